@@ -1,0 +1,1 @@
+"""The campaign folder on disk: character files, `campaign.toml` and packs."""

@@ -1,0 +1,240 @@
+"""Packs on disk: a game's own, and homebrew laid over it."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from rollsheet.campaign.toml_files import (
+    Table,
+    key_path,
+    mistakes_in,
+    parse_toml,
+    read_bytes,
+    read_toml,
+)
+from rollsheet.core import limits
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import AnyGame, AnyRules, Rules
+from rollsheet.core.options import read_options
+from rollsheet.core.pack import Mistake, Pack
+from rollsheet.core.spelling import counted, slug, unknown
+from rollsheet.games import find_game, game_ids
+
+EXTENDS = "extends"
+REMOVE = "remove"
+
+
+class MissingPack(BadInput):
+    """A pack file that is not there."""
+
+
+class Layer(NamedTuple):
+    """One homebrew file as it was read."""
+
+    path: Path
+    data: bytes
+
+    @property
+    def table(self) -> Table:
+        """What the file holds. It is shared, and never changed."""
+        return _parsed(self)
+
+
+def load_rules(
+    game: AnyGame | str,
+    options: Mapping[str, object] | None = None,
+    packs: Sequence[Path] = (),
+) -> AnyRules:
+    """A game under these house rules, with these pack files laid over its own in order."""
+    game = find_game(game) if isinstance(game, str) else game
+    values = {option.name: option.default for option in game.options}
+    values |= read_options(game.options, options or {})
+    layers = tuple(dict.fromkeys(layer for path in packs for layer in _chain_for(game, path)))
+    names = tuple(dict.fromkeys(path.name for path in packs))
+    return _rules(game, layers, names, tuple(values.items()))
+
+
+def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
+    """The game that a pack is for, and the pack after all those that it extends.
+
+    A pack can extend only a game, or a file in its own folder.
+    """
+    chain: list[Layer] = []
+    while True:
+        if not path.is_file():
+            raise MissingPack("there is no such pack", str(path))
+        if any(layer.path == path for layer in chain):
+            loop = " extends ".join(each.name for each in [*(lay.path for lay in chain), path])
+            raise BadInput(f"packs extend each other in a loop: {loop}", str(chain[0].path))
+        if len(chain) == limits.PACK_CHAIN:
+            raise BadInput(f"extends more than {limits.PACK_CHAIN} packs", str(chain[0].path))
+        chain.append(Layer(path, read_bytes(path)))
+        parent = chain[-1].table.get(EXTENDS)
+        try:
+            if not isinstance(parent, str):
+                raise BadInput(f'expected a game or a pack file, as in extends = "{game_ids()[0]}"')
+            if not parent.lower().endswith(".toml"):
+                return find_game(parent), chain[::-1]
+            path = file_in(path.parent, parent)
+        except BadInput as error:
+            raise error.at(f"{path}: {EXTENDS}") from None
+
+
+def file_in(folder: Path, name: str) -> Path:
+    """A file directly in `folder`. A name or link that leads anywhere else is refused."""
+    path = folder / name
+    if set(name) & set("/\\:\0") or path.resolve().parent != folder.resolve():
+        raise BadInput(f"{name!r} is not a file in the folder {folder}")
+    return path
+
+
+def _chain_for(game: AnyGame, path: Path) -> list[Layer]:
+    its_game, chain = read_chain(path)
+    if its_game.id != game.id:
+        raise BadInput(f"is a pack for {its_game.id}, not for {game.id}", str(path))
+    return chain
+
+
+@lru_cache(maxsize=64)
+def _parsed(layer: Layer) -> Table:
+    return parse_toml(layer.data, str(layer.path))
+
+
+@lru_cache(maxsize=256)
+def _rules(
+    game: AnyGame,
+    layers: tuple[Layer, ...],
+    names: tuple[str, ...],
+    options: tuple[tuple[str, Any], ...],
+) -> AnyRules:
+    pack, table = _build(game, layers)
+
+    @cache
+    def digest() -> str:
+        return hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()
+
+    return Rules(game, pack, dict(options), names, digest)
+
+
+@cache
+def _shipped(game: AnyGame) -> Table:
+    table: Table = {}
+    for path in sorted((game.folder / "pack").glob("*.toml")):
+        table = _merged(table, read_toml(path))
+    return table
+
+
+@lru_cache(maxsize=32)
+def _build(game: AnyGame, layers: tuple[Layer, ...]) -> tuple[Pack, Table]:
+    table = _shipped(game)
+    mistakes: list[Mistake] = []
+    for layer in layers:
+        table = _without(table, layer.table.get(REMOVE, []), mistakes)
+        table = _merged(table, {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)})
+    pack = _validated(game, table, mistakes)
+    if pack is None or mistakes:
+        lines = [f"{_blame(game, layers, path)}: {key_path(path)}: {why}" for path, why in mistakes]
+        heading = [f"{counted(len(lines), 'mistake')} in the pack"] * (len(lines) > 1)
+        raise BadInput("\n".join([*heading, *lines]))
+    return pack, table
+
+
+def _validated(game: AnyGame, table: Table, mistakes: list[Mistake]) -> Pack | None:
+    """The pack, if it is well-formed. Malformed entries do not hide the faults of the others."""
+    try:
+        pack: Pack = game.pack.model_validate(table, context=_names(table))
+    except ValidationError as error:
+        found = mistakes_in(error, game.pack.model_json_schema())
+        broken = {path[:2] for path, _ in found}
+        rest = _mended(table, broken, _shipped(game))
+        if rest != table:
+            others: list[Mistake] = []
+            if _validated(game, rest, others):
+                found += others
+        mistakes += found
+        return None
+    mistakes += pack.mistakes()
+    return pack
+
+
+def _mended(table: Table, broken: set[tuple[str | int, ...]], shipped: Table) -> Table:
+    """`table` with each broken entry as it was shipped, or gone."""
+    mended = {key: dict(part) if isinstance(part, dict) else part for key, part in table.items()}
+    for path in broken - {()}:
+        inside = len(path) == 2 and isinstance(mended.get(str(path[0])), dict)
+        holder, original = mended, shipped
+        if inside:
+            holder, original = mended[str(path[0])], shipped.get(str(path[0]), {})
+        key = str(path[-1] if inside else path[0])
+        if key in original:
+            holder[key] = original[key]
+        else:
+            holder.pop(key, None)
+    return mended
+
+
+def _names(table: Table) -> dict[str, dict[str, str]]:
+    """Each top-level table's ids and names, for references to be checked against."""
+    return {
+        section: {
+            slug(key): str(entry.get("name", key)) if isinstance(entry, dict) else key
+            for key, entry in entries.items()
+        }
+        for section, entries in table.items()
+        if isinstance(entries, dict)
+    }
+
+
+def _merged(base: Table, changes: Table) -> Table:
+    """Tables merge key by key, whatever the spelling; any other value replaces the old one."""
+    merged = dict(base)
+    spelt = {slug(key): key for key in base}
+    for typed, value in changes.items():
+        key = typed if typed in base else spelt.get(slug(typed), typed)
+        old = merged.get(key)
+        both_tables = isinstance(old, dict) and isinstance(value, dict)
+        merged[key] = _merged(old or {}, value) if both_tables else value
+    return merged
+
+
+def _without(table: Table, removals: object, mistakes: list[Mistake]) -> Table:
+    if not isinstance(removals, list):
+        mistakes.append(Mistake((REMOVE,), 'expected a list such as ["careers.noble"]'))
+        return table
+    for place, removal in enumerate(removals):
+        try:
+            table = _removed(table, str(removal).split("."))
+        except BadInput as error:
+            mistakes.append(Mistake((REMOVE, place), error.cause))
+    return table
+
+
+def _removed(table: object, path: Sequence[str]) -> Table:
+    keys = {slug(key): key for key in table} if isinstance(table, dict) else {}
+    if not isinstance(table, dict) or slug(path[0]) not in keys:
+        raise BadInput(unknown(path[0], keys, "id"))
+    key = keys[slug(path[0])]
+    if len(path) == 1:
+        return {other: value for other, value in table.items() if other != key}
+    return {**table, key: _removed(table[key], path[1:])}
+
+
+def _blame(game: AnyGame, layers: Sequence[Layer], path: Sequence[str | int]) -> str:
+    """The last file that wrote the most of this path. A removal can break what it never wrote."""
+    if not layers:
+        return str(game.folder / "pack")
+    return str(max(reversed(layers), key=lambda layer: len(list(_steps(layer.table, path)))).path)
+
+
+def _steps(value: object, path: Sequence[str | int]) -> Iterator[str | int]:
+    for step in path:
+        inner = {slug(k): v for k, v in value.items()} if isinstance(value, dict) else {}
+        if slug(str(step)) not in inner:
+            return
+        value = inner[slug(str(step))]
+        yield step

@@ -1,0 +1,1 @@
+"""What every game shares: answers, asking, sheets, dice and the ledger. It names no game."""

@@ -1,0 +1,125 @@
+"""`Ask`: how a game's rules get what they need, from stored answers or from a policy."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Protocol, TypeVar
+
+from rollsheet.core.character import Answer, Character
+from rollsheet.core.dice import Dice
+from rollsheet.core.questions import Advice, Row, Values
+from rollsheet.core.sheet import Budget, Line, Problem, Rolled, show
+
+Default = TypeVar("Default", int, None)
+NO_BARS: Mapping[str, str] = MappingProxyType({})
+
+
+class Named(Protocol):
+    """An option with a name. Its `blurb`, if it has one, is shown too."""
+
+    @property
+    def name(self) -> str: ...
+
+
+Options = Mapping[str, str] | Mapping[str, Named]
+Rows = Callable[[Values], Sequence[Row]]
+Budgeting = Callable[[Values], Budget]
+
+
+class Ask(ABC):
+    """The rules' one way to reach the player.
+
+    A key names a question by purpose and context (`term.2.navy.pick.1`), in lower case, and is
+    part of the file format. `advise` and `rows` are called at once or not at all, so they may
+    read the draft as it stands, and generating a character never pays for them.
+    """
+
+    def __init__(self, character: Character) -> None:
+        self.answers: Mapping[str, Answer] = character.answers
+        self.waivers = character.waivers
+        self.story: list[Line] = []
+        self.problems: list[Problem] = []
+        self.approvals: list[Problem] = []
+        self.finished = True
+        self._chapter = ""
+        self._rolls: list[Rolled] = []
+
+    @abstractmethod
+    def choose(
+        self,
+        key: str,
+        options: Options,
+        prompt: str,
+        *,
+        barred: Mapping[str, str] = NO_BARS,
+        advise: Callable[[str], Advice | None] | None = None,
+    ) -> str:
+        """The id of one of the options. With no answer, the procedure stops here.
+
+        `barred` gives the reason against each option that only a referee's waiver opens.
+        `advise` is given each option's id, and "" for the question as a whole.
+        """
+
+    @abstractmethod
+    def roll(
+        self, key: str, dice: Dice, prompt: str, *, advise: Callable[[], Advice] | None = None
+    ) -> int:
+        """The total of the dice. With no answer, the procedure stops here."""
+
+    @abstractmethod
+    def allocate(
+        self,
+        key: str,
+        prompt: str,
+        rows: Rows,
+        budget: Budgeting | None = None,
+        *,
+        unit: str = "",
+        add: str = "",
+        advise: Callable[[Values, str], Advice | None] | None = None,
+    ) -> Values:
+        """Numbers by row id; a row that the player left alone is absent.
+
+        `rows` lays out any values at all, and so states what is legal: a value with no row is
+        flagged and left out; one that is out of bounds, or above zero in a barred row, is flagged
+        and kept, as is overspending. `add` names what a player may add at the top level.
+        `advise` is given the values and each row's id, and "" for the question as a whole.
+        """
+
+    @abstractmethod
+    def number(self, key: str, prompt: str, default: Default, low: int, high: int) -> int | Default:
+        """A whole number from `low` to `high`, or the default."""
+
+    @abstractmethod
+    def text(self, key: str, prompt: str, *, long: bool = False, private: bool = False) -> str:
+        """Free text, or "". It stays editable after creation locks, so no number may hang on it."""
+
+    def chapter(self, title: str) -> None:
+        """Heads the questions and story lines that follow, such as `Term 2`."""
+        self._chapter = title
+
+    def note(self, text: str, working: str = "") -> None:
+        """Writes a line of the life story. The dice rolled since the last line go with it."""
+        self.story.append(Line(self._chapter, text, working, self._rolls))
+        self._rolls = []
+
+    def problem(self, key: str, rule: str, message: str, amount: int = 0, row: str = "") -> None:
+        """Flags the answer to `key` as breaking `rule`, a word that is part of the problem's id."""
+        self.problems.append(_problem(key, rule, message, amount, row))
+
+    def approval(self, key: str, rule: str, message: str, row: str = "") -> None:
+        """Marks something that is legal once the referee agrees. A waiver is that agreement."""
+        self.approvals.append(_problem(key, rule, message, 0, row))
+
+    def _settle(self, key: str, budget: Budget) -> None:
+        if budget.left < 0:
+            spent, over = show(budget.spent, budget.unit), show(-budget.left, budget.unit)
+            whole = show(budget.total, budget.unit)
+            message = f"{budget.label}: {over} over budget ({spent} spent of {whole})"
+            self.problem(key, "overspent", message, -budget.left)
+        elif budget.left and budget.must_spend:
+            self.finished = False
+
+
+def _problem(key: str, rule: str, message: str, amount: int, row: str) -> Problem:
+    return Problem(f"{key}/{row}:{rule}" if row else f"{key}:{rule}", key, message, amount, row)

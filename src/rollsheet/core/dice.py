@@ -1,0 +1,77 @@
+"""Dice to roll, and die codes such as `3D+1`, which are counted in pips."""
+
+import re
+from random import Random
+from typing import NamedTuple
+
+from rollsheet.core.errors import BadInput
+from rollsheet.core.spelling import counted, plain
+
+PIPS_PER_DIE = 3
+
+Faces = tuple[int, ...]
+
+
+class Dice(NamedTuple):
+    """Some like dice. A total below `least` is rolled again."""
+
+    number: int
+    sides: int = 6
+    least: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.number}D{self.sides}"
+
+    def roll(self, rng: Random) -> Faces:
+        """Fair faces. Only `Random.random` is used: its sequence is the same in every Python."""
+        number, sides, least = self
+        random = rng.random
+        while True:
+            faces = tuple([int(random() * sides) + 1 for _ in range(number)])
+            if not least or sum(faces) >= least:
+                return faces
+
+    def objection(self, faces: Faces) -> str:
+        """Why these faces are no roll of these dice, or nothing."""
+        if len(faces) != self.number:
+            return f"{self} shows {counted(self.number, 'face')}, not {len(faces)}"
+        if wrong := [face for face in faces if not 1 <= face <= self.sides]:
+            return f"a D{self.sides} shows 1 to {self.sides}, not {wrong[0]}"
+        if sum(faces) < self.least:
+            return f"a total under {self.least} is rolled again"
+        return ""
+
+    def read(self, typed: str) -> Faces:
+        """Real dice as a player types them: `3 5`, `3,5`, `3+5` or `35`. A D10's 0 is its 10."""
+        words = re.split(r"[\s,+]+", plain(typed).strip())
+        if len(words) == 1 and self.number > 1 and self.sides < 10:
+            words = list(words[0])
+        if not words or not all(re.fullmatch(r"[0-9]{1,3}", word) for word in words):
+            raise BadInput(f"type the face of each die of {self}, with spaces between")
+        faces = tuple(int(word) or (10 if self.sides == 10 else 0) for word in words)
+        if objection := self.objection(faces):
+            raise BadInput(f"{objection}; type each die's face, not the total")
+        return faces
+
+
+D6 = Dice(1)
+TWO_D6 = Dice(2)
+D10 = Dice(1, 10)
+
+
+def die_code(pips: int) -> str:
+    """`10` gives `3D+1`, and `2` gives `0D+2`."""
+    dice, extra = divmod(abs(pips), PIPS_PER_DIE)
+    code = f"{dice}D+{extra}" if extra else f"{dice}D"
+    return code if pips >= 0 else f"-({code})" if extra else f"-{code}"
+
+
+def read_die_code(typed: str) -> int:
+    """The pips in `3D+1`, however it is typed: `3d+1`, `3D + 1`, `3d6+1`."""
+    found = re.fullmatch(r"([0-9]{1,9})D6?(?:\+([0-9]{1,9}))?", "".join(typed.upper().split()))
+    if not found:
+        raise BadInput(f"expected a die code such as 3D+1, not {typed[:60]!r}")
+    dice, extra = int(found[1]), int(found[2] or 0)
+    if extra >= PIPS_PER_DIE:
+        raise BadInput(f"a die code adds at most +2; {typed!r} needs another die")
+    return dice * PIPS_PER_DIE + extra

@@ -1,0 +1,26 @@
+"""The errors that a user is meant to read. Any other exception is a fault of ours."""
+
+
+class RollsheetError(Exception):
+    """Something to tell the user: a cause and, where there is one, a place."""
+
+    def __init__(self, cause: str, place: str = "") -> None:
+        super().__init__(f"{place}: {cause}" if place else cause)
+        self.cause = cause
+        self.place = place
+
+
+class BadInput(RollsheetError):
+    """A file, flag or typed value that cannot be used."""
+
+    def at(self, place: object) -> "BadInput":
+        """The same error, inside a wider place such as a file."""
+        return type(self)(self.cause, f"{place}: {self.place}" if self.place else str(place))
+
+
+class Refusal(BadInput):
+    """A ledger entry or an edit that the rules do not allow now."""
+
+
+class Unmet(RollsheetError):
+    """A requirement that the rules forbid, or that no attempt met."""

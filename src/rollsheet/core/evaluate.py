@@ -1,0 +1,147 @@
+"""From answers to a sheet: `evaluate` reads what is there, and `generate` fills the gaps."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from rollsheet.core.ask import Ask
+from rollsheet.core.brief import Brief
+from rollsheet.core.character import Character, Waiver
+from rollsheet.core.fitting import misfit
+from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.improvise import Improvise
+from rollsheet.core.ledger import Ledger
+from rollsheet.core.questions import Question
+from rollsheet.core.recall import Recall, Unanswered
+from rollsheet.core.sheet import Passage, Problem, Sheet
+from rollsheet.core.spelling import unknown
+
+NAME = "name"
+NOTES = "notes"
+REFEREE_NOTES = "referee-notes"
+CLOSING_CHAPTER = "Name and notes"
+
+
+@dataclass(slots=True)
+class Evaluation:
+    """A character with its sheet, its game's own `draft`, and the questions reached.
+
+    `generate` records no questions.
+    """
+
+    rules: AnyRules
+    character: Character
+    sheet: Sheet
+    draft: Any
+    questions: Sequence[Question] = ()
+
+    @property
+    def pending(self) -> Question | None:
+        """The first question that keeps the character unfinished."""
+        return next((question for question in self.questions if question.open), None)
+
+    def question(self, key: str) -> Question | None:
+        """The question with this key, if it was reached."""
+        return next((question for question in self.questions if question.key == key), None)
+
+
+def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> Evaluation:
+    """Runs creation on the stored answers, then the ledger. It never rolls and does no I/O.
+
+    With `advise`, the questions carry their odds and advice.
+    """
+    draft = rules.game.draft(rules)
+    ask = Recall(character, advise)
+    try:
+        rules.game.create(draft, ask)
+    except Unanswered:
+        ask.finished = False
+    ledger = Ledger(rules, draft)
+    ledger.replay(character.ledger)
+    sheet = _finish_sheet(ledger, ask, character)
+    return Evaluation(rules, character, sheet, draft, ask.questions)
+
+
+def generate(character: Character, brief: Brief) -> Evaluation:
+    """Finishes a character in one pass, keeping every answer that fits."""
+    rules = brief.rules
+    draft = rules.game.draft(rules)
+    policy = rules.game.policy(draft, brief)
+    ask = Improvise(character, policy)
+    rules.game.create(draft, ask)
+    ledger = Ledger(rules, draft)
+    if character.ledger:
+        ledger.replay(character.ledger)
+    else:
+        policy.advance(ledger)
+    sheet = _finish_sheet(ledger, ask, character)
+    finished = Character(
+        character.game,
+        ask.answers,
+        character.options,
+        character.packs,
+        character.role,
+        character.player,
+        character.tags,
+        character.waivers,
+        tuple(ledger.entries),
+        character.unlocked,
+    )
+    return Evaluation(rules, finished, sheet, draft)
+
+
+def is_answer_key(game: AnyGame, key: str) -> bool:
+    """Whether the game could ever ask a question with this key."""
+    return bool(_key_pattern(game).fullmatch(key))
+
+
+def _finish_sheet(ledger: Ledger[Any], ask: Ask, given: Character) -> Sheet:
+    game = ledger.rules.game
+    sheet = game.sheet(ledger.draft)
+    sheet.game = game.id
+    ask.chapter(CLOSING_CHAPTER)
+    sheet.name = " ".join(ask.text(NAME, "Name").split())
+    if notes := ask.text(NOTES, "Notes", long=True):
+        sheet.passages = [*sheet.passages, Passage("Notes", notes)]
+    if notes := ask.text(REFEREE_NOTES, "Referee's notes", long=True, private=True):
+        sheet.passages = [*sheet.passages, Passage("Referee's notes", notes, private=True)]
+    sheet.finished = ask.finished
+    sheet.story = ask.story
+    strays = [_stray(game, key) for key in given.answers if not is_answer_key(game, key)]
+    sheet.problems = ask.problems + strays
+    sheet.approvals = ask.approvals
+    if given.waivers:
+        _waive(sheet, given.waivers)
+    if ledger.entries:
+        flagged = ledger.write_on(sheet)
+        sheet.problems = [*sheet.problems, *flagged]
+    return sheet
+
+
+def _waive(sheet: Sheet, waivers: Sequence[Waiver]) -> None:
+    reasons = {(waiver.problem, waiver.amount): waiver.reason for waiver in waivers}
+    waived = []
+
+    def standing(problems: Sequence[Problem]) -> list[Problem]:
+        left = []
+        for problem in problems:
+            if problem.waivable and (reason := reasons.get((problem.id, problem.amount))):
+                waived.append(problem._replace(waived=reason))
+            else:
+                left.append(problem)
+        return left
+
+    sheet.problems, sheet.approvals = standing(sheet.problems), standing(sheet.approvals)
+    sheet.waived = waived
+
+
+def _stray(game: AnyGame, key: str) -> Problem:
+    return misfit(key, unknown(key, [*game.keys, NAME, NOTES, REFEREE_NOTES], "answer"))
+
+
+@cache
+def _key_pattern(game: AnyGame) -> re.Pattern[str]:
+    keys = [re.escape(key) for key in (*game.keys, NAME, NOTES, REFEREE_NOTES)]
+    return re.compile("|".join(keys).replace(r"\#", "[0-9]+").replace(r"\*", "[^.]+"))

@@ -1,0 +1,132 @@
+"""Whether a stored answer fits its question. Each check gives the answer in force, or a reason."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rollsheet.core import limits
+from rollsheet.core.ask import Ask, Options, Rows
+from rollsheet.core.character import Answer
+from rollsheet.core.dice import Dice, Faces, read_die_code
+from rollsheet.core.errors import BadInput
+from rollsheet.core.questions import Row
+from rollsheet.core.sheet import PIPS, Problem, show
+from rollsheet.core.spelling import find, fold, unknown, whole_number
+
+
+def option_names(options: Options) -> dict[str, str]:
+    """Each option's name, by id."""
+    return {key: each if isinstance(each, str) else each.name for key, each in options.items()}
+
+
+def fit_choice(
+    ask: Ask, key: str, given: Answer, options: Options, barred: Mapping[str, str]
+) -> str | Problem:
+    """The option meant, unless there is none or it is barred without a waiver."""
+    typed = str(given)
+    choice = typed if typed in options else find(typed, option_names(options))
+    if choice is None:
+        return misfit(key, unknown(typed, option_names(options), "choice"))
+    if choice in barred:
+        problem = Problem(
+            f"{key}/{choice}:barred", key, f"{option_names(options)[choice]}: {barred[choice]}"
+        )
+        if not any((waiver.problem, waiver.amount) == (problem.id, 0) for waiver in ask.waivers):
+            return problem
+        ask.problems.append(problem)
+    return choice
+
+
+def fit_faces(key: str, given: Answer, dice: Dice) -> Faces | Problem:
+    """The faces, if these dice can show them. One die's face may stand without brackets."""
+    faces = (given,) if isinstance(given, int) else given
+    if not isinstance(faces, tuple):
+        return misfit(key, f"expected the faces of {dice} in a list, such as {[1] * dice.number}")
+    return misfit(key, objection) if (objection := dice.objection(faces)) else faces
+
+
+def fit_number(key: str, given: Answer, low: int, high: int) -> int | Problem:
+    """The number, if it is within bounds."""
+    try:
+        number = whole_number(str(given))
+    except BadInput as error:
+        return misfit(key, error.cause)
+    return (
+        number
+        if low <= number <= high
+        else misfit(key, f"expected {low} to {high:,}, not {number:,}")
+    )
+
+
+def fit_text(key: str, given: Answer) -> str | Problem:
+    """The text. A bare number is text too."""
+    return str(given) if isinstance(given, str | int) else misfit(key, "expected text in quotes")
+
+
+class Fitted(NamedTuple):
+    """An allocation checked against its rows.
+
+    `answer` is the stored one under the rows' own ids, with what could not be used still in it.
+    """
+
+    values: dict[str, int]
+    rows: Sequence[Row]
+    answer: dict[str, int | str]
+
+
+def fit_allocation(ask: Ask, key: str, given: Answer, rows: Rows, unit: str) -> Fitted:
+    """Reads an allocation, and flags each row that is unknown or against the rules."""
+    if not isinstance(given, Mapping):
+        ask.problems.append(misfit(key, "expected a table of names and numbers"))
+        given = {}
+    numbers: dict[str, int] = {}
+    for typed, value in given.items():
+        try:
+            numbers[typed] = _level(value, unit)
+        except BadInput as error:
+            ask.problems.append(misfit(key, f"{typed}: {error.cause}", typed))
+    answer = dict(given)
+    laid_out = rows(numbers)
+    by_id = {row.id: row for row in laid_out if not row.heading}
+    if strays := [typed for typed in numbers if typed not in by_id]:
+        ids = {fold(row.label): row.id for row in by_id.values()} | {fold(i): i for i in by_id}
+        for typed in strays:
+            number, row_id = numbers.pop(typed), ids.get(fold(typed))
+            if row_id is None:
+                ask.problems.append(misfit(key, unknown(typed, list(by_id), "entry"), typed))
+            elif row_id in numbers:
+                ask.problems.append(misfit(key, f"{typed!r} repeats {row_id!r}", typed))
+            else:
+                numbers[row_id], answer[row_id] = number, answer.pop(typed)
+        laid_out = rows(numbers)
+    for row in laid_out:
+        if row.id in numbers:
+            _check_row(ask, key, row, numbers[row.id], unit)
+    return Fitted(numbers, laid_out, answer)
+
+
+def misfit(key: str, reason: str, row: str = "") -> Problem:
+    """The problem of an answer that cannot be used. No waiver can make it count."""
+    return Problem(f"{key}/{row}:misfit" if row else f"{key}:misfit", key, reason, 0, row, False)
+
+
+def _level(value: int | str, unit: str) -> int:
+    if isinstance(value, str):
+        value = read_die_code(value) if unit == PIPS else whole_number(value)
+    if abs(value) > limits.LEVEL:
+        raise BadInput(f"a level is at most {limits.LEVEL:,}")
+    return value
+
+
+def _check_row(ask: Ask, key: str, row: Row, value: int, unit: str) -> None:
+    stands = f"{row.label} at {show(value, unit)}"
+    if row.barred and value > max(row.low, 0):
+        ask.problem(key, "barred", f"{row.label}: {row.barred}", value, row.id)
+    elif value > row.high:
+        message = f"{stands} is over the limit of {show(row.high, unit)}"
+        ask.problem(key, "too-high", message, value - row.high, row.id)
+    elif value < row.low:
+        message = f"{stands} is under the limit of {show(row.low, unit)}"
+        ask.problem(key, "too-low", message, row.low - value, row.id)
+    elif (value - row.low) % row.step:
+        message = f"{stands} is not in whole steps of {show(row.step, unit)}"
+        ask.problem(key, "between-steps", message, value, row.id)

@@ -1,0 +1,131 @@
+"""The ledger: a character's entries, carried out in order on its draft."""
+
+import datetime
+from collections.abc import Sequence
+from random import Random
+from typing import Generic, TypeVar
+
+from rollsheet.core.advancement import BUY, Offer
+from rollsheet.core.amendments import ADJUST, GEAR, KEEP, MONEY, amend, describe_gear
+from rollsheet.core.character import Entry
+from rollsheet.core.dice import Faces
+from rollsheet.core.errors import Refusal
+from rollsheet.core.game import AnyRules
+from rollsheet.core.sheet import LedgerLine, Problem, Sheet
+from rollsheet.core.spelling import unknown
+
+Draft = TypeVar("Draft")
+
+AMEND = "correct"
+"""The kind of entry that gives an earlier one another amount."""
+CANCEL = "cancel"
+"""The kind of entry that strikes out an earlier one."""
+CORRECTIONS = (AMEND, CANCEL)
+
+
+class Ledger(Generic[Draft]):
+    """Carries out entries on a draft. One that does not fit is kept, flagged and not counted."""
+
+    def __init__(self, rules: AnyRules, draft: Draft) -> None:
+        self.rules = rules
+        self.draft = draft
+        self.entries: list[Entry] = []
+        self._lines: list[LedgerLine] = []
+        self._problems: list[Problem] = []
+        self._for_the_sheet: list[tuple[int, Entry]] = []
+
+    def replay(self, entries: Sequence[Entry]) -> None:
+        """Carries out stored entries. The last correction of an entry is the one that holds."""
+        corrections = {
+            entry.corrects: (number, entry)
+            for number, entry in enumerate(entries, 1)
+            if entry.kind in CORRECTIONS and _corrects_an_earlier(entry, number, entries)
+        }
+        for number, entry in enumerate(entries, 1):
+            self.entries.append(entry)
+            line = _line(number, entry, f"{entry.kind} {entry.trait}".strip())
+            if number in corrections:
+                by, correction = corrections[number]
+                if correction.kind == CANCEL:
+                    self._lines.append(line._replace(remark=f"cancelled by entry {by}"))
+                    continue
+                line = line._replace(remark=f"was {entry.amount:,}; corrected by entry {by}")
+                entry = entry._replace(amount=correction.amount)
+            self._lines.append(line)
+            try:
+                self._lines[-1] = line._replace(text=self._carry_out(number, entry))
+            except Refusal as refusal:
+                self._flag(number, refusal)
+
+    def enter(self, entry: Entry) -> None:
+        """Adds a grant or purchase for a policy; or raises `Refusal` and adds nothing."""
+        number = len(self.entries) + 1
+        self._lines.append(_line(number, entry, self._carry_out(number, entry)))
+        self.entries.append(entry)
+
+    def buy(self, offer: Offer, rng: Random) -> None:
+        """Takes up an offer for a policy, rolling any dice."""
+        self.enter(purchase(self.rules, offer, [dice.roll(rng) for _, dice in offer.rolls]))
+
+    def write_on(self, sheet: Sheet) -> list[Problem]:
+        """Puts the ledger on the sheet, makes the changes that need no rules, and gives flags."""
+        for number, entry in self._for_the_sheet:
+            try:
+                text = amend(sheet, entry, self.rules.game.money, _source(number, entry))
+                self._lines[number - 1] = self._lines[number - 1]._replace(text=text)
+            except Refusal as refusal:
+                self._flag(number, refusal)
+        sheet.ledger = self._lines
+        return self._problems
+
+    def _carry_out(self, number: int, entry: Entry) -> str:
+        game, advancement = self.rules.game, self.rules.game.advancement
+        if entry.kind in CORRECTIONS:
+            if not _corrects_an_earlier(entry, number, self.entries):
+                raise Refusal(f"there is no earlier entry {entry.corrects} that can be corrected")
+            if entry.kind == CANCEL:
+                return f"Cancelled entry {entry.corrects}"
+            return f"Corrected the amount of entry {entry.corrects} to {entry.amount:,}"
+        if entry.kind == ADJUST and game.adjust:
+            return game.adjust(self.draft, entry.trait, entry.amount, _source(number, entry))
+        if entry.kind == GEAR and game.equip and game.equip(self.draft, entry.trait, entry.amount):
+            return describe_gear(entry)
+        if entry.kind in (ADJUST, MONEY, GEAR, KEEP):
+            self._for_the_sheet.append((number, entry))
+            return f"{entry.kind} {entry.trait}".strip()
+        kinds = [BUY, *advancement.grants] if advancement else []
+        if advancement and entry.kind in kinds:
+            return advancement.apply(self.draft, entry)
+        raise Refusal(unknown(entry.kind, [*kinds, ADJUST, MONEY, GEAR, *CORRECTIONS], "kind"))
+
+    def _flag(self, number: int, refusal: Refusal) -> None:
+        line = self._lines[number - 1]
+        self._lines[number - 1] = line._replace(remark=f"not counted: {refusal.cause}")
+        where = f"ledger.{number}"
+        self._problems.append(Problem(f"{where}:misfit", where, refusal.cause, waivable=False))
+
+
+def purchase(
+    rules: AnyRules, offer: Offer, dice: Sequence[Faces], date: datetime.date | None = None
+) -> Entry:
+    """The entry that takes up an offer at the price quoted, or `Refusal` if it is barred."""
+    if offer.barred:
+        raise Refusal(offer.barred, offer.name)
+    options = {
+        option.name: rules.options[option.name]
+        for option in rules.game.options
+        if option.in_play and rules.options[option.name] != option.default
+    }
+    return Entry(BUY, date, offer.trait, price=offer.price, dice=tuple(dice), options=options)
+
+
+def _corrects_an_earlier(entry: Entry, number: int, entries: Sequence[Entry]) -> bool:
+    return 0 < entry.corrects < number and entries[entry.corrects - 1].kind not in CORRECTIONS
+
+
+def _line(number: int, entry: Entry, text: str) -> LedgerLine:
+    return LedgerLine(number, str(entry.date or "before play"), text, entry.price, entry.reason)
+
+
+def _source(number: int, entry: Entry) -> str:
+    return f"referee: {entry.reason}" if entry.reason else f"ledger entry {number}"

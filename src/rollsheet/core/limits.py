@@ -1,0 +1,13 @@
+"""How much Rollsheet takes in. Each is far above real use; `docs/files.md` lists them."""
+
+FILE_BYTES = 2_000_000
+NESTING = 12
+PACK_CHAIN = 16
+NAME_LENGTH = 200
+TEXT_LENGTH = 100_000
+LEVEL = 9_999
+NUMBER = 10**12
+ROWS = 1_000
+LEDGER_ENTRIES = 5_000
+DICE = 100
+CHARACTERS = 1_000_000

@@ -1,0 +1,62 @@
+"""House rules: the switches that a game offers."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from rollsheet.core.errors import BadInput
+from rollsheet.core.spelling import find, listed, match, whole_number
+
+OptionValue = bool | int | str
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+class Option(NamedTuple):
+    """One house rule. It is true or false, unless it has `words`, `numbers` or both.
+
+    A character keeps the options that it was made under, except those that are `in_play`:
+    they follow the table, and reach only ledger entries yet to be made.
+    """
+
+    name: str
+    default: OptionValue
+    blurb: str
+    words: tuple[str, ...] = ()
+    numbers: range = range(0)
+    in_play: bool = False
+
+    @property
+    def expected(self) -> str:
+        """The values it takes, in words."""
+        span = [f"{self.numbers[0]} to {self.numbers[-1]:,}"] if self.numbers else []
+        return listed([*self.words, *span] or ["true", "false"], "or")
+
+    def read(self, value: object) -> OptionValue:
+        """The value as typed on a command line or written in a file."""
+        text = str(value).strip()
+        if isinstance(self.default, bool):
+            if text.lower() in _TRUTHS:
+                return _TRUTHS[text.lower()]
+        elif word := find(text, self.words):
+            return word
+        elif text[-1:].isdigit() and (number := whole_number(text)) in self.numbers:
+            return number
+        raise BadInput(f"expected {self.expected}, not {text[:60]!r}")
+
+
+def read_options(known: Iterable[Option], given: Mapping[str, object]) -> dict[str, OptionValue]:
+    """The `given` options under their proper names, with proper values."""
+    by_name = {option.name: option for option in known}
+    values = {}
+    for typed, value in given.items():
+        name = match(typed, by_name, "option")
+        try:
+            values[name] = by_name[name].read(value)
+        except BadInput as error:
+            raise error.at(f"option {name}") from None
+    return values
+
+
+def option_text(value: OptionValue) -> str:
+    """A value as it is typed."""
+    return str(value).lower()

@@ -1,0 +1,134 @@
+"""The building blocks of a game's pack model. A pack is data: literals and small records."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    WithJsonSchema,
+)
+
+from rollsheet.core import limits
+from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
+from rollsheet.core.errors import BadInput
+from rollsheet.core.spelling import find, slug, unknown
+
+
+def _id(typed: str) -> str:
+    if not slug(typed):
+        raise ValueError("an id needs a letter or a digit")
+    return slug(typed)
+
+
+def _pips(typed: object) -> int:
+    try:
+        pips = read_die_code(str(typed))
+    except BadInput as error:
+        raise ValueError(error.cause) from None
+    if pips > limits.DICE * PIPS_PER_DIE:
+        raise ValueError(f"a die code is at most {limits.DICE}D")
+    return pips
+
+
+Id = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_id)]
+"""An id, however typed: `Ship's Boat` becomes `ships-boat`. Ids are part of the file format."""
+
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH)]
+
+Pips = Annotated[
+    int, BeforeValidator(_pips), WithJsonSchema({"type": "string", "examples": ["3D+1"]})
+]
+"""A die code in the pack, and its pips in the model."""
+
+Source = Literal["text", "borrowed", "ours"]
+"""Where an entry's figures come from: the rule text, a related game, or Rollsheet."""
+
+
+def ref(*sections: str) -> AfterValidator:
+    """Marks a string as the id of an entry in one of these top-level tables of the pack.
+
+    `SkillId = Annotated[str, ref("skills")]` takes a skill's id or its name, gives the id, and
+    reports any other word, along with every other mistake in the pack.
+    """
+
+    def resolve(typed: str, info: ValidationInfo) -> str:
+        names: Mapping[str, Mapping[str, str]] = info.context or {}
+        for section in sections:
+            if slug(typed) in names.get(section, ()):
+                return slug(typed)
+        known = {key: name for section in sections for key, name in names.get(section, {}).items()}
+        if found := find(typed, known):
+            return found
+        raise ValueError(unknown(typed, known, f"id in [{'] or ['.join(sections)}]:"))
+
+    return AfterValidator(resolve)
+
+
+class Record(BaseModel):
+    """Any table in a pack. Keys are written with hyphens, and an unknown key is a mistake."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        alias_generator=lambda name: name.replace("_", "-"),
+    )
+
+
+class Described(Record):
+    """An entry that a player sees."""
+
+    name: Name
+    blurb: str = ""
+
+
+class Names(Record):
+    """Names for one people or place. Any given name goes with any family name."""
+
+    given: Annotated[tuple[Name, ...], Field(min_length=1)]
+    family: tuple[Name, ...] = ()
+
+
+class Post(Record):
+    """A place in a crew. A setting may list several values, and one is taken by chance."""
+
+    title: Name
+    count: Annotated[int, Field(ge=1, le=100)] = 1
+    set: dict[str, str | int | Annotated[tuple[str | int, ...], Field(min_length=1)]] = {}
+    require: tuple[str, ...] = ()
+
+
+class Crew(Described):
+    """Characters rolled together."""
+
+    roles: Annotated[tuple[Post, ...], Field(min_length=1, max_length=100)]
+
+
+class Mistake(NamedTuple):
+    """Something wrong in a pack, at a path of keys."""
+
+    path: tuple[str | int, ...]
+    message: str
+
+
+class Pack(Record):
+    """What every game's pack has. A game's model adds its tables, each keyed by `Id`."""
+
+    names: dict[Id, Names] = {}
+    crews: dict[Id, Crew] = {}
+
+    def mistakes(self) -> Iterable[Mistake]:
+        """What is well-formed but against the rules, such as a template that overspends."""
+        return ()
+
+    def __hash__(self) -> int:
+        # By identity, so that a pack can key a cache.
+        return id(self)
+
+    def __eq__(self, other: Any) -> bool:
+        return self is other

@@ -1,0 +1,157 @@
+"""A question that the rules asked, described so that any builder can put it to a player."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from rollsheet.core import limits
+from rollsheet.core.character import Answer
+from rollsheet.core.dice import Dice, die_code
+from rollsheet.core.errors import BadInput
+from rollsheet.core.sheet import PIPS, Budget
+from rollsheet.core.spelling import fold, plain
+
+Values = Mapping[str, int]
+"""An allocation: a number for each row id."""
+
+
+class Advice(NamedTuple):
+    """What a player would want to know before deciding: words, labelled chances, or both."""
+
+    text: str = ""
+    chances: Sequence[tuple[str, Fraction]] = ()
+
+
+class Choice(NamedTuple):
+    """One option of a `choose`. `barred` says why it cannot be taken."""
+
+    id: str
+    name: str
+    blurb: str = ""
+    barred: str = ""
+
+
+class Row(NamedTuple):
+    """One line of an allocation. Rows come in reading order, each child after its parent.
+
+    `value` is the number in the answer, or the row's default, and `shown` is how to print it if
+    the plain number will not do. `price` is what the next step costs, in the budget's unit.
+    `add` names what a player may add beneath the row; the new id is `{id}/{name as typed}`.
+    A `heading` holds no number. A `spare` row stays out of sight until it is searched for or its
+    parent is opened. `barred` says why the row cannot be raised now.
+    """
+
+    id: str
+    label: str
+    value: int = 0
+    low: int = 0
+    high: int = limits.LEVEL
+    step: int = 1
+    price: int | None = None
+    shown: str = ""
+    note: str = ""
+    depth: int = 0
+    add: str = ""
+    heading: bool = False
+    spare: bool = False
+    barred: str = ""
+
+    @property
+    def can_rise(self) -> bool:
+        """Whether a step up stays within the row's rules. The budget is not considered."""
+        return not self.heading and not self.barred and self.value + self.step <= self.high
+
+    @property
+    def can_fall(self) -> bool:
+        """Whether there is a step down."""
+        return not self.heading and self.value > self.low
+
+
+def stored(values: Values, unit: str) -> Mapping[str, int | str]:
+    """An allocation as a file holds it: pips are written as die codes."""
+    if unit == PIPS:
+        return {row: die_code(pips) if pips >= 0 else pips for row, pips in values.items()}
+    return values
+
+
+@dataclass(slots=True, kw_only=True)
+class Question:
+    """What was asked, and the answer in force. `stale` says why the stored one does not fit.
+
+    `advice` is keyed by choice id or row id, and by "" for the question as a whole.
+    """
+
+    kind: Literal["choose", "roll", "allocate", "number", "text"]
+    key: str
+    prompt: str
+    chapter: str
+    answer: Answer | None = None
+    stale: str = ""
+    advice: Mapping[str, Advice] = field(default_factory=dict)
+
+    choices: Sequence[Choice] = ()
+    dice: Dice | None = None
+    rows: Sequence[Row] = ()
+    budget: Budget | None = None
+    unit: str = ""
+    add: str = ""
+    low: int = 0
+    high: int = 0
+    default: int | None = None
+    long: bool = False
+    private: bool = False
+
+    @property
+    def open(self) -> bool:
+        """Whether this keeps the character unfinished."""
+        if self.kind in ("choose", "roll"):
+            return self.answer is None
+        return self.budget is not None and self.budget.must_spend and self.budget.left > 0
+
+    def row(self, row_id: str) -> Row:
+        """The row with this id."""
+        for row in self.rows:
+            if row.id == row_id and not row.heading:
+                return row
+        raise BadInput(f"there is no row {row_id!r}", self.key)
+
+    def with_row(self, row_id: str, value: int) -> Answer:
+        """This allocation's answer with one row set. Zero is stored only if it may be needed."""
+        if abs(value) > limits.LEVEL:
+            raise BadInput(f"a level is at most {limits.LEVEL:,}", self.key)
+        answer = dict(self.answer) if isinstance(self.answer, Mapping) else {}
+        defaulted = any(r.id == row_id and r.value and r.id not in answer for r in self.rows)
+        if value or defaulted:
+            return {**answer, **stored({row_id: value}, self.unit)}
+        return {key: number for key, number in answer.items() if key != row_id}
+
+    def stepped(self, row_id: str, steps: int) -> Answer:
+        """The answer with one row moved up or down, and stopped at the row's bounds."""
+        row = self.row(row_id)
+        value = row.value + steps * row.step
+        if steps > 0:
+            value = min(value, row.high) if row.can_rise else row.value
+        else:
+            value = min(max(value, row.low), row.high) if row.can_fall else row.value
+        return self.with_row(row_id, value)
+
+    def with_own_row(self, parent_id: str, typed: str) -> Answer:
+        """The answer with a row of the player's naming, at one step, under a row or at the top.
+
+        A name that is on offer there already raises that row instead.
+        """
+        name = " ".join(plain(typed).split())
+        if not fold(name) or "/" in name or len(name) > limits.NAME_LENGTH:
+            raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
+        parent = next((row for row in self.rows if row.id == parent_id), None)
+        if not (parent.add if parent else self.add and not parent_id):
+            raise BadInput("nothing can be added there", self.key)
+        prefix = f"{parent_id}/" if parent else ""
+        for row in self.rows:
+            sibling = row.id.startswith(prefix) and "/" not in row.id[len(prefix) :]
+            if sibling and not row.heading and fold(row.label) == fold(name):
+                return (
+                    self.stepped(row.id, 1) if not row.value else self.with_row(row.id, row.value)
+                )
+        return self.with_row(prefix + name, parent.step if parent else 1)

@@ -1,0 +1,122 @@
+"""The `Ask` that only reads stored answers, and records each question for a builder to show."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from rollsheet.core import fitting
+from rollsheet.core.ask import NO_BARS, Ask, Budgeting, Default, Options, Rows
+from rollsheet.core.character import Character
+from rollsheet.core.dice import Dice
+from rollsheet.core.questions import Advice, Choice, Question, Values
+from rollsheet.core.sheet import Problem
+
+Fit = TypeVar("Fit")
+
+
+class Unanswered(Exception):
+    """Stops the procedure at a choice or roll that has no answer."""
+
+
+class Recall(Ask):
+    """Never rolls and never decides."""
+
+    def __init__(self, character: Character, advising: bool) -> None:
+        super().__init__(character)
+        self.questions: list[Question] = []
+        self._advising = advising
+
+    def choose(
+        self,
+        key: str,
+        options: Options,
+        prompt: str,
+        *,
+        barred: Mapping[str, str] = NO_BARS,
+        advise: Callable[[str], Advice | None] | None = None,
+    ) -> str:
+        question = Question(kind="choose", key=key, prompt=prompt, chapter=self._chapter)
+        question.choices = [
+            Choice(each, name, getattr(options[each], "blurb", ""), barred.get(each, ""))
+            for each, name in fitting.option_names(options).items()
+        ]
+        if advise and self._advising:
+            question.advice = _gather(advise, options)
+        self.questions.append(question)
+        if key in self.answers:
+            fit = fitting.fit_choice(self, key, self.answers[key], options, barred)
+            if choice := self._usable(question, fit):
+                question.answer = choice
+                return choice
+        raise Unanswered
+
+    def roll(
+        self, key: str, dice: Dice, prompt: str, *, advise: Callable[[], Advice] | None = None
+    ) -> int:
+        question = Question(kind="roll", key=key, prompt=prompt, chapter=self._chapter, dice=dice)
+        if advise and self._advising:
+            question.advice = {"": advise()}
+        self.questions.append(question)
+        if key in self.answers and (
+            faces := self._usable(question, fitting.fit_faces(key, self.answers[key], dice))
+        ):
+            question.answer = faces
+            self._rolls.append((prompt, faces))
+            return sum(faces)
+        raise Unanswered
+
+    def allocate(
+        self,
+        key: str,
+        prompt: str,
+        rows: Rows,
+        budget: Budgeting | None = None,
+        *,
+        unit: str = "",
+        add: str = "",
+        advise: Callable[[Values, str], Advice | None] | None = None,
+    ) -> Values:
+        question = Question(
+            kind="allocate", key=key, prompt=prompt, chapter=self._chapter, unit=unit, add=add
+        )
+        fitted = fitting.fit_allocation(self, key, self.answers.get(key, {}), rows, unit)
+        question.rows = fitted.rows
+        question.answer = fitted.answer if key in self.answers else None
+        if budget:
+            question.budget = budget(fitted.values)
+            self._settle(key, question.budget)
+        if advise and self._advising:
+            ids = [row.id for row in fitted.rows if not row.heading]
+            question.advice = _gather(lambda row_id: advise(fitted.values, row_id), ids)
+        self.questions.append(question)
+        return fitted.values
+
+    def number(self, key: str, prompt: str, default: Default, low: int, high: int) -> int | Default:
+        question = Question(kind="number", key=key, prompt=prompt, chapter=self._chapter)
+        question.low, question.high, question.default = low, high, default
+        self.questions.append(question)
+        if key not in self.answers:
+            return default
+        number = self._usable(question, fitting.fit_number(key, self.answers[key], low, high))
+        question.answer = number
+        return default if number is None else number
+
+    def text(self, key: str, prompt: str, *, long: bool = False, private: bool = False) -> str:
+        question = Question(
+            kind="text", key=key, prompt=prompt, chapter=self._chapter, long=long, private=private
+        )
+        self.questions.append(question)
+        if key not in self.answers:
+            return ""
+        question.answer = text = self._usable(question, fitting.fit_text(key, self.answers[key]))
+        return text or ""
+
+    def _usable(self, question: Question, fit: Fit | Problem) -> Fit | None:
+        if isinstance(fit, Problem):
+            question.stale = fit.message
+            self.problems.append(fit)
+            return None
+        return fit
+
+
+def _gather(advise: Callable[[str], Advice | None], ids: Iterable[str]) -> dict[str, Advice]:
+    return {each: advice for each in ("", *ids) if (advice := advise(each))}

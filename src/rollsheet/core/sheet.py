@@ -1,0 +1,237 @@
+"""The sheet: all that is shown of a character, with the working behind every number.
+
+Character files store a sheet, and the named tuples here go in as arrays. So a field is only ever
+added at the end, with a default.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from rollsheet.core.dice import Faces, die_code
+
+PIPS = "pips"
+"""The unit of a die code."""
+BONUS = "bonus"
+"""The unit of a number that always shows its sign."""
+EQUIPMENT = "Equipment"
+"""The title of the listing that a referee's gifts of gear join."""
+
+Part = tuple[str, int]
+"""One term of a sum: where it comes from, and how much it adds."""
+
+
+def show(value: int | str | None, unit: str = "") -> str:
+    """A value as printed. Any unit but `PIPS` and `BONUS` is a pattern: `Cr{}`, `{} kg`."""
+    if value is None:
+        return "unknown"
+    if isinstance(value, str):
+        return value
+    if unit == PIPS:
+        return die_code(value)
+    if unit == BONUS:
+        return f"{value:+}"
+    return "-" * (value < 0) + (unit or "{}").replace("{}", f"{abs(value):,}")
+
+
+def show_sum(parts: Iterable[Part], unit: str = "") -> str:
+    """`3D (Flex) + 2D (bought)`."""
+    unit = "" if unit == BONUS else unit
+    terms = [
+        f"{'-' if amount < 0 else '+'} {show(abs(amount), unit)} ({source})"
+        for source, amount in parts
+    ]
+    return " ".join(terms).removeprefix("+ ")
+
+
+class Stat(NamedTuple):
+    """An attribute, skill or fact. A number's `working` adds up to its `value`.
+
+    `key` is its name in JSON: a path such as `Flex/Dodge` where skills hang from attributes.
+    `value` is what is used at the table, and `bought` the rating as bought where that differs.
+    `trait` is the stable id by which the ledger knows it, if a referee can adjust it.
+    """
+
+    key: str
+    value: int | str | None
+    working: Sequence[Part] = ()
+    label: str = ""
+    unit: str = ""
+    trait: str = ""
+    bought: int | None = None
+    note: str = ""
+
+    @property
+    def name(self) -> str:
+        """What a sheet calls it: its label, or the last step of its key."""
+        return self.label or self.key.rpartition("/")[2]
+
+    @property
+    def shown(self) -> str:
+        """Its value as printed."""
+        return show(self.value, self.unit)
+
+    @property
+    def explained(self) -> str:
+        """`Dodge 6D = 3D (Flex) + 2D (bought) + 1D (Acrobatics)`."""
+        head = f"{self.name} {self.shown}"
+        return f"{head} = {show_sum(self.working, self.unit)}" if self.working else head
+
+    def plus(self, amount: int, source: str) -> "Stat":
+        """This number with one more term in its working. An unknown one counts from zero."""
+        value = self.value if isinstance(self.value, int) else 0
+        bought = None if self.bought is None else self.bought + amount
+        working = (*self.working, (source, amount))
+        return self._replace(value=value + amount, bought=bought, working=working)
+
+
+def total(parts: Iterable[Part]) -> int:
+    """What some working adds up to."""
+    return sum([amount for _, amount in parts])
+
+
+class Budget(NamedTuple):
+    """Points to spend. `working` adds up to `spent`, or is empty.
+
+    While a `must_spend` budget has points left, the character is unfinished.
+    """
+
+    label: str
+    total: int
+    spent: int
+    unit: str = ""
+    must_spend: bool = False
+    working: Sequence[Part] = ()
+
+    @property
+    def left(self) -> int:
+        """What is not yet spent; below zero when overspent."""
+        return self.total - self.spent
+
+    @property
+    def shown(self) -> str:
+        """`3 of 30 left`, or `2 over 30`."""
+        amount, whole = show(abs(self.left), self.unit), show(self.total, self.unit)
+        return f"{amount} over {whole}" if self.left < 0 else f"{amount} of {whole} left"
+
+
+class Item(NamedTuple):
+    """One thing in a listing, with any numbers of its own, such as a weapon's accuracy."""
+
+    name: str
+    note: str = ""
+    stats: Sequence[Stat] = ()
+    quantity: int = 1
+
+    @property
+    def shown(self) -> str:
+        """`Low Passage ×2`."""
+        return self.name if self.quantity == 1 else f"{self.name} ×{self.quantity}"
+
+
+class Listing(NamedTuple):
+    """A titled list: equipment, contacts, advantages."""
+
+    title: str
+    items: Sequence[Item]
+
+
+class Passage(NamedTuple):
+    """Written text. A private passage leaves the terminal and the workshop only on request."""
+
+    title: str
+    text: str
+    private: bool = False
+
+
+Rolled = tuple[str, Faces]
+"""What a roll was for, and how the dice fell."""
+
+
+class Line(NamedTuple):
+    """A sentence of the life story, with the dice and the arithmetic behind it."""
+
+    chapter: str
+    text: str
+    working: str = ""
+    rolls: Sequence[Rolled] = ()
+
+    @property
+    def explained(self) -> str:
+        """`How the term went [4 6]; 10 + DM 2 against 9`."""
+        dice = [f"{purpose} [{' '.join(map(str, faces))}]" for purpose, faces in self.rolls]
+        return "; ".join(filter(None, [*dice, self.working]))
+
+
+class Problem(NamedTuple):
+    """Something against the rules, or in need of approval.
+
+    `where` is the key of the question at fault (or `ledger.3`), and `row` the row in it.
+    `id` and `amount` are what a waiver names; `waived` is that waiver's reason.
+    """
+
+    id: str
+    where: str
+    message: str
+    amount: int = 0
+    row: str = ""
+    waivable: bool = True
+    waived: str = ""
+
+
+class LedgerLine(NamedTuple):
+    """A ledger entry in words. A `remark` says that it was corrected, or why it does not count."""
+
+    number: int
+    date: str
+    text: str
+    price: int = 0
+    reason: str = ""
+    remark: str = ""
+
+
+@dataclass(slots=True, kw_only=True)
+class Sheet:
+    """A game fills in the fields down to `passages`, and `evaluate` the rest."""
+
+    summary: str = ""
+    attributes: Sequence[Stat] = ()
+    skills: Sequence[Stat] = ()
+    facts: Sequence[Stat] = ()
+    budgets: Sequence[Budget] = ()
+    listings: Sequence[Listing] = ()
+    passages: Sequence[Passage] = ()
+
+    game: str = ""
+    name: str = ""
+    finished: bool = False
+    story: Sequence[Line] = ()
+    problems: Sequence[Problem] = ()
+    approvals: Sequence[Problem] = ()
+    waived: Sequence[Problem] = ()
+    ledger: Sequence[LedgerLine] = ()
+
+    @property
+    def title(self) -> str:
+        """The name, or a stand-in for it."""
+        return self.name or "Unnamed"
+
+    @property
+    def state(self) -> str:
+        """`has problems`, `draft` or `legal`."""
+        return "has problems" if self.problems else "legal" if self.finished else "draft"
+
+    def stats(self) -> Iterator[Stat]:
+        """Attributes, then skills, then facts."""
+        yield from self.attributes
+        yield from self.skills
+        yield from self.facts
+
+    def stat(self, key: str) -> Stat | None:
+        """The attribute, skill or fact with exactly this key."""
+        return next((stat for stat in self.stats() if stat.key == key), None)
+
+    def chapters(self) -> list[tuple[str, list[Line]]]:
+        """The life story, a chapter at a time."""
+        return [(title, list(lines)) for title, lines in groupby(self.story, lambda line: line[0])]

@@ -1,0 +1,1 @@
+"""Sheets as text, JSON, Markdown, CSV and PDF."""

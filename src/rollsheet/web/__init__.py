@@ -1,0 +1,1 @@
+"""The workshop: a local web app on a campaign folder."""
