@@ -18,7 +18,7 @@ from rollsheet.campaign.toml_files import (
     read_toml,
 )
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
 from rollsheet.core.options import read_options
 from rollsheet.core.pack import Mistake, Pack
@@ -27,10 +27,6 @@ from rollsheet.games import find_game, game_ids
 
 EXTENDS = "extends"
 REMOVE = "remove"
-
-
-class MissingPack(BadInput):
-    """A pack file that is not there."""
 
 
 class Layer(NamedTuple):
@@ -67,7 +63,7 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
     chain: list[Layer] = []
     while True:
         if not path.is_file():
-            raise MissingPack("there is no such pack", str(path))
+            raise Missing("there is no such pack", str(path))
         if any(layer.path == path for layer in chain):
             loop = " extends ".join(each.name for each in [*(lay.path for lay in chain), path])
             raise BadInput(f"packs extend each other in a loop: {loop}", str(chain[0].path))
@@ -118,7 +114,7 @@ def _rules(
     def digest() -> str:
         return hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()
 
-    return Rules(game, pack, dict(options), names, digest)
+    return Rules(game, pack, dict(options), names, tuple(layer.path for layer in layers), digest)
 
 
 @cache

@@ -54,6 +54,18 @@ def read_toml(path: Path) -> Table:
     return parse_toml(read_bytes(path), str(path))
 
 
+def require_format(table: Table, newest: int) -> None:
+    """Refuses a file whose format version this release does not know."""
+    version = table.get("format", 1)
+    if type(version) is not int or version < 1:
+        raise BadInput(f"expected a version from 1 to {newest}, not {_abridged(version)}", "format")
+    if version > newest:
+        raise BadInput(
+            f"was saved by a newer Rollsheet (format {version}; this one reads up to {newest}). "
+            "Upgrade Rollsheet to open it; the file has not been changed"
+        )
+
+
 def mistakes_in(error: ValidationError, schema: Mapping[str, Any]) -> list[Mistake]:
     """Each of pydantic's findings in a file's own terms, with advice from the JSON Schema."""
     found: dict[tuple[str | int, ...], list[str]] = {}

@@ -24,7 +24,7 @@ def amend(sheet: Sheet, entry: Entry, money_key: str, source: str) -> str:
     if entry.kind == KEEP:
         from rollsheet.core.facets import hold
 
-        return hold(sheet, entry, source)
+        return hold(sheet, entry)
     for stat in (*sheet.attributes, *sheet.skills):
         if entry.trait == (stat.trait or stat.key):
             changed = stat.plus(entry.amount, source)

@@ -22,5 +22,13 @@ class Refusal(BadInput):
     """A ledger entry or an edit that the rules do not allow now."""
 
 
+class Missing(BadInput):
+    """A pack or a game that is not on this machine."""
+
+
+class Conflict(BadInput):
+    """A file that changed after it was read, and so was not written."""
+
+
 class Unmet(RollsheetError):
     """A requirement that the rules forbid, or that no attempt met."""

@@ -74,6 +74,8 @@ class Game(Generic[GamePack, Draft]):
     money: str = "money"
     """The key of the fact that an adjustment of money changes."""
     advancement: Advancement[Draft] | None = None
+    pooled: Sequence[str] = ()
+    """The keys of facts that a party adds together."""
 
     read: Callable[["Rules[GamePack]", str], Sequence[Reading]] | None = None
     """Reads the game's customary notation from `plain` text, or raises `BadInput`."""
@@ -91,13 +93,15 @@ class Game(Generic[GamePack, Draft]):
 class Rules(Generic[GamePack]):
     """A game as one table plays it. `options` has a value for every option of the game.
 
-    `packs` names the packs laid over the game's own, and `pack_digest` hashes all their data.
+    `packs` names the packs laid over the game's own, `pack_files` holds those and the ones they
+    extend, and `pack_digest` hashes all the data.
     """
 
     game: Game[GamePack, Any]
     pack: GamePack
     options: Mapping[str, OptionValue]
     packs: tuple[str, ...] = ()
+    pack_files: tuple[Path, ...] = ()
     pack_digest: Callable[[], str] = str
 
     def flag(self, name: str) -> bool:

@@ -1,6 +1,6 @@
 """How much Rollsheet takes in. Each is far above real use; `docs/files.md` lists them."""
 
-FILE_BYTES = 2_000_000
+FILE_BYTES = 4_000_000
 NESTING = 12
 PACK_CHAIN = 16
 NAME_LENGTH = 200
@@ -11,3 +11,4 @@ ROWS = 1_000
 LEDGER_ENTRIES = 5_000
 DICE = 100
 CHARACTERS = 1_000_000
+ATTEMPTS = 3_000

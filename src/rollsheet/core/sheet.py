@@ -179,6 +179,11 @@ class Problem(NamedTuple):
     waivable: bool = True
     waived: str = ""
 
+    @property
+    def place(self) -> str:
+        """The question, and the row if there is one."""
+        return f"{self.where}/{self.row}" if self.row else self.where
+
 
 class LedgerLine(NamedTuple):
     """A ledger entry in words. A `remark` says that it was corrected, or why it does not count."""

@@ -1,0 +1,188 @@
+"""What a character file may hold, and how its tables become a `Character` and back."""
+
+import datetime
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationError
+
+from rollsheet.campaign.toml_files import Table, key_path, mistakes_in
+from rollsheet.core import limits
+from rollsheet.core.character import Answer, Character, Entry, Role, Waiver
+from rollsheet.core.editing import limit_on_amount
+from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import is_answer_key
+from rollsheet.core.game import AnyGame
+from rollsheet.core.options import OptionValue, read_options
+from rollsheet.core.pack import Record
+from rollsheet.core.spelling import find, slug
+from rollsheet.games import SHIPPED, find_game, game_ids
+
+_BLANK_ENTRY = Entry("")
+
+
+def _answer(value: object) -> Answer:
+    if isinstance(value, str):
+        if len(value) > limits.TEXT_LENGTH:
+            raise ValueError(f"a text is at most {limits.TEXT_LENGTH:,} characters")
+        return value
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        if abs(value) > limits.NUMBER:
+            raise ValueError(f"a number is at most {limits.NUMBER:,}")
+        return value
+    if isinstance(value, list | tuple) and all(type(face) is int for face in value):
+        if len(value) > limits.DICE:
+            raise ValueError(f"a roll has at most {limits.DICE} dice")
+        return tuple(value)
+    if isinstance(value, Mapping):
+        return _allocation(value)
+    raise ValueError("expected text in quotes, a whole number, a list of dice faces or a table")
+
+
+def _allocation(rows: Mapping[str, object]) -> dict[str, int | str]:
+    if len(rows) > limits.ROWS:
+        raise ValueError(f"a table has at most {limits.ROWS:,} rows")
+    checked: dict[str, int | str] = {}
+    for row, level in rows.items():
+        if isinstance(level, bool) or not isinstance(level, int | str):
+            raise ValueError(f"{row}: expected a whole number or a die code in quotes")
+        if isinstance(level, int) and abs(level) > limits.LEVEL:
+            raise ValueError(f"{row}: a level is at most {limits.LEVEL:,}, not {level:,}")
+        checked[row] = level
+    return checked
+
+
+def _one_or_many(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+_Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
+_Word = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
+_Words = Annotated[tuple[_Word, ...], BeforeValidator(_one_or_many), Field(max_length=100)]
+_Number = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
+_Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
+
+
+class _Waiver(Record):
+    problem: _Text
+    amount: _Number = 0
+    reason: Annotated[_Text, Field(min_length=1)]
+
+
+class _Entry(Record):
+    kind: Annotated[_Word, AfterValidator(slug)]
+    date: datetime.date | None = None
+    trait: _Text = ""
+    amount: _Number = 0
+    quality: _Level = 0
+    price: Annotated[_Number, Field(ge=0)] = 0
+    dice: tuple[Annotated[tuple[_Level, ...], Field(max_length=limits.DICE)], ...] = ()
+    reason: _Text = ""
+    corrects: _Level = 0
+    value: str = ""
+    options: dict[str, OptionValue] = {}
+
+
+class _Inputs(Record):
+    format: int = 1
+    game: Annotated[_Word, AfterValidator(slug)]
+    role: Annotated[Role, BeforeValidator(lambda role: str(role).strip().lower())] = "pc"
+    player: _Word = ""
+    tags: _Words = ()
+    packs: _Words = ()
+    unlocked: bool = False
+    options: dict[str, OptionValue] = {}
+    answers: dict[str, Annotated[Any, PlainValidator(_answer)]] = {}
+    waivers: Annotated[tuple[_Waiver, ...], Field(max_length=limits.ROWS)] = ()
+    ledger: Annotated[tuple[_Entry, ...], Field(max_length=limits.LEDGER_ENTRIES)] = ()
+    accepted: Any = None
+
+
+def installed_game(name: str) -> AnyGame | None:
+    """The game with this id, if this machine has it."""
+    return find_game(name) if name in SHIPPED or find(name, game_ids()) else None
+
+
+def character_from(table: Table) -> Character:
+    """The character in a file's tables, or `BadInput` with every mistake."""
+    game = installed_game(slug(str(table.get("game"))))
+    if isinstance(answers := table.get("answers"), dict):
+        table = {**table, "answers": _flat_answers(answers, game)}
+    try:
+        inputs = _Inputs.model_validate(table)
+    except ValidationError as error:
+        found = mistakes_in(error, _Inputs.model_json_schema())
+        raise BadInput("\n".join(f"{key_path(path)}: {why}" for path, why in found)) from None
+    ledger = tuple(Entry(**vars(entry)) for entry in inputs.ledger)
+    for number, entry in enumerate(ledger, 1):
+        amended = ledger[entry.corrects - 1] if 0 < entry.corrects < number else entry
+        if abs(entry.amount) > limit_on_amount(amended):
+            most = limit_on_amount(amended)
+            raise BadInput(f"is at most {most:,}, not {entry.amount:,}", f"ledger[{number}].amount")
+    return Character(
+        game.id if game else inputs.game,
+        inputs.answers,
+        read_options(game.options, inputs.options) if game else inputs.options,
+        inputs.packs,
+        inputs.role,
+        inputs.player,
+        inputs.tags,
+        tuple(Waiver(**vars(waiver)) for waiver in inputs.waivers),
+        ledger,
+        inputs.unlocked,
+    )
+
+
+def table_of(character: Character) -> Table:
+    """A character as a file's tables, with nothing that is empty."""
+    table = {
+        "game": character.game,
+        "role": character.role,
+        "player": character.player,
+        "tags": list(character.tags),
+        "packs": list(character.packs),
+        "unlocked": character.unlocked,
+        "options": dict(character.options),
+        "answers": {key: _plain(answer) for key, answer in character.answers.items()},
+        "waivers": [waiver._asdict() for waiver in character.waivers],
+        "ledger": [
+            {
+                key: _plain(value)
+                for key, value, blank in zip(Entry._fields, entry, _BLANK_ENTRY, strict=True)
+                if value != blank
+            }
+            for entry in character.ledger
+        ],
+    }
+    return {key: value for key, value in table.items() if value}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    return dict(value) if isinstance(value, Mapping) else value
+
+
+def _flat_answers(answers: Table, game: AnyGame | None) -> Table:
+    flat: Table = {}
+    for key, value in _leaves(answers, "", game):
+        if key in flat:
+            raise BadInput("is given twice, in different spellings", f"answers.{key}")
+        flat[key] = value
+    return flat
+
+
+def _leaves(table: Table, prefix: str, game: AnyGame | None) -> Iterator[tuple[str, object]]:
+    """Answers by lower-case key. TOML nests a dotted key that was typed without its quotes."""
+    for typed, value in table.items():
+        key = prefix + typed.lower()
+        if isinstance(value, dict) and game:
+            inner = list(_leaves(value, f"{key}.", game))
+            if any(is_answer_key(game, each) for each, _ in inner) and (
+                not is_answer_key(game, key) or all(is_answer_key(game, k) for k, _ in inner)
+            ):
+                yield from inner
+                continue
+        yield key, value

@@ -1,0 +1,122 @@
+"""Opening a character: which sheet to show when the rules may have changed since it was saved."""
+
+import datetime
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rollsheet.campaign.character_file import Accepted, read_character, rules_fingerprint
+from rollsheet.campaign.table_rules import TableRules
+from rollsheet.core.amendments import ADJUST
+from rollsheet.core.character import Character, Entry
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.facets import Difference, differences, keeping, rebased
+from rollsheet.core.game import AnyRules
+from rollsheet.core.sheet import Sheet, Stat
+
+KEPT = "kept through a change of rules"
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A character file as it was read. `sheet` is the one to show and print.
+
+    While there are `changes`, `sheet` is the accepted one with any later edits, and `fresh` is
+    what the present rules give. With `trouble` (a missing or broken pack, say) there is no
+    `fresh`, and the character is read-only.
+    """
+
+    path: Path
+    data: bytes
+    character: Character
+    accepted: Accepted | None
+    sheet: Sheet
+    fresh: Evaluation | None
+    changes: Sequence[Difference] = ()
+    trouble: BadInput | None = None
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the file does."""
+        return hashlib.sha256(self.data).hexdigest()[:16]
+
+    @property
+    def now(self) -> Evaluation:
+        """The evaluation that edits start from, or `Refusal` if the character is read-only."""
+        if self.fresh is None:
+            raise Refusal(f"is read-only until this is mended: {self.trouble}", str(self.path))
+        return self.fresh
+
+
+def open_bytes(table: TableRules, path: Path, data: bytes, *, advise: bool = False) -> Opened:
+    """Opens a character file's bytes under a table's rules. It never writes."""
+    character, accepted = read_character(data, str(path))
+    try:
+        try:
+            rules = table.for_character(character)
+        except BadInput as trouble:
+            if accepted is None:
+                raise
+            sheet = accepted.read_sheet()
+            return Opened(path, data, character, accepted, sheet, None, trouble=trouble)
+        fresh = evaluate(rules, character, advise=advise)
+        sheet = _held(table, accepted, fresh) if accepted else fresh.sheet
+    except BadInput as error:
+        raise error.at(path) from None
+    changes = [] if sheet is fresh.sheet else differences(sheet, fresh.sheet)
+    return Opened(
+        path, data, character, accepted, sheet if changes else fresh.sheet, fresh, changes
+    )
+
+
+def kept(opened: Opened, date: datetime.date) -> Character:
+    """The character with ledger entries that hold its sheet as it is, under the present rules.
+
+    Attributes and skills are adjusted by the game's own rules where it can, so that prices and
+    derived values follow them. Whatever still differs is then held on the sheet.
+    """
+    now, wanted = opened.now, opened.sheet
+    if not wanted.finished and not opened.character.ledger:
+        raise Refusal("a draft has no values to keep; accept the change, then finish it")
+    for stat in (*wanted.attributes, *wanted.skills):
+        gap = _rating(stat) - _rating(now.sheet.stat(stat.key))
+        if gap and stat.trait and now.rules.game.adjust:
+            entry = Entry(ADJUST, date, stat.trait, gap, reason=KEPT)
+            tried = evaluate(now.rules, _with_entries(now.character, [entry]))
+            if _rating(tried.sheet.stat(stat.key)) == _rating(stat):
+                now = tried
+    rest = [entry._replace(date=date, reason=KEPT) for entry in keeping(wanted, now.sheet)]
+    return _with_entries(now.character, rest)
+
+
+def _held(table: TableRules, accepted: Accepted, fresh: Evaluation) -> Sheet:
+    """The fresh sheet itself, unless a change of rules alters the one that was accepted."""
+    if accepted.rules == rules_fingerprint(fresh.rules):
+        return fresh.sheet
+    base = fresh
+    if not accepted.is_of(fresh.character):
+        basis = accepted.read_basis()
+        base = evaluate(_rules_of_basis(table, basis, fresh.rules), basis)
+    sheet = accepted.read_sheet()
+    return (
+        rebased(sheet, base.sheet, fresh.sheet) if differences(sheet, base.sheet) else fresh.sheet
+    )
+
+
+def _rules_of_basis(table: TableRules, basis: Character, present: AnyRules) -> AnyRules:
+    try:
+        return table.for_character(basis)
+    except BadInput:
+        # Its pack is gone, and the player has named another in its place.
+        return table.for_character(replace(basis, game=present.game.id, packs=present.packs))
+
+
+def _rating(stat: Stat | None) -> int:
+    value = stat and (stat.value if stat.bought is None else stat.bought)
+    return value if isinstance(value, int) else 0
+
+
+def _with_entries(character: Character, entries: Sequence[Entry]) -> Character:
+    return replace(character, ledger=(*character.ledger, *entries), unlocked=False)

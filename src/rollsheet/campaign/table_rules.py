@@ -1,0 +1,136 @@
+"""The rules in force in a folder: its campaign's house rules and packs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rollsheet.campaign.disk import write_whole
+from rollsheet.campaign.file_model import installed_game
+from rollsheet.campaign.house_rules import (
+    CAMPAIGN_FILE,
+    PACKS,
+    HouseRules,
+    campaign_bytes,
+    campaign_root,
+    read_house_rules,
+    write_house_rules,
+)
+from rollsheet.campaign.packs import file_in, load_rules, read_chain
+from rollsheet.campaign.toml_files import read_bytes
+from rollsheet.core.character import Character
+from rollsheet.core.errors import BadInput, Missing
+from rollsheet.core.game import AnyRules
+from rollsheet.core.options import option_text, read_options
+from rollsheet.core.spelling import listed, unknown
+from rollsheet.games import find_game, game_ids
+
+
+class TableRules:
+    """Reads the files afresh each time, so an edit on disk takes effect at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.root = campaign_root(folder)
+        self.file = self.root / CAMPAIGN_FILE
+        self.pack_folder = self.root / PACKS
+
+    def source(self) -> bytes | None:
+        """The bytes of `campaign.toml`, if there is one."""
+        return campaign_bytes(self.root)
+
+    def house_rules(self, game_id: str) -> HouseRules:
+        """What the table has set for one game."""
+        return read_house_rules(self.source(), str(self.file)).get(game_id, HouseRules())
+
+    def set_house_rules(self, game_id: str, rules: HouseRules, over: bytes | None) -> None:
+        """Changes one game's house rules, if they load and the file is still `over`."""
+        options = read_options(find_game(game_id).options, rules.options)
+        load_rules(game_id, options, [self.pack_path(name) for name in rules.packs])
+        write_house_rules(self.root, game_id, HouseRules(options, rules.packs), over)
+
+    def for_new(
+        self, game: str, options: Mapping[str, object] | None = None, packs: Sequence[Path] = ()
+    ) -> AnyRules:
+        """The rules for a new character. These options beat the table's; these packs go on top."""
+        found = find_game(game)
+        house = self.house_rules(found.id)
+        extra = {path.name: path for path in packs}
+        if len(extra) < len(set(packs)):
+            raise BadInput("two packs have the same file name; rename one")
+        paths = {name: self.pack_path(name) for name in house.packs} | extra
+        given = read_options(found.options, options or {})
+        return load_rules(found, {**house.options, **given}, list(paths.values()))
+
+    def for_character(self, character: Character) -> AnyRules:
+        """The rules it was made under, but for options in play, which follow the table."""
+        game = installed_game(character.game)
+        if game is None:
+            raise Missing(unknown(character.game, game_ids(), "game"))
+        house = self.house_rules(game.id).options
+        in_play = {o.name: house[o.name] for o in game.options if o.in_play and o.name in house}
+        paths = [self.pack_path(name) for name in character.packs]
+        return load_rules(game, {**character.options, **in_play}, paths)
+
+    def departures(self, character: Character) -> list[str]:
+        """How the rules it was made under differ from the table's now, in words."""
+        game, house = find_game(character.game), self.house_rules(character.game)
+        found = []
+        for option in game.options:
+            own = character.options.get(option.name, option.default)
+            ours = house.options.get(option.name, option.default)
+            if own != ours and not option.in_play:
+                found.append(
+                    f"{option.name} is {option_text(own)} (the table: {option_text(ours)})"
+                )
+        if character.packs != house.packs:
+            own_packs, table_packs = (listed(p) or "none" for p in (character.packs, house.packs))
+            found.append(f"packs are {own_packs} (the table: {table_packs})")
+        return found
+
+    def rebuilt(self, character: Character) -> Character:
+        """The same answers under the table's present options and packs."""
+        rules = self.for_new(character.game)
+        return replace(character, options=rules.creation_options, packs=rules.packs)
+
+    def pack_path(self, name: str) -> Path:
+        """Where a pack of this name is: in `packs/`, or else beside `campaign.toml`."""
+        if self.pack_folder.resolve().parent != self.root.resolve():
+            raise BadInput("is a link to outside the campaign's folder", str(self.pack_folder))
+        path = file_in(self.pack_folder, name)
+        return (
+            path if path.exists() or not (self.root / name).exists() else file_in(self.root, name)
+        )
+
+    def packs_on_hand(self) -> dict[str, str | BadInput]:
+        """Each file in `packs/` with its game's id, or with why it cannot be read."""
+        found: dict[str, str | BadInput] = {}
+        for path in sorted(self.pack_folder.glob("*.toml")):
+            try:
+                found[path.name] = read_chain(self.pack_path(path.name))[0].id
+            except BadInput as error:
+                found[path.name] = error
+        return found
+
+    def adopt_packs(self, rules: AnyRules) -> None:
+        """Copies in any of these rules' packs that the folder lacks. Hold the lock."""
+        needed = {self.pack_path(path.name): read_bytes(path) for path in rules.pack_files}
+        for path, data in needed.items():
+            if path.exists() and read_bytes(path) != data:
+                raise BadInput("is another pack of the same name; rename one of them", str(path))
+        for path, data in needed.items():
+            if not path.exists():
+                path.parent.mkdir(exist_ok=True)
+                write_whole(path, data)
+
+    def stamp(self, packs: Sequence[Path]) -> object:
+        """Something that changes when the campaign file or any pack does."""
+        paths = [self.file, *self.pack_folder.glob("*.toml"), *packs]
+        return {path: file_stamp(path) for path in paths}
+
+
+def file_stamp(path: Path) -> tuple[int, int, int] | None:
+    """Something that changes when the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

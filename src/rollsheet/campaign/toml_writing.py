@@ -1,0 +1,118 @@
+"""Writing TOML: quickly for a new file, and in place for one that a person has commented."""
+
+import datetime
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterator, MutableMapping
+from contextlib import suppress
+from typing import Any
+
+from rollsheet.campaign.toml_files import Table
+from rollsheet.core.errors import BadInput
+from rollsheet.core.spelling import fold
+
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{3,5}"
+    r'|"(?:[^"\\\n]++|\\.)*+"'
+    r"|'[^'\n]*+'"
+    r"|(#[^\n]*+)",
+    re.DOTALL,
+)
+
+
+def toml_text(table: Table) -> str:
+    """A document with a line for each value. tomlkit would take longer than a whole edit may."""
+    return "\n".join(_lines(table, "")) + "\n"
+
+
+def comments_in(text: str) -> list[str]:
+    """A valid document's comments, in order."""
+    return [comment.rstrip() for comment in _STRING_OR_COMMENT.findall(text) if comment]
+
+
+def rewritten(old: str, new: str, meaning: Callable[[Table], Table] = dict) -> str:
+    """The document `old`, changed no more than it takes to mean what `new` does.
+
+    `meaning` gives a document's tables in their usual spelling. A comment that loses its place,
+    as when its line goes, moves to the top.
+    """
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
+    before, wanted = meaning(tomllib.loads(old)), meaning(tomllib.loads(new))
+    if before == wanted:
+        return old
+    text = new
+    # Some spellings, such as dotted keys, cannot be changed in place: the new layout is then used.
+    with suppress(TOMLKitError, BadInput, ValueError, KeyError):
+        document = tomlkit.parse(old)
+        _update(document, before, wanted)
+        if meaning(tomllib.loads(edited := document.as_string())) == wanted:
+            text = edited
+    lost = Counter(comments_in(old)) - Counter(comments_in(text))
+    return "".join(f"{comment}\n" for comment in lost.elements()) + text
+
+
+def _update(held: MutableMapping[str, Any], before: Table, wanted: Table) -> None:
+    import tomlkit
+
+    spelt = {fold(key): key for key in held}
+    for key in before | wanted:
+        old, new = before.get(key), wanted.get(key)
+        own = key if key in held else spelt.get(fold(key), key)
+        if old == new:
+            continue
+        if new is None:
+            held.pop(own, None)
+        elif isinstance(new, dict) and isinstance(held.get(own), dict):
+            _update(held[own], old if isinstance(old, dict) else {}, new)
+        elif _is_tables(new) and old and own in held and new[: len(old)] == old[: len(new)]:
+            del held[own][len(new) :]
+            for added in new[len(old) :]:
+                held[own].append(tomlkit.parse(toml_text({"x": [added]}))["x"][0])
+        else:
+            held[own] = tomlkit.parse(toml_text({"x": new}))["x"]
+
+
+def _lines(table: Table, path: str) -> Iterator[str]:
+    inner = {k: v for k, v in table.items() if isinstance(v, dict) or _is_tables(v)}
+    yield from (
+        f"{_key(key)} = {_value(value)}" for key, value in table.items() if key not in inner
+    )
+    for key, value in inner.items():
+        name = f"{path}{_key(key)}"
+        if isinstance(value, dict):
+            yield from ("", f"[{name}]", *_lines(value, f"{name}."))
+            continue
+        for each in value:
+            yield from ("", f"[[{name}]]", *(f"{_key(k)} = {_value(v)}" for k, v in each.items()))
+
+
+def _is_tables(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _quoted(key)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, str):
+        if "\n" in value:
+            return '"""\n' + "\n".join(_quoted(line)[1:-1] for line in value.split("\n")) + '"""'
+        if value[:1] in ("{", "[") and not re.search(r"['\x00-\x1f\x7f]", value):
+            return f"'{value}'"
+        return _quoted(value)
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + "}"
+    return value.isoformat() if isinstance(value, datetime.date) else json.dumps(value)
+
+
+def _quoted(text: str) -> str:
+    """A JSON string is a TOML one, once its DEL is escaped."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,245 @@
+"""A sheet as separate facets, so that two sheets can be compared, or one held against change."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from functools import cache
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from rollsheet.core.amendments import KEEP
+from rollsheet.core.character import Entry
+from rollsheet.core.errors import Refusal
+from rollsheet.core.sheet import Budget, Item, Line, Listing, Passage, Problem, Sheet, Stat, show
+
+Facets = dict[str, Any]
+"""Each part of a sheet under a key such as `skills:Flex/Dodge`, in the sheet's order."""
+
+_WORDS = ("game", "name", "summary", "finished")
+_TYPES: dict[str, Any] = {
+    "summary": str,
+    "finished": bool,
+    "attributes": Stat,
+    "skills": Stat,
+    "facts": Stat,
+    "budgets": Budget,
+    "listings": tuple[str, Item],
+    "passages": Passage,
+    "story": list[Line],
+}
+"""The facets that a referee can keep. Problems are not among them: they stay flagged."""
+
+
+class Difference(NamedTuple):
+    """One facet that differs between two sheets, in words."""
+
+    key: str
+    what: str
+    before: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.before} -> {self.after}"
+
+
+def differences(before: Sheet, after: Sheet) -> list[Difference]:
+    """What a reader of the two sheets would find changed. Working and wording of problems aside."""
+    old, new = _facets(before), _facets(after)
+    found = []
+    for key in _in_order(new, old):
+        section = key.partition(":")[0]
+        if section not in ("ledger", "summary") and _gist(old.get(key)) != _gist(new.get(key)):
+            what = _title(key, old.get(key) or new.get(key))
+            found.append(Difference(key, what, _words(old.get(key)), _words(new.get(key))))
+    return found
+
+
+def rebased(accepted: Sheet, base: Sheet, fresh: Sheet) -> Sheet:
+    """The accepted sheet with the player's later edits, and without the change of rules.
+
+    `base` and `fresh` are the accepted and the present inputs under the present rules, so what
+    differs between them is the edits alone.
+    """
+    held, old, new = _facets(accepted), _facets(base), _facets(fresh)
+    same_life = base.finished == fresh.finished and base.story == fresh.story
+    merged = {}
+    for key in _in_order(new, held):
+        kept, was, now = held.get(key), old.get(key), new.get(key)
+        if was == now:
+            merged[key] = kept
+        elif _gist(kept) == _gist(was):
+            merged[key] = now
+        else:
+            merged[key] = _both_changed(kept, was, now) if same_life else kept
+    return _assembled(merged)
+
+
+def keeping(accepted: Sheet, fresh: Sheet) -> list[Entry]:
+    """Entries that make the fresh sheet read as the accepted one does."""
+    old, new = _facets(accepted), _facets(fresh)
+    order = _in_order(new, old)
+    return [
+        Entry(KEEP, trait=key, value=json.dumps([old.get(key), new.get(key), before]))
+        for before, key in zip(["", *order], order, strict=False)
+        if key.partition(":")[0] in _TYPES and _gist(old.get(key)) != _gist(new.get(key))
+    ]
+
+
+def hold(sheet: Sheet, entry: Entry) -> str:
+    """Carries out one of `keeping`'s entries. Whatever changed the facet since still counts."""
+    try:
+        kept, was, before = _adapter(entry.trait.partition(":")[0]).validate_json(entry.value)
+    except (KeyError, ValueError):
+        raise Refusal("the kept value cannot be read") from None
+    facets = _facets(sheet)
+    now = facets.get(entry.trait)
+    facets[entry.trait] = kept if _gist(was) == _gist(now) else _both_changed(kept, was, now)
+    if now is None and before in facets:
+        order = list(facets)[:-1]
+        order.insert(order.index(before) + 1, entry.trait)
+        facets = {key: facets[key] for key in order}
+    held = _assembled(facets)
+    for field in fields(Sheet):
+        setattr(sheet, field.name, getattr(held, field.name))
+    return f"Kept {_title(entry.trait, kept or was)}: {_words(kept)}"
+
+
+@cache
+def _adapter(section: str) -> TypeAdapter[Any]:
+    facet = _TYPES[section] | None
+    return TypeAdapter(tuple[facet, facet, str])  # type: ignore[valid-type]
+
+
+def _facets(sheet: Sheet) -> Facets:
+    facets: Facets = {}
+    seen: Counter[str] = Counter()
+    for key, facet in _parts(sheet):
+        seen[key] += 1
+        facets[key if seen[key] == 1 else f"{key} #{seen[key]}"] = facet
+    return facets
+
+
+def _parts(sheet: Sheet) -> Iterator[tuple[str, Any]]:
+    for field in fields(Sheet):
+        section, content = field.name, getattr(sheet, field.name)
+        if section in _WORDS:
+            yield section, content
+        elif section == "listings":
+            for title, items in content:
+                yield from ((f"listings:{title}/{item.name}", (title, item)) for item in items)
+        elif section == "story":
+            yield from ((f"story:{title}", lines) for title, lines in sheet.chapters())
+        else:
+            yield from ((f"{section}:{facet[0]}", facet) for facet in content)
+
+
+def _assembled(facets: Facets) -> Sheet:
+    parts: dict[str, Any] = {}
+    listings: dict[str, list[Item]] = {}
+    for key, facet in facets.items():
+        section = key.partition(":")[0]
+        if facet is None:
+            continue
+        if section in _WORDS:
+            parts[section] = facet
+        elif section == "listings":
+            listings.setdefault(facet[0], []).append(facet[1])
+        else:
+            parts.setdefault(section, []).extend(facet if section == "story" else [facet])
+    return Sheet(**parts, listings=[Listing(title, items) for title, items in listings.items()])
+
+
+def _in_order(first: Iterable[str], second: Iterable[str]) -> list[str]:
+    """The keys of `first`, with each that only `second` has after the one it follows there."""
+    followers: dict[str, list[str]] = {"": [], **{key: [] for key in first}}
+    anchor = ""
+    for key in second:
+        if key in followers:
+            anchor = key
+        else:
+            followers[anchor].append(key)
+    return [each for key, rest in followers.items() for each in (key, *rest) if each]
+
+
+def _gist(facet: Any) -> object:
+    """What counts when two facets are compared."""
+    match facet:
+        case Stat():
+            return facet.value, facet.value if facet.bought is None else facet.bought
+        case Budget():
+            return facet.total, facet.spent
+        case Problem():
+            return facet.amount, facet.waived
+        case (str(), Item() as item):
+            return item.note, item.quantity, [stat.value for stat in item.stats]
+        case list():
+            return [line.text for line in facet]
+    return facet
+
+
+def _both_changed(kept: Any, was: Any, now: Any) -> Any:
+    """A facet that the rules changed from `kept` to `was`, and the player from `was` to `now`."""
+    match kept, now:
+        case Stat(value=int()), Stat(value=int(number)):
+            since = number - (was.value if was and isinstance(was.value, int) else 0)
+            return kept.plus(since, "changes since") if since else kept
+        case Stat(value=str(old)), Stat(value=str(new)) if was and isinstance(was.value, str):
+            return kept._replace(value=_merged_words(old, was.value, new))
+        case str(), str() if was is not None:
+            return _merged_words(kept, was, now)
+        case Budget(), Budget() if was:
+            total, spent = now.total - was.total, now.spent - was.spent
+            working = [*kept.working, ("changes since", spent)] if spent else kept.working
+            return kept._replace(
+                total=kept.total + total, spent=kept.spent + spent, working=working
+            )
+        case (str() as title, Item() as item), _:
+            since = (now[1].quantity if now else 0) - (was[1].quantity if was else 0)
+            left = item.quantity + since
+            return (title, item._replace(quantity=left)) if left > 0 else None
+        case None, Stat():
+            return now
+    return kept
+
+
+def _merged_words(kept: str, was: str, now: str) -> str:
+    """Carries a change such as one digit of a UPP into the kept text, where the texts line up."""
+    words = [text.split(" ") for text in (kept, was, now)]
+    if len(words[0]) == len(words[1]) == len(words[2]) > 1:
+        return " ".join(map(_merged_words, *words))
+    if kept != was and len(kept) == len(was) == len(now):
+        return "".join(k if w == n else n for k, w, n in zip(kept, was, now, strict=True))
+    return now if kept == was else kept
+
+
+def _title(key: str, facet: Any) -> str:
+    section, _, name = key.partition(":")
+    if section == "facts":
+        return str(facet.name)
+    if isinstance(facet, Problem):
+        return {"problems": "Problem", "approvals": "Approval"}.get(section, "Waiver")
+    return f"Story of {name}" if section == "story" else name or section.capitalize()
+
+
+def _words(facet: Any) -> str:
+    match facet:
+        case None:
+            return "none"
+        case bool():
+            return "yes" if facet else "no"
+        case Stat() if facet.bought not in (None, facet.value):
+            return f"{facet.shown} ({show(facet.bought, facet.unit)} bought)"
+        case Stat() | Budget():
+            return facet.shown
+        case Problem():
+            return facet.message
+        case Passage():
+            return facet.text
+        case (str(), Item() as item):
+            numbers = [f"{stat.name} {stat.shown}" for stat in item.stats]
+            return ", ".join(filter(None, [item.shown, item.note, *numbers]))
+        case list():
+            return " ".join(line.text for line in facet)
+    return str(facet)

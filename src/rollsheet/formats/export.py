@@ -1,0 +1,119 @@
+"""Characters in any format, with private text left out unless it is asked for."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import BinaryIO, Literal, NamedTuple
+
+from rollsheet.core.character import Character
+from rollsheet.core.errors import BadInput
+from rollsheet.core.sheet import Passage, Sheet
+from rollsheet.core.spelling import listed
+from rollsheet.formats.json_lines import as_dict, json_line
+from rollsheet.formats.safe_text import printable
+from rollsheet.formats.text import Page, text
+from rollsheet.games import all_games, find_game
+
+LEFT_OUT = "(Private, and left out.)"
+MOST_IN_ONE_PDF = 2_000
+
+
+class Format(NamedTuple):
+    """How a format is named to people, to a file system and to a browser."""
+
+    title: str
+    suffix: str
+    media_type: str
+
+
+FORMATS = {
+    "text": Format("Plain text", ".txt", "text/plain"),
+    "json": Format("JSON", ".json", "application/json"),
+    "markdown": Format("Markdown", ".md", "text/markdown"),
+    "csv": Format("Spreadsheet (CSV)", ".csv", "text/csv"),
+    "pdf": Format("PDF", ".pdf", "application/pdf"),
+    "foundry": Format("Foundry VTT actor", ".json", "application/json"),
+    "statblock": Format("Stat block", ".txt", "text/plain"),
+}
+
+Exported = tuple[Sheet, Character]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    """A format with its choices. After `write`, `withheld` names the private text left out."""
+
+    format: str
+    private: bool = False
+    explain: bool = False
+    paper: Literal["a4", "letter"] = "a4"
+    layout: Literal["sheet", "cards", "blank"] = "sheet"
+    page: Page = Page()  # noqa: RUF009
+
+    def write(self, characters: Iterable[Exported], out: BinaryIO) -> list[str]:
+        """Writes UTF-8 (or a PDF), a character at a time where the format allows.
+
+        Returns the titles of the private passages that were left out.
+        """
+        withheld: dict[str, None] = {}
+
+        def public() -> Iterator[Exported]:
+            for sheet, character in characters:
+                if not self.private and (titles := [p.title for p in sheet.passages if p.private]):
+                    withheld.update(dict.fromkeys(titles))
+                    sheet = without_private(sheet)
+                yield sheet, character
+
+        if self.format == "pdf":
+            out.write(self._pdf(public()))
+        elif self.format == "csv":
+            from rollsheet.formats.spreadsheet import write_csv
+
+            write_csv((sheet for sheet, _ in public()), out)
+        else:
+            gap = "" if self.format in ("json", "foundry") else "\n"
+            for place, (sheet, character) in enumerate(public()):
+                out.write(((gap if place else "") + self._one(sheet, character)).encode())
+        return list(withheld)
+
+    def _one(self, sheet: Sheet, character: Character) -> str:
+        if self.format == "json":
+            return json_line(as_dict(sheet, character, explain=self.explain))
+        if self.format == "markdown":
+            from rollsheet.formats.markdown import markdown
+
+            return markdown(sheet, explain=self.explain, tags=character.tags)
+        if self.format == "foundry":
+            if actor := find_game(sheet.game).foundry:
+                return json_line(actor(sheet))
+            games = listed(game.id for game in all_games() if game.foundry)
+            raise BadInput(f"{sheet.game} has no Foundry actor; only {games} have one")
+        if self.format == "statblock" and (stat_block := find_game(sheet.game).stat_block):
+            return printable(stat_block(sheet)).rstrip("\n") + "\n"
+        return text(sheet, self.page, explain=self.explain)
+
+    def _pdf(self, characters: Iterable[Exported]) -> bytes:
+        from rollsheet.formats.pdf import pdf
+
+        sheets = []
+        for sheet, _ in characters:
+            sheets.append(sheet)
+            if len(sheets) > MOST_IN_ONE_PDF:
+                raise BadInput(f"one PDF holds at most {MOST_IN_ONE_PDF:,} characters")
+        return pdf(sheets, paper=self.paper, layout=self.layout, explain=self.explain)
+
+
+def formats_for(game_id: str) -> dict[str, Format]:
+    """The formats that this game has."""
+    return {
+        name: each for name, each in FORMATS.items() if name != "foundry" or _has_actor(game_id)
+    }
+
+
+def without_private(sheet: Sheet) -> Sheet:
+    """The sheet with each private passage replaced by a word that it was left out."""
+    passages = [Passage(p.title, LEFT_OUT) if p.private else p for p in sheet.passages]
+    return replace(sheet, passages=passages)
+
+
+def _has_actor(game_id: str) -> bool:
+    return any(game.id == game_id and game.foundry for game in all_games())

@@ -1,0 +1,76 @@
+"""A character as one line of JSON. The keys are a contract with other programs."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from rollsheet.core.character import Character
+from rollsheet.core.dice import die_code
+from rollsheet.core.sheet import PIPS, Problem, Sheet, Stat
+
+
+def as_dict(
+    sheet: Sheet, character: Character | None = None, *, explain: bool = False
+) -> dict[str, Any]:
+    """The sheet as plain data. `explain` adds each number's working and each line's dice."""
+    data: dict[str, Any] = {
+        "game": sheet.game,
+        "name": sheet.name,
+        "summary": sheet.summary,
+        "finished": sheet.finished,
+        "attributes": _values(sheet.attributes),
+        "skills": {
+            stat.key: plain_value(stat.value if stat.bought is None else stat.bought, stat.unit)
+            for stat in sheet.skills
+        },
+        "totals": _values(sheet.skills),
+        "facts": _values(sheet.facts),
+        "lists": {
+            title: [
+                {"name": i.name, "quantity": i.quantity, "note": i.note, "values": _values(i.stats)}
+                for i in items
+            ]
+            for title, items in sheet.listings
+        },
+        "text": {passage.title: passage.text for passage in sheet.passages},
+        "problems": _problems(sheet.problems),
+        "approvals": _problems(sheet.approvals),
+        "waived": _problems(sheet.waived),
+        "story": [
+            f"{title}: {' '.join([line.text for line in lines])}".removeprefix(": ")
+            for title, lines in sheet.chapters()
+        ],
+        "ledger": [line._asdict() for line in sheet.ledger],
+    }
+    if character:
+        data |= {"role": character.role, "player": character.player, "tags": character.tags}
+    if explain:
+        data["working"] = {
+            stat.key: [[source, plain_value(amount, stat.unit)] for source, amount in stat.working]
+            for stat in sheet.stats()
+            if stat.working
+        }
+        data["dice"] = [line._asdict() for line in sheet.story]
+    return data
+
+
+def json_line(data: object) -> str:
+    """One line of ASCII, so that it is the same on any console."""
+    return json.dumps(data, check_circular=False) + "\n"
+
+
+def plain_value(value: int | str | None, unit: str) -> int | str | None:
+    """A stat's value as other programs get it: a number, a die code, text or None."""
+    return die_code(value) if unit == PIPS and isinstance(value, int) else value
+
+
+def _values(stats: Iterable[Stat]) -> dict[str, int | str | None]:
+    return {stat.key: plain_value(stat.value, stat.unit) for stat in stats}
+
+
+def _problems(problems: Iterable[Problem]) -> list[dict[str, object]]:
+    return [
+        {"where": problem.place, "message": problem.message, "id": problem.id}
+        | ({"reason": problem.waived} if problem.waived else {})
+        for problem in problems
+    ]

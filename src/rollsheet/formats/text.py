@@ -1,0 +1,213 @@
+"""A sheet for the terminal."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from rollsheet.core.sheet import Item, Listing, Problem, Sheet, Stat, show, show_sum
+from rollsheet.formats.safe_text import printable
+
+_STYLES = {"bold": "1", "dim": "2", "heading": "1;36", "bad": "1;31", "warning": "1;33"}
+
+
+@dataclass(frozen=True)
+class Page:
+    """How text is laid out. Every method takes users' text and makes it printable."""
+
+    width: int = 80
+    colour: bool = False
+
+    def styled(self, text: str, style: str = "") -> str:
+        """One piece of text, in a style if there is colour."""
+        text = printable(text)
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and style else text
+
+    def heading(self, text: str, style: str = "heading") -> list[str]:
+        """A blank line, then a heading."""
+        return ["", self.styled(text, style)]
+
+    def wrapped(self, text: str, indent: int = 2, lead: str = "", style: str = "") -> list[str]:
+        """Paragraphs at an indent, hanging from `lead`."""
+        first, rest = " " * indent + lead, " " * (indent + len(lead))
+        lines = []
+        for paragraph in printable(text).splitlines() or [""]:
+            lines += textwrap.wrap(
+                paragraph,
+                max(self.width, len(rest) + 20),
+                initial_indent=first,
+                subsequent_indent=rest,
+                break_long_words=False,
+                break_on_hyphens=False,
+            ) or [first.rstrip()]
+            first = rest
+        return [self.styled(line, style) for line in lines]
+
+    def flowed(self, pieces: Iterable[str], gap: str = ", ", lead: str = "") -> list[str]:
+        """Pieces in a row, with lines broken only between them."""
+        lines, hang = [f"  {lead}"], " " * (2 + len(lead))
+        for place, piece in enumerate(pieces):
+            if place and len(lines[-1]) + len(gap) + len(piece) >= self.width:
+                lines[-1] += gap.rstrip()
+                lines.append(hang + piece)
+            else:
+                lines[-1] += gap + piece if place else piece
+        return [printable(line) for line in lines]
+
+    def table(self, rows: Sequence[Sequence[str]], header: bool = False) -> list[str]:
+        """Columns that line up. The last one wraps."""
+        cells = [[printable(" ".join(cell.split("\n"))) for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        lines = []
+        for place, (*most, last) in enumerate(cells):
+            lead = "".join(f"{cell:{size}}  " for cell, size in zip(most, widths, strict=False))
+            lines += self.wrapped(last, lead=lead, style="dim" if header and not place else "")
+        return lines
+
+
+def text(sheet: Sheet, page: Page | None = None, *, explain: bool = False) -> str:
+    """The whole sheet. `explain` shows every number's working and every line's dice."""
+    return "\n".join(_lines(sheet, page or Page(), explain)) + "\n"
+
+
+def problem_lines(sheet: Sheet, page: Page, *, ids: bool = False) -> Iterator[str]:
+    """Problems, approvals and waivers under their headings."""
+
+    def said(problem: Problem) -> str:
+        place = problem.id if ids and problem.waivable else problem.place
+        reason = f" Waived: {problem.waived}" if problem.waived else ""
+        return f"{problem.message} [{place}]{reason}"
+
+    for title, style, problems in (
+        ("Problems", "bad", sheet.problems),
+        ("For the referee to approve", "warning", sheet.approvals),
+        ("Allowed by the referee", "heading", sheet.waived),
+    ):
+        if problems:
+            yield from page.heading(title, style)
+            for problem in problems:
+                yield from page.wrapped(said(problem), lead="- ")
+
+
+def ledger_lines(sheet: Sheet, page: Page) -> list[str]:
+    """The ledger under its heading, if there is one."""
+    rows = [
+        (
+            f"{line.number}.",
+            line.date,
+            line.text
+            + (f"; price {line.price:,}" if line.price else "")
+            + (f" ({line.reason})" if line.reason else "")
+            + (f" [{line.remark}]" if line.remark else ""),
+        )
+        for line in sheet.ledger
+    ]
+    return [*page.heading("Ledger"), *page.table(rows)] if rows else []
+
+
+def _lines(sheet: Sheet, page: Page, explain: bool) -> Iterator[str]:
+    draft = "" if sheet.finished else page.styled("  (draft)", "warning")
+    yield page.styled(sheet.title, "bold") + draft
+    if sheet.summary:
+        yield from page.wrapped(sheet.summary, indent=0)
+    for title, stats in (
+        ("Attributes", sheet.attributes),
+        ("Skills", sheet.skills),
+        ("Details", [fact for fact in sheet.facts if fact.value is not None]),
+    ):
+        if stats:
+            yield from page.heading(title)
+            if explain:
+                yield from page.table([_explained(stat) for stat in stats])
+            elif title == "Skills":
+                yield from _skills(stats, page)
+            elif title == "Attributes" and any(stat.note for stat in stats):
+                yield from page.table([(stat.name, stat.shown, stat.note) for stat in stats])
+            else:
+                joint = ": " if title == "Details" else " "
+                yield from page.flowed((f"{s.name}{joint}{s.shown}" for s in stats), gap="   ")
+    if sheet.budgets:
+        yield from page.heading("Points")
+        for budget in sheet.budgets:
+            yield from page.wrapped(f"{budget.label}: {budget.shown}")
+            if explain and budget.working:
+                spent = f"{show(budget.spent, budget.unit)} spent"
+                yield from page.wrapped(f"{spent} = {show_sum(budget.working, budget.unit)}", 4)
+    for listing in sheet.listings:
+        yield from _listing(listing, page, explain)
+    for passage in sheet.passages:
+        yield from page.heading(passage.title + " (private)" * passage.private)
+        yield from page.wrapped(passage.text)
+    yield from _story(sheet, page, explain)
+    yield from ledger_lines(sheet, page)
+    yield from problem_lines(sheet, page)
+
+
+def _explained(stat: Stat) -> tuple[str, str, str]:
+    working = f"= {show_sum(stat.working, stat.unit)}" if stat.working else ""
+    indent = "  " * max(stat.key.count("/") - 1, 0)
+    if isinstance(stat.value, str):
+        return indent + stat.name, "", "; ".join(filter(None, [stat.value, stat.note]))
+    return indent + stat.name, stat.shown, "; ".join(filter(None, [working, stat.note]))
+
+
+def _skills(skills: Sequence[Stat], page: Page) -> Iterator[str]:
+    """Skills by attribute. One with others beneath it has a line of its own."""
+    if not any("/" in skill.key for skill in skills):
+        yield from page.flowed(f"{skill.name} {skill.shown}" for skill in skills)
+        return
+    margin = max(len(skill.key.partition("/")[0]) for skill in skills) + 2
+    for attribute, group in groupby(skills, lambda skill: skill.key.partition("/")[0]):
+        lead = f"{attribute:{margin}}"
+        trees = [list(tree) for _, tree in groupby(group, lambda s: s.key.split("/")[:2])]
+        for single, alike in groupby(trees, lambda tree: len(tree) == 1):
+            pieces = [_tree(tree) for tree in alike]
+            for row in [[piece for (piece,) in pieces]] if single else pieces:
+                yield from page.flowed(row, ", " if single else " ", lead)
+                lead = " " * margin
+
+
+def _tree(tree: Sequence[Stat]) -> list[str]:
+    """`Melee Attack +3`, `> Sword +5`, `> Katana +6,`, `Sabre +6;`, `Unarmed +4`."""
+    depths = [stat.key.count("/") for stat in tree]
+    pieces = []
+    for place, stat in enumerate(tree):
+        before = depths[place - 1] if place else depths[0]
+        after = depths[place + 1] if place + 1 < len(tree) else None
+        end = "" if after is None or after > depths[place] else ",;"[after < depths[place]]
+        pieces.append(f"{'> ' * (depths[place] > before)}{stat.name} {stat.shown}{end}")
+    return pieces
+
+
+def _listing(listing: Listing, page: Page, explain: bool) -> Iterator[str]:
+    if not listing.items:
+        return
+    yield from page.heading(listing.title)
+    if not any(item.note or item.stats for item in listing.items):
+        yield from page.flowed(item.shown for item in listing.items)
+        return
+    for item in listing.items:
+        yield from page.wrapped(_item(item), lead="- ")
+        for stat in item.stats if explain else ():
+            yield from page.wrapped(stat.explained, 6, style="dim")
+
+
+def _item(item: Item) -> str:
+    numbers = ", ".join(f"{stat.name} {stat.shown}" for stat in item.stats)
+    details = "; ".join(filter(None, [numbers, item.note]))
+    return f"{item.shown}: {details}" if details else item.shown
+
+
+def _story(sheet: Sheet, page: Page, explain: bool) -> Iterator[str]:
+    if sheet.story:
+        yield from page.heading("Life story")
+    for title, lines in sheet.chapters():
+        if title:
+            yield "  " + page.styled(title, "bold")
+        if not explain:
+            yield from page.wrapped(" ".join(line.text for line in lines), 4)
+            continue
+        for line in lines:
+            yield from page.wrapped(line.text, 4)
+            if line.explained:
+                yield from page.wrapped(line.explained, 8, style="dim")

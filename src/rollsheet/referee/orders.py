@@ -1,0 +1,118 @@
+"""Characters to order. Choices are steered and attempts repeated, but dice are never fudged."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from random import Random
+from typing import cast
+
+from rollsheet.core import limits
+from rollsheet.core.brief import Brief, Requirement
+from rollsheet.core.character import Character, Role
+from rollsheet.core.editing import LOCKED
+from rollsheet.core.errors import BadInput, Refusal, Unmet
+from rollsheet.core.evaluate import Evaluation, evaluate, generate
+from rollsheet.core.game import AnyRules
+from rollsheet.referee.requirements import (
+    find_measure,
+    read_requirement,
+    refuse_impossible,
+    requirement,
+)
+from rollsheet.referee.settings import read_settings, read_tags, settings_of
+
+Seed = int | str
+
+
+def fresh_seed() -> int:
+    """A seed that is short enough to type again."""
+    return Random().randrange(1, 1_000_000)
+
+
+class Order:
+    """Settings and requirements, read and checked once, for any number of characters.
+
+    Making one raises `BadInput` for what cannot be read and `Unmet` for what the rules forbid.
+    `start` is a character to finish, in place of a blank NPC.
+    """
+
+    def __init__(
+        self,
+        rules: AnyRules,
+        settings: Mapping[str, object] | None = None,
+        require: Iterable[str] = (),
+        start: Character | None = None,
+    ) -> None:
+        self.rules = rules
+        self.settings = read_settings(rules, settings or {})
+        self.start = _preset(rules, start or replace(rules.blank(), role="npc"), self.settings)
+        self.requirements = [read_requirement(rules, typed) for typed in require]
+        for name, value in self.settings.items():
+            if key := settings_of(rules)[name].measure:
+                self.requirements.append(requirement(find_measure(rules, key), "=", str(value)))
+        if rules.game.vet:
+            rules.game.vet(self.brief(0))
+        refuse_impossible(self.requirements)
+
+    def brief(self, seed: Seed, serial: int = 0) -> Brief:
+        """The brief for one character. Its chance hangs on the seed and the serial alone."""
+        rng, run = Random(f"{seed}/{serial}"), zlib.crc32(str(seed).encode(errors="replace"))
+        answers = self.start.answers
+        return Brief(self.rules, rng, answers, self.settings, self.requirements, run, serial)
+
+    def character(self, seed: Seed, serial: int = 0) -> Evaluation:
+        """The character at this place in the seed's run, or `Unmet` when the attempts run out."""
+        brief = self.brief(seed, serial)
+        if not self.requirements:
+            return generate(self.start, brief)
+        misses: Counter[int] = Counter()
+        for brief.attempt in range(limits.ATTEMPTS):
+            made = generate(self.start, brief)
+            missed = [
+                place
+                for place, each in enumerate(self.requirements)
+                if not each.allows(each.measure.of(made.sheet))
+            ]
+            if not missed:
+                return made
+            misses.update(missed)
+        place, times = misses.most_common(1)[0]
+        raise Unmet(_too_rare(self.requirements[place], times))
+
+
+def finish(
+    rules: AnyRules, character: Character, settings: Mapping[str, object] | None = None
+) -> Character:
+    """The character with every gap filled, and all else as it was."""
+    if character.locked:
+        raise Refusal(LOCKED)
+    return Order(rules, settings, start=character).character(fresh_seed()).character
+
+
+def cheapest(order: Order) -> Evaluation:
+    """The order's starting character, raised to its requirements at the least cost."""
+    if order.rules.game.cheapest is None:
+        raise BadInput(f"{order.rules.game.name} has no search for the cheapest build")
+    return evaluate(order.rules, order.rules.game.cheapest(order.start, order.brief(0)))
+
+
+def _preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int]) -> Character:
+    answers = dict(start.answers)
+    for name, value in settings.items():
+        if fixes := settings_of(rules)[name].answers:
+            answers |= fixes(value)
+    return replace(
+        start,
+        answers=answers,
+        role=cast(Role, settings.get("role", start.role)),
+        player=str(settings.get("player", start.player)),
+        tags=read_tags(str(settings["tags"])) if "tags" in settings else start.tags,
+    )
+
+
+def _too_rare(worst: Requirement, times: int) -> str:
+    return (
+        f"none of {limits.ATTEMPTS:,} attempts met every requirement. "
+        f"{worst} failed most, {times:,} times: ease it, or drop another"
+    )

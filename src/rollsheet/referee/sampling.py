@@ -1,0 +1,64 @@
+"""Sampled odds: one attribute, skill or fact over many generated characters."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rollsheet.core.brief import Measure
+from rollsheet.core.sheet import Sheet
+
+_Z_95 = statistics.NormalDist().inv_cdf(0.975)
+
+
+class Sample(NamedTuple):
+    """How often each value came up. None stands for a sheet that lacks the measure."""
+
+    measure: Measure
+    counts: Counter[int | str | None]
+
+    @property
+    def size(self) -> int:
+        """How many characters were generated."""
+        return self.counts.total()
+
+    @property
+    def shares(self) -> dict[int | str | None, float]:
+        """Each value's share: numbers in order after None, words by how common they are."""
+
+        def order(value: int | str | None) -> tuple[int, int]:
+            if isinstance(value, str):
+                return 2, -self.counts[value]
+            return (0, 0) if value is None else (1, value)
+
+        return {value: self.counts[value] / self.size for value in sorted(self.counts, key=order)}
+
+    @property
+    def mean(self) -> float | None:
+        """The mean, with a lacking value as 0. A measure in words has none."""
+        if self.measure.words is not None:
+            return None
+        return sum(int(value or 0) * count for value, count in self.counts.items()) / self.size
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The mean's 95% interval, by the normal approximation."""
+        mean = self.mean
+        if mean is None or self.size < 2:
+            return None
+        squares = sum((int(value or 0) - mean) ** 2 * n for value, n in self.counts.items())
+        margin = _Z_95 * math.sqrt(squares / (self.size - 1) / self.size)
+        return mean - margin, mean + margin
+
+    def share_interval(self, value: int | str | None) -> tuple[float, float]:
+        """Wilson's 95% interval for one value's share."""
+        share, spread = self.counts[value] / self.size, _Z_95**2 / self.size
+        centre = (share + spread / 2) / (1 + spread)
+        margin = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+        return max(centre - margin, 0), min(centre + margin, 1)
+
+
+def sample(measure: Measure, sheets: Iterable[Sheet]) -> Sample:
+    """Counts the measure over these sheets, in flat memory."""
+    return Sample(measure, Counter(map(measure.of, sheets)))
