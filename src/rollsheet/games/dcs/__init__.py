@@ -1,0 +1,35 @@
+"""DCS: aptitudes, aspects and years of learning."""
+
+from pathlib import Path
+
+from rollsheet.core.game import Game
+from rollsheet.games.dcs import advancement, creation, options, orders
+from rollsheet.games.dcs.draft import Hero
+from rollsheet.games.dcs.model import DcsPack
+from rollsheet.games.dcs.policy import Life
+from rollsheet.games.dcs.sheet import sheet
+from rollsheet.games.dcs.stat_block import stat_block
+
+GAME = Game(
+    id="dcs",
+    name="DCS",
+    blurb="A system for any world, in which a character is what their years have taught them.",
+    credit="DCS is by David Chart.",
+    folder=Path(__file__).parent,
+    pack=DcsPack,
+    options=options.OPTIONS,
+    rulings=options.RULINGS,
+    keys=creation.KEYS,
+    draft=Hero,
+    create=creation.create,
+    sheet=sheet,
+    policy=Life,
+    settings=orders.settings,
+    measures=orders.measures,
+    open_measure=orders.open_measure,
+    vet=orders.vet,
+    traits=advancement.traits,
+    adjust=advancement.adjust,
+    advancement=advancement.ADVANCEMENT,
+    stat_block=stat_block,
+)

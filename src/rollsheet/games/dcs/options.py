@@ -1,0 +1,66 @@
+"""The house rules of DCS, and how its text is read."""
+
+from typing import NamedTuple
+
+from rollsheet.core.game import AnyRules
+from rollsheet.core.options import Option
+from rollsheet.games.dcs.model import STANDARD_APTITUDES
+
+
+class Tone(NamedTuple):
+    """The pools that a campaign's tone gives."""
+
+    aptitude_points: int
+    for_each_extra_aptitude: int
+    aspect_points: int
+
+
+TONES = {"average": Tone(30, 10, 0), "good": Tone(35, 12, 10), "superb": Tone(45, 15, 10)}
+
+OPTIONS = (
+    Option(
+        "tone",
+        "average",
+        "How able the characters are: 30, 35 or 45 points of aptitudes",
+        words=tuple(TONES),
+    ),
+    Option(
+        "aspect-points",
+        "tone",
+        "The pool for aspects; by tone it is 0, 10 or 10",
+        words=("tone",),
+        numbers=range(1001),
+    ),
+)
+
+RULINGS = {
+    "Aptitude pool": "Each aptitude is 1 to 20, and the pool is spent in full. A removed aptitude "
+    "takes away what an extra one adds: 10, 12 or 15.",
+    "Aspect pool": "Bonuses less penalties cost at most the pool. Points left over are lost.",
+    "Background": "Every month after the third birthday goes to one aptitude, as practice, school "
+    "or work. Points stay with their aptitude, and unspent ones are kept.",
+    "Periods": "A period lasts whole years, and each of its years is spent alike. For a year that "
+    "differs, add a period.",
+    "Bonus to the improvement total": "It counts only for months given to its ability or group, "
+    "and the points from those months are spent there.",
+    "Penalty to the improvement total": "The group learns only from months given to it or to its "
+    "abilities. Otherwise the penalty would cost nothing.",
+    "Aspect on a score": "It changes the score used at the table, and not the price of a level.",
+    "Childhood": "The native language, the Endurances and a citizen's everyday skills are free. "
+    "Raising one pays only the difference.",
+    "Adjusted aptitude": "It changes what later months earn. Past months and childhood stand.",
+}
+
+
+def aptitude_pool(rules: AnyRules) -> int:
+    """The points to split between the aptitudes."""
+    tone = TONES[rules.word("tone")]
+    extra = len(rules.pack.aptitudes) - len(STANDARD_APTITUDES)
+    return tone.aptitude_points + extra * tone.for_each_extra_aptitude
+
+
+def aspect_pool(rules: AnyRules) -> int:
+    """The points to spend on aspects."""
+    if rules.word("aspect-points") == "tone":
+        return TONES[rules.word("tone")].aspect_points
+    return rules.number("aspect-points")

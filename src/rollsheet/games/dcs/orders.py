@@ -1,0 +1,174 @@
+"""What a referee can set and require, and whether any life could meet it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rollsheet.core.brief import Brief, Measure, Setting
+from rollsheet.core.errors import Unmet
+from rollsheet.core.fitting import option_names
+from rollsheet.core.game import Rules
+from rollsheet.core.spelling import counted, fold, listed
+from rollsheet.games.dcs.draft import Hero
+from rollsheet.games.dcs.learning import SCHOOL_TEACHING
+from rollsheet.games.dcs.model import (
+    CHILDHOOD_YEARS,
+    LEAST_APTITUDE,
+    MOST_APTITUDE,
+    OLDEST,
+    YEAR,
+    Ability,
+    DcsPack,
+)
+from rollsheet.games.dcs.options import aptitude_pool
+from rollsheet.games.dcs.sheet import points_key
+
+_AGE = Measure("age", "fact", low=CHILDHOOD_YEARS, high=OLDEST)
+
+
+def settings(rules: Rules[DcsPack]) -> dict[str, Setting]:
+    """What `--set` takes."""
+    backgrounds = option_names(rules.pack.backgrounds)
+    return {
+        "age": Setting("Age in years", range(CHILDHOOD_YEARS, OLDEST + 1), measure="age"),
+        "background": Setting("The sample life to follow", backgrounds, measure="background"),
+        "language": Setting("The native language", answers=lambda name: {"language": name}),
+        "concept": Setting("The concept, in a few words", answers=lambda text: {"concept": text}),
+    }
+
+
+def measures(rules: Rules[DcsPack]) -> list[Measure]:
+    """Abilities have no bounds: scores have no cap, and a penalty can take one below 0."""
+    pack, pool = rules.pack, aptitude_pool(rules)
+    others = len(pack.aptitudes) - 1
+    low = max(LEAST_APTITUDE, pool - others * MOST_APTITUDE)
+    high = min(MOST_APTITUDE, pool - others * LEAST_APTITUDE)
+    return [
+        *(Measure(each.name, "attribute", low=low, high=high) for each in pack.aptitudes.values()),
+        *(
+            Measure(each.path, "skill", absent="zero")
+            for each in pack.catalogue.values()
+            if each.id in pack.abilities or not each.group
+        ),
+        _AGE,
+        Measure("native_language", "fact", words={}),
+        Measure("concept", "fact", words={}),
+        Measure("background", "fact", words=option_names(pack.backgrounds)),
+        *(Measure(points_key(aptitude), "fact", low=0) for aptitude in pack.aptitudes),
+    ]
+
+
+def open_measure(rules: Rules[DcsPack], typed: str) -> Measure | None:
+    """An ability that is not on the list, under its aptitude: `Mental/Heraldry`."""
+    ability = Hero(rules).unlisted(typed)
+    if ability is None:
+        return None
+    known = rules.pack.catalogue.get(rules.pack.by_path.get(fold(ability.path), ""), ability)
+    return Measure(known.path, "skill", absent="zero")
+
+
+class Demand(NamedTuple):
+    """An ability that requirements name, under the measure with this key."""
+
+    ability: Ability
+    key: str
+
+
+class Demands:
+    """The requirements on one character, whose native language is known. Aspects play no part."""
+
+    def __init__(self, hero: Hero, brief: Brief) -> None:
+        self.hero, self.brief = hero, brief
+        self.abilities: dict[str, Demand] = {}
+        for measure, _, _ in brief.requirements:
+            if measure.kind == "skill" and (
+                ability := hero.at(measure.key) or hero.unlisted(measure.key)
+            ):
+                self.abilities[ability.id] = Demand(ability, measure.key)
+        self._floors = brief.floors()
+
+    def least(self, demand: Demand, start: int) -> int | None:
+        """The lowest score from `start` up that meets the requirements, if there is one."""
+        low = max(start, self._floors.get(demand.key, 0))
+        tries = range(low, low + len(self.brief.requirements) + 1)
+        return next((score for score in tries if self.brief.allows(demand.key, score)), None)
+
+    def points(self, aptitude: str, score: int) -> int | None:
+        """What its required abilities cost at this score of the aptitude; None if it won't do."""
+        if not self.brief.allows(self.hero.name_of(aptitude), score):
+            return None
+        points = 0
+        for demand in self.abilities.values():
+            if demand.ability.aptitude == aptitude:
+                start = score if demand.ability.from_childhood else 0
+                if (least := self.least(demand, start)) is None:
+                    return None
+                points += self.hero.pack.cost(demand.ability, least, start)
+        return max(points, self._floors.get(points_key(aptitude), 0))
+
+    def months(self, aptitude: str, score: int) -> int | None:
+        """The months of school that earn those points."""
+        points = self.points(aptitude, score)
+        return None if points is None else -(-points // (score + SCHOOL_TEACHING))
+
+    def quickest(self) -> tuple[int, Mapping[str, int]] | None:
+        """The fewest months of school that can do it, and the aptitudes for that; or None."""
+        best: dict[int, tuple[int, Mapping[str, int]]] = {0: (0, {})}
+        for aptitude in self.hero.pack.aptitudes:
+            before, best = best, {}
+            for score in range(LEAST_APTITUDE, MOST_APTITUDE + 1):
+                if (months := self.months(aptitude, score)) is None:
+                    continue
+                for spent, (so_far, scores) in before.items():
+                    if spent + score not in best or so_far + months < best[spent + score][0]:
+                        best[spent + score] = so_far + months, {**scores, aptitude: score}
+        return best.get(aptitude_pool(self.hero.rules))
+
+
+def ages(brief: Brief) -> list[int]:
+    """The ages that the requirements allow."""
+    low = max(brief.floors().get("age", 0), CHILDHOOD_YEARS)
+    high = min(brief.ceilings().get("age", OLDEST), OLDEST)
+    barred = [each.value for each in brief.requirements if each[:2] == (_AGE, "!=")]
+    return [age for age in range(low, high + 1) if age not in barred]
+
+
+def native_languages(brief: Brief) -> list[str]:
+    """The native languages worth trying, by name: the one asked for, or the listed ones."""
+    pack: DcsPack = brief.rules.pack
+    if "language" in brief.answers:
+        return [str(brief.answers["language"])]
+    asked = [
+        str(value)
+        for measure, comparison, value in brief.requirements
+        if (measure.key, comparison) == ("native_language", "=")
+    ]
+    names = [pack.catalogue[key].name for key in pack.members[pack.languages]]
+    return asked or [name for name in names if brief.allows("native_language", name)] or ["Other"]
+
+
+def months_needed(brief: Brief, language: str) -> int | None:
+    """The fewest months that meet the order for a native of this language."""
+    hero = Hero(brief.rules)
+    hero.speak(language)
+    quickest = Demands(hero, brief).quickest()
+    return quickest[0] if quickest else None
+
+
+def vet(brief: Brief) -> None:
+    """Refuses aptitudes that the pool cannot give, and scores that no life so long can earn."""
+    numeric = [each for each in brief.requirements if each.measure.words is None]
+    if not numeric or not (allowed := ages(brief)):
+        return
+    asked = listed(str(each) for each in numeric if each.measure.key != "age")
+    needs = [months_needed(brief, language) for language in native_languages(brief)]
+    if not (possible := [months for months in needs if months is not None]):
+        raise Unmet(
+            f"{asked} cannot be met: the aptitudes add up to {aptitude_pool(brief.rules)}, each "
+            f"{LEAST_APTITUDE} to {MOST_APTITUDE}; childhood gives Endurance and the native "
+            "language at those scores; and no ability is bought below 0"
+        )
+    if min(possible) > (lived := (allowed[-1] - CHILDHOOD_YEARS) * YEAR):
+        raise Unmet(
+            f"{asked} cannot be met by learning: that takes {counted(min(possible), 'month')} of "
+            f"school at best, and by age {allowed[-1]} there have been {lived:,}"
+        )

@@ -1,0 +1,316 @@
+"""The decisions of a rolled character: a calling, a life that leads to it, and what it taught."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from rollsheet.core.ask import Budgeting, Rows
+from rollsheet.core.brief import Brief
+from rollsheet.core.policy import Policy
+from rollsheet.core.questions import Values
+from rollsheet.core.spelling import find, listed
+from rollsheet.games.dcs.abilities import purchases
+from rollsheet.games.dcs.aspects import aspect_budget, listed_knack, most_levels
+from rollsheet.games.dcs.calling import pick_calling
+from rollsheet.games.dcs.draft import Hero
+from rollsheet.games.dcs.life_plan import Planned, follow_sample, use_gifts, with_schooling
+from rollsheet.games.dcs.model import (
+    CHILDHOOD_YEARS,
+    LEAST_APTITUDE,
+    MOST_APTITUDE,
+    OLDEST,
+    YEAR,
+    Aspect,
+)
+from rollsheet.games.dcs.options import aptitude_pool
+from rollsheet.games.dcs.orders import Demands, ages, months_needed, native_languages
+from rollsheet.games.dcs.spending import Aim, spend
+
+AVERAGE = 10
+BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
+PASTIME_SCORES = (3, 4, 5, 5, 6, 7, 8)
+MOST_PASTIMES = 7
+MOST_LEVELS = 3
+TRIES_AT_APTITUDES = 20
+
+
+class Life(Policy[Hero]):
+    """Once a player has chosen a background, its age and periods stand as they were shown."""
+
+    def __init__(self, draft: Hero, brief: Brief) -> None:
+        super().__init__(draft, brief)
+        self.pack, self.rng = draft.pack, brief.rng
+        self.calling = pick_calling(draft.pack, brief)
+        self.settled = any(key.startswith(("background", "period.")) for key in brief.answers)
+        self.best = self.any_of(BEST_SCORES)
+        self.age = self._usual_age()
+
+    def choose(self, key: str, legal: Sequence[str]) -> str:
+        """The only choice is the background."""
+        return self.calling.background
+
+    def text(self, key: str) -> str:
+        """The concept, the language, a name to suit it, and what each period brought."""
+        if key == "concept":
+            grown = self.age > self.calling.starts_at
+            concept = self.calling.concept
+            asked = [r.value for r in self.brief.requirements if r.measure.key == "concept"]
+            asked = [text for text in asked if self.brief.allows("concept", text)]
+            if asked:
+                return str(asked[0])
+            return concept if grown or not concept else f"Would-be {concept.lower()}"
+        if key == "language":
+            return self._language()
+        if key == "name" and (names := self.pack.names.get(self.draft.native_twin)):
+            return self.name_from(names)
+        if not key.startswith("period."):
+            return super().text(key)
+        if (planned := self._planned(key)) is None:
+            return ""
+        if planned.sample is None:
+            subjects = listed(self.draft.name_of(row.partition("/")[0]) for row in planned.months)
+            return f"{subjects} schooling" if key.endswith(".name") else ""
+        renamed = key.replace(".story", ".name") in self.brief.answers
+        events = planned.sample.events if key.endswith(".story") and not renamed else ()
+        return self.any_of(events) if events else ""
+
+    def number(self, key: str, low: int, high: int) -> int | None:
+        """The age, and the years of a period that differs from its sample."""
+        if key == "age":
+            return None if self.settled and self.age == self.calling.usual_age else self._age
+        planned = self._planned(key)
+        schooled = self._plan and self._plan[-1].sample is None
+        return planned.years if planned and schooled and not self.settled else None
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        """Aptitudes, aspects, the months of a period, or abilities."""
+        if key == "aptitudes":
+            return self._aptitudes(values)
+        if key == "aspects":
+            return self._aspects(values)
+        if key.startswith("abilities."):
+            return self._abilities(key.removeprefix("abilities."), values)
+        return self._months(key, values)
+
+    @cached_property
+    def _demands(self) -> Demands:
+        return Demands(self.draft, self.brief)
+
+    @cached_property
+    def _allowed_ages(self) -> Sequence[int]:
+        if self.brief.requirements and (allowed := ages(self.brief)):
+            return allowed
+        return range(CHILDHOOD_YEARS, OLDEST + 1)
+
+    def _usual_age(self) -> int:
+        if isinstance(given := self.brief.answers.get("age"), int):
+            return min(max(given, CHILDHOOD_YEARS), OLDEST)
+        usual, first = self.calling.usual_age, self.calling.starts_at + 2
+        age = usual
+        if not self.settled:
+            age = round(self.rng.triangular(min(first, usual), usual + 28, usual - 4))
+        allowed = self._allowed_ages
+        if age in allowed:
+            return age
+        return self.any_of(sorted(allowed, key=lambda each: abs(each - age))[:6])
+
+    def _language(self) -> str:
+        names = native_languages(self.brief)
+        if self.brief.attempt:
+            # The first attempt missed, and a language may have to come free.
+            needs = {name: months_needed(self.brief, name) for name in names}
+            possible = {name: months for name, months in needs.items() if months is not None}
+            names = [name for name in possible if possible[name] == min(possible.values())] or names
+        usual = self.pack.abilities[self.pack.native_language].name
+        named = [n for n in names if find(n, self.pack.names.keys())]
+        if usual in names and self.rng.random() < 0.5:
+            return usual
+        return self.any_of(named or [usual] * (usual in names) or names)
+
+    def _aptitudes(self, values: dict[str, int]) -> Values:
+        given = {key: values.get(key, LEAST_APTITUDE) for key in self.pack.aptitudes}
+        if not self.brief.requirements:
+            return self._spread(given, {})
+        months = (self._allowed_ages[-1] - CHILDHOOD_YEARS) * YEAR
+        usable = {
+            key: [
+                s for s in range(low, MOST_APTITUDE + 1) if self._demands.points(key, s) is not None
+            ]
+            for key, low in given.items()
+        }
+        floors = {key: scores[0] if scores else given[key] for key, scores in usable.items()}
+        ceilings = {key: scores[-1] for key, scores in usable.items() if scores}
+        for _ in range(TRIES_AT_APTITUDES):
+            scores = self._spread(floors, ceilings)
+            needs = [self._demands.months(key, score) for key, score in scores.items()]
+            if None not in needs and sum(filter(None, needs)) <= months:
+                return scores
+        quickest = None if values else self._demands.quickest()
+        return quickest[1] if quickest else self._spread(given, {})
+
+    def _spread(self, start: Mapping[str, int], ceilings: Mapping[str, int]) -> dict[str, int]:
+        """Each point goes where the score is furthest below its mark."""
+        scores, pool = dict(start), aptitude_pool(self.draft.rules)
+        marks = {k: self.calling.aptitudes.get(k, AVERAGE) + self.rng.gauss(0, 2.2) for k in scores}
+        for _ in range(pool - sum(scores.values())):
+            room = [key for key in scores if scores[key] < ceilings.get(key, MOST_APTITUDE)]
+            if not room:
+                break
+            scores[max(room, key=lambda key: marks[key] - scores[key])] += 1
+        return scores
+
+    def _aspects(self, values: dict[str, int]) -> Values:
+        """Bonuses in the character's own line, paid for by penalties that lie outside it."""
+        hero, members = self.draft, self.pack.members
+        left = aspect_budget(hero, values).left
+        begun = self.settled or any(
+            k.startswith(("aspects", "abilities.")) for k in self.brief.answers
+        )
+        if not left and (begun or self.rng.random() < 0.3):
+            return values
+        required = self._demands.abilities
+        fixed = {*required, *(each.ability.group for each in required.values())}
+        wanted, bonuses, penalties = self.calling.abilities, [], []
+        for key, aspect in self.pack.aspects_in_play.items():
+            if key in values or aspect.on in fixed:
+                continue
+            suits = aspect.on is not None and not wanted.keys().isdisjoint(members[aspect.on])
+            if aspect.penalty or (aspect.cost or 0) < 0:
+                penalties += [key] * (not suits and not begun)
+            elif aspect.changes == "score" or not (begun or self.brief.requirements):
+                bonuses += [key] * (4 if suits else aspect.on is None)
+        for _ in range(3 if left else 1):
+            if bonuses and (key := self.any_of(bonuses)) not in values:
+                left = self._take(key, values, left, penalties)
+        return values
+
+    def _take(self, key: str, values: dict[str, int], left: int, penalties: Sequence[str]) -> int:
+        """Takes some levels of a bonus if up to two more penalties pay for them."""
+        aspects = self.pack.aspects
+        price = self._price(aspects[key])
+        levels = min(
+            self.any_of((1, 2, MOST_LEVELS)) if price < 10 else 1, most_levels(aspects[key])
+        )
+        if 0 < price <= left:
+            levels = min(levels, left // price)
+        taken, after = {key: levels}, left - levels * price
+        for penalty in self.rng.sample(penalties, min(len(penalties), 0 if values else 2)):
+            if after < 0 and (refund := -self._price(aspects[penalty])) > 0:
+                taken[penalty] = min(-(after // refund), MOST_LEVELS, most_levels(aspects[penalty]))
+                after += taken[penalty] * refund
+        if after < 0:
+            return left
+        values |= taken
+        return after
+
+    def _price(self, aspect: Aspect) -> int:
+        return listed_knack(self.draft, aspect, 1).cost
+
+    @cached_property
+    def _needs(self) -> dict[str, int]:
+        """The points that requirements, and abilities that a player has bought, call for."""
+        needs = {}
+        for aptitude, score in self.draft.aptitudes.items():
+            given = self.brief.answers.get(f"abilities.{aptitude}")
+            points = self._demands.points(aptitude, score) if self.brief.requirements else 0
+            if isinstance(given, Mapping):
+                levels = {row: n for row, n in given.items() if isinstance(n, int)}
+                points = (points or 0) + sum(p for *_, p in purchases(self.draft, aptitude, levels))
+            if points:
+                needs[aptitude] = points
+        return needs
+
+    @cached_property
+    def _age(self) -> int:
+        """Old enough, where that is allowed, for what is needed to be only part of the life."""
+        if not self._needs or "age" in self.brief.answers:
+            return self.age
+        scores = self.draft.aptitudes
+        months = sum(
+            points / (max(scores[key], 0) + AVERAGE) for key, points in self._needs.items()
+        )
+        least = max(self.age, CHILDHOOD_YEARS + 1 + 1.5 * months / YEAR)
+        return next((age for age in self._allowed_ages if age >= least), self._allowed_ages[-1])
+
+    @cached_property
+    def _plan(self) -> list[Planned]:
+        hero = self.draft
+        years = hero.starting_age - CHILDHOOD_YEARS
+        plan = follow_sample(hero, hero.background, years, None if self.settled else self.rng)
+        if self.settled:
+            return plan
+        if self._needs:
+            return with_schooling(hero, plan, self._needs)
+        use_gifts(hero, plan)
+        return plan
+
+    def _planned(self, key: str) -> Planned | None:
+        number = int(key.split(".")[2])
+        return self._plan[number - 1] if number <= len(self._plan) else None
+
+    def _months(self, key: str, values: dict[str, int]) -> Values:
+        """What differs from the sample. Months still free go to what is needed, or by chance."""
+        hero, samples = self.draft, self.pack.stretches[self.draft.background]
+        place = int(key.split(".")[2]) - 1
+        usual = samples[place].months if place < len(samples) else {}
+        planned = None if self.settled else self._planned(key)
+        months = dict.fromkeys(usual, 0) | planned.months if planned else {**usual, **values}
+        if (free := YEAR - sum(months.values())) > 0:
+            short = [k for k, points in self._needs.items() if points > hero.tallies[k].earned]
+            usual_ways = ("practice", "school" if hero.months_old < 18 * YEAR else "work")
+            for n in range(free):
+                aptitude = short[n % len(short)] if short else self.any_of(list(hero.aptitudes))
+                row_id = f"{aptitude}/{'school' if short else self.any_of(usual_ways)}"
+                months[row_id] = months.get(row_id, 0) + 1
+        return {row: n for row, n in months.items() if row in values or n != usual.get(row, 0)}
+
+    @cached_property
+    def _aims(self) -> dict[str, int]:
+        """A score for each ability of the calling, and for some that the life has taught."""
+        members, random = self.pack.members, self.rng.random
+        aims = {
+            key: max(round(self.best * share * (1 - 0.2 * random() * (share < 1))), 1)
+            for key, share in self.calling.abilities.items()
+            if share >= 0.7 or random() < 0.7
+        }
+        for years, _, sample in reversed(self._plan):
+            for subject in sample.teaches if sample else ():
+                if members.get(subject) and random() < 0.75:
+                    aims.setdefault(
+                        self.any_of(members[subject]), 4 + int(random() * min(years, 5))
+                    )
+        for knack in self.draft.aspects:
+            if knack.amount > 0 and members.get(knack.on):
+                aims.setdefault(self.any_of(members[knack.on]), self.best - 4)
+        return aims
+
+    def _pastimes(self, aptitude: str, taken: Mapping[str, int]) -> Iterator[Aim]:
+        keen = {
+            key: self.rng.random() ** (1 / each.pastime)
+            for key, each in self.pack.abilities.items()
+            if each.pastime and self.pack.aptitude_of.get(each.group) == aptitude
+        }
+        for key in sorted(keen, key=keen.__getitem__, reverse=True)[:MOST_PASTIMES]:
+            if key not in taken:
+                yield key, self.any_of(PASTIME_SCORES)
+
+    def _abilities(self, aptitude: str, values: dict[str, int]) -> Values:
+        hero, required = self.draft, self._demands.abilities
+        for key, demand in required.items():
+            start = hero.scores.get(key, 0)
+            if demand.ability.aptitude == aptitude:
+                least = self._demands.least(demand, start + values.get(key, 0)) or 0
+                values |= {key: least - start} if least > start else {}
+        catalogue = self.pack.catalogue
+        aims = {key: aim for key, aim in self._aims.items() if catalogue[key].aptitude == aptitude}
+        poor_at = {knack.on for knack in hero.aspects if knack.amount < 0}
+
+        def allowed(key: str, score: int) -> bool:
+            if key in required and not self.brief.allows(required[key].key, score):
+                return False
+            if key == hero.native_twin or catalogue[key].group in poor_at:
+                return False
+            return score <= max(aims.get(key, 0), min(aims.get(key, 6) + 3, self.best - 3))
+
+        return spend(hero, aptitude, values, aims, self._pastimes(aptitude, aims), allowed)
