@@ -1,0 +1,42 @@
+"""Traveller, with careers settled by a single roll a term."""
+
+from pathlib import Path
+
+from rollsheet.core.game import Game
+from rollsheet.games.traveller import creation, existing, orders
+from rollsheet.games.traveller.advancement import adjust, traits
+from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.foundry import actor
+from rollsheet.games.traveller.model import TravellerPack
+from rollsheet.games.traveller.odds import career_odds
+from rollsheet.games.traveller.options import OPTIONS, RULINGS
+from rollsheet.games.traveller.reading import read_stat_blocks
+from rollsheet.games.traveller.sheet import sheet
+from rollsheet.games.traveller.stat_block import stat_block
+from rollsheet.games.traveller.steering import policy
+
+GAME = Game(
+    id="traveller",
+    name="Traveller",
+    blurb="A life among the stars, four years to a roll, with every setback on the record.",
+    credit="Single-roll careers by Pierre-Louis Constantin (1996). The career tables are our own.",
+    folder=Path(__file__).parent,
+    pack=TravellerPack,
+    options=OPTIONS,
+    rulings=RULINGS,
+    keys=(*creation.KEYS, *existing.KEYS),
+    draft=Traveller,
+    create=creation.create,
+    sheet=sheet,
+    policy=policy,
+    settings=orders.settings,
+    measures=orders.measures,
+    vet=orders.vet,
+    traits=traits,
+    adjust=adjust,
+    money="credits",
+    read=read_stat_blocks,
+    stat_block=stat_block,
+    foundry=actor,
+    career_odds=career_odds,
+)

@@ -1,0 +1,41 @@
+"""The text gives no advancement, so a traveller changes in play only by the referee's word."""
+
+from rollsheet.core import limits
+from rollsheet.core.errors import Refusal
+from rollsheet.core.spelling import find, plain
+from rollsheet.games.traveller.characteristics import NAMES, find_characteristic
+from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.existing import TOP_DIGIT, can_name_a_skill
+
+
+def traits(hero: Traveller) -> dict[str, str]:
+    """The characteristics, the pack's skills and the traveller's own."""
+    return NAMES | {skill: skill for skill in hero.skills} | dict(hero.book.skills)
+
+
+def adjust(hero: Traveller, trait: str, amount: int, source: str) -> str:
+    """Changes a characteristic or a skill. The limits of a career do not bind a referee."""
+    if characteristic := find_characteristic(trait):
+        return _adjust_characteristic(hero, characteristic, amount, source)
+    known = traits(hero)
+    skill = find(trait, known) or " ".join(plain(trait).split())
+    if skill not in known and not can_name_a_skill(skill):
+        raise Refusal(f"{trait[:60]!r} cannot be the name of a skill")
+    name, now = known.get(skill, skill), hero.skills.get(skill)
+    if now is None and amount < 0:
+        raise Refusal(f"there is no {name} skill to lower")
+    if not 0 <= (then := (now or 0) + amount) <= limits.LEVEL:
+        raise Refusal(f"{name} would be {then:,}; a skill is from 0 to {limits.LEVEL:,}")
+    hero.learn(skill, amount, source)
+    return f"Learned {name}-{then}" if now is None else f"{name} {now} to {then}"
+
+
+def _adjust_characteristic(hero: Traveller, trait: str, amount: int, source: str) -> str:
+    name, now = NAMES[trait], hero.characteristics.get(trait)
+    if now is None:
+        raise Refusal(f"{name} has not been rolled yet")
+    if not 0 <= (then := now + amount) <= TOP_DIGIT:
+        raise Refusal(f"{name} would be {then:,}; a UPP holds 0 to {TOP_DIGIT}")
+    hero.characteristics[trait] = then
+    hero.working[trait].append((source, amount))
+    return f"{name} {now} to {then}"

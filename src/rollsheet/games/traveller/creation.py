@@ -1,0 +1,300 @@
+"""The rules of single-roll careers, from coming of age to mustering out.
+
+What a roll does to setbacks, rank and picks is in `term.py`. The wording is in `story.py`.
+"""
+
+from rollsheet.core.ask import NO_BARS, Ask
+from rollsheet.core.dice import D6, TWO_D6, Dice
+from rollsheet.core.sheet import Item
+from rollsheet.games.traveller import advice, story
+from rollsheet.games.traveller.characteristics import AVERAGE, HIGHEST, LOWEST, NAMES
+from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.existing import characteristic_rows, enter_existing
+from rollsheet.games.traveller.model import DEMOTION, FORCED_RETIREMENT, OWN
+from rollsheet.games.traveller.tables import ADVANCED, CASH, SERVICE, Event, Offered, Tables
+from rollsheet.games.traveller.term import (
+    MAJOR_SETBACK,
+    MINOR_SETBACK,
+    REENLISTS,
+    Term,
+    age_after,
+    ageing,
+    base_picks,
+    must_quit,
+    serve,
+)
+
+ADVANCED_EDUCATION = 8
+CASH_ROLLS = 3
+PENSION_TERMS, PENSION_A_TERM = 5, 2_000
+
+ORIGINS = {
+    "rolled": Offered("Roll the dice", "2D6 for each characteristic, then a career."),
+    "given": Offered("Start from a UPP", "Set the six characteristics, then play the career."),
+    "existing": Offered("An existing character", "Enter finished values, with no history."),
+}
+EFFECT_LISTS = {
+    MAJOR_SETBACK: "major-setback",
+    MINOR_SETBACK: "minor-setback",
+    REENLISTS: "quiet-term",
+}
+REFEREES_MERCY = {
+    DEMOTION: Event("Demotion", "Was called to account for one disaster too many.", rule="demoted"),
+    FORCED_RETIREMENT: Event(
+        "Forced retirement", "Was handed a resignation letter, already typed.", rule="retired"
+    ),
+}
+STAY_OR_GO = {"stay": Offered("Serve another term"), "retire": Offered("Retire and muster out")}
+UNSCHOOLED = {ADVANCED: f"needs Education {ADVANCED_EDUCATION} or more"}
+NO_MORE_CASH = {CASH: f"at most {CASH_ROLLS} rolls are for cash"}
+MEND_OR_NOT = {"repair": Offered("Pay for the repair"), "keep": Offered("Keep the money")}
+
+KEYS = (
+    *("origin", "characteristic.*", "given.characteristics", "homeworld", "career"),
+    *("term.#.outcome", "term.#.wound", "term.#.ageing.*", "term.#.draft", "term.#.next"),
+    *[
+        f"term.#.{kind}{own}"
+        for kind in (*EFFECT_LISTS.values(), "good-term")
+        for own in ("", ".own")
+    ],
+    *("term.#.*.pick.#.table", "term.#.*.pick.#.roll", "term.#.*.pick.#.skill"),
+    *("muster.#.reward", "muster.#.roll", "term.#.repair"),
+)
+
+
+def create(hero: Traveller, ask: Ask) -> None:
+    """A whole life, up to the day that play begins."""
+    ask.chapter("Youth")
+    origin = ask.choose("origin", ORIGINS, "How does this traveller begin?")
+    if origin == "existing":
+        enter_existing(hero, ask)
+        return
+    come_of_age(hero, ask, origin)
+    career = enlist(hero, ask)
+    while another_term(hero, ask, career, serve_term(hero, ask, career)):
+        pass
+    muster_out(hero, ask, career)
+
+
+def come_of_age(hero: Traveller, ask: Ask, origin: str) -> None:
+    """The six characteristics, at 18."""
+    if origin == "rolled":
+        for trait, name in NAMES.items():
+            hero.begin(trait, ask.roll(f"characteristic.{trait}", TWO_D6, name), "rolled")
+    else:
+        rows = characteristic_rows(LOWEST, HIGHEST)
+        given = ask.allocate("given.characteristics", "Characteristics at 18", rows)
+        for trait in NAMES:
+            hero.begin(trait, given.get(trait, AVERAGE), "given")
+    hero.homeworld = " ".join(ask.text("homeworld", "Homeworld").split())
+    ask.note(*story.youth(hero))
+
+
+def enlist(hero: Traveller, ask: Ask) -> Tables:
+    """Any career may be entered. The DMs are what make it a good or a bad idea."""
+    careers = hero.book.careers
+    choice = ask.choose("career", careers, "Career", advise=lambda key: advice.career(hero, key))
+    hero.career = hero.serving = career = careers[choice]
+    ask.note(story.beginning(hero, career))
+    return career
+
+
+def serve_term(hero: Traveller, ask: Ask, career: Tables) -> Term:
+    """Four years on a single roll: its result, what happened, the picks, and ageing."""
+    number = hero.terms + 1
+    key = f"term.{number}"
+    ask.chapter(f"Term {number}")
+    dm = hero.serving.dm(hero.characteristics, number)
+    roll = ask.roll(
+        f"{key}.outcome", TWO_D6, "How the term went", advise=lambda: advice.next_term(hero)
+    )
+    term = serve(hero.standing, roll + dm, career.ladders, hero.house.minus_two_is_major)
+    hero.terms, hero.standing = number, term.after
+    if change := term.after.setbacks - term.before.setbacks:
+        hero.working["setbacks"].append((f"term {number}, {term.result}", change))
+
+    choice, event = choose_effect(hero, ask, key, term)
+    ask.note(event.blurb + story.result(term, career), story.reckoning(term, roll, dm))
+    if event.hook:
+        hero.hooks.append(Item(event.name, event.hook))
+    if event.rule and (hero.house.effects_enforced or choice in REFEREES_MERCY):
+        suffer(hero, ask, key, event.rule)
+    take_picks(hero, ask, key, term)
+    grow_older(hero, ask, key)
+    return term
+
+
+def choose_effect(hero: Traveller, ask: Ask, key: str, term: Term) -> tuple[str, Event]:
+    """What exactly happened: never the same thing twice, until the list is used up."""
+    kind = EFFECT_LISTS.get(term.result, "good-term")
+    key = f"{key}.{kind}"
+    events, happened = hero.serving.events[kind], hero.happened[kind]
+    if len(happened) >= len(events) - 1 and events.keys() - happened.keys() == {OWN}:
+        happened.clear()
+    if term.result == MAJOR_SETBACK:
+        hero.major_setbacks += 1
+        if hero.major_setbacks > 1:
+            events = {**events, **REFEREES_MERCY}
+
+    choice = ask.choose(
+        key,
+        events,
+        story.what_happened(term),
+        barred=happened,
+        advise=lambda each: advice.effect(hero, events.get(each), each in REFEREES_MERCY),
+    )
+    event = events[choice]
+    if choice == OWN:
+        written = ask.text(f"{key}.own", "What happened, in your own words")
+        event = Event(event.name, story.own_words(written, term))
+    elif choice in REFEREES_MERCY:
+        message = (
+            f"{event.name} in place of term {hero.terms}'s major setback is the referee's call"
+        )
+        ask.approval(key, choice, message)
+    else:
+        happened[choice] = f"it happened in term {hero.terms}"
+    return choice, event
+
+
+def suffer(hero: Traveller, ask: Ask, key: str, rule: str) -> None:
+    """What a term effect does to the traveller."""
+    match rule:
+        case "wounded":
+            trait = ask.choose(f"{key}.wound", NAMES, "Which characteristic does the wound lower?")
+            lost = hero.change(trait, -1, f"term {hero.terms}, wounded")
+            if lost:
+                hero.wounds.append((hero.terms, trait))
+            ask.note(*story.wound(hero, trait, lost))
+        case "demoted":
+            before, hero.standing = hero.standing, hero.standing.demoted()
+            ask.note(*story.demotion(hero, hero.standing != before))
+        case "chased-out":
+            hero.standing = hero.standing._replace(chased_out=True)
+        case "routine":
+            hero.standing = hero.standing._replace(routine=True)
+        case "war":
+            hero.called_up = bool(hero.book.military)
+        case "bad-investment":
+            hero.bad_investments += 1
+        case "retired":
+            hero.made_to_retire = True
+
+
+def take_picks(hero: Traveller, ask: Ask, key: str, term: Term) -> None:
+    """Each pick rolls on a table or, on special duty, rolls a service and chooses its skill."""
+    career, number, characteristics = hero.serving, hero.terms, hero.characteristics
+    tables = career.picks_on_duty if term.special_duty else career.picks
+    picks = base_picks(number) + term.extra_picks
+    gained: dict[str, str] = {}
+    lost: list[str] = []
+    for pick in range(1, picks + 1):
+        place = f"{key}.{career.id}.pick.{pick}"
+        choice = ask.choose(
+            f"{place}.table",
+            tables,
+            story.which_table(pick, picks),
+            barred=NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED,
+            advise=lambda each: advice.pick(hero, each, gained),
+        )
+        source, _, entries = tables[choice]
+        roll = ask.roll(f"{place}.roll", D6, source)
+        if choice == SERVICE:
+            source, skills = career.services[roll - 1]
+            trait = ask.choose(f"{place}.skill", skills, f"Posted to {source}. Which skill?")
+        else:
+            trait = entries[roll - 1]
+
+        if trait in characteristics:
+            if hero.change(trait, 1, f"term {number}, {source}"):
+                gained[trait] = story.bettered(trait, characteristics[trait])
+            else:
+                lost.append(trait)
+        elif hero.house.skill_limit and hero.room_for_skills <= 0:
+            lost.append(trait)
+        else:
+            level = hero.learn(trait, 1, f"term {number}, {source}")
+            posting = f" from {source}" if choice == SERVICE else ""
+            gained[trait] = f"{hero.book.skills[trait]}-{level}{posting}"
+    ask.note(*story.picks(hero, term, gained, lost))
+
+
+def grow_older(hero: Traveller, ask: Ask, key: str) -> None:
+    """From 34, each characteristic at risk rolls to avoid a loss."""
+    age = age_after(hero.terms)
+    if risks := ageing(age):
+        fell = []
+        for trait, loss, save in risks:
+            roll = ask.roll(f"{key}.ageing.{trait}", TWO_D6, story.ageing_roll(trait, loss, save))
+            if roll < save and hero.change(trait, -loss, f"ageing at {age}"):
+                fell.append(trait)
+        ask.note(*story.ageing(hero, age, fell))
+
+
+def another_term(hero: Traveller, ask: Ask, career: Tables, term: Term) -> bool:
+    """Whether the career goes on. Only a good term leaves the traveller a say in it."""
+    house, key = hero.house, f"term.{hero.terms}"
+    if hero.made_to_retire or hero.terms == house.max_terms:
+        ask.note(*story.ending(hero))
+        return False
+
+    drafted, hero.called_up = hero.called_up, False
+    if drafted:
+        military = hero.book.military
+        roll = ask.roll(f"{key}.draft", Dice(1, len(military)), "The draft")
+        hero.serving = military[roll - 1]
+        ask.note(*story.call_up(hero, career))
+    elif hero.serving is not career:
+        hero.serving = career
+        ask.note(story.HOMECOMING)
+
+    next_dm = hero.serving.dm(hero.characteristics, hero.terms + 1)
+    if must_quit(hero.standing.setbacks, next_dm, house.quit_on_tie):
+        ask.note(*story.forced_out(hero, next_dm))
+        return False
+    if drafted or not (term.margin > 0 or house.retire_after_any):
+        return True
+    choice = ask.choose(
+        f"{key}.next", STAY_OR_GO, "Another term?", advise=lambda each: advice.stay(hero, each)
+    )
+    if choice == "retire":
+        ask.note(story.retirement(hero))
+    return choice == "stay"
+
+
+def muster_out(hero: Traveller, ask: Ask, career: Tables) -> None:
+    """A roll for each term and more for rank, then any pension, then the surgeon."""
+    ask.chapter("Mustering out")
+    for_rank = min((hero.standing.officer_rank + 1) // 2, 3)
+    rolls = hero.terms + for_rank - hero.bad_investments
+    cash_rolls = 0
+    raised: dict[str, str] = {}
+    for number in range(1, rolls + 1):
+        barred = NO_MORE_CASH if cash_rolls >= CASH_ROLLS else NO_BARS
+        prompt = story.which_reward(number, rolls)
+        if ask.choose(f"muster.{number}.reward", career.rewards, prompt, barred=barred) == CASH:
+            cash_rolls += 1
+            cash = career.entry.cash[ask.roll(f"muster.{number}.roll", D6, "Cash") - 1]
+            hero.pay(cash, f"mustering out, roll {number}")
+            continue
+        benefit = career.benefits[ask.roll(f"muster.{number}.roll", D6, "Benefits") - 1]
+        if isinstance(benefit, str):
+            hero.gear[benefit] = hero.gear.get(benefit, 0) + 1
+        elif hero.change(*benefit, "mustering out"):
+            raised[benefit[0]] = story.bettered(benefit[0], hero.characteristics[benefit[0]])
+    if career.entry.pension and hero.terms >= PENSION_TERMS:
+        hero.pension = PENSION_A_TERM * hero.terms
+    ask.note(*story.mustered_out(hero, for_rank, raised))
+
+    price = hero.book.repair_price
+    for number, trait in hero.wounds:
+        repaired = False
+        if hero.characteristics[trait] >= HIGHEST:
+            continue
+        if hero.credits >= price:
+            prompt = story.repair_offer(number, trait, price)
+            repaired = ask.choose(f"term.{number}.repair", MEND_OR_NOT, prompt) == "repair"
+        if repaired:
+            hero.pay(-price, f"repair of term {number}'s wound")
+            hero.change(trait, 1, "wound repaired")
+        ask.note(*story.repair(hero, trait, repaired))

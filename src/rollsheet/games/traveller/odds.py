@@ -1,0 +1,111 @@
+"""Exact odds of a career, from the builder's own term function."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from rollsheet.core.dice import TWO_D6
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import Rules
+from rollsheet.core.odds import Distribution, Outlook, fold_rolls, marginal, mean
+from rollsheet.core.spelling import counted, match
+from rollsheet.games.traveller.characteristics import read_upp, write_upp
+from rollsheet.games.traveller.model import TravellerPack
+from rollsheet.games.traveller.options import House, house_rules
+from rollsheet.games.traveller.tables import Tables, book
+from rollsheet.games.traveller.term import (
+    FIRST_AGE,
+    YEARS,
+    Standing,
+    base_picks,
+    must_quit,
+    serve,
+)
+
+AVERAGE_UPP = "777777"
+
+
+class Prospects(NamedTuple):
+    """How a career may end. `rank` is the officer rank, which is 0 without a commission."""
+
+    terms: Distribution
+    picks: Distribution
+    rank: Distribution
+
+
+def dms_by_term(career: Tables, characteristics: Mapping[str, int], terms: int) -> tuple[int, ...]:
+    """The DM of each of the first terms, if the characteristics never change."""
+    return tuple(career.dm(characteristics, number) for number in range(1, terms + 1))
+
+
+def prospects(dms: Sequence[int], top_rank: int, house: House) -> Prospects:
+    """The odds for one who serves a term for each DM, unless forced out sooner.
+
+    Picks and rank do not affect each other, so each has a fold of its own, with far fewer states
+    than the two together. Nor does enlisted rank affect either, so that ladder gets one step.
+    """
+    ladders = (1, top_rank)
+
+    def over(terms: int, setbacks: int) -> bool:
+        return terms == len(dms) or must_quit(setbacks, dms[terms], house.quit_on_tie)
+
+    @cache
+    def setbacks_and_picks(terms: int, setbacks: int, roll: int) -> tuple[int, int]:
+        term = serve(Standing(setbacks), roll + dms[terms], ladders, house.minus_two_is_major)
+        return term.after.setbacks, base_picks(terms + 1) + term.extra_picks
+
+    def count_picks(state: tuple[int, int, int], roll: int) -> tuple[int, int, int]:
+        terms, setbacks, picks = state
+        setbacks, more = setbacks_and_picks(terms, setbacks, roll)
+        return terms + 1, setbacks, picks + more
+
+    def climb(state: tuple[int, Standing], roll: int) -> tuple[int, Standing]:
+        terms, standing = state
+        return terms + 1, serve(
+            standing, roll + dms[terms], ladders, house.minus_two_is_major
+        ).after
+
+    picked = fold_rolls((0, 0, 0), TWO_D6, count_picks, lambda at: over(at[0], at[1]))
+    ranked = fold_rolls((0, Standing()), TWO_D6, climb, lambda at: over(at[0], at[1].setbacks))
+    return Prospects(
+        terms=marginal((terms, chance) for (terms, _), chance in ranked.items()),
+        picks=marginal((picks, chance) for (_, _, picks), chance in picked.items()),
+        rank=marginal((end.officer_rank, chance) for (_, end), chance in ranked.items()),
+    )
+
+
+def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) -> list[Outlook]:
+    """The outlook in the career that is set, or in every career, most picks first."""
+    house, careers = house_rules(rules), book(rules.pack).careers
+    if "career" in settings:
+        key = match(str(settings["career"]), {k: c.name for k, c in careers.items()}, "career")
+        careers = {key: careers[key]}
+    characteristics = read_upp(str(settings.get("upp", AVERAGE_UPP)))
+    last = _last_term(settings, house)
+    assumptions = (
+        f"The characteristics stay at {write_upp(characteristics.values())}.",
+        "Term effects are only story.",
+        f"The traveller never retires, and stops after {counted(last, 'term')} if not forced out.",
+        "Picks are counted before the skill limit. Rank is officer rank, 0 without a commission.",
+    )
+    # Careers differ only in their DMs, so a handful of folds serves them all.
+    fold = cache(prospects)
+    outlooks = []
+    for career in careers.values():
+        odds = fold(dms_by_term(career, characteristics, last), career.ladders[1], house)
+        chances = {
+            "forced_out": 1 - odds.terms.get(last, Fraction()),
+            "commissioned": 1 - odds.rank.get(0, Fraction()),
+        }
+        outlooks.append(Outlook(career.name, odds._asdict(), chances, assumptions))
+    return sorted(outlooks, key=lambda outlook: -mean(outlook.distributions["picks"]))
+
+
+def _last_term(settings: Mapping[str, str | int], house: House) -> int:
+    last = min(int(settings.get("terms", house.max_terms)), house.max_terms)
+    if "age" in settings:
+        last = min((int(settings["age"]) - FIRST_AGE) // YEARS, last)
+    if last < 1:
+        raise BadInput(f"a career lasts at least one term, to age {FIRST_AGE + YEARS}")
+    return last

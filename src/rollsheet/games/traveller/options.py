@@ -1,0 +1,95 @@
+"""The house rules on offer, and how the text is read where it is silent."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rollsheet.core.game import AnyRules
+from rollsheet.core.options import Option
+
+OPTIONS = (
+    Option(
+        "minus-two",
+        "minor",
+        "Which setback a margin of -2 is. The text's table has no row for it.",
+        words=("minor", "major"),
+    ),
+    Option(
+        "quit-on-tie",
+        False,
+        "A career also ends when the best roll would only equal the target.",
+    ),
+    Option(
+        "retire",
+        "positive",
+        "When a traveller may retire: only after a margin of +1 or more, or after any term.",
+        words=("positive", "any"),
+    ),
+    Option(
+        "effects",
+        "enforced",
+        "Whether wounds, demotions, war and the other term effects change the character.",
+        words=("enforced", "story"),
+    ),
+    Option("max-terms", 20, "The term after which every career ends.", numbers=range(1, 51)),
+    Option("skill-limit", True, "Skill levels in all are at most Intelligence plus Education."),
+)
+
+RULINGS = {
+    "Margins off the table": "-2 is a minor setback. Below -3 is a major one, and above +4 is a "
+    "commission.",
+    "Having to quit": "Checked after each term, with the next term's DM: a career ends when 12 + "
+    "DM is less than 7 + setbacks.",
+    "Picks a term": "Two in the first term and one after that, setback or not, plus the margin "
+    "from 1 to 4.",
+    "A pick": "Choose one of the career's tables and roll 1D6. In a term with special duty, any "
+    "pick may instead roll a service and choose one of its skills.",
+    "DMs": "Worked out each term from the characteristics as they stand. A Belter's DM is the "
+    "number of the term being served.",
+    "Rank": "A promotion is one step up the present ladder, and a demotion one step down; each "
+    "ladder has a top and a foot. The first commission gives officer rank 1. Every commission "
+    "clears setbacks.",
+    "The skill limit": "Checked when a level is gained. A level past it is lost, but gains in "
+    "characteristics still count.",
+    "Routine": "Margins of +1 and +3 give no special duty and no extra picks, but still allow "
+    "retiring. A margin of +2 or +4 ends it.",
+    "Chased out": "Until a commission, a margin of +2 gives special duty and one extra pick, but "
+    "no rank, and removes no setback.",
+    "War": "The next term is served in a military career, drawn by a die, with its DM and tables. "
+    "Setbacks and rank carry over both ways, and nobody retires with a call-up waiting.",
+    "Wounded": "The player chooses the characteristic. It can be repaired out of mustering-out "
+    "cash, at the pack's price.",
+    "Bad investment": "That term gives no mustering-out roll.",
+    "Major setbacks": "They are story, with a hook for adventures, and the traveller lives. From "
+    "the second, the referee may make it a demotion or a forced retirement. It still counts two.",
+    "Never the same effect twice": "For each traveller. A list that is used up starts again, and "
+    "a player may always write their own.",
+    "Characteristics": "2D6 each, and from 1 to 15 afterwards. Any career may be entered.",
+    "Ageing": "At the end of each term from age 34, after its picks. No loss goes below 1.",
+    "Mustering out": "A roll a term, and 1, 2 or 3 more at officer ranks 1-2, 3-4 and 5-6. At "
+    "most three are for cash. From five terms, some careers pay a pension of Cr2,000 a term.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class House:
+    """The options in force."""
+
+    minus_two_is_major: bool
+    quit_on_tie: bool
+    retire_after_any: bool
+    effects_enforced: bool
+    max_terms: int
+    skill_limit: bool
+
+
+@lru_cache(maxsize=64)
+def house_rules(rules: AnyRules) -> House:
+    """The options of these rules."""
+    return House(
+        minus_two_is_major=rules.word("minus-two") == "major",
+        quit_on_tie=rules.flag("quit-on-tie"),
+        retire_after_any=rules.word("retire") == "any",
+        effects_enforced=rules.word("effects") == "enforced",
+        max_terms=rules.number("max-terms"),
+        skill_limit=rules.flag("skill-limit"),
+    )

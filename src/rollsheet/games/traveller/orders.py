@@ -1,0 +1,173 @@
+"""What a referee can set and require of a traveller, and what the rules forbid."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rollsheet.core.brief import Brief, Measure, Requirement, Setting
+from rollsheet.core.errors import Unmet
+from rollsheet.core.game import AnyRules, Rules
+from rollsheet.core.sheet import show
+from rollsheet.core.spelling import counted, find, listed
+from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, read_upp
+from rollsheet.games.traveller.creation import CASH_ROLLS, PENSION_A_TERM, PENSION_TERMS
+from rollsheet.games.traveller.model import TravellerPack
+from rollsheet.games.traveller.options import House, house_rules
+from rollsheet.games.traveller.tables import CREDITS, Tables, book
+from rollsheet.games.traveller.term import FIRST_AGE, RESULTS, YEARS, age_after, base_picks
+
+
+def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
+    """What `--set` takes."""
+    terms = house_rules(rules).max_terms
+    return {
+        "career": Setting(
+            "The career served.",
+            {key: career.name for key, career in rules.pack.careers.items()},
+            lambda key: {"career": key},
+        ),
+        "upp": Setting(
+            "The characteristics at 18, such as 949B98. The career then changes them.",
+            answers=lambda upp: {"origin": "given", "given.characteristics": read_upp(upp)},
+        ),
+        "age": Setting(
+            f"The age on mustering out: {FIRST_AGE}, and {YEARS} more for each term.",
+            range(age_after(1), age_after(terms) + 1),
+            measure="age",
+        ),
+        "terms": Setting("The terms served.", range(1, terms + 1), measure="terms"),
+        "homeworld": Setting("The world of birth.", answers=lambda name: {"homeworld": name}),
+    }
+
+
+def measures(rules: Rules[TravellerPack]) -> list[Measure]:
+    """All that can be required, within the bounds of a played career."""
+    house, careers = house_rules(rules), rules.pack.careers
+    terms, levels = house.max_terms, _most_levels(house, house.max_terms)
+    titles = [title for each in careers.values() for title in (*each.enlisted, *each.officers)]
+    top_rank = max(len(career.officers) for career in careers.values())
+    cash = CASH_ROLLS * max(max(career.cash) for career in careers.values())
+    return [
+        *[Measure(name, "attribute", low=LOWEST, high=HIGHEST) for name in NAMES.values()],
+        *[
+            Measure(s.name, "skill", "", 0, levels, absent="none")
+            for s in rules.pack.skills.values()
+        ],
+        Measure("career", "fact", words={key: career.name for key, career in careers.items()}),
+        Measure("rank", "fact", words={title: title for title in titles}),
+        Measure("officer_rank", "fact", low=0, high=top_rank, absent="zero"),
+        Measure("age", "fact", low=age_after(1), high=age_after(terms)),
+        Measure("terms", "fact", low=1, high=terms),
+        Measure("setbacks", "fact", low=0, high=2 * terms),
+        Measure("upp", "fact", words={}),
+        Measure("homeworld", "fact", words={}),
+        Measure("credits", "fact", CREDITS, 0, cash),
+        Measure("pension", "fact", CREDITS, 0, PENSION_A_TERM * terms, absent="zero"),
+    ]
+
+
+def vet(brief: Brief) -> None:
+    """Refuses requirements that no career can meet together."""
+    if not brief.requirements or brief.answers.get("origin") == "existing":
+        return
+    terms = terms_allowed(brief)
+    if not terms:
+        asked = [each for each in brief.requirements if each.measure.key in _ABOUT_TERMS]
+        raise Unmet(
+            f"no number of terms gives {_all_of(asked)}: age is {FIRST_AGE} plus {YEARS} a term, "
+            f"a career has 1 to {counted(house_rules(brief.rules).max_terms, 'term')}, and a "
+            f"pension is {show(PENSION_A_TERM, CREDITS)} a term from {PENSION_TERMS} terms"
+        )
+    within = counted(terms[-1], "term")
+    floors = brief.floors()
+    if floors.get("officer_rank", 0) > terms[-1]:
+        raise Unmet(f"officer rank {floors['officer_rank']} takes more than {within}")
+    skills = book(brief.rules.pack).skills.values()
+    levels = sum([floors[name] for name in skills if floors.get(name, 0) > 0])
+    if levels > (most := _most_levels(house_rules(brief.rules), terms[-1])):
+        raise Unmet(f"that is {levels} skill levels, and {within} can give at most {most}")
+    if not careers_open(brief):
+        careers = _careers_set(brief)
+        if len(careers) == 1:
+            raise Unmet(
+                f"{careers[0].name} {_objection(brief.rules, careers[0], brief.requirements)}"
+            )
+        raise Unmet(f"no career can give {_all_of(brief.requirements)}")
+
+
+def terms_allowed(brief: Brief) -> Sequence[int]:
+    """The lengths of career that the requirements leave."""
+    asked = tuple((e.measure.key, e.comparison, e.value) for e in brief.requirements)
+    return _terms_allowed(house_rules(brief.rules).max_terms, asked)
+
+
+def careers_open(brief: Brief) -> list[Tables]:
+    """The careers in which the requirements can be met."""
+    rules, requirements = brief.rules, brief.requirements
+    return [each for each in _careers_set(brief) if not _objection(rules, each, requirements)]
+
+
+_ABOUT_TERMS = ("terms", "age", "pension")
+
+
+@lru_cache(maxsize=256)
+def _terms_allowed(most: int, asked: tuple[tuple[str, str, int | str], ...]) -> Sequence[int]:
+    def allowed(terms: int) -> bool:
+        pensions = (0, PENSION_A_TERM * terms * (terms >= PENSION_TERMS))
+        return any(
+            all(
+                Requirement(Measure(key, "fact"), comparison, value).allows(facts[key])
+                for key, comparison, value in asked
+                if key in facts
+            )
+            for facts in [{"terms": terms, "age": age_after(terms), "pension": p} for p in pensions]
+        )
+
+    return [terms for terms in range(1, most + 1) if allowed(terms)]
+
+
+def _careers_set(brief: Brief) -> list[Tables]:
+    careers = book(brief.rules.pack).careers
+    if key := "career" in brief.answers and find(str(brief.answers["career"]), careers):
+        return [careers[key]]
+    named = [each for each in brief.requirements if each.measure.key == "career"]
+    allowed = [c for c in careers.values() if all(each.allows(c.name) for each in named)]
+    return allowed or list(careers.values())
+
+
+def _objection(rules: AnyRules, career: Tables, requirements: Sequence[Requirement]) -> str:
+    """Why nobody in this career can meet one of the requirements, to follow its name."""
+    for each in requirements:
+        key = each.measure.key
+        if each.measure.kind == "skill":
+            if key not in _within_reach(rules, career) and not each.allows(None):
+                return f"has no table or service that teaches {key}"
+        elif key == "career" and not each.allows(career.name):
+            return f"is the career that was set, which rules out {each}"
+        elif key == "rank" and not any(map(each.allows, (*career.titles[0], *career.titles[1]))):
+            return f"has no rank of {each.value}"
+        elif key == "pension" and not career.entry.pension and not each.allows(0):
+            return "pays no pension"
+        elif key == "credits" and each.comparison in (">=", "="):
+            most = CASH_ROLLS * max(career.entry.cash)
+            if int(each.value) > most:
+                return f"pays at most {show(most, CREDITS)}"
+    return ""
+
+
+@lru_cache(maxsize=1_024)
+def _within_reach(rules: AnyRules, career: Tables) -> frozenset[str]:
+    """The names of the skills that a career teaches, or that a war could."""
+    everything = book(rules.pack)
+    minor_setbacks = career.events["minor-setback"].values()
+    at_war = house_rules(rules).effects_enforced and any(e.rule == "war" for e in minor_setbacks)
+    taught = career.teaches.union(*[each.teaches for each in everything.military if at_war])
+    return frozenset(name for skill, name in everything.skills.items() if skill in taught)
+
+
+def _most_levels(house: House, terms: int) -> int:
+    picks = sum(base_picks(number) + max(RESULTS) for number in range(1, terms + 1))
+    return min(picks, 2 * HIGHEST) if house.skill_limit else picks
+
+
+def _all_of(requirements: Sequence[Requirement]) -> str:
+    return listed(map(str, requirements))

@@ -1,0 +1,284 @@
+"""The wording of a life story and of its prompts. No rule is decided here.
+
+A function that returns two strings gives a line of the story and its working. Where there are
+several ways to say a thing, the traveller's own numbers pick one, so the same answers always
+tell the same story.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+
+from rollsheet.core.sheet import show
+from rollsheet.core.spelling import counted, listed
+from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, SHORT, write_upp
+from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.tables import CREDITS, Tables
+from rollsheet.games.traveller.term import (
+    BASE,
+    BEST_ROLL,
+    COMMISSION,
+    PROMOTION,
+    SPECIAL_DUTY,
+    Term,
+    age_after,
+    base_picks,
+)
+
+Told = tuple[str, str]
+
+HOMECOMING = "Was released when the fighting stopped, and went back to the old life."
+
+_GIFTED, _WANTING = 9, 5
+_GIFTS = ("strong", "deft", "tireless", "quick-witted", "well schooled", "well born")
+_WANTS = ("slight", "clumsy", "often ill", "slow to catch on", "barely schooled", "poor")
+_BETTER = {
+    "strength": "more muscle",
+    "dexterity": "quicker hands",
+    "endurance": "more stamina",
+    "intelligence": "sharper wits",
+    "education": "more schooling",
+    "social-standing": "a better name",
+}
+_SCARS = {
+    "strength": "a weak arm",
+    "dexterity": "a stiff hand",
+    "endurance": "a bad lung",
+    "intelligence": "gaps in the memory",
+    "education": "years of learning gone",
+    "social-standing": "a face that people avoid",
+}
+_GAINING = (
+    "Came away with",
+    "Picked up",
+    "Those years brought",
+    "The work was good for",
+    "Ended the term with",
+    "Along the way came",
+    "Gained",
+)
+_AGED = (
+    "The years began to tell",
+    "Felt the mileage",
+    "The yearly medical brought bad news",
+    "Age took its cut",
+    "Was slower to get up in the mornings",
+)
+_UNAGED = ("and felt none of it", "in good repair", "and passed for younger")
+_RETIRING = (
+    "Quit while ahead at {age}, with the rank of {title}.",
+    "Retired as {title} at {age}, to see what else the stars had to offer.",
+    "Turned down another four years at {age}, and left as {title}.",
+    "Left on good terms at {age}, as {title}.",
+    "Decided at {age} that {title} was far enough, and cleared out the locker.",
+)
+
+
+def youth(hero: Traveller) -> Told:
+    """Who the traveller was at 18."""
+    values = list(hero.characteristics.values())
+    best, worst = max(values), min(values)
+    traits = [_GIFTS[values.index(best)]] if best >= _GIFTED else []
+    if worst <= _WANTING:
+        traits.append(_WANTS[values.index(worst)])
+    home = f" on {hero.homeworld}" if hero.homeworld else ""
+    looks = " but ".join(traits) or "with nothing to stand out in a crowd"
+    return f"Came of age{home}, {looks}.", f"UPP {write_upp(values)} at 18"
+
+
+def beginning(hero: Traveller, career: Tables) -> str:
+    """How the career opened."""
+    ways = career.entry.beginnings or (f"Took up a career: {career.name}.",)
+    return ways[sum(hero.characteristics.values()) % len(ways)]
+
+
+@lru_cache(maxsize=4_096)
+def what_happened(term: Term) -> str:
+    """The prompt for a term effect."""
+    return f"Margin {term.margin:+}: {term.result}. What happened?"
+
+
+def own_words(written: str, term: Term) -> str:
+    """A player's own effect as a sentence, or a stand-in while it is blank."""
+    text = " ".join(written.split()) or f"The record says only: {term.result}"
+    return f"{text}." if text[-1].isalnum() else text
+
+
+@lru_cache(maxsize=8_192)
+def result(term: Term, career: Tables) -> str:
+    """What the term did for the traveller's rank, to follow its effect."""
+    before, after = term.before, term.after
+    title = career.titles[after.officer][after.rank - 1]
+    if term.result == COMMISSION and not before.officer:
+        slate = ", with the slate wiped clean" if before.setbacks else ""
+        return f" {'Was commissioned as' if career.entry.military else 'Rose to'} {title}{slate}."
+    if term.result == COMMISSION:
+        return " Old mistakes were forgiven." if before.setbacks else ""
+    if term.result == PROMOTION and before.chased_out:
+        return " Old enemies blocked the promotion that it deserved."
+    if term.result == PROMOTION and after.rank == before.rank:
+        return f" There was no step up from {title}."
+    if term.result == PROMOTION:
+        return f" Was promoted to {title}."
+    if term.result == SPECIAL_DUTY and before.routine:
+        return " Then it was back to the same routine."
+    return ""
+
+
+@lru_cache(maxsize=8_192)
+def reckoning(term: Term, roll: int, dm: int) -> str:
+    """The arithmetic of a term's roll."""
+    before, after = term.before.setbacks, term.after.setbacks
+    target = f"{BASE + before} ({BASE} + {counted(before, 'setback')})" if before else BASE
+    outcome = term.result
+    if outcome == PROMOTION:
+        outcome = (
+            "special duty only (chased out)"
+            if term.before.chased_out
+            else "promotion and special duty"
+        )
+    elif outcome == SPECIAL_DUTY and term.before.routine:
+        outcome = "no special duty (routine)"
+    now = f"; now {counted(after, 'setback')}" if after != before else ""
+    return f"{roll} + DM {dm} against {target}: margin {term.margin:+}, {outcome}{now}"
+
+
+def wound(hero: Traveller, trait: str, lost: int) -> Told:
+    """What a wound left behind."""
+    if not lost:
+        return "It could make nothing worse.", f"{SHORT[trait]} goes no lower than {LOWEST}"
+    return f"Was left with {_SCARS[trait]} ({_now(hero, trait)}).", f"wounded: {SHORT[trait]} -1"
+
+
+def demotion(hero: Traveller, fell: bool) -> Told:
+    """A rank lost, unless there was none to lose."""
+    if fell:
+        return f"Was broken to {hero.title}.", "demoted: one rank down"
+    return f"There was no rank below {hero.title}.", "demoted: at the foot of the ladder"
+
+
+@cache
+def which_table(pick: int, picks: int) -> str:
+    """The prompt for a pick."""
+    return f"Pick {pick} of {picks}: which table?"
+
+
+@lru_cache(maxsize=256)
+def bettered(trait: str, value: int) -> str:
+    """`quicker hands (Dex 5)`."""
+    return f"{_BETTER[trait]} ({SHORT[trait]} {value})"
+
+
+def picks(hero: Traveller, term: Term, gained: Mapping[str, str], lost: Sequence[str]) -> Told:
+    """All that a term's picks brought."""
+    working = _picks_given(base_picks(hero.terms), term.extra_picks)
+    opening = _GAINING[(hero.terms * 3 + hero.characteristics["education"]) % len(_GAINING)]
+    text = f"{opening} {listed(gained.values())}." if gained else ""
+    if not lost:
+        return text, working
+    skills = [hero.book.skills[trait] for trait in dict.fromkeys(lost) if trait not in NAMES]
+    if skills:
+        text += f" Further lessons in {listed(skills)} did not stick."
+        working += "; skill levels are at the limit of Int + Edu"
+    if peaked := [NAMES[trait] for trait in dict.fromkeys(lost) if trait in NAMES]:
+        text += f" {listed(peaked)} could not be bettered."
+        working += f"; no characteristic passes {HIGHEST}"
+    return text.lstrip(), working
+
+
+@cache
+def ageing_roll(trait: str, loss: int, save: int) -> str:
+    """The prompt for an ageing roll."""
+    return f"Ageing: {save}+ avoids {SHORT[trait]} -{loss}"
+
+
+def ageing(hero: Traveller, age: int, fell: Sequence[str]) -> Told:
+    """What the years took."""
+    turn = hero.terms + hero.characteristics["social-standing"]
+    if not fell:
+        return f"Turned {age} {_UNAGED[turn % len(_UNAGED)]}.", "nothing lost"
+    losses = ", ".join([_now(hero, trait) for trait in fell])
+    return f"{_AGED[turn % len(_AGED)]} at {age} ({losses}).", ""
+
+
+def call_up(hero: Traveller, career: Tables) -> Told:
+    """Where the draft sent the traveller."""
+    unit = hero.serving
+    working = f"war: the next term's career is {unit.name}"
+    if unit is career:
+        return "Was ordered to the front, in the same uniform.", working
+    return unit.entry.call_up or f"Was drafted: {unit.name}.", working
+
+
+def ending(hero: Traveller) -> Told:
+    """The end of a career that neither the dice nor the player ended."""
+    age = age_after(hero.terms)
+    if hero.made_to_retire:
+        return f"Signed it, and left as {hero.title} at {age}.", "forced retirement"
+    limit = f"the limit is {counted(hero.terms, 'term')}"
+    return f"Served to the last day allowed, and left as {hero.title} at {age}.", limit
+
+
+def forced_out(hero: Traveller, next_dm: int) -> Told:
+    """The end of a career that could bring nothing more."""
+    how = hero.serving.entry.forced_out or "Ran out of second chances."
+    setbacks = hero.standing.setbacks
+    short = "only equals" if BEST_ROLL + next_dm == BASE + setbacks else "is less than"
+    working = f"must quit: {BEST_ROLL} + DM {next_dm} {short} {BASE} + {setbacks} setbacks"
+    return f"{how} It was over at {age_after(hero.terms)}.", working
+
+
+def retirement(hero: Traveller) -> str:
+    """The end of a career by choice."""
+    way = _RETIRING[(hero.terms + hero.characteristics["strength"]) % len(_RETIRING)]
+    return way.format(age=age_after(hero.terms), title=hero.title)
+
+
+@cache
+def which_reward(number: int, rolls: int) -> str:
+    """The prompt for a mustering-out roll."""
+    return f"Roll {number} of {rolls}: cash or benefits?"
+
+
+def mustered_out(hero: Traveller, for_rank: int, raised: Mapping[str, str]) -> Told:
+    """All that the traveller left with."""
+    things = [f"Cr{hero.credits:,}"] if hero.credits else []
+    for name, count in hero.gear.items():
+        article = "an" if name[0] in "AEIOU" else "a"
+        things.append(f"{article} {name}" if count == 1 else f"{name} ×{count}")
+    things += raised.values()
+    if hero.pension:
+        things.append(f"a pension of Cr{hero.pension:,} a year")
+    text = f"Walked away with {listed(things) or 'nothing but the story'}."
+    return text, _rolls_given(hero.terms, for_rank, hero.bad_investments)
+
+
+def repair_offer(term: int, trait: str, price: int) -> str:
+    """The prompt for mending a wound."""
+    return f"Repair the wound of term {term} ({SHORT[trait]} +1) for {show(price, CREDITS)}?"
+
+
+def repair(hero: Traveller, trait: str, repaired: bool) -> Told:
+    """What became of a wound."""
+    working = f"a repair costs {show(hero.book.repair_price, CREDITS)}"
+    if repaired:
+        return f"Paid a surgeon to undo the old wound ({_now(hero, trait)}).", working
+    if hero.credits < hero.book.repair_price:
+        return "Could not afford to have the old wound seen to.", working
+    return "Kept the old wound, and the surgeon's fee.", working
+
+
+def _now(hero: Traveller, trait: str) -> str:
+    return f"{SHORT[trait]} {hero.characteristics[trait]}"
+
+
+@cache
+def _picks_given(base: int, extra: int) -> str:
+    given = counted(base + extra, "pick")
+    return f"{given}: {base} for the term + {extra} for the margin" if extra else given
+
+
+@cache
+def _rolls_given(terms: int, for_rank: int, bad_investments: int) -> str:
+    rank = f" + {for_rank} for rank" if for_rank else ""
+    lost = f" - {bad_investments} for bad investments" if bad_investments else ""
+    return f"{counted(terms + for_rank - bad_investments, 'roll')}: {terms} for terms{rank}{lost}"
