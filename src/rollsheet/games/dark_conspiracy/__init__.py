@@ -1,0 +1,40 @@
+"""Dark Conspiracy: a life in four-year terms, and then the night that ended it."""
+
+from pathlib import Path
+
+from rollsheet.core.game import Game
+from rollsheet.games.dark_conspiracy import advancement, creation, odds, orders
+from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.model import DarkPack
+from rollsheet.games.dark_conspiracy.options import OPTIONS, RULINGS
+from rollsheet.games.dark_conspiracy.policy import RecruitPolicy
+from rollsheet.games.dark_conspiracy.sheet import sheet
+from rollsheet.games.dark_conspiracy.stat_block import stat_block
+
+GAME = Game(
+    id="dark-conspiracy",
+    name="Dark Conspiracy",
+    blurb="Near-future horror. Live a life in four-year terms, until the dark notices you.",
+    credit=(
+        "Dark Conspiracy is by Lester Smith, and was first published by Game Designers' Workshop."
+        " These rules follow one campaign's version of its character creation."
+    ),
+    folder=Path(__file__).parent,
+    pack=DarkPack,
+    options=OPTIONS,
+    rulings=RULINGS,
+    keys=creation.KEYS,
+    draft=Recruit,
+    create=creation.create,
+    sheet=sheet,
+    policy=RecruitPolicy,
+    settings=orders.settings,
+    measures=orders.measures,
+    vet=orders.vet,
+    traits=advancement.traits,
+    adjust=advancement.adjust,
+    equip=advancement.equip,
+    pooled=("resource_points",),
+    stat_block=stat_block,
+    career_odds=odds.career_odds,
+)

@@ -1,0 +1,57 @@
+"""A referee's adjustments. The text has no advancement, and derived values follow by themselves."""
+
+from rollsheet.core import limits
+from rollsheet.core.errors import Refusal
+from rollsheet.core.spelling import find, fold, plain, unknown
+from rollsheet.games.dark_conspiracy.derived import initiative
+from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.model import INITIATIVE, PRIMARY, STANDING
+
+
+def traits(recruit: Recruit) -> dict[str, str]:
+    """Every attribute and skill, with Initiative and Resource Points."""
+    return {**recruit.pack.paths, **recruit.own_skills, **STANDING}
+
+
+def adjust(recruit: Recruit, typed: str, amount: int, source: str) -> str:
+    """Changes a trait. A new skill is named with its attribute, and a referee may go past 10."""
+    paths = traits(recruit)
+    names = {key: path.rpartition("/")[2] for key, path in paths.items()}
+    trait = typed if typed in paths else find(typed, paths) or find(typed, names)
+    path = paths[trait] if trait else _new_path(recruit, typed, names)
+    trait, name = trait or path, path.rpartition("/")[2]
+    before = int(initiative(recruit).value or 0) if trait == INITIATIVE else recruit.level(trait)
+    least = int(trait in (*PRIMARY, INITIATIVE))
+    if not least <= before + amount <= limits.LEVEL:
+        bound = f"under {least}" if before + amount < least else f"over {limits.LEVEL:,}"
+        raise Refusal(f"{name} is {before}, and cannot go {bound}")
+    if trait not in paths:
+        recruit.own_skills[trait] = path
+    recruit.gain(trait, amount, source)
+    return f"{name} {before} to {before + amount}"
+
+
+def equip(recruit: Recruit, typed: str, number: int) -> bool:
+    """Gives or takes something from the catalogue, so that a weapon shows its accuracy."""
+    catalogue = recruit.pack.equipment
+    key = find(typed, {key: item.name for key, item in catalogue.items()})
+    if key is None:
+        return False
+    held = recruit.equipment.get(key, 0)
+    if held + number < 0:
+        raise Refusal(f"cannot lose {-number} of {catalogue[key].name}, with {held} held")
+    recruit.equipment[key] = held + number
+    return True
+
+
+def _new_path(recruit: Recruit, typed: str, names: dict[str, str]) -> str:
+    parent, _, name = plain(typed).partition("/")
+    name = " ".join(name.split())
+    attributes = {key: each.name for key, each in recruit.pack.attributes.items()}
+    attribute = find(parent, attributes)
+    if not attribute or not fold(name) or "/" in name or len(name) > limits.NAME_LENGTH:
+        reason = unknown(typed, names.values(), "trait")
+        raise Refusal(f"{reason} (a new skill takes its attribute, as in Agility/Juggling)")
+    if known := find(name, names):
+        raise Refusal(f"{name} is already there, as {traits(recruit)[known]}")
+    return f"{attributes[attribute]}/{name}"

@@ -1,0 +1,161 @@
+"""What a generated character is aiming at, and the road there."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from rollsheet.core.brief import Brief
+from rollsheet.core.sheet import total
+from rollsheet.games.dark_conspiracy.derived import FORMULAS, initiative
+from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.model import (
+    ATTRIBUTES,
+    HIGHEST,
+    RESOURCE_POINTS,
+    STRENGTH,
+    Career,
+    DarkPack,
+    WayIn,
+)
+
+UNWANTED = 1e-9
+"""The weight of what is taken only when there is nothing else."""
+
+
+class Wishes:
+    """A brief's requirements, as traits to raise and to hold down.
+
+    `lean` is how much the derived values asked for pull each attribute up or down.
+    """
+
+    def __init__(self, brief: Brief) -> None:
+        pack: DarkPack = brief.rules.pack
+        self.brief = brief
+        self.pack = pack
+        self.floors, self.ceilings = brief.floors(), brief.ceilings()
+        self.least: dict[str, int] = {}
+        self.most: dict[str, int] = {}
+        self.lean = dict.fromkeys(ATTRIBUTES, 0.0)
+        if not brief.requirements:
+            return
+        required = {each.measure.key for each in brief.requirements}
+        for trait, path in pack.paths.items():
+            if path in required:
+                allowed = [n for n in range(HIGHEST + 1) if brief.allows(path, n)] or [0]
+                self.least[trait], self.most[trait] = allowed[0], allowed[-1]
+        for key, formula in FORMULAS.items():
+            pull = (key in self.floors) - (key in self.ceilings)
+            for attribute, times in formula.times.items():
+                self.lean[attribute] += pull if times > 0 else -pull
+        if (damage := self.floors.get("unarmed_damage", 1)) > 1:
+            skill = pack.basics.unarmed_skill
+            self.least[skill] = max(self.least.get(skill, 0), min(damage + 2, HIGHEST))
+            self.lean[STRENGTH] += 1
+
+    def lacking(self, recruit: Recruit) -> dict[str, int]:
+        """How many levels short each required skill is."""
+        return {
+            skill: least - recruit.level(skill)
+            for skill, least in self.least.items()
+            if skill in self.pack.skills and recruit.level(skill) < least
+        }
+
+    def unfulfilled(self, recruit: Recruit) -> bool:
+        """Whether something that further terms could bring is still short."""
+        return bool(self.lacking(recruit)) or any(
+            self.floors.get(key, 0) > held for key, held in _standing(recruit).items()
+        )
+
+    def spoils(self, recruit: Recruit, career_id: str) -> bool:
+        """Whether entering this career would carry something past its ceiling."""
+        career = self.pack.careers[career_id]
+        if career_id in recruit.services:
+            return False
+        quickens = career.initiative + (career.kind == "military")
+        if quickens and quickens >= self.ceilings.get("initiative", HIGHEST):
+            return True
+        return any(
+            min(recruit.level(skill) + career.first_term.get(skill, 0), HIGHEST) > most
+            for skill, most in self.most.items()
+            if skill in career.first_term
+        )
+
+    def worth(self, recruit: Recruit, career_id: str, lacking: Mapping[str, int]) -> float:
+        """How much a term here would do for the requirements; 0 for nothing."""
+        career, fresh = self.pack.careers[career_id], career_id not in recruit.services
+        worth = 0.0
+        for skill, short in lacking.items():
+            later = skill in career.later_skills
+            gain = career.first_term.get(skill, 0) + later if fresh else 3 * later
+            worth += min(gain, short)
+        gains = {
+            "initiative": 2 * fresh * (career.initiative + (career.kind == "military")),
+            "resource_points": career.resource_points,
+            "money": career.money / 3000,
+        }
+        if not self.floors.keys().isdisjoint(gains):
+            held = _standing(recruit)
+            worth += sum(gains[key] for key in gains if self.floors.get(key, 0) > held[key])
+        return worth
+
+
+@lru_cache(maxsize=1024)
+def needs_of(pack: DarkPack, career_id: str) -> Mapping[str, int]:
+    """The levels that the shortest road to a career asks for, its own included."""
+    needs: dict[str, int] = {}
+    while ways := pack.careers[career_id].ways_in:
+        # The first way listed is the usual one, unless it leads round in a circle.
+        term = pack.earliest_term[career_id]
+        way = next(
+            way
+            for way in ways
+            if not way.after or any(pack.earliest_term[each] < term for each in way.after)
+        )
+        for trait, level in way.at_least.items():
+            needs[trait] = max(level, needs.get(trait, 0))
+        if not way.after:
+            break
+        career_id = min(way.after, key=pack.earliest_term.__getitem__)
+    return needs
+
+
+def steps_towards(recruit: Recruit, goal: str, legal: Collection[str]) -> list[str]:
+    """The careers open now that are the fewest terms from the goal; none if it is out of reach."""
+    careers = recruit.pack.careers
+    frontier, seen = [goal], {goal}
+    while frontier:
+        if open_now := [each for each in frontier if each in legal]:
+            return open_now
+        before = [
+            each
+            for career_id in frontier
+            for way in careers[career_id].ways_in
+            for each in _preparations(recruit, way, careers)
+        ]
+        frontier = [each for each in dict.fromkeys(before) if each not in seen]
+        seen.update(frontier)
+    return []
+
+
+def _standing(recruit: Recruit) -> dict[str, int]:
+    return {
+        "initiative": total(initiative(recruit).working),
+        "resource_points": recruit.level(RESOURCE_POINTS),
+        "money": total(recruit.money),
+    }
+
+
+def _preparations(recruit: Recruit, way: WayIn, careers: Mapping[str, Career]) -> list[str]:
+    """The careers that would bring one way in closer. Nothing raises an attribute."""
+    short = [trait for trait, least in way.at_least.items() if recruit.level(trait) < least]
+    if any(trait in ATTRIBUTES for trait in short):
+        return []
+    if way.after and recruit.services.keys().isdisjoint(way.after):
+        return list(way.after)
+    return [
+        key
+        for key, career in careers.items()
+        if any(
+            skill in (career.later_skills if key in recruit.services else career.first_term)
+            for skill in short
+        )
+    ]

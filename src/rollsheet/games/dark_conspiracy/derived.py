@@ -1,0 +1,116 @@
+"""Derived values: hits, load, throw, weight, unarmed damage, initiative and weapon accuracy."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from rollsheet.core.sheet import Part, Stat, total
+from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.model import (
+    AGILITY,
+    CONSTITUTION,
+    INITIATIVE,
+    STANDING,
+    STRENGTH,
+    Equipment,
+)
+
+DOLLARS = "${}"
+KG, METRES = "{} kg", "{} m"
+
+
+class Build(NamedTuple):
+    """What weight is reckoned from."""
+
+    name: str
+    blurb: str
+    kg: int
+
+
+BUILDS = {
+    "large": Build("Large", "Weight is reckoned from 80 kg.", 80),
+    "slight": Build("Slight", "Weight is reckoned from 65 kg.", 65),
+}
+
+
+class Formula(NamedTuple):
+    """A value that is so many times each of some attributes."""
+
+    label: str
+    unit: str
+    times: dict[str, int]
+
+
+WEIGHT = "weight_kg"
+FORMULAS = {
+    "hits_head": Formula("Head hits", "", {CONSTITUTION: 2}),
+    "hits_chest": Formula("Chest hits", "", {STRENGTH: 3, CONSTITUTION: 3}),
+    "hits_other": Formula("Other hits", "", {STRENGTH: 2, CONSTITUTION: 2}),
+    "load_kg": Formula("Load", KG, {STRENGTH: 3, CONSTITUTION: 3}),
+    "throw_m": Formula("Throw", METRES, {STRENGTH: 4}),
+    WEIGHT: Formula("Weight", KG, {STRENGTH: 4, AGILITY: -4}),
+}
+
+RANGE_BANDS = (
+    ("short", Fraction(2)),
+    ("medium", Fraction(1)),
+    ("long", Fraction(1, 2)),
+    ("extreme", Fraction(1, 4)),
+)
+
+
+def body(recruit: Recruit) -> list[Stat]:
+    """Hits, load, throw and weight. Each is unknown until what it rests on is settled."""
+    levels, names, stats = recruit.levels, recruit.pack.trait_names, []
+    for key, (label, unit, times) in FORMULAS.items():
+        if not times.keys() <= levels.keys() or (key == WEIGHT and not recruit.build):
+            stats.append(Stat(key, None, (), label, unit))
+            continue
+        working: list[Part] = [
+            (f"{names[each]} {levels[each]} × {abs(n)}", levels[each] * n)
+            for each, n in times.items()
+        ]
+        if key == WEIGHT:
+            working.insert(0, (f"{recruit.build} build", BUILDS[recruit.build].kg))
+        stats.append(Stat(key, total(working), working, label, unit))
+    return stats
+
+
+def unarmed_damage(recruit: Recruit) -> Stat:
+    """Skill × Strength ÷ 10, rounded down, and at least 1."""
+    if STRENGTH not in recruit.levels:
+        return Stat("unarmed_damage", None, (), "Unarmed damage")
+    skill, names = recruit.pack.basics.unarmed_skill, recruit.pack.trait_names
+    level, strength = recruit.level(skill), recruit.level(STRENGTH)
+    damage = level * strength // 10
+    working = [(f"{names[skill]} {level} × {names[STRENGTH]} {strength} ÷ 10", damage)]
+    if damage < 1:
+        working.append(("at least 1", 1 - damage))
+    return Stat("unarmed_damage", total(working), working, "Unarmed damage")
+
+
+def initiative(recruit: Recruit) -> Stat:
+    """1, or 2 with military service, plus each career's bonus."""
+    working = [("base", 1)]
+    if any(service.career.kind == "military" for service in recruit.services.values()):
+        working.append(("military service", 1))
+    working += recruit.working.get(INITIATIVE, ())
+    return Stat("initiative", total(working), working, STANDING[INITIATIVE], trait=INITIATIVE)
+
+
+def accuracy(recruit: Recruit, weapon: Equipment) -> list[Stat]:
+    """The weapon's accuracy in each of its range bands, rounded down."""
+    if not weapon.ranges or not weapon.skill:
+        return []
+    level, name = recruit.level(weapon.skill), recruit.pack.trait_names[weapon.skill]
+    stats = []
+    for metres, (band, times) in zip(weapon.ranges, RANGE_BANDS, strict=False):
+        value = level * times.numerator // times.denominator
+        working = [(f"{name} {level} × {times}", value)]
+        stats.append(Stat(band, value, working, f"{band.capitalize()} ({metres:,} m)"))
+    return stats
+
+
+def describe(item: Equipment) -> str:
+    """An item's blurb, damage and weight."""
+    parts = [item.blurb, item.damage and f"Damage {item.damage}.", item.kg and f"{item.kg:,} kg."]
+    return " ".join([part for part in parts if part])

@@ -1,0 +1,264 @@
+"""What a Dark Conspiracy pack holds."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
+from rollsheet.core.spelling import fold, listed
+
+STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
+PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")
+ATTRIBUTES = (*PRIMARY, EMPATHY)
+INITIATIVE, RESOURCE_POINTS = "initiative", "resource-points"
+STANDING = {INITIATIVE: "Initiative", RESOURCE_POINTS: "Resource Points"}
+"""The traits that are neither attributes nor skills."""
+HIGHEST = 10
+BACKGROUND_SKILLS = 4
+
+AttributeId = Annotated[str, ref("attributes")]
+SkillId = Annotated[str, ref("skills")]
+CareerId = Annotated[str, ref("careers")]
+Level = Annotated[int, Field(ge=1, le=HIGHEST)]
+Few = Annotated[int, Field(ge=0, le=10)]
+Dollars = Annotated[int, Field(ge=0, le=10_000_000)]
+Step = Annotated[Name, Field(pattern="^[^/]+$")]
+
+
+class Attribute(Described):
+    """One of the seven. A pack can reword them, but not add or remove one."""
+
+    name: Step
+
+
+class Skill(Described):
+    """A skill and its governing attribute."""
+
+    name: Step
+    attribute: AttributeId
+    background: bool = Field(False, description="On the Background Skill List.")
+    secondary: bool = Field(False, description="On the Secondary Activities Skill List.")
+    pastime: str = Field("", description="For the story: 'Spare time went on ...'.")
+
+
+class WayIn(Record):
+    """One set of prerequisites, all of which must hold."""
+
+    at_least: dict[Annotated[str, ref("attributes", "skills")], Level] = Field(
+        {}, description="The least level of each attribute or skill."
+    )
+    after: tuple[CareerId, ...] = Field((), description="A term in any one of these careers.")
+
+
+class Career(Described):
+    """A career or a course of education. Only civilian terms have a roll for promotion."""
+
+    kind: Literal["civilian", "education", "military"] = "civilian"
+    ways_in: tuple[WayIn, ...] = Field((), description="Any one will do; with none, it is open.")
+    first_term: dict[SkillId, Level] = Field({}, description="Levels gained in the first term.")
+    later_terms: tuple[SkillId, ...] = Field((), description="Without it, the first term's skills.")
+    promotion: Level = Field(6, description="The least that 1D10 must come to.")
+    promotion_attribute: AttributeId | None = Field(None, description="Adds 1 at 7 or more.")
+    secondary_activities: Few = 1
+    contacts: Few = Field(1, description="How many are made each term.")
+    circles: tuple[Annotated[str, ref("circles")], ...] = Field(
+        (), description="The types of contact on offer; with none, any."
+    )
+    resource_points: Few = Field(1, description="Gained each term.")
+    pulling_strings: tuple[Annotated[str, ref("pulling-strings")], ...] = ()
+    initiative: Few = Field(0, description="Added once.")
+    money: Dollars = Field(5000, description="Put by each term.")
+
+    ranks: tuple[Name, ...] = Field((), description="Titles, lowest first, as in mid-sentence.")
+    begins: str = Field("", description="The story's sentence for the first term.")
+    haunt: str = Field("at work", description="Where a shadow finds the character.")
+    events: tuple[str, ...] = Field((), max_length=20, description="Story only; one a term.")
+    leads_to: tuple[CareerId, ...] = Field((), description="Where generated characters go next.")
+    kit: tuple[Annotated[str, ref("equipment")], ...] = Field((), description="What they buy.")
+    source: Source = "ours"
+
+    @cached_property
+    def later_skills(self) -> tuple[str, ...]:
+        """The subsequent terms list."""
+        return tuple(dict.fromkeys(self.later_terms or self.first_term))
+
+
+class AgeBand(Record):
+    """A row of the Ageing Chart. It holds from this term until the next row's."""
+
+    from_term: Annotated[int, Field(ge=1, le=100)]
+    skill_points: Few = Field(0, description="For a later term in a career.")
+    checks: tuple[AttributeId, ...] = Field((), description="The attributes that may fall.")
+    source: Source = "ours"
+
+
+class Circle(Described):
+    """A type of contact."""
+
+    people: dict[Id, Name] = Field(min_length=1, description="Such as 'a fence who asks nothing'.")
+
+
+class Equipment(Described):
+    """Something to buy. With `ranges` it is a weapon."""
+
+    category: Name = "Gear"
+    price: Annotated[Dollars, Field(ge=1)]
+    kg: Annotated[int, Field(ge=0, le=100_000)] = 0
+    skill: SkillId | None = Field(None, description="What it is used with.")
+    damage: str = ""
+    ranges: tuple[Annotated[int, Field(ge=1, le=100_000)], ...] = Field(
+        (), max_length=4, description="Metres: short, medium, long and extreme."
+    )
+    everyday: bool = Field(False, description="Any generated character may buy it.")
+    source: Source = "ours"
+
+
+class Shadow(Described):
+    """Something that has followed a character since childhood. It changes no number."""
+
+    youth: str = ""
+    signs: tuple[str, ...] = Field((), description="One a term; {haunt} is the career's haunt.")
+    reckoning: str = Field("", description="How it brought the character into the conspiracy.")
+    loose_end: str = Field("", description="Where an adventure could start.")
+
+
+class Archetype(Described):
+    """A kind of person for the generator to aim at."""
+
+    careers: dict[CareerId, Annotated[int, Field(ge=1, le=100)]] = Field(
+        min_length=1, description="The careers aimed at, each with its weight."
+    )
+    attributes: tuple[AttributeId, ...] = ()
+    skills: tuple[SkillId, ...] = ()
+
+
+class Basics(Record):
+    """What the rules need to find in the pack."""
+
+    unarmed_skill: SkillId
+
+
+class DarkPack(Pack):
+    """The tables of Dark Conspiracy."""
+
+    basics: Basics
+    attributes: dict[Id, Attribute]
+    skills: dict[Id, Skill]
+    careers: dict[Id, Career]
+    ageing: dict[Id, AgeBand] = {}
+    circles: dict[Id, Circle] = {}
+    pulling_strings: dict[Id, Described] = {}
+    equipment: dict[Id, Equipment] = {}
+    shadows: dict[Id, Shadow] = {}
+    archetypes: dict[Id, Archetype] = {}
+
+    @cached_property
+    def trait_names(self) -> Mapping[str, str]:
+        """The name of every attribute and skill, by id."""
+        return {key: each.name for key, each in (*self.attributes.items(), *self.skills.items())}
+
+    @cached_property
+    def paths(self) -> Mapping[str, str]:
+        """The sheet key of every attribute and skill, by id, in reading order."""
+        paths = {key: self.attributes[key].name for key in ATTRIBUTES}
+        by_name = sorted(self.skills.items(), key=lambda pair: pair[1].name)
+        for attribute in ATTRIBUTES:
+            for key, skill in by_name:
+                if skill.attribute == attribute:
+                    paths[key] = f"{paths[attribute]}/{skill.name}"
+        return paths
+
+    @cached_property
+    def background_skills(self) -> tuple[str, ...]:
+        """The Background Skill List."""
+        return tuple(key for key, skill in sorted(self.skills.items()) if skill.background)
+
+    @cached_property
+    def secondary_skills(self) -> tuple[str, ...]:
+        """The Secondary Activities Skill List."""
+        return tuple(key for key, skill in sorted(self.skills.items()) if skill.secondary)
+
+    @cached_property
+    def prerequisites(self) -> Mapping[str, str]:
+        """What each career that is not open to all asks for, in words."""
+        return {
+            key: "needs " + "; or ".join(self._in_words(way) for way in career.ways_in)
+            for key, career in self.careers.items()
+            if career.ways_in and all(way.at_least or way.after for way in career.ways_in)
+        }
+
+    @cached_property
+    def earliest_term(self) -> Mapping[str, int]:
+        """The first term in which each career could be entered, going by `after` alone."""
+        earliest: dict[str, int] = {}
+        for term in range(1, len(self.careers) + 1):
+            reached = {
+                key: term
+                for key, career in self.careers.items()
+                if key not in earliest
+                and (
+                    not career.ways_in
+                    or any(not way.after or earliest.keys() & way.after for way in career.ways_in)
+                )
+            }
+            if not reached:
+                break
+            earliest |= reached
+        return earliest
+
+    @cached_property
+    def contacts_on_offer(self) -> Mapping[str, Mapping[str, str]]:
+        """For each career, the contacts that it can bring: `circle/person` to words."""
+        return {
+            key: {
+                f"{circle}/{person}": f"{self.circles[circle].name}: {who}"
+                for circle in career.circles or self.circles
+                for person, who in self.circles[circle].people.items()
+            }
+            for key, career in self.careers.items()
+        }
+
+    def age_band(self, term: int) -> AgeBand:
+        """The row of the Ageing Chart for this term."""
+        return next(band for band in self._oldest_first if band.from_term <= term)
+
+    def mistakes(self) -> Iterator[Mistake]:
+        if set(self.attributes) != set(ATTRIBUTES):
+            yield Mistake(("attributes",), f"expected exactly {listed(ATTRIBUTES)}")
+        names = {fold(text) for pair in STANDING.items() for text in pair}
+        for table, entries in (("attributes", self.attributes), ("skills", self.skills)):
+            for key, entry in entries.items():
+                if (own := {fold(key), fold(entry.name)}) & names:
+                    yield Mistake((table, key), "another trait has this id or name")
+                names |= own
+        if len(self.background_skills) < BACKGROUND_SKILLS:
+            yield Mistake(("skills",), f"at least {BACKGROUND_SKILLS} need background = true")
+        if len(self.prerequisites) == len(self.careers):
+            yield Mistake(("careers",), "one career must have no ways-in, so that anyone can enter")
+        for key in self.careers:
+            if key not in self.earliest_term:
+                yield Mistake(("careers", key, "ways-in"), "no run of careers leads here")
+        starts = [band.from_term for band in self.ageing.values()]
+        for key, band in self.ageing.items():
+            if starts.count(band.from_term) > 1:
+                yield Mistake(("ageing", key, "from-term"), "another row starts at this term")
+            if len(set(band.checks)) < len(band.checks):
+                yield Mistake(("ageing", key, "checks"), "an attribute is listed twice")
+        for key, item in self.equipment.items():
+            if item.ranges and not item.skill:
+                yield Mistake(("equipment", key), "a weapon with ranges needs a skill")
+            if list(item.ranges) != sorted(set(item.ranges)):
+                yield Mistake(("equipment", key, "ranges"), "each must be longer than the last")
+
+    @cached_property
+    def _oldest_first(self) -> list[AgeBand]:
+        bands = sorted(self.ageing.values(), key=lambda band: -band.from_term)
+        return [*bands, AgeBand.model_construct(from_term=1)]
+
+    def _in_words(self, way: WayIn) -> str:
+        needs = [f"{self.trait_names[trait]} {level}" for trait, level in way.at_least.items()]
+        if way.after:
+            needs.append("a term of " + listed([self.careers[key].name for key in way.after], "or"))
+        return listed(needs)

@@ -1,0 +1,145 @@
+"""What a referee can order: settings, the bounds of every measure, and what is impossible."""
+
+from rollsheet.core.brief import Brief, Measure, Setting
+from rollsheet.core.errors import Unmet
+from rollsheet.core.game import Rules
+from rollsheet.core.spelling import counted, listed
+from rollsheet.games.dark_conspiracy import rolls
+from rollsheet.games.dark_conspiracy.derived import BUILDS, DOLLARS, FORMULAS, WEIGHT
+from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, HIGHEST, DarkPack
+from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
+from rollsheet.games.dark_conspiracy.spending import (
+    ATTRIBUTE_POINTS,
+    BACKGROUND_LEVEL,
+    HIGHEST_ROLLED,
+    LEAST,
+    PRICE,
+)
+
+
+def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
+    """What `--set` takes."""
+    pack = rules.pack
+    known = {
+        "career": Setting(
+            "The last career; earlier terms work towards its prerequisites",
+            {key: career.name for key, career in pack.careers.items()},
+            measure="career",
+        ),
+        "age": Setting(
+            "Age when play begins: 17, and 4 for each term",
+            range(rolls.FIRST_AGE, rolls.age_after(rolls.MOST_TERMS) + 1),
+            measure="age",
+        ),
+        "terms": Setting(
+            "Terms lived, education included", range(rolls.MOST_TERMS + 1), measure="terms"
+        ),
+        "build": Setting(
+            "What weight is reckoned from",
+            {key: build.name for key, build in BUILDS.items()},
+            lambda build: {"build": build},
+        ),
+    }
+    if pack.shadows:
+        known["shadow"] = Setting(
+            "What has followed the character since childhood",
+            {key: shadow.name for key, shadow in pack.shadows.items()},
+            lambda shadow: {"shadow": shadow},
+        )
+    return known
+
+
+def measures(rules: Rules[DarkPack]) -> list[Measure]:
+    """Every attribute, skill and fact, with bounds that no character passes."""
+    pack, terms = rules.pack, possible_terms(rules)
+    careers = pack.careers.values()
+    highest = HIGHEST_ROLLED if rules.word("attributes") == "roll" else {}
+    words = {key: career.name for key, career in pack.careers.items()}
+    found = [
+        Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST))
+        if key in ATTRIBUTES
+        else Measure(path, "skill", "", 0, _most_skill(pack, key, terms[-1]), absent="zero")
+        for key, path in pack.paths.items()
+    ]
+    for key, (_, unit, times) in FORMULAS.items():
+        bases = [build.kg for build in BUILDS.values()] if key == WEIGHT else [0]
+        ends = [(n * LEAST[each], n * HIGHEST) for each, n in times.items()]
+        low, high = min(bases) + sum(map(min, ends)), max(bases) + sum(map(max, ends))
+        found.append(Measure(key, "fact", unit, low, high))
+    points = max(career.resource_points for career in careers)
+    return [
+        *found,
+        Measure("age", "fact", "", rolls.age_after(terms[0]), rolls.age_after(terms[-1])),
+        Measure("terms", "fact", "", terms[0], terms[-1]),
+        Measure("career", "fact", words=words if terms[0] else {"none": NO_CAREER} | words),
+        Measure("initiative", "fact", "", 1, 2 + sum(career.initiative for career in careers)),
+        Measure("unarmed_damage", "fact", "", 1, HIGHEST),
+        Measure("resource_points", "fact", "", 0, terms[-1] * points),
+        Measure("money", "fact", DOLLARS, 0, terms[-1] * max(each.money for each in careers)),
+    ]
+
+
+def possible_terms(rules: Rules[DarkPack]) -> range:
+    """How many terms a life can last under these options."""
+    if rules.word("career-length") == "roll":
+        return range(1, rolls.MOST_ROLLED_TERMS + 1)
+    return range(rolls.MOST_TERMS + 1)
+
+
+def wanted_terms(brief: Brief) -> list[int]:
+    """The lengths of life that meet the requirements on terms and age."""
+    return [
+        terms
+        for terms in possible_terms(brief.rules)
+        if brief.allows("terms", terms) and brief.allows("age", rolls.age_after(terms))
+    ]
+
+
+def vet(brief: Brief) -> None:
+    """Refuses requirements that cannot hold together."""
+    pack: DarkPack = brief.rules.pack
+    lengths, floors = wanted_terms(brief), brief.floors()
+    if not lengths:
+        span = possible_terms(brief.rules)
+        raise Unmet(
+            f"age is {rolls.FIRST_AGE} and {rolls.YEARS_IN_A_TERM} for each of {span[0]} to"
+            f" {span[-1]} terms (21, 25, 29 and so on), so no character has that age and terms"
+        )
+    longest = counted(lengths[-1], "term")
+    careers = [key for key, career in pack.careers.items() if brief.allows("career", career.name)]
+    if not (lengths[0] == 0 and brief.allows("career", NO_CAREER)):
+        if not careers:
+            raise Unmet("no career fits that order: a character has one last career, after a term")
+        soonest = min(careers, key=pack.earliest_term.__getitem__)
+        if (term := pack.earliest_term[soonest]) > lengths[-1]:
+            raise Unmet(
+                f"{pack.careers[soonest].name} cannot be entered before term {term}, which ends at"
+                f" age {rolls.age_after(term)}; the order allows {longest}"
+            )
+    for key in pack.skills:
+        floor = floors.get(pack.paths[key], 0)
+        if floor and floor > (most := _most_skill(pack, key, lengths[-1])):
+            raise Unmet(f"{pack.trait_names[key]} cannot pass {most} in {longest}")
+    if brief.rules.word("attributes") == "allocate":
+        least = {key: max(floors.get(pack.paths[key], 0), LEAST[key]) for key in ATTRIBUTES}
+        if (cost := sum(level * PRICE[key] for key, level in least.items())) > ATTRIBUTE_POINTS:
+            named = [f"{pack.paths[key]} {level}" for key, level in least.items()]
+            raise Unmet(f"{listed(named)} cost {cost} points, and there are {ATTRIBUTE_POINTS}")
+
+
+def _most_skill(pack: DarkPack, skill: str, terms: int) -> int:
+    """A level that the skill cannot pass, if every term were the best that any career offers."""
+    level = BACKGROUND_LEVEL * pack.skills[skill].background
+    for term in range(1, terms + 1):
+        if level >= HIGHEST:
+            break
+        gains, points = [0], pack.age_band(term).skill_points
+        for key, career in pack.careers.items():
+            if pack.earliest_term[key] <= term:
+                listed_later = skill in career.later_skills
+                later = points * (listed_later and pack.earliest_term[key] < term)
+                promotion = listed_later and career.kind == "civilian"
+                pastimes = career.secondary_activities * pack.skills[skill].secondary
+                gains.append(max(career.first_term.get(skill, 0), later) + promotion + pastimes)
+        level += max(gains)
+    return min(level, HIGHEST)

@@ -1,0 +1,349 @@
+"""The decisions of a generated character, who has an archetype and a career in mind."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from rollsheet.core.ask import Budgeting, Rows
+from rollsheet.core.brief import Brief
+from rollsheet.core.policy import Policy
+from rollsheet.core.questions import Values
+from rollsheet.games.dark_conspiracy.ambition import UNWANTED, Wishes, needs_of, steps_towards
+from rollsheet.games.dark_conspiracy.creation import SERVE, STOP
+from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT
+from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.model import (
+    ATTRIBUTES,
+    EMPATHY,
+    HIGHEST,
+    PRIMARY,
+    Archetype,
+)
+from rollsheet.games.dark_conspiracy.odds import chance_of_another_term
+from rollsheet.games.dark_conspiracy.orders import wanted_terms
+from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
+from rollsheet.games.dark_conspiracy.shopping import go_shopping
+from rollsheet.games.dark_conspiracy.spending import BACKGROUND_LEVEL, HIGHEST_ROLLED, LEAST, PRICE
+
+_STAYS = 0.68
+_FALSE_START = 0.1
+_SEASONED = 7
+
+
+class RecruitPolicy(Policy[Recruit]):
+    """Aims at one career, schools itself for it, and drifts once it has got there."""
+
+    def __init__(self, draft: Recruit, brief: Brief) -> None:
+        super().__init__(draft, brief)
+        self.pack = draft.pack
+        self.wishes = Wishes(brief)
+        self.random = brief.rng.random
+        # What later answers already hold must not be taken from under them.
+        self.spoken_for = {each for each in brief.answers.values() if isinstance(each, str)}
+        self.promised: Counter[str] = Counter()
+        for answer in brief.answers.values():
+            if isinstance(answer, Mapping):
+                self.promised.update({k: n for k, n in answer.items() if isinstance(n, int)})
+
+    def choose(self, key: str, legal: Sequence[str]) -> str:
+        question = key.rpartition(".")[2]
+        if question == "career":
+            return self._career(legal)
+        if question == "serve":
+            return SERVE if self._serves() else STOP
+        if key == "build" and (WEIGHT in self.wishes.floors) != (WEIGHT in self.wishes.ceilings):
+            pick = max if WEIGHT in self.wishes.floors else min
+            return pick(legal, key=lambda build: BUILDS[build].kg)
+        if self.spoken_for:
+            legal = [each for each in legal if each not in self.spoken_for] or legal
+        if key.startswith("attributes."):
+            return self._roll_for(question, legal)
+        return self.any_of(legal)
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        left = budget(values).left if budget else 0
+        question = key.rpartition(".")[2]
+        if question == "equipment":
+            return values or self._shop(left)
+        if question in ("top-up", "points"):
+            return self._raise_attributes(values, left, rolled=question == "top-up")
+        if question == "background":
+            return self._background(values, left)
+        if question == "secondary":
+            return self._train(values, left, self.pack.secondary_skills)
+        return self._train(values, left, self.draft.terms[-1].career.later_skills)
+
+    def text(self, key: str) -> str:
+        if key.endswith(".name") and self.pack.names:
+            names = self.any_of(list(self.pack.names.values()))
+            return f"{self.any_of(names.given)} {self.any_of(names.family or ('',))}".strip()
+        return super().text(key)
+
+    # Who this is. Nothing is settled until the attribute dice have fallen.
+
+    @cached_property
+    def _begun(self) -> list[str]:
+        """The careers that the player has already chosen."""
+        answers = self.brief.answers.items()
+        chosen = [str(answer) for key, answer in answers if key.endswith(".career")]
+        return [each for each in chosen if each in self.pack.careers]
+
+    @cached_property
+    def _ordered(self) -> list[str]:
+        """The careers that the requirements leave as the last one; none if they do not say."""
+        if all(each.measure.key != "career" for each in self.brief.requirements):
+            return []
+        careers = self.pack.careers.items()
+        return [key for key, career in careers if self.brief.allows("career", career.name)]
+
+    @cached_property
+    def archetype(self) -> Archetype | None:
+        """The one ordered, or one that suits the order and what the player began."""
+        archetypes = self.pack.archetypes
+        if "archetype" in self.brief.settings:
+            return archetypes[str(self.brief.settings["archetype"])]
+        if not archetypes:
+            return None
+        if not self.brief.requirements and not self.brief.answers:
+            return self.any_of(list(archetypes.values()))
+        careers = [*self._begun, *self._ordered[: len(self._ordered) == 1]]
+        if self._begun:
+            careers += self.pack.careers[self._begun[-1]].leads_to
+        skills = [*self.promised, *self.wishes.lacking(self.draft)]
+        fit = {
+            key: 4 * sum(each in archetype.careers for each in careers)
+            + sum(each in archetype.skills for each in skills)
+            for key, archetype in archetypes.items()
+        }
+        return archetypes[self.weighted({key: 0.05 + n**3 for key, n in fit.items()})]
+
+    @cached_property
+    def goal(self) -> str:
+        """The career aimed at."""
+        careers = self.pack.careers
+        liked: Mapping[str, float] = (
+            self.archetype.careers if self.archetype else dict.fromkeys(careers, 1)
+        )
+        if self._ordered:
+            liked = {key: liked.get(key, 0.01) for key in self._ordered}
+        elif self._begun:
+            last = careers[self._begun[-1]]
+            if last.kind != "education" or not last.leads_to:
+                return self._begun[-1]
+            liked = {key: liked.get(key, 0.1) for key in last.leads_to}
+        elif self.brief.requirements:
+            liked = {key: liked.get(key, 0.02) for key in careers}
+        weights = {key: weight * self._prospect(key) for key, weight in liked.items()}
+        return self.weighted(weights)
+
+    def _prospect(self, career_id: str) -> float:
+        """How well a career would suit the Empathy rolled and the requirements."""
+        empathy = self.draft.levels.get(EMPATHY, HIGHEST)
+        gift = needs_of(self.pack, career_id).get(EMPATHY, 0)
+        weight = 0.01 if gift > empathy else 1.0
+        if not self.brief.requirements:
+            return weight
+        if self.wishes.spoils(self.draft, career_id):
+            return UNWANTED
+        if self.pack.earliest_term[career_id] > max(self._lengths, default=0):
+            return UNWANTED
+        worth = self.wishes.worth(self.draft, career_id, self.wishes.lacking(self.draft))
+        return weight * (0.1 + worth) ** 3
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        return wanted_terms(self.brief)
+
+    @cached_property
+    def _needs(self) -> dict[str, int]:
+        """The least level of each trait that the goal, the player and the order call for."""
+        needs = dict(self.wishes.least)
+        for career_id in (self.goal, *self._begun):
+            for trait, level in needs_of(self.pack, career_id).items():
+                needs[trait] = max(level, needs.get(trait, 0))
+        return needs
+
+    @cached_property
+    def _favour(self) -> dict[str, float]:
+        """How much each attribute matters to this character."""
+        favour = {key: self.random() + 3 * self.wishes.lean[key] for key in ATTRIBUTES}
+        for key in self.archetype.attributes if self.archetype else ():
+            favour[key] += 0.6
+        if talent := self.pack.careers[self.goal].promotion_attribute:
+            favour[talent] += 0.4
+        return favour
+
+    @cached_property
+    def _interests(self) -> dict[str, float]:
+        """How much likelier than others each skill is to be practised."""
+        interests = dict.fromkeys(self.pack.careers[self.goal].later_skills, 3.0)
+        return interests | dict.fromkeys(self.archetype.skills if self.archetype else (), 5.0)
+
+    # Attributes
+
+    @cached_property
+    def _assignment(self) -> dict[str, int]:
+        """The score meant for each attribute: needs are met first, and favourites get the best."""
+        scores = sorted(self.draft.unassigned.values(), reverse=True)
+        waiting = [key for key in PRIMARY if key not in self.draft.levels]
+        least, most, plan = self.wishes.least, self.wishes.most, {}
+        for key in sorted(waiting, key=lambda key: -least.get(key, 0)):
+            if key in most:
+                fitting = [n for n in scores if self.brief.allows(self.pack.paths[key], n)]
+                plan[key] = (fitting or [n for n in scores if n <= most[key]] or scores[-1:])[0]
+                scores.remove(plan[key])
+        waiting = [key for key in waiting if key not in plan]
+        for score in scores:
+            # The best roll left goes to a favourite, unless a prerequisite cannot do without it.
+            rest = sorted(scores, reverse=True)[len(scores) - len(waiting) + 1 :]
+            needy = sorted(waiting, key=lambda key: -self._needs.get(key, 0))
+            pressed = any(
+                self._needs.get(key, 0) > n for key, n in zip(needy, [*rest, 0], strict=True)
+            )
+            key = needy[0] if pressed else max(waiting, key=self._favour.__getitem__)
+            plan[key] = score
+            waiting.remove(key)
+        return plan
+
+    def _roll_for(self, attribute: str, legal: Sequence[str]) -> str:
+        meant, scores = self._assignment[attribute], self.draft.unassigned
+        return min(legal, key=lambda roll: abs(scores[roll] - meant))
+
+    def _raise_attributes(self, values: dict[str, int], left: int, rolled: bool) -> Values:
+        levels = {
+            key: self.draft.level(key) + values.get(key, 0 if rolled else LEAST[key])
+            for key in ATTRIBUTES
+        }
+        prices = dict.fromkeys(ATTRIBUTES, 1) if rolled else PRICE
+        highest = HIGHEST_ROLLED if rolled else dict.fromkeys(ATTRIBUTES, HIGHEST)
+        keen = {key: max(0.5 + favour, 0.02) for key, favour in self._favour.items()}
+        keen[EMPATHY] *= 0.4
+        needs, least, most = self._needs, self.wishes.least, self.wishes.most
+        while affordable := [k for k in ATTRIBUTES if prices[k] <= left and levels[k] < highest[k]]:
+            free = [key for key in affordable if levels[key] < most.get(key, HIGHEST)]
+            if rolled and not free:
+                break
+            urgent = [key for key in free if levels[key] < least.get(key, 0)] or [
+                key for key in free if levels[key] < needs.get(key, 0)
+            ]
+            key = self.weighted(
+                {key: keen[key] * (12 - levels[key]) for key in urgent or free or affordable}
+            )
+            levels[key] += 1
+            left -= prices[key]
+            values[key] = levels[key] - self.draft.level(key)
+        return values
+
+    # Careers
+
+    def _serves(self) -> bool:
+        """Left to choose, it stops when the roll would have, unless the order says otherwise."""
+        terms = len(self.draft.terms)
+        if not any(length > terms for length in self._lengths):
+            return False
+        if terms not in self._lengths or f"term.{terms + 1}.career" in self.brief.answers:
+            return True
+        career = self.draft.terms[-1].career.name if terms else NO_CAREER
+        if not self.brief.allows("career", career):
+            return bool(self._ordered)
+        if not terms:
+            return bool(self._ordered) or all(
+                each.measure.key != "career" for each in self.brief.requirements
+            )
+        return self.wishes.unfulfilled(self.draft) or self.random() < chance_of_another_term(terms)
+
+    def _career(self, legal: Sequence[str]) -> str:
+        draft = self.draft
+        if self.brief.requirements:
+            legal = [key for key in legal if not self.wishes.spoils(draft, key)] or legal
+            return self._career_to_order(legal) or self._career_by_inclination(legal)
+        unbidden = not (draft.terms or self._begun or "archetype" in self.brief.settings)
+        if unbidden and self.random() < _FALSE_START:
+            return self.any_of([key for key in legal if key not in self.pack.prerequisites])
+        return self._career_by_inclination(legal)
+
+    def _career_to_order(self, legal: Sequence[str]) -> str | None:
+        """The career that does most for the requirements, if any does anything."""
+        draft, lacking = self.draft, self.wishes.lacking(self.draft)
+        promising = self.goal not in draft.services and self.wishes.worth(draft, self.goal, lacking)
+        steps = steps_towards(draft, self.goal, legal)
+        if steps and (promising or len(self._ordered) == 1):
+            return self.any_of(steps)
+        legal = [key for key in legal if key in self._ordered] or legal
+        worths = {key: self.wishes.worth(draft, key, lacking) ** 3 for key in legal}
+        return self.weighted(worths) if any(worths.values()) else None
+
+    def _career_by_inclination(self, legal: Sequence[str]) -> str:
+        """A step towards the goal; after that, more of the same or something that follows."""
+        draft, careers = self.draft, self.pack.careers
+        if self.goal not in draft.services and (steps := steps_towards(draft, self.goal, legal)):
+            return self.any_of(steps)
+        legal = [key for key in legal if key in self._ordered] or legal
+        current = draft.terms[-1] if draft.terms else None
+        schooling = current is not None and current.career.kind == "education"
+        if current and current.id in legal and not schooling and self.random() < _STAYS:
+            return current.id
+        weights = dict.fromkeys(legal, 0.03)
+        for key, weight in self.archetype.careers.items() if self.archetype else ():
+            if key in weights:
+                weights[key] = weight
+        for key in current.career.leads_to if current else ():
+            if key in weights:
+                weights[key] += 30 if schooling else 2
+        for key in legal:
+            # Nobody takes the same course twice, and the forces want the young.
+            kind = careers[key].kind
+            if kind == "education" and (key in draft.services or len(draft.terms) > 3):
+                weights[key] = UNWANTED
+            elif kind == "military" and len(draft.terms) > 2 and key not in draft.services:
+                weights[key] *= 0.05
+        return self.weighted(weights)
+
+    # Skills and equipment
+
+    def _background(self, values: dict[str, int], left: int) -> Values:
+        skills = [key for key in self.pack.background_skills if values.get(key, 0) <= 0]
+        weights = self._weights(skills, values, BACKGROUND_LEVEL)
+        for _ in range(min(left, len(weights))):
+            skill = self.weighted(weights)
+            values[skill] = BACKGROUND_LEVEL
+            del weights[skill]
+        return values
+
+    def _train(self, values: dict[str, int], left: int, skills: Sequence[str]) -> Values:
+        for _ in range(left):
+            if weights := self._weights(skills, values, 1):
+                skill = self.weighted(weights)
+                values[skill] = values.get(skill, 0) + 1
+        return values
+
+    def _weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
+        """How likely each skill with room is to rise next. People stick to what they know."""
+        levels, interests, weights = self.draft.levels, self._interests, {}
+        for skill in skills:
+            level = levels.get(skill, 0) + added.get(skill, 0)
+            if level < HIGHEST:
+                habit = 1 if not level else 4 if level < _SEASONED else 1.5
+                weights[skill] = interests.get(skill, 1) * habit
+        if not levels.get(EMPATHY):
+            for skill in weights:
+                if self.pack.skills[skill].attribute == EMPATHY:
+                    weights[skill] = UNWANTED
+        for skill in (*self._needs, *self.promised):
+            if skill in weights:
+                level = levels.get(skill, 0) + added.get(skill, 0)
+                if level + step > self.wishes.most.get(skill, HIGHEST):
+                    weights[skill] = UNWANTED**2
+                elif level < self._needs.get(skill, 0):
+                    weights[skill] = 1e6 if skill in self.wishes.least else 1e3
+                elif skill in self.promised and level + self.promised[skill] >= _SEASONED:
+                    weights[skill] = UNWANTED
+        return weights
+
+    def _shop(self, money: int) -> Values:
+        floor, ceiling = self.wishes.floors.get("money"), self.wishes.ceilings.get("money")
+        put_by = floor if floor is not None else 0 if ceiling is not None else money // 10
+        keep = None if ceiling is None else ceiling - put_by
+        return go_shopping(self.draft, self.brief.rng, money - put_by, keep)
