@@ -21,11 +21,13 @@ _RESERVED = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]|campaign")
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, make_folder: bool = False) -> Iterator[BinaryIO]:
     """A file to write, which takes `path`'s place only once it is whole and on the disk."""
     target = path.resolve()
     scratch = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
+        if make_folder:
+            target.parent.mkdir(parents=True, exist_ok=True)
         with scratch.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, scratch)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationError
 
-from rollsheet.campaign.toml_files import Table, key_path, mistakes_in
+from rollsheet.campaign.toml_files import Table, bad_input
 from rollsheet.core import limits
 from rollsheet.core.character import Answer, Character, Entry, Role, Waiver
 from rollsheet.core.editing import limit_on_amount
@@ -113,8 +113,7 @@ def character_from(table: Table) -> Character:
     try:
         inputs = _Inputs.model_validate(table)
     except ValidationError as error:
-        found = mistakes_in(error, _Inputs.model_json_schema())
-        raise BadInput("\n".join(f"{key_path(path)}: {why}" for path, why in found)) from None
+        raise bad_input(error, _Inputs) from None
     ledger = tuple(Entry(**vars(entry)) for entry in inputs.ledger)
     for number, entry in enumerate(ledger, 1):
         amended = ledger[entry.corrects - 1] if 0 < entry.corrects < number else entry

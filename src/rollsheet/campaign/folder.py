@@ -51,11 +51,11 @@ class Campaign:
 
     def add(self, made: Evaluation) -> Path:
         """Writes a new file, named after the character. It never replaces one."""
-        (path,) = self.add_all([made])
+        ((_, path),) = self.add_all([made])
         return path
 
-    def add_all(self, characters: Iterable[Evaluation]) -> Iterator[Path]:
-        """Writes a new file for each, as it comes."""
+    def add_all(self, characters: Iterable[Evaluation]) -> Iterator[tuple[Evaluation, Path]]:
+        """Writes a new file for each as it comes, and gives it back with its path."""
         names = None
         for made in characters:
             data = _new_file(made, str(self.folder))
@@ -63,20 +63,26 @@ class Campaign:
                 self.table.adopt_packs(made.rules)
                 names = names or FreeNames(self.folder)
                 write_whole(path := names.take(made.sheet.name), data)
-            yield path
+            yield made, path
 
     def add_as(self, made: Evaluation, path: Path, *, force: bool = False) -> None:
         """Writes a new file at this path. With `force`, one that is there goes to the bin."""
-        if path.name.lower() == CAMPAIGN_FILE:
-            raise BadInput("is the name of the campaign's own file", str(path))
         data = _new_file(made, str(path))
         with locked(self.folder):
-            if path.exists() and not force:
-                raise BadInput("is already there; give --force to replace it", str(path))
+            self.require_room(path, force=force)
             self.table.adopt_packs(made.rules)
             if path.exists():
                 self._to_bin(path.stem, read_bytes(path))
             write_whole(path, data)
+
+    def require_room(self, path: Path, *, force: bool = False) -> None:
+        """Refuses a path where a new character may not go."""
+        if path.name.lower() == CAMPAIGN_FILE or path.suffix.lower() != ".toml":
+            raise BadInput(
+                f"a character's file ends in .toml, and is not {CAMPAIGN_FILE}", str(path)
+            )
+        if path.exists() and not force:
+            raise BadInput("is already there; give --force to replace it", str(path))
 
     def add_copy(self, opened: Opened) -> Path:
         """Writes an opened file's very bytes under a new name: a duplicate, or an upload."""
@@ -90,12 +96,17 @@ class Campaign:
         It never takes in a pending change of rules. While one waits, text, awards and
         adjustments can be saved, but no choice or purchase that the new rules would price.
         """
-        now = opened.now
+        self.require_saveable(opened, character)
         if opened.changes:
-            if _leans_on_the_rules(now, character):
-                raise Refusal(WAITING, str(opened.path))
             return self._write(opened, Stored(character, opened.accepted), advise)
         return self._accept(opened, character, advise)
+
+    @staticmethod
+    def require_saveable(opened: Opened, character: Character) -> None:
+        """Raises the `Refusal` that `save` would."""
+        opened.require_editable()
+        if opened.changes and _leans_on_the_rules(opened.now, character):
+            raise Refusal(WAITING, str(opened.path))
 
     def accept(self, opened: Opened, *, keep: bool = False) -> Opened:
         """Takes in a change of rules. With `keep`, ledger entries hold the old values."""

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 from rollsheet.campaign.character_file import Accepted, read_character, rules_fingerprint
 from rollsheet.campaign.table_rules import TableRules
@@ -45,9 +46,13 @@ class Opened:
     @property
     def now(self) -> Evaluation:
         """The evaluation that edits start from, or `Refusal` if the character is read-only."""
+        self.require_editable()
+        return cast(Evaluation, self.fresh)
+
+    def require_editable(self) -> None:
+        """Raises `Refusal` if the character is read-only."""
         if self.fresh is None:
             raise Refusal(f"is read-only until this is mended: {self.trouble}", str(self.path))
-        return self.fresh
 
 
 def open_bytes(table: TableRules, path: Path, data: bytes, *, advise: bool = False) -> Opened:

@@ -10,7 +10,7 @@ from rollsheet.campaign.house_rules import CAMPAIGN_FILE
 from rollsheet.campaign.opening import open_bytes
 from rollsheet.campaign.packs import EXTENDS
 from rollsheet.campaign.table_rules import file_stamp
-from rollsheet.campaign.toml_files import parse_toml, read_bytes
+from rollsheet.campaign.toml_files import read_bytes, read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Sheet
@@ -82,7 +82,7 @@ class Roster:
                 return Member(path, character, accepted.read_sheet())
             opened = open_bytes(table, path, data)
         except BadInput as error:
-            return None if _is_pack_or_crew(data) else Broken(path, error)
+            return None if data and is_rules_file(path) else Broken(path, error)
         return Member(path, character, opened.sheet, bool(opened.changes), opened.trouble)
 
     def _fingerprint(self, character: Character) -> str | None:
@@ -92,9 +92,12 @@ class Roster:
             return None
 
 
-def _is_pack_or_crew(data: bytes) -> bool:
+def is_rules_file(path: Path) -> bool:
+    """Whether this is a campaign file, a pack or a crew, and so not meant as a character."""
+    if path.name.lower() == CAMPAIGN_FILE:
+        return True
     try:
-        table = parse_toml(data, "")
+        table = read_toml(path)
     except BadInput:
         return False
     return "game" not in table and (EXTENDS in table or "roles" in table)

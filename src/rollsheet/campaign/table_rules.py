@@ -54,7 +54,7 @@ class TableRules:
         found = find_game(game)
         house = self.house_rules(found.id)
         extra = {path.name: path for path in packs}
-        if len(extra) < len(set(packs)):
+        if len(extra) < len({path.resolve() for path in packs}):
             raise BadInput("two packs have the same file name; rename one")
         paths = {name: self.pack_path(name) for name in house.packs} | extra
         given = read_options(found.options, options or {})

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
@@ -86,6 +86,12 @@ def mistakes_in(error: ValidationError, schema: Mapping[str, Any]) -> list[Mista
             message = f"{_expected(detail['msg'])}, not {_abridged(detail['input'])}"
         found.setdefault(path, []).append(message)
     return [Mistake(path, "; or ".join(dict.fromkeys(said))) for path, said in found.items()]
+
+
+def bad_input(error: ValidationError, model: type[BaseModel]) -> BadInput:
+    """Every mistake in a file, a line each."""
+    found = mistakes_in(error, model.model_json_schema())
+    return BadInput("\n".join(f"{key_path(path)}: {why}" for path, why in found))
 
 
 def key_path(path: Iterable[str | int]) -> str:

@@ -5,13 +5,20 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rollsheet.core import limits
-from rollsheet.core.dice import PIPS_PER_DIE
+from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
 from rollsheet.core.errors import BadInput
 
 if TYPE_CHECKING:
     from icepool import Die
 
 SIX = 6
+
+
+def read_code(typed: str) -> int:
+    """The pips of a die code that is small enough to work out."""
+    pips = read_die_code(typed)
+    _require_few(pips)
+    return pips
 
 
 @lru_cache(maxsize=4096)
@@ -60,17 +67,21 @@ def code_distribution(pips: int, wild: bool = False) -> dict[int, Fraction]:
 def _plain(pips: int) -> "Die[int]":
     from icepool import d
 
+    _require_few(pips)
     number, extra = divmod(max(pips, 0), PIPS_PER_DIE)
-    if number > limits.DICE:
-        raise BadInput(f"odds are worked out for at most {limits.DICE} dice, not {number:,}")
     return number @ d(SIX) + extra
+
+
+def _require_few(pips: int) -> None:
+    if (number := pips // PIPS_PER_DIE) > limits.DICE:
+        raise BadInput(f"odds are worked out for at most {limits.DICE} dice, not {number:,}")
 
 
 def _without_sixes(pips: int) -> "Die[int]":
     """A code's total with the wild die's run of sixes left out, so that it ends on 1 to 5."""
     from icepool import d
 
-    _plain(pips)
+    _require_few(pips)
     return _plain(pips - PIPS_PER_DIE) + d(SIX - 1)
 
 

@@ -84,10 +84,14 @@ def quote(now: Evaluation, trait: str) -> Offer:
 
 
 def buy(
-    now: Evaluation, offer: Offer, dice: Sequence[Faces] = (), date: datetime.date | None = None
+    now: Evaluation,
+    offer: Offer,
+    dice: Sequence[Faces] = (),
+    date: datetime.date | None = None,
+    reason: str = "",
 ) -> Character:
     """Takes up an offer at its price. `dice` has the faces for each of the offer's rolls."""
-    entry = purchase(now.rules, offer, dice, date)
+    entry = purchase(now.rules, offer, dice, date)._replace(reason=reason)
     if len(dice) != len(offer.rolls):
         raise BadInput(f"needs {len(offer.rolls)} rolls, not {len(dice)}", offer.name)
     for (purpose, thrown), faces in zip(offer.rolls, dice, strict=True):

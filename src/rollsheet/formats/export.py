@@ -1,6 +1,6 @@
 """Characters in any format, with private text left out unless it is asked for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal, NamedTuple
 
@@ -40,7 +40,7 @@ Exported = tuple[Sheet, Character]
 
 @dataclass(frozen=True, kw_only=True)
 class Export:
-    """A format with its choices. After `write`, `withheld` names the private text left out."""
+    """A format with its choices."""
 
     format: str
     private: bool = False
@@ -83,13 +83,10 @@ class Export:
 
             return markdown(sheet, explain=self.explain, tags=character.tags)
         if self.format == "foundry":
-            if actor := find_game(sheet.game).foundry:
-                return json_line(actor(sheet))
-            games = listed(game.id for game in all_games() if game.foundry)
-            raise BadInput(f"{sheet.game} has no Foundry actor; only {games} have one")
+            return json_line(foundry_actor(sheet.game)(sheet))
         if self.format == "statblock" and (stat_block := find_game(sheet.game).stat_block):
             return printable(stat_block(sheet)).rstrip("\n") + "\n"
-        return text(sheet, self.page, explain=self.explain)
+        return text(sheet, self.page, explain=self.explain, tags=character.tags)
 
     def _pdf(self, characters: Iterable[Exported]) -> bytes:
         from rollsheet.formats.pdf import pdf
@@ -107,6 +104,14 @@ def formats_for(game_id: str) -> dict[str, Format]:
     return {
         name: each for name, each in FORMATS.items() if name != "foundry" or _has_actor(game_id)
     }
+
+
+def foundry_actor(game_id: str) -> Callable[[Sheet], Mapping[str, object]]:
+    """What makes this game's actors, or `BadInput` naming the games that have them."""
+    if actor := find_game(game_id).foundry:
+        return actor
+    games = listed(game.id for game in all_games() if game.foundry)
+    raise BadInput(f"{game_id} has no Foundry actor; only {games} have one")
 
 
 def without_private(sheet: Sheet) -> Sheet:

@@ -1,13 +1,13 @@
 """Characters from text that somebody typed or pasted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.game import AnyRules
+from rollsheet.core.game import AnyGame, AnyRules, Reading
 from rollsheet.core.spelling import listed, plain
 from rollsheet.games import all_games
 
@@ -29,15 +29,21 @@ def decoded(data: bytes) -> str:
     return str(best)
 
 
+def require_notation(game: AnyGame) -> Callable[[AnyRules, str], Sequence[Reading]]:
+    """What reads this game's notation, or `BadInput` naming the games that have one."""
+    if game.read is None:
+        games = listed(each.id for each in all_games() if each.read)
+        raise BadInput(f"{game.id} has no notation to import; only {games} have one")
+    return game.read
+
+
 def read_pasted(rules: AnyRules, text: str) -> list[Imported]:
     """Every character in the text, in the game's customary notation. They are NPCs."""
-    if rules.game.read is None:
-        games = listed(game.id for game in all_games() if game.read)
-        raise BadInput(f"{rules.game.id} has no notation to import; only {games} have one")
+    read = require_notation(rules.game)
     if len(text) > limits.FILE_BYTES:
         raise BadInput(f"is longer than the limit of {limits.FILE_BYTES:,} characters")
     blank = replace(rules.blank(), role="npc")
     return [
         Imported(evaluate(rules, replace(blank, answers=answers)), remarks)
-        for answers, remarks in rules.game.read(rules, plain(text))
+        for answers, remarks in read(rules, plain(text))
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from rollsheet.core.sheet import Item, Listing, Problem, Sheet, Stat, show, show_sum
+from rollsheet.core.sheet import Item, LedgerLine, Listing, Problem, Sheet, Stat, show, show_sum
 from rollsheet.formats.safe_text import printable
 
 _STYLES = {"bold": "1", "dim": "2", "heading": "1;36", "bad": "1;31", "warning": "1;33"}
@@ -65,9 +65,11 @@ class Page:
         return lines
 
 
-def text(sheet: Sheet, page: Page | None = None, *, explain: bool = False) -> str:
+def text(
+    sheet: Sheet, page: Page | None = None, *, explain: bool = False, tags: Sequence[str] = ()
+) -> str:
     """The whole sheet. `explain` shows every number's working and every line's dice."""
-    return "\n".join(_lines(sheet, page or Page(), explain)) + "\n"
+    return "\n".join(_lines(sheet, page or Page(), explain, tags)) + "\n"
 
 
 def problem_lines(sheet: Sheet, page: Page, *, ids: bool = False) -> Iterator[str]:
@@ -89,8 +91,8 @@ def problem_lines(sheet: Sheet, page: Page, *, ids: bool = False) -> Iterator[st
                 yield from page.wrapped(said(problem), lead="- ")
 
 
-def ledger_lines(sheet: Sheet, page: Page) -> list[str]:
-    """The ledger under its heading, if there is one."""
+def entry_lines(entries: Sequence[LedgerLine], page: Page) -> list[str]:
+    """Some lines of a ledger."""
     rows = [
         (
             f"{line.number}.",
@@ -100,14 +102,20 @@ def ledger_lines(sheet: Sheet, page: Page) -> list[str]:
             + (f" ({line.reason})" if line.reason else "")
             + (f" [{line.remark}]" if line.remark else ""),
         )
-        for line in sheet.ledger
+        for line in entries
     ]
-    return [*page.heading("Ledger"), *page.table(rows)] if rows else []
+    return page.table(rows)
 
 
-def _lines(sheet: Sheet, page: Page, explain: bool) -> Iterator[str]:
+def ledger_lines(sheet: Sheet, page: Page) -> list[str]:
+    """The ledger under its heading, if there is one."""
+    return [*page.heading("Ledger"), *entry_lines(sheet.ledger, page)] if sheet.ledger else []
+
+
+def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iterator[str]:
     draft = "" if sheet.finished else page.styled("  (draft)", "warning")
-    yield page.styled(sheet.title, "bold") + draft
+    labels = page.styled(f"  [{', '.join(tags)}]", "dim") if tags else ""
+    yield page.styled(sheet.title, "bold") + labels + draft
     if sheet.summary:
         yield from page.wrapped(sheet.summary, indent=0)
     for title, stats in (

@@ -14,6 +14,8 @@ from rollsheet.core.editing import LOCKED
 from rollsheet.core.errors import BadInput, Refusal, Unmet
 from rollsheet.core.evaluate import Evaluation, evaluate, generate
 from rollsheet.core.game import AnyRules
+from rollsheet.core.spelling import listed
+from rollsheet.games import all_games
 from rollsheet.referee.requirements import (
     find_measure,
     read_requirement,
@@ -90,11 +92,19 @@ def finish(
     return Order(rules, settings, start=character).character(fresh_seed()).character
 
 
-def cheapest(order: Order) -> Evaluation:
-    """The order's starting character, raised to its requirements at the least cost."""
-    if order.rules.game.cheapest is None:
-        raise BadInput(f"{order.rules.game.name} has no search for the cheapest build")
-    return evaluate(order.rules, order.rules.game.cheapest(order.start, order.brief(0)))
+def cheapest(
+    rules: AnyRules, start: Character, settings: Mapping[str, object], require: Iterable[str]
+) -> Evaluation:
+    """The character raised to the requirements at the least cost, whatever its budget."""
+    if rules.game.cheapest is None:
+        games = listed(game.id for game in all_games() if game.cheapest)
+        raise BadInput(f"{rules.game.id} has no search for the cheapest build; {games} has")
+    read = read_settings(rules, settings)
+    start = _preset(rules, start, read)
+    requirements = [read_requirement(rules, typed) for typed in require]
+    refuse_impossible(requirements)
+    brief = Brief(rules, Random(0), start.answers, read, requirements)
+    return evaluate(rules, rules.game.cheapest(start, brief))
 
 
 def _preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int]) -> Character:

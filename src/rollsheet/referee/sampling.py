@@ -3,11 +3,12 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from rollsheet.core.brief import Measure
-from rollsheet.core.sheet import Sheet
+from rollsheet.core.sheet import Sheet, show
 
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
 
@@ -39,7 +40,7 @@ class Sample(NamedTuple):
         """The mean, with a lacking value as 0. A measure in words has none."""
         if self.measure.words is not None:
             return None
-        return sum(int(value or 0) * count for value, count in self.counts.items()) / self.size
+        return sum(int(value or 0) * n for value, n in self.counts.items()) / self.size
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -62,3 +63,33 @@ class Sample(NamedTuple):
 def sample(measure: Measure, sheets: Iterable[Sheet]) -> Sample:
     """Counts the measure over these sheets, in flat memory."""
     return Sample(measure, Counter(map(measure.of, sheets)))
+
+
+def banded(samples: Sequence[Sample], most: int = 25) -> tuple[list[str], list[list[float]]]:
+    """Labels, and each sample's share at each, for a chart of about `most` bars.
+
+    Too many numbers go into bands of one width, and too many words into `others`.
+    """
+    pooled = Sample(samples[0].measure, sum((each.counts for each in samples), Counter()))
+    values, unit = list(pooled.shares), pooled.measure.unit
+    numbers = [value for value in values if isinstance(value, int)]
+    width = _round_width(numbers[-1] - numbers[0], most) if len(numbers) > most else 1
+
+    def label(place: int, value: int | str | None) -> str:
+        if isinstance(value, int):
+            low = value // width * width
+            return show(low, unit) + f" to {show(low + width - 1, unit)}" * (width > 1)
+        return "none" if value is None else value if place < most else "others"
+
+    bands: dict[str, list[int | str | None]] = {}
+    for place, value in enumerate(values):
+        bands.setdefault(label(place, value), []).append(value)
+    return list(bands), [
+        [sum(each.counts[value] for value in band) / each.size for band in bands.values()]
+        for each in samples
+    ]
+
+
+def _round_width(span: int, most: int) -> int:
+    widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(width for width in widths if span // width < most))

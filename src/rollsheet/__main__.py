@@ -1,0 +1,5 @@
+"""`python -m rollsheet`."""
+
+from rollsheet.cli.main import main
+
+main()

@@ -1,0 +1,70 @@
+"""`rollsheet new` and `rollsheet edit`: building by hand in the terminal."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+
+from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.opening import Opened
+from rollsheet.cli import console, flags
+from rollsheet.cli.files import open_readable
+from rollsheet.cli.output import Output
+from rollsheet.core.evaluate import evaluate
+from rollsheet.referee.orders import Order
+from rollsheet.referee.settings import settings_of
+
+
+@click.command("new")
+@flags.game_argument
+@click.argument("file", required=False, type=flags.FILE)
+@flags.set_flag
+@flags.rules_flags
+@click.option("--force", is_flag=True, help="Replace FILE; the old one goes to the bin.")
+def new_command(
+    game: str,
+    file: Path | None,
+    settings: dict[str, object],
+    options: dict[str, str],
+    packs: Sequence[Path],
+    force: bool,
+) -> None:
+    """Build a character by hand. Without FILE, it is saved here under its name."""
+    campaign = Campaign(file.parent if file else Path())
+    rules = flags.rules_for_new(game, options, packs, campaign.folder)
+    order = Order(rules, settings, start=rules.blank())
+    if file:
+        campaign.require_room(file, force=force)
+    console.require_terminal("use `rollsheet roll GAME --save FOLDER`")
+    start = evaluate(rules, order.start)
+    if file:
+        campaign.add_as(start, file, force=force)
+    # What is already an answer may be changed in the builder, so it must not be set again.
+    known = settings_of(rules)
+    wishes = {name: value for name, value in order.settings.items() if not known[name].answers}
+    opened = _built(campaign, campaign.open(file or campaign.add(start)), wishes)
+    _close(opened if file else campaign.retitle(opened))
+
+
+@click.command("edit")
+@click.argument("file", type=flags.FILE)
+def edit_command(file: Path) -> None:
+    """Change a character by hand, or resume a draft."""
+    opened = open_readable(file)
+    opened.require_editable()
+    console.require_terminal("edit the file itself, which is plain TOML")
+    _close(_built(Campaign(file.parent), opened, {}))
+
+
+def _built(campaign: Campaign, opened: Opened, wishes: Mapping[str, object]) -> Opened:
+    from rollsheet.cli.builder import build
+
+    return build(campaign, opened, wishes)
+
+
+def _close(opened: Opened) -> None:
+    if opened.sheet.finished:
+        Output().write([(opened.sheet, opened.character)])
+        console.tell(f"\nSaved {opened.path}")
+    else:
+        console.tell(f"Draft saved. To go on: rollsheet edit {opened.path}")

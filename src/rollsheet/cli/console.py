@@ -1,0 +1,96 @@
+"""Results go to standard output, and all else to standard error."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import click
+
+from rollsheet.core.errors import BadInput
+from rollsheet.formats.json_lines import json_line
+from rollsheet.formats.safe_text import printable
+from rollsheet.formats.text import Page
+
+Each = TypeVar("Each")
+
+_WIDEST = 100
+_WORTH_A_BAR = 200
+
+
+def page() -> Page:
+    """The layout for standard output: a terminal's width and colour, or plain at 80 columns."""
+    if not sys.stdout.isatty():
+        return Page()
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Page(min(shutil.get_terminal_size().columns, _WIDEST), colour)
+
+
+def emit(data: bytes) -> None:
+    """Writes UTF-8 to a pipe or file, and the console's own encoding to a terminal."""
+    if sys.stdout.isatty():
+        click.echo(data.decode(), nl=False)
+        return
+    with _quietly_on_a_closed_pipe():
+        sys.stdout.buffer.write(data)
+
+
+def flush() -> None:
+    """Sends what is waiting on standard output."""
+    with _quietly_on_a_closed_pipe():
+        sys.stdout.flush()
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Prints lines that a `Page` has laid out."""
+    emit(("\n".join(lines).strip("\n") + "\n").encode())
+    flush()
+
+
+def print_json(data: object) -> None:
+    """Prints one object on one line."""
+    emit(json_line(data).encode())
+    flush()
+
+
+def tell(message: str) -> None:
+    """A word to the user that is not a result."""
+    flush()
+    click.echo(printable(message), err=True)
+
+
+def complain(error: object) -> None:
+    """An error, with no traceback."""
+    tell(f"Error: {error}")
+
+
+def with_progress(items: Iterable[Each], count: int, *, printing: bool) -> Iterator[Each]:
+    """The items, with a bar on a terminal that is not also `printing` the results."""
+    hidden = count < _WORTH_A_BAR or not sys.stderr.isatty() or (printing and sys.stdout.isatty())
+    if hidden:
+        yield from items
+        return
+    with click.progressbar(
+        items, count, file=sys.stderr, show_pos=True, update_min_steps=count // 200
+    ) as bar:
+        yield from bar
+
+
+def require_terminal(instead: str) -> None:
+    """Refuses to prompt where nobody could answer."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput(f"this needs a terminal; in a script, {instead}")
+
+
+@contextmanager
+def _quietly_on_a_closed_pipe() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # Python flushes standard output again as it exits, so that must go nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(0)
+        raise BadInput(f"cannot be written: {error.strerror}", "standard output") from None

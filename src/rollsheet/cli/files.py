@@ -1,0 +1,63 @@
+"""Opening the character files that a command names, and saying what state they are in."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rollsheet.campaign.folder import Campaign, open_character
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.roster import Roster, is_rules_file
+from rollsheet.core.errors import BadInput, Missing
+from rollsheet.core.facets import Difference
+from rollsheet.formats.text import Page
+
+_LONGEST_SIDE = 160
+
+
+def character_paths(paths: Sequence[Path]) -> list[Path]:
+    """The files named, with a folder standing for the characters in it.
+
+    A shell's `*.toml` also brings the campaign file, packs and crews, which are passed over.
+    """
+    found = []
+    for path in paths:
+        if path.is_dir():
+            found += [row.path for row in Roster(Campaign(path)).rows()]
+        elif len(paths) == 1 or not is_rules_file(path):
+            found.append(path)
+    if not found:
+        raise BadInput("there are no characters here", ", ".join(map(str, paths)))
+    return list(dict.fromkeys(found))
+
+
+def open_readable(path: Path) -> Opened:
+    """Opens a file. A pack that is missing leaves it read-only, but one that is broken is said."""
+    opened = open_character(path)
+    if opened.trouble and not isinstance(opened.trouble, Missing):
+        raise opened.trouble
+    return opened
+
+
+def notices(opened: Opened, page: Page) -> Iterator[str]:
+    """What the user should know about the rules behind this sheet."""
+    path = opened.path
+    if opened.trouble:
+        yield f"{path} is read-only, and shown as last accepted: {opened.trouble}"
+        return
+    if opened.changes:
+        yield f"{path}: the rules have changed. The sheet stands as accepted; they would give:"
+        yield from difference_lines(opened.changes, page)
+        yield "`rollsheet accept` takes the change; with --keep, it holds the old values."
+    if departures := Campaign(path.parent).table.departures(opened.character):
+        yield f"{path} keeps the rules that it was made under: {'; '.join(departures)}."
+        yield "`rollsheet accept --rebuild` puts it under the table's."
+
+
+def difference_lines(changes: Sequence[Difference], page: Page) -> Iterator[str]:
+    """A line for each difference."""
+    for change in changes:
+        short = change._replace(before=_cut(change.before), after=_cut(change.after))
+        yield from page.wrapped(str(short), lead="- ")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_SIDE else text[:_LONGEST_SIDE] + "..."

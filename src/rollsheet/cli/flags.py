@@ -1,0 +1,111 @@
+"""The arguments and flags that several commands share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rollsheet.campaign.house_rules import CAMPAIGN_FILE
+from rollsheet.campaign.table_rules import TableRules
+from rollsheet.cli.console import tell
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import AnyRules
+from rollsheet.core.spelling import fold
+from rollsheet.games import game_ids
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)
+FOLDER = click.Path(path_type=Path, file_okay=False)
+
+
+def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several flags as one decorator."""
+
+    def decorate(command: Command) -> Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+def complete_game(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    """The games that a shell can offer."""
+    return [game_id for game_id in game_ids() if game_id.startswith(typed)]
+
+
+def pairs(typed: Iterable[str], flag: str) -> dict[str, str]:
+    """`NAME=VALUE` arguments as a mapping."""
+    found: dict[str, str] = {}
+    for each in typed:
+        name, equals, value = each.partition("=")
+        if not equals or not name.strip():
+            raise BadInput(f"expected NAME=VALUE, not {each!r}", flag)
+        if fold(name) in map(fold, found):
+            raise BadInput(f"{name} is given twice", flag)
+        found[name.strip()] = value
+    return found
+
+
+def as_pairs(ctx: click.Context, parameter: click.Parameter, typed: Sequence[str]) -> object:
+    """`pairs`, as a flag's callback."""
+    return {} if ctx.resilient_parsing else pairs(typed, parameter.opts[0])
+
+
+game_argument = click.argument("game", shell_complete=complete_game)
+option_flag = click.option(
+    "--option",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=as_pairs,
+    help="A house rule; `rollsheet rules GAME` lists them.",
+)
+pack_flag = click.option(
+    "--pack", "packs", multiple=True, type=FILE, metavar="FILE", help="A homebrew pack."
+)
+rules_flags = together(option_flag, pack_flag)
+set_flag = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=as_pairs,
+    help="Fix an answer, such as name, career or archetype.",
+)
+require_flag = click.option(
+    "--require",
+    multiple=True,
+    metavar="'NAME>=N'",
+    help="An attribute, skill total or fact that must hold. Mind the quotes.",
+)
+seed_flag = click.option("--seed", help="The same seed gives the same characters.")
+save_flag = click.option(
+    "--save", type=FOLDER, metavar="FOLDER", help="Write character files; none is replaced."
+)
+report_format_flag = click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+)
+
+
+def table_for(folder: Path | None = None) -> TableRules:
+    """The campaign that a new character's folder is in, or else the one that we stand in."""
+    if folder and (table := TableRules(folder)).file.exists():
+        return table
+    return TableRules(Path())
+
+
+def rules_for_new(
+    game: str, options: dict[str, str], packs: Sequence[Path], folder: Path | None = None
+) -> AnyRules:
+    """The rules for a new character, with a word about any house rules that were found."""
+    table = table_for(folder)
+    rules = table.for_new(game, options, packs)
+    if any(table.house_rules(rules.game.id)):
+        tell(f"Using the house rules in {table.root / CAMPAIGN_FILE}.")
+    return rules

@@ -1,0 +1,79 @@
+"""The `rollsheet` command: its table of subcommands, and how errors end it."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from rollsheet.cli.console import complain
+from rollsheet.core.errors import RollsheetError, Unmet
+
+_COMMANDS = {
+    "serve": "serve",
+    "new": "build",
+    "edit": "build",
+    "roll": "roll",
+    "import": "paste",
+    "show": "show",
+    "blank": "show",
+    "check": "check",
+    "waive": "check",
+    "accept": "check",
+    "advance": "advance",
+    "party": "party",
+    "odds": "odds",
+    "cheapest": "cheapest",
+    "rules": "rules",
+    "pack": "pack",
+    "share": "share",
+    "join": "share",
+}
+"""Each subcommand's module. Only the one in use is imported, which keeps the start quick."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module = import_module(f"rollsheet.cli.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if not ctx.resilient_parsing and not args[0].startswith("-"):
+            from rollsheet.core.spelling import match
+
+            args = [match(args[0], list(_COMMANDS), "command"), *args[1:]]
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RollsheetError as error:
+            complain(error)
+            ctx.exit(1 if isinstance(error, Unmet) else 2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rollsheet", prog_name="rollsheet")
+def rollsheet() -> None:
+    """A character workshop for Traveller, Exemplar, Stargate D6, Dark Conspiracy and DCS.
+
+    \b
+    Try:  rollsheet serve            the workshop, in your browser
+          rollsheet roll traveller   a finished character, now
+          rollsheet rules            the games, and what can be set in each
+    """
+
+
+def main() -> None:
+    """Runs the command. A console that lacks a character shows a stand-in for it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    rollsheet(prog_name="rollsheet")

@@ -1,0 +1,61 @@
+"""What a character can buy, as text and as JSON."""
+
+from collections.abc import Iterator
+
+from rollsheet.core import editing
+from rollsheet.core.advancement import Offer
+from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.odds import percent
+from rollsheet.core.sheet import Sheet
+from rollsheet.core.spelling import counted
+from rollsheet.formats.text import Page
+
+
+def balance_lines(sheet: Sheet, page: Page) -> list[str]:
+    """Each budget that is not simply used up."""
+    return [
+        line
+        for budget in sheet.budgets
+        if budget.left or not budget.must_spend
+        for line in page.wrapped(f"{budget.label}: {budget.shown}")
+    ]
+
+
+def offer_lines(now: Evaluation, page: Page, barred_too: bool) -> Iterator[str]:
+    """What can be bought now, and why a held trait cannot. `barred_too` explains the rest."""
+    if now.rules.game.advancement is None:
+        yield from page.wrapped(
+            f"{now.rules.game.name} has nothing to buy. A referee can --adjust a trait, "
+            "or give --money or --gear, with a --reason."
+        )
+        return
+    offers = editing.offers(now)
+    if available := [offer for offer in offers if not offer.barred]:
+        yield from page.heading("Can be bought now")
+        rows = [
+            (o.name, f"{o.now} to {o.then}", f"{o.price:>5,}", _note(now, o)) for o in available
+        ]
+        yield from page.table([("", "Step", "Price", ""), *rows], header=True)
+    barred = [offer for offer in offers if offer.barred]
+    if shown := [offer for offer in barred if offer.held or barred_too]:
+        yield from page.heading("Cannot be bought now")
+        yield from page.table([(offer.name, offer.barred) for offer in shown])
+    if hidden := len(barred) - len(shown):
+        yield from page.wrapped(f"{counted(hidden, 'new trait')} cannot either; --all says why.")
+
+
+def offers_as_dict(now: Evaluation, sheet: Sheet) -> dict[str, object]:
+    """The balances, every offer and the ledger."""
+    shown = ("trait", "name", "now", "then", "price", "barred")
+    return {
+        "points": {budget.label: budget.left for budget in sheet.budgets},
+        "offers": [{key: getattr(offer, key) for key in shown} for offer in editing.offers(now)],
+        "ledger": [line._asdict() for line in sheet.ledger],
+    }
+
+
+def _note(now: Evaluation, offer: Offer) -> str:
+    advise = now.rules.game.advancement and now.rules.game.advancement.advise
+    advice = advise(now.draft, offer) if advise and offer.rolls else None
+    chances = [f"{label} {percent(chance)}" for label, chance in advice.chances] if advice else []
+    return "; ".join(filter(None, [offer.note, *chances]))

@@ -1,0 +1,149 @@
+"""Sending characters to the terminal, a pipe, a file or a campaign folder."""
+
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Literal, cast
+
+import click
+
+from rollsheet.campaign.disk import replacing
+from rollsheet.cli import console
+from rollsheet.cli.flags import FILE, together
+from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.spelling import counted, listed
+from rollsheet.formats.export import FORMATS, Export, Exported, foundry_actor
+from rollsheet.formats.text import Page
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+_MOST_NAMED = 20
+
+file_flags = together(
+    click.option("-o", "--output", "path", type=FILE, metavar="FILE", help="Write to a file."),
+    click.option("--force", is_flag=True, help="Let -o replace a file."),
+)
+paper_flag = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4"
+)
+output_flags = together(
+    click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        help="Text, unless the file of -o ends in another format's suffix.",
+    ),
+    file_flags,
+    click.option("--explain", is_flag=True, help="Show each number's working, and the dice."),
+    click.option("--private", is_flag=True, help="Include private text."),
+    paper_flag,
+    click.option("--cards", is_flag=True, help="A PDF of compact cards, several to a page."),
+)
+
+
+@dataclass(kw_only=True)
+class Output:
+    """What `output_flags` asked for. Making one refuses a file that may not be replaced."""
+
+    format_name: str | None = None
+    path: Path | None = None
+    force: bool = False
+    explain: bool = False
+    private: bool = False
+    paper: Literal["a4", "letter"] = "a4"
+    cards: bool = False
+    blank: bool = False
+
+    def __post_init__(self) -> None:
+        if self.path == Path("-"):
+            self.path = None
+        require_free(self.path, self.force)
+        if self.cards and self.format != "pdf":
+            raise BadInput("--cards is a layout of --format pdf")
+        if self.format == "pdf" and not self.path and sys.stdout.isatty():
+            raise BadInput("a PDF cannot be shown in a terminal; add -o FILE.pdf")
+
+    @property
+    def format(self) -> str:
+        """The format that was named, or else the one that the file's suffix suggests."""
+        suffix = self.path.suffix.lower() if self.path else ""
+        by_suffix = (name for name, each in FORMATS.items() if each.suffix == suffix)
+        return self.format_name or next(by_suffix, "pdf" if self.cards else "text")
+
+    def require_format(self, game_id: str) -> None:
+        """Refuses a format that the game lacks, before any work is done."""
+        if self.format == "foundry":
+            foundry_actor(game_id)
+
+    def write(self, characters: Iterable[Exported]) -> None:
+        """Writes the characters. Only text on a terminal shows private text unasked."""
+        on_terminal = self.format == "text" and not self.path and sys.stdout.isatty()
+        export = Export(
+            format=self.format,
+            private=self.private or on_terminal,
+            explain=self.explain,
+            paper=self.paper,
+            layout="blank" if self.blank else "cards" if self.cards else "sheet",
+            page=Page() if self.path else console.page(),
+        )
+        with destination(self.path) as out:
+            withheld = export.write(characters, out)
+        if withheld:
+            console.tell(f"Left out as private: {listed(withheld)}. --private includes it.")
+
+    def deliver(self, characters: Iterable[Evaluation], folder: Path | None) -> None:
+        """Writes new characters, and saves each in the folder if there is one."""
+        self.write(
+            (m.sheet, m.character) for m in (_saved(characters, folder) if folder else characters)
+        )
+
+
+def require_free(path: Path | None, force: bool) -> None:
+    """Refuses to replace a file without `--force`."""
+    if path and path.exists() and not path.is_char_device() and not force:
+        raise BadInput("is already there; give --force to replace it", str(path))
+
+
+@contextmanager
+def destination(path: Path | None, *, make_folder: bool = False) -> Iterator[BinaryIO]:
+    """Standard output, or a file that appears only once it is whole."""
+    if path is None:
+        yield cast(BinaryIO, _StandardOutput())
+        console.flush()
+    elif path.is_char_device() or path.is_fifo():
+        with path.open("wb") as device:
+            yield device
+    else:
+        with replacing(path, make_folder=make_folder) as file:
+            yield file
+        console.tell(f"Wrote {path}.")
+
+
+class _StandardOutput(io.RawIOBase):
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: "ReadableBuffer") -> int:
+        console.emit(chunk := bytes(data))
+        return len(chunk)
+
+
+def _saved(characters: Iterable[Evaluation], folder: Path) -> Iterator[Evaluation]:
+    from rollsheet.campaign.folder import Campaign
+
+    count, paths = 0, list[Path]()
+    try:
+        for made, path in Campaign(folder).add_all(characters):
+            count += 1
+            paths += [path][: _MOST_NAMED - len(paths)]
+            yield made
+    finally:
+        if count > _MOST_NAMED:
+            console.tell(f"Saved {counted(count, 'character')} in {folder}.")
+        elif count:
+            console.tell("\n".join(f"Saved {path}" for path in paths))

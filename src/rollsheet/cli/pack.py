@@ -1,0 +1,73 @@
+"""`rollsheet pack`: starting, checking and describing homebrew."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from rollsheet.campaign.homebrew import pack_schema, playtest, starter
+from rollsheet.campaign.house_rules import PACKS
+from rollsheet.cli import console, flags
+from rollsheet.cli.output import destination, file_flags, require_free
+from rollsheet.core.errors import BadInput
+from rollsheet.games import find_game
+
+
+@click.group("pack")
+def pack_command() -> None:
+    """Start, check and describe homebrew packs."""
+
+
+@pack_command.command("new")
+@flags.game_argument
+@click.argument("file", required=False, type=flags.FILE)
+@file_flags
+def new(game: str, file: Path | None, path: Path | None, force: bool) -> None:
+    """Write a commented starter pack, by default as packs/my-GAME.toml."""
+    found, table = find_game(game), flags.table_for()
+    path = file or path or table.pack_folder / f"my-{found.id}.toml"
+    require_free(path, force)
+    with destination(path, make_folder=True) as out:
+        out.write(starter(found))
+    console.tell(f"Try it: rollsheet roll {found.id} --pack {path}")
+    console.tell(
+        f'For the whole table, in campaign.toml under [{found.id}]: {PACKS} = ["{path.name}"]'
+    )
+
+
+@pack_command.command("check")
+@click.argument("files", nargs=-1, required=True, type=flags.FILE)
+def check(files: Sequence[Path]) -> None:
+    """Report every mistake in packs, then roll characters to prove them playable.
+
+    The exit status is 2 for a pack that does not load, and 1 for one that does not play.
+    """
+    status, page = 0, console.page()
+    for path in files:
+        try:
+            report = playtest(path)
+        except BadInput as error:
+            console.complain(error)
+            status = 2
+            continue
+        status = max(status, bool(report.faults))
+        verdict = "not playable" if report.faults else "no mistakes, and playable"
+        lines = [
+            page.styled(f"{path}: {verdict} ({report.rolled} {report.game} characters rolled)")
+        ]
+        console.print_lines(
+            [*lines, *(ln for f in report.faults for ln in page.wrapped(f, lead="- "))]
+        )
+    raise click.exceptions.Exit(status)
+
+
+@pack_command.command("schema")
+@flags.game_argument
+@file_flags
+def schema(game: str, path: Path | None, force: bool) -> None:
+    """Print the JSON Schema of a game's packs, for an editor."""
+    require_free(path, force)
+    text = json.dumps(pack_schema(find_game(game)), indent=2) + "\n"
+    with destination(path) as out:
+        out.write(text.encode())

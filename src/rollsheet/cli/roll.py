@@ -1,0 +1,92 @@
+"""`rollsheet roll`: finished characters, to order."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rollsheet.cli import console, flags
+from rollsheet.cli.output import Output, output_flags
+from rollsheet.core import limits
+from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.game import AnyRules
+from rollsheet.core.pack import Crew
+from rollsheet.referee.orders import Order, Seed, fresh_seed
+
+
+@click.command("roll")
+@flags.game_argument
+@click.option(
+    "-n",
+    "--number",
+    "count",
+    type=click.IntRange(1, limits.CHARACTERS),
+    default=1,
+    help="How many characters, or crews.",
+)
+@flags.seed_flag
+@flags.set_flag
+@flags.require_flag
+@click.option("--crew", metavar="NAME|FILE", help="Roll a whole crew.")
+@flags.rules_flags
+@flags.save_flag
+@output_flags
+def roll_command(
+    game: str,
+    count: int,
+    seed: str | None,
+    settings: dict[str, object],
+    require: tuple[str, ...],
+    crew: str | None,
+    options: dict[str, str],
+    packs: Sequence[Path],
+    save: Path | None,
+    **chosen: Any,
+) -> None:
+    """Roll finished characters.
+
+    \b
+    rollsheet roll traveller -n 6 --set career=pirate --require 'Pilot>=1'
+    rollsheet roll stargate --crew sg-team --cards -o team.pdf
+    """
+    output = Output(**chosen)
+    rules = flags.rules_for_new(game, options, packs, save)
+    output.require_format(rules.game.id)
+    run: Seed = fresh_seed() if seed is None else seed
+    if crew:
+        found = _crew(rules, crew)
+        characters = _crews(rules, found, run, count, settings, require)
+        count *= sum(post.count for post in found.roles)
+    else:
+        order = Order(rules, settings, require)
+        characters = (order.character(run, serial) for serial in range(count))
+    if seed is None:
+        console.tell(f"Seed: {run}")
+    output.deliver(console.with_progress(characters, count, printing=not output.path), save)
+
+
+def _crew(rules: AnyRules, name: str) -> Crew:
+    from rollsheet.campaign.crew_file import read_crew
+    from rollsheet.referee.crews import find_crew
+
+    return read_crew(Path(name)) if name.lower().endswith(".toml") else find_crew(rules, name)
+
+
+def _crews(
+    rules: AnyRules,
+    crew: Crew,
+    seed: Seed,
+    count: int,
+    settings: dict[str, object],
+    require: tuple[str, ...],
+) -> Iterator[Evaluation]:
+    from rollsheet.referee.crews import berths
+
+    for number in range(count):
+        members = berths(rules, crew, f"{seed}/{number}" if number else seed, settings, require)
+        # A crew is whole or not at all, so none is saved if a later member cannot be found.
+        yield from [
+            berth.order.character(seed, number * len(members) + place)
+            for place, berth in enumerate(members)
+        ]

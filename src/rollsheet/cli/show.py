@@ -1,0 +1,45 @@
+"""`rollsheet show` and `rollsheet blank`: sheets, in any format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rollsheet.cli import console, flags
+from rollsheet.cli.files import character_paths, notices, open_readable
+from rollsheet.cli.output import Output, file_flags, output_flags, paper_flag
+from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import evaluate
+from rollsheet.formats.text import Page
+
+
+@click.command("show")
+@click.argument("files", nargs=-1, required=True, type=flags.FILE)
+@output_flags
+def show_command(files: Sequence[Path], **chosen: Any) -> None:
+    """Print or export characters. A folder stands for all that are in it."""
+    output = Output(**chosen)
+    opened = [open_readable(path) for path in character_paths(files)]
+    for each in opened:
+        output.require_format(each.character.game)
+        if output.path and output.path.resolve() == each.path.resolve():
+            raise BadInput(
+                "is the character's own file, which an export would destroy", str(each.path)
+            )
+    output.write((each.sheet, each.character) for each in opened)
+    for each in opened:
+        for line in notices(each, Page()):
+            console.tell(line)
+
+
+@click.command("blank")
+@flags.game_argument
+@flags.rules_flags
+@file_flags
+@paper_flag
+def blank_command(game: str, options: dict[str, str], packs: Sequence[Path], **chosen: Any) -> None:
+    """Make a blank PDF sheet to fill in by hand."""
+    output = Output(format_name="pdf", blank=True, **chosen)
+    rules = flags.rules_for_new(game, options, packs)
+    output.deliver([evaluate(rules, rules.blank())], None)

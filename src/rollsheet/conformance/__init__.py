@@ -1,0 +1,18 @@
+"""The tests that every game passes. A game in another package runs them with pytest:
+
+    from rollsheet.conformance import Conformance
+
+    class TestMyGame(Conformance):
+        game = "my-game"
+
+They need pytest and Hypothesis, which the `conformance` extra installs.
+"""
+
+import pytest
+
+pytest.register_assert_rewrite("rollsheet.conformance.suite")
+
+from rollsheet.conformance.suite import Conformance  # noqa: E402
+from rollsheet.conformance.transcript import transcript  # noqa: E402
+
+__all__ = ["Conformance", "transcript"]

@@ -1,0 +1,280 @@
+"""The conformance suite."""
+
+import datetime
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import ClassVar
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from rollsheet.campaign.character_file import Accepted, Stored, character_bytes, read_character
+from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.packs import load_rules
+from rollsheet.conformance.players import ANY_ANSWER, some_answer, wild_rows
+from rollsheet.core import editing
+from rollsheet.core.advancement import NIGHT
+from rollsheet.core.amendments import ADJUST, GEAR, MONEY
+from rollsheet.core.character import Character, Entry
+from rollsheet.core.errors import Refusal
+from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.facets import differences
+from rollsheet.core.game import AnyRules
+from rollsheet.core.options import OptionValue
+from rollsheet.core.sheet import Sheet, show, total
+from rollsheet.formats.export import Export
+from rollsheet.referee.crews import berths
+from rollsheet.referee.orders import Order
+from rollsheet.referee.requirements import measures
+
+_QUICK = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+_SEEDS = st.integers(0, 10_000)
+_DAY = datetime.date(2000, 1, 1)
+
+
+class Conformance:
+    """Subclass it under a name that starts with `Test`. Set `game`, and `packs` to try homebrew."""
+
+    game: ClassVar[str]
+    packs: ClassVar[tuple[Path, ...]] = ()
+
+    def rules(self, options: dict[str, OptionValue] | None = None) -> AnyRules:
+        """The rules under test."""
+        return load_rules(self.game, options, self.packs)
+
+    def rolled(self, seed: int) -> Evaluation:
+        """A generated character, with its questions."""
+        return evaluate(self.rules(), Order(self.rules()).character(seed).character)
+
+    @_QUICK
+    @given(seed=_SEEDS)
+    def test_one_pass_gives_a_legal_character_and_agrees_with_evaluate(self, seed: int) -> None:
+        _assert_sound(Order(self.rules()).character(seed))
+
+    def test_a_seed_gives_the_same_character_whatever_came_before(self) -> None:
+        order = Order(self.rules())
+        first = [order.character(7, serial).character for serial in range(5)]
+        again = [order.character(7, serial).character for serial in reversed(range(5))]
+        assert first == again[::-1]
+        assert first[0] != first[1]
+
+    def test_every_option_gives_legal_characters(self) -> None:
+        for options in _option_cases(self.rules()):
+            for serial in range(5):
+                _assert_sound(Order(self.rules(options)).character(1, serial))
+
+    def test_every_archetype_and_crew_can_be_rolled(self) -> None:
+        rules = self.rules()
+        orders = [
+            Order(rules, {"archetype": each}) for each in getattr(rules.pack, "archetypes", ())
+        ]
+        orders += [b.order for crew in rules.pack.crews.values() for b in berths(rules, crew, 1)]
+        for serial, order in enumerate([Order(rules), *orders]):
+            _assert_sound(order.character(1, serial))
+
+    @_QUICK
+    @given(seed=_SEEDS, name=st.text(max_size=20))
+    def test_save_load_save_gives_the_same_bytes(self, seed: int, name: str) -> None:
+        made = evaluate(self.rules(), self.rolled(seed).character.with_answer("name", name))
+        first = character_bytes(Stored(made.character, Accepted.of(made)), "first")
+        loaded = read_character(first, "first").character
+        assert loaded == made.character
+        again = Stored(loaded, Accepted.of(evaluate(self.rules(), loaded)))
+        assert character_bytes(again, "second") == first
+
+    def test_a_saved_character_opens_with_its_sheet(self, tmp_path: Path) -> None:
+        made, campaign = self.rolled(1), Campaign(tmp_path)
+        opened = campaign.open(campaign.add(made))
+        assert opened.accepted
+        assert not differences(opened.accepted.read_sheet(), made.sheet)
+        assert not differences(opened.sheet, made.sheet)
+
+    @_QUICK
+    @given(seed=_SEEDS)
+    def test_changing_an_answer_and_changing_it_back_restores_the_sheet(self, seed: int) -> None:
+        before, rng = self.rolled(seed), Random(seed)
+        question = rng.choice(before.questions)
+        changed = before.character.with_answer(question.key, some_answer(question, rng))
+        _assert_shows(evaluate(self.rules(), changed, advise=True).sheet)
+        back = changed.with_answer(question.key, before.character.answers.get(question.key))
+        assert evaluate(self.rules(), back).sheet == before.sheet
+
+    @settings(_QUICK, max_examples=120)
+    @given(seed=_SEEDS, data=st.data())
+    def test_a_deleted_or_corrupted_answer_never_crashes(
+        self, seed: int, data: st.DataObject
+    ) -> None:
+        before = self.rolled(seed)
+        question = data.draw(st.sampled_from(before.questions))
+        answers = st.none() | ANY_ANSWER
+        answer = data.draw(wild_rows(question) | answers if question.rows else answers)
+        character = before.character.with_answer(question.key, answer)
+        _assert_shows(evaluate(self.rules(), character, advise=True).sheet)
+        _assert_shows(Order(self.rules(), start=character).character(seed).sheet)
+        veteran = evaluate(self.rules(), replace(character, ledger=_veteran(before).ledger))
+        _assert_shows(veteran.sheet)
+        assert len({offer.trait for offer in editing.offers(veteran)}) == len(
+            editing.offers(veteran)
+        )
+
+    @settings(_QUICK, max_examples=20)
+    @given(seed=_SEEDS, steps=st.integers(0, 40))
+    def test_finish_for_me_keeps_what_a_player_began(self, seed: int, steps: int) -> None:
+        rules, rng = self.rules(), Random(seed)
+        now = evaluate(rules, rules.blank())
+        for _ in range(steps):
+            question = now.pending or rng.choice(now.questions)
+            tried = evaluate(
+                rules, now.character.with_answer(question.key, some_answer(question, rng))
+            )
+            now = now if tried.sheet.problems else tried
+        _assert_shows(now.sheet)
+        done = Order(rules, start=now.character).character(seed)
+        assert done.sheet.finished
+        assert not differences(done.sheet, evaluate(rules, done.character).sheet)
+        after = evaluate(rules, done.character)
+        for question in now.questions:
+            if question.kind == "allocate" and (later := after.question(question.key)):
+                levels = {row.id: row.value for row in later.rows}
+                given_rows = question.answer if isinstance(question.answer, dict) else {}
+                assert all(levels[r.id] >= r.value for r in question.rows if r.id in given_rows)
+            elif question.kind in ("text", "number") and question.answer is not None:
+                assert done.character.answers[question.key] == question.answer
+
+    @settings(_QUICK, max_examples=15)
+    @given(seed=_SEEDS)
+    def test_every_character_to_order_meets_its_requirements(self, seed: int) -> None:
+        known, rng = measures(self.rules()), Random(seed)
+        # Asking for no more than some rolled character has keeps the order possible.
+        sheet = self.rolled(seed).sheet
+        stats = [s for s in (*sheet.attributes, *sheet.skills) if s.key in known]
+        stat = rng.choice([each for each in stats if isinstance(each.value, int)])
+        made = Order(
+            self.rules(), require=[f"{stat.key}>={show(stat.value, stat.unit)}"]
+        ).character(1)
+        _assert_sound(made)
+        assert int(known[stat.key].of(made.sheet) or 0) >= int(stat.value or 0)
+
+    @_QUICK
+    @given(seed=_SEEDS)
+    def test_no_character_is_outside_a_measures_bounds(self, seed: int) -> None:
+        for stat in self.rolled(seed).sheet.stats():
+            measure = measures(self.rules()).get(stat.key)
+            if measure and isinstance(stat.value, int):
+                assert measure.low is None or stat.value >= measure.low, stat
+                assert measure.high is None or stat.value <= measure.high, stat
+
+    @settings(_QUICK, max_examples=15)
+    @given(seed=_SEEDS)
+    def test_a_price_is_quoted_charged_and_recorded_alike(self, seed: int) -> None:
+        now, rng = evaluate(self.rules(), _with_points(self.rolled(seed))), Random(seed)
+        on_offer = [offer for offer in editing.offers(now) if not offer.barred]
+        assert bool(on_offer) == bool(now.rules.game.advancement)
+        for offer in rng.sample(on_offer, min(3, len(on_offer))):
+            assert editing.quote(now, offer.trait) == offer
+            dice = [each.roll(rng) for _, each in offer.rolls]
+            after = evaluate(now.rules, editing.buy(now, offer, dice, _DAY))
+            _assert_shows(after.sheet)
+            assert not after.sheet.problems
+            assert after.character.ledger[-1].price == after.sheet.ledger[-1].price == offer.price
+            charged = _points_left(now.sheet) - _points_left(after.sheet)
+            # A roll that fails may give some of the price back.
+            assert charged == offer.price or (offer.rolls and 0 < charged < offer.price)
+            assert evaluate(now.rules, editing.take_back(after.character)).sheet == now.sheet
+
+    @settings(_QUICK, max_examples=15)
+    @given(seed=_SEEDS)
+    def test_a_referee_can_adjust_a_trait_money_and_gear(self, seed: int) -> None:
+        now = self.rolled(seed)
+        held = [s for s in (*now.sheet.attributes, *now.sheet.skills) if isinstance(s.value, int)]
+        stat = Random(seed).choice(held)
+        assert (stat.trait or stat.key) in editing.adjustable(now)
+        for entry in (
+            Entry(MONEY, _DAY, amount=500, reason="A reward"),
+            Entry(GEAR, _DAY, "Odd brass key", 1, reason="Found"),
+            Entry(ADJUST, _DAY, stat.trait or stat.key, 1, reason="Training"),
+        ):
+            try:
+                after = evaluate(now.rules, editing.enter(now, entry))
+            except Refusal:
+                assert entry.kind == ADJUST, "only a trait may be at its limit"
+                continue
+            _assert_shows(after.sheet)
+            assert differences(now.sheet, after.sheet)
+            assert evaluate(now.rules, editing.take_back(after.character)).sheet == now.sheet
+
+
+def _assert_sound(made: Evaluation) -> None:
+    again = evaluate(made.rules, made.character)
+    assert made.sheet.finished
+    assert not made.sheet.problems
+    assert Accepted.of(made).sheet == Accepted.of(again).sheet
+    assert again.pending is None
+    assert len({question.key for question in again.questions}) == len(again.questions)
+    assert set(made.character.answers) <= {question.key for question in again.questions}
+    _assert_shows(made.sheet)
+
+
+def _assert_shows(sheet: Sheet) -> None:
+    """Every number's working adds up, and the sheet can be printed."""
+    keys = [stat.key for stat in sheet.stats()]
+    assert len(set(keys)) == len(keys)
+    in_listings = [stat for _, items in sheet.listings for item in items for stat in item.stats]
+    for stat in (*sheet.stats(), *in_listings):
+        if isinstance(stat.value, int):
+            assert total(stat.working) == stat.value, stat
+    for budget in sheet.budgets:
+        assert not budget.working or total(budget.working) == budget.spent, budget
+    for name in ("text", "json", "statblock"):
+        Export(format=name, explain=True).write(
+            [(sheet, Character(sheet.game))], out := io.BytesIO()
+        )
+        assert out.getvalue()
+
+
+def _option_cases(rules: AnyRules) -> Iterator[dict[str, OptionValue]]:
+    """Each other word or truth, and a number on each side of the default."""
+    yield {}
+    for option in rules.game.options:
+        others: list[OptionValue] = list(option.words)
+        if isinstance(option.default, bool):
+            others.append(not option.default)
+        elif option.numbers:
+            usual = option.default if isinstance(option.default, int) else option.numbers[0]
+            others += [n for n in (usual // 2, usual + 1, usual * 2) if n in option.numbers]
+        yield from ({option.name: value} for value in others if value != option.default)
+
+
+def _with_points(now: Evaluation) -> Character:
+    """The character after a generous award, or a spell of each other kind of learning."""
+    advancement = now.rules.game.advancement
+    grants = advancement.grants if advancement else {}
+    for kind in [NIGHT] if NIGHT in grants else grants:
+        grant = grants[kind]
+        target = next(iter(grant.targets(now.draft))) if grant.targets else ""
+        entry = Entry(kind, _DAY, target, 60 * bool(grant.amount), 10 * bool(grant.quality))
+        now = evaluate(now.rules, editing.enter(now, entry))
+    return now.character
+
+
+def _veteran(now: Evaluation) -> Character:
+    """The character with some of each kind of entry in its ledger."""
+    now = evaluate(now.rules, _with_points(now))
+    for offer in [each for each in editing.offers(now) if not each.barred][:1]:
+        dice = [each.roll(Random(1)) for _, each in offer.rolls]
+        now = evaluate(now.rules, editing.buy(now, offer, dice, _DAY))
+    extra = [Entry(ADJUST, _DAY, trait, 1) for trait in list(editing.adjustable(now))[::12]]
+    return replace(now.character, ledger=(*now.character.ledger, *extra))
+
+
+def _points_left(sheet: Sheet) -> int:
+    return sum(budget.left for budget in sheet.budgets)
