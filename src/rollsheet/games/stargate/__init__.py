@@ -1,0 +1,37 @@
+"""Stargate D6: templates, skill dice, and advancement by character points."""
+
+from pathlib import Path
+
+from rollsheet.core.game import Game
+from rollsheet.games.stargate import advancement, creation, orders
+from rollsheet.games.stargate.draft import Recruit
+from rollsheet.games.stargate.foundry import actor
+from rollsheet.games.stargate.model import StargatePack
+from rollsheet.games.stargate.options import OPTIONS, RULINGS
+from rollsheet.games.stargate.policy import RecruitPolicy
+from rollsheet.games.stargate.sheet import build_sheet
+from rollsheet.games.stargate.stat_block import write_stat_block
+
+GAME = Game(
+    id="stargate",
+    name="Stargate D6",
+    blurb="Pick a template, spend seven dice on skills, and grow from one game night to the next.",
+    credit="Rules by John Tynes. Not affiliated with the publishers or the owners of Stargate.",
+    folder=Path(__file__).parent,
+    pack=StargatePack,
+    options=OPTIONS,
+    rulings=RULINGS,
+    keys=creation.KEYS,
+    draft=Recruit,
+    create=creation.create,
+    sheet=build_sheet,
+    policy=RecruitPolicy,
+    settings=orders.settings,
+    measures=orders.measures,
+    vet=orders.vet,
+    traits=advancement.traits,
+    adjust=advancement.adjust,
+    advancement=advancement.ADVANCEMENT,
+    stat_block=write_stat_block,
+    foundry=actor,
+)

@@ -1,0 +1,128 @@
+"""A Foundry VTT actor for the OpenD6 Space system. Its ratings are in pips, as ours are."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+
+from rollsheet.core.sheet import EQUIPMENT, Item, Passage, Sheet, Stat
+from rollsheet.core.spelling import fold
+
+VERSIONS = {"systemId": "nonex-ist-od6s", "systemVersion": "3.0.0", "coreVersion": "14.361"}
+SLOTS = {
+    "str": ("muscle", "strength", "brawn", "physique"),
+    "agi": ("flex", "agility", "dexterity", "reflexes"),
+    "kno": ("savvy", "knowledge", "intellect"),
+    "per": ("perception",),
+    "mec": ("mechanical",),
+    "tec": ("technical",),
+    **dict.fromkeys(("ca1", "ca2", "ca3", "ca4"), ()),
+}
+"""The system's attributes, with the names that belong in each. Any other takes the first free."""
+USUAL_MAXIMUM = 15
+
+
+def actor(sheet: Sheet) -> Mapping[str, object]:
+    """What Import Data takes."""
+    facts = {fact.key: fact for fact in sheet.facts if fact.value is not None}
+    slots = _slots(sheet.attributes)
+
+    def content(*keys: str) -> dict[str, str]:
+        return {"content": next((facts[key].shown for key in keys if key in facts), "")}
+
+    def value(key: str) -> dict[str, int]:
+        return {"value": _bought(facts[key]) if key in facts else 0}
+
+    snaps = [Passage(each.name, each.note) for each in sheet.attributes if each.note]
+    looks = [each for each in sheet.passages if each.title == "Description"]
+    private = [each for each in sheet.passages if each.private]
+    others = [each for each in sheet.passages if each not in looks and not each.private]
+    equipment = [item for each in sheet.listings if each.title == EQUIPMENT for item in each.items]
+    return {
+        "name": sheet.title,
+        "type": "character",
+        "img": "icons/svg/mystery-man.svg",
+        "system": {
+            "attributes": {
+                slots[each.key]: {
+                    "label": each.name,
+                    "base": _bought(each),
+                    "max": max(_bought(each), USUAL_MAXIMUM),
+                }
+                for each in sheet.attributes
+            },
+            "move": value("move"),
+            "characterpoints": value("character_points"),
+            "credits": value("money"),
+            "chartype": content("type", "template"),
+            "species": content("species"),
+            "gender": content("gender"),
+            "age": content("age"),
+            "height": content("height_cm"),
+            "weight": content("weight_kg"),
+            "description": {"content": _sections([*looks, *snaps])},
+            "personality": {"content": _sections(others)},
+            "background": {"content": _sections(private)},
+        },
+        "items": [
+            *(
+                _skill(skill, attribute, slots[attribute.key])
+                for attribute in sheet.attributes
+                for skill in sheet.skills
+                if skill.key.startswith(f"{attribute.key}/")
+            ),
+            *(_gear(place, item) for place, item in enumerate(equipment)),
+        ],
+        "effects": [],
+        "flags": {},
+        "prototypeToken": {"name": sheet.title, "actorLink": True},
+        "_stats": VERSIONS,
+    }
+
+
+def _slots(attributes: Sequence[Stat]) -> dict[str, str]:
+    free, slots = dict(SLOTS), {}
+    for each in attributes:
+        spellings = {fold(each.name), each.trait}
+        if slot := next((slot for slot, names in free.items() if spellings & set(names)), None):
+            slots[each.key] = slot
+            del free[slot]
+    others = [each.key for each in attributes if each.key not in slots]
+    return slots | dict(zip(others, free, strict=False))
+
+
+def _skill(skill: Stat, attribute: Stat, slot: str) -> dict[str, object]:
+    _, parent, *narrower = skill.key.split("/")
+    system = {"attribute": slot, "base": _bought(skill) - _bought(attribute)}
+    if not narrower:
+        return _item(skill.key, skill.name, "skill", system)
+    if not skill.name.startswith("+"):
+        return _item(skill.key, skill.name, "specialization", {**system, "skill": parent})
+    plus_skill = {
+        "base": _bought(skill),
+        "isAdvancedSkill": True,
+        "description": _paragraphs(f"A plus skill: add it to every roll of {parent}."),
+    }
+    return _item(skill.key, skill.name.removeprefix("+"), "skill", {**system, **plus_skill})
+
+
+def _gear(place: int, item: Item) -> dict[str, object]:
+    system = {"quantity": item.quantity, "description": _paragraphs(item.note)}
+    return _item(f"{place} {item.name}", item.name, "gear", system)
+
+
+def _item(key: str, name: str, kind: str, system: Mapping[str, object]) -> dict[str, object]:
+    item_id = hashlib.sha256(f"{kind} {key}".encode()).hexdigest()[:16]
+    return {"_id": item_id, "name": name, "type": kind, "system": system, "_stats": VERSIONS}
+
+
+def _bought(stat: Stat) -> int:
+    rating = stat.value if stat.bought is None else stat.bought
+    return rating if isinstance(rating, int) else 0
+
+
+def _sections(passages: Iterable[Passage]) -> str:
+    return "".join(f"<h3>{escape(each.title)}</h3>{_paragraphs(each.text)}" for each in passages)
+
+
+def _paragraphs(text: str) -> str:
+    return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines() if line.strip())

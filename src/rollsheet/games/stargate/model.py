@@ -1,0 +1,278 @@
+"""What a Stargate pack holds. Attributes and dice are data, so a pack can be another game."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from rollsheet.core.dice import PIPS_PER_DIE, die_code
+from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Pips, Record, Source, ref
+from rollsheet.core.spelling import find, fold, slug, unknown
+from rollsheet.games.stargate.traits import Trait, Tree
+
+CUSTOM = "custom"
+"""The answer to `template` that builds one from the ground up."""
+MOVE = "move"
+OLDEST, TALLEST, HEAVIEST = 9_999, 999, 9_999
+
+
+def _dice(low: int, high: int, *, whole: bool = False) -> AfterValidator:
+    def check(pips: int) -> int:
+        if not low * PIPS_PER_DIE <= pips <= high * PIPS_PER_DIE or (whole and pips % PIPS_PER_DIE):
+            kind = "whole dice from " if whole else ""
+            raise ValueError(f"expected {kind}{low}D to {high}D, not {die_code(pips)}")
+        return pips
+
+    return AfterValidator(check)
+
+
+def _rising(span: tuple[int, int]) -> tuple[int, int]:
+    if span[0] > span[1]:
+        raise ValueError("expected the lower one first")
+    return span
+
+
+def _step(name: str) -> str:
+    if "/" in name or not slug(name):
+        raise ValueError("the name needs a letter or a digit, and can hold no slash")
+    return name
+
+
+def _unsigned(name: str) -> str:
+    if name.lstrip().startswith("+"):
+        raise ValueError("only a name in plus-skills can start with +")
+    return name
+
+
+PlusName = Annotated[Name, AfterValidator(_step)]
+StepName = Annotated[PlusName, AfterValidator(_unsigned)]
+Rating = Annotated[Pips, _dice(1, 20)]
+Range = Annotated[tuple[Rating, Rating], AfterValidator(_rising)]
+Years = Annotated[int, Field(ge=1, le=OLDEST)]
+Centimetres = Annotated[int, Field(ge=1, le=TALLEST)]
+Kilograms = Annotated[int, Field(ge=1, le=HEAVIEST)]
+Ages = Annotated[tuple[Years, Years], AfterValidator(_rising)]
+Metres = Annotated[int, Field(ge=1, le=100)]
+Lines = Annotated[tuple[Annotated[str, Field(max_length=2_000)], ...], Field(max_length=1_000)]
+AttributeId = Annotated[str, ref("attributes")]
+SkillId = Annotated[str, ref("skills")]
+
+
+class Creation(Record):
+    """The dice that a new character has to spend."""
+
+    template_dice: Annotated[Pips, _dice(0, 30)]
+    """Added to a species' attribute dice."""
+    skill_dice: Annotated[Pips, _dice(1, 30, whole=True)]
+    most_on_a_skill: Annotated[Pips, _dice(1, 4, whole=True)]
+    referee: Name = "Supervisor"
+    """What this game calls the person who runs it."""
+
+
+class Difficulty(Record):
+    """A number to match or beat, for the odds shown beside each skill."""
+
+    name: Name
+    number: Annotated[int, Field(ge=1, le=200)]
+
+
+class Attribute(Described):
+    """An inborn ability. Rolled `snaps` are listed under the lowest rating that they suit."""
+
+    name: StepName
+    snaps: dict[Pips, Lines] = {}
+
+
+class Skill(Described):
+    """A learnt ability, which starts at its attribute's rating."""
+
+    name: StepName
+    attribute: AttributeId
+    specializations: Annotated[tuple[StepName, ...], Field(max_length=50)] = ()
+    plus_skills: Annotated[tuple[PlusName, ...], Field(max_length=3)] = ()
+    source: Source = "ours"
+
+
+class Gear(Described):
+    """A piece of equipment. Everybody is issued the `basic` ones."""
+
+    basic: bool = False
+
+
+class NameList(Names):
+    """Names, with the genders of the rolled characters who bear them."""
+
+    genders: tuple[Name, ...] = ()
+
+
+class Species(Described):
+    """A people. `range` bounds every attribute that `attributes` does not name.
+
+    The keys from `age` on only colour rolled characters.
+    """
+
+    attribute_dice: Pips = Field(default="6D", validate_default=True)
+    range: Range = Field(default=("2D", "5D"), validate_default=True)
+    attributes: dict[AttributeId, Range] = {}
+    move: Metres = 10
+    max_move: Metres = 12
+    source: Source = "ours"
+
+    age: Ages = (22, 55)
+    height: Annotated[tuple[Centimetres, Centimetres], AfterValidator(_rising)] = (156, 194)
+    weight: Annotated[tuple[Kilograms, Kilograms], AfterValidator(_rising)] = (50, 100)
+    names: tuple[Annotated[str, ref("names")], ...] = ()
+    looks: Lines = ()
+    arrivals: Lines = ()
+    """How one of them came to join: the end of a rolled background."""
+
+    def bounds(self, attribute: str) -> tuple[int, int]:
+        """The lowest and highest rating of an attribute."""
+        return self.attributes.get(attribute, self.range)
+
+
+class Archetype(Described):
+    """A part to play in a team. A rolled character favours its `skills`."""
+
+    skills: tuple[SkillId, ...] = ()
+    personalities: Lines = ()
+    quotes: Lines = ()
+
+
+class Template(Described):
+    """A type of character. The first line of each written part is shown as an example."""
+
+    species: Annotated[str, ref("species")] = Field(default="human", validate_default=True)
+    attributes: dict[AttributeId, Rating]
+    skills: tuple[SkillId, ...]
+    """Those that can take dice without approval, the most typical first."""
+    equipment: tuple[Annotated[str, ref("equipment")], ...] = ()
+    backgrounds: Lines = ()
+    personalities: Lines = ()
+    objectives: Lines = ()
+    quotes: Lines = ()
+
+    archetypes: tuple[Annotated[str, ref("archetypes")], ...] = ()
+    specializations: tuple[Name, ...] = ()
+    """Those that a rolled character picks from. With none listed, any of its skills' will do."""
+    age: Ages | None = None
+
+
+class Colour(Record):
+    """Sentences that suit any rolled character."""
+
+    manners: Lines = ()
+    flaws: Lines = ()
+    hopes: Lines = ()
+    connections: Lines = ()
+
+
+class StargatePack(Pack):
+    """The tables of a D6 game."""
+
+    creation: Creation
+    difficulties: dict[Id, Difficulty] = {}
+    attributes: Annotated[dict[Id, Attribute], Field(min_length=1, max_length=10)]
+    skills: Annotated[dict[Id, Skill], Field(min_length=1, max_length=500)]
+    species: Annotated[dict[Id, Species], Field(min_length=1)]
+    templates: dict[Id, Template] = {}
+    equipment: dict[Id, Gear] = {}
+    archetypes: dict[Id, Archetype] = {}
+    colour: Colour = Field(default_factory=Colour)
+    names: dict[Id, NameList] = {}  # type: ignore[assignment]
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Every attribute, skill, specialization and plus skill."""
+        attributes = {
+            key: Trait("attribute", key, a.name, a.name, key, "", (place, "", False, ""), a.blurb)
+            for place, (key, a) in enumerate(self.attributes.items())
+        }
+        traits = list(attributes.values())
+        for key, skill in self.skills.items():
+            trait = attributes[skill.attribute].new_skill(key, skill.name, skill.blurb)
+            traits += [trait, *map(trait.new_specialization, skill.specializations)]
+            traits += map(trait.new_plus_skill, skill.plus_skills)
+        return Tree(traits)
+
+    @cached_property
+    def skill_ids(self) -> dict[str, str]:
+        """The trait id of each skill: `firearms` gives `flex/firearms`."""
+        return {key: f"{skill.attribute}/{key}" for key, skill in self.skills.items()}
+
+    @cached_property
+    def template_choices(self) -> dict[str, Described]:
+        """The templates, then the choice of making one."""
+        blurb = (
+            "Choose a species, share out its attribute dice, and list your own skills and "
+            f"equipment. Needs the {self.creation.referee}'s approval."
+        )
+        return {**self.templates, CUSTOM: Described(name="Custom", blurb=blurb)}
+
+    def attribute_dice(self, species: Species) -> int:
+        """The pips that a template of this species shares among its attributes."""
+        return species.attribute_dice + self.creation.template_dice
+
+    def mistakes(self) -> Iterable[Mistake]:
+        yield from self._clashes()
+        yield from self._too_few_skills(("skills",), len(self.skills))
+        for key, species in self.species.items():
+            yield from self._unplayable(key, species)
+        for key, template in self.templates.items():
+            yield from self._illegal(key, template)
+
+    def _clashes(self) -> Iterator[Mistake]:
+        for table, entries, reserved in (
+            ("attributes", self.attributes, MOVE),
+            ("skills", self.skills, MOVE),
+            ("species", self.species, ""),
+            ("templates", self.templates, CUSTOM),
+        ):
+            taken = {reserved: "the rules"}
+            for key, entry in entries.items():
+                spellings = dict.fromkeys((fold(key), fold(entry.name)), key)
+                if other := next((taken[each] for each in spellings if each in taken), None):
+                    yield Mistake((table, key), f"its id or name is already used by {other}")
+                taken |= spellings
+        for key, skill in self.skills.items():
+            names = Counter(fold(slug(n)) for n in (*skill.specializations, *skill.plus_skills))
+            for name in (name for name, count in names.items() if count > 1):
+                yield Mistake(("skills", key), f"lists {name!r} more than once")
+
+    def _too_few_skills(self, path: tuple[str, ...], count: int) -> Iterator[Mistake]:
+        dice, most = self.creation.skill_dice, self.creation.most_on_a_skill
+        if count * most < dice:
+            spending = f"{die_code(dice)} at {die_code(most)} a skill"
+            yield Mistake(path, f"spending {spending} takes {-(-dice // most)} skills, not {count}")
+
+    def _unplayable(self, key: str, species: Species) -> Iterator[Mistake]:
+        low, high = map(sum, zip(*map(species.bounds, self.attributes), strict=True))
+        if not low <= (dice := self.attribute_dice(species)) <= high:
+            yield Mistake(
+                ("species", key, "attribute-dice"),
+                f"a template has {die_code(dice)}, but the attributes' ranges "
+                f"take {die_code(low)} to {die_code(high)}",
+            )
+        if species.max_move < species.move:
+            yield Mistake(("species", key, "max-move"), f"is under the Move of {species.move}")
+
+    def _illegal(self, key: str, template: Template) -> Iterator[Mistake]:
+        species, place = self.species[template.species], ("templates", key, "attributes")
+        for each, attribute in self.attributes.items():
+            low, high = species.bounds(each)
+            if each not in template.attributes:
+                yield Mistake(place, f"gives no rating for {attribute.name}")
+            elif not low <= template.attributes[each] <= high:
+                span = f"{die_code(low)} to {die_code(high)}"
+                yield Mistake((*place, each), f"{species.name} {attribute.name} is {span}")
+        spent, dice = sum(template.attributes.values()), self.attribute_dice(species)
+        if spent != dice:
+            yield Mistake(place, f"add up to {die_code(spent)}, not {die_code(dice)}")
+        yield from self._too_few_skills(("templates", key, "skills"), len(set(template.skills)))
+        known = [name for each in template.skills for name in self.skills[each].specializations]
+        for number, name in enumerate(template.specializations):
+            if not find(name, known):
+                message = unknown(name, known, "specialization of this template's skills:")
+                yield Mistake(("templates", key, "specializations", number), message)

@@ -1,0 +1,235 @@
+"""How a new character can meet requirements: which template, attributes and skill dice."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from rollsheet.core.brief import COMPARISONS
+from rollsheet.core.game import Rules
+from rollsheet.core.questions import Values
+from rollsheet.games.stargate.advancement import ATTRIBUTE_PRICE_PER_DIE
+from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Recruit
+from rollsheet.games.stargate.model import Species, StargatePack, Template
+from rollsheet.games.stargate.rows import skill_price
+from rollsheet.games.stargate.traits import Trait
+
+
+class Need(NamedTuple):
+    """A requirement on the die code that a trait rolls."""
+
+    trait: Trait
+    comparison: str
+    pips: int
+
+    @property
+    def floor(self) -> bool:
+        """Whether it asks for at least something."""
+        return self.comparison in (">=", "=") and self.pips > 0
+
+    def allows(self, pips: int) -> bool:
+        """Whether this die code meets it."""
+        return COMPARISONS[self.comparison](pips, self.pips)
+
+
+class Order(NamedTuple):
+    """All that narrows a character down. `species` are those open to a custom template."""
+
+    rules: Rules[StargatePack]
+    needs: tuple[Need, ...]
+    templates: tuple[str, ...]
+    species: tuple[str, ...]
+    experience: int
+
+
+class Planner:
+    """Finds the fewest skill dice that meet some needs.
+
+    With `holding`, a trait that must reach a rating must also be on the sheet, where otherwise
+    its attribute could stand in for it.
+    """
+
+    def __init__(self, rules: Rules[StargatePack], needs: Iterable[Need], holding: bool) -> None:
+        self.pack = rules.pack
+        self.needs = tuple(needs)
+        self.holding = holding
+        self.by_skill: dict[str, list[Need]] = {}
+        for need in self.needs:
+            if need.trait.skill:
+                self.by_skill.setdefault(need.trait.skill, []).append(need)
+        self._blank = Recruit(rules)
+        self._ways: dict[tuple[str, int, bool], Values | None] = {}
+
+    def price(self, dice: Values) -> int:
+        """What these take from the skill dice."""
+        return sum([skill_price(self.pack.tree.traits[key], pips) for key, pips in dice.items()])
+
+    def dice(self, attributes: Values, listed: Iterable[str], given: Values) -> Values | None:
+        """The cheapest dice for the skills with needs, none of them below `given`."""
+        dice: dict[str, int] = {}
+        for skill in self.by_skill:
+            attribute = attributes[self.pack.tree.traits[skill].attribute]
+            way = self._way(skill, attribute, skill in listed, self._share(skill, given))
+            if way is None:
+                return None
+            dice |= way
+        return dice
+
+    def spoils(self, skill: str, attributes: Values, dice: Values) -> bool:
+        """Whether these dice overshoot a need of this skill, or of a trait beneath it."""
+        limits = [need for need in self.by_skill.get(skill, ()) if need.comparison != ">="]
+        if not limits:
+            return False
+        built = self._blank.supposing(attributes, self._share(skill, dice))
+        return not all(need.allows(built.roll(need.trait)) for need in limits)
+
+    def suits(self, template: Template, *, unapproved: bool) -> bool:
+        """Whether a template can meet the needs. If `unapproved`, only on its own skills."""
+        if not all(self._allows(*each) for each in template.attributes.items()):
+            return False
+        listed = [self.pack.skill_ids[skill] for skill in template.skills]
+        dice = self.dice(template.attributes, listed, {})
+        if dice is None or self.price(dice) > self.pack.creation.skill_dice:
+            return False
+        return not unapproved or all(self.pack.tree.traits[key].skill in listed for key in dice)
+
+    def prices(self, species: Species, given: Values) -> dict[str, dict[int, int]]:
+        """For each attribute's possible ratings, the skill dice that the needs under it take."""
+        prices: dict[str, dict[int, int]] = {}
+        for attribute in self.pack.attributes:
+            low, high = species.bounds(attribute)
+            skills = [s for s in self.by_skill if self.pack.tree.traits[s].attribute == attribute]
+            prices[attribute] = {}
+            for pips in range(max(low, given.get(attribute, low)), high + 1):
+                ways = [self._way(skill, pips, True, {}) for skill in skills]
+                if self._allows(attribute, pips) and None not in ways:
+                    prices[attribute][pips] = sum([self.price(way) for way in ways if way])
+        return prices
+
+    def can_build(self, species: Species) -> bool:
+        """Whether some custom template of this species can meet the needs."""
+        price = cheapest_totals(self.prices(species, {}).values()).get(
+            self.pack.attribute_dice(species)
+        )
+        return price is not None and price <= self.pack.creation.skill_dice
+
+    def _allows(self, attribute: str, pips: int) -> bool:
+        return all(need.allows(pips) for need in self.needs if need.trait.id == attribute)
+
+    def _share(self, skill: str, dice: Values) -> Values:
+        traits = self.pack.tree.traits
+        return {k: pips for k, pips in dice.items() if k in traits and traits[k].skill == skill}
+
+    def _way(self, skill: str, attribute: int, listed: bool, given: Values) -> Values | None:
+        key = (skill, attribute, listed)
+        if given or key not in self._ways:
+            way = min(
+                self._every_way(skill, attribute, listed, given), key=self.price, default=None
+            )
+            if given:
+                return way
+            self._ways[key] = way
+        return self._ways[key]
+
+    def _every_way(self, skill: str, pips: int, listed: bool, given: Values) -> Iterator[Values]:
+        tree, needs = self.pack.tree, self.by_skill[skill]
+        attributes = {tree.traits[skill].attribute: pips}
+        keys = [skill, *(plus_skill.id for plus_skill in tree.plus_skills.get(skill, ()))]
+        most = self.pack.creation.most_on_a_skill
+
+        def unmet(dice: Values) -> list[Need]:
+            built = self._blank.supposing(attributes, dice)
+            held = [*built.held, skill] if listed else built.held
+            return [
+                need
+                for need in needs
+                if not need.allows(built.roll(need.trait))
+                or (self.holding and need.floor and need.trait.id not in held)
+            ]
+
+        for amounts in product(*[range(max(given.get(k, 0), 0), most + 1, DIE) for k in keys]):
+            if amounts[0] < PLUS_SKILL_LEAD and any(amounts[1:]):
+                continue
+            dice = {
+                **given,
+                **{k: amount for k, amount in zip(keys, amounts, strict=True) if amount},
+            }
+            dice |= {n.trait.id: DIE for n in unmet(dice) if n.trait.kind == "specialization"}
+            if not unmet(dice):
+                yield dice
+
+
+def cheapest_totals(prices: Iterable[Mapping[int, int]]) -> dict[int, int]:
+    """For each total that these attributes can come to, the least price in skill dice."""
+    totals = {0: 0}
+    for ratings in prices:
+        before, totals = totals, {}
+        for (total, paid), (pips, price) in product(before.items(), ratings.items()):
+            totals[total + pips] = min(paid + price, totals.get(total + pips, paid + price))
+    return totals
+
+
+class Plan(NamedTuple):
+    """The templates that will do or, failing any, the species for a custom one."""
+
+    planner: Planner
+    templates: tuple[str, ...] = ()
+    species: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=256)
+def plan(order: Order) -> Plan | None:
+    """The way to meet an order with the least to approve, if there is one.
+
+    A veteran may start short of a need, and buy the rest with character points.
+    """
+    experience = order.experience
+    for pips_short in dict.fromkeys((0, _surely_affordable(order))):
+        if found := _plan(_eased(order, 0, pips_short), unapproved=True):
+            return found
+
+    def eased(attributes: int, skills: int) -> Plan | None:
+        return _plan(_eased(order, attributes, skills), unapproved=False)
+
+    most = experience // ATTRIBUTE_PRICE_PER_DIE
+    attributes = bisect_left(range(most), True, key=lambda n: bool(eased(n, experience)))
+    skills = bisect_left(range(experience), True, key=lambda n: bool(eased(attributes, n)))
+    return eased(attributes, skills)
+
+
+def _plan(order: Order, *, unapproved: bool) -> Plan | None:
+    pack = order.rules.pack
+    planners = [Planner(order.rules, order.needs, holding) for holding in (True, False)]
+    for planner in planners:
+        templates = [
+            key
+            for key in order.templates
+            if planner.suits(pack.templates[key], unapproved=unapproved)
+        ]
+        if templates:
+            return Plan(planner, templates=tuple(templates))
+    for planner in [] if unapproved else planners:
+        if species := [key for key in order.species if planner.can_build(pack.species[key])]:
+            return Plan(planner, species=tuple(species))
+    return None
+
+
+def _surely_affordable(order: Order) -> int:
+    """Pips that the experience can add to every skill wanted, each at its highest price."""
+    wanted = [need for need in order.needs if need.floor and need.trait.skill]
+    if not wanted or any(need.trait.kind == "plus skill" for need in wanted):
+        return 0
+    return order.experience // sum([need.pips // DIE + 1 for need in wanted])
+
+
+def _eased(order: Order, attributes: int, skills: int) -> Order:
+    """The order with its floors lowered by so many pips."""
+    needs = []
+    for need in order.needs:
+        if need.floor:
+            short = skills if need.trait.skill else attributes
+            needs.append(Need(need.trait, ">=", max(need.pips - short, 0)))
+        if not need.floor or need.comparison == "=":
+            needs.append(need._replace(comparison="<=") if need.floor else need)
+    return order._replace(needs=tuple(needs))
