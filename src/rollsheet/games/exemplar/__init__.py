@@ -1,0 +1,41 @@
+"""Exemplar: a point-buy game with open lists of attributes and three tiers of skill."""
+
+from pathlib import Path
+
+from rollsheet.core.game import Game
+from rollsheet.games.exemplar import advancement, orders
+from rollsheet.games.exemplar.cheapest import cheapest
+from rollsheet.games.exemplar.creation import KEYS, create
+from rollsheet.games.exemplar.draft import Hero
+from rollsheet.games.exemplar.model import ExemplarPack
+from rollsheet.games.exemplar.options import OPTIONS, RULINGS
+from rollsheet.games.exemplar.policy import ExemplarPolicy
+from rollsheet.games.exemplar.reading import read
+from rollsheet.games.exemplar.sheet import sheet
+from rollsheet.games.exemplar.stat_block import stat_block
+
+GAME = Game(
+    id="exemplar",
+    name="Exemplar",
+    blurb="Build anyone from points: open lists of attributes, skills, subskills and specialties.",
+    credit="The rules and the sample skill list are by the author of Exemplar.",
+    folder=Path(__file__).parent,
+    pack=ExemplarPack,
+    options=OPTIONS,
+    rulings=RULINGS,
+    keys=KEYS,
+    draft=Hero,
+    create=create,
+    sheet=sheet,
+    policy=ExemplarPolicy,
+    settings=orders.settings,
+    measures=orders.measures,
+    open_measure=orders.open_measure,
+    vet=orders.vet,
+    traits=advancement.traits,
+    adjust=advancement.adjust,
+    advancement=advancement.ADVANCEMENT,
+    read=read,
+    stat_block=stat_block,
+    cheapest=cheapest,
+)

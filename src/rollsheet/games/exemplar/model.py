@@ -1,0 +1,200 @@
+"""The shape of an Exemplar pack."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Source, ref
+from rollsheet.core.spelling import fold, slug, unknown
+from rollsheet.games.exemplar.traits import (
+    ADVANTAGES,
+    HUMAN_LIMIT,
+    SUBSKILL,
+    Trait,
+    Tree,
+    is_name,
+    tidy,
+)
+
+NAMED_BY_THE_RULES = ("size", "strength", "toughness", "intelligence", "speed")
+
+
+def _step(name: str) -> str:
+    if not (is_name(name) and slug(name)):
+        raise ValueError("a name needs a letter or a digit, and may hold no slash")
+    return tidy(name)
+
+
+Step = Annotated[Name, AfterValidator(_step)]
+AttributeId = Annotated[str, ref("attributes")]
+Level = Annotated[int, Field(ge=-HUMAN_LIMIT, le=HUMAN_LIMIT)]
+Paths = Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
+
+
+class Attribute(Described):
+    """An aptitude that adds to every skill under it."""
+
+    name: Step
+    low: int = Field(-HUMAN_LIMIT, ge=-19, le=0, description="The lowest level at creation.")
+    high: int = Field(HUMAN_LIMIT, ge=0, le=19, description="The highest that can be bought.")
+
+
+class Skill(Described):
+    """A wide field. Its id may start with its attribute's, to tell two of one name apart."""
+
+    name: Step
+    attribute: AttributeId
+    subskills: dict[Step, Annotated[tuple[Step, ...], Field(max_length=100)]] = Field(
+        {}, max_length=100, description="Each subskill's name, with its specialties."
+    )
+    kit: dict[Name, Name] = Field({}, description="What comes with a subskill or specialty.")
+    language: bool = Field(False, description="A language group: languages, then dialects.")
+    pastime: bool = Field(True, description="Whether any rolled character may dabble in it.")
+    source: Source = "ours"
+
+
+class Archetype(Described):
+    """A kind of character to roll. A path starts with a skill's id: `craft/Cooking`.
+
+    A path that stops short of a specialty is finished by chance.
+    """
+
+    core: Annotated[tuple[Paths, ...], Field(min_length=1, max_length=20)] = Field(
+        description="What it is best at, best first. One path is taken from each list."
+    )
+    sidelines: tuple[Name, ...] = Field((), max_length=100, description="Some are taken.")
+    size: tuple[Level, ...] = Field((0, 0, 1), min_length=1, description="One is taken.")
+    weak: tuple[AttributeId, ...] = Field((), description="One of these may be below +0.")
+    literate: bool = True
+    advantages: tuple[Annotated[str, ref("advantages")], ...] = ()
+    disadvantages: tuple[Annotated[str, ref("disadvantages")], ...] = ()
+
+
+class People(Names):
+    """Names for those who speak one language."""
+
+    language: str = Field("", description="A group and a language in it: `anglic/English`.")
+
+
+class ExemplarPack(Pack):
+    """The sample lists, and what it takes to roll a character from them."""
+
+    attributes: dict[Id, Attribute] = Field(max_length=100)
+    skills: dict[Id, Skill] = Field(min_length=1, max_length=500)
+    aliases: dict[Name, Name] = Field({}, description="Other spellings that an import accepts.")
+    advantages: dict[Id, Described] = {}
+    disadvantages: dict[Id, Described] = Field(min_length=10)
+    archetypes: dict[Id, Archetype] = Field(min_length=1)
+    names: dict[Id, People] = {}  # type: ignore[assignment]
+
+    @cached_property
+    def root(self) -> Trait:
+        """The tree of all that is listed."""
+        root = Trait()
+        for key, attribute in self.attributes.items():
+            trait = Trait(root, attribute.name, key)
+            trait.low, trait.high, trait.blurb = attribute.low, attribute.high, attribute.blurb
+        attributes = {trait.id: trait for trait in root.children}
+        for key, skill in self.skills.items():
+            trait = Trait(attributes[skill.attribute], skill.name, _skill_step(key, skill))
+            trait.blurb, trait.language = skill.blurb, skill.language
+            for name, specialties in skill.subskills.items():
+                subskill = Trait(trait, name, slug(name))
+                subskill.kit = skill.kit.get(name, "")
+                for specialty in specialties:
+                    Trait(subskill, specialty, slug(specialty)).kit = skill.kit.get(specialty, "")
+        return root
+
+    @cached_property
+    def traits(self) -> dict[str, Trait]:
+        """Every listed trait by id, in reading order."""
+        return {trait.id: trait for trait in self.root.descendants()}
+
+    @cached_property
+    def skill_traits(self) -> dict[str, Trait]:
+        """The trait of each entry in `skills`."""
+        return {
+            key: self.traits[f"{skill.attribute}/{_skill_step(key, skill)}"]
+            for key, skill in self.skills.items()
+        }
+
+    @cached_property
+    def pastimes(self) -> list[Trait]:
+        """The skills that anyone may dabble in."""
+        return [self.skill_traits[key] for key, skill in self.skills.items() if skill.pastime]
+
+    @cached_property
+    def languages(self) -> list[Trait]:
+        """The subskills of the language groups."""
+        return [each for each in self.traits.values() if each.language and each.tier == SUBSKILL]
+
+    @cached_property
+    def followed(self) -> dict[str, Trait]:
+        """The trait at the end of each path that an archetype or a name list gives."""
+        ends = {path: self._follow(path) for _, path in self._paths()}
+        return {path: end for path, end in ends.items() if isinstance(end, Trait)}
+
+    def tree(self) -> Tree:
+        """The listed traits, ready for a player to add to."""
+        return Tree(self.root, self.traits)
+
+    def mistakes(self) -> Iterator[Mistake]:
+        for key in NAMED_BY_THE_RULES:
+            if key not in self.attributes:
+                yield Mistake(("attributes", key), "the rules need this attribute")
+        for key, attribute in self.attributes.items():
+            if ADVANTAGES in (key, fold(attribute.name)):
+                yield Mistake(("attributes", key), "this name is kept for the list of advantages")
+        yield from self._namesakes()
+        for key, skill in self.skills.items():
+            yield from _skill_mistakes(key, skill)
+        for place, path in self._paths():
+            if path not in self.followed:
+                yield Mistake(place, str(self._follow(path)))
+            elif place[0] == "names" and self.followed[path] not in self.languages:
+                yield Mistake(place, "expected a group and a language, as in anglic/English")
+
+    def _namesakes(self) -> Iterator[Mistake]:
+        keys = {trait.id: key for key, trait in self.skill_traits.items()}
+        for trait in self.root.descendants():
+            spellings = (trait.name, trait.id.rpartition("/")[2])
+            if any(trait.parent.named[fold(each)] is not trait for each in spellings):
+                place = ("skills", keys[trait.line[1].id]) if trait.tier else ("attributes",)
+                yield Mistake(place, f"{trait.path} is listed twice")
+
+    def _paths(self) -> Iterator[tuple[tuple[str | int, ...], str]]:
+        for key, archetype in self.archetypes.items():
+            for place, paths in enumerate(archetype.core):
+                yield from ((("archetypes", key, "core", place), path) for path in paths)
+            yield from ((("archetypes", key, "sidelines"), path) for path in archetype.sidelines)
+        for key, people in self.names.items():
+            if people.language:
+                yield ("names", key, "language"), people.language
+
+    def _follow(self, path: str) -> Trait | str:
+        first, *rest = path.split("/")
+        if slug(first) not in self.skills:
+            return unknown(first, self.skills, "id in [skills]:")
+        trait = self.skill_traits[slug(first)]
+        for name in rest:
+            if fold(name) not in trait.named:
+                return unknown(name, [each.name for each in trait.children], f"{trait.name} tier")
+            trait = trait.named[fold(name)]
+        return trait
+
+
+def _skill_step(key: str, skill: Skill) -> str:
+    return key.removeprefix(f"{skill.attribute}-")
+
+
+def _skill_mistakes(key: str, skill: Skill) -> Iterator[Mistake]:
+    tiers = [name for each in skill.subskills.items() for name in (each[0], *each[1])]
+    for name in skill.kit:
+        if name not in tiers:
+            yield Mistake(("skills", key, "kit", name), unknown(name, tiers, "tier"))
+    if skill.language and skill.attribute != "intelligence":
+        yield Mistake(("skills", key, "attribute"), "a language group goes under intelligence")
+    if skill.language and not (skill.subskills and all(skill.subskills.values())):
+        yield Mistake(("skills", key, "subskills"), "expected languages, each with a dialect")

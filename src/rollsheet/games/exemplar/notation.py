@@ -1,0 +1,140 @@
+"""The syntax of the customary notation: `+2Craft/+2Medical/+1BoneSetting = 5`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rollsheet.core import limits
+from rollsheet.core.errors import BadInput
+from rollsheet.core.spelling import whole_number
+
+LONGEST_LINE = 2_000
+
+_QUOTED = r'"((?:[^"]|"")*+)"'
+_POINTS = r"(?:pts?|points?)\.?"
+_LEVEL = r"([+-]) ?([0-9][0-9,]*+)"
+_TERM = re.compile(rf'(?:{_QUOTED}|[^/="]++|")*+')
+_HEADLINE = re.compile(rf"(.*?)[(\[] ?([0-9][0-9,]*+) ?{_POINTS} ?[)\]]:?", re.IGNORECASE)
+_BRACKETED_COST = re.compile(rf"(?:\t|[(\[](?=[^(\[]*p))(-?[0-9]++) ?(?:{_POINTS})?[)\]]?$")
+_COST = re.compile(rf"(?:free\b|[-+*x×= 0-9,]|{_POINTS})*(?<=[0-9est.])", re.IGNORECASE)
+_RUN_ON = re.compile(r"([-+/][^=]*=[-*= 0-9]*[0-9])([^\W\d].*\([0-9]+ pts\))")
+_MARKUP = re.compile(r"^(?:[>#•*\s]|-\s+(?=[^\s0-9]))+")
+_RULE = re.compile(r"[-=_`~]*|```\w+|(?:attributes|skills|subskills)\s*:?", re.IGNORECASE)
+_LABELLED = re.compile(
+    r"(name|concept|advantages?|disadvantages?|equipment|money|notes?)\**\s*:\**(.*)", re.IGNORECASE
+)
+
+
+class Term(NamedTuple):
+    """A level and a name. A `quoted` name is taken as it stands."""
+
+    level: int
+    name: str
+    quoted: bool
+
+
+class Ratings(NamedTuple):
+    """A line of terms. `carried` counts its leading slashes, and `is_skill` a trailing one.
+
+    `printed` is the cost that the line gives, and `rest` whatever follows that.
+    """
+
+    terms: list[Term]
+    carried: int
+    is_skill: bool
+    printed: int | None
+    free: bool
+    rest: str
+
+
+class Headline(NamedTuple):
+    """`Name (50 pts)`."""
+
+    name: str
+    points: int
+
+
+class Labelled(NamedTuple):
+    """`Equipment: rope`. The label is in lower case."""
+
+    label: str
+    text: str
+
+
+def lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number, without a forum's markup. A ruled line is a blank one."""
+    for number, typed in enumerate(text.split("\n"), 1):
+        line = _MARKUP.sub("", typed).rstrip("* \t")
+        # Copied from a web page, a headline can end up on the last line of the block before.
+        run_on = _RUN_ON.fullmatch(line) if len(line) <= LONGEST_LINE else None
+        for part in run_on.groups() if run_on else [line]:
+            yield number, "" if _RULE.fullmatch(part) else part
+
+
+def parse(line: str) -> Labelled | Headline | Ratings | None:
+    """What a line is, or None for mere words. One that starts as ratings must end as them."""
+    if labelled := _LABELLED.fullmatch(line):
+        return Labelled(labelled[1].lower(), labelled[2].strip())
+    if len(line) > LONGEST_LINE:
+        raise BadInput(f"a line has at most {LONGEST_LINE:,} characters")
+    spaced = " ".join(line.split())
+    if re.match(r'[-+/]|[^"=/]* [+-][0-9]+ ?(?:$|[/=(\[0-9])', spaced):
+        return _ratings(" ".join(_BRACKETED_COST.sub(r"= \1", line).split()))
+    if headline := _HEADLINE.fullmatch(spaced):
+        return Headline(_unquoted(headline[1].rstrip("* "))[0], whole_number(headline[2]))
+    return None
+
+
+def quoted(name: str) -> str:
+    """A name that will be read back exactly."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def is_plain(name: str) -> bool:
+    """Whether a name is safe without quotes."""
+    return bool(re.fullmatch(r"[^\W\d_](?:[^\W\d_]|[ '-])*", name))
+
+
+def level_of(digits: str) -> int:
+    """A level as typed, within the limit."""
+    if len(digits) > 15 or abs(level := whole_number(digits)) > limits.LEVEL:
+        raise BadInput(f"a level is at most {limits.LEVEL:,}, not {digits[:20]}")
+    return level
+
+
+def _ratings(line: str) -> Ratings:
+    parts, place = [], 0
+    while term := _TERM.match(line, place):
+        parts.append(term[0].strip())
+        place = term.end() + 1
+        if line[term.end() : place] != "/":
+            break
+    carried = next((i for i, part in enumerate(parts) if part), len(parts))
+    is_skill = not parts[-1]
+    terms = [_term(part) for part in parts[carried : len(parts) - is_skill]]
+    if not terms:
+        raise BadInput("expected a level and a name after the slash, as in /+1Sword")
+    after = line[place:].strip()
+    cost = found[0] if (found := _COST.match(after)) else ""
+    numbers = re.findall(r"-?[0-9]{1,15}", cost.rpartition("=")[2].replace(",", ""))
+    free = "free" in cost.lower()
+    printed = int(numbers[0]) if len(numbers) == 1 else 0 if free and not numbers else None
+    return Ratings(terms, carried, is_skill, printed, free, after[len(cost) :].strip(" ,;."))
+
+
+def _term(typed: str) -> Term:
+    if found := re.fullmatch(rf"{_LEVEL}(?![.^*]|e[0-9]) ?(.+)", typed):
+        sign, digits, name = found.groups()
+    elif found := re.fullmatch(rf"([^-+].*?):? {_LEVEL}", typed):
+        name, sign, digits = found.groups()
+    else:
+        raise BadInput(f"expected a whole level and a name, as in +2Strength, not {typed[:60]!r}")
+    name, was_quoted = _unquoted(name)
+    if not was_quoted and re.search(r"\+ ?[0-9]| -[0-9]", name):
+        raise BadInput(f"{typed[:60]!r} has two levels; put a slash or a new line between them")
+    return Term(level_of(sign + digits), name, was_quoted)
+
+
+def _unquoted(name: str) -> tuple[str, bool]:
+    found = re.fullmatch(_QUOTED, name)
+    return (found[1].replace('""', '"'), True) if found else (name, False)

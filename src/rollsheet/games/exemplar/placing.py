@@ -1,0 +1,122 @@
+"""Finds the trait that a loosely spelt name in a stat block means."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+
+from rollsheet.core.errors import BadInput
+from rollsheet.core.spelling import fold, listed
+from rollsheet.games.exemplar.build import triangle
+from rollsheet.games.exemplar.model import ExemplarPack
+from rollsheet.games.exemplar.notation import Ratings, Term
+from rollsheet.games.exemplar.traits import Trait, Tree, is_script
+
+_JOINED_WORDS = re.compile(r"(?<=[a-z)])(?=[A-Z])")
+
+
+class Placer:
+    """Places the lines of one character. `remark` is told of each assumption."""
+
+    def __init__(self, pack: ExemplarPack, tree: Tree, remark: Callable[[str], None]) -> None:
+        self._pack = pack
+        self._tree = tree
+        self._remark = remark
+        self._aliases = {fold(alias): fold(name) for alias, name in pack.aliases.items()}
+        self._attribute: Trait | None = None
+        self._above: Sequence[Trait] = ()
+
+    def place(self, line: Ratings) -> list[Trait]:
+        """The trait of each term."""
+        first, *rest = line.terms
+        if not line.carried:
+            traits = [self._head(line)]
+        elif line.carried < len(self._above):
+            traits = [self._under(self._above[line.carried], first)]
+        else:
+            raise BadInput("a slash carries on from the skill above, and there is none")
+        for term in rest:
+            traits.append(self._under(traits[-1], term))
+        self._above = traits[-1].line
+        return traits
+
+    def _head(self, line: Ratings) -> Trait:
+        term, root = line.terms[0], self._tree.root
+        alone = len(line.terms) == 1 and not line.is_skill
+        attributes = [] if term.quoted else self._like(term, root.children)
+        skills = [] if term.quoted else self._like(term, list(self._pack.skill_traits.values()))
+        if attributes and (alone or not skills):
+            self._attribute = self._noted(term, attributes[0])
+            return self._attribute
+        if skills:
+            return self._noted(term, self._one_of(skills, line.terms[1:2]))
+        if not term.quoted and (is_script(term.name) or _is_a_language(line)):
+            return self._under(self._pack.traits["intelligence"], term)
+        if alone and (term.quoted or not _is_priced_as_a_skill(line)):
+            self._attribute = self._under(root, term)
+            if not self._attribute.listed:
+                self._remark(f"took {self._attribute.name} for a new attribute{self._hint(term)}")
+            return self._attribute
+        if self._attribute is None:
+            raise BadInput(
+                f"{term.name[:60]!r} is not a listed skill, so it needs its attribute on a line "
+                f"above, such as +0Agility{self._hint(term)}"
+            )
+        skill = self._under(self._attribute, term)
+        if not skill.listed:
+            where = f"{self._attribute.name}, the attribute above it"
+            self._remark(f"put the new skill {skill.name} under {where}{self._hint(term)}")
+        return skill
+
+    def _one_of(self, skills: list[Trait], subskill: list[Term]) -> Trait:
+        """Of skills that share a name, the subskill tells which; failing that, the line above."""
+        if len(skills) == 1:
+            return skills[0]
+        told = [s for s in skills if any(self._like(term, s.children) for term in subskill)]
+        if len(told) == 1:
+            return told[0]
+        if above := [skill for skill in skills if skill.parent is self._attribute]:
+            return above[0]
+        homes = listed([skill.parent.name for skill in skills], "or")
+        self._remark(f"{skills[0].name} could be under {homes}; took {skills[0].parent.name}")
+        return skills[0]
+
+    def _under(self, parent: Trait, term: Term) -> Trait:
+        if term.quoted:
+            return self._tree.child(parent, term.name)
+        if like := self._like(term, parent.children):
+            return self._noted(term, like[0])
+        name = term.name if " " in term.name else _JOINED_WORDS.sub(" ", term.name)
+        return self._tree.child(parent, name)
+
+    def _like(self, term: Term, traits: Sequence[Trait]) -> list[Trait]:
+        """Those of this name; or else of this alias, or this word with another ending."""
+        typed = fold(term.name)
+        exact = [trait for trait in traits if fold(trait.name) == typed]
+        if exact or term.quoted:
+            return exact
+        stem = _stem(self._aliases.get(typed, typed))
+        return [trait for trait in traits if _stem(fold(trait.name)) == stem]
+
+    def _noted(self, term: Term, trait: Trait) -> Trait:
+        if fold(term.name) != fold(trait.name):
+            self._remark(f"read {term.name} as {trait.name}")
+        return trait
+
+    def _hint(self, term: Term) -> str:
+        traits = (*self._tree.root.children, *self._pack.skill_traits.values())
+        names = {fold(trait.name): trait.name for trait in traits}
+        close = [] if term.quoted else get_close_matches(fold(term.name), names, 1, 0.8)
+        return f"; did you mean {names[close[0]]}?" if close else ""
+
+
+def _is_a_language(line: Ratings) -> bool:
+    return line.free or fold(line.terms[0].name) == "languagegroup"
+
+
+def _is_priced_as_a_skill(line: Ratings) -> bool:
+    level = line.terms[0].level
+    return level > 0 and line.printed == triangle(level)
+
+
+def _stem(folded: str) -> str:
+    return folded.removesuffix("s").removesuffix("ing").removesuffix("e")

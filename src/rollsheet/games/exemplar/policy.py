@@ -1,0 +1,249 @@
+"""Rolled characters: the requirements first, then an archetype, then a pastime or two."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from rollsheet.core.advancement import AWARD
+from rollsheet.core.ask import Budgeting, Rows
+from rollsheet.core.brief import Brief
+from rollsheet.core.character import Entry
+from rollsheet.core.errors import Unmet
+from rollsheet.core.ledger import Ledger
+from rollsheet.core.policy import Policy
+from rollsheet.core.questions import Values
+from rollsheet.core.spelling import find, fold
+from rollsheet.games.exemplar import draft as keys
+from rollsheet.games.exemplar.advancement import offer_for
+from rollsheet.games.exemplar.build import IN_ORDER, Build
+from rollsheet.games.exemplar.cheapest import steps
+from rollsheet.games.exemplar.demands import Demands, demands_of
+from rollsheet.games.exemplar.draft import ADVANTAGE, Hero
+from rollsheet.games.exemplar.languages import tongue_id
+from rollsheet.games.exemplar.model import Archetype, ExemplarPack
+from rollsheet.games.exemplar.orders import NATIVE_LANGUAGE, Order
+from rollsheet.games.exemplar.solver import solve
+from rollsheet.games.exemplar.spending import Spender
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
+
+CORE_WEIGHTS = (6.0, 4.0, 3.0, 2.0)
+SIDELINE_WEIGHT = 0.7
+BEGUN_WEIGHT = 3.0
+
+
+class ExemplarPolicy(Policy[Hero]):
+    """`lines` holds the narrowest tier of each line that the character works at, with a weight."""
+
+    def __init__(self, draft: Hero, brief: Brief) -> None:
+        super().__init__(draft, brief)
+        self.pack: ExemplarPack = brief.rules.pack
+        self.rng = brief.rng
+        self.order = Order(brief)
+        self.archetype = self._archetype()
+        self.lines: dict[Trait, float] = {}
+
+    def text(self, key: str) -> str:
+        if key == keys.CONCEPT:
+            return self.archetype.name
+        if key == "name":
+            spoken = [dialect.parent for dialect in self.draft.build.tongues]
+            for people in self.pack.names.values():
+                if self.pack.followed.get(people.language) in spoken:
+                    return self.name_from(people)
+        return super().text(key)
+
+    def number(self, key: str, low: int, high: int) -> int | None:
+        if key == keys.BUDGET:
+            return self.order.budget if self.order.budget != self.draft.budget else None
+        wish = self.any_of(range(5, 65, 5))
+        return self.order.nearest("money", wish, low, high) if self.brief.requirements else wish
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        if key == keys.LANGUAGES:
+            return self._languages(values)
+        return self._ratings(values) if key == keys.RATINGS else self._disadvantages(values)
+
+    def advance(self, ledger: Ledger[Hero]) -> None:
+        hero = self.draft
+        if not self.order.experience:
+            return
+        ledger.enter(Entry(AWARD, amount=self.order.experience, reason="earlier adventures"))
+
+        def buy(trait: Trait) -> None:
+            ledger.buy(offer_for(hero, trait), self.rng)
+
+        build = hero.build
+        demands = demands_of(build.tree, self.brief.requirements)
+        spender = Spender(build, hero.experience, demands, buy, in_play=True)
+        try:
+            wanted = list(steps(build, solve(build, demands, bonus={})))
+        except Unmet:
+            return
+        if all(map(spender.pay_for, wanted)):
+            self.lines = {build.tree.at(end.id): weight for end, weight in self.lines.items()}
+            self._spend(spender, demands)
+
+    def _archetype(self) -> Archetype:
+        """The one that was set or named, or else one that suits what is begun and required."""
+        archetypes = self.pack.archetypes
+        if "archetype" in self.brief.settings:
+            return archetypes[str(self.brief.settings["archetype"])]
+        if concept := self.brief.answers.get(keys.CONCEPT):
+            named = find(str(concept), {key: each.name for key, each in archetypes.items()})
+            if named:
+                return archetypes[named]
+        target = self.order.target
+        held = {t: n for t, n in target.levels.items() if n > 0 and t not in target.native}
+        if not held:
+            return self.any_of(list(archetypes.values()))
+
+        def suits(archetype: Archetype) -> float:
+            core = self._covered(path for paths in archetype.core for path in paths)
+            sidelines = self._covered(archetype.sidelines)
+            fit = sum(n * (3 if t in core else t in sidelines) for t, n in held.items())
+            return 0.01 + fit**6
+
+        return archetypes[self.weighted({key: suits(each) for key, each in archetypes.items()})]
+
+    def _covered(self, paths: Iterable[str]) -> set[Trait]:
+        ends = [self.pack.followed[path] for path in paths]
+        return {trait for end in ends for trait in (*end.line, *end.children)}
+
+    def _languages(self, values: dict[str, int]) -> Values:
+        begun, target = self.order.begun.build, self.order.target
+        values |= {tongue_id(each): 1 for each in target.tongues if each not in begun.tongues}
+        spare = self.brief.rules.number("free-languages") - len(target.tongues)
+        if spare < 1:
+            return values
+        # A language that is begun or asked about is left as it is.
+        closed = {t.line[SKILL] for t in (*target.levels, *self.order.demands) if t.language}
+        languages = [each for each in self.pack.languages if each.parent not in closed]
+        if target.tongues and not all(
+            self.brief.allows(NATIVE_LANGUAGE, each.name) for each in languages
+        ):
+            # The first in order of id is the one that the sheet calls native.
+            languages = [each for each in languages if each.id > target.tongues[0].id]
+        peoples = [self.pack.followed.get(people.language) for people in self.pack.names.values()]
+        for _ in range(min(spare, len(languages))):
+            named = [] if values else [each for each in languages if each in peoples]
+            language = self.any_of(named or languages)
+            languages.remove(language)
+            values[tongue_id(self.any_of(language.children))] = 1
+        return values
+
+    def _ratings(self, values: dict[str, int]) -> Values:
+        build, advantages = self.draft.rated(values)
+        before, target = build.copy(), self.order.target
+        demands = demands_of(build.tree, self.brief.requirements)
+        goal = build.copy()
+        for trait, level in target.levels.items():
+            if level != self.order.begun.build.level(trait):
+                goal.set(build.tree.at(trait.id), level)
+        # Size and whatever the order lowers are settled first, because prices hang on them.
+        for trait, level in goal.levels.items():
+            if trait is build.size or level < build.level(trait):
+                build.set(trait, level)
+
+        def buy(trait: Trait) -> None:
+            build.set(trait, build.level(trait) + 1)
+
+        left = self.order.limit - self.draft.priced(build, advantages).spent
+        spender = Spender(build, left, demands, buy, in_play=False)
+        # A veteran may finish in play, where nothing is free: so first levels come first.
+        wanted = list(steps(build, goal))
+        firsts = [t for t in dict.fromkeys(wanted) if t.tier > ATTRIBUTE and build.level(t) < 1]
+        for trait in firsts:
+            wanted.remove(trait)
+        unpaid = [trait for trait in (*firsts, *wanted) if not spender.pay_for(trait)]
+        if not unpaid:
+            if not values:
+                self._shape(spender, demands)
+                values |= self._advantage(spender)
+            self._spend(spender, demands)
+        changed = [trait for trait, level in build.levels.items() if level != before.level(trait)]
+        return values | {trait.id: build.level(trait) for trait in sorted(changed, key=IN_ORDER)}
+
+    def _shape(self, spender: Spender, demands: Demands) -> None:
+        """Gives a new character its Size, and perhaps a weakness."""
+        build, archetype = spender.build, self.archetype
+        fixed = {trait.line[ATTRIBUTE] for trait in demands}
+        wishes = {}
+        if not fixed & {build.size, build.strength, build.toughness}:
+            wishes[build.size] = size = self.any_of(archetype.size)
+            wishes[build.strength] = min(size, 0)
+        if archetype.weak and self.rng.random() < 0.5:
+            wishes[self.pack.traits[self.any_of(archetype.weak)]] = self.any_of((-1, -1, -2))
+        shaped = build.copy()
+        for trait, level in wishes.items():
+            if trait not in fixed and level:
+                shaped.set(trait, max(trait.low, min(level, trait.high)))
+        if (price := shaped.spent() - build.spent()) <= spender.left:
+            spender.left -= price
+            build.levels, build.held = shaped.levels, shaped.held
+
+    def _advantage(self, spender: Spender) -> dict[str, int]:
+        if not self.archetype.advantages or spender.left < 15 or self.rng.random() < 0.5:
+            return {}
+        points = 1 + int(self.rng.random() * min(spender.left / 10, 10))
+        spender.left -= points
+        return {ADVANTAGE + self.any_of(self.archetype.advantages): points}
+
+    def _spend(self, spender: Spender, demands: Demands) -> None:
+        build, archetype = spender.build, self.archetype
+        if not self.lines:
+            self._choose_core(build, demands)
+        sidelines = [self.pack.followed[path] for path in archetype.sidelines]
+        self.rng.shuffle(sidelines)
+        breadth = (spender.left + 5) // 9
+        for trait in (*self._script(build), *sidelines[:breadth]):
+            self.lines.setdefault(self._narrowed(build, trait), SIDELINE_WEIGHT)
+        pastimes = self._pastimes(build)
+        spender.use_up([*self.lines, *islice(pastimes, max(breadth, 0) // 3)])
+        spender.deepen(self.lines, self.rng)
+        spender.use_up(self._narrowed(build, trait) for trait in sidelines[breadth:])
+        spender.use_up(pastimes)
+        spender.use_up(self.pack.traits.values())
+
+    def _choose_core(self, build: Build, demands: Demands) -> None:
+        """Carries on with what is begun or required, and fills in the archetype round it."""
+        begun = [t for t, n in build.levels.items() if n > 0 and t.tier and not build.held.get(t)]
+        sought = [trait for trait, demand in demands.items() if trait.tier and demand.low > 0]
+        for trait in (*sought, *begun):
+            if trait not in build.native:
+                self.lines.setdefault(self._narrowed(build, trait), BEGUN_WEIGHT)
+        taken = {end.line[SKILL] for end in self.lines}
+        for place, paths in enumerate(self.archetype.core):
+            choices = [self.pack.followed[path] for path in paths]
+            if not any(choice.line[SKILL] in taken for choice in choices):
+                weight = CORE_WEIGHTS[min(place, len(CORE_WEIGHTS) - 1)]
+                self.lines.setdefault(self._narrowed(build, self.any_of(choices)), weight)
+
+    def _script(self, build: Build) -> list[Trait]:
+        if not (self.archetype.literate and build.tongues):
+            return []
+        language, skills = build.tongues[0].parent, build.tongues[0].line[ATTRIBUTE].named
+        names = (fold(f"{language.name} {kind}") for kind in ("Alphabet", "Glyphics"))
+        return [skills[name] for name in names if name in skills]
+
+    def _pastimes(self, build: Build) -> Iterator[Trait]:
+        for _ in self.pack.pastimes:
+            yield self._narrowed(build, self.any_of(self.pack.pastimes))
+
+    def _narrowed(self, build: Build, trait: Trait) -> Trait:
+        """A specialty under the trait: one that is held, or else any."""
+        while children := build.children(trait):
+            if build.held.get(trait):
+                children = [child for child in children if build.level(child) > 0]
+            trait = self.any_of(children)
+        return trait
+
+    def _disadvantages(self, values: dict[str, int]) -> Values:
+        required = self.brief.rules.number("required-disadvantages")
+        wanted = max(required, self.any_of((1, 1, 2))) if not values else required
+        while sum(value > 0 for value in values.values()) < wanted:
+            untaken = [key for key in self.pack.disadvantages if values.get(key, 0) < 1]
+            typical = [key for key in self.archetype.disadvantages if key in untaken]
+            usual = typical and self.rng.random() < 0.85
+            values[self.any_of(typical if usual else untaken)] = self.any_of((1, 1, 2, 2, 3))
+        return values

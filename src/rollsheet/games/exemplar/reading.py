@@ -1,0 +1,195 @@
+"""Characters from pasted stat blocks. Every line is priced afresh, whatever cost it prints."""
+
+import re
+
+from rollsheet.core import limits
+from rollsheet.core.character import Answer
+from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import NAME, NOTES
+from rollsheet.core.game import Reading, Rules
+from rollsheet.core.spelling import find, whole_number
+from rollsheet.games.exemplar import draft as keys
+from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
+from rollsheet.games.exemplar.languages import can_be_spoken, down_to_dialect, tongue_id
+from rollsheet.games.exemplar.model import ExemplarPack
+from rollsheet.games.exemplar.notation import Headline, Labelled, Ratings, level_of, lines, parse
+from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
+from rollsheet.games.exemplar.placing import Placer
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, SPECIALTY, Trait, is_name, tidy
+
+_EXPECTED = "a headline such as 'Mara (30 pts)', or ratings such as '+1Craft/+1Cooking/+1Fish = 1'"
+
+
+def read(rules: Rules[ExemplarPack], text: str) -> list[Reading]:
+    """Each character in the text. A headline starts one, as does a bare name after a gap."""
+    blocks: list[_Block] = []
+    after_gap = True
+    for number, line in lines(text):
+        if line:
+            try:
+                _take(rules, blocks, number, line, after_gap)
+            except BadInput as error:
+                raise BadInput(error.cause, f"line {number}") from None
+        after_gap = not line
+    if not any(block.is_a_character for block in blocks):
+        place = f"line {blocks[0].start}" if blocks else ""
+        raise BadInput(f"there is no character here; expected {_EXPECTED}", place)
+    if empty := next((block for block in blocks if not block.is_a_character), None):
+        raise BadInput(f"no ratings follow this; expected {_EXPECTED}", f"line {empty.start}")
+    return [block.reading() for block in blocks]
+
+
+def _take(
+    rules: Rules[ExemplarPack], blocks: list["_Block"], number: int, line: str, after_gap: bool
+) -> None:
+    parsed = parse(line)
+    if parsed is None:
+        # Among headlines, stray words are more likely a slip than a new character.
+        if not after_gap or (blocks and keys.BUDGET in blocks[-1].answers):
+            raise BadInput(f"cannot read {line[:60]!r}; expected {_EXPECTED}")
+        parsed = Labelled(NAME, line)
+    names = isinstance(parsed, Labelled) and parsed.label == NAME
+    if names or isinstance(parsed, Headline) or not blocks:
+        blocks.append(_Block(rules, number))
+    blocks[-1].take(number, parsed)
+
+
+class _Block:
+    def __init__(self, rules: Rules[ExemplarPack], start: int) -> None:
+        self.rules = rules
+        self.start = self.number = start
+        self.build = Build(rules)
+        self.placer = Placer(rules.pack, self.build.tree, self.remark)
+        self.answers: dict[str, Answer] = {}
+        self.remarks: list[tuple[int, str]] = []
+        self.rated: dict[Trait, int] = {}
+        self.printed: list[tuple[int, int, list[Trait]]] = []
+        self.picks: dict[str, dict[str, int]] = {"advantage": {}, "disadvantage": {}}
+
+    @property
+    def is_a_character(self) -> bool:
+        return bool(self.rated) or keys.BUDGET in self.answers
+
+    def remark(self, text: str) -> None:
+        self.remarks.append((self.number, text))
+
+    def take(self, number: int, line: Headline | Labelled | Ratings) -> None:
+        self.number = number
+        if isinstance(line, Headline):
+            self._name(line.name)
+            self.answers[keys.BUDGET] = _within(line.points, MOST_POINTS, "a budget")
+        elif isinstance(line, Labelled):
+            self._labelled(line.label, line.text)
+        else:
+            self._ratings(line)
+        if len(self.rated) + sum(map(len, self.picks.values())) > limits.ROWS:
+            raise BadInput(f"a character has at most {limits.ROWS:,} ratings")
+
+    def reading(self) -> Reading:
+        build = self.build
+        if keys.BUDGET not in self.answers:
+            usual = self.rules.number("budget")
+            self.remarks.append((self.start, f"no points are given, so the budget is {usual:,}"))
+        # Which sibling has the free level makes no odds, so the first that was typed takes it.
+        costs = build.costs(list(self.rated))
+        for number, printed, traits in self.printed:
+            if (cost := sum(costs.get(trait, 0) for trait in traits)) != printed:
+                what = "/".join(trait.name for trait in traits)
+                self.remarks.append(
+                    (number, f"{what} is printed as {printed:,} and costs {cost:,}")
+                )
+        if build.size in costs and build.size not in self.rated:
+            self.remarks.append((self.start, f"Size is not given; +0 costs {costs[build.size]:,}"))
+        ratings = {
+            trait.id: level
+            for trait, level in self.rated.items()
+            if level != (NATIVE_LEVEL if trait in build.native else 0)
+        }
+        ratings |= {keys.ADVANTAGE + key: n for key, n in self.picks["advantage"].items()}
+        tables = {
+            keys.LANGUAGES: {tongue_id(dialect): 1 for dialect in build.tongues},
+            keys.RATINGS: ratings,
+            keys.DISADVANTAGES: self.picks["disadvantage"],
+        }
+        answers = self.answers | {key: table for key, table in tables.items() if table}
+        remarks = sorted(self.remarks, key=lambda remark: remark[0])
+        return Reading(answers, [f"line {number}: {text}" for number, text in remarks])
+
+    def _ratings(self, line: Ratings) -> None:
+        traits = self.placer.place(line)
+        new = [trait for trait in traits if trait not in self.rated]
+        for trait, term in zip(traits, line.terms, strict=True):
+            if (before := self.rated.setdefault(trait, term.level)) != term.level:
+                raise BadInput(
+                    f"{trait.path} is {term.level:+} here and {before:+} above; "
+                    "if this is another character, give it a headline"
+                )
+            self.build.set(trait, term.level)
+        if traits[-1].tier > ATTRIBUTE:
+            self._free_language(line, traits[-1])
+        if line.printed is not None and new:
+            self.printed.append((self.number, line.printed, new))
+        if line.rest:
+            self._add(NOTES, f"{traits[-1].name}: {line.rest}")
+            self.remark(f"kept {line.rest[:60]!r} in the notes")
+
+    def _free_language(self, line: Ratings, end: Trait) -> None:
+        build, group = self.build, end.line[SKILL]
+        fluent = [build.level(trait) >= NATIVE_LEVEL for trait in end.line[SKILL:]] == [True] * 3
+        implied = line.printed is None and group.language and fluent
+        if not (line.free or implied) or not can_be_spoken(group):
+            return
+        if len(build.tongues) >= self.rules.number("free-languages"):
+            self.remark(f"no free language is left, so {end.path} is paid for")
+            return
+        dialect = down_to_dialect(build.tree, end)
+        build.speak(dialect)
+        for trait in dialect.line[SKILL:]:
+            build.set(trait, self.rated.setdefault(trait, NATIVE_LEVEL))
+        if implied or end.tier < SPECIALTY:
+            self.remark(f"took {dialect.path} for the free language")
+
+    def _labelled(self, label: str, text: str) -> None:
+        if label == NAME:
+            self._name(text)
+        elif label == "money":
+            self.answers[keys.MONEY] = _within(whole_number(text), MOST_MONEY, "money")
+        elif label.endswith("vantage"):
+            self._pick(label, text)
+        elif label.endswith("vantages"):
+            for each in filter(str.strip, re.split("[;,]", text)):
+                self._pick(label.removesuffix("s"), each)
+        elif label == keys.EQUIPMENT:
+            self._add(keys.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
+        else:
+            self._add(keys.CONCEPT if label == keys.CONCEPT else NOTES, text)
+
+    def _pick(self, kind: str, text: str) -> None:
+        before, equals, digits = text.rpartition("=")
+        name, value = (tidy(before), level_of(digits.strip())) if equals else (tidy(text), 1)
+        if not is_name(name):
+            raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
+        pack, taken = self.rules.pack, self.picks[kind]
+        entries = pack.advantages if kind == "advantage" else pack.disadvantages
+        key = find(name, {key: entry.name for key, entry in entries.items()}) or name
+        if find(key, taken):
+            raise BadInput(f"the {kind} {name} is given twice")
+        taken[key] = value
+        if not equals:
+            self.remark(f"{name} has no number, so it is 1")
+
+    def _name(self, name: str) -> None:
+        if len(name) > limits.NAME_LENGTH:
+            raise BadInput(f"a name has at most {limits.NAME_LENGTH} characters")
+        self._add(NAME, tidy(name))
+
+    def _add(self, key: str, text: str) -> None:
+        if joined := f"{self.answers.get(key, '')}\n{text}".strip():
+            _within(len(joined), limits.TEXT_LENGTH, f"the length of the {key}")
+            self.answers[key] = joined
+
+
+def _within(number: int, most: int, what: str) -> int:
+    if not 0 <= number <= most:
+        raise BadInput(f"{what} is from 0 to {most:,}, not {number:,}")
+    return number

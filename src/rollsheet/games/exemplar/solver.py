@@ -1,0 +1,254 @@
+"""The cheapest levels that meet some demands, found exactly.
+
+A trait's cost hangs only on its own level, and its total only on the levels above it. So the
+best plan for a branch depends on one number, how far those levels have risen, and is worked out
+once for each. Three things tie branches together, and each is tried every way: which child takes
+a free first level, which language is free, and Size against Strength and Toughness.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations, islice, product
+from typing import NamedTuple
+
+from rollsheet.core.errors import Unmet
+from rollsheet.core.spelling import listed
+from rollsheet.games.exemplar.build import (
+    NATIVE_LEVEL,
+    Build,
+    attribute_cost,
+    size_cost,
+    tier_cost,
+    triangle,
+)
+from rollsheet.games.exemplar.demands import ANY, Demands
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, SPECIALTY, Trait
+
+MOST_RISE = 100
+MOST_LANGUAGE_CHOICES = 2_000
+
+Tongues = tuple[Trait, ...]
+
+
+class Plan(NamedTuple):
+    """Levels for a branch. `points` ranks plans for the same branch, and `tie` parts equals."""
+
+    points: int = 0
+    tie: int = 0
+    levels: tuple[tuple[Trait, int], ...] = ()
+    tongues: Tongues = ()
+
+    def plus(self, other: "Plan") -> "Plan":
+        """Both plans."""
+        return Plan(
+            self.points + other.points,
+            self.tie + other.tie,
+            self.levels + other.levels,
+            self.tongues + other.tongues,
+        )
+
+
+def solve(
+    build: Build, demands: Demands, *, languages: int = 0, bonus: Mapping[Trait, int] | None = None
+) -> Build:
+    """The cheapest build that meets the demands and lowers nothing; or `Unmet`.
+
+    It may take up to `languages` more free languages. Size may rise to spare its cost, but never
+    to win points back. With `bonus`, each tier's own experience, the prices are those in play,
+    and the least general experience is spent.
+    """
+    for trait, demand in demands.items():
+        now = build.total(trait)
+        if demand.high < now:
+            raise Unmet(f"{trait.path} is {now:+} already, and no rating is lowered")
+        if trait.tier == ATTRIBUTE and demand.low > max(trait.high, now):
+            raise Unmet(f"{trait.path} is at most {trait.high:+}")
+        if demand.low - now > MOST_RISE:
+            raise Unmet(f"{trait.path} would rise by more than {MOST_RISE}, which is the limit")
+    plan = _Search(build, demands, bonus).best(languages)
+    if plan is None:
+        paths = listed([trait.path for trait in demands])
+        size = "; in play only the referee changes Size" * (
+            bonus is not None and build.size in demands
+        )
+        raise Unmet(f"no levels give all that is asked of {paths}, with no rating lowered{size}")
+    solved = build.copy()
+    for dialect in plan.tongues:
+        solved.speak(dialect)
+    for trait, level in plan.levels:
+        if level != solved.level(trait):
+            solved.set(trait, level)
+    return solved
+
+
+class _Search:
+    def __init__(self, build: Build, demands: Demands, bonus: Mapping[Trait, int] | None) -> None:
+        self.build = build
+        self.demands = demands
+        self.in_play = bonus is not None
+        self.bonus = bonus or {}
+        self.branches: dict[Trait, dict[Trait, None]] = {}
+        self.short: dict[Trait, int] = {}
+        self.dodges: dict[Trait, int] = {}
+        self.known: dict[tuple[Trait, int, Tongues, int], Plan | None] = {}
+        for trait, demand in demands.items():
+            short = demand.low - build.total(trait)
+            for each in trait.line:
+                self.branches.setdefault(each.parent, {})[each] = None
+                self.short[each] = max(self.short.get(each, 0), short)
+                self.dodges[each] = self.dodges.get(each, 0) + len(demand.barred)
+
+    def best(self, languages: int) -> Plan | None:
+        """The plan for the whole build."""
+        build = self.build
+        body = (build.size, build.strength, build.toughness)
+        attributes = self.branches.get(build.tree.root, {})
+        parts = [self._body()] if any(trait in attributes for trait in body) else []
+        for attribute in attributes:
+            if attribute not in body:
+                choices = self._language_choices(attribute, languages)
+                parts.append(
+                    _cheapest(
+                        plan._replace(tongues=tongues)
+                        for tongues in choices
+                        if (plan := self._branch(attribute, 0, tongues))
+                    )
+                )
+        return _together(parts)
+
+    def _language_choices(self, attribute: Trait, most: int) -> list[Tongues]:
+        dialects = dict.fromkeys(
+            dialect
+            for trait in self.demands
+            if trait.language and trait.line[ATTRIBUTE] is attribute
+            for dialect in (trait, *self.build.walk(trait))
+            if dialect.tier == SPECIALTY and dialect not in self.build.native
+        )
+        every = (each for n in range(max(most, 0) + 1) for each in combinations(dialects, n))
+        choices = list(islice(every, MOST_LANGUAGE_CHOICES + 1))
+        if len(choices) > MOST_LANGUAGE_CHOICES:
+            raise Unmet("too many languages to weigh at once; choose the free ones first")
+        return choices
+
+    def _body(self) -> Plan | None:
+        build = self.build
+        paid = build.size_cost()
+        sizes, strengths, toughnesses = (
+            [(level, plan) for level in levels if (plan := self._at(trait, level, 0, ()))]
+            for trait, levels in (
+                (build.size, self._sizes()),
+                (build.strength, self._levels(build.strength, 0, False, 0)),
+                (build.toughness, self._levels(build.toughness, 0, False, 0)),
+            )
+        )
+        return _cheapest(
+            Plan(max(size_cost(size, strength, toughness) - paid, 0)).plus(a).plus(b).plus(c)
+            for (size, a), (strength, b), (toughness, c) in product(sizes, strengths, toughnesses)
+        )
+
+    def _sizes(self) -> Iterable[int]:
+        size = self.build.size
+        now = self.build.level(size)
+        return [now] if self.in_play else [now, *range(max(now + 1, size.low), size.high + 1)]
+
+    def _levels(self, trait: Trait, risen: int, native: bool, least: int) -> range:
+        """The levels worth trying. Past the last, every floor below is met with room to dodge."""
+        now = self.build.level(trait)
+        enough = now + self.short.get(trait, 0) - risen
+        if trait.tier == ATTRIBUTE:
+            start, free = now, now
+        else:
+            start, free = max(now, least, native), NATIVE_LEVEL if native else 1
+        end = min(max(start, free, enough) + self.dodges.get(trait, 0), max(trait.high, now))
+        if trait in self.demands:
+            start = max(start, now + self.demands[trait].low - self.build.total(trait) - risen)
+        return range(start, end + 1)
+
+    def _branch(self, trait: Trait, risen: int, tongues: Tongues, least: int = 0) -> Plan | None:
+        """The best plan for a trait and all beneath it, with the trait at `least` or more."""
+        tongues = tuple([each for each in tongues if trait in each.line]) if tongues else ()
+        key = (trait, risen, tongues, least)
+        if key not in self.known:
+            best = None
+            for level in self._levels(trait, risen, bool(tongues), least):
+                if best and self._own(trait, level, bool(tongues)).points > best.points:
+                    break
+                plan = self._at(trait, level, risen, tongues)
+                if plan and (best is None or plan[:2] < best[:2]):
+                    best = plan
+            self.known[key] = best
+        return self.known[key]
+
+    def _at(self, trait: Trait, level: int, risen: int, tongues: Tongues) -> Plan | None:
+        """The best plan with the trait at exactly this level."""
+        risen += level - self.build.level(trait)
+        if not self.demands.get(trait, ANY).allows(self.build.total(trait) + risen):
+            return None
+        own = self._own(trait, level, bool(tongues))
+        if trait.tier == SPECIALTY:
+            return own
+        if trait.tier > ATTRIBUTE and level < 1:
+            return own if self._met_unheld(trait, risen) else None
+        native = [dialect.line[trait.tier + 1] for dialect in tongues]
+        children = list(self.branches.get(trait, {}) | dict.fromkeys(native))
+        parts = [self._branch(child, risen, tongues) for child in children]
+        whole = _together([own, *parts])
+        if whole is None or trait.tier == ATTRIBUTE or self.in_play:
+            return whole
+        if native and self.build.held.get(trait):
+            # The new free language takes over the free first level that a sibling had.
+            lost = all(each.parent is not trait for each in self.build.native)
+            return whole.plus(Plan(trait.rate * lost))
+        if native or self.build.held.get(trait):
+            return whole
+        return _cheapest([whole, *self._with_free_level(trait, risen, own, children, parts)])
+
+    def _with_free_level(
+        self, trait: Trait, risen: int, own: Plan, children: list[Trait], parts: list[Plan | None]
+    ) -> Iterator[Plan]:
+        gift = Plan(-trait.rate, -self._sought(trait))
+        for place, child in enumerate(children):
+            held = self._branch(child, risen, (), least=1)
+            if plan := _together([own, gift, *parts[:place], held, *parts[place + 1 :]]):
+                yield plan
+
+    def _met_unheld(self, trait: Trait, risen: int) -> bool:
+        """Whether the demands beneath a tier at 0 are met with nothing held there."""
+        return all(
+            self.build.level(child) == 0
+            and self.demands.get(child, ANY).allows(self.build.total(child) + risen)
+            and self._met_unheld(child, risen)
+            for child in self.branches.get(trait, ())
+        )
+
+    def _own(self, trait: Trait, level: int, new_native: bool) -> Plan:
+        build, levels = self.build, ((trait, level),)
+        if trait is build.size:
+            return Plan(0, 0, levels)
+        if trait.tier == ATTRIBUTE:
+            cost = attribute_cost(level, build.refund or self.in_play)
+            return Plan(cost, cost * self.in_play, levels)
+        if self.in_play:
+            price = (triangle(level) - triangle(build.level(trait))) * trait.rate
+            return Plan(max(price - self.bonus.get(trait, 0), 0), price, levels)
+        free = min(level, NATIVE_LEVEL) * self._sought(trait) if new_native else 0
+        return Plan(tier_cost(trait, level, new_native or trait in build.native), -free, levels)
+
+    def _sought(self, trait: Trait) -> bool:
+        """Whether the skill falls short somewhere. If so, of two equals, more free levels win."""
+        return self.short[trait.line[SKILL]] > 0
+
+
+def _together(parts: Iterable[Plan | None]) -> Plan | None:
+    points = tie = 0
+    levels: list[tuple[Trait, int]] = []
+    tongues: Tongues = ()
+    for part in parts:
+        if part is None:
+            return None
+        points, tie, tongues = points + part.points, tie + part.tie, tongues + part.tongues
+        levels += part.levels
+    return Plan(points, tie, tuple(levels), tongues)
+
+
+def _cheapest(plans: Iterable[Plan]) -> Plan | None:
+    return min(plans, key=lambda plan: plan[:2], default=None)

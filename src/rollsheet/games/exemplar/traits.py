@@ -1,0 +1,131 @@
+"""The open tree of attributes, skills, subskills and specialties."""
+
+from collections.abc import Iterator, Sequence
+
+from rollsheet.core import limits
+from rollsheet.core.errors import Refusal
+from rollsheet.core.spelling import fold, match_tail, plain
+
+ATTRIBUTE, SKILL, SUBSKILL, SPECIALTY = range(4)
+TIERS = ("attribute", "skill", "subskill", "specialty")
+HUMAN_LIMIT = 6
+ADVANTAGES = "advantages"
+"""The heading that shares the attributes' allocation, so no attribute may have its name."""
+
+
+class Trait:
+    """An attribute or a tier of a skill. `Trait()` is the root, whose children are attributes.
+
+    `id` is a path of ids, and `path` one of names. A trait of a player's own has its name for an
+    id. `line` runs from its attribute down to it. `rate` multiplies its cost.
+    """
+
+    def __init__(self, parent: "Trait | None" = None, name: str = "", step: str = "") -> None:
+        self.parent = parent or self
+        self.name = name
+        self.listed = bool(step)
+        self.line: tuple[Trait, ...] = (*parent.line, self) if parent else ()
+        self.tier = len(self.line) - 1
+        self.id: str = step or name
+        self.path: str = name
+        self.order: tuple[int | str, ...] = ()
+        self.rate: int = 1
+        self.language: bool = False
+        self.low, self.high = (0, limits.LEVEL) if self.tier else (-HUMAN_LIMIT, HUMAN_LIMIT)
+        self.blurb = self.kit = ""
+        self.children: list[Trait] = []
+        self.named: dict[str, Trait] = {}
+        if parent is None:
+            return
+        if self.tier > ATTRIBUTE:
+            self.id, self.path = f"{parent.id}/{self.id}", f"{parent.path}/{name}"
+            self.rate = 2 if self.tier == SKILL and is_glyphics(name) else parent.rate
+            self.language = parent.language
+        self.order = (*parent.order, len(parent.children), "" if step else fold(name))
+        if step:
+            parent.children.append(self)
+            parent.named[fold(step)] = parent.named[fold(name)] = self
+
+    def __repr__(self) -> str:
+        return f"Trait({self.path!r})"
+
+    def descendants(self) -> Iterator["Trait"]:
+        """All that the pack lists beneath it, in reading order."""
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+
+class Tree:
+    """The pack's traits, and those that one player has named."""
+
+    def __init__(self, root: Trait, listed: dict[str, Trait]) -> None:
+        self.root = root
+        self.listed = listed
+        self.own: dict[Trait, dict[str, Trait]] = {}
+
+    def find(self, parent: Trait, name: str) -> Trait | None:
+        """The child of this name, in any spelling."""
+        return parent.named.get(fold(name)) or self.own.get(parent, {}).get(fold(name))
+
+    def child(self, parent: Trait, name: str) -> Trait:
+        """The child of this name, which is new if there is none; or `Refusal`."""
+        if found := self.find(parent, name):
+            return found
+        if parent.tier == SPECIALTY:
+            raise Refusal(f"{parent.name} is a specialty, and nothing goes under one")
+        name = tidy(name)
+        if not is_name(name):
+            raise Refusal(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
+        if parent is self.root and fold(name) == ADVANTAGES:
+            raise Refusal(f"an attribute cannot be called {name}")
+        self.own.setdefault(parent, {})[fold(name)] = trait = Trait(parent, name)
+        return trait
+
+    def under(self, parent: Trait, names: Sequence[str]) -> Trait:
+        """The trait at the end of these steps down from `parent`; or `Refusal`."""
+        for name in names:
+            parent = self.child(parent, name)
+        return parent
+
+    def at(self, path: str) -> Trait:
+        """The trait with this id or whole path; or `Refusal`."""
+        return self.listed.get(path) or self.under(self.root, path.split("/"))
+
+    def locate(self, typed: str) -> Trait:
+        """The trait meant by a path that starts at any known trait: `Sword/Falchion`.
+
+        A slip of the keys must not make an attribute, so a new one is written `/Luck`.
+        """
+        first, *rest = typed.split("/")
+        if typed in self.listed or self.find(self.root, first):
+            return self.at(typed)
+        if not first and rest:
+            return self.under(self.root, rest)
+        own = [trait for children in self.own.values() for trait in children.values()]
+        known = {trait.id: trait for trait in (*self.listed.values(), *own)}
+        paths = {key: trait.path for key, trait in known.items()}
+        folded = [fold(path) for path in paths.values()]
+        while rest and any(path.endswith(fold(f"/{first}/{rest[0]}")) for path in folded):
+            first += f"/{rest.pop(0)}"
+        return self.under(known[match_tail(first, paths, "attribute or skill")], rest)
+
+
+def tidy(name: str) -> str:
+    """A name with a keyboard's punctuation and single spaces."""
+    return " ".join(plain(name).split())
+
+
+def is_name(name: str) -> bool:
+    """Whether this can be a step of a path."""
+    return len(name) <= limits.NAME_LENGTH and "/" not in name and bool(fold(name))
+
+
+def is_glyphics(name: str) -> bool:
+    """Whether a skill of this name is a script with a sign for each word."""
+    return fold(name).endswith("glyphics")
+
+
+def is_script(name: str) -> bool:
+    """Whether a skill of this name is the writing of a language."""
+    return is_glyphics(name) or fold(name).endswith("alphabet")
