@@ -1,0 +1,221 @@
+"""The way through a game's questions: onward, back, and to any of them from the overview."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from rollsheet.campaign.folder import WAITING, Campaign
+from rollsheet.campaign.opening import Opened
+from rollsheet.cli.builder import asking, upkeep
+from rollsheet.cli.builder.allocating import Allocating
+from rollsheet.cli.builder.lines import WARNING, Line
+from rollsheet.cli.builder.menu import Item, Menu
+from rollsheet.cli.builder.recap import answered, recap, titled
+from rollsheet.cli.builder.screen import Action, Screen, words
+from rollsheet.cli.builder.sitting import Command, Sitting
+from rollsheet.core import editing
+from rollsheet.core.character import Answer, Character
+from rollsheet.core.errors import Refusal
+from rollsheet.core.questions import Question
+from rollsheet.core.spelling import counted
+from rollsheet.referee.orders import Order, finish
+
+
+class Building(Sitting):
+    """Its `place` is a question's key, or "" for the overview."""
+
+    advise = True
+
+    def __init__(self, campaign: Campaign, opened: Opened, settings: Mapping[str, object]) -> None:
+        super().__init__(campaign, opened)
+        self.reopen(opened)
+        self._settings = settings
+        self._passed: set[str] = set()
+        self._in_turn = False
+        """Whether to stop at answered questions too, as after a step back."""
+        self._rolled: tuple[Question, Character] | None = None
+
+    def start(self) -> None:
+        now = self.now
+        preset = Order(now.rules, self._settings).start.answers if self._settings else {}
+        first = now.pending
+        if now.character.answers.keys() <= preset.keys() and not now.character.ledger:
+            first = next((question for question in now.questions if question.answer is None), None)
+        keys = [question.key for question in now.questions]
+        self._passed = set(keys[: keys.index(first.key)] if first else keys)
+        self.go(first.key if first and not now.character.locked else "")
+
+    def go(self, place: str) -> None:
+        key, _, row = place.partition("/")
+        question = (self.now.question(key) or self.now.pending) if key else None
+        if question is None:
+            self.show(self._overview())
+            self.place = ""
+        elif self.now.character.locked and question.kind != "text":
+            self.show(self._overview(question.key))
+            self.place = ""
+            upkeep.unlock(self, partial(self.go, place))
+        else:
+            screen = self._screen(question, row)
+            screen.chapter = question.chapter
+            self.show(screen)
+            self.place = question.key
+
+    def back(self) -> None:
+        keys = [question.key for question in self.now.questions]
+        if self.place:
+            before = keys[: keys.index(self.place)]
+            self._in_turn = True
+            self.go(before[-1] if before and not self.now.character.locked else "")
+        else:
+            self.say("Everything is saved. Ctrl-C leaves.")
+
+    def onward(self) -> None:
+        """Goes to the next question that wants an answer, or else to the overview."""
+        questions = self.now.questions
+        keys = [question.key for question in questions]
+        self._passed.add(self.place)
+        for question in questions[keys.index(self.place) + 1 :]:
+            fresh = question.answer is None and question.key not in self._passed
+            if self._in_turn or question.open or fresh:
+                self.go(question.key)
+                return
+        self.go("")
+
+    def answer(self, question: Question, given: Answer | None) -> None:
+        """Saves an answer and moves on."""
+        if given == question.answer and not question.stale:
+            self.onward()
+        else:
+            self.change(question, editing.answer(self.now, question.key, given), self.onward)
+
+    def change(self, question: Question, changed: Character, then: Action) -> None:
+        """Saves a changed answer, once the player has seen what it would undo."""
+
+        def save() -> None:
+            self.save(changed, titled(question))
+            self._rolled = (question, changed) if question.kind == "roll" else None
+            then()
+
+        questions = list(self.now.questions)
+        later = questions[[each.key for each in questions].index(question.key) + 1 :]
+        at_stake = any(each.answer is not None and not each.long for each in later)
+        if not at_stake or not (lost := editing.undone(self.now, changed)):
+            save()
+            return
+        about = upkeep.bullets(
+            "They stay in the file, and count again if they come to fit.",
+            (f"{titled(each)}: {answered(each)}" for each in lost),
+        )
+        menu = Menu(
+            f"This change sets aside {counted(len(lost), 'later answer')}",
+            [Item("Change it", save), Item("Leave it as it was", self.pop)],
+            about,
+        )
+        menu.whole = True
+        self.push(menu)
+
+    def commands(self) -> Mapping[str, Command]:
+        return {
+            "c-o": Command("^O", "overview", self._to_overview),
+            "c-f": Command("^F", "finish", self._offer_to_finish),
+        }
+
+    def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
+        rolled = None
+        if self._rolled and self._rolled[1] is self.opened.character:
+            rolled = self.now.question(self._rolled[0].key)
+        return recap(self.opened.sheet, self.before, rolled, width, height, not beside_sheet)
+
+    def _screen(self, question: Question, row: str) -> Screen:
+        if question.kind == "allocate":
+            held = self.screens[0] if self.screens else None
+            if not (isinstance(held, Allocating) and held.question.key == question.key):
+                held = Allocating(self, self, question, self._allocated)
+            held.refresh(question, row)
+            return held
+        if question.dice:
+            return asking.roll(self, question, question.dice)
+        if question.kind == "choose":
+            return asking.choose(self, self, question)
+        if question.kind == "number":
+            return asking.number(self, question)
+        return asking.Writing(self, self, question)
+
+    def _allocated(self) -> None:
+        question = self.now.question(self.place)
+        budget = question.budget if question else None
+        if question is None or budget is None or not (question.open or budget.left < 0):
+            self.onward()
+            return
+        choices = [Item("Stay here", self.pop)]
+        if question.open:
+            choices.append(Item("Spend the rest for me", partial(self._decide, question)))
+        later = "until then it is a draft" if question.open else "until then it is a problem"
+        choices.append(Item("Go on, and come back later", self.onward, later))
+        self.push(Menu(f"{budget.label}: {budget.shown}", choices))
+
+    def _to_overview(self) -> None:
+        self.keep_writing()
+        self.show(self._overview(self.place))
+        self.place = ""
+
+    def _jump(self, key: str) -> None:
+        self._in_turn = False
+        self.go(key)
+
+    def _overview(self, at: str = "") -> Menu:
+        now, items = self.now, []
+        if pending := now.pending:
+            items.append(Item("Carry on", partial(self._jump, pending.key), titled(pending)))
+            items.append(Item("Finish for me", self._finish, "fills every gap; your answers stay"))
+        items.append(Item("Leave", self.leave, "everything is saved"))
+        items += upkeep.items(self)
+        if now.character.locked:
+            unlock = partial(upkeep.unlock, self, partial(self.go, ""))
+            items.append(Item("Unlock creation", unlock, "the ledger has locked all but the text"))
+        elif now.character.ledger:
+            items.append(Item("Lock creation again", partial(upkeep.relock, self)))
+        at_fault, chapter = {problem.where for problem in now.sheet.problems}, None
+        for question in now.questions:
+            if question.chapter != chapter:
+                chapter = question.chapter
+                items.append(Item(chapter or "Questions"))
+            mark = "!" if question.key in at_fault else "?" if question.open else ""
+            given, jump = answered(question), partial(self._jump, question.key)
+            detail = words(f"{question.prompt}\n{given}")
+            style = WARNING if mark else ""
+            items.append(Item(question.prompt, jump, given, detail, mark, style, question.key))
+        menu = Menu("Pick any answer to change it", items, at=at, enter="open")
+        menu.chapter = "Overview"
+        return menu
+
+    def _offer_to_finish(self) -> None:
+        self.keep_writing()
+        choices = [Item("Finish the character", self._finish, "fills every gap; your answers stay")]
+        if question := self.now.question(self.place):
+            decide = partial(self._decide, question)
+            choices.append(Item("Only this question", decide, question.prompt))
+        self.push(Menu("Finish for me", choices))
+
+    def _finished(self, character: Character) -> Character:
+        if self.opened.changes:
+            raise Refusal(WAITING)
+        return finish(self.now.rules, character, self._settings)
+
+    def _finish(self) -> None:
+        self.save(self._finished(self.now.character), "finishing for you")
+        self._passed = {question.key for question in self.now.questions}
+        self.go("")
+        self.say("Finished. Tab shows the sheet, and Ctrl-Z takes it all back.")
+
+    def _decide(self, question: Question) -> None:
+        """Takes one answer from a finished character, and shows it to the player."""
+        character = self.now.character
+        start = (
+            character if question.kind == "allocate" else character.with_answer(question.key, None)
+        )
+        given = self._finished(start).answers.get(question.key)
+        if given is None:
+            raise Refusal("this one is yours to answer, or to leave as it is")
+        changed = editing.answer(self.now, question.key, given)
+        self.change(question, changed, partial(self.go, question.key))

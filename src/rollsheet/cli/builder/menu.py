@@ -1,0 +1,206 @@
+"""A list to pick from with the arrow keys, which narrows as the player types."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rollsheet.cli.builder.lines import (
+    ACCENT,
+    BOLD,
+    CURSOR,
+    DIM,
+    HEADING,
+    PICKED,
+    WARNING,
+    Line,
+    cells,
+    clipped,
+    fit,
+    padded,
+    restyled,
+    rule,
+    spread,
+    wrap,
+)
+from rollsheet.cli.builder.screen import MOVES, Action, Drawing, Hints, Screen, nothing
+from rollsheet.core import limits
+from rollsheet.core.spelling import fold
+
+_MOST_MEASURED = 30
+_LEAST_ROWS = 5
+
+
+class Item(NamedTuple):
+    """One line of a menu. With no `act` it is a heading. An `always` item outlasts any search."""
+
+    label: str
+    act: Action | None = None
+    note: str = ""
+    detail: Drawing = nothing
+    mark: str = ""
+    style: str = ""
+    id: str = ""
+    always: bool = False
+
+
+def closeness(typed: str, label: str, context: str = "") -> int:
+    """How well a search fits: 0 for not at all, and 4 for the very name."""
+    wanted, name = fold(typed), fold(label)
+    if wanted in name:
+        return 4 if wanted in (name, name.rpartition("/")[2]) else 2 + name.startswith(wanted)
+    return int(all(fold(word) in fold(f"{context} {label}") for word in typed.split()))
+
+
+def edited(typed: str, key: str) -> str | None:
+    """A search after a key that shortens it, or None for any other key."""
+    if typed and key in ("backspace", "escape", "c-u", "c-w"):
+        return typed[:-1] if key == "backspace" else ""
+    return None
+
+
+def typing_line(label: str, typed: str) -> Line:
+    """What is being typed, with the cursor after it."""
+    return [(ACCENT, f"{label}: "), (BOLD, typed), (CURSOR, "")]
+
+
+def picked(line: Line, width: int) -> Line:
+    """The line under the cursor."""
+    return fit(restyled([("", ">"), *line], PICKED), width, PICKED)
+
+
+class Scroll:
+    """Which part of a long list is in view."""
+
+    def __init__(self) -> None:
+        self.top = 0
+
+    def window(self, at: int, count: int, height: int) -> range:
+        """The places to show, with a line to spare either side of the cursor."""
+        margin = int(height > 3)
+        self.top = max(min(self.top, at - margin, count - height), at + margin + 1 - height, 0)
+        self.top = min(self.top, max(count - height, 0))
+        return range(self.top, min(self.top + height, count))
+
+    def foot(self, shown: range, count: int, width: int) -> Line:
+        """A rule that says how much is out of view."""
+        hidden = (("↑", shown.start), ("↓", count - shown.stop))
+        more = "  ".join(f"{arrow} {number} more" for arrow, number in hidden if number)
+        return [*rule(width - len(more) - 1), (DIM, f" {more}")] if more else rule(width)
+
+
+class Menu(Screen):
+    """`intro` goes above the list, and `outro` after the detail of the item under the cursor."""
+
+    def __init__(
+        self,
+        title: str,
+        items: Sequence[Item],
+        intro: Drawing = nothing,
+        outro: Drawing = nothing,
+        *,
+        at: str = "",
+        enter: str = "choose",
+    ) -> None:
+        self._title, self._items, self._intro, self._outro = title, items, intro, outro
+        self._enter, self._scroll = enter, Scroll()
+        self.typed = ""
+        self._shown = list(items)
+        self._at = next((n for n, item in enumerate(items) if at and item.id == at), 0)
+        self._move(0)
+
+    @property
+    def item(self) -> Item | None:
+        """The item under the cursor."""
+        return self._shown[self._at] if self._shown else None
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        top = wrap(self._title, width, BOLD)
+        if self.typed:
+            top[-1:] = [spread(top[-1], [*typing_line("find", self.typed[-30:]), ("", " ")], width)]
+        rows = min(len(self._items), _LEAST_ROWS)
+        top += clipped(self._intro(width), height - len(top) - rows - 1, width)
+        room = height - len(top) - 1
+        rows = max(min(len(self._items), room - min(self._detail_height(width), room // 2)), rows)
+        shown = self._scroll.window(self._at, len(self._shown), rows)
+        noted = [cells([("", item.label)]) for item in self._items if item.note]
+        column = min(max(noted, default=0), width * 3 // 5)
+        lines = [self._row(place, column, width) for place in shown]
+        return [
+            *top,
+            *padded(lines or [[(WARNING, "  Nothing matches.")]], rows),
+            self._scroll.foot(shown, len(self._shown), width),
+            *clipped(self._detail(self.item, width), room - rows, width),
+        ]
+
+    def wants(self, width: int) -> int:
+        top = len(wrap(self._title, width)) + len(self._intro(width))
+        return top + len(self._items) + 1 + self._detail_height(width)
+
+    def hints(self) -> Hints:
+        back = "clear" if self.typed else "back"
+        return [("↑↓", "move"), ("Enter", self._enter), ("a-z", "find"), ("Esc", back)]
+
+    def more(self, width: int) -> list[Line]:
+        name = wrap(self.item.label, width, HEADING) if self.item else []
+        head = [*wrap(self._title, width, BOLD), *self._intro(width), []]
+        return [*head, *name, *self._detail(self.item, width)]
+
+    def press(self, key: str) -> bool:
+        if (typed := edited(self.typed, key)) is not None:
+            self._search(typed)
+        elif key in MOVES:
+            self._move(MOVES[key])
+        elif key == "enter" and self.item and self.item.act:
+            self.item.act()
+        else:
+            return False
+        return True
+
+    def write(self, text: str) -> None:
+        self._search((self.typed + text).lstrip()[: limits.NAME_LENGTH])
+
+    def _search(self, typed: str) -> None:
+        self.typed, held = typed, self.item
+        if not typed:
+            self._shown = list(self._items)
+            self._at = self._shown.index(held) if held else 0
+            self._move(0)
+            return
+        scored: list[tuple[Item, int]] = []
+        heading = None
+        for item in self._items:
+            if item.act is None:
+                heading = item
+                continue
+            score = closeness(typed, item.label, f"{heading.label if heading else ''} {item.note}")
+            if score and heading and (heading, -1) not in scored:
+                scored.append((heading, -1))
+            if score or item.always:
+                scored.append((item, score))
+        self._shown = [item for item, _ in scored]
+        self._at = max(range(len(scored)), key=lambda place: scored[place][1], default=0)
+
+    def _move(self, by: int) -> None:
+        places = [place for place, item in enumerate(self._shown) if item.act]
+        if places:
+            now = sum(place < self._at for place in places) + by
+            last = len(places) - 1
+            self._at = places[now % len(places) if abs(by) == 1 else min(max(now, 0), last)]
+
+    def _row(self, place: int, column: int, width: int) -> Line:
+        item = self._shown[place]
+        if item.act is None:
+            return [(HEADING, item.label)]
+        label = [(item.style, item.label)]
+        if item.note:
+            label = [*fit(label, column), (item.style or DIM, f"  {item.note}")]
+        line = [(item.style or ACCENT, f"{item.mark:1} "), *label]
+        return picked(line, width) if place == self._at else [("", " "), *line]
+
+    def _detail(self, item: Item | None, width: int) -> list[Line]:
+        return [*(item.detail(width) if item else []), *self._outro(width)]
+
+    def _detail_height(self, width: int) -> int:
+        """The same for every item, so that the list holds still. A long list's is a guess."""
+        if len(self._items) > _MOST_MEASURED:
+            return _LEAST_ROWS
+        return max((len(self._detail(item, width)) for item in self._items), default=0)
