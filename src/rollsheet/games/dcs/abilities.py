@@ -78,7 +78,9 @@ def ability_rows(hero: Hero, aptitude: str, values: Values) -> list[Row]:
         if ability.id != NATIVE_LANGUAGE and fold(ability.path) == fold(hero.native.path):
             row = row._replace(barred="this is the native language; raise that instead")
         elif row_id not in pack.catalogue and ability.id not in counted:
-            row = row._replace(barred="is on the list already" if row.value > 0 else "")
+            row = row._replace(
+                barred="on the list already; raise it there" if row.value > 0 else ""
+            )
         counted.discard(ability.id)
         under[ability.group or aptitude].append(row)
     rows = []
@@ -115,7 +117,7 @@ def _group_note(hero: Hero, tally: Tally, group: str) -> str:
     notes = [hero.pack.groups[group].blurb]
     if group == hero.pack.languages:
         notes.append(f"A score of {FLUENT} is fluent.")
-    if hero.is_slow_at(group):
+    if group in hero.slow_groups:
         notes.append("Learnt only from months given to it.")
     if set_aside := tally.available([group]):
         notes.append(f"{set_aside:,} points set aside.")

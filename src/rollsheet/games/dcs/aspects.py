@@ -132,4 +132,6 @@ def _own_row(hero: Hero, row_id: str, levels: int) -> Row:
     if one is None:
         return row._replace(barred=unknown(typed, _subjects(hero), "ability or group"))
     barred = "a penalty takes a whole group" if one.amount < 0 and not one.cost else ""
+    if one.on == hero.native_twin:
+        barred = "this is the native language; name it Native Language"
     return row._replace(price=one.cost, note=effect(hero, one), barred=barred)

@@ -3,7 +3,7 @@
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.recall import Unanswered
-from rollsheet.core.sheet import Budget
+from rollsheet.core.sheet import Budget, total
 from rollsheet.core.spelling import counted
 from rollsheet.games.dcs.abilities import (
     ability_rows,
@@ -100,6 +100,11 @@ def pick_aspects(hero: Hero, ask: Ask) -> None:
         if knack.on:
             changes = hero.changes.setdefault((knack.changes, knack.on), [])
             changes.append((knack.name, knack.amount))
+    hero.slow_groups = {
+        on
+        for (kind, on), parts in hero.changes.items()
+        if kind == "improvement" and total(parts) < 0
+    }
 
 
 def spend_childhood(hero: Hero, ask: Ask) -> None:

@@ -35,6 +35,7 @@ class Hero:
         self.aptitudes: dict[str, int] = {}
         self.aspects: list[Knack] = []
         self.changes: dict[tuple[Kind, str], list[Part]] = {}
+        self.slow_groups: set[str] = set()
         self.abilities = dict(self.pack.catalogue)
         self.by_path = dict(self.pack.by_path)
         self.scores: dict[str, int] = {}
@@ -95,13 +96,9 @@ class Hero:
         rate = improvement_total(self.pack.learning, activity, aptitude, quality, aspects)
         return Pursuit(target, activity, rate)
 
-    def is_slow_at(self, group: str) -> bool:
-        """Whether aspects lower this group's improvement total."""
-        return total(self.changes.get(("improvement", group), ())) < 0
-
     def purses(self, ability: Ability) -> tuple[str, ...]:
         """The months that can pay for an ability, narrowest first."""
-        if self.changes and self.is_slow_at(ability.group):
+        if ability.group in self.slow_groups:
             return ability.id, ability.group
         return ability.id, ability.group, ability.aptitude
 

@@ -74,13 +74,17 @@ class Tally:
 
     def available(self, purses: Sequence[str]) -> int:
         """The points that these purses can pay."""
-        return sum([max(self.purses.get(purse, 0), 0) for purse in purses])
+        points = 0
+        for purse in purses:
+            if purse in self.purses and self.purses[purse] > 0:
+                points += self.purses[purse]
+        return points
 
     def pay(self, ability_id: str, purses: Sequence[str], price: int) -> None:
         """Takes the price from each purse in turn. The last one runs into debt if it must."""
         self.paid[ability_id] = self.paid.get(ability_id, 0) + price
         for purse in purses[:-1]:
-            if taken := min(self.purses.get(purse, 0), price):
+            if purse in self.purses and (taken := min(self.purses[purse], price)) > 0:
                 self.purses[purse] -= taken
                 price -= taken
         self.purses[purses[-1]] = self.purses.get(purses[-1], 0) - price

@@ -239,6 +239,17 @@ class DcsPack(Pack):
         }
 
     @cached_property
+    def pastimes(self) -> Mapping[str, tuple[list[str], list[int]]]:
+        """For each aptitude, the abilities that anyone might take up, and their weights."""
+        found: dict[str, tuple[list[str], list[int]]] = {key: ([], []) for key in self.aptitudes}
+        for key, each in self.abilities.items():
+            if each.pastime and key in self.catalogue:
+                keys, weights = found[self.catalogue[key].aptitude]
+                keys.append(key)
+                weights.append(each.pastime)
+        return found
+
+    @cached_property
     def aspects_in_play(self) -> Mapping[str, Aspect]:
         """The aspects that did not leave with a removed aptitude."""
         return {k: a for k, a in self.aspects.items() if a.on is None or a.on in self.members}

@@ -146,7 +146,7 @@ def native_languages(brief: Brief) -> list[str]:
     return asked or [name for name in names if brief.allows("native_language", name)] or ["Other"]
 
 
-def months_needed(brief: Brief, language: str) -> int | None:
+def _months_needed(brief: Brief, language: str) -> int | None:
     """The fewest months that meet the order for a native of this language."""
     hero = Hero(brief.rules)
     hero.speak(language)
@@ -156,11 +156,17 @@ def months_needed(brief: Brief, language: str) -> int | None:
 
 def vet(brief: Brief) -> None:
     """Refuses aptitudes that the pool cannot give, and scores that no life so long can earn."""
+    hero = Hero(brief.rules)
+    hero.speak(native_languages(brief)[0])
+    fixed = {"native_language": hero.native.name, "concept": brief.answers.get("concept")}
+    for key, value in fixed.items():
+        if value is not None and not brief.allows(key, str(value)):
+            raise Unmet(f"{key} is set to {value}, which a requirement rules out")
     numeric = [each for each in brief.requirements if each.measure.words is None]
     if not numeric or not (allowed := ages(brief)):
         return
     asked = listed(str(each) for each in numeric if each.measure.key != "age")
-    needs = [months_needed(brief, language) for language in native_languages(brief)]
+    needs = [_months_needed(brief, language) for language in native_languages(brief)]
     if not (possible := [months for months in needs if months is not None]):
         raise Unmet(
             f"{asked} cannot be met: the aptitudes add up to {aptitude_pool(brief.rules)}, each "

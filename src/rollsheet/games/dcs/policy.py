@@ -7,8 +7,8 @@ from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.brief import Brief
 from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import find, listed
-from rollsheet.games.dcs.abilities import purchases
+from rollsheet.core.spelling import listed, slug
+from rollsheet.games.dcs.abilities import after_buying, purchases
 from rollsheet.games.dcs.aspects import aspect_budget, listed_knack, most_levels
 from rollsheet.games.dcs.calling import pick_calling
 from rollsheet.games.dcs.draft import Hero
@@ -22,13 +22,13 @@ from rollsheet.games.dcs.model import (
     Aspect,
 )
 from rollsheet.games.dcs.options import aptitude_pool
-from rollsheet.games.dcs.orders import Demands, ages, months_needed, native_languages
+from rollsheet.games.dcs.orders import Demands, ages, native_languages
 from rollsheet.games.dcs.spending import Aim, spend
 
 AVERAGE = 10
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
 PASTIME_SCORES = (3, 4, 5, 5, 6, 7, 8)
-MOST_PASTIMES = 7
+PASTIME_DRAWS = 10
 MOST_LEVELS = 3
 TRIES_AT_APTITUDES = 20
 
@@ -41,6 +41,9 @@ class Life(Policy[Hero]):
         self.pack, self.rng = draft.pack, brief.rng
         self.calling = pick_calling(draft.pack, brief)
         self.settled = any(key.startswith(("background", "period.")) for key in brief.answers)
+        self.begun = self.settled or any(
+            k.startswith(("aspects", "abilities.")) for k in brief.answers
+        )
         self.best = self.any_of(BEST_SCORES)
         self.age = self._usual_age()
 
@@ -51,13 +54,7 @@ class Life(Policy[Hero]):
     def text(self, key: str) -> str:
         """The concept, the language, a name to suit it, and what each period brought."""
         if key == "concept":
-            grown = self.age > self.calling.starts_at
-            concept = self.calling.concept
-            asked = [r.value for r in self.brief.requirements if r.measure.key == "concept"]
-            asked = [text for text in asked if self.brief.allows("concept", text)]
-            if asked:
-                return str(asked[0])
-            return concept if grown or not concept else f"Would-be {concept.lower()}"
+            return self._concept()
         if key == "language":
             return self._language()
         if key == "name" and (names := self.pack.names.get(self.draft.native_twin)):
@@ -69,9 +66,10 @@ class Life(Policy[Hero]):
         if planned.sample is None:
             subjects = listed(self.draft.name_of(row.partition("/")[0]) for row in planned.months)
             return f"{subjects} schooling" if key.endswith(".name") else ""
-        renamed = key.replace(".story", ".name") in self.brief.answers
-        events = planned.sample.events if key.endswith(".story") and not renamed else ()
-        return self.any_of(events) if events else ""
+        if key.endswith(".name") or key.replace(".story", ".name") in self.brief.answers:
+            return ""
+        lived_out = planned.years >= max(planned.sample.years, 2)
+        return self.any_of(planned.sample.events) if planned.sample.events and lived_out else ""
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """The age, and the years of a period that differs from its sample."""
@@ -115,17 +113,23 @@ class Life(Policy[Hero]):
             return age
         return self.any_of(sorted(allowed, key=lambda each: abs(each - age))[:6])
 
+    def _concept(self) -> str:
+        for measure, comparison, value in self.brief.requirements:
+            if (measure.key, comparison) == ("concept", "="):
+                return str(value)
+        concept, grown = self.calling.concept, self.age > self.calling.starts_at
+        return concept if grown or not concept else f"Would-be {concept.lower()}"
+
     def _language(self) -> str:
+        """Mostly the usual one, or one with a list of names. A player has seen the usual one."""
         names = native_languages(self.brief)
-        if self.brief.attempt:
-            # The first attempt missed, and a language may have to come free.
-            needs = {name: months_needed(self.brief, name) for name in names}
-            possible = {name: months for name, months in needs.items() if months is not None}
-            names = [name for name in possible if possible[name] == min(possible.values())] or names
         usual = self.pack.abilities[self.pack.native_language].name
-        named = [n for n in names if find(n, self.pack.names.keys())]
-        if usual in names and self.rng.random() < 0.5:
+        if self.brief.attempt:
+            # A required language may be within reach only of a native, or only of a stranger.
+            return self.any_of(names)
+        if usual in names and (self.begun or self.rng.random() < 0.5):
             return usual
+        named = [name for name in names if slug(name) in self.pack.names]
         return self.any_of(named or [usual] * (usual in names) or names)
 
     def _aptitudes(self, values: dict[str, int]) -> Values:
@@ -153,20 +157,20 @@ class Life(Policy[Hero]):
         """Each point goes where the score is furthest below its mark."""
         scores, pool = dict(start), aptitude_pool(self.draft.rules)
         marks = {k: self.calling.aptitudes.get(k, AVERAGE) + self.rng.gauss(0, 2.2) for k in scores}
-        for _ in range(pool - sum(scores.values())):
-            room = [key for key in scores if scores[key] < ceilings.get(key, MOST_APTITUDE)]
-            if not room:
-                break
-            scores[max(room, key=lambda key: marks[key] - scores[key])] += 1
+        steps = sorted(
+            (score - marks[key], key)
+            for key, low in start.items()
+            for score in range(low, ceilings.get(key, MOST_APTITUDE))
+        )
+        for _, key in steps[: max(pool - sum(start.values()), 0)]:
+            scores[key] += 1
         return scores
 
     def _aspects(self, values: dict[str, int]) -> Values:
         """Bonuses in the character's own line, paid for by penalties that lie outside it."""
         hero, members = self.draft, self.pack.members
         left = aspect_budget(hero, values).left
-        begun = self.settled or any(
-            k.startswith(("aspects", "abilities.")) for k in self.brief.answers
-        )
+        begun = self.begun
         if not left and (begun or self.rng.random() < 0.3):
             return values
         required = self._demands.abilities
@@ -286,12 +290,8 @@ class Life(Policy[Hero]):
         return aims
 
     def _pastimes(self, aptitude: str, taken: Mapping[str, int]) -> Iterator[Aim]:
-        keen = {
-            key: self.rng.random() ** (1 / each.pastime)
-            for key, each in self.pack.abilities.items()
-            if each.pastime and self.pack.aptitude_of.get(each.group) == aptitude
-        }
-        for key in sorted(keen, key=keen.__getitem__, reverse=True)[:MOST_PASTIMES]:
+        keys, weights = self.pack.pastimes[aptitude]
+        for key in dict.fromkeys(self.rng.choices(keys, weights, k=PASTIME_DRAWS) if keys else ()):
             if key not in taken:
                 yield key, self.any_of(PASTIME_SCORES)
 
@@ -299,18 +299,24 @@ class Life(Policy[Hero]):
         hero, required = self.draft, self._demands.abilities
         for key, demand in required.items():
             start = hero.scores.get(key, 0)
-            if demand.ability.aptitude == aptitude:
-                least = self._demands.least(demand, start + values.get(key, 0)) or 0
-                values |= {key: least - start} if least > start else {}
+            least = self._demands.least(demand, start + values.get(key, 0))
+            if demand.ability.aptitude == aptitude and least and least > start:
+                raised = values | {key: least - start}
+                if min(after_buying(hero, aptitude, raised).purses.values()) >= 0:
+                    values = raised
         catalogue = self.pack.catalogue
         aims = {key: aim for key, aim in self._aims.items() if catalogue[key].aptitude == aptitude}
         poor_at = {knack.on for knack in hero.aspects if knack.amount < 0}
 
-        def allowed(key: str, score: int) -> bool:
-            if key in required and not self.brief.allows(required[key].key, score):
-                return False
+        def cap(key: str) -> int:
             if key == hero.native_twin or catalogue[key].group in poor_at:
-                return False
-            return score <= max(aims.get(key, 0), min(aims.get(key, 6) + 3, self.best - 3))
+                return 0
+            most = max(aims.get(key, 0), min(aims.get(key, 6) + 3, self.best - 3))
+            if key in required:
+                above = range(values.get(key, 0) + 1, most + 1)
+                return next(
+                    (s - 1 for s in above if not self.brief.allows(required[key].key, s)), most
+                )
+            return most
 
-        return spend(hero, aptitude, values, aims, self._pastimes(aptitude, aims), allowed)
+        return spend(hero, aptitude, values, aims, self._pastimes(aptitude, aims), cap)

@@ -51,7 +51,7 @@ def _abilities(hero: Hero) -> list[Stat]:
     ranked = []
     for ability in abilities:
         stat = _ability(hero, ability, native if ability.id == NATIVE_LANGUAGE else ability.path)
-        ranked.append((order[ability.aptitude], -total(stat.working), stat.key, stat))
+        ranked.append((order[ability.aptitude], -int(stat.value or 0), stat.key, stat))
     return [each[-1] for each in sorted(ranked)]
 
 

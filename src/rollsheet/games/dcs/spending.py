@@ -1,7 +1,8 @@
 """How a rolled character spends an aptitude's points."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
+from math import sqrt
 
 from rollsheet.core.questions import Values
 from rollsheet.games.dcs.abilities import after_buying
@@ -10,9 +11,7 @@ from rollsheet.games.dcs.draft import Hero
 Aim = tuple[str, int]
 """An ability's id, and a score to reach."""
 
-MODEST = 0.6
-FURTHER_ROUNDS = 4
-SPENT_OUT = 8
+SMALL_CHANGE = 8
 """With fewer points than this many first levels, the rest is kept."""
 
 
@@ -22,26 +21,42 @@ def spend(
     values: dict[str, int],
     aims: Mapping[str, int],
     pastimes: Iterable[Aim],
-    allowed: Callable[[str, int], bool],
+    cap: Callable[[str], int],
 ) -> Values:
-    """Buys the aims in order, then pastimes, then a little more of each while points last.
-
-    Only the first aim is bought in full before the others have a modest score.
-    """
+    """Buys the aims, then pastimes, then more of each up to its cap, while points last."""
     pack, tally = hero.pack, after_buying(hero, aptitude, values)
-    modest = [(key, round(aim * MODEST) if n else aim) for n, (key, aim) in enumerate(aims.items())]
-    further = ((key, values[key] + 1) for _ in range(FURTHER_ROUNDS) for key in reversed([*values]))
-    for key, aim in chain(modest, aims.items(), pastimes, further):
+    left = sum(tally.purses.values())
+    for key, aim in chain(_within_means(hero, aims, left), pastimes, _further(values)):
+        if left < pack.learning.multiplier * SMALL_CHANGE:
+            break
         ability, score = pack.catalogue.get(key), values.get(key, 0)
-        if ability is None or ability.from_childhood or score < 0:
+        if (
+            ability is None
+            or ability.from_childhood
+            or not 0 <= score < (aim := min(aim, cap(key)))
+        ):
             continue
         purses = hero.purses(ability)
         available = tally.available(purses)
-        while aim > score and (pack.cost(ability, aim, score) > available or not allowed(key, aim)):
+        while (price := pack.cost(ability, aim, score)) > available:
             aim -= 1
-        if aim > score:
-            tally.pay(key, purses, pack.cost(ability, aim, score))
-            values[key] = aim
-        elif sum(tally.purses.values()) < pack.learning.multiplier * SPENT_OUT:
-            break
+        if price:
+            tally.pay(key, purses, price)
+            values[key], left = aim, left - price
     return values
+
+
+def _within_means(hero: Hero, aims: Mapping[str, int], points: int) -> list[Aim]:
+    """The first aim stands, and the others shrink alike if the points will not cover them."""
+    costs = [hero.pack.cost(hero.abilities[key], aim) for key, aim in aims.items()]
+    if sum(costs) <= points or len(costs) < 2:
+        return list(aims.items())
+    share = sqrt(max(points - costs[0], 0) / sum(costs[1:]))
+    first, *others = aims.items()
+    return [first, *((key, max(round(aim * share), 2)) for key, aim in others)]
+
+
+def _further(values: Values) -> Iterator[Aim]:
+    for levels in (2, 3):
+        for key, score in list(values.items()):
+            yield key, score + levels

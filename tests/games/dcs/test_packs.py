@@ -1,0 +1,106 @@
+from pathlib import Path
+
+import pytest
+
+import rollsheet
+from rollsheet.games.dcs import GAME
+from rollsheet.referee.orders import Order
+
+FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
+
+
+def rolled(packs, count=100, **settings):
+    order = Order(rollsheet.load_rules("dcs", packs=packs), settings)
+    made = [order.character(1, serial) for serial in range(count)]
+    assert {each.sheet.state for each in made} == {"legal"}
+    return made
+
+
+@pytest.mark.parametrize(
+    ("tone", "four", "two"), [("average", 40, 20), ("good", 47, 23), ("superb", 60, 30)]
+)
+def test_the_pool_follows_the_number_of_aptitudes(build, homebrew, tone, four, two):
+    fewer = homebrew('remove = ["aptitudes.social"]')
+    assert build(options={"tone": tone}, packs=FOURTH).sheet.budgets[0].total == four
+    assert build(options={"tone": tone}, packs=fewer).sheet.budgets[0].total == two
+
+
+def test_a_fourth_aptitude_learns_like_the_others(build):
+    answers = {
+        "aptitudes": {"physical": 9, "mental": 10, "social": 9, "uncanny": 12},
+        "period.own.1.months": {"uncanny/school": 10, "uncanny/work": 2},
+        "abilities.uncanny": {"omens": 10, "weatherworking": 10},
+    }
+    sheet = build(answers, packs=FOURTH).sheet
+    assert (sheet.state, sheet.stat("Uncanny/Endurance").value) == ("legal", 12)
+    assert (sheet.budgets[-1].total, sheet.budgets[-1].spent) == (2784, 275 + 440)
+
+
+def test_the_fourth_aptitudes_world_is_peopled():
+    assert {"hedge", "parlour", "army"} <= {made.draft.background for made in rolled(FOURTH)}
+    witches = rolled(FOURTH, archetype="witch")
+    assert any("seventh-child" in made.character.answers.get("aspects", ()) for made in witches)
+    for made in witches:
+        assert (
+            max(made.draft.scores.get(k, 0) for k in ("mending", "weatherworking", "cursing")) > 9
+        )
+
+
+@pytest.mark.parametrize("aptitude", ["social", "physical"])
+def test_a_removed_aptitude_takes_all_that_hangs_from_it(homebrew, aptitude):
+    for made in rolled(homebrew(f'remove = ["aptitudes.{aptitude}"]')):
+        assert sum(made.draft.aptitudes.values()) == 20
+        assert not [stat for stat in made.sheet.stats() if stat.key.lower().startswith(aptitude)]
+        assert rollsheet.evaluate(made.rules, made.character, advise=True).sheet == made.sheet
+
+
+def test_groups_can_outlive_their_aptitude(homebrew):
+    packs = homebrew('remove = ["aptitudes.mental"]\ngroups.languages.aptitude = "social"')
+    (made,) = rolled(packs, 1, language="English")
+    assert made.sheet.stat("Social/English").value == made.sheet.stat("Social").value
+
+
+def test_our_own_two_rules_can_be_changed(build, homebrew):
+    packs = homebrew("[learning]\nlevel-step = 0\nfirst-level = 2\nwork-percent = 100")
+    points = build({"abilities.mental": {"law": 10}}, packs=packs).sheet.budgets[3]
+    assert (points.total, points.spent) == (2640 + 288, 100)
+
+
+def test_a_background_needs_no_archetype(homebrew):
+    packs = homebrew(
+        'periods.pit = { name = "Down the pit", work.physical = 12, teaches = ["lifting"] }\n'
+        'backgrounds.mine = { name = "Mine", periods = ["village", "pit"] }'
+    )
+    assert min(made.draft.scores["lifting"] for made in rolled(packs, 10, background="mine")) > 9
+
+
+def test_a_bare_world_is_playable(homebrew):
+    bare = homebrew(
+        'remove = ["archetypes", "backgrounds", "periods", "aspects", "names", "crews"]'
+    )
+    assert {made.draft.background for made in rolled(bare, 20)} == {"own"}
+
+
+def test_the_starter_works():
+    made = rolled([GAME.folder / "starter.toml"])
+    assert any(each.sheet.stat("Physical/Photography") for each in made)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('remove = ["aptitudes.mental"]', "languages need an aptitude"),
+        ('groups.wits.aptitude = "mentl"', "did you mean 'mental'"),
+        ("periods.town.school.mental = 5", "13 months of a year"),
+        ('aspects.x = { name = "X", on = "law", penalty = true }', "whole group"),
+        ('aspects.x = { name = "X" }', "needs `on`"),
+        ('abilities.x = { name = "LAW", group = "wits" }', "taken already"),
+        ('abilities.x = { name = "Endurance", group = "wits" }', "taken already"),
+        ('abilities.wits = { name = "X", group = "wits" }', "different ids"),
+        ('abilities.x = { name = "A/B", group = "wits" }', "no slash"),
+        ('backgrounds.own = { name = "X", periods = ["town"] }', "kept for"),
+    ],
+)
+def test_mistakes(homebrew, text, message):
+    with pytest.raises(rollsheet.BadInput, match=message):
+        rollsheet.load_rules("dcs", packs=homebrew(text))
