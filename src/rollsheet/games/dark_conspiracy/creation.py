@@ -53,9 +53,9 @@ def create(recruit: Recruit, ask: Ask) -> None:
     else:
         allocate_attributes(recruit, ask)
     recruit.build = ask.choose("build", BUILDS, "Build")
-    story.of_attributes(recruit, ask)
 
     ask.chapter("Growing up")
+    story.of_attributes(recruit, ask)
     grow_up(recruit, ask)
 
     another_term = roll_for_term if recruit.rules.word("career-length") == "roll" else choose_term
@@ -292,8 +292,7 @@ def select_pulling_string(recruit: Recruit, ask: Ask, key: str) -> None:
     }
     if on_offer:
         prompt = "Pulling String: a favour that you can call in"
-        taken = ask.choose(f"{key}.pulling-string", on_offer, prompt)
-        recruit.pulling_strings[taken] = career.name
+        recruit.pulling_strings.append(ask.choose(f"{key}.pulling-string", on_offer, prompt))
 
 
 def grow_older(recruit: Recruit, ask: Ask) -> None:

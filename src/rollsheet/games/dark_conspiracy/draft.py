@@ -54,7 +54,7 @@ class Recruit:
         self.services: dict[str, Service] = {}
         self.contacts: list[Contact] = []
         self.people_met: set[str] = set()
-        self.pulling_strings: dict[str, str] = {}
+        self.pulling_strings: list[str] = []
         self.money: list[Part] = []
         self.equipment: dict[str, int] = {}
         self.budgets: list[Budget] = []

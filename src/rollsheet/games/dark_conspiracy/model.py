@@ -58,7 +58,9 @@ class Career(Described):
     kind: Literal["civilian", "education", "military"] = "civilian"
     ways_in: tuple[WayIn, ...] = Field((), description="Any one will do; with none, it is open.")
     first_term: dict[SkillId, Level] = Field({}, description="Levels gained in the first term.")
-    later_terms: tuple[SkillId, ...] = Field((), description="Without it, the first term's skills.")
+    later_terms: tuple[SkillId, ...] = Field(
+        (), description="The chief skill first. Without it, the first term's skills."
+    )
     promotion: Level = Field(6, description="The least that 1D10 must come to.")
     promotion_attribute: AttributeId | None = Field(None, description="Adds 1 at 7 or more.")
     secondary_activities: Few = 1

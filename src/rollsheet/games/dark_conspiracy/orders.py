@@ -28,7 +28,7 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
         ),
         "age": Setting(
             "Age when play begins: 17, and 4 for each term",
-            range(rolls.FIRST_AGE, rolls.age_after(rolls.MOST_TERMS) + 1),
+            range(rolls.FIRST_AGE, rolls.age_after(rolls.MOST_TERMS) + 1, rolls.YEARS_IN_A_TERM),
             measure="age",
         ),
         "terms": Setting(
@@ -102,8 +102,9 @@ def vet(brief: Brief) -> None:
     if not lengths:
         span = possible_terms(brief.rules)
         raise Unmet(
-            f"age is {rolls.FIRST_AGE} and {rolls.YEARS_IN_A_TERM} for each of {span[0]} to"
-            f" {span[-1]} terms (21, 25, 29 and so on), so no character has that age and terms"
+            f"with career-length={brief.rules.word('career-length')} a life has {span[0]} to"
+            f" {span[-1]} terms, and age is {rolls.FIRST_AGE} plus {rolls.YEARS_IN_A_TERM} for each"
+            " (21, 25, 29 and so on); none of those fits the order"
         )
     longest = counted(lengths[-1], "term")
     careers = [key for key, career in pack.careers.items() if brief.allows("career", career.name)]

@@ -1,6 +1,5 @@
 """The decisions of a generated character, who has an archetype and a career in mind."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -40,10 +39,7 @@ class RecruitPolicy(Policy[Recruit]):
         self.random = brief.rng.random
         # What later answers already hold must not be taken from under them.
         self.spoken_for = {each for each in brief.answers.values() if isinstance(each, str)}
-        self.promised: Counter[str] = Counter()
-        for answer in brief.answers.values():
-            if isinstance(answer, Mapping):
-                self.promised.update({k: n for k, n in answer.items() if isinstance(n, int)})
+        self.spent = {key: each for key, each in brief.answers.items() if isinstance(each, Mapping)}
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         question = key.rpartition(".")[2]
@@ -73,7 +69,9 @@ class RecruitPolicy(Policy[Recruit]):
             return self._background(values, left)
         if question == "secondary":
             return self._train(values, left, self.pack.secondary_skills)
-        return self._train(values, left, self.draft.terms[-1].career.later_skills)
+        # A career lists its chief skill first.
+        skills = self.draft.terms[-1].career.later_skills
+        return self._train(values, left, skills, chief=skills[0])
 
     def text(self, key: str) -> str:
         if key.endswith(".name") and self.pack.names:
@@ -111,7 +109,8 @@ class RecruitPolicy(Policy[Recruit]):
         careers = [*self._begun, *self._ordered[: len(self._ordered) == 1]]
         if self._begun:
             careers += self.pack.careers[self._begun[-1]].leads_to
-        skills = [*self.promised, *self.wishes.lacking(self.draft)]
+        skills = [skill for points in self.spent.values() for skill in points]
+        skills += self.wishes.lacking(self.draft)
         fit = {
             key: 4 * sum(each in archetype.careers for each in careers)
             + sum(each in archetype.skills for each in skills)
@@ -312,9 +311,13 @@ class RecruitPolicy(Policy[Recruit]):
             del weights[skill]
         return values
 
-    def _train(self, values: dict[str, int], left: int, skills: Sequence[str]) -> Values:
+    def _train(
+        self, values: dict[str, int], left: int, skills: Sequence[str], chief: str = ""
+    ) -> Values:
         for _ in range(left):
             if weights := self._weights(skills, values, 1):
+                if chief in weights:
+                    weights[chief] *= 2.5
                 skill = self.weighted(weights)
                 values[skill] = values.get(skill, 0) + 1
         return values
@@ -331,16 +334,21 @@ class RecruitPolicy(Policy[Recruit]):
             for skill in weights:
                 if self.pack.skills[skill].attribute == EMPATHY:
                     weights[skill] = UNWANTED
-        for skill in (*self._needs, *self.promised):
+        for key, points in self.spent.items():
+            # A level added now could carry points already spent further on past 10.
+            if key.startswith("term.") and not self._is_past(key):
+                weights |= {skill: UNWANTED for skill in points if skill in weights}
+        for skill, least in self._needs.items():
             if skill in weights:
                 level = levels.get(skill, 0) + added.get(skill, 0)
                 if level + step > self.wishes.most.get(skill, HIGHEST):
                     weights[skill] = UNWANTED**2
-                elif level < self._needs.get(skill, 0):
+                elif level < least:
                     weights[skill] = 1e6 if skill in self.wishes.least else 1e3
-                elif skill in self.promised and level + self.promised[skill] >= _SEASONED:
-                    weights[skill] = UNWANTED
         return weights
+
+    def _is_past(self, key: str) -> bool:
+        return key.split(".")[1] in map(str, range(1, len(self.draft.terms)))
 
     def _shop(self, money: int) -> Values:
         floor, ceiling = self.wishes.floors.get("money"), self.wishes.ceilings.get("money")

@@ -80,7 +80,7 @@ def _facts(recruit: Recruit) -> list[Stat]:
 def _listings(recruit: Recruit) -> list[Listing]:
     pack = recruit.pack
     contacts = [
-        Item(name or f"Unnamed, from term {term}", f"{circle}: {who}.")
+        Item(name or f"Unnamed, from term {term}", f"{circle} contact, {who}.")
         for circle, who, name, term in recruit.contacts
     ]
     strings = [pack.pulling_strings[key] for key in recruit.pulling_strings]

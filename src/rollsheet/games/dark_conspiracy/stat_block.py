@@ -28,6 +28,8 @@ def _stats(stats: Iterable[Stat]) -> str:
 def _item(title: str, item: Item) -> str:
     if item.stats:
         return f"{item.shown} (accuracy {'/'.join(stat.shown for stat in item.stats)})"
-    if title in (CAREERS, CONTACTS):
-        return f"{item.shown} ({item.note.partition(':')[0]})"
+    if title == CAREERS:
+        return f"{item.shown} ({item.note})"
+    if title == CONTACTS:
+        return f"{item.shown} ({item.note.partition(' contact,')[0]})"
     return item.shown
