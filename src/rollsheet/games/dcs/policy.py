@@ -27,7 +27,7 @@ from rollsheet.games.dcs.spending import Aim, spend
 
 AVERAGE = 10
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
-PASTIME_SCORES = (3, 4, 5, 5, 6, 7, 8)
+PASTIME_SCORES = (4, 5, 5, 6, 7, 8)
 PASTIME_DRAWS = 10
 MOST_LEVELS = 3
 TRIES_AT_APTITUDES = 20
@@ -205,7 +205,12 @@ class Life(Policy[Hero]):
                 after += taken[penalty] * refund
         if after < 0:
             return left
-        values |= taken
+        for penalty in list(taken)[1:]:
+            refund = -self._price(aspects[penalty])
+            spare = min(after // refund, taken[penalty])
+            taken[penalty] -= spare
+            after -= spare * refund
+        values |= {each: n for each, n in taken.items() if n}
         return after
 
     def _price(self, aspect: Aspect) -> int:
@@ -311,7 +316,7 @@ class Life(Policy[Hero]):
         def cap(key: str) -> int:
             if key == hero.native_twin or catalogue[key].group in poor_at:
                 return 0
-            most = max(aims.get(key, 0), min(aims.get(key, 6) + 3, self.best - 3))
+            most = max(aims.get(key, 0), min(aims.get(key, 5) + 3, self.best - 3))
             if key in required:
                 above = range(values.get(key, 0) + 1, most + 1)
                 return next(
