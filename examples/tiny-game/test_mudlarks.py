@@ -1,0 +1,5 @@
+from rollsheet.conformance import Conformance
+
+
+class TestMudlarks(Conformance):
+    game = "mudlarks"
