@@ -93,6 +93,8 @@ class Question:
     choices: Sequence[Choice] = ()
     dice: Dice | None = None
     rows: Sequence[Row] = ()
+    prefilled: frozenset[str] = frozenset()
+    """The answered rows that would not be zero without their answers."""
     budget: Budget | None = None
     unit: str = ""
     add: str = ""
@@ -122,7 +124,7 @@ class Question:
             raise BadInput(f"a level is at most {limits.LEVEL:,}", self.key)
         answer = dict(self.answer) if isinstance(self.answer, Mapping) else {}
         defaulted = any(r.id == row_id and r.value and r.id not in answer for r in self.rows)
-        if value or defaulted:
+        if value or defaulted or row_id in self.prefilled:
             return {**answer, **stored({row_id: value}, self.unit)}
         return {key: number for key, number in answer.items() if key != row_id}
 

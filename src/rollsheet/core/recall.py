@@ -33,6 +33,7 @@ class Recall(Ask):
         *,
         barred: Mapping[str, str] = NO_BARS,
         advise: Callable[[str], Advice | None] | None = None,
+        meanwhile: str | None = None,
     ) -> str:
         question = Question(kind="choose", key=key, prompt=prompt, chapter=self._chapter)
         question.choices = [
@@ -47,7 +48,10 @@ class Recall(Ask):
             if choice := self._usable(question, fit):
                 question.answer = choice
                 return choice
-        raise Unanswered
+        if meanwhile is None:
+            raise Unanswered
+        self.finished = False
+        return meanwhile
 
     def roll(
         self, key: str, dice: Dice, prompt: str, *, advise: Callable[[], Advice] | None = None
@@ -80,6 +84,10 @@ class Recall(Ask):
         )
         fitted = fitting.fit_allocation(self, key, self.answers.get(key, {}), rows, unit)
         question.rows = fitted.rows
+        question.preset = {row.id for row in (rows({}) if fitted.values else fitted.rows) if row.value}
+        if fitted.values:
+            blank = {row.id for row in rows({}) if row.value}
+            question.prefilled = frozenset(blank & fitted.values.keys())
         question.answer = fitted.answer if key in self.answers else None
         if budget:
             question.budget = budget(fitted.values)
