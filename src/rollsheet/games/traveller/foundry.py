@@ -1,0 +1,113 @@
+"""A traveller as an actor for Foundry VTT's twodsix system."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from html import escape
+from typing import Any
+
+from rollsheet.core.sheet import EQUIPMENT, Sheet
+from rollsheet.core.spelling import fold
+
+VERSIONS = {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}
+PORTRAIT = "icons/svg/mystery-man.svg"
+UNTRAINED = -3
+
+_CHARACTERISTICS = {
+    "strength": "Strength",
+    "dexterity": "Dexterity",
+    "endurance": "Endurance",
+    "intelligence": "Intelligence",
+    "education": "Education",
+    "socialStanding": "Social Standing",
+    "psionicStrength": "psionics",
+}
+_JACK_OF_ALL_TRADES = frozenset(["jackofalltrades", "jackoftrades", "jackot", "joat", "jot"])
+
+
+def actor(sheet: Sheet) -> dict[str, Any]:
+    """What Import Data takes. A field that is left out gets the system's default."""
+
+    def number(key: str) -> int:
+        stat = sheet.stat(key)
+        return stat.value if stat and isinstance(stat.value, int) else 0
+
+    skills = [(skill.name, number(skill.key)) for skill in sheet.skills]
+    # twodsix has no such skill: its levels lessen the penalty for having none.
+    jack = max((level for name, level in skills if fold(name) in _JACK_OF_ALL_TRADES), default=0)
+    untrained = _item("Untrained", "skills", {"value": UNTRAINED + jack}, 0)
+    untrained["flags"] = {"twodsix": {"untrainedSkill": True}}
+    held: list[tuple[str, str, dict[str, object]]] = [
+        (name, "skills", {"value": level})
+        for name, level in skills
+        if fold(name) not in _JACK_OF_ALL_TRADES
+    ]
+    held += [
+        (item.name, "equipment", {"quantity": item.quantity, "description": _html([item.note])})
+        for listing in sheet.listings
+        if listing.title == EQUIPMENT
+        for item in listing.items
+    ]
+    money = {"cash": number("credits"), "pension": number("pension")}
+    age, homeworld = sheet.stat("age"), sheet.stat("homeworld")
+    return {
+        "name": sheet.title,
+        "type": "traveller",
+        "img": PORTRAIT,
+        "system": {
+            # Each is 7 unless it is written, psionic strength too.
+            "characteristics": {
+                key: {"value": max(0, number(name))} for key, name in _CHARACTERISTICS.items()
+            },
+            "age": {"value": age.value if age else None},
+            "homeWorld": homeworld.shown if homeworld else "",
+            "finances": {key: str(amount) for key, amount in money.items()},
+            "financeValues": money,
+            "untrainedSkill": untrained["_id"],
+            "bio": _bio(sheet),
+            "notes": "".join(_html([p.text], p.title) for p in sheet.passages),
+        },
+        "items": [untrained, *(_item(*each, place) for place, each in enumerate(held, 1))],
+        "effects": [],
+        "flags": {},
+        "prototypeToken": {"name": sheet.title, "actorLink": True},
+        "_stats": dict(VERSIONS),
+    }
+
+
+def _item(name: str, kind: str, system: dict[str, object], place: int) -> dict[str, Any]:
+    return {
+        "_id": sha256(f"{place} {name!a}".encode()).hexdigest()[:16],
+        "name": name,
+        "type": kind,
+        "system": {"name": name, "type": kind, **system},
+        "effects": [],
+        "flags": {},
+        "_stats": dict(VERSIONS),
+    }
+
+
+def _bio(sheet: Sheet) -> str:
+    career = [
+        f"{fact.name}: {fact.shown}"
+        for fact in sheet.facts
+        if fact.key in ("career", "rank", "terms") and fact.value is not None
+    ]
+    story = [_html([" ".join(x.text for x in lines)], title) for title, lines in sheet.chapters()]
+    listings = [
+        _html((": ".join(filter(None, [i.shown, i.note])) for i in listing.items), listing.title)
+        for listing in sheet.listings
+        if listing.title != EQUIPMENT
+    ]
+    return "".join([_html(career), *story, *listings])
+
+
+def _html(texts: Iterable[str], heading: str = "") -> str:
+    lines = [line for text in texts for line in text.splitlines() if line.strip()]
+    head = f"<h3>{_inert(heading)}</h3>" if heading else ""
+    return head + "".join(f"<p>{_inert(line)}</p>" for line in lines)
+
+
+def _inert(text: str) -> str:
+    # Foundry turns `[[1d6]]` into a roll and `@UUID[...]` into a link, but only within one run of
+    # text, so an invisible element between the two marks keeps them as typed.
+    return escape(text).replace("[", "<wbr>[")

@@ -1,0 +1,269 @@
+"""Where one character ends and the next begins in a paste.
+
+Every character has a UPP or a run of named characteristics: its anchor. Its block starts at the
+name that goes with that anchor, and ends where the next block starts.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from rollsheet.core import limits
+from rollsheet.core.errors import BadInput
+from rollsheet.games.traveller.paste_lines import (
+    CHARACTERISTICS,
+    PastedLine,
+    Piece,
+    characteristic,
+    take_apart,
+    undressed,
+)
+from rollsheet.games.traveller.paste_skills import SkillNames, skills_in
+
+MOST_CHARACTERS = 10_000
+MOST_LINES = 100_000
+_NEARBY = 6
+"""How many lines away a name, or something else that bears out a UPP, may be."""
+_HEADER_FACTS = ("age", "terms", "credits", "pension")
+_PARTICLES = frozenset(
+    "af al ap bin da de del della der di du el hault ibn la le of the van von y zu".split()  # noqa: SIM905
+)
+_WORLD = re.compile(r"\b[A-EX][0-9A-Z]{6}-[0-9A-Z]\b")
+
+
+@dataclass(slots=True)
+class Block:
+    """One character's lines. `upp` and `scores` are the pieces that give its characteristics.
+
+    `first` and `last` are the numbers of the first and last lines that hold them.
+    """
+
+    first: int
+    last: int
+    upp: Piece | None = None
+    scores: dict[str, Piece] = field(default_factory=dict)
+    name_line: int = 0
+    lines: Sequence[PastedLine] = ()
+
+
+def blocks(text: str, skills: SkillNames) -> list[Block]:
+    """The characters in `text`, or `BadInput` with the reason why there are none."""
+    lines = list(_lines(text))
+    found = _anchors(lines, skills)
+    if not found:
+        raise BadInput(_why_none(text, lines))
+    starts = []
+    for before, block in zip([None, *found], found, strict=False):
+        block.name_line = _name_line(lines, block, before, skills)
+        starts.append(min(block.name_line or block.first, block.first) - 1 if before else 0)
+    for block, start, end in zip(found, starts, [*starts[1:], len(lines)], strict=True):
+        block.lines = lines[start:end]
+    return found
+
+
+def looks_like_a_name(typed: str) -> bool:
+    """Whether these are a few words, none in lower case but the likes of `van` and `the`."""
+    words = typed.split()
+    return (
+        0 < len(words) <= 8
+        and any(map(str.isalpha, typed))
+        and not typed.rstrip().endswith((":", "?", "!"))
+        and all(not word.islower() or word in _PARTICLES for word in words)
+    )
+
+
+def _lines(text: str) -> Iterator[PastedLine]:
+    if text.count("\n") >= MOST_LINES:
+        raise BadInput(f"a paste has at most {MOST_LINES:,} lines; import it in parts")
+    typed = text.split("\n")
+    for number, line in enumerate(typed, 1):
+        if len(line) > limits.TEXT_LENGTH:
+            raise BadInput(f"a line is at most {limits.TEXT_LENGTH:,} long", f"line {number}")
+    plain = [undressed(line) for line in typed]
+    for index in range(len(plain)):
+        _turn_table(plain, index)
+        yield take_apart(index + 1, plain[index])
+
+
+def _turn_table(lines: list[str], index: int) -> None:
+    """Rewrites a row of characteristics' names, over a row of scores, as `Str 7 Dex 8`."""
+    names = lines[index].replace("Social Standing", "Soc").split(maxsplit=8)
+    if len(names) not in (6, 7) or not all(map(characteristic, names[:6])):
+        return
+    below = next((i for i in range(index + 1, min(index + 4, len(lines))) if lines[i]), index)
+    scores = re.sub(r"\([-+]?[0-9]\)", " ", lines[below]).split()
+    if len(scores) == len(names) and all(len(score) <= 2 for score in scores):
+        lines[index] = " ".join(f"{n} {score}" for n, score in zip(names, scores, strict=True))
+        lines[below] = ""
+
+
+def _anchors(lines: Sequence[PastedLine], skills: SkillNames) -> list[Block]:
+    found: list[Block] = []
+    runs = {run.first: run for run in _runs_of_scores(lines)}
+    for line in lines:
+        upp = _upp(lines, line, skills)
+        for anchor in (upp and Block(line.number, line.number, upp), runs.get(line.number)):
+            if anchor and found and _same_character(found[-1], anchor, lines, skills):
+                found[-1].upp = found[-1].upp or anchor.upp
+                found[-1].scores |= anchor.scores
+                found[-1].last = max(found[-1].last, anchor.last)
+            elif anchor:
+                found.append(anchor)
+        if len(found) > MOST_CHARACTERS:
+            cause = f"a paste has at most {MOST_CHARACTERS:,} characters; import it in parts"
+            raise BadInput(cause, f"line {line.number}")
+    return found
+
+
+def _runs_of_scores(lines: Sequence[PastedLine]) -> list[Block]:
+    runs: list[Block] = []
+    for line in lines:
+        scores = {p.kind: p for p in reversed(_pieces(line)) if p.kind in CHARACTERISTICS}
+        if not scores:
+            continue
+        run = runs[-1] if runs else None
+        if run and line.number - run.last <= 3 and not scores.keys() & run.scores.keys():
+            run.scores |= scores
+            run.last = line.number
+        else:
+            runs.append(Block(line.number, line.number, scores=scores))
+    # Three may be the specialities of Athletics.
+    return [run for run in runs if len(run.scores) > 3]
+
+
+def _upp(lines: Sequence[PastedLine], line: PastedLine, skills: SkillNames) -> Piece | None:
+    pieces = _pieces(line)
+    codes = [piece for piece in pieces if piece.kind in ("upp", "code")]
+    if not codes:
+        return None
+    # A name may look like a code too, but it comes first and is less likely.
+    code = max(reversed(codes), key=lambda p: (p.kind == "upp", _in_human_range(p)))
+    if code.kind == "upp" or line.fields[0].kind == "characteristics":
+        return code
+    before = [p.typed for p in pieces[: pieces.index(code)] if p.kind == "text"]
+    if any(piece.kind in ("age", "terms") for piece in pieces) or _has_skills(line, skills):
+        return code if len(" ".join(before).split()) <= 12 else None
+    words = " ".join(piece.typed for piece in pieces if piece.kind == "text")
+    alone = not any(map(str.isalpha, words))
+    if not alone and not (_in_human_range(code) and _could_head_a_block(before, words)):
+        return None
+    if _in_human_range(code) and not code.typed[:6].isdigit():
+        return code
+    for other in lines[line.number : line.number + _NEARBY]:
+        if any(piece.kind in ("upp", "code") for piece in _pieces(other)):
+            break
+        if _bears_out(other, skills):
+            return code if alone or line.fields[0].kind != "unknown" else None
+    above = lines[max(0, line.number - 3) : line.number - 1]
+    return code if alone and any(_bears_out(other, skills) for other in above) else None
+
+
+def _could_head_a_block(before: Sequence[str], words: str) -> bool:
+    return len(words.split()) <= 2 or looks_like_a_name(" ".join(before) or words)
+
+
+def _in_human_range(code: Piece) -> bool:
+    return all(1 <= value <= 15 for value in code.values[:6])
+
+
+def _bears_out(line: PastedLine, skills: SkillNames) -> bool:
+    return (
+        _has_skills(line, skills)
+        or any(piece.kind in _HEADER_FACTS for piece in _pieces(line))
+        or any(each.kind in ("career", "name") for each in line.fields)
+    )
+
+
+def _same_character(
+    block: Block, anchor: Block, lines: Sequence[PastedLine], skills: SkillNames
+) -> bool:
+    """Whether a UPP and named characteristics are two ways of giving one character's."""
+    if (block.upp and anchor.upp) or (block.scores and anchor.scores):
+        return False
+    upp = block.upp or anchor.upp
+    assert upp
+    by_row = dict(zip(CHARACTERISTICS, upp.values, strict=False))
+    if all(by_row[row] == p.values[0] for row, p in (block.scores or anchor.scores).items()):
+        return True
+    between = lines[block.last : anchor.first]
+    return not any(_has_skills(line, skills) or _heads_with_a_name(line) for line in between)
+
+
+def _name_line(
+    lines: Sequence[PastedLine], block: Block, before: Block | None, skills: SkillNames
+) -> int:
+    """The number of the line that names this character, or 0 if none before the anchor does."""
+    floor = max(before.last if before else 0, block.first - 1 - 3 * _NEARBY)
+    above: list[PastedLine] = []
+    for line in reversed(lines[floor : block.first - 1]):
+        if before and _has_skills(line, skills):
+            break
+        above.append(line)
+    anchor = lines[block.first - 1]
+    # A `Name:` under the last character's UPP is that character's, if it has none above.
+    taken = before and not before.name_line and len(above) == block.first - 1 - before.last
+    labelled = [line for line in (anchor, *above) if any(f.kind == "name" for f in line.fields)]
+    if labelled[: -1 if taken else None]:
+        return labelled[0].number
+    if _heads_with_a_name(anchor, any_case=True):
+        return anchor.number
+    # The first name-like line of the nearest paragraph that has one.
+    chosen = 0
+    for line in above:
+        if chosen and not line.fields:
+            break
+        follows_skills = before and line is above[-1] and line.number - 1 > floor
+        if _heads_with_a_name(line) and not (chosen and follows_skills):
+            chosen = line.number
+    if not chosen and above and len(above[0].typed.split()) <= 3:
+        return above[0].number if _heads_with_a_name(above[0], any_case=True) else 0
+    return chosen
+
+
+def _heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
+    if not line.fields or line.fields[0].kind not in ("", "name", "unknown"):
+        return False
+    head = line.fields[0]
+    if head.kind == "unknown":
+        return any_case and any(piece.kind in ("upp", "code") for piece in _pieces(line))
+    first = head.cells[0].pieces[0] if head.cells else None
+    if first is None or first.kind != "text" or not any(map(str.isalpha, first.typed)):
+        return False
+    if first.typed.rstrip().endswith("(") and head.cells[0].pieces[1:2][0:1]:
+        # `Scout (2 terms)` is a career, unless the characteristics are beside it.
+        return any_case or head.cells[0].pieces[1].kind != "terms"
+    return any_case or looks_like_a_name(first.typed)
+
+
+def _has_skills(line: PastedLine, skills: SkillNames) -> bool:
+    return any(
+        each.kind == "skills"
+        or (each.kind in ("", "facts") and any(_starts_skills(p, skills) for p in cell.pieces))
+        for each in line.fields
+        for cell in each.cells
+    )
+
+
+def _starts_skills(piece: Piece, skills: SkillNames) -> bool:
+    found = skills_in(piece.typed.strip())[0] if piece.kind == "text" else []
+    return any(skills.familiar(skill.name) for skill in found)
+
+
+def _pieces(line: PastedLine) -> list[Piece]:
+    fields = [each for each in line.fields if each.kind not in ("skills", "equipment")]
+    return [piece for each in fields for cell in each.cells for piece in cell.pieces]
+
+
+def _why_none(text: str, lines: Sequence[PastedLine]) -> str:
+    wanted = "a UPP such as 78A769, or characteristics by name such as Str 7 Dex 8"
+    if not text.strip():
+        return "there is no text to read"
+    if world := _WORLD.search(text):
+        return f"no character found: {world[0]} is a world's profile, and a character has {wanted}"
+    for line in lines:
+        if codes := [piece.typed for piece in _pieces(line) if piece.kind == "code"]:
+            return (
+                f"no character found: {codes[0]} on line {line.number} has no age, terms or "
+                f"skills beside it; if it is a UPP, write UPP {codes[0]}"
+            )
+    return f"no character found: a character has {wanted}"

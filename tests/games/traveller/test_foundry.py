@@ -1,0 +1,76 @@
+"""The twodsix actor. Field names and types are those of the system's data models."""
+
+import json
+import re
+from html import unescape
+
+import rollsheet
+from rollsheet.formats.pasted import read_pasted
+from rollsheet.games.traveller.foundry import actor
+
+RULES = rollsheet.load_rules("traveller")
+
+
+def imported(text):
+    return json.loads(json.dumps(actor(read_pasted(RULES, text)[0].made.sheet)))
+
+
+def levels(made):
+    return {i["name"]: i["system"]["value"] for i in made["items"] if i["type"] == "skills"}
+
+
+def test_an_actor_holds_the_sheet():
+    made = imported(
+        "Ila Voss 949B98 Age 38\nMerchant (5 terms) Cr10,000 Pension Cr4,000\n"
+        "Admin-0, Pilot-2\nLow Passage x2"
+    )
+    system = made["system"]
+    assert set(made) == {
+        *("name", "type", "img", "system", "items", "effects", "flags", "prototypeToken", "_stats")
+    }
+    assert (made["name"], made["type"]) == ("Ila Voss", "traveller")
+    assert made["_stats"] == {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}
+    assert {key: each["value"] for key, each in system["characteristics"].items()} == {
+        "strength": 9,
+        "dexterity": 4,
+        "endurance": 9,
+        "intelligence": 11,
+        "education": 9,
+        "socialStanding": 8,
+        "psionicStrength": 0,
+    }
+    assert system["age"] == {"value": 38}
+    assert system["finances"] == {"cash": "10000", "pension": "4000"}
+    assert system["financeValues"] == {"cash": 10_000, "pension": 4_000}
+    assert "<p>Career: Merchant</p>" in system["bio"]
+    assert levels(made) == {"Untrained": -3, "Admin": 0, "Pilot": 2}
+    (gear,) = [item for item in made["items"] if item["type"] == "equipment"]
+    assert (gear["name"], gear["system"]["quantity"]) == ("Low Passage", 2)
+
+
+def test_psionics_are_written_and_an_unknown_age_is_null():
+    system = imported("Ro UPP 777777-B")["system"]
+    assert system["characteristics"]["psionicStrength"] == {"value": 11}
+    assert system["age"] == {"value": None}
+
+
+def test_jack_of_all_trades_raises_untrained_and_is_no_item():
+    for name in ("Jack-of-all-Trades", "jack of all trades", "JoT", "Jack-o-T"):
+        assert levels(imported(f"Ro 777777 Age 30\n{name}-2")) == {"Untrained": -1}
+
+
+def test_ids_are_well_formed_and_distinct_and_untrained_is_linked():
+    for seed in range(20):
+        made = actor(rollsheet.roll(RULES, seed=seed).sheet)
+        names = {item["_id"]: item["name"] for item in made["items"]}
+        assert len(names) == len(made["items"])
+        assert all(re.fullmatch("[A-Za-z0-9]{16}", key) for key in names)
+        assert names[made["system"]["untrainedSkill"]] == "Untrained"
+
+
+def test_users_text_stays_text_in_html():
+    typed = "<script>x</script> & [[1d6]] @UUID[Actor.x]"
+    system = imported(f"Ro 777777 Age 30\nCareer: <b>Chef</b>\nNotes: {typed}")["system"]
+    assert "&lt;b&gt;Chef&lt;/b&gt;" in system["bio"]
+    assert not re.search(r"<script|\[\[|@UUID\[", system["notes"])
+    assert unescape(re.sub("<[^>]*>", "", system["notes"])).endswith(typed)
