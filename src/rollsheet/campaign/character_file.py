@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -12,7 +13,7 @@ from pydantic import TypeAdapter
 from rollsheet import core
 from rollsheet.campaign.file_model import character_from, table_of
 from rollsheet.campaign.toml_files import Table, parse_toml, require_format, within_size
-from rollsheet.campaign.toml_writing import comments_in, rewritten, toml_text
+from rollsheet.campaign.toml_writing import comments_in, editable_text, rewritten, toml_text
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
@@ -23,6 +24,7 @@ FORMAT_VERSION = 1
 ACCEPTED = "accepted"
 
 _HEADER = "# A Rollsheet character. Edit anything above [accepted]; your comments are kept.\n"
+_ACCEPTED_TABLE = re.compile(r"""^\[accepted\]\n(\w+ = ("\w+"|'[^'\n]+')\n){4}""", re.MULTILINE)
 _UNREADABLE = "cannot be read; delete this table, and the sheet is worked out from the answers"
 
 
@@ -85,12 +87,14 @@ def character_bytes(stored: Stored, place: str, over: bytes | None = None) -> by
 
     Nothing is returned that could not be read again.
     """
-    table = _table(stored)
-    text = _HEADER + toml_text(table)
-    if over is not None:
-        old = over.decode("utf-8-sig").replace("\r\n", "\n")
-        if comments_in(old) != comments_in(_HEADER):
-            text = rewritten(old, text, lambda each: _table(_stored(each)))
+    inputs = _inputs(stored.character)
+    old = _ACCEPTED_TABLE.sub("", editable_text(over or b""))
+    if comments_in(old) in ([], comments_in(_HEADER)):
+        text = _HEADER + toml_text(inputs)
+    else:
+        text = rewritten(old, inputs, _meaning)
+    if stored.accepted:
+        text = text.rstrip("\n") + "\n" + toml_text({ACCEPTED: stored.accepted._asdict()})
     try:
         data = within_size(text.encode(), place)
     except UnicodeEncodeError:
@@ -120,9 +124,13 @@ def _stored(table: Table) -> Stored:
     return Stored(character, Accepted(**record))
 
 
-def _table(stored: Stored) -> Table:
-    table = {"format": FORMAT_VERSION, **table_of(stored.character)}
-    return {**table, ACCEPTED: stored.accepted._asdict()} if stored.accepted else table
+def _inputs(character: Character) -> Table:
+    return {"format": FORMAT_VERSION, **table_of(character)}
+
+
+def _meaning(table: Table) -> Table:
+    """A file's tables as we would spell them, with any accepted sheet left as it is."""
+    return _inputs(character_from(table)) | {key: table[key] for key in table.keys() & {ACCEPTED}}
 
 
 def _basis(character: Character) -> str:

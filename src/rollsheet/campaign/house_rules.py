@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rollsheet.campaign.disk import locked, require_unchanged, write_whole
 from rollsheet.campaign.toml_files import Table, parse_toml, read_bytes, require_format
-from rollsheet.campaign.toml_writing import rewritten, toml_text
+from rollsheet.campaign.toml_writing import editable_text, rewritten, toml_text
 from rollsheet.core.errors import BadInput
 from rollsheet.core.options import OptionValue, read_options
 from rollsheet.core.spelling import match
@@ -53,10 +53,9 @@ def read_house_rules(data: bytes | None, place: str) -> Mapping[str, HouseRules]
 def write_house_rules(root: Path, game_id: str, rules: HouseRules, over: bytes | None) -> None:
     """Sets one game's house rules, in the file that was read as `over`. Comments are kept."""
     path = root / CAMPAIGN_FILE
-    text = toml_text(_table({**read_house_rules(over, str(path)), game_id: rules}))
-    if over:
-        old = over.decode("utf-8-sig").replace("\r\n", "\n")
-        text = rewritten(old, text, lambda table: _table(_house_rules(table)))
+    wanted = _table({**read_house_rules(over, str(path)), game_id: rules})
+    old = editable_text(over or toml_text(wanted).encode())
+    text = rewritten(old, wanted, lambda table: _table(_house_rules(table)))
     with locked(root):
         require_unchanged(path, over)
         write_whole(path, text.encode())

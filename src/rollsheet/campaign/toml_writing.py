@@ -33,8 +33,13 @@ def comments_in(text: str) -> list[str]:
     return [comment.rstrip() for comment in _STRING_OR_COMMENT.findall(text) if comment]
 
 
-def rewritten(old: str, new: str, meaning: Callable[[Table], Table] = dict) -> str:
-    """The document `old`, changed no more than it takes to mean what `new` does.
+def editable_text(data: bytes) -> str:
+    """A file that has been read as TOML, with our own line ends and no byte-order mark."""
+    return data.decode("utf-8-sig").replace("\r\n", "\n")
+
+
+def rewritten(old: str, wanted: Table, meaning: Callable[[Table], Table]) -> str:
+    """The document `old`, changed no more than it takes to mean what is `wanted`.
 
     `meaning` gives a document's tables in their usual spelling. A comment that loses its place,
     as when its line goes, moves to the top.
@@ -42,11 +47,11 @@ def rewritten(old: str, new: str, meaning: Callable[[Table], Table] = dict) -> s
     import tomlkit
     from tomlkit.exceptions import TOMLKitError
 
-    before, wanted = meaning(tomllib.loads(old)), meaning(tomllib.loads(new))
+    before = meaning(tomllib.loads(old))
     if before == wanted:
         return old
-    text = new
-    # Some spellings, such as dotted keys, cannot be changed in place: the new layout is then used.
+    text = toml_text(wanted)
+    # A layout that cannot be changed in place gives way to our own.
     with suppress(TOMLKitError, BadInput, ValueError, KeyError):
         document = tomlkit.parse(old)
         _update(document, before, wanted)
@@ -59,22 +64,36 @@ def rewritten(old: str, new: str, meaning: Callable[[Table], Table] = dict) -> s
 def _update(held: MutableMapping[str, Any], before: Table, wanted: Table) -> None:
     import tomlkit
 
-    spelt = {fold(key): key for key in held}
     for key in before | wanted:
         old, new = before.get(key), wanted.get(key)
-        own = key if key in held else spelt.get(fold(key), key)
         if old == new:
             continue
+        table, own = _holder(held, key, before)
         if new is None:
-            held.pop(own, None)
-        elif isinstance(new, dict) and isinstance(held.get(own), dict):
-            _update(held[own], old if isinstance(old, dict) else {}, new)
-        elif _is_tables(new) and old and own in held and new[: len(old)] == old[: len(new)]:
-            del held[own][len(new) :]
-            for added in new[len(old) :]:
-                held[own].append(tomlkit.parse(toml_text({"x": [added]}))["x"][0])
+            table.pop(own, None)
+        elif isinstance(new, dict) and isinstance(table.get(own), dict):
+            _update(table[own], old if isinstance(old, dict) else {}, new)
+        elif _is_tables(new) and old and new[: len(old)] == old[: len(new)]:
+            del table[own][len(new) :]
+            table[own].extend(tomlkit.parse(toml_text({"x": new[len(old) :]}))["x"])
         else:
-            held[own] = tomlkit.parse(toml_text({"x": new}))["x"]
+            table[own] = tomlkit.parse(toml_text({"x": new}))["x"]
+
+
+def _holder(
+    held: MutableMapping[str, Any], key: str, usual: Table
+) -> tuple[MutableMapping[str, Any], str]:
+    """The table that holds a key, and its spelling there: in another case, or split at dots."""
+    if key in held:
+        return held, key
+    for typed in held.keys() - usual.keys():
+        if fold(typed) == fold(key):
+            return held, typed
+        if key.startswith(f"{typed.lower()}.") and isinstance(held[typed], dict):
+            table, own = _holder(held[typed], key[len(typed) + 1 :], {})
+            if own in table:
+                return table, own
+    return held, key
 
 
 def _lines(table: Table, path: str) -> Iterator[str]:

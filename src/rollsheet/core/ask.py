@@ -53,11 +53,13 @@ class Ask(ABC):
         *,
         barred: Mapping[str, str] = NO_BARS,
         advise: Callable[[str], Advice | None] | None = None,
+        meanwhile: str | None = None,
     ) -> str:
         """The id of one of the options. With no answer, the procedure stops here.
 
         `barred` gives the reason against each option that only a referee's waiver opens.
-        `advise` is given each option's id, and "" for the question as a whole.
+        `advise` is given each option's id, and "" for the question as a whole. With `meanwhile`,
+        the procedure goes on with that id instead of stopping, and the character is unfinished.
         """
 
     @abstractmethod

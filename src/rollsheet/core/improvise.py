@@ -31,6 +31,7 @@ class Improvise(Ask):
         *,
         barred: Mapping[str, str] = NO_BARS,
         advise: Callable[[str], Advice | None] | None = None,
+        meanwhile: str | None = None,
     ) -> str:
         if key in self.answers:
             fit = fitting.fit_choice(self, key, self.answers[key], options, barred)

@@ -84,7 +84,9 @@ class Recall(Ask):
         )
         fitted = fitting.fit_allocation(self, key, self.answers.get(key, {}), rows, unit)
         question.rows = fitted.rows
-        question.preset = {row.id for row in (rows({}) if fitted.values else fitted.rows) if row.value}
+        question.preset = {
+            row.id for row in (rows({}) if fitted.values else fitted.rows) if row.value
+        }
         if fitted.values:
             blank = {row.id for row in rows({}) if row.value}
             question.prefilled = frozenset(blank & fitted.values.keys())

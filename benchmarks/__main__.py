@@ -1,0 +1,29 @@
+"""Prints a row for each benchmark. Arguments pick benchmarks by name."""
+
+import platform
+import sys
+
+from benchmarks import generating, keeping, working_out
+from benchmarks.timing import randint_seconds
+
+# A child's peak memory starts at its parent's, so `large_runs` goes while this process is small.
+BENCHMARKS = (
+    generating.large_runs,
+    generating.in_process,
+    generating.through_json,
+    generating.cold_start,
+    generating.to_order,
+    working_out.career_odds,
+    working_out.pdf,
+    keeping.edits,
+    keeping.rosters,
+    keeping.ledgers,
+)
+
+print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}; ", end="")
+print(f"one call is {randint_seconds() * 1e9:.0f} ns.\n")
+print("| Work | Measured | Target |\n|---|---|---|")
+for benchmark in BENCHMARKS:
+    if not sys.argv[1:] or benchmark.__name__ in sys.argv[1:]:
+        for result in benchmark():
+            print(result, flush=True)

@@ -1,0 +1,48 @@
+"""Rolling characters."""
+
+import subprocess
+import sys
+
+from benchmarks.timing import Result, command, median_command, median_seconds, randint_seconds
+from rollsheet import load_rules
+from rollsheet.games import SHIPPED
+from rollsheet.referee.orders import Order
+
+
+def in_process():
+    order = Order(load_rules("traveller"))
+
+    def roll():
+        for serial in range(2_000):
+            order.character(1, serial)
+
+    calls = median_seconds(roll) / 2_000 / randint_seconds()
+    yield Result("A Traveller character with its story, in process", calls, 700, " calls")
+
+
+def through_json():
+    for game in SHIPPED:
+        count, target = (10_000, 1_000) if game == "traveller" else (4_000, 3_500)
+        took = median_command("roll", game, "--seed", 1, "--format", "json", "-n", count, runs=3)
+        work = f"A character through `roll {game} --format json`"
+        yield Result(work, took / count / randint_seconds(), target, " calls")
+
+
+def cold_start():
+    bare = median_seconds(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True), 21)
+    ratio = median_command("roll", "traveller", runs=21) / bare
+    yield Result("`roll traveller`, cold, against `python -c pass`", ratio, 25, "×")
+
+
+def large_runs():
+    roll = ("roll", "traveller", "--seed", 1, "--format", "json", "-n")
+    (short, small), (long, large) = command(*roll, 10_000), command(*roll, 100_000)
+    yield Result("100,000 characters against 10,000: time", long / short, 11, "×")
+    yield Result("100,000 characters against 10,000: memory", large / small, 1.1, "×")
+    yield Result("100,000 characters: memory", large, 150, " MB")
+
+
+def to_order():
+    require = ("--require", "Pilot>=2", "--require", "age<=38")
+    took = median_command("roll", "traveller", "-n", 20, *require)
+    yield Result("20 travellers with `Pilot>=2` and `age<=38`", took, 2, " s")

@@ -1,0 +1,191 @@
+"""What happens to a saved character when its inputs, its rules or its table change."""
+
+from pathlib import Path
+
+import pytest
+
+from rollsheet.campaign.folder import Campaign
+from rollsheet.core.errors import Refusal
+
+PACK = """\
+extends = "stargate"
+[templates.geologist]
+name = "Geologist"
+attributes = {{ muscle = "{muscle}", flex = "{flex}", savvy = "3D" }}
+skills = ["climb", "swim", "dodge", "drive", "survival"]
+"""
+KIM = """\
+game = "stargate"
+packs = ["ours.toml"]
+[answers]
+name = "Kym"
+template = "geologist"
+skills = { "muscle/climb" = "2d", "muscle/swim" = "2D", "flex/drive" = "2D", "flex/dodge" = "1D" }
+"""
+SCOUTS = 'extends = "traveller"\n[careers.scouts]\n'
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+
+
+def edit(name, old, new):
+    write(name, Path(name).read_text("utf-8").replace(old, new, 1))
+
+
+def move_a_die_to_flex():
+    write("packs/ours.toml", PACK.format(muscle="2D", flex="4D"))
+
+
+@pytest.fixture
+def kim(cli, cli_json):
+    """A geologist of Muscle 3D and Flex 3D, saved and accepted. Calling it gives her JSON."""
+    write("packs/ours.toml", PACK.format(muscle="3D", flex="3D"))
+    write("campaign.toml", '[stargate]\npacks = ["ours.toml"]\n')
+    write("kim.toml", KIM)
+    cli("accept kim.toml")
+    return lambda: cli_json("show kim.toml")[0]
+
+
+def test_an_edit_by_hand_takes_effect(kim, cli):
+    edit("kim.toml", '"flex/dodge" = "1D"', '"savvy/survival" = "1D"')
+    assert kim()["totals"]["Savvy/Survival"] == "4D"
+    cli("check kim.toml")
+
+
+def test_a_change_that_leaves_the_sheet_alone_is_nothing(kim, cli):
+    before = Path("kim.toml").read_bytes()
+    edit("packs/ours.toml", "[templates", "[species.jaffa]\nmax-move = 14\n[templates")
+    assert cli("show kim.toml --private").stderr == ""
+    cli("check kim.toml")
+    assert Path("kim.toml").read_bytes() == before
+
+
+def test_a_change_that_alters_the_sheet_waits_for_accept(kim, cli):
+    move_a_die_to_flex()
+    assert kim()["attributes"]["Muscle"] == "3D"
+    assert "Muscle: 3D -> 2D" in cli("show kim.toml").stderr
+    assert "Muscle/Climb: 5D -> 4D" in cli("check kim.toml", 1).stdout
+    assert "Flex: 3D -> 4D" in cli("accept kim.toml").stdout
+    assert kim()["attributes"] == {"Muscle": "2D", "Flex": "4D", "Savvy": "3D"}
+    cli("check kim.toml")
+
+
+def test_no_typo_fix_award_or_adjustment_takes_the_change_in_passing(kim, cli):
+    move_a_die_to_flex()
+    edit("kim.toml", 'name = "Kym"', 'name = "Kim"')
+    cli("advance . --end-night 9")
+    cli("advance kim.toml --adjust Muscle=+1 --reason Training")
+    now = kim()
+    assert (now["name"], now["facts"]["character_points"]) == ("Kim", 9)
+    assert now["attributes"] == {"Muscle": "3D+1", "Flex": "3D", "Savvy": "3D"}
+    assert now["totals"]["Muscle/Climb"] == "5D+1"
+    assert "accept the change first" in cli("advance kim.toml --buy Climb", 2).stderr
+    cli("accept kim.toml")
+    assert kim()["attributes"]["Muscle"] == "2D+1"
+
+
+def test_a_builder_cannot_change_a_choice_while_a_change_waits(kim):
+    move_a_die_to_flex()
+    campaign = Campaign(Path())
+    opened = campaign.open(Path("kim.toml"))
+    with pytest.raises(Refusal, match="accept the change first"):
+        campaign.save(opened, opened.character.with_answer("template", "marine"))
+    assert campaign.save(opened, opened.character.with_answer("name", "Kim")).changes
+
+
+def test_keep_holds_the_old_values_as_adjustments_and_prices_follow_them(kim, cli):
+    before = kim()
+    move_a_die_to_flex()
+    cli("accept kim.toml --keep")
+    after = kim()
+    assert (after["attributes"], after["totals"]) == (before["attributes"], before["totals"])
+    assert {line["reason"] for line in after["ledger"]} == {"kept through a change of rules"}
+    cli("check kim.toml")
+    cli("advance . --end-night 9")
+    cli("advance kim.toml --buy Climb")
+    assert (kim()["totals"]["Muscle/Climb"], kim()["ledger"][-1]["price"]) == ("5D+1", 5)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_veteran_outlives_a_change_that_would_rewrite_its_life(cli, cli_json, seed):
+    write("packs/ours.toml", SCOUTS)
+    cli(
+        f"roll traveller --seed {seed} --set career=scouts --set name=Vet --pack packs/ours.toml --save ."
+    )
+    kept = ("finished", "attributes", "skills", "facts", "lists", "story")
+    (before,) = cli_json("show vet.toml")
+    write("packs/ours.toml", SCOUTS + "dm = { Dex = 2, Edu = 2, Soc = 2 }\npension = true")
+    cli("check vet.toml", 1)
+    assert cli_json("show vet.toml") == [before]
+    cli("accept vet.toml --keep")
+    (after,) = cli_json("show vet.toml")
+    assert {key: after[key] for key in kept} == {key: before[key] for key in kept}
+    cli("advance vet.toml --adjust Strength=+1 --money 7 --reason Training")
+    (later,) = cli_json("show vet.toml")
+    assert later["attributes"]["Strength"] == before["attributes"]["Strength"] + 1
+    assert int(later["facts"]["upp"][0], 16) == later["attributes"]["Strength"]
+    assert later["facts"]["credits"] == before["facts"]["credits"] + 7
+
+
+def test_a_choice_that_became_illegal_is_kept_and_flagged(kim, cli):
+    write("packs/ours.toml", 'extends = "stargate"')
+    assert kim()["facts"]["template"] == "Geologist"
+    cli("accept kim.toml")
+    assert [p["where"] for p in kim()["problems"]] == ["template"]
+    assert 'template = "geologist"' in Path("kim.toml").read_text("utf-8")
+
+
+def test_a_character_keeps_its_creation_options_and_is_offered_a_rebuild(cli, cli_json):
+    write("campaign.toml", "[exemplar]\nbudget = 40\n")
+    cli("roll exemplar --seed 1 --set name=Old --save .")
+    assert cli_json("roll exemplar --option budget=25")[0]["facts"]["budget"] == 25
+    write("campaign.toml", "[exemplar]\nbudget = 50\n")
+    assert cli_json("show old.toml")[0]["facts"]["budget"] == 40
+    assert "budget is 40 (the table: 50)" in cli("check old.toml").stdout
+    cli("accept old.toml --rebuild")
+    assert cli_json("show old.toml")[0]["facts"]["budget"] == 50
+    assert cli_json("show bin/old.toml")[0]["facts"]["budget"] == 40
+
+
+def test_an_option_in_play_reaches_only_future_entries(kim, cli):
+    low_roll = "--dice '1 1 1' --dice '6 6 6 6 6'"
+    cli("advance . --end-night 99")
+    cli(f"advance kim.toml --buy Muscle {low_roll}")
+    edit("campaign.toml", "]\n", ']\nattribute-roll = "example"\n')
+    cli(f"advance kim.toml --buy Flex {low_roll}")
+    assert kim()["attributes"] == {"Muscle": "3D+1", "Flex": "3D", "Savvy": "3D"}
+    assert kim()["facts"]["character_points"] == 99 - 30 - 15
+
+
+def test_with_its_pack_missing_a_character_is_listed_shown_and_printed_untouched(kim, cli):
+    before, data = kim(), Path("kim.toml").read_bytes()
+    Path("packs/ours.toml").unlink()
+    assert kim() == before
+    assert "read-only" in cli("show . -o kim.pdf").stderr
+    assert "Kym" in cli("party .").stdout
+    for command in ("accept kim.toml", "advance kim.toml --award 3", "edit kim.toml"):
+        assert "read-only" in cli(command, 2).stderr
+    assert Path("kim.toml").read_bytes() == data
+
+
+def test_a_subfolder_plays_under_the_campaign_above_it(kim, cli):
+    cli("roll stargate --set template=geologist --set name=Sub --save npcs")
+    move_a_die_to_flex()
+    assert "Muscle: 3D -> 2D" in cli("check npcs", 1).stdout
+
+
+def test_a_player_who_joins_gets_the_same_totals_and_no_characters(kim, cli, cli_json):
+    cli("share -o rules.zip")
+    cli("join rules.zip player")
+    files = {path.name for path in Path("player").rglob("*.toml")}
+    assert files == {"campaign.toml", "ours.toml"}
+    write("player/kim.toml", KIM)
+    assert cli_json("show player/kim.toml") == [kim()]
+    move_a_die_to_flex()
+    cli("share -o rules.zip --force")
+    assert "--force" in cli("join rules.zip player", 2).stderr
+    cli("join rules.zip player --force")
+    assert cli_json("show player/kim.toml")[0]["attributes"]["Flex"] == "4D"
+    assert '"3D"' in Path("player/bin/ours.replaced").read_text("utf-8")

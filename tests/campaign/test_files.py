@@ -1,0 +1,231 @@
+"""Character files: as people edit them, and through every kind of accident."""
+
+import errno
+import os
+import subprocess
+import sys
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rollsheet
+from rollsheet.campaign.disk import file_stem
+from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.roster import Broken, Roster
+from rollsheet.campaign.toml_writing import comments_in, toml_text
+from rollsheet.core import editing
+from rollsheet.core.character import Entry
+from rollsheet.core.errors import BadInput, Conflict
+
+BY_HAND = """\
+# Ila, for the Tuesday game
+game = "traveller"   # not Exemplar
+
+[answers]
+name = "Ila Voss"  # spelt with one l
+origin = "existing"
+"existing.age" = 30
+
+# as rolled at the table
+[answers."existing.characteristics"]
+strength = 9   # was 10
+
+[answers."existing.skills"]
+pilot = 2  # her pride
+gambling = 1  # her shame
+"""
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    return Campaign(tmp_path)
+
+
+def written(campaign, text, encoding="utf-8"):
+    (path := campaign.folder / "ila.toml").write_bytes(text.encode(encoding))
+    return path
+
+
+def renamed(opened, name):
+    return opened.character.with_answer("name", name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + BY_HAND,
+        BY_HAND.replace("\n", "\r\n"),
+        BY_HAND.replace('"traveller"', '"Traveller"').replace("pilot", "PILOT"),
+        BY_HAND.replace("origin", "Origin").replace('"existing"', '"Existing"'),
+        BY_HAND.replace('"existing.age"', "existing.age").replace("= 30", '= "30"'),
+        BY_HAND.replace('"existing.skills"', "existing.skills"),
+    ],
+    ids=["bom", "crlf", "ids", "keys", "dotted key", "dotted table"],
+)
+def test_a_file_reads_as_people_write_it_and_keeps_their_comments(campaign, text):
+    opened = campaign.open(written(campaign, text))
+    assert opened.sheet.state == "legal"
+    assert [opened.sheet.stat(key).value for key in ("Strength", "Pilot", "age")] == [9, 2, 30]
+    changed = opened.character.with_answer("existing.age", 34)
+    campaign.save(opened, changed.with_answer("existing.skills", {"pilot": 3}))
+    assert campaign.open(opened.path).sheet.stat("age").value == 34
+    assert sorted(comments_in(opened.path.read_text("utf-8"))) == sorted(comments_in(BY_HAND))
+
+
+def test_comments_stay_on_their_lines_through_edits_and_entries(campaign):
+    opened = campaign.open(written(campaign, BY_HAND))
+    opened = campaign.save(opened, renamed(opened, "Ilah Voss"))
+    for amount in (5, 6):
+        entry = Entry("money", amount=amount, reason="Pay")
+        opened = campaign.save(opened, editing.enter(opened.now, entry))
+    opened = campaign.save(opened, editing.take_back(opened.character))
+    text = opened.path.read_text("utf-8")
+    assert 'name = "Ilah Voss"  # spelt with one l' in text
+    assert text.startswith("# Ila, for the Tuesday game\ngame")
+    assert "pilot = 2  # her pride" in text
+    assert list(tomllib.loads(text))[-2:] == ["ledger", "accepted"]
+    assert campaign.open(opened.path).sheet.stat("credits").value == 5
+
+
+@given(st.dictionaries(st.text(), st.text() | st.dictionaries(st.text(), st.text(), max_size=2)))
+def test_any_text_is_written_as_itself(table):
+    text = toml_text(table)
+    assert tomllib.loads(text) == table
+    assert comments_in(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('game = "traveller"\nname = ', "not valid TOML"),
+        ('game = "traveller"\nplayr = "Sam"', "playr: unknown key 'playr'; did you mean 'player'"),
+        ('game = "traveller"\n[options]\nretier = "any"', "did you mean 'retire'"),
+        ('game = "travler"', "did you mean 'traveller'"),
+        ('format = 2\ngame = "traveller"\nnovelty = 1', "newer Rollsheet.*Upgrade"),
+        ('title = "Shopping"', "not a character file"),
+        (BY_HAND.replace("pilot = 2", f"pilot = {10**9}"), "existing.skills: pilot: a level is"),
+        (BY_HAND + "[[ledger]]\nkind = 'money'\namont = 5", r"ledger\[1\].amont.*'amount'"),
+        (BY_HAND + "[accepted]\nsheet = 3", "accepted: cannot be read; delete this table"),
+        ("a = " + "[" * 5000 + "]" * 5000, "nested more than 12"),
+        ("#" * 4_000_001, "larger than the limit"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_file_is_named_with_the_cause_and_left_alone(campaign, text, message):
+    path = written(campaign, text)
+    with pytest.raises(BadInput, match=f"ila.toml: .*{message}"):
+        campaign.open(path)
+    assert path.read_bytes() == text.encode()
+    assert list(campaign.folder.iterdir()) == [path]
+
+
+def test_another_encoding_is_named(campaign):
+    with pytest.raises(BadInput, match="line 5 is not UTF-8"):
+        campaign.open(written(campaign, BY_HAND.replace("Ila Voss", "Muñoz"), "cp1252"))
+
+
+def test_a_line_added_below_the_accepted_sheet_is_not_ignored(campaign):
+    path = campaign.add(rollsheet.roll("traveller", seed=1))
+    path.write_bytes(path.read_bytes() + b'notes = "Owes money"\n')
+    with pytest.raises(BadInput, match=r"notes: does not belong here; move it above \[accepted\]"):
+        campaign.open(path)
+
+
+def test_a_full_disk_leaves_the_old_file(campaign, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    opened = campaign.open(written(campaign, BY_HAND))
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BadInput, match=r"ila\.toml: cannot be written: No space"):
+        campaign.save(opened, renamed(opened, "Lost"))
+    assert opened.path.read_text("utf-8") == BY_HAND
+    assert not list(campaign.folder.glob("*.tmp"))
+
+
+def test_a_process_killed_in_mid_save_leaves_the_old_file_and_no_lock(campaign):
+    path = written(campaign, BY_HAND)
+    dying = """
+import os, pathlib, sys
+from rollsheet.campaign.folder import Campaign
+path = pathlib.Path(sys.argv[1])
+opened = Campaign(path.parent).open(path)
+os.fsync = lambda descriptor: os._exit(9)
+Campaign(path.parent).save(opened, opened.character.with_answer("name", "Lost"))
+"""
+    assert subprocess.run([sys.executable, "-c", dying, path], check=False).returncode == 9
+    assert [row.sheet.name for row in Roster(campaign).rows()] == ["Ila Voss"]
+    opened = campaign.open(path)
+    assert campaign.save(opened, renamed(opened, "Found")).sheet.name == "Found"
+
+
+def test_of_several_writers_one_wins_and_the_rest_are_told(campaign):
+    opened = campaign.open(written(campaign, BY_HAND))
+
+    def write(name):
+        try:
+            return campaign.save(opened, renamed(opened, name)).sheet.name
+        except Conflict:
+            return None
+
+    with ThreadPoolExecutor(4) as pool:
+        winners = [name for name in pool.map(write, "ABCD") if name]
+    assert winners == [campaign.open(opened.path).sheet.name]
+
+
+def test_any_name_gives_a_safe_and_distinct_file(campaign):
+    names = ["../../etc/passwd", "CON", "山田 太郎", "Ila", "ILA", "?*", "Campaign", "é" * 200]
+    made = [rollsheet.roll("traveller", seed=1, settings={"name": name}) for name in names]
+    paths = [campaign.add(each) for each in made]
+    assert [path.stem for path in paths] == [
+        *("etc-passwd", "con-character", "山田-太郎", "ila", "ila-2", "unnamed"),
+        *("campaign-character", "é" * 40),
+    ]
+    assert [campaign.open(path).sheet.name for path in paths] == names
+
+
+@given(st.text())
+def test_no_file_name_has_a_character_that_a_system_forbids(name):
+    assert all(character.isalnum() or character == "-" for character in file_stem(name))
+
+
+@pytest.mark.parametrize("name", ["../x.toml", "a/b.toml", "a\\b.toml", "campaign.toml", "x.txt"])
+def test_no_name_leads_out_of_the_folder(campaign, name):
+    with pytest.raises(BadInput):
+        campaign.path(name)
+
+
+def test_the_bin_gives_back_what_it_took(campaign):
+    binned = campaign.delete(written(campaign, BY_HAND))
+    written(campaign, "game = 'dcs'")
+    assert campaign.restore(binned).read_text("utf-8") == BY_HAND
+    assert len(Roster(campaign).rows()) == 2
+
+
+def test_unlocking_puts_a_copy_in_the_bin(campaign):
+    opened = campaign.open(written(campaign, BY_HAND))
+    opened = campaign.save(
+        opened, editing.enter(opened.now, Entry("money", amount=5, reason="Pay"))
+    )
+    assert not campaign.unlock(opened).character.locked
+    assert [path.read_bytes() for path in campaign.bin.iterdir()] == [opened.data]
+
+
+def test_the_roster_shows_a_broken_file_as_one_row_and_rereads_only_changes(campaign):
+    kept = campaign.add(rollsheet.roll("traveller", seed=1, settings={"name": "Ann"}))
+    written(campaign, "game = ")
+    (campaign.folder / "pack.toml").write_text('extends = "dcs"')
+    roster = Roster(campaign)
+    ann, broken = roster.rows()
+    assert isinstance(broken, Broken)
+    written(campaign, BY_HAND)
+    same, mended = roster.rows()
+    assert same is ann
+    assert mended.sheet.name == "Ila Voss"
+    opened = campaign.open(kept)
+    campaign.save(opened, replace(opened.character, player="Sam"))
+    assert roster.rows()[0].character.player == "Sam"

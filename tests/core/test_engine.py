@@ -1,0 +1,167 @@
+"""The core's own promises, on a game small enough to check by eye."""
+
+import datetime
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from rollsheet.core import editing
+from rollsheet.core.character import Entry
+from rollsheet.core.dice import D6
+from rollsheet.core.errors import Refusal
+from rollsheet.core.evaluate import evaluate
+from rollsheet.core.game import Game, Rules
+from rollsheet.core.pack import Pack
+from rollsheet.core.questions import Row
+from rollsheet.core.sheet import Budget, Sheet, Stat
+from rollsheet.referee.orders import finish
+
+DAY = datetime.date(2026, 5, 17)
+
+
+def create(draft, ask):
+    draft["luck"] = luck = ask.roll("luck", D6, "Luck")
+    barred = {"noble": "needs Luck 5"} if luck < 5 else {}
+    trade = ask.choose("trade", {"smith": "Smith", "noble": "Noble"}, "Trade", barred=barred)
+    draft["skills"] = ask.allocate(
+        f"{trade}.skills",
+        "Skills",
+        lambda values: [Row(s, s.title(), values.get(s, 0), high=3) for s in ("ride", "haggle")],
+        lambda values: Budget("Points", 4, sum(values.values()), must_spend=True),
+    )
+
+
+def sheet(draft):
+    def stat(name, value):
+        return Stat(name.title(), value, [("bought", value)], trait=name)
+
+    skills = [stat(*pair) for pair in draft.get("skills", {}).items()]
+    return Sheet(attributes=[stat("luck", draft.get("luck", 0))], skills=skills)
+
+
+GAME = Game(
+    id="toy",
+    name="Toy",
+    blurb="",
+    folder=Path(),
+    pack=Pack,
+    keys=["luck", "trade", "*.skills"],
+    draft=lambda rules: {},
+    create=create,
+    sheet=sheet,
+)
+RULES = Rules(GAME, Pack(), {})
+NOBLE = {"luck": (6,), "trade": "noble", "noble.skills": {"ride": 3, "haggle": 1}}
+
+
+def made(answers=NOBLE, **changes):
+    return evaluate(RULES, replace(RULES.blank(), answers={**answers, **changes}))
+
+
+def entered(*entries):
+    now = made()
+    for entry in entries:
+        now = evaluate(RULES, editing.enter(now, entry._replace(date=DAY, reason="Because")))
+    return now
+
+
+def messages(now):
+    return [problem.message for problem in now.sheet.problems]
+
+
+def test_the_procedure_stops_at_a_missing_roll_and_still_asks_the_name():
+    now = made({}, name="Ann")
+    assert (now.pending.key, now.sheet.finished, now.sheet.name) == ("luck", False, "Ann")
+
+
+def test_an_answer_that_no_longer_fits_is_pending_with_the_reason_and_comes_back():
+    before = made()
+    unlucky = editing.answer(before, "luck", (2,))
+    assert [q.key for q in editing.undone(before, unlucky)] == ["trade", "noble.skills"]
+    now = evaluate(RULES, unlucky)
+    assert (now.pending.key, now.pending.stale) == ("trade", "Noble: needs Luck 5")
+    assert evaluate(RULES, editing.answer(now, "luck", (6,))).sheet == before.sheet
+
+
+def test_a_waiver_opens_a_barred_choice():
+    now = evaluate(RULES, editing.waive(made(luck=(2,)), "trade/noble:barred", "A foundling"))
+    assert now.sheet.state == "legal"
+    assert [problem.waived for problem in now.sheet.waived] == ["A foundling"]
+
+
+def test_overspending_is_a_problem_and_its_waiver_lapses_when_the_amount_changes():
+    now = made(**{"noble.skills": {"ride": 3, "haggle": 2}})
+    assert messages(now) == ["Points: 1 over budget (5 spent of 4)"]
+    now = evaluate(RULES, editing.waive(now, "noble.skills:overspent", "A gift"))
+    assert messages(now) == []
+    more = now.question("noble.skills").stepped("haggle", 1)
+    assert messages(evaluate(RULES, editing.answer(now, "noble.skills", more))) == [
+        "Points: 2 over budget (6 spent of 4)"
+    ]
+
+
+def test_a_stepper_stops_at_the_rows_bounds():
+    question = made().question("noble.skills")
+    assert question.stepped("ride", 1) == {"ride": 3, "haggle": 1}
+    assert question.stepped("haggle", -5) == {"ride": 3}
+
+
+def test_ids_typed_in_another_case_are_read_and_misspelt_ones_reported():
+    assert made(trade="NOBLE", **{"noble.skills": {"Ride": 3, "HAGGLE": 1}}).sheet == made().sheet
+    now = made(traed="smith", **{"noble.skills": {"ride": 3, "hagle": 1}})
+    assert messages(now) == [
+        "unknown entry 'hagle'; did you mean 'haggle'?",
+        "unknown answer 'traed'; did you mean 'trade'?",
+    ]
+    assert now.question("noble.skills").stepped("ride", -1) == {"ride": 2, "hagle": 1}
+
+
+def test_finishing_only_adds():
+    begun = made(**{"noble.skills": {"haggle": 3}})
+    assert not begun.sheet.finished
+    done = finish(RULES, begun.character)
+    assert done.answers == {**NOBLE, "noble.skills": {"haggle": 3, "ride": 1}}
+
+
+def test_the_first_entry_locks_all_but_text():
+    now = entered(Entry("adjust", trait="ride", amount=2))
+    assert now.sheet.stat("Ride").explained == "Ride 5 = 3 (bought) + 2 (referee: Because)"
+    with pytest.raises(Refusal, match="locked"):
+        editing.answer(now, "luck", (1,))
+    assert editing.answer(now, "name", " Ann ").answers["name"] == "Ann"
+
+
+def test_a_draft_takes_no_entry_and_an_adjustment_needs_a_reason():
+    with pytest.raises(Refusal, match="still a draft"):
+        editing.enter(made({}), Entry("money", DAY, amount=5, reason="Pay"))
+    with pytest.raises(Refusal, match="needs a reason"):
+        editing.enter(made(), Entry("money", DAY, amount=5))
+
+
+def test_money_and_gear_cannot_go_below_nothing():
+    with pytest.raises(Refusal, match="cannot pay 6 out of 5"):
+        entered(Entry("money", amount=5), Entry("money", amount=-6))
+    with pytest.raises(Refusal, match="cannot lose 3"):
+        entered(Entry("gear", trait="Rope", amount=2), Entry("gear", trait="rope", amount=-3))
+    gone = entered(Entry("gear", trait="Rope", amount=2), Entry("gear", trait="rope", amount=-2))
+    assert not gone.sheet.listings
+
+
+def test_a_correction_is_a_new_entry_and_what_it_breaks_is_kept_and_flagged():
+    earlier = (Entry("money", amount=50), Entry("money", amount=-30))
+    corrected = entered(*earlier, Entry("correct", corrects=1, amount=40))
+    assert corrected.sheet.stat("money").value == 10
+    assert corrected.sheet.ledger[0].remark == "was 50; corrected by entry 3"
+    cancelled = entered(*earlier, Entry("cancel", corrects=1))
+    assert len(cancelled.character.ledger) == 3
+    assert [problem.where for problem in cancelled.sheet.problems] == ["ledger.2"]
+    with pytest.raises(Refusal, match="no earlier entry 9"):
+        entered(*earlier, Entry("cancel", corrects=9))
+
+
+def test_an_entry_that_no_longer_fits_after_unlocking_is_kept_and_flagged():
+    veteran = replace(entered(Entry("adjust", trait="haggle", amount=1)).character, unlocked=True)
+    now = evaluate(RULES, editing.answer(evaluate(RULES, veteran), "noble.skills", {"ride": 3}))
+    assert now.sheet.ledger[0].remark == "not counted: the sheet has no 'haggle'"
+    assert [problem.where for problem in now.sheet.problems] == ["ledger.1"]

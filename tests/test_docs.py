@@ -1,0 +1,64 @@
+"""The examples in the README and under docs/ run, and print what they say.
+
+Each page runs in an empty folder with a copy of examples/. A `toml` block that starts with
+`# file: NAME` is written there. In a `console` block each `$ ` line is run, and the lines under
+it must be its output, where `...` stands for anything. `python` blocks with `>>>` are doctests.
+"""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from rollsheet.cli.main import rollsheet
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def run(command, expected):
+    program, *arguments = shlex.split(command, comments=True)
+    assert program == "rollsheet"
+    result = CliRunner().invoke(rollsheet, arguments, catch_exceptions=False)
+    output = result.output.replace("\\", "/") if "\\" not in expected else result.output
+    if expected.strip():
+        matches = doctest.OutputChecker().check_output(expected, output, LOOSELY)
+        assert matches, f"$ {command}\n{output}"
+    else:
+        assert result.exit_code == 0, f"$ {command}\n{output}"
+
+
+@each_page
+def test_examples(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if named := re.match(r"# file: (\S+)", body):
+            Path(named[1]).parent.mkdir(exist_ok=True)
+            Path(named[1]).write_text(body, encoding="utf-8")
+        elif language == "console":
+            for example in re.split(r"^\$ ", body.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+                run(*example.split("\n", 1))
+        elif language == "python" and ">>>" in body:
+            test = doctest.DocTestParser().get_doctest(body, {}, page.name, str(page), 0)
+            assert doctest.DocTestRunner(optionflags=LOOSELY).run(test).failed == 0
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    names = [page.relative_to(ROOT).as_posix() for page in PAGES if page.name != "README.md"]
+    assert [name for name in names if f"({name})" not in readme] == []
