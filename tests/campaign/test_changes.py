@@ -111,9 +111,8 @@ def test_keep_holds_the_old_values_as_adjustments_and_prices_follow_them(kim, cl
 @pytest.mark.parametrize("seed", range(6))
 def test_a_veteran_outlives_a_change_that_would_rewrite_its_life(cli, cli_json, seed):
     write("packs/ours.toml", SCOUTS)
-    cli(
-        f"roll traveller --seed {seed} --set career=scouts --set name=Vet --pack packs/ours.toml --save ."
-    )
+    who = "--set career=scouts --set name=Vet"
+    cli(f"roll traveller --seed {seed} {who} --pack packs/ours.toml --save .")
     kept = ("finished", "attributes", "skills", "facts", "lists", "story")
     (before,) = cli_json("show vet.toml")
     write("packs/ours.toml", SCOUTS + "dm = { Dex = 2, Edu = 2, Soc = 2 }\npension = true")

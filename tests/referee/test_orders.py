@@ -115,8 +115,8 @@ def test_a_crew_from_a_file(cli_json, tmp_path):
 
 def test_the_party_is_the_player_characters(cli, cli_json, tmp_path):
     for name, skills, role in (
-        ("Ann", "pilot = 2, medic = 1", "pc"),
-        ("Bo", "pilot = 1, medic = 1", "pc"),
+        ("Ann", "pilot = 2, medical = 1", "pc"),
+        ("Bo", "pilot = 1, medical = 1", "pc"),
         ("Cy", "pilot = 5, gambling = 1", "npc"),
     ):
         with (tmp_path / f"{name}.toml").open("w", encoding="utf-8") as file:
@@ -124,7 +124,7 @@ def test_the_party_is_the_player_characters(cli, cli_json, tmp_path):
             file.write(f'name = "{name}"\norigin = "existing"\n"existing.skills" = {{ {skills} }}')
     (party,) = cli_json("party .")
     assert party["skills"] == {
-        "Medic": {"values": [1, 1], "best": ["Ann", "Bo"]},
+        "Medical": {"values": [1, 1], "best": ["Ann", "Bo"]},
         "Pilot": {"values": [2, 1], "best": ["Ann"]},
     }
     assert "Gambling" in party["lacking"]

@@ -94,7 +94,7 @@ class Question:
     dice: Dice | None = None
     rows: Sequence[Row] = ()
     prefilled: frozenset[str] = frozenset()
-    """The answered rows that would not be zero without their answers."""
+    """The rows that are not zero when left alone."""
     budget: Budget | None = None
     unit: str = ""
     add: str = ""
@@ -119,12 +119,11 @@ class Question:
         raise BadInput(f"there is no row {row_id!r}", self.key)
 
     def with_row(self, row_id: str, value: int) -> Answer:
-        """This allocation's answer with one row set. Zero is stored only if it may be needed."""
+        """This allocation's answer with one row set. Zero is stored only in a prefilled row."""
         if abs(value) > limits.LEVEL:
             raise BadInput(f"a level is at most {limits.LEVEL:,}", self.key)
         answer = dict(self.answer) if isinstance(self.answer, Mapping) else {}
-        defaulted = any(r.id == row_id and r.value and r.id not in answer for r in self.rows)
-        if value or defaulted or row_id in self.prefilled:
+        if value or row_id in self.prefilled:
             return {**answer, **stored({row_id: value}, self.unit)}
         return {key: number for key, number in answer.items() if key != row_id}
 

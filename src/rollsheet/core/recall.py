@@ -84,12 +84,8 @@ class Recall(Ask):
         )
         fitted = fitting.fit_allocation(self, key, self.answers.get(key, {}), rows, unit)
         question.rows = fitted.rows
-        question.preset = {
-            row.id for row in (rows({}) if fitted.values else fitted.rows) if row.value
-        }
-        if fitted.values:
-            blank = {row.id for row in rows({}) if row.value}
-            question.prefilled = frozenset(blank & fitted.values.keys())
+        untouched = rows({}) if fitted.values else fitted.rows
+        question.prefilled = frozenset(row.id for row in untouched if row.value)
         question.answer = fitted.answer if key in self.answers else None
         if budget:
             question.budget = budget(fitted.values)

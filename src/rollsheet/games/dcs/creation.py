@@ -2,7 +2,6 @@
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Advice, Row, Values
-from rollsheet.core.recall import Unanswered
 from rollsheet.core.sheet import Budget, total
 from rollsheet.core.spelling import counted
 from rollsheet.games.dcs.abilities import (
@@ -120,11 +119,10 @@ def spend_childhood(hero: Hero, ask: Ask) -> None:
 def describe_background(hero: Hero, ask: Ask) -> None:
     """One period follows another until the character's age is reached."""
     ask.chapter("Background")
-    try:
-        hero.background = ask.choose("background", hero.pack.lives, "A life to start from")
-    except Unanswered:
-        # The choice only fills in defaults, so the rest stays open without it.
-        ask.finished = False
+    # The choice only fills in defaults, so the rest stays open without it.
+    hero.background = ask.choose(
+        "background", hero.pack.lives, "A life to start from", meanwhile=hero.background
+    )
     usual_age = hero.pack.lives[hero.background].age
     age = ask.number("age", "Age", usual_age, CHILDHOOD_YEARS, OLDEST)
     hero.starting_age, number = age, 0
