@@ -15,7 +15,7 @@ from rollsheet.cli.builder.lines import (
     WARNING,
     Line,
     advice_lines,
-    cells,
+    flowed,
     wrap,
 )
 from rollsheet.cli.builder.menu import Item, Menu
@@ -64,21 +64,15 @@ class Advancing(Sitting):
 
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         sheet = self.opened.sheet
-        purses = [(budget.label, budget.shown) for budget in sheet.budgets]
+        purses = [(b.label, b.shown) for b in sheet.budgets if b.left or not b.must_spend]
         if (money := sheet.stat(self.now.rules.game.money)) and money.value is not None:
             purses.append((money.name, money.shown))
-        top: list[Line] = []
-        for label, amount in purses:
-            purse = [("", f"{label}: "), (BOLD, amount), ("", "   ")]
-            if top and cells(top[-1] + purse[:-1]) <= width:
-                top[-1] += purse
-            else:
-                top.append(purse)
+        top = flowed(([(DIM, f"{label}: "), (BOLD, amount)] for label, amount in purses), width)
         entries = [
             [(DIM if line in self.before.ledger else "", f"{line.date}  {_said(line)}")]
             for line in sheet.ledger[-max(height - len(top), 1) :]
         ]
-        return [*top, *(entries or [[(DIM, "The ledger is empty.")]])][-height:]
+        return [*top, *(entries or [[(DIM, "The ledger is empty.")]])]
 
     def _main(self) -> Menu:
         game, ledger, items = self.now.rules.game, self.opened.sheet.ledger, []
@@ -133,7 +127,7 @@ class Advancing(Sitting):
         about = words(f"Give its whole path, such as {like}" if like else "", DIM)
         own = Prompt("Name the new trait", self._quote, about)
         items.append(Item(_OWN, partial(self.push, own), mark="+", always=True))
-        menu = Menu("What to buy?", items, at=at, enter="buy")
+        menu = Menu("What to buy?", items, at=at, enter="buy", detail_rows=5)
         menu.chapter = "Advancement"
         return menu
 

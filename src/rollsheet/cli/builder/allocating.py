@@ -8,6 +8,7 @@ from rollsheet.cli.builder import lines as draw
 from rollsheet.cli.builder.asking import Answering
 from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, GOOD, HEADING, WARNING, Line, wrap
 from rollsheet.cli.builder.menu import Item, Menu, Scroll, edited, picked, typing_line
+from rollsheet.cli.builder.row_table import RowTable, is_switch
 from rollsheet.cli.builder.screen import MOVES, Hints, Prompt, Screen, words
 from rollsheet.cli.builder.sitting import Sitting
 from rollsheet.cli.builder.tree import TOP, Tree, Twig
@@ -38,6 +39,8 @@ class Allocating(Screen):
         self._scroll, self._at = Scroll(), 0
         self._twigs: list[Twig] = []
         self.refresh(question)
+        numbered = (n for n, twig in enumerate(self._twigs) if twig.row and not twig.row.heading)
+        self._at = next(numbered, self._at)
 
     def refresh(self, question: Question, row_id: str = "") -> None:
         """Takes the question as it now stands. The cursor stays, or goes to `row_id`."""
@@ -59,15 +62,13 @@ class Allocating(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         top = self._top(width)
         room = height - len(top) - 1
-        rows = max(min(len(self._twigs), room - self._detail_height(room)), 1)
+        rows = max(min(len(self._twigs), room - min(self._detail_rows(width), room // 2)), 1)
         shown = self._scroll.window(self._at, len(self._twigs), rows)
         listed = [twig.row for twig in self._twigs if twig.kind == "row" and twig.row]
-        labels = [2 * row.depth + draw.cells([("", row.label)]) for row in listed]
-        column = min(max(labels, default=0), width // 2)
-        figures = min(max((len(self._shown(row)) for row in listed), default=0), width // 3)
+        table = RowTable(self.question, listed, width)
         lines = []
         for place in shown:
-            line = self._line(self._twigs[place], column, figures, place == self._at)
+            line = self._line(self._twigs[place], table, place == self._at)
             lines.append(picked(line, width) if place == self._at else [("", " "), *line])
         return [
             *top,
@@ -84,10 +85,15 @@ class Allocating(Screen):
             return [("Enter", "set it"), ("Esc", "cancel")]
         stepping = [("←→", "change"), ("0-9", "set")]
         if self._search:
-            return [("↑↓", "move"), stepping[0], ("Enter", "go to it"), ("Esc", "clear")]
+            found = (
+                "add" if self._twig.kind == "own" else "take it" if self._takes() else "go to it"
+            )
+            return [("↑↓", "move"), stepping[0], ("Enter", found), ("Esc", "clear")]
         row, kind = self._twig.row, self._twig.kind
         opens = [("Space", "open")] if kind == "row" and row and self._tree.opens(row) else []
-        enter = {"add": "add", "more": "show"}.get(kind, "done")
+        enter = {"add": "add", "more": "show"}.get(kind, "take it" if self._takes() else "done")
+        if kind == "row" and row and row.heading:
+            opens, enter = [], "close" if row.id in self._opened else "open"
         return [*stepping, ("a-z", "find"), *opens, ("Enter", enter), ("Esc", "back")]
 
     def more(self, width: int) -> list[Line]:
@@ -158,6 +164,9 @@ class Allocating(Screen):
         if twig.kind != "row" or twig.row is None:
             self._enter()
             return
+        if is_switch(twig.row) and not self._tree.opens(twig.row):
+            self._step(-1 if twig.row.can_fall else 1)
+            return
         closing = twig.id if self._tree.opens(twig.row) else self._tree.parent(twig.id)
         if closing == twig.id or closing in self._opened:
             self._opened ^= {closing}
@@ -169,6 +178,8 @@ class Allocating(Screen):
             self._pick_home(self._search)
         elif self._search:
             self._find("")
+            if self._takes():
+                self._step(1)
         elif twig.kind == "add":
             self._name_one(twig.id, twig.row.add if twig.row else self.question.add)
         elif twig.kind == "more":
@@ -176,8 +187,17 @@ class Allocating(Screen):
             self._lay_out()
         elif twig.row and twig.row.heading:
             self._toggle()
+        elif self._takes():
+            self._step(1)
         else:
             self._done()
+
+    def _takes(self) -> bool:
+        """Whether Enter picks the row: one that is had or not, while there are points for it."""
+        row, budget = self._row, self.question.budget
+        if row is None or budget is None or not is_switch(row):
+            return False
+        return row.can_rise and (row.price or row.step) <= budget.left
 
     def _step(self, steps: int) -> None:
         row, self._value, self._settled = self._row, "", True
@@ -202,10 +222,13 @@ class Allocating(Screen):
 
     def _pick_home(self, name: str) -> None:
         homes = [
-            Item(path, partial(self._add, parent, name), f"as a {noun}")
+            Item(path, partial(self._add, parent, name), f"a new {noun}")
             for parent, path, noun in self._tree.homes()
         ]
-        self._sitting.push(Menu(f"Where does {name} go?", homes))
+        if len(homes) == 1:
+            self._add(self._tree.homes()[0][0], name)
+        else:
+            self._sitting.push(Menu(f"Where does {name} go?", homes))
 
     def _name_one(self, parent: str, noun: str) -> None:
         under = words(f"Beneath {self._tree.path(parent)}" if parent else "", DIM)
@@ -238,41 +261,34 @@ class Allocating(Screen):
         typing: Line = []
         if self._value and (row := self._row):
             now = show(row.value, self.question.unit)
-            typing = typing_line(f"from {now} to", self._value)
+            typing = typing_line(f"change {now} to", self._value)
         elif self._search:
             typing = typing_line("find", self._search[-24:])
         return [*top, draw.spread(purse, [*typing, ("", " ")], width)]
 
-    def _shown(self, row: Row) -> str:
-        return row.shown or ("" if row.heading else show(row.value, self.question.unit))
-
-    def _line(self, twig: Twig, column: int, figures: int, at: bool) -> Line:
+    def _line(self, twig: Twig, table: RowTable, at: bool) -> Line:
         indent, row = "  " * twig.depth, twig.row
+        if twig.kind == "done":
+            return [(ACCENT, "  Done")]
         if twig.kind == "more":
             return [(ACCENT, f"▸ {self._tree.spares[TOP]} more")]
         if twig.kind == "own":
-            return [(ACCENT, f"+ Add {self._search} as my own")]
+            return [(ACCENT, f"+ Add my own: {self._search}")]
         if twig.kind == "add" or row is None:
             return [(ACCENT, f"{indent}+ Add my own {row.add if row else self.question.add}")]
         mark = "▾" if row.id in self._opened else "▸" if self._tree.opens(row) else " "
-        style = HEADING if row.heading else BOLD if row.value else DIM if row.barred else ""
-        style = BAD if self._problems(row) else style
-        label = draw.fit([(DIM, f"{indent}{mark} "), (style, row.label)], column + 2)
-        less, more = " ‹"[at and row.can_fall], " ›"[at and row.can_rise]
-        line = [*label, (style or DIM, f" {less} {self._shown(row):>{figures}} {more} ")]
-        budget = self.question.budget
-        if budget and row.price is not None:
-            cost = f"next {show(row.price, budget.unit)}" if row.can_rise else ""
-            line.append((DIM if row.price > budget.left else ACCENT, f"{cost:9} "))
-        return [*line, (DIM, row.barred or row.note)]
+        return table.line(row, mark, at=at, at_fault=bool(self._problems(row)))
 
     def _problems(self, row: Row) -> list[str]:
         problems = self._sitting.now.sheet.problems
         return [p.message for p in problems if (p.where, p.row) == (self.question.key, row.id)]
 
-    def _detail_height(self, room: int) -> int:
-        odds = any(advice.chances for advice in self.question.advice.values())
-        return min(max(room // 4, 5 if odds else 3), room // 2)
+    def _detail_rows(self, width: int) -> int:
+        """The same on every row, so that the list holds still."""
+        advice = dict(self.question.advice)
+        overall = draw.advice_lines(advice.pop("", None), width)
+        fullest = max(advice.values(), key=lambda each: len(each.chances), default=None)
+        return max(1 + len(draw.advice_lines(fullest, width)), 2) + len(overall)
 
     def _detail(self, width: int) -> list[Line]:
         lines, row = [], self._twig.row

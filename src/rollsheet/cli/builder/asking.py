@@ -46,10 +46,10 @@ def dice_prompt(title: str, dice: Dice, then: Callable[[Faces], None], about: Dr
 
     def lines(width: int) -> list[Line]:
         like = " ".join(str(min(dice.sides, 3 + place % 3)) for place in range(dice.number))
-        how = f"Enter rolls {dice}. With real dice, type what they show, such as {like}"
+        how = f"Enter rolls {dice}. With real dice, type what they show, such as {like}."
         return [*wrap(how, width, DIM), *about(width)]
 
-    return Prompt(f"{title} ({dice})", submit, lines, enter="roll", takes_text=False)
+    return Prompt(title, submit, lines, enter="roll", takes_text=False)
 
 
 def choose(sitting: Sitting, flow: Answering, question: Question) -> Screen:
@@ -87,8 +87,8 @@ def roll(flow: Answering, question: Question, dice: Dice) -> Screen:
         else:
             answer(dice.read(typed) if typed.strip() else question.answer)
 
-    how = "Enter keeps these dice. Type r to roll again, or type other faces."
-    title = f"{question.prompt} ({dice}): {shown_faces(question.answer)}"
+    how = f"Enter keeps these dice. Type r to roll {dice} again, or type other faces."
+    title = f"{question.prompt}:  {shown_faces(question.answer)}"
     return Prompt(title, submit, _about(question, how), enter="go on", takes_text=False)
 
 

@@ -7,17 +7,20 @@ from rollsheet.campaign.folder import WAITING, Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli.builder import asking, upkeep
 from rollsheet.cli.builder.allocating import Allocating
-from rollsheet.cli.builder.lines import WARNING, Line
+from rollsheet.cli.builder.lines import WARNING, Line, hints
 from rollsheet.cli.builder.menu import Item, Menu
-from rollsheet.cli.builder.recap import answered, recap, titled
+from rollsheet.cli.builder.recap import answered, attribute_lines, recap, titled
 from rollsheet.cli.builder.screen import Action, Screen, words
 from rollsheet.cli.builder.sitting import Command, Sitting
 from rollsheet.core import editing
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.errors import Refusal
+from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.questions import Question
 from rollsheet.core.spelling import counted
-from rollsheet.referee.orders import Order, finish
+from rollsheet.referee.orders import finish
+
+_MOST_NEWS = 6
 
 
 class Building(Sitting):
@@ -30,15 +33,16 @@ class Building(Sitting):
         self.reopen(opened)
         self._settings = settings
         self._passed: set[str] = set()
+        self._jumped = False
         self._in_turn = False
         """Whether to stop at answered questions too, as after a step back."""
-        self._rolled: tuple[Question, Character] | None = None
+        self._given: tuple[str, Character | None] = ("", None)
+        """The key last answered, and the character that this made."""
 
     def start(self) -> None:
         now = self.now
-        preset = Order(now.rules, self._settings).start.answers if self._settings else {}
         first = now.pending
-        if now.character.answers.keys() <= preset.keys() and not now.character.ledger:
+        if _barely_begun(now):
             first = next((question for question in now.questions if question.answer is None), None)
         keys = [question.key for question in now.questions]
         self._passed = set(keys[: keys.index(first.key)] if first else keys)
@@ -61,25 +65,26 @@ class Building(Sitting):
             self.place = question.key
 
     def back(self) -> None:
-        keys = [question.key for question in self.now.questions]
-        if self.place:
-            before = keys[: keys.index(self.place)]
-            self._in_turn = True
-            self.go(before[-1] if before and not self.now.character.locked else "")
-        else:
+        if not self.place:
             self.say("Everything is saved. Ctrl-C leaves.")
+        elif (position := self._position(self.place)) and not self.now.character.locked:
+            self._in_turn = True
+            self.go(self.now.questions[position - 1].key)
+        else:
+            self._to_overview()
 
     def onward(self) -> None:
         """Goes to the next question that wants an answer, or else to the overview."""
-        questions = self.now.questions
-        keys = [question.key for question in questions]
         self._passed.add(self.place)
-        for question in questions[keys.index(self.place) + 1 :]:
+        for question in self.now.questions[self._position(self.place) + 1 :]:
             fresh = question.answer is None and question.key not in self._passed
-            if self._in_turn or question.open or fresh:
+            if (self._in_turn or question.open or fresh) and not self.now.character.locked:
                 self.go(question.key)
                 return
-        self.go("")
+        if self._jumped and self.now.sheet.finished:
+            self._to_overview()
+        else:
+            self._to_overview("leave" if self.now.sheet.finished else "carry on")
 
     def answer(self, question: Question, given: Answer | None) -> None:
         """Saves an answer and moves on."""
@@ -93,18 +98,17 @@ class Building(Sitting):
 
         def save() -> None:
             self.save(changed, titled(question))
-            self._rolled = (question, changed) if question.kind == "roll" else None
+            self._given = (question.key, self.opened.character)
             then()
 
-        questions = list(self.now.questions)
-        later = questions[[each.key for each in questions].index(question.key) + 1 :]
+        later = self.now.questions[self._position(question.key) + 1 :]
         at_stake = any(each.answer is not None and not each.long for each in later)
         if not at_stake or not (lost := editing.undone(self.now, changed)):
             save()
             return
         about = upkeep.bullets(
             "They stay in the file, and count again if they come to fit.",
-            (f"{titled(each)}: {answered(each)}" for each in lost),
+            (f"{titled(each)} → {answered(each)}" for each in lost),
         )
         menu = Menu(
             f"This change sets aside {counted(len(lost), 'later answer')}",
@@ -121,10 +125,24 @@ class Building(Sitting):
         }
 
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
-        rolled = None
-        if self._rolled and self._rolled[1] is self.opened.character:
-            rolled = self.now.question(self._rolled[0].key)
-        return recap(self.opened.sheet, self.before, rolled, width, height, not beside_sheet)
+        sheet, questions = self.opened.sheet, self.now.questions
+        given = None
+        if self.place and self._given[1] is self.opened.character:
+            given = self.now.question(self._given[0])
+        reached = self._position(self.place) + 1 if self.place else len(questions)
+        ahead = {q.chapter for q in questions} - {q.chapter for q in questions[:reached]}
+        top = [] if beside_sheet else attribute_lines(sheet, self.before, width)
+        earlier, news = recap(sheet, self.before, given, ahead, width)
+        if not self.place:
+            return top
+        room = max(height - len(top), _MOST_NEWS if given else 1)
+        lines = news if len(news) <= room else [*news[: room - 1], hints([("Tab", "the rest")])]
+        while earlier and len(top) + len(earlier[-1]) + len(lines) <= height:
+            lines = earlier.pop() + lines
+        return top + lines
+
+    def _position(self, key: str) -> int:
+        return [question.key for question in self.now.questions].index(key)
 
     def _screen(self, question: Question, row: str) -> Screen:
         if question.kind == "allocate":
@@ -142,33 +160,39 @@ class Building(Sitting):
         return asking.Writing(self, self, question)
 
     def _allocated(self) -> None:
-        question = self.now.question(self.place)
-        budget = question.budget if question else None
-        if question is None or budget is None or not (question.open or budget.left < 0):
+        question = self.now.questions[self._position(self.place)]
+        budget = question.budget
+        if budget is None or not (question.open or budget.left < 0 or _can_spend(question)):
             self.onward()
             return
         choices = [Item("Stay here", self.pop)]
-        if question.open:
+        if budget.left > 0:
             choices.append(Item("Spend the rest for me", partial(self._decide, question)))
-        later = "until then it is a draft" if question.open else "until then it is a problem"
-        choices.append(Item("Go on, and come back later", self.onward, later))
+        if question.open or budget.left < 0:
+            later = f"until then it is a {'draft' if question.open else 'problem'}"
+            choices.append(Item("Go on, and come back later", self.onward, later))
+        else:
+            choices.insert(0, Item("Go on", self.onward, "the rest need not be spent"))
         self.push(Menu(f"{budget.label}: {budget.shown}", choices))
 
-    def _to_overview(self) -> None:
+    def _to_overview(self, at: str = "") -> None:
         self.keep_writing()
-        self.show(self._overview(self.place))
+        self.show(self._overview(at or self.place))
         self.place = ""
 
     def _jump(self, key: str) -> None:
-        self._in_turn = False
+        self._in_turn, self._jumped = False, True
         self.go(key)
 
     def _overview(self, at: str = "") -> Menu:
         now, items = self.now, []
-        if pending := now.pending:
-            items.append(Item("Carry on", partial(self._jump, pending.key), titled(pending)))
+        unspent = (q for q in now.questions if _can_spend(q) and not now.character.ledger)
+        if pending := now.pending or next(unspent, None):
+            items.append(
+                Item("Carry on", partial(self._jump, pending.key), titled(pending), id="carry on")
+            )
             items.append(Item("Finish for me", self._finish, "fills every gap; your answers stay"))
-        items.append(Item("Leave", self.leave, "everything is saved"))
+        items.append(Item("Leave", self.leave, "everything is saved", id="leave"))
         items += upkeep.items(self)
         if now.character.locked:
             unlock = partial(upkeep.unlock, self, partial(self.go, ""))
@@ -182,10 +206,10 @@ class Building(Sitting):
                 items.append(Item(chapter or "Questions"))
             mark = "!" if question.key in at_fault else "?" if question.open else ""
             given, jump = answered(question), partial(self._jump, question.key)
-            detail = words(f"{question.prompt}\n{given}")
+            detail = words(f"{question.prompt} → {given}")
             style = WARNING if mark else ""
             items.append(Item(question.prompt, jump, given, detail, mark, style, question.key))
-        menu = Menu("Pick any answer to change it", items, at=at, enter="open")
+        menu = Menu("Pick any answer to change it", items, at=at, enter="open", detail_rows=2)
         menu.chapter = "Overview"
         return menu
 
@@ -205,7 +229,7 @@ class Building(Sitting):
     def _finish(self) -> None:
         self.save(self._finished(self.now.character), "finishing for you")
         self._passed = {question.key for question in self.now.questions}
-        self.go("")
+        self._to_overview("leave")
         self.say("Finished. Tab shows the sheet, and Ctrl-Z takes it all back.")
 
     def _decide(self, question: Question) -> None:
@@ -215,7 +239,19 @@ class Building(Sitting):
             character if question.kind == "allocate" else character.with_answer(question.key, None)
         )
         given = self._finished(start).answers.get(question.key)
-        if given is None:
+        if given is None or (question.kind == "allocate" and given == question.answer):
             raise Refusal("this one is yours to answer, or to leave as it is")
         changed = editing.answer(self.now, question.key, given)
         self.change(question, changed, partial(self.go, question.key))
+
+
+def _barely_begun(now: Evaluation) -> bool:
+    """Whether it holds no more than `--set` could have given, and so starts from the top."""
+    work = ("roll", "allocate", "choose") if now.sheet.finished else ("roll", "allocate")
+    worked = any(q.answer is not None and q.kind in work for q in now.questions)
+    return not worked and not now.character.ledger
+
+
+def _can_spend(question: Question) -> bool:
+    left = question.budget.left if question.budget else 0
+    return any(row.can_rise and 0 < (row.price or row.step) <= left for row in question.rows)

@@ -19,6 +19,7 @@ from rollsheet.cli.builder.lines import (
     spread,
     wrap,
 )
+from rollsheet.cli.builder.screen import Screen
 from rollsheet.cli.builder.sitting import Sitting
 from rollsheet.core.sheet import Sheet
 from rollsheet.core.spelling import counted
@@ -44,6 +45,7 @@ class Frame:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._side: tuple[Sheet | None, int, list[Line]] = (None, 0, [])
+        self._above: tuple[object, int] = (None, 0)
 
     def draw(self, columns: int, rows: int, keys: Line) -> list[Line]:
         """Every line of the terminal."""
@@ -69,12 +71,17 @@ class Frame:
 
     def _main(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         screen = self._sitting.screens[-1]
-        top: list[Line] = []
-        if not screen.whole:
-            room = min(max(height - 1 - screen.wants(width), _LEAST_CONTEXT), height // 2)
-            top = self._sitting.context(width, room, beside_sheet)
+        top = [] if screen.whole else self._context(screen, width, height, beside_sheet)
         top.append(rule(width, screen.chapter))
         return padded([*top, *screen.draw(width, height - len(top))], height)
+
+    def _context(self, screen: Screen, width: int, height: int, beside_sheet: bool) -> list[Line]:
+        """It keeps the height it began with, so that a list holds still while the story grows."""
+        if self._above[0] != (screen, width):
+            room = min(max(height - 1 - screen.wants(width), _LEAST_CONTEXT), height // 2)
+            self._above = ((screen, width), len(self._sitting.context(width, room, beside_sheet)))
+        room = min(self._above[1], height // 2)
+        return padded(self._sitting.context(width, room, beside_sheet), room)
 
     def _sheet(self, width: int, height: int) -> list[Line]:
         sheet = self._sitting.opened.sheet

@@ -80,6 +80,17 @@ def wrap(text: str, width: int, style: str = "", lead: str = "") -> list[Line]:
     ]
 
 
+def flowed(pieces: Iterable[Line], width: int) -> list[Line]:
+    """Pieces in a row, with lines broken only between them."""
+    lines: list[Line] = []
+    for piece in pieces:
+        if lines and cells(lines[-1] + piece) + 2 <= width:
+            lines[-1] += [("", "  "), *piece]
+        else:
+            lines.append(list(piece))
+    return lines
+
+
 def rule(width: int, title: str = "") -> Line:
     """A line across, with any title in it."""
     label = [(DIM, "── "), (HEADING, title), ("", " ")] if title else []

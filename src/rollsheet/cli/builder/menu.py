@@ -25,7 +25,6 @@ from rollsheet.cli.builder.screen import MOVES, Action, Drawing, Hints, Screen, 
 from rollsheet.core import limits
 from rollsheet.core.spelling import fold
 
-_MOST_MEASURED = 30
 _LEAST_ROWS = 5
 
 
@@ -88,7 +87,10 @@ class Scroll:
 
 
 class Menu(Screen):
-    """`intro` goes above the list, and `outro` after the detail of the item under the cursor."""
+    """`intro` goes above the list, and `outro` after the detail of the item under the cursor.
+
+    The detail has room for the longest, unless `detail_rows` says otherwise.
+    """
 
     def __init__(
         self,
@@ -99,9 +101,11 @@ class Menu(Screen):
         *,
         at: str = "",
         enter: str = "choose",
+        detail_rows: int = 0,
     ) -> None:
         self._title, self._items, self._intro, self._outro = title, items, intro, outro
         self._enter, self._scroll = enter, Scroll()
+        self._detail_rows, self._measured = detail_rows, dict[int, int]()
         self.typed = ""
         self._shown = list(items)
         self._at = next((n for n, item in enumerate(items) if at and item.id == at), 0)
@@ -122,7 +126,7 @@ class Menu(Screen):
         rows = max(min(len(self._items), room - min(self._detail_height(width), room // 2)), rows)
         shown = self._scroll.window(self._at, len(self._shown), rows)
         noted = [cells([("", item.label)]) for item in self._items if item.note]
-        column = min(max(noted, default=0), width * 3 // 5)
+        column = min(max(noted, default=0), width // 2)
         lines = [self._row(place, column, width) for place in shown]
         return [
             *top,
@@ -200,7 +204,8 @@ class Menu(Screen):
         return [*(item.detail(width) if item else []), *self._outro(width)]
 
     def _detail_height(self, width: int) -> int:
-        """The same for every item, so that the list holds still. A long list's is a guess."""
-        if len(self._items) > _MOST_MEASURED:
-            return _LEAST_ROWS
-        return max((len(self._detail(item, width)) for item in self._items), default=0)
+        """The same for every item, so that the list holds still."""
+        if not self._detail_rows and width not in self._measured:
+            heights = (len(self._detail(item, width)) for item in self._items)
+            self._measured[width] = max(heights, default=0)
+        return self._detail_rows or self._measured[width]

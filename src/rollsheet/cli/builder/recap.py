@@ -1,13 +1,16 @@
 """A character so far, in a few lines: its answers, its story and the latest results."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 
 from rollsheet.cli.builder.asking import shown_faces
-from rollsheet.cli.builder.lines import ACCENT, BOLD, DIM, GOOD, Line, cells, wrap
+from rollsheet.cli.builder.lines import ACCENT, BOLD, DIM, GOOD, Line, flowed, wrap
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Sheet, show
 
 _SHORT_NAME = 3
+_MOST_SENTENCES = 30
 
 
 def titled(question: Question) -> str:
@@ -35,54 +38,49 @@ def answered(question: Question) -> str:
 
 
 def recap(
-    sheet: Sheet, before: Sheet, rolled: Question | None, width: int, height: int, numbers: bool
-) -> list[Line]:
-    """The attributes, the end of the story, and what the latest change did, which stands out."""
-    top = [_attributes(sheet, before, width)] if numbers and sheet.attributes else []
-    told = 0
-    for old, new in zip(before.story, sheet.story, strict=False):
-        if old != new:
-            break
-        told += 1
-    earlier = [
-        line for each in sheet.story[:told][-height:] for line in wrap(each.text, width, DIM)
-    ]
-    dice = wrap(f"{rolled.prompt}: {answered(rolled)}", width, ACCENT) if rolled else []
-    news = [line for each in sheet.story[told:][-height:] for line in wrap(each.text, width)]
-    gains = wrap(", ".join(_gains(sheet, before)), width, GOOD)[:1]
-    room = height - len(top)
-    if len(dice) + len(news) + len(gains) > room:
-        gains = []
-        if len(dice) + len(news) > room:
-            news = news[len(news) - max(room - len(dice), 0) :]
-    latest = [*earlier, *dice, *news, *gains]
-    return [*top, *latest[max(len(latest) - room, 0) :]]
+    sheet: Sheet, before: Sheet, given: Question | None, ahead: Collection[str], width: int
+) -> tuple[list[list[Line]], list[Line]]:
+    """The story's older sentences, and then the latest results, which stand out.
+
+    `given` is the question just answered. The story stops short of the chapters `ahead`.
+    """
+    story = list(takewhile(lambda line: line.chapter not in ahead, sheet.story))
+    told = sum(1 for _ in takewhile(lambda pair: eq(*pair), zip(before.story, story, strict=False)))
+    earlier = [wrap(line.text, width, DIM) for line in story[:told][-_MOST_SENTENCES:]]
+    news = [row for line in story[told:][-_MOST_SENTENCES:] for row in wrap(line.text, width)]
+    if given is None or given.kind not in ("roll", "choose"):
+        return earlier, news
+    dice = f"{given.prompt}: {answered(given)}   " if given.dice else ""
+    gains = ", ".join(gain for name, gain in _gains(sheet, before) if name != given.prompt)
+    result = [[(ACCENT, dice), (GOOD, gains)]] if dice or gains else []
+    return earlier, [*result, *news] if dice else [*news, *result]
 
 
-def _attributes(sheet: Sheet, before: Sheet, width: int) -> Line:
+def attribute_lines(sheet: Sheet, before: Sheet, width: int) -> list[Line]:
+    """The attributes, under short names if the whole ones take more than a line."""
     was = {stat.key: stat.value for stat in before.attributes}
+    names = [stat.name for stat in sheet.attributes]
 
-    def line(letters: int | None) -> Line:
-        return [
-            piece
-            for stat in sheet.attributes
-            for piece in (
-                (DIM, f"{stat.name[:letters]} "),
-                (BOLD if was.get(stat.key) == stat.value else f"{BOLD} {GOOD}", stat.shown),
-                ("", "  "),
-            )
-        ][:-1]
+    def lines(labels: Iterable[str]) -> list[Line]:
+        pieces: list[Line] = []
+        for label, stat in zip(labels, sheet.attributes, strict=True):
+            style = BOLD if was.get(stat.key) == stat.value else f"{BOLD} {GOOD}"
+            pieces.append([(DIM, f"{label} "), (style, "?" if stat.value is None else stat.shown)])
+        return flowed(pieces, width)
 
-    return line(None) if cells(line(None)) <= width else line(_SHORT_NAME)
+    whole = lines(names)
+    return whole if len(whole) < 2 else lines(_short(name, names) for name in names)
 
 
-def _gains(sheet: Sheet, before: Sheet) -> Iterator[str]:
-    """Numbers that the story changed. A player who steps a row can see what that did."""
-    if sheet.story != before.story:
-        was = {stat.key: stat for stat in (*before.attributes, *before.skills)}
-        for stat in (*sheet.attributes, *sheet.skills):
-            old = was.get(stat.key)
-            if old is None or old.value is None:
-                yield from [f"{stat.name} {stat.shown}"] if stat.value is not None else []
-            elif old.value != stat.value:
-                yield f"{stat.name} {old.shown} → {stat.shown}"
+def _short(name: str, names: Sequence[str]) -> str:
+    starts = (name[:size] for size in range(_SHORT_NAME, len(name)))
+    return next((s for s in starts if sum(each.startswith(s) for each in names) == 1), name)
+
+
+def _gains(sheet: Sheet, before: Sheet) -> Iterator[tuple[str, str]]:
+    was = {stat.key: stat for stat in (*before.attributes, *before.skills)}
+    for stat in (*sheet.attributes, *sheet.skills):
+        old = was.get(stat.key)
+        if stat.value is not None and (old is None or old.value != stat.value):
+            first = f"{old.shown} → " if old and old.value is not None else ""
+            yield stat.name, f"{stat.name} {first}{stat.shown}"

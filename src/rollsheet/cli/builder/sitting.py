@@ -67,7 +67,7 @@ class Sitting(ABC):
 
     @abstractmethod
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
-        """What stays in view above the screen, in at most `height` lines."""
+        """What stays in view above the screen, in `height` lines if it can be."""
 
     def commands(self) -> Mapping[str, Command]:
         """Keys of its own that work on every screen."""

@@ -12,7 +12,8 @@ TOP = ""
 
 
 class Twig(NamedTuple):
-    """A line of the tree: a `row`, or a way to `add` beneath or see `more` of the row `id`."""
+    """A line of the tree. Its kind is `row`, or one of the actions: `add` beneath the row `id`,
+    see `more`, add the search as one's `own`, or be `done`."""
 
     kind: str
     id: str
@@ -57,17 +58,19 @@ class Tree:
         return top + [(row.id, self.path(row.id), row.add) for row in self.rows if row.add]
 
     def browsed(self, opened: Collection[str], pinned: Collection[str]) -> list[Twig]:
-        """Every row but the spare ones that are empty, unopened and not `pinned`."""
+        """Every row but the spare ones that are empty, unopened, not free and not `pinned`."""
         seen: set[int] = set()
         for place, row in enumerate(self.rows):
             above = self._above[place]
-            offered = not row.spare or (self.rows[above[-1]].id if above else TOP) in opened
+            parent = self.rows[above[-1]] if above else None
+            free = parent is not None and parent.value > 0 and row.price == 0 and row.can_rise
+            offered = not row.spare or free or (parent.id if parent else TOP) in opened
             if row.value or row.id in pinned or (offered and seen.issuperset(above)):
                 seen.update(above, [place])
         twigs = list(self._with_adders([self.rows[place] for place in sorted(seen)], opened))
         if self.spares[TOP] and TOP not in opened:
             twigs.append(Twig("more", TOP))
-        return [*twigs, Twig("add", TOP)] if self._add else twigs
+        return [*twigs, *[Twig("add", TOP)] * bool(self._add), Twig("done", TOP)]
 
     def found(self, typed: str) -> list[Twig]:
         """The rows that a search fits, beneath their parents."""
