@@ -14,8 +14,6 @@ from rollsheet.games.stargate.traits import Trait
 
 LULL = "lull"
 POINTS = "character points"
-IMPROVED = "character points"
-"""The source, in a trait's working, of the steps bought in play."""
 NEW_PLUS_SKILL_PRICE = 2
 ATTRIBUTE_PRICE_PER_DIE = 10
 
@@ -187,7 +185,7 @@ def _buy(recruit: Recruit, entry: Entry) -> str:
         refund = entry.price // 2
         recruit.spent.add(f"{name} refunds", -refund)
         return f"{name} stays at {die_code(recruit.rating(trait))}{rolled}; {refund} points back"
-    return _change(recruit, trait, step(recruit, trait) if trait else 1, IMPROVED) + rolled
+    return _change(recruit, trait, step(recruit, trait) if trait else 1, POINTS) + rolled
 
 
 def _contest(recruit: Recruit, attribute: Trait, entry: Entry) -> tuple[bool, str]:
@@ -227,7 +225,7 @@ def _find(recruit: Recruit, typed: str) -> tuple[Recruit, Trait | None]:
             f"{unknown(typed, names, 'trait')} (a new skill is written {attribute}/Name, "
             f"and a new specialization {skill}/Name)"
         )
-    return recruit.knowing(path), path[-1]
+    return recruit.knowing([typed]), path[-1]
 
 
 def _species(recruit: Recruit) -> Species:

@@ -112,6 +112,7 @@ def pick_skills(recruit: Recruit, ask: Ask) -> None:
         advise=odds.skill_adviser(recruit),
     )
     recruit.budgets.append(rows.skill_budget(recruit, dice))
+    recruit.own = recruit.own_with(dice)
     recruit.spend_skill_dice(dice)
 
     for trait in map(recruit.trait, list(recruit.held)):

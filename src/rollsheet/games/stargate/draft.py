@@ -77,15 +77,18 @@ class Recruit:
         """The pack's trait with this id, or the player's own."""
         return self.tree.traits.get(trait_id) or self.own[fold(trait_id)]
 
-    def adopt(self, traits: Iterable[Trait]) -> None:
-        """Remembers those of these traits that the player named."""
-        if new := {fold(t.id): t for t in traits if t.own and fold(t.id) not in self.own}:
-            self.own = self.own | new
+    def own_with(self, paths: Iterable[str]) -> dict[str, Trait]:
+        """`own`, and the skills and specializations that these paths would add to it."""
+        own = dict(self.own)
+        for path in paths:
+            if path not in self.tree.traits:
+                own |= {fold(step.id): step for step in self.tree.follow(path, own) if step.own}
+        return own
 
-    def knowing(self, traits: Iterable[Trait]) -> "Recruit":
-        """A view of this character that has adopted these traits, so that they can be priced."""
+    def knowing(self, paths: Iterable[str]) -> "Recruit":
+        """A view of this character that knows of these traits, so that they can be priced."""
         view = copy(self)
-        view.adopt(traits)
+        view.own = self.own_with(paths)
         return view
 
     def every_trait(self) -> list[Trait]:

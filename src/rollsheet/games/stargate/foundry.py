@@ -34,8 +34,8 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
 
     snaps = [Passage(each.name, each.note) for each in sheet.attributes if each.note]
     looks = [each for each in sheet.passages if each.title == "Description"]
-    private = [each for each in sheet.passages if each.private]
-    others = [each for each in sheet.passages if each not in looks and not each.private]
+    past = [each for each in sheet.passages if each.private or each.title == "Background"]
+    others = [each for each in sheet.passages if each not in (*looks, *past)]
     equipment = [item for each in sheet.listings if each.title == EQUIPMENT for item in each.items]
     return {
         "name": sheet.title,
@@ -61,7 +61,7 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
             "weight": content("weight_kg"),
             "description": {"content": _sections([*looks, *snaps])},
             "personality": {"content": _sections(others)},
-            "background": {"content": _sections(private)},
+            "background": {"content": _sections(past)},
         },
         "items": [
             *(

@@ -54,6 +54,7 @@ Years = Annotated[int, Field(ge=1, le=OLDEST)]
 Centimetres = Annotated[int, Field(ge=1, le=TALLEST)]
 Kilograms = Annotated[int, Field(ge=1, le=HEAVIEST)]
 Ages = Annotated[tuple[Years, Years], AfterValidator(_rising)]
+Heights = Annotated[tuple[Centimetres, Centimetres], AfterValidator(_rising)]
 Metres = Annotated[int, Field(ge=1, le=100)]
 Lines = Annotated[tuple[Annotated[str, Field(max_length=2_000)], ...], Field(max_length=1_000)]
 AttributeId = Annotated[str, ref("attributes")]
@@ -102,9 +103,10 @@ class Gear(Described):
 
 
 class NameList(Names):
-    """Names, with the genders of the rolled characters who bear them."""
+    """Names, with the genders of the rolled characters who bear them, and any heights of theirs."""
 
     genders: tuple[Name, ...] = ()
+    height: Heights | None = None
 
 
 class Species(Described):
@@ -121,8 +123,8 @@ class Species(Described):
     source: Source = "ours"
 
     age: Ages = (22, 55)
-    height: Annotated[tuple[Centimetres, Centimetres], AfterValidator(_rising)] = (156, 194)
-    weight: Annotated[tuple[Kilograms, Kilograms], AfterValidator(_rising)] = (50, 100)
+    height: Heights = (152, 198)
+    weight: Annotated[tuple[Kilograms, Kilograms], AfterValidator(_rising)] = (46, 106)
     names: tuple[Annotated[str, ref("names")], ...] = ()
     looks: Lines = ()
     arrivals: Lines = ()

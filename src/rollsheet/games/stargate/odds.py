@@ -47,7 +47,7 @@ def skill_adviser(recruit: Recruit) -> Callable[[Values, str], Advice | None]:
         nonlocal built
         if not row_id:
             return None
-        built = built or recruit.supposing(recruit.attributes, dice)
+        built = built or recruit.knowing(dice).supposing(recruit.attributes, dice)
         trait = built.trait(row_id)
         if trait.kind != "skill" and row_id not in built.held:
             return None

@@ -1,11 +1,14 @@
 """What a referee can set and require, and why an order is impossible."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rollsheet.core.brief import Brief, Measure, Setting
 from rollsheet.core.dice import die_code
 from rollsheet.core.errors import Unmet
+from rollsheet.core.evaluate import generate
 from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
 from rollsheet.core.sheet import PIPS
@@ -16,6 +19,7 @@ from rollsheet.games.stargate.planning import Need, Order, plan
 from rollsheet.games.stargate.sheet import MEASUREMENTS, METRES
 
 MOST_EXPERIENCE = 2_000
+POINTS_TO_TRY, MOST_TRIES = 40_000, 400
 
 
 def settings(rules: Rules[StargatePack]) -> Mapping[str, Setting]:
@@ -98,9 +102,12 @@ def vet(brief: Brief) -> None:
     ):
         raise Unmet(f"the points required do not fit an experience of {order.experience:,}")
     if plan(order):
+        if order.experience and order.needs:
+            _try_a_veteran(brief, order.experience)
         return
     if not order.templates and not order.species:
-        raise Unmet(_nobody(brief, order))
+        wanted = listed(map(str, brief.requirements))
+        raise Unmet(f"{wanted} cannot be met: {_nobody(brief, order)}")
     who = _who(order)
     for need in order.needs:
         if not plan(order._replace(needs=(need,))):
@@ -108,6 +115,25 @@ def vet(brief: Brief) -> None:
     raise Unmet(
         f"{listed(map(_shown, order.needs))} cannot be met together: {who} has "
         f"too few attribute dice and skill dice, or they contradict each other"
+    )
+
+
+def _try_a_veteran(brief: Brief, points: int) -> None:
+    """A long ledger is slow to play out, so a veteran gets fewer attempts than other orders."""
+    attempts = min(POINTS_TO_TRY // points, MOST_TRIES)
+    start = replace(brief.rules.blank(), answers=brief.answers)
+    wanted = [each for each in brief.requirements if each.measure.kind != "fact"]
+    misses: Counter[str] = Counter()
+    for _ in range(attempts):
+        sheet = generate(start, brief).sheet
+        if not (
+            missed := [str(each) for each in wanted if not each.allows(each.measure.of(sheet))]
+        ):
+            return
+        misses.update(missed)
+    raise Unmet(
+        f"none of {attempts} attempts with an experience of {points:,} met every requirement. "
+        f"{misses.most_common(1)[0][0]} failed most: ease it, or set more experience"
     )
 
 
@@ -141,8 +167,7 @@ def _against(brief: Brief, species: Species, needs: tuple[Need, ...], points: in
     for need in needs:
         low, high = species.bounds(need.trait.attribute)
         if need.trait.kind == "attribute" and not any(map(need.allows, range(low, high + 1))):
-            span = f"{species.name} {need.trait.name} is {die_code(low)} to {die_code(high)}"
-            return f"{_shown(need)} cannot be met: {span}"
+            return f"{species.name} {need.trait.name} is {die_code(low)} to {die_code(high)}"
     moves = [m for m in range(species.move, species.max_move + 1) if brief.allows(MOVE, m)]
     if not moves:
         return f"{species.name} Move is {species.move} to {species.max_move}"
@@ -153,18 +178,14 @@ def _against(brief: Brief, species: Species, needs: tuple[Need, ...], points: in
 
 def _nobody(brief: Brief, order: Order) -> str:
     pack, templates = order.rules.pack, _open_templates(brief)
-    if not templates:
-        return "the requirements rule out every template that could be used"
-    if CUSTOM in templates:
-        species = [s for s in pack.species.values() if brief.allows("species", s.name)]
-        reasons = [_against(brief, each, order.needs, order.experience) for each in species]
-    else:
-        reasons = [
-            f"the {template.name} template is {(kind := pack.species[template.species]).name}, "
-            f"and {_against(brief, kind, order.needs, order.experience)}"
-            for template in map(pack.templates.__getitem__, templates[:3])
-        ]
-    return "; ".join(filter(None, reasons)) or "the requirements rule out every species"
+    stock = [pack.templates[key] for key in templates if key != CUSTOM]
+    keys = pack.species if CUSTOM in templates else dict.fromkeys(t.species for t in stock)
+    species = [pack.species[key] for key in keys if brief.allows("species", pack.species[key].name)]
+    if species:
+        return "; ".join(_against(brief, each, order.needs, order.experience) for each in species)
+    if len(templates) == len(stock) == 1:
+        return f"the {stock[0].name} template is {pack.species[stock[0].species].name}"
+    return "no template and species are left to choose from"
 
 
 def _who(order: Order) -> str:

@@ -158,13 +158,18 @@ class RecruitPolicy(Policy[Recruit]):
         left = skill_budget(recruit, dice).left
         leanings, usual = self._leanings(), self._usual_specializations()
 
+        # Whatever the archetype, a doctor knows First Aid and a Marine can shoot.
+        for trade in recruit.listed[:1] if recruit.template else ():
+            if left >= DIE and trade not in dice and self._add(dice, trade):
+                left -= DIE
+
         reserve = left % DIE
         if left >= DIE and not reserve and self.brief.rng.random() < 0.75:
             reserve = SPECIALIZATIONS_TO_A_DIE
         left = reserve + self._raise_skills(dice, left - reserve, leanings)
         # Plus skills overtake a specialization, so it is wasted under a skill that has them.
         useful = {
-            trait.id: leanings.get(trait.skill, 0.1)
+            trait.id: leanings.get(trait.skill, 0.1) * (3 if trait.skill in dice else 1)
             for trait in usual
             if trait.id not in dice
             and not (

@@ -1,5 +1,6 @@
 """The written parts of a rolled character, put together from the pack's sentences."""
 
+import zlib
 from collections.abc import Sequence
 
 from rollsheet.core.policy import Policy
@@ -25,15 +26,14 @@ class Portrait:
 
     def text(self, key: str) -> str:
         """The answer to one of the text questions."""
-        recruit, colour = self.recruit, self.recruit.pack.colour
+        colour = self.recruit.pack.colour
         species, template, archetype = self.species, self.template, self.archetype
         match key:
             case "type":
                 return template.name if template else archetype.name if archetype else ""
             case "name":
-                lists = self._name_lists()
-                fitting = [names for names in lists if find(recruit.gender, names.genders)]
-                return self.policy.name_from(self.policy.any_of(fitting or lists)) if lists else ""
+                lists = self._kindred() or self._name_lists()
+                return self.policy.name_from(self.policy.any_of(lists)) if lists else ""
             case "gender":
                 return self._gender()
             case "description":
@@ -61,7 +61,7 @@ class Portrait:
         if key == "age":
             least, most = (template and template.age) or species.age
         elif key == "height":
-            least, most = species.height
+            least, most = next((n.height for n in self._kindred() if n.height), species.height)
         else:
             least, most = species.weight
             short, tall = species.height
@@ -79,6 +79,9 @@ class Portrait:
         names = self.recruit.pack.names
         return [names[key] for key in self.species.names or names]
 
+    def _kindred(self) -> list[NameList]:
+        return [names for names in self._name_lists() if find(self.recruit.gender, names.genders)]
+
     def _gender(self) -> str:
         wanted = [each for each in self.brief.requirements if each.measure.key == "gender"]
         # A name that was given says nothing sure of its bearer's gender.
@@ -87,9 +90,9 @@ class Portrait:
         genders = [gender for names in self._name_lists() for gender in names.genders]
         genders += [str(each.value) for each in wanted]
         allowed = [gender for gender in genders if self.brief.allows("gender", gender)]
-        return self._one_of_each(
-            allowed[:1] if any(r.comparison == "=" for r in wanted) else allowed
-        )
+        if any(each.comparison == "=" for each in wanted):
+            allowed = allowed[:1]
+        return self.policy.any_of(allowed) if allowed else ""
 
     def _snap(self, attribute: str) -> str:
         snaps, pips = self.recruit.pack.attributes[attribute].snaps, self.recruit.pips(attribute)
@@ -97,4 +100,10 @@ class Portrait:
         return self._one_of_each(snaps[max(reached)]) if reached else ""
 
     def _one_of_each(self, *lists: Sequence[str]) -> str:
-        return " ".join([self.policy.any_of(lines) for lines in lists if lines])
+        return " ".join([self._dealt(lines) for lines in lists if lines])
+
+    def _dealt(self, lines: Sequence[str]) -> str:
+        """Deals the lines round a run like cards, so that a crew's members seldom share one."""
+        deal, place = divmod(self.brief.serial, len(lines))
+        cut = zlib.crc32(f"{self.brief.run} {deal} {lines[0]}".encode())
+        return lines[(cut + place) % len(lines)]

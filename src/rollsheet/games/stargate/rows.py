@@ -88,7 +88,8 @@ def skill_price(trait: Trait, pips: int) -> int:
 
 def skill_budget(recruit: Recruit, values: Values) -> Budget:
     """The skill dice, all of which must be spent."""
-    bought = [(recruit.trait(key), pips) for key, pips in values.items() if pips]
+    named = recruit.knowing(values)
+    bought = [(named.trait(key), pips) for key, pips in values.items() if pips]
     bought.sort(key=lambda each: each[0].order)
     working = [(trait.name, skill_price(trait, pips)) for trait, pips in bought]
     spent = sum([pips for _, pips in working])
@@ -96,13 +97,8 @@ def skill_budget(recruit: Recruit, values: Values) -> Budget:
 
 
 def skill_rows(recruit: Recruit, values: Values) -> list[Row]:
-    """Every skill under its attribute, with its specializations and plus skills beneath it.
-
-    The skills and specializations that the player named in `values` become the recruit's own.
-    """
-    recruit.own = {}
-    for typed in values:
-        recruit.adopt(recruit.tree.follow(typed, recruit.own))
+    """Every skill under its attribute, with its specializations and plus skills beneath it."""
+    recruit = recruit.knowing(values)
     traits = recruit.every_trait()
     dice = {t.id: values[t.id] for t in traits if t.id in values and t.kind != "attribute"}
     built = recruit.supposing(recruit.attributes, dice)

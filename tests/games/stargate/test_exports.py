@@ -1,0 +1,92 @@
+"""The stat block, and the Foundry actor."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from rollsheet import load_rules, roll
+from rollsheet.core.character import Entry
+from rollsheet.formats.export import without_private
+from rollsheet.games.stargate import GAME
+
+FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
+
+
+@pytest.fixture
+def sheet(build):
+    return build(
+        *("3D+1", "3D", "2D+2"),
+        species="human",
+        name="Ada <b>",
+        type="Gunner",
+        skills={"firearms": "2D", "M-16": "1D", "swim": "1D"},
+        background="A secret",
+        description="<script>alert(1)</script>\nTall & thin",
+        quote="Duck.",
+        ledger=[Entry("night", amount=4)],
+        **{"snap.flex": "<i>Quick"},
+    ).sheet
+
+
+def test_the_stat_block(sheet):
+    assert GAME.stat_block(sheet).splitlines() == [
+        "Ada <b>",
+        "Type: Gunner",
+        "Species: Human",
+        "MUSCLE 3D+1: Swim 4D+1",
+        "FLEX 3D: Firearms 5D (roll 7D), Firearms: M-16 6D (roll 7D), +Heavy Weapons 1D, "
+        "+Staff-Beam 1D",
+        "SAVVY 2D+2",
+        "Move: 10",
+        "Character points: 4",
+        "Equipment: Field uniform and vest, Radio, Iris transmitter, Torch, Field dressings, "
+        "Canteen and three days' rations",
+        "Quote: Duck.",
+    ]
+
+
+def test_foundry_counts_pips_from_the_attribute_except_for_a_plus_skill(sheet):
+    actor = GAME.foundry(sheet)
+    system, items = actor["system"], {item["name"]: item for item in actor["items"]}
+    bases = {key: each["base"] for key, each in system["attributes"].items()}
+    assert bases == {"str": 10, "agi": 9, "kno": 8}
+    assert (system["move"]["value"], system["characterpoints"]["value"]) == (10, 4)
+    assert items["Firearms"]["system"] == {"attribute": "agi", "base": 6}
+    assert items["M-16"]["system"] == {"attribute": "agi", "base": 9, "skill": "Firearms"}
+    assert items["Heavy Weapons"]["system"].items() >= {("base", 3), ("isAdvancedSkill", True)}
+    kinds = [items[name]["type"] for name in ("Firearms", "M-16", "Heavy Weapons", "Radio")]
+    assert kinds == ["skill", "specialization", "skill", "gear"]
+    ids = {item["_id"] for item in actor["items"] if re.fullmatch("[A-Za-z0-9]{16}", item["_id"])}
+    assert len(ids) == len(actor["items"])
+
+
+def test_foundry_escapes_html_fields_and_leaves_the_name_as_typed(sheet):
+    actor = GAME.foundry(sheet)
+    assert actor["name"] == "Ada <b>"
+    assert actor["system"]["description"]["content"] == (
+        "<h3>Description</h3><p>&lt;script&gt;alert(1)&lt;/script&gt;</p><p>Tall &amp; thin</p>"
+        "<h3>Flex</h3><p>&lt;i&gt;Quick</p>"
+    )
+
+
+def test_foundry_has_the_background_only_if_it_is_given(sheet):
+    assert "A secret" in GAME.foundry(sheet)["system"]["background"]["content"]
+    assert "A secret" not in json.dumps(GAME.foundry(without_private(sheet)))
+
+
+def test_other_attributes_each_get_a_slot_of_their_own():
+    sheet = roll(load_rules("stargate", packs=[FOUR_ATTRIBUTES]), seed=1).sheet
+    actor = GAME.foundry(sheet)
+    slots = actor["system"]["attributes"]
+    labels = {key: each["label"] for key, each in slots.items()}
+    assert labels == {"str": "Brawn", "agi": "Grace", "kno": "Wits", "per": "Nerve"}
+    skills = [item for item in actor["items"] if item["type"] != "gear"]
+    for item, stat in zip(skills, sheet.skills, strict=True):
+        assert stat.key.startswith(labels[item["system"]["attribute"]])
+
+
+def test_a_blank_character_can_be_exported(build):
+    assert GAME.stat_block(build().sheet) == "Unnamed\nCharacter points: 0"
+    assert GAME.foundry(build().sheet)["items"] == []

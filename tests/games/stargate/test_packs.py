@@ -1,0 +1,105 @@
+"""The shipped pack, homebrew, and the four-attribute example."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from rollsheet import BadInput, Unmet, as_dict, evaluate, load_rules, roll
+from rollsheet.core import editing
+from rollsheet.games.stargate import GAME
+from rollsheet.referee.crews import berths
+
+FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
+
+
+def test_the_pack_is_large_enough_and_every_template_has_all_its_parts():
+    pack = load_rules("stargate").pack
+    assert len(pack.skills) >= 35
+    assert len(pack.templates) >= 12
+    assert len(pack.species) >= 4
+    assert len(pack.archetypes) >= 8
+    for each in pack.templates.values():
+        assert all((each.backgrounds, each.personalities, each.objectives, each.quotes))
+        assert all((each.equipment, each.archetypes, each.specializations))
+        assert {pack.skills[skill].attribute for skill in each.skills} == set(pack.attributes)
+    for names in pack.names.values():
+        assert len(set(names.given)) >= (60 if len(set(names.family)) >= 60 else 120)
+
+
+def test_no_two_traits_share_a_name_so_any_can_be_required_by_it():
+    names = [trait.name for trait in load_rules("stargate").pack.tree.traits.values()]
+    assert len(set(names)) == len(names)
+
+
+def test_the_starter_adds_a_template_and_its_removals_work(pack_file):
+    starter = (GAME.folder / "starter.toml").read_text(encoding="utf-8")
+    rules = load_rules("stargate", packs=[pack_file(starter.replace("# remove", "remove"))])
+    sheet = roll(rules, seed=1, require=["Geology>=5D"]).sheet
+    assert (sheet.stat("template").value, sheet.state) == ("Geologist", "legal")
+    assert "nox" not in rules.pack.species
+
+
+@pytest.mark.parametrize(
+    ("toml", "mistake"),
+    [
+        ('templates.marine.attributes.savvy = "3D"', "add up to 10D, not 9D"),
+        ('templates.marine.attributes.savvy = "1D"', "Human Savvy is 2D to 5D"),
+        ('templates.marine.skills = ["brawl"]', "takes 4 skills, not 1"),
+        ('templates.marine.specializations = ["M-61"]', "did you mean 'M-16'"),
+        ('attributes.luck.name = "Luck"', "gives no rating for Luck"),
+        ('species.human.attribute-dice = "20D"', "ranges take 6D to 15D"),
+        ("species.human.max-move = 9", "under the Move of 10"),
+        ('species.human.range = ["5D", "2D"]', "lower one first"),
+        ('creation.skill-dice = "7D+1"', "expected whole dice"),
+        ('skills.swim.name = "Swim/Dive"', "no slash"),
+        ('skills.swim.name = "Run"', "already used by run"),
+        ('skills.dodge.specializations = ["Acrobatics"]', "more than once"),
+        ('templates.marine.name = "Custom"', "already used by the rules"),
+    ],
+)
+def test_a_pack_against_the_rules_is_refused(pack_file, toml, mistake):
+    with pytest.raises(BadInput, match=mistake):
+        load_rules("stargate", packs=[pack_file(f'extends = "stargate"\n{toml}')])
+
+
+def test_a_pack_with_no_templates_rolls_custom_ones(pack_file):
+    path = pack_file('extends = "stargate"\nremove = ["templates", "crews"]')
+    for seed in range(10):
+        sheet = roll(load_rules("stargate", packs=[path]), seed=seed).sheet
+        assert (sheet.stat("template").value, sheet.state) == ("Custom", "legal")
+
+
+@pytest.fixture
+def fens():
+    return load_rules("stargate", packs=[FOUR_ATTRIBUTES])
+
+
+@pytest.mark.parametrize("settings", [{}, {"template": "custom"}])
+def test_four_attributes_of_one_to_four_dice_share_twelve(fens, settings):
+    for serial in range(40):
+        sheet = roll(fens, seed=1, serial=serial, settings=settings).sheet
+        assert sheet.state == "legal"
+        assert [each.name for each in sheet.attributes] == ["Brawn", "Grace", "Wits", "Nerve"]
+        assert all(3 <= each.value <= 12 for each in sheet.attributes)
+        assert sum(each.value for each in sheet.attributes) == 36
+
+
+def test_the_other_game_has_no_trace_of_this_one(fens):
+    shipped = load_rules("stargate").pack
+    made = roll(fens, seed=1, settings={"template": "custom", "experience": 40})
+    questions = evaluate(fens, made.character, advise=True).questions
+    words = json.dumps([fens.pack.model_dump(), as_dict(made.sheet), str(questions)])
+    tables = (shipped.attributes, shipped.equipment, shipped.species, shipped.templates)
+    for word in ["Stargate", "Supervisor", *(e.name for table in tables for e in table.values())]:
+        assert word not in words
+
+
+def test_the_other_game_advances_within_its_own_limits(fens):
+    made = roll(fens, seed=1, settings={"template": "wreck-diver", "experience": 60})
+    assert made.sheet.stat("character_points").value < 6
+    assert editing.quote(made, "brawn").barred == "Fenfolk Brawn is at most 4D"
+    assert editing.quote(made, "wits").rolls[1][0] == "The Referee's roll of 4D"
+    with pytest.raises(Unmet, match="Fenfolk Nerve is 1D to 4D"):
+        roll(fens, seed=1, require=["Nerve>=5D"])
+    assert len(berths(fens, fens.pack.crews["salvage-crew"], 1)) == 4
