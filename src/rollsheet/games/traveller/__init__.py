@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rollsheet.core.game import Game
+from rollsheet.core.game import AnyRules, Game, Reading
 from rollsheet.games.traveller import creation, existing, orders
 from rollsheet.games.traveller.advancement import adjust, traits
 from rollsheet.games.traveller.draft import Traveller
@@ -10,10 +10,17 @@ from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS, RULINGS
-from rollsheet.games.traveller.reading import read_stat_blocks
 from rollsheet.games.traveller.sheet import sheet
 from rollsheet.games.traveller.stat_block import stat_block
 from rollsheet.games.traveller.steering import policy
+
+
+def _read(rules: AnyRules, text: str) -> list[Reading]:
+    # Compiling the reader's patterns would slow every other command's start.
+    from rollsheet.games.traveller.reading import read_stat_blocks
+
+    return read_stat_blocks(rules, text)
+
 
 GAME = Game(
     id="traveller",
@@ -35,7 +42,7 @@ GAME = Game(
     traits=traits,
     adjust=adjust,
     money="credits",
-    read=read_stat_blocks,
+    read=_read,
     stat_block=stat_block,
     foundry=actor,
     career_odds=career_odds,

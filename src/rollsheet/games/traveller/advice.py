@@ -86,15 +86,15 @@ def effect(hero: Traveller, event: Event | None, referees: bool) -> Advice | Non
     return None
 
 
-def pick(hero: Traveller, table: str, gained: Mapping[str, str]) -> Advice | None:
+def pick(hero: Traveller, gained: Mapping[str, str], table: str) -> Advice | None:
     """What the term has brought so far, and how near the skill limit is."""
     if table:
         return None
     notes = [f"So far this term: {listed(gained.values())}."] if gained else []
-    if hero.house.skill_limit and (room := hero.room_for_skills) > 0:
-        notes.append(f"Int + Edu leaves room for {counted(room, 'more skill level')}.")
-    elif hero.house.skill_limit:
+    if hero.at_skill_limit():
         notes.append("Skills are at the limit of Int + Edu, so only characteristics can rise.")
+    elif hero.house.skill_limit:
+        notes.append(f"Holds {counted(hero.levels, 'skill level')}; the limit is Int + Edu.")
     return Advice(" ".join(notes)) if notes else None
 
 

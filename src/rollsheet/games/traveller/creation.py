@@ -3,6 +3,8 @@
 What a roll does to setbacks, rank and picks is in `term.py`. The wording is in `story.py`.
 """
 
+from functools import lru_cache, partial
+
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
 from rollsheet.core.sheet import Item
@@ -71,8 +73,9 @@ def create(hero: Traveller, ask: Ask) -> None:
         return
     come_of_age(hero, ask, origin)
     career = enlist(hero, ask)
-    while another_term(hero, ask, career, serve_term(hero, ask, career)):
-        pass
+    term = serve_term(hero, ask, career)
+    while another_term(hero, ask, career, term):
+        term = serve_term(hero, ask, career)
     muster_out(hero, ask, career)
 
 
@@ -116,10 +119,10 @@ def serve_term(hero: Traveller, ask: Ask, career: Tables) -> Term:
     choice, event = choose_effect(hero, ask, key, term)
     ask.note(event.blurb + story.result(term, career), story.reckoning(term, roll, dm))
     if event.hook:
-        hero.hooks.append(Item(event.name, event.hook))
+        hero.hooks.append(Item(f"{event.name} (term {number})", event.hook))
     if event.rule and (hero.house.effects_enforced or choice in REFEREES_MERCY):
         suffer(hero, ask, key, event.rule)
-    take_picks(hero, ask, key, term)
+    take_picks(hero, ask, term)
     grow_older(hero, ask, key)
     return term
 
@@ -181,39 +184,34 @@ def suffer(hero: Traveller, ask: Ask, key: str, rule: str) -> None:
             hero.made_to_retire = True
 
 
-def take_picks(hero: Traveller, ask: Ask, key: str, term: Term) -> None:
+def take_picks(hero: Traveller, ask: Ask, term: Term) -> None:
     """Each pick rolls on a table or, on special duty, rolls a service and chooses its skill."""
     career, number, characteristics = hero.serving, hero.terms, hero.characteristics
     tables = career.picks_on_duty if term.special_duty else career.picks
     picks = base_picks(number) + term.extra_picks
     gained: dict[str, str] = {}
     lost: list[str] = []
-    for pick in range(1, picks + 1):
-        place = f"{key}.{career.id}.pick.{pick}"
-        choice = ask.choose(
-            f"{place}.table",
-            tables,
-            story.which_table(pick, picks),
-            barred=NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED,
-            advise=lambda each: advice.pick(hero, each, gained),
-        )
+    advise, when = partial(advice.pick, hero, gained), f"term {number}, "
+    for table_key, roll_key, skill_key, prompt in _pick_questions(number, career.id, picks):
+        barred = NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED
+        choice = ask.choose(table_key, tables, prompt, barred=barred, advise=advise)
         source, _, entries = tables[choice]
-        roll = ask.roll(f"{place}.roll", D6, source)
+        roll = ask.roll(roll_key, D6, source)
         if choice == SERVICE:
             source, skills = career.services[roll - 1]
-            trait = ask.choose(f"{place}.skill", skills, f"Posted to {source}. Which skill?")
+            trait = ask.choose(skill_key, skills, f"Posted to {source}. Which skill?")
         else:
             trait = entries[roll - 1]
 
         if trait in characteristics:
-            if hero.change(trait, 1, f"term {number}, {source}"):
+            if hero.change(trait, 1, when + source):
                 gained[trait] = story.bettered(trait, characteristics[trait])
             else:
                 lost.append(trait)
-        elif hero.house.skill_limit and hero.room_for_skills <= 0:
+        elif hero.at_skill_limit():
             lost.append(trait)
         else:
-            level = hero.learn(trait, 1, f"term {number}, {source}")
+            level = hero.learn(trait, 1, when + source)
             posting = f" from {source}" if choice == SERVICE else ""
             gained[trait] = f"{hero.book.skills[trait]}-{level}{posting}"
     ask.note(*story.picks(hero, term, gained, lost))
@@ -269,15 +267,13 @@ def muster_out(hero: Traveller, ask: Ask, career: Tables) -> None:
     rolls = hero.terms + for_rank - hero.bad_investments
     cash_rolls = 0
     raised: dict[str, str] = {}
-    for number in range(1, rolls + 1):
+    for reward_key, roll_key, prompt in _muster_questions(rolls):
         barred = NO_MORE_CASH if cash_rolls >= CASH_ROLLS else NO_BARS
-        prompt = story.which_reward(number, rolls)
-        if ask.choose(f"muster.{number}.reward", career.rewards, prompt, barred=barred) == CASH:
+        if ask.choose(reward_key, career.rewards, prompt, barred=barred) == CASH:
             cash_rolls += 1
-            cash = career.entry.cash[ask.roll(f"muster.{number}.roll", D6, "Cash") - 1]
-            hero.pay(cash, f"mustering out, roll {number}")
+            hero.pay(career.entry.cash[ask.roll(roll_key, D6, "Cash") - 1], "mustering out")
             continue
-        benefit = career.benefits[ask.roll(f"muster.{number}.roll", D6, "Benefits") - 1]
+        benefit = career.benefits[ask.roll(roll_key, D6, "Benefits") - 1]
         if isinstance(benefit, str):
             hero.gear[benefit] = hero.gear.get(benefit, 0) + 1
         elif hero.change(*benefit, "mustering out"):
@@ -298,3 +294,21 @@ def muster_out(hero: Traveller, ask: Ask, career: Tables) -> None:
             hero.pay(-price, f"repair of term {number}'s wound")
             hero.change(trait, 1, "wound repaired")
         ask.note(*story.repair(hero, trait, repaired))
+
+
+@lru_cache(maxsize=4_096)
+def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str, str, str]]:
+    """The three keys and the prompt of each pick. They are the same for every traveller."""
+    places = {pick: f"term.{term}.{career}.pick.{pick}" for pick in range(1, picks + 1)}
+    return [
+        (f"{place}.table", f"{place}.roll", f"{place}.skill", f"Pick {n} of {picks}: which table?")
+        for n, place in places.items()
+    ]
+
+
+@lru_cache(maxsize=64)
+def _muster_questions(rolls: int) -> list[tuple[str, str, str]]:
+    return [
+        (f"muster.{n}.reward", f"muster.{n}.roll", f"Roll {n} of {rolls}: cash or benefits?")
+        for n in range(1, rolls + 1)
+    ]

@@ -28,6 +28,7 @@ class Traveller:
         self.house = house_rules(rules)
         self.characteristics: dict[str, int] = {}
         self.skills: dict[str, int] = {}
+        self.levels = 0
         self.working: defaultdict[str, list[Part]] = defaultdict(list)
         self.homeworld = ""
         self.career: Tables | None = None
@@ -52,11 +53,12 @@ class Traveller:
         standing = self.standing
         return self.career.titles[standing.officer][standing.rank - 1] if self.career else ""
 
-    @property
-    def room_for_skills(self) -> int:
-        """Intelligence plus Education, less the skill levels held."""
-        limit = self.characteristics["intelligence"] + self.characteristics["education"]
-        return limit - sum(self.skills.values())
+    def at_skill_limit(self) -> bool:
+        """Whether the skill levels held have reached Intelligence plus Education."""
+        values = self.characteristics
+        return (
+            self.levels >= values["intelligence"] + values["education"] and self.house.skill_limit
+        )
 
     def begin(self, trait: str, value: int, source: str) -> None:
         """Gives a characteristic its first value."""
@@ -76,6 +78,7 @@ class Traveller:
     def learn(self, skill: str, levels: int, source: str) -> int:
         """Adds to a skill, and gives its new level."""
         self.skills[skill] = level = self.skills.get(skill, 0) + levels
+        self.levels += levels
         self.working[skill].append((source, levels))
         return level
 

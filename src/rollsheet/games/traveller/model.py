@@ -108,6 +108,9 @@ class Career(Described, Effects):
     )
 
     beginnings: tuple[Sentence, ...] = Field((), description="Ways that the career may open.")
+    effect_weight: int = Field(
+        3, ge=1, le=100, description="How strongly a rolled traveller prefers its own term effects."
+    )
     call_up: str = Field("", description="The story of being drafted into it.")
     forced_out: str = Field("", description="The story of having to quit it.")
 

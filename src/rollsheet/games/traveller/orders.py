@@ -15,6 +15,12 @@ from rollsheet.games.traveller.options import House, house_rules
 from rollsheet.games.traveller.tables import CREDITS, Tables, book
 from rollsheet.games.traveller.term import FIRST_AGE, RESULTS, YEARS, age_after, base_picks
 
+_TERMS_RULES = {
+    "terms": "",
+    "age": f"age is {FIRST_AGE} plus {YEARS} a term",
+    "pension": f"a pension is Cr{PENSION_A_TERM:,} a term from {PENSION_TERMS} terms",
+}
+
 
 def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
     """What `--set` takes."""
@@ -31,7 +37,7 @@ def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
         ),
         "age": Setting(
             f"The age on mustering out: {FIRST_AGE}, and {YEARS} more for each term.",
-            range(age_after(1), age_after(terms) + 1),
+            range(age_after(1), age_after(terms) + 1, YEARS),
             measure="age",
         ),
         "terms": Setting("The terms served.", range(1, terms + 1), measure="terms"),
@@ -49,7 +55,7 @@ def measures(rules: Rules[TravellerPack]) -> list[Measure]:
     return [
         *[Measure(name, "attribute", low=LOWEST, high=HIGHEST) for name in NAMES.values()],
         *[
-            Measure(s.name, "skill", "", 0, levels, absent="none")
+            Measure(s.name, "skill", "", 0, levels, absent="zero")
             for s in rules.pack.skills.values()
         ],
         Measure("career", "fact", words={key: career.name for key, career in careers.items()}),
@@ -71,12 +77,11 @@ def vet(brief: Brief) -> None:
         return
     terms = terms_allowed(brief)
     if not terms:
-        asked = [each for each in brief.requirements if each.measure.key in _ABOUT_TERMS]
-        raise Unmet(
-            f"no number of terms gives {_all_of(asked)}: age is {FIRST_AGE} plus {YEARS} a term, "
-            f"a career has 1 to {counted(house_rules(brief.rules).max_terms, 'term')}, and a "
-            f"pension is {show(PENSION_A_TERM, CREDITS)} a term from {PENSION_TERMS} terms"
-        )
+        asked = [each for each in brief.requirements if each.measure.key in _TERMS_RULES]
+        reasons = dict.fromkeys([_TERMS_RULES[each.measure.key] for each in asked])
+        longest = counted(house_rules(brief.rules).max_terms, "term")
+        why = listed([f"a career lasts 1 to {longest}", *filter(None, reasons)])
+        raise Unmet(f"no career gives {_all_of(asked)}: {why}")
     within = counted(terms[-1], "term")
     floors = brief.floors()
     if floors.get("officer_rank", 0) > terms[-1]:
@@ -88,9 +93,8 @@ def vet(brief: Brief) -> None:
     if not careers_open(brief):
         careers = _careers_set(brief)
         if len(careers) == 1:
-            raise Unmet(
-                f"{careers[0].name} {_objection(brief.rules, careers[0], brief.requirements)}"
-            )
+            objection = _objection(brief.rules, careers[0], brief.requirements)
+            raise Unmet(f"the {careers[0].name} career {objection}")
         raise Unmet(f"no career can give {_all_of(brief.requirements)}")
 
 
@@ -104,9 +108,6 @@ def careers_open(brief: Brief) -> list[Tables]:
     """The careers in which the requirements can be met."""
     rules, requirements = brief.rules, brief.requirements
     return [each for each in _careers_set(brief) if not _objection(rules, each, requirements)]
-
-
-_ABOUT_TERMS = ("terms", "age", "pension")
 
 
 @lru_cache(maxsize=256)
@@ -139,10 +140,10 @@ def _objection(rules: AnyRules, career: Tables, requirements: Sequence[Requireme
     for each in requirements:
         key = each.measure.key
         if each.measure.kind == "skill":
-            if key not in _within_reach(rules, career) and not each.allows(None):
+            if key not in _within_reach(rules, career) and not each.allows(0):
                 return f"has no table or service that teaches {key}"
         elif key == "career" and not each.allows(career.name):
-            return f"is the career that was set, which rules out {each}"
+            return f"was set, which rules out {each}"
         elif key == "rank" and not any(map(each.allows, (*career.titles[0], *career.titles[1]))):
             return f"has no rank of {each.value}"
         elif key == "pension" and not career.entry.pension and not each.allows(0):

@@ -7,11 +7,11 @@ from functools import lru_cache
 from rollsheet.core.brief import Brief
 from rollsheet.core.policy import Policy
 from rollsheet.games.traveller.draft import Traveller
-from rollsheet.games.traveller.model import OWN, TravellerPack, effect_lists
-from rollsheet.games.traveller.tables import BENEFITS, CASH, SERVICE, Tables, book
+from rollsheet.games.traveller.model import OWN, effect_lists
+from rollsheet.games.traveller.tables import BENEFITS, CASH, SERVICE, Book, Tables
 
 # A pool is a sequence in which each option is repeated as often as its weight.
-_AIMS = (2,) * 7 + (3,) * 6 + (4,) * 3 + (5,) * 2 + (6, 7)
+_AIMS = (2,) * 14 + (3,) * 12 + (4,) * 7 + (5,) * 4 + (6, 6, 7)
 _WOUNDS = ("strength", "dexterity", "endurance") * 3 + ("intelligence",)
 _APPEAL_BY_DM = (0.2, 0.45, 0.8, 1.0)
 _SPECIAL_DUTY_SHARE = 0.55
@@ -25,6 +25,8 @@ class Leaning:
     fit: int
     """How many places in the career's tables teach one of those skills."""
     tables: Sequence[str]
+    trade: str
+    """The first skill of Basic Training, without which nobody looks the part."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +39,16 @@ class Habits:
 
 
 @lru_cache(maxsize=1_024)
-def habits(pack: TravellerPack, career: Tables) -> Habits:
+def habits(book: Book, career: Tables) -> Habits:
     """Worked out from the tables, so that a homebrew career or archetype needs no more data."""
-    leanings = {key: _leaning(career, each.skills) for key, each in pack.archetypes.items()}
+    leanings = {key: _leaning(career, skills) for key, skills in book.archetypes.items()}
     suited = [leaning for leaning in leanings.values() for _ in range(leaning.fit**2 // 16)]
     events = {
         kind: [
             key
             for key, event in career.events[kind].items()
             if key != OWN
-            for _ in range(5 if key in its_own else 2 if event.rule else 1)
+            for _ in range(career.entry.effect_weight if key in its_own else 2 if event.rule else 1)
         ]
         for kind, its_own in effect_lists(career.entry).items()
     }
@@ -57,7 +59,8 @@ def _leaning(career: Tables, skills: Sequence[str]) -> Leaning:
     liked = frozenset(skills)
     hits = {key: sum(map(liked.__contains__, table.entries)) for key, table in career.picks.items()}
     fit = sum(hits.values()) + sum(len(liked & each.skills.keys()) for each in career.services)
-    return Leaning(liked, fit, [key for key, count in hits.items() for _ in range(2 + count**2)])
+    tables = [key for key, count in hits.items() for _ in range(2 + count**2)]
+    return Leaning(liked, fit, tables, career.entry.basic[0])
 
 
 class TravellerPolicy(Policy[Traveller]):
@@ -65,7 +68,7 @@ class TravellerPolicy(Policy[Traveller]):
 
     def __init__(self, draft: Traveller, brief: Brief) -> None:
         self.draft, self.brief = draft, brief
-        self.pack: TravellerPack = brief.rules.pack
+        self.book = draft.book
         self.random = brief.rng.random
         self.aim = self.any_of(_AIMS)
         self.archetype = str(brief.settings.get("archetype", ""))
@@ -93,13 +96,13 @@ class TravellerPolicy(Policy[Traveller]):
                 return self.effect(kind, legal)
 
     def text(self, key: str) -> str:
-        if key == "homeworld" and self.pack.homeworlds:
-            return self.any_of(self.pack.homeworlds)
+        if key == "homeworld" and self.book.homeworlds:
+            return self.any_of(self.book.homeworlds)
         return super().text(key) if key == "name" else ""
 
     def career(self, legal: Sequence[str]) -> str:
         """Any career, but more often one with a good DM and the archetype's skills."""
-        careers = book(self.pack).careers
+        careers = self.book.careers
         if self.archetype:
             return self.weighted({key: self.appeal(careers[key]) for key in legal})
         # Drawing until one appeals gives the same weights without working out every DM.
@@ -111,31 +114,37 @@ class TravellerPolicy(Policy[Traveller]):
         """A career's weight. With no archetype it is at most 1."""
         appeal = _APPEAL_BY_DM[min(career.dm(self.draft.characteristics, 1), 3)]
         if self.archetype:
-            appeal *= habits(self.pack, career).leanings[self.archetype].fit ** 4 + 0.01
+            appeal *= habits(self.book, career).leanings[self.archetype].fit ** 3 + 0.01
         return appeal
 
     def effect(self, kind: str, legal: Sequence[str]) -> str:
         """A term effect from the pack, most often one of the career's own."""
-        pool = habits(self.pack, self.draft.serving).events[kind]
+        pool = habits(self.book, self.draft.serving).events[kind]
         while (choice := pool[int(self.random() * len(pool))]) not in legal:
             pass
         return choice
 
     def table(self, legal: Sequence[str]) -> str:
         """A table that the archetype likes, or the one that raises characteristics at the limit."""
-        hero, random = self.draft, self.random
-        if hero.house.skill_limit and hero.room_for_skills <= 0:
+        random = self.random
+        if self.draft.at_skill_limit():
             return "personal"
         if legal[0] == SERVICE and random() < _SPECIAL_DUTY_SHARE:
             return SERVICE
-        pool = self.leaning().tables
+        leaning = self.leaning()
+        if leaning.trade not in self.draft.working and not self.archetype and random() < 0.6:
+            return "basic"
+        pool = leaning.tables
         while (choice := pool[int(random() * len(pool))]) not in legal:
             pass
         return choice
 
     def skill(self, legal: Sequence[str]) -> str:
-        """One of the archetype's skills if the service has any, and seldom past level 3."""
-        liked, held = self.leaning().skills, self.draft.skills
+        """The career's trade first, then the archetype's skills, and seldom past level 3."""
+        leaning, held = self.leaning(), self.draft.skills
+        if leaning.trade in legal and leaning.trade not in held:
+            return leaning.trade
+        liked = leaning.skills
         return self.any_of([s for s in legal if s in liked and held.get(s, 0) < 3] or legal)
 
     def wound(self, legal: Sequence[str]) -> str:
@@ -159,7 +168,7 @@ class TravellerPolicy(Policy[Traveller]):
         """The archetype's way with the career in hand. With none set, one that fits the past."""
         career = self.draft.serving
         if career is not self._career:
-            known, held = habits(self.pack, career), self.draft.skills
+            known, held = habits(self.book, career), self.draft.skills
             if self.archetype:
                 leaning = known.leanings[self.archetype]
             elif held:

@@ -42,6 +42,12 @@ class Steering(TravellerPolicy):
         """The traits that must rise no further."""
         return [trait for trait, most in self.most.items() if self.held(trait) >= most]
 
+    def text(self, key: str) -> str:
+        for measure, comparison, value in self.brief.requirements:
+            if key == measure.key == "homeworld" and comparison == "=":
+                return str(value)
+        return super().text(key)
+
     def career(self, legal: Sequence[str]) -> str:
         wanted, weights = self.wanted(), {}
         for career in careers_open(self.brief):
@@ -53,7 +59,9 @@ class Steering(TravellerPolicy):
 
     def effect(self, kind: str, legal: Sequence[str]) -> str:
         hero = self.draft
-        rules = {key: hero.serving.events[kind][key].rule for key in legal}
+        rules = {
+            key: event.rule for key, event in hero.serving.events[kind].items() if key in legal
+        }
         wars = [key for key, rule in rules.items() if rule == "war"]
         if wars and any(not any(_chances(hero.serving, t).values()) for t in self.wanted()):
             return self.any_of(wars)
@@ -65,6 +73,8 @@ class Steering(TravellerPolicy):
     def table(self, legal: Sequence[str]) -> str:
         career, wanted, full = self.draft.serving, self.wanted(), self.full()
         usual = super().table(legal)
+        if self.draft.at_skill_limit():
+            wanted = [trait for trait in wanted if trait in NAMES]
         if not wanted and not full:
             return usual
 

@@ -29,8 +29,14 @@ Told = tuple[str, str]
 HOMECOMING = "Was released when the fighting stopped, and went back to the old life."
 
 _GIFTED, _WANTING = 9, 5
-_GIFTS = ("strong", "deft", "tireless", "quick-witted", "well schooled", "well born")
-_WANTS = ("slight", "clumsy", "often ill", "slow to catch on", "barely schooled", "poor")
+_GIFTS = (
+    *("strong as a cargo loader", "quick with both hands", "hard to tire"),
+    *("sharper than the teachers", "well schooled", "born to a good name"),
+)
+_WANTS = (
+    *("slightly built", "all thumbs", "often ill"),
+    *("slow to catch on", "barely schooled", "from a family that nobody had heard of"),
+)
 _BETTER = {
     "strength": "more muscle",
     "dexterity": "quicker hands",
@@ -44,33 +50,26 @@ _SCARS = {
     "dexterity": "a stiff hand",
     "endurance": "a bad lung",
     "intelligence": "gaps in the memory",
-    "education": "years of learning gone",
+    "education": "blanks where the schooling had been",
     "social-standing": "a face that people avoid",
 }
 _GAINING = (
     "Came away with",
     "Picked up",
     "Those years brought",
-    "The work was good for",
+    "Had something to show for it:",
     "Ended the term with",
     "Along the way came",
     "Gained",
 )
 _AGED = (
-    "The years began to tell",
-    "Felt the mileage",
-    "The yearly medical brought bad news",
-    "Age took its cut",
-    "Was slower to get up in the mornings",
+    "the years were telling",
+    "the mileage showed",
+    "old aches had come to stay",
+    "age had taken a cut",
+    "the mornings were harder",
 )
-_UNAGED = ("and felt none of it", "in good repair", "and passed for younger")
-_RETIRING = (
-    "Quit while ahead at {age}, with the rank of {title}.",
-    "Retired as {title} at {age}, to see what else the stars had to offer.",
-    "Turned down another four years at {age}, and left as {title}.",
-    "Left on good terms at {age}, as {title}.",
-    "Decided at {age} that {title} was far enough, and cleared out the locker.",
-)
+_UNAGED = ("and was no worse for it", "with no new complaints", "and hardly noticed")
 
 
 def youth(hero: Traveller) -> Told:
@@ -94,7 +93,7 @@ def beginning(hero: Traveller, career: Tables) -> str:
 @lru_cache(maxsize=4_096)
 def what_happened(term: Term) -> str:
     """The prompt for a term effect."""
-    return f"Margin {term.margin:+}: {term.result}. What happened?"
+    return f"Margin {_signed(term.margin)}: {_outcome(term)}. What happened?"
 
 
 def own_words(written: str, term: Term) -> str:
@@ -110,7 +109,7 @@ def result(term: Term, career: Tables) -> str:
     title = career.titles[after.officer][after.rank - 1]
     if term.result == COMMISSION and not before.officer:
         slate = ", with the slate wiped clean" if before.setbacks else ""
-        return f" {'Was commissioned as' if career.entry.military else 'Rose to'} {title}{slate}."
+        return f" {'Won a commission as' if career.entry.military else 'Rose to'} {title}{slate}."
     if term.result == COMMISSION:
         return " Old mistakes were forgiven." if before.setbacks else ""
     if term.result == PROMOTION and before.chased_out:
@@ -118,7 +117,7 @@ def result(term: Term, career: Tables) -> str:
     if term.result == PROMOTION and after.rank == before.rank:
         return f" There was no step up from {title}."
     if term.result == PROMOTION:
-        return f" Was promoted to {title}."
+        return f" Made {title}." if after.rank % 2 else f" A promotion to {title} followed."
     if term.result == SPECIAL_DUTY and before.routine:
         return " Then it was back to the same routine."
     return ""
@@ -129,37 +128,25 @@ def reckoning(term: Term, roll: int, dm: int) -> str:
     """The arithmetic of a term's roll."""
     before, after = term.before.setbacks, term.after.setbacks
     target = f"{BASE + before} ({BASE} + {counted(before, 'setback')})" if before else BASE
-    outcome = term.result
-    if outcome == PROMOTION:
-        outcome = (
-            "special duty only (chased out)"
-            if term.before.chased_out
-            else "promotion and special duty"
-        )
-    elif outcome == SPECIAL_DUTY and term.before.routine:
-        outcome = "no special duty (routine)"
     now = f"; now {counted(after, 'setback')}" if after != before else ""
-    return f"{roll} + DM {dm} against {target}: margin {term.margin:+}, {outcome}{now}"
+    return (
+        f"{roll} + DM {dm} against {target}: margin {_signed(term.margin)}, {_outcome(term)}{now}"
+    )
 
 
 def wound(hero: Traveller, trait: str, lost: int) -> Told:
     """What a wound left behind."""
     if not lost:
         return "It could make nothing worse.", f"{SHORT[trait]} goes no lower than {LOWEST}"
-    return f"Was left with {_SCARS[trait]} ({_now(hero, trait)}).", f"wounded: {SHORT[trait]} -1"
+    return f"It left {_SCARS[trait]} ({_now(hero, trait)}).", f"wounded: {SHORT[trait]} -1"
 
 
 def demotion(hero: Traveller, fell: bool) -> Told:
     """A rank lost, unless there was none to lose."""
     if fell:
         return f"Was broken to {hero.title}.", "demoted: one rank down"
-    return f"There was no rank below {hero.title}.", "demoted: at the foot of the ladder"
-
-
-@cache
-def which_table(pick: int, picks: int) -> str:
-    """The prompt for a pick."""
-    return f"Pick {pick} of {picks}: which table?"
+    kept = "Kept the post, but only just." if hero.standing.officer else "Had no rank to lose."
+    return kept, "demoted: already at the foot of the ladder"
 
 
 @lru_cache(maxsize=256)
@@ -197,7 +184,7 @@ def ageing(hero: Traveller, age: int, fell: Sequence[str]) -> Told:
     if not fell:
         return f"Turned {age} {_UNAGED[turn % len(_UNAGED)]}.", "nothing lost"
     losses = ", ".join([_now(hero, trait) for trait in fell])
-    return f"{_AGED[turn % len(_AGED)]} at {age} ({losses}).", ""
+    return f"By {age}, {_AGED[turn % len(_AGED)]} ({losses}).", ""
 
 
 def call_up(hero: Traveller, career: Tables) -> Told:
@@ -229,14 +216,17 @@ def forced_out(hero: Traveller, next_dm: int) -> Told:
 
 def retirement(hero: Traveller) -> str:
     """The end of a career by choice."""
-    way = _RETIRING[(hero.terms + hero.characteristics["strength"]) % len(_RETIRING)]
-    return way.format(age=age_after(hero.terms), title=hero.title)
-
-
-@cache
-def which_reward(number: int, rolls: int) -> str:
-    """The prompt for a mustering-out roll."""
-    return f"Roll {number} of {rolls}: cash or benefits?"
+    age, title = age_after(hero.terms), hero.title
+    match (hero.terms + hero.characteristics["strength"]) % 5:
+        case 0:
+            return f"Quit while ahead at {age}, with the rank of {title}."
+        case 1:
+            return f"Retired as {title} at {age}, to see what else the stars had to offer."
+        case 2:
+            return f"Turned down another four years at {age}, and left as {title}."
+        case 3:
+            return f"Left on good terms at {age}, as {title}."
+    return f"Decided at {age} that {title} was far enough, and packed a bag."
 
 
 def mustered_out(hero: Traveller, for_rank: int, raised: Mapping[str, str]) -> Told:
@@ -244,7 +234,9 @@ def mustered_out(hero: Traveller, for_rank: int, raised: Mapping[str, str]) -> T
     things = [f"Cr{hero.credits:,}"] if hero.credits else []
     for name, count in hero.gear.items():
         article = "an" if name[0] in "AEIOU" else "a"
-        things.append(f"{article} {name}" if count == 1 else f"{name} ×{count}")
+        things.append(
+            f"{article} {name}" if count == 1 else f"{count} {name}{'s' * (name[-1] != 's')}"
+        )
     things += raised.values()
     if hero.pension:
         things.append(f"a pension of Cr{hero.pension:,} a year")
@@ -265,6 +257,20 @@ def repair(hero: Traveller, trait: str, repaired: bool) -> Told:
     if hero.credits < hero.book.repair_price:
         return "Could not afford to have the old wound seen to.", working
     return "Kept the old wound, and the surgeon's fee.", working
+
+
+def _signed(margin: int) -> str:
+    return f"{margin:+}" if margin else "0"
+
+
+def _outcome(term: Term) -> str:
+    if term.result == PROMOTION and term.before.chased_out:
+        return "special duty but no promotion (chased out)"
+    if term.result == PROMOTION:
+        return "promotion and special duty"
+    if term.result == SPECIAL_DUTY and term.before.routine:
+        return "no special duty (routine)"
+    return term.result
 
 
 def _now(hero: Traveller, trait: str) -> str:

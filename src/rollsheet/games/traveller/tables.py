@@ -97,6 +97,8 @@ class Book:
     skills: Mapping[str, str]
     gear: Mapping[str, str]
     repair_price: int
+    archetypes: Mapping[str, Sequence[str]]
+    homeworlds: Sequence[str]
 
     def describe(self, gear: str) -> str:
         """What a thing is, if the pack says."""
@@ -115,6 +117,8 @@ def book(pack: TravellerPack) -> Book:
         skills={key: skill.name for key, skill in skills.items()},
         gear={slug(gear.name): gear.blurb for gear in pack.gear.values()},
         repair_price=pack.repair_price,
+        archetypes={key: archetype.skills for key, archetype in pack.archetypes.items()},
+        homeworlds=pack.homeworlds,
     )
 
 
