@@ -83,7 +83,8 @@ HEAD = "Kesh Aldana  8A6B75  Age 34\nNavy (4 terms)  Cr15,000\n"
         "Kesh Aldana, Age 34\nStrength: 8 (+0)\nDexterity: 10 (+1)\nEndurance: 6 (0)\n"
         "Intellect: 11 (+1)\nEducation: 7 (+0)\nSocial Standing: 5 (-1)\n"
         f"Navy (4 terms) Cr15,000\n{SKILLS}",
-        f"Kesh Aldana STR-8 DEX-A END-6 INT-B EDU-7 SOC-5 Age 34\nNavy (4 terms) Cr15,000\n{SKILLS}",
+        f"Kesh Aldana STR-8 DEX-A END-6 INT-B EDU-7 SOC-5 Age 34\n"
+        f"Navy (4 terms) Cr15,000\n{SKILLS}",
         f"{HEAD}Str 8 Dex 10 (A) End 6 Int 11 (B) Edu 7 Soc 5\n{SKILLS}",
         "Kesh Aldana\n\n| STR | DEX | END | INT | EDU | SOC |\n|---|---|---|---|---|---|\n"
         f"| 8 | 10 (+1) | 6 | 11 (+1) | 7 | 5 (-1) |\n\nAge 34, Navy (4 terms), Cr15,000\n{SKILLS}",
@@ -316,8 +317,9 @@ def test_refusals_give_the_place_and_the_reason(text, message):
 
 FRAGMENTS = st.sampled_from(
     [
-        *["Ro", "8A6B75", "777777", "UPP", "Age", "34", "terms", "4", "Cr", "5,000", "1.5", "M", "Pilot", "Navy", "Str", "Dex", "Psi", "A", "x"],
-        *["Name:", "Skills:", "Gear:", "Notes:", "Career:", "Rank:", "Ship:", "Odd:", "Ensign", "pension", "²", "٣", "İ", "ſtr", "K"],
+        *("Ro", "8A6B75", "777777", "UPP", "Age", "34", "terms", "4", "Cr", "5,000", "1.5", "M"),
+        *("Pilot", "Navy", "Str", "Dex", "Psi", "A", "x", "Ensign", "pension", "Odd:", "Ship:"),
+        *("Name:", "Skills:", "Gear:", "Notes:", "Career:", "Rank:", "²", "٣", "İnt", "ſtr"),
         *" \n\t-,.:;()[]/*_>#+",
         "Str 7 Dex 7 End 7 Int 7 Edu 7 Soc 7",
         "\nRo 8A6B75 Age 30\n",

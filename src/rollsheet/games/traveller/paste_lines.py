@@ -69,7 +69,8 @@ _SPACED_AMOUNT = r"[0-9]{1,3}(?: [0-9]{3}(?![0-9]))++"
 _NUMBER = rf"(?:{_SPACED_AMOUNT}|{_AMOUNT})"
 _CREDITS = (
     rf"(?:[mk]?cr(?:edits)?\.? ?{_NUMBER}(?:[mk]\b)?"
-    rf"|(?:(?<![a-z] ){_SPACED_AMOUNT}|{_AMOUNT}) ?[mk]? ?(?:cr|credits)\b(?!\.?\s?[:=]?\s?[0-9])\.?)"
+    rf"|(?:(?<![a-z] ){_SPACED_AMOUNT}|{_AMOUNT}) ?[mk]? ?(?:cr|credits)\b"
+    r"(?!\.?\s?[:=]?\s?[0-9])\.?)"
 )
 _IS = r"\.?\s{0,20}[:=]?\s{0,20}"
 _YEARLY = r"(?: ?(?:/|per |a )(?:year|yr|annum)| annually| yearly)?"
@@ -80,7 +81,8 @@ _FACTS = {
     rf"{_YEARLY}|{_CREDITS}{_YEARLY} (?:pension|retirement pay)(?!{_IS}(?:cr)?[0-9])",
     "credits": rf"(?:cash(?: on hand)?|credits|money|finances|funds|savings){_IS}"
     rf"(?:{_CREDITS}|{_NUMBER}[mk]?)|{_CREDITS}(?: (?:in )?cash(?!{_IS}(?:cr)?[0-9]))?",
-    "age": rf"aged?{_IS}[0-9]++(?: (?:years|yrs)(?: old)?)?|[0-9]++[ -]?(?:(?:years?|yrs?)[ -]old|y/?o)",
+    "age": rf"aged?{_IS}[0-9]++(?: (?:years|yrs)(?: old)?)?"
+    r"|[0-9]++[ -]?(?:(?:years?|yrs?)[ -]old|y/?o)",
     "terms": r"(?:served )?[0-9]++[ -]?terms?(?: served| of service)?(?!\s?[:=]\s?[0-9])"
     rf"|terms(?: served)?{_IS}[0-9]++|(?:one|two|three|four|five|six|seven|eight|nine|ten) terms?",
     "psionics": rf"(?:(?:psionic strength|psi|psr){_IS}|psionics ?[:=] ?){_SCORE}{_DM}",
