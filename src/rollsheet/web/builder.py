@@ -1,0 +1,177 @@
+"""A character as its pages need it: questions by chapter, and each problem beside its cause."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from rollsheet.campaign.opening import Opened
+from rollsheet.core.errors import Missing
+from rollsheet.core.evaluate import NAME, is_answer_key
+from rollsheet.core.questions import Question
+from rollsheet.core.sheet import Budget, Line, Problem, show
+from rollsheet.web.layout import Branch, tree
+from rollsheet.web.templating import character_address, token
+from rollsheet.web.visit import Visit
+
+TABS = {"": "Build", "advance": "Advance", "export": "Print and export"}
+_VIEW = ("at", "open", "find", "all", "quote")
+"""The fields that say what is unfolded: a question, a row in it, a search, and so on."""
+
+
+class Chapter(NamedTuple):
+    """A run of questions, with the part of the life story that they made."""
+
+    title: str
+    questions: Sequence[Question]
+    story: Sequence[Line]
+
+
+class Flag(NamedTuple):
+    """A `problem`, an `approval` that is awaited, or either one `waived`."""
+
+    kind: str
+    problem: Problem
+
+
+class Builder:
+    """What the templates know as `b`."""
+
+    def __init__(self, visit: Visit, opened: Opened) -> None:
+        self.visit, self.opened = visit, opened
+        self.sheet, self.character = opened.sheet, opened.character
+        self.tab = visit.request.path_params.get("tab", "")
+        if self.tab not in TABS:
+            raise Missing("there is no such page")
+        self.tabs = TABS if opened.fresh else {"export": TABS["export"]}
+        self.tab = self.tab if self.tab in self.tabs else "export"
+        self.home = character_address(opened.path)
+        self.history = visit.shop.history(opened)
+        self.questions = opened.fresh.questions if opened.fresh else ()
+        self.frozen = self.character.locked or bool(opened.changes) or not opened.fresh
+        """Whether nothing but text can be changed."""
+        self.pending = opened.fresh.pending if opened.fresh and not self.frozen else None
+        self.view = {name: visit.fields[name] for name in _VIEW if visit.text(name)}
+        self.at = self.view.get("at", "")
+
+    @property
+    def address(self) -> str:
+        """This page as it is unfolded now."""
+        return f"{self.home}/{self.tab}".rstrip("/") + f"?{urlencode(self.view)}" * bool(self.view)
+
+    def action(self, do: str, *, fold_up: bool = False, **fields: object) -> str:
+        """Where a form posts. It is relative, so that it still holds if the file is renamed."""
+        view = {} if fold_up else self.view
+        return "?" + urlencode({**view, "version": self.opened.version, "do": do, **fields})
+
+    @property
+    def focus(self) -> str:
+        """The id of what should have the focus, if the control that had it has gone."""
+        key = self.at or (self.pending.key if self.pending else self.visit.text("key"))
+        return token("q", key) if key and not self.tab else "main"
+
+    @cached_property
+    def departures(self) -> list[str]:
+        """How its rules differ from the table's."""
+        return self.visit.campaign.table.departures(self.character) if self.opened.fresh else []
+
+    @property
+    def name(self) -> Question | None:
+        """The question that heads the page."""
+        return next((question for question in self.questions if question.key == NAME), None)
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        """Every other question in order. A chapter that is only story follows the one before it."""
+        asked = (question for question in self.questions if question.key != NAME)
+        chapters = [Chapter(title, list(run), []) for title, run in groupby(asked, _chapter)]
+        place = 0
+        for title, lines in self.sheet.chapters():
+            later = [chapter.title for chapter in chapters[place:]]
+            if title in later:
+                place += later.index(title)
+                chapters[place] = chapters[place]._replace(story=lines)
+            else:
+                chapters.insert(place, Chapter(title, [], lines))
+            place += 1
+        return chapters
+
+    def is_unfolded(self, question: Question, timeline: bool) -> bool:
+        """Whether a question shows its controls. In a timeline, settled ones fold away."""
+        if question.kind in ("text", "number") or question.key == self.at or question.open:
+            return True
+        return question.kind == "allocate" and (not timeline or question.key in self._latest)
+
+    def rows(self, question: Question) -> Branch:
+        """An allocation's rows that are in sight."""
+        view = self.view if question.key == self.at else {}
+        flagged = {flag.problem.row for flag in self._flags.get(question.key, ())}
+        return tree(question.rows, view.get("open", ""), view.get("find", ""), flagged)
+
+    def row_action(self, question: Question) -> str:
+        """Where an allocation's forms post, but for the row."""
+        return self.action(
+            "allocate", fold_up=question.key != self.at, at=question.key, key=question.key
+        )
+
+    @staticmethod
+    def has_totals(question: Question) -> bool:
+        """Whether the rows show more than the number that is stepped."""
+        return any(
+            row.shown.removeprefix("+") not in ("", show(row.value, question.unit))
+            for row in question.rows
+            if not row.heading and not row.spare
+        )
+
+    def flags(self, key: str, row: str) -> list[Flag]:
+        """What stands against one row."""
+        return [flag for flag in self._flags.get(key, ()) if flag.problem.row == row]
+
+    def question_flags(self, question: Question, in_sight: bool) -> list[Flag]:
+        """What stands against a question, but for what its rows show if they are in sight."""
+        flags = self._flags.get(question.key, [])
+        rows = {row.id for row in question.rows if not row.heading} if flags and in_sight else ()
+        return [flag for flag in flags if flag.problem.row not in rows]
+
+    @property
+    def loose_flags(self) -> list[Flag]:
+        """What has no question to stand beside, such as a misspelt key or a ledger entry."""
+        asked = {question.key for question in self.questions}
+        return [flag for key, flags in self._flags.items() if key not in asked for flag in flags]
+
+    def is_stray(self, problem: Problem) -> bool:
+        """Whether it is about an answer in the file to a question that the game never asks."""
+        game = self.opened.now.rules.game
+        return problem.where in self.character.answers and not is_answer_key(game, problem.where)
+
+    @property
+    def budgets(self) -> list[Budget]:
+        """The sheet's budgets, and any other that is overspent or has points to spend."""
+        budgets = {budget.label: budget for budget in self.sheet.budgets}
+        for question in () if self.frozen else self.questions:
+            if question.budget and question.budget.left:
+                budgets.setdefault(question.budget.label, question.budget)
+        return list(budgets.values())
+
+    @cached_property
+    def _flags(self) -> dict[str, list[Flag]]:
+        sheet, flags = self.sheet, dict[str, list[Flag]]()
+        kinds = {"problem": sheet.problems, "approval": sheet.approvals, "waived": sheet.waived}
+        for kind, problems in kinds.items():
+            for problem in problems:
+                flags.setdefault(problem.where, []).append(Flag(kind, problem))
+        return flags
+
+    @cached_property
+    def _latest(self) -> set[str]:
+        """The questions after the last choice or roll that was answered."""
+        latest: set[str] = set()
+        for question in self.questions:
+            settled = question.kind in ("choose", "roll") and not question.open
+            latest = set() if settled else latest | {question.key}
+        return latest
+
+
+def _chapter(question: Question) -> str:
+    return question.chapter

@@ -1,0 +1,78 @@
+"""Characters in: a file that a player sent, or pasted text. Each is shown before it is added."""
+
+import base64
+from pathlib import Path
+
+from starlette.responses import Response
+
+from rollsheet.campaign.opening import Opened, open_bytes
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import AnyGame
+from rollsheet.core.spelling import counted
+from rollsheet.formats.pasted import Imported, decoded, read_pasted
+from rollsheet.games import all_games
+from rollsheet.web.routing import Action, go
+from rollsheet.web.templating import character_address
+from rollsheet.web.visit import Visit
+
+MOST_PASTED = 500
+
+
+def show(visit: Visit, **preview: object) -> Response:
+    """The upload form and the paste box."""
+    blank = {"text": visit.fields.get("text", ""), "found": (), "sent": None}
+    return visit.page("import.html", games=_readers(), **blank | preview)
+
+
+def _readers() -> list[AnyGame]:
+    return [game for game in all_games() if game.read]
+
+
+def _opened(visit: Visit, name: str, data: bytes) -> Opened:
+    return open_bytes(visit.campaign.table, Path(name), data)
+
+
+def _inspect(visit: Visit) -> Response:
+    if "upload" not in visit.uploads:
+        raise BadInput("choose a character's file first")
+    sent = _opened(visit, *visit.uploads["upload"])
+    departures = visit.campaign.table.departures(sent.character) if sent.fresh else []
+    carried = base64.urlsafe_b64encode(sent.data).decode()
+    return show(visit, sent=sent, departures=departures, carried=carried)
+
+
+def _add(visit: Visit) -> Response:
+    try:
+        data = base64.urlsafe_b64decode(visit.text("carried"))
+    except ValueError:
+        raise BadInput("the file did not arrive whole; choose it again") from None
+    path = visit.campaign.add_copy(_opened(visit, "the file", data))
+    visit.say(f"Added to the roster as {path.name}.")
+    return go(visit, character_address(path))
+
+
+def _read(visit: Visit, text: str) -> list[Imported]:
+    found = read_pasted(visit.campaign.table.for_new(visit.game(_readers()).id), text)
+    if len(found) > MOST_PASTED:
+        raise BadInput(f"the box takes {MOST_PASTED} characters at a time, not {len(found):,}")
+    return found
+
+
+def _preview(visit: Visit) -> Response:
+    upload = visit.uploads.get("notes")
+    text = decoded(upload.data) if upload else visit.fields.get("text", "")
+    return show(visit, text=text, found=_read(visit, text) if text.strip() else ())
+
+
+def _keep(visit: Visit) -> Response:
+    found = _read(visit, visit.fields.get("text", ""))
+    places = visit.fields.getlist("place")
+    kept = [each.made for place, each in enumerate(found) if str(place) in places]
+    if not kept:
+        raise BadInput("tick at least one character first")
+    paths = [path for _, path in visit.campaign.add_all(kept)]
+    visit.say(f"Added {counted(len(paths), 'character')} to the roster.")
+    return go(visit, character_address(paths[0]) if len(paths) == 1 else "/")
+
+
+ACTIONS: dict[str, Action] = {"inspect": _inspect, "add": _add, "preview": _preview, "keep": _keep}

@@ -1,0 +1,78 @@
+"""Arranging rows and skills for the page: what hangs from what, and what is in sight."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rollsheet.core.questions import Row
+from rollsheet.core.sheet import Sheet, Stat
+from rollsheet.core.spelling import fold
+
+MOST_FOUND = 80
+
+
+@dataclass(slots=True)
+class Branch:
+    """A row with those beneath it that are in sight. `spare` counts those that opening adds.
+
+    `parent` is the id of the row above it, which stays open when this one closes.
+    """
+
+    row: Row
+    parent: str = ""
+    branches: list["Branch"] = field(default_factory=list)
+    spare: int = 0
+    open: bool = False
+
+
+TOP = "/"
+"""The id of the branch that all top-level rows hang from."""
+
+
+def tree(rows: Sequence[Row], opened: str, sought: str, flagged: Collection[str]) -> Branch:
+    """The rows in sight: those in use or flagged, and those under the opened row and its parents.
+
+    With `sought`, only the flagged rows and those whose labels hold it, under their parents.
+    """
+    top = Branch(Row(TOP, "", depth=-1))
+    line, wanted, room = [top], fold(sought), MOST_FOUND
+    shown: set[int] = set()
+    for row in rows:
+        while line[-1].row.depth >= row.depth:
+            line.pop()
+        branch = Branch(row, line[-1].row.id if line[-1] is not top else "")
+        line[-1].branches.append(branch)
+        line.append(branch)
+        if row.id == opened:
+            for each in line[1:]:
+                each.open = True
+        found = wanted and room and wanted in fold(row.label)
+        room -= bool(found)
+        if row.id in flagged or (found if wanted else not row.spare):
+            shown.update(map(id, line))
+    top.open = opened == TOP
+    return _pruned(top, shown)
+
+
+def _pruned(branch: Branch, shown: Collection[int]) -> Branch:
+    kept = [each for each in branch.branches if id(each) in shown or each.open]
+    branch.spare = len(branch.branches) - len(kept)
+    branch.branches = [_pruned(each, shown) for each in (branch.branches if branch.open else kept)]
+    return branch
+
+
+class Family(NamedTuple):
+    """An attribute and the skills whose paths start with it. Loose skills have no attribute."""
+
+    title: str
+    attribute: Stat | None
+    skills: list[Stat]
+
+
+def families(sheet: Sheet) -> list[Family]:
+    """Every attribute and every skill of a sheet, once each."""
+    found = {stat.key: Family(stat.name, stat, []) for stat in sheet.attributes}
+    for skill in sheet.skills:
+        head = skill.key.partition("/")[0] if "/" in skill.key else "Skills"
+        found.setdefault(head, Family(head, None, [])).skills.append(skill)
+    return list(found.values())

@@ -1,0 +1,125 @@
+"""NPCs to order. The address holds the order and the seed, so a batch is never stored."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from starlette.responses import Response
+
+from rollsheet.core.errors import BadInput, Conflict, Unmet
+from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.game import AnyRules
+from rollsheet.core.spelling import listed
+from rollsheet.referee.crews import Berth, berths, find_crew
+from rollsheet.referee.orders import Order, fresh_seed
+from rollsheet.referee.requirements import measures
+from rollsheet.referee.settings import settings_of
+from rollsheet.web.export import exported
+from rollsheet.web.routing import Action
+from rollsheet.web.templating import token
+from rollsheet.web.visit import Visit
+
+MOST = 60
+
+
+class Batch(NamedTuple):
+    """All that decides who is rolled."""
+
+    rules: AnyRules
+    seed: str
+    size: int
+    crew: str
+    settings: tuple[tuple[str, str], ...]
+    require: tuple[str, ...]
+
+
+class Card(NamedTuple):
+    """One NPC, with its title in the crew and how often its place was rolled again."""
+
+    place: int
+    title: str
+    made: Evaluation
+    rerolls: int
+
+    @property
+    def label(self) -> str:
+        """What a tick sends."""
+        return token(self.place, self.made.sheet.title, self.made.sheet.summary)
+
+
+def show(visit: Visit) -> Response:
+    """The order form and, once it is sent, the cards."""
+    rules = visit.campaign.table.for_new(visit.game().id)
+    seed, cards, unmet = visit.text("seed", str(fresh_seed())), [], None
+    with visit.refusals():
+        try:
+            cards = _cards(visit, rules, seed) if "count" in visit.fields else []
+        except Unmet as error:
+            unmet = error
+    return visit.page(
+        "npcs.html",
+        rules=rules,
+        settings=settings_of(rules),
+        measures=measures(rules),
+        seed=seed,
+        cards=cards,
+        unmet=unmet,
+        most=MOST,
+    )
+
+
+def _requirements(visit: Visit) -> tuple[str, ...]:
+    """The requirements typed, with lines or commas between. A comma in `10,000` parts nothing."""
+    parts = re.split(r"[\n;]|,(?![0-9]{3})", visit.text("require"))
+    return tuple(part.strip() for part in parts if part.strip())
+
+
+def _cards(visit: Visit, rules: AnyRules, seed: str) -> list[Card]:
+    size, settings = visit.number("count", 1, MOST, 1), tuple(visit.prefixed("set.").items())
+    batch = Batch(rules, seed, size, visit.text("crew"), settings, _requirements(visit))
+    cards = []
+    for place, berth in enumerate(_berths(batch)):
+        rerolls = visit.number(f"rerolls.{place}", 0, 10_000, 0)
+        cards.append(Card(place, berth.title, _rolled(batch, place, rerolls), rerolls))
+    return cards
+
+
+@lru_cache(maxsize=16)
+def _berths(batch: Batch) -> list[Berth]:
+    rules, settings = batch.rules, dict[str, object](batch.settings)
+    if not batch.crew:
+        return [Berth("", Order(rules, settings, batch.require))] * batch.size
+    crew = find_crew(rules, batch.crew)
+    if sum(post.count for post in crew.roles) > MOST:
+        raise BadInput(f"the page rolls at most {MOST} at a time; use `rollsheet roll`", crew.name)
+    return berths(rules, crew, batch.seed, settings, batch.require)
+
+
+@lru_cache(maxsize=4 * MOST)
+def _rolled(batch: Batch, place: int, rerolls: int) -> Evaluation:
+    return _berths(batch)[place].order.character(batch.seed, place + rerolls * MOST)
+
+
+def _ticked(visit: Visit) -> list[Evaluation]:
+    """The ticked cards, or all. A tick says who was seen, in case the rules have changed since."""
+    rules = visit.campaign.table.for_new(visit.game().id)
+    cards = _cards(visit, rules, visit.text("seed"))
+    by_label = {card.label: card.made for card in cards}
+    labels = dict.fromkeys(visit.fields.getlist("card"))
+    if not labels.keys() <= by_label.keys():
+        raise Conflict("the table's rules have changed since these were rolled; look again")
+    return [by_label[label] for label in labels or by_label]
+
+
+def _keep(visit: Visit) -> None:
+    if "card" not in visit.fields:
+        raise BadInput("tick the cards to keep first")
+    names = [made.sheet.title for made, _ in visit.campaign.add_all(_ticked(visit))]
+    visit.say(f"Added {listed(names)} to the roster.")
+
+
+def _print(visit: Visit) -> Response:
+    return exported(visit, [(made.sheet, made.character) for made in _ticked(visit)])
+
+
+ACTIONS: dict[str, Action] = {"keep": _keep, "print": _print}

@@ -1,0 +1,112 @@
+"""The odds pages: dice and careers exactly, and whole characters by sampling."""
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from starlette.responses import Response
+
+from rollsheet.core import limits
+from rollsheet.core.code_odds import chance_against, chance_at_least, code_distribution, read_code
+from rollsheet.core.dice import die_code
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.sheet import Sheet
+from rollsheet.games import all_games
+from rollsheet.referee.orders import Order
+from rollsheet.referee.requirements import find_measure, measures
+from rollsheet.referee.sampling import Sample, banded, sample
+from rollsheet.referee.settings import read_settings, settings_of
+from rollsheet.web.visit import Visit
+
+MOST_SAMPLES = 10_000
+USUAL_SAMPLES = 1_000
+SECONDS_A_SAMPLE = 15
+
+
+class Side(NamedTuple):
+    """One of the samples that stand side by side."""
+
+    title: str
+    sample: Sample
+
+
+def dice(visit: Visit) -> Response:
+    """A die code against a difficulty, or against another die code."""
+    result = None
+    with visit.refusals():
+        pips, wild = read_code(visit.text("code", "3D+1")), bool(visit.text("wild"))
+        least = None
+        if "d" in visit.text("target").lower():
+            rival = read_code(visit.text("target"))
+            chance, aim = (
+                chance_against(pips, rival, wild),
+                f"at least as much as {die_code(rival)}",
+            )
+        else:
+            least = visit.number("target", 0, limits.LEVEL, 11)
+            chance, aim = chance_at_least(pips, least, wild), f"{least} or more"
+        result = die_code(pips), aim, chance, code_distribution(pips, wild), least
+    return visit.page("odds_dice.html", result=result)
+
+
+def career(visit: Visit) -> Response:
+    """The exact outlook of a lifepath, in the games that have one."""
+    games = [game for game in all_games() if game.career_odds]
+    rules, outlooks = visit.campaign.table.for_new(visit.game(games).id), None
+    with visit.refusals():
+        if rules.game.career_odds:
+            outlooks = rules.game.career_odds(rules, read_settings(rules, visit.prefixed("set.")))
+    return visit.page(
+        "odds_career.html", games=games, rules=rules, settings=settings_of(rules), outlooks=outlooks
+    )
+
+
+def sampled(visit: Visit) -> Response:
+    """One measure over rolled characters, under the table's rules and with one change to them."""
+    table, game = visit.campaign.table, visit.game()
+    rules, sides = table.for_new(game.id), []
+    with visit.refusals():
+        if visit.text("of"):
+            sides = [_side(visit, title, each) for title, each in _compared(visit, game).items()]
+    return visit.page(
+        "odds_sample.html",
+        rules=rules,
+        settings=settings_of(rules),
+        measures=measures(rules),
+        packs=[name for name, its_game in table.packs_on_hand().items() if its_game == game.id],
+        sides=sides,
+        bands=banded([side.sample for side in sides]) if sides else None,
+        usual=USUAL_SAMPLES,
+        most=MOST_SAMPLES,
+    )
+
+
+def _compared(visit: Visit, game: AnyGame) -> dict[str, AnyRules]:
+    table, sides = visit.campaign.table, {}
+    for side in ("a", "b") if visit.text("change.b") else ("a",):
+        change = visit.text(f"change.{side}")
+        name, is_option, value = (part.strip() for part in change.partition("="))
+        options = {name: value} if is_option else {}
+        if change and not is_option and not change.lower().endswith(".toml"):
+            raise BadInput(
+                "expected a house rule as name=value, or a pack's file name", change[:60]
+            )
+        packs = [table.pack_path(change)] if change and not is_option else []
+        sides[change or "The table's rules"] = table.for_new(game.id, options, packs)
+    return sides
+
+
+def _side(visit: Visit, title: str, rules: AnyRules) -> Side:
+    measure, order = find_measure(rules, visit.text("of")), Order(rules, visit.prefixed("set."))
+    size = visit.number("samples", 2, MOST_SAMPLES, USUAL_SAMPLES)
+
+    def sheets() -> Iterator[Sheet]:
+        deadline = time.monotonic() + SECONDS_A_SAMPLE
+        for serial in range(size):
+            yield order.character(visit.text("seed", "1"), serial).sheet
+            if time.monotonic() > deadline:
+                visit.say(f"{title}: stopped after {SECONDS_A_SAMPLE} s, with a smaller sample.")
+                return
+
+    return Side(title, sample(measure, sheets()))

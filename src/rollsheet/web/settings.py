@@ -1,0 +1,87 @@
+"""The table's house rules and packs."""
+
+import hashlib
+
+from starlette.responses import Response
+
+from rollsheet.campaign.house_rules import CAMPAIGN_FILE, HouseRules
+from rollsheet.campaign.sharing import join, shared_rules
+from rollsheet.core.errors import BadInput, Conflict, Refusal
+from rollsheet.core.options import read_options
+from rollsheet.core.spelling import listed
+from rollsheet.web.routing import Action
+from rollsheet.web.visit import Visit, download
+
+
+def show(visit: Visit) -> Response:
+    """One game's options, packs, rulings and credit."""
+    table, game = visit.campaign.table, visit.game()
+    house, source = HouseRules(), None
+    with visit.refusals():
+        source = table.source()
+        house = table.house_rules(game.id)
+    on_hand = table.packs_on_hand()
+    own = [name for name, its_game in on_hand.items() if its_game == game.id]
+    return visit.page(
+        "settings.html",
+        game=game,
+        house=house,
+        # Packs are laid on in order, so those in use keep theirs.
+        packs=list(dict.fromkeys([*house.packs, *own])),
+        broken={name: why for name, why in on_hand.items() if isinstance(why, BadInput)},
+        version=_version(source),
+        has_file=source is not None,
+        elsewhere=_elsewhere(visit),
+    )
+
+
+def shared(visit: Visit) -> Response:
+    """The table's rules and packs, with no characters."""
+    return download(shared_rules(visit.campaign.table), "table-rules.zip", "application/zip")
+
+
+def _version(source: bytes | None) -> str:
+    return hashlib.sha256(source or b"").hexdigest()[:16]
+
+
+def _elsewhere(visit: Visit) -> str:
+    """Why the rules cannot be changed from here, if their file is above the folder."""
+    root = visit.campaign.table.root
+    if root == visit.campaign.folder:
+        return ""
+    return f"these rules belong to the campaign in {root}; open the workshop there to change them"
+
+
+def _save(visit: Visit) -> None:
+    if reason := _elsewhere(visit):
+        raise Refusal(reason)
+    table, game = visit.campaign.table, visit.game()
+    source = table.source()
+    if visit.text("version") != _version(source):
+        raise Conflict("was changed elsewhere, so nothing was overwritten", CAMPAIGN_FILE)
+    written = table.house_rules(game.id).options
+    defaults = {option.name: option.default for option in game.options}
+    options = {
+        name: value
+        for name, value in read_options(game.options, visit.prefixed("option.")).items()
+        if name in written or value != defaults[name]
+    }
+    table.set_house_rules(game.id, HouseRules(options, tuple(visit.fields.getlist("pack"))), source)
+    visit.say("Saved. Characters made already keep their rules, and are offered a rebuild.")
+
+
+def _join(visit: Visit) -> None:
+    if reason := _elsewhere(visit):
+        raise Refusal(reason)
+    if "rules" not in visit.uploads:
+        raise BadInput("choose the zip file of a table's rules first")
+    name, data = visit.uploads["rules"]
+    try:
+        written = join(visit.campaign, data, name, force=bool(visit.text("replace")))
+    except Conflict as error:
+        raise Refusal(f"{error.cause}; tick the box to allow that", error.place) from None
+    names = listed(path.name for path in written)
+    visit.say(f"Took in {names}." if written else "This folder has those rules already.")
+
+
+ACTIONS: dict[str, Action] = {"save": _save, "join": _join}

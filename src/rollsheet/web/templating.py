@@ -1,0 +1,90 @@
+"""The templates, each game's look, and the small helpers that templates may call."""
+
+import datetime
+from fractions import Fraction
+from functools import cache, lru_cache
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.responses import Response
+
+from rollsheet.core.odds import mean, percent
+from rollsheet.core.options import option_text
+from rollsheet.core.sheet import BONUS, show
+from rollsheet.core.spelling import counted, listed
+from rollsheet.games import all_games
+from rollsheet.web.layout import families
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@cache
+def look(game_id: str) -> SimpleNamespace:
+    """The macros of `default_page.html`, with those of the game's own `page.html` over them."""
+    macros = dict(vars(TEMPLATES.get_template("default_page.html").module))
+    for game in all_games():
+        if game.id == game_id and (path := game.folder / "page.html").exists():
+            macros |= vars(TEMPLATES.from_string(path.read_text(encoding="utf-8")).module)
+    return SimpleNamespace(**macros)
+
+
+@cache
+def game_name(game_id: str) -> str:
+    """A game's name, or its id if it is not installed."""
+    return next((game.name for game in all_games() if game.id == game_id), game_id)
+
+
+def games_css() -> Response:
+    """Every game's styles."""
+    return Response("".join(look(game.id).style() for game in all_games()), media_type="text/css")
+
+
+def character_address(path: Path) -> str:
+    """Where a character's page is."""
+    return f"/c/{quote(path.name, safe='', errors='replace')}"
+
+
+@lru_cache(maxsize=16_384)
+def token(*parts: object) -> str:
+    """Any names as one word, fit for an element's id or an address's query."""
+    return "~".join(quote(str(part), safe="", errors="replace") for part in parts)
+
+
+def length(share: Fraction | float, longest: Fraction | float = 1) -> str:
+    """How much of a chart's room a bar takes."""
+    return f"{float(share) / float(longest or 1):.1%}"
+
+
+def sentence(text: str) -> str:
+    """A message with a capital, unless it starts with the name of a file or a key."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].strip(":").isalpha() else text
+
+
+TEMPLATES.globals.update(
+    BONUS=BONUS,
+    all_games=all_games,
+    character_address=character_address,
+    counted=counted,
+    families=families,
+    game_name=game_name,
+    length=length,
+    listed=listed,
+    look=look,
+    mean=mean,
+    option_text=option_text,
+    percent=percent,
+    sentence=sentence,
+    show=show,
+    today=datetime.date.today,
+    token=token,
+    zip=zip,
+)
