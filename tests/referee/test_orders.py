@@ -1,5 +1,7 @@
 """NPCs to order, crews and the party, across all five games."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -136,3 +138,15 @@ def test_a_cell_pools_its_resource_points(cli_json):
     cell = cli_json("roll dark-conspiracy --crew cell --seed 1 --set role=pc --save .")
     pooled = sum(member["facts"]["resource_points"] for member in cell)
     assert cli_json("party .")[0]["pooled"] == {"resource_points": pooled}
+
+
+def test_an_attribute_can_beat_a_learnt_skill(cli_json):
+    for name, template in (("Ann", "anthropologist"), ("Bo", "test-pilot")):
+        Path(f"{name}.toml").write_text(
+            f'game = "stargate"\n[answers]\nname = "{name}"\ntemplate = "{template}"'
+        )
+    # Ann's template has Ride, at her Flex of 2D+2. Bo has no Ride, and Flex 3D+2.
+    assert cli_json("party .")[0]["skills"]["Flex/Ride"] == {
+        "values": ["2D+2", None],
+        "best": ["Bo"],
+    }

@@ -24,7 +24,9 @@ from rollsheet.formats.text import Page, entry_lines, ledger_lines
 @click.command("advance")
 @click.argument("files", nargs=-1, required=True, type=flags.FILE, metavar="FILE...")
 @click.option("--list", "listing", is_flag=True, help="Show what can be bought, and the ledger.")
-@click.option("--all", "barred_too", is_flag=True, help="With --list: also what cannot, and why.")
+@click.option(
+    "--all", "everything", is_flag=True, help="List every trait, and why it cannot be bought."
+)
 @click.option(
     "--end-night",
     "night",
@@ -66,7 +68,7 @@ from rollsheet.formats.text import Page, entry_lines, ledger_lines
 def advance_command(
     files: Sequence[Path],
     listing: bool,
-    barred_too: bool,
+    everything: bool,
     night: int | None,
     tag: str,
     date: datetime.datetime | None,
@@ -91,9 +93,9 @@ def advance_command(
         changes = [(opened, request.applied_to(opened)) for opened in everyone]
         for opened, character in changes:
             _report(opened, Campaign(opened.path.parent).save(opened, character), format_name)
-    elif listing or barred_too or format_name == "json" or len(everyone) > 1:
+    elif listing or everything or format_name == "json" or len(everyone) > 1:
         for opened in everyone:
-            _list(opened, request, barred_too, format_name)
+            _list(opened, request, everything, format_name)
     else:
         from rollsheet.cli.builder import advance
 
@@ -148,11 +150,11 @@ def _report(before: Opened, after: Opened, format_name: str) -> None:
         console.tell(line)
 
 
-def _list(opened: Opened, request: Request, barred_too: bool, format_name: str) -> None:
+def _list(opened: Opened, request: Request, everything: bool, format_name: str) -> None:
     now, page = request.evaluation(opened), console.page()
     if format_name == "json":
         console.print_json({"file": str(opened.path), **offers_as_dict(now, opened.sheet)})
         return
     lines = [page.styled(opened.sheet.title, "bold"), *balance_lines(opened.sheet, page)]
-    lines += offer_lines(now, page, barred_too)
+    lines += offer_lines(now, page, everything)
     console.print_lines([*lines, *ledger_lines(opened.sheet, page)])

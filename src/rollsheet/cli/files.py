@@ -47,7 +47,8 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
         yield f"{path}: the rules have changed. The sheet stands as accepted; they would give:"
         yield from difference_lines(opened.changes, page)
         yield "`rollsheet accept` takes the change; with --keep, it holds the old values."
-    if departures := Campaign(path.parent).table.departures(opened.character):
+    table = Campaign(path.parent).table
+    if table.file.exists() and (departures := table.departures(opened.character)):
         yield f"{path} keeps the rules that it was made under: {'; '.join(departures)}."
         yield "`rollsheet accept --rebuild` puts it under the table's."
 

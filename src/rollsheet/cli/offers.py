@@ -21,8 +21,8 @@ def balance_lines(sheet: Sheet, page: Page) -> list[str]:
     ]
 
 
-def offer_lines(now: Evaluation, page: Page, barred_too: bool) -> Iterator[str]:
-    """What can be bought now, and why a held trait cannot. `barred_too` explains the rest."""
+def offer_lines(now: Evaluation, page: Page, everything: bool) -> Iterator[str]:
+    """What can be bought now, and why a held trait cannot. `everything` adds the rest."""
     if now.rules.game.advancement is None:
         yield from page.wrapped(
             f"{now.rules.game.name} has nothing to buy. A referee can --adjust a trait, "
@@ -30,18 +30,30 @@ def offer_lines(now: Evaluation, page: Page, barred_too: bool) -> Iterator[str]:
         )
         return
     offers = editing.offers(now)
-    if available := [offer for offer in offers if not offer.barred]:
-        yield from page.heading("Can be bought now")
-        rows = [
-            (o.name, f"{o.now} to {o.then}", f"{o.price:>5,}", _note(now, o)) for o in available
-        ]
-        yield from page.table([("", "Step", "Price", ""), *rows], header=True)
-    barred = [offer for offer in offers if offer.barred]
-    if shown := [offer for offer in barred if offer.held or barred_too]:
+    known = {offer.name for offer in offers if offer.held}
+    # A new trait is listed if it stands next to what the character has, and can be bought.
+    near = [
+        offer
+        for offer in offers
+        if offer.held
+        or (
+            not offer.barred
+            and (offer.name.count("/") < 2 or offer.name.rpartition("/")[0] in known)
+        )
+    ]
+    shown = offers if everything else near
+    for title, held in (("Can be raised now", True), ("Can be learnt now", False)):
+        if available := [o for o in shown if not o.barred and o.held == held]:
+            yield from page.heading(title)
+            rows = [
+                (o.name, f"{o.now} to {o.then}", f"{o.price:>5,}", _note(now, o)) for o in available
+            ]
+            yield from page.table([("", "Step", "Price", ""), *rows], header=True)
+    if barred := [offer for offer in shown if offer.barred]:
         yield from page.heading("Cannot be bought now")
-        yield from page.table([(offer.name, offer.barred) for offer in shown])
-    if hidden := len(barred) - len(shown):
-        yield from page.wrapped(f"{counted(hidden, 'new trait')} cannot either; --all says why.")
+        yield from page.table([(offer.name, offer.barred) for offer in barred])
+    if hidden := len(offers) - len(shown):
+        yield from ["", f"--all lists {counted(hidden, 'other new trait')}."]
 
 
 def offers_as_dict(now: Evaluation, sheet: Sheet) -> dict[str, object]:
@@ -58,4 +70,4 @@ def _note(now: Evaluation, offer: Offer) -> str:
     advise = now.rules.game.advancement and now.rules.game.advancement.advise
     advice = advise(now.draft, offer) if advise and offer.rolls else None
     chances = [f"{label} {percent(chance)}" for label, chance in advice.chances] if advice else []
-    return "; ".join(filter(None, [offer.note, *chances]))
+    return "; ".join(filter(None, [offer.note.rstrip("."), *chances]))

@@ -40,7 +40,8 @@ def _lines(table: PartyTable, page: Page) -> Iterator[str]:
     names = [f"{n}.{sheet.title.split()[0][:8]}" for n, sheet in enumerate(table.sheets, 1)]
     for title, strengths in (("Attributes", table.attributes), ("Skills", table.skills)):
         if strengths:
-            yield from page.heading(f"{title} (* best)")
+            unlearnt = any("(" in cell for each in strengths for cell in each.cells)
+            yield from page.heading(f"{title} (* best{'; in brackets, not learnt' * unlearnt})")
             yield from page.table([("", *names), *map(_row, strengths)], header=True)
     if table.lacking:
         yield from page.heading("Nobody has")
@@ -52,12 +53,8 @@ def _lines(table: PartyTable, page: Page) -> Iterator[str]:
 
 
 def _row(strength: Strength) -> Sequence[str]:
-    name = next(stat.name for stat in strength.stats if stat)
-    cells = [
-        stat.shown + "*" * (place in strength.best) if stat else "-"
-        for place, stat in enumerate(strength.stats)
-    ]
-    return ("  " * max(strength.key.count("/") - 1, 0) + name, *cells)
+    cells = [cell + "*" * (place in strength.best) for place, cell in enumerate(strength.cells)]
+    return ("  " * max(strength.key.count("/") - 1, 0) + strength.name, *cells)
 
 
 def _as_dict(table: PartyTable) -> dict[str, object]:
@@ -69,7 +66,7 @@ def _as_dict(table: PartyTable) -> dict[str, object]:
                 "values": [stat and plain_value(stat.value, stat.unit) for stat in stats],
                 "best": [names[place] for place in best],
             }
-            for key, stats, best in strengths
+            for key, stats, _, best in strengths
         }
 
     return {

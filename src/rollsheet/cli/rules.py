@@ -40,7 +40,7 @@ def rules_command(
 
 def _lines(rules: AnyRules, page: Page) -> Iterator[str]:
     game = rules.game
-    yield page.styled(game.name, "bold")
+    yield page.styled(rules.pack.title or game.name, "bold")
     yield from page.wrapped(f"{game.blurb} {game.credit}".strip(), indent=0)
     if game.options:
         yield from page.heading("House rules (--option NAME=VALUE)")

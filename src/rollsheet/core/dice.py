@@ -27,7 +27,9 @@ class Dice(NamedTuple):
         number, sides, least = self
         random = rng.random
         while True:
-            faces = tuple([int(random() * sides) + 1 for _ in range(number)])
+            faces: Faces = ()
+            while len(faces) < number:
+                faces += (int(random() * sides) + 1,)
             if not least or sum(faces) >= least:
                 return faces
 

@@ -100,7 +100,7 @@ def is_answer_key(game: AnyGame, key: str) -> bool:
 def _finish_sheet(ledger: Ledger[Any], ask: Ask, given: Character) -> Sheet:
     game = ledger.rules.game
     sheet = game.sheet(ledger.draft)
-    sheet.game = game.id
+    sheet.game, sheet.game_title = game.id, ledger.rules.pack.title or game.name
     ask.chapter(CLOSING_CHAPTER)
     sheet.name = " ".join(ask.text(NAME, "Name").split())
     if notes := ask.text(NOTES, "Notes", long=True):

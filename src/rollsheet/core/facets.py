@@ -17,7 +17,9 @@ from rollsheet.core.sheet import Budget, Item, Line, Listing, Passage, Problem, 
 Facets = dict[str, Any]
 """Each part of a sheet under a key such as `skills:Flex/Dodge`, in the sheet's order."""
 
-_WORDS = ("game", "name", "summary", "finished")
+_WORDS = ("game", "game_title", "name", "summary", "finished")
+_DERIVED = ("game_title", "summary", "ledger")
+"""These only put other things in words, so a change in them alone is no difference."""
 _TYPES: dict[str, Any] = {
     "summary": str,
     "finished": bool,
@@ -50,7 +52,7 @@ def differences(before: Sheet, after: Sheet) -> list[Difference]:
     found = []
     for key in _in_order(new, old):
         section = key.partition(":")[0]
-        if section not in ("ledger", "summary") and _gist(old.get(key)) != _gist(new.get(key)):
+        if section not in _DERIVED and _gist(old.get(key)) != _gist(new.get(key)):
             what = _title(key, old.get(key) or new.get(key))
             found.append(Difference(key, what, _words(old.get(key)), _words(new.get(key))))
     return found

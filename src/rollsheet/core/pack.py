@@ -119,6 +119,7 @@ class Mistake(NamedTuple):
 class Pack(Record):
     """What every game's pack has. A game's model adds its tables, each keyed by `Id`."""
 
+    title: Name | None = Field(default=None, description="A name for the game, if not its own")
     names: dict[Id, Names] = {}
     crews: dict[Id, Crew] = {}
 

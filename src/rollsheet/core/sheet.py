@@ -209,6 +209,7 @@ class Sheet:
     passages: Sequence[Passage] = ()
 
     game: str = ""
+    game_title: str = ""
     name: str = ""
     finished: bool = False
     story: Sequence[Line] = ()

@@ -1,21 +1,41 @@
 """The party at a glance: who is best at what, and what nobody has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rollsheet.core.brief import Measure
 from rollsheet.core.character import Character
 from rollsheet.core.game import AnyRules
-from rollsheet.core.sheet import Sheet, Stat, total
+from rollsheet.core.sheet import Sheet, Stat, show, total
 from rollsheet.core.spelling import fold
 from rollsheet.referee.requirements import measures
 
 
 class Strength(NamedTuple):
-    """One skill across the party: each member's stat or None, and the places of the best."""
+    """One attribute or skill across the party, with the places of the members who are best.
+
+    `stats` has None for a member who lacks it, and `values` what each would use at the table:
+    in some games, that is an attribute or a broader skill.
+    """
 
     key: str
     stats: Sequence[Stat | None]
+    values: Sequence[int | None]
     best: Sequence[int]
+
+    @property
+    def name(self) -> str:
+        """What a sheet calls it."""
+        return next(stat.name for stat in self.stats if stat)
+
+    @property
+    def cells(self) -> list[str]:
+        """Each member's value as printed: in brackets if it is not learnt, or a dash."""
+        unit = next(stat.unit for stat in self.stats if stat)
+        return [
+            stat.shown if stat else "-" if value is None else f"({show(value, unit)})"
+            for stat, value in zip(self.stats, self.values, strict=True)
+        ]
 
 
 class PartyTable(NamedTuple):
@@ -35,27 +55,42 @@ def in_party(character: Character, tag: str = "") -> bool:
 
 def party_table(sheets: Sequence[Sheet], rules: AnyRules | None) -> PartyTable:
     """The table for some sheets of one game. Without the rules, nothing is known to be lacking."""
-    known = [m.key for m in measures(rules).values() if m.kind == "skill"] if rules else []
-    skills = _strengths([sheet.skills for sheet in sheets])
-    skills.sort(key=lambda skill: skill.key.casefold().split("/"))
-    held = {skill.key for skill in skills}
+    known = {k: m for k, m in (measures(rules) if rules else {}).items() if m.kind == "skill"}
+    attribute_keys = list(dict.fromkeys(s.key for sheet in sheets for s in sheet.attributes))
+    places = {key: place for place, key in enumerate(attribute_keys)}
+    held = {stat.key for sheet in sheets for stat in sheet.skills}
+    in_order = sorted(
+        held, key=lambda key: (places.get(key.partition("/")[0], 0), key.casefold().split("/"), key)
+    )
     # Of a tree of skills, only the broadest tier is worth naming.
     broadest = min((key.count("/") for key in known), default=0)
     lacking = sorted(key for key in known if key.count("/") == broadest and key not in held)
     pooled = [_pooled(sheets, key) for key in (rules.game.pooled if rules else ())]
-    attributes = _strengths([sheet.attributes for sheet in sheets])
-    return PartyTable(sheets, attributes, skills, lacking, [stat for stat in pooled if stat])
+    return PartyTable(
+        sheets,
+        [_strength(sheets, Measure(key, "attribute")) for key in attribute_keys],
+        [_strength(sheets, _measure(rules, known, key)) for key in in_order],
+        lacking,
+        [stat for stat in pooled if stat],
+    )
 
 
-def _strengths(members: Sequence[Sequence[Stat]]) -> list[Strength]:
-    by_key = [{stat.key: stat for stat in stats} for stats in members]
-    strengths = []
-    for key in dict.fromkeys(key for member in by_key for key in member):
-        stats = [member.get(key) for member in by_key]
-        values = {i: s.value for i, s in enumerate(stats) if s and isinstance(s.value, int)}
-        top = max(values.values(), default=0)
-        strengths.append(Strength(key, stats, [i for i, value in values.items() if value == top]))
-    return strengths
+def _measure(rules: AnyRules | None, known: Mapping[str, Measure], key: str) -> Measure:
+    opened = rules.game.open_measure if rules and key not in known else None
+    own = opened(rules, key) if rules and opened else None
+    return known.get(key) or Measure(key, "skill", absent=own.absent if own else "none")
+
+
+def _strength(sheets: Sequence[Sheet], measure: Measure) -> Strength:
+    stats = [sheet.stat(measure.key) for sheet in sheets]
+    used = [
+        measure.of(sheet) if stat or measure.absent == "parent" else None
+        for sheet, stat in zip(sheets, stats, strict=True)
+    ]
+    values = [value if isinstance(value, int) else None for value in used]
+    top = max((value for value in values if value is not None), default=0)
+    best = [place for place, value in enumerate(values) if value == top]
+    return Strength(measure.key, stats, values, best)
 
 
 def _pooled(sheets: Sequence[Sheet], key: str) -> Stat | None:

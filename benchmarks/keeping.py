@@ -1,0 +1,96 @@
+"""Characters on disk: edits in the workshop, rosters and ledgers."""
+
+import shutil
+import statistics
+import tempfile
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from starlette.testclient import TestClient
+
+from benchmarks.timing import Result, median_seconds, seconds
+from rollsheet import evaluate, load_rules, roll
+from rollsheet.campaign.folder import Campaign
+from rollsheet.core.character import Entry
+from rollsheet.games import SHIPPED
+from rollsheet.web.app import workshop
+from rollsheet.web.visit import IN_PLACE
+
+LARGEST = {
+    "traveller": ({"retire": "any"}, {"terms": 12}),
+    "exemplar": ({"budget": 200}, {}),
+    "stargate": ({}, {"experience": 200}),
+    "dark-conspiracy": ({"career-length": "choose"}, {"terms": 10}),
+    "dcs": ({"tone": "superb"}, {"age": 70}),
+}
+
+
+@contextmanager
+def scratch_campaign():
+    with tempfile.TemporaryDirectory() as folder:
+        yield Campaign(Path(folder))
+
+
+def client_of(campaign):
+    return TestClient(workshop(campaign.folder), base_url="http://127.0.0.1")
+
+
+def edits():
+    medians = {game: _edit_seconds(game) for game in SHIPPED}
+    slowest = max(medians, key=medians.get)
+    work = f"An edit in the workshop, saved and drawn, on the largest character ({slowest})"
+    yield Result(work, medians[slowest] * 1000, 50, " ms")
+
+
+def _edit_seconds(game):
+    options, settings = LARGEST[game]
+    with scratch_campaign() as campaign, client_of(campaign) as client:
+        path = campaign.add(roll(load_rules(game, options), seed=1, settings=settings))
+        times = []
+        for number in range(41):
+            version = campaign.open(path).version
+            form = {"do": "write", "key": "notes", "text": f"Edit {number}", "version": version}
+            post = partial(client.post, f"/c/{path.name}", data=form, headers={IN_PLACE: "1"})
+            times.append(seconds(post))
+            if campaign.open(path).version == version:
+                raise RuntimeError("the edit was not saved")
+    return statistics.median(times)
+
+
+def rosters():
+    (first, again), (first_large, _) = _roster_seconds(500), _roster_seconds(5_000)
+    yield Result("A roster of 500, with every file to read", first, 1, " s")
+    yield Result("A roster of 500, again", again, 1, " s")
+    yield Result("A roster of 5,000 against 500", first_large / first, 11, "×")
+
+
+def _roster_seconds(count):
+    with scratch_campaign() as campaign:
+        paths = [campaign.add(roll(game, seed=seed)) for game in SHIPPED for seed in range(20)]
+        for copy in range(1, count // len(paths)):
+            for path in paths:
+                shutil.copy(path, path.with_stem(f"{path.stem}-copy-{copy}"))
+        first, again = [], []
+        for _ in range(3):
+            with client_of(campaign) as client:
+                first.append(seconds(lambda: client.get("/").raise_for_status()))
+                again.append(seconds(lambda: client.get("/").raise_for_status()))
+    return statistics.median(first), statistics.median(again)
+
+
+def ledgers():
+    ratio = _ledger_seconds(2_000) / _ledger_seconds(200)
+    yield Result("Opening a ledger of 2,000 entries against 200", ratio, 11, "×")
+
+
+def _ledger_seconds(count):
+    made = roll("stargate", seed=1, settings={"template": "marine"})
+    night = (Entry("night", amount=500), Entry("buy", trait="flex/firearms", price=5))
+    veteran = evaluate(made.rules, replace(made.character, ledger=night * (count // 2)))
+    if veteran.sheet.problems:
+        raise RuntimeError(veteran.sheet.problems[0].message)
+    with scratch_campaign() as campaign:
+        path = campaign.add(veteran)
+        return median_seconds(lambda: campaign.open(path), runs=11)
