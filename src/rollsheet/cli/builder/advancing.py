@@ -41,6 +41,8 @@ _OWN = "Something that is not listed"
 class Advancing(Sitting):
     """Its `place` is the list of offers, or "" for the main menu."""
 
+    _bought = ""
+
     def start(self) -> None:
         if not self.now.sheet.finished and not self.now.character.ledger:
             cause = "is still a draft; finish it with `rollsheet edit` first"
@@ -48,10 +50,8 @@ class Advancing(Sitting):
         self.go("")
 
     def go(self, place: str) -> None:
-        held = self.screens[-1] if self.screens else None
         self.place = place
-        at = held.item.id if isinstance(held, Menu) and held.item else ""
-        self.show(self._shop(at) if place == _SHOP else self._main())
+        self.show(self._shop() if place == _SHOP else self._main())
 
     def back(self) -> None:
         if self.place:
@@ -107,14 +107,17 @@ class Advancing(Sitting):
         menu.chapter = "Advancement"
         return menu
 
-    def _shop(self, at: str) -> Menu:
+    def _shop(self) -> Menu:
         offers, items = editing.offers(self.now), []
         nows = max((len(offer.now) for offer in offers), default=0)
         thens = max((len(offer.then) for offer in offers), default=0)
         for title, group in (
-            ("Raise", [o for o in offers if o.held and not o.barred]),
-            ("Learn", [o for o in offers if not o.held and not o.barred]),
-            ("Not now", sorted((o for o in offers if o.barred), key=lambda o: not o.held)),
+            ("Raise", [offer for offer in offers if offer.held]),
+            ("Learn", [offer for offer in offers if not offer.held and not offer.barred]),
+            (
+                "Cannot be learnt now",
+                [offer for offer in offers if not offer.held and offer.barred],
+            ),
         ):
             items += [Item(title)] if group else []
             for offer in group:
@@ -127,7 +130,8 @@ class Advancing(Sitting):
         about = words(f"Give its whole path, such as {like}" if like else "", DIM)
         own = Prompt("Name the new trait", self._quote, about)
         items.append(Item(_OWN, partial(self.push, own), mark="+", always=True))
-        menu = Menu("What to buy?", items, at=at, enter="buy", detail_rows=5)
+        # The cursor stays on what was just bought, so that one Enter too many buys nothing else.
+        menu = Menu("What to buy?", items, at=self._bought, enter="buy", detail_rows=6)
         menu.chapter = "Advancement"
         return menu
 
@@ -158,6 +162,7 @@ class Advancing(Sitting):
         rolls = zip(offer.rolls, thrown, strict=False)
         fallen = "; ".join(f"{purpose}: {shown_faces(faces)}" for (purpose, _), faces in rolls)
         if len(thrown) == len(offer.rolls):
+            self._bought = offer.trait
             self._record(editing.buy(self.now, offer, thrown, datetime.date.today()), fallen)
             return
         purpose, dice = offer.rolls[len(thrown)]

@@ -69,10 +69,9 @@ def choose(sitting: Sitting, flow: Answering, question: Question) -> Screen:
         note = (advice and advice.text) or choice.blurb
         return Item(choice.name, act, note, detail, "•" * held, id=choice.id)
 
-    legal = next((choice.id for choice in question.choices if not choice.barred), "")
-    items = [item(choice) for choice in question.choices]
+    items = [item(choice) for choice in sorted(question.choices, key=lambda c: bool(c.barred))]
     overall = partial(advice_lines, question.advice.get(""))
-    return Menu(question.prompt, items, _stale(question), overall, at=str(question.answer or legal))
+    return Menu(question.prompt, items, _stale(question), overall, at=str(question.answer or ""))
 
 
 def roll(flow: Answering, question: Question, dice: Dice) -> Screen:

@@ -26,7 +26,7 @@ _MOST_NEWS = 6
 class Building(Sitting):
     """Its `place` is a question's key, or "" for the overview."""
 
-    advise = True
+    creating = True
 
     def __init__(self, campaign: Campaign, opened: Opened, settings: Mapping[str, object]) -> None:
         super().__init__(campaign, opened)
@@ -49,7 +49,7 @@ class Building(Sitting):
         self.go(first.key if first and not now.character.locked else "")
 
     def go(self, place: str) -> None:
-        key, _, row = place.partition("/")
+        key, _, row = (place, "", "") if self.now.question(place) else place.partition("/")
         question = (self.now.question(key) or self.now.pending) if key else None
         if question is None:
             self.show(self._overview())
@@ -230,7 +230,10 @@ class Building(Sitting):
         self.save(self._finished(self.now.character), "finishing for you")
         self._passed = {question.key for question in self.now.questions}
         self._to_overview("leave")
-        self.say("Finished. Tab shows the sheet, and Ctrl-Z takes it all back.")
+        if pending := self.now.pending:
+            self.say(f"All is filled in but this, which needs you: {titled(pending)}", WARNING)
+        else:
+            self.say("Finished. Tab shows the sheet, and Ctrl-Z takes it all back.")
 
     def _decide(self, question: Question) -> None:
         """Takes one answer from a finished character, and shows it to the player."""

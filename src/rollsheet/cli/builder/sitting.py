@@ -40,7 +40,8 @@ class Unsaved(Exception):
 class Sitting(ABC):
     """A change counts only once it is in the file, so what is on screen is always saved."""
 
-    advise = False
+    creating = False
+    """Whether its places are the questions of creation, which then carry their odds."""
 
     def __init__(self, campaign: Campaign, opened: Opened) -> None:
         self.campaign, self.opened = campaign, opened
@@ -117,7 +118,7 @@ class Sitting(ABC):
 
     def reopen(self, opened: Opened) -> None:
         """Carries on from a file that was changed as a whole, which undo cannot cross."""
-        self.opened = self.campaign.open(opened.path, advise=self.advise)
+        self.opened = self.campaign.open(opened.path, advise=self.creating)
         self.before = self.opened.sheet
         self._past, self._future = [], []
 
@@ -151,7 +152,7 @@ class Sitting(ABC):
     def _write(self, character: Character) -> None:
         before = self.opened.sheet
         try:
-            self.opened = self.campaign.save(self.opened, character, advise=self.advise)
+            self.opened = self.campaign.save(self.opened, character, advise=self.creating)
         except Conflict as conflict:
             raise Unsaved(conflict, character) from None
         self.before = before

@@ -194,7 +194,7 @@ def _problem(sitting: Sitting, problem: Problem) -> None:
         change(editing.waive(now, problem.id, reason), "allowing")
 
     question = now.question(problem.where)
-    if question and sitting.advise:
+    if question and sitting.creating:
         choices.append(Item("Go to it", partial(sitting.go, problem.place), question.prompt))
     if problem.waived:
         without = editing.unwaive(now.character, problem.id)
