@@ -14,7 +14,8 @@ from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.traits import ATTRIBUTE, Trait
 
 MOST_WEIGHED = 40
-"""The highest total that advice weighs, so that a click is always answered at once."""
+MOST_WEIGHED_IN_ALL = 1_000
+"""Past these totals an attribute gets no advice, so that a click is always answered at once."""
 
 
 class Saving(NamedTuple):
@@ -46,7 +47,7 @@ class Adviser:
                 branches.setdefault(trait.line[ATTRIBUTE], []).append(trait)
         savings = {}
         for attribute, traits in branches.items():
-            if all(_can_be_weighed(build, trait) for trait in traits):
+            if _can_be_weighed(build, traits):
                 levels = tuple((trait.id, build.level(trait)) for trait in traits)
                 tongues = tuple(each.id for each in build.tongues if each in traits)
                 saving = _saving(self._hero.rules, levels, tongues, build.level(build.size))
@@ -62,9 +63,10 @@ class Adviser:
         }
 
 
-def _can_be_weighed(build: Build, trait: Trait) -> bool:
-    legal = trait.low <= build.level(trait) <= trait.high and not build.lacks(trait)
-    return legal and build.total(trait) <= MOST_WEIGHED
+def _can_be_weighed(build: Build, traits: list[Trait]) -> bool:
+    legal = all(t.low <= build.level(t) <= t.high and not build.lacks(t) for t in traits)
+    totals = [build.total(trait) - build.level(trait.line[ATTRIBUTE]) for trait in traits]
+    return legal and max(totals) <= MOST_WEIGHED and sum(totals) <= MOST_WEIGHED_IN_ALL
 
 
 @lru_cache(maxsize=1024)

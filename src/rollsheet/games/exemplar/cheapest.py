@@ -9,14 +9,16 @@ from rollsheet.core.character import Answer, Character
 from rollsheet.core.errors import Unmet
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import purchase
-from rollsheet.core.spelling import counted
+from rollsheet.core.spelling import counted, slug
 from rollsheet.games.exemplar.advancement import apply, offer_for
 from rollsheet.games.exemplar.build import IN_ORDER, Build
-from rollsheet.games.exemplar.demands import demands_of, is_on_a_trait
+from rollsheet.games.exemplar.demands import ANY, Demands, demands_of, is_on_a_trait
 from rollsheet.games.exemplar.draft import LANGUAGES, RATINGS, Hero
 from rollsheet.games.exemplar.languages import tongue_id
 from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.traits import Trait
+
+NATIVE_LANGUAGE = "native_language"
 
 
 def cheapest(character: Character, brief: Brief) -> Character:
@@ -34,16 +36,42 @@ def cheapest(character: Character, brief: Brief) -> Character:
     return raised
 
 
+def meet(brief: Brief, build: Build, demands: Demands) -> Build:
+    """The cheapest build at creation for these demands, and any native language asked for."""
+    free = brief.rules.number("free-languages")
+    asked = any(each.measure.key == NATIVE_LANGUAGE for each in brief.requirements)
+    if (asked or "language" in brief.settings) and not build.tongues:
+        if not free:
+            raise Unmet("nobody has a native language while free-languages is 0")
+        build = build.copy()
+        build.speak(_native_dialect(brief, demands))
+    return solve(build, demands, languages=free - len(build.tongues))
+
+
 def steps(build: Build, target: Build) -> Iterator[Trait]:
     """A trait for each level from one build up to another, every parent before its child."""
     for trait in sorted(target.levels, key=IN_ORDER):
         yield from [trait] * (target.level(trait) - build.level(trait))
 
 
+def _native_dialect(brief: Brief, demands: Demands) -> Trait:
+    """One that is allowed: the narrowest that is asked for, or else any."""
+    dialects: list[Trait] = [
+        dialect
+        for language in brief.rules.pack.languages
+        if brief.allows(NATIVE_LANGUAGE, language.name)
+        and brief.settings.get("language") in (None, slug(language.name))
+        for dialect in language.children
+    ]
+    if not dialects:
+        raise Unmet("no native language meets all that is asked of it")
+    brief.rng.shuffle(dialects)
+    return max(dialects, key=lambda each: [demands.get(t, ANY).low for t in each.line[::-1]])
+
+
 def _at_creation(before: Evaluation, brief: Brief) -> Character:
     build: Build = before.draft.build
-    spare = brief.rules.number("free-languages") - len(build.tongues)
-    best = solve(build, demands_of(build.tree, brief.requirements), languages=spare)
+    best = meet(brief, build, demands_of(build.tree, brief.requirements))
     character = before.character
     if tongues := {tongue_id(each): 1 for each in best.tongues if each not in build.tongues}:
         character = character.with_answer(LANGUAGES, _joined(before, LANGUAGES, tongues))

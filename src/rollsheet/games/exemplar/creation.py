@@ -58,8 +58,8 @@ def take_free_languages(hero: Hero, ask: Ask) -> None:
         lambda values: Budget("Free languages", allowed, _count(values)),
         add="language",
     )
-    for typed in sorted(taken):
-        if taken[typed] > 0 and (dialect := dialect_of(pack, hero.build.tree, typed)):
+    for typed, value in taken.items():
+        if value > 0 and (dialect := dialect_of(pack, hero.build.tree, typed)):
             hero.build.speak(dialect)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.brief import Requirement
+from rollsheet.core.errors import Unmet
 from rollsheet.games.exemplar.scale import END, LOADS, load
 from rollsheet.games.exemplar.traits import Trait, Tree
 
@@ -56,5 +57,6 @@ def _plain(requirement: Requirement) -> Demand:
 def _scaled(requirement: Requirement) -> Demand:
     key = requirement.measure.key
     fit = [level for level in range(-END, END) if requirement.allows(load(key, level).value)]
-    low, high = min(fit, default=END), max(fit, default=-END)
-    return Demand(low, high, frozenset(range(low, high)).difference(fit))
+    if not fit:
+        raise Unmet(f"no level of {LOADS[key].attribute.title()} gives {requirement}")
+    return Demand(fit[0], fit[-1], frozenset(range(fit[0], fit[-1])).difference(fit))

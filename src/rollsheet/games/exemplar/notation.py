@@ -14,7 +14,7 @@ _QUOTED = r'"((?:[^"]|"")*+)"'
 _POINTS = r"(?:pts?|points?)\.?"
 _LEVEL = r"([+-]) ?([0-9][0-9,]*+)"
 _TERM = re.compile(rf'(?:{_QUOTED}|[^/="]++|")*+')
-_HEADLINE = re.compile(rf"(.*?)[(\[] ?([0-9][0-9,]*+) ?{_POINTS} ?[)\]]:?", re.IGNORECASE)
+_HEADLINE = re.compile(rf"(.*)[(\[] ?([0-9][0-9,]*+) ?{_POINTS} ?[)\]][:*, ]*(.*)", re.IGNORECASE)
 _BRACKETED_COST = re.compile(rf"(?:\t|[(\[](?=[^(\[]*p))(-?[0-9]++) ?(?:{_POINTS})?[)\]]?$")
 _COST = re.compile(rf"(?:free\b|[-+*x×= 0-9,]|{_POINTS})*(?<=[0-9est.])", re.IGNORECASE)
 _RUN_ON = re.compile(r"([-+/][^=]*=[-*= 0-9]*[0-9])([^\W\d].*\([0-9]+ pts\))")
@@ -48,10 +48,11 @@ class Ratings(NamedTuple):
 
 
 class Headline(NamedTuple):
-    """`Name (50 pts)`."""
+    """`Name (50 pts)`, and whatever follows that."""
 
     name: str
     points: int
+    rest: str
 
 
 class Labelled(NamedTuple):
@@ -81,7 +82,8 @@ def parse(line: str) -> Labelled | Headline | Ratings | None:
     if re.match(r'[-+/]|[^"=/]* [+-][0-9]+ ?(?:$|[/=(\[0-9])', spaced):
         return _ratings(" ".join(_BRACKETED_COST.sub(r"= \1", line).split()))
     if headline := _HEADLINE.fullmatch(spaced):
-        return Headline(_unquoted(headline[1].rstrip("* "))[0], whole_number(headline[2]))
+        name, points, rest = headline.groups()
+        return Headline(_unquoted(name.rstrip("* "))[0], whole_number(points), rest)
     return None
 
 

@@ -12,15 +12,13 @@ from rollsheet.core.game import Rules
 from rollsheet.core.sheet import BONUS
 from rollsheet.core.spelling import counted, slug
 from rollsheet.games.exemplar.build import Build
+from rollsheet.games.exemplar.cheapest import NATIVE_LANGUAGE, meet
 from rollsheet.games.exemplar.demands import ANY, Demands, demands_of
 from rollsheet.games.exemplar.draft import BUDGET, LANGUAGES, RATINGS, Hero
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_EXPERIENCE, MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.scale import LOADS, load
-from rollsheet.games.exemplar.solver import solve
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SPECIALTY, SUBSKILL, Trait
-
-NATIVE_LANGUAGE = "native_language"
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SPECIALTY, Trait
 
 
 def settings(rules: Rules[ExemplarPack]) -> dict[str, Setting]:
@@ -144,35 +142,14 @@ class Order:
             while trait is attribute and level in demand.barred:
                 level -= 1
             self._lower(build, attribute, level)
-        for attribute in (build.strength, build.toughness):
-            self._lower(build, attribute, build.level(build.size))
-        spare = self.brief.rules.number("free-languages") - len(build.tongues)
-        if not any(each.measure.key == NATIVE_LANGUAGE for each in self.brief.requirements):
-            return solve(build, self.demands, languages=spare)
-        if not build.tongues:
-            build.speak(self._native_dialect(spare))
-        # The sheet names one native language, so no other is taken that could displace it.
-        return solve(build, self.demands)
+        if build.level(build.size) < self.begun.build.level(build.size):
+            for attribute in (build.strength, build.toughness):
+                self._lower(build, attribute, build.level(build.size))
+        return meet(self.brief, build, self.demands)
 
     def _lower(self, build: Build, attribute: Trait, level: int) -> None:
         if level < build.level(attribute) and not self.begun.build.level(attribute):
             build.set(attribute, max(level, attribute.low))
-
-    def _native_dialect(self, spare: int) -> Trait:
-        if spare < 1:
-            raise Unmet("nobody has a native language while free-languages is 0")
-        languages = self.brief.rules.pack.languages
-        fit: list[Trait] = [e for e in languages if self.brief.allows(NATIVE_LANGUAGE, e.name)]
-        if not fit:
-            raise Unmet("no native language meets all that is asked of it")
-        dialects = [dialect for language in fit for dialect in language.children]
-        sought = [
-            dialect
-            for trait, demand in self.demands.items()
-            for dialect in dialects
-            if trait.tier >= SUBSKILL and trait in dialect.line and demand.low > 0
-        ]
-        return self.brief.rng.choice(sought or dialects)
 
 
 def _measure(trait: Trait) -> Measure:

@@ -20,7 +20,7 @@ from rollsheet.games.exemplar.demands import Demands, demands_of
 from rollsheet.games.exemplar.draft import ADVANTAGE, Hero
 from rollsheet.games.exemplar.languages import tongue_id
 from rollsheet.games.exemplar.model import Archetype, ExemplarPack
-from rollsheet.games.exemplar.orders import NATIVE_LANGUAGE, Order
+from rollsheet.games.exemplar.orders import Order
 from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.spending import Spender
 from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
@@ -45,7 +45,7 @@ class ExemplarPolicy(Policy[Hero]):
         if key == keys.CONCEPT:
             return self.archetype.name
         if key == "name":
-            spoken = [dialect.parent for dialect in self.draft.build.tongues]
+            spoken = [dialect.parent for dialect in self.draft.build.tongues[:1]]
             for people in self.pack.names.values():
                 if self.pack.followed.get(people.language) in spoken:
                     return self.name_from(people)
@@ -119,11 +119,6 @@ class ExemplarPolicy(Policy[Hero]):
         # A language that is begun or asked about is left as it is.
         closed = {t.line[SKILL] for t in (*target.levels, *self.order.demands) if t.language}
         languages = [each for each in self.pack.languages if each.parent not in closed]
-        if target.tongues and not all(
-            self.brief.allows(NATIVE_LANGUAGE, each.name) for each in languages
-        ):
-            # The first in order of id is the one that the sheet calls native.
-            languages = [each for each in languages if each.id > target.tongues[0].id]
         peoples = [self.pack.followed.get(people.language) for people in self.pack.names.values()]
         for _ in range(min(spare, len(languages))):
             named = [] if values else [each for each in languages if each in peoples]

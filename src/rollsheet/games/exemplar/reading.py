@@ -43,7 +43,7 @@ def _take(
     rules: Rules[ExemplarPack], blocks: list["_Block"], number: int, line: str, after_gap: bool
 ) -> None:
     parsed = parse(line)
-    if parsed is None:
+    if parsed is None or (isinstance(parsed, Headline) and parsed.rest and not after_gap):
         # Among headlines, stray words are more likely a slip than a new character.
         if not after_gap or (blocks and keys.BUDGET in blocks[-1].answers):
             raise BadInput(f"cannot read {line[:60]!r}; expected {_EXPECTED}")
@@ -78,6 +78,7 @@ class _Block:
         if isinstance(line, Headline):
             self._name(line.name)
             self.answers[keys.BUDGET] = _within(line.points, MOST_POINTS, "a budget")
+            self._keep(line.name, line.rest)
         elif isinstance(line, Labelled):
             self._labelled(line.label, line.text)
         else:
@@ -129,9 +130,12 @@ class _Block:
             self._free_language(line, traits[-1])
         if line.printed is not None and new:
             self.printed.append((self.number, line.printed, new))
-        if line.rest:
-            self._add(NOTES, f"{traits[-1].name}: {line.rest}")
-            self.remark(f"kept {line.rest[:60]!r} in the notes")
+        self._keep(traits[-1].name, line.rest)
+
+    def _keep(self, subject: str, comment: str) -> None:
+        if comment:
+            self._add(NOTES, f"{subject}: {comment}")
+            self.remark(f"kept {comment[:60]!r} in the notes")
 
     def _free_language(self, line: Ratings, end: Trait) -> None:
         build, group = self.build, end.line[SKILL]

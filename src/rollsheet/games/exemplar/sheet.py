@@ -70,7 +70,8 @@ def _summary(hero: Hero, skills: Mapping[Trait, Stat]) -> str:
                 break
     worth = counted(hero.budget + total(_experience(hero)), "point")
     who = f"{hero.concept}, {worth}" if hero.concept else worth
-    talents = ", ".join([f"{stat.name} {stat.shown}" for stat in best.values()])
+    ranked = sorted(best.values(), key=lambda stat: -total(stat.working))
+    talents = ", ".join([f"{stat.name} {stat.shown}" for stat in ranked])
     return f"{who}: {talents}" if talents else who
 
 
@@ -83,12 +84,17 @@ def _facts(hero: Hero) -> list[Stat]:
     build, traits = hero.build, hero.rules.pack.traits
     usual = hero.rules.number("budget")
     added = [("from the referee", hero.budget - usual)] if hero.budget != usual else []
-    spent = hero.points.working or [("nothing bought", 0)]
+    spent = {"attributes": 0, "skills": 0}
+    for source, cost in hero.points.working:
+        spent["skills" if "/" in source else "attributes"] += cost
+    if advantages := sum(each.value for each in hero.advantages.values() if each.value > 0):
+        spent |= {"attributes": spent["attributes"] - advantages, "advantages": advantages}
     earned = _experience(hero) or [("none yet", 0)]
     language = build.tongues[0].parent.name if build.tongues else None
     return [
+        *([Stat("concept", hero.concept, label="Concept")] if hero.concept else []),
         Stat("budget", hero.budget, [("a new character", usual), *added], "Budget"),
-        Stat("points_spent", hero.points.spent, spent, "Points spent"),
+        Stat("points_spent", hero.points.spent, list(spent.items()), "Points spent"),
         Stat("experience", total(earned), earned, "Experience earned"),
         Stat("native_language", language, label="Native language"),
         *[load(key, build.level(traits[each.attribute])) for key, each in LOADS.items()],

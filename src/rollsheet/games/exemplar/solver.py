@@ -24,6 +24,7 @@ from rollsheet.games.exemplar.demands import ANY, Demands
 from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, SPECIALTY, Trait
 
 MOST_RISE = 100
+MOST_RISE_IN_ALL = 3_000
 MOST_LANGUAGE_CHOICES = 2_000
 
 Tongues = tuple[Trait, ...]
@@ -56,14 +57,7 @@ def solve(
     to win points back. With `bonus`, each tier's own experience, the prices are those in play,
     and the least general experience is spent.
     """
-    for trait, demand in demands.items():
-        now = build.total(trait)
-        if demand.high < now:
-            raise Unmet(f"{trait.path} is {now:+} already, and no rating is lowered")
-        if trait.tier == ATTRIBUTE and demand.low > max(trait.high, now):
-            raise Unmet(f"{trait.path} is at most {trait.high:+}")
-        if demand.low - now > MOST_RISE:
-            raise Unmet(f"{trait.path} would rise by more than {MOST_RISE}, which is the limit")
+    _refuse_the_hopeless(build, demands)
     plan = _Search(build, demands, bonus).best(languages)
     if plan is None:
         paths = listed([trait.path for trait in demands])
@@ -78,6 +72,25 @@ def solve(
         if level != solved.level(trait):
             solved.set(trait, level)
     return solved
+
+
+def _refuse_the_hopeless(build: Build, demands: Demands) -> None:
+    rises = 0
+    for trait, demand in demands.items():
+        now = build.total(trait)
+        rises += max(demand.low - now, 0)
+        if demand.low > demand.high:
+            raise Unmet(f"{trait.path} cannot be both {demand.low:+} or more and under that")
+        if demand.high < min(least := trait.line[ATTRIBUTE].low, now):
+            raise Unmet(f"{trait.path} is at least {least:+}")
+        if demand.high < now:
+            raise Unmet(f"{trait.path} is {now:+} already, and no rating is lowered")
+        if trait.tier == ATTRIBUTE and demand.low > max(trait.high, now):
+            raise Unmet(f"{trait.path} is at most {trait.high:+}")
+        if demand.low - now > MOST_RISE:
+            raise Unmet(f"{trait.path} would rise by more than {MOST_RISE}, which is the limit")
+    if rises > MOST_RISE_IN_ALL:
+        raise Unmet(f"the totals would rise by more than {MOST_RISE_IN_ALL:,} in all, the limit")
 
 
 class _Search:
@@ -169,8 +182,10 @@ class _Search:
         key = (trait, risen, tongues, least)
         if key not in self.known:
             best = None
+            # The most that can come back from below: tiers that were paid for and become free.
+            slack = (SPECIALTY - trait.tier) * triangle(NATIVE_LEVEL) * len(tongues)
             for level in self._levels(trait, risen, bool(tongues), least):
-                if best and self._own(trait, level, bool(tongues)).points > best.points:
+                if best and self._own(trait, level, bool(tongues)).points - slack > best.points:
                     break
                 plan = self._at(trait, level, risen, tongues)
                 if plan and (best is None or plan[:2] < best[:2]):
@@ -231,7 +246,9 @@ class _Search:
             price = (triangle(level) - triangle(build.level(trait))) * trait.rate
             return Plan(max(price - self.bonus.get(trait, 0), 0), price, levels)
         free = min(level, NATIVE_LEVEL) * self._sought(trait) if new_native else 0
-        return Plan(tier_cost(trait, level, new_native or trait in build.native), -free, levels)
+        native = trait in build.native
+        paid = tier_cost(trait, build.level(trait), native)
+        return Plan(tier_cost(trait, level, native or new_native) - paid, -free, levels)
 
     def _sought(self, trait: Trait) -> bool:
         """Whether the skill falls short somewhere. If so, of two equals, more free levels win."""

@@ -25,6 +25,8 @@ def stat_block(sheet: Sheet) -> str:
         if attribute.value or paid[attribute.key] or any(map(_needs_its_attribute, lines)):
             block.append(f"{_term(attribute)} = {paid[attribute.key]}")
         block += [_written(line, paid) for line in lines]
+    if "concept" in facts:
+        block.append(f"Concept: {facts['concept']}")
     return "\n".join([*block, *_labelled(sheet), f"Money: {facts['money']}"])
 
 

@@ -1,0 +1,121 @@
+import datetime
+
+import pytest
+
+from rollsheet import evaluate
+from rollsheet.core import editing
+from rollsheet.core.character import Entry
+from rollsheet.core.errors import Refusal
+
+DAY = datetime.date(2001, 2, 3)
+SWORD = "agility/melee-attack/sword"
+
+
+@pytest.fixture
+def hero(build, line):
+    """All 15 points are spent: 2 + 3 + 2 on the sword, and 6 + 2 on Will and Charm."""
+    ratings = line(SWORD, 1, 2, 2) | {"will": 2, "charm": 1}
+    return build(ratings, budget=15, disadvantages={"debt": 2})
+
+
+def given(now, kind, amount, trait=""):
+    entry = Entry(kind, DAY, trait, amount, reason="In play")
+    return evaluate(now.rules, editing.enter(now, entry))
+
+
+def bought(now, trait):
+    return evaluate(now.rules, editing.buy(now, editing.quote(now, trait), (), DAY))
+
+
+def left(now):
+    return {budget.label: budget.left for budget in now.sheet.budgets}
+
+
+@pytest.mark.parametrize(
+    ("trait", "price"),
+    [
+        ("Sword", 3),
+        ("Katana", 1),
+        ("Sword/Falchion", 1),
+        ("Will", 6),
+        ("Strength", 2 + 1),
+        ("Japanese Glyphics", 2),
+        ("/Luck", 2),
+    ],
+)
+def test_a_level_costs_as_at_creation_with_none_free(hero, trait, price):
+    after = bought(given(hero, "award", 10), trait)
+    assert (after.character.ledger[-1].price, left(after)["Experience"]) == (price, 10 - price)
+    assert not after.sheet.problems
+    assert after.sheet.stat("points_spent").value == 15
+
+
+def test_a_purchase_shows_in_the_working(hero):
+    sword = bought(given(hero, "night", 3), SWORD).sheet.stat("Agility/Melee Attack/Sword")
+    assert (
+        sword.explained == "Sword +6 = 1 (Agility) + 2 (Melee Attack) + 2 (Sword) + 1 (experience)"
+    )
+
+
+def test_points_kept_from_creation_count_as_experience(build):
+    after = bought(build({"will": 4}), "will")
+    assert left(after) == {"Points": 0, "Experience": 0}
+
+
+def test_a_low_attribute_is_never_bought_off_for_nothing(build):
+    assert editing.quote(build({"will": -2}, {"negative-refund": False}), "will").price == 2
+
+
+def test_bonus_experience_is_for_its_own_tier_and_goes_first(hero):
+    now = given(given(hero, "bonus", 2, SWORD), "award", 2)
+    assert editing.quote(now, "Melee Attack").barred == "costs 3 points, with 2 to spend"
+    assert left(bought(now, SWORD)) == {"Points": 0, "Experience": 1, "Bonus experience": 0}
+
+
+def test_a_disadvantage_earns_and_loses_experience(hero):
+    now = given(hero, "disadvantage", 2, "Debt")
+    assert left(now)["Experience"] == 2
+    now = given(given(now, "penalty", 3, "debt"), "award", 1)
+    assert left(now)["Experience"] == 0
+    assert editing.quote(now, "Katana").barred
+
+
+@pytest.mark.parametrize(
+    ("trait", "reason"),
+    [
+        ("Will", "costs 6 points, with 5 to spend"),
+        ("Dagger", "needs Knife at \\+1 first"),
+        ("Speed", "cannot be bought past \\+0"),
+        ("Size", "only by the referee"),
+        ("Katanna", "did you mean 'Katana'"),
+        ("Control", "could be Dexterity/Control or Leadership/Control"),
+        ("Katana/Left Hand", "nothing goes under one"),
+    ],
+)
+def test_refused_purchases(hero, trait, reason):
+    with pytest.raises(Refusal, match=reason):
+        bought(given(hero, "award", 5), trait)
+
+
+@pytest.mark.parametrize(
+    ("entry", "reason"),
+    [
+        (("award", -1), "1 or more"),
+        (("bonus", 1, "will"), "not a skill"),
+        (("bonus", 1, "Katana"), "that is held"),
+        (("penalty", 1, "enemy"), "unknown disadvantage"),
+        (("adjust", -3, SWORD), "only an attribute goes below"),
+        (("adjust", -2, "Melee Attack"), "while a tier under it is held"),
+        (("adjust", 1, "Dagger"), "needs Knife"),
+    ],
+)
+def test_refused_entries(hero, entry, reason):
+    with pytest.raises(Refusal, match=reason):
+        given(hero, *entry)
+
+
+def test_an_adjustment_reaches_all_that_hangs_on_it(hero):
+    sheet = given(given(hero, "adjust", 7, "agility"), "adjust", 10, "size").sheet
+    assert sheet.stat("Agility/Melee Attack/Sword").value == 12
+    assert sheet.stat("weight_lb").value == 2400
+    assert not sheet.problems

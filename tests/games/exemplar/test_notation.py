@@ -1,0 +1,220 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rollsheet import BadInput, as_dict, evaluate, load_rules, roll
+from rollsheet.core.character import Entry
+
+FERRYMAN = """Old "Eel" Hanrahan (40 pts)
+-1 Size = 9
++1 Strength = 2
++1FeatofStrength/+1Pushing/+1offSandbanks = 1
++2Melee/+1Polearms/+1BoatHook = 3
+/+2Unarmed/+1Headbutt =3
++2Control/+2Steer/+1Barge = 5
++3(Language Group)/+3(Language)/+3Accent = free
++1(Language)Glyphics/+2Literacy/+1(Dialect) = 3 * 2 = 6
++1Focus/+1Visual/+1"Fog, at 1 = dawn"
+-2Charm = -3
++1Personality =2
++2Haggling/+1Fares/+2"No refunds" = 5
++1Control/+1Bluff/+1Customs = 1
+"""
+ODD = st.text("\"/=+-()*#:;, 019aZé\t'\\", max_size=8) | st.sampled_from(
+    ["Stealth", "Melee", "Control", "Bluff", "Slashing", "bigSword", "Old Glyphics", "x (3 pts)"]
+)
+
+
+def ratings(sheet):
+    data = as_dict(sheet)
+    return data["attributes"], data["skills"]
+
+
+def test_a_loosely_typed_block_is_priced_line_by_line(paste):
+    [(sheet, remarks)] = paste(FERRYMAN)
+    assert sheet.name == 'Old "Eel" Hanrahan'
+    assert (sheet.stat("budget").value, sheet.stat("points_spent").value) == (40, 30)
+    assert not sheet.problems
+    assert {
+        "Strength/Feat of Strength/Push/off Sandbanks": 4,
+        "Agility/Melee Attack/Polearm/Boat Hook": 4,
+        "Agility/Melee Attack/Unarmed/Headbutt": 5,
+        "Dexterity/Control/Steer/Barge": 5,
+        "Intelligence/(Language Group)/(Language)/Accent": 9,
+        "Intelligence/(Language) Glyphics/Literacy/(Dialect)": 4,
+        "Intuition/Focus/Sight/Fog, at 1 = dawn": 3,
+        "Personality/Haggling/Fares/No refunds": 6,
+        "Leadership/Control/Bluff/Customs": 3,
+    }.items() <= as_dict(sheet)["totals"].items()
+    assert remarks == [
+        "line 2: Size is printed as 9 and costs 4",
+        "line 4: read Pushing as Push",
+        "line 5: read Melee as Melee Attack",
+        "line 5: read Polearms as Polearm",
+        "line 10: read Visual as Sight",
+        "line 13: put the new skill Haggling under Personality, the attribute above it",
+    ]
+
+
+@pytest.mark.parametrize(
+    "retype",
+    [
+        lambda text: text.replace("\n", "\r\n\r\n"),
+        lambda text: "\ufeff" + text.replace("-", "–").replace(" ", "\u00a0"),
+        lambda text: text.replace("/", " / ").replace(" = ", "\t=\t"),
+        lambda text: "".join(f"> {line}  \n" for line in text.splitlines()),
+        lambda text: "**" + text.replace("\n", "**\n\n", 1).strip().replace("\n", "\n- "),
+        lambda text: f"```text\n{text}```\n---\n",
+    ],
+)
+def test_it_reads_the_same_however_it_was_saved(paste, retype):
+    assert paste(retype(FERRYMAN))[0][0] == paste(FERRYMAN)[0][0]
+
+
+@pytest.mark.parametrize(
+    "typed", ["Will +2", "will: +2 = 6", "+2Will (6 pts)", "+ 2 WILL\t6", "Will +2 [6 points]"]
+)
+def test_other_ways_to_write_a_rating(paste, typed):
+    [(sheet, remarks)] = paste(f"Bo (30 points)\n{typed}")
+    assert (sheet.stat("Will").value, remarks) == (2, [])
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n", ""])
+def test_several_characters_in_one_paste(paste, gap):
+    sheets = [sheet for sheet, _ in paste(f"Ann (10 pts)\n+1Will = 2{gap}Bo (5 pts)\n+2Will = 6")]
+    assert [(s.name, [p.amount for p in s.problems]) for s in sheets] == [("Ann", []), ("Bo", [1])]
+
+
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [
+        ("Bo\n+1Will", "line 1: no points are given, so the budget is 30"),
+        ("+1Strenght = 2", "took Strenght for a new attribute; did you mean Strength?"),
+        ("+1Will\n+2Sulking = 3", "put the new skill Sulking under Will"),
+        ("+1Control/+1Kites", "Control could be under Dexterity or Leadership; took Dexterity"),
+        ("+3Anglic/+3English/+3British", "English/British for the free language"),
+        ("+3Elvish = free\n+3Orcish = free", "no free language is left"),
+        ("Bo (9 pts), by Ann\n+1Will", "kept 'by Ann' in the notes"),
+        ("+1Craft = free", "Craft is printed as 0 and costs 1"),
+        ("+2Strength = 6", "Size is not given; +0 costs 3"),
+        ("+1Will = 2 (stubborn)", "kept '(stubborn)' in the notes"),
+    ],
+)
+def test_assumptions_are_remarked_on(paste, text, remark):
+    assert any(remark in each for each in paste(text)[0][1])
+
+
+def test_labelled_lines_and_comments_are_kept(paste):
+    [(sheet, _)] = paste(
+        "Bo (9 pts)\n+1Will = 2 stubborn\nAdvantages: Ally = 3, Barge = 2\nDisadvantage: debt\n"
+        "Equipment: Pole; Lamp\nMoney: 1,200\nNotes: Owes the miller."
+    )
+    assert (sheet.stat("points_spent").value, sheet.stat("money").value) == (7, 1200)
+    assert [[item.name for item in items] for _, items in sheet.listings] == [
+        ["Ally", "Barge"],
+        ["Debt"],
+        ["Pole", "Lamp"],
+    ]
+    assert sheet.passages[0].text == "Will: stubborn\nOwes the miller."
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("+1000000000Will", "a level is at most 9,999"),
+        ("+1,000,000,000Will", "a level is at most 9,999"),
+        ("+10^9Will", "expected a whole level"),
+        ("+1.5Will", "expected a whole level"),
+        ("+1Craft/Cooking", "expected a whole level"),
+        ("+1Will +2Charm", "two levels"),
+        ("/+1Sword", "there is none"),
+        ("+1Craft/+1A/+1B/+1C", "nothing goes under one"),
+        ("+1Knitting/+1Socks", "needs its attribute"),
+        ("he is very strong", "cannot read"),
+        ("+1" + "x" * 300, "1 to 200 characters"),
+        ("+1x" * 1000, "at most 2,000 characters"),
+        ("Al (99999 pts)", "a budget is from 0 to 10,000"),
+    ],
+)
+def test_a_line_that_cannot_be_read_is_named(paste, typed, cause):
+    with pytest.raises(BadInput, match=cause) as raised:
+        paste(f"Bo (30 pts)\n\n{typed}\n")
+    assert raised.value.place == "line 3"
+
+
+def test_two_levels_for_one_trait_are_refused(paste):
+    with pytest.raises(BadInput, match=r"line 2: Will is \+2 here and \+1 above"):
+        paste("+1Will\n+2Will")
+
+
+@pytest.mark.parametrize("text", ["", " \n\n", "Dear diary", "Notes: none"])
+def test_text_with_no_character_is_refused(paste, text):
+    with pytest.raises(BadInput, match="no character here"):
+        paste(text)
+
+
+def test_the_block_that_we_write(build, line):
+    made = build(
+        line("agility/melee-attack/sword/katana", 2, 2, 1)
+        | {"agility/melee-attack/sword/sabre": 1, "agility/melee-attack/axe": 1}
+        | {"will/Sulking": 2, "advantages/ally": 2, "intelligence/anglic": 4},
+        name="Bo",
+        free_languages={"anglic/english/british": 1},
+    )
+    assert made.rules.game.stat_block(made.sheet).splitlines() == [
+        "Bo (30 pts)",
+        "+2Melee Attack/+2Sword/+1Katana = 5",
+        "//+1Sabre = 1",
+        "/+1Axe = 1",
+        "+4Anglic/+3English/+3British = free + 4",
+        "+0Will = 0",
+        '+2"Sulking"/ = 3',
+        "Advantage: Ally = 2",
+        "Equipment: Katana; Sabre; Axe",
+        "Money: 20",
+    ]
+
+
+@given(seed=st.integers(0, 10_000))
+def test_a_rolled_character_comes_back_whole(paste, seed):
+    made = roll("exemplar", seed=seed)
+    [(sheet, remarks)] = paste(made.rules.game.stat_block(made.sheet))
+    assert (sheet, remarks) == (made.sheet, [])
+
+
+@settings(max_examples=150)
+@given(seed=st.integers(0, 1000), name=ODD | st.text(max_size=20), data=st.data())
+def test_veterans_adjustments_and_odd_names_come_back(paste, seed, name, data):
+    made = roll("exemplar", seed=seed, settings={"experience": seed % 40})
+    parents = ["", "dexterity/control/", "leadership/control/", "will/"]
+    parents += [f"{stat.trait}/" for stat in (*made.sheet.attributes, *made.sheet.skills)]
+    paths = st.builds(str.__add__, st.sampled_from(parents), ODD)
+    own = data.draw(st.dictionaries(paths, st.integers(-2, 4), max_size=5))
+    changes = st.tuples(paths | st.sampled_from([p[:-1] for p in parents]), st.integers(-3, 9))
+    extra = [Entry("adjust", None, *each) for each in data.draw(st.lists(changes, max_size=4))]
+    character = made.character.with_answer("ratings", made.character.answers["ratings"] | own)
+    character = replace(character.with_answer("name", name), ledger=(*character.ledger, *extra))
+    before = evaluate(made.rules, character).sheet
+    [(after, _)] = paste(made.rules.game.stat_block(before))
+    assert ratings(after) == ratings(before)
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from([*'+-/="\n\n ()*,19', "+1", "+3", "Will", "Craft", "Anglic", "= free"])
+        | st.sampled_from(["(3 pts)", "Advantage:", "Money:", "Name:", "Glyphics", "Advantages"])
+        | st.text(max_size=3)
+    ).map("".join)
+)
+def test_any_text_gives_characters_or_a_reason(paste, text):
+    try:
+        sheets = [sheet for sheet, _ in paste(text)]
+    except BadInput as error:
+        sheets = []
+        reason = error.cause
+    assert sheets or reason
+    assert all(problem.waivable for sheet in sheets for problem in sheet.problems)
+    assert all(load_rules("exemplar").game.stat_block(sheet) for sheet in sheets)

@@ -1,0 +1,153 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rollsheet import BadInput, Unmet, evaluate, load_rules, roll
+from rollsheet.core.evaluate import generate
+from rollsheet.games.exemplar import GAME
+from rollsheet.referee.orders import Order
+
+MEASURES = [
+    "Size",
+    "Strength",
+    "Wrestling",
+    "Agility",
+    "Sword",
+    "Katana",
+    "Sabre",
+    "Kansai",
+    "Speed",
+]
+
+
+def test_two_thousand_rolled_characters():
+    rules = load_rules("exemplar")
+    order = Order(rules)
+    made = [order.character(1, serial) for serial in range(2000)]
+    sheets = [each.sheet for each in made]
+    assert {(s.state, s.budgets[0].left, len(s.approvals)) for s in sheets} == {("legal", 0, 0)}
+    assert len({sheet.name for sheet in sheets[:100]}) == 100
+    concepts = Counter(each.character.answers["concept"] for each in made)
+    assert set(concepts) == {archetype.name for archetype in rules.pack.archetypes.values()}
+    assert min(concepts.values()) > 100
+    held = {stat.trait for sheet in sheets for stat in sheet.skills}
+    assert {t.id for t in rules.pack.traits.values() if t.tier in (1, 2)} - held == set()
+    listed = {item.name for sheet in sheets for _, items in sheet.listings for item in items}
+    kinds = (*rules.pack.advantages.values(), *rules.pack.disadvantages.values())
+    assert {each.name for each in kinds} <= listed
+
+
+def test_an_archetype_is_good_at_its_trade_in_many_ways():
+    order = Order(load_rules("exemplar"), {"archetype": "physician"})
+    sheets = [order.character(1, serial).sheet for serial in range(40)]
+    assert min(sheet.stat("Intelligence/Science/Medicine").value for sheet in sheets) >= 3
+    assert all(sheet.stat("Dexterity/Craft/Medical") for sheet in sheets)
+    assert len({tuple(stat.key for stat in sheet.skills) for sheet in sheets}) == 40
+
+
+@pytest.mark.parametrize(
+    ("require", "settings"),
+    [
+        (["Katana>=8"], {}),
+        (["Katana=4", "Agility!=0"], {"archetype": "duellist"}),
+        (["Melee Attack<=0"], {"archetype": "duellist"}),
+        (["Melee Attack<=1", "Sword<=1", "Katana>=5"], {}),
+        (["Size<=-6", "Speed!=0"], {}),
+        (["weight_lb>=300", "carry_lb<=60"], {}),
+        (["Kansai>=11"], {}),
+        (["English<=0", "native_language!=French"], {}),
+        (["Quebec>=9"], {"language": "french"}),
+        (["points_spent=25", "money>=500"], {}),
+        (["budget>=45", "experience>=12"], {}),
+        (["Sword/Falchion>=9", "Creativity/Poetry>=2"], {}),
+        (["Katana>=15", "Strength>=2"], {"experience": 25}),
+        (["Katana=6"], {"experience": 200, "budget": 0}),
+    ],
+)
+def test_requirements_are_met_at_the_first_attempt(require, settings):
+    order = Order(load_rules("exemplar"), settings, require)
+    for serial in range(8):
+        made = generate(order.start, order.brief(1, serial))
+        assert all(each.allows(each.measure.of(made.sheet)) for each in order.requirements)
+        assert made.sheet.state == "legal"
+        assert evaluate(made.rules, made.character).sheet == made.sheet
+
+
+@given(
+    st.lists(
+        st.builds(
+            "{}{}{}".format,
+            st.sampled_from(MEASURES),
+            st.sampled_from([">=", "<=", "=", "!="]),
+            st.integers(-3, 7),
+        ),
+        min_size=1,
+        max_size=3,
+    )
+)
+def test_any_order_is_refused_at_once_or_met_at_once(require):
+    try:
+        order = Order(load_rules("exemplar"), require=require)
+    except Unmet:
+        return
+    sheet = generate(order.start, order.brief(1)).sheet
+    assert all(each.allows(each.measure.of(sheet)) for each in order.requirements)
+    assert sheet.state == "legal"
+
+
+@pytest.mark.parametrize(
+    ("require", "reason"),
+    [
+        ("Katana>=14", "costs 34 points, and there are 30"),
+        ("Strength>=7", "Strength is at most"),
+        ("Hide<=-7", "Hide is at least -6"),
+    ],
+)
+def test_an_order_that_cannot_be_met_says_why(require, reason):
+    with pytest.raises(Unmet, match=reason):
+        roll("exemplar", require=[require])
+
+
+def test_a_veteran_spends_its_experience_through_the_ledger():
+    made = roll("exemplar", seed=3, settings={"experience": 60, "budget": 40})
+    award, *purchases = made.character.ledger
+    assert (award.amount, sum(entry.price for entry in purchases)) == (60, 60)
+    assert made.sheet.stat("points_spent").value == 40
+
+
+def test_finish_for_me_suits_what_was_begun(build, line):
+    begun = build(line("dexterity/prestidigitation/lockpicking", 2, 3) | {"charm": -1})
+    order = Order(begun.rules, start=begun.character)
+    done = [order.character(1, serial).character.answers for serial in range(20)]
+    assert Counter(answers["concept"] for answers in done)["Thief"] >= 17
+    assert all(
+        answers["ratings"]["dexterity/prestidigitation/lockpicking"] >= 3 for answers in done
+    )
+
+
+def test_the_starter_pack_plays():
+    rules = load_rules("exemplar", packs=[GAME.folder / "starter.toml"])
+    sheet = roll(rules, seed=1, settings={"archetype": "inventor"}, require=["Bullwhip>=3"]).sheet
+    assert sheet.stat("Creativity/Invention/Gadgets")
+    assert (sheet.state, sheet.approvals) == ("legal", [])
+
+
+@pytest.mark.parametrize(
+    ("toml", "mistake"),
+    [
+        ('remove = ["attributes.size"]', "the rules need this attribute"),
+        ('archetypes.thief.core = [["stealth/Snek"]]', "did you mean 'Sneak'"),
+        ('skills.craft.subskills."A/B" = []', "no slash"),
+        ('skills.craft.subskills.Wood = ["Boats", "boats"]', "listed twice"),
+        ('skills.craft.kit.Glass = "Pipe"', "unknown tier"),
+        ("skills.anglic.subskills.Manx = []", "each with a dialect"),
+        ('names.english.language = "craft/Wood"', "expected a group and a language"),
+    ],
+)
+def test_mistakes_in_a_pack(tmp_path, toml, mistake):
+    path = tmp_path / "pack.toml"
+    path.write_text(f'extends = "exemplar"\n{toml}\n', encoding="utf-8")
+    with pytest.raises(BadInput, match=mistake):
+        load_rules("exemplar", packs=[path])
