@@ -104,6 +104,8 @@ def test_any_text_is_written_as_itself(table):
         ('game = "traveller"\nname = ', "not valid TOML"),
         ('game = "traveller"\nplayr = "Sam"', "playr: unknown key 'playr'; did you mean 'player'"),
         ('game = "traveller"\n[options]\nretier = "any"', "did you mean 'retire'"),
+        ("game = “traveller”", "line 1, column 8.*curly quote"),
+        ('game =\u00a0"traveller"', "no-break space"),
         ('game = "travler"', "did you mean 'traveller'"),
         ('format = 2\ngame = "traveller"\nnovelty = 1', "newer Rollsheet.*Upgrade"),
         ('title = "Shopping"', "not a character file"),

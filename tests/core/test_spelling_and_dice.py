@@ -12,7 +12,7 @@ SKILLS = {"ships-boat": "Ship's Boat", "zero-g": "Zero-G", "pilot": "Pilot"}
 PATHS = {"a": "Flex/Firearms/M-16", "b": "Flex/Melee/Knife", "c": "Flex/Throw/Knife"}
 
 
-@pytest.mark.parametrize("typed", ["Ship’s Boat", "SHIPS BOAT", "ships_boat", " shipsboat"])
+@pytest.mark.parametrize("typed", ["Ship’s Boat", "SHIPS BOAT", "ships_boat", " ｓｈｉｐｓboat"])
 def test_a_name_matches_however_it_is_typed(typed):
     assert match(typed, SKILLS, "skill") == "ships-boat"
 

@@ -71,7 +71,7 @@ def require_unchanged(path: Path, data: bytes | None) -> None:
 
 def file_stem(name: str) -> str:
     """A name as part of a file name that is safe on Windows, macOS and Linux."""
-    stem = slug(unicodedata.normalize("NFKC", name)).encode()[:_LONGEST_STEM_BYTES]
+    stem = slug(name).encode()[:_LONGEST_STEM_BYTES]
     safe = stem.decode(errors="ignore").strip("-") or "unnamed"
     return f"{safe}-character" if _RESERVED.fullmatch(safe) else safe
 

@@ -1,5 +1,6 @@
 """Reading the files that people write, within limits, and explaining what is wrong in them."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -13,6 +14,14 @@ from rollsheet.core.pack import Mistake
 from rollsheet.core.spelling import unknown
 
 Table = dict[str, Any]
+
+_LOOKALIKES = (
+    (("“", "”", "‘", "’"), 'that is a curly quote: type a straight one (")'),
+    (("\u00a0", "\u202f"), "that is a no-break space: type a plain one"),
+    (("–", "—", "−"), "that is a dash: type a hyphen (-)"),
+    (("\r",), "its lines end in a bare CR: save it with LF or CRLF"),
+    (("```",), "take out the Markdown code fence"),
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -35,13 +44,14 @@ def within_size(data: bytes, place: str) -> bytes:
 def parse_toml(data: bytes, place: str) -> Table:
     """The tables in a TOML file's bytes."""
     try:
-        table = tomllib.loads(within_size(data, place).decode("utf-8-sig"))
+        text = within_size(data, place).decode("utf-8-sig")
+        table = tomllib.loads(text)
         too_deep = _deeper_than(table, limits.NESTING)
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise BadInput(f"line {line} is not UTF-8; save the file as UTF-8", place) from None
     except ValueError as error:
-        raise BadInput(f"is not valid TOML: {error}", place) from None
+        raise BadInput(f"is not valid TOML: {error}{_likely_cause(text, error)}", place) from None
     except RecursionError:
         too_deep = True
     if too_deep:
@@ -58,7 +68,7 @@ def require_format(table: Table, newest: int) -> None:
     """Refuses a file whose format version this release does not know."""
     version = table.get("format", 1)
     if type(version) is not int or version < 1:
-        raise BadInput(f"expected a version from 1 to {newest}, not {_abridged(version)}", "format")
+        raise BadInput(f"expected a number such as {newest}, not {_abridged(version)}", "format")
     if version > newest:
         raise BadInput(
             f"was saved by a newer Rollsheet (format {version}; this one reads up to {newest}). "
@@ -98,6 +108,16 @@ def key_path(path: Iterable[str | int]) -> str:
     """`careers.navy.cash[3]`, counting from 1."""
     steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path)
     return "".join(steps).removeprefix(".")
+
+
+def _likely_cause(text: str, error: ValueError) -> str:
+    """The line at fault, and what in it looks right to the eye but is not."""
+    place = re.search(r"at line ([0-9]+), column ([0-9]+)", str(error))
+    if not place:
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1].removesuffix("\r"), int(place[2]) - 1
+    causes = (cause for marks, cause in _LOOKALIKES if line[column:].startswith(marks))
+    return f" in {_abridged(line)}" + next((f"; {cause}" for cause in causes), "")
 
 
 def _walk(

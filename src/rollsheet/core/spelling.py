@@ -28,13 +28,13 @@ def fold(name: str) -> str:
 
     Slashes stay, because they separate the steps of a path.
     """
-    return re.sub(r"[\s\-_'\".,()+]", "", plain(name).casefold())
+    return re.sub(r"[\s\-_'\".,()+]", "", _caseless(name))
 
 
 @lru_cache(maxsize=8192)
 def slug(name: str) -> str:
     """The id that a name would have in a pack: `Ship's Boat` gives `ships-boat`."""
-    return re.sub(r"[\W_]+", "-", plain(name).casefold().replace("'", "")).strip("-")
+    return re.sub(r"[\W_]+", "-", _caseless(name).replace("'", "")).strip("-")
 
 
 def find(typed: str, known: Iterable[str]) -> str | None:
@@ -100,6 +100,10 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 term`, `2 terms`."""
     return f"{number:,} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFKC", plain(name)).casefold()
 
 
 def _spellings(known: Iterable[str]) -> list[tuple[str, str]]:
