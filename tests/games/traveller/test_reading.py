@@ -154,6 +154,7 @@ def test_a_slash_cannot_stay_in_a_skills_name_and_that_is_said():
         "Computer 3 is broken again.",
         "Call her broker on 555123 about the 2 crates",
         "Age 50",
+        "Status: retired",
         "Rivals:\nDuke-2\nPilot-9",
     ],
 )
@@ -214,6 +215,7 @@ def test_equipment(typed, equipment):
         ("Ro 777777 Age 30\nArmy (3 terms), Sergeant", {"career": "Army", "rank": "Sergeant"}),
         ("Ro 777777 Age 30\nRank: Purser  Cr5", {"rank": "Purser", "credits": 5}),
         ("Ro 777777 Age 30\nChef (3 terms)", {"career": "Chef", "terms": 3}),
+        ("Ro 777777 Age 30, Navy, retired", {"career": "Navy", "notes": "retired"}),
         ("Ro 777777 Age 30 [F]", {"age": 30, "notes": "[F]"}),
         ("ro vale 777777 age 30", {"name": "ro vale", "age": 30}),
         ("Pilot: Ro Vale 777777 Age 30", {"name": "Ro Vale", "notes": "Pilot:"}),

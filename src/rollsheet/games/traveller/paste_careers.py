@@ -106,7 +106,7 @@ class Service:
         before_terms = following is not None and following.kind == "terms"
         bracketed = before_terms and "(" in typed
         text = tidy(typed)
-        if not text or set(_words(text) or ["?"]) <= _FILLERS:
+        if not text or (following and _LEAD_IN.fullmatch(text + " ")):
             return ""
         lead_in = _LEAD_IN.match(text)
         text = text[lead_in.end() if lead_in else 0 :]

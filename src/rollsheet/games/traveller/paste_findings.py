@@ -13,6 +13,7 @@ from rollsheet.games.traveller.paste_careers import Service, Words, split_rank
 from rollsheet.games.traveller.paste_lines import CHARACTERISTICS, Piece, bounded
 from rollsheet.games.traveller.paste_skills import SkillNames, TypedSkill
 
+_TOO_MUCH = f"a character has more than {limits.TEXT_LENGTH:,} characters of text"
 _QUANTITY = re.compile(r"(?i)^([0-9]++) ?[x×] | \(?[x×] ?([0-9]++)\)?$| ?\(([0-9]++)\)$")
 
 
@@ -22,6 +23,7 @@ class Findings:
     def __init__(self, block: Block, skill_names: SkillNames, words: Words) -> None:
         self.block, self.skill_names = block, skill_names
         self.line = 0
+        self.kept = 0
         self.name = ""
         digits = block.upp.values if block.upp else ()
         self.numbers = dict(zip((*CHARACTERISTICS, "psionics"), digits, strict=False))
@@ -65,9 +67,12 @@ class Findings:
             self.keep(piece.typed)
         return taken
 
-    def keep(self, typed: str) -> None:
+    def keep(self, typed: str, line: int = 0) -> None:
         """Keeps for the notes something that was not understood."""
-        self.unread.setdefault(self.line, []).append(typed)
+        self.unread.setdefault(line or self.line, []).append(typed)
+        self.kept += len(typed) + 1
+        if self.kept > limits.TEXT_LENGTH:
+            raise BadInput(_TOO_MUCH)
 
     def remark(self, remark: str) -> None:
         """Tells the user something about this line."""
@@ -112,8 +117,7 @@ class Findings:
             "notes": "\n".join(notes).strip(),
         }
         if max(map(len, texts.values())) > limits.TEXT_LENGTH:
-            cause = f"more than {limits.TEXT_LENGTH:,} characters of text go with this character"
-            raise BadInput(cause, place)
+            raise BadInput(_TOO_MUCH, place)
         answers: dict[str, Answer] = {
             "origin": "existing",
             "existing.characteristics": {row: numbers.pop(row) for row in CHARACTERISTICS},

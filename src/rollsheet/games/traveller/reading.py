@@ -154,9 +154,9 @@ class _Reader:
     def _are_skills(self, cells: Sequence[Cell]) -> bool:
         if self.adrift or any(p.kind != "text" for p in cells[0].pieces):
             return False
-        found = [skills_in(cell.typed) for cell in cells]
-        if not found[0][0] and not self.skill_names.familiar(cells[0].typed):
+        if not skills_in(cells[0].typed)[0] and not self.skill_names.familiar(cells[0].typed):
             return False
+        found = [skills_in(cell.typed) for cell in cells]
         # `Computer 3 is broken` is a sentence.
         skills = [skill for skills, rest in found if not rest[:1].islower() for skill in skills]
         if any(self.skill_names.familiar(skill.name) for skill in skills):
@@ -195,7 +195,7 @@ class _Reader:
 
     def _let_go(self) -> None:
         if self.dangling:
-            self.found.unread.setdefault(self.dangling.line, []).append(self.dangling.typed)
+            self.found.keep(self.dangling.typed, self.dangling.line)
             self.dangling = None
 
     def _read_skills(self, cells: Sequence[Cell], labelled: bool) -> None:

@@ -1,0 +1,141 @@
+"""A sheet as a Markdown note, with front matter for Obsidian."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from rollsheet.core.sheet import PIPS, Item, Sheet, Stat, show, show_sum
+from rollsheet.core.spelling import slug
+from rollsheet.formats.safe_text import printable
+from rollsheet.formats.wording import budget_working, ledger_note, problem_lists
+
+# Marks of CommonMark, and Obsidian's for tags, maths, highlights, comments, blocks and links.
+_MARKS = re.compile(r"[\\`*_\[\]<>#$|~^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=//|:)")
+_STARTS_A_BLOCK = re.compile(r"^([0-9]*)((?<=[0-9])[.)](?= |$)|(?<![0-9])[-+=](?![0-9]))")
+
+
+def markdown(sheet: Sheet, *, explain: bool = False, tags: Iterable[str] = ()) -> str:
+    """The note. `explain` adds every number's working and every line's dice."""
+    front = "\n".join(["---", *_front_matter(sheet, tags), "---"])
+    return "\n\n".join([front, *_blocks(sheet, explain)]) + "\n"
+
+
+def _front_matter(sheet: Sheet, tags: Iterable[str]) -> Iterator[str]:
+    words = {"name": sheet.title, "game": sheet.game, "state": sheet.state}
+    for key, value in (words | {"summary": sheet.summary}).items():
+        yield f"{key}: {_quoted(value)}"
+    yield "tags:"
+    # An Obsidian tag has no spaces or punctuation.
+    for tag in dict.fromkeys(re.sub(r"[^\w/]+", "-", t).strip("-") for t in (sheet.game, *tags)):
+        if tag:
+            yield f"  - {_quoted(tag)}"
+    # A key has one type across a vault, so each game has keys of its own.
+    taken = set()
+    for stat in (*sheet.attributes, *sheet.facts, *sheet.skills):
+        key = slug(f"{sheet.game} {stat.key}").replace("-", "_")
+        while key in taken:
+            key += "_"
+        taken.add(key)
+        if isinstance(stat.value, int) and stat.unit != PIPS:
+            yield f"{key}: {stat.value}"
+        elif stat.value is not None:
+            yield f"{key}: {_quoted(stat.shown)}"
+
+
+def _quoted(text: str) -> str:
+    text = printable(text)
+    if text.isprintable():
+        return "'" + text.replace("'", "''") + "'"
+    return '"' + text.encode("unicode_escape").decode().replace('"', '\\"') + '"'
+
+
+def _inline(text: str) -> str:
+    """Text on one line, with every mark escaped."""
+    escaped = _MARKS.sub(r"\\\g<0>", " ".join(printable(text).split()))
+    return _STARTS_A_BLOCK.sub(r"\1\\\2", escaped)
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    for filled, lines in groupby(map(_inline, printable(text).splitlines()), bool):
+        if filled:
+            yield "  \n".join(lines)
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """A table of those columns that have something in them."""
+    used = [place for place in range(len(header)) if any(row[place] for row in rows)]
+    lines = [[_inline(row[place]) for place in used] for row in (header, *rows)]
+    lines.insert(1, ["---"] * len(used))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
+    yield f"# {_inline(sheet.title)}"
+    if not sheet.finished:
+        yield "**Draft.** This character is not finished."
+    yield from _paragraphs(sheet.summary)
+    facts = [fact for fact in sheet.facts if fact.value is not None]
+    for title, stats in (("Attribute", sheet.attributes), ("Detail", facts)):
+        if stats:
+            rows = [(s.name, s.shown, _working(s, explain), s.note) for s in stats]
+            yield from (f"## {title}s", _table((title, "Value", "Working", "Note"), rows))
+    if sheet.skills:
+        yield from ("## Skills", "\n".join(_skills(sheet.skills, explain)))
+    if sheet.budgets:
+        points = [(b.label, b.shown, budget_working(b) * explain, "") for b in sheet.budgets]
+        yield from ("## Points", _table(("Budget", "Points", "Working", "Note"), points))
+    for listing in sheet.listings:
+        if listing.items:
+            yield f"## {_inline(listing.title)}"
+            yield "\n".join(f"- {_item(item, explain)}" for item in listing.items)
+    for passage in sheet.passages:
+        yield f"## {_inline(passage.title)}{' (private)' * passage.private}"
+        yield from _paragraphs(passage.text)
+    yield from _story(sheet, explain)
+    if sheet.ledger:
+        entries = [
+            (str(x.number), x.date, x.text, show(x.price) if x.price else "", ledger_note(x))
+            for x in sheet.ledger
+        ]
+        yield from ("## Ledger", _table(("No.", "Date", "Entry", "Price", "Note"), entries))
+    for title, messages in problem_lists(sheet):
+        yield from (f"## {title}", "\n".join(f"- {_inline(message)}" for message in messages))
+
+
+def _working(stat: Stat, explain: bool) -> str:
+    return show_sum(stat.working, stat.unit) if explain else ""
+
+
+def _skills(skills: Sequence[Stat], explain: bool) -> Iterator[str]:
+    """A nested list. A step of a path that is no skill itself, such as an attribute, is bold."""
+    above: list[str] = []
+    for skill in skills:
+        *parents, _ = path = skill.key.split("/")
+        for depth, parent in enumerate(parents):
+            if above[: depth + 1] != path[: depth + 1]:
+                yield f"{'    ' * depth}- **{_inline(parent)}**"
+        above = path
+        text = skill.explained if explain else f"{skill.name} {skill.shown}"
+        note = f" ({skill.note})" if skill.note else ""
+        yield f"{'    ' * len(parents)}- {_inline(text + note)}"
+
+
+def _item(item: Item, explain: bool) -> str:
+    numbers = [stat.explained if explain else f"{stat.name} {stat.shown}" for stat in item.stats]
+    details = "; ".join(filter(None, [", ".join(numbers), item.note]))
+    return _inline(f"{item.shown}: {details}" if details else item.shown)
+
+
+def _story(sheet: Sheet, explain: bool) -> Iterator[str]:
+    if sheet.story:
+        yield "## Life story"
+    for title, lines in sheet.chapters():
+        if title:
+            yield f"### {_inline(title)}"
+        if not explain:
+            yield _inline(" ".join(line.text for line in lines))
+            continue
+        yield "\n".join(
+            f"- {_inline(line.text)}" + (f" *{_inline(line.explained)}*" if line.explained else "")
+            for line in lines
+        )

@@ -1,0 +1,26 @@
+// The sheet of a game that has no design of its own, and the shortest example of a design.
+#import "parts.typ": *
+
+#let theme = (:)
+
+#let sheet(c) = {
+  block(below: 3mm)[#strong(caps(c.game)) #h(1fr) #stamps(c)]
+  name-plate(c)
+  block(above: 4mm, fields(c, c.facts + c.budgets))
+  if c.attributes.len() > 0 {
+    section(c, "Attributes")
+    fields(c, c.attributes, across: 7)
+  }
+  let skilled = c.groups.filter(group => group.skills.len() > 0)
+  for group in skilled {
+    section(c, group.name)
+    skill-columns(group.skills, lines: 2)
+  }
+  if skilled.len() == 0 {
+    section(c, "Skills")
+    skill-columns((), lines: 10)
+  }
+  listing(c, "Equipment", lines: 4)
+  listings(c, except(c.listings, "Equipment"))
+  passages(c, c.passages)
+}

@@ -1,0 +1,47 @@
+// The document. A game's design gives a `theme` and a `sheet(c)`; all that follows the sheet
+// (rulings, room for notes, the life story, the ledger, the working) is set here for every game.
+#import "parts.typ": *
+#import "history.typ": history, history-size
+#import "cards.typ": cards
+#import "designs.typ": designs
+
+#let job = json(bytes(sys.inputs.job))
+#let characters = job.characters.map(c => c + (theme: plain + designs.at(c.design).theme))
+#let (paper, height) = if job.paper == "a4" { ("a4", 297mm) } else { ("us-letter", 11in) }
+#let first = characters.first()
+
+#set document(title: if first.blank { first.game } else if characters.len() == 1 { first.name } else { "Characters" })
+#set page(paper: paper, margin: (x: 13mm, top: 12mm, bottom: 15mm), footer-descent: 35%)
+#set text(font: serif, size: 10pt, lang: "en", region: "gb", ligatures: false, hyphenate: false)
+#set par(leading: 0.5em, spacing: 0.75em)
+#set block(spacing: 0pt)
+#show heading: it => it.body
+
+#let footer(c) = {
+  set text(size: 7.5pt, fill: soft)
+  let short = if c.name.len() > 90 { c.name.clusters().slice(0, count: calc.min(40, c.name.clusters().len())).join() + "…" } else { c.name }
+  (short, c.game, ..c.stamps).filter(each => each != "").join(" · ")
+  h(1fr)
+  [Rollsheet · #context counter(page).display()]
+}
+
+#if job.layout == "cards" {
+  set page(margin: 10mm)
+  cards(characters, (height - 20mm) / 4)
+} else {
+  for c in characters {
+    set page(footer: footer(c))
+    counter(page).update(1)
+    designs.at(c.design).sheet(c)
+    rulings(c)
+    let size = history-size(c)
+    if size <= c.theme.history-room { history(c) }
+    room-for-notes(c)
+    if size > c.theme.history-room {
+      pagebreak()
+      history(c)
+      room-for-notes(c)
+    }
+    pagebreak(weak: true)
+  }
+}

@@ -1,0 +1,203 @@
+// The components that every game's sheet is built from. `c` is a character from pdf_data.py, with
+// its `theme`. Whatever holds users' text may break across pages, so nothing is ever cut off.
+
+// Both families come inside typst, so a sheet looks the same on every computer.
+#let serif = "Libertinus Serif"
+#let mono = "DejaVu Sans Mono"
+#let soft = luma(75)
+#let hair = 0.35pt + luma(160)
+#let firm = 0.7pt + black
+#let gap = 5mm
+#let line-height = 6.5mm
+
+#let caps(words) = text(font: serif, smallcaps(words))
+#let typed(words) = text(font: (mono, serif), size: 0.84em, words)
+
+// A theme's `accent` must be dark enough to print as black. `history-room` is how many letters of
+// life story usually fit on the sheet's own page. `not-on-cards` names facts and listings that are
+// of no use to a referee running the character.
+#let plain = (
+  accent: black,
+  tint: luma(235),
+  label: caps,
+  title: words => block(width: 100%, inset: (bottom: 3pt), stroke: (bottom: firm), strong(caps(words))),
+  history-room: 0,
+  not-on-cards: (),
+)
+
+// Choosing what goes where. A design that takes some entries with `only` prints the rest with
+// `except`, because a pack can add any.
+#let id-of(entry) = entry.at("key", default: entry.at("title", default: none))
+#let only(entries, ..ids) = ids.pos().map(id => entries.filter(each => id-of(each) == id)).flatten()
+#let except(entries, ..ids) = entries.filter(each => id-of(each) not in ids.pos())
+#let unfilled(name) = (key: name, name: name, value: "", number: none, bought: "", note: "", depth: 0)
+#let fact(c, key, name) = only(c.facts, key).at(0, default: unfilled(name))
+#let items-of(c, title) = only(c.listings, title).map(listing => listing.items).flatten()
+#let all-skills(c) = c.groups.map(group => group.skills).flatten()
+
+#let label-of(c, words) = text(size: 8pt, fill: soft, (c.theme.label)(words))
+#let aside(words) = text(size: 8.5pt, style: "italic", fill: soft, words)
+#let section(c, words) = block(above: 4mm, below: 0pt, sticky: true, (c.theme.title)(words))
+#let beside(..cells, widths: auto) = block(above: 4mm, grid(
+  columns: if widths == auto { (1fr,) * cells.pos().len() } else { widths },
+  column-gutter: gap,
+  ..cells,
+))
+
+#let ruled(count) = if count > 0 {
+  grid(columns: 1fr, rows: (line-height,) * count, stroke: (bottom: hair), ..([],) * count)
+}
+
+// A stat's value, or an empty box the height of a line of text.
+#let score(stat, size: 1em) = if stat.value == "" {
+  box(width: 9mm, height: 0.65em, outset: (y: 3pt), fill: white, stroke: 0.5pt)
+} else { text(size: size, strong(stat.value)) }
+
+#let stamps(c) = for words in c.stamps {
+  h(4pt)
+  box(stroke: 1.2pt + black, inset: (x: 5pt, y: 3.5pt), text(size: 9pt, weight: "bold", upper(words)))
+}
+
+// The name and summary, or on a blank sheet a line to write the name on.
+#let name-plate(c, size: 23pt, rule: firm) = if c.blank {
+  block(width: 100%, height: 11mm, stroke: (bottom: rule), inset: (bottom: 3pt), align(bottom + left, label-of(c, "Name")))
+} else {
+  let length = c.name.clusters().len()
+  let size = if length > 70 { 12pt } else if length > 32 { 16pt } else { size }
+  block(heading(text(size: size, weight: "bold", c.name)))
+  if c.summary != "" { block(above: 2.6mm, text(size: 10.5pt, style: "italic", c.summary)) }
+}
+
+// Labelled boxes, as on a form. A row's boxes are equal, but for any that holds a lot.
+#let fields(c, stats, across: 6, value: strong) = if stats.len() > 0 {
+  let rows = calc.ceil(stats.len() / across)
+  for row in stats.chunks(calc.ceil(stats.len() / rows)) {
+    let need(stat) = calc.clamp(calc.max(stat.name.len() - 2, stat.value.len() + stat.note.len()), 16, 45)
+    grid(
+      columns: row.map(stat => need(stat) * 1fr),
+      stroke: 0.5pt + black,
+      inset: (x: 4pt, top: 3.5pt, bottom: 5pt),
+      ..row.map(stat => {
+        block(below: 4.5pt, label-of(c, stat.name))
+        if stat.value == "" { block(height: 10pt) } else {
+          block[#text(size: 11pt, value(stat.value)) #aside(stat.note)]
+        }
+      }),
+    )
+  }
+}
+
+// One line of a list of skills: the name, then columns of numbers, then room for a pencil.
+#let skill-row(skill, numbers: skill => (strong(skill.value),)) = (
+  pad(left: calc.min(skill.depth, 4) * 3mm, {
+    if skill.depth == 0 { skill.name } else { text(style: "italic", skill.name) }
+    if skill.note != "" [ #aside("(" + skill.note + ")")]
+  }),
+  ..numbers(skill),
+)
+
+#let skill-table(rows, spare: 0, numbers: 1, height: 5.8mm) = grid(
+  columns: (1fr, ..(auto,) * numbers),
+  rows: (auto,) * rows.len() + (height,) * calc.max(spare, 0),
+  align: (x, _) => horizon + if x == 0 { left } else { right },
+  inset: (x, _) => (y: (height - 6.6pt) / 2, left: if x == 0 { 2pt } else { 7pt }, right: 2pt),
+  stroke: (bottom: hair),
+  ..rows.flatten(),
+  ..([],) * ((numbers + 1) * calc.max(spare, 0)),
+)
+
+// Skills that hang from no attribute, down one column and then the next.
+#let skill-columns(skills, across: 3, lines: 6, height: line-height) = {
+  let down = calc.max(lines, calc.ceil((skills.len() + 2) / across))
+  let columns = skills.chunks(down)
+  grid(columns: (1fr,) * across, column-gutter: gap, ..range(across).map(place => {
+    let column = columns.at(place, default: ())
+    skill-table(column.map(skill-row), spare: down - column.len(), height: height)
+  }))
+}
+
+// Attributes side by side, each over its own skills, with lines to make the columns level.
+#let attribute-columns(groups, head, across: 3, lines: 8, spare: 2, row: skill-row, numbers: 1, height: 5.8mm) = {
+  if groups.len() == 0 { return }
+  for band in groups.chunks(across) {
+    let down = calc.max(lines, ..band.map(group => group.skills.len() + spare))
+    block(above: 4mm, grid(
+      columns: (1fr,) * if groups.len() > across { across } else { band.len() },
+      column-gutter: gap,
+      ..band.map(head),
+      ..([],) * if groups.len() > across { across - band.len() } else { 0 },
+      ..band.map(group => skill-table(group.skills.map(row), spare: down - group.skills.len(), numbers: numbers, height: height)),
+    ))
+  }
+}
+
+// Many attributes in a few columns of about equal length. An attribute stays with its skills
+// unless they would fill more than a column. Spare lines are shared out among the attributes.
+#let attribute-flow(groups, head, across: 3, spare: 1, row: skill-row, numbers: 1, height: 5.2mm) = {
+  let length(group) = group.skills.len() + spare + 1.25
+  let even = groups.map(length).sum(default: 0) / across
+  let most = calc.max(calc.ceil(even), 12)
+  let pieces = ()
+  for group in groups {
+    let parts = if group.skills.len() > most { group.skills.chunks(calc.ceil(most / 3)) } else { (group.skills,) }
+    for (place, skills) in parts.enumerate() { pieces.push(group + (skills: skills, continued: place > 0)) }
+  }
+  let (columns, used) = (((),) * across, 0)
+  let even = pieces.map(length).sum(default: 0) / across
+  for piece in pieces {
+    columns.at(calc.min(int((used + length(piece) / 2) / even), across - 1)).push(piece)
+    used += length(piece)
+  }
+  let lengths = columns.map(column => column.map(length).sum(default: 0))
+  grid(columns: (1fr,) * across, column-gutter: gap, ..columns.zip(lengths).map(((column, own)) => {
+    let short = int(calc.max(..lengths) - own + 0.4)
+    for (place, group) in column.enumerate() {
+      let share = calc.quo(short + place, column.len())
+      block(above: 0.25 * height, sticky: true, head(group))
+      skill-table(group.skills.map(row), spare: spare + share, numbers: numbers, height: height)
+    }
+  }))
+}
+
+#let stats-in-words(stats) = stats.map(stat => stat.name + " " + stat.value).join(", ")
+
+#let item-lines(items, spare: 0, height: 5.8mm) = skill-table(
+  numbers: 0,
+  spare: spare,
+  height: height,
+  items.map(item => {
+    text(weight: "semibold", item.name)
+    if item.stats.len() > 0 [ #text(size: 8.5pt, "(" + stats-in-words(item.stats) + ")")]
+    if item.note != "" [#h(4pt) #aside(item.note)]
+  }),
+)
+
+// A titled list with at least `lines` lines, and always `spare` to write on.
+#let listing(c, title, items: auto, lines: 0, spare: 1, height: 5.8mm) = {
+  let items = if items == auto { items-of(c, title) } else { items }
+  section(c, title)
+  item-lines(items, spare: calc.max(spare, lines - items.len()), height: height)
+}
+
+#let listings(c, entries) = for entry in entries { listing(c, entry.title, items: entry.items, spare: 0) }
+
+#let passage(c, entry) = {
+  section(c, entry.title + if entry.private { " (private)" })
+  block(above: 2.2mm, inset: (x: 2pt, bottom: 2pt), entry.text)
+}
+
+#let passages(c, entries) = for entry in entries { passage(c, entry) }
+
+#let rulings(c) = for entry in c.rulings {
+  listing(c, entry.title, spare: 0, items: entry.messages.map(message => (name: text(weight: "regular", message), note: "", stats: ())))
+}
+
+// Ruled lines down to the foot of the page, if two or more fit.
+#let room-for-notes(c) = block(height: 1fr, width: 100%, layout(size => {
+  let count = calc.floor((size.height - 10.5mm) / line-height)
+  if count >= 2 {
+    v(4mm)
+    (c.theme.title)("In play")
+    ruled(count)
+  }
+}))

@@ -1,0 +1,74 @@
+// A case file: skills under their attributes, a place to mark wounds, and weapons by range band.
+#import "parts.typ": *
+
+#let theme = (
+  label: typed,
+  not-on-cards: ("terms", "resource_points", "Careers"),
+  title: words => block(width: 100%, stroke: (bottom: 1.6pt + black), inset: (bottom: 3.5pt), text(size: 10.5pt, strong(typed(words)))),
+)
+
+#let attribute(group) = block(width: 100%, fill: luma(232), stroke: (left: 2.5pt + black), inset: (left: 5pt, right: 2pt, y: 4pt), grid(
+  columns: (1fr, auto),
+  align: horizon,
+  [#strong(group.name) #aside(if group.continued { "continued" } else { group.note })],
+  score(group, size: 11pt),
+))
+
+#let hits = ("hits_head", "hits_chest", "hits_other")
+
+#let wounds(c) = {
+  let (head, chest, other) = hits.map(key => fact(c, key, "").value)
+  let places = (("Head", head), ("Chest", chest), ..("Abdomen", "Left arm", "Right arm", "Left leg", "Right leg").map(name => (name, other)))
+  section(c, "Hits and wounds")
+  grid(
+    columns: (1fr,) * places.len(),
+    rows: (auto, 7mm),
+    stroke: (x, y) => (x: 0.5pt, bottom: if y == 0 { hair } else { 0.5pt }),
+    inset: 4pt,
+    ..places.map(((name, capacity)) => [#label-of(c, name) #h(1fr) #strong(capacity)]),
+  )
+}
+
+#let weapons(c, armed) = {
+  let bands = ("short", "medium", "long", "extreme")
+  let spare = if c.blank { 4 } else { 1 }
+  section(c, "Weapons")
+  grid(
+    columns: (1fr, ..(23mm,) * bands.len()),
+    rows: (auto,) * (armed.len() + 1) + (5.2mm,) * spare,
+    align: (x, _) => horizon + if x == 0 { left } else { center },
+    stroke: (x, _) => (bottom: hair, left: if x > 0 { hair }),
+    inset: (x: 2pt, y: 3.8pt),
+    ..("Accuracy at each range", "Short", "Medium", "Long", "Extreme").map(words => label-of(c, words)),
+    ..armed.map(item => (
+      [#text(weight: "semibold", item.name) #h(4pt) #aside(item.note) #stats-in-words(except(item.stats, ..bands))],
+      ..bands.map(band => for stat in only(item.stats, band) [#strong(stat.value) #aside(stat.name.replace(regex("^\w+ "), ""))]),
+    )).flatten(),
+  )
+}
+
+#let sheet(c) = {
+  set text(size: 9.5pt)
+  block(below: 4mm)[
+    #box(fill: black, inset: (x: 7pt, y: 5pt), text(size: 14pt, fill: white, strong(typed(upper(c.game)))))
+    #h(2mm) #label-of(c, "Subject file") #h(1fr) #stamps(c)
+  ]
+  name-plate(c, size: 21pt)
+  let action = ("initiative", "unarmed_damage", "load_kg", "throw_m", "weight_kg", "resource_points")
+  block(above: 3.5mm, fields(c, except(c.facts, ..hits, ..action) + c.budgets) + fields(c, only(c.facts, ..action)))
+  block(above: 3.5mm, attribute-flow(c.groups, attribute, across: 4, spare: if c.blank { 5 } else { 1 }, height: if c.blank { 5.6mm } else { 5mm }))
+  wounds(c)
+  let gear = items-of(c, "Equipment")
+  weapons(c, gear.filter(item => item.stats.len() > 0))
+  let list = listing.with(c, height: if c.blank { 6mm } else { 4.8mm }, lines: if c.blank { 5 } else { 0 })
+  let carried = gear.filter(item => item.stats.len() == 0)
+  let known = items-of(c, "Contacts").len() + items-of(c, "Pulling Strings").len()
+  let spare = calc.clamp(known + 1 - carried.len() - items-of(c, "Careers").len(), 1, 8)
+  beside(
+    widths: (2fr, 3fr),
+    list("Careers", spare: 1) + list("Equipment", items: carried, spare: spare),
+    list("Contacts") + list("Pulling Strings"),
+  )
+  listings(c, except(c.listings, "Careers", "Equipment", "Contacts", "Pulling Strings"))
+  passages(c, c.passages)
+}

@@ -1,0 +1,51 @@
+// An exercise book: each aptitude over its abilities, with its tally of points at the foot.
+#import "parts.typ": *
+
+#let green = rgb("#17503c")
+#let theme = (
+  accent: green,
+  tint: rgb("#e5efe9"),
+  title: words => block(width: 100%, inset: (bottom: 3.5pt), stroke: (bottom: 0.9pt + green), text(size: 12pt, fill: green, weight: "semibold", style: "italic", words)),
+  history-room: 900,
+  not-on-cards: ("physical_points", "mental_points", "social_points", "Everyday skills"),
+)
+
+#let aptitude(group) = grid.cell(stroke: (bottom: 0.9pt + green), inset: (bottom: 4pt), grid(
+  columns: (auto, 1fr),
+  column-gutter: 2.5mm,
+  align: horizon,
+  circle(radius: 5.5mm, inset: 0pt, fill: if group.value != "" { theme.tint }, stroke: 1.1pt + green, place(center + horizon, text(size: if group.value.len() > 3 { 9pt } else { 15pt }, strong(group.value)))),
+  [#text(size: 14pt, weight: "semibold", group.name) #aside(group.note)],
+))
+
+// An aspect makes the score used differ from the score bought.
+#let ability = skill-row.with(numbers: skill => ([#if skill.bought != "" { aside("bought " + skill.bought) + h(4pt) }#strong(skill.value)],))
+
+#let sheet(c) = {
+  block(stroke: (left: 3pt + green), inset: (left: 4mm, y: 1mm), width: 100%, {
+    block(below: 3mm)[#text(size: 11pt, fill: green, strong(c.game)) #h(1fr) #stamps(c)]
+    name-plate(c)
+  })
+  let tallies = c.groups.map(group => (
+    facts: c.facts.filter(stat => stat.name == group.name + " tally"),
+    budgets: only(c.budgets, group.name + " points"),
+  ))
+  let placed = tallies.map(dictionary.values).flatten()
+  block(above: 4mm, fields(c, (c.facts + c.budgets).filter(stat => stat not in placed)))
+  let across = if c.groups.len() == 4 { 4 } else { 3 }
+  for (band, feet) in c.groups.chunks(across).zip(tallies.chunks(across)) {
+    let pad = if c.groups.len() > across { across - band.len() } else { 0 }
+    let widths = (1fr,) * (band.len() + pad)
+    block(above: 4.5mm, width: 100% * band.len() / widths.len(), {
+      attribute-columns(band, aptitude, across: across, row: ability, height: 5.4mm, lines: if c.blank { 26 } else { 6 })
+      block(above: 2mm, grid(columns: (1fr,) * band.len(), column-gutter: gap, ..feet.map(foot => fields(c, foot.facts + foot.budgets, value: words => text(size: 9.5pt, words)))))
+    })
+  }
+  listing(c, "Aspects", lines: if c.blank { 5 } else { 2 })
+  let everyday = items-of(c, "Everyday skills")
+  if everyday.len() > 0 {
+    passage(c, (title: "Everyday skills", private: false, text: everyday.map(item => item.name).join(" · ")))
+  }
+  listings(c, except(c.listings, "Aspects", "Everyday skills"))
+  passages(c, c.passages)
+}

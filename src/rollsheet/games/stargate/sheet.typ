@@ -1,0 +1,58 @@
+// A personnel file: each attribute with its snap, over its skills.
+#import "parts.typ": *
+
+#let navy = rgb("#16324f")
+#let theme = (
+  accent: navy,
+  tint: rgb("#e4eaf0"),
+  label: typed,
+  title: words => block(width: 100%, fill: rgb("#e4eaf0"), stroke: (left: 3pt + navy), inset: (x: 6pt, y: 4pt), text(size: 10.5pt, strong(typed(words)))),
+  history-room: 400,
+  not-on-cards: ("template", "experience"),
+)
+
+#let ring = box(width: 21mm, height: 21mm, {
+  place(center + horizon, circle(radius: 9.6mm, stroke: 1.3pt + navy))
+  place(center + horizon, circle(radius: 7.9mm, stroke: (paint: navy, thickness: 1.1mm, dash: (0.5pt, 3.1pt))))
+  place(center + horizon, circle(radius: 6.8mm, stroke: 0.7pt + navy))
+  for step in range(9) {
+    place(center + horizon, rotate(step * 40deg, move(dy: -9.2mm, polygon(fill: navy, (0mm, 0mm), (3mm, 0mm), (1.5mm, 2.6mm)))))
+  }
+})
+
+#let attribute(group) = grid.cell(stroke: (top: 2pt + navy, bottom: firm), fill: theme.tint, inset: (x: 4pt, y: 5pt), {
+  grid(
+    columns: (1fr, auto),
+    align: horizon,
+    text(size: 14pt, strong(group.name)),
+    if group.value == "" { box(width: 17mm, height: 8mm, fill: white, stroke: 0.5pt) } else { text(size: 18pt, strong(group.value)) },
+  )
+  block(above: 2mm, if group.note == "" { v(4mm) } else { emph(group.note) })
+})
+
+// A skill with plus skills is rolled at more than its rating.
+#let rated = skill-row.with(numbers: skill => ([#if skill.bought != "" { aside("rated " + skill.bought) + h(4pt) }#strong(skill.value)],))
+
+#let written = ("Description", "Personality", "Background", "Objectives", "Connections", "Quote")
+
+#let sheet(c) = {
+  grid(columns: (1fr, auto), column-gutter: gap, align: horizon, {
+    block(below: 4mm)[#text(size: 13pt, fill: navy, strong(typed(upper(c.game)))) #h(2mm) #label-of(c, "Personnel file") #stamps(c)]
+    name-plate(c)
+  }, ring)
+  let personal = (template: "Template", species: "Species", gender: "Gender", age: "Age", height_cm: "Height", weight_kg: "Weight")
+  let budgets = if c.blank { () } else { c.budgets }
+  block(above: 3mm, {
+    fields(c, personal.pairs().map(((key, name)) => fact(c, key, name)))
+    fields(c, except(c.facts, ..personal.keys()) + budgets)
+  })
+  let groups = if c.groups.len() > 0 { c.groups } else { ("Muscle", "Flex", "Savvy").map(name => unfilled(name) + (skills: ())) }
+  attribute-columns(groups, attribute, across: if groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 9 } else if groups.len() > 4 { 4 } else { 9 })
+  let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)
+  beside(widths: (1fr, 2.09fr), listing(c, "Equipment", lines: if c.blank { 19 } else { 12 }, spare: 2), for title in written {
+    passages(c, only(short, title))
+    if only(c.passages, title).len() == 0 { section(c, title) + ruled(2) }
+  })
+  listings(c, except(c.listings, "Equipment"))
+  passages(c, c.passages.filter(entry => entry not in short))
+}

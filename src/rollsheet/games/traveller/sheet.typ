@@ -1,0 +1,49 @@
+// A service record: the UPP in a row of hexes, as on a subsector map.
+#import "parts.typ": *
+
+#let red = rgb("#a31515")
+#let theme = (
+  accent: red,
+  label: typed,
+  title: words => block(width: 100%, inset: (bottom: 3.5pt), stroke: (bottom: 1pt + red), text(size: 11pt, strong(typed(words)))),
+  history-room: 2200,
+  not-on-cards: ("officer_rank", "setbacks"),
+)
+
+#let hex(digit) = box(width: 19mm, height: 16.4mm, {
+  place(polygon.regular(vertices: 6, size: 19mm, stroke: 1.3pt + black))
+  place(center + horizon, text(font: mono, size: 22pt, weight: "bold", digit))
+})
+
+#let characteristics(c) = {
+  let digits = fact(c, "upp", "UPP").value.clusters()
+  grid(
+    columns: (1fr,) * 6,
+    row-gutter: 3mm,
+    align: center,
+    ..c.attributes.enumerate().map(((place, stat)) => {
+      block(hex(digits.at(place, default: "")))
+      block(above: 2mm)[#stat.name #strong(stat.value) #aside(stat.note)]
+      block(above: 1.6mm, box(width: 19mm, height: 6.5mm, stroke: hair, inset: 2pt, align(top + left, text(size: 6.5pt, fill: soft, typed("now")))))
+    }),
+  )
+}
+
+#let sheet(c) = {
+  block(width: 100%, inset: (bottom: 2.5mm), stroke: (bottom: 2.5pt + red), below: 4mm)[
+    #text(font: mono, size: 15pt, weight: "bold", style: "italic", fill: red, upper(c.game))
+    #h(1fr) #label-of(c, "Personal record") #stamps(c)
+  ]
+  name-plate(c)
+  let service = (fact(c, "upp", "UPP"), fact(c, "career", "Career"), fact(c, "rank", "Rank"), fact(c, "homeworld", "Homeworld"))
+  let money = (fact(c, "credits", "Credits"), fact(c, "pension", "Pension"))
+  let others = except(c.facts, "upp", "career", "rank", "homeworld", "credits", "pension")
+  block(above: 4mm, fields(c, service) + fields(c, others + c.budgets + money, across: 7))
+  block(above: 5mm, characteristics(c))
+  section(c, "Skills")
+  skill-columns(all-skills(c), lines: if c.blank { 9 } else { 5 })
+  let lines = if c.blank { 9 } else { calc.max(4, ..("Equipment", "Loose ends").map(title => calc.min(items-of(c, title).len() + 1, 8))) }
+  beside(listing(c, "Equipment", lines: lines, height: line-height), listing(c, "Loose ends", lines: lines, height: line-height))
+  listings(c, except(c.listings, "Equipment", "Loose ends"))
+  passages(c, c.passages)
+}
