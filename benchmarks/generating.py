@@ -1,8 +1,11 @@
 """Rolling characters."""
 
+import compileall
 import subprocess
 import sys
+from pathlib import Path
 
+import rollsheet
 from benchmarks.timing import Result, command, median_command, median_seconds, randint_seconds
 from rollsheet import load_rules
 from rollsheet.games import SHIPPED
@@ -29,6 +32,8 @@ def through_json():
 
 
 def cold_start():
+    # An installed package has its bytecode, which a checkout may lack.
+    compileall.compile_dir(Path(rollsheet.__file__).parent, quiet=1)
     bare = median_seconds(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True), 21)
     ratio = median_command("roll", "traveller", runs=21) / bare
     yield Result("`roll traveller`, cold, against `python -c pass`", ratio, 25, "×")

@@ -1,19 +1,18 @@
-"""Rollsheet: characters for tabletop role-playing games, with every number explained."""
+"""Rollsheet: characters for tabletop role-playing games, with every number explained.
 
-from collections.abc import Iterable, Mapping
-from os import PathLike
-from pathlib import Path
-from typing import Any
+Each name is imported on first use, so that a command pays only for what it needs.
+"""
 
-from rollsheet.campaign.packs import load_rules
-from rollsheet.core.character import Character
-from rollsheet.core.errors import BadInput, RollsheetError, Unmet
-from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.game import AnyRules
-from rollsheet.core.sheet import Sheet
-from rollsheet.formats import json_lines
-from rollsheet.formats.export import without_private
-from rollsheet.referee.orders import Order, Seed, fresh_seed
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rollsheet.api import as_dict, load, roll, save
+    from rollsheet.campaign.packs import load_rules
+    from rollsheet.core.character import Character
+    from rollsheet.core.errors import BadInput, RollsheetError, Unmet
+    from rollsheet.core.evaluate import Evaluation, evaluate
+    from rollsheet.core.sheet import Sheet
 
 __all__ = [
     "BadInput",
@@ -30,37 +29,11 @@ __all__ = [
     "save",
 ]
 
-
-def roll(
-    game: str | AnyRules,
-    *,
-    seed: Seed | None = None,
-    serial: int = 0,
-    settings: Mapping[str, object] | None = None,
-    require: Iterable[str] = (),
-) -> Evaluation:
-    """A finished character of a game, by its id or as `load_rules` gives it.
-
-    It is the one that `rollsheet roll --seed` prints at place `serial`, counting from 0.
-    """
-    rules = load_rules(game) if isinstance(game, str) else game
-    return Order(rules, settings, require).character(fresh_seed() if seed is None else seed, serial)
+_HOMES = ("core.errors", "core.evaluate", "api")
 
 
-def load(path: str | PathLike[str]) -> Sheet:
-    """The sheet of a character file, as `rollsheet show` prints it."""
-    from rollsheet.campaign.folder import open_character
-
-    return open_character(Path(path)).sheet
-
-
-def save(made: Evaluation, folder: str | PathLike[str]) -> Path:
-    """Writes a new character file in the folder, and never replaces one."""
-    from rollsheet.campaign.folder import Campaign
-
-    return Campaign(Path(folder)).add(made)
-
-
-def as_dict(sheet: Sheet, *, private: bool = False) -> dict[str, Any]:
-    """A sheet as `--format json` gives it."""
-    return json_lines.as_dict(sheet if private else without_private(sheet))
+def __getattr__(name: str) -> object:
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(f"rollsheet.{home}"), name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'rollsheet' has no attribute {name!r}")

@@ -136,6 +136,23 @@ def test_a_choice_that_became_illegal_is_kept_and_flagged(kim, cli):
     assert 'template = "geologist"' in Path("kim.toml").read_text("utf-8")
 
 
+def test_keeping_private_text_does_not_copy_it_into_the_ledger(kim, cli):
+    edit("kim.toml", "[answers]", '[answers]\nbackground = "Sesame"')
+    cli("accept kim.toml")
+    write("packs/ours.toml", 'extends = "stargate"')
+    cli("accept kim.toml --keep")
+    assert "Sesame" in cli("show kim.toml --private").stdout
+    assert "Sesame" not in cli("show kim.toml").output
+
+
+def test_a_change_that_would_leave_dice_to_spend_does_not_stop_an_award(kim, cli):
+    edit("packs/ours.toml", "[templates", '[creation]\nskill-dice = "8D"\n[templates')
+    cli("advance . --end-night 9")
+    assert (kim()["finished"], kim()["facts"]["character_points"]) == (True, 9)
+    cli("advance kim.toml --undo")
+    assert kim()["ledger"] == []
+
+
 def test_a_character_keeps_its_creation_options_and_is_offered_a_rebuild(cli, cli_json):
     write("campaign.toml", "[exemplar]\nbudget = 40\n")
     cli("roll exemplar --seed 1 --set name=Old --save .")

@@ -47,7 +47,11 @@ class Opened:
     def now(self) -> Evaluation:
         """The evaluation that edits start from, or `Refusal` if the character is read-only."""
         self.require_editable()
-        return cast(Evaluation, self.fresh)
+        fresh = cast(Evaluation, self.fresh)
+        # A change that waits may leave a question open, but that does not make a draft of it yet.
+        if self.sheet.finished and not fresh.sheet.finished:
+            return replace(fresh, sheet=replace(fresh.sheet, finished=True))
+        return fresh
 
     def require_editable(self) -> None:
         """Raises `Refusal` if the character is read-only."""
@@ -82,7 +86,7 @@ def kept(opened: Opened, date: datetime.date) -> Character:
     Attributes and skills are adjusted by the game's own rules where it can, so that prices and
     derived values follow them. Whatever still differs is then held on the sheet.
     """
-    now, wanted = opened.now, opened.sheet
+    now, wanted = evaluate(opened.now.rules, opened.character), opened.sheet
     if not wanted.finished and not opened.character.ledger:
         raise Refusal("a draft has no values to keep; accept the change, then finish it")
     for stat in (*wanted.attributes, *wanted.skills):

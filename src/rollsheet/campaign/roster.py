@@ -49,7 +49,7 @@ class Roster:
         known = self._rows if self._stamp() == self._rules_stamp else {}
         rows = {}
         for path in sorted(folder.glob("*.[tT][oO][mM][lL]"), key=lambda path: path.name):
-            if path.name.lower() != CAMPAIGN_FILE and not path.name.startswith("."):
+            if path.name.lower() != CAMPAIGN_FILE and path.name[0] != "." and path.is_file():
                 stamp, cached = file_stamp(path), known.get(path.name)
                 rows[path.name] = (
                     cached if cached and cached[0] == stamp else (stamp, self._read(path))

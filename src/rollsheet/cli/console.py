@@ -1,5 +1,6 @@
 """Results go to standard output, and all else to standard error."""
 
+import errno
 import os
 import shutil
 import sys
@@ -91,6 +92,7 @@ def _quietly_on_a_closed_pipe() -> Iterator[None]:
     except OSError as error:
         # Python flushes standard output again as it exits, so that must go nowhere.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL):
             sys.exit(0)
         raise BadInput(f"cannot be written: {error.strerror}", "standard output") from None

@@ -1,5 +1,7 @@
 """The `rollsheet` command: its table of subcommands, and how errors end it."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -76,4 +78,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # Collecting cycles while the imports run, and again at exit, would take a sixth of a `roll`.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     rollsheet(prog_name="rollsheet")

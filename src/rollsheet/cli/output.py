@@ -62,6 +62,10 @@ class Output:
     def __post_init__(self) -> None:
         if self.path == Path("-"):
             self.path = None
+        if self.path and self.path.suffix.lower() == ".toml":
+            raise BadInput(
+                "-o exports a sheet; --save FOLDER writes character files", str(self.path)
+            )
         require_free(self.path, self.force)
         if self.cards and self.format != "pdf":
             raise BadInput("--cards is a layout of --format pdf")

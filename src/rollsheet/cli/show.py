@@ -9,7 +9,6 @@ import click
 from rollsheet.cli import console, flags
 from rollsheet.cli.files import character_paths, notices, open_readable
 from rollsheet.cli.output import Output, file_flags, output_flags, paper_flag
-from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import evaluate
 from rollsheet.formats.text import Page
 
@@ -23,10 +22,6 @@ def show_command(files: Sequence[Path], **chosen: Any) -> None:
     opened = [open_readable(path) for path in character_paths(files)]
     for each in opened:
         output.require_format(each.character.game)
-        if output.path and output.path.resolve() == each.path.resolve():
-            raise BadInput(
-                "is the character's own file, which an export would destroy", str(each.path)
-            )
     output.write((each.sheet, each.character) for each in opened)
     for each in opened:
         for line in notices(each, Page()):

@@ -12,7 +12,18 @@ from pydantic import TypeAdapter
 from rollsheet.core.amendments import KEEP
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
-from rollsheet.core.sheet import Budget, Item, Line, Listing, Passage, Problem, Sheet, Stat, show
+from rollsheet.core.sheet import (
+    Budget,
+    Item,
+    LedgerLine,
+    Line,
+    Listing,
+    Passage,
+    Problem,
+    Sheet,
+    Stat,
+    show,
+)
 
 Facets = dict[str, Any]
 """Each part of a sheet under a key such as `skills:Flex/Dodge`, in the sheet's order."""
@@ -105,7 +116,9 @@ def hold(sheet: Sheet, entry: Entry) -> str:
     held = _assembled(facets)
     for field in fields(Sheet):
         setattr(sheet, field.name, getattr(held, field.name))
-    return f"Kept {_title(entry.trait, kept or was)}: {_words(kept)}"
+    title = _title(entry.trait, kept or was)
+    # Long text is on the sheet already, and may be private, which the ledger is not.
+    return f"Kept {title}" if isinstance(kept, Passage | list) else f"Kept {title}: {_words(kept)}"
 
 
 @cache
@@ -201,7 +214,7 @@ def _both_changed(kept: Any, was: Any, now: Any) -> Any:
             since = (now[1].quantity if now else 0) - (was[1].quantity if was else 0)
             left = item.quantity + since
             return (title, item._replace(quantity=left)) if left > 0 else None
-        case None, Stat():
+        case (None, Stat()) | (LedgerLine() | Problem(), _):
             return now
     return kept
 

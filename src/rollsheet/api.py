@@ -1,0 +1,46 @@
+"""The functions of the public API."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rollsheet.campaign.folder import Campaign, open_character
+from rollsheet.campaign.packs import load_rules
+from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.game import AnyRules
+from rollsheet.core.sheet import Sheet
+from rollsheet.formats import json_lines
+from rollsheet.formats.export import without_private
+from rollsheet.referee.orders import Order, Seed, fresh_seed
+
+
+def roll(
+    game: str | AnyRules,
+    *,
+    seed: Seed | None = None,
+    serial: int = 0,
+    settings: Mapping[str, object] | None = None,
+    require: Iterable[str] = (),
+) -> Evaluation:
+    """A finished character of a game, by its id or as `load_rules` gives it.
+
+    It is the one that `rollsheet roll --seed` prints at place `serial`, counting from 0.
+    """
+    rules = load_rules(game) if isinstance(game, str) else game
+    return Order(rules, settings, require).character(fresh_seed() if seed is None else seed, serial)
+
+
+def load(path: str | PathLike[str]) -> Sheet:
+    """The sheet of a character file, as `rollsheet show` prints it."""
+    return open_character(Path(path)).sheet
+
+
+def save(made: Evaluation, folder: str | PathLike[str]) -> Path:
+    """Writes a new character file in the folder, and never replaces one."""
+    return Campaign(Path(folder)).add(made)
+
+
+def as_dict(sheet: Sheet, *, private: bool = False) -> dict[str, Any]:
+    """A sheet as `--format json` gives it."""
+    return json_lines.as_dict(sheet if private else without_private(sheet))

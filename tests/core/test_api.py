@@ -1,0 +1,16 @@
+import pytest
+
+import rollsheet
+
+
+def test_every_public_name_is_there_and_no_other():
+    assert [getattr(rollsheet, name).__name__ for name in rollsheet.__all__] == rollsheet.__all__
+    with pytest.raises(AttributeError):
+        _ = rollsheet.generate
+
+
+def test_roll_gives_the_commands_character_and_keeps_private_text_out(cli_json):
+    made = rollsheet.roll("stargate", seed=5, serial=2)
+    printed = cli_json("roll stargate --seed 5 -n 3")[2]
+    assert rollsheet.as_dict(made.sheet).items() <= printed.items()
+    assert rollsheet.as_dict(made.sheet, private=True)["text"] != printed["text"]
