@@ -219,3 +219,10 @@ def test_pasted_lines_are_text_and_not_keys(tmp_path):
     with playing(finished(tmp_path)) as player:
         player.press("referee", ENTER, "\x1b[200~One\r\nTwo\x1b[201~", UP, "!", ENTER)
     assert player.answers["referee-notes"] == "One!\nTwo"
+
+
+def test_a_byte_that_is_no_character_does_not_keep_a_text_from_saving(tmp_path):
+    with playing(finished(tmp_path)) as player:
+        assert "left out" in player.press("referee", ENTER, "Zo\udcff")
+        player.press("e", ENTER)
+    assert player.answers["referee-notes"] == "Zoe"

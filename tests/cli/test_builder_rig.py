@@ -146,7 +146,7 @@ class Player:
             self._screens.put("\n".join(line.rstrip() for line in lines))
 
     def press(self, *keys):
-        self._pipe.send_text("".join(keys) + _LOOK)
+        self._pipe.send_bytes(("".join(keys) + _LOOK).encode(errors="surrogateescape"))
         screen = self._screens.get(timeout=_PATIENCE)
         if self.fault:
             raise self.fault

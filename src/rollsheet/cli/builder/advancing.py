@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.opening import Opened
 from rollsheet.cli.builder import upkeep
 from rollsheet.cli.builder.asking import dice_prompt, shown_faces
 from rollsheet.cli.builder.lines import (
@@ -41,12 +43,14 @@ _OWN = "Something that is not listed"
 class Advancing(Sitting):
     """Its `place` is the list of offers, or "" for the main menu."""
 
-    _bought = ""
+    def __init__(self, campaign: Campaign, opened: Opened) -> None:
+        if not opened.sheet.finished and not opened.character.ledger:
+            cause = "is still a draft; finish it with `rollsheet edit` first"
+            raise Refusal(cause, str(opened.path))
+        super().__init__(campaign, opened)
+        self._bought = ""
 
     def start(self) -> None:
-        if not self.now.sheet.finished and not self.now.character.ledger:
-            cause = "is still a draft; finish it with `rollsheet edit` first"
-            raise Refusal(cause, str(self.opened.path))
         self.go("")
 
     def go(self, place: str) -> None:
@@ -131,7 +135,8 @@ class Advancing(Sitting):
         own = Prompt("Name the new trait", self._quote, about)
         items.append(Item(_OWN, partial(self.push, own), mark="+", always=True))
         # The cursor stays on what was just bought, so that one Enter too many buys nothing else.
-        menu = Menu("What to buy?", items, at=self._bought, enter="buy", detail_rows=6)
+        at = self._bought or next((item.id for item in items if item.id and not item.mark), "")
+        menu = Menu("What to buy?", items, at=at, enter="buy", detail_rows=6)
         menu.chapter = "Advancement"
         return menu
 

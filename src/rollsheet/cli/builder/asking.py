@@ -87,7 +87,7 @@ def roll(flow: Answering, question: Question, dice: Dice) -> Screen:
             answer(dice.read(typed) if typed.strip() else question.answer)
 
     how = f"Enter keeps these dice. Type r to roll {dice} again, or type other faces."
-    title = f"{question.prompt}:  {shown_faces(question.answer)}"
+    title = f"{question.prompt}: {shown_faces(question.answer)}"
     return Prompt(title, submit, _about(question, how), enter="go on", takes_text=False)
 
 

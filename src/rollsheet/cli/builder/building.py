@@ -32,6 +32,7 @@ class Building(Sitting):
         super().__init__(campaign, opened)
         self.reopen(opened)
         self._settings = settings
+        self._shown = self.opened
         self._passed: set[str] = set()
         self._jumped = False
         self._in_turn = False
@@ -51,6 +52,10 @@ class Building(Sitting):
     def go(self, place: str) -> None:
         key, _, row = (place, "", "") if self.now.question(place) else place.partition("/")
         question = (self.now.question(key) or self.now.pending) if key else None
+        if self._shown is self.opened and key != self.place:
+            # The latest results have had their turn.
+            self.before, self._given = self.opened.sheet, ("", None)
+        self._shown = self.opened
         if question is None:
             self.show(self._overview())
             self.place = ""

@@ -19,7 +19,7 @@ from rollsheet.cli.builder.frame import Frame, sheet_lines
 from rollsheet.cli.builder.lines import BAD, CURSOR, HEADING, Line, hints
 from rollsheet.cli.builder.screen import Prompt, Reader
 from rollsheet.cli.builder.sitting import Command, Sitting, Unsaved
-from rollsheet.core.errors import RollsheetError
+from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.formats.safe_text import printable
 
 _NAMES = {"c-m": "enter", "c-i": "tab", "c-h": "backspace", "<sigint>": "c-c", "c-q": "c-c"}
@@ -122,8 +122,12 @@ class _Terminal:
         screen = self._sitting.screens[-1]
         if text == "?" and not screen.takes_text:
             self._help()
-        else:
-            screen.write(text)
+            return
+        # Bytes that the console's encoding cannot read arrive as surrogates, which no file takes.
+        if readable := text.encode(errors="ignore").decode():
+            screen.write(readable)
+        if readable != text:
+            raise BadInput("a character was left out: it is not in this terminal's encoding")
 
     def _sheet(self) -> None:
         sheet = self._sitting.opened.sheet
