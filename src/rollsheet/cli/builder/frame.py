@@ -64,7 +64,7 @@ class Frame:
     def _title(self, columns: int) -> Line:
         sitting, sheet = self._sitting, self._sitting.opened.sheet
         left = [(f"{PICKED} {BOLD}", f" {sheet.title}")]
-        left += [(PICKED, f" · {sitting.now.rules.game.name} · {sheet.state}")]
+        left += [(PICKED, f" · {sitting.now.sheet.game_title} · {sheet.state}")]
         return spread(
             left, [(PICKED, f"saved in {sitting.opened.path.name[-30:]} ")], columns, PICKED
         )
