@@ -1,6 +1,7 @@
 """A folder of character files: adding, opening, saving and moving them."""
 
 import datetime
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -134,6 +135,11 @@ class Campaign:
             require_unchanged(opened.path, opened.data)
             path = opened.path.rename(FreeNames(self.folder).take(opened.sheet.name))
         return replace(opened, path=path)
+
+    def name_if_unnamed(self, opened: Opened) -> Opened:
+        """Gives a file that is still `unnamed.toml` its character's name, once it has one."""
+        unnamed = re.fullmatch(f"{file_stem('')}(-[0-9]+)?", opened.path.stem)
+        return self.retitle(opened) if unnamed and opened.sheet.name else opened
 
     def bin_copy(self, opened: Opened) -> Path:
         """Puts a copy in the bin."""

@@ -43,7 +43,7 @@ def new_command(
     known = settings_of(rules)
     wishes = {name: value for name, value in order.settings.items() if not known[name].answers}
     opened = _built(campaign, campaign.open(file or campaign.add(start)), wishes)
-    _close(opened if file else campaign.retitle(opened))
+    _close(opened if file else campaign.name_if_unnamed(opened))
 
 
 @click.command("edit")
@@ -53,7 +53,8 @@ def edit_command(file: Path) -> None:
     opened = open_readable(file)
     opened.require_editable()
     console.require_terminal("edit the file itself, which is plain TOML")
-    _close(_built(Campaign(file.parent), opened, {}))
+    campaign = Campaign(file.parent)
+    _close(campaign.name_if_unnamed(_built(campaign, opened, {})))
 
 
 def _built(campaign: Campaign, opened: Opened, wishes: Mapping[str, object]) -> Opened:

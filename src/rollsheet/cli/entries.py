@@ -12,12 +12,12 @@ from rollsheet.core import editing
 from rollsheet.core.advancement import AWARD
 from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import Character, Entry
-from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import AMEND, CANCEL
 from rollsheet.core.options import read_options
-from rollsheet.core.spelling import match, match_tail, plain, whole_number
+from rollsheet.core.spelling import match, match_tail, plain
+from rollsheet.referee.requirements import read_change
 
 
 @dataclass(kw_only=True)
@@ -99,7 +99,7 @@ class Request:
             entries.append(_grant(now, self.record, self.amount, self.target, self.quality))
         for name, change in pairs(self.adjust, "--adjust").items():
             trait = self._trait(name, editing.adjustable(now))
-            entries.append(Entry(ADJUST, trait=trait, amount=_change(change)))
+            entries.append(Entry(ADJUST, trait=trait, amount=_change(now, change)))
         if self.money is not None:
             entries.append(Entry(MONEY, amount=self.money))
         if self.gear is not None:
@@ -154,10 +154,8 @@ def _grant(
     return Entry(kind, trait=target or "", amount=amount or 0, quality=quality)
 
 
-def _change(typed: str) -> int:
-    """`+1`, `-2` or, for a die code, `+1D`. The sign is needed: `2` could mean "becomes 2"."""
-    text = plain(typed).strip()
-    if text[:1] not in ("+", "-"):
+def _change(now: Evaluation, typed: str) -> int:
+    """The sign is needed, because `2` could mean "becomes 2"."""
+    if plain(typed).strip()[:1] not in ("+", "-"):
         raise BadInput(f"give the change with its sign, as in +1 or -1, not {typed!r}", "--adjust")
-    size = read_die_code(text[1:]) if "d" in text.lower() else whole_number(text[1:])
-    return -size if text[0] == "-" else size
+    return read_change(typed, next((stat.unit for stat in now.sheet.attributes), ""))

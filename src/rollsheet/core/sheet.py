@@ -195,6 +195,13 @@ class LedgerLine(NamedTuple):
     reason: str = ""
     remark: str = ""
 
+    @property
+    def shown(self) -> str:
+        """`Dodge 3D to 3D+1; price 3 (Drill) [cancelled by entry 4]`."""
+        price = f"; price {self.price:,}" if self.price else ""
+        reason = f" ({self.reason})" if self.reason else ""
+        return self.text + price + reason + (f" [{self.remark}]" if self.remark else "")
+
 
 @dataclass(slots=True, kw_only=True)
 class Sheet:

@@ -93,18 +93,7 @@ def problem_lines(sheet: Sheet, page: Page, *, ids: bool = False) -> Iterator[st
 
 def entry_lines(entries: Sequence[LedgerLine], page: Page) -> list[str]:
     """Some lines of a ledger."""
-    rows = [
-        (
-            f"{line.number}.",
-            line.date,
-            line.text
-            + (f"; price {line.price:,}" if line.price else "")
-            + (f" ({line.reason})" if line.reason else "")
-            + (f" [{line.remark}]" if line.remark else ""),
-        )
-        for line in entries
-    ]
-    return page.table(rows)
+    return page.table([(f"{line.number}.", line.date, line.shown) for line in entries])
 
 
 def ledger_lines(sheet: Sheet, page: Page) -> list[str]:

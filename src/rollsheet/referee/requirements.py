@@ -58,6 +58,14 @@ def read_amount(typed: str, unit: str) -> int:
     return whole_number(typed.lower().removeprefix(before).removesuffix(after.strip()))
 
 
+def read_change(typed: str, unit: str) -> int:
+    """A rise or fall: `+1`, `-2` or, in a trait that is a die code, `+1D`."""
+    text = plain(typed).strip()
+    if unit != PIPS or "d" not in text.lower():
+        return whole_number(text)
+    return read_die_code(text.lstrip("+-")) * (-1 if text.startswith("-") else 1)
+
+
 def find_measure(rules: AnyRules, name: str) -> Measure:
     """The attribute, skill or fact that `name` is, ends the path of, or (`Edu`) abbreviates."""
     known = measures(rules)

@@ -27,11 +27,12 @@ from rollsheet.core import editing
 from rollsheet.core.advancement import BUY, Grant, Offer
 from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import Character, Entry
-from rollsheet.core.dice import Faces, read_die_code
+from rollsheet.core.dice import Faces
 from rollsheet.core.errors import Refusal
 from rollsheet.core.ledger import AMEND, CANCEL, CORRECTIONS
 from rollsheet.core.sheet import PIPS, LedgerLine
 from rollsheet.core.spelling import plain, whole_number
+from rollsheet.referee.requirements import read_change
 
 Field = Callable[[Entry, Callable[[Entry], None]], Screen]
 """A screen that fills in one more part of an entry, and hands it on."""
@@ -195,12 +196,7 @@ class Advancing(Sitting):
         how = "A die code such as 1D, or a number of pips. " * in_dice + "A minus sign lowers it."
 
         def submit(typed: str) -> None:
-            text = plain(typed).strip()
-            if in_dice and "d" in text.lower():
-                pips = read_die_code(text.lstrip("+-"))
-                then(entry._replace(amount=-pips if text.startswith("-") else pips))
-            else:
-                then(entry._replace(amount=whole_number(text)))
+            then(entry._replace(amount=read_change(typed, PIPS if in_dice else "")))
 
         about = words(f"{held.explained}\n{how}" if held else how, DIM)
         return Prompt("By how much?", submit, about, takes_text=False)
@@ -250,9 +246,7 @@ class Advancing(Sitting):
 
 
 def _said(line: LedgerLine) -> str:
-    price = f"; price {line.price:,}" if line.price else ""
-    reason = f" ({line.reason})" if line.reason else ""
-    return f"{line.number}. {line.text}{price}{reason}" + f" [{line.remark}]" * bool(line.remark)
+    return f"{line.number}. {line.shown}"
 
 
 def _asked(noun: str) -> str:
