@@ -5,6 +5,7 @@ from statistics import mean
 import pytest
 
 from rollsheet import BadInput, Unmet, load_rules
+from rollsheet.games.dark_conspiracy.model import PRIMARY
 from rollsheet.referee.crews import berths
 from rollsheet.referee.orders import Order
 
@@ -131,9 +132,18 @@ def test_steering_mostly_succeeds_at_the_first_attempt(require, monkeypatch):
         (RULES, ["Empathy>=6"], "between 0 and 5"),
         (RULES, ["career=doctor", "age<=25"], "before term 3"),
         (RULES, ["Medicine>=8", "terms=1"], "cannot pass 2 in 1 term"),
-        (RULES, ["hits_head>=21"], "between 2 and 20"),
+        (RULES, ["hits_head>=21"], "no attributes from 1 to 10 give hits_head>=21"),
         (FREE, ["Empathy>=10", "Strength>=10", "Agility>=10"], "cost 44 points"),
         (FREE, ["terms=0", "career=police"], "before term 1"),
+        (RULES, ["hits_head=7"], "hits_head is 2 × Constitution"),
+        (RULES, ["Strength>=6", "hits_chest<=20"], "3 × Strength . 3 × Constitution"),
+        (RULES, ["weight_kg>=110", "Agility>=3"], "80 or 65 . 4 × Strength - 4 × Agility"),
+        (RULES, ["terms=1", "resource_points>=11"], "resource_points cannot pass . in 1 term"),
+        (RULES, ["terms=1", "money>=50000"], "money cannot pass"),
+        (RULES, ["terms=1", "initiative>=5"], "initiative cannot pass"),
+        (RULES, ["career=doctor", "Education<=3"], "No road there is open with Education<=3"),
+        (RULES, ["career=medium", "Empathy=0"], "Medium needs Empathy"),
+        (FREE, ["terms=1", *[f"{name}<=2" for name in PRIMARY]], "room for 32"),
     ],
 )
 def test_what_the_rules_forbid_is_refused_at_once(rules, require, reason):
@@ -233,3 +243,12 @@ def test_the_story_and_the_generator_do_without_their_tables(homebrew):
 def test_an_unplayable_pack_is_refused(homebrew, text, message):
     with pytest.raises(BadInput, match=message):
         load_rules("dark-conspiracy", packs=homebrew(text))
+
+
+@pytest.mark.parametrize("rules", [RULES, FREE])
+def test_no_order_that_a_character_meets_is_refused(rules):
+    for serial in range(25):
+        sheet = Order(rules).character(9, serial).sheet
+        stats = (*sheet.attributes, *sheet.skills, *sheet.facts)
+        exact = [f"{stat.key}={stat.value}" for stat in stats]
+        assert len(Order(rules, require=exact).requirements) == len(stats)

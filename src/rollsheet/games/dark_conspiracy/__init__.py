@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rollsheet.core.game import Game
-from rollsheet.games.dark_conspiracy import advancement, creation, odds, orders
+from rollsheet.games.dark_conspiracy import advancement, creation, odds, orders, vetting
 from rollsheet.games.dark_conspiracy.draft import Recruit
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.options import OPTIONS, RULINGS
@@ -16,8 +16,8 @@ GAME = Game(
     name="Dark Conspiracy",
     blurb="Near-future horror. Live a life in four-year terms, until the dark notices you.",
     credit=(
-        "Dark Conspiracy is by Lester Smith, and was first published by Game Designers' Workshop."
-        " These rules follow one campaign's version of its character creation."
+        "Dark Conspiracy is by Lester Smith, and was first published by Game Designers' Workshop"
+        " in 1991. These rules follow one campaign's version of its character creation."
     ),
     folder=Path(__file__).parent,
     pack=DarkPack,
@@ -30,7 +30,7 @@ GAME = Game(
     policy=RecruitPolicy,
     settings=orders.settings,
     measures=orders.measures,
-    vet=orders.vet,
+    vet=vetting.vet,
     traits=advancement.traits,
     adjust=advancement.adjust,
     equip=advancement.equip,

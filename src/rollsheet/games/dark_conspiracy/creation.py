@@ -243,7 +243,7 @@ def roll_for_promotion(recruit: Recruit, ask: Ask, key: str) -> None:
         advise=partial(odds.on_promotion, recruit, career),
     )
     if not rolls.is_promoted(roll, bonus, career.promotion):
-        story.of_no_promotion(recruit, ask, roll)
+        story.of_no_promotion(recruit, ask)
         return
     service.promotions += 1
     label = "Promotion point"

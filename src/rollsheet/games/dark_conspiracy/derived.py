@@ -1,5 +1,6 @@
 """Derived values: hits, load, throw, weight, unarmed damage, initiative and weapon accuracy."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -38,6 +39,10 @@ class Formula(NamedTuple):
     label: str
     unit: str
     times: dict[str, int]
+
+    def of(self, levels: Mapping[str, int]) -> int:
+        """Its value for these attributes."""
+        return sum([levels[each] * n for each, n in self.times.items()])
 
 
 WEIGHT = "weight_kg"

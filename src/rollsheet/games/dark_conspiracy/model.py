@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
 from rollsheet.core.spelling import fold, listed
+from rollsheet.games.dark_conspiracy.removals import is_removed, less_removed, ways_still_open
 
 STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
 PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")
@@ -20,8 +21,17 @@ BACKGROUND_SKILLS = 4
 
 AttributeId = Annotated[str, ref("attributes")]
 SkillId = Annotated[str, ref("skills")]
+TraitId = Annotated[str, ref("attributes", "skills")]
 CareerId = Annotated[str, ref("careers")]
+Skills = Annotated[tuple[SkillId, ...], less_removed("skills")]
+Careers = Annotated[tuple[CareerId, ...], less_removed("careers")]
+Circles = Annotated[tuple[Annotated[str, ref("circles")], ...], less_removed("circles")]
+Kit = Annotated[tuple[Annotated[str, ref("equipment")], ...], less_removed("equipment")]
+PullingStrings = Annotated[
+    tuple[Annotated[str, ref("pulling-strings")], ...], less_removed("pulling-strings")
+]
 Level = Annotated[int, Field(ge=1, le=HIGHEST)]
+Weight = Annotated[int, Field(ge=1, le=100)]
 Few = Annotated[int, Field(ge=0, le=10)]
 Dollars = Annotated[int, Field(ge=0, le=10_000_000)]
 Step = Annotated[Name, Field(pattern="^[^/]+$")]
@@ -46,30 +56,32 @@ class Skill(Described):
 class WayIn(Record):
     """One set of prerequisites, all of which must hold."""
 
-    at_least: dict[Annotated[str, ref("attributes", "skills")], Level] = Field(
+    at_least: Annotated[dict[TraitId, Level], less_removed("skills")] = Field(
         {}, description="The least level of each attribute or skill."
     )
-    after: tuple[CareerId, ...] = Field((), description="A term in any one of these careers.")
+    after: Careers = Field((), description="A term in any one of these careers.")
 
 
 class Career(Described):
-    """A career or a course of education. Only civilian terms have a roll for promotion."""
+    """A career or a course of education. Promotion is rolled for only in civilian ones."""
 
     kind: Literal["civilian", "education", "military"] = "civilian"
-    ways_in: tuple[WayIn, ...] = Field((), description="Any one will do; with none, it is open.")
-    first_term: dict[SkillId, Level] = Field({}, description="Levels gained in the first term.")
-    later_terms: tuple[SkillId, ...] = Field(
+    ways_in: Annotated[tuple[WayIn, ...], BeforeValidator(ways_still_open)] = Field(
+        (), description="Any one will do; with none, it is open."
+    )
+    first_term: Annotated[dict[SkillId, Level], less_removed("skills")] = Field(
+        {}, description="Levels gained in the first term."
+    )
+    later_terms: Skills = Field(
         (), description="The chief skill first. Without it, the first term's skills."
     )
     promotion: Level = Field(6, description="The least that 1D10 must come to.")
     promotion_attribute: AttributeId | None = Field(None, description="Adds 1 at 7 or more.")
     secondary_activities: Few = 1
     contacts: Few = Field(1, description="How many are made each term.")
-    circles: tuple[Annotated[str, ref("circles")], ...] = Field(
-        (), description="The types of contact on offer; with none, any."
-    )
+    circles: Circles = Field((), description="The types of contact on offer; with none, any.")
     resource_points: Few = Field(1, description="Gained each term.")
-    pulling_strings: tuple[Annotated[str, ref("pulling-strings")], ...] = ()
+    pulling_strings: PullingStrings = ()
     initiative: Few = Field(0, description="Added once.")
     money: Dollars = Field(5000, description="Put by each term.")
 
@@ -77,8 +89,8 @@ class Career(Described):
     begins: str = Field("", description="The story's sentence for the first term.")
     haunt: str = Field("at work", description="Where a shadow finds the character.")
     events: tuple[str, ...] = Field((), max_length=20, description="Story only; one a term.")
-    leads_to: tuple[CareerId, ...] = Field((), description="Where generated characters go next.")
-    kit: tuple[Annotated[str, ref("equipment")], ...] = Field((), description="What they buy.")
+    leads_to: Careers = Field((), description="Where generated characters go next.")
+    kit: Kit = Field((), description="What they buy.")
     source: Source = "ours"
 
     @cached_property
@@ -116,6 +128,13 @@ class Equipment(Described):
     everyday: bool = Field(False, description="Any generated character may buy it.")
     source: Source = "ours"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _plain_gear_without_its_skill(cls, item: object, info: ValidationInfo) -> object:
+        if isinstance(item, dict) and "skill" in item and is_removed("skills", item["skill"], info):
+            return {key: each for key, each in item.items() if key not in ("skill", "ranges")}
+        return item
+
 
 class Shadow(Described):
     """Something that has followed a character since childhood. It changes no number."""
@@ -129,11 +148,11 @@ class Shadow(Described):
 class Archetype(Described):
     """A kind of person for the generator to aim at."""
 
-    careers: dict[CareerId, Annotated[int, Field(ge=1, le=100)]] = Field(
-        min_length=1, description="The careers aimed at, each with its weight."
+    careers: Annotated[dict[CareerId, Weight], less_removed("careers")] = Field(
+        {}, description="The careers aimed at, each with its weight; with none, any."
     )
     attributes: tuple[AttributeId, ...] = ()
-    skills: tuple[SkillId, ...] = ()
+    skills: Skills = ()
 
 
 class Basics(Record):
@@ -239,7 +258,10 @@ class DarkPack(Pack):
             yield Mistake(("skills",), f"at least {BACKGROUND_SKILLS} need background = true")
         if len(self.prerequisites) == len(self.careers):
             yield Mistake(("careers",), "one career must have no ways-in, so that anyone can enter")
-        for key in self.careers:
+        first: dict[str, str] = {}
+        for key, career in self.careers.items():
+            if (other := first.setdefault(fold(career.name), key)) != key:
+                yield Mistake(("careers", key, "name"), f"{other} has this name already")
             if key not in self.earliest_term:
                 yield Mistake(("careers", key, "ways-in"), "no run of careers leads here")
         starts = [band.from_term for band in self.ageing.values()]

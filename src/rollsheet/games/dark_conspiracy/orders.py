@@ -1,19 +1,15 @@
-"""What a referee can order: settings, the bounds of every measure, and what is impossible."""
+"""What a referee can order: settings, and the bounds of every measure."""
 
 from rollsheet.core.brief import Brief, Measure, Setting
-from rollsheet.core.errors import Unmet
 from rollsheet.core.game import Rules
-from rollsheet.core.spelling import counted, listed
 from rollsheet.games.dark_conspiracy import rolls
 from rollsheet.games.dark_conspiracy.derived import BUILDS, DOLLARS, FORMULAS, WEIGHT
 from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, HIGHEST, DarkPack
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
 from rollsheet.games.dark_conspiracy.spending import (
-    ATTRIBUTE_POINTS,
     BACKGROUND_LEVEL,
     HIGHEST_ROLLED,
     LEAST,
-    PRICE,
 )
 
 
@@ -52,13 +48,12 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
 def measures(rules: Rules[DarkPack]) -> list[Measure]:
     """Every attribute, skill and fact, with bounds that no character passes."""
     pack, terms = rules.pack, possible_terms(rules)
-    careers = pack.careers.values()
     highest = HIGHEST_ROLLED if rules.word("attributes") == "roll" else {}
     words = {key: career.name for key, career in pack.careers.items()}
     found = [
         Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST))
         if key in ATTRIBUTES
-        else Measure(path, "skill", "", 0, _most_skill(pack, key, terms[-1]), absent="zero")
+        else Measure(path, "skill", "", 0, most_skill(pack, key, terms[-1]), absent="zero")
         for key, path in pack.paths.items()
     ]
     for key, (_, unit, times) in FORMULAS.items():
@@ -66,16 +61,16 @@ def measures(rules: Rules[DarkPack]) -> list[Measure]:
         ends = [(n * LEAST[each], n * HIGHEST) for each, n in times.items()]
         low, high = min(bases) + sum(map(min, ends)), max(bases) + sum(map(max, ends))
         found.append(Measure(key, "fact", unit, low, high))
-    points = max(career.resource_points for career in careers)
+    most = most_gains(pack, terms[-1])
     return [
         *found,
         Measure("age", "fact", "", rolls.age_after(terms[0]), rolls.age_after(terms[-1])),
         Measure("terms", "fact", "", terms[0], terms[-1]),
         Measure("career", "fact", words=words if terms[0] else {"none": NO_CAREER} | words),
-        Measure("initiative", "fact", "", 1, 2 + sum(career.initiative for career in careers)),
+        Measure("initiative", "fact", "", 1, most["initiative"]),
         Measure("unarmed_damage", "fact", "", 1, HIGHEST),
-        Measure("resource_points", "fact", "", 0, terms[-1] * points),
-        Measure("money", "fact", DOLLARS, 0, terms[-1] * max(each.money for each in careers)),
+        Measure("resource_points", "fact", "", 0, most["resource_points"]),
+        Measure("money", "fact", DOLLARS, 0, most["money"]),
     ]
 
 
@@ -95,40 +90,18 @@ def wanted_terms(brief: Brief) -> list[int]:
     ]
 
 
-def vet(brief: Brief) -> None:
-    """Refuses requirements that cannot hold together."""
-    pack: DarkPack = brief.rules.pack
-    lengths, floors = wanted_terms(brief), brief.floors()
-    if not lengths:
-        span = possible_terms(brief.rules)
-        raise Unmet(
-            f"with career-length={brief.rules.word('career-length')} a life has {span[0]} to"
-            f" {span[-1]} terms, and age is {rolls.FIRST_AGE} plus {rolls.YEARS_IN_A_TERM} for each"
-            " (21, 25, 29 and so on); none of those fits the order"
-        )
-    longest = counted(lengths[-1], "term")
-    careers = [key for key, career in pack.careers.items() if brief.allows("career", career.name)]
-    if not (lengths[0] == 0 and brief.allows("career", NO_CAREER)):
-        if not careers:
-            raise Unmet("no career fits that order: a character has one last career, after a term")
-        soonest = min(careers, key=pack.earliest_term.__getitem__)
-        if (term := pack.earliest_term[soonest]) > lengths[-1]:
-            raise Unmet(
-                f"{pack.careers[soonest].name} cannot be entered before term {term}, which ends at"
-                f" age {rolls.age_after(term)}; the order allows {longest}"
-            )
-    for key in pack.skills:
-        floor = floors.get(pack.paths[key], 0)
-        if floor and floor > (most := _most_skill(pack, key, lengths[-1])):
-            raise Unmet(f"{pack.trait_names[key]} cannot pass {most} in {longest}")
-    if brief.rules.word("attributes") == "allocate":
-        least = {key: max(floors.get(pack.paths[key], 0), LEAST[key]) for key in ATTRIBUTES}
-        if (cost := sum(level * PRICE[key] for key, level in least.items())) > ATTRIBUTE_POINTS:
-            named = [f"{pack.paths[key]} {level}" for key, level in least.items()]
-            raise Unmet(f"{listed(named)} cost {cost} points, and there are {ATTRIBUTE_POINTS}")
+def most_gains(pack: DarkPack, terms: int) -> dict[str, int]:
+    """What Initiative, Resource Points and money cannot pass in so many terms."""
+    careers = [career for key, career in pack.careers.items() if pack.earliest_term[key] <= terms]
+    bonuses = sorted([career.initiative for career in careers], reverse=True)[:terms]
+    return {
+        "initiative": 1 + any(career.kind == "military" for career in careers) + sum(bonuses),
+        "resource_points": terms * max([career.resource_points for career in careers], default=0),
+        "money": terms * max([career.money for career in careers], default=0),
+    }
 
 
-def _most_skill(pack: DarkPack, skill: str, terms: int) -> int:
+def most_skill(pack: DarkPack, skill: str, terms: int) -> int:
     """A level that the skill cannot pass, if every term were the best that any career offers."""
     level = BACKGROUND_LEVEL * pack.skills[skill].background
     for term in range(1, terms + 1):

@@ -123,8 +123,8 @@ class RecruitPolicy(Policy[Recruit]):
         """The career aimed at."""
         careers = self.pack.careers
         liked: Mapping[str, float] = (
-            self.archetype.careers if self.archetype else dict.fromkeys(careers, 1)
-        )
+            self.archetype.careers if self.archetype else {}
+        ) or dict.fromkeys(careers, 1)
         if self._ordered:
             liked = {key: liked.get(key, 0.01) for key in self._ordered}
         elif self._begun:

@@ -13,8 +13,17 @@ _GIFTS = ("strong", "tough", "quick", "clever", "bookish", "charming")
 _FAILINGS = ("puny", "sickly", "clumsy", "slow on the uptake", "a truant", "hard to like")
 _POOR = 3
 _SENSITIVE = 4
+_GLIMMERS = (
+    "Always knew who was at the door before the knock",
+    "Cried at other people's bad news a day before it came",
+    "Was followed home by animals, and would not enter certain rooms",
+    "Answered questions that nobody had asked aloud",
+    "Could find anything lost, and was not thanked for all of it",
+    "Felt the neighbours' quarrels as headaches",
+    "Was banned from family card games, without ever having cheated",
+)
 _STAYED = ("Put in four more years as {}", "Stayed on as {}", "Carried on as {}")
-_PASTIMES = ("Spare time went on {}.", "Filled the evenings with {}.", "Kept sane with {}.")
+_PASTIMES = ("Spare time went on {}.", "Filled the evenings with {}.", "Made time for {}.")
 _MET = ("Got to know {}.", "Did a good turn for {}.", "Fell in with {}.", "Earned the trust of {}.")
 _PASSED_OVER = (
     "Got no further.",
@@ -45,7 +54,7 @@ def of_attributes(recruit: Recruit, ask: Ask) -> None:
     if min(levels) <= _POOR:
         text += f", {'but' if gifts else 'and'} {_FAILINGS[levels.index(min(levels))]}"
     if recruit.level(EMPATHY) >= _SENSITIVE:
-        text += ". Always knew who was at the door before the knock"
+        text += f". {_in_turn(_GLIMMERS, sum(levels))}"
     ask.note(f"{text}.")
 
 
@@ -61,8 +70,12 @@ def of_work(recruit: Recruit, ask: Ask, learned: Values) -> None:
     if service.terms == 1:
         text = service.career.begins or f"Started out as {one(service.rank)}."
     else:
-        stayed = recruit.terms[-2] is service
-        text = _in_turn(_STAYED, term) if stayed else "Went back to life as {}"
+        if recruit.terms[-2] is not service:
+            text = "Went back to life as {}"
+        elif service.career.kind != "civilian" and service.terms <= len(service.career.ranks):
+            text = "Stayed on, now as {}"
+        else:
+            text = _in_turn(_STAYED, term)
         text = text.format(one(service.rank))
         names = [recruit.pack.trait_names[skill] for skill, n in learned.items() if n > 0]
         text += f", and got better at {listed(names)}." if names else "."
@@ -76,9 +89,9 @@ def of_promotion(recruit: Recruit, ask: Ask, old_rank: str, learned: Values) -> 
     ask.note(text, _levels(recruit, learned))
 
 
-def of_no_promotion(recruit: Recruit, ask: Ask, roll: int) -> None:
-    """The higher the roll, the nearer the miss."""
-    ask.note(_in_turn(_PASSED_OVER, roll - 1))
+def of_no_promotion(recruit: Recruit, ask: Ask) -> None:
+    """A term without a step up. No two terms running are told alike."""
+    ask.note(_in_turn(_PASSED_OVER, len(recruit.terms) + recruit.level(EMPATHY)))
 
 
 def of_pastimes(recruit: Recruit, ask: Ask, learned: Values) -> None:
