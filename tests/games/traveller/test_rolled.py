@@ -138,6 +138,13 @@ def test_only_a_war_makes_a_barbarian_a_pilot():
         ({"career": "barbarian"}, ["credits>=30000"], "at most Cr24,000"),
         ({}, ["Prospecting>=1", "Forensics>=1"], "no career can give"),
         ({}, ["Strength>=16"], "between 1 and 15"),
+        ({}, ["rank=Admiral", "age<=38"], "Navy career cannot end with rank=Admiral"),
+        ({}, ["rank=Admiral", "officer_rank=0"], "Navy career cannot end with rank=Admiral"),
+        ({"terms": 2}, ["setbacks>=5"], "at most two setbacks"),
+        # With DM +3, a term can be begun on 8 setbacks, and a major one adds two.
+        ({"career": "navy"}, ["setbacks>=11"], "ends by 10 setbacks"),
+        ({}, ["upp=777777", "Strength>=9"], "has Strength 7"),
+        ({"homeworld": "Anvil"}, ["homeworld=Brine"], "was set to Anvil"),
     ],
 )
 def test_what_the_rules_forbid_is_refused_at_once(settings, require, reason):
@@ -172,6 +179,43 @@ def homebrew(tmp_path, text):
     return load_rules("traveller", packs=[path])
 
 
+@pytest.mark.parametrize(
+    "require",
+    [
+        ["rank=Admiral", "terms=6"],
+        ["rank=Able Spacehand", "terms=1"],
+        ["career=navy", "setbacks=10"],
+    ],
+)
+def test_what_is_only_just_possible_is_not_refused(require):
+    assert Order(RULES, require=require).requirements
+
+
+def test_a_required_upp_must_be_one():
+    with pytest.raises(BadInput, match="six digits"):
+        Order(RULES, require=["upp=12"])
+
+
+def test_a_war_in_any_list_opens_the_military_tables(tmp_path):
+    wars = [f"minor-setbacks.{key}" for key, e in PACK.minor_setbacks.items() if e.rule == "war"]
+    text = f"""remove = {wars}
+[careers.cook]
+name = "Cook"
+basic = ["Steward", "Steward", "Steward", "Steward", "Steward", "Steward"]
+quiet-terms.called-up = {{ story = "Was called up.", rule = "war" }}"""
+    (made,) = rolled(1, {"career": "cook"}, ["Gun Combat>=1"], homebrew(tmp_path, text))
+    assert made.sheet.stat("Gun Combat").value >= 1
+
+
+def test_a_removed_skill_leaves_every_table(tmp_path):
+    rules = homebrew(tmp_path, 'remove = ["skills.pilot"]')
+    assert PACK.careers["navy"].advanced[:2] == ("pilot", "navigation")
+    assert rules.pack.careers["navy"].advanced == (*PACK.careers["navy"].advanced[1:], "navigation")
+    for made in rolled(50, {"archetype": "pilot"}, rules=rules):
+        assert made.sheet.state == "legal"
+        assert made.sheet.stat("Pilot") is None
+
+
 def test_a_career_takes_three_lines(tmp_path):
     table = '["Steward", "Steward", "Brawling", "Carousing", "+1 End", "dex"]'
     rules = homebrew(tmp_path, f'[careers.cook]\nname = "Cook"\nbasic = {table}')
@@ -202,3 +246,10 @@ def test_a_pack_without_armies_or_archetypes_still_plays(tmp_path):
 def test_mistakes_in_a_pack_are_named(tmp_path, text, message):
     with pytest.raises(BadInput, match=message):
         homebrew(tmp_path, text)
+
+
+def test_no_order_that_a_traveller_meets_is_refused():
+    for made in rolled(100):
+        stats = (*made.sheet.attributes, *made.sheet.skills, *made.sheet.facts)
+        exact = [f"{stat.key}={stat.value}" for stat in stats]
+        assert len(Order(RULES, require=exact).requirements) == len(stats)

@@ -28,11 +28,11 @@ from rollsheet.games.traveller.term import (
 OUTLOOK_TERMS = 4
 
 _CONSEQUENCES = {
-    "wounded": "Lowers a characteristic by 1. It can be repaired at mustering out, for a price.",
+    "wounded": "Lowers a characteristic by 1, unless a surgeon is paid on mustering out.",
     "demoted": "Loses a rank.",
     "chased-out": "No promotion until a commission.",
     "routine": "No special duty until a promotion or a commission.",
-    "war": "The next term is served in a military career.",
+    "war": "Brings a call-up: one term in the armed services.",
     "bad-investment": "Loses this term's mustering-out roll.",
     "retired": "Ends the career after this term.",
 }

@@ -191,6 +191,7 @@ def take_picks(hero: Traveller, ask: Ask, term: Term) -> None:
     picks = base_picks(number) + term.extra_picks
     gained: dict[str, str] = {}
     lost: list[str] = []
+    postings: dict[str, None] = {}
     advise, when = partial(advice.pick, hero, gained), f"term {number}, "
     for table_key, roll_key, skill_key, prompt in _pick_questions(number, career.id, picks):
         barred = NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED
@@ -199,6 +200,7 @@ def take_picks(hero: Traveller, ask: Ask, term: Term) -> None:
         roll = ask.roll(roll_key, D6, source)
         if choice == SERVICE:
             source, skills = career.services[roll - 1]
+            postings[source] = None
             trait = ask.choose(skill_key, skills, f"Posted to {source}. Which skill?")
         else:
             trait = entries[roll - 1]
@@ -212,9 +214,8 @@ def take_picks(hero: Traveller, ask: Ask, term: Term) -> None:
             lost.append(trait)
         else:
             level = hero.learn(trait, 1, when + source)
-            posting = f" from {source}" if choice == SERVICE else ""
-            gained[trait] = f"{hero.book.skills[trait]}-{level}{posting}"
-    ask.note(*story.picks(hero, term, gained, lost))
+            gained[trait] = f"{hero.book.skills[trait]}-{level}"
+    ask.note(*story.picks(hero, term, postings, gained, lost))
 
 
 def grow_older(hero: Traveller, ask: Ask, key: str) -> None:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, ref
 from rollsheet.core.spelling import fold, unknown
 from rollsheet.games.traveller.characteristics import HIGHEST, NAMES, SHORT, find_characteristic
+from rollsheet.games.traveller.removals import less_removed, refilled
 
 FACTS = (
     *("career", "rank", "officer_rank", "age", "terms", "setbacks"),
@@ -53,8 +54,12 @@ def _benefit(typed: str) -> str:
 
 _SIX = Field(min_length=6, max_length=6)
 SkillId = Annotated[str, ref("skills")]
-Skills = Annotated[tuple[SkillId, ...], Field(min_length=1, max_length=50)]
-SkillTable = Annotated[tuple[Annotated[str, AfterValidator(_pick)], ...], _SIX]
+Skills = Annotated[
+    tuple[SkillId, ...], Field(min_length=1, max_length=50), BeforeValidator(refilled)
+]
+SkillTable = Annotated[
+    tuple[Annotated[str, AfterValidator(_pick)], ...], _SIX, BeforeValidator(refilled)
+]
 Titles = Annotated[tuple[Name, ...], Field(min_length=1, max_length=10)]
 Credits = Annotated[int, Field(ge=0, le=100_000_000)]
 Sentence = Annotated[str, Field(min_length=1, max_length=2_000)]
@@ -118,7 +123,7 @@ class Career(Described, Effects):
 class Archetype(Described):
     """A kind of rolled traveller, who leans to the careers and tables that teach its skills."""
 
-    skills: Skills
+    skills: Annotated[tuple[SkillId, ...], Field(max_length=50), BeforeValidator(less_removed)]
 
 
 class TravellerPack(Pack, Effects):

@@ -41,32 +41,34 @@ RULINGS = {
     "DM is less than 7 + setbacks.",
     "Picks a term": "Two in the first term and one after that, setback or not, plus the margin "
     "from 1 to 4.",
-    "A pick": "Choose one of the career's tables and roll 1D6. In a term with special duty, any "
-    "pick may instead roll a service and choose one of its skills.",
-    "DMs": "Worked out each term from the characteristics as they stand. A Belter's DM is the "
-    "number of the term being served.",
-    "Rank": "A promotion is one step up the present ladder, and a demotion one step down; each "
-    "ladder has a top and a foot. The first commission gives officer rank 1. Every commission "
-    "clears setbacks.",
+    "A pick": "The player names a table of the career, and 1D6 gives the entry. On special duty "
+    "there is another way: 1D6 gives a service, and the player takes any of its skills.",
+    "DMs": "Worked out afresh each term, from the characteristics as they stand. A Belter has +1 "
+    "in the first term, +2 in the second, and so on.",
+    "Rank": "Enlisted and officer ranks are two ladders. Promotion climbs a rung and demotion "
+    "drops one, never past either end. A first commission starts the officers' ladder; later ones "
+    "give no rank, but all clear setbacks.",
     "The skill limit": "Checked when a level is gained. A level past it is lost, but gains in "
     "characteristics still count.",
     "Routine": "Margins of +1 and +3 give no special duty and no extra picks, but still allow "
     "retiring. A margin of +2 or +4 ends it.",
     "Chased out": "Until a commission, a margin of +2 gives special duty and one extra pick, but "
     "no rank, and removes no setback.",
-    "War": "The next term is served in a military career, drawn by a die, with its DM and tables. "
-    "Setbacks and rank carry over both ways, and nobody retires with a call-up waiting.",
+    "War": "A die chooses a military career for one term, with its DM and tables. Setbacks and "
+    "rank carry over both ways, and nobody retires with a call-up waiting.",
     "Wounded": "The player chooses the characteristic. It can be repaired out of mustering-out "
     "cash, at the pack's price.",
     "Bad investment": "That term gives no mustering-out roll.",
-    "Major setbacks": "They are story, with a hook for adventures, and the traveller lives. From "
-    "the second, the referee may make it a demotion or a forced retirement. It still counts two.",
+    "Major setbacks": "Nobody dies of one: each is story, and leaves a loose end. After the "
+    "first, the referee may swap that story for a demotion or a forced retirement, and two "
+    "setbacks are added all the same.",
     "Never the same effect twice": "For each traveller. A list that is used up starts again, and "
     "a player may always write their own.",
-    "Characteristics": "2D6 each, and from 1 to 15 afterwards. Any career may be entered.",
+    "Characteristics": "2D6 each, and from 1 to 15 afterwards. No career turns anyone away.",
     "Ageing": "At the end of each term from age 34, after its picks. No loss goes below 1.",
-    "Mustering out": "A roll a term, and 1, 2 or 3 more at officer ranks 1-2, 3-4 and 5-6. At "
-    "most three are for cash. From five terms, some careers pay a pension of Cr2,000 a term.",
+    "Mustering out": "Each term earns a roll. Officers get one extra for every two ranks, rounded "
+    "up, to at most three. Only three rolls in all may be for cash. From five terms, some careers "
+    "pay a pension of Cr2,000 a term.",
 }
 
 

@@ -1,7 +1,7 @@
 """What a referee can set and require of a traveller, and what the rules forbid."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from rollsheet.core.brief import Brief, Measure, Requirement, Setting
 from rollsheet.core.errors import Unmet
@@ -13,7 +13,15 @@ from rollsheet.games.traveller.creation import CASH_ROLLS, PENSION_A_TERM, PENSI
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.options import House, house_rules
 from rollsheet.games.traveller.tables import CREDITS, Tables, book
-from rollsheet.games.traveller.term import FIRST_AGE, RESULTS, YEARS, age_after, base_picks
+from rollsheet.games.traveller.term import (
+    BASE,
+    BEST_ROLL,
+    FIRST_AGE,
+    RESULTS,
+    YEARS,
+    age_after,
+    base_picks,
+)
 
 _TERMS_RULES = {
     "terms": "",
@@ -84,18 +92,25 @@ def vet(brief: Brief) -> None:
         raise Unmet(f"no career gives {_all_of(asked)}: {why}")
     within = counted(terms[-1], "term")
     floors = brief.floors()
+    _vet_words(brief)
     if floors.get("officer_rank", 0) > terms[-1]:
         raise Unmet(f"officer rank {floors['officer_rank']} takes more than {within}")
+    if floors.get("setbacks", 0) > 2 * terms[-1]:
+        raise Unmet(f"a term brings at most two setbacks, so {within} cannot bring that many")
     skills = book(brief.rules.pack).skills.values()
     levels = sum([floors[name] for name in skills if floors.get(name, 0) > 0])
     if levels > (most := _most_levels(house_rules(brief.rules), terms[-1])):
         raise Unmet(f"that is {levels} skill levels, and {within} can give at most {most}")
     if not careers_open(brief):
         careers = _careers_set(brief)
+        titled = [
+            each for each in careers if any(map(partial(brief.allows, "rank"), _titles(each)))
+        ]
+        example = (titled or careers)[0]
+        objection = f"the {example.name} career {_objection(brief, example)}"
         if len(careers) == 1:
-            objection = _objection(brief.rules, careers[0], brief.requirements)
-            raise Unmet(f"the {careers[0].name} career {objection}")
-        raise Unmet(f"no career can give {_all_of(brief.requirements)}")
+            raise Unmet(objection)
+        raise Unmet(f"no career can give {_all_of(brief.requirements)}; {objection}, for one")
 
 
 def terms_allowed(brief: Brief) -> Sequence[int]:
@@ -106,8 +121,17 @@ def terms_allowed(brief: Brief) -> Sequence[int]:
 
 def careers_open(brief: Brief) -> list[Tables]:
     """The careers in which the requirements can be met."""
-    rules, requirements = brief.rules, brief.requirements
-    return [each for each in _careers_set(brief) if not _objection(rules, each, requirements)]
+    return [each for each in _careers_set(brief) if not _objection(brief, each)]
+
+
+def _vet_words(brief: Brief) -> None:
+    for each in brief.requirements:
+        if each.measure.key == "upp" and each.comparison == "=":
+            for trait, value in read_upp(str(each.value)).items():
+                if not brief.allows(NAMES[trait], value):
+                    raise Unmet(f"{each} has {NAMES[trait]} {value}, which the order rules out")
+    if (home := brief.answers.get("homeworld")) and not brief.allows("homeworld", str(home)):
+        raise Unmet(f"the homeworld was set to {home}, which the order rules out")
 
 
 @lru_cache(maxsize=256)
@@ -135,17 +159,24 @@ def _careers_set(brief: Brief) -> list[Tables]:
     return allowed or list(careers.values())
 
 
-def _objection(rules: AnyRules, career: Tables, requirements: Sequence[Requirement]) -> str:
+def _objection(brief: Brief, career: Tables) -> str:
     """Why nobody in this career can meet one of the requirements, to follow its name."""
-    for each in requirements:
+    for each in brief.requirements:
         key = each.measure.key
         if each.measure.kind == "skill":
-            if key not in _within_reach(rules, career) and not each.allows(0):
+            if key not in _within_reach(brief.rules, career) and not each.allows(0):
                 return f"has no table or service that teaches {key}"
         elif key == "career" and not each.allows(career.name):
             return f"was set, which rules out {each}"
-        elif key == "rank" and not any(map(each.allows, (*career.titles[0], *career.titles[1]))):
+        elif key == "rank" and not any(map(each.allows, _titles(career))):
             return f"has no rank of {each.value}"
+        elif key == "rank" and not _can_end_with_rank(brief, career):
+            return f"cannot end with {each} at the age and officer rank ordered"
+        elif key == "officer_rank" and not any(map(each.allows, range(career.ladders[1] + 1))):
+            return f"has {counted(career.ladders[1], 'officer rank')}"
+        elif key == "setbacks" and each.comparison in (">=", "="):
+            if int(each.value) > (most := _most_setbacks(brief.rules, career)):
+                return f"ends by {most} setbacks"
         elif key == "pension" and not career.entry.pension and not each.allows(0):
             return "pays no pension"
         elif key == "credits" and each.comparison in (">=", "="):
@@ -155,14 +186,40 @@ def _objection(rules: AnyRules, career: Tables, requirements: Sequence[Requireme
     return ""
 
 
+def _titles(career: Tables) -> tuple[str, ...]:
+    return (*career.titles[0], *career.titles[1])
+
+
+def _can_end_with_rank(brief: Brief, career: Tables) -> bool:
+    """A term is at most one step. Enlisted rank 1 is free, but officer rank 1 takes a term."""
+    terms = max(terms_allowed(brief), default=0)
+    return any(
+        brief.allows("rank", title) and brief.allows("officer_rank", rank * officer)
+        for officer in (False, True)
+        for rank, title in enumerate(career.titles[officer][: terms + (not officer)], 1)
+    )
+
+
+@lru_cache(maxsize=1_024)
+def _most_setbacks(rules: AnyRules, career: Tables) -> int:
+    """The most with which a term can be begun, and then a major setback."""
+    best, terms = dict.fromkeys(NAMES, HIGHEST), house_rules(rules).max_terms
+    dm = max(each.dm(best, terms) for each in _postings(rules, career))
+    return BEST_ROLL + dm - BASE + 2
+
+
+def _postings(rules: AnyRules, career: Tables) -> list[Tables]:
+    """The career, and those into which a war could draft from it."""
+    events = [event for events in career.events.values() for event in events.values()]
+    at_war = house_rules(rules).effects_enforced and any(event.rule == "war" for event in events)
+    return [career, *book(rules.pack).military] if at_war else [career]
+
+
 @lru_cache(maxsize=1_024)
 def _within_reach(rules: AnyRules, career: Tables) -> frozenset[str]:
     """The names of the skills that a career teaches, or that a war could."""
-    everything = book(rules.pack)
-    minor_setbacks = career.events["minor-setback"].values()
-    at_war = house_rules(rules).effects_enforced and any(e.rule == "war" for e in minor_setbacks)
-    taught = career.teaches.union(*[each.teaches for each in everything.military if at_war])
-    return frozenset(name for skill, name in everything.skills.items() if skill in taught)
+    taught = {skill for each in _postings(rules, career) for skill in each.teaches}
+    return frozenset(name for skill, name in book(rules.pack).skills.items() if skill in taught)
 
 
 def _most_levels(house: House, terms: int) -> int:

@@ -5,7 +5,7 @@ several ways to say a thing, the traveller's own numbers pick one, so the same a
 tell the same story.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rollsheet.core.sheet import show
@@ -62,6 +62,7 @@ _GAINING = (
     "Along the way came",
     "Gained",
 )
+_POSTED = ("Special duty meant", "The work took in", "Duties included")
 _AGED = (
     "the years were telling",
     "the mileage showed",
@@ -155,11 +156,19 @@ def bettered(trait: str, value: int) -> str:
     return f"{_BETTER[trait]} ({SHORT[trait]} {value})"
 
 
-def picks(hero: Traveller, term: Term, gained: Mapping[str, str], lost: Sequence[str]) -> Told:
+def picks(
+    hero: Traveller,
+    term: Term,
+    postings: Collection[str],
+    gained: Mapping[str, str],
+    lost: Sequence[str],
+) -> Told:
     """All that a term's picks brought."""
     working = _picks_given(base_picks(hero.terms), term.extra_picks)
     opening = _GAINING[(hero.terms * 3 + hero.characteristics["education"]) % len(_GAINING)]
     text = f"{opening} {listed(gained.values())}." if gained else ""
+    if postings:
+        text = f"{_POSTED[hero.terms % len(_POSTED)]} {listed(postings)}. {text}".rstrip()
     if not lost:
         return text, working
     skills = [hero.book.skills[trait] for trait in dict.fromkeys(lost) if trait not in NAMES]
