@@ -42,7 +42,7 @@ def workshop(folder: Path) -> Starlette:
             Middleware(TrustedHostMiddleware, allowed_hosts=HOSTS),
             Middleware(SameSiteOnly),
         ],
-        exception_handlers={HTTPException: http_error},
+        exception_handlers={HTTPException: http_error, Exception: http_error},
         max_body_size=BODY_BYTES,
     )
     app.state.shop = Shop(Campaign(folder.absolute()))

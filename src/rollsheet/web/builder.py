@@ -38,7 +38,7 @@ class Flag(NamedTuple):
 class Builder:
     """What the templates know as `b`."""
 
-    def __init__(self, visit: Visit, opened: Opened) -> None:
+    def __init__(self, visit: Visit, opened: Opened, *, previewing: bool = False) -> None:
         self.visit, self.opened = visit, opened
         self.sheet, self.character = opened.sheet, opened.character
         self.tab = visit.request.path_params.get("tab", "")
@@ -53,6 +53,8 @@ class Builder:
         """Whether nothing but text can be changed."""
         self.pending = opened.fresh.pending if opened.fresh and not self.frozen else None
         self.view = {name: visit.fields[name] for name in _VIEW if visit.text(name)}
+        if (previewing or visit.error) and visit.text("do") in ("choose", "roll"):
+            self.view["at"] = visit.text("key")
         self.at = self.view.get("at", "")
 
     @property
@@ -68,8 +70,7 @@ class Builder:
     @property
     def focus(self) -> str:
         """The id of what should have the focus, if the control that had it has gone."""
-        key = self.at or (self.pending.key if self.pending else self.visit.text("key"))
-        return token("q", key) if key and not self.tab else "main"
+        return token("q", self._in_hand) if self._in_hand and not self.tab else ""
 
     @cached_property
     def departures(self) -> list[str]:
@@ -102,6 +103,15 @@ class Builder:
         if question.kind in ("text", "number") or question.key == self.at or question.open:
             return True
         return question.kind == "allocate" and (not timeline or question.key in self._latest)
+
+    def is_busy(self, chapter: Chapter) -> bool:
+        """Whether a chapter of a timeline must show its answers, and not only its story."""
+        return not chapter.story or any(
+            question.key == self._in_hand
+            or question.key in self._flags
+            or (question.kind not in ("text", "number") and self.is_unfolded(question, True))
+            for question in chapter.questions
+        )
 
     def rows(self, question: Question) -> Branch:
         """An allocation's rows that are in sight."""
@@ -153,6 +163,10 @@ class Builder:
             if question.budget and question.budget.left:
                 budgets.setdefault(question.budget.label, question.budget)
         return list(budgets.values())
+
+    @property
+    def _in_hand(self) -> str:
+        return self.at or (self.pending.key if self.pending else self.visit.text("key"))
 
     @cached_property
     def _flags(self) -> dict[str, list[Flag]]:

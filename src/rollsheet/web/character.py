@@ -46,7 +46,7 @@ def show(visit: Visit) -> Response:
 
 
 def _page(visit: Visit, opened: Opened, preview: Preview | None = None) -> Response:
-    builder = Builder(visit, opened)
+    builder = Builder(visit, opened, previewing=preview is not None)
     return visit.page(
         f"character/{builder.tab or 'build'}.html",
         b=builder,

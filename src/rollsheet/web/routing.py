@@ -40,8 +40,11 @@ def go(visit: Visit, address: str) -> Response:
 
 
 def http_error(request: Request, error: Exception) -> Response:
-    """A page for a wrong address, or for a request that cannot be read."""
-    assert isinstance(error, HTTPException)
+    """A page for a wrong address, a request that cannot be read, or a fault of ours."""
+    if not isinstance(error, HTTPException):
+        error = HTTPException(
+            500, "a fault in Rollsheet stopped this; its terminal has the details"
+        )
     cause = {
         404: "there is no such page",
         413: f"a request is at most {BODY_BYTES:,} bytes",

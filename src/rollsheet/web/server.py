@@ -24,7 +24,7 @@ _SWITCH_SECONDS = 0.0002
 def serve(folder: Path, port: int | None, open_browser: bool) -> None:
     """Serves until interrupted. With no port, it takes the first free one from `FIRST_PORT`."""
     app = workshop(folder)
-    with _listen(port) as listener, suppress(KeyboardInterrupt):
+    with listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         print(f"The workshop is at {address} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         if open_browser:
@@ -35,11 +35,12 @@ def serve(folder: Path, port: int | None, open_browser: bool) -> None:
         uvicorn.Server(config).run(sockets=[listener])
 
 
-def _listen(port: int | None) -> socket.socket:
+def listen(port: int | None) -> socket.socket:
+    """A socket on loopback: at this port, or at the first that is free."""
     if port is None:
         for each in range(FIRST_PORT, FIRST_PORT + PORTS_TO_TRY):
             with suppress(BadInput):
-                return _listen(each)
+                return listen(each)
         raise BadInput(f"the {PORTS_TO_TRY} ports from {FIRST_PORT} are busy; name one with --port")
     try:
         listener = socket.create_server((LOOPBACK, port))

@@ -15,6 +15,7 @@ from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show
 from rollsheet.core.spelling import counted, listed
 from rollsheet.games import all_games
+from rollsheet.web.guards import BODY_BYTES
 from rollsheet.web.layout import families
 
 TEMPLATES = Environment(
@@ -70,6 +71,7 @@ def sentence(text: str) -> str:
 
 
 TEMPLATES.globals.update(
+    BODY_BYTES=BODY_BYTES,
     BONUS=BONUS,
     all_games=all_games,
     character_address=character_address,

@@ -26,6 +26,7 @@ function morph(old, fresh) {
   }
   const isField = old.matches(FIELDS);
   const wanted = isField && valueOf(edited.has(old) ? old : fresh);
+  const wasBusy = old.hasAttribute("data-busy");
   const ours = (name) => name === "open" || name === "data-held";
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && !ours(name)) old.removeAttribute(name);
@@ -34,6 +35,8 @@ function morph(old, fresh) {
     if (old.getAttribute(name) !== value && !ours(name)) old.setAttribute(name, value);
   }
   morphChildren(old, fresh);
+  // The player opens and closes things, but a chapter opens for a question and closes after it.
+  if (wasBusy !== old.hasAttribute("data-busy")) old.open = !wasBusy || old.contains(document.activeElement);
   if (isField && old.type !== "file" && valueOf(old) !== wanted) {
     old[typeof wanted === "boolean" ? "checked" : "value"] = wanted;
   }
@@ -76,7 +79,7 @@ function lay(page, control) {
     focused.focus({ preventScroll: true });
   } else if (control && !control.isConnected) {
     const next = document.getElementById(document.body.dataset.focus);
-    if (next?.id !== "main") next?.scrollIntoView({ block: "nearest" });
+    next?.scrollIntoView({ block: "nearest" });
     (next?.querySelector("[data-first]") ?? next)?.focus({ preventScroll: true });
   }
   showDialog();
@@ -99,8 +102,8 @@ async function work() {
   document.documentElement.setAttribute("aria-busy", "true");
   while (queue.length) {
     const goOn = await send(queue[0]).catch((error) => {
-      document.getElementById("unreachable").hidden = false;
       console.warn(error);
+      return tell("unreachable", queue[0].form);
     });
     queue.shift();
     if (!goOn) {
@@ -123,15 +126,13 @@ async function send({ form, action, data, posts, control, typed }) {
     method: posts ? "POST" : "GET",
     body: posts ? data : null,
     headers: { "Rollsheet-In-Place": "1" },
-  }).catch((error) => {
-    hold(form);
-    throw error;
   });
   if (response.headers.has("Rollsheet-Go")) {
     queue.length = 1;
     whenIdle = () => location.assign(response.headers.get("Rollsheet-Go"));
     return true;
   }
+  if (response.status === 413) return tell("too-large", form);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const { refused, conflict, page: kind } = page.body.dataset;
   if (kind !== document.body.dataset.page) {
@@ -142,7 +143,10 @@ async function send({ form, action, data, posts, control, typed }) {
   }
   for (const field of form?.querySelectorAll("[type=file][data-sends]") ?? []) field.value = "";
   if (conflict) [form, ...pauses.keys()].forEach(hold);
-  if (!refused) {
+  if (refused) {
+    whenIdle = null;
+  } else {
+    if (form?.popover) form.hidePopover();
     for (const [field, value] of typed ?? []) if (valueOf(field) === value) edited.delete(field);
     form?.removeAttribute("data-held");
   }
@@ -150,11 +154,18 @@ async function send({ form, action, data, posts, control, typed }) {
   return !conflict && !document.querySelector("dialog");
 }
 
+function tell(notice, form) {
+  document.getElementById(notice).hidden = false;
+  hold(form);
+  return false;
+}
+
 // A held form keeps its text and shows its button, and is not sent until the player says so.
 function hold(form) {
   clearTimeout(pauses.get(form));
   pauses.delete(form);
-  if (form?.hasAttribute("data-live") && form.method === "post") form.setAttribute("data-held", "");
+  const saves = form?.hasAttribute("data-live") && form.method === "post";
+  if (saves && [...form.elements].some((field) => edited.has(field))) form.setAttribute("data-held", "");
 }
 
 function submit(form, { button, typing } = {}) {

@@ -1,0 +1,123 @@
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from starlette.testclient import TestClient
+
+import rollsheet
+from rollsheet.campaign.folder import Campaign
+from rollsheet.web.app import workshop
+
+PATIENCE_MS = 30_000
+
+
+class Table:
+    """A campaign folder, and the workshop on it as a browser with no script would use it."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.campaign = Campaign(folder)
+        self.client = TestClient(workshop(folder), base_url="http://localhost")
+        self.get = self.client.get
+
+    def rolled(self, game, file="hero.toml", seed=3, **settings):
+        rules = self.campaign.table.for_new(game)
+        made = rollsheet.roll(rules, seed=seed, settings={"role": "pc", **settings})
+        self.campaign.add_as(made, self.folder / file)
+        return made
+
+    def begun(self, game, answers=None, file="hero.toml"):
+        rules = self.campaign.table.for_new(game)
+        character = rules.blank()
+        for key, answer in (answers or {}).items():
+            character = character.with_answer(key, answer)
+        self.campaign.add_as(rollsheet.evaluate(rules, character), self.folder / file)
+
+    def open(self, file="hero.toml"):
+        return self.campaign.open(self.folder / file)
+
+    def post(self, address, do, files=None, **fields):
+        return self.client.post(address, data={"do": do, **fields}, files=files)
+
+    def edit(self, do, tab="", file="hero.toml", **fields):
+        fields.setdefault("version", self.open(file).version)
+        return self.post(f"/c/{file}{tab}", do, **fields)
+
+    def pack(self, game, text, name="ours.toml"):
+        (self.folder / "packs").mkdir(exist_ok=True)
+        (self.folder / "packs" / name).write_text(text, encoding="utf-8")
+        self.house_rules(f'[{game}]\npacks = ["{name}"]\n')
+
+    def house_rules(self, text):
+        (self.folder / "campaign.toml").write_text(text, encoding="utf-8")
+
+    def files(self, inside=""):
+        return sorted(path.name for path in (self.folder / inside).glob("*.toml"))
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "campaign").mkdir()
+    return Table(tmp_path / "campaign")
+
+
+@contextmanager
+def _serving(folder):
+    command = [sys.executable, "-m", "rollsheet", "serve", folder, "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        try:
+            first = process.stderr.readline()
+            found = re.search(r"http://127\.0\.0\.1:[0-9]+", first)
+            assert found, first + process.stderr.read()
+            process.address = found[0]
+            yield process
+        finally:
+            process.kill()
+        assert process.stderr.read() == ""
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Runs `rollsheet serve` on a folder, and fails if it prints more than its address."""
+    return _serving
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """One running workshop for a module's tests, which each use files of their own."""
+    table = Table(tmp_path_factory.mktemp("campaign"))
+    with _serving(table.folder) as process:
+        table.address = process.address
+        yield table
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=next(found, None))
+
+
+@pytest.fixture
+def tabs(browser):
+    """Opens pages. Any error in the console of one fails the test."""
+    errors, contexts = [], []
+
+    def open_tab(address, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("console", lambda line: line.type != "log" and errors.append(line.text))
+        page.on("pageerror", errors.append)
+        page.goto(address)
+        return page
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,165 @@
+"""A character built by hand in each game, in Chromium."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def settle(page):
+    expect(page.locator("html")).not_to_have_attribute("aria-busy", "true")
+
+
+def press(page, name, within=None):
+    (within or page).get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def question(page, key):
+    return page.locator(f'[data-key="{key}"]')
+
+
+def start(tabs, address, game, name):
+    page = tabs(address)
+    page.get_by_role("button", name=f"Build a {game} character").click()
+    page.get_by_label("Name", exact=True).fill(name)
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile(name.lower().replace(" ", "-")))
+    return page
+
+
+def throw(page, faces):
+    page.locator(".pending [name=dice]").fill(faces)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def choose(page, name):
+    page.locator(".pending .choice", has=page.locator("> b", has_text=name)).first.click()
+    settle(page)
+
+
+def set_row(page, key, label, value):
+    question(page, key).get_by_role("textbox", name=label, exact=True).fill(value)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def live_out(page, faces):
+    """Answers what is pending until nothing is: these dice, and the plainest choice."""
+    while (pending := page.locator(".pending")).count():
+        kind = pending.get_attribute("class").split()[1]
+        if kind == "roll":
+            throw(page, faces(pending.locator("[data-first]").inner_text().split()[1]))
+            continue
+        options = pending.locator(
+            ".choice"
+            if kind == "choose"
+            else ":is(.up, .toggle[aria-pressed=false]):not([aria-disabled])"
+        )
+        retire = pending.locator(".choice[value=retire]")
+        (retire if retire.count() else options.first).click()
+        settle(page)
+
+
+def expect_legal(page):
+    expect(page.locator(".title .badge")).to_have_text("legal")
+
+
+def test_traveller_by_hand_then_an_early_answer_changed_and_undone(tabs, served):
+    page = start(tabs, served.address, "Traveller", "Ila Voss")
+    choose(page, "Roll the dice")
+    for faces in ("4 5", "2 2", "3,6", "5+6", "45", "4 4"):
+        throw(page, faces)
+    expect(page.locator("#sheet .upp")).to_contain_text("949B98")
+    expect(page.locator(".choice[value=merchant]")).to_contain_text(re.compile(r"DM .*%", re.S))
+    choose(page, "Merchant")
+    live_out(page, {"2D6": "4 4", "1D6": "2"}.get)
+    expect_legal(page)
+    lived = served.open("ila-voss.toml")
+    assert (lived.sheet.stat("career").value, lived.sheet.stat("age").value) == ("Merchant", 22)
+
+    page.locator(".chapter", has_text="Youth").get_by_text("Change an answer").click()
+    question(page, "career").get_by_role("link").click()
+    question(page, "career").locator("[value=scouts]").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Term 1")
+    press(page, "Leave it")
+    assert served.open("ila-voss.toml").data == lived.data
+
+    question(page, "career").locator("[value=scouts]").click()
+    press(page, "Change it")
+    expect(page.locator("#sheet")).to_contain_text("Scout")
+    expect(page.locator(".title .badge")).not_to_have_text("legal")
+    press(page, "Undo")
+    expect_legal(page)
+    assert served.open("ila-voss.toml").character == lived.character
+    press(page, "Redo")
+    assert served.open("ila-voss.toml").character.answers["career"] == "scouts"
+
+
+def test_dark_conspiracy_by_hand(tabs, served):
+    page = start(tabs, served.address, "Dark Conspiracy", "Mona Reyes")
+    for faces in ["4 4"] * 6 + ["3"]:
+        throw(page, faces)
+    live_out(page, lambda dice: "1")
+    expect_legal(page)
+    sheet = served.open("mona-reyes.toml").sheet
+    assert (sheet.stat("terms").value, sheet.stat("age").value) == (1, 21)
+    page.get_by_role("button", name="Constitution 6: show the working").click()
+    expect(page.locator(":popover-open")).to_contain_text("rolled")
+
+
+def test_exemplar_by_hand(tabs, served):
+    page = start(tabs, served.address, "Exemplar", "Brother Ash")
+    ratings = question(page, "ratings")
+    set_row(page, "ratings", "Agility", "3")
+    ratings.get_by_role("searchbox").fill("katana")
+    expect(ratings.locator(".row")).to_have_count(4)
+    for name in ("Melee Attack", "Melee Attack", "Sword", "Katana"):
+        press(page, f"Raise {name}")
+    ratings.get_by_role("link", name="Sword").click()
+    ratings.get_by_label("My own specialty").fill("Bread knife")
+    page.keyboard.press("Enter")
+    # 12 for Agility, 3 for the skill, and 1 for the one specialty that is not free.
+    expect(page.locator("#budgets")).to_contain_text("14 of 30 left")
+    expect(page.locator("#sheet")).to_contain_text("Bread knife")
+    expect_legal(page)
+    katana = served.open("brother-ash.toml").sheet.stat("Agility/Melee Attack/Sword/Katana")
+    assert katana.value == 7
+
+
+def test_dcs_by_hand(tabs, served):
+    page = start(tabs, served.address, "DCS", "Edda Lind")
+    for aptitude, score in {"Physical": "9", "Mental": "12", "Social": "9"}.items():
+        set_row(page, "aptitudes", aptitude, score)
+    question(page, "background").locator("[value=underworld]").click()
+    set_row(page, "abilities.physical", "Running", "3")
+    press(page, "Raise Running")
+    live_out(page, faces=None)
+    expect_legal(page)
+    assert served.open("edda-lind.toml").sheet.stat("Physical/Running").value == 4
+
+
+def test_stargate_by_hand_is_advanced_and_outlives_the_server(tabs, table, serving):
+    with serving(table.folder) as server:
+        page = start(tabs, server.address, "Stargate D6", "Noor Haddad")
+        choose(page, "Archaeologist")
+        for skill in ["Archaeology", "Languages", "Mythology"] * 2 + ["Dodge"]:
+            press(page, f"Raise {skill}")
+        page.get_by_label("Objectives").fill("Find the ninth chevron.")
+        page.get_by_role("link", name="Advance").click()
+        expect_legal(page)
+        page.locator("#grant\\~night").get_by_label("Character points").fill("10")
+        page.keyboard.press("Enter")
+        # A pip costs as many points as the skill has dice: Savvy 4D and 2D bought.
+        press(page, "Buy Savvy/Archaeology for 6")
+        expect(page.locator("#budgets")).to_contain_text("4 of 10 left")
+        before = page.locator("#sheet").inner_text(), page.locator(".ledger").inner_text()
+
+    with serving(table.folder) as server:
+        page = tabs(server.address)
+        page.get_by_role("link", name="Noor Haddad").click()
+        expect(page.locator("#locked")).to_be_visible()
+        page.get_by_role("link", name="Advance").click()
+        expect(page.locator("#ledger")).to_contain_text("6D+1")
+        assert (page.locator("#sheet").inner_text(), page.locator(".ledger").inner_text()) == before
+        assert "Find the ninth chevron." in before[0]

@@ -1,0 +1,186 @@
+"""The roster, files in and out, and the referee's pages."""
+
+import html
+import io
+import re
+
+import pytest
+from pypdf import PdfReader
+
+from rollsheet.formats.export import formats_for
+from rollsheet.games import all_games
+
+
+def hidden(answer, name):
+    return html.unescape(re.search(rf'name="{name}" value="([^"]*)"', answer.text)[1])
+
+
+def listed_names(answer):
+    return re.findall(r'class="who"><a [^>]+>([^<]+)', answer.text)
+
+
+def test_an_empty_folder_welcomes_with_every_game_and_is_left_empty(table):
+    page = html.unescape(table.get("/").text)
+    assert all(game.blurb in page for game in all_games())
+    assert list(table.folder.iterdir()) == []
+    answer = table.post("/", "roll", game="stargate")
+    assert table.open(answer.url.path.removeprefix("/c/")).sheet.state == "legal"
+
+
+def test_the_roster_filters_and_one_broken_file_is_one_row(table):
+    table.rolled("traveller", "a.toml", name="Ana", tags="Crew", player="Sam")
+    table.rolled("dcs", "b.toml", name="Bo", role="npc")
+    table.begun("stargate", {"name": "Cy"}, "c.toml")
+    (table.folder / "d.toml").write_text("game = ", encoding="utf-8")
+    for query, names in {
+        "": ["Ana", "Cy", "Bo"],
+        "q=sam+TRAV": ["Ana"],
+        "role=npc": ["Bo"],
+        "tag=crew": ["Ana"],
+        "state=draft": ["Cy"],
+    }.items():
+        assert listed_names(table.get(f"/?{query}")) == names
+    assert table.get("/").text.count('class="broken"') == 1
+
+
+def test_duplicate_rename_bin_and_restore(table):
+    table.rolled("traveller", name="Ana")
+    table.post("/", "duplicate", file="hero.toml")
+    table.post("/", "rename", file="ana.toml", text="花子 / CON")
+    assert table.files() == ["hero.toml", "花子-con.toml"]
+    saved = table.get("/c/花子-con.toml/file").content
+    table.post("/", "delete", file=table.files())
+    assert table.files() == []
+    assert "花子 / CON" in table.get("/bin").text
+    table.post("/bin", "restore", file="花子-con.toml")
+    assert table.open("花子-con.toml").data == saved
+
+
+def test_an_upload_shows_waivers_and_departures_before_it_is_added(table):
+    table.begun("exemplar", {"name": "Sly", "budget": 1, "ratings": {"will": 1}})
+    table.edit("waive", problem="ratings:overspent", reason="The referee winked")
+    sent = table.open().data
+    table.open().path.unlink()
+    table.house_rules("[exemplar]\nnegative-refund = false\n")
+    preview = table.post("/import", "inspect", files={"upload": ("../sly.toml", sent)})
+    assert "The referee winked" in preview.text
+    assert "negative-refund is true (the table: false)" in preview.text
+    assert table.files() == ["campaign.toml"]
+    table.post("/import", "add", carried=hidden(preview, "carried"))
+    assert table.open("sly.toml").data == sent
+    refused = table.post("/import", "inspect", files={"upload": ("photo.toml", b"\xff\xd8")})
+    assert "photo.toml: line 1 is not UTF-8" in refused.text
+
+
+def test_pasting_keeps_only_the_ticked(table):
+    text = "Ana Bell 777777 Age 22\nPilot-1\n\nBo Cole 888888 Age 26\nMedical-2"
+    assert "2 characters found" in table.post("/import", "preview", text=text).text
+    assert table.files() == []
+    table.post("/import", "keep", text=text, place=1)
+    assert table.files() == ["bo-cole.toml"]
+    refused = table.post("/import", "preview", text="Dear diary")
+    assert refused.status_code == 400
+    assert "Dear diary</textarea>" in refused.text
+
+
+def printed(answer):
+    assert answer.status_code == 200
+    if answer.headers["Content-Type"] != "application/pdf":
+        return answer.text
+    return " ".join(page.extract_text() for page in PdfReader(io.BytesIO(answer.content)).pages)
+
+
+@pytest.mark.parametrize("name", formats_for("stargate"))
+def test_an_export_leaves_private_text_out(table, name):
+    table.rolled("stargate", name="Noor")
+    table.edit("write", key="background", text="Doubleagent")
+    text = printed(table.post("/export", "download", file="hero.toml", format=name))
+    assert "noor" in text.lower()
+    assert "Doubleagent" not in text
+
+
+def test_exports_of_many_of_private_text_and_of_a_blank_sheet(table):
+    table.rolled("stargate", name="Noor")
+    table.rolled("dcs", "other.toml", name="Edda")
+    table.edit("write", key="background", text="Doubleagent")
+    assert "Foundry" in table.get("/export?file=hero.toml").text
+    assert "Foundry" not in table.post("/export", "choose", file=table.files()).text
+    both = table.post("/export", "download", file=table.files(), format="markdown", private=1)
+    assert all(word in both.text for word in ("Noor", "Edda", "Doubleagent"))
+    blank = table.post(
+        "/export", "blank", game="stargate", format="pdf", layout="blank", paper="letter"
+    )
+    assert PdfReader(io.BytesIO(blank.content)).pages[0].mediabox.width == 612
+
+
+def test_a_crew_is_shown_printed_and_kept_as_shown(table):
+    address = "/npcs?game=traveller&count=1&crew=free-trader&seed=7"
+    page = table.get(address).text
+    names = [html.unescape(name) for name in re.findall(r"</p><h2>([^<]+)", page)]
+    cards = re.findall(r'name="card" value="([^"]+)"', page)
+    assert len(set(names)) == len(cards) == 6
+    paper = printed(table.post(address, "print", format="pdf", layout="cards")).lower()
+    assert all(name.split()[0].lower() in paper for name in names)
+    assert table.post(address.replace("=7", "=8"), "keep", card=cards[2]).status_code == 409
+    table.post(address, "keep", card=cards[2])
+    assert [table.open(file).sheet.name for file in table.files()] == [names[2]]
+
+
+def test_an_order_that_cannot_be_met_is_explained(table):
+    order = {"game": "stargate", "count": 1, "require": "Muscle>=6D", "set.species": "human"}
+    answer = table.get("/npcs", params=order)
+    assert answer.status_code == 200
+    assert "Muscle" in answer.text.partition('id="unmet"')[2]
+    assert "expected 1 to 60" in table.get("/npcs?count=61").text
+    assert table.get("/npcs", params={"count": 1, "require": "credits>=1,000, age<50"}).is_success
+
+
+def test_a_game_night_awards_the_party_and_names_who_was_passed_over(table):
+    table.rolled("stargate", name="Noor")
+    table.begun("stargate", {"name": "Late"}, "late.toml")
+    answer = table.post("/party", "end-night", file=table.files(), points=7, reason="Abydos")
+    assert "Awarded 7 to Noor" in answer.text
+    assert "Nothing for Late" in answer.text
+    assert table.open().sheet.stat("character_points").value == 7
+
+
+def test_the_odds_pages(table):
+    assert "Exactly 35/216" in table.get("/odds?code=3D&target=14").text
+    assert "Exactly 7/12" in table.get("/odds?code=1D&target=1D").text
+    assert "at most 100 dice" in table.get("/odds?code=101D").text
+    assert "Mean terms" in table.get("/odds/career?set.upp=777777").text
+    assert 'class="histogram' in table.get("/odds/career?set.career=navy").text
+    sides = {"change.a": "budget=10", "change.b": "budget=20"}
+    page = table.get(
+        "/odds/sample", params={"game": "exemplar", "of": "budget", "samples": 5, **sides}
+    )
+    assert re.findall(r"Mean ([\d.]+)", page.text) == ["10.00", "20.00"]
+    assert table.get("/odds/sample?of=age&samples=10001").status_code == 400
+
+
+def test_house_rules_are_saved_shared_and_taken_in(table, tmp_path):
+    table.pack("traveller", 'extends = "traveller"\n')
+    table.house_rules("# Ours\n")
+    form = {"version": hidden(table.get("/settings"), "version"), "pack": "ours.toml"}
+    table.post(
+        "/settings", "save", **form, **{"option.max-terms": "7", "option.retire": "positive"}
+    )
+    assert table.campaign.table.house_rules("traveller") == ({"max-terms": 7}, ("ours.toml",))
+    assert b"# Ours" in table.campaign.table.source()
+    assert table.post("/settings", "save", **form).status_code == 409
+
+    (tmp_path / "player").mkdir()
+    player = type(table)(tmp_path / "player")
+    player.house_rules("[traveller]\nmax-terms = 2\n")
+    zipped = {"rules": ("rules.zip", table.get("/settings/rules.zip").content)}
+    assert "would replace campaign.toml" in player.post("/settings", "join", files=zipped).text
+    player.post("/settings", "join", files=zipped, replace=1)
+    assert player.campaign.table.for_new("traveller").options["max-terms"] == 7
+
+
+def test_a_broken_campaign_file_is_named_and_the_roster_still_opens(table):
+    table.rolled("traveller", name="Ana")
+    table.house_rules("[traveller]\nmax-trems = 2\n")
+    assert listed_names(table.get("/")) == ["Ana"]
+    for address in ("/settings", "/npcs", "/c/hero.toml"):
+        assert "max-trems" in table.get(address).text
