@@ -87,6 +87,8 @@ def test_a_disadvantage_earns_and_loses_experience(hero):
         ("Dagger", "needs Knife at \\+1 first"),
         ("Speed", "cannot be bought past \\+0"),
         ("Size", "only by the referee"),
+        ("Disadvantages/Debt", "only by the referee"),
+        ("Advantages/", "expected a name"),
         ("Katanna", "did you mean 'Katana'"),
         ("Control", "could be Dexterity/Control or Leadership/Control"),
         ("Katana/Left Hand", "nothing goes under one"),
@@ -101,12 +103,14 @@ def test_refused_purchases(hero, trait, reason):
     ("entry", "reason"),
     [
         (("award", -1), "1 or more"),
-        (("bonus", 1, "will"), "not a skill"),
+        (("bonus", 1, "will"), "Will is not"),
         (("bonus", 1, "Katana"), "that is held"),
         (("penalty", 1, "enemy"), "unknown disadvantage"),
         (("adjust", -3, SWORD), "only an attribute goes below"),
         (("adjust", -2, "Melee Attack"), "while a tier under it is held"),
         (("adjust", 1, "Dagger"), "needs Knife"),
+        (("adjust", -1, "advantages/ally"), "Ally is at 0"),
+        (("adjust", 5, "disadvantages/debt"), "from 0 to 6"),
     ],
 )
 def test_refused_entries(hero, entry, reason):
@@ -119,3 +123,24 @@ def test_an_adjustment_reaches_all_that_hangs_on_it(hero):
     assert sheet.stat("Agility/Melee Attack/Sword").value == 12
     assert sheet.stat("weight_lb").value == 2400
     assert not sheet.problems
+
+
+def rated(now, title):
+    return {i.name: i.stats[0].value for i in dict(now.sheet.listings).get(title, ())}
+
+
+def test_experience_goes_into_an_advantage_point_for_point(hero):
+    now = given(hero, "award", 3)
+    for advantage in ("advantages/ally", "Advantages/ALLY", "Advantages/Old Barge"):
+        now = bought(now, advantage)
+    assert rated(now, "Advantages") == {"Ally": 2, "Old Barge": 1}
+    assert (left(now)["Experience"], now.sheet.stat("points_spent").value) == (0, 15)
+    assert editing.quote(now, "advantages/ally").barred == "costs 1 point, with 0 to spend"
+
+
+def test_the_referee_gives_and_lifts_a_disadvantage(hero):
+    now = given(given(hero, "adjust", 3, "disadvantages/enemy"), "adjust", -2, "disadvantages/debt")
+    assert rated(now, "Disadvantages") == {"Enemy": 3}
+    assert left(given(now, "disadvantage", 2, "Enemy"))["Experience"] == 2
+    with pytest.raises(Refusal, match="unknown disadvantage"):
+        given(now, "disadvantage", 2, "Debt")

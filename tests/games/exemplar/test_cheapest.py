@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from rollsheet import Unmet, load_rules
+from rollsheet import BadInput, Unmet, load_rules
 from rollsheet.core.character import Entry
 from rollsheet.referee.orders import cheapest
 from rollsheet.referee.requirements import read_requirement
@@ -95,6 +95,19 @@ def test_what_cannot_be_had(require, reason):
         solved(require)
 
 
+@pytest.mark.parametrize("setting", [{"archetype": "thief"}, {"experience": 10}])
+def test_a_setting_that_only_a_roll_can_spend_is_refused(setting):
+    with pytest.raises(BadInput, match="`roll`"):
+        solved(["Katana>=5"], **setting)
+
+
+def test_a_native_language_is_not_changed(build):
+    start = build(free_languages={"anglic/english/british": 1})
+    assert spent(solved(["Will>=1"], start, language="english")) == 2
+    with pytest.raises(Unmet, match="native language is settled"):
+        solved(["Will>=1"], start, language="french")
+
+
 def test_a_veteran_buys_the_levels_with_experience(build, line):
     def veteran(*ledger):
         return build(line(KATANA, 2, 2, 2), budget=7, ledger=ledger)
@@ -157,20 +170,33 @@ def brute_force(start, requirements):
     return min((cost for cost in costs if cost is not None), default=None)
 
 
+def a_case(rng, paths):
+    """Some levels to start from, and what is required."""
+    start = {}
+    for path in paths:
+        parent = path.rpartition("/")[0]
+        choices = [-1, 0, 0, 1] if not parent else [0, 0, 1, 2]
+        start[path] = rng.choice(choices) if "/" not in parent or start[parent] else 0
+    return start, [
+        f"{path}{rng.choice(COMPARISONS)}{rng.randint(1, 3 + 2 * path.count('/'))}"
+        for path in rng.sample(paths, rng.randint(1, 3))
+    ]
+
+
+def levels_on(sheet, paths):
+    stats = {path: sheet.stat(path) for path in paths}
+    return {
+        path: (stat.value if stat.bought is None else stat.bought) if stat else 0
+        for path, stat in stats.items()
+    }
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_it_agrees_with_brute_force(build, shape):
     rng, compared = Random(shape), 0
     paths = list(dict.fromkeys(path for end in SHAPES[shape] for path in lineage(end)))
     for _ in range(25):
-        start = {}
-        for path in paths:
-            parent = path.rpartition("/")[0]
-            choices = [-1, 0, 0, 1] if not parent else [0, 0, 1, 2]
-            start[path] = rng.choice(choices) if "/" not in parent or start[parent] else 0
-        require = [
-            f"{path}{rng.choice(COMPARISONS)}{rng.randint(1, 3 + 2 * path.count('/'))}"
-            for path in rng.sample(paths, rng.randint(1, 3))
-        ]
+        start, require = a_case(rng, paths)
         begun = build({path: level for path, level in start.items() if level}, budget=500)
         requirements = [read_requirement(begun.rules, each) for each in require]
         best = brute_force(start, requirements)
@@ -179,11 +205,7 @@ def test_it_agrees_with_brute_force(build, shape):
         except Unmet:
             assert best is None, (start, require)
             continue
-        stats = {path: made.sheet.stat(path) for path in paths}
-        levels = {
-            path: (stat.value if stat.bought is None else stat.bought) if stat else 0
-            for path, stat in stats.items()
-        }
+        levels = levels_on(made.sheet, paths)
         assert not made.sheet.problems
         assert all(each.allows(each.measure.of(made.sheet)) for each in requirements)
         assert all(levels[path] >= start[path] for path in paths)
@@ -194,3 +216,65 @@ def test_it_agrees_with_brute_force(build, shape):
         else:
             assert best is None or cost <= best, (start, require)
     assert compared >= 12
+
+
+def price_in_play(start, levels, bonus):
+    """The general experience from one build to another. None is a build that cannot be bought."""
+    cost = size_cost(levels) - size_cost(start)
+    for path, level in levels.items():
+        was, depth = start[path], path.count("/")
+        if level == was:
+            continue
+        if path == "Size" or (depth > 1 and not levels[path.rpartition("/")[0]]):
+            return None
+        if depth == 0:
+            cost += 2 * (triangle(level) - triangle(was)) + triangle(-was) - triangle(-level)
+        else:
+            whole = (triangle(level) - triangle(was)) * (2 if "Glyphics" in path else 1)
+            cost += max(whole - bonus.get(path, 0), 0)
+    return cost
+
+
+def brute_force_in_play(start, requirements, bonus):
+    wanted = [(each, lineage(each.measure.key)) for each in requirements]
+    costs = []
+    for choice in product(*[range(level, TOP + 1) for level in start.values()]):
+        levels = dict(zip(start, choice, strict=True))
+        if all(each.allows(sum(levels[p] for p in paths)) for each, paths in wanted):
+            costs.append(price_in_play(start, levels, bonus))
+    return min((cost for cost in costs if cost is not None), default=None)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_in_play_it_agrees_with_brute_force(build, shape):
+    rng, compared = Random(f"{shape} in play"), 0
+    paths = list(dict.fromkeys(path for end in SHAPES[shape] for path in lineage(end)))
+    for _ in range(25):
+        start, require = a_case(rng, paths)
+        bonus = {
+            p: rng.randint(1, 8) for p in paths if "/" in p and start[p] and rng.random() < 0.5
+        }
+        ledger = [
+            Entry("award", amount=1),
+            *(Entry("bonus", None, *each) for each in bonus.items()),
+        ]
+        ratings = {path: level for path, level in start.items() if level}
+        begun = build(ratings, ledger=ledger, budget=500)
+        requirements = [read_requirement(begun.rules, each) for each in require]
+        best = brute_force_in_play(start, requirements, bonus)
+        try:
+            made = solved(require, begun)
+        except Unmet:
+            assert best is None, (start, require)
+            continue
+        levels = levels_on(made.sheet, paths)
+        paid = next(each.spent for each in made.sheet.budgets if each.label == "Experience")
+        assert not made.sheet.problems
+        assert all(each.allows(each.measure.of(made.sheet)) for each in requirements)
+        assert paid == price_in_play(start, levels, bonus)
+        if max(levels.values()) <= TOP:
+            assert paid == best, (start, require, bonus)
+            compared += 1
+        else:
+            assert best is None or paid <= best, (start, require, bonus)
+    assert compared >= 8

@@ -35,10 +35,10 @@ def test_all_41_rows_of_the_scale():
 @pytest.mark.parametrize(
     ("ratings", "facts"),
     [
-        ({}, [150, 75, 150, "2 yd/s (4 mph)", "5 yd/s (10 mph)"]),
+        ({}, [150, 75, 150, 120, 300]),
         (
             {"size": 2, "strength": -2, "speed": -4},
-            [229, 49, 98, "0.8 yd/s (1.6 mph)", "2 yd/s (4.1 mph)"],
+            [229, 49, 98, 49, 123],
         ),
         ({"size": 20, "strength": -30, "speed": 20}, ["infinite", 0, 0, "infinite", "infinite"]),
     ],
@@ -47,6 +47,11 @@ def test_the_scale_gives_weights_and_paces(build, ratings, facts):
     sheet = build(ratings).sheet
     keys = ("weight_lb", "carry_lb", "lift_lb", "walk", "sprint")
     assert [sheet.stat(key).value for key in keys] == facts
+
+
+def test_a_pace_is_noted_in_the_units_of_the_text(build):
+    assert build().sheet.stat("sprint").note == "5 yd/s, 10 mph"
+    assert build({"speed": -4}).sheet.stat("walk").note == "0.8 yd/s, 1.6 mph"
 
 
 def test_attributes_and_skills_cost_more_with_each_level(build):

@@ -74,7 +74,16 @@ def test_it_reads_the_same_however_it_was_saved(paste, retype):
 
 
 @pytest.mark.parametrize(
-    "typed", ["Will +2", "will: +2 = 6", "+2Will (6 pts)", "+ 2 WILL\t6", "Will +2 [6 points]"]
+    "typed",
+    [
+        "+2Will (6)",
+        "0 Size\n+2Will\nTotal: 6 pts",
+        "Will +2",
+        "will: +2 = 6",
+        "+2Will (6 pts)",
+        "+ 2 WILL\t6",
+        "Will +2 [6 points]",
+    ],
 )
 def test_other_ways_to_write_a_rating(paste, typed):
     [(sheet, remarks)] = paste(f"Bo (30 points)\n{typed}")
@@ -104,6 +113,38 @@ def test_several_characters_in_one_paste(paste, gap):
 )
 def test_assumptions_are_remarked_on(paste, text, remark):
     assert any(remark in each for each in paste(text)[0][1])
+
+
+@pytest.mark.parametrize(
+    "headline",
+    ["Bo - 50 points", "Bo, 50 pts", "Bo\nPoints: 50", "Bo\n50 pts", "[b]Bo (50 pts)[/b]"],
+)
+def test_other_ways_to_write_a_headline(paste, headline):
+    [(sheet, remarks)] = paste(f"{headline}\n+1Will")
+    assert (sheet.name, sheet.stat("budget").value, remarks) == ("Bo", 50, [])
+
+
+def test_listed_names_with_no_slash_or_label(paste):
+    [(sheet, _)] = paste(
+        "+2 Craft\n  +2 Cooking\n    +1 Fish\n+3English/+3British = free\n+3 Ally\n+1 Magic"
+    )
+    assert sheet.stat("Dexterity/Craft/Cooking/Fish").value == 5
+    assert sheet.stat("Intelligence/Anglic/English/British").value == 9
+    assert sheet.stat("Magic") in sheet.attributes
+    assert sheet.stat("points_spent").value == 3 + 2 + 3 + 2
+
+
+def test_lists_as_people_type_them(paste):
+    [(sheet, _)] = paste(
+        "Bo (9 pts)\nAdvantages:\n- Ally (3 pts)\n- Contacts 2\n- Agent 47\nAdvantages: none\n"
+        "Disadvantages: Phobia (rats, bats), Debt (2)\nEquipment:\n- Pole\n- Lamp\nMoney: $50"
+    )
+    assert (sheet.stat("points_spent").value, sheet.stat("money").value) == (6, 50)
+    assert [[item.name for item in items] for _, items in sheet.listings] == [
+        ["Ally", "Contacts", "Agent 47"],
+        ["Debt", "Phobia (rats, bats)"],
+        ["Pole", "Lamp"],
+    ]
 
 
 def test_labelled_lines_and_comments_are_kept(paste):

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from rollsheet import BadInput, Unmet, evaluate, load_rules, roll
 from rollsheet.core.evaluate import generate
-from rollsheet.games.exemplar import GAME
 from rollsheet.referee.orders import Order
 
 MEASURES = [
@@ -57,6 +56,10 @@ def test_an_archetype_is_good_at_its_trade_in_many_ways():
         (["Size<=-6", "Speed!=0"], {}),
         (["weight_lb>=300", "carry_lb<=60"], {}),
         (["Kansai>=11"], {}),
+        (["sprint<=200", "walk>=60"], {}),
+        (["English<=0"], {"language": "english"}),
+        (["Katana>=14", "experience<=50"], {}),
+        (["Katana>=5"], {"experience": 7, "budget": 0}),
         (["English<=0", "native_language!=French"], {}),
         (["Quebec>=9"], {"language": "french"}),
         (["points_spent=25", "money>=500"], {}),
@@ -110,6 +113,36 @@ def test_an_order_that_cannot_be_met_says_why(require, reason):
         roll("exemplar", require=[require])
 
 
+@pytest.mark.parametrize(
+    ("require", "settings", "reason"),
+    [
+        ("budget>=50", {"budget": 30}, "budget is set to 30"),
+        ("experience>=5", {"experience": 2}, "experience is set to 2"),
+        ("sprint>=301", {}, "Speed is at most"),
+        # With nothing free: Agility and three tiers at +1 are 5, and a second level is 2.
+        ("Katana>=5", {"experience": 6, "budget": 0}, "comes to 7 points"),
+    ],
+)
+def test_an_order_at_odds_with_its_settings_is_refused_at_once(require, settings, reason):
+    with pytest.raises(Unmet, match=reason):
+        Order(load_rules("exemplar"), settings, [require])
+
+
+@pytest.mark.parametrize("path", ["Sword/Katanna", "Mele Attack/Sword"])
+def test_a_slip_of_the_keys_makes_no_new_trait(path):
+    with pytest.raises(BadInput, match="did you mean"):
+        roll("exemplar", require=[f"{path}>=3"])
+
+
+@pytest.mark.parametrize(
+    ("language", "script"), [("italian", "Italian Alphabet"), ("cantonese", "Cantonese Glyphics")]
+)
+def test_a_scholar_reads_a_language_whose_script_is_not_listed(language, script):
+    sheet = roll("exemplar", seed=1, settings={"archetype": "scholar", "language": language}).sheet
+    assert sheet.stat(f"Intelligence/{script}/Literacy")
+    assert not sheet.approvals
+
+
 def test_a_veteran_spends_its_experience_through_the_ledger():
     made = roll("exemplar", seed=3, settings={"experience": 60, "budget": 40})
     award, *purchases = made.character.ledger
@@ -125,29 +158,3 @@ def test_finish_for_me_suits_what_was_begun(build, line):
     assert all(
         answers["ratings"]["dexterity/prestidigitation/lockpicking"] >= 3 for answers in done
     )
-
-
-def test_the_starter_pack_plays():
-    rules = load_rules("exemplar", packs=[GAME.folder / "starter.toml"])
-    sheet = roll(rules, seed=1, settings={"archetype": "inventor"}, require=["Bullwhip>=3"]).sheet
-    assert sheet.stat("Creativity/Invention/Gadgets")
-    assert (sheet.state, sheet.approvals) == ("legal", [])
-
-
-@pytest.mark.parametrize(
-    ("toml", "mistake"),
-    [
-        ('remove = ["attributes.size"]', "the rules need this attribute"),
-        ('archetypes.thief.core = [["stealth/Snek"]]', "did you mean 'Sneak'"),
-        ('skills.craft.subskills."A/B" = []', "no slash"),
-        ('skills.craft.subskills.Wood = ["Boats", "boats"]', "listed twice"),
-        ('skills.craft.kit.Glass = "Pipe"', "unknown tier"),
-        ("skills.anglic.subskills.Manx = []", "each with a dialect"),
-        ('names.english.language = "craft/Wood"', "expected a group and a language"),
-    ],
-)
-def test_mistakes_in_a_pack(tmp_path, toml, mistake):
-    path = tmp_path / "pack.toml"
-    path.write_text(f'extends = "exemplar"\n{toml}\n', encoding="utf-8")
-    with pytest.raises(BadInput, match=mistake):
-        load_rules("exemplar", packs=[path])

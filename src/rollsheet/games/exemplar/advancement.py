@@ -8,20 +8,25 @@ from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.spelling import counted, find, unknown
 from rollsheet.games.exemplar.draft import Hero
+from rollsheet.games.exemplar.fortunes import Fortune, fortune_at, fortunes
 from rollsheet.games.exemplar.traits import ATTRIBUTE, Trait
 
 BONUS = "bonus"
 TROUBLE = "disadvantage"
 PENALTY = "penalty"
+EXPERIENCE = "experience"
 
 
 def traits(hero: Hero) -> dict[str, str]:
-    """Every trait that the pack or the character has: id to path."""
-    return {trait.id: trait.path for trait in hero.build.walk(hero.build.tree.root)}
+    """Every trait, advantage and disadvantage that the pack or the character has: id to path."""
+    tree = {trait.id: trait.path for trait in hero.build.walk(hero.build.tree.root)}
+    return tree | {fortune.id: fortune.path for fortune in fortunes(hero)}
 
 
 def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     """A referee may pass the human limits, but every tier still needs the one above it."""
+    if fortune := fortune_at(hero, typed):
+        return fortune.change(amount, source)
     build, trait = hero.build, _locate(hero, typed)
     now = build.level(trait)
     then = now + amount
@@ -38,12 +43,15 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
 
 
 def offers(hero: Hero) -> list[Offer]:
-    """The next level of everything."""
-    return [offer_for(hero, trait) for trait in hero.build.walk(hero.build.tree.root)]
+    """The next level of every trait, and the next point of every advantage."""
+    levels = [offer_for(hero, trait) for trait in hero.build.walk(hero.build.tree.root)]
+    return levels + [_fortune_offer(hero, each) for each in fortunes(hero) if each.is_advantage]
 
 
 def offer(hero: Hero, typed: str) -> Offer:
-    """The next level of one trait, which may be new."""
+    """The next level of one trait or advantage, which may be new."""
+    if fortune := fortune_at(hero, typed):
+        return _fortune_offer(hero, fortune)
     return offer_for(hero, _locate(hero, typed))
 
 
@@ -67,6 +75,10 @@ def offer_for(hero: Hero, trait: Trait) -> Offer:
 def apply(hero: Hero, entry: Entry) -> str:
     """Carries out an award, a penalty or a purchase."""
     if entry.kind == BUY:
+        if entry.price < 0:
+            raise Refusal("a price cannot be below 0")
+        if fortune := fortune_at(hero, entry.trait):
+            return _buy_fortune(hero, fortune, entry.price)
         return _buy(hero, _locate(hero, entry.trait), entry.price)
     least = 0 if entry.kind == NIGHT else 1
     if entry.amount < least:
@@ -75,7 +87,7 @@ def apply(hero: Hero, entry: Entry) -> str:
     if entry.kind == BONUS:
         trait = _locate(hero, entry.trait)
         if trait.tier == ATTRIBUTE or hero.build.level(trait) < 1:
-            raise Refusal(f"{trait.path} is not a skill, subskill or specialty that is held")
+            raise Refusal(f"bonus experience is for a tier that is held, and {trait.path} is not")
         hero.bonus[trait] = hero.bonus.get(trait, 0) + entry.amount
         return f"{amount} bonus experience for {trait.path}"
     if entry.kind == TROUBLE:
@@ -91,16 +103,34 @@ def apply(hero: Hero, entry: Entry) -> str:
 
 
 def _buy(hero: Hero, trait: Trait, price: int) -> str:
-    if price < 0:
-        raise Refusal("a price cannot be below 0")
     if reason := _barred(hero, trait, price):
         raise Refusal(f"{trait.name} {reason}")
     if tied := min(hero.bonus.get(trait, 0), price):
         hero.bonus[trait] -= tied
-        hero.bonus_paid[trait] = hero.bonus_paid.get(trait, 0) + tied
-    hero.paid[trait] = hero.paid.get(trait, 0) + price - tied
-    hero.paid_in_all += price - tied
-    return _change(hero, trait, 1, "experience")
+        hero.bonus_paid[trait.path] += tied
+    _pay(hero, trait.path, price - tied)
+    return _change(hero, trait, 1, EXPERIENCE)
+
+
+def _fortune_offer(hero: Hero, fortune: Fortune) -> Offer:
+    """An advantage is worth what is put into it, so it grows a point at a time."""
+    now, barred = fortune.pick.value, _fortune_barred(hero, fortune, 1)
+    note = "as agreed with the referee"
+    return Offer(fortune.id, fortune.path, f"{now:,}", f"{now + 1:,}", 1, barred, note, now > 0)
+
+
+def _buy_fortune(hero: Hero, fortune: Fortune, price: int) -> str:
+    if reason := _fortune_barred(hero, fortune, price):
+        raise Refusal(f"{fortune.pick.name} {reason}")
+    change = fortune.change(1, EXPERIENCE)
+    _pay(hero, fortune.path, price)
+    return change
+
+
+def _fortune_barred(hero: Hero, fortune: Fortune, price: int) -> str:
+    if not fortune.is_advantage:
+        return "is changed in play only by the referee"
+    return _too_dear(price, max(hero.experience, 0))
 
 
 def _barred(hero: Hero, trait: Trait, price: int) -> str:
@@ -112,7 +142,15 @@ def _barred(hero: Hero, trait: Trait, price: int) -> str:
     if reason := build.lacks(trait):
         return reason
     # A debt holds back general experience only.
-    means = max(hero.experience, 0) + hero.bonus.get(trait, 0)
+    return _too_dear(price, max(hero.experience, 0) + hero.bonus.get(trait, 0))
+
+
+def _pay(hero: Hero, path: str, points: int) -> None:
+    hero.paid[path] += points
+    hero.paid_in_all += points
+
+
+def _too_dear(price: int, means: int) -> str:
     return f"costs {counted(price, 'point')}, with {means:,} to spend" if price > means else ""
 
 
@@ -144,7 +182,7 @@ def _held_tiers(hero: Hero) -> dict[str, str]:
 
 
 def _disadvantages(hero: Hero) -> dict[str, str]:
-    return {key: each.name for key, each in hero.disadvantages.items()}
+    return {key: each.name for key, each in hero.disadvantages.items() if each.value > 0}
 
 
 def _disadvantage(hero: Hero, typed: str) -> str:

@@ -74,6 +74,16 @@ class Build:
         self.held[trait.parent] = self.held.get(trait.parent, 0) + change
         levels[trait] = level
 
+    def rise(self, trait: Trait) -> None:
+        """Gives a trait its next level."""
+        self.set(trait, self.level(trait) + 1)
+
+    def settle_for(self, goal: "Build") -> None:
+        """Takes the goal's Size and whatever it has lower, because other prices hang on those."""
+        for trait, level in goal.levels.items():
+            if trait is self.size or level < self.level(trait):
+                self.set(trait, level)
+
     def speak(self, dialect: Trait) -> None:
         """Takes a free language."""
         if dialect not in self.tongues:

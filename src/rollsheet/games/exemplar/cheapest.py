@@ -1,12 +1,12 @@
 """A character raised to some requirements at the least cost."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from rollsheet.core.brief import Brief
 from rollsheet.core.character import Answer, Character
-from rollsheet.core.errors import Unmet
+from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import purchase
 from rollsheet.core.spelling import counted, slug
@@ -20,13 +20,24 @@ from rollsheet.games.exemplar.traits import Trait
 
 NATIVE_LANGUAGE = "native_language"
 
+_ONLY_FOR_ROLLING = {
+    "archetype": "the cheapest build buys only what is required, so it has no archetype; "
+    "`roll` meets the requirements and spends the rest on one",
+    "experience": "the cheapest build is not given experience; "
+    "award it to a saved character with `advance`, or `roll` a veteran",
+}
+
 
 def cheapest(character: Character, brief: Brief) -> Character:
     """Raises the ratings; or, once there is a ledger, buys the levels with experience.
 
     A build that costs more than the budget is still given, and its sheet says by how much.
     """
+    for name, reason in _ONLY_FOR_ROLLING.items():
+        if name in brief.settings:
+            raise BadInput(reason, f"setting {name}")
     before = evaluate(brief.rules, character)
+    _refuse_another_language(before, brief)
     raised = _in_play(before, brief) if character.ledger else _at_creation(before, brief)
     if others := [each for each in brief.requirements if not is_on_a_trait(each)]:
         sheet = evaluate(brief.rules, raised).sheet
@@ -52,6 +63,23 @@ def steps(build: Build, target: Build) -> Iterator[Trait]:
     """A trait for each level from one build up to another, every parent before its child."""
     for trait in sorted(target.levels, key=IN_ORDER):
         yield from [trait] * (target.level(trait) - build.level(trait))
+
+
+def price_in_play(build: Build, wanted: list[Trait], bonus: Mapping[Trait, int]) -> int:
+    """The general experience that these levels take, after each tier's own."""
+    build = build.copy()
+    prices = dict.fromkeys(wanted, 0)
+    for trait in wanted:
+        prices[trait] += build.price(trait, in_play=True)
+        build.rise(trait)
+    return sum(max(price - bonus.get(trait, 0), 0) for trait, price in prices.items())
+
+
+def _refuse_another_language(before: Evaluation, brief: Brief) -> None:
+    wanted = brief.settings.get("language")
+    spoken = [slug(dialect.parent.name) for dialect in before.draft.build.tongues[:1]]
+    if wanted and spoken != [wanted] and (spoken or before.character.ledger):
+        raise Unmet("this character's native language is settled, and the search keeps it")
 
 
 def _native_dialect(brief: Brief, demands: Demands) -> Trait:
@@ -90,7 +118,7 @@ def _in_play(before: Evaluation, brief: Brief) -> Character:
     hero: Hero = before.draft
     best = solve(hero.build, demands_of(hero.build.tree, brief.requirements), bonus=hero.bonus)
     wanted = list(steps(hero.build, best))
-    owed = _general_price(hero, wanted)
+    owed = price_in_play(hero.build, wanted, hero.bonus)
     if owed > max(hero.experience, 0):
         raise Unmet(
             "creation is closed, so further levels are bought with experience: the cheapest "
@@ -101,12 +129,3 @@ def _in_play(before: Evaluation, brief: Brief) -> Character:
         entries.append(purchase(brief.rules, offer_for(hero, trait), (), datetime.date.today()))
         apply(hero, entries[-1])
     return replace(before.character, ledger=(*before.character.ledger, *entries))
-
-
-def _general_price(hero: Hero, wanted: list[Trait]) -> int:
-    build = hero.build.copy()
-    prices = dict.fromkeys(wanted, 0)
-    for trait in wanted:
-        prices[trait] += build.price(trait, in_play=True)
-        build.set(trait, build.level(trait) + 1)
-    return sum(max(price - hero.bonus.get(trait, 0), 0) for trait, price in prices.items())

@@ -67,7 +67,7 @@ def buy_ratings(hero: Hero, ask: Ask) -> None:
     """Attributes, all three tiers of skill and advantages come out of the one budget."""
     ratings = ask.allocate(
         keys.RATINGS,
-        "Spend your points. A skill comes with a free subskill, and that with a free specialty",
+        "Spend your points. A skill's first subskill is free at +1, as is its first specialty",
         partial(rating_rows, hero),
         lambda values: hero.priced(*hero.rated(values)),
         add="attribute",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rollsheet.core import limits
 from rollsheet.core.brief import Requirement
 from rollsheet.core.errors import Unmet
-from rollsheet.games.exemplar.scale import END, LOADS, load
+from rollsheet.games.exemplar.scale import END, FIGURES, figure
 from rollsheet.games.exemplar.traits import Trait, Tree
 
 
@@ -28,16 +28,16 @@ Demands = dict[Trait, Demand]
 
 def is_on_a_trait(requirement: Requirement) -> bool:
     """Whether levels alone decide it."""
-    return requirement.measure.kind != "fact" or requirement.measure.key in LOADS
+    return requirement.measure.kind != "fact" or requirement.measure.key in FIGURES
 
 
 def demands_of(tree: Tree, requirements: Iterable[Requirement]) -> Demands:
-    """What the requirements ask of each trait. A weight asks it of the attribute that scales it."""
+    """What the requirements ask of each trait. A weight or pace asks it of its attribute."""
     demands: Demands = {}
     for requirement in filter(is_on_a_trait, requirements):
         measure = requirement.measure
         if measure.kind == "fact":
-            trait, more = tree.at(LOADS[measure.key].attribute), _scaled(requirement)
+            trait, more = tree.at(FIGURES[measure.key].attribute), _scaled(requirement)
         else:
             trait, more = tree.at(measure.key), _plain(requirement)
         low, high, barred = demands.get(trait, ANY)
@@ -56,7 +56,7 @@ def _plain(requirement: Requirement) -> Demand:
 
 def _scaled(requirement: Requirement) -> Demand:
     key = requirement.measure.key
-    fit = [level for level in range(-END, END) if requirement.allows(load(key, level).value)]
+    fit = [level for level in range(-END, END) if requirement.allows(figure(key, level).value)]
     if not fit:
-        raise Unmet(f"no level of {LOADS[key].attribute.title()} gives {requirement}")
+        raise Unmet(f"no level of {FIGURES[key].attribute.title()} gives {requirement}")
     return Demand(fit[0], fit[-1], frozenset(range(fit[0], fit[-1])).difference(fit))

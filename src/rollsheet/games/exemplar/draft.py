@@ -24,22 +24,29 @@ MONEY = "money"
 
 ADVANTAGE = f"{ADVANTAGES}/"
 """What starts an advantage's id among the ratings."""
+ADVANTAGES_TITLE = "Advantages"
+DISADVANTAGES_TITLE = "Disadvantages"
 POCKET_MONEY = 20
 
 
 class Pick(NamedTuple):
-    """An advantage with its points, or a disadvantage with its seriousness."""
+    """An advantage with its points, or a disadvantage with its seriousness.
+
+    `gains` is the part of `value` that came in play.
+    """
 
     name: str
     blurb: str
     value: int
     listed: bool
+    gains: tuple[Part, ...] = ()
 
 
 class Hero:
     """`costs` is as at creation. `gains` holds the levels that came later, by source.
 
     `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
+    `paid` and `bonus_paid` are keyed by the path of what was bought.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
@@ -55,10 +62,10 @@ class Hero:
 
         self.gains: dict[Trait, Counter[str]] = {}
         self.earned: dict[str, int] = {}
-        self.paid: dict[Trait, int] = {}
+        self.paid: Counter[str] = Counter()
         self.paid_in_all = 0
         self.bonus: dict[Trait, int] = {}
-        self.bonus_paid: dict[Trait, int] = {}
+        self.bonus_paid: Counter[str] = Counter()
 
     @property
     def kept(self) -> int:
@@ -90,7 +97,8 @@ class Hero:
     def priced(self, build: Build, advantages: Mapping[str, Pick]) -> Budget:
         """This character's points, spent on these."""
         working: list[Part] = [(trait.path, cost) for trait, cost in build.costs().items()]
-        working += [(f"advantage: {p.name}", p.value) for p in advantages.values() if p.value > 0]
+        taken = [pick for pick in advantages.values() if pick.value > 0]
+        working += [(f"{ADVANTAGES_TITLE}/{pick.name}", pick.value) for pick in taken]
         return Budget("Points", self.budget, total(working), working=working)
 
 
@@ -110,3 +118,8 @@ def picks(listed: Mapping[str, Described], values: Values) -> dict[str, Pick]:
     }
     own = sorted(key for key in keys if key not in listed)
     return taken | {key: Pick(key, "", values[keys[key]], False) for key in own}
+
+
+def on_offer(listed: Mapping[str, Described], taken: Mapping[str, Pick]) -> dict[str, Pick]:
+    """All of an open list, taken or not."""
+    return {key: Pick(each.name, each.blurb, 0, True) for key, each in listed.items()} | dict(taken)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Source, ref
 from rollsheet.core.spelling import fold, slug, unknown
+from rollsheet.games.exemplar.removals import Removals, Table
 from rollsheet.games.exemplar.traits import (
-    ADVANTAGES,
+    HEADINGS,
     HUMAN_LIMIT,
     SUBSKILL,
     Trait,
@@ -85,9 +86,14 @@ class ExemplarPack(Pack):
     skills: dict[Id, Skill] = Field(min_length=1, max_length=500)
     aliases: dict[Name, Name] = Field({}, description="Other spellings that an import accepts.")
     advantages: dict[Id, Described] = {}
-    disadvantages: dict[Id, Described] = Field(min_length=10)
-    archetypes: dict[Id, Archetype] = Field(min_length=1)
+    disadvantages: dict[Id, Described] = {}
+    archetypes: dict[Id, Archetype] = {}
     names: dict[Id, People] = {}  # type: ignore[assignment]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_the_removed(cls, tables: Table) -> Table:
+        return Removals(tables).followed_through()
 
     @cached_property
     def root(self) -> Trait:
@@ -126,15 +132,21 @@ class ExemplarPack(Pack):
         return [self.skill_traits[key] for key, skill in self.skills.items() if skill.pastime]
 
     @cached_property
+    def anyone(self) -> Archetype:
+        """What is rolled from a pack with no archetypes: three skills by chance."""
+        skills = tuple(key for key, skill in self.skills.items() if not skill.language)
+        return Archetype.model_construct(name="", core=(skills or tuple(self.skills),) * 3)
+
+    @cached_property
     def languages(self) -> list[Trait]:
         """The subskills of the language groups."""
         return [each for each in self.traits.values() if each.language and each.tier == SUBSKILL]
 
     @cached_property
     def followed(self) -> dict[str, Trait]:
-        """The trait at the end of each path that an archetype or a name list gives."""
+        """The trait of each skill's id, and of each path in an archetype or a name list."""
         ends = {path: self._follow(path) for _, path in self._paths()}
-        return {path: end for path, end in ends.items() if isinstance(end, Trait)}
+        return self.skill_traits | {p: end for p, end in ends.items() if isinstance(end, Trait)}
 
     def tree(self) -> Tree:
         """The listed traits, ready for a player to add to."""
@@ -145,8 +157,8 @@ class ExemplarPack(Pack):
             if key not in self.attributes:
                 yield Mistake(("attributes", key), "the rules need this attribute")
         for key, attribute in self.attributes.items():
-            if ADVANTAGES in (key, fold(attribute.name)):
-                yield Mistake(("attributes", key), "this name is kept for the list of advantages")
+            if fold(key) in HEADINGS or fold(attribute.name) in HEADINGS:
+                yield Mistake(("attributes", key), "this name is kept for a list of its own")
         yield from self._namesakes()
         for key, skill in self.skills.items():
             yield from _skill_mistakes(key, skill)

@@ -14,12 +14,23 @@ _QUOTED = r'"((?:[^"]|"")*+)"'
 _POINTS = r"(?:pts?|points?)\.?"
 _LEVEL = r"([+-]) ?([0-9][0-9,]*+)"
 _TERM = re.compile(rf'(?:{_QUOTED}|[^/="]++|")*+')
-_HEADLINE = re.compile(rf"(.*)[(\[] ?([0-9][0-9,]*+) ?{_POINTS} ?[)\]][:*, ]*(.*)", re.IGNORECASE)
-_BRACKETED_COST = re.compile(rf"(?:\t|[(\[](?=[^(\[]*p))(-?[0-9]++) ?(?:{_POINTS})?[)\]]?$")
+_NUMBER = r"([0-9][0-9,]*+)"
+_HEADLINES = (
+    re.compile(rf"(.*)[(\[] ?{_NUMBER} ?{_POINTS} ?[)\]][:*, ]*(.*)", re.IGNORECASE),
+    re.compile(rf"(.*?)(?: -|[,:]) {_NUMBER} ?{_POINTS}()", re.IGNORECASE),
+)
+_BUDGET = re.compile(rf"(?:points|budget) ?[:=] ?{_NUMBER}|{_NUMBER} ?{_POINTS}", re.IGNORECASE)
+_BRACKETED_COST = re.compile(rf"(?:\t|[(\[])(-?[0-9]++) ?(?:{_POINTS})?[)\]]?$")
+_RATED = re.compile(rf"(.*?)(?: ?[=:] ?| ?\(| (?=[0-9]$))([+-]?[0-9][0-9,]*+) ?(?:{_POINTS})?\)?")
 _COST = re.compile(rf"(?:free\b|[-+*x×= 0-9,]|{_POINTS})*(?<=[0-9est.])", re.IGNORECASE)
 _RUN_ON = re.compile(r"([-+/][^=]*=[-*= 0-9]*[0-9])([^\W\d].*\([0-9]+ pts\))")
 _MARKUP = re.compile(r"^(?:[>#•*\s]|-\s+(?=[^\s0-9]))+")
-_RULE = re.compile(r"[-=_`~]*|```\w+|(?:attributes|skills|subskills)\s*:?", re.IGNORECASE)
+_CODES = re.compile(r"\[/?(?:[biu]|code|quote)\]|\x1b\[[0-9;]*m", re.IGNORECASE)
+_RULE = re.compile(r"[-=_`~]*|```\w+")
+_IGNORED = re.compile(
+    rf"(?:attributes|skills|subskills|languages)\**\s*:?|total ?[:=] ?{_NUMBER} ?(?:{_POINTS})?",
+    re.IGNORECASE,
+)
 _LABELLED = re.compile(
     r"(name|concept|advantages?|disadvantages?|equipment|money|notes?)\**\s*:\**(.*)", re.IGNORECASE
 )
@@ -63,13 +74,13 @@ class Labelled(NamedTuple):
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line with its number, without a forum's markup. A ruled line is a blank one."""
+    """Each line with its number, without a forum's markup. A rule or a heading is blank."""
     for number, typed in enumerate(text.split("\n"), 1):
-        line = _MARKUP.sub("", typed).rstrip("* \t")
+        line = _MARKUP.sub("", _CODES.sub("", typed)).rstrip("* \t")
         # Copied from a web page, a headline can end up on the last line of the block before.
         run_on = _RUN_ON.fullmatch(line) if len(line) <= LONGEST_LINE else None
         for part in run_on.groups() if run_on else [line]:
-            yield number, "" if _RULE.fullmatch(part) else part
+            yield number, "" if _RULE.fullmatch(part) or _IGNORED.fullmatch(part) else part
 
 
 def parse(line: str) -> Labelled | Headline | Ratings | None:
@@ -79,12 +90,30 @@ def parse(line: str) -> Labelled | Headline | Ratings | None:
     if len(line) > LONGEST_LINE:
         raise BadInput(f"a line has at most {LONGEST_LINE:,} characters")
     spaced = " ".join(line.split())
+    if budget := _BUDGET.fullmatch(spaced):
+        return Labelled("points", budget[1] or budget[2])
+    if re.match(r"0 ?[^\W\d]", spaced):
+        spaced, line = f"+{spaced}", f"+{line}"
     if re.match(r'[-+/]|[^"=/]* [+-][0-9]+ ?(?:$|[/=(\[0-9])', spaced):
         return _ratings(" ".join(_BRACKETED_COST.sub(r"= \1", line).split()))
-    if headline := _HEADLINE.fullmatch(spaced):
-        name, points, rest = headline.groups()
-        return Headline(_unquoted(name.rstrip("* "))[0], whole_number(points), rest)
+    for pattern in _HEADLINES:
+        if headline := pattern.fullmatch(spaced):
+            name, points, rest = headline.groups()
+            return Headline(_unquoted(name.rstrip("* "))[0], whole_number(points), rest)
     return None
+
+
+def rated(typed: str) -> tuple[str, int | None]:
+    """An advantage or disadvantage and any number: `Ally = 2`, `Ally (2 pts)` or `Ally 2`."""
+    if found := _RATED.fullmatch(typed := " ".join(typed.split())[:LONGEST_LINE]):
+        return found[1], level_of(found[2])
+    return typed, None
+
+
+def items(typed: str) -> list[str]:
+    """The entries of a list. A comma inside brackets or a number does not part them."""
+    entries = re.findall(r"(?:\([^()]*+\)|(?<=[0-9]),(?=[0-9]{3})|[^;,])++", typed)
+    return [each.strip() for each in entries if each.strip().lower() not in ("", "none")]
 
 
 def quoted(name: str) -> str:

@@ -53,4 +53,8 @@ RULINGS = {
         "The referee sets the amounts. A level costs what it does at creation, and none is free. "
         "A tier's bonus experience is spent first. A penalty can leave a debt."
     ),
+    "Advantages in play": (
+        "Experience can be put into one, point for point, as agreed with the referee. Only the "
+        "referee adds or lifts a disadvantage."
+    ),
 }

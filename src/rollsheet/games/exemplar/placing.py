@@ -9,7 +9,7 @@ from rollsheet.core.spelling import fold, listed
 from rollsheet.games.exemplar.build import triangle
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.notation import Ratings, Term
-from rollsheet.games.exemplar.traits import Trait, Tree, is_script
+from rollsheet.games.exemplar.traits import SKILL, TIERS, Trait, Tree, is_script
 
 _JOINED_WORDS = re.compile(r"(?<=[a-z)])(?=[A-Z])")
 
@@ -39,6 +39,13 @@ class Placer:
         self._above = traits[-1].line
         return traits
 
+    def knows(self, term: Term) -> bool:
+        """Whether an attribute or skill of this name is listed."""
+        return bool(self._like(term, self._heads()))
+
+    def _heads(self) -> list[Trait]:
+        return [*self._tree.root.children, *self._pack.skill_traits.values()]
+
     def _head(self, line: Ratings) -> Trait:
         term, root = line.terms[0], self._tree.root
         alone = len(line.terms) == 1 and not line.is_skill
@@ -49,6 +56,9 @@ class Placer:
             return self._attribute
         if skills:
             return self._noted(term, self._one_of(skills, line.terms[1:2]))
+        if not term.quoted and (lower := self._lower_tier(line)):
+            self._remark(f"read {term.name} as {lower.path}")
+            return lower
         if not term.quoted and (is_script(term.name) or _is_a_language(line)):
             return self._under(self._pack.traits["intelligence"], term)
         if alone and (term.quoted or not _is_priced_as_a_skill(line)):
@@ -66,6 +76,14 @@ class Placer:
             where = f"{self._attribute.name}, the attribute above it"
             self._remark(f"put the new skill {skill.name} under {where}{self._hint(term)}")
         return skill
+
+    def _lower_tier(self, line: Ratings) -> Trait | None:
+        """A listed tier with no slash before it: one under the line above, or a language."""
+        under = [child for parent in self._above[SKILL:][::-1] for child in parent.children]
+        fits = [
+            t for t in (*under, *self._pack.languages) if t.tier + len(line.terms) <= len(TIERS)
+        ]
+        return next(iter(self._like(line.terms[0], fits)), None)
 
     def _one_of(self, skills: list[Trait], subskill: list[Term]) -> Trait:
         """Of skills that share a name, the subskill tells which; failing that, the line above."""
@@ -103,8 +121,7 @@ class Placer:
         return trait
 
     def _hint(self, term: Term) -> str:
-        traits = (*self._tree.root.children, *self._pack.skill_traits.values())
-        names = {fold(trait.name): trait.name for trait in traits}
+        names = {fold(trait.name): trait.name for trait in self._heads()}
         close = [] if term.quoted else get_close_matches(fold(term.name), names, 1, 0.8)
         return f"; did you mean {names[close[0]]}?" if close else ""
 

@@ -11,7 +11,7 @@ from rollsheet.core.errors import Unmet
 from rollsheet.core.ledger import Ledger
 from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import find, fold
+from rollsheet.core.spelling import counted, find
 from rollsheet.games.exemplar import draft as keys
 from rollsheet.games.exemplar.advancement import offer_for
 from rollsheet.games.exemplar.build import IN_ORDER, Build
@@ -23,11 +23,12 @@ from rollsheet.games.exemplar.model import Archetype, ExemplarPack
 from rollsheet.games.exemplar.orders import Order
 from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.spending import Spender
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait, is_name
 
 CORE_WEIGHTS = (6.0, 4.0, 3.0, 2.0)
 SIDELINE_WEIGHT = 0.7
 BEGUN_WEIGHT = 3.0
+LITERACY = ("Literacy", "Everyday")
 
 
 class ExemplarPolicy(Policy[Hero]):
@@ -87,6 +88,8 @@ class ExemplarPolicy(Policy[Hero]):
     def _archetype(self) -> Archetype:
         """The one that was set or named, or else one that suits what is begun and required."""
         archetypes = self.pack.archetypes
+        if not archetypes:
+            return self.pack.anyone
         if "archetype" in self.brief.settings:
             return archetypes[str(self.brief.settings["archetype"])]
         if concept := self.brief.answers.get(keys.CONCEPT):
@@ -135,23 +138,10 @@ class ExemplarPolicy(Policy[Hero]):
         for trait, level in target.levels.items():
             if level != self.order.begun.build.level(trait):
                 goal.set(build.tree.at(trait.id), level)
-        # Size and whatever the order lowers are settled first, because prices hang on them.
-        for trait, level in goal.levels.items():
-            if trait is build.size or level < build.level(trait):
-                build.set(trait, level)
-
-        def buy(trait: Trait) -> None:
-            build.set(trait, build.level(trait) + 1)
-
+        build.settle_for(goal)
         left = self.order.limit - self.draft.priced(build, advantages).spent
-        spender = Spender(build, left, demands, buy, in_play=False)
-        # A veteran may finish in play, where nothing is free: so first levels come first.
-        wanted = list(steps(build, goal))
-        firsts = [t for t in dict.fromkeys(wanted) if t.tier > ATTRIBUTE and build.level(t) < 1]
-        for trait in firsts:
-            wanted.remove(trait)
-        unpaid = [trait for trait in (*firsts, *wanted) if not spender.pay_for(trait)]
-        if not unpaid:
+        spender = Spender(build, left, demands, build.rise, in_play=False)
+        if spender.head_for(goal):
             if not values:
                 self._shape(spender, demands)
                 values |= self._advantage(spender)
@@ -215,11 +205,18 @@ class ExemplarPolicy(Policy[Hero]):
                 self.lines.setdefault(self._narrowed(build, self.any_of(choices)), weight)
 
     def _script(self, build: Build) -> list[Trait]:
+        """The writing of the native language. One that is not listed is like its neighbours'."""
         if not (self.archetype.literate and build.tongues):
             return []
-        language, skills = build.tongues[0].parent, build.tongues[0].line[ATTRIBUTE].named
-        names = (fold(f"{language.name} {kind}") for kind in ("Alphabet", "Glyphics"))
-        return [skills[name] for name in names if name in skills]
+        intelligence, group, language, _ = build.tongues[0].line
+        for neighbour in (language, *group.children):
+            for kind in ("Alphabet", "Glyphics"):
+                if script := build.tree.find(intelligence, f"{neighbour.name} {kind}"):
+                    if neighbour is language:
+                        return [script]
+                    if is_name(name := f"{language.name} {kind}"):
+                        return [build.tree.under(intelligence, (name, *LITERACY))]
+        return []
 
     def _pastimes(self, build: Build) -> Iterator[Trait]:
         for _ in self.pack.pastimes:
@@ -235,10 +232,14 @@ class ExemplarPolicy(Policy[Hero]):
 
     def _disadvantages(self, values: dict[str, int]) -> Values:
         required = self.brief.rules.number("required-disadvantages")
-        wanted = max(required, self.any_of((1, 1, 2))) if not values else required
+        usual = 0 if values else min(self.any_of((1, 1, 2)), len(self.pack.disadvantages))
+        wanted = max(required, usual)
         while sum(value > 0 for value in values.values()) < wanted:
             untaken = [key for key in self.pack.disadvantages if values.get(key, 0) < 1]
+            if not untaken:
+                few = counted(len(self.pack.disadvantages), "disadvantage")
+                raise Unmet(f"required-disadvantages is {required}, and the pack lists {few}")
             typical = [key for key in self.archetype.disadvantages if key in untaken]
-            usual = typical and self.rng.random() < 0.85
-            values[self.any_of(typical if usual else untaken)] = self.any_of((1, 1, 2, 2, 3))
+            choices = typical if typical and self.rng.random() < 0.85 else untaken
+            values[self.any_of(choices)] = self.any_of((1, 1, 2, 2, 3))
         return values

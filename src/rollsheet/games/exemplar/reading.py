@@ -1,7 +1,5 @@
 """Characters from pasted stat blocks. Every line is priced afresh, whatever cost it prints."""
 
-import re
-
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
@@ -12,7 +10,15 @@ from rollsheet.games.exemplar import draft as keys
 from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
 from rollsheet.games.exemplar.languages import can_be_spoken, down_to_dialect, tongue_id
 from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.notation import Headline, Labelled, Ratings, level_of, lines, parse
+from rollsheet.games.exemplar.notation import (
+    Headline,
+    Labelled,
+    Ratings,
+    items,
+    lines,
+    parse,
+    rated,
+)
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.placing import Placer
 from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, SPECIALTY, Trait, is_name, tidy
@@ -43,6 +49,11 @@ def _take(
     rules: Rules[ExemplarPack], blocks: list["_Block"], number: int, line: str, after_gap: bool
 ) -> None:
     parsed = parse(line)
+    if blocks and not after_gap and blocks[-1].lists(parsed):
+        blocks[-1].go_on(number, line)
+        if parsed:
+            blocks[-1].remark(f"took {line[:60]!r} for one of the {blocks[-1].open_label}")
+        return
     if parsed is None or (isinstance(parsed, Headline) and parsed.rest and not after_gap):
         # Among headlines, stray words are more likely a slip than a new character.
         if not after_gap or (blocks and keys.BUDGET in blocks[-1].answers):
@@ -55,12 +66,15 @@ def _take(
 
 
 class _Block:
+    """One character. `open_label` is a label that stood alone, whose list is on the next lines."""
+
     def __init__(self, rules: Rules[ExemplarPack], start: int) -> None:
         self.rules = rules
         self.start = self.number = start
         self.build = Build(rules)
         self.placer = Placer(rules.pack, self.build.tree, self.remark)
         self.answers: dict[str, Answer] = {}
+        self.open_label = ""
         self.remarks: list[tuple[int, str]] = []
         self.rated: dict[Trait, int] = {}
         self.printed: list[tuple[int, int, list[Trait]]] = []
@@ -75,6 +89,7 @@ class _Block:
 
     def take(self, number: int, line: Headline | Labelled | Ratings) -> None:
         self.number = number
+        self.open_label = line.label if isinstance(line, Labelled) and not line.text else ""
         if isinstance(line, Headline):
             self._name(line.name)
             self.answers[keys.BUDGET] = _within(line.points, MOST_POINTS, "a budget")
@@ -85,6 +100,17 @@ class _Block:
             self._ratings(line)
         if len(self.rated) + sum(map(len, self.picks.values())) > limits.ROWS:
             raise BadInput(f"a character has at most {limits.ROWS:,} ratings")
+
+    def lists(self, line: Headline | Labelled | Ratings | None) -> bool:
+        """Whether the line is an entry under the open label. `Ally (3 pts)` can be one."""
+        if isinstance(line, Headline):
+            return self.open_label.endswith("vantages")
+        return line is None and bool(self.open_label)
+
+    def go_on(self, number: int, text: str) -> None:
+        label = self.open_label
+        self.take(number, Labelled(label, text))
+        self.open_label = label
 
     def reading(self) -> Reading:
         build = self.build
@@ -117,6 +143,14 @@ class _Block:
         return Reading(answers, [f"line {number}: {text}" for number, text in remarks])
 
     def _ratings(self, line: Ratings) -> None:
+        first = line.terms[0]
+        if len(line.terms) == 1 and not (first.quoted or line.carried or line.is_skill):
+            advantages = {key: each.name for key, each in self.rules.pack.advantages.items()}
+            if find(first.name, advantages) and not self.placer.knows(first):
+                self._pick("advantage", f"{first.name} = {first.level}")
+                self.remark(f"took {first.name} for an advantage")
+                self._keep(first.name, line.rest)
+                return
         traits = self.placer.place(line)
         new = [trait for trait in traits if trait not in self.rated]
         for trait, term in zip(traits, line.terms, strict=True):
@@ -154,14 +188,20 @@ class _Block:
             self.remark(f"took {dialect.path} for the free language")
 
     def _labelled(self, label: str, text: str) -> None:
+        if not text:
+            return
         if label == NAME:
             self._name(text)
+        elif label == "points":
+            points = _within(whole_number(text), MOST_POINTS, "a budget")
+            if self.answers.setdefault(keys.BUDGET, points) != points:
+                raise BadInput(f"the points are {points:,} here, and differ above")
         elif label == "money":
-            self.answers[keys.MONEY] = _within(whole_number(text), MOST_MONEY, "money")
+            self.answers[keys.MONEY] = _within(whole_number(text.lstrip("$£€")), MOST_MONEY, label)
         elif label.endswith("vantage"):
             self._pick(label, text)
         elif label.endswith("vantages"):
-            for each in filter(str.strip, re.split("[;,]", text)):
+            for each in items(text):
                 self._pick(label.removesuffix("s"), each)
         elif label == keys.EQUIPMENT:
             self._add(keys.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
@@ -169,8 +209,9 @@ class _Block:
             self._add(keys.CONCEPT if label == keys.CONCEPT else NOTES, text)
 
     def _pick(self, kind: str, text: str) -> None:
-        before, equals, digits = text.rpartition("=")
-        name, value = (tidy(before), level_of(digits.strip())) if equals else (tidy(text), 1)
+        name, value = rated(text)
+        if value is None and "=" in name:
+            raise BadInput(f"expected a whole number after the = in {name[:60]!r}")
         if not is_name(name):
             raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
         pack, taken = self.rules.pack, self.picks[kind]
@@ -178,8 +219,8 @@ class _Block:
         key = find(name, {key: entry.name for key, entry in entries.items()}) or name
         if find(key, taken):
             raise BadInput(f"the {kind} {name} is given twice")
-        taken[key] = value
-        if not equals:
+        taken[key] = 1 if value is None else value
+        if value is None:
             self.remark(f"{name} has no number, so it is 1")
 
     def _name(self, name: str) -> None:

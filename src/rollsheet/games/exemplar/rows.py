@@ -1,18 +1,16 @@
 """The rows of each allocation, which state what is legal."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 from rollsheet.core.game import Rules
-from rollsheet.core.pack import Described
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.spelling import fold
 from rollsheet.games.exemplar.build import Build
-from rollsheet.games.exemplar.draft import ADVANTAGE, Hero, Pick, picks
+from rollsheet.games.exemplar.draft import ADVANTAGE, Hero, on_offer, picks
 from rollsheet.games.exemplar.languages import dialect_of, tongue_id, tongue_name
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_POINTS
-from rollsheet.games.exemplar.scale import load
+from rollsheet.games.exemplar.scale import figure
 from rollsheet.games.exemplar.traits import (
     ADVANTAGES,
     ATTRIBUTE,
@@ -61,7 +59,7 @@ def rating_rows(hero: Hero, values: Values) -> list[Row]:
                 rows += untouched[skill]
     note = "Allies, contacts and the like, worth about what you put into them."
     rows.append(Row(ADVANTAGES, "Advantages", note=note, add="advantage", heading=True))
-    for key, pick in _on_offer(hero.rules.pack.advantages, advantages).items():
+    for key, pick in on_offer(hero.rules.pack.advantages, advantages).items():
         row = Row(ADVANTAGE + key, pick.name, pick.value, 0, MOST_POINTS, price=1, note=pick.blurb)
         rows.append(row._replace(depth=1, spare=not pick.value))
     return rows
@@ -71,17 +69,13 @@ def disadvantage_rows(pack: ExemplarPack, values: Values) -> list[Row]:
     """Each disadvantage, rated like the levels of attribute that it is as bad as."""
     return [
         Row(key, pick.name, pick.value, high=HUMAN_LIMIT, note=pick.blurb)
-        for key, pick in _on_offer(pack.disadvantages, picks(pack.disadvantages, values)).items()
+        for key, pick in on_offer(pack.disadvantages, picks(pack.disadvantages, values)).items()
     ]
 
 
 def _language_row(row_id: str, dialect: Trait, value: int) -> Row:
     shown = "+3/+3/+3" if value > 0 else "no"
     return Row(row_id, tongue_name(dialect), value, high=1, shown=shown)
-
-
-def _on_offer(listed: Mapping[str, Described], taken: Mapping[str, Pick]) -> dict[str, Pick]:
-    return {key: Pick(each.name, each.blurb, 0, True) for key, each in listed.items()} | dict(taken)
 
 
 @lru_cache(maxsize=16)
@@ -115,7 +109,7 @@ def _row(build: Build, trait: Trait) -> Row:
 
 def _note(build: Build, trait: Trait, level: int) -> str:
     if trait is build.size:
-        return f"{load('weight_lb', level).shown}. {trait.blurb}"
+        return f"{figure('weight_lb', level).shown}. {trait.blurb}"
     if trait.tier == ATTRIBUTE or not level:
         return trait.blurb
     return f"{build.total(trait):+} in all" + ", free to +3" * (trait in build.native)

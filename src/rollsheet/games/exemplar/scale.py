@@ -1,4 +1,4 @@
-"""The attribute scale: how a level compares with the average, and what that means in pounds."""
+"""The attribute scale: how a level compares with the average, and the weights and paces it sets."""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -7,23 +7,28 @@ from typing import NamedTuple
 from rollsheet.core.sheet import Stat
 
 END = 20
+POUNDS = "{} lb"
+YARDS_A_MINUTE = "{} yd/min"
+"""A pace in yards a second would not be a whole number, and so could not be required."""
 
 
-class Load(NamedTuple):
-    """A weight that an attribute scales."""
+class Figure(NamedTuple):
+    """A weight or a pace that an attribute scales, with its value at +0."""
 
     label: str
     attribute: str
     average: int
+    unit: str
+    mph: int = 0
 
 
-LOADS = {
-    "weight_lb": Load("Weight", "size", 150),
-    "carry_lb": Load("Carry", "strength", 75),
-    "lift_lb": Load("Lift", "strength", 150),
+FIGURES = {
+    "weight_lb": Figure("Weight", "size", 150, POUNDS),
+    "carry_lb": Figure("Carry", "strength", 75, POUNDS),
+    "lift_lb": Figure("Lift", "strength", 150, POUNDS),
+    "walk": Figure("Walk", "speed", 2 * 60, YARDS_A_MINUTE, mph=4),
+    "sprint": Figure("Sprint", "speed", 5 * 60, YARDS_A_MINUTE, mph=10),
 }
-PACES = {"walk": (2, 4), "sprint": (5, 10)}
-"""Yards a second and miles an hour, at Speed +0."""
 
 
 def ratio(level: int) -> Fraction | None:
@@ -34,25 +39,16 @@ def ratio(level: int) -> Fraction | None:
 
 
 @lru_cache(maxsize=256)
-def load(key: str, level: int) -> Stat:
-    """One of `LOADS`, to the nearest pound, at this level of its attribute."""
-    label, attribute, average = LOADS[key]
+def figure(key: str, level: int) -> Stat:
+    """One of `FIGURES`, to the nearest whole number, at this level of its attribute."""
+    label, attribute, average, unit, mph = FIGURES[key]
     times = ratio(level)
     if times is None:
         return Stat(key, "infinite", label=label)
-    pounds = round(average * times)
-    scaled = [(f"{attribute.title()} {level:+}", pounds - average)] if level else []
-    return Stat(key, pounds, (("average", average), *scaled), label, "{} lb")
-
-
-@lru_cache(maxsize=256)
-def pace(key: str, speed: int) -> Stat:
-    """One of `PACES`, to a tenth, at this Speed."""
-    times = ratio(speed)
-    if times is None:
-        return Stat(key, "infinite", label=key.title())
-    yards, miles = (_tenths(average * times) for average in PACES[key])
-    return Stat(key, f"{yards} yd/s ({miles} mph)", label=key.title())
+    value = round(average * times)
+    scaled = [(f"{attribute.title()} {level:+}", value - average)] if level else []
+    note = f"{_tenths(average * times / 60)} yd/s, {_tenths(mph * times)} mph" if mph else ""
+    return Stat(key, value, (("average", average), *scaled), label, unit, note=note)
 
 
 def _tenths(number: Fraction) -> str:

@@ -1,17 +1,15 @@
 """The sheet of an Exemplar character."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from rollsheet.core.sheet import BONUS, EQUIPMENT, Budget, Item, Listing, Part, Sheet, Stat, total
 from rollsheet.core.spelling import counted
 from rollsheet.games.exemplar.build import IN_ORDER
-from rollsheet.games.exemplar.draft import Hero, Pick
-from rollsheet.games.exemplar.scale import LOADS, PACES, load, pace
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
+from rollsheet.games.exemplar.draft import ADVANTAGES_TITLE, DISADVANTAGES_TITLE, Hero, Pick
+from rollsheet.games.exemplar.scale import FIGURES, figure
+from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, SKILL, Trait
 
-ADVANTAGES_TITLE = "Advantages"
-DISADVANTAGES_TITLE = "Disadvantages"
 NATIVE = "free language"
 
 
@@ -86,9 +84,9 @@ def _facts(hero: Hero) -> list[Stat]:
     added = [("from the referee", hero.budget - usual)] if hero.budget != usual else []
     spent = {"attributes": 0, "skills": 0}
     for source, cost in hero.points.working:
-        spent["skills" if "/" in source else "attributes"] += cost
-    if advantages := sum(each.value for each in hero.advantages.values() if each.value > 0):
-        spent |= {"attributes": spent["attributes"] - advantages, "advantages": advantages}
+        kind = "skills" if "/" in source else "attributes"
+        kind = ADVANTAGES if source.startswith(f"{ADVANTAGES_TITLE}/") else kind
+        spent[kind] = spent.get(kind, 0) + cost
     earned = _experience(hero) or [("none yet", 0)]
     language = build.tongues[0].parent.name if build.tongues else None
     return [
@@ -97,8 +95,7 @@ def _facts(hero: Hero) -> list[Stat]:
         Stat("points_spent", hero.points.spent, list(spent.items()), "Points spent"),
         Stat("experience", total(earned), earned, "Experience earned"),
         Stat("native_language", language, label="Native language"),
-        *[load(key, build.level(traits[each.attribute])) for key, each in LOADS.items()],
-        *[pace(key, build.level(traits["speed"])) for key in PACES],
+        *[figure(key, build.level(traits[each.attribute])) for key, each in FIGURES.items()],
         Stat("money", hero.money, [("at the start", hero.money)], "Money"),
     ]
 
@@ -116,8 +113,8 @@ def _budgets(hero: Hero) -> list[Budget]:
     return budgets
 
 
-def _account(label: str, left: int, paid: Mapping[Trait, int]) -> Budget:
-    working = [(trait.path, price) for trait, price in paid.items() if price]
+def _account(label: str, left: int, paid: Mapping[str, int]) -> Budget:
+    working = [(path, price) for path, price in paid.items() if price]
     return Budget(label, total(working) + left, total(working), working=working)
 
 
@@ -125,18 +122,18 @@ def _listings(hero: Hero) -> list[Listing]:
     tied = [Pick(trait.path, "", points, True) for trait, points in hero.bonus.items()]
     owned = Counter(hero.equipment)
     return [
-        Listing(ADVANTAGES_TITLE, _rated(list(hero.advantages.values()), "points", "bought")),
-        Listing(
-            DISADVANTAGES_TITLE, _rated(list(hero.disadvantages.values()), "seriousness", "rated")
-        ),
-        Listing("Bonus experience to spend", _rated(tied, "points", "unspent")),
+        _rated(ADVANTAGES_TITLE, hero.advantages.values(), "points", "put in"),
+        _rated(DISADVANTAGES_TITLE, hero.disadvantages.values(), "seriousness", "rated"),
+        _rated("Bonus experience to spend", tied, "points", "unspent"),
         Listing(EQUIPMENT, [Item(name, quantity=number) for name, number in owned.items()]),
     ]
 
 
-def _rated(picks: list[Pick], key: str, source: str) -> list[Item]:
-    return [
-        Item(pick.name, pick.blurb, [Stat(key, pick.value, [(source, pick.value)], key.title())])
-        for pick in picks
-        if pick.value > 0
-    ]
+def _rated(title: str, picks: Iterable[Pick], key: str, source: str) -> Listing:
+    items = []
+    for pick in picks:
+        if pick.value > 0:
+            working = [(source, pick.value - total(pick.gains)), *pick.gains]
+            stat = Stat(key, pick.value, [part for part in working if part[1]], key.title())
+            items.append(Item(pick.name, pick.blurb, [stat]))
+    return Listing(title, items)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from random import Random
 
 from rollsheet.games.exemplar.build import Build
+from rollsheet.games.exemplar.cheapest import steps
 from rollsheet.games.exemplar.demands import Demands
 from rollsheet.games.exemplar.traits import ATTRIBUTE, Trait
 
@@ -38,6 +39,16 @@ class Spender:
         self._buy(trait)
         self.left -= price
         return True
+
+    def head_for(self, goal: Build) -> bool:
+        """Buys what it can of the goal's levels, and says whether that was all of them."""
+        # A veteran may finish in play, where nothing is free: so first levels come first.
+        wanted = list(steps(self.build, goal))
+        firsts = [t for t in dict.fromkeys(wanted) if t.tier and self.build.level(t) < 1]
+        for trait in firsts:
+            wanted.remove(trait)
+        unpaid = [trait for trait in (*firsts, *wanted) if not self.pay_for(trait)]
+        return not unpaid
 
     def take_up(self, end: Trait) -> None:
         """Buys the first level of each tier down to this one."""

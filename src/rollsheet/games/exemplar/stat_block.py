@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rollsheet.core.sheet import EQUIPMENT, Sheet, Stat
+from rollsheet.games.exemplar.draft import ADVANTAGES_TITLE, DISADVANTAGES_TITLE
 from rollsheet.games.exemplar.notation import is_plain, quoted
 from rollsheet.games.exemplar.options import MOST_POINTS
-from rollsheet.games.exemplar.sheet import ADVANTAGES_TITLE, DISADVANTAGES_TITLE, NATIVE
+from rollsheet.games.exemplar.sheet import NATIVE
 from rollsheet.games.exemplar.traits import SKILL, SPECIALTY
 
 

@@ -10,7 +10,8 @@ ATTRIBUTE, SKILL, SUBSKILL, SPECIALTY = range(4)
 TIERS = ("attribute", "skill", "subskill", "specialty")
 HUMAN_LIMIT = 6
 ADVANTAGES = "advantages"
-"""The heading that shares the attributes' allocation, so no attribute may have its name."""
+HEADINGS = (ADVANTAGES, "disadvantages")
+"""These start paths too, so no attribute may have their names."""
 
 
 class Trait:
@@ -77,7 +78,7 @@ class Tree:
         name = tidy(name)
         if not is_name(name):
             raise Refusal(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
-        if parent is self.root and fold(name) == ADVANTAGES:
+        if parent is self.root and fold(name) in HEADINGS:
             raise Refusal(f"an attribute cannot be called {name}")
         self.own.setdefault(parent, {})[fold(name)] = trait = Trait(parent, name)
         return trait

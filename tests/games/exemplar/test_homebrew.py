@@ -1,0 +1,74 @@
+import pytest
+
+from rollsheet import BadInput, Unmet, load_rules, roll
+from rollsheet.games.exemplar import GAME
+from rollsheet.referee.crews import berths
+
+
+@pytest.fixture
+def homebrew(tmp_path):
+    def load(toml, options=None):
+        path = tmp_path / "pack.toml"
+        path.write_text(f'extends = "exemplar"\n{toml}\n', encoding="utf-8")
+        return load_rules("exemplar", options, [path])
+
+    return load
+
+
+def test_the_starter_pack_plays():
+    rules = load_rules("exemplar", packs=[GAME.folder / "starter.toml"])
+    sheet = roll(rules, seed=1, settings={"archetype": "inventor"}, require=["Bullwhip>=3"]).sheet
+    assert sheet.stat("Creativity/Invention/Gadgets")
+    assert (sheet.state, sheet.approvals) == ("legal", [])
+
+
+@pytest.mark.parametrize(
+    "toml",
+    [
+        'remove = ["skills.prestidigitation", "skills.anglic"]',
+        'remove = ["attributes.dexterity", "attributes.will"]',
+        'remove = ["skills.ranged-attack.subskills.Pistol", "archetypes.thief"]',
+        'remove = ["advantages", "disadvantages", "names", "aliases", "archetypes"]',
+        'skills.melee-attack.subskills.Sword = ["Gladius"]',
+        'remove = ["skills"]\nskills.hex = { name = "Hex", attribute = "will" }',
+    ],
+)
+def test_a_removal_needs_no_other_change(homebrew, toml):
+    rules = homebrew(toml)
+    crews = [berth for crew in rules.pack.crews.values() for berth in berths(rules, crew, 1)]
+    sheets = [berth.order.character(1).sheet for berth in crews]
+    assert len(sheets) == 15
+    assert {(sheet.state, len(sheet.approvals)) for sheet in sheets} == {("legal", 0)}
+
+
+def test_what_goes_with_a_removed_attribute(homebrew):
+    pack = homebrew(
+        'remove = ["attributes.will"]\nskills.pain-resistance.attribute = "toughness"'
+    ).pack
+    assert ("psi-resistance" in pack.skills, "pain-resistance" in pack.skills) == (False, True)
+    assert pack.archetypes["duellist"].weak == ("personality",)
+    assert len(pack.archetypes["mystic"].core) == 2
+
+
+def test_more_disadvantages_than_the_pack_lists(homebrew):
+    with pytest.raises(Unmet, match="the pack lists 0 disadvantages"):
+        roll(homebrew('remove = ["disadvantages"]', {"required-disadvantages": 1}))
+
+
+@pytest.mark.parametrize(
+    ("toml", "mistake"),
+    [
+        ('remove = ["attributes.size"]', "the rules need this attribute"),
+        ('archetypes.thief.core = [["stealth/Snek"]]', "did you mean 'Sneak'"),
+        ('archetypes.thief.weak = ["wil"]', "did you mean 'will'"),
+        ("archetypes.thief.core = [[]]", "core"),
+        ('skills.craft.subskills."A/B" = []', "no slash"),
+        ('skills.craft.subskills.Wood = ["Boats", "boats"]', "listed twice"),
+        ('skills.craft.kit.Glass = "Pipe"', "unknown tier"),
+        ("skills.anglic.subskills.Manx = []", "each with a dialect"),
+        ('names.english.language = "craft/Wood"', "expected a group and a language"),
+    ],
+)
+def test_mistakes_in_a_pack(homebrew, toml, mistake):
+    with pytest.raises(BadInput, match=mistake):
+        homebrew(toml)
