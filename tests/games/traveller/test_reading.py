@@ -210,6 +210,9 @@ def test_equipment(typed, equipment):
         ("Ro 777777 Age 50\nCr8,000 pension, Cr200", {"credits": 200, "pension": 8_000}),
         ("Ro Vale, Jr. 777777 Age 22", {"name": "Ro Vale, Jr."}),
         ("Sam Noble 777777 Age 22", {"name": "Sam Noble", "career": None}),
+        ("Marine Captain Ro Vale 777777 Age 30", {"name": "Ro Vale", "rank": "Marine Captain"}),
+        ("Ro 777777 Age 30\nPilot-1\nThanks, Jo", {"equipment": [], "notes": "Thanks, Jo"}),
+        ("Ro 777777 FİVE TERMS\nPilot-1, Vacc\n, Notes: hm", {"terms": 5, "notes": "Vacc\nhm"}),
         ("Major Tom 777777 Age 22", {"name": "Major Tom"}),
         ("Lt. Commander Ro Vale 777777 Age 30", {"name": "Ro Vale", "rank": "Lt. Commander"}),
         ("Ro 777777 Age 30\nArmy (3 terms), Sergeant", {"career": "Army", "rank": "Sergeant"}),
@@ -257,6 +260,7 @@ STYLES = [
     "{name}\n{upp}\nAge {age}\n{skill} 1",
     "{name}, Age {age}, 2 terms.\n{upp}\n{skill}-1\nCr500",
     "Name: {name}\nAge: {age}\nUPP: {upp}\nSkills: {skill}-1\nGear: Rope",
+    "Name: {name}\nSkills: {skill}-1\nAge: {age}\nUPP: {upp}",
     "{name}\nAge {age}\n{scores}\nSkills: {skill} 1",
 ]
 CREW = [
@@ -279,6 +283,12 @@ def test_several_characters_in_any_mix_of_styles(first, second, gap):
     ]
 
 
+def test_skills_may_come_before_the_upp():
+    text = f"{HEAD}{SKILLS}\n\nIvo Strand\nPilot-3\nUPP 987654"
+    read = [(each["name"], each["skills"]) for each in everyone(text)]
+    assert read == [("Kesh Aldana", KESH["skills"]), ("Ivo Strand", {"Pilot": 3})]
+
+
 @pytest.mark.parametrize(
     "stranger", ["Jo Nobody, Age 60\nGunnery-3\nCr9", "Name: Jo Nobody\nSkills: Gunnery-3\nCash: 9"]
 )
@@ -296,6 +306,7 @@ def test_someone_with_no_characteristics_is_not_merged_into_a_neighbour(stranger
         ("Tessel B565776-9 Ag Ri", "B565776-9 is a world's profile"),
         ("BEWARE THE FACADE", "no character found"),
         ("Invoice 123456", "if it is a UPP, write UPP 123456"),
+        ("Ro 78A769 Age 30; Jo A99654 Age 26", "line 1: 78A769 and A99654 both look like UPPs"),
         ("Ro, Age 30\nPilot-1", "no character found"),
         ("Ro\nUPP: 7O7777", "line 2: a UPP is six digits"),
         ("Ro\nUPP: 77777", "line 2: a UPP is six digits"),

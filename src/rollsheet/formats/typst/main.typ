@@ -19,7 +19,8 @@
 
 #let footer(c) = {
   set text(size: 7.5pt, fill: soft)
-  let short = if c.name.len() > 90 { c.name.clusters().slice(0, count: calc.min(40, c.name.clusters().len())).join() + "…" } else { c.name }
+  let letters = c.name.clusters()
+  let short = if letters.len() > 50 { letters.slice(0, 40).join() + "…" } else { c.name }
   (short, c.game, ..c.stamps).filter(each => each != "").join(" · ")
   h(1fr)
   [Rollsheet · #context counter(page).display()]

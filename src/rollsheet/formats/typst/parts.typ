@@ -36,17 +36,13 @@
 #let all-skills(c) = c.groups.map(group => group.skills).flatten()
 
 #let label-of(c, words) = text(size: 8pt, fill: soft, (c.theme.label)(words))
-#let aside(words) = text(size: 8.5pt, style: "italic", fill: soft, words)
+#let aside(words) = if words != "" { text(size: 8.5pt, style: "italic", fill: soft, words) }
 #let section(c, words) = block(above: 4mm, below: 0pt, sticky: true, (c.theme.title)(words))
 #let beside(..cells, widths: auto) = block(above: 4mm, grid(
   columns: if widths == auto { (1fr,) * cells.pos().len() } else { widths },
   column-gutter: gap,
   ..cells,
 ))
-
-#let ruled(count) = if count > 0 {
-  grid(columns: 1fr, rows: (line-height,) * count, stroke: (bottom: hair), ..([],) * count)
-}
 
 // A stat's value, or an empty box the height of a line of text.
 #let score(stat, size: 1em) = if stat.value == "" {
@@ -78,33 +74,34 @@
       stroke: 0.5pt + black,
       inset: (x: 4pt, top: 3.5pt, bottom: 5pt),
       ..row.map(stat => {
-        block(below: 4.5pt, label-of(c, stat.name))
-        if stat.value == "" { block(height: 10pt) } else {
-          block[#text(size: 11pt, value(stat.value)) #aside(stat.note)]
-        }
+        label-of(c, stat.name)
+        linebreak()
+        if stat.value == "" { box(height: if c.blank { 11pt } else { 7pt }) } else { text(size: 11pt, value(stat.value)) }
+        if stat.note != "" { " " + aside(stat.note) }
       }),
     )
   }
 }
 
-// One line of a list of skills: the name, then columns of numbers, then room for a pencil.
-#let skill-row(skill, numbers: skill => (strong(skill.value),)) = (
-  pad(left: calc.min(skill.depth, 4) * 3mm, {
-    if skill.depth == 0 { skill.name } else { text(style: "italic", skill.name) }
-    if skill.note != "" [ #aside("(" + skill.note + ")")]
-  }),
-  ..numbers(skill),
-)
+// A skill's name, and its `numbers` at the right.
+#let skill-row(skill, numbers: skill => strong(skill.value)) = {
+  if skill.depth == 0 { skill.name } else { h(calc.min(skill.depth, 4) * 3mm) + emph(skill.name) }
+  if skill.note != "" { " " + aside("(" + skill.note + ")") }
+  h(1fr)
+  numbers(skill)
+}
 
-#let skill-table(rows, spare: 0, numbers: 1, height: 5.8mm) = grid(
-  columns: (1fr, ..(auto,) * numbers),
-  rows: (auto,) * rows.len() + (height,) * calc.max(spare, 0),
-  align: (x, _) => horizon + if x == 0 { left } else { right },
-  inset: (x, _) => (y: (height - 6.6pt) / 2, left: if x == 0 { 2pt } else { 7pt }, right: 2pt),
-  stroke: (bottom: hair),
-  ..rows.flatten(),
-  ..([],) * ((numbers + 1) * calc.max(spare, 0)),
-)
+// Rows on ruled lines, then `spare` empty lines. Blocks set twice as fast as a grid.
+#let lined(rows, spare: 0, height: 5.8mm) = {
+  let line = block.with(width: 100%, stroke: (bottom: hair))
+  for row in rows { line(inset: (x: 2pt, y: height / 2 - 0.33em), row) }
+  line(height: height, breakable: false) * calc.max(spare, 0)
+}
+
+#let ruled(count) = block(width: 100%, height: count * line-height, breakable: false, place(curve(
+  stroke: hair,
+  ..range(1, count + 1).map(n => (curve.move((0%, n * line-height)), curve.line((100%, n * line-height)))).flatten(),
+)))
 
 // Skills that hang from no attribute, down one column and then the next.
 #let skill-columns(skills, across: 3, lines: 6, height: line-height) = {
@@ -112,12 +109,12 @@
   let columns = skills.chunks(down)
   grid(columns: (1fr,) * across, column-gutter: gap, ..range(across).map(place => {
     let column = columns.at(place, default: ())
-    skill-table(column.map(skill-row), spare: down - column.len(), height: height)
+    lined(column.map(skill-row), spare: down - column.len(), height: height)
   }))
 }
 
 // Attributes side by side, each over its own skills, with lines to make the columns level.
-#let attribute-columns(groups, head, across: 3, lines: 8, spare: 2, row: skill-row, numbers: 1, height: 5.8mm) = {
+#let attribute-columns(groups, head, across: 3, lines: 8, spare: 2, row: skill-row, height: 5.8mm) = {
   if groups.len() == 0 { return }
   for band in groups.chunks(across) {
     let down = calc.max(lines, ..band.map(group => group.skills.len() + spare))
@@ -126,14 +123,14 @@
       column-gutter: gap,
       ..band.map(head),
       ..([],) * if groups.len() > across { across - band.len() } else { 0 },
-      ..band.map(group => skill-table(group.skills.map(row), spare: down - group.skills.len(), numbers: numbers, height: height)),
+      ..band.map(group => lined(group.skills.map(row), spare: down - group.skills.len(), height: height)),
     ))
   }
 }
 
 // Many attributes in a few columns of about equal length. An attribute stays with its skills
 // unless they would fill more than a column. Spare lines are shared out among the attributes.
-#let attribute-flow(groups, head, across: 3, spare: 1, row: skill-row, numbers: 1, height: 5.2mm) = {
+#let attribute-flow(groups, head, across: 3, spare: 1, row: skill-row, height: 5.2mm) = {
   let length(group) = group.skills.len() + spare + 1.25
   let even = groups.map(length).sum(default: 0) / across
   let most = calc.max(calc.ceil(even), 12)
@@ -154,15 +151,14 @@
     for (place, group) in column.enumerate() {
       let share = calc.quo(short + place, column.len())
       block(above: 0.25 * height, sticky: true, head(group))
-      skill-table(group.skills.map(row), spare: spare + share, numbers: numbers, height: height)
+      lined(group.skills.map(row), spare: spare + share, height: height)
     }
   }))
 }
 
 #let stats-in-words(stats) = stats.map(stat => stat.name + " " + stat.value).join(", ")
 
-#let item-lines(items, spare: 0, height: 5.8mm) = skill-table(
-  numbers: 0,
+#let item-lines(items, spare: 0, height: 5.8mm) = lined(
   spare: spare,
   height: height,
   items.map(item => {

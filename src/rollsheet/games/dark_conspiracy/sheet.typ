@@ -7,12 +7,9 @@
   title: words => block(width: 100%, stroke: (bottom: 1.6pt + black), inset: (bottom: 3.5pt), text(size: 10.5pt, strong(typed(words)))),
 )
 
-#let attribute(group) = block(width: 100%, fill: luma(232), stroke: (left: 2.5pt + black), inset: (left: 5pt, right: 2pt, y: 4pt), grid(
-  columns: (1fr, auto),
-  align: horizon,
-  [#strong(group.name) #aside(if group.continued { "continued" } else { group.note })],
-  score(group, size: 11pt),
-))
+#let attribute(group) = block(width: 100%, fill: luma(232), stroke: (left: 2.5pt + black), inset: (left: 5pt, right: 2pt, y: 4pt), [
+  #strong(group.name) #aside(if group.continued { "continued" } else { group.note }) #h(1fr) #score(group, size: 11pt)
+])
 
 #let hits = ("hits_head", "hits_chest", "hits_other")
 

@@ -19,7 +19,7 @@
 ))
 
 // An aspect makes the score used differ from the score bought.
-#let ability = skill-row.with(numbers: skill => ([#if skill.bought != "" { aside("bought " + skill.bought) + h(4pt) }#strong(skill.value)],))
+#let ability = skill-row.with(numbers: skill => [#if skill.bought != "" { aside("bought " + skill.bought) + h(4pt) }#strong(skill.value)])
 
 #let sheet(c) = {
   block(stroke: (left: 3pt + green), inset: (left: 4mm, y: 1mm), width: 100%, {
@@ -35,10 +35,9 @@
   let across = if c.groups.len() == 4 { 4 } else { 3 }
   for (band, feet) in c.groups.chunks(across).zip(tallies.chunks(across)) {
     let pad = if c.groups.len() > across { across - band.len() } else { 0 }
-    let widths = (1fr,) * (band.len() + pad)
-    block(above: 4.5mm, width: 100% * band.len() / widths.len(), {
+    block(above: 4.5mm, width: 100% * band.len() / (band.len() + pad), {
       attribute-columns(band, aptitude, across: across, row: ability, height: 5.4mm, lines: if c.blank { 26 } else { 6 })
-      block(above: 2mm, grid(columns: (1fr,) * band.len(), column-gutter: gap, ..feet.map(foot => fields(c, foot.facts + foot.budgets, value: words => text(size: 9.5pt, words)))))
+      block(above: 2mm, grid(columns: (1fr,) * band.len(), column-gutter: gap, ..feet.map(foot => fields(c, foot.facts + foot.budgets, across: if band.len() > 3 { 1 } else { 2 }, value: words => text(size: 9.5pt, words)))))
     })
   }
   listing(c, "Aspects", lines: if c.blank { 5 } else { 2 })

@@ -6,23 +6,21 @@
 #let theme = (
   accent: ink,
   tint: rgb("#ece8f2"),
-  title: words => block(inset: (bottom: 2pt), layout(size => grid(
+  title: words => block(inset: (bottom: 2pt), grid(
     columns: (1fr, auto, 1fr),
     column-gutter: 2.5mm,
     align: horizon + center,
     rule, text(size: 11pt, fill: ink, strong(caps(words))), rule,
-  ))),
+  )),
   history-room: 400,
   not-on-cards: ("budget", "points_spent", "experience"),
 )
 
-#let attribute(group) = block(width: 100%, fill: theme.tint, inset: (x: 2pt, y: 4.2pt), grid(
-  columns: (1fr, auto),
-  [#strong(group.name) #aside(if group.continued { "continued" } else { group.note })],
-  score(group),
-))
+#let attribute(group) = block(width: 100%, fill: theme.tint, inset: (x: 2pt, y: 4.2pt), [
+  #strong(group.name) #aside(if group.continued { "continued" } else { group.note }) #h(1fr) #score(group)
+])
 
-#let tier = skill-row.with(numbers: skill => (text(size: 8pt, fill: soft, skill.bought), strong(skill.value)))
+#let tier = skill-row.with(numbers: skill => text(size: 8pt, fill: soft, skill.bought) + h(7pt) + strong(skill.value))
 
 #let sheet(c) = {
   block(width: 100%, inset: (bottom: 2.4pt), stroke: (bottom: 1.4pt + ink), block(width: 100%, inset: (bottom: if c.blank { 0mm } else { 3.5mm }), stroke: (bottom: 0.4pt + ink), {
@@ -35,7 +33,7 @@
   block(above: 3.5mm, fields(c, only(c.facts, ..body)) + fields(c, except(c.facts, ..body) + c.budgets, across: 7))
   section(c, "Attributes and skills")
   block(above: 1mm, below: 2mm, width: 100%, sticky: true, align(center, aside("Skill, subskill and specialty: the level bought, then in bold the total to use")))
-  attribute-flow(c.groups, attribute, row: tier, numbers: 2, spare: if c.blank { 4 } else { 1 }, height: 5.6mm)
+  attribute-flow(c.groups, attribute, row: tier, spare: if c.blank { 4 } else { 1 }, height: 5.6mm)
   let kinds = ("Advantages", "Disadvantages", "Equipment")
   beside(..kinds.map(title => listing(c, title, lines: if c.blank { 7 } else { 4 })))
   listings(c, except(c.listings, ..kinds))

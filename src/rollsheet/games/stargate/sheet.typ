@@ -31,7 +31,7 @@
 })
 
 // A skill with plus skills is rolled at more than its rating.
-#let rated = skill-row.with(numbers: skill => ([#if skill.bought != "" { aside("rated " + skill.bought) + h(4pt) }#strong(skill.value)],))
+#let rated = skill-row.with(numbers: skill => [#if skill.bought != "" { aside("rated " + skill.bought) + h(4pt) }#strong(skill.value)])
 
 #let written = ("Description", "Personality", "Background", "Objectives", "Connections", "Quote")
 
@@ -46,6 +46,7 @@
     fields(c, personal.pairs().map(((key, name)) => fact(c, key, name)))
     fields(c, except(c.facts, ..personal.keys()) + budgets)
   })
+  // Until a template is chosen the sheet has no attributes.
   let groups = if c.groups.len() > 0 { c.groups } else { ("Muscle", "Flex", "Savvy").map(name => unfilled(name) + (skills: ())) }
   attribute-columns(groups, attribute, across: if groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 9 } else if groups.len() > 4 { 4 } else { 9 })
   let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)

@@ -28,6 +28,7 @@ _HEADER_FACTS = ("age", "terms", "credits", "pension")
 _PARTICLES = frozenset(
     "af al ap bin da de del della der di du el hault ibn la le of the van von y zu".split()  # noqa: SIM905
 )
+_LEVELLED = re.compile(r"[a-z)]-[0-9]\b")
 _WORLD = re.compile(r"\b[A-EX][0-9A-Z]{6}-[0-9A-Z]\b")
 
 
@@ -102,6 +103,10 @@ def _anchors(lines: Sequence[PastedLine], skills: SkillNames) -> list[Block]:
     runs = {run.first: run for run in _runs_of_scores(lines)}
     for line in lines:
         upp = _upp(lines, line, skills)
+        if upp and (second := _second_upp(line, upp)):
+            both = " and ".join(sorted([upp.typed, second.typed], key=line.typed.find))
+            cause = f"{both} both look like UPPs; give each character a line"
+            raise BadInput(cause, f"line {line.number}")
         for anchor in (upp and Block(line.number, line.number, upp), runs.get(line.number)):
             if anchor and found and _same_character(found[-1], anchor, lines, skills):
                 found[-1].upp = found[-1].upp or anchor.upp
@@ -110,7 +115,7 @@ def _anchors(lines: Sequence[PastedLine], skills: SkillNames) -> list[Block]:
             elif anchor:
                 found.append(anchor)
         if len(found) > MOST_CHARACTERS:
-            cause = f"a paste has at most {MOST_CHARACTERS:,} characters; import it in parts"
+            cause = f"a paste has at most {MOST_CHARACTERS:,} stat blocks; import it in parts"
             raise BadInput(cause, f"line {line.number}")
     return found
 
@@ -136,7 +141,6 @@ def _upp(lines: Sequence[PastedLine], line: PastedLine, skills: SkillNames) -> P
     codes = [piece for piece in pieces if piece.kind in ("upp", "code")]
     if not codes:
         return None
-    # A name may look like a code too, but it comes first and is less likely.
     code = max(reversed(codes), key=lambda p: (p.kind == "upp", _in_human_range(p)))
     if code.kind == "upp" or line.fields[0].kind == "characteristics":
         return code
@@ -156,6 +160,11 @@ def _upp(lines: Sequence[PastedLine], line: PastedLine, skills: SkillNames) -> P
             return code if alone or line.fields[0].kind != "unknown" else None
     above = lines[max(0, line.number - 3) : line.number - 1]
     return code if alone and any(_bears_out(other, skills) for other in above) else None
+
+
+def _second_upp(line: PastedLine, upp: Piece) -> Piece | None:
+    rivals = (p for p in _pieces(line) if p.kind == upp.kind and p.values != upp.values)
+    return next(filter(_in_human_range, rivals), None)
 
 
 def _could_head_a_block(before: Sequence[str], words: str) -> bool:
@@ -215,9 +224,21 @@ def _name_line(
         follows_skills = before and line is above[-1] and line.number - 1 > floor
         if _heads_with_a_name(line) and not (chosen and follows_skills):
             chosen = line.number
-    if not chosen and above and len(above[0].typed.split()) <= 3:
-        return above[0].number if _heads_with_a_name(above[0], any_case=True) else 0
-    return chosen
+    if chosen:
+        return chosen
+    if above and len(above[0].typed.split()) <= 3 and _heads_with_a_name(above[0], any_case=True):
+        return above[0].number
+    return _name_above_skills(lines[floor : block.first - 1], before)
+
+
+def _name_above_skills(between: Sequence[PastedLine], before: Block | None) -> int:
+    """Where skills come before the UPP: the last `Name:`, or the head of the paragraph."""
+    labelled = [line.number for line in between if any(f.kind == "name" for f in line.fields)]
+    if before and labelled[0 if before.name_line else 1 :]:
+        return labelled[-1]
+    blanks = [place for place, line in enumerate(between) if not line.fields]
+    paragraph = between[blanks[-1] + 1 :] if blanks else []
+    return paragraph[0].number if paragraph and _heads_with_a_name(paragraph[0]) else 0
 
 
 def _heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
@@ -232,7 +253,7 @@ def _heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
     if first.typed.rstrip().endswith("(") and head.cells[0].pieces[1:2][0:1]:
         # `Scout (2 terms)` is a career, unless the characteristics are beside it.
         return any_case or head.cells[0].pieces[1].kind != "terms"
-    return any_case or looks_like_a_name(first.typed)
+    return any_case or (looks_like_a_name(first.typed) and not _LEVELLED.search(first.typed))
 
 
 def _has_skills(line: PastedLine, skills: SkillNames) -> bool:

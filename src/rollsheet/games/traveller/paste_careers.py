@@ -16,6 +16,7 @@ _PARTS_OF_RANKS = frozenset(
     """1st 2nd 3rd 4th first second third fourth chief fleet force grand gunnery lance master
     officer petty rear senior staff vice""".split()  # noqa: SIM905
 )
+_SERVICES = frozenset(["army", "flight", "marine", "merchant", "naval", "navy"])
 _FILLERS = frozenset(
     "a an and as ex former imperial in of ret retired served the then with".split()  # noqa: SIM905
 )
@@ -38,7 +39,7 @@ def split_rank(name: str) -> tuple[str, str]:
     words = name.split()
     length = 0
     for count, word in enumerate(_words(word) for word in words[:-2]):
-        if not word or not set(word) <= _RANKS | _PARTS_OF_RANKS:
+        if not word or not set(word) <= _RANKS | _PARTS_OF_RANKS | _SERVICES:
             break
         length = count + 1 if word[-1] in (*_RANKS, "officer") else length
     return " ".join(words[:length]), " ".join(words[length:])

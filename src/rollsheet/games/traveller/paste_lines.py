@@ -54,7 +54,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(r"(?:[>\s]|(?:[-*+•·]|#{1,6}|[0-9]{1,2}[.)]) )*+")
-_RULE = re.compile(r"[-=_*~+:#\s]*+")
+_RULE = re.compile(r"[-=_*~+:#,;/•·\s]*+")
 _CELL_MARK = re.compile(
     r"[(\[]|[)\]]|\s{2,}+|\t|[;•·]|,(?![0-9]{3}(?![0-9]))|(?<![0-9]),| [/-] (?!\d\b)"
 )
@@ -171,8 +171,8 @@ def take_apart(number: int, line: str) -> PastedLine:
 
 def characteristic(word: str) -> str:
     """The row id of the characteristic that `word` names, or nothing."""
-    word = word.casefold().rstrip(".:")
-    return next((row for row, names in CHARACTERISTICS.items() if word in names.split("|")), "")
+    rows = CHARACTERISTICS.items()
+    return next((row for row, names in rows if re.fullmatch(names, word.rstrip(".:"), re.I)), "")
 
 
 def bounded(digits: str, most: int, what: str) -> int:
@@ -251,8 +251,8 @@ def _fact(kind: str, typed: str) -> Piece | None:
         return None if amount is None else Piece(kind, typed, (amount,))
     if kind in ("age", "terms"):
         digits = re.search("[0-9]+", typed)
-        word = typed.split()[0].casefold()
-        number = digits[0] if digits else str(_NUMBER_WORDS.index(word) + 1)
+        spelt = (n for n, word in enumerate(_NUMBER_WORDS, 1) if re.match(word, typed, re.I))
+        number = digits[0] if digits else str(next(spelt))
         what = "an age" if kind == "age" else "a number of terms"
         return Piece(kind, typed, (bounded(number, limits.LEVEL, what),))
     found = re.search(r"[0-9]+|(?<=[ :=-])[A-Z]\b", typed)

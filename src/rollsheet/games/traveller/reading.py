@@ -1,5 +1,6 @@
 """Pasted stat blocks into answers. What is not understood is kept in the notes, and reported."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from rollsheet.games.traveller.paste_skills import SkillNames, skills_in
 
 _LISTS = ("skills", "equipment", "career", "notes", "other", "unknown", "name")
 """The labels whose content may go on over the next lines."""
+_SIGN_OFF = re.compile(r"(?i)(?:(?:many |kind |best )?(?:thanks|regards|cheers)|enjoy|sent from)\b")
 _NOTHING = ("none", "nil", "n/a", "-")
 
 
@@ -130,6 +132,8 @@ class _Reader:
     def _continue(self, field: Field) -> bool:
         """Reads an unlabelled line as more of the list above it, or as skills, if it is."""
         section, cells = self.section, field.cells
+        if not cells:
+            return True
         facts = all(any(piece.kind != "text" for piece in cell.pieces) for cell in cells)
         if section == "skills" and self.dangling and self._mend(cells):
             return True
@@ -176,7 +180,9 @@ class _Reader:
         names = [cell.typed.partition("(")[0] for cell in field.cells]
         sentence = field.body.endswith((":", "?", "!")) or any(len(n.split()) > 4 for n in names)
         sentence |= field.body.endswith(".") and len(names) == 1 and len(names[0].split()) > 2
-        return (wrapped or self.section == "skills") and not sentence
+        return (wrapped or self.section == "skills") and not (
+            sentence or _SIGN_OFF.match(field.body)
+        )
 
     def _mend(self, cells: Sequence[Cell]) -> bool:
         """Joins a skill that a line break cut in two."""
