@@ -3,6 +3,7 @@
 import pytest
 
 from rollsheet import BadInput, load_rules
+from rollsheet.referee.crews import berths
 from rollsheet.referee.orders import Order
 
 PACK = load_rules("dark-conspiracy").pack
@@ -54,3 +55,10 @@ def test_a_misspelt_id_is_still_a_mistake(without):
 def test_two_careers_cannot_share_a_name(without):
     with pytest.raises(BadInput, match="doctor has this name already"):
         without(rest='[careers.x]\nname = "Doctor"')
+
+
+def test_a_crew_stops_asking_for_what_is_gone(without):
+    rules = without("skills.rifle", "careers.infantry", "careers.scientist", "archetypes")
+    _, specialist, gun = rules.pack.crews["clean-up-squad"].roles
+    assert (specialist.set, gun.set, gun.require) == ({}, {"career": ("special-forces",)}, ())
+    assert [len(berths(rules, crew, 1)) for crew in rules.pack.crews.values()] == [5, 4, 5]

@@ -64,6 +64,8 @@ def test_skills_may_be_the_players_own_and_at_level_0():
         *[("Air/Raft", 1), ("Gun Combat (Slug)", 2), ("Juggling", 0)],
         *[("Medical", 0), ("Recon", 0), ("Ship's Boat", 1)],
     ]
+    # With its slash, every format would print Raft as a skill under Air.
+    assert sheet.skills[0].key == "Air-Raft"
 
 
 @pytest.mark.parametrize("skills", [{"Strength": 1}, {"age": 1}, {"Yoga": 1, "yoga": 2}, {"-": 1}])

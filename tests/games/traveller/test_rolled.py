@@ -253,3 +253,11 @@ def test_no_order_that_a_traveller_meets_is_refused():
         stats = (*made.sheet.attributes, *made.sheet.skills, *made.sheet.facts)
         exact = [f"{stat.key}={stat.value}" for stat in stats]
         assert len(Order(RULES, require=exact).requirements) == len(stats)
+
+
+def test_a_crew_stops_asking_for_what_is_gone(tmp_path):
+    rules = homebrew(tmp_path, 'remove = ["careers.pirate", "skills.pilot", "archetypes.pilot"]')
+    _, pilot, engineer, *_ = rules.pack.crews["pirate-band"].roles
+    assert (pilot.set, pilot.require) == ({}, ())
+    assert engineer.set == {"career": ("belter",), "archetype": "engineer"}
+    assert engineer.require == ("Engineering>=1",)

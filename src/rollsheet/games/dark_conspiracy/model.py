@@ -4,11 +4,16 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
+from rollsheet.core.pack import Crew, Described, Id, Mistake, Name, Pack, Record, Source, ref
 from rollsheet.core.spelling import fold, listed
-from rollsheet.games.dark_conspiracy.removals import is_removed, less_removed, ways_still_open
+from rollsheet.games.dark_conspiracy.removals import (
+    crews_less_removed,
+    is_removed,
+    less_removed,
+    ways_still_open,
+)
 
 STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
 PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")
@@ -174,6 +179,7 @@ class DarkPack(Pack):
     equipment: dict[Id, Equipment] = {}
     shadows: dict[Id, Shadow] = {}
     archetypes: dict[Id, Archetype] = {}
+    crews: Annotated[dict[Id, Crew], AfterValidator(crews_less_removed)] = {}
 
     @cached_property
     def trait_names(self) -> Mapping[str, str]:

@@ -1,5 +1,6 @@
 """An entry that homebrew removes takes every mention of it along. A misspelt id is still wrong."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from pydantic import BeforeValidator, ValidationInfo
 
+from rollsheet.core.pack import Crew, Post
 from rollsheet.core.spelling import slug
 
 
@@ -14,7 +16,7 @@ def is_removed(section: str, typed: object, info: ValidationInfo) -> bool:
     """Whether this is the id of an entry that ships in the table, and is no longer there."""
     key = slug(str(typed))
     tables = info.context or {}
-    # Prerequisites name attributes too. Passing them here spares an intact pack a second reading.
+    # Attributes are named among skills. Passing them here spares an intact pack a second reading.
     if key in tables.get(section, ()) or key in tables.get("attributes", ()):
         return False
     return (section, key) in _shipped_ids()
@@ -46,6 +48,28 @@ def ways_still_open(ways: object, info: ValidationInfo) -> object:
     if not isinstance(ways, list):
         return ways
     return [way for way in ways if not (isinstance(way, dict) and closed(way))] or ways
+
+
+def crews_less_removed(crews: dict[str, Crew], info: ValidationInfo) -> dict[str, Crew]:
+    """Each role stops asking for whatever was removed, and keeps the rest of its order."""
+
+    def eased(post: Post) -> Post:
+        settings = {}
+        for name, given in post.set.items():
+            values = given if isinstance(given, tuple) else (given,)
+            if left := tuple(each for each in values if not is_removed(f"{name}s", each, info)):
+                settings[name] = given if left == values else left
+        require = tuple(
+            each
+            for each in post.require
+            if not is_removed("skills", re.split("[<>=!]", each)[0], info)
+        )
+        return post.model_copy(update={"set": settings, "require": require})
+
+    return {
+        key: crew.model_copy(update={"roles": tuple(map(eased, crew.roles))})
+        for key, crew in crews.items()
+    }
 
 
 @cache

@@ -5,7 +5,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.spelling import find, plain
 from rollsheet.games.traveller.characteristics import NAMES, find_characteristic
 from rollsheet.games.traveller.draft import Traveller
-from rollsheet.games.traveller.existing import TOP_DIGIT, can_name_a_skill
+from rollsheet.games.traveller.existing import TOP_DIGIT, can_name_a_skill, unslashed
 
 
 def traits(hero: Traveller) -> dict[str, str]:
@@ -18,7 +18,8 @@ def adjust(hero: Traveller, trait: str, amount: int, source: str) -> str:
     if characteristic := find_characteristic(trait):
         return _adjust_characteristic(hero, characteristic, amount, source)
     known = traits(hero)
-    skill = find(trait, known) or " ".join(plain(trait).split())
+    keys = {skill: unslashed(name) for skill, name in known.items()}
+    skill = find(unslashed(trait), keys) or " ".join(plain(trait).split())
     if skill not in known and not can_name_a_skill(skill):
         raise Refusal(f"{trait[:60]!r} cannot be the name of a skill")
     name, now = known.get(skill, skill), hero.skills.get(skill)

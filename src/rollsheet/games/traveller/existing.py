@@ -86,6 +86,11 @@ def can_name_a_skill(name: str) -> bool:
     return bool(fold(name)) and fold(name) not in RESERVED and len(name) <= limits.NAME_LENGTH
 
 
+def unslashed(name: str) -> str:
+    """The sheet key of a skill such as Air/Raft, in which a slash would be read as a path."""
+    return name.replace("/", "-")
+
+
 def _skill_rows(
     known: Mapping[str, str], typed: Iterable[str], values: Values, high: int
 ) -> list[Row]:
@@ -93,8 +98,8 @@ def _skill_rows(
     names = dict(known)
     taken = {fold(text) for pair in known.items() for text in pair}
     for name in typed:
-        if fold(name) not in taken and can_name_a_skill(name):
-            taken.add(fold(name))
+        if (spelling := fold(unslashed(name))) not in taken and can_name_a_skill(name):
+            taken.add(spelling)
             names[name] = name
     return [
         Row(skill, name, values.get(skill, 0), high=high, spare=skill not in values)

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, ref
+from rollsheet.core.pack import Crew, Described, Id, Mistake, Name, Pack, Record, ref
 from rollsheet.core.spelling import fold, unknown
 from rollsheet.games.traveller.characteristics import HIGHEST, NAMES, SHORT, find_characteristic
-from rollsheet.games.traveller.removals import less_removed, refilled
+from rollsheet.games.traveller.removals import crews_less_removed, less_removed, refilled
 
 FACTS = (
     *("career", "rank", "officer_rank", "age", "terms", "setbacks"),
@@ -133,6 +133,7 @@ class TravellerPack(Pack, Effects):
     careers: dict[Id, Career] = Field(min_length=1, max_length=500)
     gear: dict[Id, Described] = Field({}, description="What the things among the benefits are.")
     archetypes: dict[Id, Archetype] = {}
+    crews: Annotated[dict[Id, Crew], AfterValidator(crews_less_removed)] = {}
     homeworlds: tuple[Name, ...] = Field((), description="For rolled travellers.")
     repair_price: Credits = Field(10_000, description="To mend one wound at mustering out.")
 

@@ -8,7 +8,7 @@ from rollsheet.core.spelling import counted
 from rollsheet.games.traveller.characteristics import NAMES, write_upp
 from rollsheet.games.traveller.creation import PENSION_A_TERM
 from rollsheet.games.traveller.draft import Traveller
-from rollsheet.games.traveller.existing import ENTERED
+from rollsheet.games.traveller.existing import ENTERED, unslashed
 from rollsheet.games.traveller.tables import CREDITS, Tables
 from rollsheet.games.traveller.term import FIRST_AGE, YEARS, age_after
 
@@ -37,7 +37,14 @@ def sheet(hero: Traveller) -> Sheet:
         for trait, name in NAMES.items()
     ]
     skills = [
-        Stat(name := names.get(skill, skill), level, working[skill], name, "", skill)
+        Stat(
+            names.get(skill) or unslashed(skill),
+            level,
+            working[skill],
+            names.get(skill, skill),
+            "",
+            skill,
+        )
         for skill, level in hero.skills.items()
     ]
     skills.sort(key=lambda skill: skill.key.casefold())
