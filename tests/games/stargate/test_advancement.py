@@ -130,6 +130,11 @@ def test_fifteen_against_the_supervisors_roll(flex_3d, reading, last_die, flex, 
     assert "one step" in editing.quote(made, "flex").barred
 
 
+def test_a_two_and_a_six_on_two_dice_and_a_pip_make_nine(build):
+    made = buy(build("2D", "2D", "5D", ledger=[night()]), "flex", (2, 6), (2, 2, 2, 2, 2))
+    assert made.sheet.ledger[-1].text == "Flex 2D to 2D+1 (rolled 9 against 10)"
+
+
 def test_the_pips_of_a_species_maximum_count_in_the_supervisors_roll(build):
     made = build(template="jaffa-warrior", ledger=[night()])
     assert rating(buy(made, "savvy", (2, 1), (1, 1, 1, 1)), "Savvy") == "2D+2"

@@ -105,7 +105,7 @@ def test_an_order_is_refused_exactly_when_no_human_could_fill_it(monkeypatch):
         ([], {"template": "marine", "species": "jaffa"}, "the Marine template is Human"),
         (["Muscle>=5D", "Savvy>=3D"], {"species": "human"}, "cannot be met together"),
         (["move>=12"], {"species": "human"}, "an experience of at least 21"),
-        (["Swim>=200D"], {"experience": 2_000}, "none of 20 attempts"),
+        (["Swim>=200D"], {"experience": 2_000}, "20 attempts allowed .* rules may permit it"),
         (["character_points>=9"], {"experience": 5}, "do not fit an experience of 5"),
     ],
 )
@@ -125,6 +125,12 @@ def test_a_veteran_spends_its_experience_through_the_ledger():
 def test_a_veteran_buys_what_no_recruit_could_have():
     for made in rolled("Swim>=7D", "move=12", "Flex>=3D+2", template="marine", experience=150):
         assert (made.sheet.state, list(made.sheet.approvals)) == ("legal", [])
+
+
+@pytest.mark.parametrize("require", [["Muscle!=3D+2"], ["Swim>=6D", "Swim!=6D"]])
+def test_a_veteran_steps_past_a_barred_rating(require):
+    for made in rolled(*require, template="marine", experience=100):
+        assert made.sheet.state == "legal"
 
 
 def test_finishing_keeps_what_was_begun_and_suits_it():

@@ -6,11 +6,17 @@ from pathlib import Path
 import pytest
 
 from rollsheet import BadInput, Unmet, as_dict, evaluate, load_rules, roll
+from rollsheet.conformance import Conformance
 from rollsheet.core import editing
 from rollsheet.games.stargate import GAME
 from rollsheet.referee.crews import berths
 
 FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
+
+
+class TestTheFourAttributes(Conformance):
+    game = "stargate"
+    packs = (FOUR_ATTRIBUTES,)
 
 
 def test_the_pack_is_large_enough_and_every_template_has_all_its_parts():
@@ -22,6 +28,8 @@ def test_the_pack_is_large_enough_and_every_template_has_all_its_parts():
     for each in pack.templates.values():
         assert all((each.backgrounds, each.personalities, each.objectives, each.quotes))
         assert all((each.equipment, each.archetypes, each.specializations))
+        known = {name for skill in each.skills for name in pack.skills[skill].specializations}
+        assert set(each.specializations) <= known
         assert {pack.skills[skill].attribute for skill in each.skills} == set(pack.attributes)
     for names in pack.names.values():
         assert len(set(names.given)) >= (60 if len(set(names.family)) >= 60 else 120)
@@ -47,6 +55,7 @@ def test_the_starter_adds_a_template_and_its_removals_work(pack_file):
         ('templates.marine.attributes.savvy = "1D"', "Human Savvy is 2D to 5D"),
         ('templates.marine.skills = ["brawl"]', "takes 4 skills, not 1"),
         ('templates.marine.specializations = ["M-61"]', "did you mean 'M-16'"),
+        ('archetypes.medic.skills = ["frist-aid"]', "did you mean 'first-aid'"),
         ('attributes.luck.name = "Luck"', "gives no rating for Luck"),
         ('species.human.attribute-dice = "20D"', "ranges take 6D to 15D"),
         ("species.human.max-move = 9", "under the Move of 10"),
@@ -61,6 +70,38 @@ def test_the_starter_adds_a_template_and_its_removals_work(pack_file):
 def test_a_pack_against_the_rules_is_refused(pack_file, toml, mistake):
     with pytest.raises(BadInput, match=mistake):
         load_rules("stargate", packs=[pack_file(f'extends = "stargate"\n{toml}')])
+
+
+@pytest.mark.parametrize(
+    "toml",
+    [
+        'skills.firearms.specializations = ["Crossbow Pistol"]',
+        'templates.marine.skills = ["drive", "pilot", "ride", "swim"]',
+    ],
+)
+def test_a_changed_list_leaves_the_templates_favourites_alone(pack_file, toml):
+    rules = load_rules("stargate", packs=[pack_file(f'extends = "stargate"\n{toml}')])
+    assert roll(rules, seed=1, settings={"template": "marine"}).sheet.state == "legal"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *("skills.firearms", "skills.jump", "equipment.pistol", "archetypes.scholar"),
+        *("species.human", "names.jaffa", "templates.marine", "equipment", "archetypes", "names"),
+    ],
+)
+def test_a_removal_needs_no_other_change(pack_file, entry):
+    path = pack_file(f'extends = "stargate"\nremove = ["{entry}"]')
+    rules = load_rules("stargate", packs=[path])
+    members = [each for crew in rules.pack.crews.values() for each in berths(rules, crew, 1)]
+    assert {m.order.character(1, n).sheet.state for n, m in enumerate(members)} == {"legal"}
+
+
+def test_a_removed_species_takes_its_templates(pack_file):
+    path = pack_file('extends = "stargate"\nremove = ["species.nox"]')
+    left = load_rules("stargate", packs=[path]).pack.templates
+    assert set(load_rules("stargate").pack.templates) - set(left) == {"nox-healer"}
 
 
 def test_a_pack_with_no_templates_rolls_custom_ones(pack_file):

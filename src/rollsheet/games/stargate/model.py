@@ -3,13 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rollsheet.core.dice import PIPS_PER_DIE, die_code
 from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Pips, Record, Source, ref
 from rollsheet.core.spelling import find, fold, slug, unknown
+from rollsheet.games.stargate.removals import (
+    SPECIALIZATIONS,
+    USUAL_SPECIES,
+    crew_without,
+    is_removed,
+    less_extinct,
+    less_removed,
+)
 from rollsheet.games.stargate.traits import Trait, Tree
 
 CUSTOM = "custom"
@@ -58,7 +66,10 @@ Heights = Annotated[tuple[Centimetres, Centimetres], AfterValidator(_rising)]
 Metres = Annotated[int, Field(ge=1, le=100)]
 Lines = Annotated[tuple[Annotated[str, Field(max_length=2_000)], ...], Field(max_length=1_000)]
 AttributeId = Annotated[str, ref("attributes")]
-SkillId = Annotated[str, ref("skills")]
+SkillIds = Annotated[tuple[Annotated[str, ref("skills")], ...], less_removed("skills")]
+GearIds = Annotated[tuple[Annotated[str, ref("equipment")], ...], less_removed("equipment")]
+ArchetypeIds = Annotated[tuple[Annotated[str, ref("archetypes")], ...], less_removed("archetypes")]
+NameListIds = Annotated[tuple[Annotated[str, ref("names")], ...], less_removed("names")]
 
 
 class Creation(Record):
@@ -125,7 +136,7 @@ class Species(Described):
     age: Ages = (22, 55)
     height: Heights = (152, 198)
     weight: Annotated[tuple[Kilograms, Kilograms], AfterValidator(_rising)] = (46, 106)
-    names: tuple[Annotated[str, ref("names")], ...] = ()
+    names: NameListIds = ()
     looks: Lines = ()
     arrivals: Lines = ()
     """How one of them came to join: the end of a rolled background."""
@@ -138,7 +149,7 @@ class Species(Described):
 class Archetype(Described):
     """A part to play in a team. A rolled character favours its `skills`."""
 
-    skills: tuple[SkillId, ...] = ()
+    skills: SkillIds = ()
     personalities: Lines = ()
     quotes: Lines = ()
 
@@ -146,17 +157,17 @@ class Archetype(Described):
 class Template(Described):
     """A type of character. The first line of each written part is shown as an example."""
 
-    species: Annotated[str, ref("species")] = Field(default="human", validate_default=True)
+    species: Annotated[str, ref("species")] = Field(default=USUAL_SPECIES, validate_default=True)
     attributes: dict[AttributeId, Rating]
-    skills: tuple[SkillId, ...]
+    skills: SkillIds
     """Those that can take dice without approval, the most typical first."""
-    equipment: tuple[Annotated[str, ref("equipment")], ...] = ()
+    equipment: GearIds = ()
     backgrounds: Lines = ()
     personalities: Lines = ()
     objectives: Lines = ()
     quotes: Lines = ()
 
-    archetypes: tuple[Annotated[str, ref("archetypes")], ...] = ()
+    archetypes: ArchetypeIds = ()
     specializations: tuple[Name, ...] = ()
     """Those that a rolled character picks from. With none listed, any of its skills' will do."""
     age: Ages | None = None
@@ -179,11 +190,19 @@ class StargatePack(Pack):
     attributes: Annotated[dict[Id, Attribute], Field(min_length=1, max_length=10)]
     skills: Annotated[dict[Id, Skill], Field(min_length=1, max_length=500)]
     species: Annotated[dict[Id, Species], Field(min_length=1)]
-    templates: dict[Id, Template] = {}
+    templates: Annotated[dict[Id, Template], BeforeValidator(less_extinct)] = {}
     equipment: dict[Id, Gear] = {}
     archetypes: dict[Id, Archetype] = {}
     colour: Colour = Field(default_factory=Colour)
     names: dict[Id, NameList] = {}  # type: ignore[assignment]
+
+    @model_validator(mode="after")
+    def _crews_in_play(self) -> Self:
+        def lost(name: str) -> bool:
+            return is_removed("skills", name, self.skills)
+
+        crews = {key: crew_without(crew, self.archetypes, lost) for key, crew in self.crews.items()}
+        return self.model_copy(update={"crews": crews})
 
     @cached_property
     def tree(self) -> Tree:
@@ -275,6 +294,6 @@ class StargatePack(Pack):
         yield from self._too_few_skills(("templates", key, "skills"), len(set(template.skills)))
         known = [name for each in template.skills for name in self.skills[each].specializations]
         for number, name in enumerate(template.specializations):
-            if not find(name, known):
+            if not find(name, known) and not is_removed(SPECIALIZATIONS, name, ()):
                 message = unknown(name, known, "specialization of this template's skills:")
                 yield Mistake(("templates", key, "specializations", number), message)

@@ -28,7 +28,7 @@ OPTIONS = (ATTRIBUTE_ROLL, NEW_SKILL_COST, WILD_DIE)
 RULINGS = {
     "Can a trait pass its species' maximum?": "No. Attributes and Move stop there.",
     "What do costs count?": (
-        "Whole dice. A specialization or plus skill is priced from its parent skill."
+        "Whole dice only. For a specialization or a plus skill, they are its skill's dice."
     ),
     "When is a plus skill free?": (
         "At creation, a skill 2D over its attribute brings all its plus skills at 1D, and each "
@@ -49,7 +49,7 @@ RULINGS = {
     ),
     "When can points be spent?": (
         "In the break that the end of a game night opens; an extra award opens none. Each trait "
-        "takes one step in a break, priced in the order bought."
+        "takes one step in a break, at its price when that step is bought."
     ),
     "Does an attribute's step use up its skills' steps?": (
         "No. A failed roll does use up the attribute's own."

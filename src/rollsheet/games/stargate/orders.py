@@ -102,13 +102,13 @@ def vet(brief: Brief) -> None:
     ):
         raise Unmet(f"the points required do not fit an experience of {order.experience:,}")
     if plan(order):
-        if order.experience and order.needs:
+        if order.experience:
             _try_a_veteran(brief, order.experience)
         return
     if not order.templates and not order.species:
         wanted = listed(map(str, brief.requirements))
         raise Unmet(f"{wanted} cannot be met: {_nobody(brief, order)}")
-    who = _who(order)
+    who = _who(brief, order)
     for need in order.needs:
         if not plan(order._replace(needs=(need,))):
             raise Unmet(f"{_shown(need)} cannot be met: {_out_of_reach(order, need, who)}")
@@ -122,18 +122,24 @@ def _try_a_veteran(brief: Brief, points: int) -> None:
     """A long ledger is slow to play out, so a veteran gets fewer attempts than other orders."""
     attempts = min(POINTS_TO_TRY // points, MOST_TRIES)
     start = replace(brief.rules.blank(), answers=brief.answers)
-    wanted = [each for each in brief.requirements if each.measure.kind != "fact"]
+    wanted = [
+        each
+        for each in brief.requirements
+        if each.measure.kind != "fact" or each.measure.key in (MOVE, "character_points")
+    ]
+    if not wanted:
+        return
     misses: Counter[str] = Counter()
     for _ in range(attempts):
         sheet = generate(start, brief).sheet
-        if not (
-            missed := [str(each) for each in wanted if not each.allows(each.measure.of(sheet))]
-        ):
+        missed = [str(each) for each in wanted if not each.allows(each.measure.of(sheet))]
+        if not missed:
             return
         misses.update(missed)
     raise Unmet(
-        f"none of {attempts} attempts with an experience of {points:,} met every requirement. "
-        f"{misses.most_common(1)[0][0]} failed most: ease it, or set more experience"
+        f"gave up after the {attempts} attempts allowed for an experience of {points:,}, though "
+        f"the rules may permit it. {misses.most_common(1)[0][0]} failed most: "
+        "ease it, or set more experience"
     )
 
 
@@ -188,12 +194,14 @@ def _nobody(brief: Brief, order: Order) -> str:
     return "no template and species are left to choose from"
 
 
-def _who(order: Order) -> str:
+def _who(brief: Brief, order: Order) -> str:
     pack = order.rules.pack
     if len(order.templates) == 1 and not order.species:
         kind = f"{pack.templates[order.templates[0]].name} "
     else:
         kind = f"{pack.species[order.species[0]].name} " if len(order.species) == 1 else ""
+    if "archetype" in brief.settings and len(order.templates) > 1 and not order.species:
+        kind = f"{pack.archetypes[str(brief.settings['archetype'])].name} "
     if order.experience:
         return f"any {kind}character with an experience of {order.experience:,}"
     return f"a new {kind}character"
@@ -206,7 +214,7 @@ def _out_of_reach(order: Order, need: Need, who: str) -> str:
     if not need.floor or not beyond(need.pips):
         return f"the dice cannot give {who} that rating"
     if order.experience:
-        return f"it is beyond {who}"
+        return f"it is beyond {who}; set more experience"
     most = bisect_left(range(need.pips), True, key=beyond) - 1
     return f"{who} has at most {die_code(most)}; set experience to go further"
 

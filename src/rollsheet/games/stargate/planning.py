@@ -28,6 +28,10 @@ class Need(NamedTuple):
         """Whether it asks for at least something."""
         return self.comparison in (">=", "=") and self.pips > 0
 
+    def wants_more(self, pips: int) -> bool:
+        """Whether this die code fails it, and a higher one would not."""
+        return pips == self.pips if self.comparison == "!=" else self.floor and pips < self.pips
+
     def allows(self, pips: int) -> bool:
         """Whether this die code meets it."""
         return COMPARISONS[self.comparison](pips, self.pips)
@@ -224,11 +228,13 @@ def _surely_affordable(order: Order) -> int:
 
 
 def _eased(order: Order, attributes: int, skills: int) -> Order:
-    """The order with its floors lowered by so many pips."""
+    """The order with its floors lowered by so many pips. One step also escapes a `!=`."""
     needs = []
     for need in order.needs:
+        short = skills if need.trait.skill else attributes
+        if need.comparison == "!=" and short:
+            continue
         if need.floor:
-            short = skills if need.trait.skill else attributes
             needs.append(Need(need.trait, ">=", max(need.pips - short, 0)))
         if not need.floor or need.comparison == "=":
             needs.append(need._replace(comparison="<=") if need.floor else need)

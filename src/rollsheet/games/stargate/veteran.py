@@ -10,6 +10,7 @@ from rollsheet.games.stargate.advancement import offer
 from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Recruit
 from rollsheet.games.stargate.model import MOVE
 from rollsheet.games.stargate.planning import Order
+from rollsheet.games.stargate.traits import Trait
 
 LEAST_AWARD, MOST_AWARD = 5, 12
 AMBITION = 0.06
@@ -51,20 +52,18 @@ class Veteran:
 
     def _lacking(self) -> list[str]:
         """The traits whose next step brings a requirement nearer; attributes come first."""
-        recruit, keys = self.recruit, []
-        for need in self.order.needs:
-            trait = need.trait
-            if need.floor and recruit.roll(trait) < need.pips:
-                unready = (
-                    trait.id not in recruit.held and recruit.pips(trait.skill) < PLUS_SKILL_LEAD
-                )
-                behind = trait.kind == "specialization" and recruit.roll(trait) > recruit.rating(
-                    trait
-                )
-                through_skill = behind or (unready and trait.kind == "plus skill")
-                keys.append(trait.skill if through_skill else trait.id)
+        recruit = self.recruit
+        short = [n.trait for n in self.order.needs if n.wants_more(recruit.roll(n.trait))]
+        keys = [trait.skill if self._waits_on_skill(trait) else trait.id for trait in short]
         keys = [key for key in keys if key in recruit.pack.attributes] or keys
         return keys if self.brief.allows(MOVE, recruit.move.value) else [*keys, MOVE]
+
+    def _waits_on_skill(self, trait: Trait) -> bool:
+        """Whether a plus skill is still out of reach, or a specialization has been overtaken."""
+        recruit = self.recruit
+        if trait.kind == "plus skill":
+            return trait.id not in recruit.held and recruit.pips(trait.skill) < PLUS_SKILL_LEAD
+        return trait.kind == "specialization" and recruit.roll(trait) > recruit.rating(trait)
 
     def _spend_freely(self) -> None:
         if not self.saving_for and self.brief.rng.random() < AMBITION:
