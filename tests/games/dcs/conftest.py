@@ -5,6 +5,7 @@ import pytest
 import rollsheet
 
 SCHOLAR = {
+    "language": "english",
     "aptitudes": {"physical": 9, "mental": 12, "social": 9},
     "background": "own",
     "age": 15,

@@ -113,6 +113,30 @@ def test_the_native_language_is_offered_once(build):
     assert editing.quote(made, "Languages/English") == offers[0]
 
 
+@pytest.mark.parametrize("name", ["Cornish", "French", "German", "Law", "Runes", "Endurance", ""])
+def test_renaming_a_locked_characters_language_moves_no_number(build, name):
+    def numbers(made):
+        return {s.trait: s.value for s in made.sheet.skills}, made.sheet.budgets[3].left
+
+    answers = {"language": "other", "language.name": "Welsh", "aspects": {"score-bonus/German": 1}}
+    made = build(answers | {"abilities.mental": {"french": 3}}, {"aspect-points": 3})
+    made = buy(buy(buy(made, "Mental/Welsh"), "law"), "wits/Runes")
+    renamed = rollsheet.evaluate(made.rules, editing.answer(made, "language.name", name))
+    assert numbers(renamed) == numbers(made)
+    assert numbers(made)[1] == 2784 - 30 - 65 - 5 - 5
+    assert renamed.sheet.state == "legal"
+    assert len({skill.key for skill in renamed.sheet.skills}) == len(made.sheet.skills)
+    with pytest.raises(Refusal, match="locked"):
+        editing.answer(made, "language", "french")
+
+
+def test_a_language_bought_in_play_is_flagged_if_it_becomes_the_native_one(build):
+    made = buy(build(), "french")
+    after = rollsheet.evaluate(made.rules, made.character.with_answer("language", "french"))
+    assert [problem.where for problem in after.sheet.problems] == ["ledger.1"]
+    assert (value(after, "Mental/French"), after.sheet.budgets[3].spent) == (12, 0)
+
+
 def test_an_adjusted_aptitude_changes_only_later_months(build):
     made = enter(enter(build(), "adjust", "mental", 2), "practice", "mental", 1)
     assert (value(made, "Mental"), value(made, "Mental/Endurance")) == (14, 12)

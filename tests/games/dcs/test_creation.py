@@ -101,10 +101,17 @@ def test_raising_a_childhood_grant_pays_the_difference(build):
 
 
 @pytest.mark.parametrize(
-    ("typed", "name"), [("FRENCH", "French"), ("Welsh", "Welsh"), ("A/B", "A-B"), (" ", "English")]
+    ("choice", "typed", "name"),
+    [
+        ("FRENCH", None, "French"),
+        ("french", "Welsh", "French"),
+        ("other", "Welsh", "Welsh"),
+        ("other", "A/B", "A-B"),
+        ("other", " ", "Native Language"),
+    ],
 )
-def test_the_native_language_can_be_any(build, typed, name):
-    made = build({"language": typed})
+def test_the_native_language_can_be_any(build, choice, typed, name):
+    made = build({"language": choice, "language.name": typed})
     assert (value(made, "native_language"), value(made, f"Mental/{name}")) == (name, 12)
 
 

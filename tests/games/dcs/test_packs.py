@@ -3,10 +3,17 @@ from pathlib import Path
 import pytest
 
 import rollsheet
+from rollsheet.conformance import Conformance
 from rollsheet.games.dcs import GAME
+from rollsheet.referee.crews import berths
 from rollsheet.referee.orders import Order
 
 FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
+
+
+class TestTheFourthAptitude(Conformance):
+    game = "dcs"
+    packs = tuple(FOURTH)
 
 
 def rolled(packs, count=100, **settings):
@@ -33,6 +40,7 @@ def test_a_fourth_aptitude_learns_like_the_others(build):
     }
     sheet = build(answers, packs=FOURTH).sheet
     assert (sheet.state, sheet.stat("Uncanny/Endurance").value) == ("legal", 12)
+    assert sheet.game_title == "The Last House in the Lane"
     assert (sheet.budgets[-1].total, sheet.budgets[-1].spent) == (2784, 275 + 440)
 
 
@@ -52,6 +60,26 @@ def test_a_removed_aptitude_takes_all_that_hangs_from_it(homebrew, aptitude):
         assert sum(made.draft.aptitudes.values()) == 20
         assert not [stat for stat in made.sheet.stats() if stat.key.lower().startswith(aptitude)]
         assert rollsheet.evaluate(made.rules, made.character, advise=True).sheet == made.sheet
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *("abilities.shooting", "groups.healing", "aptitudes.physical", "periods.town"),
+        *("backgrounds.army", "archetypes.rogue", "periods", "archetypes"),
+    ],
+)
+def test_a_removal_needs_no_other_change(homebrew, entry):
+    rules = rollsheet.load_rules("dcs", packs=homebrew(f'remove = ["{entry}"]'))
+    members = [each for crew in rules.pack.crews.values() for each in berths(rules, crew, 1)]
+    assert {m.order.character(1, n).sheet.state for n, m in enumerate(members)} == {"legal"}
+
+
+def test_a_removed_group_takes_its_abilities_and_their_aspects(homebrew):
+    pack = rollsheet.load_rules("dcs", packs=homebrew('remove = ["groups.healing"]')).pack
+    assert not {"medicine", "surgery"} & set(pack.catalogue)
+    assert not {"healing-hands", "squeamish"} & set(pack.aspects_in_play)
+    assert [role.require for role in pack.crews["expedition"].roles[3:]] == [(), ("Shooting>=11",)]
 
 
 def test_groups_can_outlive_their_aptitude(homebrew):
@@ -91,6 +119,7 @@ def test_the_starter_works():
     [
         ('remove = ["aptitudes.mental"]', "languages need an aptitude"),
         ('groups.wits.aptitude = "mentl"', "did you mean 'mental'"),
+        ('periods.town.teaches = ["shoting"]', "did you mean 'shooting'"),
         ("periods.town.school.mental = 5", "13 months of a year"),
         ('aspects.x = { name = "X", on = "law", penalty = true }', "whole group"),
         ('aspects.x = { name = "X" }', "needs `on`"),
@@ -98,6 +127,7 @@ def test_the_starter_works():
         ('abilities.x = { name = "Endurance", group = "wits" }', "taken already"),
         ('abilities.wits = { name = "X", group = "wits" }', "different ids"),
         ('abilities.x = { name = "A/B", group = "wits" }', "no slash"),
+        ('abilities.other = { name = "X", group = "languages" }', "kept for"),
         ('backgrounds.own = { name = "X", periods = ["town"] }', "kept for"),
     ],
 )

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from statistics import median
 
@@ -124,7 +125,11 @@ def test_a_language_may_have_to_be_native():
         (["Law>=12", "age=4"], "13 months of school at best, and by age 4 there have been 12"),
         (["Physical>=15", "Mental>=15"], "add up to 30"),
         (["Mental>=21"], "1 to 20"),
-        (["Mental>=12", "Mental/Endurance<=11"], "childhood gives Endurance"),
+        (["Mental>=12", "Mental/Endurance<=11"], "childhood gives each Endurance"),
+        (["Law>=12", "age=4"], "by hand with a bonus aspect"),
+        (["Law<=-1"], "only a penalty takes an ability below 0"),
+        (["native_language=English", "English<=3", "Mental>=12"], "only a penalty"),
+        (["Law>=5", "Law<=3"], "cannot all be met at once"),
         (["Law>=9999"], "months of school"),
         (["age<=2"], "between 3 and 200"),
     ],
@@ -132,6 +137,31 @@ def test_a_language_may_have_to_be_native():
 def test_what_the_rules_forbid_is_refused_with_the_reason(require, reason):
     with pytest.raises(rollsheet.Unmet, match=reason):
         Order(RULES, require=require)
+
+
+def test_what_cannot_be_rolled_without_aspects_can_be_built_with_them(build):
+    answers = {
+        "aptitudes": {"physical": 5, "mental": 20, "social": 5},
+        "age": 4,
+        "period.own.1.months": {"mental/school": 12},
+        "aspects": {"score-bonus/Law": 1, "bad-knee": 1},
+        "abilities.mental": {"law": 11},
+    }
+    sheet = build(answers).sheet
+    assert (sheet.state, sheet.stat("Mental/Law").value) == ("legal", 12)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "require"), [({"language": "Welsh"}, []), ({}, ["native_language=Welsh"])]
+)
+def test_an_unlisted_native_language_can_be_ordered(chosen, require):
+    made = Order(RULES, chosen, [*require, "Mental/Welsh>=16", "English>=5"]).character(1)
+    assert (made.sheet.state, made.sheet.stat("Mental/Welsh").note) == ("legal", "native")
+
+
+def test_no_score_is_a_plateau(population):
+    scores = Counter(score for made in population for score in made.draft.scores.values())
+    assert max(scores.values()) < scores.total() / 6
 
 
 def test_a_setting_that_a_requirement_rules_out_is_refused():
@@ -175,7 +205,9 @@ def test_finishing_suits_what_a_player_began(seed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_finishing_leaves_a_chosen_life_as_it_was_shown(build, seed):
-    begun = build({"background": "army", "age": None, "period.own.1.months": None})
+    begun = build(
+        {"language": None, "background": "army", "age": None, "period.own.1.months": None}
+    )
     made = finish(begun.character.answers, seed)
     assert made.sheet.state == "legal"
     for key in ("age", "native_language", "physical_points", "mental_points", "social_points"):

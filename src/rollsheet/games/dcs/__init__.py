@@ -1,4 +1,4 @@
-"""DCS: aptitudes, aspects and years of learning."""
+"""DCS: characters who are what their months of learning made them."""
 
 from pathlib import Path
 

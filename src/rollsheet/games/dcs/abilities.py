@@ -72,10 +72,10 @@ def ability_rows(hero: Hero, aptitude: str, values: Values) -> list[Row]:
     for row_id, ability in listed + own:
         if ability is None or ability.aptitude != aptitude:
             continue
-        if row_id == hero.native_twin and row_id not in values:
+        if row_id == hero.listed_native and row_id not in values:
             continue
         row = _row(hero, tally, ability, row_id, values)
-        if ability.id != NATIVE_LANGUAGE and fold(ability.path) == fold(hero.native.path):
+        if row_id == hero.listed_native:
             row = row._replace(barred="this is the native language; raise that instead")
         elif row_id not in pack.catalogue and ability.id not in counted:
             row = row._replace(

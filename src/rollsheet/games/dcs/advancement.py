@@ -27,7 +27,7 @@ def targets(hero: Hero) -> dict[str, str]:
 
 
 def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
-    """Aptitudes cannot be raised by normal means, so only a referee changes one."""
+    """No amount of learning changes an aptitude, so only a referee can."""
     if trait in hero.aptitudes:
         name, before = hero.name_of(trait), hero.aptitudes[trait]
         if before + amount < LEAST_APTITUDE:
@@ -44,7 +44,9 @@ def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
 
 def offer(hero: Hero, trait: str) -> Offer:
     """The next level of an ability."""
-    return _offer(hero, _ability(hero, trait))
+    ability = _ability(hero, trait)
+    named_as_native = ability.id not in hero.scores and hero.at(ability.path) == hero.native
+    return _offer(hero, hero.native if named_as_native else ability)
 
 
 def apply(hero: Hero, entry: Entry) -> str:
@@ -52,6 +54,8 @@ def apply(hero: Hero, entry: Entry) -> str:
     if entry.kind != BUY:
         return _spend_months(hero, entry)
     ability = _ability(hero, entry.trait)
+    if ability.id == hero.listed_native and ability.id not in hero.scores:
+        raise Refusal(f"{ability.name} is the native language; raise that instead")
     if entry.price < 0:
         raise Refusal("a price cannot be below 0")
     if reason := _cannot_pay(hero, ability, entry.price):
@@ -82,9 +86,9 @@ def _spend_months(hero: Hero, entry: Entry) -> str:
 
 
 def _learnable(hero: Hero) -> list[Ability]:
-    twin = "" if hero.native_twin in hero.scores else hero.native_twin
+    hidden = "" if hero.listed_native in hero.scores else hero.listed_native
     order = list(hero.aptitudes)
-    abilities = [ability for ability in hero.abilities.values() if ability.id != twin]
+    abilities = [ability for ability in hero.abilities.values() if ability.id != hidden]
     return sorted(abilities, key=lambda ability: order.index(ability.aptitude))
 
 
@@ -102,8 +106,6 @@ def _ability(hero: Hero, trait: str) -> Ability:
 
 
 def _offer(hero: Hero, ability: Ability) -> Offer:
-    if ability.id not in hero.scores and fold(ability.path) == fold(hero.native.path):
-        ability = hero.native
     bought, score = hero.scores.get(ability.id, 0), _at_table(hero, ability)
     price = hero.pack.cost(ability, bought + 1, bought)
     barred = _cannot_pay(hero, ability, price)

@@ -35,7 +35,7 @@ PATTERNS = {
 
 
 def level_price(changes: Kind, on_group: bool, penalty: bool) -> int:
-    """A penalty pays one breadth lower, so on one ability it pays nothing."""
+    """A group's penalty returns the price for one ability, and one ability's returns nothing."""
     if penalty:
         return -FOR_ONE_ABILITY[changes] if on_group else 0
     return FOR_A_GROUP[changes] if on_group else FOR_ONE_ABILITY[changes]
@@ -132,6 +132,6 @@ def _own_row(hero: Hero, row_id: str, levels: int) -> Row:
     if one is None:
         return row._replace(barred=unknown(typed, _subjects(hero), "ability or group"))
     barred = "a penalty takes a whole group" if one.amount < 0 and not one.cost else ""
-    if one.on == hero.native_twin:
+    if one.on == hero.listed_native:
         barred = "this is the native language; name it Native Language"
     return row._replace(price=one.cost, note=effect(hero, one), barred=barred)

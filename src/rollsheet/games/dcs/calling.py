@@ -65,7 +65,7 @@ def _calling(
             leading = subject in chief and len(abilities) < len(SHARES)
             share = SHARES[len(abilities)] if leading else COMMON_SHARE
             abilities.setdefault(brief.rng.choice(members), share)
-    if archetype and concept and not all(key in pack.members for key in chief[:1]):
+    if concept and not (chief and chief[0] in pack.members):
         concept = ""
     starts_at = CHILDHOOD_YEARS + sum(each.period.years for each in earlier)
     aptitudes = archetype.aptitudes if archetype else {}

@@ -18,6 +18,7 @@ from rollsheet.games.dcs.model import (
     LEAST_APTITUDE,
     MOST_APTITUDE,
     OLDEST,
+    OTHER_LANGUAGE,
     YEAR,
 )
 from rollsheet.games.dcs.odds import results
@@ -27,6 +28,7 @@ from rollsheet.games.dcs.periods import month_rows, spending_in_words, year_budg
 KEYS = (
     "concept",
     "language",
+    "language.name",
     "aptitudes",
     "aspects",
     "background",
@@ -54,8 +56,14 @@ def describe_concept(hero: Hero, ask: Ask) -> None:
     """Who this is, and what they speak."""
     ask.chapter("Concept")
     hero.concept = " ".join(ask.text("concept", "Concept, in a few words").split())
-    usual = hero.pack.abilities[hero.pack.native_language].name
-    hero.speak(ask.text("language", f"Native language ({usual}, if left blank)"))
+    language = ask.choose(
+        "language",
+        hero.pack.native_languages,
+        "Native language",
+        meanwhile=hero.pack.native_language,
+    )
+    unlisted = language == OTHER_LANGUAGE
+    hero.speak(language, ask.text("language.name", "The language's name") if unlisted else "")
 
 
 def assign_aptitudes(hero: Hero, ask: Ask) -> None:

@@ -7,7 +7,17 @@ from rollsheet.core.game import Rules
 from rollsheet.core.sheet import Budget, Part, total
 from rollsheet.core.spelling import find, fold, plain
 from rollsheet.games.dcs.learning import Pursuit, Tally, improvement_total
-from rollsheet.games.dcs.model import NATIVE_LANGUAGE, OWN_LIFE, Ability, DcsPack, Kind
+from rollsheet.games.dcs.model import (
+    NATIVE_LANGUAGE,
+    OTHER_LANGUAGE,
+    OWN_LIFE,
+    Ability,
+    DcsPack,
+    Kind,
+)
+
+NATIVE_MARK = " (native)"
+"""Tells the native language from another ability of the same name."""
 
 
 class Knack(NamedTuple):
@@ -42,7 +52,7 @@ class Hero:
         self.workings: dict[str, dict[str, int]] = {}
         self.tallies = {aptitude: Tally() for aptitude in self.pack.aptitudes}
         self.pools: list[Budget] = []
-        self.native_twin = ""
+        self.listed_native = ""
         """The listed language that is this character's native one, and so is not for learning."""
 
     @property
@@ -50,14 +60,16 @@ class Hero:
         """The native language."""
         return self.abilities[NATIVE_LANGUAGE]
 
-    def speak(self, typed: str) -> None:
-        """Names the native language. No number hangs on the name."""
-        pack = self.pack
+    def speak(self, language: str, typed: str = "") -> None:
+        """Takes one of the pack's native languages. A name typed for another is only a label."""
         name = " ".join(plain(typed).replace("/", "-").split())[: limits.NAME_LENGTH]
-        languages = {key: pack.catalogue[key].name for key in pack.members[pack.languages]}
-        twin = find(name, languages) if fold(name) else pack.native_language
-        self.native_twin, name = (twin, languages[twin]) if twin else ("", name)
-        path = f"{pack.headings[self.native.aptitude]}/{name}"
+        if language != OTHER_LANGUAGE:
+            self.listed_native, name = language, self.pack.native_languages[language]
+        elif not fold(name):
+            return
+        path = f"{self.pack.headings[self.native.aptitude]}/{name}"
+        if language == OTHER_LANGUAGE and fold(path) in self.by_path:
+            path += NATIVE_MARK
         self.abilities[NATIVE_LANGUAGE] = self.native._replace(name=name, path=path)
 
     def at(self, path: str) -> Ability | None:

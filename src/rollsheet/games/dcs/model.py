@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import cycle, islice
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import AfterValidator, Field, model_validator
 
 from rollsheet.core import limits
 from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
 from rollsheet.core.spelling import fold, slug
+from rollsheet.games.dcs.removals import crew_without, is_removed, or_removed
 
 STANDARD_APTITUDES = ("physical", "mental", "social")
 LEAST_APTITUDE, MOST_APTITUDE = 1, 20
@@ -19,6 +20,8 @@ YEAR = 12
 
 NATIVE_LANGUAGE = "native-language"
 """The id of the ability that childhood gives, whatever the language is called."""
+OTHER_LANGUAGE = "other"
+"""The id of the choice of a native language that is not on the list."""
 OWN_LIFE = "own"
 """The id of the background that starts from no sample."""
 
@@ -31,15 +34,13 @@ def _one_step(name: str) -> str:
     return name
 
 
-def _standard_or_listed(typed: object, listed: ValidatorFunctionWrapHandler) -> object:
-    # A standard aptitude can be named even once removed: what hangs from it just leaves play.
-    return slug(str(typed)) if slug(str(typed)) in STANDARD_APTITUDES else listed(typed)
-
-
 Step = Annotated[Name, AfterValidator(_one_step)]
-AptitudeId = Annotated[str, ref("aptitudes"), WrapValidator(_standard_or_listed)]
-AbilityId = Annotated[str, ref("abilities")]
-Subject = Annotated[str, ref("abilities", "groups")]
+AptitudeId = Annotated[str, ref("aptitudes"), or_removed("aptitudes")]
+GroupId = Annotated[str, ref("groups"), or_removed("groups")]
+AbilityId = Annotated[str, ref("abilities"), or_removed("abilities")]
+Subject = Annotated[str, ref("abilities", "groups"), or_removed("abilities", "groups")]
+PeriodId = Annotated[str, ref("periods"), or_removed("periods")]
+BackgroundId = Annotated[str, ref("backgrounds"), or_removed("backgrounds")]
 Months = dict[AptitudeId, Annotated[int, Field(ge=0, le=YEAR)]]
 Multiplier = Annotated[int, Field(ge=1, le=1000)]
 
@@ -74,7 +75,7 @@ class ListedAbility(Described):
     """Something learnt."""
 
     name: Step
-    group: Annotated[str, ref("groups")]
+    group: GroupId
     multiplier: Multiplier | None = None
     pastime: int = Field(
         default=1, ge=0, le=100, description="How readily any rolled character takes it"
@@ -125,21 +126,19 @@ class Period(Record):
 class Background(Described):
     """A sample life, from the third birthday."""
 
-    periods: tuple[Annotated[str, ref("periods")], ...] = Field(min_length=1, max_length=50)
+    periods: tuple[PeriodId, ...] = Field(max_length=50)
     age: int = Field(default=30, gt=CHILDHOOD_YEARS, le=OLDEST, description="A usual age for it")
 
 
 class Archetype(Described):
     """A kind of person to roll."""
 
-    backgrounds: tuple[Annotated[str, ref("backgrounds")], ...] = Field(
-        default=(), description="Or any"
-    )
+    backgrounds: tuple[BackgroundId, ...] = Field(default=(), description="Or any")
     aptitudes: dict[AptitudeId, Annotated[int, Field(ge=1, le=MOST_APTITUDE)]] = Field(
         default={}, description="Typical scores; 10 for any not given"
     )
     abilities: tuple[Subject, ...] = Field(default=(), description="What many of them know")
-    concepts: dict[Name, Annotated[tuple[AbilityId, ...], Field(min_length=1)]] = Field(
+    concepts: dict[Name, tuple[AbilityId, ...]] = Field(
         default={}, description="Each calling, with the abilities it lives by, best first"
     )
 
@@ -167,7 +166,9 @@ class Stretch(NamedTuple):
 class DcsPack(Pack):
     """A DCS game world."""
 
-    native_language: AbilityId = Field(description="The usual one; its group holds the languages")
+    native_language: Annotated[str, ref("abilities")] = Field(
+        description="The usual one; its group holds the languages"
+    )
     learning: Learning
     aptitudes: dict[Id, Aptitude] = Field(min_length=1, max_length=12)
     groups: dict[Id, Group]
@@ -176,6 +177,16 @@ class DcsPack(Pack):
     periods: dict[Id, Period] = {}
     backgrounds: dict[Id, Background] = {}
     archetypes: dict[Id, Archetype] = {}
+
+    @model_validator(mode="after")
+    def _crews_in_play(self) -> Self:
+        def lost(name: str) -> bool:
+            if slug(name) in self.abilities:
+                return slug(name) not in self.catalogue
+            return name != "age" and is_removed("abilities", name, self.abilities)
+
+        crews = {key: crew_without(crew, self.archetypes, lost) for key, crew in self.crews.items()}
+        return self.model_copy(update={"crews": crews})
 
     def cost(self, ability: Ability, score: int, start: int = 0) -> int:
         """The points that take an ability from `start` up to `score`."""
@@ -209,6 +220,13 @@ class DcsPack(Pack):
         return self.abilities[self.native_language].group
 
     @cached_property
+    def native_languages(self) -> Mapping[str, str]:
+        """The name of each choice: the usual language, the other listed ones, and another."""
+        keys = (self.native_language, *self.members[self.languages])
+        listed = {key: self.abilities[key].name for key in keys}
+        return listed | {OTHER_LANGUAGE: "Another language"}
+
+    @cached_property
     def catalogue(self) -> Mapping[str, Ability]:
         """Every ability in play, by id, with childhood's first."""
         granted = [self.ability(f"{key}-endurance", "Endurance", key) for key in self.aptitudes]
@@ -239,14 +257,12 @@ class DcsPack(Pack):
         }
 
     @cached_property
-    def pastimes(self) -> Mapping[str, tuple[list[str], list[int]]]:
-        """For each aptitude, the abilities that anyone might take up, and their weights."""
-        found: dict[str, tuple[list[str], list[int]]] = {key: ([], []) for key in self.aptitudes}
+    def pastimes(self) -> Mapping[str, list[str]]:
+        """For each aptitude, what anyone might take up, each as often as its weight."""
+        found: dict[str, list[str]] = {key: [] for key in self.aptitudes}
         for key, each in self.abilities.items():
-            if each.pastime and key in self.catalogue:
-                keys, weights = found[self.catalogue[key].aptitude]
-                keys.append(key)
-                weights.append(each.pastime)
+            if key in self.catalogue:
+                found[self.catalogue[key].aptitude] += [key] * each.pastime
         return found
 
     @cached_property
@@ -266,10 +282,11 @@ class DcsPack(Pack):
     def stretches(self) -> Mapping[str, tuple[Stretch, ...]]:
         """The periods of each of `lives`."""
         blank = Period(name="Growing up", years=15), Period(name="Adult life")
-        return {
-            key: tuple(map(self._stretch, [self.periods[p] for p in life.periods] or blank))
+        periods = {
+            key: [self.periods[each] for each in life.periods if each in self.periods]
             for key, life in self.lives.items()
         }
+        return {key: tuple(map(self._stretch, each or blank)) for key, each in periods.items()}
 
     def _stretch(self, period: Period) -> Stretch:
         """The months of a removed aptitude are dealt out among the period's other uses."""
@@ -283,7 +300,7 @@ class DcsPack(Pack):
         """Clashing ids and names, aspects with no price, and years that are not 12 months."""
         yield from self._clashes()
         if self.languages not in self.aptitude_of:
-            message = "the languages need an aptitude that is in play"
+            message = "the languages need an aptitude and a group that are in play"
             yield Mistake(("groups", self.languages, "aptitude"), message)
         for key, aspect in self.aspects.items():
             if aspect.on is None and aspect.cost is None:
@@ -298,14 +315,17 @@ class DcsPack(Pack):
             yield Mistake(("backgrounds", OWN_LIFE), "this id is kept for a life with no sample")
 
     def _clashes(self) -> Iterator[Mistake]:
-        ids = {NATIVE_LANGUAGE, *(f"{key}-endurance" for key in self.aptitudes)}
+        kept = {NATIVE_LANGUAGE, OTHER_LANGUAGE, *(f"{key}-endurance" for key in self.aptitudes)}
+        ids: set[str] = set()
         names = {fold(each.path) for each in self.catalogue.values() if each.from_childhood}
         for section in ("aptitudes", "groups", "abilities"):
             entries: Mapping[str, Described] = getattr(self, section)
             for key, entry in entries.items():
                 listed = section == "abilities" and self.catalogue.get(key)
                 name = fold(listed.path if listed else entry.name)
-                if key in ids:
+                if key in kept:
+                    yield Mistake((section, key), "this id is kept for what childhood gives")
+                elif key in ids:
                     message = "aptitudes, groups and abilities all need different ids"
                     yield Mistake((section, key), message)
                 elif name in names:

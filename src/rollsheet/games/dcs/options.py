@@ -34,20 +34,20 @@ OPTIONS = (
 )
 
 RULINGS = {
-    "Aptitude pool": "Each aptitude is 1 to 20, and the pool is spent in full. A removed aptitude "
+    "Aptitude pool": "All of it must go, and no aptitude is under 1 or over 20. A removed aptitude "
     "takes away what an extra one adds: 10, 12 or 15.",
     "Aspect pool": "Bonuses less penalties cost at most the pool. Points left over are lost.",
-    "Background": "Every month after the third birthday goes to one aptitude, as practice, school "
-    "or work. Points stay with their aptitude, and unspent ones are kept.",
+    "Background": "Every month after the third birthday is practice, school or work in one "
+    "aptitude. Its points buy only that aptitude's abilities, and can be saved.",
     "Periods": "A period lasts whole years, and each of its years is spent alike. For a year that "
     "differs, add a period.",
-    "Bonus to the improvement total": "It counts only for months given to its ability or group, "
+    "Bonus to the improvement total": "Only months devoted to that ability or group gain it, "
     "and the points from those months are spent there.",
     "Penalty to the improvement total": "The group learns only from months given to it or to its "
     "abilities. Otherwise the penalty would cost nothing.",
     "Aspect on a score": "It changes the score used at the table, and not the price of a level.",
     "Childhood": "The native language, the Endurances and a citizen's everyday skills are free. "
-    "Raising one pays only the difference.",
+    "Later levels are priced from the free score up.",
     "Adjusted aptitude": "It changes what later months earn. Past months and childhood stand.",
 }
 

@@ -1,13 +1,15 @@
 """What a referee can set and require, and whether any life could meet it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from rollsheet.core.brief import Brief, Measure, Setting
 from rollsheet.core.errors import Unmet
 from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
-from rollsheet.core.spelling import counted, fold, listed
+from rollsheet.core.spelling import counted, find, fold, listed
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.learning import SCHOOL_TEACHING
 from rollsheet.games.dcs.model import (
@@ -15,6 +17,7 @@ from rollsheet.games.dcs.model import (
     LEAST_APTITUDE,
     MOST_APTITUDE,
     OLDEST,
+    OTHER_LANGUAGE,
     YEAR,
     Ability,
     DcsPack,
@@ -31,9 +34,17 @@ def settings(rules: Rules[DcsPack]) -> dict[str, Setting]:
     return {
         "age": Setting("Age in years", range(CHILDHOOD_YEARS, OLDEST + 1), measure="age"),
         "background": Setting("The sample life to follow", backgrounds, measure="background"),
-        "language": Setting("The native language", answers=lambda name: {"language": name}),
+        "language": Setting("The native language", answers=partial(_speaking, rules.pack)),
         "concept": Setting("The concept, in a few words", answers=lambda text: {"concept": text}),
     }
+
+
+def _speaking(pack: DcsPack, name: str) -> dict[str, str]:
+    """The answers that make this the native language."""
+    language = find(name, pack.native_languages)
+    return (
+        {"language": language} if language else {"language": OTHER_LANGUAGE, "language.name": name}
+    )
 
 
 def measures(rules: Rules[DcsPack]) -> list[Measure]:
@@ -132,49 +143,79 @@ def ages(brief: Brief) -> list[int]:
     return [age for age in range(low, high + 1) if age not in barred]
 
 
-def native_languages(brief: Brief) -> list[str]:
-    """The native languages worth trying, by name: the one asked for, or the listed ones."""
-    pack: DcsPack = brief.rules.pack
-    if "language" in brief.answers:
-        return [str(brief.answers["language"])]
-    asked = [
+class Language(NamedTuple):
+    """A native language: one of the pack's choices, and the name on the sheet."""
+
+    id: str
+    name: str
+
+
+def native_languages(brief: Brief) -> list[Language]:
+    """The native languages worth trying: the one given or asked for, or else those allowed."""
+    names: Mapping[str, str] = brief.rules.pack.native_languages
+    given = find(str(brief.answers.get("language", "")), names)
+    typed = [
         str(value)
         for measure, comparison, value in brief.requirements
         if (measure.key, comparison) == ("native_language", "=")
     ]
-    names = [pack.catalogue[key].name for key in pack.members[pack.languages]]
-    return asked or [name for name in names if brief.allows("native_language", name)] or ["Other"]
-
-
-def _months_needed(brief: Brief, language: str) -> int | None:
-    """The fewest months that meet the order for a native of this language."""
-    hero = Hero(brief.rules)
-    hero.speak(language)
-    quickest = Demands(hero, brief).quickest()
-    return quickest[0] if quickest else None
+    if given == OTHER_LANGUAGE:
+        return [Language(given, str(brief.answers.get("language.name", typed[0] if typed else "")))]
+    if chosen := given or (typed and find(typed[0], names)):
+        return [Language(chosen, names[chosen])]
+    if typed:
+        return [Language(OTHER_LANGUAGE, typed[0])]
+    allowed = [
+        Language(key, name)
+        for key, name in names.items()
+        if key != OTHER_LANGUAGE and brief.allows("native_language", name)
+    ]
+    return allowed or [Language(OTHER_LANGUAGE, "")]
 
 
 def vet(brief: Brief) -> None:
-    """Refuses aptitudes that the pool cannot give, and scores that no life so long can earn."""
-    hero = Hero(brief.rules)
-    hero.speak(native_languages(brief)[0])
-    fixed = {"native_language": hero.native.name, "concept": brief.answers.get("concept")}
+    """Refuses aptitudes that the pool cannot give, and says so if only an aspect would do."""
+    natives = []
+    for language in native_languages(brief):
+        natives.append(Hero(brief.rules))
+        natives[-1].speak(*language)
+    fixed = {"native_language": natives[0].native.name, "concept": brief.answers.get("concept")}
     for key, value in fixed.items():
         if value is not None and not brief.allows(key, str(value)):
             raise Unmet(f"{key} is set to {value}, which a requirement rules out")
-    numeric = [each for each in brief.requirements if each.measure.words is None]
-    if not numeric or not (allowed := ages(brief)):
+    asked = [each for each in brief.requirements if each.measure.words is None]
+    asked = [each for each in asked if each.measure != _AGE]
+    if not asked or _contradictory(brief) or not (allowed := ages(brief)):
         return
-    asked = listed(str(each) for each in numeric if each.measure.key != "age")
-    needs = [_months_needed(brief, language) for language in native_languages(brief)]
-    if not (possible := [months for months in needs if months is not None]):
+    # No penalty can reach an Endurance, since a penalty takes a group.
+    endurances = {a.path for a in natives[0].abilities.values() if a.from_childhood and not a.group}
+    inborn = [r for r in asked if r.measure.kind == "attribute" or r.measure.key in endurances]
+    if not Demands(natives[0], replace(brief, requirements=inborn)).quickest():
         raise Unmet(
-            f"{asked} cannot be met: the aptitudes add up to {aptitude_pool(brief.rules)}, each "
-            f"{LEAST_APTITUDE} to {MOST_APTITUDE}; childhood gives Endurance and the native "
-            "language at those scores; and no ability is bought below 0"
+            f"{listed(map(str, inborn))} cannot be met: the aptitudes add up to "
+            f"{aptitude_pool(brief.rules)}, each {LEAST_APTITUDE} to {MOST_APTITUDE}, "
+            "and childhood gives each Endurance its aptitude's score"
         )
-    if min(possible) > (lived := (allowed[-1] - CHILDHOOD_YEARS) * YEAR):
+    ways = [way for hero in natives if (way := Demands(hero, brief).quickest())]
+    refusal = f"{listed(map(str, asked))} cannot be rolled"
+    if not ways:
         raise Unmet(
-            f"{asked} cannot be met by learning: that takes {counted(min(possible), 'month')} of "
-            f"school at best, and by age {allowed[-1]} there have been {lived:,}"
+            f"{refusal}: only a penalty takes an ability below 0, or the native language below "
+            "its aptitude. Build this one by hand, with that aspect"
         )
+    months, lived = min(months for months, _ in ways), (allowed[-1] - CHILDHOOD_YEARS) * YEAR
+    if months > lived:
+        raise Unmet(
+            f"{refusal}: without aspects that takes {counted(months, 'month')} of school at best, "
+            f"and by age {allowed[-1]} there have been {lived:,}. "
+            "Ease it, or build this one by hand with a bonus aspect"
+        )
+
+
+def _contradictory(brief: Brief) -> bool:
+    """Whether some measure can have no value at all. Every game refuses that in the same words."""
+    floors, tries = brief.floors(), len(brief.requirements) + 1
+    return any(
+        not any(brief.allows(key, low + step) for step in range(tries))
+        for key, low in floors.items()
+    )

@@ -1,13 +1,13 @@
 """The decisions of a rolled character: a calling, a life that leads to it, and what it taught."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.brief import Brief
 from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import listed, slug
+from rollsheet.core.spelling import listed
 from rollsheet.games.dcs.abilities import after_buying, purchases
 from rollsheet.games.dcs.aspects import aspect_budget, listed_knack, most_levels
 from rollsheet.games.dcs.calling import pick_calling
@@ -22,13 +22,11 @@ from rollsheet.games.dcs.model import (
     Aspect,
 )
 from rollsheet.games.dcs.options import aptitude_pool
-from rollsheet.games.dcs.orders import Demands, ages, native_languages
-from rollsheet.games.dcs.spending import Aim, spend
+from rollsheet.games.dcs.orders import Demands, Language, ages, native_languages
+from rollsheet.games.dcs.spending import Spending
 
 AVERAGE = 10
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
-PASTIME_SCORES = (4, 5, 5, 6, 7, 8)
-PASTIME_DRAWS = 10
 MOST_LEVELS = 3
 TRIES_AT_APTITUDES = 20
 
@@ -48,16 +46,16 @@ class Life(Policy[Hero]):
         self.age = self._usual_age()
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
-        """The only choice is the background."""
-        return self.calling.background
+        """The native language, or the background."""
+        return self._language().id if key == "language" else self.calling.background
 
     def text(self, key: str) -> str:
-        """The concept, the language, a name to suit it, and what each period brought."""
+        """The concept, an unlisted language, a name to suit it, and what each period brought."""
         if key == "concept":
             return self._concept()
-        if key == "language":
-            return self._language()
-        if key == "name" and (names := self.pack.names.get(self.draft.native_twin)):
+        if key == "language.name":
+            return native_languages(self.brief)[0].name
+        if key == "name" and (names := self.pack.names.get(self.draft.listed_native)):
             return self.name_from(names)
         if not key.startswith("period."):
             return super().text(key)
@@ -69,7 +67,8 @@ class Life(Policy[Hero]):
         if key.endswith(".name") or key.replace(".story", ".name") in self.brief.answers:
             return ""
         lived_out = planned.years >= max(planned.sample.years, 2)
-        return self.any_of(planned.sample.events) if planned.sample.events and lived_out else ""
+        events = planned.sample.events
+        return self.any_of(events) if events and lived_out else ""
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """The age, and the years of a period that differs from its sample."""
@@ -120,17 +119,17 @@ class Life(Policy[Hero]):
         concept, grown = self.calling.concept, self.age > self.calling.starts_at
         return concept if grown or not concept else f"Would-be {concept.lower()}"
 
-    def _language(self) -> str:
+    def _language(self) -> Language:
         """Mostly the usual one, or one with a list of names. A player has seen the usual one."""
-        names = native_languages(self.brief)
-        usual = self.pack.abilities[self.pack.native_language].name
+        languages = native_languages(self.brief)
         if self.brief.attempt:
             # A required language may be within reach only of a native, or only of a stranger.
-            return self.any_of(names)
-        if usual in names and (self.begun or self.rng.random() < 0.5):
-            return usual
-        named = [name for name in names if slug(name) in self.pack.names]
-        return self.any_of(named or [usual] * (usual in names) or names)
+            return self.any_of(languages)
+        usual = [each for each in languages if each.id == self.pack.native_language]
+        if usual and (self.begun or self.rng.random() < 0.5):
+            return usual[0]
+        named = [each for each in languages if each.id in self.pack.names]
+        return self.any_of(named or usual or languages)
 
     def _aptitudes(self, values: dict[str, int]) -> Values:
         given = {key: values.get(key, LEAST_APTITUDE) for key in self.pack.aptitudes}
@@ -157,12 +156,12 @@ class Life(Policy[Hero]):
         """Each point goes where the score is furthest below its mark."""
         scores, pool = dict(start), aptitude_pool(self.draft.rules)
         marks = {k: self.calling.aptitudes.get(k, AVERAGE) + self.rng.gauss(0, 2.2) for k in scores}
-        steps = sorted(
+        steps = [
             (score - marks[key], key)
             for key, low in start.items()
             for score in range(low, ceilings.get(key, MOST_APTITUDE))
-        )
-        for _, key in steps[: max(pool - sum(start.values()), 0)]:
+        ]
+        for _, key in sorted(steps)[: max(pool - sum(start.values()), 0)]:
             scores[key] += 1
         return scores
 
@@ -285,7 +284,7 @@ class Life(Policy[Hero]):
         }
         for years, _, sample in reversed(self._plan):
             for subject in sample.teaches if sample else ():
-                if members.get(subject) and random() < 0.75:
+                if members.get(subject) and random() < 0.6:
                     aims.setdefault(
                         self.any_of(members[subject]), 4 + int(random() * min(years, 5))
                     )
@@ -294,14 +293,8 @@ class Life(Policy[Hero]):
                 aims.setdefault(self.any_of(members[knack.on]), self.best - 4)
         return aims
 
-    def _pastimes(self, aptitude: str, taken: Mapping[str, int]) -> Iterator[Aim]:
-        keys, weights = self.pack.pastimes[aptitude]
-        for key in dict.fromkeys(self.rng.choices(keys, weights, k=PASTIME_DRAWS) if keys else ()):
-            if key not in taken:
-                yield key, self.any_of(PASTIME_SCORES)
-
     def _abilities(self, aptitude: str, values: dict[str, int]) -> Values:
-        hero, required = self.draft, self._demands.abilities
+        hero, catalogue, required = self.draft, self.pack.catalogue, self._demands.abilities
         for key, demand in required.items():
             start = hero.scores.get(key, 0)
             least = self._demands.least(demand, start + values.get(key, 0))
@@ -309,19 +302,5 @@ class Life(Policy[Hero]):
                 raised = values | {key: least - start}
                 if min(after_buying(hero, aptitude, raised).purses.values()) >= 0:
                     values = raised
-        catalogue = self.pack.catalogue
         aims = {key: aim for key, aim in self._aims.items() if catalogue[key].aptitude == aptitude}
-        poor_at = {knack.on for knack in hero.aspects if knack.amount < 0}
-
-        def cap(key: str) -> int:
-            if key == hero.native_twin or catalogue[key].group in poor_at:
-                return 0
-            most = max(aims.get(key, 0), min(aims.get(key, 5) + 3, self.best - 3))
-            if key in required:
-                above = range(values.get(key, 0) + 1, most + 1)
-                return next(
-                    (s - 1 for s in above if not self.brief.allows(required[key].key, s)), most
-                )
-            return most
-
-        return spend(hero, aptitude, values, aims, self._pastimes(aptitude, aims), cap)
+        return Spending(self, aptitude, values, self.best, required).spend(aims)

@@ -6,7 +6,7 @@ from rollsheet.core.sheet import Item, Listing, Sheet, Stat, total
 from rollsheet.core.spelling import counted, fold
 from rollsheet.games.dcs.abilities import FLUENT, points_budget
 from rollsheet.games.dcs.aspects import effect
-from rollsheet.games.dcs.draft import Hero
+from rollsheet.games.dcs.draft import NATIVE_MARK, Hero
 from rollsheet.games.dcs.learning import shown_rate
 from rollsheet.games.dcs.model import NATIVE_LANGUAGE, OWN_LIFE, YEAR, Ability
 
@@ -40,13 +40,13 @@ def points_key(aptitude: str) -> str:
 def _abilities(hero: Hero) -> list[Stat]:
     gifted = [knack.on for knack in hero.aspects if knack.changes == "score" and knack.amount > 0]
     held = [key for key, score in hero.scores.items() if score]
-    held += [key for key in gifted if key in hero.abilities and key != hero.native_twin]
+    held += [key for key in gifted if key in hero.abilities and key != hero.listed_native]
     abilities = [hero.abilities[key] for key in dict.fromkeys(held)]
     native = hero.native.path
-    # A second ability of that name is flagged, and must not share the native language's key.
+    # Keys are unique, even if a player has given another ability the native language's name.
     others = {fold(each.path) for each in abilities if each.id != NATIVE_LANGUAGE}
     while fold(native) in others:
-        native += " (native)"
+        native += NATIVE_MARK
     order = {aptitude: place for place, aptitude in enumerate(hero.aptitudes)}
     ranked = []
     for ability in abilities:

@@ -1,62 +1,74 @@
 """How a rolled character spends an aptitude's points."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from collections.abc import Mapping
 from math import sqrt
 
+from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Values
 from rollsheet.games.dcs.abilities import after_buying
 from rollsheet.games.dcs.draft import Hero
+from rollsheet.games.dcs.orders import Demand
 
-Aim = tuple[str, int]
-"""An ability's id, and a score to reach."""
-
+PASTIME_DRAWS = 6
+PASTIME_SCORES = (4, 5, 6, 7, 8, 9)
+SHORT_OF_BEST = (2, 2, 3, 3, 4, 5)
+"""How far under the best score spare points may take another ability."""
 SMALL_CHANGE = 8
 """With fewer points than this many first levels, the rest is kept."""
 
 
-def spend(
-    hero: Hero,
-    aptitude: str,
-    values: dict[str, int],
-    aims: Mapping[str, int],
-    pastimes: Iterable[Aim],
-    cap: Callable[[str], int],
-) -> Values:
-    """Buys the aims, then pastimes, then more of each up to its cap, while points last."""
-    pack, tally = hero.pack, after_buying(hero, aptitude, values)
-    left = sum(tally.purses.values())
-    for key, aim in chain(_within_means(hero, aims, left), pastimes, _further(values)):
-        if left < pack.learning.multiplier * SMALL_CHANGE:
-            break
-        ability, score = pack.catalogue.get(key), values.get(key, 0)
-        if (
-            ability is None
-            or ability.from_childhood
-            or not 0 <= score < (aim := min(aim, cap(key)))
-        ):
-            continue
-        purses = hero.purses(ability)
-        available = tally.available(purses)
-        while (price := pack.cost(ability, aim, score)) > available:
+class Spending:
+    """Adds levels to `values` while the points last, and breaks no requirement."""
+
+    def __init__(
+        self,
+        policy: Policy[Hero],
+        aptitude: str,
+        values: dict[str, int],
+        best: int,
+        required: Mapping[str, Demand],
+    ) -> None:
+        self.policy, self.hero, self.pack = policy, policy.draft, policy.draft.pack
+        self.aptitude, self.values, self.best, self.required = aptitude, values, best, required
+        self.tally = after_buying(self.hero, aptitude, values)
+        self.left = sum(self.tally.purses.values())
+        self.poor_at = {knack.on for knack in self.hero.aspects if knack.amount < 0}
+
+    def spend(self, aims: Mapping[str, int]) -> Values:
+        """Buys the aims, then some pastimes, and then more of each."""
+        any_of, pastimes = self.policy.any_of, self.pack.pastimes[self.aptitude]
+        small_change = self.pack.learning.multiplier * SMALL_CHANGE
+        for key, aim in self._within_means(aims):
+            self._raise(key, aim)
+        for _ in range(PASTIME_DRAWS if pastimes else 0):
+            if self.left >= small_change and (key := any_of(pastimes)) not in aims:
+                self._raise(key, any_of(PASTIME_SCORES))
+        for key in list(self.values):
+            if self.left >= small_change and key in self.pack.abilities:
+                self._raise(key, self.best - any_of(SHORT_OF_BEST))
+        return self.values
+
+    def _within_means(self, aims: Mapping[str, int]) -> list[tuple[str, int]]:
+        """The first aim stands, and the others shrink alike if the points will not cover them."""
+        costs = [self.pack.cost(self.pack.catalogue[key], aim) for key, aim in aims.items()]
+        if sum(costs) <= self.left or len(costs) < 2:
+            return list(aims.items())
+        share = sqrt(max(self.left - costs[0], 0) / sum(costs[1:]))
+        first, *others = aims.items()
+        return [first, *((key, max(round(aim * share), 2)) for key, aim in others)]
+
+    def _raise(self, key: str, aim: int) -> None:
+        """Takes a listed ability as near to the aim as can be paid for."""
+        ability, score = self.pack.catalogue[key], self.values.get(key, 0)
+        if not 0 <= score < aim or key == self.hero.listed_native or ability.group in self.poor_at:
+            return
+        if key in self.required:
+            allows, measure = self.policy.brief.allows, self.required[key].key
+            aim = next((s for s in range(score, aim) if not allows(measure, s + 1)), aim)
+        purses = self.hero.purses(ability)
+        available = min(self.tally.available(purses), self.left)
+        while (price := self.pack.cost(ability, aim, score)) > max(available, 0):
             aim -= 1
         if price:
-            tally.pay(key, purses, price)
-            values[key], left = aim, left - price
-    return values
-
-
-def _within_means(hero: Hero, aims: Mapping[str, int], points: int) -> list[Aim]:
-    """The first aim stands, and the others shrink alike if the points will not cover them."""
-    costs = [hero.pack.cost(hero.abilities[key], aim) for key, aim in aims.items()]
-    if sum(costs) <= points or len(costs) < 2:
-        return list(aims.items())
-    share = sqrt(max(points - costs[0], 0) / sum(costs[1:]))
-    first, *others = aims.items()
-    return [first, *((key, max(round(aim * share), 2)) for key, aim in others)]
-
-
-def _further(values: Values) -> Iterator[Aim]:
-    for levels in (2, 3):
-        for key, score in list(values.items()):
-            yield key, score + levels
+            self.tally.pay(key, purses, price)
+            self.values[key], self.left = aim, self.left - price
