@@ -144,3 +144,8 @@ def test_the_referee_gives_and_lifts_a_disadvantage(hero):
     assert left(given(now, "disadvantage", 2, "Enemy"))["Experience"] == 2
     with pytest.raises(Refusal, match="unknown disadvantage"):
         given(now, "disadvantage", 2, "Debt")
+
+
+def test_a_debt_is_shown_against_what_was_earned(hero):
+    sheet = given(given(hero, "award", 4), "penalty", 7, "Debt").sheet
+    assert (sheet.budgets[1].shown, sheet.stat("experience").value) == ("3 over 4", -3)

@@ -246,3 +246,8 @@ def test_the_sample_list_is_all_there():
     }
     assert list(counts.values()) == [0, 3, 3, 2, 4, 2, 5, 6, 4, 1, 3, 3, 0]
     assert {"dexterity/control/pilot", "leadership/control/bluff"} <= set(pack.traits)
+
+
+def test_a_new_attribute_that_looks_like_a_slip_says_so(build):
+    [approval] = build({"wil": 1}).sheet.approvals
+    assert approval.message == "wil is a new attribute; did you mean Will?"

@@ -59,6 +59,7 @@ def test_more_disadvantages_than_the_pack_lists(homebrew):
     ("toml", "mistake"),
     [
         ('remove = ["attributes.size"]', "the rules need this attribute"),
+        ('remove = ["skills"]\nskills = {}', "no skill is left"),
         ('archetypes.thief.core = [["stealth/Snek"]]', "did you mean 'Sneak'"),
         ('archetypes.thief.weak = ["wil"]', "did you mean 'will'"),
         ("archetypes.thief.core = [[]]", "core"),

@@ -124,6 +124,10 @@ def test_other_ways_to_write_a_headline(paste, headline):
     assert (sheet.name, sheet.stat("budget").value, remarks) == ("Bo", 50, [])
 
 
+def test_a_name_in_quotes_keeps_what_looks_like_markup(paste):
+    assert paste('"[b]Bo" (9 pts)')[0][0].name == "[b]Bo"
+
+
 def test_listed_names_with_no_slash_or_label(paste):
     [(sheet, _)] = paste(
         "+2 Craft\n  +2 Cooking\n    +1 Fish\n+3English/+3British = free\n+3 Ally\n+1 Magic"

@@ -96,7 +96,7 @@ def apply(hero: Hero, entry: Entry) -> str:
         return f"{amount} experience for the trouble caused by {name}"
     if entry.kind == PENALTY:
         name = _disadvantage(hero, entry.trait)
-        _earn(hero, "penalties", -entry.amount)
+        hero.lost += entry.amount
         return f"Lost {amount} experience for ignoring {name}"
     _earn(hero, "awarded", entry.amount)
     return f"Game night: {amount} experience" if entry.kind == NIGHT else f"{amount} experience"

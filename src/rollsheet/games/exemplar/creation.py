@@ -14,7 +14,7 @@ from rollsheet.games.exemplar.draft import ADVANTAGE, POCKET_MONEY, Hero, picks
 from rollsheet.games.exemplar.languages import dialect_of
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.rows import disadvantage_rows, language_rows, rating_rows
-from rollsheet.games.exemplar.traits import SKILL, TIERS, is_script
+from rollsheet.games.exemplar.traits import SKILL, TIERS, is_script, lookalike
 
 KEYS = (
     keys.CONCEPT,
@@ -85,6 +85,7 @@ def seek_agreement(hero: Hero, ask: Ask) -> None:
         taken = build.level(trait) or build.held.get(trait)
         if taken and trait not in build.native and not is_script(trait.name):
             message = f"{trait.path} is a new {TIERS[trait.tier]}"
+            message += lookalike(trait.name, trait.parent.children)
             ask.approval(keys.RATINGS, "new", message, trait.id)
     for key, advantage in hero.advantages.items():
         if advantage.value > 0 and not advantage.listed:

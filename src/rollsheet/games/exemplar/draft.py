@@ -46,7 +46,7 @@ class Hero:
     """`costs` is as at creation. `gains` holds the levels that came later, by source.
 
     `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
-    `paid` and `bonus_paid` are keyed by the path of what was bought.
+    `paid` and `bonus_paid` are keyed by the path of what was bought. `lost` is the penalties.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
@@ -64,6 +64,7 @@ class Hero:
         self.earned: dict[str, int] = {}
         self.paid: Counter[str] = Counter()
         self.paid_in_all = 0
+        self.lost = 0
         self.bonus: dict[Trait, int] = {}
         self.bonus_paid: Counter[str] = Counter()
 
@@ -75,7 +76,7 @@ class Hero:
     @property
     def experience(self) -> int:
         """What can be spent on anything now."""
-        return self.kept + sum(self.earned.values()) - self.paid_in_all
+        return self.kept + sum(self.earned.values()) - self.lost - self.paid_in_all
 
     def rated(self, values: Values) -> tuple[Build, dict[str, Pick]]:
         """The build and advantages that these ratings would give. What has no place is left out."""

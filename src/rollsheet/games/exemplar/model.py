@@ -83,7 +83,7 @@ class ExemplarPack(Pack):
     """The sample lists, and what it takes to roll a character from them."""
 
     attributes: dict[Id, Attribute] = Field(max_length=100)
-    skills: dict[Id, Skill] = Field(min_length=1, max_length=500)
+    skills: dict[Id, Skill] = Field(max_length=500)
     aliases: dict[Name, Name] = Field({}, description="Other spellings that an import accepts.")
     advantages: dict[Id, Described] = {}
     disadvantages: dict[Id, Described] = {}
@@ -153,6 +153,8 @@ class ExemplarPack(Pack):
         return Tree(self.root, self.traits)
 
     def mistakes(self) -> Iterator[Mistake]:
+        if not self.skills:
+            yield Mistake(("skills",), "no skill is left; keep one, or add your own")
         for key in NAMED_BY_THE_RULES:
             if key not in self.attributes:
                 yield Mistake(("attributes", key), "the rules need this attribute")

@@ -25,7 +25,8 @@ _RATED = re.compile(rf"(.*?)(?: ?[=:] ?| ?\(| (?=[0-9]$))([+-]?[0-9][0-9,]*+) ?(
 _COST = re.compile(rf"(?:free\b|[-+*x×= 0-9,]|{_POINTS})*(?<=[0-9est.])", re.IGNORECASE)
 _RUN_ON = re.compile(r"([-+/][^=]*=[-*= 0-9]*[0-9])([^\W\d].*\([0-9]+ pts\))")
 _MARKUP = re.compile(r"^(?:[>#•*\s]|-\s+(?=[^\s0-9]))+")
-_CODES = re.compile(r"\[/?(?:[biu]|code|quote)\]|\x1b\[[0-9;]*m", re.IGNORECASE)
+_CODES = re.compile(rf"({_QUOTED})|\[/?(?:[biu]|code|quote)\]|\x1b\[[0-9;]*m", re.IGNORECASE)
+"""A forum's tags and a terminal's colours; or a name in quotes, which keeps them."""
 _RULE = re.compile(r"[-=_`~]*|```\w+")
 _IGNORED = re.compile(
     rf"(?:attributes|skills|subskills|languages)\**\s*:?|total ?[:=] ?{_NUMBER} ?(?:{_POINTS})?",
@@ -76,7 +77,7 @@ class Labelled(NamedTuple):
 def lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line with its number, without a forum's markup. A rule or a heading is blank."""
     for number, typed in enumerate(text.split("\n"), 1):
-        line = _MARKUP.sub("", _CODES.sub("", typed)).rstrip("* \t")
+        line = _MARKUP.sub("", _CODES.sub(r"\1", typed)).rstrip("* \t")
         # Copied from a web page, a headline can end up on the last line of the block before.
         run_on = _RUN_ON.fullmatch(line) if len(line) <= LONGEST_LINE else None
         for part in run_on.groups() if run_on else [line]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import lru_cache
 
 from rollsheet.core import limits
@@ -11,7 +10,7 @@ from rollsheet.core.errors import BadInput, Refusal, Unmet
 from rollsheet.core.evaluate import evaluate
 from rollsheet.core.game import Rules
 from rollsheet.core.sheet import BONUS
-from rollsheet.core.spelling import counted, fold, slug
+from rollsheet.core.spelling import counted, slug
 from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
 from rollsheet.games.exemplar.cheapest import NATIVE_LANGUAGE, meet, price_in_play, steps
 from rollsheet.games.exemplar.demands import ANY, Demands, demands_of
@@ -21,7 +20,7 @@ from rollsheet.games.exemplar.options import MOST_EXPERIENCE, MOST_MONEY, MOST_P
 from rollsheet.games.exemplar.scale import FIGURES, figure
 from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.spending import Spender
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SPECIALTY, Trait
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SPECIALTY, Trait, lookalike
 
 
 def settings(rules: Rules[ExemplarPack]) -> dict[str, Setting]:
@@ -187,14 +186,11 @@ class Order:
 
 
 def _refuse_a_slip(trait: Trait) -> None:
-    for new in (each for each in trait.line if not each.listed):
-        near = new.parent.children if new.tier else new.parent.descendants()
-        names = {fold(each.name): each.name for each in near}
-        if close := get_close_matches(fold(new.name), names, 1, 0.8):
-            raise BadInput(
-                f"unknown name {new.name!r}; did you mean {names[close[0]]!r}? "
-                f"If it is new, write /{trait.path}"
-            )
+    for new in trait.line:
+        # A path may start at any tier, so what looks like a new attribute may be a slip for any.
+        listed = new.parent.children if new.tier else new.parent.descendants()
+        if not new.listed and (hint := lookalike(new.name, listed)):
+            raise BadInput(f"unknown name {new.name!r}{hint} If it is new, write /{trait.path}")
 
 
 def _measure(trait: Trait) -> Measure:

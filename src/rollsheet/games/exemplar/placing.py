@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.spelling import fold, listed
 from rollsheet.games.exemplar.build import triangle
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.notation import Ratings, Term
-from rollsheet.games.exemplar.traits import SKILL, TIERS, Trait, Tree, is_script
+from rollsheet.games.exemplar.traits import SKILL, TIERS, Trait, Tree, is_script, lookalike
 
 _JOINED_WORDS = re.compile(r"(?<=[a-z)])(?=[A-Z])")
 
@@ -121,9 +120,7 @@ class Placer:
         return trait
 
     def _hint(self, term: Term) -> str:
-        names = {fold(trait.name): trait.name for trait in self._heads()}
-        close = [] if term.quoted else get_close_matches(fold(term.name), names, 1, 0.8)
-        return f"; did you mean {names[close[0]]}?" if close else ""
+        return "" if term.quoted else lookalike(term.name, self._heads())
 
 
 def _is_a_language(line: Ratings) -> bool:

@@ -75,7 +75,8 @@ def _summary(hero: Hero, skills: Mapping[Trait, Stat]) -> str:
 
 def _experience(hero: Hero) -> list[Part]:
     bonus = sum(hero.bonus.values()) + sum(hero.bonus_paid.values())
-    return [*hero.earned.items(), *([("bonus experience", bonus)] if bonus else [])]
+    others = [("bonus experience", bonus), ("penalties", -hero.lost)]
+    return [*hero.earned.items(), *[part for part in others if part[1]]]
 
 
 def _facts(hero: Hero) -> list[Stat]:
@@ -102,12 +103,13 @@ def _facts(hero: Hero) -> list[Stat]:
 
 def _budgets(hero: Hero) -> list[Budget]:
     points = hero.points
-    if not (hero.earned or hero.paid or hero.bonus):
+    if not (hero.earned or hero.lost or hero.paid or hero.bonus):
         return [points]
     if hero.kept:
         working = [*points.working, ("kept as experience", hero.kept)]
         points = points._replace(spent=points.total, working=working)
-    budgets = [points, _account("Experience", hero.experience, hero.paid)]
+    gone = {**hero.paid, "penalties": hero.lost}
+    budgets = [points, _account("Experience", hero.experience, gone)]
     if hero.bonus:
         budgets.append(_account("Bonus experience", sum(hero.bonus.values()), hero.bonus_paid))
     return budgets

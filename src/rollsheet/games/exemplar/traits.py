@@ -1,6 +1,6 @@
 """The open tree of attributes, skills, subskills and specialties."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
@@ -110,6 +110,15 @@ class Tree:
         while rest and any(path.endswith(fold(f"/{first}/{rest[0]}")) for path in folded):
             first += f"/{rest.pop(0)}"
         return self.under(known[match_tail(first, paths, "attribute or skill")], rest)
+
+
+def lookalike(name: str, traits: Iterable[Trait]) -> str:
+    """Asks after the trait that this name may be a slip for, or is empty."""
+    from difflib import get_close_matches
+
+    names = {fold(trait.name): trait.name for trait in traits}
+    close = get_close_matches(fold(name), names, 1, 0.8)
+    return f"; did you mean {names[close[0]]}?" if close else ""
 
 
 def tidy(name: str) -> str:
