@@ -18,7 +18,7 @@ def hold_back(page):
         """() => {
             const gate = new Promise((open) => { window.openGate = open; });
             const real = window.fetch;
-            window.fetch = async (...given) => { const got = await real(...given); await gate; return got; };
+            window.fetch = (...given) => real(...given).finally(() => gate);
         }"""
     )
     return lambda: page.evaluate("openGate()")
@@ -156,11 +156,13 @@ def test_pasted_text_and_a_chosen_file_are_previewed(tabs, served):
     expect(page.locator("h1")).to_have_text("José Muñoz")
 
 
-UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, a")]
+UNLABELLED = """() =>
+    [...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, a")]
     .filter((each) => !each.hidden && !each.labels?.length && !each.ariaLabel
         && !(each.matches("button, a") && each.textContent.trim()))
     .map((each) => each.outerHTML)"""
-REPEATED_IDS = """() => [...Map.groupBy(document.querySelectorAll("[id]"), (each) => each.getAttribute("id"))]
+REPEATED_IDS = """() =>
+    [...Map.groupBy(document.querySelectorAll("[id]"), (each) => each.getAttribute("id"))]
     .filter(([, each]) => each.length > 1).map(([id]) => id)"""
 
 

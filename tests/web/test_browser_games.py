@@ -1,6 +1,8 @@
 """A character built by hand in each game, in Chromium."""
 
+import os
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -154,6 +156,7 @@ def test_stargate_by_hand_is_advanced_and_outlives_the_server(tabs, table, servi
         press(page, "Buy Savvy/Archaeology for 6")
         expect(page.locator("#budgets")).to_contain_text("4 of 10 left")
         before = page.locator("#sheet").inner_text(), page.locator(".ledger").inner_text()
+        page.close()
 
     with serving(table.folder) as server:
         page = tabs(server.address)
@@ -163,3 +166,23 @@ def test_stargate_by_hand_is_advanced_and_outlives_the_server(tabs, table, servi
         expect(page.locator("#ledger")).to_contain_text("6D+1")
         assert (page.locator("#sheet").inner_text(), page.locator(".ledger").inner_text()) == before
         assert "Find the ninth chevron." in before[0]
+        page.close()
+
+
+def test_an_installed_game_gets_the_default_page(tabs, table, serving, tmp_path, monkeypatch):
+    (info := tmp_path / "mudlarks-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: mudlarks\nVersion: 1\n", encoding="utf-8")
+    points = "[rollsheet.games]\nmudlarks = mudlarks:GAME\n"
+    (info / "entry_points.txt").write_text(points, encoding="utf-8")
+    example = Path(__file__).parents[2] / "examples" / "tiny-game"
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{example}")
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    with serving(table.folder) as server:
+        page = start(tabs, server.address, "Mudlarks", "Tib")
+        press(page, "Finish for me")
+        expect_legal(page)
+        page.locator("#sheet .tiles .number").first.click()
+        expect(page.locator(":popover-open")).to_contain_text("In all")
+        for address in ("/c/tib.toml/advance", "/npcs?game=mudlarks&count=2", "/party"):
+            assert page.goto(server.address + address).ok
+        page.close()

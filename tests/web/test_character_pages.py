@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rollsheet.games import SHIPPED
-from rollsheet.web.templating import look, token
+from rollsheet.web.templating import token
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -37,12 +37,6 @@ def test_a_page_shows_every_question_number_and_listing(table, game, pack):
             assert stat.value in html.unescape(page)
     for item in (item for listing in now.sheet.listings for item in listing.items):
         assert item.shown in html.unescape(page)
-
-
-def test_a_game_with_no_page_gets_the_default(table):
-    sheet = table.rolled("stargate").sheet
-    figures = look("not-installed").figures(sheet, "s")
-    assert all(stat.name in html.unescape(figures) for stat in sheet.stats())
 
 
 def test_an_unnamed_file_takes_the_name_once_it_is_typed_and_undo_follows(table):

@@ -107,12 +107,11 @@ def test_players_text_stays_text(table, game):
     )
 
 
-FIELDS = (
-    "at open find all quote row step own remove value choice dice text role player tags kind "
-    "target amount quality date reason trait price entry problem new keep game file format paper "
-    "layout carried place seed crew require set.age card points tag code of "
-    "change.b pack option.budget"
-).split()
+FIELDS = """
+at open find all quote row step own remove value choice dice text role player tags kind target
+amount quality date reason trait price entry problem new keep game file format paper layout
+carried place seed crew require set.age card points tag code of change.b pack option.budget
+"""
 VALUES = ["", "0", "1", "-1", "3 4", "9999", "1" * 5000, "2D", "a/b", "\x00", "²", "x.toml", "🎲\n"]
 
 
@@ -130,7 +129,7 @@ def test_bad_values_get_a_message_and_never_a_fault(table, game):
     posts += [("/", do) for do in roster.ACTIONS] + [("/odds", ""), ("/odds/sample", "")]
     for address, do in posts:
         start.path.write_bytes(start.data)
-        fields = {name: rng.choice(VALUES) for name in FIELDS if rng.random() < 0.4}
+        fields = {name: rng.choice(VALUES) for name in FIELDS.split() if rng.random() < 0.4}
         fields |= {"key": rng.choice(start.now.questions).key, "version": start.version}
         fields |= {"samples": "2", "count": "1"}
         tab = rng.choice(["", "/advance"]) if address.startswith("/c/") else ""

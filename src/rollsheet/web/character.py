@@ -92,6 +92,8 @@ def _edit(visit: Visit, opened: Opened) -> Opened | Preview:
     saved = visit.campaign.save(opened, changed, advise=True)
     if do in ENTRIES:
         visit.say(saved.now.sheet.ledger[-1].text)
+    if do == "finish" and changed == opened.character:
+        visit.say("There was nothing left to fill in.")
     return _remembered(visit, opened, saved, typing=key if do == "write" else "")
 
 

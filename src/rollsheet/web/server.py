@@ -30,6 +30,8 @@ def serve(folder: Path, port: int | None, open_browser: bool) -> None:
         if open_browser:
             # A text browser would not return until it was closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        # The first request waits on the socket, so the folder is read while the browser starts.
+        app.state.shop.roster.rows()
         sys.setswitchinterval(_SWITCH_SECONDS)
         config = uvicorn.Config(app, log_level="warning", proxy_headers=False, lifespan="off")
         uvicorn.Server(config).run(sockets=[listener])
