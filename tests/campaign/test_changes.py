@@ -205,3 +205,9 @@ def test_a_player_who_joins_gets_the_same_totals_and_no_characters(kim, cli, cli
     cli("join rules.zip player --force")
     assert cli_json("show player/kim.toml")[0]["attributes"]["Flex"] == "4D"
     assert '"3D"' in Path("player/bin/ours.replaced").read_text("utf-8")
+
+
+def test_a_character_of_a_game_that_is_not_installed_is_still_shown_and_printed(kim, cli):
+    Path("kim.toml").write_bytes(Path("kim.toml").read_bytes().replace(b"stargate", b"elsewhere"))
+    for name in ("text", "statblock", "pdf"):
+        assert "read-only" in cli(f"show kim.toml --format {name} -o out --force").stderr

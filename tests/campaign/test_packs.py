@@ -150,3 +150,17 @@ def test_setting_house_rules_keeps_comments_and_other_games(cli):
     assert table.house_rules("dcs").options == {"tone": "good"}
     with pytest.raises(Conflict):
         table.set_house_rules("dcs", HouseRules(), before)
+
+
+@pytest.mark.parametrize(
+    ("game", "section"),
+    [(game, "abilities" if game == "dcs" else "skills") for game in SHIPPED],
+)
+def test_a_crew_does_without_what_a_later_pack_removes(cli, game, section):
+    key, entry = next(iter(getattr(load_rules(game).pack, section).items()))
+    level = "5D" if game == "stargate" else 1
+    role = f'{{ title = "Expert", require = ["{entry.name}>={level}"] }}'
+    write("base.toml", f'extends = "{game}"\n[crews.ours]\nname = "Ours"\nroles = [{role}]')
+    top = write("top.toml", f'extends = "base.toml"\nremove = ["{section}.{key}"]')
+    assert load_rules(game, packs=[Path("base.toml")]).pack.crews["ours"].roles[0].require
+    assert load_rules(game, packs=[top]).pack.crews["ours"].roles[0].require == ()

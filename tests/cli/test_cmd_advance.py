@@ -75,11 +75,11 @@ def test_the_night_awards_the_party_and_names_who_it_passed_over(kim, cli, cli_j
 def test_every_game_takes_a_referees_adjustment(cli, cli_json, game):
     (before,) = cli_json(f"roll {game} --seed 1 --set name=Ann --save .")
     name = next(iter(before["attributes"]))
-    cli(f"advance ann.toml --adjust {name}=-1 --money 50 --gear 'Brass key' --reason 'A bad fall'")
+    cli(f"advance ann.toml --adjust {name[:4]}=-1 --money 50 --gear 'Brass key' --reason Fall")
     (after,) = cli_json("show ann.toml")
     assert after["attributes"][name] != before["attributes"][name]
     assert "Brass key" in [item["name"] for item in after["lists"]["Equipment"]]
-    assert [line["reason"] for line in after["ledger"]] == ["A bad fall"] * 3
+    assert [line["reason"] for line in after["ledger"]] == ["Fall"] * 3
 
 
 def test_months_of_school_are_recorded_and_spent(cli, cli_json):

@@ -12,10 +12,11 @@ from rollsheet.core.dice import D6
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.core.game import Game, Rules
-from rollsheet.core.pack import Pack
+from rollsheet.core.pack import Names, Pack
+from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Row
 from rollsheet.core.sheet import Budget, Sheet, Stat
-from rollsheet.referee.orders import finish
+from rollsheet.referee.orders import Order, finish
 
 DAY = datetime.date(2026, 5, 17)
 
@@ -165,3 +166,14 @@ def test_an_entry_that_no_longer_fits_after_unlocking_is_kept_and_flagged():
     now = evaluate(RULES, editing.answer(evaluate(RULES, veteran), "noble.skills", {"ride": 3}))
     assert now.sheet.ledger[0].remark == "not counted: the sheet has no 'haggle'"
     assert [problem.where for problem in now.sheet.problems] == ["ledger.1"]
+
+
+@pytest.mark.parametrize("sizes", [(4, 6), (5, 5), (7, 1)])
+def test_a_run_uses_every_name_before_it_repeats_one(sizes):
+    given, family = ([str(n) for n in range(size)] for size in sizes)
+    names, count = Names(given=given, family=family), len(given) * len(family)
+    for seed in range(20):
+        briefs = [Order(RULES).brief(seed, serial) for serial in range(count)]
+        drawn = [Policy({}, brief).name_from(names).split() for brief in briefs]
+        assert len(set(map(tuple, drawn))) == count
+        assert len({last for _, last in drawn[: len(family)]}) == len(family)

@@ -4,6 +4,7 @@ import io
 import re
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 
 import pytest
 import typst
@@ -140,7 +141,8 @@ def test_a_card_with_too_much_on_it_flows_on():
 
 
 def test_a_game_with_no_design_gets_the_default(monkeypatch, tmp_path):
-    monkeypatch.setattr(pdf_module, "find_game", lambda g: replace(find_game(g), folder=tmp_path))
+    plain = replace(find_game("dcs"), folder=tmp_path)
+    monkeypatch.setattr(pdf_module, "installed_game", lambda _: plain)
     sheet, marks = stuffed("dcs")
     assert not absent([*marks, *ONLY_ON_SHEETS], "".join(printed([sheet])))
     assert not absent(["Name", "Mental", "Skills"], printed([sheet], layout="blank")[0])
@@ -208,3 +210,11 @@ def test_a_glyph_that_no_font_has_is_named_with_its_sheet():
 def test_no_characters_is_refused():
     with pytest.raises(BadInput, match="no characters"):
         pdf([])
+
+
+def test_a_blank_sheet_takes_its_title_and_attributes_from_the_pack():
+    pack = Path(__file__).parents[2] / "examples" / "four-attribute-d6.toml"
+    rules = rollsheet.load_rules("stargate", packs=[pack])
+    (text,) = printed([rollsheet.evaluate(rules, rules.blank()).sheet], layout="blank")
+    assert not absent(["The Drowned Counties", "Brawn", "Grace"], text)
+    assert "Muscle" not in text

@@ -12,9 +12,10 @@ from pydantic import TypeAdapter
 
 from rollsheet import core
 from rollsheet.campaign.file_model import character_from, table_of
-from rollsheet.campaign.toml_files import Table, parse_toml, require_format, within_size
+from rollsheet.campaign.toml_files import parse_toml, require_format, within_size
 from rollsheet.campaign.toml_writing import comments_in, editable_text, rewritten, toml_text
 from rollsheet.core.character import Character
+from rollsheet.core.contents import Table
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.game import AnyGame, AnyRules

@@ -6,17 +6,18 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationError
 
-from rollsheet.campaign.toml_files import Table, bad_input
+from rollsheet.campaign.toml_files import bad_input
 from rollsheet.core import limits
 from rollsheet.core.character import Answer, Character, Entry, Role, Waiver
+from rollsheet.core.contents import Table
 from rollsheet.core.editing import limit_on_amount
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import is_answer_key
 from rollsheet.core.game import AnyGame
 from rollsheet.core.options import OptionValue, read_options
 from rollsheet.core.pack import Record
-from rollsheet.core.spelling import find, slug
-from rollsheet.games import SHIPPED, find_game, game_ids
+from rollsheet.core.spelling import slug
+from rollsheet.games import installed_game
 
 _BLANK_ENTRY = Entry("")
 
@@ -98,11 +99,6 @@ class _Inputs(Record):
     waivers: Annotated[tuple[_Waiver, ...], Field(max_length=limits.ROWS)] = ()
     ledger: Annotated[tuple[_Entry, ...], Field(max_length=limits.LEDGER_ENTRIES)] = ()
     accepted: Any = None
-
-
-def installed_game(name: str) -> AnyGame | None:
-    """The game with this id, if this machine has it."""
-    return find_game(name) if name in SHIPPED or find(name, game_ids()) else None
 
 
 def character_from(table: Table) -> Character:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from rollsheet.campaign.toml_files import (
-    Table,
     key_path,
     mistakes_in,
     parse_toml,
@@ -18,6 +17,7 @@ from rollsheet.campaign.toml_files import (
     read_toml,
 )
 from rollsheet.core import limits
+from rollsheet.core.contents import Contents, Table
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
 from rollsheet.core.options import read_options
@@ -127,12 +127,13 @@ def _shipped(game: AnyGame) -> Table:
 
 @lru_cache(maxsize=32)
 def _build(game: AnyGame, layers: tuple[Layer, ...]) -> tuple[Pack, Table]:
-    table = _shipped(game)
+    table = former = _shipped(game)
     mistakes: list[Mistake] = []
     for layer in layers:
-        table = _without(table, layer.table.get(REMOVE, []), mistakes)
-        table = _merged(table, {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)})
-    pack = _validated(game, table, mistakes)
+        changes = {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)}
+        table = _merged(_without(table, layer.table.get(REMOVE, []), mistakes), changes)
+        former = _merged(former, changes, join_lists=True)
+    pack = _validated(game, table, former, mistakes)
     if pack is None or mistakes:
         lines = [f"{_blame(game, layers, path)}: {key_path(path)}: {why}" for path, why in mistakes]
         heading = [f"{counted(len(lines), 'mistake')} in the pack"] * (len(lines) > 1)
@@ -140,17 +141,17 @@ def _build(game: AnyGame, layers: tuple[Layer, ...]) -> tuple[Pack, Table]:
     return pack, table
 
 
-def _validated(game: AnyGame, table: Table, mistakes: list[Mistake]) -> Pack | None:
+def _validated(game: AnyGame, table: Table, former: Table, mistakes: list[Mistake]) -> Pack | None:
     """The pack, if it is well-formed. Malformed entries do not hide the faults of the others."""
     try:
-        pack: Pack = game.pack.model_validate(table, context=_names(table))
+        pack: Pack = game.pack.model_validate(table, context=Contents(table, former))
     except ValidationError as error:
         found = mistakes_in(error, game.pack.model_json_schema())
         broken = {path[:2] for path, _ in found}
         rest = _mended(table, broken, _shipped(game))
         if rest != table:
             others: list[Mistake] = []
-            if _validated(game, rest, others):
+            if _validated(game, rest, former, others):
                 found += others
         mistakes += found
         return None
@@ -174,27 +175,18 @@ def _mended(table: Table, broken: set[tuple[str | int, ...]], shipped: Table) ->
     return mended
 
 
-def _names(table: Table) -> dict[str, dict[str, str]]:
-    """Each top-level table's ids and names, for references to be checked against."""
-    return {
-        section: {
-            slug(key): str(entry.get("name", key)) if isinstance(entry, dict) else key
-            for key, entry in entries.items()
-        }
-        for section, entries in table.items()
-        if isinstance(entries, dict)
-    }
-
-
-def _merged(base: Table, changes: Table) -> Table:
+def _merged(base: Table, changes: Table, *, join_lists: bool = False) -> Table:
     """Tables merge key by key, whatever the spelling; any other value replaces the old one."""
     merged = dict(base)
     spelt = {slug(key): key for key in base}
     for typed, value in changes.items():
         key = typed if typed in base else spelt.get(slug(typed), typed)
         old = merged.get(key)
-        both_tables = isinstance(old, dict) and isinstance(value, dict)
-        merged[key] = _merged(old or {}, value) if both_tables else value
+        if isinstance(old, dict) and isinstance(value, dict):
+            value = _merged(old, value, join_lists=join_lists)
+        elif join_lists and isinstance(old, list) and isinstance(value, list):
+            value = old + value
+        merged[key] = value
     return merged
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from rollsheet.campaign.disk import write_whole
-from rollsheet.campaign.file_model import installed_game
 from rollsheet.campaign.house_rules import (
     CAMPAIGN_FILE,
     PACKS,
@@ -22,7 +21,7 @@ from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyRules
 from rollsheet.core.options import option_text, read_options
 from rollsheet.core.spelling import listed, unknown
-from rollsheet.games import find_game, game_ids
+from rollsheet.games import find_game, game_ids, installed_game
 
 
 class TableRules:

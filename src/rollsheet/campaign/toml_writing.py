@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import suppress
 from typing import Any
 
-from rollsheet.campaign.toml_files import Table
+from rollsheet.core.contents import Table
 from rollsheet.core.errors import BadInput
 from rollsheet.core.spelling import fold
 

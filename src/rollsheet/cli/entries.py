@@ -16,7 +16,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import AMEND, CANCEL
 from rollsheet.core.options import read_options
-from rollsheet.core.spelling import match, match_tail, plain
+from rollsheet.core.spelling import abbreviated, match, match_tail, plain
 from rollsheet.referee.requirements import read_change
 
 
@@ -98,7 +98,7 @@ class Request:
         if self.record is not None:
             entries.append(_grant(now, self.record, self.amount, self.target, self.quality))
         for name, change in pairs(self.adjust, "--adjust").items():
-            trait = self._trait(name, editing.adjustable(now))
+            trait = self._trait(now, name, editing.adjustable(now))
             entries.append(Entry(ADJUST, trait=trait, amount=_change(now, change)))
         if self.money is not None:
             entries.append(Entry(MONEY, amount=self.money))
@@ -112,7 +112,7 @@ class Request:
         for name in self.buy:
             offers = editing.offers(now)
             names = {offer.trait: offer.name for offer in offers}
-            offer = editing.quote(now, self._trait(name, names) if offers else name)
+            offer = editing.quote(now, self._trait(now, name, names) if offers else name)
             if self.dice and len(typed) < len(offer.rolls):
                 wanted = "; ".join(f"{purpose} ({dice})" for purpose, dice in offer.rolls)
                 raise BadInput(f"give it once for each roll: {wanted}", "--dice")
@@ -122,10 +122,13 @@ class Request:
             raise BadInput("there are more dice than the purchases need", "--dice")
         return now.character
 
-    def _trait(self, typed: str, known: Mapping[str, str]) -> str:
+    def _trait(self, now: Evaluation, typed: str, known: Mapping[str, str]) -> str:
         try:
             return match_tail(typed, known, "trait")
         except BadInput as error:
+            attributes = {stat.key: stat.trait or stat.key for stat in now.sheet.attributes}
+            if attribute := abbreviated(typed, attributes):
+                return attributes[attribute]
             if self.new:
                 return " ".join(plain(typed).split())
             raise BadInput(f"{error.cause} (--new adds one of your own)") from None

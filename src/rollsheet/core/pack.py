@@ -1,7 +1,8 @@
 """The building blocks of a game's pack model. A pack is data: literals and small records."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, NamedTuple
+import re
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -11,9 +12,11 @@ from pydantic import (
     Field,
     ValidationInfo,
     WithJsonSchema,
+    model_validator,
 )
 
 from rollsheet.core import limits
+from rollsheet.core.contents import Contents, contents
 from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.spelling import find, slug, unknown
@@ -57,7 +60,7 @@ def ref(*sections: str) -> AfterValidator:
     """
 
     def resolve(typed: str, info: ValidationInfo) -> str:
-        names: Mapping[str, Mapping[str, str]] = info.context or {}
+        names = contents(info).names
         for section in sections:
             if slug(typed) in names.get(section, ()):
                 return slug(typed)
@@ -126,6 +129,41 @@ class Pack(Record):
     def mistakes(self) -> Iterable[Mistake]:
         """What is well-formed but against the rules, such as a template that overspends."""
         return ()
+
+    def has_lost(self, name: str, held: Contents) -> bool:
+        """Whether a requirement's name is that of something which homebrew removed."""
+        return held.is_removed("skills", name) or held.is_removed("attributes", name)
+
+    @model_validator(mode="after")
+    def _ease_crews(self, info: ValidationInfo) -> Self:
+        """Each role stops asking for whatever was removed, and keeps the rest of its order."""
+        held = contents(info)
+
+        def is_gone(section: str, typed: object) -> bool:
+            # A game's model may also drop an entry that hung from a removed one.
+            key = slug(str(typed))
+            dropped = key in held.names.get(section, ()) and key not in getattr(self, section)
+            return dropped or held.is_removed(section, typed)
+
+        def eased(post: Post) -> Post:
+            settings = {}
+            for name, given in post.set.items():
+                values = given if isinstance(given, tuple) else (given,)
+                if left := tuple(each for each in values if not is_gone(f"{name}s", each)):
+                    settings[name] = given if left == values else left
+            names = [re.split("[<>=!]", each)[0].strip() for each in post.require]
+            kept = [
+                r for r, n in zip(post.require, names, strict=True) if not self.has_lost(n, held)
+            ]
+            return post.model_copy(update={"set": settings, "require": tuple(kept)})
+
+        if held.former == held.tables:
+            return self
+        crews = {
+            key: crew.model_copy(update={"roles": tuple(map(eased, crew.roles))})
+            for key, crew in self.crews.items()
+        }
+        return self.model_copy(update={"crews": crews})
 
     def __hash__(self) -> int:
         # By identity, so that a pack can key a cache.

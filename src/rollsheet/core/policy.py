@@ -1,7 +1,7 @@
 """The decisions of a generated character. This one decides at random; games refine it."""
 
 from collections.abc import Mapping, Sequence
-from math import gcd
+from math import gcd, lcm
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rollsheet.core.ask import Budgeting, Rows
@@ -67,10 +67,17 @@ class Policy(Generic[Draft]):
     def name_from(self, names: Names) -> str:
         """A name that no other character of this run draws from this list, until it runs out."""
         given, family = names.given, names.family or ("",)
-        size = len(given) * len(family)
-        # A stride that shares no factor with the size visits every pairing once.
-        stride = int(size * 0.618) + self.brief.run % (size // 4 + 1)
-        while gcd(stride, size) != 1:
-            stride += 1
-        last, first = divmod((self.brief.run + self.brief.serial * stride) % size, len(given))
+        run, serial = self.brief.run, self.brief.serial
+        first = (run + serial * _stride(len(given), run)) % len(given)
+        # Once both lists have come round together, the family names slip by one place.
+        slip = serial // lcm(len(given), len(family))
+        last = (run // 1_000 + serial * _stride(len(family), run // 7) + slip) % len(family)
         return f"{given[first]} {family[last]}".strip()
+
+
+def _stride(size: int, run: int) -> int:
+    """A step that visits every place in a list of this size once, in an order set by the run."""
+    stride = size // 4 + run % (size // 2 + 1)
+    while gcd(stride, size) != 1:
+        stride += 1
+    return stride

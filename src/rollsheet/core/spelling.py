@@ -69,6 +69,12 @@ def match_tail(typed: str, paths: Mapping[str, str], what: str) -> str:
     raise BadInput(unknown(typed, {path.rpartition("/")[2] for path in paths.values()}, what))
 
 
+def abbreviated(typed: str, names: Iterable[str]) -> str | None:
+    """The one name that starts with `typed`, if that has three letters or more: `Edu`."""
+    starting = [name for name in names if fold(name).startswith(fold(typed))]
+    return starting[0] if len(starting) == 1 and len(fold(typed)) >= 3 else None
+
+
 def unknown(typed: str, known: Iterable[str], what: str) -> str:
     """Says that `typed` is no known `what`, and names the nearest, or all if they are few."""
     from difflib import get_close_matches

@@ -11,7 +11,7 @@ from rollsheet.core.spelling import listed
 from rollsheet.formats.json_lines import as_dict, json_line
 from rollsheet.formats.safe_text import printable
 from rollsheet.formats.text import Page, text
-from rollsheet.games import all_games, find_game
+from rollsheet.games import all_games, find_game, installed_game
 
 LEFT_OUT = "(Private, and left out.)"
 MOST_IN_ONE_PDF = 2_000
@@ -84,8 +84,9 @@ class Export:
             return markdown(sheet, explain=self.explain, tags=character.tags)
         if self.format == "foundry":
             return json_line(foundry_actor(sheet.game)(sheet))
-        if self.format == "statblock" and (stat_block := find_game(sheet.game).stat_block):
-            return printable(stat_block(sheet)).rstrip("\n") + "\n"
+        game = installed_game(sheet.game)
+        if self.format == "statblock" and game and game.stat_block:
+            return printable(game.stat_block(sheet)).rstrip("\n") + "\n"
         return text(sheet, self.page, explain=self.explain, tags=character.tags)
 
     def _pdf(self, characters: Iterable[Exported]) -> bytes:
@@ -101,8 +102,9 @@ class Export:
 
 def formats_for(game_id: str) -> dict[str, Format]:
     """The formats that this game has."""
+    game = installed_game(game_id)
     return {
-        name: each for name, each in FORMATS.items() if name != "foundry" or _has_actor(game_id)
+        key: each for key, each in FORMATS.items() if key != "foundry" or (game and game.foundry)
     }
 
 
@@ -118,7 +120,3 @@ def without_private(sheet: Sheet) -> Sheet:
     """The sheet with each private passage replaced by a word that it was left out."""
     passages = [Passage(p.title, LEFT_OUT) if p.private else p for p in sheet.passages]
     return replace(sheet, passages=passages)
-
-
-def _has_actor(game_id: str) -> bool:
-    return any(game.id == game_id and game.foundry for game in all_games())

@@ -11,7 +11,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Sheet
 from rollsheet.core.spelling import listed
 from rollsheet.formats.pdf_data import sheet_data
-from rollsheet.games import find_game
+from rollsheet.games import installed_game
 
 TEMPLATES = Path(__file__).parent / "typst"
 _MOST_NAMED = 8
@@ -34,7 +34,7 @@ def pdf(
     games = list(dict.fromkeys(sheet.game for sheet in sheets))
     characters = [
         sheet_data(sheet, blank=layout == "blank", explain=explain and layout == "sheet")
-        | {"design": games.index(sheet.game), "game": find_game(sheet.game).name}
+        | {"design": games.index(sheet.game), "game": sheet.game_title}
         for sheet in sheets
     ]
     job = {"paper": paper, "layout": layout, "characters": characters}
@@ -53,7 +53,7 @@ def _project(games: Sequence[str]) -> dict[str, bytes]:
     """The shared files and each game's, side by side wherever they are installed."""
     files = {path.name: path.read_bytes() for path in TEMPLATES.glob("*.typ")}
     for place, game in enumerate(games):
-        own = find_game(game).folder / "sheet.typ"
+        own = (found.folder if (found := installed_game(game)) else TEMPLATES) / "sheet.typ"
         files[f"design{place}.typ"] = own.read_bytes() if own.is_file() else files["default.typ"]
     imports = "".join(f'#import "design{place}.typ"\n' for place in range(len(games)))
     designs = "".join(f"design{place}," for place in range(len(games)))

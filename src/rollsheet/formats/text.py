@@ -122,7 +122,10 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
                 yield from page.table([(stat.name, stat.shown, stat.note) for stat in stats])
             else:
                 joint = ": " if title == "Details" else " "
-                yield from page.flowed((f"{s.name}{joint}{s.shown}" for s in stats), gap="   ")
+                yield from page.flowed(
+                    (f"{s.name}{joint}{s.shown}" + f" ({s.note})" * bool(s.note) for s in stats),
+                    gap="   ",
+                )
     if sheet.budgets:
         yield from page.heading("Points")
         for budget in sheet.budgets:

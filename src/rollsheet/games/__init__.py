@@ -6,7 +6,7 @@ from importlib import import_module
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame, Game
-from rollsheet.core.spelling import match, slug
+from rollsheet.core.spelling import find, match, slug
 
 ENTRY_POINT_GROUP = "rollsheet.games"
 
@@ -27,6 +27,11 @@ def game_ids() -> list[str]:
 def all_games() -> list[AnyGame]:
     """Every game, the shipped ones first."""
     return [find_game(game_id) for game_id in game_ids()]
+
+
+def installed_game(name: str) -> AnyGame | None:
+    """The game with this id, if this machine has it."""
+    return find_game(name) if name in SHIPPED or find(name, game_ids()) else None
 
 
 @cache

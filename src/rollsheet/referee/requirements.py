@@ -12,10 +12,16 @@ from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import generate
 from rollsheet.core.game import AnyRules
 from rollsheet.core.sheet import BONUS, PIPS, show
-from rollsheet.core.spelling import fold, listed, match, match_tail, plain, whole_number
+from rollsheet.core.spelling import (
+    abbreviated,
+    listed,
+    match,
+    match_tail,
+    plain,
+    whole_number,
+)
 
 _SHEETS_TO_LEARN_FROM = 200
-_SHORTEST_ABBREVIATION = 3
 _COMPARISON = re.compile(r"(>=|<=|!=|==|=>|=<|[=<>≥≤≠])")
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=", "≠": "!="}
 
@@ -72,13 +78,8 @@ def find_measure(rules: AnyRules, name: str) -> Measure:
     try:
         return known[match_tail(name, {key: key for key in known}, "attribute, skill or fact")]
     except BadInput:
-        short = [
-            measure
-            for key, measure in known.items()
-            if measure.kind == "attribute" and fold(key).startswith(fold(name))
-        ]
-        if len(short) == 1 and len(name) >= _SHORTEST_ABBREVIATION:
-            return short[0]
+        if attribute := abbreviated(name, (k for k, m in known.items() if m.kind == "attribute")):
+            return known[attribute]
         if rules.game.open_measure and (measure := rules.game.open_measure(rules, name)):
             return measure
         raise

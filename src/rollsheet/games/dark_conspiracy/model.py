@@ -2,18 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from rollsheet.core.pack import Crew, Described, Id, Mistake, Name, Pack, Record, Source, ref
+from rollsheet.core.contents import contents, less_removed
+from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
 from rollsheet.core.spelling import fold, listed
-from rollsheet.games.dark_conspiracy.removals import (
-    crews_less_removed,
-    is_removed,
-    less_removed,
-    ways_still_open,
-)
 
 STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
 PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")
@@ -67,11 +62,27 @@ class WayIn(Record):
     after: Careers = Field((), description="A term in any one of these careers.")
 
 
+def _ways_still_open(ways: object, info: ValidationInfo) -> object:
+    """A way in that needs something removed is closed. If all are, the missing needs lapse."""
+    is_removed = contents(info).is_removed
+
+    def closed(way: Any) -> bool:
+        skills, after = way.get("at-least"), way.get("after")
+        if isinstance(skills, dict) and any(is_removed("skills", key) for key in skills):
+            return True
+        careers = after if isinstance(after, list) else []
+        return bool(careers) and all(is_removed("careers", key) for key in careers)
+
+    if not isinstance(ways, list):
+        return ways
+    return [way for way in ways if not (isinstance(way, dict) and closed(way))] or ways
+
+
 class Career(Described):
     """A career or a course of education. Promotion is rolled for only in civilian ones."""
 
     kind: Literal["civilian", "education", "military"] = "civilian"
-    ways_in: Annotated[tuple[WayIn, ...], BeforeValidator(ways_still_open)] = Field(
+    ways_in: Annotated[tuple[WayIn, ...], BeforeValidator(_ways_still_open)] = Field(
         (), description="Any one will do; with none, it is open."
     )
     first_term: Annotated[dict[SkillId, Level], less_removed("skills")] = Field(
@@ -136,7 +147,11 @@ class Equipment(Described):
     @model_validator(mode="before")
     @classmethod
     def _plain_gear_without_its_skill(cls, item: object, info: ValidationInfo) -> object:
-        if isinstance(item, dict) and "skill" in item and is_removed("skills", item["skill"], info):
+        if (
+            isinstance(item, dict)
+            and "skill" in item
+            and contents(info).is_removed("skills", item["skill"])
+        ):
             return {key: each for key, each in item.items() if key not in ("skill", "ranges")}
         return item
 
@@ -179,7 +194,6 @@ class DarkPack(Pack):
     equipment: dict[Id, Equipment] = {}
     shadows: dict[Id, Shadow] = {}
     archetypes: dict[Id, Archetype] = {}
-    crews: Annotated[dict[Id, Crew], AfterValidator(crews_less_removed)] = {}
 
     @cached_property
     def trait_names(self) -> Mapping[str, str]:

@@ -3,14 +3,20 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import cycle, islice
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from rollsheet.core import limits
+from rollsheet.core.contents import Contents, contents
 from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
 from rollsheet.core.spelling import fold, slug
-from rollsheet.games.dcs.removals import crew_without, is_removed, or_removed
 
 STANDARD_APTITUDES = ("physical", "mental", "social")
 LEAST_APTITUDE, MOST_APTITUDE = 1, 20
@@ -35,12 +41,28 @@ def _one_step(name: str) -> str:
 
 
 Step = Annotated[Name, AfterValidator(_one_step)]
-AptitudeId = Annotated[str, ref("aptitudes"), or_removed("aptitudes")]
-GroupId = Annotated[str, ref("groups"), or_removed("groups")]
-AbilityId = Annotated[str, ref("abilities"), or_removed("abilities")]
-Subject = Annotated[str, ref("abilities", "groups"), or_removed("abilities", "groups")]
-PeriodId = Annotated[str, ref("periods"), or_removed("periods")]
-BackgroundId = Annotated[str, ref("backgrounds"), or_removed("backgrounds")]
+
+
+def _or_removed(*sections: str) -> WrapValidator:
+    """Lets the id of a removed entry stand. What hangs from it just leaves play."""
+
+    def check(typed: object, listed: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+        try:
+            return listed(typed)
+        except ValueError:
+            if any(contents(info).is_removed(section, typed) for section in sections):
+                return slug(str(typed))
+            raise
+
+    return WrapValidator(check)
+
+
+AptitudeId = Annotated[str, ref("aptitudes"), _or_removed("aptitudes")]
+GroupId = Annotated[str, ref("groups"), _or_removed("groups")]
+AbilityId = Annotated[str, ref("abilities"), _or_removed("abilities")]
+Subject = Annotated[str, ref("abilities", "groups"), _or_removed("abilities", "groups")]
+PeriodId = Annotated[str, ref("periods"), _or_removed("periods")]
+BackgroundId = Annotated[str, ref("backgrounds"), _or_removed("backgrounds")]
 Months = dict[AptitudeId, Annotated[int, Field(ge=0, le=YEAR)]]
 Multiplier = Annotated[int, Field(ge=1, le=1000)]
 
@@ -178,15 +200,11 @@ class DcsPack(Pack):
     backgrounds: dict[Id, Background] = {}
     archetypes: dict[Id, Archetype] = {}
 
-    @model_validator(mode="after")
-    def _crews_in_play(self) -> Self:
-        def lost(name: str) -> bool:
-            if slug(name) in self.abilities:
-                return slug(name) not in self.catalogue
-            return name != "age" and is_removed("abilities", name, self.abilities)
-
-        crews = {key: crew_without(crew, self.archetypes, lost) for key, crew in self.crews.items()}
-        return self.model_copy(update={"crews": crews})
+    def has_lost(self, name: str, held: Contents) -> bool:
+        """An ability also leaves play with its group or its aptitude."""
+        if slug(name) in self.abilities:
+            return slug(name) not in self.catalogue
+        return held.is_removed("abilities", name) or held.is_removed("aptitudes", name)
 
     def cost(self, ability: Ability, score: int, start: int = 0) -> int:
         """The points that take an ability from `start` up to `score`."""

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
+from rollsheet.core.contents import Contents, Table, contents
 from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Source, ref
 from rollsheet.core.spelling import fold, slug, unknown
-from rollsheet.games.exemplar.removals import Removals, Table
+from rollsheet.games.exemplar.removals import Removals
 from rollsheet.games.exemplar.traits import (
     HEADINGS,
     HUMAN_LIMIT,
@@ -92,8 +93,14 @@ class ExemplarPack(Pack):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_the_removed(cls, tables: Table) -> Table:
-        return Removals(tables).followed_through()
+    def _without_the_removed(cls, tables: Table, info: ValidationInfo) -> Table:
+        former = contents(info).former
+        return tables if former == tables else Removals(tables, former).followed_through()
+
+    def has_lost(self, name: str, held: Contents) -> bool:
+        """Any tier can be removed, and a skill goes with its attribute."""
+        left = Removals(held.tables, held.former).followed_through()
+        return Removals(left, held.former).has_lost(name)
 
     @cached_property
     def root(self) -> Trait:

@@ -3,21 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from rollsheet.core.contents import less_removed
 from rollsheet.core.dice import PIPS_PER_DIE, die_code
 from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Pips, Record, Source, ref
 from rollsheet.core.spelling import find, fold, slug, unknown
-from rollsheet.games.stargate.removals import (
-    SPECIALIZATIONS,
-    USUAL_SPECIES,
-    crew_without,
-    is_removed,
-    less_extinct,
-    less_removed,
-)
+from rollsheet.games.stargate.removals import USUAL_SPECIES, templates_left
 from rollsheet.games.stargate.traits import Trait, Tree
 
 CUSTOM = "custom"
@@ -190,19 +184,11 @@ class StargatePack(Pack):
     attributes: Annotated[dict[Id, Attribute], Field(min_length=1, max_length=10)]
     skills: Annotated[dict[Id, Skill], Field(min_length=1, max_length=500)]
     species: Annotated[dict[Id, Species], Field(min_length=1)]
-    templates: Annotated[dict[Id, Template], BeforeValidator(less_extinct)] = {}
+    templates: Annotated[dict[Id, Template], BeforeValidator(templates_left)] = {}
     equipment: dict[Id, Gear] = {}
     archetypes: dict[Id, Archetype] = {}
     colour: Colour = Field(default_factory=Colour)
     names: dict[Id, NameList] = {}  # type: ignore[assignment]
-
-    @model_validator(mode="after")
-    def _crews_in_play(self) -> Self:
-        def lost(name: str) -> bool:
-            return is_removed("skills", name, self.skills)
-
-        crews = {key: crew_without(crew, self.archetypes, lost) for key, crew in self.crews.items()}
-        return self.model_copy(update={"crews": crews})
 
     @cached_property
     def tree(self) -> Tree:
@@ -294,6 +280,6 @@ class StargatePack(Pack):
         yield from self._too_few_skills(("templates", key, "skills"), len(set(template.skills)))
         known = [name for each in template.skills for name in self.skills[each].specializations]
         for number, name in enumerate(template.specializations):
-            if not find(name, known) and not is_removed(SPECIALIZATIONS, name, ()):
+            if not find(name, known):
                 message = unknown(name, known, "specialization of this template's skills:")
                 yield Mistake(("templates", key, "specializations", number), message)

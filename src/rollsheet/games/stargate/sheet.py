@@ -26,13 +26,18 @@ def build_sheet(recruit: Recruit) -> Sheet:
         budgets.append(Budget("Character points", recruit.earned.value, spent, working=working))
     return Sheet(
         summary=_summary(recruit, [stat for kind, stat in stats if kind == "skill"]),
-        attributes=[stat for kind, stat in stats if kind == "attribute"],
+        attributes=[stat for kind, stat in stats if kind == "attribute"] or _unrated(recruit),
         skills=skills,
         facts=_facts(recruit),
         budgets=budgets,
         listings=[Listing(EQUIPMENT, recruit.equipment)] if recruit.equipment else [],
         passages=recruit.passages,
     )
+
+
+def _unrated(recruit: Recruit) -> list[Stat]:
+    """The attributes before a template or species gives them ratings."""
+    return [Stat(each.name, None, unit=PIPS) for each in recruit.pack.attributes.values()]
 
 
 def _stat(recruit: Recruit, trait: Trait) -> Stat:

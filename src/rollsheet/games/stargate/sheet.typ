@@ -46,9 +46,7 @@
     fields(c, personal.pairs().map(((key, name)) => fact(c, key, name)))
     fields(c, except(c.facts, ..personal.keys()) + budgets)
   })
-  // Until a template is chosen the sheet has no attributes.
-  let groups = if c.groups.len() > 0 { c.groups } else { ("Muscle", "Flex", "Savvy").map(name => unfilled(name) + (skills: ())) }
-  attribute-columns(groups, attribute, across: if groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 9 } else if groups.len() > 4 { 4 } else { 9 })
+  attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 9 } else if c.groups.len() > 4 { 4 } else { 9 })
   let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)
   beside(widths: (1fr, 2.09fr), listing(c, "Equipment", lines: if c.blank { 19 } else { 12 }, spare: 2), for title in written {
     passages(c, only(short, title))

@@ -11,7 +11,7 @@ def write_stat_block(sheet: Sheet) -> str:
         lines.append(f"Type: {kind.shown}")
     if "species" in facts:
         lines.append(f"Species: {facts['species'].shown}")
-    for attribute in sheet.attributes:
+    for attribute in (each for each in sheet.attributes if each.value is not None):
         skills = [_entry(s) for s in sheet.skills if s.key.startswith(f"{attribute.key}/")]
         heading = f"{attribute.name.upper()} {attribute.shown}"
         lines.append(f"{heading}: {', '.join(skills)}" if skills else heading)

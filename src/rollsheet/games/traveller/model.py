@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import cycle, islice
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from rollsheet.core.pack import Crew, Described, Id, Mistake, Name, Pack, Record, ref
+from rollsheet.core.contents import contents, less_removed
+from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, ref
 from rollsheet.core.spelling import fold, unknown
 from rollsheet.games.traveller.characteristics import HIGHEST, NAMES, SHORT, find_characteristic
-from rollsheet.games.traveller.removals import crews_less_removed, less_removed, refilled
 
 FACTS = (
     *("career", "rank", "officer_rank", "age", "terms", "setbacks"),
@@ -52,13 +53,21 @@ def _benefit(typed: str) -> str:
     return typed
 
 
+def _refilled(table: object, info: ValidationInfo) -> object:
+    """A table for a die, in which the first entries come again in place of removed skills."""
+    if not isinstance(table, list):
+        return table
+    left = [each for each in table if not contents(info).is_removed("skills", each)]
+    return list(islice(cycle(left), len(table))) if left else table
+
+
 _SIX = Field(min_length=6, max_length=6)
 SkillId = Annotated[str, ref("skills")]
 Skills = Annotated[
-    tuple[SkillId, ...], Field(min_length=1, max_length=50), BeforeValidator(refilled)
+    tuple[SkillId, ...], Field(min_length=1, max_length=50), BeforeValidator(_refilled)
 ]
 SkillTable = Annotated[
-    tuple[Annotated[str, AfterValidator(_pick)], ...], _SIX, BeforeValidator(refilled)
+    tuple[Annotated[str, AfterValidator(_pick)], ...], _SIX, BeforeValidator(_refilled)
 ]
 Titles = Annotated[tuple[Name, ...], Field(min_length=1, max_length=10)]
 Credits = Annotated[int, Field(ge=0, le=100_000_000)]
@@ -123,7 +132,7 @@ class Career(Described, Effects):
 class Archetype(Described):
     """A kind of rolled traveller, who leans to the careers and tables that teach its skills."""
 
-    skills: Annotated[tuple[SkillId, ...], Field(max_length=50), BeforeValidator(less_removed)]
+    skills: Annotated[tuple[SkillId, ...], Field(max_length=50), less_removed("skills")]
 
 
 class TravellerPack(Pack, Effects):
@@ -133,7 +142,6 @@ class TravellerPack(Pack, Effects):
     careers: dict[Id, Career] = Field(min_length=1, max_length=500)
     gear: dict[Id, Described] = Field({}, description="What the things among the benefits are.")
     archetypes: dict[Id, Archetype] = {}
-    crews: Annotated[dict[Id, Crew], AfterValidator(crews_less_removed)] = {}
     homeworlds: tuple[Name, ...] = Field((), description="For rolled travellers.")
     repair_price: Credits = Field(10_000, description="To mend one wound at mustering out.")
 
