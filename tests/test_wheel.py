@@ -8,7 +8,7 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -56,7 +56,7 @@ def test_it_serves(installed, tmp_path):
         try:
             lines = (line.decode() for line in process.stderr)
             address = next(found[0] for line in lines if (found := re.search(r"http://\S+", line)))
-            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+            with httpx2.Client(base_url=address, trust_env=False, timeout=60) as client:
                 home = client.get("/")
                 assert "Dark Conspiracy" in home.text
                 style = re.search(r'href="([^"]+\.css[^"]*)"', home.text)[1]

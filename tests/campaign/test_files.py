@@ -231,3 +231,9 @@ def test_the_roster_shows_a_broken_file_as_one_row_and_rereads_only_changes(camp
     opened = campaign.open(kept)
     campaign.save(opened, replace(opened.character, player="Sam"))
     assert roster.rows()[0].character.player == "Sam"
+
+
+def test_a_link_to_itself_is_bad_input(campaign):
+    (campaign.folder / "loop.toml").symlink_to("loop.toml")
+    with pytest.raises(BadInput, match="cannot be read"):
+        campaign.open(campaign.path("loop.toml"))

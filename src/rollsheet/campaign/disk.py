@@ -20,10 +20,15 @@ _LONGEST_STEM_BYTES = 80
 _RESERVED = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]|campaign")
 
 
+def real(path: Path) -> Path:
+    """Where a path leads. Unlike `Path.resolve` before Python 3.13, a loop of links is no crash."""
+    return Path(os.path.realpath(path))
+
+
 @contextmanager
 def replacing(path: Path, *, make_folder: bool = False) -> Iterator[BinaryIO]:
     """A file to write, which takes `path`'s place only once it is whole and on the disk."""
-    target = path.resolve()
+    target = real(path)
     scratch = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
         if make_folder:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.disk import locked, require_unchanged, write_whole
+from rollsheet.campaign.disk import locked, real, require_unchanged, write_whole
 from rollsheet.campaign.toml_files import parse_toml, read_bytes, require_format
 from rollsheet.campaign.toml_writing import editable_text, rewritten, toml_text
 from rollsheet.core.contents import Table
@@ -30,13 +30,13 @@ def campaign_root(folder: Path) -> Path:
     """The nearest folder, from this one up, that has a `campaign.toml`; or else this one."""
     if (folder / CAMPAIGN_FILE).exists():
         return folder
-    return next((up for up in folder.resolve().parents if (up / CAMPAIGN_FILE).exists()), folder)
+    return next((up for up in real(folder).parents if (up / CAMPAIGN_FILE).exists()), folder)
 
 
 def campaign_bytes(root: Path) -> bytes | None:
     """The campaign file as it is now, if there is one."""
     path = root / CAMPAIGN_FILE
-    if path.is_symlink() and path.resolve().parent != root.resolve():
+    if path.is_symlink() and real(path).parent != real(root):
         raise BadInput("is a link to a file outside the campaign's folder", str(path))
     return read_bytes(path) if path.exists() else None
 

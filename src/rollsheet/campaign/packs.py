@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from rollsheet.campaign.disk import real
 from rollsheet.campaign.toml_files import (
     key_path,
     mistakes_in,
@@ -84,7 +85,7 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
 def file_in(folder: Path, name: str) -> Path:
     """A file directly in `folder`. A name or link that leads anywhere else is refused."""
     path = folder / name
-    if set(name) & set("/\\:\0") or path.resolve().parent != folder.resolve():
+    if set(name) & set("/\\:\0") or real(path).parent != real(folder):
         raise BadInput(f"{name!r} is not a file in the folder {folder}")
     return path
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rollsheet.campaign.disk import write_whole
+from rollsheet.campaign.disk import real, write_whole
 from rollsheet.campaign.house_rules import (
     CAMPAIGN_FILE,
     PACKS,
@@ -53,7 +53,7 @@ class TableRules:
         found = find_game(game)
         house = self.house_rules(found.id)
         extra = {path.name: path for path in packs}
-        if len(extra) < len({path.resolve() for path in packs}):
+        if len(extra) < len({real(path) for path in packs}):
             raise BadInput("two packs have the same file name; rename one")
         paths = {name: self.pack_path(name) for name in house.packs} | extra
         given = read_options(found.options, options or {})
@@ -92,7 +92,7 @@ class TableRules:
 
     def pack_path(self, name: str) -> Path:
         """Where a pack of this name is: in `packs/`, or else beside `campaign.toml`."""
-        if self.pack_folder.resolve().parent != self.root.resolve():
+        if real(self.pack_folder).parent != real(self.root):
             raise BadInput("is a link to outside the campaign's folder", str(self.pack_folder))
         path = file_in(self.pack_folder, name)
         return (

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from rollsheet.campaign.disk import real
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.game_night import end_night
 from rollsheet.campaign.opening import Opened
@@ -115,7 +116,7 @@ def _open(files: Sequence[Path], tag: str) -> list[Opened]:
         paths += [member.path for member in members]
         for row in broken:
             console.tell(f"Passed over: {row.error}")
-    return [open_readable(path) for path in {path.resolve(): path for path in paths}.values()]
+    return [open_readable(path) for path in {real(path): path for path in paths}.values()]
 
 
 def _end_night(party: Sequence[Opened], points: int, request: Request, format_name: str) -> None:

@@ -161,4 +161,4 @@ def _change(now: Evaluation, typed: str) -> int:
     """The sign is needed, because `2` could mean "becomes 2"."""
     if plain(typed).strip()[:1] not in ("+", "-"):
         raise BadInput(f"give the change with its sign, as in +1 or -1, not {typed!r}", "--adjust")
-    return read_change(typed, next((stat.unit for stat in now.sheet.attributes), ""))
+    return read_change(typed, now.sheet)

@@ -11,7 +11,7 @@ from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import generate
 from rollsheet.core.game import AnyRules
-from rollsheet.core.sheet import BONUS, PIPS, show
+from rollsheet.core.sheet import BONUS, PIPS, Sheet, show
 from rollsheet.core.spelling import (
     abbreviated,
     listed,
@@ -64,10 +64,10 @@ def read_amount(typed: str, unit: str) -> int:
     return whole_number(typed.lower().removeprefix(before).removesuffix(after.strip()))
 
 
-def read_change(typed: str, unit: str) -> int:
-    """A rise or fall: `+1`, `-2` or, in a trait that is a die code, `+1D`."""
+def read_change(typed: str, sheet: Sheet) -> int:
+    """A trait's rise or fall: `+1`, `-2` or, on a sheet of die codes, `+1D`."""
     text = plain(typed).strip()
-    if unit != PIPS or "d" not in text.lower():
+    if "d" not in text.lower() or all(stat.unit != PIPS for stat in sheet.stats()):
         return whole_number(text)
     return read_die_code(text.lstrip("+-")) * (-1 if text.startswith("-") else 1)
 

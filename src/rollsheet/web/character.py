@@ -1,6 +1,5 @@
 """A character's pages. Each change is checked against the file's version, and saved at once."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -25,7 +24,6 @@ CHANGED_ELSEWHERE = (
     "this character was changed in another tab or on disk, so your last change was not saved "
     "and nothing was overwritten. The page now shows the newer version"
 )
-_UNNAMED = re.compile(r"unnamed(-[0-9]+)?")
 
 
 class Preview(NamedTuple):
@@ -72,11 +70,9 @@ def _act(change: Change, visit: Visit) -> Response:
 
 
 def _named(visit: Visit, opened: Opened) -> Opened:
-    """Gives a file that is still `unnamed.toml` its character's name."""
-    if not opened.sheet.name or not _UNNAMED.fullmatch(opened.path.stem):
-        return opened
-    moved = visit.campaign.retitle(opened)
-    visit.shop.histories[moved.path] = visit.shop.history(opened)
+    moved = visit.campaign.name_if_unnamed(opened)
+    if moved.path != opened.path:
+        visit.shop.histories[moved.path] = visit.shop.history(opened)
     return moved
 
 

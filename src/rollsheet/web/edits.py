@@ -14,7 +14,7 @@ from rollsheet.core.ledger import AMEND, CANCEL
 from rollsheet.core.questions import Question
 from rollsheet.core.spelling import match, match_tail
 from rollsheet.referee.orders import finish
-from rollsheet.referee.requirements import read_amount
+from rollsheet.referee.requirements import read_amount, read_change
 from rollsheet.referee.settings import read_tags
 from rollsheet.web.visit import Visit
 
@@ -143,7 +143,8 @@ def _adjust(visit: Visit, now: Evaluation) -> Character:
             # A game that adjusts by its own rules can take a new name.
             if not visit.text("new") or now.rules.game.adjust is None:
                 raise
-    entry = Entry(kind, visit.date(), trait, _amount(visit), reason=visit.text("reason"))
+    amount = read_change(visit.text("amount"), now.sheet) if kind == ADJUST else _amount(visit)
+    entry = Entry(kind, visit.date(), trait, amount, reason=visit.text("reason"))
     return editing.enter(now, entry)
 
 

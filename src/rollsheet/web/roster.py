@@ -13,7 +13,7 @@ from rollsheet.core.spelling import counted, fold
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.party import in_party
 from rollsheet.web.routing import Action, go
-from rollsheet.web.templating import character_address, game_name
+from rollsheet.web.templating import character_address
 from rollsheet.web.visit import Visit
 
 
@@ -51,7 +51,7 @@ def ticked(visit: Visit, *, binned: bool = False) -> list[Path]:
 
 def _is_wanted(visit: Visit, member: Member) -> bool:
     character, sheet, tag = member.character, member.sheet, visit.text("tag")
-    about = [sheet.title, sheet.summary, character.player, game_name(sheet.game), *character.tags]
+    about = [sheet.title, sheet.summary, character.player(sheet.game), *character.tags]
     return (
         visit.text("role") in ("", character.role)
         and visit.text("state") in ("", sheet.state)

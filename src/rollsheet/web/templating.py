@@ -38,12 +38,6 @@ def look(game_id: str) -> SimpleNamespace:
     return SimpleNamespace(**macros)
 
 
-@cache
-def game_name(game_id: str) -> str:
-    """A game's name, or its id if it is not installed."""
-    return next((game.name for game in all_games() if game.id == game_id), game_id)
-
-
 def games_css() -> Response:
     """Every game's styles."""
     return Response("".join(look(game.id).style() for game in all_games()), media_type="text/css")
@@ -77,7 +71,6 @@ TEMPLATES.globals.update(
     character_address=character_address,
     counted=counted,
     families=families,
-    game_name=game_name,
     length=length,
     listed=listed,
     look=look,

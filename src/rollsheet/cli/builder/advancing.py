@@ -196,7 +196,7 @@ class Advancing(Sitting):
         how = "A die code such as 1D, or a number of pips. " * in_dice + "A minus sign lowers it."
 
         def submit(typed: str) -> None:
-            then(entry._replace(amount=read_change(typed, PIPS if in_dice else "")))
+            then(entry._replace(amount=read_change(typed, self.now.sheet)))
 
         about = words(f"{held.explained}\n{how}" if held else how, DIM)
         return Prompt("By how much?", submit, about, takes_text=False)
