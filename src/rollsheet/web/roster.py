@@ -51,7 +51,7 @@ def ticked(visit: Visit, *, binned: bool = False) -> list[Path]:
 
 def _is_wanted(visit: Visit, member: Member) -> bool:
     character, sheet, tag = member.character, member.sheet, visit.text("tag")
-    about = [sheet.title, sheet.summary, character.player(sheet.game), *character.tags]
+    about = [sheet.title, sheet.summary, character.player, sheet.game_title, *character.tags]
     return (
         visit.text("role") in ("", character.role)
         and visit.text("state") in ("", sheet.state)
