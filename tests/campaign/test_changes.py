@@ -76,14 +76,67 @@ def test_no_typo_fix_award_or_adjustment_takes_the_change_in_passing(kim, cli):
     move_a_die_to_flex()
     edit("kim.toml", 'name = "Kym"', 'name = "Kim"')
     cli("advance . --end-night 9")
-    cli("advance kim.toml --adjust Muscle=+1 --reason Training")
+    cli("advance kim.toml --adjust Savvy=+1 --reason Training")
     now = kim()
     assert (now["name"], now["facts"]["character_points"]) == ("Kim", 9)
-    assert now["attributes"] == {"Muscle": "3D+1", "Flex": "3D", "Savvy": "3D"}
-    assert now["totals"]["Muscle/Climb"] == "5D+1"
-    assert "accept the change first" in cli("advance kim.toml --buy Climb", 2).stderr
+    assert now["attributes"] == {"Muscle": "3D", "Flex": "3D", "Savvy": "3D+1"}
+    assert now["totals"]["Savvy/Survival"] == "3D+1"
+    for flags in ("--buy Survival", "--adjust Climb=+1 --reason Training"):
+        assert "accept the change first" in cli(f"advance kim.toml {flags}", 2).stderr
     cli("accept kim.toml")
-    assert kim()["attributes"]["Muscle"] == "2D+1"
+    assert kim()["attributes"] == {"Muscle": "2D", "Flex": "4D", "Savvy": "3D+1"}
+
+
+def test_entries_made_while_a_change_waits_outlive_the_pack(kim, cli):
+    move_a_die_to_flex()
+    cli("advance kim.toml --award 9 --adjust Savvy=+1 --reason Training")
+    waiting = kim()
+    write("packs/ours.toml", 'extends = "stargate"')
+    assert kim() == waiting
+    Path("packs/ours.toml").unlink()
+    assert kim() == waiting
+
+
+def test_a_hand_edit_of_a_trait_that_the_change_alters_waits_with_it(kim):
+    before = kim()
+    move_a_die_to_flex()
+    edit("kim.toml", '"muscle/climb" = "2d", ', "")
+    assert kim() == before
+
+
+def test_keep_follows_a_renamed_skill_and_a_removed_one_follows_its_attribute(kim, cli):
+    renaming = 'remove = ["skills.swim"]\n[skills.climb]\nname = "Scramble"\n[templates'
+    edit("packs/ours.toml", "[templates", renaming)
+    cli("accept kim.toml --keep")
+    cli("advance kim.toml --adjust Muscle=+1 --reason Training")
+    muscle = {key: total for key, total in kim()["totals"].items() if key.startswith("Muscle/")}
+    assert sorted(muscle.values()) == ["5D+1", "5D+1"]
+    assert "Muscle/Scramble" in muscle
+
+
+def test_values_kept_for_a_life_cut_short_lapse_when_the_career_comes_back(cli, cli_json):
+    write("packs/ours.toml", SCOUTS)
+    cli(
+        "roll traveller --seed 1 --set career=scouts --set name=Vet --pack packs/ours.toml --save ."
+    )
+    (before,) = cli_json("show vet.toml")
+    write("packs/ours.toml", 'extends = "traveller"\nremove = ["careers.scouts"]')
+    cli("accept vet.toml --keep")
+    write("packs/ours.toml", SCOUTS)
+    cli("accept vet.toml")
+    (after,) = cli_json("show vet.toml")
+    assert after | {"ledger": []} == before
+
+
+def test_a_broken_or_renamed_pack_does_not_stop_printing_and_a_rebuild_mends_it(kim, cli):
+    before = kim()
+    Path("packs/ours.toml").rename("packs/new.toml")
+    write("packs/ours.toml", "extends = ")
+    assert kim() == before
+    assert "not valid TOML" in cli("check kim.toml", 2).stderr
+    edit("campaign.toml", "ours", "new")
+    cli("accept kim.toml --rebuild")
+    cli("check kim.toml")
 
 
 def test_a_builder_cannot_change_a_choice_while_a_change_waits(kim):

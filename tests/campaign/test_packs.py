@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rollsheet import load_rules
+from rollsheet import games, load_rules
 from rollsheet.campaign.house_rules import HouseRules
 from rollsheet.campaign.table_rules import TableRules
 from rollsheet.core.errors import Conflict
@@ -126,6 +126,7 @@ def test_a_saved_character_takes_its_packs_along(cli):
         ("[traveler]", "did you mean 'traveller'"),
         ("[traveller]\nmax-term = 5", "[traveller]: unknown option 'max-term'; did you mean"),
         ("[traveller]\nmax-terms = 99", "expected 1 to 50"),
+        ("[traveller]\nmax-terms = 5\nMax-Terms = 6", "given twice"),
         ("max-terms = 5", "belongs under a game's heading"),
         ("format = 2", "newer Rollsheet"),
     ],
@@ -164,3 +165,24 @@ def test_a_crew_does_without_what_a_later_pack_removes(cli, game, section):
     top = write("top.toml", f'extends = "base.toml"\nremove = ["{section}.{key}"]')
     assert load_rules(game, packs=[Path("base.toml")]).pack.crews["ours"].roles[0].require
     assert load_rules(game, packs=[top]).pack.crews["ours"].roles[0].require == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TRAVELLER + "[skills.tea]\nname = 'A'\n[skills.Tea]\nname = 'B'", "same id as 'tea'"),
+        (TRAVELLER + "[careers.navy]\nremove = ['careers.army']", "above the first table"),
+        ('extends = "ours"', "did you mean 'ours.toml'"),
+    ],
+)
+def test_a_common_slip_is_named(cli, text, message):
+    write("ours.toml", text)
+    assert message in cli("pack check ours.toml", 2).stderr
+
+
+def test_an_installed_game_that_does_not_load_is_named_and_stops_no_other(cli, monkeypatch):
+    monkeypatch.setattr(games, "_installed", lambda: {"broken": "no_such_module:GAME"})
+    listing = cli("rules")
+    assert "traveller" in listing.stdout
+    assert "broken does not load" in listing.stderr
+    assert "broken does not load" in cli("roll broken", 2).stderr

@@ -71,6 +71,7 @@ def test_a_run_without_a_seed_reports_the_one_it_used(cli):
         ("new traveller", "needs a terminal"),
         ("odds dice 101D", "at most 100 dice"),
         ("odds career dcs", "only traveller and dark-conspiracy"),
+        ("roll dcs -o out.docx", "no format ends in .docx"),
         ("party .", "has no player characters"),
     ],
 )
@@ -113,8 +114,7 @@ def test_private_text_stays_out_unless_asked_for(cli, name):
     assert "Sesame" not in public.output
     assert "Rosebud" not in public.output
     assert "--private" in public.stderr
-    if name != "statblock":
-        assert "Sesame" in cli(f"show spy.toml --format {name} --private").stdout
+    assert "Sesame" in cli(f"show spy.toml --format {name} --private").stdout
 
 
 def test_users_text_cannot_drive_the_terminal(cli):
@@ -184,3 +184,51 @@ def test_a_terminal_gets_colour_unless_no_color_is_set(monkeypatch, no_colour, c
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("NO_COLOR", no_colour)
     assert ("\x1b" in page().styled("Name", "bold")) == coloured
+
+
+def test_a_closed_pipe_does_not_cut_saving_short(tmp_path):
+    arguments = [*COMMAND, "roll", "traveller", "-n", "120", "--save", tmp_path]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as run:
+        run.stdout.readline()
+        run.stdout.close()
+        assert run.wait() == 0
+    assert len(list(tmp_path.glob("*.toml"))) == 120
+
+
+def test_a_folder_takes_a_file_each_and_one_foundry_file_takes_one_actor(cli):
+    assert "FOLDER/" in cli("roll traveller -n 2 --format foundry -o two.json", 2).stderr
+    cli("roll traveller -n 2 --set name=Ann --format foundry -o actors/")
+    files = sorted(Path().rglob("*.json"))
+    assert [path.as_posix() for path in files] == ["actors/ann-2.json", "actors/ann.json"]
+    assert {json.loads(path.read_bytes())["name"] for path in files} == {"Ann"}
+
+
+def test_a_report_goes_to_a_file(cli):
+    cli("odds dice 3D+1 --at-least 15 --format json -o odds.json")
+    assert json.loads(Path("odds.json").read_bytes())["chance"] == "35/216"
+
+
+def test_six_pirates_and_one_a_good_pilot(cli_json):
+    command = "roll traveller -n 6 --seed 1 --require 'career=pirate, credits<=900,000'"
+    pilot, *rest = cli_json(f"{command} --require-one 'Pilot>=3'")
+    assert pilot["totals"]["Pilot"] >= 3
+    assert rest == cli_json(command)[1:]
+    assert {each["facts"]["career"] for each in (pilot, *rest)} == {"Pirate"}
+
+
+def test_a_crews_spreadsheet_says_who_is_who(cli):
+    assert "Team leader" in cli("roll stargate --crew sg-team --format csv").stdout
+
+
+def test_an_imported_player_joins_the_party_and_a_speciality_counts(cli, cli_json):
+    block = "Bo Kestrin 777A87 Age 34\nPilot (Spacecraft)-3, Medic-2"
+    cli("import traveller - --set role=pc --save .", stdin=block)
+    lacking = set(cli_json("party .")[0]["lacking"])
+    assert lacking & {"Pilot", "Medical", "Gambling"} == {"Gambling"}
+
+
+def test_prose_after_the_skills_is_kept_as_a_note_and_reported(cli):
+    block = "Bo Kestrin 777A87 Age 34\nPilot-3\nHas a daughter, age 12"
+    result = cli("import traveller - --format json", stdin=block)
+    assert "Equipment" not in json.loads(result.stdout)["lists"]
+    assert "Has a daughter" in result.stderr

@@ -84,6 +84,7 @@ class _Entry(Record):
     corrects: _Level = 0
     value: str = ""
     options: dict[str, OptionValue] = {}
+    pending: _Text = ""
 
 
 class _Inputs(Record):

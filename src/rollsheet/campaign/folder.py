@@ -17,6 +17,7 @@ from rollsheet.core.advancement import BUY
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.facets import clashes, rebased
 
 BIN = "bin"
 WAITING = "the rules have changed under this character; accept the change first"
@@ -95,19 +96,31 @@ class Campaign:
         """Saves an edit, and returns the file as it then opens.
 
         It never takes in a pending change of rules. While one waits, text, awards and
-        adjustments can be saved, but no choice or purchase that the new rules would price.
+        adjustments can be saved, but no choice or purchase that the new rules would price, and
+        nothing that alters a trait which the change alters too.
         """
         self.require_saveable(opened, character)
-        if opened.changes:
-            return self._write(opened, Stored(character, opened.accepted), advise)
-        return self._accept(opened, character, advise)
+        if not opened.changes or not opened.accepted:
+            return self._accept(opened, character, advise)
+        # The edit joins the accepted sheet, which stays marked as that of the earlier rules.
+        now = evaluate(opened.now.rules, opened.character)
+        edited = evaluate(now.rules, character)
+        shown = replace(edited, sheet=rebased(opened.sheet, now.sheet, edited.sheet))
+        accepted = Accepted.of(shown)._replace(rules=opened.accepted.rules)
+        data = self._replace(opened, Stored(character, accepted))
+        return open_bytes(self.table, opened.path, data, advise=advise)
 
     @staticmethod
     def require_saveable(opened: Opened, character: Character) -> None:
         """Raises the `Refusal` that `save` would."""
         opened.require_editable()
-        if opened.changes and _leans_on_the_rules(opened.now, character):
+        if not opened.changes:
+            return
+        now = evaluate(opened.now.rules, opened.character)
+        if _leans_on_the_rules(now, character):
             raise Refusal(WAITING, str(opened.path))
+        if both := clashes(opened.sheet, now.sheet, evaluate(now.rules, character).sheet):
+            raise Refusal(f"{WAITING}, because it alters {both[0]} too", str(opened.path))
 
     def accept(self, opened: Opened, *, keep: bool = False) -> Opened:
         """Takes in a change of rules. With `keep`, ledger entries hold the old values."""
@@ -167,9 +180,6 @@ class Campaign:
         accepted = Accepted.of(made)
         data = self._replace(opened, Stored(character, accepted))
         return Opened(opened.path, data, character, accepted, made.sheet, made)
-
-    def _write(self, opened: Opened, stored: Stored, advise: bool) -> Opened:
-        return open_bytes(self.table, opened.path, self._replace(opened, stored), advise=advise)
 
     def _replace(self, opened: Opened, stored: Stored) -> bytes:
         data = character_bytes(stored, str(opened.path), over=opened.data)

@@ -8,6 +8,7 @@ from rollsheet.campaign.packs import EXTENDS, REMOVE, load_rules, read_chain
 from rollsheet.core.errors import RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.pack import Crew, Post
 from rollsheet.referee.crews import berths
 from rollsheet.referee.orders import Order
 from rollsheet.referee.settings import settings_of
@@ -82,8 +83,10 @@ def _cases(rules: AnyRules) -> Iterator[tuple[str, Iterator[Evaluation]]]:
         order = Order(rules, settings)
         yield from (order.character(1, serial) for serial in range(count))
 
-    def crew(key: str) -> Iterator[Evaluation]:
-        for serial, berth in enumerate(berths(rules, rules.pack.crews[key], 1)):
+    def filled(crew: Crew, post: Post) -> Iterator[Evaluation]:
+        for serial, berth in enumerate(
+            berths(rules, crew.model_copy(update={"roles": (post,)}), 1)
+        ):
             yield berth.order.character(1, serial)
 
     yield "any character", some({}, _AT_LARGE)
@@ -91,8 +94,9 @@ def _cases(rules: AnyRules) -> Iterator[tuple[str, Iterator[Evaluation]]]:
         if isinstance(setting.values, Mapping) and name != "role":
             for value in setting.values:
                 yield f"{name} {value}", some({name: value}, _OF_EACH)
-    for key in rules.pack.crews:
-        yield f"crew {key}", crew(key)
+    for key, crew in rules.pack.crews.items():
+        for number, post in enumerate(crew.roles, 1):
+            yield f"crews.{key}.roles[{number}]", filled(crew, post)
 
 
 def _nothing_required(node: Any) -> Any:

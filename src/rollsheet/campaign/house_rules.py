@@ -75,8 +75,8 @@ def _house_rules(table: Table) -> dict[str, HouseRules]:
             raise BadInput("is given twice, in different spellings", name)
         try:
             keys = [PACKS, *(option.name for option in game.options)]
-            values = {match(key, keys, "option"): value for key, value in section.items()}
-            packs = values.pop(PACKS, [])
+            values = {key: v for key, v in section.items() if match(key, keys, "option") != PACKS}
+            packs: object = next((section[key] for key in section if key not in values), [])
             packs = [packs] if isinstance(packs, str) else packs
             if not isinstance(packs, list) or not all(isinstance(each, str) for each in packs):
                 raise BadInput('expected a list of files, such as ["ours.toml"]', PACKS)

@@ -11,9 +11,10 @@ from rollsheet.campaign.character_file import Accepted, read_character, rules_fi
 from rollsheet.campaign.table_rules import TableRules
 from rollsheet.core.amendments import ADJUST
 from rollsheet.core.character import Character, Entry
+from rollsheet.core.editing import adjustable
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.facets import Difference, differences, keeping, rebased
+from rollsheet.core.facets import Difference, differences, keeping, rebased, renamed
 from rollsheet.core.game import AnyRules
 from rollsheet.core.sheet import Sheet, Stat
 
@@ -86,18 +87,38 @@ def kept(opened: Opened, date: datetime.date) -> Character:
     Attributes and skills are adjusted by the game's own rules where it can, so that prices and
     derived values follow them. Whatever still differs is then held on the sheet.
     """
-    now, wanted = evaluate(opened.now.rules, opened.character), opened.sheet
-    if not wanted.finished and not opened.character.ledger:
+    if not opened.sheet.finished and not opened.character.ledger:
         raise Refusal("a draft has no values to keep; accept the change, then finish it")
-    for stat in (*wanted.attributes, *wanted.skills):
-        gap = _rating(stat) - _rating(now.sheet.stat(stat.key))
-        if gap and stat.trait and now.rules.game.adjust:
-            entry = Entry(ADJUST, date, stat.trait, gap, reason=KEPT)
-            tried = evaluate(now.rules, _with_entries(now.character, [entry]))
-            if _rating(tried.sheet.stat(stat.key)) == _rating(stat):
-                now = tried
-    rest = [entry._replace(date=date, reason=KEPT) for entry in keeping(wanted, now.sheet)]
+    now = evaluate(opened.now.rules, opened.character)
+    wanted = renamed(opened.sheet, now.sheet)
+    common = Entry(ADJUST, date, reason=KEPT, pending=now.pending.key if now.pending else "")
+    for stat in (*wanted.attributes, *wanted.skills) if now.rules.game.adjust else ():
+        now = _adjusted_to(stat, now, common)
+    rest = [
+        common._replace(kind=entry.kind, trait=entry.trait, value=entry.value)
+        for entry in keeping(renamed(wanted, now.sheet), now.sheet)
+    ]
     return _with_entries(now.character, rest)
+
+
+def _adjusted_to(wanted: Stat, now: Evaluation, entry: Entry) -> Evaluation:
+    """The character with one adjustment that gives a trait its old rating, if any does."""
+    held = now.sheet.stat(wanted.key)
+    if not wanted.trait or (held and _rating(held) == _rating(wanted)):
+        return now
+    # A trait that the pack has lost can become the character's own, under its old name.
+    trait = held.trait if held else wanted.trait if wanted.trait in adjustable(now) else wanted.key
+    amount = _rating(wanted) - _rating(held)
+    # A new trait may start from its attribute, which only a first try shows.
+    for _ in range(2):
+        adjustment = entry._replace(trait=trait, amount=amount)
+        tried = evaluate(now.rules, _with_entries(now.character, [adjustment]))
+        stats = (*tried.sheet.attributes, *tried.sheet.skills)
+        got = next((stat for stat in stats if stat.key == wanted.key or stat.trait == trait), None)
+        if got and _rating(got) == _rating(wanted):
+            return tried
+        amount += _rating(wanted) - _rating(got)
+    return now
 
 
 def _held(table: TableRules, accepted: Accepted, fresh: Evaluation) -> Sheet:

@@ -23,8 +23,8 @@ from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
 from rollsheet.core.options import read_options
 from rollsheet.core.pack import Mistake, Pack
-from rollsheet.core.spelling import counted, slug, unknown
-from rollsheet.games import find_game, game_ids
+from rollsheet.core.spelling import counted, find, slug, unknown
+from rollsheet.games import find_game, game_ids, installed_game
 
 EXTENDS = "extends"
 REMOVE = "remove"
@@ -64,7 +64,10 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
     chain: list[Layer] = []
     while True:
         if not path.is_file():
-            raise Missing("there is no such pack", str(path))
+            beside = [each.name for each in path.parent.glob("*.toml")]
+            near = find(f"{path.name}.toml", beside) or find(path.name, beside)
+            advice = f"; did you mean {near!r}?" if near else ""
+            raise Missing(f"there is no such pack{advice}", str(path))
         if any(layer.path == path for layer in chain):
             loop = " extends ".join(each.name for each in [*(lay.path for lay in chain), path])
             raise BadInput(f"packs extend each other in a loop: {loop}", str(chain[0].path))
@@ -76,6 +79,8 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
             if not isinstance(parent, str):
                 raise BadInput(f'expected a game or a pack file, as in extends = "{game_ids()[0]}"')
             if not parent.lower().endswith(".toml"):
+                if not installed_game(parent) and file_in(path.parent, f"{parent}.toml").exists():
+                    raise BadInput(f"unknown game {parent!r}; did you mean '{parent}.toml'?")
                 return find_game(parent), chain[::-1]
             path = file_in(path.parent, parent)
         except BadInput as error:
@@ -132,6 +137,7 @@ def _build(game: AnyGame, layers: tuple[Layer, ...]) -> tuple[Pack, Table]:
     mistakes: list[Mistake] = []
     for layer in layers:
         changes = {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)}
+        changes = _tidied(changes, (), mistakes)
         table = _merged(_without(table, layer.table.get(REMOVE, []), mistakes), changes)
         former = _merged(former, changes, join_lists=True)
     pack = _validated(game, table, former, mistakes)
@@ -189,6 +195,20 @@ def _merged(base: Table, changes: Table, *, join_lists: bool = False) -> Table:
             value = old + value
         merged[key] = value
     return merged
+
+
+def _tidied(table: Table, path: tuple[str, ...], mistakes: list[Mistake]) -> Table:
+    """The table without a key that repeats another, or that belongs at the top of the file."""
+    tidy: Table = {}
+    spelt: dict[str, str] = {}
+    for key, value in table.items():
+        if key in (EXTENDS, REMOVE) and not isinstance(value, dict):
+            mistakes.append(Mistake((*path, key), "belongs at the top, above the first table"))
+        elif (first := spelt.setdefault(slug(key) or key, key)) != key:
+            mistakes.append(Mistake((*path, key), f"is the same id as {first!r}"))
+        else:
+            tidy[key] = _tidied(value, (*path, key), mistakes) if isinstance(value, dict) else value
+    return tidy
 
 
 def _without(table: Table, removals: object, mistakes: list[Mistake]) -> Table:

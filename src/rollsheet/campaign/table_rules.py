@@ -20,8 +20,8 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyRules
 from rollsheet.core.options import option_text, read_options
-from rollsheet.core.spelling import listed, unknown
-from rollsheet.games import find_game, game_ids, installed_game
+from rollsheet.core.spelling import listed
+from rollsheet.games import find_game
 
 
 class TableRules:
@@ -61,9 +61,10 @@ class TableRules:
 
     def for_character(self, character: Character) -> AnyRules:
         """The rules it was made under, but for options in play, which follow the table."""
-        game = installed_game(character.game)
-        if game is None:
-            raise Missing(unknown(character.game, game_ids(), "game"))
+        try:
+            game = find_game(character.game)
+        except BadInput as error:
+            raise Missing(error.cause, error.place) from None
         house = self.house_rules(game.id).options
         in_play = {o.name: house[o.name] for o in game.options if o.in_play and o.name in house}
         paths = [self.pack_path(name) for name in character.packs]

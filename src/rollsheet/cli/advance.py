@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from rollsheet.campaign.disk import real
-from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.game_night import end_night
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.parties import party_members
 from rollsheet.cli import console, flags
 from rollsheet.cli.entries import Request
-from rollsheet.cli.files import notices, open_readable
+from rollsheet.cli.files import notices
 from rollsheet.cli.offers import balance_lines, offer_lines, offers_as_dict
 from rollsheet.core.errors import BadInput
 from rollsheet.formats.export import without_private
@@ -116,7 +116,7 @@ def _open(files: Sequence[Path], tag: str) -> list[Opened]:
         paths += [member.path for member in members]
         for row in broken:
             console.tell(f"Passed over: {row.error}")
-    return [open_readable(path) for path in {real(path): path for path in paths}.values()]
+    return [open_character(path) for path in {real(path): path for path in paths}.values()]
 
 
 def _end_night(party: Sequence[Opened], points: int, request: Request, format_name: str) -> None:

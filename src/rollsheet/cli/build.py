@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
-from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
-from rollsheet.cli.files import open_readable
 from rollsheet.cli.output import Output
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order
@@ -50,7 +49,7 @@ def new_command(
 @click.argument("file", type=flags.FILE)
 def edit_command(file: Path) -> None:
     """Change a character by hand, or resume a draft."""
-    opened = open_readable(file)
+    opened = open_character(file)
     opened.require_editable()
     console.require_terminal("edit the file itself, which is plain TOML")
     campaign = Campaign(file.parent)

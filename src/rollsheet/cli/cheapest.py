@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from rollsheet.campaign.folder import open_character
 from rollsheet.cli import console, flags
-from rollsheet.cli.files import difference_lines, open_readable
+from rollsheet.cli.files import difference_lines
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core.errors import BadInput
 from rollsheet.core.facets import differences
@@ -48,7 +49,7 @@ def cheapest_command(
         rules = flags.rules_for_new(game, options, packs, save)
         output.deliver([cheapest(rules, rules.blank(), settings, require)], save)
         return
-    opened = open_readable(file)
+    opened = open_character(file)
     if opened.character.game != find_game(game).id:
         raise BadInput(f"is a character of {opened.character.game}", str(file))
     if options or packs:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
-from rollsheet.cli.files import character_paths, difference_lines, notices, open_readable
+from rollsheet.cli.files import character_paths, difference_lines, notices
 from rollsheet.core import editing
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.facets import differences
 from rollsheet.core.spelling import counted, match
 from rollsheet.formats.json_lines import as_dict
@@ -29,7 +29,9 @@ def check_command(files: Sequence[Path], format_name: str) -> None:
     status = 0
     for path in character_paths(files):
         try:
-            opened = open_readable(path)
+            opened = open_character(path)
+            if opened.trouble and not isinstance(opened.trouble, Missing):
+                raise opened.trouble
         except BadInput as error:
             console.complain(error)
             status = 2
@@ -50,7 +52,7 @@ def check_command(files: Sequence[Path], format_name: str) -> None:
 @click.option("--undo", is_flag=True, help="Take the waiver back.")
 def waive_command(file: Path, problem: str, reason: str, undo: bool) -> None:
     """Let a problem stand, or give an approval. `check` shows each one's id in brackets."""
-    opened = open_readable(file)
+    opened = open_character(file)
     if undo:
         waived = [waiver.problem for waiver in opened.character.waivers]
         changed = editing.unwaive(opened.character, match(problem, waived, "waiver"))
@@ -67,9 +69,13 @@ def accept_command(files: Sequence[Path], keep: bool, rebuild: bool) -> None:
     """Take in a change of rules."""
     if keep and rebuild:
         raise BadInput("--keep holds the old values and --rebuild drops them; give one")
-    everyone = [open_readable(path) for path in character_paths(files)]
+    everyone = [open_character(path) for path in character_paths(files)]
+    # Whatever would refuse one character does so before any file is written.
     for opened in everyone:
-        opened.require_editable()
+        if rebuild:
+            Campaign(opened.path.parent).table.rebuilt(opened.character)
+        else:
+            opened.require_editable()
     page = console.page()
     for opened in everyone:
         campaign = Campaign(opened.path.parent)

@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 import click
 
@@ -19,6 +19,7 @@ Each = TypeVar("Each")
 
 _WIDEST = 100
 _WORTH_A_BAR = 200
+_unread: list[TextIO] = []
 
 
 def page() -> Page:
@@ -34,14 +35,19 @@ def emit(data: bytes) -> None:
     if sys.stdout.isatty():
         click.echo(data.decode(), nl=False)
         return
-    with _quietly_on_a_closed_pipe():
+    with _quietly_on_a_closed_pipe(sys.stdout):
         sys.stdout.buffer.write(data)
 
 
 def flush() -> None:
     """Sends what is waiting on standard output."""
-    with _quietly_on_a_closed_pipe():
+    with _quietly_on_a_closed_pipe(sys.stdout):
         sys.stdout.flush()
+
+
+def is_read() -> bool:
+    """Whether anybody still reads standard output. Work that only prints can stop if not."""
+    return sys.stdout not in _unread
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -59,7 +65,8 @@ def print_json(data: object) -> None:
 def tell(message: str) -> None:
     """A word to the user that is not a result."""
     flush()
-    click.echo(printable(message), err=True)
+    with _quietly_on_a_closed_pipe(sys.stderr):
+        click.echo(printable(message), err=True)
 
 
 def complain(error: object) -> None:
@@ -86,13 +93,13 @@ def require_terminal(instead: str) -> None:
 
 
 @contextmanager
-def _quietly_on_a_closed_pipe() -> Iterator[None]:
+def _quietly_on_a_closed_pipe(stream: TextIO) -> Iterator[None]:
+    """Sends the rest of a stream nowhere. The command goes on, since it may have files to save."""
     try:
         yield
     except OSError as error:
-        # Python flushes standard output again as it exits, so that must go nowhere.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        _unread.append(stream)
         # Windows reports a closed pipe as an invalid argument.
-        if error.errno in (errno.EPIPE, errno.EINVAL):
-            sys.exit(0)
-        raise BadInput(f"cannot be written: {error.strerror}", "standard output") from None
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise BadInput(f"cannot be written: {error.strerror}", str(stream.name)) from None

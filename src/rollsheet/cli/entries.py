@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.folder import WAITING, Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli.flags import pairs
 from rollsheet.core import editing
@@ -83,7 +83,8 @@ class Request:
                 now = evaluate(now.rules, editing.enter(now, dated))
             character = self._bought(now)
         except BadInput as error:
-            raise error.at(opened.path) from None
+            waiting = f" (and {WAITING})" if opened.changes else ""
+            raise BadInput(error.cause + waiting, error.place).at(opened.path) from None
         Campaign.require_saveable(opened, character)
         return character
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rollsheet.campaign.folder import Campaign, open_character
-from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.opening import KEPT, Opened
 from rollsheet.campaign.roster import Roster, is_rules_file
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.facets import Difference
@@ -29,23 +29,22 @@ def character_paths(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def open_readable(path: Path) -> Opened:
-    """Opens a file. A pack that is missing leaves it read-only, but one that is broken is said."""
-    opened = open_character(path)
-    if opened.trouble and not isinstance(opened.trouble, Missing):
-        raise opened.trouble
-    return opened
-
-
 def notices(opened: Opened, page: Page) -> Iterator[str]:
     """What the user should know about the rules behind this sheet."""
     path = opened.path
     if opened.trouble:
         yield f"{path} is read-only, and shown as last accepted: {opened.trouble}"
+        if isinstance(opened.trouble, Missing) and opened.character.packs:
+            yield "If a pack was renamed, `rollsheet accept --rebuild` takes the table's packs."
         return
     if opened.changes:
         yield f"{path}: the rules have changed. The sheet stands as accepted; they would give:"
         yield from difference_lines(opened.changes, page)
+        lines = (
+            line for line in opened.now.sheet.ledger if line.reason == KEPT and not line.remark
+        )
+        if numbers := [str(line.number) for line in lines]:
+            yield f"Values kept earlier still count: see ledger entries {', '.join(numbers)}."
         yield "`rollsheet accept` takes the change; with --keep, it holds the old values."
     table = Campaign(path.parent).table
     if table.file.exists() and (departures := table.departures(opened.character)):

@@ -59,6 +59,8 @@ class _Commands(click.Group):
         except RollsheetError as error:
             complain(error)
             ctx.exit(1 if isinstance(error, Unmet) else 2)
+        except KeyboardInterrupt:
+            ctx.exit(130)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

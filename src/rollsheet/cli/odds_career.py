@@ -7,6 +7,7 @@ import click
 
 from rollsheet.cli import console, flags
 from rollsheet.cli.bars import bar_chart, fine_percent
+from rollsheet.cli.output import reported
 from rollsheet.core.errors import BadInput
 from rollsheet.core.odds import Outlook, mean
 from rollsheet.core.spelling import listed
@@ -22,6 +23,7 @@ _FAINTEST_DRAWN = 0.002
 @flags.set_flag
 @flags.rules_flags
 @flags.report_format_flag
+@reported
 def career(
     game: str,
     settings: dict[str, object],

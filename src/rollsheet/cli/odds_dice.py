@@ -7,6 +7,7 @@ import click
 
 from rollsheet.cli import console, flags
 from rollsheet.cli.bars import bar_chart, fine_percent
+from rollsheet.cli.output import reported
 from rollsheet.core import limits
 from rollsheet.core.code_odds import chance_against, chance_at_least, code_distribution, read_code
 from rollsheet.core.dice import die_code
@@ -39,6 +40,7 @@ _WILD_DIE = Option("wild-die", False, "The same as --wild")
     help="The same as --wild.",
 )
 @flags.report_format_flag
+@reported
 def dice(
     code: str,
     at_least: int | None,

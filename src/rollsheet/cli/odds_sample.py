@@ -8,6 +8,7 @@ import click
 
 from rollsheet.cli import console, flags
 from rollsheet.cli.bars import bar_chart
+from rollsheet.cli.output import reported
 from rollsheet.core import limits
 from rollsheet.core.brief import Measure
 from rollsheet.core.errors import BadInput
@@ -42,6 +43,7 @@ from rollsheet.referee.sampling import Sample, banded, sample
 @flags.require_flag
 @flags.rules_flags
 @flags.report_format_flag
+@reported
 def sample_command(
     game: str,
     name: str,

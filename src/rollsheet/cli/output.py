@@ -1,16 +1,20 @@
 """Sending characters to the terminal, a pipe, a file or a campaign folder."""
 
 import io
+import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass, field
+from functools import wraps
+from itertools import islice, takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
 import click
 
-from rollsheet.campaign.disk import replacing
+from rollsheet.campaign.disk import FreeNames, locked, replacing, write_whole
 from rollsheet.cli import console
 from rollsheet.cli.flags import FILE, together
 from rollsheet.core.errors import BadInput
@@ -24,9 +28,10 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 20
 
+force_flag = click.option("--force", is_flag=True, help="Let -o replace a file.")
 file_flags = together(
     click.option("-o", "--output", "path", type=FILE, metavar="FILE", help="Write to a file."),
-    click.option("--force", is_flag=True, help="Let -o replace a file."),
+    force_flag,
 )
 paper_flag = click.option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4"
@@ -38,7 +43,14 @@ output_flags = together(
         type=click.Choice(list(FORMATS), case_sensitive=False),
         help="Text, unless the file of -o ends in another format's suffix.",
     ),
-    file_flags,
+    click.option(
+        "-o",
+        "--output",
+        "target",
+        metavar="FILE|FOLDER/",
+        help="Write to a file, or to a file each in a folder.",
+    ),
+    force_flag,
     click.option("--explain", is_flag=True, help="Show each number's working, and the dice."),
     click.option("--private", is_flag=True, help="Include private text."),
     paper_flag,
@@ -51,7 +63,7 @@ class Output:
     """What `output_flags` asked for. Making one refuses a file that may not be replaced."""
 
     format_name: str | None = None
-    path: Path | None = None
+    target: str | None = None
     force: bool = False
     explain: bool = False
     private: bool = False
@@ -59,18 +71,31 @@ class Output:
     cards: bool = False
     blank: bool = False
 
+    path: Path | None = field(init=False, default=None)
+    folder: Path | None = field(init=False, default=None)
+
     def __post_init__(self) -> None:
-        if self.path == Path("-"):
-            self.path = None
-        if self.path and self.path.suffix.lower() == ".toml":
+        if self.target and (self.target.endswith(("/", os.sep)) or Path(self.target).is_dir()):
+            self.folder = Path(self.target)
+        elif self.target and self.target != "-":
+            self.path = Path(self.target)
+        suffix = self.path.suffix.lower() if self.path else ""
+        if suffix == ".toml":
             raise BadInput(
                 "-o exports a sheet; --save FOLDER writes character files", str(self.path)
             )
+        if suffix and not self.format_name and suffix not in (f.suffix for f in FORMATS.values()):
+            raise BadInput(f"no format ends in {suffix}; name one with --format", str(self.path))
         require_free(self.path, self.force)
         if self.cards and self.format != "pdf":
             raise BadInput("--cards is a layout of --format pdf")
-        if self.format == "pdf" and not self.path and sys.stdout.isatty():
+        if self.format == "pdf" and not self.to_files and sys.stdout.isatty():
             raise BadInput("a PDF cannot be shown in a terminal; add -o FILE.pdf")
+
+    @property
+    def to_files(self) -> bool:
+        """Whether the results go anywhere but standard output."""
+        return bool(self.path or self.folder)
 
     @property
     def format(self) -> str:
@@ -86,25 +111,32 @@ class Output:
 
     def write(self, characters: Iterable[Exported]) -> None:
         """Writes the characters. Only text on a terminal shows private text unasked."""
-        on_terminal = self.format == "text" and not self.path and sys.stdout.isatty()
+        on_terminal = self.format == "text" and not self.to_files and sys.stdout.isatty()
         export = Export(
             format=self.format,
             private=self.private or on_terminal,
             explain=self.explain,
             paper=self.paper,
             layout="blank" if self.blank else "cards" if self.cards else "sheet",
-            page=Page() if self.path else console.page(),
+            page=Page() if self.to_files else console.page(),
         )
-        with destination(self.path) as out:
-            withheld = export.write(characters, out)
+        if self.folder:
+            withheld = _write_each(export, characters, self.folder)
+        else:
+            if self.path and self.format == "foundry":
+                characters = _only_one(characters)
+            with destination(self.path) as out:
+                withheld = export.write(takewhile(lambda _: console.is_read(), characters), out)
         if withheld:
             console.tell(f"Left out as private: {listed(withheld)}. --private includes it.")
 
     def deliver(self, characters: Iterable[Evaluation], folder: Path | None) -> None:
         """Writes new characters, and saves each in the folder if there is one."""
-        self.write(
-            (m.sheet, m.character) for m in (_saved(characters, folder) if folder else characters)
-        )
+        made = _saved(characters, folder) if folder else iter(characters)
+        self.write((each.sheet, each.character) for each in made)
+        if folder:
+            # Printing stops at a closed pipe, but saving does not.
+            deque(made, maxlen=0)
 
 
 def require_free(path: Path | None, force: bool) -> None:
@@ -126,6 +158,46 @@ def destination(path: Path | None, *, make_folder: bool = False) -> Iterator[Bin
         with replacing(path, make_folder=make_folder) as file:
             yield file
         console.tell(f"Wrote {path}.")
+
+
+def reported(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command that prints a report the flags to write it to a file instead."""
+
+    @file_flags
+    @wraps(command)
+    def redirected(path: Path | None, force: bool, **arguments: Any) -> None:
+        require_free(path, force)
+        if path is None or path == Path("-"):
+            command(**arguments)
+            return
+        with redirect_stdout(io.TextIOWrapper(report := io.BytesIO(), encoding="utf-8")):
+            command(**arguments)
+            data = report.getvalue()
+        with destination(path) as out:
+            out.write(data)
+
+    return redirected
+
+
+def _write_each(export: Export, characters: Iterable[Exported], folder: Path) -> list[str]:
+    """A new file for each character. None that is there is replaced."""
+    withheld: dict[str, None] = {}
+    names, count = None, 0
+    for sheet, character in characters:
+        withheld |= dict.fromkeys(export.write([(sheet, character)], out := io.BytesIO()))
+        with locked(folder):
+            names = names or FreeNames(folder)
+            write_whole(names.take(sheet.name, FORMATS[export.format].suffix), out.getvalue())
+        count += 1
+    console.tell(f"Wrote {counted(count, 'file')} in {folder}.")
+    return list(withheld)
+
+
+def _only_one(characters: Iterable[Exported]) -> list[Exported]:
+    first = list(islice(characters, 2))
+    if len(first) > 1:
+        raise BadInput("Foundry takes one actor to a file; give -o FOLDER/ for a file each")
+    return first
 
 
 class _StandardOutput(io.RawIOBase):

@@ -8,6 +8,7 @@ import click
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.parties import party_members, party_tables
 from rollsheet.cli import console, flags
+from rollsheet.cli.output import reported
 from rollsheet.formats.json_lines import plain_value
 from rollsheet.formats.text import Page
 from rollsheet.referee.party import PartyTable, Strength
@@ -19,6 +20,7 @@ from rollsheet.referee.party import PartyTable, Strength
 )
 @click.option("--tag", default="", help="A tagged group, in place of the player characters.")
 @flags.report_format_flag
+@reported
 def party_command(folder: Path, tag: str, format_name: str) -> None:
     """Set the player characters against their skills."""
     campaign = Campaign(folder)
@@ -28,6 +30,9 @@ def party_command(folder: Path, tag: str, format_name: str) -> None:
             console.print_json(_as_dict(table))
         else:
             console.print_lines(_lines(table, console.page()))
+    for member in members:
+        if member.waiting or member.trouble:
+            console.tell(f"{member.path} is shown as last accepted; `rollsheet check` says why.")
     for row in broken:
         console.tell(f"Passed over: {row.error}")
 

@@ -12,18 +12,31 @@ from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import evaluate
+from rollsheet.core.spelling import match
 from rollsheet.formats.pasted import decoded, read_pasted, require_notation
+from rollsheet.referee.orders import preset
+from rollsheet.referee.settings import COMMON, read_settings
 
 
 @click.command("import")
 @flags.game_argument
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=flags.as_pairs,
+    help="Their role, player, tags or name.",
+)
 @flags.rules_flags
 @flags.save_flag
 @output_flags
 def import_command(
     game: str,
     file: Path,
+    settings: dict[str, object],
     options: dict[str, str],
     packs: Sequence[Path],
     save: Path | None,
@@ -34,6 +47,9 @@ def import_command(
     rules = flags.rules_for_new(game, options, packs, save)
     require_notation(rules.game)
     output.require_format(rules.game.id)
+    labels = read_settings(
+        rules, {match(k, list(COMMON), "setting"): v for k, v in settings.items()}
+    )
     if file == Path("-"):
         place = "standard input"
         data = within_size(sys.stdin.buffer.read(limits.FILE_BYTES + 1), place)
@@ -43,7 +59,9 @@ def import_command(
         imported = read_pasted(rules, decoded(data))
     except BadInput as error:
         raise error.at(place) from None
-    output.deliver([each.made for each in imported], save)
+    output.deliver(
+        [evaluate(rules, preset(rules, each.made.character, labels)) for each in imported], save
+    )
     for made, remarks in imported:
         for remark in [*remarks, *(problem.message for problem in made.sheet.problems)]:
             console.tell(f"{made.sheet.title}: {remark}")

@@ -9,6 +9,7 @@ import click
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core import limits
+from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.game import AnyRules
 from rollsheet.core.pack import Crew
@@ -28,6 +29,13 @@ from rollsheet.referee.orders import Order, Seed, fresh_seed
 @flags.seed_flag
 @flags.set_flag
 @flags.require_flag
+@click.option(
+    "--require-one",
+    "of_one",
+    multiple=True,
+    metavar="'NAME>=N'",
+    help="The same, of the first character alone.",
+)
 @click.option("--crew", metavar="NAME|FILE", help="Roll a whole crew.")
 @flags.rules_flags
 @flags.save_flag
@@ -38,6 +46,7 @@ def roll_command(
     seed: str | None,
     settings: dict[str, object],
     require: tuple[str, ...],
+    of_one: tuple[str, ...],
     crew: str | None,
     options: dict[str, str],
     packs: Sequence[Path],
@@ -47,23 +56,35 @@ def roll_command(
     """Roll finished characters.
 
     \b
-    rollsheet roll traveller -n 6 --set career=pirate --require 'Pilot>=1'
+    rollsheet roll traveller -n 6 --set career=pirate --require-one 'Pilot>=2'
     rollsheet roll stargate --crew sg-team --cards -o team.pdf
     """
     output = Output(**chosen)
     rules = flags.rules_for_new(game, options, packs, save)
     output.require_format(rules.game.id)
     run: Seed = fresh_seed() if seed is None else seed
+    if crew and of_one:
+        raise BadInput("--require-one does not go with --crew, whose roles say who needs what")
     if crew:
         found = _crew(rules, crew)
         characters = _crews(rules, found, run, count, settings, require)
         count *= sum(post.count for post in found.roles)
     else:
         order = Order(rules, settings, require)
-        characters = (order.character(run, serial) for serial in range(count))
+        first = Order(rules, settings, (*require, *of_one)) if of_one else order
+        characters = _run(first, order, run, count)
     if seed is None:
         console.tell(f"Seed: {run}")
-    output.deliver(console.with_progress(characters, count, printing=not output.path), save)
+    output.deliver(console.with_progress(characters, count, printing=not output.to_files), save)
+
+
+def _run(first: Order, rest: Order, seed: Seed, count: int) -> Iterator[Evaluation]:
+    for serial in range(count):
+        try:
+            yield (rest if serial else first).character(seed, serial)
+        except Unmet as error:
+            found = f"found {serial:,} of {count:,}; for the next, " if serial else ""
+            raise Unmet(found + error.cause) from None
 
 
 def _crew(rules: AnyRules, name: str) -> Crew:

@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from rollsheet.cli import console, flags
+from rollsheet.cli.output import reported
 from rollsheet.core.brief import Setting
+from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules
 from rollsheet.core.options import option_text
 from rollsheet.formats.text import Page
-from rollsheet.games import all_games
+from rollsheet.games import all_games, find_game, game_ids
 from rollsheet.referee.requirements import measures
 from rollsheet.referee.settings import settings_of
 
@@ -19,11 +21,17 @@ from rollsheet.referee.settings import settings_of
 @click.argument("game", required=False, shell_complete=flags.complete_game)
 @flags.rules_flags
 @flags.report_format_flag
+@reported
 def rules_command(
     game: str | None, options: dict[str, str], packs: Sequence[Path], format_name: str
 ) -> None:
     """List the games, or one game's options, settings, crews and rulings."""
     page = console.page()
+    for game_id in () if game else game_ids():
+        try:
+            find_game(game_id)
+        except BadInput as error:
+            console.tell(f"Passed over: {error}")
     if game:
         rules = flags.rules_for_new(game, options, packs)
         if format_name == "json":

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from rollsheet.campaign.folder import open_character
 from rollsheet.cli import console, flags
-from rollsheet.cli.files import character_paths, notices, open_readable
+from rollsheet.cli.files import character_paths, notices
 from rollsheet.cli.output import Output, file_flags, output_flags, paper_flag
 from rollsheet.core.evaluate import evaluate
 from rollsheet.formats.text import Page
@@ -19,7 +20,7 @@ from rollsheet.formats.text import Page
 def show_command(files: Sequence[Path], **chosen: Any) -> None:
     """Print or export characters. A folder stands for all that are in it."""
     output = Output(**chosen)
-    opened = [open_readable(path) for path in character_paths(files)]
+    opened = [open_character(path) for path in character_paths(files)]
     for each in opened:
         output.require_format(each.character.game)
     output.write((each.sheet, each.character) for each in opened)
@@ -33,8 +34,10 @@ def show_command(files: Sequence[Path], **chosen: Any) -> None:
 @flags.rules_flags
 @file_flags
 @paper_flag
-def blank_command(game: str, options: dict[str, str], packs: Sequence[Path], **chosen: Any) -> None:
+def blank_command(
+    game: str, options: dict[str, str], packs: Sequence[Path], path: Path | None, **chosen: Any
+) -> None:
     """Make a blank PDF sheet to fill in by hand."""
-    output = Output(format_name="pdf", blank=True, **chosen)
+    output = Output(format_name="pdf", blank=True, target=str(path or "-"), **chosen)
     rules = flags.rules_for_new(game, options, packs)
     output.deliver([evaluate(rules, rules.blank())], None)

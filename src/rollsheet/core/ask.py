@@ -31,7 +31,8 @@ class Ask(ABC):
 
     A key names a question by purpose and context (`term.2.navy.pick.1`), in lower case, and is
     part of the file format. `advise` and `rows` are called at once or not at all, so they may
-    read the draft as it stands, and generating a character never pays for them.
+    read the draft as it stands, and generating a character never pays for them. A `hint` is a
+    sentence shown with the prompt, such as an example.
     """
 
     def __init__(self, character: Character) -> None:
@@ -89,11 +90,15 @@ class Ask(ABC):
         """
 
     @abstractmethod
-    def number(self, key: str, prompt: str, default: Default, low: int, high: int) -> int | Default:
+    def number(
+        self, key: str, prompt: str, default: Default, low: int, high: int, *, hint: str = ""
+    ) -> int | Default:
         """A whole number from `low` to `high`, or the default."""
 
     @abstractmethod
-    def text(self, key: str, prompt: str, *, long: bool = False, private: bool = False) -> str:
+    def text(
+        self, key: str, prompt: str, *, long: bool = False, private: bool = False, hint: str = ""
+    ) -> str:
         """Free text, or "". It stays editable after creation locks, so no number may hang on it."""
 
     def chapter(self, title: str) -> None:

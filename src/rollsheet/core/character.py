@@ -28,7 +28,9 @@ class Entry(NamedTuple):
     """One line of the ledger. What `amount` and `quality` count depends on the `kind`.
 
     `date` is None for what happened before play. `options` holds those options in play that
-    were not at their defaults, so that a later house rule cannot rewrite the entry.
+    were not at their defaults, so that a later house rule cannot rewrite the entry. An entry that
+    stands in for a life cut short by a change of rules names the question then `pending`, and
+    counts only while that is so.
     """
 
     kind: str
@@ -42,6 +44,7 @@ class Entry(NamedTuple):
     corrects: int = 0
     value: str = ""
     options: Mapping[str, OptionValue] = MappingProxyType({})
+    pending: str = ""
 
 
 @dataclass(frozen=True, slots=True)

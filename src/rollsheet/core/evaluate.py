@@ -59,7 +59,7 @@ def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> 
     except Unanswered:
         ask.finished = False
     ledger = Ledger(rules, draft)
-    ledger.replay(character.ledger)
+    ledger.replay(character.ledger, next((q.key for q in ask.questions if q.open), ""))
     sheet = _finish_sheet(ledger, ask, character)
     return Evaluation(rules, character, sheet, draft, ask.questions)
 

@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -37,12 +37,11 @@ _TYPES: dict[str, Any] = {
     "attributes": Stat,
     "skills": Stat,
     "facts": Stat,
-    "budgets": Budget,
     "listings": tuple[str, Item],
     "passages": Passage,
     "story": list[Line],
 }
-"""The facets that a referee can keep. Problems are not among them: they stay flagged."""
+"""The facets that a referee can keep. Problems and budgets are not among them: they stay true."""
 
 
 class Difference(NamedTuple):
@@ -69,24 +68,60 @@ def differences(before: Sheet, after: Sheet) -> list[Difference]:
     return found
 
 
-def rebased(accepted: Sheet, base: Sheet, fresh: Sheet) -> Sheet:
-    """The accepted sheet with the player's later edits, and without the change of rules.
+def clashes(accepted: Sheet, base: Sheet, fresh: Sheet) -> list[str]:
+    """What both a change of rules and an edit alter, so that neither can be shown alone.
 
     `base` and `fresh` are the accepted and the present inputs under the present rules, so what
-    differs between them is the edits alone.
+    differs between them is the edit. Points and money do not clash: they simply add up.
+    """
+    ruled = {change.key: change for change in differences(accepted, base)}
+    edited = [change.key for change in differences(base, fresh)]
+    traits = [key.partition(":")[2] for key in edited if key.startswith(("attributes:", "skills:"))]
+    beneath = tuple(f"skills:{path}/" for path in traits)
+    held = _facets(accepted)
+
+    def adds_up(key: str) -> bool:
+        if key.startswith("facts:"):
+            # A number that follows from a trait need not follow it in a straight line.
+            return not traits or (key in held and isinstance(held[key].value, str))
+        return key.startswith(("budgets:", "problems:", "approvals:", "waived:"))
+
+    return [
+        change.what
+        for key, change in ruled.items()
+        if (key in edited and not adds_up(key)) or key.startswith(beneath)
+    ]
+
+
+def rebased(accepted: Sheet, base: Sheet, fresh: Sheet) -> Sheet:
+    """The accepted sheet with a later edit, and without the change of rules.
+
+    If the two clash, only the edit's text is carried over. The rest waits with the change.
     """
     held, old, new = _facets(accepted), _facets(base), _facets(fresh)
-    same_life = base.finished == fresh.finished and base.story == fresh.story
+    only_text = bool(clashes(accepted, base, fresh))
     merged = {}
     for key in _in_order(new, held):
         kept, was, now = held.get(key), old.get(key), new.get(key)
-        if was == now:
+        if was == now or (only_text and not key.startswith(("name", "passages:"))):
             merged[key] = kept
-        elif _gist(kept) == _gist(was):
-            merged[key] = now
         else:
-            merged[key] = _both_changed(kept, was, now) if same_life else kept
+            merged[key] = now if _gist(kept) == _gist(was) else _both_changed(kept, was, now)
     return _assembled(merged)
+
+
+def renamed(accepted: Sheet, fresh: Sheet) -> Sheet:
+    """The accepted sheet with each attribute and skill under the name that its id has now."""
+
+    def updated(old: Sequence[Stat], new: Sequence[Stat]) -> list[Stat]:
+        names = {stat.trait: stat for stat in new if stat.trait}
+        return [
+            stat._replace(key=now.key, label=now.label) if (now := names.get(stat.trait)) else stat
+            for stat in old
+        ]
+
+    attributes = updated(accepted.attributes, fresh.attributes)
+    return replace(accepted, attributes=attributes, skills=updated(accepted.skills, fresh.skills))
 
 
 def keeping(accepted: Sheet, fresh: Sheet) -> list[Entry]:
@@ -225,7 +260,7 @@ def _merged_words(kept: str, was: str, now: str) -> str:
     if len(words[0]) == len(words[1]) == len(words[2]) > 1:
         return " ".join(map(_merged_words, *words))
     if kept != was and len(kept) == len(was) == len(now):
-        return "".join(k if w == n else n for k, w, n in zip(kept, was, now, strict=True))
+        return "".join(n if k == w else k for k, w, n in zip(kept, was, now, strict=True))
     return now if kept == was else kept
 
 

@@ -80,7 +80,9 @@ class Improvise(Ask):
             self._settle(key, budget(values))
         return values
 
-    def number(self, key: str, prompt: str, default: Default, low: int, high: int) -> int | Default:
+    def number(
+        self, key: str, prompt: str, default: Default, low: int, high: int, *, hint: str = ""
+    ) -> int | Default:
         if key in self.answers:
             fit = fitting.fit_number(key, self.answers[key], low, high)
             if isinstance(fit, int):
@@ -91,7 +93,9 @@ class Improvise(Ask):
             return number
         return default
 
-    def text(self, key: str, prompt: str, *, long: bool = False, private: bool = False) -> str:
+    def text(
+        self, key: str, prompt: str, *, long: bool = False, private: bool = False, hint: str = ""
+    ) -> str:
         if key in self.answers:
             fit = fitting.fit_text(key, self.answers[key])
             if isinstance(fit, str):

@@ -34,8 +34,11 @@ class Ledger(Generic[Draft]):
         self._problems: list[Problem] = []
         self._for_the_sheet: list[tuple[int, Entry]] = []
 
-    def replay(self, entries: Sequence[Entry]) -> None:
-        """Carries out stored entries. The last correction of an entry is the one that holds."""
+    def replay(self, entries: Sequence[Entry], pending: str = "") -> None:
+        """Carries out stored entries, after a creation that waits at the question `pending`.
+
+        The last correction of an entry is the one that holds.
+        """
         corrections = {
             entry.corrects: (number, entry)
             for number, entry in enumerate(entries, 1)
@@ -44,6 +47,9 @@ class Ledger(Generic[Draft]):
         for number, entry in enumerate(entries, 1):
             self.entries.append(entry)
             line = _line(number, entry, f"{entry.kind} {entry.trait}".strip())
+            if entry.pending not in ("", pending):
+                self._lines.append(line._replace(remark="lapsed, as creation has moved on"))
+                continue
             if number in corrections:
                 by, correction = corrections[number]
                 if correction.kind == CANCEL:

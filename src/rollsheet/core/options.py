@@ -50,6 +50,8 @@ def read_options(known: Iterable[Option], given: Mapping[str, object]) -> dict[s
     values = {}
     for typed, value in given.items():
         name = match(typed, by_name, "option")
+        if name in values:
+            raise BadInput("is given twice, in different spellings", f"option {name}")
         try:
             values[name] = by_name[name].read(value)
         except BadInput as error:

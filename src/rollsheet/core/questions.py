@@ -103,6 +103,7 @@ class Question:
     default: int | None = None
     long: bool = False
     private: bool = False
+    hint: str = ""
 
     @property
     def open(self) -> bool:

@@ -96,8 +96,10 @@ class Recall(Ask):
         self.questions.append(question)
         return fitted.values
 
-    def number(self, key: str, prompt: str, default: Default, low: int, high: int) -> int | Default:
-        question = Question(kind="number", key=key, prompt=prompt, chapter=self._chapter)
+    def number(
+        self, key: str, prompt: str, default: Default, low: int, high: int, *, hint: str = ""
+    ) -> int | Default:
+        question = Question(kind="number", key=key, prompt=prompt, chapter=self._chapter, hint=hint)
         question.low, question.high, question.default = low, high, default
         self.questions.append(question)
         if key not in self.answers:
@@ -106,10 +108,11 @@ class Recall(Ask):
         question.answer = number
         return default if number is None else number
 
-    def text(self, key: str, prompt: str, *, long: bool = False, private: bool = False) -> str:
-        question = Question(
-            kind="text", key=key, prompt=prompt, chapter=self._chapter, long=long, private=private
-        )
+    def text(
+        self, key: str, prompt: str, *, long: bool = False, private: bool = False, hint: str = ""
+    ) -> str:
+        question = Question(kind="text", key=key, prompt=prompt, chapter=self._chapter, hint=hint)
+        question.long, question.private = long, private
         self.questions.append(question)
         if key not in self.answers:
             return ""

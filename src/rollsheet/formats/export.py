@@ -68,7 +68,7 @@ class Export:
         elif self.format == "csv":
             from rollsheet.formats.spreadsheet import write_csv
 
-            write_csv((sheet for sheet, _ in public()), out)
+            write_csv((_tagged(*each) for each in public()), out)
         else:
             gap = "" if self.format in ("json", "foundry") else "\n"
             for place, (sheet, character) in enumerate(public()):
@@ -86,15 +86,16 @@ class Export:
             return json_line(foundry_actor(sheet.game)(sheet))
         game = installed_game(sheet.game)
         if self.format == "statblock" and game and game.stat_block:
-            return printable(game.stat_block(sheet)).rstrip("\n") + "\n"
+            secrets = [f"{p.title}: {p.text}" for p in sheet.passages if p.private]
+            return printable("\n".join([game.stat_block(sheet).rstrip("\n"), *secrets])) + "\n"
         return text(sheet, self.page, explain=self.explain, tags=character.tags)
 
     def _pdf(self, characters: Iterable[Exported]) -> bytes:
         from rollsheet.formats.pdf import pdf
 
         sheets = []
-        for sheet, _ in characters:
-            sheets.append(sheet)
+        for sheet, character in characters:
+            sheets.append(_tagged(sheet, character))
             if len(sheets) > MOST_IN_ONE_PDF:
                 raise BadInput(f"one PDF holds at most {MOST_IN_ONE_PDF:,} characters")
         return pdf(sheets, paper=self.paper, layout=self.layout, explain=self.explain)
@@ -120,3 +121,10 @@ def without_private(sheet: Sheet) -> Sheet:
     """The sheet with each private passage replaced by a word that it was left out."""
     passages = [Passage(p.title, LEFT_OUT) if p.private else p for p in sheet.passages]
     return replace(sheet, passages=passages)
+
+
+def _tagged(sheet: Sheet, character: Character) -> Sheet:
+    """The sheet with its tags in its summary, so that a crew's cards say who is who."""
+    if not character.tags:
+        return sheet
+    return replace(sheet, summary=f"{sheet.summary} [{', '.join(character.tags)}]".strip())

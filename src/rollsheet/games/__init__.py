@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, Game
-from rollsheet.core.spelling import find, match, slug
+from rollsheet.core.spelling import match, slug
 
 ENTRY_POINT_GROUP = "rollsheet.games"
 
@@ -25,13 +25,16 @@ def game_ids() -> list[str]:
 
 
 def all_games() -> list[AnyGame]:
-    """Every game, the shipped ones first."""
-    return [find_game(game_id) for game_id in game_ids()]
+    """Every game that loads, the shipped ones first."""
+    return [game for game in map(installed_game, game_ids()) if game]
 
 
 def installed_game(name: str) -> AnyGame | None:
-    """The game with this id, if this machine has it."""
-    return find_game(name) if name in SHIPPED or find(name, game_ids()) else None
+    """The game with this id, if this machine has it and it loads."""
+    try:
+        return find_game(name)
+    except BadInput:
+        return None
 
 
 @cache
@@ -39,10 +42,16 @@ def find_game(name: str) -> AnyGame:
     """The game that a user means by `name`. Only that game's code is imported."""
     # Listing installed packages is slow, so an exact id of our own skips it.
     game_id = slug(name) if slug(name) in SHIPPED else match(name, game_ids(), "game")
-    module, _, attribute = (SHIPPED.get(game_id) or _installed()[game_id]).partition(":")
-    game = getattr(import_module(module), attribute or "GAME")
+    if game_id in SHIPPED:
+        shipped: AnyGame = import_module(SHIPPED[game_id]).GAME
+        return shipped
+    module, _, attribute = _installed()[game_id].partition(":")
+    try:
+        game = getattr(import_module(module), attribute or "GAME")
+    except Exception as error:
+        raise Missing(f"the game {game_id} does not load: {error!r}", module) from error
     if not isinstance(game, Game) or game.id != game_id:
-        raise BadInput(f"the entry point must name a Game whose id is {game_id!r}", module)
+        raise Missing(f"the entry point must name a Game whose id is {game_id!r}", module)
     return game
 
 

@@ -18,7 +18,7 @@ from rollsheet.core.spelling import listed
 from rollsheet.games import all_games
 from rollsheet.referee.requirements import (
     find_measure,
-    read_requirement,
+    read_requirements,
     refuse_impossible,
     requirement,
 )
@@ -48,8 +48,8 @@ class Order:
     ) -> None:
         self.rules = rules
         self.settings = read_settings(rules, settings or {})
-        self.start = _preset(rules, start or replace(rules.blank(), role="npc"), self.settings)
-        self.requirements = [read_requirement(rules, typed) for typed in require]
+        self.start = preset(rules, start or replace(rules.blank(), role="npc"), self.settings)
+        self.requirements = read_requirements(rules, require)
         for name, value in self.settings.items():
             if key := settings_of(rules)[name].measure:
                 self.requirements.append(requirement(find_measure(rules, key), "=", str(value)))
@@ -100,14 +100,15 @@ def cheapest(
         games = listed(game.id for game in all_games() if game.cheapest)
         raise BadInput(f"{rules.game.id} has no search for the cheapest build; {games} has")
     read = read_settings(rules, settings)
-    start = _preset(rules, start, read)
-    requirements = [read_requirement(rules, typed) for typed in require]
+    start = preset(rules, start, read)
+    requirements = read_requirements(rules, require)
     refuse_impossible(requirements)
     brief = Brief(rules, Random(0), start.answers, read, requirements)
     return evaluate(rules, rules.game.cheapest(start, brief))
 
 
-def _preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int]) -> Character:
+def preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int]) -> Character:
+    """The character with the answers, role, player and tags that these settings fix."""
     answers = dict(start.answers)
     for name, value in settings.items():
         if fixes := settings_of(rules)[name].answers:

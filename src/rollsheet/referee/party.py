@@ -64,7 +64,13 @@ def party_table(sheets: Sequence[Sheet], rules: AnyRules | None) -> PartyTable:
     )
     # Of a tree of skills, only the broadest tier is worth naming.
     broadest = min((key.count("/") for key in known), default=0)
-    lacking = sorted(key for key in known if key.count("/") == broadest and key not in held)
+    lacking = sorted(
+        key
+        for key in known
+        if key.count("/") == broadest
+        and key not in held
+        and not _is_among(key, held - known.keys())
+    )
     pooled = [_pooled(sheets, key) for key in (rules.game.pooled if rules else ())]
     return PartyTable(
         sheets,
@@ -73,6 +79,12 @@ def party_table(sheets: Sequence[Sheet], rules: AnyRules | None) -> PartyTable:
         lacking,
         [stat for stat in pooled if stat],
     )
+
+
+def _is_among(key: str, own: set[str]) -> bool:
+    """Whether an imported `Pilot (Spacecraft)` or `Medic` stands for this `Pilot` or `Medical`."""
+    stems = [fold(each.partition("(")[0]) for each in own]
+    return any(fold(key) == s or (len(s) >= 5 and fold(key).startswith(s)) for s in stems)
 
 
 def _measure(rules: AnyRules | None, known: Mapping[str, Measure], key: str) -> Measure:

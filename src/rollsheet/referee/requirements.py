@@ -1,7 +1,7 @@
 """Reading a requirement: a name, a comparison and a value. There is no expression language."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 from typing import Literal
@@ -23,7 +23,14 @@ from rollsheet.core.spelling import (
 
 _SHEETS_TO_LEARN_FROM = 200
 _COMPARISON = re.compile(r"(>=|<=|!=|==|=>|=<|[=<>≥≤≠])")
+_BETWEEN = re.compile(r"[\n;,](?![0-9]{3})(?=[^\n;,<>=≥≤≠]*[<>=≥≤≠])")
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=", "≠": "!="}
+
+
+def read_requirements(rules: AnyRules, typed: Iterable[str]) -> list[Requirement]:
+    """Each text may hold several, with commas or lines between. `10,000` is one number."""
+    parts = [part for text in typed for part in _BETWEEN.split(text.strip(" \r\n,;"))]
+    return [read_requirement(rules, part.strip()) for part in parts]
 
 
 def read_requirement(rules: AnyRules, typed: str) -> Requirement:

@@ -12,7 +12,7 @@ from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules
 from rollsheet.core.spelling import match, whole_number
 
-_COMMON = {
+COMMON = {
     "name": Setting("The character's name", answers=lambda name: {NAME: name}),
     "role": Setting("Who it is for", {role: role for role in ROLES}),
     "player": Setting("Who plays it"),
@@ -26,7 +26,7 @@ def settings_of(rules: AnyRules) -> Mapping[str, Setting]:
     settings = dict(rules.game.settings(rules)) if rules.game.settings else {}
     if archetypes := getattr(rules.pack, "archetypes", None):
         settings.setdefault("archetype", Setting("The kind of person", option_names(archetypes)))
-    return settings | {name: each for name, each in _COMMON.items() if name not in settings}
+    return settings | {name: each for name, each in COMMON.items() if name not in settings}
 
 
 def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str | int]:

@@ -20,6 +20,11 @@ from rollsheet.games.traveller.paste_skills import SkillNames, skills_in
 
 _LISTS = ("skills", "equipment", "career", "notes", "other", "unknown", "name")
 """The labels whose content may go on over the next lines."""
+_OPENS_A_SENTENCE = re.compile(
+    r"(?:he|she|they|his|her|their|has|had|is|was|owes|wants|hates|likes|knows|lives|works|born"
+    r"|married|wanted|served|speaks|never|always) ",
+    re.IGNORECASE,
+)
 _SIGN_OFF = re.compile(r"(?i)(?:(?:many |kind |best )?(?:thanks|regards|cheers)|enjoy|sent from)\b")
 _NOTHING = ("none", "nil", "n/a", "-")
 
@@ -180,6 +185,7 @@ class _Reader:
         names = [cell.typed.partition("(")[0] for cell in field.cells]
         sentence = field.body.endswith((":", "?", "!")) or any(len(n.split()) > 4 for n in names)
         sentence |= field.body.endswith(".") and len(names) == 1 and len(names[0].split()) > 2
+        sentence |= bool(_OPENS_A_SENTENCE.match(field.body))
         return (wrapped or self.section == "skills") and not (
             sentence or _SIGN_OFF.match(field.body)
         )

@@ -243,9 +243,7 @@ def mustered_out(hero: Traveller, for_rank: int, raised: Mapping[str, str]) -> T
     things = [f"Cr{hero.credits:,}"] if hero.credits else []
     for name, count in hero.gear.items():
         article = "an" if name[0] in "AEIOU" else "a"
-        things.append(
-            f"{article} {name}" if count == 1 else f"{count} {name}{'s' * (name[-1] != 's')}"
-        )
+        things.append(f"{article} {name}" + f" (×{count})" * (count > 1))
     things += raised.values()
     if hero.pension:
         things.append(f"a pension of Cr{hero.pension:,} a year")
