@@ -258,6 +258,8 @@ def test_contacts_resource_points_strings_and_money_come_each_term(life):
     assert (contacts[0].name, contacts[0].note.split()[0]) == ("Ada Voss", "Press")
     strings = [item.name for item in reporter.listing("Pulling Strings")]
     assert strings == ["Press Pass", "Front Page", "Clippings Library"]
+    asked = [q.key for q in reporter.now().questions if q.key.endswith(".pulling-string")]
+    assert asked == [f"term.{term}.journalist.pulling-string" for term in (1, 2)]
     assert (reporter.value("resource_points"), reporter.value("money")) == (4, 18_000)
 
 
@@ -305,7 +307,7 @@ def test_each_term_is_a_chapter_and_no_event_comes_twice(life):
         officer.serve("police")
     sheet = officer.stop().now().sheet
     titles = [title for title, _ in sheet.chapters()]
-    assert titles[:2] == ["Growing up", "Term 1, age 17 to 21"]
+    assert titles[:3] == ["Attributes", "Growing up", "Term 1, age 17 to 21"]
     assert titles[-2:] == ["Term 7, age 41 to 45", "Into the conspiracy"]
     lines = [line.text for line in sheet.story]
     assert [lines.count(event) for event in RULES.pack.careers["police"].events] == [1] * 6

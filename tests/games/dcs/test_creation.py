@@ -226,10 +226,15 @@ def test_a_samples_months_can_be_taken_away_a_step_at_a_time(build):
 
 def test_periods_make_the_life_story(build):
     made = build({"period.own.1.name": "The convent"})
-    title, (line,) = made.sheet.chapters()[1]
-    assert title == "Age 3 to 15: The convent"
-    assert line.text == "Spent 120 months of Mental school and 24 of Mental work."
+    (line,) = dict(made.sheet.chapters())["Age 3 to 15: The convent"]
+    assert line.text == "The time went on lessons above all, and then on brain work."
+    assert line.working == "120 months of Mental school and 24 of Mental work"
     assert build({"period.own.1.story": "Ran away."}).sheet.story[-1].text == "Ran away."
+
+
+def test_a_life_not_yet_described_has_no_story():
+    rules = rollsheet.load_rules("dcs")
+    assert not rollsheet.evaluate(rules, rules.blank()).sheet.story
 
 
 def test_nothing_stops_the_procedure(build):

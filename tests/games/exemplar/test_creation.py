@@ -233,7 +233,8 @@ def test_advice_finds_the_same_bonuses_for_less(build, line):
     advice = build(line(KATANA, 1, 1, 7)).question("ratings").advice
     assert "13 points less" in advice[""].text
     assert advice["agility"].text.startswith("Save 13 points: Agility to +1")
-    assert not build(line(KATANA, 1, 3, 3, 3)).question("ratings").advice
+    (only,) = build(line(KATANA, 1, 3, 3, 3)).question("ratings").advice.values()
+    assert "first subskill is free" in only.text
 
 
 def test_the_sample_list_is_all_there():

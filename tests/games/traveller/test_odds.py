@@ -84,7 +84,7 @@ def test_each_career_shows_its_dm_and_outlook(life):
     picks = float(mean(outlook.distributions["picks"]))
     assert len(advice) == 1 + 18
     assert advice["navy"].text == (
-        f"DM +2 (has Edu 8+ and Int 7+; lacks Soc 9+). About {picks:.1f} picks in 4 terms."
+        f"DM +2, about {picks:.1f} picks in 4 terms (has Edu 8+ and Int 7+; lacks Soc 9+)."
     )
 
 

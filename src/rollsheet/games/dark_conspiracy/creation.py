@@ -53,9 +53,9 @@ def create(recruit: Recruit, ask: Ask) -> None:
     else:
         allocate_attributes(recruit, ask)
     recruit.build = ask.choose("build", BUILDS, "Build")
+    story.of_attributes(recruit, ask)
 
     ask.chapter("Growing up")
-    story.of_attributes(recruit, ask)
     grow_up(recruit, ask)
 
     another_term = roll_for_term if recruit.rules.word("career-length") == "roll" else choose_term
@@ -74,8 +74,8 @@ def roll_attributes(recruit: Recruit, ask: Ask) -> None:
     """Six rolls of 2D6-2, assigned freely, and 1D6-1 for Empathy."""
     scores = recruit.unassigned
     for number in range(1, len(PRIMARY) + 1):
-        prompt = f"Attribute roll {number} of 6 (2D6-2)"
-        roll = ask.roll(f"attributes.roll.{number}", rolls.ATTRIBUTE_DICE, prompt)
+        key, prompt = f"attributes.roll.{number}", f"Roll {number} of 6 (2D6-2)"
+        roll = ask.roll(key, rolls.ATTRIBUTE_DICE, prompt, advise=partial(odds.on_rolling, scores))
         scores[f"roll-{number}"] = rolls.attribute_score(roll)
     roll = ask.roll("attributes.roll.empathy", rolls.EMPATHY_DICE, "Empathy (1D6-1)")
     recruit.gain(EMPATHY, rolls.empathy_score(roll), "rolled")
@@ -290,7 +290,10 @@ def select_pulling_string(recruit: Recruit, ask: Ask, key: str) -> None:
         for each in career.pulling_strings
         if each not in recruit.pulling_strings
     }
-    if on_offer:
+    if len(on_offer) == 1:
+        recruit.pulling_strings += on_offer
+        story.of_last_string(recruit, ask)
+    elif on_offer:
         prompt = "Pulling String: a favour that you can call in"
         recruit.pulling_strings.append(ask.choose(f"{key}.pulling-string", on_offer, prompt))
 

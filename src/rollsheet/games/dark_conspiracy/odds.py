@@ -91,6 +91,12 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
     return [Outlook(title, distributions, chances, assumptions)]
 
 
+def on_rolling(scores: Mapping[str, int]) -> Advice:
+    """What the attribute rolls are for, and what they have come to."""
+    so_far = f" So far: {listed(map(str, scores.values()))}." if scores else ""
+    return Advice(f"You assign them afterwards.{so_far}")
+
+
 def on_assigning(recruit: Recruit, attribute: str, choice: str) -> Advice | None:
     """What the attribute is for."""
     return None if choice else Advice(recruit.pack.attributes[attribute].blurb)

@@ -108,6 +108,12 @@ def of_contact(recruit: Recruit, ask: Ask) -> None:
     ask.note(_in_turn(_MET, len(recruit.contacts) - 1).format(who))
 
 
+def of_last_string(recruit: Recruit, ask: Ask) -> None:
+    """A Pulling String that came with no choice, so that it is not missed."""
+    string = recruit.pack.pulling_strings[recruit.pulling_strings[-1]]
+    ask.note(f"Came away with a string to pull: {string.name}.")
+
+
 def of_ageing(recruit: Recruit, ask: Ask, lost: Sequence[str]) -> None:
     """What the ageing checks took."""
     names = recruit.pack.trait_names

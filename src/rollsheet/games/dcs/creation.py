@@ -23,7 +23,7 @@ from rollsheet.games.dcs.model import (
 )
 from rollsheet.games.dcs.odds import results
 from rollsheet.games.dcs.options import aptitude_pool
-from rollsheet.games.dcs.periods import month_rows, spending_in_words, year_budget
+from rollsheet.games.dcs.periods import month_rows, period_in_words, spending_in_words, year_budget
 
 KEYS = (
     "concept",
@@ -121,7 +121,8 @@ def spend_childhood(hero: Hero, ask: Ask) -> None:
             hero.raise_score(ability, max(hero.aptitudes[ability.aptitude], 0), "childhood")
     hero.months_old = CHILDHOOD_YEARS * YEAR
     ask.chapter(f"To age {CHILDHOOD_YEARS}")
-    ask.note(f"Learnt to speak {hero.native.name}, and to get along in the world.")
+    if "language" in ask.answers:
+        ask.note(f"Learnt to speak {hero.native.name}, and to get along in the world.")
 
 
 def describe_background(hero: Hero, ask: Ask) -> None:
@@ -149,10 +150,10 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
     key, start = f"period.{hero.background}.{number}", hero.months_old // YEAR
 
     ask.chapter(f"Period {number}")
-    name = ask.text(f"{key}.name", f"Its name ({usual_name}, if left blank)")
+    name = ask.text(f"{key}.name", "What to call it", hint=f"By default: {usual_name}.")
     name = " ".join(name.split()) or usual_name
-    prompt = f"Years it lasted, from age {start} ({years_left} to go)"
-    years = ask.number(f"{key}.years", prompt, min(usual_years, years_left), 1, OLDEST)
+    hint, usual_years = f"From age {start}, with {years_left} to go.", min(usual_years, years_left)
+    years = ask.number(f"{key}.years", "Years it lasted", usual_years, 1, OLDEST, hint=hint)
     years = min(years, years_left)
     changed = ask.allocate(
         f"{key}.months",
@@ -171,11 +172,8 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
     hero.months_old += years * YEAR
 
     ask.chapter(f"Age {start} to {start + years}: {name}")
-    spending = spending_in_words(hero, months, years)
-    if story:
-        ask.note(story, spending)
-    else:
-        ask.note(f"Spent {spending}." if spending else f"{counted(years, 'year')} to account for.")
+    if told := story or period_in_words(hero, months, number):
+        ask.note(told, spending_in_words(hero, months, years))
 
 
 def buy_abilities(hero: Hero, ask: Ask, aptitude: str) -> None:

@@ -16,6 +16,7 @@ from rollsheet.games.exemplar.traits import ATTRIBUTE, Trait
 MOST_WEIGHED = 40
 MOST_WEIGHED_IN_ALL = 1_000
 """Past these totals an attribute gets no advice, so that a click is always answered at once."""
+FREE_LEVELS = "A skill's first subskill is free at +1, as is that subskill's first specialty."
 
 
 class Saving(NamedTuple):
@@ -54,7 +55,7 @@ class Adviser:
                 if saving.points > 0:
                     savings[attribute] = saving
         if not savings:
-            return {}
+            return {"": Advice(FREE_LEVELS)}
         points = counted(sum(saving.points for saving in savings.values()), "point")
         changes = "; ".join(saving.changes for saving in savings.values())
         return {"": Advice(f"The same bonuses can be had for {points} less: {changes}.")} | {

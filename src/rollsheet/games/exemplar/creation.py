@@ -1,10 +1,11 @@
 """Making an Exemplar character. The prices are in `build`, and the limits in `rows`."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from rollsheet.core.ask import Ask
-from rollsheet.core.questions import Values
+from rollsheet.core.questions import Advice, Values
 from rollsheet.core.sheet import Budget
 from rollsheet.core.spelling import listed
 from rollsheet.games.exemplar import draft as keys
@@ -31,8 +32,8 @@ def create(hero: Hero, ask: Ask) -> None:
     """No dice are rolled: a character is whatever its points buy."""
     ask.chapter("Concept")
     hero.concept = " ".join(ask.text(keys.CONCEPT, "Who is this, in a few words?").split())
-    prompt = "Points to spend (the referee adds some for a latecomer or a replacement)"
-    hero.budget = ask.number(keys.BUDGET, prompt, hero.budget, 0, MOST_POINTS)
+    hint = "The referee adds some for a latecomer or a replacement."
+    hero.budget = ask.number(keys.BUDGET, "Points to spend", hero.budget, 0, MOST_POINTS, hint=hint)
     take_free_languages(hero, ask)
 
     ask.chapter("Attributes, skills and advantages")
@@ -53,10 +54,11 @@ def take_free_languages(hero: Hero, ask: Ask) -> None:
         return
     taken = ask.allocate(
         keys.LANGUAGES,
-        "Which language did you grow up with? It is free; reading it is not",
+        "Which language did you grow up with?",
         partial(language_rows, pack),
         lambda values: Budget("Free languages", allowed, _count(values)),
         add="language",
+        advise=_overall("Speaking it is free. Reading and writing it are bought with points."),
     )
     for typed, value in taken.items():
         if value > 0 and (dialect := dialect_of(pack, hero.build.tree, typed)):
@@ -67,7 +69,7 @@ def buy_ratings(hero: Hero, ask: Ask) -> None:
     """Attributes, all three tiers of skill and advantages come out of the one budget."""
     ratings = ask.allocate(
         keys.RATINGS,
-        "Spend your points. A skill's first subskill is free at +1, as is its first specialty",
+        "Spend your points",
         partial(rating_rows, hero),
         lambda values: hero.priced(*hero.rated(values)),
         add="attribute",
@@ -103,10 +105,11 @@ def take_disadvantages(hero: Hero, ask: Ask) -> None:
 
     ratings = ask.allocate(
         keys.DISADVANTAGES,
-        "What makes life hard? Rate each from 1 to 6. They earn experience in play, not points now",
+        "What makes life hard?",
         partial(disadvantage_rows, pack),
         owed if required else None,
         add="disadvantage",
+        advise=_overall("Rate each from 1 to 6. They earn experience in play, not points now."),
     )
     taken = picks(pack.disadvantages, ratings)
     hero.disadvantages = {key: each for key, each in taken.items() if each.value > 0}
@@ -115,8 +118,10 @@ def take_disadvantages(hero: Hero, ask: Ask) -> None:
 def equip(hero: Hero, ask: Ask) -> None:
     """The usual equipment for the skills, and a little money, unless something else is agreed."""
     kit = standard_kit(hero.build)
-    usual = f" Leave this empty for the usual kit: {listed(kit)}" if kit else ""
-    owned = ask.text(keys.EQUIPMENT, f"What do you own? One thing a line.{usual}", long=True)
+    usual = f" Leave this empty for the usual kit: {listed(kit)}." if kit else ""
+    owned = ask.text(
+        keys.EQUIPMENT, "What do you own?", long=True, hint=f"One thing a line.{usual}"
+    )
     things = [" ".join(thing.split()) for thing in re.split(r"[;\r\n]", owned)]
     hero.equipment = [thing for thing in things if thing] or kit
     hero.money = ask.number(keys.MONEY, "Money in hand", POCKET_MONEY, 0, MOST_MONEY)
@@ -127,6 +132,10 @@ def standard_kit(build: Build) -> list[str]:
     held = [trait for trait, level in build.levels.items() if trait.kit and level > 0]
     replaced = {trait.parent for trait in held}
     return list(dict.fromkeys(t.kit for t in sorted(held, key=IN_ORDER) if t not in replaced))
+
+
+def _overall(text: str) -> Callable[[Values, str], Advice | None]:
+    return lambda _, row_id: None if row_id else Advice(text)
 
 
 def _count(values: Values) -> int:

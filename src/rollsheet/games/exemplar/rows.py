@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from rollsheet.core.game import Rules
 from rollsheet.core.questions import Row, Values
-from rollsheet.core.spelling import fold
+from rollsheet.core.spelling import counted, fold, listed
 from rollsheet.games.exemplar.build import Build
 from rollsheet.games.exemplar.draft import ADVANTAGE, Hero, on_offer, picks
 from rollsheet.games.exemplar.languages import dialect_of, tongue_id, tongue_name
@@ -110,6 +110,11 @@ def _row(build: Build, trait: Trait) -> Row:
 def _note(build: Build, trait: Trait, level: int) -> str:
     if trait is build.size:
         return f"{figure('weight_lb', level).shown}. {trait.blurb}"
+    if not level and build.lacks(trait):
+        parents = [each for each in trait.line[SKILL:-1] if build.level(each) < 1]
+        price = counted(sum([build.price(each) for each in (*parents, trait)]), "point")
+        names = listed([each.name for each in parents])
+        return f"Raising it takes {names} too, for {price}. {trait.blurb}".strip()
     if trait.tier == ATTRIBUTE or not level:
         return trait.blurb
     return f"{build.total(trait):+} in all" + ", free to +3" * (trait in build.native)

@@ -64,7 +64,9 @@ def create_template(recruit: Recruit, ask: Ask) -> None:
     )
     species = pack.species[choice]
     _be_born(recruit, species)
-    recruit.type = " ".join(ask.text("type", "Type: a short title for this character").split())
+    recruit.type = " ".join(
+        ask.text("type", "Type", hint="A short title for this character.").split()
+    )
 
     ask.chapter("Attributes")
     ratings = ask.allocate(
@@ -125,8 +127,8 @@ def detail(recruit: Recruit, ask: Ask) -> None:
     """The written parts. None of them changes a number."""
 
     def write(key: str, prompt: str, examples: Sequence[str] = (), private: bool = False) -> None:
-        prompt = f"{prompt} (for example: {examples[0]})" if examples else prompt
-        if text := ask.text(key, prompt, long=key != "quote", private=private).strip():
+        hint = f"For example: {examples[0]}" if examples else ""
+        if text := ask.text(key, prompt, long=key != "quote", private=private, hint=hint).strip():
             recruit.passages.append(Passage(key.title(), text, private))
 
     ask.chapter("Appearance")

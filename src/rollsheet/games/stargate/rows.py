@@ -121,7 +121,7 @@ def _skill_row(recruit: Recruit, built: Recruit, trait: Trait, value: int) -> Ro
             notes.append(f"{die_code(PLUS_SKILL_LEAD)} here brings {names}.")
     elif trait.kind == "specialization":
         spare, high, shown = not held, DIE, shown if held else "no"
-        notes.append(f"1D over {skill.name}; one die buys three specializations.")
+        notes.append(f"1D over {skill.name}. It costs a third of a die.")
         if built.bonuses(skill):
             notes.append(f"No gain yet: plus skills make {skill.name} as good.")
     else:

@@ -56,7 +56,7 @@ def career(hero: Traveller, key: str) -> Advice:
     ]
     why = "; ".join(filter(None, reasons)) or "for everyone"
     outlook = _outlook(dms_by_term(tables, values, terms), tables.ladders[1], hero.house)
-    return outlook._replace(text=f"DM {tables.dm(values, 1):+} ({why}). {outlook.text}")
+    return outlook._replace(text=f"DM {tables.dm(values, 1):+}, {outlook.text} ({why}).")
 
 
 def next_term(hero: Traveller) -> Advice:
@@ -102,7 +102,7 @@ def pick(hero: Traveller, gained: Mapping[str, str], table: str) -> Advice | Non
 def _outlook(dms: tuple[int, ...], top_rank: int, house: House) -> Advice:
     odds = prospects(dms, top_rank, house)
     return Advice(
-        f"About {float(mean(odds.picks)):.1f} picks in {counted(len(dms), 'term')}.",
+        f"about {float(mean(odds.picks)):.1f} picks in {counted(len(dms), 'term')}",
         (
             ("a commission", 1 - odds.rank.get(0, Fraction())),
             ("forced out early", 1 - odds.terms.get(len(dms), Fraction())),
