@@ -83,6 +83,21 @@ def test_die_codes_are_typed_into_an_allocation(tmp_path):
         assert "Skill dice: 5D of 7D left" in player.press(ENTER, "dodge", ENTER, "2d", ENTER)
 
 
+def test_a_roll_shows_its_modifier(tmp_path):
+    with playing(new(tmp_path, "dark-conspiracy")) as player:
+        screen = player.press("3 5", ENTER)
+    assert "[3] [5] - 2 = 6" in screen
+    assert "So far: 6." in screen
+
+
+def test_a_hint_is_shown_and_a_specialty_brings_its_tiers(tmp_path):
+    with playing(new(tmp_path, "exemplar")) as player:
+        assert "The referee adds some" in player.press(ENTER)
+        player.press(ENTER, "scots", RIGHT, ESC, END, ENTER)
+        assert "Raised Melee Attack and Sword too" in player.press("katana", RIGHT)
+    assert player.result.sheet.stat("Agility/Melee Attack/Sword/Katana").value == 3
+
+
 def test_a_draft_cannot_advance(tmp_path):
     with pytest.raises(Refusal, match="still a draft"), playing(new(tmp_path), advancing=True):
         pass

@@ -124,6 +124,65 @@ def test_spare_rows_show_when_opened_or_searched_for(table):
         assert ("Raise Katana" in table.get(f"/c/hero.toml?{view}").text) == shown
 
 
+def test_opening_a_row_opens_no_other_and_closes_none(table):
+    def press(name, page):
+        link = re.search(rf'class="unfold" href="([^"#]+)[^>]*>{name}\b', page)[1]
+        return table.get("/c/hero.toml" + html.unescape(link)).text
+
+    table.begun("stargate", {"template": "archaeologist"})
+    page = press("Languages", table.get("/c/hero.toml").text)
+    assert "Old Norse" in page
+    assert "Raise Demolitions" not in page
+    page = press("Savvy", page)
+    assert "Old Norse" in page
+    assert "Raise Demolitions" in page
+    assert "Old Norse" not in press("Savvy", page)
+
+
+MELEE = "agility/melee-attack"
+
+
+@pytest.mark.parametrize(
+    ("fields", "end"),
+    [
+        ({"row": f"{MELEE}/sword/katana", "step": 1}, "Katana"),
+        ({"row": f"{MELEE}/sword", "own": "Spatha"}, "Spatha"),
+    ],
+)
+def test_a_specialty_brings_the_tiers_that_it_needs(table, fields, end):
+    table.begun("exemplar")
+    view = "at=ratings&find=katana"
+    assert "Melee Attack and Sword too, for 1 point" in table.get(f"/c/hero.toml?{view}").text
+    assert (
+        "Raised Melee Attack and Sword too" in table.edit("allocate", key="ratings", **fields).text
+    )
+    sheet = table.open().sheet
+    assert {stat.name: stat.bought for stat in sheet.skills} == {
+        "Melee Attack": 1,
+        "Sword": 1,
+        end: 1,
+    }
+    assert (sheet.stat("Agility").value, sheet.stat("points_spent").value) == (0, 1)
+    assert not sheet.problems
+
+
+def test_a_bar_that_one_step_above_would_not_lift_changes_nothing(table):
+    table.begun("stargate", {"template": "archaeologist"})
+    before = table.open()
+    (row,) = (row for row in before.now.question("skills").rows if row.label == "+Decipherment")
+    assert (
+        "needs Languages 2D over" in table.edit("allocate", key="skills", row=row.id, step=1).text
+    )
+    assert table.open().character == before.character
+
+
+def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
+    table.begun("stargate", {"template": "archaeologist"})
+    page = table.get("/c/hero.toml?at=skills&find=latin").text
+    assert re.search(r">Personality</label>\s*<small[^>]*>For example: ", page)
+    assert "costs 1/3 die" in page
+
+
 def test_misspelt_keys_and_rows_can_be_removed(table):
     table.begun("dcs", {"aptitudes": {"mentl": 4}, "agee": 30})
     actions = re.findall(

@@ -138,6 +138,9 @@ def test_an_order_that_cannot_be_met_is_explained(table):
 def test_a_game_night_awards_the_party_and_names_who_was_passed_over(table):
     table.rolled("stargate", name="Noor")
     table.begun("stargate", {"name": "Late"}, "late.toml")
+    page = table.get("/party").text
+    assert re.findall(r'name="file" value="([^"]+)"', page) == ["hero.toml"]
+    assert "Left out until finished: Late." in page
     answer = table.post("/party", "end-night", file=table.files(), points=7, reason="Abydos")
     assert "Awarded 7 to Noor" in answer.text
     assert "Nothing for Late" in answer.text

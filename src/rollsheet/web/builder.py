@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.errors import Missing
-from rollsheet.core.evaluate import NAME, is_answer_key
+from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, is_answer_key
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line, Problem, show
 from rollsheet.web.layout import Branch, tree
@@ -17,7 +17,7 @@ from rollsheet.web.visit import Visit
 
 TABS = {"": "Build", "advance": "Advance", "export": "Print and export"}
 _VIEW = ("at", "open", "find", "all", "quote")
-"""The fields that say what is unfolded: a question, a row in it, a search, and so on."""
+"""The fields that say what is unfolded: a question, rows in it, a search, and so on."""
 
 
 class Chapter(NamedTuple):
@@ -117,7 +117,17 @@ class Builder:
         """An allocation's rows that are in sight."""
         view = self.view if question.key == self.at else {}
         flagged = {flag.problem.row for flag in self._flags.get(question.key, ())}
-        return tree(question.rows, view.get("open", ""), view.get("find", ""), flagged)
+        return tree(question.rows, self._opened(question), view.get("find", ""), flagged)
+
+    def toggled(self, question: Question, row_id: str) -> str:
+        """The address that opens a row, or closes it and those beneath it. The rest stay."""
+        opened = self._opened(question)
+        rest = [each for each in opened if not f"{each}/".startswith(f"{row_id}/")]
+        after = "\n".join(rest if row_id in opened else [*opened, row_id])
+        return f"?at={token(question.key)}&open={token(after)}"
+
+    def _opened(self, question: Question) -> list[str]:
+        return self.view.get("open", "").splitlines() if question.key == self.at else []
 
     def row_action(self, question: Question) -> str:
         """Where an allocation's forms post, but for the row."""
@@ -157,12 +167,14 @@ class Builder:
 
     @property
     def budgets(self) -> list[Budget]:
-        """The sheet's budgets, and any other that is overspent or has points to spend."""
+        """The sheet's budgets that hold anything, and any other that is not exactly spent."""
         budgets = {budget.label: budget for budget in self.sheet.budgets}
         for question in () if self.frozen else self.questions:
             if question.budget and question.budget.left:
                 budgets.setdefault(question.budget.label, question.budget)
-        return list(budgets.values())
+        in_use = [budget for budget in budgets.values() if budget.total or budget.spent]
+        # Away from building, a budget that creation had to use up says nothing.
+        return [each for each in in_use if each.left or not (self.tab and each.must_spend)]
 
     @property
     def _in_hand(self) -> str:
@@ -188,4 +200,5 @@ class Builder:
 
 
 def _chapter(question: Question) -> str:
-    return question.chapter
+    # The name is asked at the head of the page instead.
+    return "Notes" if question.chapter == CLOSING_CHAPTER else question.chapter

@@ -6,16 +6,17 @@ from random import Random
 
 from rollsheet.core import editing, limits
 from rollsheet.core.amendments import ADJUST, GEAR, MONEY
-from rollsheet.core.character import ROLES, Character, Entry
+from rollsheet.core.character import ROLES, Answer, Character, Entry
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate, is_answer_key
 from rollsheet.core.ledger import AMEND, CANCEL
-from rollsheet.core.questions import Question
+from rollsheet.core.questions import Question, Row
 from rollsheet.core.spelling import match, match_tail
 from rollsheet.referee.orders import finish
 from rollsheet.referee.requirements import read_amount, read_change
 from rollsheet.referee.settings import read_tags
+from rollsheet.web.stepping import with_parents
 from rollsheet.web.visit import Visit
 
 Edit = Callable[[Visit, Evaluation], Character]
@@ -68,9 +69,12 @@ def _allocate(visit: Visit, now: Evaluation) -> Character:
     """Steps a row, sets it to a typed number, adds one of the player's own, or removes one."""
     question, row = _asked(visit, now, "allocate"), visit.fields.get("row", "")
     if "step" in visit.fields:
-        answer = question.stepped(row, visit.number("step", -limits.LEVEL, limits.LEVEL))
+        answer = _stepped(visit, now, question, question.row(row))
     elif "own" in visit.fields:
         answer = question.with_own_row(row, visit.text("own"))
+        if supported := with_parents(now, question, answer):
+            visit.say(supported.notice)
+            answer = supported.answer
     elif "remove" in visit.fields:
         answer = question.with_row(row, 0)
     else:
@@ -78,6 +82,17 @@ def _allocate(visit: Visit, now: Evaluation) -> Character:
         value = 0 if typed == "0" else read_amount(typed, question.unit)
         answer = question.with_row(question.row(row).id, value)
     return editing.answer(now, question.key, answer)
+
+
+def _stepped(visit: Visit, now: Evaluation, question: Question, row: Row) -> Answer:
+    steps = visit.number("step", -limits.LEVEL, limits.LEVEL)
+    if steps <= 0 or not row.barred:
+        return question.stepped(row.id, steps)
+    supported = with_parents(now, question, question.with_row(row.id, row.value + row.step))
+    if supported is None:
+        raise Refusal(row.barred, row.label)
+    visit.say(supported.notice)
+    return supported.answer
 
 
 def _number(visit: Visit, now: Evaluation) -> Character:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rollsheet.core.questions import Row
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.core.spelling import fold
+from rollsheet.web.stepping import waits_for
 
 MOST_FOUND = 80
 
@@ -15,22 +16,24 @@ MOST_FOUND = 80
 class Branch:
     """A row with those beneath it that are in sight. `spare` counts those that opening adds.
 
-    `parent` is the id of the row above it, which stays open when this one closes.
+    `waiting` says that a step up would try to take the row above it too.
     """
 
     row: Row
-    parent: str = ""
     branches: list["Branch"] = field(default_factory=list)
     spare: int = 0
     open: bool = False
+    waiting: bool = False
 
 
 TOP = "/"
 """The id of the branch that all top-level rows hang from."""
 
 
-def tree(rows: Sequence[Row], opened: str, sought: str, flagged: Collection[str]) -> Branch:
-    """The rows in sight: those in use or flagged, and those under the opened row and its parents.
+def tree(
+    rows: Sequence[Row], opened: Collection[str], sought: str, flagged: Collection[str]
+) -> Branch:
+    """The rows in sight: those in use, flagged or opened, and those straight under an opened row.
 
     With `sought`, only the flagged rows and those whose labels hold it, under their parents.
     """
@@ -40,22 +43,20 @@ def tree(rows: Sequence[Row], opened: str, sought: str, flagged: Collection[str]
     for row in rows:
         while line[-1].row.depth >= row.depth:
             line.pop()
-        branch = Branch(row, line[-1].row.id if line[-1] is not top else "")
+        branch = Branch(row, open=row.id in opened)
+        branch.waiting = line[-1] is not top and not row.value and waits_for(row, line[-1].row)
         line[-1].branches.append(branch)
         line.append(branch)
-        if row.id == opened:
-            for each in line[1:]:
-                each.open = True
         found = wanted and room and wanted in fold(row.label)
         room -= bool(found)
-        if row.id in flagged or (found if wanted else not row.spare):
+        if branch.open or row.id in flagged or (found if wanted else not row.spare):
             shown.update(map(id, line))
-    top.open = opened == TOP
+    top.open = TOP in opened
     return _pruned(top, shown)
 
 
 def _pruned(branch: Branch, shown: Collection[int]) -> Branch:
-    kept = [each for each in branch.branches if id(each) in shown or each.open]
+    kept = [each for each in branch.branches if id(each) in shown]
     branch.spare = len(branch.branches) - len(kept)
     branch.branches = [_pruned(each, shown) for each in (branch.branches if branch.open else kept)]
     return branch

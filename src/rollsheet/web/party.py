@@ -21,11 +21,13 @@ def show(visit: Visit) -> Response:
     earning = {
         game.id for game in all_games() if game.advancement and NIGHT in game.advancement.grants
     }
+    earners = [member for member in party if member.character.game in earning]
     return visit.page(
         "party.html",
         party=party,
         tables=party_tables(visit.campaign, party),
-        earners=[member for member in party if member.character.game in earning],
+        earners=[member for member in earners if member.sheet.finished],
+        drafts=[member.sheet.title for member in earners if not member.sheet.finished],
         tags=tags_among(everyone),
     )
 

@@ -17,6 +17,7 @@ from rollsheet.core.spelling import counted, listed
 from rollsheet.games import all_games
 from rollsheet.web.guards import BODY_BYTES
 from rollsheet.web.layout import families
+from rollsheet.web.stepping import shown_price
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -61,7 +62,7 @@ def length(share: Fraction | float, longest: Fraction | float = 1) -> str:
 
 def sentence(text: str) -> str:
     """A message with a capital, unless it starts with the name of a file or a key."""
-    return text[:1].upper() + text[1:] if text.partition(" ")[0].strip(":").isalpha() else text
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].strip(":,").isalpha() else text
 
 
 TEMPLATES.globals.update(
@@ -79,6 +80,7 @@ TEMPLATES.globals.update(
     percent=percent,
     sentence=sentence,
     show=show,
+    shown_price=shown_price,
     today=datetime.date.today,
     token=token,
     zip=zip,

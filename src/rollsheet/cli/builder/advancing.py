@@ -166,7 +166,9 @@ class Advancing(Sitting):
         if offer.barred:
             raise Refusal(offer.barred, offer.name)
         rolls = zip(offer.rolls, thrown, strict=False)
-        fallen = "; ".join(f"{purpose}: {shown_faces(faces)}" for (purpose, _), faces in rolls)
+        fallen = "; ".join(
+            f"{purpose}: {shown_faces(faces, purpose)}" for (purpose, _), faces in rolls
+        )
         if len(thrown) == len(offer.rolls):
             self._bought = offer.trait
             self._record(editing.buy(self.now, offer, thrown, datetime.date.today()), fallen)

@@ -19,6 +19,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import PIPS, show
 from rollsheet.core.spelling import fold, whole_number
+from rollsheet.web.stepping import with_parents
 
 _STEPS = {"left": -1, "right": 1, "s-left": -5, "s-right": 5}
 _ANYWAY = "Type a value to take it anyway; the referee can waive the problem"
@@ -205,7 +206,12 @@ class Allocating(Screen):
             if self._twig.row and (steps > 0) != (self._twig.id in self._opened):
                 self._toggle()
         elif steps > 0 and row.barred:
-            raise Refusal(f"{row.barred}. {_ANYWAY}", row.label)
+            answer = self.question.with_row(row.id, row.value + row.step)
+            supported = with_parents(self._sitting.now, self.question, answer)
+            if supported is None:
+                raise Refusal(f"{row.barred}. {_ANYWAY}", row.label)
+            self._pinned.add(row.id)
+            self._give(supported.answer, notice=supported.notice)
         elif steps > 0 and not row.can_rise:
             raise Refusal(f"{row.label} is at its limit. {_ANYWAY}")
         elif steps > 0 or row.can_fall:
@@ -239,13 +245,19 @@ class Allocating(Screen):
             alike = [row.id for row in tree.rows if fold(row.label) == fold(name)]
             return next((each for each in alike if tree.parent(each) == parent), parent)
 
-        self._give(self.question.with_own_row(parent, name), new_row)
+        answer = self.question.with_own_row(parent, name)
+        answer, notice = with_parents(self._sitting.now, self.question, answer) or (answer, "")
+        self._give(answer, new_row, notice)
 
-    def _give(self, answer: Answer, cursor: Callable[[Tree], str] | None = None) -> None:
+    def _give(
+        self, answer: Answer, cursor: Callable[[Tree], str] | None = None, notice: str = ""
+    ) -> None:
         def then() -> None:
             self._sitting.go(self.question.key)
             if cursor:
                 self.refresh(self.question, cursor(self._tree))
+            if notice:
+                self._sitting.say(notice)
 
         changed = editing.answer(self._sitting.now, self.question.key, answer or None)
         self._flow.change(self.question, changed, then)

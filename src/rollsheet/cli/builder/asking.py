@@ -1,5 +1,6 @@
 """A screen for each kind of question but the allocation."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -32,9 +33,11 @@ class Answering(Protocol):
         """Moves on."""
 
 
-def shown_faces(faces: Faces) -> str:
-    """`[4] [6] = 10`."""
+def shown_faces(faces: Faces, prompt: str) -> str:
+    """`[4] [6] = 10`; or `[4] [6] - 2 = 8`, if the prompt names the roll as `(2D6-2)`."""
     each = " ".join(f"[{face}]" for face in faces)
+    if code := re.search(rf"\({len(faces)}D[0-9]+([+-])([0-9]{{1,3}})\)", prompt):
+        return f"{each} {code[1]} {code[2]} = {sum(faces) + int(code[1] + code[2])}"
     return f"{each} = {sum(faces)}" if len(faces) > 1 else each
 
 
@@ -87,7 +90,7 @@ def roll(flow: Answering, question: Question, dice: Dice) -> Screen:
             answer(dice.read(typed) if typed.strip() else question.answer)
 
     how = f"Enter keeps these dice. Type r to roll {dice} again, or type other faces."
-    title = f"{question.prompt}: {shown_faces(question.answer)}"
+    title = f"{question.prompt}: {shown_faces(question.answer, question.prompt)}"
     return Prompt(title, submit, _about(question, how), enter="go on", takes_text=False)
 
 
@@ -153,6 +156,7 @@ def _stale(question: Question) -> Drawing:
 def _about(question: Question, how: str = "") -> Drawing:
     return lambda width: [
         *_stale(question)(width),
+        *wrap(question.hint, width),
         *wrap(how, width, DIM),
         *advice_lines(question.advice.get(""), width),
     ]

@@ -193,8 +193,9 @@ class Building(Sitting):
         now, items = self.now, []
         unspent = (q for q in now.questions if _can_spend(q) and not now.character.ledger)
         if pending := now.pending or next(unspent, None):
+            label = "Carry on" if now.pending else "Spend what is left"
             items.append(
-                Item("Carry on", partial(self._jump, pending.key), titled(pending), id="carry on")
+                Item(label, partial(self._jump, pending.key), titled(pending), id="carry on")
             )
             items.append(Item("Finish for me", self._finish, "fills every gap; your answers stay"))
         items.append(Item("Leave", self.leave, "everything is saved", id="leave"))

@@ -33,7 +33,7 @@ def answered(question: Question) -> str:
     if given is None:
         return "-" if question.default is None else f"{question.default:,}"
     if isinstance(given, tuple):
-        return shown_faces(given)
+        return shown_faces(given, question.prompt)
     return next((choice.name for choice in question.choices if choice.id == given), str(given))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, HEADING, Line, cells, fit
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import show
+from rollsheet.web.stepping import shown_price
 
 
 def is_switch(row: Row) -> bool:
@@ -50,4 +51,5 @@ class RowTable:
         budget = self._question.budget
         if budget is None or row.price is None or not row.can_rise:
             return ""
-        return f"next {show(row.price, budget.unit)}" if row.price else "free"
+        price = shown_price(row, budget.unit)
+        return f"next {price}" if row.price > 0 else f"gives {price}" if row.price else "free"
