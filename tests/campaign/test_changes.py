@@ -110,8 +110,14 @@ def test_keep_follows_a_renamed_skill_and_a_removed_one_follows_its_attribute(ki
     cli("accept kim.toml --keep")
     cli("advance kim.toml --adjust Muscle=+1 --reason Training")
     muscle = {key: total for key, total in kim()["totals"].items() if key.startswith("Muscle/")}
-    assert sorted(muscle.values()) == ["5D+1", "5D+1"]
-    assert "Muscle/Scramble" in muscle
+    assert muscle == {"Muscle/Scramble": "5D+1", "Muscle/Swim": "5D+1"}
+
+
+def test_a_purchase_that_the_new_rules_do_not_count_cannot_be_taken_back_meanwhile(kim, cli):
+    cli("advance . --end-night 9")
+    cli("advance kim.toml --buy Climb")
+    write("packs/ours.toml", 'extends = "stargate"')
+    assert "alters entry 2 too" in cli("advance kim.toml --undo", 2).stderr
 
 
 def test_values_kept_for_a_life_cut_short_lapse_when_the_career_comes_back(cli, cli_json):

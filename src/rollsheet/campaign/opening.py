@@ -96,7 +96,7 @@ def kept(opened: Opened, date: datetime.date) -> Character:
         now = _adjusted_to(stat, now, common)
     rest = [
         common._replace(kind=entry.kind, trait=entry.trait, value=entry.value)
-        for entry in keeping(renamed(wanted, now.sheet), now.sheet)
+        for entry in keeping(opened.sheet, now.sheet)
     ]
     return _with_entries(now.character, rest)
 

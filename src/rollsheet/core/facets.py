@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import cache
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -24,6 +25,7 @@ from rollsheet.core.sheet import (
     Stat,
     show,
 )
+from rollsheet.core.spelling import fold
 
 Facets = dict[str, Any]
 """Each part of a sheet under a key such as `skills:Flex/Dodge`, in the sheet's order."""
@@ -86,7 +88,12 @@ def clashes(accepted: Sheet, base: Sheet, fresh: Sheet) -> list[str]:
             return not traits or (key in held and isinstance(held[key].value, str))
         return key.startswith(("budgets:", "problems:", "approvals:", "waived:"))
 
-    return [
+    # An entry that the new rules no longer count cannot be taken back or corrected by them.
+    lines = zip_longest(accepted.ledger, base.ledger, fresh.ledger)
+    entries = [
+        f"entry {k.number}" for k, w, n in lines if k and w and k.remark != w.remark and w != n
+    ]
+    return entries + [
         change.what
         for key, change in ruled.items()
         if (key in edited and not adds_up(key)) or key.startswith(beneath)
@@ -125,13 +132,30 @@ def renamed(accepted: Sheet, fresh: Sheet) -> Sheet:
 
 
 def keeping(accepted: Sheet, fresh: Sheet) -> list[Entry]:
-    """Entries that make the fresh sheet read as the accepted one does."""
-    old, new = _facets(accepted), _facets(fresh)
+    """Entries that make the fresh sheet read as the accepted one does.
+
+    A trait that the pack renamed takes its new name. One that the pack lost, and which is now
+    known only by its id, keeps the old one.
+    """
+    old, new = _facets(renamed(accepted, fresh)), _facets(fresh)
+    spellings = {fold(stat.key): stat.key for stat in (*accepted.attributes, *accepted.skills)}
+    respelt = {
+        key: facet._replace(key=spelling)
+        for key, facet in old.items()
+        if isinstance(facet, Stat)
+        and (spelling := spellings.get(fold(facet.key), facet.key)) != facet.key
+        and not key.startswith("facts:")
+    }
     order = _in_order(new, old)
     return [
-        Entry(KEEP, trait=key, value=json.dumps([old.get(key), new.get(key), before]))
+        Entry(
+            KEEP,
+            trait=key,
+            value=json.dumps([respelt.get(key, old.get(key)), new.get(key), before]),
+        )
         for before, key in zip(["", *order], order, strict=False)
-        if key.partition(":")[0] in _TYPES and _gist(old.get(key)) != _gist(new.get(key))
+        if key.partition(":")[0] in _TYPES
+        and (key in respelt or _gist(old.get(key)) != _gist(new.get(key)))
     ]
 
 
