@@ -2,7 +2,9 @@
 
 import html
 import io
+import json
 import re
+import zipfile
 
 import pytest
 from pypdf import PdfReader
@@ -187,3 +189,31 @@ def test_a_broken_campaign_file_is_named_and_the_roster_still_opens(table):
     assert listed_names(table.get("/")) == ["Ana"]
     for address in ("/settings", "/npcs", "/c/hero.toml"):
         assert "max-trems" in table.get(address).text
+
+
+def test_one_npc_can_have_more_and_keeping_it_twice_adds_it_once(table):
+    address = "/npcs?game=traveller&count=3&seed=1&of_one=Pilot>=3"
+    first = re.search(r'name="card" value="([^"]+)"', table.get(address).text)[1]
+    table.post(address, "keep", card=first)
+    assert "already" in table.post(address, "keep", card=first).text
+    (file,) = table.files()
+    assert table.open(file).sheet.stat("Pilot").value >= 3
+
+
+def test_a_slow_order_shows_and_keeps_the_cards_found_so_far(table, monkeypatch):
+    monkeypatch.setattr("rollsheet.web.npcs.SECONDS", -1)
+    address = "/npcs?game=traveller&count=3&seed=1"
+    page = table.get(address).text
+    assert "Only 1 could be found" in page
+    table.post(address, "keep", shown=1, card=re.search(r'name="card" value="([^"]+)"', page)[1])
+    assert len(table.files()) == 1
+
+
+def test_several_foundry_actors_come_as_a_file_each(table):
+    for file in ("a.toml", "b.toml"):
+        table.rolled("traveller", file, name="Ann")
+    answer = table.post("/export", "download", file=["a.toml", "b.toml"], format="foundry")
+    with zipfile.ZipFile(io.BytesIO(answer.content)) as archive:
+        assert [json.loads(archive.read(name))["name"] for name in archive.namelist()] == [
+            "Ann"
+        ] * 2

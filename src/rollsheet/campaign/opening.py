@@ -104,20 +104,20 @@ def kept(opened: Opened, date: datetime.date) -> Character:
 def _adjusted_to(wanted: Stat, now: Evaluation, entry: Entry) -> Evaluation:
     """The character with one adjustment that gives a trait its old rating, if any does."""
     held = now.sheet.stat(wanted.key)
-    if not wanted.trait or (held and _rating(held) == _rating(wanted)):
+    if not wanted.trait or (held and held.rating == wanted.rating):
         return now
     # A trait that the pack has lost can become the character's own, under its old name.
     trait = held.trait if held else wanted.trait if wanted.trait in adjustable(now) else wanted.key
-    amount = _rating(wanted) - _rating(held)
+    amount = wanted.rating - (held.rating if held else 0)
     # A new trait may start from its attribute, which only a first try shows.
     for _ in range(2):
         adjustment = entry._replace(trait=trait, amount=amount)
         tried = evaluate(now.rules, _with_entries(now.character, [adjustment]))
         stats = (*tried.sheet.attributes, *tried.sheet.skills)
         got = next((stat for stat in stats if stat.key == wanted.key or stat.trait == trait), None)
-        if got and _rating(got) == _rating(wanted):
+        if got and got.rating == wanted.rating:
             return tried
-        amount += _rating(wanted) - _rating(got)
+        amount += wanted.rating - (got.rating if got else 0)
     return now
 
 
@@ -141,11 +141,6 @@ def _rules_of_basis(table: TableRules, basis: Character, present: AnyRules) -> A
     except BadInput:
         # Its pack is gone, and the player has named another in its place.
         return table.for_character(replace(basis, game=present.game.id, packs=present.packs))
-
-
-def _rating(stat: Stat | None) -> int:
-    value = stat and (stat.value if stat.bought is None else stat.bought)
-    return value if isinstance(value, int) else 0
 
 
 def _with_entries(character: Character, entries: Sequence[Entry]) -> Character:

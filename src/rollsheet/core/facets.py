@@ -258,7 +258,10 @@ def _both_changed(kept: Any, was: Any, now: Any) -> Any:
     match kept, now:
         case Stat(value=int()), Stat(value=int(number)):
             since = number - (was.value if was and isinstance(was.value, int) else 0)
-            return kept.plus(since, "changes since") if since else kept
+            after = kept.plus(since, "changes since") if since else kept
+            # What follows from another trait raises the total, and not the rating as bought.
+            bought = kept.rating + now.rating - (was.rating if was else 0)
+            return after._replace(bought=None if bought == after.value else bought)
         case Stat(value=str(old)), Stat(value=str(new)) if was and isinstance(was.value, str):
             return kept._replace(value=_merged_words(old, was.value, new))
         case str(), str() if was is not None:

@@ -73,6 +73,12 @@ class Stat(NamedTuple):
         return show(self.value, self.unit)
 
     @property
+    def rating(self) -> int:
+        """Its number as bought; zero if it has none."""
+        value = self.value if self.bought is None else self.bought
+        return value if isinstance(value, int) else 0
+
+    @property
     def explained(self) -> str:
         """`Dodge 6D = 3D (Flex) + 2D (bought) + 1D (Acrobatics)`."""
         head = f"{self.name} {self.shown}"

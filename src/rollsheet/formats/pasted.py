@@ -43,7 +43,11 @@ def read_pasted(rules: AnyRules, text: str) -> list[Imported]:
     if len(text) > limits.FILE_BYTES:
         raise BadInput(f"is longer than the limit of {limits.FILE_BYTES:,} characters")
     blank = replace(rules.blank(), role="npc")
+    try:
+        readings = read(rules, plain(text))
+    except BadInput as error:
+        raise BadInput(f"{error.cause} (read as {rules.game.name})", error.place) from None
     return [
         Imported(evaluate(rules, replace(blank, answers=answers)), remarks)
-        for answers, remarks in read(rules, plain(text))
+        for answers, remarks in readings
     ]

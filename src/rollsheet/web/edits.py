@@ -13,10 +13,10 @@ from rollsheet.core.evaluate import Evaluation, evaluate, is_answer_key
 from rollsheet.core.ledger import AMEND, CANCEL
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.spelling import match, match_tail
+from rollsheet.core.stepping import with_parents
 from rollsheet.referee.orders import finish
 from rollsheet.referee.requirements import read_amount, read_change
 from rollsheet.referee.settings import read_tags
-from rollsheet.web.stepping import with_parents
 from rollsheet.web.visit import Visit
 
 Edit = Callable[[Visit, Evaluation], Character]

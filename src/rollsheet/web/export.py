@@ -1,6 +1,7 @@
 """Characters out: a character's own file, and one or many in any format."""
 
 import io
+import zipfile
 from collections.abc import Iterable, Sequence
 
 from starlette.responses import Response
@@ -12,6 +13,9 @@ from rollsheet.formats.export import FORMATS, Export, Exported, Format, formats_
 from rollsheet.web.roster import ticked
 from rollsheet.web.routing import Action
 from rollsheet.web.visit import Visit, download
+
+_A_FILE_EACH = ("markdown", "foundry")
+"""Obsidian and Foundry take one character to a file."""
 
 
 def character_file(visit: Visit) -> Response:
@@ -42,10 +46,23 @@ def exported(visit: Visit, characters: Sequence[Exported]) -> Response:
         paper=visit.word("paper", ("a4", "letter")),
         layout=visit.word("layout", ("sheet", "cards", "blank")),
     )
-    export.write(characters, out := io.BytesIO())
     sheet, kind = characters[0][0], FORMATS[export.format]
+    if len(characters) > 1 and export.format in _A_FILE_EACH:
+        return download(_zipped(export, characters), "characters.zip", "application/zip")
+    export.write(characters, out := io.BytesIO())
     stem = "characters" if len(characters) > 1 else file_stem(sheet.name or sheet.game)
     return download(out.getvalue(), stem + kind.suffix, kind.media_type)
+
+
+def _zipped(export: Export, characters: Sequence[Exported]) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for number, (sheet, character) in enumerate(characters, 1):
+            export.write([(sheet, character)], out := io.BytesIO())
+            name = file_stem(sheet.name) + FORMATS[export.format].suffix
+            archive.writestr(
+                f"{number}_{name}" if name in archive.NameToInfo else name, out.getvalue()
+            )
+    return buffer.getvalue()
 
 
 def _download(visit: Visit) -> Response:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rollsheet.core.questions import Row
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.core.spelling import fold
-from rollsheet.web.stepping import waits_for
+from rollsheet.core.stepping import waits_for
 
 MOST_FOUND = 80
 

@@ -1,7 +1,9 @@
 """NPCs to order. The address holds the order and the seed, so a batch is never stored."""
 
-import re
+import time
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from starlette.responses import Response
@@ -20,6 +22,8 @@ from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
 
 MOST = 60
+SECONDS = 8
+"""After this long, the page shows the cards that it has."""
 
 
 class Batch(NamedTuple):
@@ -31,6 +35,7 @@ class Batch(NamedTuple):
     crew: str
     settings: tuple[tuple[str, str], ...]
     require: tuple[str, ...]
+    of_one: tuple[str, ...]
 
 
 class Card(NamedTuple):
@@ -50,10 +55,11 @@ class Card(NamedTuple):
 def show(visit: Visit) -> Response:
     """The order form and, once it is sent, the cards."""
     rules = visit.campaign.table.for_new(visit.game().id)
-    seed, cards, unmet = visit.text("seed", str(fresh_seed())), [], None
+    seed, cards, unmet = visit.text("seed", str(fresh_seed())), list[Card](), None
     with visit.refusals():
         try:
-            cards = _cards(visit, rules, seed) if "count" in visit.fields else []
+            for card in _cards(visit, rules, seed) if "count" in visit.fields else ():
+                cards.append(card)
         except Unmet as error:
             unmet = error
     return visit.page(
@@ -68,27 +74,26 @@ def show(visit: Visit) -> Response:
     )
 
 
-def _requirements(visit: Visit) -> tuple[str, ...]:
-    """The requirements typed, with lines or commas between. A comma in `10,000` parts nothing."""
-    parts = re.split(r"[\n;]|,(?![0-9]{3})", visit.text("require"))
-    return tuple(part.strip() for part in parts if part.strip())
-
-
-def _cards(visit: Visit, rules: AnyRules, seed: str) -> list[Card]:
+def _cards(visit: Visit, rules: AnyRules, seed: str) -> Iterator[Card]:
     size, settings = visit.number("count", 1, MOST, 1), tuple(visit.prefixed("set.").items())
-    batch = Batch(rules, seed, size, visit.text("crew"), settings, _requirements(visit))
-    cards = []
+    require, of_one = (tuple(filter(None, [visit.text(name)])) for name in ("require", "of_one"))
+    batch = Batch(rules, seed, size, visit.text("crew"), settings, require, of_one)
+    deadline = time.monotonic() + SECONDS
     for place, berth in enumerate(_berths(batch)):
+        if place and time.monotonic() > deadline:
+            raise Unmet(f"such characters are rare, and the search stopped after {SECONDS} seconds")
         rerolls = visit.number(f"rerolls.{place}", 0, 10_000, 0)
-        cards.append(Card(place, berth.title, _rolled(batch, place, rerolls), rerolls))
-    return cards
+        yield Card(place, berth.title, _rolled(batch, place, rerolls), rerolls)
 
 
 @lru_cache(maxsize=16)
 def _berths(batch: Batch) -> list[Berth]:
     rules, settings = batch.rules, dict[str, object](batch.settings)
     if not batch.crew:
-        return [Berth("", Order(rules, settings, batch.require))] * batch.size
+        first = Berth("", Order(rules, settings, batch.require + batch.of_one))
+        return [first, *[Berth("", Order(rules, settings, batch.require))] * (batch.size - 1)]
+    if batch.of_one:
+        raise BadInput("a crew's roles say who needs what; empty “One of them must have”")
     crew = find_crew(rules, batch.crew)
     if sum(post.count for post in crew.roles) > MOST:
         raise BadInput(f"the page rolls at most {MOST} at a time; use `rollsheet roll`", crew.name)
@@ -103,9 +108,9 @@ def _rolled(batch: Batch, place: int, rerolls: int) -> Evaluation:
 def _ticked(visit: Visit) -> list[Evaluation]:
     """The ticked cards, or all. A tick says who was seen, in case the rules have changed since."""
     rules = visit.campaign.table.for_new(visit.game().id)
-    cards = _cards(visit, rules, visit.text("seed"))
-    by_label = {card.label: card.made for card in cards}
     labels = dict.fromkeys(visit.fields.getlist("card"))
+    shown = islice(_cards(visit, rules, visit.text("seed")), visit.number("shown", 1, MOST, MOST))
+    by_label = {card.label: card.made for card in shown}
     if not labels.keys() <= by_label.keys():
         raise Conflict("the table's rules have changed since these were rolled; look again")
     return [by_label[label] for label in labels or by_label]
@@ -114,8 +119,12 @@ def _ticked(visit: Visit) -> list[Evaluation]:
 def _keep(visit: Visit) -> None:
     if "card" not in visit.fields:
         raise BadInput("tick the cards to keep first")
-    names = [made.sheet.title for made, _ in visit.campaign.add_all(_ticked(visit))]
-    visit.say(f"Added {listed(names)} to the roster.")
+    present = [member.character for member in visit.shop.roster.members()]
+    new = [made for made in _ticked(visit) if made.character not in present]
+    names = [made.sheet.title for made, _ in visit.campaign.add_all(new)]
+    visit.say(
+        f"Added {listed(names)} to the roster." if names else "Those are on the roster already."
+    )
 
 
 def _print(visit: Visit) -> Response:

@@ -14,10 +14,10 @@ from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show
 from rollsheet.core.spelling import counted, listed
+from rollsheet.core.stepping import shown_price
 from rollsheet.games import all_games
 from rollsheet.web.guards import BODY_BYTES
 from rollsheet.web.layout import families
-from rollsheet.web.stepping import shown_price
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),

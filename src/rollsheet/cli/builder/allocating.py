@@ -19,7 +19,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import PIPS, show
 from rollsheet.core.spelling import fold, whole_number
-from rollsheet.web.stepping import with_parents
+from rollsheet.core.stepping import with_parents
 
 _STEPS = {"left": -1, "right": 1, "s-left": -5, "s-right": 5}
 _ANYWAY = "Type a value to take it anyway; the referee can waive the problem"
