@@ -17,6 +17,8 @@ BONUS = "bonus"
 """The unit of a number that always shows its sign."""
 EQUIPMENT = "Equipment"
 """The title of the listing that a referee's gifts of gear join."""
+PROBLEMS, APPROVALS, WAIVED = "Problems", "For the referee to approve", "Allowed by the referee"
+"""The titles of a sheet's three lists of problems."""
 
 Part = tuple[str, int]
 """One term of a sum: where it comes from, and how much it adds."""
@@ -250,6 +252,11 @@ class Sheet:
     def stat(self, key: str) -> Stat | None:
         """The attribute, skill or fact with exactly this key."""
         return next((stat for stat in self.stats() if stat.key == key), None)
+
+    def problem_lists(self) -> list[tuple[str, Sequence[Problem]]]:
+        """Problems, approvals and waivers under their titles, leaving out a kind with none."""
+        lists = [(PROBLEMS, self.problems), (APPROVALS, self.approvals), (WAIVED, self.waived)]
+        return [(title, problems) for title, problems in lists if problems]
 
     def chapters(self) -> list[tuple[str, list[Line]]]:
         """The life story, a chapter at a time."""

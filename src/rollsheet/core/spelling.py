@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 
 _MOST_LISTED = 20
@@ -20,6 +21,21 @@ _KEYBOARD = str.maketrans(
 def plain(text: str) -> str:
     """`text` with a word processor's quotes, dashes, spaces and line ends as a keyboard's."""
     return "\n".join(unicodedata.normalize("NFC", text).translate(_KEYBOARD).splitlines())
+
+
+def one_line(text: str) -> str:
+    """`text` on one line, with a single space between its words."""
+    return " ".join(text.split())
+
+
+def tidy(name: str) -> str:
+    """A typed name on one line, with a keyboard's punctuation."""
+    return one_line(plain(name))
+
+
+def is_name(name: str) -> bool:
+    """Whether this can be a step of a path."""
+    return len(name) <= limits.NAME_LENGTH and "/" not in name and bool(fold(name))
 
 
 @lru_cache(maxsize=8192)
@@ -106,6 +122,11 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 term`, `2 terms`."""
     return f"{number:,} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def capitalised(text: str) -> str:
+    """`text` with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
 
 
 def _caseless(name: str) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from rollsheet.core.sheet import PIPS, Item, Sheet, Stat, show, show_sum
-from rollsheet.core.spelling import slug
+from rollsheet.core.spelling import one_line, slug
 from rollsheet.formats.safe_text import printable
-from rollsheet.formats.wording import budget_working, ledger_note, problem_lists
+from rollsheet.formats.wording import budget_working, ledger_note, problem_messages
 
 # Marks of CommonMark, and Obsidian's for tags, maths, highlights, comments, blocks and links.
 _MARKS = re.compile(r"[\\`*_\[\]<>#$|~^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=//|:)")
@@ -51,7 +51,7 @@ def _quoted(text: str) -> str:
 
 def _inline(text: str) -> str:
     """Text on one line, with every mark escaped."""
-    escaped = _MARKS.sub(r"\\\g<0>", " ".join(printable(text).split()))
+    escaped = _MARKS.sub(r"\\\g<0>", one_line(printable(text)))
     return _STARTS_A_BLOCK.sub(r"\1\\\2", escaped)
 
 
@@ -98,7 +98,7 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
             for x in sheet.ledger
         ]
         yield from ("## Ledger", _table(("No.", "Date", "Entry", "Price", "Note"), entries))
-    for title, messages in problem_lists(sheet):
+    for title, messages in problem_messages(sheet):
         yield from (f"## {title}", "\n".join(f"- {_inline(message)}" for message in messages))
 
 

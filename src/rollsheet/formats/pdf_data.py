@@ -7,7 +7,7 @@ from typing import Any
 
 from rollsheet.core.sheet import Item, Sheet, Stat, show
 from rollsheet.formats.safe_text import printable
-from rollsheet.formats.wording import budget_working, ledger_note, problem_lists
+from rollsheet.formats.wording import budget_working, ledger_note, problem_messages
 
 _LONG_WORD = re.compile(r"\S{21,}")
 _PIECE = 10
@@ -45,7 +45,7 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
         ],
         "rulings": [
             {"title": title, "messages": [_text(message) for message in messages]}
-            for title, messages in problem_lists(sheet)
+            for title, messages in problem_messages(sheet)
         ],
         "story": [
             {

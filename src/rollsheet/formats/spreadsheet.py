@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from rollsheet.core.sheet import PIPS, Sheet, Stat
 from rollsheet.formats.safe_text import printable
-from rollsheet.formats.wording import problem_lists
+from rollsheet.formats.wording import problem_messages
 
 _GROUPS = ("character", "attribute", "detail", "skill", "points", "list", "text", "ruling")
 """The kinds of column, from left to right."""
@@ -90,7 +90,7 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
         yield ("list", listing.title), "; ".join(item.shown for item in listing.items)
     for passage in sheet.passages:
         yield ("text", passage.title), passage.text
-    for title, messages in problem_lists(sheet):
+    for title, messages in problem_messages(sheet):
         yield ("ruling", title), "; ".join(messages)
 
 

@@ -5,7 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from rollsheet.core.sheet import Item, LedgerLine, Listing, Problem, Sheet, Stat, show, show_sum
+from rollsheet.core.sheet import (
+    APPROVALS,
+    PROBLEMS,
+    WAIVED,
+    Item,
+    LedgerLine,
+    Listing,
+    Problem,
+    Sheet,
+    Stat,
+    show,
+    show_sum,
+)
 from rollsheet.formats.safe_text import printable
 
 _STYLES = {"bold": "1", "dim": "2", "heading": "1;36", "bad": "1;31", "warning": "1;33"}
@@ -80,15 +92,11 @@ def problem_lines(sheet: Sheet, page: Page, *, ids: bool = False) -> Iterator[st
         reason = f" Waived: {problem.waived}" if problem.waived else ""
         return f"{problem.message} [{place}]{reason}"
 
-    for title, style, problems in (
-        ("Problems", "bad", sheet.problems),
-        ("For the referee to approve", "warning", sheet.approvals),
-        ("Allowed by the referee", "heading", sheet.waived),
-    ):
-        if problems:
-            yield from page.heading(title, style)
-            for problem in problems:
-                yield from page.wrapped(said(problem), lead="- ")
+    styles = {PROBLEMS: "bad", APPROVALS: "warning", WAIVED: "heading"}
+    for title, problems in sheet.problem_lists():
+        yield from page.heading(title, styles[title])
+        for problem in problems:
+            yield from page.wrapped(said(problem), lead="- ")
 
 
 def entry_lines(entries: Sequence[LedgerLine], page: Page) -> list[str]:

@@ -3,16 +3,11 @@
 from rollsheet.core.sheet import Budget, LedgerLine, Sheet, show, show_sum
 
 
-def problem_lists(sheet: Sheet) -> list[tuple[str, list[str]]]:
+def problem_messages(sheet: Sheet) -> list[tuple[str, list[str]]]:
     """Problems, approvals and waivers: a title and messages for each kind that the sheet has."""
     return [
         (title, [p.message + (f" (waived: {p.waived})" if p.waived else "") for p in problems])
-        for title, problems in (
-            ("Problems", sheet.problems),
-            ("For the referee to approve", sheet.approvals),
-            ("Allowed by the referee", sheet.waived),
-        )
-        if problems
+        for title, problems in sheet.problem_lists()
     ]
 
 

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.spelling import capitalised, counted, listed
 from rollsheet.core.stepping import shown_price
 from rollsheet.games import all_games
 from rollsheet.web.guards import BODY_BYTES
@@ -62,7 +62,7 @@ def length(share: Fraction | float, longest: Fraction | float = 1) -> str:
 
 def sentence(text: str) -> str:
     """A message with a capital, unless it starts with the name of a file or a key."""
-    return text[:1].upper() + text[1:] if text.partition(" ")[0].strip(":,").isalpha() else text
+    return capitalised(text) if text.partition(" ")[0].strip(":,").isalpha() else text
 
 
 TEMPLATES.globals.update(

@@ -31,7 +31,7 @@ from rollsheet.core.dice import Faces
 from rollsheet.core.errors import Refusal
 from rollsheet.core.ledger import AMEND, CANCEL, CORRECTIONS
 from rollsheet.core.sheet import PIPS, LedgerLine
-from rollsheet.core.spelling import plain, whole_number
+from rollsheet.core.spelling import capitalised, plain, tidy, whole_number
 from rollsheet.referee.requirements import read_change
 
 Field = Callable[[Entry, Callable[[Entry], None]], Screen]
@@ -183,11 +183,13 @@ class Advancing(Sitting):
     def _grant_fields(self, grant: Grant[Any]) -> list[Field]:
         fields = []
         if targets := grant.targets:
-            fields.append(_pick(_asked(grant.target), lambda: targets(self.now.draft), self, True))
+            fields.append(
+                _pick(capitalised(grant.target), lambda: targets(self.now.draft), self, True)
+            )
         elif grant.target:
-            fields.append(_name(_asked(grant.target)))
+            fields.append(_name(capitalised(grant.target)))
         for part, counts in (("amount", grant.amount), ("quality", grant.quality)):
-            fields += [_number(part, _asked(counts), grant.blurb)] if counts else []
+            fields += [_number(part, capitalised(counts), grant.blurb)] if counts else []
         return [*fields, partial(_why, title="What for? This can be left empty")]
 
     def _by(self, entry: Entry, then: Callable[[Entry], None]) -> Screen:
@@ -251,19 +253,13 @@ def _said(line: LedgerLine) -> str:
     return f"{line.number}. {line.shown}"
 
 
-def _asked(noun: str) -> str:
-    return noun[:1].upper() + noun[1:]
-
-
 def _why(entry: Entry, then: Callable[[Entry], None], title: str = "Why?") -> Screen:
     about = words("The reason goes in the ledger.", DIM)
     return Prompt(title, lambda typed: then(entry._replace(reason=typed.strip())), about)
 
 
 def _name(title: str) -> Field:
-    return lambda entry, then: Prompt(
-        title, lambda typed: then(entry._replace(trait=" ".join(plain(typed).split())))
-    )
+    return lambda entry, then: Prompt(title, lambda typed: then(entry._replace(trait=tidy(typed))))
 
 
 def _number(part: str, title: str, how: str, usual: str = "") -> Field:

@@ -20,6 +20,7 @@ from rollsheet.cli.builder.lines import BAD, CURSOR, HEADING, Line, hints
 from rollsheet.cli.builder.screen import Prompt, Reader
 from rollsheet.cli.builder.sitting import Command, Sitting, Unsaved
 from rollsheet.core.errors import BadInput, RollsheetError
+from rollsheet.core.spelling import capitalised
 from rollsheet.formats.safe_text import printable
 
 _NAMES = {"c-m": "enter", "c-i": "tab", "c-h": "backspace", "<sigint>": "c-c", "c-q": "c-c"}
@@ -95,7 +96,7 @@ class _Terminal:
             again = ". Ctrl-C again leaves, and prints your text" * (name == "c-c")
             own_file = error.place == str(sitting.opened.path)
             said = f"Not saved: {error.cause}" if own_file else str(error)
-            sitting.say(said[:1].upper() + said[1:] + again, BAD)
+            sitting.say(capitalised(said) + again, BAD)
         except Exception as fault:
             # Left to prompt_toolkit, a fault would be printed and the sitting would go on.
             sitting.over = True

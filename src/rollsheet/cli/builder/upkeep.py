@@ -166,13 +166,9 @@ def _rebuild(sitting: Sitting, about: Drawing) -> None:
 
 
 def _problem_list(sitting: Sitting) -> None:
-    sheet, found = sitting.opened.sheet, []
-    for title, group in (
-        ("Problems", sheet.problems),
-        ("For the referee to approve", sheet.approvals),
-        ("Allowed by the referee", sheet.waived),
-    ):
-        found += [Item(title)] if group else []
+    found = []
+    for title, group in sitting.opened.sheet.problem_lists():
+        found.append(Item(title))
         for each in group:
             detail = words(each.message + (f"\nReason: {each.waived}" if each.waived else ""))
             found.append(Item(each.message, partial(_problem, sitting, each), detail=detail))

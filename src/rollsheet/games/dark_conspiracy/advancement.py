@@ -2,7 +2,8 @@
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.spelling import find, fold, plain, unknown
+from rollsheet.core.fitting import option_names
+from rollsheet.core.spelling import find, is_name, one_line, plain, unknown
 from rollsheet.games.dark_conspiracy.derived import initiative
 from rollsheet.games.dark_conspiracy.draft import Recruit
 from rollsheet.games.dark_conspiracy.model import INITIATIVE, PRIMARY, STANDING
@@ -34,7 +35,7 @@ def adjust(recruit: Recruit, typed: str, amount: int, source: str) -> str:
 def equip(recruit: Recruit, typed: str, number: int) -> bool:
     """Gives or takes something from the catalogue, so that a weapon shows its accuracy."""
     catalogue = recruit.pack.equipment
-    key = find(typed, {key: item.name for key, item in catalogue.items()})
+    key = find(typed, option_names(catalogue))
     if key is None:
         return False
     held = recruit.equipment.get(key, 0)
@@ -46,10 +47,10 @@ def equip(recruit: Recruit, typed: str, number: int) -> bool:
 
 def _new_path(recruit: Recruit, typed: str, names: dict[str, str]) -> str:
     parent, _, name = plain(typed).partition("/")
-    name = " ".join(name.split())
-    attributes = {key: each.name for key, each in recruit.pack.attributes.items()}
+    name = one_line(name)
+    attributes = option_names(recruit.pack.attributes)
     attribute = find(parent, attributes)
-    if not attribute or not fold(name) or "/" in name or len(name) > limits.NAME_LENGTH:
+    if not attribute or not is_name(name):
         reason = unknown(typed, names.values(), "trait")
         raise Refusal(f"{reason} (a new skill takes its attribute, as in Agility/Juggling)")
     if known := find(name, names):

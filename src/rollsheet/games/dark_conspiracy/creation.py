@@ -7,6 +7,7 @@ from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import total
+from rollsheet.core.spelling import one_line
 from rollsheet.games.dark_conspiracy import odds, rolls, spending, story
 from rollsheet.games.dark_conspiracy.derived import BUILDS
 from rollsheet.games.dark_conspiracy.draft import Contact, Recruit, Service
@@ -275,7 +276,7 @@ def make_contacts(recruit: Recruit, ask: Ask, key: str) -> None:
             Contact(
                 pack.circles[circle].name,
                 pack.circles[circle].people[person],
-                " ".join(name.split()),
+                one_line(name),
                 len(recruit.terms),
             )
         )

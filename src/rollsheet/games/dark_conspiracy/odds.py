@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from rollsheet.core.dice import D10
 from rollsheet.core.errors import BadInput
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
 from rollsheet.core.odds import Distribution, Outlook, chance, fold_rolls, marginal, ways
 from rollsheet.core.questions import Advice
@@ -79,7 +80,7 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
         chances["top_up"] = sum(low, Fraction())
         assumptions.append("The attribute total is as rolled, before the top-up and ageing.")
     if "career" in settings:
-        names = {key: career.name for key, career in rules.pack.careers.items()}
+        names = option_names(rules.pack.careers)
         career = rules.pack.careers[match(str(settings["career"]), names, "career")]
         title = career.name
         chances["promotion"] = Fraction()

@@ -1,6 +1,7 @@
 """What a referee can order: settings, and the bounds of every measure."""
 
 from rollsheet.core.brief import Brief, Measure, Setting
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
 from rollsheet.games.dark_conspiracy import rolls
 from rollsheet.games.dark_conspiracy.derived import BUILDS, DOLLARS, FORMULAS, WEIGHT
@@ -19,7 +20,7 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
     known = {
         "career": Setting(
             "The last career; earlier terms work towards its prerequisites",
-            {key: career.name for key, career in pack.careers.items()},
+            option_names(pack.careers),
             measure="career",
         ),
         "age": Setting(
@@ -32,14 +33,14 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
         ),
         "build": Setting(
             "What weight is reckoned from",
-            {key: build.name for key, build in BUILDS.items()},
+            option_names(BUILDS),
             lambda build: {"build": build},
         ),
     }
     if pack.shadows:
         known["shadow"] = Setting(
             "What has followed the character since childhood",
-            {key: shadow.name for key, shadow in pack.shadows.items()},
+            option_names(pack.shadows),
             lambda shadow: {"shadow": shadow},
         )
     return known
@@ -49,7 +50,7 @@ def measures(rules: Rules[DarkPack]) -> list[Measure]:
     """Every attribute, skill and fact, with bounds that no character passes."""
     pack, terms = rules.pack, possible_terms(rules)
     highest = HIGHEST_ROLLED if rules.word("attributes") == "roll" else {}
-    words = {key: career.name for key, career in pack.careers.items()}
+    words = option_names(pack.careers)
     found = [
         Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST))
         if key in ATTRIBUTES

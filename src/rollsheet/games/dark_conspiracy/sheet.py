@@ -1,7 +1,7 @@
 """The sheet of a recruit, however far creation has got."""
 
 from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat, total
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.spelling import capitalised, counted, listed
 from rollsheet.games.dark_conspiracy import derived
 from rollsheet.games.dark_conspiracy.draft import Recruit, Service
 from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, RESOURCE_POINTS, STANDING
@@ -38,7 +38,8 @@ def _summary(recruit: Recruit) -> str:
         for service in recruit.services.values()
         if service is not last and service.career.kind != "education"
     ]
-    return f"{_capital(last.rank)}, {age}" + (f"; former {listed(before[-2:])}" if before else "")
+    former = f"; former {listed(before[-2:])}" if before else ""
+    return f"{capitalised(last.rank)}, {age}{former}"
 
 
 def _skills(recruit: Recruit) -> list[Stat]:
@@ -104,7 +105,3 @@ def _career(service: Service) -> Item:
     if service.career.ranks and service.career.kind != "education":
         note += f", {service.rank}"
     return Item(service.career.name, note)
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

@@ -3,7 +3,7 @@
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Budget, total
-from rollsheet.core.spelling import counted
+from rollsheet.core.spelling import counted, one_line
 from rollsheet.games.dcs.abilities import (
     ability_rows,
     after_buying,
@@ -55,7 +55,7 @@ def create(hero: Hero, ask: Ask) -> None:
 def describe_concept(hero: Hero, ask: Ask) -> None:
     """Who this is, and what they speak."""
     ask.chapter("Concept")
-    hero.concept = " ".join(ask.text("concept", "Concept, in a few words").split())
+    hero.concept = one_line(ask.text("concept", "Concept, in a few words"))
     language = ask.choose(
         "language",
         hero.pack.native_languages,
@@ -151,7 +151,7 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
 
     ask.chapter(f"Period {number}")
     name = ask.text(f"{key}.name", "What to call it", hint=f"By default: {usual_name}.")
-    name = " ".join(name.split()) or usual_name
+    name = one_line(name) or usual_name
     hint, usual_years = f"From age {start}, with {years_left} to go.", min(usual_years, years_left)
     years = ask.number(f"{key}.years", "Years it lasted", usual_years, 1, OLDEST, hint=hint)
     years = min(years, years_left)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rollsheet.core import limits
 from rollsheet.core.game import Rules
 from rollsheet.core.sheet import Budget, Part, total
-from rollsheet.core.spelling import find, fold, plain
+from rollsheet.core.spelling import find, fold, is_name, one_line, plain
 from rollsheet.games.dcs.learning import Pursuit, Tally, improvement_total
 from rollsheet.games.dcs.model import (
     NATIVE_LANGUAGE,
@@ -62,7 +62,7 @@ class Hero:
 
     def speak(self, language: str, typed: str = "") -> None:
         """Takes one of the pack's native languages. A name typed for another is only a label."""
-        name = " ".join(plain(typed).replace("/", "-").split())[: limits.NAME_LENGTH]
+        name = one_line(plain(typed).replace("/", "-"))[: limits.NAME_LENGTH]
         if language != OTHER_LANGUAGE:
             self.listed_native, name = language, self.pack.native_languages[language]
         elif not fold(name):
@@ -81,8 +81,8 @@ class Hero:
     def unlisted(self, typed: str) -> Ability | None:
         """The ability that `Combat/Whip` or `Mental/Heraldry` would be, if that is well-formed."""
         heading, _, name = plain(typed).partition("/")
-        parent, name = find(heading, self.pack.headings), " ".join(name.split())
-        if parent is None or not fold(name) or "/" in name or len(name) > limits.NAME_LENGTH:
+        parent, name = find(heading, self.pack.headings), one_line(name)
+        if parent is None or not is_name(name):
             return None
         return self.pack.ability(f"{parent}/{name}", name, parent)
 

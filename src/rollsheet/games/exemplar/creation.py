@@ -7,7 +7,7 @@ from functools import partial
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Advice, Values
 from rollsheet.core.sheet import Budget
-from rollsheet.core.spelling import listed
+from rollsheet.core.spelling import listed, one_line
 from rollsheet.games.exemplar import draft as keys
 from rollsheet.games.exemplar.advice import Adviser
 from rollsheet.games.exemplar.build import IN_ORDER, Build
@@ -31,7 +31,7 @@ KEYS = (
 def create(hero: Hero, ask: Ask) -> None:
     """No dice are rolled: a character is whatever its points buy."""
     ask.chapter("Concept")
-    hero.concept = " ".join(ask.text(keys.CONCEPT, "Who is this, in a few words?").split())
+    hero.concept = one_line(ask.text(keys.CONCEPT, "Who is this, in a few words?"))
     hint = "The referee adds some for a latecomer or a replacement."
     hero.budget = ask.number(keys.BUDGET, "Points to spend", hero.budget, 0, MOST_POINTS, hint=hint)
     take_free_languages(hero, ask)
@@ -122,7 +122,7 @@ def equip(hero: Hero, ask: Ask) -> None:
     owned = ask.text(
         keys.EQUIPMENT, "What do you own?", long=True, hint=f"One thing a line.{usual}"
     )
-    things = [" ".join(thing.split()) for thing in re.split(r"[;\r\n]", owned)]
+    things = [one_line(thing) for thing in re.split(r"[;\r\n]", owned)]
     hero.equipment = [thing for thing in things if thing] or kit
     hero.money = ask.number(keys.MONEY, "Money in hand", POCKET_MONEY, 0, MOST_MONEY)
 

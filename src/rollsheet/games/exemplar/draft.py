@@ -9,10 +9,10 @@ from rollsheet.core.game import Rules
 from rollsheet.core.pack import Described
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Part, total
-from rollsheet.core.spelling import fold
+from rollsheet.core.spelling import fold, is_name, tidy
 from rollsheet.games.exemplar.build import Build
 from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.traits import ADVANTAGES, Trait, is_name, tidy
+from rollsheet.games.exemplar.traits import ADVANTAGES, Trait
 
 CONCEPT = "concept"
 BUDGET = "budget"

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
+from rollsheet.core.fitting import option_names
 from rollsheet.core.pack import Described
-from rollsheet.core.spelling import find, fold
+from rollsheet.core.spelling import find, fold, is_name, tidy
 from rollsheet.games.exemplar.draft import (
     ADVANTAGES_TITLE,
     DISADVANTAGES_TITLE,
@@ -15,7 +16,7 @@ from rollsheet.games.exemplar.draft import (
     on_offer,
 )
 from rollsheet.games.exemplar.options import MOST_POINTS
-from rollsheet.games.exemplar.traits import HUMAN_LIMIT, is_name, tidy
+from rollsheet.games.exemplar.traits import HUMAN_LIMIT
 
 
 class Fortune(NamedTuple):
@@ -67,7 +68,7 @@ def fortune_at(hero: Hero, typed: str) -> Fortune | None:
                 limit = f"1 to {limits.NAME_LENGTH} characters"
                 raise Refusal(f"expected a name of {limit}, as in {title}/Old Friend")
             known = on_offer(listed, taken)
-            key = find(name, {key: pick.name for key, pick in known.items()}) or name
+            key = find(name, option_names(known)) or name
             return Fortune(title, taken, key, known.get(key, Pick(name, "", 0, False)))
     return None
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from rollsheet.core.contents import Contents, Table, contents
 from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Source, ref
-from rollsheet.core.spelling import fold, slug, unknown
+from rollsheet.core.spelling import fold, is_name, slug, tidy, unknown
 from rollsheet.games.exemplar.removals import Removals
 from rollsheet.games.exemplar.traits import (
     HEADINGS,
@@ -16,8 +16,6 @@ from rollsheet.games.exemplar.traits import (
     SUBSKILL,
     Trait,
     Tree,
-    is_name,
-    tidy,
 )
 
 NAMED_BY_THE_RULES = ("size", "strength", "toughness", "intelligence", "speed")

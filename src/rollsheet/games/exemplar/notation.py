@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import whole_number
+from rollsheet.core.spelling import one_line, whole_number
 
 LONGEST_LINE = 2_000
 
@@ -90,13 +90,13 @@ def parse(line: str) -> Labelled | Headline | Ratings | None:
         return Labelled(labelled[1].lower(), labelled[2].strip())
     if len(line) > LONGEST_LINE:
         raise BadInput(f"a line has at most {LONGEST_LINE:,} characters")
-    spaced = " ".join(line.split())
+    spaced = one_line(line)
     if budget := _BUDGET.fullmatch(spaced):
         return Labelled("points", budget[1] or budget[2])
     if re.match(r"0 ?[^\W\d]", spaced):
         spaced, line = f"+{spaced}", f"+{line}"
     if re.match(r'[-+/]|[^"=/]* [+-][0-9]+ ?(?:$|[/=(\[0-9])', spaced):
-        return _ratings(" ".join(_BRACKETED_COST.sub(r"= \1", line).split()))
+        return _ratings(one_line(_BRACKETED_COST.sub(r"= \1", line)))
     for pattern in _HEADLINES:
         if headline := pattern.fullmatch(spaced):
             name, points, rest = headline.groups()
@@ -106,7 +106,7 @@ def parse(line: str) -> Labelled | Headline | Ratings | None:
 
 def rated(typed: str) -> tuple[str, int | None]:
     """An advantage or disadvantage and any number: `Ally = 2`, `Ally (2 pts)` or `Ally 2`."""
-    if found := _RATED.fullmatch(typed := " ".join(typed.split())[:LONGEST_LINE]):
+    if found := _RATED.fullmatch(typed := one_line(typed)[:LONGEST_LINE]):
         return found[1], level_of(found[2])
     return typed, None
 

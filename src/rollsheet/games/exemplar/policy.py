@@ -8,10 +8,11 @@ from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.brief import Brief
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Unmet
+from rollsheet.core.fitting import option_names
 from rollsheet.core.ledger import Ledger
 from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import counted, find
+from rollsheet.core.spelling import counted, find, is_name
 from rollsheet.games.exemplar import draft as keys
 from rollsheet.games.exemplar.advancement import offer_for
 from rollsheet.games.exemplar.build import IN_ORDER, Build
@@ -23,7 +24,7 @@ from rollsheet.games.exemplar.model import Archetype, ExemplarPack
 from rollsheet.games.exemplar.orders import Order
 from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.spending import Spender
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait, is_name
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
 
 CORE_WEIGHTS = (6.0, 4.0, 3.0, 2.0)
 SIDELINE_WEIGHT = 0.7
@@ -93,7 +94,7 @@ class ExemplarPolicy(Policy[Hero]):
         if "archetype" in self.brief.settings:
             return archetypes[str(self.brief.settings["archetype"])]
         if concept := self.brief.answers.get(keys.CONCEPT):
-            named = find(str(concept), {key: each.name for key, each in archetypes.items()})
+            named = find(str(concept), option_names(archetypes))
             if named:
                 return archetypes[named]
         target = self.order.target

@@ -4,8 +4,9 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME, NOTES
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Reading, Rules
-from rollsheet.core.spelling import find, whole_number
+from rollsheet.core.spelling import find, is_name, tidy, whole_number
 from rollsheet.games.exemplar import draft as keys
 from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
 from rollsheet.games.exemplar.languages import can_be_spoken, down_to_dialect, tongue_id
@@ -21,7 +22,7 @@ from rollsheet.games.exemplar.notation import (
 )
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.placing import Placer
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, SPECIALTY, Trait, is_name, tidy
+from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, SPECIALTY, Trait
 
 _EXPECTED = "a headline such as 'Mara (30 pts)', or ratings such as '+1Craft/+1Cooking/+1Fish = 1'"
 
@@ -145,7 +146,7 @@ class _Block:
     def _ratings(self, line: Ratings) -> None:
         first = line.terms[0]
         if len(line.terms) == 1 and not (first.quoted or line.carried or line.is_skill):
-            advantages = {key: each.name for key, each in self.rules.pack.advantages.items()}
+            advantages = option_names(self.rules.pack.advantages)
             if find(first.name, advantages) and not self.placer.knows(first):
                 self._pick("advantage", f"{first.name} = {first.level}")
                 self.remark(f"took {first.name} for an advantage")
@@ -216,7 +217,7 @@ class _Block:
             raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
         pack, taken = self.rules.pack, self.picks[kind]
         entries = pack.advantages if kind == "advantage" else pack.disadvantages
-        key = find(name, {key: entry.name for key, entry in entries.items()}) or name
+        key = find(name, option_names(entries)) or name
         if find(key, taken):
             raise BadInput(f"the {kind} {name} is given twice")
         taken[key] = 1 if value is None else value

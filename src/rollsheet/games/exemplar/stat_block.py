@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rollsheet.core.sheet import EQUIPMENT, Sheet, Stat
+from rollsheet.core.spelling import one_line
 from rollsheet.games.exemplar.draft import ADVANTAGES_TITLE, DISADVANTAGES_TITLE
 from rollsheet.games.exemplar.notation import is_plain, quoted
 from rollsheet.games.exemplar.options import MOST_POINTS
@@ -86,4 +87,4 @@ def _labelled(sheet: Sheet) -> Iterator[str]:
             label = listing.title.removesuffix("s")
             yield from (f"{label}: {item.name} = {item.stats[0].value}" for item in listing.items)
         elif listing.title == EQUIPMENT:
-            yield f"{EQUIPMENT}: {' '.join('; '.join(i.shown for i in listing.items).split())}"
+            yield f"{EQUIPMENT}: {one_line('; '.join(i.shown for i in listing.items))}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.spelling import fold, match_tail, plain
+from rollsheet.core.spelling import fold, is_name, match_tail, tidy
 
 ATTRIBUTE, SKILL, SUBSKILL, SPECIALTY = range(4)
 TIERS = ("attribute", "skill", "subskill", "specialty")
@@ -119,16 +119,6 @@ def lookalike(name: str, traits: Iterable[Trait]) -> str:
     names = {fold(trait.name): trait.name for trait in traits}
     close = get_close_matches(fold(name), names, 1, 0.8)
     return f"; did you mean {names[close[0]]}?" if close else ""
-
-
-def tidy(name: str) -> str:
-    """A name with a keyboard's punctuation and single spaces."""
-    return " ".join(plain(name).split())
-
-
-def is_name(name: str) -> bool:
-    """Whether this can be a step of a path."""
-    return len(name) <= limits.NAME_LENGTH and "/" not in name and bool(fold(name))
 
 
 def is_glyphics(name: str) -> bool:

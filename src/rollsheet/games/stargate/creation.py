@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.sheet import PIPS, Item, Passage
+from rollsheet.core.spelling import one_line
 from rollsheet.games.stargate import odds, rows
 from rollsheet.games.stargate.draft import Recruit, Tally
 from rollsheet.games.stargate.model import CUSTOM, HEAVIEST, OLDEST, TALLEST, Species, Template
@@ -132,7 +133,7 @@ def detail(recruit: Recruit, ask: Ask) -> None:
             recruit.passages.append(Passage(key.title(), text, private))
 
     ask.chapter("Appearance")
-    recruit.gender = " ".join(ask.text("gender", "Gender").split())
+    recruit.gender = one_line(ask.text("gender", "Gender"))
     for key, (prompt, most) in MEASUREMENTS.items():
         if number := ask.number(key, prompt, None, 1, most):
             recruit.measurements[key] = number
@@ -141,7 +142,7 @@ def detail(recruit: Recruit, ask: Ask) -> None:
     ask.chapter("Snaps")
     for key, attribute in recruit.pack.attributes.items():
         snap = ask.text(f"snap.{key}", f"Your {attribute.name} in ten words or fewer")
-        recruit.snaps[key] = " ".join(snap.split())
+        recruit.snaps[key] = one_line(snap)
 
     ask.chapter("Who you are")
     template, referee = recruit.template, recruit.pack.creation.referee

@@ -1,6 +1,7 @@
 """The customary D6 stat block: each attribute in capitals, followed by its skills."""
 
 from rollsheet.core.sheet import EQUIPMENT, Sheet, Stat, show
+from rollsheet.core.spelling import one_line
 
 
 def write_stat_block(sheet: Sheet) -> str:
@@ -25,7 +26,7 @@ def write_stat_block(sheet: Sheet) -> str:
             lines.append(f"Equipment: {', '.join(item.shown for item in listing.items)}")
     for passage in sheet.passages:
         if passage.title == "Quote" and not passage.private:
-            lines.append(f"Quote: {' '.join(passage.text.split())}")
+            lines.append(f"Quote: {one_line(passage.text)}")
     return "\n".join(lines)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rollsheet.core import limits
-from rollsheet.core.spelling import fold, plain, slug
+from rollsheet.core.spelling import fold, one_line, plain, slug
 
 Kind = Literal["attribute", "skill", "specialization", "plus skill"]
 
@@ -77,7 +77,7 @@ class Tree:
 
         A step that the tree lacks is taken from `own`, by its folded id, or else made afresh.
         """
-        first, *rest = [" ".join(step.split()) for step in plain(path).split("/")]
+        first, *rest = [one_line(step) for step in plain(path).split("/")]
         start = self._spelt.get(("", fold(first)))
         found = [start] if start else []
         for name in rest:

@@ -2,7 +2,7 @@
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.spelling import find, plain
+from rollsheet.core.spelling import find, tidy
 from rollsheet.games.traveller.characteristics import NAMES, find_characteristic
 from rollsheet.games.traveller.draft import Traveller
 from rollsheet.games.traveller.existing import TOP_DIGIT, can_name_a_skill, unslashed
@@ -19,7 +19,7 @@ def adjust(hero: Traveller, trait: str, amount: int, source: str) -> str:
         return _adjust_characteristic(hero, characteristic, amount, source)
     known = traits(hero)
     keys = {skill: unslashed(name) for skill, name in known.items()}
-    skill = find(unslashed(trait), keys) or " ".join(plain(trait).split())
+    skill = find(unslashed(trait), keys) or tidy(trait)
     if skill not in known and not can_name_a_skill(skill):
         raise Refusal(f"{trait[:60]!r} cannot be the name of a skill")
     name, now = known.get(skill, skill), hero.skills.get(skill)

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
 from rollsheet.core.sheet import Item
+from rollsheet.core.spelling import one_line
 from rollsheet.games.traveller import advice, story
 from rollsheet.games.traveller.characteristics import AVERAGE, HIGHEST, LOWEST, NAMES
 from rollsheet.games.traveller.draft import Traveller
@@ -89,7 +90,7 @@ def come_of_age(hero: Traveller, ask: Ask, origin: str) -> None:
         given = ask.allocate("given.characteristics", "Characteristics at 18", rows)
         for trait in NAMES:
             hero.begin(trait, given.get(trait, AVERAGE), "given")
-    hero.homeworld = " ".join(ask.text("homeworld", "Homeworld").split())
+    hero.homeworld = one_line(ask.text("homeworld", "Homeworld"))
     ask.note(*story.youth(hero))
 
 

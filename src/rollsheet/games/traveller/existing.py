@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask, Rows
 from rollsheet.core.questions import Row, Values
-from rollsheet.core.spelling import fold, plain
+from rollsheet.core.spelling import fold, one_line, plain
 from rollsheet.games.traveller.characteristics import AVERAGE, DIGITS, NAMES
 from rollsheet.games.traveller.draft import Traveller
 from rollsheet.games.traveller.model import RESERVED
@@ -36,8 +36,8 @@ def enter_existing(hero: Traveller, ask: Ask) -> None:
 
     ask.chapter("Career")
     hero.entered = {
-        "career": " ".join(ask.text("existing.career", "Career").split()) or None,
-        "rank": " ".join(ask.text("existing.title", "Rank or title").split()) or None,
+        "career": one_line(ask.text("existing.career", "Career")) or None,
+        "rank": one_line(ask.text("existing.title", "Rank or title")) or None,
         "age": ask.number("existing.age", "Age", None, 0, limits.LEVEL),
         "terms": ask.number("existing.terms", "Terms", None, 0, limits.LEVEL),
         "psionics": psionics,
@@ -68,7 +68,7 @@ def enter_existing(hero: Traveller, ask: Ask) -> None:
     ask.chapter("Equipment")
     carried = ask.text("existing.equipment", "Equipment, an item a line", long=True)
     for line in plain(carried).splitlines():
-        if item := " ".join(line.split()):
+        if item := one_line(line):
             found = _COUNTED.fullmatch(item)
             name, count = (found[1], int(found[2] or found[3])) if found else (item, 1)
             hero.gear[name] = hero.gear.get(name, 0) + count

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rollsheet.core.dice import TWO_D6
 from rollsheet.core.errors import BadInput
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
 from rollsheet.core.odds import Distribution, Outlook, fold_rolls, marginal, mean
 from rollsheet.core.spelling import counted, match
@@ -79,7 +80,7 @@ def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) 
     """The outlook in the career that is set, or in every career, most picks first."""
     house, careers = house_rules(rules), book(rules.pack).careers
     if "career" in settings:
-        key = match(str(settings["career"]), {k: c.name for k, c in careers.items()}, "career")
+        key = match(str(settings["career"]), option_names(careers), "career")
         careers = {key: careers[key]}
     characteristics = read_upp(str(settings.get("upp", AVERAGE_UPP)))
     last = _last_term(settings, house)

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from rollsheet.core.brief import Brief, Measure, Requirement, Setting
 from rollsheet.core.errors import Unmet
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules, Rules
 from rollsheet.core.sheet import show
 from rollsheet.core.spelling import counted, find, listed
@@ -36,7 +37,7 @@ def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
     return {
         "career": Setting(
             "The career served.",
-            {key: career.name for key, career in rules.pack.careers.items()},
+            option_names(rules.pack.careers),
             lambda key: {"career": key},
         ),
         "upp": Setting(
@@ -66,7 +67,7 @@ def measures(rules: Rules[TravellerPack]) -> list[Measure]:
             Measure(s.name, "skill", "", 0, levels, absent="zero")
             for s in rules.pack.skills.values()
         ],
-        Measure("career", "fact", words={key: career.name for key, career in careers.items()}),
+        Measure("career", "fact", words=option_names(careers)),
         Measure("rank", "fact", words={title: title for title in titles}),
         Measure("officer_rank", "fact", low=0, high=top_rank, absent="zero"),
         Measure("age", "fact", low=age_after(1), high=age_after(terms)),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rollsheet.core.spelling import counted
+from rollsheet.core.spelling import counted, one_line
 from rollsheet.games.traveller.paste_lines import Piece
 
 _OTHER_CAREERS = "agent citizen drifter entertainer other psion scholar"
@@ -25,9 +25,9 @@ _WRITTEN_RANK = re.compile(r"(?i)rank (\w.*)")
 _BRACKETED_TERMS = re.compile(r"(.{1,200}?) ?\(([0-9]{1,2})\)")
 
 
-def tidy(typed: str) -> str:
+def trimmed(typed: str) -> str:
     """Text without the punctuation that joined it to its neighbours."""
-    typed = " ".join(typed.split()).strip(" ,;:/&-").rstrip("([ ").lstrip(")]. ,;/&")
+    typed = one_line(typed).strip(" ,;:/&-").rstrip("([ ").lstrip(")]. ,;/&")
     if typed.endswith(".") and not re.search(r"\b(?:\w|Jr|Sr|ret|Ret)\.$", typed):
         typed = typed[:-1]
     unopened = typed.count(")") > typed.count("(")
@@ -106,7 +106,7 @@ class Service:
         """Takes a career or a rank, or else gives the text back."""
         before_terms = following is not None and following.kind == "terms"
         bracketed = before_terms and "(" in typed
-        text = tidy(typed)
+        text = trimmed(typed)
         if not text or (following and _LEAD_IN.fullmatch(text + " ")):
             return ""
         lead_in = _LEAD_IN.match(text)

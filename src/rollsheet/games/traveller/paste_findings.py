@@ -6,7 +6,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Reading
-from rollsheet.core.spelling import counted, fold, listed
+from rollsheet.core.spelling import counted, fold, listed, one_line
 from rollsheet.games.traveller.existing import can_name_a_skill
 from rollsheet.games.traveller.paste_blocks import Block
 from rollsheet.games.traveller.paste_careers import Service, Words, split_rank
@@ -37,7 +37,7 @@ class Findings:
 
     def take_skill(self, skill: TypedSkill) -> None:
         """Takes a skill, as the pack's if it has one of that name."""
-        name = " ".join(skill.name.split())
+        name = one_line(skill.name)
         row = self.skill_names.pack_id(name) or name.replace("/", "-")
         row = self.skill_rows.setdefault(fold(row), row)
         if not can_name_a_skill(row):
@@ -56,7 +56,7 @@ class Findings:
         if (quantity := _QUANTITY.search(item)) and (name := item.replace(quantity[0], "", 1)):
             number = bounded(quantity[quantity.lastindex or 0], limits.LEVEL, "a quantity")
             item = f"{name} x{number}" if number else item
-        self.equipment.append(" ".join(item.split()))
+        self.equipment.append(one_line(item))
 
     def take(self, piece: Piece) -> bool:
         """Takes a number, unless another was given first."""

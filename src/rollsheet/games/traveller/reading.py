@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules, Reading
 from rollsheet.games.traveller.paste_blocks import Block, blocks, looks_like_a_name
-from rollsheet.games.traveller.paste_careers import Words, tidy
+from rollsheet.games.traveller.paste_careers import Words, trimmed
 from rollsheet.games.traveller.paste_findings import Findings
 from rollsheet.games.traveller.paste_lines import (
     CHARACTERISTICS,
@@ -31,7 +32,7 @@ _NOTHING = ("none", "nil", "n/a", "-")
 
 def read_stat_blocks(rules: AnyRules, text: str) -> list[Reading]:
     """Every character in `text`, or `BadInput` if there is none or a number is past the limits."""
-    skills = SkillNames({key: skill.name for key, skill in rules.pack.skills.items()})
+    skills = SkillNames(option_names(rules.pack.skills))
     words = Words([career.name for career in rules.pack.careers.values()])
     return [_Reader(block, skills, words).read() for block in blocks(text, skills)]
 
@@ -111,7 +112,7 @@ class _Reader:
         if kind == "unknown" and anchored:
             self.section, first = "", field.cells[0].pieces[0]
             if names and first.kind != "text":
-                self.found.name = tidy(field.label)
+                self.found.name = trimmed(field.label)
             else:
                 self.found.keep(field.label)
         elif kind in ("other", "unknown") or (kind == "name" and self.found.name):
@@ -314,15 +315,15 @@ class _Reader:
         """Takes the name, or more of it, and says whether yet more may follow."""
         if not self.found.name:
             head, bracket, inside = typed.partition("(")
-            if bracket and tidy(head) and tidy(inside) and not self.words.unexplained(inside):
-                self.found.name = tidy(head)
+            if bracket and trimmed(head) and trimmed(inside) and not self.words.unexplained(inside):
+                self.found.name = trimmed(head)
                 self.found.service.take_text(inside, following)
                 return False
-            self.found.name = tidy(typed)
+            self.found.name = trimmed(typed)
             return True
         joined = gap in (",", " ") and not (following and following.kind == "terms")
         if joined and self.words.unexplained(typed) and looks_like_a_name(typed):
-            self.found.name += f"{gap.strip()} {tidy(typed)}"
+            self.found.name += f"{gap.strip()} {trimmed(typed)}"
             return True
         if left := self.found.service.take_text(typed, following):
             self.found.keep(left)
@@ -341,7 +342,7 @@ class _Reader:
             self.found.remark(f"{piece.typed} disagrees with the UPP, which is used")
 
     def _take_plain_facts(self, cell: Cell, kinds: Sequence[str]) -> bool:
-        if all(piece.kind in kinds or not tidy(piece.typed) for piece in cell.pieces):
+        if all(piece.kind in kinds or not trimmed(piece.typed) for piece in cell.pieces):
             for piece in cell.pieces:
                 if piece.kind != "text":
                     self.found.take(piece)

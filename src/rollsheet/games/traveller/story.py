@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rollsheet.core.sheet import show
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.spelling import counted, listed, one_line
 from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, SHORT, write_upp
 from rollsheet.games.traveller.draft import Traveller
 from rollsheet.games.traveller.tables import CREDITS, Tables
@@ -99,7 +99,7 @@ def what_happened(term: Term) -> str:
 
 def own_words(written: str, term: Term) -> str:
     """A player's own effect as a sentence, or a stand-in while it is blank."""
-    text = " ".join(written.split()) or f"The record says only: {term.result}"
+    text = one_line(written) or f"The record says only: {term.result}"
     return f"{text}." if text[-1].isalnum() else text
 
 

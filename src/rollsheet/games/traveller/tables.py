@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from rollsheet.core.fitting import option_names
 from rollsheet.core.sheet import show
 from rollsheet.core.spelling import slug
 from rollsheet.games.traveller.characteristics import SHORT
@@ -114,7 +115,7 @@ def book(pack: TravellerPack) -> Book:
     return Book(
         careers=careers,
         military=[career for career in careers.values() if career.entry.military],
-        skills={key: skill.name for key, skill in skills.items()},
+        skills=option_names(skills),
         gear={slug(gear.name): gear.blurb for gear in pack.gear.values()},
         repair_price=pack.repair_price,
         archetypes={key: archetype.skills for key, archetype in pack.archetypes.items()},
