@@ -5,7 +5,7 @@ import pytest
 import rollsheet
 from rollsheet.core import editing
 from rollsheet.games.dcs import GAME
-from rollsheet.games.dcs.odds import quality
+from rollsheet.games.dcs.advice import quality
 
 
 def value(made, key):

@@ -8,7 +8,6 @@ import rollsheet
 from rollsheet.core.errors import BadInput
 from rollsheet.core.spelling import plain
 from rollsheet.formats.pasted import read_pasted
-from rollsheet.games.traveller.reading import read_stat_blocks
 
 RULES = rollsheet.load_rules("traveller")
 
@@ -354,5 +353,5 @@ def test_any_text_gives_sound_characters_or_a_reason(fragments):
 @pytest.mark.parametrize("unit", ["1", "1,000", " ", "a ", "(", "Str ", "a-1 ", "Cr1 ", "[b", "A:"])
 def test_a_long_repetitive_line_comes_to_an_end(unit):
     text = plain(HEAD + "Skills: Pilot-2\n\nz" + unit * (40_000 // len(unit)))
-    (reading,) = read_stat_blocks(RULES, text)
+    (reading,) = RULES.game.read(RULES, text)
     assert reading.answers["existing.skills"] == {"pilot": 2}

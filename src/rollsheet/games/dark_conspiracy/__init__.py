@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from rollsheet.core.game import Game
-from rollsheet.games.dark_conspiracy import advancement, creation, odds, orders, vetting
-from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy import advancement, creation, odds, orders
+from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.options import OPTIONS, RULINGS
-from rollsheet.games.dark_conspiracy.policy import RecruitPolicy
+from rollsheet.games.dark_conspiracy.policy import DarkPolicy
 from rollsheet.games.dark_conspiracy.sheet import sheet
 from rollsheet.games.dark_conspiracy.stat_block import stat_block
 
@@ -24,13 +24,13 @@ GAME = Game(
     options=OPTIONS,
     rulings=RULINGS,
     keys=creation.KEYS,
-    draft=Recruit,
+    draft=Hero,
     create=creation.create,
     sheet=sheet,
-    policy=RecruitPolicy,
+    policy=DarkPolicy,
     settings=orders.settings,
     measures=orders.measures,
-    vet=vetting.vet,
+    vet=orders.vet,
     traits=advancement.traits,
     adjust=advancement.adjust,
     equip=advancement.equip,

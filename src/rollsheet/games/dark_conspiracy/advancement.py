@@ -5,54 +5,54 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.fitting import option_names
 from rollsheet.core.spelling import find, is_name, one_line, plain, unknown
 from rollsheet.games.dark_conspiracy.derived import initiative
-from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import INITIATIVE, PRIMARY, STANDING
 
 
-def traits(recruit: Recruit) -> dict[str, str]:
+def traits(hero: Hero) -> dict[str, str]:
     """Every attribute and skill, with Initiative and Resource Points."""
-    return {**recruit.pack.paths, **recruit.own_skills, **STANDING}
+    return {**hero.pack.paths, **hero.own_skills, **STANDING}
 
 
-def adjust(recruit: Recruit, typed: str, amount: int, source: str) -> str:
+def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     """Changes a trait. A new skill is named with its attribute, and a referee may go past 10."""
-    paths = traits(recruit)
+    paths = traits(hero)
     names = {key: path.rpartition("/")[2] for key, path in paths.items()}
     trait = typed if typed in paths else find(typed, paths) or find(typed, names)
-    path = paths[trait] if trait else _new_path(recruit, typed, names)
+    path = paths[trait] if trait else _new_path(hero, typed, names)
     trait, name = trait or path, path.rpartition("/")[2]
-    before = int(initiative(recruit).value or 0) if trait == INITIATIVE else recruit.level(trait)
+    before = int(initiative(hero).value or 0) if trait == INITIATIVE else hero.level(trait)
     least = int(trait in (*PRIMARY, INITIATIVE))
     if not least <= before + amount <= limits.LEVEL:
         bound = f"under {least}" if before + amount < least else f"over {limits.LEVEL:,}"
         raise Refusal(f"{name} is {before}, and cannot go {bound}")
     if trait not in paths:
-        recruit.own_skills[trait] = path
-    recruit.gain(trait, amount, source)
+        hero.own_skills[trait] = path
+    hero.gain(trait, amount, source)
     return f"{name} {before} to {before + amount}"
 
 
-def equip(recruit: Recruit, typed: str, number: int) -> bool:
+def equip(hero: Hero, typed: str, number: int) -> bool:
     """Gives or takes something from the catalogue, so that a weapon shows its accuracy."""
-    catalogue = recruit.pack.equipment
+    catalogue = hero.pack.equipment
     key = find(typed, option_names(catalogue))
     if key is None:
         return False
-    held = recruit.equipment.get(key, 0)
+    held = hero.equipment.get(key, 0)
     if held + number < 0:
         raise Refusal(f"cannot lose {-number} of {catalogue[key].name}, with {held} held")
-    recruit.equipment[key] = held + number
+    hero.equipment[key] = held + number
     return True
 
 
-def _new_path(recruit: Recruit, typed: str, names: dict[str, str]) -> str:
+def _new_path(hero: Hero, typed: str, names: dict[str, str]) -> str:
     parent, _, name = plain(typed).partition("/")
     name = one_line(name)
-    attributes = option_names(recruit.pack.attributes)
+    attributes = option_names(hero.pack.attributes)
     attribute = find(parent, attributes)
     if not attribute or not is_name(name):
         reason = unknown(typed, names.values(), "trait")
         raise Refusal(f"{reason} (a new skill takes its attribute, as in Agility/Juggling)")
     if known := find(name, names):
-        raise Refusal(f"{name} is already there, as {traits(recruit)[known]}")
+        raise Refusal(f"{name} is already there, as {traits(hero)[known]}")
     return f"{attributes[attribute]}/{name}"

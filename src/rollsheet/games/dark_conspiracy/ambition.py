@@ -6,7 +6,7 @@ from functools import lru_cache
 from rollsheet.core.brief import Brief
 from rollsheet.core.sheet import total
 from rollsheet.games.dark_conspiracy.derived import FORMULAS, initiative
-from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import (
     ATTRIBUTES,
     HIGHEST,
@@ -51,37 +51,37 @@ class Wishes:
             self.least[skill] = max(self.least.get(skill, 0), min(damage + 2, HIGHEST))
             self.lean[STRENGTH] += 1
 
-    def lacking(self, recruit: Recruit) -> dict[str, int]:
+    def lacking(self, hero: Hero) -> dict[str, int]:
         """How many levels short each required skill is."""
         return {
-            skill: least - recruit.level(skill)
+            skill: least - hero.level(skill)
             for skill, least in self.least.items()
-            if skill in self.pack.skills and recruit.level(skill) < least
+            if skill in self.pack.skills and hero.level(skill) < least
         }
 
-    def unfulfilled(self, recruit: Recruit) -> bool:
+    def unfulfilled(self, hero: Hero) -> bool:
         """Whether something that further terms could bring is still short."""
-        return bool(self.lacking(recruit)) or any(
-            self.floors.get(key, 0) > held for key, held in _standing(recruit).items()
+        return bool(self.lacking(hero)) or any(
+            self.floors.get(key, 0) > held for key, held in _standing(hero).items()
         )
 
-    def spoils(self, recruit: Recruit, career_id: str) -> bool:
+    def spoils(self, hero: Hero, career_id: str) -> bool:
         """Whether entering this career would carry something past its ceiling."""
         career = self.pack.careers[career_id]
-        if career_id in recruit.services:
+        if career_id in hero.services:
             return False
         quickens = career.initiative + (career.kind == "military")
         if quickens and quickens >= self.ceilings.get("initiative", HIGHEST):
             return True
         return any(
-            min(recruit.level(skill) + career.first_term.get(skill, 0), HIGHEST) > most
+            min(hero.level(skill) + career.first_term.get(skill, 0), HIGHEST) > most
             for skill, most in self.most.items()
             if skill in career.first_term
         )
 
-    def worth(self, recruit: Recruit, career_id: str, lacking: Mapping[str, int]) -> float:
+    def worth(self, hero: Hero, career_id: str, lacking: Mapping[str, int]) -> float:
         """How much a term here would do for the requirements; 0 for nothing."""
-        career, fresh = self.pack.careers[career_id], career_id not in recruit.services
+        career, fresh = self.pack.careers[career_id], career_id not in hero.services
         worth = 0.0
         for skill, short in lacking.items():
             later = skill in career.later_skills
@@ -93,7 +93,7 @@ class Wishes:
             "money": career.money / 3000,
         }
         if not self.floors.keys().isdisjoint(gains):
-            held = _standing(recruit)
+            held = _standing(hero)
             worth += sum(gains[key] for key in gains if self.floors.get(key, 0) > held[key])
         return worth
 
@@ -118,9 +118,9 @@ def needs_of(pack: DarkPack, career_id: str) -> Mapping[str, int]:
     return needs
 
 
-def steps_towards(recruit: Recruit, goal: str, legal: Collection[str]) -> list[str]:
+def steps_towards(hero: Hero, goal: str, legal: Collection[str]) -> list[str]:
     """The careers open now that are the fewest terms from the goal; none if it is out of reach."""
-    careers = recruit.pack.careers
+    careers = hero.pack.careers
     frontier, seen = [goal], {goal}
     while frontier:
         if open_now := [each for each in frontier if each in legal]:
@@ -129,33 +129,33 @@ def steps_towards(recruit: Recruit, goal: str, legal: Collection[str]) -> list[s
             each
             for career_id in frontier
             for way in careers[career_id].ways_in
-            for each in _preparations(recruit, way, careers)
+            for each in _preparations(hero, way, careers)
         ]
         frontier = [each for each in dict.fromkeys(before) if each not in seen]
         seen.update(frontier)
     return []
 
 
-def _standing(recruit: Recruit) -> dict[str, int]:
+def _standing(hero: Hero) -> dict[str, int]:
     return {
-        "initiative": total(initiative(recruit).working),
-        "resource_points": recruit.level(RESOURCE_POINTS),
-        "money": total(recruit.money),
+        "initiative": total(initiative(hero).working),
+        "resource_points": hero.level(RESOURCE_POINTS),
+        "money": total(hero.money),
     }
 
 
-def _preparations(recruit: Recruit, way: WayIn, careers: Mapping[str, Career]) -> list[str]:
+def _preparations(hero: Hero, way: WayIn, careers: Mapping[str, Career]) -> list[str]:
     """The careers that would bring one way in closer. Nothing raises an attribute."""
-    short = [trait for trait, least in way.at_least.items() if recruit.level(trait) < least]
+    short = [trait for trait, least in way.at_least.items() if hero.level(trait) < least]
     if any(trait in ATTRIBUTES for trait in short):
         return []
-    if way.after and recruit.services.keys().isdisjoint(way.after):
+    if way.after and hero.services.keys().isdisjoint(way.after):
         return list(way.after)
     return [
         key
         for key, career in careers.items()
         if any(
-            skill in (career.later_skills if key in recruit.services else career.first_term)
+            skill in (career.later_skills if key in hero.services else career.first_term)
             for skill in short
         )
     ]

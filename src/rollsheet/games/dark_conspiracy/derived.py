@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rollsheet.core.sheet import Part, Stat, total
-from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import (
     AGILITY,
     CONSTITUTION,
@@ -63,11 +63,11 @@ RANGE_BANDS = (
 )
 
 
-def body(recruit: Recruit) -> list[Stat]:
+def body(hero: Hero) -> list[Stat]:
     """Hits, load, throw and weight. Each is unknown until what it rests on is settled."""
-    levels, names, stats = recruit.levels, recruit.pack.trait_names, []
+    levels, names, stats = hero.levels, hero.pack.trait_names, []
     for key, (label, unit, times) in FORMULAS.items():
-        if not times.keys() <= levels.keys() or (key == WEIGHT and not recruit.build):
+        if not times.keys() <= levels.keys() or (key == WEIGHT and not hero.build):
             stats.append(Stat(key, None, (), label, unit))
             continue
         working: list[Part] = [
@@ -75,17 +75,17 @@ def body(recruit: Recruit) -> list[Stat]:
             for each, n in times.items()
         ]
         if key == WEIGHT:
-            working.insert(0, (f"{recruit.build} build", BUILDS[recruit.build].kg))
+            working.insert(0, (f"{hero.build} build", BUILDS[hero.build].kg))
         stats.append(Stat(key, total(working), working, label, unit))
     return stats
 
 
-def unarmed_damage(recruit: Recruit) -> Stat:
+def unarmed_damage(hero: Hero) -> Stat:
     """Skill × Strength ÷ 10, rounded down, and at least 1."""
-    if STRENGTH not in recruit.levels:
+    if STRENGTH not in hero.levels:
         return Stat("unarmed_damage", None, (), "Unarmed damage")
-    skill, names = recruit.pack.basics.unarmed_skill, recruit.pack.trait_names
-    level, strength = recruit.level(skill), recruit.level(STRENGTH)
+    skill, names = hero.pack.basics.unarmed_skill, hero.pack.trait_names
+    level, strength = hero.level(skill), hero.level(STRENGTH)
     damage = level * strength // 10
     working = [(f"{names[skill]} {level} × {names[STRENGTH]} {strength} ÷ 10", damage)]
     if damage < 1:
@@ -93,20 +93,20 @@ def unarmed_damage(recruit: Recruit) -> Stat:
     return Stat("unarmed_damage", total(working), working, "Unarmed damage")
 
 
-def initiative(recruit: Recruit) -> Stat:
+def initiative(hero: Hero) -> Stat:
     """1, or 2 with military service, plus each career's bonus."""
     working = [("base", 1)]
-    if any(service.career.kind == "military" for service in recruit.services.values()):
+    if any(service.career.kind == "military" for service in hero.services.values()):
         working.append(("military service", 1))
-    working += recruit.working.get(INITIATIVE, ())
+    working += hero.working.get(INITIATIVE, ())
     return Stat("initiative", total(working), working, STANDING[INITIATIVE], trait=INITIATIVE)
 
 
-def accuracy(recruit: Recruit, weapon: Equipment) -> list[Stat]:
+def accuracy(hero: Hero, weapon: Equipment) -> list[Stat]:
     """The weapon's accuracy in each of its range bands, rounded down."""
     if not weapon.ranges or not weapon.skill:
         return []
-    level, name = recruit.level(weapon.skill), recruit.pack.trait_names[weapon.skill]
+    level, name = hero.level(weapon.skill), hero.pack.trait_names[weapon.skill]
     stats = []
     for metres, (band, times) in zip(weapon.ranges, RANGE_BANDS, strict=False):
         value = level * times.numerator // times.denominator

@@ -35,7 +35,7 @@ class Contact(NamedTuple):
     term: int
 
 
-class Recruit:
+class Hero:
     """`levels` holds every trait gained so far by id, and `working` where each came from.
 
     `terms` has an entry for each term: the same `Service` for all those in one career.

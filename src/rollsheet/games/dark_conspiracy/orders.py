@@ -1,17 +1,34 @@
-"""What a referee can order: settings, and the bounds of every measure."""
+"""What a referee can set and require, and what the rules forbid."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
 
 from rollsheet.core.brief import Brief, Measure, Setting
+from rollsheet.core.errors import Unmet
 from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
+from rollsheet.core.sheet import show
+from rollsheet.core.spelling import counted, listed
 from rollsheet.games.dark_conspiracy import rolls
 from rollsheet.games.dark_conspiracy.derived import BUILDS, DOLLARS, FORMULAS, WEIGHT
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, HIGHEST, DarkPack
-from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
-from rollsheet.games.dark_conspiracy.spending import (
+from rollsheet.games.dark_conspiracy.model import (
+    AGILITY,
+    ATTRIBUTES,
+    CONSTITUTION,
+    HIGHEST,
+    STRENGTH,
+    DarkPack,
+)
+from rollsheet.games.dark_conspiracy.rows import (
+    ATTRIBUTE_POINTS,
     BACKGROUND_LEVEL,
     HIGHEST_ROLLED,
     LEAST,
+    PRICE,
 )
+from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
+
+_BODY = (STRENGTH, CONSTITUTION, AGILITY)
 
 
 def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
@@ -75,6 +92,26 @@ def measures(rules: Rules[DarkPack]) -> list[Measure]:
     ]
 
 
+def vet(brief: Brief) -> None:
+    """Refuses requirements that cannot hold together."""
+    if not brief.requirements:
+        return
+    lengths = wanted_terms(brief)
+    if not lengths:
+        span = possible_terms(brief.rules)
+        raise Unmet(
+            f"with career-length={brief.rules.word('career-length')} a life has {span[0]} to"
+            f" {span[-1]} terms, and age is {rolls.FIRST_AGE} plus {rolls.YEARS_IN_A_TERM} for each"
+            " (21, 25, 29 and so on); none of those fits the order"
+        )
+    if not (lengths[0] == 0 and brief.allows("career", NO_CAREER)):
+        _vet_career(brief, lengths[-1])
+    _vet_gains(brief, lengths[-1])
+    _vet_body(brief)
+    if brief.rules.word("attributes") == "allocate":
+        _vet_points(brief, lengths[-1])
+
+
 def possible_terms(rules: Rules[DarkPack]) -> range:
     """How many terms a life can last under these options."""
     if rules.word("career-length") == "roll":
@@ -118,3 +155,106 @@ def most_skill(pack: DarkPack, skill: str, terms: int) -> int:
                 gains.append(max(career.first_term.get(skill, 0), later) + promotion + pastimes)
         level += max(gains)
     return min(level, HIGHEST)
+
+
+def _vet_career(brief: Brief, terms: int) -> None:
+    pack: DarkPack = brief.rules.pack
+    careers = [key for key, career in pack.careers.items() if brief.allows("career", career.name)]
+    if not careers:
+        raise Unmet("no career fits that order: a character has one last career, after a term")
+    soonest = min(careers, key=pack.earliest_term.__getitem__)
+    name = pack.careers[soonest].name
+    if (term := pack.earliest_term[soonest]) > terms:
+        raise Unmet(
+            f"{name} cannot be entered before term {term}, which ends at"
+            f" age {rolls.age_after(term)}; the order allows {counted(terms, 'term')}"
+        )
+    peaks = _peaks(brief, terms)
+    if _within_reach(pack, peaks).isdisjoint(careers):
+        capped = [str(each) for each in brief.requirements if each.measure.kind != "fact"]
+        raise Unmet(
+            f"{name} {pack.prerequisites[soonest]}. No road there is open with {listed(capped)}"
+        )
+
+
+def _vet_gains(brief: Brief, terms: int) -> None:
+    pack: DarkPack = brief.rules.pack
+    floors, within = brief.floors(), counted(terms, "term")
+    for key in pack.skills:
+        floor = floors.get(pack.paths[key], 0)
+        if floor and floor > (most := most_skill(pack, key, terms)):
+            raise Unmet(f"{pack.trait_names[key]} cannot pass {most} in {within}")
+    for key, most in most_gains(pack, terms).items():
+        if floors.get(key, 0) > most:
+            shown = show(most, DOLLARS if key == "money" else "")
+            raise Unmet(f"{key} cannot pass {shown} in {within}")
+
+
+def _vet_body(brief: Brief) -> None:
+    """Hits, load, throw and weight all follow from the same three attributes and the build."""
+    paths = brief.rules.pack.paths
+    keys = {*FORMULAS, *[paths[each] for each in _BODY]}
+    asked = [each for each in brief.requirements if each.measure.key in keys]
+    if all(each.measure.key not in FORMULAS for each in asked):
+        return
+    fixed = str(brief.answers.get("build"))
+    builds = [BUILDS[fixed]] if fixed in BUILDS else list(BUILDS.values())
+    bodies = []
+    for build, scores in product(builds, product(range(1, HIGHEST + 1), repeat=len(_BODY))):
+        levels = dict(zip(_BODY, scores, strict=True))
+        body = {key: formula.of(levels) for key, formula in FORMULAS.items()}
+        body[WEIGHT] += build.kg
+        bodies.append(body | {paths[each]: level for each, level in levels.items()})
+    if not any(all(each.allows(body[each.measure.key]) for each in asked) for body in bodies):
+        derived = dict.fromkeys(e.measure.key for e in asked if e.measure.key in FORMULAS)
+        reasons = [_in_words(key, paths, [build.kg for build in builds]) for key in derived]
+        raise Unmet(
+            f"no attributes from 1 to {HIGHEST} give {listed(map(str, asked))}: {listed(reasons)}"
+        )
+
+
+def _vet_points(brief: Brief, terms: int) -> None:
+    paths, floors, peaks = brief.rules.pack.paths, brief.floors(), _peaks(brief, terms)
+    least = {key: max(floors.get(paths[key], 0), LEAST[key]) for key in ATTRIBUTES}
+    if (cost := sum(level * PRICE[key] for key, level in least.items())) > ATTRIBUTE_POINTS:
+        named = [f"{paths[key]} {level}" for key, level in least.items()]
+        raise Unmet(f"{listed(named)} cost {cost} points, and there are {ATTRIBUTE_POINTS}")
+    if (most := sum(peaks[key] * PRICE[key] for key in ATTRIBUTES)) < ATTRIBUTE_POINTS:
+        raise Unmet(
+            f"all {ATTRIBUTE_POINTS} points must be spent, and the order has room for {most}"
+        )
+
+
+def _peaks(brief: Brief, terms: int) -> dict[str, int]:
+    """The highest that each trait can ever have stood. Only ageing brings one down."""
+    pack: DarkPack = brief.rules.pack
+    ceilings = brief.ceilings()
+    checks = [each for term in range(1, terms + 1) for each in pack.age_band(term).checks]
+    return {
+        key: min(max(ceilings.get(path, HIGHEST), 0) + checks.count(key), HIGHEST)
+        for key, path in pack.paths.items()
+    }
+
+
+def _within_reach(pack: DarkPack, peaks: Mapping[str, int]) -> set[str]:
+    """The careers to which some road leads that asks for no trait above its peak."""
+    reached = pack.careers.keys() - pack.prerequisites.keys()
+    while further := {
+        key
+        for key in pack.careers.keys() - reached
+        for way in pack.careers[key].ways_in
+        if all(peaks[trait] >= least for trait, least in way.at_least.items())
+        and (not way.after or reached.intersection(way.after))
+    }:
+        reached |= further
+    return reached
+
+
+def _in_words(key: str, paths: Mapping[str, str], weights: Sequence[int]) -> str:
+    parts = [
+        f"{'+' if n > 0 else '-'} {abs(n)} × {paths[each]}"
+        for each, n in FORMULAS[key].times.items()
+    ]
+    if key == WEIGHT:
+        parts.insert(0, listed(map(str, weights), "or"))
+    return f"{key} is {' '.join(parts).removeprefix('+ ')}"

@@ -10,7 +10,7 @@ from rollsheet.core.questions import Values
 from rollsheet.games.dark_conspiracy.ambition import UNWANTED, Wishes, needs_of, steps_towards
 from rollsheet.games.dark_conspiracy.creation import SERVE, STOP
 from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT
-from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import (
     ATTRIBUTES,
     EMPATHY,
@@ -20,19 +20,19 @@ from rollsheet.games.dark_conspiracy.model import (
 )
 from rollsheet.games.dark_conspiracy.odds import chance_of_another_term
 from rollsheet.games.dark_conspiracy.orders import wanted_terms
+from rollsheet.games.dark_conspiracy.rows import BACKGROUND_LEVEL, HIGHEST_ROLLED, LEAST, PRICE
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
 from rollsheet.games.dark_conspiracy.shopping import go_shopping
-from rollsheet.games.dark_conspiracy.spending import BACKGROUND_LEVEL, HIGHEST_ROLLED, LEAST, PRICE
 
 _STAYS = 0.68
 _FALSE_START = 0.1
 _SEASONED = 7
 
 
-class RecruitPolicy(Policy[Recruit]):
+class DarkPolicy(Policy[Hero]):
     """Aims at one career, schools itself for it, and drifts once it has got there."""
 
-    def __init__(self, draft: Recruit, brief: Brief) -> None:
+    def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.pack = draft.pack
         self.wishes = Wishes(brief)

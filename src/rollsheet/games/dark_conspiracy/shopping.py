@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from random import Random
 
-from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import DarkPack
 
 _HANDY = 2
@@ -14,12 +14,12 @@ VEHICLES = "Vehicles"
 _ONE_EACH = (VEHICLES, "Armour")
 
 
-def go_shopping(recruit: Recruit, rng: Random, money: int, keep: int | None) -> dict[str, int]:
+def go_shopping(hero: Hero, rng: Random, money: int, keep: int | None) -> dict[str, int]:
     """Spends no more than `money`. With `keep`, goes on until no more than that is left."""
-    catalogue = recruit.pack.equipment
+    catalogue = hero.pack.equipment
     bought: dict[str, int] = {}
     filled: set[str | None] = set()
-    for key in _wish_list(recruit, rng):
+    for key in _wish_list(hero, rng):
         item = catalogue[key]
         slot = item.category if item.category in _ONE_EACH else item.skill if item.ranges else key
         if slot not in filled and item.price <= money:
@@ -34,12 +34,12 @@ def go_shopping(recruit: Recruit, rng: Random, money: int, keep: int | None) -> 
     return bought
 
 
-def _wish_list(recruit: Recruit, rng: Random) -> Iterator[str]:
-    catalogue, random = recruit.pack.equipment, rng.random
-    weapons, tools, everyday = _shelves(recruit.pack)
-    kit = [key for service in reversed(recruit.services.values()) for key in service.career.kit]
-    best_first = sorted(recruit.levels, key=recruit.levels.__getitem__, reverse=True)
-    arms = [skill for skill in best_first if skill in weapons and recruit.levels[skill] >= _HANDY]
+def _wish_list(hero: Hero, rng: Random) -> Iterator[str]:
+    catalogue, random = hero.pack.equipment, rng.random
+    weapons, tools, everyday = _shelves(hero.pack)
+    kit = [key for service in reversed(hero.services.values()) for key in service.career.kit]
+    best_first = sorted(hero.levels, key=hero.levels.__getitem__, reverse=True)
+    arms = [skill for skill in best_first if skill in weapons and hero.levels[skill] >= _HANDY]
     for skill in arms[:_MOST_WEAPONS]:
         issued = [key for key in kit if key in weapons[skill]]
         common = [key for key in weapons[skill] if catalogue[key].everyday]
@@ -47,7 +47,7 @@ def _wish_list(recruit: Recruit, rng: Random) -> Iterator[str]:
             yield choices[int(random() * len(choices))]
     yield from [key for key in kit if not catalogue[key].ranges and random() < 0.85]
     for skill in best_first:
-        if skill in tools and recruit.levels[skill] >= _PRACTISED:
+        if skill in tools and hero.levels[skill] >= _PRACTISED:
             yield tools[skill][int(random() * len(tools[skill]))]
     yield from [key for key in everyday if random() < 0.3]
 

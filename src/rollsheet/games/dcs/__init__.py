@@ -6,7 +6,7 @@ from rollsheet.core.game import Game
 from rollsheet.games.dcs import advancement, creation, options, orders
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import DcsPack
-from rollsheet.games.dcs.policy import Life
+from rollsheet.games.dcs.policy import DcsPolicy
 from rollsheet.games.dcs.sheet import sheet
 from rollsheet.games.dcs.stat_block import stat_block
 
@@ -23,7 +23,7 @@ GAME = Game(
     draft=Hero,
     create=creation.create,
     sheet=sheet,
-    policy=Life,
+    policy=DcsPolicy,
     settings=orders.settings,
     measures=orders.measures,
     open_measure=orders.open_measure,

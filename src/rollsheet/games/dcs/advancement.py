@@ -7,10 +7,10 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.questions import Advice
 from rollsheet.core.sheet import total
 from rollsheet.core.spelling import counted, fold, unknown
+from rollsheet.games.dcs.advice import results
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.learning import shown_rate
 from rollsheet.games.dcs.model import LEAST_APTITUDE, Ability
-from rollsheet.games.dcs.odds import results
 
 MOST_MONTHS = 1200
 

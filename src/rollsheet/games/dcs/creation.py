@@ -11,6 +11,7 @@ from rollsheet.games.dcs.abilities import (
     purchases,
     table_score,
 )
+from rollsheet.games.dcs.advice import results
 from rollsheet.games.dcs.aspects import aspect_budget, aspect_rows, knacks
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import (
@@ -21,7 +22,6 @@ from rollsheet.games.dcs.model import (
     OTHER_LANGUAGE,
     YEAR,
 )
-from rollsheet.games.dcs.odds import results
 from rollsheet.games.dcs.options import aptitude_pool
 from rollsheet.games.dcs.periods import month_rows, period_in_words, spending_in_words, year_budget
 

@@ -23,7 +23,7 @@ from rollsheet.games.dcs.model import (
 )
 from rollsheet.games.dcs.options import aptitude_pool
 from rollsheet.games.dcs.orders import Demands, Language, ages, native_languages
-from rollsheet.games.dcs.spending import Spending
+from rollsheet.games.dcs.spending import Spender
 
 AVERAGE = 10
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
@@ -31,7 +31,7 @@ MOST_LEVELS = 3
 TRIES_AT_APTITUDES = 20
 
 
-class Life(Policy[Hero]):
+class DcsPolicy(Policy[Hero]):
     """Once a player has chosen a background, its age and periods stand as they were shown."""
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
@@ -303,4 +303,4 @@ class Life(Policy[Hero]):
                 if min(after_buying(hero, aptitude, raised).purses.values()) >= 0:
                     values = raised
         aims = {key: aim for key, aim in self._aims.items() if catalogue[key].aptitude == aptitude}
-        return Spending(self, aptitude, values, self.best, required).spend(aims)
+        return Spender(self, aptitude, values, self.best, required).spend(aims)

@@ -17,7 +17,7 @@ SMALL_CHANGE = 8
 """With fewer points than this many first levels, the rest is kept."""
 
 
-class Spending:
+class Spender:
     """Adds levels to `values` while the points last, and breaks no requirement."""
 
     def __init__(

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from rollsheet.core.game import Game
 from rollsheet.games.stargate import advancement, creation, orders
-from rollsheet.games.stargate.draft import Recruit
+from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.foundry import actor
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.options import OPTIONS, RULINGS
-from rollsheet.games.stargate.policy import RecruitPolicy
-from rollsheet.games.stargate.sheet import build_sheet
-from rollsheet.games.stargate.stat_block import write_stat_block
+from rollsheet.games.stargate.policy import StargatePolicy
+from rollsheet.games.stargate.sheet import sheet
+from rollsheet.games.stargate.stat_block import stat_block
 
 GAME = Game(
     id="stargate",
@@ -22,16 +22,16 @@ GAME = Game(
     options=OPTIONS,
     rulings=RULINGS,
     keys=creation.KEYS,
-    draft=Recruit,
+    draft=Hero,
     create=creation.create,
-    sheet=build_sheet,
-    policy=RecruitPolicy,
+    sheet=sheet,
+    policy=StargatePolicy,
     settings=orders.settings,
     measures=orders.measures,
     vet=orders.vet,
     traits=advancement.traits,
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,
-    stat_block=write_stat_block,
+    stat_block=stat_block,
     foundry=actor,
 )

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rollsheet.core.ask import Ask
 from rollsheet.core.sheet import PIPS, Item, Passage
 from rollsheet.core.spelling import one_line
-from rollsheet.games.stargate import odds, rows
-from rollsheet.games.stargate.draft import Recruit, Tally
+from rollsheet.games.stargate import advice, rows
+from rollsheet.games.stargate.draft import Hero, Tally
 from rollsheet.games.stargate.model import CUSTOM, HEAVIEST, OLDEST, TALLEST, Species, Template
 
 KEYS = (
@@ -21,53 +21,51 @@ MEASUREMENTS = {
 }
 
 
-def create(recruit: Recruit, ask: Ask) -> None:
+def create(hero: Hero, ask: Ask) -> None:
     """The whole of character creation."""
-    pack = recruit.pack
+    pack = hero.pack
     ask.chapter("Template")
     choice = ask.choose(
         "template",
         pack.template_choices,
         "Choose a template",
-        advise=lambda key: odds.template_advice(pack, key),
+        advise=lambda key: advice.template_advice(pack, key),
     )
     if choice == CUSTOM:
-        create_template(recruit, ask)
+        create_template(hero, ask)
     else:
-        copy_template(recruit, pack.templates[choice])
-    pick_skills(recruit, ask)
-    detail(recruit, ask)
+        copy_template(hero, pack.templates[choice])
+    pick_skills(hero, ask)
+    detail(hero, ask)
 
 
-def copy_template(recruit: Recruit, template: Template) -> None:
+def copy_template(hero: Hero, template: Template) -> None:
     """A template gives the species, the attributes, a list of skills and the equipment."""
-    pack = recruit.pack
-    recruit.template = template
-    _be_born(recruit, pack.species[template.species])
+    pack = hero.pack
+    hero.template = template
+    _be_born(hero, pack.species[template.species])
     for attribute, pips in template.attributes.items():
-        recruit.held[attribute] = Tally((f"{template.name} template", pips))
-    _list_skills(recruit, [pack.skill_ids[skill] for skill in template.skills])
+        hero.held[attribute] = Tally((f"{template.name} template", pips))
+    _list_skills(hero, [pack.skill_ids[skill] for skill in template.skills])
     for gear in map(pack.equipment.__getitem__, dict.fromkeys(template.equipment)):
         if not gear.basic:
-            recruit.equipment.append(Item(gear.name, gear.blurb))
+            hero.equipment.append(Item(gear.name, gear.blurb))
 
 
-def create_template(recruit: Recruit, ask: Ask) -> None:
+def create_template(hero: Hero, ask: Ask) -> None:
     """The optional rule for building a template from the ground up."""
-    pack = recruit.pack
-    recruit.custom = True
+    pack = hero.pack
+    hero.custom = True
     ask.approval("template", "custom", f"A custom template needs {rows.approval(pack)}")
     choice = ask.choose(
         "species",
         pack.species,
         "Choose a species",
-        advise=lambda key: odds.species_advice(pack, key),
+        advise=lambda key: advice.species_advice(pack, key),
     )
     species = pack.species[choice]
-    _be_born(recruit, species)
-    recruit.type = " ".join(
-        ask.text("type", "Type", hint="A short title for this character.").split()
-    )
+    _be_born(hero, species)
+    hero.type = " ".join(ask.text("type", "Type", hint="A short title for this character.").split())
 
     ask.chapter("Attributes")
     ratings = ask.allocate(
@@ -77,10 +75,10 @@ def create_template(recruit: Recruit, ask: Ask) -> None:
         lambda values: rows.attribute_budget(pack, species, values),
         unit=PIPS,
     )
-    recruit.budgets.append(rows.attribute_budget(pack, species, ratings))
+    hero.budgets.append(rows.attribute_budget(pack, species, ratings))
     for attribute in pack.attributes:
         least = species.bounds(attribute)[0]
-        recruit.held[attribute] = Tally(
+        hero.held[attribute] = Tally(
             (f"{species.name} minimum", least),
             ("attribute dice", ratings.get(attribute, least) - least),
         )
@@ -91,7 +89,7 @@ def create_template(recruit: Recruit, ask: Ask) -> None:
         "List several skills under each attribute",
         lambda values: rows.listing_rows(pack, values),
     )
-    _list_skills(recruit, [skill for skill, marked in listed.items() if marked > 0])
+    _list_skills(hero, [skill for skill, marked in listed.items() if marked > 0])
 
     ask.chapter("Equipment")
     carried = ask.allocate(
@@ -100,52 +98,52 @@ def create_template(recruit: Recruit, ask: Ask) -> None:
         lambda values: rows.equipment_rows(pack, values),
         add="item",
     )
-    recruit.equipment += rows.chosen_equipment(pack, carried)
+    hero.equipment += rows.chosen_equipment(pack, carried)
 
 
-def pick_skills(recruit: Recruit, ask: Ask) -> None:
+def pick_skills(hero: Hero, ask: Ask) -> None:
     """Skill dice go on skills, on plus skills, and on specializations at three to the die."""
     ask.chapter("Skills")
     dice = ask.allocate(
         "skills",
         "Spend the skill dice",
-        lambda values: rows.skill_rows(recruit, values),
-        lambda values: rows.skill_budget(recruit, values),
+        lambda values: rows.skill_rows(hero, values),
+        lambda values: rows.skill_budget(hero, values),
         unit=PIPS,
-        advise=odds.skill_adviser(recruit),
+        advise=advice.skill_adviser(hero),
     )
-    recruit.budgets.append(rows.skill_budget(recruit, dice))
-    recruit.own = recruit.own_with(dice)
-    recruit.spend_skill_dice(dice)
+    hero.budgets.append(rows.skill_budget(hero, dice))
+    hero.own = hero.own_with(dice)
+    hero.spend_skill_dice(dice)
 
-    for trait in map(recruit.trait, list(recruit.held)):
-        if reason := rows.needs_approval(recruit, trait):
-            message = f"{trait.name} {reason}, and needs {rows.approval(recruit.pack)}"
+    for trait in map(hero.trait, list(hero.held)):
+        if reason := rows.needs_approval(hero, trait):
+            message = f"{trait.name} {reason}, and needs {rows.approval(hero.pack)}"
             ask.approval("skills", "approval", message, trait.id)
 
 
-def detail(recruit: Recruit, ask: Ask) -> None:
+def detail(hero: Hero, ask: Ask) -> None:
     """The written parts. None of them changes a number."""
 
     def write(key: str, prompt: str, examples: Sequence[str] = (), private: bool = False) -> None:
         hint = f"For example: {examples[0]}" if examples else ""
         if text := ask.text(key, prompt, long=key != "quote", private=private, hint=hint).strip():
-            recruit.passages.append(Passage(key.title(), text, private))
+            hero.passages.append(Passage(key.title(), text, private))
 
     ask.chapter("Appearance")
-    recruit.gender = one_line(ask.text("gender", "Gender"))
+    hero.gender = one_line(ask.text("gender", "Gender"))
     for key, (prompt, most) in MEASUREMENTS.items():
         if number := ask.number(key, prompt, None, 1, most):
-            recruit.measurements[key] = number
+            hero.measurements[key] = number
     write("description", "Physical description")
 
     ask.chapter("Snaps")
-    for key, attribute in recruit.pack.attributes.items():
+    for key, attribute in hero.pack.attributes.items():
         snap = ask.text(f"snap.{key}", f"Your {attribute.name} in ten words or fewer")
-        recruit.snaps[key] = one_line(snap)
+        hero.snaps[key] = one_line(snap)
 
     ask.chapter("Who you are")
-    template, referee = recruit.template, recruit.pack.creation.referee
+    template, referee = hero.template, hero.pack.creation.referee
     backgrounds = template.backgrounds if template else ()
     write("background", f"Background, for you and the {referee} only", backgrounds, private=True)
     write("personality", "Personality", template.personalities if template else ())
@@ -154,13 +152,13 @@ def detail(recruit: Recruit, ask: Ask) -> None:
     write("connections", "Connections with the other characters")
 
 
-def _be_born(recruit: Recruit, species: Species) -> None:
-    recruit.species = species
-    recruit.move.add(species.name, species.move)
-    recruit.equipment = [Item(g.name, g.blurb) for g in recruit.pack.equipment.values() if g.basic]
+def _be_born(hero: Hero, species: Species) -> None:
+    hero.species = species
+    hero.move.add(species.name, species.move)
+    hero.equipment = [Item(g.name, g.blurb) for g in hero.pack.equipment.values() if g.basic]
 
 
-def _list_skills(recruit: Recruit, skills: list[str]) -> None:
-    recruit.listed = list(dict.fromkeys(skills))
+def _list_skills(hero: Hero, skills: list[str]) -> None:
+    hero.listed = list(dict.fromkeys(skills))
     for skill in skills:
-        recruit.held[skill] = Tally()
+        hero.held[skill] = Tally()

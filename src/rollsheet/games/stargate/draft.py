@@ -35,7 +35,7 @@ class Tally:
             self.value += amount
 
 
-class Recruit:
+class Hero:
     """`held` has the pips of each trait on the sheet, by id.
 
     A skill or specialization counts from its attribute, and so rises with it. An attribute or a
@@ -85,7 +85,7 @@ class Recruit:
                 own |= {fold(step.id): step for step in self.tree.follow(path, own) if step.own}
         return own
 
-    def knowing(self, paths: Iterable[str]) -> "Recruit":
+    def knowing(self, paths: Iterable[str]) -> "Hero":
         """A view of this character that knows of these traits, so that they can be priced."""
         view = copy(self)
         view.own = self.own_with(paths)
@@ -143,9 +143,9 @@ class Recruit:
         plus_skills = self.tree.plus_skills.get(skill.id, ())
         return [(p.name, self.held[p.id].value) for p in plus_skills if p.id in self.held]
 
-    def supposing(self, attributes: Values, dice: Values) -> "Recruit":
+    def supposing(self, attributes: Values, dice: Values) -> "Hero":
         """A new character with nothing but these attributes and skill dice."""
-        other = Recruit(self.rules)
+        other = Hero(self.rules)
         other.own = self.own
         other.held = {key: Tally(("", pips)) for key, pips in attributes.items()}
         other.spend_skill_dice(dice)

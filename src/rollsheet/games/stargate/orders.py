@@ -16,7 +16,7 @@ from rollsheet.core.spelling import find, listed
 from rollsheet.games.stargate import creation
 from rollsheet.games.stargate.model import CUSTOM, MOVE, OLDEST, Species, StargatePack
 from rollsheet.games.stargate.planning import Need, Order, plan
-from rollsheet.games.stargate.sheet import MEASUREMENTS, METRES
+from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS, METRES
 
 MOST_EXPERIENCE = 2_000
 POINTS_TO_TRY, MOST_TRIES = 40_000, 400
@@ -58,7 +58,7 @@ def measures(rules: Rules[StargatePack]) -> list[Measure]:
         Measure("gender", "fact", words={}),
         *(
             Measure(key, "fact", unit, 1, creation.MEASUREMENTS[answer][1])
-            for answer, (key, unit) in MEASUREMENTS.items()
+            for answer, (key, unit) in MEASUREMENT_FACTS.items()
         ),
         Measure(MOVE, "fact", METRES, slowest, fastest),
         Measure("character_points", "fact", low=0, high=MOST_EXPERIENCE),

@@ -10,7 +10,7 @@ from rollsheet.core.brief import COMPARISONS
 from rollsheet.core.game import Rules
 from rollsheet.core.questions import Values
 from rollsheet.games.stargate.advancement import ATTRIBUTE_PRICE_PER_DIE
-from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Recruit
+from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import Species, StargatePack, Template
 from rollsheet.games.stargate.rows import skill_price
 from rollsheet.games.stargate.traits import Trait
@@ -62,7 +62,7 @@ class Planner:
         for need in self.needs:
             if need.trait.skill:
                 self.by_skill.setdefault(need.trait.skill, []).append(need)
-        self._blank = Recruit(rules)
+        self._blank = Hero(rules)
         self._ways: dict[tuple[str, int, bool], Values | None] = {}
 
     def price(self, dice: Values) -> int:

@@ -9,7 +9,7 @@ from rollsheet.core.ledger import Ledger
 from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Values
 from rollsheet.core.spelling import fold
-from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Recruit
+from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import CUSTOM, Archetype, StargatePack, Template
 from rollsheet.games.stargate.orders import order_of
 from rollsheet.games.stargate.planning import Plan, Planner, cheapest_totals, plan
@@ -22,10 +22,10 @@ FAVOURED = 5.0
 """How much likelier an archetype's skill is than another at the same place on the template."""
 
 
-class RecruitPolicy(Policy[Recruit]):
+class StargatePolicy(Policy[Hero]):
     """Meets the requirements with the fewest dice, and spends the rest in character."""
 
-    def __init__(self, draft: Recruit, brief: Brief) -> None:
+    def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.pack = draft.pack
         self.order = order_of(brief)
@@ -62,7 +62,7 @@ class RecruitPolicy(Policy[Recruit]):
     def text(self, key: str) -> str:
         return self.portrait.text(key)
 
-    def advance(self, ledger: Ledger[Recruit]) -> None:
+    def advance(self, ledger: Ledger[Hero]) -> None:
         if self.order.experience:
             Veteran(self, ledger, self.order, self._leanings()).serve()
 
@@ -151,15 +151,15 @@ class RecruitPolicy(Policy[Recruit]):
         }
 
     def _spend_skill_dice(self, dice: dict[str, int]) -> Values:
-        recruit, tree = self.draft, self.pack.tree
-        needed = {**dice, **(self.planner.dice(recruit.attributes, recruit.listed, dice) or {})}
-        if skill_budget(recruit, needed).left >= 0:
+        hero, tree = self.draft, self.pack.tree
+        needed = {**dice, **(self.planner.dice(hero.attributes, hero.listed, dice) or {})}
+        if skill_budget(hero, needed).left >= 0:
             dice = needed
-        left = skill_budget(recruit, dice).left
+        left = skill_budget(hero, dice).left
         leanings, usual = self._leanings(), self._usual_specializations()
 
         # Whatever the archetype, a doctor knows First Aid and a Marine can shoot.
-        for trade in recruit.listed[:1] if recruit.template else ():
+        for trade in hero.listed[:1] if hero.template else ():
             if left >= DIE and trade not in dice and self._add(dice, trade):
                 left -= DIE
 
@@ -182,7 +182,7 @@ class RecruitPolicy(Policy[Recruit]):
         if left:
             left = self._raise_skills(dice, left, dict.fromkeys(self.pack.skill_ids.values(), 1.0))
             every = tree.of_kind("specialization")
-            for traits in ([t for t in every if t.skill in recruit.listed], every):
+            for traits in ([t for t in every if t.skill in hero.listed], every):
                 left = self._specialize(dice, left, {t.id: 1.0 for t in traits if t.id not in dice})
         return dice
 

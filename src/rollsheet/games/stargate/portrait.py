@@ -5,20 +5,20 @@ from collections.abc import Sequence
 
 from rollsheet.core.policy import Policy
 from rollsheet.core.spelling import find
-from rollsheet.games.stargate.draft import Recruit
+from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.model import Archetype, NameList, Template
-from rollsheet.games.stargate.sheet import MEASUREMENTS
+from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS
 
 
 class Portrait:
     """Keeps name, gender, build and past in step with the template and species."""
 
     def __init__(
-        self, policy: Policy[Recruit], template: Template | None, archetype: Archetype | None
+        self, policy: Policy[Hero], template: Template | None, archetype: Archetype | None
     ) -> None:
         self.policy = policy
         self.brief = policy.brief
-        self.recruit = policy.draft
+        self.hero = policy.draft
         self.template = template
         self.archetype = archetype
         assert policy.draft.species
@@ -26,7 +26,7 @@ class Portrait:
 
     def text(self, key: str) -> str:
         """The answer to one of the text questions."""
-        colour = self.recruit.pack.colour
+        colour = self.hero.pack.colour
         species, template, archetype = self.species, self.template, self.archetype
         match key:
             case "type":
@@ -65,9 +65,9 @@ class Portrait:
         else:
             least, most = species.weight
             short, tall = species.height
-            stature = (self.recruit.measurements.get("height", short) - short) / (tall - short + 1)
+            stature = (self.hero.measurements.get("height", short) - short) / (tall - short + 1)
             share = 0.6 * min(max(stature, 0), 1) + 0.4 * share
-        number, fact = round(least + share * (most - least)), MEASUREMENTS[key][0]
+        number, fact = round(least + share * (most - least)), MEASUREMENT_FACTS[key][0]
         if self.brief.allows(fact, number):
             return number
         low, high = self.brief.floors().get(fact, low), self.brief.ceilings().get(fact, high)
@@ -76,11 +76,11 @@ class Portrait:
         return self.policy.any_of([n for n in near if self.brief.allows(fact, n)] or [number])
 
     def _name_lists(self) -> list[NameList]:
-        names = self.recruit.pack.names
+        names = self.hero.pack.names
         return [names[key] for key in self.species.names or names]
 
     def _kindred(self) -> list[NameList]:
-        return [names for names in self._name_lists() if find(self.recruit.gender, names.genders)]
+        return [names for names in self._name_lists() if find(self.hero.gender, names.genders)]
 
     def _gender(self) -> str:
         wanted = [each for each in self.brief.requirements if each.measure.key == "gender"]
@@ -95,7 +95,7 @@ class Portrait:
         return self.policy.any_of(allowed) if allowed else ""
 
     def _snap(self, attribute: str) -> str:
-        snaps, pips = self.recruit.pack.attributes[attribute].snaps, self.recruit.pips(attribute)
+        snaps, pips = self.hero.pack.attributes[attribute].snaps, self.hero.pips(attribute)
         reached = [rating for rating in snaps if rating <= pips]
         return self._one_of_each(snaps[max(reached)]) if reached else ""
 

@@ -4,7 +4,7 @@ from rollsheet.core.dice import die_code
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import PIPS, Budget, Item
 from rollsheet.core.spelling import fold
-from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Recruit
+from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import Species, StargatePack
 from rollsheet.games.stargate.traits import Trait
 
@@ -17,11 +17,11 @@ def approval(pack: StargatePack) -> str:
     return f"the {pack.creation.referee}'s approval"
 
 
-def needs_approval(recruit: Recruit, trait: Trait) -> str:
+def needs_approval(hero: Hero, trait: Trait) -> str:
     """Why the referee must agree to this trait. A custom template is approved as a whole."""
     if trait.own:
         return f"is a new {trait.kind}"
-    if trait.kind == "skill" and not recruit.custom and trait.id not in recruit.listed:
+    if trait.kind == "skill" and not hero.custom and trait.id not in hero.listed:
         return "is not on the template"
     return ""
 
@@ -86,37 +86,37 @@ def skill_price(trait: Trait, pips: int) -> int:
     return -(-pips // SPECIALIZATIONS_TO_A_DIE) if trait.kind == "specialization" else pips
 
 
-def skill_budget(recruit: Recruit, values: Values) -> Budget:
+def skill_budget(hero: Hero, values: Values) -> Budget:
     """The skill dice, all of which must be spent."""
-    named = recruit.knowing(values)
+    named = hero.knowing(values)
     bought = [(named.trait(key), pips) for key, pips in values.items() if pips]
     bought.sort(key=lambda each: each[0].order)
     working = [(trait.name, skill_price(trait, pips)) for trait, pips in bought]
     spent = sum([pips for _, pips in working])
-    return Budget("Skill dice", recruit.pack.creation.skill_dice, spent, PIPS, True, working)
+    return Budget("Skill dice", hero.pack.creation.skill_dice, spent, PIPS, True, working)
 
 
-def skill_rows(recruit: Recruit, values: Values) -> list[Row]:
+def skill_rows(hero: Hero, values: Values) -> list[Row]:
     """Every skill under its attribute, with its specializations and plus skills beneath it."""
-    recruit = recruit.knowing(values)
-    traits = recruit.every_trait()
+    hero = hero.knowing(values)
+    traits = hero.every_trait()
     dice = {t.id: values[t.id] for t in traits if t.id in values and t.kind != "attribute"}
-    built = recruit.supposing(recruit.attributes, dice)
-    return [_skill_row(recruit, built, trait, dice.get(trait.id, 0)) for trait in traits]
+    built = hero.supposing(hero.attributes, dice)
+    return [_skill_row(hero, built, trait, dice.get(trait.id, 0)) for trait in traits]
 
 
-def _skill_row(recruit: Recruit, built: Recruit, trait: Trait, value: int) -> Row:
+def _skill_row(hero: Hero, built: Hero, trait: Trait, value: int) -> Row:
     rating, roll = built.rating(trait), built.roll(trait)
     shown = die_code(rating) if roll == rating else f"{die_code(rating)} (roll {die_code(roll)})"
     if trait.kind == "attribute":
         return Row(trait.id, trait.name, step=DIE, shown=shown, add="skill", heading=True)
 
     held = trait.id in built.held
-    high, notes, barred = recruit.pack.creation.most_on_a_skill, [trait.blurb], ""
-    skill = recruit.trait(trait.skill)
+    high, notes, barred = hero.pack.creation.most_on_a_skill, [trait.blurb], ""
+    skill = hero.trait(trait.skill)
     if trait.kind == "skill":
-        spare = not held and bool(recruit.listed) and trait.id not in recruit.listed
-        if plus_skills := recruit.tree.plus_skills.get(trait.id):
+        spare = not held and bool(hero.listed) and trait.id not in hero.listed
+        if plus_skills := hero.tree.plus_skills.get(trait.id):
             names = " and ".join(plus_skill.name for plus_skill in plus_skills)
             notes.append(f"{die_code(PLUS_SKILL_LEAD)} here brings {names}.")
     elif trait.kind == "specialization":
@@ -128,9 +128,9 @@ def _skill_row(recruit: Recruit, built: Recruit, trait: Trait, value: int) -> Ro
         spare, shown = not held, shown if held else "no"
         notes.append(f"Adds to every roll of {skill.name}.")
         if built.pips(skill.id) < PLUS_SKILL_LEAD:
-            barred = short_of_plus_skill(recruit, skill)
-    if reason := needs_approval(recruit, trait):
-        notes.append(f"This {reason}, and needs {approval(recruit.pack)}.")
+            barred = short_of_plus_skill(hero, skill)
+    if reason := needs_approval(hero, trait):
+        notes.append(f"This {reason}, and needs {approval(hero.pack)}.")
     return Row(
         trait.id,
         trait.name,
@@ -147,7 +147,7 @@ def _skill_row(recruit: Recruit, built: Recruit, trait: Trait, value: int) -> Ro
     )
 
 
-def short_of_plus_skill(recruit: Recruit, skill: Trait) -> str:
+def short_of_plus_skill(hero: Hero, skill: Trait) -> str:
     """Why a skill's plus skills cannot be had."""
-    attribute = recruit.trait(skill.attribute)
+    attribute = hero.trait(skill.attribute)
     return f"needs {skill.name} {die_code(PLUS_SKILL_LEAD)} over {attribute.name}"

@@ -4,7 +4,7 @@ from rollsheet.core.sheet import EQUIPMENT, Sheet, Stat, show
 from rollsheet.core.spelling import one_line
 
 
-def write_stat_block(sheet: Sheet) -> str:
+def stat_block(sheet: Sheet) -> str:
     """Plain text for a forum post. It holds no written part but the quote."""
     facts = {fact.key: fact for fact in sheet.facts if fact.value is not None}
     lines = [sheet.title]

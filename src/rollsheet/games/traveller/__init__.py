@@ -5,7 +5,7 @@ from pathlib import Path
 from rollsheet.core.game import AnyRules, Game, Reading
 from rollsheet.games.traveller import creation, existing, orders
 from rollsheet.games.traveller.advancement import adjust, traits
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.odds import career_odds
@@ -17,9 +17,9 @@ from rollsheet.games.traveller.steering import policy
 
 def _read(rules: AnyRules, text: str) -> list[Reading]:
     # Compiling the reader's patterns would slow every other command's start.
-    from rollsheet.games.traveller.reading import read_stat_blocks
+    from rollsheet.games.traveller.reading import read
 
-    return read_stat_blocks(rules, text)
+    return read(rules, text)
 
 
 GAME = Game(
@@ -32,7 +32,7 @@ GAME = Game(
     options=OPTIONS,
     rulings=RULINGS,
     keys=(*creation.KEYS, *existing.KEYS),
-    draft=Traveller,
+    draft=Hero,
     create=creation.create,
     sheet=sheet,
     policy=policy,

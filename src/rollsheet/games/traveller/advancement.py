@@ -4,16 +4,16 @@ from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
 from rollsheet.core.spelling import find, tidy
 from rollsheet.games.traveller.characteristics import NAMES, find_characteristic
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import TOP_DIGIT, can_name_a_skill, unslashed
 
 
-def traits(hero: Traveller) -> dict[str, str]:
+def traits(hero: Hero) -> dict[str, str]:
     """The characteristics, the pack's skills and the traveller's own."""
     return NAMES | {skill: skill for skill in hero.skills} | dict(hero.book.skills)
 
 
-def adjust(hero: Traveller, trait: str, amount: int, source: str) -> str:
+def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
     """Changes a characteristic or a skill. The limits of a career do not bind a referee."""
     if characteristic := find_characteristic(trait):
         return _adjust_characteristic(hero, characteristic, amount, source)
@@ -31,7 +31,7 @@ def adjust(hero: Traveller, trait: str, amount: int, source: str) -> str:
     return f"Learned {name}-{then}" if now is None else f"{name} {now} to {then}"
 
 
-def _adjust_characteristic(hero: Traveller, trait: str, amount: int, source: str) -> str:
+def _adjust_characteristic(hero: Hero, trait: str, amount: int, source: str) -> str:
     name, now = NAMES[trait], hero.characteristics.get(trait)
     if now is None:
         raise Refusal(f"{name} has not been rolled yet")

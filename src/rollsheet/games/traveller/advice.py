@@ -10,7 +10,7 @@ from rollsheet.core.odds import chance, mean, ways
 from rollsheet.core.questions import Advice
 from rollsheet.core.spelling import counted, listed
 from rollsheet.games.traveller.characteristics import SHORT
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.odds import dms_by_term, prospects
 from rollsheet.games.traveller.options import House
 from rollsheet.games.traveller.tables import Event
@@ -38,7 +38,7 @@ _CONSEQUENCES = {
 }
 
 
-def career(hero: Traveller, key: str) -> Advice:
+def career(hero: Hero, key: str) -> Advice:
     """A career's DM for this traveller, and how its first terms are likely to go."""
     terms = min(OUTLOOK_TERMS, hero.house.max_terms)
     if not key:
@@ -59,14 +59,14 @@ def career(hero: Traveller, key: str) -> Advice:
     return outlook._replace(text=f"DM {tables.dm(values, 1):+}, {outlook.text} ({why}).")
 
 
-def next_term(hero: Traveller) -> Advice:
+def next_term(hero: Hero) -> Advice:
     """The chance of each result of the coming term, and of ageing at its end."""
     number, values = hero.terms + 1, hero.characteristics
     dm, next_dm = hero.serving.dm(values, number), hero.serving.dm(values, number + 1)
     return _term(hero.standing, number, dm, next_dm, hero.serving.ladders, hero.house)
 
 
-def stay(hero: Traveller, choice: str) -> Advice | None:
+def stay(hero: Hero, choice: str) -> Advice | None:
     """What another term risks."""
     if choice == "stay":
         return next_term(hero)
@@ -77,7 +77,7 @@ def stay(hero: Traveller, choice: str) -> Advice | None:
     return Advice("The next chance to retire comes only with a margin of +1 or more.")
 
 
-def effect(hero: Traveller, event: Event | None, referees: bool) -> Advice | None:
+def effect(hero: Hero, event: Event | None, referees: bool) -> Advice | None:
     """What a term effect would do."""
     if event and referees:
         return Advice(f"{_CONSEQUENCES[event.rule]} The referee must agree.")
@@ -86,7 +86,7 @@ def effect(hero: Traveller, event: Event | None, referees: bool) -> Advice | Non
     return None
 
 
-def pick(hero: Traveller, gained: Mapping[str, str], table: str) -> Advice | None:
+def pick(hero: Hero, gained: Mapping[str, str], table: str) -> Advice | None:
     """What the term has brought so far, and how near the skill limit is."""
     if table:
         return None

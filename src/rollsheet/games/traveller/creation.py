@@ -11,7 +11,7 @@ from rollsheet.core.sheet import Item
 from rollsheet.core.spelling import one_line
 from rollsheet.games.traveller import advice, story
 from rollsheet.games.traveller.characteristics import AVERAGE, HIGHEST, LOWEST, NAMES
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import characteristic_rows, enter_existing
 from rollsheet.games.traveller.model import DEMOTION, FORCED_RETIREMENT, OWN
 from rollsheet.games.traveller.tables import ADVANCED, CASH, SERVICE, Event, Offered, Tables
@@ -65,7 +65,7 @@ KEYS = (
 )
 
 
-def create(hero: Traveller, ask: Ask) -> None:
+def create(hero: Hero, ask: Ask) -> None:
     """A whole life, up to the day that play begins."""
     ask.chapter("Youth")
     origin = ask.choose("origin", ORIGINS, "How does this traveller begin?")
@@ -80,7 +80,7 @@ def create(hero: Traveller, ask: Ask) -> None:
     muster_out(hero, ask, career)
 
 
-def come_of_age(hero: Traveller, ask: Ask, origin: str) -> None:
+def come_of_age(hero: Hero, ask: Ask, origin: str) -> None:
     """The six characteristics, at 18."""
     if origin == "rolled":
         for trait, name in NAMES.items():
@@ -94,7 +94,7 @@ def come_of_age(hero: Traveller, ask: Ask, origin: str) -> None:
     ask.note(*story.youth(hero))
 
 
-def enlist(hero: Traveller, ask: Ask) -> Tables:
+def enlist(hero: Hero, ask: Ask) -> Tables:
     """Any career may be entered. The DMs are what make it a good or a bad idea."""
     careers = hero.book.careers
     choice = ask.choose("career", careers, "Career", advise=lambda key: advice.career(hero, key))
@@ -103,7 +103,7 @@ def enlist(hero: Traveller, ask: Ask) -> Tables:
     return career
 
 
-def serve_term(hero: Traveller, ask: Ask, career: Tables) -> Term:
+def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
     """Four years on a single roll: its result, what happened, the picks, and ageing."""
     number = hero.terms + 1
     key = f"term.{number}"
@@ -128,7 +128,7 @@ def serve_term(hero: Traveller, ask: Ask, career: Tables) -> Term:
     return term
 
 
-def choose_effect(hero: Traveller, ask: Ask, key: str, term: Term) -> tuple[str, Event]:
+def choose_effect(hero: Hero, ask: Ask, key: str, term: Term) -> tuple[str, Event]:
     """What exactly happened: never the same thing twice, until the list is used up."""
     kind = EFFECT_LISTS.get(term.result, "good-term")
     key = f"{key}.{kind}"
@@ -161,7 +161,7 @@ def choose_effect(hero: Traveller, ask: Ask, key: str, term: Term) -> tuple[str,
     return choice, event
 
 
-def suffer(hero: Traveller, ask: Ask, key: str, rule: str) -> None:
+def suffer(hero: Hero, ask: Ask, key: str, rule: str) -> None:
     """What a term effect does to the traveller."""
     match rule:
         case "wounded":
@@ -185,7 +185,7 @@ def suffer(hero: Traveller, ask: Ask, key: str, rule: str) -> None:
             hero.made_to_retire = True
 
 
-def take_picks(hero: Traveller, ask: Ask, term: Term) -> None:
+def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     """Each pick rolls on a table or, on special duty, rolls a service and chooses its skill."""
     career, number, characteristics = hero.serving, hero.terms, hero.characteristics
     tables = career.picks_on_duty if term.special_duty else career.picks
@@ -219,7 +219,7 @@ def take_picks(hero: Traveller, ask: Ask, term: Term) -> None:
     ask.note(*story.picks(hero, term, postings, gained, lost))
 
 
-def grow_older(hero: Traveller, ask: Ask, key: str) -> None:
+def grow_older(hero: Hero, ask: Ask, key: str) -> None:
     """From 34, each characteristic at risk rolls to avoid a loss."""
     age = age_after(hero.terms)
     if risks := ageing(age):
@@ -231,7 +231,7 @@ def grow_older(hero: Traveller, ask: Ask, key: str) -> None:
         ask.note(*story.ageing(hero, age, fell))
 
 
-def another_term(hero: Traveller, ask: Ask, career: Tables, term: Term) -> bool:
+def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
     """Whether the career goes on. Only a good term leaves the traveller a say in it."""
     house, key = hero.house, f"term.{hero.terms}"
     if hero.made_to_retire or hero.terms == house.max_terms:
@@ -262,7 +262,7 @@ def another_term(hero: Traveller, ask: Ask, career: Tables, term: Term) -> bool:
     return choice == "stay"
 
 
-def muster_out(hero: Traveller, ask: Ask, career: Tables) -> None:
+def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
     """A roll for each term and more for rank, then any pension, then the surgeon."""
     ask.chapter("Mustering out")
     for_rank = min((hero.standing.officer_rank + 1) // 2, 3)

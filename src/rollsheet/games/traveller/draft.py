@@ -13,7 +13,7 @@ from rollsheet.games.traveller.term import Standing
 RECRUIT = Standing()
 
 
-class Traveller:
+class Hero:
     """Everything that creation has settled so far.
 
     `characteristics` and `skills` are keyed by trait: a pack's id, or a skill's name as typed.

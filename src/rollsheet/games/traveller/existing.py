@@ -8,7 +8,7 @@ from rollsheet.core.ask import Ask, Rows
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.spelling import fold, one_line, plain
 from rollsheet.games.traveller.characteristics import AVERAGE, DIGITS, NAMES
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import RESERVED
 
 ENTERED = "as entered"
@@ -25,7 +25,7 @@ KEYS = tuple(
 _COUNTED = re.compile(r"(.+?) (?:[x×] ?([1-9][0-9]{0,5})|\([x×] ?([1-9][0-9]{0,5})\))", re.I)
 
 
-def enter_existing(hero: Traveller, ask: Ask) -> None:
+def enter_existing(hero: Hero, ask: Ask) -> None:
     """Keeps what is given, even an age that does not fit the terms."""
     ask.chapter("Characteristics")
     rows = characteristic_rows(0, TOP_DIGIT)

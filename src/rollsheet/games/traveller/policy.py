@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rollsheet.core.brief import Brief
 from rollsheet.core.policy import Policy
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import OWN, effect_lists
 from rollsheet.games.traveller.tables import BENEFITS, CASH, SERVICE, Book, Tables
 
@@ -63,10 +63,10 @@ def _leaning(career: Tables, skills: Sequence[str]) -> Leaning:
     return Leaning(liked, fit, tables, career.entry.basic[0])
 
 
-class TravellerPolicy(Policy[Traveller]):
+class TravellerPolicy(Policy[Hero]):
     """Aims for two to five terms, now and then more, and retires at the first chance after."""
 
-    def __init__(self, draft: Traveller, brief: Brief) -> None:
+    def __init__(self, draft: Hero, brief: Brief) -> None:
         self.draft, self.brief = draft, brief
         self.book = draft.book
         self.random = brief.rng.random

@@ -30,7 +30,7 @@ _SIGN_OFF = re.compile(r"(?i)(?:(?:many |kind |best )?(?:thanks|regards|cheers)|
 _NOTHING = ("none", "nil", "n/a", "-")
 
 
-def read_stat_blocks(rules: AnyRules, text: str) -> list[Reading]:
+def read(rules: AnyRules, text: str) -> list[Reading]:
     """Every character in `text`, or `BadInput` if there is none or a number is past the limits."""
     skills = SkillNames(option_names(rules.pack.skills))
     words = Words([career.name for career in rules.pack.careers.values()])

@@ -7,7 +7,7 @@ from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.spelling import counted
 from rollsheet.games.traveller.characteristics import NAMES, write_upp
 from rollsheet.games.traveller.creation import PENSION_A_TERM
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import ENTERED, unslashed
 from rollsheet.games.traveller.tables import CREDITS, Tables
 from rollsheet.games.traveller.term import FIRST_AGE, YEARS, age_after
@@ -29,7 +29,7 @@ _ENTERED_FACTS = {
 _ALWAYS_SHOWN = ("career", "age", "terms", "credits")
 
 
-def sheet(hero: Traveller) -> Sheet:
+def sheet(hero: Hero) -> Sheet:
     """The sheet, wherever creation stopped."""
     working, values, names = hero.working, hero.characteristics, hero.book.skills
     attributes = [
@@ -72,7 +72,7 @@ def sheet(hero: Traveller) -> Sheet:
     )
 
 
-def _facts(hero: Traveller) -> list[Stat]:
+def _facts(hero: Hero) -> list[Stat]:
     standing = hero.standing
     facts = [
         *_post(hero.career, standing.officer, standing.rank),
@@ -108,7 +108,7 @@ def _years(terms: int) -> Sequence[Stat]:
     )
 
 
-def _summary(hero: Traveller) -> str:
+def _summary(hero: Hero) -> str:
     if hero.career is None:
         return "A traveller with no career yet"
     terms = hero.terms

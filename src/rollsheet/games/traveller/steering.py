@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rollsheet.core.brief import Brief
 from rollsheet.games.traveller.characteristics import NAMES
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.orders import careers_open, terms_allowed
 from rollsheet.games.traveller.policy import TravellerPolicy
 from rollsheet.games.traveller.tables import BENEFITS, CASH, SERVICE, Book, Tables
@@ -14,7 +14,7 @@ _PATIENCE = 6
 """The terms spent chasing a requirement at first. Later attempts wait longer."""
 
 
-def policy(draft: Traveller, brief: Brief) -> TravellerPolicy:
+def policy(draft: Hero, brief: Brief) -> TravellerPolicy:
     """The policy for this order."""
     return Steering(draft, brief) if brief.requirements else TravellerPolicy(draft, brief)
 
@@ -22,7 +22,7 @@ def policy(draft: Traveller, brief: Brief) -> TravellerPolicy:
 class Steering(TravellerPolicy):
     """Chooses the career, tables, effects and last term that best serve the requirements."""
 
-    def __init__(self, draft: Traveller, brief: Brief) -> None:
+    def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.floors, self.ceilings = brief.floors(), brief.ceilings()
         traits = _traits(draft.book)

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from rollsheet.core.sheet import show
 from rollsheet.core.spelling import counted, listed, one_line
 from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, SHORT, write_upp
-from rollsheet.games.traveller.draft import Traveller
+from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.tables import CREDITS, Tables
 from rollsheet.games.traveller.term import (
     BASE,
@@ -73,7 +73,7 @@ _AGED = (
 _UNAGED = ("and was no worse for it", "with no new complaints", "and hardly noticed")
 
 
-def youth(hero: Traveller) -> Told:
+def youth(hero: Hero) -> Told:
     """Who the traveller was at 18."""
     values = list(hero.characteristics.values())
     best, worst = max(values), min(values)
@@ -85,7 +85,7 @@ def youth(hero: Traveller) -> Told:
     return f"Came of age{home}, {looks}.", f"UPP {write_upp(values)} at 18"
 
 
-def beginning(hero: Traveller, career: Tables) -> str:
+def beginning(hero: Hero, career: Tables) -> str:
     """How the career opened."""
     ways = career.entry.beginnings or (f"Took up a career: {career.name}.",)
     return ways[sum(hero.characteristics.values()) % len(ways)]
@@ -135,14 +135,14 @@ def reckoning(term: Term, roll: int, dm: int) -> str:
     )
 
 
-def wound(hero: Traveller, trait: str, lost: int) -> Told:
+def wound(hero: Hero, trait: str, lost: int) -> Told:
     """What a wound left behind."""
     if not lost:
         return "It could make nothing worse.", f"{SHORT[trait]} goes no lower than {LOWEST}"
     return f"It left {_SCARS[trait]} ({_now(hero, trait)}).", f"wounded: {SHORT[trait]} -1"
 
 
-def demotion(hero: Traveller, fell: bool) -> Told:
+def demotion(hero: Hero, fell: bool) -> Told:
     """A rank lost, unless there was none to lose."""
     if fell:
         return f"Was broken to {hero.title}.", "demoted: one rank down"
@@ -157,7 +157,7 @@ def bettered(trait: str, value: int) -> str:
 
 
 def picks(
-    hero: Traveller,
+    hero: Hero,
     term: Term,
     postings: Collection[str],
     gained: Mapping[str, str],
@@ -187,7 +187,7 @@ def ageing_roll(trait: str, loss: int, save: int) -> str:
     return f"Ageing: {save}+ avoids {SHORT[trait]} -{loss}"
 
 
-def ageing(hero: Traveller, age: int, fell: Sequence[str]) -> Told:
+def ageing(hero: Hero, age: int, fell: Sequence[str]) -> Told:
     """What the years took."""
     turn = hero.terms + hero.characteristics["social-standing"]
     if not fell:
@@ -196,7 +196,7 @@ def ageing(hero: Traveller, age: int, fell: Sequence[str]) -> Told:
     return f"By {age}, {_AGED[turn % len(_AGED)]} ({losses}).", ""
 
 
-def call_up(hero: Traveller, career: Tables) -> Told:
+def call_up(hero: Hero, career: Tables) -> Told:
     """Where the draft sent the traveller."""
     unit = hero.serving
     working = f"war: the next term's career is {unit.name}"
@@ -205,7 +205,7 @@ def call_up(hero: Traveller, career: Tables) -> Told:
     return unit.entry.call_up or f"Was drafted: {unit.name}.", working
 
 
-def ending(hero: Traveller) -> Told:
+def ending(hero: Hero) -> Told:
     """The end of a career that neither the dice nor the player ended."""
     age = age_after(hero.terms)
     if hero.made_to_retire:
@@ -214,7 +214,7 @@ def ending(hero: Traveller) -> Told:
     return f"Served to the last day allowed, and left as {hero.title} at {age}.", limit
 
 
-def forced_out(hero: Traveller, next_dm: int) -> Told:
+def forced_out(hero: Hero, next_dm: int) -> Told:
     """The end of a career that could bring nothing more."""
     how = hero.serving.entry.forced_out or "Ran out of second chances."
     setbacks = hero.standing.setbacks
@@ -223,7 +223,7 @@ def forced_out(hero: Traveller, next_dm: int) -> Told:
     return f"{how} It was over at {age_after(hero.terms)}.", working
 
 
-def retirement(hero: Traveller) -> str:
+def retirement(hero: Hero) -> str:
     """The end of a career by choice."""
     age, title = age_after(hero.terms), hero.title
     match (hero.terms + hero.characteristics["strength"]) % 5:
@@ -238,7 +238,7 @@ def retirement(hero: Traveller) -> str:
     return f"Decided at {age} that {title} was far enough, and packed a bag."
 
 
-def mustered_out(hero: Traveller, for_rank: int, raised: Mapping[str, str]) -> Told:
+def mustered_out(hero: Hero, for_rank: int, raised: Mapping[str, str]) -> Told:
     """All that the traveller left with."""
     things = [f"Cr{hero.credits:,}"] if hero.credits else []
     for name, count in hero.gear.items():
@@ -256,7 +256,7 @@ def repair_offer(term: int, trait: str, price: int) -> str:
     return f"Repair the wound of term {term} ({SHORT[trait]} +1) for {show(price, CREDITS)}?"
 
 
-def repair(hero: Traveller, trait: str, repaired: bool) -> Told:
+def repair(hero: Hero, trait: str, repaired: bool) -> Told:
     """What became of a wound."""
     working = f"a repair costs {show(hero.book.repair_price, CREDITS)}"
     if repaired:
@@ -280,7 +280,7 @@ def _outcome(term: Term) -> str:
     return term.result
 
 
-def _now(hero: Traveller, trait: str) -> str:
+def _now(hero: Hero, trait: str) -> str:
     return f"{SHORT[trait]} {hero.characteristics[trait]}"
 
 

@@ -6,7 +6,7 @@ from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import Budget, total
 from rollsheet.core.spelling import slug
 from rollsheet.games.dark_conspiracy.derived import DOLLARS, describe
-from rollsheet.games.dark_conspiracy.draft import Recruit
+from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import (
     ATTRIBUTES,
     BACKGROUND_SKILLS,
@@ -24,17 +24,17 @@ BACKGROUND_LEVEL = 2
 MOST_OF_AN_ITEM = 999
 
 
-def top_up_rows(recruit: Recruit, added: Values) -> list[Row]:
+def top_up_rows(hero: Hero, added: Values) -> list[Row]:
     """No attribute goes higher than its dice could have made it."""
     return [
         Row(
             key,
-            recruit.pack.attributes[key].name,
+            hero.pack.attributes[key].name,
             added.get(key, 0),
-            high=HIGHEST_ROLLED[key] - recruit.level(key),
+            high=HIGHEST_ROLLED[key] - hero.level(key),
             price=1,
-            shown=_rise(recruit.level(key), added.get(key, 0)),
-            note=recruit.pack.attributes[key].blurb,
+            shown=_rise(hero.level(key), added.get(key, 0)),
+            note=hero.pack.attributes[key].blurb,
         )
         for key in ATTRIBUTES
     ]
@@ -45,42 +45,42 @@ def top_up_budget(points: int, added: Values) -> Budget:
     return Budget("Top-up", points, sum(added.values()))
 
 
-def attribute_rows(recruit: Recruit, values: Values) -> list[Row]:
+def attribute_rows(hero: Hero, values: Values) -> list[Row]:
     """Each from 1 to 10, and Empathy may be 0."""
     return [
         Row(
             key,
-            recruit.pack.attributes[key].name,
+            hero.pack.attributes[key].name,
             values.get(key, LEAST[key]),
             low=LEAST[key],
             high=HIGHEST,
             price=PRICE[key],
-            note=recruit.pack.attributes[key].blurb,
+            note=hero.pack.attributes[key].blurb,
         )
         for key in ATTRIBUTES
     ]
 
 
-def attribute_budget(recruit: Recruit, values: Values) -> Budget:
+def attribute_budget(hero: Hero, values: Values) -> Budget:
     """Every level is paid for, the first included."""
-    names = recruit.pack.trait_names
+    names = hero.pack.trait_names
     working = [(names[key], values.get(key, LEAST[key]) * PRICE[key]) for key in ATTRIBUTES]
     return Budget("Attribute points", ATTRIBUTE_POINTS, total(working), "", True, working)
 
 
-def background_rows(recruit: Recruit, values: Values) -> list[Row]:
+def background_rows(hero: Hero, values: Values) -> list[Row]:
     """A skill is taken at level 2 or not at all."""
     return [
         Row(
             key,
-            recruit.pack.skills[key].name,
+            hero.pack.skills[key].name,
             values.get(key, 0),
             high=BACKGROUND_LEVEL,
             step=BACKGROUND_LEVEL,
             price=1,
-            note=recruit.pack.skills[key].blurb,
+            note=hero.pack.skills[key].blurb,
         )
-        for key in recruit.pack.background_skills
+        for key in hero.pack.background_skills
     ]
 
 
@@ -90,17 +90,17 @@ def background_budget(values: Values) -> Budget:
     return Budget("Background skills", BACKGROUND_SKILLS, taken, must_spend=True)
 
 
-def skill_rows(recruit: Recruit, skills: Sequence[str], added: Values) -> list[Row]:
+def skill_rows(hero: Hero, skills: Sequence[str], added: Values) -> list[Row]:
     """Levels added to the skills on a list, up to 10."""
     return [
         Row(
             key,
-            recruit.pack.skills[key].name,
+            hero.pack.skills[key].name,
             added.get(key, 0),
-            high=recruit.room(key),
+            high=hero.room(key),
             price=1,
-            shown=_rise(recruit.level(key), added.get(key, 0)),
-            note=recruit.pack.skills[key].blurb,
+            shown=_rise(hero.level(key), added.get(key, 0)),
+            note=hero.pack.skills[key].blurb,
         )
         for key in skills
     ]
@@ -111,23 +111,23 @@ def skill_budget(label: str, points: int, added: Values) -> Budget:
     return Budget(label, points, sum(added.values()), must_spend=True)
 
 
-def usable(recruit: Recruit, points: int, skills: Sequence[str]) -> int:
+def usable(hero: Hero, points: int, skills: Sequence[str]) -> int:
     """How many of these points the skills have room for."""
     room = 0
     for skill in skills:
-        room += recruit.room(skill)
+        room += hero.room(skill)
         if room >= points:
             return points
     return room
 
 
-def equipment_rows(recruit: Recruit, bought: Values) -> list[Row]:
+def equipment_rows(hero: Hero, bought: Values) -> list[Row]:
     """The catalogue, under a heading for each category."""
     shelves: dict[str, list[Row]] = {}
-    for key, item in recruit.pack.equipment.items():
+    for key, item in hero.pack.equipment.items():
         note = describe(item)
         if item.ranges and item.skill:
-            skill = f"{recruit.pack.skills[item.skill].name} {recruit.level(item.skill)}"
+            skill = f"{hero.pack.skills[item.skill].name} {hero.level(item.skill)}"
             note = f"Your skill: {skill}. {note}"
         row = Row(key, item.name, bought.get(key, 0), 0, MOST_OF_AN_ITEM, price=item.price)
         heading = Row(f"category:{slug(item.category)}", item.category, heading=True)
@@ -135,9 +135,9 @@ def equipment_rows(recruit: Recruit, bought: Values) -> list[Row]:
     return [row for shelf in shelves.values() for row in shelf]
 
 
-def equipment_budget(recruit: Recruit, money: int, bought: Values) -> Budget:
+def equipment_budget(hero: Hero, money: int, bought: Values) -> Budget:
     """Nothing can be sold back: a quantity under zero brings in no money."""
-    items = recruit.pack.equipment
+    items = hero.pack.equipment
     working = [(items[key].name, items[key].price * n) for key, n in bought.items() if n > 0]
     return Budget("Money for equipment", money, total(working), DOLLARS, working=working)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from rollsheet.core.code_odds import chance_against, chance_at_least
 from rollsheet.core.dice import die_code
 from rollsheet.core.questions import Advice, Values
-from rollsheet.games.stargate.draft import DIE, Recruit
+from rollsheet.games.stargate.draft import DIE, Hero
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.options import WILD_DIE
 
@@ -39,19 +39,19 @@ def species_advice(pack: StargatePack, key: str) -> Advice | None:
     )
 
 
-def skill_adviser(recruit: Recruit) -> Callable[[Values, str], Advice | None]:
+def skill_adviser(hero: Hero) -> Callable[[Values, str], Advice | None]:
     """Gives the chances of each skill, and of each narrower trait that is held."""
-    built: Recruit | None = None
+    built: Hero | None = None
 
     def advise(dice: Values, row_id: str) -> Advice | None:
         nonlocal built
         if not row_id:
             return None
-        built = built or recruit.knowing(dice).supposing(recruit.attributes, dice)
+        built = built or hero.knowing(dice).supposing(hero.attributes, dice)
         trait = built.trait(row_id)
         if trait.kind != "skill" and row_id not in built.held:
             return None
-        return check_odds(recruit.pack, built.roll(trait), recruit.rules.flag(WILD_DIE.name))
+        return check_odds(hero.pack, built.roll(trait), hero.rules.flag(WILD_DIE.name))
 
     return advise
 
