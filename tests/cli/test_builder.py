@@ -2,7 +2,7 @@
 
 import pytest
 
-from .test_builder_rig import (
+from .builder_rig import (
     BACKSPACE,
     DOWN,
     END,
@@ -23,7 +23,7 @@ from .test_builder_rig import (
     new,
     playing,
 )
-from .test_builder_rig import kites as kites
+from .builder_rig import kites as kites
 
 
 def at_lessons(folder):

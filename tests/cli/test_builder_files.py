@@ -7,14 +7,14 @@ import pytest
 
 from rollsheet.campaign.folder import Campaign
 
-from .test_builder_rig import (
+from .builder_rig import (
     DOWN,
     ENTER,
     LEAVE,
     finished,
     playing,
 )
-from .test_builder_rig import kites as kites
+from .builder_rig import kites as kites
 
 
 def edit_elsewhere(path):

@@ -11,7 +11,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.games import SHIPPED
 from rollsheet.referee.orders import Order
 
-from .test_builder_rig import (
+from .builder_rig import (
     BACKSPACE,
     DOWN,
     END,
@@ -31,7 +31,7 @@ from .test_builder_rig import (
     new,
     playing,
 )
-from .test_builder_rig import kites as kites
+from .builder_rig import kites as kites
 
 
 def rolled(folder, game, **settings):

@@ -63,13 +63,3 @@ class Life:
 @pytest.fixture
 def life():
     return Life
-
-
-@pytest.fixture
-def homebrew(tmp_path):
-    def write(text):
-        path = tmp_path / "homebrew.toml"
-        path.write_text(f'extends = "dark-conspiracy"\n{text}', encoding="utf-8")
-        return [path]
-
-    return write

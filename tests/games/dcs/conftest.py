@@ -23,15 +23,3 @@ def build():
         return rollsheet.evaluate(rules, replace(rules.blank(), answers=answers), advise=True)
 
     return build
-
-
-@pytest.fixture
-def homebrew(tmp_path):
-    """Writes a pack that extends DCS."""
-
-    def homebrew(text):
-        path = tmp_path / "world.toml"
-        path.write_text(f'extends = "dcs"\n{text}', encoding="utf-8")
-        return [path]
-
-    return homebrew

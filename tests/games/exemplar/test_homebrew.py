@@ -6,13 +6,8 @@ from rollsheet.referee.crews import berths
 
 
 @pytest.fixture
-def homebrew(tmp_path):
-    def load(toml, options=None):
-        path = tmp_path / "pack.toml"
-        path.write_text(f'extends = "exemplar"\n{toml}\n', encoding="utf-8")
-        return load_rules("exemplar", options, [path])
-
-    return load
+def rules_with(homebrew):
+    return lambda toml, options=None: load_rules("exemplar", options, homebrew(toml))
 
 
 def test_the_starter_pack_plays():
@@ -33,16 +28,16 @@ def test_the_starter_pack_plays():
         'remove = ["skills"]\nskills.hex = { name = "Hex", attribute = "will" }',
     ],
 )
-def test_a_removal_needs_no_other_change(homebrew, toml):
-    rules = homebrew(toml)
+def test_a_removal_needs_no_other_change(rules_with, toml):
+    rules = rules_with(toml)
     crews = [berth for crew in rules.pack.crews.values() for berth in berths(rules, crew, 1)]
     sheets = [berth.order.character(1).sheet for berth in crews]
     assert len(sheets) == 15
     assert {(sheet.state, len(sheet.approvals)) for sheet in sheets} == {("legal", 0)}
 
 
-def test_what_goes_with_a_removed_attribute(homebrew):
-    pack = homebrew(
+def test_what_goes_with_a_removed_attribute(rules_with):
+    pack = rules_with(
         'remove = ["attributes.will"]\nskills.pain-resistance.attribute = "toughness"'
     ).pack
     assert ("psi-resistance" in pack.skills, "pain-resistance" in pack.skills) == (False, True)
@@ -50,9 +45,9 @@ def test_what_goes_with_a_removed_attribute(homebrew):
     assert len(pack.archetypes["mystic"].core) == 2
 
 
-def test_more_disadvantages_than_the_pack_lists(homebrew):
+def test_more_disadvantages_than_the_pack_lists(rules_with):
     with pytest.raises(Unmet, match="the pack lists 0 disadvantages"):
-        roll(homebrew('remove = ["disadvantages"]', {"required-disadvantages": 1}))
+        roll(rules_with('remove = ["disadvantages"]', {"required-disadvantages": 1}))
 
 
 @pytest.mark.parametrize(
@@ -70,6 +65,6 @@ def test_more_disadvantages_than_the_pack_lists(homebrew):
         ('names.english.language = "craft/Wood"', "expected a group and a language"),
     ],
 )
-def test_mistakes_in_a_pack(homebrew, toml, mistake):
+def test_mistakes_in_a_pack(rules_with, toml, mistake):
     with pytest.raises(BadInput, match=mistake):
-        homebrew(toml)
+        rules_with(toml)

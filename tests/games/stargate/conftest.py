@@ -6,7 +6,6 @@ from rollsheet import evaluate, load_rules
 
 # The text's examples use ratings such as Flex 1D, which no human has.
 ANY_RATING = """
-extends = "stargate"
 [species.example]
 name = "Example"
 range = ["1D", "5D"]
@@ -14,22 +13,12 @@ range = ["1D", "5D"]
 
 
 @pytest.fixture
-def pack_file(tmp_path):
-    def write(text):
-        path = tmp_path / "homebrew.toml"
-        path.write_text(text, encoding="utf-8")
-        return path
-
-    return write
-
-
-@pytest.fixture
-def build(pack_file):
+def build(homebrew):
     """Evaluates a character from its answers. Three die codes make a custom template."""
 
     def make(*attributes, options=None, packs=(), ledger=(), **answers):
         if attributes:
-            packs = [pack_file(ANY_RATING)]
+            packs = homebrew(ANY_RATING)
             ratings = dict(zip(("muscle", "flex", "savvy"), attributes, strict=True))
             answers = {"template": "custom", "species": "example", "attributes": ratings} | answers
         rules = load_rules("stargate", options, packs)

@@ -40,9 +40,10 @@ def test_no_two_traits_share_a_name_so_any_can_be_required_by_it():
     assert len(set(names)) == len(names)
 
 
-def test_the_starter_adds_a_template_and_its_removals_work(pack_file):
+def test_the_starter_adds_a_template_and_its_removals_work(homebrew):
     starter = (GAME.folder / "starter.toml").read_text(encoding="utf-8")
-    rules = load_rules("stargate", packs=[pack_file(starter.replace("# remove", "remove"))])
+    changes = starter.replace('extends = "stargate"', "").replace("# remove", "remove")
+    rules = load_rules("stargate", packs=homebrew(changes))
     sheet = roll(rules, seed=1, require=["Geology>=5D"]).sheet
     assert (sheet.stat("template").value, sheet.state) == ("Geologist", "legal")
     assert "nox" not in rules.pack.species
@@ -67,9 +68,9 @@ def test_the_starter_adds_a_template_and_its_removals_work(pack_file):
         ('templates.marine.name = "Custom"', "already used by the rules"),
     ],
 )
-def test_a_pack_against_the_rules_is_refused(pack_file, toml, mistake):
+def test_a_pack_against_the_rules_is_refused(homebrew, toml, mistake):
     with pytest.raises(BadInput, match=mistake):
-        load_rules("stargate", packs=[pack_file(f'extends = "stargate"\n{toml}')])
+        load_rules("stargate", packs=homebrew(toml))
 
 
 @pytest.mark.parametrize(
@@ -79,8 +80,8 @@ def test_a_pack_against_the_rules_is_refused(pack_file, toml, mistake):
         'templates.marine.skills = ["drive", "pilot", "ride", "swim"]',
     ],
 )
-def test_a_changed_list_leaves_the_templates_favourites_alone(pack_file, toml):
-    rules = load_rules("stargate", packs=[pack_file(f'extends = "stargate"\n{toml}')])
+def test_a_changed_list_leaves_the_templates_favourites_alone(homebrew, toml):
+    rules = load_rules("stargate", packs=homebrew(toml))
     assert roll(rules, seed=1, settings={"template": "marine"}).sheet.state == "legal"
 
 
@@ -91,23 +92,23 @@ def test_a_changed_list_leaves_the_templates_favourites_alone(pack_file, toml):
         *("species.human", "names.jaffa", "templates.marine", "equipment", "archetypes", "names"),
     ],
 )
-def test_a_removal_needs_no_other_change(pack_file, entry):
-    path = pack_file(f'extends = "stargate"\nremove = ["{entry}"]')
-    rules = load_rules("stargate", packs=[path])
+def test_a_removal_needs_no_other_change(homebrew, entry):
+    packs = homebrew(f'remove = ["{entry}"]')
+    rules = load_rules("stargate", packs=packs)
     members = [each for crew in rules.pack.crews.values() for each in berths(rules, crew, 1)]
     assert {m.order.character(1, n).sheet.state for n, m in enumerate(members)} == {"legal"}
 
 
-def test_a_removed_species_takes_its_templates(pack_file):
-    path = pack_file('extends = "stargate"\nremove = ["species.nox"]')
-    left = load_rules("stargate", packs=[path]).pack.templates
+def test_a_removed_species_takes_its_templates(homebrew):
+    packs = homebrew('remove = ["species.nox"]')
+    left = load_rules("stargate", packs=packs).pack.templates
     assert set(load_rules("stargate").pack.templates) - set(left) == {"nox-healer"}
 
 
-def test_a_pack_with_no_templates_rolls_custom_ones(pack_file):
-    path = pack_file('extends = "stargate"\nremove = ["templates", "crews"]')
+def test_a_pack_with_no_templates_rolls_custom_ones(homebrew):
+    packs = homebrew('remove = ["templates", "crews"]')
     for seed in range(10):
-        sheet = roll(load_rules("stargate", packs=[path]), seed=seed).sheet
+        sheet = roll(load_rules("stargate", packs=packs), seed=seed).sheet
         assert (sheet.stat("template").value, sheet.state) == ("Custom", "legal")
 
 

@@ -173,10 +173,9 @@ def test_finishing_suits_the_skills_already_chosen(life):
     assert workshop_levels(engineering) > 1.2 * workshop_levels(navigation)
 
 
-def homebrew(tmp_path, text):
-    path = tmp_path / "ours.toml"
-    path.write_text(f'extends = "traveller"\n{text}', encoding="utf-8")
-    return load_rules("traveller", packs=[path])
+@pytest.fixture
+def rules_with(homebrew):
+    return lambda text: load_rules("traveller", packs=homebrew(text))
 
 
 @pytest.mark.parametrize(
@@ -196,19 +195,19 @@ def test_a_required_upp_must_be_one():
         Order(RULES, require=["upp=12"])
 
 
-def test_a_war_in_any_list_opens_the_military_tables(tmp_path):
+def test_a_war_in_any_list_opens_the_military_tables(rules_with):
     wars = [f"minor-setbacks.{key}" for key, e in PACK.minor_setbacks.items() if e.rule == "war"]
     text = f"""remove = {wars}
 [careers.cook]
 name = "Cook"
 basic = ["Steward", "Steward", "Steward", "Steward", "Steward", "Steward"]
 quiet-terms.called-up = {{ story = "Was called up.", rule = "war" }}"""
-    (made,) = rolled(1, {"career": "cook"}, ["Gun Combat>=1"], homebrew(tmp_path, text))
+    (made,) = rolled(1, {"career": "cook"}, ["Gun Combat>=1"], rules_with(text))
     assert made.sheet.stat("Gun Combat").value >= 1
 
 
-def test_a_removed_skill_leaves_every_table(tmp_path):
-    rules = homebrew(tmp_path, 'remove = ["skills.pilot"]')
+def test_a_removed_skill_leaves_every_table(rules_with):
+    rules = rules_with('remove = ["skills.pilot"]')
     assert PACK.careers["navy"].advanced[:2] == ("pilot", "navigation")
     assert rules.pack.careers["navy"].advanced == (*PACK.careers["navy"].advanced[1:], "navigation")
     for made in rolled(50, {"archetype": "pilot"}, rules=rules):
@@ -216,16 +215,16 @@ def test_a_removed_skill_leaves_every_table(tmp_path):
         assert made.sheet.stat("Pilot") is None
 
 
-def test_a_career_takes_three_lines(tmp_path):
+def test_a_career_takes_three_lines(rules_with):
     table = '["Steward", "Steward", "Brawling", "Carousing", "+1 End", "dex"]'
-    rules = homebrew(tmp_path, f'[careers.cook]\nname = "Cook"\nbasic = {table}')
+    rules = rules_with(f'[careers.cook]\nname = "Cook"\nbasic = {table}')
     for made in rolled(50, {"career": "cook"}, ["Steward>=1"], rules):
         assert evaluate(rules, made.character, advise=True).sheet.state == "legal"
 
 
-def test_a_pack_without_armies_or_archetypes_still_plays(tmp_path):
+def test_a_pack_without_armies_or_archetypes_still_plays(rules_with):
     military = [f"careers.{key}" for key, career in PACK.careers.items() if career.military]
-    rules = homebrew(tmp_path, f"remove = {[*military, 'archetypes', 'crews', 'homeworlds']}")
+    rules = rules_with(f"remove = {[*military, 'archetypes', 'crews', 'homeworlds']}")
     assert {made.sheet.state for made in rolled(200, rules=rules)} == {"legal"}
 
 
@@ -243,9 +242,9 @@ def test_a_pack_without_armies_or_archetypes_still_plays(tmp_path):
         ('remove = ["quiet-terms"]', "at least one"),
     ],
 )
-def test_mistakes_in_a_pack_are_named(tmp_path, text, message):
+def test_mistakes_in_a_pack_are_named(rules_with, text, message):
     with pytest.raises(BadInput, match=message):
-        homebrew(tmp_path, text)
+        rules_with(text)
 
 
 def test_no_order_that_a_traveller_meets_is_refused():
@@ -255,8 +254,8 @@ def test_no_order_that_a_traveller_meets_is_refused():
         assert len(Order(RULES, require=exact).requirements) == len(stats)
 
 
-def test_a_crew_stops_asking_for_what_is_gone(tmp_path):
-    rules = homebrew(tmp_path, 'remove = ["careers.pirate", "skills.pilot", "archetypes.pilot"]')
+def test_a_crew_stops_asking_for_what_is_gone(rules_with):
+    rules = rules_with('remove = ["careers.pirate", "skills.pilot", "archetypes.pilot"]')
     _, pilot, engineer, *_ = rules.pack.crews["pirate-band"].roles
     assert (pilot.set, pilot.require) == ({}, ())
     assert engineer.set == {"career": ("belter",), "archetype": "engineer"}
