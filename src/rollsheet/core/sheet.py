@@ -211,6 +211,14 @@ class LedgerLine(NamedTuple):
         return self.text + price + reason + (f" [{self.remark}]" if self.remark else "")
 
 
+class Family(NamedTuple):
+    """An attribute and the skills whose paths start with it. Loose skills have no attribute."""
+
+    title: str
+    attribute: Stat | None
+    skills: list[Stat]
+
+
 @dataclass(slots=True, kw_only=True)
 class Sheet:
     """A game fills in the fields down to `passages`, and `evaluate` the rest."""
@@ -252,6 +260,14 @@ class Sheet:
     def stat(self, key: str) -> Stat | None:
         """The attribute, skill or fact with exactly this key."""
         return next((stat for stat in self.stats() if stat.key == key), None)
+
+    def families(self) -> list[Family]:
+        """Every attribute and every skill, once each."""
+        found = {stat.key: Family(stat.name, stat, []) for stat in self.attributes}
+        for skill in self.skills:
+            head = skill.key.partition("/")[0] if "/" in skill.key else "Skills"
+            found.setdefault(head, Family(head, None, [])).skills.append(skill)
+        return list(found.values())
 
     def problem_lists(self) -> list[tuple[str, Sequence[Problem]]]:
         """Problems, approvals and waivers under their titles, leaving out a kind with none."""

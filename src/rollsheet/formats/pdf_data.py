@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from typing import Any
 
-from rollsheet.core.sheet import Item, Sheet, Stat, show
+from rollsheet.core.sheet import Family, Item, Sheet, Stat, show
 from rollsheet.formats.safe_text import printable
 from rollsheet.formats.wording import budget_working, ledger_note, problem_messages
 
@@ -29,7 +28,7 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
         "summary": _text(sheet.summary),
         "stamps": ["Draft"] * (not sheet.finished) + ["Has problems"] * bool(sheet.problems),
         "attributes": [_stat(stat) for stat in sheet.attributes],
-        "groups": _groups(sheet.attributes, sheet.skills),
+        "groups": [_group(family) for family in sheet.families()],
         "facts": [_stat(stat) for stat in sheet.facts],
         "budgets": [
             _stat(Stat(budget.label, None if blank else budget.shown, label=budget.label))
@@ -100,17 +99,9 @@ def _item(item: Item) -> dict[str, Any]:
     return {"name": _text(item.shown), "note": _text(item.note), "stats": stats}
 
 
-def _groups(attributes: Sequence[Stat], skills: Sequence[Stat]) -> list[dict[str, Any]]:
-    """Each attribute with the skills that hang from it, then any skills that hang from none."""
-    heads = {attribute.key: attribute for attribute in attributes}
-    held: dict[str, list[Stat]] = {key: [] for key in heads}
-    for skill in skills:
-        head, slash, _ = skill.key.partition("/")
-        held.setdefault(head if slash else "Skills", []).append(skill)
-    return [
-        _stat(heads.get(key) or Stat(key, None)) | {"skills": [_stat(skill) for skill in group]}
-        for key, group in held.items()
-    ]
+def _group(family: Family) -> dict[str, Any]:
+    head = family.attribute or Stat(family.title, None)
+    return _stat(head) | {"skills": [_stat(skill) for skill in family.skills]}
 
 
 def _working(sheet: Sheet) -> list[str]:

@@ -1,11 +1,9 @@
-"""Arranging rows and skills for the page: what hangs from what, and what is in sight."""
+"""An allocation's rows on the page: what hangs from what, and what is in sight."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from rollsheet.core.questions import Row
-from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.core.spelling import fold
 from rollsheet.core.stepping import waits_for
 
@@ -60,20 +58,3 @@ def _pruned(branch: Branch, shown: Collection[int]) -> Branch:
     branch.spare = len(branch.branches) - len(kept)
     branch.branches = [_pruned(each, shown) for each in (branch.branches if branch.open else kept)]
     return branch
-
-
-class Family(NamedTuple):
-    """An attribute and the skills whose paths start with it. Loose skills have no attribute."""
-
-    title: str
-    attribute: Stat | None
-    skills: list[Stat]
-
-
-def families(sheet: Sheet) -> list[Family]:
-    """Every attribute and every skill of a sheet, once each."""
-    found = {stat.key: Family(stat.name, stat, []) for stat in sheet.attributes}
-    for skill in sheet.skills:
-        head = skill.key.partition("/")[0] if "/" in skill.key else "Skills"
-        found.setdefault(head, Family(head, None, [])).skills.append(skill)
-    return list(found.values())

@@ -1,4 +1,4 @@
-"""The templates, each game's look, and the small helpers that templates may call."""
+"""The templates, each game's look, and the functions that templates may call."""
 
 import datetime
 from fractions import Fraction
@@ -17,7 +17,6 @@ from rollsheet.core.spelling import capitalised, counted, listed
 from rollsheet.core.stepping import shown_price
 from rollsheet.games import all_games
 from rollsheet.web.guards import BODY_BYTES
-from rollsheet.web.layout import families
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -71,7 +70,6 @@ TEMPLATES.globals.update(
     all_games=all_games,
     character_address=character_address,
     counted=counted,
-    families=families,
     length=length,
     listed=listed,
     look=look,

@@ -13,7 +13,8 @@ from rollsheet.core.spelling import counted, slug
 from rollsheet.games.exemplar.advancement import apply, offer_for
 from rollsheet.games.exemplar.build import IN_ORDER, Build
 from rollsheet.games.exemplar.demands import ANY, Demands, demands_of, is_on_a_trait
-from rollsheet.games.exemplar.draft import LANGUAGES, RATINGS, Hero
+from rollsheet.games.exemplar.draft import Hero
+from rollsheet.games.exemplar.keys import LANGUAGES, RATINGS
 from rollsheet.games.exemplar.languages import tongue_id
 from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.traits import Trait

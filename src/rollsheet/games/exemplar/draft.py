@@ -14,14 +14,6 @@ from rollsheet.games.exemplar.build import Build
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import ADVANTAGES, Trait
 
-CONCEPT = "concept"
-BUDGET = "budget"
-LANGUAGES = "free-languages"
-RATINGS = "ratings"
-DISADVANTAGES = "disadvantages"
-EQUIPMENT = "equipment"
-MONEY = "money"
-
 ADVANTAGE = f"{ADVANTAGES}/"
 """What starts an advantage's id among the ratings."""
 ADVANTAGES_TITLE = "Advantages"

@@ -14,7 +14,8 @@ from rollsheet.core.spelling import counted, slug
 from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
 from rollsheet.games.exemplar.cheapest import NATIVE_LANGUAGE, meet, price_in_play, steps
 from rollsheet.games.exemplar.demands import ANY, Demands, demands_of
-from rollsheet.games.exemplar.draft import BUDGET, LANGUAGES, RATINGS, Hero
+from rollsheet.games.exemplar.draft import Hero
+from rollsheet.games.exemplar.keys import BUDGET, LANGUAGES, RATINGS
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_EXPERIENCE, MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.scale import FIGURES, figure

@@ -13,7 +13,7 @@ from rollsheet.core.ledger import Ledger
 from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Values
 from rollsheet.core.spelling import counted, find, is_name
-from rollsheet.games.exemplar import draft as keys
+from rollsheet.games.exemplar import keys
 from rollsheet.games.exemplar.advancement import offer_for
 from rollsheet.games.exemplar.build import IN_ORDER, Build
 from rollsheet.games.exemplar.cheapest import steps

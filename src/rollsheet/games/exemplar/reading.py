@@ -7,8 +7,9 @@ from rollsheet.core.evaluate import NAME, NOTES
 from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Reading, Rules
 from rollsheet.core.spelling import find, is_name, tidy, whole_number
-from rollsheet.games.exemplar import draft as keys
+from rollsheet.games.exemplar import keys
 from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
+from rollsheet.games.exemplar.draft import ADVANTAGE
 from rollsheet.games.exemplar.languages import can_be_spoken, down_to_dialect, tongue_id
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.notation import (
@@ -133,7 +134,7 @@ class _Block:
             for trait, level in self.rated.items()
             if level != (NATIVE_LEVEL if trait in build.native else 0)
         }
-        ratings |= {keys.ADVANTAGE + key: n for key, n in self.picks["advantage"].items()}
+        ratings |= {ADVANTAGE + key: n for key, n in self.picks["advantage"].items()}
         tables = {
             keys.LANGUAGES: {tongue_id(dialect): 1 for dialect in build.tongues},
             keys.RATINGS: ratings,

@@ -30,7 +30,7 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
         return {"content": next((facts[key].shown for key in keys if key in facts), "")}
 
     def value(key: str) -> dict[str, int]:
-        return {"value": _bought(facts[key]) if key in facts else 0}
+        return {"value": facts[key].rating if key in facts else 0}
 
     snaps = [Passage(each.name, each.note) for each in sheet.attributes if each.note]
     looks = [each for each in sheet.passages if each.title == "Description"]
@@ -45,8 +45,8 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
             "attributes": {
                 slots[each.key]: {
                     "label": each.name,
-                    "base": _bought(each),
-                    "max": max(_bought(each), USUAL_MAXIMUM),
+                    "base": each.rating,
+                    "max": max(each.rating, USUAL_MAXIMUM),
                 }
                 for each in sheet.attributes
             },
@@ -92,13 +92,13 @@ def _slots(attributes: Sequence[Stat]) -> dict[str, str]:
 
 def _skill(skill: Stat, attribute: Stat, slot: str) -> dict[str, object]:
     _, parent, *narrower = skill.key.split("/")
-    system = {"attribute": slot, "base": _bought(skill) - _bought(attribute)}
+    system = {"attribute": slot, "base": skill.rating - attribute.rating}
     if not narrower:
         return _item(skill.key, skill.name, "skill", system)
     if not skill.name.startswith("+"):
         return _item(skill.key, skill.name, "specialization", {**system, "skill": parent})
     plus_skill = {
-        "base": _bought(skill),
+        "base": skill.rating,
         "isAdvancedSkill": True,
         "description": _paragraphs(f"A plus skill: add it to every roll of {parent}."),
     }
@@ -113,11 +113,6 @@ def _gear(place: int, item: Item) -> dict[str, object]:
 def _item(key: str, name: str, kind: str, system: Mapping[str, object]) -> dict[str, object]:
     item_id = hashlib.sha256(f"{kind} {key}".encode()).hexdigest()[:16]
     return {"_id": item_id, "name": name, "type": kind, "system": system, "_stats": VERSIONS}
-
-
-def _bought(stat: Stat) -> int:
-    rating = stat.value if stat.bought is None else stat.bought
-    return rating if isinstance(rating, int) else 0
 
 
 def _sections(passages: Iterable[Passage]) -> str:
