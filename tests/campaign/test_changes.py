@@ -270,3 +270,56 @@ def test_a_character_of_a_game_that_is_not_installed_is_still_shown_and_printed(
     Path("kim.toml").write_bytes(Path("kim.toml").read_bytes().replace(b"stargate", b"elsewhere"))
     for name in ("text", "statblock", "pdf"):
         assert "read-only" in cli(f"show kim.toml --format {name} -o out --force").stderr
+
+
+def test_a_builder_that_was_already_open_does_not_take_a_change_in_passing(kim, cli):
+    campaign = Campaign(Path())
+    opened = campaign.open(Path("kim.toml"))
+    move_a_die_to_flex()
+    campaign.save(opened, opened.character.with_answer("name", "Kim"))
+    assert (kim()["name"], kim()["attributes"]["Muscle"]) == ("Kim", "3D")
+    assert "Muscle: 3D -> 2D" in cli("check kim.toml", 1).stdout
+
+
+def test_accept_takes_only_the_change_that_was_shown(kim, cli):
+    move_a_die_to_flex()
+    campaign = Campaign(Path())
+    opened = campaign.open(Path("kim.toml"))
+    write("packs/ours.toml", PACK.format(muscle="4D", flex="2D"))
+    assert campaign.open(opened.path).version != opened.version
+    campaign.accept(opened)
+    assert "Muscle: 2D -> 4D" in cli("check kim.toml", 1).stdout
+
+
+def test_a_difference_does_not_quote_private_text(kim, cli):
+    edit("kim.toml", "[answers]", '[answers]\nbackground = "Sesame"')
+    cli("accept kim.toml")
+    write("packs/ours.toml", 'extends = "stargate"')
+    report = cli("check kim.toml", 1).output + cli("check kim.toml --format json", 1).output
+    assert "Background" in report
+    assert "Sesame" not in report + cli("show kim.toml").output
+
+
+def test_keep_on_a_folder_changes_no_file_if_it_refuses_one(kim, cli):
+    write("zed.toml", KIM.partition("skills =")[0])
+    cli("accept zed.toml")
+    move_a_die_to_flex()
+    before = Path("kim.toml").read_bytes()
+    assert "zed.toml: a draft" in cli("accept . --keep", 2).stderr
+    assert Path("kim.toml").read_bytes() == before
+
+
+def test_keep_holds_a_native_language_that_the_pack_lost(cli, cli_json):
+    write("packs/ours.toml", 'extends = "dcs"')
+    cli("roll dcs --seed 1 --set language=spanish --set name=Ana --pack packs/ours.toml --save .")
+    (before,) = cli_json("show ana.toml")
+    write("packs/ours.toml", 'extends = "dcs"\nremove = ["abilities.spanish"]')
+    cli("accept ana.toml --keep")
+    assert cli_json("show ana.toml")[0]["totals"] == before["totals"]
+
+
+def test_a_characters_own_option_in_play_is_named_unless_the_table_overrules_it(kim, cli):
+    edit("kim.toml", "[answers]", '[options]\nnew-skill-cost = "half"\n[answers]')
+    assert "new-skill-cost is half (the table: full)" in cli("check kim.toml").stdout
+    edit("campaign.toml", "]\n", ']\nnew-skill-cost = "full"\n')
+    assert "half" not in cli("check kim.toml").stdout

@@ -108,6 +108,7 @@ def test_any_text_is_written_as_itself(table):
         ('game =\u00a0"traveller"', "no-break space"),
         ('game = "travler"', "did you mean 'traveller'"),
         ('format = 2\ngame = "traveller"\nnovelty = 1', "newer Rollsheet.*Upgrade"),
+        (BY_HAND.replace("Ila Voss", "I" * 201), "answers.name: is at most 200"),
         ('title = "Shopping"', "not a character file"),
         (BY_HAND.replace("pilot = 2", f"pilot = {10**9}"), "existing.skills: pilot: a level is"),
         (BY_HAND + "[[ledger]]\nkind = 'money'\namont = 5", r"ledger\[1\].amont.*'amount'"),

@@ -72,6 +72,7 @@ def test_a_run_without_a_seed_reports_the_one_it_used(cli):
         ("odds dice 101D", "at most 100 dice"),
         ("odds career dcs", "only traveller and dark-conspiracy"),
         ("roll dcs -o out.docx", "no format ends in .docx"),
+        pytest.param(f"show {'x' * 300}.toml", "xxx.toml: ", id="a path too long"),
         ("party .", "has no player characters"),
     ],
 )
@@ -232,3 +233,10 @@ def test_prose_after_the_skills_is_kept_as_a_note_and_reported(cli):
     result = cli("import traveller - --format json", stdin=block)
     assert "Equipment" not in json.loads(result.stdout)["lists"]
     assert "Has a daughter" in result.stderr
+
+
+@pytest.mark.parametrize("game", ["traveller", "stargate"])
+def test_foundry_finds_no_roll_or_link_in_users_text(cli, game):
+    Path("odd.toml").write_text(f'game = "{game}"\n[answers]\nnotes = "[[1d6]] @UUID[Actor.x]"')
+    actor = cli("show odd.toml --format foundry").stdout
+    assert "<wbr>[<wbr>[1d6]] @UUID<wbr>[Actor.x]" in actor

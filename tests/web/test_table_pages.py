@@ -217,3 +217,24 @@ def test_several_foundry_actors_come_as_a_file_each(table):
         assert [json.loads(archive.read(name))["name"] for name in archive.namelist()] == [
             "Ann"
         ] * 2
+
+
+def test_a_double_click_ends_one_night(table):
+    table.rolled("stargate")
+    assert 'name="entries.hero.toml" value="0"' in table.get("/party").text
+    for _ in range(2):
+        table.post("/party", "end-night", file="hero.toml", points=8, **{"entries.hero.toml": 0})
+    assert len(table.open().character.ledger) == 1
+
+
+def test_text_typed_as_a_pack_goes_stays_in_sight_and_a_rebuild_mends_a_renamed_pack(table):
+    table.pack("dcs", 'extends = "dcs"')
+    table.rolled("dcs")
+    version = table.open().version
+    (table.folder / "packs" / "ours.toml").unlink()
+    table.pack("dcs", 'extends = "dcs"', "renamed.toml")
+    page = table.edit("write", key="notes", text="A long thought", version=version).text
+    assert 'id="unsaved">A long thought' in page
+    assert "See a rebuild" in page
+    table.edit("rebuild", confirmed=1)
+    assert (table.open().trouble, table.open().character.packs) == (None, ("renamed.toml",))

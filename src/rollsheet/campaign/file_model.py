@@ -12,7 +12,7 @@ from rollsheet.core.character import Answer, Character, Entry, Role, Waiver
 from rollsheet.core.contents import Table
 from rollsheet.core.editing import limit_on_amount
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import is_answer_key
+from rollsheet.core.evaluate import NAME, is_answer_key
 from rollsheet.core.game import AnyGame
 from rollsheet.core.options import OptionValue, read_options
 from rollsheet.core.pack import Record
@@ -111,6 +111,8 @@ def character_from(table: Table) -> Character:
         inputs = _Inputs.model_validate(table)
     except ValidationError as error:
         raise bad_input(error, _Inputs) from None
+    if len(str(inputs.answers.get(NAME, ""))) > limits.NAME_LENGTH:
+        raise BadInput(f"is at most {limits.NAME_LENGTH} characters", f"answers.{NAME}")
     ledger = tuple(Entry(**vars(entry)) for entry in inputs.ledger)
     for number, entry in enumerate(ledger, 1):
         amended = ledger[entry.corrects - 1] if 0 < entry.corrects < number else entry

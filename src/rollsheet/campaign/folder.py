@@ -176,7 +176,11 @@ class Campaign:
         return path
 
     def _accept(self, opened: Opened, character: Character, advise: bool = False) -> Opened:
-        made = evaluate(self.table.for_character(character), character, advise=advise)
+        # The rules that it was opened under, so that a change on disk since is not taken unseen.
+        before = opened.character
+        same = (character.options, character.packs) == (before.options, before.packs)
+        rules = opened.fresh.rules if same and opened.fresh else self.table.for_character(character)
+        made = evaluate(rules, character, advise=advise)
         accepted = Accepted.of(made)
         data = self._replace(opened, Stored(character, accepted))
         return Opened(opened.path, data, character, accepted, made.sheet, made)

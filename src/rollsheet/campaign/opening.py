@@ -41,8 +41,8 @@ class Opened:
 
     @property
     def version(self) -> str:
-        """Changes whenever the file does."""
-        return hashlib.sha256(self.data).hexdigest()[:16]
+        """Changes whenever the file does, or what there is to accept."""
+        return hashlib.sha256(self.data + ascii(list(self.changes)).encode()).hexdigest()[:16]
 
     @property
     def now(self) -> Evaluation:
@@ -88,7 +88,8 @@ def kept(opened: Opened, date: datetime.date) -> Character:
     derived values follow them. Whatever still differs is then held on the sheet.
     """
     if not opened.sheet.finished and not opened.character.ledger:
-        raise Refusal("a draft has no values to keep; accept the change, then finish it")
+        cause = "a draft has no values to keep; accept the change, then finish it"
+        raise Refusal(cause, str(opened.path))
     now = evaluate(opened.now.rules, opened.character)
     wanted = renamed(opened.sheet, now.sheet)
     common = Entry(ADJUST, date, reason=KEPT, pending=now.pending.key if now.pending else "")

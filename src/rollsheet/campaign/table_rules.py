@@ -77,7 +77,8 @@ class TableRules:
         for option in game.options:
             own = character.options.get(option.name, option.default)
             ours = house.options.get(option.name, option.default)
-            if own != ours and not option.in_play:
+            # An option in play that the table sets is the table's for everyone.
+            if own != ours and not (option.in_play and option.name in house.options):
                 found.append(
                     f"{option.name} is {option_text(own)} (the table: {option_text(ours)})"
                 )

@@ -1,12 +1,13 @@
 """`rollsheet check`, `waive` and `accept`: is a character legal, and what the referee lets by."""
 
+import datetime
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from rollsheet.campaign.folder import Campaign, open_character
-from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.opening import Opened, kept
 from rollsheet.cli import console, flags
 from rollsheet.cli.files import character_paths, difference_lines, notices
 from rollsheet.core import editing
@@ -74,6 +75,8 @@ def accept_command(files: Sequence[Path], keep: bool, rebuild: bool) -> None:
     for opened in everyone:
         if rebuild:
             Campaign(opened.path.parent).table.rebuilt(opened.character)
+        elif keep and opened.changes:
+            kept(opened, datetime.date.today())
         else:
             opened.require_editable()
     page = console.page()
@@ -84,7 +87,7 @@ def accept_command(files: Sequence[Path], keep: bool, rebuild: bool) -> None:
         else:
             after = campaign.accept(opened, keep=keep)
             added = len(after.character.ledger) - len(opened.character.ledger)
-            done = "accepted" if opened.changes else "nothing to accept"
+            done = "accepted" if opened.changes or not opened.accepted else "nothing to accept"
             done += f"; old values kept by {counted(added, 'entry', 'entries')}" * bool(added)
         changes = differences(opened.sheet, after.sheet)
         lines = [page.styled(f"{opened.path}: {done}"), *difference_lines(changes, page)]
@@ -97,6 +100,8 @@ def _verdict(opened: Opened, page: Page) -> Iterator[str]:
     yield page.styled(f"{opened.path}: {sheet.title}: {state}", "bold")
     yield from _open_question(opened, page)
     yield from filter(None, problem_lines(sheet, page, ids=True))
+    if opened.accepted is None:
+        yield "No accepted sheet guards it against a change of rules; `rollsheet accept` adds one."
     yield from map(page.styled, notices(opened, Page(page.width)))
 
 
@@ -111,20 +116,9 @@ def _open_question(opened: Opened, page: Page) -> list[str]:
 def _report(opened: Opened) -> dict[str, object]:
     data = as_dict(opened.sheet)
     shown = ("game", "name", "finished", "problems", "approvals", "waived")
-    return (
-        {"file": str(opened.path)}
-        | {key: data[key] for key in shown}
-        | {
-            "read_only": str(opened.trouble) if opened.trouble else None,
-            # A passage may be private, so its words stay out.
-            "changes": [
-                {"what": change.what}
-                | (
-                    {}
-                    if change.key.startswith("passages:")
-                    else {"before": change.before, "after": change.after}
-                )
-                for change in opened.changes
-            ],
-        }
-    )
+    return {
+        "file": str(opened.path),
+        **{key: data[key] for key in shown},
+        "read_only": str(opened.trouble) if opened.trouble else None,
+        "changes": [{"what": c.what, "before": c.before, "after": c.after} for c in opened.changes],
+    }

@@ -16,7 +16,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import AMEND, CANCEL
 from rollsheet.core.options import read_options
-from rollsheet.core.spelling import abbreviated, match, match_tail, plain
+from rollsheet.core.spelling import abbreviated, match, match_tail, plain, tidy
 from rollsheet.referee.requirements import read_change
 
 
@@ -131,7 +131,7 @@ class Request:
             if attribute := abbreviated(typed, attributes):
                 return attributes[attribute]
             if self.new:
-                return " ".join(plain(typed).split())
+                return tidy(typed)
             raise BadInput(f"{error.cause} (--new adds one of your own)") from None
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from rollsheet.cli.console import complain
-from rollsheet.core.errors import RollsheetError, Unmet
+from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 
 _COMMANDS = {
     "serve": "serve",
@@ -59,6 +59,9 @@ class _Commands(click.Group):
         except RollsheetError as error:
             complain(error)
             ctx.exit(1 if isinstance(error, Unmet) else 2)
+        except OSError as error:
+            complain(BadInput(error.strerror or str(error), str(error.filename or "")))
+            ctx.exit(2)
         except KeyboardInterrupt:
             ctx.exit(130)
 

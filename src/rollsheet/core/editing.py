@@ -56,6 +56,13 @@ def waive(now: Evaluation, problem_id: str, reason: str) -> Character:
     return replace(now.character, waivers=(*unwaive(now.character, problem.id).waivers, waiver))
 
 
+def choose_despite_bar(now: Evaluation, key: str, choice: str, reason: str) -> Character:
+    """Takes a choice, with the referee's waiver if it is barred."""
+    tried = evaluate(now.rules, answer(now, key, choice))
+    bars = [each for each in tried.sheet.problems if each.where == key and each.waivable]
+    return waive(tried, bars[0].id, reason) if bars else tried.character
+
+
 def unwaive(character: Character, problem_id: str) -> Character:
     """Takes a waiver back."""
     return replace(
@@ -111,8 +118,8 @@ def enter(now: Evaluation, entry: Entry) -> Character:
         raise Refusal("a referee's adjustment or correction needs a reason")
     if entry.kind in (ADJUST, MONEY, GEAR) and not entry.amount:
         raise Refusal("an adjustment of 0 changes nothing")
-    if entry.kind == GEAR and not entry.trait.strip():
-        raise Refusal("gear needs a name")
+    if entry.kind == GEAR and not 0 < len(entry.trait.strip()) <= limits.NAME_LENGTH:
+        raise Refusal(f"gear needs a name of at most {limits.NAME_LENGTH} characters")
     corrected = character.ledger[entry.corrects - 1 : entry.corrects] if entry.corrects else ()
     if entry.kind == AMEND and corrected and corrected[0].kind == BUY:
         raise Refusal("a paid price stands; cancel the purchase instead")

@@ -16,7 +16,7 @@ from rollsheet.core.ledger import Ledger
 from rollsheet.core.questions import Question
 from rollsheet.core.recall import Recall, Unanswered
 from rollsheet.core.sheet import Passage, Problem, Sheet
-from rollsheet.core.spelling import unknown
+from rollsheet.core.spelling import one_line, unknown
 
 NAME = "name"
 NOTES = "notes"
@@ -102,7 +102,7 @@ def _finish_sheet(ledger: Ledger[Any], ask: Ask, given: Character) -> Sheet:
     sheet = game.sheet(ledger.draft)
     sheet.game, sheet.game_title = game.id, ledger.rules.pack.title or game.name
     ask.chapter(CLOSING_CHAPTER)
-    sheet.name = " ".join(ask.text(NAME, "Name").split())
+    sheet.name = one_line(ask.text(NAME, "Name"))
     if notes := ask.text(NOTES, "Notes", long=True):
         sheet.passages = [*sheet.passages, Passage("Notes", notes)]
     if notes := ask.text(REFEREE_NOTES, "Referee's notes", long=True, private=True):

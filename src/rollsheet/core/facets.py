@@ -134,17 +134,19 @@ def renamed(accepted: Sheet, fresh: Sheet) -> Sheet:
 def keeping(accepted: Sheet, fresh: Sheet) -> list[Entry]:
     """Entries that make the fresh sheet read as the accepted one does.
 
-    A trait that the pack renamed takes its new name. One that the pack lost, and which is now
-    known only by its id, keeps the old one.
+    A trait that the pack renamed takes its new name. It keeps the old one if the pack lost it, so
+    that it is known only by its id, or if creation no longer gets far enough to name it.
     """
     old, new = _facets(renamed(accepted, fresh)), _facets(fresh)
-    spellings = {fold(stat.key): stat.key for stat in (*accepted.attributes, *accepted.skills)}
+    names = {
+        stat.trait: stat.key for stat in (*accepted.attributes, *accepted.skills) if stat.trait
+    }
     respelt = {
-        key: facet._replace(key=spelling)
+        key: facet._replace(key=name)
         for key, facet in old.items()
-        if isinstance(facet, Stat)
-        and (spelling := spellings.get(fold(facet.key), facet.key)) != facet.key
-        and not key.startswith("facts:")
+        if key.startswith(("attributes:", "skills:"))
+        and (name := names.get(facet.trait, facet.key)) != facet.key
+        and (fold(name) == fold(facet.key) or not fresh.finished)
     }
     order = _in_order(new, old)
     return [
@@ -176,7 +178,7 @@ def hold(sheet: Sheet, entry: Entry) -> str:
     for field in fields(Sheet):
         setattr(sheet, field.name, getattr(held, field.name))
     title = _title(entry.trait, kept or was)
-    # Long text is on the sheet already, and may be private, which the ledger is not.
+    # Long text is on the sheet already.
     return f"Kept {title}" if isinstance(kept, Passage | list) else f"Kept {title}: {_words(kept)}"
 
 
@@ -313,7 +315,7 @@ def _words(facet: Any) -> str:
         case Problem():
             return facet.message
         case Passage():
-            return facet.text
+            return "private text" if facet.private else facet.text
         case (str(), Item() as item):
             numbers = [f"{stat.name} {stat.shown}" for stat in item.stats]
             return ", ".join(filter(None, [item.shown, item.note, *numbers]))

@@ -10,7 +10,7 @@ from rollsheet.core.character import Answer
 from rollsheet.core.dice import Dice, die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import PIPS, Budget
-from rollsheet.core.spelling import fold, plain
+from rollsheet.core.spelling import fold, is_name, tidy
 
 Values = Mapping[str, int]
 """An allocation: a number for each row id."""
@@ -143,8 +143,8 @@ class Question:
 
         A name that is on offer there already raises that row instead.
         """
-        name = " ".join(plain(typed).split())
-        if not fold(name) or "/" in name or len(name) > limits.NAME_LENGTH:
+        name = tidy(typed)
+        if not is_name(name):
             raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
         parent = next((row for row in self.rows if row.id == parent_id), None)
         if not (parent.add if parent else self.add and not parent_id):

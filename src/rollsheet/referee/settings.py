@@ -10,7 +10,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME
 from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules
-from rollsheet.core.spelling import match, whole_number
+from rollsheet.core.spelling import match, one_line, whole_number
 
 COMMON = {
     "name": Setting("The character's name", answers=lambda name: {NAME: name}),
@@ -44,7 +44,7 @@ def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str
 
 def read_tags(typed: str) -> tuple[str, ...]:
     """`crew, pirates` gives two tags."""
-    return tuple(dict.fromkeys(filter(None, (" ".join(tag.split()) for tag in typed.split(",")))))
+    return tuple(dict.fromkeys(filter(None, map(one_line, typed.split(",")))))
 
 
 def _read(setting: Setting, name: str, text: str) -> str | int:

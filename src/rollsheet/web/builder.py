@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.core.errors import Missing
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, is_answer_key
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line, Problem, show
@@ -74,8 +74,13 @@ class Builder:
 
     @cached_property
     def departures(self) -> list[str]:
-        """How its rules differ from the table's."""
-        return self.visit.campaign.table.departures(self.character) if self.opened.fresh else []
+        """How its rules differ from the table's, if those load: a rebuild can mend a lost pack."""
+        table = self.visit.campaign.table
+        try:
+            table.for_new(self.character.game)
+        except BadInput:
+            return []
+        return table.departures(self.character)
 
     @property
     def name(self) -> Question | None:

@@ -34,13 +34,9 @@ def _choose(visit: Visit, now: Evaluation) -> Character:
     question = _asked(visit, now, "choose")
     choices = {choice.id: choice for choice in question.choices}
     choice = choices[match(visit.text("choice"), list(choices), "choice")]
-    changed = editing.answer(now, question.key, choice.id)
     if choice.barred:
-        after = evaluate(now.rules, changed)
-        for problem in after.sheet.problems:
-            if problem.where == question.key:
-                return editing.waive(after, problem.id, visit.text("reason"))
-    return changed
+        return editing.choose_despite_bar(now, question.key, choice.id, visit.text("reason"))
+    return editing.answer(now, question.key, choice.id)
 
 
 def _roll(visit: Visit, now: Evaluation) -> Character:

@@ -34,6 +34,12 @@ def show(visit: Visit) -> Response:
 
 def _end_night(visit: Visit) -> None:
     party = [visit.campaign.open(path) for path in ticked(visit)]
+    for opened in party:
+        # The second half of a double click must not end another night.
+        entries = str(len(opened.character.ledger))
+        if visit.text(f"entries.{opened.path.name}", entries) != entries:
+            visit.say(f"{opened.sheet.title} has just had an entry, so nothing more was awarded.")
+            return
     points = visit.number("points", 0, limits.NUMBER)
     results = end_night(visit.campaign, party, points, visit.date(), visit.text("reason"))
     if awarded := [opened.sheet.title for opened, passed_over in results if not passed_over]:

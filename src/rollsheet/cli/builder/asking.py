@@ -15,7 +15,6 @@ from rollsheet.core import editing, fitting
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import evaluate
 from rollsheet.core.questions import Choice, Question
 from rollsheet.core.sheet import Problem
 
@@ -137,9 +136,7 @@ class Writing(Prompt):
 
 def _barred(sitting: Sitting, flow: Answering, question: Question, choice: Choice) -> None:
     def waive(reason: str) -> None:
-        tried = evaluate(sitting.now.rules, editing.answer(sitting.now, question.key, choice.id))
-        bars = [p for p in tried.sheet.problems if p.where == question.key and p.waivable]
-        waived = editing.waive(tried, bars[0].id, reason) if bars else tried.character
+        waived = editing.choose_despite_bar(sitting.now, question.key, choice.id, reason)
         flow.change(question, waived, flow.onward)
 
     title = f"{choice.name} is barred: {choice.barred}"

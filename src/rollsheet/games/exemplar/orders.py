@@ -81,10 +81,10 @@ def open_measure(rules: Rules[ExemplarPack], typed: str) -> Measure | None:
 
 def vet(brief: Brief) -> None:
     """Refuses an order that no levels meet, or that the points cannot."""
-    Order(brief)
+    WorkedOrder(brief)
 
 
-class Order:
+class WorkedOrder:
     """An order worked out: the points there are, and the cheapest build that meets it.
 
     `begun` is the character as far as the answers go. `limit` is the most to spend at creation.

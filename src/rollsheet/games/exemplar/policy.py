@@ -21,7 +21,7 @@ from rollsheet.games.exemplar.demands import Demands, demands_of
 from rollsheet.games.exemplar.draft import ADVANTAGE, Hero
 from rollsheet.games.exemplar.languages import tongue_id
 from rollsheet.games.exemplar.model import Archetype, ExemplarPack
-from rollsheet.games.exemplar.orders import Order
+from rollsheet.games.exemplar.orders import WorkedOrder
 from rollsheet.games.exemplar.solver import solve
 from rollsheet.games.exemplar.spending import Spender
 from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
@@ -39,7 +39,7 @@ class ExemplarPolicy(Policy[Hero]):
         super().__init__(draft, brief)
         self.pack: ExemplarPack = brief.rules.pack
         self.rng = brief.rng
-        self.order = Order(brief)
+        self.order = WorkedOrder(brief)
         self.archetype = self._archetype()
         self.lines: dict[Trait, float] = {}
 

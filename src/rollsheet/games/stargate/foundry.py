@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
 
+from rollsheet.core.foundry_text import inert
 from rollsheet.core.sheet import EQUIPMENT, Item, Passage, Sheet, Stat
 from rollsheet.core.spelling import fold
 
@@ -116,8 +116,8 @@ def _item(key: str, name: str, kind: str, system: Mapping[str, object]) -> dict[
 
 
 def _sections(passages: Iterable[Passage]) -> str:
-    return "".join(f"<h3>{escape(each.title)}</h3>{_paragraphs(each.text)}" for each in passages)
+    return "".join(f"<h3>{inert(each.title)}</h3>{_paragraphs(each.text)}" for each in passages)
 
 
 def _paragraphs(text: str) -> str:
-    return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines() if line.strip())
+    return "".join(f"<p>{inert(line)}</p>" for line in text.splitlines() if line.strip())

@@ -15,7 +15,7 @@ from rollsheet.core.sheet import PIPS
 from rollsheet.core.spelling import find, listed
 from rollsheet.games.stargate import creation
 from rollsheet.games.stargate.model import CUSTOM, MOVE, OLDEST, Species, StargatePack
-from rollsheet.games.stargate.planning import Need, Order, plan
+from rollsheet.games.stargate.planning import Need, WorkedOrder, plan
 from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS, METRES
 
 MOST_EXPERIENCE = 2_000
@@ -76,7 +76,7 @@ def experience(brief: Brief) -> int:
     return min(least, MOST_EXPERIENCE)
 
 
-def order_of(brief: Brief) -> Order:
+def order_of(brief: Brief) -> WorkedOrder:
     """The brief as the planner takes it."""
     pack: StargatePack = brief.rules.pack
     templates, species = _open_templates(brief), list(pack.species)
@@ -91,7 +91,7 @@ def order_of(brief: Brief) -> Order:
     if templates == [CUSTOM] and (given := _given(brief, "species", option_names(pack.species))):
         species = [key for key in species if key == given]
     custom = tuple(species) if CUSTOM in templates else ()
-    return Order(brief.rules, needs, tuple(stock), custom, points)
+    return WorkedOrder(brief.rules, needs, tuple(stock), custom, points)
 
 
 def vet(brief: Brief) -> None:
@@ -182,7 +182,7 @@ def _against(brief: Brief, species: Species, needs: tuple[Need, ...], points: in
     return ""
 
 
-def _nobody(brief: Brief, order: Order) -> str:
+def _nobody(brief: Brief, order: WorkedOrder) -> str:
     pack, templates = order.rules.pack, _open_templates(brief)
     stock = [pack.templates[key] for key in templates if key != CUSTOM]
     keys = pack.species if CUSTOM in templates else dict.fromkeys(t.species for t in stock)
@@ -194,7 +194,7 @@ def _nobody(brief: Brief, order: Order) -> str:
     return "no template and species are left to choose from"
 
 
-def _who(brief: Brief, order: Order) -> str:
+def _who(brief: Brief, order: WorkedOrder) -> str:
     pack = order.rules.pack
     if len(order.templates) == 1 and not order.species:
         kind = f"{pack.templates[order.templates[0]].name} "
@@ -207,7 +207,7 @@ def _who(brief: Brief, order: Order) -> str:
     return f"a new {kind}character"
 
 
-def _out_of_reach(order: Order, need: Need, who: str) -> str:
+def _out_of_reach(order: WorkedOrder, need: Need, who: str) -> str:
     def beyond(pips: int) -> bool:
         return not plan(order._replace(needs=(Need(need.trait, ">=", pips),)))
 

@@ -37,7 +37,7 @@ class Need(NamedTuple):
         return COMPARISONS[self.comparison](pips, self.pips)
 
 
-class Order(NamedTuple):
+class WorkedOrder(NamedTuple):
     """All that narrows a character down. `species` are those open to a custom template."""
 
     rules: Rules[StargatePack]
@@ -183,7 +183,7 @@ class Plan(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def plan(order: Order) -> Plan | None:
+def plan(order: WorkedOrder) -> Plan | None:
     """The way to meet an order with the least to approve, if there is one.
 
     A veteran may start short of a need, and buy the rest with character points.
@@ -202,7 +202,7 @@ def plan(order: Order) -> Plan | None:
     return eased(attributes, skills)
 
 
-def _plan(order: Order, *, unapproved: bool) -> Plan | None:
+def _plan(order: WorkedOrder, *, unapproved: bool) -> Plan | None:
     pack = order.rules.pack
     planners = [Planner(order.rules, order.needs, holding) for holding in (True, False)]
     for planner in planners:
@@ -219,7 +219,7 @@ def _plan(order: Order, *, unapproved: bool) -> Plan | None:
     return None
 
 
-def _surely_affordable(order: Order) -> int:
+def _surely_affordable(order: WorkedOrder) -> int:
     """Pips that the experience can add to every skill wanted, each at its highest price."""
     wanted = [need for need in order.needs if need.floor and need.trait.skill]
     if not wanted or any(need.trait.kind == "plus skill" for need in wanted):
@@ -227,7 +227,7 @@ def _surely_affordable(order: Order) -> int:
     return order.experience // sum([need.pips // DIE + 1 for need in wanted])
 
 
-def _eased(order: Order, attributes: int, skills: int) -> Order:
+def _eased(order: WorkedOrder, attributes: int, skills: int) -> WorkedOrder:
     """The order with its floors lowered by so many pips. One step also escapes a `!=`."""
     needs = []
     for need in order.needs:

@@ -9,7 +9,7 @@ from rollsheet.core.policy import Policy
 from rollsheet.games.stargate.advancement import offer
 from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import MOVE
-from rollsheet.games.stargate.planning import Order
+from rollsheet.games.stargate.planning import WorkedOrder
 from rollsheet.games.stargate.traits import Trait
 
 LEAST_AWARD, MOST_AWARD = 5, 12
@@ -24,7 +24,7 @@ class Veteran:
         self,
         policy: Policy[Hero],
         ledger: Ledger[Hero],
-        order: Order,
+        order: WorkedOrder,
         leanings: Mapping[str, float],
     ) -> None:
         self.policy, self.ledger, self.order, self.leanings = policy, ledger, order, leanings

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
-from html import escape
 from typing import Any
 
+from rollsheet.core.foundry_text import inert
 from rollsheet.core.sheet import EQUIPMENT, Sheet
 from rollsheet.core.spelling import fold
 
@@ -103,11 +103,5 @@ def _bio(sheet: Sheet) -> str:
 
 def _html(texts: Iterable[str], heading: str = "") -> str:
     lines = [line for text in texts for line in text.splitlines() if line.strip()]
-    head = f"<h3>{_inert(heading)}</h3>" if heading else ""
-    return head + "".join(f"<p>{_inert(line)}</p>" for line in lines)
-
-
-def _inert(text: str) -> str:
-    # Foundry turns `[[1d6]]` into a roll and `@UUID[...]` into a link, but only within one run of
-    # text, so an invisible element between the two marks keeps them as typed.
-    return escape(text).replace("[", "<wbr>[")
+    head = f"<h3>{inert(heading)}</h3>" if heading else ""
+    return head + "".join(f"<p>{inert(line)}</p>" for line in lines)
