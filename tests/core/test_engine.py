@@ -11,11 +11,12 @@ from rollsheet.core.character import Entry
 from rollsheet.core.dice import D6
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import evaluate
+from rollsheet.core.facets import differences
 from rollsheet.core.game import Game, Rules
 from rollsheet.core.pack import Names, Pack
 from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Row
-from rollsheet.core.sheet import Budget, Sheet, Stat
+from rollsheet.core.sheet import Budget, Line, Sheet, Stat
 from rollsheet.referee.orders import Order, finish
 
 DAY = datetime.date(2026, 5, 17)
@@ -177,3 +178,10 @@ def test_a_run_uses_every_name_before_it_repeats_one(sizes):
         drawn = [Policy({}, brief).name_from(names).split() for brief in briefs]
         assert len(set(map(tuple, drawn))) == count
         assert len({last for _, last in drawn[: len(family)]}) == len(family)
+
+
+def test_a_difference_in_the_story_quotes_only_the_lines_that_differ():
+    before, after = (
+        Sheet(story=[Line("Youth", "Was born."), Line("Youth", text)]) for text in ("Rode.", "Ran.")
+    )
+    assert list(map(str, differences(before, after))) == ["Story of Youth: Rode. -> Ran."]

@@ -66,7 +66,10 @@ def differences(before: Sheet, after: Sheet) -> list[Difference]:
         section = key.partition(":")[0]
         if section not in _DERIVED and _gist(old.get(key)) != _gist(new.get(key)):
             what = _title(key, old.get(key) or new.get(key))
-            found.append(Difference(key, what, _words(old.get(key)), _words(new.get(key))))
+            was, now = old.get(key), new.get(key)
+            if section == "story" and was and now:
+                was, now = _only_in(was, now), _only_in(now, was)
+            found.append(Difference(key, what, _words(was), _words(now)))
     return found
 
 
@@ -291,6 +294,11 @@ def _merged_words(kept: str, was: str, now: str) -> str:
     if kept != was and len(kept) == len(was) == len(now):
         return "".join(n if k == w else k for k, w, n in zip(kept, was, now, strict=True))
     return now if kept == was else kept
+
+
+def _only_in(lines: list[Line], others: list[Line]) -> list[Line] | None:
+    told = {line.text for line in others}
+    return [line for line in lines if line.text not in told] or None
 
 
 def _title(key: str, facet: Any) -> str:
