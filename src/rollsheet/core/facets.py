@@ -296,9 +296,9 @@ def _merged_words(kept: str, was: str, now: str) -> str:
     return now if kept == was else kept
 
 
-def _only_in(lines: list[Line], others: list[Line]) -> list[Line] | None:
+def _only_in(lines: list[Line], others: list[Line]) -> list[Line]:
     told = {line.text for line in others}
-    return [line for line in lines if line.text not in told] or None
+    return [line for line in lines if line.text not in told]
 
 
 def _title(key: str, facet: Any) -> str:
@@ -328,5 +328,5 @@ def _words(facet: Any) -> str:
             numbers = [f"{stat.name} {stat.shown}" for stat in item.stats]
             return ", ".join(filter(None, [item.shown, item.note, *numbers]))
         case list():
-            return " ".join(line.text for line in facet)
+            return " ".join(line.text for line in facet) or "none"
     return str(facet)
