@@ -99,13 +99,12 @@ class Campaign:
         adjustments can be saved, but no choice or purchase that the new rules would price, and
         nothing that alters a trait which the change alters too.
         """
-        self.require_saveable(opened, character)
+        fresh = opened.require_editable()
         if not opened.changes or not opened.accepted:
             return self._accept(opened, character, advise)
         # The edit joins the accepted sheet, which stays marked as that of the earlier rules.
-        now = evaluate(opened.now.rules, opened.character)
-        edited = evaluate(now.rules, character)
-        shown = replace(edited, sheet=rebased(opened.sheet, now.sheet, edited.sheet))
+        edited = _edited_meanwhile(opened, character)
+        shown = replace(edited, sheet=rebased(opened.sheet, fresh.sheet, edited.sheet))
         accepted = Accepted.of(shown)._replace(rules=opened.accepted.rules)
         data = self._replace(opened, Stored(character, accepted))
         return open_bytes(self.table, opened.path, data, advise=advise)
@@ -114,13 +113,8 @@ class Campaign:
     def require_saveable(opened: Opened, character: Character) -> None:
         """Raises the `Refusal` that `save` would."""
         opened.require_editable()
-        if not opened.changes:
-            return
-        now = evaluate(opened.now.rules, opened.character)
-        if _leans_on_the_rules(now, character):
-            raise Refusal(WAITING, str(opened.path))
-        if both := clashes(opened.sheet, now.sheet, evaluate(now.rules, character).sheet):
-            raise Refusal(f"{WAITING}, because it alters {both[0]} too", str(opened.path))
+        if opened.changes:
+            _edited_meanwhile(opened, character)
 
     def accept(self, opened: Opened, *, keep: bool = False) -> Opened:
         """Takes in a change of rules. With `keep`, ledger entries hold the old values."""
@@ -201,6 +195,17 @@ def open_character(path: Path) -> Opened:
 
 def _new_file(made: Evaluation, place: str) -> bytes:
     return character_bytes(Stored(made.character, Accepted.of(made)), place)
+
+
+def _edited_meanwhile(opened: Opened, character: Character) -> Evaluation:
+    """An edit made while a change of rules waits, or `Refusal` if it must wait too."""
+    fresh = opened.require_editable()
+    if _leans_on_the_rules(fresh, character):
+        raise Refusal(WAITING, str(opened.path))
+    edited = evaluate(fresh.rules, character)
+    if both := clashes(opened.sheet, fresh.sheet, edited.sheet):
+        raise Refusal(f"{WAITING}, because it alters {both[0]} too", str(opened.path))
+    return edited
 
 
 def _leans_on_the_rules(now: Evaluation, changed: Character) -> bool:

@@ -5,7 +5,6 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
 
 from rollsheet.campaign.character_file import Accepted, read_character, rules_fingerprint
 from rollsheet.campaign.table_rules import TableRules
@@ -47,17 +46,23 @@ class Opened:
     @property
     def now(self) -> Evaluation:
         """The evaluation that edits start from, or `Refusal` if the character is read-only."""
-        self.require_editable()
-        fresh = cast(Evaluation, self.fresh)
+        fresh = self.require_editable()
         # A change that waits may leave a question open, but that does not make a draft of it yet.
         if self.sheet.finished and not fresh.sheet.finished:
             return replace(fresh, sheet=replace(fresh.sheet, finished=True))
         return fresh
 
-    def require_editable(self) -> None:
-        """Raises `Refusal` if the character is read-only."""
+    def require_editable(self) -> Evaluation:
+        """Gives `fresh`, or raises `Refusal` if the character is read-only."""
         if self.fresh is None:
             raise Refusal(f"is read-only until this is mended: {self.trouble}", str(self.path))
+        return self.fresh
+
+    def require_keepable(self) -> None:
+        """Raises `Refusal` if there are no finished values to keep through a change."""
+        if not self.sheet.finished and not self.character.ledger:
+            cause = "a draft has no values to keep; accept the change, then finish it"
+            raise Refusal(cause, str(self.path))
 
 
 def open_bytes(table: TableRules, path: Path, data: bytes, *, advise: bool = False) -> Opened:
@@ -87,10 +92,8 @@ def kept(opened: Opened, date: datetime.date) -> Character:
     Attributes and skills are adjusted by the game's own rules where it can, so that prices and
     derived values follow them. Whatever still differs is then held on the sheet.
     """
-    if not opened.sheet.finished and not opened.character.ledger:
-        cause = "a draft has no values to keep; accept the change, then finish it"
-        raise Refusal(cause, str(opened.path))
-    now = evaluate(opened.now.rules, opened.character)
+    opened.require_keepable()
+    now = opened.require_editable()
     wanted = renamed(opened.sheet, now.sheet)
     common = Entry(ADJUST, date, reason=KEPT, pending=now.pending.key if now.pending else "")
     for stat in (*wanted.attributes, *wanted.skills) if now.rules.game.adjust else ():

@@ -1,13 +1,12 @@
 """`rollsheet check`, `waive` and `accept`: is a character legal, and what the referee lets by."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from rollsheet.campaign.folder import Campaign, open_character
-from rollsheet.campaign.opening import Opened, kept
+from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
 from rollsheet.cli.files import character_paths, difference_lines, notices
 from rollsheet.core import editing
@@ -76,7 +75,7 @@ def accept_command(files: Sequence[Path], keep: bool, rebuild: bool) -> None:
         if rebuild:
             Campaign(opened.path.parent).table.rebuilt(opened.character)
         elif keep and opened.changes:
-            kept(opened, datetime.date.today())
+            opened.require_keepable()
         else:
             opened.require_editable()
     page = console.page()

@@ -14,6 +14,7 @@ from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.fitting import option_names
 from rollsheet.core.ledger import AMEND, CANCEL
 from rollsheet.core.options import read_options
 from rollsheet.core.spelling import abbreviated, match, match_tail, plain, tidy
@@ -142,7 +143,7 @@ def _grant(
     if game.advancement is None:
         raise BadInput(f"{game.name} has no experience; a referee can --adjust a trait")
     grants = game.advancement.grants
-    kind = match(typed, {key: grant.name for key, grant in grants.items()}, "kind of entry")
+    kind = match(typed, option_names(grants), "kind of entry")
     grant = grants[kind]
     for flag, given, counts in (
         ("--amount", amount is not None, grant.amount),

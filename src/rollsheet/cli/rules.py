@@ -9,6 +9,7 @@ from rollsheet.cli import console, flags
 from rollsheet.cli.output import reported
 from rollsheet.core.brief import Setting
 from rollsheet.core.errors import BadInput
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules
 from rollsheet.core.options import option_text
 from rollsheet.formats.text import Page
@@ -107,7 +108,7 @@ def _as_dict(rules: AnyRules) -> dict[str, object]:
             for name, each in settings_of(rules).items()
         },
         "measures": {key: measure.kind for key, measure in measures(rules).items()},
-        "crews": {key: crew.name for key, crew in rules.pack.crews.items()},
+        "crews": option_names(rules.pack.crews),
         "rulings": dict(game.rulings),
     }
 

@@ -65,8 +65,8 @@ def differences(before: Sheet, after: Sheet) -> list[Difference]:
     for key in _in_order(new, old):
         section = key.partition(":")[0]
         if section not in _DERIVED and _gist(old.get(key)) != _gist(new.get(key)):
-            what = _title(key, old.get(key) or new.get(key))
             was, now = old.get(key), new.get(key)
+            what = _title(key, was or now)
             if section == "story" and was and now:
                 was, now = _only_in(was, now), _only_in(now, was)
             found.append(Difference(key, what, _words(was), _words(now)))

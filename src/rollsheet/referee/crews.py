@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from rollsheet.core.errors import RollsheetError
+from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules
 from rollsheet.core.pack import Crew
 from rollsheet.core.spelling import fold, match
@@ -22,7 +23,7 @@ class Berth(NamedTuple):
 def find_crew(rules: AnyRules, name: str) -> Crew:
     """The pack's crew with this id or name."""
     crews: dict[str, Crew] = rules.pack.crews
-    return crews[match(name, {key: crew.name for key, crew in crews.items()}, "crew")]
+    return crews[match(name, option_names(crews), "crew")]
 
 
 def berths(
