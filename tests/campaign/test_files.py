@@ -17,9 +17,9 @@ from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.roster import Broken, Roster
 from rollsheet.campaign.toml_writing import comments_in, toml_text
-from rollsheet.core import editing
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Conflict
+from rollsheet.editor import changes
 
 BY_HAND = """\
 # Ila, for the Tuesday game
@@ -81,8 +81,8 @@ def test_comments_stay_on_their_lines_through_edits_and_entries(campaign):
     opened = campaign.save(opened, renamed(opened, "Ilah Voss"))
     for amount in (5, 6):
         entry = Entry("money", amount=amount, reason="Pay")
-        opened = campaign.save(opened, editing.enter(opened.now, entry))
-    opened = campaign.save(opened, editing.take_back(opened.character))
+        opened = campaign.save(opened, changes.enter(opened.now, entry))
+    opened = campaign.save(opened, changes.take_back(opened.character))
     text = opened.path.read_text("utf-8")
     assert 'name = "Ilah Voss"  # spelt with one l' in text
     assert text.startswith("# Ila, for the Tuesday game\ngame")
@@ -212,7 +212,7 @@ def test_the_bin_gives_back_what_it_took(campaign):
 def test_unlocking_puts_a_copy_in_the_bin(campaign):
     opened = campaign.open(written(campaign, BY_HAND))
     opened = campaign.save(
-        opened, editing.enter(opened.now, Entry("money", amount=5, reason="Pay"))
+        opened, changes.enter(opened.now, Entry("money", amount=5, reason="Pay"))
     )
     assert not campaign.unlock(opened).character.locked
     assert [path.read_bytes() for path in campaign.bin.iterdir()] == [opened.data]

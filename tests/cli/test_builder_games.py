@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.core import editing
 from rollsheet.core.errors import Refusal
 from rollsheet.games import SHIPPED
 from rollsheet.referee.orders import Order
@@ -107,7 +106,7 @@ def test_a_purchase_is_charged_as_quoted_and_can_be_taken_back(tmp_path):
     with playing(rolled(tmp_path, "stargate"), advancing=True) as player:
         player.press("game night", ENTER, "12", ENTER, "Abydos", ENTER)
         before = player.saved
-        offer = next(o for o in editing.offers(before.now) if o.held and not (o.barred or o.rolls))
+        offer = next(o for o in before.now.offers() if o.held and not (o.barred or o.rolls))
         assert f"costs {offer.price}" in player.press("buy", ENTER, offer.name)
         assert f"{12 - offer.price} of 12 left" in player.press(ENTER)
         entry = player.saved.character.ledger[-1]
@@ -121,7 +120,7 @@ def test_a_purchase_is_charged_as_quoted_and_can_be_taken_back(tmp_path):
 def test_an_attribute_shows_its_odds_and_takes_real_dice(tmp_path):
     with playing(rolled(tmp_path, "stargate"), advancing=True) as player:
         player.press("game night", ENTER, "90", ENTER, ENTER)
-        offer = next(o for o in editing.offers(player.saved.now) if o.rolls and not o.barred)
+        offer = next(o for o in player.saved.now.offers() if o.rolls and not o.barred)
         assert "% █" in player.press("buy", ENTER, offer.name, ENTER)
         (_, mine), (_, theirs) = offer.rolls
         player.press("1 " * mine.number, ENTER, ENTER)

@@ -6,17 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from rollsheet.core import editing
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import D6
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.core.facets import differences
-from rollsheet.core.game import Game, Rules
+from rollsheet.core.game import Game, Policy, Rules
 from rollsheet.core.pack import Names, Pack
-from rollsheet.core.policy import Policy
 from rollsheet.core.questions import Row
 from rollsheet.core.sheet import Budget, Line, Sheet, Stat
+from rollsheet.editor import changes
 from rollsheet.referee.orders import Order, finish
 
 DAY = datetime.date(2026, 5, 17)
@@ -64,7 +63,7 @@ def made(answers=NOBLE, **changes):
 def entered(*entries):
     now = made()
     for entry in entries:
-        now = evaluate(RULES, editing.enter(now, entry._replace(date=DAY, reason="Because")))
+        now = evaluate(RULES, changes.enter(now, entry._replace(date=DAY, reason="Because")))
     return now
 
 
@@ -79,15 +78,15 @@ def test_the_procedure_stops_at_a_missing_roll_and_still_asks_the_name():
 
 def test_an_answer_that_no_longer_fits_is_pending_with_the_reason_and_comes_back():
     before = made()
-    unlucky = editing.answer(before, "luck", (2,))
-    assert [q.key for q in editing.undone(before, unlucky)] == ["trade", "noble.skills"]
+    unlucky = changes.answer(before, "luck", (2,))
+    assert [q.key for q in changes.undone(before, unlucky)] == ["trade", "noble.skills"]
     now = evaluate(RULES, unlucky)
     assert (now.pending.key, now.pending.stale) == ("trade", "Noble: needs Luck 5")
-    assert evaluate(RULES, editing.answer(now, "luck", (6,))).sheet == before.sheet
+    assert evaluate(RULES, changes.answer(now, "luck", (6,))).sheet == before.sheet
 
 
 def test_a_waiver_opens_a_barred_choice():
-    now = evaluate(RULES, editing.waive(made(luck=(2,)), "trade/noble:barred", "A foundling"))
+    now = evaluate(RULES, changes.waive(made(luck=(2,)), "trade/noble:barred", "A foundling"))
     assert now.sheet.state == "legal"
     assert [problem.waived for problem in now.sheet.waived] == ["A foundling"]
 
@@ -95,10 +94,10 @@ def test_a_waiver_opens_a_barred_choice():
 def test_overspending_is_a_problem_and_its_waiver_lapses_when_the_amount_changes():
     now = made(**{"noble.skills": {"ride": 3, "haggle": 2}})
     assert messages(now) == ["Points: 1 over budget (5 spent of 4)"]
-    now = evaluate(RULES, editing.waive(now, "noble.skills:overspent", "A gift"))
+    now = evaluate(RULES, changes.waive(now, "noble.skills:overspent", "A gift"))
     assert messages(now) == []
     more = now.question("noble.skills").stepped("haggle", 1)
-    assert messages(evaluate(RULES, editing.answer(now, "noble.skills", more))) == [
+    assert messages(evaluate(RULES, changes.answer(now, "noble.skills", more))) == [
         "Points: 2 over budget (6 spent of 4)"
     ]
 
@@ -130,15 +129,15 @@ def test_the_first_entry_locks_all_but_text():
     now = entered(Entry("adjust", trait="ride", amount=2))
     assert now.sheet.stat("Ride").explained == "Ride 5 = 3 (bought) + 2 (referee: Because)"
     with pytest.raises(Refusal, match="locked"):
-        editing.answer(now, "luck", (1,))
-    assert editing.answer(now, "name", " Ann ").answers["name"] == "Ann"
+        changes.answer(now, "luck", (1,))
+    assert changes.answer(now, "name", " Ann ").answers["name"] == "Ann"
 
 
 def test_a_draft_takes_no_entry_and_an_adjustment_needs_a_reason():
     with pytest.raises(Refusal, match="still a draft"):
-        editing.enter(made({}), Entry("money", DAY, amount=5, reason="Pay"))
+        changes.enter(made({}), Entry("money", DAY, amount=5, reason="Pay"))
     with pytest.raises(Refusal, match="needs a reason"):
-        editing.enter(made(), Entry("money", DAY, amount=5))
+        changes.enter(made(), Entry("money", DAY, amount=5))
 
 
 def test_money_and_gear_cannot_go_below_nothing():
@@ -164,7 +163,7 @@ def test_a_correction_is_a_new_entry_and_what_it_breaks_is_kept_and_flagged():
 
 def test_an_entry_that_no_longer_fits_after_unlocking_is_kept_and_flagged():
     veteran = replace(entered(Entry("adjust", trait="haggle", amount=1)).character, unlocked=True)
-    now = evaluate(RULES, editing.answer(evaluate(RULES, veteran), "noble.skills", {"ride": 3}))
+    now = evaluate(RULES, changes.answer(evaluate(RULES, veteran), "noble.skills", {"ride": 3}))
     assert now.sheet.ledger[0].remark == "not counted: the sheet has no 'haggle'"
     assert [problem.where for problem in now.sheet.problems] == ["ledger.1"]
 

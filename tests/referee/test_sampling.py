@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from rollsheet.core.brief import Measure
+from rollsheet.core.order import Measure
 from rollsheet.referee.sampling import Sample, banded
 
 SKILL = Measure("Pilot", "skill")

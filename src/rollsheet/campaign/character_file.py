@@ -5,20 +5,18 @@ import json
 import re
 from dataclasses import fields
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from rollsheet import core
 from rollsheet.campaign.file_model import character_from, table_of
 from rollsheet.campaign.toml_files import parse_toml, require_format, within_size
 from rollsheet.campaign.toml_writing import comments_in, editable_text, rewritten, toml_text
 from rollsheet.core.character import Character
-from rollsheet.core.contents import Table
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
-from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.game import AnyRules
+from rollsheet.core.removals import Table
 from rollsheet.core.sheet import Sheet
 
 FORMAT_VERSION = 1
@@ -106,7 +104,7 @@ def character_bytes(stored: Stored, place: str, over: bytes | None = None) -> by
 
 def rules_fingerprint(rules: AnyRules) -> str:
     """Changes whenever the game's code, the core or any pack does. Options are inputs."""
-    return _digest(_code_digest(rules.game) + rules.pack_digest())
+    return _digest(rules.pack_digest())
 
 
 def _stored(table: Table) -> Stored:
@@ -149,13 +147,6 @@ def _json(data: Table) -> str:
 @cache
 def _sheets() -> TypeAdapter[Sheet]:
     return TypeAdapter(Sheet)
-
-
-@cache
-def _code_digest(game: AnyGame) -> str:
-    folders = (Path(core.__file__).parent, game.folder)
-    sources = [path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
 def _digest(text: str) -> str:

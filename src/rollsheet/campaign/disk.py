@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rollsheet.core.errors import BadInput, Conflict
-from rollsheet.core.spelling import slug
+from rollsheet.core.names import slug
 
 LOCK_FILE = ".rollsheet.lock"
 

@@ -9,14 +9,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Val
 from rollsheet.campaign.toml_files import bad_input
 from rollsheet.core import limits
 from rollsheet.core.character import Answer, Character, Entry, Role, Waiver
-from rollsheet.core.contents import Table
-from rollsheet.core.editing import limit_on_amount
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME, is_answer_key
 from rollsheet.core.game import AnyGame
+from rollsheet.core.ledger import limit_on_amount
+from rollsheet.core.names import slug
 from rollsheet.core.options import OptionValue, read_options
 from rollsheet.core.pack import Record
-from rollsheet.core.spelling import slug
+from rollsheet.core.removals import Table
 from rollsheet.games import installed_game
 
 _BLANK_ENTRY = Entry("")

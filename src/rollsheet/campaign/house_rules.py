@@ -8,10 +8,10 @@ from typing import NamedTuple
 from rollsheet.campaign.disk import locked, real, require_unchanged, write_whole
 from rollsheet.campaign.toml_files import parse_toml, read_bytes, require_format
 from rollsheet.campaign.toml_writing import editable_text, rewritten, toml_text
-from rollsheet.core.contents import Table
 from rollsheet.core.errors import BadInput
+from rollsheet.core.names import match
 from rollsheet.core.options import OptionValue, read_options
-from rollsheet.core.spelling import match
+from rollsheet.core.removals import Table
 from rollsheet.games import find_game
 
 CAMPAIGN_FILE = "campaign.toml"

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rollsheet.campaign.character_file import Accepted, read_character, rules_fingerprint
+from rollsheet.campaign.character_file import Accepted, read_character
 from rollsheet.campaign.table_rules import TableRules
 from rollsheet.core.amendments import ADJUST
 from rollsheet.core.character import Character, Entry
-from rollsheet.core.editing import adjustable
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.facets import Difference, differences, keeping, rebased, renamed
@@ -111,7 +110,7 @@ def _adjusted_to(wanted: Stat, now: Evaluation, entry: Entry) -> Evaluation:
     if not wanted.trait or (held and held.rating == wanted.rating):
         return now
     # A trait that the pack has lost can become the character's own, under its old name.
-    trait = held.trait if held else wanted.trait if wanted.trait in adjustable(now) else wanted.key
+    trait = held.trait if held else wanted.trait if wanted.trait in now.traits() else wanted.key
     amount = wanted.rating - (held.rating if held else 0)
     # A new trait may start from its attribute, which only a first try shows.
     for _ in range(2):
@@ -127,8 +126,6 @@ def _adjusted_to(wanted: Stat, now: Evaluation, entry: Entry) -> Evaluation:
 
 def _held(table: TableRules, accepted: Accepted, fresh: Evaluation) -> Sheet:
     """The fresh sheet itself, unless a change of rules alters the one that was accepted."""
-    if accepted.rules == rules_fingerprint(fresh.rules):
-        return fresh.sheet
     base = fresh
     if not accepted.is_of(fresh.character):
         basis = accepted.read_basis()

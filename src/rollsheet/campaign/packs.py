@@ -18,12 +18,13 @@ from rollsheet.campaign.toml_files import (
     read_toml,
 )
 from rollsheet.core import limits
-from rollsheet.core.contents import Contents, Table
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
+from rollsheet.core.names import find, slug, unknown
 from rollsheet.core.options import read_options
 from rollsheet.core.pack import Mistake, Pack
-from rollsheet.core.spelling import counted, find, slug, unknown
+from rollsheet.core.removals import Contents, Table
+from rollsheet.core.words import counted
 from rollsheet.games import find_game, game_ids, installed_game
 
 EXTENDS = "extends"
@@ -151,7 +152,8 @@ def _build(game: AnyGame, layers: tuple[Layer, ...]) -> tuple[Pack, Table]:
 def _validated(game: AnyGame, table: Table, former: Table, mistakes: list[Mistake]) -> Pack | None:
     """The pack, if it is well-formed. Malformed entries do not hide the faults of the others."""
     try:
-        pack: Pack = game.pack.model_validate(table, context=Contents(table, former))
+        held = Contents(table, former, game.pack.hanging, game.pack.inner)
+        pack: Pack = game.pack.model_validate(held.tables, context=held)
     except ValidationError as error:
         found = mistakes_in(error, game.pack.model_json_schema())
         broken = {path[:2] for path, _ in found}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.roster import Broken, Member, Roster
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import unknown
+from rollsheet.core.names import unknown
 from rollsheet.referee.party import PartyTable, in_party, party_table
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.character_file import read_character, rules_fingerprint
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.house_rules import CAMPAIGN_FILE
 from rollsheet.campaign.opening import open_bytes
@@ -73,23 +72,10 @@ class Roster:
         table, data = self._campaign.table, b""
         try:
             data = read_bytes(self._campaign.path(path.name, binned=self._binned))
-            character, accepted = read_character(data, str(path))
-            if (
-                accepted
-                and accepted.is_of(character)
-                and accepted.rules == self._fingerprint(character)
-            ):
-                return Member(path, character, accepted.read_sheet())
             opened = open_bytes(table, path, data)
         except BadInput as error:
             return None if data and is_rules_file(path) else Broken(path, error)
-        return Member(path, character, opened.sheet, bool(opened.changes), opened.trouble)
-
-    def _fingerprint(self, character: Character) -> str | None:
-        try:
-            return rules_fingerprint(self._campaign.table.for_character(character))
-        except BadInput:
-            return None
+        return Member(path, opened.character, opened.sheet, bool(opened.changes), opened.trouble)
 
 
 def is_rules_file(path: Path) -> bool:

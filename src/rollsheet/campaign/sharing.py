@@ -14,7 +14,7 @@ from rollsheet.campaign.table_rules import TableRules
 from rollsheet.campaign.toml_files import read_bytes, within_size
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Conflict
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 
 _MOST_FILES = 100
 

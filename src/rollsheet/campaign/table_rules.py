@@ -20,7 +20,7 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyRules
 from rollsheet.core.options import option_text, read_options
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.games import find_game
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from rollsheet.core import limits
-from rollsheet.core.contents import Table
 from rollsheet.core.errors import BadInput
+from rollsheet.core.names import unknown
 from rollsheet.core.pack import Mistake
-from rollsheet.core.spelling import unknown
+from rollsheet.core.removals import Table
 
 _LOOKALIKES = (
     (("“", "”", "‘", "’"), 'that is a curly quote: type a straight one (")'),

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import suppress
 from typing import Any
 
-from rollsheet.core.contents import Table
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import fold
+from rollsheet.core.names import fold
+from rollsheet.core.removals import Table
 
 _STRING_OR_COMMENT = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}'

@@ -9,7 +9,6 @@ import click
 
 from rollsheet.campaign.disk import real
 from rollsheet.campaign.folder import Campaign, open_character
-from rollsheet.campaign.game_night import end_night
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.parties import party_members
 from rollsheet.cli import console, flags
@@ -17,6 +16,7 @@ from rollsheet.cli.entries import Request
 from rollsheet.cli.files import notices
 from rollsheet.cli.offers import balance_lines, offer_lines, offers_as_dict
 from rollsheet.core.errors import BadInput
+from rollsheet.editor.game_night import end_night
 from rollsheet.formats.export import without_private
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.formats.text import Page, entry_lines, ledger_lines

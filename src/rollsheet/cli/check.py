@@ -9,10 +9,11 @@ from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
 from rollsheet.cli.files import character_paths, difference_lines, notices
-from rollsheet.core import editing
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.facets import differences
-from rollsheet.core.spelling import counted, match
+from rollsheet.core.names import match
+from rollsheet.core.words import counted
+from rollsheet.editor import changes
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.formats.text import Page, problem_lines
 
@@ -55,9 +56,9 @@ def waive_command(file: Path, problem: str, reason: str, undo: bool) -> None:
     opened = open_character(file)
     if undo:
         waived = [waiver.problem for waiver in opened.character.waivers]
-        changed = editing.unwaive(opened.character, match(problem, waived, "waiver"))
+        changed = changes.unwaive(opened.character, match(problem, waived, "waiver"))
     else:
-        changed = editing.waive(opened.now, problem, reason)
+        changed = changes.waive(opened.now, problem, reason)
     console.print_lines(_verdict(Campaign(file.parent).save(opened, changed), console.page()))
 
 

@@ -8,16 +8,16 @@ from random import Random
 from rollsheet.campaign.folder import WAITING, Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli.flags import pairs
-from rollsheet.core import editing
 from rollsheet.core.advancement import AWARD
 from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.fitting import option_names
 from rollsheet.core.ledger import AMEND, CANCEL
+from rollsheet.core.names import abbreviated, match, match_tail, names_of, tidy
 from rollsheet.core.options import read_options
-from rollsheet.core.spelling import abbreviated, match, match_tail, plain, tidy
+from rollsheet.core.words import plain
+from rollsheet.editor import changes
 from rollsheet.referee.requirements import read_change
 
 
@@ -78,10 +78,10 @@ class Request:
         now = self.evaluation(opened)
         try:
             if self.undo:
-                now = evaluate(now.rules, editing.take_back(now.character))
+                now = evaluate(now.rules, changes.take_back(now.character))
             for entry in self._entries(now):
                 dated = entry._replace(date=self.date, reason=self.reason)
-                now = evaluate(now.rules, editing.enter(now, dated))
+                now = evaluate(now.rules, changes.enter(now, dated))
             character = self._bought(now)
         except BadInput as error:
             waiting = f" (and {WAITING})" if opened.changes else ""
@@ -100,7 +100,7 @@ class Request:
         if self.record is not None:
             entries.append(_grant(now, self.record, self.amount, self.target, self.quality))
         for name, change in pairs(self.adjust, "--adjust").items():
-            trait = self._trait(now, name, editing.adjustable(now))
+            trait = self._trait(now, name, now.traits())
             entries.append(Entry(ADJUST, trait=trait, amount=_change(now, change)))
         if self.money is not None:
             entries.append(Entry(MONEY, amount=self.money))
@@ -112,14 +112,14 @@ class Request:
     def _bought(self, now: Evaluation) -> Character:
         rng, typed = Random(self.seed), list(self.dice)
         for name in self.buy:
-            offers = editing.offers(now)
+            offers = now.offers()
             names = {offer.trait: offer.name for offer in offers}
-            offer = editing.quote(now, self._trait(now, name, names) if offers else name)
+            offer = now.quote(self._trait(now, name, names) if offers else name)
             if self.dice and len(typed) < len(offer.rolls):
                 wanted = "; ".join(f"{purpose} ({dice})" for purpose, dice in offer.rolls)
                 raise BadInput(f"give it once for each roll: {wanted}", "--dice")
             faces = [d.read(typed.pop(0)) if typed else d.roll(rng) for _, d in offer.rolls]
-            now = evaluate(now.rules, editing.buy(now, offer, faces, self.date, self.reason))
+            now = evaluate(now.rules, changes.buy(now, offer, faces, self.date, self.reason))
         if typed:
             raise BadInput("there are more dice than the purchases need", "--dice")
         return now.character
@@ -143,7 +143,7 @@ def _grant(
     if game.advancement is None:
         raise BadInput(f"{game.name} has no experience; a referee can --adjust a trait")
     grants = game.advancement.grants
-    kind = match(typed, option_names(grants), "kind of entry")
+    kind = match(typed, names_of(grants), "kind of entry")
     grant = grants[kind]
     for flag, given, counts in (
         ("--amount", amount is not None, grant.amount),

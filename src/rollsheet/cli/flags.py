@@ -11,7 +11,7 @@ from rollsheet.campaign.table_rules import TableRules
 from rollsheet.cli.console import tell
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules
-from rollsheet.core.spelling import fold
+from rollsheet.core.names import fold
 from rollsheet.games import game_ids
 
 Command = TypeVar("Command", bound=Callable[..., Any])

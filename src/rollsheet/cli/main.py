@@ -48,7 +48,7 @@ class _Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if not ctx.resilient_parsing and not args[0].startswith("-"):
-            from rollsheet.core.spelling import match
+            from rollsheet.core.names import match
 
             args = [match(args[0], list(_COMMANDS), "command"), *args[1:]]
         return super().resolve_command(ctx, args)

@@ -10,7 +10,7 @@ from rollsheet.cli.bars import bar_chart, fine_percent
 from rollsheet.cli.output import reported
 from rollsheet.core.errors import BadInput
 from rollsheet.core.odds import Outlook, mean
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.formats.text import Page
 from rollsheet.games import all_games
 from rollsheet.referee.settings import read_settings

@@ -10,9 +10,9 @@ from rollsheet.cli import console, flags
 from rollsheet.cli.bars import bar_chart
 from rollsheet.cli.output import reported
 from rollsheet.core import limits
-from rollsheet.core.brief import Measure
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules
+from rollsheet.core.order import Measure
 from rollsheet.core.sheet import PIPS, show
 from rollsheet.formats.json_lines import plain_value
 from rollsheet.formats.text import Page

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from rollsheet.core import editing
 from rollsheet.core.advancement import Offer
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.odds import percent
 from rollsheet.core.sheet import Sheet
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
 from rollsheet.formats.text import Page
 
 
@@ -29,7 +28,7 @@ def offer_lines(now: Evaluation, page: Page, everything: bool) -> Iterator[str]:
             "or give --money or --gear, with a --reason."
         )
         return
-    offers = editing.offers(now)
+    offers = now.offers()
     known = {offer.name for offer in offers if offer.held}
     # A new trait is listed if it stands next to what the character has, and can be bought.
     near = [
@@ -61,7 +60,7 @@ def offers_as_dict(now: Evaluation, sheet: Sheet) -> dict[str, object]:
     shown = ("trait", "name", "now", "then", "price", "barred")
     return {
         "points": {budget.label: budget.left for budget in sheet.budgets},
-        "offers": [{key: getattr(offer, key) for key in shown} for offer in editing.offers(now)],
+        "offers": [{key: getattr(offer, key) for key in shown} for offer in now.offers()],
         "ledger": [line._asdict() for line in sheet.ledger],
     }
 

@@ -19,7 +19,7 @@ from rollsheet.cli import console
 from rollsheet.cli.flags import FILE, together
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.formats.export import FORMATS, Export, Exported, foundry_actor
 from rollsheet.formats.text import Page
 

@@ -13,7 +13,7 @@ from rollsheet.cli.output import Output, output_flags
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import evaluate
-from rollsheet.core.spelling import match
+from rollsheet.core.names import match
 from rollsheet.formats.pasted import decoded, read_pasted, require_notation
 from rollsheet.referee.orders import preset
 from rollsheet.referee.settings import COMMON, read_settings

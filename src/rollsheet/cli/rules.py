@@ -7,11 +7,11 @@ import click
 
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import reported
-from rollsheet.core.brief import Setting
 from rollsheet.core.errors import BadInput
-from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules
+from rollsheet.core.names import names_of
 from rollsheet.core.options import option_text
+from rollsheet.core.order import Setting
 from rollsheet.formats.text import Page
 from rollsheet.games import all_games, find_game, game_ids
 from rollsheet.referee.requirements import measures
@@ -108,7 +108,7 @@ def _as_dict(rules: AnyRules) -> dict[str, object]:
             for name, each in settings_of(rules).items()
         },
         "measures": {key: measure.kind for key, measure in measures(rules).items()},
-        "crews": option_names(rules.pack.crews),
+        "crews": names_of(rules.pack.crews),
         "rulings": dict(game.rulings),
     }
 

@@ -15,7 +15,6 @@ from rollsheet.campaign.character_file import Accepted, Stored, character_bytes,
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import load_rules
 from rollsheet.conformance.players import ANY_ANSWER, some_answer, wild_rows
-from rollsheet.core import editing
 from rollsheet.core.advancement import NIGHT
 from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import Character, Entry
@@ -25,6 +24,7 @@ from rollsheet.core.facets import differences
 from rollsheet.core.game import AnyRules
 from rollsheet.core.options import OptionValue
 from rollsheet.core.sheet import Sheet, show, total
+from rollsheet.editor import changes
 from rollsheet.formats.export import Export
 from rollsheet.referee.crews import berths
 from rollsheet.referee.orders import Order
@@ -122,9 +122,7 @@ class Conformance:
         _assert_shows(Order(self.rules(), start=character).character(seed).sheet)
         veteran = evaluate(self.rules(), replace(character, ledger=_veteran(before).ledger))
         _assert_shows(veteran.sheet)
-        assert len({offer.trait for offer in editing.offers(veteran)}) == len(
-            editing.offers(veteran)
-        )
+        assert len({offer.trait for offer in veteran.offers()}) == len(veteran.offers())
 
     @settings(_QUICK, max_examples=20)
     @given(seed=_SEEDS, steps=st.integers(0, 40))
@@ -177,19 +175,19 @@ class Conformance:
     @given(seed=_SEEDS)
     def test_a_price_is_quoted_charged_and_recorded_alike(self, seed: int) -> None:
         now, rng = evaluate(self.rules(), _with_points(self.rolled(seed))), Random(seed)
-        on_offer = [offer for offer in editing.offers(now) if not offer.barred]
+        on_offer = [offer for offer in now.offers() if not offer.barred]
         assert bool(on_offer) == bool(now.rules.game.advancement)
         for offer in rng.sample(on_offer, min(3, len(on_offer))):
-            assert editing.quote(now, offer.trait) == offer
+            assert now.quote(offer.trait) == offer
             dice = [each.roll(rng) for _, each in offer.rolls]
-            after = evaluate(now.rules, editing.buy(now, offer, dice, _DAY))
+            after = evaluate(now.rules, changes.buy(now, offer, dice, _DAY))
             _assert_shows(after.sheet)
             assert not after.sheet.problems
             assert after.character.ledger[-1].price == after.sheet.ledger[-1].price == offer.price
             charged = _points_left(now.sheet) - _points_left(after.sheet)
             # A roll that fails may give some of the price back.
             assert charged == offer.price or (offer.rolls and 0 < charged < offer.price)
-            assert evaluate(now.rules, editing.take_back(after.character)).sheet == now.sheet
+            assert evaluate(now.rules, changes.take_back(after.character)).sheet == now.sheet
 
     @settings(_QUICK, max_examples=15)
     @given(seed=_SEEDS)
@@ -197,20 +195,20 @@ class Conformance:
         now = self.rolled(seed)
         held = [s for s in (*now.sheet.attributes, *now.sheet.skills) if isinstance(s.value, int)]
         stat = Random(seed).choice(held)
-        assert (stat.trait or stat.key) in editing.adjustable(now)
+        assert (stat.trait or stat.key) in now.traits()
         for entry in (
             Entry(MONEY, _DAY, amount=500, reason="A reward"),
             Entry(GEAR, _DAY, "Odd brass key", 1, reason="Found"),
             Entry(ADJUST, _DAY, stat.trait or stat.key, 1, reason="Training"),
         ):
             try:
-                after = evaluate(now.rules, editing.enter(now, entry))
+                after = evaluate(now.rules, changes.enter(now, entry))
             except Refusal:
                 assert entry.kind == ADJUST, "only a trait may be at its limit"
                 continue
             _assert_shows(after.sheet)
             assert differences(now.sheet, after.sheet)
-            assert evaluate(now.rules, editing.take_back(after.character)).sheet == now.sheet
+            assert evaluate(now.rules, changes.take_back(after.character)).sheet == now.sheet
 
 
 def _assert_sound(made: Evaluation) -> None:
@@ -262,17 +260,17 @@ def _with_points(now: Evaluation) -> Character:
         grant = grants[kind]
         target = next(iter(grant.targets(now.draft))) if grant.targets else ""
         entry = Entry(kind, _DAY, target, 60 * bool(grant.amount), 10 * bool(grant.quality))
-        now = evaluate(now.rules, editing.enter(now, entry))
+        now = evaluate(now.rules, changes.enter(now, entry))
     return now.character
 
 
 def _veteran(now: Evaluation) -> Character:
     """The character with some of each kind of entry in its ledger."""
     now = evaluate(now.rules, _with_points(now))
-    for offer in [each for each in editing.offers(now) if not each.barred][:1]:
+    for offer in [each for each in now.offers() if not each.barred][:1]:
         dice = [each.roll(Random(1)) for _, each in offer.rolls]
-        now = evaluate(now.rules, editing.buy(now, offer, dice, _DAY))
-    extra = [Entry(ADJUST, _DAY, trait, 1) for trait in list(editing.adjustable(now))[::12]]
+        now = evaluate(now.rules, changes.buy(now, offer, dice, _DAY))
+    extra = [Entry(ADJUST, _DAY, trait, 1) for trait in list(now.traits())[::12]]
     return replace(now.character, ledger=(*now.character.ledger, *extra))
 
 

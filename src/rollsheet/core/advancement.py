@@ -36,6 +36,13 @@ class Offer(NamedTuple):
     rolls: Sequence[tuple[str, Dice]] = ()
 
 
+class Charged(NamedTuple):
+    """A purchase in words, where what was paid in the end is not its price."""
+
+    text: str
+    paid: int
+
+
 @dataclass(frozen=True)
 class Grant(Generic[Draft]):
     """A kind of entry that gives rather than buys: experience, a lull, months of study.
@@ -62,7 +69,7 @@ class Advancement(Generic[Draft]):
     """A step for every trait that the pack or the character has, the barred ones too."""
     offer: Callable[[Draft, str], Offer]
     """The step for one trait id, or for a new path as typed; or `Refusal`."""
-    apply: Callable[[Draft, Entry], str]
+    apply: Callable[[Draft, Entry], str | Charged]
     """Carries out a grant or a purchase, in constant time, and returns it in words; or raises
     `Refusal` and changes nothing. It charges `entry.price`, whatever the price would be now, and
     reads options in play from `entry.options`."""

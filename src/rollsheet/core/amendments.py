@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
+from rollsheet.core.names import fold, unknown
 from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Sheet, Stat, show
-from rollsheet.core.spelling import fold, unknown
 
 ADJUST = "adjust"
 MONEY = "money"
@@ -46,6 +46,7 @@ def _pay(sheet: Sheet, key: str, amount: int, source: str) -> str:
     after = purse.plus(amount, source)
     if amount < 0 and isinstance(after.value, int) and after.value < 0:
         raise Refusal(f"cannot pay {show(-amount, purse.unit)} out of {purse.shown}")
+    sheet.budgets = [budget for budget in sheet.budgets if budget.id != key]
     sheet.facts = _swapped(sheet.facts, purse, after) if held else [*sheet.facts, after]
     return f"{'Paid' if amount < 0 else 'Received'} {show(abs(amount), purse.unit)}"
 

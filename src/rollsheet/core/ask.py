@@ -3,22 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice
-from rollsheet.core.questions import Advice, Row, Values
+from rollsheet.core.names import Named
+from rollsheet.core.questions import Advice, PriceList, Row, Values
 from rollsheet.core.sheet import Budget, Line, Problem, Rolled, show
 
 Default = TypeVar("Default", int, None)
 NO_BARS: Mapping[str, str] = MappingProxyType({})
-
-
-class Named(Protocol):
-    """An option with a name. Its `blurb`, if it has one, is shown too."""
-
-    @property
-    def name(self) -> str: ...
 
 
 Options = Mapping[str, str] | Mapping[str, Named]
@@ -42,6 +36,7 @@ class Ask(ABC):
         self.problems: list[Problem] = []
         self.approvals: list[Problem] = []
         self.finished = True
+        self.texts: dict[str, str] = {}
         self._chapter = ""
         self._rolls: list[Rolled] = []
 
@@ -67,7 +62,7 @@ class Ask(ABC):
     def roll(
         self, key: str, dice: Dice, prompt: str, *, advise: Callable[[], Advice] | None = None
     ) -> int:
-        """The total of the dice. With no answer, the procedure stops here."""
+        """The total of the dice, with their modifier. With no answer, the procedure stops here."""
 
     @abstractmethod
     def allocate(
@@ -99,7 +94,25 @@ class Ask(ABC):
     def text(
         self, key: str, prompt: str, *, long: bool = False, private: bool = False, hint: str = ""
     ) -> str:
-        """Free text, or "". It stays editable after creation locks, so no number may hang on it."""
+        """Free text, or "". It stays editable after creation locks, so no number may hang on it.
+
+        Unless it is `long`, it comes on one line. Put it on the sheet as it comes: that is how it
+        is known for the player's own, and kept out of what a file stores beside the answers.
+        """
+
+    def spend(
+        self,
+        key: str,
+        prompt: str,
+        prices: PriceList,
+        *,
+        advise: Callable[[Values, str], Advice | None] | None = None,
+    ) -> Values:
+        """An allocation over a flat list of rows."""
+        budget = prices.budget if prices.label else None
+        return self.allocate(
+            key, prompt, prices.rows, budget, unit=prices.unit, add=prices.add, advise=advise
+        )
 
     def chapter(self, title: str) -> None:
         """Heads the questions and story lines that follow, such as `Term 2`."""

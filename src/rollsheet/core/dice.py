@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import counted, plain
+from rollsheet.core.words import counted, plain
 
 PIPS_PER_DIE = 3
 
@@ -13,18 +13,22 @@ Faces = tuple[int, ...]
 
 
 class Dice(NamedTuple):
-    """Some like dice. A total below `least` is rolled again."""
+    """Some like dice, and a modifier. Faces that add up to less than `least` are rolled again.
+
+    Where a player gave only the total of several real dice, that one number stands for the faces.
+    """
 
     number: int
     sides: int = 6
     least: int = 0
+    plus: int = 0
 
     def __str__(self) -> str:
         return f"{self.number}D{self.sides}"
 
     def roll(self, rng: Random) -> Faces:
         """Fair faces. Only `Random.random` is used: its sequence is the same in every Python."""
-        number, sides, least = self
+        number, sides, least, _ = self
         random = rng.random
         while True:
             faces: Faces = ()
@@ -33,26 +37,38 @@ class Dice(NamedTuple):
             if not least or sum(faces) >= least:
                 return faces
 
+    def total(self, faces: Faces) -> int:
+        """What these faces come to."""
+        return sum(faces) + self.plus
+
+    def shown(self, faces: Faces) -> str:
+        """`[4] [6] = 10`, or with a modifier `[4] [6] - 2 = 8`."""
+        each = " ".join(f"[{face}]" for face in faces)
+        each += f" {'-' if self.plus < 0 else '+'} {abs(self.plus)}" * bool(self.plus)
+        return f"{each} = {self.total(faces)}" if len(faces) > 1 or self.plus else each
+
     def objection(self, faces: Faces) -> str:
         """Why these faces are no roll of these dice, or nothing."""
-        if len(faces) != self.number:
+        if len(faces) == 1 < self.number:
+            if not self.number <= faces[0] <= self.number * self.sides:
+                return f"{self} totals {self.number} to {self.number * self.sides}, not {faces[0]}"
+        elif len(faces) != self.number:
             return f"{self} shows {counted(self.number, 'face')}, not {len(faces)}"
-        if wrong := [face for face in faces if not 1 <= face <= self.sides]:
+        elif wrong := [face for face in faces if not 1 <= face <= self.sides]:
             return f"a D{self.sides} shows 1 to {self.sides}, not {wrong[0]}"
         if sum(faces) < self.least:
             return f"a total under {self.least} is rolled again"
         return ""
 
     def read(self, typed: str) -> Faces:
-        """Real dice as a player types them: `3 5`, `3,5`, `3+5` or `35`. A D10's 0 is its 10."""
+        """Real dice as typed: `3 5`, `3,5` or `3+5`, or their total. A D10's 0 is its 10."""
         words = re.split(r"[\s,+]+", plain(typed).strip())
-        if len(words) == 1 and self.number > 1 and self.sides < 10:
-            words = list(words[0])
-        if not words or not all(re.fullmatch(r"[0-9]{1,3}", word) for word in words):
-            raise BadInput(f"type the face of each die of {self}, with spaces between")
-        faces = tuple(int(word) or (10 if self.sides == 10 else 0) for word in words)
+        if not all(re.fullmatch(r"[0-9]{1,4}", word) for word in words):
+            raise BadInput(f"type the face of each die of {self} with spaces between, or the total")
+        ten = self.sides == 10 and len(words) == self.number
+        faces = tuple(int(word) or 10 * ten for word in words)
         if objection := self.objection(faces):
-            raise BadInput(f"{objection}; type each die's face, not the total")
+            raise BadInput(objection)
         return faces
 
 

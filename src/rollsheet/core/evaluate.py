@@ -1,22 +1,24 @@
 """From answers to a sheet: `evaluate` reads what is there, and `generate` fills the gaps."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from rollsheet.core.advancement import Offer
+from rollsheet.core.answers import misfit
 from rollsheet.core.ask import Ask
-from rollsheet.core.brief import Brief
+from rollsheet.core.asks import Improvise, Recall, Unanswered
 from rollsheet.core.character import Character, Waiver
-from rollsheet.core.fitting import misfit
-from rollsheet.core.game import AnyGame, AnyRules
-from rollsheet.core.improvise import Improvise
+from rollsheet.core.errors import Refusal, Unmet
+from rollsheet.core.game import AnyGame, AnyRules, Brief
 from rollsheet.core.ledger import Ledger
+from rollsheet.core.names import unknown
+from rollsheet.core.order import Requirement
 from rollsheet.core.questions import Question
-from rollsheet.core.recall import Recall, Unanswered
 from rollsheet.core.sheet import Passage, Problem, Sheet
-from rollsheet.core.spelling import one_line, unknown
 
 NAME = "name"
 NOTES = "notes"
@@ -36,6 +38,8 @@ class Evaluation:
     sheet: Sheet
     draft: Any
     questions: Sequence[Question] = ()
+    texts: Mapping[str, str] = field(default_factory=dict)
+    """The answers that are the player's own words, by key."""
 
     @property
     def pending(self) -> Question | None:
@@ -45,6 +49,24 @@ class Evaluation:
     def question(self, key: str) -> Question | None:
         """The question with this key, if it was reached."""
         return next((question for question in self.questions if question.key == key), None)
+
+    def traits(self) -> Mapping[str, str]:
+        """The attributes and skills that a referee can adjust: id to path."""
+        if self.rules.game.traits:
+            return self.rules.game.traits(self.draft)
+        return {stat.id: stat.key for stat in (*self.sheet.attributes, *self.sheet.skills)}
+
+    def offers(self) -> Sequence[Offer]:
+        """The next step of every trait, with its price or the reason against it."""
+        advancement = self.rules.game.advancement
+        return advancement.offers(self.draft) if advancement else ()
+
+    def quote(self, trait: str) -> Offer:
+        """The next step of one trait, by its id or by a new path."""
+        game = self.rules.game
+        if game.advancement is None:
+            raise Refusal(f"{game.name} has nothing to buy; a referee can adjust a trait")
+        return game.advancement.offer(self.draft, trait)
 
 
 def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> Evaluation:
@@ -58,10 +80,10 @@ def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> 
         rules.game.create(draft, ask)
     except Unanswered:
         ask.finished = False
-    ledger = Ledger(rules, draft)
+    ledger = rules.ledger(draft)
     ledger.replay(character.ledger, next((q.key for q in ask.questions if q.open), ""))
-    sheet = _finish_sheet(ledger, ask, character)
-    return Evaluation(rules, character, sheet, draft, ask.questions)
+    sheet = _finish_sheet(rules, ledger, ask, character)
+    return Evaluation(rules, character, sheet, draft, ask.questions, ask.texts)
 
 
 def generate(character: Character, brief: Brief) -> Evaluation:
@@ -71,12 +93,12 @@ def generate(character: Character, brief: Brief) -> Evaluation:
     policy = rules.game.policy(draft, brief)
     ask = Improvise(character, policy)
     rules.game.create(draft, ask)
-    ledger = Ledger(rules, draft)
+    ledger = rules.ledger(draft)
     if character.ledger:
         ledger.replay(character.ledger)
     else:
         policy.advance(ledger)
-    sheet = _finish_sheet(ledger, ask, character)
+    sheet = _finish_sheet(rules, ledger, ask, character)
     finished = Character(
         character.game,
         ask.answers,
@@ -89,7 +111,30 @@ def generate(character: Character, brief: Brief) -> Evaluation:
         tuple(ledger.entries),
         character.unlocked,
     )
-    return Evaluation(rules, finished, sheet, draft)
+    return Evaluation(rules, finished, sheet, draft, (), ask.texts)
+
+
+def generate_to_order(
+    character: Character,
+    brief: Brief,
+    requirements: Sequence[Requirement],
+    attempts: int,
+) -> Evaluation:
+    """The first generated character that meets the requirements, or `Unmet`."""
+    misses: Counter[str] = Counter()
+    for brief.attempt in range(attempts):
+        made = generate(character, brief)
+        missed = [
+            str(each) for each in requirements if not each.allows(each.measure.of(made.sheet))
+        ]
+        if not missed:
+            return made
+        misses.update(missed)
+    worst, times = misses.most_common(1)[0]
+    raise Unmet(
+        f"none of {attempts:,} attempts met every requirement. "
+        f"{worst} failed most, {times:,} times: ease it, or drop another"
+    )
 
 
 def is_answer_key(game: AnyGame, key: str) -> bool:
@@ -97,12 +142,12 @@ def is_answer_key(game: AnyGame, key: str) -> bool:
     return bool(_key_pattern(game).fullmatch(key))
 
 
-def _finish_sheet(ledger: Ledger[Any], ask: Ask, given: Character) -> Sheet:
-    game = ledger.rules.game
+def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Character) -> Sheet:
+    game = rules.game
     sheet = game.sheet(ledger.draft)
-    sheet.game, sheet.game_title = game.id, ledger.rules.pack.title or game.name
+    sheet.game, sheet.game_title = game.id, rules.pack.title or game.name
     ask.chapter(CLOSING_CHAPTER)
-    sheet.name = one_line(ask.text(NAME, "Name"))
+    sheet.name = ask.text(NAME, "Name")
     if notes := ask.text(NOTES, "Notes", long=True):
         sheet.passages = [*sheet.passages, Passage("Notes", notes)]
     if notes := ask.text(REFEREE_NOTES, "Referee's notes", long=True, private=True):
@@ -111,7 +156,7 @@ def _finish_sheet(ledger: Ledger[Any], ask: Ask, given: Character) -> Sheet:
     sheet.story = ask.story
     strays = [_stray(game, key) for key in given.answers if not is_answer_key(game, key)]
     sheet.problems = ask.problems + strays
-    sheet.approvals = ask.approvals
+    sheet.approvals = [*ask.approvals, *sheet.approvals]
     if given.waivers:
         _waive(sheet, given.waivers)
     if ledger.entries:

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from rollsheet.core.amendments import KEEP
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
+from rollsheet.core.names import fold
 from rollsheet.core.sheet import (
     Budget,
     Item,
@@ -25,7 +26,6 @@ from rollsheet.core.sheet import (
     Stat,
     show,
 )
-from rollsheet.core.spelling import fold
 
 Facets = dict[str, Any]
 """Each part of a sheet under a key such as `skills:Flex/Dodge`, in the sheet's order."""

@@ -1,22 +1,26 @@
-"""What a game gives Rollsheet, and `Rules`: a game with its pack and options settled."""
+"""What a game gives Rollsheet, and what it is given: its `Rules`, and the `Brief` for an NPC."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import gcd, lcm
 from pathlib import Path
+from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rollsheet.core.advancement import Advancement
-from rollsheet.core.ask import Ask
-from rollsheet.core.brief import Brief, Measure, Setting
+from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character
+from rollsheet.core.ledger import Ledger
 from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
-from rollsheet.core.pack import Pack
-from rollsheet.core.policy import Policy
+from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
+from rollsheet.core.pack import Names, Pack
+from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Sheet
 
 Draft = TypeVar("Draft")
+Each = TypeVar("Each")
 GamePack = TypeVar("GamePack", bound=Pack)
 
 
@@ -25,6 +29,115 @@ class Reading(NamedTuple):
 
     answers: Mapping[str, Answer]
     remarks: Sequence[str] = ()
+
+
+@dataclass(slots=True)
+class Brief:
+    """The order for one character.
+
+    `answers` are those already given. `run` is a number drawn once for the whole run, `serial`
+    the character's place in it, and `attempt` counts the tries at meeting the requirements.
+    """
+
+    rules: "AnyRules"
+    rng: Random
+    answers: Mapping[str, Answer]
+    settings: Mapping[str, str | int]
+    requirements: Sequence[Requirement] = ()
+    run: int = 0
+    serial: int = 0
+    attempt: int = 0
+
+    def allowed(self, key: str) -> Allowed:
+        """The numbers that the requirements allow for the measure with this key."""
+        allowed = ANY
+        for each in self.requirements:
+            if each.measure.key == key and isinstance(each.value, int):
+                allowed &= Allowed.by(each)
+        return allowed
+
+    def allows(self, key: str, value: int | str | None) -> bool:
+        """Whether this value of this measure meets every requirement on it."""
+        return all(each.allows(value) for each in self.requirements if each.measure.key == key)
+
+    def floors(self) -> dict[str, int]:
+        """The least that each measure may be, by key, where there is a least."""
+        keys = (each.measure.key for each in self.requirements)
+        return {key: low for key in keys if (low := self.allowed(key).low) > ANY.low}
+
+    def ceilings(self) -> dict[str, int]:
+        """The most that each measure may be, by key, where there is a most."""
+        keys = (each.measure.key for each in self.requirements)
+        return {key: high for key in keys if (high := self.allowed(key).high) < ANY.high}
+
+
+class Policy(Generic[Draft]):
+    """Fills the gaps of one character, at random unless a game refines it.
+
+    `draft` is the one being built, as it stands.
+
+    All chance comes from `brief.rng`, and nothing may hang on the order of a set, so that a seed
+    gives the same character in every process.
+    """
+
+    def __init__(self, draft: Draft, brief: Brief) -> None:
+        self.draft = draft
+        self.brief = brief
+
+    def choose(self, key: str, legal: Sequence[str]) -> str:
+        """One of the legal options' ids."""
+        return self.any_of(legal)
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        """`values`, with points added and none taken away."""
+        while budget and (left := budget(values).left) > 0:
+            open_rows = [r for r in rows(values) if r.can_rise and 0 < (r.price or r.step) <= left]
+            if not open_rows:
+                break
+            row = self.any_of(open_rows)
+            values[row.id] = row.value + row.step
+        return values
+
+    def number(self, key: str, low: int, high: int) -> int | None:
+        """A number, or None to leave the default."""
+        return None
+
+    def text(self, key: str) -> str:
+        """Free text. The name comes from one of the pack's lists."""
+        if key == "name" and self.brief.rules.pack.names:
+            return self.name_from(self.any_of(list(self.brief.rules.pack.names.values())))
+        return ""
+
+    def advance(self, ledger: Ledger[Draft]) -> None:
+        """Gives a veteran its past, after creation."""
+
+    def any_of(self, options: Sequence[Each]) -> Each:
+        """One of them, each as likely."""
+        return options[int(self.brief.rng.random() * len(options))]
+
+    def weighted(self, weights: Mapping[Each, float]) -> Each:
+        """One of the keys, as likely as its weight."""
+        return self.brief.rng.choices(list(weights), list(weights.values()))[0]
+
+    def name_from(self, names: Names) -> str:
+        """A name that no other character of this run draws from this list, until it runs out."""
+        given, family = names.given, names.family or ("",)
+        run, serial = self.brief.run, self.brief.serial
+        first = (run + serial * _stride(len(given), run)) % len(given)
+        # Once both lists have come round together, the family names slip by one place.
+        slip = serial // lcm(len(given), len(family))
+        last = (run // 1_000 + serial * _stride(len(family), run // 7) + slip) % len(family)
+        return f"{given[first]} {family[last]}".strip()
+
+
+def _stride(size: int, run: int) -> int:
+    """A step that visits every place in a list of this size once, in an order set by the run."""
+    stride = size // 4 + run % (size // 2 + 1)
+    while gcd(stride, size) != 1:
+        stride += 1
+    return stride
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,6 +162,9 @@ class Game(Generic[GamePack, Draft]):
     sheet: Callable[[Draft], Sheet]
     """The sheet of a draft, wherever `create` stopped."""
 
+    revision: int = 1
+    """Raise it when a change of code alters figures. Figures are compared whatever it is, but a
+    file that was edited by hand as well can be told from one that was only edited."""
     credit: str = ""
     options: Sequence[Option] = ()
     rulings: Mapping[str, str] = field(default_factory=dict)
@@ -120,6 +236,17 @@ class Rules(Generic[GamePack]):
     def creation_options(self) -> Mapping[str, OptionValue]:
         """The options that a character keeps for life."""
         return {o.name: self.options[o.name] for o in self.game.options if not o.in_play}
+
+    def ledger(self, draft: Draft) -> Ledger[Draft]:
+        """An empty ledger for a draft."""
+        game = self.game
+        return Ledger(draft, game.advancement, game.adjust, game.equip, game.money, self.in_play)
+
+    @cached_property
+    def in_play(self) -> Mapping[str, OptionValue]:
+        """The options of play that are not at their defaults, which a purchase records."""
+        options = [each for each in self.game.options if each.in_play]
+        return {o.name: self.options[o.name] for o in options if self.options[o.name] != o.default}
 
     def blank(self) -> Character:
         """A character with no answers, under these rules."""

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import find, listed, match, whole_number
+from rollsheet.core.names import find, match
+from rollsheet.core.words import listed, whole_number
 
 OptionValue = bool | int | str
 

@@ -1,8 +1,8 @@
 """The building blocks of a game's pack model. A pack is data: literals and small records."""
 
 import re
-from collections.abc import Iterable
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -10,16 +10,17 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     ValidationInfo,
     WithJsonSchema,
     model_validator,
 )
 
 from rollsheet.core import limits
-from rollsheet.core.contents import Contents, contents
 from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import find, slug, unknown
+from rollsheet.core.names import find, slug, unknown
+from rollsheet.core.removals import Contents, HangsFrom, Table, contents
 
 
 def _id(typed: str) -> str:
@@ -47,6 +48,9 @@ Pips = Annotated[
     int, BeforeValidator(_pips), WithJsonSchema({"type": "string", "examples": ["3D+1"]})
 ]
 """A die code in the pack, and its pips in the model."""
+
+WORDING = PlainSerializer(lambda _: None, when_used="json")
+"""Marks a field on which no saved character's figures hang: prose, or taste for rolled ones."""
 
 Source = Literal["text", "borrowed", "ours"]
 """Where an entry's figures come from: the rule text, a related game, or Rollsheet."""
@@ -86,8 +90,8 @@ class Record(BaseModel):
 class Described(Record):
     """An entry that a player sees."""
 
-    name: Name
-    blurb: str = ""
+    name: Annotated[Name, WORDING]
+    blurb: Annotated[str, WORDING] = ""
 
 
 class Names(Record):
@@ -122,9 +126,21 @@ class Mistake(NamedTuple):
 class Pack(Record):
     """What every game's pack has. A game's model adds its tables, each keyed by `Id`."""
 
-    title: Name | None = Field(default=None, description="A name for the game, if not its own")
-    names: dict[Id, Names] = {}
-    crews: dict[Id, Crew] = {}
+    title: Annotated[Name | None, WORDING] = Field(
+        default=None, description="A name for the game, if not its own"
+    )
+    names: Annotated[dict[Id, Names], WORDING] = {}
+    crews: Annotated[dict[Id, Crew], WORDING] = {}
+
+    hanging: ClassVar[Sequence[HangsFrom]] = ()
+    """What goes when homebrew removes what it hangs from. Parents come before their children."""
+    trait_tables: ClassVar[Sequence[str]] = ("attributes", "skills")
+    """The tables whose entries a crew can require."""
+
+    @staticmethod
+    def inner(entry: Table) -> Iterable[str]:
+        """The paths of what an unchecked entry holds that homebrew can remove one by one."""
+        return ()
 
     def mistakes(self) -> Iterable[Mistake]:
         """What is well-formed but against the rules, such as a template that overspends."""
@@ -132,7 +148,7 @@ class Pack(Record):
 
     def has_lost(self, name: str, held: Contents) -> bool:
         """Whether a requirement's name is that of something which homebrew removed."""
-        return held.is_removed("skills", name) or held.is_removed("attributes", name)
+        return held.has_lost(name, self.trait_tables)
 
     @model_validator(mode="after")
     def _ease_crews(self, info: ValidationInfo) -> Self:
@@ -157,7 +173,7 @@ class Pack(Record):
             ]
             return post.model_copy(update={"set": settings, "require": tuple(kept)})
 
-        if held.former == held.tables:
+        if not held.has_removals:
             return self
         crews = {
             key: crew.model_copy(update={"roles": tuple(map(eased, crew.roles))})

@@ -1,6 +1,6 @@
 """A question that the rules asked, described so that any builder can put it to a player."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -9,8 +9,8 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.dice import Dice, die_code
 from rollsheet.core.errors import BadInput
-from rollsheet.core.sheet import PIPS, Budget
-from rollsheet.core.spelling import fold, is_name, tidy
+from rollsheet.core.names import fold, own_name, own_names
+from rollsheet.core.sheet import PIPS, Budget, total
 
 Values = Mapping[str, int]
 """An allocation: a number for each row id."""
@@ -66,6 +66,48 @@ class Row(NamedTuple):
     def can_fall(self) -> bool:
         """Whether there is a step down."""
         return not self.heading and self.value > self.low
+
+
+@dataclass(slots=True)
+class PriceList:
+    """A flat allocation: `lines` are its rows as they stand untouched, and each step has a price.
+
+    With a `label` it has a budget of `points`, and every step from zero is paid for. With `add`,
+    a player may add rows like `own`. `shown` words a row's value.
+    """
+
+    lines: Mapping[str, Row]
+    label: str = ""
+    points: int = 0
+    unit: str = ""
+    """The unit of the rows, and of the budget unless `price_unit` names another."""
+    price_unit: str = ""
+    must_spend: bool = False
+    id: str = ""
+    add: str = ""
+    own: Row = Row("", "")  # noqa: RUF009
+    shown: Callable[[str, int], str] | None = None
+
+    def rows(self, values: Values) -> list[Row]:
+        """Every row with its value."""
+        rows = list(self.lines.values())
+        if self.add:
+            typed = own_names({row.id: row.label for row in rows}, values)
+            rows += [self.own._replace(id=name, label=name) for name in typed]
+        rows = [row._replace(value=values[row.id]) if row.id in values else row for row in rows]
+        shown = self.shown
+        return [row._replace(shown=shown(row.id, row.value)) for row in rows] if shown else rows
+
+    def budget(self, values: Values) -> Budget:
+        """What these values cost. Part of a step costs a whole one, and nothing is sold back."""
+        working = []
+        for key, row in self.lines.items():
+            if (value := values.get(key, row.value)) > 0 and row.price:
+                working.append((row.label, -(-value // row.step) * row.price))
+        unit = self.price_unit or self.unit
+        return Budget(
+            self.label, self.points, total(working), unit, self.must_spend, working, self.id
+        )
 
 
 def stored(values: Values, unit: str) -> Mapping[str, int | str]:
@@ -143,9 +185,7 @@ class Question:
 
         A name that is on offer there already raises that row instead.
         """
-        name = tidy(typed)
-        if not is_name(name):
-            raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
+        name = own_name(typed)
         parent = next((row for row in self.rows if row.id == parent_id), None)
         if not (parent.add if parent else self.add and not parent_id):
             raise BadInput("nothing can be added there", self.key)

@@ -1,8 +1,4 @@
-"""The sheet: all that is shown of a character, with the working behind every number.
-
-Character files store a sheet, and the named tuples here go in as arrays. So a field is only ever
-added at the end, with a default.
-"""
+"""The sheet: all that is shown of a character, with the working behind every number."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +11,9 @@ PIPS = "pips"
 """The unit of a die code."""
 BONUS = "bonus"
 """The unit of a number that always shows its sign."""
+OWN_WORDS = "own-words"
+"""The code of a fact that the player typed, such as a homeworld."""
+
 EQUIPMENT = "Equipment"
 """The title of the listing that a referee's gifts of gear join."""
 PROBLEMS, APPROVALS, WAIVED = "Problems", "For the referee to approve", "Allowed by the referee"
@@ -53,6 +52,8 @@ class Stat(NamedTuple):
     `key` is its name in JSON: a path such as `Flex/Dodge` where skills hang from attributes.
     `value` is what is used at the table, and `bought` the rating as bought where that differs.
     `trait` is the stable id by which the ledger knows it, if a referee can adjust it.
+    `code` is the figure behind a fact in words, so that the words can change: the id of what they
+    name, or `OWN_WORDS`. Without it, the words themselves are the figure.
     """
 
     key: str
@@ -63,10 +64,21 @@ class Stat(NamedTuple):
     trait: str = ""
     bought: int | None = None
     note: str = ""
+    code: str = ""
+
+    @property
+    def id(self) -> str:
+        """What it is known by, whatever it is called."""
+        return self.trait or self.key
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The steps of its key."""
+        return tuple(self.key.split("/"))
 
     @property
     def name(self) -> str:
-        """What a sheet calls it: its label, or the last step of its key."""
+        """What a sheet calls it: its label, or the last step of its path."""
         return self.label or self.key.rpartition("/")[2]
 
     @property
@@ -99,10 +111,40 @@ def total(parts: Iterable[Part]) -> int:
     return sum([amount for _, amount in parts])
 
 
+class Tally:
+    """A number that is built up term by term, and so has its working."""
+
+    __slots__ = ("_places", "value", "working")
+
+    def __init__(self, *parts: Part) -> None:
+        self.value = 0
+        self.working: list[Part] = []
+        self._places: dict[str, int] = {}
+        for source, amount in parts:
+            self.add(source, amount)
+
+    def append(self, source: str, amount: int) -> None:
+        """Counts an amount as a term of its own."""
+        self.value += amount
+        self.working.append((source, amount))
+
+    def add(self, source: str, amount: int) -> None:
+        """Counts an amount in one term with all else from its source. Zero leaves no trace."""
+        if source in self._places:
+            place = self._places[source]
+            self.value += amount
+            self.working[place] = source, self.working[place][1] + amount
+        elif amount:
+            self._places[source] = len(self.working)
+            self.append(source, amount)
+
+
 class Budget(NamedTuple):
     """Points to spend. `working` adds up to `spent`, or is empty.
 
-    While a `must_spend` budget has points left, the character is unfinished.
+    While a `must_spend` budget has points left, the character is unfinished. `id` is what it is
+    known by if its label may change. One whose id is the key of the game's money is the purse of
+    creation, and leaves the sheet once money changes hands in play.
     """
 
     label: str
@@ -111,6 +153,7 @@ class Budget(NamedTuple):
     unit: str = ""
     must_spend: bool = False
     working: Sequence[Part] = ()
+    id: str = ""
 
     @property
     def left(self) -> int:
@@ -125,12 +168,17 @@ class Budget(NamedTuple):
 
 
 class Item(NamedTuple):
-    """One thing in a listing, with any numbers of its own, such as a weapon's accuracy."""
+    """One thing in a listing, with any numbers of its own, such as a weapon's accuracy.
+
+    `id` is what it is known by if its name may change. The name and the note are only wording, so
+    a number that belongs to the character goes in `stats`.
+    """
 
     name: str
     note: str = ""
     stats: Sequence[Stat] = ()
     quantity: int = 1
+    id: str = ""
 
     @property
     def shown(self) -> str:
@@ -221,7 +269,10 @@ class Family(NamedTuple):
 
 @dataclass(slots=True, kw_only=True)
 class Sheet:
-    """A game fills in the fields down to `passages`, and `evaluate` the rest."""
+    """A game fills in the fields down to `passages`, and `evaluate` the rest.
+
+    A game may also give `approvals`, for what was invented in play.
+    """
 
     summary: str = ""
     attributes: Sequence[Stat] = ()

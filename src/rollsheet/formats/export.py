@@ -7,7 +7,7 @@ from typing import BinaryIO, Literal, NamedTuple
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Passage, Sheet
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.formats.json_lines import as_dict, json_line
 from rollsheet.formats.safe_text import printable
 from rollsheet.formats.text import Page, text

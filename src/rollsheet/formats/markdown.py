@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from rollsheet.core.names import slug
 from rollsheet.core.sheet import PIPS, Item, Sheet, Stat, show, show_sum
-from rollsheet.core.spelling import one_line, slug
+from rollsheet.core.words import one_line
 from rollsheet.formats.safe_text import printable
 from rollsheet.formats.wording import budget_working, ledger_note, problem_messages
 

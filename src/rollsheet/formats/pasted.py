@@ -8,7 +8,7 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyGame, AnyRules, Reading
-from rollsheet.core.spelling import listed, plain
+from rollsheet.core.words import listed, plain
 from rollsheet.games import all_games
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Sheet
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.formats.pdf_data import sheet_data
 from rollsheet.games import installed_game
 

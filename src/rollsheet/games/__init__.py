@@ -6,7 +6,7 @@ from importlib import import_module
 
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, Game
-from rollsheet.core.spelling import match, slug
+from rollsheet.core.names import match, slug
 
 ENTRY_POINT_GROUP = "rollsheet.games"
 

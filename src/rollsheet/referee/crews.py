@@ -6,10 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from rollsheet.core.errors import RollsheetError
-from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules
+from rollsheet.core.names import fold, match, names_of
 from rollsheet.core.pack import Crew
-from rollsheet.core.spelling import fold, match
 from rollsheet.referee.orders import Order, Seed
 
 
@@ -23,7 +22,7 @@ class Berth(NamedTuple):
 def find_crew(rules: AnyRules, name: str) -> Crew:
     """The pack's crew with this id or name."""
     crews: dict[str, Crew] = rules.pack.crews
-    return crews[match(name, option_names(crews), "crew")]
+    return crews[match(name, names_of(crews), "crew")]
 
 
 def berths(

@@ -1,20 +1,17 @@
 """Characters to order. Choices are steered and attempts repeated, but dice are never fudged."""
 
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from random import Random
 from typing import cast
 
 from rollsheet.core import limits
-from rollsheet.core.brief import Brief, Requirement
 from rollsheet.core.character import Character, Role
-from rollsheet.core.editing import LOCKED
-from rollsheet.core.errors import BadInput, Refusal, Unmet
-from rollsheet.core.evaluate import Evaluation, evaluate, generate
-from rollsheet.core.game import AnyRules
-from rollsheet.core.spelling import listed
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order
+from rollsheet.core.game import AnyRules, Brief
+from rollsheet.core.words import listed
 from rollsheet.games import all_games
 from rollsheet.referee.requirements import (
     find_measure,
@@ -65,22 +62,9 @@ class Order:
 
     def character(self, seed: Seed, serial: int = 0) -> Evaluation:
         """The character at this place in the seed's run, or `Unmet` when the attempts run out."""
-        brief = self.brief(seed, serial)
-        if not self.requirements:
-            return generate(self.start, brief)
-        misses: Counter[int] = Counter()
-        for brief.attempt in range(limits.ATTEMPTS):
-            made = generate(self.start, brief)
-            missed = [
-                place
-                for place, each in enumerate(self.requirements)
-                if not each.allows(each.measure.of(made.sheet))
-            ]
-            if not missed:
-                return made
-            misses.update(missed)
-        place, times = misses.most_common(1)[0]
-        raise Unmet(_too_rare(self.requirements[place], times))
+        return generate_to_order(
+            self.start, self.brief(seed, serial), self.requirements, limits.ATTEMPTS
+        )
 
 
 def finish(
@@ -88,7 +72,7 @@ def finish(
 ) -> Character:
     """The character with every gap filled, and all else as it was."""
     if character.locked:
-        raise Refusal(LOCKED)
+        raise Refusal("creation is locked")
     return Order(rules, settings, start=character).character(fresh_seed()).character
 
 
@@ -119,11 +103,4 @@ def preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int])
         role=cast(Role, settings.get("role", start.role)),
         player=str(settings.get("player", start.player)),
         tags=read_tags(str(settings["tags"])) if "tags" in settings else start.tags,
-    )
-
-
-def _too_rare(worst: Requirement, times: int) -> str:
-    return (
-        f"none of {limits.ATTEMPTS:,} attempts met every requirement. "
-        f"{worst} failed most, {times:,} times: ease it, or drop another"
     )

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rollsheet.core.brief import Measure
 from rollsheet.core.character import Character
 from rollsheet.core.game import AnyRules
+from rollsheet.core.names import fold
+from rollsheet.core.order import Measure
 from rollsheet.core.sheet import Sheet, Stat, show, total
-from rollsheet.core.spelling import fold
 from rollsheet.referee.requirements import measures
 
 

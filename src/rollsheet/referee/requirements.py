@@ -6,20 +6,14 @@ from functools import lru_cache
 from random import Random
 from typing import Literal
 
-from rollsheet.core.brief import Brief, Measure, Requirement
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import generate
-from rollsheet.core.game import AnyRules
+from rollsheet.core.game import AnyRules, Brief
+from rollsheet.core.names import abbreviated, match, match_tail
+from rollsheet.core.order import Measure, Requirement
 from rollsheet.core.sheet import BONUS, PIPS, Sheet, show
-from rollsheet.core.spelling import (
-    abbreviated,
-    listed,
-    match,
-    match_tail,
-    plain,
-    whole_number,
-)
+from rollsheet.core.words import listed, plain, whole_number
 
 _SHEETS_TO_LEARN_FROM = 200
 _COMPARISON = re.compile(r"(>=|<=|!=|==|=>|=<|[=<>≥≤≠])")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from rollsheet.core.brief import Measure
+from rollsheet.core.order import Measure
 from rollsheet.core.sheet import Sheet, show
 
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)

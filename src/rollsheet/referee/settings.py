@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from rollsheet.core import limits
-from rollsheet.core.brief import Setting
 from rollsheet.core.character import ROLES
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME
-from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules
-from rollsheet.core.spelling import match, one_line, whole_number
+from rollsheet.core.names import match, names_of
+from rollsheet.core.order import Setting
+from rollsheet.core.words import one_line, whole_number
 
 COMMON = {
     "name": Setting("The character's name", answers=lambda name: {NAME: name}),
@@ -25,7 +25,7 @@ def settings_of(rules: AnyRules) -> Mapping[str, Setting]:
     """Every setting under these rules, by name."""
     settings = dict(rules.game.settings(rules)) if rules.game.settings else {}
     if archetypes := getattr(rules.pack, "archetypes", None):
-        settings.setdefault("archetype", Setting("The kind of person", option_names(archetypes)))
+        settings.setdefault("archetype", Setting("The kind of person", names_of(archetypes)))
     return settings | {name: each for name, each in COMMON.items() if name not in settings}
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.core import editing
 from rollsheet.core.character import Character
 from rollsheet.core.errors import Conflict
 from rollsheet.core.evaluate import evaluate
 from rollsheet.core.facets import Difference, differences
 from rollsheet.core.questions import Question
+from rollsheet.editor import changes
 from rollsheet.formats.export import formats_for
 from rollsheet.web.builder import Builder
 from rollsheet.web.edits import ANSWERS, EDITS, ENTRIES
@@ -80,7 +80,7 @@ def _edit(visit: Visit, opened: Opened) -> Opened | Preview:
     do, key = visit.text("do"), visit.text("key")
     changed = EDITS[do](visit, opened.now)
     unconfirmed = do in ANSWERS and not visit.text("confirmed")
-    if unconfirmed and (undone := editing.undone(opened.now, changed)):
+    if unconfirmed and (undone := changes.undone(opened.now, changed)):
         faces = changed.answers.get(key)
         # The dice that were shown are the ones that count.
         dice = {"dice": " ".join(map(str, faces))} if isinstance(faces, tuple) else {}

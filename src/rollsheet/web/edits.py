@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from rollsheet.core import editing, limits
+from rollsheet.core import limits
 from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import ROLES, Answer, Character, Entry
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate, is_answer_key
 from rollsheet.core.ledger import AMEND, CANCEL
+from rollsheet.core.names import match, match_tail
 from rollsheet.core.questions import Question, Row
-from rollsheet.core.spelling import match, match_tail
-from rollsheet.core.stepping import with_parents
+from rollsheet.editor import changes
+from rollsheet.editor.stepping import with_parents
 from rollsheet.referee.orders import finish
 from rollsheet.referee.requirements import read_amount, read_change
 from rollsheet.referee.settings import read_tags
@@ -35,8 +36,8 @@ def _choose(visit: Visit, now: Evaluation) -> Character:
     choices = {choice.id: choice for choice in question.choices}
     choice = choices[match(visit.text("choice"), list(choices), "choice")]
     if choice.barred:
-        return editing.choose_despite_bar(now, question.key, choice.id, visit.text("reason"))
-    return editing.answer(now, question.key, choice.id)
+        return changes.choose_despite_bar(now, question.key, choice.id, visit.text("reason"))
+    return changes.answer(now, question.key, choice.id)
 
 
 def _roll(visit: Visit, now: Evaluation) -> Character:
@@ -44,7 +45,7 @@ def _roll(visit: Visit, now: Evaluation) -> Character:
     if question.dice is None or (question.answer and visit.text("first")):
         # The second half of a double click must not throw the dice again.
         return now.character
-    return editing.answer(now, question.key, _thrown(question.dice, visit.text("dice")))
+    return changes.answer(now, question.key, _thrown(question.dice, visit.text("dice")))
 
 
 def _roll_on(visit: Visit, now: Evaluation) -> Character:
@@ -52,7 +53,7 @@ def _roll_on(visit: Visit, now: Evaluation) -> Character:
     question: Question | None = _asked(visit, now, "roll")
     while question and question.dice and question.open:
         chapter = question.chapter
-        now = evaluate(now.rules, editing.answer(now, question.key, _thrown(question.dice, "")))
+        now = evaluate(now.rules, changes.answer(now, question.key, _thrown(question.dice, "")))
         question = now.pending if now.pending and now.pending.chapter == chapter else None
     return now.character
 
@@ -77,7 +78,7 @@ def _allocate(visit: Visit, now: Evaluation) -> Character:
         typed = visit.text("value", "0")
         value = 0 if typed == "0" else read_amount(typed, question.unit)
         answer = question.with_row(question.row(row).id, value)
-    return editing.answer(now, question.key, answer)
+    return changes.answer(now, question.key, answer)
 
 
 def _stepped(visit: Visit, now: Evaluation, question: Question, row: Row) -> Answer:
@@ -97,11 +98,11 @@ def _number(visit: Visit, now: Evaluation) -> Character:
         given = visit.number("value", question.low, question.high) if visit.text("value") else None
     except BadInput as error:
         raise BadInput(error.cause, question.prompt) from None
-    return editing.answer(now, question.key, given)
+    return changes.answer(now, question.key, given)
 
 
 def _write(visit: Visit, now: Evaluation) -> Character:
-    return editing.answer(now, _asked(visit, now, "text").key, visit.text("text"))
+    return changes.answer(now, _asked(visit, now, "text").key, visit.text("text"))
 
 
 def _forget(visit: Visit, now: Evaluation) -> Character:
@@ -133,30 +134,30 @@ def _grant(visit: Visit, now: Evaluation) -> Character:
     amount = _amount(visit) if grant.amount else 0
     quality = visit.number("quality", -limits.LEVEL, limits.LEVEL) if grant.quality else 0
     entry = Entry(kind, visit.date(), target, amount, quality, reason=visit.text("reason"))
-    return editing.enter(now, entry)
+    return changes.enter(now, entry)
 
 
 def _buy(visit: Visit, now: Evaluation) -> Character:
-    offer = editing.quote(now, visit.text("trait"))
+    offer = now.quote(visit.text("trait"))
     if not offer.barred and visit.text("price") != str(offer.price):
         raise Refusal(f"the price is now {offer.price:,}; nothing was bought", offer.name)
     typed = [visit.text(f"dice.{place}") for place in range(len(offer.rolls))]
     thrown = [_thrown(dice, faces) for (_, dice), faces in zip(offer.rolls, typed, strict=True)]
-    return editing.buy(now, offer, thrown, visit.date())
+    return changes.buy(now, offer, thrown, visit.date())
 
 
 def _adjust(visit: Visit, now: Evaluation) -> Character:
     kind, trait = visit.word("kind", (ADJUST, MONEY, GEAR)), visit.text("trait")
     if kind == ADJUST:
         try:
-            trait = match_tail(trait, editing.adjustable(now), "attribute or skill")
+            trait = match_tail(trait, now.traits(), "attribute or skill")
         except BadInput:
             # A game that adjusts by its own rules can take a new name.
             if not visit.text("new") or now.rules.game.adjust is None:
                 raise
     amount = read_change(visit.text("amount"), now.sheet) if kind == ADJUST else _amount(visit)
     entry = Entry(kind, visit.date(), trait, amount, reason=visit.text("reason"))
-    return editing.enter(now, entry)
+    return changes.enter(now, entry)
 
 
 def _correct(visit: Visit, now: Evaluation) -> Character:
@@ -164,7 +165,7 @@ def _correct(visit: Visit, now: Evaluation) -> Character:
     number = visit.number("entry", 1, len(now.character.ledger))
     amount = _amount(visit) if kind == AMEND else 0
     entry = Entry(kind, visit.date(), amount=amount, reason=visit.text("reason"), corrects=number)
-    return editing.enter(now, entry)
+    return changes.enter(now, entry)
 
 
 def _amount(visit: Visit) -> int:
@@ -190,8 +191,8 @@ EDITS: dict[str, Edit] = {
     "forget": _forget,
     "describe": _describe,
     "finish": lambda _, now: finish(now.rules, now.character),
-    "waive": lambda visit, now: editing.waive(now, visit.text("problem"), visit.text("reason")),
-    "unwaive": lambda visit, now: editing.unwaive(now.character, visit.text("problem")),
-    "take-back": lambda _, now: editing.take_back(now.character),
+    "waive": lambda visit, now: changes.waive(now, visit.text("problem"), visit.text("reason")),
+    "unwaive": lambda visit, now: changes.unwaive(now.character, visit.text("problem")),
+    "take-back": lambda _, now: changes.take_back(now.character),
     "lock": lambda _, now: replace(now.character, unlocked=False),
 }

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
 from rollsheet.formats.pasted import Imported, decoded, read_pasted
 from rollsheet.games import all_games
 from rollsheet.web.routing import Action, go

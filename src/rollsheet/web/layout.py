@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Row
-from rollsheet.core.spelling import fold
-from rollsheet.core.stepping import waits_for
+from rollsheet.editor.stepping import waits_for
 
 MOST_FOUND = 80
 

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from rollsheet.core import editing
 from rollsheet.core.advancement import Grant, Offer
 from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Advice
-from rollsheet.core.spelling import fold
 from rollsheet.web.visit import Visit
 
 MOST_OFFERS = 120
@@ -19,9 +18,9 @@ class Market:
     def __init__(self, visit: Visit, now: Evaluation) -> None:
         self._now = now
         self.advancement = now.rules.game.advancement
-        self.traits = editing.adjustable(now)
+        self.traits = now.traits()
         self.takes_new = now.rules.game.adjust is not None
-        every, sought = editing.offers(now), fold(visit.text("find"))
+        every, sought = now.offers(), fold(visit.text("find"))
         if sought:
             wanted = [offer for offer in every if sought in fold(offer.name)]
         else:
@@ -32,7 +31,7 @@ class Market:
         self.others = len(wanted if sought else every) - len(self.offers)
         self.quoted: Offer | None = None
         with visit.refusals():
-            self.quoted = editing.quote(now, visit.text("quote")) if visit.text("quote") else None
+            self.quoted = now.quote(visit.text("quote")) if visit.text("quote") else None
         reasons = Counter(offer.barred for offer in self.offers).most_common(1)
         reason, times = reasons[0] if reasons else ("", 0)
         self.common_bar = reason if times > max(3, len(self.offers) // 2) else ""

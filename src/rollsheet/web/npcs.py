@@ -11,7 +11,7 @@ from starlette.responses import Response
 from rollsheet.core.errors import BadInput, Conflict, Unmet
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.game import AnyRules
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.referee.crews import Berth, berths, find_crew
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.requirements import measures

@@ -2,11 +2,11 @@
 
 from starlette.responses import Response
 
-from rollsheet.campaign.game_night import end_night
 from rollsheet.campaign.parties import party_tables
 from rollsheet.core import limits
 from rollsheet.core.advancement import NIGHT
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
+from rollsheet.editor.game_night import end_night
 from rollsheet.games import all_games
 from rollsheet.referee.party import in_party
 from rollsheet.web.roster import tags_among, ticked

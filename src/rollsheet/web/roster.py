@@ -6,10 +6,11 @@ from pathlib import Path
 from starlette.responses import Response
 
 from rollsheet.campaign.roster import Broken, Member
-from rollsheet.core import editing
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME, evaluate
-from rollsheet.core.spelling import counted, fold
+from rollsheet.core.names import fold
+from rollsheet.core.words import counted
+from rollsheet.editor import changes
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.party import in_party
 from rollsheet.web.routing import Action, go
@@ -77,7 +78,7 @@ def _duplicate(visit: Visit) -> None:
 
 def _rename(visit: Visit) -> None:
     opened = visit.open(visit.text("file"))
-    named = visit.campaign.save(opened, editing.answer(opened.now, NAME, visit.text("text")))
+    named = visit.campaign.save(opened, changes.answer(opened.now, NAME, visit.text("text")))
     visit.say(f"{named.sheet.title} is in {visit.campaign.retitle(named).path.name}.")
 
 

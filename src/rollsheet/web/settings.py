@@ -8,7 +8,7 @@ from rollsheet.campaign.house_rules import CAMPAIGN_FILE, HouseRules
 from rollsheet.campaign.sharing import join, shared_rules
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.options import read_options
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.web.routing import Action
 from rollsheet.web.visit import Visit, download
 

@@ -13,8 +13,8 @@ from starlette.responses import Response
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show
-from rollsheet.core.spelling import capitalised, counted, listed
-from rollsheet.core.stepping import shown_price
+from rollsheet.core.words import capitalised, counted, listed
+from rollsheet.editor.stepping import shown_price
 from rollsheet.games import all_games
 from rollsheet.web.guards import BODY_BYTES
 

@@ -18,7 +18,8 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Roster
 from rollsheet.core.errors import BadInput, Conflict, Missing, RollsheetError
 from rollsheet.core.game import AnyGame
-from rollsheet.core.spelling import match, whole_number
+from rollsheet.core.names import match
+from rollsheet.core.words import whole_number
 from rollsheet.formats.safe_text import printable
 from rollsheet.games import all_games
 from rollsheet.web.history import History

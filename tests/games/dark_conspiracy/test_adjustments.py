@@ -2,8 +2,8 @@ import pytest
 
 from rollsheet import evaluate, roll
 from rollsheet.core.character import Entry
-from rollsheet.core.editing import enter
 from rollsheet.core.errors import Refusal
+from rollsheet.editor.changes import enter
 
 
 @pytest.fixture

@@ -1,18 +1,18 @@
 import pytest
 
 import rollsheet
-from rollsheet.core import editing
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
+from rollsheet.editor import changes
 
 
 def enter(made, kind, trait, amount, quality=0):
     entry = Entry(kind, trait=trait, amount=amount, quality=quality, reason="a reason")
-    return rollsheet.evaluate(made.rules, editing.enter(made, entry))
+    return rollsheet.evaluate(made.rules, changes.enter(made, entry))
 
 
 def buy(made, trait):
-    return rollsheet.evaluate(made.rules, editing.buy(made, editing.quote(made, trait)))
+    return rollsheet.evaluate(made.rules, changes.buy(made, made.quote(trait)))
 
 
 def value(made, key):
@@ -72,7 +72,7 @@ def test_points_kept_from_creation_buy_levels(build):
     made = buy(before, "law")
     assert (made.sheet.ledger[0].text, made.sheet.ledger[0].price) == ("Law 10 to 11", 55)
     assert made.sheet.budgets[3].left == 2784 - 330
-    assert rollsheet.evaluate(made.rules, editing.take_back(made.character)).sheet == before.sheet
+    assert rollsheet.evaluate(made.rules, changes.take_back(made.character)).sheet == before.sheet
 
 
 def test_another_aptitudes_points_will_not_do(build):
@@ -89,13 +89,13 @@ def test_months_given_to_an_ability_get_its_aspects_and_are_spent_on_it(build):
     aspects = {"born-in-the-saddle": 2, "improvement-bonus/Outdoors": 1}
     made = enter(build({"aspects": aspects}, {"aspect-points": 7}), "practice", "riding", 1)
     assert value(made, "physical_points") == 9 + 2 + 1
-    assert editing.quote(made, "fishing").barred
+    assert made.quote("fishing").barred
     assert value(buy(made, "riding"), "Physical/Riding") == 1
 
 
 def test_a_slow_group_needs_its_own_months(build):
     made = build({"aspects": {"tin-ear": 3}})
-    assert "only from months given to it" in editing.quote(made, "french").barred
+    assert "only from months given to it" in made.quote("french").barred
     made = enter(made, "practice", "languages", 1)
     assert value(buy(made, "french"), "mental_points") == 2784 + 9
 
@@ -108,9 +108,9 @@ def test_a_new_ability_is_one_trait_however_it_is_typed(build):
 
 def test_the_native_language_is_offered_once(build):
     made = build()
-    offers = [each for each in editing.offers(made) if each.name == "Mental/English"]
+    offers = [each for each in made.offers() if each.name == "Mental/English"]
     assert [(each.now, each.price) for each in offers] == [("12", 65)]
-    assert editing.quote(made, "Languages/English") == offers[0]
+    assert made.quote("Languages/English") == offers[0]
 
 
 @pytest.mark.parametrize("name", ["Cornish", "French", "German", "Law", "Runes", "Endurance", ""])
@@ -121,13 +121,13 @@ def test_renaming_a_locked_characters_language_moves_no_number(build, name):
     answers = {"language": "other", "language.name": "Welsh", "aspects": {"score-bonus/German": 1}}
     made = build(answers | {"abilities.mental": {"french": 3}}, {"aspect-points": 3})
     made = buy(buy(buy(made, "Mental/Welsh"), "law"), "wits/Runes")
-    renamed = rollsheet.evaluate(made.rules, editing.answer(made, "language.name", name))
+    renamed = rollsheet.evaluate(made.rules, changes.answer(made, "language.name", name))
     assert numbers(renamed) == numbers(made)
     assert numbers(made)[1] == 2784 - 30 - 65 - 5 - 5
     assert renamed.sheet.state == "legal"
     assert len({skill.key for skill in renamed.sheet.skills}) == len(made.sheet.skills)
     with pytest.raises(Refusal, match="locked"):
-        editing.answer(made, "language", "french")
+        changes.answer(made, "language", "french")
 
 
 def test_a_language_bought_in_play_is_flagged_if_it_becomes_the_native_one(build):
@@ -145,4 +145,4 @@ def test_an_adjusted_aptitude_changes_only_later_months(build):
 
 def test_an_adjusted_ability_costs_nothing_and_moves_the_next_price(build):
     made = enter(build(), "adjust", "law", 4)
-    assert (made.sheet.budgets[3].spent, editing.quote(made, "law").price) == (0, 25)
+    assert (made.sheet.budgets[3].spent, made.quote("law").price) == (0, 25)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rollsheet import evaluate, load_rules
-from rollsheet.core.spelling import plain
+from rollsheet.core.words import plain
 
 
 def _build(ratings=None, options=None, ledger=(), **answers):

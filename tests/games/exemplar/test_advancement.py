@@ -3,9 +3,9 @@ import datetime
 import pytest
 
 from rollsheet import evaluate
-from rollsheet.core import editing
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
+from rollsheet.editor import changes
 
 DAY = datetime.date(2001, 2, 3)
 SWORD = "agility/melee-attack/sword"
@@ -20,11 +20,11 @@ def hero(build, line):
 
 def given(now, kind, amount, trait=""):
     entry = Entry(kind, DAY, trait, amount, reason="In play")
-    return evaluate(now.rules, editing.enter(now, entry))
+    return evaluate(now.rules, changes.enter(now, entry))
 
 
 def bought(now, trait):
-    return evaluate(now.rules, editing.buy(now, editing.quote(now, trait), (), DAY))
+    return evaluate(now.rules, changes.buy(now, now.quote(trait), (), DAY))
 
 
 def left(now):
@@ -63,12 +63,12 @@ def test_points_kept_from_creation_count_as_experience(build):
 
 
 def test_a_low_attribute_is_never_bought_off_for_nothing(build):
-    assert editing.quote(build({"will": -2}, {"negative-refund": False}), "will").price == 2
+    assert build({"will": -2}, {"negative-refund": False}).quote("will").price == 2
 
 
 def test_bonus_experience_is_for_its_own_tier_and_goes_first(hero):
     now = given(given(hero, "bonus", 2, SWORD), "award", 2)
-    assert editing.quote(now, "Melee Attack").barred == "costs 3 points, with 2 to spend"
+    assert now.quote("Melee Attack").barred == "costs 3 points, with 2 to spend"
     assert left(bought(now, SWORD)) == {"Points": 0, "Experience": 1, "Bonus experience": 0}
 
 
@@ -77,7 +77,7 @@ def test_a_disadvantage_earns_and_loses_experience(hero):
     assert left(now)["Experience"] == 2
     now = given(given(now, "penalty", 3, "debt"), "award", 1)
     assert left(now)["Experience"] == 0
-    assert editing.quote(now, "Katana").barred
+    assert now.quote("Katana").barred
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_experience_goes_into_an_advantage_point_for_point(hero):
         now = bought(now, advantage)
     assert rated(now, "Advantages") == {"Ally": 2, "Old Barge": 1}
     assert (left(now)["Experience"], now.sheet.stat("points_spent").value) == (0, 15)
-    assert editing.quote(now, "advantages/ally").barred == "costs 1 point, with 0 to spend"
+    assert now.quote("advantages/ally").barred == "costs 1 point, with 0 to spend"
 
 
 def test_the_referee_gives_and_lifts_a_disadvantage(hero):

@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from rollsheet import as_dict, evaluate, load_rules
-from rollsheet.core import editing
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
+from rollsheet.editor import changes
 
 LULL = Entry("lull")
 FIFTEEN = (5, 5, 4)
@@ -24,12 +24,12 @@ def adjust(trait, pips):
 
 def then(made, *entries):
     for entry in entries:
-        made = evaluate(made.rules, editing.enter(made, entry))
+        made = evaluate(made.rules, changes.enter(made, entry))
     return made
 
 
 def buy(made, trait, *dice):
-    return evaluate(made.rules, editing.buy(made, editing.quote(made, trait), dice))
+    return evaluate(made.rules, changes.buy(made, made.quote(trait), dice))
 
 
 def rating(made, path):
@@ -54,7 +54,7 @@ def test_three_skills_for_seven_points(build):
         ("Flex/Dodge", 3, "3D+2"),
         ("Flex/Firearms", 2, "3D"),
     ]:
-        assert editing.quote(made, skill).price == price
+        assert made.quote(skill).price == price
         made = buy(made, skill)
         assert rating(made, skill) == after
     assert points(made) == 0
@@ -62,7 +62,7 @@ def test_three_skills_for_seven_points(build):
 
 def test_sharpshooting_is_priced_from_firearms_and_does_not_follow_it(flex_3d):
     made = flex_3d(adjust("firearms", 2), adjust("firearms/sharpshooting", 4), night())
-    offer = editing.quote(made, "Firearms/Sharpshooting")
+    offer = made.quote("Firearms/Sharpshooting")
     assert (offer.now, offer.then, offer.price) == ("5D", "5D+1", 2)
     made = buy(made, "firearms")
     assert rating(made, "Flex/Firearms") == "4D"
@@ -71,8 +71,8 @@ def test_sharpshooting_is_priced_from_firearms_and_does_not_follow_it(flex_3d):
 
 def test_acrobatics_costs_twice_dodge_and_never_changes_dodges_price(flex_3d):
     made = flex_3d(night(), skills={"dodge": "2D", "acrobatics": "1D"})
-    assert editing.quote(made, "dodge/acrobatics")[2:5] == ("2D", "2D+1", 10)
-    assert editing.quote(made, "dodge").price == 5
+    assert made.quote("dodge/acrobatics")[2:5] == ("2D", "2D+1", 10)
+    assert made.quote("dodge").price == 5
 
 
 @pytest.mark.parametrize(("cost", "price"), [("full", 4), ("half", 2)])
@@ -80,7 +80,7 @@ def test_learning_persuasion_and_then_bargain(build, cost, price):
     made = build("2D", "2D+1", "4D+2", ledger=[night()], options={"new-skill-cost": cost})
     made = buy(made, "persuasion")
     assert (rating(made, "Savvy/Persuasion"), points(made)) == ("5D", 100 - price)
-    assert editing.quote(made, "persuasion").price == 5
+    assert made.quote("persuasion").price == 5
     made = buy(made, "persuasion/bargain")
     assert (rating(made, "Savvy/Persuasion/Bargain"), points(made)) == ("5D+1", 97 - price)
 
@@ -90,12 +90,12 @@ def test_learning_heavy_weapons_for_two_points_and_no_further(flex_3d):
     assert (rating(made, "Flex/Firearms/+Heavy Weapons"), points(made)) == ("1D", 98)
     with pytest.raises(Refusal, match="one step in this break"):
         buy(made, "firearms/+heavy weapons")
-    assert editing.quote(then(made, night()), "firearms/+heavy weapons")[3:6] == ("1D+1", 10, "")
+    assert then(made, night()).quote("firearms/+heavy weapons")[3:6] == ("1D+1", 10, "")
 
 
 def test_a_plus_skill_does_not_count_towards_the_threshold(flex_3d):
     made = flex_3d(adjust("firearms", 5), adjust("firearms/+staff-beam", 6), night())
-    assert editing.quote(made, "firearms/+heavy-weapons").barred == "needs Firearms 2D over Flex"
+    assert made.quote("firearms/+heavy-weapons").barred == "needs Firearms 2D over Flex"
 
 
 def test_flex_carries_skills_and_specializations_but_not_plus_skills(flex_3d):
@@ -108,7 +108,7 @@ def test_flex_carries_skills_and_specializations_but_not_plus_skills(flex_3d):
         "Flex/Firearms/Sharpshooting": "6D",
         "Flex/Firearms/+Heavy Weapons": "1D",
     }
-    assert not editing.quote(made, "firearms").barred
+    assert not made.quote("firearms").barred
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_fifteen_against_the_supervisors_roll(flex_3d, reading, last_die, flex, 
     made = buy(made, "flex", FIFTEEN, (3, 3, 3, 3, last_die))
     assert (rating(made, "Flex"), points(made)) == (flex, left)
     assert made.sheet.ledger[-1].price == 30
-    assert "one step" in editing.quote(made, "flex").barred
+    assert "one step" in made.quote("flex").barred
 
 
 def test_a_two_and_a_six_on_two_dice_and_a_pip_make_nine(build):
@@ -144,7 +144,7 @@ def test_the_pips_of_a_species_maximum_count_in_the_supervisors_roll(build):
 def test_the_chance_of_raising_flex(flex_3d):
     def chance(reading):
         made = flex_3d(night(), options={"attribute-roll": reading})
-        advice = made.rules.game.advancement.advise(made.draft, editing.quote(made, "flex"))
+        advice = made.rules.game.advancement.advise(made.draft, made.quote("flex"))
         assert "15 of the 30" in advice.text
         return advice.chances[0][1]
 
@@ -164,12 +164,12 @@ def test_move_costs_its_present_value_and_stops_at_twelve(flex_3d):
     assert (made.sheet.stat("move").value, points(made)) == (11, 90)
     made = then(buy(then(made, night(0)), "move"), night(0))
     assert (made.sheet.stat("move").value, points(made)) == (12, 79)
-    assert editing.quote(made, "move").barred == "Example Move is at most 12"
+    assert made.quote("move").barred == "Example Move is at most 12"
 
 
 def test_an_attribute_stops_at_the_species_maximum(build):
     made = build("5D", "2D", "2D", species="human", ledger=[night()])
-    assert editing.quote(made, "muscle").barred == "Human Muscle is at most 5D"
+    assert made.quote("muscle").barred == "Human Muscle is at most 5D"
 
 
 def test_only_a_game_night_opens_a_break(flex_3d):
@@ -177,17 +177,17 @@ def test_only_a_game_night_opens_a_break(flex_3d):
     with pytest.raises(Refusal, match="between games"):
         buy(made, "swim")
     made = then(buy(then(made, night(0)), "swim"), Entry("award", amount=5))
-    assert "one step" in editing.quote(made, "swim").barred
-    assert not editing.quote(made, "run").barred
+    assert "one step" in made.quote("swim").barred
+    assert not made.quote("run").barred
 
 
 def test_a_lull_allows_one_step_for_skills_only(flex_3d):
     made = then(buy(flex_3d(night(), skills={"dodge": "2D"}), "dodge"), LULL)
     for trait in ("flex", "move", "dodge/+acrobatics", "dodge/energy-blasts"):
-        assert editing.quote(made, trait).barred == "a lull allows skills only"
+        assert made.quote(trait).barred == "a lull allows skills only"
     made = buy(made, "dodge")
     assert rating(made, "Flex/Dodge") == "5D+2"
-    assert "one step in this lull" in editing.quote(made, "dodge").barred
+    assert "one step in this lull" in made.quote("dodge").barred
 
 
 def test_an_overspend_and_a_negative_award_are_refused(flex_3d):
@@ -199,20 +199,20 @@ def test_an_overspend_and_a_negative_award_are_refused(flex_3d):
 
 def test_steps_are_priced_in_the_order_bought(flex_3d):
     made = flex_3d(adjust("swim", 5), night())
-    assert editing.quote(made, "swim/scuba-diving").price == 2
-    assert editing.quote(buy(made, "swim"), "swim/scuba-diving").price == 3
+    assert made.quote("swim/scuba-diving").price == 2
+    assert buy(made, "swim").quote("swim/scuba-diving").price == 3
 
 
 def test_a_new_name_is_learnt_only_when_bought(flex_3d):
     made = flex_3d(night())
-    before = len(editing.offers(made))
-    assert "approval" in editing.quote(made, "Firearms/Uzi").note
-    assert len(editing.offers(made)) == before
+    before = len(made.offers())
+    assert "approval" in made.quote("Firearms/Uzi").note
+    assert len(made.offers()) == before
     made = buy(made, "Firearms/Uzi")
     assert as_dict(made.sheet)["skills"] == {"Flex/Firearms": "3D", "Flex/Firearms/Uzi": "3D+1"}
-    assert "one step" in editing.quote(made, "flex/firearms/UZI").barred
+    assert "one step" in made.quote("flex/firearms/UZI").barred
     with pytest.raises(Refusal, match="did you mean 'Firearms'"):
-        editing.quote(made, "Firarms")
+        made.quote("Firarms")
 
 
 def test_an_entry_that_no_longer_fits_is_flagged_and_costs_nothing(flex_3d):

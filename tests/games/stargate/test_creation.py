@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollsheet import as_dict, evaluate, load_rules, roll
-from rollsheet.core import editing
 from rollsheet.core.sheet import total
+from rollsheet.editor import changes
 
 
 def bought(made):
@@ -109,7 +109,7 @@ def test_the_anthropologist_needs_approval_to_swim(build):
     (approval,) = made.sheet.approvals
     assert approval.message == "Swim is not on the template, and needs the Supervisor's approval"
     assert rules_broken(made) == []
-    approved = evaluate(made.rules, editing.waive(made, approval.id, "college swim team"))
+    approved = evaluate(made.rules, changes.waive(made, approval.id, "college swim team"))
     assert not approved.sheet.approvals
 
 

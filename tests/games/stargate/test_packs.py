@@ -7,7 +7,6 @@ import pytest
 
 from rollsheet import BadInput, Unmet, as_dict, evaluate, load_rules, roll
 from rollsheet.conformance import Conformance
-from rollsheet.core import editing
 from rollsheet.games.stargate import GAME
 from rollsheet.referee.crews import berths
 
@@ -140,8 +139,8 @@ def test_the_other_game_has_no_trace_of_this_one(fens):
 def test_the_other_game_advances_within_its_own_limits(fens):
     made = roll(fens, seed=1, settings={"template": "wreck-diver", "experience": 60})
     assert made.sheet.stat("character_points").value < 6
-    assert editing.quote(made, "brawn").barred == "Fenfolk Brawn is at most 4D"
-    assert editing.quote(made, "wits").rolls[1][0] == "The Referee's roll of 4D"
+    assert made.quote("brawn").barred == "Fenfolk Brawn is at most 4D"
+    assert made.quote("wits").rolls[1][0] == "The Referee's roll of 4D"
     with pytest.raises(Unmet, match="Fenfolk Nerve is 1D to 4D"):
         roll(fens, seed=1, require=["Nerve>=5D"])
     assert len(berths(fens, fens.pack.crews["salvage-crew"], 1)) == 4

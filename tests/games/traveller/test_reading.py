@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import rollsheet
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import plain
+from rollsheet.core.words import plain
 from rollsheet.formats.pasted import read_pasted
 
 RULES = rollsheet.load_rules("traveller")

@@ -23,15 +23,16 @@ from rollsheet.cli.builder.lines import (
 from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Drawing, Prompt, Screen, words
 from rollsheet.cli.builder.sitting import Command, Sitting
-from rollsheet.core import editing
 from rollsheet.core.advancement import BUY, Grant, Offer
 from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.dice import Faces
 from rollsheet.core.errors import Refusal
 from rollsheet.core.ledger import AMEND, CANCEL, CORRECTIONS
+from rollsheet.core.names import tidy
 from rollsheet.core.sheet import PIPS, LedgerLine
-from rollsheet.core.spelling import capitalised, plain, tidy, whole_number
+from rollsheet.core.words import capitalised, plain, whole_number
+from rollsheet.editor import changes
 from rollsheet.referee.requirements import read_change
 
 Field = Callable[[Entry, Callable[[Entry], None]], Screen]
@@ -82,15 +83,13 @@ class Advancing(Sitting):
     def _main(self) -> Menu:
         game, ledger, items = self.now.rules.game, self.opened.sheet.ledger, []
         if game.advancement:
-            affordable = sum(not offer.barred for offer in editing.offers(self.now))
+            affordable = sum(not offer.barred for offer in self.now.offers())
             items.append(Item("Buy", partial(self.go, _SHOP), f"{affordable} can be bought now"))
             for kind, grant in game.advancement.grants.items():
                 form = self._form(kind, self._grant_fields(grant))
                 items.append(Item(grant.name, form, grant.blurb, words(grant.blurb)))
         items += upkeep.items(self)
-        traits = _pick(
-            "Which trait?", lambda: editing.adjustable(self.now), self, bool(game.adjust)
-        )
+        traits = _pick("Which trait?", lambda: self.now.traits(), self, bool(game.adjust))
         how_many = _number("amount", "How many?", "Below zero takes some away.", "1")
         how_much = _number("amount", "How much?", "Below zero is a payment.")
         items += [
@@ -113,7 +112,7 @@ class Advancing(Sitting):
         return menu
 
     def _shop(self) -> Menu:
-        offers, items = editing.offers(self.now), []
+        offers, items = self.now.offers(), []
         nows = max((len(offer.now) for offer in offers), default=0)
         thens = max((len(offer.then) for offer in offers), default=0)
         for title, group in (
@@ -158,7 +157,7 @@ class Advancing(Sitting):
         return lines
 
     def _quote(self, typed: str) -> None:
-        offer = editing.quote(self.now, plain(typed).strip())
+        offer = self.now.quote(plain(typed).strip())
         choices = [Item("Buy it", partial(self._buy, offer)), Item("Not now", self.pop)]
         self.push(Menu(f"Buy {offer.name}?", choices, self._about(offer)))
 
@@ -171,7 +170,7 @@ class Advancing(Sitting):
         )
         if len(thrown) == len(offer.rolls):
             self._bought = offer.trait
-            self._record(editing.buy(self.now, offer, thrown, datetime.date.today()), fallen)
+            self._record(changes.buy(self.now, offer, thrown, datetime.date.today()), fallen)
             return
         purpose, dice = offer.rolls[len(thrown)]
 
@@ -212,7 +211,7 @@ class Advancing(Sitting):
             if place < len(fields):
                 self.push(fields[place](entry, partial(fill, place + 1)))
             else:
-                self._record(editing.enter(self.now, entry._replace(date=datetime.date.today())))
+                self._record(changes.enter(self.now, entry._replace(date=datetime.date.today())))
 
         return partial(fill, 0, Entry(kind, corrects=corrects))
 
@@ -228,7 +227,7 @@ class Advancing(Sitting):
 
     def _take_back(self) -> None:
         last = _said(self.opened.sheet.ledger[-1])
-        self.save(editing.take_back(self.now.character), f"taking back {last}")
+        self.save(changes.take_back(self.now.character), f"taking back {last}")
         self.go("")
         self.say(f"Took back {last}. Ctrl-Z puts it back.")
 

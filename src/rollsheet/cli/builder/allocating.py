@@ -12,14 +12,16 @@ from rollsheet.cli.builder.row_table import RowTable, is_switch
 from rollsheet.cli.builder.screen import MOVES, Hints, Prompt, Screen, words
 from rollsheet.cli.builder.sitting import Sitting
 from rollsheet.cli.builder.tree import TOP, Tree, Twig
-from rollsheet.core import editing, limits
+from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import Refusal
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import PIPS, show
-from rollsheet.core.spelling import fold, whole_number
-from rollsheet.core.stepping import with_parents
+from rollsheet.core.words import whole_number
+from rollsheet.editor import changes
+from rollsheet.editor.stepping import with_parents
 
 _STEPS = {"left": -1, "right": 1, "s-left": -5, "s-right": 5}
 _ANYWAY = "Type a value to take it anyway; the referee can waive the problem"
@@ -259,7 +261,7 @@ class Allocating(Screen):
             if notice:
                 self._sitting.say(notice)
 
-        changed = editing.answer(self._sitting.now, self.question.key, answer or None)
+        changed = changes.answer(self._sitting.now, self.question.key, answer or None)
         self._flow.change(self.question, changed, then)
 
     def _top(self, width: int) -> list[Line]:

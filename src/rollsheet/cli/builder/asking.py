@@ -11,12 +11,13 @@ from rollsheet.cli.builder.lines import DIM, WARNING, Line, advice_lines, wrap
 from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Drawing, Prompt, Screen
 from rollsheet.cli.builder.sitting import Sitting
-from rollsheet.core import editing, fitting
+from rollsheet.core import answers
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput
 from rollsheet.core.questions import Choice, Question
 from rollsheet.core.sheet import Problem
+from rollsheet.editor import changes
 
 
 class Answering(Protocol):
@@ -97,7 +98,7 @@ def number(flow: Answering, question: Question) -> Screen:
     """A whole number, or none for the default."""
 
     def submit(typed: str) -> None:
-        fit = fitting.fit_number(question.key, typed, question.low, question.high)
+        fit = answers.fit_number(question.key, typed, question.low, question.high)
         if typed.strip() and isinstance(fit, Problem):
             raise BadInput(fit.message)
         flow.answer(question, fit if isinstance(fit, int) else None)
@@ -125,7 +126,7 @@ class Writing(Prompt):
 
     def keep(self) -> None:
         if self.buffer.text != self._saved:
-            changed = editing.answer(self._sitting.now, self._question.key, self.buffer.text)
+            changed = changes.answer(self._sitting.now, self._question.key, self.buffer.text)
             self._sitting.save(changed, self._question.prompt)
             self._saved = self.buffer.text
 
@@ -136,7 +137,7 @@ class Writing(Prompt):
 
 def _barred(sitting: Sitting, flow: Answering, question: Question, choice: Choice) -> None:
     def waive(reason: str) -> None:
-        waived = editing.choose_despite_bar(sitting.now, question.key, choice.id, reason)
+        waived = changes.choose_despite_bar(sitting.now, question.key, choice.id, reason)
         flow.change(question, waived, flow.onward)
 
     title = f"{choice.name} is barred: {choice.barred}"

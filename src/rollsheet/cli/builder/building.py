@@ -12,12 +12,12 @@ from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.recap import answered, attribute_lines, recap, titled
 from rollsheet.cli.builder.screen import Action, Screen, words
 from rollsheet.cli.builder.sitting import Command, Sitting
-from rollsheet.core import editing
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.questions import Question
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
+from rollsheet.editor import changes
 from rollsheet.referee.orders import finish
 
 _MOST_NEWS = 6
@@ -96,7 +96,7 @@ class Building(Sitting):
         if given == question.answer and not question.stale:
             self.onward()
         else:
-            self.change(question, editing.answer(self.now, question.key, given), self.onward)
+            self.change(question, changes.answer(self.now, question.key, given), self.onward)
 
     def change(self, question: Question, changed: Character, then: Action) -> None:
         """Saves a changed answer, once the player has seen what it would undo."""
@@ -108,7 +108,7 @@ class Building(Sitting):
 
         later = self.now.questions[self._position(question.key) + 1 :]
         at_stake = any(each.answer is not None and not each.long for each in later)
-        if not at_stake or not (lost := editing.undone(self.now, changed)):
+        if not at_stake or not (lost := changes.undone(self.now, changed)):
             save()
             return
         about = upkeep.bullets(
@@ -250,7 +250,7 @@ class Building(Sitting):
         given = self._finished(start).answers.get(question.key)
         if given is None or (question.kind == "allocate" and given == question.answer):
             raise Refusal("this one is yours to answer, or to leave as it is")
-        changed = editing.answer(self.now, question.key, given)
+        changed = changes.answer(self.now, question.key, given)
         self.change(question, changed, partial(self.go, question.key))
 
 

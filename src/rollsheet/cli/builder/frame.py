@@ -22,7 +22,7 @@ from rollsheet.cli.builder.lines import (
 from rollsheet.cli.builder.screen import Screen
 from rollsheet.cli.builder.sitting import Sitting
 from rollsheet.core.sheet import Sheet
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
 from rollsheet.formats.text import Page, text
 
 _WIDE = 116

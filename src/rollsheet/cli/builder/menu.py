@@ -23,7 +23,7 @@ from rollsheet.cli.builder.lines import (
 )
 from rollsheet.cli.builder.screen import MOVES, Action, Drawing, Hints, Screen, nothing
 from rollsheet.core import limits
-from rollsheet.core.spelling import fold
+from rollsheet.core.names import fold
 
 _LEAST_ROWS = 5
 

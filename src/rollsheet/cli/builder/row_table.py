@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, HEADING, Line, cells, fit
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import show
-from rollsheet.core.stepping import shown_price
+from rollsheet.editor.stepping import shown_price
 
 
 def is_switch(row: Row) -> bool:

@@ -9,11 +9,11 @@ from rollsheet.cli.builder.lines import BAD, WARNING, Line, wrap
 from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Action, Drawing, Prompt, words
 from rollsheet.cli.builder.sitting import Sitting, Unsaved
-from rollsheet.core import editing
 from rollsheet.core.character import Character
 from rollsheet.core.errors import Refusal
 from rollsheet.core.sheet import Problem
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
+from rollsheet.editor import changes
 
 
 def bullets(lead: str, points: Iterable[object]) -> Drawing:
@@ -187,13 +187,13 @@ def _problem(sitting: Sitting, problem: Problem) -> None:
         _problem_list(sitting)
 
     def waive(reason: str) -> None:
-        change(editing.waive(now, problem.id, reason), "allowing")
+        change(changes.waive(now, problem.id, reason), "allowing")
 
     question = now.question(problem.where)
     if question and sitting.creating:
         choices.append(Item("Go to it", partial(sitting.go, problem.place), question.prompt))
     if problem.waived:
-        without = editing.unwaive(now.character, problem.id)
+        without = changes.unwaive(now.character, problem.id)
         choices.append(Item("Take the waiver back", partial(change, without, "no longer allowing")))
     elif problem.waivable:
         label = "Approve it" if problem in sitting.opened.sheet.approvals else "Waive it"

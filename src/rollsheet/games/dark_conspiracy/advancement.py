@@ -2,8 +2,8 @@
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.fitting import option_names
-from rollsheet.core.spelling import find, is_name, one_line, plain, unknown
+from rollsheet.core.names import find, is_name, names_of, unknown
+from rollsheet.core.words import one_line, plain
 from rollsheet.games.dark_conspiracy.derived import initiative
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import INITIATIVE, PRIMARY, STANDING
@@ -35,7 +35,7 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
 def equip(hero: Hero, typed: str, number: int) -> bool:
     """Gives or takes something from the catalogue, so that a weapon shows its accuracy."""
     catalogue = hero.pack.equipment
-    key = find(typed, option_names(catalogue))
+    key = find(typed, names_of(catalogue))
     if key is None:
         return False
     held = hero.equipment.get(key, 0)
@@ -48,7 +48,7 @@ def equip(hero: Hero, typed: str, number: int) -> bool:
 def _new_path(hero: Hero, typed: str, names: dict[str, str]) -> str:
     parent, _, name = plain(typed).partition("/")
     name = one_line(name)
-    attributes = option_names(hero.pack.attributes)
+    attributes = names_of(hero.pack.attributes)
     attribute = find(parent, attributes)
     if not attribute or not is_name(name):
         reason = unknown(typed, names.values(), "trait")

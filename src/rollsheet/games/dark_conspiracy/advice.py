@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rollsheet.core.questions import Advice
 from rollsheet.core.sheet import show
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy import rolls
 from rollsheet.games.dark_conspiracy.derived import DOLLARS
 from rollsheet.games.dark_conspiracy.draft import Hero

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from rollsheet.core.brief import Brief
+from rollsheet.core.game import Brief
 from rollsheet.core.sheet import total
 from rollsheet.games.dark_conspiracy.derived import FORMULAS, initiative
 from rollsheet.games.dark_conspiracy.draft import Hero

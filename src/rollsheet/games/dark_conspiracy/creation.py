@@ -7,7 +7,7 @@ from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import total
-from rollsheet.core.spelling import one_line
+from rollsheet.core.words import one_line
 from rollsheet.games.dark_conspiracy import advice, rolls, rows, story
 from rollsheet.games.dark_conspiracy.derived import BUILDS
 from rollsheet.games.dark_conspiracy.draft import Contact, Hero, Service

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from rollsheet.core.contents import contents, less_removed
+from rollsheet.core.names import fold
 from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
-from rollsheet.core.spelling import fold, listed
+from rollsheet.core.removals import contents, less_removed
+from rollsheet.core.words import listed
 
 STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
 PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")

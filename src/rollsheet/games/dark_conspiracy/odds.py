@@ -6,10 +6,10 @@ from functools import cache
 
 from rollsheet.core.dice import D10
 from rollsheet.core.errors import BadInput
-from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
+from rollsheet.core.names import match, names_of
 from rollsheet.core.odds import Distribution, Outlook, chance, fold_rolls, marginal, ways
-from rollsheet.core.spelling import listed, match
+from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy import rolls
 from rollsheet.games.dark_conspiracy.model import PRIMARY, DarkPack
 
@@ -76,7 +76,7 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
         chances["top_up"] = sum(low, Fraction())
         assumptions.append("The attribute total is as rolled, before the top-up and ageing.")
     if "career" in settings:
-        names = option_names(rules.pack.careers)
+        names = names_of(rules.pack.careers)
         career = rules.pack.careers[match(str(settings["career"]), names, "career")]
         title = career.name
         chances["promotion"] = Fraction()

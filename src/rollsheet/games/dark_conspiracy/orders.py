@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from rollsheet.core.brief import Brief, Measure, Setting
 from rollsheet.core.errors import Unmet
-from rollsheet.core.fitting import option_names
-from rollsheet.core.game import Rules
+from rollsheet.core.game import Brief, Rules
+from rollsheet.core.names import names_of
+from rollsheet.core.order import Measure, Setting
 from rollsheet.core.sheet import show
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy import rolls
 from rollsheet.games.dark_conspiracy.derived import BUILDS, DOLLARS, FORMULAS, WEIGHT
 from rollsheet.games.dark_conspiracy.model import (
@@ -37,7 +37,7 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
     known = {
         "career": Setting(
             "The last career; earlier terms work towards its prerequisites",
-            option_names(pack.careers),
+            names_of(pack.careers),
             measure="career",
         ),
         "age": Setting(
@@ -50,14 +50,14 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
         ),
         "build": Setting(
             "What weight is reckoned from",
-            option_names(BUILDS),
+            names_of(BUILDS),
             lambda build: {"build": build},
         ),
     }
     if pack.shadows:
         known["shadow"] = Setting(
             "What has followed the character since childhood",
-            option_names(pack.shadows),
+            names_of(pack.shadows),
             lambda shadow: {"shadow": shadow},
         )
     return known
@@ -67,7 +67,7 @@ def measures(rules: Rules[DarkPack]) -> list[Measure]:
     """Every attribute, skill and fact, with bounds that no character passes."""
     pack, terms = rules.pack, possible_terms(rules)
     highest = HIGHEST_ROLLED if rules.word("attributes") == "roll" else {}
-    words = option_names(pack.careers)
+    words = names_of(pack.careers)
     found = [
         Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST))
         if key in ATTRIBUTES

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from rollsheet.core.ask import Budgeting, Rows
-from rollsheet.core.brief import Brief
-from rollsheet.core.policy import Policy
+from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
 from rollsheet.games.dark_conspiracy.ambition import UNWANTED, Wishes, needs_of, steps_towards
 from rollsheet.games.dark_conspiracy.creation import SERVE, STOP

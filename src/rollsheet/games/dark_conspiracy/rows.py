@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from rollsheet.core.names import slug
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import Budget, total
-from rollsheet.core.spelling import slug
 from rollsheet.games.dark_conspiracy.derived import DOLLARS, describe
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import (

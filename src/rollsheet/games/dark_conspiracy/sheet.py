@@ -1,7 +1,7 @@
 """The sheet of a character, however far creation has got."""
 
 from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat, total
-from rollsheet.core.spelling import capitalised, counted, listed
+from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.games.dark_conspiracy import derived
 from rollsheet.games.dark_conspiracy.draft import Hero, Service
 from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, RESOURCE_POINTS, STANDING

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import EMPATHY, PRIMARY
 from rollsheet.games.dark_conspiracy.rolls import TALENTED, age_after

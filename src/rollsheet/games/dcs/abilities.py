@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import Budget, show_sum, total
-from rollsheet.core.spelling import fold
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.learning import Tally
 from rollsheet.games.dcs.model import NATIVE_LANGUAGE, Ability

@@ -4,9 +4,10 @@ from rollsheet.core import limits
 from rollsheet.core.advancement import BUY, Advancement, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
+from rollsheet.core.names import fold, unknown
 from rollsheet.core.questions import Advice
 from rollsheet.core.sheet import total
-from rollsheet.core.spelling import counted, fold, unknown
+from rollsheet.core.words import counted
 from rollsheet.games.dcs.advice import results
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.learning import shown_rate

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rollsheet.core import limits
+from rollsheet.core.names import find, unknown
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import Budget
-from rollsheet.core.spelling import find, unknown
 from rollsheet.games.dcs.draft import Hero, Knack
 from rollsheet.games.dcs.model import Aspect, Kind
 from rollsheet.games.dcs.options import aspect_pool

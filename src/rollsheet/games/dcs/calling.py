@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rollsheet.core.brief import Brief
-from rollsheet.core.fitting import option_names
-from rollsheet.core.spelling import find, fold
+from rollsheet.core.game import Brief
+from rollsheet.core.names import find, fold, names_of
 from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OWN_LIFE, Archetype, DcsPack
 
 SHARES = (1.0, 0.9, 0.8, 0.7)
@@ -46,7 +45,7 @@ def pick_calling(pack: DcsPack, brief: Brief) -> Calling:
 
 
 def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:
-    names = option_names(pack.lives)
+    names = names_of(pack.lives)
     if "background" in brief.answers and (given := find(str(brief.answers["background"]), names)):
         return [given]
     if any(key.startswith(f"period.{OWN_LIFE}.") for key in brief.answers):

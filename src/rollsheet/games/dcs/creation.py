@@ -3,7 +3,7 @@
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Budget, total
-from rollsheet.core.spelling import counted, one_line
+from rollsheet.core.words import counted, one_line
 from rollsheet.games.dcs.abilities import (
     ability_rows,
     after_buying,

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.game import Rules
+from rollsheet.core.names import find, fold, is_name
 from rollsheet.core.sheet import Budget, Part, total
-from rollsheet.core.spelling import find, fold, is_name, one_line, plain
+from rollsheet.core.words import one_line, plain
 from rollsheet.games.dcs.learning import Pursuit, Tally, improvement_total
 from rollsheet.games.dcs.model import (
     NATIVE_LANGUAGE,

@@ -14,9 +14,9 @@ from pydantic import (
 )
 
 from rollsheet.core import limits
-from rollsheet.core.contents import Contents, contents
+from rollsheet.core.names import fold, slug
 from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
-from rollsheet.core.spelling import fold, slug
+from rollsheet.core.removals import Contents, contents
 
 STANDARD_APTITUDES = ("physical", "mental", "social")
 LEAST_APTITUDE, MOST_APTITUDE = 1, 20

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from rollsheet.core.brief import Brief, Measure, Setting
 from rollsheet.core.errors import Unmet
-from rollsheet.core.fitting import option_names
-from rollsheet.core.game import Rules
-from rollsheet.core.spelling import counted, find, fold, listed
+from rollsheet.core.game import Brief, Rules
+from rollsheet.core.names import find, fold, names_of
+from rollsheet.core.order import Measure, Setting
+from rollsheet.core.words import counted, listed
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.learning import SCHOOL_TEACHING
 from rollsheet.games.dcs.model import (
@@ -30,7 +30,7 @@ _AGE = Measure("age", "fact", low=CHILDHOOD_YEARS, high=OLDEST)
 
 def settings(rules: Rules[DcsPack]) -> dict[str, Setting]:
     """What `--set` takes."""
-    backgrounds = option_names(rules.pack.backgrounds)
+    backgrounds = names_of(rules.pack.backgrounds)
     return {
         "age": Setting("Age in years", range(CHILDHOOD_YEARS, OLDEST + 1), measure="age"),
         "background": Setting("The sample life to follow", backgrounds, measure="background"),
@@ -63,7 +63,7 @@ def measures(rules: Rules[DcsPack]) -> list[Measure]:
         _AGE,
         Measure("native_language", "fact", words={}),
         Measure("concept", "fact", words={}),
-        Measure("background", "fact", words=option_names(pack.backgrounds)),
+        Measure("background", "fact", words=names_of(pack.backgrounds)),
         *(Measure(points_key(aptitude), "fact", low=0) for aptitude in pack.aptitudes),
     ]
 

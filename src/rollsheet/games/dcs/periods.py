@@ -2,7 +2,7 @@
 
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import Budget
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.learning import BACKGROUND_ACTIVITIES, shown_rate
 from rollsheet.games.dcs.model import YEAR

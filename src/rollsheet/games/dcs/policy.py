@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from rollsheet.core.ask import Budgeting, Rows
-from rollsheet.core.brief import Brief
-from rollsheet.core.policy import Policy
+from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.games.dcs.abilities import after_buying, purchases
 from rollsheet.games.dcs.aspects import aspect_budget, listed_knack, most_levels
 from rollsheet.games.dcs.calling import pick_calling

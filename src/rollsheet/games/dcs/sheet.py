@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from rollsheet.core.names import fold
 from rollsheet.core.sheet import Item, Listing, Sheet, Stat, total
-from rollsheet.core.spelling import counted, fold
+from rollsheet.core.words import counted
 from rollsheet.games.dcs.abilities import FLUENT, points_budget
 from rollsheet.games.dcs.aspects import effect
 from rollsheet.games.dcs.draft import NATIVE_MARK, Hero

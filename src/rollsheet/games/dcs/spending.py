@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import sqrt
 
-from rollsheet.core.policy import Policy
+from rollsheet.core.game import Policy
 from rollsheet.core.questions import Values
 from rollsheet.games.dcs.abilities import after_buying
 from rollsheet.games.dcs.draft import Hero

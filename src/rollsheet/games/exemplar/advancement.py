@@ -6,7 +6,8 @@ from rollsheet.core import limits
 from rollsheet.core.advancement import AWARD, BUY, NIGHT, Advancement, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Refusal
-from rollsheet.core.spelling import counted, find, unknown
+from rollsheet.core.names import find, unknown
+from rollsheet.core.words import counted
 from rollsheet.games.exemplar.draft import Hero
 from rollsheet.games.exemplar.fortunes import Fortune, fortune_at, fortunes
 from rollsheet.games.exemplar.traits import ATTRIBUTE, Trait

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rollsheet.core.game import Rules
 from rollsheet.core.questions import Advice, Values
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.games.exemplar.build import IN_ORDER, Build
 from rollsheet.games.exemplar.demands import Demand
 from rollsheet.games.exemplar.draft import Hero

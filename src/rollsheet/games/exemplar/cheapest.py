@@ -4,12 +4,13 @@ import datetime
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from rollsheet.core.brief import Brief
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.game import Brief
 from rollsheet.core.ledger import purchase
-from rollsheet.core.spelling import counted, slug
+from rollsheet.core.names import slug
+from rollsheet.core.words import counted
 from rollsheet.games.exemplar.advancement import apply, offer_for
 from rollsheet.games.exemplar.build import IN_ORDER, Build
 from rollsheet.games.exemplar.demands import ANY, Demands, demands_of, is_on_a_trait
@@ -127,6 +128,8 @@ def _in_play(before: Evaluation, brief: Brief) -> Character:
         )
     entries = []
     for trait in wanted:
-        entries.append(purchase(brief.rules, offer_for(hero, trait), (), datetime.date.today()))
+        entries.append(
+            purchase(brief.rules.in_play, offer_for(hero, trait), (), datetime.date.today())
+        )
         apply(hero, entries[-1])
     return replace(before.character, ledger=(*before.character.ledger, *entries))

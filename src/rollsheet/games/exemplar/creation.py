@@ -7,7 +7,7 @@ from functools import partial
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Advice, Values
 from rollsheet.core.sheet import Budget
-from rollsheet.core.spelling import listed, one_line
+from rollsheet.core.words import listed, one_line
 from rollsheet.games.exemplar import keys
 from rollsheet.games.exemplar.advice import Adviser
 from rollsheet.games.exemplar.build import IN_ORDER, Build

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rollsheet.core import limits
-from rollsheet.core.brief import Requirement
 from rollsheet.core.errors import Unmet
+from rollsheet.core.order import Requirement
 from rollsheet.games.exemplar.scale import END, FIGURES, figure
 from rollsheet.games.exemplar.traits import Trait, Tree
 

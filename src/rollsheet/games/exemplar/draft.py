@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from rollsheet.core.errors import Refusal
 from rollsheet.core.game import Rules
+from rollsheet.core.names import fold, is_name, tidy
 from rollsheet.core.pack import Described
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Part, total
-from rollsheet.core.spelling import fold, is_name, tidy
 from rollsheet.games.exemplar.build import Build
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import ADVANTAGES, Trait

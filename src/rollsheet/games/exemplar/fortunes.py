@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.fitting import option_names
+from rollsheet.core.names import find, fold, is_name, names_of, tidy
 from rollsheet.core.pack import Described
-from rollsheet.core.spelling import find, fold, is_name, tidy
 from rollsheet.games.exemplar.draft import (
     ADVANTAGES_TITLE,
     DISADVANTAGES_TITLE,
@@ -68,7 +67,7 @@ def fortune_at(hero: Hero, typed: str) -> Fortune | None:
                 limit = f"1 to {limits.NAME_LENGTH} characters"
                 raise Refusal(f"expected a name of {limit}, as in {title}/Old Friend")
             known = on_offer(listed, taken)
-            key = find(name, option_names(known)) or name
+            key = find(name, names_of(known)) or name
             return Fortune(title, taken, key, known.get(key, Pick(name, "", 0, False)))
     return None
 

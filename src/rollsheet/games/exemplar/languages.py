@@ -1,7 +1,7 @@
 """A free language: a group, a language and a dialect, named by one id."""
 
 from rollsheet.core.errors import Refusal
-from rollsheet.core.spelling import fold
+from rollsheet.core.names import fold
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import SKILL, SPECIALTY, Trait, Tree, is_script
 

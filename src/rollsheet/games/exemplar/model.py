@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
-from rollsheet.core.contents import Contents, Table, contents
+from rollsheet.core.names import fold, is_name, slug, tidy, unknown
 from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Source, ref
-from rollsheet.core.spelling import fold, is_name, slug, tidy, unknown
+from rollsheet.core.removals import Contents, Table, contents
 from rollsheet.games.exemplar.removals import Removals
 from rollsheet.games.exemplar.traits import (
     HEADINGS,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import one_line, whole_number
+from rollsheet.core.words import one_line, whole_number
 
 LONGEST_LINE = 2_000
 

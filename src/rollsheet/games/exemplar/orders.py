@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rollsheet.core import limits
-from rollsheet.core.brief import Brief, Measure, Setting
 from rollsheet.core.errors import BadInput, Refusal, Unmet
 from rollsheet.core.evaluate import evaluate
-from rollsheet.core.game import Rules
+from rollsheet.core.game import Brief, Rules
+from rollsheet.core.names import slug
+from rollsheet.core.order import Measure, Setting
 from rollsheet.core.sheet import BONUS
-from rollsheet.core.spelling import counted, slug
+from rollsheet.core.words import counted
 from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
 from rollsheet.games.exemplar.cheapest import NATIVE_LANGUAGE, meet, price_in_play, steps
 from rollsheet.games.exemplar.demands import ANY, Demands, demands_of

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import fold, listed
+from rollsheet.core.names import fold
+from rollsheet.core.words import listed
 from rollsheet.games.exemplar.build import triangle
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.notation import Ratings, Term

@@ -5,14 +5,13 @@ from itertools import islice
 
 from rollsheet.core.advancement import AWARD
 from rollsheet.core.ask import Budgeting, Rows
-from rollsheet.core.brief import Brief
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Unmet
-from rollsheet.core.fitting import option_names
+from rollsheet.core.game import Brief, Policy
 from rollsheet.core.ledger import Ledger
-from rollsheet.core.policy import Policy
+from rollsheet.core.names import find, is_name, names_of
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import counted, find, is_name
+from rollsheet.core.words import counted
 from rollsheet.games.exemplar import keys
 from rollsheet.games.exemplar.advancement import offer_for
 from rollsheet.games.exemplar.build import IN_ORDER, Build
@@ -94,7 +93,7 @@ class ExemplarPolicy(Policy[Hero]):
         if "archetype" in self.brief.settings:
             return archetypes[str(self.brief.settings["archetype"])]
         if concept := self.brief.answers.get(keys.CONCEPT):
-            named = find(str(concept), option_names(archetypes))
+            named = find(str(concept), names_of(archetypes))
             if named:
                 return archetypes[named]
         target = self.order.target

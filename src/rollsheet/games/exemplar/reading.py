@@ -4,9 +4,9 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME, NOTES
-from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Reading, Rules
-from rollsheet.core.spelling import find, is_name, tidy, whole_number
+from rollsheet.core.names import find, is_name, names_of, tidy
+from rollsheet.core.words import whole_number
 from rollsheet.games.exemplar import keys
 from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
 from rollsheet.games.exemplar.draft import ADVANTAGE
@@ -147,7 +147,7 @@ class _Block:
     def _ratings(self, line: Ratings) -> None:
         first = line.terms[0]
         if len(line.terms) == 1 and not (first.quoted or line.carried or line.is_skill):
-            advantages = option_names(self.rules.pack.advantages)
+            advantages = names_of(self.rules.pack.advantages)
             if find(first.name, advantages) and not self.placer.knows(first):
                 self._pick("advantage", f"{first.name} = {first.level}")
                 self.remark(f"took {first.name} for an advantage")
@@ -218,7 +218,7 @@ class _Block:
             raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
         pack, taken = self.rules.pack, self.picks[kind]
         entries = pack.advantages if kind == "advantage" else pack.disadvantages
-        key = find(name, option_names(entries)) or name
+        key = find(name, names_of(entries)) or name
         if find(key, taken):
             raise BadInput(f"the {kind} {name} is given twice")
         taken[key] = 1 if value is None else value

@@ -7,8 +7,8 @@ any name that was never there, so that both are still reported.
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from rollsheet.core.contents import Table
-from rollsheet.core.spelling import slug
+from rollsheet.core.names import slug
+from rollsheet.core.removals import Table
 
 _ARCHETYPE_LISTS = {
     "sidelines": "skills",

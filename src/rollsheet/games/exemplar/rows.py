@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from rollsheet.core.game import Rules
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Row, Values
-from rollsheet.core.spelling import counted, fold, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.games.exemplar.build import Build
 from rollsheet.games.exemplar.draft import ADVANTAGE, Hero, on_offer, picks
 from rollsheet.games.exemplar.languages import dialect_of, tongue_id, tongue_name

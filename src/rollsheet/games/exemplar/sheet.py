@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from rollsheet.core.sheet import BONUS, EQUIPMENT, Budget, Item, Listing, Part, Sheet, Stat, total
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
 from rollsheet.games.exemplar.build import IN_ORDER
 from rollsheet.games.exemplar.draft import ADVANTAGES_TITLE, DISADVANTAGES_TITLE, Hero, Pick
 from rollsheet.games.exemplar.scale import FIGURES, figure

@@ -11,7 +11,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from rollsheet.core.errors import Unmet
-from rollsheet.core.spelling import listed
+from rollsheet.core.words import listed
 from rollsheet.games.exemplar.build import (
     NATIVE_LEVEL,
     Build,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rollsheet.core.sheet import EQUIPMENT, Sheet, Stat
-from rollsheet.core.spelling import one_line
+from rollsheet.core.words import one_line
 from rollsheet.games.exemplar.draft import ADVANTAGES_TITLE, DISADVANTAGES_TITLE
 from rollsheet.games.exemplar.notation import is_plain, quoted
 from rollsheet.games.exemplar.options import MOST_POINTS

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.spelling import fold, is_name, match_tail, tidy
+from rollsheet.core.names import fold, is_name, match_tail, tidy
 
 ATTRIBUTE, SKILL, SUBSKILL, SPECIALTY = range(4)
 TIERS = ("attribute", "skill", "subskill", "specialty")

@@ -4,8 +4,9 @@ from rollsheet.core.advancement import AWARD, BUY, NIGHT, Advancement, Grant, Of
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, die_code
 from rollsheet.core.errors import Refusal
+from rollsheet.core.names import fold, unknown
 from rollsheet.core.questions import Advice
-from rollsheet.core.spelling import counted, fold, unknown
+from rollsheet.core.words import counted
 from rollsheet.games.stargate import advice, rows
 from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import MOVE, Species

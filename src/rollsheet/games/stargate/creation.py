@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.sheet import PIPS, Item, Passage
-from rollsheet.core.spelling import one_line
+from rollsheet.core.words import one_line
 from rollsheet.games.stargate import advice, rows
 from rollsheet.games.stargate.draft import Hero, Tally
 from rollsheet.games.stargate.model import CUSTOM, HEAVIEST, OLDEST, TALLEST, Species, Template

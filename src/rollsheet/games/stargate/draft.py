@@ -6,9 +6,9 @@ from typing import Literal
 
 from rollsheet.core.dice import PIPS_PER_DIE
 from rollsheet.core.game import Rules
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Item, Part, Passage
-from rollsheet.core.spelling import fold
 from rollsheet.games.stargate.model import Species, StargatePack, Template
 from rollsheet.games.stargate.traits import Trait
 

@@ -3,9 +3,9 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from rollsheet.core.foundry_text import inert
+from rollsheet.core.names import fold
 from rollsheet.core.sheet import EQUIPMENT, Item, Passage, Sheet, Stat
-from rollsheet.core.spelling import fold
+from rollsheet.core.words import inert
 
 VERSIONS = {"systemId": "nonex-ist-od6s", "systemVersion": "3.0.0", "coreVersion": "14.361"}
 SLOTS = {

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from rollsheet.core.contents import less_removed
 from rollsheet.core.dice import PIPS_PER_DIE, die_code
+from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Pips, Record, Source, ref
-from rollsheet.core.spelling import find, fold, slug, unknown
+from rollsheet.core.removals import less_removed
 from rollsheet.games.stargate.removals import USUAL_SPECIES, templates_left
 from rollsheet.games.stargate.traits import Trait, Tree
 

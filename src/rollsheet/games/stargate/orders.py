@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from rollsheet.core.brief import Brief, Measure, Setting
 from rollsheet.core.dice import die_code
 from rollsheet.core.errors import Unmet
 from rollsheet.core.evaluate import generate
-from rollsheet.core.fitting import option_names
-from rollsheet.core.game import Rules
+from rollsheet.core.game import Brief, Rules
+from rollsheet.core.names import find, names_of
+from rollsheet.core.order import Measure, Setting
 from rollsheet.core.sheet import PIPS
-from rollsheet.core.spelling import find, listed
+from rollsheet.core.words import listed
 from rollsheet.games.stargate import creation
 from rollsheet.games.stargate.model import CUSTOM, MOVE, OLDEST, Species, StargatePack
 from rollsheet.games.stargate.planning import Need, WorkedOrder, plan
@@ -25,10 +25,10 @@ POINTS_TO_TRY, MOST_TRIES = 40_000, 400
 def settings(rules: Rules[StargatePack]) -> Mapping[str, Setting]:
     """What `--set` takes."""
     pack = rules.pack
-    templates = option_names(pack.template_choices)
+    templates = names_of(pack.template_choices)
     return {
         "template": Setting("The template", templates, lambda key: {"template": key}),
-        "species": Setting("The species", option_names(pack.species), measure="species"),
+        "species": Setting("The species", names_of(pack.species), measure="species"),
         "experience": Setting(
             "Character points earned and spent before play", range(MOST_EXPERIENCE + 1)
         ),
@@ -53,8 +53,8 @@ def measures(rules: Rules[StargatePack]) -> list[Measure]:
     slowest, fastest = min(s.move for s in species), max(s.max_move for s in species)
     return [
         *found,
-        Measure("template", "fact", words=option_names(pack.template_choices)),
-        Measure("species", "fact", words=option_names(pack.species)),
+        Measure("template", "fact", words=names_of(pack.template_choices)),
+        Measure("species", "fact", words=names_of(pack.species)),
         Measure("gender", "fact", words={}),
         *(
             Measure(key, "fact", unit, 1, creation.MEASUREMENTS[answer][1])
@@ -88,7 +88,7 @@ def order_of(brief: Brief) -> WorkedOrder:
     if len(templates) > 1 and any(archetype in t.archetypes for t in pack.templates.values()):
         typical = [key for key in stock if archetype in pack.templates[key].archetypes]
         stock = typical if typical or CUSTOM in templates else stock
-    if templates == [CUSTOM] and (given := _given(brief, "species", option_names(pack.species))):
+    if templates == [CUSTOM] and (given := _given(brief, "species", names_of(pack.species))):
         species = [key for key in species if key == given]
     custom = tuple(species) if CUSTOM in templates else ()
     return WorkedOrder(brief.rules, needs, tuple(stock), custom, points)
@@ -157,7 +157,7 @@ def _given(brief: Brief, key: str, names: Mapping[str, str]) -> str | None:
 
 
 def _open_templates(brief: Brief) -> list[str]:
-    names = option_names(brief.rules.pack.template_choices)
+    names = names_of(brief.rules.pack.template_choices)
     keys = [given] if (given := _given(brief, "template", names)) else list(names)
     return (
         [key for key in keys if brief.allows("template", names[key])]

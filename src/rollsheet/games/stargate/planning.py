@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from rollsheet.core.brief import COMPARISONS
 from rollsheet.core.game import Rules
+from rollsheet.core.order import COMPARISONS
 from rollsheet.core.questions import Values
 from rollsheet.games.stargate.advancement import ATTRIBUTE_PRICE_PER_DIE
 from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from rollsheet.core.ask import Budgeting, Rows
-from rollsheet.core.brief import Brief
+from rollsheet.core.game import Brief, Policy
 from rollsheet.core.ledger import Ledger
-from rollsheet.core.policy import Policy
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Values
-from rollsheet.core.spelling import fold
 from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import CUSTOM, Archetype, StargatePack, Template
 from rollsheet.games.stargate.orders import order_of

@@ -3,8 +3,8 @@
 import zlib
 from collections.abc import Sequence
 
-from rollsheet.core.policy import Policy
-from rollsheet.core.spelling import find
+from rollsheet.core.game import Policy
+from rollsheet.core.names import find
 from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.model import Archetype, NameList, Template
 from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import ValidationInfo
 
-from rollsheet.core.contents import Table, contents
-from rollsheet.core.spelling import slug
+from rollsheet.core.names import slug
+from rollsheet.core.removals import Table, contents
 
 USUAL_SPECIES = "human"
 

@@ -1,9 +1,9 @@
 """What may be bought at creation, and at what price: the rows and budgets of each allocation."""
 
 from rollsheet.core.dice import die_code
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import PIPS, Budget, Item
-from rollsheet.core.spelling import fold
 from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import Species, StargatePack
 from rollsheet.games.stargate.traits import Trait

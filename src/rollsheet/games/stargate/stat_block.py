@@ -1,7 +1,7 @@
 """The customary D6 stat block: each attribute in capitals, followed by its skills."""
 
 from rollsheet.core.sheet import EQUIPMENT, Sheet, Stat, show
-from rollsheet.core.spelling import one_line
+from rollsheet.core.words import one_line
 
 
 def stat_block(sheet: Sheet) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rollsheet.core import limits
-from rollsheet.core.spelling import fold, one_line, plain, slug
+from rollsheet.core.names import fold, slug
+from rollsheet.core.words import one_line, plain
 
 Kind = Literal["attribute", "skill", "specialization", "plus skill"]
 

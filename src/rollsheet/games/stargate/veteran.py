@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from rollsheet.core.advancement import NIGHT
 from rollsheet.core.character import Entry
+from rollsheet.core.game import Policy
 from rollsheet.core.ledger import Ledger
-from rollsheet.core.policy import Policy
 from rollsheet.games.stargate.advancement import offer
 from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
 from rollsheet.games.stargate.model import MOVE

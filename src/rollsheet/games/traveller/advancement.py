@@ -2,7 +2,7 @@
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.spelling import find, tidy
+from rollsheet.core.names import find, tidy
 from rollsheet.games.traveller.characteristics import NAMES, find_characteristic
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import TOP_DIGIT, can_name_a_skill, unslashed

@@ -8,7 +8,7 @@ from functools import lru_cache
 from rollsheet.core.dice import TWO_D6
 from rollsheet.core.odds import chance, mean, ways
 from rollsheet.core.questions import Advice
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller.characteristics import SHORT
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.odds import dms_by_term, prospects

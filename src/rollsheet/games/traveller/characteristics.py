@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.spelling import find, plain
+from rollsheet.core.names import find
+from rollsheet.core.words import plain
 
 NAMES = {
     "strength": "Strength",

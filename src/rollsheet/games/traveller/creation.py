@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
 from rollsheet.core.sheet import Item
-from rollsheet.core.spelling import one_line
+from rollsheet.core.words import one_line
 from rollsheet.games.traveller import advice, story
 from rollsheet.games.traveller.characteristics import AVERAGE, HIGHEST, LOWEST, NAMES
 from rollsheet.games.traveller.draft import Hero

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask, Rows
+from rollsheet.core.names import fold
 from rollsheet.core.questions import Row, Values
-from rollsheet.core.spelling import fold, one_line, plain
+from rollsheet.core.words import one_line, plain
 from rollsheet.games.traveller.characteristics import AVERAGE, DIGITS, NAMES
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import RESERVED

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
-from rollsheet.core.foundry_text import inert
+from rollsheet.core.names import fold
 from rollsheet.core.sheet import EQUIPMENT, Sheet
-from rollsheet.core.spelling import fold
+from rollsheet.core.words import inert
 
 VERSIONS = {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}
 PORTRAIT = "icons/svg/mystery-man.svg"

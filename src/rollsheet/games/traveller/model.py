@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from rollsheet.core.contents import contents, less_removed
+from rollsheet.core.names import fold, unknown
 from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, ref
-from rollsheet.core.spelling import fold, unknown
+from rollsheet.core.removals import contents, less_removed
 from rollsheet.games.traveller.characteristics import HIGHEST, NAMES, SHORT, find_characteristic
 
 FACTS = (

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rollsheet.core.dice import TWO_D6
 from rollsheet.core.errors import BadInput
-from rollsheet.core.fitting import option_names
 from rollsheet.core.game import Rules
+from rollsheet.core.names import match, names_of
 from rollsheet.core.odds import Distribution, Outlook, fold_rolls, marginal, mean
-from rollsheet.core.spelling import counted, match
+from rollsheet.core.words import counted
 from rollsheet.games.traveller.characteristics import read_upp, write_upp
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.options import House, house_rules
@@ -80,7 +80,7 @@ def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) 
     """The outlook in the career that is set, or in every career, most picks first."""
     house, careers = house_rules(rules), book(rules.pack).careers
     if "career" in settings:
-        key = match(str(settings["career"]), option_names(careers), "career")
+        key = match(str(settings["career"]), names_of(careers), "career")
         careers = {key: careers[key]}
     characteristics = read_upp(str(settings.get("upp", AVERAGE_UPP)))
     last = _last_term(settings, house)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from rollsheet.core.brief import Brief, Measure, Requirement, Setting
 from rollsheet.core.errors import Unmet
-from rollsheet.core.fitting import option_names
-from rollsheet.core.game import AnyRules, Rules
+from rollsheet.core.game import AnyRules, Brief, Rules
+from rollsheet.core.names import find, names_of
+from rollsheet.core.order import Measure, Requirement, Setting
 from rollsheet.core.sheet import show
-from rollsheet.core.spelling import counted, find, listed
+from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, read_upp
 from rollsheet.games.traveller.creation import CASH_ROLLS, PENSION_A_TERM, PENSION_TERMS
 from rollsheet.games.traveller.model import TravellerPack
@@ -37,7 +37,7 @@ def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
     return {
         "career": Setting(
             "The career served.",
-            option_names(rules.pack.careers),
+            names_of(rules.pack.careers),
             lambda key: {"career": key},
         ),
         "upp": Setting(
@@ -67,7 +67,7 @@ def measures(rules: Rules[TravellerPack]) -> list[Measure]:
             Measure(s.name, "skill", "", 0, levels, absent="zero")
             for s in rules.pack.skills.values()
         ],
-        Measure("career", "fact", words=option_names(careers)),
+        Measure("career", "fact", words=names_of(careers)),
         Measure("rank", "fact", words={title: title for title in titles}),
         Measure("officer_rank", "fact", low=0, high=top_rank, absent="zero"),
         Measure("age", "fact", low=age_after(1), high=age_after(terms)),

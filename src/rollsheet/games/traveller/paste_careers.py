@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rollsheet.core.spelling import counted, one_line
+from rollsheet.core.words import counted, one_line
 from rollsheet.games.traveller.paste_lines import Piece
 
 _OTHER_CAREERS = "agent citizen drifter entertainer other psion scholar"

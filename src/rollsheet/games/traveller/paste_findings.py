@@ -6,7 +6,8 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Reading
-from rollsheet.core.spelling import counted, fold, listed, one_line
+from rollsheet.core.names import fold
+from rollsheet.core.words import counted, listed, one_line
 from rollsheet.games.traveller.existing import can_name_a_skill
 from rollsheet.games.traveller.paste_blocks import Block
 from rollsheet.games.traveller.paste_careers import Service, Words, split_rank

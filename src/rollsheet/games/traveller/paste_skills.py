@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from rollsheet.core import limits
-from rollsheet.core.spelling import fold
+from rollsheet.core.names import fold
 from rollsheet.games.traveller.paste_lines import bounded
 
 _LEVEL = re.compile(

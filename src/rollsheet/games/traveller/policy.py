@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rollsheet.core.brief import Brief
-from rollsheet.core.policy import Policy
+from rollsheet.core.game import Brief, Policy
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import OWN, effect_lists
 from rollsheet.games.traveller.tables import BENEFITS, CASH, SERVICE, Book, Tables

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.fitting import option_names
 from rollsheet.core.game import AnyRules, Reading
+from rollsheet.core.names import names_of
 from rollsheet.games.traveller.paste_blocks import Block, blocks, looks_like_a_name
 from rollsheet.games.traveller.paste_careers import Words, trimmed
 from rollsheet.games.traveller.paste_findings import Findings
@@ -32,7 +32,7 @@ _NOTHING = ("none", "nil", "n/a", "-")
 
 def read(rules: AnyRules, text: str) -> list[Reading]:
     """Every character in `text`, or `BadInput` if there is none or a number is past the limits."""
-    skills = SkillNames(option_names(rules.pack.skills))
+    skills = SkillNames(names_of(rules.pack.skills))
     words = Words([career.name for career in rules.pack.careers.values()])
     return [_Reader(block, skills, words).read() for block in blocks(text, skills)]
 

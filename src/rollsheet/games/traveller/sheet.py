@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
 from rollsheet.games.traveller.characteristics import NAMES, write_upp
 from rollsheet.games.traveller.creation import PENSION_A_TERM
 from rollsheet.games.traveller.draft import Hero

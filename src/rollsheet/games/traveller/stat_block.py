@@ -3,7 +3,7 @@
 import re
 
 from rollsheet.core.sheet import EQUIPMENT, Sheet
-from rollsheet.core.spelling import counted
+from rollsheet.core.words import counted
 from rollsheet.games.traveller.characteristics import DIGITS
 
 _PLAIN_ITEM = re.compile(r"[^\W\d]+(?:[ '-][^\W\d]+){0,2}")

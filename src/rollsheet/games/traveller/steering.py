@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from rollsheet.core.brief import Brief
+from rollsheet.core.game import Brief
 from rollsheet.games.traveller.characteristics import NAMES
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.orders import careers_open, terms_allowed

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rollsheet.core.sheet import show
-from rollsheet.core.spelling import counted, listed, one_line
+from rollsheet.core.words import counted, listed, one_line
 from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, SHORT, write_upp
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.tables import CREDITS, Tables

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from rollsheet.core.fitting import option_names
+from rollsheet.core.names import names_of, slug
 from rollsheet.core.sheet import show
-from rollsheet.core.spelling import slug
 from rollsheet.games.traveller.characteristics import SHORT
 from rollsheet.games.traveller.model import (
     OWN,
@@ -115,7 +114,7 @@ def book(pack: TravellerPack) -> Book:
     return Book(
         careers=careers,
         military=[career for career in careers.values() if career.entry.military],
-        skills=option_names(skills),
+        skills=names_of(skills),
         gear={slug(gear.name): gear.blurb for gear in pack.gear.values()},
         repair_price=pack.repair_price,
         archetypes={key: archetype.skills for key, archetype in pack.archetypes.items()},

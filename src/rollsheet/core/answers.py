@@ -1,6 +1,6 @@
 """Whether a stored answer fits its question. Each check gives the answer in force, or a reason."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rollsheet.core import limits
@@ -8,14 +8,10 @@ from rollsheet.core.ask import Ask, Options, Rows
 from rollsheet.core.character import Answer
 from rollsheet.core.dice import Dice, Faces, read_die_code
 from rollsheet.core.errors import BadInput
+from rollsheet.core.names import find, fold, names_of, unknown
 from rollsheet.core.questions import Row
 from rollsheet.core.sheet import PIPS, Problem, show
-from rollsheet.core.spelling import find, fold, unknown, whole_number
-
-
-def option_names(options: Options) -> dict[str, str]:
-    """Each option's name, by id."""
-    return {key: each if isinstance(each, str) else each.name for key, each in options.items()}
+from rollsheet.core.words import one_line, whole_number
 
 
 def fit_choice(
@@ -23,12 +19,12 @@ def fit_choice(
 ) -> str | Problem:
     """The option meant, unless there is none or it is barred without a waiver."""
     typed = str(given)
-    choice = typed if typed in options else find(typed, option_names(options))
+    choice = typed if typed in options else find(typed, names_of(options))
     if choice is None:
-        return misfit(key, unknown(typed, option_names(options), "choice"))
+        return misfit(key, unknown(typed, names_of(options), "choice"))
     if choice in barred:
         problem = Problem(
-            f"{key}/{choice}:barred", key, f"{option_names(options)[choice]}: {barred[choice]}"
+            f"{key}/{choice}:barred", key, f"{names_of(options)[choice]}: {barred[choice]}"
         )
         if not any((waiver.problem, waiver.amount) == (problem.id, 0) for waiver in ask.waivers):
             return problem
@@ -37,7 +33,7 @@ def fit_choice(
 
 
 def fit_faces(key: str, given: Answer, dice: Dice) -> Faces | Problem:
-    """The faces, if these dice can show them. One die's face may stand without brackets."""
+    """The faces, if these dice can show them. One number may stand without brackets."""
     faces = (given,) if isinstance(given, int) else given
     if not isinstance(faces, tuple):
         return misfit(key, f"expected the faces of {dice} in a list, such as {[1] * dice.number}")
@@ -57,9 +53,11 @@ def fit_number(key: str, given: Answer, low: int, high: int) -> int | Problem:
     )
 
 
-def fit_text(key: str, given: Answer) -> str | Problem:
-    """The text. A bare number is text too."""
-    return str(given) if isinstance(given, str | int) else misfit(key, "expected text in quotes")
+def fit_text(key: str, given: Answer, long: bool) -> str | Problem:
+    """The text, on one line unless it is long. A bare number is text too."""
+    if not isinstance(given, str | int):
+        return misfit(key, "expected text in quotes")
+    return str(given).strip() if long else one_line(str(given))
 
 
 class Fitted(NamedTuple):
@@ -90,7 +88,7 @@ def fit_allocation(ask: Ask, key: str, given: Answer, rows: Rows, unit: str) -> 
     if strays := [typed for typed in numbers if typed not in by_id]:
         ids = {fold(row.label): row.id for row in by_id.values()} | {fold(i): i for i in by_id}
         for typed in strays:
-            number, row_id = numbers.pop(typed), ids.get(fold(typed))
+            number, row_id = numbers.pop(typed), ids.get(fold(typed)) or _moved(typed, by_id)
             if row_id is None:
                 ask.problems.append(misfit(key, unknown(typed, list(by_id), "entry"), typed))
             elif row_id in numbers:
@@ -107,6 +105,13 @@ def fit_allocation(ask: Ask, key: str, given: Answer, rows: Rows, unit: str) -> 
 def misfit(key: str, reason: str, row: str = "") -> Problem:
     """The problem of an answer that cannot be used. No waiver can make it count."""
     return Problem(f"{key}/{row}:misfit" if row else f"{key}:misfit", key, reason, 0, row, False)
+
+
+def _moved(typed: str, row_ids: Iterable[str]) -> str | None:
+    """The one row that has this path under another head, as a skill whose attribute changed."""
+    rest = fold(typed.partition("/")[2])
+    alike = [each for each in row_ids if rest and fold(each.partition("/")[2]) == rest]
+    return alike[0] if len(alike) == 1 else None
 
 
 def _level(value: int | str, unit: str) -> int:

@@ -1,7 +1,7 @@
 """Changes to a character. Each gives a new `Character`, or raises `Refusal` with the reason."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rollsheet.core import limits
@@ -11,9 +11,9 @@ from rollsheet.core.character import Answer, Character, Entry, Waiver
 from rollsheet.core.dice import Faces
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.ledger import AMEND, CANCEL, purchase
+from rollsheet.core.ledger import AMEND, CANCEL, limit_on_amount, purchase
+from rollsheet.core.names import match
 from rollsheet.core.questions import Question
-from rollsheet.core.spelling import match
 
 LOCKED = "creation is locked, because the ledger has entries; unlock it first"
 
@@ -70,26 +70,6 @@ def unwaive(character: Character, problem_id: str) -> Character:
     )
 
 
-def adjustable(now: Evaluation) -> Mapping[str, str]:
-    """The attributes and skills that a referee can adjust: id to path."""
-    if now.rules.game.traits:
-        return now.rules.game.traits(now.draft)
-    return {s.trait or s.key: s.key for s in (*now.sheet.attributes, *now.sheet.skills)}
-
-
-def offers(now: Evaluation) -> Sequence[Offer]:
-    """The next step of every trait, with its price or the reason against it."""
-    advancement = now.rules.game.advancement
-    return advancement.offers(now.draft) if advancement else ()
-
-
-def quote(now: Evaluation, trait: str) -> Offer:
-    """The next step of one trait, by its id or by a new path."""
-    if now.rules.game.advancement is None:
-        raise Refusal(f"{now.rules.game.name} has nothing to buy; a referee can adjust a trait")
-    return now.rules.game.advancement.offer(now.draft, trait)
-
-
 def buy(
     now: Evaluation,
     offer: Offer,
@@ -98,7 +78,7 @@ def buy(
     reason: str = "",
 ) -> Character:
     """Takes up an offer at its price. `dice` has the faces for each of the offer's rolls."""
-    entry = purchase(now.rules, offer, dice, date)._replace(reason=reason)
+    entry = purchase(now.rules.in_play, offer, dice, date)._replace(reason=reason)
     if len(dice) != len(offer.rolls):
         raise BadInput(f"needs {len(offer.rolls)} rolls, not {len(dice)}", offer.name)
     for (purpose, thrown), faces in zip(offer.rolls, dice, strict=True):
@@ -132,11 +112,6 @@ def enter(now: Evaluation, entry: Entry) -> Character:
         if problem.where in own:
             raise Refusal(problem.message)
     return changed
-
-
-def limit_on_amount(entry: Entry) -> int:
-    """The greatest amount that an entry of this kind may have."""
-    return limits.LEVEL if entry.kind in (ADJUST, GEAR) else limits.NUMBER
 
 
 def take_back(character: Character) -> Character:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rollsheet.core import editing
 from rollsheet.core.character import Answer
 from rollsheet.core.dice import PIPS_PER_DIE
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.questions import Question, Row, stored
 from rollsheet.core.sheet import PIPS, show
-from rollsheet.core.spelling import counted, listed
+from rollsheet.core.words import counted, listed
+from rollsheet.editor import changes
 
 
 class Supported(NamedTuple):
@@ -54,7 +54,7 @@ def with_parents(now: Evaluation, question: Question, answer: Answer) -> Support
 
 
 def _asked_again(now: Evaluation, key: str, answer: Answer) -> Question:
-    questions = evaluate(now.rules, editing.answer(now, key, answer)).questions
+    questions = evaluate(now.rules, changes.answer(now, key, answer)).questions
     return next(question for question in questions if question.key == key)
 
 

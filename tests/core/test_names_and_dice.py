@@ -5,8 +5,9 @@ import pytest
 
 from rollsheet.core.dice import D10, TWO_D6, Dice, die_code, read_die_code
 from rollsheet.core.errors import BadInput
+from rollsheet.core.names import match, match_tail, unknown
 from rollsheet.core.options import Option, read_options
-from rollsheet.core.spelling import match, match_tail, plain, whole_number
+from rollsheet.core.words import plain, whole_number
 
 SKILLS = {"ships-boat": "Ship's Boat", "zero-g": "Zero-G", "pilot": "Pilot"}
 PATHS = {"a": "Flex/Firearms/M-16", "b": "Flex/Melee/Knife", "c": "Flex/Throw/Knife"}
@@ -51,12 +52,30 @@ def test_die_codes_count_as_the_text_does():
         read_die_code("2D+3")
 
 
-def test_real_dice_are_typed_as_faces():
-    assert {TWO_D6.read(typed) for typed in ("3 5", "3,5", "3+5", "35")} == {(3, 5)}
+def test_real_dice_are_typed_as_faces_or_as_a_total_and_a_total_is_never_read_as_faces():
+    assert {TWO_D6.read(typed) for typed in ("3 5", "3,5", "3+5")} == {(3, 5)}
+    assert [TWO_D6.total(TWO_D6.read(typed)) for typed in ("8", "11", "12")] == [8, 11, 12]
     assert D10.read("0") == D10.read("10") == (10,)
-    for typed in ("8", "7 1", "", "x y"):
+    for typed in ("1", "13", "35", "7 1", "", "x y"):
         with pytest.raises(BadInput):
             TWO_D6.read(typed)
+
+
+def test_a_modifier_is_part_of_the_dice():
+    assert Dice(2, plus=-2).shown((4, 6)) == "[4] [6] - 2 = 8"
+
+
+@pytest.mark.parametrize(
+    ("typed", "known"),
+    [
+        ("M-16", "M-16"),
+        ("damage", "name"),
+        ("Athletics", "tactics"),
+        ("damage-control", "A mentor"),
+    ],
+)
+def test_only_a_near_miss_is_suggested(typed, known):
+    assert unknown(typed, [known, "zero"], "key").endswith(f"expected {known} or zero")
 
 
 def test_dice_are_fair_and_reroll_a_low_total():

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
-from rollsheet.core import editing
 from rollsheet.core.advancement import NIGHT
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.errors import BadInput
+from rollsheet.editor import changes
 
 
 class Awarded(NamedTuple):
@@ -38,4 +38,4 @@ def _awarded(opened: Opened, points: int, date: datetime.date, reason: str) -> C
     game = opened.now.rules.game
     if game.advancement is None or NIGHT not in game.advancement.grants:
         raise BadInput(f"{game.name} has no experience points")
-    return editing.enter(opened.now, Entry(NIGHT, date, amount=points, reason=reason))
+    return changes.enter(opened.now, Entry(NIGHT, date, amount=points, reason=reason))

@@ -1,17 +1,13 @@
 """What a referee orders: answers fixed by `--set`, and requirements on the finished sheet."""
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from random import Random
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
 
+from rollsheet.core import limits
 from rollsheet.core.character import Answer
+from rollsheet.core.names import fold
 from rollsheet.core.sheet import Sheet, show
-from rollsheet.core.spelling import fold
-
-if TYPE_CHECKING:
-    from rollsheet.core.game import AnyRules
 
 COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
     ">=": operator.ge,
@@ -79,38 +75,48 @@ class Requirement(NamedTuple):
         return COMPARISONS[self.comparison](value, self.value)
 
 
-@dataclass(slots=True)
-class Brief:
-    """The order for one character.
+class Allowed(NamedTuple):
+    """The numbers that some requirements allow."""
 
-    `answers` are those already given. `run` is a number drawn once for the whole run, `serial`
-    the character's place in it, and `attempt` counts the tries at meeting the requirements.
-    """
+    low: int = -limits.NUMBER
+    high: int = limits.NUMBER
+    barred: frozenset[int] = frozenset()
 
-    rules: "AnyRules"
-    rng: Random
-    answers: Mapping[str, Answer]
-    settings: Mapping[str, str | int]
-    requirements: Sequence[Requirement] = ()
-    run: int = 0
-    serial: int = 0
-    attempt: int = 0
+    @classmethod
+    def by(cls, requirement: Requirement) -> "Allowed":
+        """What one requirement on a number allows."""
+        value = int(requirement.value)
+        if requirement.comparison == "!=":
+            return cls(barred=frozenset([value]))
+        return {">=": cls(low=value), "<=": cls(high=value), "=": cls(value, value)}[
+            requirement.comparison
+        ]
 
-    def floors(self) -> dict[str, int]:
-        """The least that each measure may be, by key."""
-        return self._bounds(">=", max)
+    def __and__(self, other: "Allowed") -> "Allowed":
+        low, high = max(self.low, other.low), min(self.high, other.high)
+        return Allowed(low, high, self.barred | other.barred)
 
-    def ceilings(self) -> dict[str, int]:
-        """The most that each measure may be, by key."""
-        return self._bounds("<=", min)
+    def allows(self, number: int) -> bool:
+        """Whether this number will do."""
+        return self.low <= number <= self.high and number not in self.barred
 
-    def allows(self, key: str, value: int | str | None) -> bool:
-        """Whether this value of this measure meets every requirement on it."""
-        return all(each.allows(value) for each in self.requirements if each.measure.key == key)
+    def within(self, low: int, high: int) -> list[int]:
+        """Every number from `low` to `high` that will do."""
+        span = range(max(low, self.low), min(high, self.high) + 1)
+        return [number for number in span if number not in self.barred]
 
-    def _bounds(self, comparison: str, tighter: Callable[[int, int], int]) -> dict[str, int]:
-        bounds: dict[str, int] = {}
-        for measure, wanted, value in self.requirements:
-            if wanted in (comparison, "=") and isinstance(value, int):
-                bounds[measure.key] = tighter(value, bounds.get(measure.key, value))
-        return bounds
+    def nearest(
+        self, wish: int, low: int = -limits.NUMBER, high: int = limits.NUMBER
+    ) -> int | None:
+        """The number from `low` to `high` that will do and is nearest the wish, if there is one."""
+        both = self & Allowed(low, high)
+        wish = max(both.low, min(wish, both.high))
+        tries = (wish + way * miss for miss in range(len(self.barred) + 1) for way in (-1, 1))
+        return next(filter(both.allows, tries), None)
+
+    def least(self, start: int) -> int | None:
+        """The lowest number from `start` up that will do, if there is one."""
+        return self.nearest(start, start)
+
+
+ANY = Allowed()

@@ -2,30 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from typing import Protocol
 
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.words import listed, one_line, plain
 
 _MOST_LISTED = 20
-_KEYBOARD = str.maketrans(
-    dict.fromkeys("‘’‚‛′", "'")
-    | dict.fromkeys("“”„‟″", '"')
-    | dict.fromkeys("‐‑‒–—―−", "-")
-    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
-    | dict.fromkeys("\ufeff\u200b\u00ad", "")
-)
+_NEAR_MISS = 0.78
 
 
-def plain(text: str) -> str:
-    """`text` with a word processor's quotes, dashes, spaces and line ends as a keyboard's."""
-    return "\n".join(unicodedata.normalize("NFC", text).translate(_KEYBOARD).splitlines())
+class Named(Protocol):
+    """An option with a name. Its `blurb`, if it has one, is shown too."""
 
-
-def one_line(text: str) -> str:
-    """`text` on one line, with a single space between its words."""
-    return " ".join(text.split())
+    @property
+    def name(self) -> str: ...
 
 
 def tidy(name: str) -> str:
@@ -36,6 +29,37 @@ def tidy(name: str) -> str:
 def is_name(name: str) -> bool:
     """Whether this can be a step of a path."""
     return len(name) <= limits.NAME_LENGTH and "/" not in name and bool(fold(name))
+
+
+def own_name(typed: str) -> str:
+    """A name of the player's own, tidied; or `Refusal` if it cannot be a step of a path."""
+    if not is_name(name := tidy(typed)):
+        raise Refusal(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
+    return name
+
+
+def own_path(typed: str, parents: Mapping[str, str]) -> tuple[str, str] | None:
+    """The parent's id and the new name in `Mental/Heraldry`, if that is well-formed."""
+    heading, _, name = tidy(typed).partition("/")
+    parent = find(heading, parents)
+    return (parent, name.strip()) if parent and is_name(name) else None
+
+
+def own_names(
+    listed: Mapping[str, str], typed: Iterable[str], allowed: Callable[[str], bool] = is_name
+) -> list[str]:
+    """What a player typed onto an open list: each name that it lacks, in its first spelling."""
+    taken, own = {fold(text) for pair in listed.items() for text in pair}, []
+    for name in typed:
+        if fold(name) not in taken and allowed(name):
+            taken.add(fold(name))
+            own.append(name)
+    return own
+
+
+def names_of(entries: Mapping[str, str] | Mapping[str, Named]) -> dict[str, str]:
+    """Each entry's name, by id."""
+    return {key: each if isinstance(each, str) else each.name for key, each in entries.items()}
 
 
 @lru_cache(maxsize=8192)
@@ -92,41 +116,28 @@ def abbreviated(typed: str, names: Iterable[str]) -> str | None:
 
 
 def unknown(typed: str, known: Iterable[str], what: str) -> str:
-    """Says that `typed` is no known `what`, and names the nearest, or all if they are few."""
+    """Says that `typed` is no known `what`, and names a near miss, or else what is allowed."""
+    known = known if isinstance(known, Mapping) else sorted(known)
+    said = f"unknown {what} {typed if len(typed) <= 60 else typed[:60] + '…'!r}"
+    if near := near_miss(typed, known):
+        return f"{said}; did you mean {near!r}?"
+    ids = list(known)
+    if len(ids) > _MOST_LISTED:
+        ids[_MOST_LISTED - 1 :] = [f"one of {len(ids) - _MOST_LISTED + 1:,} more"]
+    return f"{said}; expected {listed(ids, 'or')}" if ids else said
+
+
+def near_miss(typed: str, known: Iterable[str]) -> str | None:
+    """The name that `typed` is a slip of the fingers away from. It is never `typed` itself."""
     from difflib import get_close_matches
 
-    known = known if isinstance(known, Mapping) else sorted(known)
-    by_fold = {fold(text): text for text, _ in reversed(_spellings(known))}
-    shown = repr(typed if len(typed) <= 60 else typed[:60] + "…")
-    if close := get_close_matches(fold(typed[:60]), by_fold, n=1):
-        return f"unknown {what} {shown}; did you mean {by_fold[close[0]]!r}?"
-    if 0 < len(ids := list(known)) <= _MOST_LISTED:
-        return f"unknown {what} {shown}; expected {listed(ids, 'or')}"
-    return f"unknown {what} {shown}"
-
-
-def whole_number(typed: str) -> int:
-    """An integer as typed: `12`, `+2`, `−3` or `10,000`."""
-    text = plain(typed).strip()
-    if not re.fullmatch(r"[+-]? ?([0-9]{1,15}|[0-9]{1,3}(,[0-9]{3}){1,4})", text):
-        raise BadInput(f"expected a whole number, not {typed[:60]!r}")
-    return int(text.replace(",", "").replace(" ", ""))
-
-
-def listed(words: Iterable[str], last: str = "and") -> str:
-    """`a, b and c`."""
-    *most, final = list(words) or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 term`, `2 terms`."""
-    return f"{number:,} {noun if abs(number) == 1 else plural or noun + 's'}"
-
-
-def capitalised(text: str) -> str:
-    """`text` with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
-    return text[:1].upper() + text[1:]
+    wanted = fold(typed[:60])
+    by_fold = {fold(text): text for text, _ in reversed(_spellings(known)) if fold(text) != wanted}
+    swapped = [
+        each for each in by_fold if each[:1] == wanted[:1] and sorted(each) == sorted(wanted)
+    ]
+    close = swapped or get_close_matches(wanted, by_fold, n=1, cutoff=_NEAR_MISS)
+    return by_fold[close[0]] if close else None
 
 
 def _caseless(name: str) -> str:

@@ -1,0 +1,59 @@
+"""Text as people type it, and the small joints of sentences."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from rollsheet.core.errors import BadInput
+
+_KEYBOARD = str.maketrans(
+    dict.fromkeys("‘’‚‛′", "'")
+    | dict.fromkeys("“”„‟″", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\ufeff\u200b\u00ad", "")
+)
+
+
+def plain(text: str) -> str:
+    """`text` with a word processor's quotes, dashes, spaces and line ends as a keyboard's."""
+    return "\n".join(unicodedata.normalize("NFC", text).translate(_KEYBOARD).splitlines())
+
+
+def one_line(text: str) -> str:
+    """`text` on one line, with a single space between its words."""
+    return " ".join(text.split())
+
+
+def whole_number(typed: str) -> int:
+    """An integer as typed: `12`, `+2`, `−3` or `10,000`."""
+    text = plain(typed).strip()
+    if not re.fullmatch(r"[+-]? ?([0-9]{1,15}|[0-9]{1,3}(,[0-9]{3}){1,4})", text):
+        raise BadInput(f"expected a whole number, not {typed[:60]!r}")
+    return int(text.replace(",", "").replace(" ", ""))
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 term`, `2 terms`."""
+    return f"{number:,} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def capitalised(text: str) -> str:
+    """`text` with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def inert(text: str) -> str:
+    """HTML that shows as typed.
+
+    Foundry turns `[[1d6]]` into a roll and `@UUID[...]` into a link, but only within one run of
+    text, so an invisible element before each bracket keeps them as they are.
+    """
+    return html.escape(text).replace("[", "<wbr>[")

@@ -1,0 +1,1 @@
+"""The one place where characters are changed. The flags, the terminal and the pages all use it."""
