@@ -32,6 +32,13 @@ def test_rolls_are_2d6_less_2_and_empathy_1d6_less_1():
     assert attributes(rolled(SPREAD, 1)) == [10, 1, 5, 6, 7, 2, 0]
 
 
+def test_the_dice_carry_their_modifier_and_take_a_bare_total():
+    made = rolled([(9,), *SPREAD[1:]], 4)
+    assert made.question("attributes.roll.2").dice.shown((1, 2)) == "[1] [2] - 2 = 1"
+    assert made.question("attributes.roll.empathy").dice.shown((4,)) == "[4] - 1 = 3"
+    assert attributes(made)[0] == 7
+
+
 def test_a_zero_is_rolled_again():
     made = rolled([(1, 1), *SPREAD[1:]], 3)
     assert made.pending.key == "attributes.roll.1"

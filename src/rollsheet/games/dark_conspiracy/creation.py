@@ -79,9 +79,9 @@ def roll_attributes(hero: Hero, ask: Ask) -> None:
         roll = ask.roll(
             key, rolls.ATTRIBUTE_DICE, prompt, advise=partial(advice.on_rolling, scores)
         )
-        scores[f"roll-{number}"] = rolls.attribute_score(roll)
+        scores[f"roll-{number}"] = roll
     roll = ask.roll("attributes.roll.empathy", rolls.EMPATHY_DICE, "Empathy (1D6-1)")
-    hero.gain(EMPATHY, rolls.empathy_score(roll), "rolled")
+    hero.gain(EMPATHY, roll, "rolled")
 
     best_first = sorted(scores, key=scores.__getitem__, reverse=True)
     left = {key: f"{scores[key]} ({key.replace('-', ' ')})" for key in best_first}

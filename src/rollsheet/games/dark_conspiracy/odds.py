@@ -47,12 +47,12 @@ def attribute_totals() -> Distribution:
     sums = fold_rolls(
         (0, 0),
         rolls.ATTRIBUTE_DICE,
-        lambda state, roll: (state[0] + 1, state[1] + rolls.attribute_score(roll)),
+        lambda state, roll: (state[0] + 1, state[1] + roll + rolls.ATTRIBUTE_DICE.plus),
         lambda state: state[0] == len(PRIMARY),
     )
     empathy = ways(rolls.EMPATHY_DICE)
     return marginal(
-        (primary + rolls.empathy_score(roll), weight * count / sum(empathy.values()))
+        (primary + roll + rolls.EMPATHY_DICE.plus, weight * count / sum(empathy.values()))
         for (_, primary), weight in sums.items()
         for roll, count in empathy.items()
     )

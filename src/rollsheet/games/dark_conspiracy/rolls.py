@@ -1,11 +1,11 @@
 """What each roll means. The builder and the exact odds both call these."""
 
-from rollsheet.core.dice import D6, Dice
+from rollsheet.core.dice import Dice
 from rollsheet.games.dark_conspiracy.model import Career
 
-ATTRIBUTE_DICE = Dice(2, 6, least=3)
+ATTRIBUTE_DICE = Dice(2, 6, least=3, plus=-2)
 """2D6-2 with a result of 0 rolled again."""
-EMPATHY_DICE = D6
+EMPATHY_DICE = Dice(1, 6, plus=-1)
 TOP_UP_TO = 33
 HIGHEST_ROLLED_EMPATHY = 5
 
@@ -15,16 +15,6 @@ MOST_ROLLED_TERMS = 10
 MOST_TERMS = 20
 """Where a chosen career has to stop, at 97."""
 TALENTED = 7
-
-
-def attribute_score(roll: int) -> int:
-    """2D6-2."""
-    return roll - 2
-
-
-def empathy_score(roll: int) -> int:
-    """1D6-1. A 0 stands."""
-    return roll - 1
 
 
 def age_after(terms: int) -> int:
