@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from rollsheet import games, load_rules
-from rollsheet.campaign.house_rules import HouseRules
-from rollsheet.campaign.table_rules import TableRules
+from rollsheet.campaign.table_rules import HouseRules, TableRules
 from rollsheet.core.errors import Conflict
 from rollsheet.games import SHIPPED
 

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from rollsheet.campaign.character_file import Accepted, Stored, character_bytes
 from rollsheet.campaign.disk import FreeNames, file_stem, locked, require_unchanged, write_whole
-from rollsheet.campaign.house_rules import CAMPAIGN_FILE
 from rollsheet.campaign.opening import Opened, kept, open_bytes
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.table_rules import TableRules
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, TableRules
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.advancement import BUY
 from rollsheet.core.character import Character

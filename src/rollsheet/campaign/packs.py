@@ -1,4 +1,4 @@
-"""Packs on disk: a game's own, and homebrew laid over it."""
+"""Packs on disk: a game's own, homebrew laid over it, and a crew in a file of its own."""
 
 import hashlib
 import json
@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from rollsheet.campaign.disk import real
 from rollsheet.campaign.toml_files import (
+    bad_input,
     key_path,
     mistakes_in,
     parse_toml,
@@ -22,7 +23,7 @@ from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
 from rollsheet.core.names import find, slug, unknown
 from rollsheet.core.options import read_options
-from rollsheet.core.pack import Mistake, Pack
+from rollsheet.core.pack import Crew, Mistake, Pack
 from rollsheet.core.removals import Contents, Table
 from rollsheet.core.words import counted
 from rollsheet.games import find_game, game_ids, installed_game
@@ -249,3 +250,11 @@ def _steps(value: object, path: Sequence[str | int]) -> Iterator[str | int]:
             return
         value = inner[slug(str(step))]
         yield step
+
+
+def read_crew(path: Path) -> Crew:
+    """The crew in a file that has `[[roles]]`. It is named after the file unless it says."""
+    try:
+        return Crew.model_validate({"name": path.stem, **read_toml(path)})
+    except ValidationError as error:
+        raise bad_input(error, Crew).at(path) from None

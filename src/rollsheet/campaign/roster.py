@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.house_rules import CAMPAIGN_FILE
 from rollsheet.campaign.opening import open_bytes
 from rollsheet.campaign.packs import EXTENDS
-from rollsheet.campaign.table_rules import file_stamp
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
 from rollsheet.campaign.toml_files import read_bytes, read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput

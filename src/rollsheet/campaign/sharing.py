@@ -8,9 +8,8 @@ from pathlib import Path
 
 from rollsheet.campaign.disk import FreeNames, locked, write_whole
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.house_rules import CAMPAIGN_FILE, PACKS, read_house_rules
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.table_rules import TableRules
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, TableRules, read_house_rules
 from rollsheet.campaign.toml_files import read_bytes, within_size
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Conflict

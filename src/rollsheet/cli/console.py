@@ -12,8 +12,7 @@ import click
 
 from rollsheet.core.errors import BadInput
 from rollsheet.formats.json_lines import json_line
-from rollsheet.formats.safe_text import printable
-from rollsheet.formats.text import Page
+from rollsheet.formats.text import Page, printable
 
 Each = TypeVar("Each")
 

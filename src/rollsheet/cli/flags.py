@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from rollsheet.campaign.house_rules import CAMPAIGN_FILE
-from rollsheet.campaign.table_rules import TableRules
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, TableRules
 from rollsheet.cli.console import tell
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules

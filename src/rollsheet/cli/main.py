@@ -17,7 +17,7 @@ _COMMANDS = {
     "new": "build",
     "edit": "build",
     "roll": "roll",
-    "import": "paste",
+    "import": "roll",
     "show": "show",
     "blank": "show",
     "check": "check",
@@ -28,9 +28,9 @@ _COMMANDS = {
     "odds": "odds",
     "cheapest": "cheapest",
     "rules": "rules",
-    "pack": "pack",
-    "share": "share",
-    "join": "share",
+    "pack": "homebrew",
+    "share": "homebrew",
+    "join": "homebrew",
 }
 """Each subcommand's module. Only the one in use is imported, which keeps the start quick."""
 

@@ -1,12 +1,340 @@
 """`rollsheet odds`: exact odds of dice and careers, and sampled odds of anything."""
 
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+
 import click
 
-from rollsheet.cli.odds_career import career
-from rollsheet.cli.odds_dice import dice
-from rollsheet.cli.odds_sample import sample_command
+from rollsheet.cli import console, flags
+from rollsheet.cli.output import reported
+from rollsheet.core import limits
+from rollsheet.core.code_odds import chance_against, chance_at_least, code_distribution, read_code
+from rollsheet.core.dice import die_code
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import AnyRules
+from rollsheet.core.odds import Distribution, Outlook, mean
+from rollsheet.core.options import Option, read_options
+from rollsheet.core.order import Measure
+from rollsheet.core.sheet import PIPS, show
+from rollsheet.core.words import listed
+from rollsheet.formats.json_lines import plain_value
+from rollsheet.formats.text import Page
+from rollsheet.games import all_games
+from rollsheet.referee.orders import Order, Seed, fresh_seed
+from rollsheet.referee.requirements import find_measure
+from rollsheet.referee.sampling import Sample, banded, sample
+from rollsheet.referee.settings import read_settings
+
+_FAINTEST_TOTAL = Fraction(1, 2000)
+_LONGEST_FRACTION = 40
+_WILD_DIE = Option("wild-die", False, "The same as --wild")
+_FAINTEST_OUTCOME = 0.002
+_EIGHTHS = " ▏▎▍▌▋▊▉█"
 
 
-@click.group("odds", commands=[dice, career, sample_command])
+@click.group("odds")
 def odds_command() -> None:
     """Work out the odds of dice, a career, or anything on a sheet."""
+
+
+@odds_command.command("dice")
+@click.argument("code")
+@click.option(
+    "--at-least",
+    type=click.IntRange(-limits.LEVEL, limits.LEVEL),
+    metavar="N",
+    help="A difficulty.",
+)
+@click.option("--against", metavar="CODE", help="A rival's die code; a tie counts as success.")
+@click.option("--wild", "--wild-die", is_flag=True, help="One die rolls again and adds on a 6.")
+@click.option(
+    "--option",
+    "options",
+    multiple=True,
+    callback=flags.as_pairs,
+    metavar="wild-die=true",
+    help="The same as --wild.",
+)
+@flags.report_format_flag
+@reported
+def dice(
+    code: str,
+    at_least: int | None,
+    against: str | None,
+    wild: bool,
+    options: dict[str, str],
+    format_name: str,
+) -> None:
+    """The exact odds of a die code such as 3D+1."""
+    if at_least is not None and against:
+        raise BadInput("give --at-least or --against, not both")
+    wild = bool(read_options([_WILD_DIE], options).get(_WILD_DIE.name, wild))
+    pips, rival = read_code(code), read_code(against) if against else None
+    name = die_code(pips) + " with the wild die" * wild
+    chances: dict[str, tuple[str, Fraction]] = {}
+    if at_least is not None:
+        chances["chance"] = f"rolls {at_least} or more", chance_at_least(pips, at_least, wild)
+    elif rival is not None:
+        as_high, higher = (chance_against(pips, rival, wild, lead) for lead in (0, 1))
+        chances = {
+            "chance": (f"rolls at least as high as {die_code(rival)}", as_high),
+            "higher": ("higher", higher),
+            "tie": ("the same", as_high - higher),
+            "lower": ("lower", 1 - as_high),
+            "at_most": ("the same or lower", 1 - higher),
+        }
+    distribution = code_distribution(pips, wild)
+    if format_name == "json":
+        console.print_json(
+            {key: str(chance) for key, (_, chance) in chances.items()}
+            | {"distribution": {total: str(chance) for total, chance in distribution.items()}}
+        )
+    else:
+        console.print_lines(_dice_lines(console.page(), name, list(chances.values()), distribution))
+
+
+def _dice_lines(
+    page: Page, name: str, chances: list[tuple[str, Fraction]], distribution: Distribution
+) -> Iterator[str]:
+    for words, chance in chances[:1]:
+        yield page.styled(f"{name} {words}: {_exactly(chance)}", "bold")
+    yield from (f"  {words}: {_exactly(chance)}" for words, chance in chances[1:])
+    drawn = {total: chance for total, chance in distribution.items() if chance >= _FAINTEST_TOTAL}
+    rare = " (the rarest are not drawn)" if sum(drawn.values()) < 1 else ""
+    yield from page.heading(f"Totals of {name}{rare}")
+    yield from _bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
+
+
+def _exactly(chance: Fraction) -> str:
+    return _percent(chance) + f" ({chance})" * (len(str(chance)) <= _LONGEST_FRACTION)
+
+
+@odds_command.command("career")
+@flags.game_argument
+@flags.set_flag
+@flags.rules_flags
+@flags.report_format_flag
+@reported
+def career(
+    game: str,
+    settings: dict[str, object],
+    options: dict[str, str],
+    packs: Sequence[Path],
+    format_name: str,
+) -> None:
+    """The exact odds of a lifepath.
+
+    \b
+    rollsheet odds career traveller --set upp=777777 --set career=navy
+    rollsheet odds career traveller --set upp=777777     ranks every career
+    """
+    rules = flags.rules_for_new(game, options, packs)
+    if rules.game.career_odds is None:
+        games = listed(each.id for each in all_games() if each.career_odds)
+        raise BadInput(f"{rules.game.id} has no careers to work out; only {games} have")
+    outlooks = rules.game.career_odds(rules, read_settings(rules, settings))
+    if format_name == "json":
+        for outlook in outlooks:
+            console.print_json(_outlook_as_dict(outlook))
+        return
+    page = console.page()
+    lines = list(_ranking(outlooks, page) if len(outlooks) > 1 else _charts(outlooks[0], page))
+    lines += page.heading("Exact, assuming")
+    lines += [ln for each in outlooks[0].assumptions for ln in page.wrapped(each, lead="- ")]
+    console.print_lines(lines)
+
+
+def _charts(outlook: Outlook, page: Page) -> Iterator[str]:
+    yield page.styled(outlook.title, "bold")
+    for key, chance in outlook.chances.items():
+        yield f"  {_words(key)}: {_percent(chance)}"
+    for key, distribution in outlook.distributions.items():
+        drawn = {value: p for value, p in distribution.items() if p >= _FAINTEST_OUTCOME}
+        rare = " (the rarest are not drawn)" if len(drawn) < len(distribution) else ""
+        yield from page.heading(f"{_words(key)}: mean {float(mean(distribution)):.2f}{rare}")
+        yield from _bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
+
+
+def _ranking(outlooks: Sequence[Outlook], page: Page) -> Iterator[str]:
+    first = outlooks[0]
+    header = ["", *(f"Mean {key}" for key in first.distributions), *map(_words, first.chances)]
+    rows = [
+        [
+            outlook.title,
+            *(f"{float(mean(each)):5.2f}" for each in outlook.distributions.values()),
+            *(f"{_percent(chance):>6}" for chance in outlook.chances.values()),
+        ]
+        for outlook in outlooks
+    ]
+    yield from page.table([header, *rows], header=True)
+
+
+def _words(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _outlook_as_dict(outlook: Outlook) -> dict[str, object]:
+    distributions = {
+        key: {
+            "mean": str(mean(distribution)),
+            "distribution": {value: str(chance) for value, chance in distribution.items()},
+        }
+        for key, distribution in outlook.distributions.items()
+    }
+    chances = {key: str(chance) for key, chance in outlook.chances.items()}
+    return {"title": outlook.title, **distributions, **chances, "assumptions": outlook.assumptions}
+
+
+@odds_command.command("sample")
+@flags.game_argument
+@click.option("--of", "name", required=True, metavar="NAME", help="An attribute, skill or fact.")
+@click.option(
+    "-n",
+    "--samples",
+    "count",
+    type=click.IntRange(2, limits.CHARACTERS),
+    default=2_000,
+    show_default=True,
+)
+@click.option(
+    "--versus",
+    multiple=True,
+    metavar="NAME=VALUE|FILE",
+    help="Set beside it the same rules with this option changed, or this pack in place of --pack.",
+)
+@flags.seed_flag
+@flags.set_flag
+@flags.require_flag
+@flags.rules_flags
+@flags.report_format_flag
+@reported
+def sample_command(
+    game: str,
+    name: str,
+    count: int,
+    versus: Sequence[str],
+    seed: str | None,
+    settings: dict[str, object],
+    require: Sequence[str],
+    options: dict[str, str],
+    packs: Sequence[Path],
+    format_name: str,
+) -> None:
+    """Sampled odds of anything on a sheet, with a 95% interval.
+
+    \b
+    rollsheet odds sample traveller --of Pilot --set career=scouts
+    rollsheet odds sample traveller --of terms --versus minus-two=major
+    """
+    cases = {_label(options, packs): flags.rules_for_new(game, options, packs)}
+    for other in versus:
+        if other.lower().endswith(".toml"):
+            cases[other] = flags.table_for().for_new(game, options, [Path(other)])
+        else:
+            changed = options | flags.pairs([other], "--versus")
+            cases[other] = flags.table_for().for_new(game, changed, packs)
+    measures = _measures(list(cases.values()), name)
+    orders = [Order(rules, settings, require) for rules in cases.values()]
+    run: Seed = fresh_seed() if seed is None else seed
+    if seed is None:
+        console.tell(f"Seed: {run}")
+    samples = {}
+    for label, order, measure in zip(cases, orders, measures, strict=True):
+        serials = console.with_progress(range(count), count, printing=False)
+        samples[label] = sample(measure, (order.character(run, each).sheet for each in serials))
+    if format_name == "json":
+        for label, each in samples.items():
+            console.print_json({"rules": label, **_sample_as_dict(each)})
+    else:
+        console.print_lines(_sample_lines(samples, console.page()))
+
+
+def _measures(cases: Sequence[AnyRules], name: str) -> list[Measure]:
+    """The measure under each set of rules. One that only some have is simply absent in the rest."""
+    found: dict[int, Measure] = {}
+    for place, rules in enumerate(cases):
+        with suppress(BadInput):
+            found[place] = find_measure(rules, name)
+    first = next(iter(found.values()), None) or find_measure(cases[0], name)
+    return [found.get(place, first) for place in range(len(cases))]
+
+
+def _label(options: Mapping[str, str], packs: Sequence[Path]) -> str:
+    parts = [*(f"{name}={value}" for name, value in options.items()), *map(str, packs)]
+    return ", ".join(parts) or "as it stands"
+
+
+def _sample_lines(samples: Mapping[str, Sample], page: Page) -> Iterator[str]:
+    first = next(iter(samples.values()))
+    measure, several = first.measure, len(samples) > 1
+    size = f"{first.size:,} characters{' each' * several}"
+    yield page.styled(f"{measure.key}, sampled from {size}", "bold")
+    for label, each in samples.items():
+        lead = f"{label}: " * several
+        if each.mean is not None and each.interval:
+            low, high = each.interval
+            unit = f" pips, about {show(round(each.mean), PIPS)}" * (measure.unit == PIPS)
+            lacking = "; none counts as 0" * (None in each.counts)
+            words = f"mean {each.mean:,.2f}{unit} (95% interval {low:,.2f} to {high:,.2f}{lacking})"
+        else:
+            commonest = each.counts.most_common(1)[0][0]
+            low, high = each.share_interval(commonest)
+            words = f"most often {show(commonest)} (95% interval {low:.1%} to {high:.1%})"
+        yield from page.wrapped(lead + words)
+    yield ""
+    labels, series = banded(list(samples.values()))
+    yield from _bar_chart(page, labels, series, list(samples) if several else ())
+
+
+def _sample_as_dict(each: Sample) -> dict[str, object]:
+    shares = {
+        "none" if value is None else plain_value(value, each.measure.unit): share
+        for value, share in each.shares.items()
+    }
+    return {
+        "of": each.measure.key,
+        "samples": each.size,
+        "mean": each.mean,
+        "interval": each.interval,
+        "distribution": shares,
+    }
+
+
+def _bar_chart(
+    page: Page,
+    labels: Sequence[str],
+    series: Sequence[Sequence[Fraction | float]],
+    titles: Sequence[str] = (),
+) -> list[str]:
+    """A row for each label, with a bar and a percentage for each series, all to one scale."""
+    tallest = max((float(share) for shares in series for share in shares), default=0) or 1
+    margin = max(map(len, labels), default=0)
+    room = max(min(40, (page.width - margin - 4) // len(series) - 9), 5)
+    lines = []
+    if titles:
+        lines.append(
+            page.styled(
+                " " * (margin + 4) + "".join(f"{t:{room + 9}}" for t in titles).rstrip(), "dim"
+            )
+        )
+    for label, *shares in zip(labels, *series, strict=True):
+        cells = [f"{_percent(s):>6} {_bar(float(s) / tallest * room):{room}}" for s in shares]
+        lines.append(page.styled(f"  {label:>{margin}}  {'  '.join(cells)}".rstrip()))
+    return lines
+
+
+def _percent(share: Fraction | float) -> str:
+    """`16.2%`. What is possible never shows as 0, nor what is uncertain as 100."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{float(share):.1%}"
+
+
+def _bar(length: float) -> str:
+    if sys.stdout.isatty() and not sys.stdout.encoding.lower().startswith("utf"):
+        return "#" * round(length)
+    whole, eighths = divmod(round(length * 8), 8)
+    return (_EIGHTHS[-1] * whole + _EIGHTHS[eighths]).rstrip()

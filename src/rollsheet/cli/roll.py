@@ -1,19 +1,26 @@
-"""`rollsheet roll`: finished characters, to order."""
+"""`rollsheet roll` and `rollsheet import`: finished characters, to order or from typed text."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from rollsheet.campaign.packs import read_crew
+from rollsheet.campaign.toml_files import read_bytes, within_size
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Unmet
-from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyRules
+from rollsheet.core.names import match
 from rollsheet.core.pack import Crew
-from rollsheet.referee.orders import Order, Seed, fresh_seed
+from rollsheet.formats.pasted import decoded, read_pasted, require_notation
+from rollsheet.referee.crews import berths, find_crew
+from rollsheet.referee.orders import Order, Seed, fresh_seed, preset
+from rollsheet.referee.settings import COMMON, read_settings
 
 
 @click.command("roll")
@@ -66,7 +73,7 @@ def roll_command(
     if crew and of_one:
         raise BadInput("--require-one does not go with --crew, whose roles say who needs what")
     if crew:
-        found = _crew(rules, crew)
+        found = read_crew(Path(crew)) if crew.lower().endswith(".toml") else find_crew(rules, crew)
         characters = _crews(rules, found, run, count, settings, require)
         count *= sum(post.count for post in found.roles)
     else:
@@ -87,13 +94,6 @@ def _run(first: Order, rest: Order, seed: Seed, count: int) -> Iterator[Evaluati
             raise Unmet(found + error.cause) from None
 
 
-def _crew(rules: AnyRules, name: str) -> Crew:
-    from rollsheet.campaign.crew_file import read_crew
-    from rollsheet.referee.crews import find_crew
-
-    return read_crew(Path(name)) if name.lower().endswith(".toml") else find_crew(rules, name)
-
-
 def _crews(
     rules: AnyRules,
     crew: Crew,
@@ -102,8 +102,6 @@ def _crews(
     settings: dict[str, object],
     require: tuple[str, ...],
 ) -> Iterator[Evaluation]:
-    from rollsheet.referee.crews import berths
-
     for number in range(count):
         members = berths(rules, crew, f"{seed}/{number}" if number else seed, settings, require)
         # A crew is whole or not at all, so none is saved if a later member cannot be found.
@@ -111,3 +109,51 @@ def _crews(
             berth.order.character(seed, number * len(members) + place)
             for place, berth in enumerate(members)
         ]
+
+
+@click.command("import")
+@flags.game_argument
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=flags.as_pairs,
+    help="Their role, player, tags or name.",
+)
+@flags.rules_flags
+@flags.save_flag
+@output_flags
+def import_command(
+    game: str,
+    file: Path,
+    settings: dict[str, object],
+    options: dict[str, str],
+    packs: Sequence[Path],
+    save: Path | None,
+    **chosen: Any,
+) -> None:
+    """Read stat blocks, one or many. FILE may be - for standard input."""
+    output = Output(**chosen)
+    rules = flags.rules_for_new(game, options, packs, save)
+    require_notation(rules.game)
+    output.require_format(rules.game.id)
+    labels = read_settings(
+        rules, {match(k, list(COMMON), "setting"): v for k, v in settings.items()}
+    )
+    if file == Path("-"):
+        place = "standard input"
+        data = within_size(sys.stdin.buffer.read(limits.FILE_BYTES + 1), place)
+    else:
+        place, data = str(file), read_bytes(file)
+    try:
+        imported = read_pasted(rules, decoded(data))
+    except BadInput as error:
+        raise error.at(place) from None
+    output.deliver(
+        [evaluate(rules, preset(rules, each.made.character, labels)) for each in imported], save
+    )
+    for made, remarks in imported:
+        for remark in [*remarks, *(problem.message for problem in made.sheet.problems)]:
+            console.tell(f"{made.sheet.title}: {remark}")

@@ -9,8 +9,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Passage, Sheet
 from rollsheet.core.words import listed
 from rollsheet.formats.json_lines import as_dict, json_line
-from rollsheet.formats.safe_text import printable
-from rollsheet.formats.text import Page, text
+from rollsheet.formats.text import Page, printable, text
 from rollsheet.games import all_games, find_game, installed_game
 
 LEFT_OUT = "(Private, and left out.)"

@@ -7,8 +7,7 @@ from itertools import groupby
 from rollsheet.core.names import slug
 from rollsheet.core.sheet import PIPS, Item, Sheet, Stat, show, show_sum
 from rollsheet.core.words import one_line
-from rollsheet.formats.safe_text import printable
-from rollsheet.formats.wording import budget_working, ledger_note, problem_messages
+from rollsheet.formats.text import budget_working, ledger_note, printable, problem_messages
 
 # Marks of CommonMark, and Obsidian's for tags, maths, highlights, comments, blocks and links.
 _MARKS = re.compile(r"[\\`*_\[\]<>#$|~^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=//|:)")

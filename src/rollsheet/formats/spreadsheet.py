@@ -9,8 +9,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from rollsheet.core.sheet import PIPS, Sheet, Stat
-from rollsheet.formats.safe_text import printable
-from rollsheet.formats.wording import problem_messages
+from rollsheet.formats.text import printable, problem_messages
 
 _GROUPS = ("character", "attribute", "detail", "skill", "points", "list", "text", "ruling")
 """The kinds of column, from left to right."""

@@ -1,5 +1,6 @@
-"""A sheet for the terminal."""
+"""A sheet as plain text, and the pieces of wording that the other formats share."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from rollsheet.core.sheet import (
     APPROVALS,
     PROBLEMS,
     WAIVED,
+    Budget,
     Item,
     LedgerLine,
     Listing,
@@ -18,9 +20,14 @@ from rollsheet.core.sheet import (
     show,
     show_sum,
 )
-from rollsheet.formats.safe_text import printable
 
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"bold": "1", "dim": "2", "heading": "1;36", "bad": "1;31", "warning": "1;33"}
+
+
+def printable(text: str) -> str:
+    """`text` with each control character but tab and newline spelt out, as in `\\x1b`."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 @dataclass(frozen=True)
@@ -219,3 +226,23 @@ def _story(sheet: Sheet, page: Page, explain: bool) -> Iterator[str]:
             yield from page.wrapped(line.text, 4)
             if line.explained:
                 yield from page.wrapped(line.explained, 8, style="dim")
+
+
+def problem_messages(sheet: Sheet) -> list[tuple[str, list[str]]]:
+    """Problems, approvals and waivers: a title and messages for each kind that the sheet has."""
+    return [
+        (title, [p.message + (f" (waived: {p.waived})" if p.waived else "") for p in problems])
+        for title, problems in sheet.problem_lists()
+    ]
+
+
+def budget_working(budget: Budget) -> str:
+    """`9 spent = 6 (attributes) + 3 (skills)`, or nothing."""
+    if not budget.working:
+        return ""
+    return f"{show(budget.spent, budget.unit)} spent = {show_sum(budget.working, budget.unit)}"
+
+
+def ledger_note(line: LedgerLine) -> str:
+    """An entry's reason, and any remark on it."""
+    return "; ".join(filter(None, [line.reason, line.remark]))

@@ -4,8 +4,8 @@ import hashlib
 
 from starlette.responses import Response
 
-from rollsheet.campaign.house_rules import CAMPAIGN_FILE, HouseRules
 from rollsheet.campaign.sharing import join, shared_rules
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, HouseRules
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.options import read_options
 from rollsheet.core.words import listed

@@ -20,7 +20,7 @@ from rollsheet.core.errors import BadInput, Conflict, Missing, RollsheetError
 from rollsheet.core.game import AnyGame
 from rollsheet.core.names import match
 from rollsheet.core.words import whole_number
-from rollsheet.formats.safe_text import printable
+from rollsheet.formats.text import printable
 from rollsheet.games import all_games
 from rollsheet.web.history import History
 from rollsheet.web.templating import TEMPLATES

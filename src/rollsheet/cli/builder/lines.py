@@ -8,7 +8,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from rollsheet.core.odds import percent
 from rollsheet.core.questions import Advice
-from rollsheet.formats.safe_text import printable
+from rollsheet.formats.text import printable
 
 Line = list[tuple[str, str]]
 """Pieces of text, each after its style."""

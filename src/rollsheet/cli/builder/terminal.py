@@ -21,7 +21,7 @@ from rollsheet.cli.builder.screen import Prompt, Reader
 from rollsheet.cli.builder.sitting import Command, Sitting, Unsaved
 from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.words import capitalised
-from rollsheet.formats.safe_text import printable
+from rollsheet.formats.text import printable
 
 _NAMES = {"c-m": "enter", "c-i": "tab", "c-h": "backspace", "<sigint>": "c-c", "c-q": "c-c"}
 _NOT_KEYS = (Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.Ignore)

@@ -1,5 +1,5 @@
-// The components that every game's sheet is built from. `c` is a character from pdf_data.py, with
-// its `theme`. Whatever holds users' text may break across pages, so nothing is ever cut off.
+// The components that every game's sheet is built from. `c` is what `sheet_data` in pdf.py gives,
+// with its `theme`. Whatever holds users' text may break across pages, so nothing is ever cut off.
 
 // Both families come inside typst, so a sheet looks the same on every computer.
 #let serif = "Libertinus Serif"

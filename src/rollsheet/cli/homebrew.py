@@ -1,4 +1,4 @@
-"""`rollsheet pack`: starting, checking and describing homebrew."""
+"""`rollsheet pack`, `share` and `join`: writing a table's rules, and passing them round."""
 
 import json
 from collections.abc import Sequence
@@ -6,11 +6,14 @@ from pathlib import Path
 
 import click
 
+from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.homebrew import pack_schema, playtest, starter
-from rollsheet.campaign.house_rules import PACKS
+from rollsheet.campaign.sharing import join, shared_rules
+from rollsheet.campaign.table_rules import PACKS
+from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import destination, file_flags, require_free
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.games import find_game
 
 
@@ -71,3 +74,30 @@ def schema(game: str, path: Path | None, force: bool) -> None:
     text = json.dumps(pack_schema(find_game(game)), indent=2) + "\n"
     with destination(path) as out:
         out.write(text.encode())
+
+
+@click.command("share")
+@click.argument("folder", default=".", type=flags.FOLDER)
+@click.option(
+    "-o", "--output", "path", type=flags.FILE, default="table-rules.zip", show_default=True
+)
+@click.option("--force", is_flag=True, help="Replace the file.")
+def share_command(folder: Path, path: Path, force: bool) -> None:
+    """Zip the table's house rules and packs, and no characters."""
+    require_free(path, force)
+    data = shared_rules(Campaign(folder).table)
+    with destination(path) as out:
+        out.write(data)
+
+
+@click.command("join")
+@click.argument("file", type=flags.FILE)
+@click.argument("folder", default=".", type=flags.FOLDER)
+@click.option("--force", is_flag=True, help="Replace files that differ; copies go to the bin.")
+def join_command(file: Path, folder: Path, force: bool) -> None:
+    """Put a table's shared rules in a folder."""
+    try:
+        written = join(Campaign(folder), read_bytes(file), str(file), force=force)
+    except Conflict as error:
+        raise Conflict(f"{error.cause}; give --force to go ahead", error.place) from None
+    console.tell("\n".join(f"Wrote {path}." for path in written) or "The rules were already here.")
