@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from rollsheet.core.character import Waiver
-from rollsheet.games.traveller.characteristics import read_upp
-from rollsheet.games.traveller.tables import book
+from rollsheet.games.traveller.model import book, read_upp
 
 PLAIN = "766666"
 """No DM in the Navy, and room for twelve skill levels."""
@@ -318,3 +317,28 @@ def test_pensions(life, career, terms, pension):
     for _ in range(terms):
         hero.term(8)
     assert hero.muster()["pension"] == pension
+
+
+def test_facts_in_words_and_items_are_known_by_ids(life):
+    sheet = life("navy", PLAIN).term(4, "mutiny").term(12).muster().sheet
+    assert [sheet.stat(key).code for key in ("career", "rank")] == ["navy", "enlisted-1"]
+    ids = [item.id for listing in sheet.listings for item in listing.items]
+    assert ids == ["middle-passage", "term.1.mutiny"]
+
+
+@pytest.mark.parametrize(
+    ("change", "is_wording"),
+    [
+        ('name = "Fleet"\nbeginnings = ["Joined."]\ncall-up = "Went."\neffect-weight = 9', True),
+        ('officers = ["A", "B", "C", "D", "E", "F"]', True),
+        ('major-setbacks.mutiny = { name = "Revolt", story = "Rose.", hook = "Hunted." }', True),
+        ('officers = ["A", "B"]', False),
+        ('major-setbacks.mutiny.hook = ""', False),
+        ('services."Flight School" = ["Pilot"]', False),
+    ],
+)
+def test_only_figures_are_in_a_dump_of_the_pack(life, tmp_path, change, is_wording):
+    pack = tmp_path / "ours.toml"
+    pack.write_text(f'extends = "traveller"\n[careers.navy]\n{change}\n')
+    ours, theirs = (life("navy", PLAIN, packs).rules.pack for packs in ([pack], []))
+    assert (ours.model_dump_json(warnings="error") == theirs.model_dump_json()) == is_wording

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import rollsheet
 from rollsheet.formats.pasted import read_pasted
-from rollsheet.games.traveller.characteristics import NAMES
-from rollsheet.games.traveller.stat_block import stat_block
+from rollsheet.games.traveller.model import NAMES
+from rollsheet.games.traveller.sheet import stat_block
 
 RULES = rollsheet.load_rules("traveller")
 

@@ -3,21 +3,21 @@
 from pathlib import Path
 
 from rollsheet.core.game import AnyRules, Game, Reading
-from rollsheet.games.traveller import creation, existing, orders
+from rollsheet.games.traveller import creation
 from rollsheet.games.traveller.advancement import adjust, traits
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.model import TravellerPack
+from rollsheet.games.traveller.npc import orders
+from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS, RULINGS
-from rollsheet.games.traveller.sheet import sheet
-from rollsheet.games.traveller.stat_block import stat_block
-from rollsheet.games.traveller.steering import policy
+from rollsheet.games.traveller.sheet import sheet, stat_block
 
 
 def _read(rules: AnyRules, text: str) -> list[Reading]:
     # Compiling the reader's patterns would slow every other command's start.
-    from rollsheet.games.traveller.reading import read
+    from rollsheet.games.traveller.paste.reader import read
 
     return read(rules, text)
 
@@ -31,7 +31,7 @@ GAME = Game(
     pack=TravellerPack,
     options=OPTIONS,
     rulings=RULINGS,
-    keys=(*creation.KEYS, *existing.KEYS),
+    keys=creation.KEYS,
     draft=Hero,
     create=creation.create,
     sheet=sheet,

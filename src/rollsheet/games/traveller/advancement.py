@@ -3,9 +3,9 @@
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
 from rollsheet.core.names import find, tidy
-from rollsheet.games.traveller.characteristics import NAMES, find_characteristic
+from rollsheet.games.traveller.creation import can_name_a_skill
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.existing import TOP_DIGIT, can_name_a_skill, unslashed
+from rollsheet.games.traveller.model import NAMES, TOP_DIGIT, find_characteristic
 
 
 def traits(hero: Hero) -> dict[str, str]:
@@ -18,8 +18,8 @@ def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
     if characteristic := find_characteristic(trait):
         return _adjust_characteristic(hero, characteristic, amount, source)
     known = traits(hero)
-    keys = {skill: unslashed(name) for skill, name in known.items()}
-    skill = find(unslashed(trait), keys) or tidy(trait)
+    keys = {skill: name.replace("/", "-") for skill, name in known.items()}
+    skill = find(trait.replace("/", "-"), keys) or tidy(trait)
     if skill not in known and not can_name_a_skill(skill):
         raise Refusal(f"{trait[:60]!r} cannot be the name of a skill")
     name, now = known.get(skill, skill), hero.skills.get(skill)
@@ -37,6 +37,5 @@ def _adjust_characteristic(hero: Hero, trait: str, amount: int, source: str) -> 
         raise Refusal(f"{name} has not been rolled yet")
     if not 0 <= (then := now + amount) <= TOP_DIGIT:
         raise Refusal(f"{name} would be {then:,}; a UPP holds 0 to {TOP_DIGIT}")
-    hero.characteristics[trait] = then
-    hero.working[trait].append((source, amount))
+    hero.add(trait, amount, source)
     return f"{name} {now} to {then}"

@@ -1,74 +1,59 @@
 """The rules of single-roll careers, from coming of age to mustering out.
 
-What a roll does to setbacks, rank and picks is in `term.py`. The wording is in `story.py`.
+What a roll does to setbacks, rank and picks is in `term.py`, with the table of ageing.
 """
 
+import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 
+from rollsheet.core import limits
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
+from rollsheet.core.names import fold, own_names
+from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Item
-from rollsheet.core.words import one_line
-from rollsheet.games.traveller import advice, story
-from rollsheet.games.traveller.characteristics import AVERAGE, HIGHEST, LOWEST, NAMES
+from rollsheet.core.words import one_line, plain
+from rollsheet.games.traveller import model
+from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.existing import characteristic_rows, enter_existing
-from rollsheet.games.traveller.model import DEMOTION, FORCED_RETIREMENT, OWN
-from rollsheet.games.traveller.tables import ADVANCED, CASH, SERVICE, Event, Offered, Tables
-from rollsheet.games.traveller.term import (
-    MAJOR_SETBACK,
-    MINOR_SETBACK,
-    REENLISTS,
-    Term,
-    age_after,
-    ageing,
-    base_picks,
-    must_quit,
-    serve,
-)
+from rollsheet.games.traveller.model import CASH, NAMES, OWN, TOP_DIGIT, Event, Tables
+from rollsheet.games.traveller.term import AVERAGE, HIGHEST, LOWEST, Term
+from rollsheet.games.traveller.wording import advice, story
 
 ADVANCED_EDUCATION = 8
 CASH_ROLLS = 3
+RANKS_A_ROLL, MOST_ROLLS_FOR_RANK = 2, 3
 PENSION_TERMS, PENSION_A_TERM = 5, 2_000
 
-ORIGINS = {
-    "rolled": Offered("Roll the dice", "2D6 for each characteristic, then a career."),
-    "given": Offered("Start from a UPP", "Set the six characteristics, then play the career."),
-    "existing": Offered("An existing character", "Enter finished values, with no history."),
-}
 EFFECT_LISTS = {
-    MAJOR_SETBACK: "major-setback",
-    MINOR_SETBACK: "minor-setback",
-    REENLISTS: "quiet-term",
+    terms.MAJOR_SETBACK: "major-setback",
+    terms.MINOR_SETBACK: "minor-setback",
+    terms.REENLISTS: "quiet-term",
 }
 REFEREES_MERCY = {
-    DEMOTION: Event("Demotion", "Was called to account for one disaster too many.", rule="demoted"),
-    FORCED_RETIREMENT: Event(
-        "Forced retirement", "Was handed a resignation letter, already typed.", rule="retired"
-    ),
+    model.DEMOTION: Event(*story.CALLED_TO_ACCOUNT, rule="demoted"),
+    model.FORCED_RETIREMENT: Event(*story.MADE_TO_RESIGN, rule="retired"),
 }
-STAY_OR_GO = {"stay": Offered("Serve another term"), "retire": Offered("Retire and muster out")}
-UNSCHOOLED = {ADVANCED: f"needs Education {ADVANCED_EDUCATION} or more"}
+UNSCHOOLED = {model.ADVANCED: f"needs Education {ADVANCED_EDUCATION} or more"}
 NO_MORE_CASH = {CASH: f"at most {CASH_ROLLS} rolls are for cash"}
-MEND_OR_NOT = {"repair": Offered("Pay for the repair"), "keep": Offered("Keep the money")}
+ENTERED = "as entered"
 
 KEYS = (
     *("origin", "characteristic.*", "given.characteristics", "homeworld", "career"),
     *("term.#.outcome", "term.#.wound", "term.#.ageing.*", "term.#.draft", "term.#.next"),
-    *[
-        f"term.#.{kind}{own}"
-        for kind in (*EFFECT_LISTS.values(), "good-term")
-        for own in ("", ".own")
-    ],
+    *[f"term.#.{k}{own}" for k in (*EFFECT_LISTS.values(), "good-term") for own in ("", ".own")],
     *("term.#.*.pick.#.table", "term.#.*.pick.#.roll", "term.#.*.pick.#.skill"),
     *("muster.#.reward", "muster.#.roll", "term.#.repair"),
+    *[f"existing.{key}" for key in ("characteristics", "psionics", "career", "title", "age")],
+    *[f"existing.{k}" for k in ("terms", "credits", "pension", "skills", "level-0", "equipment")],
 )
 
 
 def create(hero: Hero, ask: Ask) -> None:
     """A whole life, up to the day that play begins."""
     ask.chapter("Youth")
-    origin = ask.choose("origin", ORIGINS, "How does this traveller begin?")
+    origin = ask.choose("origin", story.ORIGINS, "How does this traveller begin?")
     if origin == "existing":
         enter_existing(hero, ask)
         return
@@ -84,13 +69,10 @@ def come_of_age(hero: Hero, ask: Ask, origin: str) -> None:
     """The six characteristics, at 18."""
     if origin == "rolled":
         for trait, name in NAMES.items():
-            hero.begin(trait, ask.roll(f"characteristic.{trait}", TWO_D6, name), "rolled")
+            hero.add(trait, ask.roll(f"characteristic.{trait}", TWO_D6, name), "rolled")
     else:
-        rows = characteristic_rows(LOWEST, HIGHEST)
-        given = ask.allocate("given.characteristics", "Characteristics at 18", rows)
-        for trait in NAMES:
-            hero.begin(trait, given.get(trait, AVERAGE), "given")
-    hero.homeworld = one_line(ask.text("homeworld", "Homeworld"))
+        _enter_characteristics(hero, ask, "given", "Characteristics at 18", LOWEST, HIGHEST)
+    hero.homeworld = ask.text("homeworld", "Homeworld")
     ask.note(*story.youth(hero))
 
 
@@ -112,15 +94,15 @@ def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
     roll = ask.roll(
         f"{key}.outcome", TWO_D6, "How the term went", advise=lambda: advice.next_term(hero)
     )
-    term = serve(hero.standing, roll + dm, career.ladders, hero.house.minus_two_is_major)
+    term = terms.serve(hero.standing, roll + dm, career.ladders, hero.house.minus_two_is_major)
     hero.terms, hero.standing = number, term.after
     if change := term.after.setbacks - term.before.setbacks:
-        hero.working["setbacks"].append((f"term {number}, {term.result}", change))
+        hero.setbacks.append(f"term {number}, {term.result}", change)
 
     choice, event = choose_effect(hero, ask, key, term)
     ask.note(event.blurb + story.result(term, career), story.reckoning(term, roll, dm))
     if event.hook:
-        hero.hooks.append(Item(f"{event.name} (term {number})", event.hook))
+        hero.hooks.append(Item(f"{event.name} (term {number})", event.hook, id=f"{key}.{choice}"))
     if event.rule and (hero.house.effects_enforced or choice in REFEREES_MERCY):
         suffer(hero, ask, key, event.rule)
     take_picks(hero, ask, term)
@@ -135,7 +117,7 @@ def choose_effect(hero: Hero, ask: Ask, key: str, term: Term) -> tuple[str, Even
     events, happened = hero.serving.events[kind], hero.happened[kind]
     if len(happened) >= len(events) - 1 and events.keys() - happened.keys() == {OWN}:
         happened.clear()
-    if term.result == MAJOR_SETBACK:
+    if term.result == terms.MAJOR_SETBACK:
         hero.major_setbacks += 1
         if hero.major_setbacks > 1:
             events = {**events, **REFEREES_MERCY}
@@ -152,10 +134,7 @@ def choose_effect(hero: Hero, ask: Ask, key: str, term: Term) -> tuple[str, Even
         written = ask.text(f"{key}.own", "What happened, in your own words")
         event = Event(event.name, story.own_words(written, term))
     elif choice in REFEREES_MERCY:
-        message = (
-            f"{event.name} in place of term {hero.terms}'s major setback is the referee's call"
-        )
-        ask.approval(key, choice, message)
+        ask.approval(key, choice, story.referees_call(event, hero.terms))
     else:
         happened[choice] = f"it happened in term {hero.terms}"
     return choice, event
@@ -189,7 +168,7 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     """Each pick rolls on a table or, on special duty, rolls a service and chooses its skill."""
     career, number, characteristics = hero.serving, hero.terms, hero.characteristics
     tables = career.picks_on_duty if term.special_duty else career.picks
-    picks = base_picks(number) + term.extra_picks
+    picks = terms.base_picks(number) + term.extra_picks
     gained: dict[str, str] = {}
     lost: list[str] = []
     postings: dict[str, None] = {}
@@ -199,7 +178,7 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
         choice = ask.choose(table_key, tables, prompt, barred=barred, advise=advise)
         source, _, entries = tables[choice]
         roll = ask.roll(roll_key, D6, source)
-        if choice == SERVICE:
+        if choice == model.SERVICE:
             source, skills = career.services[roll - 1]
             postings[source] = None
             trait = ask.choose(skill_key, skills, f"Posted to {source}. Which skill?")
@@ -216,13 +195,12 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
         else:
             level = hero.learn(trait, 1, when + source)
             gained[trait] = f"{hero.book.skills[trait]}-{level}"
-    ask.note(*story.picks(hero, term, postings, gained, lost))
+    ask.note(*story.picks(hero, picks, term, postings, gained, lost))
 
 
 def grow_older(hero: Hero, ask: Ask, key: str) -> None:
     """From 34, each characteristic at risk rolls to avoid a loss."""
-    age = age_after(hero.terms)
-    if risks := ageing(age):
+    if risks := terms.ageing(age := hero.age):
         fell = []
         for trait, loss, save in risks:
             roll = ask.roll(f"{key}.ageing.{trait}", TWO_D6, story.ageing_roll(trait, loss, save))
@@ -249,14 +227,13 @@ def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
         ask.note(story.HOMECOMING)
 
     next_dm = hero.serving.dm(hero.characteristics, hero.terms + 1)
-    if must_quit(hero.standing.setbacks, next_dm, house.quit_on_tie):
+    if terms.must_quit(hero.standing.setbacks, next_dm, house.quit_on_tie):
         ask.note(*story.forced_out(hero, next_dm))
         return False
     if drafted or not (term.margin > 0 or house.retire_after_any):
         return True
-    choice = ask.choose(
-        f"{key}.next", STAY_OR_GO, "Another term?", advise=lambda each: advice.stay(hero, each)
-    )
+    advise = partial(advice.stay, hero)
+    choice = ask.choose(f"{key}.next", story.STAY_OR_GO, "Another term?", advise=advise)
     if choice == "retire":
         ask.note(story.retirement(hero))
     return choice == "stay"
@@ -265,7 +242,7 @@ def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
 def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
     """A roll for each term and more for rank, then any pension, then the surgeon."""
     ask.chapter("Mustering out")
-    for_rank = min((hero.standing.officer_rank + 1) // 2, 3)
+    for_rank = min(-(-hero.standing.officer_rank // RANKS_A_ROLL), MOST_ROLLS_FOR_RANK)
     rolls = hero.terms + for_rank - hero.bad_investments
     cash_rolls = 0
     raised: dict[str, str] = {}
@@ -273,7 +250,8 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
         barred = NO_MORE_CASH if cash_rolls >= CASH_ROLLS else NO_BARS
         if ask.choose(reward_key, career.rewards, prompt, barred=barred) == CASH:
             cash_rolls += 1
-            hero.pay(career.entry.cash[ask.roll(roll_key, D6, "Cash") - 1], "mustering out")
+            cash = career.entry.cash[ask.roll(roll_key, D6, "Cash") - 1]
+            hero.credits.append("mustering out", cash)
             continue
         benefit = career.benefits[ask.roll(roll_key, D6, "Benefits") - 1]
         if isinstance(benefit, str):
@@ -281,21 +259,81 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
         elif hero.change(*benefit, "mustering out"):
             raised[benefit[0]] = story.bettered(benefit[0], hero.characteristics[benefit[0]])
     if career.entry.pension and hero.terms >= PENSION_TERMS:
-        hero.pension = PENSION_A_TERM * hero.terms
-    ask.note(*story.mustered_out(hero, for_rank, raised))
+        hero.pension.add(f"{hero.terms} terms at Cr{PENSION_A_TERM:,}", PENSION_A_TERM * hero.terms)
+    ask.note(*story.mustered_out(hero, rolls, for_rank, raised))
 
-    price = hero.book.repair_price
+    price = hero.pack.repair_price
     for number, trait in hero.wounds:
-        repaired = False
         if hero.characteristics[trait] >= HIGHEST:
             continue
-        if hero.credits >= price:
-            prompt = story.repair_offer(number, trait, price)
-            repaired = ask.choose(f"term.{number}.repair", MEND_OR_NOT, prompt) == "repair"
-        if repaired:
-            hero.pay(-price, f"repair of term {number}'s wound")
+        choice, prompt = "too-dear", story.repair_offer(number, trait, price)
+        if hero.credits.value >= price:
+            choice = ask.choose(f"term.{number}.repair", story.MEND_OR_NOT, prompt)
+        if choice == "repair":
+            hero.credits.append(f"repair of term {number}'s wound", -price)
             hero.change(trait, 1, "wound repaired")
-        ask.note(*story.repair(hero, trait, repaired))
+        ask.note(*story.repair(hero, trait, choice, price))
+
+
+def enter_existing(hero: Hero, ask: Ask) -> None:
+    """A character made elsewhere keeps what is given, even an age that does not fit the terms."""
+    ask.chapter("Characteristics")
+    _enter_characteristics(hero, ask, "existing", "Characteristics", 0, TOP_DIGIT)
+    psionics = ask.number("existing.psionics", "Psionic strength", None, 0, TOP_DIGIT)
+
+    ask.chapter("Career")
+    hero.entered = {
+        "career": ask.text("existing.career", "Career") or None,
+        "rank": ask.text("existing.title", "Rank or title") or None,
+        "age": ask.number("existing.age", "Age", None, 0, limits.LEVEL),
+        "terms": ask.number("existing.terms", "Terms", None, 0, limits.LEVEL),
+        "psionics": psionics,
+        "credits": ask.number("existing.credits", "Credits", None, -limits.NUMBER, limits.NUMBER),
+        "pension": ask.number("existing.pension", "Pension a year", None, 0, limits.NUMBER),
+    }
+
+    ask.chapter("Skills")
+    rows = partial(_skill_rows, hero.book.skills, limits.LEVEL, ())
+    levels = ask.allocate("existing.skills", "Skills", rows, add="skill")
+    rows, prompt = partial(_skill_rows, hero.book.skills, 1, levels), story.LEVEL_0
+    marks = ask.allocate("existing.level-0", prompt, rows, add="skill")
+    for skill, level in {**{each: 0 for each in marks if marks[each] > 0}, **levels}.items():
+        hero.learn(skill, level, ENTERED)
+
+    ask.chapter("Equipment")
+    carried = ask.text("existing.equipment", "Equipment, an item a line", long=True)
+    for line in plain(carried).splitlines():
+        if item := one_line(line):
+            found = re.fullmatch(r"(?i)(.+?) (\()?[x×] ?([1-9][0-9]{0,5})(?(2)\))", item)
+            name, count = (found[1], int(found[3])) if found else (item, 1)
+            hero.gear[name] = hero.gear.get(name, 0) + count
+
+
+def can_name_a_skill(name: str) -> bool:
+    """Whether a skill that the pack lacks could be called this. Air/Raft may keep its slash."""
+    return fold(name) not in ("", *model.RESERVED) and len(name) <= limits.NAME_LENGTH
+
+
+def _enter_characteristics(
+    hero: Hero, ask: Ask, origin: str, prompt: str, low: int, high: int
+) -> None:
+    rows = {trait: Row(trait, name, AVERAGE, low, high) for trait, name in NAMES.items()}
+    values = ask.spend(f"{origin}.characteristics", prompt, PriceList(rows))
+    for trait in NAMES:
+        hero.add(trait, values.get(trait, AVERAGE), ENTERED if origin == "existing" else origin)
+
+
+def _skill_rows(
+    known: Mapping[str, str], high: int, held: Iterable[str], values: Values
+) -> list[Row]:
+    """The pack's skills and the player's own. Another spelling of a skill gets no second row."""
+    typed = {name.replace("/", "-"): name for name in reversed([*held, *values])}
+    spelt = [name.replace("/", "-") for name in (*held, *values) if can_name_a_skill(name)]
+    names = {**known, **{typed[name]: typed[name] for name in own_names(known, spelt, bool)}}
+    return [
+        Row(skill, name, values.get(skill, 0), high=high, spare=skill not in values)
+        for skill, name in sorted(names.items(), key=lambda pair: pair[1].casefold())
+    ]
 
 
 @lru_cache(maxsize=4_096)

@@ -1,16 +1,33 @@
-"""The shape of a Traveller pack: skills, careers, term effects and gear."""
+"""A Traveller pack, and its careers laid out as the tables that the rules roll on."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import cycle, islice
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, ValidationInfo
 
-from rollsheet.core.names import fold, unknown
-from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, ref
+from rollsheet.core.errors import BadInput
+from rollsheet.core.names import find, fold, names_of, slug, unknown
+from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref
 from rollsheet.core.removals import contents, less_removed
-from rollsheet.games.traveller.characteristics import HIGHEST, NAMES, SHORT, find_characteristic
+from rollsheet.core.sheet import show
+from rollsheet.core.words import plain
+from rollsheet.games.traveller.term import HIGHEST, LOWEST
+
+NAMES = {
+    "strength": "Strength",
+    "dexterity": "Dexterity",
+    "endurance": "Endurance",
+    "intelligence": "Intelligence",
+    "education": "Education",
+    "social-standing": "Social Standing",
+}
+SHORT = {trait: name[:3] for trait, name in NAMES.items()}
+DIGITS = "0123456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+TOP_DIGIT = len(DIGITS) - 1
+CREDITS = "Cr{}"
 
 FACTS = (
     *("career", "rank", "officer_rank", "age", "terms", "setbacks"),
@@ -21,6 +38,29 @@ RESERVED = frozenset(map(fold, (*NAMES, *SHORT.values(), *FACTS)))
 
 OWN, DEMOTION, FORCED_RETIREMENT = "own", "referee-demotion", "referee-retirement"
 """Ids of the term effects that are offered beside the pack's."""
+ADVANCED, SERVICE, CASH, BENEFITS = "advanced", "special-duty", "cash", "benefits"
+"""Ids of the tables that the rules single out."""
+
+
+def find_characteristic(typed: str) -> str | None:
+    """The id that a name or its three letters mean."""
+    return find(typed, NAMES) or find(typed, SHORT)
+
+
+def write_upp(values: Iterable[int]) -> str:
+    """`949B98`. A value that has no digit shows as a question mark."""
+    return "".join([DIGITS[value] if 0 <= value <= TOP_DIGIT else "?" for value in values])
+
+
+def read_upp(typed: str) -> dict[str, int]:
+    """The characteristics with which a career may begin."""
+    digits = plain(typed).strip().upper()
+    if len(digits) != len(NAMES) or not set(digits) <= set(DIGITS[LOWEST : HIGHEST + 1]):
+        raise BadInput(
+            f"a UPP is six digits from 1 to F (Str Dex End Int Edu Soc), such as 949B98, "
+            f"not {typed[:60]!r}"
+        )
+    return dict(zip(NAMES, map(DIGITS.index, digits), strict=True))
 
 
 def _characteristic(typed: str) -> str:
@@ -69,17 +109,24 @@ Skills = Annotated[
 SkillTable = Annotated[
     tuple[Annotated[str, AfterValidator(_pick)], ...], _SIX, BeforeValidator(_refilled)
 ]
-Titles = Annotated[tuple[Name, ...], Field(min_length=1, max_length=10)]
+# The figures hang on how many titles there are, on what each service teaches and on whether an
+# effect has a hook, but not on their words.
+Titles = Annotated[
+    tuple[Name, ...], Field(min_length=1, max_length=10), PlainSerializer(len, int, "json")
+]
+Services = Annotated[dict[Name, Skills], PlainSerializer(lambda s: [*s.values()], list, "json")]
+Hook = Annotated[str, PlainSerializer(bool, bool, "json")]
+Words = Annotated[str, WORDING]
 Credits = Annotated[int, Field(ge=0, le=100_000_000)]
-Sentence = Annotated[str, Field(min_length=1, max_length=2_000)]
+Sentence = Annotated[str, Field(min_length=1, max_length=2_000), WORDING]
 
 
 class Effect(Record):
     """What happened in a term."""
 
     story: Sentence = Field(description="A sentence or two in the past tense, with no subject.")
-    name: str = Field("", description="What the choice is called. The id will do.")
-    hook: str = Field("", description="What it left unfinished, for the referee to use.")
+    name: Words = Field("", description="What the choice is called. The id will do.")
+    hook: Hook = Field("", description="What it left unfinished, for the referee to use.")
     rule: Literal["wounded", "demoted", "chased-out", "routine", "war", "bad-investment", ""] = ""
 
 
@@ -109,9 +156,7 @@ class Career(Described, Effects):
     basic: SkillTable = Field(description="Basic Training.")
     specialist: SkillTable | None = Field(None, description="Specialist Training.")
     advanced: SkillTable | None = Field(None, description="Advanced Education, for Edu 8+.")
-    services: dict[Name, Skills] = Field(
-        {}, description="Special duty: 1, 2, 3 or 6 services, each with its skills."
-    )
+    services: Services = Field({}, description="Special duty: 1, 2, 3 or 6, each with its skills.")
 
     enlisted: Titles = ("Recruit", "Hand", "Senior Hand", "Leading Hand", "Chief Hand")
     officers: Titles = ("Junior Officer", "Officer", "Senior Officer", "Deputy", "Chief", "Head")
@@ -121,12 +166,12 @@ class Career(Described, Effects):
         description='Six things by name, or raises such as "+2 Edu".',
     )
 
-    beginnings: tuple[Sentence, ...] = Field((), description="Ways that the career may open.")
-    effect_weight: int = Field(
+    beginnings: Annotated[tuple[Sentence, ...], WORDING] = Field((), description="How it may open.")
+    effect_weight: Annotated[int, WORDING] = Field(
         3, ge=1, le=100, description="How strongly a rolled traveller prefers its own term effects."
     )
-    call_up: str = Field("", description="The story of being drafted into it.")
-    forced_out: str = Field("", description="The story of having to quit it.")
+    call_up: Words = Field("", description="The story of being drafted into it.")
+    forced_out: Words = Field("", description="The story of having to quit it.")
 
 
 class Archetype(Described):
@@ -140,9 +185,11 @@ class TravellerPack(Pack, Effects):
 
     skills: dict[Id, Described]
     careers: dict[Id, Career] = Field(min_length=1, max_length=500)
-    gear: dict[Id, Described] = Field({}, description="What the things among the benefits are.")
-    archetypes: dict[Id, Archetype] = {}
-    homeworlds: tuple[Name, ...] = Field((), description="For rolled travellers.")
+    gear: Annotated[dict[Id, Described], WORDING] = Field({}, description="What the benefits are.")
+    archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    homeworlds: Annotated[tuple[Name, ...], WORDING] = Field(
+        (), description="For rolled travellers."
+    )
     repair_price: Credits = Field(10_000, description="To mend one wound at mustering out.")
 
     def mistakes(self) -> Iterator[Mistake]:
@@ -185,3 +232,93 @@ def _namesakes(section: str, entries: Mapping[str, Described]) -> Iterator[Mista
     for key, entry in entries.items():
         if (other := first.setdefault(fold(entry.name), key)) != key:
             yield Mistake((section, key, "name"), f"{other} has this name already")
+
+
+class Offered(NamedTuple):
+    """An option as a player sees it. A table has a skill or characteristic for each face."""
+
+    name: str
+    blurb: str = ""
+    entries: Sequence[str] = ()
+
+
+class Event(NamedTuple):
+    """A term effect on offer. Its blurb is the story."""
+
+    name: str
+    blurb: str
+    hook: str = ""
+    rule: str = ""
+
+
+class Tables:
+    """One career. `services` and `benefits` have an entry for each face of the die."""
+
+    def __init__(self, key: str, career: Career, pack: TravellerPack) -> None:
+        def table(name: str, entries: Sequence[str]) -> Offered:
+            shown = [f"+1 {SHORT[e]}" if e in SHORT else pack.skills[e].name for e in entries]
+            return Offered(name, ", ".join(shown), entries)
+
+        self.id, self.name, self.blurb, self.entry = key, career.name, career.blurb, career
+        self.thresholds, self.dm_per_term = tuple(career.dm.items()), career.dm_per_term
+        self.titles = career.enlisted, career.officers
+        self.ladders = len(career.enlisted), len(career.officers)
+        common, own = effect_lists(pack), Event("Something else", "Write your own.")
+        self.events = {
+            # A career's effects come first, and stand in for common ones with the same id.
+            kind: {**_events({**effects, **common[kind], **effects}), OWN: own}
+            for kind, effects in effect_lists(career).items()
+        }
+        tables = {
+            "personal": table("Personal Development", career.personal),
+            "basic": table("Basic Training", career.basic),
+            "specialist": table("Specialist Training", career.specialist or ()),
+            ADVANCED: table("Advanced Education", career.advanced or ()),
+        }
+        self.picks = {key: each for key, each in tables.items() if each.entries}
+        self.services = [
+            (name, {skill: pack.skills[skill] for skill in taught})
+            for name, taught in career.services.items()
+            for _ in range(6 // len(career.services))
+        ]
+        how = f"Roll a service, then choose a skill: {', '.join(career.services)}"
+        duty = {SERVICE: Offered("Special Duty", how)} if self.services else {}
+        self.picks_on_duty = duty | self.picks
+        self.rewards = {
+            CASH: Offered("Cash", ", ".join([show(cash, CREDITS) for cash in career.cash])),
+            BENEFITS: Offered("Benefits", ", ".join(career.benefits)),
+        }
+        self.benefits = [read_raise(benefit) or benefit for benefit in career.benefits]
+
+    def dm(self, characteristics: Mapping[str, int], term: int) -> int:
+        """The DM for the term with this number."""
+        dm = self.dm_per_term * term
+        for trait, least in self.thresholds:
+            if characteristics[trait] >= least:
+                dm += 1
+        return dm
+
+    def places(self, trait: str) -> dict[str, int]:
+        """How many faces of the die can raise a trait, on each table."""
+        places = {key: table.entries.count(trait) for key, table in self.picks.items()}
+        return {**places, SERVICE: sum([trait in skills for _, skills in self.services])}
+
+
+class Book:
+    """A whole pack, ready to play. `skills` has names by id, and `gear` blurbs by slug."""
+
+    def __init__(self, pack: TravellerPack) -> None:
+        self.careers = {key: Tables(key, career, pack) for key, career in pack.careers.items()}
+        self.military = [career for career in self.careers.values() if career.entry.military]
+        self.skills = names_of(pack.skills)
+        self.gear = {slug(gear.name): gear.blurb for gear in pack.gear.values()}
+
+
+book = lru_cache(maxsize=32)(Book)
+
+
+def _events(effects: Mapping[str, Effect]) -> dict[str, Event]:
+    return {
+        key: Event(e.name or key.replace("-", " ").capitalize(), e.story, e.hook, e.rule)
+        for key, e in effects.items()
+    }

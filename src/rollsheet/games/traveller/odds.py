@@ -1,28 +1,22 @@
 """Exact odds of a career, from the builder's own term function."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
+from math import prod
 from typing import NamedTuple
 
 from rollsheet.core.dice import TWO_D6
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Rules
 from rollsheet.core.names import match, names_of
-from rollsheet.core.odds import Distribution, Outlook, fold_rolls, marginal, mean
+from rollsheet.core.odds import Distribution, Outlook, chance, fold_rolls, marginal, mean, ways
 from rollsheet.core.words import counted
-from rollsheet.games.traveller.characteristics import read_upp, write_upp
-from rollsheet.games.traveller.model import TravellerPack
+from rollsheet.games.traveller import term as table
+from rollsheet.games.traveller.model import Tables, TravellerPack, book, read_upp, write_upp
 from rollsheet.games.traveller.options import House, house_rules
-from rollsheet.games.traveller.tables import Tables, book
-from rollsheet.games.traveller.term import (
-    FIRST_AGE,
-    YEARS,
-    Standing,
-    base_picks,
-    must_quit,
-    serve,
-)
+from rollsheet.games.traveller.term import FIRST_AGE, YEARS, Standing, must_quit, serve
 
 AVERAGE_UPP = "777777"
 
@@ -40,7 +34,8 @@ def dms_by_term(career: Tables, characteristics: Mapping[str, int], terms: int) 
     return tuple(career.dm(characteristics, number) for number in range(1, terms + 1))
 
 
-def prospects(dms: Sequence[int], top_rank: int, house: House) -> Prospects:
+@lru_cache(maxsize=256)
+def prospects(dms: tuple[int, ...], top_rank: int, house: House) -> Prospects:
     """The odds for one who serves a term for each DM, unless forced out sooner.
 
     Picks and rank do not affect each other, so each has a fold of its own, with far fewer states
@@ -54,7 +49,7 @@ def prospects(dms: Sequence[int], top_rank: int, house: House) -> Prospects:
     @cache
     def setbacks_and_picks(terms: int, setbacks: int, roll: int) -> tuple[int, int]:
         term = serve(Standing(setbacks), roll + dms[terms], ladders, house.minus_two_is_major)
-        return term.after.setbacks, base_picks(terms + 1) + term.extra_picks
+        return term.after.setbacks, table.base_picks(terms + 1) + term.extra_picks
 
     def count_picks(state: tuple[int, int, int], roll: int) -> tuple[int, int, int]:
         terms, setbacks, picks = state
@@ -63,17 +58,34 @@ def prospects(dms: Sequence[int], top_rank: int, house: House) -> Prospects:
 
     def climb(state: tuple[int, Standing], roll: int) -> tuple[int, Standing]:
         terms, standing = state
-        return terms + 1, serve(
-            standing, roll + dms[terms], ladders, house.minus_two_is_major
-        ).after
+        term = serve(standing, roll + dms[terms], ladders, house.minus_two_is_major)
+        return terms + 1, term.after
 
     picked = fold_rolls((0, 0, 0), TWO_D6, count_picks, lambda at: over(at[0], at[1]))
     ranked = fold_rolls((0, Standing()), TWO_D6, climb, lambda at: over(at[0], at[1].setbacks))
     return Prospects(
-        terms=marginal((terms, chance) for (terms, _), chance in ranked.items()),
-        picks=marginal((picks, chance) for (_, _, picks), chance in picked.items()),
-        rank=marginal((end.officer_rank, chance) for (_, end), chance in ranked.items()),
+        terms=marginal((terms, p) for (terms, _), p in ranked.items()),
+        picks=marginal((picks, p) for (_, _, picks), p in picked.items()),
+        rank=marginal((end.officer_rank, p) for (_, end), p in ranked.items()),
     )
+
+
+@lru_cache(maxsize=1_024)
+def term_chances(
+    standing: Standing, number: int, dm: int, next_dm: int, house: House
+) -> tuple[tuple[str, Fraction], ...]:
+    """The chance of each result of one term, of having to quit after it, and of ageing."""
+    chances = defaultdict(Fraction, dict.fromkeys(table.RESULTS.values(), Fraction()))
+    rolls = ways(TWO_D6)
+    for roll, count in rolls.items():
+        term = serve(standing, roll + dm, (1, 1), house.minus_two_is_major)
+        chances[term.result] += (share := Fraction(count, sum(rolls.values())))
+        if number < house.max_terms and must_quit(term.after.setbacks, next_dm, house.quit_on_tie):
+            chances["forced out after it"] += share
+    if risks := table.ageing(age := table.age_after(number)):
+        spared = prod(chance(TWO_D6, save.__le__) for _, _, save in risks)
+        chances[f"a loss to ageing at {age}"] = Fraction(1 - spared)
+    return tuple(chances.items())
 
 
 def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) -> list[Outlook]:
@@ -90,11 +102,9 @@ def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) 
         f"The traveller never retires, and stops after {counted(last, 'term')} if not forced out.",
         "Picks are counted before the skill limit. Rank is officer rank, 0 without a commission.",
     )
-    # Careers differ only in their DMs, so a handful of folds serves them all.
-    fold = cache(prospects)
     outlooks = []
     for career in careers.values():
-        odds = fold(dms_by_term(career, characteristics, last), career.ladders[1], house)
+        odds = prospects(dms_by_term(career, characteristics, last), career.ladders[1], house)
         chances = {
             "forced_out": 1 - odds.terms.get(last, Fraction()),
             "commissioned": 1 - odds.rank.get(0, Fraction()),

@@ -1,130 +1,140 @@
-"""A traveller's sheet."""
+"""A traveller's sheet, and the customary stat block."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 
-from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat
+from rollsheet.core.names import slug
+from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import counted
-from rollsheet.games.traveller.characteristics import NAMES, write_upp
-from rollsheet.games.traveller.creation import PENSION_A_TERM
+from rollsheet.games.traveller.creation import ENTERED
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.existing import ENTERED, unslashed
-from rollsheet.games.traveller.tables import CREDITS, Tables
-from rollsheet.games.traveller.term import FIRST_AGE, YEARS, age_after
+from rollsheet.games.traveller.model import CREDITS, DIGITS, NAMES, Tables, write_upp
+from rollsheet.games.traveller.term import FIRST_AGE, age_after
 
 HOOKS = "Loose ends"
-NO_HISTORY = Passage(
-    "History", "An existing character: these values were entered, with no history."
-)
+NO_HISTORY = "An existing character: these values were entered, with no history."
 
-_ENTERED_FACTS = {
-    "career": ("Career", ""),
-    "rank": ("Rank", ""),
-    "age": ("Age", ""),
-    "terms": ("Terms", ""),
-    "psionics": ("Psionics", ""),
-    "credits": ("Credits", CREDITS),
-    "pension": ("Pension", CREDITS),
-}
 _ALWAYS_SHOWN = ("career", "age", "terms", "credits")
+_PLAIN_ITEM = re.compile(r"[^\W\d]+(?:[ '-][^\W\d]+){0,2}")
 
 
 def sheet(hero: Hero) -> Sheet:
     """The sheet, wherever creation stopped."""
-    working, values, names = hero.working, hero.characteristics, hero.book.skills
+    tallies, values, entered = hero.tallies, hero.characteristics, hero.entered
     attributes = [
-        Stat(name, values.get(trait), working[trait], "", "", trait)
+        Stat(name, values.get(trait), tallies[trait].working, "", "", trait)
         for trait, name in NAMES.items()
     ]
-    skills = [
-        Stat(
-            names.get(skill) or unslashed(skill),
-            level,
-            working[skill],
-            names.get(skill, skill),
-            "",
-            skill,
-        )
-        for skill, level in hero.skills.items()
-    ]
+    skills = []
+    for skill, level in hero.skills.items():
+        name = hero.book.skills.get(skill, skill)
+        # In a key, the slash of Air/Raft would be read as a path.
+        skills.append(Stat(name.replace("/", "-"), level, tallies[skill].working, name, "", skill))
     skills.sort(key=lambda skill: skill.key.casefold())
+    gear = []
+    for place, (name, count) in enumerate(hero.gear.items(), 1):
+        key = f"existing.equipment.{place}" if entered else slug(name)
+        gear.append(Item(name, hero.book.gear.get(slug(name), ""), (), count, key))
     upp = write_upp(values.values()) if len(values) == len(NAMES) else None
-
-    listings = []
-    if hero.gear:
-        describe = hero.book.describe
-        gear = [Item(name, describe(name), (), count) for name, count in hero.gear.items()]
-        listings.append(Listing(EQUIPMENT, gear))
-    if hero.hooks:
-        listings.append(Listing(HOOKS, hero.hooks))
-
-    entered = hero.entered
     return Sheet(
-        summary=_summary(hero) if entered is None else _entered_summary(entered),
+        summary=_summary(hero),
         attributes=attributes,
         skills=skills,
-        facts=[
-            Stat("upp", upp, (), "UPP"),
-            *(_facts(hero) if entered is None else _entered_facts(entered)),
-        ],
-        listings=listings,
-        passages=() if entered is None else (NO_HISTORY,),
+        facts=[Stat("upp", upp, (), "UPP"), *(_entered(entered) if entered else _facts(hero))],
+        listings=[Listing(*each) for each in ((EQUIPMENT, gear), (HOOKS, hero.hooks)) if each[1]],
+        passages=[Passage("History", NO_HISTORY)] if entered else (),
     )
 
 
 def _facts(hero: Hero) -> list[Stat]:
-    standing = hero.standing
+    standing, pension = hero.standing, hero.pension
     facts = [
-        *_post(hero.career, standing.officer, standing.rank),
-        *_years(hero.terms),
-        Stat("setbacks", standing.setbacks, hero.working["setbacks"], "Setbacks"),
-        Stat("credits", hero.credits, hero.working["credits"], "Credits", CREDITS),
+        *_service(hero.career, standing.officer, standing.rank, hero.terms),
+        Stat("setbacks", standing.setbacks, hero.setbacks.working, "Setbacks"),
+        Stat("credits", hero.credits.value, hero.credits.working, "Credits", CREDITS),
     ]
-    if hero.pension:
-        working = [(f"{hero.terms} terms at Cr{PENSION_A_TERM:,}", hero.pension)]
-        facts.append(Stat("pension", hero.pension, working, "Pension", CREDITS))
+    if pension.value:
+        facts.append(Stat("pension", pension.value, pension.working, "Pension", CREDITS))
     if hero.homeworld:
-        facts.append(Stat("homeworld", hero.homeworld, (), "Homeworld"))
+        facts.append(Stat("homeworld", hero.homeworld, (), "Homeworld", code=OWN_WORDS))
     return facts
 
 
-@lru_cache(maxsize=1_024)
-def _post(career: Tables | None, officer: bool, rank: int) -> Sequence[Stat]:
-    if career is None:
-        return (Stat("career", None, label="Career"),)
-    title = career.titles[officer][rank - 1]
-    post = Stat("career", career.name, label="Career"), Stat("rank", title, label="Rank")
-    if not officer:
-        return post
-    return *post, Stat("officer_rank", rank, ((title, rank),), "Officer rank")
+@lru_cache(maxsize=4_096)
+def _service(career: Tables | None, officer: bool, rank: int, terms: int) -> Sequence[Stat]:
+    facts = [Stat("career", None, label="Career")]
+    if career:
+        title, ladder = career.titles[officer][rank - 1], "officer" if officer else "enlisted"
+        facts[0] = Stat("career", career.name, label="Career", code=career.id)
+        facts.append(Stat("rank", title, label="Rank", code=f"{ladder}-{rank}"))
+        facts += [Stat("officer_rank", rank, ((title, rank),), "Officer rank")] * officer
+    age = age_after(terms)
+    years = ("on coming of age", FIRST_AGE), (counted(terms, "term"), age - FIRST_AGE)
+    served = Stat("terms", terms, (("served", terms),), "Terms")
+    return *facts, Stat("age", age, years, "Age"), served
 
 
-@lru_cache(maxsize=64)
-def _years(terms: int) -> Sequence[Stat]:
-    served = (counted(terms, "term"), YEARS * terms)
-    return (
-        Stat("age", age_after(terms), (("on coming of age", FIRST_AGE), served), "Age"),
-        Stat("terms", terms, (("served", terms),), "Terms"),
-    )
+def _entered(entered: dict[str, int | str | None]) -> list[Stat]:
+    facts = []
+    for key, value in entered.items():
+        unit = CREDITS if key in ("credits", "pension") else ""
+        working = [(ENTERED, value)] if isinstance(value, int) else []
+        code = OWN_WORDS if isinstance(value, str) else ""
+        if value is not None or key in _ALWAYS_SHOWN:
+            facts.append(Stat(key, value, working, key.capitalize(), unit, code=code))
+    return facts
 
 
 def _summary(hero: Hero) -> str:
+    if entered := hero.entered:
+        parts = [str(entered[key]) for key in ("rank", "career") if entered[key]] or ["A traveller"]
+        return ", ".join(parts + [f"age {entered['age']}"] * (entered["age"] is not None))
     if hero.career is None:
         return "A traveller with no career yet"
-    terms = hero.terms
-    return f"{hero.title} ({hero.career.name}), age {age_after(terms)}, {counted(terms, 'term')}"
+    return f"{hero.title} ({hero.career.name}), age {hero.age}, {counted(hero.terms, 'term')}"
 
 
-def _entered_facts(entered: Mapping[str, int | str | None]) -> list[Stat]:
-    return [
-        Stat(key, value, [(ENTERED, value)] if isinstance(value, int) else (), *_ENTERED_FACTS[key])
-        for key, value in entered.items()
-        if value is not None or key in _ALWAYS_SHOWN
+def stat_block(sheet: Sheet) -> str:
+    """Name, UPP and age; career and cash; skills; gear. Labels go only where they are needed."""
+    facts = {fact.key: fact for fact in sheet.facts if fact.value is not None}
+    shown = {key: fact.shown for key, fact in facts.items()}
+    who = [sheet.title, _characteristics(sheet, shown)]
+    if "age" in facts:
+        who.append(f"Age {facts['age'].value}")
+
+    career = shown.get("career", "")
+    terms = facts["terms"].value if "terms" in facts else None
+    if isinstance(terms, int) and not re.search(r"[0-9] terms?\)", career):
+        career = f"{career} ({counted(terms, 'term')})" if career else counted(terms, "term")
+    elif career and terms is None:
+        career = f"Career: {career}"
+    service = [
+        career,
+        f"Rank: {shown['rank']}" if "rank" in shown else "",
+        shown.get("credits", ""),
+        f"Pension {shown['pension']}" if "pension" in shown else "",
     ]
 
+    skills = sorted(sheet.skills, key=lambda skill: skill.name.casefold())
+    levels = ", ".join(f"{skill.name}-{skill.value}" for skill in skills)
+    if any(not isinstance(skill.value, int) or skill.value > 9 for skill in skills):
+        levels = f"Skills: {levels}"
 
-def _entered_summary(entered: Mapping[str, int | str | None]) -> str:
-    parts = [str(entered[key]) for key in ("rank", "career") if entered[key]] or ["A traveller"]
-    if entered["age"] is not None:
-        parts.append(f"age {entered['age']}")
-    return ", ".join(parts)
+    items = [item for each in sheet.listings if each.title == EQUIPMENT for item in each.items]
+    gear = ", ".join(i.name if i.quantity == 1 else f"{i.name} x{i.quantity}" for i in items)
+    if items and not (skills and all(_PLAIN_ITEM.fullmatch(item.name) for item in items)):
+        gear = f"Equipment: {gear}"
+
+    lines = ["  ".join(filter(None, who)), "  ".join(filter(None, service)), levels, gear]
+    return "\n".join(filter(None, lines)) + "\n"
+
+
+def _characteristics(sheet: Sheet, shown: dict[str, str]) -> str:
+    upp, psionics = shown.get("upp", "?"), sheet.stat("psionics")
+    strength = psionics.value if psionics else None
+    if "?" in upp or (isinstance(strength, int) and not 0 <= strength < len(DIGITS)):
+        known = [stat for stat in (*sheet.attributes, psionics) if stat and stat.value is not None]
+        return " ".join(f"{stat.name[:3]} {stat.value}" for stat in known)
+    label = "UPP " if upp.isalpha() or "age" not in shown else ""
+    return label + upp + (f"-{DIGITS[strength]}" if isinstance(strength, int) else "")

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-BASE = 7
-BEST_ROLL = 12
-FIRST_AGE = 18
-YEARS = 4
+LOWEST, AVERAGE, HIGHEST = 1, 7, 15
+"""The range of a characteristic during a career."""
+FIRST_AGE, YEARS = 18, 4
+BASE, BEST_ROLL = 7, 12
 
 MAJOR_SETBACK = "major setback"
 MINOR_SETBACK = "minor setback"
@@ -55,6 +55,7 @@ class Standing(NamedTuple):
 class Term:
     """How a term went, and the traveller's standing before and after it."""
 
+    target: int
     margin: int
     result: str
     special_duty: bool
@@ -90,7 +91,7 @@ def serve(before: Standing, total: int, ladders: Ladders, minus_two_is_major: bo
             officer, rank = True, 1
 
     after = Standing(setbacks, officer, rank, routine, chased_out)
-    return Term(margin, result, special_duty, extra_picks, before, after)
+    return Term(BASE + before.setbacks, margin, result, special_duty, extra_picks, before, after)
 
 
 def base_picks(number: int) -> int:

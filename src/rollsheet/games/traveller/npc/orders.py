@@ -1,28 +1,19 @@
 """What a referee can set and require of a traveller, and what the rules forbid."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import AnyRules, Brief, Rules
 from rollsheet.core.names import find, names_of
-from rollsheet.core.order import Measure, Requirement, Setting
+from rollsheet.core.order import Allowed, Measure, Setting
 from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, listed
-from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, read_upp
+from rollsheet.games.traveller import term
 from rollsheet.games.traveller.creation import CASH_ROLLS, PENSION_A_TERM, PENSION_TERMS
-from rollsheet.games.traveller.model import TravellerPack
+from rollsheet.games.traveller.model import CREDITS, NAMES, Tables, TravellerPack, book, read_upp
 from rollsheet.games.traveller.options import House, house_rules
-from rollsheet.games.traveller.tables import CREDITS, Tables, book
-from rollsheet.games.traveller.term import (
-    BASE,
-    BEST_ROLL,
-    FIRST_AGE,
-    RESULTS,
-    YEARS,
-    age_after,
-    base_picks,
-)
+from rollsheet.games.traveller.term import FIRST_AGE, HIGHEST, LOWEST, YEARS, age_after
 
 _TERMS_RULES = {
     "terms": "",
@@ -33,13 +24,9 @@ _TERMS_RULES = {
 
 def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
     """What `--set` takes."""
-    terms = house_rules(rules).max_terms
+    terms, careers = house_rules(rules).max_terms, names_of(rules.pack.careers)
     return {
-        "career": Setting(
-            "The career served.",
-            names_of(rules.pack.careers),
-            lambda key: {"career": key},
-        ),
+        "career": Setting("The career served.", careers, lambda key: {"career": key}),
         "upp": Setting(
             "The characteristics at 18, such as 949B98. The career then changes them.",
             answers=lambda upp: {"origin": "given", "given.characteristics": read_upp(upp)},
@@ -59,14 +46,12 @@ def measures(rules: Rules[TravellerPack]) -> list[Measure]:
     house, careers = house_rules(rules), rules.pack.careers
     terms, levels = house.max_terms, _most_levels(house, house.max_terms)
     titles = [title for each in careers.values() for title in (*each.enlisted, *each.officers)]
+    skills = book(rules.pack).skills.values()
     top_rank = max(len(career.officers) for career in careers.values())
     cash = CASH_ROLLS * max(max(career.cash) for career in careers.values())
     return [
         *[Measure(name, "attribute", low=LOWEST, high=HIGHEST) for name in NAMES.values()],
-        *[
-            Measure(s.name, "skill", "", 0, levels, absent="zero")
-            for s in rules.pack.skills.values()
-        ],
+        *[Measure(name, "skill", "", 0, levels, absent="zero") for name in skills],
         Measure("career", "fact", words=names_of(careers)),
         Measure("rank", "fact", words={title: title for title in titles}),
         Measure("officer_rank", "fact", low=0, high=top_rank, absent="zero"),
@@ -90,7 +75,7 @@ def vet(brief: Brief) -> None:
         reasons = dict.fromkeys([_TERMS_RULES[each.measure.key] for each in asked])
         longest = counted(house_rules(brief.rules).max_terms, "term")
         why = listed([f"a career lasts 1 to {longest}", *filter(None, reasons)])
-        raise Unmet(f"no career gives {_all_of(asked)}: {why}")
+        raise Unmet(f"no career gives {listed(map(str, asked))}: {why}")
     within = counted(terms[-1], "term")
     floors = brief.floors()
     _vet_words(brief)
@@ -104,20 +89,18 @@ def vet(brief: Brief) -> None:
         raise Unmet(f"that is {levels} skill levels, and {within} can give at most {most}")
     if not careers_open(brief):
         careers = _careers_set(brief)
-        titled = [
-            each for each in careers if any(map(partial(brief.allows, "rank"), _titles(each)))
-        ]
+        titled = [c for c in careers if any(brief.allows("rank", title) for title in _titles(c))]
         example = (titled or careers)[0]
         objection = f"the {example.name} career {_objection(brief, example)}"
         if len(careers) == 1:
             raise Unmet(objection)
-        raise Unmet(f"no career can give {_all_of(brief.requirements)}; {objection}, for one")
+        order = listed(map(str, brief.requirements))
+        raise Unmet(f"no career can give {order}; {objection}, for one")
 
 
 def terms_allowed(brief: Brief) -> Sequence[int]:
     """The lengths of career that the requirements leave."""
-    asked = tuple((e.measure.key, e.comparison, e.value) for e in brief.requirements)
-    return _terms_allowed(house_rules(brief.rules).max_terms, asked)
+    return _terms_allowed(house_rules(brief.rules).max_terms, *map(brief.allowed, _TERMS_RULES))
 
 
 def careers_open(brief: Brief) -> list[Tables]:
@@ -136,28 +119,20 @@ def _vet_words(brief: Brief) -> None:
 
 
 @lru_cache(maxsize=256)
-def _terms_allowed(most: int, asked: tuple[tuple[str, str, int | str], ...]) -> Sequence[int]:
-    def allowed(terms: int) -> bool:
-        pensions = (0, PENSION_A_TERM * terms * (terms >= PENSION_TERMS))
-        return any(
-            all(
-                Requirement(Measure(key, "fact"), comparison, value).allows(facts[key])
-                for key, comparison, value in asked
-                if key in facts
-            )
-            for facts in [{"terms": terms, "age": age_after(terms), "pension": p} for p in pensions]
-        )
-
-    return [terms for terms in range(1, most + 1) if allowed(terms)]
+def _terms_allowed(most: int, terms: Allowed, age: Allowed, pension: Allowed) -> Sequence[int]:
+    return [
+        number
+        for number in terms.within(1, most)
+        if age.allows(age_after(number))
+        if pension.allows(0) or pension.allows(PENSION_A_TERM * number * (number >= PENSION_TERMS))
+    ]
 
 
 def _careers_set(brief: Brief) -> list[Tables]:
     careers = book(brief.rules.pack).careers
     if key := "career" in brief.answers and find(str(brief.answers["career"]), careers):
         return [careers[key]]
-    named = [each for each in brief.requirements if each.measure.key == "career"]
-    allowed = [c for c in careers.values() if all(each.allows(c.name) for each in named)]
-    return allowed or list(careers.values())
+    return [c for c in careers.values() if brief.allows("career", c.name)] or [*careers.values()]
 
 
 def _objection(brief: Brief, career: Tables) -> str:
@@ -206,7 +181,7 @@ def _most_setbacks(rules: AnyRules, career: Tables) -> int:
     """The most with which a term can be begun, and then a major setback."""
     best, terms = dict.fromkeys(NAMES, HIGHEST), house_rules(rules).max_terms
     dm = max(each.dm(best, terms) for each in _postings(rules, career))
-    return BEST_ROLL + dm - BASE + 2
+    return term.BEST_ROLL + dm - term.BASE + 2
 
 
 def _postings(rules: AnyRules, career: Tables) -> list[Tables]:
@@ -219,14 +194,10 @@ def _postings(rules: AnyRules, career: Tables) -> list[Tables]:
 @lru_cache(maxsize=1_024)
 def _within_reach(rules: AnyRules, career: Tables) -> frozenset[str]:
     """The names of the skills that a career teaches, or that a war could."""
-    taught = {skill for each in _postings(rules, career) for skill in each.teaches}
-    return frozenset(name for skill, name in book(rules.pack).skills.items() if skill in taught)
+    postings, skills = _postings(rules, career), book(rules.pack).skills
+    return frozenset(skills[s] for s in skills if any(any(p.places(s).values()) for p in postings))
 
 
 def _most_levels(house: House, terms: int) -> int:
-    picks = sum(base_picks(number) + max(RESULTS) for number in range(1, terms + 1))
+    picks = sum(term.base_picks(number) + max(term.RESULTS) for number in range(1, terms + 1))
     return min(picks, 2 * HIGHEST) if house.skill_limit else picks
-
-
-def _all_of(requirements: Sequence[Requirement]) -> str:
-    return listed(map(str, requirements))

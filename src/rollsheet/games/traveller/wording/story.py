@@ -1,4 +1,4 @@
-"""The wording of a life story and of its prompts. No rule is decided here.
+"""The life story, and the prompts and options that draw it out.
 
 A function that returns two strings gives a line of the story and its working. Where there are
 several ways to say a thing, the traveller's own numbers pick one, so the same answers always
@@ -9,10 +9,9 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rollsheet.core.sheet import show
-from rollsheet.core.words import counted, listed, one_line
-from rollsheet.games.traveller.characteristics import HIGHEST, LOWEST, NAMES, SHORT, write_upp
+from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.tables import CREDITS, Tables
+from rollsheet.games.traveller.model import CREDITS, NAMES, SHORT, Event, Offered, Tables, write_upp
 from rollsheet.games.traveller.term import (
     BASE,
     BEST_ROLL,
@@ -20,12 +19,20 @@ from rollsheet.games.traveller.term import (
     PROMOTION,
     SPECIAL_DUTY,
     Term,
-    age_after,
-    base_picks,
 )
 
 Told = tuple[str, str]
 
+ORIGINS = {
+    "rolled": Offered("Roll the dice", "2D6 for each characteristic, then a career."),
+    "given": Offered("Start from a UPP", "Set the six characteristics, then play the career."),
+    "existing": Offered("An existing character", "Enter finished values, with no history."),
+}
+STAY_OR_GO = {"stay": Offered("Serve another term"), "retire": Offered("Retire and muster out")}
+MEND_OR_NOT = {"repair": Offered("Pay for the repair"), "keep": Offered("Keep the money")}
+LEVEL_0 = "Skills held at level 0 (mark each with a 1)"
+CALLED_TO_ACCOUNT = "Demotion", "Was called to account for one disaster too many."
+MADE_TO_RESIGN = "Forced retirement", "Was handed a resignation letter, already typed."
 HOMECOMING = "Was released when the fighting stopped, and went back to the old life."
 
 _GIFTED, _WANTING = 9, 5
@@ -94,13 +101,18 @@ def beginning(hero: Hero, career: Tables) -> str:
 @lru_cache(maxsize=4_096)
 def what_happened(term: Term) -> str:
     """The prompt for a term effect."""
-    return f"Margin {_signed(term.margin)}: {_outcome(term)}. What happened?"
+    return f"Margin {_margin(term, ': ')}. What happened?"
 
 
 def own_words(written: str, term: Term) -> str:
     """A player's own effect as a sentence, or a stand-in while it is blank."""
-    text = one_line(written) or f"The record says only: {term.result}"
+    text = written or f"The record says only: {term.result}"
     return f"{text}." if text[-1].isalnum() else text
+
+
+def referees_call(event: Event, term: int) -> str:
+    """What a referee is asked to approve."""
+    return f"{event.name} in place of term {term}'s major setback is the referee's call"
 
 
 @lru_cache(maxsize=8_192)
@@ -128,17 +140,16 @@ def result(term: Term, career: Tables) -> str:
 def reckoning(term: Term, roll: int, dm: int) -> str:
     """The arithmetic of a term's roll."""
     before, after = term.before.setbacks, term.after.setbacks
-    target = f"{BASE + before} ({BASE} + {counted(before, 'setback')})" if before else BASE
+    target = f"{term.target} ({BASE} + {counted(before, 'setback')})" if before else BASE
     now = f"; now {counted(after, 'setback')}" if after != before else ""
-    return (
-        f"{roll} + DM {dm} against {target}: margin {_signed(term.margin)}, {_outcome(term)}{now}"
-    )
+    return f"{roll} + DM {dm} against {target}: margin {_margin(term, ', ')}{now}"
 
 
 def wound(hero: Hero, trait: str, lost: int) -> Told:
     """What a wound left behind."""
     if not lost:
-        return "It could make nothing worse.", f"{SHORT[trait]} goes no lower than {LOWEST}"
+        least = hero.characteristics[trait]
+        return "It could make nothing worse.", f"{SHORT[trait]} goes no lower than {least}"
     return f"It left {_SCARS[trait]} ({_now(hero, trait)}).", f"wounded: {SHORT[trait]} -1"
 
 
@@ -158,13 +169,14 @@ def bettered(trait: str, value: int) -> str:
 
 def picks(
     hero: Hero,
+    count: int,
     term: Term,
     postings: Collection[str],
     gained: Mapping[str, str],
     lost: Sequence[str],
 ) -> Told:
     """All that a term's picks brought."""
-    working = _picks_given(base_picks(hero.terms), term.extra_picks)
+    working = _picks_given(count, term.extra_picks)
     opening = _GAINING[(hero.terms * 3 + hero.characteristics["education"]) % len(_GAINING)]
     text = f"{opening} {listed(gained.values())}." if gained else ""
     if postings:
@@ -175,9 +187,9 @@ def picks(
     if skills:
         text += f" Further lessons in {listed(skills)} did not stick."
         working += "; skill levels are at the limit of Int + Edu"
-    if peaked := [NAMES[trait] for trait in dict.fromkeys(lost) if trait in NAMES]:
+    if peaked := {NAMES[trait]: hero.characteristics[trait] for trait in lost if trait in NAMES}:
         text += f" {listed(peaked)} could not be bettered."
-        working += f"; no characteristic passes {HIGHEST}"
+        working += f"; no characteristic passes {min(peaked.values())}"
     return text.lstrip(), working
 
 
@@ -207,7 +219,7 @@ def call_up(hero: Hero, career: Tables) -> Told:
 
 def ending(hero: Hero) -> Told:
     """The end of a career that neither the dice nor the player ended."""
-    age = age_after(hero.terms)
+    age = hero.age
     if hero.made_to_retire:
         return f"Signed it, and left as {hero.title} at {age}.", "forced retirement"
     limit = f"the limit is {counted(hero.terms, 'term')}"
@@ -220,64 +232,60 @@ def forced_out(hero: Hero, next_dm: int) -> Told:
     setbacks = hero.standing.setbacks
     short = "only equals" if BEST_ROLL + next_dm == BASE + setbacks else "is less than"
     working = f"must quit: {BEST_ROLL} + DM {next_dm} {short} {BASE} + {setbacks} setbacks"
-    return f"{how} It was over at {age_after(hero.terms)}.", working
+    return f"{how} It was over at {hero.age}.", working
 
 
 def retirement(hero: Hero) -> str:
     """The end of a career by choice."""
-    age, title = age_after(hero.terms), hero.title
-    match (hero.terms + hero.characteristics["strength"]) % 5:
-        case 0:
-            return f"Quit while ahead at {age}, with the rank of {title}."
-        case 1:
-            return f"Retired as {title} at {age}, to see what else the stars had to offer."
-        case 2:
-            return f"Turned down another four years at {age}, and left as {title}."
-        case 3:
-            return f"Left on good terms at {age}, as {title}."
-    return f"Decided at {age} that {title} was far enough, and packed a bag."
+    age, title = hero.age, hero.title
+    ways = (
+        f"Quit while ahead at {age}, with the rank of {title}.",
+        f"Retired as {title} at {age}, to see what else the stars had to offer.",
+        f"Turned down another four years at {age}, and left as {title}.",
+        f"Left on good terms at {age}, as {title}.",
+        f"Decided at {age} that {title} was far enough, and packed a bag.",
+    )
+    return ways[(hero.terms + hero.characteristics["strength"]) % len(ways)]
 
 
-def mustered_out(hero: Hero, for_rank: int, raised: Mapping[str, str]) -> Told:
+def mustered_out(hero: Hero, rolls: int, for_rank: int, raised: Mapping[str, str]) -> Told:
     """All that the traveller left with."""
-    things = [f"Cr{hero.credits:,}"] if hero.credits else []
+    things = [f"Cr{hero.credits.value:,}"] if hero.credits.value else []
     for name, count in hero.gear.items():
         article = "an" if name[0] in "AEIOU" else "a"
         things.append(f"{article} {name}" + f" (×{count})" * (count > 1))
     things += raised.values()
-    if hero.pension:
-        things.append(f"a pension of Cr{hero.pension:,} a year")
+    if hero.pension.value:
+        things.append(f"a pension of Cr{hero.pension.value:,} a year")
     text = f"Walked away with {listed(things) or 'nothing but the story'}."
-    return text, _rolls_given(hero.terms, for_rank, hero.bad_investments)
+    rank = f" + {for_rank} for rank" if for_rank else ""
+    lost = f" - {hero.bad_investments} for bad investments" if hero.bad_investments else ""
+    return text, f"{counted(rolls, 'roll')}: {hero.terms} for terms{rank}{lost}"
 
 
+@lru_cache(maxsize=256)
 def repair_offer(term: int, trait: str, price: int) -> str:
     """The prompt for mending a wound."""
     return f"Repair the wound of term {term} ({SHORT[trait]} +1) for {show(price, CREDITS)}?"
 
 
-def repair(hero: Hero, trait: str, repaired: bool) -> Told:
+def repair(hero: Hero, trait: str, choice: str, price: int) -> Told:
     """What became of a wound."""
-    working = f"a repair costs {show(hero.book.repair_price, CREDITS)}"
-    if repaired:
-        return f"Paid a surgeon to undo the old wound ({_now(hero, trait)}).", working
-    if hero.credits < hero.book.repair_price:
-        return "Could not afford to have the old wound seen to.", working
-    return "Kept the old wound, and the surgeon's fee.", working
+    text = {
+        "repair": f"Paid a surgeon to undo the old wound ({_now(hero, trait)}).",
+        "keep": "Kept the old wound, and the surgeon's fee.",
+        "too-dear": "Could not afford to have the old wound seen to.",
+    }
+    return text[choice], f"a repair costs {show(price, CREDITS)}"
 
 
-def _signed(margin: int) -> str:
-    return f"{margin:+}" if margin else "0"
-
-
-def _outcome(term: Term) -> str:
+def _margin(term: Term, joint: str) -> str:
+    outcome = "promotion and special duty" if term.result == PROMOTION else term.result
     if term.result == PROMOTION and term.before.chased_out:
-        return "special duty but no promotion (chased out)"
-    if term.result == PROMOTION:
-        return "promotion and special duty"
-    if term.result == SPECIAL_DUTY and term.before.routine:
-        return "no special duty (routine)"
-    return term.result
+        outcome = "special duty but no promotion (chased out)"
+    elif term.result == SPECIAL_DUTY and term.before.routine:
+        outcome = "no special duty (routine)"
+    return f"{term.margin:+}{joint}{outcome}" if term.margin else f"0{joint}{outcome}"
 
 
 def _now(hero: Hero, trait: str) -> str:
@@ -285,13 +293,6 @@ def _now(hero: Hero, trait: str) -> str:
 
 
 @cache
-def _picks_given(base: int, extra: int) -> str:
-    given = counted(base + extra, "pick")
-    return f"{given}: {base} for the term + {extra} for the margin" if extra else given
-
-
-@cache
-def _rolls_given(terms: int, for_rank: int, bad_investments: int) -> str:
-    rank = f" + {for_rank} for rank" if for_rank else ""
-    lost = f" - {bad_investments} for bad investments" if bad_investments else ""
-    return f"{counted(terms + for_rank - bad_investments, 'roll')}: {terms} for terms{rank}{lost}"
+def _picks_given(count: int, extra: int) -> str:
+    given = counted(count, "pick")
+    return f"{given}: {count - extra} for the term + {extra} for the margin" if extra else given

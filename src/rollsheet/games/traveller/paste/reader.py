@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules, Reading
-from rollsheet.core.names import names_of
-from rollsheet.games.traveller.paste_blocks import Block, blocks, looks_like_a_name
-from rollsheet.games.traveller.paste_careers import Words, trimmed
-from rollsheet.games.traveller.paste_findings import Findings
-from rollsheet.games.traveller.paste_lines import (
+from rollsheet.games.traveller.paste.blocks import Block, blocks, looks_like_a_name
+from rollsheet.games.traveller.paste.findings import Findings, Words, trimmed
+from rollsheet.games.traveller.paste.lines import (
     CHARACTERISTICS,
     Cell,
     Field,
     PastedLine,
     Piece,
+    skills_in,
 )
-from rollsheet.games.traveller.paste_skills import SkillNames, skills_in
 
 _LISTS = ("skills", "equipment", "career", "notes", "other", "unknown", "name")
 """The labels whose content may go on over the next lines."""
@@ -32,9 +30,8 @@ _NOTHING = ("none", "nil", "n/a", "-")
 
 def read(rules: AnyRules, text: str) -> list[Reading]:
     """Every character in `text`, or `BadInput` if there is none or a number is past the limits."""
-    skills = SkillNames(names_of(rules.pack.skills))
-    words = Words([career.name for career in rules.pack.careers.values()])
-    return [_Reader(block, skills, words).read() for block in blocks(text, skills)]
+    words = Words(rules.pack)
+    return [_Reader(block, words).read() for block in blocks(text, words)]
 
 
 class _Dangling(NamedTuple):
@@ -47,9 +44,9 @@ class _Dangling(NamedTuple):
 class _Reader:
     """Reads one block from top to bottom."""
 
-    def __init__(self, block: Block, skill_names: SkillNames, words: Words) -> None:
-        self.block, self.skill_names, self.words = block, skill_names, words
-        self.found = Findings(block, skill_names, words)
+    def __init__(self, block: Block, words: Words) -> None:
+        self.block, self.words = block, words
+        self.found = Findings(block.upp, words)
         self.line = block.lines[0]
         self.section = ""
         """The list that an unlabelled line would continue."""
@@ -71,7 +68,7 @@ class _Reader:
             except BadInput as error:
                 raise error.at(f"line {line.number}") from None
         self._let_go()
-        return self.found.reading()
+        return self.found.reading(f"line {self.block.first}")
 
     def _read_line(self, line: PastedLine) -> None:
         if not line.fields:
@@ -164,12 +161,12 @@ class _Reader:
     def _are_skills(self, cells: Sequence[Cell]) -> bool:
         if self.adrift or any(p.kind != "text" for p in cells[0].pieces):
             return False
-        if not skills_in(cells[0].typed)[0] and not self.skill_names.familiar(cells[0].typed):
+        if not skills_in(cells[0].typed)[0] and not self.words.familiar(cells[0].typed):
             return False
         found = [skills_in(cell.typed) for cell in cells]
         # `Computer 3 is broken` is a sentence.
         skills = [skill for skills, rest in found if not rest[:1].islower() for skill in skills]
-        if any(self.skill_names.familiar(skill.name) for skill in skills):
+        if any(self.words.familiar(skill.name) for skill in skills):
             return True
         whole = all(skills and not rest for skills, rest in found[:-1]) and bool(skills)
         if not whole or any(len(skill.level) > 1 for skill in skills):
@@ -199,7 +196,7 @@ class _Reader:
         skills = skills_in(joined)[0]
         if not skills:
             return False
-        familiar, apart = self.skill_names.familiar, skills_in(first)[0]
+        familiar, apart = self.words.familiar, skills_in(first)[0]
         if apart and not familiar(skills[0].name) and (familiar(start) or familiar(apart[0].name)):
             return False
         self.dangling = None
@@ -223,7 +220,7 @@ class _Reader:
                 continue
             skills, rest = skills_in(typed)
             for skill in skills:
-                if labelled or len(skill.level) == 1 or self.skill_names.familiar(skill.name):
+                if labelled or len(skill.level) == 1 or self.words.familiar(skill.name):
                     self.found.take_skill(skill)
                 else:
                     self.found.keep(
@@ -289,9 +286,7 @@ class _Reader:
         if not skills or piece is cell.pieces[0]:
             return ""
         career, _, rest = typed.partition(" ")
-        if self.words.is_career(career) and self.skill_names.familiar(
-            skills[0].name[len(career) :]
-        ):
+        if self.words.is_career(career) and self.words.familiar(skills[0].name[len(career) :]):
             self.found.service.take_text(career, None)
             return rest
         return typed if self._are_skills([Cell("", typed, [piece]), *later]) else ""

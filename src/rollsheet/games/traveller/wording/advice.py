@@ -1,29 +1,15 @@
 """What a player would want to know at each choice, with exact chances."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
 
-from rollsheet.core.dice import TWO_D6
-from rollsheet.core.odds import chance, mean, ways
+from rollsheet.core.odds import mean
 from rollsheet.core.questions import Advice
 from rollsheet.core.words import counted, listed
-from rollsheet.games.traveller.characteristics import SHORT
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.odds import dms_by_term, prospects
-from rollsheet.games.traveller.options import House
-from rollsheet.games.traveller.tables import Event
-from rollsheet.games.traveller.term import (
-    BASE,
-    RESULTS,
-    Ladders,
-    Standing,
-    age_after,
-    ageing,
-    must_quit,
-    serve,
-)
+from rollsheet.games.traveller.model import SHORT, Event
+from rollsheet.games.traveller.odds import dms_by_term, prospects, term_chances
+from rollsheet.games.traveller.term import BASE
 
 OUTLOOK_TERMS = 4
 
@@ -55,15 +41,25 @@ def career(hero: Hero, key: str) -> Advice:
         f"rises by {tables.dm_per_term} each term" * bool(tables.dm_per_term),
     ]
     why = "; ".join(filter(None, reasons)) or "for everyone"
-    outlook = _outlook(dms_by_term(tables, values, terms), tables.ladders[1], hero.house)
-    return outlook._replace(text=f"DM {tables.dm(values, 1):+}, {outlook.text} ({why}).")
+    odds = prospects(dms_by_term(tables, values, terms), tables.ladders[1], hero.house)
+    picks = f"about {float(mean(odds.picks)):.1f} picks in {counted(terms, 'term')}"
+    chances = (
+        ("a commission", 1 - odds.rank.get(0, Fraction())),
+        ("forced out early", 1 - odds.terms.get(terms, Fraction())),
+    )
+    return Advice(f"DM {tables.dm(values, 1):+}, {picks} ({why}).", chances)
 
 
 def next_term(hero: Hero) -> Advice:
     """The chance of each result of the coming term, and of ageing at its end."""
-    number, values = hero.terms + 1, hero.characteristics
+    number, values, standing = hero.terms + 1, hero.characteristics, hero.standing
     dm, next_dm = hero.serving.dm(values, number), hero.serving.dm(values, number + 1)
-    return _term(hero.standing, number, dm, next_dm, hero.serving.ladders, hero.house)
+    text = f"2D6 + DM {dm} against {BASE + standing.setbacks}."
+    if standing.routine:
+        text += f" Routine: {_CONSEQUENCES['routine'].lower()}"
+    if standing.chased_out:
+        text += f" Chased out: {_CONSEQUENCES['chased-out'].lower()}"
+    return Advice(text, term_chances(standing, number, dm, next_dm, hero.house))
 
 
 def stay(hero: Hero, choice: str) -> Advice | None:
@@ -71,7 +67,7 @@ def stay(hero: Hero, choice: str) -> Advice | None:
     if choice == "stay":
         return next_term(hero)
     if choice == "retire":
-        return Advice(f"Leaves at {age_after(hero.terms)} as {hero.title}.")
+        return Advice(f"Leaves at {hero.age} as {hero.title}.")
     if hero.house.retire_after_any:
         return None
     return Advice("The next chance to retire comes only with a margin of +1 or more.")
@@ -96,40 +92,3 @@ def pick(hero: Hero, gained: Mapping[str, str], table: str) -> Advice | None:
     elif hero.house.skill_limit:
         notes.append(f"Holds {counted(hero.levels, 'skill level')}; the limit is Int + Edu.")
     return Advice(" ".join(notes)) if notes else None
-
-
-@lru_cache(maxsize=256)
-def _outlook(dms: tuple[int, ...], top_rank: int, house: House) -> Advice:
-    odds = prospects(dms, top_rank, house)
-    return Advice(
-        f"about {float(mean(odds.picks)):.1f} picks in {counted(len(dms), 'term')}",
-        (
-            ("a commission", 1 - odds.rank.get(0, Fraction())),
-            ("forced out early", 1 - odds.terms.get(len(dms), Fraction())),
-        ),
-    )
-
-
-@lru_cache(maxsize=1_024)
-def _term(
-    standing: Standing, number: int, dm: int, next_dm: int, ladders: Ladders, house: House
-) -> Advice:
-    chances = defaultdict(Fraction, dict.fromkeys(RESULTS.values(), Fraction()))
-    rolls = ways(TWO_D6)
-    for roll, count in rolls.items():
-        term = serve(standing, roll + dm, ladders, house.minus_two_is_major)
-        chances[term.result] += (share := Fraction(count, sum(rolls.values())))
-        if number < house.max_terms and must_quit(term.after.setbacks, next_dm, house.quit_on_tie):
-            chances["forced out after it"] += share
-    if risks := ageing(age := age_after(number)):
-        spared = Fraction(1)
-        for _, _, save in risks:
-            spared *= chance(TWO_D6, save.__le__)
-        chances[f"a loss to ageing at {age}"] = 1 - spared
-
-    text = f"2D6 + DM {dm} against {BASE + standing.setbacks}."
-    if standing.routine:
-        text += f" Routine: {_CONSEQUENCES['routine'].lower()}"
-    if standing.chased_out:
-        text += f" Chased out: {_CONSEQUENCES['chased-out'].lower()}"
-    return Advice(text, tuple(chances.items()))

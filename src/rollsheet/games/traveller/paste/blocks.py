@@ -10,15 +10,16 @@ from dataclasses import dataclass, field
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.games.traveller.paste_lines import (
+from rollsheet.games.traveller.paste.findings import Words
+from rollsheet.games.traveller.paste.lines import (
     CHARACTERISTICS,
     PastedLine,
     Piece,
     characteristic,
+    skills_in,
     take_apart,
     undressed,
 )
-from rollsheet.games.traveller.paste_skills import SkillNames, skills_in
 
 MOST_CHARACTERS = 10_000
 MOST_LINES = 100_000
@@ -47,15 +48,15 @@ class Block:
     lines: Sequence[PastedLine] = ()
 
 
-def blocks(text: str, skills: SkillNames) -> list[Block]:
+def blocks(text: str, known: Words) -> list[Block]:
     """The characters in `text`, or `BadInput` with the reason why there are none."""
     lines = list(_lines(text))
-    found = _anchors(lines, skills)
+    found = _anchors(lines, known)
     if not found:
         raise BadInput(_why_none(text, lines))
     starts = []
     for before, block in zip([None, *found], found, strict=False):
-        block.name_line = _name_line(lines, block, before, skills)
+        block.name_line = _name_line(lines, block, before, known)
         starts.append(min(block.name_line or block.first, block.first) - 1 if before else 0)
     for block, start, end in zip(found, starts, [*starts[1:], len(lines)], strict=True):
         block.lines = lines[start:end]
@@ -98,17 +99,17 @@ def _turn_table(lines: list[str], index: int) -> None:
         lines[below] = ""
 
 
-def _anchors(lines: Sequence[PastedLine], skills: SkillNames) -> list[Block]:
+def _anchors(lines: Sequence[PastedLine], known: Words) -> list[Block]:
     found: list[Block] = []
     runs = {run.first: run for run in _runs_of_scores(lines)}
     for line in lines:
-        upp = _upp(lines, line, skills)
+        upp = _upp(lines, line, known)
         if upp and (second := _second_upp(line, upp)):
             both = " and ".join(sorted([upp.typed, second.typed], key=line.typed.find))
             cause = f"{both} both look like UPPs; give each character a line"
             raise BadInput(cause, f"line {line.number}")
         for anchor in (upp and Block(line.number, line.number, upp), runs.get(line.number)):
-            if anchor and found and _same_character(found[-1], anchor, lines, skills):
+            if anchor and found and _same_character(found[-1], anchor, lines, known):
                 found[-1].upp = found[-1].upp or anchor.upp
                 found[-1].scores |= anchor.scores
                 found[-1].last = max(found[-1].last, anchor.last)
@@ -136,7 +137,7 @@ def _runs_of_scores(lines: Sequence[PastedLine]) -> list[Block]:
     return [run for run in runs if len(run.scores) > 3]
 
 
-def _upp(lines: Sequence[PastedLine], line: PastedLine, skills: SkillNames) -> Piece | None:
+def _upp(lines: Sequence[PastedLine], line: PastedLine, known: Words) -> Piece | None:
     pieces = _pieces(line)
     codes = [piece for piece in pieces if piece.kind in ("upp", "code")]
     if not codes:
@@ -145,7 +146,7 @@ def _upp(lines: Sequence[PastedLine], line: PastedLine, skills: SkillNames) -> P
     if code.kind == "upp" or line.fields[0].kind == "characteristics":
         return code
     before = [p.typed for p in pieces[: pieces.index(code)] if p.kind == "text"]
-    if any(piece.kind in ("age", "terms") for piece in pieces) or _has_skills(line, skills):
+    if any(piece.kind in ("age", "terms") for piece in pieces) or _has_skills(line, known):
         return code if len(" ".join(before).split()) <= 12 else None
     words = " ".join(piece.typed for piece in pieces if piece.kind == "text")
     alone = not any(map(str.isalpha, words))
@@ -156,10 +157,10 @@ def _upp(lines: Sequence[PastedLine], line: PastedLine, skills: SkillNames) -> P
     for other in lines[line.number : line.number + _NEARBY]:
         if any(piece.kind in ("upp", "code") for piece in _pieces(other)):
             break
-        if _bears_out(other, skills):
+        if _bears_out(other, known):
             return code if alone or line.fields[0].kind != "unknown" else None
     above = lines[max(0, line.number - 3) : line.number - 1]
-    return code if alone and any(_bears_out(other, skills) for other in above) else None
+    return code if alone and any(_bears_out(other, known) for other in above) else None
 
 
 def _second_upp(line: PastedLine, upp: Piece) -> Piece | None:
@@ -175,17 +176,15 @@ def _in_human_range(code: Piece) -> bool:
     return all(1 <= value <= 15 for value in code.values[:6])
 
 
-def _bears_out(line: PastedLine, skills: SkillNames) -> bool:
+def _bears_out(line: PastedLine, known: Words) -> bool:
     return (
-        _has_skills(line, skills)
+        _has_skills(line, known)
         or any(piece.kind in _HEADER_FACTS for piece in _pieces(line))
         or any(each.kind in ("career", "name") for each in line.fields)
     )
 
 
-def _same_character(
-    block: Block, anchor: Block, lines: Sequence[PastedLine], skills: SkillNames
-) -> bool:
+def _same_character(block: Block, anchor: Block, lines: Sequence[PastedLine], known: Words) -> bool:
     """Whether a UPP and named characteristics are two ways of giving one character's."""
     if (block.upp and anchor.upp) or (block.scores and anchor.scores):
         return False
@@ -195,17 +194,17 @@ def _same_character(
     if all(by_row[row] == p.values[0] for row, p in (block.scores or anchor.scores).items()):
         return True
     between = lines[block.last : anchor.first]
-    return not any(_has_skills(line, skills) or _heads_with_a_name(line) for line in between)
+    return not any(_has_skills(line, known) or _heads_with_a_name(line) for line in between)
 
 
 def _name_line(
-    lines: Sequence[PastedLine], block: Block, before: Block | None, skills: SkillNames
+    lines: Sequence[PastedLine], block: Block, before: Block | None, known: Words
 ) -> int:
     """The number of the line that names this character, or 0 if none before the anchor does."""
     floor = max(before.last if before else 0, block.first - 1 - 3 * _NEARBY)
     above: list[PastedLine] = []
     for line in reversed(lines[floor : block.first - 1]):
-        if before and _has_skills(line, skills):
+        if before and _has_skills(line, known):
             break
         above.append(line)
     anchor = lines[block.first - 1]
@@ -256,18 +255,18 @@ def _heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
     return any_case or (looks_like_a_name(first.typed) and not _LEVELLED.search(first.typed))
 
 
-def _has_skills(line: PastedLine, skills: SkillNames) -> bool:
+def _has_skills(line: PastedLine, known: Words) -> bool:
     return any(
         each.kind == "skills"
-        or (each.kind in ("", "facts") and any(_starts_skills(p, skills) for p in cell.pieces))
+        or (each.kind in ("", "facts") and any(_starts_skills(p, known) for p in cell.pieces))
         for each in line.fields
         for cell in each.cells
     )
 
 
-def _starts_skills(piece: Piece, skills: SkillNames) -> bool:
+def _starts_skills(piece: Piece, known: Words) -> bool:
     found = skills_in(piece.typed.strip())[0] if piece.kind == "text" else []
-    return any(skills.familiar(skill.name) for skill in found)
+    return any(known.familiar(skill.name) for skill in found)
 
 
 def _pieces(line: PastedLine) -> list[Piece]:

@@ -1,4 +1,4 @@
-"""One pasted line taken apart: into fields by label, cells by punctuation, and then pieces.
+"""One pasted line taken apart: into fields by label, cells by punctuation, pieces and skills.
 
 Nothing here decides what a piece of plain text means. Every repeat in a pattern is bounded or
 possessive, so the time taken grows only with the length of the line.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.games.traveller.characteristics import DIGITS
+from rollsheet.games.traveller.model import DIGITS
 
 CHARACTERISTICS = {
     "strength": "strength|stren|str",
@@ -98,20 +98,16 @@ _FACT = re.compile(
 )
 _MISTYPED_UPP = re.compile(r"\bupp ?[:=]? ?(?=[a-z]{0,8}[0-9])([0-9a-z]{5,8})\b", re.IGNORECASE)
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_WORDS_IN_HEX = frozenset(
-    [
-        "ACCEDE",
-        "BEADED",
-        "BEDDED",
-        "BEEFED",
-        "DABBED",
-        "DECADE",
-        "DEEDED",
-        "DEFACE",
-        "EFFACE",
-        "FACADE",
-    ]
+_WORD_IN_HEX = re.compile("ACCEDE|BEADED|BEDDED|BEEFED|DABBED|DECADE|DEEDED|DEFACE|EFFACE|FACADE")
+_LEVEL = re.compile(
+    r"(?:(?P<hyphen> ?--? ?)|(?P<colon> ?[:=] ?)| \+?|\+|(?<=\)))(?P<level>[0-9]++)"
+    r"(?![\w%)\]]|[-./][0-9]|-[^\W\d]|, ?[^\W\d][\w -]{0,40}\))"
+    r"(?P<speciality> ?\([^\W\d][^()]{0,60}\))?"
+    r"| ?\((?P<bracketed>[0-9])\)"
+    r"|(?<=[a-z]{3})(?P<joined>[0-9])(?![\w-])"
 )
+_SPECIALITIES = re.compile(r"([^()]{1,60}?) ?\(([^()]{1,200}[ -][0-9]{1,4})\)\.?")
+_NOT_A_NAME = re.compile(r"(?i)(?:^| )(?:x|×|tl|no\.?|#)$|[:=]")
 
 
 class Piece(NamedTuple):
@@ -150,6 +146,19 @@ class PastedLine(NamedTuple):
     fields: Sequence[Field]
 
 
+class TypedSkill(NamedTuple):
+    """A name and a level. `mark` is `hyphen`, `colon` or `space`: what stood between them."""
+
+    name: str
+    level: str
+    mark: str
+
+    @property
+    def number(self) -> int:
+        """The level, or `BadInput` if it is past the limit."""
+        return bounded(self.level, limits.LEVEL, "a skill level")
+
+
 def undressed(line: str) -> str:
     """The line without quote marks, bullets, emphasis, table bars or BBCode; a rule is blank."""
     line = _MARKUP.sub(lambda mark: "\t" if mark[0] == "|" else "", line)
@@ -180,6 +189,34 @@ def bounded(digits: str, most: int, what: str) -> int:
     if len(digits) > 20 or int(digits) > most:
         raise BadInput(f"{what} is at most {most:,}, not {digits[:20]}{'…' * (len(digits) > 20)}")
     return int(digits)
+
+
+def skills_in(cell: str) -> tuple[list[TypedSkill], str]:
+    """The skills that `cell` starts with, and the text left after them."""
+    if (several := _SPECIALITIES.fullmatch(cell)) and (found := list(_specialities(several))):
+        return found, ""
+    skills, start = [], 0
+    for mark in _LEVEL.finditer(cell):
+        name = cell[start : mark.start()].strip(" ./&").removeprefix("and ")
+        if len(name) > limits.NAME_LENGTH or _NOT_A_NAME.search(name):
+            break
+        if name.count("(") != name.count(")"):
+            continue
+        if not any(map(str.isalpha, name)):
+            break
+        name += f" {mark['speciality'].strip()}" if mark["speciality"] else ""
+        style = "hyphen" if mark["hyphen"] else "colon" if mark["colon"] else "space"
+        skills.append(TypedSkill(name, mark["level"] or mark["bracketed"] or mark["joined"], style))
+        start = mark.end()
+    return skills, cell[start:].lstrip(" .") if skills else cell
+
+
+def _specialities(several: re.Match[str]) -> Iterator[TypedSkill]:
+    skill, inside = several.groups()
+    found = [skills_in(part.strip()) for part in inside.split(",")]
+    if all(skills and not rest for skills, rest in found) and not _LEVEL.search(skill):
+        for skills, _ in found:
+            yield from (each._replace(name=f"{skill} ({each.name})") for each in skills)
 
 
 def _fields(line: str) -> Iterator[Field]:
@@ -267,7 +304,7 @@ def _upp(kind: str, typed: str) -> Piece | None:
     if not set(digits) <= set(DIGITS):
         return None
     if digits[:6].isalpha():
-        word = kind == "code" and (max(digits[:6]) > "F" or digits in _WORDS_IN_HEX)
+        word = kind == "code" and (max(digits[:6]) > "F" or _WORD_IN_HEX.fullmatch(digits))
         if word or not typed[-6:].isupper():
             return None
     return Piece(kind, typed, tuple(map(DIGITS.index, digits)))

@@ -1,0 +1,1 @@
+"""Rolled travellers: what can be ordered, and how their decisions are made."""

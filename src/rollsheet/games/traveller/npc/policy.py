@@ -1,0 +1,307 @@
+"""The decisions of a rolled traveller: a career that suits, and skills that hang together."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rollsheet.core.game import Brief, Policy
+from rollsheet.games.traveller.draft import Hero
+from rollsheet.games.traveller.model import (
+    BENEFITS,
+    CASH,
+    NAMES,
+    OWN,
+    SERVICE,
+    Tables,
+    TravellerPack,
+    effect_lists,
+)
+from rollsheet.games.traveller.npc.orders import careers_open, terms_allowed
+
+# A pool is a sequence in which each option is repeated as often as its weight.
+_AIMS = (2,) * 14 + (3,) * 12 + (4,) * 7 + (5,) * 4 + (6, 6, 7)
+_WOUNDS = ("strength", "dexterity", "endurance") * 3 + ("intelligence",)
+_APPEAL_BY_DM = (0.2, 0.45, 0.8, 1.0)
+_SPECIAL_DUTY_SHARE = 0.55
+_PATIENCE = 6
+"""The terms spent chasing a requirement at first. Later attempts wait longer."""
+
+
+class Leaning:
+    """How one archetype goes about one career.
+
+    `fit` counts the places in the career's tables that teach one of its skills. `trade` is the
+    first skill of Basic Training, without which nobody looks the part.
+    """
+
+    def __init__(self, career: Tables, skills: Sequence[str]) -> None:
+        self.skills, self.trade = frozenset(skills), career.entry.basic[0]
+        places = [career.places(skill) for skill in self.skills]
+        hits = {key: sum(each[key] for each in places) for key in career.picks}
+        self.fit = sum(sum(each.values()) for each in places)
+        self.tables = [key for key, count in hits.items() for _ in range(2 + count**2)]
+
+
+@lru_cache(maxsize=1_024)
+def leanings(pack: TravellerPack, career: Tables) -> tuple[dict[str, Leaning], list[Leaning]]:
+    """Each archetype's, and a pool of those that suit. Homebrew needs no data for it."""
+    by_id = {key: Leaning(career, each.skills) for key, each in pack.archetypes.items()}
+    suited = [leaning for leaning in by_id.values() for _ in range(leaning.fit**2 // 16)]
+    return by_id, suited or [Leaning(career, ())]
+
+
+@lru_cache(maxsize=4_096)
+def _effect_pool(career: Tables, kind: str) -> Sequence[str]:
+    its_own, weight = effect_lists(career.entry)[kind], career.entry.effect_weight
+    return [
+        key
+        for key, event in career.events[kind].items()
+        if key != OWN
+        for _ in range(weight if key in its_own else 2 if event.rule else 1)
+    ]
+
+
+class TravellerPolicy(Policy[Hero]):
+    """Aims for two to five terms, now and then more, and retires at the first chance after."""
+
+    def __init__(self, draft: Hero, brief: Brief) -> None:
+        self.draft, self.brief = draft, brief
+        self.book, self.pack = draft.book, draft.pack
+        self.random = brief.rng.random
+        self.aim = self.any_of(_AIMS)
+        self.archetype = str(brief.settings.get("archetype", ""))
+        self._career: Tables | None = None
+
+    def choose(self, key: str, legal: Sequence[str]) -> str:
+        match key.rpartition(".")[2]:
+            case "table":
+                return self.table(legal)
+            case "reward":
+                return self.reward(legal)
+            case "skill":
+                return self.skill(legal)
+            case "next":
+                return "stay" if self.stays() else "retire"
+            case "origin":
+                return "rolled"
+            case "career":
+                return self.career(legal)
+            case "wound":
+                return self.wound(legal)
+            case "repair":
+                return "repair" if self.repairs() else "keep"
+            case kind:
+                return self.effect(kind, legal)
+
+    def text(self, key: str) -> str:
+        if key == "homeworld" and self.pack.homeworlds:
+            return self.any_of(self.pack.homeworlds)
+        return super().text(key) if key == "name" else ""
+
+    def career(self, legal: Sequence[str]) -> str:
+        """Any career, but more often one with a good DM and the archetype's skills."""
+        careers = self.book.careers
+        if self.archetype:
+            return self.weighted({key: self.appeal(careers[key]) for key in legal})
+        # Drawing until one appeals gives the same weights without working out every DM.
+        while self.random() > self.appeal(career := careers[self.any_of(legal)]):
+            pass
+        return career.id
+
+    def appeal(self, career: Tables) -> float:
+        """A career's weight. With no archetype it is at most 1."""
+        appeal = _APPEAL_BY_DM[min(career.dm(self.draft.characteristics, 1), 3)]
+        if self.archetype:
+            appeal *= leanings(self.pack, career)[0][self.archetype].fit ** 3 + 0.01
+        return appeal
+
+    def effect(self, kind: str, legal: Sequence[str]) -> str:
+        """A term effect from the pack, most often one of the career's own."""
+        return self.drawn(_effect_pool(self.draft.serving, kind), legal)
+
+    def drawn(self, pool: Sequence[str], legal: Sequence[str]) -> str:
+        """A legal option from a pool."""
+        while (choice := pool[int(self.random() * len(pool))]) not in legal:
+            pass
+        return choice
+
+    def table(self, legal: Sequence[str]) -> str:
+        """A table that the archetype likes, or the one that raises characteristics at the limit."""
+        random = self.random
+        if self.draft.at_skill_limit():
+            return "personal"
+        if legal[0] == SERVICE and random() < _SPECIAL_DUTY_SHARE:
+            return SERVICE
+        leaning = self.leaning()
+        if leaning.trade not in self.draft.tallies and not self.archetype and random() < 0.6:
+            return "basic"
+        return self.drawn(leaning.tables, legal)
+
+    def skill(self, legal: Sequence[str]) -> str:
+        """The career's trade first, then the archetype's skills, and seldom past level 3."""
+        leaning, held = self.leaning(), self.draft.skills
+        if leaning.trade in legal and leaning.trade not in held:
+            return leaning.trade
+        liked = leaning.skills
+        return self.any_of([s for s in legal if s in liked and held.get(s, 0) < 3] or legal)
+
+    def wound(self, legal: Sequence[str]) -> str:
+        """A wound to the body, as a rule."""
+        return self.any_of(_WOUNDS)
+
+    def stays(self) -> bool:
+        """Whether to serve on when free to retire."""
+        return self.draft.terms < self.aim
+
+    def reward(self, legal: Sequence[str]) -> str:
+        """Cash first, then either."""
+        wants_cash = not self.draft.credits.value or self.random() < 0.4
+        return CASH if wants_cash and CASH in legal else BENEFITS
+
+    def repairs(self) -> bool:
+        """Whether to pay for a wound to be mended."""
+        return self.random() < 0.7
+
+    def leaning(self) -> Leaning:
+        """The archetype's way with the career in hand. With none set, one that fits the past."""
+        career = self.draft.serving
+        if career is not self._career:
+            (by_id, pool), held = leanings(self.pack, career), self.draft.skills
+            if self.archetype:
+                leaning = by_id[self.archetype]
+            elif held:
+                suited = [self.any_of(pool) for _ in range(12)]
+                leaning = max(suited, key=lambda each: sum(held.get(s, 0) for s in each.skills))
+            else:
+                leaning = self.any_of(pool)
+            self._career, self._leaning = career, leaning
+        return self._leaning
+
+
+class OrderedPolicy(TravellerPolicy):
+    """Chooses what best serves the referee's requirements. The dice stay fair."""
+
+    def __init__(self, draft: Hero, brief: Brief) -> None:
+        super().__init__(draft, brief)
+        self.floors, self.ceilings = brief.floors(), brief.ceilings()
+        traits = {name: trait for trait, name in (NAMES | draft.book.skills).items()}
+        self.least = {traits[key]: n for key, n in self.floors.items() if key in traits}
+        self.most = {traits[key]: n for key, n in self.ceilings.items() if key in traits}
+        self.terms = terms_allowed(brief)
+
+    def held(self, trait: str) -> int:
+        """A characteristic or a skill as it stands."""
+        return self.draft.characteristics.get(trait) or self.draft.skills.get(trait, 0)
+
+    def wanted(self) -> list[str]:
+        """The traits that are still too low."""
+        return [trait for trait, least in self.least.items() if self.held(trait) < least]
+
+    def full(self) -> list[str]:
+        """The traits that must rise no further."""
+        return [trait for trait, most in self.most.items() if self.held(trait) >= most]
+
+    def text(self, key: str) -> str:
+        for measure, comparison, value in self.brief.requirements:
+            if key == measure.key == "homeworld" and comparison == "=":
+                return str(value)
+        return super().text(key)
+
+    def career(self, legal: Sequence[str]) -> str:
+        wanted, weights = self.wanted(), {}
+        for career in careers_open(self.brief):
+            weight = self.appeal(career)
+            for trait in wanted:
+                weight *= max(_chances(career, trait).values()) + 0.001
+            weights[career.id] = weight
+        return self.weighted(weights)
+
+    def effect(self, kind: str, legal: Sequence[str]) -> str:
+        hero = self.draft
+        rules = {
+            key: event.rule for key, event in hero.serving.events[kind].items() if key in legal
+        }
+        wars = [key for key, rule in rules.items() if rule == "war"]
+        if wars and any(not any(_chances(hero.serving, t).values()) for t in self.wanted()):
+            return self.any_of(wars)
+        choice = super().effect(kind, legal)
+        if rules[choice] in ("demoted", "chased-out") and "officer_rank" in self.floors:
+            return super().effect(kind, legal)
+        return choice
+
+    def table(self, legal: Sequence[str]) -> str:
+        career, wanted, full = self.draft.serving, self.wanted(), self.full()
+        usual = super().table(legal)
+        if self.draft.at_skill_limit():
+            wanted = [trait for trait in wanted if trait in NAMES]
+        if not wanted and not full:
+            return usual
+
+        def worth(table: str) -> tuple[float, bool]:
+            gain = sum([_chances(career, trait)[table] for trait in wanted])
+            # A service has several skills, so an unwanted one can be passed over.
+            risk = 0 if table == SERVICE else sum([_chances(career, t)[table] for t in full])
+            return gain - 3 * risk, table == usual
+
+        return max(legal, key=worth)
+
+    def skill(self, legal: Sequence[str]) -> str:
+        if wanted := [trait for trait in self.wanted() if trait in legal]:
+            return self.any_of(wanted)
+        return super().skill(_without(legal, self.full()))
+
+    def wound(self, legal: Sequence[str]) -> str:
+        if over := [trait for trait in legal if self.held(trait) > self.most.get(trait, 99)]:
+            return self.any_of(over)
+        usual = super().wound(legal)
+        return self.any_of(_without(legal, self.least)) if usual in self.least else usual
+
+    def stays(self) -> bool:
+        hero, allows = self.draft, self.brief.allows
+        if not self.terms or hero.terms >= self.terms[-1]:
+            return False
+        if hero.terms not in self.terms:
+            return True
+        ready = (
+            not self.wanted()
+            and allows("rank", hero.title)
+            and allows("officer_rank", hero.standing.officer_rank)
+            and allows("setbacks", hero.standing.setbacks)
+        )
+        return super().stays() if ready else hero.terms < _PATIENCE + self.brief.attempt // 10
+
+    def reward(self, legal: Sequence[str]) -> str:
+        hero = self.draft
+        if CASH in legal and hero.credits.value < self.floors.get("credits", 0):
+            return CASH
+        benefits = hero.career.benefits if hero.career else ()
+        raised = {benefit[0] for benefit in benefits if isinstance(benefit, tuple)}
+        capped = "credits" in self.ceilings and self.random() < 0.7
+        if capped or raised.intersection(self.wanted()):
+            return BENEFITS
+        if CASH in legal and raised.intersection(self.full()):
+            return CASH
+        return super().reward(legal)
+
+    def repairs(self) -> bool:
+        hero = self.draft
+        if hero.credits.value - hero.pack.repair_price < self.floors.get("credits", 0):
+            return False
+        wounded = {trait for _, trait in hero.wounds}
+        if wounded.intersection(self.wanted()):
+            return True
+        return not wounded.intersection(self.full()) and super().repairs()
+
+
+def policy(draft: Hero, brief: Brief) -> TravellerPolicy:
+    """The policy for this order."""
+    return OrderedPolicy(draft, brief) if brief.requirements else TravellerPolicy(draft, brief)
+
+
+def _without(options: Sequence[str], unwanted: Iterable[str]) -> Sequence[str]:
+    return [each for each in options if each not in unwanted] or options
+
+
+@lru_cache(maxsize=8_192)
+def _chances(career: Tables, trait: str) -> dict[str, float]:
+    """The chance that one pick raises the trait, on each table."""
+    return {table: places / 6 for table, places in career.places(trait).items()}

@@ -1,0 +1,1 @@
+"""Pasted stat blocks: `lines` are grouped in `blocks`, which `reader` turns into `findings`."""

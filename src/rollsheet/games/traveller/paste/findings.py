@@ -1,0 +1,301 @@
+"""What pasted words are known to mean, and what they have told of one character so far."""
+
+import re
+
+from rollsheet.core import limits
+from rollsheet.core.character import Answer
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import Reading
+from rollsheet.core.names import fold, names_of
+from rollsheet.core.words import counted, listed, one_line
+from rollsheet.games.traveller.creation import can_name_a_skill
+from rollsheet.games.traveller.model import NAMES, TravellerPack
+from rollsheet.games.traveller.paste.lines import Piece, TypedSkill, bounded
+
+# Skills of other editions and everyday short forms. They only help to tell a list of skills from
+# a list of anything else: each is still imported under the name that was typed.
+_OTHER_SKILLS = """
+admin, advocate, air raft, animals, art, astrogation, athletics, atv, battle dress, blade,
+blade combat, brawling, bribery, broker, carouse, carousing, communications, comms, computer,
+computers, cutlass, dagger, deception, diplomat, drive, electronics, engineer, engineering,
+explosives, flyer, forgery, forward observer, gambler, gambling, gun combat, gunner, gunnery,
+heavy weapons, investigate, jack of all trades, jack o t, joat, jot, language, leader, leadership,
+liaison, mechanic, mechanical, medic, medical, melee, navigation, persuade, pilot, profession,
+recon, science, seafarer, sensors, ship's boat, stealth, steward, streetwise, survival, tactics,
+vacc suit, zero g
+"""
+_OTHER_CAREERS = "agent citizen drifter entertainer other psion scholar enforcement"
+_RANKS = frozenset(
+    """admiral brigadier cadet captain capt colonel col commander cmdr cdr commodore corporal cpl
+    ensign general lieutenant lt major maj midshipman private pvt sergeant sgt
+    sublieutenant""".split()  # noqa: SIM905
+)
+_PARTS_OF_RANKS = frozenset(
+    """1st 2nd 3rd 4th first second third fourth chief fleet force grand gunnery lance master
+    officer petty rear senior staff vice""".split()  # noqa: SIM905
+)
+_SERVICES = frozenset(["army", "flight", "marine", "merchant", "naval", "navy"])
+_FILLERS = frozenset(
+    "a an and as ex former imperial in of ret retired served the then with".split()  # noqa: SIM905
+)
+_LEAD_IN = re.compile(r"(?i)(?:(?:and|then|in|as|with|the|an?) )*+")
+_WRITTEN_RANK = re.compile(r"(?i)rank (\w.*)")
+_BRACKETED_TERMS = re.compile(r"(.{1,200}?) ?\(([0-9]{1,2})\)")
+_TOO_MUCH = f"a character has more than {limits.TEXT_LENGTH:,} characters of text"
+_QUANTITY = re.compile(r"(?i)^([0-9]++) ?[x×] | \(?[x×] ?([0-9]++)\)?$| ?\(([0-9]++)\)$")
+
+
+def trimmed(typed: str) -> str:
+    """Text without the punctuation that joined it to its neighbours."""
+    typed = one_line(typed).strip(" ,;:/&-").rstrip("([ ").lstrip(")]. ,;/&")
+    if typed.endswith(".") and not re.search(r"\b(?:\w|Jr|Sr|ret|Ret)\.$", typed):
+        typed = typed[:-1]
+    unopened = typed.count(")") > typed.count("(")
+    return typed.rstrip(") ") if unopened else typed
+
+
+def split_rank(name: str) -> tuple[str, str]:
+    """The rank that a full name starts with, and the rest. `Major Tom` is all name."""
+    words = name.split()
+    length = 0
+    for count, word in enumerate(_words(word) for word in words[:-2]):
+        if not word or not set(word) <= _RANKS | _PARTS_OF_RANKS | _SERVICES:
+            break
+        length = count + 1 if word[-1] in (*_RANKS, "officer") else length
+    return " ".join(words[:length]), " ".join(words[length:])
+
+
+class Words:
+    """The words that speak of a skill, a career or a rank: the pack's, and others of the game."""
+
+    def __init__(self, pack: TravellerPack) -> None:
+        skills = names_of(pack.skills).items()
+        self._ids = {_folded(text): key for key, name in skills for text in (key, name)}
+        self._skills = {*self._ids, *map(_folded, _OTHER_SKILLS.split(","))}
+        names = " ".join([*names_of(pack.careers).values(), _OTHER_CAREERS])
+        self._careers = {word.removesuffix("s") for word in _words(names)} - _FILLERS
+
+    def pack_id(self, name: str) -> str:
+        """The id of the pack's skill of this name, or nothing."""
+        return self._ids.get(_folded(name), "")
+
+    def familiar(self, name: str) -> bool:
+        """Whether this is a skill's name, with or without a speciality."""
+        return _folded(name.partition("(")[0]) in self._skills or _folded(name) in self._skills
+
+    def is_career(self, typed: str) -> bool:
+        """Whether the text is a career, perhaps with a rank or a branch in brackets."""
+        words = _words(typed.partition("(")[0])
+        return any(word.removesuffix("s") in self._careers for word in words) and all(
+            map(self._known, words)
+        )
+
+    def mentions_career(self, typed: str) -> bool:
+        """Whether any word of the text names a career."""
+        return any(word.removesuffix("s") in self._careers for word in _words(typed))
+
+    def is_rank(self, typed: str) -> bool:
+        """Whether the text is a rank and nothing else."""
+        words = set(_words(typed)) - _FILLERS
+        return bool(words & {*_RANKS, "officer"}) and words <= _RANKS | _PARTS_OF_RANKS
+
+    def unexplained(self, typed: str) -> bool:
+        """Whether the text has a word that is no part of a career or a rank."""
+        return not all(map(self._known, _words(typed))) and not _WRITTEN_RANK.match(typed.strip())
+
+    def _known(self, word: str) -> bool:
+        lists = (_RANKS, _PARTS_OF_RANKS, _FILLERS)
+        return word.removesuffix("s") in self._careers or any(word in each for each in lists)
+
+
+class Service:
+    """Gathers careers, the terms in each, the terms in all, and the rank."""
+
+    def __init__(self, words: Words) -> None:
+        self.title = ""
+        self._words = words
+        self._careers: list[tuple[str, int | None]] = []
+        self._loose_terms: list[Piece] = []
+        self._label = ""
+        self._last = ""
+        """What was taken just before, on this line: `career`, `terms` or nothing."""
+
+    def start_line(self, label: str) -> None:
+        """Forgets what was beside what. `label` is the kind of label that the text follows."""
+        self._label, self._last = label, ""
+
+    def take_terms(self, piece: Piece) -> None:
+        """Takes a number of terms, as the last career's if it stands right after it."""
+        if self._last == "career" and piece.typed[0].casefold() != "t":
+            self._careers[-1] = (self._careers[-1][0], piece.values[0])
+            self._last = ""
+        else:
+            self._loose_terms.append(piece)
+            self._last = "terms"
+
+    def take_text(self, typed: str, following: Piece | None) -> str:
+        """Takes a career or a rank, or else gives the text back."""
+        before_terms = following is not None and following.kind == "terms"
+        bracketed = before_terms and "(" in typed
+        text = trimmed(typed)
+        if not text or (following and _LEAD_IN.fullmatch(text + " ")):
+            return ""
+        lead_in = _LEAD_IN.match(text)
+        text = text[lead_in.end() if lead_in else 0 :]
+        if text.count("(") > text.count(")"):
+            text += ")"
+        last, self._last = self._last, ""
+        written = _WRITTEN_RANK.match(text)
+        if not self.title and (self._label == "title" or written or self._words.is_rank(text)):
+            self.title = written[1] if written and not written[1].isdigit() else text
+            self._last = last if last == "career" else ""
+            return ""
+        named = self._words.is_career(text) or self._label == "career" or bracketed
+        beside_terms = before_terms or last == "terms"
+        if not named and not (beside_terms and self._words.mentions_career(text)):
+            return text
+        if short := _BRACKETED_TERMS.fullmatch(text):
+            self._careers.append((short[1], int(short[2])))
+        elif last == "terms" and not before_terms:
+            self._careers.append((text, self._loose_terms.pop().values[0]))
+        else:
+            self._careers.append((text, None))
+            self._last = "career"
+        return ""
+
+    def careers(self) -> str:
+        """`Merchant`, or `Scout (2 terms), Rogue (3 terms)`."""
+        if len(self._careers) == 1 and self._careers[0][1] in (None, self.terms()):
+            return self._careers[0][0]
+        return ", ".join(
+            name if terms is None else f"{name} ({counted(terms, 'term')})"
+            for name, terms in self._careers
+        )
+
+    def terms_in_careers(self) -> int | None:
+        """The sum of the careers' terms, if each has a number."""
+        terms = [terms for _, terms in self._careers if terms is not None]
+        return sum(terms) if terms and len(terms) == len(self._careers) else None
+
+    def terms(self) -> int | None:
+        """The terms in all: as typed, or else the careers' sum."""
+        return self._loose_terms[0].values[0] if self._loose_terms else self.terms_in_careers()
+
+    def spare_terms(self) -> list[str]:
+        """Numbers of terms that belong to no career and contradict the total."""
+        return [piece.typed for piece in self._loose_terms if piece.values[0] != self.terms()]
+
+
+class Findings:
+    """The first value given for anything stands. `line` is the number of the line being read."""
+
+    def __init__(self, upp: Piece | None, words: Words) -> None:
+        self.words = words
+        self.line = self.kept = 0
+        self.name = ""
+        digits = upp.values if upp else ()
+        self.numbers = dict(zip((*NAMES, "psionics"), digits, strict=False))
+        self.service = Service(words)
+        self.skills: dict[str, int] = {}
+        self.skill_rows: dict[str, str] = {}
+        self.equipment: list[str] = []
+        self.notes: list[tuple[int, str]] = []
+        self.unread: dict[int, list[str]] = {}
+        self.remarks: list[tuple[int, str]] = []
+
+    def take_skill(self, skill: TypedSkill) -> None:
+        """Takes a skill, as the pack's if it has one of that name."""
+        name = one_line(skill.name)
+        row = self.words.pack_id(name) or name.replace("/", "-")
+        row = self.skill_rows.setdefault(fold(row), row)
+        if not can_name_a_skill(row):
+            self.keep(f"{name}-{skill.level}")
+        elif self.skills.setdefault(row, skill.number) != skill.number:
+            self.keep(f"{name}-{skill.level}")
+            self.remark(f"{name} is given twice; the first level, {self.skills[row]}, is used")
+        elif "/" in name and not self.words.pack_id(name):
+            self.remark(f"{name} is named {row}, because a skill's name cannot hold a slash")
+        if len(self.skills) > limits.ROWS:
+            raise BadInput(f"a character has at most {limits.ROWS:,} skills")
+
+    def take_item(self, typed: str) -> None:
+        """Takes a piece of equipment, with any quantity."""
+        item = typed.removesuffix(".").removeprefix("and ")
+        if (quantity := _QUANTITY.search(item)) and (name := item.replace(quantity[0], "", 1)):
+            number = bounded(quantity[quantity.lastindex or 0], limits.LEVEL, "a quantity")
+            item = f"{name} x{number}" if number else item
+        self.equipment.append(one_line(item))
+
+    def take(self, piece: Piece) -> bool:
+        """Takes a number, unless another was given first."""
+        taken = piece.kind not in ("upp", "code") and (
+            self.numbers.setdefault(piece.kind, piece.values[0]) == piece.values[0]
+        )
+        if not taken:
+            self.keep(piece.typed)
+        return taken
+
+    def keep(self, typed: str, line: int = 0) -> None:
+        """Keeps for the notes something that was not understood."""
+        self.unread.setdefault(line or self.line, []).append(typed)
+        self.kept += len(typed) + 1
+        if self.kept > limits.TEXT_LENGTH:
+            raise BadInput(_TOO_MUCH)
+
+    def remark(self, remark: str) -> None:
+        """Tells the user something about this line."""
+        self.remarks.append((self.line, remark))
+
+    def reading(self, place: str) -> Reading:
+        """The answers and remarks, or `BadInput` if they are incomplete or past the limits."""
+        numbers, service = self.numbers, self.service
+        for number, unread in self.unread.items():
+            if typed := ", ".join(unread):
+                self.notes.append((number, typed))
+                shown = typed if len(typed) <= 70 else typed[:70] + "…"
+                self.remarks.append((number, f"not understood, and kept in the notes: {shown}"))
+        remarks = [f"line {number}: {remark}" for number, remark in sorted(self.remarks)]
+        notes = [text for _, text in sorted(self.notes, key=lambda note: note[0])]
+        for typed in service.spare_terms():
+            notes.append(typed)
+            remarks.append(f"{typed!r} fits no career or total, and is kept in the notes")
+        if missing := [name for row, name in NAMES.items() if row not in numbers]:
+            raise BadInput(f"the characteristics lack {listed(missing)}", place)
+        rank, name = ("", self.name) if service.title else split_rank(self.name)
+        if rank:
+            remarks.append(f"{rank} is taken as a rank, and not as part of the name")
+        if not name:
+            remarks.append("no name was found")
+        if len(name) > limits.NAME_LENGTH:
+            raise BadInput(f"a name is at most {limits.NAME_LENGTH} characters", place)
+        if (terms := service.terms()) is not None:
+            numbers["terms"] = terms
+            if (in_careers := service.terms_in_careers()) not in (None, terms):
+                remarks.append(
+                    f"the careers add up to {counted(in_careers or 0, 'term')}, not {terms}"
+                )
+        texts = {
+            "name": name,
+            "existing.career": service.careers(),
+            "existing.title": rank or service.title,
+            "existing.equipment": "\n".join(self.equipment),
+            "notes": "\n".join(notes).strip(),
+        }
+        if max(map(len, texts.values())) > limits.TEXT_LENGTH:
+            raise BadInput(_TOO_MUCH, place)
+        answers: dict[str, Answer] = {
+            "origin": "existing",
+            "existing.characteristics": {row: numbers.pop(row) for row in NAMES},
+            **{f"existing.{key}": number for key, number in numbers.items()},
+            "existing.skills": self.skills,
+            **{key: text for key, text in texts.items() if text},
+        }
+        return Reading(answers, remarks)
+
+
+def _words(typed: str) -> list[str]:
+    return re.findall(r"[^\W_]+", typed.casefold())
+
+
+def _folded(name: str) -> str:
+    return fold(name).replace("/", "")
