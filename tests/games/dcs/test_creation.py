@@ -5,7 +5,7 @@ import pytest
 import rollsheet
 from rollsheet.editor import changes
 from rollsheet.games.dcs import GAME
-from rollsheet.games.dcs.advice import quality
+from rollsheet.games.dcs.wording.rows import quality
 
 
 def value(made, key):

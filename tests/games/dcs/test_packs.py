@@ -49,15 +49,13 @@ def test_the_fourth_aptitudes_world_is_peopled():
     witches = rolled(FOURTH, archetype="witch")
     assert any("seventh-child" in made.character.answers.get("aspects", ()) for made in witches)
     for made in witches:
-        assert (
-            max(made.draft.scores.get(k, 0) for k in ("mending", "weatherworking", "cursing")) > 9
-        )
+        assert max(made.draft.score(k) for k in ("mending", "weatherworking", "cursing")) > 9
 
 
 @pytest.mark.parametrize("aptitude", ["social", "physical"])
 def test_a_removed_aptitude_takes_all_that_hangs_from_it(homebrew, aptitude):
     for made in rolled(homebrew(f'remove = ["aptitudes.{aptitude}"]')):
-        assert sum(made.draft.aptitudes.values()) == 20
+        assert sum(stat.value for stat in made.sheet.attributes) == 20
         assert not [stat for stat in made.sheet.stats() if stat.key.lower().startswith(aptitude)]
         assert rollsheet.evaluate(made.rules, made.character, advise=True).sheet == made.sheet
 
@@ -78,7 +76,7 @@ def test_a_removal_needs_no_other_change(homebrew, entry):
 def test_a_removed_group_takes_its_abilities_and_their_aspects(homebrew):
     pack = rollsheet.load_rules("dcs", packs=homebrew('remove = ["groups.healing"]')).pack
     assert not {"medicine", "surgery"} & set(pack.catalogue)
-    assert not {"healing-hands", "squeamish"} & set(pack.aspects_in_play)
+    assert not {"healing-hands", "squeamish"} & set(pack.aspects)
     assert [role.require for role in pack.crews["expedition"].roles[3:]] == [(), ("Shooting>=11",)]
 
 
@@ -99,7 +97,7 @@ def test_a_background_needs_no_archetype(homebrew):
         'periods.pit = { name = "Down the pit", work.physical = 12, teaches = ["lifting"] }\n'
         'backgrounds.mine = { name = "Mine", periods = ["village", "pit"] }'
     )
-    assert min(made.draft.scores["lifting"] for made in rolled(packs, 10, background="mine")) > 9
+    assert min(made.draft.score("lifting") for made in rolled(packs, 10, background="mine")) > 9
 
 
 def test_a_bare_world_is_playable(homebrew):

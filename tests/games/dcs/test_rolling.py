@@ -23,7 +23,7 @@ def population():
 
 def best_learnt(made):
     hero = made.draft
-    return max(n for key, n in hero.scores.items() if not hero.abilities[key].from_childhood)
+    return max(n.value for key, n in hero.scores.items() if not hero.abilities[key].from_childhood)
 
 
 def finish(answers, seed=0):
@@ -58,7 +58,7 @@ def test_most_points_are_spent(population):
 
 def test_a_surgeon_can_operate(population):
     surgeons = [made for made in population if made.draft.concept == "Surgeon"]
-    assert min(made.draft.scores["surgery"] for made in surgeons) >= 10
+    assert min(made.draft.score("surgery") for made in surgeons) >= 10
 
 
 def test_no_name_repeats_in_a_hundred(population):
@@ -160,7 +160,7 @@ def test_an_unlisted_native_language_can_be_ordered(chosen, require):
 
 
 def test_no_score_is_a_plateau(population):
-    scores = Counter(score for made in population for score in made.draft.scores.values())
+    scores = Counter(score.value for made in population for score in made.draft.scores.values())
     assert max(scores.values()) < scores.total() / 6
 
 
@@ -199,7 +199,7 @@ def test_crews(crew):
 def test_finishing_suits_what_a_player_began(seed):
     made = finish({"abilities.mental": {"surgery": 13}}, seed)
     assert (made.sheet.state, made.draft.concept) == ("legal", "Surgeon")
-    assert made.draft.scores["surgery"] >= 13
+    assert made.draft.score("surgery") >= 13
     assert finish({"concept": "A retired burglar"}, seed).draft.background == "underworld"
 
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from rollsheet.core.game import Game
-from rollsheet.games.dcs import advancement, creation, options, orders
+from rollsheet.games.dcs import advancement, creation, options
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import DcsPack
-from rollsheet.games.dcs.policy import DcsPolicy
-from rollsheet.games.dcs.sheet import sheet
-from rollsheet.games.dcs.stat_block import stat_block
+from rollsheet.games.dcs.npc import orders
+from rollsheet.games.dcs.npc.policy import DcsPolicy
+from rollsheet.games.dcs.sheet import sheet, stat_block
 
 GAME = Game(
     id="dcs",

@@ -5,13 +5,11 @@ from rollsheet.core.advancement import BUY, Advancement, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
 from rollsheet.core.names import fold, unknown
-from rollsheet.core.questions import Advice
-from rollsheet.core.sheet import total
 from rollsheet.core.words import counted
-from rollsheet.games.dcs.advice import results
+from rollsheet.games.dcs.creation import SCHOOL_TEACHING, cost, payers, pursuit
 from rollsheet.games.dcs.draft import Hero
-from rollsheet.games.dcs.learning import shown_rate
 from rollsheet.games.dcs.model import LEAST_APTITUDE, Ability
+from rollsheet.games.dcs.wording.rows import results
 
 MOST_MONTHS = 1200
 
@@ -30,13 +28,13 @@ def targets(hero: Hero) -> dict[str, str]:
 def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
     """No amount of learning changes an aptitude, so only a referee can."""
     if trait in hero.aptitudes:
-        name, before = hero.name_of(trait), hero.aptitudes[trait]
+        name, before = hero.name_of(trait), hero.aptitudes[trait].value
         if before + amount < LEAST_APTITUDE:
             raise Refusal(f"{name} {before} cannot fall below {LEAST_APTITUDE}")
-        hero.raise_aptitude(trait, amount, source)
+        hero.aptitudes[trait].add(source, amount)
     else:
         ability = _ability(hero, trait)
-        name, before = _title(hero, ability), hero.scores.get(ability.id, 0)
+        name, before = _title(hero, ability), hero.score(ability.id)
         if before + amount < 0:
             raise Refusal(f"{name} {before} cannot fall below 0")
         hero.raise_score(ability, amount, source)
@@ -62,8 +60,8 @@ def apply(hero: Hero, entry: Entry) -> str:
     if reason := _cannot_pay(hero, ability, entry.price):
         raise Refusal(reason)
     hero.raise_score(ability, 1, "learnt in play")
-    hero.tallies[ability.aptitude].pay(ability.id, hero.purses(ability), entry.price)
-    score = _at_table(hero, ability)
+    hero.tallies[ability.aptitude].pay(ability.id, payers(hero, ability), entry.price)
+    score = hero.with_aspects(ability)
     return f"{_title(hero, ability)} {score - 1} to {score}"
 
 
@@ -79,10 +77,10 @@ def _spend_months(hero: Hero, entry: Entry) -> str:
         raise Refusal(f"{entry.kind} needs a quality of 1 or more: the {quality_name}")
     if entry.quality and not quality_name:
         raise Refusal(f"{entry.kind} takes no quality; training and study do")
-    pursuit = hero.pursuit(target, entry.kind, entry.quality)
-    points = hero.tallies[hero.aptitude_of(target)].earn(pursuit, months)
+    way = pursuit(hero, target, entry.kind, entry.quality)
+    points = hero.tallies[hero.aptitude_of(target)].earn(way, months)
     hero.months_old += months
-    doing = f"{hero.name_of(target)} {entry.kind} at {shown_rate(pursuit.rate)}"
+    doing = f"{hero.name_of(target)} {entry.kind} at {way.shown_rate}"
     return f"{counted(months, 'month')} of {doing}: {counted(points, 'point')}"
 
 
@@ -99,7 +97,7 @@ def _ability(hero: Hero, trait: str) -> Ability:
         return hero.abilities[trait]
     if trait in hero.aptitudes:
         raise Refusal("an aptitude cannot be bought; a referee can adjust it")
-    if new := hero.unlisted(trait):
+    if new := hero.pack.unlisted(trait):
         return hero.abilities.get(hero.by_path.get(fold(new.path), ""), new)
     advice = unknown(trait, {each.id: each.name for each in hero.abilities.values()}, "ability")
     example = f"{hero.name_of(next(iter(hero.aptitudes)))}/Name"
@@ -107,8 +105,8 @@ def _ability(hero: Hero, trait: str) -> Ability:
 
 
 def _offer(hero: Hero, ability: Ability) -> Offer:
-    bought, score = hero.scores.get(ability.id, 0), _at_table(hero, ability)
-    price = hero.pack.cost(ability, bought + 1, bought)
+    bought, score = hero.score(ability.id), hero.with_aspects(ability)
+    price = cost(hero.pack, ability, bought + 1, bought)
     barred = _cannot_pay(hero, ability, price)
     return Offer(
         ability.id, ability.path, str(score), str(score + 1), price, barred, "", bought > 0
@@ -116,27 +114,18 @@ def _offer(hero: Hero, ability: Ability) -> Offer:
 
 
 def _cannot_pay(hero: Hero, ability: Ability, price: int) -> str:
-    purses = hero.purses(ability)
-    available = hero.tallies[ability.aptitude].available(purses)
+    paying = payers(hero, ability)
+    available = hero.tallies[ability.aptitude].available(paying)
     if price <= available:
         return ""
-    cost = f"costs {price:,} {hero.name_of(purses[-1])} points, with {available:,} to spend"
-    slow = purses[-1] != ability.aptitude
-    return cost + "; this group learns only from months given to it" * slow
-
-
-def _at_table(hero: Hero, ability: Ability) -> int:
-    subject = ability.id if ability.id in hero.abilities else ability.group
-    return hero.scores.get(ability.id, 0) + total(hero.aspects_on(subject, "score"))
+    said = f"costs {price:,} {hero.name_of(paying[-1])} points, with {available:,} to spend"
+    slow = paying[-1] != ability.aptitude
+    return said + "; this group learns only from months given to it" * slow
 
 
 def _title(hero: Hero, ability: Ability) -> str:
     """Each aptitude has an Endurance, so what has no group is named with its aptitude."""
     return ability.name if ability.group else f"{hero.name_of(ability.aptitude)} {ability.name}"
-
-
-def _advise(hero: Hero, step: Offer) -> Advice:
-    return results(int(step.then))
 
 
 def _months_of(name: str, blurb: str, quality: str = "") -> Grant[Hero]:
@@ -148,7 +137,7 @@ GRANTS = {
     "training": _months_of(
         "Training", "Each month gives the aptitude plus the teaching", "teacher's Teaching score"
     ),
-    "school": _months_of("School", "Training under ordinary teachers, who add 10"),
+    "school": _months_of("School", f"Training under ordinary teachers, who add {SCHOOL_TEACHING}"),
     "study": _months_of(
         "Study", "Each month gives the aptitude plus the book's quality", "book's quality"
     ),
@@ -161,5 +150,5 @@ ADVANCEMENT = Advancement(
     offers=lambda hero: [_offer(hero, ability) for ability in _learnable(hero)],
     offer=offer,
     apply=apply,
-    advise=_advise,
+    advise=lambda hero, step: results(int(step.then)),
 )

@@ -1,19 +1,14 @@
 """Character creation, in the order of the text: concept, aptitudes, aspects, background."""
 
+from collections.abc import Iterator
+
+from rollsheet.core import limits
 from rollsheet.core.ask import Ask
-from rollsheet.core.questions import Advice, Row, Values
-from rollsheet.core.sheet import Budget, total
-from rollsheet.core.words import counted, one_line
-from rollsheet.games.dcs.abilities import (
-    ability_rows,
-    after_buying,
-    points_budget,
-    purchases,
-    table_score,
-)
-from rollsheet.games.dcs.advice import results
-from rollsheet.games.dcs.aspects import aspect_budget, aspect_rows, knacks
-from rollsheet.games.dcs.draft import Hero
+from rollsheet.core.game import Rules
+from rollsheet.core.names import find, fold, unknown
+from rollsheet.core.questions import PriceList, Row, Values
+from rollsheet.core.sheet import Budget, Tally, total
+from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, TakenAspect
 from rollsheet.games.dcs.model import (
     CHILDHOOD_YEARS,
     LEAST_APTITUDE,
@@ -21,24 +16,38 @@ from rollsheet.games.dcs.model import (
     OLDEST,
     OTHER_LANGUAGE,
     YEAR,
+    Ability,
+    Aspect,
+    DcsPack,
+    Kind,
 )
-from rollsheet.games.dcs.options import aptitude_pool
-from rollsheet.games.dcs.periods import month_rows, period_in_words, spending_in_words, year_budget
+from rollsheet.games.dcs.wording import rows, story
 
 KEYS = (
-    "concept",
-    "language",
-    "language.name",
-    "aptitudes",
-    "aspects",
-    "background",
-    "age",
-    "period.*.#.name",
-    "period.*.#.years",
-    "period.*.#.months",
-    "period.*.#.story",
+    *("concept", "language", "language.name", "aptitudes", "aspects", "background", "age"),
+    *("period.*.#.name", "period.*.#.years", "period.*.#.months", "period.*.#.story"),
     "abilities.*",
 )
+
+STANDARD_APTITUDES = 3
+APTITUDE_POINTS = {"average": 30, "good": 35, "superb": 45}
+FOR_EACH_EXTRA_APTITUDE = {"average": 10, "good": 12, "superb": 15}
+
+ASPECT_POINTS = {"average": 0, "good": 10, "superb": 10}
+FOR_ONE_ABILITY = {"score": 3, "improvement": 1}
+FOR_A_GROUP = {"score": 15, "improvement": 5}
+OWN_ASPECTS: dict[str, tuple[Kind, bool]] = {
+    "score-bonus": ("score", False),
+    "improvement-bonus": ("improvement", False),
+    "score-penalty": ("score", True),
+    "improvement-penalty": ("improvement", True),
+}
+"""What each kind of aspect that a player can make up changes, and whether it is a penalty."""
+
+ACTIVITIES = ("practice", "school", "work")
+SCHOOL_TEACHING = 10
+RESEARCH_PERCENT = 50
+FLUENT = 5
 
 
 def create(hero: Hero, ask: Ask) -> None:
@@ -55,41 +64,33 @@ def create(hero: Hero, ask: Ask) -> None:
 def describe_concept(hero: Hero, ask: Ask) -> None:
     """Who this is, and what they speak."""
     ask.chapter("Concept")
-    hero.concept = one_line(ask.text("concept", "Concept, in a few words"))
-    language = ask.choose(
-        "language",
-        hero.pack.native_languages,
-        "Native language",
-        meanwhile=hero.pack.native_language,
-    )
+    hero.concept = ask.text("concept", "Concept, in a few words")
+    languages, usual = hero.pack.native_languages, hero.pack.native_language
+    language = ask.choose("language", languages, "Native language", meanwhile=usual)
     unlisted = language == OTHER_LANGUAGE
     hero.speak(language, ask.text("language.name", "The language's name") if unlisted else "")
 
 
 def assign_aptitudes(hero: Hero, ask: Ask) -> None:
-    """The tone's pool is split between the aptitudes."""
-    aptitudes = hero.pack.aptitudes
-
-    def scores(values: Values) -> dict[str, int]:
-        return {key: values.get(key, LEAST_APTITUDE) for key in aptitudes}
-
-    def rows(values: Values) -> list[Row]:
-        return [
-            Row(key, each.name, score, LEAST_APTITUDE, MOST_APTITUDE, note=each.blurb)
-            for (key, each), score in zip(aptitudes.items(), scores(values).values(), strict=True)
-        ]
-
-    def budget(values: Values) -> Budget:
-        working = [(aptitudes[key].name, score) for key, score in scores(values).items()]
-        spent = sum(scores(values).values())
-        pool = aptitude_pool(hero.rules)
-        return Budget("Aptitude points", pool, spent, must_spend=True, working=working)
-
+    """The whole pool is split between the aptitudes, and each is 1 to 20."""
+    lines = {
+        key: Row(
+            key, each.name, LEAST_APTITUDE, LEAST_APTITUDE, MOST_APTITUDE, 1, 1, "", each.blurb
+        )
+        for key, each in hero.pack.aptitudes.items()
+    }
+    points = aptitude_pool(hero.rules)
+    pool = PriceList(lines, "Aptitude points", points, must_spend=True, id="aptitudes")
     ask.chapter("Aptitudes")
-    values = ask.allocate("aptitudes", "Aptitudes (10 is average)", rows, budget)
-    hero.pools.append(budget(values))
-    for aptitude, score in scores(values).items():
-        hero.raise_aptitude(aptitude, score, "assigned")
+    values = ask.spend("aptitudes", "Aptitudes (10 is average)", pool)
+    hero.pools.append(pool.budget(values))
+    hero.aptitudes = {key: Tally(("assigned", values.get(key, LEAST_APTITUDE))) for key in lines}
+
+
+def aptitude_pool(rules: Rules[DcsPack]) -> int:
+    """The campaign's tone sets it, and each added aptitude brings more."""
+    tone, extra = rules.word("tone"), len(rules.pack.aptitudes) - STANDARD_APTITUDES
+    return APTITUDE_POINTS[tone] + extra * FOR_EACH_EXTRA_APTITUDE[tone]
 
 
 def pick_aspects(hero: Hero, ask: Ask) -> None:
@@ -98,104 +99,273 @@ def pick_aspects(hero: Hero, ask: Ask) -> None:
     values = ask.allocate(
         "aspects",
         "Aspects (penalties pay for bonuses)",
-        lambda values: aspect_rows(hero, values),
+        lambda values: _aspect_rows(hero, values),
         lambda values: aspect_budget(hero, values),
     )
     hero.pools.append(aspect_budget(hero, values))
-    hero.aspects = list(knacks(hero, values))
-    for knack in hero.aspects:
-        if knack.on:
-            changes = hero.changes.setdefault((knack.changes, knack.on), [])
-            changes.append((knack.name, knack.amount))
-    hero.slow_groups = {
-        on
-        for (kind, on), parts in hero.changes.items()
-        if kind == "improvement" and total(parts) < 0
-    }
+    hero.aspects = _aspects(hero, values)
+    for each in hero.aspects:
+        if each.on:
+            hero.changes.setdefault((each.changes, each.on), []).append((each.name, each.amount))
+
+
+def aspect_budget(hero: Hero, values: Values) -> Budget:
+    """The pool, which the referee may set, against bonuses less penalties."""
+    pool = hero.rules.word("aspect-points")
+    points = ASPECT_POINTS[hero.rules.word("tone")] if pool == "tone" else int(pool)
+    costs = [(each.name, each.cost) for each in _aspects(hero, values)]
+    return Budget("Aspect points", points, total(costs), working=costs, id="aspects")
+
+
+def aspect_price(pack: DcsPack, aspect: Aspect) -> int:
+    """Of one level. A group's penalty returns one ability's price, and one ability's nothing."""
+    on_group = aspect.on in pack.groups
+    if aspect.cost is not None:
+        return aspect.cost
+    if aspect.penalty:
+        return -FOR_ONE_ABILITY[aspect.changes] if on_group else 0
+    return (FOR_A_GROUP if on_group else FOR_ONE_ABILITY)[aspect.changes]
+
+
+def most_levels(aspect: Aspect) -> int:
+    """An aspect that changes no number is taken once, unless its pack says otherwise."""
+    return aspect.most or (limits.LEVEL if aspect.on else 1)
+
+
+def _aspects(hero: Hero, values: Values) -> list[TakenAspect]:
+    return [each for key, n in values.items() if n > 0 and (each := _aspect(hero, key, n))]
+
+
+def _aspect(hero: Hero, key: str, levels: int) -> TakenAspect | None:
+    """Levels of a listed aspect, or of a player's own, such as `score-bonus/Law`."""
+    if (aspect := hero.pack.aspects.get(key)) is None:
+        heading, _, typed = key.partition("/")
+        kind, on = find(heading, OWN_ASPECTS), find(typed, hero.subjects())
+        if kind is None or on is None:
+            return None
+        changes, penalty = OWN_ASPECTS[kind]
+        name = f"{rows.OWN_ASPECTS[kind]} ({hero.name_of(on)})"
+        aspect = Aspect.model_construct(name=name, on=on, changes=changes, penalty=penalty)
+    cost, amount = levels * aspect_price(hero.pack, aspect), -levels if aspect.penalty else levels
+    return TakenAspect(
+        key, aspect.name, cost, aspect.on or "", aspect.changes, amount, aspect.blurb
+    )
+
+
+def _aspect_rows(hero: Hero, values: Values) -> list[Row]:
+    """The pack's aspects, and then the player's own under their four headings."""
+
+    def row(key: str, label: str, high: int) -> Row:
+        one, barred = _aspect(hero, key, 1), ""
+        if one is None:
+            barred = unknown(label, hero.subjects(), "ability or group")
+        elif key not in hero.pack.aspects and one.on == hero.listed_native:
+            barred = "this is the native language; name it Native Language"
+        elif key not in hero.pack.aspects and one.amount < 0 and not one.cost:
+            barred = "a penalty takes a whole group"
+        price, note = (one.cost, rows.aspect_note(hero, one)) if one else (None, "")
+        levels = values.get(key, 0)
+        return Row(key, label, levels, high=high, price=price, note=note, depth=1, barred=barred)
+
+    listed = hero.pack.aspects.items()
+    found = rows.by_price([row(key, each.name, most_levels(each)) for key, each in listed])
+    for kind, (changes, penalty) in OWN_ASPECTS.items():
+        found.append(
+            rows.own_aspects(kind, penalty, FOR_ONE_ABILITY[changes], FOR_A_GROUP[changes])
+        )
+        for key in values:
+            heading, slash, typed = key.partition("/")
+            if slash and find(heading, OWN_ASPECTS) == kind:
+                found.append(row(key, typed, limits.LEVEL))
+    return found
 
 
 def spend_childhood(hero: Hero, ask: Ask) -> None:
     """The first three years give the native language and each Endurance, at their aptitudes."""
     for ability in hero.abilities.values():
         if ability.from_childhood:
-            hero.raise_score(ability, max(hero.aptitudes[ability.aptitude], 0), "childhood")
+            hero.raise_score(ability, max(hero.aptitudes[ability.aptitude].value, 0), "childhood")
     hero.months_old = CHILDHOOD_YEARS * YEAR
     ask.chapter(f"To age {CHILDHOOD_YEARS}")
     if "language" in ask.answers:
-        ask.note(f"Learnt to speak {hero.native.name}, and to get along in the world.")
+        ask.note(story.childhood(hero))
 
 
 def describe_background(hero: Hero, ask: Ask) -> None:
     """One period follows another until the character's age is reached."""
     ask.chapter("Background")
     # The choice only fills in defaults, so the rest stays open without it.
+    lives, number = hero.pack.lives, 0
     hero.background = ask.choose(
-        "background", hero.pack.lives, "A life to start from", meanwhile=hero.background
+        "background", lives, "A life to start from", meanwhile=hero.background
     )
-    usual_age = hero.pack.lives[hero.background].age
-    age = ask.number("age", "Age", usual_age, CHILDHOOD_YEARS, OLDEST)
-    hero.starting_age, number = age, 0
-    while years_left := age - hero.months_old // YEAR:
+    hero.starting_age = ask.number(
+        "age", "Age", lives[hero.background].age, CHILDHOOD_YEARS, OLDEST
+    )
+    while years_left := hero.starting_age - hero.months_old // YEAR:
         number += 1
         live_period(hero, ask, number, years_left)
 
 
 def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
     """Some years, each spent alike in practice, school and work. The points are tallied."""
-    samples = hero.pack.stretches[hero.background]
-    sample = samples[number - 1] if number <= len(samples) else None
-    usual_name = sample.period.name if sample else "Later years"
-    usual_years = sample.period.years if sample and number < len(samples) else years_left
-    usual_months = sample.months if sample else {}
+    sample = hero.pack.sample(hero.background, number)
     key, start = f"period.{hero.background}.{number}", hero.months_old // YEAR
 
+    def budget(values: Values) -> Budget:
+        spent = sum({**sample.months, **values}.values())
+        return Budget("Months a year", YEAR, spent, must_spend=True)
+
     ask.chapter(f"Period {number}")
-    name = ask.text(f"{key}.name", "What to call it", hint=f"By default: {usual_name}.")
-    name = one_line(name) or usual_name
-    hint, usual_years = f"From age {start}, with {years_left} to go.", min(usual_years, years_left)
-    years = ask.number(f"{key}.years", "Years it lasted", usual_years, 1, OLDEST, hint=hint)
+    name = sample.period.name
+    name = ask.text(f"{key}.name", "What to call it", hint=f"By default: {name}.") or name
+    hint, usual = f"From age {start}, with {years_left} to go.", min(sample.years, years_left)
+    years = ask.number(f"{key}.years", "Years it lasted", usual, 1, OLDEST, hint=hint)
     years = min(years, years_left)
     changed = ask.allocate(
         f"{key}.months",
         f"{name}: the months of each year",
-        lambda values: month_rows(hero, {**usual_months, **values}, years),
-        lambda values: year_budget({**usual_months, **values}),
+        lambda values: _month_rows(hero, {**sample.months, **values}, years),
+        budget,
     )
-    story = ask.text(f"{key}.story", "What happened")
+    told = ask.text(f"{key}.story", "What happened")
 
-    months = {**usual_months, **changed}
-    for row_id, each_year in months.items():
-        if each_year > 0:
-            target, _, activity = row_id.partition("/")
-            tally = hero.tallies[hero.aptitude_of(target)]
-            tally.earn(hero.pursuit(target, activity), each_year * years)
+    months = {row: n * years for row, n in {**sample.months, **changed}.items() if n > 0}
+    for row, n in months.items():
+        target, _, activity = row.rpartition("/")
+        hero.tallies[hero.aptitude_of(target)].earn(pursuit(hero, target, activity), n)
     hero.months_old += years * YEAR
-
     ask.chapter(f"Age {start} to {start + years}: {name}")
-    if told := story or period_in_words(hero, months, number):
-        ask.note(told, spending_in_words(hero, months, years))
+    if told := told or story.period(hero, months, number):
+        ask.note(told, story.months_spent(hero, months))
+
+
+def pursuit(hero: Hero, target: str, activity: str, quality: int = 0) -> Pursuit:
+    """Months at today's improvement total. `quality` is the teacher's or the book's, in play."""
+    aptitude = hero.aptitudes[hero.aptitude_of(target)].value
+    match activity:
+        case "school":
+            rate = (aptitude + SCHOOL_TEACHING) * WHOLE
+        case "work":
+            rate = aptitude * hero.pack.learning.work_percent
+        case "research":
+            rate = aptitude * RESEARCH_PERCENT
+        case _:
+            rate = (aptitude + quality) * WHOLE
+    rate += total(hero.aspects_on(target, "improvement")) * WHOLE
+    return Pursuit(target, activity, max(rate, 0))
+
+
+def _month_rows(hero: Hero, months: Values, years: int) -> list[Row]:
+    """Practice, school and work for each aptitude, and for what an aspect makes different."""
+    special = [target for kind, target in hero.changes if kind == "improvement"]
+    # Months keep their meaning when the aspect that called for them is given up.
+    named = [row.rpartition("/")[0] for row in months]
+    kept = [key for key in named if key in hero.pack.headings or key in hero.abilities]
+    found = []
+    for target in dict.fromkeys([*hero.aptitudes, *special, *kept]):
+        found += rows.months(
+            hero, [pursuit(hero, target, each) for each in ACTIVITIES], months, years
+        )
+    return found
 
 
 def buy_abilities(hero: Hero, ask: Ask, aptitude: str) -> None:
     """An aptitude's points buy its abilities. What is not spent is kept."""
-    key, tally = f"abilities.{aptitude}", hero.tallies[aptitude]
-
-    def advise(values: Values, row_id: str) -> Advice | None:
-        return results(table_score(hero, aptitude, values, row_id)) if row_id else None
-
+    key = f"abilities.{aptitude}"
     ask.chapter("Abilities")
     values = ask.allocate(
         key,
         f"{hero.name_of(aptitude)} abilities",
-        lambda values: ability_rows(hero, aptitude, values),
+        lambda values: _ability_rows(hero, aptitude, values),
         lambda values: points_budget(hero, aptitude, after_buying(hero, aptitude, values)),
-        advise=advise,
+        advise=lambda values, row: rows.results(_row_score(hero, values, row)) if row else None,
     )
     for ability, levels, price in list(purchases(hero, aptitude, values)):
-        tally.pay(ability.id, hero.purses(ability), price)
+        hero.tallies[aptitude].pay(ability.id, payers(hero, ability), price)
         hero.raise_score(ability, levels, "bought")
-    for group, left in tally.purses.items():
+    for group, left in hero.tallies[aptitude].unspent.items():
         if group != aptitude and left < 0:
-            short = counted(-left, "point")
-            message = f"{hero.name_of(group)} learns only from months given to it: {short} short"
-            ask.problem(key, "needs-months", message, -left, group)
+            ask.problem(key, "needs-months", rows.needs_months(hero, group, -left), -left, group)
+
+
+def cost(pack: DcsPack, ability: Ability, score: int, start: int = 0) -> int:
+    """From `start` up to `score`. Level n is multiplier × (first-level + level-step × (n − 1))."""
+    if score <= start:
+        return 0
+    steps, learning = (score * (score - 1) - start * (start - 1)) // 2, pack.learning
+    return ability.multiplier * (
+        learning.first_level * (score - start) + learning.level_step * steps
+    )
+
+
+def is_slow(hero: Hero, group: str) -> bool:
+    """With a penalty to its improvement total, a group learns only from months given to it."""
+    parts = hero.changes.get(("improvement", group))
+    return parts is not None and total(parts) < 0
+
+
+def payers(hero: Hero, ability: Ability) -> tuple[str, ...]:
+    """Whose months can pay for an ability, narrowest first."""
+    if hero.changes and is_slow(hero, ability.group):
+        return ability.id, ability.group
+    return ability.id, ability.group, ability.aptitude
+
+
+def purchases(hero: Hero, aptitude: str, values: Values) -> Iterator[tuple[Ability, int, int]]:
+    """Each ability that the values buy, with its levels and their price. No name counts twice."""
+    own: set[str] = set()
+    for row, levels in values.items():
+        if (ability := hero.pack.catalogue.get(row)) is None:
+            ability = hero.pack.unlisted(row)
+            if ability is None or (path := fold(ability.path)) in own or path in hero.pack.by_path:
+                continue
+            own.add(path)
+        if levels > 0 and ability.aptitude == aptitude:
+            start = hero.score(ability.id)
+            yield ability, levels, cost(hero.pack, ability, start + levels, start)
+
+
+def after_buying(hero: Hero, aptitude: str, values: Values) -> Points:
+    """The aptitude's tally as it would be with these levels paid for."""
+    points = hero.tallies[aptitude].copy()
+    for ability, _, price in purchases(hero, aptitude, values):
+        points.pay(ability.id, payers(hero, ability), price)
+    return points
+
+
+def points_budget(hero: Hero, aptitude: str, points: Points) -> Budget:
+    """What is left is free for any of the aptitude's abilities."""
+    working, label = rows.spending(hero, aptitude, points), f"{hero.name_of(aptitude)} points"
+    return Budget(label, points.earned, total(working), working=working, id=f"abilities.{aptitude}")
+
+
+def _row_score(hero: Hero, values: Values, row: str) -> int:
+    ability = hero.abilities.get(row) or hero.pack.unlisted(row)
+    return (hero.with_aspects(ability) if ability else 0) + max(values.get(row, 0), 0)
+
+
+def _ability_rows(hero: Hero, aptitude: str, values: Values) -> list[Row]:
+    """A heading for the aptitude and for each of its groups. A value is the levels bought."""
+    pack, points = hero.pack, after_buying(hero, aptitude, values)
+    counted = {ability.id for ability, _, _ in purchases(hero, aptitude, values)}
+    under = {
+        key: [rows.group(hero, key, points, is_slow(hero, key), FLUENT)]
+        for key, of in pack.aptitude_of.items()
+        if of == aptitude
+    }
+    for key in dict.fromkeys([*pack.catalogue, *values]):
+        ability = hero.abilities[key] if key in pack.catalogue else pack.unlisted(key)
+        native, levels, barred = key == hero.listed_native, values.get(key, 0), ""
+        if ability is None or ability.aptitude != aptitude or (native and key not in values):
+            continue
+        if native:
+            barred = "this is the native language; raise that instead"
+        elif key not in pack.catalogue and levels > 0 and ability.id not in counted:
+            barred = "on the list already; raise it there"
+        counted.discard(ability.id)
+        score = hero.score(ability.id) + max(levels, 0)
+        row = Row(key, "", levels, price=cost(pack, ability, score + 1, score), barred=barred)
+        row = rows.ability(hero, ability, row, _row_score(hero, values, key), points)
+        under[ability.group or aptitude].append(row)
+    return [row for group in under.values() for row in group]

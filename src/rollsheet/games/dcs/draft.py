@@ -1,13 +1,13 @@
 """A DCS character under construction."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.game import Rules
-from rollsheet.core.names import find, fold, is_name
-from rollsheet.core.sheet import Budget, Part, total
-from rollsheet.core.words import one_line, plain
-from rollsheet.games.dcs.learning import Pursuit, Tally, improvement_total
+from rollsheet.core.names import fold, names_of, tidy
+from rollsheet.core.sheet import Budget, Part, Tally, total
 from rollsheet.games.dcs.model import (
     NATIVE_LANGUAGE,
     OTHER_LANGUAGE,
@@ -17,24 +17,84 @@ from rollsheet.games.dcs.model import (
     Kind,
 )
 
+WHOLE = 100
+"""Improvement totals are held in hundredths, since work and research can give part of a point."""
 NATIVE_MARK = " (native)"
 """Tells the native language from another ability of the same name."""
 
 
-class Knack(NamedTuple):
-    """An aspect that the character has. `amount` is below zero for a penalty."""
+class TakenAspect(NamedTuple):
+    """An aspect that the character has. `amount` is its levels, below zero for a penalty."""
 
+    id: str
     name: str
-    levels: int
     cost: int
-    on: str = ""
-    changes: Kind = "score"
-    amount: int = 0
-    blurb: str = ""
+    on: str
+    changes: Kind
+    amount: int
+    blurb: str
+
+
+class Pursuit(NamedTuple):
+    """An aptitude, group or ability, followed in one way at one improvement total."""
+
+    target: str
+    activity: str
+    rate: int
+
+    @property
+    def shown_rate(self) -> str:
+        """`22`, `6.5`."""
+        return f"{self.rate // WHOLE}.{self.rate % WHOLE:02}".rstrip("0").rstrip(".")
+
+
+@dataclass(slots=True)
+class Points:
+    """The points of one aptitude.
+
+    `unspent` holds what is left, by what the months were given to, and `paid` what each
+    ability has cost.
+    """
+
+    months: dict[Pursuit, int] = field(default_factory=dict)
+    earned: int = 0
+    unspent: dict[str, int] = field(default_factory=dict)
+    paid: dict[str, int] = field(default_factory=dict)
+
+    def points(self, pursuit: Pursuit) -> int:
+        """What all its months have given. Only the total is rounded down."""
+        return self.months.get(pursuit, 0) * pursuit.rate // WHOLE
+
+    def earn(self, pursuit: Pursuit, months: int) -> int:
+        """Adds months, and gives the points they bring."""
+        before = self.points(pursuit)
+        self.months[pursuit] = self.months.get(pursuit, 0) + months
+        points = self.points(pursuit) - before
+        self.earned += points
+        self.unspent[pursuit.target] = self.unspent.get(pursuit.target, 0) + points
+        return points
+
+    def available(self, payers: Sequence[str]) -> int:
+        """The points that the months given to these can pay."""
+        unspent = self.unspent
+        return sum([unspent[each] for each in payers if each in unspent and unspent[each] > 0])
+
+    def pay(self, ability_id: str, payers: Sequence[str], price: int) -> None:
+        """Takes the price from each in turn. The last one runs into debt if it must."""
+        self.paid[ability_id] = self.paid.get(ability_id, 0) + price
+        for payer in payers[:-1]:
+            if payer in self.unspent and (taken := min(self.unspent[payer], price)) > 0:
+                self.unspent[payer] -= taken
+                price -= taken
+        self.unspent[payers[-1]] = self.unspent.get(payers[-1], 0) - price
+
+    def copy(self) -> "Points":
+        """A copy to try purchases on."""
+        return Points(self.months, self.earned, dict(self.unspent), dict(self.paid))
 
 
 class Hero:
-    """`scores` holds abilities before aspects; `workings` holds their terms and the aptitudes'."""
+    """`scores` holds abilities before aspects, and `changes` what the aspects add to each."""
 
     def __init__(self, rules: Rules[DcsPack]) -> None:
         self.rules = rules
@@ -43,15 +103,13 @@ class Hero:
         self.background = OWN_LIFE
         self.starting_age = 0
         self.months_old = 0
-        self.aptitudes: dict[str, int] = {}
-        self.aspects: list[Knack] = []
+        self.aptitudes: dict[str, Tally] = {}
+        self.aspects: list[TakenAspect] = []
         self.changes: dict[tuple[Kind, str], list[Part]] = {}
-        self.slow_groups: set[str] = set()
         self.abilities = dict(self.pack.catalogue)
         self.by_path = dict(self.pack.by_path)
-        self.scores: dict[str, int] = {}
-        self.workings: dict[str, dict[str, int]] = {}
-        self.tallies = {aptitude: Tally() for aptitude in self.pack.aptitudes}
+        self.scores: dict[str, Tally] = {}
+        self.tallies = {aptitude: Points() for aptitude in self.pack.aptitudes}
         self.pools: list[Budget] = []
         self.listed_native = ""
         """The listed language that is this character's native one, and so is not for learning."""
@@ -63,7 +121,7 @@ class Hero:
 
     def speak(self, language: str, typed: str = "") -> None:
         """Takes one of the pack's native languages. A name typed for another is only a label."""
-        name = one_line(plain(typed).replace("/", "-"))[: limits.NAME_LENGTH]
+        name = tidy(typed.replace("/", "-"))[: limits.NAME_LENGTH]
         if language != OTHER_LANGUAGE:
             self.listed_native, name = language, self.pack.native_languages[language]
         elif not fold(name):
@@ -79,13 +137,11 @@ class Hero:
             return self.native
         return self.abilities.get(self.by_path.get(fold(path), ""))
 
-    def unlisted(self, typed: str) -> Ability | None:
-        """The ability that `Combat/Whip` or `Mental/Heraldry` would be, if that is well-formed."""
-        heading, _, name = plain(typed).partition("/")
-        parent, name = find(heading, self.pack.headings), one_line(name)
-        if parent is None or not is_name(name):
-            return None
-        return self.pack.ability(f"{parent}/{name}", name, parent)
+    def subjects(self) -> dict[str, str]:
+        """The name of each group and ability that an aspect can change."""
+        # Three abilities are called Endurance, so those of childhood go by their ids.
+        abilities = {k: k if a.from_childhood else a.name for k, a in self.abilities.items()}
+        return names_of(self.pack.groups) | abilities
 
     def name_of(self, target: str) -> str:
         """The name of an aptitude, group or ability."""
@@ -102,32 +158,18 @@ class Hero:
         group = self.abilities[target].group if target in self.abilities else ""
         return self.changes.get((kind, target), []) + self.changes.get((kind, group), [])
 
-    def pursuit(self, target: str, activity: str, quality: int = 0) -> Pursuit:
-        """Months given to the target in this way, at today's improvement total."""
-        aptitude = self.aptitudes[self.aptitude_of(target)]
-        aspects = total(self.aspects_on(target, "improvement"))
-        rate = improvement_total(self.pack.learning, activity, aptitude, quality, aspects)
-        return Pursuit(target, activity, rate)
+    def score(self, ability_id: str) -> int:
+        """An ability's score before aspects."""
+        return self.scores[ability_id].value if ability_id in self.scores else 0
 
-    def purses(self, ability: Ability) -> tuple[str, ...]:
-        """The months that can pay for an ability, narrowest first."""
-        if ability.group in self.slow_groups:
-            return ability.id, ability.group
-        return ability.id, ability.group, ability.aptitude
+    def with_aspects(self, ability: Ability) -> int:
+        """The score used at the table."""
+        subject = ability.id if ability.id in self.abilities else ability.group
+        return self.score(ability.id) + total(self.aspects_on(subject, "score"))
 
     def raise_score(self, ability: Ability, levels: int, source: str) -> None:
         """Adds to an ability, which may be new."""
         if ability.id not in self.abilities:
             self.abilities[ability.id] = ability
             self.by_path[fold(ability.path)] = ability.id
-        self.scores[ability.id] = self.scores.get(ability.id, 0) + levels
-        self._record(ability.id, levels, source)
-
-    def raise_aptitude(self, aptitude: str, amount: int, source: str) -> None:
-        """Adds to an aptitude."""
-        self.aptitudes[aptitude] = self.aptitudes.get(aptitude, 0) + amount
-        self._record(aptitude, amount, source)
-
-    def _record(self, trait: str, amount: int, source: str) -> None:
-        working = self.workings.setdefault(trait, {})
-        working[source] = working.get(source, 0) + amount
+        self.scores.setdefault(ability.id, Tally()).add(source, levels)

@@ -1,24 +1,18 @@
 """What a DCS pack holds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import cycle, islice
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    ValidationInfo,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WrapValidator
 
 from rollsheet.core import limits
-from rollsheet.core.names import fold, slug
-from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
-from rollsheet.core.removals import Contents, contents
+from rollsheet.core.names import fold, own_path, slug
+from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, Source, ref
+from rollsheet.core.removals import HangsFrom, contents, less_removed
 
-STANDARD_APTITUDES = ("physical", "mental", "social")
+# These limits of creation stand here because a pack is checked against them too.
 LEAST_APTITUDE, MOST_APTITUDE = 1, 20
 CHILDHOOD_YEARS = 3
 OLDEST = 200
@@ -40,30 +34,41 @@ def _one_step(name: str) -> str:
     return name
 
 
+def _or_removed(typed: str, listed: Callable[[str], str], info: ValidationInfo) -> str:
+    """A period keeps a removed aptitude's months, so that they can be dealt out to the others."""
+    return slug(typed) if contents(info).is_removed("aptitudes", typed) else listed(typed)
+
+
+def _still_spoken(typed: object, info: ValidationInfo) -> object:
+    if contents(info).is_removed("abilities", typed):
+        raise ValueError(
+            f"{typed!r} is gone; the languages need an aptitude, a group and a usual one"
+        )
+    return typed
+
+
+def _still_followed(concepts: object, info: ValidationInfo) -> object:
+    """A concept goes with the ability that it chiefly lives by."""
+    if not isinstance(concepts, dict):
+        return concepts
+    return {
+        name: ids
+        for name, ids in concepts.items()
+        if not (isinstance(ids, list) and ids and contents(info).is_removed("abilities", ids[0]))
+    }
+
+
 Step = Annotated[Name, AfterValidator(_one_step)]
-
-
-def _or_removed(*sections: str) -> WrapValidator:
-    """Lets the id of a removed entry stand. What hangs from it just leaves play."""
-
-    def check(typed: object, listed: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
-        try:
-            return listed(typed)
-        except ValueError:
-            if any(contents(info).is_removed(section, typed) for section in sections):
-                return slug(str(typed))
-            raise
-
-    return WrapValidator(check)
-
-
-AptitudeId = Annotated[str, ref("aptitudes"), _or_removed("aptitudes")]
-GroupId = Annotated[str, ref("groups"), _or_removed("groups")]
-AbilityId = Annotated[str, ref("abilities"), _or_removed("abilities")]
-Subject = Annotated[str, ref("abilities", "groups"), _or_removed("abilities", "groups")]
-PeriodId = Annotated[str, ref("periods"), _or_removed("periods")]
-BackgroundId = Annotated[str, ref("backgrounds"), _or_removed("backgrounds")]
-Months = dict[AptitudeId, Annotated[int, Field(ge=0, le=YEAR)]]
+AptitudeId = Annotated[str, ref("aptitudes")]
+Subject = Annotated[str, ref("abilities", "groups")]
+Subjects = Annotated[tuple[Subject, ...], less_removed("abilities", "groups")]
+Abilities = Annotated[tuple[Annotated[str, ref("abilities")], ...], less_removed("abilities")]
+Periods = Annotated[tuple[Annotated[str, ref("periods")], ...], less_removed("periods")]
+Backgrounds = Annotated[tuple[Annotated[str, ref("backgrounds")], ...], less_removed("backgrounds")]
+Months = dict[
+    Annotated[AptitudeId, WrapValidator(_or_removed)], Annotated[int, Field(ge=0, le=YEAR)]
+]
+Scores = dict[AptitudeId, Annotated[int, Field(ge=LEAST_APTITUDE, le=MOST_APTITUDE)]]
 Multiplier = Annotated[int, Field(ge=1, le=1000)]
 
 
@@ -74,14 +79,14 @@ class Learning(Record):
     first_level: int = Field(ge=1, le=1000)
     level_step: int = Field(ge=0, le=1000)
     work_percent: int = Field(ge=0, le=200, description="Of the aptitude, for a month of work")
-    source: Source = "ours"
+    source: Annotated[Source, WORDING] = "ours"
 
 
 class Aptitude(Described):
     """A general talent. It brings an Endurance ability with it."""
 
-    name: Step
-    childhood: tuple[Name, ...] = Field(
+    name: Annotated[Step, WORDING]
+    childhood: tuple[Annotated[Name, WORDING], ...] = Field(
         default=(), description="A citizen's unscored everyday skills"
     )
 
@@ -89,23 +94,23 @@ class Aptitude(Described):
 class Group(Described):
     """Abilities of one aptitude that an aspect can change together."""
 
-    name: Step
+    name: Annotated[Step, WORDING]
     aptitude: AptitudeId
 
 
 class ListedAbility(Described):
     """Something learnt."""
 
-    name: Step
-    group: GroupId
+    name: Annotated[Step, WORDING]
+    group: Annotated[str, ref("groups")]
     multiplier: Multiplier | None = None
-    pastime: int = Field(
+    pastime: Annotated[int, WORDING] = Field(
         default=1, ge=0, le=100, description="How readily any rolled character takes it"
     )
 
 
 class Aspect(Described):
-    """A knack or a failing. With no `on` it changes no number, and needs a `cost`."""
+    """A talent or a failing. With no `on` it changes no number, and needs a `cost`."""
 
     on: Subject | None = Field(default=None, description="An ability or a group")
     changes: Kind = "score"
@@ -119,49 +124,44 @@ class Aspect(Described):
 class Period(Record):
     """A stretch of a sample life. Its months are those of each year, and add up to 12."""
 
-    name: Name
+    name: Annotated[Name, WORDING]
     years: int = Field(
         default=1, ge=1, le=OLDEST, description="The last period takes all that are left"
     )
     practice: Months = {}
     school: Months = {}
     work: Months = {}
-    teaches: tuple[Subject, ...] = Field(
+    teaches: Annotated[Subjects, WORDING] = Field(
         default=(), description="What a rolled character learns in it"
     )
-    events: tuple[str, ...] = Field(
+    events: Annotated[tuple[str, ...], WORDING] = Field(
         default=(), description="One goes in a rolled character's story"
     )
 
     @cached_property
-    def months(self) -> Mapping[tuple[str, str], int]:
-        """By aptitude and activity."""
-        activities = {"practice": self.practice, "school": self.school, "work": self.work}
-        return {
-            (aptitude, activity): months
-            for activity, shares in activities.items()
-            for aptitude, months in shares.items()
-            if months
-        }
+    def months(self) -> Mapping[str, int]:
+        """By row id: `mental/school`."""
+        ways = {"practice": self.practice, "school": self.school, "work": self.work}
+        return {f"{key}/{way}": n for way, each in ways.items() for key, n in each.items() if n}
 
 
 class Background(Described):
     """A sample life, from the third birthday."""
 
-    periods: tuple[PeriodId, ...] = Field(max_length=50)
+    periods: Periods = Field(max_length=50)
     age: int = Field(default=30, gt=CHILDHOOD_YEARS, le=OLDEST, description="A usual age for it")
 
 
 class Archetype(Described):
     """A kind of person to roll."""
 
-    backgrounds: tuple[BackgroundId, ...] = Field(default=(), description="Or any")
-    aptitudes: dict[AptitudeId, Annotated[int, Field(ge=1, le=MOST_APTITUDE)]] = Field(
+    backgrounds: Backgrounds = Field(default=(), description="Or any")
+    aptitudes: Annotated[Scores, less_removed("aptitudes")] = Field(
         default={}, description="Typical scores; 10 for any not given"
     )
-    abilities: tuple[Subject, ...] = Field(default=(), description="What many of them know")
-    concepts: dict[Name, tuple[AbilityId, ...]] = Field(
-        default={}, description="Each calling, with the abilities it lives by, best first"
+    abilities: Subjects = Field(default=(), description="What many of them know")
+    concepts: Annotated[dict[Name, Abilities], BeforeValidator(_still_followed)] = Field(
+        default={}, description="Each concept, with the abilities it lives by, best first"
     )
 
 
@@ -178,17 +178,18 @@ class Ability(NamedTuple):
     from_childhood: bool = False
 
 
-class Stretch(NamedTuple):
-    """A sample period as this world has it. `months` is by row id: `mental/school`."""
+class Sample(NamedTuple):
+    """A period as it stands until a player changes it. The last has more years than any life."""
 
     period: Period
+    years: int
     months: Mapping[str, int]
 
 
 class DcsPack(Pack):
     """A DCS game world."""
 
-    native_language: Annotated[str, ref("abilities")] = Field(
+    native_language: Annotated[str, ref("abilities"), BeforeValidator(_still_spoken)] = Field(
         description="The usual one; its group holds the languages"
     )
     learning: Learning
@@ -198,21 +199,14 @@ class DcsPack(Pack):
     aspects: dict[Id, Aspect] = {}
     periods: dict[Id, Period] = {}
     backgrounds: dict[Id, Background] = {}
-    archetypes: dict[Id, Archetype] = {}
+    archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
 
-    def has_lost(self, name: str, held: Contents) -> bool:
-        """An ability also leaves play with its group or its aptitude."""
-        if slug(name) in self.abilities:
-            return slug(name) not in self.catalogue
-        return held.is_removed("abilities", name) or held.is_removed("aptitudes", name)
-
-    def cost(self, ability: Ability, score: int, start: int = 0) -> int:
-        """The points that take an ability from `start` up to `score`."""
-        if score <= start:
-            return 0
-        steps = (score * (score - 1) - start * (start - 1)) // 2
-        first, step = self.learning.first_level, self.learning.level_step
-        return ability.multiplier * (first * (score - start) + step * steps)
+    hanging = (
+        HangsFrom("groups", "aptitude", ["aptitudes"]),
+        HangsFrom("abilities", "group", ["groups"]),
+        HangsFrom("aspects", "on", ["abilities", "groups"]),
+    )
+    trait_tables = ("aptitudes", "abilities")
 
     def ability(self, ability_id: str, name: str, parent: str) -> Ability:
         """An ability with the usual multiplier, in a group or straight under an aptitude."""
@@ -221,15 +215,19 @@ class DcsPack(Pack):
         group = "" if parent == aptitude else parent
         return Ability(ability_id, name, path, aptitude, group, self.learning.multiplier)
 
+    def unlisted(self, typed: str) -> Ability | None:
+        """The ability that `Combat/Whip` or `Mental/Heraldry` would be, if that is well-formed."""
+        path = own_path(typed, self.headings)
+        return self.ability("/".join(path), path[1], path[0]) if path else None
+
     @cached_property
     def aptitude_of(self) -> Mapping[str, str]:
-        """The aptitude of each aptitude and of each group in play."""
-        groups = {key: g.aptitude for key, g in self.groups.items() if g.aptitude in self.aptitudes}
-        return {key: key for key in self.aptitudes} | groups
+        """The aptitude of each aptitude and of each group."""
+        return {k: k for k in self.aptitudes} | {k: g.aptitude for k, g in self.groups.items()}
 
     @cached_property
     def headings(self) -> Mapping[str, str]:
-        """The name of each aptitude and of each group in play."""
+        """The name of each aptitude and of each group."""
         return {key: (self.aptitudes.get(key) or self.groups[key]).name for key in self.aptitude_of}
 
     @cached_property
@@ -246,32 +244,30 @@ class DcsPack(Pack):
 
     @cached_property
     def catalogue(self) -> Mapping[str, Ability]:
-        """Every ability in play, by id, with childhood's first."""
+        """Every ability, by id, with childhood's first."""
+        usual = self.learning.multiplier
+        native = self.ability(NATIVE_LANGUAGE, "Native Language", self.languages)
         granted = [self.ability(f"{key}-endurance", "Endurance", key) for key in self.aptitudes]
-        if self.languages in self.aptitude_of:
-            native = self.ability(NATIVE_LANGUAGE, "Native Language", self.languages)
-            multiplier = self.abilities[self.native_language].multiplier or native.multiplier
-            granted.append(native._replace(multiplier=multiplier))
+        granted += [
+            native._replace(multiplier=self.abilities[self.native_language].multiplier or usual)
+        ]
         catalogue = {each.id: each._replace(from_childhood=True) for each in granted}
         for key, each in self.abilities.items():
-            if each.group in self.aptitude_of:
-                catalogue[key] = self.ability(key, each.name, each.group)._replace(
-                    multiplier=each.multiplier or self.learning.multiplier, blurb=each.blurb
-                )
+            ability = self.ability(key, each.name, each.group)
+            catalogue[key] = ability._replace(multiplier=each.multiplier or usual, blurb=each.blurb)
         return catalogue
 
     @cached_property
     def by_path(self) -> Mapping[str, str]:
-        """The id of each ability in play, by its folded path."""
+        """The id of each ability, by its folded path."""
         return {fold(ability.path): key for key, ability in self.catalogue.items()}
 
     @cached_property
     def members(self) -> Mapping[str, tuple[str, ...]]:
-        """The listed abilities that each group or listed ability in play stands for."""
-        listed = [each for each in self.catalogue.values() if not each.from_childhood]
-        groups = [key for key in self.groups if key in self.aptitude_of]
-        return {each.id: (each.id,) for each in listed} | {
-            key: tuple(each.id for each in listed if each.group == key) for key in groups
+        """The listed abilities that each group or listed ability stands for."""
+        return {key: (key,) for key in self.abilities} | {
+            group: tuple(key for key, each in self.abilities.items() if each.group == group)
+            for group in self.groups
         }
 
     @cached_property
@@ -279,14 +275,8 @@ class DcsPack(Pack):
         """For each aptitude, what anyone might take up, each as often as its weight."""
         found: dict[str, list[str]] = {key: [] for key in self.aptitudes}
         for key, each in self.abilities.items():
-            if key in self.catalogue:
-                found[self.catalogue[key].aptitude] += [key] * each.pastime
+            found[self.aptitude_of[each.group]] += [key] * each.pastime
         return found
-
-    @cached_property
-    def aspects_in_play(self) -> Mapping[str, Aspect]:
-        """The aspects that did not leave with a removed aptitude."""
-        return {k: a for k, a in self.aspects.items() if a.on is None or a.on in self.members}
 
     @cached_property
     def lives(self) -> Mapping[str, Background]:
@@ -297,29 +287,32 @@ class DcsPack(Pack):
         return {**self.backgrounds, OWN_LIFE: own}
 
     @cached_property
-    def stretches(self) -> Mapping[str, tuple[Stretch, ...]]:
+    def samples(self) -> Mapping[str, list[Sample]]:
         """The periods of each of `lives`."""
-        blank = Period(name="Growing up", years=15), Period(name="Adult life")
-        periods = {
-            key: [self.periods[each] for each in life.periods if each in self.periods]
-            for key, life in self.lives.items()
-        }
-        return {key: tuple(map(self._stretch, each or blank)) for key, each in periods.items()}
+        blank, found = [Period(name="Growing up", years=15), Period(name="Adult life")], {}
+        for key, life in self.lives.items():
+            *earlier, last = [self.periods[each] for each in life.periods] or blank
+            found[key] = [Sample(each, each.years, self._months(each)) for each in earlier]
+            found[key].append(Sample(last, OLDEST, self._months(last)))
+        return found
 
-    def _stretch(self, period: Period) -> Stretch:
+    def sample(self, background: str, number: int) -> Sample:
+        """A life's period, counted from 1. Those after the sample's last are empty."""
+        if number <= len(samples := self.samples[background]):
+            return samples[number - 1]
+        return Sample(Period(name="Later years"), OLDEST, {})
+
+    def _months(self, period: Period) -> dict[str, int]:
         """The months of a removed aptitude are dealt out among the period's other uses."""
-        months = {f"{a}/{how}": n for (a, how), n in period.months.items() if a in self.aptitudes}
+        months = {row: n for row, n in period.months.items() if row.split("/")[0] in self.aptitudes}
         freed = sum(period.months.values()) - sum(months.values())
         for row in islice(cycle(list(months) or [f"{a}/practice" for a in self.aptitudes]), freed):
             months[row] = months.get(row, 0) + 1
-        return Stretch(period, months)
+        return months
 
     def mistakes(self) -> Iterator[Mistake]:
         """Clashing ids and names, aspects with no price, and years that are not 12 months."""
         yield from self._clashes()
-        if self.languages not in self.aptitude_of:
-            message = "the languages need an aptitude and a group that are in play"
-            yield Mistake(("groups", self.languages, "aptitude"), message)
         for key, aspect in self.aspects.items():
             if aspect.on is None and aspect.cost is None:
                 yield Mistake(("aspects", key), "needs `on` (an ability or a group) or a `cost`")

@@ -1,28 +1,14 @@
 """The house rules of DCS, and how its text is read."""
 
-from typing import NamedTuple
-
-from rollsheet.core.game import AnyRules
 from rollsheet.core.options import Option
-from rollsheet.games.dcs.model import STANDARD_APTITUDES
-
-
-class Tone(NamedTuple):
-    """The pools that a campaign's tone gives."""
-
-    aptitude_points: int
-    for_each_extra_aptitude: int
-    aspect_points: int
-
-
-TONES = {"average": Tone(30, 10, 0), "good": Tone(35, 12, 10), "superb": Tone(45, 15, 10)}
+from rollsheet.games.dcs.creation import APTITUDE_POINTS
 
 OPTIONS = (
     Option(
         "tone",
         "average",
         "How able the characters are: 30, 35 or 45 points of aptitudes",
-        words=tuple(TONES),
+        words=tuple(APTITUDE_POINTS),
     ),
     Option(
         "aspect-points",
@@ -50,17 +36,3 @@ RULINGS = {
     "Later levels are priced from the free score up.",
     "Adjusted aptitude": "It changes what later months earn. Past months and childhood stand.",
 }
-
-
-def aptitude_pool(rules: AnyRules) -> int:
-    """The points to split between the aptitudes."""
-    tone = TONES[rules.word("tone")]
-    extra = len(rules.pack.aptitudes) - len(STANDARD_APTITUDES)
-    return tone.aptitude_points + extra * tone.for_each_extra_aptitude
-
-
-def aspect_pool(rules: AnyRules) -> int:
-    """The points to spend on aspects."""
-    if rules.word("aspect-points") == "tone":
-        return TONES[rules.word("tone")].aspect_points
-    return rules.number("aspect-points")

@@ -1,29 +1,31 @@
-"""The DCS sheet."""
+"""The DCS sheet, and its stat block."""
 
 from collections.abc import Iterator
 
 from rollsheet.core.names import fold
-from rollsheet.core.sheet import Item, Listing, Sheet, Stat, total
+from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, total
 from rollsheet.core.words import counted
-from rollsheet.games.dcs.abilities import FLUENT, points_budget
-from rollsheet.games.dcs.aspects import effect
+from rollsheet.games.dcs.creation import FLUENT, points_budget
 from rollsheet.games.dcs.draft import NATIVE_MARK, Hero
-from rollsheet.games.dcs.learning import shown_rate
 from rollsheet.games.dcs.model import NATIVE_LANGUAGE, OWN_LIFE, YEAR, Ability
+from rollsheet.games.dcs.wording.rows import effect
 
 ASPECTS = "Aspects"
-EVERYDAY_SKILLS = "Everyday skills"
 
 
 def sheet(hero: Hero) -> Sheet:
     """Abilities come under their aptitudes, best first."""
     skills = _abilities(hero)
-    everyday = [Item(name) for each in hero.pack.aptitudes.values() for name in each.childhood]
-    listings = [Listing(ASPECTS, list(_aspects(hero))), Listing(EVERYDAY_SKILLS, everyday)]
+    everyday = [
+        Item(name, id=f"{key}-{number}")
+        for key, each in hero.pack.aptitudes.items()
+        for number, name in enumerate(each.childhood, 1)
+    ]
+    listings = [Listing(ASPECTS, list(_aspects(hero))), Listing("Everyday skills", everyday)]
     return Sheet(
         summary=_summary(hero, skills),
         attributes=[
-            Stat(hero.name_of(key), score, list(hero.workings[key].items()), trait=key)
+            Stat(hero.name_of(key), score.value, score.working, trait=key)
             for key, score in hero.aptitudes.items()
         ],
         skills=skills,
@@ -39,8 +41,8 @@ def points_key(aptitude: str) -> str:
 
 
 def _abilities(hero: Hero) -> list[Stat]:
-    gifted = [knack.on for knack in hero.aspects if knack.changes == "score" and knack.amount > 0]
-    held = [key for key, score in hero.scores.items() if score]
+    gifted = [each.on for each in hero.aspects if each.changes == "score" and each.amount > 0]
+    held = [key for key, score in hero.scores.items() if score.value]
     held += [key for key in gifted if key in hero.abilities and key != hero.listed_native]
     abilities = [hero.abilities[key] for key in dict.fromkeys(held)]
     native = hero.native.path
@@ -57,10 +59,9 @@ def _abilities(hero: Hero) -> list[Stat]:
 
 
 def _ability(hero: Hero, ability: Ability, key: str) -> Stat:
-    bought = hero.scores.get(ability.id, 0)
-    aspects = hero.aspects_on(ability.id, "score")
+    learnt, aspects = hero.scores.get(ability.id), hero.aspects_on(ability.id, "score")
+    bought, working = (learnt.value, learnt.working + aspects) if learnt else (0, aspects)
     score = bought + total(aspects) if aspects else bought
-    working = [*hero.workings.get(ability.id, {}).items(), *aspects]
     note = ""
     if ability.group == hero.pack.languages:
         note = "native" if ability.id == NATIVE_LANGUAGE else "fluent" * (score >= FLUENT)
@@ -68,9 +69,11 @@ def _ability(hero: Hero, ability: Ability, key: str) -> Stat:
 
 
 def _aspects(hero: Hero) -> Iterator[Item]:
-    for knack in hero.aspects:
-        name = knack.name if knack.on or knack.levels == 1 else f"{knack.name} {knack.levels}"
-        yield Item(name, effect(hero, knack) or knack.blurb)
+    for each in hero.aspects:
+        levels = abs(each.amount)
+        name = each.name if each.on or levels == 1 else f"{each.name} {levels}"
+        note = effect(hero, each) if each.on else each.blurb
+        yield Item(name, note, id=f"{each.id}{each.amount:+}")
 
 
 def _facts(hero: Hero) -> Iterator[Stat]:
@@ -78,15 +81,18 @@ def _facts(hero: Hero) -> Iterator[Stat]:
     start = hero.starting_age
     working = [("at creation", start)] + [("in play", age - start)] * (age > start)
     yield Stat("age", age, working, "Age", note=f"and {counted(months, 'month')}" * bool(months))
-    yield Stat("native_language", hero.native.name, label="Native language")
-    yield Stat("concept", hero.concept or None, label="Concept")
+    language = hero.listed_native or OWN_WORDS
+    yield Stat("native_language", hero.native.name, label="Native language", code=language)
+    yield Stat("concept", hero.concept or None, label="Concept", code=OWN_WORDS)
     background = None if hero.background == OWN_LIFE else hero.pack.lives[hero.background].name
-    yield Stat("background", background, label="Background")
+    yield Stat(
+        "background", background, label="Background", code=hero.background if background else ""
+    )
     for aptitude, tally in hero.tallies.items():
         working = []
         for pursuit, months in tally.months.items():
             target = "" if pursuit.target == aptitude else f"{hero.name_of(pursuit.target)} "
-            doing = f"{target}{pursuit.activity} at {shown_rate(pursuit.rate)}"
+            doing = f"{target}{pursuit.activity} at {pursuit.shown_rate}"
             working.append((f"{counted(months, 'month')} of {doing}", tally.points(pursuit)))
         yield Stat(points_key(aptitude), tally.earned, working, f"{hero.name_of(aptitude)} tally")
 
@@ -99,3 +105,24 @@ def _summary(hero: Hero, skills: list[Stat]) -> str:
     parts = [f"{who}, age {age}" if who else f"Age {age}"]
     parts += [", ".join(f"{each.name} {each.shown}" for each in best)] * bool(best)
     return "; ".join(parts)
+
+
+def stat_block(sheet: Sheet) -> str:
+    """For a forum post: who it is, a line for each aptitude, and then any aspects."""
+    facts = {fact.key: fact.value for fact in sheet.facts}
+    who = [sheet.title, facts.get("concept"), f"age {facts.get('age')}"]
+    lines = [", ".join(str(part) for part in who if part)]
+    for aptitude in sheet.attributes:
+        abilities = [
+            f"{skill.name} {skill.shown}" + " (native)" * (skill.note == "native")
+            for skill in sheet.skills
+            if skill.path[0] == aptitude.key
+        ]
+        lines.append(f"{aptitude.name} {aptitude.shown}: {', '.join(abilities) or 'nothing'}")
+    for listing in sheet.listings:
+        if listing.title == ASPECTS:
+            aspects = [f"{a.name} ({a.note})" if a.note else a.name for a in listing.items]
+            lines.append(f"{ASPECTS}: {'; '.join(aspects)}")
+        elif listing.title == EQUIPMENT:
+            lines.append(f"{EQUIPMENT}: {', '.join(item.shown for item in listing.items)}")
+    return "\n".join(lines)

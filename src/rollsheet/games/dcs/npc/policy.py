@@ -1,33 +1,34 @@
-"""The decisions of a rolled character: a calling, a life that leads to it, and what it taught."""
+"""The decisions of a rolled character: a concept, a life that leads to it, and what it taught."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from math import sqrt
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
 from rollsheet.core.words import listed
-from rollsheet.games.dcs.abilities import after_buying, purchases
-from rollsheet.games.dcs.aspects import aspect_budget, listed_knack, most_levels
-from rollsheet.games.dcs.calling import pick_calling
+from rollsheet.games.dcs import creation
 from rollsheet.games.dcs.draft import Hero
-from rollsheet.games.dcs.life_plan import Planned, follow_sample, use_gifts, with_schooling
-from rollsheet.games.dcs.model import (
-    CHILDHOOD_YEARS,
-    LEAST_APTITUDE,
-    MOST_APTITUDE,
-    OLDEST,
-    YEAR,
-    Aspect,
+from rollsheet.games.dcs.model import CHILDHOOD_YEARS, LEAST_APTITUDE, MOST_APTITUDE, OLDEST, YEAR
+from rollsheet.games.dcs.npc import plan
+from rollsheet.games.dcs.npc.orders import (
+    Language,
+    Required,
+    ages,
+    native_languages,
+    required_words,
 )
-from rollsheet.games.dcs.options import aptitude_pool
-from rollsheet.games.dcs.orders import Demands, Language, ages, native_languages
-from rollsheet.games.dcs.spending import Spender
 
-AVERAGE = 10
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
 MOST_LEVELS = 3
 TRIES_AT_APTITUDES = 20
+PASTIME_DRAWS = 6
+PASTIME_SCORES = (4, 5, 6, 7, 8, 9)
+SHORT_OF_BEST = (2, 2, 3, 3, 4, 5)
+"""How far under the best score spare points may take another ability."""
+SMALL_CHANGE = 8
+"""With fewer points than this many first levels, the rest is kept."""
 
 
 class DcsPolicy(Policy[Hero]):
@@ -36,7 +37,7 @@ class DcsPolicy(Policy[Hero]):
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.pack, self.rng = draft.pack, brief.rng
-        self.calling = pick_calling(draft.pack, brief)
+        self.outline = plan.pick_outline(draft.pack, brief)
         self.settled = any(key.startswith(("background", "period.")) for key in brief.answers)
         self.begun = self.settled or any(
             k.startswith(("aspects", "abilities.")) for k in brief.answers
@@ -46,7 +47,7 @@ class DcsPolicy(Policy[Hero]):
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """The native language, or the background."""
-        return self._language().id if key == "language" else self.calling.background
+        return self._language().id if key == "language" else self.outline.background
 
     def text(self, key: str) -> str:
         """The concept, an unlisted language, a name to suit it, and what each period brought."""
@@ -72,7 +73,7 @@ class DcsPolicy(Policy[Hero]):
     def number(self, key: str, low: int, high: int) -> int | None:
         """The age, and the years of a period that differs from its sample."""
         if key == "age":
-            return None if self.settled and self.age == self.calling.usual_age else self._age
+            return None if self.settled and self.age == self.outline.usual_age else self._age
         planned = self._planned(key)
         schooled = self._plan and self._plan[-1].sample is None
         return planned.years if planned and schooled and not self.settled else None
@@ -90,8 +91,8 @@ class DcsPolicy(Policy[Hero]):
         return self._months(key, values)
 
     @cached_property
-    def _demands(self) -> Demands:
-        return Demands(self.draft, self.brief)
+    def _required(self) -> Required:
+        return Required(self.draft, self.brief)
 
     @cached_property
     def _allowed_ages(self) -> Sequence[int]:
@@ -102,7 +103,7 @@ class DcsPolicy(Policy[Hero]):
     def _usual_age(self) -> int:
         if isinstance(given := self.brief.answers.get("age"), int):
             return min(max(given, CHILDHOOD_YEARS), OLDEST)
-        usual, first = self.calling.usual_age, self.calling.starts_at + 2
+        usual, first = self.outline.usual_age, self.outline.starts_at + 2
         age = usual
         if not self.settled:
             age = round(self.rng.triangular(min(first, usual), usual + 28, usual - 4))
@@ -112,10 +113,9 @@ class DcsPolicy(Policy[Hero]):
         return self.any_of(sorted(allowed, key=lambda each: abs(each - age))[:6])
 
     def _concept(self) -> str:
-        for measure, comparison, value in self.brief.requirements:
-            if (measure.key, comparison) == ("concept", "="):
-                return str(value)
-        concept, grown = self.calling.concept, self.age > self.calling.starts_at
+        if required := required_words(self.brief, "concept"):
+            return required
+        concept, grown = self.outline.concept, self.age > self.outline.starts_at
         return concept if grown or not concept else f"Would-be {concept.lower()}"
 
     def _language(self) -> Language:
@@ -137,7 +137,9 @@ class DcsPolicy(Policy[Hero]):
         months = (self._allowed_ages[-1] - CHILDHOOD_YEARS) * YEAR
         usable = {
             key: [
-                s for s in range(low, MOST_APTITUDE + 1) if self._demands.points(key, s) is not None
+                s
+                for s in range(low, MOST_APTITUDE + 1)
+                if self._required.points(key, s) is not None
             ]
             for key, low in given.items()
         }
@@ -145,16 +147,18 @@ class DcsPolicy(Policy[Hero]):
         ceilings = {key: scores[-1] for key, scores in usable.items() if scores}
         for _ in range(TRIES_AT_APTITUDES):
             scores = self._spread(floors, ceilings)
-            needs = [self._demands.months(key, score) for key, score in scores.items()]
+            needs = [self._required.months(key, score) for key, score in scores.items()]
             if None not in needs and sum(filter(None, needs)) <= months:
                 return scores
-        quickest = None if values else self._demands.quickest()
+        quickest = None if values else self._required.quickest()
         return quickest[1] if quickest else self._spread(given, {})
 
     def _spread(self, start: Mapping[str, int], ceilings: Mapping[str, int]) -> dict[str, int]:
         """Each point goes where the score is furthest below its mark."""
-        scores, pool = dict(start), aptitude_pool(self.draft.rules)
-        marks = {k: self.calling.aptitudes.get(k, AVERAGE) + self.rng.gauss(0, 2.2) for k in scores}
+        scores, pool = dict(start), creation.aptitude_pool(self.draft.rules)
+        marks = {
+            k: self.outline.aptitudes.get(k, plan.AVERAGE) + self.rng.gauss(0, 2.2) for k in scores
+        }
         steps = [
             (score - marks[key], key)
             for key, low in start.items()
@@ -167,20 +171,19 @@ class DcsPolicy(Policy[Hero]):
     def _aspects(self, values: dict[str, int]) -> Values:
         """Bonuses in the character's own line, paid for by penalties that lie outside it."""
         hero, members = self.draft, self.pack.members
-        left = aspect_budget(hero, values).left
-        begun = self.begun
-        if not left and (begun or self.rng.random() < 0.3):
+        left = creation.aspect_budget(hero, values).left
+        if not left and (self.begun or self.rng.random() < 0.3):
             return values
-        required = self._demands.abilities
-        fixed = {*required, *(each.ability.group for each in required.values())}
-        wanted, bonuses, penalties = self.calling.abilities, [], []
-        for key, aspect in self.pack.aspects_in_play.items():
+        required = self._required.abilities
+        fixed = {*required, *(ability.group for ability, _ in required.values())}
+        wanted, bonuses, penalties = self.outline.abilities, [], []
+        for key, aspect in self.pack.aspects.items():
             if key in values or aspect.on in fixed:
                 continue
             suits = aspect.on is not None and not wanted.keys().isdisjoint(members[aspect.on])
             if aspect.penalty or (aspect.cost or 0) < 0:
-                penalties += [key] * (not suits and not begun)
-            elif aspect.changes == "score" or not (begun or self.brief.requirements):
+                penalties += [key] * (not suits and not self.begun)
+            elif aspect.changes == "score" or not (self.begun or self.brief.requirements):
                 bonuses += [key] * (4 if suits else aspect.on is None)
         for _ in range(3 if left else 1):
             if bonuses and (key := self.any_of(bonuses)) not in values:
@@ -190,29 +193,29 @@ class DcsPolicy(Policy[Hero]):
     def _take(self, key: str, values: dict[str, int], left: int, penalties: Sequence[str]) -> int:
         """Takes some levels of a bonus if up to two more penalties pay for them."""
         aspects = self.pack.aspects
-        price = self._price(aspects[key])
+        price = creation.aspect_price(self.pack, aspects[key])
         levels = min(
-            self.any_of((1, 2, MOST_LEVELS)) if price < 10 else 1, most_levels(aspects[key])
+            self.any_of((1, 2, MOST_LEVELS)) if price < 10 else 1,
+            creation.most_levels(aspects[key]),
         )
         if 0 < price <= left:
             levels = min(levels, left // price)
         taken, after = {key: levels}, left - levels * price
         for penalty in self.rng.sample(penalties, min(len(penalties), 0 if values else 2)):
-            if after < 0 and (refund := -self._price(aspects[penalty])) > 0:
-                taken[penalty] = min(-(after // refund), MOST_LEVELS, most_levels(aspects[penalty]))
+            if after < 0 and (refund := -creation.aspect_price(self.pack, aspects[penalty])) > 0:
+                taken[penalty] = min(
+                    -(after // refund), MOST_LEVELS, creation.most_levels(aspects[penalty])
+                )
                 after += taken[penalty] * refund
         if after < 0:
             return left
         for penalty in list(taken)[1:]:
-            refund = -self._price(aspects[penalty])
+            refund = -creation.aspect_price(self.pack, aspects[penalty])
             spare = min(after // refund, taken[penalty])
             taken[penalty] -= spare
             after -= spare * refund
         values |= {each: n for each, n in taken.items() if n}
         return after
-
-    def _price(self, aspect: Aspect) -> int:
-        return listed_knack(self.draft, aspect, 1).cost
 
     @cached_property
     def _needs(self) -> dict[str, int]:
@@ -220,10 +223,12 @@ class DcsPolicy(Policy[Hero]):
         needs = {}
         for aptitude, score in self.draft.aptitudes.items():
             given = self.brief.answers.get(f"abilities.{aptitude}")
-            points = self._demands.points(aptitude, score) if self.brief.requirements else 0
+            points = self._required.points(aptitude, score.value) if self.brief.requirements else 0
             if isinstance(given, Mapping):
                 levels = {row: n for row, n in given.items() if isinstance(n, int)}
-                points = (points or 0) + sum(p for *_, p in purchases(self.draft, aptitude, levels))
+                points = (points or 0) + sum(
+                    p for *_, p in creation.purchases(self.draft, aptitude, levels)
+                )
             if points:
                 needs[aptitude] = points
         return needs
@@ -235,32 +240,34 @@ class DcsPolicy(Policy[Hero]):
             return self.age
         scores = self.draft.aptitudes
         months = sum(
-            points / (max(scores[key], 0) + AVERAGE) for key, points in self._needs.items()
+            points / (max(scores[key].value, 0) + plan.AVERAGE)
+            for key, points in self._needs.items()
         )
         least = max(self.age, CHILDHOOD_YEARS + 1 + 1.5 * months / YEAR)
         return next((age for age in self._allowed_ages if age >= least), self._allowed_ages[-1])
 
     @cached_property
-    def _plan(self) -> list[Planned]:
+    def _plan(self) -> list[plan.Planned]:
         hero = self.draft
         years = hero.starting_age - CHILDHOOD_YEARS
-        plan = follow_sample(hero, hero.background, years, None if self.settled else self.rng)
+        periods = plan.follow_sample(
+            hero, hero.background, years, None if self.settled else self.rng
+        )
         if self.settled:
-            return plan
+            return periods
         if self._needs:
-            return with_schooling(hero, plan, self._needs)
-        use_gifts(hero, plan)
-        return plan
+            return plan.with_schooling(hero, periods, self._needs)
+        plan.use_aspects(hero, periods)
+        return periods
 
-    def _planned(self, key: str) -> Planned | None:
+    def _planned(self, key: str) -> plan.Planned | None:
         number = int(key.split(".")[2])
         return self._plan[number - 1] if number <= len(self._plan) else None
 
     def _months(self, key: str, values: dict[str, int]) -> Values:
         """What differs from the sample. Months still free go to what is needed, or by chance."""
-        hero, samples = self.draft, self.pack.stretches[self.draft.background]
-        place = int(key.split(".")[2]) - 1
-        usual = samples[place].months if place < len(samples) else {}
+        hero = self.draft
+        usual = self.pack.sample(hero.background, int(key.split(".")[2])).months
         planned = None if self.settled else self._planned(key)
         months = dict.fromkeys(usual, 0) | planned.months if planned else {**usual, **values}
         if (free := YEAR - sum(months.values())) > 0:
@@ -274,32 +281,72 @@ class DcsPolicy(Policy[Hero]):
 
     @cached_property
     def _aims(self) -> dict[str, int]:
-        """A score for each ability of the calling, and for some that the life has taught."""
+        """A score for each ability of the concept, and for some that the life has taught."""
         members, random = self.pack.members, self.rng.random
         aims = {
             key: max(round(self.best * share * (1 - 0.2 * random() * (share < 1))), 1)
-            for key, share in self.calling.abilities.items()
+            for key, share in self.outline.abilities.items()
             if share >= 0.7 or random() < 0.7
         }
         for years, _, sample in reversed(self._plan):
             for subject in sample.teaches if sample else ():
-                if members.get(subject) and random() < 0.6:
+                if members[subject] and random() < 0.6:
                     aims.setdefault(
                         self.any_of(members[subject]), 4 + int(random() * min(years, 5))
                     )
-        for knack in self.draft.aspects:
-            if knack.amount > 0 and members.get(knack.on):
-                aims.setdefault(self.any_of(members[knack.on]), self.best - 4)
+        for aspect in self.draft.aspects:
+            if aspect.amount > 0 and members.get(aspect.on):
+                aims.setdefault(self.any_of(members[aspect.on]), self.best - 4)
         return aims
 
     def _abilities(self, aptitude: str, values: dict[str, int]) -> Values:
-        hero, catalogue, required = self.draft, self.pack.catalogue, self._demands.abilities
-        for key, demand in required.items():
-            start = hero.scores.get(key, 0)
-            least = self._demands.least(demand, start + values.get(key, 0))
-            if demand.ability.aptitude == aptitude and least and least > start:
+        """What is required, then the aims, then some pastimes, and then more of each."""
+        hero, pack, required = self.draft, self.pack, self._required.abilities
+        for key, (ability, allowed) in required.items():
+            start = hero.score(key)
+            least = allowed.least(start + values.get(key, 0))
+            if ability.aptitude == aptitude and least and least > start:
                 raised = values | {key: least - start}
-                if min(after_buying(hero, aptitude, raised).purses.values()) >= 0:
+                if min(creation.after_buying(hero, aptitude, raised).unspent.values()) >= 0:
                     values = raised
-        aims = {key: aim for key, aim in self._aims.items() if catalogue[key].aptitude == aptitude}
-        return Spender(self, aptitude, values, self.best, required).spend(aims)
+        points = creation.after_buying(hero, aptitude, values)
+        left, poor_at = sum(points.unspent.values()), {a.on for a in hero.aspects if a.amount < 0}
+
+        def buy(key: str, aim: int) -> None:
+            """Takes a listed ability as near to the aim as can be paid for, and is allowed."""
+            nonlocal left
+            ability, score = pack.catalogue[key], values.get(key, 0)
+            if not 0 <= score < aim or key == hero.listed_native or ability.group in poor_at:
+                return
+            if key in required:
+                aim = next(
+                    (s for s in range(score, aim) if not required[key][1].allows(s + 1)), aim
+                )
+            payers = creation.payers(hero, ability)
+            available = max(min(points.available(payers), left), 0)
+            while (price := creation.cost(pack, ability, aim, score)) > available:
+                aim -= 1
+            if price:
+                points.pay(key, payers, price)
+                values[key], left = aim, left - price
+
+        aims = {k: aim for k, aim in self._aims.items() if pack.catalogue[k].aptitude == aptitude}
+        for key, aim in self._within_means(aims, left):
+            buy(key, aim)
+        pastimes, small_change = pack.pastimes[aptitude], pack.learning.multiplier * SMALL_CHANGE
+        for _ in range(PASTIME_DRAWS if pastimes else 0):
+            if left >= small_change and (key := self.any_of(pastimes)) not in aims:
+                buy(key, self.any_of(PASTIME_SCORES))
+        for key in list(values):
+            if left >= small_change and key in pack.abilities:
+                buy(key, self.best - self.any_of(SHORT_OF_BEST))
+        return values
+
+    def _within_means(self, aims: Mapping[str, int], points: int) -> list[tuple[str, int]]:
+        """The first aim stands, and the others shrink alike if the points will not cover them."""
+        costs = [creation.cost(self.pack, self.pack.catalogue[k], aim) for k, aim in aims.items()]
+        if sum(costs) <= points or len(costs) < 2:
+            return list(aims.items())
+        share = sqrt(max(points - costs[0], 0) / sum(costs[1:]))
+        first, *others = aims.items()
+        return [first, *((key, max(round(aim * share), 2)) for key, aim in others)]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import Brief, Rules
 from rollsheet.core.names import find, fold, names_of
-from rollsheet.core.order import Measure, Setting
+from rollsheet.core.order import Allowed, Measure, Setting
 from rollsheet.core.words import counted, listed
+from rollsheet.games.dcs.creation import SCHOOL_TEACHING, aptitude_pool, cost
 from rollsheet.games.dcs.draft import Hero
-from rollsheet.games.dcs.learning import SCHOOL_TEACHING
 from rollsheet.games.dcs.model import (
     CHILDHOOD_YEARS,
     LEAST_APTITUDE,
@@ -22,10 +22,7 @@ from rollsheet.games.dcs.model import (
     Ability,
     DcsPack,
 )
-from rollsheet.games.dcs.options import aptitude_pool
 from rollsheet.games.dcs.sheet import points_key
-
-_AGE = Measure("age", "fact", low=CHILDHOOD_YEARS, high=OLDEST)
 
 
 def settings(rules: Rules[DcsPack]) -> dict[str, Setting]:
@@ -60,7 +57,7 @@ def measures(rules: Rules[DcsPack]) -> list[Measure]:
             for each in pack.catalogue.values()
             if each.id in pack.abilities or not each.group
         ),
-        _AGE,
+        Measure("age", "fact", low=CHILDHOOD_YEARS, high=OLDEST),
         Measure("native_language", "fact", words={}),
         Measure("concept", "fact", words={}),
         Measure("background", "fact", words=names_of(pack.backgrounds)),
@@ -70,51 +67,36 @@ def measures(rules: Rules[DcsPack]) -> list[Measure]:
 
 def open_measure(rules: Rules[DcsPack], typed: str) -> Measure | None:
     """An ability that is not on the list, under its aptitude: `Mental/Heraldry`."""
-    ability = Hero(rules).unlisted(typed)
-    if ability is None:
+    if (ability := rules.pack.unlisted(typed)) is None:
         return None
     known = rules.pack.catalogue.get(rules.pack.by_path.get(fold(ability.path), ""), ability)
     return Measure(known.path, "skill", absent="zero")
 
 
-class Demand(NamedTuple):
-    """An ability that requirements name, under the measure with this key."""
-
-    ability: Ability
-    key: str
-
-
-class Demands:
+class Required:
     """The requirements on one character, whose native language is known. Aspects play no part."""
 
     def __init__(self, hero: Hero, brief: Brief) -> None:
         self.hero, self.brief = hero, brief
-        self.abilities: dict[str, Demand] = {}
-        for measure, _, _ in brief.requirements:
-            if measure.kind == "skill" and (
-                ability := hero.at(measure.key) or hero.unlisted(measure.key)
-            ):
-                self.abilities[ability.id] = Demand(ability, measure.key)
-        self._floors = brief.floors()
-
-    def least(self, demand: Demand, start: int) -> int | None:
-        """The lowest score from `start` up that meets the requirements, if there is one."""
-        low = max(start, self._floors.get(demand.key, 0))
-        tries = range(low, low + len(self.brief.requirements) + 1)
-        return next((score for score in tries if self.brief.allows(demand.key, score)), None)
+        self.abilities: dict[str, tuple[Ability, Allowed]] = {}
+        for key in [
+            each.measure.key for each in brief.requirements if each.measure.kind == "skill"
+        ]:
+            if ability := hero.at(key) or hero.pack.unlisted(key):
+                self.abilities[ability.id] = ability, brief.allowed(key)
 
     def points(self, aptitude: str, score: int) -> int | None:
         """What its required abilities cost at this score of the aptitude; None if it won't do."""
         if not self.brief.allows(self.hero.name_of(aptitude), score):
             return None
         points = 0
-        for demand in self.abilities.values():
-            if demand.ability.aptitude == aptitude:
-                start = score if demand.ability.from_childhood else 0
-                if (least := self.least(demand, start)) is None:
+        for ability, allowed in self.abilities.values():
+            if ability.aptitude == aptitude:
+                start = score if ability.from_childhood else 0
+                if (least := allowed.least(start)) is None:
                     return None
-                points += self.hero.pack.cost(demand.ability, least, start)
-        return max(points, self._floors.get(points_key(aptitude), 0))
+                points += cost(self.hero.pack, ability, least, start)
+        return max(points, self.brief.allowed(points_key(aptitude)).low)
 
     def months(self, aptitude: str, score: int) -> int | None:
         """The months of school that earn those points."""
@@ -137,10 +119,13 @@ class Demands:
 
 def ages(brief: Brief) -> list[int]:
     """The ages that the requirements allow."""
-    low = max(brief.floors().get("age", 0), CHILDHOOD_YEARS)
-    high = min(brief.ceilings().get("age", OLDEST), OLDEST)
-    barred = [each.value for each in brief.requirements if each[:2] == (_AGE, "!=")]
-    return [age for age in range(low, high + 1) if age not in barred]
+    return brief.allowed("age").within(CHILDHOOD_YEARS, OLDEST)
+
+
+def required_words(brief: Brief, key: str) -> str:
+    """What a fact in words has to be, if that is required."""
+    equal = [each for each in brief.requirements if each.comparison == "="]
+    return next((str(each.value) for each in equal if each.measure.key == key), "")
 
 
 class Language(NamedTuple):
@@ -154,17 +139,13 @@ def native_languages(brief: Brief) -> list[Language]:
     """The native languages worth trying: the one given or asked for, or else those allowed."""
     names: Mapping[str, str] = brief.rules.pack.native_languages
     given = find(str(brief.answers.get("language", "")), names)
-    typed = [
-        str(value)
-        for measure, comparison, value in brief.requirements
-        if (measure.key, comparison) == ("native_language", "=")
-    ]
+    typed = required_words(brief, "native_language")
     if given == OTHER_LANGUAGE:
-        return [Language(given, str(brief.answers.get("language.name", typed[0] if typed else "")))]
-    if chosen := given or (typed and find(typed[0], names)):
+        return [Language(given, str(brief.answers.get("language.name", typed)))]
+    if chosen := given or find(typed, names):
         return [Language(chosen, names[chosen])]
     if typed:
-        return [Language(OTHER_LANGUAGE, typed[0])]
+        return [Language(OTHER_LANGUAGE, typed)]
     allowed = [
         Language(key, name)
         for key, name in names.items()
@@ -183,20 +164,21 @@ def vet(brief: Brief) -> None:
     for key, value in fixed.items():
         if value is not None and not brief.allows(key, str(value)):
             raise Unmet(f"{key} is set to {value}, which a requirement rules out")
-    asked = [each for each in brief.requirements if each.measure.words is None]
-    asked = [each for each in asked if each.measure != _AGE]
-    if not asked or _contradictory(brief) or not (allowed := ages(brief)):
+    asked = [r for r in brief.requirements if r.measure.words is None and r.measure.key != "age"]
+    # Every game refuses, in the same words, a measure that can have no value at all.
+    contradictory = any(brief.allowed(each.measure.key).nearest(0) is None for each in asked)
+    if not asked or contradictory or not (allowed := ages(brief)):
         return
     # No penalty can reach an Endurance, since a penalty takes a group.
     endurances = {a.path for a in natives[0].abilities.values() if a.from_childhood and not a.group}
     inborn = [r for r in asked if r.measure.kind == "attribute" or r.measure.key in endurances]
-    if not Demands(natives[0], replace(brief, requirements=inborn)).quickest():
+    if not Required(natives[0], replace(brief, requirements=inborn)).quickest():
         raise Unmet(
             f"{listed(map(str, inborn))} cannot be met: the aptitudes add up to "
             f"{aptitude_pool(brief.rules)}, each {LEAST_APTITUDE} to {MOST_APTITUDE}, "
             "and childhood gives each Endurance its aptitude's score"
         )
-    ways = [way for hero in natives if (way := Demands(hero, brief).quickest())]
+    ways = [way for hero in natives if (way := Required(hero, brief).quickest())]
     refusal = f"{listed(map(str, asked))} cannot be rolled"
     if not ways:
         raise Unmet(
@@ -210,12 +192,3 @@ def vet(brief: Brief) -> None:
             f"and by age {allowed[-1]} there have been {lived:,}. "
             "Ease it, or build this one by hand with a bonus aspect"
         )
-
-
-def _contradictory(brief: Brief) -> bool:
-    """Whether some measure can have no value at all. Every game refuses that in the same words."""
-    floors, tries = brief.floors(), len(brief.requirements) + 1
-    return any(
-        not any(brief.allows(key, low + step) for step in range(tries))
-        for key, low in floors.items()
-    )

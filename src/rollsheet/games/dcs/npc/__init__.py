@@ -1,0 +1,1 @@
+"""Rolled characters: what can be ordered, and the decisions that meet the order."""

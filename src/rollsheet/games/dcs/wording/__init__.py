@@ -1,0 +1,1 @@
+"""The words of DCS. They are handed every number, and decide nothing."""

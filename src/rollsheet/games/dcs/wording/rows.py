@@ -1,0 +1,133 @@
+"""The labels, notes and advice of the rows that a player picks from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from rollsheet.core.dice import D10
+from rollsheet.core.questions import Advice, Row, Values
+from rollsheet.core.sheet import Part, show_sum
+from rollsheet.core.words import counted
+from rollsheet.games.dcs.draft import Hero, Points, Pursuit, TakenAspect
+from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability
+
+OWN_ASPECTS = {
+    "score-bonus": "Bonus to a score",
+    "improvement-bonus": "Bonus to learning",
+    "score-penalty": "Penalty to scores",
+    "improvement-penalty": "Penalty to learning",
+}
+QUALITIES = {
+    "very good": 21,
+    "good": 18,
+    "reasonable": 14,
+    "mediocre": 11,
+    "poor": 9,
+    "very poor": 5,
+}
+"""The word for a result, and the least total that earns it. Anything lower is appalling."""
+
+
+def effect(hero: Hero, aspect: TakenAspect) -> str:
+    """`+2 to Fencing`, `-1 to the improvement total for every Combat ability`."""
+    name = hero.name_of(aspect.on)
+    subject = f"every {name} ability" if aspect.on in hero.pack.groups else name
+    learning = "the improvement total for " if aspect.changes == "improvement" else ""
+    return f"{aspect.amount:+} to {learning}{subject}"
+
+
+def aspect_note(hero: Hero, aspect: TakenAspect) -> str:
+    """What it does, and then its blurb."""
+    return ". ".join(filter(None, [aspect.on and effect(hero, aspect), aspect.blurb]))
+
+
+def by_price(aspects: Sequence[Row]) -> list[Row]:
+    """Those that cost points under one heading, and those that return some under another."""
+    rows = []
+    for title, returns in (("Bonuses", False), ("Penalties", True)):
+        if listed := [row for row in aspects if ((row.price or 0) < 0) == returns]:
+            rows += [Row(f"{title.lower()}:", title, heading=True), *listed]
+    return rows
+
+
+def own_aspects(kind: str, penalty: bool, for_one: int, for_group: int) -> Row:
+    """A heading under which a player names an ability or a group."""
+    note = f"{for_one} a level, or {for_group} for a group"
+    note, add = (f"returns {for_one} a level", "group") if penalty else (note, "ability or group")
+    return Row(kind, OWN_ASPECTS[kind], note=note, add=add, heading=True)
+
+
+def months(hero: Hero, ways: Sequence[Pursuit], values: Values, years: int) -> list[Row]:
+    """A heading for what the months are given to, and a row for each way to spend them."""
+    target = ways[0].target
+    name = hero.name_of(target)
+    note = "" if target in hero.aptitudes else f"These points can be spent only on {name}."
+    rows = [Row(target, name, note=note, heading=True)]
+    for way in ways:
+        key, rate = f"{target}/{way.activity}", way.shown_rate
+        note = f"{rate} {'point' if rate == '1' else 'points'} a month"
+        if (value := values.get(key, 0)) and years > 1:
+            note += f"; {value * years:,} months in all"
+        rows.append(Row(key, f"{name} {way.activity}", value, high=YEAR, note=note, depth=1))
+    return rows
+
+
+def group(hero: Hero, key: str, points: Points, slow: bool, fluent: int) -> Row:
+    """The heading of a group, or of the abilities that stand straight under an aptitude."""
+    if key not in hero.pack.groups:
+        return Row(key, "General", add="ability", heading=True)
+    set_aside = points.available([key])
+    notes = [
+        hero.pack.groups[key].blurb,
+        f"A score of {fluent} is fluent." * (key == hero.pack.languages),
+        "Learnt only from months given to it." * slow,
+        f"{set_aside:,} points set aside." * bool(set_aside),
+    ]
+    note = " ".join(filter(None, notes))
+    return Row(key, hero.name_of(key), note=note, add="ability", heading=True)
+
+
+def ability(hero: Hero, ability: Ability, row: Row, at_table: int, points: Points) -> Row:
+    """The row with its words. It shows the score used at the table, and how that comes about."""
+    notes, free = [ability.blurb], hero.score(ability.id)
+    if at_table != row.value:
+        aspects = at_table - free - max(row.value, 0)
+        parts = [("childhood", free), ("bought", row.value), ("aspects", aspects)]
+        notes.append(show_sum((source, n) for source, n in parts if n or source == "bought"))
+    if set_aside := points.available([ability.id]):
+        notes.append(f"{set_aside:,} points set aside")
+    label = f"{ability.name} (native)" if ability.id == NATIVE_LANGUAGE else ability.name
+    note = " ".join(filter(None, notes))
+    return row._replace(label=label, shown=str(at_table), note=note, depth=1)
+
+
+def spending(hero: Hero, aptitude: str, points: Points) -> list[Part]:
+    """Where an aptitude's points have gone."""
+    known = hero.abilities
+    return [
+        (known[key].name if key in known else key.partition("/")[2], price)
+        for key, price in points.paid.items()
+    ] + [
+        (f"set aside for {hero.name_of(target)}", left)
+        for target, left in points.unspent.items()
+        if target != aptitude and left > 0
+    ]
+
+
+def needs_months(hero: Hero, group: str, points: int) -> str:
+    """The problem of a group that is slow to learn, and has had too few months."""
+    short = counted(points, "point")
+    return f"{hero.name_of(group)} learns only from months given to it: {short} short"
+
+
+def quality(roll: int) -> str:
+    """How well a total does."""
+    return next((name for name, least in QUALITIES.items() if roll >= least), "appalling")
+
+
+@lru_cache(maxsize=256)
+def results(score: int) -> Advice:
+    """The chance of each quality that this score and 1D10 can give, worst first."""
+    faces = Counter(quality(score + face) for face in range(1, D10.sides + 1))
+    return Advice(f"{score} + 1D10", [(name, Fraction(n, D10.sides)) for name, n in faces.items()])

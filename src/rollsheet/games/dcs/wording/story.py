@@ -1,0 +1,54 @@
+"""The life story."""
+
+from rollsheet.core.questions import Values
+from rollsheet.core.words import counted, listed
+from rollsheet.games.dcs.draft import Hero
+
+_DOING = {"practice": "practising {}", "school": "studying {}", "work": "working at {}"}
+_PURSUITS = {
+    "physical/practice": "exercise",
+    "physical/school": "physical training",
+    "physical/work": "manual work",
+    "mental/practice": "private study",
+    "mental/school": "lessons",
+    "mental/work": "brain work",
+    "social/practice": "socialising",
+    "social/school": "learning to handle people",
+    "social/work": "working with people",
+}
+_WORDINGS = (
+    ("The time went on", " above all, and then on"),
+    ("Gave these years to", ", with time over for"),
+    ("Kept busy with", ", and fitted in some"),
+)
+_MOST_TOLD = 3
+
+
+def childhood(hero: Hero) -> str:
+    """The first years."""
+    return f"Learnt to speak {hero.native.name}, and to get along in the world."
+
+
+def period(hero: Hero, months: Values, number: int) -> str:
+    """What filled a period. No two periods running are told alike."""
+
+    def pursuit(row: str) -> str:
+        target, _, activity = row.rpartition("/")
+        subject = hero.name_of(target) + " abilities" * (target in hero.aptitudes)
+        return _PURSUITS.get(row) or _DOING[activity].format(subject)
+
+    if not (uses := sorted(months, key=lambda row: -months[row])):
+        return ""
+    chief = [row for row in uses if months[row] == months[uses[0]]]
+    opening, then = _WORDINGS[(number - 1) % len(_WORDINGS)]
+    rest = listed(map(pursuit, uses[len(chief) : _MOST_TOLD]))
+    return f"{opening} {listed(map(pursuit, chief))}{f'{then} {rest}' if rest else ''}."
+
+
+def months_spent(hero: Hero, months: Values) -> str:
+    """`48 months of Mental school and 24 of Physical work`."""
+    uses = [(n, row.rpartition("/")) for row, n in months.items()]
+    return listed(
+        f"{f'{n:,}' if place else counted(n, 'month')} of {hero.name_of(target)} {activity}"
+        for place, (n, (target, _, activity)) in enumerate(uses)
+    )
