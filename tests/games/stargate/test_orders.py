@@ -8,6 +8,7 @@ import pytest
 
 from rollsheet import Unmet, as_dict, evaluate, load_rules, roll
 from rollsheet.core.dice import die_code
+from rollsheet.games.stargate.draft import tree_of
 from rollsheet.referee.crews import berths
 from rollsheet.referee.orders import Order
 
@@ -28,7 +29,7 @@ def test_two_thousand_are_legal_varied_and_need_no_approval():
     assert set(templates) == {template.name for template in PACK.templates.values()}
     assert max(templates.values()) < 2 * min(templates.values())
     seen = {stat.trait for sheet in sheets for stat in sheet.skills}
-    assert {t.id for kind in ("skill", "plus skill") for t in PACK.tree.of_kind(kind)} <= seen
+    assert {t.id for t in tree_of(PACK).of_kind("skill", "plus skill")} <= seen
     assert len({sheet.name for sheet in sheets[:100]}) == 100
     assert all(len(sheet.passages) == 6 and sheet.stat("Flex").note for sheet in sheets)
     assert len({tuple(sheet.passages) for sheet in sheets}) == 2_000

@@ -7,7 +7,9 @@ import pytest
 
 from rollsheet import BadInput, Unmet, as_dict, evaluate, load_rules, roll
 from rollsheet.conformance import Conformance
+from rollsheet.core.sheet import OWN_WORDS
 from rollsheet.games.stargate import GAME
+from rollsheet.games.stargate.draft import tree_of
 from rollsheet.referee.crews import berths
 
 FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
@@ -35,7 +37,7 @@ def test_the_pack_is_large_enough_and_every_template_has_all_its_parts():
 
 
 def test_no_two_traits_share_a_name_so_any_can_be_required_by_it():
-    names = [trait.name for trait in load_rules("stargate").pack.tree.traits.values()]
+    names = [trait.name for trait in tree_of(load_rules("stargate").pack).traits.values()]
     assert len(set(names)) == len(names)
 
 
@@ -144,3 +146,30 @@ def test_the_other_game_advances_within_its_own_limits(fens):
     with pytest.raises(Unmet, match="Fenfolk Nerve is 1D to 4D"):
         roll(fens, seed=1, require=["Nerve>=5D"])
     assert len(berths(fens, fens.pack.crews["salvage-crew"], 1)) == 4
+
+
+@pytest.mark.parametrize(
+    ("toml", "is_wording"),
+    [
+        ('skills.swim.name = "Swimming"\nattributes.flex.name = "Grace"', True),
+        ('creation.referee = "GM"\ndifficulties.easy.name = "Simple"', True),
+        ('templates.marine.quotes = ["Oorah."]\ntemplates.marine.age = [30, 31]', True),
+        ('species.human.looks = ["Tall."]\ncolour.flaws = ["Vain."]', True),
+        ('archetypes.medic.skills = ["swim"]\nequipment.radio.blurb = "Crackles."', True),
+        ("species.human.move = 9", False),
+        ("equipment.pistol.basic = true", False),
+        ('skills.swim.attribute = "flex"', False),
+        ('skills.swim.plus-skills = ["Free Diving"]', False),
+    ],
+)
+def test_only_what_figures_hang_on_is_in_the_packs_json(homebrew, toml, is_wording):
+    changed, shipped = (load_rules("stargate", packs=each).pack for each in (homebrew(toml), ()))
+    assert (changed.model_dump_json() == shipped.model_dump_json()) == is_wording
+
+
+def test_facts_and_equipment_are_known_by_id_whatever_they_are_called(build, homebrew):
+    renamed = 'templates.marine.name = "Grunt"\nequipment.radio.name = "Walkie-talkie"'
+    sheet = build(template="marine", gender="female", packs=homebrew(renamed)).sheet
+    codes = [sheet.stat(key).code for key in ("template", "species", "gender")]
+    assert codes == ["marine", "human", OWN_WORDS]
+    assert {item.name: item.id for item in sheet.listings[0].items}["Walkie-talkie"] == "radio"

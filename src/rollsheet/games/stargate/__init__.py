@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from rollsheet.core.game import Game
-from rollsheet.games.stargate import advancement, creation, orders
+from rollsheet.games.stargate import advancement, creation
 from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.foundry import actor
 from rollsheet.games.stargate.model import StargatePack
+from rollsheet.games.stargate.npc import orders
+from rollsheet.games.stargate.npc.policy import StargatePolicy
 from rollsheet.games.stargate.options import OPTIONS, RULINGS
-from rollsheet.games.stargate.policy import StargatePolicy
-from rollsheet.games.stargate.sheet import sheet
-from rollsheet.games.stargate.stat_block import stat_block
+from rollsheet.games.stargate.sheet import sheet, stat_block
 
 GAME = Game(
     id="stargate",

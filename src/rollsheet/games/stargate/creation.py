@@ -1,164 +1,232 @@
-"""Making a character: a template, skill dice, and the details that make it somebody."""
+"""Making a character, in the text's order. The text's 7D, 2D and 3D are the pack's `creation`."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 from rollsheet.core.ask import Ask
-from rollsheet.core.sheet import PIPS, Item, Passage
-from rollsheet.core.words import one_line
-from rollsheet.games.stargate import advice, rows
-from rollsheet.games.stargate.draft import Hero, Tally
-from rollsheet.games.stargate.model import CUSTOM, HEAVIEST, OLDEST, TALLEST, Species, Template
+from rollsheet.core.questions import PriceList, Row, Values
+from rollsheet.core.sheet import PIPS, Budget, Item, Passage, Tally, total
+from rollsheet.games.stargate import model
+from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree, in_order
+from rollsheet.games.stargate.model import CUSTOM, MOVE, StargatePack, Template
+from rollsheet.games.stargate.wording import advice, rows
 
 KEYS = (
     *("template", "type", "species", "attributes", "listed-skills", "equipment", "skills"),
     *("gender", "age", "height", "weight", "description", "snap.*"),
     *("background", "personality", "objectives", "quote", "connections"),
 )
-MEASUREMENTS = {
-    "age": ("Age", OLDEST),
-    "height": ("Height in centimetres", TALLEST),
-    "weight": ("Weight in kilograms", HEAVIEST),
-}
+MEASUREMENTS = {"age": model.OLDEST, "height": model.TALLEST, "weight": model.HEAVIEST}
+
+SPECIALIZATIONS_TO_A_DIE = 3
+SPECIALIZATION_LEAD = 1 * DIE
+PLUS_SKILL_LEAD = 2 * DIE
+PLUS_SKILL_START = 1 * DIE
+MOST_OF_AN_ITEM = 99
 
 
 def create(hero: Hero, ask: Ask) -> None:
     """The whole of character creation."""
     pack = hero.pack
     ask.chapter("Template")
-    choice = ask.choose(
+    hero.template_id = ask.choose(
         "template",
         pack.template_choices,
         "Choose a template",
-        advise=lambda key: advice.template_advice(pack, key),
+        advise=lambda key: advice.template(pack, key),
     )
-    if choice == CUSTOM:
+    if hero.template_id == CUSTOM:
         create_template(hero, ask)
     else:
-        copy_template(hero, pack.templates[choice])
+        copy_template(hero, pack.templates[hero.template_id])
     pick_skills(hero, ask)
     detail(hero, ask)
 
 
 def copy_template(hero: Hero, template: Template) -> None:
     """A template gives the species, the attributes, a list of skills and the equipment."""
-    pack = hero.pack
-    hero.template = template
-    _be_born(hero, pack.species[template.species])
+    pack, hero.template = hero.pack, template
+    _set_species(hero, template.species)
     for attribute, pips in template.attributes.items():
         hero.held[attribute] = Tally((f"{template.name} template", pips))
     _list_skills(hero, [pack.skill_ids[skill] for skill in template.skills])
-    for gear in map(pack.equipment.__getitem__, dict.fromkeys(template.equipment)):
-        if not gear.basic:
-            hero.equipment.append(Item(gear.name, gear.blurb))
+    hero.equipment += _issued(pack, template.equipment, basic=False)
+
+
+def detail(hero: Hero, ask: Ask) -> None:
+    """Detailing a character. None of it changes a rating, and only the background is private."""
+    ask.chapter("Appearance")
+    hero.gender = ask.text("gender", "Gender")
+    for key, most in MEASUREMENTS.items():
+        if number := ask.number(key, rows.PROMPTS[key], None, 1, most):
+            hero.measurements[key] = number
+
+    def write(key: str, examples: Sequence[str] = (), private: bool = False) -> None:
+        prompt = rows.PROMPTS[key].format(referee=hero.pack.creation.referee)
+        hint = f"For example: {examples[0]}" if examples else ""
+        if text := ask.text(key, prompt, long=key != "quote", private=private, hint=hint):
+            hero.passages.append(Passage(key.title(), text, private))
+
+    write("description")
+
+    ask.chapter("Snaps")
+    for key, attribute in hero.pack.attributes.items():
+        hero.snaps[key] = ask.text(f"snap.{key}", f"Your {attribute.name} in ten words or fewer")
+
+    ask.chapter("Who you are")
+    template = hero.template
+    write("background", template.backgrounds if template else (), private=True)
+    write("personality", template.personalities if template else ())
+    write("objectives", template.objectives if template else ())
+    write("quote", template.quotes if template else ())
+    write("connections")
+
+
+def pick_skills(hero: Hero, ask: Ask) -> None:
+    """Skill dice go on skills, specializations and plus skills. All of them must be spent."""
+    ask.chapter("Skills")
+    dice = ask.allocate(
+        "skills",
+        "Spend the skill dice",
+        lambda values: skill_rows(hero, values),
+        lambda values: skill_budget(hero, values),
+        unit=PIPS,
+        advise=advice.on_skills(lambda values: supposing(hero, hero.attributes, values)),
+    )
+    hero.budgets.append(skill_budget(hero, dice))
+    hero.own = hero.knowing(dice).own
+    spend_skill_dice(hero, dice)
+    for trait in map(hero.trait, hero.held):
+        if needs_approval(hero, trait):
+            message = f"{trait.name} {rows.needs_approval(hero.pack, trait)}"
+            ask.approval("skills", "approval", message, trait.id)
+
+
+def needs_approval(hero: Hero, trait: Trait) -> bool:
+    """A new name does, and a skill off the template. A custom template is approved as a whole."""
+    return trait.own or (trait.kind == "skill" and trait.id not in hero.listed and not hero.custom)
+
+
+def most_on(hero: Hero, trait: Trait) -> int:
+    """A skill or plus skill takes up to its limit, and a specialization is taken once."""
+    most = hero.pack.creation.most_on_a_skill
+    return SPECIALIZATION_LEAD if trait.kind == "specialization" else most
+
+
+def skill_price(trait: Trait, pips: int) -> int:
+    """A die buys a die on a skill or plus skill, or one on each of three specializations."""
+    return -(-pips // SPECIALIZATIONS_TO_A_DIE) if trait.kind == "specialization" else pips
+
+
+def plus_skills_at(tree: Tree, skill: str, lead: int) -> Sequence[Trait]:
+    """The plus skills that can be had when a skill is so many pips over its attribute."""
+    return tree.plus_skills.get(skill, ()) if lead >= PLUS_SKILL_LEAD else ()
+
+
+def out_of_reach(hero: Hero, trait: Trait) -> str:
+    """Why a plus skill cannot be had yet; nothing for one that can, or for any other trait."""
+    if trait.kind != "plus skill" or plus_skills_at(hero.tree, trait.skill, hero.pips(trait.skill)):
+        return ""
+    return rows.needs_lead(trait.parent, PLUS_SKILL_LEAD)
+
+
+def spend_skill_dice(hero: Hero, dice: Values) -> None:
+    """Skills come before what is beneath them, and bring their plus skills for nothing."""
+    for trait in in_order(hero.trait(key) for key, pips in dice.items() if pips):
+        if trait.kind == "plus skill" and trait.id not in hero.held:
+            hero.hold(trait).add("plus skill", PLUS_SKILL_START)
+        source = "specialization" if trait.kind == "specialization" else "skill dice"
+        hero.hold(trait).add(source, dice[trait.id])
+        for plus_skill in plus_skills_at(hero.tree, trait.id, dice[trait.id]):
+            hero.hold(plus_skill).add("plus skill", PLUS_SKILL_START)
+
+
+def supposing(hero: Hero, attributes: Values, dice: Values) -> Hero:
+    """The character with no ratings but these attributes and skill dice."""
+    other = hero.knowing(dice)
+    other.held = {key: Tally(("", pips)) for key, pips in attributes.items()}
+    spend_skill_dice(other, dice)
+    return other
+
+
+def skill_budget(hero: Hero, dice: Values) -> Budget:
+    """What these take from the skill dice."""
+    bought = in_order(trait for key in dice if (trait := hero.tree.follow(key, hero.own)))
+    working = [(t.name, skill_price(t, dice[t.id])) for t in bought if dice[t.id]]
+    whole = hero.pack.creation.skill_dice
+    return Budget("Skill dice", whole, total(working), PIPS, True, working, "skills")
+
+
+def skill_rows(hero: Hero, values: Values) -> list[Row]:
+    """Every skill under its attribute, and what is beneath it. Dice go on them whole."""
+    hero = hero.knowing(values)
+    traits = [trait for trait in hero.every_trait() if trait.kind != "move"]
+    dice = {trait.id: values[trait.id] for trait in traits if trait.skill and trait.id in values}
+    built = supposing(hero, hero.attributes, dice)
+
+    def row(trait: Trait) -> Row:
+        if trait.kind == "attribute":
+            return rows.attribute_heading(built, trait, step=DIE)
+        terms = rows.Terms(DIE, most_on(hero, trait), skill_price(trait, DIE), PLUS_SKILL_LEAD)
+        barred, approval = out_of_reach(built, trait), needs_approval(hero, trait)
+        return rows.skill(built, trait, dice.get(trait.id, 0), terms, barred, approval)
+
+    return list(map(row, traits))
 
 
 def create_template(hero: Hero, ask: Ask) -> None:
     """The optional rule for building a template from the ground up."""
     pack = hero.pack
-    hero.custom = True
-    ask.approval("template", "custom", f"A custom template needs {rows.approval(pack)}")
+    ask.approval("template", "custom", f"A custom template needs {pack.approval}")
     choice = ask.choose(
-        "species",
-        pack.species,
-        "Choose a species",
-        advise=lambda key: advice.species_advice(pack, key),
+        "species", pack.species, "Choose a species", advise=lambda key: advice.species(pack, key)
     )
+    _set_species(hero, choice)
     species = pack.species[choice]
-    _be_born(hero, species)
-    hero.type = " ".join(ask.text("type", "Type", hint="A short title for this character.").split())
+    hero.type = ask.text("type", "Type", hint="A short title for this character.")
 
+    # Attribute dice can be split into pips, within the species' range.
     ask.chapter("Attributes")
-    ratings = ask.allocate(
-        "attributes",
-        "Share out the attribute dice",
-        lambda values: rows.attribute_rows(pack, species, values),
-        lambda values: rows.attribute_budget(pack, species, values),
-        unit=PIPS,
-    )
-    hero.budgets.append(rows.attribute_budget(pack, species, ratings))
-    for attribute in pack.attributes:
-        least = species.bounds(attribute)[0]
-        hero.held[attribute] = Tally(
-            (f"{species.name} minimum", least),
-            ("attribute dice", ratings.get(attribute, least) - least),
-        )
+    lines = {k: rows.attribute(k, a, *species.bounds(k), 1) for k, a in pack.attributes.items()}
+    dice = pack.attribute_dice(species)
+    prices = PriceList(lines, "Attribute dice", dice, PIPS, must_spend=True, id="attributes")
+    ratings = ask.spend("attributes", "Share out the attribute dice", prices)
+    hero.budgets.append(prices.budget(ratings))
+    for row in prices.rows(ratings):
+        least = (f"{species.name} minimum", row.low)
+        hero.held[row.id] = Tally(least, ("attribute dice", row.value - row.low))
 
+    # Any skills can be listed, and any equipment carried, for nothing.
     ask.chapter("Template skills")
-    listed = ask.allocate(
-        "listed-skills",
-        "List several skills under each attribute",
-        lambda values: rows.listing_rows(pack, values),
-    )
+    prompt = "List several skills under each attribute"
+    listed = ask.spend("listed-skills", prompt, rows.skills_to_list(hero.tree))
     _list_skills(hero, [skill for skill, marked in listed.items() if marked > 0])
 
     ask.chapter("Equipment")
+    gear = {key: each for key, each in pack.equipment.items() if not each.basic}
+    offered = partial(rows.equipment, gear, MOST_OF_AN_ITEM)
     carried = ask.allocate(
-        "equipment",
-        "Choose equipment beyond the basic issue",
-        lambda values: rows.equipment_rows(pack, values),
-        add="item",
+        "equipment", "Choose equipment beyond the basic issue", offered, add="item"
     )
-    hero.equipment += rows.chosen_equipment(pack, carried)
+    hero.equipment += [
+        Item(row.label, row.note, quantity=row.value, id=row.id if row.id in gear else "")
+        for row in offered(carried)
+        if row.value > 0
+    ]
 
 
-def pick_skills(hero: Hero, ask: Ask) -> None:
-    """Skill dice go on skills, on plus skills, and on specializations at three to the die."""
-    ask.chapter("Skills")
-    dice = ask.allocate(
-        "skills",
-        "Spend the skill dice",
-        lambda values: rows.skill_rows(hero, values),
-        lambda values: rows.skill_budget(hero, values),
-        unit=PIPS,
-        advise=advice.skill_adviser(hero),
-    )
-    hero.budgets.append(rows.skill_budget(hero, dice))
-    hero.own = hero.own_with(dice)
-    hero.spend_skill_dice(dice)
-
-    for trait in map(hero.trait, list(hero.held)):
-        if reason := rows.needs_approval(hero, trait):
-            message = f"{trait.name} {reason}, and needs {rows.approval(hero.pack)}"
-            ask.approval("skills", "approval", message, trait.id)
+def _set_species(hero: Hero, key: str) -> None:
+    hero.species_id, hero.species = key, hero.pack.species[key]
+    hero.held[MOVE] = Tally((hero.species.name, hero.species.move))
+    hero.equipment += _issued(hero.pack, tuple(hero.pack.equipment), basic=True)
 
 
-def detail(hero: Hero, ask: Ask) -> None:
-    """The written parts. None of them changes a number."""
-
-    def write(key: str, prompt: str, examples: Sequence[str] = (), private: bool = False) -> None:
-        hint = f"For example: {examples[0]}" if examples else ""
-        if text := ask.text(key, prompt, long=key != "quote", private=private, hint=hint).strip():
-            hero.passages.append(Passage(key.title(), text, private))
-
-    ask.chapter("Appearance")
-    hero.gender = one_line(ask.text("gender", "Gender"))
-    for key, (prompt, most) in MEASUREMENTS.items():
-        if number := ask.number(key, prompt, None, 1, most):
-            hero.measurements[key] = number
-    write("description", "Physical description")
-
-    ask.chapter("Snaps")
-    for key, attribute in hero.pack.attributes.items():
-        snap = ask.text(f"snap.{key}", f"Your {attribute.name} in ten words or fewer")
-        hero.snaps[key] = one_line(snap)
-
-    ask.chapter("Who you are")
-    template, referee = hero.template, hero.pack.creation.referee
-    backgrounds = template.backgrounds if template else ()
-    write("background", f"Background, for you and the {referee} only", backgrounds, private=True)
-    write("personality", "Personality", template.personalities if template else ())
-    write("objectives", "Objectives", template.objectives if template else ())
-    write("quote", "A quote", template.quotes if template else ())
-    write("connections", "Connections with the other characters")
-
-
-def _be_born(hero: Hero, species: Species) -> None:
-    hero.species = species
-    hero.move.add(species.name, species.move)
-    hero.equipment = [Item(g.name, g.blurb) for g in hero.pack.equipment.values() if g.basic]
+@lru_cache(maxsize=256)
+def _issued(pack: StargatePack, keys: tuple[str, ...], *, basic: bool) -> list[Item]:
+    gear = {key: pack.equipment[key] for key in keys}
+    return [Item(g.name, g.blurb, id=key) for key, g in gear.items() if g.basic == basic]
 
 
 def _list_skills(hero: Hero, skills: list[str]) -> None:
     hero.listed = list(dict.fromkeys(skills))
-    for skill in skills:
-        hero.held[skill] = Tally()
+    hero.held |= {skill: Tally() for skill in skills}

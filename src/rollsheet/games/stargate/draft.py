@@ -1,60 +1,134 @@
-"""A character under construction, and how its ratings combine."""
+"""A character under construction: the tree of its traits, and how their ratings combine."""
 
 from collections.abc import Iterable
 from copy import copy
+from functools import lru_cache
 from typing import Literal
 
-from rollsheet.core.dice import PIPS_PER_DIE
+from rollsheet.core.dice import PIPS_PER_DIE, die_code
 from rollsheet.core.game import Rules
-from rollsheet.core.names import fold
-from rollsheet.core.questions import Values
-from rollsheet.core.sheet import Budget, Item, Part, Passage
-from rollsheet.games.stargate.model import Species, StargatePack, Template
-from rollsheet.games.stargate.traits import Trait
+from rollsheet.core.names import fold, is_name, slug, tidy
+from rollsheet.core.sheet import Budget, Item, Part, Passage, Tally
+from rollsheet.games.stargate.model import MOVE, Species, StargatePack, Template
 
 DIE = PIPS_PER_DIE
-PLUS_SKILL_LEAD = 2 * DIE
-"""How far a skill must be over its attribute before its plus skills can be had."""
+Kind = Literal["attribute", "skill", "specialization", "plus skill", "move"]
 
 
-class Tally:
-    """A number that remembers how much came from each source."""
+class Trait:
+    """Something with a rating. It is `own` if a player named it, and the pack does not have it.
 
-    __slots__ = ("parts", "value")
+    `id` and `path` spell the same steps: `flex/dodge/+acrobatics`, `Flex/Dodge/+Acrobatics`.
+    `attribute` and `skill` are the ids of its ancestors, or its own. `order` is reading order.
+    """
 
-    def __init__(self, *parts: Part) -> None:
-        self.parts: dict[str, int] = {}
-        self.value = 0
-        for source, amount in parts:
-            self.add(source, amount)
+    def __init__(
+        self, kind: Kind, key: str, name: str, under: "Trait | int", own: bool = False
+    ) -> None:
+        """`under` is its parent, or else its place at the top of the tree."""
+        self.kind, self.name, self.own, self.blurb = kind, name, own, ""
+        self.parent, self.id, self.path, self.attribute, self.skill = self, key, name, key, ""
+        self.order: tuple[int | str, ...]
+        if isinstance(under, int):
+            self.order = (under,)
+        else:
+            self.parent, self.attribute = under, under.attribute
+            self.id, self.path = f"{under.id}/{key}", f"{under.path}/{name}"
+            self.skill = under.skill or self.id
+            self.order = (*under.order, kind == "plus skill", fold(name))
 
-    def add(self, source: str, amount: int) -> None:
-        """Counts an amount from this source. Nothing leaves no trace."""
-        if amount:
-            self.parts[source] = self.parts.get(source, 0) + amount
-            self.value += amount
+    def show(self, rating: int) -> str:
+        """A die code, or Move's plain number."""
+        return str(rating) if self.kind == "move" else die_code(rating)
+
+
+def in_order(traits: Iterable[Trait]) -> list[Trait]:
+    """Each attribute followed by its skills, and each skill by its narrower forms."""
+    return sorted(traits, key=lambda trait: trait.order)
+
+
+class Tree:
+    """A pack's traits by id, in reading order."""
+
+    def __init__(self, pack: StargatePack) -> None:
+        top = {
+            key: Trait("attribute", key, attribute.name, place)
+            for place, (key, attribute) in enumerate(pack.attributes.items())
+        }
+        traits = [*top.values(), Trait("move", MOVE, "Move", len(top))]
+        self.plus_skills: dict[str, list[Trait]] = {}
+        self.specializations: dict[str, list[Trait]] = {}
+        for key, listed in pack.skills.items():
+            skill = Trait("skill", key, listed.name, top[listed.attribute])
+            skill.blurb = listed.blurb
+            self.specializations[skill.id] = in_order(
+                Trait("specialization", slug(name), name, skill) for name in listed.specializations
+            )
+            self.plus_skills[skill.id] = in_order(
+                Trait("plus skill", f"+{slug(name)}", f"+{name.lstrip('+ ')}", skill)
+                for name in listed.plus_skills
+            )
+            traits += [skill, *self.specializations[skill.id], *self.plus_skills[skill.id]]
+        self.traits = {trait.id: trait for trait in in_order(traits)}
+        self._spelt: dict[tuple[str, str], Trait] = {}
+        for trait in self.traits.values():
+            parent, _, key = trait.id.rpartition("/")
+            for spelling in (fold(key), fold(trait.name)):
+                self._spelt[parent, spelling] = trait
+                if trait.kind == "skill":
+                    self._spelt.setdefault(("", spelling), trait)
+
+    def of_kind(self, *kinds: Kind) -> list[Trait]:
+        """All the attributes, or all the skills, and so on."""
+        return [trait for trait in self.traits.values() if trait.kind in kinds]
+
+    def follow(self, path: str, own: dict[str, Trait]) -> Trait | None:
+        """The trait at the end of a path as typed, if it leads anywhere.
+
+        A step that the tree lacks is taken from `own`, by its folded id, or else made afresh.
+        """
+        if path in self.traits:
+            return self.traits[path]
+        first, *rest = map(str.strip, tidy(path).split("/"))
+        trait = self._spelt.get(("", fold(first)))
+        for name in rest:
+            trait = trait and self._beneath(trait, name, own)
+        return trait
+
+    def _beneath(self, parent: Trait, name: str, own: dict[str, Trait]) -> Trait | None:
+        known = self._spelt.get((parent.id, fold(name))) or own.get(fold(f"{parent.id}/{name}"))
+        if known or not is_name(name) or name.startswith("+"):
+            return known
+        if parent.kind == "attribute":
+            # A pack's skill keeps its own attribute, whichever one was typed before it.
+            elsewhere = self._spelt.get(("", fold(name)))
+            if elsewhere and elsewhere.kind == "skill":
+                return elsewhere
+            return Trait("skill", name, name, parent, own=True)
+        if parent.kind == "skill":
+            return Trait("specialization", name, name, parent, own=True)
+        return None
+
+
+tree_of = lru_cache(maxsize=32)(Tree)
 
 
 class Hero:
-    """`held` has the pips of each trait on the sheet, by id.
+    """`held` has the pips of each trait on the sheet, by id, and the metres of Move.
 
-    A skill or specialization counts from its attribute, and so rises with it. An attribute or a
-    plus skill counts from nothing.
+    A skill or specialization counts from its attribute, and so rises with it. Any other trait
+    counts from nothing.
     """
 
     def __init__(self, rules: Rules[StargatePack]) -> None:
-        self.rules = rules
-        self.pack = rules.pack
-        self.tree = rules.pack.tree
+        self.rules, self.pack, self.tree = rules, rules.pack, tree_of(rules.pack)
 
+        self.template_id = self.species_id = self.type = ""
         self.template: Template | None = None
-        self.custom = False
-        self.type = ""
         self.species: Species | None = None
         self.listed: list[str] = []
         self.held: dict[str, Tally] = {}
         self.own: dict[str, Trait] = {}
-        self.move = Tally()
         self.equipment: list[Item] = []
         self.budgets: list[Budget] = []
 
@@ -63,95 +137,71 @@ class Hero:
         self.snaps: dict[str, str] = {}
         self.passages: list[Passage] = []
 
-        self.earned = Tally()
-        self.spent = Tally()
+        self.earned, self.spent = Tally(), Tally()
         self.pause: Literal["", "break", "lull"] = ""
         self.stepped: set[str] = set()
+
+    @property
+    def custom(self) -> bool:
+        """Whether its template was built from the ground up."""
+        return bool(self.template_id) and not self.template
 
     @property
     def points(self) -> int:
         """Character points in hand."""
         return self.earned.value - self.spent.value
 
+    @property
+    def attributes(self) -> dict[str, int]:
+        """Each attribute's pips."""
+        return {key: self.pips(key) for key in self.pack.attributes}
+
     def trait(self, trait_id: str) -> Trait:
         """The pack's trait with this id, or the player's own."""
         return self.tree.traits.get(trait_id) or self.own[fold(trait_id)]
 
-    def own_with(self, paths: Iterable[str]) -> dict[str, Trait]:
-        """`own`, and the skills and specializations that these paths would add to it."""
-        own = dict(self.own)
-        for path in paths:
-            if path not in self.tree.traits:
-                own |= {fold(step.id): step for step in self.tree.follow(path, own) if step.own}
-        return own
-
     def knowing(self, paths: Iterable[str]) -> "Hero":
-        """A view of this character that knows of these traits, so that they can be priced."""
+        """A view of this character whose `own` has the new names along these paths."""
         view = copy(self)
-        view.own = self.own_with(paths)
+        view.own = own = dict(self.own)
+        for path in paths:
+            if (end := self.tree.follow(path, own)) and end.own:
+                own |= {fold(step.id): step for step in (end.parent, end) if step.own}
         return view
 
     def every_trait(self) -> list[Trait]:
         """The pack's traits and the player's own, in reading order."""
-        return sorted((*self.tree.traits.values(), *self.own.values()), key=lambda t: t.order)
+        return in_order((*self.tree.traits.values(), *self.own.values()))
 
     def hold(self, trait: Trait) -> Tally:
-        """Puts a trait on the sheet. A specialization starts where its skill now stands."""
+        """Puts a trait on the sheet, with its skill. A specialization starts where that stands."""
         if trait.id not in self.held:
-            start = Tally()
-            if trait.kind in ("specialization", "plus skill"):
-                skill = self.trait(trait.skill)
-                lead = self.hold(skill).value
-                if trait.kind == "specialization":
-                    start.add(skill.name, lead)
-            self.held[trait.id] = start
+            lead = self.hold(trait.parent).value if trait.parent.kind == "skill" else 0
+            self.held[trait.id] = Tally()
+            if trait.kind == "specialization":
+                self.held[trait.id].add(trait.parent.name, lead)
+            if trait.own:
+                self.own[fold(trait.id)] = trait
         return self.held[trait.id]
-
-    def spend_skill_dice(self, dice: Values) -> None:
-        """Puts a new character's skill dice on the sheet, with the plus skills that they bring."""
-        for trait in sorted(map(self.trait, dice), key=lambda trait: trait.order):
-            if not (pips := dice[trait.id]):
-                continue
-            if trait.kind == "plus skill" and trait.id not in self.held:
-                self.hold(trait).add("plus skill", DIE)
-            source = "specialization" if trait.kind == "specialization" else "skill dice"
-            self.hold(trait).add(source, pips)
-            if trait.kind == "skill" and pips >= PLUS_SKILL_LEAD:
-                for plus_skill in self.tree.plus_skills.get(trait.id, ()):
-                    self.hold(plus_skill).add("plus skill", DIE)
 
     def pips(self, trait_id: str) -> int:
         """What `held` has for a trait, or nothing."""
         return self.held[trait_id].value if trait_id in self.held else 0
 
     def rating(self, trait: Trait) -> int:
-        """A trait's die code as bought. One that is not held stands where it would begin."""
-        if trait.kind in ("attribute", "plus skill"):
+        """A trait's rating as bought. One that is not held stands where it would begin."""
+        if trait.kind not in ("skill", "specialization"):
             return self.pips(trait.id)
-        return self.pips(trait.attribute) + self.pips(
-            trait.id if trait.id in self.held else trait.skill
-        )
+        lead = self.pips(trait.id if trait.id in self.held else trait.skill)
+        return self.pips(trait.attribute) + lead
 
     def roll(self, trait: Trait) -> int:
         """The die code rolled at the table."""
         if trait.kind == "specialization":
-            return max(self.rating(trait), self.roll(self.trait(trait.skill)))
+            return max(self.rating(trait), self.roll(trait.parent))
         return self.rating(trait) + sum([pips for _, pips in self.bonuses(trait)])
 
     def bonuses(self, skill: Trait) -> list[Part]:
         """The plus skills that add to this skill's rolls."""
         plus_skills = self.tree.plus_skills.get(skill.id, ())
         return [(p.name, self.held[p.id].value) for p in plus_skills if p.id in self.held]
-
-    def supposing(self, attributes: Values, dice: Values) -> "Hero":
-        """A new character with nothing but these attributes and skill dice."""
-        other = Hero(self.rules)
-        other.own = self.own
-        other.held = {key: Tally(("", pips)) for key, pips in attributes.items()}
-        other.spend_skill_dice(dice)
-        return other
-
-    @property
-    def attributes(self) -> dict[str, int]:
-        """Each attribute's pips."""
-        return {key: self.pips(key) for key in self.pack.attributes}

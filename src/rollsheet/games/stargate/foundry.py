@@ -91,7 +91,7 @@ def _slots(attributes: Sequence[Stat]) -> dict[str, str]:
 
 
 def _skill(skill: Stat, attribute: Stat, slot: str) -> dict[str, object]:
-    _, parent, *narrower = skill.key.split("/")
+    _, parent, *narrower = skill.path
     system = {"attribute": slot, "base": skill.rating - attribute.rating}
     if not narrower:
         return _item(skill.key, skill.name, "skill", system)

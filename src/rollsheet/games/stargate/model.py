@@ -1,22 +1,22 @@
 """What a Stargate pack holds. Attributes and dice are data, so a pack can be another game."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, ClassVar, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
+from rollsheet.core import pack
 from rollsheet.core.dice import PIPS_PER_DIE, die_code
 from rollsheet.core.names import find, fold, slug, unknown
-from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Pips, Record, Source, ref
-from rollsheet.core.removals import less_removed
-from rollsheet.games.stargate.removals import USUAL_SPECIES, templates_left
-from rollsheet.games.stargate.traits import Trait, Tree
+from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pips, Record, Source, ref
+from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
 
 CUSTOM = "custom"
 """The answer to `template` that builds one from the ground up."""
 MOVE = "move"
+USUAL_SPECIES = "human"
 OLDEST, TALLEST, HEAVIEST = 9_999, 999, 9_999
 
 
@@ -58,7 +58,8 @@ Kilograms = Annotated[int, Field(ge=1, le=HEAVIEST)]
 Ages = Annotated[tuple[Years, Years], AfterValidator(_rising)]
 Heights = Annotated[tuple[Centimetres, Centimetres], AfterValidator(_rising)]
 Metres = Annotated[int, Field(ge=1, le=100)]
-Lines = Annotated[tuple[Annotated[str, Field(max_length=2_000)], ...], Field(max_length=1_000)]
+Line = Annotated[str, Field(max_length=2_000)]
+Lines = Annotated[tuple[Line, ...], Field(max_length=1_000), WORDING]
 AttributeId = Annotated[str, ref("attributes")]
 SkillIds = Annotated[tuple[Annotated[str, ref("skills")], ...], less_removed("skills")]
 GearIds = Annotated[tuple[Annotated[str, ref("equipment")], ...], less_removed("equipment")]
@@ -73,7 +74,7 @@ class Creation(Record):
     """Added to a species' attribute dice."""
     skill_dice: Annotated[Pips, _dice(1, 30, whole=True)]
     most_on_a_skill: Annotated[Pips, _dice(1, 4, whole=True)]
-    referee: Name = "Supervisor"
+    referee: Annotated[Name, WORDING] = "Supervisor"
     """What this game calls the person who runs it."""
 
 
@@ -87,18 +88,18 @@ class Difficulty(Record):
 class Attribute(Described):
     """An inborn ability. Rolled `snaps` are listed under the lowest rating that they suit."""
 
-    name: StepName
-    snaps: dict[Pips, Lines] = {}
+    name: Annotated[StepName, WORDING]
+    snaps: Annotated[dict[Pips, Lines], WORDING] = {}
 
 
 class Skill(Described):
     """A learnt ability, which starts at its attribute's rating."""
 
-    name: StepName
+    name: Annotated[StepName, WORDING]
     attribute: AttributeId
     specializations: Annotated[tuple[StepName, ...], Field(max_length=50)] = ()
     plus_skills: Annotated[tuple[PlusName, ...], Field(max_length=3)] = ()
-    source: Source = "ours"
+    source: Annotated[Source, WORDING] = "ours"
 
 
 class Gear(Described):
@@ -107,7 +108,7 @@ class Gear(Described):
     basic: bool = False
 
 
-class NameList(Names):
+class NameList(pack.Names):
     """Names, with the genders of the rolled characters who bear them, and any heights of theirs."""
 
     genders: tuple[Name, ...] = ()
@@ -125,12 +126,12 @@ class Species(Described):
     attributes: dict[AttributeId, Range] = {}
     move: Metres = 10
     max_move: Metres = 12
-    source: Source = "ours"
+    source: Annotated[Source, WORDING] = "ours"
 
-    age: Ages = (22, 55)
-    height: Heights = (152, 198)
-    weight: Annotated[tuple[Kilograms, Kilograms], AfterValidator(_rising)] = (46, 106)
-    names: NameListIds = ()
+    age: Annotated[Ages, WORDING] = (22, 55)
+    height: Annotated[Heights, WORDING] = (152, 198)
+    weight: Annotated[tuple[Kilograms, Kilograms], AfterValidator(_rising), WORDING] = (46, 106)
+    names: Annotated[NameListIds, WORDING] = ()
     looks: Lines = ()
     arrivals: Lines = ()
     """How one of them came to join: the end of a rolled background."""
@@ -161,10 +162,10 @@ class Template(Described):
     objectives: Lines = ()
     quotes: Lines = ()
 
-    archetypes: ArchetypeIds = ()
-    specializations: tuple[Name, ...] = ()
+    archetypes: Annotated[ArchetypeIds, WORDING] = ()
+    specializations: Annotated[tuple[Name, ...], WORDING] = ()
     """Those that a rolled character picks from. With none listed, any of its skills' will do."""
-    age: Ages | None = None
+    age: Annotated[Ages | None, WORDING] = None
 
 
 class Colour(Record):
@@ -176,33 +177,47 @@ class Colour(Record):
     connections: Lines = ()
 
 
-class StargatePack(Pack):
+class StargatePack(pack.Pack):
     """The tables of a D6 game."""
 
     creation: Creation
-    difficulties: dict[Id, Difficulty] = {}
+    difficulties: Annotated[dict[Id, Difficulty], WORDING] = {}
     attributes: Annotated[dict[Id, Attribute], Field(min_length=1, max_length=10)]
     skills: Annotated[dict[Id, Skill], Field(min_length=1, max_length=500)]
     species: Annotated[dict[Id, Species], Field(min_length=1)]
-    templates: Annotated[dict[Id, Template], BeforeValidator(templates_left)] = {}
+    templates: dict[Id, Template] = {}
     equipment: dict[Id, Gear] = {}
-    archetypes: dict[Id, Archetype] = {}
-    colour: Colour = Field(default_factory=Colour)
-    names: dict[Id, NameList] = {}  # type: ignore[assignment]
+    archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    colour: Annotated[Colour, WORDING] = Field(default_factory=Colour)
+    names: Annotated[dict[Id, NameList], WORDING] = {}  # type: ignore[assignment]
 
-    @cached_property
-    def tree(self) -> Tree:
-        """Every attribute, skill, specialization and plus skill."""
-        attributes = {
-            key: Trait("attribute", key, a.name, a.name, key, "", (place, "", False, ""), a.blurb)
-            for place, (key, a) in enumerate(self.attributes.items())
-        }
-        traits = list(attributes.values())
-        for key, skill in self.skills.items():
-            trait = attributes[skill.attribute].new_skill(key, skill.name, skill.blurb)
-            traits += [trait, *map(trait.new_specialization, skill.specializations)]
-            traits += map(trait.new_plus_skill, skill.plus_skills)
-        return Tree(traits)
+    hanging: ClassVar[Sequence[HangsFrom]] = [
+        HangsFrom("templates", "species", ["species"], USUAL_SPECIES)
+    ]
+
+    @staticmethod
+    def inner(entry: Table) -> Iterable[str]:
+        lists = [entry.get("specializations"), entry.get("plus-skills")]
+        return [str(name) for names in lists if isinstance(names, list) for name in names]
+
+    @model_validator(mode="after")
+    def _drop_specializations(self, info: ValidationInfo) -> Self:
+        """A template stops favouring a specialization that homebrew took from its skills."""
+        held = contents(info)
+        for key, template in self.templates.items() if held.has_removals else ():
+            own, every = self._specializations(template.skills), self._specializations(self.skills)
+            kept = tuple(
+                name
+                for name in template.specializations
+                if find(name, own) or not (find(name, every) or held.has_lost(name, ["skills"]))
+            )
+            self.templates[key] = template.model_copy(update={"specializations": kept})
+        return self
+
+    @property
+    def approval(self) -> str:
+        """Whose leave something takes, in words."""
+        return f"the {self.creation.referee}'s approval"
 
     @cached_property
     def skill_ids(self) -> dict[str, str]:
@@ -214,7 +229,7 @@ class StargatePack(Pack):
         """The templates, then the choice of making one."""
         blurb = (
             "Choose a species, share out its attribute dice, and list your own skills and "
-            f"equipment. Needs the {self.creation.referee}'s approval."
+            f"equipment. Needs {self.approval}."
         )
         return {**self.templates, CUSTOM: Described(name="Custom", blurb=blurb)}
 
@@ -229,6 +244,9 @@ class StargatePack(Pack):
             yield from self._unplayable(key, species)
         for key, template in self.templates.items():
             yield from self._illegal(key, template)
+
+    def _specializations(self, skills: Iterable[str]) -> list[str]:
+        return [name for skill in skills for name in self.skills[skill].specializations]
 
     def _clashes(self) -> Iterator[Mistake]:
         for table, entries, reserved in (
@@ -278,7 +296,7 @@ class StargatePack(Pack):
         if spent != dice:
             yield Mistake(place, f"add up to {die_code(spent)}, not {die_code(dice)}")
         yield from self._too_few_skills(("templates", key, "skills"), len(set(template.skills)))
-        known = [name for each in template.skills for name in self.skills[each].specializations]
+        known = self._specializations(template.skills)
         for number, name in enumerate(template.specializations):
             if not find(name, known):
                 message = unknown(name, known, "specialization of this template's skills:")

@@ -1,10 +1,9 @@
-"""The character sheet, with the working behind each die code."""
+"""The character sheet, with the working behind each die code, and its stat block."""
 
 from rollsheet.core.dice import die_code
-from rollsheet.core.sheet import EQUIPMENT, PIPS, Budget, Listing, Part, Sheet, Stat
-from rollsheet.games.stargate.draft import Hero
+from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, PIPS, Budget, Listing, Sheet, Stat, show
+from rollsheet.games.stargate.draft import Hero, Trait, in_order
 from rollsheet.games.stargate.model import MOVE
-from rollsheet.games.stargate.traits import Trait
 
 METRES = "{} m"
 MEASUREMENT_FACTS = {
@@ -17,17 +16,15 @@ MEASUREMENT_FACTS = {
 
 def sheet(hero: Hero) -> Sheet:
     """The sheet as far as creation got."""
-    held = sorted(map(hero.trait, hero.held), key=lambda trait: trait.order)
-    stats = [(trait.kind, _stat(hero, trait)) for trait in held]
-    skills = [stat for kind, stat in stats if kind != "attribute"]
+    skills = in_order(trait for trait in map(hero.trait, hero.held) if trait.skill)
     budgets = list(hero.budgets)
-    if hero.earned.value:
-        spent, working = hero.spent.value, list(hero.spent.parts.items())
-        budgets.append(Budget("Character points", hero.earned.value, spent, working=working))
+    if earned := hero.earned.value:
+        spent, working = hero.spent.value, hero.spent.working
+        budgets.append(Budget("Character points", earned, spent, working=working, id="points"))
     return Sheet(
-        summary=_summary(hero, [stat for kind, stat in stats if kind == "skill"]),
-        attributes=[stat for kind, stat in stats if kind == "attribute"] or _unrated(hero),
-        skills=skills,
+        summary=_summary(hero, skills),
+        attributes=[_stat(hero, hero.trait(key)) for key in hero.pack.attributes],
+        skills=[_stat(hero, trait) for trait in skills],
         facts=_facts(hero),
         budgets=budgets,
         listings=[Listing(EQUIPMENT, hero.equipment)] if hero.equipment else [],
@@ -35,54 +32,82 @@ def sheet(hero: Hero) -> Sheet:
     )
 
 
-def _unrated(hero: Hero) -> list[Stat]:
-    """The attributes before a template or species gives them ratings."""
-    return [Stat(each.name, None, unit=PIPS) for each in hero.pack.attributes.values()]
-
-
 def _stat(hero: Hero, trait: Trait) -> Stat:
-    working: list[Part] = list(hero.held[trait.id].parts.items())
-    rating, roll, note = hero.rating(trait), hero.roll(trait), ""
+    if trait.id not in hero.held:
+        return Stat(trait.path, None, unit=PIPS, trait=trait.id)
+    working = hero.held[trait.id].working + hero.bonuses(trait)
+    rating, roll, note = hero.rating(trait), hero.roll(trait), hero.snaps.get(trait.id, "")
     if trait.kind in ("skill", "specialization"):
         working.insert(0, (hero.trait(trait.attribute).name, hero.pips(trait.attribute)))
-    if trait.kind == "attribute":
-        note = hero.snaps.get(trait.id, "")
-    elif trait.kind == "skill":
-        working += hero.bonuses(trait)
-    elif roll > rating:
-        working.append((f"{hero.trait(trait.skill).name} is better", roll - rating))
+    if trait.kind == "specialization" and roll > rating:
+        working.append((f"{trait.parent.name} is better", roll - rating))
     bought = None if roll == rating else rating
     return Stat(trait.path, roll, working or [("nothing yet", 0)], "", PIPS, trait.id, bought, note)
 
 
 def _facts(hero: Hero) -> list[Stat]:
     template = hero.template.name if hero.template else "Custom" if hero.custom else None
-    facts = [Stat("template", template, label="Template")]
+    facts = [Stat("template", template, label="Template", code=hero.template_id)]
     if hero.type:
-        facts.append(Stat("type", hero.type, label="Type"))
-    facts.append(Stat("species", hero.species.name if hero.species else None, label="Species"))
+        facts.append(Stat("type", hero.type, label="Type", code=OWN_WORDS))
+    species = hero.species.name if hero.species else None
+    facts.append(Stat("species", species, label="Species", code=hero.species_id))
     if hero.gender:
-        facts.append(Stat("gender", hero.gender, label="Gender"))
+        facts.append(Stat("gender", hero.gender, label="Gender", code=OWN_WORDS))
     for answer, number in hero.measurements.items():
         key, unit = MEASUREMENT_FACTS[answer]
         facts.append(Stat(key, number, [("chosen", number)], answer.title(), unit))
-    move = hero.move.value if hero.species else None
-    facts.append(Stat(MOVE, move, list(hero.move.parts.items()), "Move", METRES, MOVE))
+    move, working = (hero.pips(MOVE), hero.held[MOVE].working) if species else (None, [])
+    facts.append(Stat(MOVE, move, working, "Move", METRES, MOVE))
     earned, spent = hero.earned, hero.spent
     working = [("earned", earned.value), ("spent", -spent.value)]
     facts.append(Stat("character_points", hero.points, working, "Character points"))
     if earned.value:
-        facts.append(Stat("experience", earned.value, list(earned.parts.items()), "Points earned"))
+        facts.append(Stat("experience", earned.value, earned.working, "Points earned"))
     return facts
 
 
-def _summary(hero: Hero, skills: list[Stat]) -> str:
+def _summary(hero: Hero, skills: list[Trait]) -> str:
     if not hero.species:
         return "No species yet" if hero.custom else "No template yet"
     title = hero.template.name if hero.template else hero.type or "Custom template"
     parts = [title if hero.species.name in title else f"{title}, {hero.species.name}"]
     if "age" in hero.measurements:
         parts.append(f"age {hero.measurements['age']}")
-    rolls = {s.name: s.value for s in skills if isinstance(s.value, int) and hero.pips(s.trait)}
+    rolls = {s.name: hero.roll(s) for s in skills if hero.pips(s.id) and s.kind == "skill"}
     best = [f"{name} {die_code(rolls[name])}" for name in sorted(rolls, key=lambda n: -rolls[n])]
     return ", ".join(parts) + (f"; {', '.join(best[:2])}" if best else "")
+
+
+def stat_block(sheet: Sheet) -> str:
+    """The customary D6 block: each attribute and its skills, and no written part but the quote."""
+    facts = {fact.key: fact for fact in sheet.facts if fact.value is not None}
+    lines = [sheet.title]
+    if kind := facts.get("type") or facts.get("template"):
+        lines.append(f"Type: {kind.shown}")
+    if "species" in facts:
+        lines.append(f"Species: {facts['species'].shown}")
+    for attribute in (each for each in sheet.attributes if each.value is not None):
+        skills = [_entry(s) for s in sheet.skills if s.key.startswith(f"{attribute.key}/")]
+        heading = f"{attribute.name.upper()} {attribute.shown}"
+        lines.append(f"{heading}: {', '.join(skills)}" if skills else heading)
+    lines += [
+        f"{facts[key].name}: {facts[key].value}"
+        for key in ("move", "character_points", "money")
+        if key in facts
+    ]
+    for listing in sheet.listings:
+        if listing.title == EQUIPMENT:
+            lines.append(f"Equipment: {', '.join(item.shown for item in listing.items)}")
+    for passage in sheet.passages:
+        if passage.title == "Quote" and not passage.private:
+            lines.append(f"Quote: {passage.text}")
+    return "\n".join(lines)
+
+
+def _entry(skill: Stat) -> str:
+    """`Dodge 5D (roll 6D)`, `+Acrobatics 1D`, `Swim: SCUBA Diving 4D`."""
+    name = skill.name if skill.name.startswith("+") else ": ".join(skill.path[1:])
+    if skill.bought is None:
+        return f"{name} {skill.shown}"
+    return f"{name} {show(skill.bought, skill.unit)} (roll {skill.shown})"

@@ -1,21 +1,21 @@
 """What a referee can set and require, and why an order is impossible."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
 from rollsheet.core.dice import die_code
 from rollsheet.core.errors import Unmet
-from rollsheet.core.evaluate import generate
+from rollsheet.core.evaluate import generate_to_order
 from rollsheet.core.game import Brief, Rules
 from rollsheet.core.names import find, names_of
-from rollsheet.core.order import Measure, Setting
+from rollsheet.core.order import Allowed, Measure, Requirement, Setting
 from rollsheet.core.sheet import PIPS
 from rollsheet.core.words import listed
-from rollsheet.games.stargate import creation
+from rollsheet.games.stargate.creation import MEASUREMENTS
+from rollsheet.games.stargate.draft import tree_of
 from rollsheet.games.stargate.model import CUSTOM, MOVE, OLDEST, Species, StargatePack
-from rollsheet.games.stargate.planning import Need, WorkedOrder, plan
+from rollsheet.games.stargate.npc.planning import Need, WorkedOrder, plan
 from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS, METRES
 
 MOST_EXPERIENCE = 2_000
@@ -42,7 +42,7 @@ def measures(rules: Rules[StargatePack]) -> list[Measure]:
     pack = rules.pack
     species = pack.species.values()
     found = []
-    for trait in pack.tree.traits.values():
+    for trait in tree_of(pack).of_kind("attribute", "skill", "specialization", "plus skill"):
         lows, highs = zip(*[each.bounds(trait.attribute) for each in species], strict=True)
         if trait.kind == "attribute":
             found.append(Measure(trait.path, "attribute", PIPS, min(lows), max(highs)))
@@ -57,7 +57,7 @@ def measures(rules: Rules[StargatePack]) -> list[Measure]:
         Measure("species", "fact", words=names_of(pack.species)),
         Measure("gender", "fact", words={}),
         *(
-            Measure(key, "fact", unit, 1, creation.MEASUREMENTS[answer][1])
+            Measure(key, "fact", unit, 1, MEASUREMENTS[answer])
             for answer, (key, unit) in MEASUREMENT_FACTS.items()
         ),
         Measure(MOVE, "fact", METRES, slowest, fastest),
@@ -70,10 +70,8 @@ def experience(brief: Brief) -> int:
     """The points that a character has earned: as set, or else the fewest that will do."""
     if "experience" in brief.settings:
         return int(brief.settings["experience"])
-    least = max(brief.floors().get(key, 0) for key in ("experience", "character_points"))
-    while not brief.allows("experience", least) and least < MOST_EXPERIENCE:
-        least += 1
-    return min(least, MOST_EXPERIENCE)
+    least = brief.allowed("experience").least(max(brief.allowed("character_points").low, 0))
+    return MOST_EXPERIENCE if least is None else min(least, MOST_EXPERIENCE)
 
 
 def order_of(brief: Brief) -> WorkedOrder:
@@ -97,9 +95,8 @@ def order_of(brief: Brief) -> WorkedOrder:
 def vet(brief: Brief) -> None:
     """Refuses an order that no template, stock or custom, could meet."""
     order = order_of(brief)
-    if not brief.allows("experience", order.experience) or (
-        brief.floors().get("character_points", 0) > order.experience
-    ):
+    in_hand = brief.allowed("character_points").low
+    if not brief.allows("experience", order.experience) or in_hand > order.experience:
         raise Unmet(f"the points required do not fit an experience of {order.experience:,}")
     if plan(order):
         if order.experience:
@@ -109,11 +106,15 @@ def vet(brief: Brief) -> None:
         wanted = listed(map(str, brief.requirements))
         raise Unmet(f"{wanted} cannot be met: {_nobody(brief, order)}")
     who = _who(brief, order)
-    for need in order.needs:
+    shown = [
+        f"{need.trait.name}{each.comparison}{die_code(int(each.value))}"
+        for need, each in zip(order.needs, _on_traits(brief), strict=True)
+    ]
+    for need, asked in zip(order.needs, shown, strict=True):
         if not plan(order._replace(needs=(need,))):
-            raise Unmet(f"{_shown(need)} cannot be met: {_out_of_reach(order, need, who)}")
+            raise Unmet(f"{asked} cannot be met: {_beyond(order, need, who)}")
     raise Unmet(
-        f"{listed(map(_shown, order.needs))} cannot be met together: {who} has "
+        f"{listed(shown)} cannot be met together: {who} has "
         f"too few attribute dice and skill dice, or they contradict each other"
     )
 
@@ -122,34 +123,25 @@ def _try_a_veteran(brief: Brief, points: int) -> None:
     """A long ledger is slow to play out, so a veteran gets fewer attempts than other orders."""
     attempts = min(POINTS_TO_TRY // points, MOST_TRIES)
     start = replace(brief.rules.blank(), answers=brief.answers)
-    wanted = [
-        each
-        for each in brief.requirements
-        if each.measure.kind != "fact" or each.measure.key in (MOVE, "character_points")
-    ]
-    if not wanted:
-        return
-    misses: Counter[str] = Counter()
-    for _ in range(attempts):
-        sheet = generate(start, brief).sheet
-        missed = [str(each) for each in wanted if not each.allows(each.measure.of(sheet))]
-        if not missed:
-            return
-        misses.update(missed)
-    raise Unmet(
-        f"gave up after the {attempts} attempts allowed for an experience of {points:,}, though "
-        f"the rules may permit it. {misses.most_common(1)[0][0]} failed most: "
-        "ease it, or set more experience"
-    )
+    bought = [each for each in brief.requirements if each.measure.key in (MOVE, "character_points")]
+    try:
+        if wanted := _on_traits(brief) + bought:
+            generate_to_order(start, brief, wanted, attempts)
+    except Unmet as unmet:
+        raise Unmet(
+            f"{unmet.cause}, or set more experience. Those were the {attempts} attempts allowed "
+            f"for an experience of {points:,}, and the rules may permit it"
+        ) from None
+
+
+def _on_traits(brief: Brief) -> list[Requirement]:
+    return [each for each in brief.requirements if each.measure.kind != "fact"]
 
 
 def _needs(brief: Brief) -> tuple[Need, ...]:
-    tree = brief.rules.pack.tree
-    return tuple(
-        Need(tree.follow(measure.key, {})[-1], comparison, int(value))
-        for measure, comparison, value in brief.requirements
-        if measure.kind != "fact"
-    )
+    tree = tree_of(brief.rules.pack)
+    traits = [(tree.follow(each.measure.key, {}), each) for each in _on_traits(brief)]
+    return tuple(Need(trait, Allowed.by(each)) for trait, each in traits if trait)
 
 
 def _given(brief: Brief, key: str, names: Mapping[str, str]) -> str | None:
@@ -159,11 +151,7 @@ def _given(brief: Brief, key: str, names: Mapping[str, str]) -> str | None:
 def _open_templates(brief: Brief) -> list[str]:
     names = names_of(brief.rules.pack.template_choices)
     keys = [given] if (given := _given(brief, "template", names)) else list(names)
-    return (
-        [key for key in keys if brief.allows("template", names[key])]
-        if brief.requirements
-        else keys
-    )
+    return [key for key in keys if not brief.requirements or brief.allows("template", names[key])]
 
 
 def _against(brief: Brief, species: Species, needs: tuple[Need, ...], points: int) -> str:
@@ -172,10 +160,9 @@ def _against(brief: Brief, species: Species, needs: tuple[Need, ...], points: in
         return f"the species cannot be {species.name}"
     for need in needs:
         low, high = species.bounds(need.trait.attribute)
-        if need.trait.kind == "attribute" and not any(map(need.allows, range(low, high + 1))):
+        if need.trait.kind == "attribute" and not need.pips.within(low, high):
             return f"{species.name} {need.trait.name} is {die_code(low)} to {die_code(high)}"
-    moves = [m for m in range(species.move, species.max_move + 1) if brief.allows(MOVE, m)]
-    if not moves:
+    if not (moves := brief.allowed(MOVE).within(species.move, species.max_move)):
         return f"{species.name} Move is {species.move} to {species.max_move}"
     if (price := sum(range(species.move, moves[0]))) > points:
         return f"{species.name} Move {moves[0]} takes an experience of at least {price}"
@@ -207,17 +194,13 @@ def _who(brief: Brief, order: WorkedOrder) -> str:
     return f"a new {kind}character"
 
 
-def _out_of_reach(order: WorkedOrder, need: Need, who: str) -> str:
-    def beyond(pips: int) -> bool:
-        return not plan(order._replace(needs=(Need(need.trait, ">=", pips),)))
+def _beyond(order: WorkedOrder, need: Need, who: str) -> str:
+    def too_high(pips: int) -> bool:
+        return not plan(order._replace(needs=(Need(need.trait, Allowed(pips)),)))
 
-    if not need.floor or not beyond(need.pips):
+    if not need.floor or not too_high(need.floor):
         return f"the dice cannot give {who} that rating"
     if order.experience:
         return f"it is beyond {who}; set more experience"
-    most = bisect_left(range(need.pips), True, key=beyond) - 1
+    most = bisect_left(range(need.floor), True, key=too_high) - 1
     return f"{who} has at most {die_code(most)}; set experience to go further"
-
-
-def _shown(need: Need) -> str:
-    return f"{need.trait.name}{need.comparison}{die_code(need.pips)}"

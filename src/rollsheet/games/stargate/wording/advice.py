@@ -1,10 +1,9 @@
 """What a player wants to know before choosing: a template's numbers, and exact chances."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import lru_cache
 
-from rollsheet.core.code_odds import chance_against, chance_at_least
+from rollsheet.core.code_odds import chance_at_least
 from rollsheet.core.dice import die_code
 from rollsheet.core.questions import Advice, Values
 from rollsheet.games.stargate.draft import DIE, Hero
@@ -15,31 +14,30 @@ MOST_PIPS = 30 * DIE
 """Past this, no odds are shown: they are slow to work out and hold no surprise."""
 
 
-def template_advice(pack: StargatePack, key: str) -> Advice | None:
+def template(pack: StargatePack, key: str) -> Advice | None:
     """A template's species, attributes and skills."""
-    if not (template := pack.templates.get(key)):
+    if not (entry := pack.templates.get(key)):
         return None
-    ratings = [f"{a.name} {die_code(template.attributes[k])}" for k, a in pack.attributes.items()]
-    skills = [pack.skills[skill].name for skill in template.skills]
-    species = pack.species[template.species]
-    return Advice(f"{species.name}. {', '.join(ratings)}. Skills: {', '.join(skills)}.")
+    ratings = [f"{a.name} {die_code(entry.attributes[k])}" for k, a in pack.attributes.items()]
+    skills = ", ".join(pack.skills[skill].name for skill in entry.skills)
+    return Advice(f"{pack.species[entry.species].name}. {', '.join(ratings)}. Skills: {skills}.")
 
 
-def species_advice(pack: StargatePack, key: str) -> Advice | None:
+def species(pack: StargatePack, key: str) -> Advice | None:
     """A species' dice and limits."""
-    if not (species := pack.species.get(key)):
+    if not (entry := pack.species.get(key)):
         return None
     ranges = [
-        f"{attribute.name} {' to '.join(map(die_code, species.bounds(each)))}"
+        f"{attribute.name} {' to '.join(map(die_code, entry.bounds(each)))}"
         for each, attribute in pack.attributes.items()
     ]
     return Advice(
-        f"{die_code(pack.attribute_dice(species))} to share: {', '.join(ranges)}. "
-        f"Move {species.move}, at most {species.max_move}."
+        f"{die_code(pack.attribute_dice(entry))} to share: {', '.join(ranges)}. "
+        f"Move {entry.move}, at most {entry.max_move}."
     )
 
 
-def skill_adviser(hero: Hero) -> Callable[[Values, str], Advice | None]:
+def on_skills(supposing: Callable[[Values], Hero]) -> Callable[[Values, str], Advice | None]:
     """Gives the chances of each skill, and of each narrower trait that is held."""
     built: Hero | None = None
 
@@ -47,11 +45,11 @@ def skill_adviser(hero: Hero) -> Callable[[Values, str], Advice | None]:
         nonlocal built
         if not row_id:
             return None
-        built = built or hero.knowing(dice).supposing(hero.attributes, dice)
+        built = built or supposing(dice)
         trait = built.trait(row_id)
         if trait.kind != "skill" and row_id not in built.held:
             return None
-        return check_odds(hero.pack, built.roll(trait), hero.rules.flag(WILD_DIE.name))
+        return check_odds(built.pack, built.roll(trait), built.rules.flag(WILD_DIE.name))
 
     return advise
 
@@ -66,10 +64,3 @@ def check_odds(pack: StargatePack, pips: int, wild: bool) -> Advice | None:
         for each in sorted(pack.difficulties.values(), key=lambda each: each.number)
     ]
     return Advice(f"Rolling {die_code(pips)}{' with the wild die' if wild else ''}", chances)
-
-
-def raise_chance(hoped_for: int, maximum: int, reading: str) -> Fraction:
-    """The chance that an attribute rises. A tie raises it under either reading."""
-    if reading == "rule":
-        return chance_against(maximum, hoped_for)
-    return chance_against(hoped_for, maximum)

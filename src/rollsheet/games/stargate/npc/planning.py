@@ -2,39 +2,35 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from rollsheet.core.game import Rules
-from rollsheet.core.order import COMPARISONS
+from rollsheet.core.order import ANY, Allowed
 from rollsheet.core.questions import Values
 from rollsheet.games.stargate.advancement import ATTRIBUTE_PRICE_PER_DIE
-from rollsheet.games.stargate.draft import DIE, PLUS_SKILL_LEAD, Hero
+from rollsheet.games.stargate.creation import most_on, plus_skills_at, skill_price, supposing
+from rollsheet.games.stargate.draft import DIE, Hero, Trait
 from rollsheet.games.stargate.model import Species, StargatePack, Template
-from rollsheet.games.stargate.rows import skill_price
-from rollsheet.games.stargate.traits import Trait
 
 
 class Need(NamedTuple):
     """A requirement on the die code that a trait rolls."""
 
     trait: Trait
-    comparison: str
-    pips: int
+    pips: Allowed
 
     @property
-    def floor(self) -> bool:
-        """Whether it asks for at least something."""
-        return self.comparison in (">=", "=") and self.pips > 0
+    def floor(self) -> int:
+        """The least that it asks for, or zero."""
+        return max(self.pips.low, 0)
 
-    def wants_more(self, pips: int) -> bool:
-        """Whether this die code fails it, and a higher one would not."""
-        return pips == self.pips if self.comparison == "!=" else self.floor and pips < self.pips
-
-    def allows(self, pips: int) -> bool:
-        """Whether this die code meets it."""
-        return COMPARISONS[self.comparison](pips, self.pips)
+    @property
+    def can_overshoot(self) -> bool:
+        """Whether a step up could break it."""
+        return self.pips.high < ANY.high or bool(self.pips.barred)
 
 
 class WorkedOrder(NamedTuple):
@@ -55,25 +51,24 @@ class Planner:
     """
 
     def __init__(self, rules: Rules[StargatePack], needs: Iterable[Need], holding: bool) -> None:
-        self.pack = rules.pack
-        self.needs = tuple(needs)
-        self.holding = holding
+        self._blank = Hero(rules)
+        self.pack, self.traits = rules.pack, self._blank.tree.traits
+        self.needs, self.holding = tuple(needs), holding
         self.by_skill: dict[str, list[Need]] = {}
         for need in self.needs:
             if need.trait.skill:
                 self.by_skill.setdefault(need.trait.skill, []).append(need)
-        self._blank = Hero(rules)
-        self._ways: dict[tuple[str, int, bool], Values | None] = {}
+        self._ways: dict[object, Values | None] = {}
 
     def price(self, dice: Values) -> int:
         """What these take from the skill dice."""
-        return sum([skill_price(self.pack.tree.traits[key], pips) for key, pips in dice.items()])
+        return sum([skill_price(self.traits[key], pips) for key, pips in dice.items()])
 
     def dice(self, attributes: Values, listed: Iterable[str], given: Values) -> Values | None:
         """The cheapest dice for the skills with needs, none of them below `given`."""
         dice: dict[str, int] = {}
         for skill in self.by_skill:
-            attribute = attributes[self.pack.tree.traits[skill].attribute]
+            attribute = attributes[self.traits[skill].attribute]
             way = self._way(skill, attribute, skill in listed, self._share(skill, given))
             if way is None:
                 return None
@@ -82,11 +77,11 @@ class Planner:
 
     def spoils(self, skill: str, attributes: Values, dice: Values) -> bool:
         """Whether these dice overshoot a need of this skill, or of a trait beneath it."""
-        limits = [need for need in self.by_skill.get(skill, ()) if need.comparison != ">="]
+        limits = [need for need in self.by_skill.get(skill, ()) if need.can_overshoot]
         if not limits:
             return False
-        built = self._blank.supposing(attributes, self._share(skill, dice))
-        return not all(need.allows(built.roll(need.trait)) for need in limits)
+        built = supposing(self._blank, attributes, self._share(skill, dice))
+        return not all(need.pips.allows(built.roll(need.trait)) for need in limits)
 
     def suits(self, template: Template, *, unapproved: bool) -> bool:
         """Whether a template can meet the needs. If `unapproved`, only on its own skills."""
@@ -96,14 +91,14 @@ class Planner:
         dice = self.dice(template.attributes, listed, {})
         if dice is None or self.price(dice) > self.pack.creation.skill_dice:
             return False
-        return not unapproved or all(self.pack.tree.traits[key].skill in listed for key in dice)
+        return not unapproved or all(self.traits[key].skill in listed for key in dice)
 
     def prices(self, species: Species, given: Values) -> dict[str, dict[int, int]]:
         """For each attribute's possible ratings, the skill dice that the needs under it take."""
         prices: dict[str, dict[int, int]] = {}
         for attribute in self.pack.attributes:
             low, high = species.bounds(attribute)
-            skills = [s for s in self.by_skill if self.pack.tree.traits[s].attribute == attribute]
+            skills = [s for s in self.by_skill if self.traits[s].attribute == attribute]
             prices[attribute] = {}
             for pips in range(max(low, given.get(attribute, low)), high + 1):
                 ways = [self._way(skill, pips, True, {}) for skill in skills]
@@ -113,52 +108,43 @@ class Planner:
 
     def can_build(self, species: Species) -> bool:
         """Whether some custom template of this species can meet the needs."""
-        price = cheapest_totals(self.prices(species, {}).values()).get(
-            self.pack.attribute_dice(species)
-        )
-        return price is not None and price <= self.pack.creation.skill_dice
+        totals = cheapest_totals(self.prices(species, {}).values())
+        return totals.get(self.pack.attribute_dice(species), inf) <= self.pack.creation.skill_dice
 
     def _allows(self, attribute: str, pips: int) -> bool:
-        return all(need.allows(pips) for need in self.needs if need.trait.id == attribute)
+        return all(need.pips.allows(pips) for need in self.needs if need.trait.id == attribute)
 
     def _share(self, skill: str, dice: Values) -> Values:
-        traits = self.pack.tree.traits
+        traits = self.traits
         return {k: pips for k, pips in dice.items() if k in traits and traits[k].skill == skill}
 
     def _way(self, skill: str, attribute: int, listed: bool, given: Values) -> Values | None:
-        key = (skill, attribute, listed)
-        if given or key not in self._ways:
-            way = min(
-                self._every_way(skill, attribute, listed, given), key=self.price, default=None
-            )
-            if given:
-                return way
-            self._ways[key] = way
+        key = (skill, attribute, listed, *given.items())
+        if key not in self._ways:
+            ways = self._every_way(skill, attribute, listed, given)
+            self._ways[key] = min(ways, key=self.price, default=None)
         return self._ways[key]
 
     def _every_way(self, skill: str, pips: int, listed: bool, given: Values) -> Iterator[Values]:
-        tree, needs = self.pack.tree, self.by_skill[skill]
+        tree, needs = self._blank.tree, self.by_skill[skill]
         attributes = {tree.traits[skill].attribute: pips}
         keys = [skill, *(plus_skill.id for plus_skill in tree.plus_skills.get(skill, ()))]
-        most = self.pack.creation.most_on_a_skill
+        most = most_on(self._blank, tree.traits[skill])
 
         def unmet(dice: Values) -> list[Need]:
-            built = self._blank.supposing(attributes, dice)
+            built = supposing(self._blank, attributes, dice)
             held = [*built.held, skill] if listed else built.held
             return [
                 need
                 for need in needs
-                if not need.allows(built.roll(need.trait))
+                if not need.pips.allows(built.roll(need.trait))
                 or (self.holding and need.floor and need.trait.id not in held)
             ]
 
         for amounts in product(*[range(max(given.get(k, 0), 0), most + 1, DIE) for k in keys]):
-            if amounts[0] < PLUS_SKILL_LEAD and any(amounts[1:]):
+            if any(amounts[1:]) and not plus_skills_at(tree, skill, amounts[0]):
                 continue
-            dice = {
-                **given,
-                **{k: amount for k, amount in zip(keys, amounts, strict=True) if amount},
-            }
+            dice = {**given, **{k: n for k, n in zip(keys, amounts, strict=True) if n}}
             dice |= {n.trait.id: DIE for n in unmet(dice) if n.trait.kind == "specialization"}
             if not unmet(dice):
                 yield dice
@@ -206,12 +192,8 @@ def _plan(order: WorkedOrder, *, unapproved: bool) -> Plan | None:
     pack = order.rules.pack
     planners = [Planner(order.rules, order.needs, holding) for holding in (True, False)]
     for planner in planners:
-        templates = [
-            key
-            for key in order.templates
-            if planner.suits(pack.templates[key], unapproved=unapproved)
-        ]
-        if templates:
+        suits = partial(planner.suits, unapproved=unapproved)
+        if templates := [key for key in order.templates if suits(pack.templates[key])]:
             return Plan(planner, templates=tuple(templates))
     for planner in [] if unapproved else planners:
         if species := [key for key in order.species if planner.can_build(pack.species[key])]:
@@ -224,7 +206,7 @@ def _surely_affordable(order: WorkedOrder) -> int:
     wanted = [need for need in order.needs if need.floor and need.trait.skill]
     if not wanted or any(need.trait.kind == "plus skill" for need in wanted):
         return 0
-    return order.experience // sum([need.pips // DIE + 1 for need in wanted])
+    return order.experience // sum([need.floor // DIE + 1 for need in wanted])
 
 
 def _eased(order: WorkedOrder, attributes: int, skills: int) -> WorkedOrder:
@@ -232,10 +214,6 @@ def _eased(order: WorkedOrder, attributes: int, skills: int) -> WorkedOrder:
     needs = []
     for need in order.needs:
         short = skills if need.trait.skill else attributes
-        if need.comparison == "!=" and short:
-            continue
-        if need.floor:
-            needs.append(Need(need.trait, ">=", max(need.pips - short, 0)))
-        if not need.floor or need.comparison == "=":
-            needs.append(need._replace(comparison="<=") if need.floor else need)
+        if not (short and need.pips.barred):
+            needs.append(Need(need.trait, need.pips._replace(low=max(need.floor - short, 0))))
     return order._replace(needs=tuple(needs))

@@ -1,0 +1,1 @@
+"""Rolled characters, and characters to order."""

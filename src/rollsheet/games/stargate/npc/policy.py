@@ -1,0 +1,266 @@
+"""The choices of a rolled character: a template, dice to suit it, and any past."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from rollsheet.core.advancement import NIGHT
+from rollsheet.core.ask import Budgeting, Rows
+from rollsheet.core.character import Entry
+from rollsheet.core.game import Brief
+from rollsheet.core.ledger import Ledger
+from rollsheet.core.names import fold
+from rollsheet.core.questions import Values
+from rollsheet.games.stargate import creation
+from rollsheet.games.stargate.advancement import offer
+from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree
+from rollsheet.games.stargate.model import CUSTOM, MOVE
+from rollsheet.games.stargate.npc.details import DetailsPolicy
+from rollsheet.games.stargate.npc.planning import Plan, Planner, cheapest_totals, plan
+
+FAVOURED = 5.0
+"""How much likelier an archetype's skill is than another at the same place on the template."""
+LEAST_AWARD, MOST_AWARD = 5, 12
+CHANCE_OF_SAVING = 0.06
+"""The chance, after a night, of starting to save for an attribute or for Move."""
+
+
+class StargatePolicy(DetailsPolicy):
+    """Meets the requirements with the fewest dice, and spends the rest in character."""
+
+    def __init__(self, draft: Hero, brief: Brief) -> None:
+        super().__init__(draft, brief)
+        self.plan = plan(self.order) or Plan(Planner(draft.rules, (), False))
+        self.planner = self.plan.planner
+
+    def choose(self, key: str, legal: Sequence[str]) -> str:
+        if key == "species":
+            peoples = [template.species for template in self.pack.templates.values()]
+            return self.weighted({k: peoples.count(k) ** 2 + 1 for k in self.plan.species or legal})
+        if self.plan.species:
+            return CUSTOM
+        templates = self.plan.templates or legal
+        if "skills" not in self.brief.answers:
+            return self.any_of(templates)
+        stock = {k: self.pack.templates[k].skills for k in templates if k != CUSTOM}
+        return self._closest(stock, self._hints()) if stock else CUSTOM
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        if key == "skills":
+            return self._spend_skill_dice(values)
+        if key == "attributes":
+            return self._share_attributes(values) or super().allocate(key, values, rows, budget)
+        if key == "listed-skills":
+            return dict.fromkeys(self._skills_to_list(), 1)
+        gear = self.model.equipment if self.model else ()
+        return {item: 1 for item in gear if not self.pack.equipment[item].basic}
+
+    def advance(self, ledger: Ledger[Hero]) -> None:
+        if self.order.experience:
+            Veteran(self, ledger, self._leanings()).serve()
+
+    def _skills_to_list(self) -> list[str]:
+        model, archetype = self.model, self.archetype
+        keys = [*(archetype.skills if archetype else ()), *(model.skills if model else ())]
+        skills = [need.trait.skill for need in self.order.needs if need.floor and need.trait.skill]
+        skills += [self.pack.skill_ids[key] for key in keys]
+        for attribute in self.pack.attributes:
+            under = [k for k in self.pack.skill_ids.values() if k.startswith(f"{attribute}/")]
+            if under and not set(under) & set(skills):
+                skills += [self.any_of(under) for _ in range(3)]
+        return skills
+
+    def _share_attributes(self, given: Values) -> Values | None:
+        """Ratings near the model's, among those that leave the skill dice enough to do."""
+        species, model = self.species, self.model
+        prices = self.planner.prices(species, given)
+        pips_left, dice_left = self.pack.attribute_dice(species), self.pack.creation.skill_dice
+        ratings = {}
+        for attribute in list(prices):
+            typical = model.attributes[attribute] if model else pips_left // len(prices)
+            own = prices.pop(attribute)
+            rest = cheapest_totals(prices.values())
+            weights = {
+                pips: 0.5 ** abs(pips - typical)
+                for pips, price in own.items()
+                if pips_left - pips in rest and price + rest[pips_left - pips] <= dice_left
+            }
+            if not weights:
+                return None
+            ratings[attribute] = pips = self.weighted(weights)
+            pips_left, dice_left = pips_left - pips, dice_left - own[pips]
+        return ratings
+
+    def _leanings(self) -> dict[str, float]:
+        """How likely each listed skill is to be raised."""
+        archetype = self.archetype
+        favoured = [self.pack.skill_ids[key] for key in archetype.skills] if archetype else []
+        return {
+            skill: (FAVOURED if skill in favoured else 1) / (place + 2)
+            for place, skill in enumerate(self.draft.listed or favoured)
+        }
+
+    def _spend_skill_dice(self, dice: dict[str, int]) -> Values:
+        hero, tree = self.draft, self.tree
+        needed = {**dice, **(self.planner.dice(hero.attributes, hero.listed, dice) or {})}
+        if creation.skill_budget(hero, needed).left >= 0:
+            dice = needed
+        left = creation.skill_budget(hero, dice).left
+        leanings, names = self._leanings(), self.model.specializations if self.model else ()
+
+        # Whatever the archetype, a doctor knows First Aid and a Marine can shoot.
+        for trade in hero.listed[:1] if hero.template else ():
+            if left >= DIE and trade not in dice and self._add(dice, trade):
+                left -= DIE
+
+        reserve = left % DIE
+        if left >= DIE and not reserve and self.brief.rng.random() < 0.75:
+            reserve = creation.SPECIALIZATIONS_TO_A_DIE
+        left = reserve + self._raise_skills(dice, left - reserve, leanings)
+        # Plus skills overtake a specialization, so it is wasted under a skill that has them.
+        useful = {
+            trait.id: leanings.get(trait.skill, 0.1) * (3 if trait.skill in dice else 1)
+            for trait in _specializations(tree, tuple(hero.listed), names)
+            if trait.id not in dice
+            and not creation.plus_skills_at(tree, trait.skill, dice.get(trait.skill, 0))
+        }
+        if len(useful) >= reserve or left % DIE:
+            left += self._specialize(dice, reserve, useful) - reserve
+        left = self._raise_skills(dice, left, leanings)
+        if left:
+            left = self._raise_skills(dice, left, dict.fromkeys(self.pack.skill_ids.values(), 1.0))
+            every = tree.of_kind("specialization")
+            for traits in ([t for t in every if t.skill in hero.listed], every):
+                left = self._specialize(dice, left, {t.id: 1.0 for t in traits if t.id not in dice})
+        return dice
+
+    def _raise_skills(self, dice: dict[str, int], left: int, leanings: Mapping[str, float]) -> int:
+        """Spends whole dice on skills and their plus skills, and returns the pips left."""
+        weights = dict(leanings)
+        while left >= DIE and weights:
+            key = self.weighted(weights)
+            if not self._add(dice, key):
+                del weights[key]
+                continue
+            left -= DIE
+            for plus_skill in creation.plus_skills_at(self.tree, key, dice[key]):
+                weights[plus_skill.id] = weights[key] / 20
+        return left
+
+    def _specialize(self, dice: dict[str, int], count: int, weights: dict[str, float]) -> int:
+        """Takes so many specializations, and returns how many could not be had."""
+        while count > 0 and weights:
+            key = self.weighted(weights)
+            del weights[key]
+            count -= self._add(dice, key)
+        return count
+
+    def _add(self, dice: dict[str, int], key: str) -> bool:
+        hero, trait, pips = self.draft, self.tree.traits[key], dice.get(key, 0) + DIE
+        if pips > creation.most_on(hero, trait) or (
+            trait.skill in self.planner.by_skill
+            and self.planner.spoils(trait.skill, hero.attributes, {**dice, key: pips})
+        ):
+            return False
+        dice[key] = pips
+        return True
+
+
+@lru_cache(maxsize=256)
+def _specializations(tree: Tree, skills: tuple[str, ...], names: tuple[str, ...]) -> list[Trait]:
+    wanted = set(map(fold, names))
+    traits = [trait for skill in skills for trait in tree.specializations.get(skill, ())]
+    return [trait for trait in traits if not wanted or fold(trait.name) in wanted]
+
+
+class Veteran:
+    """Plays out game nights, buying what the order lacks and then what suits the character."""
+
+    def __init__(
+        self, policy: StargatePolicy, ledger: Ledger[Hero], leanings: Mapping[str, float]
+    ) -> None:
+        self.policy, self.ledger, self.leanings = policy, ledger, leanings
+        self.hero, self.brief, self.needs = policy.draft, policy.brief, policy.order.needs
+        self.kept = self.brief.floors().get("character_points", 0)
+        self.to_come, self.saving_for = policy.order.experience, ""
+
+    def serve(self) -> None:
+        """Plays out nights until the experience is all awarded."""
+        random = self.brief.rng.random
+        while self.to_come:
+            award = LEAST_AWARD + int(random() * (MOST_AWARD - LEAST_AWARD + 1))
+            if lacking := self._lacking():
+                # A trait takes one step a break, so a large award would outrun the steps.
+                price = sum([offer(self.hero, key).price for key in lacking])
+                award = min(award, max(price - self.hero.points, 1))
+            award = min(award, self.to_come)
+            self.to_come -= award
+            self.ledger.enter(Entry(NIGHT, amount=award))
+            while any(map(self._buy, self._lacking())):
+                pass
+            if not self._lacking():
+                self._spend_freely()
+
+    def _lacking(self) -> list[str]:
+        """The traits whose next step brings a requirement nearer; attributes come first."""
+        hero = self.hero
+        rolls = [(need, hero.roll(need.trait)) for need in self.needs]
+        short = [n.trait for n, roll in rolls if roll < n.floor or roll in n.pips.barred]
+        keys = [trait.skill if self._waits_on_skill(trait) else trait.id for trait in short]
+        keys = [key for key in keys if key in hero.pack.attributes] or keys
+        return keys if self.brief.allows(MOVE, hero.pips(MOVE)) else [*keys, MOVE]
+
+    def _waits_on_skill(self, trait: Trait) -> bool:
+        """Whether a plus skill is still out of reach, or a specialization has been overtaken."""
+        hero = self.hero
+        if trait.kind == "plus skill":
+            return trait.id not in hero.held and bool(creation.out_of_reach(hero, trait))
+        return trait.kind == "specialization" and hero.roll(trait) > hero.rating(trait)
+
+    def _spend_freely(self) -> None:
+        if not self.saving_for and self.brief.rng.random() < CHANCE_OF_SAVING:
+            self.saving_for = self.policy.any_of([*self.hero.pack.attributes, MOVE])
+        if self.saving_for and self._free_to_rise(self.saving_for):
+            price = offer(self.hero, self.saving_for).price
+            if self.hero.points < price <= self.hero.points + self.to_come - self.kept:
+                return
+            self._buy(self.saving_for)
+        self.saving_for = ""
+        weights = self._worth_raising()
+        while weights and self.hero.points:
+            key = self.policy.weighted(weights)
+            del weights[key]
+            if self._free_to_rise(key):
+                self._buy(key)
+
+    def _worth_raising(self) -> dict[str, float]:
+        """The traits worth a step. The higher a skill stands, the less another pip is wanted."""
+        hero, weights = self.hero, {}
+        for trait in map(hero.trait, hero.held):
+            leaning = self.leanings.get(trait.skill, 0.2) / (1 + max(hero.pips(trait.id), 0) / DIE)
+            if trait.kind == "skill":
+                weights[trait.id] = leaning
+                for plus_skill in hero.tree.plus_skills.get(trait.id, ()):
+                    weights[plus_skill.id] = leaning / (4 if plus_skill.id in hero.held else 1)
+            elif trait.kind == "specialization" and hero.roll(trait) == hero.rating(trait):
+                weights[trait.id] = leaning / 2
+        return weights
+
+    def _free_to_rise(self, key: str) -> bool:
+        """Whether a step can break no requirement."""
+        if key == MOVE:
+            return self.brief.allows(MOVE, self.hero.pips(MOVE) + 1)
+        trait = self.hero.trait(key)
+        return not any(
+            need.can_overshoot
+            and (need.trait.skill == trait.skill or need.trait.attribute == trait.id)
+            for need in self.needs
+        )
+
+    def _buy(self, key: str) -> bool:
+        offered = offer(self.hero, key)
+        if offered.barred or self.hero.points + self.to_come - offered.price < self.kept:
+            return False
+        self.ledger.buy(offered, self.brief.rng)
+        return True

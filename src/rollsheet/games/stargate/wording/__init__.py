@@ -1,0 +1,1 @@
+"""What a player reads while building. The rules hand it every number."""

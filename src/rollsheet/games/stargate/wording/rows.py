@@ -1,0 +1,109 @@
+"""The prompts of creation, and the labels and notes of its rows."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from rollsheet.core.dice import die_code
+from rollsheet.core.names import fold, names_of, own_names
+from rollsheet.core.questions import PriceList, Row, Values
+from rollsheet.games.stargate.draft import Hero, Trait, Tree
+from rollsheet.games.stargate.model import Attribute, Gear, StargatePack
+
+PROMPTS = {
+    "age": "Age",
+    "height": "Height in centimetres",
+    "weight": "Weight in kilograms",
+    "description": "Physical description",
+    "background": "Background, for you and the {referee} only",
+    "personality": "Personality",
+    "objectives": "Objectives",
+    "quote": "A quote",
+    "connections": "Connections with the other characters",
+}
+_PIPS_IN_WORDS = {1: "a third of a die", 2: "two thirds of a die", 3: "a die"}
+
+
+class Terms(NamedTuple):
+    """How a trait takes skill dice, in pips. `lead` is what brings a skill's plus skills."""
+
+    step: int
+    most: int
+    price: int
+    lead: int
+
+
+def needs_approval(pack: StargatePack, trait: Trait) -> str:
+    """What follows the name of a trait that the referee must agree to."""
+    reason = f"is a new {trait.kind}" if trait.own else "is not on the template"
+    return f"{reason}, and needs {pack.approval}"
+
+
+def needs_lead(skill: Trait, lead: int) -> str:
+    """Why a skill's plus skills cannot be had."""
+    return f"needs {skill.name} {die_code(lead)} over {skill.parent.name}"
+
+
+def attribute_heading(built: Hero, trait: Trait, step: int) -> Row:
+    """An attribute at the head of its skills."""
+    shown = die_code(built.rating(trait))
+    return Row(trait.id, trait.name, step=step, shown=shown, add="skill", heading=True)
+
+
+def skill(built: Hero, trait: Trait, value: int, terms: Terms, barred: str, approval: bool) -> Row:
+    """A skill, specialization or plus skill, as it stands on a character so far built."""
+    rating, roll, parent = built.rating(trait), built.roll(trait), trait.parent
+    shown = die_code(rating) if roll == rating else f"{die_code(rating)} (roll {die_code(roll)})"
+    notes, spare, narrow = [trait.blurb], trait.id not in built.held, trait.kind != "skill"
+    if plus_skills := built.tree.plus_skills.get(trait.id):
+        names = " and ".join(plus_skill.name for plus_skill in plus_skills)
+        notes.append(f"{die_code(terms.lead)} here brings {names}.")
+    elif trait.kind == "plus skill":
+        notes.append(f"Adds to every roll of {parent.name}.")
+    elif trait.kind == "specialization":
+        price = _PIPS_IN_WORDS[terms.price]
+        notes.append(f"{die_code(terms.most)} over {parent.name}. It costs {price}.")
+        if built.bonuses(parent):
+            notes.append(f"No gain yet: plus skills make {parent.name} as good.")
+    if approval:
+        notes.append(f"This {needs_approval(built.pack, trait)}.")
+    return Row(
+        trait.id,
+        trait.name,
+        value,
+        high=terms.most,
+        step=terms.step,
+        price=terms.price,
+        shown="no" if narrow and spare else shown,
+        note=" ".join(filter(None, notes)),
+        depth=2 if narrow else 1,
+        add="" if narrow else "specialization",
+        spare=spare and (narrow or (bool(built.listed) and trait.id not in built.listed)),
+        barred=barred,
+    )
+
+
+def attribute(key: str, entry: Attribute, low: int, high: int, price: int) -> Row:
+    """An attribute of a custom template."""
+    note = f"{die_code(low)} to {die_code(high)}. {entry.blurb}".strip()
+    return Row(key, entry.name, low, low, high, price=price, note=note)
+
+
+@lru_cache(maxsize=32)
+def skills_to_list(tree: Tree) -> PriceList:
+    """Every skill under its attribute, to be marked or not."""
+    lines = {
+        t.id: Row(t.id, t.name, high=1, note=t.blurb, depth=1)
+        if t.skill
+        else Row(t.id, t.name, heading=True)
+        for t in tree.of_kind("attribute", "skill")
+    }
+    marks = {key: ("", "") if row.heading else ("no", "listed") for key, row in lines.items()}
+    return PriceList(lines, shown=lambda key, value: marks[key][value > 0])
+
+
+def equipment(gear: Mapping[str, Gear], most: int, values: Values) -> list[Row]:
+    """The pack's equipment, then the player's own. That is no path, and so may hold a slash."""
+    own = own_names(names_of(gear), values, lambda name: bool(fold(name)))
+    lines = [(key, g.name, g.blurb) for key, g in gear.items()] + [(n, n, "") for n in own]
+    return [Row(key, name, values.get(key, 0), high=most, note=note) for key, name, note in lines]
