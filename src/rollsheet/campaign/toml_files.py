@@ -1,5 +1,9 @@
-"""Reading the files that people write, within limits, and explaining what is wrong in them."""
+"""Reading the files that people write, within limits, and explaining what is wrong in them.
 
+No message repeats a line or a text from the file, since either may be private.
+"""
+
+import codecs
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,12 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import unknown
 from rollsheet.core.pack import Mistake
 from rollsheet.core.removals import Table
+from rollsheet.core.words import counted
 
 _LOOKALIKES = (
     (("“", "”", "‘", "’"), 'that is a curly quote: type a straight one (")'),
@@ -21,6 +27,51 @@ _LOOKALIKES = (
     (("\r",), "its lines end in a bare CR: save it with LF or CRLF"),
     (("```",), "take out the Markdown code fence"),
 )
+_CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
+_TOML_FAULTS = (
+    (("Cannot", "Duplicate"), "a key or a table is given twice"),
+    (("Unescaped", "Invalid hex", "Escaped"), "write a backslash in text as \\\\"),
+    (("Unterminated", "Illegal", "Found", 'Expected "'), "the quotes round a text do not close"),
+    (("Expected newline",), 'more follows the value; write a quote inside text as \\"'),
+    (("Unclosed",), "a comma or a closing bracket is missing"),
+    (("Expected ']",), "a heading is not closed, or has a space or a stray mark in it"),
+    (("Invalid date",), "there is no such date"),
+    (("Invalid value",), "expected text in quotes, a number, true, false or a list"),
+    (("",), "expected key = value, or a [heading]"),
+)
+"""The likely cause, by how tomllib's message starts. The rest of that may quote the file."""
+
+_EXPECTED = {
+    "dict_type": "a table",
+    "model_type": "a table",
+    "model_attributes_type": "a table",
+    "tuple_type": "a list",
+    "list_type": "a list",
+    "set_type": "a list",
+    "frozen_set_type": "a list",
+    "arguments_type": "a list",
+    "string_type": "text in quotes",
+    "int_type": "a whole number",
+    "int_parsing": "a whole number",
+    "int_parsing_size": "a smaller number",
+    "int_from_float": "a whole number",
+    "float_type": "a number",
+    "float_parsing": "a number",
+    "finite_number": "a number",
+    "bool_type": "true or false",
+    "bool_parsing": "true or false",
+    "greater_than": "more than {gt:,}",
+    "greater_than_equal": "{ge:,} or more",
+    "less_than": "less than {lt:,}",
+    "less_than_equal": "{le:,} or less",
+    "multiple_of": "a multiple of {multiple_of:,}",
+    "literal_error": "{expected}",
+    "enum": "{expected}",
+} | dict.fromkeys(
+    ("date_type", "date_parsing", "date_from_datetime_parsing", "date_from_datetime_inexact"),
+    "a date such as 2026-05-17",
+)
+"""What was wanted, by the type of pydantic's error."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,6 +91,12 @@ def within_size(data: bytes, place: str) -> bytes:
     return data
 
 
+def same_text(one: bytes, other: bytes) -> bool:
+    """Whether two files differ at most in their line ends and byte-order mark."""
+    plain = {each.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n") for each in (one, other)}
+    return len(plain) == 1
+
+
 def parse_toml(data: bytes, place: str) -> Table:
     """The tables in a TOML file's bytes."""
     try:
@@ -49,8 +106,10 @@ def parse_toml(data: bytes, place: str) -> Table:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise BadInput(f"line {line} is not UTF-8; save the file as UTF-8", place) from None
-    except ValueError as error:
-        raise BadInput(f"is not valid TOML: {error}{_likely_cause(text, error)}", place) from None
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(_why_not_toml(text, error), place) from None
+    except ValueError:
+        raise BadInput("holds a number with thousands of digits", place) from None
     except RecursionError:
         too_deep = True
     if too_deep:
@@ -67,7 +126,7 @@ def require_format(table: Table, newest: int) -> None:
     """Refuses a file whose format version this release does not know."""
     version = table.get("format", 1)
     if type(version) is not int or version < 1:
-        raise BadInput(f"expected a number such as {newest}, not {_abridged(version)}", "format")
+        raise BadInput(f"expected a number such as {newest}, not {_described(version)}", "format")
     if version > newest:
         raise BadInput(
             f"was saved by a newer Rollsheet (format {version}; this one reads up to {newest}). "
@@ -82,18 +141,10 @@ def mistakes_in(error: ValidationError, schema: Mapping[str, Any]) -> list[Mista
         path, keys = _walk(schema, detail["loc"])
         if detail["type"] == "extra_forbidden":
             message = unknown(str(path[-1]), keys, "key")
-        elif detail["type"] == "missing":
-            message = "is missing"
-        elif detail["type"] == "value_error":
-            message = detail["msg"].removeprefix("Value error, ")
-        elif detail["type"] == "too_short" and detail["input"]:
-            # Pydantic counts only the items that passed, and those that did not are reported.
-            if len(detail["input"]) >= detail["ctx"]["min_length"]:
-                continue
-            message = f"expected at least {detail['ctx']['min_length']} items"
         else:
-            message = f"{_expected(detail['msg'])}, not {_abridged(detail['input'])}"
-        found.setdefault(path, []).append(message)
+            message = _fault(detail)
+        if message:
+            found.setdefault(path, []).append(message)
     return [Mistake(path, "; or ".join(dict.fromkeys(said))) for path, said in found.items()]
 
 
@@ -109,14 +160,42 @@ def key_path(path: Iterable[str | int]) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def _likely_cause(text: str, error: ValueError) -> str:
-    """The line at fault, and what in it looks right to the eye but is not."""
-    place = re.search(r"at line ([0-9]+), column ([0-9]+)", str(error))
-    if not place:
-        return ""
-    line, column = text.split("\n")[int(place[1]) - 1].removesuffix("\r"), int(place[2]) - 1
-    causes = (cause for marks, cause in _LOOKALIKES if line[column:].startswith(marks))
-    return f" in {_abridged(line)}" + next((f"; {cause}" for cause in causes), "")
+def _why_not_toml(text: str, error: tomllib.TOMLDecodeError) -> str:
+    if marker := _CONFLICT.search(text):
+        number = text.count("\n", 0, marker.start()) + 1
+        return (
+            f"has git's conflict markers, from line {number}: keep one side of each conflict, "
+            "and delete the lines that start with <<<<<<<, ======= and >>>>>>>"
+        )
+    lines = text.split("\n")
+    # Before Python 3.14, the place is only in the message. There is none at the end of the file.
+    place = re.search(r"at line ([0-9]+), column ([0-9]+)\)$", str(error))
+    number, column = map(int, place.groups()) if place else (len(lines), len(lines[-1]) + 1)
+    rest = lines[number - 1].removesuffix("\r")[column - 1 :]
+    causes = [cause for marks, cause in _LOOKALIKES if rest.startswith(marks)]
+    causes += [cause for starts, cause in _TOML_FAULTS if str(error).startswith(starts)]
+    return f"is not valid TOML at line {number}, column {column}: {causes[0]}"
+
+
+def _fault(detail: ErrorDetails) -> str:
+    kind, given, bounds = detail["type"], detail["input"], detail.get("ctx", {})
+    unit = "character" if isinstance(given, str) else "item"
+    if kind in ("missing", "missing_argument"):
+        return "is missing"
+    if kind in ("value_error", "assertion_error"):
+        return str(bounds["error"])
+    if kind in ("too_long", "string_too_long"):
+        return f"expected at most {counted(bounds['max_length'], unit)}, not {len(given):,}"
+    if kind in ("too_short", "string_too_short"):
+        # Pydantic counts only the items that passed, and those that did not are reported.
+        if len(given) >= bounds["min_length"]:
+            return ""
+        return f"expected at least {counted(bounds['min_length'], unit)}, not {len(given):,}"
+    if kind not in _EXPECTED:
+        return f"cannot be {_described(given)}"
+    expected = f"expected {_EXPECTED[kind].format(**bounds)}"
+    is_other_word = "expected" in bounds and isinstance(given, str)
+    return expected if is_other_word else f"{expected}, not {_described(given)}"
 
 
 def _walk(
@@ -146,7 +225,7 @@ def _walk(
 
 
 def _names_a_type(step: object, schema: Mapping[str, Any]) -> bool:
-    plain_types = ("str", "int", "bool", "date", *schema.get("$defs", ()))
+    plain_types = ("str", "int", "float", "bool", "date", *schema.get("$defs", ()))
     return step in plain_types or "[" in str(step) or str(step).startswith("constrained-")
 
 
@@ -160,25 +239,17 @@ def _branches(node: Mapping[str, Any], schema: Mapping[str, Any]) -> Iterator[Ma
         yield node
 
 
-def _expected(message: str) -> str:
-    for theirs, ours in (
-        ("Input should be a valid dictionary", "expected a table"),
-        ("Input should be a valid tuple", "expected a list"),
-        ("Input should be a valid list", "expected a list"),
-        ("Input should be a valid integer", "expected a whole number"),
-        ("Input should be a valid string", "expected text in quotes"),
-        ("Input should be a valid boolean", "expected true or false"),
-        ("Input should be a valid date", "expected a date such as 2026-05-17"),
-    ):
-        if message.startswith(theirs):
-            return ours
-    message = message.replace("Input should be", "expected").partition(" after validation")[0]
-    return message.replace("Tuple should have", "expected").replace("String should", "should")
-
-
-def _abridged(value: object) -> str:
-    text = "a table" if isinstance(value, dict) else repr(value)
-    return text if len(text) <= 40 else text[:40] + "…"
+def _described(value: object) -> str:
+    if isinstance(value, bool | float) or (isinstance(value, int) and abs(value) < 10**20):
+        return str(value).lower()
+    kinds = {
+        str: "text",
+        int: "so large a number",
+        dict: "a table",
+        list: "a list",
+        tuple: "a list",
+    }
+    return kinds.get(type(value), "a date or a time")
 
 
 def _deeper_than(value: object, room: int) -> bool:
