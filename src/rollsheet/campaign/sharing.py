@@ -1,57 +1,51 @@
 """The table's rules in one zip file: `campaign.toml` and its packs, and no characters."""
 
 import io
+import os
+import shutil
 import tempfile
 import zipfile
-import zlib
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath, PurePosixPath
 
-from rollsheet.campaign.disk import FreeNames, locked, write_whole
+from rollsheet.campaign.disk import FreeNames, locked, replacing, write_whole
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, TableRules, read_house_rules
-from rollsheet.campaign.toml_files import read_bytes, within_size
+from rollsheet.campaign.toml_files import read_bytes, same_text, within_size
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.core.words import listed
 
-_MOST_FILES = 100
+_MOST_FILES = 1_000
 
 
 def shared_rules(table: TableRules) -> bytes:
     """A zip of the campaign file and every pack that it uses."""
-    source = table.source()
-    if source is None:
-        raise BadInput("there are no house rules to share", str(table.file))
-    files = {CAMPAIGN_FILE: source}
-    for game_id in read_house_rules(source, str(table.file)):
-        files |= {f"{PACKS}/{p.name}": read_bytes(p) for p in table.for_new(game_id).pack_files}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
+        for name, data in _files_in_use(table).items():
             archive.writestr(name, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
-def join(campaign: Campaign, data: bytes, place: str, *, force: bool = False) -> list[Path]:
-    """Puts a table's shared rules in the folder, and returns the files written.
+def join(
+    campaign: Campaign, source: bytes | Path, place: str, *, force: bool = False
+) -> list[Path]:
+    """Copies in the rules from a zip's bytes or from a folder, and returns the files written.
 
     A file that differs raises `Conflict`; with `force` it is replaced, and a copy goes to the bin.
     """
-    try:
-        files = _unpacked(within_size(data, place))
-        _require_playable(files)
-    except BadInput as error:
-        raise error.at(place) from None
+    files = _from_folder(source) if isinstance(source, Path) else _from_zip(source, place)
     with locked(campaign.folder):
-        wanted = {_inside(campaign.folder, name): content for name, content in files.items()}
-        changed = [p for p, content in wanted.items() if not p.exists() or read_bytes(p) != content]
-        replaced = [path for path in changed if path.exists()]
+        wanted = {_inside(campaign.folder, name): data for name, data in files.items()}
+        replaced = [p for p in wanted if p.exists() and not same_text(read_bytes(p), wanted[p])]
+        changed = [path for path in wanted if path in replaced or not path.exists()]
         if replaced and not force:
             raise Conflict(f"would replace {listed(map(str, replaced))}", place)
         for path in replaced:
-            campaign.bin.mkdir(exist_ok=True)
-            write_whole(FreeNames(campaign.bin).take(path.stem, ".replaced"), read_bytes(path))
+            bin_rules_file(campaign, path)
         # The campaign file goes last, so that it never names a pack that is not there yet.
         for path in sorted(changed, key=lambda path: path.name == CAMPAIGN_FILE):
             path.parent.mkdir(exist_ok=True)
@@ -59,35 +53,91 @@ def join(campaign: Campaign, data: bytes, place: str, *, force: bool = False) ->
     return changed
 
 
-def _unpacked(data: bytes) -> dict[str, bytes]:
+def bin_rules_file(campaign: Campaign, path: Path) -> Path:
+    """Copies a pack or campaign file to the bin, with its permissions. Hold the lock."""
+    campaign.bin.mkdir(exist_ok=True)
+    with replacing(copy := FreeNames(campaign.bin).take(path.stem, ".replaced")) as file:
+        shutil.copymode(path, file.name)
+        file.write(read_bytes(path))
+    return copy
+
+
+def _files_in_use(table: TableRules) -> dict[str, bytes]:
+    """The campaign file and its packs by their names in a zip. Each must load."""
+    source = table.source()
+    if source is None:
+        raise BadInput("there are no house rules to share", str(table.file))
+    files = {CAMPAIGN_FILE: source}
+    for game_id in read_house_rules(source, str(table.file)):
+        files |= {f"{PACKS}/{p.name}": read_bytes(p) for p in table.for_new(game_id).pack_files}
+    return files
+
+
+def _from_folder(folder: Path) -> dict[str, bytes]:
+    found = [*folder.glob(CAMPAIGN_FILE), *folder.glob(f"*/{CAMPAIGN_FILE}")]
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
-            size = sum(member.file_size for member in members)
-            if len(members) > _MOST_FILES or size > limits.FILE_BYTES:
-                raise BadInput(f"holds over {_MOST_FILES} files or {limits.FILE_BYTES:,} bytes")
-            return {m.filename: archive.open(m).read(m.file_size) for m in members}
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError):
-        raise BadInput("is not a zip file made by `rollsheet share`") from None
+        root = _campaign_folder(path.relative_to(folder) for path in found)
+    except BadInput as error:
+        raise error.at(folder) from None
+    return _files_in_use(TableRules(folder / root))
 
 
-def _require_playable(files: dict[str, bytes]) -> None:
-    if CAMPAIGN_FILE not in files:
-        raise BadInput(f"has no {CAMPAIGN_FILE}")
+def _from_zip(data: bytes, place: str) -> dict[str, bytes]:
+    within_size(data, place)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / PACKS).mkdir()
         try:
-            for name, content in files.items():
+            for name, content in _rules_files(data).items():
                 write_whole(_inside(folder, name), content)
-            shared_rules(TableRules(folder))
+            return _files_in_use(TableRules(folder))
         except BadInput as error:
-            raise BadInput(str(error).replace(scratch, "")) from None
+            raise BadInput(str(error).replace(f"{scratch}{os.sep}", ""), place) from None
+
+
+def _rules_files(data: bytes) -> dict[str, bytes]:
+    """A zip's campaign file, and whatever beside it or in `packs/` might be a pack."""
+    with _as_damaged():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    # Some Windows programs write backslashes.
+    members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
+    if outside := [path for path in members if ".." in path.parts or path.is_absolute()]:
+        raise BadInput(f"holds {str(outside[0])!r}, which leads outside its folder")
+    root = _campaign_folder(members)
+    wanted = {
+        path.relative_to(root).as_posix(): member
+        for path, member in members.items()
+        if path.parent in (root, root / PACKS) and path.suffix.lower() == ".toml"
+    }
+    size = sum(member.file_size for member in wanted.values())
+    if len(wanted) > _MOST_FILES or size > limits.FILE_BYTES:
+        raise BadInput(f"holds over {_MOST_FILES:,} TOML files or {limits.FILE_BYTES:,} bytes")
+    with _as_damaged():
+        return {name: archive.open(each).read(each.file_size) for name, each in wanted.items()}
+
+
+@contextmanager
+def _as_damaged() -> Iterator[None]:
+    """zipfile lets each decompressor's own errors through, and they share no narrower base."""
+    try:
+        yield
+    except Exception:
+        raise BadInput("is not a zip file, or is damaged or encrypted") from None
+
+
+def _campaign_folder(paths: Iterable[PurePath]) -> PurePath:
+    """The outermost folder that has a campaign file."""
+    folders = [p.parent for p in paths if p.name == CAMPAIGN_FILE and "__MACOSX" not in p.parts]
+    if not folders:
+        raise BadInput(f"has no {CAMPAIGN_FILE}")
+    depth = min(len(folder.parts) for folder in folders)
+    outermost = sorted(folder for folder in folders if len(folder.parts) == depth)
+    if len(outermost) > 1:
+        raise BadInput(f"holds several campaigns: {listed(map(str, outermost))}")
+    return outermost[0]
 
 
 def _inside(folder: Path, name: str) -> Path:
-    if name == CAMPAIGN_FILE:
-        return file_in(folder, name)
-    if not name.startswith(f"{PACKS}/") or not name.endswith(".toml"):
-        raise BadInput(f"holds {name!r}, which is neither {CAMPAIGN_FILE} nor a pack")
-    return file_in(file_in(folder, PACKS), name.removeprefix(f"{PACKS}/"))
+    for step in name.split("/"):
+        folder = file_in(folder, step)
+    return folder

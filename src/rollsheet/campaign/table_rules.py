@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rollsheet.campaign.disk import locked, real, require_unchanged, write_whole
 from rollsheet.campaign.packs import file_in, load_rules, read_chain
-from rollsheet.campaign.toml_files import parse_toml, read_bytes, require_format
+from rollsheet.campaign.toml_files import parse_toml, read_bytes, require_format, same_text
 from rollsheet.campaign.toml_writing import editable_text, rewritten, toml_text
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing
@@ -191,7 +191,7 @@ class TableRules:
         """Copies in any of these rules' packs that the folder lacks. Hold the lock."""
         needed = {self.pack_path(path.name): read_bytes(path) for path in rules.pack_files}
         for path, data in needed.items():
-            if path.exists() and read_bytes(path) != data:
+            if path.exists() and not same_text(read_bytes(path), data):
                 raise BadInput("is another pack of the same name; rename one of them", str(path))
         for path, data in needed.items():
             if not path.exists():
