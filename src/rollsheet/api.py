@@ -41,6 +41,10 @@ def save(made: Evaluation, folder: str | PathLike[str]) -> Path:
     return Campaign(Path(folder)).add(made)
 
 
-def as_dict(sheet: Sheet, *, private: bool = False) -> dict[str, Any]:
-    """A sheet as `--format json` gives it."""
-    return json_lines.as_dict(sheet if private else without_private(sheet))
+def as_dict(made: Evaluation | Sheet, *, private: bool = False) -> dict[str, Any]:
+    """What `roll` or `load` returned, as `--format json` gives it.
+
+    A sheet alone has no role, player or tags.
+    """
+    sheet, character = (made, None) if isinstance(made, Sheet) else (made.sheet, made.character)
+    return json_lines.as_dict(sheet if private else without_private(sheet), character)

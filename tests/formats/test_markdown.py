@@ -123,3 +123,10 @@ def test_line_breaks_cannot_start_a_key_or_a_block():
     front, body = halves(markdown(sheet))
     assert front["summary"] == sheet.summary
     assert not {"hr", "code_block"} & set(shape(body)[0])
+
+
+def test_tags_and_keys_keep_combining_marks_and_a_tag_is_more_than_digits():
+    sheet = Sheet(game="dcs", skills=[Stat("टीम", 1)])
+    front, _ = halves(markdown(sheet, tags=["टीम", "ทีม หนึ่ง", "2026", "⚔️"]))
+    assert front["tags"] == ["dcs", "टीम", "ทีม-หนึ่ง", "_2026"]
+    assert front["dcs_टीम"] == 1

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 import typst
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from pypdf import PdfReader
 
 import rollsheet
@@ -205,6 +207,48 @@ def test_a_glyph_that_no_font_has_is_named_with_its_sheet():
         pdf([rolled("traveller"), odd])
     assert caught.value.place == "the sheet of Zoë 林"
     assert "print 林 (U+6797 CJK UNIFIED IDEOGRAPH-6797) or U+10FFFD;" in caught.value.cause
+
+
+def test_a_font_that_forbids_embedding_is_named(tmp_path, monkeypatch):
+    font, glyphs, pen = FontBuilder(1000), [".notdef", "wood"], TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    pen.lineTo((0, 500))
+    pen.lineTo((500, 0))
+    pen.closePath()
+    font.setupGlyphOrder(glyphs)
+    font.setupCharacterMap({ord("林"): "wood", ord(" "): "wood"})
+    font.setupGlyf(dict.fromkeys(glyphs, pen.glyph()))
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (500, 0)))
+    font.setupHorizontalHeader()
+    font.setupNameTable({"familyName": "Locked", "styleName": "Regular", "psName": "Locked"})
+    font.setupOS2(fsType=2)
+    font.setupPost()
+    font.save(tmp_path / "locked.ttf")
+    monkeypatch.setattr(typst, "compile", partial(typst.compile, font_paths=[tmp_path]))
+    with pytest.raises(BadInput, match=r'font "Locked" .* licence forbids'):
+        pdf([replace(rolled("dcs"), name="林")])
+
+
+@every_game
+def test_the_partys_handout_has_every_member_and_skill_and_no_secret(cli, cli_json, game):
+    cli(f"roll {game} -n 9 --seed 1 --set role=pc --save .")
+    cli(f"roll {game} --seed 2 --set role=pc --set 'name={ODD_NAME}' --save .")
+    cli("party . -o party.pdf")
+    text = squeezed("".join(page.extract_text() for page in PdfReader("party.pdf").pages))
+    (party,) = cli_json("party .")
+    for name in (*party["members"], *party["skills"], *party["lacking"]):
+        assert squeezed(name if name == ODD_NAME else name.rpartition("/")[2]) in text
+    sheets = map(rollsheet.load, Path().glob("*.toml"))
+    assert not [p for s in sheets for p in s.passages if p.private and squeezed(p.text) in text]
+
+
+def test_the_handout_marks_the_best_and_takes_the_paper(cli):
+    block = "Ann 777777 Age 30\nPilot-3, Admin-1\n\nBo 877777 Age 30\nPilot-1"
+    cli("import traveller - --set role=pc --save .", stdin=block)
+    (page,) = pages(cli("party --format pdf --paper letter").stdout_bytes)
+    assert page.mediabox.width == 612
+    for row in ("Strength78*", "Admin1*-", "Pilot3*1"):
+        assert row in squeezed(page.extract_text())
 
 
 def test_no_characters_is_refused():

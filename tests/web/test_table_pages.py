@@ -7,6 +7,7 @@ import re
 import zipfile
 
 import pytest
+from openpyxl import load_workbook
 from pypdf import PdfReader
 
 from rollsheet.formats.export import formats_for
@@ -87,6 +88,8 @@ def test_pasting_keeps_only_the_ticked(table):
 
 def printed(answer):
     assert answer.status_code == 200
+    if "spreadsheetml" in answer.headers["Content-Type"]:
+        return str(list(load_workbook(io.BytesIO(answer.content)).active.values))
     if answer.headers["Content-Type"] != "application/pdf":
         return answer.text
     return " ".join(page.extract_text() for page in PdfReader(io.BytesIO(answer.content)).pages)

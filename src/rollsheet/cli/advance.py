@@ -81,7 +81,7 @@ def advance_command(
     \b
     rollsheet advance . --end-night 8
     rollsheet advance kim.toml --buy Firearms --buy Dodge
-    rollsheet advance ila.toml --adjust Pilot=+1 --reason 'Flight school'
+    rollsheet advance ila.toml --adjust Pilot=+1 --reason "Flight school"
     """
     request = Request(date=date.date() if date else datetime.date.today(), **asked)
     everyone = _open(files, tag)

@@ -40,11 +40,11 @@ def cheapest_command(
     FILE itself is not changed; --save writes the build as a new character.
 
     \b
-    rollsheet cheapest exemplar --require 'Katana>=10'
+    rollsheet cheapest exemplar --require "Katana>=10"
     """
     output = Output(**chosen)
     if not require:
-        raise BadInput("name at least one bonus to reach, as in --require 'Katana>=10'")
+        raise BadInput('name at least one bonus to reach, as in --require "Katana>=10"')
     if file is None:
         rules = flags.rules_for_new(game, options, packs, save)
         output.deliver([cheapest(rules, rules.blank(), settings, require)], save)

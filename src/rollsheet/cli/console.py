@@ -1,6 +1,7 @@
 """Results go to standard output, and all else to standard error."""
 
 import errno
+import io
 import os
 import shutil
 import sys
@@ -19,6 +20,18 @@ Each = TypeVar("Each")
 _WIDEST = 100
 _WORTH_A_BAR = 200
 _unread: list[TextIO] = []
+
+
+def prepare() -> None:
+    """Makes a console obey colour codes, and show a stand-in for a character that it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if sys.platform == "win32":
+        # The classic console prints the codes until it is asked not to, and click does not ask.
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
 
 
 def page() -> Page:

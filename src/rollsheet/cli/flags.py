@@ -53,6 +53,11 @@ def as_pairs(ctx: click.Context, parameter: click.Parameter, typed: Sequence[str
     return {} if ctx.resilient_parsing else pairs(typed, parameter.opts[0])
 
 
+def _as_seed(ctx: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
+    """`Random` takes only valid Unicode, so bytes that are not UTF-8 are spelt out."""
+    return typed and typed.encode(errors="backslashreplace").decode()
+
+
 game_argument = click.argument("game", shell_complete=complete_game)
 option_flag = click.option(
     "--option",
@@ -77,10 +82,12 @@ set_flag = click.option(
 require_flag = click.option(
     "--require",
     multiple=True,
-    metavar="'NAME>=N'",
+    metavar='"NAME>=N"',
     help="An attribute, skill total or fact that must hold. Mind the quotes.",
 )
-seed_flag = click.option("--seed", help="The same seed gives the same characters.")
+seed_flag = click.option(
+    "--seed", callback=_as_seed, help="The same seed gives the same characters."
+)
 save_flag = click.option(
     "--save", type=FOLDER, metavar="FOLDER", help="Write character files; none is replaced."
 )

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import click
 
+from rollsheet.campaign.disk import locked
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.homebrew import pack_schema, playtest, starter
-from rollsheet.campaign.sharing import join, shared_rules
-from rollsheet.campaign.table_rules import PACKS
+from rollsheet.campaign.sharing import bin_rules_file, join, shared_rules
+from rollsheet.campaign.table_rules import PACKS, TableRules
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.cli import console, flags
-from rollsheet.cli.output import destination, file_flags, require_free
+from rollsheet.cli.output import destination, file_flags, format_for, require_free
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.games import find_game
 
@@ -30,7 +31,11 @@ def new(game: str, file: Path | None, path: Path | None, force: bool) -> None:
     """Write a commented starter pack, by default as packs/my-GAME.toml."""
     found, table = find_game(game), flags.table_for()
     path = file or path or table.pack_folder / f"my-{found.id}.toml"
-    require_free(path, force)
+    require_free(path, force, may_be="a pack")
+    if path.is_file():
+        root = TableRules(path.parent).root
+        with locked(folder := root.parent if root.name == PACKS else root):
+            console.tell(f"The old one is kept as {bin_rules_file(Campaign(folder), path)}.")
     with destination(path, make_folder=True) as out:
         out.write(starter(found))
     console.tell(f"Try it: rollsheet roll {found.id} --pack {path}")
@@ -70,6 +75,7 @@ def check(files: Sequence[Path]) -> None:
 @file_flags
 def schema(game: str, path: Path | None, force: bool) -> None:
     """Print the JSON Schema of a game's packs, for an editor."""
+    format_for(path, "json", ["json", "text"])
     require_free(path, force)
     text = json.dumps(pack_schema(find_game(game)), indent=2) + "\n"
     with destination(path) as out:
@@ -84,6 +90,7 @@ def schema(game: str, path: Path | None, force: bool) -> None:
 @click.option("--force", is_flag=True, help="Replace the file.")
 def share_command(folder: Path, path: Path, force: bool) -> None:
     """Zip the table's house rules and packs, and no characters."""
+    format_for(path, "zip", [])
     require_free(path, force)
     data = shared_rules(Campaign(folder).table)
     with destination(path) as out:
@@ -95,9 +102,10 @@ def share_command(folder: Path, path: Path, force: bool) -> None:
 @click.argument("folder", default=".", type=flags.FOLDER)
 @click.option("--force", is_flag=True, help="Replace files that differ; copies go to the bin.")
 def join_command(file: Path, folder: Path, force: bool) -> None:
-    """Put a table's shared rules in a folder."""
+    """Put a table's shared rules in a folder. FILE is the zip, or a folder unpacked from it."""
+    source = file if file.is_dir() else read_bytes(file)
     try:
-        written = join(Campaign(folder), read_bytes(file), str(file), force=force)
+        written = join(Campaign(folder), source, str(file), force=force)
     except Conflict as error:
         raise Conflict(f"{error.cause}; give --force to go ahead", error.place) from None
     console.tell("\n".join(f"Wrote {path}." for path in written) or "The rules were already here.")

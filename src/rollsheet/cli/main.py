@@ -2,14 +2,12 @@
 
 import atexit
 import gc
-import io
-import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
-from rollsheet.cli.console import complain
+from rollsheet.cli.console import complain, prepare
 from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 
 _COMMANDS = {
@@ -79,10 +77,8 @@ def rollsheet() -> None:
 
 
 def main() -> None:
-    """Runs the command. A console that lacks a character shows a stand-in for it."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    """Runs the command."""
+    prepare()
     # Collecting cycles while the imports run, and again at exit, would take a sixth of a `roll`.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -58,8 +58,7 @@ def odds_command() -> None:
     metavar="wild-die=true",
     help="The same as --wild.",
 )
-@flags.report_format_flag
-@reported
+@reported()
 def dice(
     code: str,
     at_least: int | None,
@@ -116,8 +115,7 @@ def _exactly(chance: Fraction) -> str:
 @flags.game_argument
 @flags.set_flag
 @flags.rules_flags
-@flags.report_format_flag
-@reported
+@reported()
 def career(
     game: str,
     settings: dict[str, object],
@@ -209,8 +207,7 @@ def _outlook_as_dict(outlook: Outlook) -> dict[str, object]:
 @flags.set_flag
 @flags.require_flag
 @flags.rules_flags
-@flags.report_format_flag
-@reported
+@reported()
 def sample_command(
     game: str,
     name: str,

@@ -2,9 +2,10 @@
 
 import io
 import os
+import re
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import wraps
@@ -14,9 +15,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
 import click
 
-from rollsheet.campaign.disk import FreeNames, locked, replacing, write_whole
+from rollsheet.campaign.disk import FreeNames, locked, real, replacing, write_whole
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE
 from rollsheet.cli import console
 from rollsheet.cli.flags import FILE, together
+from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.words import counted, listed
@@ -27,6 +30,17 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 _MOST_NAMED = 20
+_TELLING_KEYS = {"game": "a character", "extends": "a pack"}
+
+
+def _format_flag(offered: Sequence[str]) -> Callable[[Any], Any]:
+    return click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(offered, case_sensitive=False),
+        help="Text, unless the file of -o ends in another format's suffix.",
+    )
+
 
 force_flag = click.option("--force", is_flag=True, help="Let -o replace a file.")
 file_flags = together(
@@ -37,12 +51,7 @@ paper_flag = click.option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4"
 )
 output_flags = together(
-    click.option(
-        "--format",
-        "format_name",
-        type=click.Choice(list(FORMATS), case_sensitive=False),
-        help="Text, unless the file of -o ends in another format's suffix.",
-    ),
+    _format_flag(list(FORMATS)),
     click.option(
         "-o",
         "--output",
@@ -71,6 +80,7 @@ class Output:
     cards: bool = False
     blank: bool = False
 
+    format: str = field(init=False)
     path: Path | None = field(init=False, default=None)
     folder: Path | None = field(init=False, default=None)
 
@@ -79,30 +89,18 @@ class Output:
             self.folder = Path(self.target)
         elif self.target and self.target != "-":
             self.path = Path(self.target)
-        suffix = self.path.suffix.lower() if self.path else ""
-        if suffix == ".toml":
-            raise BadInput(
-                "-o exports a sheet; --save FOLDER writes character files", str(self.path)
-            )
-        if suffix and not self.format_name and suffix not in (f.suffix for f in FORMATS.values()):
-            raise BadInput(f"no format ends in {suffix}; name one with --format", str(self.path))
+        offered = ["pdf"] if self.blank else ["pdf", *FORMATS] if self.cards else list(FORMATS)
+        self.format = format_for(self.path, self.format_name, offered)
         require_free(self.path, self.force)
         if self.cards and self.format != "pdf":
             raise BadInput("--cards is a layout of --format pdf")
-        if self.format == "pdf" and not self.to_files and sys.stdout.isatty():
-            raise BadInput("a PDF cannot be shown in a terminal; add -o FILE.pdf")
+        if not self.to_files:
+            _require_showable(self.format)
 
     @property
     def to_files(self) -> bool:
         """Whether the results go anywhere but standard output."""
         return bool(self.path or self.folder)
-
-    @property
-    def format(self) -> str:
-        """The format that was named, or else the one that the file's suffix suggests."""
-        suffix = self.path.suffix.lower() if self.path else ""
-        by_suffix = (name for name, each in FORMATS.items() if each.suffix == suffix)
-        return self.format_name or next(by_suffix, "pdf" if self.cards else "text")
 
     def require_format(self, game_id: str) -> None:
         """Refuses a format that the game lacks, before any work is done."""
@@ -139,10 +137,57 @@ class Output:
             deque(made, maxlen=0)
 
 
-def require_free(path: Path | None, force: bool) -> None:
-    """Refuses to replace a file without `--force`."""
-    if path and path.exists() and not path.is_char_device() and not force:
+def format_for(path: Path | None, named: str | None, offered: Sequence[str]) -> str:
+    """The format that was named, or the one that the file's suffix suggests, or the first offered.
+
+    A suffix that would mislead about what is in the file is refused.
+    """
+    suffix = path.suffix.lower() if path else ""
+    if suffix == ".toml":
+        cause = "-o writes no .toml file, since those are characters and rules"
+        raise BadInput(f"{cause}; to keep a new character, use --save FOLDER", str(path))
+    owners = [name for name, each in FORMATS.items() if each.suffix == suffix]
+    fitting = [name for name in owners if name in offered]
+    if not suffix or (named and (named in owners or not owners)):
+        return named or offered[0]
+    if not owners:
+        raise BadInput(f"no format ends in {suffix}; name one with --format", str(path))
+    if not fitting:
+        raise BadInput(f"this command cannot fill a {suffix} file", str(path))
+    if named and FORMATS[fitting[0]].binary:
+        raise BadInput(f"--format {named} cannot fill a {suffix} file", str(path))
+    return named or fitting[0]
+
+
+def require_free(path: Path | None, force: bool, *, may_be: str = "") -> None:
+    """Refuses to replace a file without `--force`, and a campaign's own files even with it."""
+    if path is None or not path.exists() or path.is_char_device():
+        return
+    if (held := _kind_of_file(path)) and held != may_be:
+        raise BadInput(f"is {held}, and is never replaced; choose another name", str(path))
+    if not force:
         raise BadInput("is already there; give --force to replace it", str(path))
+
+
+def _kind_of_file(path: Path) -> str:
+    """What of a campaign's a file holds, if anything, though it be renamed, linked or broken."""
+    target = real(path)
+    if not target.is_file():
+        return ""
+    if target.name.lower() == CAMPAIGN_FILE:
+        return "the campaign file"
+    with target.open("rb") as file:
+        text = file.read(limits.FILE_BYTES).decode("utf-8-sig", errors="replace")
+    if key := re.search(rf"^({'|'.join(_TELLING_KEYS)}) *= *[\"']", text, re.MULTILINE):
+        return _TELLING_KEYS[key[1]]
+    return "a character or rules file" if target.suffix.lower() == ".toml" else ""
+
+
+def _require_showable(format_name: str) -> None:
+    if (kind := FORMATS[format_name]).binary and sys.stdout.isatty():
+        raise BadInput(
+            f"{format_name.upper()} cannot be shown in a terminal; add -o FILE{kind.suffix}"
+        )
 
 
 @contextmanager
@@ -160,23 +205,31 @@ def destination(path: Path | None, *, make_folder: bool = False) -> Iterator[Bin
         console.tell(f"Wrote {path}.")
 
 
-def reported(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command that prints a report the flags to write it to a file instead."""
+def reported(*more_formats: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command that prints a report `--format`, and the flags to write it to a file."""
+    offered = ["text", "json", *more_formats]
 
-    @file_flags
-    @wraps(command)
-    def redirected(path: Path | None, force: bool, **arguments: Any) -> None:
-        require_free(path, force)
-        if path is None or path == Path("-"):
-            command(**arguments)
-            return
-        with redirect_stdout(io.TextIOWrapper(report := io.BytesIO(), encoding="utf-8")):
-            command(**arguments)
-            data = report.getvalue()
-        with destination(path) as out:
-            out.write(data)
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def redirected(
+            format_name: str | None, path: Path | None, force: bool, **rest: Any
+        ) -> None:
+            path = None if path == Path("-") else path
+            format_name = format_for(path, format_name, offered)
+            require_free(path, force)
+            if path is None:
+                _require_showable(format_name)
+                command(format_name=format_name, **rest)
+                return
+            with redirect_stdout(io.TextIOWrapper(report := io.BytesIO(), encoding="utf-8")):
+                command(format_name=format_name, **rest)
+                data = report.getvalue()
+            with destination(path) as out:
+                out.write(data)
 
-    return redirected
+        return together(_format_flag(offered), file_flags)(redirected)
+
+    return decorate
 
 
 def _write_each(export: Export, characters: Iterable[Exported], folder: Path) -> list[str]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 import click
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.parties import party_members, party_tables
-from rollsheet.cli import console, flags
-from rollsheet.cli.output import reported
+from rollsheet.cli import console
+from rollsheet.cli.output import paper_flag, reported
 from rollsheet.formats.json_lines import plain_value
-from rollsheet.formats.text import Page
+from rollsheet.formats.text import Page, depth
 from rollsheet.referee.party import PartyTable, Strength
 
 
@@ -19,17 +20,22 @@ from rollsheet.referee.party import PartyTable, Strength
     "folder", default=".", type=click.Path(path_type=Path, exists=True, file_okay=False)
 )
 @click.option("--tag", default="", help="A tagged group, in place of the player characters.")
-@flags.report_format_flag
-@reported
-def party_command(folder: Path, tag: str, format_name: str) -> None:
+@paper_flag
+@reported("pdf")
+def party_command(folder: Path, tag: str, paper: Literal["a4", "letter"], format_name: str) -> None:
     """Set the player characters against their skills."""
     campaign = Campaign(folder)
     members, broken = party_members(campaign, tag)
-    for table in party_tables(campaign, members):
-        if format_name == "json":
+    tables = party_tables(campaign, members)
+    if format_name == "pdf":
+        from rollsheet.formats.pdf import party_pdf
+
+        console.emit(party_pdf(tables, paper=paper))
+    elif format_name == "json":
+        for table in tables:
             console.print_json(_as_dict(table))
-        else:
-            console.print_lines(_lines(table, console.page()))
+    else:
+        console.print_lines(line for table in tables for line in _lines(table, console.page()))
     for member in members:
         if member.waiting or member.trouble:
             console.tell(f"{member.path} is shown as last accepted; `rollsheet check` says why.")
@@ -45,12 +51,12 @@ def _lines(table: PartyTable, page: Page) -> Iterator[str]:
     names = [f"{n}.{sheet.title.split()[0][:8]}" for n, sheet in enumerate(table.sheets, 1)]
     for title, strengths in (("Attributes", table.attributes), ("Skills", table.skills)):
         if strengths:
-            unlearnt = any("(" in cell for each in strengths for cell in each.cells)
+            unlearnt = any(each.has_stand_in for each in strengths)
             yield from page.heading(f"{title} (* best{'; in brackets, not learnt' * unlearnt})")
             yield from page.table([("", *names), *map(_row, strengths)], header=True)
     if table.lacking:
         yield from page.heading("Nobody has")
-        yield from page.flowed(sorted(key.rpartition("/")[2] for key in table.lacking))
+        yield from page.flowed(table.lacking_names)
     if table.pooled:
         yield from page.heading("Pooled")
         for stat in table.pooled:
@@ -59,7 +65,7 @@ def _lines(table: PartyTable, page: Page) -> Iterator[str]:
 
 def _row(strength: Strength) -> Sequence[str]:
     cells = [cell + "*" * (place in strength.best) for place, cell in enumerate(strength.cells)]
-    return ("  " * max(strength.key.count("/") - 1, 0) + strength.name, *cells)
+    return ("  " * depth(strength.stat) + strength.stat.name, *cells)
 
 
 def _as_dict(table: PartyTable) -> dict[str, object]:

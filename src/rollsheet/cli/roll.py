@@ -40,7 +40,7 @@ from rollsheet.referee.settings import COMMON, read_settings
     "--require-one",
     "of_one",
     multiple=True,
-    metavar="'NAME>=N'",
+    metavar='"NAME>=N"',
     help="The same, of the first character alone.",
 )
 @click.option("--crew", metavar="NAME|FILE", help="Roll a whole crew.")
@@ -63,7 +63,7 @@ def roll_command(
     """Roll finished characters.
 
     \b
-    rollsheet roll traveller -n 6 --set career=pirate --require-one 'Pilot>=2'
+    rollsheet roll traveller -n 6 --set career=pirate --require-one "Pilot>=2"
     rollsheet roll stargate --crew sg-team --cards -o team.pdf
     """
     output = Output(**chosen)

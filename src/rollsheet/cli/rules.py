@@ -21,8 +21,7 @@ from rollsheet.referee.settings import settings_of
 @click.command("rules")
 @click.argument("game", required=False, shell_complete=flags.complete_game)
 @flags.rules_flags
-@flags.report_format_flag
-@reported
+@reported()
 def rules_command(
     game: str | None, options: dict[str, str], packs: Sequence[Path], format_name: str
 ) -> None:
@@ -60,7 +59,7 @@ def _lines(rules: AnyRules, page: Page) -> Iterator[str]:
         yield from page.wrapped(f"{option.blurb} ({option.expected}{usual})", 6)
     yield from page.heading("Settings (--set KEY=VALUE)")
     yield from page.table([(name, _setting(each)) for name, each in settings_of(rules).items()])
-    yield from page.heading("Requirements (--require 'NAME>=N')")
+    yield from page.heading('Requirements (--require "NAME>=N")')
     for kind in ("attribute", "skill", "fact"):
         keys = [m.key for m in measures(rules).values() if m.kind == kind]
         names = [key.rpartition("/")[2] for key in keys if key.count("/") < 2]

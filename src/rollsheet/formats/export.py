@@ -22,14 +22,21 @@ class Format(NamedTuple):
     title: str
     suffix: str
     media_type: str
+    binary: bool = False
 
 
 FORMATS = {
     "text": Format("Plain text", ".txt", "text/plain"),
     "json": Format("JSON", ".json", "application/json"),
     "markdown": Format("Markdown", ".md", "text/markdown"),
-    "csv": Format("Spreadsheet (CSV)", ".csv", "text/csv"),
-    "pdf": Format("PDF", ".pdf", "application/pdf"),
+    "xlsx": Format(
+        "Spreadsheet",
+        ".xlsx",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        binary=True,
+    ),
+    "csv": Format("CSV", ".csv", "text/csv"),
+    "pdf": Format("PDF", ".pdf", "application/pdf", binary=True),
     "foundry": Format("Foundry VTT actor", ".json", "application/json"),
     "statblock": Format("Stat block", ".txt", "text/plain"),
 }
@@ -49,7 +56,7 @@ class Export:
     page: Page = Page()  # noqa: RUF009
 
     def write(self, characters: Iterable[Exported], out: BinaryIO) -> list[str]:
-        """Writes UTF-8 (or a PDF), a character at a time where the format allows.
+        """Writes the file's bytes, a character at a time where the format allows.
 
         Returns the titles of the private passages that were left out.
         """
@@ -64,10 +71,11 @@ class Export:
 
         if self.format == "pdf":
             out.write(self._pdf(public()))
-        elif self.format == "csv":
-            from rollsheet.formats.spreadsheet import write_csv
+        elif self.format in ("csv", "xlsx"):
+            from rollsheet.formats.spreadsheet import write_csv, write_xlsx
 
-            write_csv((_tagged(*each) for each in public()), out)
+            write = write_csv if self.format == "csv" else write_xlsx
+            write((_tagged(*each) for each in public()), out)
         else:
             gap = "" if self.format in ("json", "foundry") else "\n"
             for place, (sheet, character) in enumerate(public()):
@@ -85,7 +93,7 @@ class Export:
             return json_line(foundry_actor(sheet.game)(sheet))
         game = installed_game(sheet.game)
         if self.format == "statblock" and game and game.stat_block:
-            secrets = [f"{p.title}: {p.text}" for p in sheet.passages if p.private]
+            secrets = [_private_lines(p) for p in sheet.passages if p.private]
             return printable("\n".join([game.stat_block(sheet).rstrip("\n"), *secrets])) + "\n"
         return text(sheet, self.page, explain=self.explain, tags=character.tags)
 
@@ -120,6 +128,11 @@ def without_private(sheet: Sheet) -> Sheet:
     """The sheet with each private passage replaced by a word that it was left out."""
     passages = [Passage(p.title, LEFT_OUT) if p.private else p for p in sheet.passages]
     return replace(sheet, passages=passages)
+
+
+def _private_lines(passage: Passage) -> str:
+    """Every line is marked, so that a game's reader can keep all of it private."""
+    return f"{passage.title} (private): " + "\n> ".join(passage.text.splitlines())
 
 
 def _tagged(sheet: Sheet, character: Character) -> Sheet:

@@ -1,13 +1,19 @@
 """A sheet as a Markdown note, with front matter for Obsidian."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from rollsheet.core.names import slug
-from rollsheet.core.sheet import PIPS, Item, Sheet, Stat, show, show_sum
-from rollsheet.core.words import one_line
-from rollsheet.formats.text import budget_working, ledger_note, printable, problem_messages
+from rollsheet.core.sheet import PIPS, Sheet, Stat, show, show_sum
+from rollsheet.core.words import one_line, plain
+from rollsheet.formats.text import (
+    budget_working,
+    item_text,
+    ledger_note,
+    printable,
+    problem_messages,
+)
 
 # Marks of CommonMark, and Obsidian's for tags, maths, highlights, comments, blocks and links.
 _MARKS = re.compile(r"[\\`*_\[\]<>#$|~^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=//|:)")
@@ -25,14 +31,13 @@ def _front_matter(sheet: Sheet, tags: Iterable[str]) -> Iterator[str]:
     for key, value in (words | {"summary": sheet.summary}).items():
         yield f"{key}: {_quoted(value)}"
     yield "tags:"
-    # An Obsidian tag has no spaces or punctuation.
-    for tag in dict.fromkeys(re.sub(r"[^\w/]+", "-", t).strip("-") for t in (sheet.game, *tags)):
+    for tag in dict.fromkeys(map(_tag, (sheet.game, *tags))):
         if tag:
             yield f"  - {_quoted(tag)}"
     # A key has one type across a vault, so each game has keys of its own.
     taken = set()
     for stat in (*sheet.attributes, *sheet.facts, *sheet.skills):
-        key = slug(f"{sheet.game} {stat.key}").replace("-", "_")
+        key = _key(f"{sheet.game} {stat.key}")
         while key in taken:
             key += "_"
         taken.add(key)
@@ -40,6 +45,23 @@ def _front_matter(sheet: Sheet, tags: Iterable[str]) -> Iterator[str]:
             yield f"{key}: {stat.value}"
         elif stat.value is not None:
             yield f"{key}: {_quoted(stat.shown)}"
+
+
+def _tag(text: str) -> str:
+    """An Obsidian tag has no spaces or punctuation, and is more than digits."""
+    tag = "-".join(_words(text, also="_/\u200c\u200d"))
+    return f"_{tag}" if tag.isdecimal() else tag
+
+
+def _key(text: str) -> str:
+    return "_".join(_words(unicodedata.normalize("NFKC", plain(text)).casefold().replace("'", "")))
+
+
+def _words(text: str, also: str = "") -> list[str]:
+    """Runs of letters and digits with their combining marks, which `\\w` leaves out."""
+    runs = groupby(text, lambda each: each in also or unicodedata.category(each)[0] in "LMN")
+    words = ("".join(run) for is_word, run in runs if is_word)
+    return [word for word in words if any(map(str.isalnum, word))]
 
 
 def _quoted(text: str) -> str:
@@ -87,7 +109,7 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
     for listing in sheet.listings:
         if listing.items:
             yield f"## {_inline(listing.title)}"
-            yield "\n".join(f"- {_item(item, explain)}" for item in listing.items)
+            yield "\n".join(f"- {_inline(item_text(each, explain))}" for each in listing.items)
     for passage in sheet.passages:
         yield f"## {_inline(passage.title)}{' (private)' * passage.private}"
         yield from _paragraphs(passage.text)
@@ -108,9 +130,9 @@ def _working(stat: Stat, explain: bool) -> str:
 
 def _skills(skills: Sequence[Stat], explain: bool) -> Iterator[str]:
     """A nested list. A step of a path that is no skill itself, such as an attribute, is bold."""
-    above: list[str] = []
+    above: tuple[str, ...] = ()
     for skill in skills:
-        *parents, _ = path = skill.key.split("/")
+        *parents, _ = path = skill.path
         for depth, parent in enumerate(parents):
             if above[: depth + 1] != path[: depth + 1]:
                 yield f"{'    ' * depth}- **{_inline(parent)}**"
@@ -118,12 +140,6 @@ def _skills(skills: Sequence[Stat], explain: bool) -> Iterator[str]:
         text = skill.explained if explain else f"{skill.name} {skill.shown}"
         note = f" ({skill.note})" if skill.note else ""
         yield f"{'    ' * len(parents)}- {_inline(text + note)}"
-
-
-def _item(item: Item, explain: bool) -> str:
-    numbers = [stat.explained if explain else f"{stat.name} {stat.shown}" for stat in item.stats]
-    details = "; ".join(filter(None, [", ".join(numbers), item.note]))
-    return _inline(f"{item.shown}: {details}" if details else item.shown)
 
 
 def _story(sheet: Sheet, explain: bool) -> Iterator[str]:

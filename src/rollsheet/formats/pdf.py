@@ -10,11 +10,13 @@ from typing import Any, Literal
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Family, Item, Sheet, Stat, show
 from rollsheet.core.words import listed
-from rollsheet.formats.text import budget_working, ledger_note, printable, problem_messages
+from rollsheet.formats.text import budget_working, depth, ledger_note, printable, problem_messages
 from rollsheet.games import installed_game
+from rollsheet.referee.party import PartyTable, Strength
 
 TEMPLATES = Path(__file__).parent / "typst"
 _MOST_NAMED = 8
+_NOT_EMBEDDABLE = re.compile(r'license of font `(".*")` is too restrictive')
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed', re.DOTALL)
 _LONG_WORD = re.compile(r"\S{21,}")
 _PIECE = 10
@@ -41,10 +43,24 @@ def pdf(
         for sheet in sheets
     ]
     job = {"paper": paper, "layout": layout, "characters": characters}
+    places = [f"the sheet of {sheet.title}" for sheet in sheets]
+    return _typeset(_project(games), job, list(zip(places, characters, strict=True)))
+
+
+def party_pdf(tables: Sequence[PartyTable], *, paper: Literal["a4", "letter"] = "a4") -> bytes:
+    """A handout of who is best at what, with each game's party from a new page."""
+    files = _project([table.sheets[0].game for table in tables])
+    parties = [_party_data(table) for table in tables]
+    job = {"paper": paper, "parties": parties}
+    return _typeset(files | {"main.typ": files["party.typ"]}, job, [("the party", parties)])
+
+
+def _typeset(files: Mapping[str, bytes], job: object, parts: Sequence[tuple[str, object]]) -> bytes:
+    """`parts` are the job's data by place, to say where a character is that no font has."""
     try:
-        return _compile(_project(games), json.dumps(job))
+        return _compile(files, json.dumps(job))
     except _NoGlyph as failure:
-        raise _unprintable(failure.text, sheets, characters) from None
+        raise _unprintable(failure.text, parts) from None
 
 
 class _NoGlyph(Exception):
@@ -75,15 +91,20 @@ def _compile(files: Mapping[str, bytes], job: str) -> bytes:
         if found := _NO_GLYPH.search(error.message):
             text = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), found[1])
             raise _NoGlyph(text) from None
-        raise
+        if found := _NOT_EMBEDDABLE.search(error.message):
+            raise BadInput(
+                f"the font {found[1]} is needed for some of the text, but its licence forbids "
+                "putting it in a PDF; replace it with one of the Noto family, or change the text"
+            ) from None
+        raise BadInput(f"the PDF cannot be made: {error.message}") from None
     return made
 
 
-def _unprintable(text: str, sheets: Sequence[Sheet], characters: Sequence[object]) -> BadInput:
-    """Names the first sheet that holds `text`, and each character on it that has no glyph."""
+def _unprintable(text: str, parts: Sequence[tuple[str, object]]) -> BadInput:
+    """Names the first part that holds `text`, and each character in it that has no glyph."""
     foreign = {letter for letter in text if not letter.isascii()}
-    held = (json.dumps(character, ensure_ascii=False) for character in characters)
-    sheet, words = next(pair for pair in zip(sheets, held, strict=True) if foreign & set(pair[1]))
+    held = ((place, json.dumps(data, ensure_ascii=False)) for place, data in parts)
+    place, words = next(pair for pair in held if foreign & set(pair[1]))
     # typst stops at the first, so try what is left until all of it prints.
     suspects = [letter for letter in dict.fromkeys(words) if not letter.isascii()]
     missing: list[str] = []
@@ -101,7 +122,7 @@ def _unprintable(text: str, sheets: Sequence[Sheet], characters: Sequence[object
         f"no font on this computer can print {listed(named, 'or')}; "
         "install a font that can, such as one of the Noto family, or change the text"
     )
-    return BadInput(cause, f"the sheet of {sheet.title}")
+    return BadInput(cause, place)
 
 
 def _described(letter: str) -> str:
@@ -163,6 +184,26 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
     }
 
 
+def _party_data(table: PartyTable) -> dict[str, Any]:
+    def row(strength: Strength) -> dict[str, Any]:
+        best = strength.best if len(strength.best) < len(table.sheets) else ()
+        cells = [
+            {"text": _text(cell), "held": bool(stat), "best": place in best}
+            for place, (cell, stat) in enumerate(zip(strength.cells, strength.stats, strict=True))
+        ]
+        return _stat(strength.stat) | {"cells": cells}
+
+    return {
+        "game": _text(table.sheets[0].game_title),
+        "members": [{"name": _text(s.title), "summary": _text(s.summary)} for s in table.sheets],
+        "attributes": [row(strength) for strength in table.attributes],
+        "skills": [row(strength) for strength in table.skills],
+        "stand-ins": any(strength.has_stand_in for strength in table.skills),
+        "lacking": [_text(name) for name in table.lacking_names],
+        "pooled": [_text(stat.explained) for stat in table.pooled],
+    }
+
+
 def _text(text: str) -> str:
     """Text with places to break a word that is too long for a narrow column."""
     return _LONG_WORD.sub(_breakable, printable(text.replace("\r\n", "\n")).replace("\t", " "))
@@ -186,7 +227,7 @@ def _stat(stat: Stat) -> dict[str, Any]:
         "number": stat.value if isinstance(stat.value, int) else None,
         "bought": "" if stat.bought is None else show(stat.bought, stat.unit),
         "note": _text(stat.note),
-        "depth": max(stat.key.count("/") - 1, 0),
+        "depth": depth(stat),
     }
 
 

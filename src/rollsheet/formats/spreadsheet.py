@@ -1,13 +1,15 @@
-"""Sheets as CSV, a row a character, for Excel and LibreOffice."""
+"""Sheets as a spreadsheet or as CSV, a row a character."""
 
 import codecs
 import csv
+import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
+from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import PIPS, Sheet, Stat
 from rollsheet.formats.text import printable, problem_messages
 
@@ -21,17 +23,58 @@ _MONTHS = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
+_SHOWS_AS_TYPED = re.compile(r"0|-?[1-9][0-9]{0,10}")
+"""Read as a number, this still has the same digits."""
 _LOOKS_LIKE_A_VALUE = re.compile(
-    rf"(?=.*[0-9])(?:[-+0-9 .,/:%()$£€]|{_MONTHS}|[ap]m?|[et])++|true|false", re.IGNORECASE
+    rf"""true|false|(?=.*[0-9])(?:
+        (?:[-+0-9 .,/:%()$£€]|{_MONTHS})++          # a number, a sum of money or a date
+        | [-+0-9 .,]++e[-+]?[0-9]++[ %]*            # 7778E7
+        | [-0-9]++t[0-9:.]++                        # 2026-05-17T20:00
+        | [-0-9 .,/:]++(?:[ap]m|(?<=\ )[ap])        # 7pm
+    )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _LOOKS_LIKE_A_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
+_WIDEST_COLUMN = 40
 
 Column = tuple[str, str]
 """A group and a title."""
 
 
+def write_xlsx(sheets: Iterable[Sheet], out: BinaryIO) -> None:
+    """Writes a workbook in which every cell is a number or text, and none a formula or a link."""
+    from xlsxwriter import Workbook
+
+    widths: dict[int, int] = {}
+    with Workbook(whole := io.BytesIO(), {"constant_memory": True}) as book:
+        page, bold = book.add_worksheet("Characters"), book.add_format({"bold": True})
+        for row, cells in enumerate(_rows(sheets)):
+            if row >= page.xls_rowmax or len(cells) > page.xls_colmax:
+                most = f"{page.xls_rowmax:,} rows and {page.xls_colmax:,} columns"
+                raise BadInput(f"a spreadsheet holds at most {most}; use --format csv")
+            for column, cell in enumerate(cells):
+                widths[column] = max(widths.get(column, 0), len(str(cell)))
+                if isinstance(cell, int):
+                    page.write_number(row, column, cell)
+                elif cell:
+                    page.write_string(row, column, cell, None if row else bold)
+        for column, width in widths.items():
+            page.set_column(column, column, min(width + 4, _WIDEST_COLUMN))
+        page.freeze_panes(1, 1)
+        page.autofilter(0, 0, row, len(widths) - 1)
+    out.write(whole.getvalue())
+
+
 def write_csv(sheets: Iterable[Sheet], out: BinaryIO) -> None:
-    """Writes UTF-8 with the byte-order mark that Excel needs.
+    """Writes UTF-8 with the byte-order mark that Excel needs."""
+    # All text is quoted, because LibreOffice also splits at a bare semicolon or tab.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(out), quoting=csv.QUOTE_NONNUMERIC)
+    for cells in _rows(sheets):
+        writer.writerow([_marked(cell) if isinstance(cell, str) else cell for cell in cells])
+
+
+def _rows(sheets: Iterable[Sheet]) -> Iterator[Sequence[int | str]]:
+    """The titles, then a row for each sheet.
 
     The columns are known only after the last sheet, so the rows wait in a temporary file.
     """
@@ -43,12 +86,10 @@ def write_csv(sheets: Iterable[Sheet], out: BinaryIO) -> None:
         spool.seek(0)
         order = sorted(columns, key=_place)
         places = [columns[column] for column in order]
-        # All text is quoted, because LibreOffice also splits at a bare semicolon or tab.
-        writer = csv.writer(codecs.getwriter("utf-8-sig")(out), quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(_titles(order))
+        yield list(_titles(order))
         for line in spool:
             cells = dict(json.loads(line))
-            writer.writerow([cells.get(place, "") for place in places])
+            yield [cells.get(place, "") for place in places]
 
 
 def _place(column: Column) -> tuple[int, list[str]]:
@@ -59,7 +100,7 @@ def _place(column: Column) -> tuple[int, list[str]]:
 def _titles(columns: Iterable[Column]) -> Iterator[str]:
     taken = set()
     for group, title in columns:
-        yield _as_text(f"{title} ({group})" if title in taken else title)
+        yield printable(f"{title} ({group})" if title in taken else title)
         taken.add(title)
 
 
@@ -68,9 +109,10 @@ def _cells(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
         if isinstance(value, int):
             yield (group, title), value
             continue
-        for part, start in enumerate(range(0, len(value), _LONGEST_CELL), 1):
+        text = printable(value)
+        for part, start in enumerate(range(0, len(text), _LONGEST_CELL), 1):
             column = group, title if part == 1 else f"{title} ({part})"
-            yield column, _as_text(value[start : start + _LONGEST_CELL])
+            yield column, text[start : start + _LONGEST_CELL]
 
 
 def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
@@ -99,10 +141,11 @@ def _value(stat: Stat) -> int | str:
     return stat.shown if stat.unit == PIPS else stat.value
 
 
-def _as_text(text: str) -> str:
-    """CSV has no types, so text that a spreadsheet would convert or run has to be marked."""
-    text = printable(text)
+def _marked(text: str) -> str:
+    """CSV has no types, so text that a spreadsheet would alter or run has to be marked."""
+    if _SHOWS_AS_TYPED.fullmatch(text):
+        return text
     if len(text) <= 255 and _LOOKS_LIKE_A_VALUE.fullmatch(text):
-        # Shows exactly as typed. The pattern lets no quotation mark in.
+        # The pattern lets no quotation mark in.
         return f'="{text}"'
     return f"'{text}" if _LOOKS_LIKE_A_FORMULA.match(text) else text

@@ -146,8 +146,7 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
         for budget in sheet.budgets:
             yield from page.wrapped(f"{budget.label}: {budget.shown}")
             if explain and budget.working:
-                spent = f"{show(budget.spent, budget.unit)} spent"
-                yield from page.wrapped(f"{spent} = {show_sum(budget.working, budget.unit)}", 4)
+                yield from page.wrapped(budget_working(budget), 4)
     for listing in sheet.listings:
         yield from _listing(listing, page, explain)
     for passage in sheet.passages:
@@ -160,7 +159,7 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
 
 def _explained(stat: Stat) -> tuple[str, str, str]:
     working = f"= {show_sum(stat.working, stat.unit)}" if stat.working else ""
-    indent = "  " * max(stat.key.count("/") - 1, 0)
+    indent = "  " * depth(stat)
     if isinstance(stat.value, str):
         return indent + stat.name, "", "; ".join(filter(None, [stat.value, stat.note]))
     return indent + stat.name, stat.shown, "; ".join(filter(None, [working, stat.note]))
@@ -168,13 +167,13 @@ def _explained(stat: Stat) -> tuple[str, str, str]:
 
 def _skills(skills: Sequence[Stat], page: Page) -> Iterator[str]:
     """Skills by attribute. One with others beneath it has a line of its own."""
-    if not any("/" in skill.key for skill in skills):
+    if all(len(skill.path) == 1 for skill in skills):
         yield from page.flowed(f"{skill.name} {skill.shown}" for skill in skills)
         return
-    margin = max(len(skill.key.partition("/")[0]) for skill in skills) + 2
-    for attribute, group in groupby(skills, lambda skill: skill.key.partition("/")[0]):
+    margin = max(len(skill.path[0]) for skill in skills) + 2
+    for attribute, group in groupby(skills, lambda skill: skill.path[0]):
         lead = f"{attribute:{margin}}"
-        trees = [list(tree) for _, tree in groupby(group, lambda s: s.key.split("/")[:2])]
+        trees = [list(tree) for _, tree in groupby(group, lambda s: s.path[:2])]
         for single, alike in groupby(trees, lambda tree: len(tree) == 1):
             pieces = [_tree(tree) for tree in alike]
             for row in [[piece for (piece,) in pieces]] if single else pieces:
@@ -184,7 +183,7 @@ def _skills(skills: Sequence[Stat], page: Page) -> Iterator[str]:
 
 def _tree(tree: Sequence[Stat]) -> list[str]:
     """`Melee Attack +3`, `> Sword +5`, `> Katana +6,`, `Sabre +6;`, `Unarmed +4`."""
-    depths = [stat.key.count("/") for stat in tree]
+    depths = [len(stat.path) for stat in tree]
     pieces = []
     for place, stat in enumerate(tree):
         before = depths[place - 1] if place else depths[0]
@@ -202,15 +201,9 @@ def _listing(listing: Listing, page: Page, explain: bool) -> Iterator[str]:
         yield from page.flowed(item.shown for item in listing.items)
         return
     for item in listing.items:
-        yield from page.wrapped(_item(item), lead="- ")
+        yield from page.wrapped(item_text(item), lead="- ")
         for stat in item.stats if explain else ():
             yield from page.wrapped(stat.explained, 6, style="dim")
-
-
-def _item(item: Item) -> str:
-    numbers = ", ".join(f"{stat.name} {stat.shown}" for stat in item.stats)
-    details = "; ".join(filter(None, [numbers, item.note]))
-    return f"{item.shown}: {details}" if details else item.shown
 
 
 def _story(sheet: Sheet, page: Page, explain: bool) -> Iterator[str]:
@@ -241,6 +234,18 @@ def budget_working(budget: Budget) -> str:
     if not budget.working:
         return ""
     return f"{show(budget.spent, budget.unit)} spent = {show_sum(budget.working, budget.unit)}"
+
+
+def item_text(item: Item, explain: bool = False) -> str:
+    """An item with its numbers and its note."""
+    numbers = [stat.explained if explain else f"{stat.name} {stat.shown}" for stat in item.stats]
+    details = "; ".join(filter(None, [", ".join(numbers), item.note]))
+    return f"{item.shown}: {details}" if details else item.shown
+
+
+def depth(stat: Stat) -> int:
+    """How many broader skills it hangs from."""
+    return max(len(stat.path) - 2, 0)
 
 
 def ledger_note(line: LedgerLine) -> str:

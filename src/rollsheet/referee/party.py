@@ -24,14 +24,19 @@ class Strength(NamedTuple):
     best: Sequence[int]
 
     @property
-    def name(self) -> str:
-        """What a sheet calls it."""
-        return next(stat.name for stat in self.stats if stat)
+    def stat(self) -> Stat:
+        """It as the first member who has it has it, which gives its name, path and unit."""
+        return next(stat for stat in self.stats if stat)
+
+    @property
+    def has_stand_in(self) -> bool:
+        """Whether somebody who has not learnt it would use something else in its place."""
+        return any(not s and v is not None for s, v in zip(self.stats, self.values, strict=True))
 
     @property
     def cells(self) -> list[str]:
         """Each member's value as printed: in brackets if it is not learnt, or a dash."""
-        unit = next(stat.unit for stat in self.stats if stat)
+        unit = self.stat.unit
         return [
             stat.shown if stat else "-" if value is None else f"({show(value, unit)})"
             for stat, value in zip(self.stats, self.values, strict=True)
@@ -47,6 +52,11 @@ class PartyTable(NamedTuple):
     lacking: Sequence[str]
     pooled: Sequence[Stat]
 
+    @property
+    def lacking_names(self) -> list[str]:
+        """The skills that nobody has, without their attributes."""
+        return sorted(key.rpartition("/")[2] for key in self.lacking)
+
 
 def in_party(character: Character, tag: str = "") -> bool:
     """Whether it is a player character or, given a tag, one of that group."""
@@ -58,9 +68,9 @@ def party_table(sheets: Sequence[Sheet], rules: AnyRules | None) -> PartyTable:
     known = {k: m for k, m in (measures(rules) if rules else {}).items() if m.kind == "skill"}
     attribute_keys = list(dict.fromkeys(s.key for sheet in sheets for s in sheet.attributes))
     places = {key: place for place, key in enumerate(attribute_keys)}
-    held = {stat.key for sheet in sheets for stat in sheet.skills}
+    held = {stat.key: stat.path for sheet in sheets for stat in sheet.skills}
     in_order = sorted(
-        held, key=lambda key: (places.get(key.partition("/")[0], 0), key.casefold().split("/"), key)
+        held, key=lambda key: (places.get(held[key][0], 0), [*map(str.casefold, held[key])], key)
     )
     # Of a tree of skills, only the broadest tier is worth naming.
     broadest = min((key.count("/") for key in known), default=0)
@@ -69,7 +79,7 @@ def party_table(sheets: Sequence[Sheet], rules: AnyRules | None) -> PartyTable:
         for key in known
         if key.count("/") == broadest
         and key not in held
-        and not _is_among(key, held - known.keys())
+        and not _is_among(key, held.keys() - known.keys())
     )
     pooled = [_pooled(sheets, key) for key in (rules.game.pooled if rules else ())]
     return PartyTable(

@@ -33,8 +33,8 @@ def read_requirement(rules: AnyRules, typed: str) -> Requirement:
         parts = [part.strip() for part in _COMPARISON.split(plain(typed))]
         if len(parts) != 3 or not all(parts):
             raise BadInput(
-                "expected a name, a comparison and a value, as in 'age<=34'; "
-                "in a shell, put it in quotes"
+                'expected a name, a comparison and a value, as in "age<=34"; '
+                "in a shell, put it in double quotes"
             )
         name, comparison, value = parts
         return requirement(find_measure(rules, name), comparison, value)
