@@ -24,16 +24,18 @@ class Life:
         }
         self.terms = 0
 
-    def now(self, **changes):
+    def now(self, advise=True, **changes):
         character = replace(self.rules.blank(), answers=self.answers, **changes)
-        return evaluate(self.rules, character, advise=True)
+        return evaluate(self.rules, character, advise=advise)
 
     def serve(self, career, promotion=1, ageing=10, **spent):
         self.terms += 1
         term = f"term.{self.terms}"
         self.answers |= {f"{term}.serve": "serve", f"{term}.career": career}
         self.answers |= {f"{term}.{career}.{k.replace('_', '-')}": v for k, v in spent.items()}
-        while (asked := self.now().questions[-4]).key.startswith(f"{term}.") and not asked.stale:
+        while (asked := self.now(advise=False).questions[-4]).key.startswith(
+            f"{term}."
+        ) and not asked.stale:
             if asked.key.endswith(".another"):
                 break
             if asked.kind == "choose":

@@ -28,7 +28,7 @@ def test_everyone_is_finished_and_legal_and_the_whole_pack_appears(crowd):
     assert {made.sheet.state for made in crowd} == {"legal"}
     drafts = [made.draft for made in crowd]
     assert {key for draft in drafts for key in draft.services} == set(PACK.careers)
-    assert {key for draft in drafts for key in draft.levels} >= set(PACK.skills)
+    assert {key for draft in drafts for key in draft.traits} >= set(PACK.skills)
     assert {key for draft in drafts for key in draft.equipment} == set(PACK.equipment)
     assert {key for draft in drafts for key in draft.pulling_strings} == set(PACK.pulling_strings)
     assert {made.character.answers["shadow"] for made in crowd} == set(PACK.shadows)

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from rollsheet.core.game import Game
-from rollsheet.games.dark_conspiracy import advancement, creation, odds, orders
+from rollsheet.games.dark_conspiracy import advancement, creation, odds
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import DarkPack
+from rollsheet.games.dark_conspiracy.npc import orders
+from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
 from rollsheet.games.dark_conspiracy.options import OPTIONS, RULINGS
-from rollsheet.games.dark_conspiracy.policy import DarkPolicy
-from rollsheet.games.dark_conspiracy.sheet import sheet
-from rollsheet.games.dark_conspiracy.stat_block import stat_block
+from rollsheet.games.dark_conspiracy.sheet import sheet, stat_block
 
 GAME = Game(
     id="dark-conspiracy",

@@ -2,11 +2,10 @@
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.names import find, is_name, names_of, unknown
-from rollsheet.core.words import one_line, plain
-from rollsheet.games.dark_conspiracy.derived import initiative
+from rollsheet.core.names import find, names_of, own_path, unknown
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import INITIATIVE, PRIMARY, STANDING
+from rollsheet.games.dark_conspiracy.term import initiative
 
 
 def traits(hero: Hero) -> dict[str, str]:
@@ -21,7 +20,7 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     trait = typed if typed in paths else find(typed, paths) or find(typed, names)
     path = paths[trait] if trait else _new_path(hero, typed, names)
     trait, name = trait or path, path.rpartition("/")[2]
-    before = int(initiative(hero).value or 0) if trait == INITIATIVE else hero.level(trait)
+    before = initiative(hero).value if trait == INITIATIVE else hero.level(trait)
     least = int(trait in (*PRIMARY, INITIATIVE))
     if not least <= before + amount <= limits.LEVEL:
         bound = f"under {least}" if before + amount < least else f"over {limits.LEVEL:,}"
@@ -46,13 +45,11 @@ def equip(hero: Hero, typed: str, number: int) -> bool:
 
 
 def _new_path(hero: Hero, typed: str, names: dict[str, str]) -> str:
-    parent, _, name = plain(typed).partition("/")
-    name = one_line(name)
     attributes = names_of(hero.pack.attributes)
-    attribute = find(parent, attributes)
-    if not attribute or not is_name(name):
+    if not (path := own_path(typed, attributes)):
         reason = unknown(typed, names.values(), "trait")
         raise Refusal(f"{reason} (a new skill takes its attribute, as in Agility/Juggling)")
+    attribute, name = path
     if known := find(name, names):
         raise Refusal(f"{name} is already there, as {traits(hero)[known]}")
     return f"{attributes[attribute]}/{name}"

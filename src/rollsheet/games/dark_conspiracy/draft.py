@@ -1,11 +1,13 @@
 """The character under construction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rollsheet.core.game import Rules
-from rollsheet.core.sheet import Budget, Part
-from rollsheet.games.dark_conspiracy.model import HIGHEST, Career, DarkPack, Shadow, WayIn
+from rollsheet.core.questions import Values
+from rollsheet.core.sheet import Budget, Tally
+from rollsheet.games.dark_conspiracy.model import STANDING, Career, DarkPack, Shadow, WayIn
 
 
 @dataclass(slots=True)
@@ -27,8 +29,10 @@ class Service:
 
 
 class Contact(NamedTuple):
-    """Somebody met in a term. `name` is empty until the player gives one."""
+    """Somebody met at the question `key`. `name` is empty until the player gives one."""
 
+    id: str
+    key: str
     circle: str
     who: str
     name: str
@@ -36,7 +40,7 @@ class Contact(NamedTuple):
 
 
 class Hero:
-    """`levels` holds every trait gained so far by id, and `working` where each came from.
+    """`traits` holds every trait gained so far, by id.
 
     `terms` has an entry for each term: the same `Service` for all those in one career.
     """
@@ -45,40 +49,45 @@ class Hero:
         self.rules = rules
         self.pack = rules.pack
         self.unassigned: dict[str, int] = {}
-        self.levels: dict[str, int] = {}
-        self.working: dict[str, list[Part]] = {}
+        self.traits = {trait: Tally() for trait in STANDING}
         self.own_skills: dict[str, str] = {}
         self.build = ""
         self.shadow: Shadow | None = None
         self.terms: list[Service] = []
         self.services: dict[str, Service] = {}
         self.contacts: list[Contact] = []
-        self.people_met: set[str] = set()
         self.pulling_strings: list[str] = []
-        self.money: list[Part] = []
+        self.money = Tally()
         self.equipment: dict[str, int] = {}
         self.budgets: list[Budget] = []
         self.recruited = False
 
     def level(self, trait: str) -> int:
         """A trait as it stands; 0 if it is not held."""
-        return self.levels.get(trait, 0)
+        return self.traits[trait].value if trait in self.traits else 0
 
     def gain(self, trait: str, amount: int, source: str) -> None:
         """Changes a trait, and records why."""
-        self.levels[trait] = self.levels.get(trait, 0) + amount
-        self.working.setdefault(trait, []).append((source, amount))
+        if trait not in self.traits:
+            self.traits[trait] = Tally()
+        self.traits[trait].append(source, amount)
 
-    def room(self, skill: str) -> int:
-        """How many more levels a skill can take."""
-        return max(HIGHEST - self.levels.get(skill, 0), 0)
+    def gain_all(self, amounts: Values, source: str) -> None:
+        """Changes each trait whose amount is not zero."""
+        for trait, amount in amounts.items():
+            if amount:
+                self.gain(trait, amount, source)
 
-    def meets(self, way: WayIn) -> bool:
-        """Whether these prerequisites hold now."""
-        for trait, least in way.at_least.items():
-            if self.levels.get(trait, 0) < least:
-                return False
-        return not way.after or not self.services.keys().isdisjoint(way.after)
+    def meets(self, ways: Sequence[WayIn]) -> bool:
+        """Whether any of these sets of prerequisites holds now."""
+        for way in ways:
+            for trait, least in way.at_least.items():
+                if trait not in self.traits or self.traits[trait].value < least:
+                    break
+            else:
+                if not way.after or not self.services.keys().isdisjoint(way.after):
+                    return True
+        return False
 
     def begin_term(self, career_id: str) -> Service:
         """Counts one more term in this career."""

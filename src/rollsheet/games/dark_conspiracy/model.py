@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
-from rollsheet.core.names import fold
-from rollsheet.core.pack import Described, Id, Mistake, Name, Pack, Record, Source, ref
+from rollsheet.core.names import fold, names_of
+from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, Source, ref
 from rollsheet.core.removals import contents, less_removed
 from rollsheet.core.words import listed
 
@@ -19,6 +19,8 @@ STANDING = {INITIATIVE: "Initiative", RESOURCE_POINTS: "Resource Points"}
 """The traits that are neither attributes nor skills."""
 HIGHEST = 10
 BACKGROUND_SKILLS = 4
+MOST_EVENTS = 20
+DOLLARS = "${}"
 
 AttributeId = Annotated[str, ref("attributes")]
 SkillId = Annotated[str, ref("skills")]
@@ -35,7 +37,11 @@ Level = Annotated[int, Field(ge=1, le=HIGHEST)]
 Weight = Annotated[int, Field(ge=1, le=100)]
 Few = Annotated[int, Field(ge=0, le=10)]
 Dollars = Annotated[int, Field(ge=0, le=10_000_000)]
-Step = Annotated[Name, Field(pattern="^[^/]+$")]
+Step = Annotated[Name, Field(pattern="^[^/]+$"), WORDING]
+Prose = Annotated[str, WORDING]
+Phrases = Annotated[tuple[str, ...], WORDING]
+Label = Annotated[Name, WORDING]
+Credit = Annotated[Source, WORDING]
 
 
 class Attribute(Described):
@@ -51,7 +57,7 @@ class Skill(Described):
     attribute: AttributeId
     background: bool = Field(False, description="On the Background Skill List.")
     secondary: bool = Field(False, description="On the Secondary Activities Skill List.")
-    pastime: str = Field("", description="For the story: 'Spare time went on ...'.")
+    pastime: Prose = Field("", description="For the story: 'Spare time went on ...'.")
 
 
 class WayIn(Record):
@@ -102,13 +108,13 @@ class Career(Described):
     initiative: Few = Field(0, description="Added once.")
     money: Dollars = Field(5000, description="Put by each term.")
 
-    ranks: tuple[Name, ...] = Field((), description="Titles, lowest first, as in mid-sentence.")
-    begins: str = Field("", description="The story's sentence for the first term.")
-    haunt: str = Field("at work", description="Where a shadow finds the character.")
-    events: tuple[str, ...] = Field((), max_length=20, description="Story only; one a term.")
-    leads_to: Careers = Field((), description="Where generated characters go next.")
-    kit: Kit = Field((), description="What they buy.")
-    source: Source = "ours"
+    ranks: Annotated[tuple[Name, ...], WORDING] = Field((), description="Titles, lowest first.")
+    begins: Prose = Field("", description="The story's sentence for the first term.")
+    haunt: Prose = Field("at work", description="Where a shadow finds the character.")
+    events: Phrases = Field((), max_length=MOST_EVENTS, description="Story only; one a term.")
+    leads_to: Annotated[Careers, WORDING] = Field((), description="Where rolled characters go.")
+    kit: Annotated[Kit, WORDING] = Field((), description="What they buy.")
+    source: Credit = "ours"
 
     @cached_property
     def later_skills(self) -> tuple[str, ...]:
@@ -122,19 +128,19 @@ class AgeBand(Record):
     from_term: Annotated[int, Field(ge=1, le=100)]
     skill_points: Few = Field(0, description="For a later term in a career.")
     checks: tuple[AttributeId, ...] = Field((), description="The attributes that may fall.")
-    source: Source = "ours"
+    source: Credit = "ours"
 
 
 class Circle(Described):
     """A type of contact."""
 
-    people: dict[Id, Name] = Field(min_length=1, description="Such as 'a fence who asks nothing'.")
+    people: dict[Id, Label] = Field(min_length=1, description="Such as 'a discreet fence'.")
 
 
 class Equipment(Described):
     """Something to buy. With `ranges` it is a weapon."""
 
-    category: Name = "Gear"
+    category: Label = "Gear"
     price: Annotated[Dollars, Field(ge=1)]
     kg: Annotated[int, Field(ge=0, le=100_000)] = 0
     skill: SkillId | None = Field(None, description="What it is used with.")
@@ -142,17 +148,13 @@ class Equipment(Described):
     ranges: tuple[Annotated[int, Field(ge=1, le=100_000)], ...] = Field(
         (), max_length=4, description="Metres: short, medium, long and extreme."
     )
-    everyday: bool = Field(False, description="Any generated character may buy it.")
-    source: Source = "ours"
+    everyday: Annotated[bool, WORDING] = Field(False, description="Anyone rolled may buy it.")
+    source: Credit = "ours"
 
     @model_validator(mode="before")
     @classmethod
     def _plain_gear_without_its_skill(cls, item: object, info: ValidationInfo) -> object:
-        if (
-            isinstance(item, dict)
-            and "skill" in item
-            and contents(info).is_removed("skills", item["skill"])
-        ):
+        if isinstance(item, dict) and contents(info).is_removed("skills", item.get("skill", "")):
             return {key: each for key, each in item.items() if key not in ("skill", "ranges")}
         return item
 
@@ -160,10 +162,10 @@ class Equipment(Described):
 class Shadow(Described):
     """Something that has followed a character since childhood. It changes no number."""
 
-    youth: str = ""
-    signs: tuple[str, ...] = Field((), description="One a term; {haunt} is the career's haunt.")
-    reckoning: str = Field("", description="How it brought the character into the conspiracy.")
-    loose_end: str = Field("", description="Where an adventure could start.")
+    youth: Prose = ""
+    signs: Phrases = Field((), description="One a term; {haunt} is the career's haunt.")
+    reckoning: Prose = Field("", description="How it brought the character into the conspiracy.")
+    loose_end: Prose = Field("", description="Where an adventure could start.")
 
 
 class Archetype(Described):
@@ -194,12 +196,17 @@ class DarkPack(Pack):
     pulling_strings: dict[Id, Described] = {}
     equipment: dict[Id, Equipment] = {}
     shadows: dict[Id, Shadow] = {}
-    archetypes: dict[Id, Archetype] = {}
+    archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+
+    @cached_property
+    def traits(self) -> Mapping[str, Described]:
+        """Every attribute and skill, by id."""
+        return {**self.attributes, **self.skills}
 
     @cached_property
     def trait_names(self) -> Mapping[str, str]:
-        """The name of every attribute and skill, by id."""
-        return {key: each.name for key, each in (*self.attributes.items(), *self.skills.items())}
+        """The name of each."""
+        return names_of(self.traits)
 
     @cached_property
     def paths(self) -> Mapping[str, str]:
@@ -234,20 +241,22 @@ class DarkPack(Pack):
     @cached_property
     def earliest_term(self) -> Mapping[str, int]:
         """The first term in which each career could be entered, going by `after` alone."""
+        return self.within_reach({})
+
+    def within_reach(self, peaks: Mapping[str, int]) -> dict[str, int]:
+        """The careers that need no trait above its peak, each with its earliest term."""
         earliest: dict[str, int] = {}
-        for term in range(1, len(self.careers) + 1):
-            reached = {
-                key: term
-                for key, career in self.careers.items()
-                if key not in earliest
-                and (
-                    not career.ways_in
-                    or any(not way.after or earliest.keys() & way.after for way in career.ways_in)
-                )
-            }
-            if not reached:
-                break
-            earliest |= reached
+
+        def is_open(way: WayIn) -> bool:
+            able = all(peaks.get(trait, HIGHEST) >= n for trait, n in way.at_least.items())
+            return able and (not way.after or not earliest.keys().isdisjoint(way.after))
+
+        while reached := [
+            key
+            for key, career in self.careers.items()
+            if key not in earliest and (not career.ways_in or any(map(is_open, career.ways_in)))
+        ]:
+            earliest |= dict.fromkeys(reached, max(earliest.values(), default=0) + 1)
         return earliest
 
     @cached_property

@@ -1,44 +1,27 @@
-"""Exact odds of each roll, and of a whole life."""
+"""Exact odds of a whole life."""
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
 
 from rollsheet.core.dice import D10
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Rules
 from rollsheet.core.names import match, names_of
-from rollsheet.core.odds import Distribution, Outlook, chance, fold_rolls, marginal, ways
+from rollsheet.core.odds import Distribution, Outlook, fold_rolls, marginal, ways
 from rollsheet.core.words import listed
-from rollsheet.games.dark_conspiracy import rolls
+from rollsheet.games.dark_conspiracy.creation import ATTRIBUTE_DICE, EMPATHY_DICE, TOP_UP_TO
 from rollsheet.games.dark_conspiracy.model import PRIMARY, DarkPack
-
-
-@cache
-def chance_of_another_term(terms: int) -> Fraction:
-    """The chance of going on after so many terms."""
-    return chance(D10, lambda roll: rolls.goes_on(roll, terms))
-
-
-@cache
-def chance_of_promotion(bonus: int, target: int) -> Fraction:
-    """The chance of promotion in one term."""
-    return chance(D10, lambda roll: rolls.is_promoted(roll, bonus, target))
-
-
-def chance_of_ageing(attribute: int) -> Fraction:
-    """The chance that one check takes a point."""
-    return chance(D10, lambda roll: rolls.loses_a_point(roll, attribute))
+from rollsheet.games.dark_conspiracy.term import age_after, another_term_roll, chance_of_rolling
 
 
 def career_lengths() -> Distribution:
     """How many terms a rolled career lasts."""
-
-    def after_term(state: tuple[int, bool], roll: int) -> tuple[int, bool]:
-        terms, _ = state
-        return (terms + 1, False) if rolls.goes_on(roll, terms) else (terms, True)
-
-    ends = fold_rolls((1, False), D10, after_term, lambda state: state[1])
+    ends = fold_rolls(
+        (1, False),
+        D10,
+        lambda at, roll: (at[0] + 1, False) if roll >= another_term_roll(at[0]) else (at[0], True),
+        lambda at: at[1],
+    )
     return marginal((terms, weight) for (terms, _), weight in ends.items())
 
 
@@ -46,13 +29,13 @@ def attribute_totals() -> Distribution:
     """What the seven rolls come to, before any top-up."""
     sums = fold_rolls(
         (0, 0),
-        rolls.ATTRIBUTE_DICE,
-        lambda state, roll: (state[0] + 1, state[1] + roll + rolls.ATTRIBUTE_DICE.plus),
+        ATTRIBUTE_DICE,
+        lambda state, roll: (state[0] + 1, state[1] + roll + ATTRIBUTE_DICE.plus),
         lambda state: state[0] == len(PRIMARY),
     )
-    empathy = ways(rolls.EMPATHY_DICE)
+    empathy = ways(EMPATHY_DICE)
     return marginal(
-        (primary + roll + rolls.EMPATHY_DICE.plus, weight * count / sum(empathy.values()))
+        (primary + roll + EMPATHY_DICE.plus, weight * count / sum(empathy.values()))
         for (_, primary), weight in sums.items()
         for roll, count in empathy.items()
     )
@@ -68,11 +51,11 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
     assumptions = []
     if rules.word("career-length") == "roll":
         distributions["terms"] = terms = career_lengths()
-        distributions["age"] = {rolls.age_after(n): weight for n, weight in terms.items()}
+        distributions["age"] = {age_after(n): weight for n, weight in terms.items()}
         assumptions.append("Terms count the whole life, and are the same for every career.")
     if rules.word("attributes") == "roll":
         distributions["attribute_total"] = totals = attribute_totals()
-        low = [weight for each, weight in totals.items() if each < rolls.TOP_UP_TO]
+        low = [weight for each, weight in totals.items() if each < TOP_UP_TO]
         chances["top_up"] = sum(low, Fraction())
         assumptions.append("The attribute total is as rolled, before the top-up and ageing.")
     if "career" in settings:
@@ -81,7 +64,7 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
         title = career.name
         chances["promotion"] = Fraction()
         if career.kind == "civilian":
-            chances["promotion"] = chance_of_promotion(0, career.promotion)
+            chances["promotion"] = chance_of_rolling(career.promotion)
             assumptions.append("Promotion is for one term, without the attribute's bonus.")
     if not distributions and not chances:
         raise BadInput("with attributes=allocate and career-length=choose, no dice decide these")

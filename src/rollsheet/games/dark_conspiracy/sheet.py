@@ -1,11 +1,20 @@
-"""The sheet of a character, however far creation has got."""
+"""The sheet of a character, however far creation has got, and its stat block."""
 
-from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat, total
+from collections.abc import Iterable
+
+from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import capitalised, counted, listed
-from rollsheet.games.dark_conspiracy import derived
+from rollsheet.games.dark_conspiracy.creation import FORMULAS, accuracy, derived, unarmed_damage
 from rollsheet.games.dark_conspiracy.draft import Hero, Service
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, RESOURCE_POINTS, STANDING
-from rollsheet.games.dark_conspiracy.rolls import FIRST_AGE, age_after
+from rollsheet.games.dark_conspiracy.model import (
+    ATTRIBUTES,
+    DOLLARS,
+    INITIATIVE,
+    RESOURCE_POINTS,
+    STANDING,
+)
+from rollsheet.games.dark_conspiracy.term import FIRST_AGE, age_after, initiative
+from rollsheet.games.dark_conspiracy.wording.advice import describe
 
 CAREERS, CONTACTS, PULLING_STRINGS = "Careers", "Contacts", "Pulling Strings"
 NO_CAREER = "None"
@@ -13,13 +22,10 @@ NO_CAREER = "None"
 
 def sheet(hero: Hero) -> Sheet:
     """All that is shown of a character."""
-    paths, levels, working = hero.pack.paths, hero.levels, hero.working
     loose_end = hero.shadow.loose_end if hero.shadow and hero.recruited else ""
     return Sheet(
         summary=_summary(hero),
-        attributes=[
-            Stat(paths[key], levels.get(key), working.get(key, ()), trait=key) for key in ATTRIBUTES
-        ],
+        attributes=[_trait(hero, key, hero.pack.paths[key]) for key in ATTRIBUTES],
         skills=_skills(hero),
         facts=_facts(hero),
         budgets=hero.budgets,
@@ -42,58 +48,54 @@ def _summary(hero: Hero) -> str:
     return f"{capitalised(last.rank)}, {age}{former}"
 
 
+def _trait(hero: Hero, key: str, path: str) -> Stat:
+    held = hero.traits.get(key)
+    return Stat(path, held.value, held.working, trait=key) if held else Stat(path, None, trait=key)
+
+
 def _skills(hero: Hero) -> list[Stat]:
-    pack, levels = hero.pack, hero.levels
-    held = [(key, path) for key, path in pack.paths.items() if key in levels and key in pack.skills]
+    pack, traits = hero.pack, hero.traits
+    held = [(key, path) for key, path in pack.paths.items() if key in traits and key in pack.skills]
     if hero.own_skills:
         order = [pack.paths[attribute] for attribute in ATTRIBUTES]
         held += hero.own_skills.items()
         held.sort(key=lambda pair: (order.index(pair[1].partition("/")[0]), pair[1]))
-    return [
-        Stat(path, levels[key], hero.working[key], trait=key)
-        for key, path in held
-        if levels[key] > 0
-    ]
+    return [_trait(hero, key, path) for key, path in held if traits[key].value > 0]
 
 
 def _facts(hero: Hero) -> list[Stat]:
-    terms = len(hero.terms)
+    terms, speed = len(hero.terms), initiative(hero)
     years = [("at the start", FIRST_AGE), (counted(terms, "term"), age_after(terms) - FIRST_AGE)]
     served = [(service.career.name, service.terms) for service in hero.services.values()]
+    code, career = (hero.terms[-1].id, hero.terms[-1].career.name) if terms else ("-", NO_CAREER)
+    points = hero.level(RESOURCE_POINTS), hero.traits[RESOURCE_POINTS].working
     return [
         Stat("age", age_after(terms), years, "Age"),
         Stat("terms", terms, served, "Terms"),
-        Stat("career", hero.terms[-1].career.name if terms else NO_CAREER, label="Career"),
-        derived.initiative(hero),
-        *derived.body(hero),
-        derived.unarmed_damage(hero),
-        Stat(
-            "resource_points",
-            hero.level(RESOURCE_POINTS),
-            hero.working.get(RESOURCE_POINTS, ()),
-            STANDING[RESOURCE_POINTS],
-            trait=RESOURCE_POINTS,
-        ),
-        Stat("money", total(hero.money), hero.money, "Money", derived.DOLLARS),
+        Stat("career", career, label="Career", code=code),
+        Stat("initiative", speed.value, speed.working, STANDING[INITIATIVE], trait=INITIATIVE),
+        *[derived(hero, key) for key in FORMULAS],
+        unarmed_damage(hero),
+        Stat("resource_points", *points, STANDING[RESOURCE_POINTS], trait=RESOURCE_POINTS),
+        Stat("money", hero.money.value, hero.money.working, "Money", DOLLARS),
     ]
 
 
 def _listings(hero: Hero) -> list[Listing]:
-    pack = hero.pack
     contacts = [
-        Item(name or f"Unnamed, from term {term}", f"{circle} contact, {who}.")
-        for circle, who, name, term in hero.contacts
+        Item(name or f"Unnamed, from term {term}", f"{circle} contact, {who}.", id=f"{key}/{met}")
+        for met, key, circle, who, name, term in hero.contacts
     ]
-    strings = [pack.pulling_strings[key] for key in hero.pulling_strings]
+    strings = [(key, hero.pack.pulling_strings[key]) for key in hero.pulling_strings]
     equipment = [
-        Item(item.name, derived.describe(item), derived.accuracy(hero, item), number)
-        for key, item in pack.equipment.items()
+        Item(item.name, describe(item), accuracy(hero, item), number, key)
+        for key, item in hero.pack.equipment.items()
         if (number := hero.equipment.get(key))
     ]
     return [
         Listing(CAREERS, [_career(service) for service in hero.services.values()]),
         Listing(CONTACTS, contacts),
-        Listing(PULLING_STRINGS, [Item(string.name, string.blurb) for string in strings]),
+        Listing(PULLING_STRINGS, [Item(each.name, each.blurb, id=key) for key, each in strings]),
         Listing(EQUIPMENT, equipment),
     ]
 
@@ -104,4 +106,32 @@ def _career(service: Service) -> Item:
         note += f", {counted(service.promotions, 'promotion')}"
     if service.career.ranks and service.career.kind != "education":
         note += f", {service.rank}"
-    return Item(service.career.name, note)
+    figures = f"{service.id}/terms-{service.terms}/promotions-{service.promotions}"
+    return Item(service.career.name, note, id=figures)
+
+
+def stat_block(sheet: Sheet) -> str:
+    """Name, attributes, skills in alphabetical order, derived values, then the listings."""
+    lines = [
+        f"{sheet.title} ({sheet.summary})",
+        _stats(sheet.attributes),
+        f"Skills: {_stats(sorted(sheet.skills, key=lambda skill: skill.name)) or 'none'}",
+        _stats(fact for fact in sheet.facts if fact.key not in ("age", "terms", "career")),
+    ]
+    for title, items in sheet.listings:
+        lines.append(f"{title}: " + "; ".join(_item(title, item) for item in items))
+    return "\n".join(lines)
+
+
+def _stats(stats: Iterable[Stat]) -> str:
+    return ", ".join(f"{stat.name} {stat.shown}" for stat in stats)
+
+
+def _item(title: str, item: Item) -> str:
+    if item.stats:
+        return f"{item.shown} (accuracy {'/'.join(stat.shown for stat in item.stats)})"
+    if title == CAREERS:
+        return f"{item.shown} ({item.note})"
+    if title == CONTACTS:
+        return f"{item.shown} ({item.note.partition(' contact,')[0]})"
+    return item.shown

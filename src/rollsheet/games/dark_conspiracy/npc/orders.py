@@ -9,64 +9,37 @@ from rollsheet.core.names import names_of
 from rollsheet.core.order import Measure, Setting
 from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, listed
-from rollsheet.games.dark_conspiracy import rolls
-from rollsheet.games.dark_conspiracy.derived import BUILDS, DOLLARS, FORMULAS, WEIGHT
-from rollsheet.games.dark_conspiracy.model import (
-    AGILITY,
-    ATTRIBUTES,
-    CONSTITUTION,
-    HIGHEST,
-    STRENGTH,
-    DarkPack,
-)
-from rollsheet.games.dark_conspiracy.rows import (
-    ATTRIBUTE_POINTS,
-    BACKGROUND_LEVEL,
-    HIGHEST_ROLLED,
-    LEAST,
-    PRICE,
-)
+from rollsheet.games.dark_conspiracy import creation
+from rollsheet.games.dark_conspiracy.creation import BUILDS, FORMULAS, LEAST, PRICE, WEIGHT
+from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, DOLLARS, HIGHEST, DarkPack
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
+from rollsheet.games.dark_conspiracy.term import FIRST_AGE, YEARS_IN_A_TERM, age_after
 
-_BODY = (STRENGTH, CONSTITUTION, AGILITY)
+_BODY = [key for key in ATTRIBUTES if any(key in each.times for each in FORMULAS.values())]
 
 
 def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
     """What `--set` takes."""
     pack = rules.pack
+    ages = range(FIRST_AGE, age_after(creation.MOST_TERMS) + 1, YEARS_IN_A_TERM)
+    career = "The last career; earlier terms work towards its prerequisites"
+    lengths = range(creation.MOST_TERMS + 1)
     known = {
-        "career": Setting(
-            "The last career; earlier terms work towards its prerequisites",
-            names_of(pack.careers),
-            measure="career",
-        ),
-        "age": Setting(
-            "Age when play begins: 17, and 4 for each term",
-            range(rolls.FIRST_AGE, rolls.age_after(rolls.MOST_TERMS) + 1, rolls.YEARS_IN_A_TERM),
-            measure="age",
-        ),
-        "terms": Setting(
-            "Terms lived, education included", range(rolls.MOST_TERMS + 1), measure="terms"
-        ),
-        "build": Setting(
-            "What weight is reckoned from",
-            names_of(BUILDS),
-            lambda build: {"build": build},
-        ),
+        "career": Setting(career, names_of(pack.careers), measure="career"),
+        "age": Setting("Age when play begins: 17, and 4 for each term", ages, measure="age"),
+        "terms": Setting("Terms lived, education included", lengths, measure="terms"),
+        "build": Setting("What weight is reckoned from", names_of(BUILDS), lambda b: {"build": b}),
     }
     if pack.shadows:
-        known["shadow"] = Setting(
-            "What has followed the character since childhood",
-            names_of(pack.shadows),
-            lambda shadow: {"shadow": shadow},
-        )
+        blurb = "What has followed the character since childhood"
+        known["shadow"] = Setting(blurb, names_of(pack.shadows), lambda each: {"shadow": each})
     return known
 
 
 def measures(rules: Rules[DarkPack]) -> list[Measure]:
     """Every attribute, skill and fact, with bounds that no character passes."""
     pack, terms = rules.pack, possible_terms(rules)
-    highest = HIGHEST_ROLLED if rules.word("attributes") == "roll" else {}
+    highest = creation.HIGHEST_ROLLED if rules.word("attributes") == "roll" else {}
     words = names_of(pack.careers)
     found = [
         Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST))
@@ -82,7 +55,7 @@ def measures(rules: Rules[DarkPack]) -> list[Measure]:
     most = most_gains(pack, terms[-1])
     return [
         *found,
-        Measure("age", "fact", "", rolls.age_after(terms[0]), rolls.age_after(terms[-1])),
+        Measure("age", "fact", "", age_after(terms[0]), age_after(terms[-1])),
         Measure("terms", "fact", "", terms[0], terms[-1]),
         Measure("career", "fact", words=words if terms[0] else {"none": NO_CAREER} | words),
         Measure("initiative", "fact", "", 1, most["initiative"]),
@@ -101,7 +74,7 @@ def vet(brief: Brief) -> None:
         span = possible_terms(brief.rules)
         raise Unmet(
             f"with career-length={brief.rules.word('career-length')} a life has {span[0]} to"
-            f" {span[-1]} terms, and age is {rolls.FIRST_AGE} plus {rolls.YEARS_IN_A_TERM} for each"
+            f" {span[-1]} terms, and age is {FIRST_AGE} plus {YEARS_IN_A_TERM} for each"
             " (21, 25, 29 and so on); none of those fits the order"
         )
     if not (lengths[0] == 0 and brief.allows("career", NO_CAREER)):
@@ -115,8 +88,8 @@ def vet(brief: Brief) -> None:
 def possible_terms(rules: Rules[DarkPack]) -> range:
     """How many terms a life can last under these options."""
     if rules.word("career-length") == "roll":
-        return range(1, rolls.MOST_ROLLED_TERMS + 1)
-    return range(rolls.MOST_TERMS + 1)
+        return range(1, creation.MOST_ROLLED_TERMS + 1)
+    return range(creation.MOST_TERMS + 1)
 
 
 def wanted_terms(brief: Brief) -> list[int]:
@@ -124,7 +97,7 @@ def wanted_terms(brief: Brief) -> list[int]:
     return [
         terms
         for terms in possible_terms(brief.rules)
-        if brief.allows("terms", terms) and brief.allows("age", rolls.age_after(terms))
+        if brief.allows("terms", terms) and brief.allows("age", age_after(terms))
     ]
 
 
@@ -141,7 +114,7 @@ def most_gains(pack: DarkPack, terms: int) -> dict[str, int]:
 
 def most_skill(pack: DarkPack, skill: str, terms: int) -> int:
     """A level that the skill cannot pass, if every term were the best that any career offers."""
-    level = BACKGROUND_LEVEL * pack.skills[skill].background
+    level = creation.BACKGROUND_LEVEL * pack.skills[skill].background
     for term in range(1, terms + 1):
         if level >= HIGHEST:
             break
@@ -167,10 +140,9 @@ def _vet_career(brief: Brief, terms: int) -> None:
     if (term := pack.earliest_term[soonest]) > terms:
         raise Unmet(
             f"{name} cannot be entered before term {term}, which ends at"
-            f" age {rolls.age_after(term)}; the order allows {counted(terms, 'term')}"
+            f" age {age_after(term)}; the order allows {counted(terms, 'term')}"
         )
-    peaks = _peaks(brief, terms)
-    if _within_reach(pack, peaks).isdisjoint(careers):
+    if pack.within_reach(_peaks(brief, terms)).keys().isdisjoint(careers):
         capped = [str(each) for each in brief.requirements if each.measure.kind != "fact"]
         raise Unmet(
             f"{name} {pack.prerequisites[soonest]}. No road there is open with {listed(capped)}"
@@ -202,7 +174,7 @@ def _vet_body(brief: Brief) -> None:
     bodies = []
     for build, scores in product(builds, product(range(1, HIGHEST + 1), repeat=len(_BODY))):
         levels = dict(zip(_BODY, scores, strict=True))
-        body = {key: formula.of(levels) for key, formula in FORMULAS.items()}
+        body = {k: sum(levels[a] * n for a, n in f.times.items()) for k, f in FORMULAS.items()}
         body[WEIGHT] += build.kg
         bodies.append(body | {paths[each]: level for each, level in levels.items()})
     if not any(all(each.allows(body[each.measure.key]) for each in asked) for body in bodies):
@@ -215,14 +187,13 @@ def _vet_body(brief: Brief) -> None:
 
 def _vet_points(brief: Brief, terms: int) -> None:
     paths, floors, peaks = brief.rules.pack.paths, brief.floors(), _peaks(brief, terms)
+    points = creation.ATTRIBUTE_POINTS
     least = {key: max(floors.get(paths[key], 0), LEAST[key]) for key in ATTRIBUTES}
-    if (cost := sum(level * PRICE[key] for key, level in least.items())) > ATTRIBUTE_POINTS:
+    if (cost := sum(level * PRICE[key] for key, level in least.items())) > points:
         named = [f"{paths[key]} {level}" for key, level in least.items()]
-        raise Unmet(f"{listed(named)} cost {cost} points, and there are {ATTRIBUTE_POINTS}")
-    if (most := sum(peaks[key] * PRICE[key] for key in ATTRIBUTES)) < ATTRIBUTE_POINTS:
-        raise Unmet(
-            f"all {ATTRIBUTE_POINTS} points must be spent, and the order has room for {most}"
-        )
+        raise Unmet(f"{listed(named)} cost {cost} points, and there are {points}")
+    if (most := sum(peaks[key] * PRICE[key] for key in ATTRIBUTES)) < points:
+        raise Unmet(f"all {points} points must be spent, and the order has room for {most}")
 
 
 def _peaks(brief: Brief, terms: int) -> dict[str, int]:
@@ -234,20 +205,6 @@ def _peaks(brief: Brief, terms: int) -> dict[str, int]:
         key: min(max(ceilings.get(path, HIGHEST), 0) + checks.count(key), HIGHEST)
         for key, path in pack.paths.items()
     }
-
-
-def _within_reach(pack: DarkPack, peaks: Mapping[str, int]) -> set[str]:
-    """The careers to which some road leads that asks for no trait above its peak."""
-    reached = pack.careers.keys() - pack.prerequisites.keys()
-    while further := {
-        key
-        for key in pack.careers.keys() - reached
-        for way in pack.careers[key].ways_in
-        if all(peaks[trait] >= least for trait, least in way.at_least.items())
-        and (not way.after or reached.intersection(way.after))
-    }:
-        reached |= further
-    return reached
 
 
 def _in_words(key: str, paths: Mapping[str, str], weights: Sequence[int]) -> str:

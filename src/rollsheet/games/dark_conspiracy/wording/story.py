@@ -7,12 +7,10 @@ from rollsheet.core.questions import Values
 from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import EMPATHY, PRIMARY
-from rollsheet.games.dark_conspiracy.rolls import TALENTED, age_after
 
 _GIFTS = ("strong", "tough", "quick", "clever", "bookish", "charming")
 _FAILINGS = ("puny", "sickly", "clumsy", "slow on the uptake", "a truant", "hard to like")
-_POOR = 3
-_SENSITIVE = 4
+_GIFTED, _POOR, _SENSITIVE = 7, 3, 4
 _GLIMMERS = (
     "Always knew who was at the door before the knock",
     "Cried at other people's bad news a day before it came",
@@ -48,8 +46,8 @@ def one(title: str) -> str:
 
 def of_attributes(hero: Hero, ask: Ask) -> None:
     """What stood out in the child."""
-    levels = [hero.levels[attribute] for attribute in PRIMARY]
-    gifts = [word for word, level in zip(_GIFTS, levels, strict=True) if level >= TALENTED]
+    levels = [hero.level(attribute) for attribute in PRIMARY]
+    gifts = [word for word, level in zip(_GIFTS, levels, strict=True) if level >= _GIFTED]
     text = f"Was {one(listed(gifts or ['ordinary']))} child"
     if min(levels) <= _POOR:
         text += f", {'but' if gifts else 'and'} {_FAILINGS[levels.index(min(levels))]}"
@@ -129,10 +127,10 @@ def of_shadow(hero: Hero, ask: Ask) -> None:
         tell(ask, hero.shadow.signs[term - 1].replace("{haunt}", haunt))
 
 
-def of_recruitment(hero: Hero, ask: Ask) -> None:
+def of_recruitment(hero: Hero, ask: Ask, age: int) -> None:
     """How the old life ended."""
     reckoning = hero.shadow.reckoning if hero.shadow else ""
-    ask.note(f"{reckoning} Joined the conspiracy at {age_after(len(hero.terms))}.".lstrip())
+    ask.note(f"{reckoning} Joined the conspiracy at {age}.".lstrip())
 
 
 def _in_turn(wordings: Sequence[str], turn: int) -> str:

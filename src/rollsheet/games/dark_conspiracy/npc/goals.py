@@ -1,27 +1,29 @@
-"""What a generated character is aiming at, and the road there."""
+"""What a generated character is after: the order, the way into a career, and things to buy."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from random import Random
 
 from rollsheet.core.game import Brief
-from rollsheet.core.sheet import total
-from rollsheet.games.dark_conspiracy.derived import FORMULAS, initiative
+from rollsheet.games.dark_conspiracy.creation import FORMULAS
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import (
     ATTRIBUTES,
     HIGHEST,
     RESOURCE_POINTS,
     STRENGTH,
-    Career,
     DarkPack,
     WayIn,
 )
+from rollsheet.games.dark_conspiracy.term import initiative
 
 UNWANTED = 1e-9
 """The weight of what is taken only when there is nothing else."""
+_HANDY, _PRACTISED, _MOST_WEAPONS = 2, 3, 2
+_ONE_EACH = ("Vehicles", "Armour")
 
 
-class Wishes:
+class Targets:
     """A brief's requirements, as traits to raise and to hold down.
 
     `lean` is how much the derived values asked for pull each attribute up or down.
@@ -29,7 +31,6 @@ class Wishes:
 
     def __init__(self, brief: Brief) -> None:
         pack: DarkPack = brief.rules.pack
-        self.brief = brief
         self.pack = pack
         self.floors, self.ceilings = brief.floors(), brief.ceilings()
         self.least: dict[str, int] = {}
@@ -40,7 +41,7 @@ class Wishes:
         required = {each.measure.key for each in brief.requirements}
         for trait, path in pack.paths.items():
             if path in required:
-                allowed = [n for n in range(HIGHEST + 1) if brief.allows(path, n)] or [0]
+                allowed = brief.allowed(path).within(0, HIGHEST) or [0]
                 self.least[trait], self.most[trait] = allowed[0], allowed[-1]
         for key, formula in FORMULAS.items():
             pull = (key in self.floors) - (key in self.ceilings)
@@ -129,7 +130,7 @@ def steps_towards(hero: Hero, goal: str, legal: Collection[str]) -> list[str]:
             each
             for career_id in frontier
             for way in careers[career_id].ways_in
-            for each in _preparations(hero, way, careers)
+            for each in _preparations(hero, way)
         ]
         frontier = [each for each in dict.fromkeys(before) if each not in seen]
         seen.update(frontier)
@@ -138,13 +139,13 @@ def steps_towards(hero: Hero, goal: str, legal: Collection[str]) -> list[str]:
 
 def _standing(hero: Hero) -> dict[str, int]:
     return {
-        "initiative": total(initiative(hero).working),
+        "initiative": initiative(hero).value,
         "resource_points": hero.level(RESOURCE_POINTS),
-        "money": total(hero.money),
+        "money": hero.money.value,
     }
 
 
-def _preparations(hero: Hero, way: WayIn, careers: Mapping[str, Career]) -> list[str]:
+def _preparations(hero: Hero, way: WayIn) -> list[str]:
     """The careers that would bring one way in closer. Nothing raises an attribute."""
     short = [trait for trait, least in way.at_least.items() if hero.level(trait) < least]
     if any(trait in ATTRIBUTES for trait in short):
@@ -153,9 +154,59 @@ def _preparations(hero: Hero, way: WayIn, careers: Mapping[str, Career]) -> list
         return list(way.after)
     return [
         key
-        for key, career in careers.items()
+        for key, career in hero.pack.careers.items()
         if any(
             skill in (career.later_skills if key in hero.services else career.first_term)
             for skill in short
         )
     ]
+
+
+def go_shopping(hero: Hero, rng: Random, money: int, keep: int | None) -> dict[str, int]:
+    """Spends no more than `money`. With `keep`, goes on until no more than that is left."""
+    catalogue = hero.pack.equipment
+    bought: dict[str, int] = {}
+    filled: set[str | None] = set()
+    for key in _wish_list(hero, rng):
+        item = catalogue[key]
+        slot = item.category if item.category in _ONE_EACH else item.skill if item.ranges else key
+        if slot not in filled and item.price <= money:
+            filled.add(slot)
+            bought[key] = 1
+            money -= item.price
+    if keep is not None:
+        for key, item in sorted(catalogue.items(), key=lambda pair: -pair[1].price):
+            if money > keep and (number := money // item.price):
+                bought[key] = bought.get(key, 0) + number
+                money -= item.price * number
+    return bought
+
+
+def _wish_list(hero: Hero, rng: Random) -> Iterator[str]:
+    catalogue, random = hero.pack.equipment, rng.random
+    weapons, tools, everyday = _shelves(hero.pack)
+    kit = [key for service in reversed(hero.services.values()) for key in service.career.kit]
+    best_first = sorted(hero.traits, key=hero.level, reverse=True)
+    arms = [skill for skill in best_first if skill in weapons and hero.level(skill) >= _HANDY]
+    for skill in arms[:_MOST_WEAPONS]:
+        issued = [key for key in kit if key in weapons[skill]]
+        common = [key for key in weapons[skill] if catalogue[key].everyday]
+        if choices := issued or common:
+            yield choices[int(random() * len(choices))]
+    yield from [key for key in kit if not catalogue[key].ranges and random() < 0.85]
+    for skill in best_first:
+        if skill in tools and hero.level(skill) >= _PRACTISED:
+            yield tools[skill][int(random() * len(tools[skill]))]
+    yield from [key for key in everyday if random() < 0.3]
+
+
+@lru_cache(maxsize=32)
+def _shelves(pack: DarkPack) -> tuple[Mapping[str, list[str]], Mapping[str, list[str]], list[str]]:
+    """Weapons by skill, tools by skill, and what anyone might own."""
+    weapons: dict[str, list[str]] = {}
+    tools: dict[str, list[str]] = {}
+    for key, item in pack.equipment.items():
+        if item.skill:
+            (weapons if item.ranges else tools).setdefault(item.skill, []).append(key)
+    everyday = [key for key, item in pack.equipment.items() if item.everyday and not item.ranges]
+    return weapons, tools, everyday

@@ -6,22 +6,15 @@ from functools import cached_property
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
-from rollsheet.games.dark_conspiracy.ambition import UNWANTED, Wishes, needs_of, steps_towards
-from rollsheet.games.dark_conspiracy.creation import SERVE, STOP
-from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT
+from rollsheet.games.dark_conspiracy import creation
+from rollsheet.games.dark_conspiracy.creation import BUILDS, SERVE, STOP, WEIGHT
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import (
-    ATTRIBUTES,
-    EMPATHY,
-    HIGHEST,
-    PRIMARY,
-    Archetype,
-)
-from rollsheet.games.dark_conspiracy.odds import chance_of_another_term
-from rollsheet.games.dark_conspiracy.orders import wanted_terms
-from rollsheet.games.dark_conspiracy.rows import BACKGROUND_LEVEL, HIGHEST_ROLLED, LEAST, PRICE
+from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY, Archetype
+from rollsheet.games.dark_conspiracy.npc import goals
+from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED, needs_of, steps_towards
+from rollsheet.games.dark_conspiracy.npc.orders import wanted_terms
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
-from rollsheet.games.dark_conspiracy.shopping import go_shopping
+from rollsheet.games.dark_conspiracy.term import another_term_roll, chance_of_rolling
 
 _STAYS = 0.68
 _FALSE_START = 0.1
@@ -34,7 +27,7 @@ class DarkPolicy(Policy[Hero]):
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.pack = draft.pack
-        self.wishes = Wishes(brief)
+        self.targets = goals.Targets(brief)
         self.random = brief.rng.random
         # What later answers already hold must not be taken from under them.
         self.spoken_for = {each for each in brief.answers.values() if isinstance(each, str)}
@@ -46,13 +39,14 @@ class DarkPolicy(Policy[Hero]):
             return self._career(legal)
         if question == "serve":
             return SERVE if self._serves() else STOP
-        if key == "build" and (WEIGHT in self.wishes.floors) != (WEIGHT in self.wishes.ceilings):
-            pick = max if WEIGHT in self.wishes.floors else min
+        if key == "build" and (WEIGHT in self.targets.floors) != (WEIGHT in self.targets.ceilings):
+            pick = max if WEIGHT in self.targets.floors else min
             return pick(legal, key=lambda build: BUILDS[build].kg)
         if self.spoken_for:
             legal = [each for each in legal if each not in self.spoken_for] or legal
         if key.startswith("attributes."):
-            return self._roll_for(question, legal)
+            meant, scores = self._assignment[question], self.draft.unassigned
+            return min(legal, key=lambda roll: abs(scores[roll] - meant))
         return self.any_of(legal)
 
     def allocate(
@@ -64,13 +58,9 @@ class DarkPolicy(Policy[Hero]):
             return values or self._shop(left)
         if question in ("top-up", "points"):
             return self._raise_attributes(values, left, rolled=question == "top-up")
-        if question == "background":
-            return self._background(values, left)
-        if question == "secondary":
-            return self._train(values, left, self.pack.secondary_skills)
-        # A career lists its chief skill first.
-        skills = self.draft.terms[-1].career.later_skills
-        return self._train(values, left, skills, chief=skills[0])
+        lists = {"background": self.pack.background_skills, "secondary": self.pack.secondary_skills}
+        skills = lists.get(question) or self.draft.terms[-1].career.later_skills
+        return self._train(values, left, skills, question)
 
     def text(self, key: str) -> str:
         if key.endswith(".name") and self.pack.names:
@@ -109,7 +99,7 @@ class DarkPolicy(Policy[Hero]):
         if self._begun:
             careers += self.pack.careers[self._begun[-1]].leads_to
         skills = [skill for points in self.spent.values() for skill in points]
-        skills += self.wishes.lacking(self.draft)
+        skills += self.targets.lacking(self.draft)
         fit = {
             key: 4 * sum(each in archetype.careers for each in careers)
             + sum(each in archetype.skills for each in skills)
@@ -138,16 +128,16 @@ class DarkPolicy(Policy[Hero]):
 
     def _prospect(self, career_id: str) -> float:
         """How well a career would suit the Empathy rolled and the requirements."""
-        empathy = self.draft.levels.get(EMPATHY, HIGHEST)
+        empathy = self.draft.level(EMPATHY) if EMPATHY in self.draft.traits else HIGHEST
         gift = needs_of(self.pack, career_id).get(EMPATHY, 0)
         weight = 0.01 if gift > empathy else 1.0
         if not self.brief.requirements:
             return weight
-        if self.wishes.spoils(self.draft, career_id):
+        if self.targets.spoils(self.draft, career_id):
             return UNWANTED
         if self.pack.earliest_term[career_id] > max(self._lengths, default=0):
             return UNWANTED
-        worth = self.wishes.worth(self.draft, career_id, self.wishes.lacking(self.draft))
+        worth = self.targets.worth(self.draft, career_id, self.targets.lacking(self.draft))
         return weight * (0.1 + worth) ** 3
 
     @cached_property
@@ -157,7 +147,7 @@ class DarkPolicy(Policy[Hero]):
     @cached_property
     def _needs(self) -> dict[str, int]:
         """The least level of each trait that the goal, the player and the order call for."""
-        needs = dict(self.wishes.least)
+        needs = dict(self.targets.least)
         for career_id in (self.goal, *self._begun):
             for trait, level in needs_of(self.pack, career_id).items():
                 needs[trait] = max(level, needs.get(trait, 0))
@@ -166,7 +156,7 @@ class DarkPolicy(Policy[Hero]):
     @cached_property
     def _favour(self) -> dict[str, float]:
         """How much each attribute matters to this character."""
-        favour = {key: self.random() + 3 * self.wishes.lean[key] for key in ATTRIBUTES}
+        favour = {key: self.random() + 3 * self.targets.lean[key] for key in ATTRIBUTES}
         for key in self.archetype.attributes if self.archetype else ():
             favour[key] += 0.6
         if talent := self.pack.careers[self.goal].promotion_attribute:
@@ -185,8 +175,8 @@ class DarkPolicy(Policy[Hero]):
     def _assignment(self) -> dict[str, int]:
         """The score meant for each attribute: needs are met first, and favourites get the best."""
         scores = sorted(self.draft.unassigned.values(), reverse=True)
-        waiting = [key for key in PRIMARY if key not in self.draft.levels]
-        least, most, plan = self.wishes.least, self.wishes.most, {}
+        waiting = [key for key in PRIMARY if key not in self.draft.traits]
+        least, most, plan = self.targets.least, self.targets.most, {}
         for key in sorted(waiting, key=lambda key: -least.get(key, 0)):
             if key in most:
                 fitting = [n for n in scores if self.brief.allows(self.pack.paths[key], n)]
@@ -205,20 +195,16 @@ class DarkPolicy(Policy[Hero]):
             waiting.remove(key)
         return plan
 
-    def _roll_for(self, attribute: str, legal: Sequence[str]) -> str:
-        meant, scores = self._assignment[attribute], self.draft.unassigned
-        return min(legal, key=lambda roll: abs(scores[roll] - meant))
-
     def _raise_attributes(self, values: dict[str, int], left: int, rolled: bool) -> Values:
         levels = {
-            key: self.draft.level(key) + values.get(key, 0 if rolled else LEAST[key])
+            key: self.draft.level(key) + values.get(key, 0 if rolled else creation.LEAST[key])
             for key in ATTRIBUTES
         }
-        prices = dict.fromkeys(ATTRIBUTES, 1) if rolled else PRICE
-        highest = HIGHEST_ROLLED if rolled else dict.fromkeys(ATTRIBUTES, HIGHEST)
+        prices = dict.fromkeys(ATTRIBUTES, 1) if rolled else creation.PRICE
+        highest = creation.HIGHEST_ROLLED if rolled else dict.fromkeys(ATTRIBUTES, HIGHEST)
         keen = {key: max(0.5 + favour, 0.02) for key, favour in self._favour.items()}
         keen[EMPATHY] *= 0.4
-        needs, least, most = self._needs, self.wishes.least, self.wishes.most
+        needs, least, most = self._needs, self.targets.least, self.targets.most
         while affordable := [k for k in ATTRIBUTES if prices[k] <= left and levels[k] < highest[k]]:
             free = [key for key in affordable if levels[key] < most.get(key, HIGHEST)]
             if rolled and not free:
@@ -250,12 +236,13 @@ class DarkPolicy(Policy[Hero]):
             return bool(self._ordered) or all(
                 each.measure.key != "career" for each in self.brief.requirements
             )
-        return self.wishes.unfulfilled(self.draft) or self.random() < chance_of_another_term(terms)
+        another = chance_of_rolling(another_term_roll(terms))
+        return self.targets.unfulfilled(self.draft) or self.random() < another
 
     def _career(self, legal: Sequence[str]) -> str:
         draft = self.draft
         if self.brief.requirements:
-            legal = [key for key in legal if not self.wishes.spoils(draft, key)] or legal
+            legal = [key for key in legal if not self.targets.spoils(draft, key)] or legal
             return self._career_to_order(legal) or self._career_by_inclination(legal)
         unbidden = not (draft.terms or self._begun or "archetype" in self.brief.settings)
         if unbidden and self.random() < _FALSE_START:
@@ -264,13 +251,13 @@ class DarkPolicy(Policy[Hero]):
 
     def _career_to_order(self, legal: Sequence[str]) -> str | None:
         """The career that does most for the requirements, if any does anything."""
-        draft, lacking = self.draft, self.wishes.lacking(self.draft)
-        promising = self.goal not in draft.services and self.wishes.worth(draft, self.goal, lacking)
+        draft, lacking, worth = self.draft, self.targets.lacking(self.draft), self.targets.worth
+        promising = self.goal not in draft.services and worth(draft, self.goal, lacking)
         steps = steps_towards(draft, self.goal, legal)
         if steps and (promising or len(self._ordered) == 1):
             return self.any_of(steps)
         legal = [key for key in legal if key in self._ordered] or legal
-        worths = {key: self.wishes.worth(draft, key, lacking) ** 3 for key in legal}
+        worths = {key: worth(draft, key, lacking) ** 3 for key in legal}
         return self.weighted(worths) if any(worths.values()) else None
 
     def _career_by_inclination(self, legal: Sequence[str]) -> str:
@@ -301,56 +288,48 @@ class DarkPolicy(Policy[Hero]):
 
     # Skills and equipment
 
-    def _background(self, values: dict[str, int], left: int) -> Values:
-        skills = [key for key in self.pack.background_skills if values.get(key, 0) <= 0]
-        weights = self._weights(skills, values, BACKGROUND_LEVEL)
-        for _ in range(min(left, len(weights))):
-            skill = self.weighted(weights)
-            values[skill] = BACKGROUND_LEVEL
-            del weights[skill]
-        return values
-
-    def _train(
-        self, values: dict[str, int], left: int, skills: Sequence[str], chief: str = ""
-    ) -> Values:
+    def _train(self, values: dict[str, int], left: int, skills: Sequence[str], kind: str) -> Values:
+        step = creation.BACKGROUND_LEVEL if kind == "background" else 1
         for _ in range(left):
-            if weights := self._weights(skills, values, 1):
-                if chief in weights:
-                    weights[chief] *= 2.5
+            if kind == "background":
+                skills = [key for key in skills if values.get(key, 0) <= 0]
+            if weights := self._weights(skills, values, step):
+                # A career lists its chief skill first.
+                if kind in ("skills", "promotion-skill") and skills[0] in weights:
+                    weights[skills[0]] *= 2.5
                 skill = self.weighted(weights)
-                values[skill] = values.get(skill, 0) + 1
+                values[skill] = step if kind == "background" else values.get(skill, 0) + step
         return values
 
     def _weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
         """How likely each skill with room is to rise next. People stick to what they know."""
-        levels, interests, weights = self.draft.levels, self._interests, {}
+        held, interests, weights = self.draft.traits, self._interests, {}
         for skill in skills:
-            level = levels.get(skill, 0) + added.get(skill, 0)
-            if level < HIGHEST:
+            if skill not in held and skill not in added:
+                weights[skill] = interests.get(skill, 1)
+            elif (level := self.draft.level(skill) + added.get(skill, 0)) < HIGHEST:
                 habit = 1 if not level else 4 if level < _SEASONED else 1.5
                 weights[skill] = interests.get(skill, 1) * habit
-        if not levels.get(EMPATHY):
-            for skill in weights:
-                if self.pack.skills[skill].attribute == EMPATHY:
-                    weights[skill] = UNWANTED
+        if not self.draft.level(EMPATHY):
+            weights |= {k: UNWANTED for k in weights if self.pack.skills[k].attribute == EMPATHY}
         for key, points in self.spent.items():
             # A level added now could carry points already spent further on past 10.
             if key.startswith("term.") and not self._is_past(key):
                 weights |= {skill: UNWANTED for skill in points if skill in weights}
         for skill, least in self._needs.items():
             if skill in weights:
-                level = levels.get(skill, 0) + added.get(skill, 0)
-                if level + step > self.wishes.most.get(skill, HIGHEST):
+                level = self.draft.level(skill) + added.get(skill, 0)
+                if level + step > self.targets.most.get(skill, HIGHEST):
                     weights[skill] = UNWANTED**2
                 elif level < least:
-                    weights[skill] = 1e6 if skill in self.wishes.least else 1e3
+                    weights[skill] = 1e6 if skill in self.targets.least else 1e3
         return weights
 
     def _is_past(self, key: str) -> bool:
         return key.split(".")[1] in map(str, range(1, len(self.draft.terms)))
 
     def _shop(self, money: int) -> Values:
-        floor, ceiling = self.wishes.floors.get("money"), self.wishes.ceilings.get("money")
+        floor, ceiling = self.targets.floors.get("money"), self.targets.ceilings.get("money")
         put_by = floor if floor is not None else 0 if ceiling is not None else money // 10
         keep = None if ceiling is None else ceiling - put_by
-        return go_shopping(self.draft, self.brief.rng, money - put_by, keep)
+        return goals.go_shopping(self.draft, self.brief.rng, money - put_by, keep)

@@ -1,0 +1,1 @@
+"""Generated characters: what can be ordered, and how the choices are made."""

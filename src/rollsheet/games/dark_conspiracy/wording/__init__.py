@@ -1,0 +1,1 @@
+"""What a player reads: prompts' advice, rows' notes and the life story."""

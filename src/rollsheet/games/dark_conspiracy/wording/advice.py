@@ -1,0 +1,112 @@
+"""What a player is told at each question: the words of its rows, and advice with exact chances."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from rollsheet.core.ask import Rows
+from rollsheet.core.questions import Advice, Row, Values
+from rollsheet.core.sheet import show
+from rollsheet.core.words import counted, listed
+from rollsheet.games.dark_conspiracy.draft import Hero
+from rollsheet.games.dark_conspiracy.model import DOLLARS, Career, DarkPack, Equipment
+
+
+def row(pack: DarkPack, key: str, low: int, high: int, price: int = 1, step: int = 1) -> Row:
+    """The row of an attribute or skill, standing at its lowest."""
+    return Row(key, pack.traits[key].name, low, low, high, step, price, note=pack.traits[key].blurb)
+
+
+def rises(hero: Hero, keys: Sequence[str], room: Callable[[str], int], added: Values) -> list[Row]:
+    """Rows of levels added to what is held: `3 to 5`."""
+    rows = []
+    for key in keys:
+        trait, level, n = hero.pack.traits[key], hero.level(key), added.get(key, 0)
+        shown = f"{level} to {level + n}" if n else str(level)
+        rows.append(Row(key, trait.name, n, 0, room(key), price=1, shown=shown, note=trait.blurb))
+    return rows
+
+
+def describe(item: Equipment) -> str:
+    """An item's blurb, damage and weight."""
+    parts = [item.blurb, item.damage and f"Damage {item.damage}.", item.kg and f"{item.kg:,} kg."]
+    return " ".join([part for part in parts if part])
+
+
+def with_weapon_skills(hero: Hero, rows: Rows, bought: Values) -> list[Row]:
+    """The catalogue, with the buyer's skill beside each weapon."""
+    names, items = hero.pack.trait_names, hero.pack.equipment
+    return [
+        each._replace(note=f"Your skill: {names[skill]} {hero.level(skill)}. {each.note}")
+        if not each.heading and items[each.id].ranges and (skill := items[each.id].skill)
+        else each
+        for each in rows(bought)
+    ]
+
+
+def on_rolling(scores: Mapping[str, int]) -> Advice:
+    """What the attribute rolls are for, and what they have come to."""
+    so_far = f" So far: {listed(map(str, scores.values()))}." if scores else ""
+    return Advice(f"You assign them afterwards.{so_far}")
+
+
+def on_assigning(hero: Hero, attribute: str, choice: str) -> Advice | None:
+    """What the attribute is for."""
+    return None if choice else Advice(hero.pack.attributes[attribute].blurb)
+
+
+def on_career(hero: Hero, choice: str, promotion: Fraction, military_initiative: int) -> Advice:
+    """What a term in this career would bring, and the chance of promotion."""
+    pack, career = hero.pack, hero.pack.careers[choice]
+    skills, later, rest = _gains(pack, choice)
+    if choice in hero.services:
+        points = pack.age_band(len(hero.terms) + 1).skill_points
+        skills = f"{counted(points, 'skill point')} for {later}."
+    if career.kind == "military":
+        rest += f" Military service makes base Initiative {military_initiative}."
+    if career.initiative:
+        rest += f" Initiative +{career.initiative}, once."
+    chances = [("Promotion", promotion)] if career.kind == "civilian" else ()
+    return Advice(f"{skills} {rest}", chances)
+
+
+def on_promotion(hero: Hero, career: Career, talented: int, chance: Fraction) -> Advice:
+    """The chance of promotion, and what helps."""
+    text = "A promotion brings one more skill point."
+    if talent := career.promotion_attribute:
+        helps = "has made" if hero.level(talent) >= talented else "would make"
+        text += f" {hero.pack.trait_names[talent]} {talented} or more {helps} it one easier."
+    return Advice(text, [("Promotion", chance)])
+
+
+def on_another_term(age: int, chance: Fraction) -> Advice:
+    """The chance that the roll gives another term."""
+    return Advice(f"Otherwise play begins, at {age}.", [("Another term", chance)])
+
+
+def on_serving(hero: Hero, ageing: Callable[[int], Fraction], choice: str) -> Advice | None:
+    """What another term would give, and what ageing might take."""
+    if choice or not hero.terms:
+        return None
+    band, names = hero.pack.age_band(len(hero.terms) + 1), hero.pack.trait_names
+    points = counted(band.skill_points, "skill point")
+    return Advice(
+        f"A career already served would give {points}; a new one, its first-term skills.",
+        [(f"Lose 1 {names[each]}", ageing(hero.level(each))) for each in band.checks],
+    )
+
+
+@lru_cache(maxsize=1024)
+def _gains(pack: DarkPack, career_id: str) -> tuple[str, str, str]:
+    """A career's first term, its later skills and what every term gives, in words."""
+    career, names = pack.careers[career_id], pack.trait_names
+    first = listed([f"{names[skill]} +{levels}" for skill, levels in career.first_term.items()])
+    later = listed([names[skill] for skill in career.later_skills], "or")
+    each = [
+        show(career.money, DOLLARS),
+        counted(career.resource_points, "Resource Point"),
+        counted(career.contacts, "contact"),
+        counted(career.secondary_activities, "secondary activity", "secondary activities"),
+    ]
+    first = f"First term: {first or 'no skills'}."
+    return first, later or "no skills", f"Each term: {listed(each)}."
