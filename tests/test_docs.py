@@ -58,6 +58,15 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@each_page
+def test_commands_use_double_quotes_which_cmd_exe_understands(page):
+    text = page.read_text(encoding="utf-8").replace("\\\n", "")
+    commands = re.findall(
+        r"^(?:\$ )?rollsheet [^#\n]*|`(?:rollsheet |--)[^`]*`", text, re.MULTILINE
+    )
+    assert [each for each in commands if "'" in re.sub(r'"[^"]*"', "", each)] == []
+
+
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     names = [page.relative_to(ROOT).as_posix() for page in PAGES if page.name != "README.md"]
