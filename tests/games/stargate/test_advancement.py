@@ -228,3 +228,47 @@ def test_a_referees_adjustment_reaches_the_skills_and_shows_its_reason(build):
     assert "referee: set-up" in made.sheet.stat("Flex").explained
     with pytest.raises(Refusal, match="cannot fall below"):
         then(made, adjust("savvy", -7))
+
+
+def test_what_a_purchase_invents_is_marked_for_approval_once(build):
+    made = buy(build(template="marine", ledger=[night()]), "Savvy/Poker/Stud")
+    made = buy(buy(buy(then(made, night()), "Savvy/Poker"), "Firearms/Uzi"), "cartography")
+    assert [(each.id, each.where) for each in made.sheet.approvals] == [
+        ("ledger/savvy/Poker:approval", "ledger"),
+        ("ledger/savvy/Poker/Stud:approval", "ledger"),
+        ("ledger/flex/firearms/Uzi:approval", "ledger"),
+    ]
+    poker = made.sheet.approvals[0]
+    assert poker.message == "Poker is a new skill, and needs the Supervisor's approval"
+    approved = evaluate(made.rules, changes.waive(made, poker.id, "a misspent youth"))
+    assert (len(approved.sheet.approvals), len(approved.sheet.waived)) == (2, 1)
+
+
+def test_a_skill_that_the_referee_gave_needs_no_approval(build):
+    made = build(template="marine", ledger=[adjust("Savvy/Poker", 3), night()])
+    assert not buy(made, "Savvy/Poker").sheet.approvals
+
+
+def test_dice_purchases_and_adjustments_follow_a_skill_to_another_attribute(build, homebrew):
+    dice = {"muscle/swim": "1D", "muscle/swim/scuba-diving": "1D", "muscle/swim/Caves": "1D"}
+    made = build(template="marine", skills=dice, ledger=[adjust("muscle/swim", 1), night()])
+    made = buy(buy(made, "muscle/swim"), "muscle/swim/Caves")
+    moved = load_rules("stargate", packs=homebrew('skills.swim.attribute = "flex"'))
+    made = buy(then(evaluate(moved, made.character), night()), "Swim")
+    assert not made.sheet.problems
+    # The Marine's Flex is 3D+1.
+    assert {k: v for k, v in as_dict(made.sheet)["skills"].items() if "Swim" in k} == {
+        "Flex/Swim": "5D+1",
+        "Flex/Swim/Caves": "5D+2",
+        "Flex/Swim/SCUBA Diving": "5D+1",
+    }
+
+
+def test_an_unknown_trait_is_offered_only_a_near_miss_that_can_be_bought(flex_3d):
+    made = flex_3d(night())
+    with pytest.raises(Refusal, match="did you mean 'Sharpshooting'"):
+        made.quote("Sharpshoting")
+    assert made.quote("Sharpshooting").trait == "flex/firearms/sharpshooting"
+    assert made.quote("M-16").trait == "flex/firearms/m-16"
+    with pytest.raises(Refusal, match="unknown trait 'Athletics'; expected"):
+        made.quote("Athletics")

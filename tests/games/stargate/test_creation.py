@@ -191,3 +191,21 @@ def test_any_allocation_gives_a_sheet_that_adds_up(skills):
     sheet = evaluate(rules, character, advise=True).sheet
     assert len({stat.key for stat in sheet.skills}) == len(sheet.skills)
     assert all(total(stat.working) == stat.value for stat in sheet.skills)
+
+
+def test_a_packs_skill_named_under_another_attribute_is_the_packs(build):
+    answer = build(template="marine").question("skills").with_own_row("muscle", "Firearms")
+    made = build(template="marine", skills=answer)
+    assert made.question("skills").answer == {"flex/firearms": "1D"}
+    assert (bought(made)["Flex/Firearms"], rules_broken(made)) == ("4D+1", [])
+    assert "Muscle/Firearms" not in bought(made)
+
+
+@pytest.mark.parametrize(
+    ("taken", "due"),
+    [(0, ""), (1, "2 more specializations are due"), (2, "1 more specialization is due"), (3, "")],
+)
+def test_the_specializations_still_due_are_counted(build, taken, due):
+    dice = dict.fromkeys(["M-16", "Boxing", "flex/firearms/Uzi"][:taken], "1D")
+    advice = build(template="marine", skills=dice).question("skills").advice.get("")
+    assert (advice.text.partition(",")[0] if advice else "") == due

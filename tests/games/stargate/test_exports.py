@@ -51,7 +51,7 @@ def test_foundry_counts_pips_from_the_attribute_except_for_a_plus_skill(sheet):
     actor = GAME.foundry(sheet)
     system, items = actor["system"], {item["name"]: item for item in actor["items"]}
     bases = {key: each["base"] for key, each in system["attributes"].items()}
-    assert bases == {"str": 10, "agi": 9, "kno": 8}
+    assert bases == {"str": 10, "agi": 9, "kno": 8, "per": 8}
     assert (system["move"]["value"], system["characterpoints"]["value"]) == (10, 4)
     assert items["Firearms"]["system"] == {"attribute": "agi", "base": 6}
     assert items["M-16"]["system"] == {"attribute": "agi", "base": 9, "skill": "Firearms"}
@@ -90,3 +90,35 @@ def test_other_attributes_each_get_a_slot_of_their_own():
 def test_a_blank_character_can_be_exported(build):
     assert GAME.stat_block(build().sheet) == "Unnamed\nCharacter points: 0"
     assert GAME.foundry(build().sheet)["items"] == []
+
+
+def skills_in_foundry(made):
+    return {item["name"]: item["system"] for item in GAME.foundry(made.sheet)["items"]}
+
+
+def test_foundrys_attack_actions_find_brawl_and_melee(build):
+    dice = {"brawl": "2D", "melee": "1D", "boxing": "1D"}
+    items = skills_in_foundry(build("4D", "3D", "2D", skills=dice))
+    assert items["Brawling"] == {"attribute": "str", "base": 6}
+    assert items["Melee Combat"] == {"attribute": "agi", "base": 3}
+    assert items["Boxing"]["skill"] == "Brawling"
+    assert "every roll of Brawling" in items["Martial Arts"]["description"]
+    assert not {"Brawl", "Melee"} & set(items)
+
+
+def test_an_untrained_brawler_rolls_muscle_in_foundry(build):
+    assert skills_in_foundry(build("4D", "3D", "2D"))["Brawling"] == {"attribute": "str", "base": 0}
+
+
+def test_a_skill_that_has_foundrys_name_already_keeps_it_to_itself(build):
+    items = skills_in_foundry(
+        build("4D", "3D", "2D", skills={"brawl": "1D", "flex/Brawling": "2D"})
+    )
+    assert (items["Brawl"]["base"], items["Brawling"]["base"]) == (3, 6)
+
+
+def test_every_actor_has_a_die_of_perception_for_initiative():
+    for rules in (load_rules("stargate"), load_rules("stargate", packs=[FOUR_ATTRIBUTES])):
+        for seed in range(20):
+            actor = GAME.foundry(roll(rules, seed=seed).sheet)
+            assert actor["system"]["attributes"]["per"]["base"] >= 3

@@ -6,8 +6,8 @@ from rollsheet.core.advancement import AWARD, BUY, NIGHT, Advancement, Grant, Of
 from rollsheet.core.character import Entry
 from rollsheet.core.code_odds import chance_against
 from rollsheet.core.dice import Dice, die_code
-from rollsheet.core.errors import Refusal
-from rollsheet.core.names import unknown
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.names import match_tail
 from rollsheet.core.options import OptionValue
 from rollsheet.core.questions import Advice
 from rollsheet.core.words import counted
@@ -164,6 +164,7 @@ def _buy(hero: Hero, entry: Entry) -> str:
     hero.stepped.add(trait.id)
     hero.spent.add(trait.name, entry.price)
     if rises:
+        hero.invented += [t for t in (trait.parent, trait) if t.own and t.id not in hero.held]
         return _change(hero, trait, step(hero, trait), POINTS) + rolled
     refund = _refund(entry.price)
     hero.spent.add(f"{trait.name} refunds", -refund)
@@ -194,14 +195,13 @@ def _find(hero: Hero, typed: str) -> Trait:
     """The trait meant, which may be a new one."""
     if not hero.species:
         raise Refusal("the character has no template yet")
-    if trait := hero.tree.follow(typed, hero.own):
-        return trait
-    names = {trait.name for trait in hero.every_trait()}
-    attribute, skill = (hero.tree.of_kind(kind)[0].name for kind in ("attribute", "skill"))
-    raise Refusal(
-        f"{unknown(typed, names, 'trait')} (a new skill is written {attribute}/Name, "
-        f"and a new specialization {skill}/Name)"
-    )
+    try:
+        followed = hero.tree.follow(typed, hero.own)
+        return followed or hero.trait(match_tail(typed, traits(hero), "trait"))
+    except BadInput as error:
+        attribute, skill = (hero.tree.of_kind(kind)[0].name for kind in ("attribute", "skill"))
+        how = f"a new skill is written {attribute}/Name, and a new specialization {skill}/Name"
+        raise Refusal(f"{error.cause} ({how})") from None
 
 
 def _whole_dice(pips: int) -> int:

@@ -91,7 +91,7 @@ def pick_skills(hero: Hero, ask: Ask) -> None:
         lambda values: skill_rows(hero, values),
         lambda values: skill_budget(hero, values),
         unit=PIPS,
-        advise=advice.on_skills(lambda values: supposing(hero, hero.attributes, values)),
+        advise=advice.on_skills(partial(supposing, hero, hero.attributes), specializations_due),
     )
     hero.budgets.append(skill_budget(hero, dice))
     hero.own = hero.knowing(dice).own
@@ -116,6 +116,12 @@ def most_on(hero: Hero, trait: Trait) -> int:
 def skill_price(trait: Trait, pips: int) -> int:
     """A die buys a die on a skill or plus skill, or one on each of three specializations."""
     return -(-pips // SPECIALIZATIONS_TO_A_DIE) if trait.kind == "specialization" else pips
+
+
+def specializations_due(hero: Hero) -> int:
+    """How many more specializations it takes to use up the last die spent on them."""
+    taken = [key for key in hero.held if hero.trait(key).kind == "specialization"]
+    return -len(taken) % SPECIALIZATIONS_TO_A_DIE
 
 
 def plus_skills_at(tree: Tree, skill: str, lead: int) -> Sequence[Trait]:

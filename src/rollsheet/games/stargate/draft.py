@@ -140,6 +140,7 @@ class Hero:
         self.earned, self.spent = Tally(), Tally()
         self.pause: Literal["", "break", "lull"] = ""
         self.stepped: set[str] = set()
+        self.invented: list[Trait] = []
 
     @property
     def custom(self) -> bool:

@@ -1,7 +1,7 @@
 """A Foundry VTT actor for the OpenD6 Space system. Its ratings are in pips, as ours are."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import EQUIPMENT, Item, Passage, Sheet, Stat
@@ -18,6 +18,8 @@ SLOTS = {
     **dict.fromkeys(("ca1", "ca2", "ca3", "ca4"), ()),
 }
 """The system's attributes, with the names that belong in each. Any other takes the first free."""
+ACTION_SKILLS = {"brawl": "Brawling", "melee": "Melee Combat", "dodge": "Dodge"}
+"""The names by which the system's actions look for these skills of ours."""
 USUAL_MAXIMUM = 15
 
 
@@ -25,6 +27,9 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
     """What Import Data takes."""
     facts = {fact.key: fact for fact in sheet.facts if fact.value is not None}
     slots = _slots(sheet.attributes)
+    attributes = {slots[each.key]: each for each in sheet.attributes}
+    # Initiative rolls Perception, whose pool is negative if it is left at nothing.
+    attributes.setdefault("per", attributes.get("kno", sheet.attributes[0]))
 
     def content(*keys: str) -> dict[str, str]:
         return {"content": next((facts[key].shown for key in keys if key in facts), "")}
@@ -43,12 +48,8 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
         "img": "icons/svg/mystery-man.svg",
         "system": {
             "attributes": {
-                slots[each.key]: {
-                    "label": each.name,
-                    "base": each.rating,
-                    "max": max(each.rating, USUAL_MAXIMUM),
-                }
-                for each in sheet.attributes
+                slot: {"label": a.name, "base": a.rating, "max": max(a.rating, USUAL_MAXIMUM)}
+                for slot, a in attributes.items()
             },
             "move": value("move"),
             "characterpoints": value("character_points"),
@@ -63,15 +64,7 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
             "personality": {"content": _sections(others)},
             "background": {"content": _sections(past)},
         },
-        "items": [
-            *(
-                _skill(skill, attribute, slots[attribute.key])
-                for attribute in sheet.attributes
-                for skill in sheet.skills
-                if skill.key.startswith(f"{attribute.key}/")
-            ),
-            *(_gear(place, item) for place, item in enumerate(equipment)),
-        ],
+        "items": [*_skills(sheet, slots), *(_gear(*each) for each in enumerate(equipment))],
         "effects": [],
         "flags": {},
         "prototypeToken": {"name": sheet.title, "actorLink": True},
@@ -90,19 +83,27 @@ def _slots(attributes: Sequence[Stat]) -> dict[str, str]:
     return slots | dict(zip(others, free, strict=False))
 
 
-def _skill(skill: Stat, attribute: Stat, slot: str) -> dict[str, object]:
-    _, parent, *narrower = skill.path
-    system = {"attribute": slot, "base": skill.rating - attribute.rating}
-    if not narrower:
-        return _item(skill.key, skill.name, "skill", system)
-    if not skill.name.startswith("+"):
-        return _item(skill.key, skill.name, "specialization", {**system, "skill": parent})
-    plus_skill = {
-        "base": skill.rating,
-        "isAdvancedSkill": True,
-        "description": _paragraphs(f"A plus skill: add it to every roll of {parent}."),
-    }
-    return _item(skill.key, skill.name.removeprefix("+"), "skill", {**system, **plus_skill})
+def _skills(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object]]:
+    names = {skill.key: skill.name for skill in sheet.skills}
+    for skill in sheet.skills:
+        if (
+            name := ACTION_SKILLS.get(skill.trait.partition("/")[2])
+        ) and name not in names.values():
+            names[skill.key] = name
+    for attribute in sheet.attributes:
+        slot = slots[attribute.key]
+        for skill in (each for each in sheet.skills if each.path[0] == attribute.key):
+            system: dict[str, object] = {"attribute": slot, "base": skill.rating - attribute.rating}
+            kind, parent = "skill", names.get("/".join(skill.path[:-1]))
+            if skill.name.startswith("+"):
+                note = _paragraphs(f"A plus skill: add it to every roll of {parent}.")
+                system |= {"base": skill.rating, "isAdvancedSkill": True, "description": note}
+            elif parent:
+                kind, system["skill"] = "specialization", parent
+            yield _item(skill.key, names[skill.key].removeprefix("+"), kind, system)
+        # With no such skill the system brawls with Agility, where these rules use Muscle.
+        if attribute.trait == "muscle" and attribute.value and "Brawling" not in names.values():
+            yield _item("brawl", "Brawling", "skill", {"attribute": slot, "base": 0})
 
 
 def _gear(place: int, item: Item) -> dict[str, object]:

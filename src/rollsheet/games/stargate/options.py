@@ -45,7 +45,8 @@ RULINGS = {
         "No. They go on skills whole, and a character with dice left is unfinished."
     ),
     "What needs the Supervisor's approval?": (
-        "A custom template, a skill that is not on the template, and a new specialization."
+        "A custom template, a skill added to the template at creation, and any skill or "
+        "specialization that a player invents, then or in play."
     ),
     "When can points be spent?": (
         "In the break that the end of a game night opens; an extra award opens none. Each trait "

@@ -1,9 +1,10 @@
 """The character sheet, with the working behind each die code, and its stat block."""
 
 from rollsheet.core.dice import die_code
-from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, PIPS, Budget, Listing, Sheet, Stat, show
+from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, PIPS, Budget, Listing, Problem, Sheet, Stat
 from rollsheet.games.stargate.draft import Hero, Trait, in_order
 from rollsheet.games.stargate.model import MOVE
+from rollsheet.games.stargate.wording.rows import needs_approval
 
 METRES = "{} m"
 MEASUREMENT_FACTS = {
@@ -29,6 +30,10 @@ def sheet(hero: Hero) -> Sheet:
         budgets=budgets,
         listings=[Listing(EQUIPMENT, hero.equipment)] if hero.equipment else [],
         passages=hero.passages,
+        approvals=[
+            Problem(f"ledger/{t.id}:approval", "ledger", f"{t.name} {needs_approval(hero.pack, t)}")
+            for t in hero.invented
+        ],
     )
 
 
@@ -110,4 +115,4 @@ def _entry(skill: Stat) -> str:
     name = skill.name if skill.name.startswith("+") else ": ".join(skill.path[1:])
     if skill.bought is None:
         return f"{name} {skill.shown}"
-    return f"{name} {show(skill.bought, skill.unit)} (roll {skill.shown})"
+    return f"{name} {die_code(skill.bought)} (roll {skill.shown})"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from rollsheet.core.code_odds import chance_at_least
 from rollsheet.core.dice import die_code
 from rollsheet.core.questions import Advice, Values
+from rollsheet.core.words import counted
 from rollsheet.games.stargate.draft import DIE, Hero
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.options import WILD_DIE
@@ -37,15 +38,19 @@ def species(pack: StargatePack, key: str) -> Advice | None:
     )
 
 
-def on_skills(supposing: Callable[[Values], Hero]) -> Callable[[Values, str], Advice | None]:
-    """Gives the chances of each skill, and of each narrower trait that is held."""
+def on_skills(
+    supposing: Callable[[Values], Hero], specializations_due: Callable[[Hero], int]
+) -> Callable[[Values, str], Advice | None]:
+    """Says what is still due, and gives the chances of each skill and each held trait beneath."""
     built: Hero | None = None
 
     def advise(dice: Values, row_id: str) -> Advice | None:
         nonlocal built
-        if not row_id:
-            return None
         built = built or supposing(dice)
+        if not row_id:
+            due = specializations_due(built)
+            more = f"{counted(due, 'more specialization')} {'is' if due == 1 else 'are'} due"
+            return Advice(f"{more}, to use up the die spent on them.") if due else None
         trait = built.trait(row_id)
         if trait.kind != "skill" and row_id not in built.held:
             return None
