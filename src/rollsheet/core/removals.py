@@ -64,6 +64,12 @@ class Contents:
         )
         return gone and not left
 
+    def ends_removed(self, table: str, name: object) -> bool:
+        """Whether this ends the path of something gone from the table, whatever else it ends."""
+        head, tail = f"{table}/", _path(f"/{name}")
+        gone = self._paths[0] if self.has_removals else ()
+        return any(path.startswith(head) and path.endswith(tail) for path in gone)
+
     @cached_property
     def _paths(self) -> tuple[set[str], set[str]]:
         """Those that are gone, and those that are left: `skills/craft/cooking`."""

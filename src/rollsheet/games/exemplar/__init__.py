@@ -1,18 +1,19 @@
 """Exemplar: a point-buy game with open lists of attributes and three tiers of skill."""
 
+from functools import partial
 from pathlib import Path
 
 from rollsheet.core.game import Game
-from rollsheet.games.exemplar import advancement, orders
-from rollsheet.games.exemplar.cheapest import cheapest
+from rollsheet.games.exemplar import advancement
 from rollsheet.games.exemplar.creation import KEYS, create
 from rollsheet.games.exemplar.draft import Hero
 from rollsheet.games.exemplar.model import ExemplarPack
+from rollsheet.games.exemplar.npc import orders
+from rollsheet.games.exemplar.npc.policy import ExemplarPolicy
 from rollsheet.games.exemplar.options import OPTIONS, RULINGS
-from rollsheet.games.exemplar.policy import ExemplarPolicy
-from rollsheet.games.exemplar.reading import read
-from rollsheet.games.exemplar.sheet import sheet
-from rollsheet.games.exemplar.stat_block import stat_block
+from rollsheet.games.exemplar.paste.reading import read
+from rollsheet.games.exemplar.sheet import sheet, stat_block
+from rollsheet.games.exemplar.solver import adviser
 
 GAME = Game(
     id="exemplar",
@@ -25,7 +26,7 @@ GAME = Game(
     rulings=RULINGS,
     keys=KEYS,
     draft=Hero,
-    create=create,
+    create=partial(create, adviser=adviser),
     sheet=sheet,
     policy=ExemplarPolicy,
     settings=orders.settings,
@@ -37,5 +38,5 @@ GAME = Game(
     advancement=advancement.ADVANCEMENT,
     read=read,
     stat_block=stat_block,
-    cheapest=cheapest,
+    cheapest=orders.cheapest,
 )

@@ -6,29 +6,29 @@ from rollsheet.core import limits
 from rollsheet.core.advancement import AWARD, BUY, NIGHT, Advancement, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Refusal
-from rollsheet.core.names import find, unknown
+from rollsheet.core.names import find, fold, is_name, names_of, tidy, unknown
 from rollsheet.core.words import counted
-from rollsheet.games.exemplar.draft import Hero
-from rollsheet.games.exemplar.fortunes import Fortune, fortune_at, fortunes
-from rollsheet.games.exemplar.traits import ATTRIBUTE, Trait
+from rollsheet.games.exemplar import creation
+from rollsheet.games.exemplar.creation import ADVANTAGE_PRICE, MOST_SERIOUS, lacks
+from rollsheet.games.exemplar.draft import Hero, Pick
+from rollsheet.games.exemplar.options import MOST_POINTS
+from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, DISADVANTAGES, HEADINGS, Trait
 
-BONUS = "bonus"
-TROUBLE = "disadvantage"
-PENALTY = "penalty"
+BONUS, TROUBLE, PENALTY = "bonus", "disadvantage", "penalty"
 EXPERIENCE = "experience"
 
 
 def traits(hero: Hero) -> dict[str, str]:
     """Every trait, advantage and disadvantage that the pack or the character has: id to path."""
-    tree = {trait.id: trait.path for trait in hero.build.walk(hero.build.tree.root)}
-    return tree | {fortune.id: fortune.path for fortune in fortunes(hero)}
+    picks = {pick.id: pick.path for each in HEADINGS for pick in hero.on_offer(each).values()}
+    return {trait.id: trait.path for trait in hero.build.walk()} | picks
 
 
 def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     """A referee may pass the human limits, but every tier still needs the one above it."""
-    if fortune := fortune_at(hero, typed):
-        return fortune.change(amount, source)
     build, trait = hero.build, _locate(hero, typed)
+    if isinstance(trait, Pick):
+        return _change_pick(hero, trait, amount, source)
     now = build.level(trait)
     then = now + amount
     if abs(then) > limits.LEVEL:
@@ -36,8 +36,8 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     if trait.tier > ATTRIBUTE:
         if then < 0:
             raise Refusal(f"{trait.name} is {now:+}, and only an attribute goes below +0")
-        if amount > 0 and build.lacks(trait):
-            raise Refusal(f"{trait.name} {build.lacks(trait)}")
+        if amount > 0 and lacks(build, trait):
+            raise Refusal(f"{trait.name} {lacks(build, trait)}")
         if then == 0 and build.held.get(trait):
             raise Refusal(f"{trait.name} stays at +1 while a tier under it is held")
     return _change(hero, trait, amount, source)
@@ -45,22 +45,21 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
 
 def offers(hero: Hero) -> list[Offer]:
     """The next level of every trait, and the next point of every advantage."""
-    levels = [offer_for(hero, trait) for trait in hero.build.walk(hero.build.tree.root)]
-    return levels + [_fortune_offer(hero, each) for each in fortunes(hero) if each.is_advantage]
+    levels = [offer_for(hero, trait) for trait in hero.build.walk()]
+    return levels + [_pick_offer(hero, pick) for pick in hero.on_offer(ADVANTAGES).values()]
 
 
 def offer(hero: Hero, typed: str) -> Offer:
     """The next level of one trait or advantage, which may be new."""
-    if fortune := fortune_at(hero, typed):
-        return _fortune_offer(hero, fortune)
-    return offer_for(hero, _locate(hero, typed))
+    trait = _locate(hero, typed)
+    return _pick_offer(hero, trait) if isinstance(trait, Pick) else offer_for(hero, trait)
 
 
 def offer_for(hero: Hero, trait: Trait) -> Offer:
     """A level costs what it did at creation, and none is free."""
     build = hero.build
-    level, price = build.level(trait), max(build.price(trait, in_play=True), 0)
-    bonus = min(hero.bonus.get(trait, 0), price)
+    level, price = build.level(trait), max(creation.price(build, trait, in_play=True), 0)
+    bonus = min(hero.bonus[trait], price)
     return Offer(
         trait.id if trait.line[ATTRIBUTE].listed else f"/{trait.id}",
         trait.path,
@@ -78,8 +77,6 @@ def apply(hero: Hero, entry: Entry) -> str:
     if entry.kind == BUY:
         if entry.price < 0:
             raise Refusal("a price cannot be below 0")
-        if fortune := fortune_at(hero, entry.trait):
-            return _buy_fortune(hero, fortune, entry.price)
         return _buy(hero, _locate(hero, entry.trait), entry.price)
     least = 0 if entry.kind == NIGHT else 1
     if entry.amount < least:
@@ -87,71 +84,55 @@ def apply(hero: Hero, entry: Entry) -> str:
     amount = f"{entry.amount:,}"
     if entry.kind == BONUS:
         trait = _locate(hero, entry.trait)
-        if trait.tier == ATTRIBUTE or hero.build.level(trait) < 1:
+        if isinstance(trait, Pick) or trait.tier == ATTRIBUTE or hero.build.level(trait) < 1:
             raise Refusal(f"bonus experience is for a tier that is held, and {trait.path} is not")
-        hero.bonus[trait] = hero.bonus.get(trait, 0) + entry.amount
+        hero.bonus[trait] += entry.amount
         return f"{amount} bonus experience for {trait.path}"
+    name = _disadvantage(hero, entry.trait) if entry.kind in (TROUBLE, PENALTY) else ""
     if entry.kind == TROUBLE:
-        name = _disadvantage(hero, entry.trait)
-        _earn(hero, "disadvantages", entry.amount)
+        hero.earned["disadvantages"] += entry.amount
         return f"{amount} experience for the trouble caused by {name}"
     if entry.kind == PENALTY:
-        name = _disadvantage(hero, entry.trait)
         hero.lost += entry.amount
         return f"Lost {amount} experience for ignoring {name}"
-    _earn(hero, "awarded", entry.amount)
+    hero.earned["awarded"] += entry.amount
     return f"Game night: {amount} experience" if entry.kind == NIGHT else f"{amount} experience"
 
 
-def _buy(hero: Hero, trait: Trait, price: int) -> str:
+def _buy(hero: Hero, trait: Trait | Pick, price: int) -> str:
     if reason := _barred(hero, trait, price):
         raise Refusal(f"{trait.name} {reason}")
-    if tied := min(hero.bonus.get(trait, 0), price):
-        hero.bonus[trait] -= tied
-        hero.bonus_paid[trait.path] += tied
-    _pay(hero, trait.path, price - tied)
-    return _change(hero, trait, 1, EXPERIENCE)
-
-
-def _fortune_offer(hero: Hero, fortune: Fortune) -> Offer:
-    """An advantage is worth what is put into it, so it grows a point at a time."""
-    now, barred = fortune.pick.value, _fortune_barred(hero, fortune, 1)
-    note = "as agreed with the referee"
-    return Offer(fortune.id, fortune.path, f"{now:,}", f"{now + 1:,}", 1, barred, note, now > 0)
-
-
-def _buy_fortune(hero: Hero, fortune: Fortune, price: int) -> str:
-    if reason := _fortune_barred(hero, fortune, price):
-        raise Refusal(f"{fortune.pick.name} {reason}")
-    change = fortune.change(1, EXPERIENCE)
-    _pay(hero, fortune.path, price)
+    if isinstance(trait, Pick):
+        change = _change_pick(hero, trait, 1, EXPERIENCE)
+    else:
+        change = _change(hero, trait, 1, EXPERIENCE)
+        if tied := min(hero.bonus[trait], price):
+            hero.bonus[trait] -= tied
+            hero.bonus_paid[trait.path] += tied
+            price -= tied
+    hero.paid[trait.path] += price
+    hero.paid_in_all += price
     return change
 
 
-def _fortune_barred(hero: Hero, fortune: Fortune, price: int) -> str:
-    if not fortune.is_advantage:
-        return "is changed in play only by the referee"
-    return _too_dear(price, max(hero.experience, 0))
+def _pick_offer(hero: Hero, pick: Pick) -> Offer:
+    """An advantage is worth what is put into it, so it grows a point at a time."""
+    now, price, note = pick.value, ADVANTAGE_PRICE, "as agreed with the referee"
+    barred = _barred(hero, pick, price)
+    return Offer(pick.id, pick.path, f"{now:,}", f"{now + 1:,}", price, barred, note, now > 0)
 
 
-def _barred(hero: Hero, trait: Trait, price: int) -> str:
-    build = hero.build
-    if trait is build.size:
-        return "is changed in play only by the referee"
-    if build.level(trait) >= trait.high:
-        return f"cannot be bought past {trait.high:+}"
-    if reason := build.lacks(trait):
-        return reason
+def _barred(hero: Hero, trait: Trait | Pick, price: int) -> str:
     # A debt holds back general experience only.
-    return _too_dear(price, max(hero.experience, 0) + hero.bonus.get(trait, 0))
-
-
-def _pay(hero: Hero, path: str, points: int) -> None:
-    hero.paid[path] += points
-    hero.paid_in_all += points
-
-
-def _too_dear(price: int, means: int) -> str:
+    build, means = hero.build, max(hero.experience, 0)
+    if trait is build.size or (isinstance(trait, Pick) and trait.heading == DISADVANTAGES):
+        return "is changed in play only by the referee"
+    if isinstance(trait, Trait):
+        if build.level(trait) >= trait.high:
+            return f"cannot be bought past {trait.high:+}"
+        if reason := lacks(build, trait):
+            return reason
+        means += hero.bonus.get(trait, 0)
     return f"costs {counted(price, 'point')}, with {means:,} to spend" if price > means else ""
 
 
@@ -162,28 +143,37 @@ def _change(hero: Hero, trait: Trait, amount: int, source: str) -> str:
     return f"{trait.path} {now:+} to {now + amount:+}"
 
 
-def _earn(hero: Hero, source: str, amount: int) -> None:
-    hero.earned[source] = hero.earned.get(source, 0) + amount
+def _change_pick(hero: Hero, pick: Pick, amount: int, source: str) -> str:
+    then, most = pick.value + amount, MOST_POINTS if pick.heading == ADVANTAGES else MOST_SERIOUS
+    if not 0 <= then <= most:
+        raise Refusal(f"{pick.name} is at {pick.value:,}, and runs from 0 to {most:,}")
+    gains = Counter(dict(pick.gains))
+    gains[source] += amount
+    hero.picks[pick.heading][pick.key] = pick._replace(value=then, gains=tuple(gains.items()))
+    return f"{pick.path} {pick.value:,} to {then:,}"
 
 
-def _locate(hero: Hero, typed: str) -> Trait:
+def _locate(hero: Hero, typed: str) -> Trait | Pick:
+    """What has this id or path, which may be new: `Sword/Falchion`, `Advantages/Ally`."""
+    first, _, name = typed.partition("/")
+    if (heading := fold(first)) in HEADINGS:
+        if not is_name(name := tidy(name)):
+            limit = f"1 to {limits.NAME_LENGTH} characters"
+            raise Refusal(f"expected a name of {limit}, as in {heading.title()}/Old Friend")
+        known = hero.on_offer(heading)
+        return known.get(find(name, names_of(known)) or name) or Pick(heading, name, name)
     try:
         return hero.build.tree.locate(typed)
-    except Refusal:
-        raise
     except BadInput as error:
-        hint = " (a new one is written as a path: Sword/Falchion, or /Luck for an attribute)"
-        raise Refusal(error.cause + hint * error.cause.startswith("unknown")) from None
+        raise Refusal(error.cause) from None
 
 
 def _held_tiers(hero: Hero) -> dict[str, str]:
-    build = hero.build
-    held = (t for t in build.walk(build.tree.root) if t.tier > ATTRIBUTE and build.level(t) > 0)
-    return {trait.id: trait.path for trait in held}
+    return {t.id: t.path for t in hero.build.walk() if t.tier and hero.build.level(t) > 0}
 
 
 def _disadvantages(hero: Hero) -> dict[str, str]:
-    return {key: each.name for key, each in hero.disadvantages.items() if each.value > 0}
+    return {key: each.name for key, each in hero.picks[DISADVANTAGES].items() if each.value > 0}
 
 
 def _disadvantage(hero: Hero, typed: str) -> str:
@@ -193,6 +183,10 @@ def _disadvantage(hero: Hero, typed: str) -> str:
     if (key := find(typed, names)) is None:
         raise Refusal(unknown(typed, names, "disadvantage"))
     return names[key]
+
+
+def _for_a_disadvantage(name: str, blurb: str) -> Grant[Hero]:
+    return Grant(name, blurb, amount="points", target="disadvantage", targets=_disadvantages)
 
 
 ADVANCEMENT = Advancement(
@@ -206,19 +200,12 @@ ADVANCEMENT = Advancement(
             target="skill, subskill or specialty",
             targets=_held_tiers,
         ),
-        TROUBLE: Grant(
+        TROUBLE: _for_a_disadvantage(
             "A disadvantage caused trouble",
             "Experience for a disadvantage that put the character or the mission at risk.",
-            amount="points",
-            target="disadvantage",
-            targets=_disadvantages,
         ),
-        PENALTY: Grant(
-            "A disadvantage was ignored",
-            "Takes experience away. What cannot be paid now is owed.",
-            amount="points",
-            target="disadvantage",
-            targets=_disadvantages,
+        PENALTY: _for_a_disadvantage(
+            "A disadvantage was ignored", "Takes experience away. What cannot be paid now is owed."
         ),
     },
     offers=offers,

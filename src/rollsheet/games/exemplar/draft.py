@@ -1,42 +1,121 @@
 """An Exemplar character under construction, and then in play."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
-from rollsheet.core.errors import Refusal
 from rollsheet.core.game import Rules
-from rollsheet.core.names import fold, is_name, tidy
-from rollsheet.core.pack import Described
+from rollsheet.core.names import names_of, own_names, tidy
 from rollsheet.core.questions import Values
-from rollsheet.core.sheet import Budget, Part, total
-from rollsheet.games.exemplar.build import Build
+from rollsheet.core.sheet import Budget, Part
 from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.traits import ADVANTAGES, Trait
+from rollsheet.games.exemplar.traits import HEADINGS, IN_ORDER, Trait
 
-ADVANTAGE = f"{ADVANTAGES}/"
-"""What starts an advantage's id among the ratings."""
-ADVANTAGES_TITLE = "Advantages"
-DISADVANTAGES_TITLE = "Disadvantages"
-POCKET_MONEY = 20
+CONCEPT, BUDGET, LANGUAGES, RATINGS = "concept", "budget", "free-languages", "ratings"
+EQUIPMENT, MONEY = "equipment", "money"
+"""The keys of the answers. That of the disadvantages is their heading."""
+
+
+class Build:
+    """`levels` has every trait that was ever set. `held` counts each trait's children above 0.
+
+    `tongues` are the dialects of the free languages, and `native` every tier of those.
+    """
+
+    def __init__(self, rules: Rules[ExemplarPack]) -> None:
+        self.rules, self.tree = rules, rules.pack.tree()
+        self.refund = rules.flag("negative-refund")
+        self.body = tuple([rules.pack.traits[key] for key in ("size", "strength", "toughness")])
+        self.size, self.strength, self.toughness = self.body
+        self.levels: dict[Trait, int] = {}
+        self.held: dict[Trait, int] = {}
+        self.tongues: tuple[Trait, ...] = ()
+        self.native: frozenset[Trait] = frozenset()
+
+    def copy(self) -> "Build":
+        """A build that can change while this one does not."""
+        twin = copy(self)
+        twin.levels, twin.held = dict(self.levels), dict(self.held)
+        return twin
+
+    def level(self, trait: Trait) -> int:
+        """The rating as bought."""
+        return self.levels.get(trait, 0)
+
+    def total(self, trait: Trait) -> int:
+        """The bonus at the table: the attribute and every tier down to this one."""
+        return sum([self.levels.get(each, 0) for each in trait.line])
+
+    def set(self, trait: Trait, level: int) -> None:
+        """Gives a trait a level, legal or not."""
+        levels, parent = self.levels, trait.parent
+        if trait.tier and parent not in levels:
+            self.set(parent, 0)
+        self.held[parent] = self.held.get(parent, 0) + (level > 0) - (levels.get(trait, 0) > 0)
+        levels[trait] = level
+
+    def rise(self, trait: Trait) -> None:
+        """Gives a trait its next level."""
+        self.set(trait, self.level(trait) + 1)
+
+    def steps_to(self, goal: "Build") -> list[Trait]:
+        """A trait for each level from here up to the goal, every parent before its child."""
+        traits = sorted(goal.levels, key=IN_ORDER)
+        return [trait for trait in traits for _ in range(goal.level(trait) - self.level(trait))]
+
+    def settle_for(self, goal: "Build") -> None:
+        """Takes the goal's Size and whatever it has lower, because other prices hang on those."""
+        for trait, level in goal.levels.items():
+            if trait is self.size or level < self.level(trait):
+                self.set(trait, level)
+
+    def children(self, parent: Trait) -> list[Trait]:
+        """What the pack lists under a trait, then what this character has added."""
+        if parent not in self.tree.own:
+            return parent.children
+        own = [trait for trait in self.tree.own[parent].values() if trait in self.levels]
+        return [*parent.children, *sorted(own, key=IN_ORDER)]
+
+    def walk(self, parent: Trait | None = None) -> Iterator[Trait]:
+        """Every trait, or those under one, held or not, in reading order."""
+        for child in self.children(parent or self.tree.root):
+            yield child
+            yield from self.walk(child)
 
 
 class Pick(NamedTuple):
     """An advantage with its points, or a disadvantage with its seriousness.
 
-    `gains` is the part of `value` that came in play.
+    `heading` says which, and `gains` is the part of `value` that came in play.
     """
 
+    heading: str
+    key: str
     name: str
-    blurb: str
-    value: int
-    listed: bool
+    value: int = 0
+    blurb: str = ""
+    listed: bool = False
     gains: tuple[Part, ...] = ()
+
+    @property
+    def id(self) -> str:
+        """`advantages/ally`."""
+        return f"{self.heading}/{self.key}"
+
+    @property
+    def path(self) -> str:
+        """`Advantages/Ally`."""
+        return f"{self.heading.title()}/{self.name}"
+
+
+Picks = dict[str, Pick]
 
 
 class Hero:
-    """`costs` is as at creation. `gains` holds the levels that came later, by source.
+    """`points` is as at creation. `gains` holds the levels that came later, by source.
 
+    `kit` is the usual equipment, each thing with the id of the tier that brings it.
     `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
     `paid` and `bonus_paid` are keyed by the path of what was bought. `lost` is the penalties.
     """
@@ -46,18 +125,18 @@ class Hero:
         self.concept = ""
         self.budget = rules.number("budget")
         self.build = Build(rules)
-        self.advantages: dict[str, Pick] = {}
-        self.disadvantages: dict[str, Pick] = {}
+        self.picks: dict[str, Picks] = {heading: {} for heading in HEADINGS}
         self.points = Budget("Points", self.budget, 0)
+        self.spent_on: dict[str, int] = {}
         self.equipment: list[str] = []
-        self.money = POCKET_MONEY
+        self.kit: dict[str, str] = {}
+        self.money = 0
 
         self.gains: dict[Trait, Counter[str]] = {}
-        self.earned: dict[str, int] = {}
+        self.earned: Counter[str] = Counter()
         self.paid: Counter[str] = Counter()
-        self.paid_in_all = 0
-        self.lost = 0
-        self.bonus: dict[Trait, int] = {}
+        self.paid_in_all = self.lost = 0
+        self.bonus: Counter[Trait] = Counter()
         self.bonus_paid: Counter[str] = Counter()
 
     @property
@@ -68,51 +147,21 @@ class Hero:
     @property
     def experience(self) -> int:
         """What can be spent on anything now."""
-        return self.kept + sum(self.earned.values()) - self.lost - self.paid_in_all
+        return self.kept + self.earned.total() - self.lost - self.paid_in_all
 
-    def rated(self, values: Values) -> tuple[Build, dict[str, Pick]]:
-        """The build and advantages that these ratings would give. What has no place is left out."""
-        build = Build(self.rules)
-        for dialect in self.build.tongues:
-            build.speak(build.tree.at(dialect.id))
-        advantages = {}
-        # A parent's own entry settles its spelling, so shorter paths go first.
-        for path in sorted(values, key=lambda path: path.count("/")):
-            if path not in build.tree.listed and fold(path).startswith(ADVANTAGE):
-                advantages[path.partition("/")[2]] = values[path]
-                continue
-            try:
-                build.set(build.tree.at(path), values[path])
-            except Refusal:
-                continue
-        return build, picks(self.rules.pack.advantages, advantages)
+    def picked(self, heading: str, values: Values) -> Picks:
+        """What these values take from an open list: the pack's entries, then the player's own."""
+        listed = self.rules.pack.picks(heading)
+        picks = {
+            key: Pick(heading, key, each.name, values[key], each.blurb, True)
+            for key, each in listed.items()
+            if key in values
+        }
+        typed = {tidy(name): value for name, value in values.items() if name not in listed}
+        own = sorted(own_names(names_of(listed), typed)) if typed else []
+        return picks | {name: Pick(heading, name, name, typed[name]) for name in own}
 
-    def priced(self, build: Build, advantages: Mapping[str, Pick]) -> Budget:
-        """This character's points, spent on these."""
-        working: list[Part] = [(trait.path, cost) for trait, cost in build.costs().items()]
-        taken = [pick for pick in advantages.values() if pick.value > 0]
-        working += [(f"{ADVANTAGES_TITLE}/{pick.name}", pick.value) for pick in taken]
-        return Budget("Points", self.budget, total(working), working=working)
-
-
-def picks(listed: Mapping[str, Described], values: Values) -> dict[str, Pick]:
-    """What was taken from an open list, by id: the pack's entries, then the player's own."""
-    if not values:
-        return {}
-    keys = {key: key for key in values if key in listed}
-    if len(keys) < len(values):
-        spelt = {fold(text): key for key, each in listed.items() for text in (each.name, key)}
-        names = [typed for typed in values if is_name(tidy(typed))]
-        keys = {spelt.setdefault(fold(typed), tidy(typed)): typed for typed in names}
-    taken = {
-        key: Pick(each.name, each.blurb, values[keys[key]], True)
-        for key, each in listed.items()
-        if key in keys
-    }
-    own = sorted(key for key in keys if key not in listed)
-    return taken | {key: Pick(key, "", values[keys[key]], False) for key in own}
-
-
-def on_offer(listed: Mapping[str, Described], taken: Mapping[str, Pick]) -> dict[str, Pick]:
-    """All of an open list, taken or not."""
-    return {key: Pick(each.name, each.blurb, 0, True) for key, each in listed.items()} | dict(taken)
+    def on_offer(self, heading: str, taken: Picks | None = None) -> Picks:
+        """All of an open list, with what this character has taken, or else these."""
+        untaken = self.picked(heading, dict.fromkeys(self.rules.pack.picks(heading), 0))
+        return untaken | (self.picks[heading] if taken is None else taken)

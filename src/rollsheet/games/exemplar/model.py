@@ -1,21 +1,29 @@
 """The shape of an Exemplar pack."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, ClassVar
 
-from pydantic import AfterValidator, Field, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationInfo,
+    computed_field,
+    field_validator,
+    model_validator,
+)
 
 from rollsheet.core.names import fold, is_name, slug, tidy, unknown
-from rollsheet.core.pack import Described, Id, Mistake, Name, Names, Pack, Source, ref
-from rollsheet.core.removals import Contents, Table, contents
-from rollsheet.games.exemplar.removals import Removals
+from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Names, Pack, Source, ref
+from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
 from rollsheet.games.exemplar.traits import (
+    ADVANTAGES,
     HEADINGS,
     HUMAN_LIMIT,
     SUBSKILL,
     Trait,
     Tree,
+    is_glyphics,
 )
 
 NAMED_BY_THE_RULES = ("size", "strength", "toughness", "intelligence", "speed")
@@ -29,6 +37,8 @@ def _step(name: str) -> str:
 
 Step = Annotated[Name, AfterValidator(_step)]
 AttributeId = Annotated[str, ref("attributes")]
+AdvantageId = Annotated[str, ref("advantages")]
+DisadvantageId = Annotated[str, ref("disadvantages")]
 Level = Annotated[int, Field(ge=-HUMAN_LIMIT, le=HUMAN_LIMIT)]
 Paths = Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
 
@@ -36,7 +46,7 @@ Paths = Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
 class Attribute(Described):
     """An aptitude that adds to every skill under it."""
 
-    name: Step
+    name: Annotated[Step, WORDING]
     low: int = Field(-HUMAN_LIMIT, ge=-19, le=0, description="The lowest level at creation.")
     high: int = Field(HUMAN_LIMIT, ge=0, le=19, description="The highest that can be bought.")
 
@@ -44,15 +54,31 @@ class Attribute(Described):
 class Skill(Described):
     """A wide field. Its id may start with its attribute's, to tell two of one name apart."""
 
-    name: Step
+    name: Annotated[Step, WORDING]
     attribute: AttributeId
     subskills: dict[Step, Annotated[tuple[Step, ...], Field(max_length=100)]] = Field(
         {}, max_length=100, description="Each subskill's name, with its specialties."
     )
     kit: dict[Name, Name] = Field({}, description="What comes with a subskill or specialty.")
     language: bool = Field(False, description="A language group: languages, then dialects.")
-    pastime: bool = Field(True, description="Whether any rolled character may dabble in it.")
-    source: Source = "ours"
+    pastime: Annotated[bool, WORDING] = Field(
+        True, description="Whether any rolled character may dabble in it."
+    )
+    source: Annotated[Source, WORDING] = "ours"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _kit_goes_with_its_tier(cls, skill: object, info: ValidationInfo) -> object:
+        if not (isinstance(skill, dict) and isinstance(kit := skill.get("kit"), dict)):
+            return skill
+        gone = {name for name in kit if contents(info).ends_removed("skills", name)}
+        own = {slug(path.rpartition("/")[2]) for path in ExemplarPack.inner(skill) if gone}
+        return skill | {"kit": {k: v for k, v in kit.items() if k not in gone or slug(k) in own}}
+
+    @computed_field
+    def glyphics(self) -> bool:
+        """The one thing in a name on which a price hangs."""
+        return is_glyphics(self.name)
 
 
 class Archetype(Described):
@@ -64,12 +90,16 @@ class Archetype(Described):
     core: Annotated[tuple[Paths, ...], Field(min_length=1, max_length=20)] = Field(
         description="What it is best at, best first. One path is taken from each list."
     )
-    sidelines: tuple[Name, ...] = Field((), max_length=100, description="Some are taken.")
+    sidelines: Annotated[tuple[Name, ...], less_removed("skills")] = Field(
+        (), max_length=100, description="Some are taken."
+    )
     size: tuple[Level, ...] = Field((0, 0, 1), min_length=1, description="One is taken.")
-    weak: tuple[AttributeId, ...] = Field((), description="One of these may be below +0.")
+    weak: Annotated[tuple[AttributeId, ...], less_removed("attributes")] = Field(
+        (), description="One of these may be below +0."
+    )
     literate: bool = True
-    advantages: tuple[Annotated[str, ref("advantages")], ...] = ()
-    disadvantages: tuple[Annotated[str, ref("disadvantages")], ...] = ()
+    advantages: Annotated[tuple[AdvantageId, ...], less_removed("advantages")] = ()
+    disadvantages: Annotated[tuple[DisadvantageId, ...], less_removed("disadvantages")] = ()
 
 
 class People(Names):
@@ -77,28 +107,50 @@ class People(Names):
 
     language: str = Field("", description="A group and a language in it: `anglic/English`.")
 
+    @field_validator("language", mode="before")
+    @classmethod
+    def _unless_removed(cls, path: object, info: ValidationInfo) -> object:
+        return "" if contents(info).is_removed("skills", path) else path
+
 
 class ExemplarPack(Pack):
     """The sample lists, and what it takes to roll a character from them."""
 
     attributes: dict[Id, Attribute] = Field(max_length=100)
     skills: dict[Id, Skill] = Field(max_length=500)
-    aliases: dict[Name, Name] = Field({}, description="Other spellings that an import accepts.")
+    aliases: Annotated[dict[Name, Name], WORDING] = Field(
+        {}, description="Other spellings that an import accepts."
+    )
     advantages: dict[Id, Described] = {}
     disadvantages: dict[Id, Described] = {}
-    archetypes: dict[Id, Archetype] = {}
-    names: dict[Id, People] = {}  # type: ignore[assignment]
+    archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    names: Annotated[dict[Id, People], WORDING] = {}  # type: ignore[assignment]
 
-    @model_validator(mode="before")
+    hanging: ClassVar[Sequence[HangsFrom]] = (HangsFrom("skills", "attribute", ["attributes"]),)
+
+    @staticmethod
+    def inner(entry: Table) -> Iterator[str]:
+        subskills = entry.get("subskills")
+        for name, specialties in subskills.items() if isinstance(subskills, dict) else ():
+            yield name
+            if isinstance(specialties, list):
+                yield from (f"{name}/{each}" for each in specialties)
+
+    @field_validator("archetypes", mode="before")
     @classmethod
-    def _without_the_removed(cls, tables: Table, info: ValidationInfo) -> Table:
-        former = contents(info).former
-        return tables if former == tables else Removals(tables, former).followed_through()
-
-    def has_lost(self, name: str, held: Contents) -> bool:
-        """Any tier can be removed, and a skill goes with its attribute."""
-        left = Removals(held.tables, held.former).followed_through()
-        return Removals(left, held.former).has_lost(name)
+    def _less_removed_cores(cls, archetypes: object, info: ValidationInfo) -> object:
+        """An archetype goes when nothing is left of its core."""
+        if not isinstance(archetypes, dict):
+            return archetypes
+        held, left = contents(info), dict(archetypes)
+        for key, each in archetypes.items():
+            core = each.get("core") if isinstance(each, dict) else None
+            if isinstance(core, list) and core and all(isinstance(ps, list) and ps for ps in core):
+                core = [[p for p in paths if not held.is_removed("skills", p)] for paths in core]
+                left[key] = each | {"core": list(filter(None, core))}
+                if not any(core):
+                    del left[key]
+        return left
 
     @cached_property
     def root(self) -> Trait:
@@ -152,6 +204,10 @@ class ExemplarPack(Pack):
         """The trait of each skill's id, and of each path in an archetype or a name list."""
         ends = {path: self._follow(path) for _, path in self._paths()}
         return self.skill_traits | {p: end for p, end in ends.items() if isinstance(end, Trait)}
+
+    def picks(self, heading: str) -> dict[str, Described]:
+        """The advantages or the disadvantages."""
+        return self.advantages if heading == ADVANTAGES else self.disadvantages
 
     def tree(self) -> Tree:
         """The listed traits, ready for a player to add to."""

@@ -1,14 +1,34 @@
-"""The sheet of an Exemplar character."""
+"""The sheet of an Exemplar character, and its stat block."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rollsheet.core.sheet import BONUS, EQUIPMENT, Budget, Item, Listing, Part, Sheet, Stat, total
-from rollsheet.core.words import counted
-from rollsheet.games.exemplar.build import IN_ORDER
-from rollsheet.games.exemplar.draft import ADVANTAGES_TITLE, DISADVANTAGES_TITLE, Hero, Pick
+from rollsheet.core.sheet import (
+    BONUS,
+    EQUIPMENT,
+    OWN_WORDS,
+    Budget,
+    Item,
+    Listing,
+    Part,
+    Sheet,
+    Stat,
+    total,
+)
+from rollsheet.core.words import counted, one_line
+from rollsheet.games.exemplar.draft import Hero, Pick
+from rollsheet.games.exemplar.options import MOST_POINTS
+from rollsheet.games.exemplar.paste.notation import is_plain, quoted
 from rollsheet.games.exemplar.scale import FIGURES, figure
-from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, SKILL, Trait
+from rollsheet.games.exemplar.traits import (
+    ADVANTAGES,
+    DISADVANTAGES,
+    HEADINGS,
+    IN_ORDER,
+    SKILL,
+    SPECIALTY,
+    Trait,
+)
 
 NATIVE = "free language"
 
@@ -17,12 +37,12 @@ def sheet(hero: Hero) -> Sheet:
     """Every attribute, each tier held with its total, and what follows from them."""
     build = hero.build
     attributes = [
-        _attribute(hero, trait)
+        _stat(hero, trait)
         for trait in build.children(build.tree.root)
         if trait.listed or build.level(trait) or any(map(build.level, build.walk(trait)))
     ]
-    held = [trait for trait, level in build.levels.items() if level and trait.tier > ATTRIBUTE]
-    skills = {trait: _tier(hero, trait) for trait in sorted(held, key=IN_ORDER)}
+    held = [trait for trait, level in build.levels.items() if level and trait.tier]
+    skills = {trait: _stat(hero, trait) for trait in sorted(held, key=IN_ORDER)}
     return Sheet(
         summary=_summary(hero, skills),
         attributes=attributes,
@@ -33,26 +53,14 @@ def sheet(hero: Hero) -> Sheet:
     )
 
 
-def _attribute(hero: Hero, trait: Trait) -> Stat:
-    level = hero.build.levels.get(trait, 0)
-    working = _sources(hero, trait, "at creation")
-    return Stat(trait.path, level, working, unit=BONUS, trait=trait.id)
-
-
-def _tier(hero: Hero, trait: Trait) -> Stat:
-    levels = hero.build.levels
-    working = [(each.name, levels[each]) for each in trait.line[:-1]]
-    working += _sources(hero, trait, trait.name)
-    note = NATIVE if trait in hero.build.native else ""
-    return Stat(trait.path, total(working), working, "", BONUS, trait.id, levels[trait], note)
-
-
-def _sources(hero: Hero, trait: Trait, first: str) -> list[Part]:
-    level = hero.build.levels.get(trait, 0)
-    if trait not in hero.gains:
-        return [(first, level)]
-    later = list(hero.gains[trait].items())
-    return [(first, level - total(later)), *later]
+def _stat(hero: Hero, trait: Trait) -> Stat:
+    """The working runs down from the attribute, and ends with what came in play."""
+    build, level = hero.build, hero.build.level(trait)
+    working = [(each.name, build.levels[each]) for each in trait.line[:-1]]
+    later, first = hero.gains.get(trait), trait.name if trait.tier else "at creation"
+    working += [(first, level - later.total()), *later.items()] if later else [(first, level)]
+    bought, note = level if trait.tier else None, NATIVE if trait in build.native else ""
+    return Stat(trait.path, total(working), working, "", BONUS, trait.id, bought, note)
 
 
 def _summary(hero: Hero, skills: Mapping[Trait, Stat]) -> str:
@@ -74,7 +82,7 @@ def _summary(hero: Hero, skills: Mapping[Trait, Stat]) -> str:
 
 
 def _experience(hero: Hero) -> list[Part]:
-    bonus = sum(hero.bonus.values()) + sum(hero.bonus_paid.values())
+    bonus = hero.bonus.total() + hero.bonus_paid.total()
     others = [("bonus experience", bonus), ("penalties", -hero.lost)]
     return [*hero.earned.items(), *[part for part in others if part[1]]]
 
@@ -83,19 +91,14 @@ def _facts(hero: Hero) -> list[Stat]:
     build, traits = hero.build, hero.rules.pack.traits
     usual = hero.rules.number("budget")
     added = [("from the referee", hero.budget - usual)] if hero.budget != usual else []
-    spent = {"attributes": 0, "skills": 0}
-    for source, cost in hero.points.working:
-        kind = "skills" if "/" in source else "attributes"
-        kind = ADVANTAGES if source.startswith(f"{ADVANTAGES_TITLE}/") else kind
-        spent[kind] = spent.get(kind, 0) + cost
     earned = _experience(hero) or [("none yet", 0)]
-    language = build.tongues[0].parent.name if build.tongues else None
+    language, code = next(((d.parent.name, d.parent.id) for d in build.tongues), (None, ""))
     return [
-        *([Stat("concept", hero.concept, label="Concept")] if hero.concept else []),
+        *([Stat("concept", hero.concept, label="Concept", code=OWN_WORDS)] if hero.concept else []),
         Stat("budget", hero.budget, [("a new character", usual), *added], "Budget"),
-        Stat("points_spent", hero.points.spent, list(spent.items()), "Points spent"),
+        Stat("points_spent", hero.points.spent, list(hero.spent_on.items()), "Points spent"),
         Stat("experience", total(earned), earned, "Experience earned"),
-        Stat("native_language", language, label="Native language"),
+        Stat("native_language", language, label="Native language", code=code),
         *[figure(key, build.level(traits[each.attribute])) for key, each in FIGURES.items()],
         Stat("money", hero.money, [("at the start", hero.money)], "Money"),
     ]
@@ -109,25 +112,25 @@ def _budgets(hero: Hero) -> list[Budget]:
         working = [*points.working, ("kept as experience", hero.kept)]
         points = points._replace(spent=points.total, working=working)
     gone = {**hero.paid, "penalties": hero.lost}
-    budgets = [points, _account("Experience", hero.experience, gone)]
+    budgets = [points, _account("experience", "Experience", hero.experience, gone)]
     if hero.bonus:
-        budgets.append(_account("Bonus experience", sum(hero.bonus.values()), hero.bonus_paid))
+        budgets.append(_account("bonus", "Bonus experience", hero.bonus.total(), hero.bonus_paid))
     return budgets
 
 
-def _account(label: str, left: int, paid: Mapping[str, int]) -> Budget:
+def _account(key: str, label: str, left: int, paid: Mapping[str, int]) -> Budget:
     working = [(path, price) for path, price in paid.items() if price]
-    return Budget(label, total(working) + left, total(working), working=working)
+    return Budget(label, total(working) + left, total(working), working=working, id=key)
 
 
 def _listings(hero: Hero) -> list[Listing]:
-    tied = [Pick(trait.path, "", points, True) for trait, points in hero.bonus.items()]
-    owned = Counter(hero.equipment)
+    tied = [Pick("bonus", trait.id, trait.path, points) for trait, points in hero.bonus.items()]
+    owned = Counter(hero.equipment).items()
     return [
-        _rated(ADVANTAGES_TITLE, hero.advantages.values(), "points", "put in"),
-        _rated(DISADVANTAGES_TITLE, hero.disadvantages.values(), "seriousness", "rated"),
+        _rated("Advantages", hero.picks[ADVANTAGES].values(), "points", "put in"),
+        _rated("Disadvantages", hero.picks[DISADVANTAGES].values(), "seriousness", "rated"),
         _rated("Bonus experience to spend", tied, "points", "unspent"),
-        Listing(EQUIPMENT, [Item(name, quantity=number) for name, number in owned.items()]),
+        Listing(EQUIPMENT, [Item(it, quantity=n, id=hero.kit.get(it, "")) for it, n in owned]),
     ]
 
 
@@ -137,5 +140,78 @@ def _rated(title: str, picks: Iterable[Pick], key: str, source: str) -> Listing:
         if pick.value > 0:
             working = [(source, pick.value - total(pick.gains)), *pick.gains]
             stat = Stat(key, pick.value, [part for part in working if part[1]], key.title())
-            items.append(Item(pick.name, pick.blurb, [stat]))
+            items.append(Item(pick.name, pick.blurb, [stat], id=pick.key))
     return Listing(title, items)
+
+
+def stat_block(sheet: Sheet) -> str:
+    """A sheet in the customary notation. A line's cost is what was paid for it, in all."""
+    paid: Counter[str] = Counter()
+    for budget in sheet.budgets:
+        for source, points in budget.working:
+            paid[source] += points
+    facts = {fact.key: fact.value for fact in sheet.facts}
+    worth = max(0, min(int(facts["budget"] or 0) + int(facts["experience"] or 0), MOST_POINTS))
+    name = sheet.title if is_plain(sheet.title) else quoted(sheet.title)
+    block = [f"{name} ({worth} pts)"]
+    for attribute in sheet.attributes:
+        lines = _lines([stat for stat in sheet.skills if stat.key.startswith(f"{attribute.key}/")])
+        if attribute.value or paid[attribute.key] or any(map(_needs_its_attribute, lines)):
+            block.append(f"{_term(attribute)} = {paid[attribute.key]}")
+        block += [_written(line, paid) for line in lines]
+    if "concept" in facts:
+        block.append(f"Concept: {facts['concept']}")
+    return "\n".join([*block, *_labelled(sheet), f"Money: {facts['money']}"])
+
+
+def _lines(skills: Sequence[Stat]) -> list[list[Stat]]:
+    """Each tier joins the line of its parent, if it is the first child."""
+    lines: list[list[Stat]] = []
+    seen: set[str] = set()
+    for stat in skills:
+        steps = stat.path
+        for depth in range(SKILL + 1, len(steps) + 1):
+            key = "/".join(steps[:depth])
+            if key not in seen:
+                seen.add(key)
+                # A tier can be held without its parent, as a problem; the parent then shows +0.
+                trait = "/".join(stat.trait.split("/")[:depth])
+                tier = stat if key == stat.key else Stat(key, 0, trait=trait, bought=0)
+                if lines and lines[-1][-1].key == key.rpartition("/")[0]:
+                    lines[-1].append(tier)
+                else:
+                    lines.append([tier])
+    return lines
+
+
+def _written(line: Sequence[Stat], paid: Counter[str]) -> str:
+    carried = line[0].key.count("/") - SKILL
+    # Alone on a line, a name in quotes is an attribute's, unless a slash follows it.
+    slash = "/" if not carried and len(line) == 1 and _is_quoted(line[0]) else ""
+    cost = str(sum(paid[stat.key] for stat in line))
+    if line[-1].note == NATIVE and line[-1].key.count("/") == SPECIALTY:
+        cost = "free" if cost == "0" else f"free + {cost}"
+    return f"{'/' * carried}{'/'.join(map(_term, line))}{slash} = {cost}"
+
+
+def _needs_its_attribute(line: Sequence[Stat]) -> bool:
+    """Only a listed skill with a listed subskill is sure to be put in its place."""
+    return line[0].key.count("/") == SKILL and (len(line) == 1 or any(map(_is_quoted, line[:2])))
+
+
+def _term(stat: Stat) -> str:
+    return f"{stat.rating:+}{quoted(stat.name) if _is_quoted(stat) else stat.name}"
+
+
+def _is_quoted(stat: Stat) -> bool:
+    """A player's own name is its own id, and must not be taken for a listed one."""
+    return stat.trait.rpartition("/")[2] == stat.name or not is_plain(stat.name)
+
+
+def _labelled(sheet: Sheet) -> Iterator[str]:
+    for listing in sheet.listings:
+        if listing.title.lower() in HEADINGS:
+            label = listing.title.removesuffix("s")
+            yield from (f"{label}: {item.name} = {item.stats[0].value}" for item in listing.items)
+        elif listing.title == EQUIPMENT:
+            yield f"{EQUIPMENT}: {one_line('; '.join(i.shown for i in listing.items))}"

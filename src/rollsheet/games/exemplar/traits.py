@@ -1,16 +1,18 @@
 """The open tree of attributes, skills, subskills and specialties."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.names import fold, is_name, match_tail, tidy
+from rollsheet.core.names import fold, match_tail, near_miss, own_name, unknown
 
 ATTRIBUTE, SKILL, SUBSKILL, SPECIALTY = range(4)
 TIERS = ("attribute", "skill", "subskill", "specialty")
 HUMAN_LIMIT = 6
-ADVANTAGES = "advantages"
-HEADINGS = (ADVANTAGES, "disadvantages")
+"""How far an attribute runs each way, unless the pack says otherwise."""
+IN_ORDER = attrgetter("order")
+HEADINGS = ADVANTAGES, DISADVANTAGES = "advantages", "disadvantages"
 """These start paths too, so no attribute may have their names."""
 
 
@@ -18,7 +20,7 @@ class Trait:
     """An attribute or a tier of a skill. `Trait()` is the root, whose children are attributes.
 
     `id` is a path of ids, and `path` one of names. A trait of a player's own has its name for an
-    id. `line` runs from its attribute down to it. `rate` multiplies its cost.
+    id. `line` runs from its attribute down to it. `tail` is its id without the attribute.
     """
 
     def __init__(self, parent: "Trait | None" = None, name: str = "", step: str = "") -> None:
@@ -30,8 +32,9 @@ class Trait:
         self.id: str = step or name
         self.path: str = name
         self.order: tuple[int | str, ...] = ()
-        self.rate: int = 1
         self.language: bool = False
+        self.glyphics: bool = False
+        self.script = is_script(name) or is_script(step)
         self.low, self.high = (0, limits.LEVEL) if self.tier else (-HUMAN_LIMIT, HUMAN_LIMIT)
         self.blurb = self.kit = ""
         self.children: list[Trait] = []
@@ -40,15 +43,13 @@ class Trait:
             return
         if self.tier > ATTRIBUTE:
             self.id, self.path = f"{parent.id}/{self.id}", f"{parent.path}/{name}"
-            self.rate = 2 if self.tier == SKILL and is_glyphics(name) else parent.rate
+            self.glyphics = is_glyphics(name, step) if self.tier == SKILL else parent.glyphics
             self.language = parent.language
+        self.tail = self.id.partition("/")[2]
         self.order = (*parent.order, len(parent.children), "" if step else fold(name))
         if step:
             parent.children.append(self)
             parent.named[fold(step)] = parent.named[fold(name)] = self
-
-    def __repr__(self) -> str:
-        return f"Trait({self.path!r})"
 
     def descendants(self) -> Iterator["Trait"]:
         """All that the pack lists beneath it, in reading order."""
@@ -75,9 +76,7 @@ class Tree:
             return found
         if parent.tier == SPECIALTY:
             raise Refusal(f"{parent.name} is a specialty, and nothing goes under one")
-        name = tidy(name)
-        if not is_name(name):
-            raise Refusal(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
+        name = own_name(name)
         if parent is self.root and fold(name) in HEADINGS:
             raise Refusal(f"an attribute cannot be called {name}")
         self.own.setdefault(parent, {})[fold(name)] = trait = Trait(parent, name)
@@ -93,10 +92,18 @@ class Tree:
         """The trait with this id or whole path; or `Refusal`."""
         return self.listed.get(path) or self.under(self.root, path.split("/"))
 
-    def locate(self, typed: str) -> Trait:
+    def dialect(self, trait: Trait) -> Trait:
+        """The first dialect of a group or language. One that has none is given one."""
+        while trait.tier < SPECIALTY:
+            name = trait.name if trait.tier == SKILL else "Native"
+            trait = trait.children[0] if trait.children else self.child(trait, name)
+        return trait
+
+    def locate(self, typed: str, from_the_top: bool = False) -> Trait:
         """The trait meant by a path that starts at any known trait: `Sword/Falchion`.
 
-        A slip of the keys must not make an attribute, so a new one is written `/Luck`.
+        A slip of the keys must not make an attribute, so a new one is written `/Luck`, unless
+        a path that starts at no known trait is to be read `from_the_top`.
         """
         first, *rest = typed.split("/")
         if typed in self.listed or self.find(self.root, first):
@@ -107,25 +114,28 @@ class Tree:
         known = {trait.id: trait for trait in (*self.listed.values(), *own)}
         paths = {key: trait.path for key, trait in known.items()}
         folded = [fold(path) for path in paths.values()]
+        if not any(path.endswith(fold(f"/{first}")) for path in folded):
+            if from_the_top:
+                return self.at(typed)
+            said = unknown(first, {trait.name for trait in known.values()}, "attribute or skill")
+            new = "a new one is written as a path: Sword/Falchion, or /Luck for an attribute"
+            raise Refusal(f"{said} ({new})")
         while rest and any(path.endswith(fold(f"/{first}/{rest[0]}")) for path in folded):
             first += f"/{rest.pop(0)}"
         return self.under(known[match_tail(first, paths, "attribute or skill")], rest)
 
 
-def lookalike(name: str, traits: Iterable[Trait]) -> str:
-    """Asks after the trait that this name may be a slip for, or is empty."""
-    from difflib import get_close_matches
-
-    names = {fold(trait.name): trait.name for trait in traits}
-    close = get_close_matches(fold(name), names, 1, 0.8)
-    return f"; did you mean {names[close[0]]}?" if close else ""
+def did_you_mean(name: str, traits: Iterable[Trait]) -> str:
+    """Asks after the trait that this name is a near miss for, or is empty."""
+    near = near_miss(name, [trait.name for trait in traits])
+    return f"; did you mean {near}?" if near else ""
 
 
-def is_glyphics(name: str) -> bool:
-    """Whether a skill of this name is a script with a sign for each word."""
-    return fold(name).endswith("glyphics")
+def is_glyphics(*names: str) -> bool:
+    """Whether a skill of this name or id is a script with a sign for each word."""
+    return any(fold(name).endswith("glyphics") for name in names)
 
 
 def is_script(name: str) -> bool:
     """Whether a skill of this name is the writing of a language."""
-    return is_glyphics(name) or fold(name).endswith("alphabet")
+    return fold(name).endswith(("alphabet", "glyphics"))

@@ -5,25 +5,32 @@ from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME, NOTES
 from rollsheet.core.game import Reading, Rules
-from rollsheet.core.names import find, is_name, names_of, tidy
+from rollsheet.core.names import find, names_of, own_name, tidy
 from rollsheet.core.words import whole_number
-from rollsheet.games.exemplar import keys
-from rollsheet.games.exemplar.build import NATIVE_LEVEL, Build
-from rollsheet.games.exemplar.draft import ADVANTAGE
-from rollsheet.games.exemplar.languages import can_be_spoken, down_to_dialect, tongue_id
-from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.notation import (
-    Headline,
-    Labelled,
-    Ratings,
-    items,
-    lines,
-    parse,
-    rated,
+from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_be_spoken, costs, speak
+from rollsheet.games.exemplar.draft import (
+    BUDGET,
+    CONCEPT,
+    EQUIPMENT,
+    LANGUAGES,
+    MONEY,
+    RATINGS,
+    Build,
 )
+from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
-from rollsheet.games.exemplar.placing import Placer
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, SPECIALTY, Trait
+from rollsheet.games.exemplar.paste import notation
+from rollsheet.games.exemplar.paste.notation import Headline, Labelled, Ratings
+from rollsheet.games.exemplar.paste.placing import Placer
+from rollsheet.games.exemplar.traits import (
+    ADVANTAGES,
+    ATTRIBUTE,
+    DISADVANTAGES,
+    HEADINGS,
+    SKILL,
+    SPECIALTY,
+    Trait,
+)
 
 _EXPECTED = "a headline such as 'Mara (30 pts)', or ratings such as '+1Craft/+1Cooking/+1Fish = 1'"
 
@@ -32,7 +39,7 @@ def read(rules: Rules[ExemplarPack], text: str) -> list[Reading]:
     """Each character in the text. A headline starts one, as does a bare name after a gap."""
     blocks: list[_Block] = []
     after_gap = True
-    for number, line in lines(text):
+    for number, line in notation.lines(text):
         if line:
             try:
                 _take(rules, blocks, number, line, after_gap)
@@ -50,15 +57,15 @@ def read(rules: Rules[ExemplarPack], text: str) -> list[Reading]:
 def _take(
     rules: Rules[ExemplarPack], blocks: list["_Block"], number: int, line: str, after_gap: bool
 ) -> None:
-    parsed = parse(line)
+    parsed = notation.parse(line)
     if blocks and not after_gap and blocks[-1].lists(parsed):
-        blocks[-1].go_on(number, line)
+        blocks[-1].take(number, Labelled(blocks[-1].open_label, line), listed=True)
         if parsed:
             blocks[-1].remark(f"took {line[:60]!r} for one of the {blocks[-1].open_label}")
         return
     if parsed is None or (isinstance(parsed, Headline) and parsed.rest and not after_gap):
         # Among headlines, stray words are more likely a slip than a new character.
-        if not after_gap or (blocks and keys.BUDGET in blocks[-1].answers):
+        if not after_gap or (blocks and BUDGET in blocks[-1].answers):
             raise BadInput(f"cannot read {line[:60]!r}; expected {_EXPECTED}")
         parsed = Labelled(NAME, line)
     names = isinstance(parsed, Labelled) and parsed.label == NAME
@@ -80,24 +87,25 @@ class _Block:
         self.remarks: list[tuple[int, str]] = []
         self.rated: dict[Trait, int] = {}
         self.printed: list[tuple[int, int, list[Trait]]] = []
-        self.picks: dict[str, dict[str, int]] = {"advantage": {}, "disadvantage": {}}
+        self.picks: dict[str, dict[str, int]] = {heading: {} for heading in HEADINGS}
 
     @property
     def is_a_character(self) -> bool:
-        return bool(self.rated) or keys.BUDGET in self.answers
+        return bool(self.rated) or BUDGET in self.answers
 
-    def remark(self, text: str) -> None:
-        self.remarks.append((self.number, text))
+    def remark(self, text: str, number: int = 0) -> None:
+        self.remarks.append((number or self.number, text))
 
-    def take(self, number: int, line: Headline | Labelled | Ratings) -> None:
+    def take(self, number: int, line: Headline | Labelled | Ratings, listed: bool = False) -> None:
         self.number = number
-        self.open_label = line.label if isinstance(line, Labelled) and not line.text else ""
+        label, text = line if isinstance(line, Labelled) else ("", "")
+        self.open_label = label if listed or not text else ""
         if isinstance(line, Headline):
             self._name(line.name)
-            self.answers[keys.BUDGET] = _within(line.points, MOST_POINTS, "a budget")
+            self.answers[BUDGET] = _within(line.points, MOST_POINTS, "a budget")
             self._keep(line.name, line.rest)
         elif isinstance(line, Labelled):
-            self._labelled(line.label, line.text)
+            self._labelled(label, text)
         else:
             self._ratings(line)
         if len(self.rated) + sum(map(len, self.picks.values())) > limits.ROWS:
@@ -109,36 +117,29 @@ class _Block:
             return self.open_label.endswith("vantages")
         return line is None and bool(self.open_label)
 
-    def go_on(self, number: int, text: str) -> None:
-        label = self.open_label
-        self.take(number, Labelled(label, text))
-        self.open_label = label
-
     def reading(self) -> Reading:
         build = self.build
-        if keys.BUDGET not in self.answers:
+        if BUDGET not in self.answers:
             usual = self.rules.number("budget")
-            self.remarks.append((self.start, f"no points are given, so the budget is {usual:,}"))
+            self.remark(f"no points are given, so the budget is {usual:,}", self.start)
         # Which sibling has the free level makes no odds, so the first that was typed takes it.
-        costs = build.costs(list(self.rated))
+        paid = costs(build, list(self.rated))
         for number, printed, traits in self.printed:
-            if (cost := sum(costs.get(trait, 0) for trait in traits)) != printed:
+            if (cost := sum(paid.get(trait, 0) for trait in traits)) != printed:
                 what = "/".join(trait.name for trait in traits)
-                self.remarks.append(
-                    (number, f"{what} is printed as {printed:,} and costs {cost:,}")
-                )
-        if build.size in costs and build.size not in self.rated:
-            self.remarks.append((self.start, f"Size is not given; +0 costs {costs[build.size]:,}"))
+                self.remark(f"{what} is printed as {printed:,} and costs {cost:,}", number)
+        if build.size in paid and build.size not in self.rated:
+            self.remark(f"Size is not given; +0 costs {paid[build.size]:,}", self.start)
         ratings = {
             trait.id: level
             for trait, level in self.rated.items()
             if level != (NATIVE_LEVEL if trait in build.native else 0)
         }
-        ratings |= {ADVANTAGE + key: n for key, n in self.picks["advantage"].items()}
+        ratings |= {f"{ADVANTAGES}/{key}": n for key, n in self.picks[ADVANTAGES].items()}
         tables = {
-            keys.LANGUAGES: {tongue_id(dialect): 1 for dialect in build.tongues},
-            keys.RATINGS: ratings,
-            keys.DISADVANTAGES: self.picks["disadvantage"],
+            LANGUAGES: {dialect.tail: 1 for dialect in build.tongues},
+            RATINGS: ratings,
+            DISADVANTAGES: self.picks[DISADVANTAGES],
         }
         answers = self.answers | {key: table for key, table in tables.items() if table}
         remarks = sorted(self.remarks, key=lambda remark: remark[0])
@@ -182,8 +183,8 @@ class _Block:
         if len(build.tongues) >= self.rules.number("free-languages"):
             self.remark(f"no free language is left, so {end.path} is paid for")
             return
-        dialect = down_to_dialect(build.tree, end)
-        build.speak(dialect)
+        dialect = build.tree.dialect(end)
+        speak(build, dialect)
         for trait in dialect.line[SKILL:]:
             build.set(trait, self.rated.setdefault(trait, NATIVE_LEVEL))
         if implied or end.tier < SPECIALTY:
@@ -196,29 +197,26 @@ class _Block:
             self._name(text)
         elif label == "points":
             points = _within(whole_number(text), MOST_POINTS, "a budget")
-            if self.answers.setdefault(keys.BUDGET, points) != points:
+            if self.answers.setdefault(BUDGET, points) != points:
                 raise BadInput(f"the points are {points:,} here, and differ above")
         elif label == "money":
-            self.answers[keys.MONEY] = _within(whole_number(text.lstrip("$£€")), MOST_MONEY, label)
+            self.answers[MONEY] = _within(whole_number(text.lstrip("$£€")), MOST_MONEY, label)
         elif label.endswith("vantage"):
             self._pick(label, text)
         elif label.endswith("vantages"):
-            for each in items(text):
+            for each in notation.items(text):
                 self._pick(label.removesuffix("s"), each)
-        elif label == keys.EQUIPMENT:
-            self._add(keys.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
+        elif label == EQUIPMENT:
+            self._add(EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
         else:
-            self._add(keys.CONCEPT if label == keys.CONCEPT else NOTES, text)
+            self._add(CONCEPT if label == CONCEPT else NOTES, text)
 
     def _pick(self, kind: str, text: str) -> None:
-        name, value = rated(text)
+        name, value = notation.rated(text)
         if value is None and "=" in name:
             raise BadInput(f"expected a whole number after the = in {name[:60]!r}")
-        if not is_name(name):
-            raise BadInput(f"a name has 1 to {limits.NAME_LENGTH} characters, and no slash")
-        pack, taken = self.rules.pack, self.picks[kind]
-        entries = pack.advantages if kind == "advantage" else pack.disadvantages
-        key = find(name, names_of(entries)) or name
+        name, taken = own_name(name), self.picks[f"{kind}s"]
+        key = find(name, names_of(self.rules.pack.picks(f"{kind}s"))) or name
         if find(key, taken):
             raise BadInput(f"the {kind} {name} is given twice")
         taken[key] = 1 if value is None else value

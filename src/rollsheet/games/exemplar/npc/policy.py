@@ -1,7 +1,10 @@
 """Rolled characters: the requirements first, then an archetype, then a pastime or two."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
+from random import Random
 
 from rollsheet.core.advancement import AWARD
 from rollsheet.core.ask import Budgeting, Rows
@@ -12,23 +15,77 @@ from rollsheet.core.ledger import Ledger
 from rollsheet.core.names import find, is_name, names_of
 from rollsheet.core.questions import Values
 from rollsheet.core.words import counted
-from rollsheet.games.exemplar import keys
 from rollsheet.games.exemplar.advancement import offer_for
-from rollsheet.games.exemplar.build import IN_ORDER, Build
-from rollsheet.games.exemplar.cheapest import steps
-from rollsheet.games.exemplar.demands import Demands, demands_of
-from rollsheet.games.exemplar.draft import ADVANTAGE, Hero
-from rollsheet.games.exemplar.languages import tongue_id
+from rollsheet.games.exemplar.creation import can_rise, price, priced, rated, spent
+from rollsheet.games.exemplar.draft import BUDGET, CONCEPT, LANGUAGES, RATINGS, Build, Hero
 from rollsheet.games.exemplar.model import Archetype, ExemplarPack
-from rollsheet.games.exemplar.orders import WorkedOrder
-from rollsheet.games.exemplar.solver import solve
-from rollsheet.games.exemplar.spending import Spender
-from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
+from rollsheet.games.exemplar.npc.orders import WorkedOrder, head_for, required_of
+from rollsheet.games.exemplar.solver import Required, solve
+from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, IN_ORDER, SKILL, Trait
 
 CORE_WEIGHTS = (6.0, 4.0, 3.0, 2.0)
 SIDELINE_WEIGHT = 0.7
 BEGUN_WEIGHT = 3.0
 LITERACY = ("Literacy", "Everyday")
+
+
+@dataclass(slots=True)
+class Spender:
+    """Raises a build a level at a time, within the points left and the ceilings required.
+
+    `buy` raises the build by one level of a trait. `in_play` says which prices hold.
+    """
+
+    build: Build
+    left: int
+    required: Required
+    buy: Callable[[Trait], None]
+    in_play: bool
+
+    def pay_for(self, trait: Trait) -> bool:
+        """Buys the next level, if the rules and the points allow."""
+        cost = price(self.build, trait, self.in_play)
+        if cost > self.left or not can_rise(self.build, trait):
+            return False
+        self.buy(trait)
+        self.left -= cost
+        return True
+
+    def deepen(self, lines: dict[Trait, float], rng: Random) -> None:
+        """Raises lines in turn, each about as often as its weight says, until none can rise."""
+        shared = Counter([trait for end in lines for trait in end.line])
+        turns = {end: (0.5 + rng.random()) / weight for end, weight in lines.items()}
+        while turns and self.left > 0:
+            end = min(turns, key=turns.__getitem__)
+            if self._deepen(end, shared, rng):
+                turns[end] += (0.5 + rng.random()) / lines[end]
+            else:
+                del turns[end]
+
+    def use_up(self, ends: Iterable[Trait]) -> None:
+        """Buys the first level of each tier down to each of these, while points are left."""
+        for end in ends:
+            if self.left <= 0:
+                return
+            for tier in end.line[SKILL:]:
+                if self.build.level(tier) < 1 and not (self._keeps(tier) and self.pay_for(tier)):
+                    break
+
+    def _deepen(self, end: Trait, shared: Counter[Trait], rng: Random) -> bool:
+        # A level counts for more when it lifts several lines, or is an attribute.
+        def dearness(trait: Trait) -> float:
+            worth = shared[trait] + (0.4 if trait.tier == ATTRIBUTE else 0) + rng.random() / 2
+            return price(self.build, trait, self.in_play) / worth
+
+        open_to = [trait for trait in end.line if trait is not self.build.size]
+        return any(self._keeps(t) and self.pay_for(t) for t in sorted(open_to, key=dearness))
+
+    def _keeps(self, raised: Trait) -> bool:
+        return not self.required or all(
+            allowed.allows(self.build.total(trait) + 1)
+            for trait, allowed in self.required.items()
+            if raised in trait.line
+        )
 
 
 class ExemplarPolicy(Policy[Hero]):
@@ -43,7 +100,7 @@ class ExemplarPolicy(Policy[Hero]):
         self.lines: dict[Trait, float] = {}
 
     def text(self, key: str) -> str:
-        if key == keys.CONCEPT:
+        if key == CONCEPT:
             return self.archetype.name
         if key == "name":
             spoken = [dialect.parent for dialect in self.draft.build.tongues[:1]]
@@ -53,7 +110,7 @@ class ExemplarPolicy(Policy[Hero]):
         return super().text(key)
 
     def number(self, key: str, low: int, high: int) -> int | None:
-        if key == keys.BUDGET:
+        if key == BUDGET:
             return self.order.budget if self.order.budget != self.draft.budget else None
         wish = self.any_of(range(5, 65, 5))
         return self.order.nearest("money", wish, low, high) if self.brief.requirements else wish
@@ -61,9 +118,9 @@ class ExemplarPolicy(Policy[Hero]):
     def allocate(
         self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
     ) -> Values:
-        if key == keys.LANGUAGES:
+        if key == LANGUAGES:
             return self._languages(values)
-        return self._ratings(values) if key == keys.RATINGS else self._disadvantages(values)
+        return self._ratings(values) if key == RATINGS else self._disadvantages(values)
 
     def advance(self, ledger: Ledger[Hero]) -> None:
         hero = self.draft
@@ -75,15 +132,15 @@ class ExemplarPolicy(Policy[Hero]):
             ledger.buy(offer_for(hero, trait), self.rng)
 
         build = hero.build
-        demands = demands_of(build.tree, self.brief.requirements)
-        spender = Spender(build, hero.experience, demands, buy, in_play=True)
+        required = required_of(build.tree, self.brief.requirements)
+        spender = Spender(build, hero.experience, required, buy, in_play=True)
         try:
-            wanted = list(steps(build, solve(build, demands, bonus={})))
+            wanted = build.steps_to(solve(build, required, bonus={}))
         except Unmet:
             return
         if all(map(spender.pay_for, wanted)):
             self.lines = {build.tree.at(end.id): weight for end, weight in self.lines.items()}
-            self._spend(spender, demands)
+            self._spend(spender)
 
     def _archetype(self) -> Archetype:
         """The one that was set or named, or else one that suits what is begun and required."""
@@ -92,7 +149,7 @@ class ExemplarPolicy(Policy[Hero]):
             return self.pack.anyone
         if "archetype" in self.brief.settings:
             return archetypes[str(self.brief.settings["archetype"])]
-        if concept := self.brief.answers.get(keys.CONCEPT):
+        if concept := self.brief.answers.get(CONCEPT):
             named = find(str(concept), names_of(archetypes))
             if named:
                 return archetypes[named]
@@ -115,46 +172,47 @@ class ExemplarPolicy(Policy[Hero]):
 
     def _languages(self, values: dict[str, int]) -> Values:
         begun, target = self.order.begun.build, self.order.target
-        values |= {tongue_id(each): 1 for each in target.tongues if each not in begun.tongues}
+        values |= {each.tail: 1 for each in target.tongues if each not in begun.tongues}
         spare = self.brief.rules.number("free-languages") - len(target.tongues)
         if spare < 1:
             return values
         # A language that is begun or asked about is left as it is.
-        closed = {t.line[SKILL] for t in (*target.levels, *self.order.demands) if t.language}
+        closed = {t.line[SKILL] for t in (*target.levels, *self.order.required) if t.language}
         languages = [each for each in self.pack.languages if each.parent not in closed]
         peoples = [self.pack.followed.get(people.language) for people in self.pack.names.values()]
         for _ in range(min(spare, len(languages))):
             named = [] if values else [each for each in languages if each in peoples]
             language = self.any_of(named or languages)
             languages.remove(language)
-            values[tongue_id(self.any_of(language.children))] = 1
+            values[self.any_of(language.children).tail] = 1
         return values
 
     def _ratings(self, values: dict[str, int]) -> Values:
-        build, advantages = self.draft.rated(values)
+        build, advantages = rated(self.draft, values)
         before, target = build.copy(), self.order.target
-        demands = demands_of(build.tree, self.brief.requirements)
+        required = required_of(build.tree, self.brief.requirements)
         goal = build.copy()
         for trait, level in target.levels.items():
             if level != self.order.begun.build.level(trait):
                 goal.set(build.tree.at(trait.id), level)
         build.settle_for(goal)
-        left = self.order.limit - self.draft.priced(build, advantages).spent
-        spender = Spender(build, left, demands, build.rise, in_play=False)
-        if spender.head_for(goal):
+        left = self.order.limit - priced(self.draft, build, advantages)[0].spent
+        left, reached = head_for(build, goal, left)
+        if reached:
+            spender = Spender(build, left, required, build.rise, in_play=False)
             if not values:
-                self._shape(spender, demands)
+                self._shape(spender)
                 values |= self._advantage(spender)
-            self._spend(spender, demands)
+            self._spend(spender)
         changed = [trait for trait, level in build.levels.items() if level != before.level(trait)]
         return values | {trait.id: build.level(trait) for trait in sorted(changed, key=IN_ORDER)}
 
-    def _shape(self, spender: Spender, demands: Demands) -> None:
+    def _shape(self, spender: Spender) -> None:
         """Gives a new character its Size, and perhaps a weakness."""
         build, archetype = spender.build, self.archetype
-        fixed = {trait.line[ATTRIBUTE] for trait in demands}
+        fixed = {trait.line[ATTRIBUTE] for trait in spender.required}
         wishes = {}
-        if not fixed & {build.size, build.strength, build.toughness}:
+        if not fixed & set(build.body):
             wishes[build.size] = size = self.any_of(archetype.size)
             wishes[build.strength] = min(size, 0)
         if archetype.weak and self.rng.random() < 0.5:
@@ -163,8 +221,8 @@ class ExemplarPolicy(Policy[Hero]):
         for trait, level in wishes.items():
             if trait not in fixed and level:
                 shaped.set(trait, max(trait.low, min(level, trait.high)))
-        if (price := shaped.spent() - build.spent()) <= spender.left:
-            spender.left -= price
+        if (cost := spent(shaped) - spent(build)) <= spender.left:
+            spender.left -= cost
             build.levels, build.held = shaped.levels, shaped.held
 
     def _advantage(self, spender: Spender) -> dict[str, int]:
@@ -172,12 +230,12 @@ class ExemplarPolicy(Policy[Hero]):
             return {}
         points = 1 + int(self.rng.random() * min(spender.left / 10, 10))
         spender.left -= points
-        return {ADVANTAGE + self.any_of(self.archetype.advantages): points}
+        return {f"{ADVANTAGES}/{self.any_of(self.archetype.advantages)}": points}
 
-    def _spend(self, spender: Spender, demands: Demands) -> None:
+    def _spend(self, spender: Spender) -> None:
         build, archetype = spender.build, self.archetype
         if not self.lines:
-            self._choose_core(build, demands)
+            self._choose_core(build, spender.required)
         sidelines = [self.pack.followed[path] for path in archetype.sidelines]
         self.rng.shuffle(sidelines)
         breadth = (spender.left + 5) // 9
@@ -190,10 +248,10 @@ class ExemplarPolicy(Policy[Hero]):
         spender.use_up(pastimes)
         spender.use_up(self.pack.traits.values())
 
-    def _choose_core(self, build: Build, demands: Demands) -> None:
+    def _choose_core(self, build: Build, required: Required) -> None:
         """Carries on with what is begun or required, and fills in the archetype round it."""
         begun = [t for t, n in build.levels.items() if n > 0 and t.tier and not build.held.get(t)]
-        sought = [trait for trait, demand in demands.items() if trait.tier and demand.low > 0]
+        sought = [trait for trait, allowed in required.items() if trait.tier and allowed.low > 0]
         for trait in (*sought, *begun):
             if trait not in build.native:
                 self.lines.setdefault(self._narrowed(build, trait), BEGUN_WEIGHT)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold
 from rollsheet.core.words import listed
-from rollsheet.games.exemplar.build import triangle
+from rollsheet.games.exemplar.creation import triangle
 from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.notation import Ratings, Term
-from rollsheet.games.exemplar.traits import SKILL, TIERS, Trait, Tree, is_script, lookalike
+from rollsheet.games.exemplar.paste.notation import Ratings, Term
+from rollsheet.games.exemplar.traits import SKILL, TIERS, Trait, Tree, did_you_mean, is_script
 
 _JOINED_WORDS = re.compile(r"(?<=[a-z)])(?=[A-Z])")
 
@@ -22,6 +22,7 @@ class Placer:
         self._tree = tree
         self._remark = remark
         self._aliases = {fold(alias): fold(name) for alias, name in pack.aliases.items()}
+        self._heads = [*tree.root.children, *pack.skill_traits.values()]
         self._attribute: Trait | None = None
         self._above: Sequence[Trait] = ()
 
@@ -41,27 +42,26 @@ class Placer:
 
     def knows(self, term: Term) -> bool:
         """Whether an attribute or skill of this name is listed."""
-        return bool(self._like(term, self._heads()))
-
-    def _heads(self) -> list[Trait]:
-        return [*self._tree.root.children, *self._pack.skill_traits.values()]
+        return bool(self._like(term, self._heads))
 
     def _head(self, line: Ratings) -> Trait:
         term, root = line.terms[0], self._tree.root
         alone = len(line.terms) == 1 and not line.is_skill
-        attributes = [] if term.quoted else self._like(term, root.children)
-        skills = [] if term.quoted else self._like(term, list(self._pack.skill_traits.values()))
+        attributes = self._like(term, root.children)
+        skills = self._like(term, self._heads[len(root.children) :])
         if attributes and (alone or not skills):
             self._attribute = self._noted(term, attributes[0])
             return self._attribute
         if skills:
             return self._noted(term, self._one_of(skills, line.terms[1:2]))
-        if not term.quoted and (lower := self._lower_tier(line)):
+        if lower := self._lower_tier(line):
             self._remark(f"read {term.name} as {lower.path}")
             return lower
-        if not term.quoted and (is_script(term.name) or _is_a_language(line)):
+        is_a_language = line.free or fold(term.name) == "languagegroup"
+        if not term.quoted and (is_script(term.name) or is_a_language):
             return self._under(self._pack.traits["intelligence"], term)
-        if alone and (term.quoted or not _is_priced_as_a_skill(line)):
+        priced_as_a_skill = term.level > 0 and line.printed == triangle(term.level)
+        if alone and (term.quoted or not priced_as_a_skill):
             self._attribute = self._under(root, term)
             if not self._attribute.listed:
                 self._remark(f"took {self._attribute.name} for a new attribute{self._hint(term)}")
@@ -99,18 +99,17 @@ class Placer:
         return skills[0]
 
     def _under(self, parent: Trait, term: Term) -> Trait:
-        if term.quoted:
-            return self._tree.child(parent, term.name)
         if like := self._like(term, parent.children):
             return self._noted(term, like[0])
-        name = term.name if " " in term.name else _JOINED_WORDS.sub(" ", term.name)
+        name = term.name if term.quoted or " " in term.name else _JOINED_WORDS.sub(" ", term.name)
         return self._tree.child(parent, name)
 
     def _like(self, term: Term, traits: Sequence[Trait]) -> list[Trait]:
         """Those of this name; or else of this alias, or this word with another ending."""
+        if term.quoted:
+            return []
         typed = fold(term.name)
-        exact = [trait for trait in traits if fold(trait.name) == typed]
-        if exact or term.quoted:
+        if exact := [trait for trait in traits if fold(trait.name) == typed]:
             return exact
         stem = _stem(self._aliases.get(typed, typed))
         return [trait for trait in traits if _stem(fold(trait.name)) == stem]
@@ -121,16 +120,7 @@ class Placer:
         return trait
 
     def _hint(self, term: Term) -> str:
-        return "" if term.quoted else lookalike(term.name, self._heads())
-
-
-def _is_a_language(line: Ratings) -> bool:
-    return line.free or fold(line.terms[0].name) == "languagegroup"
-
-
-def _is_priced_as_a_skill(line: Ratings) -> bool:
-    level = line.terms[0].level
-    return level > 0 and line.printed == triangle(level)
+        return "" if term.quoted else did_you_mean(term.name, self._heads)
 
 
 def _stem(folded: str) -> str:

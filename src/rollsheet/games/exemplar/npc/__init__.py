@@ -1,0 +1,1 @@
+"""Characters made to order."""

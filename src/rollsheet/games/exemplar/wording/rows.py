@@ -1,0 +1,95 @@
+"""The words of the rows, with their hints and advice."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from rollsheet.core.questions import Advice, Row, Values
+from rollsheet.core.sheet import Part
+from rollsheet.core.words import counted, listed
+from rollsheet.games.exemplar.draft import Build, Pick
+from rollsheet.games.exemplar.traits import ADVANTAGES, SKILL, TIERS, Trait, did_you_mean
+
+BUDGET_HINT = "The referee adds some for a latecomer or a replacement."
+LANGUAGES = "Speaking it is free. Reading and writing it are bought with points."
+DISADVANTAGES = "Rate each from 1 to {most}. They earn experience in play, not points now."
+_ADDS = {False: (*TIERS[SKILL:], ""), True: ("", "language", "dialect", "")}
+
+
+def trait_row(build: Build, trait: Trait, low: int, price: int, note: str, barred: str) -> Row:
+    """A trait's row in the tree. Narrow tiers and languages show once they are held."""
+    level, sought = build.level(trait), trait.tier > SKILL or trait.language or trait.script
+    spare = sought and not level and not build.held.get(trait)
+    row = Row(trait.id, trait.name, level, low, trait.high, 1, price, f"{level:+}", note)
+    add = _ADDS[trait.language][trait.tier]
+    return row._replace(depth=trait.tier, add=add, spare=spare, barred=barred)
+
+
+def standing(build: Build, trait: Trait, free: int) -> str:
+    """The total of a tier that is held, or else what the trait is."""
+    if not (trait.tier and build.level(trait)):
+        return trait.blurb
+    return f"{build.total(trait):+} in all" + f", free to {free:+}" * bool(free)
+
+
+def needs(parent: Trait) -> str:
+    """Why a tier under this one is barred."""
+    return f"needs {parent.name} at +1 first"
+
+
+def takes_too(trait: Trait, parents: Iterable[Trait], price: int) -> str:
+    """What raising a tier whose parents are not held comes to."""
+    names = listed([each.name for each in parents])
+    return f"Raising it takes {names} too, for {counted(price, 'point')}. {trait.blurb}".strip()
+
+
+def is_new(new: Trait | Pick) -> str:
+    """Puts an attribute, skill or advantage to the referee."""
+    if isinstance(new, Pick):
+        return f"{new.name} is a new advantage"
+    return f"{new.path} is a new {TIERS[new.tier]}{did_you_mean(new.name, new.parent.children)}"
+
+
+def advantage_rows(offered: Iterable[Pick], most: int, price: int) -> list[Row]:
+    """The advantages under their heading."""
+    note = "Allies, contacts and the like, worth about what you put into them."
+    return [Row(ADVANTAGES, "Advantages", note=note, add="advantage", heading=True)] + [
+        Row(p.id, p.name, p.value, 0, most, price=price, note=p.blurb, depth=1, spare=not p.value)
+        for p in offered
+    ]
+
+
+def group_row(group: Trait) -> Row:
+    """The heading of a language group."""
+    spoken = ", ".join(language.name for language in group.children)
+    return Row(group.tail, group.name, note=spoken, heading=True)
+
+
+def dialect_row(row_id: str, dialect: Trait, value: int, level: int) -> Row:
+    """`English (American)`, to take or leave."""
+    shown = "/".join(f"{level:+}" for _ in TIERS[SKILL:]) if value > 0 else "no"
+    return Row(row_id, f"{dialect.parent.name} ({dialect.name})", value, high=1, shown=shown)
+
+
+def kit_hint(kit: Collection[str]) -> str:
+    """How to list equipment."""
+    usual = f" Leave this empty for the usual kit: {listed(kit)}." if kit else ""
+    return f"One thing a line.{usual}"
+
+
+def savings_advice(savings: Mapping[Trait, tuple[int, Iterable[Part]]]) -> dict[str, Advice]:
+    """Advice by row id, from the points to be had back under each attribute and the new levels."""
+    if not savings:
+        free = "A skill's first subskill is free at +1, as is that subskill's first specialty."
+        return {"": Advice(free)}
+    advice, every = {}, []
+    for attribute, (points, levels) in savings.items():
+        every.append(listed([f"{name} to {level:+}" for name, level in levels]))
+        advice[attribute.id] = Advice(f"Save {counted(points, 'point')}: {every[-1]}.")
+    less = counted(sum(points for points, _ in savings.values()), "point")
+    return advice | {
+        "": Advice(f"The same bonuses can be had for {less} less: {'; '.join(every)}.")
+    }
+
+
+def overall(text: str) -> Callable[[Values, str], Advice | None]:
+    """Advice on a question as a whole."""
+    return lambda _, row_id: None if row_id else Advice(text)
