@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 import rollsheet
-from rollsheet.core.character import Entry
+from rollsheet.core.character import Entry, Waiver
 from rollsheet.core.errors import Refusal
 from rollsheet.editor import changes
 
@@ -146,3 +148,12 @@ def test_an_adjusted_aptitude_changes_only_later_months(build):
 def test_an_adjusted_ability_costs_nothing_and_moves_the_next_price(build):
     made = enter(build(), "adjust", "law", 4)
     assert (made.sheet.budgets[3].spent, made.quote("law").price) == (0, 25)
+
+
+def test_a_waived_overspend_is_no_debt(build):
+    made = build({"abilities.physical": {"running": 7}})
+    waiver = Waiver("abilities.physical:overspent", amount=140, reason="A gift")
+    made = rollsheet.evaluate(made.rules, replace(made.character, waivers=(waiver,)))
+    made = enter(made, "practice", "physical", 12)
+    assert (made.sheet.state, made.sheet.budgets[2].shown) == ("legal", "108 of 108 left")
+    assert buy(made, "running").sheet.budgets[2].left == 108 - 40

@@ -270,3 +270,46 @@ def test_the_stat_block(build):
         "Social 9: Endurance 9",
         "Aspects: Bad Knee (-1 to every Athletics ability)",
     ]
+
+
+def test_a_period_that_outlasts_the_life_is_flagged(build):
+    made = build({"age": 6, "period.own.1.years": 10})
+    assert problems(made) == {"period.own.1.years:too-long": 7}
+    assert value(made, "mental_points") == 30 * 22 + 6 * 6
+    assert build({"age": 6, "period.own.1.years": 3}).sheet.state == "legal"
+
+
+@pytest.mark.parametrize("row", ["letters/Heraldry", "mental/Heraldry"])
+def test_an_aspect_can_name_the_players_own_ability(build, row):
+    answers = {
+        "aspects": {"score-bonus/heraldry": 2, "improvement-bonus/Heraldry": 3},
+        "period.own.1.months": {f"{row}/school": 1, "social/work": 11},
+        "abilities.mental": {row: 4},
+    }
+    made = build(answers, {"aspect-points": 9})
+    assert (made.sheet.state, budget(made, "Aspect points").left) == ("legal", 0)
+    assert (value(made, "Mental/Heraldry"), value(made, "mental_points")) == (6, 12 * 25)
+    assert made.question("abilities.mental").row(row).shown == "6"
+
+
+def test_only_a_near_miss_is_suggested_for_an_aspect(build):
+    def message(typed):
+        return build({"aspects": {f"score-bonus/{typed}": 1}}).sheet.problems[0].message
+
+    assert message("Surgry").endswith("did you mean 'Surgery'?")
+    assert "expected Accounts, Acrobatics" in message("Heraldry")
+
+
+def test_rewording_leaves_the_ids_of_the_figures(build, homebrew):
+    def ids(packs):
+        sheet = build({"aspects": {"bad-knee": 2}, "background": "sea"}, packs=packs).sheet
+        items = [item.id for listing in sheet.listings for item in listing.items]
+        return items, [each.id for each in sheet.budgets], [each.code for each in sheet.facts]
+
+    reworded = homebrew(
+        'aspects.bad-knee.name = "Limp"\nbackgrounds.sea.name = "Navy"\n'
+        'aptitudes.physical = { name = "Body", childhood = ["Toddling", "Washing", "Tools"] }'
+    )
+    assert ids(reworded) == ids(())
+    assert all(map(all, ids(())[:2]))
+    assert ids(())[0][0] == "bad-knee-2"

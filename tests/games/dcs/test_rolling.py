@@ -199,7 +199,7 @@ def test_crews(crew):
 def test_finishing_suits_what_a_player_began(seed):
     made = finish({"abilities.mental": {"surgery": 13}}, seed)
     assert (made.sheet.state, made.draft.concept) == ("legal", "Surgeon")
-    assert made.draft.score("surgery") >= 13
+    assert made.draft.score("surgery") == 13
     assert finish({"concept": "A retired burglar"}, seed).draft.background == "underworld"
 
 
@@ -217,4 +217,48 @@ def test_finishing_leaves_a_chosen_life_as_it_was_shown(build, seed):
 def test_finishing_fills_a_life_of_ones_own():
     made = finish({"period.own.1.months": {"social/work": 5}, "abilities.physical": {"flying": 9}})
     assert (made.sheet.state, made.draft.background) == ("legal", "own")
-    assert made.character.answers["period.own.1.months"]["social/work"] >= 5
+    assert made.character.answers["period.own.1.months"]["social/work"] == 5
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"aptitudes": {"mental": 8}},
+        {"aptitudes": {"physical": 3, "social": 7}},
+        {"abilities.physical": {"shooting": 2}, "abilities.social": {"lying": 3, "charm": 1}},
+        {"abilities.mental": {"english": 4}},
+        {"background": "army", "abilities.mental": {"law": 30}},
+        {"background": "army", "age": 40, "abilities.mental": {"law": 25}},
+        {"background": "sea", "period.sea.3.years": 40, "abilities.social": {"oratory": 30}},
+        {"period.own.1.months": {"mental/school": 1}, "abilities.mental": {"law": 25}},
+        {"aspects": {"tin-ear": 1}, "abilities.mental": {"french": 9}},
+    ],
+)
+def test_finishing_keeps_every_value_and_ends_legal(answers):
+    rules = rollsheet.load_rules("dcs", {"aspect-points": 10})
+    start = replace(rules.blank(), answers=answers)
+    for seed in range(12):
+        made = Order(rules, start=start).character(seed)
+        assert made.sheet.state == "legal"
+        shown = {stat.id: stat.value for stat in made.sheet.stats()}
+        for key, answer in answers.items():
+            after = made.character.answers[key]
+            assert after.items() >= answer.items() if isinstance(answer, dict) else after == answer
+            if key.startswith("abilities."):
+                assert shown.items() >= answer.items()
+
+
+def test_finishing_raises_a_chosen_aptitude_only_when_the_pool_has_nowhere_else_to_go():
+    scores = finish({"aptitudes": {"physical": 4, "mental": 4}}).character.answers["aptitudes"]
+    assert (scores["social"], scores["physical"] + scores["mental"]) == (20, 10)
+
+
+def test_no_rolled_character_has_more_aspect_points_left_than_the_pool(population):
+    assert {made.sheet.budgets[1].shown for made in population} == {"0 of 0 left"}
+
+
+def test_every_measure_is_taken_by_its_full_key():
+    for measure in RULES.game.measures(RULES):
+        if measure.words is None:
+            (read,) = Order(RULES, require=[f"{measure.key}>=3"]).requirements
+            assert read.measure.key == measure.key

@@ -34,7 +34,7 @@ def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
         hero.aptitudes[trait].add(source, amount)
     else:
         ability = _ability(hero, trait)
-        name, before = _title(hero, ability), hero.score(ability.id)
+        name, before = ability.title, hero.score(ability.id)
         if before + amount < 0:
             raise Refusal(f"{name} {before} cannot fall below 0")
         hero.raise_score(ability, amount, source)
@@ -60,9 +60,10 @@ def apply(hero: Hero, entry: Entry) -> str:
     if reason := _cannot_pay(hero, ability, entry.price):
         raise Refusal(reason)
     hero.raise_score(ability, 1, "learnt in play")
+    hero.tallies[ability.aptitude].write_off()
     hero.tallies[ability.aptitude].pay(ability.id, payers(hero, ability), entry.price)
     score = hero.with_aspects(ability)
-    return f"{_title(hero, ability)} {score - 1} to {score}"
+    return f"{ability.title} {score - 1} to {score}"
 
 
 def _spend_months(hero: Hero, entry: Entry) -> str:
@@ -70,7 +71,8 @@ def _spend_months(hero: Hero, entry: Entry) -> str:
     if not target:
         raise Refusal("say which aptitude, group or ability the months go to")
     if target not in hero.pack.headings and target not in hero.abilities:
-        raise Refusal(unknown(target, targets(hero), "aptitude, group or ability"))
+        names = [*hero.pack.headings.values(), *(each.title for each in hero.abilities.values())]
+        raise Refusal(unknown(target, names, "aptitude, group or ability"))
     if not 1 <= months <= MOST_MONTHS:
         raise Refusal(f"expected 1 to {MOST_MONTHS:,} months, not {months:,}")
     if quality_name and not 1 <= entry.quality <= limits.LEVEL:
@@ -78,7 +80,9 @@ def _spend_months(hero: Hero, entry: Entry) -> str:
     if entry.quality and not quality_name:
         raise Refusal(f"{entry.kind} takes no quality; training and study do")
     way = pursuit(hero, target, entry.kind, entry.quality)
-    points = hero.tallies[hero.aptitude_of(target)].earn(way, months)
+    tally = hero.tallies[hero.aptitude_of(target)]
+    tally.write_off()
+    points = tally.earn(way, months)
     hero.months_old += months
     doing = f"{hero.name_of(target)} {entry.kind} at {way.shown_rate}"
     return f"{counted(months, 'month')} of {doing}: {counted(points, 'point')}"
@@ -99,7 +103,7 @@ def _ability(hero: Hero, trait: str) -> Ability:
         raise Refusal("an aptitude cannot be bought; a referee can adjust it")
     if new := hero.pack.unlisted(trait):
         return hero.abilities.get(hero.by_path.get(fold(new.path), ""), new)
-    advice = unknown(trait, {each.id: each.name for each in hero.abilities.values()}, "ability")
+    advice = unknown(trait, [each.title for each in hero.abilities.values()], "ability")
     example = f"{hero.name_of(next(iter(hero.aptitudes)))}/Name"
     raise Refusal(f"{advice} (a new one goes under a group or an aptitude, as {example})")
 
@@ -108,9 +112,8 @@ def _offer(hero: Hero, ability: Ability) -> Offer:
     bought, score = hero.score(ability.id), hero.with_aspects(ability)
     price = cost(hero.pack, ability, bought + 1, bought)
     barred = _cannot_pay(hero, ability, price)
-    return Offer(
-        ability.id, ability.path, str(score), str(score + 1), price, barred, "", bought > 0
-    )
+    now, then = str(score), str(score + 1)
+    return Offer(ability.id, ability.path, now, then, price, barred, held=bought > 0)
 
 
 def _cannot_pay(hero: Hero, ability: Ability, price: int) -> str:
@@ -121,11 +124,6 @@ def _cannot_pay(hero: Hero, ability: Ability, price: int) -> str:
     said = f"costs {price:,} {hero.name_of(paying[-1])} points, with {available:,} to spend"
     slow = paying[-1] != ability.aptitude
     return said + "; this group learns only from months given to it" * slow
-
-
-def _title(hero: Hero, ability: Ability) -> str:
-    """Each aptitude has an Endurance, so what has no group is named with its aptitude."""
-    return ability.name if ability.group else f"{hero.name_of(ability.aptitude)} {ability.name}"
 
 
 def _months_of(name: str, blurb: str, quality: str = "") -> Grant[Hero]:

@@ -8,7 +8,7 @@ from rollsheet.core.game import Rules
 from rollsheet.core.names import find, fold, unknown
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget, Tally, total
-from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, TakenAspect
+from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, TakenAspect, given
 from rollsheet.games.dcs.model import (
     CHILDHOOD_YEARS,
     LEAST_APTITUDE,
@@ -96,6 +96,10 @@ def aptitude_pool(rules: Rules[DcsPack]) -> int:
 def pick_aspects(hero: Hero, ask: Ask) -> None:
     """Bonuses are paid for from the pool, or with penalties."""
     ask.chapter("Aspects")
+    # An aspect may name an ability of the player's own, although those are bought later.
+    for aptitude in hero.aptitudes:
+        for ability, _, _ in purchases(hero, aptitude, given(ask.answers, f"abilities.{aptitude}")):
+            hero.know(ability)
     values = ask.allocate(
         "aspects",
         "Aspects (penalties pay for bonuses)",
@@ -158,7 +162,7 @@ def _aspect_rows(hero: Hero, values: Values) -> list[Row]:
     def row(key: str, label: str, high: int) -> Row:
         one, barred = _aspect(hero, key, 1), ""
         if one is None:
-            barred = unknown(label, hero.subjects(), "ability or group")
+            barred = unknown(label, hero.subjects().values(), "ability or group")
         elif key not in hero.pack.aspects and one.on == hero.listed_native:
             barred = "this is the native language; name it Native Language"
         elif key not in hero.pack.aspects and one.amount < 0 and not one.cost:
@@ -221,7 +225,9 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
     name = ask.text(f"{key}.name", "What to call it", hint=f"By default: {name}.") or name
     hint, usual = f"From age {start}, with {years_left} to go.", min(sample.years, years_left)
     years = ask.number(f"{key}.years", "Years it lasted", usual, 1, OLDEST, hint=hint)
-    years = min(years, years_left)
+    if (over := years - years_left) > 0:
+        ask.problem(f"{key}.years", "too-long", rows.too_long(hero, name, years, start), over)
+        years = years_left
     changed = ask.allocate(
         f"{key}.months",
         f"{name}: the months of each year",

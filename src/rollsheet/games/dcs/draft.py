@@ -1,10 +1,11 @@
 """A DCS character under construction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rollsheet.core import limits
+from rollsheet.core.character import Answer
 from rollsheet.core.game import Rules
 from rollsheet.core.names import fold, names_of, tidy
 from rollsheet.core.sheet import Budget, Part, Tally, total
@@ -21,6 +22,12 @@ WHOLE = 100
 """Improvement totals are held in hundredths, since work and research can give part of a point."""
 NATIVE_MARK = " (native)"
 """Tells the native language from another ability of the same name."""
+
+
+def given(answers: Mapping[str, Answer], key: str) -> dict[str, int]:
+    """The numbers that a player has put in an allocation, before it is asked."""
+    rows = answer.items() if isinstance(answer := answers.get(key), Mapping) else ()
+    return {row: n for row, n in rows if isinstance(n, int)}
 
 
 class TakenAspect(NamedTuple):
@@ -58,6 +65,7 @@ class Points:
 
     months: dict[Pursuit, int] = field(default_factory=dict)
     earned: int = 0
+    written_off: int = 0
     unspent: dict[str, int] = field(default_factory=dict)
     paid: dict[str, int] = field(default_factory=dict)
 
@@ -88,9 +96,14 @@ class Points:
                 price -= taken
         self.unspent[payers[-1]] = self.unspent.get(payers[-1], 0) - price
 
+    def write_off(self) -> None:
+        """Drops any debt from creation. It is a problem there, and takes nothing earned in play."""
+        self.written_off -= sum(min(left, 0) for left in self.unspent.values())
+        self.unspent = {payer: max(left, 0) for payer, left in self.unspent.items()}
+
     def copy(self) -> "Points":
         """A copy to try purchases on."""
-        return Points(self.months, self.earned, dict(self.unspent), dict(self.paid))
+        return Points(self.months, self.earned, 0, dict(self.unspent), dict(self.paid))
 
 
 class Hero:
@@ -132,16 +145,15 @@ class Hero:
         self.abilities[NATIVE_LANGUAGE] = self.native._replace(name=name, path=path)
 
     def at(self, path: str) -> Ability | None:
-        """The ability that a path on the sheet names."""
+        """The ability that a path names: one on the sheet or on the list, or else a new one."""
         if fold(path) == fold(self.native.path):
             return self.native
-        return self.abilities.get(self.by_path.get(fold(path), ""))
+        return self.abilities.get(self.by_path.get(fold(path), "")) or self.pack.unlisted(path)
 
     def subjects(self) -> dict[str, str]:
         """The name of each group and ability that an aspect can change."""
-        # Three abilities are called Endurance, so those of childhood go by their ids.
-        abilities = {k: k if a.from_childhood else a.name for k, a in self.abilities.items()}
-        return names_of(self.pack.groups) | abilities
+        abilities = {k: a.title if a.from_childhood else a.name for k, a in self.abilities.items()}
+        return names_of(self.pack.groups) | abilities | {NATIVE_LANGUAGE: "Native Language"}
 
     def name_of(self, target: str) -> str:
         """The name of an aptitude, group or ability."""
@@ -167,9 +179,13 @@ class Hero:
         subject = ability.id if ability.id in self.abilities else ability.group
         return self.score(ability.id) + total(self.aspects_on(subject, "score"))
 
-    def raise_score(self, ability: Ability, levels: int, source: str) -> None:
-        """Adds to an ability, which may be new."""
+    def know(self, ability: Ability) -> None:
+        """Makes an ability of the player's own one that can be named, as a listed one can."""
         if ability.id not in self.abilities:
             self.abilities[ability.id] = ability
             self.by_path[fold(ability.path)] = ability.id
+
+    def raise_score(self, ability: Ability, levels: int, source: str) -> None:
+        """Adds to an ability, which may be new."""
+        self.know(ability)
         self.scores.setdefault(ability.id, Tally()).add(source, levels)

@@ -41,9 +41,7 @@ def _or_removed(typed: str, listed: Callable[[str], str], info: ValidationInfo) 
 
 def _still_spoken(typed: object, info: ValidationInfo) -> object:
     if contents(info).is_removed("abilities", typed):
-        raise ValueError(
-            f"{typed!r} is gone; the languages need an aptitude, a group and a usual one"
-        )
+        raise ValueError(f"{typed!r} is gone: the languages need an aptitude, a group and this one")
     return typed
 
 
@@ -51,11 +49,9 @@ def _still_followed(concepts: object, info: ValidationInfo) -> object:
     """A concept goes with the ability that it chiefly lives by."""
     if not isinstance(concepts, dict):
         return concepts
-    return {
-        name: ids
-        for name, ids in concepts.items()
-        if not (isinstance(ids, list) and ids and contents(info).is_removed("abilities", ids[0]))
-    }
+    chief = {name: ids[0] for name, ids in concepts.items() if isinstance(ids, list) and ids}
+    gone = [name for name, key in chief.items() if contents(info).is_removed("abilities", key)]
+    return {name: ids for name, ids in concepts.items() if name not in gone}
 
 
 Step = Annotated[Name, AfterValidator(_one_step)]
@@ -65,9 +61,8 @@ Subjects = Annotated[tuple[Subject, ...], less_removed("abilities", "groups")]
 Abilities = Annotated[tuple[Annotated[str, ref("abilities")], ...], less_removed("abilities")]
 Periods = Annotated[tuple[Annotated[str, ref("periods")], ...], less_removed("periods")]
 Backgrounds = Annotated[tuple[Annotated[str, ref("backgrounds")], ...], less_removed("backgrounds")]
-Months = dict[
-    Annotated[AptitudeId, WrapValidator(_or_removed)], Annotated[int, Field(ge=0, le=YEAR)]
-]
+MonthsOf = Annotated[AptitudeId, WrapValidator(_or_removed)]
+Months = dict[MonthsOf, Annotated[int, Field(ge=0, le=YEAR)]]
 Scores = dict[AptitudeId, Annotated[int, Field(ge=LEAST_APTITUDE, le=MOST_APTITUDE)]]
 Multiplier = Annotated[int, Field(ge=1, le=1000)]
 
@@ -177,6 +172,11 @@ class Ability(NamedTuple):
     blurb: str = ""
     from_childhood: bool = False
 
+    @property
+    def title(self) -> str:
+        """Each aptitude has an Endurance, so what has no group is named with its aptitude."""
+        return self.name if self.group else self.path.replace("/", " ")
+
 
 class Sample(NamedTuple):
     """A period as it stands until a player changes it. The last has more years than any life."""
@@ -245,12 +245,10 @@ class DcsPack(Pack):
     @cached_property
     def catalogue(self) -> Mapping[str, Ability]:
         """Every ability, by id, with childhood's first."""
-        usual = self.learning.multiplier
-        native = self.ability(NATIVE_LANGUAGE, "Native Language", self.languages)
+        usual, spoken = self.learning.multiplier, self.abilities[self.native_language]
+        native = self.ability(NATIVE_LANGUAGE, "Native Language", spoken.group)
         granted = [self.ability(f"{key}-endurance", "Endurance", key) for key in self.aptitudes]
-        granted += [
-            native._replace(multiplier=self.abilities[self.native_language].multiplier or usual)
-        ]
+        granted.append(native._replace(multiplier=spoken.multiplier or usual))
         catalogue = {each.id: each._replace(from_childhood=True) for each in granted}
         for key, each in self.abilities.items():
             ability = self.ability(key, each.name, each.group)
@@ -273,10 +271,8 @@ class DcsPack(Pack):
     @cached_property
     def pastimes(self) -> Mapping[str, list[str]]:
         """For each aptitude, what anyone might take up, each as often as its weight."""
-        found: dict[str, list[str]] = {key: [] for key in self.aptitudes}
-        for key, each in self.abilities.items():
-            found[self.aptitude_of[each.group]] += [key] * each.pastime
-        return found
+        drawn = [self.catalogue[k] for k, a in self.abilities.items() for _ in range(a.pastime)]
+        return {key: [a.id for a in drawn if a.aptitude == key] for key in self.aptitudes}
 
     @cached_property
     def lives(self) -> Mapping[str, Background]:
@@ -330,8 +326,7 @@ class DcsPack(Pack):
         ids: set[str] = set()
         names = {fold(each.path) for each in self.catalogue.values() if each.from_childhood}
         for section in ("aptitudes", "groups", "abilities"):
-            entries: Mapping[str, Described] = getattr(self, section)
-            for key, entry in entries.items():
+            for key, entry in getattr(self, section).items():
                 listed = section == "abilities" and self.catalogue.get(key)
                 name = fold(listed.path if listed else entry.name)
                 if key in kept:

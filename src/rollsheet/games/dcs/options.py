@@ -26,7 +26,8 @@ RULINGS = {
     "Background": "Every month after the third birthday is practice, school or work in one "
     "aptitude. Its points buy only that aptitude's abilities, and can be saved.",
     "Periods": "A period lasts whole years, and each of its years is spent alike. For a year that "
-    "differs, add a period.",
+    "differs, add a period. One that runs past the age is a problem, and counts only up to it.",
+    "Overspending": "It is a problem of creation, and no debt: points earned in play can be spent.",
     "Bonus to the improvement total": "Only months devoted to that ability or group gain it, "
     "and the points from those months are spent there.",
     "Penalty to the improvement total": "The group learns only from months given to it or to its "

@@ -7,7 +7,7 @@ from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Sta
 from rollsheet.core.words import counted
 from rollsheet.games.dcs.creation import FLUENT, points_budget
 from rollsheet.games.dcs.draft import NATIVE_MARK, Hero
-from rollsheet.games.dcs.model import NATIVE_LANGUAGE, OWN_LIFE, YEAR, Ability
+from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability
 from rollsheet.games.dcs.wording.rows import effect
 
 ASPECTS = "Aspects"
@@ -50,12 +50,10 @@ def _abilities(hero: Hero) -> list[Stat]:
     others = {fold(each.path) for each in abilities if each.id != NATIVE_LANGUAGE}
     while fold(native) in others:
         native += NATIVE_MARK
-    order = {aptitude: place for place, aptitude in enumerate(hero.aptitudes)}
-    ranked = []
-    for ability in abilities:
-        stat = _ability(hero, ability, native if ability.id == NATIVE_LANGUAGE else ability.path)
-        ranked.append((order[ability.aptitude], -int(stat.value or 0), stat.key, stat))
-    return [each[-1] for each in sorted(ranked)]
+    places = {aptitude: place for place, aptitude in enumerate(hero.aptitudes)}
+    order = {each.id: places[each.aptitude] for each in abilities}
+    stats = [_ability(hero, a, native if a.id == NATIVE_LANGUAGE else a.path) for a in abilities]
+    return sorted(stats, key=lambda stat: (order[stat.trait], -int(stat.value or 0), stat.key))
 
 
 def _ability(hero: Hero, ability: Ability, key: str) -> Stat:
@@ -84,10 +82,9 @@ def _facts(hero: Hero) -> Iterator[Stat]:
     language = hero.listed_native or OWN_WORDS
     yield Stat("native_language", hero.native.name, label="Native language", code=language)
     yield Stat("concept", hero.concept or None, label="Concept", code=OWN_WORDS)
-    background = None if hero.background == OWN_LIFE else hero.pack.lives[hero.background].name
-    yield Stat(
-        "background", background, label="Background", code=hero.background if background else ""
-    )
+    sample = hero.pack.backgrounds.get(hero.background)
+    name, code = (sample.name, hero.background) if sample else (None, "")
+    yield Stat("background", name, label="Background", code=code)
     for aptitude, tally in hero.tallies.items():
         working = []
         for pursuit, months in tally.months.items():
@@ -98,13 +95,12 @@ def _facts(hero: Hero) -> Iterator[Stat]:
 
 
 def _summary(hero: Hero, skills: list[Stat]) -> str:
-    sample = "" if hero.background == OWN_LIFE else hero.pack.lives[hero.background].name
-    who, age = hero.concept or sample, hero.months_old // YEAR
+    sample = hero.pack.backgrounds.get(hero.background)
+    who, age = hero.concept or (sample and sample.name), hero.months_old // YEAR
     learnt = [each for each in skills if not hero.abilities[each.trait].from_childhood]
     best = sorted(learnt, key=lambda each: -total(each.working))[:3]
-    parts = [f"{who}, age {age}" if who else f"Age {age}"]
-    parts += [", ".join(f"{each.name} {each.shown}" for each in best)] * bool(best)
-    return "; ".join(parts)
+    scores = ", ".join(f"{each.name} {each.shown}" for each in best)
+    return (f"{who}, age {age}" if who else f"Age {age}") + f"; {scores}" * bool(scores)
 
 
 def stat_block(sheet: Sheet) -> str:

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import Brief, Rules
-from rollsheet.core.names import find, fold, names_of
+from rollsheet.core.names import find, names_of
 from rollsheet.core.order import Allowed, Measure, Setting
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dcs.creation import SCHOOL_TEACHING, aptitude_pool, cost
@@ -16,6 +15,7 @@ from rollsheet.games.dcs.model import (
     CHILDHOOD_YEARS,
     LEAST_APTITUDE,
     MOST_APTITUDE,
+    NATIVE_LANGUAGE,
     OLDEST,
     OTHER_LANGUAGE,
     YEAR,
@@ -39,9 +39,8 @@ def settings(rules: Rules[DcsPack]) -> dict[str, Setting]:
 def _speaking(pack: DcsPack, name: str) -> dict[str, str]:
     """The answers that make this the native language."""
     language = find(name, pack.native_languages)
-    return (
-        {"language": language} if language else {"language": OTHER_LANGUAGE, "language.name": name}
-    )
+    unlisted = {"language": OTHER_LANGUAGE, "language.name": name}
+    return {"language": language} if language else unlisted
 
 
 def measures(rules: Rules[DcsPack]) -> list[Measure]:
@@ -50,13 +49,10 @@ def measures(rules: Rules[DcsPack]) -> list[Measure]:
     others = len(pack.aptitudes) - 1
     low = max(LEAST_APTITUDE, pool - others * MOST_APTITUDE)
     high = min(MOST_APTITUDE, pool - others * LEAST_APTITUDE)
+    abilities = [each for each in pack.catalogue.values() if each.id != NATIVE_LANGUAGE]
     return [
         *(Measure(each.name, "attribute", low=low, high=high) for each in pack.aptitudes.values()),
-        *(
-            Measure(each.path, "skill", absent="zero")
-            for each in pack.catalogue.values()
-            if each.id in pack.abilities or not each.group
-        ),
+        *(Measure(each.path, "skill", absent="zero") for each in abilities),
         Measure("age", "fact", low=CHILDHOOD_YEARS, high=OLDEST),
         Measure("native_language", "fact", words={}),
         Measure("concept", "fact", words={}),
@@ -67,10 +63,9 @@ def measures(rules: Rules[DcsPack]) -> list[Measure]:
 
 def open_measure(rules: Rules[DcsPack], typed: str) -> Measure | None:
     """An ability that is not on the list, under its aptitude: `Mental/Heraldry`."""
-    if (ability := rules.pack.unlisted(typed)) is None:
-        return None
-    known = rules.pack.catalogue.get(rules.pack.by_path.get(fold(ability.path), ""), ability)
-    return Measure(known.path, "skill", absent="zero")
+    hero, new = Hero(rules), rules.pack.unlisted(typed)
+    known = new and hero.at(new.path)
+    return Measure(known.path, "skill", absent="zero") if known else None
 
 
 class Required:
@@ -79,10 +74,8 @@ class Required:
     def __init__(self, hero: Hero, brief: Brief) -> None:
         self.hero, self.brief = hero, brief
         self.abilities: dict[str, tuple[Ability, Allowed]] = {}
-        for key in [
-            each.measure.key for each in brief.requirements if each.measure.kind == "skill"
-        ]:
-            if ability := hero.at(key) or hero.pack.unlisted(key):
+        for key, kind in [(each.measure.key, each.measure.kind) for each in brief.requirements]:
+            if kind == "skill" and (ability := hero.at(key)):
                 self.abilities[ability.id] = ability, brief.allowed(key)
 
     def points(self, aptitude: str, score: int) -> int | None:
@@ -117,57 +110,41 @@ class Required:
         return best.get(aptitude_pool(self.hero.rules))
 
 
-def ages(brief: Brief) -> list[int]:
-    """The ages that the requirements allow."""
-    return brief.allowed("age").within(CHILDHOOD_YEARS, OLDEST)
-
-
 def required_words(brief: Brief, key: str) -> str:
     """What a fact in words has to be, if that is required."""
     equal = [each for each in brief.requirements if each.comparison == "="]
     return next((str(each.value) for each in equal if each.measure.key == key), "")
 
 
-class Language(NamedTuple):
-    """A native language: one of the pack's choices, and the name on the sheet."""
-
-    id: str
-    name: str
-
-
-def native_languages(brief: Brief) -> list[Language]:
-    """The native languages worth trying: the one given or asked for, or else those allowed."""
+def native_languages(brief: Brief) -> dict[str, str]:
+    """The native languages worth trying, id to name: the one given or required, or any allowed."""
     names: Mapping[str, str] = brief.rules.pack.native_languages
     given = find(str(brief.answers.get("language", "")), names)
     typed = required_words(brief, "native_language")
     if given == OTHER_LANGUAGE:
-        return [Language(given, str(brief.answers.get("language.name", typed)))]
+        return {given: str(brief.answers.get("language.name", typed))}
     if chosen := given or find(typed, names):
-        return [Language(chosen, names[chosen])]
-    if typed:
-        return [Language(OTHER_LANGUAGE, typed)]
-    allowed = [
-        Language(key, name)
-        for key, name in names.items()
-        if key != OTHER_LANGUAGE and brief.allows("native_language", name)
-    ]
-    return allowed or [Language(OTHER_LANGUAGE, "")]
+        return {chosen: names[chosen]}
+    known = {key: name for key, name in names.items() if key != OTHER_LANGUAGE and not typed}
+    allowed = {key: name for key, name in known.items() if brief.allows("native_language", name)}
+    return allowed or {OTHER_LANGUAGE: typed}
 
 
 def vet(brief: Brief) -> None:
     """Refuses aptitudes that the pool cannot give, and says so if only an aspect would do."""
     natives = []
-    for language in native_languages(brief):
+    for language in native_languages(brief).items():
         natives.append(Hero(brief.rules))
         natives[-1].speak(*language)
     fixed = {"native_language": natives[0].native.name, "concept": brief.answers.get("concept")}
     for key, value in fixed.items():
         if value is not None and not brief.allows(key, str(value)):
-            raise Unmet(f"{key} is set to {value}, which a requirement rules out")
+            raise Unmet(f"{key.replace('_', ' ')} is set to {value}, which a requirement rules out")
     asked = [r for r in brief.requirements if r.measure.words is None and r.measure.key != "age"]
     # Every game refuses, in the same words, a measure that can have no value at all.
     contradictory = any(brief.allowed(each.measure.key).nearest(0) is None for each in asked)
-    if not asked or contradictory or not (allowed := ages(brief)):
+    ages = brief.allowed("age").within(CHILDHOOD_YEARS, OLDEST)
+    if not asked or contradictory or not ages:
         return
     # No penalty can reach an Endurance, since a penalty takes a group.
     endurances = {a.path for a in natives[0].abilities.values() if a.from_childhood and not a.group}
@@ -185,10 +162,10 @@ def vet(brief: Brief) -> None:
             f"{refusal}: only a penalty takes an ability below 0, or the native language below "
             "its aptitude. Build this one by hand, with that aspect"
         )
-    months, lived = min(months for months, _ in ways), (allowed[-1] - CHILDHOOD_YEARS) * YEAR
+    months, lived = min(months for months, _ in ways), (ages[-1] - CHILDHOOD_YEARS) * YEAR
     if months > lived:
         raise Unmet(
             f"{refusal}: without aspects that takes {counted(months, 'month')} of school at best, "
-            f"and by age {allowed[-1]} there have been {lived:,}. "
+            f"and by age {ages[-1]} there have been {lived:,}. "
             "Ease it, or build this one by hand with a bonus aspect"
         )

@@ -1,16 +1,16 @@
 """Who a rolled character is to be, and the periods of the life that leads there."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
-from random import Random
 from typing import NamedTuple
 
 from rollsheet.core.game import Brief
 from rollsheet.core.names import find, fold, names_of
-from rollsheet.games.dcs.creation import pursuit
-from rollsheet.games.dcs.draft import WHOLE, Hero
+from rollsheet.games.dcs.creation import ACTIVITIES, pursuit
+from rollsheet.games.dcs.draft import WHOLE, Hero, given
 from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OWN_LIFE, YEAR, Archetype, DcsPack, Period
+from rollsheet.games.dcs.npc.orders import required_words
 
 AVERAGE = 10
 SHARES = (1.0, 0.9, 0.8, 0.7)
@@ -23,7 +23,6 @@ class Outline(NamedTuple):
 
     concept: str
     background: str
-    usual_age: int
     starts_at: int
     aptitudes: Mapping[str, int]
     abilities: Mapping[str, float]
@@ -32,15 +31,13 @@ class Outline(NamedTuple):
 def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     """The background comes first unless something hints at an archetype, so that each appears."""
     rng, backgrounds = brief.rng, _open_backgrounds(pack, brief)
-    if "archetype" in brief.settings:
-        archetypes = [pack.archetypes[str(brief.settings["archetype"])]]
-    else:
-        archetypes = list(pack.archetypes.values())
+    chosen = brief.settings.get("archetype")
+    archetypes = [pack.archetypes[str(chosen)]] if chosen else list(pack.archetypes.values())
     hints = _Hints(pack, brief)
     if not hints and len(archetypes) > 1:
         backgrounds = [rng.choice(backgrounds)]
     suited = [a for a in archetypes if not a.backgrounds or set(a.backgrounds) & set(backgrounds)]
-    if not suited and ("archetype" in brief.settings or backgrounds == [OWN_LIFE]):
+    if not suited and (chosen or backgrounds == [OWN_LIFE]):
         suited = archetypes
     if not suited:
         return _outline(pack, rng.choice(backgrounds), None, "", brief)
@@ -52,8 +49,8 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
 
 def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:
     names = names_of(pack.lives)
-    if "background" in brief.answers and (given := find(str(brief.answers["background"]), names)):
-        return [given]
+    if chosen := find(str(brief.answers.get("background", "")), names):
+        return [chosen]
     if any(key.startswith(f"period.{OWN_LIFE}.") for key in brief.answers):
         return [OWN_LIFE]
     return [k for k in pack.backgrounds if brief.allows("background", names[k])] or [OWN_LIFE]
@@ -73,7 +70,7 @@ def _outline(
             abilities.setdefault(brief.rng.choice(members), share)
     starts_at = CHILDHOOD_YEARS + sum(each.years for each in earlier)
     aptitudes = archetype.aptitudes if archetype else {}
-    return Outline(concept, background, pack.lives[background].age, starts_at, aptitudes, abilities)
+    return Outline(concept, background, starts_at, aptitudes, abilities)
 
 
 class _Hints:
@@ -81,17 +78,13 @@ class _Hints:
 
     def __init__(self, pack: DcsPack, brief: Brief) -> None:
         self.pack = pack
-        self.concept = fold(str(brief.answers.get("concept", "")))
-        self.scores: dict[str, int] = {}
-        for key, answer in brief.answers.items():
-            if key.startswith(("abilities.", "aptitudes")) and isinstance(answer, Mapping):
-                self.scores |= {row: n for row, n in answer.items() if isinstance(n, int)}
+        self.concept = fold(str(brief.answers.get("concept") or required_words(brief, "concept")))
+        keys = [key for key in brief.answers if key.startswith(("abilities.", "aptitudes"))]
+        self.scores = {row: n for key in keys for row, n in given(brief.answers, key).items()}
         self.shunned: list[str] = []
         for measure, comparison, value in brief.requirements:
             trait = pack.by_path.get(fold(measure.key)) or find(measure.key, pack.headings)
-            if measure.key == "concept" and comparison == "=":
-                self.concept = fold(str(value))
-            elif trait and isinstance(value, int) and comparison in (">=", "="):
+            if trait and isinstance(value, int) and comparison in (">=", "="):
                 self.scores[trait] = value
             elif trait and comparison == "<=":
                 self.shunned.append(trait)
@@ -116,28 +109,48 @@ class _Hints:
 
 
 class Planned(NamedTuple):
-    """One period to come. `sample` is None for years of extra schooling."""
+    """One period to come. `sample` is None for years of extra schooling.
+
+    A player has set the `given` rows, and `kept` of its years cannot go to schooling.
+    """
 
     years: int
     months: dict[str, int]
     sample: Period | None = None
+    given: Collection[str] = ()
+    kept: int = 0
 
 
-def follow_sample(hero: Hero, background: str, years: int, rng: Random | None) -> list[Planned]:
-    """The sample's periods over so many years. With `rng`, a few months are moved about."""
-    plan = []
-    for period, usual_years, usual in hero.pack.samples[background]:
-        if not (length := min(usual_years, years)):
-            break
-        years -= length
-        months = dict(usual)
-        if rng and months:
-            giver, taker = rng.choices(list(months), k=2)
-            if months[giver] > 1:
-                months[giver] -= 1
-                months[taker] += 1
-        plan.append(Planned(length, months, period))
+def follow_sample(hero: Hero, brief: Brief, age: int, needs: Mapping[str, int]) -> list[Planned]:
+    """The periods up to this age as a player has left them. Free months go to what is needed."""
+    plan: list[Planned] = []
+    years, answers = age - CHILDHOOD_YEARS, brief.answers
+    while years:
+        period, length, usual = hero.pack.sample(hero.background, len(plan) + 1)
+        key = f"period.{hero.background}.{len(plan) + 1}."
+        kept = int(any(each.startswith(key) for each in answers))
+        if isinstance(typed := answers.get(f"{key}years"), int) and typed > 0:
+            length = kept = typed
+        rows = given(answers, f"{key}months")
+        rows = {row: n for row, n in rows.items() if row.rpartition("/")[2] in ACTIVITIES}
+        plan.append(Planned(min(length, years), {**usual, **rows}, period, rows, kept))
+        years -= plan[-1].years
+    for each in plan if needs else ():
+        for _ in range(YEAR - sum(each.months.values())):
+            short = lessons(hero, plan, needs, 1)
+            ways = [way for row in short for way in (row, row.replace("/school", "/practice"))]
+            if row := next((way for way in ways if way not in each.given), ""):
+                each.months[row] = each.months.get(row, 0) + 1
     return plan
+
+
+def vary(plan: Sequence[Planned], brief: Brief) -> None:
+    """Moves a month of each year from one use to another, so that no two lives are alike."""
+    for months in [each.months for each in plan if each.months]:
+        giver, taker = brief.rng.choices(list(months), k=2)
+        if months[giver] > 1:
+            months[giver] -= 1
+            months[taker] += 1
 
 
 def use_aspects(hero: Hero, plan: Sequence[Planned]) -> None:
@@ -145,37 +158,33 @@ def use_aspects(hero: Hero, plan: Sequence[Planned]) -> None:
     for aspect in hero.aspects:
         if aspect.changes == "improvement" and aspect.amount > 0 and aspect.on:
             prefix = f"{hero.aptitude_of(aspect.on)}/"
-            for _, months, _ in plan[-2:]:
+            for months in [each.months for each in plan[-2:]]:
                 if giver := next((r for r in months if r.startswith(prefix) and months[r] > 1), ""):
-                    taker = f"{aspect.on}/{giver.removeprefix(prefix)}"
+                    taker = f"{aspect.on}/{giver.rpartition('/')[2]}"
                     months[giver] -= 1
                     months[taker] = months.get(taker, 0) + 1
 
 
 def with_schooling(hero: Hero, plan: list[Planned], needs: Mapping[str, int]) -> list[Planned]:
     """The plan with as few of its last years given over to school as will earn these points."""
-    plan, freed = list(plan), 0
-    while len(lessons := _lessons(hero, plan, needs, freed * YEAR + 1)) > freed * YEAR and plan:
-        last = plan.pop()
-        plan += [last._replace(years=last.years - 1)] * (last.years > 1)
-        freed += 1
-    if not freed:
-        return plan
-    lessons = (lessons + lessons[-1:] * (freed * YEAR))[: freed * YEAR]
-    years = [Counter(lessons[start : start + YEAR]) for start in range(0, len(lessons), YEAR)]
+    freed = 0
+    while len(rows := lessons(hero, plan, needs, freed + 1)) > freed and plan:
+        if (last := plan[-1]).years <= last.kept:
+            break
+        plan = plan[:-1] + [last._replace(years=last.years - 1)] * (last.years > 1)
+        freed += YEAR
+    rows = (rows + rows[-1:] * freed)[:freed]
+    years = [Counter(rows[start : start + YEAR]) for start in range(0, len(rows), YEAR)]
     return plan + [Planned(len(list(alike)), dict(year)) for year, alike in groupby(years)]
 
 
-def _lessons(hero: Hero, plan: Sequence[Planned], needs: Mapping[str, int], most: int) -> list[str]:
-    """A row id for each month of school that the plan lacks, up to `most` for an aptitude."""
-    lessons = []
-    for aptitude, points in needs.items():
-        months: Counter[str] = Counter()
-        for years, each_year, _ in plan:
-            for row_id, n in each_year.items():
-                target, _, activity = row_id.rpartition("/")
-                months[activity] += n * years * (target == aptitude)
-        earned = sum(n * pursuit(hero, aptitude, how).rate // WHOLE for how, n in months.items())
-        school = max(pursuit(hero, aptitude, "school").rate // WHOLE, 1)
-        lessons += [f"{aptitude}/school"] * min(-((earned - points) // school), most)
-    return lessons
+def lessons(hero: Hero, plan: Sequence[Planned], needs: Mapping[str, int], most: int) -> list[str]:
+    """A row id for each month of school that the plan lacks, up to `most` for each need."""
+    rows = []
+    for target, points in needs.items():
+        for way in ACTIVITIES:
+            months = sum(max(p.months.get(f"{target}/{way}", 0), 0) * p.years for p in plan)
+            points -= months * pursuit(hero, target, way).rate // WHOLE
+        school = max(pursuit(hero, target, "school").rate // WHOLE, 1)
+        rows += [f"{target}/school"] * min(-(-points // school), most)
+    return rows

@@ -1,5 +1,6 @@
 """The decisions of a rolled character: a concept, a life that leads to it, and what it taught."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import sqrt
@@ -9,16 +10,17 @@ from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
 from rollsheet.core.words import listed
 from rollsheet.games.dcs import creation
-from rollsheet.games.dcs.draft import Hero
-from rollsheet.games.dcs.model import CHILDHOOD_YEARS, LEAST_APTITUDE, MOST_APTITUDE, OLDEST, YEAR
-from rollsheet.games.dcs.npc import plan
-from rollsheet.games.dcs.npc.orders import (
-    Language,
-    Required,
-    ages,
-    native_languages,
-    required_words,
+from rollsheet.games.dcs.draft import Hero, given
+from rollsheet.games.dcs.model import (
+    CHILDHOOD_YEARS,
+    LEAST_APTITUDE,
+    MOST_APTITUDE,
+    OLDEST,
+    YEAR,
+    Ability,
 )
+from rollsheet.games.dcs.npc import plan
+from rollsheet.games.dcs.npc.orders import Required, native_languages, required_words
 
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
 MOST_LEVELS = 3
@@ -32,29 +34,34 @@ SMALL_CHANGE = 8
 
 
 class DcsPolicy(Policy[Hero]):
-    """Once a player has chosen a background, its age and periods stand as they were shown."""
+    """Keeps every number that a player gave, unless a pool or a requirement calls for more.
+
+    A life that a player has `settled` stands as it was shown, if it pays for what they bought.
+    """
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.pack, self.rng = draft.pack, brief.rng
         self.outline = plan.pick_outline(draft.pack, brief)
         self.settled = any(key.startswith(("background", "period.")) for key in brief.answers)
-        self.begun = self.settled or any(
-            k.startswith(("aspects", "abilities.")) for k in brief.answers
-        )
+        chosen = any(key.startswith(("aspects", "abilities.")) for key in brief.answers)
+        self.begun = self.settled or chosen
+        self.ages: Sequence[int] = range(CHILDHOOD_YEARS, OLDEST + 1)
+        if brief.requirements:
+            self.ages = brief.allowed("age").within(CHILDHOOD_YEARS, OLDEST) or self.ages
         self.best = self.any_of(BEST_SCORES)
         self.age = self._usual_age()
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """The native language, or the background."""
-        return self._language().id if key == "language" else self.outline.background
+        return self._language() if key == "language" else self.outline.background
 
     def text(self, key: str) -> str:
         """The concept, an unlisted language, a name to suit it, and what each period brought."""
         if key == "concept":
             return self._concept()
         if key == "language.name":
-            return native_languages(self.brief)[0].name
+            return next(iter(native_languages(self.brief).values()))
         if key == "name" and (names := self.pack.names.get(self.draft.listed_native)):
             return self.name_from(names)
         if not key.startswith("period."):
@@ -73,10 +80,11 @@ class DcsPolicy(Policy[Hero]):
     def number(self, key: str, low: int, high: int) -> int | None:
         """The age, and the years of a period that differs from its sample."""
         if key == "age":
-            return None if self.settled and self.age == self.outline.usual_age else self._age
+            as_shown = self.settled and self._age == self.pack.lives[self.draft.background].age
+            return None if as_shown else self._age
         planned = self._planned(key)
         schooled = self._plan and self._plan[-1].sample is None
-        return planned.years if planned and schooled and not self.settled else None
+        return planned.years if planned and schooled else None
 
     def allocate(
         self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
@@ -94,23 +102,16 @@ class DcsPolicy(Policy[Hero]):
     def _required(self) -> Required:
         return Required(self.draft, self.brief)
 
-    @cached_property
-    def _allowed_ages(self) -> Sequence[int]:
-        if self.brief.requirements and (allowed := ages(self.brief)):
-            return allowed
-        return range(CHILDHOOD_YEARS, OLDEST + 1)
-
     def _usual_age(self) -> int:
-        if isinstance(given := self.brief.answers.get("age"), int):
-            return min(max(given, CHILDHOOD_YEARS), OLDEST)
-        usual, first = self.outline.usual_age, self.outline.starts_at + 2
-        age = usual
+        if isinstance(typed := self.brief.answers.get("age"), int):
+            return min(max(typed, CHILDHOOD_YEARS), OLDEST)
+        age = usual = self.pack.lives[self.outline.background].age
         if not self.settled:
-            age = round(self.rng.triangular(min(first, usual), usual + 28, usual - 4))
-        allowed = self._allowed_ages
-        if age in allowed:
+            first = min(self.outline.starts_at + 2, usual)
+            age = round(self.rng.triangular(first, usual + 28, usual - 4))
+        if age in self.ages:
             return age
-        return self.any_of(sorted(allowed, key=lambda each: abs(each - age))[:6])
+        return self.any_of(sorted(self.ages, key=lambda each: abs(each - age))[:6])
 
     def _concept(self) -> str:
         if required := required_words(self.brief, "concept"):
@@ -118,53 +119,46 @@ class DcsPolicy(Policy[Hero]):
         concept, grown = self.outline.concept, self.age > self.outline.starts_at
         return concept if grown or not concept else f"Would-be {concept.lower()}"
 
-    def _language(self) -> Language:
+    def _language(self) -> str:
         """Mostly the usual one, or one with a list of names. A player has seen the usual one."""
-        languages = native_languages(self.brief)
+        bought = [ability.id for ability in self._bought()]
+        languages = list(native_languages(self.brief))
+        languages = [each for each in languages if each not in bought] or languages
         if self.brief.attempt:
             # A required language may be within reach only of a native, or only of a stranger.
             return self.any_of(languages)
-        usual = [each for each in languages if each.id == self.pack.native_language]
+        usual = [each for each in languages if each == self.pack.native_language]
         if usual and (self.begun or self.rng.random() < 0.5):
             return usual[0]
-        named = [each for each in languages if each.id in self.pack.names]
+        named = [each for each in languages if each in self.pack.names]
         return self.any_of(named or usual or languages)
 
     def _aptitudes(self, values: dict[str, int]) -> Values:
-        given = {key: values.get(key, LEAST_APTITUDE) for key in self.pack.aptitudes}
+        start = {key: values.get(key, LEAST_APTITUDE) for key in self.pack.aptitudes}
         if not self.brief.requirements:
-            return self._spread(given, {})
-        months = (self._allowed_ages[-1] - CHILDHOOD_YEARS) * YEAR
-        usable = {
-            key: [
-                s
-                for s in range(low, MOST_APTITUDE + 1)
-                if self._required.points(key, s) is not None
-            ]
-            for key, low in given.items()
-        }
-        floors = {key: scores[0] if scores else given[key] for key, scores in usable.items()}
-        ceilings = {key: scores[-1] for key, scores in usable.items() if scores}
+            return self._spread(start, {}, values)
+        months, required = (self.ages[-1] - CHILDHOOD_YEARS) * YEAR, self._required
+        floors, ceilings = dict(start), {}
+        for key, low in start.items():
+            span = range(low, MOST_APTITUDE + 1)
+            if usable := [score for score in span if required.points(key, score) is not None]:
+                floors[key], ceilings[key] = usable[0], usable[-1]
         for _ in range(TRIES_AT_APTITUDES):
-            scores = self._spread(floors, ceilings)
-            needs = [self._required.months(key, score) for key, score in scores.items()]
+            scores = self._spread(floors, ceilings, values)
+            needs = [required.months(key, score) for key, score in scores.items()]
             if None not in needs and sum(filter(None, needs)) <= months:
                 return scores
-        quickest = None if values else self._required.quickest()
-        return quickest[1] if quickest else self._spread(given, {})
+        quickest = None if values else required.quickest()
+        return quickest[1] if quickest else self._spread(start, {}, values)
 
-    def _spread(self, start: Mapping[str, int], ceilings: Mapping[str, int]) -> dict[str, int]:
-        """Each point goes where the score is furthest below its mark."""
-        scores, pool = dict(start), creation.aptitude_pool(self.draft.rules)
-        marks = {
-            k: self.outline.aptitudes.get(k, plan.AVERAGE) + self.rng.gauss(0, 2.2) for k in scores
-        }
-        steps = [
-            (score - marks[key], key)
-            for key, low in start.items()
-            for score in range(low, ceilings.get(key, MOST_APTITUDE))
-        ]
-        for _, key in sorted(steps)[: max(pool - sum(start.values()), 0)]:
+    def _spread(self, start: Values, ceilings: Values, chosen: Values) -> dict[str, int]:
+        """Each point goes where the score is furthest below its mark, and to a chosen one last."""
+        scores, pool, steps = dict(start), creation.aptitude_pool(self.draft.rules), []
+        for key, low in start.items():
+            mark = self.outline.aptitudes.get(key, plan.AVERAGE) + self.rng.gauss(0, 2.2)
+            span = range(low, ceilings.get(key, MOST_APTITUDE))
+            steps += [(key in chosen, score - mark, key) for score in span]
+        for _, _, key in sorted(steps)[: max(pool - sum(start.values()), 0)]:
             scores[key] += 1
         return scores
 
@@ -174,8 +168,8 @@ class DcsPolicy(Policy[Hero]):
         left = creation.aspect_budget(hero, values).left
         if not left and (self.begun or self.rng.random() < 0.3):
             return values
-        required = self._required.abilities
-        fixed = {*required, *(ability.group for ability, _ in required.values())}
+        required = [ability for ability, _ in self._required.abilities.values()]
+        fixed = {key for each in required + list(self._bought()) for key in (each.id, each.group)}
         wanted, bonuses, penalties = self.outline.abilities, [], []
         for key, aspect in self.pack.aspects.items():
             if key in values or aspect.on in fixed:
@@ -191,92 +185,89 @@ class DcsPolicy(Policy[Hero]):
         return values
 
     def _take(self, key: str, values: dict[str, int], left: int, penalties: Sequence[str]) -> int:
-        """Takes some levels of a bonus if up to two more penalties pay for them."""
-        aspects = self.pack.aspects
-        price = creation.aspect_price(self.pack, aspects[key])
-        levels = min(
-            self.any_of((1, 2, MOST_LEVELS)) if price < 10 else 1,
-            creation.most_levels(aspects[key]),
-        )
+        """Takes levels of a bonus, with up to two penalties that return no more than it costs."""
+        price, most = self._terms(key)
+        levels = min(self.any_of((1, 2, MOST_LEVELS)) if price < 10 else 1, most)
         if 0 < price <= left:
             levels = min(levels, left // price)
         taken, after = {key: levels}, left - levels * price
         for penalty in self.rng.sample(penalties, min(len(penalties), 0 if values else 2)):
-            if after < 0 and (refund := -creation.aspect_price(self.pack, aspects[penalty])) > 0:
-                taken[penalty] = min(
-                    -(after // refund), MOST_LEVELS, creation.most_levels(aspects[penalty])
-                )
-                after += taken[penalty] * refund
-        if after < 0:
-            return left
-        for penalty in list(taken)[1:]:
-            refund = -creation.aspect_price(self.pack, aspects[penalty])
+            price, most = self._terms(penalty)
+            if after < 0 and price < 0:
+                taken[penalty] = min(-(after // -price), most)
+                after -= taken[penalty] * price
+        for penalty in list(taken)[1:] if after > 0 else ():
+            refund = -self._terms(penalty)[0]
             spare = min(after // refund, taken[penalty])
             taken[penalty] -= spare
             after -= spare * refund
+        if not 0 <= after <= left:
+            return left
         values |= {each: n for each, n in taken.items() if n}
         return after
 
+    def _terms(self, key: str) -> tuple[int, int]:
+        """The price of an aspect's level, and the most levels that a rolled character takes."""
+        each = self.pack.aspects[key]
+        return creation.aspect_price(self.pack, each), min(creation.most_levels(each), MOST_LEVELS)
+
+    def _bought(self) -> dict[Ability, int]:
+        """Each ability that a player has bought, with its price."""
+        hero, answers = self.draft, self.brief.answers
+        values = {key: given(answers, f"abilities.{key}") for key in hero.tallies if self.begun}
+        return {a: price for k in values for a, _, price in creation.purchases(hero, k, values[k])}
+
     @cached_property
-    def _needs(self) -> dict[str, int]:
-        """The points that requirements, and abilities that a player has bought, call for."""
-        needs = {}
-        for aptitude, score in self.draft.aptitudes.items():
-            given = self.brief.answers.get(f"abilities.{aptitude}")
-            points = self._required.points(aptitude, score.value) if self.brief.requirements else 0
-            if isinstance(given, Mapping):
-                levels = {row: n for row, n in given.items() if isinstance(n, int)}
-                points = (points or 0) + sum(
-                    p for *_, p in creation.purchases(self.draft, aptitude, levels)
-                )
-            if points:
-                needs[aptitude] = points
-        return needs
+    def _needs(self) -> Mapping[str, int]:
+        """The points that requirements and a player's abilities call for, by whose months pay."""
+        needs: Counter[str] = Counter()
+        for key, score in self.draft.aptitudes.items() if self.brief.requirements else ():
+            needs[key] = self._required.points(key, score.value) or 0
+        for ability, price in self._bought().items():
+            needs[creation.payers(self.draft, ability)[-1]] += price
+        return +needs
 
     @cached_property
     def _age(self) -> int:
-        """Old enough, where that is allowed, for what is needed to be only part of the life."""
-        if not self._needs or "age" in self.brief.answers:
-            return self.age
-        scores = self.draft.aptitudes
-        months = sum(
-            points / (max(scores[key].value, 0) + plan.AVERAGE)
-            for key, points in self._needs.items()
-        )
-        least = max(self.age, CHILDHOOD_YEARS + 1 + 1.5 * months / YEAR)
-        return next((age for age in self._allowed_ages if age >= least), self._allowed_ages[-1])
+        """Old enough, where that is allowed, for a player's periods and for what is needed."""
+        hero, needs, least = self.draft, self._needs, float(self.age)
+        if self.settled:
+            periods = plan.follow_sample(hero, self.brief, OLDEST, {})
+            while periods and periods[-1].kept < periods[-1].years:
+                periods.pop()
+            age = max(self.age, CHILDHOOD_YEARS + sum(each.years for each in periods))
+            periods = plan.follow_sample(hero, self.brief, age, needs)
+            least = age + len(plan.lessons(hero, periods, needs, OLDEST * YEAR)) / YEAR
+        elif needs:
+            # Schooling is to be only part of the life.
+            months = len(plan.lessons(hero, [], needs, OLDEST * YEAR))
+            least = max(least, CHILDHOOD_YEARS + 1 + 1.5 * months / YEAR)
+        return next((age for age in self.ages if age >= least), self.ages[-1])
 
     @cached_property
     def _plan(self) -> list[plan.Planned]:
         hero = self.draft
-        years = hero.starting_age - CHILDHOOD_YEARS
-        periods = plan.follow_sample(
-            hero, hero.background, years, None if self.settled else self.rng
-        )
-        if self.settled:
-            return periods
-        if self._needs:
-            return plan.with_schooling(hero, periods, self._needs)
-        plan.use_aspects(hero, periods)
-        return periods
+        periods = plan.follow_sample(hero, self.brief, hero.starting_age, self._needs)
+        if not self.settled:
+            plan.vary(periods, self.brief)
+            if not self._needs:
+                plan.use_aspects(hero, periods)
+        return plan.with_schooling(hero, periods, self._needs)
 
     def _planned(self, key: str) -> plan.Planned | None:
         number = int(key.split(".")[2])
         return self._plan[number - 1] if number <= len(self._plan) else None
 
     def _months(self, key: str, values: dict[str, int]) -> Values:
-        """What differs from the sample. Months still free go to what is needed, or by chance."""
-        hero = self.draft
+        """What differs from the sample. Months still free go by chance to rows not yet set."""
+        hero, planned = self.draft, self._planned(key)
         usual = self.pack.sample(hero.background, int(key.split(".")[2])).months
-        planned = None if self.settled else self._planned(key)
-        months = dict.fromkeys(usual, 0) | planned.months if planned else {**usual, **values}
+        months = {**dict.fromkeys(usual, 0), **(planned.months if planned else usual), **values}
         if (free := YEAR - sum(months.values())) > 0:
-            short = [k for k, points in self._needs.items() if points > hero.tallies[k].earned]
-            usual_ways = ("practice", "school" if hero.months_old < 18 * YEAR else "work")
-            for n in range(free):
-                aptitude = short[n % len(short)] if short else self.any_of(list(hero.aptitudes))
-                row_id = f"{aptitude}/{'school' if short else self.any_of(usual_ways)}"
-                months[row_id] = months.get(row_id, 0) + 1
+            ways = ("practice", "school" if hero.months_old < 18 * YEAR else "work")
+            rows = [f"{aptitude}/{way}" for aptitude in hero.aptitudes for way in ways]
+            for row in self.rng.choices([row for row in rows if row not in values] or rows, k=free):
+                months[row] = months.get(row, 0) + 1
         return {row: n for row, n in months.items() if row in values or n != usual.get(row, 0)}
 
     @cached_property
@@ -288,12 +279,11 @@ class DcsPolicy(Policy[Hero]):
             for key, share in self.outline.abilities.items()
             if share >= 0.7 or random() < 0.7
         }
-        for years, _, sample in reversed(self._plan):
+        for years, _, sample, *_ in reversed(self._plan):
             for subject in sample.teaches if sample else ():
                 if members[subject] and random() < 0.6:
-                    aims.setdefault(
-                        self.any_of(members[subject]), 4 + int(random() * min(years, 5))
-                    )
+                    key = self.any_of(members[subject])
+                    aims.setdefault(key, 4 + int(random() * min(years, 5)))
         for aspect in self.draft.aspects:
             if aspect.amount > 0 and members.get(aspect.on):
                 aims.setdefault(self.any_of(members[aspect.on]), self.best - 4)
@@ -302,6 +292,7 @@ class DcsPolicy(Policy[Hero]):
     def _abilities(self, aptitude: str, values: dict[str, int]) -> Values:
         """What is required, then the aims, then some pastimes, and then more of each."""
         hero, pack, required = self.draft, self.pack, self._required.abilities
+        chosen = {*values, hero.listed_native}
         for key, (ability, allowed) in required.items():
             start = hero.score(key)
             least = allowed.least(start + values.get(key, 0))
@@ -316,12 +307,11 @@ class DcsPolicy(Policy[Hero]):
             """Takes a listed ability as near to the aim as can be paid for, and is allowed."""
             nonlocal left
             ability, score = pack.catalogue[key], values.get(key, 0)
-            if not 0 <= score < aim or key == hero.listed_native or ability.group in poor_at:
+            if not 0 <= score < aim or key in chosen or ability.group in poor_at:
                 return
             if key in required:
-                aim = next(
-                    (s for s in range(score, aim) if not required[key][1].allows(s + 1)), aim
-                )
+                _, allowed = required[key]
+                aim = next((s for s in range(score, aim) if not allowed.allows(s + 1)), aim)
             payers = creation.payers(hero, ability)
             available = max(min(points.available(payers), left), 0)
             while (price := creation.cost(pack, ability, aim, score)) > available:

@@ -105,14 +105,16 @@ def ability(hero: Hero, ability: Ability, row: Row, at_table: int, points: Point
 def spending(hero: Hero, aptitude: str, points: Points) -> list[Part]:
     """Where an aptitude's points have gone."""
     known = hero.abilities
-    return [
-        (known[key].name if key in known else key.partition("/")[2], price)
-        for key, price in points.paid.items()
-    ] + [
-        (f"set aside for {hero.name_of(target)}", left)
-        for target, left in points.unspent.items()
-        if target != aptitude and left > 0
-    ]
+    parts = [(known[k].name if k in known else k.split("/")[1], n) for k, n in points.paid.items()]
+    for target, left in points.unspent.items():
+        if target != aptitude and left > 0:
+            parts.append((f"set aside for {hero.name_of(target)}", left))
+    return parts + [("overspent at creation", -points.written_off)] * bool(points.written_off)
+
+
+def too_long(hero: Hero, name: str, years: int, start: int) -> str:
+    """The problem of a period that outlasts the life."""
+    return f"{name}: {years} years from age {start} go past the age of {hero.starting_age}"
 
 
 def needs_months(hero: Hero, group: str, points: int) -> str:
