@@ -165,7 +165,7 @@ class DcsPolicy(Policy[Hero]):
     def _aspects(self, values: dict[str, int]) -> Values:
         """Bonuses in the character's own line, paid for by penalties that lie outside it."""
         hero, members = self.draft, self.pack.members
-        left = creation.aspect_budget(hero, values).left
+        left = pool = creation.aspect_budget(hero, values).left
         if not left and (self.begun or self.rng.random() < 0.3):
             return values
         required = [ability for ability, _ in self._required.abilities.values()]
@@ -179,8 +179,8 @@ class DcsPolicy(Policy[Hero]):
                 penalties += [key] * (not suits and not self.begun)
             elif aspect.changes == "score" or not (self.begun or self.brief.requirements):
                 bonuses += [key] * (4 if suits else aspect.on is None)
-        for _ in range(3 if left else 1):
-            if bonuses and (key := self.any_of(bonuses)) not in values:
+        for _ in range(3 if pool else 2):
+            if bonuses and (pool or not values) and (key := self.any_of(bonuses)) not in values:
                 left = self._take(key, values, left, penalties)
         return values
 
