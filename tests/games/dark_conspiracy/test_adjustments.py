@@ -80,6 +80,22 @@ def test_refusals(soldier, entry, reason):
         after(soldier, entry)
 
 
+@pytest.mark.parametrize(
+    ("rifle", "expected"),
+    [(3, [6, 3, 1, 0]), (4, [8, 4, 2, 1]), (7, [14, 7, 3, 1]), (12, [24, 12, 6, 3])],
+)
+def test_accuracy_is_double_whole_half_and_a_quarter_rounded_down(soldier, rifle, expected):
+    sheet = after(soldier, ("adjust", "rifle", rifle - 5))
+    assert accuracy(sheet) == {"Pump shotgun": expected}
+
+
+@pytest.mark.parametrize("typed", ["Athletics", "damage", "Luck"])
+def test_only_a_near_miss_is_suggested(soldier, typed):
+    with pytest.raises(Refusal) as refusal:
+        after(soldier, ("adjust", typed, 1))
+    assert "did you mean" not in str(refusal.value)
+
+
 def test_the_stat_block(soldier):
     assert soldier.rules.game.stat_block(soldier.sheet).splitlines() == [
         "Ada Voss (Army private, 21)",

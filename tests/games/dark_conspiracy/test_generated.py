@@ -196,6 +196,55 @@ def test_finishing_does_not_push_later_points_past_10():
         assert (made.draft.level("driving"), made.sheet.state) == (10, "legal")
 
 
+def begun(*careers, **more):
+    """A life of these careers, in which None is a term left to fill."""
+    answers = {f"term.{n}.career": key for n, key in enumerate(careers, 1) if key}
+    answers |= {f"term.{n}.serve": "serve" for n in range(1, len(careers) + 1)}
+    answers |= {f"term.{len(careers) + 1}.serve": "stop", "attributes.points": AVERAGE}
+    return replace(FREE.blank(), answers=answers | more)
+
+
+AVERAGE = dict.fromkeys(PRIMARY, 6)
+
+
+def finished(start, count=15):
+    crowd = several(count, FREE, start=start)
+    for made in crowd:
+        assert start.answers.items() <= made.character.answers.items()
+    return crowd
+
+
+def test_finishing_finds_a_career_that_pays_for_the_equipment_already_chosen():
+    # $1,000 from the first term, and 17 phones at $400.
+    start = begun("unemployed", None, equipment={"mobile-phone": 17})
+    assert {made.sheet.state for made in finished(start)} == {"legal"}
+
+
+def test_finishing_lives_on_until_the_equipment_is_paid_for():
+    answers = {"term.1.career": "unemployed", "equipment": {"mobile-phone": 75}}
+    crowd = finished(replace(FREE.blank(), answers=answers))
+    assert {made.sheet.state for made in crowd} == {"legal"}
+
+
+def test_finishing_puts_a_later_career_before_the_money():
+    start = begun(None, "graduate-school", equipment={"mobile-phone": 20})
+    for made in finished(start):
+        assert [problem.id for problem in made.sheet.problems] == ["equipment:overspent"]
+
+
+def test_finishing_takes_no_career_that_pushes_later_points_past_10():
+    # Driving: 2 from the background, 4 from Trucker's first term, and 4 more in its second.
+    start = begun("trucker", None, "trucker", "trucker", background={"driving": 2})
+    points = {"term.3.trucker.skills": {"driving": 3}, "term.4.trucker.skills": {"driving": 1}}
+    crowd = several(150, FREE, start=replace(start, answers={**start.answers, **points}))
+    assert {made.sheet.state for made in crowd} == {"legal"}
+
+
+def test_finishing_adds_nothing_to_a_bill_that_it_cannot_meet():
+    for made in finished(begun("unemployed", equipment={"mobile-phone": 3})):
+        assert [(p.id, p.amount) for p in made.sheet.problems] == [("equipment:overspent", 200)]
+
+
 def test_the_pack_is_big_enough_to_play():
     assert len(PACK.skills) >= 50
     assert len(PACK.careers) >= 24

@@ -30,9 +30,7 @@ Skills = Annotated[tuple[SkillId, ...], less_removed("skills")]
 Careers = Annotated[tuple[CareerId, ...], less_removed("careers")]
 Circles = Annotated[tuple[Annotated[str, ref("circles")], ...], less_removed("circles")]
 Kit = Annotated[tuple[Annotated[str, ref("equipment")], ...], less_removed("equipment")]
-PullingStrings = Annotated[
-    tuple[Annotated[str, ref("pulling-strings")], ...], less_removed("pulling-strings")
-]
+StringId = Annotated[str, ref("pulling-strings")]
 Level = Annotated[int, Field(ge=1, le=HIGHEST)]
 Weight = Annotated[int, Field(ge=1, le=100)]
 Few = Annotated[int, Field(ge=0, le=10)]
@@ -104,7 +102,7 @@ class Career(Described):
     contacts: Few = Field(1, description="How many are made each term.")
     circles: Circles = Field((), description="The types of contact on offer; with none, any.")
     resource_points: Few = Field(1, description="Gained each term.")
-    pulling_strings: PullingStrings = ()
+    pulling_strings: Annotated[tuple[StringId, ...], less_removed("pulling-strings")] = ()
     initiative: Few = Field(0, description="Added once.")
     money: Dollars = Field(5000, description="Put by each term.")
 
@@ -199,14 +197,9 @@ class DarkPack(Pack):
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
 
     @cached_property
-    def traits(self) -> Mapping[str, Described]:
-        """Every attribute and skill, by id."""
-        return {**self.attributes, **self.skills}
-
-    @cached_property
     def trait_names(self) -> Mapping[str, str]:
-        """The name of each."""
-        return names_of(self.traits)
+        """The name of every attribute and skill, by id."""
+        return names_of(self.attributes) | names_of(self.skills)
 
     @cached_property
     def paths(self) -> Mapping[str, str]:

@@ -3,42 +3,32 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from rollsheet.core.dice import D10
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Rules
 from rollsheet.core.names import match, names_of
-from rollsheet.core.odds import Distribution, Outlook, fold_rolls, marginal, ways
+from rollsheet.core.odds import Distribution, Outlook, chance, marginal, ways
 from rollsheet.core.words import listed
-from rollsheet.games.dark_conspiracy.creation import ATTRIBUTE_DICE, EMPATHY_DICE, TOP_UP_TO
+from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.model import PRIMARY, DarkPack
 from rollsheet.games.dark_conspiracy.term import age_after, another_term_roll, chance_of_rolling
 
 
 def career_lengths() -> Distribution:
     """How many terms a rolled career lasts."""
-    ends = fold_rolls(
-        (1, False),
-        D10,
-        lambda at, roll: (at[0] + 1, False) if roll >= another_term_roll(at[0]) else (at[0], True),
-        lambda at: at[1],
-    )
-    return marginal((terms, weight) for (terms, _), weight in ends.items())
+    lengths, going = {}, Fraction(1)
+    for terms in range(1, creation.MOST_ROLLED_TERMS + 1):
+        another = chance_of_rolling(another_term_roll(terms))
+        lengths[terms], going = going * (1 - another), going * another
+    return lengths
 
 
 def attribute_totals() -> Distribution:
     """What the seven rolls come to, before any top-up."""
-    sums = fold_rolls(
-        (0, 0),
-        ATTRIBUTE_DICE,
-        lambda state, roll: (state[0] + 1, state[1] + roll + ATTRIBUTE_DICE.plus),
-        lambda state: state[0] == len(PRIMARY),
-    )
-    empathy = ways(EMPATHY_DICE)
-    return marginal(
-        (primary + roll + EMPATHY_DICE.plus, weight * count / sum(empathy.values()))
-        for (_, primary), weight in sums.items()
-        for roll, count in empathy.items()
-    )
+    totals = {0: Fraction(1)}
+    for dice in [creation.ATTRIBUTE_DICE] * len(PRIMARY) + [creation.EMPATHY_DICE]:
+        each = [(roll + dice.plus, chance(dice, roll.__eq__)) for roll in ways(dice)]
+        totals = marginal((had + n, p * q) for had, p in totals.items() for n, q in each)
+    return totals
 
 
 def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> list[Outlook]:
@@ -55,7 +45,7 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
         assumptions.append("Terms count the whole life, and are the same for every career.")
     if rules.word("attributes") == "roll":
         distributions["attribute_total"] = totals = attribute_totals()
-        low = [weight for each, weight in totals.items() if each < TOP_UP_TO]
+        low = [weight for each, weight in totals.items() if each < creation.TOP_UP_TO]
         chances["top_up"] = sum(low, Fraction())
         assumptions.append("The attribute total is as rolled, before the top-up and ageing.")
     if "career" in settings:

@@ -108,7 +108,8 @@ def roll_for_event(hero: Hero, ask: Ask, key: str) -> None:
     if not fresh or (face is None and _has_gone_by(hero, ask, key)):
         return
     sides = len(service.career.events)
-    sides = next((n for n in range(sides, MOST_EVENTS + 1) if face in (n, (n,))), sides)
+    if face:
+        sides = next((n for n in range(sides, MOST_EVENTS + 1) if face in (n, (n,))), sides)
     roll = ask.roll(f"{key}.event", Dice(1, sides), "What happened (story only)")
     service.events.append(fresh[(roll - 1) % len(fresh)])
     story.tell(ask, service.events[-1])

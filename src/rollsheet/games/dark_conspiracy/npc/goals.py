@@ -13,7 +13,6 @@ from rollsheet.games.dark_conspiracy.model import (
     RESOURCE_POINTS,
     STRENGTH,
     DarkPack,
-    WayIn,
 )
 from rollsheet.games.dark_conspiracy.term import initiative
 
@@ -30,17 +29,16 @@ class Targets:
     """
 
     def __init__(self, brief: Brief) -> None:
-        pack: DarkPack = brief.rules.pack
-        self.pack = pack
+        self.pack: DarkPack = brief.rules.pack
         self.floors, self.ceilings = brief.floors(), brief.ceilings()
         self.least: dict[str, int] = {}
         self.most: dict[str, int] = {}
         self.lean = dict.fromkeys(ATTRIBUTES, 0.0)
-        if not brief.requirements:
+        self.required = {each.measure.key for each in brief.requirements}
+        if not self.required:
             return
-        required = {each.measure.key for each in brief.requirements}
-        for trait, path in pack.paths.items():
-            if path in required:
+        for trait, path in self.pack.paths.items():
+            if path in self.required:
                 allowed = brief.allowed(path).within(0, HIGHEST) or [0]
                 self.least[trait], self.most[trait] = allowed[0], allowed[-1]
         for key, formula in FORMULAS.items():
@@ -48,7 +46,7 @@ class Targets:
             for attribute, times in formula.times.items():
                 self.lean[attribute] += pull if times > 0 else -pull
         if (damage := self.floors.get("unarmed_damage", 1)) > 1:
-            skill = pack.basics.unarmed_skill
+            skill = self.pack.basics.unarmed_skill
             self.least[skill] = max(self.least.get(skill, 0), min(damage + 2, HIGHEST))
             self.lean[STRENGTH] += 1
 
@@ -121,17 +119,11 @@ def needs_of(pack: DarkPack, career_id: str) -> Mapping[str, int]:
 
 def steps_towards(hero: Hero, goal: str, legal: Collection[str]) -> list[str]:
     """The careers open now that are the fewest terms from the goal; none if it is out of reach."""
-    careers = hero.pack.careers
     frontier, seen = [goal], {goal}
     while frontier:
         if open_now := [each for each in frontier if each in legal]:
             return open_now
-        before = [
-            each
-            for career_id in frontier
-            for way in careers[career_id].ways_in
-            for each in _preparations(hero, way)
-        ]
+        before = [each for career_id in frontier for each in preparations(hero, career_id)]
         frontier = [each for each in dict.fromkeys(before) if each not in seen]
         seen.update(frontier)
     return []
@@ -145,21 +137,19 @@ def _standing(hero: Hero) -> dict[str, int]:
     }
 
 
-def _preparations(hero: Hero, way: WayIn) -> list[str]:
-    """The careers that would bring one way in closer. Nothing raises an attribute."""
-    short = [trait for trait, least in way.at_least.items() if hero.level(trait) < least]
-    if any(trait in ATTRIBUTES for trait in short):
-        return []
-    if way.after and hero.services.keys().isdisjoint(way.after):
-        return list(way.after)
-    return [
-        key
-        for key, career in hero.pack.careers.items()
-        if any(
-            skill in (career.later_skills if key in hero.services else career.first_term)
-            for skill in short
-        )
-    ]
+def preparations(hero: Hero, goal: str) -> Iterator[str]:
+    """The careers that would bring a way into this one closer. Nothing raises an attribute."""
+    for way in hero.pack.careers[goal].ways_in:
+        short = {trait for trait, least in way.at_least.items() if hero.level(trait) < least}
+        if short.intersection(ATTRIBUTES):
+            continue
+        if way.after and hero.services.keys().isdisjoint(way.after):
+            yield from way.after
+            continue
+        for key, career in hero.pack.careers.items():
+            taught = career.later_skills if key in hero.services else career.first_term
+            if short.intersection(taught):
+                yield key
 
 
 def go_shopping(hero: Hero, rng: Random, money: int, keep: int | None) -> dict[str, int]:

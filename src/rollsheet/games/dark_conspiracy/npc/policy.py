@@ -1,5 +1,6 @@
 """The decisions of a generated character, who has an archetype and a career in mind."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -31,12 +32,16 @@ class DarkPolicy(Policy[Hero]):
         self.random = brief.rng.random
         # What later answers already hold must not be taken from under them.
         self.spoken_for = {each for each in brief.answers.values() if isinstance(each, str)}
-        self.spent = {key: each for key, each in brief.answers.items() if isinstance(each, Mapping)}
+        self.spent = {
+            key: {row: n for row, n in each.items() if isinstance(n, int)}
+            for key, each in brief.answers.items()
+            if isinstance(each, Mapping)
+        }
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         question = key.rpartition(".")[2]
         if question == "career":
-            return self._career(legal)
+            return self._career(self._fitting(legal) if self.spent else legal)
         if question == "serve":
             return SERVE if self._serves() else STOP
         if key == "build" and (WEIGHT in self.targets.floors) != (WEIGHT in self.targets.ceilings):
@@ -73,14 +78,13 @@ class DarkPolicy(Policy[Hero]):
     @cached_property
     def _begun(self) -> list[str]:
         """The careers that the player has already chosen."""
-        answers = self.brief.answers.items()
-        chosen = [str(answer) for key, answer in answers if key.endswith(".career")]
+        chosen = [str(each) for key, each in self.brief.answers.items() if key.endswith(".career")]
         return [each for each in chosen if each in self.pack.careers]
 
     @cached_property
     def _ordered(self) -> list[str]:
         """The careers that the requirements leave as the last one; none if they do not say."""
-        if all(each.measure.key != "career" for each in self.brief.requirements):
+        if "career" not in self.targets.required:
             return []
         careers = self.pack.careers.items()
         return [key for key, career in careers if self.brief.allows("career", career.name)]
@@ -227,17 +231,39 @@ class DarkPolicy(Policy[Hero]):
         terms = len(self.draft.terms)
         if not any(length > terms for length in self._lengths):
             return False
-        if terms not in self._lengths or f"term.{terms + 1}.career" in self.brief.answers:
+        promised = f"term.{terms + 1}.career" in self.brief.answers or self._owed() > 0
+        if terms not in self._lengths or promised:
             return True
         career = self.draft.terms[-1].career.name if terms else NO_CAREER
         if not self.brief.allows("career", career):
             return bool(self._ordered)
         if not terms:
-            return bool(self._ordered) or all(
-                each.measure.key != "career" for each in self.brief.requirements
-            )
+            return bool(self._ordered) or "career" not in self.targets.required
         another = chance_of_rolling(another_term_roll(terms))
         return self.targets.unfulfilled(self.draft) or self.random() < another
+
+    def _owed(self) -> int:
+        """How far the money put by falls short of the equipment already chosen."""
+        items, bought = self.pack.equipment, self.spent.get("equipment", {})
+        bill = sum([items[key].price * n for key, n in bought.items() if key in items and n > 0])
+        return bill - self.draft.money.value
+
+    def _fitting(self, legal: Sequence[str]) -> Sequence[str]:
+        """The careers that best suit later answers: first careers, then points, then equipment."""
+        draft, careers, term = self.draft, self.pack.careers, len(self.draft.terms) + 1
+        given = [self.brief.answers.get(f"term.{n}.career") for n in self._lengths if n > term]
+        later = [key for key in map(str, given) if key in careers]
+        points = self._spent_from(term + 1)
+        owed = self._owed() - sum([careers[key].money for key in later if key in legal])
+        ways = [{*goals.preparations(draft, key)} for key in later if key not in legal]
+
+        def misfit(key: str) -> tuple[int, bool, int]:
+            first = {} if key in draft.services else careers[key].first_term
+            over = any(draft.level(k) + first[k] + points[k] > HIGHEST for k in first if points[k])
+            return sum(key not in way for way in ways), over, max(owed - careers[key].money, 0)
+
+        least = min(map(misfit, legal))
+        return [key for key in legal if misfit(key) == least]
 
     def _career(self, legal: Sequence[str]) -> str:
         draft = self.draft
@@ -289,16 +315,19 @@ class DarkPolicy(Policy[Hero]):
     # Skills and equipment
 
     def _train(self, values: dict[str, int], left: int, skills: Sequence[str], kind: str) -> Values:
-        step = creation.BACKGROUND_LEVEL if kind == "background" else 1
-        for _ in range(left):
-            if kind == "background":
-                skills = [key for key in skills if values.get(key, 0) <= 0]
-            if weights := self._weights(skills, values, step):
-                # A career lists its chief skill first.
-                if kind in ("skills", "promotion-skill") and skills[0] in weights:
-                    weights[skills[0]] *= 2.5
-                skill = self.weighted(weights)
-                values[skill] = step if kind == "background" else values.get(skill, 0) + step
+        once, step = (True, creation.BACKGROUND_LEVEL) if kind == "background" else (False, 1)
+        # A career lists its chief skill first.
+        chief = "" if once or kind == "secondary" else skills[0]
+        skills = [key for key in skills if values.get(key, 0) <= 0] if once else skills
+        weights = self._weights(skills, values, step)
+        while weights and left > 0:
+            leaning = {**weights, chief: 2.5 * weights[chief]} if chief in weights else weights
+            skill, left = self.weighted(leaning), left - 1
+            values[skill] = step if once else values.get(skill, 0) + step
+            if left and not once and (again := self._weights([skill], values, step)):
+                weights |= again
+            else:
+                del weights[skill]
         return values
 
     def _weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
@@ -312,10 +341,10 @@ class DarkPolicy(Policy[Hero]):
                 weights[skill] = interests.get(skill, 1) * habit
         if not self.draft.level(EMPATHY):
             weights |= {k: UNWANTED for k in weights if self.pack.skills[k].attribute == EMPATHY}
-        for key, points in self.spent.items():
+        if self.spent:
             # A level added now could carry points already spent further on past 10.
-            if key.startswith("term.") and not self._is_past(key):
-                weights |= {skill: UNWANTED for skill in points if skill in weights}
+            later = self._spent_from(len(self.draft.terms))
+            weights |= {skill: UNWANTED for skill in later if skill in weights}
         for skill, least in self._needs.items():
             if skill in weights:
                 level = self.draft.level(skill) + added.get(skill, 0)
@@ -325,8 +354,13 @@ class DarkPolicy(Policy[Hero]):
                     weights[skill] = 1e6 if skill in self.targets.least else 1e3
         return weights
 
-    def _is_past(self, key: str) -> bool:
-        return key.split(".")[1] in map(str, range(1, len(self.draft.terms)))
+    def _spent_from(self, term: int) -> Counter[str]:
+        """The levels that standing answers add to each skill, from this term on."""
+        past, levels = tuple(f"term.{n}." for n in range(1, term)), Counter[str]()
+        for key, points in self.spent.items():
+            if key.startswith("term.") and not key.startswith(past):
+                levels.update(points)
+        return levels
 
     def _shop(self, money: int) -> Values:
         floor, ceiling = self.targets.floors.get("money"), self.targets.ceilings.get("money")

@@ -14,16 +14,17 @@ from rollsheet.games.dark_conspiracy.model import DOLLARS, Career, DarkPack, Equ
 
 def row(pack: DarkPack, key: str, low: int, high: int, price: int = 1, step: int = 1) -> Row:
     """The row of an attribute or skill, standing at its lowest."""
-    return Row(key, pack.traits[key].name, low, low, high, step, price, note=pack.traits[key].blurb)
+    trait = pack.skills.get(key) or pack.attributes[key]
+    return Row(key, trait.name, low, low, high, step, price, note=trait.blurb)
 
 
 def rises(hero: Hero, keys: Sequence[str], room: Callable[[str], int], added: Values) -> list[Row]:
     """Rows of levels added to what is held: `3 to 5`."""
     rows = []
     for key in keys:
-        trait, level, n = hero.pack.traits[key], hero.level(key), added.get(key, 0)
+        level, n = hero.level(key), added.get(key, 0)
         shown = f"{level} to {level + n}" if n else str(level)
-        rows.append(Row(key, trait.name, n, 0, room(key), price=1, shown=shown, note=trait.blurb))
+        rows.append(row(hero.pack, key, 0, room(key))._replace(value=n, shown=shown))
     return rows
 
 
