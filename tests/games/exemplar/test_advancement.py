@@ -149,3 +149,29 @@ def test_the_referee_gives_and_lifts_a_disadvantage(hero):
 def test_a_debt_is_shown_against_what_was_earned(hero):
     sheet = given(given(hero, "award", 4), "penalty", 7, "Debt").sheet
     assert (sheet.budgets[1].shown, sheet.stat("experience").value) == ("3 over 4", -3)
+
+
+@pytest.mark.parametrize(
+    ("trait", "invented"),
+    [
+        ("/Luck", ["Luck"]),
+        ("Will/Sulking", ["will/Sulking"]),
+        ("/Luck/Dice", ["Luck", "Luck/Dice"]),
+        ("Advantages/Barge", ["advantages/Barge"]),
+        ("Sword/Falchion", []),
+        ("Intelligence/Elvish Alphabet", []),
+        ("advantages/ally", []),
+    ],
+)
+def test_what_a_purchase_invents_is_marked_for_approval_once(hero, trait, invented):
+    now = given(hero, "award", 20)
+    assert ("approval" in now.quote(trait).note) == bool(invented)
+    approvals = bought(bought(now, trait), trait).sheet.approvals
+    assert [(each.id, each.where) for each in approvals] == [
+        (f"ledger/{each}:approval", "ledger") for each in invented
+    ]
+
+
+def test_what_the_referee_invents_needs_no_approval(hero):
+    now = given(given(hero, "award", 20), "adjust", 1, "/Luck")
+    assert not bought(now, "/Luck").sheet.approvals

@@ -137,7 +137,7 @@ def price(levels, native, least_for_size):
     discounted = {path.rpartition("/")[0] for path in native}
     for path, level in levels.items():
         parent, depth = path.rpartition("/")[0], path.count("/")
-        if (depth > 1 and level and not levels[parent]) or (path in native and not level):
+        if (depth > 1 and level and not levels[parent]) or (path in native and level < 3):
             return None
         if depth == 0:
             cost += (2 * triangle(level) - triangle(-level)) * (path != "Size")

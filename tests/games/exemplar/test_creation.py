@@ -252,3 +252,34 @@ def test_the_sample_list_is_all_there():
 def test_a_new_attribute_that_looks_like_a_slip_says_so(build):
     [approval] = build({"wil": 1}).sheet.approvals
     assert approval.message == "wil is a new attribute; did you mean Will?"
+
+
+def test_a_language_bought_and_then_taken_as_native_has_its_free_levels(build, line):
+    bought = line("intelligence/romance/french/parisian", 1, 1, 3)
+    made = build(bought, free_languages={"romance/french/parisian": 1})
+    assert [stat.value for stat in made.sheet.skills] == [3, 6, 9]
+    assert (spent(made), made.sheet.state) == (0, "legal")
+    question = made.question("ratings")
+    assert [(question.row(key).shown, question.row(key).can_fall) for key in bought] == [
+        ("+3", False)
+    ] * 3
+    assert question.stepped("intelligence/romance", 1)["intelligence/romance"] == 4
+
+
+def test_a_free_level_cannot_be_given_up(build):
+    assert not build(free_languages=NATIVE).question("ratings").row(AMERICAN).can_fall
+
+
+def test_a_character_with_nothing_chosen_is_a_draft(build):
+    for blank in (build(), build({"will": 0}, name="Bo")):
+        assert (blank.sheet.state, blank.pending.key) == ("draft", "ratings")
+    for begun in (build({"will": -1}), build({"advantages/ally": 1}), build(free_languages=NATIVE)):
+        assert begun.sheet.state == "legal"
+
+
+def test_only_a_near_miss_is_suggested(build):
+    def said(name):
+        return build({name: 1}).sheet.approvals[0].message
+
+    assert said("Wlil") == "Wlil is a new attribute; did you mean Will?"
+    assert said("agility/Tactics") == "Agility/Tactics is a new skill"

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
 from hypothesis import given, settings
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from rollsheet import BadInput, as_dict, evaluate, load_rules, roll
 from rollsheet.core.character import Entry
+from rollsheet.formats.export import Export
 
 FERRYMAN = """Old "Eel" Hanrahan (40 pts)
 -1 Size = 9
@@ -263,3 +265,78 @@ def test_any_text_gives_characters_or_a_reason(paste, text):
     assert sheets or reason
     assert all(problem.waivable for sheet in sheets for problem in sheet.problems)
     assert all(load_rules("exemplar").game.stat_block(sheet) for sheet in sheets)
+
+
+SECRET = "Spy for the duke\n\nNotes: hates Bo\n+6Will\n> quoted\n\nTwin (50 pts)\n+1Charm\nMoney: 5"
+
+
+def answers_in(text):
+    rules = load_rules("exemplar")
+    return rules.game.read(rules, text)
+
+
+@pytest.mark.parametrize("margin", ["", "> "])
+def test_private_notes_come_back_private(build, margin):
+    made = [build({"will": 1}, name=name, referee_notes=SECRET) for name in ("Ann", "Bo")]
+    out = BytesIO()
+    Export(format="statblock", private=True).write([(m.sheet, m.character) for m in made], out)
+    text = "".join(margin + line for line in out.getvalue().decode().splitlines(keepends=True))
+    same = {"budget": 30, "money": 20, "ratings": {"will": 1}, "referee-notes": SECRET}
+    assert answers_in(text) == [(same | {"name": name}, []) for name in ("Ann", "Bo")]
+
+
+@pytest.mark.parametrize("last", ["Money: 20", "Notes:"])
+def test_all_after_unmarked_referees_notes_stays_private(last):
+    [(answers, remarks)] = answers_in(f"Bo (9 pts)\n+1Will\n{last}\nReferee's notes: {SECRET}")
+    assert answers["referee-notes"] == SECRET
+    assert (answers["ratings"], answers.get("notes")) == ({"will": 1}, None)
+    assert remarks == ["line 4: kept all from here to the end in the referee's notes"]
+
+
+def test_private_lines_that_lost_their_marks_stay_private():
+    text = "Bo (9 pts)\nReferee's notes (private): Spy\nNotes: for the duke"
+    [(answers, _)] = answers_in(text)
+    assert (answers["referee-notes"], answers.get("notes")) == ("Spy\nNotes: for the duke", None)
+
+
+def test_a_language_below_the_free_levels_is_paid_for(paste):
+    [(sheet, remarks)] = paste("Bo (30 pts)\n+1Anglic/+3English/+3British = free")
+    assert [stat.bought for stat in sheet.skills] == [1, 3, 3]
+    assert sheet.stat("native_language").value is None
+    assert "so it is paid for" in remarks[0]
+
+
+def test_two_sums_of_money_are_refused(paste):
+    with pytest.raises(BadInput, match="line 3: money is 7 here and 5 above"):
+        paste("Bo (9 pts)\nMoney: 5\nMoney: 7")
+
+
+def test_a_list_ends_with_its_bullets(paste):
+    with pytest.raises(BadInput, match="line 4: cannot read 'Hope this helps'"):
+        paste("Bo (9 pts)\nEquipment:\n- Pole\nHope this helps")
+
+
+SHAPES = [
+    *("{}", "{} (9 pts)", "Al (9 pts) {}", "Name: {}", "Concept: {}", "Notes: {}", "- {}", ""),
+    *("+1{}", "+0{}", "/+0{}", "/+1{}", "//+1{}", "+1Craft/+1{}", "+1Craft/+0{}", "+3{} = free"),
+    *("+1Will = 2 {}", "+1Will = 2{}", "+1Will = 2, 77 {}", "+1Will = {}", "+2 Ally = 2 {}"),
+    *("Equipment:", "Advantages:", "Equipment: {}", "Advantage: {} = 0", "Disadvantages: {}, Debt"),
+    *("Money: 5 {}", "Total: 9 {}", "Plans (private): {}", "> {}", "Referee's notes: {}"),
+]
+WORDS = ["pointy", "xebec", "freedom", "ptsd", "oar", "Zinc"]
+
+
+@settings(max_examples=600, derandomize=True)
+@given(st.lists(st.tuples(st.sampled_from(SHAPES), st.sampled_from(WORDS)), max_size=4))
+def test_every_word_pasted_is_kept_or_the_paste_is_refused(lines):
+    words = [word + "q" * place for place, (_, word) in enumerate(lines, 1)]
+    typed = [shape.format(word) for (shape, _), word in zip(lines, words, strict=True)]
+    text = "\n".join(["Bo (30 pts)", "+1Agility", "+1Stealth/+1Hide", *typed])
+    try:
+        kept = str([answers for answers, _ in answers_in(text)])
+    except BadInput as error:
+        refusal = error.place
+    else:
+        refusal = ""
+        assert [word for word in (*words, "77") if word in text and word not in kept] == []
+    assert not refusal or refusal.startswith("line ")

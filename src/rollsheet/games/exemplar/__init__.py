@@ -22,6 +22,7 @@ GAME = Game(
     credit="The rules and the sample skill list are by the author of Exemplar.",
     folder=Path(__file__).parent,
     pack=ExemplarPack,
+    revision=2,
     options=OPTIONS,
     rulings=RULINGS,
     keys=KEYS,

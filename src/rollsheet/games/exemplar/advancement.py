@@ -13,9 +13,11 @@ from rollsheet.games.exemplar.creation import ADVANTAGE_PRICE, MOST_SERIOUS, lac
 from rollsheet.games.exemplar.draft import Hero, Pick
 from rollsheet.games.exemplar.options import MOST_POINTS
 from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, DISADVANTAGES, HEADINGS, Trait
+from rollsheet.games.exemplar.wording.rows import is_new
 
 BONUS, TROUBLE, PENALTY = "bonus", "disadvantage", "penalty"
 EXPERIENCE = "experience"
+APPROVAL = "new, so it needs the referee's approval"
 
 
 def traits(hero: Hero) -> dict[str, str]:
@@ -60,6 +62,7 @@ def offer_for(hero: Hero, trait: Trait) -> Offer:
     build = hero.build
     level, price = build.level(trait), max(creation.price(build, trait, in_play=True), 0)
     bonus = min(hero.bonus[trait], price)
+    note = f"{bonus:,} from its bonus experience" if bonus else ""
     return Offer(
         trait.id if trait.line[ATTRIBUTE].listed else f"/{trait.id}",
         trait.path,
@@ -67,7 +70,7 @@ def offer_for(hero: Hero, trait: Trait) -> Offer:
         f"{level + 1:+}",
         price,
         _barred(hero, trait, price),
-        f"{bonus:,} from its bonus experience" if bonus else "",
+        APPROVAL if _invents(hero, trait) else note,
         held=level > 0 or (trait.tier == ATTRIBUTE and (trait.listed or trait in build.levels)),
     )
 
@@ -102,6 +105,7 @@ def apply(hero: Hero, entry: Entry) -> str:
 def _buy(hero: Hero, trait: Trait | Pick, price: int) -> str:
     if reason := _barred(hero, trait, price):
         raise Refusal(f"{trait.name} {reason}")
+    hero.invented |= {new.id: is_new(new) for new in _invents(hero, trait)}
     if isinstance(trait, Pick):
         change = _change_pick(hero, trait, 1, EXPERIENCE)
     else:
@@ -115,10 +119,18 @@ def _buy(hero: Hero, trait: Trait | Pick, price: int) -> str:
     return change
 
 
+def _invents(hero: Hero, trait: Trait | Pick) -> list[Trait | Pick]:
+    """What buying this would add to the lists, that the character has never had."""
+    if isinstance(trait, Pick):
+        return [] if trait.listed or trait.value or trait.gains else [trait]
+    build, new = hero.build, filter(creation.needs_agreement, trait.line)
+    return [t for t in new if not (build.level(t) or build.held.get(t) or t in hero.gains)]
+
+
 def _pick_offer(hero: Hero, pick: Pick) -> Offer:
     """An advantage is worth what is put into it, so it grows a point at a time."""
-    now, price, note = pick.value, ADVANTAGE_PRICE, "as agreed with the referee"
-    barred = _barred(hero, pick, price)
+    now, price, barred = pick.value, ADVANTAGE_PRICE, _barred(hero, pick, ADVANTAGE_PRICE)
+    note = APPROVAL if _invents(hero, pick) else "as agreed with the referee"
     return Offer(pick.id, pick.path, f"{now:,}", f"{now + 1:,}", price, barred, note, now > 0)
 
 

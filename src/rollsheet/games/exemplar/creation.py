@@ -161,7 +161,9 @@ def buy_ratings(hero: Hero, ask: Ask, advise: Advise) -> None:
         return build, advantages, *priced(hero, build, advantages)
 
     def points(values: Values) -> Budget:
-        return bought(*values.items())[2]
+        # Points may be kept, but a character with nothing chosen at all is not yet made.
+        begun = any(values.values()) or hero.build.tongues or ask.answers.get(DISADVANTAGES)
+        return bought(*values.items())[2]._replace(must_spend=not begun)
 
     rows = partial(_rating_rows, hero)
     taken = ask.allocate(RATINGS, "Spend your points", rows, points, add="attribute", advise=advise)
@@ -179,9 +181,14 @@ def rated(hero: Hero, values: Values) -> tuple[Build, Picks]:
             advantages[path.partition("/")[2]] = values[path]
             continue
         try:
-            build.set(build.tree.at(path), values[path])
+            trait, number = build.tree.at(path), values[path]
         except Refusal:
             continue
+        build.set(trait, max(number, NATIVE_LEVEL) if trait in build.native else number)
+        if trait.id not in values and build.tree.moved(path):
+            build.saved[trait] = path, number
+        elif build.levels[trait] != number:
+            build.saved[trait] = trait.id, number
     return build, hero.picked(ADVANTAGES, advantages)
 
 
@@ -245,8 +252,12 @@ def _row(build: Build, trait: Trait) -> Row:
         note = words.takes_too(trait, parents, sum([price(build, t) for t in (*parents, trait)]))
     else:
         note = words.standing(build, trait, NATIVE_LEVEL if native else 0)
-    low = 1 if native else trait.low
-    return words.trait_row(build, trait, low, price(build, trait), note, barred)
+    row = words.trait_row(build, trait, price(build, trait), note, barred)
+    if not native:
+        return row
+    # What was bought before the language became free stays in the answer, for if it is changed.
+    number = max(build.saved[trait][1], 0) if trait in build.saved else level
+    return row._replace(value=number, low=min(number, NATIVE_LEVEL), step=level + 1 - number)
 
 
 # Disadvantages

@@ -20,7 +20,8 @@ EQUIPMENT, MONEY = "equipment", "money"
 class Build:
     """`levels` has every trait that was ever set. `held` counts each trait's children above 0.
 
-    `tongues` are the dialects of the free languages, and `native` every tier of those.
+    `tongues` are the dialects of the free languages, and `native` every tier of those. `saved`
+    has the row and number in the answer, for each trait whose id or level now differs from those.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
@@ -32,6 +33,7 @@ class Build:
         self.held: dict[Trait, int] = {}
         self.tongues: tuple[Trait, ...] = ()
         self.native: frozenset[Trait] = frozenset()
+        self.saved: dict[Trait, tuple[str, int]] = {}
 
     def copy(self) -> "Build":
         """A build that can change while this one does not."""
@@ -42,6 +44,10 @@ class Build:
     def level(self, trait: Trait) -> int:
         """The rating as bought."""
         return self.levels.get(trait, 0)
+
+    def row_id(self, trait: Trait) -> str:
+        """What the answer calls a trait."""
+        return self.saved[trait][0] if trait in self.saved else trait.id
 
     def total(self, trait: Trait) -> int:
         """The bonus at the table: the attribute and every tier down to this one."""
@@ -118,6 +124,7 @@ class Hero:
     `kit` is the usual equipment, each thing with the id of the tier that brings it.
     `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
     `paid` and `bonus_paid` are keyed by the path of what was bought. `lost` is the penalties.
+    `invented` has the request for approval of all that purchases made up, by id.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
@@ -133,6 +140,7 @@ class Hero:
         self.money = 0
 
         self.gains: dict[Trait, Counter[str]] = {}
+        self.invented: dict[str, str] = {}
         self.earned: Counter[str] = Counter()
         self.paid: Counter[str] = Counter()
         self.paid_in_all = self.lost = 0

@@ -211,7 +211,7 @@ class ExemplarPack(Pack):
 
     def tree(self) -> Tree:
         """The listed traits, ready for a player to add to."""
-        return Tree(self.root, self.traits)
+        return Tree(self.root, self.traits, self.skill_traits)
 
     def mistakes(self) -> Iterator[Mistake]:
         if not self.skills:

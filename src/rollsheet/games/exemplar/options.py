@@ -29,13 +29,16 @@ OPTIONS = (
 )
 
 RULINGS = {
-    "Budget": "Each character has its own. Unspent points are kept, and count as experience.",
+    "Budget": (
+        "Each character has its own. Unspent points are kept, and count as experience. One with "
+        "no language, rating, advantage or disadvantage is a draft."
+    ),
     "A negative attribute": (
         "Gives back 1, 3, 6 and so on, as in the text's sample doctor. Buying it off in play "
         "costs the same, whatever the option."
     ),
     "Disadvantages": "Give no points. Each is rated from 1 to 6, like levels of a lost attribute.",
-    "Free languages": "The first three levels of each tier are free. Literacy is always paid for.",
+    "Free languages": "Each tier starts at +3, free, and is never lower. Literacy is paid for.",
     "Size": (
         "Costs 1, 3, 6 and so on for the levels by which it is under Strength, and again for "
         "Toughness. It never gives points back. In play only the referee changes it."
@@ -45,7 +48,7 @@ RULINGS = {
         "At creation, the first level of one subskill in each skill, and of one specialty in "
         "each subskill. A free language uses up those of its own line."
     ),
-    "Glyphics": "Any skill whose name ends in Glyphics costs double, with all that is under it.",
+    "Glyphics": "Any skill whose name or id ends in Glyphics costs double, with all under it.",
     "A tier": "Needs the skill or subskill above it at +1 or more.",
     "Control": "Two skills, under Dexterity and under Leadership. The subskill tells which.",
     "The scale": "The 4 in the formula is a power. It scales weight, carry, lift, walk and sprint.",

@@ -11,6 +11,7 @@ from rollsheet.core.sheet import (
     Item,
     Listing,
     Part,
+    Problem,
     Sheet,
     Stat,
     total,
@@ -50,6 +51,7 @@ def sheet(hero: Hero) -> Sheet:
         facts=_facts(hero),
         budgets=_budgets(hero),
         listings=[listing for listing in _listings(hero) if listing.items],
+        approvals=[Problem(f"ledger/{k}:approval", "ledger", m) for k, m in hero.invented.items()],
     )
 
 

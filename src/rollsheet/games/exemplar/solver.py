@@ -218,11 +218,10 @@ class _Search:
         """The levels worth trying. Past the last, every floor below is met with room to dodge."""
         now = self.build.level(trait)
         enough = now + self.short.get(trait, 0) - risen
-        if trait.tier == ATTRIBUTE:
-            start, free = now, now
-        else:
-            start, free = max(now, least, native), NATIVE_LEVEL if native else 1
-        end = min(max(start, free, enough) + self.dodges.get(trait, 0), max(trait.high, now))
+        start = max(now, least, NATIVE_LEVEL * native) if trait.tier else now
+        # A tier's first level may be free, and so is always tried.
+        last = max(start, enough, 1) if trait.tier else max(start, enough)
+        end = min(last + self.dodges.get(trait, 0), max(trait.high, now))
         if trait in self.required:
             start = max(start, now + self.required[trait].low - self.build.total(trait) - risen)
         return range(start, end + 1)
@@ -295,7 +294,7 @@ class _Search:
         if self.in_play:
             price = tier_cost(trait, level) - tier_cost(trait, build.level(trait))
             return Plan(max(price - self.bonus.get(trait, 0), 0), price, levels)
-        free = min(level, NATIVE_LEVEL) * self._sought(trait) if new_native else 0
+        free = NATIVE_LEVEL * self._sought(trait) * new_native
         native = trait in build.native
         paid = tier_cost(trait, build.level(trait), native)
         return Plan(tier_cost(trait, level, native or new_native) - paid, -free, levels)

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from rollsheet.core import limits
 from rollsheet.core.errors import Refusal
-from rollsheet.core.names import fold, match_tail, near_miss, own_name, unknown
+from rollsheet.core.names import fold, match_tail, near_miss, own_name, slug, unknown
 
 ATTRIBUTE, SKILL, SUBSKILL, SPECIALTY = range(4)
 TIERS = ("attribute", "skill", "subskill", "specialty")
@@ -61,9 +61,8 @@ class Trait:
 class Tree:
     """The pack's traits, and those that one player has named."""
 
-    def __init__(self, root: Trait, listed: dict[str, Trait]) -> None:
-        self.root = root
-        self.listed = listed
+    def __init__(self, root: Trait, listed: dict[str, Trait], skills: dict[str, Trait]) -> None:
+        self.root, self.listed, self._skills = root, listed, skills
         self.own: dict[Trait, dict[str, Trait]] = {}
 
     def find(self, parent: Trait, name: str) -> Trait | None:
@@ -90,7 +89,16 @@ class Tree:
 
     def at(self, path: str) -> Trait:
         """The trait with this id or whole path; or `Refusal`."""
-        return self.listed.get(path) or self.under(self.root, path.split("/"))
+        return self.listed.get(path) or self.moved(path) or self.under(self.root, path.split("/"))
+
+    def moved(self, path: str) -> Trait | None:
+        """The trait that had this id before a pack gave its skill another attribute."""
+        head, step, *rest = *path.split("/"), ""
+        skill = self._skills.get(f"{head}-{step}") or self._skills.get(step)
+        attribute = self.find(self.root, head)
+        if skill is None or head != slug(head) or (attribute and self.find(attribute, step)):
+            return None
+        return self.under(skill, rest[:-1])
 
     def dialect(self, trait: Trait) -> Trait:
         """The first dialect of a group or language. One that has none is given one."""
@@ -106,7 +114,7 @@ class Tree:
         a path that starts at no known trait is to be read `from_the_top`.
         """
         first, *rest = typed.split("/")
-        if typed in self.listed or self.find(self.root, first):
+        if typed in self.listed or self.find(self.root, first) or self.moved(typed):
             return self.at(typed)
         if not first and rest:
             return self.under(self.root, rest)

@@ -308,7 +308,7 @@ def _at_creation(before: Evaluation, brief: Brief) -> Character:
     best = _meet(brief, build, required_of(build.tree, brief.requirements))
     character = before.character
     tongues = {each.tail: 1 for each in best.tongues if each not in build.tongues}
-    levels = {trait.id: best.level(trait) for trait in build.steps_to(best)}
+    levels = {build.row_id(trait): best.level(trait) for trait in build.steps_to(best)}
     for key, more in ((LANGUAGES, tongues), (RATINGS, levels)):
         if more and (question := before.question(key)):
             given = question.answer if isinstance(question.answer, dict) else {}

@@ -205,7 +205,7 @@ class ExemplarPolicy(Policy[Hero]):
                 values |= self._advantage(spender)
             self._spend(spender)
         changed = [trait for trait, level in build.levels.items() if level != before.level(trait)]
-        return values | {trait.id: build.level(trait) for trait in sorted(changed, key=IN_ORDER)}
+        return values | {build.row_id(t): build.level(t) for t in sorted(changed, key=IN_ORDER)}
 
     def _shape(self, spender: Spender) -> None:
         """Gives a new character its Size, and perhaps a weakness."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from rollsheet.core import limits
@@ -22,7 +23,7 @@ _HEADLINES = (
 _BUDGET = re.compile(rf"(?:points|budget) ?[:=] ?{_NUMBER}|{_NUMBER} ?{_POINTS}", re.IGNORECASE)
 _BRACKETED_COST = re.compile(rf"(?:\t|[(\[])(-?[0-9]++) ?(?:{_POINTS})?[)\]]?$")
 _RATED = re.compile(rf"(.*?)(?: ?[=:] ?| ?\(| (?=[0-9]$))([+-]?[0-9][0-9,]*+) ?(?:{_POINTS})?\)?")
-_COST = re.compile(rf"(?:free\b|[-+*x×= 0-9,]|{_POINTS})*(?<=[0-9est.])", re.IGNORECASE)
+_COST = re.compile(rf"(?:free\b|[-+*x×= 0-9,]|{_POINTS})*(?<=[0-9est.])(?!\w)", re.IGNORECASE)
 _RUN_ON = re.compile(r"([-+/][^=]*=[-*= 0-9]*[0-9])([^\W\d].*\([0-9]+ pts\))")
 _MARKUP = re.compile(r"^(?:[>#•*\s]|-\s+(?=[^\s0-9]))+")
 _CODES = re.compile(rf"({_QUOTED})|\[/?(?:[biu]|code|quote)\]|\x1b\[[0-9;]*m", re.IGNORECASE)
@@ -35,6 +36,10 @@ _IGNORED = re.compile(
 _LABELLED = re.compile(
     r"(name|concept|advantages?|disadvantages?|equipment|money|notes?)\**\s*:\**(.*)", re.IGNORECASE
 )
+_PRIVATE = re.compile(
+    r"""([^:"=/]{1,200}?) \(private\)\**:\** ?(.*)|referee'?s notes\**:\** ?(.*)""", re.IGNORECASE
+)
+_BULLET = re.compile(r"[>\s]*[-*•]\s")
 
 
 class Term(NamedTuple):
@@ -74,14 +79,49 @@ class Labelled(NamedTuple):
     text: str
 
 
-def lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line with its number, without a forum's markup. A rule or a heading is blank."""
-    for number, typed in enumerate(text.split("\n"), 1):
-        line = _MARKUP.sub("", _CODES.sub(r"\1", typed)).rstrip("* \t")
+class Private(NamedTuple):
+    """A private passage. Where nothing marks its end, it runs `to_the_end` of the paste."""
+
+    title: str
+    text: str
+    to_the_end: bool
+
+
+def lines(text: str) -> Iterator[tuple[int, str | Private, bool]]:
+    """Each line without a forum's markup, with its number and whether it had a bullet.
+
+    A rule or a heading is blank. A private passage comes whole, at the number of its first line.
+    """
+    typed, number = text.split("\n"), 0
+    while number < len(typed):
+        number += 1
+        line = _MARKUP.sub("", _CODES.sub(r"\1", typed[number - 1]))
+        if found := _PRIVATE.fullmatch(line):
+            passage, length = _private(found, typed[number - 1 :])
+            yield number, passage, False
+            number += length - 1
+            continue
+        line, bullet = line.rstrip("* \t"), bool(_BULLET.match(typed[number - 1]))
         # Copied from a web page, a headline can end up on the last line of the block before.
         run_on = _RUN_ON.fullmatch(line) if len(line) <= LONGEST_LINE else None
         for part in run_on.groups() if run_on else [line]:
-            yield number, "" if _RULE.fullmatch(part) or _IGNORED.fullmatch(part) else part
+            yield number, "" if _RULE.fullmatch(part) or _IGNORED.fullmatch(part) else part, bullet
+
+
+def _private(head: re.Match[str], typed: list[str]) -> tuple[Private, int]:
+    """The passage that starts these lines, and how many of them it takes.
+
+    Under a `(private)` title, its lines start with `>`, and only a headline after a gap, or another
+    passage, can follow it. Anything else may be more of it.
+    """
+    margin = typed[0].removesuffix(typed[0].lstrip("> "))
+    rest = [line.removeprefix(margin) * (line.strip() != margin.strip()) for line in typed[1:]]
+    marked = list(takewhile(lambda line: head[1] and line[:1] in ">", rest))
+    rest, gap = rest[len(marked) :], marked[-1:] == [""]
+    if head[1] and rest and (_HEADLINES[0] if gap else _PRIVATE).fullmatch(rest[0]):
+        rest = []
+    said = [head[2] or head[3] or "", *[line[1:].removeprefix(" ") for line in marked], *rest]
+    return Private(head[1] or "", "\n".join(said), any(rest)), len(said)
 
 
 def parse(line: str) -> Labelled | Headline | Ratings | None:
@@ -151,7 +191,8 @@ def _ratings(line: str) -> Ratings:
     numbers = re.findall(r"-?[0-9]{1,15}", cost.rpartition("=")[2].replace(",", ""))
     free = "free" in cost.lower()
     printed = int(numbers[0]) if len(numbers) == 1 else 0 if free and not numbers else None
-    return Ratings(terms, carried, is_skill, printed, free, after[len(cost) :].strip(" ,;."))
+    rest = after if printed is None else after[len(cost) :]
+    return Ratings(terms, carried, is_skill, printed, free, rest.strip(" ,;."))
 
 
 def _term(typed: str) -> Term:

@@ -3,9 +3,9 @@
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import NAME, NOTES
+from rollsheet.core.evaluate import NAME, NOTES, REFEREE_NOTES
 from rollsheet.core.game import Reading, Rules
-from rollsheet.core.names import find, names_of, own_name, tidy
+from rollsheet.core.names import find, fold, names_of, own_name, tidy
 from rollsheet.core.words import whole_number
 from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_be_spoken, costs, speak
 from rollsheet.games.exemplar.draft import (
@@ -20,7 +20,7 @@ from rollsheet.games.exemplar.draft import (
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.paste import notation
-from rollsheet.games.exemplar.paste.notation import Headline, Labelled, Ratings
+from rollsheet.games.exemplar.paste.notation import Headline, Labelled, Private, Ratings
 from rollsheet.games.exemplar.paste.placing import Placer
 from rollsheet.games.exemplar.traits import (
     ADVANTAGES,
@@ -39,13 +39,20 @@ def read(rules: Rules[ExemplarPack], text: str) -> list[Reading]:
     """Each character in the text. A headline starts one, as does a bare name after a gap."""
     blocks: list[_Block] = []
     after_gap = True
-    for number, line in notation.lines(text):
-        if line:
-            try:
-                _take(rules, blocks, number, line, after_gap)
-            except BadInput as error:
-                raise BadInput(error.cause, f"line {number}") from None
-        after_gap = not line
+    for number, line, bullet in notation.lines(text):
+        try:
+            if isinstance(line, Private):
+                blocks = blocks or [_Block(rules, number)]
+                blocks[-1].take(number, line)
+            elif line and (after_gap or not blocks[-1].lists(number, line, bullet)):
+                parsed = _parsed(line, blocks, after_gap)
+                names = isinstance(parsed, Labelled) and parsed.label == NAME
+                if names or isinstance(parsed, Headline) or not blocks:
+                    blocks.append(_Block(rules, number))
+                blocks[-1].take(number, parsed)
+        except BadInput as error:
+            raise BadInput(error.cause, f"line {number}") from None
+        after_gap = not line or isinstance(line, Private)
     if not any(block.is_a_character for block in blocks):
         place = f"line {blocks[0].start}" if blocks else ""
         raise BadInput(f"there is no character here; expected {_EXPECTED}", place)
@@ -54,28 +61,21 @@ def read(rules: Rules[ExemplarPack], text: str) -> list[Reading]:
     return [block.reading() for block in blocks]
 
 
-def _take(
-    rules: Rules[ExemplarPack], blocks: list["_Block"], number: int, line: str, after_gap: bool
-) -> None:
+def _parsed(line: str, blocks: list["_Block"], after_gap: bool) -> Headline | Labelled | Ratings:
     parsed = notation.parse(line)
-    if blocks and not after_gap and blocks[-1].lists(parsed):
-        blocks[-1].take(number, Labelled(blocks[-1].open_label, line), listed=True)
-        if parsed:
-            blocks[-1].remark(f"took {line[:60]!r} for one of the {blocks[-1].open_label}")
-        return
-    if parsed is None or (isinstance(parsed, Headline) and parsed.rest and not after_gap):
-        # Among headlines, stray words are more likely a slip than a new character.
-        if not after_gap or (blocks and BUDGET in blocks[-1].answers):
-            raise BadInput(f"cannot read {line[:60]!r}; expected {_EXPECTED}")
-        parsed = Labelled(NAME, line)
-    names = isinstance(parsed, Labelled) and parsed.label == NAME
-    if names or isinstance(parsed, Headline) or not blocks:
-        blocks.append(_Block(rules, number))
-    blocks[-1].take(number, parsed)
+    if parsed and not (isinstance(parsed, Headline) and parsed.rest and not after_gap):
+        return parsed
+    # Among headlines, stray words are more likely a slip than a new character.
+    if not after_gap or (blocks and BUDGET in blocks[-1].answers):
+        raise BadInput(f"cannot read {line[:60]!r}; expected {_EXPECTED}")
+    return Labelled(NAME, line)
 
 
 class _Block:
-    """One character. `open_label` is a label that stood alone, whose list is on the next lines."""
+    """One character. `open_label` is a label that stood alone, whose list is on the next lines.
+
+    If that list has `bullets`, it ends with them.
+    """
 
     def __init__(self, rules: Rules[ExemplarPack], start: int) -> None:
         self.rules = rules
@@ -83,7 +83,7 @@ class _Block:
         self.build = Build(rules)
         self.placer = Placer(rules.pack, self.build.tree, self.remark)
         self.answers: dict[str, Answer] = {}
-        self.open_label = ""
+        self.open_label, self.bullets = "", False
         self.remarks: list[tuple[int, str]] = []
         self.rated: dict[Trait, int] = {}
         self.printed: list[tuple[int, int, list[Trait]]] = []
@@ -96,26 +96,36 @@ class _Block:
     def remark(self, text: str, number: int = 0) -> None:
         self.remarks.append((number or self.number, text))
 
-    def take(self, number: int, line: Headline | Labelled | Ratings, listed: bool = False) -> None:
-        self.number = number
-        label, text = line if isinstance(line, Labelled) else ("", "")
-        self.open_label = label if listed or not text else ""
+    def take(self, number: int, line: Headline | Labelled | Private | Ratings) -> None:
+        self.number, self.bullets = number, False
+        self.open_label = line.label if isinstance(line, Labelled) and not line.text else ""
         if isinstance(line, Headline):
             self._name(line.name)
-            self.answers[BUDGET] = _within(line.points, MOST_POINTS, "a budget")
+            self._number(BUDGET, line.points, MOST_POINTS)
             self._keep(line.name, line.rest)
         elif isinstance(line, Labelled):
-            self._labelled(label, text)
+            self._labelled(*line)
+        elif isinstance(line, Private):
+            titled = fold(line.title) not in ("", "refereesnotes")
+            self._add(REFEREE_NOTES, f"{line.title}: " * titled + line.text)
+            if line.to_the_end:
+                self.remark("kept all from here to the end in the referee's notes")
         else:
             self._ratings(line)
         if len(self.rated) + sum(map(len, self.picks.values())) > limits.ROWS:
             raise BadInput(f"a character has at most {limits.ROWS:,} ratings")
 
-    def lists(self, line: Headline | Labelled | Ratings | None) -> bool:
-        """Whether the line is an entry under the open label. `Ally (3 pts)` can be one."""
-        if isinstance(line, Headline):
-            return self.open_label.endswith("vantages")
-        return line is None and bool(self.open_label)
+    def lists(self, number: int, line: str, bullet: bool) -> bool:
+        """Takes the line if it is an entry under the open label. `Ally (3 pts)` can be one."""
+        label, parsed = self.open_label, self.open_label and notation.parse(line)
+        priced = isinstance(parsed, Headline) and label.endswith("vantages")
+        if not (parsed is None or priced) or (self.bullets and not bullet):
+            return False
+        self.take(number, Labelled(label, line))
+        self.open_label, self.bullets = label, bullet
+        if priced:
+            self.remark(f"took {line[:60]!r} for one of the {label}")
+        return True
 
     def reading(self) -> Reading:
         build = self.build
@@ -133,7 +143,7 @@ class _Block:
         ratings = {
             trait.id: level
             for trait, level in self.rated.items()
-            if level != (NATIVE_LEVEL if trait in build.native else 0)
+            if (level != NATIVE_LEVEL if trait in build.native else level or not trait.listed)
         }
         ratings |= {f"{ADVANTAGES}/{key}": n for key, n in self.picks[ADVANTAGES].items()}
         tables = {
@@ -184,9 +194,12 @@ class _Block:
             self.remark(f"no free language is left, so {end.path} is paid for")
             return
         dialect = build.tree.dialect(end)
+        if any(self.rated.get(each, NATIVE_LEVEL) < NATIVE_LEVEL for each in dialect.line[SKILL:]):
+            self.remark(f"{end.path} is under the levels of a free language, so it is paid for")
+            return
         speak(build, dialect)
         for trait in dialect.line[SKILL:]:
-            build.set(trait, self.rated.setdefault(trait, NATIVE_LEVEL))
+            self.rated.setdefault(trait, NATIVE_LEVEL)
         if implied or end.tier < SPECIALTY:
             self.remark(f"took {dialect.path} for the free language")
 
@@ -196,11 +209,9 @@ class _Block:
         if label == NAME:
             self._name(text)
         elif label == "points":
-            points = _within(whole_number(text), MOST_POINTS, "a budget")
-            if self.answers.setdefault(BUDGET, points) != points:
-                raise BadInput(f"the points are {points:,} here, and differ above")
-        elif label == "money":
-            self.answers[MONEY] = _within(whole_number(text.lstrip("$£€")), MOST_MONEY, label)
+            self._number(BUDGET, whole_number(text), MOST_POINTS)
+        elif label == MONEY:
+            self._number(MONEY, whole_number(text.lstrip("$£€")), MOST_MONEY)
         elif label.endswith("vantage"):
             self._pick(label, text)
         elif label.endswith("vantages"):
@@ -230,11 +241,13 @@ class _Block:
 
     def _add(self, key: str, text: str) -> None:
         if joined := f"{self.answers.get(key, '')}\n{text}".strip():
-            _within(len(joined), limits.TEXT_LENGTH, f"the length of the {key}")
+            if len(joined) > limits.TEXT_LENGTH:
+                raise BadInput(f"a text has at most {limits.TEXT_LENGTH:,} characters")
             self.answers[key] = joined
 
-
-def _within(number: int, most: int, what: str) -> int:
-    if not 0 <= number <= most:
-        raise BadInput(f"{what} is from 0 to {most:,}, not {number:,}")
-    return number
+    def _number(self, key: str, number: int, most: int) -> None:
+        what = "a budget" if key == BUDGET else key
+        if not 0 <= number <= most:
+            raise BadInput(f"{what} is from 0 to {most:,}, not {number:,}")
+        if (before := self.answers.setdefault(key, number)) != number:
+            raise BadInput(f"{what} is {number:,} here and {before:,} above")

@@ -14,11 +14,13 @@ DISADVANTAGES = "Rate each from 1 to {most}. They earn experience in play, not p
 _ADDS = {False: (*TIERS[SKILL:], ""), True: ("", "language", "dialect", "")}
 
 
-def trait_row(build: Build, trait: Trait, low: int, price: int, note: str, barred: str) -> Row:
+def trait_row(build: Build, trait: Trait, price: int, note: str, barred: str) -> Row:
     """A trait's row in the tree. Narrow tiers and languages show once they are held."""
     level, sought = build.level(trait), trait.tier > SKILL or trait.language or trait.script
     spare = sought and not level and not build.held.get(trait)
-    row = Row(trait.id, trait.name, level, low, trait.high, 1, price, f"{level:+}", note)
+    row = Row(
+        build.row_id(trait), trait.name, level, trait.low, trait.high, 1, price, f"{level:+}", note
+    )
     add = _ADDS[trait.language][trait.tier]
     return row._replace(depth=trait.tier, add=add, spare=spare, barred=barred)
 
