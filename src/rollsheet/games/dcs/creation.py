@@ -258,7 +258,8 @@ def pursuit(hero: Hero, target: str, activity: str, quality: int = 0) -> Pursuit
             rate = aptitude * RESEARCH_PERCENT
         case _:
             rate = (aptitude + quality) * WHOLE
-    rate += total(hero.aspects_on(target, "improvement")) * WHOLE
+    if hero.changes:
+        rate += total(hero.aspects_on(target, "improvement")) * WHOLE
     return Pursuit(target, activity, max(rate, 0))
 
 
@@ -328,7 +329,7 @@ def purchases(hero: Hero, aptitude: str, values: Values) -> Iterator[tuple[Abili
                 continue
             own.add(path)
         if levels > 0 and ability.aptitude == aptitude:
-            start = hero.score(ability.id)
+            start = hero.score(ability.id) if ability.from_childhood else 0
             yield ability, levels, cost(hero.pack, ability, start + levels, start)
 
 

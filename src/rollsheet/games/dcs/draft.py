@@ -84,8 +84,7 @@ class Points:
 
     def available(self, payers: Sequence[str]) -> int:
         """The points that the months given to these can pay."""
-        unspent = self.unspent
-        return sum([unspent[each] for each in payers if each in unspent and unspent[each] > 0])
+        return sum([left for payer, left in self.unspent.items() if left > 0 and payer in payers])
 
     def pay(self, ability_id: str, payers: Sequence[str], price: int) -> None:
         """Takes the price from each in turn. The last one runs into debt if it must."""
