@@ -55,6 +55,22 @@ def test_initiative_resource_points_and_money_can_be_adjusted(soldier):
     assert [sheet.stat(key).value for key in keys] == [3, 0, 3000]
 
 
+@pytest.mark.parametrize(
+    ("entries", "money", "left"),
+    [
+        ([("gear", "Idol", 1), ("gear", "shotgun", -1)], 3600, [3600]),
+        ([("money", "", -600)], 3000, []),
+        ([("gear", "hunting rifle", 1), ("money", "", 480)], 4080, []),
+    ],
+)
+def test_the_sheet_has_one_sum_of_money(soldier, entries, money, left):
+    sheet = after(soldier, *entries)
+    assert sheet.stat("money").value == money
+    assert [budget.left for budget in sheet.budgets if budget.unit == "${}"] == left
+    block = soldier.rules.game.stat_block(sheet)
+    assert (block.count("$"), f"Money ${money:,}" in block) == (1, True)
+
+
 def test_a_weapon_from_the_referee_has_its_accuracy(soldier):
     sheet = after(
         soldier, ("gear", "hunting rifle", 1), ("gear", "Pump shotgun", -1), ("gear", "Idol", 1)

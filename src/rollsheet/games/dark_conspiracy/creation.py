@@ -282,7 +282,7 @@ def buy_equipment(hero: Hero, ask: Ask) -> None:
 
     def budget(bought: Values) -> Budget:
         lines = {item: catalogue[item] for item in bought}
-        return PriceList(lines, "Money for equipment", money, DOLLARS).budget(bought)
+        return PriceList(lines, "Money for equipment", money, DOLLARS, id="money").budget(bought)
 
     rows = partial(advice.with_weapon_skills, hero, PriceList(catalogue).rows)
     bought = ask.allocate("equipment", "Buy equipment", rows, budget)
