@@ -63,3 +63,10 @@ def test_a_moved_skill_can_still_be_built_on(homebrew, skill, subskill, toml, pa
 
 def test_a_skill_of_ones_own_may_share_a_listed_name(build):
     assert levels(build({"will/Stealth": 1})) == {"Will/Stealth": 1}
+
+
+def test_kit_is_the_same_thing_after_its_skill_moves(build, line, homebrew):
+    before = build(line("agility/melee-attack/sword/katana", 1, 1, 1))
+    rules = load_rules("exemplar", packs=homebrew('skills.melee-attack.attribute = "strength"'))
+    [(_, [katana])] = evaluate(rules, before.character).sheet.listings
+    assert [katana] == before.sheet.listings[0].items

@@ -364,7 +364,7 @@ def equip(hero: Hero, ask: Ask) -> None:
     held = {trait for trait, level in hero.build.levels.items() if trait.kit and level > 0}
     # A specialty's kit takes the place of its subskill's.
     held -= {trait.parent for trait in held}
-    hero.kit = kit = {trait.kit: trait.id for trait in sorted(held, key=IN_ORDER)}
+    hero.kit = kit = {trait.kit: trait.tail for trait in sorted(held, key=IN_ORDER)}
     owned = ask.text(draft.EQUIPMENT, "What do you own?", long=True, hint=words.kit_hint(kit))
     hero.equipment = list(filter(None, map(one_line, re.split(r"[;\r\n]", owned)))) or list(kit)
     hero.money = ask.number(draft.MONEY, "Money in hand", POCKET_MONEY, 0, MOST_MONEY)

@@ -121,7 +121,7 @@ Picks = dict[str, Pick]
 class Hero:
     """`points` is as at creation. `gains` holds the levels that came later, by source.
 
-    `kit` is the usual equipment, each thing with the id of the tier that brings it.
+    `kit` is the usual equipment, each thing with the `tail` of the tier that brings it.
     `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
     `paid` and `bonus_paid` are keyed by the path of what was bought. `lost` is the penalties.
     `invented` has the request for approval of all that purchases made up, by id.
