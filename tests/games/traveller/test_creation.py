@@ -342,3 +342,13 @@ def test_only_figures_are_in_a_dump_of_the_pack(life, tmp_path, change, is_wordi
     pack.write_text(f'extends = "traveller"\n[careers.navy]\n{change}\n')
     ours, theirs = (life("navy", PLAIN, packs).rules.pack for packs in ([pack], []))
     assert (ours.model_dump_json(warnings="error") == theirs.model_dump_json()) == is_wording
+
+
+@pytest.mark.parametrize(("price", "offered"), [(7_999, True), (8_000, True), (8_001, False)])
+def test_a_repair_can_take_the_last_credit(life, tmp_path, price, offered):
+    pack = tmp_path / "ours.toml"
+    pack.write_text(f'extends = "traveller"\nrepair-price = {price}\n')
+    hero = life("navy", PLAIN, [pack]).term(6, "wounded", "dexterity").term(9).muster("cash", 2)
+    assert (hero["credits"], hero.asked) == (8_000, "term.1.repair" if offered else "")
+    if offered:
+        assert (hero.give("repair")["credits"], hero["Dexterity"]) == (8_000 - price, 6)

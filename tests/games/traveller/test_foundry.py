@@ -74,3 +74,11 @@ def test_users_text_stays_text_in_html():
     assert "&lt;b&gt;Chef&lt;/b&gt;" in system["bio"]
     assert not re.search(r"<script|\[\[|@UUID\[", system["notes"])
     assert unescape(re.sub("<[^>]*>", "", system["notes"])).endswith(typed)
+
+
+def test_untrained_is_never_above_zero():
+    assert [levels(imported(f"Ro 777777 Age 30\nJoT-{n}"))["Untrained"] for n in (3, 4)] == [0, 0]
+
+
+def test_movement_is_the_systems_default():
+    assert imported("Ro UPP 777777")["system"]["movement"] == {"walk": 10, "units": "m"}

@@ -7,7 +7,6 @@ import pytest
 
 from rollsheet import BadInput, Unmet, evaluate, load_rules
 from rollsheet.core.evaluate import generate
-from rollsheet.games.traveller.model import effect_lists
 from rollsheet.referee.orders import Order
 
 RULES = load_rules("traveller")
@@ -56,7 +55,7 @@ def test_every_term_effect_appears(population):
         if isinstance(v, str)
     }
     for holder in (PACK, *PACK.careers.values()):
-        for kind, effects in effect_lists(holder).items():
+        for kind, effects in holder.lists().items():
             assert {(kind, effect) for effect in effects} <= answers
 
 
@@ -72,7 +71,7 @@ def test_every_career_has_full_tables():
     for career in PACK.careers.values():
         assert all([career.specialist, career.advanced, career.beginnings, career.forced_out])
         assert (len(career.services), len(career.officers)) == (6, 6)
-        assert all(len(effects) >= 2 for effects in effect_lists(career).values())
+        assert all(len(effects) >= 2 for effects in career.lists().values())
 
 
 def test_no_two_name_lists_can_give_the_same_name():

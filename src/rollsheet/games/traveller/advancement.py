@@ -16,7 +16,13 @@ def traits(hero: Hero) -> dict[str, str]:
 def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
     """Changes a characteristic or a skill. The limits of a career do not bind a referee."""
     if characteristic := find_characteristic(trait):
-        return _adjust_characteristic(hero, characteristic, amount, source)
+        name, now = NAMES[characteristic], hero.characteristics.get(characteristic)
+        if now is None:
+            raise Refusal(f"{name} has not been rolled yet")
+        if not 0 <= (then := now + amount) <= TOP_DIGIT:
+            raise Refusal(f"{name} would be {then:,}; a UPP holds 0 to {TOP_DIGIT}")
+        hero.add(characteristic, amount, source)
+        return f"{name} {now} to {then}"
     known = traits(hero)
     keys = {skill: name.replace("/", "-") for skill, name in known.items()}
     skill = find(trait.replace("/", "-"), keys) or tidy(trait)
@@ -29,13 +35,3 @@ def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
         raise Refusal(f"{name} would be {then:,}; a skill is from 0 to {limits.LEVEL:,}")
     hero.learn(skill, amount, source)
     return f"Learned {name}-{then}" if now is None else f"{name} {now} to {then}"
-
-
-def _adjust_characteristic(hero: Hero, trait: str, amount: int, source: str) -> str:
-    name, now = NAMES[trait], hero.characteristics.get(trait)
-    if now is None:
-        raise Refusal(f"{name} has not been rolled yet")
-    if not 0 <= (then := now + amount) <= TOP_DIGIT:
-        raise Refusal(f"{name} would be {then:,}; a UPP holds 0 to {TOP_DIGIT}")
-    hero.add(trait, amount, source)
-    return f"{name} {now} to {then}"

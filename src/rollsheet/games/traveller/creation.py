@@ -26,11 +26,8 @@ CASH_ROLLS = 3
 RANKS_A_ROLL, MOST_ROLLS_FOR_RANK = 2, 3
 PENSION_TERMS, PENSION_A_TERM = 5, 2_000
 
-EFFECT_LISTS = {
-    terms.MAJOR_SETBACK: "major-setback",
-    terms.MINOR_SETBACK: "minor-setback",
-    terms.REENLISTS: "quiet-term",
-}
+MAJOR, MINOR, QUIET, GOOD = model.EFFECT_LISTS
+EFFECTS = {terms.MAJOR_SETBACK: MAJOR, terms.MINOR_SETBACK: MINOR, terms.REENLISTS: QUIET}
 REFEREES_MERCY = {
     model.DEMOTION: Event(*story.CALLED_TO_ACCOUNT, rule="demoted"),
     model.FORCED_RETIREMENT: Event(*story.MADE_TO_RESIGN, rule="retired"),
@@ -42,7 +39,7 @@ ENTERED = "as entered"
 KEYS = (
     *("origin", "characteristic.*", "given.characteristics", "homeworld", "career"),
     *("term.#.outcome", "term.#.wound", "term.#.ageing.*", "term.#.draft", "term.#.next"),
-    *[f"term.#.{k}{own}" for k in (*EFFECT_LISTS.values(), "good-term") for own in ("", ".own")],
+    *[f"term.#.{k}{own}" for k in model.EFFECT_LISTS for own in ("", ".own")],
     *("term.#.*.pick.#.table", "term.#.*.pick.#.roll", "term.#.*.pick.#.skill"),
     *("muster.#.reward", "muster.#.roll", "term.#.repair"),
     *[f"existing.{key}" for key in ("characteristics", "psionics", "career", "title", "age")],
@@ -112,7 +109,7 @@ def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
 
 def choose_effect(hero: Hero, ask: Ask, key: str, term: Term) -> tuple[str, Event]:
     """What exactly happened: never the same thing twice, until the list is used up."""
-    kind = EFFECT_LISTS.get(term.result, "good-term")
+    kind = EFFECTS.get(term.result, GOOD)
     key = f"{key}.{kind}"
     events, happened = hero.serving.events[kind], hero.happened[kind]
     if len(happened) >= len(events) - 1 and events.keys() - happened.keys() == {OWN}:

@@ -7,20 +7,16 @@ from typing import Any
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import EQUIPMENT, Sheet
 from rollsheet.core.words import inert
+from rollsheet.games.traveller.model import NAMES
 
 VERSIONS = {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}
 PORTRAIT = "icons/svg/mystery-man.svg"
 UNTRAINED = -3
+MOVEMENT = {"walk": 10, "units": "m"}
+"""The system's default, which it gives to an actor that is created but not to one imported."""
 
-_CHARACTERISTICS = {
-    "strength": "Strength",
-    "dexterity": "Dexterity",
-    "endurance": "Endurance",
-    "intelligence": "Intelligence",
-    "education": "Education",
-    "socialStanding": "Social Standing",
-    "psionicStrength": "psionics",
-}
+_CHARACTERISTICS = {name[0].lower() + name[1:].replace(" ", ""): name for name in NAMES.values()}
+_CHARACTERISTICS["psionicStrength"] = "psionics"
 _JACK_OF_ALL_TRADES = frozenset(["jackofalltrades", "jackoftrades", "jackot", "joat", "jot"])
 
 
@@ -34,7 +30,7 @@ def actor(sheet: Sheet) -> dict[str, Any]:
     skills = [(skill.name, number(skill.key)) for skill in sheet.skills]
     # twodsix has no such skill: its levels lessen the penalty for having none.
     jack = max((level for name, level in skills if fold(name) in _JACK_OF_ALL_TRADES), default=0)
-    untrained = _item("Untrained", "skills", {"value": UNTRAINED + jack}, 0)
+    untrained = _item("Untrained", "skills", {"value": min(UNTRAINED + jack, 0)}, 0)
     untrained["flags"] = {"twodsix": {"untrainedSkill": True}}
     held: list[tuple[str, str, dict[str, object]]] = [
         (name, "skills", {"value": level})
@@ -59,6 +55,7 @@ def actor(sheet: Sheet) -> dict[str, Any]:
                 key: {"value": max(0, number(name))} for key, name in _CHARACTERISTICS.items()
             },
             "age": {"value": age.value if age else None},
+            "movement": dict(MOVEMENT),
             "homeWorld": homeworld.shown if homeworld else "",
             "finances": {key: str(amount) for key, amount in money.items()},
             "financeValues": money,

@@ -36,6 +36,7 @@ FACTS = (
 RESERVED = frozenset(map(fold, (*NAMES, *SHORT.values(), *FACTS)))
 """What no skill may be called, folded, since the sheet has it already."""
 
+EFFECT_LISTS = "major-setback", "minor-setback", "quiet-term", "good-term"
 OWN, DEMOTION, FORCED_RETIREMENT = "own", "referee-demotion", "referee-retirement"
 """Ids of the term effects that are offered beside the pack's."""
 ADVANCED, SERVICE, CASH, BENEFITS = "advanced", "special-duty", "cash", "benefits"
@@ -138,6 +139,17 @@ class Effects(Record):
     quiet_terms: dict[Id, Effect] = Field({}, description="For a margin of 0.")
     good_terms: dict[Id, Effect] = Field({}, description="For a margin of +1 or more.")
 
+    def lists(self) -> dict[str, Mapping[str, Effect]]:
+        """Each list, by the last word of its question's key."""
+        lists = self.major_setbacks, self.minor_setbacks, self.quiet_terms, self.good_terms
+        return dict(zip(EFFECT_LISTS, lists, strict=True))
+
+    def taken_ids(self, *path: str) -> Iterator[Mistake]:
+        """The effects that have an id which the rules use."""
+        for kind, effects in self.lists().items():
+            for key in filter(effects.__contains__, (OWN, DEMOTION, FORCED_RETIREMENT)):
+                yield Mistake((*path, kind + "s", key), "the rules keep this id for themselves")
+
 
 class Career(Described, Effects):
     """A career. Its own term effects are offered ahead of those that every career has."""
@@ -193,45 +205,24 @@ class TravellerPack(Pack, Effects):
     repair_price: Credits = Field(10_000, description="To mend one wound at mustering out.")
 
     def mistakes(self) -> Iterator[Mistake]:
-        yield from _namesakes("skills", self.skills)
-        yield from _namesakes("careers", self.careers)
+        for section, entries in (("skills", self.skills), ("careers", self.careers)):
+            first: dict[str, str] = {}
+            for key, name in names_of(entries).items():
+                if (other := first.setdefault(fold(name), key)) != key:
+                    yield Mistake((section, key, "name"), f"{other} has this name already")
         for skill, entry in self.skills.items():
             if {fold(skill), fold(entry.name)} & RESERVED or "/" in entry.name:
                 message = "a skill's name has no slash, and is not that of a characteristic or fact"
                 yield Mistake(("skills", skill), message)
-        for key, effects in effect_lists(self).items():
+        for key, effects in self.lists().items():
             if not effects:
                 yield Mistake((key + "s",), "every career needs at least one of these")
-        yield from _taken_ids((), self)
+        yield from self.taken_ids()
         for key, career in self.careers.items():
-            yield from _taken_ids(("careers", key), career)
+            yield from career.taken_ids("careers", key)
             if career.services and 6 % len(career.services):
                 message = f"1D6 picks among 1, 2, 3 or 6 services, not {len(career.services)}"
                 yield Mistake(("careers", key, "services"), message)
-
-
-def effect_lists(holder: Effects) -> dict[str, Mapping[str, Effect]]:
-    """Each list, by the last word of its question's key."""
-    return {
-        "major-setback": holder.major_setbacks,
-        "minor-setback": holder.minor_setbacks,
-        "quiet-term": holder.quiet_terms,
-        "good-term": holder.good_terms,
-    }
-
-
-def _taken_ids(path: tuple[str, ...], holder: Effects) -> Iterator[Mistake]:
-    for kind, effects in effect_lists(holder).items():
-        for key in (OWN, DEMOTION, FORCED_RETIREMENT):
-            if key in effects:
-                yield Mistake((*path, kind + "s", key), "the rules keep this id for themselves")
-
-
-def _namesakes(section: str, entries: Mapping[str, Described]) -> Iterator[Mistake]:
-    first: dict[str, str] = {}
-    for key, entry in entries.items():
-        if (other := first.setdefault(fold(entry.name), key)) != key:
-            yield Mistake((section, key, "name"), f"{other} has this name already")
 
 
 class Offered(NamedTuple):
@@ -260,14 +251,16 @@ class Tables:
             return Offered(name, ", ".join(shown), entries)
 
         self.id, self.name, self.blurb, self.entry = key, career.name, career.blurb, career
+        self.pack = pack
         self.thresholds, self.dm_per_term = tuple(career.dm.items()), career.dm_per_term
         self.titles = career.enlisted, career.officers
+        self.every_title = (*career.enlisted, *career.officers)
         self.ladders = len(career.enlisted), len(career.officers)
-        common, own = effect_lists(pack), Event("Something else", "Write your own.")
+        common, own = pack.lists(), Event("Something else", "Write your own.")
         self.events = {
             # A career's effects come first, and stand in for common ones with the same id.
             kind: {**_events({**effects, **common[kind], **effects}), OWN: own}
-            for kind, effects in effect_lists(career).items()
+            for kind, effects in career.lists().items()
         }
         tables = {
             "personal": table("Personal Development", career.personal),

@@ -1,6 +1,5 @@
 """The house rules on offer, and how the text is read where it is silent."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from rollsheet.core.game import AnyRules
@@ -72,26 +71,16 @@ RULINGS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
 class House:
     """The options in force."""
 
-    minus_two_is_major: bool
-    quit_on_tie: bool
-    retire_after_any: bool
-    effects_enforced: bool
-    max_terms: int
-    skill_limit: bool
+    def __init__(self, rules: AnyRules) -> None:
+        self.minus_two_is_major = rules.word("minus-two") == "major"
+        self.quit_on_tie = rules.flag("quit-on-tie")
+        self.retire_after_any = rules.word("retire") == "any"
+        self.effects_enforced = rules.word("effects") == "enforced"
+        self.max_terms = rules.number("max-terms")
+        self.skill_limit = rules.flag("skill-limit")
 
 
-@lru_cache(maxsize=64)
-def house_rules(rules: AnyRules) -> House:
-    """The options of these rules."""
-    return House(
-        minus_two_is_major=rules.word("minus-two") == "major",
-        quit_on_tie=rules.flag("quit-on-tie"),
-        retire_after_any=rules.word("retire") == "any",
-        effects_enforced=rules.word("effects") == "enforced",
-        max_terms=rules.number("max-terms"),
-        skill_limit=rules.flag("skill-limit"),
-    )
+house_rules = lru_cache(maxsize=64)(House)

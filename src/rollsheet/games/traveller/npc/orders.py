@@ -43,12 +43,12 @@ def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
 
 def measures(rules: Rules[TravellerPack]) -> list[Measure]:
     """All that can be required, within the bounds of a played career."""
-    house, careers = house_rules(rules), rules.pack.careers
+    house, careers = house_rules(rules), book(rules.pack).careers
     terms, levels = house.max_terms, _most_levels(house, house.max_terms)
-    titles = [title for each in careers.values() for title in (*each.enlisted, *each.officers)]
+    titles = [title for each in careers.values() for title in each.every_title]
     skills = book(rules.pack).skills.values()
-    top_rank = max(len(career.officers) for career in careers.values())
-    cash = CASH_ROLLS * max(max(career.cash) for career in careers.values())
+    top_rank = max(career.ladders[1] for career in careers.values())
+    cash = CASH_ROLLS * max(max(career.entry.cash) for career in careers.values())
     return [
         *[Measure(name, "attribute", low=LOWEST, high=HIGHEST) for name in NAMES.values()],
         *[Measure(name, "skill", "", 0, levels, absent="zero") for name in skills],
@@ -89,7 +89,7 @@ def vet(brief: Brief) -> None:
         raise Unmet(f"that is {levels} skill levels, and {within} can give at most {most}")
     if not careers_open(brief):
         careers = _careers_set(brief)
-        titled = [c for c in careers if any(brief.allows("rank", title) for title in _titles(c))]
+        titled = [c for c in careers if any(brief.allows("rank", title) for title in c.every_title)]
         example = (titled or careers)[0]
         objection = f"the {example.name} career {_objection(brief, example)}"
         if len(careers) == 1:
@@ -144,14 +144,17 @@ def _objection(brief: Brief, career: Tables) -> str:
                 return f"has no table or service that teaches {key}"
         elif key == "career" and not each.allows(career.name):
             return f"was set, which rules out {each}"
-        elif key == "rank" and not any(map(each.allows, _titles(career))):
+        elif key == "rank" and not any(map(each.allows, career.every_title)):
             return f"has no rank of {each.value}"
         elif key == "rank" and not _can_end_with_rank(brief, career):
             return f"cannot end with {each} at the age and officer rank ordered"
         elif key == "officer_rank" and not any(map(each.allows, range(career.ladders[1] + 1))):
             return f"has {counted(career.ladders[1], 'officer rank')}"
         elif key == "setbacks" and each.comparison in (">=", "="):
-            if int(each.value) > (most := _most_setbacks(brief.rules, career)):
+            # The most with which a term can be begun, and then a major setback.
+            best, last = dict.fromkeys(NAMES, HIGHEST), house_rules(brief.rules).max_terms
+            dm = max(posting.dm(best, last) for posting in _postings(brief.rules, career))
+            if int(each.value) > (most := term.BEST_ROLL + dm - term.BASE + 2):
                 return f"ends by {most} setbacks"
         elif key == "pension" and not career.entry.pension and not each.allows(0):
             return "pays no pension"
@@ -160,10 +163,6 @@ def _objection(brief: Brief, career: Tables) -> str:
             if int(each.value) > most:
                 return f"pays at most {show(most, CREDITS)}"
     return ""
-
-
-def _titles(career: Tables) -> tuple[str, ...]:
-    return (*career.titles[0], *career.titles[1])
 
 
 def _can_end_with_rank(brief: Brief, career: Tables) -> bool:
@@ -177,13 +176,6 @@ def _can_end_with_rank(brief: Brief, career: Tables) -> bool:
 
 
 @lru_cache(maxsize=1_024)
-def _most_setbacks(rules: AnyRules, career: Tables) -> int:
-    """The most with which a term can be begun, and then a major setback."""
-    best, terms = dict.fromkeys(NAMES, HIGHEST), house_rules(rules).max_terms
-    dm = max(each.dm(best, terms) for each in _postings(rules, career))
-    return term.BEST_ROLL + dm - term.BASE + 2
-
-
 def _postings(rules: AnyRules, career: Tables) -> list[Tables]:
     """The career, and those into which a war could draft from it."""
     events = [event for events in career.events.values() for event in events.values()]

@@ -5,16 +5,7 @@ from functools import lru_cache
 
 from rollsheet.core.game import Brief, Policy
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import (
-    BENEFITS,
-    CASH,
-    NAMES,
-    OWN,
-    SERVICE,
-    Tables,
-    TravellerPack,
-    effect_lists,
-)
+from rollsheet.games.traveller.model import BENEFITS, CASH, NAMES, OWN, SERVICE, Tables
 from rollsheet.games.traveller.npc.orders import careers_open, terms_allowed
 
 # A pool is a sequence in which each option is repeated as often as its weight.
@@ -42,16 +33,16 @@ class Leaning:
 
 
 @lru_cache(maxsize=1_024)
-def leanings(pack: TravellerPack, career: Tables) -> tuple[dict[str, Leaning], list[Leaning]]:
+def leanings(career: Tables) -> tuple[dict[str, Leaning], list[Leaning]]:
     """Each archetype's, and a pool of those that suit. Homebrew needs no data for it."""
-    by_id = {key: Leaning(career, each.skills) for key, each in pack.archetypes.items()}
+    by_id = {key: Leaning(career, each.skills) for key, each in career.pack.archetypes.items()}
     suited = [leaning for leaning in by_id.values() for _ in range(leaning.fit**2 // 16)]
     return by_id, suited or [Leaning(career, ())]
 
 
 @lru_cache(maxsize=4_096)
 def _effect_pool(career: Tables, kind: str) -> Sequence[str]:
-    its_own, weight = effect_lists(career.entry)[kind], career.entry.effect_weight
+    its_own, weight = career.entry.lists()[kind], career.entry.effect_weight
     return [
         key
         for key, event in career.events[kind].items()
@@ -65,36 +56,24 @@ class TravellerPolicy(Policy[Hero]):
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         self.draft, self.brief = draft, brief
-        self.book, self.pack = draft.book, draft.pack
+        self.book = draft.book
         self.random = brief.rng.random
         self.aim = self.any_of(_AIMS)
         self.archetype = str(brief.settings.get("archetype", ""))
         self._career: Tables | None = None
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
-        match key.rpartition(".")[2]:
-            case "table":
-                return self.table(legal)
-            case "reward":
-                return self.reward(legal)
-            case "skill":
-                return self.skill(legal)
-            case "next":
-                return "stay" if self.stays() else "retire"
-            case "origin":
-                return "rolled"
-            case "career":
-                return self.career(legal)
-            case "wound":
-                return self.wound(legal)
-            case "repair":
-                return "repair" if self.repairs() else "keep"
-            case kind:
-                return self.effect(kind, legal)
+        """The last word of a key names the method that decides it, or a list of effects."""
+        kind = key.rpartition(".")[2]
+        return self.effect(kind, legal) if "-" in kind else str(getattr(self, kind)(legal))
+
+    def origin(self, legal: Sequence[str]) -> str:
+        """A rolled traveller has rolled characteristics."""
+        return "rolled"
 
     def text(self, key: str) -> str:
-        if key == "homeworld" and self.pack.homeworlds:
-            return self.any_of(self.pack.homeworlds)
+        if key == "homeworld" and self.draft.pack.homeworlds:
+            return self.any_of(self.draft.pack.homeworlds)
         return super().text(key) if key == "name" else ""
 
     def career(self, legal: Sequence[str]) -> str:
@@ -111,7 +90,7 @@ class TravellerPolicy(Policy[Hero]):
         """A career's weight. With no archetype it is at most 1."""
         appeal = _APPEAL_BY_DM[min(career.dm(self.draft.characteristics, 1), 3)]
         if self.archetype:
-            appeal *= leanings(self.pack, career)[0][self.archetype].fit ** 3 + 0.01
+            appeal *= leanings(career)[0][self.archetype].fit ** 3 + 0.01
         return appeal
 
     def effect(self, kind: str, legal: Sequence[str]) -> str:
@@ -148,24 +127,24 @@ class TravellerPolicy(Policy[Hero]):
         """A wound to the body, as a rule."""
         return self.any_of(_WOUNDS)
 
-    def stays(self) -> bool:
+    def next(self, legal: Sequence[str]) -> str:
         """Whether to serve on when free to retire."""
-        return self.draft.terms < self.aim
+        return "stay" if self.draft.terms < self.aim else "retire"
 
     def reward(self, legal: Sequence[str]) -> str:
         """Cash first, then either."""
         wants_cash = not self.draft.credits.value or self.random() < 0.4
         return CASH if wants_cash and CASH in legal else BENEFITS
 
-    def repairs(self) -> bool:
+    def repair(self, legal: Sequence[str]) -> str:
         """Whether to pay for a wound to be mended."""
-        return self.random() < 0.7
+        return "repair" if self.random() < 0.7 else "keep"
 
     def leaning(self) -> Leaning:
         """The archetype's way with the career in hand. With none set, one that fits the past."""
         career = self.draft.serving
         if career is not self._career:
-            (by_id, pool), held = leanings(self.pack, career), self.draft.skills
+            (by_id, pool), held = leanings(career), self.draft.skills
             if self.archetype:
                 leaning = by_id[self.archetype]
             elif held:
@@ -255,19 +234,20 @@ class OrderedPolicy(TravellerPolicy):
         usual = super().wound(legal)
         return self.any_of(_without(legal, self.least)) if usual in self.least else usual
 
-    def stays(self) -> bool:
+    def next(self, legal: Sequence[str]) -> str:
         hero, allows = self.draft, self.brief.allows
         if not self.terms or hero.terms >= self.terms[-1]:
-            return False
+            return "retire"
         if hero.terms not in self.terms:
-            return True
+            return "stay"
         ready = (
             not self.wanted()
             and allows("rank", hero.title)
             and allows("officer_rank", hero.standing.officer_rank)
             and allows("setbacks", hero.standing.setbacks)
         )
-        return super().stays() if ready else hero.terms < _PATIENCE + self.brief.attempt // 10
+        patient = hero.terms < _PATIENCE + self.brief.attempt // 10
+        return super().next(legal) if ready else "stay" if patient else "retire"
 
     def reward(self, legal: Sequence[str]) -> str:
         hero = self.draft
@@ -282,14 +262,14 @@ class OrderedPolicy(TravellerPolicy):
             return CASH
         return super().reward(legal)
 
-    def repairs(self) -> bool:
+    def repair(self, legal: Sequence[str]) -> str:
         hero = self.draft
         if hero.credits.value - hero.pack.repair_price < self.floors.get("credits", 0):
-            return False
+            return "keep"
         wounded = {trait for _, trait in hero.wounds}
         if wounded.intersection(self.wanted()):
-            return True
-        return not wounded.intersection(self.full()) and super().repairs()
+            return "repair"
+        return "keep" if wounded.intersection(self.full()) else super().repair(legal)
 
 
 def policy(draft: Hero, brief: Brief) -> TravellerPolicy:

@@ -5,31 +5,30 @@ name that goes with that anchor, and ends where the next block starts.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.games.traveller.paste.findings import Words
+from rollsheet.games.traveller.paste.findings import Words, looks_like_a_name
 from rollsheet.games.traveller.paste.lines import (
     CHARACTERISTICS,
     PastedLine,
     Piece,
-    characteristic,
     skills_in,
     take_apart,
-    undressed,
 )
 
 MOST_CHARACTERS = 10_000
-MOST_LINES = 100_000
 _NEARBY = 6
 """How many lines away a name, or something else that bears out a UPP, may be."""
-_HEADER_FACTS = ("age", "terms", "credits", "pension")
-_PARTICLES = frozenset(
-    "af al ap bin da de del della der di du el hault ibn la le of the van von y zu".split()  # noqa: SIM905
-)
+_HEADER_FACTS = ("age", "terms", "credits", "pension", "career", "name")
 _LEVELLED = re.compile(r"[a-z)]-[0-9]\b")
+_OTHER_FORMATS = {
+    "a Markdown sheet": r"(?m)^game: '[\w-]++'\nstate: |^## Attributes\n\n\| Attribute \| Value ",
+    "JSON": r'\A\s*+\[?\s*+\{\s*+"',
+    "CSV": r'\A(?i:"name","|name,[a-z]++,[a-z]++,[a-z]++,)',
+}
+_COLUMN = re.compile(r"(?i)(?:attribute|characteristic|stat|detail)s? *+\t")
 _WORLD = re.compile(r"\b[A-EX][0-9A-Z]{6}-[0-9A-Z]\b")
 
 
@@ -50,7 +49,10 @@ class Block:
 
 def blocks(text: str, known: Words) -> list[Block]:
     """The characters in `text`, or `BadInput` with the reason why there are none."""
-    lines = list(_lines(text))
+    for name, pattern in _OTHER_FORMATS.items():
+        if re.search(pattern, text):
+            raise BadInput(f"this is {name}, which cannot be read; paste a stat block instead")
+    lines = list(take_apart(text))
     found = _anchors(lines, known)
     if not found:
         raise BadInput(_why_none(text, lines))
@@ -63,48 +65,13 @@ def blocks(text: str, known: Words) -> list[Block]:
     return found
 
 
-def looks_like_a_name(typed: str) -> bool:
-    """Whether these are a few words, none in lower case but the likes of `van` and `the`."""
-    words = typed.split()
-    return (
-        0 < len(words) <= 8
-        and any(map(str.isalpha, typed))
-        and not typed.rstrip().endswith((":", "?", "!"))
-        and all(not word.islower() or word in _PARTICLES for word in words)
-    )
-
-
-def _lines(text: str) -> Iterator[PastedLine]:
-    if text.count("\n") >= MOST_LINES:
-        raise BadInput(f"a paste has at most {MOST_LINES:,} lines; import it in parts")
-    typed = text.split("\n")
-    for number, line in enumerate(typed, 1):
-        if len(line) > limits.TEXT_LENGTH:
-            raise BadInput(f"a line is at most {limits.TEXT_LENGTH:,} long", f"line {number}")
-    plain = [undressed(line) for line in typed]
-    for index in range(len(plain)):
-        _turn_table(plain, index)
-        yield take_apart(index + 1, plain[index])
-
-
-def _turn_table(lines: list[str], index: int) -> None:
-    """Rewrites a row of characteristics' names, over a row of scores, as `Str 7 Dex 8`."""
-    names = lines[index].replace("Social Standing", "Soc").split(maxsplit=8)
-    if len(names) not in (6, 7) or not all(map(characteristic, names[:6])):
-        return
-    below = next((i for i in range(index + 1, min(index + 4, len(lines))) if lines[i]), index)
-    scores = re.sub(r"\([-+]?[0-9]\)", " ", lines[below]).split()
-    if len(scores) == len(names) and all(len(score) <= 2 for score in scores):
-        lines[index] = " ".join(f"{n} {score}" for n, score in zip(names, scores, strict=True))
-        lines[below] = ""
-
-
 def _anchors(lines: Sequence[PastedLine], known: Words) -> list[Block]:
     found: list[Block] = []
     runs = {run.first: run for run in _runs_of_scores(lines)}
     for line in lines:
         upp = _upp(lines, line, known)
-        if upp and (second := _second_upp(line, upp)):
+        rivals = [p for p in line.pieces if upp and p.kind == upp.kind and p.values != upp.values]
+        if upp and (second := next(filter(_in_human_range, rivals), None)):
             both = " and ".join(sorted([upp.typed, second.typed], key=line.typed.find))
             cause = f"{both} both look like UPPs; give each character a line"
             raise BadInput(cause, f"line {line.number}")
@@ -124,7 +91,7 @@ def _anchors(lines: Sequence[PastedLine], known: Words) -> list[Block]:
 def _runs_of_scores(lines: Sequence[PastedLine]) -> list[Block]:
     runs: list[Block] = []
     for line in lines:
-        scores = {p.kind: p for p in reversed(_pieces(line)) if p.kind in CHARACTERISTICS}
+        scores = {p.kind: p for p in reversed(line.pieces) if p.kind in CHARACTERISTICS}
         if not scores:
             continue
         run = runs[-1] if runs else None
@@ -138,7 +105,7 @@ def _runs_of_scores(lines: Sequence[PastedLine]) -> list[Block]:
 
 
 def _upp(lines: Sequence[PastedLine], line: PastedLine, known: Words) -> Piece | None:
-    pieces = _pieces(line)
+    pieces = line.pieces
     codes = [piece for piece in pieces if piece.kind in ("upp", "code")]
     if not codes:
         return None
@@ -146,16 +113,17 @@ def _upp(lines: Sequence[PastedLine], line: PastedLine, known: Words) -> Piece |
     if code.kind == "upp" or line.fields[0].kind == "characteristics":
         return code
     before = [p.typed for p in pieces[: pieces.index(code)] if p.kind == "text"]
-    if any(piece.kind in ("age", "terms") for piece in pieces) or _has_skills(line, known):
+    if line.has("age", "terms") or has_skills(line, known):
         return code if len(" ".join(before).split()) <= 12 else None
     words = " ".join(piece.typed for piece in pieces if piece.kind == "text")
     alone = not any(map(str.isalpha, words))
-    if not alone and not (_in_human_range(code) and _could_head_a_block(before, words)):
+    heads = len(words.split()) <= 2 or looks_like_a_name(" ".join(before) or words)
+    if not alone and not (_in_human_range(code) and heads):
         return None
     if _in_human_range(code) and not code.typed[:6].isdigit():
         return code
     for other in lines[line.number : line.number + _NEARBY]:
-        if any(piece.kind in ("upp", "code") for piece in _pieces(other)):
+        if other.has("upp", "code"):
             break
         if _bears_out(other, known):
             return code if alone or line.fields[0].kind != "unknown" else None
@@ -163,25 +131,12 @@ def _upp(lines: Sequence[PastedLine], line: PastedLine, known: Words) -> Piece |
     return code if alone and any(_bears_out(other, known) for other in above) else None
 
 
-def _second_upp(line: PastedLine, upp: Piece) -> Piece | None:
-    rivals = (p for p in _pieces(line) if p.kind == upp.kind and p.values != upp.values)
-    return next(filter(_in_human_range, rivals), None)
-
-
-def _could_head_a_block(before: Sequence[str], words: str) -> bool:
-    return len(words.split()) <= 2 or looks_like_a_name(" ".join(before) or words)
-
-
 def _in_human_range(code: Piece) -> bool:
     return all(1 <= value <= 15 for value in code.values[:6])
 
 
 def _bears_out(line: PastedLine, known: Words) -> bool:
-    return (
-        _has_skills(line, known)
-        or any(piece.kind in _HEADER_FACTS for piece in _pieces(line))
-        or any(each.kind in ("career", "name") for each in line.fields)
-    )
+    return has_skills(line, known) or line.has(*_HEADER_FACTS)
 
 
 def _same_character(block: Block, anchor: Block, lines: Sequence[PastedLine], known: Words) -> bool:
@@ -194,7 +149,7 @@ def _same_character(block: Block, anchor: Block, lines: Sequence[PastedLine], kn
     if all(by_row[row] == p.values[0] for row, p in (block.scores or anchor.scores).items()):
         return True
     between = lines[block.last : anchor.first]
-    return not any(_has_skills(line, known) or _heads_with_a_name(line) for line in between)
+    return not any(has_skills(line, known) or heads_with_a_name(line) for line in between)
 
 
 def _name_line(
@@ -202,18 +157,19 @@ def _name_line(
 ) -> int:
     """The number of the line that names this character, or 0 if none before the anchor does."""
     floor = max(before.last if before else 0, block.first - 1 - 3 * _NEARBY)
+    floor = max([floor, *[line.number for line in lines[floor : block.first - 1] if line.private]])
     above: list[PastedLine] = []
     for line in reversed(lines[floor : block.first - 1]):
-        if before and _has_skills(line, known):
+        if before and has_skills(line, known):
             break
         above.append(line)
     anchor = lines[block.first - 1]
     # A `Name:` under the last character's UPP is that character's, if it has none above.
     taken = before and not before.name_line and len(above) == block.first - 1 - before.last
-    labelled = [line for line in (anchor, *above) if any(f.kind == "name" for f in line.fields)]
+    labelled = [line for line in (anchor, *above) if line.has("name")]
     if labelled[: -1 if taken else None]:
         return labelled[0].number
-    if _heads_with_a_name(anchor, any_case=True):
+    if heads_with_a_name(anchor, any_case=True):
         return anchor.number
     # The first name-like line of the nearest paragraph that has one.
     chosen = 0
@@ -221,31 +177,34 @@ def _name_line(
         if chosen and not line.fields:
             break
         follows_skills = before and line is above[-1] and line.number - 1 > floor
-        if _heads_with_a_name(line) and not (chosen and follows_skills):
+        if heads_with_a_name(line) and not (
+            chosen and (follows_skills or known.is_role(line.typed))
+        ):
             chosen = line.number
     if chosen:
         return chosen
-    if above and len(above[0].typed.split()) <= 3 and _heads_with_a_name(above[0], any_case=True):
+    if above and len(above[0].typed.split()) <= 3 and heads_with_a_name(above[0], any_case=True):
         return above[0].number
     return _name_above_skills(lines[floor : block.first - 1], before)
 
 
 def _name_above_skills(between: Sequence[PastedLine], before: Block | None) -> int:
     """Where skills come before the UPP: the last `Name:`, or the head of the paragraph."""
-    labelled = [line.number for line in between if any(f.kind == "name" for f in line.fields)]
+    labelled = [line.number for line in between if line.has("name")]
     if before and labelled[0 if before.name_line else 1 :]:
         return labelled[-1]
     blanks = [place for place, line in enumerate(between) if not line.fields]
     paragraph = between[blanks[-1] + 1 :] if blanks else []
-    return paragraph[0].number if paragraph and _heads_with_a_name(paragraph[0]) else 0
+    return paragraph[0].number if paragraph and heads_with_a_name(paragraph[0]) else 0
 
 
-def _heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
-    if not line.fields or line.fields[0].kind not in ("", "name", "unknown"):
+def heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
+    """Whether the line starts with what could be a name."""
+    head = line.fields[0] if line.fields else None
+    if not head or head.kind not in ("", "name", "unknown") or _COLUMN.match(line.typed):
         return False
-    head = line.fields[0]
     if head.kind == "unknown":
-        return any_case and any(piece.kind in ("upp", "code") for piece in _pieces(line))
+        return any_case and line.has("upp", "code")
     first = head.cells[0].pieces[0] if head.cells else None
     if first is None or first.kind != "text" or not any(map(str.isalpha, first.typed)):
         return False
@@ -255,33 +214,21 @@ def _heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
     return any_case or (looks_like_a_name(first.typed) and not _LEVELLED.search(first.typed))
 
 
-def _has_skills(line: PastedLine, known: Words) -> bool:
-    return any(
-        each.kind == "skills"
-        or (each.kind in ("", "facts") and any(_starts_skills(p, known) for p in cell.pieces))
-        for each in line.fields
-        for cell in each.cells
-    )
-
-
-def _starts_skills(piece: Piece, known: Words) -> bool:
-    found = skills_in(piece.typed.strip())[0] if piece.kind == "text" else []
-    return any(known.familiar(skill.name) for skill in found)
-
-
-def _pieces(line: PastedLine) -> list[Piece]:
-    fields = [each for each in line.fields if each.kind not in ("skills", "equipment")]
-    return [piece for each in fields for cell in each.cells for piece in cell.pieces]
+def has_skills(line: PastedLine, known: Words) -> bool:
+    """Whether the line has a list of skills, by its label or by a familiar name."""
+    cells = [cell for each in line.fields if each.kind in ("", "facts") for cell in each.cells]
+    texts = [p.typed.strip() for cell in cells for p in cell.pieces if p.kind == "text"]
+    return line.has("skills") or any(known.familiar(s.name) for t in texts for s in skills_in(t)[0])
 
 
 def _why_none(text: str, lines: Sequence[PastedLine]) -> str:
     wanted = "a UPP such as 78A769, or characteristics by name such as Str 7 Dex 8"
     if not text.strip():
         return "there is no text to read"
-    if world := _WORLD.search(text):
+    if world := _WORLD.search("\n".join(line.typed for line in lines)):
         return f"no character found: {world[0]} is a world's profile, and a character has {wanted}"
     for line in lines:
-        if codes := [piece.typed for piece in _pieces(line) if piece.kind == "code"]:
+        if codes := [piece.typed for piece in line.pieces if piece.kind == "code"]:
             return (
                 f"no character found: {codes[0]} on line {line.number} has no age, terms or "
                 f"skills beside it; if it is a UPP, write UPP {codes[0]}"

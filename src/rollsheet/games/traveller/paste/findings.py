@@ -12,6 +12,15 @@ from rollsheet.games.traveller.creation import can_name_a_skill
 from rollsheet.games.traveller.model import NAMES, TravellerPack
 from rollsheet.games.traveller.paste.lines import Piece, TypedSkill, bounded
 
+
+def _words(typed: str) -> list[str]:
+    return re.findall(r"[^\W_]+", typed.casefold())
+
+
+def _set(typed: str) -> frozenset[str]:
+    return frozenset(typed.split())
+
+
 # Skills of other editions and everyday short forms. They only help to tell a list of skills from
 # a list of anything else: each is still imported under the name that was typed.
 _OTHER_SKILLS = """
@@ -25,23 +34,22 @@ recon, science, seafarer, sensors, ship's boat, stealth, steward, streetwise, su
 vacc suit, zero g
 """
 _OTHER_CAREERS = "agent citizen drifter entertainer other psion scholar enforcement"
-_RANKS = frozenset(
-    """admiral brigadier cadet captain capt colonel col commander cmdr cdr commodore corporal cpl
-    ensign general lieutenant lt major maj midshipman private pvt sergeant sgt
-    sublieutenant""".split()  # noqa: SIM905
-)
-_PARTS_OF_RANKS = frozenset(
-    """1st 2nd 3rd 4th first second third fourth chief fleet force grand gunnery lance master
-    officer petty rear senior staff vice""".split()  # noqa: SIM905
-)
-_SERVICES = frozenset(["army", "flight", "marine", "merchant", "naval", "navy"])
-_FILLERS = frozenset(
-    "a an and as ex former imperial in of ret retired served the then with".split()  # noqa: SIM905
-)
+_ROLES = "astrogator baron baroness cook count countess dame duchess duke knight marquis navigator"
+_GEAR = """armor armour autopistol blade carbine cloth comm dagger kit knife laser medkit mesh
+passage pistol revolver rifle rope shotgun smg suit sword tas tools torch weapon"""
+_RANKS = _set("""admiral brigadier cadet captain capt colonel col commander cmdr cdr commodore
+corporal cpl ensign general lieutenant lt major maj midshipman private pvt sergeant sgt
+sublieutenant""")
+_PARTS_OF_RANKS = _set("""1st 2nd 3rd 4th first second third fourth chief fleet force grand
+gunnery lance master officer petty rear senior staff vice""")
+_SERVICES = _set("army flight marine merchant naval navy")
+_FILLERS = _set("a an and as ex former imperial in of ret retired served the then with")
+_PARTICLES = _set("af al ap bin da de del della der di du el hault ibn la le of the van von y zu")
 _LEAD_IN = re.compile(r"(?i)(?:(?:and|then|in|as|with|the|an?) )*+")
 _WRITTEN_RANK = re.compile(r"(?i)rank (\w.*)")
 _BRACKETED_TERMS = re.compile(r"(.{1,200}?) ?\(([0-9]{1,2})\)")
 _TOO_MUCH = f"a character has more than {limits.TEXT_LENGTH:,} characters of text"
+_AFTER_A_NAME = re.compile(r"(.{1,200}?) ?[(\[]((?=.*\b[0-9]{2}\b)[^()]*?|[^)\]]*(?=$))[)\]]?")
 _QUANTITY = re.compile(r"(?i)^([0-9]++) ?[x×] | \(?[x×] ?([0-9]++)\)?$| ?\(([0-9]++)\)$")
 
 
@@ -52,6 +60,17 @@ def trimmed(typed: str) -> str:
         typed = typed[:-1]
     unopened = typed.count(")") > typed.count("(")
     return typed.rstrip(") ") if unopened else typed
+
+
+def looks_like_a_name(typed: str) -> bool:
+    """Whether these are a few words, none in lower case but the likes of `van` and `the`."""
+    words = typed.split()
+    return (
+        0 < len(words) <= 8
+        and any(map(str.isalpha, typed))
+        and not typed.rstrip().endswith((":", "?", "!"))
+        and all(not word.islower() or word in _PARTICLES for word in words)
+    )
 
 
 def split_rank(name: str) -> tuple[str, str]:
@@ -66,7 +85,7 @@ def split_rank(name: str) -> tuple[str, str]:
 
 
 class Words:
-    """The words that speak of a skill, a career or a rank: the pack's, and others of the game."""
+    """The words for skills, careers, ranks and gear: the pack's, and others of the game."""
 
     def __init__(self, pack: TravellerPack) -> None:
         skills = names_of(pack.skills).items()
@@ -74,6 +93,8 @@ class Words:
         self._skills = {*self._ids, *map(_folded, _OTHER_SKILLS.split(","))}
         names = " ".join([*names_of(pack.careers).values(), _OTHER_CAREERS])
         self._careers = {word.removesuffix("s") for word in _words(names)} - _FILLERS
+        benefits = [each for career in pack.careers.values() for each in career.benefits]
+        self._gear = {*_GEAR.split(), *(w for b in benefits if b[0] != "+" for w in _words(b)[-1:])}
 
     def pack_id(self, name: str) -> str:
         """The id of the pack's skill of this name, or nothing."""
@@ -82,6 +103,14 @@ class Words:
     def familiar(self, name: str) -> bool:
         """Whether this is a skill's name, with or without a speciality."""
         return _folded(name.partition("(")[0]) in self._skills or _folded(name) in self._skills
+
+    def is_role(self, typed: str) -> bool:
+        """Whether the text is a post, a title or a career, and so less likely to be a name."""
+        return fold(typed) in _ROLES.split() or self.familiar(typed) or not self.unexplained(typed)
+
+    def mentions_gear(self, typed: str) -> bool:
+        """Whether any word of the text names a piece of equipment."""
+        return any({word, word.removesuffix("s")} & self._gear for word in _words(typed))
 
     def is_career(self, typed: str) -> bool:
         """Whether the text is a career, perhaps with a rank or a branch in brackets."""
@@ -115,7 +144,7 @@ class Service:
         self.title = ""
         self._words = words
         self._careers: list[tuple[str, int | None]] = []
-        self._loose_terms: list[Piece] = []
+        self.loose_terms: list[Piece] = []
         self._label = ""
         self._last = ""
         """What was taken just before, on this line: `career`, `terms` or nothing."""
@@ -130,7 +159,7 @@ class Service:
             self._careers[-1] = (self._careers[-1][0], piece.values[0])
             self._last = ""
         else:
-            self._loose_terms.append(piece)
+            self.loose_terms.append(piece)
             self._last = "terms"
 
     def take_text(self, typed: str, following: Piece | None) -> str:
@@ -150,14 +179,15 @@ class Service:
             self.title = written[1] if written and not written[1].isdigit() else text
             self._last = last if last == "career" else ""
             return ""
-        named = self._words.is_career(text) or self._label == "career" or bracketed
+        labelled = self._label == "career" and (before_terms or self.terms_in_careers() is None)
+        named = self._words.is_career(text) or labelled or bracketed
         beside_terms = before_terms or last == "terms"
         if not named and not (beside_terms and self._words.mentions_career(text)):
-            return text
+            return trimmed(typed) if lead_in and lead_in[0] else text
         if short := _BRACKETED_TERMS.fullmatch(text):
             self._careers.append((short[1], int(short[2])))
         elif last == "terms" and not before_terms:
-            self._careers.append((text, self._loose_terms.pop().values[0]))
+            self._careers.append((text, self.loose_terms.pop().values[0]))
         else:
             self._careers.append((text, None))
             self._last = "career"
@@ -179,11 +209,7 @@ class Service:
 
     def terms(self) -> int | None:
         """The terms in all: as typed, or else the careers' sum."""
-        return self._loose_terms[0].values[0] if self._loose_terms else self.terms_in_careers()
-
-    def spare_terms(self) -> list[str]:
-        """Numbers of terms that belong to no career and contradict the total."""
-        return [piece.typed for piece in self._loose_terms if piece.values[0] != self.terms()]
+        return self.loose_terms[0].values[0] if self.loose_terms else self.terms_in_careers()
 
 
 class Findings:
@@ -199,18 +225,19 @@ class Findings:
         self.skills: dict[str, int] = {}
         self.skill_rows: dict[str, str] = {}
         self.equipment: list[str] = []
+        self.private: list[str] = []
         self.notes: list[tuple[int, str]] = []
         self.unread: dict[int, list[str]] = {}
         self.remarks: list[tuple[int, str]] = []
 
     def take_skill(self, skill: TypedSkill) -> None:
         """Takes a skill, as the pack's if it has one of that name."""
-        name = one_line(skill.name)
+        name, level = one_line(skill.name), bounded(skill.level, limits.LEVEL, "a skill level")
         row = self.words.pack_id(name) or name.replace("/", "-")
         row = self.skill_rows.setdefault(fold(row), row)
         if not can_name_a_skill(row):
             self.keep(f"{name}-{skill.level}")
-        elif self.skills.setdefault(row, skill.number) != skill.number:
+        elif self.skills.setdefault(row, level) != level:
             self.keep(f"{name}-{skill.level}")
             self.remark(f"{name} is given twice; the first level, {self.skills[row]}, is used")
         elif "/" in name and not self.words.pack_id(name):
@@ -226,9 +253,48 @@ class Findings:
             item = f"{name} x{number}" if number else item
         self.equipment.append(one_line(item))
 
+    def take_name(self, typed: str, gap: str, following: Piece | None) -> bool:
+        """Takes the name, or more of it, and says whether yet more may follow."""
+        if not self.name:
+            head, bracket, inside = typed.partition("(")
+            if bracket and trimmed(head) and trimmed(inside) and not self.words.unexplained(inside):
+                self.name = trimmed(head)
+                self.service.take_text(inside, following)
+                return False
+            self.name = trimmed(typed)
+            return True
+        whole = looks_like_a_name(typed) and (gap != "," or " " in trimmed(typed))
+        if whole and self.words.is_role(self.name) and not self.words.is_role(typed):
+            # `Gunner - Ulf Marr`
+            self.name, typed, gap = trimmed(typed), self.name, ""
+        joined = gap in (",", " ") and not (following and following.kind == "terms")
+        if joined and self.words.unexplained(typed) and looks_like_a_name(typed):
+            self.name += f"{gap.strip()} {trimmed(typed)}"
+            return True
+        if left := self.service.take_text(typed, following):
+            self.keep(left)
+        return False
+
+    def name_after_the_upp(self) -> None:
+        """Takes for the name what was not understood on this line, if it could be one."""
+        unread = self.unread.get(self.line, [])
+        first = unread[0] if unread else ""
+        if looks_like_a_name(first) and first[0].isalpha() and not self.words.is_role(first):
+            self.name = unread.pop(0)
+
+    def part_name(self, line: int) -> None:
+        """Takes an age, or a bracket that holds one, off the end of the name."""
+        if found := _AFTER_A_NAME.fullmatch(self.name):
+            self.name, aside = found.groups()
+            if re.fullmatch("[0-9]{2}", aside) and "age" not in self.numbers:
+                self.numbers["age"] = int(aside)
+                self.remarks.append((line, f"{aside} is taken as the age"))
+            else:
+                self.keep(aside, line)
+
     def take(self, piece: Piece) -> bool:
         """Takes a number, unless another was given first."""
-        taken = piece.kind not in ("upp", "code") and (
+        taken = piece.kind not in ("upp", "code", "unclear") and (
             self.numbers.setdefault(piece.kind, piece.values[0]) == piece.values[0]
         )
         if not taken:
@@ -256,7 +322,7 @@ class Findings:
                 self.remarks.append((number, f"not understood, and kept in the notes: {shown}"))
         remarks = [f"line {number}: {remark}" for number, remark in sorted(self.remarks)]
         notes = [text for _, text in sorted(self.notes, key=lambda note: note[0])]
-        for typed in service.spare_terms():
+        for typed in [p.typed for p in service.loose_terms if p.values[0] != service.terms()]:
             notes.append(typed)
             remarks.append(f"{typed!r} fits no career or total, and is kept in the notes")
         if missing := [name for row, name in NAMES.items() if row not in numbers]:
@@ -280,6 +346,7 @@ class Findings:
             "existing.title": rank or service.title,
             "existing.equipment": "\n".join(self.equipment),
             "notes": "\n".join(notes).strip(),
+            "referee-notes": "\n".join(self.private),
         }
         if max(map(len, texts.values())) > limits.TEXT_LENGTH:
             raise BadInput(_TOO_MUCH, place)
@@ -291,10 +358,6 @@ class Findings:
             **{key: text for key, text in texts.items() if text},
         }
         return Reading(answers, remarks)
-
-
-def _words(typed: str) -> list[str]:
-    return re.findall(r"[^\W_]+", typed.casefold())
 
 
 def _folded(name: str) -> str:

@@ -1,4 +1,4 @@
-"""One pasted line taken apart: into fields by label, cells by punctuation, pieces and skills.
+"""Pasted lines taken apart: into fields by label, cells by punctuation, pieces and skills.
 
 Nothing here decides what a piece of plain text means. Every repeat in a pattern is bounded or
 possessive, so the time taken grows only with the length of the line.
@@ -13,6 +13,7 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.games.traveller.model import DIGITS
 
+MOST_LINES = 100_000
 CHARACTERISTICS = {
     "strength": "strength|stren|str",
     "dexterity": "dexterity|dext|dex",
@@ -48,7 +49,12 @@ _LABEL = re.compile(
 _HEADING = re.compile(
     rf"(?i:({'|'.join(_LABELS[kind] for kind in ('skills', 'equipment', 'notes', 'career'))}"
     rf"|{_LABELS['characteristics']}))(?:$|\t| - |  )|^(?i:(skills)) (?=[A-Z])"
+    r"|^(WEAPONS?|ARMOU?R|EQUIPMENT|GEAR) (?=[A-Z][a-z])"
 )
+_PRIVATE = re.compile(
+    r"(?i)(?:\breferee'?s? notes?(?: \(private\))?|\(private\)(?=:))[*_]{0,2}(?::[*_]{0,2} ?|\s*+$)"
+)
+_OUR_FIRST_LINE = re.compile(r"\S.{0,200}  (?:UPP )?[0-9A-Z]{6}(?:-[0-9A-Z])?(?:  Age [0-9]++)?")
 _MARKUP = re.compile(
     r"\[/?(?:b|i|u|code|quote|font|size|color|list|center|\*)(?:=[^\]]{0,60})?\]|\*\*|__|`|\|",
     re.IGNORECASE,
@@ -56,7 +62,8 @@ _MARKUP = re.compile(
 _LEAD_IN = re.compile(r"(?:[>\s]|(?:[-*+•·]|#{1,6}|[0-9]{1,2}[.)]) )*+")
 _RULE = re.compile(r"[-=_*~+:#,;/•·\s]*+")
 _CELL_MARK = re.compile(
-    r"[(\[]|[)\]]|\s{2,}+|\t|[;•·]|,(?![0-9]{3}(?![0-9]))|(?<![0-9]),| [/-] (?!\d\b)"
+    r"[(\[]|[)\]]|\s{2,}+|\t|[;•·]|(?<![0-9]),| [/-] (?!\d\b)"
+    r"|,(?![0-9]{3}(?![0-9]))(?!(?<=\b[0-9],)5 (?i:term))"
 )
 
 _ALIGNED = re.compile(
@@ -77,6 +84,8 @@ _YEARLY = r"(?: ?(?:/|per |a )(?:year|yr|annum)| annually| yearly)?"
 _DM = r"(?: ?[(\[](?:dm ?)?[-+]?[0-9][)\]]| ?/ ?[-+][0-9]| [-+][0-9]\b)?"
 _SCORE = r"(?:[0-9]++|(?<=[ :=-])(?-i:[A-HJ-NP-Z]))(?!\w)(?: ?\((?-i:[A-Z]|1[0-9])\))?"
 _FACTS = {
+    "unclear": r"(?:[0-9]{1,2}(?:[.-][0-9]{1,2}|,5| ?½| [13]/[24]| and a half)|[13]/[24]|½)"
+    rf"[ -]?terms?|-[mk]?cr ?{_NUMBER}|(?:[mk]?cr|credits|cash)\.? ?- ?(?:cr)?{_NUMBER}",
     "pension": rf"(?:annual )?(?:pension|retirement pay)(?: of)?{_IS}(?:{_CREDITS}|{_NUMBER})"
     rf"{_YEARLY}|{_CREDITS}{_YEARLY} (?:pension|retirement pay)(?!{_IS}(?:cr)?[0-9])",
     "credits": rf"(?:cash(?: on hand)?|credits|money|finances|funds|savings){_IS}"
@@ -91,7 +100,7 @@ _FACTS = {
     "code": r"(?<![#/=@$])(?<!\w[.,])(?:(?-i:[0-9A-HJ-NP-Z]{6})|[0-9a-f]{6})(?:-[0-9a-z])?",
 }
 _FACT = re.compile(
-    r"(?<![\w-])(?:"
+    r"(?<![\w-])(?!(?<=[0-9][.,])[0-9])(?:"
     + "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _FACTS.items())
     + r")(?![\w/%]|[-.,][0-9])",
     re.IGNORECASE,
@@ -101,19 +110,20 @@ _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight",
 _WORD_IN_HEX = re.compile("ACCEDE|BEADED|BEDDED|BEEFED|DABBED|DECADE|DEEDED|DEFACE|EFFACE|FACADE")
 _LEVEL = re.compile(
     r"(?:(?P<hyphen> ?--? ?)|(?P<colon> ?[:=] ?)| \+?|\+|(?<=\)))(?P<level>[0-9]++)"
-    r"(?![\w%)\]]|[-./][0-9]|-[^\W\d]|, ?[^\W\d][\w -]{0,40}\))"
-    r"(?P<speciality> ?\([^\W\d][^()]{0,60}\))?"
+    r"(?![\w%)\]]|[-./][0-9]|,[0-9]{3}|-[^\W\d]|, ?[^\W\d][\w -]{0,40}\))"
+    r"(?P<speciality> ?\([^\W\d][^()0-9]{0,60}\))?"
     r"| ?\((?P<bracketed>[0-9])\)"
     r"|(?<=[a-z]{3})(?P<joined>[0-9])(?![\w-])"
 )
 _SPECIALITIES = re.compile(r"([^()]{1,60}?) ?\(([^()]{1,200}[ -][0-9]{1,4})\)\.?")
-_NOT_A_NAME = re.compile(r"(?i)(?:^| )(?:x|×|tl|no\.?|#)$|[:=]")
+_NOT_A_NAME = re.compile(r"(?i)(?:^| )(?:x|×|tl|no\.?|#|[mk]?cr|[0-9]+d6?)$|[:=]")
 
 
 class Piece(NamedTuple):
     """Plain `text`, or a fact: a `kind` from `_FACTS`, or a characteristic's row id.
 
-    A `code` looks like a UPP but was not called one. Both have a value for each digit.
+    A `code` looks like a UPP but was not called one. Both have a value for each digit. What is
+    `unclear` has none: part of a term, or a sum with a hyphen that may be a minus.
     """
 
     kind: str
@@ -139,11 +149,27 @@ class Field(NamedTuple):
 
 
 class PastedLine(NamedTuple):
-    """A line without its forum or Markdown dressing. A blank one has no fields."""
+    """A line without its forum or Markdown dressing. A blank one has no fields.
+
+    `private` is the whole of any private passage that starts on it, which is never taken apart.
+    """
 
     number: int
     typed: str
     fields: Sequence[Field]
+    private: str = ""
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """Its pieces, but for those in a labelled list."""
+        fields = [each for each in self.fields if each.kind not in ("skills", "equipment")]
+        return [piece for each in fields for cell in each.cells for piece in cell.pieces]
+
+    def has(self, *kinds: str) -> bool:
+        """Whether it has a label or a piece of one of these kinds."""
+        return any(f.kind in kinds for f in self.fields) or any(
+            p.kind in kinds for p in self.pieces
+        )
 
 
 class TypedSkill(NamedTuple):
@@ -153,13 +179,62 @@ class TypedSkill(NamedTuple):
     level: str
     mark: str
 
-    @property
-    def number(self) -> int:
-        """The level, or `BadInput` if it is past the limit."""
-        return bounded(self.level, limits.LEVEL, "a skill level")
+
+def take_apart(text: str) -> Iterator[PastedLine]:
+    """Each line in fields, cells and pieces. A number past the limits is bad input."""
+    if text.count("\n") >= MOST_LINES:
+        raise BadInput(f"a paste has at most {MOST_LINES:,} lines; import it in parts")
+    typed = text.split("\n")
+    for number, line in enumerate(typed, 1):
+        if len(line) > limits.TEXT_LENGTH:
+            raise BadInput(f"a line is at most {limits.TEXT_LENGTH:,} long", f"line {number}")
+    private = [_take_private(typed, index) for index in range(len(typed))]
+    plain = [_undressed(line) for line in typed]
+    for index, secret in enumerate(private):
+        _turn_table(plain, index)
+        try:
+            yield PastedLine(index + 1, plain[index], list(_fields(plain[index])), secret)
+        except BadInput as error:
+            raise error.at(f"line {index + 1}") from None
 
 
-def undressed(line: str) -> str:
+def _take_private(lines: list[str], index: int) -> str:
+    """Cuts out the private passage that starts on this line, if one does.
+
+    Its further lines are quoted in a stat block and indented on a text sheet. Bare ones could end
+    anywhere, so all is taken up to the next paragraph that starts as our own stat blocks do.
+    """
+    if not (label := _PRIVATE.search(lines[index])):
+        return ""
+    passage, margin = [lines[index][label.end() :]], re.split(r"[^> ]", lines[index])[0]
+    lines[index], mark = lines[index][: label.start()], ""
+    for place in range(index + 1, len(lines)):
+        line = lines[place].removeprefix(
+            margin if lines[place] != margin.rstrip() else lines[place]
+        )
+        if place == index + 1 and "(private)" in label[0]:
+            mark = ">" if ":" in label[0] else "  " * line.startswith("  ")
+        ended = (line or mark == ">") and not line.startswith(mark)
+        if ended or (not mark and not passage[-1] and _OUR_FIRST_LINE.fullmatch(line)):
+            break
+        passage.append(re.sub("^> ?" if mark == ">" else f"^{mark}", "", line))
+        lines[place] = ""
+    return "\n".join(passage).strip()
+
+
+def _turn_table(lines: list[str], index: int) -> None:
+    """Rewrites a row of characteristics' names, over a row of scores, as `Str 7 Dex 8`."""
+    names = lines[index].replace("Social Standing", "Soc").split(maxsplit=8)
+    if len(names) not in (6, 7) or not all(map(characteristic, names[:6])):
+        return
+    below = next((i for i in range(index + 1, min(index + 4, len(lines))) if lines[i]), index)
+    scores = re.sub(r"\([-+]?[0-9]\)", " ", lines[below]).split()
+    if len(scores) == len(names) and all(len(score) <= 2 for score in scores):
+        lines[index] = " ".join(f"{n} {score}" for n, score in zip(names, scores, strict=True))
+        lines[below] = ""
+
+
+def _undressed(line: str) -> str:
     """The line without quote marks, bullets, emphasis, table bars or BBCode; a rule is blank."""
     line = _MARKUP.sub(lambda mark: "\t" if mark[0] == "|" else "", line)
     if _RULE.fullmatch(line.lstrip("> ")):
@@ -168,14 +243,6 @@ def undressed(line: str) -> str:
     line = line[lead_in.end() if lead_in else 0 :].rstrip()
     framed = line[:1] in ("*", "_", "=") and line[0] == line[-1]
     return line.strip(line[0] + " ") if framed else line
-
-
-def take_apart(number: int, line: str) -> PastedLine:
-    """An undressed line in fields, cells and pieces. A number past the limits is bad input."""
-    try:
-        return PastedLine(number, line, list(_fields(line)))
-    except BadInput as error:
-        raise error.at(f"line {number}") from None
 
 
 def characteristic(word: str) -> str:
@@ -193,8 +260,11 @@ def bounded(digits: str, most: int, what: str) -> int:
 
 def skills_in(cell: str) -> tuple[list[TypedSkill], str]:
     """The skills that `cell` starts with, and the text left after them."""
-    if (several := _SPECIALITIES.fullmatch(cell)) and (found := list(_specialities(several))):
-        return found, ""
+    if (several := _SPECIALITIES.fullmatch(cell)) and not _LEVEL.search(several[1]):
+        parts = [skills_in(part.strip()) for part in several[2].split(",")]
+        if all(found and not rest for found, rest in parts):
+            inside = [each for found, _ in parts for each in found]
+            return [each._replace(name=f"{several[1]} ({each.name})") for each in inside], ""
     skills, start = [], 0
     for mark in _LEVEL.finditer(cell):
         name = cell[start : mark.start()].strip(" ./&").removeprefix("and ")
@@ -211,17 +281,9 @@ def skills_in(cell: str) -> tuple[list[TypedSkill], str]:
     return skills, cell[start:].lstrip(" .") if skills else cell
 
 
-def _specialities(several: re.Match[str]) -> Iterator[TypedSkill]:
-    skill, inside = several.groups()
-    found = [skills_in(part.strip()) for part in inside.split(",")]
-    if all(skills and not rest for skills, rest in found) and not _LEVEL.search(skill):
-        for skills, _ in found:
-            yield from (each._replace(name=f"{skill} ({each.name})") for each in skills)
-
-
 def _fields(line: str) -> Iterator[Field]:
     if heading := _HEADING.match(line):
-        line = f"{heading[1] or heading[2]}: {line[heading.end() :]}"
+        line = f"{heading[heading.lastindex or 0]}: {line[heading.end() :]}"
     kind, label, start = "", "", 0
     for found in _LABEL.finditer(line):
         following = found.lastgroup or ""
@@ -281,6 +343,8 @@ def _text(typed: str) -> Iterator[Piece]:
 
 
 def _fact(kind: str, typed: str) -> Piece | None:
+    if kind == "unclear":
+        return Piece(kind, typed)
     if kind in ("upp", "code"):
         return _upp(kind, typed)
     if kind in ("credits", "pension"):

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules, Reading
-from rollsheet.games.traveller.paste.blocks import Block, blocks, looks_like_a_name
-from rollsheet.games.traveller.paste.findings import Findings, Words, trimmed
+from rollsheet.core.words import counted
+from rollsheet.games.traveller.paste.blocks import Block, blocks, has_skills, heads_with_a_name
+from rollsheet.games.traveller.paste.findings import Findings, Words, looks_like_a_name, trimmed
 from rollsheet.games.traveller.paste.lines import (
     CHARACTERISTICS,
     Cell,
@@ -25,6 +25,7 @@ _OPENS_A_SENTENCE = re.compile(
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(r"(?i)(?:(?:many |kind |best )?(?:thanks|regards|cheers)|enjoy|sent from)\b")
+_NEARLY_A_UPP = re.compile(r"(?i)(?<![\w,.-])(?!cr)(?=[a-z]{0,6}[0-9])[0-9a-z]{5,7}(?![\w-])")
 _NOTHING = ("none", "nil", "n/a", "-")
 
 
@@ -34,25 +35,19 @@ def read(rules: AnyRules, text: str) -> list[Reading]:
     return [_Reader(block, words).read() for block in blocks(text, words)]
 
 
-class _Dangling(NamedTuple):
-    """The end of a line of skills, which the next line may finish."""
-
-    line: int
-    typed: str
-
-
 class _Reader:
     """Reads one block from top to bottom."""
 
     def __init__(self, block: Block, words: Words) -> None:
         self.block, self.words = block, words
         self.found = Findings(block.upp, words)
-        self.line = block.lines[0]
+        self.line, self._place = block.lines[0], 0
         self.section = ""
         """The list that an unlabelled line would continue."""
         self.awaited = False
         """Whether that list's label stood alone, and so heads all the lines beneath it."""
-        self.dangling: _Dangling | None = None
+        self.dangling, self.dangling_line = "", 0
+        """The end of a line of skills, which the next line may finish."""
         self.spaced = False
         """Whether a blank line came before the skills, as one then may before the equipment."""
         self.blank_before = False
@@ -61,16 +56,21 @@ class _Reader:
         self.stranger = False
 
     def read(self) -> Reading:
-        for line in self.block.lines:
-            self.line, self.found.line = line, line.number
+        for place, line in enumerate(self.block.lines):
+            self.line, self._place, self.found.line = line, place, line.number
             try:
                 self._read_line(line)
             except BadInput as error:
                 raise error.at(f"line {line.number}") from None
         self._let_go()
+        self.found.part_name(self.block.name_line or self.block.first)
         return self.found.reading(f"line {self.block.first}")
 
     def _read_line(self, line: PastedLine) -> None:
+        if line.private:
+            self.found.private.append(line.private)
+            count = counted(line.private.count("\n") + 1, "line")
+            self.found.remark(f"{count} kept private, as the referee's notes")
         if not line.fields:
             self.blank_before = True
             filled = self.found.skills if self.section == "skills" else self.found.equipment
@@ -87,16 +87,41 @@ class _Reader:
 
     def _is_about_another(self, line: PastedLine) -> bool:
         """Whether the line is a preamble, or part of someone who has no characteristics."""
-        block, labels = self.block, {field.kind for field in line.fields}
+        block = self.block
         if line.number < min(block.name_line, block.first):
-            start = block.lines[0].number
-            between = range(line.number - start, block.name_line - start)
-            apart = len(between) > 20 or not all(block.lines[i].fields for i in between)
-            return apart or "name" in labels or labels == {""}
-        if line.number > block.last and self.found.skills:
-            again = (self.found.name and "name" in labels) or (self.adrift and "skills" in labels)
-            self.stranger = self.stranger or bool(again)
+            between = block.lines[self._place : self._place + block.name_line - line.number]
+            apart = len(between) > 20 or not all(each.fields for each in between)
+            labelled = any(field.kind for field in line.fields) and not line.has("name")
+            return apart or not labelled or bool(self.found.unread)
+        if line.number > block.last and not self.stranger and self._starts_another(line):
+            self.stranger = True
+            self.found.remark("this may be another character, but it has no UPP that can be read")
         return self.stranger
+
+    def _starts_another(self, line: PastedLine) -> bool:
+        """Whether someone else starts here: by a mistyped UPP, or by a second name and record."""
+        found, below = self.found, self._below()
+        renamed = line.has("name") and found.name and (found.skills or self.blank_before)
+        if renamed or (self.adrift and line.has("skills")):
+            return True
+        named = heads_with_a_name(line) and not self.words.is_role(line.pieces[0].typed)
+        named = named and (line.has("age") or not has_skills(line, self.words))
+        beside = [*line.pieces, *(below[0].pieces[:1] if named and below else ())]
+        mistyped = any(_NEARLY_A_UPP.search(p.typed) for p in beside if p.kind in ("text", "code"))
+        if mistyped and (named or line.has("age", "terms")):
+            return True
+        has_age = "age" in found.numbers
+        if line.has("age") and (named or line.has("terms")):
+            return has_age or (named and (self.blank_before or bool(found.skills)))
+        if not named or self.dangling or self.section == "notes" or self.awaited:
+            return False
+        if found.skills and (line.has("terms") or any(has_skills(b, self.words) for b in below)):
+            return True
+        return has_age and any(each.has("age") for each in below)
+
+    def _below(self) -> list[PastedLine]:
+        """The next few lines that are not blank."""
+        return [line for line in self.block.lines[self._place + 1 : self._place + 4] if line.fields]
 
     def _read_field(self, field: Field) -> None:
         anchored = any(self._is_anchor(p) for cell in field.cells for p in cell.pieces)
@@ -106,7 +131,10 @@ class _Reader:
         self._let_go()
         kind = field.kind
         self.section, self.awaited = kind if kind in _LISTS else "", not field.body
-        if kind == "unknown" and anchored:
+        if self.section and ":" not in self.line.typed and not field.body and self._heads_nothing():
+            thing = self.words.mentions_gear(self.line.typed)
+            (self.found.take_item if thing else self.found.keep)(self.line.typed)
+        elif kind == "unknown" and anchored:
             self.section, first = "", field.cells[0].pieces[0]
             if names and first.kind != "text":
                 self.found.name = trimmed(field.label)
@@ -119,6 +147,12 @@ class _Reader:
             self.found.keep(field.body)
             return
         self._read_body(kind, field)
+
+    def _heads_nothing(self) -> bool:
+        """Whether this line's heading has no list under it, and so is a word like any other."""
+        head = next((line.fields[0] for line in self._below()), None)
+        facts = head and head.cells and self.section != "career" and _all_facts(head.cells)
+        return not head or head.kind not in ("", self.section) or bool(facts)
 
     def _read_body(self, kind: str, field: Field) -> None:
         if kind == "notes":
@@ -137,7 +171,7 @@ class _Reader:
         section, cells = self.section, field.cells
         if not cells:
             return True
-        facts = all(any(piece.kind != "text" for piece in cell.pieces) for cell in cells)
+        facts = _all_facts(cells)
         if section == "skills" and self.dangling and self._mend(cells):
             return True
         self._let_go()
@@ -172,26 +206,29 @@ class _Reader:
         if not whole or any(len(skill.level) > 1 for skill in skills):
             return False
         if self.found.skills:
-            above = self.block.lines[self.line.number - self.block.lines[0].number - 1]
+            above = self.block.lines[self._place - 1]
             listed_alike = skills[0].mark == "hyphen" or len(skills) > 1
             return self.section == "skills" and (listed_alike or above.typed.endswith(","))
         return skills[0].mark == "hyphen" or (len(skills) > 1 and skills[0].mark == "space")
 
     def _are_equipment(self, field: Field) -> bool:
-        above = self.block.lines[self.line.number - self.block.lines[0].number - 1]
+        above = self.block.lines[self._place - 1]
         wrapped = self.section == "equipment" and above.typed.endswith(",")
         names = [cell.typed.partition("(")[0] for cell in field.cells]
         sentence = field.body.endswith((":", "?", "!")) or any(len(n.split()) > 4 for n in names)
         sentence |= field.body.endswith(".") and len(names) == 1 and len(names[0].split()) > 2
         sentence |= bool(_OPENS_A_SENTENCE.match(field.body))
-        return (wrapped or self.section == "skills") and not (
-            sentence or _SIGN_OFF.match(field.body)
-        )
+        if sentence or _SIGN_OFF.match(field.body) or not (wrapped or self.section == "skills"):
+            return False
+        if wrapped or self.words.mentions_gear(field.body):
+            return True
+        if capitals := all(map(looks_like_a_name, names)):
+            self.found.remark(f"taken as equipment: {field.body[:70]}")
+        return capitals
 
     def _mend(self, cells: Sequence[Cell]) -> bool:
         """Joins a skill that a line break cut in two."""
-        assert self.dangling
-        start, first = self.dangling.typed, cells[0].typed
+        start, first = self.dangling, cells[0].typed
         joined = start + ("" if start.endswith("-") else " ") + first
         skills = skills_in(joined)[0]
         if not skills:
@@ -199,14 +236,14 @@ class _Reader:
         familiar, apart = self.words.familiar, skills_in(first)[0]
         if apart and not familiar(skills[0].name) and (familiar(start) or familiar(apart[0].name)):
             return False
-        self.dangling = None
+        self.dangling = ""
         self._read_skills([Cell("", joined, [Piece("text", joined)]), *cells[1:]], labelled=True)
         return True
 
     def _let_go(self) -> None:
         if self.dangling:
-            self.found.keep(self.dangling.typed, self.dangling.line)
-            self.dangling = None
+            self.found.keep(self.dangling, self.dangling_line)
+            self.dangling = ""
 
     def _read_skills(self, cells: Sequence[Cell], labelled: bool) -> None:
         self.section = "skills"
@@ -214,7 +251,7 @@ class _Reader:
             typed = cell.typed
             if self.dangling and typed.isdigit() and "," not in cell.gap:
                 # Names and levels in columns.
-                typed, self.dangling = f"{self.dangling.typed} {typed}", None
+                typed, self.dangling = f"{self.dangling} {typed}", ""
             self._let_go()
             if self._take_plain_facts(cell, ("credits", "pension", "age", "psionics")):
                 continue
@@ -223,23 +260,21 @@ class _Reader:
                 if labelled or len(skill.level) == 1 or self.words.familiar(skill.name):
                     self.found.take_skill(skill)
                 else:
-                    self.found.keep(
-                        f"{skill.name}{'-' if skill.mark == 'hyphen' else ' '}{skill.level}"
-                    )
+                    joint = "-" if skill.mark == "hyphen" else " "
+                    self.found.keep(skill.name + joint + skill.level)
             last = cell.pieces[-1]
             if last.kind == "credits" and rest.rstrip(".") == last.typed and self.found.take(last):
                 continue
             if rest and not following and self.line.typed.endswith(","):
                 self.found.keep(rest)
             elif rest:
-                self.dangling = _Dangling(self.line.number, rest)
+                self.dangling, self.dangling_line = rest, self.line.number
 
     def _read_equipment(self, cells: Sequence[Cell]) -> None:
         self.section = "equipment"
         for cell in cells:
-            if self._take_plain_facts(cell, ("credits", "pension")):
-                continue
-            self.found.take_item(cell.typed)
+            if not self._take_plain_facts(cell, ("credits", "pension")):
+                self.found.take_item(cell.typed)
 
     def _read_header(self, kind: str, cells: Sequence[Cell]) -> None:
         """Reads a name, careers, a rank and facts, up to any skills on the same line."""
@@ -258,9 +293,12 @@ class _Reader:
             for place, piece in enumerate(cell.pieces):
                 following = cell.pieces[place + 1] if place + 1 < len(cell.pieces) else None
                 if self._is_anchor(piece):
-                    self._take_anchor(piece)
+                    if piece is not self.block.upp and not self.found.take(piece):
+                        self.found.remark(f"{piece.typed} disagrees with the UPP, which is used")
                 elif naming and piece.kind in ("text", "code"):
-                    naming = self._take_name(piece.typed, cell.gap if not place else " ", following)
+                    naming = self.found.take_name(
+                        piece.typed, cell.gap if not place else " ", following
+                    )
                     continue
                 elif piece.kind == "terms":
                     self.found.service.take_terms(piece)
@@ -275,8 +313,8 @@ class _Reader:
                 elif left := self.found.service.take_text(piece.typed, following):
                     self.found.keep(left if len(cell.pieces) > 1 else cell.typed)
                 naming = naming and not self.found.name
-        if not self.found.name and not self.block.name_line and self.line.number <= self.block.last:
-            self._name_after_the_upp()
+        if not self.found.name and not self.block.name_line and self.block.upp in self.line.pieces:
+            self.found.name_after_the_upp()
 
     def _skills_among_facts(self, piece: Piece, cell: Cell, later: Sequence[Cell]) -> str:
         """The text, if it starts the skills; a career that runs into them is taken off it."""
@@ -306,35 +344,8 @@ class _Reader:
             return True
         return any(not looks_like_a_name(text) for text in strange)
 
-    def _take_name(self, typed: str, gap: str, following: Piece | None) -> bool:
-        """Takes the name, or more of it, and says whether yet more may follow."""
-        if not self.found.name:
-            head, bracket, inside = typed.partition("(")
-            if bracket and trimmed(head) and trimmed(inside) and not self.words.unexplained(inside):
-                self.found.name = trimmed(head)
-                self.found.service.take_text(inside, following)
-                return False
-            self.found.name = trimmed(typed)
-            return True
-        joined = gap in (",", " ") and not (following and following.kind == "terms")
-        if joined and self.words.unexplained(typed) and looks_like_a_name(typed):
-            self.found.name += f"{gap.strip()} {trimmed(typed)}"
-            return True
-        if left := self.found.service.take_text(typed, following):
-            self.found.keep(left)
-        return False
-
-    def _name_after_the_upp(self) -> None:
-        unread = self.found.unread.get(self.line.number, [])
-        if unread and looks_like_a_name(unread[0]) and unread[0][0].isalpha():
-            self.found.name = unread.pop(0)
-
     def _is_anchor(self, piece: Piece) -> bool:
         return piece is self.block.upp or piece is self.block.scores.get(piece.kind)
-
-    def _take_anchor(self, piece: Piece) -> None:
-        if piece is not self.block.upp and not self.found.take(piece):
-            self.found.remark(f"{piece.typed} disagrees with the UPP, which is used")
 
     def _take_plain_facts(self, cell: Cell, kinds: Sequence[str]) -> bool:
         if all(piece.kind in kinds or not trimmed(piece.typed) for piece in cell.pieces):
@@ -343,3 +354,7 @@ class _Reader:
                     self.found.take(piece)
             return True
         return False
+
+
+def _all_facts(cells: Sequence[Cell]) -> bool:
+    return all(any(piece.kind != "text" for piece in cell.pieces) for cell in cells)

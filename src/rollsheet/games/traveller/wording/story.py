@@ -36,29 +36,21 @@ MADE_TO_RESIGN = "Forced retirement", "Was handed a resignation letter, already 
 HOMECOMING = "Was released when the fighting stopped, and went back to the old life."
 
 _GIFTED, _WANTING = 9, 5
-_GIFTS = (
-    *("strong as a cargo loader", "quick with both hands", "hard to tire"),
-    *("sharper than the teachers", "well schooled", "born to a good name"),
-)
-_WANTS = (
-    *("slightly built", "all thumbs", "often ill"),
-    *("slow to catch on", "barely schooled", "from a family that nobody had heard of"),
-)
-_BETTER = {
-    "strength": "more muscle",
-    "dexterity": "quicker hands",
-    "endurance": "more stamina",
-    "intelligence": "sharper wits",
-    "education": "more schooling",
-    "social-standing": "a better name",
+_LOOKS = {
+    "strength": ("strong as a cargo loader", "slightly built"),
+    "dexterity": ("quick with both hands", "all thumbs"),
+    "endurance": ("hard to tire", "often ill"),
+    "intelligence": ("sharper than the teachers", "slow to catch on"),
+    "education": ("well schooled", "barely schooled"),
+    "social-standing": ("born to a good name", "from a family that nobody had heard of"),
 }
-_SCARS = {
-    "strength": "a weak arm",
-    "dexterity": "a stiff hand",
-    "endurance": "a bad lung",
-    "intelligence": "gaps in the memory",
-    "education": "blanks where the schooling had been",
-    "social-standing": "a face that people avoid",
+_CHANGES = {
+    "strength": ("more muscle", "a weak arm"),
+    "dexterity": ("quicker hands", "a stiff hand"),
+    "endurance": ("more stamina", "a bad lung"),
+    "intelligence": ("sharper wits", "gaps in the memory"),
+    "education": ("more schooling", "blanks where the schooling had been"),
+    "social-standing": ("a better name", "a face that people avoid"),
 }
 _GAINING = (
     "Came away with",
@@ -82,14 +74,13 @@ _UNAGED = ("and was no worse for it", "with no new complaints", "and hardly noti
 
 def youth(hero: Hero) -> Told:
     """Who the traveller was at 18."""
-    values = list(hero.characteristics.values())
-    best, worst = max(values), min(values)
-    traits = [_GIFTS[values.index(best)]] if best >= _GIFTED else []
-    if worst <= _WANTING:
-        traits.append(_WANTS[values.index(worst)])
+    values = hero.characteristics
+    best, worst = max(values, key=values.__getitem__), min(values, key=values.__getitem__)
+    traits = [_LOOKS[best][0]] * (values[best] >= _GIFTED)
+    traits += [_LOOKS[worst][1]] * (values[worst] <= _WANTING)
     home = f" on {hero.homeworld}" if hero.homeworld else ""
     looks = " but ".join(traits) or "with nothing to stand out in a crowd"
-    return f"Came of age{home}, {looks}.", f"UPP {write_upp(values)} at 18"
+    return f"Came of age{home}, {looks}.", f"UPP {write_upp(values.values())} at 18"
 
 
 def beginning(hero: Hero, career: Tables) -> str:
@@ -150,7 +141,7 @@ def wound(hero: Hero, trait: str, lost: int) -> Told:
     if not lost:
         least = hero.characteristics[trait]
         return "It could make nothing worse.", f"{SHORT[trait]} goes no lower than {least}"
-    return f"It left {_SCARS[trait]} ({_now(hero, trait)}).", f"wounded: {SHORT[trait]} -1"
+    return f"It left {_CHANGES[trait][1]} ({_now(hero, trait)}).", f"wounded: {SHORT[trait]} -1"
 
 
 def demotion(hero: Hero, fell: bool) -> Told:
@@ -164,7 +155,7 @@ def demotion(hero: Hero, fell: bool) -> Told:
 @lru_cache(maxsize=256)
 def bettered(trait: str, value: int) -> str:
     """`quicker hands (Dex 5)`."""
-    return f"{_BETTER[trait]} ({SHORT[trait]} {value})"
+    return f"{_CHANGES[trait][0]} ({SHORT[trait]} {value})"
 
 
 def picks(
@@ -176,7 +167,9 @@ def picks(
     lost: Sequence[str],
 ) -> Told:
     """All that a term's picks brought."""
-    working = _picks_given(count, term.extra_picks)
+    working = counted(count, "pick")
+    if extra := term.extra_picks:
+        working += f": {count - extra} for the term + {extra} for the margin"
     opening = _GAINING[(hero.terms * 3 + hero.characteristics["education"]) % len(_GAINING)]
     text = f"{opening} {listed(gained.values())}." if gained else ""
     if postings:
@@ -290,9 +283,3 @@ def _margin(term: Term, joint: str) -> str:
 
 def _now(hero: Hero, trait: str) -> str:
     return f"{SHORT[trait]} {hero.characteristics[trait]}"
-
-
-@cache
-def _picks_given(count: int, extra: int) -> str:
-    given = counted(count, "pick")
-    return f"{given}: {count - extra} for the term + {extra} for the margin" if extra else given

@@ -1,0 +1,210 @@
+"""Pastes that could be read wrongly in silence, and private text on its way back in."""
+
+import io
+import re
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+import rollsheet
+from rollsheet.core.errors import BadInput
+from rollsheet.formats.export import Export
+from rollsheet.formats.pasted import read_pasted
+
+RULES = rollsheet.load_rules("traveller")
+HEAD = "Ro Vale  777777  Age 30\n"
+RO = HEAD + "Scouts (3 terms)\nPilot-1\n"
+
+
+def everyone(text):
+    return [
+        {key.removeprefix("existing."): value for key, value in made.character.answers.items()}
+        | {"remarks": "\n".join(remarks)}
+        for made, remarks in read_pasted(RULES, text)
+    ]
+
+
+def one(text):
+    (read,) = everyone(text)
+    return read
+
+
+def figures(read):
+    return {key: value for key, value in read.items() if key not in ("notes", "remarks")}
+
+
+def exported(form, **answers):
+    character = rollsheet.roll(RULES, seed=1).character
+    character = replace(character, answers={**character.answers, **answers})
+    out = io.BytesIO()
+    sheet = rollsheet.evaluate(RULES, character).sheet
+    Export(format=form, private=True).write([(sheet, character)] * 2, out)
+    return out.getvalue().decode()
+
+
+STRANGERS = [
+    "Jo Brey 68795 Age 26 Merchant 2 terms Cr9,000\nBroker-3",
+    "Jo Brey 6879O5 Age 30\nMerchant (2 terms)\nBroker-3",
+    "Jo Brey 68795 Skills: Broker-3",
+    "Jo Brey 68795AB\nBroker-3",
+    "jo brey 68795 age 26\nbroker-3",
+    "68795 Age 26\nBroker-3",
+    "Jo Brey\n68795\nMerchant (2 terms)\nBroker-3",
+    "Jo Brey Age 30 Merchant 2 terms Cr9,000\nBroker-3",
+    "Jo Brey, age 26, Merchant, Broker-3",
+    "Jo Brey\nAge 26\nMerchant (2 terms)\nBroker-3",
+    "Name: Jo Brey\nCareer: Merchant\nSkills: Broker-3",
+]
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("stranger", [*STRANGERS, "Jo Brey\nBroker-3", "Jo Brey 2 terms\nCr9"])
+def test_a_block_with_no_good_upp_gives_nothing_to_the_one_above(stranger, gap):
+    read = one(RO + gap + stranger)
+    assert figures(read) == figures(one(RO))
+    assert read["notes"] == stranger
+    assert "may be another character" in read["remarks"]
+
+
+@pytest.mark.parametrize("stranger", STRANGERS)
+def test_nor_to_one_with_no_skills_nor_to_the_one_below(stranger):
+    assert figures(one(f"{HEAD}\n{stranger}")) == figures(one(HEAD))
+    assert figures(one(f"{stranger}\nName: {RO}")) == figures(one(RO))
+
+
+@pytest.mark.parametrize(
+    "terms", ["3.5 terms", "3 1/2 terms", "3½ terms", "3,5 terms", "3-4 terms"]
+)
+@pytest.mark.parametrize("layout", ["Navy {} Cr700", "Navy, {}  Cr700", "Navy ({}) Cr700"])
+def test_part_of_a_term_is_reported(terms, layout):
+    read = one(HEAD + layout.format(terms))
+    assert (read["career"], read["credits"], read.get("terms")) == ("Navy", 700, None)
+    assert read["notes"] == terms
+    assert terms in read["remarks"]
+
+
+@pytest.mark.parametrize(
+    "odd", ["Cr-5,000", "Cr-5", "-5,000 Cr", "Cash-500", "Autopistol 3D-3", "Debt-5,000"]
+)
+@pytest.mark.parametrize("layout", ["{}\nPilot-1", "Pilot-1, {}"])
+def test_sums_and_dice_are_not_skills(odd, layout):
+    read = one(HEAD + layout.format(odd))
+    assert (read["skills"], read.get("credits"), read["notes"]) == ({"pilot": 1}, None, odd)
+
+
+@pytest.mark.parametrize(
+    ("last", "equipment", "notes"),
+    [
+        ("WEAPONS Autopistol (3D-3)", "Autopistol (3D-3)", None),
+        ("Autopistol (3D-3)", "Autopistol (3D-3)", None),
+        ("Weapon", "Weapon", None),
+        ("Armour\nCr500", "Armour", None),
+        ("Weapon\nCutlass", "Cutlass", None),
+        ("History", None, "History"),
+        ("Hope this helps", None, "Hope this helps"),
+        ("Good luck, everyone", None, "Good luck, everyone"),
+        ("rope, two lamps", "rope\ntwo lamps", None),
+        ("Melee-2 (Axe-1, Club-3)", None, "(Axe-1, Club-3)"),
+    ],
+)
+def test_the_line_after_the_skills(last, equipment, notes):
+    read = one(RO + last)
+    assert (read.get("equipment"), read.get("notes")) == (equipment, notes)
+    assert set(read["skills"]) <= {"pilot", "Melee"}
+
+
+def test_a_thing_that_is_not_known_for_gear_is_reported():
+    assert one(RO + "Brass Bell")["remarks"] == "line 4: taken as equipment: Brass Bell"
+
+
+SCORES = "Str 7 Dex 7 End 7 Int 7 Edu 7 Soc 11"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "age", "notes"),
+    [
+        (SCORES + " – Knight", None, None, "Knight"),
+        (SCORES + " – Minor Gentry", None, None, "Minor Gentry"),
+        ("UPP 77777B Knight", None, None, "Knight"),
+        ("Gunner - Ulf Marr 777777 Age 30", "Ulf Marr", 30, "Gunner"),
+        ("Navigator, Ulf Marr\n777777 Age 30", "Ulf Marr", 30, "Navigator"),
+        ("Gunner\nUlf Marr\n777777 Age 30", "Ulf Marr", 30, "Gunner"),
+        ("Ulf Marr - Gunner 777777 Age 30", "Ulf Marr", 30, "Gunner"),
+        ("Ulf Marr (34) 777777\nPilot-1", "Ulf Marr", 34, None),
+        ("Ulf Marr [34]\n777777 Age 30", "Ulf Marr", 30, "34"),
+        ("Ulf Marr (M, 34) 777777\nPilot-1", "Ulf Marr", None, "M, 34"),
+        ("Ulf Marr (M, age 34) 777777", "Ulf Marr", 34, "M"),
+        ("Ulf Marr (Red) 777777 Age 30", "Ulf Marr (Red)", 30, None),
+        (f"Ulf Marr\n\n| Stat | Score |\n|--|--|\n{SCORES}", "Ulf Marr", None, "Stat, Score"),
+    ],
+)
+def test_a_name_is_only_a_name(text, name, age, notes):
+    read = one(text)
+    assert (read.get("name"), read.get("age"), read.get("notes")) == (name, age, notes)
+
+
+@pytest.mark.parametrize(
+    ("form", "reason"), [("markdown", "a Markdown sheet"), ("json", "JSON"), ("csv", "CSV")]
+)
+def test_our_other_formats_are_refused_for_what_they_are(form, reason):
+    with pytest.raises(BadInput, match=f"this is .*{reason}"):
+        everyone(exported(form))
+
+
+SECRET = "A spy.\nSkills: Forgery-4\n\n> Her handler:\nJo Brey 888888 Age 50, UPP 12345"
+QUOTED = "Referee's notes (private): " + SECRET.replace("\n", "\n> ")
+
+
+@pytest.mark.parametrize("margin", ["", "> "])
+@pytest.mark.parametrize("passage", [QUOTED, f"Referee's notes: {SECRET}"])
+def test_the_referees_notes_come_back_private(passage, margin):
+    text = f"{RO}{passage}\n\nUna Pell  456789  Age 26\nAdmin-1"
+    ro, una = everyone("\n".join((margin + line).rstrip() for line in text.split("\n")))
+    assert ro.pop("referee-notes") == SECRET
+    assert ro == one(RO) | {"remarks": "line 4: 5 lines kept private, as the referee's notes"}
+    assert una == one("Una Pell  456789  Age 26\nAdmin-1")
+
+
+def test_quoted_private_lines_end_where_the_quoting_does():
+    read = one(f"{RO}{QUOTED}\n>\n> {HEAD}Notes: Tall.")
+    assert (read["referee-notes"], read["notes"]) == (f"{SECRET}\n\n{HEAD}".strip(), "Tall.")
+
+
+@pytest.mark.parametrize("form", ["statblock", "text"])
+def test_a_private_export_reads_back_with_nothing_made_public(form):
+    for read in (both := everyone(exported(form, **{"referee-notes": SECRET}))):
+        assert read.pop("referee-notes") == SECRET
+        assert not re.search("spy|Forgery|handler|Brey", str(read))
+    assert len(both) == 2
+
+
+WORDS = st.sampled_from(["Zork", "quux", "Fnord", "blip", "XYZZY", "Wug", "thrip", "Élan"])
+NOTATION = st.sampled_from(
+    [
+        *("Navy", "Gunner", "Captain", "Knight", "Pilot-1", "Age 30", "4 terms", "3.5 terms"),
+        *("Cr5,000", "Cr-5", "68795", "(34)", "(3D-3)", "x2", "-2", "2", "Soc 7", "Cutlass"),
+        *("Name:", "Skills:", "Gear:", "Notes:", "Career:", "Rank:", "Ship:", "WEAPONS", "the"),
+        *("Referee's notes:", "\n", "\n", "\n\n", "\nUna 456789 Age 26", *"\t-,.:;()[]/*>#|"),
+    ]
+)
+PHRASES = st.lists(WORDS | NOTATION, max_size=14)
+
+
+@settings(max_examples=1_500, derandomize=True, deadline=None)
+@given(PHRASES, st.sampled_from(["UPP 777777", "\n" + RO, SCORES]), PHRASES)
+def test_every_word_pasted_ends_up_in_a_field_or_the_notes(before, anchor, after):
+    # Each is made unique by its place, so that one copy cannot stand for another.
+    parts = [
+        part + chr(ord("a") + place % 26) * (1 + place // 26)
+        if part.isalpha() and part not in ("Navy", "Gunner", "Captain", "Knight", "WEAPONS", "the")
+        else part
+        for place, part in enumerate([*before, anchor, *after])
+    ]
+    try:
+        kept = str([{**read, "remarks": ""} for read in everyone(" ".join(parts))]).casefold()
+    except BadInput:
+        reject()
+    words = [part for part in parts if part.isalpha() and part not in ("WEAPONS", "the")]
+    assert [word for word in words if word.casefold() not in kept] == []
