@@ -180,7 +180,7 @@ def test_a_private_export_reads_back_with_nothing_made_public(form):
     assert len(both) == 2
 
 
-WORDS = st.sampled_from(["Zork", "quux", "Fnord", "blip", "XYZZY", "Wug", "thrip", "Élan"])
+NONSENSE = ["Zork", "quux", "Fnord", "blip", "XYZZY", "Wug", "thrip", "Élan"]
 NOTATION = st.sampled_from(
     [
         *("Navy", "Gunner", "Captain", "Knight", "Pilot-1", "Age 30", "4 terms", "3.5 terms"),
@@ -189,22 +189,22 @@ NOTATION = st.sampled_from(
         *("Referee's notes:", "\n", "\n", "\n\n", "\nUna 456789 Age 26", *"\t-,.:;()[]/*>#|"),
     ]
 )
-PHRASES = st.lists(WORDS | NOTATION, max_size=14)
+LAST_LINES = st.sampled_from(["", "Weapon", "Kit", "History", "Profession"])
+PHRASES = st.lists(st.sampled_from(NONSENSE) | NOTATION, max_size=14)
 
 
 @settings(max_examples=1_500, derandomize=True, deadline=None)
-@given(PHRASES, st.sampled_from(["UPP 777777", "\n" + RO, SCORES]), PHRASES)
-def test_every_word_pasted_ends_up_in_a_field_or_the_notes(before, anchor, after):
+@given(PHRASES, st.sampled_from(["UPP 777777", "\n" + RO, SCORES]), PHRASES, LAST_LINES)
+def test_every_word_pasted_ends_up_in_a_field_or_the_notes(before, anchor, after, last):
     # Each is made unique by its place, so that one copy cannot stand for another.
     parts = [
-        part + chr(ord("a") + place % 26) * (1 + place // 26)
-        if part.isalpha() and part not in ("Navy", "Gunner", "Captain", "Knight", "WEAPONS", "the")
-        else part
+        part + chr(ord("a") + place % 26) * (1 + place // 26) if part in NONSENSE else part
         for place, part in enumerate([*before, anchor, *after])
     ]
     try:
-        kept = str([{**read, "remarks": ""} for read in everyone(" ".join(parts))]).casefold()
+        read = everyone(" ".join(parts) + "\n" + last)
     except BadInput:
         reject()
+    kept = str([[each[key] for key in each if key != "remarks"] for each in read]).casefold()
     words = [part for part in parts if part.isalpha() and part not in ("WEAPONS", "the")]
-    assert [word for word in words if word.casefold() not in kept] == []
+    assert [word for word in (*words, last) if word.casefold() not in kept] == []

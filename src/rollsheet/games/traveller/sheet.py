@@ -16,7 +16,7 @@ HOOKS = "Loose ends"
 NO_HISTORY = "An existing character: these values were entered, with no history."
 
 _ALWAYS_SHOWN = ("career", "age", "terms", "credits")
-_PLAIN_ITEM = re.compile(r"[^\W\d]+(?:(?:['-]| (?![a-z]))[^\W\d]+){0,2}")
+_PLAIN_ITEM = re.compile(r"[^\W\d]+(?:(?:['-]| (?=of |[^a-z]))[^\W\d]+){0,2}")
 
 
 def sheet(hero: Hero) -> Sheet:

@@ -91,7 +91,7 @@ class _Reader:
         if line.number < min(block.name_line, block.first):
             between = block.lines[self._place : self._place + block.name_line - line.number]
             apart = len(between) > 20 or not all(each.fields for each in between)
-            labelled = any(field.kind for field in line.fields) and not line.has("name")
+            labelled = line.fields[0].kind and not line.has("name")
             return apart or not labelled or bool(self.found.unread)
         if line.number > block.last and not self.stranger and self._starts_another(line):
             self.stranger = True
@@ -104,8 +104,8 @@ class _Reader:
         renamed = line.has("name") and found.name and (found.skills or self.blank_before)
         if renamed or (self.adrift and line.has("skills")):
             return True
-        named = heads_with_a_name(line) and not self.words.is_role(line.pieces[0].typed)
-        named = named and (line.has("age") or not has_skills(line, self.words))
+        head = line.pieces[0].typed if heads_with_a_name(line) and line.pieces else ""
+        named = not any(map(self.words.is_role, [head, *(s.name for s in skills_in(head)[0])]))
         beside = [*line.pieces, *(below[0].pieces[:1] if named and below else ())]
         mistyped = any(_NEARLY_A_UPP.search(p.typed) for p in beside if p.kind in ("text", "code"))
         if mistyped and (named or line.has("age", "terms")):
@@ -113,7 +113,8 @@ class _Reader:
         has_age = "age" in found.numbers
         if line.has("age") and (named or line.has("terms")):
             return has_age or (named and (self.blank_before or bool(found.skills)))
-        if not named or self.dangling or self.section == "notes" or self.awaited:
+        listing = self.dangling or self.awaited or self.section == "notes"
+        if not named or listing or has_skills(line, self.words):
             return False
         if found.skills and (line.has("terms") or any(has_skills(b, self.words) for b in below)):
             return True
