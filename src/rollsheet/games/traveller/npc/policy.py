@@ -65,7 +65,8 @@ class TravellerPolicy(Policy[Hero]):
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """The last word of a key names the method that decides it, or a list of effects."""
         kind = key.rpartition(".")[2]
-        return self.effect(kind, legal) if "-" in kind else str(getattr(self, kind)(legal))
+        choice: str = self.effect(kind, legal) if "-" in kind else getattr(self, kind)(legal)
+        return choice
 
     def origin(self, legal: Sequence[str]) -> str:
         """A rolled traveller has rolled characteristics."""

@@ -167,9 +167,7 @@ def picks(
     lost: Sequence[str],
 ) -> Told:
     """All that a term's picks brought."""
-    working = counted(count, "pick")
-    if extra := term.extra_picks:
-        working += f": {count - extra} for the term + {extra} for the margin"
+    working = _picks_given(count, term.extra_picks)
     opening = _GAINING[(hero.terms * 3 + hero.characteristics["education"]) % len(_GAINING)]
     text = f"{opening} {listed(gained.values())}." if gained else ""
     if postings:
@@ -283,3 +281,9 @@ def _margin(term: Term, joint: str) -> str:
 
 def _now(hero: Hero, trait: str) -> str:
     return f"{SHORT[trait]} {hero.characteristics[trait]}"
+
+
+@cache
+def _picks_given(count: int, extra: int) -> str:
+    why = f": {count - extra} for the term + {extra} for the margin" if extra else ""
+    return counted(count, "pick") + why
