@@ -1,6 +1,7 @@
 """Character creation, in the order of the text: concept, aptitudes, aspects, background."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask
@@ -73,18 +74,20 @@ def describe_concept(hero: Hero, ask: Ask) -> None:
 
 def assign_aptitudes(hero: Hero, ask: Ask) -> None:
     """The whole pool is split between the aptitudes, and each is 1 to 20."""
-    lines = {
-        key: Row(
-            key, each.name, LEAST_APTITUDE, LEAST_APTITUDE, MOST_APTITUDE, 1, 1, "", each.blurb
-        )
-        for key, each in hero.pack.aptitudes.items()
-    }
-    points = aptitude_pool(hero.rules)
-    pool = PriceList(lines, "Aptitude points", points, must_spend=True, id="aptitudes")
     ask.chapter("Aptitudes")
+    pool = _aptitude_prices(hero.rules)
     values = ask.spend("aptitudes", "Aptitudes (10 is average)", pool)
     hero.pools.append(pool.budget(values))
-    hero.aptitudes = {key: Tally(("assigned", values.get(key, LEAST_APTITUDE))) for key in lines}
+    for key in pool.lines:
+        hero.aptitudes[key] = Tally(("assigned", values.get(key, LEAST_APTITUDE)))
+
+
+@lru_cache(maxsize=8)
+def _aptitude_prices(rules: Rules[DcsPack]) -> PriceList:
+    row = Row("", "", LEAST_APTITUDE, LEAST_APTITUDE, MOST_APTITUDE, price=1)
+    listed = rules.pack.aptitudes.items()
+    each = {key: row._replace(id=key, label=a.name, note=a.blurb) for key, a in listed}
+    return PriceList(each, "Aptitude points", aptitude_pool(rules), must_spend=True, id="aptitudes")
 
 
 def aptitude_pool(rules: Rules[DcsPack]) -> int:

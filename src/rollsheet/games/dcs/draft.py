@@ -57,10 +57,9 @@ class Pursuit(NamedTuple):
 
 @dataclass(slots=True)
 class Points:
-    """The points of one aptitude.
+    """The points of one aptitude. `paid` holds what each ability has cost.
 
-    `unspent` holds what is left, by what the months were given to, and `paid` what each
-    ability has cost.
+    `unspent` holds what is left for the aptitude, and for anything else that was given months.
     """
 
     months: dict[Pursuit, int] = field(default_factory=dict)
@@ -89,7 +88,7 @@ class Points:
     def pay(self, ability_id: str, payers: Sequence[str], price: int) -> None:
         """Takes the price from each in turn. The last one runs into debt if it must."""
         self.paid[ability_id] = self.paid.get(ability_id, 0) + price
-        for payer in payers[:-1]:
+        for payer in payers[:-1] if len(self.unspent) > 1 else ():
             if payer in self.unspent and (taken := min(self.unspent[payer], price)) > 0:
                 self.unspent[payer] -= taken
                 price -= taken
@@ -121,7 +120,7 @@ class Hero:
         self.abilities = dict(self.pack.catalogue)
         self.by_path = dict(self.pack.by_path)
         self.scores: dict[str, Tally] = {}
-        self.tallies = {aptitude: Points() for aptitude in self.pack.aptitudes}
+        self.tallies = {key: Points(unspent={key: 0}) for key in self.pack.aptitudes}
         self.pools: list[Budget] = []
         self.listed_native = ""
         """The listed language that is this character's native one, and so is not for learning."""

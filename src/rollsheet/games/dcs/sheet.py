@@ -59,8 +59,7 @@ def _abilities(hero: Hero) -> list[Stat]:
 def _ability(hero: Hero, ability: Ability, key: str) -> Stat:
     learnt, aspects = hero.scores.get(ability.id), hero.aspects_on(ability.id, "score")
     bought, working = (learnt.value, learnt.working + aspects) if learnt else (0, aspects)
-    score = bought + total(aspects) if aspects else bought
-    note = ""
+    score, note = bought + total(aspects) if aspects else bought, ""
     if ability.group == hero.pack.languages:
         note = "native" if ability.id == NATIVE_LANGUAGE else "fluent" * (score >= FLUENT)
     return Stat(key, score, working, "", "", ability.id, bought if aspects else None, note)

@@ -112,8 +112,7 @@ class Required:
 
 def required_words(brief: Brief, key: str) -> str:
     """What a fact in words has to be, if that is required."""
-    equal = [each for each in brief.requirements if each.comparison == "="]
-    return next((str(each.value) for each in equal if each.measure.key == key), "")
+    return next((str(v) for m, sign, v in brief.requirements if (m.key, sign) == (key, "=")), "")
 
 
 def native_languages(brief: Brief) -> dict[str, str]:

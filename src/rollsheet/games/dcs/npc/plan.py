@@ -128,11 +128,12 @@ def follow_sample(hero: Hero, brief: Brief, age: int, needs: Mapping[str, int]) 
     while years:
         period, length, usual = hero.pack.sample(hero.background, len(plan) + 1)
         key = f"period.{hero.background}.{len(plan) + 1}."
-        kept = int(any(each.startswith(key) for each in answers))
-        if isinstance(typed := answers.get(f"{key}years"), int) and typed > 0:
-            length = kept = typed
-        rows = given(answers, f"{key}months")
-        rows = {row: n for row, n in rows.items() if row.rpartition("/")[2] in ACTIVITIES}
+        kept, rows = 0, {}
+        if answers and any(each.startswith(key) for each in answers):
+            kept, months = 1, given(answers, f"{key}months")
+            rows = {row: n for row, n in months.items() if row.rpartition("/")[2] in ACTIVITIES}
+            if isinstance(typed := answers.get(f"{key}years"), int) and typed > 0:
+                length = kept = typed
         plan.append(Planned(min(length, years), {**usual, **rows}, period, rows, kept))
         years -= plan[-1].years
     for each in plan if needs else ():

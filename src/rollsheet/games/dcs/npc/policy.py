@@ -1,6 +1,6 @@
 """The decisions of a rolled character: a concept, a life that leads to it, and what it taught."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import sqrt
@@ -220,12 +220,12 @@ class DcsPolicy(Policy[Hero]):
     @cached_property
     def _needs(self) -> Mapping[str, int]:
         """The points that requirements and a player's abilities call for, by whose months pay."""
-        needs: Counter[str] = Counter()
+        needs: dict[str, int] = defaultdict(int)
         for key, score in self.draft.aptitudes.items() if self.brief.requirements else ():
             needs[key] = self._required.points(key, score.value) or 0
         for ability, price in self._bought().items():
             needs[creation.payers(self.draft, ability)[-1]] += price
-        return +needs
+        return {key: points for key, points in needs.items() if points}
 
     @cached_property
     def _age(self) -> int:
