@@ -92,7 +92,7 @@ def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
         f"{key}.outcome", TWO_D6, "How the term went", advise=lambda: advice.next_term(hero)
     )
     term = terms.serve(hero.standing, roll + dm, career.ladders, hero.house.minus_two_is_major)
-    hero.terms, hero.standing = number, term.after
+    hero.terms, hero.age, hero.standing = number, terms.age_after(number), term.after
     if change := term.after.setbacks - term.before.setbacks:
         hero.setbacks.append(f"term {number}, {term.result}", change)
 

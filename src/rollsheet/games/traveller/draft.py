@@ -6,7 +6,7 @@ from rollsheet.core.game import Rules
 from rollsheet.core.sheet import Item, Tally
 from rollsheet.games.traveller.model import Tables, TravellerPack, book
 from rollsheet.games.traveller.options import house_rules
-from rollsheet.games.traveller.term import HIGHEST, LOWEST, Standing, age_after
+from rollsheet.games.traveller.term import FIRST_AGE, HIGHEST, LOWEST, Standing
 
 RECRUIT = Standing()
 
@@ -29,7 +29,7 @@ class Hero:
         self.credits, self.pension, self.setbacks = Tally(), Tally(), Tally()
         self.homeworld = ""
         self.career: Tables | None = None
-        self.standing = RECRUIT
+        self.standing, self.age = RECRUIT, FIRST_AGE
         self.terms = self.levels = self.major_setbacks = self.bad_investments = 0
         self.called_up = self.made_to_retire = False
         self.happened: defaultdict[str, dict[str, str]] = defaultdict(dict)
@@ -38,11 +38,6 @@ class Hero:
         self.gear: dict[str, int] = {}
         self.entered: dict[str, int | str | None] | None = None
         """The facts of an existing character, by key."""
-
-    @property
-    def age(self) -> int:
-        """The age at the end of the last term begun."""
-        return age_after(self.terms)
 
     @property
     def title(self) -> str:

@@ -34,8 +34,8 @@ def sheet(hero: Hero) -> Sheet:
     skills.sort(key=lambda skill: skill.key.casefold())
     gear = []
     for place, (name, count) in enumerate(hero.gear.items(), 1):
-        key = f"existing.equipment.{place}" if entered else slug(name)
-        gear.append(Item(name, hero.book.gear.get(slug(name), ""), (), count, key))
+        note = hero.book.gear.get(key := slug(name), "")
+        gear.append(Item(name, note, (), count, f"existing.equipment.{place}" if entered else key))
     upp = write_upp(values.values()) if len(values) == len(NAMES) else None
     return Sheet(
         summary=_summary(hero),

@@ -65,6 +65,8 @@ class TravellerPolicy(Policy[Hero]):
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """The last word of a key names the method that decides it, or a list of effects."""
         kind = key.rpartition(".")[2]
+        if kind == "table":  # Nearly half of all choices, so it is spared the look-up.
+            return self.table(legal)
         choice: str = self.effect(kind, legal) if "-" in kind else getattr(self, kind)(legal)
         return choice
 
