@@ -1,6 +1,5 @@
 """Characters on disk: edits in the workshop, rosters and ledgers."""
 
-import shutil
 import statistics
 import tempfile
 from contextlib import contextmanager
@@ -12,11 +11,13 @@ from starlette.testclient import TestClient
 
 from benchmarks.timing import Result, median_seconds, seconds
 from rollsheet import evaluate, load_rules, roll
+from rollsheet.campaign.character_file import with_another_id
 from rollsheet.campaign.folder import Campaign
-from rollsheet.core.character import Entry
+from rollsheet.core.character import Entry, new_id
 from rollsheet.games import SHIPPED
-from rollsheet.web.app import workshop
-from rollsheet.web.visit import IN_PLACE
+from rollsheet.web.http import IN_PLACE
+from rollsheet.web.server import application
+from rollsheet.web.visit import Workshop
 
 LARGEST = {
     "traveller": ({"retire": "any"}, {"terms": 12}),
@@ -34,7 +35,7 @@ def scratch_campaign():
 
 
 def client_of(campaign):
-    return TestClient(workshop(campaign.folder), base_url="http://127.0.0.1")
+    return TestClient(application(Workshop(campaign)), base_url="http://127.0.0.1")
 
 
 def edits():
@@ -51,7 +52,7 @@ def _edit_seconds(game):
         times = []
         for number in range(41):
             version = campaign.open(path).version
-            form = {"do": "write", "key": "notes", "text": f"Edit {number}", "version": version}
+            form = {"do": "write", "key": "notes", "text": f"Edit {number}"}
             post = partial(client.post, f"/c/{path.name}", data=form, headers={IN_PLACE: "1"})
             times.append(seconds(post))
             if campaign.open(path).version == version:
@@ -69,9 +70,10 @@ def rosters():
 def _roster_seconds(count):
     with scratch_campaign() as campaign:
         paths = [campaign.add(roll(game, seed=seed)) for game in SHIPPED for seed in range(20)]
-        for copy in range(1, count // len(paths)):
-            for path in paths:
-                shutil.copy(path, path.with_stem(f"{path.stem}-copy-{copy}"))
+        for opened in map(campaign.open, paths):
+            for copy in range(1, count // len(paths)):
+                data = with_another_id(opened.data, opened.character.id, new_id())
+                opened.path.with_stem(f"{opened.path.stem}-copy-{copy}").write_bytes(data)
         first, again = [], []
         for _ in range(3):
             with client_of(campaign) as client:

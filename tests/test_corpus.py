@@ -3,27 +3,56 @@
 A folder under corpus/ is named for its format version. Its files are never changed.
 """
 
+import json
+import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from rollsheet.campaign.character_file import FORMAT_VERSION
+from rollsheet.campaign.character_file import FORMAT_VERSION, read_character
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.roster import is_rules_file
-from rollsheet.core.evaluate import evaluate
-from rollsheet.core.facets import differences
+from rollsheet.core.figures import differences
+from rollsheet.editor.building import Write
+from rollsheet.editor.editor import Editor
 from rollsheet.games import SHIPPED
 
 CORPUS = Path(__file__).parent / "corpus"
 FILES = [path for path in sorted(CORPUS.glob("*/*.toml")) if not is_rules_file(path)]
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_a_saved_character_evaluates_afresh_to_its_accepted_sheet(path):
-    opened = open_character(path)
-    fresh = evaluate(opened.now.rules, opened.character).sheet
-    assert [str(each) for each in differences(opened.accepted.read_sheet(), fresh)] == []
-    assert opened.accepted.read_basis() == opened.character
+def each_of(files):
+    return pytest.mark.parametrize("path", files, ids=lambda p: f"{p.parent.name}/{p.stem}")
+
+
+@each_of(FILES)
+def test_a_saved_character_opens_with_its_figures_and_story_and_nothing_to_accept(path):
+    data = path.read_bytes()
+    character, accepted = read_character(data, path)
+    saved, opened = accepted.read_sheet(character), open_character(path)
+    assert [str(each) for each in opened.changes] == []
+    assert opened.trouble is None
+    assert [line.text for line in opened.sheet.story] == [line.text for line in saved.story]
+    assert {s.key: s.value for s in opened.sheet.stats()}.items() >= {
+        s.key: s.value for s in saved.stats()
+    }.items()
+    assert path.read_bytes() == data
+
+
+@each_of([path for path in FILES if path.parent.name == "format-1"])
+def test_a_format_1_file_is_whole_after_its_first_save(path, tmp_path):
+    copy = Path(shutil.copytree(path.parent, tmp_path / "table")) / path.name
+    before, old = open_character(copy), tomllib.loads(path.read_text("utf-8"))
+    Editor().do(before, Write("notes", "Saved again"))
+    after, new = open_character(copy), tomllib.loads(copy.read_text("utf-8"))
+    assert (new["format"], new["id"]) == (2, before.character.id)
+    assert new["answers"] == old["answers"] | {"notes": "Saved again"}
+    assert after.character.ledger == before.character.ledger
+    assert len({entry["id"] for entry in new.get("ledger", ())}) == len(old.get("ledger", ()))
+    assert (after.changes, differences(before.sheet, after.sheet)) == ((), [])
+    story = json.loads(old["accepted"]["sheet"])["story"]
+    assert [line.text for line in after.sheet.story] == [line[1] for line in story]
 
 
 @pytest.mark.parametrize("game", SHIPPED)

@@ -33,7 +33,7 @@ def roll(
 
 def load(path: str | PathLike[str]) -> Sheet:
     """The sheet of a character file, as `rollsheet show` prints it."""
-    return open_character(Path(path)).sheet
+    return open_character(Path(path), showing=True).sheet
 
 
 def save(made: Evaluation, folder: str | PathLike[str]) -> Path:

@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.core.errors import Refusal
+from rollsheet.core.errors import Conflict, Refusal
+from rollsheet.editor.accepting import Accept, Rebuild
+from rollsheet.editor.building import Choose, Write
+from rollsheet.editor.command import mark
+from rollsheet.editor.editor import Editor
 
 PACK = """\
 extends = "stargate"
@@ -110,7 +114,8 @@ def test_keep_follows_a_renamed_skill_and_a_removed_one_follows_its_attribute(ki
     cli("accept kim.toml --keep")
     cli("advance kim.toml --adjust Muscle=+1 --reason Training")
     muscle = {key: total for key, total in kim()["totals"].items() if key.startswith("Muscle/")}
-    assert muscle == {"Muscle/Scramble": "5D+1", "Muscle/Swim": "5D+1"}
+    # No figure changed, so nothing was kept: the lost skill goes by what the file calls it.
+    assert muscle == {"Muscle/Scramble": "5D+1", "Muscle/swim": "5D+1"}
 
 
 def test_a_purchase_that_the_new_rules_do_not_count_cannot_be_taken_back_meanwhile(kim, cli):
@@ -150,8 +155,8 @@ def test_a_builder_cannot_change_a_choice_while_a_change_waits(kim):
     campaign = Campaign(Path())
     opened = campaign.open(Path("kim.toml"))
     with pytest.raises(Refusal, match="accept the change first"):
-        campaign.save(opened, opened.character.with_answer("template", "marine"))
-    assert campaign.save(opened, opened.character.with_answer("name", "Kim")).changes
+        Editor().do(opened, Choose("template", "marine"))
+    assert Editor().do(opened, Write("name", "Kim")).after.changes
 
 
 def test_keep_holds_the_old_values_as_adjustments_and_prices_follow_them(kim, cli):
@@ -190,7 +195,7 @@ def test_a_veteran_outlives_a_change_that_would_rewrite_its_life(cli, cli_json, 
 def test_a_choice_that_became_illegal_is_kept_and_flagged(kim, cli):
     write("packs/ours.toml", 'extends = "stargate"')
     assert kim()["facts"]["template"] == "Geologist"
-    cli("accept kim.toml")
+    cli("accept kim.toml --unfinish")
     assert [p["where"] for p in kim()["problems"]] == ["template"]
     assert 'template = "geologist"' in Path("kim.toml").read_text("utf-8")
 
@@ -202,6 +207,7 @@ def test_keeping_private_text_does_not_copy_it_into_the_ledger(kim, cli):
     cli("accept kim.toml --keep")
     assert "Sesame" in cli("show kim.toml --private").stdout
     assert "Sesame" not in cli("show kim.toml").output
+    assert Path("kim.toml").read_text("utf-8").count("Sesame") == 1
 
 
 def test_a_change_that_would_leave_dice_to_spend_does_not_stop_an_award(kim, cli):
@@ -262,6 +268,7 @@ def test_a_player_who_joins_gets_the_same_totals_and_no_characters(kim, cli, cli
     cli("share -o rules.zip --force")
     assert "--force" in cli("join rules.zip player", 2).stderr
     cli("join rules.zip player --force")
+    cli("accept player/kim.toml")
     assert cli_json("show player/kim.toml")[0]["attributes"]["Flex"] == "4D"
     assert '"3D"' in Path("player/bin/ours.replaced").read_text("utf-8")
 
@@ -276,7 +283,7 @@ def test_a_builder_that_was_already_open_does_not_take_a_change_in_passing(kim, 
     campaign = Campaign(Path())
     opened = campaign.open(Path("kim.toml"))
     move_a_die_to_flex()
-    campaign.save(opened, opened.character.with_answer("name", "Kim"))
+    Editor().do(opened, Write("name", "Kim"))
     assert (kim()["name"], kim()["attributes"]["Muscle"]) == ("Kim", "3D")
     assert "Muscle: 3D -> 2D" in cli("check kim.toml", 1).stdout
 
@@ -287,7 +294,7 @@ def test_accept_takes_only_the_change_that_was_shown(kim, cli):
     opened = campaign.open(Path("kim.toml"))
     write("packs/ours.toml", PACK.format(muscle="4D", flex="2D"))
     assert campaign.open(opened.path).version != opened.version
-    campaign.accept(opened)
+    Editor().do(opened, Accept())
     assert "Muscle: 2D -> 4D" in cli("check kim.toml", 1).stdout
 
 
@@ -296,7 +303,7 @@ def test_a_difference_does_not_quote_private_text(kim, cli):
     cli("accept kim.toml")
     write("packs/ours.toml", 'extends = "stargate"')
     report = cli("check kim.toml", 1).output + cli("check kim.toml --format json", 1).output
-    assert "Background" in report
+    assert "Finished: yes -> no" in report
     assert "Sesame" not in report + cli("show kim.toml").output
 
 
@@ -323,3 +330,78 @@ def test_a_characters_own_option_in_play_is_named_unless_the_table_overrules_it(
     assert "new-skill-cost is half (the table: full)" in cli("check kim.toml").stdout
     edit("campaign.toml", "]\n", ']\nnew-skill-cost = "full"\n')
     assert "half" not in cli("check kim.toml").stdout
+
+
+def resharpen_the_sniper():
+    sniper = '[templates.sniper]\nattributes = { muscle = "4D", flex = "2D", savvy = "3D" }\n'
+    edit("packs/ours.toml", "[templates", sniper + "[templates")
+
+
+@pytest.mark.parametrize(("shown_between", "flex"), [(False, "3D"), (True, "4D")])
+def test_when_a_file_and_its_rules_have_both_changed_it_says_so_and_waits(
+    kim, cli, shown_between, flex
+):
+    edit("kim.toml", 'template = "geologist"', 'template = "sniper"')
+    if shown_between:
+        assert kim()["attributes"]["Flex"] == "4D"
+    resharpen_the_sniper()
+    report = cli("check kim.toml", 1).stdout
+    assert f"Flex: {flex} -> 2D" in report
+    assert ("the file and its rules have both changed" in report) != shown_between
+    cli("advance kim.toml --money 5 --reason Pay")
+    assert kim()["attributes"]["Flex"] == flex
+    cli("accept kim.toml")
+    assert kim()["attributes"]["Flex"] == "2D"
+
+
+def test_a_hand_written_file_is_guarded_once_it_has_been_shown_and_is_not_rewritten(kim, cli):
+    write("kim.toml", KIM)
+    assert kim()["attributes"]["Flex"] == "3D"
+    move_a_die_to_flex()
+    assert kim()["attributes"]["Flex"] == "3D"
+    assert "Flex: 3D -> 4D" in cli("check kim.toml", 1).stdout
+    assert Path("kim.toml").read_text("utf-8") == KIM
+
+
+def test_a_hand_edit_takes_effect_though_a_pack_was_reworded(kim):
+    edit("kim.toml", '"flex/dodge" = "1D"', '"savvy/survival" = "1D"')
+    edit("packs/ours.toml", 'name = "Geologist"', 'name = "Rock Doctor"\nblurb = "Taps things."')
+    assert (kim()["totals"]["Savvy/Survival"], kim()["facts"]["template"]) == ("4D", "Rock Doctor")
+
+
+def test_a_rebuild_takes_only_the_pack_that_was_previewed(kim):
+    write("packs/new.toml", PACK.format(muscle="2D", flex="4D"))
+    edit("campaign.toml", "ours", "new")
+    opened = Campaign(Path()).open(Path("kim.toml"))
+    previewed = Rebuild(seen=mark(Rebuild().target(opened)))
+    write("packs/new.toml", PACK.format(muscle="4D", flex="2D"))
+    with pytest.raises(Conflict):
+        Editor().do(opened, previewed)
+    assert Path("kim.toml").read_bytes() == opened.data
+
+
+def test_accept_keeps_a_copy_and_never_makes_a_draft_unasked(kim, cli):
+    cli("roll stargate --seed 1 --set template=marine --set name=Al --save .")
+    edit("packs/ours.toml", "[templates", '[creation]\nskill-dice = "8D"\n[templates')
+    files = {path: path.read_bytes() for path in Path().glob("*.toml")}
+    assert "--unfinish" in cli("accept .", 2).stderr
+    assert {path: path.read_bytes() for path in files} == files
+    cli("accept . --unfinish")
+    assert not kim()["finished"]
+    assert Path("bin/kim.toml").read_bytes() == files[Path("kim.toml")]
+
+
+def test_a_skill_kept_through_a_move_to_another_attribute_is_one_skill(kim, cli):
+    edit("packs/ours.toml", "[templates", '[skills.swim]\nattribute = "flex"\n[templates')
+    edit("packs/ours.toml", 'muscle = "3D", flex = "3D"', 'muscle = "4D", flex = "2D"')
+    cli("accept kim.toml --keep")
+    cli("advance . --end-night 9")
+    cli("advance kim.toml --buy Swim")
+    assert {k: v for k, v in kim()["totals"].items() if "Swim" in k} == {"Flex/Swim": "5D+1"}
+
+
+def test_party_shows_what_show_does_whatever_is_stored(kim, cli, cli_json):
+    edit("kim.toml", '"attribute:muscle" = 9', '"attribute:muscle" = 15')
+    (party,) = cli_json("party .")
+    assert party["attributes"]["Muscle"]["values"] == [kim()["attributes"]["Muscle"]]
+    assert "shown as last accepted" in cli("party .").stderr

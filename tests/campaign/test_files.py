@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tomllib
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -14,12 +15,14 @@ from hypothesis import strategies as st
 
 import rollsheet
 from rollsheet.campaign.disk import file_stem
-from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.folder import Campaign, save_all
 from rollsheet.campaign.roster import Broken, Roster
 from rollsheet.campaign.toml_writing import comments_in, toml_text
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.editor import changes
+from rollsheet.editor.building import Unlock
+from rollsheet.editor.editor import Editor
 
 BY_HAND = """\
 # Ila, for the Tuesday game
@@ -50,6 +53,10 @@ def written(campaign, text, encoding="utf-8"):
     return path
 
 
+def save(opened, character):
+    return save_all([opened.edited(character)])[0]
+
+
 def renamed(opened, name):
     return opened.character.with_answer("name", name)
 
@@ -71,18 +78,18 @@ def test_a_file_reads_as_people_write_it_and_keeps_their_comments(campaign, text
     assert opened.sheet.state == "legal"
     assert [opened.sheet.stat(key).value for key in ("Strength", "Pilot", "age")] == [9, 2, 30]
     changed = opened.character.with_answer("existing.age", 34)
-    campaign.save(opened, changed.with_answer("existing.skills", {"pilot": 3}))
+    save(opened, changed.with_answer("existing.skills", {"pilot": 3}))
     assert campaign.open(opened.path).sheet.stat("age").value == 34
     assert sorted(comments_in(opened.path.read_text("utf-8"))) == sorted(comments_in(BY_HAND))
 
 
 def test_comments_stay_on_their_lines_through_edits_and_entries(campaign):
     opened = campaign.open(written(campaign, BY_HAND))
-    opened = campaign.save(opened, renamed(opened, "Ilah Voss"))
+    opened = save(opened, renamed(opened, "Ilah Voss"))
     for amount in (5, 6):
         entry = Entry("money", amount=amount, reason="Pay")
-        opened = campaign.save(opened, changes.enter(opened.now, entry))
-    opened = campaign.save(opened, changes.take_back(opened.character))
+        opened = save(opened, changes.enter(opened.now, entry))
+    opened = save(opened, changes.take_back(opened.character))
     text = opened.path.read_text("utf-8")
     assert 'name = "Ilah Voss"  # spelt with one l' in text
     assert text.startswith("# Ila, for the Tuesday game\ngame")
@@ -107,12 +114,12 @@ def test_any_text_is_written_as_itself(table):
         ("game = “traveller”", "line 1, column 8.*curly quote"),
         ('game =\u00a0"traveller"', "no-break space"),
         ('game = "travler"', "did you mean 'traveller'"),
-        ('format = 2\ngame = "traveller"\nnovelty = 1', "newer Rollsheet.*Upgrade"),
+        ('format = 3\ngame = "traveller"\nnovelty = 1', "newer Rollsheet.*Upgrade"),
         (BY_HAND.replace("Ila Voss", "I" * 201), "answers.name: is at most 200"),
         ('title = "Shopping"', "not a character file"),
         (BY_HAND.replace("pilot = 2", f"pilot = {10**9}"), "existing.skills: pilot: a level is"),
         (BY_HAND + "[[ledger]]\nkind = 'money'\namont = 5", r"ledger\[1\].amont.*'amount'"),
-        (BY_HAND + "[accepted]\nsheet = 3", "accepted: cannot be read; delete this table"),
+        (BY_HAND + "[accepted]\nsheet = 3", "accepted.: cannot be read; delete it"),
         ("a = " + "[" * 5000 + "]" * 5000, "nested more than 12"),
         ("#" * 4_000_001, "larger than the limit"),
     ],
@@ -145,7 +152,7 @@ def test_a_full_disk_leaves_the_old_file(campaign, monkeypatch):
     opened = campaign.open(written(campaign, BY_HAND))
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(BadInput, match=r"ila\.toml: cannot be written: No space"):
-        campaign.save(opened, renamed(opened, "Lost"))
+        save(opened, renamed(opened, "Lost"))
     assert opened.path.read_text("utf-8") == BY_HAND
     assert not list(campaign.folder.glob("*.tmp"))
 
@@ -154,16 +161,17 @@ def test_a_process_killed_in_mid_save_leaves_the_old_file_and_no_lock(campaign):
     path = written(campaign, BY_HAND)
     dying = """
 import os, pathlib, sys
-from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.folder import Campaign, save_all
 path = pathlib.Path(sys.argv[1])
 opened = Campaign(path.parent).open(path)
 os.fsync = lambda descriptor: os._exit(9)
-Campaign(path.parent).save(opened, opened.character.with_answer("name", "Lost"))
+save_all([opened.edited(opened.character.with_answer("name", "Lost"))])
 """
     assert subprocess.run([sys.executable, "-c", dying, path], check=False).returncode == 9
     assert [row.sheet.name for row in Roster(campaign).rows()] == ["Ila Voss"]
     opened = campaign.open(path)
-    assert campaign.save(opened, renamed(opened, "Found")).sheet.name == "Found"
+    assert save(opened, renamed(opened, "Found")).sheet.name == "Found"
+    assert not list(campaign.folder.glob("*.tmp"))
 
 
 def test_of_several_writers_one_wins_and_the_rest_are_told(campaign):
@@ -171,7 +179,7 @@ def test_of_several_writers_one_wins_and_the_rest_are_told(campaign):
 
     def write(name):
         try:
-            return campaign.save(opened, renamed(opened, name)).sheet.name
+            return save(opened, renamed(opened, name)).sheet.name
         except Conflict:
             return None
 
@@ -193,7 +201,7 @@ def test_any_name_gives_a_safe_and_distinct_file(campaign):
 
 @given(st.text())
 def test_no_file_name_has_a_character_that_a_system_forbids(name):
-    assert all(character.isalnum() or character == "-" for character in file_stem(name))
+    assert all(unicodedata.category(c)[0] in "LMN" or c == "-" for c in file_stem(name))
 
 
 @pytest.mark.parametrize("name", ["../x.toml", "a/b.toml", "a\\b.toml", "campaign.toml", "x.txt"])
@@ -211,10 +219,8 @@ def test_the_bin_gives_back_what_it_took(campaign):
 
 def test_unlocking_puts_a_copy_in_the_bin(campaign):
     opened = campaign.open(written(campaign, BY_HAND))
-    opened = campaign.save(
-        opened, changes.enter(opened.now, Entry("money", amount=5, reason="Pay"))
-    )
-    assert not campaign.unlock(opened).character.locked
+    opened = save(opened, changes.enter(opened.now, Entry("money", amount=5, reason="Pay")))
+    assert not Editor().do(opened, Unlock()).after.character.locked
     assert [path.read_bytes() for path in campaign.bin.iterdir()] == [opened.data]
 
 
@@ -230,7 +236,7 @@ def test_the_roster_shows_a_broken_file_as_one_row_and_rereads_only_changes(camp
     assert same is ann
     assert mended.sheet.name == "Ila Voss"
     opened = campaign.open(kept)
-    campaign.save(opened, replace(opened.character, player="Sam"))
+    save(opened, replace(opened.character, player="Sam"))
     assert roster.rows()[0].character.player == "Sam"
 
 
@@ -238,3 +244,60 @@ def test_a_link_to_itself_is_bad_input(campaign):
     (campaign.folder / "loop.toml").symlink_to("loop.toml")
     with pytest.raises(BadInput, match="cannot be read"):
         campaign.open(campaign.path("loop.toml"))
+
+
+def test_a_file_name_keeps_its_combining_marks():
+    assert file_stem("टीम") == "टीम"
+
+
+def test_a_read_only_file_is_not_replaced(campaign):
+    (path := written(campaign, BY_HAND)).chmod(0o444)
+    opened = campaign.open(path)
+    with pytest.raises(BadInput, match="read-only"):
+        save(opened, renamed(opened, "Lost"))
+    assert path.read_text("utf-8") == BY_HAND
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_a_copy_is_as_private_as_its_file(campaign):
+    (path := written(campaign, BY_HAND)).chmod(0o600)
+    opened = campaign.open(path)
+    copies = [campaign.bin_copy(opened), campaign.add_copy(opened)]
+    assert [copy.stat().st_mode & 0o777 for copy in copies] == [0o600, 0o600]
+
+
+def test_a_replace_that_is_blocked_for_a_moment_is_tried_again(campaign, monkeypatch):
+    opened, replace_file, refusals = campaign.open(written(campaign, BY_HAND)), os.replace, [1, 2]
+
+    def blocked(source, target):
+        if refusals and refusals.pop():
+            raise PermissionError(errno.EACCES, "In use by another process")
+        replace_file(source, target)
+
+    monkeypatch.setattr(os, "replace", blocked)
+    save(opened, renamed(opened, "Found"))
+    assert (campaign.open(opened.path).sheet.name, refusals) == ("Found", [])
+
+
+def test_what_an_export_left_behind_long_ago_is_swept_up(campaign):
+    old, growing = (campaign.folder / f".{digit * 12}.tmp" for digit in "01")
+    old.touch(), growing.touch()
+    os.utime(old, (0, 0))
+    campaign.add(rollsheet.roll("dcs", seed=1))
+    assert list(campaign.folder.glob("*.tmp")) == [growing]
+
+
+def test_a_character_keeps_its_id_through_a_rename_and_a_duplicate_gets_another(campaign):
+    first = campaign.open(written(campaign, BY_HAND))
+    moved = campaign.open(campaign.retitle(save(first, renamed(first, "Bo"))).path)
+    assert (moved.path.name, moved.character.id) == ("bo.toml", first.character.id)
+    twin = campaign.open(campaign.add_copy(moved))
+    assert twin.character.id != moved.character.id
+    assert replace(twin.character, id=moved.character.id) == moved.character
+
+
+def test_play_state_and_a_portrait_are_kept_and_change_no_figure(campaign):
+    text = 'format = 2\nportrait = "ila.jpg"\n' + BY_HAND + '[play]\n"counter:Luck" = 2\n'
+    opened = campaign.open(written(campaign, text))
+    again = campaign.open(save(opened, renamed(opened, "Bo")).path)
+    assert (again.character.portrait, again.character.play) == ("ila.jpg", {"counter:Luck": 2})

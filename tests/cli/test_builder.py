@@ -61,7 +61,7 @@ def test_what_cannot_be_used_is_explained_and_can_be_mended(tmp_path):
     with playing(new(tmp_path, home="cliffs")) as player:
         assert "A D6 shows 1 to 6, not 7" in player.press("3 7", ENTER)
         player.press(BACKSPACE, "2", ENTER)
-        assert "Expected 8 to 99, not 7" in player.press("7", ENTER)
+        assert "Age: expected 8 to 99, not 7" in player.press("7", ENTER)
     assert player.answers == {"home": "cliffs", "nerve.cliffs": (3, 2)}
 
 

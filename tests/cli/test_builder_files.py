@@ -6,6 +6,8 @@ import os
 import pytest
 
 from rollsheet.campaign.folder import Campaign
+from rollsheet.editor.building import SetNumber
+from rollsheet.editor.editor import Editor
 
 from .builder_rig import (
     DOWN,
@@ -20,7 +22,7 @@ from .builder_rig import kites as kites
 def edit_elsewhere(path):
     campaign = Campaign(path.parent)
     opened = campaign.open(path)
-    campaign.save(opened, opened.character.with_answer("age", 40))
+    Editor().do(opened, SetNumber("age", "40"))
 
 
 @pytest.mark.parametrize(("way", "mine"), [("copy", "wren-2.toml"), ("load", "bin/wren-2.toml")])

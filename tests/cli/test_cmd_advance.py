@@ -53,7 +53,7 @@ def test_an_earlier_entry_is_corrected_by_a_new_one(kim, cli):
         ("--adjust Flex=+1000000000 --reason Why", "at most 9,999"),
         ("--correct 1 --reason Why", "needs the right --amount"),
         ("--record nihgt --amount 3", "did you mean 'night'"),
-        ("--record lull --amount 3", "takes no --amount"),
+        ("--record lull --amount 3", "takes no amount"),
         ("--cancel 0 --reason Why", "no earlier entry 0"),
         ("--buy Dodge --dice '1 2'", "more dice than"),
     ],

@@ -10,13 +10,13 @@ from rollsheet.core.character import Entry
 from rollsheet.core.dice import D6
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import evaluate
-from rollsheet.core.facets import differences
+from rollsheet.core.figures import differences
 from rollsheet.core.game import Game, Policy, Rules
 from rollsheet.core.pack import Names, Pack
 from rollsheet.core.questions import Row
 from rollsheet.core.sheet import Budget, Line, Sheet, Stat
 from rollsheet.editor import changes
-from rollsheet.referee.orders import Order, finish
+from rollsheet.referee.orders import Order
 
 DAY = datetime.date(2026, 5, 17)
 
@@ -121,7 +121,7 @@ def test_ids_typed_in_another_case_are_read_and_misspelt_ones_reported():
 def test_finishing_only_adds():
     begun = made(**{"noble.skills": {"haggle": 3}})
     assert not begun.sheet.finished
-    done = finish(RULES, begun.character)
+    done = Order(RULES, start=begun.character).character(1).character
     assert done.answers == {**NOBLE, "noble.skills": {"haggle": 3, "ride": 1}}
 
 
@@ -179,8 +179,10 @@ def test_a_run_uses_every_name_before_it_repeats_one(sizes):
         assert len({last for _, last in drawn[: len(family)]}) == len(family)
 
 
-def test_a_difference_in_the_story_quotes_only_the_lines_that_differ():
-    before, after = (
-        Sheet(story=[Line("Youth", "Was born."), Line("Youth", text)]) for text in ("Rode.", "Ran.")
-    )
-    assert list(map(str, differences(before, after))) == ["Story of Youth: Rode. -> Ran."]
+def test_other_words_for_the_story_are_no_difference():
+    before, after = (Sheet(story=[Line("Youth", text)]) for text in ("Rode.", "Ran."))
+    assert differences(before, after) == []
+
+
+def test_a_budget_never_has_more_left_than_it_had():
+    assert Budget("Aspect points", 0, -1).shown == "1 left"

@@ -60,7 +60,7 @@ def test_a_requirement_reads_as_typed(game, typed, meant):
 @pytest.mark.parametrize(
     ("game", "typed", "message"),
     [
-        ("traveller", "Pilot", "put it in quotes"),
+        ("traveller", "Pilot", "double quotes"),
         ("traveller", "Pilot>=1 and age<30", "a name, a comparison and a value"),
         ("traveller", "Pilto>=1", "did you mean 'Pilot'"),
         ("traveller", "career>pirate", "only = or !="),

@@ -10,7 +10,8 @@ from starlette.testclient import TestClient
 
 import rollsheet
 from rollsheet.campaign.folder import Campaign
-from rollsheet.web.app import workshop
+from rollsheet.web.server import application
+from rollsheet.web.visit import Workshop
 
 PATIENCE_MS = 30_000
 
@@ -21,7 +22,7 @@ class Table:
     def __init__(self, folder):
         self.folder = folder
         self.campaign = Campaign(folder)
-        self.client = TestClient(workshop(folder), base_url="http://localhost")
+        self.client = TestClient(application(Workshop(self.campaign)), base_url="http://localhost")
         self.get = self.client.get
 
     def rolled(self, game, file="hero.toml", seed=3, **settings):
@@ -44,7 +45,6 @@ class Table:
         return self.client.post(address, data={"do": do, **fields}, files=files)
 
     def edit(self, do, tab="", file="hero.toml", **fields):
-        fields.setdefault("version", self.open(file).version)
         return self.post(f"/c/{file}{tab}", do, **fields)
 
     def pack(self, game, text, name="ours.toml"):

@@ -25,7 +25,7 @@ def start(tabs, address, game, name):
     page.get_by_role("button", name=f"Build a {game} character").click()
     page.get_by_label("Name", exact=True).fill(name)
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile(name.lower().replace(" ", "-")))
+    expect(page.locator(".file")).to_contain_text(name.lower().replace(" ", "-"))
     return page
 
 
@@ -70,7 +70,7 @@ def expect_legal(page):
 def test_traveller_by_hand_then_an_early_answer_changed_and_undone(tabs, served):
     page = start(tabs, served.address, "Traveller", "Ila Voss")
     choose(page, "Roll the dice")
-    for faces in ("4 5", "2 2", "3,6", "5+6", "45", "4 4"):
+    for faces in ("4 5", "2 2", "3,6", "5+6", "9", "4 4"):
         throw(page, faces)
     expect(page.locator("#sheet .upp")).to_contain_text("949B98")
     expect(page.locator(".choice[value=merchant]")).to_contain_text(re.compile(r"DM .*%", re.S))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from rollsheet.editor.command import mark
 from rollsheet.games import SHIPPED
 from rollsheet.web.templating import token
 
@@ -44,7 +45,7 @@ def test_an_unnamed_file_takes_the_name_once_it_is_typed_and_undo_follows(table)
     table.edit("write", file="unnamed.toml", key="name", text="Il", typing=1)
     assert table.files() == ["unnamed.toml"]
     answer = table.edit("write", file="unnamed.toml", key="name", text="Ila Voss")
-    assert answer.url.path == "/c/ila-voss.toml"
+    assert answer.url.path == f"/c/{table.open('ila-voss.toml').character.id}"
     table.edit("undo", file="ila-voss.toml")
     assert table.open("ila-voss.toml").sheet.name == ""
 
@@ -54,7 +55,7 @@ def test_a_file_changed_on_disk_is_not_overwritten_by_an_edit_or_an_undo(table):
     table.edit("write", key="concept", text="A tinker")
     seen = table.open()
     seen.path.write_bytes(changed := seen.data.replace(b'= "A tinker"', b'= "A tailor"'))
-    answer = table.edit("write", version=seen.version, key="notes", text="Long in the writing")
+    answer = table.edit("write", seen=mark("A tinker"), key="concept", text="Long in the writing")
     assert answer.status_code == 409
     assert "Long in the writing" in answer.text
     assert seen.path.read_bytes() == changed
@@ -65,7 +66,7 @@ def test_a_file_changed_on_disk_is_not_overwritten_by_an_edit_or_an_undo(table):
 def test_a_double_click_throws_the_dice_once(table):
     table.begun("traveller", {"origin": "rolled"})
     for dice in ("1 2", "6 6"):
-        table.edit("roll", key="characteristic.strength", first=1, dice=dice)
+        table.edit("roll", key="characteristic.strength", seen=mark(None), dice=dice)
     assert table.open().sheet.stat("Strength").value == 3
 
 
@@ -154,7 +155,8 @@ def test_a_specialty_brings_the_tiers_that_it_needs(table, fields, end):
     view = "at=ratings&find=katana"
     assert "Melee Attack and Sword too, for 1 point" in table.get(f"/c/hero.toml?{view}").text
     assert (
-        "Raised Melee Attack and Sword too" in table.edit("allocate", key="ratings", **fields).text
+        "Raised Melee Attack and Sword too"
+        in table.edit("add-row" if "own" in fields else "allocate", key="ratings", **fields).text
     )
     sheet = table.open().sheet
     assert {stat.name: stat.bought for stat in sheet.skills} == {
@@ -190,9 +192,7 @@ def test_misspelt_keys_and_rows_can_be_removed(table):
     )
     assert len(actions) == 2
     for action in actions:
-        table.client.post(
-            f"/c/hero.toml{html.unescape(action)}", data={"version": table.open().version}
-        )
+        table.client.post(f"/c/hero.toml{html.unescape(action)}")
     assert not table.open().sheet.problems
 
 
@@ -209,8 +209,10 @@ def test_a_raise_by_dice_at_the_price_that_was_shown(table):
     table.rolled("stargate", template="archaeologist")
     table.edit("grant", kind="night", amount=50, date="2026-05-17")
     assert re.search(r"Savvy .*?\d+%", words(table.get("/c/hero.toml/advance")))
-    assert "the price is now 40" in words(table.edit("buy", trait="savvy", price=30))
-    table.edit("buy", trait="savvy", price=40, **{"dice.0": "1 1 1 1", "dice.1": "6 6 6 6 6"})
+    assert table.edit("buy", trait="savvy", seen=mark(("3D+2", 30))).status_code == 409
+    table.edit(
+        "buy", trait="savvy", seen=mark(("4D", 40)), **{"dice.0": "1 1 1 1", "dice.1": "6 6 6 6 6"}
+    )
     assert table.open().sheet.stat("Savvy").shown == "4D+1"
     table.edit("take-back")
     assert table.open().sheet.stat("Savvy").shown == "4D"
@@ -229,7 +231,7 @@ def test_a_skill_of_ones_own_is_priced_then_bought(table):
 def test_adjustments_corrections_and_unlocking(table):
     before = table.rolled("traveller", upp="777777").sheet
     table.edit("adjust", kind="adjust", trait="social standing", amount="-1", reason="A scandal")
-    table.edit("adjust", kind="money", amount="1,000", reason="Cargo")
+    table.edit("pay", amount="1,000", reason="Cargo")
     table.edit("correct", kind="correct", entry=2, amount=100, reason="A slip")
     table.edit("correct", kind="cancel", entry=1, reason="Hushed up")
     after = table.open().sheet

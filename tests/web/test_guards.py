@@ -10,7 +10,7 @@ import pytest
 from rollsheet.core.errors import BadInput
 from rollsheet.games import SHIPPED
 from rollsheet.web import character, export, imports, npcs, party, roster, server, settings
-from rollsheet.web.guards import BODY_BYTES
+from rollsheet.web.http import BODY_BYTES
 
 MARKUP = '"><script>alert(1)</script>{{7*7}}'
 
@@ -130,7 +130,7 @@ def test_bad_values_get_a_message_and_never_a_fault(table, game):
     for address, do in posts:
         start.path.write_bytes(start.data)
         fields = {name: rng.choice(VALUES) for name in FIELDS.split() if rng.random() < 0.4}
-        fields |= {"key": rng.choice(start.now.questions).key, "version": start.version}
+        fields |= {"key": rng.choice(start.now.questions).key}
         fields |= {"samples": "2", "count": "1"}
         tab = rng.choice(["", "/advance"]) if address.startswith("/c/") else ""
         answer = (

@@ -27,7 +27,8 @@ def test_an_empty_folder_welcomes_with_every_game_and_is_left_empty(table):
     assert all(game.blurb in page for game in all_games())
     assert list(table.folder.iterdir()) == []
     answer = table.post("/", "roll", game="stargate")
-    assert table.open(answer.url.path.removeprefix("/c/")).sheet.state == "legal"
+    assert table.open(*table.files()).sheet.state == "legal"
+    assert answer.url.path == f"/c/{table.open(*table.files()).character.id}"
 
 
 def test_the_roster_filters_and_one_broken_file_is_one_row(table):
@@ -144,11 +145,11 @@ def test_a_game_night_awards_the_party_and_names_who_was_passed_over(table):
     table.rolled("stargate", name="Noor")
     table.begun("stargate", {"name": "Late"}, "late.toml")
     page = table.get("/party").text
-    assert re.findall(r'name="file" value="([^"]+)"', page) == ["hero.toml"]
+    assert re.findall(r'name="file" value="([^"]+)"', page) == [table.open().character.id]
     assert "Left out until finished: Late." in page
-    answer = table.post("/party", "end-night", file=table.files(), points=7, reason="Abydos")
+    assert "late.toml" in table.post("/party", "end-night", file=table.files(), points=7).text
+    answer = table.post("/party", "end-night", file="hero.toml", points=7, reason="Abydos")
     assert "Awarded 7 to Noor" in answer.text
-    assert "Nothing for Late" in answer.text
     assert table.open().sheet.stat("character_points").value == 7
 
 
@@ -224,19 +225,18 @@ def test_several_foundry_actors_come_as_a_file_each(table):
 
 def test_a_double_click_ends_one_night(table):
     table.rolled("stargate")
-    assert 'name="entries.hero.toml" value="0"' in table.get("/party").text
+    night = hidden(table.get("/party"), "id")
     for _ in range(2):
-        table.post("/party", "end-night", file="hero.toml", points=8, **{"entries.hero.toml": 0})
+        table.post("/party", "end-night", file="hero.toml", points=8, id=night)
     assert len(table.open().character.ledger) == 1
 
 
 def test_text_typed_as_a_pack_goes_stays_in_sight_and_a_rebuild_mends_a_renamed_pack(table):
     table.pack("dcs", 'extends = "dcs"')
     table.rolled("dcs")
-    version = table.open().version
     (table.folder / "packs" / "ours.toml").unlink()
     table.pack("dcs", 'extends = "dcs"', "renamed.toml")
-    page = table.edit("write", key="notes", text="A long thought", version=version).text
+    page = table.edit("write", key="notes", text="A long thought").text
     assert 'id="unsaved">A long thought' in page
     assert "See a rebuild" in page
     table.edit("rebuild", confirmed=1)

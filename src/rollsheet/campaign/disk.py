@@ -3,19 +3,27 @@
 import os
 import re
 import secrets
-import shutil
+import stat
+import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
 from rollsheet.core.errors import BadInput, Conflict
-from rollsheet.core.names import slug
+from rollsheet.core.words import plain
 
 LOCK_FILE = ".rollsheet.lock"
 
 _LOCK_SECONDS = 10
+_SCRATCH = ".rollsheet.tmp"
+"""Where the holder of a lock writes. If it is killed, the next holder removes this."""
+_held: ContextVar[tuple[Path, ...]] = ContextVar("held", default=())
+_PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1)
+_ABANDONED_SECONDS = 600
+_LEFT_BEHIND = re.compile(r"\.[0-9a-f]{12}\.tmp")
 _LONGEST_STEM_BYTES = 80
 _RESERVED = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]|campaign")
 
@@ -26,31 +34,58 @@ def real(path: Path) -> Path:
 
 
 @contextmanager
-def replacing(path: Path, *, make_folder: bool = False) -> Iterator[BinaryIO]:
-    """A file to write, which takes `path`'s place only once it is whole and on the disk."""
+def replacing(
+    path: Path, *, make_folder: bool = False, mode: int | None = None
+) -> Iterator[BinaryIO]:
+    """A file to write, which takes `path`'s place only once it is whole and on the disk.
+
+    It has the permissions of the file that it replaces, or else `mode`.
+    """
     target = real(path)
-    scratch = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    under_lock = target.parent in _held.get()
+    scratch = target.with_name(_SCRATCH if under_lock else f".{secrets.token_hex(6)}.tmp")
     try:
+        require_writable(path)
         if make_folder:
             target.parent.mkdir(parents=True, exist_ok=True)
         with scratch.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, scratch)
+            if mode := mode_of(target) or mode:
+                scratch.chmod(mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(target)
+        _replace(scratch, target)
     except OSError as error:
         raise BadInput(f"cannot be written: {error.strerror}", str(path)) from None
     finally:
-        if scratch.exists():
+        with suppress(OSError):
             scratch.unlink()
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes, *, mode: int | None = None) -> None:
     """Leaves the old file or the new one, whatever happens."""
-    with replacing(path) as file:
+    with replacing(path, mode=mode) as file:
         file.write(data)
+
+
+def mode_of(path: Path) -> int | None:
+    """A file's permissions, if there is such a file."""
+    return stat.S_IMODE(path.stat().st_mode) if path.exists() else None
+
+
+def require_writable(path: Path) -> None:
+    """Refuses a file that is marked read-only, though its folder would let it be replaced."""
+    if (mode := mode_of(path)) is not None and not mode & stat.S_IWUSR:
+        raise BadInput("is read-only, so it was left as it is", str(path))
+
+
+def sweep(folder: Path) -> None:
+    """Removes what killed writers without the lock, such as exports, left behind a while ago."""
+    for name in os.listdir(folder):  # noqa: PTH208
+        if _LEFT_BEHIND.fullmatch(name):
+            with suppress(OSError):
+                if time.time() - (folder / name).stat().st_mtime > _ABANDONED_SECONDS:
+                    (folder / name).unlink()
 
 
 @contextmanager
@@ -61,7 +96,12 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / LOCK_FILE, timeout=_LOCK_SECONDS):
-            yield
+            (folder / _SCRATCH).unlink(missing_ok=True)
+            before = _held.set((*_held.get(), real(folder)))
+            try:
+                yield
+            finally:
+                _held.reset(before)
     except Timeout:
         raise Conflict("another program is writing here; try again", str(folder)) from None
     except OSError as error:
@@ -76,7 +116,11 @@ def require_unchanged(path: Path, data: bytes | None) -> None:
 
 def file_stem(name: str) -> str:
     """A name as part of a file name that is safe on Windows, macOS and Linux."""
-    stem = slug(name).encode()[:_LONGEST_STEM_BYTES]
+    letters = unicodedata.normalize("NFKC", plain(name)).casefold().replace("'", "")
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters)
+    stem = "-".join(word for word in kept.split() if any(map(str.isalnum, word))).encode()[
+        :_LONGEST_STEM_BYTES
+    ]
     safe = stem.decode(errors="ignore").strip("-") or "unnamed"
     return f"{safe}-character" if _RESERVED.fullmatch(safe) else safe
 
@@ -98,3 +142,13 @@ class FreeNames:
             if file_name not in self._taken and not os.path.lexists(self._folder / file_name):
                 self._taken.add(file_name)
                 return self._folder / file_name
+
+
+def _replace(scratch: Path, target: Path) -> None:
+    """On Windows a sync client or a scanner that has the file open blocks this for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(pause)
+    scratch.replace(target)

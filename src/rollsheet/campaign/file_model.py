@@ -8,11 +8,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Val
 
 from rollsheet.campaign.toml_files import bad_input
 from rollsheet.core import limits
-from rollsheet.core.character import Answer, Character, Entry, Role, Waiver
+from rollsheet.core.character import Answer, Character, Displaced, Entry, Role, Waiver
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME, is_answer_key
 from rollsheet.core.game import AnyGame
-from rollsheet.core.ledger import limit_on_amount
+from rollsheet.core.ledger import require_amount_in_limit
 from rollsheet.core.names import slug
 from rollsheet.core.options import OptionValue, read_options
 from rollsheet.core.pack import Record
@@ -63,6 +63,8 @@ _Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
 _Word = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 _Words = Annotated[tuple[_Word, ...], BeforeValidator(_one_or_many), Field(max_length=100)]
 _Number = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
+_Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{0,64}$")]
+_Answer = Annotated[Any, PlainValidator(_answer)]
 _Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
 
 
@@ -72,7 +74,14 @@ class _Waiver(Record):
     reason: Annotated[_Text, Field(min_length=1)]
 
 
+class _Displaced(Record):
+    key: _Word
+    was: _Answer
+    answers: dict[str, _Answer] = {}
+
+
 class _Entry(Record):
+    id: _Id = ""
     kind: Annotated[_Word, AfterValidator(slug)]
     date: datetime.date | None = None
     trait: _Text = ""
@@ -89,6 +98,7 @@ class _Entry(Record):
 
 class _Inputs(Record):
     format: int = 1
+    id: _Id = ""
     game: Annotated[_Word, AfterValidator(slug)]
     role: Annotated[Role, BeforeValidator(lambda role: str(role).strip().lower())] = "pc"
     player: _Word = ""
@@ -96,9 +106,12 @@ class _Inputs(Record):
     packs: _Words = ()
     unlocked: bool = False
     options: dict[str, OptionValue] = {}
-    answers: dict[str, Annotated[Any, PlainValidator(_answer)]] = {}
+    answers: dict[str, _Answer] = {}
     waivers: Annotated[tuple[_Waiver, ...], Field(max_length=limits.ROWS)] = ()
     ledger: Annotated[tuple[_Entry, ...], Field(max_length=limits.LEDGER_ENTRIES)] = ()
+    displaced: Annotated[tuple[_Displaced, ...], Field(max_length=limits.DISPLACED)] = ()
+    play: Annotated[dict[_Text, _Number | _Word], Field(max_length=limits.ROWS)] = {}
+    portrait: _Word = ""
     accepted: Any = None
 
 
@@ -115,10 +128,10 @@ def character_from(table: Table) -> Character:
         raise BadInput(f"is at most {limits.NAME_LENGTH} characters", f"answers.{NAME}")
     ledger = tuple(Entry(**vars(entry)) for entry in inputs.ledger)
     for number, entry in enumerate(ledger, 1):
-        amended = ledger[entry.corrects - 1] if 0 < entry.corrects < number else entry
-        if abs(entry.amount) > limit_on_amount(amended):
-            most = limit_on_amount(amended)
-            raise BadInput(f"is at most {most:,}, not {entry.amount:,}", f"ledger[{number}].amount")
+        try:
+            require_amount_in_limit(entry, ledger)
+        except BadInput as error:
+            raise BadInput(error.cause, f"ledger[{number}].{error.place}") from None
     return Character(
         game.id if game else inputs.game,
         inputs.answers,
@@ -130,20 +143,28 @@ def character_from(table: Table) -> Character:
         tuple(Waiver(**vars(waiver)) for waiver in inputs.waivers),
         ledger,
         inputs.unlocked,
-    )
+        inputs.id,
+        tuple(Displaced(**vars(each)) for each in inputs.displaced),
+        inputs.play,
+        inputs.portrait,
+    ).with_entry_ids()
 
 
 def table_of(character: Character) -> Table:
     """A character as a file's tables, with nothing that is empty."""
     table = {
+        "id": character.id,
         "game": character.game,
         "role": character.role,
         "player": character.player,
         "tags": list(character.tags),
         "packs": list(character.packs),
+        "portrait": character.portrait,
         "unlocked": character.unlocked,
         "options": dict(character.options),
-        "answers": {key: _plain(answer) for key, answer in character.answers.items()},
+        "answers": _plain(character.answers),
+        "displaced": [_plain(each._asdict()) for each in character.displaced],
+        "play": dict(character.play),
         "waivers": [waiver._asdict() for waiver in character.waivers],
         "ledger": [
             {
@@ -160,7 +181,7 @@ def table_of(character: Character) -> Table:
 def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return [_plain(each) for each in value]
-    return dict(value) if isinstance(value, Mapping) else value
+    return {k: _plain(v) for k, v in value.items()} if isinstance(value, Mapping) else value
 
 
 def _flat_answers(answers: Table, game: AnyGame | None) -> Table:

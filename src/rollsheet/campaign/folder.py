@@ -1,25 +1,34 @@
 """A folder of character files: adding, opening, saving and moving them."""
 
-import datetime
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rollsheet.campaign.character_file import Accepted, Stored, character_bytes
-from rollsheet.campaign.disk import FreeNames, file_stem, locked, require_unchanged, write_whole
-from rollsheet.campaign.opening import Opened, kept, open_bytes
+from rollsheet.campaign.accepted import Accepted, inputs_fingerprint
+from rollsheet.campaign.character_file import read_character, with_another_id
+from rollsheet.campaign.disk import (
+    FreeNames,
+    file_stem,
+    mode_of,
+    require_unchanged,
+    sweep,
+    write_whole,
+)
+from rollsheet.campaign.journal import Replacement, recover, replace_all, writing
+from rollsheet.campaign.opening import Opened, open_stored
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, TableRules
 from rollsheet.campaign.toml_files import read_bytes
-from rollsheet.core.advancement import BUY
-from rollsheet.core.character import Character
-from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.character import new_id
+from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.facets import clashes, rebased
 
 BIN = "bin"
-WAITING = "the rules have changed under this character; accept the change first"
+SHOWN = ".rollsheet.shown"
+"""The folder that remembers the figures shown for a file that was written or edited by hand."""
 
 
 class Campaign:
@@ -46,9 +55,26 @@ class Campaign:
         """The folder of deleted characters."""
         return file_in(self.folder, BIN)
 
-    def open(self, path: Path, *, advise: bool = False) -> Opened:
-        """Reads a character file. With `advise`, its questions carry their odds."""
-        return open_bytes(self.table, path, read_bytes(path), advise=advise)
+    def open(self, path: Path, *, advise: bool = False, showing: bool = False) -> Opened:
+        """Reads a character file, and never rewrites it. With `advise`, questions carry odds.
+
+        Figures that are for `showing` are guarded from then on, even if the file has not got them.
+        """
+        recover(path.parent)
+        data, note = read_bytes(path), _note_on(path)
+        stored = read_character(data, path)
+        base = stored.accepted.inputs if stored.accepted else ""
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if (shown := json.loads(note.read_bytes()))["over"] == base:
+                stored = stored._replace(accepted=Accepted.model_validate(shown["accepted"]))
+        opened = open_stored(self.table, path, data, stored, advise)
+        if showing and opened.fresh and not opened.changes and not _is_recorded(opened):
+            # A folder that cannot be written to can still be read.
+            with suppress(OSError, BadInput):
+                note.parent.mkdir(exist_ok=True)
+                record = json.dumps({"over": base, "accepted": opened.record().table()})
+                write_whole(note, record.encode(), mode=mode_of(path))
+        return opened
 
     def add(self, made: Evaluation) -> Path:
         """Writes a new file, named after the character. It never replaces one."""
@@ -56,25 +82,25 @@ class Campaign:
         return path
 
     def add_all(self, characters: Iterable[Evaluation]) -> Iterator[tuple[Evaluation, Path]]:
-        """Writes a new file for each as it comes, and gives it back with its path."""
+        """Writes a new file for each as it comes, and gives it back with its id and its path."""
         names = None
         for made in characters:
-            data = _new_file(made, str(self.folder))
-            with locked(self.folder):
+            new = _new_file(made, self.folder)
+            with self._writing(tidy=names is None):
                 self.table.adopt_packs(made.rules)
                 names = names or FreeNames(self.folder)
-                write_whole(path := names.take(made.sheet.name), data)
-            yield made, path
+                write_whole(path := names.take(made.sheet.name), new.data)
+            yield new.require_editable(), path
 
     def add_as(self, made: Evaluation, path: Path, *, force: bool = False) -> None:
         """Writes a new file at this path. With `force`, one that is there goes to the bin."""
-        data = _new_file(made, str(path))
-        with locked(self.folder):
+        new = _new_file(made, path)
+        with self._writing():
             self.require_room(path, force=force)
             self.table.adopt_packs(made.rules)
             if path.exists():
-                self._to_bin(path.stem, read_bytes(path))
-            write_whole(path, data)
+                self._to_bin(path, read_bytes(path))
+            write_whole(path, new.data)
 
     def require_room(self, path: Path, *, force: bool = False) -> None:
         """Refuses a path where a new character may not go."""
@@ -85,132 +111,87 @@ class Campaign:
         if path.exists() and not force:
             raise BadInput("is already there; give --force to replace it", str(path))
 
-    def add_copy(self, opened: Opened) -> Path:
-        """Writes an opened file's very bytes under a new name: a duplicate, or an upload."""
-        with locked(self.folder):
-            write_whole(path := FreeNames(self.folder).take(opened.sheet.name), opened.data)
+    def add_copy(self, opened: Opened, *, duplicate: bool = True) -> Path:
+        """Writes an opened file under a new name: as a duplicate with its own id, or as it is."""
+        data = opened.data
+        if duplicate:
+            data = with_another_id(data, opened.character.id, new_id())
+        with self._writing():
+            path = FreeNames(self.folder).take(opened.sheet.name)
+            write_whole(path, data, mode=mode_of(opened.path))
         return path
 
-    def save(self, opened: Opened, character: Character, *, advise: bool = False) -> Opened:
-        """Saves an edit, and returns the file as it then opens.
-
-        It never takes in a pending change of rules. While one waits, text, awards and
-        adjustments can be saved, but no choice or purchase that the new rules would price, and
-        nothing that alters a trait which the change alters too.
-        """
-        fresh = opened.require_editable()
-        if not opened.changes or not opened.accepted:
-            return self._accept(opened, character, advise)
-        # The edit joins the accepted sheet, which stays marked as that of the earlier rules.
-        edited = _edited_meanwhile(opened, character)
-        shown = replace(edited, sheet=rebased(opened.sheet, fresh.sheet, edited.sheet))
-        accepted = Accepted.of(shown)._replace(rules=opened.accepted.rules)
-        data = self._replace(opened, Stored(character, accepted))
-        return open_bytes(self.table, opened.path, data, advise=advise)
-
-    @staticmethod
-    def require_saveable(opened: Opened, character: Character) -> None:
-        """Raises the `Refusal` that `save` would."""
-        opened.require_editable()
-        if opened.changes:
-            _edited_meanwhile(opened, character)
-
-    def accept(self, opened: Opened, *, keep: bool = False) -> Opened:
-        """Takes in a change of rules. With `keep`, ledger entries hold the old values."""
-        keeping = keep and opened.changes
-        return self._accept(
-            opened, kept(opened, datetime.date.today()) if keeping else opened.now.character
-        )
-
-    def rebuild(self, opened: Opened) -> Opened:
-        """Puts the character under the table's options and packs. A copy goes to the bin."""
-        self.bin_copy(opened)
-        return self._accept(opened, self.table.rebuilt(opened.character))
-
-    def unlock(self, opened: Opened) -> Opened:
-        """Opens a veteran's creation again. A copy goes to the bin first."""
-        unlocked = replace(opened.now.character, unlocked=True)
-        self.bin_copy(opened)
-        return self.save(opened, unlocked)
-
     def retitle(self, opened: Opened) -> Opened:
-        """Moves the file to a name that matches the character's."""
-        if opened.path.stem == file_stem(opened.sheet.name):
+        """Moves the file to a name that matches the character's, unless it has such a name."""
+        if _is_named(opened.path, opened.sheet.name):
             return opened
-        with locked(self.folder):
+        with self._writing():
             require_unchanged(opened.path, opened.data)
             path = opened.path.rename(FreeNames(self.folder).take(opened.sheet.name))
         return replace(opened, path=path)
 
     def name_if_unnamed(self, opened: Opened) -> Opened:
         """Gives a file that is still `unnamed.toml` its character's name, once it has one."""
-        unnamed = re.fullmatch(f"{file_stem('')}(-[0-9]+)?", opened.path.stem)
-        return self.retitle(opened) if unnamed and opened.sheet.name else opened
+        return self.retitle(opened) if _is_named(opened.path, "") else opened
 
     def bin_copy(self, opened: Opened) -> Path:
-        """Puts a copy in the bin."""
-        with locked(self.folder):
-            return self._to_bin(opened.path.stem, opened.data)
+        """Puts a copy of the file, as it was read, in the bin."""
+        with self._writing():
+            return self._to_bin(opened.path, opened.data)
 
     def delete(self, path: Path) -> Path:
         """Moves a file to the bin, even one that cannot be read."""
-        with locked(self.folder):
+        with self._writing():
             self.bin.mkdir(exist_ok=True)
+            _note_on(path).unlink(missing_ok=True)
             return path.rename(FreeNames(self.bin).take(path.stem))
 
     def restore(self, path: Path) -> Path:
         """Moves a file back from the bin, beside any that has taken its name."""
-        with locked(self.folder):
+        with self._writing():
             return path.rename(FreeNames(self.folder).take(path.stem))
 
-    def _to_bin(self, stem: str, data: bytes) -> Path:
+    @contextmanager
+    def _writing(self, tidy: bool = True) -> Iterator[None]:
+        with writing(self.folder):
+            if tidy:
+                sweep(self.folder)
+            yield
+
+    def _to_bin(self, path: Path, data: bytes) -> Path:
         self.bin.mkdir(exist_ok=True)
-        write_whole(path := FreeNames(self.bin).take(stem), data)
-        return path
-
-    def _accept(self, opened: Opened, character: Character, advise: bool = False) -> Opened:
-        # The rules that it was opened under, so that a change on disk since is not taken unseen.
-        before = opened.character
-        same = (character.options, character.packs) == (before.options, before.packs)
-        rules = opened.fresh.rules if same and opened.fresh else self.table.for_character(character)
-        made = evaluate(rules, character, advise=advise)
-        accepted = Accepted.of(made)
-        data = self._replace(opened, Stored(character, accepted))
-        return Opened(opened.path, data, character, accepted, made.sheet, made)
-
-    def _replace(self, opened: Opened, stored: Stored) -> bytes:
-        data = character_bytes(stored, str(opened.path), over=opened.data)
-        with locked(self.folder):
-            require_unchanged(opened.path, opened.data)
-            if data != opened.data:
-                write_whole(opened.path, data)
-        return data
+        sweep(self.bin)
+        write_whole(copy := FreeNames(self.bin).take(path.stem), data, mode=mode_of(path))
+        return copy
 
 
-def open_character(path: Path) -> Opened:
+def open_character(path: Path, *, showing: bool = False) -> Opened:
     """Reads a character file under the rules of the folder that it is in."""
-    return Campaign(path.parent).open(path)
+    return Campaign(path.parent).open(path, showing=showing)
 
 
-def _new_file(made: Evaluation, place: str) -> bytes:
-    return character_bytes(Stored(made.character, Accepted.of(made)), place)
+def save_all(edited: Sequence[Opened]) -> list[Opened]:
+    """Writes every one of these over the file that it was read from, or none of them."""
+    saved = [each.written() for each in edited]
+    replace_all([Replacement(a.path, a.data, b.data) for a, b in zip(edited, saved, strict=True)])
+    for each in saved:
+        _note_on(each.path).unlink(missing_ok=True)
+    return saved
 
 
-def _edited_meanwhile(opened: Opened, character: Character) -> Evaluation:
-    """An edit made while a change of rules waits, or `Refusal` if it must wait too."""
-    fresh = opened.require_editable()
-    if _leans_on_the_rules(fresh, character):
-        raise Refusal(WAITING, str(opened.path))
-    edited = evaluate(fresh.rules, character)
-    if both := clashes(opened.sheet, fresh.sheet, edited.sheet):
-        raise Refusal(f"{WAITING}, because it alters {both[0]} too", str(opened.path))
-    return edited
+def _new_file(made: Evaluation, path: Path) -> Opened:
+    character = replace(made.character, id=new_id()).with_entry_ids()
+    fresh = evaluate(made.rules, character)
+    return Opened(path, b"", character, fresh.sheet, fresh).written()
 
 
-def _leans_on_the_rules(now: Evaluation, changed: Character) -> bool:
-    before = now.character
-    texts = {question.key for question in now.questions if question.kind == "text"}
-    keys = (before.answers.keys() | changed.answers.keys()) - texts
-    return any(before.answers.get(key) != changed.answers.get(key) for key in keys) or any(
-        entry.kind == BUY for entry in changed.ledger[len(before.ledger) :]
-    )
+def _is_named(path: Path, name: str) -> bool:
+    return bool(re.fullmatch(f"{re.escape(file_stem(name))}(-[0-9]+)?", path.stem))
+
+
+def _is_recorded(opened: Opened) -> bool:
+    return bool(opened.accepted and opened.accepted.inputs == inputs_fingerprint(opened.character))
+
+
+def _note_on(path: Path) -> Path:
+    return path.parent / SHOWN / f"{path.name}.json"

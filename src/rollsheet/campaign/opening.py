@@ -1,46 +1,63 @@
-"""Opening a character: which sheet to show when the rules may have changed since it was saved."""
+"""An open character: which sheet to show, when the rules may have changed since it was saved."""
 
-import datetime
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rollsheet.campaign.character_file import Accepted, read_character
+from rollsheet.campaign.accepted import (
+    Accepted,
+    inputs_fingerprint,
+    rules_fingerprint,
+    story_fingerprint,
+)
+from rollsheet.campaign.character_file import Stored, character_bytes, read_character
+from rollsheet.campaign.format_1 import OldAccepted
 from rollsheet.campaign.table_rules import TableRules
-from rollsheet.core.amendments import ADJUST
-from rollsheet.core.character import Character, Entry
+from rollsheet.core.advancement import BUY
+from rollsheet.core.character import Character, digest
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.facets import Difference, differences, keeping, rebased, renamed
+from rollsheet.core.figures import Difference, differences, figures
 from rollsheet.core.game import AnyRules
-from rollsheet.core.sheet import Sheet, Stat
+from rollsheet.core.holding import holding, to_hold, with_edit
+from rollsheet.core.sheet import Sheet
 
-KEPT = "kept through a change of rules"
+WAITING = "the rules have changed under this character; accept the change first"
 
 
 @dataclass(frozen=True)
 class Opened:
-    """A character file as it was read. `sheet` is the one to show and print.
+    """A character, and the `data` that its file held when read. `sheet` is the one to show.
 
-    While there are `changes`, `sheet` is the accepted one with any later edits, and `fresh` is
-    what the present rules give. With `trouble` (a missing or broken pack, say) there is no
-    `fresh`, and the character is read-only.
+    `fresh` is what today's rules give. While there are `changes`, `sheet` has the accepted figures
+    instead, and `edited_too` says that the file was also changed by hand. With `trouble` (a missing
+    or broken pack, say) there is no `fresh`, and the character is read-only.
     """
 
     path: Path
     data: bytes
     character: Character
-    accepted: Accepted | None
     sheet: Sheet
     fresh: Evaluation | None
+    accepted: Accepted | None = None
     changes: Sequence[Difference] = ()
+    edited_too: bool = False
     trouble: BadInput | None = None
 
     @property
     def version(self) -> str:
         """Changes whenever the file does, or what there is to accept."""
-        return hashlib.sha256(self.data + ascii(list(self.changes)).encode()).hexdigest()[:16]
+        return digest([self.data.hex(), list(map(str, self.changes))])
+
+    @property
+    def advised(self) -> bool:
+        """Whether its questions carry their odds."""
+        return self.fresh is None or self.fresh.advised
+
+    @property
+    def handle(self) -> str:
+        """What finds it again: its id, or its file's name until the file holds that id."""
+        return self.character.id if self.character.id.encode() in self.data else self.path.name
 
     @property
     def now(self) -> Evaluation:
@@ -57,92 +74,117 @@ class Opened:
             raise Refusal(f"is read-only until this is mended: {self.trouble}", str(self.path))
         return self.fresh
 
-    def require_keepable(self) -> None:
-        """Raises `Refusal` if there are no finished values to keep through a change."""
-        if not self.sheet.finished and not self.character.ledger:
-            cause = "a draft has no values to keep; accept the change, then finish it"
-            raise Refusal(cause, str(self.path))
+    def edited(self, character: Character, *, advise: bool = False) -> "Opened":
+        """With an edit, not yet saved. It never takes in a change of rules.
+
+        While one waits, text, awards and adjustments go through, but no choice or purchase that
+        the new rules would price, and nothing that alters a trait which the change alters too.
+        """
+        before = self.require_editable()
+        made = evaluate(before.rules, character, advise=advise)
+        if not self.changes:
+            return self.accepting(made)
+        if _leans_on_the_rules(before, character):
+            raise Refusal(WAITING, str(self.path))
+        try:
+            sheet = with_edit(self.sheet, before.sheet, made.sheet)
+        except Refusal as both:
+            raise Refusal(
+                f"{WAITING}, because it alters {both.cause} too", str(self.path)
+            ) from None
+        changes = differences(sheet, made.sheet)
+        return replace(self, character=character, sheet=sheet, fresh=made, changes=changes)
+
+    def accepting(self, made: Evaluation) -> "Opened":
+        """With this evaluation's figures, not yet saved. The story stays unless it is outdated."""
+        sheet = made.sheet
+        if self.fresh and not self.changes and made.rules.pack is self.fresh.rules.pack:
+            same = story_fingerprint(made) == story_fingerprint(self.fresh)
+            sheet = replace(sheet, story=self.sheet.story) if same else sheet
+        return Opened(self.path, self.data, made.character, sheet, made, self.accepted)
+
+    def record(self) -> Accepted:
+        """What a save stores as accepted. A change that waits goes on waiting."""
+        record = Accepted.of(self.require_editable(), self.sheet)
+        if not self.changes or not self.accepted:
+            return record
+        rules = "" if self.accepted.rules == record.rules else self.accepted.rules
+        inputs = "" if self.edited_too else record.inputs
+        return record.model_copy(update={"inputs": inputs, "rules": rules})
+
+    def written(self) -> "Opened":
+        """With the data that its file should now hold."""
+        record, fresh = self.record(), self.require_editable()
+        data = character_bytes(fresh, self.sheet, record, str(self.path), self.data)
+        return replace(self, data=data, accepted=record)
 
 
 def open_bytes(table: TableRules, path: Path, data: bytes, *, advise: bool = False) -> Opened:
-    """Opens a character file's bytes under a table's rules. It never writes."""
-    character, accepted = read_character(data, str(path))
+    """Opens a character file's bytes under a table's rules."""
+    return open_stored(table, path, data, read_character(data, path), advise)
+
+
+def open_stored(table: TableRules, path: Path, data: bytes, stored: Stored, advise: bool) -> Opened:
+    """Sets what a file holds against today's rules."""
+    character, accepted = stored
     try:
         try:
             rules = table.for_character(character)
         except BadInput as trouble:
             if accepted is None:
                 raise
-            sheet = accepted.read_sheet()
-            return Opened(path, data, character, accepted, sheet, None, trouble=trouble)
+            sheet = accepted.read_sheet(character)
+            return Opened(path, data, character, sheet, None, trouble=trouble)
         fresh = evaluate(rules, character, advise=advise)
-        sheet = _held(table, accepted, fresh) if accepted else fresh.sheet
+        opened = Opened(path, data, character, fresh.sheet, fresh)
+        if isinstance(accepted, OldAccepted):
+            accepted = _migrated(table, accepted, fresh)
+        return _compared(table, opened, fresh, accepted) if accepted else opened
     except BadInput as error:
         raise error.at(path) from None
-    changes = [] if sheet is fresh.sheet else differences(sheet, fresh.sheet)
-    return Opened(
-        path, data, character, accepted, sheet if changes else fresh.sheet, fresh, changes
-    )
 
 
-def kept(opened: Opened, date: datetime.date) -> Character:
-    """The character with ledger entries that hold its sheet as it is, under the present rules.
-
-    Attributes and skills are adjusted by the game's own rules where it can, so that prices and
-    derived values follow them. Whatever still differs is then held on the sheet.
-    """
-    opened.require_keepable()
-    now = opened.require_editable()
-    wanted = renamed(opened.sheet, now.sheet)
-    common = Entry(ADJUST, date, reason=KEPT, pending=now.pending.key if now.pending else "")
-    for stat in (*wanted.attributes, *wanted.skills) if now.rules.game.adjust else ():
-        now = _adjusted_to(stat, now, common)
-    rest = [
-        common._replace(kind=entry.kind, trait=entry.trait, value=entry.value)
-        for entry in keeping(opened.sheet, now.sheet)
-    ]
-    return _with_entries(now.character, rest)
+def _compared(table: TableRules, opened: Opened, fresh: Evaluation, accepted: Accepted) -> Opened:
+    character, opened = opened.character, replace(opened, accepted=accepted)
+    if accepted.read_figures(character) != figures(fresh.sheet):
+        edited = accepted.inputs != inputs_fingerprint(character)
+        then = _rules_with(table, replace(character, packs=accepted.packs))
+        if not (edited and then and accepted.rules == rules_fingerprint(then)):
+            old = accepted.read_sheet(character)
+            if changes := differences(old, fresh.sheet):
+                sheet = holding(fresh.sheet, to_hold(old, fresh.sheet))
+                return replace(opened, sheet=sheet, changes=changes, edited_too=edited)
+    if accepted.story == story_fingerprint(fresh):
+        return replace(opened, sheet=replace(fresh.sheet, story=accepted.read_story(character)))
+    return opened
 
 
-def _adjusted_to(wanted: Stat, now: Evaluation, entry: Entry) -> Evaluation:
-    """The character with one adjustment that gives a trait its old rating, if any does."""
-    held = now.sheet.stat(wanted.key)
-    if not wanted.trait or (held and held.rating == wanted.rating):
-        return now
-    # A trait that the pack has lost can become the character's own, under its old name.
-    trait = held.trait if held else wanted.trait if wanted.trait in now.traits() else wanted.key
-    amount = wanted.rating - (held.rating if held else 0)
-    # A new trait may start from its attribute, which only a first try shows.
-    for _ in range(2):
-        adjustment = entry._replace(trait=trait, amount=amount)
-        tried = evaluate(now.rules, _with_entries(now.character, [adjustment]))
-        stats = (*tried.sheet.attributes, *tried.sheet.skills)
-        got = next((stat for stat in stats if stat.key == wanted.key or stat.trait == trait), None)
-        if got and got.rating == wanted.rating:
-            return tried
-        amount += wanted.rating - (got.rating if got else 0)
-    return now
+def _migrated(table: TableRules, old: OldAccepted, fresh: Evaluation) -> Accepted:
+    """Format 1's fingerprints mean nothing now, but its basis shows whether the rules changed."""
+    base, basis = fresh, old.read_basis()
+    if inputs_fingerprint(basis) != inputs_fingerprint(fresh.character):
+        base = evaluate(_rules_with(table, basis) or fresh.rules, basis)
+    sheet = old.read_sheet(fresh.character)
+    if base.sheet.finished:
+        # Format 1 still showed creation's purse after money had changed hands.
+        labels = {budget.label for budget in base.sheet.budgets}
+        sheet.budgets = [budget for budget in sheet.budgets if budget.label in labels]
+    record = Accepted.of(base, sheet)
+    return record.model_copy(update={"rules": ""}) if differences(sheet, base.sheet) else record
 
 
-def _held(table: TableRules, accepted: Accepted, fresh: Evaluation) -> Sheet:
-    """The fresh sheet itself, unless a change of rules alters the one that was accepted."""
-    base = fresh
-    if not accepted.is_of(fresh.character):
-        basis = accepted.read_basis()
-        base = evaluate(_rules_of_basis(table, basis, fresh.rules), basis)
-    sheet = accepted.read_sheet()
-    return (
-        rebased(sheet, base.sheet, fresh.sheet) if differences(sheet, base.sheet) else fresh.sheet
-    )
-
-
-def _rules_of_basis(table: TableRules, basis: Character, present: AnyRules) -> AnyRules:
+def _rules_with(table: TableRules, character: Character) -> AnyRules | None:
     try:
-        return table.for_character(basis)
+        return table.for_character(character)
     except BadInput:
-        # Its pack is gone, and the player has named another in its place.
-        return table.for_character(replace(basis, game=present.game.id, packs=present.packs))
+        return None
 
 
-def _with_entries(character: Character, entries: Sequence[Entry]) -> Character:
-    return replace(character, ledger=(*character.ledger, *entries), unlocked=False)
+def _leans_on_the_rules(now: Evaluation, changed: Character) -> bool:
+    before = now.character
+    keys = (before.answers.keys() | changed.answers.keys()) - {
+        question.key for question in now.questions if question.kind == "text"
+    }
+    return any(before.answers.get(key) != changed.answers.get(key) for key in keys) or any(
+        entry.kind == BUY for entry in changed.ledger[len(before.ledger) :]
+    )

@@ -1,7 +1,5 @@
 """Packs on disk: a game's own, homebrew laid over it, and a crew in a file of its own."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -116,13 +114,8 @@ def _rules(
     names: tuple[str, ...],
     options: tuple[tuple[str, Any], ...],
 ) -> AnyRules:
-    pack, table = _build(game, layers)
-
-    @cache
-    def digest() -> str:
-        return hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()
-
-    return Rules(game, pack, dict(options), names, tuple(layer.path for layer in layers), digest)
+    files = tuple(layer.path for layer in layers)
+    return Rules(game, _build(game, layers), dict(options), names, files)
 
 
 @cache
@@ -134,7 +127,7 @@ def _shipped(game: AnyGame) -> Table:
 
 
 @lru_cache(maxsize=32)
-def _build(game: AnyGame, layers: tuple[Layer, ...]) -> tuple[Pack, Table]:
+def _build(game: AnyGame, layers: tuple[Layer, ...]) -> Pack:
     table = former = _shipped(game)
     mistakes: list[Mistake] = []
     for layer in layers:
@@ -147,7 +140,7 @@ def _build(game: AnyGame, layers: tuple[Layer, ...]) -> tuple[Pack, Table]:
         lines = [f"{_blame(game, layers, path)}: {key_path(path)}: {why}" for path, why in mistakes]
         heading = [f"{counted(len(lines), 'mistake')} in the pack"] * (len(lines) > 1)
         raise BadInput("\n".join([*heading, *lines]))
-    return pack, table
+    return pack
 
 
 def _validated(game: AnyGame, table: Table, former: Table, mistakes: list[Mistake]) -> Pack | None:

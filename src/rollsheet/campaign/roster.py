@@ -1,27 +1,41 @@
-"""Every character in a folder at a glance. Only files that changed are read again."""
+"""Every character in a folder at a glance, and its party. Only changed files are read again."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.opening import open_bytes
+from rollsheet.campaign.disk import real
+from rollsheet.campaign.folder import BIN, Campaign
+from rollsheet.campaign.journal import recover
 from rollsheet.campaign.packs import EXTENDS
-from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
-from rollsheet.campaign.toml_files import read_bytes, read_toml
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, file_stamp
+from rollsheet.campaign.toml_files import read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
+from rollsheet.core.names import unknown
 from rollsheet.core.sheet import Sheet
+from rollsheet.referee.party import PartyTable, in_party, party_table
+
+_TOML = "*.[tT][oO][mM][lL]"
+_SYNC_CONFLICT = re.compile(r"[(\[ _.-]conflict(ed)?[)\] _.-]| \(?[0-9]+\)?\.toml$", re.I)
+"""How Dropbox, Syncthing, iCloud and their like name the copy that lost a conflict."""
 
 
 class Member(NamedTuple):
-    """A character on the roster. `waiting` is whether a change of rules waits to be accepted."""
+    """A character on the roster. `waiting` is whether a change of rules waits to be accepted.
+
+    `copy_of` is the file of which this one is only another copy, as a sync client leaves them.
+    `handle` is what finds it again: its id, or its file's name if the id would not.
+    """
 
     path: Path
     character: Character
     sheet: Sheet
     waiting: bool = False
     trouble: BadInput | None = None
+    handle: str = ""
+    copy_of: Path | None = None
 
 
 class Broken(NamedTuple):
@@ -34,31 +48,45 @@ class Broken(NamedTuple):
 class Roster:
     """The characters in a campaign's folder, or in its bin."""
 
-    def __init__(self, campaign: Campaign, *, binned: bool = False) -> None:
-        self._campaign = campaign
-        self._binned = binned
+    def __init__(self, campaign: Campaign, *, binned: bool = False, showing: bool = False) -> None:
+        self._campaign, self._binned, self._showing = campaign, binned, showing
         self._rows: dict[str, tuple[object, Member | Broken | None]] = {}
         self._rules_stamp: object = None
 
     def rows(self) -> list[Member | Broken]:
         """A row for each character file, by file name. Packs and crews are passed over."""
-        campaign = self._campaign
-        folder = campaign.bin if self._binned else campaign.folder
+        folder = self._campaign.bin if self._binned else self._campaign.folder
+        recover(folder)
         known = self._rows if self._stamp() == self._rules_stamp else {}
         rows = {}
-        for path in sorted(folder.glob("*.[tT][oO][mM][lL]"), key=lambda path: path.name):
-            if path.name.lower() != CAMPAIGN_FILE and path.name[0] != "." and path.is_file():
+        for path in sorted(folder.glob(_TOML), key=lambda path: path.name):
+            if path.name.lower() != CAMPAIGN_FILE and path.name[0] != "." and not path.is_dir():
                 stamp, cached = file_stamp(path), known.get(path.name)
-                rows[path.name] = (
-                    cached if cached and cached[0] == stamp else (stamp, self._read(path))
-                )
+                # A file that could not be read may only have been locked for a moment.
+                fresh = cached and cached[0] == stamp and not isinstance(cached[1], Broken)
+                rows[path.name] = cached if cached and fresh else (stamp, self._read(path))
         self._rows = rows
         self._rules_stamp = self._stamp()
-        return [row for _, row in rows.values() if row]
+        found = [row for _, row in rows.values() if row]
+        return found if self._binned else _with_copies_marked(found)
 
     def members(self) -> Iterator[Member]:
         """The rows that can be read."""
         return (row for row in self.rows() if isinstance(row, Member))
+
+    def find(self, handle: str) -> Path | None:
+        """The file of the character with this id."""
+        return next((row.path for row in self.members() if row.handle == handle), None)
+
+    def subfolders(self) -> list[Path]:
+        """The folders in this one that hold characters, which are not on this roster."""
+        folders = (each for each in self._campaign.folder.glob("[!.]*") if each.is_dir())
+        return sorted(
+            folder
+            for folder in folders
+            if folder.name not in (BIN, PACKS)
+            and any(may_be_a_character(path) for path in folder.rglob(_TOML))
+        )
 
     def _stamp(self) -> object:
         table = self._campaign.table
@@ -68,13 +96,70 @@ class Roster:
         return table.stamp([path for path in beside if path.name not in characters])
 
     def _read(self, path: Path) -> Member | Broken | None:
-        table, data = self._campaign.table, b""
         try:
-            data = read_bytes(self._campaign.path(path.name, binned=self._binned))
-            opened = open_bytes(table, path, data)
+            if path.is_symlink() and real(path).parent != real(path.parent):
+                raise BadInput(
+                    "is a link to a file outside the folder; name it, or copy it in", str(path)
+                )
+            opened = self._campaign.open(path, showing=self._showing)
         except BadInput as error:
-            return None if data and is_rules_file(path) else Broken(path, error)
-        return Member(path, opened.character, opened.sheet, bool(opened.changes), opened.trouble)
+            return None if is_rules_file(path) else Broken(path, error)
+        waiting = bool(opened.changes)
+        return Member(path, opened.character, opened.sheet, waiting, opened.trouble, opened.handle)
+
+
+class Party(NamedTuple):
+    """The player characters or a tagged group, with what is in the folder but could not join."""
+
+    members: Sequence[Member]
+    broken: Sequence[Broken]
+    copies: Sequence[Member]
+    subfolders: Sequence[Path]
+
+    @classmethod
+    def of(cls, roster: Roster, tag: str = "") -> "Party":
+        """The party on a roster. It may have no members."""
+        rows = roster.rows()
+        found = [row for row in rows if isinstance(row, Member) and in_party(row.character, tag)]
+        return cls(
+            [member for member in found if not member.copy_of],
+            [row for row in rows if isinstance(row, Broken)],
+            [member for member in found if member.copy_of],
+            roster.subfolders(),
+        )
+
+    def passed_over(self) -> list[str]:
+        """What is not among the members, and why."""
+        return [
+            *(str(row.error) for row in self.broken),
+            *(f"{each.path}: is another copy of {each.copy_of}" for each in self.copies),
+            *(f"{folder}: is a folder of its own" for folder in self.subfolders),
+        ]
+
+
+def party_in(campaign: Campaign, tag: str = "") -> Party:
+    """The folder's party. No party at all is bad input."""
+    roster = Roster(campaign, showing=True)
+    if (party := Party.of(roster, tag)).members:
+        return party
+    if tag:
+        cause = unknown(tag, {t for each in roster.members() for t in each.character.tags}, "tag")
+    else:
+        cause = (
+            "has no player characters. Rolled ones are NPCs unless given --set role=pc, "
+            "and --tag picks another group"
+        )
+    raise BadInput("\n".join([cause, *party.passed_over()]), str(campaign.folder))
+
+
+def party_tables(campaign: Campaign, members: Sequence[Member]) -> list[PartyTable]:
+    """A table for each game that the members are from."""
+    tables = []
+    for game_id in dict.fromkeys(member.character.game for member in members):
+        own = [member for member in members if member.character.game == game_id]
+        readable = (campaign.table.for_character(m.character) for m in own if not m.trouble)
+        tables.append(party_table([member.sheet for member in own], next(readable, None)))
+    return tables
 
 
 def is_rules_file(path: Path) -> bool:
@@ -86,3 +171,33 @@ def is_rules_file(path: Path) -> bool:
     except BadInput:
         return False
     return "game" not in table and (EXTENDS in table or "roles" in table)
+
+
+def may_be_a_character(path: Path) -> bool:
+    """Whether a file is a character's, or is too damaged to tell."""
+    try:
+        table = read_toml(path)
+    except BadInput:
+        return True
+    return not table or "game" in table or "answers" in table
+
+
+def _with_copies_marked(rows: Sequence[Member | Broken]) -> list[Member | Broken]:
+    """Files with one id are copies of one character, unless one has been given another name."""
+    members = [row for row in rows if isinstance(row, Member)]
+    firsts: dict[object, Path] = {}
+    marked: dict[Path, Member] = {}
+
+    def is_stray(path: Path) -> bool:
+        return bool(_SYNC_CONFLICT.search(path.name)) or path.is_symlink()
+
+    for row in sorted(members, key=lambda row: (is_stray(row.path), len(row.path.name))):
+        its_id, name = row.character.id, (row.character.game, row.sheet.name)
+        original = firsts.get((its_id, name)) or (firsts.get(name) if is_stray(row.path) else None)
+        if not original and its_id in firsts and is_stray(row.path):
+            original = firsts[its_id]
+        if original or its_id in firsts:
+            marked[row.path] = row._replace(handle=row.path.name, copy_of=original)
+        for key in (its_id, name, (its_id, name)):
+            firsts.setdefault(key, row.path)
+    return [marked.get(row.path, row) for row in rows]

@@ -98,16 +98,20 @@ def _holder(
 
 def _lines(table: Table, path: str) -> Iterator[str]:
     inner = {k: v for k, v in table.items() if isinstance(v, dict) or _is_tables(v)}
-    yield from (
-        f"{_key(key)} = {_value(value)}" for key, value in table.items() if key not in inner
-    )
+    yield from _pairs({key: value for key, value in table.items() if key not in inner})
     for key, value in inner.items():
         name = f"{path}{_key(key)}"
         if isinstance(value, dict):
-            yield from ("", f"[{name}]", *_lines(value, f"{name}."))
+            # Each of the accepted figures keeps to one line.
+            inside = _pairs(value) if name == "accepted.figures" else _lines(value, f"{name}.")
+            yield from ("", f"[{name}]", *inside)
             continue
         for each in value:
-            yield from ("", f"[[{name}]]", *(f"{_key(k)} = {_value(v)}" for k, v in each.items()))
+            yield from ("", f"[[{name}]]", *_pairs(each))
+
+
+def _pairs(table: Table) -> Iterator[str]:
+    return (f"{_key(key)} = {_value(value)}" for key, value in table.items())
 
 
 def _is_tables(value: object) -> bool:
@@ -122,10 +126,10 @@ def _value(value: object) -> str:
     if isinstance(value, str):
         if "\n" in value:
             return '"""\n' + "\n".join(_quoted(line)[1:-1] for line in value.split("\n")) + '"""'
-        if value[:1] in ("{", "[") and not re.search(r"['\x00-\x1f\x7f]", value):
+        if value[:1] in ("{", "[", '"') and not re.search(r"['\x00-\x1f\x7f]", value):
             return f"'{value}'"
         return _quoted(value)
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + "}"

@@ -1,8 +1,9 @@
 """`rollsheet advance`: awards, purchases and adjustments, by flags or by prompts."""
 
-import datetime
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import click
@@ -10,13 +11,19 @@ import click
 from rollsheet.campaign.disk import real
 from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.parties import party_members
+from rollsheet.campaign.roster import may_be_a_character, party_in
 from rollsheet.cli import console, flags
-from rollsheet.cli.entries import Request
 from rollsheet.cli.files import notices
-from rollsheet.cli.offers import balance_lines, offer_lines, offers_as_dict
+from rollsheet.core.advancement import AWARD, NIGHT, Offer
 from rollsheet.core.errors import BadInput
-from rollsheet.editor.game_night import end_night
+from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.odds import percent
+from rollsheet.core.sheet import Sheet
+from rollsheet.core.words import counted
+from rollsheet.editor import advancing
+from rollsheet.editor.command import Command
+from rollsheet.editor.editor import Editor
+from rollsheet.editor.view import Offers, balances
 from rollsheet.formats.export import without_private
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.formats.text import Page, entry_lines, ledger_lines
@@ -31,38 +38,34 @@ from rollsheet.formats.text import Page, entry_lines, ledger_lines
 @click.option(
     "--end-night",
     "night",
-    type=int,
     metavar="N",
     help="Award N points and open the break. FILE may be a folder, for its party.",
 )
 @click.option("--tag", default="", help="With a folder: a tagged group, in place of the party.")
-@click.option("--award", type=int, metavar="N", help="Give N points, and open no break.")
+@click.option("--award", metavar="N", help="Give N points, and open no break.")
 @click.option("--record", metavar="KIND", help="Another kind of entry; see `rollsheet rules GAME`.")
 @click.option("--for", "target", metavar="TRAIT", help="What that entry is for.")
 @click.option(
     "--amount",
-    type=int,
     metavar="N",
     help="Its points or months; a count of --gear; the right amount for --correct.",
 )
-@click.option(
-    "--quality", type=int, default=0, metavar="N", help="Its teacher's or book's quality."
-)
+@click.option("--quality", metavar="N", help="Its teacher's or book's quality.")
 @click.option("--buy", multiple=True, metavar="TRAIT", help="Buy the next step. May be repeated.")
 @click.option(
     "--dice", multiple=True, metavar="FACES", help="Real dice, once for each roll of a purchase."
 )
 @click.option("--adjust", multiple=True, metavar="TRAIT=+N", help="A referee's change to a trait.")
 @click.option("--new", is_flag=True, help="The trait is not on the game's list; add it as typed.")
-@click.option("--money", type=int, metavar="N", help="Give money, or take it with a minus.")
+@click.option("--money", metavar="N", help="Give money, or take it with a minus.")
 @click.option("--gear", metavar="NAME", help="Give gear, or take it with --amount -1.")
+@click.option("--correct", metavar="ENTRY", help="Give an earlier entry another --amount.")
+@click.option("--cancel", metavar="ENTRY", help="Strike out an earlier entry.")
 @click.option(
-    "--correct", type=int, metavar="ENTRY", help="Give an earlier entry another --amount."
+    "--undo", is_flag=True, help="Take back the last entry; for a folder, the last game night."
 )
-@click.option("--cancel", type=int, metavar="ENTRY", help="Strike out an earlier entry.")
-@click.option("--undo", is_flag=True, help="Take back the last entry.")
 @click.option("--reason", default="", help="Why; needed for adjustments and corrections.")
-@click.option("--date", type=click.DateTime(["%Y-%m-%d"]), help="If not today.")
+@click.option("--date", default="", metavar="YYYY-MM-DD", help="If not today.")
 @flags.seed_flag
 @flags.option_flag
 @flags.report_format_flag
@@ -70,9 +73,7 @@ def advance_command(
     files: Sequence[Path],
     listing: bool,
     everything: bool,
-    night: int | None,
     tag: str,
-    date: datetime.datetime | None,
     format_name: str,
     **asked: Any,
 ) -> None:
@@ -83,20 +84,26 @@ def advance_command(
     rollsheet advance kim.toml --buy Firearms --buy Dodge
     rollsheet advance ila.toml --adjust Pilot=+1 --reason "Flight school"
     """
-    request = Request(date=date.date() if date else datetime.date.today(), **asked)
-    everyone = _open(files, tag)
-    if night is not None:
-        if request.acts:
-            raise BadInput("end the night in a command of its own")
-        _end_night(everyone, night, request, format_name)
-    elif request.acts:
-        # Every character is checked before any is saved.
-        changes = [(opened, request.applied_to(opened)) for opened in everyone]
-        for opened, character in changes:
-            _report(opened, Campaign(opened.path.parent).save(opened, character), format_name)
+    request, editor = Request(**asked), Editor()
+    commands, for_a_party = request.commands(), any(path.is_dir() for path in files)
+    everyone = _open(files, tag, bool(commands), request.night is not None)
+    if for_a_party and request.undo:
+        if len(commands) > 1:
+            raise BadInput("take the party's night back in a command of its own")
+        if not (night := advancing.last_night(each.character for each in everyone)):
+            raise BadInput("the party has had no game night to take back")
+        commands = [advancing.TakeBack(night.id)]
+    if commands:
+        for change in editor.do_all(everyone, *commands):
+            _report(change.before, change.after, format_name)
     elif listing or everything or format_name == "json" or len(everyone) > 1:
         for opened in everyone:
-            _list(opened, request, everything, format_name)
+            _list(
+                opened,
+                advancing.under_options(opened.now, request.options),
+                everything,
+                format_name,
+            )
     else:
         from rollsheet.cli.builder import advance
 
@@ -106,33 +113,93 @@ def advance_command(
         _report(opened, advance(Campaign(opened.path.parent), opened), format_name)
 
 
-def _open(files: Sequence[Path], tag: str) -> list[Opened]:
+@dataclass(kw_only=True)
+class Request:
+    """What the flags ask for, as it was typed."""
+
+    night: str | None
+    undo: bool
+    cancel: str | None
+    correct: str | None
+    award: str | None
+    record: str | None
+    adjust: Sequence[str]
+    money: str | None
+    gear: str | None
+    buy: Sequence[str]
+    target: str | None
+    amount: str | None
+    quality: str | None
+    dice: Sequence[str]
+    new: bool
+    reason: str
+    date: str
+    seed: str | None
+    options: Mapping[str, str]
+
+    def commands(self) -> list[Command]:
+        """The editor's commands, in the order of the fields."""
+        counting = [each for each in (self.correct, self.record, self.gear) if each is not None]
+        if self.amount is not None and len(counting) != 1:
+            raise BadInput("--amount goes with one of --record, --gear and --correct")
+        if self.correct is not None and self.amount is None:
+            raise BadInput("--correct needs the right --amount; --cancel strikes an entry out")
+        if (self.target or self.quality) and not self.record:
+            raise BadInput("--for and --quality go with --record")
+        if self.dice and not self.buy:
+            raise BadInput("--dice goes with --buy")
+        entries = [replace(each, date=self.date, reason=self.reason) for each in self._entries()]
+        if self.night is not None and (len(entries) > 1 or self.undo):
+            raise BadInput("end the night in a command of its own")
+        return [*[advancing.TakeBack()] * self.undo, *entries]
+
+    def _entries(self) -> Iterator[advancing.Entering]:
+        amount = self.amount or ""
+        if self.night is not None:
+            yield advancing.Grant(NIGHT, self.night)
+        if self.cancel is not None:
+            yield advancing.Cancel(self.cancel)
+        if self.correct is not None:
+            yield advancing.Correct(self.correct, amount)
+        if self.award is not None:
+            yield advancing.Grant(AWARD, self.award)
+        if self.record is not None:
+            yield advancing.Grant(self.record, amount, self.target or "", self.quality or "")
+        for trait, change in flags.pairs(self.adjust, "--adjust").items():
+            yield advancing.Adjust(trait, change, self.new)
+        if self.money is not None:
+            yield advancing.Pay(self.money)
+        if self.gear is not None:
+            yield advancing.Give(self.gear, amount)
+        if self.buy:
+            yield advancing.Buy(self.buy, self.dice, self.new, self.options, Random(self.seed))
+
+
+def _open(files: Sequence[Path], tag: str, changing: bool, night: bool) -> list[Opened]:
+    """A party is changed whole or not at all, so a file that may be a member's must be readable."""
     paths = []
     for path in files:
         if not path.is_dir():
             paths.append(path)
             continue
-        members, broken = party_members(Campaign(path), tag)
-        paths += [member.path for member in members]
-        for row in broken:
-            console.tell(f"Passed over: {row.error}")
-    return [open_character(path) for path in {real(path): path for path in paths}.values()]
-
-
-def _end_night(party: Sequence[Opened], points: int, request: Request, format_name: str) -> None:
-    awarded = 0
-    for before in party:
-        campaign = Campaign(before.path.parent)
-        ((after, passed_over),) = end_night(
-            campaign, [before], points, request.date, request.reason
-        )
-        if passed_over:
-            console.tell(f"Passed over {before.path}: {passed_over}")
-        else:
-            awarded += 1
-            _report(before, after, format_name)
-    if not awarded:
+        party = party_in(Campaign(path), tag)
+        for file, error in party.broken if changing else ():
+            if may_be_a_character(file):
+                raise BadInput(f"nobody was changed, as a member may be in {error}")
+        for line in party.passed_over():
+            console.tell(f"Passed over: {line}")
+        for member in party.members:
+            if night and not advancing.earns(member.character):
+                console.tell(
+                    f"Passed over {member.path}: {member.sheet.game_title} has no experience points"
+                )
+            elif night and not member.sheet.finished and not member.character.ledger:
+                console.tell(f"Passed over {member.path}: the character is still a draft")
+            else:
+                paths.append(member.path)
+    if not paths:
         raise BadInput("nobody could take the award")
+    return [open_character(path) for path in {real(path): path for path in paths}.values()]
 
 
 def _report(before: Opened, after: Opened, format_name: str) -> None:
@@ -140,10 +207,14 @@ def _report(before: Opened, after: Opened, format_name: str) -> None:
         console.print_json(as_dict(without_private(after.sheet), after.character))
     else:
         page, old, new = console.page(), before.sheet.ledger, after.sheet.ledger
-        lines = [page.styled(after.sheet.title, "bold")]
-        lines += [ln for gone in old[len(new) :] for ln in page.wrapped(f"Took back: {gone.text}")]
-        lines += entry_lines(new[len(old) :], page)
-        console.print_lines([*lines, *balance_lines(after.sheet, page)])
+        had, has = ({line.id for line in lines} for lines in (old, new))
+        gone = [f"Took back: {line.text}" for line in old if line.id not in has]
+        lines = [
+            page.styled(after.sheet.title, "bold"),
+            *(ln for g in gone for ln in page.wrapped(g)),
+        ]
+        lines += entry_lines([line for line in new if line.id not in had], page)
+        console.print_lines([*lines, *_balance_lines(after.sheet, page)])
     for problem in after.sheet.problems:
         if problem not in before.sheet.problems:
             console.tell(f"{after.path}: {problem.place} no longer fits: {problem.message}")
@@ -151,11 +222,51 @@ def _report(before: Opened, after: Opened, format_name: str) -> None:
         console.tell(line)
 
 
-def _list(opened: Opened, request: Request, everything: bool, format_name: str) -> None:
-    now, page = request.evaluation(opened), console.page()
+def _list(opened: Opened, now: Evaluation, everything: bool, format_name: str) -> None:
+    sheet, page = opened.sheet, console.page()
     if format_name == "json":
-        console.print_json({"file": str(opened.path), **offers_as_dict(now, opened.sheet)})
+        shown = ("trait", "name", "now", "then", "price", "barred")
+        console.print_json(
+            {
+                "file": str(opened.path),
+                "points": {budget.label: budget.left for budget in sheet.budgets},
+                "offers": [{key: getattr(offer, key) for key in shown} for offer in now.offers()],
+                "ledger": [line._asdict() for line in sheet.ledger],
+            }
+        )
         return
-    lines = [page.styled(opened.sheet.title, "bold"), *balance_lines(opened.sheet, page)]
-    lines += offer_lines(now, page, everything)
-    console.print_lines([*lines, *ledger_lines(opened.sheet, page)])
+    lines = [page.styled(sheet.title, "bold"), *_balance_lines(sheet, page)]
+    console.print_lines([*lines, *_offer_lines(now, page, everything), *ledger_lines(sheet, page)])
+
+
+def _balance_lines(sheet: Sheet, page: Page) -> list[str]:
+    return [
+        line for each in balances(sheet) for line in page.wrapped(f"{each.label}: {each.shown}")
+    ]
+
+
+def _offer_lines(now: Evaluation, page: Page, everything: bool) -> Iterator[str]:
+    if now.rules.game.advancement is None:
+        yield from page.wrapped(
+            f"{now.rules.game.name} has nothing to buy. A referee can --adjust a trait, "
+            "or give --money or --gear, with a --reason."
+        )
+        return
+    offers = Offers(now)
+    shown = offers.in_view("all" if everything else "near")
+
+    def row(offer: Offer) -> tuple[str, ...]:
+        advice = offers.advice(offer) if offer.rolls else None
+        chances = [f"{label} {percent(p)}" for label, p in advice.chances] if advice else []
+        note = "; ".join(filter(None, [offer.note.rstrip("."), *chances]))
+        return offer.name, f"{offer.now} to {offer.then}", f"{offer.price:>5,}", note
+
+    for title, held in (("Can be raised now", True), ("Can be learnt now", False)):
+        if rows := [row(offer) for offer in shown if not offer.barred and offer.held == held]:
+            yield from page.heading(title)
+            yield from page.table([("", "Step", "Price", ""), *rows], header=True)
+    if barred := [offer for offer in shown if offer.barred]:
+        yield from page.heading("Cannot be bought now")
+        yield from page.table([(offer.name, offer.barred) for offer in barred])
+    if hidden := len(offers.every) - len(shown):
+        yield from ["", f"--all lists {counted(hidden, 'other new trait')}."]

@@ -11,7 +11,7 @@ from rollsheet.cli import console, flags
 from rollsheet.cli.files import difference_lines
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core.errors import BadInput
-from rollsheet.core.facets import differences
+from rollsheet.core.figures import differences
 from rollsheet.formats.text import Page
 from rollsheet.games import find_game
 from rollsheet.referee.orders import cheapest

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import click
 
-from rollsheet.campaign.folder import Campaign, open_character
+from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
 from rollsheet.cli.files import character_paths, difference_lines, notices
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.facets import differences
-from rollsheet.core.names import match
+from rollsheet.core.figures import differences
 from rollsheet.core.words import counted
-from rollsheet.editor import changes
+from rollsheet.editor.accepting import Accept, Keep, Rebuild, Unfinishing
+from rollsheet.editor.building import Unwaive, Waive
+from rollsheet.editor.editor import Editor
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.formats.text import Page, problem_lines
 
@@ -53,44 +54,35 @@ def check_command(files: Sequence[Path], format_name: str) -> None:
 @click.option("--undo", is_flag=True, help="Take the waiver back.")
 def waive_command(file: Path, problem: str, reason: str, undo: bool) -> None:
     """Let a problem stand, or give an approval. `check` shows each one's id in brackets."""
-    opened = open_character(file)
-    if undo:
-        waived = [waiver.problem for waiver in opened.character.waivers]
-        changed = changes.unwaive(opened.character, match(problem, waived, "waiver"))
-    else:
-        changed = changes.waive(opened.now, problem, reason)
-    console.print_lines(_verdict(Campaign(file.parent).save(opened, changed), console.page()))
+    change = Editor().do(open_character(file), Unwaive(problem) if undo else Waive(problem, reason))
+    console.print_lines(_verdict(change.after, console.page()))
 
 
 @click.command("accept")
 @click.argument("files", nargs=-1, required=True, type=flags.FILE)
 @click.option("--keep", is_flag=True, help="Hold the old values, as referee adjustments.")
 @click.option("--rebuild", is_flag=True, help="Also take the table's present options and packs.")
-def accept_command(files: Sequence[Path], keep: bool, rebuild: bool) -> None:
-    """Take in a change of rules."""
+@click.option("--unfinish", is_flag=True, help="Even if a finished character becomes a draft.")
+def accept_command(files: Sequence[Path], keep: bool, rebuild: bool, unfinish: bool) -> None:
+    """Take in a change of rules. A character whose figures change is first copied to the bin."""
     if keep and rebuild:
         raise BadInput("--keep holds the old values and --rebuild drops them; give one")
     everyone = [open_character(path) for path in character_paths(files)]
-    # Whatever would refuse one character does so before any file is written.
-    for opened in everyone:
-        if rebuild:
-            Campaign(opened.path.parent).table.rebuilt(opened.character)
-        elif keep and opened.changes:
-            opened.require_keepable()
-        else:
-            opened.require_editable()
+    command = Keep() if keep else Rebuild(unfinish) if rebuild else Accept(unfinish)
+    try:
+        changes = Editor().do_all(everyone, command)
+    except Unfinishing as error:
+        advice = "Nothing was changed; give --keep to hold its values, or --unfinish to go ahead"
+        raise BadInput(f"{error.cause}. {advice}", error.place) from None
     page = console.page()
-    for opened in everyone:
-        campaign = Campaign(opened.path.parent)
-        if rebuild and campaign.table.departures(opened.character):
-            after, done = campaign.rebuild(opened), "rebuilt, with a copy in the bin"
-        else:
-            after = campaign.accept(opened, keep=keep)
-            added = len(after.character.ledger) - len(opened.character.ledger)
-            done = "accepted" if opened.changes or not opened.accepted else "nothing to accept"
-            done += f"; old values kept by {counted(added, 'entry', 'entries')}" * bool(added)
-        changes = differences(opened.sheet, after.sheet)
-        lines = [page.styled(f"{opened.path}: {done}"), *difference_lines(changes, page)]
+    for opened, after, _, _ in changes:
+        done = "accepted" if opened.changes or not opened.accepted else "nothing to accept"
+        if added := len(after.character.ledger) - len(opened.character.ledger):
+            done += f"; old values kept by {counted(added, 'entry', 'entries')}"
+        elif after.character != opened.character:
+            done = "rebuilt, with a copy in the bin"
+        changed = differences(opened.sheet, after.sheet)
+        lines = [page.styled(f"{opened.path}: {done}"), *difference_lines(changed, page)]
         console.print_lines([*lines, *_open_question(after, page)])
 
 
@@ -100,7 +92,7 @@ def _verdict(opened: Opened, page: Page) -> Iterator[str]:
     yield page.styled(f"{opened.path}: {sheet.title}: {state}", "bold")
     yield from _open_question(opened, page)
     yield from filter(None, problem_lines(sheet, page, ids=True))
-    if opened.accepted is None:
+    if opened.accepted is None and not opened.trouble:
         yield "No accepted sheet guards it against a change of rules; `rollsheet accept` adds one."
     yield from map(page.styled, notices(opened, Page(page.width)))
 

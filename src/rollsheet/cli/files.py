@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.opening import KEPT, Opened
+from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Roster, is_rules_file
+from rollsheet.cli import console
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.facets import Difference
+from rollsheet.core.figures import Difference
+from rollsheet.core.holding import KEPT
 from rollsheet.formats.text import Page
-
-_LONGEST_SIDE = 160
 
 
 def character_paths(paths: Sequence[Path]) -> list[Path]:
@@ -21,7 +21,10 @@ def character_paths(paths: Sequence[Path]) -> list[Path]:
     found = []
     for path in paths:
         if path.is_dir():
-            found += [row.path for row in Roster(Campaign(path)).rows()]
+            roster = Roster(Campaign(path))
+            found += [row.path for row in roster.rows()]
+            for folder in roster.subfolders():
+                console.tell(f"Passed over: {folder}: is a folder of its own")
         elif len(paths) == 1 or not is_rules_file(path):
             found.append(path)
     if not found:
@@ -38,7 +41,8 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
             yield "If a pack was renamed, `rollsheet accept --rebuild` takes the table's packs."
         return
     if opened.changes:
-        yield f"{path}: the rules have changed. The sheet stands as accepted; they would give:"
+        both = "the file and its rules have both" if opened.edited_too else "the rules have"
+        yield f"{path}: {both} changed. The sheet stands as accepted; they would give:"
         yield from difference_lines(opened.changes, page)
         lines = (
             line for line in opened.now.sheet.ledger if line.reason == KEPT and not line.remark
@@ -54,10 +58,4 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
 
 def difference_lines(changes: Sequence[Difference], page: Page) -> Iterator[str]:
     """A line for each difference."""
-    for change in changes:
-        short = change._replace(before=_cut(change.before), after=_cut(change.after))
-        yield from page.wrapped(str(short), lead="- ")
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_SIDE else text[:_LONGEST_SIDE] + "..."
+    return (line for change in changes for line in page.wrapped(str(change), lead="- "))

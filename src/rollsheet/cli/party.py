@@ -7,7 +7,7 @@ from typing import Literal
 import click
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.parties import party_members, party_tables
+from rollsheet.campaign.roster import party_in, party_tables
 from rollsheet.cli import console
 from rollsheet.cli.output import paper_flag, reported
 from rollsheet.formats.json_lines import plain_value
@@ -25,8 +25,8 @@ from rollsheet.referee.party import PartyTable, Strength
 def party_command(folder: Path, tag: str, paper: Literal["a4", "letter"], format_name: str) -> None:
     """Set the player characters against their skills."""
     campaign = Campaign(folder)
-    members, broken = party_members(campaign, tag)
-    tables = party_tables(campaign, members)
+    party = party_in(campaign, tag)
+    tables = party_tables(campaign, party.members)
     if format_name == "pdf":
         from rollsheet.formats.pdf import party_pdf
 
@@ -36,11 +36,11 @@ def party_command(folder: Path, tag: str, paper: Literal["a4", "letter"], format
             console.print_json(_as_dict(table))
     else:
         console.print_lines(line for table in tables for line in _lines(table, console.page()))
-    for member in members:
+    for member in party.members:
         if member.waiting or member.trouble:
             console.tell(f"{member.path} is shown as last accepted; `rollsheet check` says why.")
-    for row in broken:
-        console.tell(f"Passed over: {row.error}")
+    for line in party.passed_over():
+        console.tell(f"Passed over: {line}")
 
 
 def _lines(table: PartyTable, page: Page) -> Iterator[str]:

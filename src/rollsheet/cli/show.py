@@ -20,7 +20,7 @@ from rollsheet.formats.text import Page
 def show_command(files: Sequence[Path], **chosen: Any) -> None:
     """Print or export characters. A folder stands for all that are in it."""
     output = Output(**chosen)
-    opened = [open_character(path) for path in character_paths(files)]
+    opened = [open_character(path, showing=True) for path in character_paths(files)]
     for each in opened:
         output.require_format(each.character.game)
     output.write((each.sheet, each.character) for each in opened)

@@ -11,21 +11,23 @@ from typing import ClassVar
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rollsheet.campaign.character_file import Accepted, Stored, character_bytes, read_character
+from rollsheet.campaign.character_file import read_character
 from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.packs import load_rules
 from rollsheet.conformance.players import ANY_ANSWER, some_answer, wild_rows
 from rollsheet.core.advancement import NIGHT
-from rollsheet.core.amendments import ADJUST, GEAR, MONEY
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.facets import differences
+from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
+from rollsheet.core.ledger import ADJUST, GEAR, MONEY
 from rollsheet.core.options import OptionValue
 from rollsheet.core.sheet import Sheet, show, total
 from rollsheet.editor import changes
 from rollsheet.formats.export import Export
+from rollsheet.formats.json_lines import as_dict
 from rollsheet.referee.crews import berths
 from rollsheet.referee.orders import Order
 from rollsheet.referee.requirements import measures
@@ -81,21 +83,34 @@ class Conformance:
         for serial, order in enumerate([Order(rules), *orders]):
             _assert_sound(order.character(1, serial))
 
-    @_QUICK
+    @settings(_QUICK, max_examples=25)
     @given(seed=_SEEDS, name=st.text(max_size=20))
     def test_save_load_save_gives_the_same_bytes(self, seed: int, name: str) -> None:
-        made = evaluate(self.rules(), self.rolled(seed).character.with_answer("name", name))
-        first = character_bytes(Stored(made.character, Accepted.of(made)), "first")
-        loaded = read_character(first, "first").character
-        assert loaded == made.character
-        again = Stored(loaded, Accepted.of(evaluate(self.rules(), loaded)))
-        assert character_bytes(again, "second") == first
+        character = replace(self.rolled(seed).character.with_answer("name", name), id="its-own")
+        first = _written(evaluate(self.rules(), character.with_entry_ids()))
+        loaded = read_character(first.data, first.path).character
+        assert loaded == first.character
+        assert _written(evaluate(self.rules(), loaded)).data == first.data
+
+    @settings(_QUICK, max_examples=10)
+    @given(seed=_SEEDS)
+    def test_nothing_that_the_player_wrote_is_stored_twice(self, seed: int) -> None:
+        now = self.rolled(seed)
+        character = _veteran(now).with_entry_ids()
+        for place, question in enumerate(q for q in now.questions if q.kind == "text"):
+            character = character.with_answer(question.key, f"my  xyzzy’s no. {place}")
+        extra = Entry(GEAR, _DAY, "Xyzzy key", 1, reason="For xyzzy", id="gift")
+        made = evaluate(now.rules, character.with_ledger([*character.ledger, extra]))
+        saved = _written(made)
+        assert b"xyzzy" not in saved.data.lower().partition(b"\n[accepted]")[2]
+        assert saved.accepted
+        assert as_dict(saved.accepted.read_sheet(made.character)) == as_dict(made.sheet)
 
     def test_a_saved_character_opens_with_its_sheet(self, tmp_path: Path) -> None:
         made, campaign = self.rolled(1), Campaign(tmp_path)
         opened = campaign.open(campaign.add(made))
         assert opened.accepted
-        assert not differences(opened.accepted.read_sheet(), made.sheet)
+        assert not differences(opened.accepted.read_sheet(opened.character), made.sheet)
         assert not differences(opened.sheet, made.sheet)
 
     @_QUICK
@@ -183,8 +198,9 @@ class Conformance:
             after = evaluate(now.rules, changes.buy(now, offer, dice, _DAY))
             _assert_shows(after.sheet)
             assert not after.sheet.problems
-            assert after.character.ledger[-1].price == after.sheet.ledger[-1].price == offer.price
+            assert after.character.ledger[-1].price == offer.price
             charged = _points_left(now.sheet) - _points_left(after.sheet)
+            assert after.sheet.ledger[-1].price == charged
             # A roll that fails may give some of the price back.
             assert charged == offer.price or (offer.rolls and 0 < charged < offer.price)
             assert evaluate(now.rules, changes.take_back(after.character)).sheet == now.sheet
@@ -211,11 +227,15 @@ class Conformance:
             assert evaluate(now.rules, changes.take_back(after.character)).sheet == now.sheet
 
 
+def _written(made: Evaluation) -> Opened:
+    return Opened(Path("hero.toml"), b"", made.character, made.sheet, made).written()
+
+
 def _assert_sound(made: Evaluation) -> None:
     again = evaluate(made.rules, made.character)
     assert made.sheet.finished
     assert not made.sheet.problems
-    assert Accepted.of(made).sheet == Accepted.of(again).sheet
+    assert as_dict(made.sheet, explain=True) == as_dict(again.sheet, explain=True)
     assert again.pending is None
     assert len({question.key for question in again.questions}) == len(again.questions)
     assert set(made.character.answers) <= {question.key for question in again.questions}

@@ -87,7 +87,7 @@ class Recall(Ask):
         fitted = fit_allocation(self, key, self.answers.get(key, {}), rows, unit)
         question.rows = fitted.rows
         untouched = rows({}) if fitted.values else fitted.rows
-        question.prefilled = frozenset(row.id for row in untouched if row.value)
+        question.prefilled = {row.id: row.value for row in untouched if row.value}
         question.answer = fitted.answer if key in self.answers else None
         if budget:
             question.budget = budget(fitted.values)

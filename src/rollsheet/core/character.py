@@ -1,7 +1,11 @@
 """A character: everything that a player or referee has put in, and nothing worked out."""
 
 import datetime
-from collections.abc import Mapping
+import hashlib
+import json
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Literal, NamedTuple, get_args
@@ -30,7 +34,8 @@ class Entry(NamedTuple):
     `date` is None for what happened before play. `options` holds those options in play that
     were not at their defaults, so that a later house rule cannot rewrite the entry. An entry that
     stands in for a life cut short by a change of rules names the question then `pending`, and
-    counts only while that is so.
+    counts only while that is so. The entries that one command makes for several characters, as on
+    a game night, share an `id`.
     """
 
     kind: str
@@ -45,11 +50,32 @@ class Entry(NamedTuple):
     value: str = ""
     options: Mapping[str, OptionValue] = MappingProxyType({})
     pending: str = ""
+    id: str = ""
+
+    @property
+    def day(self) -> str:
+        """Its date as printed."""
+        return str(self.date or "before play")
+
+
+class Displaced(NamedTuple):
+    """The later answers that went with an earlier answer, kept for when that answer comes back.
+
+    An empty text among them stands for a question that was left unanswered.
+    """
+
+    key: str
+    was: Answer
+    answers: Mapping[str, Answer]
 
 
 @dataclass(frozen=True, slots=True)
 class Character:
-    """A map of named answers, with the rules it was made under. Every change makes a new one."""
+    """A map of named answers, with the rules it was made under. Every change makes a new one.
+
+    `id` is given when it is first saved. `play` holds what changes at the table without being
+    growth, such as wounds, and `portrait` names a picture. No figure hangs on either.
+    """
 
     game: str
     answers: Mapping[str, Answer] = field(default_factory=dict)
@@ -61,6 +87,10 @@ class Character:
     waivers: tuple[Waiver, ...] = ()
     ledger: tuple[Entry, ...] = ()
     unlocked: bool = False
+    id: str = ""
+    displaced: tuple[Displaced, ...] = ()
+    play: Mapping[str, int | str] = field(default_factory=dict)
+    portrait: str = ""
 
     @property
     def locked(self) -> bool:
@@ -72,3 +102,30 @@ class Character:
         if answer is None:
             return replace(self, answers={k: v for k, v in self.answers.items() if k != key})
         return replace(self, answers={**self.answers, key: answer})
+
+    def with_ledger(self, entries: Iterable[Entry]) -> "Character":
+        """This character with another ledger."""
+        return replace(self, ledger=tuple(entries))
+
+    def with_entry_ids(self) -> "Character":
+        """This character with an id for each entry that has none of its own.
+
+        It follows from the entry, so the same night has the same id in every member's ledger.
+        """
+        ledger, taken, alike = list(self.ledger), set[str](), Counter[str]()
+        for place, entry in enumerate(ledger):
+            if not entry.id or entry.id in taken:
+                alike[content := digest([*entry[:8], entry.id])] += 1
+                ledger[place] = entry._replace(id=digest([content, alike[content]]))
+            taken.add(ledger[place].id)
+        return self.with_ledger(ledger)
+
+
+def new_id() -> str:
+    """An id that nothing else has."""
+    return secrets.token_hex(6)
+
+
+def digest(data: object) -> str:
+    """A short fingerprint of plain data."""
+    return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()[:12]

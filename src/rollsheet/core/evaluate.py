@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -23,6 +23,8 @@ from rollsheet.core.sheet import Passage, Problem, Sheet
 NAME = "name"
 NOTES = "notes"
 REFEREE_NOTES = "referee-notes"
+CLOSING_KEYS = (NAME, NOTES, REFEREE_NOTES)
+"""What every game asks after its own questions."""
 CLOSING_CHAPTER = "Name and notes"
 
 
@@ -40,6 +42,7 @@ class Evaluation:
     questions: Sequence[Question] = ()
     texts: Mapping[str, str] = field(default_factory=dict)
     """The answers that are the player's own words, by key."""
+    advised: bool = False
 
     @property
     def pending(self) -> Question | None:
@@ -83,7 +86,7 @@ def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> 
     ledger = rules.ledger(draft)
     ledger.replay(character.ledger, next((q.key for q in ask.questions if q.open), ""))
     sheet = _finish_sheet(rules, ledger, ask, character)
-    return Evaluation(rules, character, sheet, draft, ask.questions, ask.texts)
+    return Evaluation(rules, character, sheet, draft, ask.questions, ask.texts, advise)
 
 
 def generate(character: Character, brief: Brief) -> Evaluation:
@@ -99,18 +102,7 @@ def generate(character: Character, brief: Brief) -> Evaluation:
     else:
         policy.advance(ledger)
     sheet = _finish_sheet(rules, ledger, ask, character)
-    finished = Character(
-        character.game,
-        ask.answers,
-        character.options,
-        character.packs,
-        character.role,
-        character.player,
-        character.tags,
-        character.waivers,
-        tuple(ledger.entries),
-        character.unlocked,
-    )
+    finished = replace(character, answers=ask.answers, ledger=tuple(ledger.entries))
     return Evaluation(rules, finished, sheet, draft, (), ask.texts)
 
 
@@ -152,17 +144,14 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
         sheet.passages = [*sheet.passages, Passage("Notes", notes)]
     if notes := ask.text(REFEREE_NOTES, "Referee's notes", long=True, private=True):
         sheet.passages = [*sheet.passages, Passage("Referee's notes", notes, private=True)]
-    sheet.finished = ask.finished
+    sheet.id, sheet.finished = given.id, ask.finished
     sheet.story = ask.story
     strays = [_stray(game, key) for key in given.answers if not is_answer_key(game, key)]
     sheet.problems = ask.problems + strays
     sheet.approvals = [*ask.approvals, *sheet.approvals]
     if given.waivers:
         _waive(sheet, given.waivers)
-    if ledger.entries:
-        flagged = ledger.write_on(sheet)
-        sheet.problems = [*sheet.problems, *flagged]
-    return sheet
+    return ledger.written_on(sheet) if ledger.entries else sheet
 
 
 def _waive(sheet: Sheet, waivers: Sequence[Waiver]) -> None:
@@ -183,10 +172,10 @@ def _waive(sheet: Sheet, waivers: Sequence[Waiver]) -> None:
 
 
 def _stray(game: AnyGame, key: str) -> Problem:
-    return misfit(key, unknown(key, [*game.keys, NAME, NOTES, REFEREE_NOTES], "answer"))
+    return misfit(key, unknown(key, [*game.keys, *CLOSING_KEYS], "answer"))
 
 
 @cache
 def _key_pattern(game: AnyGame) -> re.Pattern[str]:
-    keys = [re.escape(key) for key in (*game.keys, NAME, NOTES, REFEREE_NOTES)]
+    keys = [re.escape(key) for key in (*game.keys, *CLOSING_KEYS)]
     return re.compile("|".join(keys).replace(r"\#", "[0-9]+").replace(r"\*", "[^.]+"))

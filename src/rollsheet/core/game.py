@@ -209,8 +209,8 @@ class Game(Generic[GamePack, Draft]):
 class Rules(Generic[GamePack]):
     """A game as one table plays it. `options` has a value for every option of the game.
 
-    `packs` names the packs laid over the game's own, `pack_files` holds those and the ones they
-    extend, and `pack_digest` hashes all the data.
+    `packs` names the packs laid over the game's own, and `pack_files` holds those and the ones
+    that they extend.
     """
 
     game: Game[GamePack, Any]
@@ -218,7 +218,6 @@ class Rules(Generic[GamePack]):
     options: Mapping[str, OptionValue]
     packs: tuple[str, ...] = ()
     pack_files: tuple[Path, ...] = ()
-    pack_digest: Callable[[], str] = str
 
     def flag(self, name: str) -> bool:
         """An option that is true or false."""
@@ -240,7 +239,9 @@ class Rules(Generic[GamePack]):
     def ledger(self, draft: Draft) -> Ledger[Draft]:
         """An empty ledger for a draft."""
         game = self.game
-        return Ledger(draft, game.advancement, game.adjust, game.equip, game.money, self.in_play)
+        return Ledger(
+            draft, game.advancement, game.adjust, game.equip, game.traits, game.money, self.in_play
+        )
 
     @cached_property
     def in_play(self) -> Mapping[str, OptionValue]:

@@ -2,47 +2,52 @@
 
 import datetime
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
 from typing import Generic, TypeVar
 
 from rollsheet.core import limits
 from rollsheet.core.advancement import BUY, Advancement, Charged, Offer
-from rollsheet.core.amendments import ADJUST, GEAR, KEEP, MONEY, amend, describe_gear
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Faces
-from rollsheet.core.errors import Refusal
-from rollsheet.core.names import unknown
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.holding import keep
+from rollsheet.core.names import fold, unknown
 from rollsheet.core.options import OptionValue
-from rollsheet.core.sheet import LedgerLine, Problem, Sheet
+from rollsheet.core.sheet import EQUIPMENT, Item, LedgerLine, Listing, Problem, Sheet, Stat, show
 
 Draft = TypeVar("Draft")
 
-AMEND = "correct"
+ADJUST, MONEY, GEAR = "adjust", "money", "gear"
+"""The kinds of entry by which a referee changes a trait, money or gear, in any game."""
+KEEP = "keep"
+"""The kind of entry that holds one piece of a sheet as it was before a change of rules."""
+CORRECT = "correct"
 """The kind of entry that gives an earlier one another amount."""
 CANCEL = "cancel"
 """The kind of entry that strikes out an earlier one."""
-CORRECTIONS = (AMEND, CANCEL)
+CORRECTIONS = (CORRECT, CANCEL)
 
 
+@dataclass(slots=True)
 class Ledger(Generic[Draft]):
-    """Carries out entries on a draft. One that does not fit is kept, flagged and not counted."""
+    """Carries out entries on a draft. One that does not fit is kept, flagged and not counted.
 
-    def __init__(
-        self,
-        draft: Draft,
-        advancement: Advancement[Draft] | None,
-        adjust: Callable[[Draft, str, int, str], str] | None,
-        equip: Callable[[Draft, str, int], bool] | None,
-        money: str,
-        options: Mapping[str, OptionValue],
-    ) -> None:
-        self.draft = draft
-        self._advancement, self._adjust, self._equip = advancement, adjust, equip
-        self._money, self._options = money, options
-        self.entries: list[Entry] = []
-        self._lines: list[LedgerLine] = []
-        self._problems: list[Problem] = []
-        self._for_the_sheet: list[tuple[int, Entry]] = []
+    The fields after `draft` are those of its `Game`, and then the options of play.
+    """
+
+    draft: Draft
+    advancement: Advancement[Draft] | None
+    adjust: Callable[[Draft, str, int, str], str] | None
+    equip: Callable[[Draft, str, int], bool] | None
+    traits: Callable[[Draft], Mapping[str, str]] | None
+    money: str
+    options: Mapping[str, OptionValue]
+    entries: list[Entry] = field(default_factory=list)
+    _lines: list[LedgerLine] = field(default_factory=list)
+    _problems: list[Problem] = field(default_factory=list)
+    _for_the_sheet: list[tuple[int, Entry]] = field(default_factory=list)
+    _uncounted: dict[int, str] = field(default_factory=dict)
 
     def replay(self, entries: Sequence[Entry], pending: str = "") -> None:
         """Carries out stored entries, after a creation that waits at the question `pending`.
@@ -54,73 +59,116 @@ class Ledger(Generic[Draft]):
             for number, entry in enumerate(entries, 1)
             if entry.kind in CORRECTIONS and _corrects_an_earlier(entry, number, entries)
         }
+        undercut: dict[str, tuple[int, int]] = {}
         for number, entry in enumerate(entries, 1):
             self.entries.append(entry)
-            line = _line(number, entry, f"{entry.kind} {entry.trait}".strip())
+            self._lines.append(_line(number, entry))
+            by, correction = corrections.get(number, (0, None))
+            if correction:
+                undercut[entry.trait] = number, max(by, undercut.get(entry.trait, (0, 0))[1])
             if entry.pending not in ("", pending):
-                self._lines.append(line._replace(remark="lapsed, as creation has moved on"))
-                continue
-            if number in corrections:
-                by, correction = corrections[number]
-                if correction.kind == CANCEL:
-                    self._lines.append(line._replace(remark=f"cancelled by entry {by}"))
-                    continue
-                line = line._replace(remark=f"was {entry.amount:,}; corrected by entry {by}")
-                entry = entry._replace(amount=correction.amount)
-            self._lines.append(line)
-            try:
-                self._lines[-1] = _worded(line, self._carry_out(number, entry))
-            except Refusal as refusal:
-                self._flag(number, refusal)
+                self._uncounted[number] = "lapsed, as creation has moved on"
+            elif correction and correction.kind == CANCEL:
+                self._uncounted[number] = f"cancelled by entry {by}"
+            else:
+                if correction:
+                    remark = f"was {entry.amount:,}; corrected by entry {by}"
+                    self._lines[-1] = self._lines[-1]._replace(remark=remark)
+                    entry = entry._replace(amount=correction.amount)
+                try:
+                    self._require_same_step(number, entry, *undercut.get(entry.trait, (0, 0)))
+                    self._word(number, self._carry_out(number, entry))
+                except Refusal as refusal:
+                    self._flag(number, refusal)
 
     def enter(self, entry: Entry) -> None:
         """Adds a grant or purchase for a policy; or raises `Refusal` and adds nothing."""
-        number = len(self.entries) + 1
-        self._lines.append(_worded(_line(number, entry, ""), self._carry_out(number, entry)))
+        outcome = self._carry_out(number := len(self.entries) + 1, entry)
         self.entries.append(entry)
+        self._lines.append(_line(number, entry))
+        self._word(number, outcome)
 
     def buy(self, offer: Offer, rng: Random) -> None:
         """Takes up an offer for a policy, rolling any dice."""
-        self.enter(purchase(self._options, offer, [dice.roll(rng) for _, dice in offer.rolls]))
+        self.enter(purchase(self.options, offer, [dice.roll(rng) for _, dice in offer.rolls]))
 
-    def write_on(self, sheet: Sheet) -> list[Problem]:
-        """Puts the ledger on the sheet, makes the changes that need no rules, and gives flags."""
+    def written_on(self, sheet: Sheet) -> Sheet:
+        """The sheet with the ledger, its flags, and those of its changes that need no rules."""
         for number, entry in self._for_the_sheet:
             try:
-                text = amend(sheet, entry, self._money, _source(number, entry))
-                self._lines[number - 1] = self._lines[number - 1]._replace(text=text)
+                if entry.kind == KEEP:
+                    sheet, said = keep(sheet, entry.trait, entry.value)
+                elif entry.kind == MONEY:
+                    said = _pay(sheet, self.money, entry.amount, _source(number, entry))
+                elif entry.kind == GEAR:
+                    said = _hand_over(sheet, entry)
+                else:
+                    said = _adjust(sheet, entry, _source(number, entry))
+                self._word(number, said)
             except Refusal as refusal:
                 self._flag(number, refusal)
-        sheet.ledger = self._lines
-        return self._problems
+        names = self.traits(self.draft) if self.traits and self._uncounted else {}
+        for number, remark in self._uncounted.items():
+            line, said = (
+                self._lines[number - 1],
+                self._meant(self.entries[number - 1], names, sheet),
+            )
+            returned = f"; its price of {line.price:,} is not charged" * bool(line.price)
+            self._lines[number - 1] = line._replace(text=said, price=0, remark=remark + returned)
+        sheet.ledger, sheet.problems = self._lines, [*sheet.problems, *self._problems]
+        return sheet
 
     def _carry_out(self, number: int, entry: Entry) -> str | Charged:
-        advancement = self._advancement
         if entry.kind in CORRECTIONS:
             if not _corrects_an_earlier(entry, number, self.entries):
                 raise Refusal(f"there is no earlier entry {entry.corrects} that can be corrected")
             if entry.kind == CANCEL:
                 return f"Cancelled entry {entry.corrects}"
             return f"Corrected the amount of entry {entry.corrects} to {entry.amount:,}"
-        if entry.kind == ADJUST and self._adjust:
-            return self._adjust(self.draft, entry.trait, entry.amount, _source(number, entry))
-        if (
-            entry.kind == GEAR
-            and self._equip
-            and self._equip(self.draft, entry.trait, entry.amount)
-        ):
-            return describe_gear(entry)
+        if entry.kind == ADJUST and self.adjust:
+            return self.adjust(self.draft, entry.trait, entry.amount, _source(number, entry))
+        if entry.kind == GEAR and self.equip and self.equip(self.draft, entry.trait, entry.amount):
+            return _gear_in_words(entry)
         if entry.kind in (ADJUST, MONEY, GEAR, KEEP):
             self._for_the_sheet.append((number, entry))
-            return f"{entry.kind} {entry.trait}".strip()
-        kinds = [BUY, *advancement.grants] if advancement else []
-        if advancement and entry.kind in kinds:
-            return advancement.apply(self.draft, entry)
+            return ""
+        kinds = [BUY, *self.advancement.grants] if self.advancement else []
+        if self.advancement and entry.kind in kinds:
+            return self.advancement.apply(self.draft, entry)
         raise Refusal(unknown(entry.kind, [*kinds, ADJUST, MONEY, GEAR, *CORRECTIONS], "kind"))
 
-    def _flag(self, number: int, refusal: Refusal) -> None:
+    def _require_same_step(self, number: int, entry: Entry, earlier: int, corrected: int) -> None:
+        """A purchase made on top of an entry that was corrected later may now buy another step."""
+        if entry.kind == BUY and self.advancement and earlier < number < corrected:
+            offer = self.advancement.offer(self.draft, entry.trait)
+            if offer.price != entry.price:
+                raise Refusal(
+                    f"it was priced on top of entry {earlier}; {offer.name} would now go from "
+                    f"{offer.now} to {offer.then}, for {offer.price:,}. Cancel it and buy again"
+                )
+
+    def _meant(self, entry: Entry, names: Mapping[str, str], sheet: Sheet) -> str:
+        """What an entry that does not count would have done."""
+        stat = next((stat for stat in sheet.stats() if stat.id == entry.trait), None)
+        name = stat.key if stat else names.get(entry.trait, entry.trait)
+        if grant := self.advancement and self.advancement.grants.get(entry.kind):
+            return f"{grant.name}: {entry.amount:,} {name}".strip() if grant.amount else grant.name
+        if entry.kind == MONEY:
+            return _money_in_words(entry.amount, sheet.stat(self.money))
+        if entry.kind == GEAR:
+            return _gear_in_words(entry)
+        if entry.kind == KEEP:
+            return "A kept value"
+        change = f" by {entry.amount:+,}" * (entry.kind == ADJUST)
+        return f"{entry.kind.capitalize()} {name}{change}".strip()
+
+    def _word(self, number: int, outcome: str | Charged) -> None:
         line = self._lines[number - 1]
-        self._lines[number - 1] = line._replace(remark=f"not counted: {refusal.cause}")
+        text, paid = (outcome, line.price) if isinstance(outcome, str) else outcome
+        self._lines[number - 1] = line._replace(text=text, price=paid)
+
+    def _flag(self, number: int, refusal: Refusal) -> None:
+        self._uncounted[number] = f"not counted: {refusal.cause}"
         where = f"ledger.{number}"
         self._problems.append(Problem(f"{where}:misfit", where, refusal.cause, waivable=False))
 
@@ -137,24 +185,75 @@ def purchase(
     return Entry(BUY, date, offer.trait, price=offer.price, dice=tuple(dice), options=options)
 
 
-def limit_on_amount(entry: Entry) -> int:
-    """The greatest amount that an entry of this kind may have."""
-    return limits.LEVEL if entry.kind in (ADJUST, GEAR) else limits.NUMBER
+def require_amount_in_limit(entry: Entry, earlier: Sequence[Entry]) -> None:
+    """Refuses an amount that is too great for the entry's kind, or for the one that it corrects."""
+    kind = earlier[entry.corrects - 1].kind if 0 < entry.corrects <= len(earlier) else entry.kind
+    most = limits.LEVEL if kind in (ADJUST, GEAR) else limits.NUMBER
+    if abs(entry.amount) > most:
+        raise BadInput(f"is at most {most:,}, not {entry.amount:,}", "amount")
 
 
 def _corrects_an_earlier(entry: Entry, number: int, entries: Sequence[Entry]) -> bool:
     return 0 < entry.corrects < number and entries[entry.corrects - 1].kind not in CORRECTIONS
 
 
-def _line(number: int, entry: Entry, text: str) -> LedgerLine:
-    return LedgerLine(number, str(entry.date or "before play"), text, entry.price, entry.reason)
-
-
-def _worded(line: LedgerLine, outcome: str | Charged) -> LedgerLine:
-    if isinstance(outcome, str):
-        return line._replace(text=outcome)
-    return line._replace(text=outcome.text, price=outcome.paid)
+def _line(number: int, entry: Entry) -> LedgerLine:
+    return LedgerLine(number, entry.day, "", entry.price, entry.reason, "", entry.id)
 
 
 def _source(number: int, entry: Entry) -> str:
     return f"referee: {entry.reason}" if entry.reason else f"ledger entry {number}"
+
+
+def _adjust(sheet: Sheet, entry: Entry, source: str) -> str:
+    for stat in (*sheet.attributes, *sheet.skills):
+        if entry.trait == stat.id:
+            changed = stat.plus(entry.amount, source)
+            sheet.attributes = _swapped(sheet.attributes, stat, changed)
+            sheet.skills = _swapped(sheet.skills, stat, changed)
+            return f"{stat.name} {stat.shown} to {changed.shown}"
+    raise Refusal(f"the sheet has no {entry.trait!r}")
+
+
+def _pay(sheet: Sheet, key: str, amount: int, source: str) -> str:
+    held = next((fact for fact in sheet.facts if fact.key == key), None)
+    purse = held or Stat(key, 0, label="Money")
+    after = purse.plus(amount, source)
+    if amount < 0 and isinstance(after.value, int) and after.value < 0:
+        raise Refusal(f"cannot pay {show(-amount, purse.unit)} out of {purse.shown}")
+    sheet.budgets = [budget for budget in sheet.budgets if budget.id != key]
+    sheet.facts = _swapped(sheet.facts, purse, after) if held else [*sheet.facts, after]
+    return _money_in_words(amount, purse)
+
+
+def _hand_over(sheet: Sheet, entry: Entry) -> str:
+    listings = {listing.title: listing for listing in sheet.listings}
+    items, name = list(listings[EQUIPMENT].items) if EQUIPMENT in listings else [], entry.trait
+    place = next((i for i, item in enumerate(items) if fold(item.name) == fold(name)), len(items))
+    if place == len(items):
+        if entry.amount < 0:
+            raise Refusal(unknown(name, [item.name for item in items], "equipment"))
+        items.append(Item(name, quantity=0))
+    item = items[place]
+    left = item.quantity + entry.amount
+    if left < 0:
+        raise Refusal(f"cannot lose {-entry.amount} of {item.shown}")
+    items[place : place + 1] = [item._replace(quantity=left)] if left else []
+    listings[EQUIPMENT] = Listing(EQUIPMENT, items)
+    sheet.listings = [listing for listing in listings.values() if listing.items]
+    return _gear_in_words(entry)
+
+
+def _money_in_words(amount: int, purse: Stat | None) -> str:
+    return (
+        f"{'Paid' if amount < 0 else 'Received'} {show(abs(amount), purse.unit if purse else '')}"
+    )
+
+
+def _gear_in_words(entry: Entry) -> str:
+    item = Item(entry.trait, quantity=abs(entry.amount))
+    return f"{'Lost' if entry.amount < 0 else 'Gained'} {item.shown}"
+
+
+def _swapped(stats: Sequence[Stat], old: Stat, new: Stat) -> list[Stat]:
+    return [new if stat is old else stat for stat in stats]

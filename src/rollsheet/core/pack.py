@@ -20,7 +20,7 @@ from rollsheet.core import limits
 from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import find, slug, unknown
-from rollsheet.core.removals import Contents, HangsFrom, Table, contents
+from rollsheet.core.removals import HangsFrom, Table, contents
 
 
 def _id(typed: str) -> str:
@@ -146,10 +146,6 @@ class Pack(Record):
         """What is well-formed but against the rules, such as a template that overspends."""
         return ()
 
-    def has_lost(self, name: str, held: Contents) -> bool:
-        """Whether a requirement's name is that of something which homebrew removed."""
-        return held.has_lost(name, self.trait_tables)
-
     @model_validator(mode="after")
     def _ease_crews(self, info: ValidationInfo) -> Self:
         """Each role stops asking for whatever was removed, and keeps the rest of its order."""
@@ -169,7 +165,9 @@ class Pack(Record):
                     settings[name] = given if left == values else left
             names = [re.split("[<>=!]", each)[0].strip() for each in post.require]
             kept = [
-                r for r, n in zip(post.require, names, strict=True) if not self.has_lost(n, held)
+                r
+                for r, n in zip(post.require, names, strict=True)
+                if not held.has_lost(n, self.trait_tables)
             ]
             return post.model_copy(update={"set": settings, "require": tuple(kept)})
 

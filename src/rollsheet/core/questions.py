@@ -135,8 +135,8 @@ class Question:
     choices: Sequence[Choice] = ()
     dice: Dice | None = None
     rows: Sequence[Row] = ()
-    prefilled: frozenset[str] = frozenset()
-    """The rows that are not zero when left alone."""
+    prefilled: Values = field(default_factory=dict)
+    """The rows that are not zero when left alone, with their values."""
     budget: Budget | None = None
     unit: str = ""
     add: str = ""
@@ -162,11 +162,11 @@ class Question:
         raise BadInput(f"there is no row {row_id!r}", self.key)
 
     def with_row(self, row_id: str, value: int) -> Answer:
-        """This allocation's answer with one row set. Zero is stored only in a prefilled row."""
+        """This allocation's answer with one row set. One back at its default is left out."""
         if abs(value) > limits.LEVEL:
             raise BadInput(f"a level is at most {limits.LEVEL:,}", self.key)
         answer = dict(self.answer) if isinstance(self.answer, Mapping) else {}
-        if value or row_id in self.prefilled:
+        if value != self.prefilled.get(row_id, 0):
             return {**answer, **stored({row_id: value}, self.unit)}
         return {key: number for key, number in answer.items() if key != row_id}
 

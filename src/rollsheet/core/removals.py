@@ -41,7 +41,7 @@ class Contents:
         inner: Callable[[Table], Iterable[str]] = lambda entry: (),
     ) -> None:
         self.tables, self.names = tables, _index(tables)
-        self.former, self._inner = former, inner
+        self._former, self._inner = former, inner
         self._once = self.names if former == tables else _index(former)
         self.has_removals = former != tables
         for rule in hanging if self.has_removals else ():
@@ -81,7 +81,7 @@ class Contents:
                 for head in (key, _table(entry).get("name", key))
                 for rest in ("", *self._inner(_table(entry)))
             }
-            for tables in (self.former, self.tables)
+            for tables in (self._former, self.tables)
         )
         return once - left, left
 

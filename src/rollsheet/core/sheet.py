@@ -162,9 +162,11 @@ class Budget(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """`3 of 30 left`, or `2 over 30`."""
+        """`3 of 30 left`, or `2 over 30`; or `3 left`, if more has been gained than spent."""
         amount, whole = show(abs(self.left), self.unit), show(self.total, self.unit)
-        return f"{amount} over {whole}" if self.left < 0 else f"{amount} of {whole} left"
+        if self.left < 0:
+            return f"{amount} over {whole}"
+        return f"{amount} left" if self.spent < 0 else f"{amount} of {whole} left"
 
 
 class Item(NamedTuple):
@@ -250,6 +252,7 @@ class LedgerLine(NamedTuple):
     price: int = 0
     reason: str = ""
     remark: str = ""
+    id: str = ""
 
     @property
     def shown(self) -> str:
@@ -282,6 +285,7 @@ class Sheet:
     listings: Sequence[Listing] = ()
     passages: Sequence[Passage] = ()
 
+    id: str = ""
     game: str = ""
     game_title: str = ""
     name: str = ""

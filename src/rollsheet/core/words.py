@@ -34,6 +34,14 @@ def whole_number(typed: str) -> int:
     return int(text.replace(",", "").replace(" ", ""))
 
 
+def split_count(item: str) -> tuple[str, int]:
+    """The name and the quantity in `Rope x2`, `Rope (×2)` or plain `Rope`."""
+    found = re.fullmatch(
+        r"(.+?) (?:[x×] ?([1-9][0-9]{0,5})|\([x×] ?([1-9][0-9]{0,5})\))", item, re.I
+    )
+    return (found[1], int(found[2] or found[3])) if found else (item, 1)
+
+
 def listed(words: Iterable[str], last: str = "and") -> str:
     """`a, b and c`."""
     *most, final = list(words) or [""]

@@ -1,35 +1,50 @@
-"""Changes to a character. Each gives a new `Character`, or raises `Refusal` with the reason."""
+"""What the commands are made of. Each gives a new `Character`, or raises `Refusal`."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rollsheet.core import limits
 from rollsheet.core.advancement import BUY, Offer
-from rollsheet.core.amendments import ADJUST, GEAR, MONEY
-from rollsheet.core.character import Answer, Character, Entry, Waiver
+from rollsheet.core.character import Answer, Character, Displaced, Entry, Waiver
 from rollsheet.core.dice import Faces
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.ledger import AMEND, CANCEL, limit_on_amount, purchase
+from rollsheet.core.ledger import (
+    ADJUST,
+    CORRECT,
+    CORRECTIONS,
+    GEAR,
+    MONEY,
+    purchase,
+    require_amount_in_limit,
+)
 from rollsheet.core.names import match
 from rollsheet.core.questions import Question
 
 LOCKED = "creation is locked, because the ledger has entries; unlock it first"
 
-_NEED_A_REASON = (ADJUST, MONEY, GEAR, AMEND, CANCEL)
-
 
 def answer(now: Evaluation, key: str, given: Answer | None) -> Character:
-    """Changes one answer, or takes it away. Once creation is locked, only text can change."""
-    question = now.question(key)
+    """Changes one answer, or takes it away. Once creation is locked, only text can change.
+
+    An answer that comes back brings the later ones that went with it.
+    """
+    question, character = now.question(key), now.character
     if question is None:
-        raise Refusal("this question is not being asked now", key)
-    if now.character.locked and question.kind != "text":
+        raise Refusal("that question is not being asked now")
+    if question.kind == "text":
+        return character.with_answer(key, "\n".join(str(given or "").strip().splitlines()) or None)
+    if character.locked:
         raise Refusal(LOCKED)
-    if question.kind == "text" and isinstance(given, str):
-        given = "\n".join(given.strip().splitlines()) or None
-    return now.character.with_answer(key, given)
+    changed = character.with_answer(key, given)
+    if given == question.answer and not question.stale:
+        return changed
+    for earlier in character.displaced:
+        if (earlier.key, earlier.was) == (key, given or ""):
+            for later, kept in earlier.answers.items():
+                changed = changed.with_answer(later, None if kept == "" else kept)
+    return _remembering(now, question, changed)
 
 
 def undone(now: Evaluation, changed: Character) -> list[Question]:
@@ -49,25 +64,12 @@ def waive(now: Evaluation, problem_id: str, reason: str) -> Character:
     standing = {p.id: p for p in (*now.sheet.problems, *now.sheet.approvals)}
     problem = standing[match(problem_id, list(standing), "problem")]
     if not problem.waivable:
-        raise Refusal("this cannot be waived; change the answer or entry", problem.id)
+        raise Refusal("this cannot be waived; change the answer or entry")
     if not reason.strip():
-        raise Refusal("a waiver needs a reason", problem.id)
+        raise Refusal("a waiver needs a reason")
+    others = [each for each in now.character.waivers if each.problem != problem.id]
     waiver = Waiver(problem.id, problem.amount, reason.strip())
-    return replace(now.character, waivers=(*unwaive(now.character, problem.id).waivers, waiver))
-
-
-def choose_despite_bar(now: Evaluation, key: str, choice: str, reason: str) -> Character:
-    """Takes a choice, with the referee's waiver if it is barred."""
-    tried = evaluate(now.rules, answer(now, key, choice))
-    bars = [each for each in tried.sheet.problems if each.where == key and each.waivable]
-    return waive(tried, bars[0].id, reason) if bars else tried.character
-
-
-def unwaive(character: Character, problem_id: str) -> Character:
-    """Takes a waiver back."""
-    return replace(
-        character, waivers=tuple(w for w in character.waivers if w.problem != problem_id)
-    )
+    return replace(now.character, waivers=(*others, waiver))
 
 
 def buy(
@@ -76,9 +78,10 @@ def buy(
     dice: Sequence[Faces] = (),
     date: datetime.date | None = None,
     reason: str = "",
+    entry_id: str = "",
 ) -> Character:
     """Takes up an offer at its price. `dice` has the faces for each of the offer's rolls."""
-    entry = purchase(now.rules.in_play, offer, dice, date)._replace(reason=reason)
+    entry = purchase(now.rules.in_play, offer, dice, date)._replace(reason=reason, id=entry_id)
     if len(dice) != len(offer.rolls):
         raise BadInput(f"needs {len(offer.rolls)} rolls, not {len(dice)}", offer.name)
     for (purpose, thrown), faces in zip(offer.rolls, dice, strict=True):
@@ -94,18 +97,19 @@ def enter(now: Evaluation, entry: Entry) -> Character:
         raise Refusal("the character is still a draft; finish it first")
     if len(character.ledger) >= limits.LEDGER_ENTRIES:
         raise Refusal(f"a ledger holds at most {limits.LEDGER_ENTRIES:,} entries")
-    if entry.kind in _NEED_A_REASON and not entry.reason.strip():
+    if entry.kind in (ADJUST, MONEY, GEAR, *CORRECTIONS) and not entry.reason.strip():
         raise Refusal("a referee's adjustment or correction needs a reason")
     if entry.kind in (ADJUST, MONEY, GEAR) and not entry.amount:
         raise Refusal("an adjustment of 0 changes nothing")
     if entry.kind == GEAR and not 0 < len(entry.trait.strip()) <= limits.NAME_LENGTH:
         raise Refusal(f"gear needs a name of at most {limits.NAME_LENGTH} characters")
     corrected = character.ledger[entry.corrects - 1 : entry.corrects] if entry.corrects else ()
-    if entry.kind == AMEND and corrected and corrected[0].kind == BUY:
+    if entry.kind == CORRECT and corrected and corrected[0].kind == BUY:
         raise Refusal("a paid price stands; cancel the purchase instead")
-    most = limit_on_amount(corrected[0] if corrected else entry)
-    if abs(entry.amount) > most or abs(entry.quality) > limits.LEVEL:
-        raise Refusal(f"an amount is at most {most:,}")
+    require_amount_in_limit(entry, character.ledger)
+    if abs(entry.quality) > limits.LEVEL:
+        raise Refusal(f"is at most {limits.LEVEL:,}", "quality")
+
     changed = replace(character, ledger=(*character.ledger, entry), unlocked=False)
     own = {f"ledger.{len(changed.ledger)}", f"ledger.{entry.corrects}"}
     for problem in evaluate(now.rules, changed).sheet.problems:
@@ -118,4 +122,28 @@ def take_back(character: Character) -> Character:
     """Removes the ledger's last entry."""
     if not character.ledger:
         raise Refusal("the ledger is empty")
-    return replace(character, ledger=character.ledger[:-1])
+    return character.with_ledger(character.ledger[:-1])
+
+
+def _remembering(now: Evaluation, question: Question, changed: Character) -> Character:
+    """If the change unsettles later answers, they are kept with the one that it replaces."""
+    later = _settled(now, after=question)
+    was_given = question.answer is not None or question.kind in ("allocate", "number")
+    if not was_given or all(each == "" for each in later.values()):
+        return changed
+    after = evaluate(now.rules, changed)
+    if later.items() <= _settled(after).items() and after.sheet.finished >= now.sheet.finished:
+        return changed
+    record = Displaced(question.key, question.answer or "", later)
+    others = [each for each in changed.displaced if each[:2] != record[:2]]
+    return replace(changed, displaced=(*others, record)[-limits.DISPLACED :])
+
+
+def _settled(now: Evaluation, after: Question | None = None) -> Mapping[str, Answer]:
+    """The answers, other than text, that need no more attention."""
+    at_fault = {problem.where for problem in now.sheet.problems}
+    return {
+        question.key: now.character.answers.get(question.key, "")
+        for question in now.questions[now.questions.index(after) + 1 if after else 0 :]
+        if question.kind != "text" and not question.open and question.key not in at_fault
+    }

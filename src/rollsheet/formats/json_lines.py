@@ -41,6 +41,7 @@ def as_dict(
             for title, lines in sheet.chapters()
         ],
         "ledger": [line._asdict() for line in sheet.ledger],
+        "id": sheet.id or None,
     }
     if character:
         data |= {"role": character.role, "player": character.player, "tags": character.tags}

@@ -8,7 +8,7 @@ from typing import cast
 
 from rollsheet.core import limits
 from rollsheet.core.character import Character, Role
-from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.words import listed
@@ -65,15 +65,6 @@ class Order:
         return generate_to_order(
             self.start, self.brief(seed, serial), self.requirements, limits.ATTEMPTS
         )
-
-
-def finish(
-    rules: AnyRules, character: Character, settings: Mapping[str, object] | None = None
-) -> Character:
-    """The character with every gap filled, and all else as it was."""
-    if character.locked:
-        raise Refusal("creation is locked")
-    return Order(rules, settings, start=character).character(fresh_seed()).character
 
 
 def cheapest(

@@ -1,49 +1,85 @@
-"""The workshop's addresses."""
+"""The workshop's addresses, and how every page answers.
 
+A post does one action, named in the field `do`, and any refusal is shown on the page itself.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.routing import Mount
-from starlette.staticfiles import StaticFiles
-
-from rollsheet.campaign.folder import Campaign
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.web import character, export, imports, npcs, odds, party, roster, settings
-from rollsheet.web.guards import BODY_BYTES, HOSTS, SameSiteOnly
-from rollsheet.web.routing import http_error, page
+from rollsheet.web.http import Request, Response
 from rollsheet.web.templating import games_css
-from rollsheet.web.visit import Shop
+from rollsheet.web.visit import Action, Visit, Workshop
+
+_STATIC = Path(__file__).parent / "static"
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""Our own, because a system's list may be wrong, and a browser then blocks the script."""
 
 
-def workshop(folder: Path) -> Starlette:
-    """The web app for one campaign folder. It answers only to the names in `HOSTS`."""
-    app = Starlette(
-        routes=[
-            page("/", roster.show, roster.ACTIONS),
-            page("/bin", roster.show_bin, roster.BIN_ACTIONS),
-            page("/c/{file}", character.show, character.ACTIONS),
-            page("/c/{file}/file", export.character_file),
-            page("/c/{file}/{tab}", character.show, character.ACTIONS),
-            page("/export", export.show, export.ACTIONS),
-            page("/import", imports.show, imports.ACTIONS),
-            page("/npcs", npcs.show, npcs.ACTIONS),
-            page("/party", party.show, party.ACTIONS),
-            page("/odds", odds.dice),
-            page("/odds/career", odds.career),
-            page("/odds/sample", odds.sampled),
-            page("/settings", settings.show, settings.ACTIONS),
-            page("/settings/rules.zip", settings.shared),
-            page("/games.css", lambda _: games_css()),
-            Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
-        ],
-        middleware=[
-            Middleware(TrustedHostMiddleware, allowed_hosts=HOSTS),
-            Middleware(SameSiteOnly),
-        ],
-        exception_handlers={HTTPException: http_error, Exception: http_error},
-        max_body_size=BODY_BYTES,
+class Page(NamedTuple):
+    """A pattern of addresses, what draws them, and what their forms can ask for."""
+
+    address: str
+    show: Callable[[Visit], Response]
+    actions: Mapping[str, Action] = {}
+
+
+def _static(visit: Visit) -> Response:
+    path = _STATIC / visit.parts["name"]
+    if not path.is_file():
+        raise Missing("there is no such page")
+    return Response(path.read_bytes(), f"{_MEDIA_TYPES[path.suffix]}; charset=utf-8")
+
+
+PAGES = (
+    Page("/", roster.show, roster.ACTIONS),
+    Page("/bin", roster.show_bin, roster.BIN_ACTIONS),
+    Page("/c/(?P<who>[^/]+)/file", export.character_file),
+    Page("/c/(?P<who>[^/]+)(/(?P<tab>[^/]+))?", character.show, character.ACTIONS),
+    Page("/export", export.show, export.ACTIONS),
+    Page("/import", imports.show, imports.ACTIONS),
+    Page("/npcs", npcs.show, npcs.ACTIONS),
+    Page("/party", party.show, party.ACTIONS),
+    Page("/odds", odds.dice),
+    Page("/odds/career", odds.career),
+    Page("/odds/sample", odds.sampled),
+    Page("/settings", settings.show, settings.ACTIONS),
+    Page(r"/settings/rules\.zip", settings.shared),
+    Page(r"/games\.css", lambda _: Response(games_css().encode(), "text/css; charset=utf-8")),
+    Page(r"/static/(?P<name>[a-z-]+\.(css|js|svg))", _static),
+)
+
+
+def respond(workshop: Workshop, request: Request) -> Response:
+    """The answer to one request."""
+    for page in PAGES:
+        if found := re.fullmatch(page.address, request.path.rstrip("/") or "/"):
+            if request.method == "POST" and not page.actions:
+                return refuse(workshop, request, "this page takes no form", 405)
+            return _answer(Visit(workshop, request, found.groupdict("")), page)
+    return refuse(workshop, request, "there is no such page", 404)
+
+
+def refuse(workshop: Workshop, request: Request, cause: str, status: int) -> Response:
+    """A page for a wrong address, a request that cannot be read, or a fault of ours."""
+    return replace(
+        Visit(workshop, request, error=BadInput(cause)).page("error.html"), status=status
     )
-    app.state.shop = Shop(Campaign(folder.absolute()))
-    return app
+
+
+def _answer(visit: Visit, page: Page) -> Response:
+    if visit.request.method == "POST":
+        with visit.refusals():
+            if visit.text("do") not in page.actions:
+                raise BadInput("this page has no such action")
+            if response := page.actions[visit.text("do")](visit):
+                return response
+            if not visit.request.in_place:
+                return visit.go(f"{visit.url(visit.request.path)}?{visit.query()}".rstrip("?"))
+    with visit.refusals():
+        return page.show(visit)
+    return visit.page("error.html")

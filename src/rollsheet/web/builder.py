@@ -1,21 +1,25 @@
 """A character as its pages need it: questions by chapter, and each problem beside its cause."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
+from rollsheet.core.advancement import Grant, Offer
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, is_answer_key
+from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, Evaluation, is_answer_key
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line, Problem, show
-from rollsheet.web.layout import Branch, tree
-from rollsheet.web.templating import character_address, token
+from rollsheet.editor.accepting import Accept, can_keep
+from rollsheet.editor.command import mark
+from rollsheet.editor.view import Branch, Offers, rows_in_view
+from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
 
 TABS = {"": "Build", "advance": "Advance", "export": "Print and export"}
+MOST_OFFERS = 120
 _VIEW = ("at", "open", "find", "all", "quote")
 """The fields that say what is unfolded: a question, rows in it, a search, and so on."""
 
@@ -41,13 +45,14 @@ class Builder:
     def __init__(self, visit: Visit, opened: Opened, *, previewing: bool = False) -> None:
         self.visit, self.opened = visit, opened
         self.sheet, self.character = opened.sheet, opened.character
-        self.tab = visit.request.path_params.get("tab", "")
+        self.tab = visit.parts.get("tab", "")
         if self.tab not in TABS:
             raise Missing("there is no such page")
         self.tabs = TABS if opened.fresh else {"export": TABS["export"]}
         self.tab = self.tab if self.tab in self.tabs else "export"
-        self.home = character_address(opened.path)
-        self.history = visit.shop.history(opened)
+        self.handle = visit.handle(opened)
+        self.home = visit.home(self.handle)
+        self.history = visit.workshop.editor.history(opened)
         self.questions = opened.fresh.questions if opened.fresh else ()
         self.frozen = self.character.locked or bool(opened.changes) or not opened.fresh
         """Whether nothing but text can be changed."""
@@ -65,7 +70,7 @@ class Builder:
     def action(self, do: str, *, fold_up: bool = False, **fields: object) -> str:
         """Where a form posts. It is relative, so that it still holds if the file is renamed."""
         view = {} if fold_up else self.view
-        return "?" + urlencode({**view, "version": self.opened.version, "do": do, **fields})
+        return "?" + urlencode({**view, "do": do, **fields})
 
     @property
     def focus(self) -> str:
@@ -81,6 +86,13 @@ class Builder:
         except BadInput:
             return []
         return table.departures(self.character)
+
+    @property
+    def accepting(self) -> tuple[str, bool, bool]:
+        """A waiting change's mark; whether it would make a draft; whether values can be kept."""
+        opened = self.opened
+        unfinishes = opened.sheet.finished and not opened.require_editable().sheet.finished
+        return mark(Accept().target(opened)), unfinishes, can_keep(opened)
 
     @property
     def name(self) -> Question | None:
@@ -122,7 +134,7 @@ class Builder:
         """An allocation's rows that are in sight."""
         view = self.view if question.key == self.at else {}
         flagged = {flag.problem.row for flag in self._flags.get(question.key, ())}
-        return tree(question.rows, self._opened(question), view.get("find", ""), flagged)
+        return rows_in_view(question, self._opened(question), view.get("find", ""), flagged)
 
     def toggled(self, question: Question, row_id: str) -> str:
         """The address that opens a row, or closes it and those beneath it. The rest stay."""
@@ -134,11 +146,9 @@ class Builder:
     def _opened(self, question: Question) -> list[str]:
         return self.view.get("open", "").splitlines() if question.key == self.at else []
 
-    def row_action(self, question: Question) -> str:
+    def row_action(self, question: Question, do: str = "allocate") -> str:
         """Where an allocation's forms post, but for the row."""
-        return self.action(
-            "allocate", fold_up=question.key != self.at, at=question.key, key=question.key
-        )
+        return self.action(do, fold_up=question.key != self.at, at=question.key, key=question.key)
 
     @staticmethod
     def has_totals(question: Question) -> bool:
@@ -202,6 +212,27 @@ class Builder:
             settled = question.kind in ("choose", "roll") and not question.open
             latest = set() if settled else latest | {question.key}
         return latest
+
+
+class OfferList(Offers):
+    """What the Advance tab lists: offers for traits held, or all, or those that a search finds."""
+
+    def __init__(self, visit: Visit, now: Evaluation) -> None:
+        super().__init__(now)
+        self.advancement, self.traits = now.rules.game.advancement, now.traits()
+        self.takes_new = now.rules.game.adjust is not None
+        sought = visit.text("find")
+        wanted = self.in_view("all" if visit.text("all") else "held", sought)
+        self.shown = wanted[:MOST_OFFERS] if sought or visit.text("all") else wanted
+        self.others = len(wanted if sought else self.every) - len(self.shown)
+        self.bar = self.common_bar(self.shown)
+        self.quoted: Offer | None = None
+        with visit.refusals():
+            self.quoted = now.quote(visit.text("quote")) if visit.text("quote") else None
+
+    def targets(self, grant: Grant[object]) -> Mapping[str, str]:
+        """What a grant can be for."""
+        return grant.targets(self._now.draft) if grant.targets else {}
 
 
 def _chapter(question: Question) -> str:

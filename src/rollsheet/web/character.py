@@ -1,29 +1,22 @@
-"""A character's pages. Each change is checked against the file's version, and saved at once."""
+"""A character's pages. Each form is one of the editor's commands, saved at once."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from dataclasses import replace
 from typing import NamedTuple
 
-from starlette.responses import Response
-
 from rollsheet.campaign.opening import Opened
-from rollsheet.core.character import Character
-from rollsheet.core.errors import Conflict
-from rollsheet.core.evaluate import evaluate
-from rollsheet.core.facets import Difference, differences
+from rollsheet.core import limits
+from rollsheet.core.figures import Difference, differences
 from rollsheet.core.questions import Question
-from rollsheet.editor import changes
+from rollsheet.editor import accepting, advancing, building, changes
+from rollsheet.editor.command import Command, mark
+from rollsheet.editor.editor import Change, Undo
 from rollsheet.formats.export import formats_for
-from rollsheet.web.builder import Builder
-from rollsheet.web.edits import ANSWERS, EDITS, ENTRIES
-from rollsheet.web.market import Market
-from rollsheet.web.routing import Action, go
-from rollsheet.web.visit import Visit
+from rollsheet.web.builder import Builder, OfferList
+from rollsheet.web.http import Response
+from rollsheet.web.visit import Action, Visit
 
-CHANGED_ELSEWHERE = (
-    "this character was changed in another tab or on disk, so your last change was not saved "
-    "and nothing was overwritten. The page now shows the newer version"
-)
+_MOST_ROLLS = 10
 
 
 class Preview(NamedTuple):
@@ -32,15 +25,12 @@ class Preview(NamedTuple):
     fields: Mapping[str, str]
     undone: Sequence[Question] = ()
     differences: Sequence[Difference] = ()
-
-
-Change = Callable[[Visit, Opened], Opened | Preview]
+    unfinishes: bool = False
 
 
 def show(visit: Visit) -> Response:
     """One of the character's tabs, as its file is now."""
-    path = visit.path(visit.request.path_params["file"])
-    return _page(visit, visit.campaign.open(path, advise=True))
+    return _page(visit, visit.open(visit.parts["who"], advise=True))
 
 
 def _page(visit: Visit, opened: Opened, preview: Preview | None = None) -> Response:
@@ -49,99 +39,109 @@ def _page(visit: Visit, opened: Opened, preview: Preview | None = None) -> Respo
         f"character/{builder.tab or 'build'}.html",
         b=builder,
         preview=preview,
-        market=Market(visit, opened.now) if builder.tab == "advance" else None,
+        offers=OfferList(visit, opened.now) if builder.tab == "advance" else None,
         formats=formats_for(opened.character.game),
     )
 
 
-def _act(change: Change, visit: Visit) -> Response:
-    opened = visit.open(visit.request.path_params["file"])
-    if visit.text("version") != opened.version:
-        raise Conflict(CHANGED_ELSEWHERE)
-    result = change(visit, opened)
-    if isinstance(result, Preview):
-        return _page(visit, visit.campaign.open(opened.path, advise=True), result)
+def _act(visit: Visit) -> Response:
+    opened, editor = visit.open(visit.parts["who"]), visit.workshop.editor
+    command = _command(visit)
+    if isinstance(command, accepting.Rebuild) and not visit.text("confirmed"):
+        return _page(visit, visit.open(visit.parts["who"], advise=True), _rebuilt(visit, opened))
+    change = editor.attempt(opened, command)
+    if not visit.text("confirmed") and (preview := _undoing(visit, command, change)):
+        return _page(visit, visit.open(visit.parts["who"], advise=True), preview)
+    saved = editor.save(change, typing=bool(visit.text("typing"))).after
+    visit.say(*change.notices)
     if not visit.text("typing"):
-        result = _named(visit, result)
-    if visit.in_place:
-        return _page(visit, result)
-    builder = Builder(visit, result)
-    return go(visit, f"{builder.address}#{builder.focus}")
+        saved = visit.campaign.name_if_unnamed(saved)
+    if visit.request.in_place:
+        return _page(
+            visit, saved if saved.advised else visit.campaign.open(saved.path, advise=True)
+        )
+    builder = Builder(visit, saved)
+    return visit.go(f"{builder.address}#{builder.focus}")
 
 
-def _named(visit: Visit, opened: Opened) -> Opened:
-    moved = visit.campaign.name_if_unnamed(opened)
-    if moved.path != opened.path:
-        visit.shop.histories[moved.path] = visit.shop.history(opened)
-    return moved
+def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
+    if not isinstance(command, building.Answering) or isinstance(
+        command, building.Write | building.RollOn
+    ):
+        return None
+    changed = change.after.character
+    if not change.does_anything or not (undone := changes.undone(change.before.now, changed)):
+        return None
+    faces = changed.answers.get(command.key)
+    # The dice that were shown are the ones that count.
+    dice = {"dice": " ".join(map(str, faces))} if isinstance(faces, tuple) else {}
+    return Preview({**visit.fields, **dice}, undone=undone)
 
 
-def _edit(visit: Visit, opened: Opened) -> Opened | Preview:
-    do, key = visit.text("do"), visit.text("key")
-    changed = EDITS[do](visit, opened.now)
-    unconfirmed = do in ANSWERS and not visit.text("confirmed")
-    if unconfirmed and (undone := changes.undone(opened.now, changed)):
-        faces = changed.answers.get(key)
-        # The dice that were shown are the ones that count.
-        dice = {"dice": " ".join(map(str, faces))} if isinstance(faces, tuple) else {}
-        return Preview({**visit.fields, **dice}, undone=undone)
-    saved = visit.campaign.save(opened, changed, advise=True)
-    if do in ENTRIES:
-        visit.say(saved.now.sheet.ledger[-1].text)
-    if do == "finish" and changed == opened.character:
-        visit.say("There was nothing left to fill in.")
-    return _remembered(visit, opened, saved, typing=key if do == "write" else "")
+def _rebuilt(visit: Visit, opened: Opened) -> Preview:
+    rebuild = accepting.Rebuild()
+    after = rebuild.outcome(opened).sheet
+    unfinishes = opened.sheet.finished and not after.finished
+    fields = {**visit.fields, "seen": mark(rebuild.target(opened)), "unfinish": "1" * unfinishes}
+    return Preview(fields, differences=differences(opened.sheet, after), unfinishes=unfinishes)
 
 
-def _remembered(visit: Visit, before: Opened, after: Opened, typing: str = "") -> Opened:
-    history = visit.shop.history(before)
-    if after.character != before.character:
-        history = history.edited(before.character, typing)
-    visit.shop.histories[after.path] = history._replace(version=after.version)
-    return after
+def _command(visit: Visit) -> Command:
+    command = _COMMANDS[visit.text("do")](visit)
+    if isinstance(command, advancing.Entering):
+        given = {name: visit.text(name) for name in ("id", "date", "reason") if visit.text(name)}
+        command = replace(command, **given)
+    return replace(command, seen=visit.text("seen"))
 
 
-def _travel(visit: Visit, opened: Opened) -> Opened:
-    """Undo or redo. With nowhere to go it does nothing, so that a click too many is harmless."""
-    history = visit.shop.history(opened)
-    character: Character = opened.character
-    if visit.text("do") == "undo" and history.past:
-        character, history = history.past[-1], history.undone(character)
-    elif visit.text("do") == "redo" and history.future:
-        character, history = history.future[-1], history.redone(character)
-    saved = visit.campaign.save(opened, character, advise=True)
-    visit.shop.histories[saved.path] = history._replace(version=saved.version)
-    return saved
+def _allocate(v: Visit) -> Command:
+    """A row's form steps it with a button, or sets it to what was typed."""
+    key, row = v.text("key"), v.fields.get("row", "")
+    if "step" in v.fields:
+        return building.Step(key, row, v.number("step", -limits.LEVEL, limits.LEVEL))
+    return building.SetRow(key, row, v.text("value"))
 
 
-def _unlock(visit: Visit, opened: Opened) -> Opened:
-    visit.campaign.unlock(opened)
-    visit.say("Creation is open again. A copy of the character as it was is in the bin.")
-    return _remembered(visit, opened, visit.campaign.open(opened.path, advise=True))
+def _buy(v: Visit) -> Command:
+    dice = [v.text(f"dice.{place}") for place in range(_MOST_ROLLS) if f"dice.{place}" in v.fields]
+    return advancing.Buy([v.text("trait")], dice, new=True)
 
 
-def _accept(visit: Visit, opened: Opened) -> Opened:
-    visit.campaign.accept(opened, keep=bool(visit.text("keep")))
-    return visit.campaign.open(opened.path, advise=True)
+def _correct(v: Visit) -> Command:
+    if v.word("kind", ("correct", "cancel")) == "cancel":
+        return advancing.Cancel(v.text("entry"))
+    return advancing.Correct(v.text("entry"), v.text("amount"))
 
 
-def _rebuild(visit: Visit, opened: Opened) -> Opened | Preview:
-    table = visit.campaign.table
-    if not visit.text("confirmed"):
-        rebuilt = table.rebuilt(opened.character)
-        after = evaluate(table.for_character(rebuilt), rebuilt)
-        return Preview(dict(visit.fields), differences=differences(opened.sheet, after.sheet))
-    visit.campaign.rebuild(opened)
-    visit.say("Rebuilt under the table's rules. A copy of the character as it was is in the bin.")
-    return visit.campaign.open(opened.path, advise=True)
-
-
-_CHANGES: dict[str, Change] = {
-    **dict.fromkeys(EDITS, _edit),
-    "undo": _travel,
-    "redo": _travel,
-    "unlock": _unlock,
-    "accept": _accept,
-    "rebuild": _rebuild,
+_COMMANDS: Mapping[str, Callable[[Visit], Command]] = {
+    "choose": lambda v: building.Choose(v.text("key"), v.text("choice"), v.text("reason")),
+    "roll": lambda v: building.Roll(v.text("key"), v.text("dice")),
+    "roll-on": lambda v: building.RollOn(v.text("key")),
+    "number": lambda v: building.SetNumber(v.text("key"), v.text("value")),
+    "write": lambda v: building.Write(v.text("key"), v.text("text")),
+    "allocate": _allocate,
+    "add-row": lambda v: building.AddRow(v.text("key"), v.fields.get("row", ""), v.text("own")),
+    "forget": lambda v: building.Forget(v.fields.get("key", ""), v.fields.get("row", "")),
+    "finish": lambda _: building.Finish(),
+    "describe": lambda v: building.Describe(v.text("role", "pc"), v.text("player"), v.text("tags")),
+    "waive": lambda v: building.Waive(v.text("problem"), v.text("reason")),
+    "unwaive": lambda v: building.Unwaive(v.text("problem")),
+    "unlock": lambda _: building.Unlock(),
+    "lock": lambda _: building.Lock(),
+    "grant": lambda v: advancing.Grant(*map(v.text, ("kind", "amount", "target", "quality"))),
+    "buy": _buy,
+    "adjust": lambda v: advancing.Adjust(v.text("trait"), v.text("amount"), bool(v.text("new"))),
+    "pay": lambda v: advancing.Pay(v.text("amount")),
+    "give": lambda v: advancing.Give(v.text("trait"), v.text("amount")),
+    "correct": _correct,
+    "take-back": lambda v: advancing.TakeBack(v.text("entry")),
+    "accept": lambda v: (
+        accepting.Keep() if v.text("keep") else accepting.Accept(bool(v.text("unfinish")))
+    ),
+    "rebuild": lambda v: accepting.Rebuild(bool(v.text("unfinish"))),
+    "undo": lambda _: Undo(),
+    "redo": lambda _: Undo(redo=True),
 }
-ACTIONS: dict[str, Action] = {name: partial(_act, change) for name, change in _CHANGES.items()}
+"""What each form asks of the editor."""
+
+ACTIONS: dict[str, Action] = dict.fromkeys(_COMMANDS, _act)

@@ -4,15 +4,12 @@ import io
 import zipfile
 from collections.abc import Iterable, Sequence
 
-from starlette.responses import Response
-
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.evaluate import evaluate
 from rollsheet.formats.export import FORMATS, Export, Exported, Format, formats_for
-from rollsheet.web.roster import ticked
-from rollsheet.web.routing import Action
-from rollsheet.web.visit import Visit, download
+from rollsheet.web.http import Response, download
+from rollsheet.web.visit import Action, Visit
 
 _A_FILE_EACH = ("markdown", "foundry")
 """Obsidian and Foundry take one character to a file."""
@@ -20,13 +17,13 @@ _A_FILE_EACH = ("markdown", "foundry")
 
 def character_file(visit: Visit) -> Response:
     """The file as it is on disk, even if it cannot be read as a character."""
-    path = visit.path(visit.request.path_params["file"])
+    path = visit.path(visit.parts["who"])
     return download(read_bytes(path), path.name, "application/toml")
 
 
 def show(visit: Visit) -> Response:
     """The choices for exporting the ticked characters."""
-    chosen = [visit.campaign.open(path) for path in ticked(visit)]
+    chosen = [visit.open(who) for who in visit.ticked()]
     formats = shared_formats(opened.character.game for opened in chosen)
     return visit.page("export.html", chosen=chosen, formats=formats)
 
@@ -66,7 +63,7 @@ def _zipped(export: Export, characters: Sequence[Exported]) -> bytes:
 
 
 def _download(visit: Visit) -> Response:
-    chosen = map(visit.campaign.open, ticked(visit))
+    chosen = map(visit.open, visit.ticked())
     return exported(visit, [(opened.sheet, opened.character) for opened in chosen])
 
 

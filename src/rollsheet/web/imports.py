@@ -3,17 +3,14 @@
 import base64
 from pathlib import Path
 
-from starlette.responses import Response
-
 from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame
 from rollsheet.core.words import counted
 from rollsheet.formats.pasted import Imported, decoded, read_pasted
 from rollsheet.games import all_games
-from rollsheet.web.routing import Action, go
-from rollsheet.web.templating import character_address
-from rollsheet.web.visit import Visit
+from rollsheet.web.http import Response
+from rollsheet.web.visit import Action, Visit
 
 MOST_PASTED = 500
 
@@ -33,9 +30,9 @@ def _opened(visit: Visit, name: str, data: bytes) -> Opened:
 
 
 def _inspect(visit: Visit) -> Response:
-    if "upload" not in visit.uploads:
+    if "upload" not in visit.request.uploads:
         raise BadInput("choose a character's file first")
-    sent = _opened(visit, *visit.uploads["upload"])
+    sent = _opened(visit, *visit.request.uploads["upload"])
     departures = visit.campaign.table.departures(sent.character) if sent.fresh else []
     carried = base64.urlsafe_b64encode(sent.data).decode()
     return show(visit, sent=sent, departures=departures, carried=carried)
@@ -46,9 +43,10 @@ def _add(visit: Visit) -> Response:
         data = base64.urlsafe_b64decode(visit.text("carried"))
     except ValueError:
         raise BadInput("the file did not arrive whole; choose it again") from None
-    path = visit.campaign.add_copy(_opened(visit, "the file", data))
+    sent = _opened(visit, "the file", data)
+    path = visit.campaign.add_copy(sent, duplicate=bool(visit.workshop.find(sent.character.id)))
     visit.say(f"Added to the roster as {path.name}.")
-    return go(visit, character_address(path))
+    return visit.go(visit.home_of(path))
 
 
 def _read(visit: Visit, text: str) -> list[Imported]:
@@ -59,20 +57,20 @@ def _read(visit: Visit, text: str) -> list[Imported]:
 
 
 def _preview(visit: Visit) -> Response:
-    upload = visit.uploads.get("notes")
+    upload = visit.request.uploads.get("notes")
     text = decoded(upload.data) if upload else visit.fields.get("text", "")
     return show(visit, text=text, found=_read(visit, text) if text.strip() else ())
 
 
 def _keep(visit: Visit) -> Response:
     found = _read(visit, visit.fields.get("text", ""))
-    places = visit.fields.getlist("place")
+    places = visit.every("place")
     kept = [each.made for place, each in enumerate(found) if str(place) in places]
     if not kept:
         raise BadInput("tick at least one character first")
     paths = [path for _, path in visit.campaign.add_all(kept)]
     visit.say(f"Added {counted(len(paths), 'character')} to the roster.")
-    return go(visit, character_address(paths[0]) if len(paths) == 1 else "/")
+    return visit.go(visit.home_of(paths[0]) if len(paths) == 1 else visit.url("/"))
 
 
 ACTIONS: dict[str, Action] = {"inspect": _inspect, "add": _add, "preview": _preview, "keep": _keep}

@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from starlette.responses import Response
-
 from rollsheet.core.errors import BadInput, Conflict, Unmet
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.game import AnyRules
@@ -17,9 +15,9 @@ from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.requirements import measures
 from rollsheet.referee.settings import settings_of
 from rollsheet.web.export import exported
-from rollsheet.web.routing import Action
+from rollsheet.web.http import Response
 from rollsheet.web.templating import token
-from rollsheet.web.visit import Visit
+from rollsheet.web.visit import Action, Visit
 
 MOST = 60
 SECONDS = 8
@@ -108,7 +106,7 @@ def _rolled(batch: Batch, place: int, rerolls: int) -> Evaluation:
 def _ticked(visit: Visit) -> list[Evaluation]:
     """The ticked cards, or all. A tick says who was seen, in case the rules have changed since."""
     rules = visit.campaign.table.for_new(visit.game().id)
-    labels = dict.fromkeys(visit.fields.getlist("card"))
+    labels = dict.fromkeys(visit.every("card"))
     shown = islice(_cards(visit, rules, visit.text("seed")), visit.number("shown", 1, MOST, MOST))
     by_label = {card.label: card.made for card in shown}
     if not labels.keys() <= by_label.keys():
@@ -119,8 +117,8 @@ def _ticked(visit: Visit) -> list[Evaluation]:
 def _keep(visit: Visit) -> None:
     if "card" not in visit.fields:
         raise BadInput("tick the cards to keep first")
-    present = [member.character for member in visit.shop.roster.members()]
-    new = [made for made in _ticked(visit) if made.character not in present]
+    present = [member.character.answers for member in visit.workshop.roster.members()]
+    new = [made for made in _ticked(visit) if made.character.answers not in present]
     names = [made.sheet.title for made, _ in visit.campaign.add_all(new)]
     visit.say(
         f"Added {listed(names)} to the roster." if names else "Those are on the roster already."

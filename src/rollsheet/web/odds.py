@@ -4,8 +4,6 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from starlette.responses import Response
-
 from rollsheet.core import limits
 from rollsheet.core.code_odds import chance_against, chance_at_least, code_distribution, read_code
 from rollsheet.core.dice import die_code
@@ -17,6 +15,7 @@ from rollsheet.referee.orders import Order
 from rollsheet.referee.requirements import find_measure, measures
 from rollsheet.referee.sampling import Sample, banded, sample
 from rollsheet.referee.settings import read_settings, settings_of
+from rollsheet.web.http import Response
 from rollsheet.web.visit import Visit
 
 MOST_SAMPLES = 10_000

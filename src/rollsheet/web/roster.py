@@ -1,26 +1,21 @@
 """The roster and the bin."""
 
 from collections.abc import Iterable
-from pathlib import Path
-
-from starlette.responses import Response
 
 from rollsheet.campaign.roster import Broken, Member
-from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import NAME, evaluate
 from rollsheet.core.names import fold
 from rollsheet.core.words import counted
-from rollsheet.editor import changes
+from rollsheet.editor.building import Write
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.party import in_party
-from rollsheet.web.routing import Action, go
-from rollsheet.web.templating import character_address
-from rollsheet.web.visit import Visit
+from rollsheet.web.http import Response
+from rollsheet.web.visit import Action, Visit
 
 
 def show(visit: Visit) -> Response:
     """The folder's characters, or a welcome if it has none."""
-    rows = visit.shop.roster.rows()
+    rows = visit.workshop.roster.rows()
     everyone = [row for row in rows if isinstance(row, Member)]
     members = [member for member in everyone if _is_wanted(visit, member)]
     return visit.page(
@@ -29,25 +24,18 @@ def show(visit: Visit) -> Response:
         members=sorted(members, key=lambda m: (m.character.role != "pc", m.sheet.title.casefold())),
         broken=[row for row in rows if isinstance(row, Broken)],
         tags=tags_among(everyone),
+        subfolders=visit.workshop.roster.subfolders(),
     )
 
 
 def show_bin(visit: Visit) -> Response:
     """What was deleted, and the copies made before an unlocking or a rebuild."""
-    return visit.page("bin.html", rows=visit.shop.bin.rows())
+    return visit.page("bin.html", rows=visit.workshop.bin.rows())
 
 
 def tags_among(members: Iterable[Member]) -> list[str]:
     """Every tag in use."""
     return sorted({tag for member in members for tag in member.character.tags}, key=fold)
-
-
-def ticked(visit: Visit, *, binned: bool = False) -> list[Path]:
-    """The files that a form names; there is at least one."""
-    names = dict.fromkeys(visit.fields.getlist("file"))
-    if not names:
-        raise BadInput("tick at least one character first")
-    return [visit.path(name, binned=binned) for name in names]
 
 
 def _is_wanted(visit: Visit, member: Member) -> bool:
@@ -63,32 +51,32 @@ def _is_wanted(visit: Visit, member: Member) -> bool:
 
 def _new(visit: Visit) -> Response:
     rules = visit.campaign.table.for_new(visit.game().id)
-    return go(visit, character_address(visit.campaign.add(evaluate(rules, rules.blank()))))
+    return visit.go(visit.home_of(visit.campaign.add(evaluate(rules, rules.blank()))))
 
 
 def _roll(visit: Visit) -> Response:
     order = Order(visit.campaign.table.for_new(visit.game().id), {"role": "pc"})
-    return go(visit, character_address(visit.campaign.add(order.character(fresh_seed()))))
+    return visit.go(visit.home_of(visit.campaign.add(order.character(fresh_seed()))))
 
 
 def _duplicate(visit: Visit) -> None:
-    for path in ticked(visit):
-        visit.say(f"Copied to {visit.campaign.add_copy(visit.campaign.open(path)).name}.")
+    for who in visit.ticked():
+        visit.say(f"Copied to {visit.campaign.add_copy(visit.open(who)).name}.")
 
 
 def _rename(visit: Visit) -> None:
     opened = visit.open(visit.text("file"))
-    named = visit.campaign.save(opened, changes.answer(opened.now, NAME, visit.text("text")))
+    named = visit.workshop.editor.do(opened, Write(NAME, visit.text("text"))).after
     visit.say(f"{named.sheet.title} is in {visit.campaign.retitle(named).path.name}.")
 
 
 def _delete(visit: Visit) -> None:
-    binned = [visit.campaign.delete(path) for path in ticked(visit)]
+    binned = [visit.campaign.delete(path) for path in list(map(visit.path, visit.ticked()))]
     visit.say(f"Moved {counted(len(binned), 'file')} to the bin.")
 
 
 def _restore(visit: Visit) -> None:
-    for path in ticked(visit, binned=True):
+    for path in [visit.path(name, binned=True) for name in visit.ticked()]:
         visit.say(f"Restored {visit.campaign.restore(path).name} to the roster.")
 
 

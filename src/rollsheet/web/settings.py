@@ -2,15 +2,13 @@
 
 import hashlib
 
-from starlette.responses import Response
-
 from rollsheet.campaign.sharing import join, shared_rules
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, HouseRules
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.options import read_options
 from rollsheet.core.words import listed
-from rollsheet.web.routing import Action
-from rollsheet.web.visit import Visit, download
+from rollsheet.web.http import Response, download
+from rollsheet.web.visit import Action, Visit
 
 
 def show(visit: Visit) -> Response:
@@ -66,16 +64,16 @@ def _save(visit: Visit) -> None:
         for name, value in read_options(game.options, visit.prefixed("option.")).items()
         if name in written or value != defaults[name]
     }
-    table.set_house_rules(game.id, HouseRules(options, tuple(visit.fields.getlist("pack"))), source)
+    table.set_house_rules(game.id, HouseRules(options, tuple(visit.every("pack"))), source)
     visit.say("Saved. Characters made already keep their rules, and are offered a rebuild.")
 
 
 def _join(visit: Visit) -> None:
     if reason := _elsewhere(visit):
         raise Refusal(reason)
-    if "rules" not in visit.uploads:
+    if "rules" not in visit.request.uploads:
         raise BadInput("choose the zip file of a table's rules first")
-    name, data = visit.uploads["rules"]
+    name, data = visit.request.uploads["rules"]
     try:
         written = join(visit.campaign, data, name, force=bool(visit.text("replace")))
     except Conflict as error:

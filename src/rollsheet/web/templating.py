@@ -8,15 +8,17 @@ from types import SimpleNamespace
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from starlette.responses import Response
 
+from rollsheet.core.character import new_id
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show
 from rollsheet.core.words import capitalised, counted, listed
-from rollsheet.editor.stepping import shown_price
+from rollsheet.editor.advancing import step_of
+from rollsheet.editor.command import mark
+from rollsheet.editor.view import shown_price
 from rollsheet.games import all_games
-from rollsheet.web.guards import BODY_BYTES
+from rollsheet.web.http import BODY_BYTES
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -38,14 +40,9 @@ def look(game_id: str) -> SimpleNamespace:
     return SimpleNamespace(**macros)
 
 
-def games_css() -> Response:
+def games_css() -> str:
     """Every game's styles."""
-    return Response("".join(look(game.id).style() for game in all_games()), media_type="text/css")
-
-
-def character_address(path: Path) -> str:
-    """Where a character's page is."""
-    return f"/c/{quote(path.name, safe='', errors='replace')}"
+    return "".join(look(game.id).style() for game in all_games())
 
 
 @lru_cache(maxsize=16_384)
@@ -68,17 +65,19 @@ TEMPLATES.globals.update(
     BODY_BYTES=BODY_BYTES,
     BONUS=BONUS,
     all_games=all_games,
-    character_address=character_address,
     counted=counted,
     length=length,
     listed=listed,
     look=look,
+    mark=mark,
     mean=mean,
+    new_id=new_id,
     option_text=option_text,
     percent=percent,
     sentence=sentence,
     show=show,
     shown_price=shown_price,
+    step_of=step_of,
     today=datetime.date.today,
     token=token,
     zip=zip,

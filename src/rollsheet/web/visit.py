@@ -1,83 +1,79 @@
 """One request: what was typed, read with clear errors, and the page that answers it."""
 
-import datetime
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
-from urllib.parse import quote
-
-from starlette.datastructures import ImmutableMultiDict
-from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from typing import TypeVar
+from urllib.parse import quote, urlencode
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Roster
+from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.errors import BadInput, Conflict, Missing, RollsheetError
 from rollsheet.core.game import AnyGame
 from rollsheet.core.names import match
 from rollsheet.core.words import whole_number
+from rollsheet.editor.editor import Editor
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games
-from rollsheet.web.history import History
+from rollsheet.web.http import GO, Request, Response
 from rollsheet.web.templating import TEMPLATES
-
-IN_PLACE = "Rollsheet-In-Place"
-"""The header with which the script asks for a page, to lay over the one that is showing."""
 
 Word = TypeVar("Word", bound=str)
 
 
-class Upload(NamedTuple):
-    """A file that was sent."""
-
-    name: str
-    data: bytes
-
-
-class Shop:
+class Workshop:
     """What lasts between requests. `notices` wait here for the next page that is drawn."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.roster = Roster(campaign)
+        self.roster = Roster(campaign, showing=True)
         self.bin = Roster(campaign, binned=True)
-        self.histories: dict[Path, History] = {}
+        self.editor = Editor(advise=True)
         self.notices: list[str] = []
+        self._paths: dict[str, Path] = {}
 
-    def history(self, opened: Opened) -> History:
-        """The steps that lead to the file as it is now."""
-        held = self.histories.get(opened.path)
-        return held if held and held.version == opened.version else History(opened.version)
+    def find(self, character_id: str) -> Path | None:
+        """The file of the character with this id. It is most likely where it was."""
+        path = self._paths.get(character_id)
+        if not (path and path.is_file() and character_id.encode() in read_bytes(path)):
+            self._paths = {each.handle: each.path for each in self.roster.members()}
+        return self._paths.get(character_id)
 
 
 @dataclass
 class Visit:
-    """`fields` holds the address's query, and over it the posted form."""
+    """One request to a workshop. `parts` holds what its page's pattern found in the address."""
 
+    workshop: Workshop
     request: Request
-    fields: ImmutableMultiDict[str, str]
-    uploads: Mapping[str, Upload] = field(default_factory=dict)
+    parts: Mapping[str, str] = field(default_factory=dict)
     error: RollsheetError | None = None
-
-    @property
-    def shop(self) -> Shop:
-        """What lasts between requests."""
-        shop: Shop = self.request.app.state.shop
-        return shop
 
     @property
     def campaign(self) -> Campaign:
         """The folder that is served."""
-        return self.shop.campaign
+        return self.workshop.campaign
 
-    @property
-    def in_place(self) -> bool:
-        """Whether the script sent this, and not the browser alone."""
-        return IN_PLACE in self.request.headers
+    @cached_property
+    def fields(self) -> Mapping[str, str]:
+        """The address's query, and over it the posted form."""
+        return dict([*self.request.query, *self.request.form])
+
+    def every(self, name: str) -> list[str]:
+        """Each value of a field that may come several times, once."""
+        pairs = (*self.request.query, *self.request.form)
+        return list(dict.fromkeys(value for key, value in pairs if key == name))
+
+    def ticked(self) -> list[str]:
+        """The characters that a form names; there is at least one."""
+        if not (ticked := self.every("file")):
+            raise BadInput("tick at least one character first")
+        return ticked
 
     def text(self, name: str, default: str = "") -> str:
         """A field without its outer spaces, or the default if it is empty."""
@@ -100,13 +96,6 @@ class Visit:
         found = match(self.text(name, next(iter(words))), list(words), name)
         return next(word for word in words if word == found)
 
-    def date(self) -> datetime.date:
-        """The field `date`, or today."""
-        try:
-            return datetime.date.fromisoformat(self.text("date", str(datetime.date.today())))
-        except ValueError:
-            raise BadInput("expected a date such as 2026-05-17", "date") from None
-
     def prefixed(self, prefix: str) -> dict[str, str]:
         """The filled-in fields whose names start so, by the rest of their names."""
         names = (name for name in self.fields if name.startswith(prefix) and self.text(name))
@@ -117,20 +106,52 @@ class Visit:
         games = {game.id: game for game in among or all_games()}
         return games[self.word("game", games)]
 
-    def path(self, file_name: str, *, binned: bool = False) -> Path:
-        """A character file that is in the folder, or in its bin."""
-        path = self.campaign.path(file_name, binned=binned)
-        if not path.is_file():
-            raise Missing("is not here; it may have been renamed or put in the bin", file_name)
+    def path(self, who: str, *, binned: bool = False) -> Path:
+        """The file of a character in the folder or its bin, by its id or by the file's name."""
+        by_name = binned or "." in who
+        path = self.campaign.path(who, binned=binned) if by_name else self.workshop.find(who)
+        if not path or not path.is_file():
+            raise Missing(
+                "is not here; it may have been put in the bin", who if by_name else "that character"
+            )
         return path
 
-    def open(self, file_name: str) -> Opened:
+    def open(self, who: str, *, advise: bool = False) -> Opened:
         """A character in the folder."""
-        return self.campaign.open(self.path(file_name))
+        return self.campaign.open(self.path(who), advise=advise, showing=True)
 
-    def say(self, notice: str) -> None:
+    def url(self, path: str) -> str:
+        """The address of one of our pages."""
+        return self.request.base + path
+
+    def home(self, who: str) -> str:
+        """The address of a character's pages."""
+        return self.url(f"/c/{quote(who, safe='', errors='replace')}")
+
+    def home_of(self, path: Path) -> str:
+        """The address of the character in this file: by its id, unless that finds another file."""
+        return self.home(self.handle(self.campaign.open(path)))
+
+    def handle(self, opened: Opened) -> str:
+        """What finds this very file again."""
+        return (
+            opened.handle if self.workshop.find(opened.handle) == opened.path else opened.path.name
+        )
+
+    def query(self, **changed: object) -> str:
+        """The address's query, with these fields in place of its own."""
+        kept = [pair for pair in self.request.query if pair[0] not in changed]
+        return urlencode([*kept, *changed.items()], errors="replace")
+
+    def go(self, address: str) -> Response:
+        """Sends the browser to another page."""
+        if self.request.in_place:
+            return Response(headers={GO: address})
+        return Response(status=303, headers={"Location": address})
+
+    def say(self, *notices: str) -> None:
         """Tells the player something on the next page."""
-        self.shop.notices.append(notice)
+        self.workshop.notices += notices
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
@@ -148,7 +169,7 @@ class Visit:
 
     def page(self, template: str, **context: object) -> Response:
         """A page. A refusal is an HTTP error, but not for the script: browsers log those."""
-        notices, self.shop.notices = self.shop.notices, []
+        notices, self.workshop.notices = self.workshop.notices, []
         conflict = isinstance(self.error, Conflict)
         html = TEMPLATES.get_template(template).render(
             visit=self, notices=notices, conflict=conflict, **context
@@ -156,10 +177,8 @@ class Visit:
         status = 409 if conflict else 404 if isinstance(self.error, Missing) else 400
         # A file's name may hold bytes that are not text.
         body = html.encode(errors="replace")
-        return HTMLResponse(body, status if self.error and not self.in_place else 200)
+        return Response(body, status=status if self.error and not self.request.in_place else 200)
 
 
-def download(data: bytes, file_name: str, media_type: str) -> Response:
-    """A file for the browser to save. Its name goes percent-encoded, so it cannot end a header."""
-    disposition = f"attachment; filename*=UTF-8''{quote(file_name, safe='', errors='replace')}"
-    return Response(data, media_type=media_type, headers={"Content-Disposition": disposition})
+Action = Callable[[Visit], Response | None]
+"""Does what a form asks. With no response of its own, the page is shown again."""

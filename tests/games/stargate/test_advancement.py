@@ -126,7 +126,8 @@ def test_fifteen_against_the_supervisors_roll(flex_3d, reading, last_die, flex, 
     made = flex_3d(night(), options={"attribute-roll": reading})
     made = buy(made, "flex", FIFTEEN, (3, 3, 3, 3, last_die))
     assert (rating(made, "Flex"), points(made)) == (flex, left)
-    assert made.sheet.ledger[-1].price == 30
+    assert made.character.ledger[-1].price == 30
+    assert made.sheet.ledger[-1].price == 100 - left
     assert "one step" in made.quote("flex").barred
 
 

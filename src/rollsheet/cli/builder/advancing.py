@@ -1,14 +1,16 @@
 """Growth in play: purchases, the game's grants, and a referee's adjustments and corrections."""
 
-import datetime
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from random import Random
 from typing import Any
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
-from rollsheet.cli.builder import upkeep
-from rollsheet.cli.builder.asking import dice_prompt, shown_faces
+from rollsheet.cli.builder import dialogues
+from rollsheet.cli.builder.asking import dice_prompt
+from rollsheet.cli.builder.base import Builder, Shortcut
 from rollsheet.cli.builder.lines import (
     BAD,
     BOLD,
@@ -22,27 +24,25 @@ from rollsheet.cli.builder.lines import (
 )
 from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Drawing, Prompt, Screen, words
-from rollsheet.cli.builder.sitting import Command, Sitting
 from rollsheet.core.advancement import BUY, Grant, Offer
-from rollsheet.core.amendments import ADJUST, GEAR, MONEY
-from rollsheet.core.character import Character, Entry
+from rollsheet.core.character import Entry
 from rollsheet.core.dice import Faces
 from rollsheet.core.errors import Refusal
-from rollsheet.core.ledger import AMEND, CANCEL, CORRECTIONS
-from rollsheet.core.names import tidy
-from rollsheet.core.sheet import PIPS, LedgerLine
-from rollsheet.core.words import capitalised, plain, whole_number
-from rollsheet.editor import changes
-from rollsheet.referee.requirements import read_change
+from rollsheet.core.ledger import CORRECTIONS
+from rollsheet.core.sheet import LedgerLine
+from rollsheet.core.words import capitalised, plain
+from rollsheet.editor import advancing
+from rollsheet.editor.command import Command
+from rollsheet.editor.view import Offers, balances
 
-Field = Callable[[Entry, Callable[[Entry], None]], Screen]
-"""A screen that fills in one more part of an entry, and hands it on."""
+Field = Callable[[Sequence[str], Callable[[str], None]], Screen]
+"""A screen that asks for one more part of a command, given those typed so far."""
 
-_SHOP = "buy"
+_BUYING = "buy"
 _OWN = "Something that is not listed"
 
 
-class Advancing(Sitting):
+class Advancing(Builder):
     """Its `place` is the list of offers, or "" for the main menu."""
 
     def __init__(self, campaign: Campaign, opened: Opened) -> None:
@@ -57,7 +57,7 @@ class Advancing(Sitting):
 
     def go(self, place: str) -> None:
         self.place = place
-        self.show(self._shop() if place == _SHOP else self._main())
+        self.show(self._offers() if place == _BUYING else self._main())
 
     def back(self) -> None:
         if self.place:
@@ -65,12 +65,12 @@ class Advancing(Sitting):
         else:
             self.say("Everything is saved. Ctrl-C leaves.")
 
-    def commands(self) -> Mapping[str, Command]:
-        return {"c-o": Command("^O", "menu", partial(self.go, ""))}
+    def shortcuts(self) -> Mapping[str, Shortcut]:
+        return {"c-o": Shortcut("^O", "menu", partial(self.go, ""))}
 
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         sheet = self.opened.sheet
-        purses = [(b.label, b.shown) for b in sheet.budgets if b.left or not b.must_spend]
+        purses = [(b.label, b.shown) for b in balances(sheet)]
         if (money := sheet.stat(self.now.rules.game.money)) and money.value is not None:
             purses.append((money.name, money.shown))
         top = flowed(([(DIM, f"{label}: "), (BOLD, amount)] for label, amount in purses), width)
@@ -84,19 +84,21 @@ class Advancing(Sitting):
         game, ledger, items = self.now.rules.game, self.opened.sheet.ledger, []
         if game.advancement:
             affordable = sum(not offer.barred for offer in self.now.offers())
-            items.append(Item("Buy", partial(self.go, _SHOP), f"{affordable} can be bought now"))
+            items.append(Item("Buy", partial(self.go, _BUYING), f"{affordable} can be bought now"))
             for kind, grant in game.advancement.grants.items():
-                form = self._form(kind, self._grant_fields(grant))
+                form = self._grant_form(kind, grant)
                 items.append(Item(grant.name, form, grant.blurb, words(grant.blurb)))
-        items += upkeep.items(self)
-        traits = _pick("Which trait?", lambda: self.now.traits(), self, bool(game.adjust))
-        how_many = _number("amount", "How many?", "Below zero takes some away.", "1")
-        how_much = _number("amount", "How much?", "Below zero is a payment.")
+        items += dialogues.items(self)
+        traits = self._pick("Which trait?", self.now.traits, bool(game.adjust))
+        how_many = _typed("How many?", "Below zero takes some away. Leave it empty for 1.")
+        how_much = _typed("How much?", "Below zero is a payment.")
+        adjust = self._form(partial(advancing.Adjust, new=True), [traits, self._by])
+        give = self._form(advancing.Give, [_typed("Which gear?", "", True), how_many])
         items += [
             Item("The referee"),
-            Item("Adjust a trait", self._form(ADJUST, [traits, self._by, _why]), "up or down"),
-            Item("Give or take money", self._form(MONEY, [how_much, _why])),
-            Item("Give or take gear", self._form(GEAR, [_name("Which gear?"), how_many, _why])),
+            Item("Adjust a trait", adjust, "up or down"),
+            Item("Give or take money", self._form(advancing.Pay, [how_much])),
+            Item("Give or take gear", give),
         ]
         if ledger:
             last = _said(ledger[-1])
@@ -111,8 +113,8 @@ class Advancing(Sitting):
         menu.chapter = "Advancement"
         return menu
 
-    def _shop(self) -> Menu:
-        offers, items = self.now.offers(), []
+    def _offers(self) -> Menu:
+        offers, items = Offers(self.now).in_view("all"), []
         nows = max((len(offer.now) for offer in offers), default=0)
         thens = max((len(offer.then) for offer in offers), default=0)
         for title, group in (
@@ -141,17 +143,12 @@ class Advancing(Sitting):
         return menu
 
     def _about(self, offer: Offer) -> Drawing:
-        advancement, draft = self.now.rules.game.advancement, self.now.draft
-
         def lines(width: int) -> list[Line]:
-            advice = (
-                advancement.advise(draft, offer) if advancement and advancement.advise else None
-            )
             return [
                 *wrap(f"{offer.name}: {offer.now} → {offer.then}, for {offer.price:,}", width),
                 *wrap(offer.barred, width, WARNING),
                 *wrap(offer.note, width, DIM),
-                *advice_lines(advice, width),
+                *advice_lines(Offers(self.now).advice(offer), width),
             ]
 
         return lines
@@ -165,71 +162,90 @@ class Advancing(Sitting):
         if offer.barred:
             raise Refusal(offer.barred, offer.name)
         rolls = zip(offer.rolls, thrown, strict=False)
-        fallen = "; ".join(
-            f"{purpose}: {shown_faces(faces, purpose)}" for (purpose, _), faces in rolls
-        )
+        fallen = "; ".join(f"{purpose}: {dice.shown(faces)}" for (purpose, dice), faces in rolls)
         if len(thrown) == len(offer.rolls):
             self._bought = offer.trait
-            self._record(changes.buy(self.now, offer, thrown, datetime.date.today()), fallen)
+            typed = [" ".join(map(str, faces)) for faces in thrown]
+            self._record(advancing.Buy([offer.trait], typed, new=True), fallen)
             return
         purpose, dice = offer.rolls[len(thrown)]
 
         def about(width: int) -> list[Line]:
             return [*wrap(fallen, width, BOLD), *self._about(offer)(width)]
 
-        self.push(dice_prompt(purpose, dice, lambda new: self._buy(offer, [*thrown, new]), about))
+        def then(typed: str) -> None:
+            self._buy(offer, [*thrown, dice.read(typed) if typed.strip() else dice.roll(Random())])
 
-    def _grant_fields(self, grant: Grant[Any]) -> list[Field]:
-        fields = []
+        self.push(dice_prompt(purpose, dice, then, about))
+
+    def _grant_form(self, kind: str, grant: Grant[Any]) -> Callable[[], None]:
+        fields: dict[str, Field] = {}
         if targets := grant.targets:
-            fields.append(
-                _pick(capitalised(grant.target), lambda: targets(self.now.draft), self, True)
-            )
+            names = partial(targets, self.now.draft)
+            fields["trait"] = self._pick(capitalised(grant.target), names, True)
         elif grant.target:
-            fields.append(_name(capitalised(grant.target)))
+            fields["trait"] = _typed(capitalised(grant.target), "", True)
         for part, counts in (("amount", grant.amount), ("quality", grant.quality)):
-            fields += [_number(part, capitalised(counts), grant.blurb)] if counts else []
-        return [*fields, partial(_why, title="What for? This can be left empty")]
+            fields |= {part: _typed(capitalised(counts), grant.blurb)} if counts else {}
 
-    def _by(self, entry: Entry, then: Callable[[Entry], None]) -> Screen:
-        """How far to adjust a trait: in die codes, where the trait is counted in them."""
-        stats = [*self.now.sheet.attributes, *self.now.sheet.skills]
-        held = next((stat for stat in stats if entry.trait == (stat.trait or stat.key)), None)
-        in_dice = any(stat.unit == PIPS for stat in ([held] if held else stats))
-        how = "A die code such as 1D, or a number of pips. " * in_dice + "A minus sign lowers it."
+        def command(*typed: str) -> advancing.Entering:
+            return advancing.Grant(kind, **dict(zip(fields, typed, strict=True)))
 
-        def submit(typed: str) -> None:
-            then(entry._replace(amount=read_change(typed, self.now.sheet)))
+        return self._form(command, list(fields.values()), "What for? This can be left empty")
 
+    def _by(self, typed: Sequence[str], then: Callable[[str], None]) -> Screen:
+        held = next((stat for stat in self.now.sheet.stats() if stat.id == typed[0]), None)
+        in_dice = advancing.is_in_dice(self.now, typed[0])
+        how = "Give its sign, as in +1 or -1." + " That counts pips; +1D is a die." * in_dice
         about = words(f"{held.explained}\n{how}" if held else how, DIM)
-        return Prompt("By how much?", submit, about, takes_text=False)
+        return Prompt("By how much?", then, about, takes_text=False)
 
-    def _form(self, kind: str, fields: Sequence[Field], corrects: int = 0) -> Callable[[], None]:
-        """Asks for each field in turn. Esc goes back one."""
+    def _pick(self, title: str, names: Callable[[], Mapping[str, str]], own: bool) -> Field:
+        def field(typed: Sequence[str], then: Callable[[str], None]) -> Screen:
+            sheet = self.now.sheet
+            held = {stat.id: stat.shown for stat in (*sheet.attributes, *sheet.skills)}
+            items = [
+                Item(name, partial(then, trait), held.get(trait, ""))
+                for trait, name in sorted(names().items(), key=lambda pair: pair[0] not in held)
+            ]
+            named = partial(self.push, Prompt("Name it", then))
+            return Menu(title, [*items, *[Item(_OWN, named, mark="+", always=True)] * own])
 
-        def fill(place: int, entry: Entry) -> None:
-            if place < len(fields):
-                self.push(fields[place](entry, partial(fill, place + 1)))
-            else:
-                self._record(changes.enter(self.now, entry._replace(date=datetime.date.today())))
+        return field
 
-        return partial(fill, 0, Entry(kind, corrects=corrects))
+    def _form(
+        self, command: Callable[..., advancing.Entering], fields: Sequence[Field], why: str = "Why?"
+    ) -> Callable[[], None]:
+        """Asks for each of a command's parts in turn, and then for a reason. Esc goes back one."""
 
-    def _record(self, character: Character, dice: str = "") -> None:
-        self.save(character, f"entry {len(character.ledger)} of the ledger")
+        def fill(*typed: str) -> None:
+            if len(typed) < len(fields):
+                self.push(fields[len(typed)](typed, partial(fill, *typed)))
+                return
+            # A slip is refused while its prompt is still there to mend it in.
+            (entering := command(*typed)).entry(self.now)
+
+            def enter(reason: str) -> None:
+                self._record(replace(entering, reason=reason))
+
+            self.push(Prompt(why, enter, words("The reason goes in the ledger.", DIM)))
+
+        return fill
+
+    def _record(self, command: Command, dice: str = "") -> None:
+        said = self.do(command, f"entry {len(self.opened.character.ledger) + 1} of the ledger")
         self.go(self.place)
-        sheet = self.opened.sheet
-        said = "; ".join(filter(None, [dice, sheet.ledger[-1].text]))
-        if new := [problem for problem in sheet.problems if problem not in self.before.problems]:
+        said = "; ".join(filter(None, [dice, said]))
+        if new := [each for each in self.opened.sheet.problems if each not in self.before.problems]:
             self.say(f"{said}. Now a problem: {new[0].message}", BAD)
         else:
             self.say(said, GOOD)
 
     def _take_back(self) -> None:
-        last = _said(self.opened.sheet.ledger[-1])
-        self.save(changes.take_back(self.now.character), f"taking back {last}")
+        line = self.opened.sheet.ledger[-1]
+        self.do(advancing.TakeBack(line.id), f"taking back {_said(line)}")
         self.go("")
-        self.say(f"Took back {last}. Ctrl-Z puts it back.")
+        self.say(f"Took back {_said(line)}. Ctrl-Z puts it back.")
 
     def _corrections(self) -> None:
         lines = zip(self.opened.sheet.ledger, self.now.character.ledger, strict=False)
@@ -241,10 +257,12 @@ class Advancing(Sitting):
         self.push(Menu("Which entry?", items[::-1]))
 
     def _correct(self, line: LedgerLine, entry: Entry) -> None:
-        choices = [Item("Cancel it", self._form(CANCEL, [_why], line.number), "it stops counting")]
+        cancel = self._form(partial(advancing.Cancel, str(line.number)), [])
+        choices = [Item("Cancel it", cancel, "it stops counting")]
         if entry.kind != BUY and entry.amount:
-            amount = _number("amount", "What should the amount be?", f"It was {entry.amount:,}.")
-            choices.insert(0, Item("Correct it", self._form(AMEND, [amount, _why], line.number)))
+            amount = _typed("What should the amount be?", f"It was {entry.amount:,}.")
+            correct = self._form(partial(advancing.Correct, str(line.number)), [amount])
+            choices.insert(0, Item("Correct it", correct))
         self.push(Menu(_said(line), choices))
 
 
@@ -252,40 +270,5 @@ def _said(line: LedgerLine) -> str:
     return f"{line.number}. {line.shown}"
 
 
-def _why(entry: Entry, then: Callable[[Entry], None], title: str = "Why?") -> Screen:
-    about = words("The reason goes in the ledger.", DIM)
-    return Prompt(title, lambda typed: then(entry._replace(reason=typed.strip())), about)
-
-
-def _name(title: str) -> Field:
-    return lambda entry, then: Prompt(title, lambda typed: then(entry._replace(trait=tidy(typed))))
-
-
-def _number(part: str, title: str, how: str, usual: str = "") -> Field:
-    def field(entry: Entry, then: Callable[[Entry], None]) -> Screen:
-        def submit(typed: str) -> None:
-            number = whole_number(typed.strip() or usual)
-            then(
-                entry._replace(amount=number)
-                if part == "amount"
-                else entry._replace(quality=number)
-            )
-
-        about = words(how + f" Leave it empty for {usual}." * bool(usual), DIM)
-        return Prompt(title, submit, about, takes_text=False)
-
-    return field
-
-
-def _pick(title: str, names: Callable[[], Mapping[str, str]], sitting: Sitting, own: bool) -> Field:
-    def field(entry: Entry, then: Callable[[Entry], None]) -> Screen:
-        sheet = sitting.now.sheet
-        held = {stat.trait or stat.key: stat.shown for stat in (*sheet.attributes, *sheet.skills)}
-        items = [
-            Item(name, partial(then, entry._replace(trait=trait)), held.get(trait, ""))
-            for trait, name in sorted(names().items(), key=lambda pair: pair[0] not in held)
-        ]
-        named = partial(sitting.push, _name("Name it")(entry, then))
-        return Menu(title, [*items, *[Item(_OWN, named, mark="+", always=True)] * own])
-
-    return field
+def _typed(title: str, how: str, takes_text: bool = False) -> Field:
+    return lambda _, then: Prompt(title, then, words(how, DIM), takes_text=takes_text)

@@ -3,27 +3,26 @@
 from collections.abc import Mapping
 from functools import partial
 
-from rollsheet.campaign.folder import WAITING, Campaign
+from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
-from rollsheet.cli.builder import asking, upkeep
+from rollsheet.cli.builder import asking, dialogues
 from rollsheet.cli.builder.allocating import Allocating
+from rollsheet.cli.builder.base import Builder, Shortcut
+from rollsheet.cli.builder.frame import answered, attribute_lines, recap, titled
 from rollsheet.cli.builder.lines import WARNING, Line, hints
 from rollsheet.cli.builder.menu import Item, Menu
-from rollsheet.cli.builder.recap import answered, attribute_lines, recap, titled
 from rollsheet.cli.builder.screen import Action, Screen, words
-from rollsheet.cli.builder.sitting import Command, Sitting
-from rollsheet.core.character import Answer, Character
-from rollsheet.core.errors import Refusal
+from rollsheet.core.character import Character
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.questions import Question
 from rollsheet.core.words import counted
 from rollsheet.editor import changes
-from rollsheet.referee.orders import finish
+from rollsheet.editor.building import Answering, Finish
 
 _MOST_NEWS = 6
 
 
-class Building(Sitting):
+class Building(Builder):
     """Its `place` is a question's key, or "" for the overview."""
 
     creating = True
@@ -62,7 +61,7 @@ class Building(Sitting):
         elif self.now.character.locked and question.kind != "text":
             self.show(self._overview(question.key))
             self.place = ""
-            upkeep.unlock(self, partial(self.go, place))
+            dialogues.unlock(self, partial(self.go, place))
         else:
             screen = self._screen(question, row)
             screen.chapter = question.chapter
@@ -91,27 +90,24 @@ class Building(Sitting):
         else:
             self._to_overview("leave" if self.now.sheet.finished else "carry on")
 
-    def answer(self, question: Question, given: Answer | None) -> None:
-        """Saves an answer and moves on."""
-        if given == question.answer and not question.stale:
-            self.onward()
-        else:
-            self.change(question, changes.answer(self.now, question.key, given), self.onward)
-
-    def change(self, question: Question, changed: Character, then: Action) -> None:
-        """Saves a changed answer, once the player has seen what it would undo."""
+    def answer(self, command: Answering | Finish, then: Action | None = None) -> None:
+        """Saves a changed answer, once the player has seen what it would undo, and goes on."""
+        change = self.attempt(command)
+        place = self._position(command.only if isinstance(command, Finish) else command.key)
+        question, *later = self.now.questions[place:]
 
         def save() -> None:
-            self.save(changed, titled(question))
-            self._given = (question.key, self.opened.character)
-            then()
+            said = self.do(change, titled(question))
+            if change.does_anything:
+                self._given = (question.key, self.opened.character)
+            (then or self.onward)()
+            self.say(said)
 
-        later = self.now.questions[self._position(question.key) + 1 :]
         at_stake = any(each.answer is not None and not each.long for each in later)
-        if not at_stake or not (lost := changes.undone(self.now, changed)):
+        if not at_stake or not (lost := changes.undone(self.now, change.after.character)):
             save()
             return
-        about = upkeep.bullets(
+        about = dialogues.bullets(
             "They stay in the file, and count again if they come to fit.",
             (f"{titled(each)} → {answered(each)}" for each in lost),
         )
@@ -123,10 +119,10 @@ class Building(Sitting):
         menu.whole = True
         self.push(menu)
 
-    def commands(self) -> Mapping[str, Command]:
+    def shortcuts(self) -> Mapping[str, Shortcut]:
         return {
-            "c-o": Command("^O", "overview", self._to_overview),
-            "c-f": Command("^F", "finish", self._offer_to_finish),
+            "c-o": Shortcut("^O", "overview", self._to_overview),
+            "c-f": Shortcut("^F", "finish", self._offer_to_finish),
         }
 
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
@@ -199,12 +195,12 @@ class Building(Sitting):
             )
             items.append(Item("Finish for me", self._finish, "fills every gap; your answers stay"))
         items.append(Item("Leave", self.leave, "everything is saved", id="leave"))
-        items += upkeep.items(self)
+        items += dialogues.items(self)
         if now.character.locked:
-            unlock = partial(upkeep.unlock, self, partial(self.go, ""))
+            unlock = partial(dialogues.unlock, self, partial(self.go, ""))
             items.append(Item("Unlock creation", unlock, "the ledger has locked all but the text"))
         elif now.character.ledger:
-            items.append(Item("Lock creation again", partial(upkeep.relock, self)))
+            items.append(Item("Lock creation again", partial(dialogues.relock, self)))
         at_fault, chapter = {problem.where for problem in now.sheet.problems}, None
         for question in now.questions:
             if question.chapter != chapter:
@@ -227,31 +223,20 @@ class Building(Sitting):
             choices.append(Item("Only this question", decide, question.prompt))
         self.push(Menu("Finish for me", choices))
 
-    def _finished(self, character: Character) -> Character:
-        if self.opened.changes:
-            raise Refusal(WAITING)
-        return finish(self.now.rules, character, self._settings)
-
     def _finish(self) -> None:
-        self.save(self._finished(self.now.character), "finishing for you")
+        said = self.do(Finish(settings=self._settings), "finishing for you")
         self._passed = {question.key for question in self.now.questions}
         self._to_overview("leave")
         if pending := self.now.pending:
             self.say(f"All is filled in but this, which needs you: {titled(pending)}", WARNING)
+        elif said:
+            self.say(said, WARNING)
         else:
             self.say("Finished. Tab shows the sheet, and Ctrl-Z takes it all back.")
 
     def _decide(self, question: Question) -> None:
         """Takes one answer from a finished character, and shows it to the player."""
-        character = self.now.character
-        start = (
-            character if question.kind == "allocate" else character.with_answer(question.key, None)
-        )
-        given = self._finished(start).answers.get(question.key)
-        if given is None or (question.kind == "allocate" and given == question.answer):
-            raise Refusal("this one is yours to answer, or to leave as it is")
-        changed = changes.answer(self.now, question.key, given)
-        self.change(question, changed, partial(self.go, question.key))
+        self.answer(Finish(question.key, self._settings), partial(self.go, question.key))
 
 
 def _barely_begun(now: Evaluation) -> bool:

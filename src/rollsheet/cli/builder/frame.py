@@ -1,18 +1,25 @@
-"""What stays round every screen: the title bar, the sheet, the problems and the keys."""
+"""What stays round every screen: the title bar, the sheet, the story so far and the keys."""
 
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 
 from prompt_toolkit.formatted_text import ANSI, to_formatted_text
 from prompt_toolkit.formatted_text.utils import split_lines
 
+from rollsheet.cli.builder.base import Builder
 from rollsheet.cli.builder.lines import (
+    ACCENT,
     BAD,
     BOLD,
     DIM,
+    GOOD,
     PICKED,
     WARNING,
     Line,
     fit,
+    flowed,
     hints,
     padded,
     rule,
@@ -20,11 +27,13 @@ from rollsheet.cli.builder.lines import (
     wrap,
 )
 from rollsheet.cli.builder.screen import Screen
-from rollsheet.cli.builder.sitting import Sitting
-from rollsheet.core.sheet import Sheet
+from rollsheet.core.questions import Question
+from rollsheet.core.sheet import Sheet, show
 from rollsheet.core.words import counted
 from rollsheet.formats.text import Page, text
 
+_SHORT_NAME = 3
+_MOST_SENTENCES = 30
 _WIDE = 116
 _LEAST_MAIN = 74
 _MOST_MAIN = 100
@@ -40,16 +49,16 @@ def sheet_lines(sheet: Sheet, width: int, explain: bool = False) -> list[Line]:
 
 
 class Frame:
-    """Draws a sitting at any size. A wide terminal has the sheet down its side."""
+    """Draws a builder at any size. A wide terminal has the sheet down its side."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+    def __init__(self, builder: Builder) -> None:
+        self._builder = builder
         self._side: tuple[Sheet | None, int, list[Line]] = (None, 0, [])
         self._above: tuple[object, int] = (None, 0)
 
     def draw(self, columns: int, rows: int, keys: Line) -> list[Line]:
         """Every line of the terminal."""
-        width, screen = max(columns - 2, 30), self._sitting.screens[-1]
+        width, screen = max(columns - 2, 30), self._builder.screens[-1]
         more = [("F1" if screen.takes_text else "?", "more")]
         foot = [*self._notices(width), hints([*screen.hints(), *more]), keys]
         height = rows - 1 - len(foot)
@@ -62,15 +71,15 @@ class Frame:
         return [self._title(columns), *([("", " "), *fit(line, width + 1)] for line in body + foot)]
 
     def _title(self, columns: int) -> Line:
-        sitting, sheet = self._sitting, self._sitting.opened.sheet
+        builder, sheet = self._builder, self._builder.opened.sheet
         left = [(f"{PICKED} {BOLD}", f" {sheet.title}")]
-        left += [(PICKED, f" · {sitting.now.sheet.game_title} · {sheet.state}")]
+        left += [(PICKED, f" · {builder.now.sheet.game_title} · {sheet.state}")]
         return spread(
-            left, [(PICKED, f"saved in {sitting.opened.path.name[-30:]} ")], columns, PICKED
+            left, [(PICKED, f"saved in {builder.opened.path.name[-30:]} ")], columns, PICKED
         )
 
     def _main(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
-        screen = self._sitting.screens[-1]
+        screen = self._builder.screens[-1]
         top = [] if screen.whole else self._context(screen, width, height, beside_sheet)
         top.append(rule(width, screen.chapter))
         return padded([*top, *screen.draw(width, height - len(top))], height)
@@ -79,12 +88,12 @@ class Frame:
         """It keeps the height it began with, so that a list holds still while the story grows."""
         if self._above[0] != (screen, width):
             room = min(max(height - 1 - screen.wants(width), _LEAST_CONTEXT), height // 2)
-            self._above = ((screen, width), len(self._sitting.context(width, room, beside_sheet)))
+            self._above = ((screen, width), len(self._builder.context(width, room, beside_sheet)))
         room = min(self._above[1], height // 2)
-        return padded(self._sitting.context(width, room, beside_sheet), room)
+        return padded(self._builder.context(width, room, beside_sheet), room)
 
     def _sheet(self, width: int, height: int) -> list[Line]:
-        sheet = self._sitting.opened.sheet
+        sheet = self._builder.opened.sheet
         if self._side[0] is not sheet or self._side[1] != width:
             numbers = replace(sheet, story=(), ledger=(), passages=(), waived=())
             self._side = (sheet, width, sheet_lines(numbers, width))
@@ -95,7 +104,7 @@ class Frame:
 
     def _notices(self, width: int) -> list[Line]:
         """A message, or else the problems. Either way one line at least, so nothing jumps."""
-        opened, (style, message) = self._sitting.opened, self._sitting.message
+        opened, (style, message) = self._builder.opened, self._builder.message
         if message:
             return wrap(message, width, style)[:_MOST_MESSAGE]
         if opened.changes:
@@ -105,3 +114,76 @@ class Frame:
         if approvals := opened.sheet.approvals:
             return [[(WARNING, f"{len(approvals)} for the referee: {approvals[0].message}")]]
         return [[]]
+
+
+def titled(question: Question) -> str:
+    """A question with its chapter."""
+    return f"{question.chapter}: {question.prompt}" if question.chapter else question.prompt
+
+
+def answered(question: Question) -> str:
+    """The answer in force, in words."""
+    given = question.answer
+    if question.kind == "allocate":
+        budget = question.budget
+        rows = [
+            f"{row.label} {row.shown or show(row.value, question.unit)}"
+            for row in question.rows
+            if row.value and not row.heading
+        ]
+        left = [budget.shown] if budget and budget.left else []
+        return ", ".join([*left, *rows]) or "-"
+    if given is None:
+        return "-" if question.default is None else f"{question.default:,}"
+    if question.dice and isinstance(given, tuple):
+        return question.dice.shown(given)
+    return next((choice.name for choice in question.choices if choice.id == given), str(given))
+
+
+def recap(
+    sheet: Sheet, before: Sheet, given: Question | None, ahead: Collection[str], width: int
+) -> tuple[list[list[Line]], list[Line]]:
+    """The story's older sentences, and then the latest results, which stand out.
+
+    `given` is the question just answered. The story stops short of the chapters `ahead`.
+    """
+    story = list(takewhile(lambda line: line.chapter not in ahead, sheet.story))
+    told = sum(1 for _ in takewhile(lambda pair: eq(*pair), zip(before.story, story, strict=False)))
+    earlier = [wrap(line.text, width, DIM) for line in story[:told][-_MOST_SENTENCES:]]
+    news = [row for line in story[told:][-_MOST_SENTENCES:] for row in wrap(line.text, width)]
+    if given is None or given.kind not in ("roll", "choose"):
+        return earlier, news
+    dice = f"{given.prompt}: {answered(given)}   " if given.dice else ""
+    gains = ", ".join(gain for name, gain in _gains(sheet, before) if name != given.prompt)
+    result = [[(ACCENT, dice), (GOOD, gains)]] if dice or gains else []
+    return earlier, [*result, *news] if dice else [*news, *result]
+
+
+def attribute_lines(sheet: Sheet, before: Sheet, width: int) -> list[Line]:
+    """The attributes, under short names if the whole ones take more than a line."""
+    was = {stat.key: stat.value for stat in before.attributes}
+    names = [stat.name for stat in sheet.attributes]
+
+    def lines(labels: Iterable[str]) -> list[Line]:
+        pieces: list[Line] = []
+        for label, stat in zip(labels, sheet.attributes, strict=True):
+            style = BOLD if was.get(stat.key) == stat.value else f"{BOLD} {GOOD}"
+            pieces.append([(DIM, f"{label} "), (style, "?" if stat.value is None else stat.shown)])
+        return flowed(pieces, width)
+
+    whole = lines(names)
+    return whole if len(whole) < 2 else lines(_short(name, names) for name in names)
+
+
+def _short(name: str, names: Sequence[str]) -> str:
+    starts = (name[:size] for size in range(_SHORT_NAME, len(name)))
+    return next((s for s in starts if sum(each.startswith(s) for each in names) == 1), name)
+
+
+def _gains(sheet: Sheet, before: Sheet) -> Iterator[tuple[str, str]]:
+    was = {stat.key: stat for stat in (*before.attributes, *before.skills)}
+    for stat in (*sheet.attributes, *sheet.skills):
+        old = was.get(stat.key)
+        if stat.value is not None and (old is None or old.value != stat.value):
+            first = f"{old.shown} → " if old and old.value is not None else ""
+            yield stat.name, f"{stat.name} {first}{stat.shown}"

@@ -23,7 +23,7 @@ from rollsheet.cli.builder.lines import (
 )
 from rollsheet.cli.builder.screen import MOVES, Action, Drawing, Hints, Screen, nothing
 from rollsheet.core import limits
-from rollsheet.core.names import fold
+from rollsheet.editor.view import closeness
 
 _LEAST_ROWS = 5
 
@@ -39,14 +39,6 @@ class Item(NamedTuple):
     style: str = ""
     id: str = ""
     always: bool = False
-
-
-def closeness(typed: str, label: str, context: str = "") -> int:
-    """How well a search fits: 0 for not at all, and 4 for the very name."""
-    wanted, name = fold(typed), fold(label)
-    if wanted in name:
-        return 4 if wanted in (name, name.rpartition("/")[2]) else 2 + name.startswith(wanted)
-    return int(all(fold(word) in fold(f"{context} {label}") for word in typed.split()))
 
 
 def edited(typed: str, key: str) -> str | None:

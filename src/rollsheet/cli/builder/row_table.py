@@ -1,11 +1,35 @@
-"""An allocation's rows as columns: name, stepper, what that comes to, next price and note."""
+"""An allocation on a terminal: which lines it has, and each row's columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, HEADING, Line, cells, fit
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import show
-from rollsheet.editor.stepping import shown_price
+from rollsheet.editor.view import TOP, Branch, shown_price
+
+
+class Stop(NamedTuple):
+    """A line that the cursor can stand on. Its kind is `row`, or one of the actions: `add` beneath
+    the row `id`, see `more`, add the search as one's `own`, or be `done`."""
+
+    kind: str
+    id: str
+    branch: Branch | None = None
+
+    @property
+    def row(self) -> Row | None:
+        """The row that it shows, or adds beneath."""
+        return self.branch.row if self.branch and self.id != TOP else None
+
+
+def stops(branch: Branch) -> Iterator[Stop]:
+    """The rows in view, with a line to add one's own at the foot of each open one."""
+    for child in branch.branches:
+        yield Stop("row", child.row.id, child)
+        yield from stops(child)
+        if child.open and child.row.add:
+            yield Stop("add", child.row.id, child)
 
 
 def is_switch(row: Row) -> bool:

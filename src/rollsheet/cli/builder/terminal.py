@@ -1,4 +1,4 @@
-"""A sitting on prompt_toolkit: keys go in, and one picture of the whole terminal comes out."""
+"""A builder on prompt_toolkit: keys go in, and one picture of the whole terminal comes out."""
 
 import sys
 import unicodedata
@@ -14,11 +14,11 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.utils import get_cwidth
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.cli.builder import upkeep
+from rollsheet.cli.builder import dialogues
+from rollsheet.cli.builder.base import Builder, Shortcut, Unsaved
 from rollsheet.cli.builder.frame import Frame, sheet_lines
 from rollsheet.cli.builder.lines import BAD, CURSOR, HEADING, Line, hints
 from rollsheet.cli.builder.screen import Prompt, Reader
-from rollsheet.cli.builder.sitting import Command, Sitting, Unsaved
 from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.words import capitalised
 from rollsheet.formats.text import printable
@@ -29,31 +29,31 @@ _PLAIN = dict(zip("─│█·…×↑↓←→‹›▸▾•–—‘’“”
 _ESCAPE_SECONDS = 0.05
 
 
-def run(sitting: Sitting) -> Opened:
+def run(builder: Builder) -> Opened:
     """Takes over the terminal until the player leaves, and returns the file as last saved."""
-    sitting.start()
-    upkeep.greet(sitting)
+    builder.start()
+    dialogues.greet(builder)
     try:
-        _Terminal(sitting).application.run()
+        _Terminal(builder).application.run()
     except (EOFError, KeyboardInterrupt):
         # The terminal has gone, or the signal came between two keys.
         pass
     finally:
-        _rescue(sitting)
-    return sitting.opened
+        _rescue(builder)
+    return builder.opened
 
 
-def _rescue(sitting: Sitting) -> None:
+def _rescue(builder: Builder) -> None:
     try:
-        sitting.keep_writing()
+        builder.keep_writing()
     except (RollsheetError, Unsaved):
-        writing = "\n".join(filter(None, (screen.unsaved() for screen in sitting.screens)))
+        writing = "\n".join(filter(None, (screen.unsaved() for screen in builder.screens)))
         print(f"This text could not be saved:\n{printable(writing)}", file=sys.stderr)
 
 
 class _Terminal:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._frame = sitting, Frame(sitting)
+    def __init__(self, builder: Builder) -> None:
+        self._builder, self._frame = builder, Frame(builder)
         self._typing = self._asked_to_leave = False
         bindings = KeyBindings()
         for key in Keys:
@@ -67,60 +67,60 @@ class _Terminal:
         )
         self.application.ttimeoutlen = _ESCAPE_SECONDS
 
-    def _commands(self) -> Mapping[str, Command]:
-        sitting = self._sitting
+    def _shortcuts(self) -> Mapping[str, Shortcut]:
+        builder = self._builder
         return {
-            "tab": Command("Tab", "sheet", self._sheet),
-            **sitting.commands(),
-            "c-z": Command("^Z", "undo", sitting.undo),
-            "c-y": Command("^Y", "redo", sitting.redo),
-            "c-p": Command("^P", "problems", partial(upkeep.problems, sitting)),
-            "c-c": Command("^C", "leave", sitting.leave),
+            "tab": Shortcut("Tab", "sheet", self._sheet),
+            **builder.shortcuts(),
+            "c-z": Shortcut("^Z", "undo", builder.undo),
+            "c-y": Shortcut("^Y", "redo", partial(builder.undo, redo=True)),
+            "c-p": Shortcut("^P", "problems", partial(dialogues.problems, builder)),
+            "c-c": Shortcut("^C", "leave", builder.leave),
         }
 
     def _on_key(self, event: KeyPressEvent) -> None:
-        sitting, key = self._sitting, event.key_sequence[0].key
-        if sitting.over:
+        builder, key = self._builder, event.key_sequence[0].key
+        if builder.over:
             return
         name = _NAMES.get(key, key.value) if isinstance(key, Keys) else ""
         insists, self._asked_to_leave = self._asked_to_leave and name == "c-c", name == "c-c"
-        sitting.say("")
+        builder.say("")
         try:
             if name and key != Keys.BracketedPaste:
                 self._press(name)
             else:
                 self._write(event.data.replace("\r\n", "\n").replace("\r", "\n"))
         except Unsaved as unsaved:
-            upkeep.conflict(sitting, unsaved)
+            dialogues.conflict(builder, unsaved)
         except RollsheetError as error:
             again = ". Ctrl-C again leaves, and prints your text" * (name == "c-c")
-            own_file = error.place == str(sitting.opened.path)
+            own_file = error.place == str(builder.opened.path)
             said = f"Not saved: {error.cause}" if own_file else str(error)
-            sitting.say(capitalised(said) + again, BAD)
+            builder.say(capitalised(said) + again, BAD)
         except Exception as fault:
-            # Left to prompt_toolkit, a fault would be printed and the sitting would go on.
-            sitting.over = True
+            # Left to prompt_toolkit, a fault would be printed and the builder would go on.
+            builder.over = True
             event.app.exit(exception=fault)
             return
-        if sitting.over or insists:
-            sitting.over = True
+        if builder.over or insists:
+            builder.over = True
             event.app.exit()
 
     def _press(self, key: str) -> None:
-        screen = self._sitting.screens[-1]
+        screen = self._builder.screens[-1]
         if key == "c-j" and not isinstance(screen, Prompt):
             key = "enter"
         if screen.press(key):
             return
         if key == "escape":
-            self._sitting.pop()
+            self._builder.pop()
         elif key == "f1":
             self._help()
-        elif command := self._commands().get(key):
+        elif command := self._shortcuts().get(key):
             command.act()
 
     def _write(self, text: str) -> None:
-        screen = self._sitting.screens[-1]
+        screen = self._builder.screens[-1]
         if text == "?" and not screen.takes_text:
             self._help()
             return
@@ -131,7 +131,7 @@ class _Terminal:
             raise BadInput("a character was left out: it is not in this terminal's encoding")
 
     def _sheet(self) -> None:
-        sheet = self._sitting.opened.sheet
+        sheet = self._builder.opened.sheet
         self._read(
             {
                 "The sheet": partial(sheet_lines, sheet),
@@ -140,8 +140,8 @@ class _Terminal:
         )
 
     def _help(self) -> None:
-        screen = self._sitting.screens[-1]
-        everywhere = [(c.shown.replace("^", "Ctrl-"), c.does) for c in self._commands().values()]
+        screen = self._builder.screens[-1]
+        everywhere = [(c.shown.replace("^", "Ctrl-"), c.does) for c in self._shortcuts().values()]
 
         def lines(width: int) -> list[Line]:
             keys = [hints([(f"{key:8}", does)]) for key, does in (*screen.hints(), *everywhere)]
@@ -151,15 +151,15 @@ class _Terminal:
         self._read({"More": lines})
 
     def _read(self, views: Mapping[str, Callable[[int], list[Line]]]) -> None:
-        if isinstance(self._sitting.screens[-1], Reader):
-            self._sitting.pop()
+        if isinstance(self._builder.screens[-1], Reader):
+            self._builder.pop()
         else:
-            self._sitting.push(Reader(views, self._sitting.pop))
+            self._builder.push(Reader(views, self._builder.pop))
 
     def _picture(self) -> StyleAndTextTuples:
         output = self.application.output
         rows, columns = output.get_size()
-        keys = hints((command.shown, command.does) for command in self._commands().values())
+        keys = hints((command.shown, command.does) for command in self._shortcuts().values())
         pieces = [p for line in self._frame.draw(columns, rows, keys) for p in (*line, ("", "\n"))]
         self._typing = any(style == CURSOR for style, _ in pieces)
         return [(style, _encodable(text, output.encoding())) for style, text in pieces[:-1]]

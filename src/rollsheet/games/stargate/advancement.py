@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rollsheet.core.advancement import AWARD, BUY, NIGHT, Advancement, Grant, Offer
+from rollsheet.core.advancement import AWARD, BUY, NIGHT, Advancement, Charged, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.code_odds import chance_against
 from rollsheet.core.dice import Dice, die_code
@@ -75,7 +75,7 @@ def offer(hero: Hero, typed: str) -> Offer:
     return _offer(hero, _find(hero, typed))
 
 
-def apply(hero: Hero, entry: Entry) -> str:
+def apply(hero: Hero, entry: Entry) -> str | Charged:
     """Carries out an award, a lull or a purchase."""
     if entry.kind == BUY:
         return _buy(hero, entry)
@@ -156,7 +156,7 @@ def _refund(points: int) -> int:
     return points // 2
 
 
-def _buy(hero: Hero, entry: Entry) -> str:
+def _buy(hero: Hero, entry: Entry) -> str | Charged:
     trait = _find(hero, entry.trait)
     if reason := objection(hero, trait, entry.price):
         raise Refusal(f"{trait.name}: {reason}")
@@ -168,7 +168,8 @@ def _buy(hero: Hero, entry: Entry) -> str:
         return _change(hero, trait, step(hero, trait), POINTS) + rolled
     refund = _refund(entry.price)
     hero.spent.add(f"{trait.name} refunds", -refund)
-    return f"{trait.name} stays at {die_code(hero.rating(trait))}{rolled}; {refund} points back"
+    text = f"{trait.name} stays at {die_code(hero.rating(trait))}{rolled}; {refund} points back"
+    return Charged(text, entry.price - refund)
 
 
 def _contest(hero: Hero, attribute: Trait, entry: Entry) -> tuple[bool, str]:

@@ -120,7 +120,6 @@ async function send({ form, action, data, posts, control, typed }) {
   // What has an id is still the same thing, and its address may be newer: a price may have risen.
   const source = form ?? control;
   const address = new URL(source.hasAttribute("id") ? addressOf(source) : action, location);
-  if (posts && document.body.dataset.version) data.set("version", document.body.dataset.version);
   if (data && !posts) address.search = new URLSearchParams(data);
   const response = await fetch(address, {
     method: posts ? "POST" : "GET",

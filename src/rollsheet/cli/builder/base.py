@@ -1,7 +1,7 @@
-"""One sitting with one character file: the screens in hand, saving, and undo."""
+"""What both builders are: the screens in hand over one character file, and its editor."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from rollsheet.campaign.folder import Campaign
@@ -12,17 +12,11 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import Conflict, Refusal
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.sheet import Sheet
+from rollsheet.editor.command import Command
+from rollsheet.editor.editor import Change, Editor, Undo
 
 
-class Step(NamedTuple):
-    """A character as it was, with what then changed it and where that was done."""
-
-    character: Character
-    what: str
-    place: str
-
-
-class Command(NamedTuple):
+class Shortcut(NamedTuple):
     """What a key does on every screen."""
 
     shown: str
@@ -37,7 +31,7 @@ class Unsaved(Exception):
         self.conflict, self.character = conflict, character
 
 
-class Sitting(ABC):
+class Builder(ABC):
     """A change counts only once it is in the file, so what is on screen is always saved."""
 
     creating = False
@@ -51,8 +45,7 @@ class Sitting(ABC):
         self.before: Sheet = opened.sheet
         """The sheet before the latest change."""
         self.over = False
-        self._past: list[Step] = []
-        self._future: list[Step] = []
+        self.editor = Editor(advise=self.creating)
 
     @abstractmethod
     def start(self) -> None:
@@ -70,7 +63,7 @@ class Sitting(ABC):
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         """What stays in view above the screen, in `height` lines if it can be."""
 
-    def commands(self) -> Mapping[str, Command]:
+    def shortcuts(self) -> Mapping[str, Shortcut]:
         """Keys of its own that work on every screen."""
         return {}
 
@@ -100,7 +93,7 @@ class Sitting(ABC):
         self.message = (style, text)
 
     def leave(self) -> None:
-        """Ends the sitting."""
+        """Ends the builder."""
         self.keep_writing()
         self.over = True
 
@@ -109,50 +102,36 @@ class Sitting(ABC):
         for screen in self.screens:
             screen.keep()
 
-    def save(self, character: Character, what: str) -> None:
-        """Saves a change that can be undone; or raises, and changes nothing."""
-        if character != (old := self.opened.character):
-            self._write(character)
-            self._past.append(Step(old, what, self.place))
-            self._future.clear()
+    def attempt(self, command: Command) -> Change:
+        """What a command would do; or raises."""
+        return self.editor.attempt(self.opened, command)
+
+    def do(self, command: Command | Change, what: str = "") -> str:
+        """Saves a change, and gives the editor's word on it; or raises, and changes nothing."""
+        change = command if isinstance(command, Change) else self.attempt(command)
+        try:
+            saved = self.editor.save(change, what, self.place).after
+        except Conflict as conflict:
+            raise Unsaved(conflict, change.after.character) from None
+        if change.does_anything:
+            self.before = self.opened.sheet
+        if self.creating and not saved.advised:
+            saved = self.campaign.open(saved.path, advise=True)
+        self.opened = saved
+        return " ".join(change.notices)
 
     def reopen(self, opened: Opened) -> None:
-        """Carries on from a file that was changed as a whole, which undo cannot cross."""
+        """Carries on from a file as it is now on the disk."""
         self.opened = self.campaign.open(opened.path, advise=self.creating)
         self.before = self.opened.sheet
-        self._past, self._future = [], []
 
-    def overhaul(self, change: Callable[[Opened], Opened]) -> None:
-        """Makes one of the campaign's changes to the whole file."""
+    def undo(self, redo: bool = False) -> None:
+        """Takes back the latest change, or makes the one that was last undone."""
         self.keep_writing()
-        try:
-            self.reopen(change(self.opened))
-        except Conflict as conflict:
-            raise Unsaved(conflict, self.opened.character) from None
-
-    def undo(self) -> None:
-        """Takes back the latest change."""
-        self._retrace(self._past, self._future, "undo", "Undone")
-
-    def redo(self) -> None:
-        """Makes the change that was last undone."""
-        self._retrace(self._future, self._past, "redo", "Redone")
-
-    def _retrace(self, source: list[Step], target: list[Step], verb: str, done: str) -> None:
-        self.keep_writing()
-        if not source:
-            raise Refusal(f"there is nothing to {verb}")
-        left = self.opened.character
-        self._write(source[-1].character)
-        step = source.pop()
-        target.append(step._replace(character=left))
+        history = self.editor.history(self.opened)
+        if not (steps := history.future if redo else history.past):
+            raise Refusal(f"there is nothing to {'redo' if redo else 'undo'}")
+        step = steps[-1]
+        self.do(Undo(redo))
         self.go(step.place)
-        self.say(f"{done}: {step.what}")
-
-    def _write(self, character: Character) -> None:
-        before = self.opened.sheet
-        try:
-            self.opened = self.campaign.save(self.opened, character, advise=self.creating)
-        except Conflict as conflict:
-            raise Unsaved(conflict, character) from None
-        self.before = before
+        self.say(f"{'Redone' if redo else 'Undone'}: {step.what}")

@@ -1,0 +1,144 @@
+"""The `[accepted]` table: the figures that a character was last saved with, and its story."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from pydantic import Field
+
+from rollsheet.campaign.file_model import table_of
+from rollsheet.campaign.own_text import GONE, hider, revealer
+from rollsheet.core.character import Character, digest
+from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import CLOSING_KEYS, NAME, Evaluation
+from rollsheet.core.figures import assembled, figure, kind_of, pieces, restored, wording
+from rollsheet.core.game import AnyRules
+from rollsheet.core.pack import Pack, Record
+from rollsheet.core.sheet import Line, Sheet
+from rollsheet.core.words import one_line
+
+ACCEPTED = "accepted"
+UNREADABLE = "cannot be read; delete it, and the sheet is worked out from the answers"
+
+_AS_ACCEPTED = "as last accepted"
+_CHANGED_IN_PLAY = ("fact", "budget", "entry", "summary")
+"""These kinds of piece stand together in the file, so that an award is a small difference."""
+
+
+class Accepted(Record):
+    """A sheet's figures, a line each, and the words to show them with if the rules are gone.
+
+    `inputs` and `rules` are fingerprints of what gave the figures, `packs` names those rules'
+    packs, and `story` is a fingerprint of the answers that the story was written for.
+    """
+
+    inputs: str
+    rules: str
+    story: str
+    packs: tuple[str, ...] = ()
+    words: dict[str, str] = Field(repr=False)
+    figures: dict[str, Any] = Field(repr=False)
+
+    @classmethod
+    def of(cls, made: Evaluation, sheet: Sheet) -> "Accepted":
+        """The record of showing this sheet for this evaluation."""
+        hide, figures, words = hider(made, sheet), {}, {}
+
+        def place(piece_id: str) -> int:
+            kind = kind_of(piece_id)
+            return _CHANGED_IN_PLAY.index(kind) if kind in _CHANGED_IN_PLAY else -1
+
+        parts = pieces(sheet)
+        ids = {key: ":".join([kind, hide(name)]).rstrip(":") for key, kind, name in _split(parts)}
+        for key in sorted(parts, key=place):
+            words[ids[key]] = _json(hide(wording(parts[key])))
+        for key in sorted(parts, key=place, reverse=True):
+            if (value := figure(key, parts[key])) is not None:
+                figures[ids[key]] = hide(value)
+        return cls.model_construct(
+            inputs=inputs_fingerprint(made.character),
+            rules=rules_fingerprint(made.rules),
+            story=story_fingerprint(made),
+            packs=made.character.packs,
+            words=words,
+            figures=figures,
+        )
+
+    def table(self) -> dict[str, Any]:
+        """As a file holds it."""
+        return {key: value for key, value in self if key != "packs" or value}
+
+    def read_figures(self, character: Character) -> dict[str, Any]:
+        """The figures by id."""
+        reveal = revealer(character)
+        return {reveal(key): reveal(value) for key, value in self.figures.items()}
+
+    def read_story(self, character: Character) -> Sequence[Line]:
+        """The story as it was written."""
+        return self.read_sheet(character, only="story").story
+
+    def read_sheet(self, character: Character, only: str = "") -> Sheet:
+        """The accepted sheet, with the character's own text as it is now."""
+        reveal, parts = revealer(character), {}
+        try:
+            for key, words in self.words.items():
+                if key.startswith(only):
+                    value, words = reveal([self.figures.get(key), json.loads(words)])
+                    parts[reveal(key)] = restored(reveal(key), value, words, _AS_ACCEPTED)
+        except (ValueError, RecursionError):
+            raise BadInput(UNREADABLE, f"[{ACCEPTED}]") from None
+        name = one_line(str(character.answers.get(NAME, "")))
+        sheet = assembled(parts, Sheet(game=character.game, id=character.id, name=name))
+        lines = {line.id: line for line in sheet.ledger}
+        sheet.passages = [passage for passage in sheet.passages if passage.text != GONE]
+        sheet.ledger = [
+            lines[entry.id]._replace(number=number, date=entry.day, reason=entry.reason)
+            for number, entry in enumerate(character.ledger, 1)
+            if entry.id in lines
+        ]
+        return sheet
+
+
+def inputs_fingerprint(character: Character) -> str:
+    """Changes with anything in a file that figures can hang on."""
+    # Rows keep their order, which a sheet may follow. Answers have none.
+    answers = {k: v for k, v in sorted(character.answers.items()) if k not in CLOSING_KEYS}
+    ledger = tuple(entry._replace(value="") for entry in character.ledger)
+    table = table_of(replace(character, answers=answers, ledger=ledger))
+    counted = ("game", "packs", "options", "answers", "waivers", "ledger")
+    return digest([table.get(key) for key in counted])
+
+
+def rules_fingerprint(rules: AnyRules) -> str:
+    """Changes with the figures in any pack and with the game's revision, but not with wording."""
+    return digest([rules.game.revision, _pack_fingerprint(rules.pack)])
+
+
+def story_fingerprint(made: Evaluation) -> str:
+    """Changes with the answers behind the story. Of the player's text, that is what it quotes."""
+    character, told = made.character, "\n".join(line.text for line in made.sheet.story)
+    quoted = {
+        k for k, text in made.texts.items() if k not in CLOSING_KEYS and text and text in told
+    }
+    answers = [
+        pair
+        for pair in sorted(character.answers.items())
+        if pair[0] not in made.texts.keys() - quoted
+    ]
+    return digest([answers, character.packs, sorted(made.rules.creation_options.items())])
+
+
+@lru_cache(maxsize=32)
+def _pack_fingerprint(pack: Pack) -> str:
+    return digest(pack.model_dump_json(warnings=False))
+
+
+def _split(ids: Any) -> list[tuple[str, str, str]]:
+    return [(key, *key.partition(":")[::2]) for key in ids]
+
+
+def _json(data: object) -> str:
+    """With no apostrophe, so that it goes in a literal string, which TOML reads at once."""
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False).replace("'", "\\u0027")

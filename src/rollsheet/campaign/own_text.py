@@ -1,0 +1,103 @@
+"""Keeping the user's own text out of what Rollsheet stores beside it.
+
+Wherever a stored sheet would quote the user, it holds a reference instead: `{{homeworld}}` for an
+answer, or a few letters of a digest for anything else. So text that is deleted from a file is gone.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from rollsheet.core.character import Character, digest
+from rollsheet.core.evaluate import CLOSING_KEYS, Evaluation
+from rollsheet.core.ledger import GEAR, KEEP
+from rollsheet.core.names import slug, tidy
+from rollsheet.core.sheet import Sheet
+from rollsheet.core.words import one_line, split_count
+
+GONE = "…"
+
+_REFERENCE = re.compile(r"\{\{([^{}]*)\}\}")
+_WORD = re.compile(r"\w+|\{\{|\S")
+
+
+def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
+    """A function that puts references in place of this character's own text, in any plain data."""
+    character = made.character
+    shown = {stat.name for stat in sheet.stats()} | {passage.text for passage in sheet.passages}
+    shown |= {item.name for _, items in sheet.listings for item in items}
+    asked = {question.key for question in made.questions}
+    texts = {
+        key: text
+        for key, text in _answers(character).items()
+        if key in made.texts or (key not in asked and (text in shown or text != slug(text)))
+    }
+    names = [name for name in _names(character) if name in shown]
+    quoted = [each for key, text in texts.items() if key not in CLOSING_KEYS for each in _cut(text)]
+    quoted += [*names, *map(slug, names), *(waiver.reason for waiver in character.waivers)]
+    quoted += [entry.trait for entry in character.ledger if entry.kind == GEAR]
+    inner = {text: digest(text) for text in quoted if text} | {"{{": ""}
+    whole = {text: key for key, text in texts.items() if text}
+    inner |= {text: key for text, key in whole.items() if key not in CLOSING_KEYS}
+    lengths: dict[str, set[int]] = {}
+    for text in inner:
+        if first := _WORD.match(text):
+            lengths.setdefault(first[0], set()).add(len(text))
+
+    def hide(text: str) -> str:
+        if text in whole and text in shown:
+            return f"{{{{{whole[text]}}}}}"
+        parts, done = [], 0
+        for word in _WORD.finditer(text):
+            if word[0] in lengths and (start := word.start()) >= done:
+                for end in sorted((start + each for each in lengths[word[0]]), reverse=True):
+                    mid_word = text[end - 1 : end + 1].isalnum() and end < len(text)
+                    if text[start:end] in inner and not mid_word:
+                        parts += [text[done:start], f"{{{{{inner[text[start:end]]}}}}}"]
+                        done = end
+                        break
+        return "".join([*parts, text[done:]])
+
+    return lambda data: _each_text(data, hide)
+
+
+def revealer(character: Character) -> Callable[[Any], Any]:
+    """A function that puts the character's own text, as it is now, in place of references."""
+    known: dict[str, str] = {}
+
+    def text_of(reference: re.Match[str]) -> str:
+        if not known:
+            answers, names = _answers(character), list(_names(character))
+            quoted = [each for text in answers.values() for each in _cut(text)]
+            quoted += [*names, *map(slug, names), *(each.reason for each in character.waivers)]
+            quoted += [entry.trait for entry in character.ledger]
+            known.update({digest(text): text for text in quoted} | answers | {"": "{{"})
+        return known.get(reference[1], GONE)
+
+    return lambda data: _each_text(data, lambda text: _REFERENCE.sub(text_of, text))
+
+
+def _answers(character: Character) -> dict[str, str]:
+    return {k: str(v).strip() for k, v in character.answers.items() if isinstance(v, str | int)}
+
+
+def _cut(text: str) -> Iterator[str]:
+    """The forms in which a sheet may quote a text: on one line, or line by line as a list."""
+    yield from (one_line(text), tidy(text), tidy(text).replace("/", "-"))
+    for line in text.splitlines():
+        yield from (one_line(line), tidy(line), split_count(tidy(line))[0])
+
+
+def _names(character: Character) -> Iterator[str]:
+    """Every step of the paths that the answers and the ledger name. Some are the user's own."""
+    rows = [row for each in character.answers.values() if isinstance(each, Mapping) for row in each]
+    for path in (*rows, *(entry.trait for entry in character.ledger if entry.kind != KEEP)):
+        yield from (path, *path.split("/"))
+
+
+def _each_text(data: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(data, str):
+        return change(data)
+    if isinstance(data, dict):
+        return {key: _each_text(value, change) for key, value in data.items()}
+    return [_each_text(each, change) for each in data] if isinstance(data, list | tuple) else data

@@ -1,0 +1,163 @@
+"""Holding a sheet as it was against a change of rules: while the change waits, or for good.
+
+What is held is a list of differences. Each says "where today's rules give `new`, show `old`".
+Whatever has moved the piece on from `new` since, such as an award, moves `old` as far.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rollsheet.core.errors import Refusal
+from rollsheet.core.figures import (
+    Difference,
+    Piece,
+    agree,
+    assembled,
+    counterpart,
+    differences,
+    figure,
+    kind_of,
+    paired,
+    pieces,
+    restored,
+    wording,
+)
+from rollsheet.core.names import fold
+from rollsheet.core.sheet import Budget, Item, LedgerLine, Sheet, Stat
+
+KEPT = "kept through a change of rules"
+TRAITS = ("attribute", "skill")
+_TELL_OF_FIGURES = ("summary", "story", "entry")
+_SINCE = "changes since"
+
+
+def to_hold(accepted: Sheet, fresh: Sheet) -> list[Difference]:
+    """The figures that differ, the words that tell of them, and what today's rules have lost."""
+
+    def is_lost(old: Piece | None, new: Piece | None) -> bool:
+        if isinstance(old, Stat) and isinstance(new, Stat) and old.key != new.key:
+            # A trait that the pack no longer has is known only by its id.
+            return fold(old.key) == fold(new.key) or not fresh.finished
+        return new is None and not fresh.finished
+
+    return [
+        each
+        for each in paired(accepted, fresh)
+        if not agree(each.id, each.old, each.new)
+        or (kind_of(each.id) in _TELL_OF_FIGURES and not _unmoved(each.id, each.old, each.new))
+        or is_lost(each.old, each.new)
+    ]
+
+
+def holding(sheet: Sheet, held: Sequence[Difference]) -> Sheet:
+    """The sheet with these pieces put back."""
+    parts: dict[str, Piece | None] = dict(found := pieces(sheet))
+    for key, old, new, follows in held:
+        key = key if key in parts or new is None else counterpart(key, new, found) or key
+        if key not in parts and follows in parts:
+            order = list(parts.items())
+            order.insert(list(parts).index(follows) + 1, (key, None))
+            parts = dict(order)
+        parts[key] = _moved(key, old, new, parts.get(key))
+    return assembled(parts, sheet)
+
+
+def with_edit(shown: Sheet, before: Sheet, after: Sheet) -> Sheet:
+    """A sheet that waits for a change, with an edit that today's rules take `before` to `after`.
+
+    Points, money and gear add up. A held number that follows from an edited trait becomes unknown.
+    An edit of a held trait is refused, and so is taking back an entry that no longer counts.
+    """
+    held, now = to_hold(shown, before), pieces(after)
+    edited = {each.id: each for each in differences(before, after)}
+    traits = [each.what for each in edited.values() if kind_of(each.id) in TRAITS]
+    for place, each in enumerate(held):
+        key, old, new, _ = each
+        if isinstance(old, LedgerLine) and isinstance(new, LedgerLine):
+            if old.remark != new.remark and new != now.get(key):
+                raise Refusal(f"entry {old.number}")
+        elif kind_of(key) in TRAITS:
+            if key in edited or each.what.startswith(tuple(f"{path}/" for path in traits)):
+                raise Refusal(each.what)
+        elif key in edited and traits and isinstance(old, Stat) and isinstance(old.value, int):
+            unknown = old._replace(value=None, bought=None, working=())
+            held[place] = each._replace(old=unknown, new=now.get(key))
+    return holding(after, held)
+
+
+def kept_value(held: Difference) -> str:
+    """One held piece as the `value` of a ledger entry."""
+    sides = {"old": held.old, "new": held.new}
+    value = {
+        name: {"figure": figure(held.id, piece), "words": wording(piece)}
+        for name, piece in sides.items()
+        if piece is not None
+    }
+    return json.dumps({**value, "follows": held.follows}, ensure_ascii=False)
+
+
+def keep(sheet: Sheet, piece_id: str, value: str) -> tuple[Sheet, str]:
+    """The sheet with the piece that a ledger entry holds, and that entry in words."""
+    try:
+        stored = json.loads(value)
+        old, new = (
+            restored(piece_id, side["figure"], side["words"], KEPT) if side else None
+            for side in (stored.get("old"), stored.get("new"))
+        )
+        held = Difference(piece_id, old, new, str(stored["follows"]))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Refusal("the kept value cannot be read") from None
+    has_figure = figure(piece_id, old) is not None or old is None
+    said = f"Kept {held.what}" + f": {held.before}" * has_figure
+    return replace(holding(sheet, [held]), ledger=sheet.ledger), said
+
+
+def _unmoved(key: str, new: Piece | None, now: Piece | None) -> bool:
+    if figure(key, new) is not None or figure(key, now) is not None:
+        return agree(key, new, now)
+    if isinstance(new, list) and isinstance(now, list):
+        return [line.text for line in new] == [line.text for line in now]
+    return (new and wording(new)) == (now and wording(now))
+
+
+def _moved(key: str, old: Piece | None, new: Piece | None, now: Piece | None) -> Piece | None:
+    """`old`, changed as much as `now` is from `new`."""
+    if _unmoved(key, new, now):
+        return old
+    match old, now:
+        case Stat(value=int()), Stat(value=int(number)):
+            was = new if isinstance(new, Stat) and isinstance(new.value, int) else Stat("", 0)
+            after = old.plus(since, _SINCE) if (since := number - int(was.value or 0)) else old
+            # What follows from another trait raises the total, and not the rating as bought.
+            bought = old.rating + now.rating - was.rating
+            return after._replace(bought=None if bought == after.value else bought)
+        case Stat(value=str(kept), code=""), Stat(value=str(latest)) if isinstance(new, Stat):
+            return old._replace(value=_moved_words(kept, str(new.value), latest))
+        case str(), str() if isinstance(new, str):
+            return _moved_words(old, new, now) or ""
+        case Budget(), Budget() if isinstance(new, Budget):
+            total, spent = old.total + now.total - new.total, old.spent + now.spent - new.spent
+            return old._replace(total=total, spent=spent, working=())
+        case Item(), _:
+            had, has = (each.quantity if isinstance(each, Item) else 0 for each in (new, now))
+            left = old.quantity + has - had
+            return old._replace(quantity=left) if left > 0 else None
+        case (list(), _) | (None, list()) | (Stat(), Stat() | None):
+            return old
+    return now
+
+
+def _moved_words(old: str, new: str, now: str) -> str | None:
+    """Carries a change such as one digit of a UPP into the old text, if the texts line up."""
+    words = [text.split(" ") for text in (old, new, now)]
+    if new in (old, now):
+        return now if new == old else old
+    if len(words[0]) == len(words[1]) == len(words[2]) > 1:
+        moved = [_moved_words(*each) for each in zip(*words, strict=True)]
+        return None if None in moved else " ".join(map(str, moved))
+    if len(old) == len(new) == len(now) and " " not in old and not now.isdigit():
+        digits = list(zip(old, new, now, strict=True))
+        if all(n in (o, w) for o, n, w in digits):
+            return "".join(w if o == n else o for o, n, w in digits)
+    return None

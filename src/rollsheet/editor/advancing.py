@@ -1,0 +1,278 @@
+"""The commands that write in the ledger."""
+
+import datetime
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from rollsheet.campaign.opening import WAITING, Opened
+from rollsheet.core.advancement import BUY, NIGHT, Offer
+from rollsheet.core.character import Character, Entry, new_id
+from rollsheet.core.dice import read_die_code
+from rollsheet.core.errors import BadInput, Conflict, Refusal
+from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.ledger import ADJUST, CANCEL, CORRECT, GEAR, MONEY
+from rollsheet.core.names import abbreviated, match, match_tail, names_of, tidy
+from rollsheet.core.options import read_options
+from rollsheet.core.sheet import PIPS, Stat
+from rollsheet.core.words import plain, whole_number
+from rollsheet.editor import changes
+from rollsheet.editor.command import Command, Result
+from rollsheet.games import installed_game
+from rollsheet.referee.requirements import read_amount
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entering(Command):
+    """Makes the entry with this `id`, so the ledger itself shows whether that has been done."""
+
+    id: str = field(default_factory=new_id)
+    date: str = ""
+    reason: str = ""
+
+    def is_done(self, opened: Opened) -> bool:
+        made = next((each for each in opened.character.ledger if each.id == self.id), None)
+        if made and not self.made(made, opened.now):
+            raise Conflict("that form has made an entry already, so nothing more was entered")
+        return made is not None
+
+    def made(self, entry: Entry, now: Evaluation) -> bool:
+        """Whether an entry with this id is the one that this command makes."""
+        return entry[:10] == self.dated(self.entry(now))[:10]
+
+    def run(self, opened: Opened) -> Result:
+        after = opened.edited(changes.enter(opened.now, self.dated(self.entry(opened.now))))
+        return Result(after, after.sheet.ledger[-1].text)
+
+    def dated(self, entry: Entry) -> Entry:
+        """The entry with this command's id, date and reason."""
+        try:
+            date = datetime.date.fromisoformat(self.date.strip() or str(datetime.date.today()))
+        except ValueError:
+            raise BadInput("expected a date such as 2026-05-17", "date") from None
+        return entry._replace(id=self.id, date=date, reason=self.reason.strip())
+
+    @abstractmethod
+    def entry(self, now: Evaluation) -> Entry:
+        """What was typed, as an entry."""
+
+
+@dataclass(frozen=True)
+class Grant(Entering):
+    """One of the game's own entries, such as an award, a game night or months of study."""
+
+    kind: str
+    amount: str = ""
+    trait: str = ""
+    quality: str = ""
+
+    def entry(self, now: Evaluation) -> Entry:
+        game = now.rules.game
+        if game.advancement is None:
+            raise Refusal(f"{game.name} has no experience; a referee can adjust a trait")
+        kind = match(self.kind, names_of(game.advancement.grants), "kind of entry")
+        grant, trait = game.advancement.grants[kind], self.trait.strip()
+        for part, typed, counts in (
+            ("amount", self.amount, grant.amount),
+            ("trait", trait, grant.target),
+            ("quality", self.quality, grant.quality),
+        ):
+            if bool(typed.strip()) != bool(counts):
+                raise BadInput(
+                    f"needs its {part}: {counts}" if counts else f"takes no {part}", grant.name
+                )
+        if trait and grant.targets:
+            trait = find_trait(now, trait, grant.targets(now.draft), new="/" in trait)
+        amount, quality = (
+            _number(self.amount or "0", "amount"),
+            _number(self.quality or "0", "quality"),
+        )
+        if kind == NIGHT and amount < 0:
+            raise BadInput("an award cannot be below zero; correct the earlier entry instead")
+        return Entry(kind, trait=trait, amount=amount, quality=quality)
+
+
+@dataclass(frozen=True)
+class Buy(Entering):
+    """The next step of each trait in turn, the first as it was offered.
+
+    `dice` has real dice for each of their rolls, where an empty text is rolled here. `options` are
+    options of play for these purchases alone.
+    """
+
+    traits: Sequence[str]
+    dice: Sequence[str] = ()
+    new: bool = False
+    options: Mapping[str, str] = field(default_factory=dict)
+    rng: Random = field(default_factory=Random, compare=False)
+
+    def target(self, opened: Opened) -> object:
+        return step_of(self._offer(opened.now, self.traits[0]))
+
+    def made(self, entry: Entry, now: Evaluation) -> bool:
+        return entry.trait == self.entry(now).trait
+
+    def entry(self, now: Evaluation) -> Entry:
+        return Entry(BUY, trait=self._offer(now, self.traits[0]).trait)
+
+    def run(self, opened: Opened) -> Result:
+        if opened.changes:
+            raise Refusal(WAITING)
+        made, typed, after = self.dated(Entry(BUY)), list(self.dice), opened
+        for place, trait in enumerate(self.traits):
+            now = under_options(after.now, self.options)
+            offer = self._offer(now, trait)
+            if self.dice and len(typed) < len(offer.rolls):
+                wanted = "; ".join(f"{purpose} ({dice})" for purpose, dice in offer.rolls)
+                raise BadInput(f"give dice once for each roll: {wanted}", offer.name)
+            thrown = []
+            for _, dice in offer.rolls:
+                faces = typed.pop(0).strip() if typed else ""
+                thrown.append(dice.read(faces) if faces else dice.roll(self.rng))
+            its_id = new_id() if place else self.id
+            after = after.edited(changes.buy(now, offer, thrown, made.date, made.reason, its_id))
+        if typed:
+            raise BadInput("there are more dice than the purchases need")
+        return Result(after, after.sheet.ledger[-1].text)
+
+    def _offer(self, now: Evaluation, typed: str) -> Offer:
+        names = {offer.trait: offer.name for offer in now.offers()}
+        return now.quote(find_trait(now, typed, names, self.new) if names else typed)
+
+
+@dataclass(frozen=True)
+class Adjust(Entering):
+    """A referee's change to a trait. It needs its sign, because `2` could mean "becomes 2"."""
+
+    trait: str
+    change: str
+    new: bool = False
+
+    def entry(self, now: Evaluation) -> Entry:
+        # Only a game that adjusts by its own rules can take a new name.
+        trait = find_trait(now, self.trait, now.traits(), self.new and bool(now.rules.game.adjust))
+        typed = plain(self.change).strip()
+        if typed[:1] not in ("+", "-"):
+            raise BadInput(f"give the change with its sign, as in +1 or -1, not {typed[:60]!r}")
+        if "d" in typed.lower() and is_in_dice(now, trait):
+            amount = read_die_code(typed[1:]) * (-1 if typed[0] == "-" else 1)
+        else:
+            amount = _number(typed, now.traits().get(trait, trait))
+        return Entry(ADJUST, trait=trait, amount=amount)
+
+
+@dataclass(frozen=True)
+class Pay(Entering):
+    """Money received, or with a minus paid."""
+
+    amount: str
+
+    def entry(self, now: Evaluation) -> Entry:
+        purse = now.sheet.stat(now.rules.game.money) or Stat("", 0)
+        typed = plain(self.amount).strip()
+        sign, digits = (typed[0], typed[1:]) if typed[:1] in ("+", "-") else ("+", typed)
+        return Entry(MONEY, amount=read_amount(digits, purse.unit) * (-1 if sign == "-" else 1))
+
+
+@dataclass(frozen=True)
+class Give(Entering):
+    """Gear gained, or with a minus lost."""
+
+    name: str
+    amount: str = ""
+
+    def entry(self, now: Evaluation) -> Entry:
+        return Entry(GEAR, trait=tidy(self.name), amount=_number(self.amount or "1", "amount"))
+
+
+@dataclass(frozen=True)
+class Correct(Entering):
+    """Gives the earlier entry with this number another amount."""
+
+    number: str
+    amount: str
+
+    def entry(self, now: Evaluation) -> Entry:
+        number = _number(self.number, "entry")
+        return Entry(CORRECT, amount=_number(self.amount, "amount"), corrects=max(number, 0))
+
+
+@dataclass(frozen=True)
+class Cancel(Entering):
+    """Strikes out the earlier entry with this number."""
+
+    number: str
+
+    def entry(self, now: Evaluation) -> Entry:
+        return Entry(CANCEL, corrects=max(_number(self.number, "entry"), 0))
+
+
+@dataclass(frozen=True)
+class TakeBack(Command):
+    """Removes the entry with this id, which must be the last; with no id, whichever is."""
+
+    entry: str = ""
+
+    def is_done(self, opened: Opened) -> bool:
+        return bool(self.entry) and all(each.id != self.entry for each in opened.character.ledger)
+
+    def run(self, opened: Opened) -> Result:
+        without, lines = changes.take_back(opened.character), opened.sheet.ledger
+        if self.entry not in ("", opened.character.ledger[-1].id):
+            raise Conflict("has a later entry now; take that back first, or cancel this one")
+        return Result(without, f"Took back: {lines[-1].text}" if lines else "Took it back.")
+
+
+def earns(character: Character) -> bool:
+    """Whether a game night awards the characters of this one's game. An unknown game's may."""
+    game = installed_game(character.game)
+    return game is None or bool(game.advancement and NIGHT in game.advancement.grants)
+
+
+def last_night(party: Iterable[Character]) -> Entry | None:
+    """The latest game night in any of these characters' ledgers."""
+    nights = [[e for e in each.ledger if e.kind == NIGHT and e.date] for each in party]
+    outlived = {entry.id for own in nights for entry in own[:-1]}
+    lasts = [own[-1] for own in nights if own]
+    return max(lasts, key=lambda entry: (entry.id not in outlived, entry.date), default=None)
+
+
+def step_of(offer: Offer) -> object:
+    """What a purchase is for, and at what price."""
+    return offer.now, offer.price
+
+
+def find_trait(now: Evaluation, typed: str, known: Mapping[str, str], new: bool) -> str:
+    """The trait that `typed` names, ends the path of, or (`Edu`) abbreviates; or a `new` one."""
+    try:
+        return match_tail(typed, known, "trait")
+    except BadInput as error:
+        attributes = {stat.key: stat.id for stat in now.sheet.attributes}
+        if attribute := abbreviated(typed, attributes):
+            return attributes[attribute]
+        if new:
+            return tidy(typed)
+        raise BadInput(f"{error.cause} (mark it as new to add one of your own)") from None
+
+
+def is_in_dice(now: Evaluation, trait: str) -> bool:
+    """Whether a trait is counted in die codes. One not yet held is counted as attributes are."""
+    held = [stat for stat in now.sheet.stats() if stat.id == trait]
+    return any(stat.unit == PIPS for stat in held or now.sheet.attributes)
+
+
+def under_options(now: Evaluation, options: Mapping[str, str]) -> Evaluation:
+    """The character under some options of play that are not the table's."""
+    given = read_options(now.rules.game.options, options)
+    if fixed := [name for name in given if name in now.rules.creation_options]:
+        raise BadInput("is a rule of creation, which a character keeps", f"option {fixed[0]}")
+    rules = replace(now.rules, options={**now.rules.options, **given})
+    return evaluate(rules, now.character) if given else now
+
+
+def _number(typed: str, what: str) -> int:
+    try:
+        return whole_number(typed)
+    except BadInput as error:
+        raise error.at(what) from None

@@ -1,0 +1,345 @@
+"""The commands that build a character: answers, rows, waivers and the labels on its file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import cast
+
+from rollsheet.campaign.opening import WAITING, Opened
+from rollsheet.core.answers import fit_number
+from rollsheet.core.character import ROLES, Answer, Character, Role
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.evaluate import Evaluation, evaluate, is_answer_key
+from rollsheet.core.names import match
+from rollsheet.core.questions import Question, Row, stored
+from rollsheet.core.sheet import Problem
+from rollsheet.core.words import listed
+from rollsheet.editor import changes
+from rollsheet.editor.command import Command, Result
+from rollsheet.editor.view import waits_for
+from rollsheet.referee.orders import Order, fresh_seed
+from rollsheet.referee.requirements import read_amount
+from rollsheet.referee.settings import read_tags
+
+_TRIES_AT_FINISHING = 30
+
+
+class Barred(Refusal):
+    """A step into a row that the rules bar. Typing a value takes it anyway, as a problem."""
+
+
+@dataclass(frozen=True)
+class Answering(Command):
+    """Acts on one question, at the answer that it had."""
+
+    key: str
+
+    def target(self, opened: Opened) -> object:
+        return self.question(opened.now).answer
+
+    def question(self, now: Evaluation, *kinds: str) -> Question:
+        """The question, if it is being asked and is of one of these kinds."""
+        question = now.question(self.key)
+        if question is None or (kinds and question.kind not in kinds):
+            raise Refusal("that question is not being asked now")
+        return question
+
+
+@dataclass(frozen=True)
+class Choose(Answering):
+    """Takes a choice. A barred one comes with the referee's reason, which waives the bar."""
+
+    choice: str
+    reason: str = ""
+
+    def run(self, opened: Opened) -> Result:
+        now = opened.now
+        choices = {each.id: each for each in self.question(now, "choose").choices}
+        choice = choices[match(self.choice, list(choices), "choice")]
+        chosen = changes.answer(now, self.key, choice.id)
+        if choice.barred:
+            tried = evaluate(now.rules, chosen)
+            for problem in tried.sheet.problems:
+                if problem.where == self.key and problem.waivable:
+                    return Result(changes.waive(tried, problem.id, self.reason))
+        return Result(chosen)
+
+
+@dataclass(frozen=True)
+class Roll(Answering):
+    """Takes real dice as typed, or with none throws fair ones."""
+
+    dice: str = ""
+
+    def run(self, opened: Opened) -> Result:
+        dice = self.question(opened.now, "roll").dice
+        assert dice
+        faces = dice.read(self.dice) if self.dice.strip() else dice.roll(Random())
+        return Result(changes.answer(opened.now, self.key, faces))
+
+
+@dataclass(frozen=True)
+class RollOn(Answering):
+    """Rolls until there is something to decide, or the chapter ends."""
+
+    def run(self, opened: Opened) -> Result:
+        now = opened.now
+        question: Question | None = self.question(now, "roll")
+        while question and question.dice and question.open:
+            chapter = question.chapter
+            now = evaluate(
+                now.rules, changes.answer(now, question.key, question.dice.roll(Random()))
+            )
+            question = now.pending if now.pending and now.pending.chapter == chapter else None
+        return Result(now.character)
+
+
+@dataclass(frozen=True)
+class SetNumber(Answering):
+    """Gives a number, or with nothing typed goes back to the default."""
+
+    value: str = ""
+
+    def run(self, opened: Opened) -> Result:
+        question, number = self.question(opened.now, "number"), None
+        if self.value.strip():
+            number = fit_number(self.key, self.value, question.low, question.high)
+        if isinstance(number, Problem):
+            raise BadInput(number.message, question.prompt)
+        return Result(changes.answer(opened.now, self.key, number))
+
+
+@dataclass(frozen=True)
+class Write(Answering):
+    """Gives a text, or with nothing typed takes it away."""
+
+    text: str = ""
+
+    def run(self, opened: Opened) -> Result:
+        self.question(opened.now, "text")
+        return Result(changes.answer(opened.now, self.key, self.text))
+
+
+@dataclass(frozen=True)
+class Allocating(Answering):
+    """Acts on one row of an allocation, at the value that it had."""
+
+    row: str
+
+    def target(self, opened: Opened) -> object:
+        rows = self.question(opened.now).rows
+        return next((row.value for row in rows if row.id == self.row and not row.heading), None)
+
+
+@dataclass(frozen=True)
+class Step(Allocating):
+    """Moves a row up or down. One that waits for the rows above it takes those with it."""
+
+    steps: int = 1
+
+    def run(self, opened: Opened) -> Result:
+        now = opened.now
+        question = self.question(now, "allocate")
+        row = question.row(self.row)
+        if self.steps <= 0 or not row.barred:
+            return Result(
+                changes.answer(now, self.key, question.stepped(row.id, self.steps) or None)
+            )
+        if result := _with_parents(now, question, question.with_row(row.id, row.value + row.step)):
+            return result
+        raise Barred(row.barred, row.label)
+
+
+@dataclass(frozen=True)
+class SetRow(Allocating):
+    """Sets a row to a typed number or die code, even one that breaks its rules."""
+
+    value: str = ""
+
+    def run(self, opened: Opened) -> Result:
+        question = self.question(opened.now, "allocate")
+        value = 0 if self.value.strip() in ("", "0") else read_amount(self.value, question.unit)
+        answer = question.with_row(question.row(self.row).id, value)
+        return Result(changes.answer(opened.now, self.key, answer or None))
+
+
+@dataclass(frozen=True)
+class AddRow(Answering):
+    """Adds a row of the player's own naming, beneath a row or with none at the top."""
+
+    parent: str
+    name: str
+
+    def run(self, opened: Opened) -> Result:
+        now = opened.now
+        question = self.question(now, "allocate")
+        answer = question.with_own_row(self.parent, self.name)
+        result = _with_parents(now, question, answer)
+        if result is None:
+            result = Result(added := changes.answer(now, self.key, answer))
+            for problem in evaluate(now.rules, added).sheet.problems:
+                if not problem.waivable and problem not in now.sheet.problems:
+                    raise Refusal(
+                        "cannot be added there, or is on the list already", self.name[:60]
+                    )
+        return result
+
+
+@dataclass(frozen=True)
+class Forget(Command):
+    """Removes from the file an answer, or one row of it, that does not fit."""
+
+    key: str
+    row: str = ""
+
+    def run(self, opened: Opened) -> Result:
+        now = opened.now
+        if now.character.locked and is_answer_key(now.rules.game, self.key):
+            raise Refusal(changes.LOCKED)
+        given, rest = now.character.answers.get(self.key), None
+        if self.row and isinstance(given, Mapping):
+            rest = {row: value for row, value in given.items() if row != self.row} or None
+        elif not any(problem.where == self.key for problem in now.sheet.problems) and given:
+            raise Refusal("this answer fits; change it instead", self.key)
+        return Result(now.character.with_answer(self.key, rest))
+
+
+@dataclass(frozen=True)
+class Finish(Command):
+    """Fills every gap and keeps what was chosen; or with `only`, answers that one question."""
+
+    only: str = ""
+    settings: Mapping[str, object] = field(default_factory=dict)
+
+    def target(self, opened: Opened) -> object:
+        return opened.sheet.finished
+
+    def run(self, opened: Opened) -> Result:
+        now = opened.now
+        if opened.changes or now.character.locked:
+            raise Refusal(WAITING if opened.changes else changes.LOCKED)
+        if question := now.question(self.only):
+            return self._decide(now, question)
+        made = self._finished(now, now.character)
+        if left := [problem.message for problem in made.sheet.problems]:
+            return Result(
+                made.character, f"Your choices stay, so this is yours to mend: {left[0]}."
+            )
+        nothing = made.character == now.character
+        return Result(made.character, "There was nothing left to fill in." * nothing)
+
+    def _decide(self, now: Evaluation, question: Question) -> Result:
+        adding = question.kind == "allocate"
+        start = now.character if adding else now.character.with_answer(question.key, None)
+        given = self._finished(now, start).character.answers.get(question.key)
+        if given is None or (adding and given == question.answer):
+            raise Refusal("this one is yours to answer, or to leave as it is")
+        return Result(changes.answer(now, question.key, given))
+
+    def _finished(self, now: Evaluation, start: Character) -> Evaluation:
+        """Answers that stand may suit one way of going on and not another, so several are tried."""
+        order, tries = Order(now.rules, self.settings, start=start), []
+        for _ in range(_TRIES_AT_FINISHING):
+            tries.append(order.character(fresh_seed()))
+            if {p.id for p in tries[-1].sheet.problems} <= {p.id for p in now.sheet.problems}:
+                break
+        return min(tries, key=lambda made: len(made.sheet.problems))
+
+
+@dataclass(frozen=True)
+class Describe(Command):
+    """Sets who the character is for, and its tags."""
+
+    role: str
+    player: str = ""
+    tags: str = ""
+
+    def target(self, opened: Opened) -> object:
+        return opened.character.role, opened.character.player, opened.character.tags
+
+    def run(self, opened: Opened) -> Result:
+        role, tags = cast(Role, match(self.role, ROLES, "role")), read_tags(self.tags)
+        return Result(replace(opened.character, role=role, player=self.player.strip(), tags=tags))
+
+
+@dataclass(frozen=True)
+class Waive(Command):
+    """Lets a problem stand, or gives an approval, at the amount that it had."""
+
+    problem: str
+    reason: str = ""
+
+    def target(self, opened: Opened) -> object:
+        standing = (*opened.now.sheet.problems, *opened.now.sheet.approvals)
+        return next((each.amount for each in standing if each.id == self.problem), None)
+
+    def run(self, opened: Opened) -> Result:
+        return Result(changes.waive(opened.now, self.problem, self.reason))
+
+
+@dataclass(frozen=True)
+class Unwaive(Command):
+    """Takes a waiver back."""
+
+    problem: str
+
+    def target(self, opened: Opened) -> object:
+        return any(each.problem == self.problem for each in opened.character.waivers)
+
+    def run(self, opened: Opened) -> Result:
+        waivers = opened.character.waivers
+        problem = match(self.problem, [each.problem for each in waivers], "waiver")
+        left = tuple(each for each in waivers if each.problem != problem)
+        return Result(replace(opened.character, waivers=left))
+
+
+@dataclass(frozen=True)
+class Unlock(Command):
+    """Opens a veteran's creation again."""
+
+    keeps_a_copy = True
+
+    def run(self, opened: Opened) -> Result:
+        notice = "Creation is open again. A copy of the character as it was is in the bin."
+        return Result(replace(opened.character, unlocked=True), notice)
+
+
+@dataclass(frozen=True)
+class Lock(Command):
+    """Closes a veteran's creation."""
+
+    def run(self, opened: Opened) -> Result:
+        return Result(replace(opened.character, unlocked=False))
+
+
+def _with_parents(now: Evaluation, question: Question, answer: Answer) -> Result | None:
+    """The answer, with a first step in each row that its newly taken row waits for.
+
+    There is none if no such row is barred, or if those steps would not lift the bar.
+    """
+
+    def asked_again(answer: Answer) -> Question:
+        return evaluate(now.rules, now.character.with_answer(question.key, answer)).questions[
+            now.questions.index(question)
+        ]
+
+    held, tried = {row.id for row in question.rows if row.value}, asked_again(answer).rows
+    row = next((r for r in tried if r.barred and r.value > 0 and r.id not in held), None)
+    if row is None or not isinstance(answer, dict) or not (parents := _missing(tried, row)):
+        return None
+    whole = {**answer, **stored({each.id: each.step for each in parents}, question.unit)}
+    after = asked_again(whole)
+    if any(after.row(each.id).barred for each in (*parents, row)):
+        return None
+    notice = f"Raised {listed(each.label for each in parents)} too, for {row.label}."
+    return Result(changes.answer(now, question.key, whole), notice)
+
+
+def _missing(rows: Sequence[Row], row: Row) -> list[Row]:
+    parents: list[Row] = []
+    for above in reversed(rows[: rows.index(row)]):
+        if above.depth < row.depth:
+            if not waits_for(row, above):
+                break
+            parents.insert(0, row := above)
+    return parents

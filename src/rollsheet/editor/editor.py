@@ -1,0 +1,187 @@
+"""The editor: it carries out commands once, refuses stale ones, saves, and can undo."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rollsheet.campaign.folder import Campaign, save_all
+from rollsheet.campaign.opening import Opened
+from rollsheet.core.character import Character
+from rollsheet.core.errors import BadInput, Conflict
+from rollsheet.core.figures import differences
+from rollsheet.editor.building import Write
+from rollsheet.editor.command import Command, Result, mark
+
+STALE = (
+    "was changed in another tab or on disk since you saw it, so your last change was not saved "
+    "and nothing was overwritten"
+)
+UNDO_STEPS = 200
+_REMEMBERED = 20
+
+
+class Change(NamedTuple):
+    """What some commands do to one character. Until it is saved, nothing is written."""
+
+    before: Opened
+    after: Opened
+    commands: Sequence[Command] = ()
+    notices: Sequence[str] = ()
+
+    @property
+    def does_anything(self) -> bool:
+        """Whether the character or its figures differ afterwards."""
+        before, after = self.before, self.after
+        return before.character != after.character or len(before.changes) != len(after.changes)
+
+
+class Step(NamedTuple):
+    """A character as it was, with what a front end calls the change and where it was made."""
+
+    character: Character
+    what: str = ""
+    place: str = ""
+
+
+@dataclass
+class History:
+    """The steps round one `version` of a file. They lapse if anything else changes the file.
+
+    `typing` is the text that the last step was in the middle of, so that a sentence is one step.
+    """
+
+    version: str
+    past: list[Step] = field(default_factory=list)
+    future: list[Step] = field(default_factory=list)
+    done: list[tuple[Command, Sequence[str]]] = field(default_factory=list)
+    typing: str = ""
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    """Goes back one step, or with `redo` on again. With nowhere to go, it does nothing."""
+
+    redo: bool = False
+
+    def target(self, opened: Opened) -> object:
+        return opened.version
+
+    def run(self, opened: Opened) -> Result:
+        return Result(opened)
+
+
+class Editor:
+    """With `advise`, the characters that it gives back carry the odds of their questions."""
+
+    def __init__(self, *, advise: bool = False) -> None:
+        self._advise = advise
+        self._histories: dict[tuple[object, str], History] = {}
+
+    def history(self, opened: Opened) -> History:
+        """The steps that lead to the file as it is now."""
+        key = opened.path.parent, opened.character.id
+        if key not in self._histories or self._histories[key].version != opened.version:
+            self._histories[key] = History(opened.version)
+        return self._histories[key]
+
+    def do(self, opened: Opened, *commands: Command) -> Change:
+        """Carries out the commands in order and saves: all of them, or none."""
+        return self.save(self.attempt(opened, *commands))
+
+    def do_all(self, party: Sequence[Opened], *commands: Command) -> list[Change]:
+        """Carries out the commands for each character and saves: for all of them, or for none."""
+        changes = []
+        for opened in party:
+            try:
+                changes.append(self.attempt(opened, *commands))
+            except BadInput as error:
+                raise (
+                    error if error.place == str(opened.path) else error.at(opened.path)
+                ) from None
+        return self.save_all(changes)
+
+    def attempt(self, opened: Opened, *commands: Command) -> Change:
+        """What the commands would do, or `BadInput`. One that is done already does nothing."""
+        history, after, run, notices = self.history(opened), opened, [], list[str]()
+        for command in commands:
+            if _is_stale(command, after) or command.is_done(after):
+                said = next((said for each, said in history.done if each == command), None)
+                if said is None and not command.is_done(after) and not _is_moot(command, after):
+                    raise Conflict(STALE, opened.sheet.title)
+                notices += said or ()
+                continue
+            if isinstance(command, Undo):
+                after.require_editable()
+                steps = history.future if command.redo else history.past
+                result = Result(steps[-1].character if steps else after)
+            else:
+                result = command.run(after)
+            after = self._opened(after, result.character)
+            run.append(command)
+            notices += [result.notice] * bool(result.notice)
+        return Change(opened, after, run, notices)
+
+    def save(self, change: Change, what: str = "", place: str = "", typing: bool = False) -> Change:
+        """Saves one change. `what` and `place` are kept with its step, for Undo to give back."""
+        return self.save_all([change], what, place, typing)[0]
+
+    def save_all(
+        self, changes: Sequence[Change], what: str = "", place: str = "", typing: bool = False
+    ) -> list[Change]:
+        """Writes every file or none. A file that has changed since it was read stops them all."""
+        acting = [each for each in changes if each.commands and _is_worth_saving(each)]
+        for before, after, commands, _ in acting:
+            alters = before.character != after.character or differences(before.sheet, after.sheet)
+            if alters and any(command.keeps_a_copy for command in commands):
+                Campaign(before.path.parent).bin_copy(before)
+        written = {each.path: each for each in save_all([each.after for each in acting])}
+        saved = [each._replace(after=written.get(each.after.path, each.after)) for each in changes]
+        for change in saved:
+            self._remember(change, Step(change.before.character, what, place), typing)
+        return saved
+
+    def _opened(self, before: Opened, after: Character | Opened) -> Opened:
+        if isinstance(after, Character):
+            return before.edited(after, advise=self._advise)
+        return after
+
+    def _remember(self, change: Change, step: Step, typing: bool) -> None:
+        history, last = self.history(change.before), change.commands[-1:]
+        history.version = change.after.version
+        history.done += [(each, change.notices) for each in last if change.does_anything]
+        del history.done[:-_REMEMBERED]
+        key = last[0].key if last and isinstance(last[0], Write) else ""
+        if not all(command.can_be_undone for command in change.commands):
+            history.past, history.future = [], []
+        elif last and isinstance(last[0], Undo):
+            steps = (history.future, history.past)
+            source, target = steps if last[0].redo else steps[::-1]
+            target += [source.pop()._replace(character=step.character)] if source else []
+        elif change.does_anything:
+            if not key or key != history.typing:
+                history.past = [*history.past, step][-UNDO_STEPS:]
+            history.future = []
+        history.typing = key * typing
+
+
+def _is_stale(command: Command, opened: Opened) -> bool:
+    try:
+        return bool(command.seen) and command.seen != mark(command.target(opened))
+    except BadInput:
+        return opened.fresh is not None
+
+
+def _is_moot(command: Command, opened: Opened) -> bool:
+    """Whether things already stand as the command would leave them."""
+    try:
+        result = command.run(opened).character
+    except BadInput:
+        return False
+    if isinstance(result, Opened):
+        return not isinstance(command, Undo) and not Change(opened, result).does_anything
+    return result == opened.character
+
+
+def _is_worth_saving(change: Change) -> bool:
+    """`accept` also writes down the figures of a file that was written or edited by hand."""
+    return change.does_anything or any(not each.can_be_undone for each in change.commands)

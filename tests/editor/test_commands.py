@@ -1,0 +1,163 @@
+"""Commands: a repeat does nothing, a stale one is refused, and a change can be changed back."""
+
+from random import Random
+
+import pytest
+
+import rollsheet
+from rollsheet.campaign.folder import open_character
+from rollsheet.core.errors import BadInput, Conflict
+from rollsheet.core.evaluate import evaluate
+from rollsheet.core.figures import differences
+from rollsheet.editor import changes
+from rollsheet.editor.advancing import Adjust, Buy, Cancel, Grant, Pay, TakeBack
+from rollsheet.editor.building import AddRow, Finish, Roll, Step, Waive, Write
+from rollsheet.editor.command import mark
+from rollsheet.editor.editor import Editor, Undo
+from rollsheet.referee.orders import Order
+
+
+class Hero:
+    def __init__(self, folder, game, answers=None, **settings):
+        made = rollsheet.roll(game, seed=1, settings=settings)
+        if answers is not None:
+            made = evaluate(made.rules, rollsheet.Character(game, answers))
+        self.path, self.editor = rollsheet.save(made, folder), Editor()
+
+    @property
+    def opened(self):
+        return open_character(self.path)
+
+    def do(self, *commands):
+        return self.editor.do(self.opened, *commands).after.sheet
+
+
+@pytest.fixture
+def marine(tmp_path):
+    hero = Hero(tmp_path, "stargate", template="marine")
+    hero.do(Grant("night", "50"))
+    return hero
+
+
+def test_an_entry_sent_twice_is_made_once_even_by_another_process(marine):
+    for command in (Grant("award", "3"), Buy(["Dodge"]), Pay("5", reason="Pay")):
+        once = marine.do(command)
+        marine.editor = Editor()
+        assert marine.do(command) == once
+    assert len(once.ledger) == 4
+    with pytest.raises(Conflict):
+        marine.do(Pay("6", reason="Pay", id=command.id))
+
+
+def test_taking_back_names_its_entry(marine):
+    night, award = marine.do(Grant("award", "3")).ledger
+    with pytest.raises(Conflict, match="later entry"):
+        marine.do(TakeBack(night.id))
+    assert marine.do(TakeBack(award.id)).ledger == marine.do(TakeBack(award.id)).ledger == [night]
+
+
+def test_a_step_a_roll_and_an_undo_sent_twice_act_once(tmp_path):
+    hero = Hero(tmp_path, "exemplar", {})
+    step = Step("ratings", "will", seen=mark(0))
+    assert [hero.do(step).stat("Will").value for _ in range(2)] == [1, 1]
+    hero.do(Step("ratings", "will", seen=mark(1)))
+    undo = Undo(seen=mark(hero.opened.version))
+    assert [hero.do(undo).stat("Will").value for _ in range(2)] == [1, 1]
+    hero = Hero(tmp_path, "traveller", {"origin": "rolled"})
+    assert (
+        len(
+            {
+                hero.do(Roll("characteristic.strength", seen=mark(None))).attributes[0].value
+                for _ in range(9)
+            }
+        )
+        == 1
+    )
+
+
+def test_a_stale_command_is_refused_and_one_on_something_else_is_not(marine):
+    marine.do(Write("notes", "Theirs"))
+    with pytest.raises(Conflict):
+        marine.do(Write("notes", "Mine", seen=mark(None)))
+    marine.do(Write("referee-notes", "Mine", seen=mark(None)))
+    assert marine.opened.character.answers["notes"] == "Theirs"
+
+
+def test_a_die_code_adjusts_only_what_is_counted_in_dice(marine):
+    with pytest.raises(BadInput, match="whole number"):
+        marine.do(Adjust("Move", "+1D", reason="Boots"))
+    before = marine.opened.sheet.stat("Muscle").value
+    assert marine.do(Adjust("Muscle", "-1D", reason="Flu")).stat("Muscle").value == before - 3
+
+
+def test_a_cancelled_entry_says_what_it_was_and_costs_nothing(marine):
+    marine.do(Grant("award", "7"), Buy(["Firearms"]), Buy(["Dodge"]))
+    sheet = marine.do(Cancel("2", reason="Slip"), Cancel("3", reason="Slip"))
+    assert (sheet.ledger[1].text[-3:], sheet.ledger[2].text) == (": 7", "Buy Flex/Firearms")
+    assert sum(line.price for line in sheet.ledger) == 50 - sheet.stat("character_points").value
+
+
+def test_a_raise_on_top_of_a_cancelled_one_is_flagged(tmp_path):
+    hero = Hero(tmp_path, "exemplar", {"ratings": {"speed": 1}})
+    hero.do(Grant("award", "20"), Buy(["Will"]), Buy(["Will"]))
+    sheet = hero.do(Cancel("2", reason="Slip"))
+    assert "ledger.3" in [problem.where for problem in sheet.problems]
+    assert (sheet.stat("Will").value, sheet.ledger[2].price) == (0, 0)
+
+
+def test_a_refusal_shows_no_internal_id(tmp_path):
+    with pytest.raises(BadInput, match=r"^a waiver needs a reason$"):
+        Hero(tmp_path, "exemplar", {"ratings": {"will": 6}}).do(Waive("ratings:overspent"))
+
+
+def test_an_own_row_never_saves_an_unknown_entry(tmp_path):
+    hero = Hero(tmp_path, "stargate", {"template": "marine"})
+    assert not hero.do(AddRow("skills", "muscle", "Firearms")).problems
+    for name in ("Firearms", "+Foo"):
+        with pytest.raises(BadInput, match="cannot be added there"):
+            hero.do(AddRow("skills", "muscle", name))
+
+
+@pytest.mark.parametrize("game", ["traveller", "dark-conspiracy", "dcs", "stargate"])
+def test_changing_an_answer_finishing_and_changing_it_back_restores_the_character(game):
+    rules = rollsheet.load_rules(game)
+    for seed in range(120 if game == "traveller" else 25):
+        before, rng = evaluate(rules, Order(rules).character(seed).character), Random(seed)
+        asked = [q for q in before.questions if q.kind in ("roll", "choose")]
+        question = (
+            before.question("term.1.outcome")
+            if seed % 2 and game == "traveller"
+            else rng.choice(asked)
+        )
+        open_choices = [choice.id for choice in question.choices if not choice.barred]
+        other = question.dice.roll(rng) if question.dice else rng.choice(open_choices)
+        changed = evaluate(rules, changes.answer(before, question.key, other))
+        if changed.sheet.finished:
+            continue
+        finished = evaluate(rules, Order(rules, start=changed.character).character(seed).character)
+        back = evaluate(rules, changes.answer(finished, question.key, question.answer))
+        assert not differences(before.sheet, back.sheet), (seed, question.key)
+
+
+def test_displaced_answers_survive_in_the_file(tmp_path):
+    hero = Hero(tmp_path, "traveller", career="navy", terms=4)
+    before = hero.opened
+    faces = " ".join(map(str, before.character.answers["term.1.outcome"]))
+    hero.do(Roll("term.1.outcome", "1 1"), Finish())
+    assert hero.opened.character.displaced
+    assert rollsheet.as_dict(hero.do(Roll("term.1.outcome", faces))) == rollsheet.as_dict(
+        before.sheet
+    )
+
+
+def test_a_step_up_and_down_leaves_nothing_charged_when_the_native_language_changes(tmp_path):
+    hero = Hero(tmp_path, "exemplar", {})
+    rows = [row.id for row in hero.opened.now.question("free-languages").rows if not row.heading]
+    english, french = (next(row for row in rows if name in row) for name in ("english", "french"))
+    hero.do(Step("free-languages", english))
+    anglic = next(
+        row.id for row in hero.opened.now.question("ratings").rows if row.label == "Anglic"
+    )
+    hero.do(Step("ratings", anglic), Step("ratings", anglic, -1))
+    sheet = hero.do(Step("free-languages", english, -1), Step("free-languages", french))
+    assert (sheet.stat("native_language").value, sheet.stat("points_spent").value) == ("French", 0)

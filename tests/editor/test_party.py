@@ -1,0 +1,105 @@
+"""A command over several files is all or nothing."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rollsheet.campaign.folder import open_character
+
+NAMES = ("al", "bo", "cy")
+DYING = """
+import os, sys
+from rollsheet.cli.main import main
+left = int(sys.argv.pop(1))
+def counted(call):
+    def die_in_turn(*arguments, **named):
+        global left
+        left -= 1
+        return call(*arguments, **named) if left else os._exit(9)
+    return die_in_turn
+os.replace, os.unlink = counted(os.replace), counted(os.unlink)
+main()
+"""
+
+
+@pytest.fixture
+def points(cli):
+    """A party of three in `t`. Calling it gives their character points."""
+    for name in NAMES:
+        cli(f"roll stargate --set template=marine --set role=pc --set name={name} --save t")
+    return lambda paths=None: [
+        open_character(path).sheet.stat("character_points").value
+        for path in paths or [Path(f"t/{name}.toml") for name in NAMES]
+    ]
+
+
+@pytest.mark.parametrize("folders", [1, 2])
+def test_a_kill_at_any_write_leaves_everyone_paid_or_nobody(points, folders):
+    paths = [Path(f"t/{name}.toml") for name in NAMES]
+    if folders == 2:
+        Path("u").mkdir()
+        paths[0] = paths[0].rename("u/al.toml")
+    paid = 0
+    for step in range(1, 40):
+        command = [sys.executable, "-c", DYING, str(step), "advance", *paths, "--end-night", "1"]
+        status = subprocess.run(command, check=False, capture_output=True).returncode
+        assert points(paths) in ([paid] * 3, [paid + 1] * 3)
+        paid = points(paths)[0]
+        if status != 9:
+            break
+    assert (status, step > 5, paid > 0) == (0, True, True)
+    assert not [
+        path for path in Path().rglob(".rollsheet.*") if path.suffix in (".tmp", ".journal")
+    ]
+
+
+@pytest.mark.parametrize("trouble", ["unreadable", "empty", "read-only", "lost pack"])
+def test_a_member_who_cannot_take_part_stops_the_night(points, cli, trouble):
+    last, data = Path("t/cy.toml"), Path("t/cy.toml").read_bytes()
+    broken = {"unreadable": b"game = ", "empty": b"", "lost pack": b'packs = ["x.toml"]\n' + data}
+    last.write_bytes(broken.get(trouble, data))
+    last.chmod(0o444 if trouble == "read-only" else 0o644)
+    assert "cy.toml" in cli("advance t --end-night 8", 2).stderr
+    last.chmod(0o644)
+    last.write_bytes(data)
+    assert points() == [0, 0, 0]
+
+
+def test_undo_on_a_folder_takes_back_that_night_alone(points, cli):
+    cli("advance t --end-night 9")
+    cli("advance t/cy.toml --buy Dodge")
+    before = points()
+    cli("advance t/al.toml t/bo.toml --end-night 5")
+    nights = {open_character(Path(f"t/{name}.toml")).character.ledger[-1].id for name in NAMES[:2]}
+    assert len(nights) == 1
+    cli("advance t --undo")
+    assert points() == before
+    assert "cy.toml: has a later entry" in cli("advance t --undo", 2).stderr
+    assert points() == before
+
+
+@pytest.mark.parametrize(
+    "copy", ["al (Sam's conflicted copy 2026-05-17)", "al.sync-conflict-20260517-1", "al-LAPTOP"]
+)
+def test_a_sync_conflict_copy_is_named_and_does_not_join_the_party(points, cli, cli_json, copy):
+    shutil.copy("t/al.toml", f"t/{copy}.toml")
+    assert f"{copy}.toml: is another copy of" in cli("advance t --end-night 8").stderr
+    assert cli_json("party t")[0]["members"] == list(NAMES)
+    assert [*points(), *points([Path(f"t/{copy}.toml")])] == [8, 8, 8, 0]
+
+
+def test_a_copied_file_that_is_given_another_name_is_another_character(points, cli_json):
+    Path("t/di.toml").write_bytes(Path("t/al.toml").read_bytes().replace(b'"al"', b'"di"'))
+    assert cli_json("party t")[0]["members"] == [*NAMES, "di"]
+
+
+def test_subfolders_and_links_are_not_skipped_in_silence(points, cli):
+    cli("roll stargate --set role=pc --set name=Far --save t/away")
+    Path("t/far.toml").symlink_to("away/far.toml")
+    Path("t/lost.toml").symlink_to("nowhere.toml")
+    said = cli("party t").stderr
+    assert all(name in said for name in ("away: is a folder", "far.toml: is a link", "lost.toml"))
+    assert "away: is a folder" in cli("check t", 2).stderr
