@@ -3,7 +3,6 @@
 What a roll does to setbacks, rank and picks is in `term.py`, with the table of ageing.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 
@@ -13,7 +12,7 @@ from rollsheet.core.dice import D6, TWO_D6, Dice
 from rollsheet.core.names import fold, own_names
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Item
-from rollsheet.core.words import one_line, plain
+from rollsheet.core.words import one_line, plain, split_count
 from rollsheet.games.traveller import model
 from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
@@ -299,11 +298,9 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
 
     ask.chapter("Equipment")
     carried = ask.text("existing.equipment", "Equipment, an item a line", long=True)
-    for line in plain(carried).splitlines():
-        if item := one_line(line):
-            found = re.fullmatch(r"(?i)(.+?) (\()?[x×] ?([1-9][0-9]{0,5})(?(2)\))", item)
-            name, count = (found[1], int(found[3])) if found else (item, 1)
-            hero.gear[name] = hero.gear.get(name, 0) + count
+    for item in filter(None, map(one_line, plain(carried).splitlines())):
+        name, count = split_count(item)
+        hero.gear[name] = hero.gear.get(name, 0) + count
 
 
 def can_name_a_skill(name: str) -> bool:

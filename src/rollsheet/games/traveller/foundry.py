@@ -25,17 +25,15 @@ def actor(sheet: Sheet) -> dict[str, Any]:
 
     def number(key: str) -> int:
         stat = sheet.stat(key)
-        return stat.value if stat and isinstance(stat.value, int) else 0
+        return stat.rating if stat else 0
 
-    skills = [(skill.name, number(skill.key)) for skill in sheet.skills]
     # twodsix has no such skill: its levels lessen the penalty for having none.
-    jack = max((level for name, level in skills if fold(name) in _JACK_OF_ALL_TRADES), default=0)
+    jacks = [skill for skill in sheet.skills if fold(skill.name) in _JACK_OF_ALL_TRADES]
+    jack = max((skill.rating for skill in jacks), default=0)
     untrained = _item("Untrained", "skills", {"value": min(UNTRAINED + jack, 0)}, 0)
     untrained["flags"] = {"twodsix": {"untrainedSkill": True}}
     held: list[tuple[str, str, dict[str, object]]] = [
-        (name, "skills", {"value": level})
-        for name, level in skills
-        if fold(name) not in _JACK_OF_ALL_TRADES
+        (each.name, "skills", {"value": each.rating}) for each in sheet.skills if each not in jacks
     ]
     held += [
         (item.name, "equipment", {"quantity": item.quantity, "description": _html([item.note])})

@@ -55,7 +55,6 @@ class Standing(NamedTuple):
 class Term:
     """How a term went, and the traveller's standing before and after it."""
 
-    target: int
     margin: int
     result: str
     special_duty: bool
@@ -91,7 +90,7 @@ def serve(before: Standing, total: int, ladders: Ladders, minus_two_is_major: bo
             officer, rank = True, 1
 
     after = Standing(setbacks, officer, rank, routine, chased_out)
-    return Term(BASE + before.setbacks, margin, result, special_duty, extra_picks, before, after)
+    return Term(margin, result, special_duty, extra_picks, before, after)
 
 
 def base_picks(number: int) -> int:

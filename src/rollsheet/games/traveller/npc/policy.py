@@ -199,14 +199,12 @@ class OrderedPolicy(TravellerPolicy):
 
     def effect(self, kind: str, legal: Sequence[str]) -> str:
         hero = self.draft
-        rules = {
-            key: event.rule for key, event in hero.serving.events[kind].items() if key in legal
-        }
-        wars = [key for key, rule in rules.items() if rule == "war"]
+        events = hero.serving.events[kind]
+        wars = [key for key, event in events.items() if event.rule == "war" and key in legal]
         if wars and any(not any(_chances(hero.serving, t).values()) for t in self.wanted()):
             return self.any_of(wars)
         choice = super().effect(kind, legal)
-        if rules[choice] in ("demoted", "chased-out") and "officer_rank" in self.floors:
+        if events[choice].rule in ("demoted", "chased-out") and "officer_rank" in self.floors:
             return super().effect(kind, legal)
         return choice
 

@@ -7,16 +7,12 @@ name that goes with that anchor, and ends where the next block starts.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from rollsheet.core.errors import BadInput
+from rollsheet.games.traveller.model import NAMES
 from rollsheet.games.traveller.paste.findings import Words, looks_like_a_name
-from rollsheet.games.traveller.paste.lines import (
-    CHARACTERISTICS,
-    PastedLine,
-    Piece,
-    skills_in,
-    take_apart,
-)
+from rollsheet.games.traveller.paste.lines import PastedLine, Piece, skills_in, take_apart
 
 MOST_CHARACTERS = 10_000
 _NEARBY = 6
@@ -91,7 +87,7 @@ def _anchors(lines: Sequence[PastedLine], known: Words) -> list[Block]:
 def _runs_of_scores(lines: Sequence[PastedLine]) -> list[Block]:
     runs: list[Block] = []
     for line in lines:
-        scores = {p.kind: p for p in reversed(line.pieces) if p.kind in CHARACTERISTICS}
+        scores = {p.kind: p for p in reversed(line.pieces) if p.kind in NAMES}
         if not scores:
             continue
         run = runs[-1] if runs else None
@@ -145,7 +141,7 @@ def _same_character(block: Block, anchor: Block, lines: Sequence[PastedLine], kn
         return False
     upp = block.upp or anchor.upp
     assert upp
-    by_row = dict(zip(CHARACTERISTICS, upp.values, strict=False))
+    by_row = dict(zip(NAMES, upp.values, strict=False))
     if all(by_row[row] == p.values[0] for row, p in (block.scores or anchor.scores).items()):
         return True
     between = lines[block.last : anchor.first]
@@ -158,11 +154,8 @@ def _name_line(
     """The number of the line that names this character, or 0 if none before the anchor does."""
     floor = max(before.last if before else 0, block.first - 1 - 3 * _NEARBY)
     floor = max([floor, *[line.number for line in lines[floor : block.first - 1] if line.private]])
-    above: list[PastedLine] = []
-    for line in reversed(lines[floor : block.first - 1]):
-        if before and has_skills(line, known):
-            break
-        above.append(line)
+    between = lines[floor : block.first - 1]
+    above = list(takewhile(lambda line: not (before and has_skills(line, known)), between[::-1]))
     anchor = lines[block.first - 1]
     # A `Name:` under the last character's UPP is that character's, if it has none above.
     taken = before and not before.name_line and len(above) == block.first - 1 - before.last
@@ -185,7 +178,7 @@ def _name_line(
         return chosen
     if above and len(above[0].typed.split()) <= 3 and heads_with_a_name(above[0], any_case=True):
         return above[0].number
-    return _name_above_skills(lines[floor : block.first - 1], before)
+    return _name_above_skills(between, before)
 
 
 def _name_above_skills(between: Sequence[PastedLine], before: Block | None) -> int:
@@ -208,7 +201,7 @@ def heads_with_a_name(line: PastedLine, any_case: bool = False) -> bool:
     first = head.cells[0].pieces[0] if head.cells else None
     if first is None or first.kind != "text" or not any(map(str.isalpha, first.typed)):
         return False
-    if first.typed.rstrip().endswith("(") and head.cells[0].pieces[1:2][0:1]:
+    if first.typed.rstrip().endswith("(") and head.cells[0].pieces[1:]:
         # `Scout (2 terms)` is a career, unless the characteristics are beside it.
         return any_case or head.cells[0].pieces[1].kind != "terms"
     return any_case or (looks_like_a_name(first.typed) and not _LEVELLED.search(first.typed))

@@ -40,7 +40,7 @@ passage pistol revolver rifle rope shotgun smg suit sword tas tools torch weapon
 _RANKS = _set("""admiral brigadier cadet captain capt colonel col commander cmdr cdr commodore
 corporal cpl ensign general lieutenant lt major maj midshipman private pvt sergeant sgt
 sublieutenant""")
-_PARTS_OF_RANKS = _set("""1st 2nd 3rd 4th first second third fourth chief fleet force grand
+_RANK_WORDS = _RANKS | _set("""1st 2nd 3rd 4th first second third fourth chief fleet force grand
 gunnery lance master officer petty rear senior staff vice""")
 _SERVICES = _set("army flight marine merchant naval navy")
 _FILLERS = _set("a an and as ex former imperial in of ret retired served the then with")
@@ -78,7 +78,7 @@ def split_rank(name: str) -> tuple[str, str]:
     words = name.split()
     length = 0
     for count, word in enumerate(_words(word) for word in words[:-2]):
-        if not word or not set(word) <= _RANKS | _PARTS_OF_RANKS | _SERVICES:
+        if not word or not set(word) <= _RANK_WORDS | _SERVICES:
             break
         length = count + 1 if word[-1] in (*_RANKS, "officer") else length
     return " ".join(words[:length]), " ".join(words[length:])
@@ -114,10 +114,8 @@ class Words:
 
     def is_career(self, typed: str) -> bool:
         """Whether the text is a career, perhaps with a rank or a branch in brackets."""
-        words = _words(typed.partition("(")[0])
-        return any(word.removesuffix("s") in self._careers for word in words) and all(
-            map(self._known, words)
-        )
+        head = typed.partition("(")[0]
+        return self.mentions_career(head) and all(map(self._known, _words(head)))
 
     def mentions_career(self, typed: str) -> bool:
         """Whether any word of the text names a career."""
@@ -126,15 +124,14 @@ class Words:
     def is_rank(self, typed: str) -> bool:
         """Whether the text is a rank and nothing else."""
         words = set(_words(typed)) - _FILLERS
-        return bool(words & {*_RANKS, "officer"}) and words <= _RANKS | _PARTS_OF_RANKS
+        return bool(words & {*_RANKS, "officer"}) and words <= _RANK_WORDS
 
     def unexplained(self, typed: str) -> bool:
         """Whether the text has a word that is no part of a career or a rank."""
         return not all(map(self._known, _words(typed))) and not _WRITTEN_RANK.match(typed.strip())
 
     def _known(self, word: str) -> bool:
-        lists = (_RANKS, _PARTS_OF_RANKS, _FILLERS)
-        return word.removesuffix("s") in self._careers or any(word in each for each in lists)
+        return word.removesuffix("s") in self._careers or word in _RANK_WORDS or word in _FILLERS
 
 
 class Service:
@@ -336,10 +333,8 @@ class Findings:
             raise BadInput(f"a name is at most {limits.NAME_LENGTH} characters", place)
         if (terms := service.terms()) is not None:
             numbers["terms"] = terms
-            if (in_careers := service.terms_in_careers()) not in (None, terms):
-                remarks.append(
-                    f"the careers add up to {counted(in_careers or 0, 'term')}, not {terms}"
-                )
+            if (in_careers := service.terms_in_careers()) is not None and in_careers != terms:
+                remarks.append(f"the careers add up to {counted(in_careers, 'term')}, not {terms}")
         texts = {
             "name": name,
             "existing.career": service.careers(),

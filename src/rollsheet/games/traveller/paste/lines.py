@@ -83,6 +83,7 @@ _IS = r"\.?\s{0,20}[:=]?\s{0,20}"
 _YEARLY = r"(?: ?(?:/|per |a )(?:year|yr|annum)| annually| yearly)?"
 _DM = r"(?: ?[(\[](?:dm ?)?[-+]?[0-9][)\]]| ?/ ?[-+][0-9]| [-+][0-9]\b)?"
 _SCORE = r"(?:[0-9]++|(?<=[ :=-])(?-i:[A-HJ-NP-Z]))(?!\w)(?: ?\((?-i:[A-Z]|1[0-9])\))?"
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _FACTS = {
     "unclear": r"(?:[0-9]{1,2}(?:[.-][0-9]{1,2}|,5| ?½| [13]/[24]| and a half)|[13]/[24]|½)"
     rf"[ -]?terms?|-[mk]?cr ?{_NUMBER}|(?:[mk]?cr|credits|cash)\.? ?- ?(?:cr)?{_NUMBER}",
@@ -93,7 +94,7 @@ _FACTS = {
     "age": rf"aged?{_IS}[0-9]++(?: (?:years|yrs)(?: old)?)?"
     r"|[0-9]++[ -]?(?:(?:years?|yrs?)[ -]old|y/?o)",
     "terms": r"(?:served )?[0-9]++[ -]?terms?(?: served| of service)?(?!\s?[:=]\s?[0-9])"
-    rf"|terms(?: served)?{_IS}[0-9]++|(?:one|two|three|four|five|six|seven|eight|nine|ten) terms?",
+    rf"|terms(?: served)?{_IS}[0-9]++|(?:{'|'.join(_NUMBER_WORDS)}) terms?",
     "psionics": rf"(?:(?:psionic strength|psi|psr){_IS}|psionics ?[:=] ?){_SCORE}{_DM}",
     "score": rf"(?:{'|'.join(CHARACTERISTICS.values())})(?:-|{_IS}){_SCORE}{_DM}",
     "upp": rf"upp{_IS}(?:[0-9a-z](?:[ -][0-9a-z]){{5}}|[0-9a-z]{{3}} ?[0-9a-z]{{3}})(?:-[0-9a-z])?",
@@ -106,7 +107,6 @@ _FACT = re.compile(
     re.IGNORECASE,
 )
 _MISTYPED_UPP = re.compile(r"\bupp ?[:=]? ?(?=[a-z]{0,8}[0-9])([0-9a-z]{5,8})\b", re.IGNORECASE)
-_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORD_IN_HEX = re.compile("ACCEDE|BEADED|BEDDED|BEEFED|DABBED|DECADE|DEEDED|DEFACE|EFFACE|FACADE")
 _LEVEL = re.compile(
     r"(?:(?P<hyphen> ?--? ?)|(?P<colon> ?[:=] ?)| \+?|\+|(?<=\)))(?P<level>[0-9]++)"
@@ -167,9 +167,8 @@ class PastedLine(NamedTuple):
 
     def has(self, *kinds: str) -> bool:
         """Whether it has a label or a piece of one of these kinds."""
-        return any(f.kind in kinds for f in self.fields) or any(
-            p.kind in kinds for p in self.pieces
-        )
+        parts: list[Field | Piece] = [*self.fields, *self.pieces]
+        return any(each.kind in kinds for each in parts)
 
 
 class TypedSkill(NamedTuple):
@@ -209,9 +208,7 @@ def _take_private(lines: list[str], index: int) -> str:
     passage, margin = [lines[index][label.end() :]], re.split(r"[^> ]", lines[index])[0]
     lines[index], mark = lines[index][: label.start()], ""
     for place in range(index + 1, len(lines)):
-        line = lines[place].removeprefix(
-            margin if lines[place] != margin.rstrip() else lines[place]
-        )
+        line = "" if lines[place] == margin.rstrip() else lines[place].removeprefix(margin)
         if place == index + 1 and "(private)" in label[0]:
             mark = ">" if ":" in label[0] else "  " * line.startswith("  ")
         ended = (line or mark == ">") and not line.startswith(mark)
@@ -287,12 +284,10 @@ def _fields(line: str) -> Iterator[Field]:
     kind, label, start = "", "", 0
     for found in _LABEL.finditer(line):
         following = found.lastgroup or ""
-        if following == "unknown" and (inner := _LABEL.search(" " + found[0])):
-            # In `Ila Voss Age: 30` only the last word is a label.
-            if inner.lastgroup == "facts" and kind in ("", "facts"):
-                continue
-            if inner.lastgroup == "facts":
-                following = "facts"
+        # In `Ila Voss Age: 30` only the last word is a label.
+        inner = following == "unknown" and _LABEL.search(" " + found[0])
+        if inner and inner.lastgroup == "facts":
+            following = "facts"
         if kind == "notes":
             break
         if following == "facts" and kind in ("", "facts"):

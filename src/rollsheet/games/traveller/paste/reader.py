@@ -2,20 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules, Reading
 from rollsheet.core.words import counted
+from rollsheet.games.traveller.model import NAMES
 from rollsheet.games.traveller.paste.blocks import Block, blocks, has_skills, heads_with_a_name
 from rollsheet.games.traveller.paste.findings import Findings, Words, looks_like_a_name, trimmed
-from rollsheet.games.traveller.paste.lines import (
-    CHARACTERISTICS,
-    Cell,
-    Field,
-    PastedLine,
-    Piece,
-    skills_in,
-)
+from rollsheet.games.traveller.paste.lines import Cell, Field, PastedLine, Piece, skills_in
 
 _LISTS = ("skills", "equipment", "career", "notes", "other", "unknown", "name")
 """The labels whose content may go on over the next lines."""
@@ -248,7 +243,7 @@ class _Reader:
 
     def _read_skills(self, cells: Sequence[Cell], labelled: bool) -> None:
         self.section = "skills"
-        for cell, following in zip(cells, [*cells[1:], None], strict=False):
+        for cell, following in zip_longest(cells, cells[1:]):
             typed = cell.typed
             if self.dangling and typed.isdigit() and "," not in cell.gap:
                 # Names and levels in columns.
@@ -279,10 +274,8 @@ class _Reader:
 
     def _read_header(self, kind: str, cells: Sequence[Cell]) -> None:
         """Reads a name, careers, a rank and facts, up to any skills on the same line."""
-        naming = not self.found.name and (
-            kind == "name" or self.line.number == self.block.name_line
-        )
-        naming = naming and kind in ("", "name", "unknown")
+        heads = kind in ("", "unknown") and self.line.number == self.block.name_line
+        naming = not self.found.name and (kind == "name" or heads)
         self.found.service.start_line(kind)
         for index, cell in enumerate(cells):
             if not naming and self._are_skills(cells[index : index + 20]):
@@ -291,15 +284,13 @@ class _Reader:
             if not naming and self._is_prose(cell, kind):
                 self.found.keep(cell.typed)
                 continue
-            for place, piece in enumerate(cell.pieces):
-                following = cell.pieces[place + 1] if place + 1 < len(cell.pieces) else None
+            for piece, following in zip_longest(cell.pieces, cell.pieces[1:]):
                 if self._is_anchor(piece):
                     if piece is not self.block.upp and not self.found.take(piece):
                         self.found.remark(f"{piece.typed} disagrees with the UPP, which is used")
                 elif naming and piece.kind in ("text", "code"):
-                    naming = self.found.take_name(
-                        piece.typed, cell.gap if not place else " ", following
-                    )
+                    gap = cell.gap if piece is cell.pieces[0] else " "
+                    naming = self.found.take_name(piece.typed, gap, following)
                     continue
                 elif piece.kind == "terms":
                     self.found.service.take_terms(piece)
@@ -336,12 +327,10 @@ class _Reader:
         if "text" not in kinds or len(kinds) == 1 or any(map(self._is_anchor, cell.pieces)):
             return False
         texts = [piece.typed for piece in cell.pieces if piece.kind == "text"]
-        strange = [
-            text for text in texts if self.words.unexplained(text) and not skills_in(text)[0]
-        ]
-        if kinds & {"terms"} and (kind == "career" or "(" in cell.typed):
+        strange = [text for text in filter(self.words.unexplained, texts) if not skills_in(text)[0]]
+        if "terms" in kinds and (kind == "career" or "(" in cell.typed):
             return False
-        if strange and kinds - {"text"} <= {"credits", "pension", *CHARACTERISTICS, "code"}:
+        if strange and kinds - {"text"} <= {"credits", "pension", *NAMES, "code"}:
             return True
         return any(not looks_like_a_name(text) for text in strange)
 
@@ -349,12 +338,12 @@ class _Reader:
         return piece is self.block.upp or piece is self.block.scores.get(piece.kind)
 
     def _take_plain_facts(self, cell: Cell, kinds: Sequence[str]) -> bool:
-        if all(piece.kind in kinds or not trimmed(piece.typed) for piece in cell.pieces):
-            for piece in cell.pieces:
-                if piece.kind != "text":
-                    self.found.take(piece)
-            return True
-        return False
+        if any(piece.kind not in kinds and trimmed(piece.typed) for piece in cell.pieces):
+            return False
+        for piece in cell.pieces:
+            if piece.kind != "text":
+                self.found.take(piece)
+        return True
 
 
 def _all_facts(cells: Sequence[Cell]) -> bool:

@@ -10,16 +10,10 @@ from functools import cache, lru_cache
 
 from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, listed
+from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import CREDITS, NAMES, SHORT, Event, Offered, Tables, write_upp
-from rollsheet.games.traveller.term import (
-    BASE,
-    BEST_ROLL,
-    COMMISSION,
-    PROMOTION,
-    SPECIAL_DUTY,
-    Term,
-)
+from rollsheet.games.traveller.term import BASE, BEST_ROLL, Term
 
 Told = tuple[str, str]
 
@@ -111,18 +105,18 @@ def result(term: Term, career: Tables) -> str:
     """What the term did for the traveller's rank, to follow its effect."""
     before, after = term.before, term.after
     title = career.titles[after.officer][after.rank - 1]
-    if term.result == COMMISSION and not before.officer:
+    if term.result == terms.COMMISSION and not before.officer:
         slate = ", with the slate wiped clean" if before.setbacks else ""
         return f" {'Won a commission as' if career.entry.military else 'Rose to'} {title}{slate}."
-    if term.result == COMMISSION:
+    if term.result == terms.COMMISSION:
         return " Old mistakes were forgiven." if before.setbacks else ""
-    if term.result == PROMOTION and before.chased_out:
+    if term.result == terms.PROMOTION and before.chased_out:
         return " Old enemies blocked the promotion that it deserved."
-    if term.result == PROMOTION and after.rank == before.rank:
+    if term.result == terms.PROMOTION and after.rank == before.rank:
         return f" There was no step up from {title}."
-    if term.result == PROMOTION:
+    if term.result == terms.PROMOTION:
         return f" Made {title}." if after.rank % 2 else f" A promotion to {title} followed."
-    if term.result == SPECIAL_DUTY and before.routine:
+    if term.result == terms.SPECIAL_DUTY and before.routine:
         return " Then it was back to the same routine."
     return ""
 
@@ -131,7 +125,7 @@ def result(term: Term, career: Tables) -> str:
 def reckoning(term: Term, roll: int, dm: int) -> str:
     """The arithmetic of a term's roll."""
     before, after = term.before.setbacks, term.after.setbacks
-    target = f"{term.target} ({BASE} + {counted(before, 'setback')})" if before else BASE
+    target = f"{BASE + before} ({BASE} + {counted(before, 'setback')})" if before else BASE
     now = f"; now {counted(after, 'setback')}" if after != before else ""
     return f"{roll} + DM {dm} against {target}: margin {_margin(term, ', ')}{now}"
 
@@ -271,10 +265,10 @@ def repair(hero: Hero, trait: str, choice: str, price: int) -> Told:
 
 
 def _margin(term: Term, joint: str) -> str:
-    outcome = "promotion and special duty" if term.result == PROMOTION else term.result
-    if term.result == PROMOTION and term.before.chased_out:
+    outcome = "promotion and special duty" if term.result == terms.PROMOTION else term.result
+    if term.result == terms.PROMOTION and term.before.chased_out:
         outcome = "special duty but no promotion (chased out)"
-    elif term.result == SPECIAL_DUTY and term.before.routine:
+    elif term.result == terms.SPECIAL_DUTY and term.before.routine:
         outcome = "no special duty (routine)"
     return f"{term.margin:+}{joint}{outcome}" if term.margin else f"0{joint}{outcome}"
 
