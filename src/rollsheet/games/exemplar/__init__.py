@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rollsheet.core.game import Game
 from rollsheet.games.exemplar import advancement
-from rollsheet.games.exemplar.creation import KEYS, create
-from rollsheet.games.exemplar.draft import Hero
+from rollsheet.games.exemplar.creation import create
+from rollsheet.games.exemplar.draft import KEYS, Hero
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.npc import orders
 from rollsheet.games.exemplar.npc.policy import ExemplarPolicy

@@ -14,31 +14,13 @@ from rollsheet.core.names import fold
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Budget, Part, total
 from rollsheet.core.words import one_line
-from rollsheet.games.exemplar import draft
+from rollsheet.games.exemplar import draft, traits
 from rollsheet.games.exemplar.draft import LANGUAGES, RATINGS, Build, Hero, Picks
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.scale import figure
-from rollsheet.games.exemplar.traits import (
-    ADVANTAGES,
-    ATTRIBUTE,
-    DISADVANTAGES,
-    IN_ORDER,
-    SKILL,
-    Trait,
-    Tree,
-)
+from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, DISADVANTAGES, SKILL, Trait
 from rollsheet.games.exemplar.wording import rows as words
-
-KEYS = (
-    draft.CONCEPT,
-    draft.BUDGET,
-    LANGUAGES,
-    RATINGS,
-    DISADVANTAGES,
-    draft.EQUIPMENT,
-    draft.MONEY,
-)
 
 ADVANTAGE_PRICE = 1
 MOST_SERIOUS = 6
@@ -102,7 +84,8 @@ def tier_cost(trait: Trait, level: int, native: bool = False) -> int:
 
 def lacks(build: Build, trait: Trait) -> str:
     """A tier needs the one above it: why this one cannot be above 0, or nothing."""
-    return words.needs(trait.parent) if trait.tier > SKILL and build.level(trait.parent) < 1 else ""
+    unheld = trait.tier > SKILL and build.level(trait.parent) < 1
+    return f"needs {trait.parent.name} at +1 first" if unheld else ""
 
 
 def can_rise(build: Build, trait: Trait) -> bool:
@@ -115,7 +98,7 @@ def costs(build: Build, order: Sequence[Trait] = ()) -> dict[Trait, int]:
     found = {build.size: size_cost(*map(build.level, build.body))}
     # A skill comes with one level of a subskill, and a subskill with one of a specialty.
     given = {trait.parent for trait in build.native}
-    for trait in order or sorted(build.levels, key=IN_ORDER):
+    for trait in order or sorted(build.levels, key=traits.IN_ORDER):
         level = build.levels[trait]
         if trait.tier > ATTRIBUTE:
             found[trait] = tier_cost(trait, level, trait in build.native)
@@ -212,7 +195,7 @@ def needs_agreement(trait: Trait) -> bool:
 def seek_agreement(hero: Hero, ask: Ask) -> None:
     """Marks each of those that is taken, and each new advantage."""
     build = hero.build
-    for trait in sorted([t for t in build.levels if not t.listed], key=IN_ORDER):
+    for trait in sorted([t for t in build.levels if not t.listed], key=traits.IN_ORDER):
         taken = build.level(trait) or build.held.get(trait)
         if taken and needs_agreement(trait) and trait not in build.native:
             ask.approval(RATINGS, "new", words.is_new(trait), trait.id)
@@ -292,19 +275,19 @@ def take_disadvantages(hero: Hero, ask: Ask) -> None:
 
 def take_free_languages(hero: Hero, ask: Ask) -> None:
     """Group, language and dialect, for no points."""
-    pack, allowed = hero.rules.pack, hero.rules.number("free-languages")
+    allowed = hero.rules.number("free-languages")
     if not allowed and LANGUAGES not in ask.answers:
         return
     taken = ask.allocate(
         LANGUAGES,
         "Which language did you grow up with?",
-        partial(_language_rows, pack),
+        partial(_language_rows, hero.rules),
         lambda values: Budget("Free languages", allowed, _count(values)),
         add="language",
         advise=words.overall(words.LANGUAGES),
     )
     for typed, value in taken.items():
-        if value > 0 and (dialect := _dialect(pack, hero.build.tree, typed)):
+        if value > 0 and (dialect := _dialect(hero.build, typed)):
             speak(hero.build, dialect)
 
 
@@ -323,15 +306,14 @@ def can_be_spoken(skill: Trait) -> bool:
     return skill.language or own
 
 
-def _dialect(pack: ExemplarPack, tree: Tree, typed: str) -> Trait | None:
+def _dialect(build: Build, typed: str) -> Trait | None:
     """The dialect that an id names, or that a player typed: `Elvish, Sylvan, Riverside`.
 
     A listed language needs no group, and missing tiers are filled in.
     """
     first, *rest = typed.split("/" if "/" in typed else ",")
-    listed = [
-        each for each in pack.languages if "/" not in typed and fold(each.name) == fold(first)
-    ]
+    pack, tree = build.rules.pack, build.tree
+    listed = [t for t in pack.languages if "/" not in typed and fold(t.name) == fold(first)]
     try:
         start = listed[0] if listed else tree.child(pack.traits["intelligence"], first)
         trait = tree.under(start, rest)
@@ -340,18 +322,18 @@ def _dialect(pack: ExemplarPack, tree: Tree, typed: str) -> Trait | None:
     return tree.dialect(trait) if can_be_spoken(trait.line[SKILL]) else None
 
 
-def _language_rows(pack: ExemplarPack, values: Values) -> list[Row]:
+def _language_rows(rules: Rules[ExemplarPack], values: Values) -> list[Row]:
     """Each dialect under its group, then any of the player's own. A 1 takes it."""
     taken = {fold(key): value for key, value in values.items()}
-    rows, tree = [], pack.tree()
-    for group in dict.fromkeys(language.parent for language in pack.languages):
+    rows, blank = [], Build(rules)
+    for group in dict.fromkeys(language.parent for language in rules.pack.languages):
         rows.append(words.group_row(group))
         for dialect in (each for language in group.children for each in language.children):
             value = taken.pop(fold(dialect.tail), 0)
             row = words.dialect_row(dialect.tail, dialect, value, NATIVE_LEVEL)
             rows.append(row._replace(depth=1, spare=not value))
     for typed, value in values.items():
-        if taken.pop(fold(typed), None) is not None and (own := _dialect(pack, tree, typed)):
+        if taken.pop(fold(typed), None) is not None and (own := _dialect(blank, typed)):
             rows.append(words.dialect_row(typed, own, value, NATIVE_LEVEL))
     return rows
 
@@ -364,7 +346,7 @@ def equip(hero: Hero, ask: Ask) -> None:
     held = {trait for trait, level in hero.build.levels.items() if trait.kit and level > 0}
     # A specialty's kit takes the place of its subskill's.
     held -= {trait.parent for trait in held}
-    hero.kit = kit = {trait.kit: trait.tail for trait in sorted(held, key=IN_ORDER)}
+    hero.kit = kit = {trait.kit: trait.tail for trait in sorted(held, key=traits.IN_ORDER)}
     owned = ask.text(draft.EQUIPMENT, "What do you own?", long=True, hint=words.kit_hint(kit))
     hero.equipment = list(filter(None, map(one_line, re.split(r"[;\r\n]", owned)))) or list(kit)
     hero.money = ask.number(draft.MONEY, "Money in hand", POCKET_MONEY, 0, MOST_MONEY)

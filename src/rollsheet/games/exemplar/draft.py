@@ -10,10 +10,11 @@ from rollsheet.core.names import names_of, own_names, tidy
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Part
 from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.traits import HEADINGS, IN_ORDER, Trait
+from rollsheet.games.exemplar.traits import DISADVANTAGES, HEADINGS, IN_ORDER, Trait
 
 CONCEPT, BUDGET, LANGUAGES, RATINGS = "concept", "budget", "free-languages", "ratings"
 EQUIPMENT, MONEY = "equipment", "money"
+KEYS = CONCEPT, BUDGET, LANGUAGES, RATINGS, DISADVANTAGES, EQUIPMENT, MONEY
 """The keys of the answers. That of the disadvantages is their heading."""
 
 

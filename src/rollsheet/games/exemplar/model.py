@@ -4,27 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, ClassVar
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    ValidationInfo,
-    computed_field,
-    field_validator,
-    model_validator,
-)
+import pydantic
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from rollsheet.core.names import fold, is_name, slug, tidy, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Names, Pack, Source, ref
 from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
-from rollsheet.games.exemplar.traits import (
-    ADVANTAGES,
-    HEADINGS,
-    HUMAN_LIMIT,
-    SUBSKILL,
-    Trait,
-    Tree,
-    is_glyphics,
-)
+from rollsheet.games.exemplar import traits
+from rollsheet.games.exemplar.traits import HEADINGS, HUMAN_LIMIT, Trait, Tree
 
 NAMED_BY_THE_RULES = ("size", "strength", "toughness", "intelligence", "speed")
 
@@ -66,7 +53,7 @@ class Skill(Described):
     )
     source: Annotated[Source, WORDING] = "ours"
 
-    @model_validator(mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
     def _kit_goes_with_its_tier(cls, skill: object, info: ValidationInfo) -> object:
         if not (isinstance(skill, dict) and isinstance(kit := skill.get("kit"), dict)):
@@ -75,10 +62,10 @@ class Skill(Described):
         own = {slug(path.rpartition("/")[2]) for path in ExemplarPack.inner(skill) if gone}
         return skill | {"kit": {k: v for k, v in kit.items() if k not in gone or slug(k) in own}}
 
-    @computed_field
+    @pydantic.computed_field
     def glyphics(self) -> bool:
         """The one thing in a name on which a price hangs."""
-        return is_glyphics(self.name)
+        return traits.is_glyphics(self.name)
 
 
 class Archetype(Described):
@@ -107,7 +94,7 @@ class People(Names):
 
     language: str = Field("", description="A group and a language in it: `anglic/English`.")
 
-    @field_validator("language", mode="before")
+    @pydantic.field_validator("language", mode="before")
     @classmethod
     def _unless_removed(cls, path: object, info: ValidationInfo) -> object:
         return "" if contents(info).is_removed("skills", path) else path
@@ -136,7 +123,7 @@ class ExemplarPack(Pack):
             if isinstance(specialties, list):
                 yield from (f"{name}/{each}" for each in specialties)
 
-    @field_validator("archetypes", mode="before")
+    @pydantic.field_validator("archetypes", mode="before")
     @classmethod
     def _less_removed_cores(cls, archetypes: object, info: ValidationInfo) -> object:
         """An archetype goes when nothing is left of its core."""
@@ -197,7 +184,7 @@ class ExemplarPack(Pack):
     @cached_property
     def languages(self) -> list[Trait]:
         """The subskills of the language groups."""
-        return [each for each in self.traits.values() if each.language and each.tier == SUBSKILL]
+        return [each for t in self.skill_traits.values() if t.language for each in t.children]
 
     @cached_property
     def followed(self) -> dict[str, Trait]:
@@ -207,7 +194,7 @@ class ExemplarPack(Pack):
 
     def picks(self, heading: str) -> dict[str, Described]:
         """The advantages or the disadvantages."""
-        return self.advantages if heading == ADVANTAGES else self.disadvantages
+        return self.advantages if heading == traits.ADVANTAGES else self.disadvantages
 
     def tree(self) -> Tree:
         """The listed traits, ready for a player to add to."""

@@ -3,33 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from rollsheet.core.sheet import (
-    BONUS,
-    EQUIPMENT,
-    OWN_WORDS,
-    Budget,
-    Item,
-    Listing,
-    Part,
-    Problem,
-    Sheet,
-    Stat,
-    total,
-)
+from rollsheet.core import sheet as sheets
+from rollsheet.core.sheet import EQUIPMENT, Budget, Item, Listing, Part, Problem, Sheet, Stat, total
 from rollsheet.core.words import counted, one_line
+from rollsheet.games.exemplar import traits
 from rollsheet.games.exemplar.draft import Hero, Pick
 from rollsheet.games.exemplar.options import MOST_POINTS
 from rollsheet.games.exemplar.paste.notation import is_plain, quoted
 from rollsheet.games.exemplar.scale import FIGURES, figure
-from rollsheet.games.exemplar.traits import (
-    ADVANTAGES,
-    DISADVANTAGES,
-    HEADINGS,
-    IN_ORDER,
-    SKILL,
-    SPECIALTY,
-    Trait,
-)
+from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES, SKILL, Trait
 
 NATIVE = "free language"
 
@@ -43,7 +25,7 @@ def sheet(hero: Hero) -> Sheet:
         if trait.listed or build.level(trait) or any(map(build.level, build.walk(trait)))
     ]
     held = [trait for trait, level in build.levels.items() if level and trait.tier]
-    skills = {trait: _stat(hero, trait) for trait in sorted(held, key=IN_ORDER)}
+    skills = {trait: _stat(hero, trait) for trait in sorted(held, key=traits.IN_ORDER)}
     return Sheet(
         summary=_summary(hero, skills),
         attributes=attributes,
@@ -62,7 +44,7 @@ def _stat(hero: Hero, trait: Trait) -> Stat:
     later, first = hero.gains.get(trait), trait.name if trait.tier else "at creation"
     working += [(first, level - later.total()), *later.items()] if later else [(first, level)]
     bought, note = level if trait.tier else None, NATIVE if trait in build.native else ""
-    return Stat(trait.path, total(working), working, "", BONUS, trait.id, bought, note)
+    return Stat(trait.path, total(working), working, "", sheets.BONUS, trait.id, bought, note)
 
 
 def _summary(hero: Hero, skills: Mapping[Trait, Stat]) -> str:
@@ -90,18 +72,19 @@ def _experience(hero: Hero) -> list[Part]:
 
 
 def _facts(hero: Hero) -> list[Stat]:
-    build, traits = hero.build, hero.rules.pack.traits
+    build, listed = hero.build, hero.rules.pack.traits
     usual = hero.rules.number("budget")
     added = [("from the referee", hero.budget - usual)] if hero.budget != usual else []
     earned = _experience(hero) or [("none yet", 0)]
     language, code = next(((d.parent.name, d.parent.id) for d in build.tongues), (None, ""))
+    concept = Stat("concept", hero.concept, label="Concept", code=sheets.OWN_WORDS)
     return [
-        *([Stat("concept", hero.concept, label="Concept", code=OWN_WORDS)] if hero.concept else []),
+        *([concept] if hero.concept else []),
         Stat("budget", hero.budget, [("a new character", usual), *added], "Budget"),
         Stat("points_spent", hero.points.spent, list(hero.spent_on.items()), "Points spent"),
         Stat("experience", total(earned), earned, "Experience earned"),
         Stat("native_language", language, label="Native language", code=code),
-        *[figure(key, build.level(traits[each.attribute])) for key, each in FIGURES.items()],
+        *[figure(key, build.level(listed[each.attribute])) for key, each in FIGURES.items()],
         Stat("money", hero.money, [("at the start", hero.money)], "Money"),
     ]
 
@@ -191,7 +174,7 @@ def _written(line: Sequence[Stat], paid: Counter[str]) -> str:
     # Alone on a line, a name in quotes is an attribute's, unless a slash follows it.
     slash = "/" if not carried and len(line) == 1 and _is_quoted(line[0]) else ""
     cost = str(sum(paid[stat.key] for stat in line))
-    if line[-1].note == NATIVE and line[-1].key.count("/") == SPECIALTY:
+    if line[-1].note == NATIVE and line[-1].key.count("/") == traits.SPECIALTY:
         cost = "free" if cost == "0" else f"free + {cost}"
     return f"{'/' * carried}{'/'.join(map(_term, line))}{slash} = {cost}"
 
@@ -212,7 +195,7 @@ def _is_quoted(stat: Stat) -> bool:
 
 def _labelled(sheet: Sheet) -> Iterator[str]:
     for listing in sheet.listings:
-        if listing.title.lower() in HEADINGS:
+        if listing.title.lower() in traits.HEADINGS:
             label = listing.title.removesuffix("s")
             yield from (f"{label}: {item.name} = {item.stats[0].value}" for item in listing.items)
         elif listing.title == EQUIPMENT:

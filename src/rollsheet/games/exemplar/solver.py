@@ -17,19 +17,8 @@ from rollsheet.core.order import ANY, Allowed
 from rollsheet.core.questions import Advice, Values
 from rollsheet.core.sheet import Part
 from rollsheet.core.words import listed
-from rollsheet.games.exemplar.creation import (
-    NATIVE_LEVEL,
-    Advise,
-    attribute_cost,
-    lacks,
-    rate,
-    rated,
-    size_cost,
-    speak,
-    spent,
-    tier_cost,
-    triangle,
-)
+from rollsheet.games.exemplar import creation
+from rollsheet.games.exemplar.creation import NATIVE_LEVEL, lacks, rate, size_cost, spent, tier_cost
 from rollsheet.games.exemplar.draft import Build, Hero
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import ATTRIBUTE, IN_ORDER, SKILL, SPECIALTY, Trait
@@ -73,20 +62,19 @@ def solve(
     plan = _Search(build, required, bonus).best(languages)
     if plan is None:
         paths = listed([trait.path for trait in required])
-        size = "; in play only the referee changes Size" * (
-            bonus is not None and build.size in required
-        )
+        fixed = bonus is not None and build.size in required
+        size = "; in play only the referee changes Size" if fixed else ""
         raise Unmet(f"no levels give all that is asked of {paths}, with no rating lowered{size}")
     solved = build.copy()
     for dialect in plan.tongues:
-        speak(solved, dialect)
+        creation.speak(solved, dialect)
     for trait, level in plan.levels:
         if level != solved.level(trait):
             solved.set(trait, level)
     return solved
 
 
-def adviser(hero: Hero) -> Advise:
+def adviser(hero: Hero) -> creation.Advise:
     """Says when the same bonuses can be had for fewer points, under each attribute and in all.
 
     No total falls, every tier held stays held, and Size stays as it is.
@@ -95,7 +83,7 @@ def adviser(hero: Hero) -> Advise:
 
     def advise(values: Values, row_id: str) -> Advice | None:
         if not advice:
-            advice.update(savings_advice(dict(_savings(rated(hero, values)[0]))))
+            advice.update(savings_advice(dict(_savings(creation.rated(hero, values)[0]))))
         return advice.get(row_id)
 
     return advise
@@ -122,7 +110,7 @@ def _saving(
     build = Build(rules)
     build.set(build.size, size)
     for tongue in tongues:
-        speak(build, build.tree.at(tongue))
+        creation.speak(build, build.tree.at(tongue))
     ratings = {build.tree.at(path): level for path, level in levels}
     bare = build.copy()
     for trait, level in ratings.items():
@@ -233,7 +221,7 @@ class _Search:
         if key not in self.known:
             best = None
             # The most that can come back from below: tiers that were paid for and become free.
-            slack = (SPECIALTY - trait.tier) * triangle(NATIVE_LEVEL) * len(tongues)
+            slack = (SPECIALTY - trait.tier) * creation.triangle(NATIVE_LEVEL) * len(tongues)
             for level in self._levels(trait, risen, bool(tongues), least):
                 if best and self._own(trait, level, bool(tongues)).points - slack > best.points:
                     break
@@ -289,7 +277,7 @@ class _Search:
         if trait is build.size:
             return Plan(0, 0, levels)
         if trait.tier == ATTRIBUTE:
-            cost = attribute_cost(level, build.refund or self.in_play)
+            cost = creation.attribute_cost(level, build.refund or self.in_play)
             return Plan(cost, cost * self.in_play, levels)
         if self.in_play:
             price = tier_cost(trait, level) - tier_cost(trait, build.level(trait))

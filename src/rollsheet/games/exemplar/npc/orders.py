@@ -153,10 +153,9 @@ class WorkedOrder:
             self.begun = evaluate(rules, replace(rules.blank(), answers=brief.answers)).draft
         self.budget = self.limit = self.begun.budget
         self.experience = int(brief.settings.get("experience", 0))
-        self.required: Required = {}
         self.target = self.begun.build
+        self.required = required_of(self.target.tree, brief.requirements)
         if brief.requirements:
-            self.required = required_of(self.target.tree, brief.requirements)
             self.target = self._solved()
             self._count_points()
 

@@ -149,10 +149,9 @@ class ExemplarPolicy(Policy[Hero]):
             return self.pack.anyone
         if "archetype" in self.brief.settings:
             return archetypes[str(self.brief.settings["archetype"])]
-        if concept := self.brief.answers.get(CONCEPT):
-            named = find(str(concept), names_of(archetypes))
-            if named:
-                return archetypes[named]
+        concept = self.brief.answers.get(CONCEPT)
+        if concept and (named := find(str(concept), names_of(archetypes))):
+            return archetypes[named]
         target = self.order.target
         held = {t: n for t, n in target.levels.items() if n > 0 and t not in target.native}
         if not held:

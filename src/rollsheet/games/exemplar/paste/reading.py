@@ -7,30 +7,15 @@ from rollsheet.core.evaluate import NAME, NOTES, REFEREE_NOTES
 from rollsheet.core.game import Reading, Rules
 from rollsheet.core.names import find, fold, names_of, own_name, tidy
 from rollsheet.core.words import whole_number
+from rollsheet.games.exemplar import draft
 from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_be_spoken, costs, speak
-from rollsheet.games.exemplar.draft import (
-    BUDGET,
-    CONCEPT,
-    EQUIPMENT,
-    LANGUAGES,
-    MONEY,
-    RATINGS,
-    Build,
-)
+from rollsheet.games.exemplar.draft import BUDGET, Build
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
 from rollsheet.games.exemplar.paste import notation
 from rollsheet.games.exemplar.paste.notation import Headline, Labelled, Private, Ratings
 from rollsheet.games.exemplar.paste.placing import Placer
-from rollsheet.games.exemplar.traits import (
-    ADVANTAGES,
-    ATTRIBUTE,
-    DISADVANTAGES,
-    HEADINGS,
-    SKILL,
-    SPECIALTY,
-    Trait,
-)
+from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES, SKILL, SPECIALTY, Trait
 
 _EXPECTED = "a headline such as 'Mara (30 pts)', or ratings such as '+1Craft/+1Cooking/+1Fish = 1'"
 
@@ -87,7 +72,7 @@ class _Block:
         self.remarks: list[tuple[int, str]] = []
         self.rated: dict[Trait, int] = {}
         self.printed: list[tuple[int, int, list[Trait]]] = []
-        self.picks: dict[str, dict[str, int]] = {heading: {} for heading in HEADINGS}
+        self.picks: dict[str, dict[str, int]] = {ADVANTAGES: {}, DISADVANTAGES: {}}
 
     @property
     def is_a_character(self) -> bool:
@@ -147,8 +132,8 @@ class _Block:
         }
         ratings |= {f"{ADVANTAGES}/{key}": n for key, n in self.picks[ADVANTAGES].items()}
         tables = {
-            LANGUAGES: {dialect.tail: 1 for dialect in build.tongues},
-            RATINGS: ratings,
+            draft.LANGUAGES: {dialect.tail: 1 for dialect in build.tongues},
+            draft.RATINGS: ratings,
             DISADVANTAGES: self.picks[DISADVANTAGES],
         }
         answers = self.answers | {key: table for key, table in tables.items() if table}
@@ -173,7 +158,7 @@ class _Block:
                     "if this is another character, give it a headline"
                 )
             self.build.set(trait, term.level)
-        if traits[-1].tier > ATTRIBUTE:
+        if traits[-1].tier >= SKILL:
             self._free_language(line, traits[-1])
         if line.printed is not None and new:
             self.printed.append((self.number, line.printed, new))
@@ -210,17 +195,17 @@ class _Block:
             self._name(text)
         elif label == "points":
             self._number(BUDGET, whole_number(text), MOST_POINTS)
-        elif label == MONEY:
-            self._number(MONEY, whole_number(text.lstrip("$£€")), MOST_MONEY)
+        elif label == draft.MONEY:
+            self._number(draft.MONEY, whole_number(text.lstrip("$£€")), MOST_MONEY)
         elif label.endswith("vantage"):
             self._pick(label, text)
         elif label.endswith("vantages"):
             for each in notation.items(text):
                 self._pick(label.removesuffix("s"), each)
-        elif label == EQUIPMENT:
-            self._add(EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
+        elif label == draft.EQUIPMENT:
+            self._add(draft.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
         else:
-            self._add(CONCEPT if label == CONCEPT else NOTES, text)
+            self._add(draft.CONCEPT if label == draft.CONCEPT else NOTES, text)
 
     def _pick(self, kind: str, text: str) -> None:
         name, value = notation.rated(text)

@@ -32,11 +32,6 @@ def standing(build: Build, trait: Trait, free: int) -> str:
     return f"{build.total(trait):+} in all" + f", free to {free:+}" * bool(free)
 
 
-def needs(parent: Trait) -> str:
-    """Why a tier under this one is barred."""
-    return f"needs {parent.name} at +1 first"
-
-
 def takes_too(trait: Trait, parents: Iterable[Trait], price: int) -> str:
     """What raising a tier whose parents are not held comes to."""
     names = listed([each.name for each in parents])
@@ -87,9 +82,8 @@ def savings_advice(savings: Mapping[Trait, tuple[int, Iterable[Part]]]) -> dict[
         every.append(listed([f"{name} to {level:+}" for name, level in levels]))
         advice[attribute.id] = Advice(f"Save {counted(points, 'point')}: {every[-1]}.")
     less = counted(sum(points for points, _ in savings.values()), "point")
-    return advice | {
-        "": Advice(f"The same bonuses can be had for {less} less: {'; '.join(every)}.")
-    }
+    advice[""] = Advice(f"The same bonuses can be had for {less} less: {'; '.join(every)}.")
+    return advice
 
 
 def overall(text: str) -> Callable[[Values, str], Advice | None]:
