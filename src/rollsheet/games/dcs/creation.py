@@ -9,19 +9,10 @@ from rollsheet.core.game import Rules
 from rollsheet.core.names import find, fold, unknown
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget, Tally, total
+from rollsheet.core.words import counted
+from rollsheet.games.dcs import model
 from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, TakenAspect, given
-from rollsheet.games.dcs.model import (
-    CHILDHOOD_YEARS,
-    LEAST_APTITUDE,
-    MOST_APTITUDE,
-    OLDEST,
-    OTHER_LANGUAGE,
-    YEAR,
-    Ability,
-    Aspect,
-    DcsPack,
-    Kind,
-)
+from rollsheet.games.dcs.model import YEAR, Ability, Aspect, DcsPack, Kind
 from rollsheet.games.dcs.wording import rows, story
 
 KEYS = (
@@ -37,13 +28,13 @@ FOR_EACH_EXTRA_APTITUDE = {"average": 10, "good": 12, "superb": 15}
 ASPECT_POINTS = {"average": 0, "good": 10, "superb": 10}
 FOR_ONE_ABILITY = {"score": 3, "improvement": 1}
 FOR_A_GROUP = {"score": 15, "improvement": 5}
-OWN_ASPECTS: dict[str, tuple[Kind, bool]] = {
-    "score-bonus": ("score", False),
-    "improvement-bonus": ("improvement", False),
-    "score-penalty": ("score", True),
-    "improvement-penalty": ("improvement", True),
+OWN_ASPECTS: dict[str, tuple[str, Kind, bool]] = {
+    "score-bonus": ("Bonus to a score", "score", False),
+    "improvement-bonus": ("Bonus to learning", "improvement", False),
+    "score-penalty": ("Penalty to scores", "score", True),
+    "improvement-penalty": ("Penalty to learning", "improvement", True),
 }
-"""What each kind of aspect that a player can make up changes, and whether it is a penalty."""
+"""Each kind of aspect that a player can make up: its name, what it changes, and if a penalty."""
 
 ACTIVITIES = ("practice", "school", "work")
 SCHOOL_TEACHING = 10
@@ -68,7 +59,7 @@ def describe_concept(hero: Hero, ask: Ask) -> None:
     hero.concept = ask.text("concept", "Concept, in a few words")
     languages, usual = hero.pack.native_languages, hero.pack.native_language
     language = ask.choose("language", languages, "Native language", meanwhile=usual)
-    unlisted = language == OTHER_LANGUAGE
+    unlisted = language == model.OTHER_LANGUAGE
     hero.speak(language, ask.text("language.name", "The language's name") if unlisted else "")
 
 
@@ -79,12 +70,12 @@ def assign_aptitudes(hero: Hero, ask: Ask) -> None:
     values = ask.spend("aptitudes", "Aptitudes (10 is average)", pool)
     hero.pools.append(pool.budget(values))
     for key in pool.lines:
-        hero.aptitudes[key] = Tally(("assigned", values.get(key, LEAST_APTITUDE)))
+        hero.aptitudes[key] = Tally(("assigned", values.get(key, model.LEAST_APTITUDE)))
 
 
 @lru_cache(maxsize=8)
 def _aptitude_prices(rules: Rules[DcsPack]) -> PriceList:
-    row = Row("", "", LEAST_APTITUDE, LEAST_APTITUDE, MOST_APTITUDE, price=1)
+    row = Row("", "", model.LEAST_APTITUDE, model.LEAST_APTITUDE, model.MOST_APTITUDE, price=1)
     listed = rules.pack.aptitudes.items()
     each = {key: row._replace(id=key, label=a.name, note=a.blurb) for key, a in listed}
     return PriceList(each, "Aptitude points", aptitude_pool(rules), must_spend=True, id="aptitudes")
@@ -150,13 +141,12 @@ def _aspect(hero: Hero, key: str, levels: int) -> TakenAspect | None:
         kind, on = find(heading, OWN_ASPECTS), find(typed, hero.subjects())
         if kind is None or on is None:
             return None
-        changes, penalty = OWN_ASPECTS[kind]
-        name = f"{rows.OWN_ASPECTS[kind]} ({hero.name_of(on)})"
+        title, changes, penalty = OWN_ASPECTS[kind]
+        name = f"{title} ({hero.name_of(on)})"
         aspect = Aspect.model_construct(name=name, on=on, changes=changes, penalty=penalty)
     cost, amount = levels * aspect_price(hero.pack, aspect), -levels if aspect.penalty else levels
-    return TakenAspect(
-        key, aspect.name, cost, aspect.on or "", aspect.changes, amount, aspect.blurb
-    )
+    on = aspect.on or ""
+    return TakenAspect(key, aspect.name, cost, on, aspect.changes, amount, aspect.blurb)
 
 
 def _aspect_rows(hero: Hero, values: Values) -> list[Row]:
@@ -176,10 +166,9 @@ def _aspect_rows(hero: Hero, values: Values) -> list[Row]:
 
     listed = hero.pack.aspects.items()
     found = rows.by_price([row(key, each.name, most_levels(each)) for key, each in listed])
-    for kind, (changes, penalty) in OWN_ASPECTS.items():
-        found.append(
-            rows.own_aspects(kind, penalty, FOR_ONE_ABILITY[changes], FOR_A_GROUP[changes])
-        )
+    for kind, (title, changes, penalty) in OWN_ASPECTS.items():
+        prices = FOR_ONE_ABILITY[changes], FOR_A_GROUP[changes]
+        found.append(rows.own_aspects(kind, title, penalty, *prices))
         for key in values:
             heading, slash, typed = key.partition("/")
             if slash and find(heading, OWN_ASPECTS) == kind:
@@ -192,8 +181,8 @@ def spend_childhood(hero: Hero, ask: Ask) -> None:
     for ability in hero.abilities.values():
         if ability.from_childhood:
             hero.raise_score(ability, max(hero.aptitudes[ability.aptitude].value, 0), "childhood")
-    hero.months_old = CHILDHOOD_YEARS * YEAR
-    ask.chapter(f"To age {CHILDHOOD_YEARS}")
+    hero.months_old = model.CHILDHOOD_YEARS * YEAR
+    ask.chapter(f"To age {model.CHILDHOOD_YEARS}")
     if "language" in ask.answers:
         ask.note(story.childhood(hero))
 
@@ -203,12 +192,9 @@ def describe_background(hero: Hero, ask: Ask) -> None:
     ask.chapter("Background")
     # The choice only fills in defaults, so the rest stays open without it.
     lives, number = hero.pack.lives, 0
-    hero.background = ask.choose(
-        "background", lives, "A life to start from", meanwhile=hero.background
-    )
-    hero.starting_age = ask.number(
-        "age", "Age", lives[hero.background].age, CHILDHOOD_YEARS, OLDEST
-    )
+    life = ask.choose("background", lives, "A life to start from", meanwhile=model.OWN_LIFE)
+    hero.background, usual = life, lives[life].age
+    hero.starting_age = ask.number("age", "Age", usual, model.CHILDHOOD_YEARS, model.OLDEST)
     while years_left := hero.starting_age - hero.months_old // YEAR:
         number += 1
         live_period(hero, ask, number, years_left)
@@ -227,9 +213,10 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
     name = sample.period.name
     name = ask.text(f"{key}.name", "What to call it", hint=f"By default: {name}.") or name
     hint, usual = f"From age {start}, with {years_left} to go.", min(sample.years, years_left)
-    years = ask.number(f"{key}.years", "Years it lasted", usual, 1, OLDEST, hint=hint)
+    years = ask.number(f"{key}.years", "Years it lasted", usual, 1, model.OLDEST, hint=hint)
     if (over := years - years_left) > 0:
-        ask.problem(f"{key}.years", "too-long", rows.too_long(hero, name, years, start), over)
+        said = f"{name}: {years} years from age {start} go past the age of {hero.starting_age}"
+        ask.problem(f"{key}.years", "too-long", said, over)
         years = years_left
     changed = ask.allocate(
         f"{key}.months",
@@ -274,9 +261,8 @@ def _month_rows(hero: Hero, months: Values, years: int) -> list[Row]:
     kept = [key for key in named if key in hero.pack.headings or key in hero.abilities]
     found = []
     for target in dict.fromkeys([*hero.aptitudes, *special, *kept]):
-        found += rows.months(
-            hero, [pursuit(hero, target, each) for each in ACTIVITIES], months, years
-        )
+        ways = [pursuit(hero, target, each) for each in ACTIVITIES]
+        found += rows.months(hero, ways, months, years)
     return found
 
 
@@ -296,17 +282,18 @@ def buy_abilities(hero: Hero, ask: Ask, aptitude: str) -> None:
         hero.raise_score(ability, levels, "bought")
     for group, left in hero.tallies[aptitude].unspent.items():
         if group != aptitude and left < 0:
-            ask.problem(key, "needs-months", rows.needs_months(hero, group, -left), -left, group)
+            short = counted(-left, "point")
+            said = f"{hero.name_of(group)} learns only from months given to it: {short} short"
+            ask.problem(key, "needs-months", said, -left, group)
 
 
 def cost(pack: DcsPack, ability: Ability, score: int, start: int = 0) -> int:
     """From `start` up to `score`. Level n is multiplier × (first-level + level-step × (n − 1))."""
     if score <= start:
         return 0
-    steps, learning = (score * (score - 1) - start * (start - 1)) // 2, pack.learning
-    return ability.multiplier * (
-        learning.first_level * (score - start) + learning.level_step * steps
-    )
+    first, step = pack.learning.first_level, pack.learning.level_step
+    steps = (score * (score - 1) - start * (start - 1)) // 2
+    return ability.multiplier * (first * (score - start) + step * steps)
 
 
 def is_slow(hero: Hero, group: str) -> bool:

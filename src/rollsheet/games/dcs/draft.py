@@ -9,14 +9,8 @@ from rollsheet.core.character import Answer
 from rollsheet.core.game import Rules
 from rollsheet.core.names import fold, names_of, tidy
 from rollsheet.core.sheet import Budget, Part, Tally, total
-from rollsheet.games.dcs.model import (
-    NATIVE_LANGUAGE,
-    OTHER_LANGUAGE,
-    OWN_LIFE,
-    Ability,
-    DcsPack,
-    Kind,
-)
+from rollsheet.games.dcs import model
+from rollsheet.games.dcs.model import NATIVE_LANGUAGE, OTHER_LANGUAGE, Ability, DcsPack, Kind
 
 WHOLE = 100
 """Improvement totals are held in hundredths, since work and research can give part of a point."""
@@ -111,7 +105,7 @@ class Hero:
         self.rules = rules
         self.pack = rules.pack
         self.concept = ""
-        self.background = OWN_LIFE
+        self.background = model.OWN_LIFE
         self.starting_age = 0
         self.months_old = 0
         self.aptitudes: dict[str, Tally] = {}

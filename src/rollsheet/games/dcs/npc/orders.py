@@ -9,23 +9,14 @@ from rollsheet.core.game import Brief, Rules
 from rollsheet.core.names import find, names_of
 from rollsheet.core.order import Allowed, Measure, Setting
 from rollsheet.core.words import counted, listed
+from rollsheet.games.dcs import model
 from rollsheet.games.dcs.creation import SCHOOL_TEACHING, aptitude_pool, cost
 from rollsheet.games.dcs.draft import Hero
-from rollsheet.games.dcs.model import (
-    CHILDHOOD_YEARS,
-    LEAST_APTITUDE,
-    MOST_APTITUDE,
-    NATIVE_LANGUAGE,
-    OLDEST,
-    OTHER_LANGUAGE,
-    YEAR,
-    Ability,
-    DcsPack,
-)
+from rollsheet.games.dcs.model import CHILDHOOD_YEARS, LEAST_APTITUDE, MOST_APTITUDE, OLDEST
 from rollsheet.games.dcs.sheet import points_key
 
 
-def settings(rules: Rules[DcsPack]) -> dict[str, Setting]:
+def settings(rules: Rules[model.DcsPack]) -> dict[str, Setting]:
     """What `--set` takes."""
     backgrounds = names_of(rules.pack.backgrounds)
     return {
@@ -36,20 +27,20 @@ def settings(rules: Rules[DcsPack]) -> dict[str, Setting]:
     }
 
 
-def _speaking(pack: DcsPack, name: str) -> dict[str, str]:
+def _speaking(pack: model.DcsPack, name: str) -> dict[str, str]:
     """The answers that make this the native language."""
     language = find(name, pack.native_languages)
-    unlisted = {"language": OTHER_LANGUAGE, "language.name": name}
+    unlisted = {"language": model.OTHER_LANGUAGE, "language.name": name}
     return {"language": language} if language else unlisted
 
 
-def measures(rules: Rules[DcsPack]) -> list[Measure]:
+def measures(rules: Rules[model.DcsPack]) -> list[Measure]:
     """Abilities have no bounds: scores have no cap, and a penalty can take one below 0."""
     pack, pool = rules.pack, aptitude_pool(rules)
     others = len(pack.aptitudes) - 1
     low = max(LEAST_APTITUDE, pool - others * MOST_APTITUDE)
     high = min(MOST_APTITUDE, pool - others * LEAST_APTITUDE)
-    abilities = [each for each in pack.catalogue.values() if each.id != NATIVE_LANGUAGE]
+    abilities = [each for each in pack.catalogue.values() if each.id != model.NATIVE_LANGUAGE]
     return [
         *(Measure(each.name, "attribute", low=low, high=high) for each in pack.aptitudes.values()),
         *(Measure(each.path, "skill", absent="zero") for each in abilities),
@@ -61,7 +52,7 @@ def measures(rules: Rules[DcsPack]) -> list[Measure]:
     ]
 
 
-def open_measure(rules: Rules[DcsPack], typed: str) -> Measure | None:
+def open_measure(rules: Rules[model.DcsPack], typed: str) -> Measure | None:
     """An ability that is not on the list, under its aptitude: `Mental/Heraldry`."""
     hero, new = Hero(rules), rules.pack.unlisted(typed)
     known = new and hero.at(new.path)
@@ -73,10 +64,10 @@ class Required:
 
     def __init__(self, hero: Hero, brief: Brief) -> None:
         self.hero, self.brief = hero, brief
-        self.abilities: dict[str, tuple[Ability, Allowed]] = {}
-        for key, kind in [(each.measure.key, each.measure.kind) for each in brief.requirements]:
-            if kind == "skill" and (ability := hero.at(key)):
-                self.abilities[ability.id] = ability, brief.allowed(key)
+        self.abilities: dict[str, tuple[model.Ability, Allowed]] = {}
+        for measure, _, _ in brief.requirements:
+            if measure.kind == "skill" and (ability := hero.at(measure.key)):
+                self.abilities[ability.id] = ability, brief.allowed(measure.key)
 
     def points(self, aptitude: str, score: int) -> int | None:
         """What its required abilities cost at this score of the aptitude; None if it won't do."""
@@ -120,13 +111,13 @@ def native_languages(brief: Brief) -> dict[str, str]:
     names: Mapping[str, str] = brief.rules.pack.native_languages
     given = find(str(brief.answers.get("language", "")), names)
     typed = required_words(brief, "native_language")
-    if given == OTHER_LANGUAGE:
+    if given == model.OTHER_LANGUAGE:
         return {given: str(brief.answers.get("language.name", typed))}
     if chosen := given or find(typed, names):
         return {chosen: names[chosen]}
-    known = {key: name for key, name in names.items() if key != OTHER_LANGUAGE and not typed}
+    known = {key: name for key, name in names.items() if key != model.OTHER_LANGUAGE and not typed}
     allowed = {key: name for key, name in known.items() if brief.allows("native_language", name)}
-    return allowed or {OTHER_LANGUAGE: typed}
+    return allowed or {model.OTHER_LANGUAGE: typed}
 
 
 def vet(brief: Brief) -> None:
@@ -161,7 +152,7 @@ def vet(brief: Brief) -> None:
             f"{refusal}: only a penalty takes an ability below 0, or the native language below "
             "its aptitude. Build this one by hand, with that aspect"
         )
-    months, lived = min(months for months, _ in ways), (ages[-1] - CHILDHOOD_YEARS) * YEAR
+    months, lived = min(months for months, _ in ways), (ages[-1] - CHILDHOOD_YEARS) * model.YEAR
     if months > lived:
         raise Unmet(
             f"{refusal}: without aspects that takes {counted(months, 'month')} of school at best, "

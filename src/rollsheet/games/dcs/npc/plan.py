@@ -40,7 +40,7 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     if not suited and (chosen or backgrounds == [OWN_LIFE]):
         suited = archetypes
     if not suited:
-        return _outline(pack, rng.choice(backgrounds), None, "", brief)
+        return _outline(pack, rng.choice(backgrounds), Archetype(name="Anyone"), "", brief)
     pairs = [(each, concept) for each in suited for concept in each.concepts or [""]]
     archetype, concept = max(pairs, key=lambda pair: hints.fit(*pair) + rng.random())
     usual = [key for key in archetype.backgrounds if key in backgrounds]
@@ -57,20 +57,19 @@ def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:
 
 
 def _outline(
-    pack: DcsPack, background: str, archetype: Archetype | None, concept: str, brief: Brief
+    pack: DcsPack, background: str, archetype: Archetype, concept: str, brief: Brief
 ) -> Outline:
     *earlier, last = pack.samples[background]
     # With no concept, the character lives by what the last period teaches.
-    chief = archetype.concepts[concept] if archetype and concept else last.period.teaches
+    chief = archetype.concepts[concept] if concept else last.period.teaches
     abilities: dict[str, float] = {}
-    for subject in (*chief, *(archetype.abilities if archetype else ())):
+    for subject in (*chief, *archetype.abilities):
         if members := pack.members[subject]:
             leading = subject in chief and len(abilities) < len(SHARES)
             share = SHARES[len(abilities)] if leading else COMMON_SHARE
             abilities.setdefault(brief.rng.choice(members), share)
     starts_at = CHILDHOOD_YEARS + sum(each.years for each in earlier)
-    aptitudes = archetype.aptitudes if archetype else {}
-    return Outline(concept, background, starts_at, aptitudes, abilities)
+    return Outline(concept, background, starts_at, archetype.aptitudes, abilities)
 
 
 class _Hints:

@@ -9,16 +9,9 @@ from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
 from rollsheet.core.words import listed
-from rollsheet.games.dcs import creation
+from rollsheet.games.dcs import creation, model
 from rollsheet.games.dcs.draft import Hero, given
-from rollsheet.games.dcs.model import (
-    CHILDHOOD_YEARS,
-    LEAST_APTITUDE,
-    MOST_APTITUDE,
-    OLDEST,
-    YEAR,
-    Ability,
-)
+from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST, YEAR, Ability
 from rollsheet.games.dcs.npc import plan
 from rollsheet.games.dcs.npc.orders import Required, native_languages, required_words
 
@@ -134,13 +127,13 @@ class DcsPolicy(Policy[Hero]):
         return self.any_of(named or usual or languages)
 
     def _aptitudes(self, values: dict[str, int]) -> Values:
-        start = {key: values.get(key, LEAST_APTITUDE) for key in self.pack.aptitudes}
+        start = {key: values.get(key, model.LEAST_APTITUDE) for key in self.pack.aptitudes}
         if not self.brief.requirements:
             return self._spread(start, {}, values)
         months, required = (self.ages[-1] - CHILDHOOD_YEARS) * YEAR, self._required
         floors, ceilings = dict(start), {}
         for key, low in start.items():
-            span = range(low, MOST_APTITUDE + 1)
+            span = range(low, model.MOST_APTITUDE + 1)
             if usable := [score for score in span if required.points(key, score) is not None]:
                 floors[key], ceilings[key] = usable[0], usable[-1]
         for _ in range(TRIES_AT_APTITUDES):
@@ -156,7 +149,7 @@ class DcsPolicy(Policy[Hero]):
         scores, pool, steps = dict(start), creation.aptitude_pool(self.draft.rules), []
         for key, low in start.items():
             mark = self.outline.aptitudes.get(key, plan.AVERAGE) + self.rng.gauss(0, 2.2)
-            span = range(low, ceilings.get(key, MOST_APTITUDE))
+            span = range(low, ceilings.get(key, model.MOST_APTITUDE))
             steps += [(key in chosen, score - mark, key) for score in span]
         for _, _, key in sorted(steps)[: max(pool - sum(start.values()), 0)]:
             scores[key] += 1

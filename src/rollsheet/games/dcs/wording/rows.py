@@ -8,16 +8,9 @@ from functools import lru_cache
 from rollsheet.core.dice import D10
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Part, show_sum
-from rollsheet.core.words import counted
 from rollsheet.games.dcs.draft import Hero, Points, Pursuit, TakenAspect
 from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability
 
-OWN_ASPECTS = {
-    "score-bonus": "Bonus to a score",
-    "improvement-bonus": "Bonus to learning",
-    "score-penalty": "Penalty to scores",
-    "improvement-penalty": "Penalty to learning",
-}
 QUALITIES = {
     "very good": 21,
     "good": 18,
@@ -51,11 +44,11 @@ def by_price(aspects: Sequence[Row]) -> list[Row]:
     return rows
 
 
-def own_aspects(kind: str, penalty: bool, for_one: int, for_group: int) -> Row:
+def own_aspects(kind: str, title: str, penalty: bool, for_one: int, for_group: int) -> Row:
     """A heading under which a player names an ability or a group."""
     note = f"{for_one} a level, or {for_group} for a group"
     note, add = (f"returns {for_one} a level", "group") if penalty else (note, "ability or group")
-    return Row(kind, OWN_ASPECTS[kind], note=note, add=add, heading=True)
+    return Row(kind, title, note=note, add=add, heading=True)
 
 
 def months(hero: Hero, ways: Sequence[Pursuit], values: Values, years: int) -> list[Row]:
@@ -110,17 +103,6 @@ def spending(hero: Hero, aptitude: str, points: Points) -> list[Part]:
         if target != aptitude and left > 0:
             parts.append((f"set aside for {hero.name_of(target)}", left))
     return parts + [("overspent at creation", -points.written_off)] * bool(points.written_off)
-
-
-def too_long(hero: Hero, name: str, years: int, start: int) -> str:
-    """The problem of a period that outlasts the life."""
-    return f"{name}: {years} years from age {start} go past the age of {hero.starting_age}"
-
-
-def needs_months(hero: Hero, group: str, points: int) -> str:
-    """The problem of a group that is slow to learn, and has had too few months."""
-    short = counted(points, "point")
-    return f"{hero.name_of(group)} learns only from months given to it: {short} short"
 
 
 def quality(roll: int) -> str:
