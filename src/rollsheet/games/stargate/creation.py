@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from rollsheet.core.ask import Ask
+from rollsheet.core.dice import die_code
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import PIPS, Budget, Item, Passage, Tally, total
 from rollsheet.games.stargate import model
@@ -131,9 +132,10 @@ def plus_skills_at(tree: Tree, skill: str, lead: int) -> Sequence[Trait]:
 
 def out_of_reach(hero: Hero, trait: Trait) -> str:
     """Why a plus skill cannot be had yet; nothing for one that can, or for any other trait."""
-    if trait.kind != "plus skill" or plus_skills_at(hero.tree, trait.skill, hero.pips(trait.skill)):
+    skill = trait.parent
+    if trait.kind != "plus skill" or plus_skills_at(hero.tree, skill.id, hero.pips(skill.id)):
         return ""
-    return rows.needs_lead(trait.parent, PLUS_SKILL_LEAD)
+    return f"needs {skill.name} {die_code(PLUS_SKILL_LEAD)} over {skill.parent.name}"
 
 
 def spend_skill_dice(hero: Hero, dice: Values) -> None:
@@ -171,11 +173,12 @@ def skill_rows(hero: Hero, values: Values) -> list[Row]:
     built = supposing(hero, hero.attributes, dice)
 
     def row(trait: Trait) -> Row:
+        line = Row(trait.id, trait.name, dice.get(trait.id, 0), step=DIE)
         if trait.kind == "attribute":
-            return rows.attribute_heading(built, trait, step=DIE)
-        terms = rows.Terms(DIE, most_on(hero, trait), skill_price(trait, DIE), PLUS_SKILL_LEAD)
-        barred, approval = out_of_reach(built, trait), needs_approval(hero, trait)
-        return rows.skill(built, trait, dice.get(trait.id, 0), terms, barred, approval)
+            return line._replace(shown=die_code(built.rating(trait)), add="skill", heading=True)
+        most, price = most_on(hero, trait), skill_price(trait, DIE)
+        line = line._replace(high=most, price=price, barred=out_of_reach(built, trait))
+        return rows.skill(built, trait, line, PLUS_SKILL_LEAD, needs_approval(hero, trait))
 
     return list(map(row, traits))
 

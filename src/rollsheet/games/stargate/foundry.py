@@ -86,9 +86,8 @@ def _slots(attributes: Sequence[Stat]) -> dict[str, str]:
 def _skills(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object]]:
     names = {skill.key: skill.name for skill in sheet.skills}
     for skill in sheet.skills:
-        if (
-            name := ACTION_SKILLS.get(skill.trait.partition("/")[2])
-        ) and name not in names.values():
+        name = ACTION_SKILLS.get(skill.trait.partition("/")[2])
+        if name and name not in names.values():
             names[skill.key] = name
     for attribute in sheet.attributes:
         slot = slots[attribute.key]

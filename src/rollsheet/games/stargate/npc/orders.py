@@ -78,7 +78,9 @@ def order_of(brief: Brief) -> WorkedOrder:
     """The brief as the planner takes it."""
     pack: StargatePack = brief.rules.pack
     templates, species = _open_templates(brief), list(pack.species)
-    points, needs = experience(brief), _needs(brief)
+    points, tree = experience(brief), tree_of(pack)
+    traits = [(tree.follow(each.measure.key, {}), each) for each in _on_traits(brief)]
+    needs = tuple(Need(trait, Allowed.by(each)) for trait, each in traits if trait)
     if brief.requirements:
         species = [key for key in species if not _against(brief, pack.species[key], needs, points)]
     stock = [key for key in templates if key != CUSTOM and pack.templates[key].species in species]
@@ -136,12 +138,6 @@ def _try_a_veteran(brief: Brief, points: int) -> None:
 
 def _on_traits(brief: Brief) -> list[Requirement]:
     return [each for each in brief.requirements if each.measure.kind != "fact"]
-
-
-def _needs(brief: Brief) -> tuple[Need, ...]:
-    tree = tree_of(brief.rules.pack)
-    traits = [(tree.follow(each.measure.key, {}), each) for each in _on_traits(brief)]
-    return tuple(Need(trait, Allowed.by(each)) for trait, each in traits if trait)
 
 
 def _given(brief: Brief, key: str, names: Mapping[str, str]) -> str | None:

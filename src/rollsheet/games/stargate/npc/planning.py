@@ -77,8 +77,7 @@ class Planner:
 
     def spoils(self, skill: str, attributes: Values, dice: Values) -> bool:
         """Whether these dice overshoot a need of this skill, or of a trait beneath it."""
-        limits = [need for need in self.by_skill.get(skill, ()) if need.can_overshoot]
-        if not limits:
+        if not (limits := [need for need in self.by_skill[skill] if need.can_overshoot]):
             return False
         built = supposing(self._blank, attributes, self._share(skill, dice))
         return not all(need.pips.allows(built.roll(need.trait)) for need in limits)

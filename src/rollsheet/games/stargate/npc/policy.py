@@ -62,7 +62,7 @@ class StargatePolicy(DetailsPolicy):
 
     def _skills_to_list(self) -> list[str]:
         model, archetype = self.model, self.archetype
-        keys = [*(archetype.skills if archetype else ()), *(model.skills if model else ())]
+        keys = [key for part in (archetype, model) if part for key in part.skills]
         skills = [need.trait.skill for need in self.order.needs if need.floor and need.trait.skill]
         skills += [self.pack.skill_ids[key] for key in keys]
         for attribute in self.pack.attributes:

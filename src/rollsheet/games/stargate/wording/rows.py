@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
 from rollsheet.core.dice import die_code
 from rollsheet.core.names import fold, names_of, own_names
@@ -24,62 +23,35 @@ PROMPTS = {
 _PIPS_IN_WORDS = {1: "a third of a die", 2: "two thirds of a die", 3: "a die"}
 
 
-class Terms(NamedTuple):
-    """How a trait takes skill dice, in pips. `lead` is what brings a skill's plus skills."""
-
-    step: int
-    most: int
-    price: int
-    lead: int
-
-
 def needs_approval(pack: StargatePack, trait: Trait) -> str:
     """What follows the name of a trait that the referee must agree to."""
     reason = f"is a new {trait.kind}" if trait.own else "is not on the template"
     return f"{reason}, and needs {pack.approval}"
 
 
-def needs_lead(skill: Trait, lead: int) -> str:
-    """Why a skill's plus skills cannot be had."""
-    return f"needs {skill.name} {die_code(lead)} over {skill.parent.name}"
-
-
-def attribute_heading(built: Hero, trait: Trait, step: int) -> Row:
-    """An attribute at the head of its skills."""
-    shown = die_code(built.rating(trait))
-    return Row(trait.id, trait.name, step=step, shown=shown, add="skill", heading=True)
-
-
-def skill(built: Hero, trait: Trait, value: int, terms: Terms, barred: str, approval: bool) -> Row:
-    """A skill, specialization or plus skill, as it stands on a character so far built."""
+def skill(built: Hero, trait: Trait, row: Row, lead: int, approval: bool) -> Row:
+    """The row with its words, on a character so far built. `lead` brings a skill's plus skills."""
     rating, roll, parent = built.rating(trait), built.roll(trait), trait.parent
     shown = die_code(rating) if roll == rating else f"{die_code(rating)} (roll {die_code(roll)})"
     notes, spare, narrow = [trait.blurb], trait.id not in built.held, trait.kind != "skill"
     if plus_skills := built.tree.plus_skills.get(trait.id):
         names = " and ".join(plus_skill.name for plus_skill in plus_skills)
-        notes.append(f"{die_code(terms.lead)} here brings {names}.")
+        notes.append(f"{die_code(lead)} here brings {names}.")
     elif trait.kind == "plus skill":
         notes.append(f"Adds to every roll of {parent.name}.")
     elif trait.kind == "specialization":
-        price = _PIPS_IN_WORDS[terms.price]
-        notes.append(f"{die_code(terms.most)} over {parent.name}. It costs {price}.")
+        price = _PIPS_IN_WORDS[row.price or 0]
+        notes.append(f"{die_code(row.high)} over {parent.name}. It costs {price}.")
         if built.bonuses(parent):
             notes.append(f"No gain yet: plus skills make {parent.name} as good.")
     if approval:
         notes.append(f"This {needs_approval(built.pack, trait)}.")
-    return Row(
-        trait.id,
-        trait.name,
-        value,
-        high=terms.most,
-        step=terms.step,
-        price=terms.price,
+    return row._replace(
         shown="no" if narrow and spare else shown,
         note=" ".join(filter(None, notes)),
         depth=2 if narrow else 1,
         add="" if narrow else "specialization",
         spare=spare and (narrow or (bool(built.listed) and trait.id not in built.listed)),
-        barred=barred,
     )
 
 
