@@ -33,13 +33,12 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
 
 def equip(hero: Hero, typed: str, number: int) -> bool:
     """Gives or takes something from the catalogue, so that a weapon shows its accuracy."""
-    catalogue = hero.pack.equipment
-    key = find(typed, names_of(catalogue))
-    if key is None:
+    names = names_of(hero.pack.equipment)
+    if (key := find(typed, names)) is None:
         return False
     held = hero.equipment.get(key, 0)
     if held + number < 0:
-        raise Refusal(f"cannot lose {-number} of {catalogue[key].name}, with {held} held")
+        raise Refusal(f"cannot lose {-number} of {names[key]}, with {held} held")
     hero.equipment[key] = held + number
     return True
 

@@ -12,21 +12,9 @@ from rollsheet.core.dice import D10, Dice
 from rollsheet.core.names import slug
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget, Stat, total
-from rollsheet.games.dark_conspiracy import term
+from rollsheet.games.dark_conspiracy import model, term
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import (
-    AGILITY,
-    ATTRIBUTES,
-    BACKGROUND_SKILLS,
-    CONSTITUTION,
-    DOLLARS,
-    EMPATHY,
-    HIGHEST,
-    PRIMARY,
-    STRENGTH,
-    DarkPack,
-    Equipment,
-)
+from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY, STRENGTH
 from rollsheet.games.dark_conspiracy.wording import advice, story
 
 KEYS = (
@@ -152,7 +140,7 @@ def grow_up(hero: Hero, ask: Ask) -> None:
 
     def budget(levels: Values) -> Budget:
         taken = sum([level > 0 for level in levels.values()])
-        return Budget("Background skills", BACKGROUND_SKILLS, taken, must_spend=True)
+        return Budget("Background skills", model.BACKGROUND_SKILLS, taken, must_spend=True)
 
     prompt = f"Choose four background skills, each at level {BACKGROUND_LEVEL}"
     skills = ask.allocate("background", prompt, rows, budget)
@@ -177,10 +165,9 @@ def roll_for_term(hero: Hero, ask: Ask) -> bool:
     terms = len(hero.terms)
     if terms in (0, MOST_ROLLED_TERMS):
         return not terms
-    chance = term.chance_of_rolling(term.another_term_roll(terms))
-    advise = partial(advice.on_another_term, term.age_after(terms), chance)
+    advise = partial(advice.on_another_term, term.age_after(terms), term.chance_of_another(terms))
     roll = ask.roll(f"term.{terms}.another", D10, f"Another term (over {terms})", advise=advise)
-    return roll >= term.another_term_roll(terms)
+    return roll > terms
 
 
 def choose_term(hero: Hero, ask: Ask) -> bool:
@@ -223,12 +210,12 @@ class Formula(NamedTuple):
 BUILDS = {"large": Build("Large", 80), "slight": Build("Slight", 65)}
 WEIGHT = "weight_kg"
 FORMULAS = {
-    "hits_head": Formula("Head hits", "", {CONSTITUTION: 2}),
-    "hits_chest": Formula("Chest hits", "", {STRENGTH: 3, CONSTITUTION: 3}),
-    "hits_other": Formula("Other hits", "", {STRENGTH: 2, CONSTITUTION: 2}),
-    "load_kg": Formula("Load", "{} kg", {STRENGTH: 3, CONSTITUTION: 3}),
+    "hits_head": Formula("Head hits", "", {model.CONSTITUTION: 2}),
+    "hits_chest": Formula("Chest hits", "", {STRENGTH: 3, model.CONSTITUTION: 3}),
+    "hits_other": Formula("Other hits", "", {STRENGTH: 2, model.CONSTITUTION: 2}),
+    "load_kg": Formula("Load", "{} kg", {STRENGTH: 3, model.CONSTITUTION: 3}),
     "throw_m": Formula("Throw", "{} m", {STRENGTH: 4}),
-    WEIGHT: Formula("Weight", "{} kg", {STRENGTH: 4, AGILITY: -4}),
+    WEIGHT: Formula("Weight", "{} kg", {STRENGTH: 4, model.AGILITY: -4}),
 }
 RANGE_BANDS = {"short": (2, 1), "medium": (1, 1), "long": (1, 2), "extreme": (1, 4)}
 """What the weapon's skill is multiplied by, and divided by."""
@@ -258,7 +245,7 @@ def unarmed_damage(hero: Hero) -> Stat:
     return Stat("unarmed_damage", total(working), working, "Unarmed damage")
 
 
-def accuracy(hero: Hero, weapon: Equipment) -> list[Stat]:
+def accuracy(hero: Hero, weapon: model.Equipment) -> list[Stat]:
     """The weapon's accuracy in each of its range bands, rounded down."""
     if not weapon.ranges or not weapon.skill:
         return []
@@ -282,7 +269,8 @@ def buy_equipment(hero: Hero, ask: Ask) -> None:
 
     def budget(bought: Values) -> Budget:
         lines = {item: catalogue[item] for item in bought}
-        return PriceList(lines, "Money for equipment", money, DOLLARS, id="money").budget(bought)
+        prices = PriceList(lines, "Money for equipment", money, model.DOLLARS, id="money")
+        return prices.budget(bought)
 
     rows = partial(advice.with_weapon_skills, hero, PriceList(catalogue).rows)
     bought = ask.allocate("equipment", "Buy equipment", rows, budget)
@@ -292,7 +280,7 @@ def buy_equipment(hero: Hero, ask: Ask) -> None:
 
 
 @lru_cache(maxsize=32)
-def _catalogue(pack: DarkPack) -> Mapping[str, Row]:
+def _catalogue(pack: model.DarkPack) -> Mapping[str, Row]:
     """Every item, under a heading for its category."""
     shelves: dict[str, list[Row]] = {}
     for key, item in pack.equipment.items():

@@ -10,14 +10,14 @@ from rollsheet.core.odds import Distribution, Outlook, chance, marginal, ways
 from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.model import PRIMARY, DarkPack
-from rollsheet.games.dark_conspiracy.term import age_after, another_term_roll, chance_of_rolling
+from rollsheet.games.dark_conspiracy.term import age_after, chance_of_another, chance_of_rolling
 
 
 def career_lengths() -> Distribution:
     """How many terms a rolled career lasts."""
     lengths, going = {}, Fraction(1)
     for terms in range(1, creation.MOST_ROLLED_TERMS + 1):
-        another = chance_of_rolling(another_term_roll(terms))
+        another = chance_of_another(terms)
         lengths[terms], going = going * (1 - another), going * another
     return lengths
 

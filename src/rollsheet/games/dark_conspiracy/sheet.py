@@ -4,15 +4,10 @@ from collections.abc import Iterable
 
 from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import capitalised, counted, listed
+from rollsheet.games.dark_conspiracy import model
 from rollsheet.games.dark_conspiracy.creation import FORMULAS, accuracy, derived, unarmed_damage
 from rollsheet.games.dark_conspiracy.draft import Hero, Service
-from rollsheet.games.dark_conspiracy.model import (
-    ATTRIBUTES,
-    DOLLARS,
-    INITIATIVE,
-    RESOURCE_POINTS,
-    STANDING,
-)
+from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, INITIATIVE, RESOURCE_POINTS, STANDING
 from rollsheet.games.dark_conspiracy.term import FIRST_AGE, age_after, initiative
 from rollsheet.games.dark_conspiracy.wording.advice import describe
 
@@ -77,7 +72,7 @@ def _facts(hero: Hero) -> list[Stat]:
         *[derived(hero, key) for key in FORMULAS],
         unarmed_damage(hero),
         Stat("resource_points", *points, STANDING[RESOURCE_POINTS], trait=RESOURCE_POINTS),
-        Stat("money", hero.money.value, hero.money.working, "Money", DOLLARS),
+        Stat("money", hero.money.value, hero.money.working, "Money", model.DOLLARS),
     ]
 
 

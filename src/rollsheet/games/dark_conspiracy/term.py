@@ -210,9 +210,9 @@ def chance_of_ageing(level: int) -> Fraction:
     return 1 - chance_of_rolling(level)
 
 
-def another_term_roll(terms: int) -> int:
-    """The least that 1D10 must show for another term: more than the terms so far."""
-    return terms + 1
+def chance_of_another(terms: int) -> Fraction:
+    """The chance of another term, for which 1D10 must show more than the terms so far."""
+    return chance_of_rolling(terms + 1)
 
 
 def _prospects(hero: Hero, choice: str) -> Advice | None:
@@ -221,5 +221,4 @@ def _prospects(hero: Hero, choice: str) -> Advice | None:
         return advice.on_career(hero, choice, promotion, MILITARY_INITIATIVE)
     if hero.rules.word("career-length") != "roll":
         return None
-    another = chance_of_rolling(another_term_roll(len(hero.terms) + 1))
-    return Advice(chances=[("Another term after this", another)])
+    return Advice(chances=[("Another term after this", chance_of_another(len(hero.terms) + 1))])

@@ -5,15 +5,10 @@ from functools import lru_cache
 from random import Random
 
 from rollsheet.core.game import Brief
+from rollsheet.games.dark_conspiracy import model
 from rollsheet.games.dark_conspiracy.creation import FORMULAS
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import (
-    ATTRIBUTES,
-    HIGHEST,
-    RESOURCE_POINTS,
-    STRENGTH,
-    DarkPack,
-)
+from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, HIGHEST, DarkPack
 from rollsheet.games.dark_conspiracy.term import initiative
 
 UNWANTED = 1e-9
@@ -48,7 +43,7 @@ class Targets:
         if (damage := self.floors.get("unarmed_damage", 1)) > 1:
             skill = self.pack.basics.unarmed_skill
             self.least[skill] = max(self.least.get(skill, 0), min(damage + 2, HIGHEST))
-            self.lean[STRENGTH] += 1
+            self.lean[model.STRENGTH] += 1
 
     def lacking(self, hero: Hero) -> dict[str, int]:
         """How many levels short each required skill is."""
@@ -73,7 +68,7 @@ class Targets:
         if quickens and quickens >= self.ceilings.get("initiative", HIGHEST):
             return True
         return any(
-            min(hero.level(skill) + career.first_term.get(skill, 0), HIGHEST) > most
+            min(hero.level(skill) + career.first_term[skill], HIGHEST) > most
             for skill, most in self.most.items()
             if skill in career.first_term
         )
@@ -132,7 +127,7 @@ def steps_towards(hero: Hero, goal: str, legal: Collection[str]) -> list[str]:
 def _standing(hero: Hero) -> dict[str, int]:
     return {
         "initiative": initiative(hero).value,
-        "resource_points": hero.level(RESOURCE_POINTS),
+        "resource_points": hero.level(model.RESOURCE_POINTS),
         "money": hero.money.value,
     }
 

@@ -15,7 +15,7 @@ from rollsheet.games.dark_conspiracy.npc import goals
 from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED, needs_of, steps_towards
 from rollsheet.games.dark_conspiracy.npc.orders import wanted_terms
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
-from rollsheet.games.dark_conspiracy.term import another_term_roll, chance_of_rolling
+from rollsheet.games.dark_conspiracy.term import chance_of_another
 
 _STAYS = 0.68
 _FALSE_START = 0.1
@@ -90,13 +90,13 @@ class DarkPolicy(Policy[Hero]):
         return [key for key, career in careers if self.brief.allows("career", career.name)]
 
     @cached_property
-    def archetype(self) -> Archetype | None:
+    def archetype(self) -> Archetype:
         """The one ordered, or one that suits the order and what the player began."""
         archetypes = self.pack.archetypes
         if "archetype" in self.brief.settings:
             return archetypes[str(self.brief.settings["archetype"])]
         if not archetypes:
-            return None
+            return Archetype(name="Anyone", careers={})
         if not self.brief.requirements and not self.brief.answers:
             return self.any_of(list(archetypes.values()))
         careers = [*self._begun, *self._ordered[: len(self._ordered) == 1]]
@@ -115,9 +115,7 @@ class DarkPolicy(Policy[Hero]):
     def goal(self) -> str:
         """The career aimed at."""
         careers = self.pack.careers
-        liked: Mapping[str, float] = (
-            self.archetype.careers if self.archetype else {}
-        ) or dict.fromkeys(careers, 1)
+        liked: Mapping[str, float] = self.archetype.careers or dict.fromkeys(careers, 1)
         if self._ordered:
             liked = {key: liked.get(key, 0.01) for key in self._ordered}
         elif self._begun:
@@ -127,8 +125,7 @@ class DarkPolicy(Policy[Hero]):
             liked = {key: liked.get(key, 0.1) for key in last.leads_to}
         elif self.brief.requirements:
             liked = {key: liked.get(key, 0.02) for key in careers}
-        weights = {key: weight * self._prospect(key) for key, weight in liked.items()}
-        return self.weighted(weights)
+        return self.weighted({key: weight * self._prospect(key) for key, weight in liked.items()})
 
     def _prospect(self, career_id: str) -> float:
         """How well a career would suit the Empathy rolled and the requirements."""
@@ -161,7 +158,7 @@ class DarkPolicy(Policy[Hero]):
     def _favour(self) -> dict[str, float]:
         """How much each attribute matters to this character."""
         favour = {key: self.random() + 3 * self.targets.lean[key] for key in ATTRIBUTES}
-        for key in self.archetype.attributes if self.archetype else ():
+        for key in self.archetype.attributes:
             favour[key] += 0.6
         if talent := self.pack.careers[self.goal].promotion_attribute:
             favour[talent] += 0.4
@@ -171,7 +168,7 @@ class DarkPolicy(Policy[Hero]):
     def _interests(self) -> dict[str, float]:
         """How much likelier than others each skill is to be practised."""
         interests = dict.fromkeys(self.pack.careers[self.goal].later_skills, 3.0)
-        return interests | dict.fromkeys(self.archetype.skills if self.archetype else (), 5.0)
+        return interests | dict.fromkeys(self.archetype.skills, 5.0)
 
     # Attributes
 
@@ -239,8 +236,7 @@ class DarkPolicy(Policy[Hero]):
             return bool(self._ordered)
         if not terms:
             return bool(self._ordered) or "career" not in self.targets.required
-        another = chance_of_rolling(another_term_roll(terms))
-        return self.targets.unfulfilled(self.draft) or self.random() < another
+        return self.targets.unfulfilled(self.draft) or self.random() < chance_of_another(terms)
 
     def _owed(self) -> int:
         """How far the money put by falls short of the equipment already chosen."""
@@ -296,10 +292,7 @@ class DarkPolicy(Policy[Hero]):
         schooling = current is not None and current.career.kind == "education"
         if current and current.id in legal and not schooling and self.random() < _STAYS:
             return current.id
-        weights = dict.fromkeys(legal, 0.03)
-        for key, weight in self.archetype.careers.items() if self.archetype else ():
-            if key in weights:
-                weights[key] = weight
+        weights = {key: self.archetype.careers.get(key, 0.03) for key in legal}
         for key in current.career.leads_to if current else ():
             if key in weights:
                 weights[key] += 30 if schooling else 2
