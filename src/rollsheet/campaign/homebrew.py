@@ -84,9 +84,8 @@ def _cases(rules: AnyRules) -> Iterator[tuple[str, Iterator[Evaluation]]]:
         yield from (order.character(1, serial) for serial in range(count))
 
     def filled(crew: Crew, post: Post) -> Iterator[Evaluation]:
-        for serial, berth in enumerate(
-            berths(rules, crew.model_copy(update={"roles": (post,)}), 1)
-        ):
+        alone = crew.model_copy(update={"roles": (post,)})
+        for serial, berth in enumerate(berths(rules, alone, 1)):
             yield berth.order.character(1, serial)
 
     yield "any character", some({}, _AT_LARGE)

@@ -1,21 +1,15 @@
 """Packs on disk: a game's own, homebrew laid over it, and a crew in a file of its own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from rollsheet.campaign import toml_files
 from rollsheet.campaign.disk import real
-from rollsheet.campaign.toml_files import (
-    bad_input,
-    key_path,
-    mistakes_in,
-    parse_toml,
-    read_bytes,
-    read_toml,
-)
+from rollsheet.campaign.toml_files import key_path, read_toml
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
@@ -51,9 +45,14 @@ def load_rules(
     game = find_game(game) if isinstance(game, str) else game
     values = {option.name: option.default for option in game.options}
     values |= read_options(game.options, options or {})
-    layers = tuple(dict.fromkeys(layer for path in packs for layer in _chain_for(game, path)))
+    layers: dict[Layer, None] = {}
+    for path in packs:
+        its_game, chain = read_chain(path)
+        if its_game.id != game.id:
+            raise BadInput(f"is a pack for {its_game.id}, not for {game.id}", str(path))
+        layers |= dict.fromkeys(chain)
     names = tuple(dict.fromkeys(path.name for path in packs))
-    return _rules(game, layers, names, tuple(values.items()))
+    return _rules(game, tuple(layers), names, tuple(values.items()))
 
 
 def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
@@ -73,7 +72,7 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
             raise BadInput(f"packs extend each other in a loop: {loop}", str(chain[0].path))
         if len(chain) == limits.PACK_CHAIN:
             raise BadInput(f"extends more than {limits.PACK_CHAIN} packs", str(chain[0].path))
-        chain.append(Layer(path, read_bytes(path)))
+        chain.append(Layer(path, toml_files.read_bytes(path)))
         parent = chain[-1].table.get(EXTENDS)
         try:
             if not isinstance(parent, str):
@@ -95,16 +94,9 @@ def file_in(folder: Path, name: str) -> Path:
     return path
 
 
-def _chain_for(game: AnyGame, path: Path) -> list[Layer]:
-    its_game, chain = read_chain(path)
-    if its_game.id != game.id:
-        raise BadInput(f"is a pack for {its_game.id}, not for {game.id}", str(path))
-    return chain
-
-
 @lru_cache(maxsize=64)
 def _parsed(layer: Layer) -> Table:
-    return parse_toml(layer.data, str(layer.path))
+    return toml_files.parse_toml(layer.data, str(layer.path))
 
 
 @lru_cache(maxsize=256)
@@ -149,13 +141,12 @@ def _validated(game: AnyGame, table: Table, former: Table, mistakes: list[Mistak
         held = Contents(table, former, game.pack.hanging, game.pack.inner)
         pack: Pack = game.pack.model_validate(held.tables, context=held)
     except ValidationError as error:
-        found = mistakes_in(error, game.pack.model_json_schema())
+        found = toml_files.mistakes_in(error, game.pack.model_json_schema())
         broken = {path[:2] for path, _ in found}
         rest = _mended(table, broken, _shipped(game))
-        if rest != table:
-            others: list[Mistake] = []
-            if _validated(game, rest, former, others):
-                found += others
+        others: list[Mistake] = []
+        if rest != table and _validated(game, rest, former, others):
+            found += others
         mistakes += found
         return None
     mistakes += pack.mistakes()
@@ -166,11 +157,9 @@ def _mended(table: Table, broken: set[tuple[str | int, ...]], shipped: Table) ->
     """`table` with each broken entry as it was shipped, or gone."""
     mended = {key: dict(part) if isinstance(part, dict) else part for key, part in table.items()}
     for path in broken - {()}:
-        inside = len(path) == 2 and isinstance(mended.get(str(path[0])), dict)
-        holder, original = mended, shipped
-        if inside:
-            holder, original = mended[str(path[0])], shipped.get(str(path[0]), {})
-        key = str(path[-1] if inside else path[0])
+        holder, original, key = mended, shipped, str(path[0])
+        if len(path) == 2 and isinstance(mended.get(key), dict):
+            holder, original, key = mended[key], shipped.get(key, {}), str(path[1])
         if key in original:
             holder[key] = original[key]
         else:
@@ -233,16 +222,15 @@ def _blame(game: AnyGame, layers: Sequence[Layer], path: Sequence[str | int]) ->
     """The last file that wrote the most of this path. A removal can break what it never wrote."""
     if not layers:
         return str(game.folder / "pack")
-    return str(max(reversed(layers), key=lambda layer: len(list(_steps(layer.table, path)))).path)
+    return str(max(reversed(layers), key=lambda layer: _written(layer.table, path)).path)
 
 
-def _steps(value: object, path: Sequence[str | int]) -> Iterator[str | int]:
-    for step in path:
-        inner = {slug(k): v for k, v in value.items()} if isinstance(value, dict) else {}
-        if slug(str(step)) not in inner:
-            return
-        value = inner[slug(str(step))]
-        yield step
+def _written(value: object, path: Sequence[str | int]) -> int:
+    """How many steps of the path are there."""
+    inner = {slug(k): v for k, v in value.items()} if isinstance(value, dict) else {}
+    if not path or (key := slug(str(path[0]))) not in inner:
+        return 0
+    return 1 + _written(inner[key], path[1:])
 
 
 def read_crew(path: Path) -> Crew:
@@ -250,4 +238,4 @@ def read_crew(path: Path) -> Crew:
     try:
         return Crew.model_validate({"name": path.stem, **read_toml(path)})
     except ValidationError as error:
-        raise bad_input(error, Crew).at(path) from None
+        raise toml_files.bad_input(error, Crew).at(path) from None

@@ -31,21 +31,6 @@ class HouseRules(NamedTuple):
     packs: tuple[str, ...] = ()
 
 
-def campaign_root(folder: Path) -> Path:
-    """The nearest folder, from this one up, that has a `campaign.toml`; or else this one."""
-    if (folder / CAMPAIGN_FILE).exists():
-        return folder
-    return next((up for up in real(folder).parents if (up / CAMPAIGN_FILE).exists()), folder)
-
-
-def campaign_bytes(root: Path) -> bytes | None:
-    """The campaign file as it is now, if there is one."""
-    path = root / CAMPAIGN_FILE
-    if path.is_symlink() and real(path).parent != real(root):
-        raise BadInput("is a link to a file outside the campaign's folder", str(path))
-    return read_bytes(path) if path.exists() else None
-
-
 @lru_cache(maxsize=16)
 def read_house_rules(data: bytes | None, place: str) -> Mapping[str, HouseRules]:
     """Each game's house rules, by its id."""
@@ -54,17 +39,6 @@ def read_house_rules(data: bytes | None, place: str) -> Mapping[str, HouseRules]
         return _house_rules(table)
     except BadInput as error:
         raise error.at(place) from None
-
-
-def write_house_rules(root: Path, game_id: str, rules: HouseRules, over: bytes | None) -> None:
-    """Sets one game's house rules, in the file that was read as `over`. Comments are kept."""
-    path = root / CAMPAIGN_FILE
-    wanted = _table({**read_house_rules(over, str(path)), game_id: rules})
-    old = editable_text(over or toml_text(wanted).encode())
-    text = rewritten(old, wanted, lambda table: _table(_house_rules(table)))
-    with locked(root):
-        require_unchanged(path, over)
-        write_whole(path, text.encode())
 
 
 def _house_rules(table: Table) -> dict[str, HouseRules]:
@@ -101,26 +75,38 @@ def _table(games: Mapping[str, HouseRules]) -> Table:
 
 
 class TableRules:
-    """Reads the files afresh each time, so an edit on disk takes effect at once."""
+    """The rules of the nearest folder, from this one up, that has a `campaign.toml`.
+
+    It reads the files afresh each time, so an edit on disk takes effect at once.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self.root = campaign_root(folder)
+        upwards = (folder, *real(folder).parents)
+        self.root = next((up for up in upwards if (up / CAMPAIGN_FILE).exists()), folder)
         self.file = self.root / CAMPAIGN_FILE
         self.pack_folder = self.root / PACKS
 
     def source(self) -> bytes | None:
         """The bytes of `campaign.toml`, if there is one."""
-        return campaign_bytes(self.root)
+        if self.file.is_symlink() and real(self.file).parent != real(self.root):
+            raise BadInput("is a link to a file outside the campaign's folder", str(self.file))
+        return read_bytes(self.file) if self.file.exists() else None
 
     def house_rules(self, game_id: str) -> HouseRules:
         """What the table has set for one game."""
         return read_house_rules(self.source(), str(self.file)).get(game_id, HouseRules())
 
     def set_house_rules(self, game_id: str, rules: HouseRules, over: bytes | None) -> None:
-        """Changes one game's house rules, if they load and the file is still `over`."""
+        """Changes one game's house rules, if they load and the file is `over`. Comments stay."""
         options = read_options(find_game(game_id).options, rules.options)
         load_rules(game_id, options, [self.pack_path(name) for name in rules.packs])
-        write_house_rules(self.root, game_id, HouseRules(options, rules.packs), over)
+        held = read_house_rules(over, str(self.file))
+        wanted = _table({**held, game_id: HouseRules(options, rules.packs)})
+        old = editable_text(over or toml_text(wanted).encode())
+        text = rewritten(old, wanted, lambda table: _table(_house_rules(table)))
+        with locked(self.root):
+            require_unchanged(self.file, over)
+            write_whole(self.file, text.encode())
 
     def for_new(
         self, game: str, options: Mapping[str, object] | None = None, packs: Sequence[Path] = ()
@@ -155,9 +141,8 @@ class TableRules:
             ours = house.options.get(option.name, option.default)
             # An option in play that the table sets is the table's for everyone.
             if own != ours and not (option.in_play and option.name in house.options):
-                found.append(
-                    f"{option.name} is {option_text(own)} (the table: {option_text(ours)})"
-                )
+                its, tables = option_text(own), option_text(ours)
+                found.append(f"{option.name} is {its} (the table: {tables})")
         if character.packs != house.packs:
             own_packs, table_packs = (listed(p) or "none" for p in (character.packs, house.packs))
             found.append(f"packs are {own_packs} (the table: {table_packs})")
@@ -173,9 +158,8 @@ class TableRules:
         if real(self.pack_folder).parent != real(self.root):
             raise BadInput("is a link to outside the campaign's folder", str(self.pack_folder))
         path = file_in(self.pack_folder, name)
-        return (
-            path if path.exists() or not (self.root / name).exists() else file_in(self.root, name)
-        )
+        beside = not path.exists() and (self.root / name).exists()
+        return file_in(self.root, name) if beside else path
 
     def packs_on_hand(self) -> dict[str, str | BadInput]:
         """Each file in `packs/` with its game's id, or with why it cannot be read."""

@@ -41,36 +41,25 @@ _TOML_FAULTS = (
 )
 """The likely cause, by how tomllib's message starts. The rest of that may quote the file."""
 
-_EXPECTED = {
-    "dict_type": "a table",
-    "model_type": "a table",
-    "model_attributes_type": "a table",
-    "tuple_type": "a list",
-    "list_type": "a list",
-    "set_type": "a list",
-    "frozen_set_type": "a list",
-    "arguments_type": "a list",
-    "string_type": "text in quotes",
-    "int_type": "a whole number",
-    "int_parsing": "a whole number",
-    "int_parsing_size": "a smaller number",
-    "int_from_float": "a whole number",
-    "float_type": "a number",
-    "float_parsing": "a number",
-    "finite_number": "a number",
-    "bool_type": "true or false",
-    "bool_parsing": "true or false",
-    "greater_than": "more than {gt:,}",
-    "greater_than_equal": "{ge:,} or more",
-    "less_than": "less than {lt:,}",
-    "less_than_equal": "{le:,} or less",
-    "multiple_of": "a multiple of {multiple_of:,}",
-    "literal_error": "{expected}",
-    "enum": "{expected}",
-} | dict.fromkeys(
-    ("date_type", "date_parsing", "date_from_datetime_parsing", "date_from_datetime_inexact"),
-    "a date such as 2026-05-17",
-)
+_WANTED = {
+    "a table": "dict_type model_type model_attributes_type",
+    "a list": "tuple_type list_type set_type frozen_set_type arguments_type",
+    "text in quotes": "string_type",
+    "a whole number": "int_type int_parsing int_from_float",
+    "a smaller number": "int_parsing_size",
+    "a number": "float_type float_parsing finite_number",
+    "true or false": "bool_type bool_parsing",
+    "more than {gt:,}": "greater_than",
+    "{ge:,} or more": "greater_than_equal",
+    "less than {lt:,}": "less_than",
+    "{le:,} or less": "less_than_equal",
+    "a multiple of {multiple_of:,}": "multiple_of",
+    "{expected}": "literal_error enum",
+    "a date such as 2026-05-17": (
+        "date_type date_parsing date_from_datetime_parsing date_from_datetime_inexact"
+    ),
+}
+_EXPECTED = {kind: wanted for wanted, kinds in _WANTED.items() for kind in kinds.split()}
 """What was wanted, by the type of pydantic's error."""
 
 

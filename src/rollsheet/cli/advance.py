@@ -1,9 +1,10 @@
 """`rollsheet advance`: awards, purchases and adjustments, by flags or by prompts."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 from typing import Any
 
 import click
@@ -69,14 +70,7 @@ from rollsheet.formats.text import Page, entry_lines, ledger_lines
 @flags.seed_flag
 @flags.option_flag
 @flags.report_format_flag
-def advance_command(
-    files: Sequence[Path],
-    listing: bool,
-    everything: bool,
-    tag: str,
-    format_name: str,
-    **asked: Any,
-) -> None:
+def advance_command(files: Sequence[Path], format_name: str, **given: Any) -> None:
     """Award and spend experience, or record a referee's adjustment. With no flags, it prompts.
 
     \b
@@ -84,26 +78,22 @@ def advance_command(
     rollsheet advance kim.toml --buy Firearms --buy Dodge
     rollsheet advance ila.toml --adjust Pilot=+1 --reason "Flight school"
     """
-    request, editor = Request(**asked), Editor()
-    commands, for_a_party = request.commands(), any(path.is_dir() for path in files)
-    everyone = _open(files, tag, bool(commands), request.night is not None)
-    if for_a_party and request.undo:
+    asked = SimpleNamespace(**given)
+    commands, for_a_party = _commands(asked), any(path.is_dir() for path in files)
+    everyone = _open(files, asked.tag, bool(commands), asked.night is not None)
+    if for_a_party and asked.undo:
         if len(commands) > 1:
             raise BadInput("take the party's night back in a command of its own")
         if not (night := advancing.last_night(each.character for each in everyone)):
             raise BadInput("the party has had no game night to take back")
         commands = [advancing.TakeBack(night.id)]
     if commands:
-        for change in editor.do_all(everyone, *commands):
+        for change in Editor().do_all(everyone, *commands):
             _report(change.before, change.after, format_name)
-    elif listing or everything or format_name == "json" or len(everyone) > 1:
+    elif asked.listing or asked.everything or format_name == "json" or len(everyone) > 1:
         for opened in everyone:
-            _list(
-                opened,
-                advancing.under_options(opened.now, request.options),
-                everything,
-                format_name,
-            )
+            now = advancing.under_options(opened.now, asked.options)
+            _list(opened, now, asked.everything, format_name)
     else:
         from rollsheet.cli.builder import advance
 
@@ -113,66 +103,43 @@ def advance_command(
         _report(opened, advance(Campaign(opened.path.parent), opened), format_name)
 
 
-@dataclass(kw_only=True)
-class Request:
-    """What the flags ask for, as it was typed."""
+def _commands(asked: SimpleNamespace) -> list[Command]:
+    """The editor's commands for the flags, once it is clear that these go together."""
+    counting = [each for each in (asked.correct, asked.record, asked.gear) if each is not None]
+    if asked.amount is not None and len(counting) != 1:
+        raise BadInput("--amount goes with one of --record, --gear and --correct")
+    if asked.correct is not None and asked.amount is None:
+        raise BadInput("--correct needs the right --amount; --cancel strikes an entry out")
+    if (asked.target or asked.quality) and not asked.record:
+        raise BadInput("--for and --quality go with --record")
+    if asked.dice and not asked.buy:
+        raise BadInput("--dice goes with --buy")
+    entries = [replace(each, date=asked.date, reason=asked.reason) for each in _entries(asked)]
+    if asked.night is not None and (len(entries) > 1 or asked.undo):
+        raise BadInput("end the night in a command of its own")
+    return [*[advancing.TakeBack()] * asked.undo, *entries]
 
-    night: str | None
-    undo: bool
-    cancel: str | None
-    correct: str | None
-    award: str | None
-    record: str | None
-    adjust: Sequence[str]
-    money: str | None
-    gear: str | None
-    buy: Sequence[str]
-    target: str | None
-    amount: str | None
-    quality: str | None
-    dice: Sequence[str]
-    new: bool
-    reason: str
-    date: str
-    seed: str | None
-    options: Mapping[str, str]
 
-    def commands(self) -> list[Command]:
-        """The editor's commands, in the order of the fields."""
-        counting = [each for each in (self.correct, self.record, self.gear) if each is not None]
-        if self.amount is not None and len(counting) != 1:
-            raise BadInput("--amount goes with one of --record, --gear and --correct")
-        if self.correct is not None and self.amount is None:
-            raise BadInput("--correct needs the right --amount; --cancel strikes an entry out")
-        if (self.target or self.quality) and not self.record:
-            raise BadInput("--for and --quality go with --record")
-        if self.dice and not self.buy:
-            raise BadInput("--dice goes with --buy")
-        entries = [replace(each, date=self.date, reason=self.reason) for each in self._entries()]
-        if self.night is not None and (len(entries) > 1 or self.undo):
-            raise BadInput("end the night in a command of its own")
-        return [*[advancing.TakeBack()] * self.undo, *entries]
-
-    def _entries(self) -> Iterator[advancing.Entering]:
-        amount = self.amount or ""
-        if self.night is not None:
-            yield advancing.Grant(NIGHT, self.night)
-        if self.cancel is not None:
-            yield advancing.Cancel(self.cancel)
-        if self.correct is not None:
-            yield advancing.Correct(self.correct, amount)
-        if self.award is not None:
-            yield advancing.Grant(AWARD, self.award)
-        if self.record is not None:
-            yield advancing.Grant(self.record, amount, self.target or "", self.quality or "")
-        for trait, change in flags.pairs(self.adjust, "--adjust").items():
-            yield advancing.Adjust(trait, change, self.new)
-        if self.money is not None:
-            yield advancing.Pay(self.money)
-        if self.gear is not None:
-            yield advancing.Give(self.gear, amount)
-        if self.buy:
-            yield advancing.Buy(self.buy, self.dice, self.new, self.options, Random(self.seed))
+def _entries(asked: SimpleNamespace) -> Iterator[advancing.Entering]:
+    amount = asked.amount or ""
+    if asked.night is not None:
+        yield advancing.Grant(NIGHT, asked.night)
+    if asked.cancel is not None:
+        yield advancing.Cancel(asked.cancel)
+    if asked.correct is not None:
+        yield advancing.Correct(asked.correct, amount)
+    if asked.award is not None:
+        yield advancing.Grant(AWARD, asked.award)
+    if asked.record is not None:
+        yield advancing.Grant(asked.record, amount, asked.target or "", asked.quality or "")
+    for trait, change in flags.pairs(asked.adjust, "--adjust").items():
+        yield advancing.Adjust(trait, change, asked.new)
+    if asked.money is not None:
+        yield advancing.Pay(asked.money)
+    if asked.gear is not None:
+        yield advancing.Give(asked.gear, amount)
+    if asked.buy:
+        yield advancing.Buy(asked.buy, asked.dice, asked.new, asked.options, Random(asked.seed))
 
 
 def _open(files: Sequence[Path], tag: str, changing: bool, night: bool) -> list[Opened]:
@@ -190,9 +157,8 @@ def _open(files: Sequence[Path], tag: str, changing: bool, night: bool) -> list[
             console.tell(f"Passed over: {line}")
         for member in party.members:
             if night and not advancing.earns(member.character):
-                console.tell(
-                    f"Passed over {member.path}: {member.sheet.game_title} has no experience points"
-                )
+                game = member.sheet.game_title
+                console.tell(f"Passed over {member.path}: {game} has no experience points")
             elif night and not member.sheet.finished and not member.character.ledger:
                 console.tell(f"Passed over {member.path}: the character is still a draft")
             else:
@@ -208,11 +174,8 @@ def _report(before: Opened, after: Opened, format_name: str) -> None:
     else:
         page, old, new = console.page(), before.sheet.ledger, after.sheet.ledger
         had, has = ({line.id for line in lines} for lines in (old, new))
-        gone = [f"Took back: {line.text}" for line in old if line.id not in has]
-        lines = [
-            page.styled(after.sheet.title, "bold"),
-            *(ln for g in gone for ln in page.wrapped(g)),
-        ]
+        lines = [page.styled(after.sheet.title, "bold")]
+        lines += page.each(f"Took back: {line.text}" for line in old if line.id not in has)
         lines += entry_lines([line for line in new if line.id not in had], page)
         console.print_lines([*lines, *_balance_lines(after.sheet, page)])
     for problem in after.sheet.problems:
@@ -240,9 +203,7 @@ def _list(opened: Opened, now: Evaluation, everything: bool, format_name: str) -
 
 
 def _balance_lines(sheet: Sheet, page: Page) -> list[str]:
-    return [
-        line for each in balances(sheet) for line in page.wrapped(f"{each.label}: {each.shown}")
-    ]
+    return page.each(f"{each.label}: {each.shown}" for each in balances(sheet))
 
 
 def _offer_lines(now: Evaluation, page: Page, everything: bool) -> Iterator[str]:

@@ -8,7 +8,6 @@ import click
 
 from rollsheet.campaign.folder import open_character
 from rollsheet.cli import console, flags
-from rollsheet.cli.files import difference_lines
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core.errors import BadInput
 from rollsheet.core.figures import differences
@@ -58,5 +57,5 @@ def cheapest_command(
         raise BadInput("the rules have changed under it; accept the change first", str(file))
     made = cheapest(opened.now.rules, opened.character, settings, require)
     output.deliver([made], save)
-    changes = list(difference_lines(differences(opened.sheet, made.sheet), Page()))
+    changes = Page().each(differences(opened.sheet, made.sheet), "- ")
     console.tell("\n".join([f"From {file}:", *changes]) if changes else f"{file} is there already.")

@@ -8,7 +8,7 @@ import click
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
-from rollsheet.cli.files import character_paths, difference_lines, notices
+from rollsheet.cli.files import character_paths, notices
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.figures import differences
 from rollsheet.core.words import counted
@@ -82,7 +82,7 @@ def accept_command(files: Sequence[Path], keep: bool, rebuild: bool, unfinish: b
         elif after.character != opened.character:
             done = "rebuilt, with a copy in the bin"
         changed = differences(opened.sheet, after.sheet)
-        lines = [page.styled(f"{opened.path}: {done}"), *difference_lines(changed, page)]
+        lines = [page.styled(f"{opened.path}: {done}"), *page.each(changed, "- ")]
         console.print_lines([*lines, *_open_question(after, page)])
 
 

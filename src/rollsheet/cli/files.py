@@ -8,7 +8,6 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Roster, is_rules_file
 from rollsheet.cli import console
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.figures import Difference
 from rollsheet.core.holding import KEPT
 from rollsheet.formats.text import Page
 
@@ -43,7 +42,7 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
     if opened.changes:
         both = "the file and its rules have both" if opened.edited_too else "the rules have"
         yield f"{path}: {both} changed. The sheet stands as accepted; they would give:"
-        yield from difference_lines(opened.changes, page)
+        yield from page.each(opened.changes, "- ")
         lines = (
             line for line in opened.now.sheet.ledger if line.reason == KEPT and not line.remark
         )
@@ -54,8 +53,3 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
     if table.file.exists() and (departures := table.departures(opened.character)):
         yield f"{path} keeps the rules that it was made under: {'; '.join(departures)}."
         yield "`rollsheet accept --rebuild` puts it under the table's."
-
-
-def difference_lines(changes: Sequence[Difference], page: Page) -> Iterator[str]:
-    """A line for each difference."""
-    return (line for change in changes for line in page.wrapped(str(change), lead="- "))

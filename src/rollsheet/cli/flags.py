@@ -48,9 +48,13 @@ def pairs(typed: Iterable[str], flag: str) -> dict[str, str]:
     return found
 
 
-def as_pairs(ctx: click.Context, parameter: click.Parameter, typed: Sequence[str]) -> object:
-    """`pairs`, as a flag's callback."""
-    return {} if ctx.resilient_parsing else pairs(typed, parameter.opts[0])
+def pairs_flag(flag: str, name: str, says: str, metavar: str) -> Callable[[Command], Command]:
+    """A flag that may be repeated, and that gives the command its `pairs`."""
+
+    def read(ctx: click.Context, parameter: click.Parameter, typed: Sequence[str]) -> object:
+        return {} if ctx.resilient_parsing else pairs(typed, flag)
+
+    return click.option(flag, name, multiple=True, metavar=metavar, callback=read, help=says)
 
 
 def _as_seed(ctx: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
@@ -59,25 +63,15 @@ def _as_seed(ctx: click.Context, parameter: click.Parameter, typed: str | None) 
 
 
 game_argument = click.argument("game", shell_complete=complete_game)
-option_flag = click.option(
-    "--option",
-    "options",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=as_pairs,
-    help="A house rule; `rollsheet rules GAME` lists them.",
+option_flag = pairs_flag(
+    "--option", "options", "A house rule; `rollsheet rules GAME` lists them.", "NAME=VALUE"
 )
 pack_flag = click.option(
     "--pack", "packs", multiple=True, type=FILE, metavar="FILE", help="A homebrew pack."
 )
 rules_flags = together(option_flag, pack_flag)
-set_flag = click.option(
-    "--set",
-    "settings",
-    multiple=True,
-    metavar="KEY=VALUE",
-    callback=as_pairs,
-    help="Fix an answer, such as name, career or archetype.",
+set_flag = pairs_flag(
+    "--set", "settings", "Fix an answer, such as name, career or archetype.", "KEY=VALUE"
 )
 require_flag = click.option(
     "--require",

@@ -61,12 +61,8 @@ def check(files: Sequence[Path]) -> None:
             continue
         status = max(status, bool(report.faults))
         verdict = "not playable" if report.faults else "no mistakes, and playable"
-        lines = [
-            page.styled(f"{path}: {verdict} ({report.rolled} {report.game} characters rolled)")
-        ]
-        console.print_lines(
-            [*lines, *(ln for f in report.faults for ln in page.wrapped(f, lead="- "))]
-        )
+        said = f"{path}: {verdict} ({report.rolled} {report.game} characters rolled)"
+        console.print_lines([page.styled(said), *page.each(report.faults, "- ")])
     raise click.exceptions.Exit(status)
 
 

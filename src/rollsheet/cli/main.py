@@ -10,26 +10,20 @@ import click
 from rollsheet.cli.console import complain, prepare
 from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 
-_COMMANDS = {
-    "serve": "serve",
-    "new": "build",
-    "edit": "build",
-    "roll": "roll",
-    "import": "roll",
-    "show": "show",
-    "blank": "show",
-    "check": "check",
-    "waive": "check",
-    "accept": "check",
-    "advance": "advance",
-    "party": "party",
-    "odds": "odds",
-    "cheapest": "cheapest",
-    "rules": "rules",
-    "pack": "homebrew",
-    "share": "homebrew",
-    "join": "homebrew",
+_MODULES = {
+    "serve": ["serve"],
+    "build": ["new", "edit"],
+    "roll": ["roll", "import"],
+    "show": ["show", "blank"],
+    "check": ["check", "waive", "accept"],
+    "advance": ["advance"],
+    "party": ["party"],
+    "odds": ["odds"],
+    "cheapest": ["cheapest"],
+    "rules": ["rules"],
+    "homebrew": ["pack", "share", "join"],
 }
+_COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
 """Each subcommand's module. Only the one in use is imported, which keeps the start quick."""
 
 

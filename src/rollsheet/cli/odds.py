@@ -50,14 +50,7 @@ def odds_command() -> None:
 )
 @click.option("--against", metavar="CODE", help="A rival's die code; a tie counts as success.")
 @click.option("--wild", "--wild-die", is_flag=True, help="One die rolls again and adds on a 6.")
-@click.option(
-    "--option",
-    "options",
-    multiple=True,
-    callback=flags.as_pairs,
-    metavar="wild-die=true",
-    help="The same as --wild.",
-)
+@flags.pairs_flag("--option", "options", "The same as --wild.", "wild-die=true")
 @reported()
 def dice(
     code: str,
@@ -141,7 +134,7 @@ def career(
     page = console.page()
     lines = list(_ranking(outlooks, page) if len(outlooks) > 1 else _charts(outlooks[0], page))
     lines += page.heading("Exact, assuming")
-    lines += [ln for each in outlooks[0].assumptions for ln in page.wrapped(each, lead="- ")]
+    lines += page.each(outlooks[0].assumptions, "- ")
     console.print_lines(lines)
 
 
@@ -310,13 +303,8 @@ def _bar_chart(
     tallest = max((float(share) for shares in series for share in shares), default=0) or 1
     margin = max(map(len, labels), default=0)
     room = max(min(40, (page.width - margin - 4) // len(series) - 9), 5)
-    lines = []
-    if titles:
-        lines.append(
-            page.styled(
-                " " * (margin + 4) + "".join(f"{t:{room + 9}}" for t in titles).rstrip(), "dim"
-            )
-        )
+    heads = " " * (margin + 4) + "".join(f"{title:{room + 9}}" for title in titles)
+    lines = [page.styled(heads.rstrip(), "dim")] if titles else []
     for label, *shares in zip(labels, *series, strict=True):
         cells = [f"{_percent(s):>6} {_bar(float(s) / tallest * room):{room}}" for s in shares]
         lines.append(page.styled(f"  {label:>{margin}}  {'  '.join(cells)}".rstrip()))

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from functools import wraps
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
+from types import SimpleNamespace
+from typing import Any, BinaryIO, Literal, cast
 
 import click
 
@@ -25,9 +26,6 @@ from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.words import counted, listed
 from rollsheet.formats.export import FORMATS, Export, Exported, foundry_actor
 from rollsheet.formats.text import Page
-
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 _MOST_NAMED = 20
 _TELLING_KEYS = {"game": "a character", "extends": "a pack"}
@@ -185,16 +183,15 @@ def _kind_of_file(path: Path) -> str:
 
 def _require_showable(format_name: str) -> None:
     if (kind := FORMATS[format_name]).binary and sys.stdout.isatty():
-        raise BadInput(
-            f"{format_name.upper()} cannot be shown in a terminal; add -o FILE{kind.suffix}"
-        )
+        advice = f"add -o FILE{kind.suffix}"
+        raise BadInput(f"{format_name.upper()} cannot be shown in a terminal; {advice}")
 
 
 @contextmanager
 def destination(path: Path | None, *, make_folder: bool = False) -> Iterator[BinaryIO]:
     """Standard output, or a file that appears only once it is whole."""
     if path is None:
-        yield cast(BinaryIO, _StandardOutput())
+        yield cast(BinaryIO, SimpleNamespace(write=console.emit))
         console.flush()
     elif path.is_char_device() or path.is_fifo():
         with path.open("wb") as device:
@@ -251,15 +248,6 @@ def _only_one(characters: Iterable[Exported]) -> list[Exported]:
     if len(first) > 1:
         raise BadInput("Foundry takes one actor to a file; give -o FOLDER/ for a file each")
     return first
-
-
-class _StandardOutput(io.RawIOBase):
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: "ReadableBuffer") -> int:
-        console.emit(chunk := bytes(data))
-        return len(chunk)
 
 
 def _saved(characters: Iterable[Evaluation], folder: Path) -> Iterator[Evaluation]:

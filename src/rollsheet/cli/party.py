@@ -59,8 +59,7 @@ def _lines(table: PartyTable, page: Page) -> Iterator[str]:
         yield from page.flowed(table.lacking_names)
     if table.pooled:
         yield from page.heading("Pooled")
-        for stat in table.pooled:
-            yield from page.wrapped(stat.explained)
+        yield from page.each(stat.explained for stat in table.pooled)
 
 
 def _row(strength: Strength) -> Sequence[str]:

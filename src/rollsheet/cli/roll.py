@@ -114,14 +114,7 @@ def _crews(
 @click.command("import")
 @flags.game_argument
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
-@click.option(
-    "--set",
-    "settings",
-    multiple=True,
-    metavar="KEY=VALUE",
-    callback=flags.as_pairs,
-    help="Their role, player, tags or name.",
-)
+@flags.pairs_flag("--set", "settings", "Their role, player, tags or name.", "KEY=VALUE")
 @flags.rules_flags
 @flags.save_flag
 @output_flags

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import BinaryIO, Literal, NamedTuple
 
 from rollsheet.core.character import Character
@@ -100,11 +101,9 @@ class Export:
     def _pdf(self, characters: Iterable[Exported]) -> bytes:
         from rollsheet.formats.pdf import pdf
 
-        sheets = []
-        for sheet, character in characters:
-            sheets.append(_tagged(sheet, character))
-            if len(sheets) > MOST_IN_ONE_PDF:
-                raise BadInput(f"one PDF holds at most {MOST_IN_ONE_PDF:,} characters")
+        sheets = [_tagged(*each) for each in islice(characters, MOST_IN_ONE_PDF + 1)]
+        if len(sheets) > MOST_IN_ONE_PDF:
+            raise BadInput(f"one PDF holds at most {MOST_IN_ONE_PDF:,} characters")
         return pdf(sheets, paper=self.paper, layout=self.layout, explain=self.explain)
 
 

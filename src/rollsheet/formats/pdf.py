@@ -60,12 +60,11 @@ def _typeset(files: Mapping[str, bytes], job: object, parts: Sequence[tuple[str,
     try:
         return _compile(files, json.dumps(job))
     except _NoGlyph as failure:
-        raise _unprintable(failure.text, parts) from None
+        raise _unprintable(str(failure), parts) from None
 
 
 class _NoGlyph(Exception):
-    def __init__(self, text: str) -> None:
-        self.text = text
+    """Its message is the text that no font has."""
 
 
 def _project(games: Sequence[str]) -> dict[str, bytes]:
@@ -113,7 +112,7 @@ def _unprintable(text: str, parts: Sequence[tuple[str, object]]) -> BadInput:
             _compile({"main.typ": b"#sys.inputs.job"}, " ".join(suspects))
             break
         except _NoGlyph as failure:
-            if not (found := [letter for letter in suspects if letter in failure.text]):
+            if not (found := [letter for letter in suspects if letter in str(failure)]):
                 break
             missing += found
             suspects = [letter for letter in suspects if letter not in found]

@@ -119,11 +119,9 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
     words = sheet.title, sheet.game, sheet.state, sheet.summary
     for title, text in zip(_FIRST, words, strict=True):
         yield ("character", title), text
-    for group, stats in zip(
-        _GROUPS[1:], (sheet.attributes, sheet.facts, sheet.skills), strict=False
-    ):
-        for stat in stats:
-            yield (group, stat.key), _value(stat)
+    groups = {"attribute": sheet.attributes, "detail": sheet.facts, "skill": sheet.skills}
+    for group, stats in groups.items():
+        yield from (((group, stat.key), _value(stat)) for stat in stats)
     for budget in sheet.budgets:
         left = Stat(budget.label, budget.left, unit=budget.unit)
         yield ("points", f"{budget.label} left"), _value(left)

@@ -6,20 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from rollsheet.core.sheet import (
-    APPROVALS,
-    PROBLEMS,
-    WAIVED,
-    Budget,
-    Item,
-    LedgerLine,
-    Listing,
-    Problem,
-    Sheet,
-    Stat,
-    show,
-    show_sum,
-)
+from rollsheet.core import sheet as sheets
+from rollsheet.core.sheet import Budget, Item, LedgerLine, Listing, Sheet, Stat, show, show_sum
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"bold": "1", "dim": "2", "heading": "1;36", "bad": "1;31", "warning": "1;33"}
@@ -62,6 +50,10 @@ class Page:
             first = rest
         return [self.styled(line, style) for line in lines]
 
+    def each(self, texts: Iterable[object], lead: str = "") -> list[str]:
+        """A paragraph for each of these."""
+        return [line for text in texts for line in self.wrapped(str(text), lead=lead)]
+
     def flowed(self, pieces: Iterable[str], gap: str = ", ", lead: str = "") -> list[str]:
         """Pieces in a row, with lines broken only between them."""
         lines, hang = [f"  {lead}"], " " * (2 + len(lead))
@@ -93,17 +85,13 @@ def text(
 
 def problem_lines(sheet: Sheet, page: Page, *, ids: bool = False) -> Iterator[str]:
     """Problems, approvals and waivers under their headings."""
-
-    def said(problem: Problem) -> str:
-        place = problem.id if ids and problem.waivable else problem.place
-        reason = f" Waived: {problem.waived}" if problem.waived else ""
-        return f"{problem.message} [{place}]{reason}"
-
-    styles = {PROBLEMS: "bad", APPROVALS: "warning", WAIVED: "heading"}
+    styles = {sheets.PROBLEMS: "bad", sheets.APPROVALS: "warning", sheets.WAIVED: "heading"}
     for title, problems in sheet.problem_lists():
         yield from page.heading(title, styles[title])
         for problem in problems:
-            yield from page.wrapped(said(problem), lead="- ")
+            place = problem.id if ids and problem.waivable else problem.place
+            reason = f" Waived: {problem.waived}" if problem.waived else ""
+            yield from page.wrapped(f"{problem.message} [{place}]{reason}", lead="- ")
 
 
 def entry_lines(entries: Sequence[LedgerLine], page: Page) -> list[str]:
@@ -137,10 +125,8 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
                 yield from page.table([(stat.name, stat.shown, stat.note) for stat in stats])
             else:
                 joint = ": " if title == "Details" else " "
-                yield from page.flowed(
-                    (f"{s.name}{joint}{s.shown}" + f" ({s.note})" * bool(s.note) for s in stats),
-                    gap="   ",
-                )
+                said = (f"{s.name}{joint}{s.shown}" + f" ({s.note})" * bool(s.note) for s in stats)
+                yield from page.flowed(said, gap="   ")
     if sheet.budgets:
         yield from page.heading("Points")
         for budget in sheet.budgets:

@@ -13,12 +13,7 @@ from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.words import listed
 from rollsheet.games import all_games
-from rollsheet.referee.requirements import (
-    find_measure,
-    read_requirements,
-    refuse_impossible,
-    requirement,
-)
+from rollsheet.referee import requirements as reading
 from rollsheet.referee.settings import read_settings, read_tags, settings_of
 
 Seed = int | str
@@ -46,13 +41,14 @@ class Order:
         self.rules = rules
         self.settings = read_settings(rules, settings or {})
         self.start = preset(rules, start or replace(rules.blank(), role="npc"), self.settings)
-        self.requirements = read_requirements(rules, require)
+        self.requirements = reading.read_requirements(rules, require)
         for name, value in self.settings.items():
             if key := settings_of(rules)[name].measure:
-                self.requirements.append(requirement(find_measure(rules, key), "=", str(value)))
+                measure = reading.find_measure(rules, key)
+                self.requirements.append(reading.requirement(measure, "=", str(value)))
         if rules.game.vet:
             rules.game.vet(self.brief(0))
-        refuse_impossible(self.requirements)
+        reading.refuse_impossible(self.requirements)
 
     def brief(self, seed: Seed, serial: int = 0) -> Brief:
         """The brief for one character. Its chance hangs on the seed and the serial alone."""
@@ -76,8 +72,8 @@ def cheapest(
         raise BadInput(f"{rules.game.id} has no search for the cheapest build; {games} has")
     read = read_settings(rules, settings)
     start = preset(rules, start, read)
-    requirements = read_requirements(rules, require)
-    refuse_impossible(requirements)
+    requirements = reading.read_requirements(rules, require)
+    reading.refuse_impossible(requirements)
     brief = Brief(rules, Random(0), start.answers, read, requirements)
     return evaluate(rules, rules.game.cheapest(start, brief))
 

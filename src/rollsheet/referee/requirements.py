@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_
 from random import Random
 from typing import Literal
 
@@ -11,8 +12,8 @@ from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import generate
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import abbreviated, match, match_tail
-from rollsheet.core.order import Measure, Requirement
-from rollsheet.core.sheet import BONUS, PIPS, Sheet, show
+from rollsheet.core.order import ANY, Allowed, Measure, Requirement
+from rollsheet.core.sheet import BONUS, PIPS, show
 from rollsheet.core.words import listed, plain, whole_number
 
 _SHEETS_TO_LEARN_FROM = 200
@@ -65,14 +66,6 @@ def read_amount(typed: str, unit: str) -> int:
     return whole_number(typed.lower().removeprefix(before).removesuffix(after.strip()))
 
 
-def read_change(typed: str, sheet: Sheet) -> int:
-    """A trait's rise or fall: `+1`, `-2` or, on a sheet of die codes, `+1D`."""
-    text = plain(typed).strip()
-    if "d" not in text.lower() or all(stat.unit != PIPS for stat in sheet.stats()):
-        return whole_number(text)
-    return read_die_code(text.lstrip("+-")) * (-1 if text.startswith("-") else 1)
-
-
 def find_measure(rules: AnyRules, name: str) -> Measure:
     """The attribute, skill or fact that `name` is, ends the path of, or (`Edu`) abbreviates."""
     known = measures(rules)
@@ -106,35 +99,31 @@ def refuse_impossible(requirements: Sequence[Requirement]) -> None:
     """Raises `Unmet` if no value within a measure's bounds meets every requirement on it."""
     for measure in {each.measure.key: each.measure for each in requirements}.values():
         own = [each for each in requirements if each.measure.key == measure.key]
-        if any(all(each.allows(value) for each in own) for value in _candidates(measure, own)):
+        if _can_meet(measure, own):
             continue
         for each in own:
-            if measure.words is None and not any(map(each.allows, _candidates(measure, [each]))):
-                raise Unmet(f"{each} cannot be met: the rules keep {_bounds(measure)}")
+            if measure.words is None and not _can_meet(measure, [each]):
+                raise Unmet(f"{each} cannot be met: {_bounds(measure, int(each.value))}")
         raise Unmet(f"{listed(map(str, own))} cannot all be met at once")
 
 
-def _candidates(measure: Measure, own: Sequence[Requirement]) -> list[int | str | None]:
-    """Enough values that, if any value meets the requirements, one of these does."""
+def _can_meet(measure: Measure, own: Sequence[Requirement]) -> bool:
+    def meets(value: int | str | None) -> bool:
+        return all(each.allows(value) for each in own)
+
     if measure.words is not None:
-        named = [str(each.value) for each in own]
-        return [*(measure.words.values() or [*named, None])]
-    edges = [int(each.value) + step for each in own for step in (-1, 0, 1)]
-    edges += [bound for bound in (measure.low, measure.high) if bound is not None]
-    within: list[int | str | None] = [
-        value
-        for value in edges
-        if (measure.low is None or value >= measure.low)
-        and (measure.high is None or value <= measure.high)
-    ]
-    lacking = measure.kind == "skill" and measure.absent != "parent"
-    return [*within, None if measure.absent == "none" else 0] if lacking else within
+        return any(map(meets, measure.words.values() or [*(each.value for each in own), None]))
+    may_lack = measure.kind == "skill" and measure.absent != "parent"
+    if may_lack and meets(None if measure.absent == "none" else 0):
+        return True
+    low = ANY.low if measure.low is None else measure.low
+    high = ANY.high if measure.high is None else measure.high
+    return reduce(and_, map(Allowed.by, own)).nearest(0, low, high) is not None
 
 
-def _bounds(measure: Measure) -> str:
+def _bounds(measure: Measure, asked: int) -> str:
     low, high = show(measure.low, measure.unit), show(measure.high, measure.unit)
-    if measure.low is None:
-        return f"{measure.key} at {high} or less"
-    if measure.high is None:
-        return f"{measure.key} at {low} or more"
-    return f"{measure.key} between {low} and {high}"
+    span = f"at {low} or more" if measure.high is None else f"between {low} and {high}"
+    span = f"at {high} or less" if measure.low is None else span
+    within = ANY.low < asked < ANY.high
+    return f"the rules keep {measure.key} {span}" if within else "no figure goes that far"

@@ -9,21 +9,12 @@ from typing import Any
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli.builder import dialogues
+from rollsheet.cli.builder import lines as draw
 from rollsheet.cli.builder.asking import dice_prompt
 from rollsheet.cli.builder.base import Builder, Shortcut
-from rollsheet.cli.builder.lines import (
-    BAD,
-    BOLD,
-    DIM,
-    GOOD,
-    WARNING,
-    Line,
-    advice_lines,
-    flowed,
-    wrap,
-)
+from rollsheet.cli.builder.lines import BAD, BOLD, DIM, GOOD, WARNING, Line, wrap
 from rollsheet.cli.builder.menu import Item, Menu
-from rollsheet.cli.builder.screen import Drawing, Prompt, Screen, words
+from rollsheet.cli.builder.screen import Drawing, Prompt, Screen, stacked, words
 from rollsheet.core.advancement import BUY, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Faces
@@ -52,18 +43,9 @@ class Advancing(Builder):
         super().__init__(campaign, opened)
         self._bought = ""
 
-    def start(self) -> None:
-        self.go("")
-
     def go(self, place: str) -> None:
         self.place = place
         self.show(self._offers() if place == _BUYING else self._main())
-
-    def back(self) -> None:
-        if self.place:
-            self.go("")
-        else:
-            self.say("Everything is saved. Ctrl-C leaves.")
 
     def shortcuts(self) -> Mapping[str, Shortcut]:
         return {"c-o": Shortcut("^O", "menu", partial(self.go, ""))}
@@ -73,7 +55,8 @@ class Advancing(Builder):
         purses = [(b.label, b.shown) for b in balances(sheet)]
         if (money := sheet.stat(self.now.rules.game.money)) and money.value is not None:
             purses.append((money.name, money.shown))
-        top = flowed(([(DIM, f"{label}: "), (BOLD, amount)] for label, amount in purses), width)
+        pieces = ([(DIM, f"{label}: "), (BOLD, amount)] for label, amount in purses)
+        top = draw.flowed(pieces, width)
         entries = [
             [(DIM if line in self.before.ledger else "", f"{line.date}  {_said(line)}")]
             for line in sheet.ledger[-max(height - len(top), 1) :]
@@ -107,24 +90,15 @@ class Advancing(Builder):
                 Item("Take back the last entry", self._take_back, last, words(last)),
                 Item("Correct or cancel an entry", self._corrections, "by a new entry"),
             ]
-        menu = Menu(
-            "What has happened?", [*items, Item("Leave", self.leave, "everything is saved")]
-        )
-        menu.chapter = "Advancement"
-        return menu
+        items.append(Item("Leave", self.leave, "everything is saved"))
+        return Menu("What has happened?", items, chapter="Advancement")
 
     def _offers(self) -> Menu:
         offers, items = Offers(self.now).in_view("all"), []
         nows = max((len(offer.now) for offer in offers), default=0)
         thens = max((len(offer.then) for offer in offers), default=0)
-        for title, group in (
-            ("Raise", [offer for offer in offers if offer.held]),
-            ("Learn", [offer for offer in offers if not offer.held and not offer.barred]),
-            (
-                "Cannot be learnt now",
-                [offer for offer in offers if not offer.held and offer.barred],
-            ),
-        ):
+        for title in ("Raise", "Learn", "Cannot be learnt now"):
+            group = [offer for offer in offers if _heading(offer) == title]
             items += [Item(title)] if group else []
             for offer in group:
                 note = f"{offer.now:>{nows}} → {offer.then:{thens}}  costs {offer.price:<3,}"
@@ -138,20 +112,15 @@ class Advancing(Builder):
         items.append(Item(_OWN, partial(self.push, own), mark="+", always=True))
         # The cursor stays on what was just bought, so that one Enter too many buys nothing else.
         at = self._bought or next((item.id for item in items if item.id and not item.mark), "")
-        menu = Menu("What to buy?", items, at=at, enter="buy", detail_rows=6)
-        menu.chapter = "Advancement"
-        return menu
+        return Menu("What to buy?", items, at=at, enter="buy", detail_rows=6, chapter="Advancement")
 
     def _about(self, offer: Offer) -> Drawing:
-        def lines(width: int) -> list[Line]:
-            return [
-                *wrap(f"{offer.name}: {offer.now} → {offer.then}, for {offer.price:,}", width),
-                *wrap(offer.barred, width, WARNING),
-                *wrap(offer.note, width, DIM),
-                *advice_lines(Offers(self.now).advice(offer), width),
-            ]
-
-        return lines
+        return lambda width: [
+            *wrap(f"{offer.name}: {offer.now} → {offer.then}, for {offer.price:,}", width),
+            *wrap(offer.barred, width, WARNING),
+            *wrap(offer.note, width, DIM),
+            *draw.advice_lines(Offers(self.now).advice(offer), width),
+        ]
 
     def _quote(self, typed: str) -> None:
         offer = self.now.quote(plain(typed).strip())
@@ -170,12 +139,10 @@ class Advancing(Builder):
             return
         purpose, dice = offer.rolls[len(thrown)]
 
-        def about(width: int) -> list[Line]:
-            return [*wrap(fallen, width, BOLD), *self._about(offer)(width)]
-
         def then(typed: str) -> None:
             self._buy(offer, [*thrown, dice.read(typed) if typed.strip() else dice.roll(Random())])
 
+        about = stacked(words(fallen, BOLD), self._about(offer))
         self.push(dice_prompt(purpose, dice, then, about))
 
     def _grant_form(self, kind: str, grant: Grant[Any]) -> Callable[[], None]:
@@ -264,6 +231,10 @@ class Advancing(Builder):
             correct = self._form(partial(advancing.Correct, str(line.number)), [amount])
             choices.insert(0, Item("Correct it", correct))
         self.push(Menu(_said(line), choices))
+
+
+def _heading(offer: Offer) -> str:
+    return "Raise" if offer.held else "Cannot be learnt now" if offer.barred else "Learn"
 
 
 def _said(line: LedgerLine) -> str:

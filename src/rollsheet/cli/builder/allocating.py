@@ -6,9 +6,8 @@ from functools import partial
 
 from rollsheet.cli.builder import lines as draw
 from rollsheet.cli.builder.asking import Flow
-from rollsheet.cli.builder.base import Builder
 from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, GOOD, HEADING, WARNING, Line, wrap
-from rollsheet.cli.builder.menu import Item, Menu, Scroll, edited, picked, typing_line
+from rollsheet.cli.builder.menu import Item, Menu, Scroll, edited, typing_line
 from rollsheet.cli.builder.row_table import RowTable, Stop, is_switch, stops
 from rollsheet.cli.builder.screen import MOVES, Hints, Prompt, Screen, words
 from rollsheet.core import limits
@@ -20,17 +19,14 @@ from rollsheet.editor.building import AddRow, Answering, Barred, SetRow, Step
 from rollsheet.editor.view import TOP, Branch, all_rows, rows_in_view
 
 _STEPS = {"left": -1, "right": 1, "s-left": -5, "s-right": 5}
-_NONE = Branch(Row("", ""))
 _ANYWAY = "Type a value to take it anyway; the referee can waive the problem"
 
 
 class Allocating(Screen):
     """Letters search, and digits set the row under the cursor."""
 
-    def __init__(
-        self, builder: Builder, flow: Flow, question: Question, done: Callable[[], None]
-    ) -> None:
-        self._builder, self._flow, self._done = builder, flow, done
+    def __init__(self, flow: Flow, question: Question, done: Callable[[], None]) -> None:
+        self._flow, self._done = flow, done
         self._opened: set[str] = set()
         self._pinned: set[str] = set()
         self._search = self._value = ""
@@ -52,7 +48,7 @@ class Allocating(Screen):
 
     @property
     def _stop(self) -> Stop:
-        return self._stops[self._at] if self._stops else Stop("none", TOP)
+        return self._stops[self._at] if self._stops else Stop("none")
 
     @property
     def _row(self) -> Row | None:
@@ -63,44 +59,39 @@ class Allocating(Screen):
         top = self._top(width)
         room = height - len(top) - 1
         rows = max(min(len(self._stops), room - min(self._detail_rows(width), room // 2)), 1)
-        shown = self._scroll.window(self._at, len(self._stops), rows)
         listed = [stop.row for stop in self._stops if stop.kind == "row" and stop.row]
         table = RowTable(self.question, listed, width)
-        lines = []
-        for place in shown:
-            line = self._line(self._stops[place], table, place == self._at)
-            lines.append(picked(line, width) if place == self._at else [("", " "), *line])
-        return [
-            *top,
-            *draw.padded(lines or [[(WARNING, "  Nothing matches.")]], rows),
-            self._scroll.foot(shown, len(self._stops), width),
-            *draw.clipped(self._detail(width), room - rows, width),
-        ]
+
+        def line(place: int) -> Line:
+            return [("", " "), *self._line(self._stops[place], table, place == self._at)]
+
+        lines = self._scroll.lines(line, self._at, len(self._stops), width, rows)
+        return [*top, *lines, *draw.clipped(self._detail(width), room - rows, width)]
 
     def wants(self, width: int) -> int:
-        return (
-            len(self._top(width)) + len(list(rows_in_view(self.question, self._opened).walk())) + 8
-        )
+        rows = list(rows_in_view(self.question, self._opened).walk())
+        return len(self._top(width)) + len(rows) + 8
 
     def hints(self) -> Hints:
         if self._value:
             return [("Enter", "set it"), ("Esc", "cancel")]
+        row, kind = self._stop.row, self._stop.kind
         stepping = [("←→", "change"), ("0-9", "set")]
         if self._search:
-            found = (
-                "add" if self._stop.kind == "own" else "take it" if self._takes() else "go to it"
-            )
+            found = "add" if kind == "own" else "take it" if self._takes() else "go to it"
             return [("↑↓", "move"), stepping[0], ("Enter", found), ("Esc", "clear")]
-        row, kind = self._stop.row, self._stop.kind
-        opens = [("Space", "open")] if kind == "row" and self._opens(self._stop) else []
+        opens = [("Space", "open")] if kind == "row" and self._stop.branch.opens else []
         enter = {"add": "add", "more": "show"}.get(kind, "take it" if self._takes() else "done")
         if kind == "row" and row and row.heading:
             opens, enter = [], "close" if row.id in self._opened else "open"
         return [*stepping, ("a-z", "find"), *opens, ("Enter", enter), ("Esc", "back")]
 
     def more(self, width: int) -> list[Line]:
-        path = self._stop.branch.path if self._stop.branch else ""
-        return [*self._top(width), *wrap(path, width, HEADING), *self._detail(width)]
+        return [
+            *self._top(width),
+            *wrap(self._stop.branch.path, width, HEADING),
+            *self._detail(width),
+        ]
 
     def press(self, key: str) -> bool:
         if (value := edited(self._value, key)) is not None:
@@ -136,11 +127,11 @@ class Allocating(Screen):
         held = ("row", row_id) if row_id else self._stop[:2]
         if self._search:
             self._stops = list(stops(rows_in_view(self.question, sought=self._search)))
-            self._stops += [Stop("own", TOP)] * bool(self._homes())
+            self._stops += [Stop("own")] * bool(self._homes())
         else:
             top = rows_in_view(self.question, self._opened, pinned=self._pinned)
             self._stops = [*stops(top), *[Stop("more", TOP, top)] * bool(top.spare)]
-            self._stops += [*[Stop("add", TOP, top)] * bool(top.row.add), Stop("done", TOP)]
+            self._stops += [*[Stop("add", TOP, top)] * bool(top.row.add), Stop("done")]
         near = max(min(self._at, len(self._stops) - 1), 0)
         self._at = next((n for n, stop in enumerate(self._stops) if stop[:2] == held), near)
         self._move(0)
@@ -151,18 +142,14 @@ class Allocating(Screen):
         self._search, self._settled = typed, False
         self._lay_out()
         if typed and (places := self._places()):
-            self._at = max(places, key=lambda n: (self._stops[n].branch or _NONE).score)
+            self._at = max(places, key=lambda n: self._stops[n].branch.score)
 
     def _places(self) -> list[int]:
         return [
             place
             for place, stop in enumerate(self._stops)
-            if stop.row is None or not stop.row.heading or self._opens(stop)
+            if stop.row is None or not stop.row.heading or stop.branch.opens
         ]
-
-    @staticmethod
-    def _opens(stop: Stop) -> bool:
-        return bool(stop.branch and stop.branch.opens)
 
     def _homes(self) -> list[Branch]:
         """Where a row of the player's own can go."""
@@ -177,15 +164,13 @@ class Allocating(Screen):
 
     def _toggle(self) -> None:
         stop = self._stop
+        parents = (s.id for s in self._stops if stop.branch in s.branch.branches)
+        closing = stop.id if stop.branch.opens else next(parents, TOP)
         if stop.kind != "row" or stop.row is None:
             self._enter()
-            return
-        if is_switch(stop.row) and not self._opens(stop):
+        elif is_switch(stop.row) and not stop.branch.opens:
             self._step(-1 if stop.row.can_fall else 1)
-            return
-        parents = (s.id for s in self._stops if s.branch and stop.branch in s.branch.branches)
-        closing = stop.id if self._opens(stop) else next(parents, TOP)
-        if closing == stop.id or closing in self._opened:
+        elif closing == stop.id or closing in self._opened:
             self._opened ^= {closing}
             self.refresh(self.question, closing)
 
@@ -197,10 +182,10 @@ class Allocating(Screen):
             self._find("")
             if self._takes():
                 self._step(1)
-        elif stop.kind == "add" and stop.branch:
+        elif stop.kind == "add":
             under = words(f"Beneath {stop.branch.path}" if stop.row else "", DIM)
             add = partial(self._add, stop.branch)
-            self._builder.push(Prompt(f"Name the {stop.branch.row.add}", add, under))
+            self._flow.push(Prompt(f"Name the {stop.branch.row.add}", add, under))
         elif stop.kind == "more":
             self._opened.add(TOP)
             self._lay_out()
@@ -244,13 +229,13 @@ class Allocating(Screen):
         if len(homes) == 1:
             self._add(self._homes()[0], name)
         else:
-            self._builder.push(Menu(f"Where does {name} go?", homes))
+            self._flow.push(Menu(f"Where does {name} go?", homes))
 
     def _add(self, home: Branch, name: str) -> None:
         key, before = self.question.key, {row.id: row.value for row in self.question.rows}
 
         def go_to_it() -> None:
-            self._builder.go(key)
+            self._flow.go(key)
             alike = [row for row in self.question.rows if fold(row.label) == fold(name)]
             alike.sort(
                 key=lambda r: (r.value == before.get(r.id), not r.id.startswith(home.row.id))
@@ -261,7 +246,7 @@ class Allocating(Screen):
 
     def _give(self, command: Answering, row_id: str) -> None:
         self._pinned.add(row_id)
-        self._flow.answer(command, partial(self._builder.go, self.question.key))
+        self._flow.answer(command, partial(self._flow.go, self.question.key))
 
     def _top(self, width: int) -> list[Line]:
         top, budget = wrap(self.question.prompt, width, BOLD), self.question.budget
@@ -284,17 +269,17 @@ class Allocating(Screen):
         if stop.kind == "done":
             return [(ACCENT, "  Done")]
         if stop.kind == "more":
-            return [(ACCENT, f"▸ {(stop.branch or _NONE).spare} more")]
+            return [(ACCENT, f"▸ {stop.branch.spare} more")]
         if stop.kind == "own":
             return [(ACCENT, f"+ Add my own: {self._search}")]
         if stop.kind == "add" or row is None:
             indent = "  " * (row.depth + 1 if row else 0)
             return [(ACCENT, f"{indent}+ Add my own {row.add if row else self.question.add}")]
-        mark = "▾" if row.id in self._opened else "▸" if self._opens(stop) else " "
+        mark = "▾" if row.id in self._opened else "▸" if stop.branch.opens else " "
         return table.line(row, mark, at=at, at_fault=bool(self._problems(row)))
 
     def _problems(self, row: Row) -> list[str]:
-        problems = self._builder.now.sheet.problems
+        problems = self._flow.now.sheet.problems
         return [p.message for p in problems if (p.where, p.row) == (self.question.key, row.id)]
 
     def _detail_rows(self, width: int) -> int:

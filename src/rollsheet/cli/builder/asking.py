@@ -1,53 +1,48 @@
 """A screen for each kind of question but the allocation."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
 from rollsheet.cli.builder import dialogues
 from rollsheet.cli.builder.base import Builder
-from rollsheet.cli.builder.lines import DIM, WARNING, Line, advice_lines, wrap
+from rollsheet.cli.builder.lines import DIM, WARNING, advice_lines
 from rollsheet.cli.builder.menu import Item, Menu
-from rollsheet.cli.builder.screen import Drawing, Prompt, Screen
+from rollsheet.cli.builder.screen import Drawing, Prompt, Screen, stacked, words
 from rollsheet.core.dice import Dice
 from rollsheet.core.questions import Choice, Question
 from rollsheet.editor.building import Answering, Choose, Roll, SetNumber, Write
 
 
-class Flow(Protocol):
-    """Where a screen hands its answer."""
+class Flow(Builder):
+    """A builder that a screen can hand its answer to."""
 
+    @abstractmethod
     def answer(self, command: Answering, then: Callable[[], None] | None = None) -> None:
         """Saves an answer, and then moves on or does something else."""
 
+    @abstractmethod
     def onward(self) -> None:
         """Moves on."""
 
 
 def dice_prompt(title: str, dice: Dice, then: Callable[[str], None], about: Drawing) -> Prompt:
     """Enter rolls the dice; or the player types the faces of real ones."""
-
-    def lines(width: int) -> list[Line]:
-        like = " ".join(str(min(dice.sides, 3 + place % 3)) for place in range(dice.number))
-        how = f"Enter rolls {dice}. With real dice, type what they show, such as {like}."
-        return [*wrap(how, width, DIM), *about(width)]
-
-    return Prompt(title, then, lines, enter="roll", takes_text=False)
+    like = " ".join(str(min(dice.sides, 3 + place % 3)) for place in range(dice.number))
+    how = words(f"Enter rolls {dice}. With real dice, type what they show, such as {like}.", DIM)
+    return Prompt(title, then, stacked(how, about), enter="roll", takes_text=False)
 
 
-def choose(builder: Builder, flow: Flow, question: Question) -> Screen:
+def choose(flow: Flow, question: Question) -> Screen:
     """The options, each with its blurb and odds. A barred one leads to a waiver."""
 
     def item(choice: Choice) -> Item:
         advice, held = question.advice.get(choice.id), choice.id == question.answer
-
-        def detail(width: int) -> list[Line]:
-            bar = wrap(f"Barred: {choice.barred}", width, WARNING) if choice.barred else []
-            return [*bar, *wrap(choice.blurb, width), *advice_lines(advice, width)]
-
+        bar = words(choice.barred and f"Barred: {choice.barred}", WARNING)
+        detail = stacked(bar, words(choice.blurb), partial(advice_lines, advice))
         act = partial(flow.answer, Choose(question.key, choice.id))
         if choice.barred and not held:
-            act = partial(_barred, builder, flow, question, choice)
+            act = partial(_barred, flow, question, choice)
             return Item(choice.name, act, choice.barred, detail, "×", DIM, choice.id)
         note = (advice and advice.text) or choice.blurb
         return Item(choice.name, act, note, detail, "•" * held, id=choice.id)
@@ -92,8 +87,8 @@ def number(flow: Flow, question: Question) -> Screen:
 class Writing(Prompt):
     """Free text, which is saved however the player leaves it."""
 
-    def __init__(self, builder: Builder, flow: Flow, question: Question) -> None:
-        self._builder, self._flow, self._question = builder, flow, question
+    def __init__(self, flow: Flow, question: Question) -> None:
+        self._flow, self._question = flow, question
         self._saved = str(question.answer or "")
         private = " It is private: exports leave it out unless asked." * question.private
         about = _about(question, f"This can be left empty, and changed at any time.{private}")
@@ -106,7 +101,7 @@ class Writing(Prompt):
 
     def keep(self) -> None:
         if self.buffer.text != self._saved:
-            self._builder.do(Write(self._question.key, self.buffer.text), self._question.prompt)
+            self._flow.do(Write(self._question.key, self.buffer.text), self._question.prompt)
             self._saved = self.buffer.text
 
     def _done(self, typed: str) -> None:
@@ -114,25 +109,20 @@ class Writing(Prompt):
         self._flow.onward()
 
 
-def _barred(builder: Builder, flow: Flow, question: Question, choice: Choice) -> None:
+def _barred(flow: Flow, question: Question, choice: Choice) -> None:
     def waive(reason: str) -> None:
         flow.answer(Choose(question.key, choice.id, reason))
 
     title = f"{choice.name} is barred: {choice.barred}"
-    ask = partial(dialogues.ask_reason, builder, "Why does the referee allow it?", title, waive)
-    choices = [Item("Choose another", builder.pop), Item("Take it, with the referee's waiver", ask)]
-    builder.push(Menu(title, choices))
+    ask = partial(dialogues.ask_reason, flow, title, waive)
+    choices = [Item("Choose another", flow.pop), Item("Take it, with the referee's waiver", ask)]
+    flow.push(Menu(title, choices))
 
 
 def _stale(question: Question) -> Drawing:
-    said = f"The earlier answer no longer fits: {question.stale}" if question.stale else ""
-    return lambda width: wrap(said, width, WARNING)
+    return words(question.stale and f"The earlier answer no longer fits: {question.stale}", WARNING)
 
 
 def _about(question: Question, how: str = "") -> Drawing:
-    return lambda width: [
-        *_stale(question)(width),
-        *wrap(question.hint, width),
-        *wrap(how, width, DIM),
-        *advice_lines(question.advice.get(""), width),
-    ]
+    advice = partial(advice_lines, question.advice.get(""))
+    return stacked(_stale(question), words(question.hint), words(how, DIM), advice)

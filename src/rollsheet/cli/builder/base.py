@@ -47,25 +47,28 @@ class Builder(ABC):
         self.over = False
         self.editor = Editor(advise=self.creating)
 
-    @abstractmethod
     def start(self) -> None:
         """Shows the first screen."""
+        self.go("")
 
     @abstractmethod
     def go(self, place: str) -> None:
         """Shows a place afresh, or the nearest that there now is. "" is the main menu."""
 
-    @abstractmethod
     def back(self) -> None:
         """Steps back from a screen with none beneath it."""
+        if self.place:
+            self.go("")
+        else:
+            self.say("Everything is saved. Ctrl-C leaves.")
 
     @abstractmethod
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         """What stays in view above the screen, in `height` lines if it can be."""
 
+    @abstractmethod
     def shortcuts(self) -> Mapping[str, Shortcut]:
         """Keys of its own that work on every screen."""
-        return {}
 
     @property
     def now(self) -> Evaluation:
@@ -102,13 +105,10 @@ class Builder(ABC):
         for screen in self.screens:
             screen.keep()
 
-    def attempt(self, command: Command) -> Change:
-        """What a command would do; or raises."""
-        return self.editor.attempt(self.opened, command)
-
-    def do(self, command: Command | Change, what: str = "") -> str:
+    def do(self, change: Command | Change, what: str = "") -> str:
         """Saves a change, and gives the editor's word on it; or raises, and changes nothing."""
-        change = command if isinstance(command, Change) else self.attempt(command)
+        if not isinstance(change, Change):
+            change = self.editor.attempt(self.opened, change)
         try:
             saved = self.editor.save(change, what, self.place).after
         except Conflict as conflict:

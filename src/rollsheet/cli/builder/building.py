@@ -7,7 +7,7 @@ from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli.builder import asking, dialogues
 from rollsheet.cli.builder.allocating import Allocating
-from rollsheet.cli.builder.base import Builder, Shortcut
+from rollsheet.cli.builder.base import Shortcut
 from rollsheet.cli.builder.frame import answered, attribute_lines, recap, titled
 from rollsheet.cli.builder.lines import WARNING, Line, hints
 from rollsheet.cli.builder.menu import Item, Menu
@@ -22,7 +22,7 @@ from rollsheet.editor.building import Answering, Finish
 _MOST_NEWS = 6
 
 
-class Building(Builder):
+class Building(asking.Flow):
     """Its `place` is a question's key, or "" for the overview."""
 
     creating = True
@@ -55,13 +55,11 @@ class Building(Builder):
             # The latest results have had their turn.
             self.before, self._given = self.opened.sheet, ("", None)
         self._shown = self.opened
-        if question is None:
-            self.show(self._overview())
+        if question is None or (self.now.character.locked and question.kind != "text"):
+            self.show(self._overview(question.key if question else ""))
             self.place = ""
-        elif self.now.character.locked and question.kind != "text":
-            self.show(self._overview(question.key))
-            self.place = ""
-            dialogues.unlock(self, partial(self.go, place))
+            if question:
+                dialogues.unlock(self, partial(self.go, place))
         else:
             screen = self._screen(question, row)
             screen.chapter = question.chapter
@@ -70,7 +68,7 @@ class Building(Builder):
 
     def back(self) -> None:
         if not self.place:
-            self.say("Everything is saved. Ctrl-C leaves.")
+            super().back()
         elif (position := self._position(self.place)) and not self.now.character.locked:
             self._in_turn = True
             self.go(self.now.questions[position - 1].key)
@@ -92,7 +90,7 @@ class Building(Builder):
 
     def answer(self, command: Answering | Finish, then: Action | None = None) -> None:
         """Saves a changed answer, once the player has seen what it would undo, and goes on."""
-        change = self.attempt(command)
+        change = self.editor.attempt(self.opened, command)
         place = self._position(command.only if isinstance(command, Finish) else command.key)
         question, *later = self.now.questions[place:]
 
@@ -111,13 +109,9 @@ class Building(Builder):
             "They stay in the file, and count again if they come to fit.",
             (f"{titled(each)} → {answered(each)}" for each in lost),
         )
-        menu = Menu(
-            f"This change sets aside {counted(len(lost), 'later answer')}",
-            [Item("Change it", save), Item("Leave it as it was", self.pop)],
-            about,
-        )
-        menu.whole = True
-        self.push(menu)
+        title = f"This change sets aside {counted(len(lost), 'later answer')}"
+        choices = [Item("Change it", save), Item("Leave it as it was", self.pop)]
+        self.push(Menu(title, choices, about, whole=True))
 
     def shortcuts(self) -> Mapping[str, Shortcut]:
         return {
@@ -127,15 +121,14 @@ class Building(Builder):
 
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         sheet, questions = self.opened.sheet, self.now.questions
-        given = None
-        if self.place and self._given[1] is self.opened.character:
-            given = self.now.question(self._given[0])
-        reached = self._position(self.place) + 1 if self.place else len(questions)
-        ahead = {q.chapter for q in questions} - {q.chapter for q in questions[:reached]}
         top = [] if beside_sheet else attribute_lines(sheet, self.before, width)
-        earlier, news = recap(sheet, self.before, given, ahead, width)
         if not self.place:
             return top
+        key, made = self._given
+        given = self.now.question(key) if made is self.opened.character else None
+        reached = self._position(self.place) + 1
+        ahead = {q.chapter for q in questions} - {q.chapter for q in questions[:reached]}
+        earlier, news = recap(sheet, self.before, given, ahead, width)
         room = max(height - len(top), _MOST_NEWS if given else 1)
         lines = news if len(news) <= room else [*news[: room - 1], hints([("Tab", "the rest")])]
         while earlier and len(top) + len(earlier[-1]) + len(lines) <= height:
@@ -149,16 +142,16 @@ class Building(Builder):
         if question.kind == "allocate":
             held = self.screens[0] if self.screens else None
             if not (isinstance(held, Allocating) and held.question.key == question.key):
-                held = Allocating(self, self, question, self._allocated)
+                held = Allocating(self, question, self._allocated)
             held.refresh(question, row)
             return held
         if question.dice:
             return asking.roll(self, question, question.dice)
         if question.kind == "choose":
-            return asking.choose(self, self, question)
+            return asking.choose(self, question)
         if question.kind == "number":
             return asking.number(self, question)
-        return asking.Writing(self, self, question)
+        return asking.Writing(self, question)
 
     def _allocated(self) -> None:
         question = self.now.questions[self._position(self.place)]
@@ -190,9 +183,8 @@ class Building(Builder):
         unspent = (q for q in now.questions if _can_spend(q) and not now.character.ledger)
         if pending := now.pending or next(unspent, None):
             label = "Carry on" if now.pending else "Spend what is left"
-            items.append(
-                Item(label, partial(self._jump, pending.key), titled(pending), id="carry on")
-            )
+            jump = partial(self._jump, pending.key)
+            items.append(Item(label, jump, titled(pending), id="carry on"))
             items.append(Item("Finish for me", self._finish, "fills every gap; your answers stay"))
         items.append(Item("Leave", self.leave, "everything is saved", id="leave"))
         items += dialogues.items(self)
@@ -211,9 +203,8 @@ class Building(Builder):
             detail = words(f"{question.prompt} → {given}")
             style = WARNING if mark else ""
             items.append(Item(question.prompt, jump, given, detail, mark, style, question.key))
-        menu = Menu("Pick any answer to change it", items, at=at, enter="open", detail_rows=2)
-        menu.chapter = "Overview"
-        return menu
+        title = "Pick any answer to change it"
+        return Menu(title, items, at=at, enter="open", detail_rows=2, chapter="Overview")
 
     def _offer_to_finish(self) -> None:
         self.keep_writing()

@@ -7,9 +7,9 @@ from functools import partial
 from rollsheet.campaign.folder import save_all
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli.builder.base import Builder, Unsaved
-from rollsheet.cli.builder.lines import BAD, WARNING, Line, wrap
+from rollsheet.cli.builder.lines import BAD, WARNING
 from rollsheet.cli.builder.menu import Item, Menu
-from rollsheet.cli.builder.screen import Action, Drawing, Prompt, words
+from rollsheet.cli.builder.screen import Action, Drawing, Prompt, stacked, words
 from rollsheet.core.errors import Refusal
 from rollsheet.core.figures import differences
 from rollsheet.core.sheet import Problem
@@ -21,18 +21,7 @@ from rollsheet.editor.command import Command, mark
 
 def bullets(lead: str, points: Iterable[object]) -> Drawing:
     """Some words, then a list."""
-    listed = [str(point) for point in points]
-
-    def lines(width: int) -> list[Line]:
-        return wrap(lead, width) + [line for p in listed for line in wrap(p, width, lead="  - ")]
-
-    return lines
-
-
-def greet(builder: Builder) -> None:
-    """Raises a waiting change of rules before anything else."""
-    if builder.opened.changes:
-        changed_rules(builder)
+    return stacked(words(lead), *(words(str(point), lead="  - ") for point in points))
 
 
 def items(builder: Builder) -> list[Item]:
@@ -43,12 +32,8 @@ def items(builder: Builder) -> list[Item]:
         act = partial(changed_rules, builder)
         found.append(Item("The rules have changed", act, note, mark="!", style=WARNING))
     sheet = opened.sheet
-    counts = (
-        (sheet.problems, "to mend"),
-        (sheet.approvals, "to approve"),
-        (sheet.waived, "allowed"),
-    )
-    if note := ", ".join(f"{len(each)} {what}" for each, what in counts if each):
+    counts = {"to mend": sheet.problems, "to approve": sheet.approvals, "allowed": sheet.waived}
+    if note := ", ".join(f"{len(each)} {what}" for what, each in counts.items() if each):
         mark, style = ("!", BAD) if sheet.problems else ("", "")
         act = partial(_problem_list, builder)
         found.append(Item("Problems and approvals", act, note, mark=mark, style=style))
@@ -81,7 +66,8 @@ def changed_rules(builder: Builder) -> None:
         keep = partial(_start_again, builder, Keep())
         choices.append(Item("Keep the old values", keep, "as a referee's entries in the ledger"))
     about = bullets("Under the present rules the sheet would differ:", opened.changes)
-    _ask(builder, "The rules have changed since this character was saved", choices, about)
+    title = "The rules have changed since this character was saved"
+    builder.push(Menu(title, choices, about, whole=True))
 
 
 def unlock(builder: Builder, then: Action) -> None:
@@ -97,7 +83,7 @@ def unlock(builder: Builder, then: Action) -> None:
         "entry that no longer fits is kept and flagged. A copy goes to the bin first."
     )
     choices = [Item("Leave it locked", builder.pop), Item("Unlock creation", unlocked)]
-    _ask(builder, "Creation is locked", choices, about)
+    builder.push(Menu("Creation is locked", choices, about, whole=True))
 
 
 def relock(builder: Builder) -> None:
@@ -136,19 +122,14 @@ def conflict(builder: Builder, unsaved: Unsaved) -> None:
         Item("Load their version", with_theirs, "yours goes to the bin"),
         Item("Go back", builder.pop, "and try again"),
     ]
-    _ask(builder, "Your latest change is not saved", choices, words(str(unsaved.conflict), BAD))
+    about = words(str(unsaved.conflict), BAD)
+    builder.push(Menu("Your latest change is not saved", choices, about, whole=True))
 
 
-def ask_reason(builder: Builder, title: str, about: str, then: Callable[[str], None]) -> None:
+def ask_reason(builder: Builder, about: str, then: Callable[[str], None]) -> None:
     """Asks why the referee allows something."""
     lines = words(f"{about}\nThe reason is stored, and printed on the sheet.")
-    builder.push(Prompt(title, then, lines))
-
-
-def _ask(builder: Builder, title: str, choices: list[Item], about: Drawing) -> None:
-    menu = Menu(title, choices, about)
-    menu.whole = True
-    builder.push(menu)
+    builder.push(Prompt("Why does the referee allow it?", then, lines))
 
 
 def _start_again(builder: Builder, command: Command) -> None:
@@ -168,7 +149,7 @@ def _rebuild(builder: Builder, departures: Iterable[str]) -> None:
         Item("Rebuild", act, "the answers stay, and a copy goes to the bin first"),
     ]
     about = bullets("Its rules and its figures would change:", [*departures, *changes])
-    _ask(builder, "Rebuild under the table's rules?", choices, about)
+    builder.push(Menu("Rebuild under the table's rules?", choices, about, whole=True))
 
 
 def _problem_list(builder: Builder) -> None:
@@ -203,7 +184,7 @@ def _problem(builder: Builder, problem: Problem) -> None:
         choices.append(Item("Take the waiver back", partial(change, without, "no longer allowing")))
     elif problem.waivable:
         label = "Approve it" if problem in builder.opened.sheet.approvals else "Waive it"
-        ask = partial(ask_reason, builder, "Why does the referee allow it?", problem.message, waive)
+        ask = partial(ask_reason, builder, problem.message, waive)
         choices.append(Item(label, ask, "as the referee, with a reason"))
     elif problem.where in now.character.answers and not (question and now.character.locked):
         forget = Forget(problem.where, problem.row)

@@ -8,24 +8,9 @@ from operator import eq
 from prompt_toolkit.formatted_text import ANSI, to_formatted_text
 from prompt_toolkit.formatted_text.utils import split_lines
 
+from rollsheet.cli.builder import lines as draw
 from rollsheet.cli.builder.base import Builder
-from rollsheet.cli.builder.lines import (
-    ACCENT,
-    BAD,
-    BOLD,
-    DIM,
-    GOOD,
-    PICKED,
-    WARNING,
-    Line,
-    fit,
-    flowed,
-    hints,
-    padded,
-    rule,
-    spread,
-    wrap,
-)
+from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, GOOD, PICKED, WARNING, Line, wrap
 from rollsheet.cli.builder.screen import Screen
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Sheet, show
@@ -60,29 +45,29 @@ class Frame:
         """Every line of the terminal."""
         width, screen = max(columns - 2, 30), self._builder.screens[-1]
         more = [("F1" if screen.takes_text else "?", "more")]
-        foot = [*self._notices(width), hints([*screen.hints(), *more]), keys]
+        foot = [*self._notices(width), draw.hints([*screen.hints(), *more]), keys]
         height = rows - 1 - len(foot)
         if columns < _WIDE or screen.whole:
             body = self._main(width, height, beside_sheet=False)
         else:
             main = min(max(width * 3 // 5, _LEAST_MAIN), _MOST_MAIN)
             sides = self._main(main, height, True), self._sheet(width - main - 3, height)
-            body = [[*fit(a, main), (DIM, " │ "), *b] for a, b in zip(*sides, strict=True)]
-        return [self._title(columns), *([("", " "), *fit(line, width + 1)] for line in body + foot)]
+            body = [[*draw.fit(a, main), (DIM, " │ "), *b] for a, b in zip(*sides, strict=True)]
+        lines = ([("", " "), *draw.fit(line, width + 1)] for line in body + foot)
+        return [self._title(columns), *lines]
 
     def _title(self, columns: int) -> Line:
         builder, sheet = self._builder, self._builder.opened.sheet
         left = [(f"{PICKED} {BOLD}", f" {sheet.title}")]
         left += [(PICKED, f" · {builder.now.sheet.game_title} · {sheet.state}")]
-        return spread(
-            left, [(PICKED, f"saved in {builder.opened.path.name[-30:]} ")], columns, PICKED
-        )
+        right = [(PICKED, f"saved in {builder.opened.path.name[-30:]} ")]
+        return draw.spread(left, right, columns, PICKED)
 
     def _main(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         screen = self._builder.screens[-1]
         top = [] if screen.whole else self._context(screen, width, height, beside_sheet)
-        top.append(rule(width, screen.chapter))
-        return padded([*top, *screen.draw(width, height - len(top))], height)
+        top.append(draw.rule(width, screen.chapter))
+        return draw.padded([*top, *screen.draw(width, height - len(top))], height)
 
     def _context(self, screen: Screen, width: int, height: int, beside_sheet: bool) -> list[Line]:
         """It keeps the height it began with, so that a list holds still while the story grows."""
@@ -90,7 +75,7 @@ class Frame:
             room = min(max(height - 1 - screen.wants(width), _LEAST_CONTEXT), height // 2)
             self._above = ((screen, width), len(self._builder.context(width, room, beside_sheet)))
         room = min(self._above[1], height // 2)
-        return padded(self._builder.context(width, room, beside_sheet), room)
+        return draw.padded(self._builder.context(width, room, beside_sheet), room)
 
     def _sheet(self, width: int, height: int) -> list[Line]:
         sheet = self._builder.opened.sheet
@@ -99,8 +84,8 @@ class Frame:
             self._side = (sheet, width, sheet_lines(numbers, width))
         lines = self._side[2]
         if len(lines) > height:
-            lines = [*lines[: height - 1], hints([("Tab", "the rest")])]
-        return padded(lines, height)
+            lines = [*lines[: height - 1], draw.hints([("Tab", "the rest")])]
+        return draw.padded(lines, height)
 
     def _notices(self, width: int) -> list[Line]:
         """A message, or else the problems. Either way one line at least, so nothing jumps."""
@@ -169,7 +154,7 @@ def attribute_lines(sheet: Sheet, before: Sheet, width: int) -> list[Line]:
         for label, stat in zip(labels, sheet.attributes, strict=True):
             style = BOLD if was.get(stat.key) == stat.value else f"{BOLD} {GOOD}"
             pieces.append([(DIM, f"{label} "), (style, "?" if stat.value is None else stat.shown)])
-        return flowed(pieces, width)
+        return draw.flowed(pieces, width)
 
     whole = lines(names)
     return whole if len(whole) < 2 else lines(_short(name, names) for name in names)

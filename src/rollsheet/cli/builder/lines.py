@@ -56,11 +56,6 @@ def spread(left: Line, right: Line, width: int, fill: str = "") -> Line:
     return [*fit(left, max(width - cells(right) - 1, 0), fill), (fill, " "), *right]
 
 
-def restyled(line: Line, style: str) -> Line:
-    """The whole line in one style."""
-    return [(style, text) for _, text in line]
-
-
 def breaks(text: str, width: int) -> list[str]:
     """A paragraph in pieces no wider than this, broken after a space where it can be."""
     pieces = []
@@ -97,10 +92,10 @@ def rule(width: int, title: str = "") -> Line:
     return [*label, (DIM, "─" * (width - cells(label)))]
 
 
-def bar(share: Fraction, size: int = _BAR_CELLS) -> Line:
+def bar(share: Fraction) -> Line:
     """A share from 0 to 1. Any at all fills one cell."""
-    full = min(max(round(share * size), share > 0), size)
-    return [(ACCENT, "█" * full), (DIM, "·" * (size - full))]
+    full = min(max(round(share * _BAR_CELLS), share > 0), _BAR_CELLS)
+    return [(ACCENT, "█" * full), (DIM, "·" * (_BAR_CELLS - full))]
 
 
 def advice_lines(advice: Advice | None, width: int) -> list[Line]:

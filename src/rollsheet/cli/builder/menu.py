@@ -1,8 +1,10 @@
 """A list to pick from with the arrow keys, which narrows as the player types."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from rollsheet.cli.builder import lines as draw
 from rollsheet.cli.builder.lines import (
     ACCENT,
     BOLD,
@@ -12,13 +14,6 @@ from rollsheet.cli.builder.lines import (
     PICKED,
     WARNING,
     Line,
-    cells,
-    clipped,
-    fit,
-    padded,
-    restyled,
-    rule,
-    spread,
     wrap,
 )
 from rollsheet.cli.builder.screen import MOVES, Action, Drawing, Hints, Screen, nothing
@@ -53,29 +48,30 @@ def typing_line(label: str, typed: str) -> Line:
     return [(ACCENT, f"{label}: "), (BOLD, typed), (CURSOR, "")]
 
 
-def picked(line: Line, width: int) -> Line:
-    """The line under the cursor."""
-    return fit(restyled([("", ">"), *line], PICKED), width, PICKED)
-
-
 class Scroll:
     """Which part of a long list is in view."""
 
     def __init__(self) -> None:
-        self.top = 0
+        self._top = 0
 
-    def window(self, at: int, count: int, height: int) -> range:
-        """The places to show, with a line to spare either side of the cursor."""
+    def lines(
+        self, line: Callable[[int], Line], at: int, count: int, width: int, height: int
+    ) -> list[Line]:
+        """The lines round the cursor, with one to spare either side; then how many are hidden."""
         margin = int(height > 3)
-        self.top = max(min(self.top, at - margin, count - height), at + margin + 1 - height, 0)
-        self.top = min(self.top, max(count - height, 0))
-        return range(self.top, min(self.top + height, count))
-
-    def foot(self, shown: range, count: int, width: int) -> Line:
-        """A rule that says how much is out of view."""
+        top = max(min(self._top, at - margin), at + margin + 1 - height)
+        self._top = max(min(top, count - height), 0)
+        shown = range(self._top, min(self._top + height, count))
+        listed = [_picked(line(n), width) if n == at else line(n) for n in shown]
         hidden = (("↑", shown.start), ("↓", count - shown.stop))
-        more = "  ".join(f"{arrow} {number} more" for arrow, number in hidden if number)
-        return [*rule(width - len(more) - 1), (DIM, f" {more}")] if more else rule(width)
+        more = " ".join(f" {arrow} {number} more" for arrow, number in hidden if number)
+        foot = [*draw.rule(width - len(more)), (DIM, more)]
+        return [*draw.padded(listed or [[(WARNING, "  Nothing matches.")]], height), foot]
+
+
+def _picked(line: Line, width: int) -> Line:
+    """The cursor takes the place of the line's first piece, which is its margin."""
+    return draw.fit([(PICKED, ">"), *((PICKED, text) for _, text in line[1:])], width, PICKED)
 
 
 class Menu(Screen):
@@ -94,7 +90,10 @@ class Menu(Screen):
         at: str = "",
         enter: str = "choose",
         detail_rows: int = 0,
+        chapter: str = "",
+        whole: bool = False,
     ) -> None:
+        self.chapter, self.whole = chapter, whole
         self._title, self._items, self._intro, self._outro = title, items, intro, outro
         self._enter, self._scroll = enter, Scroll()
         self._detail_rows, self._measured = detail_rows, dict[int, int]()
@@ -111,21 +110,17 @@ class Menu(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         top = wrap(self._title, width, BOLD)
         if self.typed:
-            top[-1:] = [spread(top[-1], [*typing_line("find", self.typed[-30:]), ("", " ")], width)]
+            find = [*typing_line("find", self.typed[-30:]), ("", " ")]
+            top[-1] = draw.spread(top[-1], find, width)
         rows = min(len(self._items), _LEAST_ROWS)
-        top += clipped(self._intro(width), height - len(top) - rows - 1, width)
+        top += draw.clipped(self._intro(width), height - len(top) - rows - 1, width)
         room = height - len(top) - 1
         rows = max(min(len(self._items), room - min(self._detail_height(width), room // 2)), rows)
-        shown = self._scroll.window(self._at, len(self._shown), rows)
-        noted = [cells([("", item.label)]) for item in self._items if item.note]
+        noted = [draw.cells([("", item.label)]) for item in self._items if item.note]
         column = min(max(noted, default=0), width // 2)
-        lines = [self._row(place, column, width) for place in shown]
-        return [
-            *top,
-            *padded(lines or [[(WARNING, "  Nothing matches.")]], rows),
-            self._scroll.foot(shown, len(self._shown), width),
-            *clipped(self._detail(self.item, width), room - rows, width),
-        ]
+        row = partial(self._row, column)
+        lines = self._scroll.lines(row, self._at, len(self._shown), width, rows)
+        return [*top, *lines, *draw.clipped(self._detail(self.item, width), room - rows, width)]
 
     def wants(self, width: int) -> int:
         top = len(wrap(self._title, width)) + len(self._intro(width))
@@ -182,22 +177,21 @@ class Menu(Screen):
             last = len(places) - 1
             self._at = places[now % len(places) if abs(by) == 1 else min(max(now, 0), last)]
 
-    def _row(self, place: int, column: int, width: int) -> Line:
+    def _row(self, column: int, place: int) -> Line:
         item = self._shown[place]
         if item.act is None:
             return [(HEADING, item.label)]
         label = [(item.style, item.label)]
         if item.note:
-            label = [*fit(label, column), (item.style or DIM, f"  {item.note}")]
-        line = [(item.style or ACCENT, f"{item.mark:1} "), *label]
-        return picked(line, width) if place == self._at else [("", " "), *line]
+            label = [*draw.fit(label, column), (item.style or DIM, f"  {item.note}")]
+        return [("", " "), (item.style or ACCENT, f"{item.mark:1} "), *label]
 
     def _detail(self, item: Item | None, width: int) -> list[Line]:
         return [*(item.detail(width) if item else []), *self._outro(width)]
 
     def _detail_height(self, width: int) -> int:
         """The same for every item, so that the list holds still."""
-        if not self._detail_rows and width not in self._measured:
+        if width not in self._measured:
             heights = (len(self._detail(item, width)) for item in self._items)
-            self._measured[width] = max(heights, default=0)
-        return self._detail_rows or self._measured[width]
+            self._measured[width] = self._detail_rows or max(heights, default=0)
+        return self._measured[width]

@@ -14,13 +14,13 @@ class Stop(NamedTuple):
     the row `id`, see `more`, add the search as one's `own`, or be `done`."""
 
     kind: str
-    id: str
-    branch: Branch | None = None
+    id: str = TOP
+    branch: Branch = Branch(Row("", ""))
 
     @property
     def row(self) -> Row | None:
         """The row that it shows, or adds beneath."""
-        return self.branch.row if self.branch and self.id != TOP else None
+        return self.branch.row if self.id != TOP else None
 
 
 def stops(branch: Branch) -> Iterator[Stop]:

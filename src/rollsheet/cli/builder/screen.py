@@ -2,22 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
-from rollsheet.cli.builder.lines import (
-    ACCENT,
-    BOLD,
-    CURSOR,
-    DIM,
-    Line,
-    breaks,
-    clipped,
-    flat,
-    spread,
-    wrap,
-)
+from rollsheet.cli.builder import lines as draw
+from rollsheet.cli.builder.lines import ACCENT, BOLD, CURSOR, DIM, Line, wrap
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 
@@ -30,14 +21,17 @@ PAGE = 10
 MOVES = {"up": -1, "down": 1, "pageup": -PAGE, "pagedown": PAGE, "home": -(10**9), "end": 10**9}
 
 
-def nothing(width: int) -> list[Line]:
-    """No lines."""
-    return []
-
-
-def words(text: str, style: str = "") -> Drawing:
+def words(text: str, style: str = "", lead: str = "") -> Drawing:
     """Text, wrapped to any width."""
-    return lambda width: wrap(text, width, style)
+    return lambda width: wrap(text, width, style, lead)
+
+
+def stacked(*parts: Drawing) -> Drawing:
+    """One drawing beneath another."""
+    return lambda width: [line for part in parts for line in part(width)]
+
+
+nothing = stacked()
 
 
 class Screen(ABC):
@@ -86,10 +80,9 @@ class Reader(Screen):
     whole = True
 
     def __init__(self, views: Mapping[str, Drawing], close: Action) -> None:
-        self._views, self._close = list(views.items()), close
-        self._drawn: dict[tuple[str, int], list[Line]] = {}
-        self._top = 0
-        self.chapter = self._views[0][0]
+        self._views = [(title, cache(drawing)) for title, drawing in views.items()]
+        self._close, self._top = close, 0
+        self.chapter, self._lines = self._views[0]
 
     def draw(self, width: int, height: int) -> list[Line]:
         lines = self._lines(width)
@@ -98,7 +91,7 @@ class Reader(Screen):
         height -= 1
         self._top = max(min(self._top, len(lines) - height), 0)
         place = f"lines {self._top + 1} to {self._top + height} of {len(lines)}"
-        return [*lines[self._top : self._top + height], spread([], [(DIM, place)], width)]
+        return [*lines[self._top : self._top + height], draw.spread([], [(DIM, place)], width)]
 
     def wants(self, width: int) -> int:
         return len(self._lines(width))
@@ -116,13 +109,8 @@ class Reader(Screen):
     def write(self, text: str) -> None:
         if text == " ":
             self._views.append(self._views.pop(0))
-            self.chapter, self._top = self._views[0][0], 0
-
-    def _lines(self, width: int) -> list[Line]:
-        title, drawing = self._views[0]
-        if (title, width) not in self._drawn:
-            self._drawn[title, width] = drawing(width)
-        return self._drawn[title, width]
+            self.chapter, self._lines = self._views[0]
+            self._top = 0
 
 
 class Prompt(Screen):
@@ -154,7 +142,7 @@ class Prompt(Screen):
             lines[place] += split if place == at else [("", text)]
         room = max(height - len(title) - 2, 1)
         top = [*title, *lines[max(at + 1 - room, 0) :][:room], []]
-        return [*top, *clipped(self._about(width), height - len(top), width)]
+        return [*top, *draw.clipped(self._about(width), height - len(top), width)]
 
     def wants(self, width: int) -> int:
         return len(self.more(width)) + max(len(self._rows()), 8 if self._long else 1) + 1
@@ -204,9 +192,9 @@ class Prompt(Screen):
         rows, start = [], 0
         for paragraph in self.buffer.text.split("\n"):
             # A control character is spelt out in several cells, which would move the cursor.
-            if flat(paragraph) != paragraph:
-                paragraph = "".join(c if len(flat(c)) == 1 else "?" for c in paragraph)
-            for piece in breaks(flat(paragraph), self._width):
+            if draw.flat(paragraph) != paragraph:
+                paragraph = "".join(c if len(draw.flat(c)) == 1 else "?" for c in paragraph)
+            for piece in draw.breaks(draw.flat(paragraph), self._width):
                 rows.append((start, piece))
                 start += len(piece)
             start += 1

@@ -2,7 +2,7 @@
 
 import sys
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from prompt_toolkit.application import Application
@@ -18,7 +18,7 @@ from rollsheet.cli.builder import dialogues
 from rollsheet.cli.builder.base import Builder, Shortcut, Unsaved
 from rollsheet.cli.builder.frame import Frame, sheet_lines
 from rollsheet.cli.builder.lines import BAD, CURSOR, HEADING, Line, hints
-from rollsheet.cli.builder.screen import Prompt, Reader
+from rollsheet.cli.builder.screen import Drawing, Prompt, Reader
 from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.words import capitalised
 from rollsheet.formats.text import printable
@@ -32,7 +32,8 @@ _ESCAPE_SECONDS = 0.05
 def run(builder: Builder) -> Opened:
     """Takes over the terminal until the player leaves, and returns the file as last saved."""
     builder.start()
-    dialogues.greet(builder)
+    if builder.opened.changes:
+        dialogues.changed_rules(builder)
     try:
         _Terminal(builder).application.run()
     except (EOFError, KeyboardInterrupt):
@@ -131,13 +132,8 @@ class _Terminal:
             raise BadInput("a character was left out: it is not in this terminal's encoding")
 
     def _sheet(self) -> None:
-        sheet = self._builder.opened.sheet
-        self._read(
-            {
-                "The sheet": partial(sheet_lines, sheet),
-                "The sheet with its working": partial(sheet_lines, sheet, explain=True),
-            }
-        )
+        lines = partial(sheet_lines, self._builder.opened.sheet)
+        self._read({"The sheet": lines, "The sheet with its working": partial(lines, explain=True)})
 
     def _help(self) -> None:
         screen = self._builder.screens[-1]
@@ -150,7 +146,7 @@ class _Terminal:
 
         self._read({"More": lines})
 
-    def _read(self, views: Mapping[str, Callable[[int], list[Line]]]) -> None:
+    def _read(self, views: Mapping[str, Drawing]) -> None:
         if isinstance(self._builder.screens[-1], Reader):
             self._builder.pop()
         else:
