@@ -95,8 +95,8 @@ class Advancing(Builder):
 
     def _offers(self) -> Menu:
         offers, items = Offers(self.now).in_view("all"), []
-        nows = max((len(offer.now) for offer in offers), default=0)
-        thens = max((len(offer.then) for offer in offers), default=0)
+        nows = draw.widest(offer.now for offer in offers)
+        thens = draw.widest(offer.then for offer in offers)
         for title in ("Raise", "Learn", "Cannot be learnt now"):
             group = [offer for offer in offers if _heading(offer) == title]
             items += [Item(title)] if group else []

@@ -36,6 +36,11 @@ def cells(line: Line) -> int:
     return sum(get_cwidth(flat(text)) for _, text in line)
 
 
+def widest(texts: Iterable[str]) -> int:
+    """How wide a column of these is."""
+    return max((get_cwidth(flat(text)) for text in texts), default=0)
+
+
 def fit(line: Line, width: int, fill: str = "") -> Line:
     """The line, cut short or padded to exactly this width."""
     line = [(style, flat(text)) for style, text in line]
@@ -124,10 +129,8 @@ def hints(keys: Iterable[tuple[str, str]]) -> Line:
 
 
 def _chances(chances: Sequence[tuple[str, Fraction]], width: int) -> list[Line]:
-    if not chances:
-        return []
     fixed = _BAR_CELLS + len(" 100% ") + len("  ")
-    label = min(max(cells([("", name)]) for name, _ in chances), width - fixed)
+    label = min(widest(name for name, _ in chances), width - fixed)
     columns = max(width // (label + fixed), 1) if len(chances) > 3 else 1
     rows = -(-len(chances) // columns)
     lines: list[Line] = [[] for _ in range(rows)]

@@ -116,8 +116,7 @@ class Menu(Screen):
         top += draw.clipped(self._intro(width), height - len(top) - rows - 1, width)
         room = height - len(top) - 1
         rows = max(min(len(self._items), room - min(self._detail_height(width), room // 2)), rows)
-        noted = [draw.cells([("", item.label)]) for item in self._items if item.note]
-        column = min(max(noted, default=0), width // 2)
+        column = min(draw.widest(item.label for item in self._items if item.note), width // 2)
         row = partial(self._row, column)
         lines = self._scroll.lines(row, self._at, len(self._shown), width, rows)
         return [*top, *lines, *draw.clipped(self._detail(self.item, width), room - rows, width)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, HEADING, Line, cells, fit
+from rollsheet.cli.builder.lines import ACCENT, BAD, BOLD, DIM, HEADING, Line, fit, widest
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import show
 from rollsheet.editor.view import TOP, Branch, shown_price
@@ -42,15 +42,11 @@ class RowTable:
 
     def __init__(self, question: Question, rows: Sequence[Row], width: int) -> None:
         self._question = question
-
-        def widest(texts: Sequence[str], most: int = width) -> int:
-            return min(max((cells([("", text)]) for text in texts), default=0), most)
-
-        self._names = widest(["  " * row.depth + row.label for row in rows], width * 2 // 5)
-        self._numbers = widest([self._number(row) for row in rows])
+        self._names = min(widest("  " * row.depth + row.label for row in rows), width * 2 // 5)
+        self._numbers = widest(map(self._number, rows))
         results = any(row.shown not in ("", self._number(row)) for row in rows)
-        self._results = widest([row.shown for row in rows if results], width // 4)
-        self._prices = widest([self._price(row) for row in rows])
+        self._results = min(widest(row.shown for row in rows if results), width // 4)
+        self._prices = widest(map(self._price, rows))
 
     def line(self, row: Row, mark: str, *, at: bool, at_fault: bool) -> Line:
         """One row. `at` gives it the stepper's arrows."""
