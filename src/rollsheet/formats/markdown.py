@@ -7,13 +7,8 @@ from itertools import groupby
 
 from rollsheet.core.sheet import PIPS, Sheet, Stat, show, show_sum
 from rollsheet.core.words import one_line, plain
-from rollsheet.formats.text import (
-    budget_working,
-    item_text,
-    ledger_note,
-    printable,
-    problem_messages,
-)
+from rollsheet.formats import text as wording
+from rollsheet.formats.text import item_text, ledger_note, printable
 
 # Marks of CommonMark, and Obsidian's for tags, maths, highlights, comments, blocks and links.
 _MARKS = re.compile(r"[\\`*_\[\]<>#$|~^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=//|:)")
@@ -104,8 +99,8 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
     if sheet.skills:
         yield from ("## Skills", "\n".join(_skills(sheet.skills, explain)))
     if sheet.budgets:
-        points = [(b.label, b.shown, budget_working(b) * explain, "") for b in sheet.budgets]
-        yield from ("## Points", _table(("Budget", "Points", "Working", "Note"), points))
+        points = [(b.label, b.shown, wording.budget_working(b) * explain) for b in sheet.budgets]
+        yield from ("## Points", _table(("Budget", "Points", "Working"), points))
     for listing in sheet.listings:
         if listing.items:
             yield f"## {_inline(listing.title)}"
@@ -120,7 +115,7 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
             for x in sheet.ledger
         ]
         yield from ("## Ledger", _table(("No.", "Date", "Entry", "Price", "Note"), entries))
-    for title, messages in problem_messages(sheet):
+    for title, messages in wording.problem_messages(sheet):
         yield from (f"## {title}", "\n".join(f"- {_inline(message)}" for message in messages))
 
 
