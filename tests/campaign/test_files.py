@@ -17,7 +17,7 @@ import rollsheet
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.folder import Campaign, save_all
 from rollsheet.campaign.roster import Broken, Roster
-from rollsheet.campaign.toml_writing import comments_in, toml_text
+from rollsheet.campaign.toml_files import comments_in, toml_text
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.editor import changes

@@ -3,10 +3,16 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from rollsheet.core.code_odds import chance_against, chance_at_least, code_distribution, read_code
 from rollsheet.core.dice import D6
 from rollsheet.core.errors import BadInput
-from rollsheet.core.odds import fold_rolls, percent
+from rollsheet.core.odds import (
+    chance_against,
+    chance_at_least,
+    code_distribution,
+    fold_rolls,
+    percent,
+    read_code,
+)
 
 NEGLIGIBLE = Fraction(1, 6**20)
 

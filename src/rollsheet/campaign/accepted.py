@@ -51,16 +51,16 @@ class Accepted(Record):
             return _CHANGED_IN_PLAY.index(kind) if kind in _CHANGED_IN_PLAY else -1
 
         parts = pieces(sheet)
-        ids = {key: ":".join([kind, hide(name)]).rstrip(":") for key, kind, name in _split(parts)}
+        ids = {key: kind_of(key) + hide(key.removeprefix(kind_of(key))) for key in parts}
         for key in sorted(parts, key=place):
             words[ids[key]] = _json(hide(wording(parts[key])))
         for key in sorted(parts, key=place, reverse=True):
             if (value := figure(key, parts[key])) is not None:
                 figures[ids[key]] = hide(value)
         return cls.model_construct(
-            inputs=inputs_fingerprint(made.character),
-            rules=rules_fingerprint(made.rules),
-            story=story_fingerprint(made),
+            inputs=inputs_digest(made.character),
+            rules=rules_digest(made.rules),
+            story=story_digest(made),
             packs=made.character.packs,
             words=words,
             figures=figures,
@@ -101,7 +101,7 @@ class Accepted(Record):
         return sheet
 
 
-def inputs_fingerprint(character: Character) -> str:
+def inputs_digest(character: Character) -> str:
     """Changes with anything in a file that figures can hang on."""
     # Rows keep their order, which a sheet may follow. Answers have none.
     answers = {k: v for k, v in sorted(character.answers.items()) if k not in CLOSING_KEYS}
@@ -111,12 +111,12 @@ def inputs_fingerprint(character: Character) -> str:
     return digest([table.get(key) for key in counted])
 
 
-def rules_fingerprint(rules: AnyRules) -> str:
+def rules_digest(rules: AnyRules) -> str:
     """Changes with the figures in any pack and with the game's revision, but not with wording."""
-    return digest([rules.game.revision, _pack_fingerprint(rules.pack)])
+    return digest([rules.game.revision, _pack_digest(rules.pack)])
 
 
-def story_fingerprint(made: Evaluation) -> str:
+def story_digest(made: Evaluation) -> str:
     """Changes with the answers behind the story. Of the player's text, that is what it quotes."""
     character, told = made.character, "\n".join(line.text for line in made.sheet.story)
     quoted = {
@@ -131,12 +131,8 @@ def story_fingerprint(made: Evaluation) -> str:
 
 
 @lru_cache(maxsize=32)
-def _pack_fingerprint(pack: Pack) -> str:
+def _pack_digest(pack: Pack) -> str:
     return digest(pack.model_dump_json(warnings=False))
-
-
-def _split(ids: Any) -> list[tuple[str, str, str]]:
-    return [(key, *key.partition(":")[::2]) for key in ids]
 
 
 def _json(data: object) -> str:

@@ -14,8 +14,15 @@ from rollsheet.campaign.accepted import ACCEPTED, UNREADABLE, Accepted
 from rollsheet.campaign.file_model import character_from, table_of
 from rollsheet.campaign.format_1 import OldAccepted, with_new_keeps
 from rollsheet.campaign.own_text import hider, revealer
-from rollsheet.campaign.toml_files import parse_toml, require_format, within_size
-from rollsheet.campaign.toml_writing import comments_in, editable_text, rewritten, toml_text
+from rollsheet.campaign.toml_files import (
+    comments_in,
+    editable_text,
+    parse_toml,
+    require_format,
+    rewritten,
+    toml_text,
+    within_size,
+)
 from rollsheet.core.character import Character, digest
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation

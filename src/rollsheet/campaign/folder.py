@@ -7,18 +7,19 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rollsheet.campaign.accepted import Accepted, inputs_fingerprint
+from rollsheet.campaign import disk
+from rollsheet.campaign.accepted import Accepted, inputs_digest
 from rollsheet.campaign.character_file import read_character, with_another_id
 from rollsheet.campaign.disk import (
     FreeNames,
-    file_stem,
+    Replacement,
     mode_of,
-    require_unchanged,
-    sweep,
+    recover,
+    replace_all,
     write_whole,
+    writing,
 )
-from rollsheet.campaign.journal import Replacement, recover, replace_all, writing
-from rollsheet.campaign.opening import Opened, open_stored
+from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, TableRules
 from rollsheet.campaign.toml_files import read_bytes
@@ -67,8 +68,14 @@ class Campaign:
         with suppress(OSError, ValueError, LookupError, TypeError):
             if (shown := json.loads(note.read_bytes()))["over"] == base:
                 stored = stored._replace(accepted=Accepted.model_validate(shown["accepted"]))
-        opened = open_stored(self.table, path, data, stored, advise)
-        if showing and opened.fresh and not opened.changes and not _is_recorded(opened):
+        opened = open_bytes(self.table, path, data, advise=advise, stored=stored)
+        known = opened.accepted.inputs if opened.accepted else ""
+        if (
+            showing
+            and opened.fresh
+            and not opened.changes
+            and known != inputs_digest(opened.character)
+        ):
             # A folder that cannot be written to can still be read.
             with suppress(OSError, BadInput):
                 note.parent.mkdir(exist_ok=True)
@@ -126,7 +133,7 @@ class Campaign:
         if _is_named(opened.path, opened.sheet.name):
             return opened
         with self._writing():
-            require_unchanged(opened.path, opened.data)
+            disk.require_unchanged(opened.path, opened.data)
             path = opened.path.rename(FreeNames(self.folder).take(opened.sheet.name))
         return replace(opened, path=path)
 
@@ -155,12 +162,12 @@ class Campaign:
     def _writing(self, tidy: bool = True) -> Iterator[None]:
         with writing(self.folder):
             if tidy:
-                sweep(self.folder)
+                disk.sweep(self.folder)
             yield
 
     def _to_bin(self, path: Path, data: bytes) -> Path:
         self.bin.mkdir(exist_ok=True)
-        sweep(self.bin)
+        disk.sweep(self.bin)
         write_whole(copy := FreeNames(self.bin).take(path.stem), data, mode=mode_of(path))
         return copy
 
@@ -186,11 +193,7 @@ def _new_file(made: Evaluation, path: Path) -> Opened:
 
 
 def _is_named(path: Path, name: str) -> bool:
-    return bool(re.fullmatch(f"{re.escape(file_stem(name))}(-[0-9]+)?", path.stem))
-
-
-def _is_recorded(opened: Opened) -> bool:
-    return bool(opened.accepted and opened.accepted.inputs == inputs_fingerprint(opened.character))
+    return bool(re.fullmatch(f"{re.escape(disk.file_stem(name))}(-[0-9]+)?", path.stem))
 
 
 def _note_on(path: Path) -> Path:

@@ -9,9 +9,8 @@ from rollsheet.core.errors import RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.pack import Crew, Post
-from rollsheet.referee.crews import berths
-from rollsheet.referee.orders import Order
-from rollsheet.referee.settings import settings_of
+from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.requirements import settings_of
 
 _AT_LARGE = 100
 _OF_EACH = 3

@@ -4,22 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rollsheet.campaign.accepted import (
-    Accepted,
-    inputs_fingerprint,
-    rules_fingerprint,
-    story_fingerprint,
-)
+from rollsheet.campaign.accepted import Accepted, inputs_digest, rules_digest, story_digest
 from rollsheet.campaign.character_file import Stored, character_bytes, read_character
 from rollsheet.campaign.format_1 import OldAccepted
 from rollsheet.campaign.table_rules import TableRules
-from rollsheet.core.advancement import BUY
 from rollsheet.core.character import Character, digest
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import Difference, differences, figures
 from rollsheet.core.game import AnyRules
 from rollsheet.core.holding import holding, to_hold, with_edit
+from rollsheet.core.ledger import BUY
 from rollsheet.core.sheet import Sheet
 
 WAITING = "the rules have changed under this character; accept the change first"
@@ -99,7 +94,7 @@ class Opened:
         """With this evaluation's figures, not yet saved. The story stays unless it is outdated."""
         sheet = made.sheet
         if self.fresh and not self.changes and made.rules.pack is self.fresh.rules.pack:
-            same = story_fingerprint(made) == story_fingerprint(self.fresh)
+            same = story_digest(made) == story_digest(self.fresh)
             sheet = replace(sheet, story=self.sheet.story) if same else sheet
         return Opened(self.path, self.data, made.character, sheet, made, self.accepted)
 
@@ -119,14 +114,16 @@ class Opened:
         return replace(self, data=data, accepted=record)
 
 
-def open_bytes(table: TableRules, path: Path, data: bytes, *, advise: bool = False) -> Opened:
-    """Opens a character file's bytes under a table's rules."""
-    return open_stored(table, path, data, read_character(data, path), advise)
-
-
-def open_stored(table: TableRules, path: Path, data: bytes, stored: Stored, advise: bool) -> Opened:
-    """Sets what a file holds against today's rules."""
-    character, accepted = stored
+def open_bytes(
+    table: TableRules,
+    path: Path,
+    data: bytes,
+    *,
+    advise: bool = False,
+    stored: Stored | None = None,
+) -> Opened:
+    """Sets a file's bytes, or what is already read from them, against today's rules."""
+    character, accepted = stored or read_character(data, path)
     try:
         try:
             rules = table.for_character(character)
@@ -147,14 +144,14 @@ def open_stored(table: TableRules, path: Path, data: bytes, stored: Stored, advi
 def _compared(table: TableRules, opened: Opened, fresh: Evaluation, accepted: Accepted) -> Opened:
     character, opened = opened.character, replace(opened, accepted=accepted)
     if accepted.read_figures(character) != figures(fresh.sheet):
-        edited = accepted.inputs != inputs_fingerprint(character)
+        edited = accepted.inputs != inputs_digest(character)
         then = _rules_with(table, replace(character, packs=accepted.packs))
-        if not (edited and then and accepted.rules == rules_fingerprint(then)):
+        if not (edited and then and accepted.rules == rules_digest(then)):
             old = accepted.read_sheet(character)
             if changes := differences(old, fresh.sheet):
                 sheet = holding(fresh.sheet, to_hold(old, fresh.sheet))
                 return replace(opened, sheet=sheet, changes=changes, edited_too=edited)
-    if accepted.story == story_fingerprint(fresh):
+    if accepted.story == story_digest(fresh):
         return replace(opened, sheet=replace(fresh.sheet, story=accepted.read_story(character)))
     return opened
 
@@ -162,7 +159,7 @@ def _compared(table: TableRules, opened: Opened, fresh: Evaluation, accepted: Ac
 def _migrated(table: TableRules, old: OldAccepted, fresh: Evaluation) -> Accepted:
     """Format 1's fingerprints mean nothing now, but its basis shows whether the rules changed."""
     base, basis = fresh, old.read_basis()
-    if inputs_fingerprint(basis) != inputs_fingerprint(fresh.character):
+    if inputs_digest(basis) != inputs_digest(fresh.character):
         base = evaluate(_rules_with(table, basis) or fresh.rules, basis)
     sheet = old.read_sheet(fresh.character)
     if base.sheet.finished:

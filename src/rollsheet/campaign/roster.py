@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.disk import real
+from rollsheet.campaign.disk import real, recover
 from rollsheet.campaign.folder import BIN, Campaign
-from rollsheet.campaign.journal import recover
 from rollsheet.campaign.packs import EXTENDS
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, file_stamp
 from rollsheet.campaign.toml_files import read_toml

@@ -8,8 +8,15 @@ from typing import NamedTuple
 
 from rollsheet.campaign.disk import locked, real, require_unchanged, write_whole
 from rollsheet.campaign.packs import file_in, load_rules, read_chain
-from rollsheet.campaign.toml_files import parse_toml, read_bytes, require_format, same_text
-from rollsheet.campaign.toml_writing import editable_text, rewritten, toml_text
+from rollsheet.campaign.toml_files import (
+    editable_text,
+    parse_toml,
+    read_bytes,
+    require_format,
+    rewritten,
+    same_text,
+    toml_text,
+)
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyRules

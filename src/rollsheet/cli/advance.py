@@ -14,10 +14,10 @@ from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import may_be_a_character, party_in
 from rollsheet.cli import console, flags
-from rollsheet.cli.files import notices
-from rollsheet.core.advancement import AWARD, NIGHT, Offer
+from rollsheet.cli.show import notices
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.ledger import AWARD, NIGHT, Offer
 from rollsheet.core.odds import percent
 from rollsheet.core.sheet import Sheet
 from rollsheet.core.words import counted

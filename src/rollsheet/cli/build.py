@@ -1,4 +1,4 @@
-"""`rollsheet new` and `rollsheet edit`: building by hand in the terminal."""
+"""`rollsheet new`, `edit` and `serve`: building by hand, in the terminal or in a browser."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order
-from rollsheet.referee.settings import settings_of
+from rollsheet.referee.requirements import settings_of
 
 
 @click.command("new")
@@ -68,3 +68,14 @@ def _close(opened: Opened) -> None:
         console.tell(f"\nSaved {opened.path}")
     else:
         console.tell(f"Draft saved. To go on: rollsheet edit {opened.path}")
+
+
+@click.command("serve")
+@click.argument("folder", default=".", type=flags.FOLDER)
+@click.option("--port", type=click.IntRange(0, 65535), help="Without it, a free one is found.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve_command(folder: Path, port: int | None, no_browser: bool) -> None:
+    """Open the workshop on a campaign folder, in your browser."""
+    from rollsheet.web.server import serve
+
+    serve(folder, port, open_browser=not no_browser)

@@ -11,17 +11,14 @@ from rollsheet.cli.console import complain, prepare
 from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 
 _MODULES = {
-    "serve": ["serve"],
-    "build": ["new", "edit"],
+    "build": ["serve", "new", "edit"],
     "roll": ["roll", "import"],
     "show": ["show", "blank"],
     "check": ["check", "waive", "accept"],
     "advance": ["advance"],
     "party": ["party"],
-    "odds": ["odds"],
-    "cheapest": ["cheapest"],
-    "rules": ["rules"],
-    "homebrew": ["pack", "share", "join"],
+    "odds": ["odds", "cheapest"],
+    "rules": ["rules", "pack", "share", "join"],
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
 """Each subcommand's module. Only the one in use is imported, which keeps the start quick."""

@@ -1,32 +1,41 @@
-"""`rollsheet odds`: exact odds of dice and careers, and sampled odds of anything."""
+"""`rollsheet odds` and `cheapest`: exact and sampled odds, and the least costly way to a build."""
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import click
 
+from rollsheet.campaign.folder import open_character
 from rollsheet.cli import console, flags
-from rollsheet.cli.output import reported
+from rollsheet.cli.output import Output, output_flags, reported
 from rollsheet.core import limits
-from rollsheet.core.code_odds import chance_against, chance_at_least, code_distribution, read_code
 from rollsheet.core.dice import die_code
 from rollsheet.core.errors import BadInput
+from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
-from rollsheet.core.odds import Distribution, Outlook, mean
+from rollsheet.core.odds import (
+    Distribution,
+    Outlook,
+    chance_against,
+    chance_at_least,
+    code_distribution,
+    mean,
+    read_code,
+)
 from rollsheet.core.options import Option, read_options
 from rollsheet.core.order import Measure
 from rollsheet.core.sheet import PIPS, show
 from rollsheet.core.words import listed
 from rollsheet.formats.json_lines import plain_value
 from rollsheet.formats.text import Page
-from rollsheet.games import all_games
-from rollsheet.referee.orders import Order, Seed, fresh_seed
-from rollsheet.referee.requirements import find_measure
+from rollsheet.games import all_games, find_game
+from rollsheet.referee.orders import Order, Seed, cheapest, fresh_seed
+from rollsheet.referee.requirements import find_measure, read_settings
 from rollsheet.referee.sampling import Sample, banded, sample
-from rollsheet.referee.settings import read_settings
 
 _FAINTEST_TOTAL = Fraction(1, 2000)
 _LONGEST_FRACTION = 40
@@ -323,3 +332,48 @@ def _bar(length: float) -> str:
         return "#" * round(length)
     whole, eighths = divmod(round(length * 8), 8)
     return (_EIGHTHS[-1] * whole + _EIGHTHS[eighths]).rstrip()
+
+
+@click.command("cheapest")
+@flags.game_argument
+@click.argument("file", required=False, type=flags.FILE)
+@flags.require_flag
+@flags.set_flag
+@flags.rules_flags
+@flags.save_flag
+@output_flags
+def cheapest_command(
+    game: str,
+    file: Path | None,
+    require: Sequence[str],
+    settings: dict[str, object],
+    options: dict[str, str],
+    packs: Sequence[Path],
+    save: Path | None,
+    **chosen: Any,
+) -> None:
+    """Find the cheapest build that reaches the bonuses, from blank or from a saved FILE.
+
+    FILE itself is not changed; --save writes the build as a new character.
+
+    \b
+    rollsheet cheapest exemplar --require "Katana>=10"
+    """
+    output = Output(**chosen)
+    if not require:
+        raise BadInput('name at least one bonus to reach, as in --require "Katana>=10"')
+    if file is None:
+        rules = flags.rules_for_new(game, options, packs, save)
+        output.deliver([cheapest(rules, rules.blank(), settings, require)], save)
+        return
+    opened = open_character(file)
+    if opened.character.game != find_game(game).id:
+        raise BadInput(f"is a character of {opened.character.game}", str(file))
+    if options or packs:
+        raise BadInput("keeps the options and packs that it was made under", str(file))
+    if opened.changes:
+        raise BadInput("the rules have changed under it; accept the change first", str(file))
+    made = cheapest(opened.now.rules, opened.character, settings, require)
+    output.deliver([made], save)
+    changes = Page().each(differences(opened.sheet, made.sheet), "- ")
+    console.tell("\n".join([f"From {file}:", *changes]) if changes else f"{file} is there already.")

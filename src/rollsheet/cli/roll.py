@@ -18,9 +18,8 @@ from rollsheet.core.game import AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.pack import Crew
 from rollsheet.formats.pasted import decoded, read_pasted, require_notation
-from rollsheet.referee.crews import berths, find_crew
-from rollsheet.referee.orders import Order, Seed, fresh_seed, preset
-from rollsheet.referee.settings import COMMON, read_settings
+from rollsheet.referee.orders import Order, Seed, berths, find_crew, fresh_seed, preset
+from rollsheet.referee.requirements import COMMON, read_settings
 
 
 @click.command("roll")

@@ -13,6 +13,5 @@ import pytest
 pytest.register_assert_rewrite("rollsheet.conformance.suite")
 
 from rollsheet.conformance.suite import Conformance  # noqa: E402
-from rollsheet.conformance.transcript import transcript  # noqa: E402
 
-__all__ = ["Conformance", "transcript"]
+__all__ = ["Conformance"]

@@ -15,21 +15,20 @@ from rollsheet.campaign.character_file import read_character
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.packs import load_rules
-from rollsheet.conformance.players import ANY_ANSWER, some_answer, wild_rows
-from rollsheet.core.advancement import NIGHT
-from rollsheet.core.character import Character, Entry
+from rollsheet.core import limits
+from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
-from rollsheet.core.ledger import ADJUST, GEAR, MONEY
+from rollsheet.core.ledger import ADJUST, GEAR, MONEY, NIGHT
 from rollsheet.core.options import OptionValue
+from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Sheet, show, total
 from rollsheet.editor import changes
 from rollsheet.formats.export import Export
 from rollsheet.formats.json_lines import as_dict
-from rollsheet.referee.crews import berths
-from rollsheet.referee.orders import Order
+from rollsheet.referee.orders import Order, berths
 from rollsheet.referee.requirements import measures
 
 _QUICK = settings(
@@ -39,6 +38,16 @@ _QUICK = settings(
     max_examples=40,
     suppress_health_check=list(HealthCheck),
 )
+_LEVELS = st.integers(-3, 12) | st.sampled_from([-limits.LEVEL, -20, 20, 21, limits.LEVEL])
+_WORDS = st.text(max_size=12) | st.sampled_from(["a/b/c/d/e", "/", "3d+1", "7", ""])
+
+ANY_ANSWER: st.SearchStrategy[Answer] = st.one_of(
+    _WORDS,
+    st.integers(-limits.NUMBER, limits.NUMBER),
+    st.lists(st.integers(-1, 11), max_size=3).map(tuple),
+    st.dictionaries(_WORDS, _LEVELS | _WORDS, max_size=3),
+)
+"""Anything that a character file could hold as an answer."""
 _SEEDS = st.integers(0, 10_000)
 _DAY = datetime.date(2000, 1, 1)
 
@@ -296,3 +305,27 @@ def _veteran(now: Evaluation) -> Character:
 
 def _points_left(sheet: Sheet) -> int:
     return sum(budget.left for budget in sheet.budgets)
+
+
+def wild_rows(question: Question) -> st.SearchStrategy[Answer]:
+    """Real rows of an allocation, and rows beneath them, at levels that may be far off."""
+    ids = st.sampled_from([row.id for row in question.rows])
+    rows = st.dictionaries(ids | st.builds("{}/{}".format, ids, _WORDS), _LEVELS, max_size=5)
+    kept = question.answer if isinstance(question.answer, dict) else {}
+    return rows.map(lambda changed: {**kept, **changed})
+
+
+def some_answer(question: Question, rng: Random) -> Answer | None:
+    """An answer that a builder would let a player give."""
+    if question.kind == "choose":
+        return rng.choice([choice.id for choice in question.choices if not choice.barred])
+    if question.dice:
+        return question.dice.roll(rng)
+    if question.kind == "number":
+        return rng.randint(question.low, min(question.high, question.low + 80))
+    if question.kind == "text":
+        return "Words of my own"
+    if (parents := [row for row in question.rows if row.add]) and rng.random() < 0.2:
+        return question.with_own_row(rng.choice(parents).id, "My Own Thing")
+    rows = [row for row in question.rows if row.can_rise]
+    return question.stepped(rng.choice(rows).id, 1) if rows else question.answer

@@ -1,15 +1,16 @@
-"""Whether a stored answer fits its question. Each check gives the answer in force, or a reason."""
+"""Stored answers: whether each fits its question, and the two `Ask`s that pass them on."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from rollsheet.core import limits
-from rollsheet.core.ask import Ask, Options, Rows
-from rollsheet.core.character import Answer
+from rollsheet.core.ask import NO_BARS, Ask, Budgeting, Default, Options, Rows
+from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice, Faces, read_die_code
 from rollsheet.core.errors import BadInput
+from rollsheet.core.game import Policy
 from rollsheet.core.names import find, fold, names_of, unknown
-from rollsheet.core.questions import Row
+from rollsheet.core.questions import Advice, Choice, Question, Row, Values, stored
 from rollsheet.core.sheet import PIPS, Problem, show
 from rollsheet.core.words import one_line, whole_number
 
@@ -135,3 +136,221 @@ def _check_row(ask: Ask, key: str, row: Row, value: int, unit: str) -> None:
     elif (value - row.low) % row.step:
         message = f"{stands} is not in whole steps of {show(row.step, unit)}"
         ask.problem(key, "between-steps", message, value, row.id)
+
+
+Fit = TypeVar("Fit")
+
+
+class Unanswered(Exception):
+    """Stops the procedure at a choice or roll that has no answer."""
+
+
+class Recall(Ask):
+    """Never rolls and never decides. It records each question for a builder to show."""
+
+    def __init__(self, character: Character, advising: bool) -> None:
+        super().__init__(character)
+        self.questions: list[Question] = []
+        self._advising = advising
+
+    def choose(
+        self,
+        key: str,
+        options: Options,
+        prompt: str,
+        *,
+        barred: Mapping[str, str] = NO_BARS,
+        advise: Callable[[str], Advice | None] | None = None,
+        meanwhile: str | None = None,
+    ) -> str:
+        question = Question(kind="choose", key=key, prompt=prompt, chapter=self._chapter)
+        question.choices = [
+            Choice(each, name, getattr(options[each], "blurb", ""), barred.get(each, ""))
+            for each, name in names_of(options).items()
+        ]
+        if advise and self._advising:
+            question.advice = _gather(advise, options)
+        self.questions.append(question)
+        if key in self.answers:
+            fit = fit_choice(self, key, self.answers[key], options, barred)
+            if choice := self._usable(question, fit):
+                question.answer = choice
+                return choice
+        if meanwhile is None:
+            raise Unanswered
+        self.finished = False
+        return meanwhile
+
+    def roll(
+        self, key: str, dice: Dice, prompt: str, *, advise: Callable[[], Advice] | None = None
+    ) -> int:
+        question = Question(kind="roll", key=key, prompt=prompt, chapter=self._chapter, dice=dice)
+        if advise and self._advising:
+            question.advice = {"": advise()}
+        self.questions.append(question)
+        if key in self.answers and (
+            faces := self._usable(question, fit_faces(key, self.answers[key], dice))
+        ):
+            question.answer = faces
+            self._rolls.append((prompt, faces))
+            return dice.total(faces)
+        raise Unanswered
+
+    def allocate(
+        self,
+        key: str,
+        prompt: str,
+        rows: Rows,
+        budget: Budgeting | None = None,
+        *,
+        unit: str = "",
+        add: str = "",
+        advise: Callable[[Values, str], Advice | None] | None = None,
+    ) -> Values:
+        question = Question(
+            kind="allocate", key=key, prompt=prompt, chapter=self._chapter, unit=unit, add=add
+        )
+        fitted = fit_allocation(self, key, self.answers.get(key, {}), rows, unit)
+        question.rows = fitted.rows
+        untouched = rows({}) if fitted.values else fitted.rows
+        question.prefilled = {row.id: row.value for row in untouched if row.value}
+        question.answer = fitted.answer if key in self.answers else None
+        if budget:
+            question.budget = budget(fitted.values)
+            self._settle(key, question.budget)
+        if advise and self._advising:
+            ids = [row.id for row in fitted.rows if not row.heading]
+            question.advice = _gather(lambda row_id: advise(fitted.values, row_id), ids)
+        self.questions.append(question)
+        return fitted.values
+
+    def number(
+        self, key: str, prompt: str, default: Default, low: int, high: int, *, hint: str = ""
+    ) -> int | Default:
+        question = Question(kind="number", key=key, prompt=prompt, chapter=self._chapter, hint=hint)
+        question.low, question.high, question.default = low, high, default
+        self.questions.append(question)
+        if key not in self.answers:
+            return default
+        number = self._usable(question, fit_number(key, self.answers[key], low, high))
+        question.answer = number
+        return default if number is None else number
+
+    def text(
+        self, key: str, prompt: str, *, long: bool = False, private: bool = False, hint: str = ""
+    ) -> str:
+        question = Question(kind="text", key=key, prompt=prompt, chapter=self._chapter, hint=hint)
+        question.long, question.private = long, private
+        self.questions.append(question)
+        if key not in self.answers:
+            return ""
+        question.answer = text = self._usable(question, fit_text(key, self.answers[key], long))
+        self.texts[key] = text or ""
+        return text or ""
+
+    def _usable(self, question: Question, fit: Fit | Problem) -> Fit | None:
+        if isinstance(fit, Problem):
+            question.stale = fit.message
+            self.problems.append(fit)
+            return None
+        return fit
+
+
+def _gather(advise: Callable[[str], Advice | None], ids: Iterable[str]) -> dict[str, Advice]:
+    return {each: advice for each in ("", *ids) if (advice := advise(each))}
+
+
+class Improvise(Ask):
+    """Keeps every stored answer that fits. The policy is never asked for dice."""
+
+    answers: dict[str, Answer]
+
+    def __init__(self, character: Character, policy: Policy[Any]) -> None:
+        super().__init__(character)
+        self.answers = dict(character.answers)
+        self._policy = policy
+        self._rng = policy.brief.rng
+
+    def choose(
+        self,
+        key: str,
+        options: Options,
+        prompt: str,
+        *,
+        barred: Mapping[str, str] = NO_BARS,
+        advise: Callable[[str], Advice | None] | None = None,
+        meanwhile: str | None = None,
+    ) -> str:
+        if key in self.answers:
+            fit = fit_choice(self, key, self.answers[key], options, barred)
+            if isinstance(fit, str):
+                return fit
+        legal = [each for each in options if each not in barred] if barred else list(options)
+        self.answers[key] = choice = self._policy.choose(key, legal)
+        return choice
+
+    def roll(
+        self, key: str, dice: Dice, prompt: str, *, advise: Callable[[], Advice] | None = None
+    ) -> int:
+        if key not in self.answers or isinstance(
+            faces := fit_faces(key, self.answers[key], dice), Problem
+        ):
+            self.answers[key] = faces = dice.roll(self._rng)
+        self._rolls.append((prompt, faces))
+        return dice.total(faces)
+
+    def allocate(
+        self,
+        key: str,
+        prompt: str,
+        rows: Rows,
+        budget: Budgeting | None = None,
+        *,
+        unit: str = "",
+        add: str = "",
+        advise: Callable[[Values, str], Advice | None] | None = None,
+    ) -> Values:
+        values: Values
+        if key not in self.answers:
+            values = self._policy.allocate(key, {}, rows, budget)
+            if values:
+                self.answers[key] = stored(values, unit)
+        else:
+            before = len(self.problems)
+            values, _, answer = fit_allocation(self, key, self.answers[key], rows, unit)
+            if budget and budget(values).left > 0:
+                added = self._policy.allocate(key, dict(values), rows, budget)
+                self.answers[key] = {**answer, **stored(added, unit)}
+                # What the policy added may have mended a problem, such as a missing parent.
+                del self.problems[before:]
+                values = fit_allocation(self, key, self.answers[key], rows, unit).values
+        if budget:
+            self._settle(key, budget(values))
+        return values
+
+    def number(
+        self, key: str, prompt: str, default: Default, low: int, high: int, *, hint: str = ""
+    ) -> int | Default:
+        if key in self.answers:
+            fit = fit_number(key, self.answers[key], low, high)
+            if isinstance(fit, int):
+                return fit
+            self.problems.append(fit)
+        elif (number := self._policy.number(key, low, high)) is not None:
+            self.answers[key] = number
+            return number
+        return default
+
+    def text(
+        self, key: str, prompt: str, *, long: bool = False, private: bool = False, hint: str = ""
+    ) -> str:
+        if key not in self.answers:
+            if not (text := self._policy.text(key)):
+                return ""
+            self.answers[key] = text
+        fit = fit_text(key, self.answers[key], long)
+        if isinstance(fit, Problem):
+            self.problems.append(fit)
+            return ""
+        self.texts[key] = fit
+        return fit

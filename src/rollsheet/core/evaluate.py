@@ -7,14 +7,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from rollsheet.core.advancement import Offer
-from rollsheet.core.answers import misfit
+from rollsheet.core.answers import Improvise, Recall, Unanswered, misfit
 from rollsheet.core.ask import Ask
-from rollsheet.core.asks import Improvise, Recall, Unanswered
 from rollsheet.core.character import Character, Waiver
 from rollsheet.core.errors import Refusal, Unmet
 from rollsheet.core.game import AnyGame, AnyRules, Brief
-from rollsheet.core.ledger import Ledger
+from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
 from rollsheet.core.order import Requirement
 from rollsheet.core.questions import Question

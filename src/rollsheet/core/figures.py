@@ -22,7 +22,6 @@ from rollsheet.core.sheet import (
     Problem,
     Sheet,
     Stat,
-    show,
 )
 
 Piece = Stat | Budget | Item | Problem | Passage | LedgerLine | list[Line] | str | bool
@@ -299,7 +298,7 @@ def _shown(piece: Piece | None) -> str:
         case bool():
             return "yes" if piece else "no"
         case Stat() if piece.bought not in (None, piece.value):
-            return f"{piece.shown} ({show(piece.bought, piece.unit)} bought)"
+            return f"{piece.shown} ({piece._replace(value=piece.bought).shown} bought)"
         case Stat() | Budget():
             return piece.shown
         case Problem():

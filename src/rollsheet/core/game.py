@@ -1,5 +1,6 @@
 """What a game gives Rollsheet, and what it is given: its `Rules`, and the `Brief` for an NPC."""
 
+import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,10 +9,9 @@ from pathlib import Path
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from rollsheet.core.advancement import Advancement
 from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character
-from rollsheet.core.ledger import Ledger
+from rollsheet.core.ledger import Advancement, Ledger
 from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
@@ -168,7 +168,8 @@ class Game(Generic[GamePack, Draft]):
     credit: str = ""
     options: Sequence[Option] = ()
     rulings: Mapping[str, str] = field(default_factory=dict)
-    """How the text is read where it is silent or unclear: a reading for each question."""
+    """How the text is read where it is silent or unclear: a reading for each question. They may
+    stand in `rulings.toml` instead."""
 
     policy: Callable[[Draft, Brief], Policy[Draft]] = Policy
     settings: Callable[["Rules[GamePack]"], Mapping[str, Setting]] | None = None
@@ -203,6 +204,11 @@ class Game(Generic[GamePack, Draft]):
     """Exact odds for these settings: one outlook, or several, best first."""
     cheapest: Callable[[Character, Brief], Character] | None = None
     """The character raised to the brief's requirements at the least cost, or `Unmet`."""
+
+    def readings(self) -> Mapping[str, str]:
+        """The rulings, wherever they stand."""
+        path = self.folder / "rulings.toml"
+        return tomllib.loads(path.read_text("utf-8")) if path.exists() else self.rulings
 
 
 @dataclass(frozen=True, eq=False)

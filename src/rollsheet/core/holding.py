@@ -8,21 +8,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rollsheet.core import figures
 from rollsheet.core.errors import Refusal
-from rollsheet.core.figures import (
-    Difference,
-    Piece,
-    agree,
-    assembled,
-    counterpart,
-    differences,
-    figure,
-    kind_of,
-    paired,
-    pieces,
-    restored,
-    wording,
-)
+from rollsheet.core.figures import Difference, Piece, agree, figure, kind_of, pieces, wording
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import Budget, Item, LedgerLine, Sheet, Stat
 
@@ -43,7 +31,7 @@ def to_hold(accepted: Sheet, fresh: Sheet) -> list[Difference]:
 
     return [
         each
-        for each in paired(accepted, fresh)
+        for each in figures.paired(accepted, fresh)
         if not agree(each.id, each.old, each.new)
         or (kind_of(each.id) in _TELL_OF_FIGURES and not _unmoved(each.id, each.old, each.new))
         or is_lost(each.old, each.new)
@@ -54,13 +42,13 @@ def holding(sheet: Sheet, held: Sequence[Difference]) -> Sheet:
     """The sheet with these pieces put back."""
     parts: dict[str, Piece | None] = dict(found := pieces(sheet))
     for key, old, new, follows in held:
-        key = key if key in parts or new is None else counterpart(key, new, found) or key
+        key = key if key in parts or new is None else figures.counterpart(key, new, found) or key
         if key not in parts and follows in parts:
             order = list(parts.items())
             order.insert(list(parts).index(follows) + 1, (key, None))
             parts = dict(order)
         parts[key] = _moved(key, old, new, parts.get(key))
-    return assembled(parts, sheet)
+    return figures.assembled(parts, sheet)
 
 
 def with_edit(shown: Sheet, before: Sheet, after: Sheet) -> Sheet:
@@ -70,7 +58,7 @@ def with_edit(shown: Sheet, before: Sheet, after: Sheet) -> Sheet:
     An edit of a held trait is refused, and so is taking back an entry that no longer counts.
     """
     held, now = to_hold(shown, before), pieces(after)
-    edited = {each.id: each for each in differences(before, after)}
+    edited = {each.id: each for each in figures.differences(before, after)}
     traits = [each.what for each in edited.values() if kind_of(each.id) in TRAITS]
     for place, each in enumerate(held):
         key, old, new, _ = each
@@ -102,7 +90,7 @@ def keep(sheet: Sheet, piece_id: str, value: str) -> tuple[Sheet, str]:
     try:
         stored = json.loads(value)
         old, new = (
-            restored(piece_id, side["figure"], side["words"], KEPT) if side else None
+            figures.restored(piece_id, side["figure"], side["words"], KEPT) if side else None
             for side in (stored.get("old"), stored.get("new"))
         )
         held = Difference(piece_id, old, new, str(stored["follows"]))

@@ -1,13 +1,18 @@
-"""Exact odds: distributions as fractions, and the fold that carries one through a lifepath."""
+"""Exact odds as fractions: of dice, of a lifepath folded over them, and of die codes.
+
+With the wild die, one die of a code is rolled again and added on each 6.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from rollsheet.core.dice import Dice
+from rollsheet.core import limits
+from rollsheet.core.dice import PIPS_PER_DIE, Dice, read_die_code
+from rollsheet.core.errors import BadInput
 
 State = TypeVar("State", bound=Hashable)
 
@@ -80,3 +85,89 @@ def percent(share: Fraction | float) -> str:
     if 0 < share < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{float(share):.0%}"
+
+
+if TYPE_CHECKING:
+    from icepool import Die
+
+SIX = 6
+
+
+def read_code(typed: str) -> int:
+    """The pips of a die code that is small enough to work out."""
+    pips = read_die_code(typed)
+    _require_few(pips)
+    return pips
+
+
+@lru_cache(maxsize=4096)
+def chance_at_least(pips: int, difficulty: int, wild: bool = False) -> Fraction:
+    """The chance that a die code rolls the difficulty or more."""
+    if not wild or pips < PIPS_PER_DIE:
+        return Fraction(_plain(pips).probability(">=", difficulty))
+    return _wild_at_least(_without_sixes(pips), difficulty)
+
+
+@lru_cache(maxsize=1024)
+def chance_against(pips: int, rival: int, wild: bool = False, lead: int = 0) -> Fraction:
+    """The chance that a die code rolls at least `lead` more than a rival one; 0 counts a tie."""
+    mine, theirs = (wild and code >= PIPS_PER_DIE for code in (pips, rival))
+    margin = (_without_sixes(pips) if mine else _plain(pips)) - (
+        _without_sixes(rival) if theirs else _plain(rival)
+    )
+    ahead = _wild_at_least(margin, lead)
+    behind = 1 - _wild_at_least(-margin, 1 - lead)
+    level = Fraction(margin.probability(">=", lead))
+    if mine and theirs:
+        # Two runs of sixes differ by d with chance (5/7)(1/6)^|d|, and one run is d long with
+        # chance (5/6)(1/6)^d. So both one-sided sums weigh 6/7, and d = 0 is in them twice.
+        return Fraction(6, 7) * (ahead + behind) - Fraction(5, 7) * level
+    return ahead if mine else behind if theirs else level
+
+
+def code_distribution(pips: int, wild: bool = False) -> dict[int, Fraction]:
+    """The chance of each total. A wild die has no highest, so its tail stops below 1 in 10,000."""
+    die = _plain(pips)
+    if not wild or pips < PIPS_PER_DIE:
+        return {total: Fraction(die.probability(total)) for total in die.outcomes()}
+    first = _without_sixes(pips)
+    chances: dict[int, Fraction] = {}
+    left, total = Fraction(1), first.min_outcome()
+    while left >= Fraction(1, 10_000):
+        # Either the wild die stopped at once, or it showed a 6 and the rest is as six lower.
+        stopped = Fraction(first.probability(total)) * Fraction(SIX - 1, SIX)
+        chances[total] = stopped + chances.get(total - SIX, Fraction()) / SIX
+        left -= chances[total]
+        total += 1
+    return {total: chance for total, chance in chances.items() if chance}
+
+
+@lru_cache(maxsize=256)
+def _plain(pips: int) -> "Die[int]":
+    from icepool import d
+
+    _require_few(pips)
+    number, extra = divmod(max(pips, 0), PIPS_PER_DIE)
+    return number @ d(SIX) + extra
+
+
+def _require_few(pips: int) -> None:
+    if (number := pips // PIPS_PER_DIE) > limits.DICE:
+        raise BadInput(f"odds are worked out for at most {limits.DICE} dice, not {number:,}")
+
+
+def _without_sixes(pips: int) -> "Die[int]":
+    """A code's total with the wild die's run of sixes left out, so that it ends on 1 to 5."""
+    from icepool import d
+
+    _require_few(pips)
+    return _plain(pips - PIPS_PER_DIE) + d(SIX - 1)
+
+
+def _wild_at_least(rest: "Die[int]", target: int) -> Fraction:
+    """The chance that `rest`, plus 6 for each of a run of sixes, reaches the target."""
+    chance = Fraction()
+    for total, count in rest.items():
+        sixes_needed = max(0, -((total - target) // SIX))
+        chance += Fraction(count, SIX**sixes_needed)
+    return chance / rest.denominator()

@@ -4,17 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PlainSerializer,
-    ValidationInfo,
-    WithJsonSchema,
-    model_validator,
-)
+import pydantic
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
 
 from rollsheet.core import limits
 from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
@@ -49,7 +40,7 @@ Pips = Annotated[
 ]
 """A die code in the pack, and its pips in the model."""
 
-WORDING = PlainSerializer(lambda _: None, when_used="json")
+WORDING = pydantic.PlainSerializer(lambda _: None, when_used="json")
 """Marks a field on which no saved character's figures hang: prose, or taste for rolled ones."""
 
 Source = Literal["text", "borrowed", "ours"]
@@ -76,10 +67,10 @@ def ref(*sections: str) -> AfterValidator:
     return AfterValidator(resolve)
 
 
-class Record(BaseModel):
+class Record(pydantic.BaseModel):
     """Any table in a pack. Keys are written with hyphens, and an unknown key is a mistake."""
 
-    model_config = ConfigDict(
+    model_config = pydantic.ConfigDict(
         frozen=True,
         extra="forbid",
         defer_build=True,
@@ -146,7 +137,7 @@ class Pack(Record):
         """What is well-formed but against the rules, such as a template that overspends."""
         return ()
 
-    @model_validator(mode="after")
+    @pydantic.model_validator(mode="after")
     def _ease_crews(self, info: ValidationInfo) -> Self:
         """Each role stops asking for whatever was removed, and keeps the rest of its order."""
         held = contents(info)

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from rollsheet.campaign.opening import WAITING, Opened
-from rollsheet.core.advancement import BUY, NIGHT, Offer
 from rollsheet.core.character import Character, Entry, new_id
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.ledger import ADJUST, CANCEL, CORRECT, GEAR, MONEY
+from rollsheet.core.ledger import ADJUST, BUY, CANCEL, CORRECT, GEAR, MONEY, NIGHT, Offer
 from rollsheet.core.names import abbreviated, match, match_tail, names_of, tidy
 from rollsheet.core.options import read_options
 from rollsheet.core.sheet import PIPS, Stat
@@ -108,7 +107,8 @@ class Buy(Entering):
     rng: Random = field(default_factory=Random, compare=False)
 
     def target(self, opened: Opened) -> object:
-        return step_of(self._offer(opened.now, self.traits[0]))
+        offer = self._offer(opened.now, self.traits[0])
+        return offer.now, offer.price
 
     def made(self, entry: Entry, now: Evaluation) -> bool:
         return entry.trait == self.entry(now).trait
@@ -236,11 +236,6 @@ def last_night(party: Iterable[Character]) -> Entry | None:
     outlived = {entry.id for own in nights for entry in own[:-1]}
     lasts = [own[-1] for own in nights if own]
     return max(lasts, key=lambda entry: (entry.id not in outlived, entry.date), default=None)
-
-
-def step_of(offer: Offer) -> object:
-    """What a purchase is for, and at what price."""
-    return offer.now, offer.price
 
 
 def find_trait(now: Evaluation, typed: str, known: Mapping[str, str], new: bool) -> str:

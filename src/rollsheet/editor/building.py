@@ -18,8 +18,7 @@ from rollsheet.editor import changes
 from rollsheet.editor.command import Command, Result
 from rollsheet.editor.view import waits_for
 from rollsheet.referee.orders import Order, fresh_seed
-from rollsheet.referee.requirements import read_amount
-from rollsheet.referee.settings import read_tags
+from rollsheet.referee.requirements import read_amount, read_tags
 
 _TRIES_AT_FINISHING = 30
 

@@ -4,21 +4,12 @@ import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rollsheet.core import limits
-from rollsheet.core.advancement import BUY, Offer
+from rollsheet.core import ledger, limits
 from rollsheet.core.character import Answer, Character, Displaced, Entry, Waiver
 from rollsheet.core.dice import Faces
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.ledger import (
-    ADJUST,
-    CORRECT,
-    CORRECTIONS,
-    GEAR,
-    MONEY,
-    purchase,
-    require_amount_in_limit,
-)
+from rollsheet.core.ledger import ADJUST, BUY, CORRECT, CORRECTIONS, GEAR, MONEY, Offer
 from rollsheet.core.names import match
 from rollsheet.core.questions import Question
 
@@ -81,7 +72,9 @@ def buy(
     entry_id: str = "",
 ) -> Character:
     """Takes up an offer at its price. `dice` has the faces for each of the offer's rolls."""
-    entry = purchase(now.rules.in_play, offer, dice, date)._replace(reason=reason, id=entry_id)
+    entry = ledger.purchase(now.rules.in_play, offer, dice, date)._replace(
+        reason=reason, id=entry_id
+    )
     if len(dice) != len(offer.rolls):
         raise BadInput(f"needs {len(offer.rolls)} rolls, not {len(dice)}", offer.name)
     for (purpose, thrown), faces in zip(offer.rolls, dice, strict=True):
@@ -106,7 +99,7 @@ def enter(now: Evaluation, entry: Entry) -> Character:
     corrected = character.ledger[entry.corrects - 1 : entry.corrects] if entry.corrects else ()
     if entry.kind == CORRECT and corrected and corrected[0].kind == BUY:
         raise Refusal("a paid price stands; cancel the purchase instead")
-    require_amount_in_limit(entry, character.ledger)
+    ledger.require_amount_in_limit(entry, character.ledger)
     if abs(entry.quality) > limits.LEVEL:
         raise Refusal(f"is at most {limits.LEVEL:,}", "quality")
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from rollsheet.core.advancement import Offer
 from rollsheet.core.dice import PIPS_PER_DIE
 from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.ledger import Offer
 from rollsheet.core.names import fold
 from rollsheet.core.questions import Advice, Question, Row
 from rollsheet.core.sheet import PIPS, Budget, Sheet, show

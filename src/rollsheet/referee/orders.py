@@ -1,20 +1,23 @@
-"""Characters to order. Choices are steered and attempts repeated, but dice are never fudged."""
+"""Characters and crews to order. Choices are steered and tried again, but dice are never fudged."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from random import Random
-from typing import cast
+from typing import NamedTuple, cast
 
 from rollsheet.core import limits
 from rollsheet.core.character import Character, Role
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order
 from rollsheet.core.game import AnyRules, Brief
+from rollsheet.core.names import fold, match, names_of
+from rollsheet.core.pack import Crew
 from rollsheet.core.words import listed
 from rollsheet.games import all_games
 from rollsheet.referee import requirements as reading
-from rollsheet.referee.settings import read_settings, read_tags, settings_of
+from rollsheet.referee.requirements import read_settings, read_tags, settings_of
 
 Seed = int | str
 
@@ -91,3 +94,49 @@ def preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int])
         player=str(settings.get("player", start.player)),
         tags=read_tags(str(settings["tags"])) if "tags" in settings else start.tags,
     )
+
+
+class Berth(NamedTuple):
+    """One member's title and order. Its place in the crew is its serial."""
+
+    title: str
+    order: Order
+
+
+def find_crew(rules: AnyRules, name: str) -> Crew:
+    """The pack's crew with this id or name."""
+    crews: dict[str, Crew] = rules.pack.crews
+    return crews[match(name, names_of(crews), "crew")]
+
+
+def berths(
+    rules: AnyRules,
+    crew: Crew,
+    seed: Seed,
+    settings: dict[str, object] | None = None,
+    require: tuple[str, ...] = (),
+) -> list[Berth]:
+    """An order for each member, tagged with the crew and the title.
+
+    `settings` and `require` hold for everyone. Of a role's listed values, one that the crew has
+    used least is taken, which keeps the members apart.
+    """
+    rng = Random(f"{seed}/crew")
+    used: Counter[tuple[str, str]] = Counter()
+    members = []
+    for post in crew.roles:
+        for _ in range(post.count):
+            own: dict[str, object] = {}
+            for name, given in post.set.items():
+                values = list(given) if isinstance(given, tuple) else [given]
+                rng.shuffle(values)
+                own[name] = min(values, key=lambda value: used[name, fold(str(value))])
+                used[name, fold(str(own[name]))] += 1
+            try:
+                order = Order(rules, own | (settings or {}), (*post.require, *require))
+            except RollsheetError as error:
+                raise type(error)(str(error), f"{crew.name}, {post.title}") from None
+            tags = dict.fromkeys((*order.start.tags, crew.name, post.title))
+            order.start = replace(order.start, tags=tuple(tags))
+            members.append(Berth(post.title, order))
+    return members

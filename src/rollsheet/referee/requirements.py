@@ -1,4 +1,4 @@
-"""Reading a requirement: a name, a comparison and a value. There is no expression language."""
+"""Reading an order: its settings, and its requirements. There is no expression language."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,14 +7,16 @@ from operator import and_
 from random import Random
 from typing import Literal
 
+from rollsheet.core import limits
+from rollsheet.core.character import ROLES
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Unmet
-from rollsheet.core.evaluate import generate
+from rollsheet.core.evaluate import NAME, generate
 from rollsheet.core.game import AnyRules, Brief
-from rollsheet.core.names import abbreviated, match, match_tail
-from rollsheet.core.order import ANY, Allowed, Measure, Requirement
+from rollsheet.core.names import abbreviated, match, match_tail, names_of
+from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
 from rollsheet.core.sheet import BONUS, PIPS, show
-from rollsheet.core.words import listed, plain, whole_number
+from rollsheet.core.words import listed, one_line, plain, whole_number
 
 _SHEETS_TO_LEARN_FROM = 200
 _COMPARISON = re.compile(r"(>=|<=|!=|==|=>|=<|[=<>≥≤≠])")
@@ -127,3 +129,54 @@ def _bounds(measure: Measure, asked: int) -> str:
     span = f"at {high} or less" if measure.low is None else span
     within = ANY.low < asked < ANY.high
     return f"the rules keep {measure.key} {span}" if within else "no figure goes that far"
+
+
+COMMON = {
+    "name": Setting("The character's name", answers=lambda name: {NAME: name}),
+    "role": Setting("Who it is for", {role: role for role in ROLES}),
+    "player": Setting("Who plays it"),
+    "tags": Setting("Labels to group it by, with commas between"),
+}
+
+
+@lru_cache(maxsize=32)
+def settings_of(rules: AnyRules) -> Mapping[str, Setting]:
+    """Every setting under these rules, by name."""
+    settings = dict(rules.game.settings(rules)) if rules.game.settings else {}
+    if archetypes := getattr(rules.pack, "archetypes", None):
+        settings.setdefault("archetype", Setting("The kind of person", names_of(archetypes)))
+    return settings | {name: each for name, each in COMMON.items() if name not in settings}
+
+
+def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str | int]:
+    """The settings under their proper names, each with an id, a number or its text."""
+    known = settings_of(rules)
+    settings = {}
+    for typed, value in given.items():
+        name = match(typed, list(known), "setting")
+        try:
+            settings[name] = _read(known[name], name, str(value).strip())
+        except BadInput as error:
+            raise error.at(f"setting {name}") from None
+    return settings
+
+
+def read_tags(typed: str) -> tuple[str, ...]:
+    """`crew, pirates` gives two tags."""
+    return tuple(dict.fromkeys(filter(None, map(one_line, typed.split(",")))))
+
+
+def _read(setting: Setting, name: str, text: str) -> str | int:
+    value: str | int = text
+    if isinstance(span := setting.values, range):
+        value = whole_number(text)
+        if value not in span:
+            steps = f" in steps of {span.step}" if span.step > 1 else ""
+            raise BadInput(f"expected {span[0]:,} to {span[-1]:,}{steps}, not {value:,}")
+    elif span is not None:
+        value = match(text, span, name)
+    elif len(text) > limits.NAME_LENGTH:
+        raise BadInput(f"expected at most {limits.NAME_LENGTH} characters")
+    if setting.answers:
+        setting.answers(value)
+    return value

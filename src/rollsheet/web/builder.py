@@ -7,9 +7,9 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.core.advancement import Grant, Offer
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, Evaluation, is_answer_key
+from rollsheet.core.ledger import Grant, Offer
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line, Problem, show
 from rollsheet.editor.accepting import Accept, can_keep

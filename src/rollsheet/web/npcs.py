@@ -10,10 +10,8 @@ from rollsheet.core.errors import BadInput, Conflict, Unmet
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.game import AnyRules
 from rollsheet.core.words import listed
-from rollsheet.referee.crews import Berth, berths, find_crew
-from rollsheet.referee.orders import Order, fresh_seed
-from rollsheet.referee.requirements import measures
-from rollsheet.referee.settings import settings_of
+from rollsheet.referee.orders import Berth, Order, berths, find_crew, fresh_seed
+from rollsheet.referee.requirements import measures, settings_of
 from rollsheet.web.export import exported
 from rollsheet.web.http import Response
 from rollsheet.web.templating import token

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rollsheet.core import limits
-from rollsheet.core.code_odds import chance_against, chance_at_least, code_distribution, read_code
 from rollsheet.core.dice import die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.odds import chance_against, chance_at_least, code_distribution, read_code
 from rollsheet.core.sheet import Sheet
 from rollsheet.games import all_games
 from rollsheet.referee.orders import Order
-from rollsheet.referee.requirements import find_measure, measures
+from rollsheet.referee.requirements import find_measure, measures, read_settings, settings_of
 from rollsheet.referee.sampling import Sample, banded, sample
-from rollsheet.referee.settings import read_settings, settings_of
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Visit
 

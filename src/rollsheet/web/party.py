@@ -1,8 +1,8 @@
 """The party at a glance, and the end of a game night."""
 
 from rollsheet.campaign.roster import Party, party_tables
-from rollsheet.core.advancement import NIGHT
 from rollsheet.core.character import new_id
+from rollsheet.core.ledger import NIGHT
 from rollsheet.core.words import listed
 from rollsheet.editor.advancing import Grant, earns
 from rollsheet.web.http import Response

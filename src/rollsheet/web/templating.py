@@ -14,7 +14,6 @@ from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show
 from rollsheet.core.words import capitalised, counted, listed
-from rollsheet.editor.advancing import step_of
 from rollsheet.editor.command import mark
 from rollsheet.editor.view import shown_price
 from rollsheet.games import all_games
@@ -77,7 +76,6 @@ TEMPLATES.globals.update(
     sentence=sentence,
     show=show,
     shown_price=shown_price,
-    step_of=step_of,
     today=datetime.date.today,
     token=token,
     zip=zip,

@@ -6,8 +6,7 @@ import pytest
 
 from rollsheet import BadInput, Unmet, load_rules
 from rollsheet.games.dark_conspiracy.model import PRIMARY
-from rollsheet.referee.crews import berths
-from rollsheet.referee.orders import Order
+from rollsheet.referee.orders import Order, berths
 
 RULES = load_rules("dark-conspiracy")
 FREE = load_rules("dark-conspiracy", {"attributes": "allocate", "career-length": "choose"})

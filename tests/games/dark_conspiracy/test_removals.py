@@ -3,8 +3,7 @@
 import pytest
 
 from rollsheet import BadInput, load_rules
-from rollsheet.referee.crews import berths
-from rollsheet.referee.orders import Order
+from rollsheet.referee.orders import Order, berths
 
 PACK = load_rules("dark-conspiracy").pack
 

@@ -5,8 +5,7 @@ import pytest
 import rollsheet
 from rollsheet.conformance import Conformance
 from rollsheet.games.dcs import GAME
-from rollsheet.referee.crews import berths
-from rollsheet.referee.orders import Order
+from rollsheet.referee.orders import Order, berths
 
 FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
 

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 import rollsheet
 from rollsheet.core.evaluate import generate
-from rollsheet.referee.crews import berths
-from rollsheet.referee.orders import Order
+from rollsheet.referee.orders import Order, berths
 
 RULES = rollsheet.load_rules("dcs")
 PACK = RULES.pack

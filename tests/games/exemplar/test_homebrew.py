@@ -2,7 +2,7 @@ import pytest
 
 from rollsheet import BadInput, Unmet, load_rules, roll
 from rollsheet.games.exemplar import GAME
-from rollsheet.referee.crews import berths
+from rollsheet.referee.orders import berths
 
 
 @pytest.fixture

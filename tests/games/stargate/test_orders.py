@@ -9,8 +9,7 @@ import pytest
 from rollsheet import Unmet, as_dict, evaluate, load_rules, roll
 from rollsheet.core.dice import die_code
 from rollsheet.games.stargate.draft import tree_of
-from rollsheet.referee.crews import berths
-from rollsheet.referee.orders import Order
+from rollsheet.referee.orders import Order, berths
 
 RULES = load_rules("stargate")
 PACK = RULES.pack

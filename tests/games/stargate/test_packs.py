@@ -10,7 +10,7 @@ from rollsheet.conformance import Conformance
 from rollsheet.core.sheet import OWN_WORDS
 from rollsheet.games.stargate import GAME
 from rollsheet.games.stargate.draft import tree_of
-from rollsheet.referee.crews import berths
+from rollsheet.referee.orders import berths
 
 FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
 

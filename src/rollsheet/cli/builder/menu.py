@@ -5,17 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from rollsheet.cli.builder import lines as draw
-from rollsheet.cli.builder.lines import (
-    ACCENT,
-    BOLD,
-    CURSOR,
-    DIM,
-    HEADING,
-    PICKED,
-    WARNING,
-    Line,
-    wrap,
-)
+from rollsheet.cli.builder.lines import ACCENT, BOLD, DIM, HEADING, WARNING, Line, wrap
 from rollsheet.cli.builder.screen import MOVES, Action, Drawing, Hints, Screen, nothing
 from rollsheet.core import limits
 from rollsheet.editor.view import closeness
@@ -45,7 +35,7 @@ def edited(typed: str, key: str) -> str | None:
 
 def typing_line(label: str, typed: str) -> Line:
     """What is being typed, with the cursor after it."""
-    return [(ACCENT, f"{label}: "), (BOLD, typed), (CURSOR, "")]
+    return [(ACCENT, f"{label}: "), (BOLD, typed), (draw.CURSOR, "")]
 
 
 class Scroll:
@@ -71,7 +61,9 @@ class Scroll:
 
 def _picked(line: Line, width: int) -> Line:
     """The cursor takes the place of the line's first piece, which is its margin."""
-    return draw.fit([(PICKED, ">"), *((PICKED, text) for _, text in line[1:])], width, PICKED)
+    return draw.fit(
+        [(draw.PICKED, ">"), *((draw.PICKED, text) for _, text in line[1:])], width, draw.PICKED
+    )
 
 
 class Menu(Screen):

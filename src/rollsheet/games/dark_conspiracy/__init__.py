@@ -8,7 +8,7 @@ from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.npc import orders
 from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
-from rollsheet.games.dark_conspiracy.options import OPTIONS, RULINGS
+from rollsheet.games.dark_conspiracy.options import OPTIONS
 from rollsheet.games.dark_conspiracy.sheet import sheet, stat_block
 
 GAME = Game(
@@ -22,7 +22,6 @@ GAME = Game(
     folder=Path(__file__).parent,
     pack=DarkPack,
     options=OPTIONS,
-    rulings=RULINGS,
     keys=creation.KEYS,
     draft=Hero,
     create=creation.create,

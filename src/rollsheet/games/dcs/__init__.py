@@ -18,7 +18,6 @@ GAME = Game(
     folder=Path(__file__).parent,
     pack=DcsPack,
     options=options.OPTIONS,
-    rulings=options.RULINGS,
     keys=creation.KEYS,
     draft=Hero,
     create=creation.create,

@@ -1,9 +1,9 @@
 """Learning after creation: more months, more levels, and the referee's adjustments."""
 
 from rollsheet.core import limits
-from rollsheet.core.advancement import BUY, Advancement, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
+from rollsheet.core.ledger import BUY, Advancement, Grant, Offer
 from rollsheet.core.names import fold, unknown
 from rollsheet.core.words import counted
 from rollsheet.games.dcs.creation import SCHOOL_TEACHING, cost, payers, pursuit

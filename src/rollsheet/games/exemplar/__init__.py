@@ -10,7 +10,7 @@ from rollsheet.games.exemplar.draft import KEYS, Hero
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.npc import orders
 from rollsheet.games.exemplar.npc.policy import ExemplarPolicy
-from rollsheet.games.exemplar.options import OPTIONS, RULINGS
+from rollsheet.games.exemplar.options import OPTIONS
 from rollsheet.games.exemplar.paste.reading import read
 from rollsheet.games.exemplar.sheet import sheet, stat_block
 from rollsheet.games.exemplar.solver import adviser
@@ -24,7 +24,6 @@ GAME = Game(
     pack=ExemplarPack,
     revision=2,
     options=OPTIONS,
-    rulings=RULINGS,
     keys=KEYS,
     draft=Hero,
     create=partial(create, adviser=adviser),

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from rollsheet.core import limits
-from rollsheet.core.advancement import AWARD, BUY, NIGHT, Advancement, Grant, Offer
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.ledger import AWARD, BUY, NIGHT, Advancement, Grant, Offer
 from rollsheet.core.names import find, fold, is_name, names_of, tidy, unknown
 from rollsheet.core.words import counted
 from rollsheet.games.exemplar import creation

@@ -9,7 +9,7 @@ from rollsheet.games.stargate.foundry import actor
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.npc import orders
 from rollsheet.games.stargate.npc.policy import StargatePolicy
-from rollsheet.games.stargate.options import OPTIONS, RULINGS
+from rollsheet.games.stargate.options import OPTIONS
 from rollsheet.games.stargate.sheet import sheet, stat_block
 
 GAME = Game(
@@ -20,7 +20,6 @@ GAME = Game(
     folder=Path(__file__).parent,
     pack=StargatePack,
     options=OPTIONS,
-    rulings=RULINGS,
     keys=creation.KEYS,
     draft=Hero,
     create=creation.create,

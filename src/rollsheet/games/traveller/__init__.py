@@ -11,7 +11,7 @@ from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.npc import orders
 from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
-from rollsheet.games.traveller.options import OPTIONS, RULINGS
+from rollsheet.games.traveller.options import OPTIONS
 from rollsheet.games.traveller.sheet import sheet, stat_block
 
 
@@ -30,7 +30,6 @@ GAME = Game(
     folder=Path(__file__).parent,
     pack=TravellerPack,
     options=OPTIONS,
-    rulings=RULINGS,
     keys=creation.KEYS,
     draft=Hero,
     create=creation.create,

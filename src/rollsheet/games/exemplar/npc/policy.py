@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
-from rollsheet.core.advancement import AWARD
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import Brief, Policy
-from rollsheet.core.ledger import Ledger
+from rollsheet.core.ledger import AWARD, Ledger
 from rollsheet.core.names import find, is_name, names_of
 from rollsheet.core.questions import Values
 from rollsheet.core.words import counted

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from rollsheet.core.advancement import NIGHT
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.character import Entry
 from rollsheet.core.game import Brief
-from rollsheet.core.ledger import Ledger
+from rollsheet.core.ledger import NIGHT, Ledger
 from rollsheet.core.names import fold
 from rollsheet.core.questions import Values
 from rollsheet.games.stargate import creation
