@@ -24,9 +24,9 @@ from rollsheet.campaign.toml_files import (
     within_size,
 )
 from rollsheet.core.character import Character, digest
+from rollsheet.core.entries import KEEP
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
-from rollsheet.core.ledger import KEEP
 from rollsheet.core.removals import Table
 from rollsheet.core.sheet import Sheet
 

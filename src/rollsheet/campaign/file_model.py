@@ -94,6 +94,10 @@ class _Entry(Record):
     value: str = ""
     options: dict[str, OptionValue] = {}
     pending: _Text = ""
+    money: _Number = 0
+    figures: dict[_Word, Any] = {}
+    other: _Word = ""
+    used: Annotated[tuple[_Text, ...], Field(max_length=limits.ROWS)] = ()
 
 
 class _Inputs(Record):

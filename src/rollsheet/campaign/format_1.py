@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from rollsheet.campaign.accepted import ACCEPTED, UNREADABLE
 from rollsheet.campaign.file_model import character_from
 from rollsheet.core.character import Character, Entry
+from rollsheet.core.entries import KEEP
 from rollsheet.core.errors import BadInput
 from rollsheet.core.figures import Difference, Piece, Pieces, assembled, checked
 from rollsheet.core.holding import kept_value
-from rollsheet.core.ledger import KEEP
 from rollsheet.core.sheet import Sheet
 
 _STAT = ("key", "value", "working", "label", "unit", "trait", "bought", "note")

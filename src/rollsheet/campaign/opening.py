@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from rollsheet.campaign.accepted import Accepted, inputs_digest, rules_digest, story_digest
 from rollsheet.campaign.character_file import Stored, character_bytes, read_character
@@ -15,6 +16,7 @@ from rollsheet.core.figures import Difference, differences, figures
 from rollsheet.core.game import AnyRules
 from rollsheet.core.holding import holding, to_hold, with_edit
 from rollsheet.core.ledger import BUY
+from rollsheet.core.play import Play
 from rollsheet.core.sheet import Sheet
 
 WAITING = "the rules have changed under this character; accept the change first"
@@ -63,6 +65,10 @@ class Opened:
             return replace(fresh, sheet=replace(fresh.sheet, finished=True))
         return fresh
 
+    def play(self) -> Play[Any]:
+        """The character at the table, with the numbers that its sheet shows."""
+        return self.require_editable().play(self.sheet)
+
     def require_editable(self) -> Evaluation:
         """Gives `fresh`, or raises `Refusal` if the character is read-only."""
         if self.fresh is None:
@@ -82,7 +88,7 @@ class Opened:
         if _leans_on_the_rules(before, character):
             raise Refusal(WAITING, str(self.path))
         try:
-            sheet = with_edit(self.sheet, before.sheet, made.sheet)
+            sheet = made.play(with_edit(self.sheet, before.sheet, made.sheet)).marked()
         except Refusal as both:
             raise Refusal(
                 f"{WAITING}, because it alters {both.cause} too", str(self.path)
@@ -149,7 +155,7 @@ def _compared(table: TableRules, opened: Opened, fresh: Evaluation, accepted: Ac
         if not (edited and then and accepted.rules == rules_digest(then)):
             old = accepted.read_sheet(character)
             if changes := differences(old, fresh.sheet):
-                sheet = holding(fresh.sheet, to_hold(old, fresh.sheet))
+                sheet = fresh.play(holding(fresh.sheet, to_hold(old, fresh.sheet))).marked()
                 return replace(opened, sheet=sheet, changes=changes, edited_too=edited)
     if accepted.story == story_digest(fresh):
         return replace(opened, sheet=replace(fresh.sheet, story=accepted.read_story(character)))

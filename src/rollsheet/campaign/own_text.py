@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from rollsheet.core.character import Character, digest
+from rollsheet.core.entries import CONTACT, IN_OWN_WORDS, KEEP
 from rollsheet.core.evaluate import CLOSING_KEYS, Evaluation
-from rollsheet.core.ledger import GEAR, KEEP
 from rollsheet.core.names import slug, tidy
+from rollsheet.core.play import OWN_MARKS
 from rollsheet.core.sheet import Sheet
 from rollsheet.core.words import one_line, split_count
 
@@ -35,7 +36,7 @@ def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
     names = [name for name in _names(character) if name in shown]
     quoted = [each for key, text in texts.items() if key not in CLOSING_KEYS for each in _cut(text)]
     quoted += [*names, *map(slug, names), *(waiver.reason for waiver in character.waivers)]
-    quoted += [entry.trait for entry in character.ledger if entry.kind == GEAR]
+    quoted += _in_play(character)
     inner = {text: digest(text) for text in quoted if text} | {"{{": ""}
     whole = {text: key for key, text in texts.items() if text}
     inner |= {text: key for text, key in whole.items() if key not in CLOSING_KEYS}
@@ -70,7 +71,7 @@ def revealer(character: Character) -> Callable[[Any], Any]:
             answers, names = _answers(character), list(_names(character))
             quoted = [each for text in answers.values() for each in _cut(text)]
             quoted += [*names, *map(slug, names), *(each.reason for each in character.waivers)]
-            quoted += [entry.trait for entry in character.ledger]
+            quoted += _in_play(character)
             known.update({digest(text): text for text in quoted} | answers | {"": "{{"})
         return known.get(reference[1], GONE)
 
@@ -93,6 +94,15 @@ def _names(character: Character) -> Iterator[str]:
     rows = [row for each in character.answers.values() if isinstance(each, Mapping) for row in each]
     for path in (*rows, *(entry.trait for entry in character.ledger if entry.kind != KEEP)):
         yield from (path, *path.split("/"))
+
+
+def _in_play(character: Character) -> Iterator[str]:
+    """What the user typed in the ledger or at the table, and a sheet may quote."""
+    for entry in character.ledger:
+        if entry.kind in IN_OWN_WORDS:
+            yield from (entry.trait, entry.other, entry.reason * (entry.kind == CONTACT))
+            yield str(entry.figures.get("blurb", ""))
+    yield from (key.partition(":")[2] for key in character.play if key.startswith(OWN_MARKS))
 
 
 def _each_text(data: Any, change: Callable[[str], str]) -> Any:

@@ -10,7 +10,7 @@ They need pytest and Hypothesis, which the `conformance` extra installs.
 
 import pytest
 
-pytest.register_assert_rewrite("rollsheet.conformance.suite")
+pytest.register_assert_rewrite("rollsheet.conformance.suite", "rollsheet.conformance.play")
 
 from rollsheet.conformance.suite import Conformance  # noqa: E402
 

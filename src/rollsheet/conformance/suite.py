@@ -15,13 +15,15 @@ from rollsheet.campaign.character_file import read_character
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.packs import load_rules
+from rollsheet.conformance.play import PlayConformance
 from rollsheet.core import limits
 from rollsheet.core.character import Answer, Character, Entry
+from rollsheet.core.entries import ADJUST, GEAR, MONEY
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
-from rollsheet.core.ledger import ADJUST, GEAR, MONEY, NIGHT
+from rollsheet.core.ledger import NIGHT
 from rollsheet.core.options import OptionValue
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Sheet, show, total
@@ -52,7 +54,7 @@ _SEEDS = st.integers(0, 10_000)
 _DAY = datetime.date(2000, 1, 1)
 
 
-class Conformance:
+class Conformance(PlayConformance):
     """Subclass it under a name that starts with `Test`. Set `game`, and `packs` to try homebrew."""
 
     game: ClassVar[str]

@@ -312,14 +312,14 @@ class Improvise(Ask):
     ) -> Values:
         values: Values
         if key not in self.answers:
-            values = self._policy.allocate(key, {}, rows, budget)
+            values = self._allocator(key)(key, {}, rows, budget)
             if values:
                 self.answers[key] = stored(values, unit)
         else:
             before = len(self.problems)
             values, _, answer = fit_allocation(self, key, self.answers[key], rows, unit)
             if budget and budget(values).left > 0:
-                added = self._policy.allocate(key, dict(values), rows, budget)
+                added = self._allocator(key)(key, dict(values), rows, budget)
                 self.answers[key] = {**answer, **stored(added, unit)}
                 # What the policy added may have mended a problem, such as a missing parent.
                 del self.problems[before:]
@@ -327,6 +327,9 @@ class Improvise(Ask):
         if budget:
             self._settle(key, budget(values))
         return values
+
+    def _allocator(self, key: str) -> Callable[..., Values]:
+        return self._policy.from_list if key.startswith("list.") else self._policy.allocate
 
     def number(
         self, key: str, prompt: str, default: Default, low: int, high: int, *, hint: str = ""

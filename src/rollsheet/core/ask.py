@@ -9,7 +9,7 @@ from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice
 from rollsheet.core.names import Named
 from rollsheet.core.questions import Advice, PriceList, Row, Values
-from rollsheet.core.sheet import Budget, Line, Problem, Rolled, show
+from rollsheet.core.sheet import Budget, Line, Listing, Problem, Rolled, show
 
 Default = TypeVar("Default", int, None)
 NO_BARS: Mapping[str, str] = MappingProxyType({})
@@ -35,6 +35,8 @@ class Ask(ABC):
         self.story: list[Line] = []
         self.problems: list[Problem] = []
         self.approvals: list[Problem] = []
+        self.listings: list[Listing] = []
+        self.budgets: list[Budget] = []
         self.finished = True
         self.texts: dict[str, str] = {}
         self._chapter = ""

@@ -51,6 +51,14 @@ class Entry(NamedTuple):
     options: Mapping[str, OptionValue] = MappingProxyType({})
     pending: str = ""
     id: str = ""
+    money: int = 0
+    """What a trade brought in, or with a minus cost."""
+    figures: Mapping[str, object] = MappingProxyType({})
+    """The figures of gear that is not in the catalogue, as a pack would give them."""
+    other: str = ""
+    """Who else a trade was with. Their own record has it too."""
+    used: tuple[str, ...] = ()
+    """The skills that were used on a game night."""
 
     @property
     def day(self) -> str:
@@ -96,6 +104,14 @@ class Character:
     def locked(self) -> bool:
         """Whether creation is closed. The first ledger entry closes it."""
         return bool(self.ledger) and not self.unlocked
+
+    @property
+    def fate(self) -> str:
+        """`retired` or `dead`, once it has left play."""
+        cancelled = {entry.corrects for entry in self.ledger if entry.kind == "cancel"}
+        kinds = {entry.kind for n, entry in enumerate(self.ledger, 1) if n not in cancelled}
+        retired = "retire" in kinds or self.role == "retired"
+        return "dead" if "death" in kinds else "retired" * retired
 
     def with_answer(self, key: str, answer: Answer | None) -> "Character":
         """This character with one answer changed, or taken away by None."""

@@ -4,6 +4,7 @@ import re
 from random import Random
 from typing import NamedTuple
 
+from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.words import counted, plain
 
@@ -36,6 +37,11 @@ class Dice(NamedTuple):
                 faces += (int(random() * sides) + 1,)
             if not least or sum(faces) >= least:
                 return faces
+
+    @property
+    def code(self) -> str:
+        """`2D6-2`."""
+        return f"{self}{self.plus:+}" if self.plus else str(self)
 
     def total(self, faces: Faces) -> int:
         """What these faces come to."""
@@ -75,6 +81,25 @@ class Dice(NamedTuple):
 D6 = Dice(1)
 TWO_D6 = Dice(2)
 D10 = Dice(1, 10)
+
+
+def read_dice(typed: str) -> Dice:
+    """Ordinary dice, however they are typed: `1D20`, `d10`, `2D-1`, `2d6+3`."""
+    text = "".join(plain(typed).upper().split())
+    found = re.fullmatch(r"([0-9]{0,9})D([0-9]{0,9})([+-][0-9]{1,9})?", text)
+    if not found or text == "D":
+        raise BadInput(f"expected dice such as 2D6+1 or 1D20, not {typed[:60]!r}")
+    dice = Dice(int(found[1] or 1), int(found[2] or 6), plus=int(found[3] or 0))
+    if (
+        dice.number > limits.DICE
+        or not 2 <= dice.sides <= limits.SIDES
+        or abs(dice.plus) > limits.LEVEL
+    ):
+        raise BadInput(
+            f"a roll has at most {limits.DICE} dice of 2 to {limits.SIDES} sides, "
+            f"and adds at most {limits.LEVEL:,}"
+        )
+    return dice
 
 
 def die_code(pips: int) -> str:

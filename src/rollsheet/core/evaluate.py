@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -10,13 +10,16 @@ from typing import Any
 from rollsheet.core.answers import Improvise, Recall, Unanswered, misfit
 from rollsheet.core.ask import Ask
 from rollsheet.core.character import Character, Waiver
+from rollsheet.core.entries import KEEP, set_fact
 from rollsheet.core.errors import Refusal, Unmet
+from rollsheet.core.extras import LIST_KEYS, choose_from_lists, derive, with_gear
 from rollsheet.core.game import AnyGame, AnyRules, Brief
 from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
 from rollsheet.core.order import Requirement
+from rollsheet.core.play import Play, named
 from rollsheet.core.questions import Question
-from rollsheet.core.sheet import Passage, Problem, Sheet
+from rollsheet.core.sheet import Passage, Problem, Sheet, Stat
 
 NAME = "name"
 NOTES = "notes"
@@ -51,6 +54,11 @@ class Evaluation:
         """The question with this key, if it was reached."""
         return next((question for question in self.questions if question.key == key), None)
 
+    def play(self, sheet: Sheet | None = None) -> Play[Any]:
+        """The character at the table, with this sheet's numbers if they are not today's."""
+        game, pack = self.rules.game, self.rules.pack
+        return game.play(self.draft, sheet or self.sheet, self.character.play, pack)
+
     def traits(self) -> Mapping[str, str]:
         """The attributes and skills that a referee can adjust: id to path."""
         if self.rules.game.traits:
@@ -78,7 +86,7 @@ def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> 
     draft = rules.game.draft(rules)
     ask = Recall(character, advise)
     try:
-        rules.game.create(draft, ask)
+        _create(rules, draft, ask)
     except Unanswered:
         ask.finished = False
     ledger = rules.ledger(draft)
@@ -93,7 +101,7 @@ def generate(character: Character, brief: Brief) -> Evaluation:
     draft = rules.game.draft(rules)
     policy = rules.game.policy(draft, brief)
     ask = Improvise(character, policy)
-    rules.game.create(draft, ask)
+    _create(rules, draft, ask)
     ledger = rules.ledger(draft)
     if character.ledger:
         ledger.replay(character.ledger)
@@ -132,6 +140,12 @@ def is_answer_key(game: AnyGame, key: str) -> bool:
     return bool(_key_pattern(game).fullmatch(key))
 
 
+def _create(rules: AnyRules, draft: object, ask: Ask) -> None:
+    rules.game.create(draft, ask)
+    if rules.pack.extras.lists:
+        choose_from_lists(rules.pack, ask)
+
+
 def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Character) -> Sheet:
     game = rules.game
     sheet = game.sheet(ledger.draft)
@@ -149,7 +163,41 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
     sheet.approvals = [*ask.approvals, *sheet.approvals]
     if given.waivers:
         _waive(sheet, given.waivers)
-    return ledger.written_on(sheet) if ledger.entries else sheet
+    pack = rules.pack
+    if ask.listings or ask.budgets:
+        sheet.listings, sheet.budgets = (
+            [*sheet.listings, *ask.listings],
+            [*sheet.budgets, *ask.budgets],
+        )
+    if pack.extras.equipment:
+        sheet.listings = with_gear(sheet, pack)
+    if pack.extras.derived:
+        _derive(rules, sheet)
+    if ledger.entries:
+        sheet = ledger.written_on(sheet)
+        _derive(rules, sheet, but={entry.trait for entry in ledger.entries if entry.kind == KEEP})
+    sheet.fate = given.fate
+    return game.play(ledger.draft, sheet, given.play, pack).marked()
+
+
+def _derive(rules: AnyRules, sheet: Sheet, but: Collection[str] = ()) -> None:
+    """Works out the pack's derived values in order, so that one can use those before it."""
+
+    def value_of(name: str) -> tuple[str, int] | None:
+        stat = named(sheet, name)
+        if not (stat and stat.key in rules.pack.extras.derived) and (
+            measure := rules.measure(name)
+        ):
+            stat, value = sheet.stat(measure.key), measure.of(sheet)
+            # A skill that is not held counts as what stands in for it, or as nothing.
+            value = 0 if value is None and measure.kind == "skill" else value
+            stat = (stat or Stat(measure.key, 0, unit=measure.unit))._replace(value=value)
+        stat = stat or Stat(name, 0)
+        return (f"{stat.name} {stat.shown}", stat.value) if isinstance(stat.value, int) else None
+
+    for key, derived in rules.pack.extras.derived.items():
+        if f"fact:{key}" not in but:
+            set_fact(sheet, derive(key, derived, value_of))
 
 
 def _waive(sheet: Sheet, waivers: Sequence[Waiver]) -> None:
@@ -175,5 +223,5 @@ def _stray(game: AnyGame, key: str) -> Problem:
 
 @cache
 def _key_pattern(game: AnyGame) -> re.Pattern[str]:
-    keys = [re.escape(key) for key in (*game.keys, *CLOSING_KEYS)]
+    keys = [re.escape(key) for key in (*game.keys, *CLOSING_KEYS, LIST_KEYS)]
     return re.compile("|".join(keys).replace(r"\#", "[0-9]+").replace(r"\*", "[^.]+"))

@@ -22,13 +22,14 @@ from rollsheet.core.sheet import (
     Problem,
     Sheet,
     Stat,
+    Track,
 )
 
-Piece = Stat | Budget | Item | Problem | Passage | LedgerLine | list[Line] | str | bool
+Piece = Stat | Budget | Item | Problem | Passage | LedgerLine | Track | list[Line] | str | bool
 Pieces = dict[str, Piece]
 Figure = int | str | list[int] | dict[str, int | str]
 
-_SINGLE = {"title": "game_title", "summary": "summary", "finished": "finished"}
+_SINGLE = {"title": "game_title", "summary": "summary", "finished": "finished", "fate": "fate"}
 _SEVERAL = {
     "attribute": "attributes",
     "skill": "skills",
@@ -39,10 +40,12 @@ _SEVERAL = {
     "approval": "approvals",
     "waived": "waived",
     "entry": "ledger",
+    "track": "tracks",
+    "condition": "conditions",
 }
 """The field of `Sheet` that holds each kind of piece."""
 _TYPES: Mapping[str, Any] = {
-    **dict.fromkeys(("title", "summary"), str),
+    **dict.fromkeys(("title", "summary", "fate", "condition"), str),
     **dict.fromkeys(("attribute", "skill", "fact"), Stat),
     **dict.fromkeys(("problem", "approval", "waived"), Problem),
     "finished": bool,
@@ -50,6 +53,7 @@ _TYPES: Mapping[str, Any] = {
     "item": Item,
     "text": Passage,
     "entry": LedgerLine,
+    "track": Track,
     "story": list[Line],
 }
 
@@ -124,12 +128,12 @@ def wording(piece: Piece) -> Any:
             return _fields(piece, "working", "total", "spent")
         case Item():
             stats = {"stats": list(map(wording, piece.stats))} if piece.stats else {}
-            return _fields(piece, "quantity", "stats") | stats
+            return _fields(piece, "quantity", "stats", "gear") | stats
         case list():
             return [_fields(line, "chapter") for line in piece]
         case LedgerLine():
             return _fields(piece, "number", "date", "reason", "id")
-        case Problem() | Passage():
+        case Problem() | Passage() | Track():
             return _fields(piece)
     return piece
 
@@ -255,9 +259,10 @@ def _named(sheet: Sheet) -> Iterator[tuple[str, Piece]]:
     for kind, field in _SEVERAL.items():
         for piece in getattr(sheet, field):
             # A passage goes by its title, a budget with no id by its label, an entry by its number.
-            yield f"{kind}:{getattr(piece, 'id', '') or piece[0]}", piece
+            name = piece if isinstance(piece, str) else getattr(piece, "id", "") or piece[0]
+            yield f"{kind}:{name}", piece
     for title, items in sheet.listings:
-        yield from ((f"item:{title}/{item.id or item.name}", item) for item in items)
+        yield from ((f"item:{title}/{item.key}", item) for item in items)
     yield from ((f"story:{title}", lines) for title, lines in sheet.chapters())
 
 

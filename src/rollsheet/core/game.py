@@ -10,12 +10,15 @@ from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rollsheet.core.ask import Ask, Budgeting, Rows
-from rollsheet.core.character import Answer, Character
+from rollsheet.core.character import Answer, Character, Entry
+from rollsheet.core.errors import BadInput
 from rollsheet.core.ledger import Advancement, Ledger
+from rollsheet.core.names import abbreviated, match_tail
 from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
 from rollsheet.core.pack import Names, Pack
+from rollsheet.core.play import Play
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Sheet
 
@@ -99,6 +102,12 @@ class Policy(Generic[Draft]):
             row = self.any_of(open_rows)
             values[row.id] = row.value + row.step
         return values
+
+    def from_list(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        """The same, for one of the pack's own lists."""
+        return Policy.allocate(self, key, values, rows, budget)
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """A number, or None to leave the default."""
@@ -191,6 +200,11 @@ class Game(Generic[GamePack, Draft]):
     money: str = "money"
     """The key of the fact that an adjustment of money changes."""
     advancement: Advancement[Draft] | None = None
+    live: Callable[[Draft, Entry], bool] | None = None
+    """Takes in a change of age or rank in play, and says whether it did; otherwise it is made on
+    the sheet alone."""
+    play: type[Play[Any]] = Play
+    """The rules at the table: rolls, wounds and initiative."""
     pooled: Sequence[str] = ()
     """The keys of facts that a party adds together."""
 
@@ -244,10 +258,24 @@ class Rules(Generic[GamePack]):
 
     def ledger(self, draft: Draft) -> Ledger[Draft]:
         """An empty ledger for a draft."""
-        game = self.game
-        return Ledger(
-            draft, game.advancement, game.adjust, game.equip, game.traits, game.money, self.in_play
-        )
+        return Ledger(draft, self.game, self.pack, self.in_play)
+
+    def measure(self, name: str) -> Measure | None:
+        """The measure that a pack means by this name, in a game that lists its measures."""
+        if name not in self._measures_by_name:
+            known = (
+                {each.key: each for each in self.game.measures(self)} if self.game.measures else {}
+            )
+            try:
+                self._measures_by_name[name] = known[match_tail(name, {k: k for k in known}, "")]
+            except BadInput:
+                attributes = (key for key, each in known.items() if each.kind == "attribute")
+                self._measures_by_name[name] = known.get(abbreviated(name, attributes) or "")
+        return self._measures_by_name[name]
+
+    @cached_property
+    def _measures_by_name(self) -> dict[str, Measure | None]:
+        return {}
 
     @cached_property
     def in_play(self) -> Mapping[str, OptionValue]:

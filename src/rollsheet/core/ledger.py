@@ -4,17 +4,31 @@ import datetime
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from rollsheet.core import entries as common
 from rollsheet.core import limits
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, Faces
+from rollsheet.core.entries import (
+    ADJUST,
+    AGE,
+    CANCEL,
+    CORRECTIONS,
+    GEAR,
+    KEEP,
+    LIFE,
+    MONEY,
+    RANK,
+    TRADE,
+)
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.holding import keep
-from rollsheet.core.names import fold, unknown
+from rollsheet.core.names import unknown
 from rollsheet.core.options import OptionValue
+from rollsheet.core.pack import Pack
 from rollsheet.core.questions import Advice
-from rollsheet.core.sheet import EQUIPMENT, Item, LedgerLine, Listing, Problem, Sheet, Stat, show
+from rollsheet.core.sheet import LedgerLine, Problem, Sheet
 
 Draft = TypeVar("Draft")
 
@@ -85,35 +99,38 @@ class Advancement(Generic[Draft]):
     """The odds of an offer, before the points are spent."""
 
 
-ADJUST, MONEY, GEAR = "adjust", "money", "gear"
-"""The kinds of entry by which a referee changes a trait, money or gear, in any game."""
-KEEP = "keep"
-"""The kind of entry that holds one piece of a sheet as it was before a change of rules."""
-CORRECT = "correct"
-"""The kind of entry that gives an earlier one another amount."""
-CANCEL = "cancel"
-"""The kind of entry that strikes out an earlier one."""
-CORRECTIONS = (CORRECT, CANCEL)
+class Hooks(Protocol[Draft]):
+    """The fields of `Game` that a ledger uses."""
+
+    @property
+    def advancement(self) -> Advancement[Draft] | None: ...
+    @property
+    def adjust(self) -> Callable[[Draft, str, int, str], str] | None: ...
+    @property
+    def equip(self) -> Callable[[Draft, str, int], bool] | None: ...
+    @property
+    def live(self) -> Callable[[Draft, Entry], bool] | None: ...
+    @property
+    def traits(self) -> Callable[[Draft], Mapping[str, str]] | None: ...
+    @property
+    def money(self) -> str: ...
 
 
 @dataclass(slots=True)
 class Ledger(Generic[Draft]):
     """Carries out entries on a draft. One that does not fit is kept, flagged and not counted.
 
-    The fields after `draft` are those of its `Game`, and then the options of play.
+    `options` are those of play, which a purchase records.
     """
 
     draft: Draft
-    advancement: Advancement[Draft] | None
-    adjust: Callable[[Draft, str, int, str], str] | None
-    equip: Callable[[Draft, str, int], bool] | None
-    traits: Callable[[Draft], Mapping[str, str]] | None
-    money: str
+    game: Hooks[Draft]
+    pack: Pack
     options: Mapping[str, OptionValue]
     entries: list[Entry] = field(default_factory=list)
     _lines: list[LedgerLine] = field(default_factory=list)
     _problems: list[Problem] = field(default_factory=list)
-    _for_the_sheet: list[tuple[int, Entry]] = field(default_factory=list)
+    _for_the_sheet: list[tuple[int, Entry, bool]] = field(default_factory=list)
     _uncounted: dict[int, str] = field(default_factory=dict)
 
     def replay(self, entries: Sequence[Entry], pending: str = "") -> None:
@@ -161,20 +178,16 @@ class Ledger(Generic[Draft]):
 
     def written_on(self, sheet: Sheet) -> Sheet:
         """The sheet with the ledger, its flags, and those of its changes that need no rules."""
-        for number, entry in self._for_the_sheet:
+        for number, entry, is_in_draft in self._for_the_sheet:
             try:
                 if entry.kind == KEEP:
                     sheet, said = keep(sheet, entry.trait, entry.value)
-                elif entry.kind == MONEY:
-                    said = _pay(sheet, self.money, entry.amount, _source(number, entry))
-                elif entry.kind == GEAR:
-                    said = _hand_over(sheet, entry)
                 else:
-                    said = _adjust(sheet, entry, _source(number, entry))
+                    said = self._amend(sheet, number, entry, is_in_draft)
                 self._word(number, said)
             except Refusal as refusal:
                 self._flag(number, refusal)
-        names = self.traits(self.draft) if self.traits and self._uncounted else {}
+        names = self.game.traits(self.draft) if self.game.traits and self._uncounted else {}
         for number, remark in self._uncounted.items():
             line, said = (
                 self._lines[number - 1],
@@ -192,22 +205,49 @@ class Ledger(Generic[Draft]):
             if entry.kind == CANCEL:
                 return f"Cancelled entry {entry.corrects}"
             return f"Corrected the amount of entry {entry.corrects} to {entry.amount:,}"
-        if entry.kind == ADJUST and self.adjust:
-            return self.adjust(self.draft, entry.trait, entry.amount, _source(number, entry))
-        if entry.kind == GEAR and self.equip and self.equip(self.draft, entry.trait, entry.amount):
-            return _gear_in_words(entry)
-        if entry.kind in (ADJUST, MONEY, GEAR, KEEP):
-            self._for_the_sheet.append((number, entry))
-            return ""
-        kinds = [BUY, *self.advancement.grants] if self.advancement else []
-        if self.advancement and entry.kind in kinds:
-            return self.advancement.apply(self.draft, entry)
-        raise Refusal(unknown(entry.kind, [*kinds, ADJUST, MONEY, GEAR, *CORRECTIONS], "kind"))
+        game, kind = self.game, entry.kind
+        if game.advancement and (kind == BUY or kind in game.advancement.grants):
+            return game.advancement.apply(self.draft, entry)
+        if kind == ADJUST and game.adjust:
+            return game.adjust(self.draft, entry.trait, entry.amount, _source(number, entry))
+        if kind not in (ADJUST, MONEY, GEAR, KEEP, TRADE, *LIFE):
+            own = [BUY, *game.advancement.grants] if game.advancement else []
+            raise Refusal(
+                unknown(kind, [*own, ADJUST, MONEY, GEAR, TRADE, *LIFE, *CORRECTIONS], "kind")
+            )
+        is_in_draft = False
+        if kind in (GEAR, TRADE) and game.equip and entry.trait and not entry.figures:
+            is_in_draft = game.equip(self.draft, entry.trait, entry.amount)
+        elif kind in (AGE, RANK) and game.live:
+            is_in_draft = game.live(self.draft, entry)
+        self._for_the_sheet.append((number, entry, is_in_draft))
+        return ""
+
+    def _amend(self, sheet: Sheet, number: int, entry: Entry, is_in_draft: bool) -> str:
+        key, source = self.game.money, _source(number, entry)
+        if entry.kind == ADJUST:
+            return common.adjust(sheet, entry, source)
+        if entry.kind == MONEY:
+            common.require_money(sheet, key, entry.amount)
+            common.pay(sheet, key, entry.amount, source)
+        elif entry.kind in LIFE and not is_in_draft:
+            common.live(sheet, entry)
+        elif entry.trait and not is_in_draft:
+            common.hand_over(sheet, entry, self.pack)
+        if entry.kind == TRADE and entry.money:
+            # The gear has changed hands, so a trade that overspends stands, as a problem.
+            try:
+                common.require_money(sheet, key, entry.money)
+            except Refusal as refusal:
+                where = f"ledger.{number}"
+                self._problems.append(Problem(f"{where}:overspent", where, refusal.cause))
+            common.pay(sheet, key, entry.money, f"ledger entry {number}")
+        return common.in_words(entry, common.purse(sheet, key).unit)
 
     def _require_same_step(self, number: int, entry: Entry, earlier: int, corrected: int) -> None:
         """A purchase made on top of an entry that was corrected later may now buy another step."""
-        if entry.kind == BUY and self.advancement and earlier < number < corrected:
-            offer = self.advancement.offer(self.draft, entry.trait)
+        if entry.kind == BUY and self.game.advancement and earlier < number < corrected:
+            offer = self.game.advancement.offer(self.draft, entry.trait)
             if offer.price != entry.price:
                 raise Refusal(
                     f"it was priced on top of entry {earlier}; {offer.name} would now go from "
@@ -218,12 +258,10 @@ class Ledger(Generic[Draft]):
         """What an entry that does not count would have done."""
         stat = next((stat for stat in sheet.stats() if stat.id == entry.trait), None)
         name = stat.key if stat else names.get(entry.trait, entry.trait)
-        if grant := self.advancement and self.advancement.grants.get(entry.kind):
+        if grant := self.game.advancement and self.game.advancement.grants.get(entry.kind):
             return f"{grant.name}: {entry.amount:,} {name}".strip() if grant.amount else grant.name
-        if entry.kind == MONEY:
-            return _money_in_words(entry.amount, sheet.stat(self.money))
-        if entry.kind == GEAR:
-            return _gear_in_words(entry)
+        if entry.kind in (MONEY, GEAR, TRADE, *LIFE):
+            return common.in_words(entry, common.purse(sheet, self.game.money).unit)
         if entry.kind == KEEP:
             return "A kept value"
         change = f" by {entry.amount:+,}" * (entry.kind == ADJUST)
@@ -255,7 +293,7 @@ def purchase(
 def require_amount_in_limit(entry: Entry, earlier: Sequence[Entry]) -> None:
     """Refuses an amount that is too great for the entry's kind, or for the one that it corrects."""
     kind = earlier[entry.corrects - 1].kind if 0 < entry.corrects <= len(earlier) else entry.kind
-    most = limits.LEVEL if kind in (ADJUST, GEAR) else limits.NUMBER
+    most = limits.LEVEL if kind in (ADJUST, GEAR, TRADE, AGE) else limits.NUMBER
     if abs(entry.amount) > most:
         raise BadInput(f"is at most {most:,}, not {entry.amount:,}", "amount")
 
@@ -270,57 +308,3 @@ def _line(number: int, entry: Entry) -> LedgerLine:
 
 def _source(number: int, entry: Entry) -> str:
     return f"referee: {entry.reason}" if entry.reason else f"ledger entry {number}"
-
-
-def _adjust(sheet: Sheet, entry: Entry, source: str) -> str:
-    for stat in (*sheet.attributes, *sheet.skills):
-        if entry.trait == stat.id:
-            changed = stat.plus(entry.amount, source)
-            sheet.attributes = _swapped(sheet.attributes, stat, changed)
-            sheet.skills = _swapped(sheet.skills, stat, changed)
-            return f"{stat.name} {stat.shown} to {changed.shown}"
-    raise Refusal(f"the sheet has no {entry.trait!r}")
-
-
-def _pay(sheet: Sheet, key: str, amount: int, source: str) -> str:
-    held = next((fact for fact in sheet.facts if fact.key == key), None)
-    purse = held or Stat(key, 0, label="Money")
-    after = purse.plus(amount, source)
-    if amount < 0 and isinstance(after.value, int) and after.value < 0:
-        raise Refusal(f"cannot pay {show(-amount, purse.unit)} out of {purse.shown}")
-    sheet.budgets = [budget for budget in sheet.budgets if budget.id != key]
-    sheet.facts = _swapped(sheet.facts, purse, after) if held else [*sheet.facts, after]
-    return _money_in_words(amount, purse)
-
-
-def _hand_over(sheet: Sheet, entry: Entry) -> str:
-    listings = {listing.title: listing for listing in sheet.listings}
-    items, name = list(listings[EQUIPMENT].items) if EQUIPMENT in listings else [], entry.trait
-    place = next((i for i, item in enumerate(items) if fold(item.name) == fold(name)), len(items))
-    if place == len(items):
-        if entry.amount < 0:
-            raise Refusal(unknown(name, [item.name for item in items], "equipment"))
-        items.append(Item(name, quantity=0))
-    item = items[place]
-    left = item.quantity + entry.amount
-    if left < 0:
-        raise Refusal(f"cannot lose {-entry.amount} of {item.shown}")
-    items[place : place + 1] = [item._replace(quantity=left)] if left else []
-    listings[EQUIPMENT] = Listing(EQUIPMENT, items)
-    sheet.listings = [listing for listing in listings.values() if listing.items]
-    return _gear_in_words(entry)
-
-
-def _money_in_words(amount: int, purse: Stat | None) -> str:
-    return (
-        f"{'Paid' if amount < 0 else 'Received'} {show(abs(amount), purse.unit if purse else '')}"
-    )
-
-
-def _gear_in_words(entry: Entry) -> str:
-    item = Item(entry.trait, quantity=abs(entry.amount))
-    return f"{'Lost' if entry.amount < 0 else 'Gained'} {item.shown}"
-
-
-def _swapped(stats: Sequence[Stat], old: Stat, new: Stat) -> list[Stat]:
-    return [new if stat is old else stat for stat in stats]

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import product
+from itertools import accumulate, product
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rollsheet.core import limits
@@ -39,6 +39,24 @@ def chance(dice: Dice, happens: Callable[[int], bool]) -> Fraction:
     """The chance of a total for which `happens` is true."""
     counts = ways(dice)
     return Fraction(sum(n for total, n in counts.items() if happens(total)), sum(counts.values()))
+
+
+@lru_cache(maxsize=256)
+def totals(dice: Dice) -> Distribution:
+    """The chance of each total of any ordinary dice, with their modifier."""
+    counts = [1]
+    for _ in range(dice.number):
+        # Each count is the sum of a window of the last die's, which running sums give at once.
+        sums = [0, *accumulate([*counts, *[0] * (dice.sides - 1)])]
+        counts = [sums[end] - sums[max(end - dice.sides, 0)] for end in range(1, len(sums))]
+    standing = {total: n for total, n in enumerate(counts, dice.number) if total >= dice.least}
+    whole = sum(standing.values())
+    return {total + dice.plus: Fraction(n, whole) for total, n in standing.items()}
+
+
+def at_least(dice: Dice, target: int) -> Fraction:
+    """The chance that the dice, with their modifier, reach the target."""
+    return sum((each for total, each in totals(dice).items() if total >= target), Fraction())
 
 
 def fold_rolls(

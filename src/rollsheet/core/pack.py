@@ -1,16 +1,28 @@
 """The building blocks of a game's pack model. A pack is data: literals and small records."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-import pydantic
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    WithJsonSchema,
+    model_validator,
+)
 
 from rollsheet.core import limits
 from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
 from rollsheet.core.errors import BadInput
-from rollsheet.core.names import find, slug, unknown
+from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.removals import HangsFrom, Table, contents
 
 
@@ -40,7 +52,7 @@ Pips = Annotated[
 ]
 """A die code in the pack, and its pips in the model."""
 
-WORDING = pydantic.PlainSerializer(lambda _: None, when_used="json")
+WORDING = PlainSerializer(lambda _: None, when_used="json")
 """Marks a field on which no saved character's figures hang: prose, or taste for rolled ones."""
 
 Source = Literal["text", "borrowed", "ours"]
@@ -67,10 +79,10 @@ def ref(*sections: str) -> AfterValidator:
     return AfterValidator(resolve)
 
 
-class Record(pydantic.BaseModel):
+class Record(BaseModel):
     """Any table in a pack. Keys are written with hyphens, and an unknown key is a mistake."""
 
-    model_config = pydantic.ConfigDict(
+    model_config = ConfigDict(
         frozen=True,
         extra="forbid",
         defer_build=True,
@@ -83,6 +95,105 @@ class Described(Record):
 
     name: Annotated[Name, WORDING]
     blurb: Annotated[str, WORDING] = ""
+
+
+def _multiple(typed: object) -> Fraction:
+    if not re.fullmatch(r"-?[0-9]{1,4}(\.[0-9]{1,4}|/[1-9][0-9]{0,3})?", str(typed).strip()):
+        raise ValueError('expected a multiple such as 2, 0.5 or "1/3"')
+    return Fraction(str(typed))
+
+
+def _price(typed: object) -> object:
+    if isinstance(typed, str) and "d" in typed.lower():
+        return _pips(typed.strip().lstrip("-")) * (-1 if typed.strip().startswith("-") else 1)
+    return typed
+
+
+def _kilograms(typed: object) -> object:
+    return typed.lower().removesuffix("kg").strip() if isinstance(typed, str) else typed
+
+
+Amount = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
+Multiple = Annotated[
+    Fraction,
+    PlainValidator(_multiple),
+    PlainSerializer(str),
+    WithJsonSchema({"type": ["number", "string"]}),
+]
+Price = Annotated[Amount, BeforeValidator(_price), WithJsonSchema({"type": ["integer", "string"]})]
+"""A number, or where points are dice a die code such as `1D` or `-1D`."""
+
+
+class Derived(Described):
+    """A value that follows from others: multiples of them, plus a constant, rounded."""
+
+    of: dict[Name, Multiple] = Field(
+        {}, max_length=20, description="Each attribute, skill or fact, with its multiple"
+    )
+    plus: Amount = 0
+    round: Literal["down", "up", "nearest"] = "down"
+    unit: Annotated[str, Field(max_length=20, pattern=r"^(|dice|.*\{\}.*)$"), WORDING] = Field(
+        "", description='"dice" for a die code, or a pattern such as "{} m"'
+    )
+
+
+class ListEntry(Described):
+    """Something on a list. A price below zero gives points back."""
+
+    price: Price = 0
+    most: Annotated[int, Field(ge=1, le=100)] = 1
+
+
+class PricedList(Described):
+    """Things to take at creation, such as perks. With no `points` or `paid-with`, they are free."""
+
+    points: Amount | None = Field(None, description="A budget of its own")
+    paid_with: str = Field("", description="One of the game's own budgets, where it allows that")
+    open: bool = Field(False, description="Whether a player may add entries of their own")
+    entries: dict[Id, ListEntry] = Field({}, max_length=500)
+
+
+class Counter(Described):
+    """A number that goes up and down at the table, such as hero points."""
+
+    start: Annotated[int, Field(ge=0, le=limits.LEVEL)] | Name = Field(
+        0, description="A number, or the attribute, skill or fact that gives it"
+    )
+    most: Annotated[int, Field(ge=1, le=limits.LEVEL)] | None = None
+
+
+class Gear(Described):
+    """A weapon, armour or other equipment. A game's model may add to it."""
+
+    category: Annotated[Name, WORDING] = "Gear"
+    price: Annotated[int, Field(ge=0, le=limits.NUMBER)] | None = None
+    kg: Annotated[float, Field(ge=0, le=100_000), BeforeValidator(_kilograms)] = 0
+    skill: str | None = Field(
+        None, max_length=limits.NAME_LENGTH, description="What it is used with"
+    )
+    damage: str = Field(
+        "", max_length=40, description="Dice such as 2D6+1. With it, it is a weapon"
+    )
+    ranges: tuple[Annotated[int, Field(ge=1, le=100_000)], ...] = Field(
+        (), max_length=6, description="The far end of each range band, in metres"
+    )
+    rounds: Annotated[int, Field(ge=0, le=limits.LEVEL)] = 0
+    protection: Annotated[int, Field(ge=0, le=limits.LEVEL)] | Name = Field(
+        0, description="What it stops, in the game's own terms"
+    )
+    covers: tuple[Name, ...] = Field((), max_length=20, description="Where, in a game that asks")
+    extra: dict[Name, int | Name] = Field(
+        {}, max_length=20, description="Any other figures, by label"
+    )
+    source: Annotated[Source, WORDING] = "ours"
+
+    @property
+    def grams(self) -> int:
+        """Its weight, as a whole number."""
+        return round(self.kg * 1000)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.damage, self.kg))
 
 
 class Names(Record):
@@ -114,6 +225,16 @@ class Mistake(NamedTuple):
     message: str
 
 
+class Extras(NamedTuple):
+    """The tables that a pack can add to any game."""
+
+    derived: Mapping[str, Derived]
+    lists: Mapping[str, PricedList]
+    counters: Mapping[str, Counter]
+    conditions: Mapping[str, Described]
+    equipment: Mapping[str, Gear]
+
+
 class Pack(Record):
     """What every game's pack has. A game's model adds its tables, each keyed by `Id`."""
 
@@ -122,7 +243,14 @@ class Pack(Record):
     )
     names: Annotated[dict[Id, Names], WORDING] = {}
     crews: Annotated[dict[Id, Crew], WORDING] = {}
+    derived: dict[Id, Derived] = Field({}, max_length=100)
+    lists: dict[Id, PricedList] = Field({}, max_length=20)
+    counters: Annotated[dict[Id, Counter], WORDING] = Field({}, max_length=20)
+    conditions: Annotated[dict[Id, Described], WORDING] = Field({}, max_length=100)
+    equipment: Mapping[Id, Gear] = Field({}, max_length=2_000)
 
+    currencies: ClassVar[Sequence[str]] = ()
+    """The game's own budgets that a list can be `paid-with`."""
     hanging: ClassVar[Sequence[HangsFrom]] = ()
     """What goes when homebrew removes what it hangs from. Parents come before their children."""
     trait_tables: ClassVar[Sequence[str]] = ("attributes", "skills")
@@ -133,11 +261,33 @@ class Pack(Record):
         """The paths of what an unchecked entry holds that homebrew can remove one by one."""
         return ()
 
+    @cached_property
+    def extras(self) -> Extras:
+        """Those tables, but for any whose name a game's model uses for something of its own."""
+
+        def of(table: object, kind: type[Any]) -> dict[str, Any]:
+            entries = table.items() if isinstance(table, Mapping) else ()
+            return {key: entry for key, entry in entries if isinstance(entry, kind)}
+
+        kinds = zip(Extras._fields, (Derived, PricedList, Counter, Described, Gear), strict=True)
+        return Extras(*(of(getattr(self, name), kind) for name, kind in kinds))
+
+    def gear_called(self, *names: str) -> Gear | None:
+        """The catalogue's entry with the first of these ids or names that it has."""
+        for name in names:
+            if gear := self._gear.get(fold(name)):
+                return gear
+        return None
+
+    @cached_property
+    def _gear(self) -> Mapping[str, Gear]:
+        return {fold(name): g for key, g in self.extras.equipment.items() for name in (g.name, key)}
+
     def mistakes(self) -> Iterable[Mistake]:
         """What is well-formed but against the rules, such as a template that overspends."""
         return ()
 
-    @pydantic.model_validator(mode="after")
+    @model_validator(mode="after")
     def _ease_crews(self, info: ValidationInfo) -> Self:
         """Each role stops asking for whatever was removed, and keeps the rest of its order."""
         held = contents(info)

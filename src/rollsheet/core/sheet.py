@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rollsheet.core.dice import Faces, die_code
+from rollsheet.core.pack import Gear
 
 PIPS = "pips"
 """The unit of a die code."""
@@ -181,6 +182,13 @@ class Item(NamedTuple):
     stats: Sequence[Stat] = ()
     quantity: int = 1
     id: str = ""
+    gear: Gear | None = None
+    """Its entry in the catalogue, or the figures that it was found with."""
+
+    @property
+    def key(self) -> str:
+        """What it is known by."""
+        return self.id or self.name
 
     @property
     def shown(self) -> str:
@@ -262,6 +270,25 @@ class LedgerLine(NamedTuple):
         return self.text + price + reason + (f" [{self.remark}]" if self.remark else "")
 
 
+class Track(NamedTuple):
+    """Something that goes up and down at the table: what is left of it, and its `state` in words.
+
+    `counter` is the key of a counter that the table moves by hand; other tracks follow wounds.
+    """
+
+    name: str
+    now: int
+    most: int | None
+    state: str = ""
+    counter: str = ""
+
+    @property
+    def shown(self) -> str:
+        """`2 of 9 (serious)`."""
+        whole = "" if self.most is None else f" of {self.most:,}"
+        return f"{self.now:,}{whole}" + f" ({self.state})" * bool(self.state)
+
+
 class Family(NamedTuple):
     """An attribute and the skills whose paths start with it. Loose skills have no attribute."""
 
@@ -295,6 +322,10 @@ class Sheet:
     approvals: Sequence[Problem] = ()
     waived: Sequence[Problem] = ()
     ledger: Sequence[LedgerLine] = ()
+    fate: str = ""
+    """`retired` or `dead`, once the character has left play."""
+    tracks: Sequence[Track] = ()
+    conditions: Sequence[str] = ()
 
     @property
     def title(self) -> str:
@@ -315,6 +346,10 @@ class Sheet:
     def stat(self, key: str) -> Stat | None:
         """The attribute, skill or fact with exactly this key."""
         return next((stat for stat in self.stats() if stat.key == key), None)
+
+    def listed(self, title: str) -> Sequence[Item]:
+        """The items under this title."""
+        return next((items for its_title, items in self.listings if its_title == title), ())
 
     def families(self) -> list[Family]:
         """Every attribute and every skill, once each."""

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.table_rules import TableRules
 from rollsheet.core.character import Entry
+from rollsheet.core.entries import ADJUST, KEEP
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import figures, kind_of
 from rollsheet.core.holding import KEPT, kept_value, to_hold
-from rollsheet.core.ledger import ADJUST, KEEP
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.editor.command import Command, Result
 
-_STAY_TRUE = ("budget", "problem", "approval", "waived", "entry", "title")
+_STAY_TRUE = ("budget", "problem", "approval", "waived", "entry", "title", "track", "condition")
 """The kinds of piece that are never kept: an overspend is an overspend."""
 
 

@@ -7,13 +7,16 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from rollsheet.campaign.opening import WAITING, Opened
+from rollsheet.core import limits
 from rollsheet.core.character import Character, Entry, new_id
 from rollsheet.core.dice import read_die_code
+from rollsheet.core.entries import ADJUST, CANCEL, CORRECT, GEAR, MONEY
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.ledger import ADJUST, BUY, CANCEL, CORRECT, GEAR, MONEY, NIGHT, Offer
+from rollsheet.core.ledger import BUY, NIGHT, Offer
 from rollsheet.core.names import abbreviated, match, match_tail, names_of, tidy
 from rollsheet.core.options import read_options
+from rollsheet.core.play import USED
 from rollsheet.core.sheet import PIPS, Stat
 from rollsheet.core.words import plain, whole_number
 from rollsheet.editor import changes
@@ -84,8 +87,8 @@ class Grant(Entering):
         if trait and grant.targets:
             trait = find_trait(now, trait, grant.targets(now.draft), new="/" in trait)
         amount, quality = (
-            _number(self.amount or "0", "amount"),
-            _number(self.quality or "0", "quality"),
+            read_number(self.amount or "0", "amount", limits.NUMBER),
+            read_number(self.quality or "0", "quality"),
         )
         if kind == NIGHT and amount < 0:
             raise BadInput("an award cannot be below zero; correct the earlier entry instead")
@@ -158,7 +161,7 @@ class Adjust(Entering):
         if "d" in typed.lower() and is_in_dice(now, trait):
             amount = read_die_code(typed[1:]) * (-1 if typed[0] == "-" else 1)
         else:
-            amount = _number(typed, now.traits().get(trait, trait))
+            amount = read_number(typed, now.traits().get(trait, trait))
         return Entry(ADJUST, trait=trait, amount=amount)
 
 
@@ -183,7 +186,7 @@ class Give(Entering):
     amount: str = ""
 
     def entry(self, now: Evaluation) -> Entry:
-        return Entry(GEAR, trait=tidy(self.name), amount=_number(self.amount or "1", "amount"))
+        return Entry(GEAR, trait=tidy(self.name), amount=read_number(self.amount or "1", "amount"))
 
 
 @dataclass(frozen=True)
@@ -194,8 +197,12 @@ class Correct(Entering):
     amount: str
 
     def entry(self, now: Evaluation) -> Entry:
-        number = _number(self.number, "entry")
-        return Entry(CORRECT, amount=_number(self.amount, "amount"), corrects=max(number, 0))
+        number = read_number(self.number, "entry")
+        return Entry(
+            CORRECT,
+            amount=read_number(self.amount, "amount", limits.NUMBER),
+            corrects=max(number, 0),
+        )
 
 
 @dataclass(frozen=True)
@@ -205,7 +212,7 @@ class Cancel(Entering):
     number: str
 
     def entry(self, now: Evaluation) -> Entry:
-        return Entry(CANCEL, corrects=max(_number(self.number, "entry"), 0))
+        return Entry(CANCEL, corrects=max(read_number(self.number, "entry"), 0))
 
 
 @dataclass(frozen=True)
@@ -219,8 +226,12 @@ class TakeBack(Command):
 
     def run(self, opened: Opened) -> Result:
         without, lines = changes.take_back(opened.character), opened.sheet.ledger
+        if other := opened.character.ledger[-1].other:
+            raise Refusal(f"that was a trade with {other}, so trade it back instead")
         if self.entry not in ("", opened.character.ledger[-1].id):
             raise Conflict("has a later entry now; take that back first, or cancel this one")
+        marks = dict.fromkeys((USED + each for each in opened.character.ledger[-1].used), 1)
+        without = replace(without, play={**without.play, **marks})
         return Result(without, f"Took back: {lines[-1].text}" if lines else "Took it back.")
 
 
@@ -238,7 +249,9 @@ def last_night(party: Iterable[Character]) -> Entry | None:
     return max(lasts, key=lambda entry: (entry.id not in outlived, entry.date), default=None)
 
 
-def find_trait(now: Evaluation, typed: str, known: Mapping[str, str], new: bool) -> str:
+def find_trait(
+    now: Evaluation, typed: str, known: Mapping[str, str], new: bool | None = None
+) -> str:
     """The trait that `typed` names, ends the path of, or (`Edu`) abbreviates; or a `new` one."""
     try:
         return match_tail(typed, known, "trait")
@@ -248,7 +261,8 @@ def find_trait(now: Evaluation, typed: str, known: Mapping[str, str], new: bool)
             return attributes[attribute]
         if new:
             return tidy(typed)
-        raise BadInput(f"{error.cause} (mark it as new to add one of your own)") from None
+        advice = " (mark it as new to add one of your own)" * (new is not None)
+        raise BadInput(error.cause + advice) from None
 
 
 def is_in_dice(now: Evaluation, trait: str) -> bool:
@@ -266,8 +280,12 @@ def under_options(now: Evaluation, options: Mapping[str, str]) -> Evaluation:
     return evaluate(rules, now.character) if given else now
 
 
-def _number(typed: str, what: str) -> int:
+def read_number(typed: str, what: str, most: int = limits.LEVEL) -> int:
+    """A whole number as typed, or an error that says what it was for."""
     try:
-        return whole_number(typed)
+        number = whole_number(typed)
     except BadInput as error:
         raise error.at(what) from None
+    if abs(number) > most:
+        raise BadInput(f"is at most {most:,}, not {number:,}", what)
+    return number

@@ -7,10 +7,12 @@ from dataclasses import replace
 from rollsheet.core import ledger, limits
 from rollsheet.core.character import Answer, Character, Displaced, Entry, Waiver
 from rollsheet.core.dice import Faces
+from rollsheet.core.entries import ADJUST, CORRECT, CORRECTIONS, GEAR, MONEY
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.ledger import ADJUST, BUY, CORRECT, CORRECTIONS, GEAR, MONEY, Offer
+from rollsheet.core.ledger import BUY, NIGHT, Offer
 from rollsheet.core.names import match
+from rollsheet.core.play import USED
 from rollsheet.core.questions import Question
 
 LOCKED = "creation is locked, because the ledger has entries; unlock it first"
@@ -102,6 +104,16 @@ def enter(now: Evaluation, entry: Entry) -> Character:
     ledger.require_amount_in_limit(entry, character.ledger)
     if abs(entry.quality) > limits.LEVEL:
         raise Refusal(f"is at most {limits.LEVEL:,}", "quality")
+
+    if corrected and corrected[0].other:
+        raise Refusal(f"that was a trade with {corrected[0].other}, so trade it back instead")
+    if entry.kind == NIGHT:
+        # The night takes the marks of the skills that were used in it.
+        used = [key for key in character.play if key.startswith(USED)]
+        entry = entry._replace(used=tuple(key.removeprefix(USED) for key in used))
+        character = replace(
+            character, play={k: v for k, v in character.play.items() if k not in used}
+        )
 
     changed = replace(character, ledger=(*character.ledger, entry), unlocked=False)
     own = {f"ledger.{len(changed.ledger)}", f"ledger.{entry.corrects}"}

@@ -90,8 +90,12 @@ class Editor:
 
     def do_all(self, party: Sequence[Opened], *commands: Command) -> list[Change]:
         """Carries out the commands for each character and saves: for all of them, or for none."""
+        return self.do_each([(opened, *commands) for opened in party])
+
+    def do_each(self, orders: Sequence[tuple[Opened, *tuple[Command, ...]]]) -> list[Change]:
+        """The same, where each character has commands of its own."""
         changes = []
-        for opened in party:
+        for opened, *commands in orders:
             try:
                 changes.append(self.attempt(opened, *commands))
             except BadInput as error:

@@ -28,6 +28,7 @@ def as_dict(
         "lists": {
             title: [
                 {"name": i.name, "quantity": i.quantity, "note": i.note, "values": _values(i.stats)}
+                | {stat.key: stat.value for stat in i.stats if stat.key == "damage"}
                 for i in items
             ]
             for title, items in sheet.listings
@@ -42,6 +43,9 @@ def as_dict(
         ],
         "ledger": [line._asdict() for line in sheet.ledger],
         "id": sheet.id or None,
+        "tracks": {track.name: {"now": track.now, "most": track.most} for track in sheet.tracks},
+        "conditions": list(sheet.conditions),
+        "fate": sheet.fate or None,
     }
     if character:
         data |= {"role": character.role, "player": character.player, "tags": character.tags}

@@ -59,8 +59,12 @@ class PartyTable(NamedTuple):
 
 
 def in_party(character: Character, tag: str = "") -> bool:
-    """Whether it is a player character or, given a tag, one of that group."""
-    return fold(tag) in map(fold, character.tags) if tag else character.role == "pc"
+    """Whether it is a player character still in play or, given a tag, one of that group."""
+    return (
+        fold(tag) in map(fold, character.tags)
+        if tag
+        else character.role == "pc" and not character.fate
+    )
 
 
 def party_table(sheets: Sequence[Sheet], rules: AnyRules | None) -> PartyTable:

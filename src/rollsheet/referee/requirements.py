@@ -85,7 +85,11 @@ def find_measure(rules: AnyRules, name: str) -> Measure:
 def measures(rules: AnyRules) -> Mapping[str, Measure]:
     """All that can be required or sampled under these rules, by key."""
     if rules.game.measures:
-        return {measure.key: measure for measure in rules.game.measures(rules)}
+        derived = [
+            Measure(k, "fact", PIPS if d.unit == "dice" else d.unit)
+            for k, d in rules.pack.extras.derived.items()
+        ]
+        return {measure.key: measure for measure in (*rules.game.measures(rules), *derived)}
     found = {}
     kinds: tuple[Literal["attribute", "skill", "fact"], ...] = ("attribute", "skill", "fact")
     for serial in range(_SHEETS_TO_LEARN_FROM):

@@ -17,8 +17,9 @@ from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Drawing, Prompt, Screen, stacked, words
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Faces
+from rollsheet.core.entries import CORRECTIONS
 from rollsheet.core.errors import Refusal
-from rollsheet.core.ledger import BUY, CORRECTIONS, Grant, Offer
+from rollsheet.core.ledger import BUY, Grant, Offer
 from rollsheet.core.sheet import LedgerLine
 from rollsheet.core.words import capitalised, plain
 from rollsheet.editor import advancing

@@ -192,7 +192,7 @@ class DarkPack(Pack):
     ageing: dict[Id, AgeBand] = {}
     circles: dict[Id, Circle] = {}
     pulling_strings: dict[Id, Described] = {}
-    equipment: dict[Id, Equipment] = {}
+    equipment: dict[Id, Equipment] = {}  # type: ignore[assignment]
     shadows: dict[Id, Shadow] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
 

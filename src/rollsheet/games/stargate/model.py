@@ -186,7 +186,7 @@ class StargatePack(pack.Pack):
     skills: Annotated[dict[Id, Skill], Field(min_length=1, max_length=500)]
     species: Annotated[dict[Id, Species], Field(min_length=1)]
     templates: dict[Id, Template] = {}
-    equipment: dict[Id, Gear] = {}
+    equipment: dict[Id, Gear] = {}  # type: ignore[assignment]
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     colour: Annotated[Colour, WORDING] = Field(default_factory=Colour)
     names: Annotated[dict[Id, NameList], WORDING] = {}  # type: ignore[assignment]

@@ -139,14 +139,14 @@ class Effects(Record):
     quiet_terms: dict[Id, Effect] = Field({}, description="For a margin of 0.")
     good_terms: dict[Id, Effect] = Field({}, description="For a margin of +1 or more.")
 
-    def lists(self) -> dict[str, Mapping[str, Effect]]:
+    def effect_lists(self) -> dict[str, Mapping[str, Effect]]:
         """Each list, by the last word of its question's key."""
         lists = self.major_setbacks, self.minor_setbacks, self.quiet_terms, self.good_terms
         return dict(zip(EFFECT_LISTS, lists, strict=True))
 
     def taken_ids(self, *path: str) -> Iterator[Mistake]:
         """The effects that have an id which the rules use."""
-        for kind, effects in self.lists().items():
+        for kind, effects in self.effect_lists().items():
             for key in filter(effects.__contains__, (OWN, DEMOTION, FORCED_RETIREMENT)):
                 yield Mistake((*path, kind + "s", key), "the rules keep this id for themselves")
 
@@ -214,7 +214,7 @@ class TravellerPack(Pack, Effects):
             if {fold(skill), fold(entry.name)} & RESERVED or "/" in entry.name:
                 message = "a skill's name has no slash, and is not that of a characteristic or fact"
                 yield Mistake(("skills", skill), message)
-        for key, effects in self.lists().items():
+        for key, effects in self.effect_lists().items():
             if not effects:
                 yield Mistake((key + "s",), "every career needs at least one of these")
         yield from self.taken_ids()
@@ -256,11 +256,11 @@ class Tables:
         self.titles = career.enlisted, career.officers
         self.every_title = (*career.enlisted, *career.officers)
         self.ladders = len(career.enlisted), len(career.officers)
-        common, own = pack.lists(), Event("Something else", "Write your own.")
+        common, own = pack.effect_lists(), Event("Something else", "Write your own.")
         self.events = {
             # A career's effects come first, and stand in for common ones with the same id.
             kind: {**_events({**effects, **common[kind], **effects}), OWN: own}
-            for kind, effects in career.lists().items()
+            for kind, effects in career.effect_lists().items()
         }
         tables = {
             "personal": table("Personal Development", career.personal),

@@ -42,7 +42,7 @@ def leanings(career: Tables) -> tuple[dict[str, Leaning], list[Leaning]]:
 
 @lru_cache(maxsize=4_096)
 def _effect_pool(career: Tables, kind: str) -> Sequence[str]:
-    its_own, weight = career.entry.lists()[kind], career.entry.effect_weight
+    its_own, weight = career.entry.effect_lists()[kind], career.entry.effect_weight
     return [
         key
         for key, event in career.events[kind].items()

@@ -1,0 +1,131 @@
+"""The conformance suite's tests of a character at the table."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import factorial, prod
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from rollsheet.campaign.opening import Opened
+from rollsheet.core.dice import Dice, Faces
+from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.figures import figures
+from rollsheet.core.play import WOUND, Hit, Outcome, Throw, fair
+from rollsheet.editor import playing
+from rollsheet.editor.editor import Editor
+
+
+class PlayConformance:
+    """Part of `Conformance`."""
+
+    def rolled(self, seed: int) -> Evaluation:
+        """A generated character, with its questions."""
+        raise NotImplementedError
+
+    def at_the_table(self, seed: int) -> Opened:
+        """A generated character as the editor takes it. It has no file."""
+        made = self.rolled(seed)
+        return Opened(Path("hero.toml"), b"", made.character, made.sheet, made)
+
+    @pytest.mark.parametrize("seed", range(12))
+    def test_each_chance_shown_agrees_with_every_way_that_the_dice_can_fall(
+        self, seed: int
+    ) -> None:
+        opened, rng = self.at_the_table(seed), Random(seed)
+        if opened.play().hurt_by and seed % 2:
+            opened = Editor().attempt(opened, playing.Hurt("5", rng=rng)).after
+        weapons = [item.key for item in opened.play().weapons()]
+        aim = {"weapon": rng.choice(weapons)} if weapons and seed % 3 == 0 else {}
+        aim = aim or {"trait": rng.choice(list(opened.now.traits()))}
+        aim["difficulty"] = rng.choice(list(opened.play().difficulties()) or ["12"])
+        try:
+            variations = playing.ready(opened, choices={}, **aim).variations
+            choices = {key: rng.choice(list(each.options)) for key, each in variations.items()}
+            made = playing.ready(opened, modifier=str(rng.randint(-2, 2)), choices=choices, **aim)
+        except BadInput as refusal:
+            pytest.skip(f"the rules give no such roll: {refusal}")
+        assert made.check.needs
+        if made.check.roll and made.check.chance is not None:
+            least, most = chance_by_brute_force(made.check.roll)
+            assert least <= made.check.chance <= most < least + 0.001
+        for sequel in (
+            playing.throw(opened, made, rng=rng)[0].sequels.values() if made.check.roll else ()
+        ):
+            assert sequel.roll(fair(rng)).working
+
+    @pytest.mark.parametrize("seed", range(6))
+    def test_wounds_and_marks_change_no_figure_or_price_and_all_can_be_healed(
+        self, seed: int
+    ) -> None:
+        before, rng = self.at_the_table(seed), Random(seed)
+        table, editor = before.play(), Editor()
+        after = editor.attempt(
+            before, playing.SetCondition("Prone"), playing.SetCounter("Luck", "2")
+        ).after
+        for amount in (rng.randint(4, 12) for _ in range(6)) if table.hurt_by else ():
+            hit, _ = after.play().resist(Hit(amount, rng.choice(["", *table.places()])), fair(rng))
+            after = editor.attempt(
+                after, playing.Hurt(str(max(hit.amount, 1)), hit.where, rng)
+            ).after
+            assert all(each.most is None or each.now <= each.most for each in after.sheet.tracks)
+        assert "Prone" in after.sheet.conditions
+        assert figures(after.sheet) == figures(before.sheet)
+        assert after.now.offers() == before.now.offers()
+        if table.hurt_by:
+            assert playing.wounds(after.character)
+            healed = editor.attempt(after, playing.EndRound(), playing.Heal("all")).after
+            assert list(healed.play().tracks()) == list(table.tracks())
+            assert not playing.wounds(healed.character)
+
+    @pytest.mark.parametrize("value", [-5, 10**12, "much"])
+    def test_a_play_state_that_was_edited_badly_never_crashes(self, value: int | str) -> None:
+        opened = self.at_the_table(1)
+        if opened.play().hurt_by:
+            opened = Editor().attempt(opened, playing.Hurt("6"), playing.Hurt("9")).after
+        state = dict.fromkeys([*opened.character.play, f"{WOUND}nowhere", "counter:x"], value)
+        for character in (opened.character, opened.now.rules.blank()):
+            table = evaluate(opened.now.rules, replace(character, play=state)).play()
+            assert table.load().carried >= 0
+            assert all(isinstance(each, str) for each in (*table.penalties(), *table.states()))
+
+
+class _Unthrown(Exception):
+    def __init__(self, dice: Dice) -> None:
+        self.dice = dice
+
+
+def chance_by_brute_force(
+    roll: Callable[[Throw], Outcome], thrown: tuple[Faces, ...] = (), most_throws: int = 7
+) -> tuple[Fraction, Fraction]:
+    """The least and most chance of success, from every way that the dice can fall.
+
+    They differ only where dice are thrown again and again. Dice thrown together have no order.
+    """
+    script = list(thrown)
+
+    def throw(dice: Dice) -> Faces:
+        if not script:
+            raise _Unthrown(dice)
+        return script.pop(0)
+
+    try:
+        outcome = roll(throw)
+    except _Unthrown as unthrown:
+        if len(thrown) == most_throws:
+            return Fraction(0), Fraction(1)
+        number, sides = unthrown.dice[:2]
+        least = most = Fraction(0)
+        for faces in combinations_with_replacement(range(1, sides + 1), number):
+            orders = factorial(number) // prod(map(factorial, Counter(faces).values()))
+            low, high = chance_by_brute_force(roll, (*thrown, faces), most_throws)
+            least, most = (
+                a + b * Fraction(orders, sides**number) for a, b in ((least, low), (most, high))
+            )
+        return least, most
+    return Fraction(bool(outcome.success)), Fraction(bool(outcome.success))

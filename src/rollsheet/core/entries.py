@@ -1,0 +1,141 @@
+"""The ledger entries that every game has, and what they do to a sheet with no game's rules."""
+
+from collections.abc import Sequence
+
+from pydantic import ValidationError
+
+from rollsheet.core.character import Entry
+from rollsheet.core.errors import Refusal
+from rollsheet.core.extras import list_entry, with_figures
+from rollsheet.core.names import fold, unknown
+from rollsheet.core.pack import Gear, Pack
+from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, show
+from rollsheet.core.words import counted
+
+ADJUST, MONEY, GEAR = "adjust", "money", "gear"
+"""The kinds of entry by which a referee changes a trait, money or gear, in any game."""
+KEEP = "keep"
+"""The kind of entry that holds one piece of a sheet as it was before a change of rules."""
+CORRECT = "correct"
+"""The kind of entry that gives an earlier one another amount."""
+CANCEL = "cancel"
+"""The kind of entry that strikes out an earlier one."""
+CORRECTIONS = (CORRECT, CANCEL)
+TRADE = "trade"
+"""The kind of entry for gear or money that changes hands in play. It needs no reason."""
+LIFE = AGE, RANK, CONTACT, NOTE, RETIRE, DEATH = "age", "rank", "contact", "note", "retire", "death"
+"""The kinds of entry for the ordinary changes of a life."""
+IN_OWN_WORDS = (GEAR, TRADE, RANK, CONTACT)
+"""The kinds of entry whose `trait` is the user's own text."""
+
+CONTACTS = "Contacts"
+
+
+def adjust(sheet: Sheet, entry: Entry, source: str) -> str:
+    """Changes one number, in a game with no rules for that."""
+    for stat in (*sheet.attributes, *sheet.skills):
+        if entry.trait == stat.id:
+            changed = stat.plus(entry.amount, source)
+            sheet.attributes = _swapped(sheet.attributes, stat, changed)
+            sheet.skills = _swapped(sheet.skills, stat, changed)
+            return f"{stat.name} {stat.shown} to {changed.shown}"
+    raise Refusal(f"the sheet has no {entry.trait!r}")
+
+
+def purse(sheet: Sheet, key: str) -> Stat:
+    """The character's money. One who has none on the sheet has nothing."""
+    return next((fact for fact in sheet.facts if fact.key == key), Stat(key, 0, label="Money"))
+
+
+def require_money(sheet: Sheet, key: str, amount: int) -> None:
+    """Refuses a payment of more than there is."""
+    held = purse(sheet, key)
+    if amount < 0 and held.rating + amount < 0:
+        raise Refusal(f"cannot pay {show(-amount, held.unit)} out of {held.shown}")
+
+
+def pay(sheet: Sheet, key: str, amount: int, source: str) -> None:
+    """Adds to the character's money, or with a minus takes from it."""
+    sheet.budgets = [budget for budget in sheet.budgets if budget.id != key]
+    set_fact(sheet, purse(sheet, key).plus(amount, source))
+
+
+def hand_over(sheet: Sheet, entry: Entry, pack: Pack) -> None:
+    """Adds gear, or an entry of one of the pack's lists; or with a minus takes some away."""
+    gear = own_gear(entry) or pack.gear_called(entry.trait)
+    new = with_figures(Item(entry.trait, gear.blurb if gear else "", quantity=0), gear)
+    title, new = (None if gear else list_entry(pack, entry.trait)) or (EQUIPMENT, new)
+    items = list(sheet.listed(title))
+    names = [fold(item.name) for item in items]
+    if fold(new.name) not in names and entry.amount < 0:
+        raise Refusal(unknown(entry.trait, [item.name for item in items], title.lower()))
+    place = [*names, fold(new.name)].index(fold(new.name))
+    item = [*items, new][place]
+    if (left := item.quantity + entry.amount) < 0:
+        raise Refusal(f"cannot lose {-entry.amount} of {item.shown}")
+    item = with_figures(item, gear) if entry.figures else item
+    items[place : place + 1] = [item._replace(quantity=left)] if left else []
+    _set_listing(sheet, title, items)
+
+
+def own_gear(entry: Entry) -> Gear | None:
+    """The gear that an entry's own figures describe, if it has any."""
+    try:
+        return (
+            Gear.model_validate({**entry.figures, "name": entry.trait}) if entry.figures else None
+        )
+    except ValidationError as error:
+        raise Refusal(f"its {error.errors()[0]['loc'][0]} cannot be read") from None
+
+
+def live(sheet: Sheet, entry: Entry) -> None:
+    """Makes a change of age or rank, or adds a contact."""
+    if entry.kind == AGE:
+        age = sheet.stat("age") or Stat("age", None, label="Age")
+        if age.value is None:
+            raise Refusal("the sheet gives no age to count from")
+        set_fact(sheet, age.plus(entry.amount, "in play"))
+    elif entry.kind == RANK:
+        set_fact(sheet, Stat("rank", entry.trait, label="Rank", code=OWN_WORDS))
+    elif entry.kind == CONTACT:
+        contact = Item(entry.trait, entry.reason, id=entry.id)
+        _set_listing(sheet, CONTACTS, [*sheet.listed(CONTACTS), contact])
+
+
+def in_words(entry: Entry, money_unit: str) -> str:
+    """An entry of money, gear, a trade or a change of life."""
+    gained = entry.amount > 0 if entry.kind != TRADE or entry.amount else entry.money > 0
+    money = show(abs(entry.amount if entry.kind == MONEY else entry.money), money_unit)
+    things = Item(entry.trait, quantity=abs(entry.amount)).shown if entry.trait else money
+    if entry.other:
+        return (
+            f"{'Was given' if gained else 'Gave'} {things} {'by' if gained else 'to'} {entry.other}"
+        )
+    if entry.kind == TRADE and entry.trait and entry.money:
+        return f"{'Bought' if gained else 'Sold'} {things} for {money}"
+    if entry.kind in (MONEY, GEAR, TRADE):
+        verbs = ("Lost", "Gained") if entry.trait else ("Paid", "Received")
+        return f"{verbs[gained]} {things}"
+    return {
+        AGE: f"Aged {counted(entry.amount, 'year')}",
+        RANK: f"Became {entry.trait}",
+        CONTACT: f"Met {entry.trait}",
+        NOTE: "Journal",
+        RETIRE: "Retired",
+        DEATH: "Died",
+    }[entry.kind]
+
+
+def set_fact(sheet: Sheet, fact: Stat) -> None:
+    """Puts a fact on the sheet, in place of any with its key."""
+    held = next((each for each in sheet.facts if each.key == fact.key), None)
+    sheet.facts = _swapped(sheet.facts, held, fact) if held else [*sheet.facts, fact]
+
+
+def _set_listing(sheet: Sheet, title: str, items: Sequence[Item]) -> None:
+    listings = dict(sheet.listings) | {title: items}
+    sheet.listings = [Listing(*listing) for listing in listings.items() if listing[1]]
+
+
+def _swapped(stats: Sequence[Stat], old: Stat, new: Stat) -> list[Stat]:
+    return [new if stat is old else stat for stat in stats]

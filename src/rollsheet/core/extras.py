@@ -1,0 +1,138 @@
+"""What a pack can add to any game: derived values, lists with prices, and gear with figures."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from rollsheet.core.ask import Ask
+from rollsheet.core.names import fold, slug
+from rollsheet.core.pack import Derived, Gear, Pack, PricedList
+from rollsheet.core.questions import PriceList, Row
+from rollsheet.core.sheet import (
+    EQUIPMENT,
+    PIPS,
+    Item,
+    Listing,
+    Part,
+    Sheet,
+    Stat,
+    show,
+    total,
+)
+
+LIST_KEYS = "list.*"
+
+_ROUNDING: Mapping[str, Callable[[Fraction], int]] = {
+    "down": math.floor,
+    "up": math.ceil,
+    "nearest": lambda exact: math.floor(exact + Fraction(1, 2)),
+}
+
+
+def derive(key: str, derived: Derived, value_of: Callable[[str], tuple[str, int] | None]) -> Stat:
+    """A derived value with its working. It is unknown while anything that it needs is."""
+    unit = PIPS if derived.unit == "dice" else derived.unit
+    exact, working = Fraction(derived.plus), [("base", derived.plus)] * bool(derived.plus)
+    for name, times in derived.of.items():
+        if (found := value_of(name)) is None:
+            return Stat(key, None, label=derived.name, unit=unit)
+        exact += (term := times * found[1])
+        working.append((found[0] if times == 1 else f"{times} × {found[0]}", int(term)))
+    value = _ROUNDING[derived.round](exact)
+    if value != total(working):
+        working.append((f"fractions, rounded {derived.round}", value - total(working)))
+    return Stat(key, value, working, derived.name, unit, note=derived.blurb)
+
+
+def choose_from_lists(pack: Pack, ask: Ask, paid_with: str = "", unit: str = "") -> list[Part]:
+    """Asks for the pack's lists that are paid with this, and gives what each entry taken costs.
+
+    A game calls it for each of its `Pack.currencies`. Lists with points of their own are asked for
+    every game, after its own questions.
+    """
+    spent: list[Part] = []
+    for key, its_list in pack.extras.lists.items():
+        if its_list.paid_with == paid_with:
+            ask.chapter(its_list.name)
+            prices = _prices(key, its_list, unit)
+            taken = ask.spend(f"list.{key}", its_list.blurb or its_list.name, prices)
+            items = [_entry(its_list, name, count) for name, count in taken.items() if count > 0]
+            ask.listings += [Listing(its_list.name, items)] * bool(items)
+            ask.budgets += [prices.budget(taken)] * bool(prices.label)
+            spent += prices.budget(taken).working
+    return spent
+
+
+def with_figures(item: Item, gear: Gear | None) -> Item:
+    """An item with the figures of its gear, ahead of any that its game worked out."""
+    if gear is None:
+        return item
+    own = [stat for stat in item.stats if stat.key not in {each.key for each in _stats(gear)}]
+    return item._replace(stats=(*_stats(gear), *own), gear=gear)
+
+
+def with_gear(sheet: Sheet, pack: Pack) -> Sequence[Listing]:
+    """The sheet's listings, with the catalogue's figures on its equipment."""
+    return [
+        Listing(title, [with_figures(i, i.gear or pack.gear_called(i.id, i.name)) for i in items])
+        if title == EQUIPMENT
+        else Listing(title, items)
+        for title, items in sheet.listings
+    ]
+
+
+def list_entry(pack: Pack, name: str) -> tuple[str, Item] | None:
+    """The title of the pack's list that has an entry of this name, and that entry."""
+    for its_list in pack.extras.lists.values():
+        for key, entry in its_list.entries.items():
+            if fold(name) in (fold(key), fold(entry.name)):
+                return its_list.name, _entry(its_list, key, 0)
+    return None
+
+
+def kilograms(grams: int) -> str:
+    """`3.5 kg`."""
+    return f"{grams // 1000:,}{f'.{grams % 1000:03}'.rstrip('0').rstrip('.')} kg"
+
+
+def _entry(its_list: PricedList, key: str, quantity: int) -> Item:
+    entry = its_list.entries.get(key)
+    return (
+        Item(entry.name, entry.blurb, (), quantity, key) if entry else Item(key, "", (), quantity)
+    )
+
+
+def _prices(key: str, its_list: PricedList, unit: str) -> PriceList:
+    lines = {}
+    for name, entry in its_list.entries.items():
+        price = f"{'Costs' if entry.price > 0 else 'Gives'} {show(abs(entry.price), unit)}. "
+        note = price * bool(its_list.paid_with and entry.price) + entry.blurb
+        lines[name] = Row(name, entry.name, high=entry.most, price=entry.price, note=note.strip())
+    label = "" if its_list.points is None else its_list.name
+    add = "entry" * its_list.open
+    return PriceList(
+        lines, label, its_list.points or 0, id=f"list-{key}", add=add, own=Row("", "", high=1)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _stats(gear: Gear) -> Sequence[Stat]:
+    figures: list[tuple[str, str, int | str | None]] = [
+        ("damage", "Damage", gear.damage),
+        (
+            "ranges",
+            "Range",
+            "/".join(f"{each:,}" for each in gear.ranges) + " m" * bool(gear.ranges),
+        ),
+        ("protection", "Protection", gear.protection),
+        ("covers", "Covers", ", ".join(gear.covers)),
+        ("rounds", "Rounds", gear.rounds),
+        ("weight", "Weight", gear.grams and kilograms(gear.grams)),
+        *((f"extra-{slug(label)}", label, value) for label, value in gear.extra.items()),
+    ]
+    return [
+        Stat(key, value, [("listed", value)] if isinstance(value, int) else (), label)
+        for key, label, value in figures
+        if value or key.startswith("extra-")
+    ]
