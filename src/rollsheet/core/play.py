@@ -80,6 +80,8 @@ class Outcome(NamedTuple):
     words: str = ""
     hit: Hit | None = None
     sequels: Mapping[str, Sequel] = {}
+    margin: int = 0
+    """How far it beat the difficulty, in a game where that adds to damage."""
 
     @property
     def total(self) -> int:
