@@ -5,7 +5,6 @@ import pytest
 import rollsheet
 from rollsheet.editor import changes
 from rollsheet.games.dcs import GAME
-from rollsheet.games.dcs.wording.rows import quality
 
 
 def value(made, key):
@@ -247,7 +246,7 @@ def test_the_qualities_of_result():
     bands = {4: "appalling", 5: "very poor", 8: "very poor", 9: "poor", 10: "poor"}
     bands |= {11: "mediocre", 13: "mediocre", 14: "reasonable", 17: "reasonable"}
     bands |= {18: "good", 20: "good", 21: "very good"}
-    assert {roll: quality(roll) for roll in bands} == bands
+    assert {roll: rollsheet.load_rules("dcs").pack.quality(roll) for roll in bands} == bands
 
 
 def test_each_ability_shows_its_chances_with_aspects_counted(build):

@@ -8,6 +8,7 @@ from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import DcsPack
 from rollsheet.games.dcs.npc import orders
 from rollsheet.games.dcs.npc.policy import DcsPolicy
+from rollsheet.games.dcs.play import DcsPlay
 from rollsheet.games.dcs.sheet import sheet, stat_block
 
 GAME = Game(
@@ -30,5 +31,6 @@ GAME = Game(
     traits=advancement.traits,
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,
+    play=DcsPlay,
     stat_block=stat_block,
 )

@@ -148,5 +148,5 @@ ADVANCEMENT = Advancement(
     offers=lambda hero: [_offer(hero, ability) for ability in _learnable(hero)],
     offer=offer,
     apply=apply,
-    advise=lambda hero, step: results(int(step.then)),
+    advise=lambda hero, step: results(hero.pack, int(step.then)),
 )

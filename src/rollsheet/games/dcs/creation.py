@@ -275,7 +275,9 @@ def buy_abilities(hero: Hero, ask: Ask, aptitude: str) -> None:
         f"{hero.name_of(aptitude)} abilities",
         lambda values: _ability_rows(hero, aptitude, values),
         lambda values: points_budget(hero, aptitude, after_buying(hero, aptitude, values)),
-        advise=lambda values, row: rows.results(_row_score(hero, values, row)) if row else None,
+        advise=lambda values, row: (
+            rows.results(hero.pack, _row_score(hero, values, row)) if row else None
+        ),
     )
     for ability, levels, price in list(purchases(hero, aptitude, values)):
         hero.tallies[aptitude].pay(ability.id, payers(hero, ability), price)

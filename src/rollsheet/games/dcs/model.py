@@ -116,6 +116,18 @@ class Aspect(Described):
     )
 
 
+class Quality(Described):
+    """How good a roll's total is."""
+
+    least: int | None = Field(
+        default=None,
+        ge=-limits.LEVEL,
+        le=limits.LEVEL,
+        description="The least total that earns it, and so its difficulty. The worst has none",
+    )
+    source: Source = Field(default="ours", description="Where the figure comes from")
+
+
 class Period(Record):
     """A stretch of a sample life. Its months are those of each year, and add up to 12."""
 
@@ -200,6 +212,9 @@ class DcsPack(Pack):
     periods: dict[Id, Period] = {}
     backgrounds: dict[Id, Background] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    qualities: Annotated[dict[Id, Quality], WORDING] = Field(
+        default={}, max_length=50, description="The bands on which a roll's total is read"
+    )
 
     hanging = (
         HangsFrom("groups", "aptitude", ["aptitudes"]),
@@ -219,6 +234,18 @@ class DcsPack(Pack):
         """The ability that `Combat/Whip` or `Mental/Heraldry` would be, if that is well-formed."""
         path = own_path(typed, self.headings)
         return self.ability("/".join(path), path[1], path[0]) if path else None
+
+    def quality(self, result: int) -> str:
+        """The word for a total, if it has one."""
+        earned = [key for key, each in self.qualities.items() if each.least is None]
+        earned += [key for key, least in self.difficulties.items() if result >= least]
+        return self.qualities[earned[-1]].name.lower() if earned else ""
+
+    @cached_property
+    def difficulties(self) -> Mapping[str, int]:
+        """The total that each quality needs, lowest first."""
+        needs = {key: q.least for key, q in self.qualities.items() if q.least is not None}
+        return dict(sorted(needs.items(), key=lambda pair: pair[1]))
 
     @cached_property
     def aptitude_of(self) -> Mapping[str, str]:

@@ -12,6 +12,7 @@ from rollsheet.games.exemplar.npc import orders
 from rollsheet.games.exemplar.npc.policy import ExemplarPolicy
 from rollsheet.games.exemplar.options import OPTIONS
 from rollsheet.games.exemplar.paste.reading import read
+from rollsheet.games.exemplar.play import ExemplarPlay
 from rollsheet.games.exemplar.sheet import sheet, stat_block
 from rollsheet.games.exemplar.solver import adviser
 
@@ -36,6 +37,7 @@ GAME = Game(
     traits=advancement.traits,
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,
+    play=ExemplarPlay,
     read=read,
     stat_block=stat_block,
     cheapest=orders.cheapest,

@@ -1,18 +1,28 @@
 """Experience: earning it, buying levels with it, and a referee's adjustments."""
 
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 
 from rollsheet.core import limits
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.ledger import AWARD, BUY, NIGHT, Advancement, Grant, Offer
 from rollsheet.core.names import find, fold, is_name, names_of, tidy, unknown
-from rollsheet.core.words import counted
+from rollsheet.core.words import counted, listed
 from rollsheet.games.exemplar import creation
 from rollsheet.games.exemplar.creation import ADVANTAGE_PRICE, MOST_SERIOUS, lacks
 from rollsheet.games.exemplar.draft import Hero, Pick
 from rollsheet.games.exemplar.options import MOST_POINTS
-from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, DISADVANTAGES, HEADINGS, Trait
+from rollsheet.games.exemplar.traits import (
+    ADVANTAGES,
+    ATTRIBUTE,
+    DISADVANTAGES,
+    HEADINGS,
+    IN_ORDER,
+    SKILL,
+    Trait,
+)
 from rollsheet.games.exemplar.wording.rows import is_new
 
 BONUS, TROUBLE, PENALTY = "bonus", "disadvantage", "penalty"
@@ -99,7 +109,27 @@ def apply(hero: Hero, entry: Entry) -> str:
         hero.lost += entry.amount
         return f"Lost {amount} experience for ignoring {name}"
     hero.earned["awarded"] += entry.amount
-    return f"Game night: {amount} experience" if entry.kind == NIGHT else f"{amount} experience"
+    if entry.kind == NIGHT:
+        return f"Game night: {amount} experience{_reward_use(hero, entry.used)}"
+    return f"{amount} experience"
+
+
+def _reward_use(hero: Hero, used: Sequence[str]) -> str:
+    """Each known skill, subskill and specialty that was used gets bonus experience of its own."""
+    build, points = hero.build, hero.rules.pack.bonus_experience.for_use
+    tiers: set[Trait] = set()
+    for trait in used:
+        # A mark may be of a trait that a pack has since removed.
+        with suppress(BadInput):
+            tiers.update(build.tree.at(trait).line[SKILL:])
+    hero.used = sorted((tier for tier in tiers if build.level(tier) > 0), key=IN_ORDER)
+    if not hero.used:
+        return ""
+    names = listed([tier.name for tier in hero.used])
+    if not points:
+        return f"; used {names}"
+    hero.bonus.update(dict.fromkeys(hero.used, points))
+    return f"; {points} bonus experience{' each' * (len(hero.used) > 1)} for using {names}"
 
 
 def _buy(hero: Hero, trait: Trait | Pick, price: int) -> str:
@@ -181,7 +211,9 @@ def _locate(hero: Hero, typed: str) -> Trait | Pick:
 
 
 def _held_tiers(hero: Hero) -> dict[str, str]:
-    return {t.id: t.path for t in hero.build.walk() if t.tier and hero.build.level(t) > 0}
+    """Those used on the last game night come first."""
+    tiers = (*hero.used, *hero.build.walk())
+    return {t.id: t.path for t in tiers if t.tier and hero.build.level(t) > 0}
 
 
 def _disadvantages(hero: Hero) -> dict[str, str]:
@@ -204,10 +236,15 @@ def _for_a_disadvantage(name: str, blurb: str) -> Grant[Hero]:
 ADVANCEMENT = Advancement(
     grants={
         AWARD: Grant("Award experience", "Points to spend on anything.", amount="points"),
-        NIGHT: Grant("End a game night", "The night's experience.", amount="points"),
+        NIGHT: Grant(
+            "End a game night",
+            "The night's experience. Each tier marked as used earns bonus experience too.",
+            amount="points",
+        ),
         BONUS: Grant(
             "Bonus experience",
-            "For a tier used under pressure. It can be spent on that tier alone.",
+            "For a tier used under pressure. It can be spent on that tier alone. "
+            "Those used on the last game night are listed first.",
             amount="points",
             target="skill, subskill or specialty",
             targets=_held_tiers,

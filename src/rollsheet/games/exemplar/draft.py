@@ -126,6 +126,7 @@ class Hero:
     `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
     `paid` and `bonus_paid` are keyed by the path of what was bought. `lost` is the penalties.
     `invented` has the request for approval of all that purchases made up, by id.
+    `used` has the tiers that were used on the last game night.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
@@ -147,6 +148,7 @@ class Hero:
         self.paid_in_all = self.lost = 0
         self.bonus: Counter[Trait] = Counter()
         self.bonus_paid: Counter[str] = Counter()
+        self.used: list[Trait] = []
 
     @property
     def kept(self) -> int:

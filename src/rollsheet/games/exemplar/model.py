@@ -8,7 +8,18 @@ import pydantic
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from rollsheet.core.names import fold, is_name, slug, tidy, unknown
-from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Names, Pack, Source, ref
+from rollsheet.core.pack import (
+    WORDING,
+    Described,
+    Id,
+    Mistake,
+    Name,
+    Names,
+    Pack,
+    Record,
+    Source,
+    ref,
+)
 from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
 from rollsheet.games.exemplar import traits
 from rollsheet.games.exemplar.traits import HEADINGS, HUMAN_LIMIT, Trait, Tree
@@ -100,6 +111,17 @@ class People(Names):
         return "" if contents(info).is_removed("skills", path) else path
 
 
+class BonusExperience(Record):
+    """What a tier earns by being used."""
+
+    for_use: int = Field(
+        default=0, ge=0, le=100, description="For each tier used, when a game night ends"
+    )
+    source: Annotated[Source, WORDING] = Field(
+        default="ours", description="Where the figure comes from"
+    )
+
+
 class ExemplarPack(Pack):
     """The sample lists, and what it takes to roll a character from them."""
 
@@ -112,6 +134,9 @@ class ExemplarPack(Pack):
     disadvantages: dict[Id, Described] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     names: Annotated[dict[Id, People], WORDING] = {}  # type: ignore[assignment]
+    bonus_experience: BonusExperience = Field(
+        default_factory=BonusExperience, description="What a tier earns by being used"
+    )
 
     hanging: ClassVar[Sequence[HangsFrom]] = (HangsFrom("skills", "attribute", ["attributes"]),)
 

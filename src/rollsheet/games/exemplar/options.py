@@ -5,6 +5,11 @@ from rollsheet.core.options import Option
 MOST_POINTS = 10_000
 MOST_EXPERIENCE = 5_000
 MOST_MONEY = 1_000_000_000
+NO_DICE = "none"
+DICE = (
+    *("1D6", "2D6", "3D6", "4D6", "1D8", "2D8", "1D10", "2D10", "3D10"),
+    *("1D12", "2D12", "1D20", "1D100"),
+)
 
 OPTIONS = (
     Option(
@@ -25,5 +30,12 @@ OPTIONS = (
         1,
         "How many languages a character speaks at +3/+3/+3 for nothing.",
         numbers=range(6),
+    ),
+    Option(
+        "dice",
+        NO_DICE,
+        "The dice that the table adds a bonus to. The text names none.",
+        words=(NO_DICE, *DICE),
+        in_play=True,
     ),
 )

@@ -9,17 +9,7 @@ from rollsheet.core.dice import D10
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Part, show_sum
 from rollsheet.games.dcs.draft import Hero, Points, Pursuit, TakenAspect
-from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability
-
-QUALITIES = {
-    "very good": 21,
-    "good": 18,
-    "reasonable": 14,
-    "mediocre": 11,
-    "poor": 9,
-    "very poor": 5,
-}
-"""The word for a result, and the least total that earns it. Anything lower is appalling."""
+from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability, DcsPack
 
 
 def effect(hero: Hero, aspect: TakenAspect) -> str:
@@ -105,13 +95,8 @@ def spending(hero: Hero, aptitude: str, points: Points) -> list[Part]:
     return parts + [("overspent at creation", -points.written_off)] * bool(points.written_off)
 
 
-def quality(roll: int) -> str:
-    """How well a total does."""
-    return next((name for name, least in QUALITIES.items() if roll >= least), "appalling")
-
-
 @lru_cache(maxsize=256)
-def results(score: int) -> Advice:
+def results(pack: DcsPack, score: int) -> Advice:
     """The chance of each quality that this score and 1D10 can give, worst first."""
-    faces = Counter(quality(score + face) for face in range(1, D10.sides + 1))
+    faces = Counter(pack.quality(score + face) or "unrated" for face in range(1, D10.sides + 1))
     return Advice(f"{score} + 1D10", [(name, Fraction(n, D10.sides)) for name, n in faces.items()])
