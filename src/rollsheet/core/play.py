@@ -150,6 +150,10 @@ class Play(Generic[Draft]):
         """The roll for a task, with wounds and load counted; or `Refusal`."""
         return self.added_to(read_dice(task.choices["dice"]), task)
 
+    def uses(self, task: Task) -> Sequence[str]:
+        """The ids of the skills that rolling a task marks as used."""
+        return [skill.id for skill in self.sheet.skills if skill.id == task.trait]
+
     def skill_for(self, weapon: Item) -> str:
         """The id or name of the trait that a weapon is used with, if it has one."""
         return (weapon.gear and weapon.gear.skill) or ""

@@ -70,9 +70,7 @@ def throw(
     task, table = made.task, opened.play()
     if made.check.roll is None:
         raise Refusal(f"there are no dice to roll: {made.check.needs}")
-    changes = (
-        {play.USED + task.trait: 1} if task.trait in {s.id for s in opened.sheet.skills} else {}
-    )
+    changes = {play.USED + skill: 1 for skill in table.uses(task)}
     if (weapon := task.weapon) and (left := table.rounds_left(weapon)) is not None:
         if not left:
             raise Refusal("has no rounds left; reload it", weapon.name)
