@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rollsheet.core.game import AnyRules, Game, Reading
 from rollsheet.games.traveller import creation
-from rollsheet.games.traveller.advancement import adjust, traits
+from rollsheet.games.traveller.advancement import adjust, live, traits
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.model import TravellerPack
@@ -12,6 +12,7 @@ from rollsheet.games.traveller.npc import orders
 from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
+from rollsheet.games.traveller.play import TravellerPlay
 from rollsheet.games.traveller.sheet import sheet, stat_block
 
 
@@ -41,6 +42,8 @@ GAME = Game(
     traits=traits,
     adjust=adjust,
     money="credits",
+    live=live,
+    play=TravellerPlay,
     read=_read,
     stat_block=stat_block,
     foundry=actor,

@@ -36,6 +36,7 @@ class Hero:
         self.hooks: list[Item] = []
         self.wounds: list[tuple[int, str]] = []
         self.gear: dict[str, int] = {}
+        self.years_in_play, self.title_in_play = 0, ""
         self.entered: dict[str, int | str | None] | None = None
         """The facts of an existing character, by key."""
 

@@ -7,7 +7,7 @@ from typing import Any
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import EQUIPMENT, Sheet
 from rollsheet.core.words import inert
-from rollsheet.games.traveller.model import NAMES
+from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES
 
 VERSIONS = {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}
 PORTRAIT = "icons/svg/mystery-man.svg"
@@ -17,7 +17,6 @@ MOVEMENT = {"walk": 10, "units": "m"}
 
 _CHARACTERISTICS = {name[0].lower() + name[1:].replace(" ", ""): name for name in NAMES.values()}
 _CHARACTERISTICS["psionicStrength"] = "psionics"
-_JACK_OF_ALL_TRADES = frozenset(["jackofalltrades", "jackoftrades", "jackot", "joat", "jot"])
 
 
 def actor(sheet: Sheet) -> dict[str, Any]:
@@ -28,7 +27,7 @@ def actor(sheet: Sheet) -> dict[str, Any]:
         return stat.rating if stat else 0
 
     # twodsix has no such skill: its levels lessen the penalty for having none.
-    jacks = [skill for skill in sheet.skills if fold(skill.name) in _JACK_OF_ALL_TRADES]
+    jacks = [skill for skill in sheet.skills if fold(skill.name) in JACK_OF_ALL_TRADES]
     jack = max((skill.rating for skill in jacks), default=0)
     untrained = _item("Untrained", "skills", {"value": min(UNTRAINED + jack, 0)}, 0)
     untrained["flags"] = {"twodsix": {"untrainedSkill": True}}

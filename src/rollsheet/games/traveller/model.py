@@ -14,6 +14,7 @@ from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Rec
 from rollsheet.core.removals import contents, less_removed
 from rollsheet.core.sheet import show
 from rollsheet.core.words import plain
+from rollsheet.games.traveller.play_model import Burden, Difficulty, Equipment, Tasks
 from rollsheet.games.traveller.term import HIGHEST, LOWEST
 
 NAMES = {
@@ -25,6 +26,7 @@ NAMES = {
     "social-standing": "Social Standing",
 }
 SHORT = {trait: name[:3] for trait, name in NAMES.items()}
+PHYSICAL = "strength", "dexterity", "endurance"
 DIGITS = "0123456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 TOP_DIGIT = len(DIGITS) - 1
 CREDITS = "Cr{}"
@@ -35,6 +37,9 @@ FACTS = (
 )
 RESERVED = frozenset(map(fold, (*NAMES, *SHORT.values(), *FACTS)))
 """What no skill may be called, folded, since the sheet has it already."""
+
+JACK_OF_ALL_TRADES = frozenset(["jackofalltrades", "jackoftrades", "jackot", "joat", "jot"])
+"""The ways in which that skill is spelt, folded."""
 
 EFFECT_LISTS = "major-setback", "minor-setback", "quiet-term", "good-term"
 OWN, DEMOTION, FORCED_RETIREMENT = "own", "referee-demotion", "referee-retirement"
@@ -203,6 +208,14 @@ class TravellerPack(Pack, Effects):
         (), description="For rolled travellers."
     )
     repair_price: Credits = Field(10_000, description="To mend one wound at mustering out.")
+    equipment: Mapping[Id, Equipment] = Field({}, max_length=2_000)
+    tasks: Annotated[Tasks, WORDING] = Field(description="The figures of a task roll.")
+    difficulties: Annotated[dict[Id, Difficulty], WORDING] = Field(
+        {}, max_length=20, description="The DMs for how hard a task is."
+    )
+    loads: Annotated[dict[Id, Burden], WORDING] = Field(
+        {}, max_length=20, description="What carrying so much does."
+    )
 
     def mistakes(self) -> Iterator[Mistake]:
         for section, entries in (("skills", self.skills), ("careers", self.careers)):
@@ -304,7 +317,8 @@ class Book:
         self.careers = {key: Tables(key, career, pack) for key, career in pack.careers.items()}
         self.military = [career for career in self.careers.values() if career.entry.military]
         self.skills = names_of(pack.skills)
-        self.gear = {slug(gear.name): gear.blurb for gear in pack.gear.values()}
+        self.gear = {slug(g.name): g.blurb for g in (*pack.equipment.values(), *pack.gear.values())}
+        self.loads = sorted(pack.loads.values(), key=lambda load: load.kg)
 
 
 book = lru_cache(maxsize=32)(Book)

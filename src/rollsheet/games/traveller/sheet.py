@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from rollsheet.core.entries import set_fact
 from rollsheet.core.names import slug
 from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import counted
@@ -37,7 +38,7 @@ def sheet(hero: Hero) -> Sheet:
         note = hero.book.gear.get(key := slug(name), "")
         gear.append(Item(name, note, (), count, f"existing.equipment.{place}" if entered else key))
     upp = write_upp(values.values()) if len(values) == len(NAMES) else None
-    return Sheet(
+    made = Sheet(
         summary=_summary(hero),
         attributes=attributes,
         skills=skills,
@@ -45,6 +46,11 @@ def sheet(hero: Hero) -> Sheet:
         listings=[Listing(*each) for each in ((EQUIPMENT, gear), (HOOKS, hero.hooks)) if each[1]],
         passages=[Passage("History", NO_HISTORY)] if entered else (),
     )
+    if hero.years_in_play and (age := made.stat("age")):
+        set_fact(made, age.plus(hero.years_in_play, "in play"))
+    if hero.title_in_play:
+        set_fact(made, Stat("rank", hero.title_in_play, label="Rank", code=OWN_WORDS))
+    return made
 
 
 def _facts(hero: Hero) -> list[Stat]:
@@ -88,11 +94,14 @@ def _entered(entered: dict[str, int | str | None]) -> list[Stat]:
 
 def _summary(hero: Hero) -> str:
     if entered := hero.entered:
-        parts = [str(entered[key]) for key in ("rank", "career") if entered[key]] or ["A traveller"]
-        return ", ".join(parts + [f"age {entered['age']}"] * (entered["age"] is not None))
+        rank, age = hero.title_in_play or entered["rank"], entered["age"]
+        parts = [str(each) for each in (rank, entered["career"]) if each] or ["A traveller"]
+        aged = [f"age {age + hero.years_in_play}"] if isinstance(age, int) else []
+        return ", ".join(parts + aged)
     if hero.career is None:
         return "A traveller with no career yet"
-    return f"{hero.title} ({hero.career.name}), age {hero.age}, {counted(hero.terms, 'term')}"
+    title, age = hero.title_in_play or hero.title, hero.age + hero.years_in_play
+    return f"{title} ({hero.career.name}), age {age}, {counted(hero.terms, 'term')}"
 
 
 def stat_block(sheet: Sheet) -> str:

@@ -1,0 +1,242 @@
+"""Traveller at the table: tasks, damage, wounds, initiative and load."""
+
+from collections.abc import Mapping, Sequence
+
+from rollsheet.core.dice import TWO_D6, read_dice
+from rollsheet.core.errors import Refusal
+from rollsheet.core.extras import kilograms
+from rollsheet.core.names import fold
+from rollsheet.core.odds import at_least
+from rollsheet.core.play import (
+    WOUND,
+    Change,
+    Check,
+    Hit,
+    Load,
+    Outcome,
+    Play,
+    Task,
+    Throw,
+    Variation,
+)
+from rollsheet.core.sheet import Item, Part, Stat, Track, total
+from rollsheet.core.words import listed
+from rollsheet.games.traveller.draft import Hero
+from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES, PHYSICAL
+
+STRENGTH, DEXTERITY, ENDURANCE = PHYSICAL
+SERIOUSLY_WOUNDED, UNCONSCIOUS, DEAD = "Seriously wounded", "Unconscious", "Dead"
+OVERLOADED = "Overloaded"
+NOTHING = "none"
+
+
+class TravellerPlay(Play[Hero]):
+    """A wound lowers a characteristic's current score, and never the UPP."""
+
+    hurt_by = "Damage, less armour"
+
+    def difficulties(self) -> Mapping[str, str]:
+        ranked = sorted(self.draft.pack.difficulties.items(), key=lambda pair: -pair[1].dm)
+        return {key: each.name for key, each in ranked}
+
+    def usual_difficulty(self) -> str | None:
+        return next((key for key, d in self.draft.pack.difficulties.items() if not d.dm), None)
+
+    def variations(self, task: Task) -> Mapping[str, Variation]:
+        known = {stat.id: stat.name for stat in self.sheet.attributes if stat.value is not None}
+        if task.trait in known:
+            return {}
+        return {"with": Variation("Characteristic", {NOTHING: "None", **known})}
+
+    def check(self, task: Task) -> Check:
+        """2D6 + skill + modifiers, for the target or more. A number is another target."""
+        rules, target = self.draft.pack.tasks, self.draft.pack.tasks.target
+        is_characteristic = any(stat.id == task.trait for stat in self.sheet.attributes)
+        parts = [self._dm(task.trait)] if is_characteristic else self._skill(task)
+        if (helping := task.choices.get("with", NOTHING)) != NOTHING:
+            parts.append(self._dm(helping))
+        if isinstance(task.difficulty, int):
+            if (target := task.difficulty) < TWO_D6.number:
+                cause = "a number is the total to reach, from 2; give a DM as the modifier"
+                raise Refusal(cause, "difficulty")
+        elif task.difficulty and (level := self.draft.pack.difficulties[task.difficulty]).dm:
+            parts.append((level.name, level.dm))
+        parts += [part for part in (self._burden(), ("modifier", task.modifier)) if part[1]]
+        title = f"{task.weapon.name}: {task.name}" if task.weapon else task.name
+
+        def roll(throw: Throw) -> Outcome:
+            faces = throw(TWO_D6)
+            working = [(str(TWO_D6), sum(faces)), *parts]
+            effect = total(working) - target
+            words = f"Effect {effect:+}" + ", exceptional" * (abs(effect) >= rules.exceptional)
+            return Outcome(title, faces, working, effect >= 0, words, margin=effect)
+
+        dice = TWO_D6._replace(plus=total(parts))
+        needs = f"{dice.code}, for {target} or more"
+        return Check(title, needs, _reasons(parts), at_least(dice, target), roll)
+
+    def skill_for(self, weapon: Item) -> str:
+        """Its skill, or the best speciality held, such as Gun Combat (Slug)."""
+        skill = super().skill_for(weapon)
+        name = fold(self.draft.book.skills.get(skill, skill))
+        held = [stat for stat in self.sheet.skills if fold(stat.name.partition("(")[0]) == name]
+        return max(held, key=lambda stat: stat.rating).id if held else skill
+
+    def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
+        """The weapon's dice, plus the attack's effect."""
+        dice, title = read_dice(weapon.gear.damage if weapon.gear else ""), f"{weapon.name}: damage"
+        effect = attack.margin if attack else 0
+        parts = [part for part in ((weapon.name, dice.plus), ("effect", effect)) if part[1]]
+
+        def roll(throw: Throw) -> Outcome:
+            faces = throw(dice)
+            working = [(str(dice), sum(faces)), *parts]
+            return Outcome(title, faces, working, hit=Hit(max(total(working), 0), dice=faces))
+
+        return Check(title, dice._replace(plus=total(parts)).code, _reasons(parts), roll=roll)
+
+    def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
+        """Less armour. Ruling: only the best that is carried counts."""
+        worn = [(g.protection, i.name) for i, g in self.carried() if isinstance(g.protection, int)]
+        armour, name = max(worn, default=(0, ""))
+        if not armour:
+            return hit, f"No armour: {hit.amount} gets through"
+        through = max(hit.amount - armour, 0)
+        words = f"{hit.amount} less {armour} for {name}: {through or 'nothing'} gets through"
+        return hit._replace(amount=through), words
+
+    def places(self) -> Mapping[str, str]:
+        return {trait: NAMES[trait] for trait in PHYSICAL}
+
+    def hurt(self, amount: int, where: str, throw: Throw) -> Change:
+        """The first wound comes off Endurance, and later ones where the player says.
+
+        What is over, or has no place named, goes to Endurance and then the higher of the others.
+        """
+        before = self._scores()
+        now = dict(before)
+        others = sorted((STRENGTH, DEXTERITY), key=lambda trait: -now[trait])
+        first = where if any(map(self._lost, PHYSICAL)) else ENDURANCE
+        for trait in filter(None, (first, where, ENDURANCE, *others)):
+            taken = min(amount, now[trait])
+            now[trait] -= taken
+            amount -= taken
+        return self._change(before, now, "No harm done")
+
+    def heal(self, amount: int | None, where: str) -> Change:
+        """Ruling: with no place named, the lowest score comes back first, a point at a time."""
+        before = self._scores()
+        now, places = dict(before), [where] if where else PHYSICAL
+        lost = sum(map(self._lost, places))
+        for _ in range(lost if amount is None else min(amount, lost)):
+            now[min((t for t in places if now[t] < self._full(t)), key=now.__getitem__)] += 1
+        return self._change(before, now, "Nothing was healed")
+
+    def tracks(self) -> Sequence[Track]:
+        return [
+            Track(stat.name, self._now(stat), stat.value)
+            for stat in self.sheet.attributes
+            if stat.trait in PHYSICAL and isinstance(stat.value, int)
+        ]
+
+    def states(self) -> Sequence[str]:
+        wounded = self.state and any(map(self._lost, PHYSICAL))
+        states = (
+            self._states({t: self._full(t) - self._lost(t) for t in PHYSICAL}) if wounded else []
+        )
+        name, dm = self._burden()
+        return [*states, name] if dm else states
+
+    def penalties(self) -> Sequence[str]:
+        dm, words = self.draft.pack.tasks.dm, []
+        for trait in PHYSICAL:
+            full = self._full(trait)
+            if dm(now := full - self._lost(trait)) != dm(full):
+                words.append(f"{NAMES[trait]} {now} gives {dm(now):+}, down from {dm(full):+}")
+        name, burden = self._burden()
+        if burden:
+            words.append(f"{name}: {burden:+} to tasks")
+        if name == OVERLOADED:
+            most = kilograms(self.draft.book.loads[-1].kg * self._full(STRENGTH) * 1000)
+            words.append(f"No rule covers more than {most}; the referee decides")
+        return words
+
+    def initiative(self) -> Check:
+        """2D6 + Dexterity's modifier."""
+        parts = [self._dm(DEXTERITY)] if self._full(DEXTERITY, -1) >= 0 else []
+
+        def roll(throw: Throw) -> Outcome:
+            faces = throw(TWO_D6)
+            return Outcome("Initiative", faces, [(str(TWO_D6), sum(faces)), *parts])
+
+        needs = TWO_D6._replace(plus=total(parts)).code
+        return Check("Initiative", needs, _reasons(parts), roll=roll)
+
+    def load(self) -> Load:
+        free = [
+            band.kg * self._full(STRENGTH) * 1000 for band in self.draft.book.loads if not band.dm
+        ]
+        name, dm = self._burden()
+        return Load(super().load().carried, max(free, default=None), name if dm else "")
+
+    def _skill(self, task: Task) -> list[Part]:
+        """Its level; or the DM for having none, which Jack-of-all-Trades lessens."""
+        if stat := self.stat(task.trait):
+            return [(stat.name, stat.rating)]
+        unskilled = self.draft.pack.tasks.unskilled
+        jacks = [stat for stat in self.sheet.skills if fold(stat.name) in JACK_OF_ALL_TRADES]
+        eased = [(stat.name, min(stat.rating, -unskilled)) for stat in jacks[:1] if stat.rating]
+        return [("unskilled", unskilled), *eased]
+
+    def _dm(self, trait: str) -> Part:
+        """A characteristic's modifier, at its current score."""
+        stat = self.stat(trait)
+        if stat is None or stat.value is None:
+            raise Refusal(f"{stat.name if stat else trait} has not been rolled yet")
+        now = self._now(stat)
+        wounded = f" of {stat.value}" * (now != stat.value)
+        return f"{stat.name} {now}{wounded}", self.draft.pack.tasks.dm(now)
+
+    def _burden(self) -> Part:
+        """The band of the load, and its DM. Ruling: it goes by Strength unwounded."""
+        bands = self.draft.book.loads
+        if not bands or not (carried := super().load().carried):
+            return "", 0
+        for band in bands:
+            if carried <= band.kg * self._full(STRENGTH) * 1000:
+                return band.name, band.dm
+        return OVERLOADED, bands[-1].dm
+
+    def _states(self, now: Mapping[str, int]) -> list[str]:
+        spent = sum(score == 0 for score in now.values())
+        if spent == 3:
+            return [DEAD]
+        lowered = all(score < self._full(trait) or not score for trait, score in now.items())
+        return [SERIOUSLY_WOUNDED] * lowered + [UNCONSCIOUS] * (spent == 2)
+
+    def _change(self, before: Mapping[str, int], now: Mapping[str, int], idle: str) -> Change:
+        order = ENDURANCE, STRENGTH, DEXTERITY
+        moved = [f"{NAMES[t]} {before[t]} to {now[t]}" for t in order if now[t] != before[t]]
+        lost = {WOUND + trait: self._full(trait) - score for trait, score in now.items()}
+        states = listed(self._states(now)).lower() if any(lost.values()) else ""
+        words = (", ".join(moved) or idle) + f": {states}" * bool(states)
+        return Change(self.with_numbers(lost), words)
+
+    def _scores(self) -> dict[str, int]:
+        if unrolled := [NAMES[trait] for trait in PHYSICAL if self._full(trait, -1) < 0]:
+            raise Refusal(f"{unrolled[0]} has not been rolled yet")
+        return {trait: self._full(trait) - self._lost(trait) for trait in PHYSICAL}
+
+    def _full(self, trait: str, unrolled: int = 0) -> int:
+        stat = self.stat(trait)
+        return stat.value if stat and isinstance(stat.value, int) else unrolled
+
+    def _lost(self, trait: str) -> int:
+        return min(self.number(WOUND + trait), max(self._full(trait), 0))
+
+    def _now(self, stat: Stat) -> int:
+        return stat.rating - self._lost(stat.id) if self.state else stat.rating
+
+
+def _reasons(parts: Sequence[Part]) -> list[str]:
+    return [f"{source}: {amount:+}" for source, amount in parts]
