@@ -45,9 +45,12 @@ def rewording(tmp_path, monkeypatch):
         found, note = {}, Ask.note
         for game in map(games.find_game, games.SHIPPED):
             (folder := tmp_path / "reworded" / game.id / "pack").mkdir(parents=True)
-            for path in (game.folder / "pack").glob("*.toml"):
+            for path in (game.folder / "pack").rglob("*.toml"):
                 table = reworded(tomllib.loads(path.read_text("utf-8")))
-                (folder / path.name).write_text(toml_text(table), "utf-8")
+                (copy := folder / path.relative_to(game.folder / "pack")).parent.mkdir(
+                    exist_ok=True
+                )
+                copy.write_text(toml_text(table), "utf-8")
             found[game.id] = replace(game, folder=folder.parent)
         for module in ("table_rules", "packs"):
             monkeypatch.setattr(f"rollsheet.campaign.{module}.find_game", found.__getitem__)

@@ -127,7 +127,12 @@ def story_digest(made: Evaluation) -> str:
         for pair in sorted(character.answers.items())
         if pair[0] not in made.texts.keys() - quoted
     ]
-    return digest([answers, character.packs, sorted(made.rules.creation_options.items())])
+    unsaid = {
+        (o.name, o.default if o.formerly is None else o.formerly)
+        for o in made.rules.game.options
+        if o.added
+    }
+    return digest([answers, character.packs, sorted(made.rules.creation_options.items() - unsaid)])
 
 
 @lru_cache(maxsize=32)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from rollsheet.campaign.accepted import ACCEPTED, UNREADABLE, Accepted
 from rollsheet.campaign.file_model import character_from, table_of
-from rollsheet.campaign.format_1 import OldAccepted, with_new_keeps
+from rollsheet.campaign.format_1 import OldAccepted, migrated
 from rollsheet.campaign.own_text import hider, revealer
 from rollsheet.campaign.toml_files import (
     comments_in,
@@ -94,7 +94,7 @@ def _character(table: Table) -> Character:
         raise BadInput('is not a character file: it has no line such as game = "traveller"')
     character = character_from(table)
     if table.get("format", 1) == 1:
-        return with_new_keeps(character)
+        return migrated(character)
     return _with_kept_text(character, revealer(character))
 
 

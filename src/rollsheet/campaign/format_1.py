@@ -1,6 +1,7 @@
 """Reading what format 1 stored: a whole sheet as JSON, with each record as a bare array."""
 
 import json
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rollsheet.campaign.accepted import ACCEPTED, UNREADABLE
@@ -10,7 +11,9 @@ from rollsheet.core.entries import KEEP
 from rollsheet.core.errors import BadInput
 from rollsheet.core.figures import Difference, Piece, Pieces, assembled, checked
 from rollsheet.core.holding import kept_value
+from rollsheet.core.options import former_defaults
 from rollsheet.core.sheet import Sheet
+from rollsheet.games import installed_game
 
 _STAT = ("key", "value", "working", "label", "unit", "trait", "bought", "note")
 _PROBLEM = ("id", "where", "message", "amount", "row", "waivable", "waived")
@@ -41,7 +44,7 @@ class OldAccepted(NamedTuple):
     def read_basis(self) -> Character:
         """The character as it was accepted."""
         try:
-            return with_new_keeps(character_from(dict(json.loads(self.basis))))
+            return migrated(character_from(dict(json.loads(self.basis))))
         except (*_MALFORMED, BadInput):
             raise BadInput(UNREADABLE, f"[{ACCEPTED}]") from None
 
@@ -67,8 +70,11 @@ class OldAccepted(NamedTuple):
         return sheet
 
 
-def with_new_keeps(character: Character) -> Character:
-    """The character with its `keep` entries as format 2 has them."""
+def migrated(character: Character) -> Character:
+    """The character with the defaults of its day spelt out, and format 2's `keep` entries."""
+    if game := installed_game(character.game):
+        options = {**former_defaults(game.options), **character.options}
+        character = replace(character, options=options)
     ledger, ids = list(character.ledger), dict[str, str]()
     for place, entry in enumerate(ledger):
         if entry.kind == KEEP:

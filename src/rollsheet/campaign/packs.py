@@ -1,6 +1,6 @@
 """Packs on disk: a game's own, homebrew laid over it, and a crew in a file of its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from rollsheet.campaign.toml_files import key_path, read_toml
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
-from rollsheet.core.names import find, slug, unknown
+from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.options import read_options
 from rollsheet.core.pack import Crew, Mistake, Pack
 from rollsheet.core.removals import Contents, Table
@@ -107,7 +107,8 @@ def _rules(
     options: tuple[tuple[str, Any], ...],
 ) -> AnyRules:
     files = tuple(layer.path for layer in layers)
-    return Rules(game, _build(game, layers), dict(options), names, files)
+    variants = tuple(path for option, path in _variants(game).items() if option in options)
+    return Rules(game, _build(game, variants, layers), dict(options), names, files)
 
 
 @cache
@@ -118,16 +119,61 @@ def _shipped(game: AnyGame) -> Table:
     return table
 
 
+@cache
+def _variants(game: AnyGame) -> Mapping[tuple[str, object], Path]:
+    """`pack/OPTION/VALUE.toml` is laid over the game's own pack while the option has that value."""
+    return {(path.parent.name, path.stem): path for path in (game.folder / "pack").glob("*/*.toml")}
+
+
+def _varied(game: AnyGame, variants: Iterable[Path], layers: Sequence[Layer] = ()) -> Table:
+    """The game's own tables with these variants, but for entries that homebrew has its own of."""
+    table = _shipped(game)
+    for path in sorted(variants):
+        changes, taken = read_toml(path), set[tuple[str, str]]()
+        theirs = [each for layer in layers for each in _named_entries(layer.table)]
+        for section, key, name in _named_entries(changes):
+            is_new = key not in table.get(section, ())
+            if any(s == section and (is_new if k == key else n == name) for s, k, n in theirs):
+                taken.add((section, key))
+                del changes[section][key]
+        gone = [each for each in changes.pop(REMOVE, []) if tuple(each.split(".")[:2]) not in taken]
+        table = _merged(_without(table, gone, []), changes)
+    return table
+
+
+def _named_entries(table: Table) -> list[tuple[str, str, str]]:
+    return [
+        (slug(section), slug(key), fold(str(entry["name"])))
+        for section, entries in table.items()
+        if isinstance(entries, dict)
+        for key, entry in entries.items()
+        if isinstance(entry, dict) and "name" in entry
+    ]
+
+
+def _removals(game: AnyGame, layer: Layer, held: Table) -> object:
+    """What a layer removes, less what only another variant of the game has."""
+    removals = layer.table.get(REMOVE, [])
+    if not (isinstance(removals, list) and removals and _variants(game)):
+        return removals
+    others = [_shipped(game), _varied(game, _variants(game).values())]
+
+    def is_elsewhere(path: list[str]) -> bool:
+        return _written(held, path) < len(path) == max(_written(each, path) for each in others)
+
+    return [each for each in removals if not is_elsewhere(str(each).split("."))]
+
+
 @lru_cache(maxsize=32)
-def _build(game: AnyGame, layers: tuple[Layer, ...]) -> Pack:
-    table = former = _shipped(game)
+def _build(game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...]) -> Pack:
+    table = former = own = _varied(game, variants, layers)
     mistakes: list[Mistake] = []
     for layer in layers:
         changes = {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)}
         changes = _tidied(changes, (), mistakes)
-        table = _merged(_without(table, layer.table.get(REMOVE, []), mistakes), changes)
+        table = _merged(_without(table, _removals(game, layer, former), mistakes), changes)
         former = _merged(former, changes, join_lists=True)
-    pack = _validated(game, table, former, mistakes)
+    pack = _validated(game, own, table, former, mistakes)
     if pack is None or mistakes:
         lines = [f"{_blame(game, layers, path)}: {key_path(path)}: {why}" for path, why in mistakes]
         heading = [f"{counted(len(lines), 'mistake')} in the pack"] * (len(lines) > 1)
@@ -135,7 +181,9 @@ def _build(game: AnyGame, layers: tuple[Layer, ...]) -> Pack:
     return pack
 
 
-def _validated(game: AnyGame, table: Table, former: Table, mistakes: list[Mistake]) -> Pack | None:
+def _validated(
+    game: AnyGame, own: Table, table: Table, former: Table, mistakes: list[Mistake]
+) -> Pack | None:
     """The pack, if it is well-formed. Malformed entries do not hide the faults of the others."""
     try:
         held = Contents(table, former, game.pack.hanging, game.pack.inner)
@@ -143,9 +191,9 @@ def _validated(game: AnyGame, table: Table, former: Table, mistakes: list[Mistak
     except ValidationError as error:
         found = toml_files.mistakes_in(error, game.pack.model_json_schema())
         broken = {path[:2] for path, _ in found}
-        rest = _mended(table, broken, _shipped(game))
+        rest = _mended(table, broken, own)
         others: list[Mistake] = []
-        if rest != table and _validated(game, rest, former, others):
+        if rest != table and _validated(game, own, rest, former, others):
             found += others
         mistakes += found
         return None

@@ -21,7 +21,7 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import match
-from rollsheet.core.options import OptionValue, option_text, read_options
+from rollsheet.core.options import OptionValue, former_defaults, option_text, read_options
 from rollsheet.core.removals import Table
 from rollsheet.core.words import listed
 from rollsheet.games import find_game
@@ -142,14 +142,15 @@ class TableRules:
     def departures(self, character: Character) -> list[str]:
         """How the rules it was made under differ from the table's now, in words."""
         game, house = find_game(character.game), self.house_rules(character.game)
-        found = []
+        found, tables = [], {**_outlived(character), **house.options}
         for option in game.options:
             own = character.options.get(option.name, option.default)
-            ours = house.options.get(option.name, option.default)
+            ours = tables.get(option.name, option.default)
             # An option in play that the table sets is the table's for everyone.
             if own != ours and not (option.in_play and option.name in house.options):
-                its, tables = option_text(own), option_text(ours)
-                found.append(f"{option.name} is {its} (the table: {tables})")
+                found.append(
+                    f"{option.name} is {option_text(own)} (the table: {option_text(ours)})"
+                )
         if character.packs != house.packs:
             own_packs, table_packs = (listed(p) or "none" for p in (character.packs, house.packs))
             found.append(f"packs are {own_packs} (the table: {table_packs})")
@@ -157,7 +158,8 @@ class TableRules:
 
     def rebuilt(self, character: Character) -> Character:
         """The same answers under the table's present options and packs."""
-        rules = self.for_new(character.game)
+        house = self.house_rules(character.game)
+        rules = self.for_new(character.game, {**_outlived(character), **house.options})
         return replace(character, options=rules.creation_options, packs=rules.packs)
 
     def pack_path(self, name: str) -> Path:
@@ -193,6 +195,12 @@ class TableRules:
         """Something that changes when the campaign file or any pack does."""
         paths = [self.file, *self.pack_folder.glob("*.toml"), *packs]
         return {path: file_stamp(path) for path in paths}
+
+
+def _outlived(character: Character) -> dict[str, OptionValue]:
+    """Its options that were once the default. They stand until the table sets another value."""
+    former = former_defaults(find_game(character.game).options)
+    return {name: value for name, value in former.items() if character.options.get(name) == value}
 
 
 def file_stamp(path: Path) -> tuple[int, int, int] | None:

@@ -25,6 +25,10 @@ class Option(NamedTuple):
     words: tuple[str, ...] = ()
     numbers: range = range(0)
     in_play: bool = False
+    formerly: OptionValue | None = None
+    """What a format-1 file means by leaving it out, where the default has moved on since."""
+    added: bool = False
+    """Whether it is newer than some saved characters, whose stories its coming must not outdate."""
 
     @property
     def expected(self) -> str:
@@ -58,6 +62,11 @@ def read_options(known: Iterable[Option], given: Mapping[str, object]) -> dict[s
         except BadInput as error:
             raise error.at(f"option {name}") from None
     return values
+
+
+def former_defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
+    """The options whose defaults have moved on, each as it was."""
+    return {option.name: option.formerly for option in known if option.formerly is not None}
 
 
 def option_text(value: OptionValue) -> str:
