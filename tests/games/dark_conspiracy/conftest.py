@@ -11,9 +11,13 @@ BACKGROUND = {"unarmed-combat": 2, "rifle": 2, "stealth": 2, "driving": 2}
 class Life:
     """A character played by hand. Whatever a test leaves open gets the dullest answer."""
 
-    def __init__(self, levels=(7, 9, 5, 5, 5, 5), empathy=0, packs=(), length="choose"):
+    def __init__(
+        self, levels=(7, 9, 5, 5, 5, 5), empathy=0, packs=(), length="choose", edition="first"
+    ):
         self.rules = load_rules(
-            "dark-conspiracy", {"attributes": "allocate", "career-length": length}, packs
+            "dark-conspiracy",
+            {"attributes": "allocate", "career-length": length, "edition": edition},
+            packs,
         )
         points = dict(zip(ATTRIBUTES, levels, strict=True)) | {"empathy": empathy}
         self.answers = {

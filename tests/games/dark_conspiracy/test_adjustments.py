@@ -22,7 +22,8 @@ def after(now, *entries):
 
 
 def accuracy(sheet):
-    return {i.name: [stat.value for stat in i.stats] for i in dict(sheet.listings)["Equipment"]}
+    bands, items = ("short", "medium", "long", "extreme"), sheet.listed("Equipment")
+    return {i.name: [stat.value for stat in i.stats if stat.key in bands] for i in items}
 
 
 def test_derived_values_follow_an_adjustment(soldier):
@@ -121,9 +122,10 @@ def test_the_stat_block(soldier):
         "Initiative 2, Head hits 18, Chest hits 48, Other hits 32, Load 48 kg, Throw 28 m,"
         " Weight 88 kg, Unarmed damage 2, Resource Points 1, Money $3,600",
         "Careers: Infantry (1 term, army private)",
-        "Contacts: Unnamed, from term 1 (Military)",
+        "Contacts: Unnamed, from term 1 (Military contact, a supply sergeant for whom things fall"
+        " off trucks)",
         "Pulling Strings: Quartermaster",
-        "Equipment: Pump shotgun (accuracy 10/5/2/1)",
+        "Equipment: Pump shotgun (accuracy 10/5/2/1, damage 4D6, range 10/20/40/80 m, rounds 6)",
     ]
 
 

@@ -297,13 +297,26 @@ def test_equipment_is_paid_for_and_a_weapon_shows_its_accuracy(life):
     assert soldier.value("money") == 4000 - 1500 - 60 - 350
     revolver, rifle, torch = soldier.listing("Equipment")
     assert [(stat.name, stat.value) for stat in rifle.stats] == [
+        ("Damage", "3D6"),
+        ("Range", "50/100/200/400 m"),
+        ("Rounds", 30),
+        ("Weight", "4 kg"),
         ("Short (50 m)", 10),
         ("Medium (100 m)", 5),
         ("Long (200 m)", 2),
         ("Extreme (400 m)", 1),
     ]
-    assert [stat.value for stat in revolver.stats] == [0, 0, 0, 0]
-    assert (torch.quantity, torch.stats) == (2, [])
+    assert [stat.value for stat in revolver.stats] == [
+        "2D6",
+        "10/20/40/80 m",
+        6,
+        "1 kg",
+        0,
+        0,
+        0,
+        0,
+    ]
+    assert (torch.quantity, [stat.value for stat in torch.stats]) == (2, ["1 kg"])
     soldier.answers["equipment"] = {"saloon-car": 1, "light-aircraft": -1}
     assert sorted(rules_broken(soldier.now())) == ["overspent", "too-low"]
 

@@ -10,6 +10,7 @@ from rollsheet.referee.orders import Order, berths
 
 RULES = load_rules("dark-conspiracy")
 FREE = load_rules("dark-conspiracy", {"attributes": "allocate", "career-length": "choose"})
+FIRST = load_rules("dark-conspiracy", {"edition": "first"})
 PACK = RULES.pack
 
 
@@ -134,8 +135,8 @@ def test_steering_mostly_succeeds_at_the_first_attempt(require, monkeypatch):
         (RULES, ["hits_head>=21"], "no attributes from 1 to 10 give hits_head>=21"),
         (FREE, ["Empathy>=10", "Strength>=10", "Agility>=10"], "cost 44 points"),
         (FREE, ["terms=0", "career=police"], "before term 1"),
-        (RULES, ["hits_head=7"], "hits_head is 2 × Constitution"),
-        (RULES, ["Strength>=6", "hits_chest<=20"], "3 × Strength . 3 × Constitution"),
+        (FIRST, ["hits_head=7"], "hits_head is 2 × Constitution"),
+        (FIRST, ["Strength>=6", "hits_chest<=20"], "3 × Strength . 3 × Constitution"),
         (RULES, ["weight_kg>=110", "Agility>=3"], "80 or 65 . 4 × Strength - 4 × Agility"),
         (RULES, ["terms=1", "resource_points>=11"], "resource_points cannot pass . in 1 term"),
         (RULES, ["terms=1", "money>=50000"], "money cannot pass"),
@@ -270,7 +271,8 @@ def test_the_story_and_the_generator_do_without_their_tables(homebrew):
         ('[skills.strength]\nname = "Lifting"\nattribute = "strength"', "another trait"),
         ('[skills.sneak]\nname = "Stealth"\nattribute = "agility"', "another trait"),
         ('[careers.a]\nname = "A"\nways-in = [{ after = ["a"] }]', "no run of careers"),
-        ('[equipment.gun]\nname = "Gun"\nprice = 5\nranges = [5]', "needs a skill"),
+        ('[equipment.gun]\nname = "Gun"\nskill = "pistl"', "did you mean 'pistol'"),
+        ('[equipment.hat]\nname = "Hat"\ncovers = ["hed"]', "unknown place"),
         ("[equipment.shotgun]\nranges = [20, 10]", "longer than the last"),
         ("[ageing.again]\nfrom-term = 4", "another row"),
         ('[ageing.term-4]\nchecks = ["agility", "agility"]', "listed twice"),

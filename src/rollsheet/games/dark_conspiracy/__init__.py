@@ -9,6 +9,7 @@ from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.npc import orders
 from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
 from rollsheet.games.dark_conspiracy.options import OPTIONS
+from rollsheet.games.dark_conspiracy.play import DarkPlay
 from rollsheet.games.dark_conspiracy.sheet import sheet, stat_block
 
 GAME = Game(
@@ -17,7 +18,7 @@ GAME = Game(
     blurb="Near-future horror. Live a life in four-year terms, until the dark notices you.",
     credit=(
         "Dark Conspiracy is by Lester Smith, and was first published by Game Designers' Workshop"
-        " in 1991. These rules follow one campaign's version of its character creation."
+        " in 1991. These rules follow the campaign Shadows of the Unknown, on World Anvil."
     ),
     folder=Path(__file__).parent,
     pack=DarkPack,
@@ -33,6 +34,8 @@ GAME = Game(
     traits=advancement.traits,
     adjust=advancement.adjust,
     equip=advancement.equip,
+    live=advancement.live,
+    play=DarkPlay,
     pooled=("resource_points",),
     stat_block=stat_block,
     career_odds=odds.career_odds,

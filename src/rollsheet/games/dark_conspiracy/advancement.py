@@ -1,6 +1,8 @@
 """A referee's adjustments. The text has no advancement, and derived values follow by themselves."""
 
 from rollsheet.core import limits
+from rollsheet.core.character import Entry
+from rollsheet.core.entries import AGE
 from rollsheet.core.errors import Refusal
 from rollsheet.core.names import find, names_of, own_path, unknown
 from rollsheet.games.dark_conspiracy.draft import Hero
@@ -40,6 +42,15 @@ def equip(hero: Hero, typed: str, number: int) -> bool:
     if held + number < 0:
         raise Refusal(f"cannot lose {-number} of {names[key]}, with {held} held")
     hero.equipment[key] = held + number
+    return True
+
+
+def live(hero: Hero, entry: Entry) -> bool:
+    """Years or a rank gained in play. The Ageing Chart is for terms, so nothing is rolled."""
+    if entry.kind == AGE:
+        hero.years_in_play += entry.amount
+    else:
+        hero.rank = entry.trait
     return True
 
 

@@ -1,20 +1,20 @@
-"""Character creation: attributes, background, career length, derived values and equipment.
+"""Character creation: attributes, background, career length and equipment.
 
-What happens within each four-year term is in `term.py`.
+What happens within each four-year term is in `term.py`, and derived values in `derived.py`.
 """
 
 from collections.abc import Mapping
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.names import slug
 from rollsheet.core.questions import PriceList, Row, Values
-from rollsheet.core.sheet import Budget, Stat, total
+from rollsheet.core.sheet import Budget
 from rollsheet.games.dark_conspiracy import model, term
+from rollsheet.games.dark_conspiracy.derived import BUILDS
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY, STRENGTH
+from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY
 from rollsheet.games.dark_conspiracy.wording import advice, story
 
 KEYS = (
@@ -184,80 +184,6 @@ def choose_term(hero: Hero, ask: Ask) -> bool:
     return ask.choose(f"term.{terms + 1}.serve", choices, prompt, advise=advise) == SERVE
 
 
-# Derived values
-
-
-class Build(NamedTuple):
-    """What weight is reckoned from."""
-
-    name: str
-    kg: int
-
-    @property
-    def blurb(self) -> str:
-        """What the choice means."""
-        return f"Weight is reckoned from {self.kg} kg."
-
-
-class Formula(NamedTuple):
-    """A value that is so many times each of some attributes."""
-
-    label: str
-    unit: str
-    times: Mapping[str, int]
-
-
-BUILDS = {"large": Build("Large", 80), "slight": Build("Slight", 65)}
-WEIGHT = "weight_kg"
-FORMULAS = {
-    "hits_head": Formula("Head hits", "", {model.CONSTITUTION: 2}),
-    "hits_chest": Formula("Chest hits", "", {STRENGTH: 3, model.CONSTITUTION: 3}),
-    "hits_other": Formula("Other hits", "", {STRENGTH: 2, model.CONSTITUTION: 2}),
-    "load_kg": Formula("Load", "{} kg", {STRENGTH: 3, model.CONSTITUTION: 3}),
-    "throw_m": Formula("Throw", "{} m", {STRENGTH: 4}),
-    WEIGHT: Formula("Weight", "{} kg", {STRENGTH: 4, model.AGILITY: -4}),
-}
-RANGE_BANDS = {"short": (2, 1), "medium": (1, 1), "long": (1, 2), "extreme": (1, 4)}
-"""What the weapon's skill is multiplied by, and divided by."""
-
-
-def derived(hero: Hero, key: str) -> Stat:
-    """Hits, load, throw or weight. Each is unknown until what it rests on is settled."""
-    traits, names, (label, unit, times) = hero.traits, hero.pack.trait_names, FORMULAS[key]
-    if not times.keys() <= traits.keys() or (key == WEIGHT and not hero.build):
-        return Stat(key, None, (), label, unit)
-    working = [(f"{hero.build} build", BUILDS[hero.build].kg)] if key == WEIGHT else []
-    for each, n in times.items():
-        working.append((f"{names[each]} {traits[each].value} × {abs(n)}", traits[each].value * n))
-    return Stat(key, total(working), working, label, unit)
-
-
-def unarmed_damage(hero: Hero) -> Stat:
-    """Skill × Strength ÷ 10, rounded down, and at least 1."""
-    if STRENGTH not in hero.traits:
-        return Stat("unarmed_damage", None, (), "Unarmed damage")
-    skill, names = hero.pack.basics.unarmed_skill, hero.pack.trait_names
-    level, strength = hero.level(skill), hero.level(STRENGTH)
-    damage = level * strength // 10
-    working = [(f"{names[skill]} {level} × {names[STRENGTH]} {strength} ÷ 10", damage)]
-    if damage < 1:
-        working.append(("at least 1", 1 - damage))
-    return Stat("unarmed_damage", total(working), working, "Unarmed damage")
-
-
-def accuracy(hero: Hero, weapon: model.Equipment) -> list[Stat]:
-    """The weapon's accuracy in each of its range bands, rounded down."""
-    if not weapon.ranges or not weapon.skill:
-        return []
-    level, name = hero.level(weapon.skill), hero.pack.trait_names[weapon.skill]
-    stats = []
-    for metres, (band, (times, over)) in zip(weapon.ranges, RANGE_BANDS.items(), strict=False):
-        value = level * times // over
-        working = [(f"{name} {level} × {times}" + f"/{over}" * (over > 1), value)]
-        stats.append(Stat(band, value, working, f"{band.capitalize()} ({metres:,} m)"))
-    return stats
-
-
 # Equipment
 
 MOST_OF_AN_ITEM = 999
@@ -281,9 +207,11 @@ def buy_equipment(hero: Hero, ask: Ask) -> None:
 
 @lru_cache(maxsize=32)
 def _catalogue(pack: model.DarkPack) -> Mapping[str, Row]:
-    """Every item, under a heading for its category."""
+    """Every item with a price, under a heading for its category."""
     shelves: dict[str, list[Row]] = {}
     for key, item in pack.equipment.items():
+        if item.price is None:
+            continue
         heading = Row(f"category:{slug(item.category)}", item.category, heading=True)
         row = Row(key, item.name, high=MOST_OF_AN_ITEM, price=item.price, depth=1)
         shelves.setdefault(heading.id, [heading]).append(row._replace(note=advice.describe(item)))

@@ -42,6 +42,7 @@ class Contact(NamedTuple):
 class Hero:
     """`traits` holds every trait gained so far, by id.
 
+    `familiar` has the skills given at level 0, and `rank` one that was gained in play.
     `terms` has an entry for each term: the same `Service` for all those in one career.
     """
 
@@ -61,10 +62,24 @@ class Hero:
         self.equipment: dict[str, int] = {}
         self.budgets: list[Budget] = []
         self.recruited = False
+        self.familiar: set[str] = set()
+        self.years_in_play = 0
+        self.rank = ""
 
     def level(self, trait: str) -> int:
         """A trait as it stands; 0 if it is not held."""
         return self.traits[trait].value if trait in self.traits else 0
+
+    def has(self, skill: str) -> bool:
+        """Whether a skill is held, if only at level 0."""
+        return self.level(skill) > 0 or skill in self.familiar
+
+    def attribute_of(self, trait: str) -> str:
+        """The attribute that governs a skill; nothing for any other trait."""
+        if trait in self.pack.skills:
+            return self.pack.skills[trait].attribute
+        head = self.own_skills.get(trait, "").partition("/")[0]
+        return next((key for key, each in self.pack.attributes.items() if each.name == head), "")
 
     def gain(self, trait: str, amount: int, source: str) -> None:
         """Changes a trait, and records why."""

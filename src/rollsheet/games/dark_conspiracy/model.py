@@ -4,12 +4,31 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from rollsheet.core.names import fold, names_of
-from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, Source, ref
+from rollsheet.core.names import find, fold, names_of, unknown
+from rollsheet.core.pack import (
+    WORDING,
+    Described,
+    Gear,
+    Id,
+    Mistake,
+    Multiple,
+    Name,
+    Pack,
+    Record,
+    ref,
+)
 from rollsheet.core.removals import contents, less_removed
 from rollsheet.core.words import listed
+from rollsheet.games.dark_conspiracy.play_model import (
+    Combat,
+    Credit,
+    Difficulty,
+    Place,
+    TaskRoll,
+    Wound,
+)
 
 STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
 PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")
@@ -39,7 +58,7 @@ Step = Annotated[Name, Field(pattern="^[^/]+$"), WORDING]
 Prose = Annotated[str, WORDING]
 Phrases = Annotated[tuple[str, ...], WORDING]
 Label = Annotated[Name, WORDING]
-Credit = Annotated[Source, WORDING]
+Multiples = Annotated[dict[AttributeId, Few], less_removed("attributes")]
 
 
 class Attribute(Described):
@@ -135,19 +154,27 @@ class Circle(Described):
     people: dict[Id, Label] = Field(min_length=1, description="Such as 'a discreet fence'.")
 
 
-class Equipment(Described):
-    """Something to buy. With `ranges` it is a weapon."""
+def _place(typed: str, info: ValidationInfo) -> str:
+    places = contents(info).names.get("places", {})
+    if not find(typed, places) and not contents(info).is_removed("places", typed):
+        raise ValueError(unknown(typed, places, "place"))
+    return typed
 
-    category: Label = "Gear"
-    price: Annotated[Dollars, Field(ge=1)]
-    kg: Annotated[int, Field(ge=0, le=100_000)] = 0
+
+class Equipment(Gear):
+    """Something to own. With a `price` it can be bought, and with `ranges` it has an accuracy."""
+
     skill: SkillId | None = Field(None, description="What it is used with.")
-    damage: str = ""
+    damage: str = Field("", description="Dice such as 2D6+1. With it, it is a weapon.")
     ranges: tuple[Annotated[int, Field(ge=1, le=100_000)], ...] = Field(
         (), max_length=4, description="Metres: short, medium, long and extreme."
     )
+    covers: tuple[Annotated[Name, AfterValidator(_place)], ...] = Field(
+        (), max_length=20, description="The places that armour protects; with none, all."
+    )
     everyday: Annotated[bool, WORDING] = Field(False, description="Anyone rolled may buy it.")
-    source: Credit = "ours"
+
+    __hash__ = Gear.__hash__
 
     @model_validator(mode="before")
     @classmethod
@@ -182,6 +209,25 @@ class Basics(Record):
     unarmed_skill: SkillId
 
 
+class Hits(Record):
+    """What each place can take."""
+
+    head: Multiples = Field(description="So many times each of these attributes.")
+    chest: Multiples = Field(description="The same, for the chest.")
+    other: Multiples = Field(description="The same, for each other place.")
+    source: Credit = "ours"
+
+
+class Accuracy(Record):
+    """The target of an attack."""
+
+    times: tuple[Multiple, Multiple, Multiple, Multiple] = Field(
+        description="What the skill is multiplied by at short, medium, long and extreme range."
+    )
+    adds_attribute: bool = Field(False, description="Whether skills add it, in every task.")
+    source: Credit = "ours"
+
+
 class DarkPack(Pack):
     """The tables of Dark Conspiracy."""
 
@@ -192,9 +238,16 @@ class DarkPack(Pack):
     ageing: dict[Id, AgeBand] = {}
     circles: dict[Id, Circle] = {}
     pulling_strings: dict[Id, Described] = {}
-    equipment: dict[Id, Equipment] = {}  # type: ignore[assignment]
+    equipment: Mapping[Id, Equipment] = {}
     shadows: dict[Id, Shadow] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    hits: Hits
+    accuracy: Accuracy
+    task: Annotated[TaskRoll, WORDING]
+    difficulties: Annotated[dict[Id, Difficulty], WORDING]
+    places: Annotated[dict[Id, Place], WORDING] = Field(min_length=1, max_length=20)
+    wounds: Annotated[dict[Id, Wound], WORDING] = {}
+    combat: Annotated[Combat, WORDING]
 
     @cached_property
     def trait_names(self) -> Mapping[str, str]:
@@ -221,6 +274,11 @@ class DarkPack(Pack):
     def secondary_skills(self) -> tuple[str, ...]:
         """The Secondary Activities Skill List."""
         return tuple(key for key, skill in sorted(self.skills.items()) if skill.secondary)
+
+    @cached_property
+    def prices(self) -> Mapping[str, int]:
+        """The price of everything that is for sale."""
+        return {key: item.price for key, item in self.equipment.items() if item.price is not None}
 
     @cached_property
     def prerequisites(self) -> Mapping[str, str]:
@@ -294,10 +352,11 @@ class DarkPack(Pack):
             if len(set(band.checks)) < len(band.checks):
                 yield Mistake(("ageing", key, "checks"), "an attribute is listed twice")
         for key, item in self.equipment.items():
-            if item.ranges and not item.skill:
-                yield Mistake(("equipment", key), "a weapon with ranges needs a skill")
             if list(item.ranges) != sorted(set(item.ranges)):
                 yield Mistake(("equipment", key, "ranges"), "each must be longer than the last")
+        for key, difficulty in self.difficulties.items():
+            if difficulty.times <= 0:
+                yield Mistake(("difficulties", key, "times"), "must be above zero")
 
     @cached_property
     def _oldest_first(self) -> list[AgeBand]:

@@ -4,6 +4,14 @@ from rollsheet.core.options import Option
 
 OPTIONS = (
     Option(
+        "edition",
+        "campaign",
+        "The campaign's hits, careers and 1D20 roll, or the first edition's hits and 1D10 roll.",
+        words=("campaign", "first"),
+        formerly="first",
+        added=True,
+    ),
+    Option(
         "attributes",
         "roll",
         "Roll the attributes and assign them, or share out 36 points, with Empathy costing double.",

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable
 
-from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Passage, Sheet, Stat
+from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.games.dark_conspiracy import model
-from rollsheet.games.dark_conspiracy.creation import FORMULAS, accuracy, derived, unarmed_damage
+from rollsheet.games.dark_conspiracy.derived import (
+    RANGE_BANDS,
+    accuracy,
+    derived,
+    formulas,
+    unarmed_damage,
+)
 from rollsheet.games.dark_conspiracy.draft import Hero, Service
 from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, INITIATIVE, RESOURCE_POINTS, STANDING
 from rollsheet.games.dark_conspiracy.term import FIRST_AGE, age_after, initiative
-from rollsheet.games.dark_conspiracy.wording.advice import describe
 
 CAREERS, CONTACTS, PULLING_STRINGS = "Careers", "Contacts", "Pulling Strings"
 NO_CAREER = "None"
@@ -30,9 +35,9 @@ def sheet(hero: Hero) -> Sheet:
 
 
 def _summary(hero: Hero) -> str:
-    age = age_after(len(hero.terms))
+    age = age_after(len(hero.terms)) + hero.years_in_play
     if not hero.terms:
-        return f"Aged {age}, with no career yet"
+        return f"{hero.rank}, {age}" if hero.rank else f"Aged {age}, with no career yet"
     last = hero.terms[-1]
     before = [
         service.rank
@@ -40,7 +45,7 @@ def _summary(hero: Hero) -> str:
         if service is not last and service.career.kind != "education"
     ]
     former = f"; former {listed(before[-2:])}" if before else ""
-    return f"{capitalised(last.rank)}, {age}{former}"
+    return f"{hero.rank or capitalised(last.rank)}, {age}{former}"
 
 
 def _trait(hero: Hero, key: str, path: str) -> Stat:
@@ -55,21 +60,23 @@ def _skills(hero: Hero) -> list[Stat]:
         order = [pack.paths[attribute] for attribute in ATTRIBUTES]
         held += hero.own_skills.items()
         held.sort(key=lambda pair: (order.index(pair[1].partition("/")[0]), pair[1]))
-    return [_trait(hero, key, path) for key, path in held if traits[key].value > 0]
+    return [_trait(hero, key, path) for key, path in held if hero.has(key)]
 
 
 def _facts(hero: Hero) -> list[Stat]:
     terms, speed = len(hero.terms), initiative(hero)
     years = [("at the start", FIRST_AGE), (counted(terms, "term"), age_after(terms) - FIRST_AGE)]
+    years += [("in play", hero.years_in_play)] * bool(hero.years_in_play)
     served = [(service.career.name, service.terms) for service in hero.services.values()]
     code, career = (hero.terms[-1].id, hero.terms[-1].career.name) if terms else ("-", NO_CAREER)
     points = hero.level(RESOURCE_POINTS), hero.traits[RESOURCE_POINTS].working
     return [
-        Stat("age", age_after(terms), years, "Age"),
+        Stat("age", age_after(terms) + hero.years_in_play, years, "Age"),
         Stat("terms", terms, served, "Terms"),
         Stat("career", career, label="Career", code=code),
+        *[Stat("rank", hero.rank, label="Rank", code=OWN_WORDS)] * bool(hero.rank),
         Stat("initiative", speed.value, speed.working, STANDING[INITIATIVE], trait=INITIATIVE),
-        *[derived(hero, key) for key in FORMULAS],
+        *[derived(hero, key) for key in formulas(hero.pack)],
         unarmed_damage(hero),
         Stat("resource_points", *points, STANDING[RESOURCE_POINTS], trait=RESOURCE_POINTS),
         Stat("money", hero.money.value, hero.money.working, "Money", model.DOLLARS),
@@ -83,7 +90,7 @@ def _listings(hero: Hero) -> list[Listing]:
     ]
     strings = [(key, hero.pack.pulling_strings[key]) for key in hero.pulling_strings]
     equipment = [
-        Item(item.name, describe(item), accuracy(hero, item), number, key)
+        Item(item.name, item.blurb, accuracy(hero, item), number, key)
         for key, item in hero.pack.equipment.items()
         if (number := hero.equipment.get(key))
     ]
@@ -111,7 +118,7 @@ def stat_block(sheet: Sheet) -> str:
         f"{sheet.title} ({sheet.summary})",
         _stats(sheet.attributes),
         f"Skills: {_stats(sorted(sheet.skills, key=lambda skill: skill.name)) or 'none'}",
-        _stats(fact for fact in sheet.facts if fact.key not in ("age", "terms", "career")),
+        _stats(fact for fact in sheet.facts if fact.key not in ("age", "terms", "career", "rank")),
     ]
     for title, items in sheet.listings:
         lines.append(f"{title}: " + "; ".join(_item(title, item) for item in items))
@@ -123,10 +130,11 @@ def _stats(stats: Iterable[Stat]) -> str:
 
 
 def _item(title: str, item: Item) -> str:
-    if item.stats:
-        return f"{item.shown} (accuracy {'/'.join(stat.shown for stat in item.stats)})"
-    if title == CAREERS:
-        return f"{item.shown} ({item.note})"
-    if title == CONTACTS:
-        return f"{item.shown} ({item.note.partition(' contact,')[0]})"
-    return item.shown
+    if title in (CAREERS, CONTACTS) and item.note:
+        return f"{item.shown} ({item.note.removesuffix('.')})"
+    if not (item.gear and (item.gear.damage or item.gear.ranges or item.gear.protection)):
+        return item.shown
+    bands = "/".join(stat.shown for stat in item.stats if stat.key in RANGE_BANDS)
+    others = [stat for stat in item.stats if stat.key not in (*RANGE_BANDS, "weight")]
+    figures = [f"accuracy {bands}"] * bool(bands) + [f"{s.name.lower()} {s.shown}" for s in others]
+    return f"{item.shown} ({', '.join(figures)})"

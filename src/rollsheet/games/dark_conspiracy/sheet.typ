@@ -38,7 +38,7 @@
     inset: (x: 2pt, y: 3.8pt),
     ..("Accuracy at each range", "Short", "Medium", "Long", "Extreme").map(words => label-of(c, words)),
     ..armed.map(item => (
-      [#text(weight: "semibold", item.name) #h(4pt) #aside(item.note) #stats-in-words(except(item.stats, ..bands))],
+      [#text(weight: "semibold", item.name) #h(4pt) #aside(item.note) #stats-in-words(except(item.stats, ..bands, ..if only(item.stats, "short").len() > 0 { ("ranges",) }))],
       ..bands.map(band => for stat in only(item.stats, band) [#strong(stat.value) #aside(stat.name.replace(regex("^\w+ "), ""))]),
     )).flatten(),
   )
@@ -56,9 +56,9 @@
   block(above: 3.5mm, attribute-flow(c.groups, attribute, across: 4, spare: if c.blank { 5 } else { 1 }, height: if c.blank { 5.6mm } else { 5mm }))
   wounds(c)
   let gear = items-of(c, "Equipment")
-  weapons(c, gear.filter(item => item.stats.len() > 0))
+  weapons(c, gear.filter(item => only(item.stats, "damage", "short").len() > 0))
   let list = listing.with(c, height: if c.blank { 6mm } else { 4.8mm }, lines: if c.blank { 5 } else { 0 })
-  let carried = gear.filter(item => item.stats.len() == 0)
+  let carried = gear.filter(item => only(item.stats, "damage", "short").len() == 0)
   let known = items-of(c, "Contacts").len() + items-of(c, "Pulling Strings").len()
   let spare = calc.clamp(known + 1 - carried.len() - items-of(c, "Careers").len(), 1, 8)
   beside(

@@ -6,7 +6,7 @@ from random import Random
 
 from rollsheet.core.game import Brief
 from rollsheet.games.dark_conspiracy import model
-from rollsheet.games.dark_conspiracy.creation import FORMULAS
+from rollsheet.games.dark_conspiracy.derived import formulas
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, HIGHEST, DarkPack
 from rollsheet.games.dark_conspiracy.term import initiative
@@ -36,7 +36,7 @@ class Targets:
             if path in self.required:
                 allowed = brief.allowed(path).within(0, HIGHEST) or [0]
                 self.least[trait], self.most[trait] = allowed[0], allowed[-1]
-        for key, formula in FORMULAS.items():
+        for key, formula in formulas(self.pack).items():
             pull = (key in self.floors) - (key in self.ceilings)
             for attribute, times in formula.times.items():
                 self.lean[attribute] += pull if times > 0 else -pull
@@ -149,21 +149,21 @@ def preparations(hero: Hero, goal: str) -> Iterator[str]:
 
 def go_shopping(hero: Hero, rng: Random, money: int, keep: int | None) -> dict[str, int]:
     """Spends no more than `money`. With `keep`, goes on until no more than that is left."""
-    catalogue = hero.pack.equipment
+    catalogue, prices = hero.pack.equipment, hero.pack.prices
     bought: dict[str, int] = {}
     filled: set[str | None] = set()
     for key in _wish_list(hero, rng):
         item = catalogue[key]
         slot = item.category if item.category in _ONE_EACH else item.skill if item.ranges else key
-        if slot not in filled and item.price <= money:
+        if slot not in filled and key in prices and prices[key] <= money:
             filled.add(slot)
             bought[key] = 1
-            money -= item.price
+            money -= prices[key]
     if keep is not None:
-        for key, item in sorted(catalogue.items(), key=lambda pair: -pair[1].price):
-            if money > keep and (number := money // item.price):
+        for key, price in sorted(prices.items(), key=lambda pair: -pair[1]):
+            if money > keep and price and (number := money // price):
                 bought[key] = bought.get(key, 0) + number
-                money -= item.price * number
+                money -= price * number
     return bought
 
 

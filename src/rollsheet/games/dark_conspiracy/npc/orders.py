@@ -10,12 +10,14 @@ from rollsheet.core.order import Measure, Setting
 from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy import creation
-from rollsheet.games.dark_conspiracy.creation import BUILDS, FORMULAS, LEAST, PRICE, WEIGHT
+from rollsheet.games.dark_conspiracy.creation import LEAST, PRICE
+from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT, Formula, formulas
 from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, DOLLARS, HIGHEST, DarkPack
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
 from rollsheet.games.dark_conspiracy.term import FIRST_AGE, YEARS_IN_A_TERM, age_after
 
-_BODY = [key for key in ATTRIBUTES if any(key in each.times for each in FORMULAS.values())]
+_MOST_TO_TRY = 4
+"""How many attributes `_vet_body` tries every score of."""
 
 
 def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
@@ -47,7 +49,7 @@ def measures(rules: Rules[DarkPack]) -> list[Measure]:
         else Measure(path, "skill", "", 0, most_skill(pack, key, terms[-1]), absent="zero")
         for key, path in pack.paths.items()
     ]
-    for key, (_, unit, times) in FORMULAS.items():
+    for key, (_, unit, times) in formulas(pack).items():
         bases = [build.kg for build in BUILDS.values()] if key == WEIGHT else [0]
         ends = [(n * LEAST[each], n * HIGHEST) for each, n in times.items()]
         low, high = min(bases) + sum(map(min, ends)), max(bases) + sum(map(max, ends))
@@ -163,26 +165,30 @@ def _vet_gains(brief: Brief, terms: int) -> None:
 
 
 def _vet_body(brief: Brief) -> None:
-    """Hits, load, throw and weight all follow from the same three attributes and the build."""
-    paths = brief.rules.pack.paths
-    keys = {*FORMULAS, *[paths[each] for each in _BODY]}
-    asked = [each for each in brief.requirements if each.measure.key in keys]
-    if all(each.measure.key not in FORMULAS for each in asked):
+    """Hits, load, throw and weight all follow from a few attributes and the build."""
+    paths, known = brief.rules.pack.paths, formulas(brief.rules.pack)
+    derived = {
+        e.measure.key: known[e.measure.key] for e in brief.requirements if e.measure.key in known
+    }
+    body = [key for key in ATTRIBUTES if any(key in each.times for each in derived.values())]
+    if not 0 < len(body) <= _MOST_TO_TRY:
         return
+    keys = {*derived, *[paths[each] for each in body]}
+    asked = [each for each in brief.requirements if each.measure.key in keys]
     fixed = str(brief.answers.get("build"))
-    builds = [BUILDS[fixed]] if fixed in BUILDS else list(BUILDS.values())
-    bodies = []
-    for build, scores in product(builds, product(range(1, HIGHEST + 1), repeat=len(_BODY))):
-        levels = dict(zip(_BODY, scores, strict=True))
-        body = {k: sum(levels[a] * n for a, n in f.times.items()) for k, f in FORMULAS.items()}
-        body[WEIGHT] += build.kg
-        bodies.append(body | {paths[each]: level for each, level in levels.items()})
-    if not any(all(each.allows(body[each.measure.key]) for each in asked) for body in bodies):
-        derived = dict.fromkeys(e.measure.key for e in asked if e.measure.key in FORMULAS)
-        reasons = [_in_words(key, paths, [build.kg for build in builds]) for key in derived]
-        raise Unmet(
-            f"no attributes from 1 to {HIGHEST} give {listed(map(str, asked))}: {listed(reasons)}"
-        )
+    weights = [BUILDS[fixed].kg] if fixed in BUILDS else [each.kg for each in BUILDS.values()]
+    for kg, *scores in product(weights, *[range(LEAST[key], HIGHEST + 1) for key in body]):
+        levels = dict(zip(body, scores, strict=True))
+        values = {paths[each]: level for each, level in levels.items()} | {
+            key: kg * (key == WEIGHT) + sum(levels[a] * n for a, n in formula.times.items())
+            for key, formula in derived.items()
+        }
+        if all(each.allows(values[each.measure.key]) for each in asked):
+            return
+    reasons = [_in_words(key, formula, paths, weights) for key, formula in derived.items()]
+    raise Unmet(
+        f"no attributes from 1 to {HIGHEST} give {listed(map(str, asked))}: {listed(reasons)}"
+    )
 
 
 def _vet_points(brief: Brief, terms: int) -> None:
@@ -207,10 +213,9 @@ def _peaks(brief: Brief, terms: int) -> dict[str, int]:
     }
 
 
-def _in_words(key: str, paths: Mapping[str, str], weights: Sequence[int]) -> str:
+def _in_words(key: str, formula: Formula, paths: Mapping[str, str], weights: Sequence[int]) -> str:
     parts = [
-        f"{'+' if n > 0 else '-'} {abs(n)} × {paths[each]}"
-        for each, n in FORMULAS[key].times.items()
+        f"{'+' if n > 0 else '-'} {abs(n)} × {paths[each]}" for each, n in formula.times.items()
     ]
     if key == WEIGHT:
         parts.insert(0, listed(map(str, weights), "or"))

@@ -8,7 +8,8 @@ from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
 from rollsheet.games.dark_conspiracy import creation
-from rollsheet.games.dark_conspiracy.creation import BUILDS, SERVE, STOP, WEIGHT
+from rollsheet.games.dark_conspiracy.creation import SERVE, STOP
+from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY, Archetype
 from rollsheet.games.dark_conspiracy.npc import goals
@@ -240,8 +241,8 @@ class DarkPolicy(Policy[Hero]):
 
     def _owed(self) -> int:
         """How far the money put by falls short of the equipment already chosen."""
-        items, bought = self.pack.equipment, self.spent.get("equipment", {})
-        bill = sum([items[key].price * n for key, n in bought.items() if key in items and n > 0])
+        prices, bought = self.pack.prices, self.spent.get("equipment", {})
+        bill = sum([prices[key] * n for key, n in bought.items() if key in prices and n > 0])
         return bill - self.draft.money.value
 
     def _fitting(self, legal: Sequence[str]) -> Sequence[str]:

@@ -5,8 +5,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from rollsheet.core.ask import Rows
+from rollsheet.core.extras import with_figures
 from rollsheet.core.questions import Advice, Row, Values
-from rollsheet.core.sheet import show
+from rollsheet.core.sheet import Item, show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import DOLLARS, Career, DarkPack, Equipment
@@ -29,9 +30,9 @@ def rises(hero: Hero, keys: Sequence[str], room: Callable[[str], int], added: Va
 
 
 def describe(item: Equipment) -> str:
-    """An item's blurb, damage and weight."""
-    parts = [item.blurb, item.damage and f"Damage {item.damage}.", item.kg and f"{item.kg:,} kg."]
-    return " ".join([part for part in parts if part])
+    """An item's blurb and figures."""
+    stats = with_figures(Item(item.name), item).stats
+    return " ".join([item.blurb, *[f"{stat.name} {stat.shown}." for stat in stats]]).strip()
 
 
 def with_weapon_skills(hero: Hero, rows: Rows, bought: Values) -> list[Row]:
