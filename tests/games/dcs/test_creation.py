@@ -312,3 +312,14 @@ def test_rewording_leaves_the_ids_of_the_figures(build, homebrew):
     assert ids(reworded) == ids(())
     assert all(map(all, ids(())[:2]))
     assert ids(())[0][0] == "bad-knee-2"
+
+
+@pytest.mark.parametrize(
+    ("named", "pool", "aspects"), [(1, 3, 0), (30, 30, 0), (31, 31, 10), (240, 60, 10)]
+)
+def test_the_referee_can_name_a_pool_of_any_size(named, pool, aspects):
+    rules = rollsheet.load_rules("dcs", {"tone": named})
+    for seed in range(5):
+        sheet = rollsheet.roll(rules, seed=seed).sheet
+        assert (sheet.state, sum(each.value for each in sheet.attributes)) == ("legal", pool)
+        assert sheet.budgets[1].total == aspects

@@ -1,17 +1,19 @@
-"""Learning after creation: more months, more levels, and the referee's adjustments."""
+"""Learning after creation: more months, more levels, aspects, and the referee's adjustments."""
 
 from rollsheet.core import limits
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
 from rollsheet.core.ledger import BUY, Advancement, Grant, Offer
-from rollsheet.core.names import fold, unknown
+from rollsheet.core.names import fold, names_of, unknown
 from rollsheet.core.words import counted
+from rollsheet.games.dcs import creation
 from rollsheet.games.dcs.creation import SCHOOL_TEACHING, cost, payers, pursuit
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import LEAST_APTITUDE, Ability
-from rollsheet.games.dcs.wording.rows import results
+from rollsheet.games.dcs.wording.rows import effect, results
 
 MOST_MONTHS = 1200
+ASPECT = "aspect"
 
 
 def traits(hero: Hero) -> dict[str, str]:
@@ -49,7 +51,9 @@ def offer(hero: Hero, trait: str) -> Offer:
 
 
 def apply(hero: Hero, entry: Entry) -> str:
-    """Buys a level, or spends some months."""
+    """Buys a level, spends some months, or changes an aspect."""
+    if entry.kind == ASPECT:
+        return _change_aspect(hero, entry.trait, entry.amount)
     if entry.kind != BUY:
         return _spend_months(hero, entry)
     ability = _ability(hero, entry.trait)
@@ -86,6 +90,42 @@ def _spend_months(hero: Hero, entry: Entry) -> str:
     hero.months_old += months
     doing = f"{hero.name_of(target)} {entry.kind} at {way.shown_rate}"
     return f"{counted(months, 'month')} of {doing}: {counted(points, 'point')}"
+
+
+def _change_aspect(hero: Hero, key: str, levels: int) -> str:
+    """The referee's to give or take away. It costs nothing, and past months stand."""
+    if (one := creation.aspect_at(hero, key, 1)) is None:
+        raise Refusal(unknown(key, _aspects(hero).values(), "aspect"))
+    if not levels:
+        raise Refusal("give the levels gained, or with a minus those lost")
+    if levels > 0 and (reason := creation.aspect_bar(hero, one)):
+        raise Refusal(reason)
+    listed = hero.pack.aspects.get(key)
+    # An aspect of a player's own can be spelt in several ways, and has one name.
+    same = (a for a in hero.aspects if (a.id == key if listed else a.name == one.name))
+    held = next(same, None)
+    before = abs(held.amount) if held else 0
+    after, most = before + levels, creation.most_levels(listed) if listed else limits.LEVEL
+    if after < 0 or (levels > 0 and after > most):
+        raise Refusal(f"{one.name} is at {before:,}, and runs from 0 to {most:,}")
+    changed = (held or one)._replace(amount=one.amount * after, cost=one.cost * after)
+    aspects = [changed if a is held else a for a in hero.aspects] + [changed] * (held is None)
+    hero.have([each for each in aspects if each.amount])
+    if not after:
+        return f"Lost the aspect {one.name}"
+    said = f"{one.name} {before:,} to {after:,}" if held else f"Gained the aspect {one.name}"
+    return f"{said}: {effect(hero, changed)}" if one.on else said
+
+
+def _aspects(hero: Hero) -> dict[str, str]:
+    """The pack's aspects, then each that a player could make up: `Bonus to a score/Law`."""
+    subjects = {key: name for key, name in hero.subjects().items() if key != hero.listed_native}
+    return names_of(hero.pack.aspects) | {
+        f"{kind}/{key}": f"{title}/{name}"
+        for kind, (title, _, penalty) in creation.OWN_ASPECTS.items()
+        for key, name in subjects.items()
+        if key in hero.pack.groups or not penalty
+    }
 
 
 def _learnable(hero: Hero) -> list[Ability]:
@@ -141,6 +181,13 @@ GRANTS = {
     ),
     "research": _months_of("Research", "Each month gives half the aptitude"),
     "work": _months_of("Work", "Learning on the job, as in the background"),
+    ASPECT: Grant(
+        "Gain or lose an aspect",
+        "As the referee rules, for no points. Levels with a minus are lost",
+        amount="levels",
+        target="aspect",
+        targets=_aspects,
+    ),
 }
 
 ADVANCEMENT = Advancement(

@@ -25,7 +25,7 @@ STANDARD_APTITUDES = 3
 APTITUDE_POINTS = {"average": 30, "good": 35, "superb": 45}
 FOR_EACH_EXTRA_APTITUDE = {"average": 10, "good": 12, "superb": 15}
 
-ASPECT_POINTS = {"average": 0, "good": 10, "superb": 10}
+ASPECT_POINTS_IF_BETTER = 10
 FOR_ONE_ABILITY = {"score": 3, "improvement": 1}
 FOR_A_GROUP = {"score": 15, "improvement": 5}
 OWN_ASPECTS: dict[str, tuple[str, Kind, bool]] = {
@@ -82,9 +82,20 @@ def _aptitude_prices(rules: Rules[DcsPack]) -> PriceList:
 
 
 def aptitude_pool(rules: Rules[DcsPack]) -> int:
-    """The campaign's tone sets it, and each added aptitude brings more."""
-    tone, extra = rules.word("tone"), len(rules.pack.aptitudes) - STANDARD_APTITUDES
-    return APTITUDE_POINTS[tone] + extra * FOR_EACH_EXTRA_APTITUDE[tone]
+    """The campaign's tone sets it, and each added aptitude brings more; or the referee names it."""
+    tone, count = rules.word("tone"), len(rules.pack.aptitudes)
+    if tone not in APTITUDE_POINTS:
+        # All of it must be spent, so it is no more, and no less, than the aptitudes can hold.
+        return min(max(int(tone), count * model.LEAST_APTITUDE), count * model.MOST_APTITUDE)
+    return APTITUDE_POINTS[tone] + (count - STANDARD_APTITUDES) * FOR_EACH_EXTRA_APTITUDE[tone]
+
+
+def aspect_pool(rules: Rules[DcsPack]) -> int:
+    """The referee may set it. Otherwise only characters who are better than average have one."""
+    if (pool := rules.word("aspect-points")) != "tone":
+        return int(pool)
+    average = len(rules.pack.aptitudes) * FOR_EACH_EXTRA_APTITUDE["average"]
+    return ASPECT_POINTS_IF_BETTER if aptitude_pool(rules) > average else 0
 
 
 def pick_aspects(hero: Hero, ask: Ask) -> None:
@@ -101,16 +112,12 @@ def pick_aspects(hero: Hero, ask: Ask) -> None:
         lambda values: aspect_budget(hero, values),
     )
     hero.pools.append(aspect_budget(hero, values))
-    hero.aspects = _aspects(hero, values)
-    for each in hero.aspects:
-        if each.on:
-            hero.changes.setdefault((each.changes, each.on), []).append((each.name, each.amount))
+    hero.have(_aspects(hero, values))
 
 
 def aspect_budget(hero: Hero, values: Values) -> Budget:
-    """The pool, which the referee may set, against bonuses less penalties."""
-    pool = hero.rules.word("aspect-points")
-    points = ASPECT_POINTS[hero.rules.word("tone")] if pool == "tone" else int(pool)
+    """The pool, against bonuses less penalties."""
+    points = aspect_pool(hero.rules)
     costs = [(each.name, each.cost) for each in _aspects(hero, values)]
     return Budget("Aspect points", points, total(costs), working=costs, id="aspects")
 
@@ -131,10 +138,10 @@ def most_levels(aspect: Aspect) -> int:
 
 
 def _aspects(hero: Hero, values: Values) -> list[TakenAspect]:
-    return [each for key, n in values.items() if n > 0 and (each := _aspect(hero, key, n))]
+    return [each for key, n in values.items() if n > 0 and (each := aspect_at(hero, key, n))]
 
 
-def _aspect(hero: Hero, key: str, levels: int) -> TakenAspect | None:
+def aspect_at(hero: Hero, key: str, levels: int) -> TakenAspect | None:
     """Levels of a listed aspect, or of a player's own, such as `score-bonus/Law`."""
     if (aspect := hero.pack.aspects.get(key)) is None:
         heading, _, typed = key.partition("/")
@@ -149,17 +156,23 @@ def _aspect(hero: Hero, key: str, levels: int) -> TakenAspect | None:
     return TakenAspect(key, aspect.name, cost, on, aspect.changes, amount, aspect.blurb)
 
 
+def aspect_bar(hero: Hero, aspect: TakenAspect) -> str:
+    """Why an aspect of a player's own cannot be had, if it cannot."""
+    if aspect.id in hero.pack.aspects:
+        return ""
+    if aspect.on == hero.listed_native:
+        return "this is the native language; name it Native Language"
+    return "a penalty takes a whole group" * (aspect.amount < 0 and not aspect.cost)
+
+
 def _aspect_rows(hero: Hero, values: Values) -> list[Row]:
     """The pack's aspects, and then the player's own under their four headings."""
 
     def row(key: str, label: str, high: int) -> Row:
-        one, barred = _aspect(hero, key, 1), ""
-        if one is None:
+        if one := aspect_at(hero, key, 1):
+            barred = aspect_bar(hero, one)
+        else:
             barred = unknown(label, hero.subjects().values(), "ability or group")
-        elif key not in hero.pack.aspects and one.on == hero.listed_native:
-            barred = "this is the native language; name it Native Language"
-        elif key not in hero.pack.aspects and one.amount < 0 and not one.cost:
-            barred = "a penalty takes a whole group"
         price, note = (one.cost, rows.aspect_note(hero, one)) if one else (None, "")
         levels = values.get(key, 0)
         return Row(key, label, levels, high=high, price=price, note=note, depth=1, barred=barred)

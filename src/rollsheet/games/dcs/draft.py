@@ -155,6 +155,14 @@ class Hero:
         """The aptitude that an aptitude, group or ability falls under."""
         return self.pack.aptitude_of.get(target) or self.abilities[target].aptitude
 
+    def have(self, aspects: Sequence[TakenAspect]) -> None:
+        """Makes these the character's aspects."""
+        self.aspects, self.changes = list(aspects), {}
+        for each in aspects:
+            if each.on:
+                part = each.name, each.amount
+                self.changes.setdefault((each.changes, each.on), []).append(part)
+
     def aspects_on(self, target: str, kind: Kind) -> list[Part]:
         """What aspects add to a group, or to an ability and its group."""
         if not self.changes:

@@ -7,8 +7,9 @@ OPTIONS = (
     Option(
         "tone",
         "average",
-        "How able the characters are: 30, 35 or 45 points of aptitudes",
+        "How able the characters are: 30, 35 or 45 points of aptitudes, or a pool of any size",
         words=tuple(APTITUDE_POINTS),
+        numbers=range(1, 241),
     ),
     Option(
         "aspect-points",

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from rollsheet.core.names import fold
-from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, total
+from rollsheet.core.sheet import BONUS, EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, total
 from rollsheet.core.words import counted
 from rollsheet.games.dcs.creation import FLUENT, points_budget
 from rollsheet.games.dcs.draft import NATIVE_MARK, Hero
 from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability
-from rollsheet.games.dcs.wording.rows import effect
+from rollsheet.games.dcs.wording.rows import affected
 
 ASPECTS = "Aspects"
 
@@ -69,8 +69,11 @@ def _aspects(hero: Hero) -> Iterator[Item]:
     for each in hero.aspects:
         levels = abs(each.amount)
         name = each.name if each.on or levels == 1 else f"{each.name} {levels}"
-        note = effect(hero, each) if each.on else each.blurb
-        yield Item(name, note, id=f"{each.id}{each.amount:+}")
+        stats = []
+        if each.on:
+            working = [("levels", each.amount)]
+            stats.append(Stat("modifier", each.amount, working, affected(hero, each), BONUS))
+        yield Item(name, each.blurb, stats, id=f"{each.id}{each.amount:+}")
 
 
 def _facts(hero: Hero) -> Iterator[Stat]:
@@ -116,8 +119,17 @@ def stat_block(sheet: Sheet) -> str:
         lines.append(f"{aptitude.name} {aptitude.shown}: {', '.join(abilities) or 'nothing'}")
     for listing in sheet.listings:
         if listing.title == ASPECTS:
-            aspects = [f"{a.name} ({a.note})" if a.note else a.name for a in listing.items]
-            lines.append(f"{ASPECTS}: {'; '.join(aspects)}")
+            lines.append(f"{ASPECTS}: {'; '.join(map(_aspect_in_words, listing.items))}")
         elif listing.title == EQUIPMENT:
-            lines.append(f"{EQUIPMENT}: {', '.join(item.shown for item in listing.items)}")
+            lines.append(f"{EQUIPMENT}: {', '.join(map(_gear_in_words, listing.items))}")
     return "\n".join(lines)
+
+
+def _aspect_in_words(item: Item) -> str:
+    does = ", ".join(f"{stat.shown} to {stat.name}" for stat in item.stats) or item.note
+    return f"{item.name} ({does})" if does else item.name
+
+
+def _gear_in_words(item: Item) -> str:
+    figures = "; ".join(f"{stat.name} {stat.shown}" for stat in item.stats)
+    return f"{item.shown} ({figures})" if figures else item.shown

@@ -14,10 +14,14 @@ from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability, DcsPack
 
 def effect(hero: Hero, aspect: TakenAspect) -> str:
     """`+2 to Fencing`, `-1 to the improvement total for every Combat ability`."""
+    return f"{aspect.amount:+} to {affected(hero, aspect)}"
+
+
+def affected(hero: Hero, aspect: TakenAspect) -> str:
+    """What an aspect changes."""
     name = hero.name_of(aspect.on)
     subject = f"every {name} ability" if aspect.on in hero.pack.groups else name
-    learning = "the improvement total for " if aspect.changes == "improvement" else ""
-    return f"{aspect.amount:+} to {learning}{subject}"
+    return "the improvement total for " * (aspect.changes == "improvement") + subject
 
 
 def aspect_note(hero: Hero, aspect: TakenAspect) -> str:
