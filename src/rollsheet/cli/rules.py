@@ -77,7 +77,7 @@ def _lines(rules: AnyRules, page: Page) -> Iterator[str]:
         yield from page.table([(key, c.blurb or c.name) for key, c in rules.pack.crews.items()])
     if game.advancement:
         yield from page.heading("In play (advance --record KIND)")
-        yield from page.table([(kind, g.blurb) for kind, g in game.advancement.grants.items()])
+        yield from page.table([(kind, g.blurb) for kind, g in game.advancement.listed.items()])
     if game.readings():
         yield from page.heading("Rulings")
     for question, reading in game.readings().items():

@@ -286,7 +286,7 @@ def _option_cases(rules: AnyRules) -> Iterator[dict[str, OptionValue]]:
 def _with_points(now: Evaluation) -> Character:
     """The character after a generous award, or a spell of each other kind of learning."""
     advancement = now.rules.game.advancement
-    grants = advancement.grants if advancement else {}
+    grants = advancement.listed if advancement else {}
     for kind in [NIGHT] if NIGHT in grants else grants:
         grant = grants[kind]
         target = next(iter(grant.targets(now.draft))) if grant.targets else ""

@@ -70,7 +70,8 @@ class Grant(Generic[Draft]):
     """A kind of entry that gives rather than buys: experience, a lull, months of study.
 
     `amount` and `quality` name what those numbers count, and `target` what the entry's trait is,
-    if it has them. `targets` lists those traits: id to name.
+    if it has them. `targets` lists those traits: id to name. One that only a roll's sequel
+    makes, such as a point spent on it, is not `listed` among the things to record.
     """
 
     name: str
@@ -79,6 +80,7 @@ class Grant(Generic[Draft]):
     quality: str = ""
     target: str = ""
     targets: Callable[[Draft], Mapping[str, str]] | None = None
+    listed: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +99,11 @@ class Advancement(Generic[Draft]):
     reads options in play from `entry.options`."""
     advise: Callable[[Draft, Offer], Advice | None] | None = None
     """The odds of an offer, before the points are spent."""
+
+    @property
+    def listed(self) -> Mapping[str, Grant[Draft]]:
+        """The grants that a player is shown."""
+        return {kind: grant for kind, grant in self.grants.items() if grant.listed}
 
 
 class Hooks(Protocol[Draft]):

@@ -68,7 +68,7 @@ class Advancing(Builder):
         if game.advancement:
             affordable = sum(not offer.barred for offer in self.now.offers())
             items.append(Item("Buy", partial(self.go, _BUYING), f"{affordable} can be bought now"))
-            for kind, grant in game.advancement.grants.items():
+            for kind, grant in game.advancement.listed.items():
                 form = self._grant_form(kind, grant)
                 items.append(Item(grant.name, form, grant.blurb, words(grant.blurb)))
         items += dialogues.items(self)
