@@ -10,6 +10,7 @@ from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.npc import orders
 from rollsheet.games.stargate.npc.policy import StargatePolicy
 from rollsheet.games.stargate.options import OPTIONS
+from rollsheet.games.stargate.play import StargatePlay
 from rollsheet.games.stargate.sheet import sheet, stat_block
 
 GAME = Game(
@@ -31,6 +32,8 @@ GAME = Game(
     traits=advancement.traits,
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,
+    live=advancement.live,
+    play=StargatePlay,
     stat_block=stat_block,
     foundry=actor,
 )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, die_code
+from rollsheet.core.entries import RANK
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.ledger import AWARD, BUY, NIGHT, Advancement, Charged, Grant, Offer
 from rollsheet.core.names import match_tail
@@ -16,7 +17,7 @@ from rollsheet.games.stargate.draft import DIE, Hero, Trait
 from rollsheet.games.stargate.options import ATTRIBUTE_ROLL, NEW_SKILL_COST, WILD_DIE
 from rollsheet.games.stargate.wording import advice
 
-LULL = "lull"
+LULL, SPEND = "lull", "spend"
 POINTS = "character points"
 NEW_PLUS_SKILL_PRICE = 2
 ATTRIBUTE_PRICE_PER_DIE = 10
@@ -76,9 +77,11 @@ def offer(hero: Hero, typed: str) -> Offer:
 
 
 def apply(hero: Hero, entry: Entry) -> str | Charged:
-    """Carries out an award, a lull or a purchase."""
+    """Carries out an award, a lull, a purchase, or points spent on a roll."""
     if entry.kind == BUY:
         return _buy(hero, entry)
+    if entry.kind == SPEND:
+        return _spend(hero, entry.amount)
     if entry.kind == LULL:
         hero.pause, hero.stepped = "lull", set()
         return "A lull, with time to practise"
@@ -121,6 +124,17 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     return _change(hero, trait, amount, source)
 
 
+def live(hero: Hero, entry: Entry) -> bool:
+    """Takes in a new rank, or years added to an age that is known."""
+    if entry.kind == RANK:
+        hero.rank = entry.trait
+    elif age := hero.measurements.get("age"):
+        age.add("in play", entry.amount)
+    else:
+        return False
+    return True
+
+
 def _offer(hero: Hero, trait: Trait) -> Offer:
     now, points, held = hero.rating(trait), price(hero, trait), trait.id in hero.held
     note = ""
@@ -154,6 +168,14 @@ def _sides(player: int, referee: int, options: Mapping[str, OptionValue]) -> tup
 
 def _refund(points: int) -> int:
     return points // 2
+
+
+def _spend(hero: Hero, points: int) -> str:
+    spent = counted(points, "character point")
+    if not 0 < points <= hero.points:
+        raise Refusal(f"cannot spend {spent}, with {hero.points:,} in hand")
+    hero.spent.add("on rolls", points)
+    return f"Spent {spent} on a roll"
 
 
 def _buy(hero: Hero, entry: Entry) -> str | Charged:
@@ -218,6 +240,7 @@ ADVANCEMENT = Advancement[Hero](
         NIGHT: Grant("End a game night", "Awards points, and opens the break.", POINTS),
         AWARD: Grant("Extra award", "Awards points without opening a break.", POINTS),
         LULL: Grant("Lull", "Time to practise in mid-game: each skill may take one step."),
+        SPEND: Grant("Spend on a roll", "Each point buys one more die.", POINTS, listed=False),
     },
     offers=offers,
     offer=offer,

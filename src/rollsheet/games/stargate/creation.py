@@ -60,7 +60,7 @@ def detail(hero: Hero, ask: Ask) -> None:
     hero.gender = ask.text("gender", "Gender")
     for key, most in MEASUREMENTS.items():
         if number := ask.number(key, rows.PROMPTS[key], None, 1, most):
-            hero.measurements[key] = number
+            hero.measurements[key] = Tally(("chosen", number))
 
     def write(key: str, examples: Sequence[str] = (), private: bool = False) -> None:
         prompt = rows.PROMPTS[key].format(referee=hero.pack.creation.referee)

@@ -132,8 +132,8 @@ class Hero:
         self.equipment: list[Item] = []
         self.budgets: list[Budget] = []
 
-        self.gender = ""
-        self.measurements: dict[str, int] = {}
+        self.gender = self.rank = ""
+        self.measurements: dict[str, Tally] = {}
         self.snaps: dict[str, str] = {}
         self.passages: list[Passage] = []
 

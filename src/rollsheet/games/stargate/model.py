@@ -12,6 +12,7 @@ from rollsheet.core.dice import PIPS_PER_DIE, die_code
 from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pips, Record, Source, ref
 from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
+from rollsheet.games.stargate.play_model import Gear, RangeBand, Rolls, Wounds
 
 CUSTOM = "custom"
 """The answer to `template` that builds one from the ground up."""
@@ -79,7 +80,7 @@ class Creation(Record):
 
 
 class Difficulty(Record):
-    """A number to match or beat, for the odds shown beside each skill."""
+    """A number to match or beat, in play and for the odds shown beside each skill."""
 
     name: Name
     number: Annotated[int, Field(ge=1, le=200)]
@@ -100,12 +101,6 @@ class Skill(Described):
     specializations: Annotated[tuple[StepName, ...], Field(max_length=50)] = ()
     plus_skills: Annotated[tuple[PlusName, ...], Field(max_length=3)] = ()
     source: Annotated[Source, WORDING] = "ours"
-
-
-class Gear(Described):
-    """A piece of equipment. Everybody is issued the `basic` ones."""
-
-    basic: bool = False
 
 
 class NameList(pack.Names):
@@ -186,13 +181,17 @@ class StargatePack(pack.Pack):
     skills: Annotated[dict[Id, Skill], Field(min_length=1, max_length=500)]
     species: Annotated[dict[Id, Species], Field(min_length=1)]
     templates: dict[Id, Template] = {}
-    equipment: dict[Id, Gear] = {}  # type: ignore[assignment]
+    equipment: dict[Id, Gear] = Field({}, max_length=2_000)
+    ranges: Annotated[dict[Id, RangeBand], WORDING] = Field({}, max_length=10)
+    rolls: Annotated[Rolls, WORDING]
+    wounds: Annotated[Wounds, WORDING]
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     colour: Annotated[Colour, WORDING] = Field(default_factory=Colour)
     names: Annotated[dict[Id, NameList], WORDING] = {}  # type: ignore[assignment]
 
     hanging: ClassVar[Sequence[HangsFrom]] = [
-        HangsFrom("templates", "species", ["species"], USUAL_SPECIES)
+        HangsFrom("templates", "species", ["species"], USUAL_SPECIES),
+        HangsFrom("ranges", "difficulty", ["difficulties"]),
     ]
 
     @staticmethod

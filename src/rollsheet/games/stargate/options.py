@@ -20,7 +20,7 @@ NEW_SKILL_COST = Option(
 WILD_DIE = Option(
     "wild-die",
     False,
-    "In the odds of a skill check, one die is rolled again and added on each 6.",
+    "One die of each roll in play is rolled again and added on each 6, and a 1 may bring trouble.",
     in_play=True,
 )
 OPTIONS = (ATTRIBUTE_ROLL, NEW_SKILL_COST, WILD_DIE)

@@ -55,13 +55,15 @@ def _facts(hero: Hero) -> list[Stat]:
     facts = [Stat("template", template, label="Template", code=hero.template_id)]
     if hero.type:
         facts.append(Stat("type", hero.type, label="Type", code=OWN_WORDS))
+    if hero.rank:
+        facts.append(Stat("rank", hero.rank, label="Rank", code=OWN_WORDS))
     species = hero.species.name if hero.species else None
     facts.append(Stat("species", species, label="Species", code=hero.species_id))
     if hero.gender:
         facts.append(Stat("gender", hero.gender, label="Gender", code=OWN_WORDS))
     for answer, number in hero.measurements.items():
         key, unit = MEASUREMENT_FACTS[answer]
-        facts.append(Stat(key, number, [("chosen", number)], answer.title(), unit))
+        facts.append(Stat(key, number.value, number.working, answer.title(), unit))
     move, working = (hero.pips(MOVE), hero.held[MOVE].working) if species else (None, [])
     facts.append(Stat(MOVE, move, working, "Move", METRES, MOVE))
     earned, spent = hero.earned, hero.spent
@@ -77,8 +79,10 @@ def _summary(hero: Hero, skills: list[Trait]) -> str:
         return "No species yet" if hero.custom else "No template yet"
     title = hero.template.name if hero.template else hero.type or "Custom template"
     parts = [title if hero.species.name in title else f"{title}, {hero.species.name}"]
+    if hero.rank:
+        parts.insert(0, hero.rank)
     if "age" in hero.measurements:
-        parts.append(f"age {hero.measurements['age']}")
+        parts.append(f"age {hero.measurements['age'].value}")
     rolls = {s.name: hero.roll(s) for s in skills if hero.pips(s.id) and s.kind == "skill"}
     best = [f"{name} {die_code(rolls[name])}" for name in sorted(rolls, key=lambda n: -rolls[n])]
     return ", ".join(parts) + (f"; {', '.join(best[:2])}" if best else "")
@@ -90,8 +94,7 @@ def stat_block(sheet: Sheet) -> str:
     lines = [sheet.title]
     if kind := facts.get("type") or facts.get("template"):
         lines.append(f"Type: {kind.shown}")
-    if "species" in facts:
-        lines.append(f"Species: {facts['species'].shown}")
+    lines += [f"{facts[k].name}: {facts[k].shown}" for k in ("rank", "species") if k in facts]
     for attribute in (each for each in sheet.attributes if each.value is not None):
         skills = [_entry(s) for s in sheet.skills if s.key.startswith(f"{attribute.key}/")]
         heading = f"{attribute.name.upper()} {attribute.shown}"

@@ -94,7 +94,8 @@ class DetailsPolicy(Policy[Hero]):
         else:
             least, most = species.weight
             short, tall = species.height
-            stature = (self.draft.measurements.get("height", short) - short) / (tall - short + 1)
+            height = self.draft.measurements.get("height")
+            stature = (height.value - short) / (tall - short + 1) if height else 0
             share = 0.6 * min(max(stature, 0), 1) + 0.4 * share
         number = round(least + share * (most - least))
         allowed = self.brief.allowed(MEASUREMENT_FACTS[key][0])

@@ -7,7 +7,8 @@ from rollsheet.core.dice import die_code
 from rollsheet.core.names import fold, names_of, own_names
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.games.stargate.draft import Hero, Trait, Tree
-from rollsheet.games.stargate.model import Attribute, Gear, StargatePack
+from rollsheet.games.stargate.model import Attribute, StargatePack
+from rollsheet.games.stargate.play_model import Gear
 
 PROMPTS = {
     "age": "Age",

@@ -1,0 +1,243 @@
+"""The rules at the table: tasks, range, damage, wounds and initiative."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from rollsheet.core.dice import die_code, read_die_code
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.play import (
+    WOUND,
+    Change,
+    Check,
+    Hit,
+    Outcome,
+    Play,
+    Task,
+    Throw,
+    Variation,
+    named,
+)
+from rollsheet.core.sheet import PIPS, Item, Part, Stat, Track, show_sum, total
+from rollsheet.games.stargate.draft import DIE, Hero
+from rollsheet.games.stargate.model import StargatePack
+from rollsheet.games.stargate.options import WILD_DIE
+from rollsheet.games.stargate.play_model import Gear
+from rollsheet.games.stargate.pool import Pool
+
+LEVELS = ("Unhurt", "Wounded", "Wounded twice", "Incapacitated", "Mortally wounded", "Dead")
+UNHURT, WOUNDED, WOUNDED_TWICE, INCAPACITATED, MORTALLY_WOUNDED, DEAD = range(len(LEVELS))
+STUNNED = "Stunned"
+LEVEL, STUN = f"{WOUND}level", f"{WOUND}stun"
+"""The state's keys: a place in `LEVELS`, and the rounds that must end before a stun does."""
+STUN_ROUNDS = 2
+MOST_ACTIONS = 5
+
+
+class StargatePlay(Play[Hero]):
+    """A die code is rolled whole, less any dice for wounds and further actions."""
+
+    pack: StargatePack
+    hurt_by = "damage less the roll to resist it"
+
+    def difficulties(self) -> Mapping[str, str]:
+        levels = sorted(self.pack.difficulties.items(), key=lambda level: level[1].number)
+        return {key: level.name for key, level in levels}
+
+    def variations(self, task: Task) -> Mapping[str, Variation]:
+        actions = {str(n): str(n) for n in range(1, MOST_ACTIONS + 1)}
+        found = {"actions": Variation("Actions this round", actions)}
+        if task.weapon and (bands := self._bands(task.weapon)):
+            found["range"] = Variation("Range", {"none": "Go by the difficulty", **bands})
+        if task.trait == self.pack.rolls.resist:
+            found["for"] = Variation("Rolled for", {"task": "A task", "resist": "Resisting damage"})
+        return found
+
+    def check(self, task: Task) -> Check:
+        """The total must reach the difficulty."""
+        rules, stat = self.pack.rolls, self._rolled_for(task)
+        difficulty, reasons = self._difficulty(task)
+        if resisting := task.choices.get("for") == "resist":
+            parts = self._resistance()
+        elif self.level >= INCAPACITATED:
+            raise Refusal(f"is {LEVELS[self.level].lower()}, and cannot act", self.sheet.title)
+        else:
+            parts = [self._dice_of(stat), *self._hindrances()]
+            if (actions := int(task.choices.get("actions", 1))) > 1:
+                parts.append((f"{actions} actions", -rules.action_penalty * (actions - 1)))
+        if stat.id != task.trait:
+            reasons.insert(0, f"{task.name} is rolled as {stat.name}")
+        if task.modifier:
+            reasons.append(f"Modifier {task.modifier:+}")
+
+        _, *beneath = stat.id.split("/")
+        at_best = resisting or len(beneath) > 1 or task.trait.split("/")[1:2] == [rules.dodge]
+        most = rules.most_points_at_best if at_best else rules.most_points
+        in_hand = points.rating if (points := self.stat("character_points")) else 0
+        pool = self._pool(task.name, parts)._replace(
+            modifier=task.modifier, difficulty=difficulty, points=min(most, in_hand)
+        )
+        return pool.check([*_in_words(parts), *reasons])
+
+    def skill_for(self, weapon: Item) -> str:
+        """A weapon's specialization, for one who has it; or else its skill."""
+        gear = weapon.gear
+        if not isinstance(gear, Gear) or not gear.skill:
+            return super().skill_for(weapon)
+        skill = self.pack.skill_ids[gear.skill]
+        narrow = gear.specialization and f"{skill}/{gear.specialization}"
+        trait = narrow and self.draft.tree.follow(narrow, self.draft.own)
+        return trait.id if trait and self.stat(trait.id) else skill
+
+    def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
+        """A weapon's own dice, with an attribute's for a blow. Wounds take nothing off."""
+        attribute, pips = read_damage(weapon.gear.damage if weapon.gear else "")
+        parts = [(weapon.name, pips)]
+        if attribute:
+            if not (stat := named(self.sheet, attribute)) or stat.unit != PIPS:
+                raise Refusal(f"its damage adds {attribute}, which the sheet lacks", weapon.name)
+            parts.insert(0, self._dice_of(stat))
+        pool = self._pool(f"{weapon.name}: damage", parts)._replace(is_damage=True)
+        return pool.check(_in_words(parts))
+
+    def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
+        """Damage less the roll of Muscle and armour. Below zero it does nothing; zero stuns."""
+        parts = self._resistance()
+        check = self._pool("Resisting", parts).check([])
+        rolled = check.roll(throw).total if check.roll else 0
+        words = f"{hit.amount} damage less {rolled}, from {show_sum(parts, PIPS) or 'no dice'}."
+        if not self.pack.rolls.resist:
+            words += " The pack names no attribute to resist with: set resist under [rolls]."
+        return hit._replace(amount=hit.amount - rolled), words
+
+    def hurt(self, amount: int, where: str, throw: Throw) -> Change:
+        """A wound is as bad as its band says, and always a step worse than the last."""
+        bands = self.pack.wounds
+        if self.level == DEAD:
+            return Change(self.state, "Already dead.")
+        if amount < bands.stunned:
+            return Change(self.state, "No harm done.")
+        if amount < bands.wounded:
+            words = f"{STUNNED}: {die_code(-bands.stun_penalty)} to the end of the next round."
+            return Change(self.with_numbers({STUN: STUN_ROUNDS}), words)
+        least = {
+            WOUNDED: bands.wounded,
+            INCAPACITATED: bands.incapacitated,
+            MORTALLY_WOUNDED: bands.mortally_wounded,
+            DEAD: bands.dead,
+        }
+        level = max(self.level + 1, *(each for each in least if amount >= least[each]))
+        cost = f": {die_code(-bands.wound_penalty * level)} to rolls" * (level < INCAPACITATED)
+        return Change(self.with_numbers({LEVEL: level}), f"{LEVELS[level]}{cost}.")
+
+    def heal(self, amount: int | None, where: str) -> Change:
+        """Takes back so many steps of the track, and ends a stun."""
+        if amount == 0 or not (self.level or self.number(STUN)):
+            return Change(self.state, "Nothing is healed.")
+        level = UNHURT if amount is None else max(self.level - amount, UNHURT)
+        return Change(self.with_numbers({LEVEL: level, STUN: 0}), f"Now {LEVELS[level].lower()}.")
+
+    def initiative(self) -> Check | None:
+        """A roll of Savvy."""
+        if not (stat := self.stat(self.pack.rolls.initiative or "")):
+            return None
+        parts = [self._dice_of(stat), *self._hindrances()]
+        return self._pool("Initiative", parts).check(_in_words(parts))
+
+    def end_round(self) -> Change:
+        """A stun lasts for the rest of its round and all of the next."""
+        rounds = min(self.number(STUN), STUN_ROUNDS)
+        state = self.with_numbers({STUN: max(rounds - 1, 0)})
+        return Change(state, "No longer stunned." * (rounds == 1))
+
+    @property
+    def level(self) -> int:
+        """How badly wounded: a place in `LEVELS`."""
+        return min(self.number(LEVEL), DEAD)
+
+    def tracks(self) -> Sequence[Track]:
+        level = self.level
+        return [Track("Health", DEAD - level, DEAD, LEVELS[level].lower() if level else "")]
+
+    def states(self) -> Sequence[str]:
+        return [STUNNED] * bool(self.number(STUN)) + [LEVELS[self.level]] * bool(self.level)
+
+    def penalties(self) -> Sequence[str]:
+        if self.level >= INCAPACITATED:
+            return [f"{LEVELS[self.level]}: cannot act"]
+        return [f"{cause}: {die_code(pips)} to rolls" for cause, pips in self._hindrances()]
+
+    def _hindrances(self) -> list[Part]:
+        rules, wounds = self.pack.wounds, min(self.level, WOUNDED_TWICE)
+        parts = [
+            (STUNNED, -rules.stun_penalty * bool(self.number(STUN))),
+            (LEVELS[self.level], -rules.wound_penalty * wounds),
+        ]
+        return [part for part in parts if part[1]]
+
+    def _resistance(self) -> list[Part]:
+        """Muscle and the best armour carried. Wounds and actions take nothing off."""
+        muscle = self.stat(self.pack.rolls.resist or "")
+        armour = [(item.name, read_protection(gear.protection)) for item, gear in self.carried()]
+        best = max(armour, key=lambda part: part[1], default=("", 0))
+        return ([self._dice_of(muscle)] if muscle else []) + [best] * bool(best[1])
+
+    def _rolled_for(self, task: Task) -> Stat:
+        """What is not held falls back on what it hangs from. A plus skill is in its skill."""
+        steps = [step for step in task.trait.split("/") if not step.startswith("+")]
+        for end in range(len(steps), 0, -1):
+            stat = self.stat("/".join(steps[:end]))
+            if stat and stat.unit == PIPS and stat.value is not None:
+                return stat
+        raise Refusal("has no die code to roll", task.name)
+
+    def _difficulty(self, task: Task) -> tuple[int | None, list[str]]:
+        """The number to reach, and where it comes from. A range takes the place of any other."""
+        band = self.pack.ranges.get(task.choices.get("range", ""))
+        key = band.difficulty if band else task.difficulty
+        if not isinstance(key, str):
+            return key, []
+        level = self.pack.difficulties[key]
+        source = f"{band.name} range is {level.name}" if band else level.name
+        return level.number, [f"{source}: {level.number} or more"]
+
+    def _bands(self, weapon: Item) -> dict[str, str]:
+        ends, bands = list(weapon.gear.ranges if weapon.gear else ()), {}
+        for key, band in self.pack.ranges.items() if ends else ():
+            if band.under:
+                bands[key] = f"{band.name} (under {band.under:,} m)"
+            elif ends:
+                bands[key] = f"{band.name} (to {ends.pop(0):,} m)"
+        return bands
+
+    def _pool(self, title: str, parts: Sequence[Part]) -> Pool:
+        """Penalties can take every die, but leave the pips."""
+        pips, wild = total(parts), self.draft.rules.flag(WILD_DIE.name)
+        pips = pips if pips >= 0 else max(parts[0][1], 0) % DIE
+        return Pool(title, pips, wild, referee=self.pack.creation.referee)
+
+    @staticmethod
+    def _dice_of(stat: Stat) -> Part:
+        return stat.name, stat.value if isinstance(stat.value, int) else 0
+
+
+def read_damage(damage: str) -> tuple[str, int]:
+    """The attribute that a weapon's damage adds, if any, and its own pips: `Muscle+1D`, `4D+2`."""
+    found = re.fullmatch(r"(?:([^+0-9][^+]*)\+)?(.*)", damage.strip(), re.DOTALL)
+    attribute, code = found.groups("") if found else ("", damage)
+    return attribute.strip(), _pips(code)
+
+
+def read_protection(protection: int | str) -> int:
+    """The pips that armour adds to the roll against damage. Words add none."""
+    try:
+        return _pips(str(protection).lstrip("+ "))
+    except BadInput:
+        return 0
+
+
+def _pips(code: str) -> int:
+    return int(code) if code.strip().isdecimal() else read_die_code(code)
+
+
+def _in_words(parts: Sequence[Part]) -> list[str]:
+    return [f"{source} {die_code(pips)}" for source, pips in parts]

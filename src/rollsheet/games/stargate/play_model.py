@@ -1,0 +1,81 @@
+"""The pack's tables for play: gear, ranges, wounds, and what else a roll can turn on."""
+
+from itertools import pairwise
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+
+from rollsheet.core import pack
+from rollsheet.core.pack import WORDING, Name, Pips, Record, Source, ref
+from rollsheet.core.removals import contents
+
+
+def _unless_removed(table: str) -> BeforeValidator:
+    def drop(typed: object, info: ValidationInfo) -> object:
+        return None if contents(info).is_removed(table, typed) else typed
+
+    return BeforeValidator(drop)
+
+
+AnyAttribute = Annotated[Annotated[str, ref("attributes")] | None, _unless_removed("attributes")]
+AnySkill = Annotated[Annotated[str, ref("skills")] | None, _unless_removed("skills")]
+Margin = Annotated[int, Field(ge=0, le=1_000)]
+Points = Annotated[int, Field(ge=0, le=20)]
+
+
+class Gear(pack.Gear):
+    """A piece of equipment. Everybody is issued the `basic` ones."""
+
+    basic: bool = False
+    skill: Annotated[AnySkill, WORDING] = Field(None, description="The skill that it is used with")
+    specialization: Annotated[Name | None, WORDING] = Field(
+        None, description="One of that skill's, rolled instead by a character who has it"
+    )
+    damage: str = Field(
+        "", max_length=40, description='A die code such as "4D+2", or "Muscle+1D" for a blow'
+    )
+
+
+class RangeBand(Record):
+    """How far off a target is. Bands with no `under` take a weapon's `ranges` in order."""
+
+    name: Name
+    difficulty: Annotated[str, ref("difficulties")] = Field(description="What a shot must reach")
+    under: Annotated[int, Field(ge=1, le=100_000)] | None = Field(
+        None, description="Its end in metres, if that is the same for every weapon"
+    )
+    source: Source = "ours"
+
+
+class Wounds(Record):
+    """The least that damage must pass the resisting roll by for each result, and what they cost."""
+
+    stunned: Margin = Field(description="The least margin that stuns")
+    wounded: Margin = Field(description="The least margin that wounds")
+    incapacitated: Margin = Field(description="The least margin that incapacitates")
+    mortally_wounded: Margin = Field(description="The least margin that wounds mortally")
+    dead: Margin = Field(description="The least margin that kills")
+    stun_penalty: Pips = Field(description="Off every roll, to the end of the next round")
+    wound_penalty: Pips = Field(description="Off every roll, for each of the first two wounds")
+    source: Source = "ours"
+
+    @model_validator(mode="after")
+    def _rise(self) -> Self:
+        bands = self.stunned, self.wounded, self.incapacitated, self.mortally_wounded, self.dead
+        if any(milder > worse for milder, worse in pairwise(bands)):
+            raise ValueError("a worse wound cannot take less damage than a milder one")
+        return self
+
+
+class Rolls(Record):
+    """What is rolled in a fight, and what actions and character points do to a roll."""
+
+    resist: AnyAttribute = Field(None, description="The attribute rolled against damage")
+    initiative: AnyAttribute = Field(None, description="The attribute rolled for initiative")
+    dodge: AnySkill = Field(None, description="The skill that counts as a dodge")
+    action_penalty: Pips = Field(description="Off every roll, for each action after the first")
+    most_points: Points = Field(description="The character points that one roll can take")
+    most_points_at_best: Points = Field(
+        description="The same for a specialization, a dodge or resisting damage"
+    )
+    source: Source = "ours"

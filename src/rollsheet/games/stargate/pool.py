@@ -1,0 +1,118 @@
+"""Rolling a die code: its dice, the wild die, and the dice that character points buy."""
+
+from typing import NamedTuple
+
+from rollsheet.core import limits
+from rollsheet.core.character import Entry
+from rollsheet.core.dice import D6, Dice, Faces, die_code
+from rollsheet.core.errors import Refusal
+from rollsheet.core.odds import chance_at_least, percent
+from rollsheet.core.play import Check, Hit, Outcome, Sequel, Throw
+from rollsheet.core.sheet import Part, total
+from rollsheet.games.stargate.advancement import SPEND
+from rollsheet.games.stargate.draft import DIE
+
+
+class Pool(NamedTuple):
+    """A roll before it is made. `points` is how many character points can go on it."""
+
+    title: str
+    pips: int
+    wild: bool
+    modifier: int = 0
+    difficulty: int | None = None
+    points: int = 0
+    referee: str = ""
+    is_damage: bool = False
+
+    def check(self, reasons: list[str]) -> Check:
+        """The roll with its chance, which counts a wild 1 as usual and spends no points."""
+        if self.pips // DIE > limits.DICE:
+            raise Refusal(f"a roll has at most {limits.DICE} dice", self.title)
+        needs, chance = die_code(self.pips), None
+        if self.modifier:
+            needs += f" {'-' if self.modifier < 0 else '+'} {abs(self.modifier)}"
+        if self.difficulty is not None:
+            needs += f", for {self.difficulty} or more"
+            chance = chance_at_least(self.pips, self.difficulty - self.modifier, self.wild)
+        if self.has_wild_die:
+            reasons = [*reasons, "The last die is wild: a 6 adds and rolls again"]
+        return Check(self.title, needs, reasons, chance, self.roll, sums=not self.has_wild_die)
+
+    @property
+    def has_wild_die(self) -> bool:
+        """Whether one of its dice is thrown apart from the others."""
+        return self.wild and self.pips >= DIE
+
+    def roll(self, throw: Throw) -> Outcome:
+        """Throws the plain dice, and then any wild die."""
+        plain = self.pips // DIE - self.has_wild_die
+        faces = throw(Dice(plain)) if plain else ()
+        return _Thrown(self, faces, _open_ended(throw) if self.has_wild_die else ()).outcome()
+
+
+def _open_ended(throw: Throw) -> Faces:
+    """One die, which adds and rolls again on each 6."""
+    faces = throw(D6)
+    while faces[-1] == D6.sides:
+        faces += throw(D6)
+    return faces
+
+
+_COMPLICATION, _DROP = "complication", "drop"
+
+
+class _Thrown(NamedTuple):
+    """The dice as they lie. `ruling` is the referee's on a wild 1, if it is not to add as usual."""
+
+    pool: Pool
+    plain: Faces
+    wild: Faces
+    bought: tuple[Faces, ...] = ()
+    ruling: str = ""
+
+    def outcome(self) -> Outcome:
+        pool, working = self.pool, self._working()
+        faces = sum(self.bought, self.plain + self.wild)
+        margin = None if pool.difficulty is None else total(working) - pool.difficulty
+        words = [] if margin is None else [_by(margin)]
+        sequels = {}
+        if self.ruling == _COMPLICATION:
+            words.append("There is a complication.")
+        elif self.wild == (1,) and not self.ruling:
+            words.append(
+                f"The wild die shows 1: it adds, unless the {pool.referee} says otherwise."
+            )
+            sequels[_COMPLICATION] = self._ruled(_COMPLICATION, "Add a complication")
+            sequels[_DROP] = self._ruled(_DROP, "Drop the wild die and the highest other")
+        if len(self.bought) < pool.points:
+            sequels["point"] = self._point(margin)
+        hit = Hit(total(working), dice=faces) if pool.is_damage else None
+        success = None if margin is None else margin >= 0
+        return Outcome(pool.title, faces, working, success, " ".join(words), hit, sequels)
+
+    def _working(self) -> list[Part]:
+        dice, pips = divmod(self.pool.pips, DIE)
+        working = [(f"{dice - bool(self.wild)}D", sum(self.plain)), ("wild die", sum(self.wild))]
+        if self.ruling == _DROP:
+            working += [("wild die dropped", -1), ("highest dropped", -max(self.plain, default=0))]
+        working += [("pips", pips), ("modifier", self.pool.modifier)]
+        working += [("character point", sum(faces)) for faces in self.bought]
+        return [part for part in working if part[1]] or [("no dice", 0)]
+
+    def _ruled(self, ruling: str, label: str) -> Sequel:
+        return Sequel(label, lambda _: self._replace(ruling=ruling).outcome())
+
+    def _point(self, margin: int | None) -> Sequel:
+        def roll(throw: Throw) -> Outcome:
+            return self._replace(bought=(*self.bought, _open_ended(throw))).outcome()
+
+        label = "Spend a character point for 1D more"
+        if margin is not None and margin < 0:
+            chance = chance_at_least(DIE, -margin, wild=True)
+            label += f" ({percent(chance)} to succeed)"
+        return Sequel(label, roll, Entry(SPEND, amount=1))
+
+
+def _by(margin: int) -> str:
+    return f"{abs(margin)} {'over' if margin > 0 else 'short'}." if margin else "Just enough."
