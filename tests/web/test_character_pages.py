@@ -87,7 +87,7 @@ def test_a_new_roll_shows_its_dice_with_what_it_would_undo(table):
     table.rolled("traveller", terms=4)
     before = table.open().data
     answer = table.edit("roll", key="term.1.outcome", dice="1 1")
-    assert re.search(r"would undo \d+ later answers The new dice are 1 1", words(answer))
+    assert re.search(r"leaves 1 question to answer The new dice are 1 1", words(answer))
     assert table.open().data == before
     table.edit("roll", key="term.1.outcome", dice="1 1", confirmed=1)
     assert table.open().character.answers["term.1.outcome"] == (1, 1)

@@ -110,7 +110,8 @@ def test_players_text_stays_text(table, game):
 FIELDS = """
 at open find all quote row step own remove value choice dice text role player tags kind target
 amount quality date reason trait price entry problem new keep game file format paper layout
-carried place seed crew require set.age card points tag code of change.b pack option.budget
+shown add cards once again on
+carried seed crew require set.age card points tag code of change.b pack option.budget
 """
 VALUES = ["", "0", "1", "-1", "3 4", "9999", "1" * 5000, "2D", "a/b", "\x00", "²", "x.toml", "🎲\n"]
 

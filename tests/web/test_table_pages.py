@@ -50,7 +50,7 @@ def test_the_roster_filters_and_one_broken_file_is_one_row(table):
 def test_duplicate_rename_bin_and_restore(table):
     table.rolled("traveller", name="Ana")
     table.post("/", "duplicate", file="hero.toml")
-    table.post("/", "rename", file="ana.toml", text="花子 / CON")
+    table.post("/", "rename", file="ana-copy.toml", text="花子 / CON")
     assert table.files() == ["hero.toml", "花子-con.toml"]
     saved = table.get("/c/花子-con.toml/file").content
     table.post("/", "delete", file=table.files())
@@ -78,9 +78,11 @@ def test_an_upload_shows_waivers_and_departures_before_it_is_added(table):
 
 def test_pasting_keeps_only_the_ticked(table):
     text = "Ana Bell 777777 Age 22\nPilot-1\n\nBo Cole 888888 Age 26\nMedical-2"
-    assert "2 characters found" in table.post("/import", "preview", text=text).text
+    preview = table.post("/import", "preview", text=text)
+    assert "2 characters found" in preview.text
     assert table.files() == []
-    table.post("/import", "keep", text=text, place=1)
+    shown = hidden(preview, "shown")
+    table.post("/import", "keep", text=text, shown=shown, add=shown.split()[1])
     assert table.files() == ["bo-cole.toml"]
     refused = table.post("/import", "preview", text="Dear diary")
     assert refused.status_code == 400
@@ -109,8 +111,10 @@ def test_exports_of_many_of_private_text_and_of_a_blank_sheet(table):
     table.rolled("stargate", name="Noor")
     table.rolled("dcs", "other.toml", name="Edda")
     table.edit("write", key="background", text="Doubleagent")
-    assert "Foundry" in table.get("/export?file=hero.toml").text
-    assert "Foundry" not in table.post("/export", "choose", file=table.files()).text
+    assert 'value="foundry"' in table.get("/export?file=hero.toml").text
+    choices = table.post("/export", "choose", file=table.files()).text
+    assert 'value="foundry"' not in choices
+    assert "Foundry VTT actor is only for characters of Traveller and Stargate D6" in choices
     both = table.post("/export", "download", file=table.files(), format="markdown", private=1)
     assert all(word in both.text for word in ("Noor", "Edda", "Doubleagent"))
     blank = table.post(

@@ -1,6 +1,7 @@
 """The commands that build a character: answers, rows, waivers and the labels on its file."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import cast
@@ -12,13 +13,13 @@ from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate, is_answer_key
 from rollsheet.core.names import match
 from rollsheet.core.questions import Question, Row, stored
-from rollsheet.core.sheet import Problem
-from rollsheet.core.words import listed
+from rollsheet.core.sheet import PIPS, Problem
+from rollsheet.core.words import listed, whole_number
 from rollsheet.editor import changes
 from rollsheet.editor.command import Command, Result
 from rollsheet.editor.view import waits_for
 from rollsheet.referee.orders import Order, fresh_seed
-from rollsheet.referee.requirements import read_amount, read_tags
+from rollsheet.referee.requirements import measures, read_amount, read_tags
 
 _TRIES_AT_FINISHING = 30
 
@@ -95,17 +96,28 @@ class RollOn(Answering):
 
 @dataclass(frozen=True)
 class SetNumber(Answering):
-    """Gives a number, or with nothing typed goes back to the default."""
+    """Gives a number, with or without its unit, or with nothing typed goes back to the default."""
 
     value: str = ""
 
     def run(self, opened: Opened) -> Result:
         question, number = self.question(opened.now, "number"), None
         if self.value.strip():
-            number = fit_number(self.key, self.value, question.low, question.high)
+            number = fit_number(self.key, self._bare(opened.now), question.low, question.high)
         if isinstance(number, Problem):
             raise BadInput(number.message, question.prompt)
         return Result(changes.answer(opened.now, self.key, number))
+
+    def _bare(self, now: Evaluation) -> int | str:
+        """The number without any unit that the game prints, as in `Cr5,000`."""
+        with suppress(BadInput):
+            return whole_number(self.value)
+        units = {stat.unit for stat in now.sheet.stats()}
+        units |= {measure.unit for measure in measures(now.rules).values()}
+        for unit in sorted(units - {PIPS}):
+            with suppress(BadInput):
+                return read_amount(self.value.strip(), unit)
+        return self.value
 
 
 @dataclass(frozen=True)

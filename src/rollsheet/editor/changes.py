@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from rollsheet.core import ledger, limits
 from rollsheet.core.character import Answer, Character, Displaced, Entry, Waiver
@@ -50,6 +51,29 @@ def undone(now: Evaluation, changed: Character) -> list[Question]:
         and changed.answers.get(question.key) == now.character.answers.get(question.key)
         and (question.key not in after or after[question.key].stale)
     ]
+
+
+class Upset(NamedTuple):
+    """What a change does to later questions. Answers `waiting` are beyond where it now stops."""
+
+    to_answer: list[Question]
+    set_aside: list[Question]
+    waiting: list[Question]
+
+
+def upset(now: Evaluation, after: Evaluation) -> Upset:
+    """Tells the answers that a change undoes from those that it only holds up."""
+    was_open = {question.key for question in now.questions if question.open}
+    to_answer = [each for each in after.questions if each.open and each.key not in was_open]
+    asked = {question.key for question in after.questions if question.kind != "text"}
+    reached = max((at for at, each in enumerate(now.questions) if each.key in asked), default=0)
+    beyond = {each.key for each in now.questions[reached + 1 :]} if to_answer else set()
+    lost = undone(now, after.character)
+    return Upset(
+        to_answer,
+        [each for each in lost if each.key not in beyond],
+        [each for each in lost if each.key in beyond],
+    )
 
 
 def waive(now: Evaluation, problem_id: str, reason: str) -> Character:

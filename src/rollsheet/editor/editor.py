@@ -9,7 +9,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.core.figures import differences
-from rollsheet.editor.building import Write
+from rollsheet.editor.building import Describe, Write
 from rollsheet.editor.command import Command, Result, mark
 
 STALE = (
@@ -47,7 +47,8 @@ class Step(NamedTuple):
 class History:
     """The steps round one `version` of a file. They lapse if anything else changes the file.
 
-    `typing` is the text that the last step was in the middle of, so that a sentence is one step.
+    `typing` names the box and the burst of typing that the last step was in the middle of, so that
+    a sentence is one step.
     """
 
     version: str
@@ -125,12 +126,22 @@ class Editor:
             notices += [result.notice] * bool(result.notice)
         return Change(opened, after, run, notices)
 
-    def save(self, change: Change, what: str = "", place: str = "", typing: bool = False) -> Change:
-        """Saves one change. `what` and `place` are kept with its step, for Undo to give back."""
-        return self.save_all([change], what, place, typing)[0]
+    def save(
+        self, change: Change, what: str = "", place: str = "", typing: bool = False, burst: str = ""
+    ) -> Change:
+        """Saves one change. `what` and `place` are kept with its step, for Undo to give back.
+
+        With `typing`, the next text of the same `burst` in the same box joins this step.
+        """
+        return self.save_all([change], what, place, typing, burst)[0]
 
     def save_all(
-        self, changes: Sequence[Change], what: str = "", place: str = "", typing: bool = False
+        self,
+        changes: Sequence[Change],
+        what: str = "",
+        place: str = "",
+        typing: bool = False,
+        burst: str = "",
     ) -> list[Change]:
         """Writes every file or none. A file that has changed since it was read stops them all."""
         acting = [each for each in changes if each.commands and _is_worth_saving(each)]
@@ -141,7 +152,7 @@ class Editor:
         written = {each.path: each for each in save_all([each.after for each in acting])}
         saved = [each._replace(after=written.get(each.after.path, each.after)) for each in changes]
         for change in saved:
-            self._remember(change, Step(change.before.character, what, place), typing)
+            self._remember(change, Step(change.before.character, what, place), typing, burst)
         return saved
 
     def _opened(self, before: Opened, after: Character | Opened) -> Opened:
@@ -149,12 +160,12 @@ class Editor:
             return before.edited(after, advise=self._advise)
         return after
 
-    def _remember(self, change: Change, step: Step, typing: bool) -> None:
+    def _remember(self, change: Change, step: Step, typing: bool, burst: str) -> None:
         history, last = self.history(change.before), change.commands[-1:]
         history.version = change.after.version
         history.done += [(each, change.notices) for each in last if change.does_anything]
         del history.done[:-_REMEMBERED]
-        key = last[0].key if last and isinstance(last[0], Write) else ""
+        key = f"{burst} {box}" if last and (box := _box(last[0])) else ""
         if not all(command.can_be_undone for command in change.commands):
             history.past, history.future = [], []
         elif last and isinstance(last[0], Undo):
@@ -165,7 +176,15 @@ class Editor:
             if not key or key != history.typing:
                 history.past = [*history.past, step][-UNDO_STEPS:]
             history.future = []
-        history.typing = key * typing
+        # Typing that has changed nothing yet has no step of its own to add to.
+        history.typing = key * (typing and (change.does_anything or key == history.typing))
+
+
+def _box(command: Command) -> str:
+    """What tells apart the boxes that are saved while they are typed in."""
+    if isinstance(command, Write):
+        return f"answer {command.key}"
+    return "labels" if isinstance(command, Describe) else ""
 
 
 def _is_stale(command: Command, opened: Opened) -> bool:

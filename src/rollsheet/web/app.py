@@ -4,11 +4,13 @@ A post does one action, named in the field `do`, and any refusal is shown on the
 """
 
 import re
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.web import character, export, imports, npcs, odds, party, roster, settings
 from rollsheet.web.http import Request, Response
@@ -18,6 +20,7 @@ from rollsheet.web.visit import Action, Visit, Workshop
 _STATIC = Path(__file__).parent / "static"
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 """Our own, because a system's list may be wrong, and a browser then blocks the script."""
+_REPEAT_SECONDS = 3
 
 
 class Page(NamedTuple):
@@ -38,6 +41,7 @@ def _static(visit: Visit) -> Response:
 PAGES = (
     Page("/", roster.show, roster.ACTIONS),
     Page("/bin", roster.show_bin, roster.BIN_ACTIONS),
+    Page(r"/bin/(?P<name>[^/]+\.replaced)", roster.replaced_rules),
     Page("/c/(?P<who>[^/]+)/file", export.character_file),
     Page("/c/(?P<who>[^/]+)(/(?P<tab>[^/]+))?", character.show, character.ACTIONS),
     Page("/export", export.show, export.ACTIONS),
@@ -71,15 +75,34 @@ def refuse(workshop: Workshop, request: Request, cause: str, status: int) -> Res
     )
 
 
+def _act(visit: Visit, action: Action) -> Response | None:
+    """With no script to drop a double click, a form marked `once` answers its repeat as before."""
+    if visit.request.in_place:
+        return action(visit)
+    back = visit.go(f"{visit.url(visit.request.path)}?{visit.query()}".rstrip("?"))
+    if not visit.text("once"):
+        return action(visit) or back
+    sent, form, now = visit.workshop.sent, digest(visit.request.form), time.monotonic()
+    for old in [each for each, (when, _) in sent.copy().items() if when < now - _REPEAT_SECONDS]:
+        sent.pop(old, None)
+    # The repeat may come while the first is still at work.
+    if (first := sent.setdefault(form, claim := (now, back))) is not claim:
+        return first[1]
+    try:
+        sent[form] = now, (response := action(visit) or back)
+    except BadInput:
+        sent.pop(form, None)
+        raise
+    return response
+
+
 def _answer(visit: Visit, page: Page) -> Response:
     if visit.request.method == "POST":
         with visit.refusals():
             if visit.text("do") not in page.actions:
                 raise BadInput("this page has no such action")
-            if response := page.actions[visit.text("do")](visit):
+            if response := _act(visit, page.actions[visit.text("do")]):
                 return response
-            if not visit.request.in_place:
-                return visit.go(f"{visit.url(visit.request.path)}?{visit.query()}".rstrip("?"))
     with visit.refusals():
         return page.show(visit)
     return visit.page("error.html")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.core.errors import BadInput, Missing
+from rollsheet.core.errors import BadInput, Conflict, Missing
 from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, Evaluation, is_answer_key
 from rollsheet.core.ledger import Grant, Offer
 from rollsheet.core.questions import Question
@@ -20,7 +20,7 @@ from rollsheet.web.visit import Visit
 
 TABS = {"": "Build", "advance": "Advance", "export": "Print and export"}
 MOST_OFFERS = 120
-_VIEW = ("at", "open", "find", "all", "quote")
+_VIEW = ("at", "open", "find", "all", "quote", "on")
 """The fields that say what is unfolded: a question, rows in it, a search, and so on."""
 
 
@@ -75,7 +75,31 @@ class Builder:
     @property
     def focus(self) -> str:
         """The id of what should have the focus, if the control that had it has gone."""
-        return token("q", self._in_hand) if self._in_hand and not self.tab else ""
+        key = self.at or self._brought_up or self._in_hand
+        return token("q", key) if key and not self.tab else ""
+
+    @property
+    def _brought_up(self) -> str:
+        """The numbers that the last answer leads to. They have defaults, so are never pending."""
+        answered = self.visit.text("do") in ("choose", "roll") and not self.visit.error
+        keys = [question.key for question in self.questions]
+        if answered and (key := self.visit.text("key")) in keys:
+            later = (each for each in self.questions[keys.index(key) + 1 :] if each.kind != "text")
+            if (first := next(later, None)) and first.kind in ("allocate", "number"):
+                return first.key if first.key in self._latest else ""
+        return ""
+
+    @property
+    def still_due(self) -> str:
+        """The game's word on what is left of the budget that is being spent."""
+        pending = None if self.tab else self.pending
+        advice = pending.advice.get("") if pending and pending.budget else None
+        return advice.text if advice and not advice.chances else ""
+
+    def clashed(self, what: str) -> bool:
+        """Whether the form for this question or action has just met a change made elsewhere."""
+        visit = self.visit
+        return isinstance(visit.error, Conflict) and what == visit.text("key", visit.text("do"))
 
     @cached_property
     def departures(self) -> list[str]:

@@ -23,7 +23,8 @@ class Preview(NamedTuple):
     """What a change would do, to be shown before it is made. `fields` makes it after all."""
 
     fields: Mapping[str, str]
-    undone: Sequence[Question] = ()
+    upset: changes.Upset | None = None
+    rolled: Question | None = None
     differences: Sequence[Difference] = ()
     unfinishes: bool = False
 
@@ -52,7 +53,7 @@ def _act(visit: Visit) -> Response:
     change = editor.attempt(opened, command)
     if not visit.text("confirmed") and (preview := _undoing(visit, command, change)):
         return _page(visit, visit.open(visit.parts["who"], advise=True), preview)
-    saved = editor.save(change, typing=bool(visit.text("typing"))).after
+    saved = editor.save(change, typing=bool(visit.text("typing")), burst=visit.text("burst")).after
     visit.say(*change.notices)
     if not visit.text("typing"):
         saved = visit.campaign.name_if_unnamed(saved)
@@ -69,13 +70,14 @@ def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
         command, building.Write | building.RollOn
     ):
         return None
-    changed = change.after.character
-    if not change.does_anything or not (undone := changes.undone(change.before.now, changed)):
+    if not change.does_anything or not changes.undone(change.before.now, change.after.character):
         return None
-    faces = changed.answers.get(command.key)
-    # The dice that were shown are the ones that count.
-    dice = {"dice": " ".join(map(str, faces))} if isinstance(faces, tuple) else {}
-    return Preview({**visit.fields, **dice}, undone=undone)
+    upset = changes.upset(change.before.now, change.after.now)
+    asked = change.after.now.question(command.key)
+    if asked and isinstance(asked.answer, tuple):
+        # The dice that were shown are the ones that count.
+        return Preview({**visit.fields, "dice": " ".join(map(str, asked.answer))}, upset, asked)
+    return Preview(visit.fields, upset)
 
 
 def _rebuilt(visit: Visit, opened: Opened) -> Preview:
@@ -104,7 +106,7 @@ def _allocate(v: Visit) -> Command:
 
 def _buy(v: Visit) -> Command:
     dice = [v.text(f"dice.{place}") for place in range(_MOST_ROLLS) if f"dice.{place}" in v.fields]
-    return advancing.Buy([v.text("trait")], dice, new=True)
+    return advancing.Buy([v.text("trait")], dice, new=True, date=v.text("on"))
 
 
 def _correct(v: Visit) -> Command:

@@ -68,7 +68,7 @@ def _download(visit: Visit) -> Response:
 
 
 def _blank(visit: Visit) -> Response:
-    rules = visit.campaign.table.for_new(visit.game().id)
+    rules = visit.rules()
     return exported(visit, [(evaluate(rules, rules.blank()).sheet, rules.blank())])
 
 

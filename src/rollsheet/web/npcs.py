@@ -1,20 +1,21 @@
 """NPCs to order. The address holds the order and the seed, so a batch is never stored."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput, Conflict, Unmet
 from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.figures import figures
 from rollsheet.core.game import AnyRules
 from rollsheet.core.words import listed
+from rollsheet.editor.command import mark
 from rollsheet.referee.orders import Berth, Order, berths, find_crew, fresh_seed
 from rollsheet.referee.requirements import measures, settings_of
 from rollsheet.web.export import exported
 from rollsheet.web.http import Response
-from rollsheet.web.templating import token
 from rollsheet.web.visit import Action, Visit
 
 MOST = 60
@@ -44,14 +45,16 @@ class Card(NamedTuple):
 
     @property
     def label(self) -> str:
-        """What a tick sends."""
-        return token(self.place, self.made.sheet.title, self.made.sheet.summary)
+        """What a tick sends. It changes if anything about the character does."""
+        return mark([self.place, self.made.character.answers, figures(self.made.sheet)])
 
 
 def show(visit: Visit) -> Response:
     """The order form and, once it is sent, the cards."""
-    rules = visit.campaign.table.for_new(visit.game().id)
+    rules = visit.rules()
     seed, cards, unmet = visit.text("seed", str(fresh_seed())), list[Card](), None
+    if "count" in visit.fields and not visit.text("seed") and not visit.request.in_place:
+        return visit.go(f"{visit.url(visit.request.path)}?{visit.query(seed=seed)}")
     with visit.refusals():
         try:
             for card in _cards(visit, rules, seed) if "count" in visit.fields else ():
@@ -65,6 +68,7 @@ def show(visit: Visit) -> Response:
         measures=measures(rules),
         seed=seed,
         cards=cards,
+        kept=_kept(visit, cards),
         unmet=unmet,
         most=MOST,
     )
@@ -101,30 +105,37 @@ def _rolled(batch: Batch, place: int, rerolls: int) -> Evaluation:
     return _berths(batch)[place].order.character(batch.seed, place + rerolls * MOST)
 
 
-def _ticked(visit: Visit) -> list[Evaluation]:
-    """The ticked cards, or all. A tick says who was seen, in case the rules have changed since."""
-    rules = visit.campaign.table.for_new(visit.game().id)
-    labels = dict.fromkeys(visit.every("card"))
-    shown = islice(_cards(visit, rules, visit.text("seed")), visit.number("shown", 1, MOST, MOST))
-    by_label = {card.label: card.made for card in shown}
-    if not labels.keys() <= by_label.keys():
+def _kept(visit: Visit, cards: Sequence[Card]) -> set[int]:
+    """The places of the cards that are on the roster."""
+    members = visit.workshop.roster.members() if cards else ()
+    present = [member.character.answers for member in members]
+    return {card.place for card in cards if card.made.character.answers in present}
+
+
+def _ticked(visit: Visit) -> list[Card]:
+    """The ticked cards, or all. The form says who was seen, in case the rules have changed."""
+    cards = _cards(visit, visit.rules(), visit.text("seed"))
+    shown = {card.label: card for card in islice(cards, visit.number("shown", 1, MOST, MOST))}
+    labels = visit.every("card") or visit.text("cards").split() or list(shown)
+    if not shown.keys() >= set(labels):
         raise Conflict("the table's rules have changed since these were rolled; look again")
-    return [by_label[label] for label in labels or by_label]
+    return [shown[label] for label in labels]
 
 
-def _keep(visit: Visit) -> None:
+def _keep(visit: Visit) -> Response:
     if "card" not in visit.fields:
         raise BadInput("tick the cards to keep first")
-    present = [member.character.answers for member in visit.workshop.roster.members()]
-    new = [made for made in _ticked(visit) if made.character.answers not in present]
+    kept = _kept(visit, cards := _ticked(visit))
+    new = [card.made for card in cards if card.place not in kept]
     names = [made.sheet.title for made, _ in visit.campaign.add_all(new)]
     visit.say(
         f"Added {listed(names)} to the roster." if names else "Those are on the roster already."
     )
+    return show(visit)
 
 
 def _print(visit: Visit) -> Response:
-    return exported(visit, [(made.sheet, made.character) for made in _ticked(visit)])
+    return exported(visit, [(card.made.sheet, card.made.character) for card in _ticked(visit)])
 
 
 ACTIONS: dict[str, Action] = {"keep": _keep, "print": _print}

@@ -51,7 +51,7 @@ def dice(visit: Visit) -> Response:
 def career(visit: Visit) -> Response:
     """The exact outlook of a lifepath, in the games that have one."""
     games = [game for game in all_games() if game.career_odds]
-    rules, outlooks = visit.campaign.table.for_new(visit.game(games).id), None
+    rules, outlooks = visit.rules(games), None
     with visit.refusals():
         if rules.game.career_odds:
             outlooks = rules.game.career_odds(rules, read_settings(rules, visit.prefixed("set.")))
@@ -63,7 +63,7 @@ def career(visit: Visit) -> Response:
 def sampled(visit: Visit) -> Response:
     """One measure over rolled characters, under the table's rules and with one change to them."""
     table, game = visit.campaign.table, visit.game()
-    rules, sides = table.for_new(game.id), []
+    rules, sides = visit.rules(), []
     with visit.refusals():
         if visit.text("of"):
             sides = [_side(visit, title, each) for title, each in _compared(visit, game).items()]

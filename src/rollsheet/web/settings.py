@@ -3,10 +3,12 @@
 import hashlib
 
 from rollsheet.campaign.sharing import join, shared_rules
-from rollsheet.campaign.table_rules import CAMPAIGN_FILE, HouseRules
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, HouseRules, TableRules
 from rollsheet.core.errors import BadInput, Conflict, Refusal
+from rollsheet.core.game import AnyGame
 from rollsheet.core.options import read_options
 from rollsheet.core.words import listed
+from rollsheet.games import all_games
 from rollsheet.web.http import Response, download
 from rollsheet.web.visit import Action, Visit
 
@@ -27,6 +29,8 @@ def show(visit: Visit) -> Response:
         # Packs are laid on in order, so those in use keep theirs.
         packs=list(dict.fromkeys([*house.packs, *own])),
         broken={name: why for name, why in on_hand.items() if isinstance(why, BadInput)},
+        missing=[name for name in house.packs if _is_missing(table, name)],
+        troubles=_troubles(table),
         version=_version(source),
         has_file=source is not None,
         elsewhere=_elsewhere(visit),
@@ -36,6 +40,25 @@ def show(visit: Visit) -> Response:
 def shared(visit: Visit) -> Response:
     """The table's rules and packs, with no characters."""
     return download(shared_rules(visit.campaign.table), "table-rules.zip", "application/zip")
+
+
+def _is_missing(table: TableRules, pack: str) -> bool:
+    try:
+        return not table.pack_path(pack).is_file()
+    except BadInput:
+        return True
+
+
+def _troubles(table: TableRules) -> dict[str, list[AnyGame]]:
+    """Each reason why the table's rules do not load, with the games that it stops."""
+    found: dict[str, list[AnyGame]] = {}
+    for game in all_games():
+        try:
+            if table.house_rules(game.id).packs:
+                table.for_new(game.id)
+        except BadInput as error:
+            found.setdefault(str(error), []).append(game)
+    return found
 
 
 def _version(source: bytes | None) -> str:
@@ -55,16 +78,18 @@ def _save(visit: Visit) -> None:
         raise Refusal(reason)
     table, game = visit.campaign.table, visit.game()
     source = table.source()
-    if visit.text("version") != _version(source):
-        raise Conflict("was changed elsewhere, so nothing was overwritten", CAMPAIGN_FILE)
-    written = table.house_rules(game.id).options
+    written = table.house_rules(game.id)
     defaults = {option.name: option.default for option in game.options}
     options = {
         name: value
         for name, value in read_options(game.options, visit.prefixed("option.")).items()
-        if name in written or value != defaults[name]
+        if name in written.options or value != defaults[name]
     }
-    table.set_house_rules(game.id, HouseRules(options, tuple(visit.every("pack"))), source)
+    wanted = HouseRules(options, tuple(visit.every("pack")))
+    if visit.text("version") == _version(source):
+        table.set_house_rules(game.id, wanted, source)
+    elif wanted != written:
+        raise Conflict("was changed elsewhere, so nothing was overwritten", CAMPAIGN_FILE)
     visit.say("Saved. Characters made already keep their rules, and are offered a rebuild.")
 
 

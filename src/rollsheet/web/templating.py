@@ -16,6 +16,7 @@ from rollsheet.core.sheet import BONUS, show
 from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.editor.command import mark
 from rollsheet.editor.view import shown_price
+from rollsheet.formats.export import FORMATS, formats_for
 from rollsheet.games import all_games
 from rollsheet.web.http import BODY_BYTES
 
@@ -60,11 +61,18 @@ def sentence(text: str) -> str:
     return capitalised(text) if text.partition(" ")[0].strip(":,").isalpha() else text
 
 
+def games_with(format_name: str) -> list[str]:
+    """The names of the games that have a format."""
+    return [game.name for game in all_games() if format_name in formats_for(game.id)]
+
+
 TEMPLATES.globals.update(
     BODY_BYTES=BODY_BYTES,
     BONUS=BONUS,
+    FORMATS=FORMATS,
     all_games=all_games,
     counted=counted,
+    games_with=games_with,
     length=length,
     listed=listed,
     look=look,

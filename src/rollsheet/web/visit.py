@@ -1,6 +1,7 @@
 """One request: what was typed, read with clear errors, and the page that answers it."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,11 +13,13 @@ from urllib.parse import quote, urlencode
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Roster
+from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.errors import BadInput, Conflict, Missing, RollsheetError
-from rollsheet.core.game import AnyGame
+from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.words import whole_number
+from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Editor
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games
@@ -24,10 +27,14 @@ from rollsheet.web.http import GO, Request, Response
 from rollsheet.web.templating import TEMPLATES
 
 Word = TypeVar("Word", bound=str)
+_PINNED = re.compile(r"(?P<name>.+\.toml)@(?P<stamp>[0-9a-f]+)", re.I | re.S)
 
 
 class Workshop:
-    """What lasts between requests. `notices` wait here for the next page that is drawn."""
+    """What lasts between requests. `notices` wait here for the next page that is drawn.
+
+    `sent` has the forms that act once, each with when it came and where it led.
+    """
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -35,6 +42,7 @@ class Workshop:
         self.bin = Roster(campaign, binned=True)
         self.editor = Editor(advise=True)
         self.notices: list[str] = []
+        self.sent: dict[str, tuple[float, Response]] = {}
         self._paths: dict[str, Path] = {}
 
     def find(self, character_id: str) -> Path | None:
@@ -53,6 +61,8 @@ class Visit:
     request: Request
     parts: Mapping[str, str] = field(default_factory=dict)
     error: RollsheetError | None = None
+    unloadable: AnyGame | None = None
+    """The game whose house rules or packs the error is about."""
 
     @property
     def campaign(self) -> Campaign:
@@ -106,8 +116,26 @@ class Visit:
         games = {game.id: game for game in among or all_games()}
         return games[self.word("game", games)]
 
+    def rules(self, among: Collection[AnyGame] = ()) -> AnyRules:
+        """The table's rules for the game that the field `game` names."""
+        game = self.game(among)
+        try:
+            return self.campaign.table.for_new(game.id)
+        except BadInput:
+            self.unloadable = game
+            raise
+
+    @staticmethod
+    def pinned(path: Path) -> str:
+        """A file's name for a form, which will not find another file that takes that name."""
+        return f"{path.name}@{mark(file_stamp(path))}"
+
     def path(self, who: str, *, binned: bool = False) -> Path:
         """The file of a character in the folder or its bin, by its id or by the file's name."""
+        if pinned := _PINNED.fullmatch(who):
+            if self.pinned(now := self.path(pinned["name"], binned=binned)) != who:
+                raise Conflict("has changed since it was listed, so it was left alone", now.name)
+            return now
         by_name = binned or "." in who
         path = self.campaign.path(who, binned=binned) if by_name else self.workshop.find(who)
         if not path or not path.is_file():

@@ -3,6 +3,12 @@
 //
 //   form[data-plain]   is left to the browser: a download, say
 //   form[data-live]    is sent when a field is left, or with "typing" after each pause in typing
+//   form[data-stays]   keeps what was ticked and typed after it is sent
+//   form[data-push]    makes a step in the browser's history
+//   [name=seen]        names what a form's fields replace, and follows that form's own saves
+//   [data-counts]      takes every press, even while an earlier one is on its way
+//   [data-shared]      is a field that goes with every post
+//   [data-pinned]      is a row that a search leaves in sight while it is ticked
 //   a[data-here]       changes this page in place
 "use strict";
 
@@ -12,18 +18,24 @@ const FIELDS = "input:not([type=hidden]), textarea, select";
 const queue = [];
 const edited = new WeakSet(); // fields that hold something the server has not had
 const pauses = new Map(); // forms that wait for a pause in the typing
-let whenIdle = null;
+let burst = Math.random(); // names a stretch of typing, which Undo takes back as one step
+let nextPage = null; // where to go once the queue is empty
 
 const addressOf = (source) => source.getAttribute("href") ?? source.getAttribute("action") ?? "";
 const valueOf = (field) => (/checkbox|radio/.test(field.type) ? field.checked : field.value);
+const isEdited = (form) => [...form.elements].some((field) => edited.has(field));
+const savesItself = (form) => form?.matches("[data-live]:has([name=seen])");
+const here = () => new URL(document.body.dataset.address, location);
 
 // Laying a new page over the old
 
-function morph(old, fresh) {
+function morph(old, fresh, job) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
+  // An edit hides any newer text, so it must still name the text that it started from.
+  if (old.matches("[name=seen]") && old.form !== job.form && isEdited(old.form)) return;
   const isField = old.matches(FIELDS);
   const wanted = isField && valueOf(edited.has(old) ? old : fresh);
   const wasBusy = old.hasAttribute("data-busy");
@@ -34,7 +46,7 @@ function morph(old, fresh) {
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value && !ours(name)) old.setAttribute(name, value);
   }
-  morphChildren(old, fresh);
+  morphChildren(old, fresh, job);
   // The player opens and closes things, but a chapter opens for a question and closes after it.
   if (wasBusy !== old.hasAttribute("data-busy")) old.open = !wasBusy || old.contains(document.activeElement);
   if (isField && old.type !== "file" && valueOf(old) !== wanted) {
@@ -42,13 +54,15 @@ function morph(old, fresh) {
   }
 }
 
-function morphChildren(old, fresh) {
+function morphChildren(old, fresh, job) {
   // A form's own `id` and `name` are hidden by any field of that name.
   const key = (node) =>
     [node.nodeName, node.getAttribute?.("id"), node.getAttribute?.("name")].join(" ");
   const unused = Map.groupBy(old.childNodes, key);
   const pairs = [...fresh.childNodes].map((node) => [unused.get(key(node))?.shift(), node]);
-  for (const gone of [...unused.values()].flat()) gone.remove();
+  for (const gone of [...unused.values()].flat()) {
+    if (job.posts || !gone.matches?.("[data-pinned]:has(:checked)")) gone.remove();
+  }
   // An element that is moved loses the focus, so text makes way for elements.
   let next = old.firstChild;
   for (const [kept, node] of pairs) {
@@ -61,28 +75,57 @@ function morphChildren(old, fresh) {
     }
     if (kept && kept === next) next = next.nextSibling;
     else old.insertBefore(kept ?? node, next);
-    if (kept) morph(kept, node);
+    if (kept) morph(kept, node, job);
   }
 }
 
-function lay(page, control) {
-  const focused = document.activeElement;
-  const anchor = [control, focused].find((each) => each?.closest("main :not(dialog *)"));
+function lay(page, job) {
+  const focused = document.activeElement === document.body ? job.control : document.activeElement;
+  const around = [];
+  for (let each = focused; each; each = each.parentElement) around.push(each);
+  const anchor = [job.control, focused].find((each) => each?.closest("main :not(dialog *)"));
   const top = anchor?.getBoundingClientRect().top;
   const wasInSight = top >= 0 && top <= innerHeight;
   document.querySelector("dialog")?.remove();
-  morph(document.body, page.body);
+  morph(document.body, page.body, job);
   document.title = page.title;
-  history.replaceState(null, "", document.body.dataset.address);
+  showAddress(job.form?.matches("[data-push]") ? "pushState" : "replaceState");
   if (wasInSight && anchor.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
-  if (focused.isConnected && focused !== document.body) {
-    focused.focus({ preventScroll: true });
-  } else if (control && !control.isConnected) {
-    const next = document.getElementById(document.body.dataset.focus);
-    next?.scrollIntoView({ block: "nearest" });
-    (next?.querySelector("[data-first]") ?? next)?.focus({ preventScroll: true });
-  }
+  if (focused) refocus(focused, around);
+  showAllTicked();
   showDialog();
+}
+
+// The focus stays; or goes to the next question, in a box of the same kind; or to what is nearest.
+function refocus(focused, around) {
+  const takes = (each) => {
+    each?.focus({ preventScroll: true });
+    return each === document.activeElement;
+  };
+  if (takes(focused)) return;
+  const next = document.getElementById(document.body.dataset.focus);
+  next?.scrollIntoView({ block: "nearest" });
+  const dice = focused.form?.elements.dice && next?.querySelector("[name=dice]");
+  const nearby = around.flatMap((each) => [...each.querySelectorAll("a, button, summary")]);
+  [dice, next?.querySelector("[data-first]"), next, ...nearby].some(takes);
+}
+
+function showAddress(how, hash = "") {
+  const { pathname, search } = here();
+  if (pathname + search === location.pathname + location.search) return;
+  try {
+    history[how](null, "", pathname + search + hash);
+  } catch {
+    // Safari allows only so many of these at a time. The next answer tries again.
+  }
+}
+
+const boxesOf = (all) => [...all.form.elements].filter((box) => box.name === all.dataset.all);
+
+function showAllTicked() {
+  for (const all of document.querySelectorAll("[data-all]")) {
+    all.checked = boxesOf(all).length > 0 && boxesOf(all).every((box) => box.checked);
+  }
 }
 
 function showDialog() {
@@ -109,17 +152,21 @@ async function work() {
     if (!goOn) {
       // What else waits was aimed at a page that no longer holds.
       for (const { form } of queue.splice(0)) hold(form);
-      whenIdle = null;
+      nextPage = null;
     }
   }
-  document.documentElement.removeAttribute("aria-busy");
-  whenIdle?.();
+  if (nextPage) location.assign(nextPage);
+  if (!document.body.inert) document.documentElement.removeAttribute("aria-busy");
+  nextPage = null;
 }
 
-async function send({ form, action, data, posts, control, typed }) {
-  // What has an id is still the same thing, and its address may be newer: a price may have risen.
-  const source = form ?? control;
-  const address = new URL(source.hasAttribute("id") ? addressOf(source) : action, location);
+async function send(job) {
+  const { form, control, data, posts, typed } = job;
+  // A form acts on what it showed when it was pressed, unless it follows its own earlier saves.
+  const seen = form?.elements.seen;
+  const follows = form ? seen : control.hasAttribute("id");
+  const address = new URL(follows ? addressOf(form ?? control) : job.action, here());
+  if (seen) data.set("seen", seen.value);
   if (data && !posts) address.search = new URLSearchParams(data);
   const response = await fetch(address, {
     method: posts ? "POST" : "GET",
@@ -128,7 +175,8 @@ async function send({ form, action, data, posts, control, typed }) {
   });
   if (response.headers.has("Rollsheet-Go")) {
     queue.length = 1;
-    whenIdle = () => location.assign(response.headers.get("Rollsheet-Go"));
+    nextPage = response.headers.get("Rollsheet-Go");
+    document.body.inert = true;
     return true;
   }
   if (response.status === 413) return tell("too-large", form);
@@ -136,20 +184,20 @@ async function send({ form, action, data, posts, control, typed }) {
   const { refused, conflict, page: kind } = page.body.dataset;
   if (kind !== document.body.dataset.page) {
     // The page cannot be drawn, as when its file has gone. What was typed stays in sight.
-    morph(document.getElementById("notices"), page.getElementById("notices"));
+    morph(document.getElementById("notices"), page.getElementById("notices"), job);
     hold(form);
     return false;
   }
   for (const field of form?.querySelectorAll("[type=file][data-sends]") ?? []) field.value = "";
-  if (conflict) [form, ...pauses.keys()].forEach(hold);
   if (refused) {
-    whenIdle = null;
-  } else {
-    if (form?.popover) form.hidePopover();
-    for (const [field, value] of typed ?? []) if (valueOf(field) === value) edited.delete(field);
-    form?.removeAttribute("data-held");
+    nextPage = null;
+    hold(form, conflict ? "conflict" : "refused");
+  } else if (form && !form.matches("[data-stays]")) {
+    if (form.popover) form.hidePopover();
+    for (const [field, value] of typed) if (valueOf(field) === value) edited.delete(field);
+    form.removeAttribute("data-held");
   }
-  lay(page, control);
+  lay(page, job);
   return !conflict && !document.querySelector("dialog");
 }
 
@@ -159,29 +207,48 @@ function tell(notice, form) {
   return false;
 }
 
-// A held form keeps its text and shows its button, and is not sent until the player says so.
-function hold(form) {
-  clearTimeout(pauses.get(form));
-  pauses.delete(form);
-  const saves = form?.hasAttribute("data-live") && form.method === "post";
-  if (saves && [...form.elements].some((field) => edited.has(field))) form.setAttribute("data-held", "");
+// A form that was not saved keeps its text, and shows its button. A stepper has no such button, and
+// goes back to the number that is saved.
+function hold(form, why = "unsent") {
+  if (!savesItself(form) || !isEdited(form)) return;
+  if (form.querySelector(".save")) {
+    if (form.dataset.held !== "conflict") form.dataset.held = why;
+  } else {
+    for (const field of form.elements) edited.delete(field);
+    form.reset();
+  }
 }
 
 function submit(form, { button, typing } = {}) {
-  clearTimeout(pauses.get(form));
-  pauses.delete(form);
+  endPause(form);
   const data = new FormData(form, button);
   const posts = (button?.getAttribute("formmethod") ?? form.method) === "post";
+  const shared = posts ? document.querySelectorAll("[data-shared]") : [];
+  for (const field of shared) data.set(field.name, field.value);
+  if (savesItself(form)) data.set("burst", burst);
   if (typing && posts) data.set("typing", "1");
+  const says = String(new URLSearchParams(data));
+  const before = queue.findLast((job) => job.form === form);
+  if (before?.says === says && !button?.closest("[data-counts]")) return;
   // The server trims text, so a field that is still being typed in is never written over.
   const fields = [...form.elements].filter((each) => !typing || each !== document.activeElement);
   const typed = fields.map((field) => [field, valueOf(field)]);
-  enqueue({ form, action: addressOf(form), data, posts, control: button, typed });
+  enqueue({ form, action: addressOf(form), data, says, posts, control: button, typed });
 }
 
-function saveLive(field, options) {
-  const form = field.form;
-  if (form?.hasAttribute("data-live") && !form.hasAttribute("data-held")) submit(form, options);
+function endPause(form) {
+  clearTimeout(pauses.get(form));
+  pauses.delete(form);
+}
+
+// Only the player may save over what somebody else wrote.
+function saveLive(form, options) {
+  endPause(form);
+  if (form?.matches("[data-live]:not([data-held=conflict])")) submit(form, options);
+}
+
+function saveTyping() {
+  for (const form of [...pauses.keys()].filter(savesItself)) saveLive(form, { typing: true });
 }
 
 // Listening
@@ -194,30 +261,40 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("input", ({ target: field }) => {
+  const form = field.closest("form");
   edited.add(field);
-  if (field.matches("select, [type=checkbox], [type=radio]")) {
-    saveLive(field);
-  } else if (field.form?.dataset.live === "typing") {
-    clearTimeout(pauses.get(field.form));
-    pauses.set(field.form, setTimeout(saveLive, PAUSE_MS, field, { typing: true }));
+  if (field.matches("[data-all]")) {
+    for (const box of boxesOf(field)) {
+      box.checked = field.checked;
+      edited.add(box);
+    }
+  } else if (field.matches("select, [type=checkbox], [type=radio]")) {
+    showAllTicked();
+    saveLive(form);
+  } else if (form?.dataset.live === "typing") {
+    endPause(form);
+    pauses.set(form, setTimeout(saveLive, PAUSE_MS, form, { typing: true }));
   }
+});
+
+// Coming to a box, or typing over a selection, starts another step for Undo.
+document.addEventListener("focusin", () => {
+  burst = Math.random();
+});
+
+document.addEventListener("beforeinput", ({ target: field }) => {
+  if (field.selectionStart === field.selectionEnd) return;
+  saveTyping();
+  burst = Math.random();
 });
 
 document.addEventListener("focusout", ({ target: field }) => {
   const isSent = ({ typed }) => typed?.some(([each, value]) => each === field && value === field.value);
-  const saves = field.form?.method === "post" || pauses.has(field.form);
-  if (edited.has(field) && saves && !queue.some(isSent)) saveLive(field);
+  const saves = savesItself(field.form) || pauses.has(field.form);
+  if (edited.has(field) && saves && !queue.some(isSent)) saveLive(field.form);
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-all]")) {
-    for (const box of target.form.elements) {
-      if (box.name === target.dataset.all && box.type === "checkbox") {
-        box.checked = target.checked;
-        edited.add(box);
-      }
-    }
-  }
   if (target.matches("[type=file][data-sends]")) target.form.requestSubmit();
 });
 
@@ -230,25 +307,42 @@ document.addEventListener("click", (event) => {
     enqueue({ action: addressOf(link), control: link });
   } else if (queue.some((job) => job.posts)) {
     event.preventDefault();
-    whenIdle = () => location.assign(link.href);
+    nextPage = link.href;
   }
 });
 
 document.addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || event.target.matches(FIELDS)) return;
-  const id = key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" ? "undo" : "";
-  if (document.getElementById(id)) {
-    event.preventDefault();
-    document.getElementById(id).click();
+  if (event.target.matches(FIELDS)) return;
+  if (event.ctrlKey || event.metaKey) {
+    const id = key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" ? "undo" : "";
+    if (document.getElementById(id)) event.preventDefault();
+    document.getElementById(id)?.click();
+  } else if (/^[0-9]$/.test(key)) {
+    // Dice typed at a Roll button go in its box, where their space will not press it.
+    event.target.closest(".question")?.querySelector("[name=dice]")?.focus();
   }
 });
+
+document.addEventListener("visibilitychange", saveTyping);
 
 addEventListener("beforeunload", (event) => {
-  const waiting = [...pauses.keys()].some((form) => form.method === "post");
-  if (waiting || queue.some((job) => job.posts) || document.querySelector("[data-held]")) {
+  saveTyping();
+  const field = document.activeElement;
+  const unsent = edited.has(field) && savesItself(field.form) && !field.form.dataset.live;
+  if (unsent || queue.some((job) => job.posts) || document.querySelector("[data-held]")) {
     event.preventDefault();
   }
 });
 
+addEventListener("popstate", () => {
+  if (document.querySelector("[data-push]") && here().search !== location.search) location.reload();
+});
+
+// A page that the browser kept for Back shows things as they were.
+addEventListener("pageshow", (event) => {
+  if (event.persisted && !document.querySelector("[data-held]")) location.reload();
+});
+
+showAddress("replaceState", location.hash);
 showDialog();
