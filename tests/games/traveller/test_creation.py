@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from rollsheet.core.character import Waiver
-from rollsheet.games.traveller.model import book, read_upp
+from rollsheet.games.traveller.model import read_upp
+from rollsheet.games.traveller.tables import book
 
 PLAIN = "766666"
 """No DM in the Navy, and room for twelve skill levels."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from html import unescape
 
 import rollsheet
@@ -82,3 +83,22 @@ def test_untrained_is_never_above_zero():
 
 def test_movement_is_the_systems_default():
     assert imported("Ro UPP 777777")["system"]["movement"] == {"walk": 10, "units": "m"}
+
+
+def test_weapons_and_armour_have_their_figures_and_only_the_best_armour_is_worn():
+    made = imported(
+        "Ro 777777 Age 30\nGun Combat-1\nEquipment: Pistol, Blade, Flak Vest, Padded Jacket"
+    )
+    items = {item["name"]: item | item["system"] for item in made["items"]}
+    keys = "type", "damage", "range", "magazineSize", "weight", "price"
+    assert [items["Pistol"][key] for key in keys] == ["weapon", "2d6+2", "15/50", 12, 0.9, 240]
+    assert items["Pistol"]["skill"] == items["Gun Combat"]["_id"]
+    assert items["Blade"]["skill"] == items["Untrained"]["_id"]
+    armour = [(i["armor"], i["equipped"]) for i in items.values() if i["type"] == "armor"]
+    assert armour == [(4, "equipped"), (2, "backpack")]
+
+
+def test_wounds_are_damage():
+    character = read_pasted(RULES, "Ro UPP 777777")[0].made.character
+    hurt = rollsheet.evaluate(RULES, replace(character, play={"wound:endurance": 5}))
+    assert actor(hurt.sheet)["system"]["characteristics"]["endurance"] == {"value": 7, "damage": 5}

@@ -55,7 +55,7 @@ def test_every_term_effect_appears(population):
         if isinstance(v, str)
     }
     for holder in (PACK, *PACK.careers.values()):
-        for kind, effects in holder.lists().items():
+        for kind, effects in holder.effect_lists().items():
             assert {(kind, effect) for effect in effects} <= answers
 
 
@@ -71,7 +71,7 @@ def test_every_career_has_full_tables():
     for career in PACK.careers.values():
         assert all([career.specialist, career.advanced, career.beginnings, career.forced_out])
         assert (len(career.services), len(career.officers)) == (6, 6)
-        assert all(len(effects) >= 2 for effects in career.lists().values())
+        assert all(len(effects) >= 2 for effects in career.effect_lists().values())
 
 
 def test_no_two_name_lists_can_give_the_same_name():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import rollsheet
 from rollsheet.formats.pasted import read_pasted
 from rollsheet.games.traveller.model import NAMES
-from rollsheet.games.traveller.sheet import stat_block
+from rollsheet.games.traveller.stat_block import stat_block
 
 RULES = rollsheet.load_rules("traveller")
 
@@ -57,6 +57,7 @@ def test_the_usual_form():
         "Merchant (5 terms)  Rank: Purser  Cr10,000  Pension Cr4,000\n"
         "Admin-0, Melee (Axe)-2, Vacc Suit-1\n"
         "Cutlass, Low Passage x2\n"
+        "Combat: Cutlass (2D6+2)\n"
     )
 
 
@@ -98,3 +99,11 @@ def test_an_odd_name_is_printed_as_typed_and_read_back(name):
     sheet = entered([7] * 6, name, age=30, skills={"pilot": 1})
     assert stat_block(sheet).startswith(name + "  777777")
     assert_reads_back(sheet)
+
+
+def test_figures_that_the_catalogue_lacks_are_kept_in_the_notes():
+    block = stat_block(entered([7] * 6, age=30, equipment="Pistol\nFlak Vest"))
+    assert block.endswith("Combat: Pistol (2D6+2, 15/50 m, 12 rounds); Flak Vest (armour 4)\n")
+    ((made, remarks),) = read_pasted(RULES, block.replace("armour 4", "armour 9"))
+    assert remarks
+    assert "Flak Vest (armour 9)" in made.sheet.passages[-1].text

@@ -13,7 +13,8 @@ from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
 from rollsheet.games.traveller.play import TravellerPlay
-from rollsheet.games.traveller.sheet import sheet, stat_block
+from rollsheet.games.traveller.sheet import sheet
+from rollsheet.games.traveller.stat_block import stat_block
 
 
 def _read(rules: AnyRules, text: str) -> list[Reading]:

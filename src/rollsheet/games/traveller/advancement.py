@@ -5,20 +5,27 @@ from rollsheet.core.character import Entry
 from rollsheet.core.entries import RANK
 from rollsheet.core.errors import Refusal
 from rollsheet.core.names import find, tidy
-from rollsheet.games.traveller.creation import can_name_a_skill
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import NAMES, TOP_DIGIT, find_characteristic
+from rollsheet.games.traveller.existing import can_name_a_skill
+from rollsheet.games.traveller.model import TOP_DIGIT
 
 
 def traits(hero: Hero) -> dict[str, str]:
     """The characteristics, the pack's skills and the traveller's own."""
-    return NAMES | {skill: skill for skill in hero.skills} | dict(hero.book.skills)
+    return (
+        hero.book.characteristics | {skill: skill for skill in hero.skills} | dict(hero.book.skills)
+    )
 
 
 def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
     """Changes a characteristic or a skill. The limits of a career do not bind a referee."""
-    if characteristic := find_characteristic(trait):
-        name, now = NAMES[characteristic], hero.characteristics.get(characteristic)
+    if characteristic := hero.book.find_characteristic(trait):
+        name, now = (
+            hero.book.characteristics[characteristic],
+            hero.characteristics.get(characteristic),
+        )
+        if now is None and hero.entered:
+            now = 0
         if now is None:
             raise Refusal(f"{name} has not been rolled yet")
         if not 0 <= (then := now + amount) <= TOP_DIGIT:

@@ -3,22 +3,23 @@
 What a roll does to setbacks, rank and picks is in `term.py`, with the table of ageing.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import TypeVar
 
-from rollsheet.core import limits
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
-from rollsheet.core.names import fold, own_names
-from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Item
-from rollsheet.core.words import one_line, plain, split_count
 from rollsheet.games.traveller import model
 from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import CASH, NAMES, OWN, TOP_DIGIT, Event, Tables
-from rollsheet.games.traveller.term import AVERAGE, HIGHEST, LOWEST, Term
+from rollsheet.games.traveller.existing import enter_characteristics, enter_existing
+from rollsheet.games.traveller.model import CASH, NAMES, OWN, MusterDm
+from rollsheet.games.traveller.tables import Event, Reward, Tables
+from rollsheet.games.traveller.term import HIGHEST, LOWEST, Term
 from rollsheet.games.traveller.wording import advice, story
+
+Row = TypeVar("Row")
 
 ADVANCED_EDUCATION = 8
 CASH_ROLLS = 3
@@ -33,7 +34,6 @@ REFEREES_MERCY = {
 }
 UNSCHOOLED = {model.ADVANCED: f"needs Education {ADVANCED_EDUCATION} or more"}
 NO_MORE_CASH = {CASH: f"at most {CASH_ROLLS} rolls are for cash"}
-ENTERED = "as entered"
 
 KEYS = (
     *("origin", "characteristic.*", "given.characteristics", "homeworld", "career"),
@@ -41,6 +41,8 @@ KEYS = (
     *[f"term.#.{k}{own}" for k in model.EFFECT_LISTS for own in ("", ".own")],
     *("term.#.*.pick.#.table", "term.#.*.pick.#.roll", "term.#.*.pick.#.skill"),
     *("muster.#.reward", "muster.#.roll", "term.#.repair"),
+    *("species", "term.#.*.pick.#.speciality", "term.#.*.grant.#.speciality"),
+    *("muster.#.benefit", "muster.#.count", "existing.species", "existing.characteristic.*"),
     *[f"existing.{key}" for key in ("characteristics", "psionics", "career", "title", "age")],
     *[f"existing.{k}" for k in ("terms", "credits", "pension", "skills", "level-0", "equipment")],
 )
@@ -54,7 +56,8 @@ def create(hero: Hero, ask: Ask) -> None:
         enter_existing(hero, ask)
         return
     come_of_age(hero, ask, origin)
-    career = enlist(hero, ask)
+    if (career := enlist(hero, ask)) is None:
+        return
     term = serve_term(hero, ask, career)
     while another_term(hero, ask, career, term):
         term = serve_term(hero, ask, career)
@@ -62,22 +65,37 @@ def create(hero: Hero, ask: Ask) -> None:
 
 
 def come_of_age(hero: Hero, ask: Ask, origin: str) -> None:
-    """The six characteristics, at 18."""
+    """The species and the characteristics, at 18. A given UPP has its species' modifiers in it."""
+    peoples, rolls = hero.pack.species, hero.book.dice
+    hero.species = (
+        ask.choose("species", peoples, "Species", advise=partial(advice.species, hero))
+        if len(peoples) > 1
+        else next(iter(peoples), "")
+    )
     if origin == "rolled":
-        for trait, name in NAMES.items():
-            hero.add(trait, ask.roll(f"characteristic.{trait}", TWO_D6, name), "rolled")
+        rolls = dict.fromkeys(NAMES, TWO_D6) | rolls
     else:
-        _enter_characteristics(hero, ask, "given", "Characteristics at 18", LOWEST, HIGHEST)
+        enter_characteristics(hero, ask, "given", "Characteristics at 18", LOWEST, HIGHEST)
+    species = peoples.get(hero.species)
+    for trait, dice in rolls.items():
+        name = hero.book.characteristics[trait]
+        hero.add(trait, ask.roll(f"characteristic.{trait}", dice, name), "rolled")
+        if species and trait in species.modifiers:
+            hero.change(trait, species.modifiers[trait], species.name)
     hero.homeworld = ask.text("homeworld", "Homeworld")
     ask.note(*story.youth(hero))
 
 
-def enlist(hero: Hero, ask: Ask) -> Tables:
-    """Any career may be entered. The DMs are what make it a good or a bad idea."""
-    careers = hero.book.careers
-    choice = ask.choose("career", careers, "Career", advise=lambda key: advice.career(hero, key))
-    hero.career = hero.serving = career = careers[choice]
+def enlist(hero: Hero, ask: Ask) -> Tables | None:
+    """Any career may be entered, or none. The DMs are what make it a good or a bad idea."""
+    choice = ask.choose("career", hero.book.callings, "Career", advise=partial(advice.career, hero))
+    if (career := hero.book.careers.get(choice)) is None:
+        hero.took_no_career = True
+        ask.note(story.NO_CAREER)
+        return None
+    hero.career = hero.serving = career
     ask.note(story.beginning(hero, career))
+    take_grants(hero, ask, career, career.entry.starting_skills)
     return career
 
 
@@ -99,6 +117,8 @@ def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
     ask.note(event.blurb + story.result(term, career), story.reckoning(term, roll, dm))
     if event.hook:
         hero.hooks.append(Item(f"{event.name} (term {number})", event.hook, id=f"{key}.{choice}"))
+    if career.rank_skills:
+        take_grants(hero, ask, career)
     if event.rule and (hero.house.effects_enforced or choice in REFEREES_MERCY):
         suffer(hero, ask, key, event.rule)
     take_picks(hero, ask, term)
@@ -160,6 +180,39 @@ def suffer(hero: Hero, ask: Ask, key: str, rule: str) -> None:
             hero.made_to_retire = True
 
 
+def take_grants(hero: Hero, ask: Ask, career: Tables, on_joining: Sequence[str] = ()) -> None:
+    """The skills that come with joining, and with a title that is held for the first time."""
+    grants = [(trait, f"joining: {career.name}") for trait in on_joining]
+    if (title := hero.title) not in hero.titles_held:
+        hero.titles_held.add(title)
+        grants += [(trait, f"rank: {title}") for trait in career.rank_skills.get(title, ())]
+    gained: dict[str, str] = {}
+    lost: list[str] = []
+    for number, (trait, source) in enumerate(grants, 1):
+        gain(
+            hero, ask, f"term.{hero.terms}.{career.id}.grant.{number}", trait, source, gained, lost
+        )
+    if grants:
+        ask.note(*story.grants(hero, gained, lost))
+
+
+def gain(
+    hero: Hero, ask: Ask, key: str, trait: str, source: str, gained: dict[str, str], lost: list[str]
+) -> None:
+    """A point of a characteristic or a level of a skill, unless that is at its limit."""
+    if trait in hero.characteristics:
+        if hero.change(trait, 1, source):
+            gained[trait] = story.bettered(hero, trait)
+        else:
+            lost.append(trait)
+    elif hero.at_skill_limit():
+        lost.append(trait)
+    else:
+        if cascade := hero.book.cascades.get(trait):
+            trait = ask.choose(f"{key}.speciality", cascade, f"{hero.book.skills[trait]}: which?")
+        gained[trait] = f"{hero.book.skills[trait]}-{hero.learn(trait, 1, source)}"
+
+
 def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     """Each pick rolls on a table or, on special duty, rolls a service and chooses its skill."""
     career, number, characteristics = hero.serving, hero.terms, hero.characteristics
@@ -169,28 +222,18 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     lost: list[str] = []
     postings: dict[str, None] = {}
     advise, when = partial(advice.pick, hero, gained), f"term {number}, "
-    for table_key, roll_key, skill_key, prompt in _pick_questions(number, career.id, picks):
+    for key, prompt in _pick_questions(number, career.id, picks):
         barred = NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED
-        choice = ask.choose(table_key, tables, prompt, barred=barred, advise=advise)
+        choice = ask.choose(f"{key}.table", tables, prompt, barred=barred, advise=advise)
         source, _, entries = tables[choice]
-        roll = ask.roll(roll_key, D6, source)
+        roll = ask.roll(f"{key}.roll", D6, source)
         if choice == model.SERVICE:
             source, skills = career.services[roll - 1]
             postings[source] = None
-            trait = ask.choose(skill_key, skills, f"Posted to {source}. Which skill?")
+            trait = ask.choose(f"{key}.skill", skills, f"Posted to {source}. Which skill?")
         else:
             trait = entries[roll - 1]
-
-        if trait in characteristics:
-            if hero.change(trait, 1, when + source):
-                gained[trait] = story.bettered(trait, characteristics[trait])
-            else:
-                lost.append(trait)
-        elif hero.at_skill_limit():
-            lost.append(trait)
-        else:
-            level = hero.learn(trait, 1, when + source)
-            gained[trait] = f"{hero.book.skills[trait]}-{level}"
+        gain(hero, ask, key, trait, when + source, gained, lost)
     ask.note(*story.picks(hero, picks, term, postings, gained, lost))
 
 
@@ -240,23 +283,20 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
     ask.chapter("Mustering out")
     for_rank = min(-(-hero.standing.officer_rank // RANKS_A_ROLL), MOST_ROLLS_FOR_RANK)
     rolls = hero.terms + for_rank - hero.bad_investments
-    cash_rolls = 0
+    cash_rolls, entry = 0, career.entry
     raised: dict[str, str] = {}
-    for reward_key, roll_key, prompt in _muster_questions(rolls):
+    cash_dm, benefits_dm = (muster_dm(hero, d) for d in (entry.cash_dm, entry.benefits_dm))
+    for key, prompt in _muster_questions(rolls):
         barred = NO_MORE_CASH if cash_rolls >= CASH_ROLLS else NO_BARS
-        if ask.choose(reward_key, career.rewards, prompt, barred=barred) == CASH:
+        if ask.choose(f"{key}.reward", career.rewards, prompt, barred=barred) == CASH:
             cash_rolls += 1
-            cash = career.entry.cash[ask.roll(roll_key, D6, "Cash") - 1]
-            hero.credits.append("mustering out", cash)
-            continue
-        benefit = career.benefits[ask.roll(roll_key, D6, "Benefits") - 1]
-        if isinstance(benefit, str):
-            hero.gear[benefit] = hero.gear.get(benefit, 0) + 1
-        elif hero.change(*benefit, "mustering out"):
-            raised[benefit[0]] = story.bettered(benefit[0], hero.characteristics[benefit[0]])
-    if career.entry.pension and hero.terms >= PENSION_TERMS:
+            hero.credits.append("mustering out", _roll_on(entry.cash, cash_dm, ask, key, "Cash"))
+        else:
+            reward = _roll_on(career.benefits, benefits_dm, ask, key, "Benefits")
+            take_benefit(hero, ask, key, reward, raised)
+    if entry.pension and hero.terms >= PENSION_TERMS:
         hero.pension.add(f"{hero.terms} terms at Cr{PENSION_A_TERM:,}", PENSION_A_TERM * hero.terms)
-    ask.note(*story.mustered_out(hero, rolls, for_rank, raised))
+    ask.note(*story.mustered_out(hero, rolls, for_rank, raised, cash_dm, benefits_dm))
 
     price = hero.pack.repair_price
     for number, trait in hero.wounds:
@@ -271,78 +311,51 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
         ask.note(*story.repair(hero, trait, choice, price))
 
 
-def enter_existing(hero: Hero, ask: Ask) -> None:
-    """A character made elsewhere keeps what is given, even an age that does not fit the terms."""
-    ask.chapter("Characteristics")
-    _enter_characteristics(hero, ask, "existing", "Characteristics", 0, TOP_DIGIT)
-    psionics = ask.number("existing.psionics", "Psionic strength", None, 0, TOP_DIGIT)
+def muster_dm(hero: Hero, dms: Sequence[MusterDm]) -> int:
+    """What is added to each roll on one of the tables."""
 
-    ask.chapter("Career")
-    hero.entered = {
-        "career": ask.text("existing.career", "Career") or None,
-        "rank": ask.text("existing.title", "Rank or title") or None,
-        "age": ask.number("existing.age", "Age", None, 0, limits.LEVEL),
-        "terms": ask.number("existing.terms", "Terms", None, 0, limits.LEVEL),
-        "psionics": psionics,
-        "credits": ask.number("existing.credits", "Credits", None, -limits.NUMBER, limits.NUMBER),
-        "pension": ask.number("existing.pension", "Pension a year", None, 0, limits.NUMBER),
-    }
+    def counts(each: MusterDm) -> bool:
+        conditions = [
+            *([hero.level(each.skill) > 0] if each.skill else []),
+            *([hero.standing.officer_rank >= each.rank] if each.rank else []),
+            *([hero.terms >= each.terms] if each.terms else []),
+        ]
+        return any(conditions) or not conditions
 
-    ask.chapter("Skills")
-    rows = partial(_skill_rows, hero.book.skills, limits.LEVEL, ())
-    levels = ask.allocate("existing.skills", "Skills", rows, add="skill")
-    rows, prompt = partial(_skill_rows, hero.book.skills, 1, levels), story.LEVEL_0
-    marks = ask.allocate("existing.level-0", prompt, rows, add="skill")
-    for skill, level in {**{each: 0 for each in marks if marks[each] > 0}, **levels}.items():
-        hero.learn(skill, level, ENTERED)
+    return sum([each.dm for each in dms if counts(each)])
 
-    ask.chapter("Equipment")
-    carried = ask.text("existing.equipment", "Equipment, an item a line", long=True)
-    for item in filter(None, map(one_line, plain(carried).splitlines())):
-        name, count = split_count(item)
+
+def take_benefit(hero: Hero, ask: Ask, key: str, reward: Reward, raised: dict[str, str]) -> None:
+    """What one row gives, after any choice that it offers and any dice that count it."""
+    options = reward.options
+    choice = next(iter(options))
+    if len(options) > 1:
+        choice = ask.choose(f"{key}.benefit", options, "Which benefit?")
+    if choice in reward.raises:
+        trait, amount = reward.raises[choice]
+        if hero.change(trait, amount, "mustering out"):
+            raised[trait] = story.bettered(hero, trait)
+    else:
+        name = options[choice]
+        count = ask.roll(f"{key}.count", reward.dice, f"{name}: how many") if reward.dice else 1
         hero.gear[name] = hero.gear.get(name, 0) + count
 
 
-def can_name_a_skill(name: str) -> bool:
-    """Whether a skill that the pack lacks could be called this. Air/Raft may keep its slash."""
-    return fold(name) not in ("", *model.RESERVED) and len(name) <= limits.NAME_LENGTH
-
-
-def _enter_characteristics(
-    hero: Hero, ask: Ask, origin: str, prompt: str, low: int, high: int
-) -> None:
-    rows = {trait: Row(trait, name, AVERAGE, low, high) for trait, name in NAMES.items()}
-    values = ask.spend(f"{origin}.characteristics", prompt, PriceList(rows))
-    for trait in NAMES:
-        hero.add(trait, values.get(trait, AVERAGE), ENTERED if origin == "existing" else origin)
-
-
-def _skill_rows(
-    known: Mapping[str, str], high: int, held: Iterable[str], values: Values
-) -> list[Row]:
-    """The pack's skills and the player's own. Another spelling of a skill gets no second row."""
-    typed = {name.replace("/", "-"): name for name in reversed([*held, *values])}
-    spelt = [name.replace("/", "-") for name in (*held, *values) if can_name_a_skill(name)]
-    names = {**known, **{typed[name]: typed[name] for name in own_names(known, spelt, bool)}}
-    return [
-        Row(skill, name, values.get(skill, 0), high=high, spare=skill not in values)
-        for skill, name in sorted(names.items(), key=lambda pair: pair[1].casefold())
-    ]
+def _roll_on(rows: Sequence[Row], dm: int, ask: Ask, key: str, table: str) -> Row:
+    """Ruling: a total past either end of a table takes that end's row."""
+    total = ask.roll(f"{key}.roll", Dice(1, plus=dm) if dm else D6, table)
+    return rows[max(1, min(total, len(rows))) - 1]
 
 
 @lru_cache(maxsize=4_096)
-def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str, str, str]]:
-    """The three keys and the prompt of each pick. They are the same for every traveller."""
-    places = {pick: f"term.{term}.{career}.pick.{pick}" for pick in range(1, picks + 1)}
+def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str]]:
+    """The start of each pick's keys, and its prompt. They are the same for every traveller."""
     return [
-        (f"{place}.table", f"{place}.roll", f"{place}.skill", f"Pick {n} of {picks}: which table?")
-        for n, place in places.items()
+        (f"term.{term}.{career}.pick.{n}", f"Pick {n} of {picks}: which table?")
+        for n in range(1, picks + 1)
     ]
 
 
 @lru_cache(maxsize=64)
-def _muster_questions(rolls: int) -> list[tuple[str, str, str]]:
-    return [
-        (f"muster.{n}.reward", f"muster.{n}.roll", f"Roll {n} of {rolls}: cash or benefits?")
-        for n in range(1, rolls + 1)
-    ]
+def _muster_questions(rolls: int) -> list[tuple[str, str]]:
+    return [(f"muster.{n}", f"Roll {n} of {rolls}: cash or benefits?") for n in range(1, rolls + 1)]

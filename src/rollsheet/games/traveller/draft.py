@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from rollsheet.core.game import Rules
 from rollsheet.core.sheet import Item, Tally
-from rollsheet.games.traveller.model import Tables, TravellerPack, book
+from rollsheet.games.traveller.model import NAMES, TravellerPack, write_upp
 from rollsheet.games.traveller.options import house_rules
+from rollsheet.games.traveller.tables import Tables, book
 from rollsheet.games.traveller.term import FIRST_AGE, HIGHEST, LOWEST, Standing
 
 RECRUIT = Standing()
@@ -27,7 +28,9 @@ class Hero:
         self.skills: dict[str, int] = {}
         self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self.credits, self.pension, self.setbacks = Tally(), Tally(), Tally()
-        self.homeworld = ""
+        self.homeworld = self.species = ""
+        self.took_no_career = False
+        self.titles_held: set[str] = set()
         self.career: Tables | None = None
         self.standing, self.age = RECRUIT, FIRST_AGE
         self.terms = self.levels = self.major_setbacks = self.bad_investments = 0
@@ -43,8 +46,19 @@ class Hero:
     @property
     def title(self) -> str:
         """The name of the rank held."""
-        standing = self.standing
-        return self.career.titles[standing.officer][standing.rank - 1] if self.career else ""
+        return self.career.title(self.standing) if self.career else ""
+
+    @property
+    def upp(self) -> str | None:
+        """The six characteristics as digits, once all are known."""
+        values = self.characteristics
+        return (
+            write_upp([values[trait] for trait in NAMES]) if NAMES.keys() <= values.keys() else None
+        )
+
+    def level(self, skill: str) -> int:
+        """A skill's level, or the best in a cascade. Having none counts as 0."""
+        return max([self.skills.get(s, 0) for s in (skill, *self.book.cascades.get(skill, ()))])
 
     def at_skill_limit(self) -> bool:
         """Whether the skill levels held have reached Intelligence plus Education."""

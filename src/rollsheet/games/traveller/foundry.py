@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
+from rollsheet.core.dice import read_dice
+from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold
-from rollsheet.core.sheet import EQUIPMENT, Sheet
+from rollsheet.core.sheet import EQUIPMENT, Item, Sheet, Stat
 from rollsheet.core.words import inert
-from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES
+from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES, PSIONICS
 
 VERSIONS = {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}
 PORTRAIT = "icons/svg/mystery-man.svg"
@@ -16,7 +18,7 @@ MOVEMENT = {"walk": 10, "units": "m"}
 """The system's default, which it gives to an actor that is created but not to one imported."""
 
 _CHARACTERISTICS = {name[0].lower() + name[1:].replace(" ", ""): name for name in NAMES.values()}
-_CHARACTERISTICS["psionicStrength"] = "psionics"
+_SPARE = "alternative1", "alternative2", "alternative3"
 
 
 def actor(sheet: Sheet) -> dict[str, Any]:
@@ -34,23 +36,26 @@ def actor(sheet: Sheet) -> dict[str, Any]:
     held: list[tuple[str, str, dict[str, object]]] = [
         (each.name, "skills", {"value": each.rating}) for each in sheet.skills if each not in jacks
     ]
-    held += [
-        (item.name, "equipment", {"quantity": item.quantity, "description": _html([item.note])})
-        for listing in sheet.listings
-        if listing.title == EQUIPMENT
-        for item in listing.items
+    skills = [_item(*each, place) for place, each in enumerate(held, 1)]
+    links = dict(zip([s.id for s in sheet.skills if s not in jacks], skills, strict=True))
+    equipment = sheet.listed(EQUIPMENT)
+    armour = {
+        i.key: i.gear.protection for i in equipment if i.gear and isinstance(i.gear.protection, int)
+    }
+    worn = max(armour, key=armour.__getitem__, default="")
+    gear = [
+        _item(item.name, *_gear(item, links, untrained, item.key == worn), place)
+        for place, item in enumerate(equipment, len(skills) + 1)
     ]
     money = {"cash": number("credits"), "pension": number("pension")}
-    age, homeworld = sheet.stat("age"), sheet.stat("homeworld")
+    age, homeworld, species = map(sheet.stat, ("age", "homeworld", "species"))
     return {
         "name": sheet.title,
         "type": "traveller",
         "img": PORTRAIT,
         "system": {
-            # Each is 7 unless it is written, psionic strength too.
-            "characteristics": {
-                key: {"value": max(0, number(name))} for key, name in _CHARACTERISTICS.items()
-            },
+            "characteristics": _characteristics(sheet),
+            "species": species.shown if species else "",
             "age": {"value": age.value if age else None},
             "movement": dict(MOVEMENT),
             "homeWorld": homeworld.shown if homeworld else "",
@@ -60,12 +65,63 @@ def actor(sheet: Sheet) -> dict[str, Any]:
             "bio": _bio(sheet),
             "notes": "".join(_html([p.text], p.title) for p in sheet.passages),
         },
-        "items": [untrained, *(_item(*each, place) for place, each in enumerate(held, 1))],
+        "items": [untrained, *skills, *gear],
         "effects": [],
         "flags": {},
         "prototypeToken": {"name": sheet.title, "actorLink": True},
         "_stats": dict(VERSIONS),
     }
+
+
+def _characteristics(sheet: Sheet) -> dict[str, dict[str, object]]:
+    """Each is 7 unless it is written, psionic strength too. Wounds are `damage`."""
+    lost = {t.name: t.most - t.now for t in sheet.tracks if t.most and not t.counter}
+
+    def written(stat: Stat | None) -> dict[str, object]:
+        damage = {"damage": lost[stat.name]} if stat and lost.get(stat.name) else {}
+        return {"value": max(stat.rating, 0) if stat else 0, **damage}
+
+    further = [stat for stat in sheet.attributes if stat.id not in NAMES]
+    psionics = next((s for s in further if {fold(s.id), fold(s.name)} & PSIONICS), None)
+    found = {key: written(sheet.stat(name)) for key, name in _CHARACTERISTICS.items()}
+    found["psionicStrength"] = written(psionics or sheet.stat("psionics"))
+    for key, stat in zip(_SPARE, [s for s in further if s is not psionics], strict=False):
+        found[key] = written(stat) | {"displayShortLabel": stat.name[:3].upper()}
+    return found
+
+
+def _gear(
+    item: Item, skills: dict[str, dict[str, Any]], untrained: dict[str, Any], worn: bool
+) -> tuple[str, dict[str, object]]:
+    """The type of an item, and its fields. The system counts only armour that is equipped."""
+    gear = item.gear
+    system: dict[str, object] = {"quantity": item.quantity, "description": _html([item.note])}
+    if gear is None:
+        return "equipment", system
+    system |= {"weight": gear.kg, "price": gear.price or 0}
+    if gear.damage:
+        return "weapon", system | {
+            "damage": _formula(gear.damage),
+            "range": "/".join(map(str, gear.ranges)) or "Melee",
+            "magazineSize": gear.rounds,
+            "ammo": gear.rounds,
+            "skill": skills.get(gear.skill or "", untrained)["_id"],
+            "equipped": "equipped",
+        }
+    if gear.protection and isinstance(gear.protection, int):
+        return "armor", system | {
+            "armor": gear.protection,
+            "equipped": "equipped" if worn else "backpack",
+        }
+    return "equipment", system
+
+
+def _formula(damage: str) -> str:
+    """Dice as Foundry writes them. Damage in words is no formula."""
+    try:
+        return read_dice(damage).code.lower()
+    except BadInput:
+        return ""
 
 
 def _item(name: str, kind: str, system: dict[str, object], place: int) -> dict[str, Any]:
@@ -86,6 +142,7 @@ def _bio(sheet: Sheet) -> str:
         for fact in sheet.facts
         if fact.key in ("career", "rank", "terms") and fact.value is not None
     ]
+    career += [f"{stat.name}: {stat.shown}" for stat in sheet.attributes if stat.id not in NAMES]
     story = [_html([" ".join(x.text for x in lines)], title) for title, lines in sheet.chapters()]
     listings = [
         _html((": ".join(filter(None, [i.shown, i.note])) for i in listing.items), listing.title)

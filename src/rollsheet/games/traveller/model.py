@@ -1,18 +1,24 @@
-"""A Traveller pack, and its careers laid out as the tables that the rules roll on."""
+"""What a Traveller pack holds."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import cycle, islice
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    ValidationInfo,
+    model_validator,
+)
 
+from rollsheet.core.dice import read_dice
 from rollsheet.core.errors import BadInput
-from rollsheet.core.names import find, fold, names_of, slug, unknown
+from rollsheet.core.names import find, fold, names_of, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref
 from rollsheet.core.removals import contents, less_removed
-from rollsheet.core.sheet import show
 from rollsheet.core.words import plain
 from rollsheet.games.traveller.play_model import Burden, Difficulty, Equipment, Tasks
 from rollsheet.games.traveller.term import HIGHEST, LOWEST
@@ -41,16 +47,15 @@ RESERVED = frozenset(map(fold, (*NAMES, *SHORT.values(), *FACTS)))
 JACK_OF_ALL_TRADES = frozenset(["jackofalltrades", "jackoftrades", "jackot", "joat", "jot"])
 """The ways in which that skill is spelt, folded."""
 
+PSIONICS = frozenset(["psi", "psionics", "psionicstrength"])
+"""The names of the one further characteristic that stat blocks and Foundry know, folded."""
+
+NO_CAREER = "none"
 EFFECT_LISTS = "major-setback", "minor-setback", "quiet-term", "good-term"
 OWN, DEMOTION, FORCED_RETIREMENT = "own", "referee-demotion", "referee-retirement"
 """Ids of the term effects that are offered beside the pack's."""
 ADVANCED, SERVICE, CASH, BENEFITS = "advanced", "special-duty", "cash", "benefits"
 """Ids of the tables that the rules single out."""
-
-
-def find_characteristic(typed: str) -> str | None:
-    """The id that a name or its three letters mean."""
-    return find(typed, NAMES) or find(typed, SHORT)
 
 
 def write_upp(values: Iterable[int]) -> str:
@@ -69,34 +74,54 @@ def read_upp(typed: str) -> dict[str, int]:
     return dict(zip(NAMES, map(DIGITS.index, digits), strict=True))
 
 
-def _characteristic(typed: str) -> str:
-    if trait := find_characteristic(typed):
+def _characteristic(typed: str, info: ValidationInfo) -> str:
+    """The id that a name or its abbreviation means, among the six and the pack's own."""
+    added = contents(info).names.get("characteristics", {})
+    short = SHORT | {key: name[:3] for key, name in added.items()}
+    if trait := find(typed, NAMES | added) or find(typed, short):
         return trait
-    raise ValueError(unknown(typed, SHORT.values(), "characteristic"))
+    raise ValueError(unknown(typed, short.values(), "characteristic"))
 
 
-def read_raise(entry: str) -> tuple[str, int] | None:
-    """The characteristic and amount of an entry such as `+2 Edu`; None for any other kind."""
-    if not entry.startswith("+"):
-        return None
+def _raise(entry: str, info: ValidationInfo) -> tuple[str, int]:
     found = re.fullmatch(r"\+([1-9]) *(\D+)", entry)
     if not found:
         raise ValueError(f'expected a raise such as "+1 Edu", not {entry!r}')
-    return _characteristic(found[2]), int(found[1])
+    return _characteristic(found[2], info), int(found[1])
 
 
 def _pick(typed: str, info: ValidationInfo) -> str:
-    raised = read_raise(typed)
-    if raised and raised[1] != 1:
-        raise ValueError("a pick raises a characteristic by 1")
-    if trait := raised[0] if raised else find_characteristic(typed):
+    if typed.startswith("+"):
+        trait, amount = _raise(typed, info)
+        if amount != 1:
+            raise ValueError("a pick raises a characteristic by 1")
         return trait
-    return str(ref("skills").func(typed, info))  # type: ignore[call-arg]
+    try:
+        return _characteristic(typed, info)
+    except ValueError:
+        return str(ref("skills").func(typed, info))  # type: ignore[call-arg]
 
 
-def _benefit(typed: str) -> str:
-    read_raise(typed)
-    return typed
+def _thing(typed: str, info: ValidationInfo) -> str:
+    """A name, or a raise with its characteristic's id: `+2 education`."""
+    return "+{1} {0}".format(*_raise(typed, info)) if typed.startswith("+") else typed
+
+
+def _dice(lowest: int, highest: int) -> AfterValidator:
+    def check(typed: str) -> str:
+        try:
+            dice = read_dice(typed)
+        except BadInput as error:
+            raise ValueError(error.cause) from None
+        if not lowest <= dice.number + dice.plus <= dice.number * dice.sides + dice.plus <= highest:
+            raise ValueError(f"expected dice that always come to between {lowest} and {highest}")
+        return dice.code
+
+    return AfterValidator(check)
+
+
+def _as_list(typed: object) -> object:
+    return typed if isinstance(typed, list) else [typed]
 
 
 def _refilled(table: object, info: ValidationInfo) -> object:
@@ -108,23 +133,97 @@ def _refilled(table: object, info: ValidationInfo) -> object:
 
 
 _SIX = Field(min_length=6, max_length=6)
+_SIX_OR_MORE = Field(min_length=6, max_length=12)
+CharacteristicId = Annotated[str, AfterValidator(_characteristic)]
+Pick = Annotated[str, AfterValidator(_pick)]
+Grants = Annotated[
+    tuple[Pick, ...],
+    Field(max_length=10),
+    less_removed("skills"),
+    BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
+]
+Thing = Annotated[Name, AfterValidator(_thing)]
 SkillId = Annotated[str, ref("skills")]
 Skills = Annotated[
     tuple[SkillId, ...], Field(min_length=1, max_length=50), BeforeValidator(_refilled)
 ]
-SkillTable = Annotated[
-    tuple[Annotated[str, AfterValidator(_pick)], ...], _SIX, BeforeValidator(_refilled)
-]
+SkillTable = Annotated[tuple[Pick, ...], _SIX, BeforeValidator(_refilled)]
 # The figures hang on how many titles there are, on what each service teaches and on whether an
 # effect has a hook, but not on their words.
-Titles = Annotated[
-    tuple[Name, ...], Field(min_length=1, max_length=10), PlainSerializer(len, int, "json")
-]
+Titles = Annotated[tuple[Name, ...], Field(max_length=10), PlainSerializer(len, int, "json")]
 Services = Annotated[dict[Name, Skills], PlainSerializer(lambda s: [*s.values()], list, "json")]
 Hook = Annotated[str, PlainSerializer(bool, bool, "json")]
 Words = Annotated[str, WORDING]
 Credits = Annotated[int, Field(ge=0, le=100_000_000)]
 Sentence = Annotated[str, Field(min_length=1, max_length=2_000), WORDING]
+
+
+class Characteristic(Described):
+    """One beside the six. The first three letters of its name abbreviate it."""
+
+    dice: Annotated[str, _dice(0, TOP_DIGIT)] = Field("2D6", description="What is rolled at 18.")
+
+
+class Species(Described):
+    """A people. Where a pack has several, each traveller is of one."""
+
+    modifiers: dict[CharacteristicId, Annotated[int, Field(ge=-14, le=14)]] = Field(
+        {}, description="What is added to each characteristic as it is rolled."
+    )
+    weight: Annotated[int, WORDING] = Field(
+        1, ge=1, le=1_000, description="How common it is among rolled travellers."
+    )
+
+
+class Skill(Described):
+    """A skill, or a cascade that stands for a choice of others."""
+
+    cascade: Annotated[tuple[SkillId, ...], Field(max_length=50), less_removed("skills")] = Field(
+        (), description="The skills among which a player chooses on gaining this one."
+    )
+    others_at_0: Annotated[bool, WORDING] = Field(
+        False, description="Whether one skill of the cascade lets the rest be used at level 0."
+    )
+
+
+class Benefit(Record):
+    """A row of a table of benefits: one thing, or a choice of things."""
+
+    name: Thing | None = Field(None, description='A thing, or a raise such as "+2 Edu".')
+    choose: tuple[Thing, ...] = Field((), max_length=50, description="The player takes one.")
+    dice: Annotated[str, _dice(1, 1_000)] | None = Field(None, description="How many, as 1D6.")
+
+    @property
+    def things(self) -> Sequence[str]:
+        """All that it could give."""
+        return (self.name,) if self.name else self.choose
+
+    @model_validator(mode="after")
+    def _gives_something(self) -> Self:
+        if bool(self.name) == bool(self.choose):
+            raise ValueError("a benefit has either `name` or `choose`")
+        if self.dice and any(thing.startswith("+") for thing in self.things):
+            raise ValueError("`dice` counts things, and cannot go with a raise")
+        return self
+
+
+def _benefit(typed: object, info: ValidationInfo) -> object:
+    if isinstance(typed, str):
+        _thing(typed, info)  # So that a mistake is reported at the row, which has no `name`.
+        return {"name": typed}
+    return typed
+
+
+BenefitRow = Annotated[Benefit, BeforeValidator(_benefit, json_schema_input_type=str | Benefit)]
+
+
+class MusterDm(Record):
+    """A DM on mustering out. It counts once if any of its conditions holds, or if it has none."""
+
+    dm: int = Field(1, ge=-6, le=6, description="What it adds to the die.")
+    skill: SkillId | None = Field(None, description="For this skill at level 1 or more.")
+    rank: int | None = Field(None, ge=1, le=10, description="For this officer rank or higher.")
+    terms: int | None = Field(None, ge=1, le=50, description="For this many terms or more.")
 
 
 class Effect(Record):
@@ -159,9 +258,9 @@ class Effects(Record):
 class Career(Described, Effects):
     """A career. Its own term effects are offered ahead of those that every career has."""
 
-    dm: dict[
-        Annotated[str, AfterValidator(_characteristic)], Annotated[int, Field(ge=1, le=HIGHEST)]
-    ] = Field({}, description="DM +1 for each characteristic at its number or above.")
+    dm: dict[CharacteristicId, Annotated[int, Field(ge=1, le=HIGHEST)]] = Field(
+        {}, description="DM +1 for each characteristic at its number or above."
+    )
     dm_per_term: int = Field(0, ge=0, le=3, description="A DM of this, times the term's number.")
     military: bool = Field(False, description="Whether a war can draft a traveller into it.")
     pension: bool = False
@@ -175,12 +274,29 @@ class Career(Described, Effects):
     advanced: SkillTable | None = Field(None, description="Advanced Education, for Edu 8+.")
     services: Services = Field({}, description="Special duty: 1, 2, 3 or 6, each with its skills.")
 
-    enlisted: Titles = ("Recruit", "Hand", "Senior Hand", "Leading Hand", "Chief Hand")
-    officers: Titles = ("Junior Officer", "Officer", "Senior Officer", "Deputy", "Chief", "Head")
-    cash: Annotated[tuple[Credits, ...], _SIX] = (1_000, 2_000, 5_000, 10_000, 20_000, 30_000)
-    benefits: Annotated[tuple[Annotated[Name, AfterValidator(_benefit)], ...], _SIX] = Field(
+    enlisted: Titles = Field(
+        ("Recruit", "Hand", "Senior Hand", "Leading Hand", "Chief Hand"),
+        description="Titles, lowest first, or [] for none.",
+    )
+    officers: Titles = Field(
+        ("Junior Officer", "Officer", "Senior Officer", "Deputy", "Chief", "Head"),
+        description="Titles, lowest first, or [] for none.",
+    )
+    starting_skills: Grants = Field((), description="Skills or raises gained on joining.")
+    rank_skills: dict[Name, Grants] = Field(
+        {}, description="By title, the skills or raises gained on first holding it."
+    )
+    cash: Annotated[tuple[Credits, ...], _SIX_OR_MORE] = Field(
+        (1_000, 2_000, 5_000, 10_000, 20_000, 30_000), description="Six to twelve amounts."
+    )
+    benefits: Annotated[tuple[BenefitRow, ...], _SIX_OR_MORE] = Field(
         ("Low Passage", "+1 Int", "+1 Edu", "Pistol", "Middle Passage", "High Passage"),
-        description='Six things by name, or raises such as "+2 Edu".',
+        validate_default=True,
+        description='Six to twelve things by name, raises such as "+2 Edu", or records.',
+    )
+    cash_dm: tuple[MusterDm, ...] = Field((), max_length=10, description="DMs to rolls for cash.")
+    benefits_dm: tuple[MusterDm, ...] = Field(
+        (), max_length=10, description="DMs to rolls for benefits."
     )
 
     beginnings: Annotated[tuple[Sentence, ...], WORDING] = Field((), description="How it may open.")
@@ -189,6 +305,24 @@ class Career(Described, Effects):
     )
     call_up: Words = Field("", description="The story of being drafted into it.")
     forced_out: Words = Field("", description="The story of having to quit it.")
+
+    def mistakes(self, *path: str) -> Iterator[Mistake]:
+        """What no die or promotion could reach."""
+        yield from self.taken_ids(*path)
+        if self.services and 6 % len(self.services):
+            message = f"1D6 picks among 1, 2, 3 or 6 services, not {len(self.services)}"
+            yield Mistake((*path, "services"), message)
+        titles = (*self.enlisted, *self.officers)
+        for title in self.rank_skills:
+            if not find(title, titles):
+                yield Mistake((*path, "rank-skills", title), unknown(title, titles, "title"))
+        tables = (CASH, self.cash, self.cash_dm), (BENEFITS, self.benefits, self.benefits_dm)
+        for key, rows, dms in tables:
+            if len(rows) > (best := 6 + sum(max(each.dm, 0) for each in dms)):
+                message = (
+                    f"no roll reaches row {best + 1}; add a DM, as in {key}-dm = [{{ rank = 5 }}]"
+                )
+                yield Mistake((*path, key), message)
 
 
 class Archetype(Described):
@@ -200,7 +334,11 @@ class Archetype(Described):
 class TravellerPack(Pack, Effects):
     """Everything that Traveller's rules look up."""
 
-    skills: dict[Id, Described]
+    skills: dict[Id, Skill]
+    characteristics: dict[Id, Characteristic] = Field(
+        {}, max_length=6, description="Those beside the six, such as Psi."
+    )
+    species: dict[Id, Species] = Field({}, max_length=100, description="Who travellers can be.")
     careers: dict[Id, Career] = Field(min_length=1, max_length=500)
     gear: Annotated[dict[Id, Described], WORDING] = Field({}, description="What the benefits are.")
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
@@ -232,100 +370,21 @@ class TravellerPack(Pack, Effects):
                 yield Mistake((key + "s",), "every career needs at least one of these")
         yield from self.taken_ids()
         for key, career in self.careers.items():
-            yield from career.taken_ids("careers", key)
-            if career.services and 6 % len(career.services):
-                message = f"1D6 picks among 1, 2, 3 or 6 services, not {len(career.services)}"
-                yield Mistake(("careers", key, "services"), message)
+            yield from career.mistakes("careers", key)
+        for key in self.skills:
+            if key in self.below(key):
+                yield Mistake(("skills", key, "cascade"), "a cascade cannot lead back to itself")
+        taken = set(RESERVED - PSIONICS)
+        taken |= {fold(text) for pair in names_of(self.skills).items() for text in pair}
+        for key, name in names_of(self.characteristics).items():
+            if (spellings := {fold(key), fold(name), fold(name[:3])}) & taken or "/" in name:
+                message = "its id, name and first three letters must be its own, with no slash"
+                yield Mistake(("characteristics", key), message)
+            taken |= spellings
 
-
-class Offered(NamedTuple):
-    """An option as a player sees it. A table has a skill or characteristic for each face."""
-
-    name: str
-    blurb: str = ""
-    entries: Sequence[str] = ()
-
-
-class Event(NamedTuple):
-    """A term effect on offer. Its blurb is the story."""
-
-    name: str
-    blurb: str
-    hook: str = ""
-    rule: str = ""
-
-
-class Tables:
-    """One career. `services` and `benefits` have an entry for each face of the die."""
-
-    def __init__(self, key: str, career: Career, pack: TravellerPack) -> None:
-        def table(name: str, entries: Sequence[str]) -> Offered:
-            shown = [f"+1 {SHORT[e]}" if e in SHORT else pack.skills[e].name for e in entries]
-            return Offered(name, ", ".join(shown), entries)
-
-        self.id, self.name, self.blurb, self.entry = key, career.name, career.blurb, career
-        self.pack = pack
-        self.thresholds, self.dm_per_term = tuple(career.dm.items()), career.dm_per_term
-        self.titles = career.enlisted, career.officers
-        self.every_title = (*career.enlisted, *career.officers)
-        self.ladders = len(career.enlisted), len(career.officers)
-        common, own = pack.effect_lists(), Event("Something else", "Write your own.")
-        self.events = {
-            # A career's effects come first, and stand in for common ones with the same id.
-            kind: {**_events({**effects, **common[kind], **effects}), OWN: own}
-            for kind, effects in career.effect_lists().items()
-        }
-        tables = {
-            "personal": table("Personal Development", career.personal),
-            "basic": table("Basic Training", career.basic),
-            "specialist": table("Specialist Training", career.specialist or ()),
-            ADVANCED: table("Advanced Education", career.advanced or ()),
-        }
-        self.picks = {key: each for key, each in tables.items() if each.entries}
-        self.services = [
-            (name, {skill: pack.skills[skill] for skill in taught})
-            for name, taught in career.services.items()
-            for _ in range(6 // len(career.services))
-        ]
-        how = f"Roll a service, then choose a skill: {', '.join(career.services)}"
-        duty = {SERVICE: Offered("Special Duty", how)} if self.services else {}
-        self.picks_on_duty = duty | self.picks
-        self.rewards = {
-            CASH: Offered("Cash", ", ".join([show(cash, CREDITS) for cash in career.cash])),
-            BENEFITS: Offered("Benefits", ", ".join(career.benefits)),
-        }
-        self.benefits = [read_raise(benefit) or benefit for benefit in career.benefits]
-
-    def dm(self, characteristics: Mapping[str, int], term: int) -> int:
-        """The DM for the term with this number."""
-        dm = self.dm_per_term * term
-        for trait, least in self.thresholds:
-            if characteristics[trait] >= least:
-                dm += 1
-        return dm
-
-    def places(self, trait: str) -> dict[str, int]:
-        """How many faces of the die can raise a trait, on each table."""
-        places = {key: table.entries.count(trait) for key, table in self.picks.items()}
-        return {**places, SERVICE: sum([trait in skills for _, skills in self.services])}
-
-
-class Book:
-    """A whole pack, ready to play. `skills` has names by id, and `gear` blurbs by slug."""
-
-    def __init__(self, pack: TravellerPack) -> None:
-        self.careers = {key: Tables(key, career, pack) for key, career in pack.careers.items()}
-        self.military = [career for career in self.careers.values() if career.entry.military]
-        self.skills = names_of(pack.skills)
-        self.gear = {slug(g.name): g.blurb for g in (*pack.equipment.values(), *pack.gear.values())}
-        self.loads = sorted(pack.loads.values(), key=lambda load: load.kg)
-
-
-book = lru_cache(maxsize=32)(Book)
-
-
-def _events(effects: Mapping[str, Effect]) -> dict[str, Event]:
-    return {
-        key: Event(e.name or key.replace("-", " ").capitalize(), e.story, e.hook, e.rule)
-        for key, e in effects.items()
-    }
+    def below(self, skill: str) -> list[str]:
+        """The skills in a cascade, and in any cascades among those."""
+        found = list(dict.fromkeys(self.skills[skill].cascade))
+        for each in found:
+            found += [other for other in self.skills[each].cascade if other not in found]
+        return found

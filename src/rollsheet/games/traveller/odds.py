@@ -14,8 +14,9 @@ from rollsheet.core.names import match, names_of
 from rollsheet.core.odds import Distribution, Outlook, chance, fold_rolls, marginal, mean, ways
 from rollsheet.core.words import counted
 from rollsheet.games.traveller import term as table
-from rollsheet.games.traveller.model import Tables, TravellerPack, book, read_upp, write_upp
+from rollsheet.games.traveller.model import TravellerPack, read_upp, write_upp
 from rollsheet.games.traveller.options import House, house_rules
+from rollsheet.games.traveller.tables import Tables, book
 from rollsheet.games.traveller.term import FIRST_AGE, YEARS, Standing, must_quit, serve
 
 AVERAGE_UPP = "777777"
@@ -96,8 +97,12 @@ def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) 
         careers = {key: careers[key]}
     characteristics = read_upp(str(settings.get("upp", AVERAGE_UPP)))
     last = _last_term(settings, house)
+    held = [write_upp(characteristics.values())]
+    for trait, dice in book(rules.pack).dice.items():
+        characteristics[trait] = dice.number * (dice.sides + 1) // 2 + dice.plus
+        held.append(f"{rules.pack.characteristics[trait].name} {characteristics[trait]}")
     assumptions = (
-        f"The characteristics stay at {write_upp(characteristics.values())}.",
+        f"The characteristics stay at {', '.join(held)}.",
         "Term effects are only story.",
         f"The traveller never retires, and stops after {counted(last, 'term')} if not forced out.",
         "Picks are counted before the skill limit. Rank is officer rank, 0 without a commission.",

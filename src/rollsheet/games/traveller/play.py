@@ -79,7 +79,12 @@ class TravellerPlay(Play[Hero]):
         """Its skill, or the best speciality held, such as Gun Combat (Slug)."""
         skill = super().skill_for(weapon)
         name = fold(self.draft.book.skills.get(skill, skill))
-        held = [stat for stat in self.sheet.skills if fold(stat.name.partition("(")[0]) == name]
+        cascade = self.draft.book.cascades.get(skill, ())
+        held = [
+            stat
+            for stat in self.sheet.skills
+            if stat.id in cascade or fold(stat.name.partition("(")[0]) == name
+        ]
         return max(held, key=lambda stat: stat.rating).id if held else skill
 
     def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
@@ -180,9 +185,16 @@ class TravellerPlay(Play[Hero]):
         return Load(super().load().carried, max(free, default=None), name if dm else "")
 
     def _skill(self, task: Task) -> list[Part]:
-        """Its level; or the DM for having none, which Jack-of-all-Trades lessens."""
-        if stat := self.stat(task.trait):
-            return [(stat.name, stat.rating)]
+        """Its level, or a cascade's best. Jack-of-all-Trades lessens the DM for having none."""
+        book = self.draft.book
+        ways = task.trait, *book.cascades.get(task.trait, ())
+        if held := [stat for stat in self.sheet.skills if stat.id in ways]:
+            best = max(held, key=lambda stat: stat.rating)
+            return [(best.name, best.rating)]
+        for key, cascade in book.cascades.items():
+            related = task.trait in cascade and book.pack.skills[key].others_at_0
+            if related and any(stat.id in cascade for stat in self.sheet.skills):
+                return [(f"{task.name}, by way of {book.skills[key]}", 0)]
         unskilled = self.draft.pack.tasks.unskilled
         jacks = [stat for stat in self.sheet.skills if fold(stat.name) in JACK_OF_ALL_TRADES]
         eased = [(stat.name, min(stat.rating, -unskilled)) for stat in jacks[:1] if stat.rating]

@@ -18,11 +18,11 @@
 #let characteristics(c) = {
   let digits = fact(c, "upp", "UPP").value.clusters()
   grid(
-    columns: (1fr,) * 6,
+    columns: (1fr,) * calc.min(c.attributes.len(), 8),
     row-gutter: 3mm,
     align: center,
     ..c.attributes.enumerate().map(((place, stat)) => {
-      block(hex(digits.at(place, default: "")))
+      block(hex(if place < 6 { digits.at(place, default: "") } else { stat.value }))
       block(above: 2mm)[#stat.name #strong(stat.value) #aside(stat.note)]
       block(above: 1.6mm, box(width: 19mm, height: 6.5mm, stroke: hair, inset: 2pt, align(top + left, text(size: 6.5pt, fill: soft, typed("now")))))
     }),

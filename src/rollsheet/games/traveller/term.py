@@ -29,7 +29,7 @@ RESULTS = {
 """By margin: (roll + DM) - (base + setbacks)."""
 
 Ladders = tuple[int, int]
-"""The top enlisted rank and the top officer rank. The foot of each is rank 1."""
+"""The top enlisted rank and the top officer rank. The foot of each is rank 1; 0 is no ladder."""
 
 
 class Standing(NamedTuple):
@@ -82,11 +82,11 @@ def serve(before: Standing, total: int, ladders: Ladders, minus_two_is_major: bo
     elif result == PROMOTION:
         special_duty, extra_picks, routine = True, row, False
         setbacks = max(setbacks - 1, 0)
-        rank = min(rank + 1, ladders[officer])
+        rank = min(rank + 1, max(ladders[officer], 1))
     elif result == COMMISSION:
         extra_picks, routine, chased_out = row, False, False
         setbacks = 0
-        if not officer:
+        if not officer and ladders[1]:
             officer, rank = True, 1
 
     after = Standing(setbacks, officer, rank, routine, chased_out)

@@ -7,12 +7,13 @@ from rollsheet.core.errors import Unmet
 from rollsheet.core.game import AnyRules, Brief, Rules
 from rollsheet.core.names import find, names_of
 from rollsheet.core.order import Allowed, Measure, Setting
-from rollsheet.core.sheet import show
+from rollsheet.core.sheet import Sheet, show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller import term
 from rollsheet.games.traveller.creation import CASH_ROLLS, PENSION_A_TERM, PENSION_TERMS
-from rollsheet.games.traveller.model import CREDITS, NAMES, Tables, TravellerPack, book, read_upp
-from rollsheet.games.traveller.options import House, house_rules
+from rollsheet.games.traveller.model import CREDITS, NAMES, NO_CAREER, TravellerPack, read_upp
+from rollsheet.games.traveller.options import house_rules
+from rollsheet.games.traveller.tables import Tables, book
 from rollsheet.games.traveller.term import FIRST_AGE, HIGHEST, LOWEST, YEARS, age_after
 
 _TERMS_RULES = {
@@ -22,10 +23,22 @@ _TERMS_RULES = {
 }
 
 
+class BestOf(Measure):
+    """A cascade, which is as good as the best of its skills."""
+
+    skills: Sequence[str] = ()
+
+    def of(self, sheet: Sheet) -> int:
+        return max([s.rating for s in sheet.skills if s.key in (self.key, *self.skills)], default=0)
+
+
 def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
     """What `--set` takes."""
     terms, careers = house_rules(rules).max_terms, names_of(rules.pack.careers)
+    peoples = names_of(rules.pack.species)
+    species = {"species": Setting("The species.", peoples, lambda key: {"species": key})}
     return {
+        **(species if len(peoples) > 1 else {}),
         "career": Setting("The career served.", careers, lambda key: {"career": key}),
         "upp": Setting(
             "The characteristics at 18, such as 949B98. The career then changes them.",
@@ -33,10 +46,10 @@ def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
         ),
         "age": Setting(
             f"The age on mustering out: {FIRST_AGE}, and {YEARS} more for each term.",
-            range(age_after(1), age_after(terms) + 1, YEARS),
+            range(FIRST_AGE, age_after(terms) + 1, YEARS),
             measure="age",
         ),
-        "terms": Setting("The terms served.", range(1, terms + 1), measure="terms"),
+        "terms": Setting("The terms served.", range(terms + 1), measure="terms"),
         "homeworld": Setting("The world of birth.", answers=lambda name: {"homeworld": name}),
     }
 
@@ -44,19 +57,36 @@ def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
 def measures(rules: Rules[TravellerPack]) -> list[Measure]:
     """All that can be required, within the bounds of a played career."""
     house, careers = house_rules(rules), book(rules.pack).careers
-    terms, levels = house.max_terms, _most_levels(house, house.max_terms)
+    terms, levels = house.max_terms, _most_levels(rules, house.max_terms)
     titles = [title for each in careers.values() for title in each.every_title]
-    skills = book(rules.pack).skills.values()
+    its_book, peoples = book(rules.pack), names_of(rules.pack.species)
+    skills = {
+        key: Measure(name, "skill", "", 0, levels, absent="zero")
+        for key, name in its_book.skills.items()
+    }
+    for key, cascade in its_book.cascades.items():
+        skills[key] = best = BestOf(*skills[key])
+        best.skills = [skill.name for skill in cascade.values()]
     top_rank = max(career.ladders[1] for career in careers.values())
     cash = CASH_ROLLS * max(max(career.entry.cash) for career in careers.values())
     return [
         *[Measure(name, "attribute", low=LOWEST, high=HIGHEST) for name in NAMES.values()],
-        *[Measure(name, "skill", "", 0, levels, absent="zero") for name in skills],
+        *[
+            Measure(
+                its_book.characteristics[key],
+                "attribute",
+                low=0,
+                high=max(HIGHEST, d.number * d.sides + d.plus),
+            )
+            for key, d in its_book.dice.items()
+        ],
+        *skills.values(),
+        *[Measure("species", "fact", words=peoples)] * (len(peoples) > 1),
         Measure("career", "fact", words=names_of(careers)),
         Measure("rank", "fact", words={title: title for title in titles}),
         Measure("officer_rank", "fact", low=0, high=top_rank, absent="zero"),
-        Measure("age", "fact", low=age_after(1), high=age_after(terms)),
-        Measure("terms", "fact", low=1, high=terms),
+        Measure("age", "fact", low=FIRST_AGE, high=age_after(terms)),
+        Measure("terms", "fact", low=0, high=terms),
         Measure("setbacks", "fact", low=0, high=2 * terms),
         Measure("upp", "fact", words={}),
         Measure("homeworld", "fact", words={}),
@@ -76,6 +106,9 @@ def vet(brief: Brief) -> None:
         longest = counted(house_rules(brief.rules).max_terms, "term")
         why = listed([f"a career lasts 1 to {longest}", *filter(None, reasons)])
         raise Unmet(f"no career gives {listed(map(str, asked))}: {why}")
+    if terms[-1] == 0:
+        _vet_no_career(brief)
+        return
     within = counted(terms[-1], "term")
     floors = brief.floors()
     _vet_words(brief)
@@ -83,9 +116,10 @@ def vet(brief: Brief) -> None:
         raise Unmet(f"officer rank {floors['officer_rank']} takes more than {within}")
     if floors.get("setbacks", 0) > 2 * terms[-1]:
         raise Unmet(f"a term brings at most two setbacks, so {within} cannot bring that many")
-    skills = book(brief.rules.pack).skills.values()
+    its_book = book(brief.rules.pack)
+    skills = [name for key, name in its_book.skills.items() if key not in its_book.cascades]
     levels = sum([floors[name] for name in skills if floors.get(name, 0) > 0])
-    if levels > (most := _most_levels(house_rules(brief.rules), terms[-1])):
+    if levels > (most := _most_levels(brief.rules, terms[-1])):
         raise Unmet(f"that is {levels} skill levels, and {within} can give at most {most}")
     if not careers_open(brief):
         careers = _careers_set(brief)
@@ -108,6 +142,18 @@ def careers_open(brief: Brief) -> list[Tables]:
     return [each for each in _careers_set(brief) if not _objection(brief, each)]
 
 
+def _vet_no_career(brief: Brief) -> None:
+    if NO_CAREER in brief.rules.pack.careers:
+        raise Unmet(f"this pack has a career called {NO_CAREER!r}, so everyone serves a term")
+    if brief.answers.get("career", NO_CAREER) != NO_CAREER:
+        raise Unmet("a career lasts at least one term; leave it unset for a traveller with none")
+    _vet_words(brief)
+    for each in brief.requirements:
+        earned = each.measure.key in ("career", "rank", "officer_rank", "setbacks", "credits")
+        if (earned or each.measure.kind == "skill") and not each.allows(0):
+            raise Unmet(f"{each} takes at least one term")
+
+
 def _vet_words(brief: Brief) -> None:
     for each in brief.requirements:
         if each.measure.key == "upp" and each.comparison == "=":
@@ -120,12 +166,14 @@ def _vet_words(brief: Brief) -> None:
 
 @lru_cache(maxsize=256)
 def _terms_allowed(most: int, terms: Allowed, age: Allowed, pension: Allowed) -> Sequence[int]:
-    return [
+    lengths = [
         number
-        for number in terms.within(1, most)
+        for number in terms.within(0, most)
         if age.allows(age_after(number))
         if pension.allows(0) or pension.allows(PENSION_A_TERM * number * (number >= PENSION_TERMS))
     ]
+    # Nobody goes without a career unless the order leaves no other way.
+    return [number for number in lengths if number] or lengths
 
 
 def _careers_set(brief: Brief) -> list[Tables]:
@@ -144,7 +192,9 @@ def _objection(brief: Brief, career: Tables) -> str:
                 return f"has no table or service that teaches {key}"
         elif key == "career" and not each.allows(career.name):
             return f"was set, which rules out {each}"
-        elif key == "rank" and not any(map(each.allows, career.every_title)):
+        elif key == "rank" and not any(
+            map(each.allows, (*career.every_title, *[None] * (not career.titles[0])))
+        ):
             return f"has no rank of {each.value}"
         elif key == "rank" and not _can_end_with_rank(brief, career):
             return f"cannot end with {each} at the age and officer rank ordered"
@@ -152,7 +202,10 @@ def _objection(brief: Brief, career: Tables) -> str:
             return f"has {counted(career.ladders[1], 'officer rank')}"
         elif key == "setbacks" and each.comparison in (">=", "="):
             # The most with which a term can be begun, and then a major setback.
-            best, last = dict.fromkeys(NAMES, HIGHEST), house_rules(brief.rules).max_terms
+            best, last = (
+                dict.fromkeys(career.book.characteristics, HIGHEST),
+                house_rules(brief.rules).max_terms,
+            )
             dm = max(posting.dm(best, last) for posting in _postings(brief.rules, career))
             if int(each.value) > (most := term.BEST_ROLL + dm - term.BASE + 2):
                 return f"ends by {most} setbacks"
@@ -168,7 +221,10 @@ def _objection(brief: Brief, career: Tables) -> str:
 def _can_end_with_rank(brief: Brief, career: Tables) -> bool:
     """A term is at most one step. Enlisted rank 1 is free, but officer rank 1 takes a term."""
     terms = max(terms_allowed(brief), default=0)
-    return any(
+    unranked = (
+        not career.titles[0] and brief.allows("rank", None) and brief.allows("officer_rank", 0)
+    )
+    return unranked or any(
         brief.allows("rank", title) and brief.allows("officer_rank", rank * officer)
         for officer in (False, True)
         for rank, title in enumerate(career.titles[officer][: terms + (not officer)], 1)
@@ -187,9 +243,17 @@ def _postings(rules: AnyRules, career: Tables) -> list[Tables]:
 def _within_reach(rules: AnyRules, career: Tables) -> frozenset[str]:
     """The names of the skills that a career teaches, or that a war could."""
     postings, skills = _postings(rules, career), book(rules.pack).skills
-    return frozenset(skills[s] for s in skills if any(any(p.places(s).values()) for p in postings))
+    return frozenset(
+        skills[s]
+        for s in skills
+        if career.grants(s) or any(any(p.places(s).values()) for p in postings)
+    )
 
 
-def _most_levels(house: House, terms: int) -> int:
-    picks = sum(term.base_picks(number) + max(term.RESULTS) for number in range(1, terms + 1))
+def _most_levels(rules: AnyRules, terms: int) -> int:
+    house, careers = house_rules(rules), rules.pack.careers.values()
+    given = max(len(c.starting_skills) + sum(map(len, c.rank_skills.values())) for c in careers)
+    picks = given + sum(
+        term.base_picks(number) + max(term.RESULTS) for number in range(1, terms + 1)
+    )
     return min(picks, 2 * HIGHEST) if house.skill_limit else picks

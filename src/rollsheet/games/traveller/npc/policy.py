@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from rollsheet.core.game import Brief, Policy
+from rollsheet.core.names import slug
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import BENEFITS, CASH, NAMES, OWN, SERVICE, Tables
+from rollsheet.games.traveller.model import BENEFITS, CASH, NO_CAREER, OWN, SERVICE
 from rollsheet.games.traveller.npc.orders import careers_open, terms_allowed
+from rollsheet.games.traveller.tables import Tables
 
 # A pool is a sequence in which each option is repeated as often as its weight.
 _AIMS = (2,) * 14 + (3,) * 12 + (4,) * 7 + (5,) * 4 + (6, 6, 7)
@@ -74,6 +76,12 @@ class TravellerPolicy(Policy[Hero]):
         """A rolled traveller has rolled characteristics."""
         return "rolled"
 
+    def species(self, legal: Sequence[str]) -> str:
+        """One that the order allows, as often as its weight."""
+        peoples = self.draft.pack.species
+        allowed = [key for key in legal if self.brief.allows("species", peoples[key].name)]
+        return self.weighted({key: peoples[key].weight for key in allowed or legal})
+
     def text(self, key: str) -> str:
         if key == "homeworld" and self.draft.pack.homeworlds:
             return self.any_of(self.draft.pack.homeworlds)
@@ -82,6 +90,7 @@ class TravellerPolicy(Policy[Hero]):
     def career(self, legal: Sequence[str]) -> str:
         """Any career, but more often one with a good DM and the archetype's skills."""
         careers = self.book.careers
+        legal = list(careers)
         if self.archetype:
             return self.weighted({key: self.appeal(careers[key]) for key in legal})
         # Drawing until one appeals gives the same weights without working out every DM.
@@ -126,6 +135,15 @@ class TravellerPolicy(Policy[Hero]):
         liked = leaning.skills
         return self.any_of([s for s in legal if s in liked and held.get(s, 0) < 3] or legal)
 
+    def speciality(self, legal: Sequence[str]) -> str:
+        """More of one that is held, as a rule."""
+        held = [skill for skill in legal if 0 < self.draft.level(skill) < 3]
+        return self.any_of(held if held and self.random() < 0.7 else legal)
+
+    def benefit(self, legal: Sequence[str]) -> str:
+        """Something not yet owned."""
+        return self.any_of(_without(legal, {slug(name) for name in self.draft.gear}))
+
     def wound(self, legal: Sequence[str]) -> str:
         """A wound to the body, as a rule."""
         return self.any_of(_WOUNDS)
@@ -165,14 +183,16 @@ class OrderedPolicy(TravellerPolicy):
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.floors, self.ceilings = brief.floors(), brief.ceilings()
-        traits = {name: trait for trait, name in (NAMES | draft.book.skills).items()}
+        traits = {
+            name: trait for trait, name in (self.book.characteristics | self.book.skills).items()
+        }
         self.least = {traits[key]: n for key, n in self.floors.items() if key in traits}
         self.most = {traits[key]: n for key, n in self.ceilings.items() if key in traits}
         self.terms = terms_allowed(brief)
 
     def held(self, trait: str) -> int:
         """A characteristic or a skill as it stands."""
-        return self.draft.characteristics.get(trait) or self.draft.skills.get(trait, 0)
+        return self.draft.characteristics.get(trait) or self.draft.level(trait)
 
     def wanted(self) -> list[str]:
         """The traits that are still too low."""
@@ -189,11 +209,13 @@ class OrderedPolicy(TravellerPolicy):
         return super().text(key)
 
     def career(self, legal: Sequence[str]) -> str:
+        if self.terms and not self.terms[-1]:
+            return NO_CAREER
         wanted, weights = self.wanted(), {}
         for career in careers_open(self.brief):
             weight = self.appeal(career)
             for trait in wanted:
-                weight *= max(_chances(career, trait).values()) + 0.001
+                weight *= max(_chances(career, trait).values()) + career.grants(trait) / 3 + 0.001
             weights[career.id] = weight
         return self.weighted(weights)
 
@@ -212,7 +234,7 @@ class OrderedPolicy(TravellerPolicy):
         career, wanted, full = self.draft.serving, self.wanted(), self.full()
         usual = super().table(legal)
         if self.draft.at_skill_limit():
-            wanted = [trait for trait in wanted if trait in NAMES]
+            wanted = [trait for trait in wanted if trait in self.book.characteristics]
         if not wanted and not full:
             return usual
 
@@ -225,9 +247,16 @@ class OrderedPolicy(TravellerPolicy):
         return max(legal, key=worth)
 
     def skill(self, legal: Sequence[str]) -> str:
-        if wanted := [trait for trait in self.wanted() if trait in legal]:
-            return self.any_of(wanted)
-        return super().skill(_without(legal, self.full()))
+        cascades = self.book.cascades
+        wanted = [trait for trait in self.wanted() if trait in legal]
+        wanted += [s for s in legal if any(t in cascades.get(s, ()) for t in self.wanted())]
+        return self.any_of(wanted) if wanted else super().skill(_without(legal, self.full()))
+
+    def speciality(self, legal: Sequence[str]) -> str:
+        for trait in self.wanted():
+            if ways := [s for s in legal if s == trait or s in self.book.cascades.get(trait, ())]:
+                return max(ways, key=lambda skill: (self.held(skill), self.random()))
+        return super().speciality(_without(legal, self.full()))
 
     def wound(self, legal: Sequence[str]) -> str:
         if over := [trait for trait in legal if self.held(trait) > self.most.get(trait, 99)]:
@@ -255,7 +284,7 @@ class OrderedPolicy(TravellerPolicy):
         if CASH in legal and hero.credits.value < self.floors.get("credits", 0):
             return CASH
         benefits = hero.career.benefits if hero.career else ()
-        raised = {benefit[0] for benefit in benefits if isinstance(benefit, tuple)}
+        raised = {trait for row in benefits for trait, _ in row.raises.values()}
         capped = "credits" in self.ceilings and self.random() < 0.7
         if capped or raised.intersection(self.wanted()):
             return BENEFITS

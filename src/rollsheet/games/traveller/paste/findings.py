@@ -8,9 +8,11 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Reading
 from rollsheet.core.names import fold, names_of
 from rollsheet.core.words import counted, listed, one_line
-from rollsheet.games.traveller.creation import can_name_a_skill
+from rollsheet.games.traveller.existing import can_name_a_skill
 from rollsheet.games.traveller.model import NAMES, TravellerPack
 from rollsheet.games.traveller.paste.lines import Piece, TypedSkill, bounded
+from rollsheet.games.traveller.stat_block import ALSO, COMBAT, SPECIES, in_combat
+from rollsheet.games.traveller.tables import book
 
 
 def _words(typed: str) -> list[str]:
@@ -88,12 +90,18 @@ class Words:
     """The words for skills, careers, ranks and gear: the pack's, and others of the game."""
 
     def __init__(self, pack: TravellerPack) -> None:
+        self.book = book(pack)
         skills = names_of(pack.skills).items()
         self._ids = {_folded(text): key for key, name in skills for text in (key, name)}
         self._skills = {*self._ids, *map(_folded, _OTHER_SKILLS.split(","))}
         names = " ".join([*names_of(pack.careers).values(), _OTHER_CAREERS])
         self._careers = {word.removesuffix("s") for word in _words(names)} - _FILLERS
-        benefits = [each for career in pack.careers.values() for each in career.benefits]
+        benefits = [
+            each
+            for career in pack.careers.values()
+            for row in career.benefits
+            for each in row.things
+        ]
         self._gear = {*_GEAR.split(), *(w for b in benefits if b[0] != "+" for w in _words(b)[-1:])}
 
     def pack_id(self, name: str) -> str:
@@ -222,6 +230,8 @@ class Findings:
         self.skills: dict[str, int] = {}
         self.skill_rows: dict[str, str] = {}
         self.equipment: list[str] = []
+        self.further: dict[str, int | str] = {}
+        """The answers that only some packs ask for."""
         self.private: list[str] = []
         self.notes: list[tuple[int, str]] = []
         self.unread: dict[int, list[str]] = {}
@@ -249,6 +259,26 @@ class Findings:
             number = bounded(quantity[quantity.lastindex or 0], limits.LEVEL, "a quantity")
             item = f"{name} x{number}" if number else item
         self.equipment.append(one_line(item))
+
+    def take_own_line(self, line: str) -> bool:
+        """Takes a line that our stat block adds to the customary ones, if the pack explains it."""
+        its_book = self.words.book
+        label, _, body = line.partition(" ")
+        label, parts = label + " ", body.split("; ")
+        if label == COMBAT:
+            return set(parts) <= set(map(in_combat, its_book.pack.equipment.values()))
+        if label == SPECIES and len(its_book.pack.species) > 1:
+            return self.further.setdefault("existing.species", body) == body
+        if label != ALSO:
+            return False
+        scores = {}
+        for name, _, score in (part.rpartition(" ") for part in parts):
+            trait = its_book.find_characteristic(name) or ""
+            if trait not in its_book.dice or not re.fullmatch("[0-9]{1,2}", score):
+                return False
+            scores[its_book.entered_key(trait)] = int(score)
+        self.further |= scores
+        return True
 
     def take_name(self, typed: str, gap: str, following: Piece | None) -> bool:
         """Takes the name, or more of it, and says whether yet more may follow."""
@@ -349,6 +379,7 @@ class Findings:
             "origin": "existing",
             "existing.characteristics": {row: numbers.pop(row) for row in NAMES},
             **{f"existing.{key}": number for key, number in numbers.items()},
+            **self.further,
             "existing.skills": self.skills,
             **{key: text for key, text in texts.items() if text},
         }

@@ -75,6 +75,9 @@ class _Reader:
             return
         if self._is_about_another(line):
             self.found.keep(line.typed)
+        elif self.found.take_own_line(line.typed):
+            self._let_go()
+            self.section = ""
         else:
             for field in line.fields:
                 self._read_field(field)

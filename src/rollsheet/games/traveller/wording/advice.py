@@ -7,9 +7,10 @@ from rollsheet.core.odds import mean
 from rollsheet.core.questions import Advice
 from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import SHORT, Event
 from rollsheet.games.traveller.odds import dms_by_term, prospects, term_chances
+from rollsheet.games.traveller.tables import Event
 from rollsheet.games.traveller.term import BASE
+from rollsheet.games.traveller.wording.story import as_title
 
 OUTLOOK_TERMS = 4
 
@@ -24,7 +25,14 @@ _CONSEQUENCES = {
 }
 
 
-def career(hero: Hero, key: str) -> Advice:
+def species(hero: Hero, key: str) -> Advice | None:
+    """What a species does to the rolls."""
+    modifiers = hero.pack.species[key].modifiers.items() if key else ()
+    changes = [f"{hero.book.short[trait]} {amount:+}" for trait, amount in modifiers]
+    return Advice(f"{listed(changes)}, where rolled.") if changes else None
+
+
+def career(hero: Hero, key: str) -> Advice | None:
     """A career's DM for this traveller, and how its first terms are likely to go."""
     terms = min(OUTLOOK_TERMS, hero.house.max_terms)
     if not key:
@@ -32,9 +40,11 @@ def career(hero: Hero, key: str) -> Advice:
             f"Each term is 2D6 + DM against {BASE} + setbacks. The outlook is for "
             f"{counted(terms, 'term')} with these characteristics, leaving out term effects."
         )
-    tables, values = hero.book.careers[key], hero.characteristics
-    met = [f"{SHORT[trait]} {n}+" for trait, n in tables.thresholds if values[trait] >= n]
-    unmet = [f"{SHORT[trait]} {n}+" for trait, n in tables.thresholds if values[trait] < n]
+    if key not in hero.book.careers:
+        return None
+    tables, values, short = hero.book.careers[key], hero.characteristics, hero.book.short
+    met = [f"{short[trait]} {n}+" for trait, n in tables.thresholds if values[trait] >= n]
+    unmet = [f"{short[trait]} {n}+" for trait, n in tables.thresholds if values[trait] < n]
     reasons = [
         f"has {listed(met)}" * bool(met),
         f"lacks {listed(unmet)}" * bool(unmet),
@@ -47,7 +57,10 @@ def career(hero: Hero, key: str) -> Advice:
         ("a commission", 1 - odds.rank.get(0, Fraction())),
         ("forced out early", 1 - odds.terms.get(terms, Fraction())),
     )
-    return Advice(f"DM {tables.dm(values, 1):+}, {picks} ({why}).", chances)
+    return Advice(
+        f"DM {tables.dm(values, 1):+}, {picks} ({why}).",
+        chances if tables.ladders[1] else chances[1:],
+    )
 
 
 def next_term(hero: Hero) -> Advice:
@@ -67,7 +80,7 @@ def stay(hero: Hero, choice: str) -> Advice | None:
     if choice == "stay":
         return next_term(hero)
     if choice == "retire":
-        return Advice(f"Leaves at {hero.age} as {hero.title}.")
+        return Advice(f"Leaves at {hero.age}{as_title(hero)}.")
     if hero.house.retire_after_any:
         return None
     return Advice("The next chance to retire comes only with a margin of +1 or more.")

@@ -12,7 +12,8 @@ from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import CREDITS, NAMES, SHORT, Event, Offered, Tables, write_upp
+from rollsheet.games.traveller.model import CREDITS, NAMES, SHORT
+from rollsheet.games.traveller.tables import Event, Offered, Tables
 from rollsheet.games.traveller.term import BASE, BEST_ROLL, Term
 
 Told = tuple[str, str]
@@ -27,6 +28,7 @@ MEND_OR_NOT = {"repair": Offered("Pay for the repair"), "keep": Offered("Keep th
 LEVEL_0 = "Skills held at level 0 (mark each with a 1)"
 CALLED_TO_ACCOUNT = "Demotion", "Was called to account for one disaster too many."
 MADE_TO_RESIGN = "Forced retirement", "Was handed a resignation letter, already typed."
+NO_CAREER = "Signed on with nobody, and set out at once."
 HOMECOMING = "Was released when the fighting stopped, and went back to the old life."
 
 _GIFTED, _WANTING = 9, 5
@@ -69,12 +71,12 @@ _UNAGED = ("and was no worse for it", "with no new complaints", "and hardly noti
 def youth(hero: Hero) -> Told:
     """Who the traveller was at 18."""
     values = hero.characteristics
-    best, worst = max(values, key=values.__getitem__), min(values, key=values.__getitem__)
+    best, worst = max(NAMES, key=values.__getitem__), min(NAMES, key=values.__getitem__)
     traits = [_LOOKS[best][0]] * (values[best] >= _GIFTED)
     traits += [_LOOKS[worst][1]] * (values[worst] <= _WANTING)
     home = f" on {hero.homeworld}" if hero.homeworld else ""
     looks = " but ".join(traits) or "with nothing to stand out in a crowd"
-    return f"Came of age{home}, {looks}.", f"UPP {write_upp(values.values())} at 18"
+    return f"Came of age{home}, {looks}.", f"UPP {hero.upp} at 18"
 
 
 def beginning(hero: Hero, career: Tables) -> str:
@@ -104,12 +106,14 @@ def referees_call(event: Event, term: int) -> str:
 def result(term: Term, career: Tables) -> str:
     """What the term did for the traveller's rank, to follow its effect."""
     before, after = term.before, term.after
-    title = career.titles[after.officer][after.rank - 1]
-    if term.result == terms.COMMISSION and not before.officer:
+    title = career.title(after)
+    if term.result == terms.COMMISSION and after.officer and not before.officer:
         slate = ", with the slate wiped clean" if before.setbacks else ""
         return f" {'Won a commission as' if career.entry.military else 'Rose to'} {title}{slate}."
     if term.result == terms.COMMISSION:
         return " Old mistakes were forgiven." if before.setbacks else ""
+    if term.result == terms.PROMOTION and not title:
+        return ""
     if term.result == terms.PROMOTION and before.chased_out:
         return " Old enemies blocked the promotion that it deserved."
     if term.result == terms.PROMOTION and after.rank == before.rank:
@@ -146,10 +150,16 @@ def demotion(hero: Hero, fell: bool) -> Told:
     return kept, "demoted: already at the foot of the ladder"
 
 
-@lru_cache(maxsize=256)
-def bettered(trait: str, value: int) -> str:
+def bettered(hero: Hero, trait: str) -> str:
     """`quicker hands (Dex 5)`."""
-    return f"{_CHANGES[trait][0]} ({SHORT[trait]} {value})"
+    gain = _CHANGES[trait][0] if trait in _CHANGES else f"more {hero.book.characteristics[trait]}"
+    return f"{gain} ({_now(hero, trait)})"
+
+
+def grants(hero: Hero, gained: Mapping[str, str], lost: Sequence[str]) -> Told:
+    """What came with the job or the rank."""
+    text = f"With the {'rank' if hero.terms else 'job'} came {listed(gained.values())}."
+    return _with_losses(hero, text * bool(gained), "given, with no pick spent", lost)
 
 
 def picks(
@@ -166,13 +176,16 @@ def picks(
     text = f"{opening} {listed(gained.values())}." if gained else ""
     if postings:
         text = f"{_POSTED[hero.terms % len(_POSTED)]} {listed(postings)}. {text}".rstrip()
-    if not lost:
-        return text, working
-    skills = [hero.book.skills[trait] for trait in dict.fromkeys(lost) if trait not in NAMES]
+    return _with_losses(hero, text, working, lost) if lost else (text, working)
+
+
+def _with_losses(hero: Hero, text: str, working: str, lost: Sequence[str]) -> Told:
+    names = hero.book.characteristics
+    skills = [hero.book.skills[trait] for trait in dict.fromkeys(lost) if trait not in names]
     if skills:
         text += f" Further lessons in {listed(skills)} did not stick."
         working += "; skill levels are at the limit of Int + Edu"
-    if peaked := {NAMES[trait]: hero.characteristics[trait] for trait in lost if trait in NAMES}:
+    if peaked := {names[trait]: hero.characteristics[trait] for trait in lost if trait in names}:
         text += f" {listed(peaked)} could not be bettered."
         working += f"; no characteristic passes {min(peaked.values())}"
     return text.lstrip(), working
@@ -202,13 +215,18 @@ def call_up(hero: Hero, career: Tables) -> Told:
     return unit.entry.call_up or f"Was drafted: {unit.name}.", working
 
 
+def as_title(hero: Hero) -> str:
+    """` as Captain`, or nothing for one with no rank."""
+    return f" as {hero.title}" * bool(hero.title)
+
+
 def ending(hero: Hero) -> Told:
     """The end of a career that neither the dice nor the player ended."""
-    age = hero.age
+    left = f"left{as_title(hero)} at {hero.age}"
     if hero.made_to_retire:
-        return f"Signed it, and left as {hero.title} at {age}.", "forced retirement"
+        return f"Signed it, and {left}.", "forced retirement"
     limit = f"the limit is {counted(hero.terms, 'term')}"
-    return f"Served to the last day allowed, and left as {hero.title} at {age}.", limit
+    return f"Served to the last day allowed, and {left}.", limit
 
 
 def forced_out(hero: Hero, next_dm: int) -> Told:
@@ -223,6 +241,8 @@ def forced_out(hero: Hero, next_dm: int) -> Told:
 def retirement(hero: Hero) -> str:
     """The end of a career by choice."""
     age, title = hero.age, hero.title
+    if not title:
+        return f"Left on good terms at {age}."
     ways = (
         f"Quit while ahead at {age}, with the rank of {title}.",
         f"Retired as {title} at {age}, to see what else the stars had to offer.",
@@ -233,7 +253,9 @@ def retirement(hero: Hero) -> str:
     return ways[(hero.terms + hero.characteristics["strength"]) % len(ways)]
 
 
-def mustered_out(hero: Hero, rolls: int, for_rank: int, raised: Mapping[str, str]) -> Told:
+def mustered_out(
+    hero: Hero, rolls: int, for_rank: int, raised: Mapping[str, str], cash_dm: int, benefits_dm: int
+) -> Told:
     """All that the traveller left with."""
     things = [f"Cr{hero.credits.value:,}"] if hero.credits.value else []
     for name, count in hero.gear.items():
@@ -245,7 +267,9 @@ def mustered_out(hero: Hero, rolls: int, for_rank: int, raised: Mapping[str, str
     text = f"Walked away with {listed(things) or 'nothing but the story'}."
     rank = f" + {for_rank} for rank" if for_rank else ""
     lost = f" - {hero.bad_investments} for bad investments" if hero.bad_investments else ""
-    return text, f"{counted(rolls, 'roll')}: {hero.terms} for terms{rank}{lost}"
+    dms = f"; DM {cash_dm:+} for cash" * bool(cash_dm)
+    dms += f"; DM {benefits_dm:+} for benefits" * bool(benefits_dm)
+    return text, f"{counted(rolls, 'roll')}: {hero.terms} for terms{rank}{lost}{dms}"
 
 
 @lru_cache(maxsize=256)
@@ -274,7 +298,7 @@ def _margin(term: Term, joint: str) -> str:
 
 
 def _now(hero: Hero, trait: str) -> str:
-    return f"{SHORT[trait]} {hero.characteristics[trait]}"
+    return f"{hero.book.short[trait]} {hero.characteristics[trait]}"
 
 
 @cache

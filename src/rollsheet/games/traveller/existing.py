@@ -1,0 +1,86 @@
+"""Values that a player enters rather than rolls: a UPP, or a whole character made elsewhere."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from rollsheet.core import limits
+from rollsheet.core.ask import Ask
+from rollsheet.core.names import fold, own_names
+from rollsheet.core.questions import PriceList, Row, Values
+from rollsheet.core.words import one_line, plain, split_count
+from rollsheet.games.traveller import model
+from rollsheet.games.traveller.draft import Hero
+from rollsheet.games.traveller.model import NAMES, TOP_DIGIT
+from rollsheet.games.traveller.tables import Book
+from rollsheet.games.traveller.term import AVERAGE
+from rollsheet.games.traveller.wording import story
+
+ENTERED = "as entered"
+
+
+def enter_existing(hero: Hero, ask: Ask) -> None:
+    """A character made elsewhere keeps what is given, even an age that does not fit the terms."""
+    ask.chapter("Characteristics")
+    enter_characteristics(hero, ask, "existing", "Characteristics", 0, TOP_DIGIT)
+    book, psionics = hero.book, None
+    for trait in book.dice:
+        score = ask.number(book.entered_key(trait), book.characteristics[trait], None, 0, TOP_DIGIT)
+        if score is not None:
+            hero.add(trait, score, ENTERED)
+    if not book.psionics:
+        psionics = ask.number("existing.psionics", "Psionic strength", None, 0, TOP_DIGIT)
+    species = ask.text("existing.species", "Species") if len(hero.pack.species) > 1 else ""
+
+    ask.chapter("Career")
+    hero.entered = {
+        "career": ask.text("existing.career", "Career") or None,
+        "rank": ask.text("existing.title", "Rank or title") or None,
+        "age": ask.number("existing.age", "Age", None, 0, limits.LEVEL),
+        "terms": ask.number("existing.terms", "Terms", None, 0, limits.LEVEL),
+        "psionics": psionics,
+        "credits": ask.number("existing.credits", "Credits", None, -limits.NUMBER, limits.NUMBER),
+        "pension": ask.number("existing.pension", "Pension a year", None, 0, limits.NUMBER),
+        "species": species or None,
+    }
+
+    ask.chapter("Skills")
+    rows = partial(_skill_rows, book, limits.LEVEL, ())
+    levels = ask.allocate("existing.skills", "Skills", rows, add="skill")
+    rows, prompt = partial(_skill_rows, book, 1, levels), story.LEVEL_0
+    marks = ask.allocate("existing.level-0", prompt, rows, add="skill")
+    for skill, level in {**{each: 0 for each in marks if marks[each] > 0}, **levels}.items():
+        hero.learn(skill, level, ENTERED)
+
+    ask.chapter("Equipment")
+    carried = ask.text("existing.equipment", "Equipment, an item a line", long=True)
+    for item in filter(None, map(one_line, plain(carried).splitlines())):
+        name, count = split_count(item)
+        hero.gear[name] = hero.gear.get(name, 0) + count
+
+
+def can_name_a_skill(name: str) -> bool:
+    """Whether a skill that the pack lacks could be called this. Air/Raft may keep its slash."""
+    return fold(name) not in ("", *model.RESERVED) and len(name) <= limits.NAME_LENGTH
+
+
+def enter_characteristics(
+    hero: Hero, ask: Ask, origin: str, prompt: str, low: int, high: int
+) -> None:
+    """The six, each as the player sets it."""
+    rows = {trait: Row(trait, name, AVERAGE, low, high) for trait, name in NAMES.items()}
+    values = ask.spend(f"{origin}.characteristics", prompt, PriceList(rows))
+    for trait in NAMES:
+        hero.add(trait, values.get(trait, AVERAGE), ENTERED if origin == "existing" else origin)
+
+
+def _skill_rows(book: Book, high: int, held: Iterable[str], values: Values) -> list[Row]:
+    """The pack's skills and the player's own. Another spelling of a skill gets no second row."""
+    known = book.skills
+    typed = {name.replace("/", "-"): name for name in reversed([*held, *values])}
+    own = [n for n in (*held, *values) if can_name_a_skill(n) and not book.find_characteristic(n)]
+    spelt = [name.replace("/", "-") for name in own]
+    names = {**known, **{typed[name]: typed[name] for name in own_names(known, spelt, bool)}}
+    return [
+        Row(skill, name, values.get(skill, 0), high=high, spare=skill not in values)
+        for skill, name in sorted(names.items(), key=lambda pair: pair[1].casefold())
+    ]

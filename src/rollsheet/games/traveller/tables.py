@@ -1,0 +1,183 @@
+"""A pack's careers, laid out as the tables that the rules roll on."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rollsheet.core.dice import Dice, read_dice
+from rollsheet.core.names import find, fold, names_of, slug
+from rollsheet.core.sheet import show
+from rollsheet.core.words import listed
+from rollsheet.games.traveller.model import (
+    ADVANCED,
+    BENEFITS,
+    CASH,
+    CREDITS,
+    NAMES,
+    NO_CAREER,
+    OWN,
+    PSIONICS,
+    SERVICE,
+    Benefit,
+    Career,
+    Effect,
+    TravellerPack,
+)
+from rollsheet.games.traveller.term import Standing
+
+
+class Offered(NamedTuple):
+    """An option as a player sees it. A table has a skill or characteristic for each face."""
+
+    name: str
+    blurb: str = ""
+    entries: Sequence[str] = ()
+
+
+class Event(NamedTuple):
+    """A term effect on offer. Its blurb is the story."""
+
+    name: str
+    blurb: str
+    hook: str = ""
+    rule: str = ""
+
+
+class Reward(NamedTuple):
+    """A row of benefits: what may be taken, by id, and the dice for how many."""
+
+    name: str
+    options: Mapping[str, str]
+    raises: Mapping[str, tuple[str, int]]
+    dice: Dice | None
+
+
+class Tables:
+    """One career. `services` has an entry for each face of the die, and `benefits` for each row."""
+
+    def __init__(self, key: str, career: Career, book: "Book") -> None:
+        pack, short = book.pack, book.short
+
+        def table(name: str, entries: Sequence[str]) -> Offered:
+            shown = [f"+1 {short[e]}" if e in short else pack.skills[e].name for e in entries]
+            return Offered(name, ", ".join(shown), entries)
+
+        self.id, self.name, self.blurb, self.entry = key, career.name, career.blurb, career
+        self.pack, self.book = pack, book
+        self.rank_skills = {
+            find(title, (*career.enlisted, *career.officers)): grants
+            for title, grants in career.rank_skills.items()
+        }
+        self.thresholds, self.dm_per_term = tuple(career.dm.items()), career.dm_per_term
+        self.titles = career.enlisted, career.officers
+        self.every_title = (*career.enlisted, *career.officers)
+        self.ladders = len(career.enlisted), len(career.officers)
+        common, own = pack.effect_lists(), Event("Something else", "Write your own.")
+        self.events = {
+            # A career's effects come first, and stand in for common ones with the same id.
+            kind: {**_events({**effects, **common[kind], **effects}), OWN: own}
+            for kind, effects in career.effect_lists().items()
+        }
+        tables = {
+            "personal": table("Personal Development", career.personal),
+            "basic": table("Basic Training", career.basic),
+            "specialist": table("Specialist Training", career.specialist or ()),
+            ADVANCED: table("Advanced Education", career.advanced or ()),
+        }
+        self.picks = {key: each for key, each in tables.items() if each.entries}
+        self.services = [
+            (name, {skill: pack.skills[skill] for skill in taught})
+            for name, taught in career.services.items()
+            for _ in range(6 // len(career.services))
+        ]
+        how = f"Roll a service, then choose a skill: {', '.join(career.services)}"
+        duty = {SERVICE: Offered("Special Duty", how)} if self.services else {}
+        self.picks_on_duty = duty | self.picks
+        self.benefits = [_reward(benefit, short) for benefit in career.benefits]
+        self.rewards = {
+            CASH: Offered("Cash", ", ".join([show(cash, CREDITS) for cash in career.cash])),
+            BENEFITS: Offered("Benefits", ", ".join([row.name for row in self.benefits])),
+        }
+
+    def title(self, standing: Standing) -> str:
+        """The name of a rank, or nothing where its ladder has no rungs."""
+        ladder = self.titles[standing.officer]
+        return ladder[standing.rank - 1] if ladder else ""
+
+    def dm(self, characteristics: Mapping[str, int], term: int) -> int:
+        """The DM for the term with this number."""
+        dm = self.dm_per_term * term
+        for trait, least in self.thresholds:
+            if characteristics[trait] >= least:
+                dm += 1
+        return dm
+
+    def places(self, trait: str) -> dict[str, int]:
+        """How many faces of the die can raise a trait, on each table."""
+        ways = {trait, *[key for key, held in self.book.cascades.items() if trait in held]}
+        ways |= set(self.pack.below(trait)) if trait in self.book.cascades else set()
+        places = {key: sum([e in ways for e in table.entries]) for key, table in self.picks.items()}
+        return {**places, SERVICE: sum([not ways.isdisjoint(s) for _, s in self.services])}
+
+    def grants(self, trait: str) -> bool:
+        """Whether joining or some rank can give a trait."""
+        given = [*self.entry.starting_skills, *[g for gs in self.rank_skills.values() for g in gs]]
+        wanted = {trait, *self.book.cascades.get(trait, ())}
+        return any(wanted & {each, *self.book.cascades.get(each, ())} for each in given)
+
+
+class Book:
+    """A whole pack, ready to play.
+
+    `characteristics` and `skills` have names by id, and `gear` blurbs by slug. `cascades` has the
+    skills at the foot of each cascade. `psionics` is the id of that characteristic, if any.
+    """
+
+    def __init__(self, pack: TravellerPack) -> None:
+        self.pack, self.skills = pack, names_of(pack.skills)
+        self.characteristics = NAMES | names_of(pack.characteristics)
+        self.short = {trait: name[:3] for trait, name in self.characteristics.items()}
+        self.dice = {key: read_dice(each.dice) for key, each in pack.characteristics.items()}
+        psionic = [k for k in self.dice if {fold(k), fold(self.characteristics[k])} & PSIONICS]
+        self.psionics = next(iter(psionic), "")
+        self.cascades = {
+            key: {s: pack.skills[s] for s in pack.below(key) if not pack.skills[s].cascade}
+            for key, skill in pack.skills.items()
+            if skill.cascade
+        }
+        self.careers = {key: Tables(key, career, self) for key, career in pack.careers.items()}
+        none = Offered("No career", "Begin play at 18, with no terms served.")
+        self.callings: dict[str, Tables | Offered] = {**self.careers}
+        self.callings.setdefault(NO_CAREER, none)
+        self.military = [career for career in self.careers.values() if career.entry.military]
+        self.gear = {slug(g.name): g.blurb for g in (*pack.equipment.values(), *pack.gear.values())}
+        self.loads = sorted(pack.loads.values(), key=lambda load: load.kg)
+
+    def find_characteristic(self, typed: str) -> str | None:
+        """The id that a name or its three letters mean."""
+        return find(typed, self.characteristics) or find(typed, self.short)
+
+    def entered_key(self, trait: str) -> str:
+        """The question that asks an existing character for a characteristic beside the six."""
+        return "existing.psionics" if trait == self.psionics else f"existing.characteristic.{trait}"
+
+
+book = lru_cache(maxsize=32)(Book)
+
+
+def _events(effects: Mapping[str, Effect]) -> dict[str, Event]:
+    return {
+        key: Event(e.name or key.replace("-", " ").capitalize(), e.story, e.hook, e.rule)
+        for key, e in effects.items()
+    }
+
+
+def _reward(benefit: Benefit, short: Mapping[str, str]) -> Reward:
+    options, raises = {}, {}
+    for thing in benefit.things:
+        options[key := slug(thing) or thing] = thing
+        if thing.startswith("+"):
+            amount, _, trait = thing.partition(" ")
+            options[key], raises[key] = f"{amount} {short[trait]}", (trait, int(amount))
+    name = f"{benefit.dice} × " * bool(benefit.dice) + listed(options.values(), "or")
+    return Reward(name, options, raises, read_dice(benefit.dice) if benefit.dice else None)
