@@ -16,6 +16,7 @@ _MODULES = {
     "show": ["show", "blank"],
     "check": ["check", "waive", "accept"],
     "advance": ["advance"],
+    "play": ["play"],
     "party": ["party"],
     "odds": ["odds", "cheapest"],
     "rules": ["rules", "pack", "share", "join"],

@@ -13,19 +13,10 @@ from rollsheet.campaign.folder import open_character
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags, reported
 from rollsheet.core import limits
-from rollsheet.core.dice import die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
-from rollsheet.core.odds import (
-    Distribution,
-    Outlook,
-    chance_against,
-    chance_at_least,
-    code_distribution,
-    mean,
-    read_code,
-)
+from rollsheet.core.odds import Distribution, Outlook, mean
 from rollsheet.core.options import Option, read_options
 from rollsheet.core.order import Measure
 from rollsheet.core.sheet import PIPS, show
@@ -33,6 +24,7 @@ from rollsheet.core.words import listed
 from rollsheet.formats.json_lines import plain_value
 from rollsheet.formats.text import Page
 from rollsheet.games import all_games, find_game
+from rollsheet.referee.dice_odds import Pool
 from rollsheet.referee.orders import Order, Seed, cheapest, fresh_seed
 from rollsheet.referee.requirements import find_measure, read_settings
 from rollsheet.referee.sampling import Sample, banded, sample
@@ -57,7 +49,7 @@ def odds_command() -> None:
     metavar="N",
     help="A difficulty.",
 )
-@click.option("--against", metavar="CODE", help="A rival's die code; a tie counts as success.")
+@click.option("--against", metavar="CODE", help="A rival's dice; a tie counts as success.")
 @click.option("--wild", "--wild-die", is_flag=True, help="One die rolls again and adds on a 6.")
 @flags.pairs_flag("--option", "options", "The same as --wild.", "wild-die=true")
 @reported()
@@ -69,25 +61,25 @@ def dice(
     options: dict[str, str],
     format_name: str,
 ) -> None:
-    """The exact odds of a die code such as 3D+1."""
+    """The exact odds of dice such as 3D+1, 1D20 or 2D6-1."""
     if at_least is not None and against:
         raise BadInput("give --at-least or --against, not both")
     wild = bool(read_options([_WILD_DIE], options).get(_WILD_DIE.name, wild))
-    pips, rival = read_code(code), read_code(against) if against else None
-    name = die_code(pips) + " with the wild die" * wild
+    pool, rival = Pool.read(code, wild), Pool.read(against, wild) if against else None
+    name = pool.name + " with the wild die" * wild
     chances: dict[str, tuple[str, Fraction]] = {}
     if at_least is not None:
-        chances["chance"] = f"rolls {at_least} or more", chance_at_least(pips, at_least, wild)
+        chances["chance"] = f"rolls {at_least} or more", pool.at_least(at_least)
     elif rival is not None:
-        as_high, higher = (chance_against(pips, rival, wild, lead) for lead in (0, 1))
+        as_high, higher = (pool.against(rival, lead) for lead in (0, 1))
         chances = {
-            "chance": (f"rolls at least as high as {die_code(rival)}", as_high),
+            "chance": (f"rolls at least as high as {rival.name}", as_high),
             "higher": ("higher", higher),
             "tie": ("the same", as_high - higher),
             "lower": ("lower", 1 - as_high),
             "at_most": ("the same or lower", 1 - higher),
         }
-    distribution = code_distribution(pips, wild)
+    distribution = pool.totals()
     if format_name == "json":
         console.print_json(
             {key: str(chance) for key, (_, chance) in chances.items()}

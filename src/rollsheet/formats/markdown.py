@@ -25,6 +25,8 @@ def _front_matter(sheet: Sheet, tags: Iterable[str]) -> Iterator[str]:
     words = {"name": sheet.title, "game": sheet.game, "state": sheet.state}
     for key, value in (words | {"summary": sheet.summary}).items():
         yield f"{key}: {_quoted(value)}"
+    if sheet.fate:
+        yield f"fate: {_quoted(sheet.fate)}"
     yield "tags:"
     for tag in dict.fromkeys(map(_tag, (sheet.game, *tags))):
         if tag:
@@ -90,6 +92,8 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
     yield f"# {_inline(sheet.title)}"
     if not sheet.finished:
         yield "**Draft.** This character is not finished."
+    if sheet.fate:
+        yield f"**{sheet.fate.capitalize()}.** This character has left play."
     yield from _paragraphs(sheet.summary)
     facts = [fact for fact in sheet.facts if fact.value is not None]
     for title, stats in (("Attribute", sheet.attributes), ("Detail", facts)):
@@ -98,6 +102,11 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
             yield from (f"## {title}s", _table((title, "Value", "Working", "Note"), rows))
     if sheet.skills:
         yield from ("## Skills", "\n".join(_skills(sheet.skills, explain)))
+    for title, tracks in wording.track_lists(sheet):
+        yield f"## {title}"
+        yield "\n".join(f"- {_inline(f'{each.name} {each.shown}')}" for each in tracks)
+    if sheet.conditions:
+        yield from ("## Conditions", "\n".join(f"- {_inline(each)}" for each in sheet.conditions))
     if sheet.budgets:
         points = [(b.label, b.shown, wording.budget_working(b) * explain) for b in sheet.budgets]
         yield from ("## Points", _table(("Budget", "Points", "Working"), points))

@@ -10,10 +10,10 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.sheet import PIPS, Sheet, Stat
-from rollsheet.formats.text import printable, problem_messages
+from rollsheet.core.sheet import PIPS, Item, Sheet, Stat
+from rollsheet.formats.text import item_text, printable, problem_messages
 
-_GROUPS = ("character", "attribute", "detail", "skill", "points", "list", "text", "ruling")
+_GROUPS = ("character", "attribute", "detail", "skill", "points", "play", "list", "text", "ruling")
 """The kinds of column, from left to right."""
 _FIRST = ("name", "game", "state", "summary")
 _LONGEST_CELL = 16_000
@@ -119,18 +119,30 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
     words = sheet.title, sheet.game, sheet.state, sheet.summary
     for title, text in zip(_FIRST, words, strict=True):
         yield ("character", title), text
+    if sheet.fate:
+        yield ("character", "fate"), sheet.fate
     groups = {"attribute": sheet.attributes, "detail": sheet.facts, "skill": sheet.skills}
     for group, stats in groups.items():
         yield from (((group, stat.key), _value(stat)) for stat in stats)
     for budget in sheet.budgets:
         left = Stat(budget.label, budget.left, unit=budget.unit)
         yield ("points", f"{budget.label} left"), _value(left)
+    for track in sheet.tracks:
+        yield ("play", f"{track.name} now"), track.now
+    if sheet.conditions:
+        yield ("play", "Conditions"), "; ".join(sheet.conditions)
     for listing in sheet.listings:
         yield ("list", listing.title), "; ".join(item.shown for item in listing.items)
+        if figured := [item for item in listing.items if item.stats]:
+            yield ("list", f"{listing.title} figures"), "; ".join(map(_figures, figured))
     for passage in sheet.passages:
         yield ("text", passage.title), passage.text
     for title, messages in problem_messages(sheet):
         yield ("ruling", title), "; ".join(messages)
+
+
+def _figures(item: Item) -> str:
+    return item_text(item._replace(note="", quantity=1))
 
 
 def _value(stat: Stat) -> int | str:

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from rollsheet.core import sheet as sheets
-from rollsheet.core.sheet import Budget, Item, LedgerLine, Listing, Sheet, Stat, show, show_sum
+from rollsheet.core.sheet import (
+    Budget,
+    Item,
+    LedgerLine,
+    Listing,
+    Sheet,
+    Stat,
+    Track,
+    show,
+    show_sum,
+)
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"bold": "1", "dim": "2", "heading": "1;36", "bad": "1;31", "warning": "1;33"}
@@ -104,10 +114,24 @@ def ledger_lines(sheet: Sheet, page: Page) -> list[str]:
     return [*page.heading("Ledger"), *entry_lines(sheet.ledger, page)] if sheet.ledger else []
 
 
+def fate_mark(sheet: Sheet, page: Page) -> str:
+    """What follows the name of someone who is retired or dead."""
+    return page.styled(f"  ({sheet.fate})", "warning") if sheet.fate else ""
+
+
+def track_lines(sheet: Sheet, page: Page) -> Iterator[str]:
+    """Tracks, counters and conditions, under their headings."""
+    for title, tracks in track_lists(sheet):
+        yield from page.heading(title)
+        yield from page.flowed((f"{track.name} {track.shown}" for track in tracks), gap="   ")
+    if sheet.conditions:
+        yield from (*page.heading("Conditions", "warning"), *page.flowed(sheet.conditions))
+
+
 def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iterator[str]:
     draft = "" if sheet.finished else page.styled("  (draft)", "warning")
     labels = page.styled(f"  [{', '.join(tags)}]", "dim") if tags else ""
-    yield page.styled(sheet.title, "bold") + labels + draft
+    yield page.styled(sheet.title, "bold") + labels + draft + fate_mark(sheet, page)
     if sheet.summary:
         yield from page.wrapped(sheet.summary, indent=0)
     for title, stats in (
@@ -127,6 +151,7 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
                 joint = ": " if title == "Details" else " "
                 said = (f"{s.name}{joint}{s.shown}" + f" ({s.note})" * bool(s.note) for s in stats)
                 yield from page.flowed(said, gap="   ")
+    yield from track_lines(sheet, page)
     if sheet.budgets:
         yield from page.heading("Points")
         for budget in sheet.budgets:
@@ -213,6 +238,13 @@ def problem_messages(sheet: Sheet) -> list[tuple[str, list[str]]]:
         (title, [p.message + (f" (waived: {p.waived})" if p.waived else "") for p in problems])
         for title, problems in sheet.problem_lists()
     ]
+
+
+def track_lists(sheet: Sheet) -> list[tuple[str, list[Track]]]:
+    """What wounds wear down, then the counters: a title and tracks for each kind that it has."""
+    health = [track for track in sheet.tracks if not track.counter]
+    counters = [track for track in sheet.tracks if track.counter]
+    return [pair for pair in (("Health", health), ("Counters", counters)) if pair[1]]
 
 
 def budget_working(budget: Budget) -> str:

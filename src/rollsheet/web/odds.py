@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rollsheet.core import limits
-from rollsheet.core.dice import die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame, AnyRules
-from rollsheet.core.odds import chance_against, chance_at_least, code_distribution, read_code
 from rollsheet.core.sheet import Sheet
 from rollsheet.games import all_games
+from rollsheet.referee.dice_odds import Pool
 from rollsheet.referee.orders import Order
 from rollsheet.referee.requirements import find_measure, measures, read_settings, settings_of
 from rollsheet.referee.sampling import Sample, banded, sample
@@ -30,21 +29,18 @@ class Side(NamedTuple):
 
 
 def dice(visit: Visit) -> Response:
-    """A die code against a difficulty, or against another die code."""
+    """Dice against a difficulty, or against other dice."""
     result = None
     with visit.refusals():
-        pips, wild = read_code(visit.text("code", "3D+1")), bool(visit.text("wild"))
+        pool = Pool.read(visit.text("code", "3D+1"), bool(visit.text("wild")))
         least = None
         if "d" in visit.text("target").lower():
-            rival = read_code(visit.text("target"))
-            chance, aim = (
-                chance_against(pips, rival, wild),
-                f"at least as much as {die_code(rival)}",
-            )
+            rival = Pool.read(visit.text("target"), pool.wild)
+            chance, aim = pool.against(rival), f"at least as much as {rival.name}"
         else:
-            least = visit.number("target", 0, limits.LEVEL, 11)
-            chance, aim = chance_at_least(pips, least, wild), f"{least} or more"
-        result = die_code(pips), aim, chance, code_distribution(pips, wild), least
+            least = visit.number("target", -limits.LEVEL, limits.LEVEL, 11)
+            chance, aim = pool.at_least(least), f"{least} or more"
+        result = pool.name, aim, chance, pool.totals(), least
     return visit.page("odds_dice.html", result=result)
 
 

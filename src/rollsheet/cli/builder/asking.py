@@ -29,7 +29,9 @@ class Flow(Builder):
 def dice_prompt(title: str, dice: Dice, then: Callable[[str], None], about: Drawing) -> Prompt:
     """Enter rolls the dice; or the player types the faces of real ones."""
     like = " ".join(str(min(dice.sides, 3 + place % 3)) for place in range(dice.number))
-    how = words(f"Enter rolls {dice}. With real dice, type what they show, such as {like}.", DIM)
+    how = words(
+        f"Enter rolls {dice.code}. With real dice, type what they show, such as {like}.", DIM
+    )
     return Prompt(title, then, stacked(how, about), enter="roll", takes_text=False)
 
 

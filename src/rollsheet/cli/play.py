@@ -1,0 +1,260 @@
+"""`rollsheet play`: rolls, wounds, gear and the changes of a life, by flags."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+from typing import Any
+
+import click
+
+from rollsheet.campaign.folder import open_character
+from rollsheet.campaign.opening import Opened
+from rollsheet.cli import console, flags, play_report
+from rollsheet.cli.show import notices
+from rollsheet.core import entries, play
+from rollsheet.core.character import new_id
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.names import find, match, unknown
+from rollsheet.core.words import listed
+from rollsheet.editor import playing
+from rollsheet.editor.advancing import Entering, find_trait
+from rollsheet.editor.command import Command
+from rollsheet.editor.editor import Change, Editor
+from rollsheet.formats.text import Page
+
+_ROLLS = ("roll", "weapon", "initiative")
+_TRADES = ("buy", "sell", "loot")
+_GOES_WITH = {
+    **dict.fromkeys(("with", "choose", "difficulty", "modifier"), _ROLLS[:2]),
+    **dict.fromkeys(("dice", "then", "chance"), _ROLLS),
+    "where": ("hurt", "heal"),
+    "count": (*_TRADES, "give"),
+    "price": ("buy", "sell"),
+    "figure": ("buy", "loot"),
+    "to": ("give", "give_money"),
+    "give": ("to",),
+    "give_money": ("to",),
+}
+_ONE_AT_A_TIME = (
+    ("hurt", "heal"),
+    (*_TRADES, "give", "give_money"),
+    ("initiative", "roll"),
+    ("initiative", "weapon"),
+    ("chance", "dice"),
+    ("chance", "then"),
+    ("retire", "die"),
+)
+
+
+def _each(flag: str, metavar: str, says: str) -> Any:
+    return click.option(flag, multiple=True, metavar=metavar, help=says)
+
+
+@click.command("play")
+@click.argument("file", type=flags.FILE)
+@click.option("--roll", metavar="TRAIT", help="Roll a skill or an attribute.")
+@click.option("--weapon", metavar="NAME", help="Attack with it, by its own skill or --roll's.")
+@click.option("--initiative", is_flag=True, help="Work out initiative.")
+@click.option("--with", metavar="ATTRIBUTE", help="The attribute that helps.")
+@flags.pairs_flag("--choose", "choose", "Anything else that --chance lists.", "NAME=VALUE")
+@click.option("--difficulty", metavar="NAME|N", help="One of the game's, or a number.")
+@click.option("--modifier", metavar="N", help="Add to the roll, or with a minus take from it.")
+@click.option("--chance", is_flag=True, help="Show the chance and the choices, and do not roll.")
+@_each("--then", "SEQUEL", "Follow the roll with another, such as its damage.")
+@_each("--dice", '"3 5"', "Real dice: once for the roll, and once for each --then.")
+@click.option("--seed", callback=flags.as_seed, help="The same seed gives the same dice.")
+@click.option("--hurt", metavar="N", help="Take damage that has got through.")
+@click.option("--heal", metavar="N|all", help="Heal.")
+@click.option("--where", metavar="PLACE", help="Where the wound is.")
+@click.option("--end-round", is_flag=True, help="Let what lasts a round wear off.")
+@_each("--condition", "NAME", "Take on a condition.")
+@_each("--end-condition", "NAME", "Be rid of one.")
+@flags.pairs_flag("--counter", "counter", "Set a counter; +N moves it, and no N ends it.", "NAME=N")
+@_each("--reload", "WEAPON", "Fill a weapon.")
+@_each("--put-down", "ITEM", "Stop carrying something.")
+@_each("--pick-up", "ITEM", "Carry it again.")
+@_each("--use-up", "ITEM", "Use up something such as a Pulling String.")
+@_each("--restore", "ITEM", "Have it back.")
+@_each("--used", "SKILL", "Mark a skill as used tonight.")
+@_each("--unused", "SKILL", "Take that mark off.")
+@click.option("--catalogue", is_flag=True, help="List what is for sale.")
+@click.option("--buy", metavar="NAME", help="Buy gear, at the catalogue's price or --price.")
+@click.option("--sell", metavar="NAME", help="Part with gear, for --price.")
+@click.option("--loot", metavar="NAME", help="Gain gear for nothing.")
+@flags.pairs_flag("--figure", "figure", "A figure of your own: damage=2D6, kg=3.5.", "KEY=VALUE")
+@click.option("--count", metavar="N", help="How many, if not one.")
+@click.option("--price", metavar="N", help="For the lot.")
+@click.option("--cash", metavar="N", help="Find money, or with a minus spend it.")
+@click.option("--give", metavar="NAME", help="Hand gear to another character.")
+@click.option("--give-money", metavar="N", help="Hand money to another character.")
+@click.option("--to", type=flags.FILE, metavar="FILE", help="Who is given it.")
+@click.option("--age", metavar="YEARS", help="Grow older.")
+@click.option("--rank", metavar="NAME", help="Take a new rank.")
+@click.option("--contact", metavar="NAME", help="Gain a contact; --reason says who they are.")
+@click.option("--note", metavar="TEXT", help="Write in the journal.")
+@click.option("--retire", is_flag=True, help="Leave play.")
+@click.option("--die", is_flag=True, help="Die.")
+@click.option("--reason", help="Words for the ledger.")
+@click.option("--date", metavar="YYYY-MM-DD", help="If not today.")
+@flags.report_format_flag
+def play_command(file: Path, format_name: str, **given: Any) -> None:
+    """Roll, take wounds, and spend. With no flags, it shows how the character stands.
+
+    \b
+    rollsheet play ila.toml --roll Pilot --with Dexterity --difficulty difficult
+    rollsheet play ila.toml --weapon Cutlass --then damage
+    rollsheet play ila.toml --hurt 7
+    """
+    named = {name for name, value in given.items() if value not in (None, False, (), {})}
+    _require_fitting(named)
+    asked, opened, as_json = SimpleNamespace(**given), open_character(file), format_name == "json"
+    commands = list(_commands(opened, asked))
+    if named & {*_ROLLS, "catalogue"} and (commands or asked.to or {"catalogue"} < named):
+        raise BadInput("roll, or list the catalogue, in a command of its own")
+    if named & set(_ROLLS):
+        _roll(opened, asked, as_json)
+    elif asked.catalogue:
+        play_report.catalogue(opened, as_json)
+    elif commands or asked.to:
+        play_report.changes(_change(opened, asked, commands), as_json)
+    else:
+        play_report.standing(opened, as_json)
+    for line in notices(opened, Page()) if opened.changes or opened.trouble else ():
+        console.tell(line)
+
+
+def _require_fitting(named: set[str]) -> None:
+    def spelt(names: Sequence[str], last: str) -> str:
+        return listed([f"--{name.replace('_', '-')}" for name in names], last)
+
+    for name, partners in _GOES_WITH.items():
+        if name in named and named.isdisjoint(partners):
+            raise BadInput(f"{spelt([name], '')} goes with {spelt(partners, 'or')}")
+    for rivals in _ONE_AT_A_TIME:
+        if len(both := [name for name in rivals if name in named]) > 1:
+            raise BadInput(f"give {spelt(both, 'and')} in separate commands")
+
+
+def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
+    made, rng = _ready(opened, asked), Random(asked.seed)
+    if len(asked.dice) > 1 + len(asked.then):
+        raise BadInput("give --dice once for the roll, and once for each --then")
+    if asked.chance or (made.check.roll is None and not asked.dice and not asked.then):
+        play_report.chance(opened, made, as_json)
+        if not asked.chance:
+            console.tell("There are no dice to roll.")
+        return
+    first, *rest = [*asked.dice, *[""] * (1 + len(asked.then))]
+    outcome, mark = playing.throw(opened, made, first, rng)
+    outcomes, costs = [outcome], list[Command]()
+    for typed, dice in zip(asked.then, rest, strict=False):
+        offered = {key: each.label for key, each in outcomes[-1].sequels.items()}
+        if key := find(typed, offered):
+            sequel = outcomes[-1].sequels[key]
+            costs += [playing.Spend(sequel.entry)] if sequel.entry else []
+            outcomes.append(play.rolled(sequel.roll, dice, made.check.sums, rng))
+        elif find(typed, ["damage"]) and made.task.weapon and outcomes[-1].success is False:
+            console.tell("A miss does no damage.")
+        else:
+            raise Refusal(unknown(typed, offered, "sequel to this roll:"), "--then")
+    editor = Editor()
+    change = editor.attempt(opened, mark, *costs)
+    try:
+        editor.save(change)
+    except (BadInput, OSError) as error:
+        # A roll that costs something is not made for free.
+        if costs or any(key.startswith(play.FIRED) for key in mark.numbers):
+            raise
+        console.tell(f"Could not mark {made.task.name} as used: {error}")
+    play_report.rolls(made.check, outcomes, as_json)
+
+
+def _ready(opened: Opened, asked: SimpleNamespace) -> playing.Ready:
+    if asked.initiative:
+        if (check := opened.play().initiative()) is None:
+            raise Refusal("this game has no rule for initiative")
+        return playing.Ready(play.Task("", check.title), {}, check)
+    helper = vars(asked)["with"]
+    choices = asked.choose | ({"with": helper} if helper else {})
+    typed = (asked.roll, asked.weapon, asked.difficulty, asked.modifier)
+    trait, weapon, difficulty, modifier = (each or "" for each in typed)
+    return playing.ready(opened, trait, weapon, difficulty, modifier, choices)
+
+
+def _change(opened: Opened, asked: SimpleNamespace, commands: list[Command]) -> list[Change]:
+    if not asked.to:
+        return [Editor().do(opened, *commands)]
+    count = asked.give_money or asked.count or ""
+    sides = playing.handing_over(
+        opened, open_character(asked.to), asked.give or "", count, new_id()
+    )
+    (_, giving), (taker, taking) = sides
+    return Editor().do_each(
+        [(opened, *commands, _dated(giving, asked)), (taker, _dated(taking, asked))]
+    )
+
+
+def _commands(opened: Opened, asked: SimpleNamespace) -> Iterator[Command]:
+    if asked.hurt is not None:
+        yield playing.Hurt(asked.hurt, asked.where or "", Random(asked.seed))
+    if asked.heal is not None:
+        yield playing.Heal(asked.heal, asked.where or "")
+    if asked.end_round:
+        yield playing.EndRound()
+    for name in asked.end_condition:
+        held = opened.play().marks(play.CONDITION)
+        yield playing.SetCondition(match(name, held, "condition to end:"), on=False)
+    yield from map(playing.SetCondition, asked.condition)
+    yield from (playing.SetCounter(name, value) for name, value in asked.counter.items())
+    if marks := dict(_marks(opened, asked)):
+        yield playing.Mark(marks)
+    yield from (_dated(each, asked) for each in _entries(asked))
+
+
+def _marks(opened: Opened, asked: SimpleNamespace) -> Iterator[tuple[str, int]]:
+    for name in asked.reload:
+        if opened.play().rounds_left(item := playing.item_called(opened, name)) is None:
+            raise Refusal("takes no rounds", item.name)
+        yield play.FIRED + item.key, 0
+    for names, number in ((asked.put_down, 1), (asked.pick_up, 0)):
+        yield from ((play.STOWED + playing.item_called(opened, n).key, number) for n in names)
+    for names, step in ((asked.use_up, 1), (asked.restore, -1)):
+        for name in names:
+            table = opened.play()
+            items = {i.key: i for title in table.spendable for i in opened.sheet.listed(title)}
+            key = match(name, {key: item.name for key, item in items.items()}, "thing to use up:")
+            if (spent := table.number(play.SPENT + key) + step) > items[key].quantity:
+                raise Refusal("is used up already", items[key].name)
+            yield play.SPENT + key, max(spent, 0)
+    skills = {skill.id: skill.key for skill in opened.sheet.skills}
+    for names, number in ((asked.used, 1), (asked.unused, 0)):
+        yield from ((play.USED + find_trait(opened.now, n, skills), number) for n in names)
+
+
+def _entries(asked: SimpleNamespace) -> Iterator[Entering]:
+    count = (asked.count or "1").strip()
+    if not count[:1].isdigit():
+        raise BadInput("expected 1 or more", "--count")
+    if asked.cash is not None:
+        yield playing.Cash(asked.cash)
+    if asked.buy is not None:
+        yield playing.Trade(asked.buy, count, asked.price or "", asked.figure)
+    if asked.sell is not None:
+        yield playing.Trade(asked.sell, f"-{count}", asked.price or "")
+    if asked.loot is not None:
+        yield playing.Trade(asked.loot, count, "0", asked.figure)
+    for kind in (entries.AGE, entries.RANK, entries.CONTACT):
+        if (text := vars(asked)[kind]) is not None:
+            yield playing.Live(kind, text)
+    if asked.note is not None:
+        yield playing.Live(entries.NOTE, reason=asked.note)
+    if asked.retire or asked.die:
+        yield playing.Live(entries.DEATH if asked.die else entries.RETIRE)
+
+
+def _dated(command: Command, asked: SimpleNamespace) -> Command:
+    if not isinstance(command, Entering):
+        return command
+    return replace(command, date=asked.date or "", reason=command.reason or asked.reason or "")

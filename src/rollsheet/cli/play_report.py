@@ -1,0 +1,178 @@
+"""What `rollsheet play` prints: a chance, some rolls, or how a character stands."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from rollsheet.campaign.opening import Opened
+from rollsheet.cli import console
+from rollsheet.core import play
+from rollsheet.core.entries import purse
+from rollsheet.core.extras import kilograms, with_figures
+from rollsheet.core.odds import percent
+from rollsheet.core.play import Check, Outcome, Play
+from rollsheet.core.sheet import EQUIPMENT, Item, show, show_sum
+from rollsheet.editor.editor import Change
+from rollsheet.editor.playing import Ready
+from rollsheet.formats.export import without_private
+from rollsheet.formats.json_lines import as_dict, plain_value
+from rollsheet.formats.text import Page, fate_mark, item_text, track_lines
+
+_LONGEST_FRACTION = 20
+
+
+def chance(opened: Opened, made: Ready, as_json: bool) -> None:
+    """A roll that has not been made, with what else could be picked for it."""
+    levels = opened.play().difficulties() if made.task.trait else {}
+    choices = {key: dict(each.options) for key, each in made.variations.items()}
+    if as_json:
+        unrolled = {"dice": [], "total": None, "success": None}
+        offered = {"difficulties": dict(levels), "choices": choices}
+        console.print_json(_check_as_dict(made.check) | unrolled | offered)
+        return
+    page = console.page()
+    rows = [("--difficulty", ", ".join(levels))] * bool(levels)
+    for key, variation in made.variations.items():
+        flag = "--with" if key == "with" else f"--choose {key}="
+        options = (each or name for each, name in variation.options.items())
+        rows.append((flag, f"{variation.label}: {', '.join(options)}"))
+    lines = [*page.heading("Choices"), *page.table(rows)] if rows else []
+    console.print_lines([*_check_lines(made.check, page), *lines])
+
+
+def rolls(check: Check, outcomes: Sequence[Outcome], as_json: bool) -> None:
+    """A roll, and those that followed it."""
+    first, *rest = outcomes
+    if as_json:
+        then = {"then": [_outcome_as_dict(each) for each in rest]}
+        console.print_json(_outcome_as_dict(first) | _check_as_dict(check) | then)
+        return
+    page = console.page()
+    lines = [*_check_lines(check, page), *_outcome_lines(first, page)]
+    for outcome in rest:
+        lines += [page.styled(outcome.title, "bold"), *_outcome_lines(outcome, page)]
+    for key, sequel in outcomes[-1].sequels.items():
+        lines += page.wrapped(f"--then {key}: {sequel.label}", style="dim")
+    console.print_lines(lines)
+
+
+def changes(made: Sequence[Change], as_json: bool) -> None:
+    """What happened to each character, and how they stand now."""
+    for place, change in enumerate(made):
+        if place and not as_json:
+            console.print_lines([])
+        standing(change.after, as_json, change.notices)
+
+
+def standing(opened: Opened, as_json: bool, news: Sequence[str] = ()) -> None:
+    """Tracks, conditions, load and weapons; in JSON, with the rest of the character."""
+    sheet, table = opened.sheet, opened.play() if opened.fresh else None
+    if as_json:
+        data = as_dict(without_private(sheet), opened.character)
+        console.print_json(data | {"play": table and _table_as_dict(table, news)})
+        return
+    page = console.page()
+    lines = [page.styled(sheet.title, "bold") + fate_mark(sheet, page), *page.each(news)]
+    lines += track_lines(sheet, page)
+    if table:
+        lines += _table_lines(opened, table, page)
+    console.print_lines(lines)
+
+
+def catalogue(opened: Opened, as_json: bool) -> None:
+    """The pack's gear that has a price."""
+    rules, page = opened.now.rules, console.page()
+    unit = purse(opened.sheet, rules.game.money).unit
+    priced = [gear for gear in rules.pack.extras.equipment.values() if gear.price is not None]
+    items = {gear: with_figures(Item(gear.name), gear) for gear in priced}
+    if as_json:
+        for gear, item in items.items():
+            values = {stat.key: plain_value(stat.value, stat.unit) for stat in item.stats}
+            about = {"name": gear.name, "category": gear.category, "price": gear.price}
+            console.print_json(about | {"values": values})
+        return
+    lines = [] if priced else ["Nothing has a listed price. --buy takes any name, with a --price."]
+    for category, group in groupby(sorted(priced, key=lambda g: g.category), lambda g: g.category):
+        rows = [(show(gear.price, unit), item_text(items[gear])) for gear in group]
+        lines += [*page.heading(category), *page.table(rows)]
+    console.print_lines(lines)
+
+
+def _check_as_dict(check: Check) -> dict[str, object]:
+    exact = None if check.chance is None else str(check.chance)
+    return {"title": check.title, "needs": check.needs, "reasons": check.reasons, "chance": exact}
+
+
+def _outcome_as_dict(outcome: Outcome) -> dict[str, object]:
+    return {
+        "title": outcome.title,
+        "dice": outcome.dice,
+        "total": outcome.total,
+        "success": outcome.success,
+        "working": outcome.working,
+        "words": outcome.words,
+        "hit": outcome.hit and {"amount": outcome.hit.amount, "where": outcome.hit.where or None},
+        "sequels": {key: each.label for key, each in outcome.sequels.items()},
+    }
+
+
+def _check_lines(check: Check, page: Page) -> Iterator[str]:
+    yield from page.wrapped(f"{check.title}: {check.needs}", indent=0, style="bold")
+    if check.reasons:
+        yield from page.wrapped("; ".join(check.reasons), style="dim")
+    if check.chance is not None:
+        exact = f" ({check.chance})" * (len(str(check.chance)) <= _LONGEST_FRACTION)
+        yield from page.wrapped(f"Chance: {percent(check.chance)}{exact}")
+
+
+def _outcome_lines(outcome: Outcome, page: Page) -> Iterator[str]:
+    faces = "".join(f"[{face}] " for face in outcome.dice)
+    yield from page.wrapped(f"{faces} {outcome.total} = {show_sum(outcome.working)}".strip())
+    verdict = {True: "Success", False: "Failure", None: ""}[outcome.success]
+    if words := outcome.words or verdict:
+        yield from page.wrapped(words, style="bad" if outcome.success is False else "bold")
+
+
+def _table_as_dict(table: Play[Any], news: Sequence[str]) -> dict[str, object]:
+    load = table.load()
+    rounds = {item.name: table.rounds_left(item) for item in table.weapons()}
+    return {
+        "news": news,
+        "penalties": list(table.penalties()),
+        "load": {"grams": load.carried, "free": load.free, "state": load.state},
+        "rounds": {name: left for name, left in rounds.items() if left is not None},
+        **_marked(table),
+    }
+
+
+def _marked(table: Play[Any]) -> dict[str, list[str]]:
+    sheet = table.sheet
+    spendable = [item for title in table.spendable for item in sheet.listed(title)]
+    return {
+        "put_down": [i.name for i in sheet.listed(EQUIPMENT) if table.number(play.STOWED + i.key)],
+        "used_up": [i.name for i in spendable for _ in range(table.number(play.SPENT + i.key))],
+        "skills_used": [skill.name for skill in sheet.skills if table.number(play.USED + skill.id)],
+    }
+
+
+def _table_lines(opened: Opened, table: Play[Any], page: Page) -> Iterator[str]:
+    if penalties := table.penalties():
+        yield from (*page.heading("Penalties"), *page.each(penalties))
+    yield from page.heading("Carried")
+    load = table.load()
+    limit = "" if load.free is None else f" of {kilograms(load.free)}"
+    yield from page.wrapped(
+        f"Load: {kilograms(load.carried)}{limit}" + f" ({load.state})" * bool(load.state)
+    )
+    if (money := opened.sheet.stat(opened.now.rules.game.money)) and money.value is not None:
+        yield from page.wrapped(f"{money.name}: {money.shown}")
+    armour = [item for item, gear in table.carried() if gear.protection and not gear.damage]
+    for title, items in (("Weapons", table.weapons()), ("Armour", armour)):
+        yield from page.heading(title) if items else ()
+        for item in items:
+            left = table.rounds_left(item)
+            said = item_text(item._replace(note="" if left is None else f"{left:,} left"))
+            yield from page.wrapped(said, lead="- ")
+    for key, names in _marked(table).items():
+        if names:
+            yield from (*page.heading(key.replace("_", " ").capitalize()), *page.flowed(names))
