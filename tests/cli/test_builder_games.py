@@ -1,6 +1,7 @@
 """Each shipped game built by keys, and characters advanced by keys."""
 
 import datetime
+import re
 from random import Random
 
 import pytest
@@ -84,6 +85,7 @@ def test_die_codes_are_typed_into_an_allocation(tmp_path):
 
 def test_a_roll_shows_its_modifier(tmp_path):
     with playing(new(tmp_path, "dark-conspiracy")) as player:
+        assert "Enter rolls 2D6-2." in player.press()
         screen = player.press("3 5", ENTER)
     assert "[3] [5] - 2 = 6" in screen
     assert "So far: 6." in screen
@@ -95,6 +97,15 @@ def test_a_hint_is_shown_and_a_specialty_brings_its_tiers(tmp_path):
         player.press(ENTER, "scots", RIGHT, ESC, END, ENTER)
         assert "Raised Melee Attack and Sword too" in player.press("katana", RIGHT)
     assert player.result.sheet.stat("Agility/Melee Attack/Sword/Katana").value == 3
+
+
+def test_an_offer_that_cannot_be_afforded_gives_its_price_once(tmp_path):
+    with playing(rolled(tmp_path, "stargate"), advancing=True, size=(120, 30)) as player:
+        offer = next(o for o in player.saved.now.offers() if o.rolls and "costs" in o.barred)
+        screen = player.press("buy", ENTER, offer.name)
+    assert offer.barred in screen
+    assert max(line.count("costs") for line in screen.splitlines()) == 1
+    assert f"for {offer.price}" not in screen
 
 
 def test_a_draft_cannot_advance(tmp_path):
@@ -178,3 +189,17 @@ def test_no_run_of_keys_breaks_the_builder_or_the_file(tmp_path, game, advancing
             if not player.press(*rng.choices(keys, k=4)):
                 break
     assert player.result.data == path.read_bytes()
+
+
+def test_a_packs_list_is_asked_for_and_its_derived_value_shown(tmp_path):
+    (pack := tmp_path / "ours.toml").write_text(
+        'extends = "stargate"\n[derived.guard]\nname = "Guard"\nplus = 77\n[lists.perks]\n'
+        'name = "Perks"\npoints = 2\nentries.lucky = { name = "Lucky", price = 2 }',
+        "utf-8",
+    )
+    path = new(tmp_path / "table", "stargate", [pack], template="marine")
+    with playing(path, size=(160, 70)) as player:
+        screen = player.press(OVERVIEW, "perks", ENTER, "lucky", RIGHT)
+        assert player.answers["list.perks"] == {"lucky": 1}
+    assert "0 of 2 left" in screen
+    assert re.search("Guard:? 77", screen)

@@ -14,8 +14,19 @@ from pypdf import PdfReader
 
 import rollsheet
 from rollsheet.core.errors import BadInput
-from rollsheet.core.sheet import Budget, Item, LedgerLine, Line, Listing, Passage, Problem, Stat
+from rollsheet.core.sheet import (
+    Budget,
+    Item,
+    LedgerLine,
+    Line,
+    Listing,
+    Passage,
+    Problem,
+    Stat,
+    Track,
+)
 from rollsheet.formats import pdf as pdf_module
+from rollsheet.formats.export import blank
 from rollsheet.formats.pdf import pdf
 from rollsheet.games import SHIPPED, find_game
 
@@ -152,8 +163,10 @@ def test_a_game_with_no_design_gets_the_default(monkeypatch, tmp_path):
 
 @every_game
 def test_a_blank_sheet_is_one_page_of_labels(game):
-    sheet = unanswered(game)
+    sheet = blank(rollsheet.load_rules(game)).sheet
     (text,) = printed([sheet], layout="blank", paper="letter")
+    wounds = [track.name for track in rolled(game).tracks] or ["Harm"]
+    assert not absent([*wounds, "Conditions"], text)
     assert not absent(["Name", *(stat.name for stat in sheet.attributes)], text)
     assert not re.search("[0-9]|DRAFT|Unnamed|unknown", text.replace("D6", "")[:-1])
 
@@ -262,3 +275,18 @@ def test_a_blank_sheet_takes_its_title_and_attributes_from_the_pack():
     (text,) = printed([rollsheet.evaluate(rules, rules.blank()).sheet], layout="blank")
     assert not absent(["The Drowned Counties", "Brawn", "Grace"], text)
     assert "Muscle" not in text
+
+
+@every_game
+@pytest.mark.parametrize("layout", ["sheet", "cards"])
+def test_what_play_needs_is_printed(game, layout):
+    gun = Item("Zapper", "hums", [Stat("damage", "7D6+1", label="Damage")])
+    sheet = replace(
+        rolled(game),
+        listings=[Listing("Equipment", [gun]), Listing("Hooks", [Item("Debt", "Owes the Duke")])],
+        tracks=[Track("Grit", 2, 9, "shaken"), Track("Luck", 3, None, counter="luck")],
+        conditions=["Prone"],
+        fate="dead",
+    )
+    wanted = ["7D6+1", "Owes the Duke", "Grit", "2 of 9 (shaken)", "Luck3", "Prone", "DEAD"]
+    assert not absent(wanted, "".join(printed([sheet], layout=layout)))

@@ -160,6 +160,8 @@ def test_a_game_night_awards_the_party_and_names_who_was_passed_over(table):
 def test_the_odds_pages(table):
     assert "Exactly 35/216" in table.get("/odds?code=3D&target=14").text
     assert "Exactly 7/12" in table.get("/odds?code=1D&target=1D").text
+    assert "Exactly 1/4" in table.get("/odds?code=1D20&target=16").text
+    assert "Exactly 5/12" in table.get("/odds?code=1D-1&target=1d6").text
     assert "at most 100 dice" in table.get("/odds?code=101D").text
     assert "Mean terms" in table.get("/odds/career?set.upp=777777").text
     assert 'class="histogram' in table.get("/odds/career?set.career=navy").text

@@ -1,19 +1,22 @@
-"""Tools for writing a pack: a starter, a schema, and proof that it plays."""
+"""Tools for writing a pack: a starter, entries to copy, a schema, and proof that it plays."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rollsheet.campaign.packs import EXTENDS, REMOVE, load_rules, read_chain
-from rollsheet.core.errors import RollsheetError
+from rollsheet.campaign.packs import EXTENDS, REMOVE, load_rules, read_chain, shipped_tables
+from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.names import find, match, near_miss, unknown
 from rollsheet.core.pack import Crew, Post
+from rollsheet.core.removals import Table
 from rollsheet.referee.orders import Order, berths
 from rollsheet.referee.requirements import settings_of
 
 _AT_LARGE = 100
 _OF_EACH = 3
+_WIDEST = 120
 
 _PLAIN_STARTER = """\
 # A pack holds only what differs from the game. `rollsheet pack schema {game}` lists every key.
@@ -38,6 +41,65 @@ def starter(game: AnyGame) -> bytes:
     """A commented pack that works as it is."""
     own = game.folder / "starter.toml"
     return own.read_bytes() if own.exists() else _PLAIN_STARTER.format(game=game.id).encode()
+
+
+def shipped_entries(game: AnyGame, typed: str = "") -> str:
+    """TOML to paste into a pack: a table, an entry by id, name or `table.id`, or all of them."""
+    import tomlkit
+
+    def inline(value: Any) -> Any:
+        if isinstance(value, dict):
+            (table := tomlkit.inline_table()).update({k: inline(v) for k, v in value.items()})
+            return table
+        if isinstance(value, list):
+            (array := tomlkit.array()).extend(map(inline, value))
+            return array
+        return value
+
+    def block(path: tuple[str, ...], table: Table) -> Iterator[str]:
+        nested = {
+            key: value
+            for key, value in table.items()
+            if isinstance(value, dict) and (len(path) < 2 or _has_tables(value))
+        }
+        if len(nested) < len(table) or not table:
+            yield f"\n[{'.'.join(tomlkit.key(step).as_string() for step in path)}]" * bool(path)
+        for key, value in table.items():
+            if key not in nested:
+                item = tomlkit.item(inline(value))
+                if isinstance(item, tomlkit.items.Array) and len(item.as_string()) > _WIDEST:
+                    item.multiline(True)
+                yield f"{tomlkit.key(key).as_string()} = {item.as_string()}"
+        for key, value in nested.items():
+            yield from block((*path, key), value)
+
+    tables = shipped_tables(game)
+    head = f'# Paste this into a pack, below its line {EXTENDS} = "{game.id}".'
+    return "\n".join([head, *block((), _chosen(tables, typed) if typed else tables)]) + "\n"
+
+
+def _has_tables(table: Table) -> bool:
+    return any(isinstance(value, dict) for value in table.values())
+
+
+def _chosen(tables: Table, typed: str) -> Table:
+    """A word that is an entry of several tables gives them all."""
+    if whole := find(typed, tables):
+        return {whole: tables[whole]}
+    names = {
+        section: {k: v.get("name", k) if isinstance(v, dict) else k for k, v in table.items()}
+        for section, table in tables.items()
+        if isinstance(table, dict)
+    }
+    head, _, rest = typed.partition(".")
+    if rest and (section := find(head, names)):
+        key = match(rest, names[section], f"id in [{section}]:")
+        return {section: {key: tables[section][key]}}
+    found = {section: key for section in names if (key := find(typed, names[section]) or "")}
+    if not found:
+        near = near_miss(typed, [*tables, *(key for table in names.values() for key in table)])
+        raise BadInput(unknown(typed, [near] if near else tables, "table or entry"))
+    return {section: {key: tables[section][key]} for section, key in found.items()}
 
 
 def pack_schema(game: AnyGame) -> dict[str, Any]:

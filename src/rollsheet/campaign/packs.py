@@ -1,6 +1,6 @@
 """Packs on disk: a game's own, homebrew laid over it, and a crew in a file of its own."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,19 +9,21 @@ from pydantic import ValidationError
 
 from rollsheet.campaign import toml_files
 from rollsheet.campaign.disk import real
+from rollsheet.campaign.shared_tables import list_mistakes, number_mistakes
 from rollsheet.campaign.toml_files import key_path, read_toml
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules, Rules
 from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.options import read_options
-from rollsheet.core.pack import Crew, Mistake, Pack
+from rollsheet.core.pack import Crew, Mistake, Pack, UnknownId
 from rollsheet.core.removals import Contents, Table
-from rollsheet.core.words import counted
+from rollsheet.core.words import counted, listed
 from rollsheet.games import find_game, game_ids, installed_game
 
 EXTENDS = "extends"
 REMOVE = "remove"
+_MOST_PLACES = 4
 
 
 class Layer(NamedTuple):
@@ -111,6 +113,12 @@ def _rules(
     return Rules(game, _build(game, variants, layers), dict(options), names, files)
 
 
+def shipped_tables(game: AnyGame) -> Table:
+    """The game's own pack as it is written, under the usual options."""
+    usual = [(option.name, option.default) for option in game.options]
+    return _varied(game, [path for option, path in _variants(game).items() if option in usual])
+
+
 @cache
 def _shipped(game: AnyGame) -> Table:
     table: Table = {}
@@ -191,14 +199,45 @@ def _validated(
     except ValidationError as error:
         found = toml_files.mistakes_in(error, game.pack.model_json_schema())
         broken = {path[:2] for path, _ in found}
+        found = list(_unknown_once(game, found, error))
         rest = _mended(table, broken, own)
         others: list[Mistake] = []
         if rest != table and _validated(game, own, rest, former, others):
             found += others
         mistakes += found
         return None
-    mistakes += pack.mistakes()
+    mistakes += [*pack.mistakes(), *list_mistakes(pack)]
+    if pack.extras.derived or pack.extras.counters:
+        tables: Table = held.tables | ({"derived": {}} if pack.extras.derived else {})
+        usual = {option.name: option.default for option in game.options}
+        bare = Rules(game, game.pack.model_validate(tables, context=held), usual)
+        mistakes += number_mistakes(pack, bare, held)
     return pack
+
+
+def _unknown_once(
+    game: AnyGame, found: Sequence[Mistake], error: ValidationError
+) -> Iterator[Mistake]:
+    """The mistakes, with each unknown id at its first place only, and how to add it."""
+    causes = [detail.get("ctx", {}).get("error") for detail in error.errors()]
+    unknowns = {str(cause): cause for cause in causes if isinstance(cause, UnknownId)}
+    alike: dict[object, list[Mistake]] = {}
+    for mistake in found:
+        cause = unknowns.get(mistake.message)
+        key = (*cause.sections, slug(cause.typed)) if cause else mistake
+        alike.setdefault(key, []).append(mistake)
+    for (path, message), *others in alike.values():
+        if (cause := unknowns.get(message)) and (new := slug(cause.typed[: limits.NAME_LENGTH])):
+            places = [key_path(each.path) for each in others]
+            if len(places) > _MOST_PLACES:
+                places[_MOST_PLACES - 1 :] = [f"{len(places) - _MOST_PLACES + 1:,} more places"]
+            section = "skills" if "skills" in cause.sections else cause.sections[0]
+            message += f"\n  It is also named at {listed(places)}." * bool(places)
+            message += (
+                f"\n  To add it, write a table [{section}.{new}] with its name; "
+                f"`rollsheet pack show {game.id} {section}` has some to copy."
+            )
+        yield Mistake(path, message)
 
 
 def _mended(table: Table, broken: set[tuple[str | int, ...]], shipped: Table) -> Table:

@@ -1,6 +1,6 @@
 """`rollsheet play`: rolls, wounds, gear and the changes of a life, by flags."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -48,7 +48,7 @@ _ONE_AT_A_TIME = (
 )
 
 
-def _each(flag: str, metavar: str, says: str) -> Any:
+def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags.Command]:
     return click.option(flag, multiple=True, metavar=metavar, help=says)
 
 
@@ -146,7 +146,7 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
         if not asked.chance:
             console.tell("There are no dice to roll.")
         return
-    first, *rest = [*asked.dice, *[""] * (1 + len(asked.then))]
+    first, *rest = list(asked.dice) + [""] * (1 + len(asked.then))
     outcome, mark = playing.throw(opened, made, first, rng)
     outcomes, costs = [outcome], list[Command]()
     for typed, dice in zip(asked.then, rest, strict=False):
@@ -154,7 +154,7 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
         if key := find(typed, offered):
             sequel = outcomes[-1].sequels[key]
             costs += [playing.Spend(sequel.entry)] if sequel.entry else []
-            outcomes.append(play.rolled(sequel.roll, dice, made.check.sums, rng))
+            outcomes.append(play.rolled(sequel.roll, dice, False, rng))
         elif find(typed, ["damage"]) and made.task.weapon and outcomes[-1].success is False:
             console.tell("A miss does no damage.")
         else:
@@ -191,9 +191,8 @@ def _change(opened: Opened, asked: SimpleNamespace, commands: list[Command]) -> 
         opened, open_character(asked.to), asked.give or "", count, new_id()
     )
     (_, giving), (taker, taking) = sides
-    return Editor().do_each(
-        [(opened, *commands, _dated(giving, asked)), (taker, _dated(taking, asked))]
-    )
+    commands = [*commands, _dated(giving, asked)]
+    return Editor().do_each([(opened, *commands), (taker, _dated(taking, asked))])
 
 
 def _commands(opened: Opened, asked: SimpleNamespace) -> Iterator[Command]:

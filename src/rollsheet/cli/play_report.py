@@ -26,7 +26,7 @@ def chance(opened: Opened, made: Ready, as_json: bool) -> None:
     levels = opened.play().difficulties() if made.task.trait else {}
     choices = {key: dict(each.options) for key, each in made.variations.items()}
     if as_json:
-        unrolled = {"dice": [], "total": None, "success": None}
+        unrolled: dict[str, object] = {"dice": [], "total": None, "success": None}
         offered = {"difficulties": dict(levels), "choices": choices}
         console.print_json(_check_as_dict(made.check) | unrolled | offered)
         return

@@ -8,7 +8,7 @@ import click
 
 from rollsheet.campaign.disk import locked
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.homebrew import pack_schema, playtest, starter
+from rollsheet.campaign.homebrew import pack_schema, playtest, shipped_entries, starter
 from rollsheet.campaign.sharing import bin_rules_file, join, shared_rules
 from rollsheet.campaign.table_rules import PACKS, TableRules
 from rollsheet.campaign.toml_files import read_bytes
@@ -170,6 +170,15 @@ def check(files: Sequence[Path]) -> None:
         said = f"{path}: {verdict} ({report.rolled} {report.game} characters rolled)"
         console.print_lines([page.styled(said), *page.each(report.faults, "- ")])
     raise click.exceptions.Exit(status)
+
+
+@pack_command.command("show")
+@flags.game_argument
+@click.argument("entry", default="")
+def show(game: str, entry: str) -> None:
+    """Print shipped entries to copy: a table such as careers, one such as navy, or all."""
+    with destination(None) as out:
+        out.write(shipped_entries(find_game(game), entry).encode())
 
 
 @pack_command.command("schema")

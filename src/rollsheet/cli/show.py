@@ -12,8 +12,8 @@ from rollsheet.campaign.roster import Roster, is_rules_file
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, file_flags, output_flags, paper_flag
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.evaluate import evaluate
 from rollsheet.core.holding import KEPT
+from rollsheet.formats.export import blank
 from rollsheet.formats.text import Page
 
 
@@ -86,4 +86,4 @@ def blank_command(
     """Make a blank PDF sheet to fill in by hand."""
     output = Output(format_name="pdf", blank=True, target=str(path or "-"), **chosen)
     rules = flags.rules_for_new(game, options, packs)
-    output.deliver([evaluate(rules, rules.blank())], None)
+    output.deliver([blank(rules)], None)

@@ -106,8 +106,25 @@ class Policy(Generic[Draft]):
     def from_list(
         self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
     ) -> Values:
-        """The same, for one of the pack's own lists."""
-        return Policy.allocate(self, key, values, rows, budget)
+        """The same, for one of the pack's own lists. An entry that gives points back is taken to
+        clear a debt, or half the time where that brings something within reach."""
+        by_choice = True
+        while budget:
+            left, open_rows = budget(values).left, [row for row in rows(values) if row.can_rise]
+            least = min((price for row in open_rows if (price := row.price or 0) > 0), default=None)
+            drawbacks = [row for row in open_rows if (row.price or 0) < 0]
+            if left >= 0:
+                drawbacks = [r for r in drawbacks if least and least <= left - (r.price or 0)]
+                if drawbacks and by_choice and self.brief.rng.random() < 0.5:
+                    by_choice = False
+                else:
+                    drawbacks = []
+            affordable = [row for row in open_rows if 0 < (row.price or 0) <= left]
+            if not drawbacks and not affordable:
+                break
+            row = self.any_of(drawbacks or affordable)
+            values[row.id] = row.value + row.step
+        return values
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """A number, or None to leave the default."""

@@ -59,6 +59,14 @@ Source = Literal["text", "borrowed", "ours"]
 """Where an entry's figures come from: the rule text, a related game, or Rollsheet."""
 
 
+class UnknownId(ValueError):
+    """A name that is in none of these `sections` of the pack."""
+
+    def __init__(self, typed: str, known: Iterable[str], sections: Sequence[str]) -> None:
+        super().__init__(unknown(typed, known, f"id in [{'] or ['.join(sections)}]:"))
+        self.typed, self.sections = typed, sections
+
+
 def ref(*sections: str) -> AfterValidator:
     """Marks a string as the id of an entry in one of these top-level tables of the pack.
 
@@ -74,7 +82,7 @@ def ref(*sections: str) -> AfterValidator:
         known = {key: name for section in sections for key, name in names.get(section, {}).items()}
         if found := find(typed, known):
             return found
-        raise ValueError(unknown(typed, known, f"id in [{'] or ['.join(sections)}]:"))
+        raise UnknownId(typed, known, sections)
 
     return AfterValidator(resolve)
 
@@ -130,8 +138,8 @@ class Derived(Described):
     of: dict[Name, Multiple] = Field(
         {}, max_length=20, description="Each attribute, skill or fact, with its multiple"
     )
-    plus: Amount = 0
-    round: Literal["down", "up", "nearest"] = "down"
+    plus: Amount = Field(0, description="A constant; for a die code, in pips")
+    round: Literal["down", "up", "nearest"] = Field("down", description="Done once, to the sum")
     unit: Annotated[str, Field(max_length=20, pattern=r"^(|dice|.*\{\}.*)$"), WORDING] = Field(
         "", description='"dice" for a die code, or a pattern such as "{} m"'
     )
@@ -140,8 +148,8 @@ class Derived(Described):
 class ListEntry(Described):
     """Something on a list. A price below zero gives points back."""
 
-    price: Price = 0
-    most: Annotated[int, Field(ge=1, le=100)] = 1
+    price: Price = Field(0, description='Points, or a die code such as "1D" where points are dice')
+    most: int = Field(1, ge=1, le=100, description="How many times it can be taken")
 
 
 class PricedList(Described):
@@ -150,7 +158,7 @@ class PricedList(Described):
     points: Amount | None = Field(None, description="A budget of its own")
     paid_with: str = Field("", description="One of the game's own budgets, where it allows that")
     open: bool = Field(False, description="Whether a player may add entries of their own")
-    entries: dict[Id, ListEntry] = Field({}, max_length=500)
+    entries: dict[Id, ListEntry] = Field({}, max_length=500, description="What can be taken")
 
 
 class Counter(Described):
@@ -159,15 +167,19 @@ class Counter(Described):
     start: Annotated[int, Field(ge=0, le=limits.LEVEL)] | Name = Field(
         0, description="A number, or the attribute, skill or fact that gives it"
     )
-    most: Annotated[int, Field(ge=1, le=limits.LEVEL)] | None = None
+    most: Annotated[int, Field(ge=1, le=limits.LEVEL)] | None = Field(None, description="Its limit")
 
 
 class Gear(Described):
     """A weapon, armour or other equipment. A game's model may add to it."""
 
-    category: Annotated[Name, WORDING] = "Gear"
-    price: Annotated[int, Field(ge=0, le=limits.NUMBER)] | None = None
-    kg: Annotated[float, Field(ge=0, le=100_000), BeforeValidator(_kilograms)] = 0
+    category: Annotated[Name, WORDING] = Field("Gear", description="Its heading in the catalogue")
+    price: Annotated[int, Field(ge=0, le=limits.NUMBER)] | None = Field(
+        None, description="What it costs, if it is for sale"
+    )
+    kg: Annotated[float, Field(ge=0, le=100_000), BeforeValidator(_kilograms)] = Field(
+        0, description="Its weight, such as 3.5"
+    )
     skill: str | None = Field(
         None, max_length=limits.NAME_LENGTH, description="What it is used with"
     )
@@ -177,7 +189,7 @@ class Gear(Described):
     ranges: tuple[Annotated[int, Field(ge=1, le=100_000)], ...] = Field(
         (), max_length=6, description="The far end of each range band, in metres"
     )
-    rounds: Annotated[int, Field(ge=0, le=limits.LEVEL)] = 0
+    rounds: int = Field(0, ge=0, le=limits.LEVEL, description="Shots between reloads")
     protection: Annotated[int, Field(ge=0, le=limits.LEVEL)] | Name = Field(
         0, description="What it stops, in the game's own terms"
     )
@@ -185,7 +197,7 @@ class Gear(Described):
     extra: dict[Name, int | Name] = Field(
         {}, max_length=20, description="Any other figures, by label"
     )
-    source: Annotated[Source, WORDING] = "ours"
+    source: Annotated[Source, WORDING] = Field("ours", description="Where its figures are from")
 
     @property
     def grams(self) -> int:
@@ -243,11 +255,19 @@ class Pack(Record):
     )
     names: Annotated[dict[Id, Names], WORDING] = {}
     crews: Annotated[dict[Id, Crew], WORDING] = {}
-    derived: dict[Id, Derived] = Field({}, max_length=100)
-    lists: dict[Id, PricedList] = Field({}, max_length=20)
-    counters: Annotated[dict[Id, Counter], WORDING] = Field({}, max_length=20)
-    conditions: Annotated[dict[Id, Described], WORDING] = Field({}, max_length=100)
-    equipment: Mapping[Id, Gear] = Field({}, max_length=2_000)
+    derived: dict[Id, Derived] = Field(
+        {}, max_length=100, description="Values that follow from others, in order"
+    )
+    lists: dict[Id, PricedList] = Field({}, max_length=20, description="Things to take at creation")
+    counters: Annotated[dict[Id, Counter], WORDING] = Field(
+        {}, max_length=20, description="Numbers that change at the table"
+    )
+    conditions: Annotated[dict[Id, Described], WORDING] = Field(
+        {}, max_length=100, description="States to offer at the table, such as Prone"
+    )
+    equipment: Mapping[Id, Gear] = Field(
+        {}, max_length=2_000, description="Weapons, armour and other gear"
+    )
 
     currencies: ClassVar[Sequence[str]] = ()
     """The game's own budgets that a list can be `paid-with`."""

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
+from random import Random
 from typing import BinaryIO, Literal, NamedTuple
 
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import Evaluation, evaluate, generate
+from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.sheet import Passage, Sheet
 from rollsheet.core.words import listed
 from rollsheet.formats.json_lines import as_dict, json_line
@@ -15,6 +18,7 @@ from rollsheet.games import all_games, find_game, installed_game
 
 LEFT_OUT = "(Private, and left out.)"
 MOST_IN_ONE_PDF = 2_000
+_SIZED_FROM = 20
 
 
 class Format(NamedTuple):
@@ -105,6 +109,17 @@ class Export:
         if len(sheets) > MOST_IN_ONE_PDF:
             raise BadInput(f"one PDF holds at most {MOST_IN_ONE_PDF:,} characters")
         return pdf(sheets, paper=self.paper, layout=self.layout, explain=self.explain)
+
+
+def blank(rules: AnyRules) -> Evaluation:
+    """A character to print blank. Its tracks are long enough for any of a few rolled characters."""
+    made = evaluate(rules, rules.blank())
+    briefs = (Brief(rules, Random(seed), {}, {}) for seed in range(_SIZED_FROM))
+    made.sheet.tracks = [
+        max(alike, key=lambda track: track.most or 0)
+        for alike in zip(*(generate(rules.blank(), b).sheet.tracks for b in briefs), strict=False)
+    ]
+    return made
 
 
 def formats_for(game_id: str) -> dict[str, Format]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.sheet import Family, Item, Sheet, Stat, show
+from rollsheet.core.sheet import Family, Item, Sheet, Stat, Track, show
 from rollsheet.core.words import listed
 from rollsheet.formats.text import budget_working, depth, ledger_note, printable, problem_messages
 from rollsheet.games import installed_game
@@ -136,13 +136,18 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
             attributes=[Stat(each.key, None, label=each.label) for each in sheet.attributes],
             facts=[Stat(each.key, None, label=each.label) for each in sheet.facts],
             budgets=sheet.budgets,
+            tracks=sheet.tracks,
             finished=True,
         )
     return {
         "blank": blank,
         "name": "" if blank else _text(sheet.title),
         "summary": _text(sheet.summary),
-        "stamps": ["Draft"] * (not sheet.finished) + ["Has problems"] * bool(sheet.problems),
+        "stamps": ["Draft"] * (not sheet.finished)
+        + ["Has problems"] * bool(sheet.problems)
+        + [sheet.fate.capitalize()] * bool(sheet.fate),
+        "tracks": [_track(track, blank) for track in sheet.tracks],
+        "conditions": [_text(name) for name in sheet.conditions],
         "attributes": [_stat(stat) for stat in sheet.attributes],
         "groups": [_group(family) for family in sheet.families()],
         "facts": [_stat(stat) for stat in sheet.facts],
@@ -227,6 +232,16 @@ def _stat(stat: Stat) -> dict[str, Any]:
         "bought": "" if stat.bought is None else show(stat.bought, stat.unit),
         "note": _text(stat.note),
         "depth": depth(stat),
+    }
+
+
+def _track(track: Track, blank: bool) -> dict[str, Any]:
+    return {
+        "name": _text(track.name),
+        "value": "" if blank else _text(track.shown),
+        "boxes": track.most,
+        "crossed": 0 if blank or track.most is None else track.most - track.now,
+        "counter": bool(track.counter),
     }
 
 

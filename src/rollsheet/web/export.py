@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.toml_files import read_bytes
-from rollsheet.core.evaluate import evaluate
-from rollsheet.formats.export import FORMATS, Export, Exported, Format, formats_for
+from rollsheet.formats.export import FORMATS, Export, Exported, Format, blank, formats_for
 from rollsheet.web.http import Response, download
 from rollsheet.web.visit import Action, Visit
 
@@ -69,7 +68,7 @@ def _download(visit: Visit) -> Response:
 
 def _blank(visit: Visit) -> Response:
     rules = visit.rules()
-    return exported(visit, [(evaluate(rules, rules.blank()).sheet, rules.blank())])
+    return exported(visit, [(blank(rules).sheet, rules.blank())])
 
 
 ACTIONS: dict[str, Action] = {"choose": show, "download": _download, "blank": _blank}

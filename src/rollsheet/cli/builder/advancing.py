@@ -101,10 +101,10 @@ class Advancing(Builder):
             group = [offer for offer in offers if _heading(offer) == title]
             items += [Item(title)] if group else []
             for offer in group:
-                note = f"{offer.now:>{nows}} → {offer.then:{thens}}  costs {offer.price:<3,}"
+                note = f"{offer.now:>{nows}} → {offer.then:{thens}}  "
                 mark, style = ("×", DIM) if offer.barred else ("", "")
                 act, about = partial(self._buy, offer), self._about(offer)
-                note = f"{note} {offer.barred}"
+                note += offer.barred or f"costs {offer.price:,}"
                 items.append(Item(offer.name, act, note, about, mark, style, offer.trait))
         like = next((offer.name for offer in reversed(offers) if "/" in offer.name), "")
         about = words(f"Give its whole path, such as {like}" if like else "", DIM)
@@ -115,8 +115,10 @@ class Advancing(Builder):
         return Menu("What to buy?", items, at=at, enter="buy", detail_rows=6, chapter="Advancement")
 
     def _about(self, offer: Offer) -> Drawing:
+        # Where the price is what bars an offer, the reason gives it.
+        price = "" if offer.barred else f", for {offer.price:,}"
         return lambda width: [
-            *wrap(f"{offer.name}: {offer.now} → {offer.then}, for {offer.price:,}", width),
+            *wrap(f"{offer.name}: {offer.now} → {offer.then}{price}", width),
             *wrap(offer.barred, width, WARNING),
             *wrap(offer.note, width, DIM),
             *draw.advice_lines(Offers(self.now).advice(offer), width),

@@ -1,5 +1,6 @@
 // Cards to cut out, two across. A card is a quarter of the page high, and grows if it must.
 #import "parts.typ": *
+#import "tracks.typ": boxes
 
 #let run(c, title, body) = if body != none {
   block(above: 1.8mm)[#text(fill: c.theme.accent, weight: "bold", caps(title))#h(4pt) #body]
@@ -12,6 +13,16 @@
     if skill.depth > before { " › " } else if skill.depth < before { "; " } else { ", " }
   }
   [#skill.name~#strong(skill.value)]
+}
+
+#let item-run(item) = {
+  let said = (stats-in-words(item.stats), item.note).filter(words => words not in (none, ""))
+  if said.len() == 0 { item.name } else [#text(weight: "semibold", item.name) (#said.join("; "))]
+}
+
+#let track-run(each) = {
+  [#each.name~#strong(each.value)]
+  if each.boxes != none and each.boxes <= 15 [~#box(boxes(each.boxes, crossed: each.crossed, size: 1.8mm))]
 }
 
 #let attribute-strip(c) = if c.attributes.len() > 0 {
@@ -44,9 +55,10 @@
   let facts = except(c.facts, ..c.theme.not-on-cards).filter(stat => stat.value != "")
   run(c, "Details", facts.map(stat => [#stat.name~#strong(stat.value)]).join(", "))
   for entry in except(c.listings, ..c.theme.not-on-cards) {
-    let named(item) = item.name + if item.stats.len() > 0 { " (" + stats-in-words(item.stats) + ")" }
-    run(c, entry.title, entry.items.map(named).join("; "))
+    run(c, entry.title, entry.items.map(item-run).join("; "))
   }
+  run(c, if c.tracks.all(each => each.counter) { "Counters" } else { "Health" }, c.tracks.map(track-run).join(", "))
+  run(c, "Conditions", c.conditions.join(", "))
   for entry in c.passages { run(c, entry.title + if entry.private { " (private)" }, entry.text) }
   for entry in c.rulings { run(c, entry.title, entry.messages.join("; ")) }
 }

@@ -1,8 +1,9 @@
 // The document. A game's design gives a `theme` and a `sheet(c)`; all that follows the sheet
-// (rulings, room for notes, the life story, the ledger, the working) is set here for every game.
+// (tracks, rulings, room for notes, the life story, the ledger, the working) is set here for every game.
 #import "parts.typ": *
 #import "history.typ": history, history-size
 #import "cards.typ": cards
+#import "tracks.typ": tracks
 #import "designs.typ": designs
 
 #let job = json(bytes(sys.inputs.job))
@@ -34,6 +35,7 @@
     set page(footer: footer(c))
     counter(page).update(1)
     designs.at(c.design).sheet(c)
+    if not c.theme.own-tracks { tracks(c) }
     rulings(c)
     let size = history-size(c)
     if size <= c.theme.history-room { history(c) }

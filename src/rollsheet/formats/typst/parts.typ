@@ -15,7 +15,7 @@
 
 // A theme's `accent` must be dark enough to print as black. `history-room` is how many letters of
 // life story usually fit on the sheet's own page. `not-on-cards` names facts and listings that are
-// of no use to a referee running the character.
+// of no use to a referee running the character. A design with `own-tracks` places them itself.
 #let plain = (
   accent: black,
   tint: luma(235),
@@ -23,6 +23,7 @@
   title: words => block(width: 100%, inset: (bottom: 3pt), stroke: (bottom: firm), strong(caps(words))),
   history-room: 0,
   not-on-cards: (),
+  own-tracks: false,
 )
 
 // Choosing what goes where. A design that takes some entries with `only` prints the rest with

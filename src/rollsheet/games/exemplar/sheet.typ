@@ -35,7 +35,7 @@
   block(above: 1mm, below: 2mm, width: 100%, sticky: true, align(center, aside("Skill, subskill and specialty: the level bought, then in bold the total to use")))
   attribute-flow(c.groups, attribute, row: tier, spare: if c.blank { 4 } else { 1 }, height: 5.6mm)
   let kinds = ("Advantages", "Disadvantages", "Equipment")
-  beside(..kinds.map(title => listing(c, title, lines: if c.blank { 7 } else { 4 })))
+  beside(..kinds.map(title => listing(c, title, lines: 4)))
   listings(c, except(c.listings, ..kinds))
   passages(c, c.passages)
 }

@@ -46,9 +46,9 @@
     fields(c, personal.pairs().map(((key, name)) => fact(c, key, name)))
     fields(c, except(c.facts, ..personal.keys()) + budgets)
   })
-  attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 9 } else if c.groups.len() > 4 { 4 } else { 9 })
+  attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 6 } else if c.groups.len() > 4 { 4 } else { 9 })
   let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)
-  beside(widths: (1fr, 2.09fr), listing(c, "Equipment", lines: if c.blank { 19 } else { 12 }, spare: 2), for title in written {
+  beside(widths: (1fr, 2.09fr), listing(c, "Equipment", lines: 12, spare: 2), for title in written {
     passages(c, only(short, title))
     if only(c.passages, title).len() == 0 { section(c, title) + ruled(2) }
   })
