@@ -29,9 +29,12 @@ def test_all_that_is_shown_is_what_ships_and_loads_when_pasted(cli, game):
 def test_entries_are_found_by_id_name_or_path_and_paste_side_by_side(cli):
     navy = cli("pack show traveller Navy").stdout
     assert navy == cli("pack show traveller careers.navy").stdout
-    both = navy.replace("careers.navy", "careers.fleet") + cli("pack show traveller army").stdout
+    both = (
+        navy.replace("careers.navy", "careers.fleet").replace('"Navy"', '"Fleet"')
+        + cli("pack show traveller army").stdout
+    )
     careers = rollsheet.load_rules("traveller", packs=[pack(both)]).pack.careers
-    assert careers["fleet"] == careers["navy"]
+    assert careers["fleet"] == careers["navy"].model_copy(update={"name": "Fleet"})
     assert "did you mean 'navy'" in cli("pack show traveller nvy", 2).stderr
 
 
@@ -88,8 +91,8 @@ def test_a_rolled_character_spends_a_list_and_ends_legal(cli_json, points, outco
     pack("\n".join(["[lists.perks]", 'name = "Perks"', f"points = {points}", *entries]))
     sheets = cli_json("roll traveller -n 40 --seed 1 --pack ours.toml")
     assert all(each["finished"] and not each["problems"] for each in sheets)
-    taken = {tuple(item["name"] for item in each["lists"].get("Perks", ())) for each in sheets}
-    assert taken == outcomes
+    perks = [each["lists"].get("Perks", ()) for each in sheets]
+    assert {tuple(sorted(item["name"] for item in each)) for each in perks} == outcomes
 
 
 def test_every_shared_key_is_described_in_the_schema(cli):

@@ -101,6 +101,7 @@ def test_a_hint_is_shown_and_a_specialty_brings_its_tiers(tmp_path):
 
 def test_an_offer_that_cannot_be_afforded_gives_its_price_once(tmp_path):
     with playing(rolled(tmp_path, "stargate"), advancing=True, size=(120, 30)) as player:
+        player.press("game night", ENTER, "1", ENTER, ENTER)
         offer = next(o for o in player.saved.now.offers() if o.rolls and "costs" in o.barred)
         screen = player.press("buy", ENTER, offer.name)
     assert offer.barred in screen

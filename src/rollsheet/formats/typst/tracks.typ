@@ -22,7 +22,7 @@
 }
 
 // In a game with no rule for wounds, the boxes mean what the table says.
-#let tracks(c) = {
+#let tracks(c, above: 4mm) = {
   let cells = c.tracks.map(each => track(c, each))
   if c.tracks.all(each => each.counter) {
     cells.insert(0, track(c, (name: "Harm, as the table rules it", value: "", boxes: 20, crossed: 0)))
@@ -30,7 +30,7 @@
   cells.push(label-of(c, "Conditions") + " " + text(size: 8.5pt, strong(c.conditions.join(", "))))
   let across = calc.min(cells.len(), 4)
   let last = cells.pop()
-  block(above: 4mm, grid(
+  block(above: above, grid(
     columns: (1fr,) * across,
     stroke: 0.5pt + black,
     inset: 3.5pt,

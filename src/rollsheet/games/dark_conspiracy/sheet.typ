@@ -1,9 +1,11 @@
 // A case file: skills under their attributes, a place to mark wounds, and weapons by range band.
 #import "parts.typ": *
+#import "tracks.typ": tracks
 
 #let theme = (
   label: typed,
-  not-on-cards: ("terms", "resource_points", "Careers"),
+  own-tracks: true,
+  not-on-cards: ("terms", "resource_points", "hits_head", "hits_chest", "hits_other", "Careers"),
   title: words => block(width: 100%, stroke: (bottom: 1.6pt + black), inset: (bottom: 3.5pt), text(size: 10.5pt, strong(typed(words)))),
 )
 
@@ -12,19 +14,6 @@
 ])
 
 #let hits = ("hits_head", "hits_chest", "hits_other")
-
-#let wounds(c) = {
-  let (head, chest, other) = hits.map(key => fact(c, key, "").value)
-  let places = (("Head", head), ("Chest", chest), ..("Abdomen", "Left arm", "Right arm", "Left leg", "Right leg").map(name => (name, other)))
-  section(c, "Hits and wounds")
-  grid(
-    columns: (1fr,) * places.len(),
-    rows: (auto, 7mm),
-    stroke: (x, y) => (x: 0.5pt, bottom: if y == 0 { hair } else { 0.5pt }),
-    inset: 4pt,
-    ..places.map(((name, capacity)) => [#label-of(c, name) #h(1fr) #strong(capacity)]),
-  )
-}
 
 #let weapons(c, armed) = {
   let bands = ("short", "medium", "long", "extreme")
@@ -54,7 +43,8 @@
   let action = ("initiative", "unarmed_damage", "load_kg", "throw_m", "weight_kg", "resource_points")
   block(above: 3.5mm, fields(c, except(c.facts, ..hits, ..action) + c.budgets) + fields(c, only(c.facts, ..action)))
   block(above: 3.5mm, attribute-flow(c.groups, attribute, across: 4, spare: if c.blank { 3 } else { 1 }, height: if c.blank { 5.6mm } else { 5mm }))
-  wounds(c)
+  section(c, "Hits and wounds")
+  tracks(c, above: 0pt)
   let gear = items-of(c, "Equipment")
   weapons(c, gear.filter(item => only(item.stats, "damage", "short").len() > 0))
   let list = listing.with(c, height: if c.blank { 6mm } else { 4.8mm }, lines: if c.blank { 5 } else { 0 })

@@ -1,10 +1,12 @@
 // A service record: the UPP in a row of hexes, as on a subsector map.
 #import "parts.typ": *
+#import "tracks.typ": tracks
 
 #let red = rgb("#a31515")
 #let theme = (
   accent: red,
   label: typed,
+  own-tracks: true,
   title: words => block(width: 100%, inset: (bottom: 3.5pt), stroke: (bottom: 1pt + red), text(size: 11pt, strong(typed(words)))),
   history-room: 2200,
   not-on-cards: ("officer_rank", "setbacks"),
@@ -24,7 +26,6 @@
     ..c.attributes.enumerate().map(((place, stat)) => {
       block(hex(if place < 6 { digits.at(place, default: "") } else { stat.value }))
       block(above: 2mm)[#stat.name #strong(stat.value) #aside(stat.note)]
-      block(above: 1.6mm, box(width: 19mm, height: 6.5mm, stroke: hair, inset: 2pt, align(top + left, text(size: 6.5pt, fill: soft, typed("now")))))
     }),
   )
 }
@@ -40,6 +41,7 @@
   let others = except(c.facts, "upp", "career", "rank", "homeworld", "credits", "pension")
   block(above: 4mm, fields(c, service) + fields(c, others + c.budgets + money, across: 7))
   block(above: 5mm, characteristics(c))
+  tracks(c)
   section(c, "Skills")
   skill-columns(all-skills(c), lines: if c.blank { 9 } else { 5 })
   let lines = if c.blank { 9 } else { calc.max(4, ..("Equipment", "Loose ends").map(title => calc.min(items-of(c, title).len() + 1, 8))) }
