@@ -252,7 +252,7 @@ def test_text_typed_as_a_pack_goes_stays_in_sight_and_a_rebuild_mends_a_renamed_
 def test_a_packs_list_and_derived_value_reach_the_builder(table):
     table.pack(
         "stargate",
-        '[derived.guard]\nname = "Guard"\nplus = 77\n'
+        'extends = "stargate"\n[derived.guard]\nname = "Guard"\nplus = 77\n'
         '[lists.perks]\nname = "Perks"\npoints = 2\nentries.lucky = { name = "Lucky", price = 2 }',
     )
     table.begun("stargate", {"template": "marine"})

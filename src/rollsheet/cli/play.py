@@ -157,6 +157,8 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
             outcomes.append(play.rolled(sequel.roll, dice, False, rng))
         elif find(typed, ["damage"]) and made.task.weapon and outcomes[-1].success is False:
             console.tell("A miss does no damage.")
+        elif not offered:
+            raise Refusal("nothing can follow this roll, so it was not made", "--then")
         else:
             raise Refusal(unknown(typed, offered, "sequel to this roll:"), "--then")
     editor = Editor()

@@ -129,7 +129,7 @@ def _outcome_lines(outcome: Outcome, page: Page) -> Iterator[str]:
     faces = "".join(f"[{face}] " for face in outcome.dice)
     yield from page.wrapped(f"{faces} {outcome.total} = {show_sum(outcome.working)}".strip())
     verdict = {True: "Success", False: "Failure", None: ""}[outcome.success]
-    if words := outcome.words or verdict:
+    if words := ". ".join(dict.fromkeys(filter(None, [verdict, outcome.words]))):
         yield from page.wrapped(words, style="bad" if outcome.success is False else "bold")
 
 

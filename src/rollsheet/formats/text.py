@@ -244,7 +244,7 @@ def track_lists(sheet: Sheet) -> list[tuple[str, list[Track]]]:
     """What wounds wear down, then the counters: a title and tracks for each kind that it has."""
     health = [track for track in sheet.tracks if not track.counter]
     counters = [track for track in sheet.tracks if track.counter]
-    return [pair for pair in (("Health", health), ("Counters", counters)) if pair[1]]
+    return [pair for pair in (("Tracks", health), ("Counters", counters)) if pair[1]]
 
 
 def budget_working(budget: Budget) -> str:

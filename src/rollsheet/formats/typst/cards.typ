@@ -15,15 +15,17 @@
   [#skill.name~#strong(skill.value)]
 }
 
-#let item-run(item) = {
-  let said = (stats-in-words(item.stats), item.note).filter(words => words not in (none, ""))
+// Gear that has figures does without its weight and its description.
+#let item-run(title, item) = {
+  let note = if title != "Equipment" or item.stats.len() == 0 { item.note }
+  let said = (stats-in-words(except(item.stats, "weight")), note).filter(words => words not in (none, ""))
   if said.len() == 0 { item.name } else [#text(weight: "semibold", item.name) (#said.join("; "))]
 }
 
-#let track-run(each) = {
+#let track-run(each) = box({
   [#each.name~#strong(each.value)]
   if each.boxes != none and each.boxes <= 15 [~#box(boxes(each.boxes, crossed: each.crossed, size: 1.8mm))]
-}
+})
 
 #let attribute-strip(c) = if c.attributes.len() > 0 {
   let rows = calc.ceil(c.attributes.len() / 7)
@@ -55,9 +57,9 @@
   let facts = except(c.facts, ..c.theme.not-on-cards).filter(stat => stat.value != "")
   run(c, "Details", facts.map(stat => [#stat.name~#strong(stat.value)]).join(", "))
   for entry in except(c.listings, ..c.theme.not-on-cards) {
-    run(c, entry.title, entry.items.map(item-run).join("; "))
+    run(c, entry.title, entry.items.map(item-run.with(entry.title)).join("; "))
   }
-  run(c, if c.tracks.all(each => each.counter) { "Counters" } else { "Health" }, c.tracks.map(track-run).join(", "))
+  run(c, "Tracks", c.tracks.map(track-run).join(h(0.8em, weak: true) + sym.zws))
   run(c, "Conditions", c.conditions.join(", "))
   for entry in c.passages { run(c, entry.title + if entry.private { " (private)" }, entry.text) }
   for entry in c.rulings { run(c, entry.title, entry.messages.join("; ")) }
