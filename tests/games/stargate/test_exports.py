@@ -82,7 +82,7 @@ def test_other_attributes_each_get_a_slot_of_their_own():
     slots = actor["system"]["attributes"]
     labels = {key: each["label"] for key, each in slots.items()}
     assert labels == {"str": "Brawn", "agi": "Grace", "kno": "Wits", "per": "Nerve"}
-    skills = [item for item in actor["items"] if item["type"] != "gear"]
+    skills = [item for item in actor["items"] if item["type"] in ("skill", "specialization")]
     for item, stat in zip(skills, sheet.skills, strict=True):
         assert stat.key.startswith(labels[item["system"]["attribute"]])
 
@@ -122,3 +122,34 @@ def test_every_actor_has_a_die_of_perception_for_initiative():
         for seed in range(20):
             actor = GAME.foundry(roll(rules, seed=seed).sheet)
             assert actor["system"]["attributes"]["per"]["base"] >= 3
+
+
+@pytest.fixture
+def armed(build):
+    carried = {"pistol": 1, "combat-knife": 2}
+    ledger = [Entry("trade", trait="Kevlar vest", amount=1), Entry("rank", trait="Major")]
+    dice = {"firearms": "1D", "melee": "1D"}
+    return build("3D", "3D", "3D", skills=dice, equipment=carried, ledger=ledger).sheet
+
+
+def test_the_stat_block_has_rank_and_the_figures_of_weapons_and_armour(armed):
+    lines = GAME.stat_block(armed).splitlines()
+    assert "Rank: Major" in lines
+    assert lines[-1].endswith(
+        "9 mm pistol (damage 4D, range 10/30/120 m, rounds 15), "
+        "Combat knife ×2 (damage Muscle+1D), Kevlar vest (protection 1D)"
+    )
+
+
+def test_foundry_has_weapons_and_armour_in_pips(armed):
+    items = {item["name"]: item for item in GAME.foundry(armed)["items"]}
+    pistol, knife, vest = (items[name] for name in ("9 mm pistol", "Combat knife", "Kevlar vest"))
+    assert [each["type"] for each in (pistol, knife, vest)] == ["weapon", "weapon", "armor"]
+    pistol, knife, vest = (each["system"] for each in (pistol, knife, vest))
+    assert pistol["damage"] == {"type": "p", "score": 12, "str": False, "muscle": False}
+    assert pistol["range"] == {"short": "10", "medium": "30", "long": "120"}
+    assert pistol["stats"] == {"attribute": "AGI", "skill": "Firearms", "specialization": "Pistol"}
+    assert (pistol["ammo"], pistol["cost"]) == (15, 500)
+    assert (knife["damage"]["score"], knife["damage"]["str"], knife["quantity"]) == (3, True, 2)
+    assert (knife["subtype"], knife["stats"]["skill"]) == ("NONEX_IST_OD6S.MELEE", "Melee Combat")
+    assert (vest["pr"], vest["er"], vest["equipped"]) == (3, 3, {"value": True})

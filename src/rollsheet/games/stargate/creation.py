@@ -5,11 +5,12 @@ from functools import lru_cache, partial
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import die_code
+from rollsheet.core.extras import choose_from_lists
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import PIPS, Budget, Item, Passage, Tally, total
 from rollsheet.games.stargate import model
 from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree, in_order
-from rollsheet.games.stargate.model import CUSTOM, MOVE, StargatePack, Template
+from rollsheet.games.stargate.model import CUSTOM, MOVE, SKILL_DICE, StargatePack, Template
 from rollsheet.games.stargate.wording import advice, rows
 
 KEYS = (
@@ -40,6 +41,7 @@ def create(hero: Hero, ask: Ask) -> None:
         create_template(hero, ask)
     else:
         copy_template(hero, pack.templates[hero.template_id])
+    hero.paid += choose_from_lists(pack, ask, SKILL_DICE, PIPS)
     pick_skills(hero, ask)
     detail(hero, ask)
 
@@ -114,6 +116,11 @@ def most_on(hero: Hero, trait: Trait) -> int:
     return SPECIALIZATION_LEAD if trait.kind == "specialization" else most
 
 
+def step_on(hero: Hero, trait: Trait) -> int:
+    """Dice go on whole, unless the pack splits them into pips. A specialization is never split."""
+    return SPECIALIZATION_LEAD if trait.kind == "specialization" else hero.pack.creation.step
+
+
 def skill_price(trait: Trait, pips: int) -> int:
     """A die buys a die on a skill or plus skill, or one on each of three specializations."""
     return -(-pips // SPECIALIZATIONS_TO_A_DIE) if trait.kind == "specialization" else pips
@@ -121,6 +128,8 @@ def skill_price(trait: Trait, pips: int) -> int:
 
 def specializations_due(hero: Hero) -> int:
     """How many more specializations it takes to use up the last die spent on them."""
+    if hero.pack.creation.split_dice:
+        return 0
     taken = [key for key in hero.held if hero.trait(key).kind == "specialization"]
     return -len(taken) % SPECIALIZATIONS_TO_A_DIE
 
@@ -158,25 +167,25 @@ def supposing(hero: Hero, attributes: Values, dice: Values) -> Hero:
 
 
 def skill_budget(hero: Hero, dice: Values) -> Budget:
-    """What these take from the skill dice."""
+    """What these take from the skill dice, with what was paid before them."""
     bought = in_order(trait for key in dice if (trait := hero.tree.follow(key, hero.own)))
-    working = [(t.name, skill_price(t, dice[t.id])) for t in bought if dice[t.id]]
+    working = hero.paid + [(t.name, skill_price(t, dice[t.id])) for t in bought if dice[t.id]]
     whole = hero.pack.creation.skill_dice
     return Budget("Skill dice", whole, total(working), PIPS, True, working, "skills")
 
 
 def skill_rows(hero: Hero, values: Values) -> list[Row]:
-    """Every skill under its attribute, and what is beneath it. Dice go on them whole."""
+    """Every skill under its attribute, and what is beneath it."""
     hero = hero.knowing(values)
     traits = [trait for trait in hero.every_trait() if trait.kind != "move"]
     dice = {trait.id: values[trait.id] for trait in traits if trait.skill and trait.id in values}
     built = supposing(hero, hero.attributes, dice)
 
     def row(trait: Trait) -> Row:
-        line = Row(trait.id, trait.name, dice.get(trait.id, 0), step=DIE)
+        line = Row(trait.id, trait.name, dice.get(trait.id, 0), step=step_on(hero, trait))
         if trait.kind == "attribute":
             return line._replace(shown=die_code(built.rating(trait)), add="skill", heading=True)
-        most, price = most_on(hero, trait), skill_price(trait, DIE)
+        most, price = most_on(hero, trait), skill_price(trait, line.step)
         line = line._replace(high=most, price=price, barred=out_of_reach(built, trait))
         return rows.skill(built, trait, line, PLUS_SKILL_LEAD, needs_approval(hero, trait))
 
@@ -227,6 +236,7 @@ def create_template(hero: Hero, ask: Ask) -> None:
 def _set_species(hero: Hero, key: str) -> None:
     hero.species_id, hero.species = key, hero.pack.species[key]
     hero.held[MOVE] = Tally((hero.species.name, hero.species.move))
+    hero.paid += [(hero.species.name, hero.species.price)] * bool(hero.species.price)
     hero.equipment += _issued(hero.pack, tuple(hero.pack.equipment), basic=True)
 
 

@@ -10,6 +10,7 @@ from rollsheet.core.game import Rules
 from rollsheet.core.names import fold, is_name, slug, tidy
 from rollsheet.core.sheet import Budget, Item, Part, Passage, Tally
 from rollsheet.games.stargate.model import MOVE, Species, StargatePack, Template
+from rollsheet.games.stargate.options import PLUS_SKILLS
 
 DIE = PIPS_PER_DIE
 Kind = Literal["attribute", "skill", "specialization", "plus skill", "move"]
@@ -130,6 +131,8 @@ class Hero:
         self.held: dict[str, Tally] = {}
         self.own: dict[str, Trait] = {}
         self.equipment: list[Item] = []
+        self.paid: list[Part] = []
+        """The skill dice that went on its species and on the pack's lists."""
         self.budgets: list[Budget] = []
 
         self.gender = self.rank = ""
@@ -205,4 +208,10 @@ class Hero:
     def bonuses(self, skill: Trait) -> list[Part]:
         """The plus skills that add to this skill's rolls."""
         plus_skills = self.tree.plus_skills.get(skill.id, ())
-        return [(p.name, self.held[p.id].value) for p in plus_skills if p.id in self.held]
+        held = [(p.name, self.held[p.id].value) for p in plus_skills if p.id in self.held]
+        return [max(held, key=lambda part: part[1])] if held and self.best_plus_skill else held
+
+    @property
+    def best_plus_skill(self) -> bool:
+        """Whether a skill's best plus skill is the only one that adds."""
+        return self.rules.word(PLUS_SKILLS.name) == "best"

@@ -4,8 +4,11 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rollsheet.core.names import fold
-from rollsheet.core.sheet import EQUIPMENT, Item, Passage, Sheet, Stat
+from rollsheet.core.pack import Gear
+from rollsheet.core.sheet import EQUIPMENT, Passage, Sheet, Stat
 from rollsheet.core.words import inert
+from rollsheet.games.stargate.play_model import read_damage, read_protection
+from rollsheet.games.stargate.sheet import pack_values
 
 VERSIONS = {"systemId": "nonex-ist-od6s", "systemVersion": "3.0.0", "coreVersion": "14.361"}
 SLOTS = {
@@ -41,7 +44,9 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
     looks = [each for each in sheet.passages if each.title == "Description"]
     past = [each for each in sheet.passages if each.private or each.title == "Background"]
     others = [each for each in sheet.passages if each not in (*looks, *past)]
-    equipment = [item for each in sheet.listings if each.title == EQUIPMENT for item in each.items]
+    values = [Passage(name, shown) for name, shown in pack_values(sheet)]
+    if "rank" in facts:
+        values.insert(0, Passage("Rank", facts["rank"].shown))
     return {
         "name": sheet.title,
         "type": "character",
@@ -60,11 +65,11 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
             "age": content("age"),
             "height": content("height_cm"),
             "weight": content("weight_kg"),
-            "description": {"content": _sections([*looks, *snaps])},
+            "description": {"content": _sections([*looks, *snaps, *values])},
             "personality": {"content": _sections(others)},
             "background": {"content": _sections(past)},
         },
-        "items": [*_skills(sheet, slots), *(_gear(*each) for each in enumerate(equipment))],
+        "items": [*_skills(sheet, slots), *_listed(sheet, slots)],
         "effects": [],
         "flags": {},
         "prototypeToken": {"name": sheet.title, "actorLink": True},
@@ -83,19 +88,26 @@ def _slots(attributes: Sequence[Stat]) -> dict[str, str]:
     return slots | dict(zip(others, free, strict=False))
 
 
-def _skills(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object]]:
+def _skill_names(sheet: Sheet) -> dict[str, str]:
     names = {skill.key: skill.name for skill in sheet.skills}
     for skill in sheet.skills:
         name = ACTION_SKILLS.get(skill.trait.partition("/")[2])
         if name and name not in names.values():
             names[skill.key] = name
+    return names
+
+
+def _skills(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object]]:
+    names = _skill_names(sheet)
     for attribute in sheet.attributes:
         slot = slots[attribute.key]
         for skill in (each for each in sheet.skills if each.path[0] == attribute.key):
             system: dict[str, object] = {"attribute": slot, "base": skill.rating - attribute.rating}
             kind, parent = "skill", names.get("/".join(skill.path[:-1]))
             if skill.name.startswith("+"):
-                note = _paragraphs(f"A plus skill: add it to every roll of {parent}.")
+                note = _paragraphs(
+                    f"A plus skill: add it to every roll of {parent}{_if(sheet, skill)}."
+                )
                 system |= {"base": skill.rating, "isAdvancedSkill": True, "description": note}
             elif parent:
                 kind, system["skill"] = "specialization", parent
@@ -105,9 +117,62 @@ def _skills(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object
             yield _item("brawl", "Brawling", "skill", {"attribute": slot, "base": 0})
 
 
-def _gear(place: int, item: Item) -> dict[str, object]:
-    system = {"quantity": item.quantity, "description": _paragraphs(item.note)}
-    return _item(f"{place} {item.name}", item.name, "gear", system)
+def _if(sheet: Sheet, plus_skill: Stat) -> str:
+    """The condition on a plus skill, where its skill's roll does not count them all."""
+    path = plus_skill.key.rpartition("/")[0]
+    pips = sum(each.rating for each in sheet.skills if each.key.startswith(f"{path}/+"))
+    skill = sheet.stat(path)
+    return ", if it is the best of them" * bool(skill and skill.value != skill.rating + pips)
+
+
+def _listed(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object]]:
+    for place, item in enumerate(sheet.listed(EQUIPMENT)):
+        kind, figures = _figures(item.gear, sheet, slots) if item.gear else ("gear", {})
+        words = [item.note, *(f"{stat.name}: {stat.shown}" for stat in item.stats)]
+        system = {"quantity": item.quantity, "description": _paragraphs("\n".join(words))}
+        yield _item(f"{place} {item.name}", item.name, kind, system | figures)
+    for title, items in sheet.listings:
+        for place, item in enumerate(items if title != EQUIPMENT else ()):
+            system = {"description": _sections([Passage(title, item.note)])}
+            yield _item(f"{title} {place}", item.shown, "specialability", system)
+
+
+def _figures(gear: Gear, sheet: Sheet, slots: Mapping[str, str]) -> tuple[str, dict[str, object]]:
+    """The kind of item, and its fields. Damage that is in words leaves it plain gear."""
+    cost = {"cost": gear.price or 0}
+    worn = {**cost, "equipped": {"value": True}}
+    if damage := read_damage(gear.damage):
+        attribute, pips = damage
+        subtype = "RANGED" if not attribute else "THROWN" if gear.ranges else "MELEE"
+        return "weapon", {
+            **worn,
+            "subtype": f"NONEX_IST_OD6S.{subtype}",
+            "damage": {
+                "type": "p",
+                "score": pips,
+                "str": subtype == "MELEE",
+                "muscle": subtype == "THROWN",
+            },
+            "range": dict(zip(("short", "medium", "long"), map(str, gear.ranges), strict=False)),
+            "ammo": gear.rounds,
+            "stats": _used_with(gear, sheet, slots),
+        }
+    if pips := read_protection(gear.protection):
+        return "armor", {**worn, "pr": pips, "er": pips}
+    return "gear", dict(cost)
+
+
+def _used_with(gear: Gear, sheet: Sheet, slots: Mapping[str, str]) -> dict[str, str]:
+    """The system finds a weapon's skill by name, and rolls Agility for one that is not held."""
+    wanted = fold(gear.skill or "")
+    for skill in sheet.skills:
+        if wanted in (fold(skill.name), fold(skill.trait.rpartition("/")[2])):
+            return {
+                "attribute": slots[skill.path[0]].upper(),
+                "skill": _skill_names(sheet)[skill.key],
+                "specialization": getattr(gear, "specialization", None) or "",
+            }
+    return {}
 
 
 def _item(key: str, name: str, kind: str, system: Mapping[str, object]) -> dict[str, object]:

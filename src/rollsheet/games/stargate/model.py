@@ -17,6 +17,8 @@ from rollsheet.games.stargate.play_model import Gear, RangeBand, Rolls, Wounds
 CUSTOM = "custom"
 """The answer to `template` that builds one from the ground up."""
 MOVE = "move"
+SKILL_DICE = "skill-dice"
+"""What a list can be `paid-with`."""
 USUAL_SPECIES = "human"
 OLDEST, TALLEST, HEAVIEST = 9_999, 999, 9_999
 
@@ -49,6 +51,10 @@ def _unsigned(name: str) -> str:
     return name
 
 
+def _pattern(unit: str) -> str:
+    return unit if "{}" in unit else f"{{}} {unit}".strip()
+
+
 PlusName = Annotated[Name, AfterValidator(_step)]
 StepName = Annotated[PlusName, AfterValidator(_unsigned)]
 Rating = Annotated[Pips, _dice(1, 20)]
@@ -75,8 +81,17 @@ class Creation(Record):
     """Added to a species' attribute dice."""
     skill_dice: Annotated[Pips, _dice(1, 30, whole=True)]
     most_on_a_skill: Annotated[Pips, _dice(1, 4, whole=True)]
+    split_dice: bool = Field(False, description="Whether skill dice can be spent a pip at a time")
+    move_unit: Annotated[str, AfterValidator(_pattern), WORDING] = Field(
+        "{} m", max_length=20, description='How Move is shown, such as "{} ft"'
+    )
     referee: Annotated[Name, WORDING] = "Supervisor"
     """What this game calls the person who runs it."""
+
+    @property
+    def step(self) -> int:
+        """The fewest pips that can go on a skill."""
+        return 1 if self.split_dice else PIPS_PER_DIE
 
 
 class Difficulty(Record):
@@ -121,6 +136,9 @@ class Species(Described):
     attributes: dict[AttributeId, Range] = {}
     move: Metres = 10
     max_move: Metres = 12
+    price: pack.Price = Field(
+        0, ge=-90, le=90, description='The skill dice that it costs, such as "1D", or gives: "-1D"'
+    )
     source: Annotated[Source, WORDING] = "ours"
 
     age: Annotated[Ages, WORDING] = (22, 55)
@@ -189,6 +207,7 @@ class StargatePack(pack.Pack):
     colour: Annotated[Colour, WORDING] = Field(default_factory=Colour)
     names: Annotated[dict[Id, NameList], WORDING] = {}  # type: ignore[assignment]
 
+    currencies: ClassVar[Sequence[str]] = (SKILL_DICE,)
     hanging: ClassVar[Sequence[HangsFrom]] = [
         HangsFrom("templates", "species", ["species"], USUAL_SPECIES),
         HangsFrom("ranges", "difficulty", ["difficulties"]),
@@ -236,9 +255,13 @@ class StargatePack(pack.Pack):
         """The pips that a template of this species shares among its attributes."""
         return species.attribute_dice + self.creation.template_dice
 
+    def skill_dice(self, species: Species) -> int:
+        """The pips that one of this species has for skills, once it is paid for."""
+        return self.creation.skill_dice - species.price
+
     def mistakes(self) -> Iterable[Mistake]:
         yield from self._clashes()
-        yield from self._too_few_skills(("skills",), len(self.skills))
+        yield from self._too_few_skills(("skills",), len(self.skills), self.creation.skill_dice)
         for key, species in self.species.items():
             yield from self._unplayable(key, species)
         for key, template in self.templates.items():
@@ -265,8 +288,8 @@ class StargatePack(pack.Pack):
             for name in (name for name, count in names.items() if count > 1):
                 yield Mistake(("skills", key), f"lists {name!r} more than once")
 
-    def _too_few_skills(self, path: tuple[str, ...], count: int) -> Iterator[Mistake]:
-        dice, most = self.creation.skill_dice, self.creation.most_on_a_skill
+    def _too_few_skills(self, path: tuple[str, ...], count: int, dice: int) -> Iterator[Mistake]:
+        most = self.creation.most_on_a_skill
         if count * most < dice:
             spending = f"{die_code(dice)} at {die_code(most)} a skill"
             yield Mistake(path, f"spending {spending} takes {-(-dice // most)} skills, not {count}")
@@ -279,6 +302,9 @@ class StargatePack(pack.Pack):
                 f"a template has {die_code(dice)}, but the attributes' ranges "
                 f"take {die_code(low)} to {die_code(high)}",
             )
+        if self.skill_dice(species) < 0:
+            whole = die_code(self.creation.skill_dice)
+            yield Mistake(("species", key, "price"), f"is more than the {whole} of skill dice")
         if species.max_move < species.move:
             yield Mistake(("species", key, "max-move"), f"is under the Move of {species.move}")
 
@@ -294,7 +320,8 @@ class StargatePack(pack.Pack):
         spent, dice = sum(template.attributes.values()), self.attribute_dice(species)
         if spent != dice:
             yield Mistake(place, f"add up to {die_code(spent)}, not {die_code(dice)}")
-        yield from self._too_few_skills(("templates", key, "skills"), len(set(template.skills)))
+        count, dice = len(set(template.skills)), self.skill_dice(species)
+        yield from self._too_few_skills(("templates", key, "skills"), count, dice)
         known = self._specializations(template.skills)
         for number, name in enumerate(template.specializations):
             if not find(name, known):

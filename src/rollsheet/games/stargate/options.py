@@ -23,4 +23,10 @@ WILD_DIE = Option(
     "One die of each roll in play is rolled again and added on each 6, and a 1 may bring trouble.",
     in_play=True,
 )
-OPTIONS = (ATTRIBUTE_ROLL, NEW_SKILL_COST, WILD_DIE)
+PLUS_SKILLS = Option(
+    "plus-skills",
+    "all",
+    "Which of a skill's plus skills add to its rolls: all of them, or the best alone.",
+    words=("all", "best"),
+)
+OPTIONS = (ATTRIBUTE_ROLL, NEW_SKILL_COST, WILD_DIE, PLUS_SKILLS)

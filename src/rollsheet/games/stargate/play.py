@@ -1,10 +1,10 @@
 """The rules at the table: tasks, range, damage, wounds and initiative."""
 
-import re
 from collections.abc import Mapping, Sequence
 
-from rollsheet.core.dice import die_code, read_die_code
-from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core import limits
+from rollsheet.core.dice import die_code
+from rollsheet.core.errors import Refusal
 from rollsheet.core.play import (
     WOUND,
     Change,
@@ -21,7 +21,7 @@ from rollsheet.core.sheet import PIPS, Item, Part, Stat, Track, show_sum, total
 from rollsheet.games.stargate.draft import DIE, Hero
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.options import WILD_DIE
-from rollsheet.games.stargate.play_model import Gear
+from rollsheet.games.stargate.play_model import Gear, read_damage, read_protection
 from rollsheet.games.stargate.pool import Pool
 
 LEVELS = ("Unhurt", "Wounded", "Wounded twice", "Incapacitated", "Mortally wounded", "Dead")
@@ -90,7 +90,9 @@ class StargatePlay(Play[Hero]):
 
     def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
         """A weapon's own dice, with an attribute's for a blow. Wounds take nothing off."""
-        attribute, pips = read_damage(weapon.gear.damage if weapon.gear else "")
+        if not (damage := weapon.gear and read_damage(weapon.gear.damage)):
+            raise Refusal("its damage is no die code, such as 4D+2 or Muscle+1D", weapon.name)
+        attribute, pips = damage
         parts = [(weapon.name, pips)]
         if attribute:
             if not (stat := named(self.sheet, attribute)) or stat.unit != PIPS:
@@ -102,8 +104,7 @@ class StargatePlay(Play[Hero]):
     def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
         """Damage less the roll of Muscle and armour. Below zero it does nothing; zero stuns."""
         parts = self._resistance()
-        check = self._pool("Resisting", parts).check([])
-        rolled = check.roll(throw).total if check.roll else 0
+        rolled = self._pool("Resisting", parts).roll(throw).total
         words = f"{hit.amount} damage less {rolled}, from {show_sum(parts, PIPS) or 'no dice'}."
         if not self.pack.rolls.resist:
             words += " The pack names no attribute to resist with: set resist under [rolls]."
@@ -212,31 +213,14 @@ class StargatePlay(Play[Hero]):
     def _pool(self, title: str, parts: Sequence[Part]) -> Pool:
         """Penalties can take every die, but leave the pips."""
         pips, wild = total(parts), self.draft.rules.flag(WILD_DIE.name)
+        if pips // DIE > limits.DICE:
+            raise Refusal(f"a roll has at most {limits.DICE} dice", title)
         pips = pips if pips >= 0 else max(parts[0][1], 0) % DIE
         return Pool(title, pips, wild, referee=self.pack.creation.referee)
 
     @staticmethod
     def _dice_of(stat: Stat) -> Part:
         return stat.name, stat.value if isinstance(stat.value, int) else 0
-
-
-def read_damage(damage: str) -> tuple[str, int]:
-    """The attribute that a weapon's damage adds, if any, and its own pips: `Muscle+1D`, `4D+2`."""
-    found = re.fullmatch(r"(?:([^+0-9][^+]*)\+)?(.*)", damage.strip(), re.DOTALL)
-    attribute, code = found.groups("") if found else ("", damage)
-    return attribute.strip(), _pips(code)
-
-
-def read_protection(protection: int | str) -> int:
-    """The pips that armour adds to the roll against damage. Words add none."""
-    try:
-        return _pips(str(protection).lstrip("+ "))
-    except BadInput:
-        return 0
-
-
-def _pips(code: str) -> int:
-    return int(code) if code.strip().isdecimal() else read_die_code(code)
 
 
 def _in_words(parts: Sequence[Part]) -> list[str]:

@@ -1,11 +1,13 @@
 """The pack's tables for play: gear, ranges, wounds, and what else a roll can turn on."""
 
+import re
 from itertools import pairwise
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from rollsheet.core import pack
+from rollsheet.core.dice import PIPS_PER_DIE
 from rollsheet.core.pack import WORDING, Name, Pips, Record, Source, ref
 from rollsheet.core.removals import contents
 
@@ -34,6 +36,25 @@ class Gear(pack.Gear):
     damage: str = Field(
         "", max_length=40, description='A die code such as "4D+2", or "Muscle+1D" for a blow'
     )
+
+
+_CODE = r"(?P<dice>[0-9]{1,4}) *D6?(?: *\+ *(?P<pips>[0-9]{1,4}))?|(?P<alone>[0-9]{1,4})"
+
+
+def read_damage(damage: str) -> tuple[str, int] | None:
+    """The attribute that damage adds, if any, and its pips; or None for damage in words."""
+    found = re.fullmatch(rf"(?:(?P<adds>[^+0-9][^+]*)\+ *)?(?:{_CODE})", damage.strip(), re.I)
+    return ((found["adds"] or "").strip(), _pips(found)) if found else None
+
+
+def read_protection(protection: int | str) -> int:
+    """The pips that armour adds to the roll against damage. Words add none."""
+    found = re.fullmatch(_CODE, str(protection).strip("+ "), re.I)
+    return _pips(found) if found else 0
+
+
+def _pips(code: re.Match[str]) -> int:
+    return int(code["dice"] or 0) * PIPS_PER_DIE + int(code["pips"] or code["alone"] or 0)
 
 
 class RangeBand(Record):

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from rollsheet.core import limits
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import D6, Dice, Faces, die_code
-from rollsheet.core.errors import Refusal
 from rollsheet.core.odds import chance_at_least, percent
 from rollsheet.core.play import Check, Hit, Outcome, Sequel, Throw
 from rollsheet.core.sheet import Part, total
@@ -27,8 +25,6 @@ class Pool(NamedTuple):
 
     def check(self, reasons: list[str]) -> Check:
         """The roll with its chance, which counts a wild 1 as usual and spends no points."""
-        if self.pips // DIE > limits.DICE:
-            raise Refusal(f"a roll has at most {limits.DICE} dice", self.title)
         needs, chance = die_code(self.pips), None
         if self.modifier:
             needs += f" {'-' if self.modifier < 0 else '+'} {abs(self.modifier)}"

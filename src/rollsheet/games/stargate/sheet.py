@@ -1,18 +1,31 @@
 """The character sheet, with the working behind each die code, and its stat block."""
 
 from rollsheet.core.dice import die_code
-from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, PIPS, Budget, Listing, Problem, Sheet, Stat
+from rollsheet.core.sheet import (
+    EQUIPMENT,
+    OWN_WORDS,
+    PIPS,
+    Budget,
+    Item,
+    Listing,
+    Problem,
+    Sheet,
+    Stat,
+)
 from rollsheet.games.stargate.draft import Hero, Trait, in_order
 from rollsheet.games.stargate.model import MOVE
 from rollsheet.games.stargate.wording.rows import needs_approval
 
-METRES = "{} m"
 MEASUREMENT_FACTS = {
     "age": ("age", ""),
     "height": ("height_cm", "{} cm"),
     "weight": ("weight_kg", "{} kg"),
 }
 """The key and unit of the fact that each of these answers becomes."""
+_OWN_FACTS = {
+    *("template", "type", "rank", "species", "gender", MOVE, "character_points", "experience"),
+    *("money", *(key for key, _ in MEASUREMENT_FACTS.values())),
+}
 
 
 def sheet(hero: Hero) -> Sheet:
@@ -65,7 +78,7 @@ def _facts(hero: Hero) -> list[Stat]:
         key, unit = MEASUREMENT_FACTS[answer]
         facts.append(Stat(key, number.value, number.working, answer.title(), unit))
     move, working = (hero.pips(MOVE), hero.held[MOVE].working) if species else (None, [])
-    facts.append(Stat(MOVE, move, working, "Move", METRES, MOVE))
+    facts.append(Stat(MOVE, move, working, "Move", hero.pack.creation.move_unit, MOVE))
     earned, spent = hero.earned, hero.spent
     working = [("earned", earned.value), ("spent", -spent.value)]
     facts.append(Stat("character_points", hero.points, working, "Character points"))
@@ -104,13 +117,25 @@ def stat_block(sheet: Sheet) -> str:
         for key in ("move", "character_points", "money")
         if key in facts
     ]
-    for listing in sheet.listings:
-        if listing.title == EQUIPMENT:
-            lines.append(f"Equipment: {', '.join(item.shown for item in listing.items)}")
+    lines += [f"{name}: {shown}" for name, shown in pack_values(sheet)]
+    lines += [f"{title}: {', '.join(map(_item, items))}" for title, items in sheet.listings]
     for passage in sheet.passages:
         if passage.title == "Quote" and not passage.private:
             lines.append(f"Quote: {passage.text}")
     return "\n".join(lines)
+
+
+def pack_values(sheet: Sheet) -> list[tuple[str, str]]:
+    """The name and value of each derived value and each counter."""
+    derived = [f for f in sheet.facts if f.key not in _OWN_FACTS and f.value is not None]
+    counters = [track for track in sheet.tracks if track.counter]
+    return [(f.name, f.shown) for f in derived] + [(t.name, t.shown) for t in counters]
+
+
+def _item(item: Item) -> str:
+    """`9 mm pistol (damage 4D, range 10/30/120 m, rounds 15)`."""
+    figures = [f"{stat.name.lower()} {stat.shown}" for stat in item.stats if stat.key != "weight"]
+    return f"{item.shown} ({', '.join(figures)})" if figures else item.shown
 
 
 def _entry(skill: Stat) -> str:

@@ -16,7 +16,7 @@ from rollsheet.games.stargate.creation import MEASUREMENTS
 from rollsheet.games.stargate.draft import tree_of
 from rollsheet.games.stargate.model import CUSTOM, MOVE, OLDEST, Species, StargatePack
 from rollsheet.games.stargate.npc.planning import Need, WorkedOrder, plan
-from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS, METRES
+from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS
 
 MOST_EXPERIENCE = 2_000
 POINTS_TO_TRY, MOST_TRIES = 40_000, 400
@@ -60,7 +60,7 @@ def measures(rules: Rules[StargatePack]) -> list[Measure]:
             Measure(key, "fact", unit, 1, MEASUREMENTS[answer])
             for answer, (key, unit) in MEASUREMENT_FACTS.items()
         ),
-        Measure(MOVE, "fact", METRES, slowest, fastest),
+        Measure(MOVE, "fact", pack.creation.move_unit, slowest, fastest),
         Measure("character_points", "fact", low=0, high=MOST_EXPERIENCE),
         Measure("experience", "fact", low=0, high=MOST_EXPERIENCE, absent="zero"),
     ]

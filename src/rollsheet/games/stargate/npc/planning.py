@@ -87,8 +87,11 @@ class Planner:
         if not all(self._allows(*each) for each in template.attributes.items()):
             return False
         listed = [self.pack.skill_ids[skill] for skill in template.skills]
-        dice = self.dice(template.attributes, listed, {})
-        if dice is None or self.price(dice) > self.pack.creation.skill_dice:
+        dice, species = (
+            self.dice(template.attributes, listed, {}),
+            self.pack.species[template.species],
+        )
+        if dice is None or self.price(dice) > self.pack.skill_dice(species):
             return False
         return not unapproved or all(self.traits[key].skill in listed for key in dice)
 
@@ -108,7 +111,7 @@ class Planner:
     def can_build(self, species: Species) -> bool:
         """Whether some custom template of this species can meet the needs."""
         totals = cheapest_totals(self.prices(species, {}).values())
-        return totals.get(self.pack.attribute_dice(species), inf) <= self.pack.creation.skill_dice
+        return totals.get(self.pack.attribute_dice(species), inf) <= self.pack.skill_dice(species)
 
     def _allows(self, attribute: str, pips: int) -> bool:
         return all(need.pips.allows(pips) for need in self.needs if need.trait.id == attribute)
@@ -128,7 +131,7 @@ class Planner:
         tree, needs = self._blank.tree, self.by_skill[skill]
         attributes = {tree.traits[skill].attribute: pips}
         keys = [skill, *(plus_skill.id for plus_skill in tree.plus_skills.get(skill, ()))]
-        most = most_on(self._blank, tree.traits[skill])
+        most, step = most_on(self._blank, tree.traits[skill]), self.pack.creation.step
 
         def unmet(dice: Values) -> list[Need]:
             built = supposing(self._blank, attributes, dice)
@@ -140,7 +143,7 @@ class Planner:
                 or (self.holding and need.floor and need.trait.id not in held)
             ]
 
-        for amounts in product(*[range(max(given.get(k, 0), 0), most + 1, DIE) for k in keys]):
+        for amounts in product(*[range(max(given.get(k, 0), 0), most + 1, step) for k in keys]):
             if any(amounts[1:]) and not plus_skills_at(tree, skill, amounts[0]):
                 continue
             dice = {**given, **{k: n for k, n in zip(keys, amounts, strict=True) if n}}

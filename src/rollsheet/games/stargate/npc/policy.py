@@ -9,6 +9,7 @@ from rollsheet.core.game import Brief
 from rollsheet.core.ledger import NIGHT, Ledger
 from rollsheet.core.names import fold
 from rollsheet.core.questions import Values
+from rollsheet.core.sheet import total
 from rollsheet.games.stargate import creation
 from rollsheet.games.stargate.advancement import offer
 from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree
@@ -19,6 +20,7 @@ from rollsheet.games.stargate.npc.planning import Plan, Planner, cheapest_totals
 FAVOURED = 5.0
 """How much likelier an archetype's skill is than another at the same place on the template."""
 LEAST_AWARD, MOST_AWARD = 5, 12
+CHANCE_OF_A_PERK = 0.5
 CHANCE_OF_SAVING = 0.06
 """The chance, after a night, of starting to save for an attribute or for Move."""
 
@@ -55,6 +57,21 @@ class StargatePolicy(DetailsPolicy):
         gear = self.model.equipment if self.model else ()
         return {item: 1 for item in gear if not self.pack.equipment[item].basic}
 
+    def from_list(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        """Now and then one entry that skill dice pay for, unless they are needed for an order."""
+        if not self.pack.lists[key.removeprefix("list.")].paid_with:
+            return super().from_list(key, values, rows, budget)
+        if self.order.needs or "skills" in self.brief.answers:
+            return values
+        spare = self.pack.creation.skill_dice // 3 - total(self.draft.paid)
+        points = budget(values).left if budget else spare
+        cheap = [row.id for row in rows(values) if abs(row.price or 0) <= min(spare, points)]
+        if cheap and not values and self.brief.rng.random() < CHANCE_OF_A_PERK:
+            return {self.any_of(cheap): 1}
+        return values
+
     def advance(self, ledger: Ledger[Hero]) -> None:
         if self.order.experience:
             Veteran(self, ledger, self._leanings()).serve()
@@ -74,7 +91,7 @@ class StargatePolicy(DetailsPolicy):
         """Ratings near the model's, among those that leave the skill dice enough to do."""
         species, model = self.species, self.model
         prices = self.planner.prices(species, given)
-        pips_left, dice_left = self.pack.attribute_dice(species), self.pack.creation.skill_dice
+        pips_left, dice_left = self.pack.attribute_dice(species), self.pack.skill_dice(species)
         ratings = {}
         for attribute in list(prices):
             typical = model.attributes[attribute] if model else pips_left // len(prices)
@@ -135,14 +152,17 @@ class StargatePolicy(DetailsPolicy):
         return dice
 
     def _raise_skills(self, dice: dict[str, int], left: int, leanings: Mapping[str, float]) -> int:
-        """Spends whole dice on skills and their plus skills, and returns the pips left."""
-        weights = dict(leanings)
-        while left >= DIE and weights:
-            key = self.weighted(weights)
-            if not self._add(dice, key):
+        """Spends dice on skills and their plus skills, and returns the pips left."""
+        weights, step = dict(leanings), self.pack.creation.step
+        while left >= step and weights:
+            key, pips = self.weighted(weights), DIE
+            if step < DIE:
+                room = self.pack.creation.most_on_a_skill - dice.get(key, 0)
+                pips = max(min(self.any_of((1, 2, DIE, DIE)), left, room), step)
+            if not self._add(dice, key, pips):
                 del weights[key]
                 continue
-            left -= DIE
+            left -= pips
             for plus_skill in creation.plus_skills_at(self.tree, key, dice[key]):
                 weights[plus_skill.id] = weights[key] / 20
         return left
@@ -155,8 +175,8 @@ class StargatePolicy(DetailsPolicy):
             count -= self._add(dice, key)
         return count
 
-    def _add(self, dice: dict[str, int], key: str) -> bool:
-        hero, trait, pips = self.draft, self.tree.traits[key], dice.get(key, 0) + DIE
+    def _add(self, dice: dict[str, int], key: str, more: int = DIE) -> bool:
+        hero, trait, pips = self.draft, self.tree.traits[key], dice.get(key, 0) + more
         if pips > creation.most_on(hero, trait) or (
             trait.skill in self.planner.by_skill
             and self.planner.spoils(trait.skill, hero.attributes, {**dice, key: pips})

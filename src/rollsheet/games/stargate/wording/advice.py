@@ -8,7 +8,7 @@ from rollsheet.core.odds import chance_at_least
 from rollsheet.core.questions import Advice, Values
 from rollsheet.core.words import counted
 from rollsheet.games.stargate.draft import DIE, Hero
-from rollsheet.games.stargate.model import StargatePack
+from rollsheet.games.stargate.model import Species, StargatePack
 from rollsheet.games.stargate.options import WILD_DIE
 
 MOST_PIPS = 30 * DIE
@@ -21,7 +21,8 @@ def template(pack: StargatePack, key: str) -> Advice | None:
         return None
     ratings = [f"{a.name} {die_code(entry.attributes[k])}" for k, a in pack.attributes.items()]
     skills = ", ".join(pack.skills[skill].name for skill in entry.skills)
-    return Advice(f"{pack.species[entry.species].name}. {', '.join(ratings)}. Skills: {skills}.")
+    people = pack.species[entry.species]
+    return Advice(f"{people.name}.{_price(people)} {', '.join(ratings)}. Skills: {skills}.")
 
 
 def species(pack: StargatePack, key: str) -> Advice | None:
@@ -34,8 +35,13 @@ def species(pack: StargatePack, key: str) -> Advice | None:
     ]
     return Advice(
         f"{die_code(pack.attribute_dice(entry))} to share: {', '.join(ranges)}. "
-        f"Move {entry.move}, at most {entry.max_move}."
+        f"Move {entry.move}, at most {entry.max_move}.{_price(entry)}"
     )
+
+
+def _price(people: Species) -> str:
+    verb = "Costs" if people.price > 0 else "Gives"
+    return f" {verb} {die_code(abs(people.price))} of skill dice." if people.price else ""
 
 
 def on_skills(

@@ -39,7 +39,8 @@ def skill(built: Hero, trait: Trait, row: Row, lead: int, approval: bool) -> Row
         names = " and ".join(plus_skill.name for plus_skill in plus_skills)
         notes.append(f"{die_code(lead)} here brings {names}.")
     elif trait.kind == "plus skill":
-        notes.append(f"Adds to every roll of {parent.name}.")
+        best = ", if it is the best of them" * built.best_plus_skill
+        notes.append(f"Adds to every roll of {parent.name}{best}.")
     elif trait.kind == "specialization":
         price = _PIPS_IN_WORDS[row.price or 0]
         notes.append(f"{die_code(row.high)} over {parent.name}. It costs {price}.")
