@@ -232,7 +232,7 @@ def counterpart(piece_id: str, piece: Piece | None, among: Pieces) -> str | None
         case Budget(id=""):
             found = [key for key, each in near.items() if each.label == piece.label]
         case Item(id=""):
-            found = [key for key, each in near.items() if each.name == piece.name]
+            found = [key for key, each in near.items() if fold(each.name) == fold(piece.name)]
             found += [key for key, each in near.items() if piece.note and each.note == piece.note]
         case _:
             found = []

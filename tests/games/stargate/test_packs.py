@@ -7,6 +7,7 @@ import pytest
 
 from rollsheet import BadInput, Unmet, as_dict, evaluate, load_rules, roll
 from rollsheet.conformance import Conformance
+from rollsheet.core.figures import differences
 from rollsheet.core.sheet import OWN_WORDS
 from rollsheet.games.stargate import GAME
 from rollsheet.games.stargate.draft import tree_of
@@ -173,3 +174,11 @@ def test_facts_and_equipment_are_known_by_id_whatever_they_are_called(build, hom
     codes = [sheet.stat(key).code for key in ("template", "species", "gender")]
     assert codes == ["marine", "human", OWN_WORDS]
     assert {item.name: item.id for item in sheet.listings[0].items}["Walkie-talkie"] == "radio"
+
+
+def test_typed_gear_that_a_pack_comes_to_list_is_no_change(build, homebrew):
+    gear = {"template": "custom", "species": "human", "equipment": {"ice axe": 2}}
+    packs = homebrew('equipment.ice-axe = { name = "Ice Axe", damage = "Muscle+1D" }')
+    before, after = build(**gear).sheet, build(packs=packs, **gear).sheet
+    assert after.listed("Equipment")[-1].shown == "Ice Axe ×2"
+    assert not differences(before, after)
