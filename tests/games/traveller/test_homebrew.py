@@ -195,3 +195,14 @@ def test_a_ceiling_on_terms_still_gives_a_career():
 def test_a_mistake_is_reported(pack, text, message):
     with pytest.raises(BadInput, match=message):
         load_rules("traveller", packs=pack(text))
+
+
+@pytest.mark.parametrize("career", ["salvor", "hermit", "seer"])
+def test_a_rolled_traveller_is_rebuilt_with_advice_and_read_back(pack, career):
+    rules = load_rules("traveller", packs=pack(CAREERS, CASCADE, PEOPLES))
+    for seed in range(8):
+        made = roll(rules, seed=seed, settings={"career": career})
+        again = evaluate(rules, made.character, advise=True).sheet
+        assert (again.state, list(again.stats())) == ("legal", list(made.sheet.stats()))
+        ((back, remarks),) = read_pasted(rules, stat_block(again))
+        assert (list(remarks), skills(back.sheet)) == ([], skills(again))

@@ -346,7 +346,9 @@ class TravellerPack(Pack, Effects):
         (), description="For rolled travellers."
     )
     repair_price: Credits = Field(10_000, description="To mend one wound at mustering out.")
-    equipment: Mapping[Id, Equipment] = Field({}, max_length=2_000)
+    equipment: Mapping[Id, Equipment] = Field(
+        {}, max_length=2_000, description="What can be bought, with its figures."
+    )
     tasks: Annotated[Tasks, WORDING] = Field(description="The figures of a task roll.")
     difficulties: Annotated[dict[Id, Difficulty], WORDING] = Field(
         {}, max_length=20, description="The DMs for how hard a task is."
