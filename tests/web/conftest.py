@@ -22,7 +22,8 @@ class Table:
     def __init__(self, folder):
         self.folder = folder
         self.campaign = Campaign(folder)
-        self.client = TestClient(application(Workshop(self.campaign)), base_url="http://localhost")
+        self.workshop = Workshop(self.campaign)
+        self.client = TestClient(application(self.workshop), base_url="http://localhost")
         self.get = self.client.get
 
     def rolled(self, game, file="hero.toml", seed=3, **settings):

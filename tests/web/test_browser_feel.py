@@ -171,7 +171,8 @@ def test_every_page_fits_a_phone_and_labels_its_controls(tabs, served):
     addresses += ["/odds/sample?of=age&samples=20"]
     for game in SHIPPED:
         served.rolled(game, f"{game}.toml", name="Wolfeschlegelsteinhausenbergerdorff" * 2)
-        addresses += [f"/c/{game}.toml", f"/c/{game}.toml/advance", f"/npcs?game={game}&count=2"]
+        addresses += [f"/c/{game}.toml", f"/c/{game}.toml/build"]
+        addresses += [f"/c/{game}.toml/advance", f"/npcs?game={game}&count=2"]
     page = tabs(served.address, viewport={"width": 380, "height": 700})
     for address in addresses:
         assert page.goto(served.address + address).ok

@@ -183,6 +183,11 @@ def test_an_installed_game_gets_the_default_page(tabs, table, serving, tmp_path,
         expect_legal(page)
         page.locator("#sheet .tiles .number").first.click()
         expect(page.locator(":popover-open")).to_contain_text("In all")
-        for address in ("/c/tib.toml/advance", "/npcs?game=mudlarks&count=2", "/party"):
+        for address in (
+            "/c/tib.toml",
+            "/c/tib.toml/advance",
+            "/npcs?game=mudlarks&count=2",
+            "/party",
+        ):
             assert page.goto(server.address + address).ok
         page.close()

@@ -29,7 +29,7 @@ def test_a_page_shows_every_question_number_and_listing(table, game, pack):
     if pack:
         table.pack(game, (EXAMPLES / pack).read_text(encoding="utf-8"))
     table.rolled(game)
-    now, page = table.open().now, table.get("/c/hero.toml").text
+    now, page = table.open().now, table.get("/c/hero.toml/build").text
     assert set(re.findall(r'data-key="([^"]+)"', page)) == {q.key for q in now.questions}
     for stat in now.sheet.stats():
         if isinstance(stat.value, int):
@@ -45,7 +45,7 @@ def test_an_unnamed_file_takes_the_name_once_it_is_typed_and_undo_follows(table)
     table.edit("write", file="unnamed.toml", key="name", text="Il", typing=1)
     assert table.files() == ["unnamed.toml"]
     answer = table.edit("write", file="unnamed.toml", key="name", text="Ila Voss")
-    assert answer.url.path == f"/c/{table.open('ila-voss.toml').character.id}"
+    assert answer.url.path == f"/c/{table.open('ila-voss.toml').character.id}/build"
     table.edit("undo", file="ila-voss.toml")
     assert table.open("ila-voss.toml").sheet.name == ""
 
@@ -97,7 +97,7 @@ def test_a_barred_choice_says_why_and_needs_a_waiver(table):
     table.rolled("dark-conspiracy")
     key = "term.1.career"
     barred = next(choice for choice in table.open().now.question(key).choices if choice.barred)
-    assert barred.barred in words(table.get(f"/c/hero.toml?at={key}"))
+    assert barred.barred in words(table.get(f"/c/hero.toml/build?at={key}"))
     assert "needs a reason" in words(table.edit("choose", key=key, choice=barred.id))
     table.edit("choose", key=key, choice=barred.id, reason="Family friends", confirmed=1)
     assert table.open().now.question(key).answer == barred.id
@@ -188,7 +188,7 @@ def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
 def test_misspelt_keys_and_rows_can_be_removed(table):
     table.begun("dcs", {"aptitudes": {"mentl": 4}, "agee": 30})
     actions = re.findall(
-        r'action="([^"]+)"><button class="quiet">Remove', table.get("/c/hero.toml").text
+        r'action="([^"]+)"><button class="quiet">Remove', table.get("/c/hero.toml/build").text
     )
     assert len(actions) == 2
     for action in actions:

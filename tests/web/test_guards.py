@@ -95,6 +95,7 @@ def test_players_text_stays_text(table, game):
         "/",
         "/party",
         "/c/hero.toml",
+        "/c/hero.toml/build",
         "/c/hero.toml/advance",
         "/export?file=hero.toml",
     ):

@@ -164,10 +164,10 @@ JOURNAL = ".rollsheet.journal"
 
 
 class Replacement(NamedTuple):
-    """A file, what it must still hold, and what it is to hold."""
+    """A file, what it must still hold (None if it is not there yet), and what it is to hold."""
 
     path: Path
-    old: bytes
+    old: bytes | None
     new: bytes
 
 
@@ -191,7 +191,10 @@ def replace_all(files: Sequence[Replacement]) -> None:
         try:
             for folder in folders:
                 own = [each for each in files if real(each.path.parent) == folder]
-                old_files = {p.name: [old.decode(), digest(new.hex())] for p, old, new in own}
+                old_files = {
+                    p.name: [None if old is None else old.decode(), digest(new.hex())]
+                    for p, old, new in own
+                }
                 record = json.dumps({"done": str(mark), "files": old_files})
                 write_whole(folder / JOURNAL, record.encode(), mode=0o600)
             for path, _, new in files:
@@ -236,5 +239,8 @@ def _settle(folder: Path) -> None:
     for path, old, new in olds:
         # A file that someone has changed since is theirs.
         if path.is_file() and digest(path.read_bytes().hex()) == new:
-            write_whole(path, old.encode())
+            if old is None:
+                path.unlink()
+            else:
+                write_whole(path, old.encode())
     journal.unlink()

@@ -177,10 +177,11 @@ def open_character(path: Path, *, showing: bool = False) -> Opened:
     return Campaign(path.parent).open(path, showing=showing)
 
 
-def save_all(edited: Sequence[Opened]) -> list[Opened]:
-    """Writes every one of these over the file that it was read from, or none of them."""
+def save_all(edited: Sequence[Opened], also: Sequence[Replacement] = ()) -> list[Opened]:
+    """Writes every one of these over the file that it was read from, and `also` those; or none."""
     saved = [each.written() for each in edited]
-    replace_all([Replacement(a.path, a.data, b.data) for a, b in zip(edited, saved, strict=True)])
+    files = [Replacement(a.path, a.data, b.data) for a, b in zip(edited, saved, strict=True)]
+    replace_all([*files, *also])
     for each in saved:
         _note_on(each.path).unlink(missing_ok=True)
     return saved

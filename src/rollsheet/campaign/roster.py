@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rollsheet.campaign.disk import real, recover
 from rollsheet.campaign.folder import BIN, Campaign
 from rollsheet.campaign.packs import EXTENDS
+from rollsheet.campaign.table_files import TABLE
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, file_stamp
 from rollsheet.campaign.toml_files import read_toml
 from rollsheet.core.character import Character
@@ -83,7 +84,7 @@ class Roster:
         return sorted(
             folder
             for folder in folders
-            if folder.name not in (BIN, PACKS)
+            if folder.name not in (BIN, PACKS, TABLE)
             and any(may_be_a_character(path) for path in folder.rglob(_TOML))
         )
 

@@ -128,6 +128,8 @@ class Play(Generic[Draft]):
 
     spendable: ClassVar[Sequence[str]] = ()
     """The titles of listings whose items can be used up."""
+    disabling: ClassVar[Sequence[str]] = ()
+    """Those of the `states` in which one has no turn in a fight."""
     hurt_by: ClassVar[str] = ""
     """What the number of a wound means. Without it, the game has no rule for wounds."""
 
@@ -176,6 +178,10 @@ class Play(Generic[Draft]):
     def states(self) -> Sequence[str]:
         """The conditions that follow from wounds and load."""
         return ()
+
+    def is_out(self) -> bool:
+        """Whether the turn passes it by."""
+        return self.sheet.fate == "dead" or any(each in self.disabling for each in self.states())
 
     def penalties(self) -> Sequence[str]:
         """What wounds and load do to rolls now, in words."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rollsheet.campaign.disk import Replacement
 from rollsheet.campaign.folder import Campaign, save_all
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.character import Character
@@ -142,6 +143,7 @@ class Editor:
         place: str = "",
         typing: bool = False,
         burst: str = "",
+        also: Sequence[Replacement] = (),
     ) -> list[Change]:
         """Writes every file or none. A file that has changed since it was read stops them all."""
         acting = [each for each in changes if each.commands and _is_worth_saving(each)]
@@ -149,7 +151,7 @@ class Editor:
             alters = before.character != after.character or differences(before.sheet, after.sheet)
             if alters and any(command.keeps_a_copy for command in commands):
                 Campaign(before.path.parent).bin_copy(before)
-        written = {each.path: each for each in save_all([each.after for each in acting])}
+        written = {each.path: each for each in save_all([each.after for each in acting], also)}
         saved = [each._replace(after=written.get(each.after.path, each.after)) for each in changes]
         for change in saved:
             self._remember(change, Step(change.before.character, what, place), typing, burst)

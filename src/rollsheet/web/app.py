@@ -12,7 +12,18 @@ from typing import NamedTuple
 
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.web import character, export, imports, npcs, odds, party, roster, settings
+from rollsheet.web import (
+    character,
+    encounter,
+    export,
+    imports,
+    npcs,
+    odds,
+    party,
+    play,
+    roster,
+    settings,
+)
 from rollsheet.web.http import Request, Response
 from rollsheet.web.templating import games_css
 from rollsheet.web.visit import Action, Visit, Workshop
@@ -43,7 +54,10 @@ PAGES = (
     Page("/bin", roster.show_bin, roster.BIN_ACTIONS),
     Page(r"/bin/(?P<name>[^/]+\.replaced)", roster.replaced_rules),
     Page("/c/(?P<who>[^/]+)/file", export.character_file),
-    Page("/c/(?P<who>[^/]+)(/(?P<tab>[^/]+))?", character.show, character.ACTIONS),
+    Page("/c/(?P<who>[^/]+)", play.opening, character.ACTIONS),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, play.ACTIONS),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, character.ACTIONS),
+    Page("/encounter", encounter.show, encounter.ACTIONS),
     Page("/export", export.show, export.ACTIONS),
     Page("/import", imports.show, imports.ACTIONS),
     Page("/npcs", npcs.show, npcs.ACTIONS),

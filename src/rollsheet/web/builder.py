@@ -10,6 +10,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.core.errors import BadInput, Conflict, Missing
 from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, Evaluation, is_answer_key
 from rollsheet.core.ledger import Grant, Offer
+from rollsheet.core.play import USED
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line, Problem, show
 from rollsheet.editor.accepting import Accept, can_keep
@@ -18,7 +19,7 @@ from rollsheet.editor.view import Branch, Offers, rows_in_view
 from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
 
-TABS = {"": "Build", "advance": "Advance", "export": "Print and export"}
+TABS = {"play": "Play", "build": "Build", "advance": "Advance", "export": "Print and export"}
 MOST_OFFERS = 120
 _VIEW = ("at", "open", "find", "all", "quote", "on")
 """The fields that say what is unfolded: a question, rows in it, a search, and so on."""
@@ -45,11 +46,12 @@ class Builder:
     def __init__(self, visit: Visit, opened: Opened, *, previewing: bool = False) -> None:
         self.visit, self.opened = visit, opened
         self.sheet, self.character = opened.sheet, opened.character
-        self.tab = visit.parts.get("tab", "")
+        self.tab = visit.parts.get("tab", "build")
         if self.tab not in TABS:
             raise Missing("there is no such page")
         self.tabs = TABS if opened.fresh else {"export": TABS["export"]}
         self.tab = self.tab if self.tab in self.tabs else "export"
+        self.building = self.tab == "build"
         self.handle = visit.handle(opened)
         self.home = visit.home(self.handle)
         self.history = visit.workshop.editor.history(opened)
@@ -65,7 +67,7 @@ class Builder:
     @property
     def address(self) -> str:
         """This page as it is unfolded now."""
-        return f"{self.home}/{self.tab}".rstrip("/") + f"?{urlencode(self.view)}" * bool(self.view)
+        return f"{self.home}/{self.tab}" + f"?{urlencode(self.view)}" * bool(self.view)
 
     def action(self, do: str, *, fold_up: bool = False, **fields: object) -> str:
         """Where a form posts. It is relative, so that it still holds if the file is renamed."""
@@ -76,7 +78,7 @@ class Builder:
     def focus(self) -> str:
         """The id of what should have the focus, if the control that had it has gone."""
         key = self.at or self._brought_up or self._in_hand
-        return token("q", key) if key and not self.tab else ""
+        return token("q", key) if key and self.building else ""
 
     @property
     def _brought_up(self) -> str:
@@ -92,7 +94,7 @@ class Builder:
     @property
     def still_due(self) -> str:
         """The game's word on what is left of the budget that is being spent."""
-        pending = None if self.tab else self.pending
+        pending = self.pending if self.building else None
         advice = pending.advice.get("") if pending and pending.budget else None
         return advice.text if advice and not advice.chances else ""
 
@@ -213,7 +215,7 @@ class Builder:
                 budgets.setdefault(question.budget.label, question.budget)
         in_use = [budget for budget in budgets.values() if budget.total or budget.spent]
         # Away from building, a budget that creation had to use up says nothing.
-        return [each for each in in_use if each.left or not (self.tab and each.must_spend)]
+        return [each for each in in_use if each.left or self.building or not each.must_spend]
 
     @property
     def _in_hand(self) -> str:
@@ -250,6 +252,7 @@ class OfferList(Offers):
         self.shown = wanted[:MOST_OFFERS] if sought or visit.text("all") else wanted
         self.others = len(wanted if sought else self.every) - len(self.shown)
         self.bar = self.common_bar(self.shown)
+        self.used = [self.traits.get(each, each) for each in now.play().marks(USED)]
         self.quoted: Offer | None = None
         with visit.refusals():
             self.quoted = now.quote(visit.text("quote")) if visit.text("quote") else None

@@ -37,7 +37,7 @@ def show(visit: Visit) -> Response:
 def _page(visit: Visit, opened: Opened, preview: Preview | None = None) -> Response:
     builder = Builder(visit, opened, previewing=preview is not None)
     return visit.page(
-        f"character/{builder.tab or 'build'}.html",
+        f"character/{builder.tab}.html",
         b=builder,
         preview=preview,
         offers=OfferList(visit, opened.now) if builder.tab == "advance" else None,

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from rollsheet.core.character import new_id
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
-from rollsheet.core.sheet import BONUS, show
+from rollsheet.core.sheet import BONUS, show, show_sum
 from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.editor.command import mark
 from rollsheet.editor.view import shown_price
@@ -83,6 +83,7 @@ TEMPLATES.globals.update(
     percent=percent,
     sentence=sentence,
     show=show,
+    show_sum=show_sum,
     shown_price=shown_price,
     today=datetime.date.today,
     token=token,

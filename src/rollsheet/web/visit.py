@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TypeVar
 from urllib.parse import quote, urlencode
 
@@ -21,6 +22,8 @@ from rollsheet.core.names import match
 from rollsheet.core.words import whole_number
 from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Editor
+from rollsheet.editor.encounter import Fight
+from rollsheet.editor.rolls import RollLog
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games
 from rollsheet.web.http import GO, Request, Response
@@ -41,6 +44,11 @@ class Workshop:
         self.roster = Roster(campaign, showing=True)
         self.bin = Roster(campaign, binned=True)
         self.editor = Editor(advise=True)
+        self.rolls = RollLog()
+        self.fight = Fight(campaign, self.roster, self.editor, self.rolls)
+        self.playing = Lock()
+        self.played: list[str] = []
+        """The forms of play that were acted on lately, one at a time under `playing`."""
         self.notices: list[str] = []
         self.sent: dict[str, tuple[float, Response]] = {}
         self._paths: dict[str, Path] = {}

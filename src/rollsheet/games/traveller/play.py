@@ -33,6 +33,7 @@ NOTHING = "none"
 class TravellerPlay(Play[Hero]):
     """A wound lowers a characteristic's current score, and never the UPP."""
 
+    disabling = (UNCONSCIOUS, DEAD)
     hurt_by = "Damage, less armour"
 
     def difficulties(self) -> Mapping[str, str]:

@@ -1,0 +1,83 @@
+"""The encounter: who is in the fight, how far it has got, and what has befallen each NPC."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, field_validator
+
+from rollsheet.campaign.table_files import TableFile, read_table_file
+from rollsheet.core import limits
+from rollsheet.core.pack import Name, Record
+
+MOST_COMBATANTS = 60
+
+_Word = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
+_Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
+_Count = Annotated[int, Field(ge=0, le=limits.LEVEL)]
+_Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
+
+
+class Cost(Record):
+    """What a copy has paid for a roll, as the ledger entry that a player character would make."""
+
+    kind: Name
+    trait: _Text = ""
+    amount: _Level = 0
+    price: _Count = 0
+
+
+class Combatant(Record):
+    """A character in the fight, by its id. `file` and `name` are as they were when it joined.
+
+    A copy of an NPC has a `number`, and its own `play` and `costs`. Anyone else's are in their
+    own file.
+    """
+
+    key: Name
+    character: Name
+    file: _Text = ""
+    name: _Word = ""
+    number: _Count = 0
+    hidden: bool = False
+    initiative: _Level | None = None
+    play: Annotated[dict[_Text, _Level | _Word], Field(max_length=limits.ROWS)] = {}
+    costs: Annotated[list[Cost], Field(max_length=limits.ROWS)] = []
+
+
+class Encounter(Record):
+    """What `table/encounter.toml` holds. Round 0 is before the fight starts.
+
+    `turn` is the key of whoever is acting, and `acted` those who have had this phase's turn.
+    """
+
+    round: _Count = 0
+    phase: Annotated[int, Field(ge=1, le=100)] = 1
+    turn: _Word = ""
+    acted: list[_Word] = []
+    combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
+
+    @field_validator("combatants")
+    @classmethod
+    def _keys_differ(cls, combatants: list[Combatant]) -> list[Combatant]:
+        keys = [each.key for each in combatants]
+        if twice := [key for key in keys if keys.count(key) > 1]:
+            raise ValueError(f"two have the key {twice[0]!r}; give each its own")
+        return combatants
+
+    def but(self, **changes: object) -> "Encounter":
+        """This encounter with some fields changed."""
+        return self.model_copy(update=changes)
+
+    def with_combatant(self, key: str, **changes: object) -> "Encounter":
+        """This encounter with some of one combatant's fields changed."""
+        return self.but(
+            combatants=[
+                each.model_copy(update=changes) if each.key == key else each
+                for each in self.combatants
+            ]
+        )
+
+
+def read_encounter(folder: Path) -> TableFile[Encounter]:
+    """A campaign's encounter, which starts with nobody in it."""
+    return read_table_file(folder, "encounter.toml", Encounter)

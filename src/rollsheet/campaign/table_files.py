@@ -1,0 +1,76 @@
+"""The files in a campaign's `table/` folder, which belong to no one character."""
+
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+
+from rollsheet.campaign.disk import Replacement, recover
+from rollsheet.campaign.packs import file_in
+from rollsheet.campaign.toml_files import (
+    bad_input,
+    comments_in,
+    editable_text,
+    parse_toml,
+    read_bytes,
+    require_format,
+    rewritten,
+    toml_text,
+    within_size,
+)
+from rollsheet.core.errors import BadInput
+from rollsheet.core.pack import Record
+from rollsheet.core.removals import Table
+
+TABLE = "table"
+_FORMAT = 1
+
+Contents = TypeVar("Contents", bound=Record)
+
+
+class TableFile(NamedTuple, Generic[Contents]):
+    """A file as it was read. One that is not there yet has no `data`, and blank contents."""
+
+    path: Path
+    data: bytes | None
+    contents: Contents
+
+    def holding(self, contents: Contents) -> Replacement:
+        """What writes these contents over it, with its comments kept."""
+
+        def meaning(table: Table) -> Table:
+            return _table_of(_validated(table, type(contents)))
+
+        old, wanted = editable_text(self.data or b""), _table_of(contents)
+        text = rewritten(old, wanted, meaning) if comments_in(old) else toml_text(wanted)
+        new = within_size(text.encode(errors="replace"), str(self.path))
+        _parsed(self.path, new, type(contents))
+        return Replacement(self.path, self.data, new)
+
+
+def read_table_file(folder: Path, name: str, model: type[Contents]) -> TableFile[Contents]:
+    """One of a campaign's table files, or `BadInput` with the place and cause of each mistake."""
+    path = file_in(file_in(folder, TABLE), name)
+    recover(path.parent)
+    data = read_bytes(path) if path.exists() else None
+    return TableFile(path, data, _parsed(path, data or b"", model))
+
+
+def _parsed(path: Path, data: bytes, model: type[Contents]) -> Contents:
+    table = parse_toml(data, str(path))
+    try:
+        return _validated(table, model)
+    except BadInput as error:
+        raise error.at(path) from None
+
+
+def _validated(table: Table, model: type[Contents]) -> Contents:
+    require_format(table, _FORMAT)
+    try:
+        return model.model_validate({key: table[key] for key in table if key != "format"})
+    except ValidationError as error:
+        raise bad_input(error, model) from None
+
+
+def _table_of(contents: Record) -> Table:
+    return {"format": _FORMAT, **contents.model_dump(by_alias=True, exclude_defaults=True)}

@@ -1,0 +1,41 @@
+"""Paying into the party purse, and out of it."""
+
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.purse import Payment, Purse, read_purse
+from rollsheet.core import entries
+from rollsheet.core.character import Entry
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.sheet import show
+from rollsheet.editor.advancing import Pay
+from rollsheet.editor.editor import Change, Editor
+from rollsheet.editor.playing import Transfer
+
+PURSE = "the party purse"
+
+
+def pay_purse(
+    editor: Editor, opened: Opened, typed: str, *, out: bool, entry_id: str, reason: str = ""
+) -> Change:
+    """Moves a sum from the character to the purse, or `out` to the character: both or neither."""
+    if (amount := Pay(typed).entry(opened.now).amount) <= 0:
+        raise BadInput("expected a sum of more than nothing")
+    file, game = read_purse(opened.path.parent), opened.now.rules.game
+    side = Entry(entries.TRADE, money=amount if out else -amount, other=PURSE)
+    change = editor.attempt(opened, Transfer(side, id=entry_id, reason=reason))
+    if not change.does_anything:
+        return change
+    if out and amount > (held := file.contents.balance(game.id)):
+        unit = entries.purse(opened.sheet, game.money).unit
+        raise Refusal(f"{PURSE} holds {show(held, unit)}, so it cannot pay {show(amount, unit)}")
+    entry = change.after.character.ledger[-1]
+    payment = Payment(
+        id=entry.id,
+        date=entry.date,
+        game=game.id,
+        amount=-side.money,
+        character=opened.character.id,
+        name=opened.sheet.title,
+        reason=entry.reason,
+    )
+    purse = Purse.model_construct(ledger=[*file.contents.ledger, payment])
+    return editor.save_all([change], also=[file.holding(purse)])[0]

@@ -1,0 +1,181 @@
+"""The Play tab, where a finished character opens."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.purse import Purse, read_purse
+from rollsheet.core import entries
+from rollsheet.core.errors import BadInput
+from rollsheet.core.extras import kilograms, with_figures
+from rollsheet.core.names import fold
+from rollsheet.core.sheet import EQUIPMENT, Item, LedgerLine
+from rollsheet.editor import playing
+from rollsheet.editor.advancing import Entering
+from rollsheet.editor.command import Command
+from rollsheet.editor.editor import Undo
+from rollsheet.editor.purse import pay_purse
+from rollsheet.editor.rolls import Actor
+from rollsheet.web import character, rolling
+from rollsheet.web.builder import TABS
+from rollsheet.web.http import Response
+from rollsheet.web.rolling import Panel, View, form_id
+from rollsheet.web.visit import Action, Visit
+
+_PLACE = "play"
+"""Where the steps are made that this tab's Undo takes back."""
+_MOST_WARES = 150
+
+
+class Shop(NamedTuple):
+    """The catalogue's entries that the search finds, by category, and how many more there are."""
+
+    shelves: Mapping[str, Sequence[Item]]
+    more: int
+
+
+def opening(visit: Visit) -> Response:
+    """The Play tab for a finished character, and the Build tab for a draft."""
+    opened = visit.open(visit.parts["who"])
+    is_building = visit.request.method == "POST" or not opened.sheet.finished
+    return character.show(visit) if is_building or not opened.fresh else _page(visit, opened)
+
+
+def show(visit: Visit) -> Response:
+    """The Play tab. A read-only character has only its sheet to show."""
+    opened = visit.open(visit.parts["who"])
+    return _page(visit, opened) if opened.fresh else character.show(visit)
+
+
+def _page(visit: Visit, opened: Opened) -> Response:
+    actor, view = _actor(visit, opened), _view(visit, opened)
+    history, log = visit.workshop.editor.history(opened), list(visit.workshop.rolls)
+    purse: Purse | BadInput
+    try:
+        purse = read_purse(visit.campaign.folder).contents
+    except BadInput as error:
+        purse = error
+    others = (m for m in visit.workshop.roster.members() if m.path != opened.path)
+    return visit.page(
+        "character/play.html",
+        p=Panel(visit, view, actor),
+        opened=opened,
+        home=visit.home(visit.handle(opened)),
+        tabs=TABS,
+        undo=next((step for step in history.past[-1:] if step.place == _PLACE), None),
+        redo=next((step for step in history.future[-1:] if step.place == _PLACE), None),
+        latest=next((roll for roll in log if roll.is_for(actor)), None),
+        rolls=[roll for roll in log if roll.is_for(actor) or not roll.secret][
+            : rolling.RECENT_ROLLS
+        ],
+        equipment=opened.sheet.listed(EQUIPMENT),
+        money=entries.purse(opened.sheet, opened.now.rules.game.money),
+        purse=purse,
+        shop=_shop(opened, visit.text("shop")),
+        others=sorted(
+            (m for m in others if m.sheet.finished and not (m.trouble or m.copy_of)),
+            key=lambda m: (m.character.role != "pc", m.sheet.title.casefold()),
+        ),
+        journal=_journal(opened),
+        kilograms=kilograms,
+    )
+
+
+def _view(visit: Visit, opened: Opened | None = None) -> View:
+    opened = opened or visit.open(visit.parts["who"])
+    home = visit.home(visit.handle(opened))
+    return View(visit, home if opened.sheet.finished else f"{home}/play", f"{home}/play", ["shop"])
+
+
+def _shop(opened: Opened, search: str) -> Shop:
+    found = [
+        gear
+        for gear in opened.play().pack.extras.equipment.values()
+        if all(fold(word) in fold(f"{gear.name} {gear.category}") for word in search.split())
+    ]
+    shelves: dict[str, list[Item]] = {}
+    for gear in found[:_MOST_WARES]:
+        shelves.setdefault(gear.category, []).append(with_figures(Item(gear.name), gear))
+    return Shop(shelves, len(found[_MOST_WARES:]))
+
+
+def _journal(opened: Opened) -> list[LedgerLine]:
+    kinds = (*entries.LIFE, entries.TRADE)
+    ids = {entry.id for entry in opened.character.ledger if entry.kind in kinds}
+    return [line for line in reversed(opened.sheet.ledger) if line.id in ids]
+
+
+def _actor(visit: Visit, opened: Opened | None = None) -> Actor:
+    own = opened or visit.open(visit.parts["who"])
+    return Actor(own, own.sheet.title, lambda command: _do(visit, own, command, "roll's marks"))
+
+
+def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:
+    editor = visit.workshop.editor
+    visit.say(*editor.save(editor.attempt(opened, command), what, _PLACE).notices)
+
+
+def _change(visit: Visit) -> None:
+    what, make = _CHANGES[visit.text("do")]
+    command = replace(make(visit), seen=visit.text("seen"))
+    if isinstance(command, Entering):
+        command = replace(command, id=form_id(visit), reason=visit.text("reason"))
+    _do(visit, visit.open(visit.parts["who"]), command, what)
+
+
+def _hand_over(visit: Visit) -> None:
+    if not visit.text("to"):
+        raise BadInput("choose who to give it to")
+    giver, taker = visit.open(visit.parts["who"]), visit.open(visit.text("to"))
+    sides = playing.handing_over(
+        giver, taker, visit.text("name"), visit.text("count"), form_id(visit)
+    )
+    visit.say(*visit.workshop.editor.do_each(sides)[0].notices)
+
+
+def _purse(visit: Visit) -> None:
+    change = pay_purse(
+        visit.workshop.editor,
+        visit.open(visit.parts["who"]),
+        visit.text("count"),
+        out=visit.text("do") == "take-out",
+        entry_id=form_id(visit),
+        reason=visit.text("reason"),
+    )
+    visit.say(*change.notices)
+
+
+def _gain(v: Visit) -> Command:
+    price = v.text("price", "0" if v.text("do") == "loot" else "")
+    return playing.Trade(v.text("name"), v.text("count"), price, v.prefixed("figure."))
+
+
+def _part_with(v: Visit) -> Command:
+    if v.text("do") == "sell" and not v.text("price"):
+        raise BadInput("type what it sells for")
+    price = v.text("price") if v.text("do") == "sell" else ""
+    return playing.Trade(v.text("name"), f"-{v.text('count', '1')}", price)
+
+
+_CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
+    **rolling.CHANGES,
+    "buy": ("purchase", _gain),
+    "loot": ("new gear", _gain),
+    "sell": ("sale", _part_with),
+    "lose": ("loss", _part_with),
+    "receive": ("money", lambda v: playing.Cash(v.text("count"))),
+    "spend": ("payment", lambda v: playing.Cash(f"-{v.text('count').lstrip('-')}")),
+    "live": ("journal entry", lambda v: playing.Live(v.text("kind"), v.text("words"))),
+    "undo": ("", lambda _: Undo()),
+    "redo": ("", lambda _: Undo(redo=True)),
+}
+_ACTS: Mapping[str, Callable[[Visit], None]] = {
+    **dict.fromkeys(_CHANGES, _change),
+    "roll": lambda v: rolling.roll(v, _actor(v)),
+    "follow": lambda v: rolling.follow(v, _actor(v), v.workshop.rolls[v.text("roll")]),
+    "hand-over": _hand_over,
+    "pay-in": _purse,
+    "take-out": _purse,
+}
+ACTIONS: dict[str, Action] = {do: rolling.once(act, _view) for do, act in _ACTS.items()}

@@ -1,0 +1,230 @@
+"""What the Play tab and the Encounter page share: the roll panel, and the forms of a night."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from rollsheet.core import limits, play
+from rollsheet.core.character import digest, new_id
+from rollsheet.core.errors import BadInput
+from rollsheet.core.names import fold
+from rollsheet.core.sheet import Family, Item
+from rollsheet.editor import playing, rolls
+from rollsheet.editor.command import Command
+from rollsheet.editor.playing import Ready
+from rollsheet.editor.rolls import Actor, Roll
+from rollsheet.web.http import Response
+from rollsheet.web.visit import Action, Visit
+
+RECENT_ROLLS = 12
+_MOST_FOUND = 40
+_REMEMBERED_FORMS = 2_000
+_PICKED = ("trait", "weapon", "only")
+"""The fields that say what is to be rolled."""
+_TUNING = ("difficulty", "target", "modifier", "secret")
+
+
+class View:
+    """What a page has unfolded, which every link and form on it carries along."""
+
+    def __init__(self, visit: Visit, page: str, posts_to: str, own: Sequence[str]) -> None:
+        self.page, self.posts_to = page, posts_to
+        self.rest = {name: visit.text(name) for name in ("find", *own) if visit.text(name)}
+        self.picked = {name: visit.text(name) for name in _PICKED if visit.text(name)}
+        tuning = [*_TUNING, *(f"choice.{key}" for key in visit.prefixed("choice."))]
+        self.tuning = {name: visit.text(name) for name in tuning if visit.text(name)}
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """All of it."""
+        return self.rest | self.picked | self.tuning
+
+    @property
+    def address(self) -> str:
+        """The page as it is now."""
+        return _with_query(self.page, self.fields)
+
+    @property
+    def action(self) -> str:
+        """Where its forms post."""
+        return _with_query(self.posts_to, self.fields)
+
+    def link(self, **fields: str) -> str:
+        """The page with something else to roll, or with nothing."""
+        return _with_query(self.page, self.rest | fields)
+
+
+def _with_query(path: str, fields: Mapping[str, str]) -> str:
+    query = urlencode({name: value for name, value in fields.items() if value}, errors="replace")
+    return f"{path}?{query}" if query else path
+
+
+class Level(NamedTuple):
+    """A difficulty, with the chance that the roll would have at it."""
+
+    id: str
+    name: str
+    chance: Fraction | None
+
+
+class Panel:
+    """A character at the table, and the roll that is picked. The templates know it as `p`."""
+
+    def __init__(self, visit: Visit, view: View, actor: Actor, *, secret: bool = False) -> None:
+        self.visit, self.view, self.actor = visit, view, actor
+        self.table, self.sheet = actor.opened.play(), actor.opened.sheet
+        self.secret = visit.text("secret", "1" * secret) == "1"
+        self.ready: Ready | None = None
+        self.refusal = ""
+        if view.picked:
+            try:
+                self.ready = ready(visit, actor)
+            except BadInput as error:
+                self.refusal = str(error)
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """The game's difficulties, if this roll has one."""
+        if not self.ready or not self.ready.task.trait:
+            return []
+        task = self.ready.task
+        return [
+            Level(key, name, self.table.check(task._replace(difficulty=key)).chance)
+            for key, name in self.table.difficulties().items()
+        ]
+
+    @property
+    def families(self) -> list[Family]:
+        """The skills on the sheet that the search finds."""
+        found = (
+            family._replace(skills=[each for each in family.skills if self._finds(each.key)])
+            for family in self.sheet.families()
+        )
+        return [family for family in found if family.skills]
+
+    @property
+    def untrained(self) -> list[tuple[str, str]]:
+        """The id and path of each skill that the search finds and the sheet lacks."""
+        if "find" not in self.view.rest:
+            return []
+        held = {stat.id for stat in self.sheet.stats()}
+        known = self.actor.opened.now.traits().items()
+        return [(k, path) for k, path in known if k not in held and self._finds(path)][:_MOST_FOUND]
+
+    @property
+    def used(self) -> list[str]:
+        """The skills that are marked as used."""
+        return self.table.marks(play.USED)
+
+    @property
+    def own_conditions(self) -> list[str]:
+        """The conditions that the table gave, and can end."""
+        return self.table.marks(play.CONDITION)
+
+    @property
+    def round_matters(self) -> bool:
+        """Whether the end of a round would change anything."""
+        return self.table.end_round().state != self.table.state
+
+    def made(self, roll: Roll) -> bool:
+        """Whether a roll is this character's, and of what is picked if anything is."""
+        if not self.ready or not roll.is_for(self.actor):
+            return roll.is_for(self.actor)
+        return roll.task is not None and roll.task.name == self.ready.task.name
+
+    def can_roll(self, trait: str) -> bool:
+        """Whether the rules let an attribute be rolled now."""
+        try:
+            playing.ready(self.actor.opened, trait)
+        except BadInput:
+            return False
+        return True
+
+    def is_stowed(self, item: Item) -> bool:
+        """Whether it has been put down."""
+        return play.STOWED + item.key in self.table.state
+
+    def spent(self, item: Item) -> int:
+        """How many of it are used up."""
+        return self.table.number(play.SPENT + item.key)
+
+    def _finds(self, path: str) -> bool:
+        return all(fold(word) in fold(path) for word in self.visit.text("find").split())
+
+
+def ready(visit: Visit, actor: Actor) -> Ready:
+    """The roll that the page's fields describe."""
+    if visit.text("only") == "initiative":
+        return rolls.ready_initiative(actor.opened)
+    if visit.text("only") == "damage":
+        return rolls.ready_damage(actor.opened, visit.text("weapon"))
+    return playing.ready(
+        actor.opened,
+        visit.text("trait"),
+        visit.text("weapon"),
+        visit.text("target", visit.text("difficulty")),
+        visit.text("modifier"),
+        visit.prefixed("choice."),
+    )
+
+
+def form_id(visit: Visit) -> str:
+    """The same for each sending of one form as it was filled in, and for no other."""
+    return digest([visit.request.path, visit.request.form]) if visit.text("form") else new_id()
+
+
+def once(act: Callable[[Visit], None], view: Callable[[Visit], View]) -> Action:
+    """An action that waits for any other at the table, and that a repeat of its form skips."""
+
+    def action(visit: Visit) -> Response | None:
+        workshop, its_id = visit.workshop, form_id(visit)
+        with workshop.playing:
+            if its_id not in workshop.played:
+                act(visit)
+                workshop.played = [*workshop.played, its_id][-_REMEMBERED_FORMS:]
+        return None if visit.request.in_place else visit.go(view(visit).address)
+
+    return action
+
+
+def roll(visit: Visit, actor: Actor, secret: bool = False) -> None:
+    """Makes the roll that is picked."""
+    secret = visit.text("secret", "1" * secret) == "1"
+    visit.workshop.rolls.roll(new_id(), actor, ready(visit, actor), visit.text("dice"), secret)
+
+
+def follow(visit: Visit, actor: Actor, earlier: Roll) -> None:
+    """Takes the sequel that was pressed."""
+    visit.workshop.rolls.follow(new_id(), actor, earlier, visit.text("sequel"), visit.text("faces"))
+
+
+def _hurt(v: Visit) -> Command:
+    kind = rolls.Strike if v.text("resist") else playing.Hurt
+    return kind(v.text("amount"), v.text("where"))
+
+
+def _mark(kind: str) -> Callable[[Visit], Command]:
+    return lambda v: playing.Mark({kind + v.text("key"): v.number("value", 0, limits.LEVEL, 0)})
+
+
+def _counter(v: Visit) -> Command:
+    return playing.SetCounter(v.text("name"), v.text("step", v.text("value")))
+
+
+CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
+    "hurt": ("wound", _hurt),
+    "heal": ("healing", lambda v: playing.Heal(v.text("amount"), v.text("where"))),
+    "heal-all": ("healing", lambda _: playing.Heal("all")),
+    "condition": ("condition", lambda v: playing.SetCondition(v.text("name"))),
+    "end-condition": ("condition", lambda v: playing.SetCondition(v.text("name"), on=False)),
+    "counter": ("counter", _counter),
+    "end-counter": ("counter", lambda v: playing.SetCounter(v.text("name"))),
+    "end-round": ("end of round", lambda _: playing.EndRound()),
+    "used": ("mark", _mark(play.USED)),
+    "reload": ("reloading", _mark(play.FIRED)),
+    "stow": ("load", _mark(play.STOWED)),
+    "use-up": ("use", _mark(play.SPENT)),
+}
+"""The forms that change only the state of play: what Undo calls each, and its command."""

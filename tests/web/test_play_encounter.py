@@ -1,0 +1,160 @@
+"""The Encounter page: a fight's order, its wounds, and its file."""
+
+import pytest
+
+from rollsheet.web.visit import Workshop
+
+PAGE = "/encounter"
+
+
+def fight(table, game, copies=2):
+    table.rolled(game, name="Ila")
+    table.rolled(game, "thug.toml", seed=5, name="Thug", role="npc")
+    table.post(PAGE, "join", file="hero.toml", **{"copies.thug.toml": copies})
+    return {each.name: each.key for each in now(table).order}
+
+
+def now(table):
+    """The fight as a workshop that has just started finds it."""
+    return Workshop(table.campaign).fight.now()
+
+
+def place(table, keys, *initiatives):
+    for key, value in zip(keys.values(), initiatives, strict=True):
+        table.post(PAGE, "initiative", fighter=key, value=value)
+
+
+def steps(table, count):
+    for _ in range(count):
+        table.post(PAGE, "next")
+        stands = now(table)
+        yield stands.round, stands.encounter.phase, stands.turn.name
+
+
+def lost(table):
+    return {f.name: sum(t.most - t.now for t in f.opened.sheet.tracks) for f in now(table).order}
+
+
+def test_each_copy_has_its_own_wounds_and_a_players_are_in_their_file(table):
+    keys = fight(table, "traveller")
+    assert [each.hidden for each in now(table).order] == [False, True, True]
+    original = table.open("thug.toml").data
+    for _ in range(2):
+        table.post(PAGE, "hurt", fighter=keys["Thug 2"], amount="3", form="f")
+    table.post(PAGE, "hurt", fighter=keys["Ila"], amount="1")
+    assert lost(table) == {"Ila": 1, "Thug 1": 0, "Thug 2": 3}
+    assert table.open("thug.toml").data == original
+    assert table.open().character.play
+    table.post("/c/hero.toml/play", "condition", name="Prone")
+    table.post(PAGE, "undo")
+    table.post(PAGE, "undo")
+    assert lost(table) == {"Ila": 0, "Thug 1": 0, "Thug 2": 0}
+    assert table.open().sheet.conditions == ["Prone"]
+
+
+def test_turns_go_by_initiative_and_pass_the_dead_by(table):
+    keys = fight(table, "traveller")
+    table.post(PAGE, "roll-initiative")
+    assert None not in [each.initiative for each in now(table).order]
+    assert sorted(roll.secret for roll in table.workshop.rolls) == [False, True, True]
+    place(table, keys, 7, 9, 3)
+    assert list(steps(table, 2)) == [(1, 1, "Thug 1"), (1, 1, "Ila")]
+    table.post(PAGE, "hurt", fighter=keys["Thug 2"], amount="99")
+    assert list(steps(table, 1)) == [(2, 1, "Thug 1")]
+    table.post(PAGE, "remove", fighter=keys["Thug 1"])
+    assert list(steps(table, 1)) == [(2, 1, "Ila")]
+
+
+def test_dark_conspiracy_counts_phases_down(table):
+    keys = fight(table, "dark-conspiracy", 1)
+    assert None not in [each.initiative for each in now(table).order]
+    place(table, keys, 3, 1)
+    expected = [(1, 3, "Ila"), (1, 2, "Ila"), (1, 1, "Ila"), (1, 1, "Thug"), (2, 3, "Ila")]
+    assert list(steps(table, 5)) == expected
+
+
+def test_a_stun_wears_off_at_the_end_of_the_next_round(table):
+    keys = fight(table, "stargate", 1)
+    place(table, keys, 9, 3)
+    list(steps(table, 1))
+    table.post(PAGE, "hurt", fighter=keys["Thug"], amount="1")
+    stunned = [bool(now(table).order[1].opened.sheet.conditions) for _ in steps(table, 4)]
+    assert stunned == [True, True, True, False]
+
+
+def test_a_rolled_hit_meets_armour_lands_once_and_can_be_aimed_again(table):
+    keys = fight(table, "traveller")
+    for item in table.open().sheet.listed("Equipment"):
+        table.post("/c/hero.toml/play", "stow", key=item.key, value=1)
+    table.post("/c/hero.toml/play", "loot", name="Quilt", **{"figure.protection": "2"})
+    table.post("/c/thug.toml/play", "loot", name="Pipe", **{"figure.damage": "2D6"})
+    table.post(PAGE, "roll", who=keys["Thug 1"], weapon="Pipe", only="damage", dice="1 4")
+    (roll,) = table.workshop.rolls
+    assert (roll.name, roll.copy, roll.secret) == ("Thug 1", keys["Thug 1"], True)
+    table.post(PAGE, "land", roll=roll.id, fighter=keys["Thug 2"])
+    assert "applied already" in table.post(PAGE, "land", roll=roll.id, fighter=keys["Ila"]).text
+    table.post(PAGE, "undo")
+    table.post(PAGE, "land", roll=roll.id, fighter=keys["Ila"])
+    assert lost(table) == {"Ila": 3, "Thug 1": 0, "Thug 2": 0}
+
+
+def test_a_copy_spends_its_own_character_points(table):
+    keys = fight(table, "stargate")
+    table.edit("grant", "/advance", "thug.toml", kind="award", amount="3")
+    original = table.open("thug.toml")
+    table.post(PAGE, "roll", who=keys["Thug 1"], trait=original.sheet.attributes[0].id)
+    (roll,) = table.workshop.rolls
+    paid = next(key for key, sequel in roll.outcome.sequels.items() if sequel.entry)
+    table.post(PAGE, "follow", roll=roll.id, sequel=paid)
+    sheets = {each.name: each.opened.sheet for each in now(table).order}
+    left = {name: sheet.stat("character_points").value for name, sheet in sheets.items()}
+    assert (left["Thug 1"], left["Thug 2"]) == (2, 3)
+    assert table.open("thug.toml").data == original.data
+
+
+def test_a_game_with_no_initiative_takes_it_typed(table):
+    keys = fight(table, "dcs", 1)
+    assert "Roll initiative" not in table.get(PAGE).text
+    place(table, keys, 1, 2)
+    assert list(steps(table, 2)) == [(1, 1, "Thug"), (1, 1, "Ila")]
+
+
+def test_the_fight_outlasts_a_rename_and_the_bin(table):
+    keys = fight(table, "traveller")
+    table.post(PAGE, "hurt", fighter=keys["Thug 1"], amount="2")
+    table.post("/", "rename", file="thug.toml", text="Bruiser")
+    assert lost(table) == {"Ila": 0, "Bruiser 1": 2, "Bruiser 2": 0}
+    binned = table.campaign.delete(table.folder / "bruiser.toml")
+    assert "restore it from the bin" in table.get(PAGE).text
+    assert list(steps(table, 2)) == [(1, 1, "Ila"), (2, 1, "Ila")]
+    table.campaign.restore(binned)
+    assert lost(table)["Bruiser 1"] == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ("hidden = true", "hiden = true", "combatants[2].hiden"),
+        ("number = 1", 'number = "one"', "expected a whole number"),
+        ("format = 1", "format = ", "not valid TOML at line 1"),
+    ],
+)
+def test_a_bad_edit_is_explained_and_never_written_over(table, old, new, why):
+    fight(table, "traveller")
+    path = table.folder / "table" / "encounter.toml"
+    path.write_text(text := path.read_text().replace(old, new))
+    for page in (table.get(PAGE), table.post(PAGE, "end")):
+        assert "encounter.toml" in page.text
+        assert why in page.text
+    assert path.read_text() == text
+
+
+def test_a_comment_in_the_file_is_kept(table):
+    keys = fight(table, "traveller")
+    path = table.folder / "table" / "encounter.toml"
+    path.write_text("# The docks\n" + path.read_text())
+    table.post(PAGE, "hurt", fighter=keys["Thug 2"], amount="2")
+    table.post(PAGE, "reveal", fighter=keys["Thug 2"])
+    assert "# The docks" in path.read_text()
+    assert lost(table)["Thug 2"] == 2
+    assert [each.hidden for each in now(table).order] == [False, True, False]
