@@ -177,7 +177,7 @@ def test_a_veteran_outlives_a_change_that_would_rewrite_its_life(cli, cli_json, 
     write("packs/ours.toml", SCOUTS)
     who = "--set career=scouts --set name=Vet"
     cli(f"roll traveller --seed {seed} {who} --pack packs/ours.toml --save .")
-    kept = ("finished", "attributes", "skills", "facts", "lists", "story")
+    kept = ("finished", "attributes", "skills", "facts", "lists", "story", "conditions")
     (before,) = cli_json("show vet.toml")
     write("packs/ours.toml", SCOUTS + "dm = { Dex = 2, Edu = 2, Soc = 2 }\npension = true")
     cli("check vet.toml", 1)

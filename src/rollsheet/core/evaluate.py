@@ -12,7 +12,7 @@ from rollsheet.core.ask import Ask
 from rollsheet.core.character import Character, Waiver
 from rollsheet.core.entries import KEEP, set_fact
 from rollsheet.core.errors import Refusal, Unmet
-from rollsheet.core.extras import LIST_KEYS, choose_from_lists, derive, with_gear
+from rollsheet.core.extras import LIST_KEYS, choose_from_lists, derive, make_playable, with_gear
 from rollsheet.core.game import AnyGame, AnyRules, Brief
 from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
@@ -57,6 +57,8 @@ class Evaluation:
     def play(self, sheet: Sheet | None = None) -> Play[Any]:
         """The character at the table, with this sheet's numbers if they are not today's."""
         game, pack = self.rules.game, self.rules.pack
+        if sheet:
+            make_playable(sheet, pack)
         return game.play(self.draft, sheet or self.sheet, self.character.play, pack)
 
     def traits(self) -> Mapping[str, str]:
@@ -175,6 +177,7 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
         _derive(rules, sheet)
     if ledger.entries:
         sheet = ledger.written_on(sheet)
+        make_playable(sheet, pack)
         _derive(rules, sheet, but={entry.trait for entry in ledger.entries if entry.kind == KEEP})
     sheet.fate = given.fate
     return game.play(ledger.draft, sheet, given.play, pack).marked()

@@ -82,6 +82,16 @@ def with_gear(sheet: Sheet, pack: Pack) -> Sequence[Listing]:
     ]
 
 
+def make_playable(sheet: Sheet, pack: Pack) -> None:
+    """Gives equipment that was held through a change of rules its catalogue entry back."""
+    sheet.listings = [
+        Listing(title, [i._replace(gear=i.gear or pack.gear_called(i.id, i.name)) for i in items])
+        if title == EQUIPMENT
+        else Listing(title, items)
+        for title, items in sheet.listings
+    ]
+
+
 def list_entry(pack: Pack, name: str) -> tuple[str, Item] | None:
     """The title of the pack's list that has an entry of this name, and that entry."""
     for its_list in pack.extras.lists.values():
