@@ -1,5 +1,6 @@
 // A personnel file: each attribute with its snap, over its skills.
 #import "parts.typ": *
+#import "tracks.typ": tracks
 
 #let navy = rgb("#16324f")
 #let theme = (
@@ -8,6 +9,7 @@
   label: typed,
   title: words => block(width: 100%, fill: rgb("#e4eaf0"), stroke: (left: 3pt + navy), inset: (x: 6pt, y: 4pt), text(size: 10.5pt, strong(typed(words)))),
   history-room: 400,
+  own-tracks: true,
   not-on-cards: ("template", "experience"),
 )
 
@@ -47,6 +49,8 @@
     fields(c, except(c.facts, ..personal.keys()) + budgets)
   })
   attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 6 } else if c.groups.len() > 4 { 4 } else { 9 })
+  tracks(c)
+  block(above: 1.5mm, aside("Health's boxes, in order: wounded, wounded twice, incapacitated, mortally wounded, dead."))
   let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)
   beside(widths: (1fr, 2.09fr), listing(c, "Equipment", lines: 12, spare: 2), for title in written {
     passages(c, only(short, title))
