@@ -48,7 +48,7 @@
     fields(c, personal.pairs().map(((key, name)) => fact(c, key, name)))
     fields(c, except(c.facts, ..personal.keys()) + budgets)
   })
-  attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 6 } else if c.groups.len() > 4 { 4 } else { 9 })
+  attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 6 } else if c.groups.len() > 4 { 4 } else { 7 }, spare: 1)
   tracks(c)
   block(above: 1.5mm, aside("Health's boxes, in order: wounded, wounded twice, incapacitated, mortally wounded, dead."))
   let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)
