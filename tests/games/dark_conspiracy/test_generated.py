@@ -5,11 +5,12 @@ from statistics import mean
 import pytest
 
 from rollsheet import BadInput, Unmet, load_rules
-from rollsheet.games.dark_conspiracy.model import PRIMARY
+from rollsheet.games.dark_conspiracy.ids import PRIMARY
 from rollsheet.referee.orders import Order, berths
 
 RULES = load_rules("dark-conspiracy")
 FREE = load_rules("dark-conspiracy", {"attributes": "allocate", "career-length": "choose"})
+ROLLED = load_rules("dark-conspiracy", {"attributes": "roll", "career-length": "roll"})
 FIRST = load_rules("dark-conspiracy", {"edition": "first"})
 PACK = RULES.pack
 
@@ -128,12 +129,12 @@ def test_steering_mostly_succeeds_at_the_first_attempt(require, monkeypatch):
     [
         (RULES, ["age=30"], "17 plus 4"),
         (RULES, ["age=29", "terms=2"], "17 plus 4"),
-        (RULES, ["terms=0"], "1 to 10 terms"),
-        (RULES, ["Empathy>=6"], "between 0 and 5"),
+        (ROLLED, ["terms=0"], "1 to 10 terms"),
+        (ROLLED, ["Empathy>=7"], "between 0 and 6"),
         (RULES, ["career=doctor", "age<=25"], "before term 3"),
         (RULES, ["Medicine>=8", "terms=1"], "cannot pass 2 in 1 term"),
         (RULES, ["hits_head>=21"], "no attributes from 1 to 10 give hits_head>=21"),
-        (FREE, ["Empathy>=10", "Strength>=10", "Agility>=10"], "cost 44 points"),
+        (FREE, ["Empathy>=10", "Strength>=10", "Agility>=10"], "Empathy 9 cost 42 points"),
         (FREE, ["terms=0", "career=police"], "before term 1"),
         (FIRST, ["hits_head=7"], "hits_head is 2 × Constitution"),
         (FIRST, ["Strength>=6", "hits_chest<=20"], "3 × Strength . 3 × Constitution"),
@@ -249,7 +250,7 @@ def test_the_pack_is_big_enough_to_play():
     assert len(PACK.skills) >= 50
     assert len(PACK.careers) >= 24
     assert {career.secondary_activities for career in PACK.careers.values()} == {0, 1, 2}
-    assert {career.contacts for career in PACK.careers.values()} == {1, 2}
+    assert {career.contacts for career in PACK.careers.values()} == {1, 2, 3}
     assert {len(career.events) for career in PACK.careers.values()} == {6}
 
 

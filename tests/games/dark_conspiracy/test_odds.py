@@ -39,7 +39,8 @@ def test_what_the_options_take_from_the_dice_is_left_out():
 
 def test_a_career_adds_its_chance_of_promotion():
     assert outlook(career="police").chances["promotion"] == Fraction(1, 2)
-    assert outlook(career="infantry").chances["promotion"] == 0
+    assert outlook({"edition": "first"}, career="infantry").chances["promotion"] == 0
+    assert outlook(career="infantry").chances["promotion"] == Fraction(5, 20)
     with pytest.raises(BadInput, match="only career"):
         outlook(age=29)
 

@@ -34,6 +34,7 @@ GAME = Game(
     traits=advancement.traits,
     adjust=advancement.adjust,
     equip=advancement.equip,
+    advancement=advancement.ADVANCEMENT,
     live=advancement.live,
     play=DarkPlay,
     pooled=("resource_points",),

@@ -1,13 +1,118 @@
-"""A referee's adjustments. The text has no advancement, and derived values follow by themselves."""
+"""Growth in play: the campaign's experience, and a referee's adjustments."""
 
 from rollsheet.core import limits
 from rollsheet.core.character import Entry
 from rollsheet.core.entries import AGE
 from rollsheet.core.errors import Refusal
+from rollsheet.core.ledger import AWARD, BUY, NIGHT, Advancement, Grant, Offer
 from rollsheet.core.names import find, names_of, own_path, unknown
+from rollsheet.core.sheet import Budget
+from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import INITIATIVE, PRIMARY, STANDING
+from rollsheet.games.dark_conspiracy.ids import HIGHEST, INITIATIVE, PRIMARY, STANDING
 from rollsheet.games.dark_conspiracy.term import initiative
+
+EXPERIENCE, INITIATIVE_POINTS, USED = "experience", "initiative-points", "used"
+POINTS = {EXPERIENCE: "Experience", INITIATIVE_POINTS: "Initiative points"}
+"""Skills are bought with the first, and Initiative with the second."""
+
+
+def skills(hero: Hero) -> dict[str, str]:
+    """Every skill, held or not: id to path."""
+    return {
+        k: path for k, path in hero.pack.paths.items() if k in hero.pack.skills
+    } | hero.own_skills
+
+
+def offers(hero: Hero) -> list[Offer]:
+    """The next level of every skill, and of Initiative."""
+    return [offer(hero, trait) for trait in (*skills(hero), INITIATIVE)]
+
+
+def offer(hero: Hero, trait: str) -> Offer:
+    """A new level costs its number, doubled above the attribute; for Initiative, its square."""
+    if trait == INITIATIVE:
+        level = initiative(hero).value
+        step = Offer(trait, STANDING[trait], str(level), str(level + 1), (level + 1) ** 2)
+        step = step._replace(note=f"Paid in {POINTS[INITIATIVE_POINTS]}.")
+    elif attribute := hero.attribute_of(trait):
+        level, score, held = hero.level(trait), hero.level(attribute), hero.has(trait)
+        path, doubled = hero.own_skills.get(trait) or hero.pack.paths[trait], level + 1 > score
+        note = f"Doubled above {hero.pack.trait_names[attribute]} {score}." * doubled
+        price = (level + 1) * (2 if doubled else 1)
+        step = Offer(trait, path, str(level), str(level + 1), price, note=note, held=held)
+    else:
+        raise Refusal(
+            "experience buys only listed skills and Initiative; a referee can adjust others"
+        )
+    return step._replace(barred=_barred(hero, trait, level, step.price))
+
+
+def apply(hero: Hero, entry: Entry) -> str:
+    """Carries out an award, a mark or a purchase."""
+    if entry.kind == BUY:
+        step, points = offer(hero, entry.trait), _points(hero, _paid_in(entry.trait))
+        if reason := _barred(hero, entry.trait, int(step.now), entry.price):
+            raise Refusal(reason)
+        hero.earned[points.id] = points._replace(spent=points.spent + entry.price)
+        hero.gain(entry.trait, 1, "experience")
+        return f"{_name(step.name)} {step.now} to {step.then}"
+    known = skills(hero) if entry.kind == USED or entry.used else {}
+    if entry.kind == USED:
+        if entry.trait not in known:
+            raise Refusal(unknown(entry.trait, known, "skill"))
+        hero.used.add(entry.trait)
+        return f"Used {_name(known[entry.trait])}"
+    if entry.amount < (least := 0 if entry.kind == NIGHT else 1):
+        raise Refusal(f"an award is {least} or more; correct an earlier entry to take points back")
+    points = _points(hero, INITIATIVE_POINTS if entry.kind == INITIATIVE_POINTS else EXPERIENCE)
+    hero.earned[points.id] = points._replace(total=points.total + entry.amount)
+    if entry.kind == INITIATIVE_POINTS:
+        return counted(entry.amount, "Initiative point")
+    if entry.kind == AWARD:
+        return f"{entry.amount:,} experience"
+    hero.used = set(entry.used)
+    used = listed([_name(known[skill]) for skill in entry.used if skill in known])
+    return f"Game night: {entry.amount:,} experience" + f"; used {used}" * bool(used)
+
+
+def _barred(hero: Hero, trait: str, level: int, price: int) -> str:
+    if level >= HIGHEST:
+        return f"nothing is bought past {HIGHEST}"
+    if trait != INITIATIVE and trait not in hero.used:
+        return "was not used on the last game night; if it was, mark it as used"
+    points = _points(hero, _paid_in(trait))
+    return f"costs {price:,}, with {points.left:,} left of {points.label}" * (price > points.left)
+
+
+def _paid_in(trait: str) -> str:
+    return INITIATIVE_POINTS if trait == INITIATIVE else EXPERIENCE
+
+
+def _points(hero: Hero, kind: str) -> Budget:
+    return hero.earned.get(kind) or Budget(POINTS[kind], 0, 0, id=kind)
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+ADVANCEMENT = Advancement[Hero](
+    grants={
+        NIGHT: Grant("End a game night", "Experience, for the skills used tonight.", "points"),
+        AWARD: Grant("Award experience", "More for the skills of the last night.", "points"),
+        INITIATIVE_POINTS: Grant("Award Initiative points", "They buy only Initiative.", "points"),
+        USED: Grant(
+            "Mark a skill as used",
+            "One that was used on the last game night, with no roll made here.",
+            target="skill",
+            targets=skills,
+        ),
+    },
+    offers=offers,
+    offer=offer,
+    apply=apply,
+)
 
 
 def traits(hero: Hero) -> dict[str, str]:
@@ -18,10 +123,10 @@ def traits(hero: Hero) -> dict[str, str]:
 def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     """Changes a trait. A new skill is named with its attribute, and a referee may go past 10."""
     paths = traits(hero)
-    names = {key: path.rpartition("/")[2] for key, path in paths.items()}
+    names = {key: _name(path) for key, path in paths.items()}
     trait = typed if typed in paths else find(typed, paths) or find(typed, names)
     path = paths[trait] if trait else _new_path(hero, typed, names)
-    trait, name = trait or path, path.rpartition("/")[2]
+    trait, name = trait or path, _name(path)
     before = initiative(hero).value if trait == INITIATIVE else hero.level(trait)
     least = int(trait in (*PRIMARY, INITIATIVE))
     if not least <= before + amount <= limits.LEVEL:

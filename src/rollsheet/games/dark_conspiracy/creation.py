@@ -5,19 +5,28 @@ What happens within each four-year term is in `term.py`, and derived values in `
 
 from collections.abc import Mapping
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.names import slug
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget
-from rollsheet.games.dark_conspiracy import model, term
+from rollsheet.games.dark_conspiracy import term
 from rollsheet.games.dark_conspiracy.derived import BUILDS
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY
+from rollsheet.games.dark_conspiracy.ids import (
+    BACKGROUND_SKILLS,
+    DOLLARS,
+    EMPATHY,
+    HIGHEST,
+    PRIMARY,
+)
+from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.wording import advice, story
 
 KEYS = (
+    "attributes.method",
     "attributes.roll.#",
     "attributes.roll.empathy",
     "attributes.assign.*",
@@ -26,15 +35,20 @@ KEYS = (
     "build",
     "background",
     "shadow",
+    "career-length",
     "term.#.serve",
     "term.#.career",
     "term.#.*.skills",
+    "term.#.*.levels.#",
+    "term.#.*.subject.#",
+    "term.#.*.service",
     "term.#.*.event",
     "term.#.*.promotion",
     "term.#.*.promotion-skill",
     "term.#.*.secondary",
     "term.#.*.contact.#",
     "term.#.*.contact.#.name",
+    "term.#.*.contact.#.foreign",
     "term.#.*.pulling-string",
     "term.#.ageing.*",
     "term.#.another",
@@ -45,7 +59,7 @@ KEYS = (
 def create(hero: Hero, ask: Ask) -> None:
     """The whole procedure."""
     ask.chapter("Attributes")
-    if hero.rules.word("attributes") == "roll":
+    if method(hero, ask, ATTRIBUTE_METHOD) == ROLL:
         roll_attributes(hero, ask)
         top_up(hero, ask)
     else:
@@ -56,11 +70,12 @@ def create(hero: Hero, ask: Ask) -> None:
     ask.chapter("Growing up")
     grow_up(hero, ask)
 
-    another_term = roll_for_term if hero.rules.word("career-length") == "roll" else choose_term
+    hero.rolls_for_terms = method(hero, ask, LENGTH_METHOD) == ROLL
+    another_term = roll_for_term if hero.rolls_for_terms else choose_term
     while another_term(hero, ask):
         term.serve_term(hero, ask)
 
-    ask.chapter("Into the conspiracy")
+    ask.chapter(hero.pack.basics.closing_title)
     hero.recruited = True
     story.of_recruitment(hero, ask, term.age_after(len(hero.terms)))
 
@@ -68,14 +83,53 @@ def create(hero: Hero, ask: Ask) -> None:
     buy_equipment(hero, ask)
 
 
+# The text leaves two things to each player: to roll them, or to decide.
+
+ASK, ROLL, ALLOCATE, CHOOSE = "ask", "roll", "allocate", "choose"
+
+
+class Method(NamedTuple):
+    """The option that fixes it, its question, and an answer that only each way can have."""
+
+    option: str
+    key: str
+    prompt: str
+    ways: Mapping[str, str]
+    signs: Mapping[str, str]
+
+
+ATTRIBUTE_METHOD = Method(
+    "attributes",
+    "attributes.method",
+    "How are the attributes settled?",
+    {ROLL: "Roll them, and assign the rolls", ALLOCATE: "Share out points"},
+    {ROLL: "attributes.roll.1", ALLOCATE: "attributes.points"},
+)
+LENGTH_METHOD = Method(
+    "career-length",
+    "career-length",
+    "What decides when play begins?",
+    {ROLL: "Roll after each term, for 1 to 10 terms", CHOOSE: "Decide as you go, from age 17"},
+    {ROLL: "term.1.another", CHOOSE: "term.1.serve"},
+)
+
+
+def method(hero: Hero, ask: Ask, which: Method) -> str:
+    """The table's way, or else the player's. Answers written for one way need not also name it."""
+    if (fixed := hero.rules.word(which.option)) != ASK:
+        return fixed
+    taken = [way for way, key in which.signs.items() if key in ask.answers]
+    if len(taken) == 1 and which.key not in ask.answers:
+        return taken[0]
+    return ask.choose(which.key, which.ways, which.prompt)
+
+
 # Attributes
 
 ATTRIBUTE_DICE = Dice(2, 6, least=3, plus=-2)
 """2D6-2 with a result of 0 rolled again."""
 EMPATHY_DICE = Dice(1, 6, plus=-1)
-TOP_UP_TO = 33
 HIGHEST_ROLLED = dict.fromkeys(PRIMARY, HIGHEST) | {EMPATHY: 5}
-ATTRIBUTE_POINTS = 36
 LEAST = dict.fromkeys(PRIMARY, 1) | {EMPATHY: 0}
 PRICE = dict.fromkeys(PRIMARY, 1) | {EMPATHY: 2}
 
@@ -87,8 +141,9 @@ def roll_attributes(hero: Hero, ask: Ask) -> None:
     for number in range(1, len(PRIMARY) + 1):
         key, prompt = f"attributes.roll.{number}", f"Roll {number} of 6 (2D6-2)"
         scores[f"roll-{number}"] = ask.roll(key, ATTRIBUTE_DICE, prompt, advise=advise)
-    empathy = ask.roll("attributes.roll.empathy", EMPATHY_DICE, "Empathy (1D6-1)")
-    hero.gain(EMPATHY, empathy, "rolled")
+    if EMPATHY in hero.pack.attributes:
+        empathy = ask.roll("attributes.roll.empathy", EMPATHY_DICE, "Empathy (1D6-1)")
+        hero.gain(EMPATHY, empathy, "rolled")
 
     best_first = sorted(scores, key=scores.__getitem__, reverse=True)
     left = {key: f"{scores[key]} ({key.replace('-', ' ')})" for key in best_first}
@@ -104,24 +159,26 @@ def roll_attributes(hero: Hero, ask: Ask) -> None:
 
 def top_up(hero: Hero, ask: Ask) -> None:
     """A low total may be made up, with no attribute going higher than its dice could make it."""
-    rolled = sum(map(hero.level, ATTRIBUTES))
-    if rolled < TOP_UP_TO:
+    attributes, least = hero.pack.attribute_ids, hero.pack.basics.top_up_to
+    rolled = sum(map(hero.level, attributes))
+    if rolled < least:
         added = ask.allocate(
             "attributes.top-up",
-            f"The rolls come to {rolled}: top them up to {TOP_UP_TO}",
-            partial(advice.rises, hero, ATTRIBUTES, lambda k: HIGHEST_ROLLED[k] - hero.level(k)),
-            lambda added: Budget("Top-up", TOP_UP_TO - rolled, sum(added.values())),
+            f"The rolls come to {rolled}: top them up to {least}",
+            partial(advice.rises, hero, attributes, lambda k: HIGHEST_ROLLED[k] - hero.level(k)),
+            lambda added: Budget("Top-up", least - rolled, sum(added.values())),
         )
         hero.gain_all(added, "top-up")
 
 
 def allocate_attributes(hero: Hero, ask: Ask) -> None:
     """Every level is paid for, the first included."""
-    lines = {key: advice.row(hero.pack, key, LEAST[key], HIGHEST, PRICE[key]) for key in ATTRIBUTES}
-    prices = PriceList(lines, "Attribute points", ATTRIBUTE_POINTS, must_spend=True, id="points")
+    attributes, points = hero.pack.attribute_ids, hero.pack.basics.attribute_points
+    lines = {key: advice.row(hero.pack, key, LEAST[key], HIGHEST, PRICE[key]) for key in attributes}
+    prices = PriceList(lines, "Attribute points", points, must_spend=True, id="points")
     values = ask.spend("attributes.points", "Share out the attribute points", prices)
-    for attribute, level in (LEAST | dict(values)).items():
-        hero.gain(attribute, level, "allocated")
+    for attribute in attributes:
+        hero.gain(attribute, values.get(attribute, LEAST[attribute]), "allocated")
     hero.budgets.append(prices.budget(values))
 
 
@@ -140,7 +197,7 @@ def grow_up(hero: Hero, ask: Ask) -> None:
 
     def budget(levels: Values) -> Budget:
         taken = sum([level > 0 for level in levels.values()])
-        return Budget("Background skills", model.BACKGROUND_SKILLS, taken, must_spend=True)
+        return Budget("Background skills", BACKGROUND_SKILLS, taken, must_spend=True)
 
     prompt = f"Choose four background skills, each at level {BACKGROUND_LEVEL}"
     skills = ask.allocate("background", prompt, rows, budget)
@@ -195,7 +252,7 @@ def buy_equipment(hero: Hero, ask: Ask) -> None:
 
     def budget(bought: Values) -> Budget:
         lines = {item: catalogue[item] for item in bought}
-        prices = PriceList(lines, "Money for equipment", money, model.DOLLARS, id="money")
+        prices = PriceList(lines, "Money for equipment", money, DOLLARS, id="money")
         return prices.budget(bought)
 
     rows = partial(advice.with_weapon_skills, hero, PriceList(catalogue).rows)
@@ -206,7 +263,7 @@ def buy_equipment(hero: Hero, ask: Ask) -> None:
 
 
 @lru_cache(maxsize=32)
-def _catalogue(pack: model.DarkPack) -> Mapping[str, Row]:
+def _catalogue(pack: DarkPack) -> Mapping[str, Row]:
     """Every item with a price, under a heading for its category."""
     shelves: dict[str, list[Row]] = {}
     for key, item in pack.equipment.items():

@@ -8,13 +8,8 @@ from typing import NamedTuple
 
 from rollsheet.core.sheet import Stat, total
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import (
-    AGILITY,
-    CONSTITUTION,
-    STRENGTH,
-    DarkPack,
-    Equipment,
-)
+from rollsheet.games.dark_conspiracy.ids import AGILITY, CONSTITUTION, STRENGTH
+from rollsheet.games.dark_conspiracy.model import DarkPack, Equipment
 
 
 class Build(NamedTuple):

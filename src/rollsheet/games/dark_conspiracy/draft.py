@@ -7,7 +7,9 @@ from typing import NamedTuple
 from rollsheet.core.game import Rules
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Tally
-from rollsheet.games.dark_conspiracy.model import STANDING, Career, DarkPack, Shadow, WayIn
+from rollsheet.games.dark_conspiracy.career_model import TIME, Career, WayIn
+from rollsheet.games.dark_conspiracy.ids import STANDING
+from rollsheet.games.dark_conspiracy.model import DarkPack, Shadow
 
 
 @dataclass(slots=True)
@@ -16,6 +18,7 @@ class Service:
 
     id: str
     career: Career
+    promoted_by: str
     terms: int = 0
     promotions: int = 0
     events: list[str] = field(default_factory=list)
@@ -24,7 +27,7 @@ class Service:
     def rank(self) -> str:
         """The title held. Where there is no roll for promotion, it comes with time served."""
         ranks = self.career.ranks or (self.career.name.lower(),)
-        steps = self.promotions if self.career.kind == "civilian" else self.terms - 1
+        steps = self.terms - 1 if self.promoted_by == TIME else self.promotions
         return ranks[min(steps, len(ranks) - 1)]
 
 
@@ -37,12 +40,15 @@ class Contact(NamedTuple):
     who: str
     name: str
     term: int
+    foreign: bool
 
 
 class Hero:
     """`traits` holds every trait gained so far, by id.
 
     `familiar` has the skills given at level 0, and `rank` one that was gained in play.
+    `trained` has the careers whose first-term skills were given, and `used` the skills of the last
+    game night. `earned` has each kind of experience that has been awarded.
     `terms` has an entry for each term: the same `Service` for all those in one career.
     """
 
@@ -62,7 +68,11 @@ class Hero:
         self.equipment: dict[str, int] = {}
         self.budgets: list[Budget] = []
         self.recruited = False
-        self.familiar: set[str] = set()
+        self.familiar = set(self.pack.familiar_skills)
+        self.trained: set[str] = set()
+        self.rolls_for_terms = False
+        self.used: set[str] = set()
+        self.earned: dict[str, Budget] = {}
         self.years_in_play = 0
         self.rank = ""
 
@@ -107,7 +117,8 @@ class Hero:
     def begin_term(self, career_id: str) -> Service:
         """Counts one more term in this career."""
         if career_id not in self.services:
-            self.services[career_id] = Service(career_id, self.pack.careers[career_id])
+            career, promoted_by = self.pack.careers[career_id], self.pack.promoted_by[career_id]
+            self.services[career_id] = Service(career_id, career, promoted_by)
         service = self.services[career_id]
         service.terms += 1
         self.terms.append(service)

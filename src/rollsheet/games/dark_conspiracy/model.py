@@ -1,10 +1,10 @@
 """What a Dark Conspiracy pack holds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, ClassVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from rollsheet.core.names import find, fold, names_of, unknown
 from rollsheet.core.pack import (
@@ -17,10 +17,37 @@ from rollsheet.core.pack import (
     Name,
     Pack,
     Record,
-    ref,
 )
-from rollsheet.core.removals import contents, less_removed
+from rollsheet.core.removals import HangsFrom, contents, less_removed
 from rollsheet.core.words import listed
+from rollsheet.games.dark_conspiracy.career_model import (
+    ROLL,
+    TEST,
+    TIME,
+    Career,
+    PromotionTest,
+    WayIn,
+)
+from rollsheet.games.dark_conspiracy.ids import (
+    ATTRIBUTES,
+    BACKGROUND_SKILLS,
+    EMPATHY,
+    HIGHEST,
+    PRIMARY,
+    STANDING,
+    AttributeId,
+    Attributes,
+    CareerId,
+    Few,
+    Label,
+    Multiples,
+    Phrases,
+    Prose,
+    SkillId,
+    Skills,
+    Step,
+    Weight,
+)
 from rollsheet.games.dark_conspiracy.play_model import (
     Combat,
     Credit,
@@ -30,39 +57,9 @@ from rollsheet.games.dark_conspiracy.play_model import (
     Wound,
 )
 
-STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
-PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")
-ATTRIBUTES = (*PRIMARY, EMPATHY)
-INITIATIVE, RESOURCE_POINTS = "initiative", "resource-points"
-STANDING = {INITIATIVE: "Initiative", RESOURCE_POINTS: "Resource Points"}
-"""The traits that are neither attributes nor skills."""
-HIGHEST = 10
-BACKGROUND_SKILLS = 4
-MOST_EVENTS = 20
-DOLLARS = "${}"
-
-AttributeId = Annotated[str, ref("attributes")]
-SkillId = Annotated[str, ref("skills")]
-TraitId = Annotated[str, ref("attributes", "skills")]
-CareerId = Annotated[str, ref("careers")]
-Skills = Annotated[tuple[SkillId, ...], less_removed("skills")]
-Careers = Annotated[tuple[CareerId, ...], less_removed("careers")]
-Circles = Annotated[tuple[Annotated[str, ref("circles")], ...], less_removed("circles")]
-Kit = Annotated[tuple[Annotated[str, ref("equipment")], ...], less_removed("equipment")]
-StringId = Annotated[str, ref("pulling-strings")]
-Level = Annotated[int, Field(ge=1, le=HIGHEST)]
-Weight = Annotated[int, Field(ge=1, le=100)]
-Few = Annotated[int, Field(ge=0, le=10)]
-Dollars = Annotated[int, Field(ge=0, le=10_000_000)]
-Step = Annotated[Name, Field(pattern="^[^/]+$"), WORDING]
-Prose = Annotated[str, WORDING]
-Phrases = Annotated[tuple[str, ...], WORDING]
-Label = Annotated[Name, WORDING]
-Multiples = Annotated[dict[AttributeId, Few], less_removed("attributes")]
-
 
 class Attribute(Described):
-    """One of the seven. A pack can reword them, but not add or remove one."""
+    """One of the seven. A pack can reword them and remove Empathy, but not add one."""
 
     name: Step
 
@@ -74,69 +71,8 @@ class Skill(Described):
     attribute: AttributeId
     background: bool = Field(False, description="On the Background Skill List.")
     secondary: bool = Field(False, description="On the Secondary Activities Skill List.")
+    familiar: bool = Field(False, description="Everyone has it at level 0.")
     pastime: Prose = Field("", description="For the story: 'Spare time went on ...'.")
-
-
-class WayIn(Record):
-    """One set of prerequisites, all of which must hold."""
-
-    at_least: Annotated[dict[TraitId, Level], less_removed("skills")] = Field(
-        {}, description="The least level of each attribute or skill."
-    )
-    after: Careers = Field((), description="A term in any one of these careers.")
-
-
-def _ways_still_open(ways: object, info: ValidationInfo) -> object:
-    """A way in that needs something removed is closed. If all are, the missing needs lapse."""
-    is_removed = contents(info).is_removed
-
-    def closed(way: Any) -> bool:
-        skills, after = way.get("at-least"), way.get("after")
-        if isinstance(skills, dict) and any(is_removed("skills", key) for key in skills):
-            return True
-        careers = after if isinstance(after, list) else []
-        return bool(careers) and all(is_removed("careers", key) for key in careers)
-
-    if not isinstance(ways, list):
-        return ways
-    return [way for way in ways if not (isinstance(way, dict) and closed(way))] or ways
-
-
-class Career(Described):
-    """A career or a course of education. Promotion is rolled for only in civilian ones."""
-
-    kind: Literal["civilian", "education", "military"] = "civilian"
-    ways_in: Annotated[tuple[WayIn, ...], BeforeValidator(_ways_still_open)] = Field(
-        (), description="Any one will do; with none, it is open."
-    )
-    first_term: Annotated[dict[SkillId, Level], less_removed("skills")] = Field(
-        {}, description="Levels gained in the first term."
-    )
-    later_terms: Skills = Field(
-        (), description="The chief skill first. Without it, the first term's skills."
-    )
-    promotion: Level = Field(6, description="The least that 1D10 must come to.")
-    promotion_attribute: AttributeId | None = Field(None, description="Adds 1 at 7 or more.")
-    secondary_activities: Few = 1
-    contacts: Few = Field(1, description="How many are made each term.")
-    circles: Circles = Field((), description="The types of contact on offer; with none, any.")
-    resource_points: Few = Field(1, description="Gained each term.")
-    pulling_strings: Annotated[tuple[StringId, ...], less_removed("pulling-strings")] = ()
-    initiative: Few = Field(0, description="Added once.")
-    money: Dollars = Field(5000, description="Put by each term.")
-
-    ranks: Annotated[tuple[Name, ...], WORDING] = Field((), description="Titles, lowest first.")
-    begins: Prose = Field("", description="The story's sentence for the first term.")
-    haunt: Prose = Field("at work", description="Where a shadow finds the character.")
-    events: Phrases = Field((), max_length=MOST_EVENTS, description="Story only; one a term.")
-    leads_to: Annotated[Careers, WORDING] = Field((), description="Where rolled characters go.")
-    kit: Annotated[Kit, WORDING] = Field((), description="What they buy.")
-    source: Credit = "ours"
-
-    @cached_property
-    def later_skills(self) -> tuple[str, ...]:
-        """The subsequent terms list."""
-        return tuple(dict.fromkeys(self.later_terms or self.first_term))
 
 
 class AgeBand(Record):
@@ -144,7 +80,7 @@ class AgeBand(Record):
 
     from_term: Annotated[int, Field(ge=1, le=100)]
     skill_points: Few = Field(0, description="For a later term in a career.")
-    checks: tuple[AttributeId, ...] = Field((), description="The attributes that may fall.")
+    checks: Attributes = Field((), description="The attributes that may fall.")
     source: Credit = "ours"
 
 
@@ -199,7 +135,7 @@ class Archetype(Described):
     careers: Annotated[dict[CareerId, Weight], less_removed("careers")] = Field(
         {}, description="The careers aimed at, each with its weight; with none, any."
     )
-    attributes: tuple[AttributeId, ...] = ()
+    attributes: Attributes = ()
     skills: Skills = ()
 
 
@@ -207,6 +143,12 @@ class Basics(Record):
     """What the rules need to find in the pack."""
 
     unarmed_skill: SkillId
+    top_up_to: Annotated[int, Field(ge=0, le=60)] = Field(33, description="For rolled attributes.")
+    attribute_points: Annotated[int, Field(ge=6, le=60)] = Field(36, description="To allocate.")
+    closing_title: Label = Field("Into the conspiracy", description="The story's last chapter.")
+    closing: Prose = Field(
+        "Joined the conspiracy at {age}.", description="The story's last words; {age} is filled in."
+    )
 
 
 class Hits(Record):
@@ -241,6 +183,7 @@ class DarkPack(Pack):
     equipment: Mapping[Id, Equipment] = {}
     shadows: dict[Id, Shadow] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    military_promotion: PromotionTest | None = None
     hits: Hits
     accuracy: Accuracy
     task: Annotated[TaskRoll, WORDING]
@@ -248,6 +191,13 @@ class DarkPack(Pack):
     places: Annotated[dict[Id, Place], WORDING] = Field(min_length=1, max_length=20)
     wounds: Annotated[dict[Id, Wound], WORDING] = {}
     combat: Annotated[Combat, WORDING]
+
+    hanging: ClassVar[Sequence[HangsFrom]] = (HangsFrom("skills", "attribute", ("attributes",)),)
+
+    @cached_property
+    def attribute_ids(self) -> tuple[str, ...]:
+        """The seven in their order, or the six without Empathy."""
+        return tuple(key for key in ATTRIBUTES if key in self.attributes)
 
     @cached_property
     def trait_names(self) -> Mapping[str, str]:
@@ -257,9 +207,9 @@ class DarkPack(Pack):
     @cached_property
     def paths(self) -> Mapping[str, str]:
         """The sheet key of every attribute and skill, by id, in reading order."""
-        paths = {key: self.attributes[key].name for key in ATTRIBUTES}
+        paths = {key: self.attributes[key].name for key in self.attribute_ids}
         by_name = sorted(self.skills.items(), key=lambda pair: pair[1].name)
-        for attribute in ATTRIBUTES:
+        for attribute in self.attribute_ids:
             for key, skill in by_name:
                 if skill.attribute == attribute:
                     paths[key] = f"{paths[attribute]}/{skill.name}"
@@ -274,6 +224,17 @@ class DarkPack(Pack):
     def secondary_skills(self) -> tuple[str, ...]:
         """The Secondary Activities Skill List."""
         return tuple(key for key, skill in sorted(self.skills.items()) if skill.secondary)
+
+    @cached_property
+    def familiar_skills(self) -> frozenset[str]:
+        """What everyone has at level 0."""
+        return frozenset(key for key, skill in self.skills.items() if skill.familiar)
+
+    @cached_property
+    def promoted_by(self) -> Mapping[str, str]:
+        """How each career promotes."""
+        usual = {"civilian": ROLL, "military": TEST if self.military_promotion else TIME}
+        return {k: c.promoted_by or usual.get(c.kind, TIME) for k, c in self.careers.items()}
 
     @cached_property
     def prices(self) -> Mapping[str, int]:
@@ -327,8 +288,9 @@ class DarkPack(Pack):
         return next(band for band in self._oldest_first if band.from_term <= term)
 
     def mistakes(self) -> Iterator[Mistake]:
-        if set(self.attributes) != set(ATTRIBUTES):
-            yield Mistake(("attributes",), f"expected exactly {listed(ATTRIBUTES)}")
+        if self.attributes.keys() - {EMPATHY} != set(PRIMARY):
+            reason = f"expected exactly {listed(PRIMARY)}, with or without {EMPATHY}"
+            yield Mistake(("attributes",), reason)
         names = {fold(text) for pair in STANDING.items() for text in pair}
         for table, entries in (("attributes", self.attributes), ("skills", self.skills)):
             for key, entry in entries.items():
@@ -345,6 +307,8 @@ class DarkPack(Pack):
                 yield Mistake(("careers", key, "name"), f"{other} has this name already")
             if key not in self.earliest_term:
                 yield Mistake(("careers", key, "ways-in"), "no run of careers leads here")
+            if career.promoted_by == TEST and not self.military_promotion:
+                yield Mistake(("careers", key, "promoted-by"), "needs [military-promotion]")
         starts = [band.from_term for band in self.ageing.values()]
         for key, band in self.ageing.items():
             if starts.count(band.from_term) > 1:

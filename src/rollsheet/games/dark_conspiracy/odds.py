@@ -9,8 +9,17 @@ from rollsheet.core.names import match, names_of
 from rollsheet.core.odds import Distribution, Outlook, chance, marginal, ways
 from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy import creation
-from rollsheet.games.dark_conspiracy.model import PRIMARY, DarkPack
-from rollsheet.games.dark_conspiracy.term import age_after, chance_of_another, chance_of_rolling
+from rollsheet.games.dark_conspiracy.career_model import ROLL, TEST
+from rollsheet.games.dark_conspiracy.ids import PRIMARY
+from rollsheet.games.dark_conspiracy.model import DarkPack
+from rollsheet.games.dark_conspiracy.term import (
+    age_after,
+    chance_of_another,
+    chance_of_rolling,
+    target_of_test,
+)
+
+_MIDDLING = 5
 
 
 def career_lengths() -> Distribution:
@@ -22,10 +31,11 @@ def career_lengths() -> Distribution:
     return lengths
 
 
-def attribute_totals() -> Distribution:
-    """What the seven rolls come to, before any top-up."""
+def attribute_totals(pack: DarkPack) -> Distribution:
+    """What the rolls come to, before any top-up."""
     totals = {0: Fraction(1)}
-    for dice in [creation.ATTRIBUTE_DICE] * len(PRIMARY) + [creation.EMPATHY_DICE]:
+    for key in pack.attribute_ids:
+        dice = creation.ATTRIBUTE_DICE if key in PRIMARY else creation.EMPATHY_DICE
         each = [(roll + dice.plus, chance(dice, roll.__eq__)) for roll in ways(dice)]
         totals = marginal((had + n, p * q) for had, p in totals.items() for n, q in each)
     return totals
@@ -39,23 +49,29 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
     distributions: dict[str, Distribution] = {}
     chances: dict[str, Fraction] = {}
     assumptions = []
-    if rules.word("career-length") == "roll":
+    if rules.word("career-length") != creation.CHOOSE:
         distributions["terms"] = terms = career_lengths()
         distributions["age"] = {age_after(n): weight for n, weight in terms.items()}
-        assumptions.append("Terms count the whole life, and are the same for every career.")
-    if rules.word("attributes") == "roll":
-        distributions["attribute_total"] = totals = attribute_totals()
-        low = [weight for each, weight in totals.items() if each < creation.TOP_UP_TO]
+        assumptions.append("Rolled terms count the whole life, and are the same for every career.")
+    if rules.word("attributes") != creation.ALLOCATE:
+        distributions["attribute_total"] = totals = attribute_totals(rules.pack)
+        low = [weight for each, weight in totals.items() if each < rules.pack.basics.top_up_to]
         chances["top_up"] = sum(low, Fraction())
         assumptions.append("The attribute total is as rolled, before the top-up and ageing.")
     if "career" in settings:
         names = names_of(rules.pack.careers)
-        career = rules.pack.careers[match(str(settings["career"]), names, "career")]
+        career = rules.pack.careers[key := match(str(settings["career"]), names, "career")]
         title = career.name
         chances["promotion"] = Fraction()
-        if career.kind == "civilian":
+        if rules.pack.promoted_by[key] == ROLL:
             chances["promotion"] = chance_of_rolling(career.promotion)
             assumptions.append("Promotion is for one term, without the attribute's bonus.")
+        elif rules.pack.promoted_by[key] == TEST and (test := rules.pack.military_promotion):
+            chances["promotion"] = Fraction(target_of_test(test, _MIDDLING, eased=False), test.die)
+            tested = rules.pack.trait_names[test.attribute]
+            assumptions.append(
+                f"Promotion is for one term, at {tested} {_MIDDLING}, with no academy."
+            )
     if not distributions and not chances:
         raise BadInput("with attributes=allocate and career-length=choose, no dice decide these")
     return [Outlook(title, distributions, chances, assumptions)]

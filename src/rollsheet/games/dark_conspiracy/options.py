@@ -13,14 +13,16 @@ OPTIONS = (
     ),
     Option(
         "attributes",
-        "roll",
-        "Roll the attributes and assign them, or share out 36 points, with Empathy costing double.",
-        words=("roll", "allocate"),
+        "ask",
+        "Whether attributes are rolled, or shared out from 36 points; or ask each player.",
+        words=("ask", "roll", "allocate"),
+        formerly="roll",
     ),
     Option(
         "career-length",
-        "roll",
-        "Roll 1D10 after each term to see whether there is another, or let the player decide.",
-        words=("roll", "choose"),
+        "ask",
+        "Whether 1D10 or the player decides on another term; or ask each player which.",
+        words=("ask", "roll", "choose"),
+        formerly="roll",
     ),
 )

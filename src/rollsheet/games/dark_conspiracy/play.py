@@ -24,14 +24,14 @@ from rollsheet.core.sheet import Track, total
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset, asset
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import (
+from rollsheet.games.dark_conspiracy.ids import (
     AGILITY,
     CONSTITUTION,
     INITIATIVE,
     STANDING,
     STRENGTH,
-    DarkPack,
 )
+from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.play_model import Wound
 from rollsheet.games.dark_conspiracy.sheet import PULLING_STRINGS
 

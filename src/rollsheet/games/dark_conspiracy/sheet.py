@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import capitalised, counted, listed
-from rollsheet.games.dark_conspiracy import model
+from rollsheet.games.dark_conspiracy.advancement import POINTS
 from rollsheet.games.dark_conspiracy.derived import (
     RANGE_BANDS,
     accuracy,
@@ -12,8 +12,13 @@ from rollsheet.games.dark_conspiracy.derived import (
     formulas,
     unarmed_damage,
 )
-from rollsheet.games.dark_conspiracy.draft import Hero, Service
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, INITIATIVE, RESOURCE_POINTS, STANDING
+from rollsheet.games.dark_conspiracy.draft import Contact, Hero, Service
+from rollsheet.games.dark_conspiracy.ids import (
+    DOLLARS,
+    INITIATIVE,
+    RESOURCE_POINTS,
+    STANDING,
+)
 from rollsheet.games.dark_conspiracy.term import FIRST_AGE, age_after, initiative
 
 CAREERS, CONTACTS, PULLING_STRINGS = "Careers", "Contacts", "Pulling Strings"
@@ -25,10 +30,10 @@ def sheet(hero: Hero) -> Sheet:
     loose_end = hero.shadow.loose_end if hero.shadow and hero.recruited else ""
     return Sheet(
         summary=_summary(hero),
-        attributes=[_trait(hero, key, hero.pack.paths[key]) for key in ATTRIBUTES],
+        attributes=[_trait(hero, key, hero.pack.paths[key]) for key in hero.pack.attribute_ids],
         skills=_skills(hero),
         facts=_facts(hero),
-        budgets=hero.budgets,
+        budgets=[*hero.budgets, *hero.earned.values()],
         listings=[listing for listing in _listings(hero) if listing.items],
         passages=[Passage("Loose end", loose_end)] if loose_end else [],
     )
@@ -50,14 +55,20 @@ def _summary(hero: Hero) -> str:
 
 def _trait(hero: Hero, key: str, path: str) -> Stat:
     held = hero.traits.get(key)
-    return Stat(path, held.value, held.working, trait=key) if held else Stat(path, None, trait=key)
+    if held is None:
+        return (
+            Stat(path, 0, [("familiar", 0)], trait=key)
+            if hero.has(key)
+            else Stat(path, None, trait=key)
+        )
+    return Stat(path, held.value, held.working, trait=key)
 
 
 def _skills(hero: Hero) -> list[Stat]:
-    pack, traits = hero.pack, hero.traits
-    held = [(key, path) for key, path in pack.paths.items() if key in traits and key in pack.skills]
+    pack, known = hero.pack, hero.traits.keys() | hero.familiar
+    held = [(key, path) for key, path in pack.paths.items() if key in known and key in pack.skills]
     if hero.own_skills:
-        order = [pack.paths[attribute] for attribute in ATTRIBUTES]
+        order = [pack.paths[attribute] for attribute in pack.attribute_ids]
         held += hero.own_skills.items()
         held.sort(key=lambda pair: (order.index(pair[1].partition("/")[0]), pair[1]))
     return [_trait(hero, key, path) for key, path in held if hero.has(key)]
@@ -79,15 +90,12 @@ def _facts(hero: Hero) -> list[Stat]:
         *[derived(hero, key) for key in formulas(hero.pack)],
         unarmed_damage(hero),
         Stat("resource_points", *points, STANDING[RESOURCE_POINTS], trait=RESOURCE_POINTS),
-        Stat("money", hero.money.value, hero.money.working, "Money", model.DOLLARS),
+        Stat("money", hero.money.value, hero.money.working, "Money", DOLLARS),
     ]
 
 
 def _listings(hero: Hero) -> list[Listing]:
-    contacts = [
-        Item(name or f"Unnamed, from term {term}", f"{circle} contact, {who}.", id=f"{key}/{met}")
-        for met, key, circle, who, name, term in hero.contacts
-    ]
+    contacts = list(map(_contact, hero.contacts))
     strings = [(key, hero.pack.pulling_strings[key]) for key in hero.pulling_strings]
     equipment = [
         Item(item.name, item.blurb, accuracy(hero, item), number, key)
@@ -100,6 +108,12 @@ def _listings(hero: Hero) -> list[Listing]:
         Listing(PULLING_STRINGS, [Item(each.name, each.blurb, id=key) for key, each in strings]),
         Listing(EQUIPMENT, equipment),
     ]
+
+
+def _contact(contact: Contact) -> Item:
+    note = f"{contact.circle} contact{' (foreign)' * contact.foreign}, {contact.who}."
+    name = contact.name or f"Unnamed, from term {contact.term}"
+    return Item(name, note, id=f"{contact.key}/{contact.id}")
 
 
 def _career(service: Service) -> Item:
@@ -120,6 +134,7 @@ def stat_block(sheet: Sheet) -> str:
         f"Skills: {_stats(sorted(sheet.skills, key=lambda skill: skill.name)) or 'none'}",
         _stats(fact for fact in sheet.facts if fact.key not in ("age", "terms", "career", "rank")),
     ]
+    lines += [f"{b.label}: {b.shown}" for b in sheet.budgets if b.id in POINTS]
     for title, items in sheet.listings:
         lines.append(f"{title}: " + "; ".join(_item(title, item) for item in items))
     return "\n".join(lines)

@@ -1,16 +1,19 @@
 """One four-year term: a career, its skills, promotion, pastimes, contacts and ageing."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, partial
+from typing import NamedTuple
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.odds import chance
 from rollsheet.core.questions import Advice, Values
 from rollsheet.core.sheet import Budget, Tally
+from rollsheet.games.dark_conspiracy.career_model import ROLL, TEST, TIME, PromotionTest
 from rollsheet.games.dark_conspiracy.draft import Contact, Hero
-from rollsheet.games.dark_conspiracy.model import HIGHEST, INITIATIVE, MOST_EVENTS, RESOURCE_POINTS
+from rollsheet.games.dark_conspiracy.ids import HIGHEST, INITIATIVE, MOST_EVENTS, RESOURCE_POINTS
 from rollsheet.games.dark_conspiracy.wording import advice, story
 
 FIRST_AGE = 17
@@ -35,20 +38,24 @@ def serve_term(hero: Hero, ask: Ask) -> None:
     career, key = service.career, f"term.{term}.{service.id}"
     source = f"{career.name}, term {term}"
 
-    learned: Values
     if service.terms == 1:
-        learned = {skill: min(n, room(hero, skill)) for skill, n in career.first_term.items()}
         hero.gain_all({INITIATIVE: career.initiative}, career.name)
-    else:
+    if service.id in hero.trained:
         points = hero.pack.age_band(term).skill_points
         learned = train(hero, ask, f"{key}.skills", "Skill points", points, career.later_skills)
-    hero.gain_all({**learned, RESOURCE_POINTS: career.resource_points}, source)
+        hero.gain_all(learned, source)
+    else:
+        learned = learn_first_term(hero, ask, key, source)
+    hero.gain_all({RESOURCE_POINTS: career.resource_points}, source)
     hero.money.append(source, career.money)
     story.of_work(hero, ask, learned)
+    if service.terms == 1 and career.raises:
+        raised = {each: min(n, room(hero, each)) for each, n in career.raises.items()}
+        hero.gain_all(raised, source)
+        story.of_growth(hero, ask, raised)
 
     roll_for_event(hero, ask, key)
-    if career.kind == "civilian":
-        roll_for_promotion(hero, ask, key)
+    roll_for_promotion(hero, ask, key)
     take_secondary_activities(hero, ask, key)
     make_contacts(hero, ask, key)
     select_pulling_string(hero, ask, key)
@@ -68,21 +75,61 @@ def closed_careers(hero: Hero) -> dict[str, str]:
     }
 
 
-def room(hero: Hero, skill: str) -> int:
-    """How many more levels a skill can take."""
-    return max(HIGHEST - hero.level(skill), 0)
+def learn_first_term(hero: Hero, ask: Ask, key: str, source: str) -> Values:
+    """The listed skills, then the player's choices, and at an academy a service's first term."""
+    service, careers, learned = hero.terms[-1], hero.pack.careers, Counter[str]()
+
+    def learn(levels: Values) -> None:
+        hero.gain_all(levels, source)
+        learned.update(levels)
+
+    def learn_listed(career_id: str) -> None:
+        listed = careers[career_id].first_term
+        hero.trained.add(career_id)
+        hero.familiar.update([skill for skill, n in listed.items() if not n])
+        learn({skill: min(n, room(hero, skill)) for skill, n in listed.items()})
+
+    learn_listed(service.id)
+    for number, choice in enumerate(service.career.choices, 1):
+        skills = service.career.skills_of(choice)
+        levels = hero.level(choice.levels) if isinstance(choice.levels, str) else choice.levels
+        if not choice.together:
+            learn(train(hero, ask, f"{key}.levels.{number}", "Levels", levels, skills, choice.most))
+        elif skills and (levels := min(levels, choice.most)):
+            subjects = {skill: hero.pack.skills[skill] for skill in skills}
+            skill = ask.choose(f"{key}.subject.{number}", subjects, f"One skill at +{levels}")
+            learn({skill: min(levels, room(hero, skill))})
+    if services := {k: careers[k] for k in service.career.trains_for if k not in hero.trained}:
+        advise = partial(advice.on_service, hero)
+        learn_listed(ask.choose(f"{key}.service", services, "Training for", advise=advise))
+    return learned
 
 
-def train(hero: Hero, ask: Ask, key: str, label: str, points: int, skills: Sequence[str]) -> Values:
+def room(hero: Hero, trait: str, most: int = HIGHEST) -> int:
+    """How many more levels a skill or attribute can take."""
+    return min(max(HIGHEST - hero.level(trait), 0), most)
+
+
+def train(
+    hero: Hero,
+    ask: Ask,
+    key: str,
+    label: str,
+    points: int,
+    skills: Sequence[str],
+    most: int = HIGHEST,
+) -> Values:
     """Asks where some points go. A point buys a level, and one with nowhere to go lapses."""
-    if not any(room(hero, skill) >= points for skill in skills):
-        points = min(points, sum([room(hero, skill) for skill in skills]))
+    room_in = partial(room, hero, most=most)
+    if not any(room_in(skill) >= points for skill in skills):
+        points = min(points, sum(map(room_in, skills)))
     if not points:
         return {}
     return ask.allocate(
         key,
-        f"{label}: {points} to spend, at one a level",
-        partial(advice.rises, hero, skills, partial(room, hero)),
+        f"{label}: {points} to spend, at one a level"
+        + f", up to {most} in a skill" * (most < HIGHEST),
+        partial(advice.rises, hero, skills, room_in),
         lambda added: Budget(label, points, sum(added.values()), must_spend=True),
     )
 
@@ -118,7 +165,7 @@ def roll_for_event(hero: Hero, ask: Ask, key: str) -> None:
 def _has_gone_by(hero: Hero, ask: Ask, key: str) -> bool:
     """Whether the next question that cannot be left open has its answer."""
     service, term = hero.terms[-1], len(hero.terms)
-    if service.career.kind == "civilian":
+    if service.promoted_by != TIME:
         return f"{key}.promotion" in ask.answers
     if service.career.contacts and hero.pack.contacts_on_offer[service.id]:
         return f"{key}.contact.1" in ask.answers
@@ -126,10 +173,35 @@ def _has_gone_by(hero: Hero, ask: Ask, key: str) -> bool:
     return any(each.startswith(ends) for each in ask.answers)
 
 
-def promotion_roll(hero: Hero, career_id: str) -> int:
-    """The least that 1D10 must show."""
-    career = hero.pack.careers[career_id]
-    return career.promotion - (hero.level(career.promotion_attribute or "") >= TALENTED)
+class Promotion(NamedTuple):
+    """A roll for promotion: its die, the faces that win it, and those in words."""
+
+    die: Dice
+    faces: range
+    needs: str
+
+    @property
+    def chance(self) -> Fraction:
+        """How likely it is."""
+        return Fraction(len(self.faces), self.die.sides)
+
+
+def promotion_in(hero: Hero, career_id: str) -> Promotion | None:
+    """The career's own 1D10, or the military's test. Promotion by time served has no roll."""
+    career, test = hero.pack.careers[career_id], hero.pack.military_promotion
+    if hero.pack.promoted_by[career_id] == ROLL:
+        least = career.promotion - (hero.level(career.promotion_attribute or "") >= TALENTED)
+        return Promotion(D10, range(max(least, 1), D10.sides + 1), f"{least} or more")
+    if hero.pack.promoted_by[career_id] == TEST and test:
+        eased = not hero.services.keys().isdisjoint(test.eased_by)
+        most = target_of_test(test, hero.level(test.attribute), eased=eased)
+        return Promotion(Dice(1, test.die), range(1, most + 1), f"{most} or under")
+    return None
+
+
+def target_of_test(test: PromotionTest, level: int, *, eased: bool) -> int:
+    """The highest face that passes. 1 always does, and the top face never."""
+    return min(max(level * (test.eased_times if eased else test.times), 1), test.die - 1)
 
 
 @cache
@@ -141,14 +213,21 @@ def chance_of_rolling(least: int) -> Fraction:
 def roll_for_promotion(hero: Hero, ask: Ask, key: str) -> None:
     """A promotion brings one more point, for the subsequent terms list."""
     service = hero.terms[-1]
-    career, rank, least = service.career, service.rank, promotion_roll(hero, service.id)
-    advise = partial(advice.on_promotion, hero, career, TALENTED, chance_of_rolling(least))
-    if ask.roll(f"{key}.promotion", D10, f"Promotion ({least} or more)", advise=advise) < least:
+    if not (roll := promotion_in(hero, service.id)):
+        return
+    career, rank, source = service.career, service.rank, f"promotion, term {len(hero.terms)}"
+    face = ask.roll(
+        f"{key}.promotion",
+        roll.die,
+        f"Promotion ({roll.needs})",
+        advise=lambda: advice.on_promotion(hero, TALENTED, roll.chance),
+    )
+    if face not in roll.faces:
         story.of_no_promotion(hero, ask)
         return
     service.promotions += 1
     learned = train(hero, ask, f"{key}.promotion-skill", "Promotion point", 1, career.later_skills)
-    hero.gain_all(learned, f"promotion, term {len(hero.terms)}")
+    hero.gain_all({**learned, RESOURCE_POINTS: career.promotion_resource_points}, source)
     story.of_promotion(hero, ask, rank, learned)
 
 
@@ -170,10 +249,15 @@ def make_contacts(hero: Hero, ask: Ask, key: str) -> None:
             strangers.pop(contact.id, None)
         met = ask.choose(asked, strangers or on_offer, "A new contact")
         name = ask.text(f"{asked}.name", "The contact's name")
+        foreign = False
+        if least := service.career.foreign_on:
+            advise = partial(Advice, chances=[("Foreign", chance_of_rolling(least))])
+            prompt = f"A foreign contact ({least} or more)"
+            foreign = ask.roll(f"{asked}.foreign", D10, prompt, advise=advise) >= least
         circle_id, _, person = met.partition("/")
         circle = hero.pack.circles[circle_id]
         who = circle.people[person]
-        hero.contacts.append(Contact(met, asked, circle.name, who, name, len(hero.terms)))
+        hero.contacts.append(Contact(met, asked, circle.name, who, name, len(hero.terms), foreign))
         story.of_contact(hero, ask)
 
 
@@ -217,8 +301,8 @@ def chance_of_another(terms: int) -> Fraction:
 
 def _prospects(hero: Hero, choice: str) -> Advice | None:
     if choice:
-        promotion = chance_of_rolling(promotion_roll(hero, choice))
-        return advice.on_career(hero, choice, promotion, MILITARY_INITIATIVE)
-    if hero.rules.word("career-length") != "roll":
+        roll = promotion_in(hero, choice)
+        return advice.on_career(hero, choice, roll.chance if roll else None, MILITARY_INITIATIVE)
+    if not hero.rolls_for_terms:
         return None
     return Advice(chances=[("Another term after this", chance_of_another(len(hero.terms) + 1))])

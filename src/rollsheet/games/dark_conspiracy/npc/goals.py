@@ -1,14 +1,15 @@
 """What a generated character is after: the order, the way into a career, and things to buy."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from random import Random
 
 from rollsheet.core.game import Brief
-from rollsheet.games.dark_conspiracy import model
 from rollsheet.games.dark_conspiracy.derived import formulas
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, HIGHEST, DarkPack
+from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, HIGHEST, RESOURCE_POINTS, STRENGTH
+from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.term import initiative
 
 UNWANTED = 1e-9
@@ -43,7 +44,7 @@ class Targets:
         if (damage := self.floors.get("unarmed_damage", 1)) > 1:
             skill = self.pack.basics.unarmed_skill
             self.least[skill] = max(self.least.get(skill, 0), min(damage + 2, HIGHEST))
-            self.lean[model.STRENGTH] += 1
+            self.lean[STRENGTH] += 1
 
     def lacking(self, hero: Hero) -> dict[str, int]:
         """How many levels short each required skill is."""
@@ -64,6 +65,11 @@ class Targets:
         career = self.pack.careers[career_id]
         if career_id in hero.services:
             return False
+        if any(
+            min(hero.level(key) + n, HIGHEST) > self.most.get(key, HIGHEST)
+            for key, n in career.raises.items()
+        ):
+            return True
         quickens = career.initiative + (career.kind == "military")
         if quickens and quickens >= self.ceilings.get("initiative", HIGHEST):
             return True
@@ -79,7 +85,7 @@ class Targets:
         worth = 0.0
         for skill, short in lacking.items():
             later = skill in career.later_skills
-            gain = career.first_term.get(skill, 0) + later if fresh else 3 * later
+            gain = teaches(self.pack, career_id).get(skill, 0) + later if fresh else 3 * later
             worth += min(gain, short)
         gains = {
             "initiative": 2 * fresh * (career.initiative + (career.kind == "military")),
@@ -90,6 +96,19 @@ class Targets:
             held = _standing(hero)
             worth += sum(gains[key] for key in gains if self.floors.get(key, 0) > held[key])
         return worth
+
+
+@lru_cache(maxsize=1024)
+def teaches(pack: DarkPack, career_id: str) -> Mapping[str, int]:
+    """The most levels that a career's first term can give to each skill."""
+    career, most = pack.careers[career_id], Counter[str]()
+    for key in career.trains_for:
+        most |= Counter(pack.careers[key].first_term)
+    most.update(career.first_term)
+    for choice in career.choices:
+        levels = min(HIGHEST if isinstance(choice.levels, str) else choice.levels, choice.most)
+        most.update(dict.fromkeys(career.skills_of(choice), levels))
+    return dict(+most)
 
 
 @lru_cache(maxsize=1024)
@@ -127,24 +146,30 @@ def steps_towards(hero: Hero, goal: str, legal: Collection[str]) -> list[str]:
 def _standing(hero: Hero) -> dict[str, int]:
     return {
         "initiative": initiative(hero).value,
-        "resource_points": hero.level(model.RESOURCE_POINTS),
+        "resource_points": hero.level(RESOURCE_POINTS),
         "money": hero.money.value,
     }
 
 
 def preparations(hero: Hero, goal: str) -> Iterator[str]:
-    """The careers that would bring a way into this one closer. Nothing raises an attribute."""
-    for way in hero.pack.careers[goal].ways_in:
-        short = {trait for trait, least in way.at_least.items() if hero.level(trait) < least}
-        if short.intersection(ATTRIBUTES):
-            continue
-        if way.after and hero.services.keys().isdisjoint(way.after):
+    """The careers that would bring a way into this one closer."""
+    careers = hero.pack.careers
+    for way in careers[goal].ways_in:
+        short = {
+            t: least - hero.level(t) for t, least in way.at_least.items() if hero.level(t) < least
+        }
+        if weak := short.keys() & ATTRIBUTES:
+            for key in way.after:
+                raises = {} if key in hero.services else careers[key].raises
+                if all(raises.get(each, 0) >= short[each] for each in weak):
+                    yield key
+        elif way.after and hero.services.keys().isdisjoint(way.after):
             yield from way.after
-            continue
-        for key, career in hero.pack.careers.items():
-            taught = career.later_skills if key in hero.services else career.first_term
-            if short.intersection(taught):
-                yield key
+        else:
+            for key, career in careers.items():
+                taught = career.later_skills if key in hero.trained else teaches(hero.pack, key)
+                if not short.keys().isdisjoint(taught):
+                    yield key
 
 
 def go_shopping(hero: Hero, rng: Random, money: int, keep: int | None) -> dict[str, int]:

@@ -10,9 +10,12 @@ from rollsheet.core.order import Measure, Setting
 from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy import creation
+from rollsheet.games.dark_conspiracy.career_model import TIME
 from rollsheet.games.dark_conspiracy.creation import LEAST, PRICE
 from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT, Formula, formulas
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, DOLLARS, HIGHEST, DarkPack
+from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, DOLLARS, HIGHEST
+from rollsheet.games.dark_conspiracy.model import DarkPack
+from rollsheet.games.dark_conspiracy.npc.goals import teaches
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
 from rollsheet.games.dark_conspiracy.term import FIRST_AGE, YEARS_IN_A_TERM, age_after
 
@@ -41,7 +44,7 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
 def measures(rules: Rules[DarkPack]) -> list[Measure]:
     """Every attribute, skill and fact, with bounds that no character passes."""
     pack, terms = rules.pack, possible_terms(rules)
-    highest = creation.HIGHEST_ROLLED if rules.word("attributes") == "roll" else {}
+    highest = most_rolled(pack) if rules.word("attributes") == creation.ROLL else {}
     words = names_of(pack.careers)
     found = [
         Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST))
@@ -83,13 +86,45 @@ def vet(brief: Brief) -> None:
         _vet_career(brief, lengths[-1])
     _vet_gains(brief, lengths[-1])
     _vet_body(brief)
-    if brief.rules.word("attributes") == "allocate":
+    if way_to_attributes(brief) == creation.ALLOCATE:
         _vet_points(brief, lengths[-1])
+
+
+def way_to_attributes(brief: Brief) -> str:
+    """Where the table leaves it open: the dice, unless the order is for more than they can give."""
+    if (fixed := brief.rules.word("attributes")) != creation.ASK:
+        return fixed
+    if not brief.requirements:
+        return creation.ROLL
+    pack, floors, most = brief.rules.pack, brief.floors(), creation.HIGHEST_ROLLED
+    beyond = any(floors.get(pack.paths[key], 0) > most[key] for key in pack.attribute_ids)
+    return creation.ALLOCATE if beyond else creation.ROLL
+
+
+def way_to_length(brief: Brief) -> str:
+    """Where the table leaves it open: the dice, unless the order hangs on how long a life is."""
+    if not brief.requirements:
+        return creation.ROLL
+    asked = {each.measure.key for each in brief.requirements}
+    hangs = asked & {"age", "terms"} or brief.floors().keys() & {"money", "resource_points"}
+    careers = brief.rules.pack.careers.values()
+    has_career = any(brief.allows("career", career.name) for career in careers)
+    return creation.ROLL if has_career and not hangs else creation.CHOOSE
+
+
+def raises(pack: DarkPack, attribute: str) -> int:
+    """What all the careers together can add to an attribute."""
+    return sum([career.raises.get(attribute, 0) for career in pack.careers.values()])
+
+
+def most_rolled(pack: DarkPack) -> dict[str, int]:
+    """The highest that each rolled attribute can come to."""
+    return {k: min(n + raises(pack, k), HIGHEST) for k, n in creation.HIGHEST_ROLLED.items()}
 
 
 def possible_terms(rules: Rules[DarkPack]) -> range:
     """How many terms a life can last under these options."""
-    if rules.word("career-length") == "roll":
+    if rules.word("career-length") == creation.ROLL:
         return range(1, creation.MOST_ROLLED_TERMS + 1)
     return range(creation.MOST_TERMS + 1)
 
@@ -109,7 +144,8 @@ def most_gains(pack: DarkPack, terms: int) -> dict[str, int]:
     bonuses = sorted([career.initiative for career in careers], reverse=True)[:terms]
     return {
         "initiative": 1 + any(career.kind == "military" for career in careers) + sum(bonuses),
-        "resource_points": terms * max([career.resource_points for career in careers], default=0),
+        "resource_points": terms
+        * max([c.resource_points + c.promotion_resource_points for c in careers], default=0),
         "money": terms * max([career.money for career in careers], default=0),
     }
 
@@ -124,10 +160,10 @@ def most_skill(pack: DarkPack, skill: str, terms: int) -> int:
         for key, career in pack.careers.items():
             if pack.earliest_term[key] <= term:
                 listed_later = skill in career.later_skills
-                later = points * (listed_later and pack.earliest_term[key] < term)
-                promotion = listed_later and career.kind == "civilian"
+                later = points * (listed_later and term > 1)
+                promotion = listed_later and pack.promoted_by[key] != TIME
                 pastimes = career.secondary_activities * pack.skills[skill].secondary
-                gains.append(max(career.first_term.get(skill, 0), later) + promotion + pastimes)
+                gains.append(max(teaches(pack, key).get(skill, 0), later) + promotion + pastimes)
         level += max(gains)
     return min(level, HIGHEST)
 
@@ -192,13 +228,14 @@ def _vet_body(brief: Brief) -> None:
 
 
 def _vet_points(brief: Brief, terms: int) -> None:
-    paths, floors, peaks = brief.rules.pack.paths, brief.floors(), _peaks(brief, terms)
-    points = creation.ATTRIBUTE_POINTS
-    least = {key: max(floors.get(paths[key], 0), LEAST[key]) for key in ATTRIBUTES}
+    pack: DarkPack = brief.rules.pack
+    paths, floors, peaks = pack.paths, brief.floors(), _peaks(brief, terms)
+    points, attributes = pack.basics.attribute_points, pack.attribute_ids
+    least = {k: max(floors.get(paths[k], 0) - raises(pack, k), LEAST[k]) for k in attributes}
     if (cost := sum(level * PRICE[key] for key, level in least.items())) > points:
         named = [f"{paths[key]} {level}" for key, level in least.items()]
         raise Unmet(f"{listed(named)} cost {cost} points, and there are {points}")
-    if (most := sum(peaks[key] * PRICE[key] for key in ATTRIBUTES)) < points:
+    if (most := sum(peaks[key] * PRICE[key] for key in attributes)) < points:
         raise Unmet(f"all {points} points must be spent, and the order has room for {most}")
 
 

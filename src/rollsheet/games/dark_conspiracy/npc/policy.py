@@ -11,10 +11,10 @@ from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.creation import SERVE, STOP
 from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY, Archetype
-from rollsheet.games.dark_conspiracy.npc import goals
+from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY
+from rollsheet.games.dark_conspiracy.model import Archetype
+from rollsheet.games.dark_conspiracy.npc import goals, orders
 from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED, needs_of, steps_towards
-from rollsheet.games.dark_conspiracy.npc.orders import wanted_terms
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
 from rollsheet.games.dark_conspiracy.term import chance_of_another
 
@@ -40,7 +40,15 @@ class DarkPolicy(Policy[Hero]):
         }
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
-        question = key.rpartition(".")[2]
+        question = key.rstrip(".0123456789").rpartition(".")[2]
+        if key == creation.ATTRIBUTE_METHOD.key:
+            return orders.way_to_attributes(self.brief)
+        if key == creation.LENGTH_METHOD.key:
+            return orders.way_to_length(self.brief)
+        if question == "subject":
+            return self.weighted(self._weights(legal, {}, 1) or dict.fromkeys(legal, 1))
+        if question == "service" and self.goal in legal:
+            return self.goal
         if question == "career":
             return self._career(self._fitting(legal) if self.spent else legal)
         if question == "serve":
@@ -64,6 +72,10 @@ class DarkPolicy(Policy[Hero]):
             return values or self._shop(left)
         if question in ("top-up", "points"):
             return self._raise_attributes(values, left, rolled=question == "top-up")
+        if question.isdigit():
+            career = self.draft.terms[-1].career
+            choice = career.choices[int(question) - 1]
+            return self._train(values, left, career.skills_of(choice), "levels", choice.most)
         lists = {"background": self.pack.background_skills, "secondary": self.pack.secondary_skills}
         skills = lists.get(question) or self.draft.terms[-1].career.later_skills
         return self._train(values, left, skills, question)
@@ -144,7 +156,7 @@ class DarkPolicy(Policy[Hero]):
 
     @cached_property
     def _lengths(self) -> list[int]:
-        return wanted_terms(self.brief)
+        return orders.wanted_terms(self.brief)
 
     @cached_property
     def _needs(self) -> dict[str, int]:
@@ -200,14 +212,14 @@ class DarkPolicy(Policy[Hero]):
     def _raise_attributes(self, values: dict[str, int], left: int, rolled: bool) -> Values:
         levels = {
             key: self.draft.level(key) + values.get(key, 0 if rolled else creation.LEAST[key])
-            for key in ATTRIBUTES
+            for key in self.pack.attribute_ids
         }
         prices = dict.fromkeys(ATTRIBUTES, 1) if rolled else creation.PRICE
         highest = creation.HIGHEST_ROLLED if rolled else dict.fromkeys(ATTRIBUTES, HIGHEST)
         keen = {key: max(0.5 + favour, 0.02) for key, favour in self._favour.items()}
         keen[EMPATHY] *= 0.4
         needs, least, most = self._needs, self.targets.least, self.targets.most
-        while affordable := [k for k in ATTRIBUTES if prices[k] <= left and levels[k] < highest[k]]:
+        while affordable := [k for k in levels if prices[k] <= left and levels[k] < highest[k]]:
             free = [key for key in affordable if levels[key] < most.get(key, HIGHEST)]
             if rolled and not free:
                 break
@@ -255,7 +267,7 @@ class DarkPolicy(Policy[Hero]):
         ways = [{*goals.preparations(draft, key)} for key in later if key not in legal]
 
         def misfit(key: str) -> tuple[int, bool, int]:
-            first = {} if key in draft.services else careers[key].first_term
+            first = {} if key in draft.trained else careers[key].first_term
             over = any(draft.level(k) + first[k] + points[k] > HIGHEST for k in first if points[k])
             return sum(key not in way for way in ways), over, max(owed - careers[key].money, 0)
 
@@ -308,17 +320,25 @@ class DarkPolicy(Policy[Hero]):
 
     # Skills and equipment
 
-    def _train(self, values: dict[str, int], left: int, skills: Sequence[str], kind: str) -> Values:
+    def _train(
+        self,
+        values: dict[str, int],
+        left: int,
+        skills: Sequence[str],
+        kind: str,
+        most: int = HIGHEST,
+    ) -> Values:
         once, step = (True, creation.BACKGROUND_LEVEL) if kind == "background" else (False, 1)
         # A career lists its chief skill first.
-        chief = "" if once or kind == "secondary" else skills[0]
-        skills = [key for key in skills if values.get(key, 0) <= 0] if once else skills
+        chief = "" if once or kind in ("secondary", "levels") else skills[0]
+        most = 1 if once else most
+        skills = [key for key in skills if values.get(key, 0) < most]
         weights = self._weights(skills, values, step)
         while weights and left > 0:
             leaning = {**weights, chief: 2.5 * weights[chief]} if chief in weights else weights
             skill, left = self.weighted(leaning), left - 1
             values[skill] = step if once else values.get(skill, 0) + step
-            if left and not once and (again := self._weights([skill], values, step)):
+            if left and values[skill] < most and (again := self._weights([skill], values, step)):
                 weights |= again
             else:
                 del weights[skill]
@@ -345,7 +365,7 @@ class DarkPolicy(Policy[Hero]):
                 if level + step > self.targets.most.get(skill, HIGHEST):
                     weights[skill] = UNWANTED**2
                 elif level < least:
-                    weights[skill] = 1e6 if skill in self.targets.least else 1e3
+                    weights[skill] = 1e7 if skill in self.targets.least else 1e5
         return weights
 
     def _spent_from(self, term: int) -> Counter[str]:

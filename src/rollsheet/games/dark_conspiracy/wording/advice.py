@@ -9,8 +9,10 @@ from rollsheet.core.extras import with_figures
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Item, show
 from rollsheet.core.words import counted, listed
+from rollsheet.games.dark_conspiracy.career_model import TEST
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import DOLLARS, Career, DarkPack, Equipment
+from rollsheet.games.dark_conspiracy.ids import DOLLARS
+from rollsheet.games.dark_conspiracy.model import DarkPack, Equipment
 
 
 def row(pack: DarkPack, key: str, low: int, high: int, price: int = 1, step: int = 1) -> Row:
@@ -57,25 +59,41 @@ def on_assigning(hero: Hero, attribute: str, choice: str) -> Advice | None:
     return None if choice else Advice(hero.pack.attributes[attribute].blurb)
 
 
-def on_career(hero: Hero, choice: str, promotion: Fraction, military_initiative: int) -> Advice:
+def on_career(
+    hero: Hero, choice: str, promotion: Fraction | None, military_initiative: int
+) -> Advice:
     """What a term in this career would bring, and the chance of promotion."""
     pack, career = hero.pack, hero.pack.careers[choice]
     skills, later, rest = _gains(pack, choice)
-    if choice in hero.services:
+    if choice in hero.trained:
         points = pack.age_band(len(hero.terms) + 1).skill_points
         skills = f"{counted(points, 'skill point')} for {later}."
     if career.kind == "military":
         rest += f" Military service makes base Initiative {military_initiative}."
     if career.initiative:
         rest += f" Initiative +{career.initiative}, once."
-    chances = [("Promotion", promotion)] if career.kind == "civilian" else ()
+    for each, n in career.raises.items() if choice not in hero.services else ():
+        rest += f" {pack.trait_names[each]} +{n}, once."
+    chances = [("Promotion", promotion)] if promotion is not None else ()
     return Advice(f"{skills} {rest}", chances)
 
 
-def on_promotion(hero: Hero, career: Career, talented: int, chance: Fraction) -> Advice:
+def on_service(hero: Hero, choice: str) -> Advice | None:
+    """What training for this career would teach."""
+    return Advice(_gains(hero.pack, choice)[0]) if choice else None
+
+
+def on_promotion(hero: Hero, talented: int, chance: Fraction) -> Advice:
     """The chance of promotion, and what helps."""
+    service, test = hero.terms[-1], hero.pack.military_promotion
     text = "A promotion brings one more skill point."
-    if talent := career.promotion_attribute:
+    if points := service.career.promotion_resource_points:
+        text += f" It also brings {counted(points, 'Resource Point')}."
+    if service.promoted_by == TEST and test:
+        schools = listed([hero.pack.careers[key].name for key in test.eased_by], "or")
+        text += f" It tests {hero.pack.trait_names[test.attribute]}."
+        text += f" A term of {schools} makes it easier." * bool(schools)
+    elif talent := service.career.promotion_attribute:
         helps = "has made" if hero.level(talent) >= talented else "would make"
         text += f" {hero.pack.trait_names[talent]} {talented} or more {helps} it one easier."
     return Advice(text, [("Promotion", chance)])
@@ -102,7 +120,18 @@ def on_serving(hero: Hero, ageing: Callable[[int], Fraction], choice: str) -> Ad
 def _gains(pack: DarkPack, career_id: str) -> tuple[str, str, str]:
     """A career's first term, its later skills and what every term gives, in words."""
     career, names = pack.careers[career_id], pack.trait_names
-    first = listed([f"{names[skill]} +{levels}" for skill, levels in career.first_term.items()])
+    gains = [f"{names[skill]} {f'+{n}' if n else 0}" for skill, n in career.first_term.items()]
+    for choice in career.choices:
+        levels, among = choice.levels, listed([names[k] for k in career.skills_of(choice)], "or")
+        many = (
+            f"as many levels as {names[levels]}"
+            if isinstance(levels, str)
+            else counted(levels, "level")
+        )
+        gains.append(f"{many} {'in one of' if choice.together else 'among'} {among}")
+    if services := listed([pack.careers[key].name for key in career.trains_for], "or"):
+        gains.append(f"the first term of {services}")
+    first = listed(gains)
     later = listed([names[skill] for skill in career.later_skills], "or")
     each = [
         show(career.money, DOLLARS),

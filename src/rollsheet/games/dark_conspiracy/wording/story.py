@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Values
 from rollsheet.core.words import listed
+from rollsheet.games.dark_conspiracy.career_model import TIME
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.model import EMPATHY, PRIMARY
+from rollsheet.games.dark_conspiracy.ids import EMPATHY, PRIMARY
 
 _GIFTS = ("strong", "tough", "quick", "clever", "bookish", "charming")
 _FAILINGS = ("puny", "sickly", "clumsy", "slow on the uptake", "a truant", "hard to like")
@@ -70,7 +71,7 @@ def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
     else:
         if hero.terms[-2] is not service:
             text = "Went back to life as {}"
-        elif service.career.kind != "civilian" and service.terms <= len(service.career.ranks):
+        elif service.promoted_by == TIME and service.terms <= len(service.career.ranks):
             text = "Stayed on, now as {}"
         else:
             text = _in_turn(_STAYED, term)
@@ -78,6 +79,13 @@ def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
         names = [hero.pack.trait_names[skill] for skill, n in learned.items() if n > 0]
         text += f", and got better at {listed(names)}." if names else "."
     ask.note(text, _levels(hero, learned))
+
+
+def of_growth(hero: Hero, ask: Ask, raised: Values) -> None:
+    """The attributes that a career raised."""
+    names = hero.pack.trait_names
+    if rises := [f"{names[each]} rose to {hero.level(each)}" for each, n in raised.items() if n]:
+        ask.note(f"It left its mark: {listed(rises)}.")
 
 
 def of_promotion(hero: Hero, ask: Ask, old_rank: str, learned: Values) -> None:
@@ -103,6 +111,7 @@ def of_contact(hero: Hero, ask: Ask) -> None:
     """The contact just made."""
     contact = hero.contacts[-1]
     who = f"{contact.name}, {contact.who}" if contact.name else contact.who
+    who += ", from abroad" * contact.foreign
     ask.note(_in_turn(_MET, len(hero.contacts) - 1).format(who))
 
 
@@ -130,7 +139,7 @@ def of_shadow(hero: Hero, ask: Ask) -> None:
 def of_recruitment(hero: Hero, ask: Ask, age: int) -> None:
     """How the old life ended."""
     reckoning = hero.shadow.reckoning if hero.shadow else ""
-    ask.note(f"{reckoning} Joined the conspiracy at {age}.".lstrip())
+    tell(ask, f"{reckoning} {hero.pack.basics.closing.replace('{age}', str(age))}".strip())
 
 
 def _in_turn(wordings: Sequence[str], turn: int) -> str:
