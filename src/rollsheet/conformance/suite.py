@@ -25,6 +25,7 @@ from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
 from rollsheet.core.ledger import NIGHT
 from rollsheet.core.options import OptionValue
+from rollsheet.core.play import USED
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Sheet, show, total
 from rollsheet.editor import changes
@@ -287,6 +288,8 @@ def _with_points(now: Evaluation) -> Character:
     """The character after a generous award, or a spell of each other kind of learning."""
     advancement = now.rules.game.advancement
     grants = advancement.listed if advancement else {}
+    used = {USED + skill.id: 1 for skill in now.sheet.skills if NIGHT in grants}
+    now = evaluate(now.rules, replace(now.character, play=used))
     for kind in [NIGHT] if NIGHT in grants else grants:
         grant = grants[kind]
         target = next(iter(grant.targets(now.draft))) if grant.targets else ""

@@ -159,7 +159,7 @@ class DarkPlay(Play[Hero]):
     def states(self) -> Sequence[str]:
         worst = self._worst() if self.state else None
         shocks = [each for each in SHOCKS if WOUND + each in self.state]
-        states = [worst.condition if worst else None, *shocks, self.load().state]
+        states = [worst.condition if worst else None, *shocks]
         return [each for each in states if each]
 
     def penalties(self) -> Sequence[str]:
