@@ -85,7 +85,7 @@ def test_die_codes_are_typed_into_an_allocation(tmp_path):
 
 def test_a_roll_shows_its_modifier(tmp_path):
     with playing(new(tmp_path, "dark-conspiracy")) as player:
-        assert "Enter rolls 2D6-2." in player.press()
+        assert "Enter rolls 2D6-2." in player.press(ENTER)
         screen = player.press("3 5", ENTER)
     assert "[3] [5] - 2 = 6" in screen
     assert "So far: 6." in screen

@@ -100,6 +100,7 @@ def test_traveller_by_hand_then_an_early_answer_changed_and_undone(tabs, served)
 
 def test_dark_conspiracy_by_hand(tabs, served):
     page = start(tabs, served.address, "Dark Conspiracy", "Mona Reyes")
+    choose(page, "Roll them, and assign the rolls")
     for faces in ["4 4"] * 6 + ["3"]:
         throw(page, faces)
     live_out(page, lambda dice: "1")
