@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from rollsheet.editor import editor
-
 BLOCK = "{}  799777  Age 30\nScout (3 terms)  Cr1,000\nPilot-2, Gun Combat-1\n"
 LOOT = '--loot Zapper --figure damage=2D6 --figure rounds=1 --figure "skill=Gun Combat"'
 
@@ -54,13 +52,9 @@ def test_with_no_difficulty_there_is_no_success_or_chance(cli, cli_json):
     assert (roll["dice"], roll["success"], roll["chance"]) == ([7], None, None)
 
 
-def test_a_file_that_cannot_be_written_still_rolls_but_fires_nothing(ila, cli, monkeypatch):
+def test_a_file_that_cannot_be_written_still_rolls_but_fires_nothing(ila, cli):
     cli(f"play ila.toml {LOOT}")
-
-    def refuse(_):
-        raise PermissionError(13, "Permission denied")
-
-    monkeypatch.setattr(editor, "save_all", refuse)
+    ila.chmod(0o444)
     result = cli("play ila.toml --roll Pilot --dice 12")
     assert "14 = " in result.stdout
     assert "Could not mark Pilot as used" in result.stderr
@@ -82,6 +76,27 @@ def test_a_weapon_hits_rolls_its_damage_and_is_reloaded(ila, cli, cli_json):
     assert "no rounds left" in cli("play ila.toml --weapon zapper", 2).stderr
     assert cli_json("play ila.toml --reload zapper")[0]["play"]["rounds"] == {"Zapper": 1}
     assert cli_json("play ila.toml --weapon zapper --dice 2 --then damage")[0]["then"] == []
+
+
+def test_a_character_point_adds_a_die_and_is_paid_for(cli, cli_json):
+    cli("roll stargate --seed 1 --set template=marine --set name=Kim --save .")
+    cli("advance kim.toml --award 1")
+    roll = 'play kim.toml --roll Savvy --difficulty 10 --dice "3 4" --then point --dice 5'
+    cli(f"{roll} --then point", 2)
+    (made,) = cli_json(roll)
+    assert [(each["total"], each["success"]) for each in (made, *made["then"])] == [
+        (7, False),
+        (12, True),
+    ]
+    cli(roll, 2)
+
+
+def test_a_pulling_string_is_used_up_once_and_restored(cli, cli_json):
+    cli("roll dark-conspiracy --seed 4 --set name=Cy --save .")
+    name = cli_json("show cy.toml")[0]["lists"]["Pulling Strings"][0]["name"]
+    assert cli_json(f'play cy.toml --use-up "{name}"')[0]["play"]["used_up"] == [name]
+    assert "used up already" in cli(f'play cy.toml --use-up "{name}"', 2).stderr
+    assert cli_json(f'play cy.toml --restore "{name}"')[0]["play"]["used_up"] == []
 
 
 def test_gear_and_money_are_bought_sold_carried_and_handed_over(ila, cli, cli_json):

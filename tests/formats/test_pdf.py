@@ -290,3 +290,13 @@ def test_what_play_needs_is_printed(game, layout):
     )
     wanted = ["7D6+1", "Owes the Duke", "Grit", "2 of 9 (shaken)", "Luck3", "Prone", "DEAD"]
     assert not absent(wanted, "".join(printed([sheet], layout=layout)))
+
+
+def test_a_blank_sheet_has_room_for_a_packs_list_value_and_counter(tmp_path):
+    names = {"lists": "Perks", "derived": "Guard", "counters": "Luck"}
+    tables = "".join(f'[{table}.x]\nname = "{name}"\n' for table, name in names.items())
+    (pack := tmp_path / "ours.toml").write_text(f'extends = "traveller"\n{tables}', "utf-8")
+    (text,) = printed(
+        [blank(rollsheet.load_rules("traveller", packs=[pack])).sheet], layout="blank"
+    )
+    assert not absent(names.values(), text)

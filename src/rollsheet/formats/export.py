@@ -1,6 +1,6 @@
 """Characters in any format, with private text left out unless it is asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
@@ -10,7 +10,7 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate, generate
 from rollsheet.core.game import AnyRules, Brief
-from rollsheet.core.sheet import Passage, Sheet
+from rollsheet.core.sheet import Listing, Passage, Sheet, Track
 from rollsheet.core.words import listed
 from rollsheet.formats.json_lines import as_dict, json_line
 from rollsheet.formats.text import Page, printable, text
@@ -112,14 +112,19 @@ class Export:
 
 
 def blank(rules: AnyRules) -> Evaluation:
-    """A character to print blank. Its tracks are long enough for any of a few rolled characters."""
+    """A character to print blank, with the pack's lists, and tracks sized from rolled ones."""
     made = evaluate(rules, rules.blank())
     briefs = (Brief(rules, Random(seed), {}, {}) for seed in range(_SIZED_FROM))
-    made.sheet.tracks = [
-        max(alike, key=lambda track: track.most or 0)
-        for alike in zip(*(generate(rules.blank(), b).sheet.tracks for b in briefs), strict=False)
-    ]
+    tracks = [generate(rules.blank(), brief).sheet.tracks for brief in briefs]
+    made.sheet.tracks = [_long_enough(alike) for alike in zip(*tracks, strict=False)]
+    made.sheet.listings = [Listing(each.name, ()) for each in rules.pack.extras.lists.values()]
     return made
+
+
+def _long_enough(alike: Sequence[Track]) -> Track:
+    """A track whose length varies goes on to the next five."""
+    lengths = {track.most or 0 for track in alike}
+    return alike[0]._replace(most=max(lengths) // 5 * 5 + 5) if len(lengths) > 1 else alike[0]
 
 
 def formats_for(game_id: str) -> dict[str, Format]:

@@ -137,6 +137,7 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
             facts=[Stat(each.key, None, label=each.label) for each in sheet.facts],
             budgets=sheet.budgets,
             tracks=sheet.tracks,
+            listings=[listing for listing in sheet.listings if not listing.items],
             finished=True,
         )
     return {

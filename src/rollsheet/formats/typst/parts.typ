@@ -176,7 +176,7 @@
   item-lines(items, spare: calc.max(spare, lines - items.len()), height: height)
 }
 
-#let listings(c, entries) = for entry in entries { listing(c, entry.title, items: entry.items, spare: 0) }
+#let listings(c, entries) = for entry in entries { listing(c, entry.title, items: entry.items, spare: if c.blank { 2 } else { 0 }) }
 
 #let passage(c, entry) = {
   section(c, entry.title + if entry.private { " (private)" })
