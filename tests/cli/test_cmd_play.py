@@ -78,6 +78,15 @@ def test_a_weapon_hits_rolls_its_damage_and_is_reloaded(ila, cli, cli_json):
     assert cli_json("play ila.toml --weapon zapper --dice 2 --then damage")[0]["then"] == []
 
 
+def test_damage_alone_fires_no_round_and_a_hit_meets_armour(ila, cli, cli_json):
+    cli(f"play ila.toml {LOOT}")
+    cli("play bo.toml --loot Padding --figure protection=3")
+    (roll,) = cli_json('play ila.toml --damage zapper --dice "4 5"')
+    assert cli_json("play ila.toml")[0]["play"]["rounds"] == {"Zapper": 1}
+    (struck,) = cli_json(f"play bo.toml --hit {roll['hit']['amount']}")
+    assert struck["tracks"]["Endurance"]["now"] == 9 - (9 - 3)
+
+
 def test_a_character_point_adds_a_die_and_is_paid_for(cli, cli_json):
     cli("roll stargate --seed 1 --set template=marine --set name=Kim --save .")
     cli("advance kim.toml --award 1")
@@ -143,6 +152,8 @@ def test_play_state_and_changes_of_life_reach_every_written_format(ila, cli, cli
         '--roll ""',
         "--hurt 1000000000",
         "--hurt -1",
+        "--hit 1000000000",
+        "--hit 3 --faces -1",
         "--hurt 1 --heal 1",
         "--hurt 1 --where nose",
         "--hurt 1 --buy Oar --price 1001",

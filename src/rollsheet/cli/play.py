@@ -13,23 +13,25 @@ from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags, play_report
 from rollsheet.cli.show import notices
-from rollsheet.core import entries, play
+from rollsheet.core import entries, limits, play
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, match, unknown
 from rollsheet.core.words import listed
-from rollsheet.editor import playing
-from rollsheet.editor.advancing import Entering, find_trait
+from rollsheet.editor import playing, rolls
+from rollsheet.editor.advancing import Entering, find_trait, read_number
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor
 from rollsheet.formats.text import Page
 
-_ROLLS = ("roll", "weapon", "initiative")
+_ROLLS = ("roll", "weapon", "initiative", "damage")
 _TRADES = ("buy", "sell", "loot")
 _GOES_WITH = {
     **dict.fromkeys(("with", "choose", "difficulty", "modifier"), _ROLLS[:2]),
-    **dict.fromkeys(("dice", "then", "chance"), _ROLLS),
-    "where": ("hurt", "heal"),
+    **dict.fromkeys(("then", "chance"), _ROLLS),
+    "dice": (*_ROLLS, "hit"),
+    "faces": ("hit",),
+    "where": ("hurt", "hit", "heal"),
     "count": (*_TRADES, "give"),
     "price": ("buy", "sell"),
     "figure": ("buy", "loot"),
@@ -38,10 +40,10 @@ _GOES_WITH = {
     "give_money": ("to",),
 }
 _ONE_AT_A_TIME = (
-    ("hurt", "heal"),
+    ("hurt", "hit", "heal"),
     (*_TRADES, "give", "give_money"),
-    ("initiative", "roll"),
-    ("initiative", "weapon"),
+    ("initiative", "damage", "roll"),
+    ("initiative", "damage", "weapon"),
     ("chance", "dice"),
     ("chance", "then"),
     ("retire", "die"),
@@ -56,6 +58,7 @@ def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags
 @click.argument("file", type=flags.FILE)
 @click.option("--roll", metavar="TRAIT", help="Roll a skill or an attribute.")
 @click.option("--weapon", metavar="NAME", help="Attack with it, by its own skill or --roll's.")
+@click.option("--damage", metavar="WEAPON", help="Roll its damage alone.")
 @click.option("--initiative", is_flag=True, help="Work out initiative.")
 @click.option("--with", metavar="ATTRIBUTE", help="The attribute that helps.")
 @flags.pairs_flag("--choose", "choose", "Anything else that --chance lists.", "NAME=VALUE")
@@ -66,6 +69,8 @@ def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags
 @_each("--dice", '"3 5"', "Real dice: once for the roll, and once for each --then.")
 @click.option("--seed", callback=flags.as_seed, help="The same seed gives the same dice.")
 @click.option("--hurt", metavar="N", help="Take damage that has got through.")
+@click.option("--hit", metavar="N", help="Take damage that armour and toughness have yet to meet.")
+@click.option("--faces", metavar='"3 5"', help="That damage's dice, where armour stops dice.")
 @click.option("--heal", metavar="N|all", help="Heal.")
 @click.option("--where", metavar="PLACE", help="Where the wound is.")
 @click.option("--end-round", is_flag=True, help="Let what lasts a round wear off.")
@@ -175,9 +180,9 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
 
 def _ready(opened: Opened, asked: SimpleNamespace) -> playing.Ready:
     if asked.initiative:
-        if (check := opened.play().initiative()) is None:
-            raise Refusal("this game has no rule for initiative")
-        return playing.Ready(play.Task("", check.title), {}, check)
+        return rolls.ready_initiative(opened)
+    if asked.damage is not None:
+        return rolls.ready_damage(opened, asked.damage)
     helper = vars(asked)["with"]
     choices = asked.choose | ({"with": helper} if helper else {})
     typed = (asked.roll, asked.weapon, asked.difficulty, asked.modifier)
@@ -200,6 +205,12 @@ def _change(opened: Opened, asked: SimpleNamespace, commands: list[Command]) -> 
 def _commands(opened: Opened, asked: SimpleNamespace) -> Iterator[Command]:
     if asked.hurt is not None:
         yield playing.Hurt(asked.hurt, asked.where or "", Random(asked.seed))
+    if asked.hit is not None:
+        faces = tuple(read_number(f, "--faces", limits.SIDES) for f in (asked.faces or "").split())
+        if min(faces, default=1) < 1:
+            raise BadInput("a die shows 1 or more", "--faces")
+        where, dice = asked.where or "", " ".join(asked.dice)
+        yield rolls.Strike(asked.hit, where, Random(asked.seed), faces, dice)
     if asked.heal is not None:
         yield playing.Heal(asked.heal, asked.where or "")
     if asked.end_round:

@@ -104,6 +104,7 @@ def _check_as_dict(check: Check) -> dict[str, object]:
 
 
 def _outcome_as_dict(outcome: Outcome) -> dict[str, object]:
+    hit = outcome.hit
     return {
         "title": outcome.title,
         "dice": outcome.dice,
@@ -111,7 +112,7 @@ def _outcome_as_dict(outcome: Outcome) -> dict[str, object]:
         "success": outcome.success,
         "working": outcome.working,
         "words": outcome.words,
-        "hit": outcome.hit and {"amount": outcome.hit.amount, "where": outcome.hit.where or None},
+        "hit": hit and {"amount": hit.amount, "where": hit.where or None, "dice": hit.dice},
         "sequels": {key: each.label for key, each in outcome.sequels.items()},
     }
 
