@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import rollsheet
+
 BLOCK = "{}  799777  Age 30\nScout (3 terms)  Cr1,000\nPilot-2, Gun Combat-1\n"
 LOOT = '--loot Zapper --figure damage=2D6 --figure rounds=1 --figure "skill=Gun Combat"'
 
@@ -101,8 +103,10 @@ def test_a_character_point_adds_a_die_and_is_paid_for(cli, cli_json):
 
 
 def test_a_pulling_string_is_used_up_once_and_restored(cli, cli_json):
-    cli("roll dark-conspiracy --seed 4 --set name=Cy --save .")
-    name = cli_json("show cy.toml")[0]["lists"]["Pulling Strings"][0]["name"]
+    rolled = (rollsheet.roll("dark-conspiracy", seed=n, settings={"name": "Cy"}) for n in range(50))
+    made = next(each for each in rolled if each.sheet.listed("Pulling Strings"))
+    rollsheet.save(made, Path())
+    name = made.sheet.listed("Pulling Strings")[0].name
     assert cli_json(f'play cy.toml --use-up "{name}"')[0]["play"]["used_up"] == [name]
     assert "used up already" in cli(f'play cy.toml --use-up "{name}"', 2).stderr
     assert cli_json(f'play cy.toml --restore "{name}"')[0]["play"]["used_up"] == []
