@@ -96,13 +96,13 @@ function lay(page, job) {
   showDialog();
 }
 
-// The focus stays; or goes to the next question, in a box of the same kind; or to what is nearest.
+// The focus stays in its form; or goes to the next question, in a box of the same kind; or to what is nearest.
 function refocus(focused, around) {
   const takes = (each) => {
     each?.focus({ preventScroll: true });
     return each === document.activeElement;
   };
-  if (takes(focused)) return;
+  if ([focused, ...(focused.isConnected && focused.form?.elements || [])].some(takes)) return;
   const next = document.getElementById(document.body.dataset.focus);
   next?.scrollIntoView({ block: "nearest" });
   const dice = focused.form?.elements.dice && next?.querySelector("[name=dice]");
