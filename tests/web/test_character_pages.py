@@ -87,7 +87,7 @@ def test_a_new_roll_shows_its_dice_with_what_it_would_undo(table):
     table.rolled("traveller", terms=4)
     before = table.open().data
     answer = table.edit("roll", key="term.1.outcome", dice="1 1")
-    assert re.search(r"leaves 1 question to answer The new dice are 1 1", words(answer))
+    assert re.search(r"leaves 1 question to answer first The new dice are 1 1", words(answer))
     assert table.open().data == before
     table.edit("roll", key="term.1.outcome", dice="1 1", confirmed=1)
     assert table.open().character.answers["term.1.outcome"] == (1, 1)
@@ -291,3 +291,29 @@ def test_a_new_house_rule_offers_a_rebuild_and_shows_it_first(table):
     table.edit("rebuild", confirmed=1)
     assert table.open().sheet.stat("budget").value == 50
     assert table.files("bin") == ["hero.toml"]
+
+
+def test_the_change_dialog_counts_only_what_needs_an_answer(table):
+    table.begun("traveller", {"origin": "given", "career": "navy"})
+    table.edit("finish")
+    dialog = table.edit("choose", key="origin", choice="rolled").text.partition("<dialog")[2]
+    needed, _, waiting = dialog.partition("<details>")
+    assert "leaves 1 question to answer" in needed
+    assert re.findall(r"<li><b>(.*?)</b> (\w+)", needed) == [("Youth", "Strength")]
+    assert re.search(r"<li><b>Term 1</b> \w[^<]+<span class=.dice", waiting.replace("\n", ""))
+
+
+def test_a_roll_is_shown_with_its_modifier(table):
+    table.begun("dark-conspiracy", {"attributes.method": "roll"})
+    key = table.open().now.pending.key
+    assert "Type what the dice show. The − 2 is applied" in words(table.get("/c/hero.toml"))
+    table.edit("roll", key=key, dice="10")
+    assert "The dice fell 10 − 2 = 8" in words(table.get(f"/c/hero.toml?at={key}"))
+
+
+def test_the_budget_says_how_many_specializations_are_due(table):
+    table.begun("stargate", {"template": "archaeologist"})
+    rows = {row.label: row.id for row in table.open().now.question("skills").rows}
+    table.edit("allocate", key="skills", row=rows["Latin"], step=1)
+    toolbar = table.get("/c/hero.toml").text.partition('class="tools"')[0]
+    assert "2 more specializations are due" in toolbar

@@ -258,3 +258,82 @@ def test_a_packs_list_and_derived_value_reach_the_builder(table):
     table.begun("stargate", {"template": "marine"})
     page = table.get("/c/hero.toml").text
     assert [each for each in ("list.perks", "Lucky", "Guard", "77") if each not in page] == []
+
+
+def test_a_form_sent_twice_with_no_script_acts_once(table):
+    once = hidden(table.get("/"), "once")
+    first, second = (table.post("/", "roll", game="dcs", once=once) for _ in range(2))
+    assert (first.url, len(table.files())) == (second.url, 1)
+    form = {"version": hidden(table.get("/settings"), "version"), "option.max-terms": "7"}
+    assert all("Saved." in table.post("/settings", "save", **form).text for _ in range(2))
+
+
+def test_a_row_that_is_known_by_its_file_never_means_a_later_file(table):
+    (path := table.folder / "unnamed.toml").write_text('game = "dcs"', encoding="utf-8")
+    listed = hidden(table.get("/"), "file")
+    path.unlink()
+    table.post("/", "new", game="exemplar")
+    assert table.post("/", "delete", file=listed).status_code == 409
+    assert table.files() == ["unnamed.toml"]
+
+
+def test_a_batch_is_not_kept_or_printed_under_other_rules(table):
+    address = "/npcs?game=exemplar&count=2&seed=1"
+    page = table.get(address)
+    table.house_rules("[exemplar]\nbudget = 31\n")
+    assert table.post(address, "keep", card=hidden(page, "card")).status_code == 409
+    form = {"cards": hidden(page, "cards"), "format": "pdf"}
+    assert table.post(address, "print", **form).status_code == 409
+    assert table.files() == ["campaign.toml"]
+
+
+@pytest.mark.parametrize("game", [game.id for game in all_games()])
+def test_the_example_requirement_is_one_that_is_taken(table, game):
+    page = table.get(f"/npcs?game={game}").text
+    example = html.unescape(re.search(r'name="require"[^>]*placeholder="([^"]+)"', page)[1])
+    rolled = table.get("/npcs", params={"game": game, "count": 1, "require": example})
+    assert 'name="card"' in rolled.text
+
+
+def test_a_duplicate_is_marked_and_a_name_is_not_lost(table):
+    table.rolled("dcs", "ana.toml", name="Ana")
+    assert listed_names(table.post("/", "duplicate", file="ana.toml")) == ["Ana", "Ana (copy)"]
+    assert table.post("/", "rename", file="ana.toml", text=" ").status_code == 400
+    assert table.open("ana.toml").sheet.name == "Ana"
+    table.post("/", "rename", file="ana.toml", text="???")
+    for notes in ("One", "Two", "Three"):
+        assert table.edit("write", file="unnamed.toml", key="notes", text=notes).is_success
+    assert table.files() == ["ana-copy.toml", "unnamed.toml"]
+
+
+def test_the_bin_is_searched_and_holds_replaced_rules(table):
+    table.house_rules("[traveller]\nmax-terms = 7\n")
+    zipped = {"rules": ("rules.zip", table.get("/settings/rules.zip").content)}
+    table.house_rules(mine := "[traveller]\nmax-terms = 2\n")
+    table.post("/settings", "join", files=zipped, replace=1)
+    page = table.get("/bin").text
+    assert "is empty" not in page
+    assert table.get(re.search(r'href="(/bin/[^"]+)"', page)[1]).text == mine
+    for name in ("Ana", "Bo"):
+        table.rolled("dcs", f"{name.lower()}.toml", name=name)
+        table.post("/", "delete", file=f"{name.lower()}.toml")
+    assert re.findall(r'class="who"><b>([^<]+)', table.get("/bin?q=bo.toml").text) == ["Bo"]
+
+
+def test_a_missing_pack_is_named_in_settings_and_other_pages_lead_there(table):
+    table.house_rules('[dcs]\npacks = ["lost.toml"]\n')
+    assert "lost.toml is missing" in table.get("/settings?game=dcs").text
+    assert "lost.toml" in table.get("/settings?game=traveller").text
+    for page in (table.get("/npcs?game=dcs"), table.post("/", "new", game="dcs")):
+        assert "lost.toml" in page.text
+        assert 'href="/settings?game=dcs"' in page.text
+
+
+def test_a_list_says_why_a_game_is_not_in_it(table):
+    table.rolled("traveller")
+    for address, reason in {
+        "/import": "no customary stat block to read: .*DCS",
+        "/odds/career": "no careers .*Stargate",
+        "/party": "awards nothing in .*Traveller",
+    }.items():
+        assert re.search(reason, table.get(address).text)

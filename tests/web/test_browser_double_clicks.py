@@ -1,0 +1,238 @@
+"""Every button that changes something acts once for a double click, and says so at most once."""
+
+import time
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from rollsheet.campaign.sharing import shared_rules
+from rollsheet.web import encounter, play
+from rollsheet.web.app import PAGES
+
+CHANGE_NOTHING = {"download", "blank", "print", "inspect", "preview"}
+RECORD_POSTS = """{
+    const real = window.fetch;
+    window.fetch = (address, given) => {
+        if (given.method === "POST") posted(String(address), given.body.getAll("do"));
+        return real(address, given);
+    };
+}"""
+
+
+class Hurried:
+    """Double-clicks, and checks that one post was sent and changed the folder.
+
+    The clicks carry their own times, so a busy machine cannot stretch the gap. With any gap, the
+    second comes after the page is redrawn.
+    """
+
+    def __init__(self, page, table, address, gap):
+        self.page, self.table, self.address, self.gap = page, table, address, gap
+        self.posts, self.done = [], set()
+        self.devtools = page.context.new_cdp_session(page)
+        page.expose_function("posted", self._posted)
+        page.add_init_script(RECORD_POSTS)
+
+    def _posted(self, address, named):
+        self.posts.append(named[-1] if named else dict(parse_qsl(urlsplit(address).query))["do"])
+
+    def go(self, path):
+        self.page.goto(self.address + path)
+
+    def settle(self):
+        expect(self.page.locator("html:not([aria-busy])")).to_be_attached()
+        self.page.wait_for_load_state()
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.table.folder.rglob("*.toml")}
+
+    def click(self, x, y, count, when):
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}
+            self.devtools.send("Input.dispatchMouseEvent", {**event, "timestamp": when})
+
+    def twice(self, name, within="body", *, changes=True, leaves=False):
+        button = self.page.locator(within).get_by_role("button", name=name).first
+        self.settle()
+        button.evaluate("button => button.scrollIntoView({block: 'center'})")
+        box, before, self.posts = button.bounding_box(), self.files(), []
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        # The user has had time to see the page.
+        self.page.evaluate("lastPress = null")
+        self.click(x, y, 1, start := time.time())
+        if self.gap:
+            self.settle()
+        # At 100 ms the clicks are not counted for the page, as on some touch screens.
+        self.click(x, y, 1 if self.gap == 100 and not leaves else 2, start + self.gap / 1000)
+        self.settle()
+        assert len(self.posts) == 1, (name, self.posts)
+        assert (self.files() != before) == changes, name
+        assert self.page.locator(".notice.bad:visible").all_inner_texts() == [], name
+        self.done |= set(self.posts)
+
+    def said(self, words):
+        (notice,) = self.page.locator(".notice:visible p").inner_text().splitlines()
+        assert words in notice
+
+    def fill(self, within, **fields):
+        self.page.locator(within).evaluate("each => { each.open = true; }")
+        for name, value in fields.items():
+            self.page.locator(f"{within} [name={name}]").fill(value)
+
+
+def building(user, table):
+    table.begun("traveller", {"origin": "rolled", "agee": 3}, "life.toml")
+    user.go("/c/life.toml/build")
+    user.twice("Remove it")
+    user.twice("Roll 2D6")
+    user.fill(".pending", dice="12")
+    user.twice("Use my dice")
+    assert table.open("life.toml").now.pending.key == "characteristic.endurance"
+    user.twice("Roll to the next choice")
+    user.twice("Merchant")
+    user.twice("Finish for me")
+    table.begun("exemplar", {"budget": 1, "ratings": {"will": 1}}, "sly.toml")
+    user.go("/c/sly.toml/build")
+    user.page.get_by_text("Waive…").click()
+    user.page.get_by_label("The referee's reason").fill("A chosen one")
+    user.twice("Waive", ".flag")
+    user.twice("Take back")
+    user.page.get_by_label("My own disadvantage").fill("Hiccups")
+    user.twice("Add", "form:has([placeholder='My own disadvantage'])")
+    table.begun("dcs", file="aspects.toml")
+    user.go("/c/aspects.toml/build")
+    user.twice("Light Sleeper")
+
+
+def advancing(user, table):
+    table.rolled("stargate", template="archaeologist")
+    user.go("/c/hero.toml/advance")
+    user.fill("#grant\\~night", amount="40")
+    user.twice("Record")
+    user.twice("Buy Savvy/Archaeology for")
+    user.said("Archaeology")
+    user.fill("#adjust-trait", trait="Muscle", amount="+1", reason="Drill")
+    user.twice("Adjust", "#adjust-trait")
+    user.fill("#adjust-gear", trait="Rope", reason="Found")
+    user.twice("Record", "#adjust-gear")
+    user.fill("#correct", entry="1", amount="50", reason="A slip")
+    user.twice("Correct", "#correct")
+    user.twice("Take back the last entry")
+    user.said("Took back")
+    assert len(table.open().character.ledger) == 4
+    user.go("/c/hero.toml/build")
+    user.twice("Unlock creation")
+    user.twice("Lock creation")
+    user.go("/party")
+    user.fill("#night", points="5")
+    user.twice("Award the party", changes=False)
+    user.twice("Award a second night")
+    user.said("Awarded 5")
+    assert [entry.amount for entry in table.open().character.ledger[4:]] == [5]
+
+
+def rules(user, table):
+    pack = 'extends = "traveller"\n[careers.navy]\ncash = {}\n'.format
+    table.pack("traveller", pack([1] * 6))
+    table.rolled("traveller", "navy.toml", career="navy", terms=4)
+    zipped = shared_rules(table.campaign.table)
+    table.pack("traveller", pack([2] * 6))
+    user.go("/c/navy.toml/advance")
+    user.twice("Accept the change")
+    user.fill("#adjust-money", amount="Cr5,000", reason="Cargo")
+    user.twice("Record", "#adjust-money")
+    user.go("/settings")
+    user.page.get_by_label("max-terms").fill("9")
+    user.twice("Save the rules")
+    user.said("Saved.")
+    user.go("/c/navy.toml/build")
+    user.twice("See a rebuild", changes=False)
+    user.twice("Rebuild", "dialog")
+    user.go("/settings")
+    user.page.get_by_label("Take in a table's rules").set_input_files(
+        {"name": "rules.zip", "mimeType": "application/zip", "buffer": zipped}
+    )
+    user.page.get_by_label("Replace my own").check()
+    user.twice("Take them in")
+    user.said("Took in")
+
+
+def roster(user, table):
+    for button in ("Build a DCS character", "Roll a DCS character"):
+        user.go("/")
+        user.twice(button, leaves=True)
+    user.go("/npcs?count=2&seed=1")
+    user.page.get_by_label("All", exact=True).check()
+    user.twice("Keep the ticked ones")
+    user.said("Added")
+    user.go("/import")
+    user.page.get_by_label("Or paste").fill("Ana Bell 777777 Pilot-1")
+    expect(user.page.locator(".card")).to_be_visible()
+    user.twice("Add the ticked ones", leaves=True)
+    user.go("/import")
+    user.page.get_by_label("Character file").set_input_files(table.folder / "sly.toml")
+    expect(user.page.locator("#sent")).to_be_visible()
+    user.twice("Add to the roster", leaves=True)
+    for button in ("Rename", "Duplicate", "Move to the bin"):
+        user.go("/")
+        user.page.get_by_role("button", name="More for Ana").first.click()
+        user.page.locator(":popover-open [name=text]").fill("Ana Cole")
+        user.twice(button, ":popover-open")
+    user.page.get_by_label("All", exact=True).check()
+    user.twice("Bin ticked")
+    user.go("/bin")
+    user.twice("Restore ana-cole.toml")
+    user.said("Restored ana-cole.toml to")
+    user.page.get_by_label("All", exact=True).check()
+    user.twice("Restore ticked")
+    assert table.files("bin") == []
+
+
+@pytest.mark.parametrize("gap", [0, 100, 200])
+def test_a_double_click_on_any_button_acts_once(tabs, table, serving, gap):
+    with serving(table.folder) as server:
+        user = Hurried(tabs(server.address), table, server.address, gap)
+        for part in (building, advancing, rules, roster):
+            part(user, table)
+        user.page.close()
+    # Boxes save themselves, and Undo and Redo count every click.
+    others = CHANGE_NOTHING | {"write", "number", "describe", "undo", "redo"}
+    pages = [page for page in PAGES if page.show not in (play.show, encounter.show)]
+    assert user.done == {action for page in pages for action in page.actions} - others
+
+
+def test_steppers_undo_and_redo_count_every_click(tabs, served):
+    served.begun("exemplar", file="counts.toml")
+    page = tabs(f"{served.address}/c/counts.toml/build")
+    for name, clicks, value in (("Raise Will,", 4, 4), ("Undo", 3, 1), ("Redo", 2, 3)):
+        page.get_by_role("button", name=name).click(click_count=clicks)
+        expect(page.locator("html:not([aria-busy])")).to_be_attached()
+        assert served.open("counts.toml").sheet.stat("Will").value == value
+
+
+def test_a_held_enter_and_a_double_tap_roll_once(tabs, served):
+    served.begun("traveller", {"origin": "rolled"}, "held.toml")
+    page = tabs(f"{served.address}/c/held.toml/build", has_touch=True)
+    roll = page.get_by_role("button", name="Roll 2D6")
+    roll.focus()
+    for _ in range(4):
+        page.keyboard.down("Enter")
+        expect(page.locator("html:not([aria-busy])")).to_be_attached()
+    page.keyboard.up("Enter")
+    assert served.open("held.toml").now.pending.key == "characteristic.dexterity"
+
+    devtools, start = page.context.new_cdp_session(page), time.time()
+    box = roll.bounding_box()
+    for gap, drift in ((0, 0), (0.2, 6)):
+        for kind, points in (
+            ("Start", [{"x": box["x"] + 30 + drift, "y": box["y"] + 15}]),
+            ("End", []),
+        ):
+            event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": start + gap}
+            devtools.send("Input.dispatchTouchEvent", event)
+        expect(page.locator('.pending[data-key$="endurance"]')).to_be_visible()
+        expect(page.locator("html:not([aria-busy])")).to_be_attached()
+        # The next Roll button comes under the finger.
+        roll.evaluate("(button, y) => scrollBy(0, button.getBoundingClientRect().y - y)", box["y"])
+    assert served.open("held.toml").now.pending.key == "characteristic.endurance"
