@@ -1,6 +1,5 @@
 """The last figures of creation: hits, load, throw, weight, unarmed damage and accuracy."""
 
-import math
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -92,7 +91,12 @@ class Asset(NamedTuple):
 
     def target(self, times: Fraction) -> int:
         """What the die must not pass, rounded down."""
-        return math.floor(self.value * self.times * times)
+        return (
+            self.value
+            * self.times.numerator
+            * times.numerator
+            // (self.times.denominator * times.denominator)
+        )
 
 
 def asset(pack: DarkPack, skill: str, level: int | None, attribute: str, score: int) -> Asset:

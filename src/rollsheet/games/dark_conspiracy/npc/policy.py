@@ -332,7 +332,7 @@ class DarkPolicy(Policy[Hero]):
         # A career lists its chief skill first.
         chief = "" if once or kind in ("secondary", "levels") else skills[0]
         most = 1 if once else most
-        skills = [key for key in skills if values.get(key, 0) < most]
+        skills = [key for key in skills if values.get(key, 0) < most] if values else skills
         weights = self._weights(skills, values, step)
         while weights and left > 0:
             leaning = {**weights, chief: 2.5 * weights[chief]} if chief in weights else weights
