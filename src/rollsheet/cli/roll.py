@@ -18,7 +18,7 @@ from rollsheet.core.game import AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.pack import Crew
 from rollsheet.formats.pasted import decoded, read_pasted, require_notation
-from rollsheet.referee.orders import Order, Seed, berths, find_crew, fresh_seed, preset
+from rollsheet.referee.orders import Order, Seed, berths, connected, find_crew, fresh_seed, preset
 from rollsheet.referee.requirements import COMMON, read_settings
 
 
@@ -104,10 +104,11 @@ def _crews(
     for number in range(count):
         members = berths(rules, crew, f"{seed}/{number}" if number else seed, settings, require)
         # A crew is whole or not at all, so none is saved if a later member cannot be found.
-        yield from [
+        rolled = [
             berth.order.character(seed, number * len(members) + place)
             for place, berth in enumerate(members)
         ]
+        yield from connected(rolled, f"{seed}/{number}" if number else seed)
 
 
 @click.command("import")

@@ -19,13 +19,16 @@ from rollsheet.core.names import unknown
 from rollsheet.core.order import Requirement
 from rollsheet.core.play import Play, named
 from rollsheet.core.questions import Question
-from rollsheet.core.sheet import Passage, Problem, Sheet, Stat
+from rollsheet.core.sheet import OWN_WORDS, Passage, Problem, Sheet, Stat
 
 NAME = "name"
 NOTES = "notes"
 REFEREE_NOTES = "referee-notes"
 CLOSING_KEYS = (NAME, NOTES, REFEREE_NOTES)
 """What every game asks after its own questions."""
+GENDER = "gender"
+FACE = {"looks": "Looks", "manner": "Manner", "motive": "Motive", "connections": "Connections"}
+"""What a game with a `face` asks as well, with the titles on the sheet."""
 CLOSING_CHAPTER = "Name and notes"
 
 
@@ -152,6 +155,8 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
     game = rules.game
     sheet = game.sheet(ledger.draft)
     sheet.game, sheet.game_title = game.id, rules.pack.title or game.name
+    if game.face:
+        _give_a_face(sheet, ask)
     ask.chapter(CLOSING_CHAPTER)
     sheet.name = ask.text(NAME, "Name")
     if notes := ask.text(NOTES, "Notes", long=True):
@@ -181,6 +186,14 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
         _derive(rules, sheet, but={entry.trait for entry in ledger.entries if entry.kind == KEEP})
     sheet.fate = given.fate
     return game.play(ledger.draft, sheet, given.play, pack).marked()
+
+
+def _give_a_face(sheet: Sheet, ask: Ask) -> None:
+    ask.chapter("Who this is")
+    if gender := ask.text(GENDER, "Gender"):
+        sheet.facts = [*sheet.facts, Stat(GENDER, gender, (), "Gender", code=OWN_WORDS)]
+    written = [(title, ask.text(key, title, long=True)) for key, title in FACE.items()]
+    sheet.passages = [*(Passage(*each) for each in written if each[1]), *sheet.passages]
 
 
 def _derive(rules: AnyRules, sheet: Sheet, but: Collection[str] = ()) -> None:
@@ -226,5 +239,6 @@ def _stray(game: AnyGame, key: str) -> Problem:
 
 @cache
 def _key_pattern(game: AnyGame) -> re.Pattern[str]:
-    keys = [re.escape(key) for key in (*game.keys, *CLOSING_KEYS, LIST_KEYS)]
+    common = [*CLOSING_KEYS, LIST_KEYS, *((GENDER, *FACE) if game.face else ())]
+    keys = [re.escape(key) for key in (*game.keys, *common)]
     return re.compile("|".join(keys).replace(r"\#", "[0-9]+").replace(r"\*", "[^.]+"))

@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import gcd, lcm
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -21,9 +20,12 @@ from rollsheet.core.pack import Names, Pack
 from rollsheet.core.play import Play
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Sheet
+from rollsheet.core.variety import FEMALE, MALE, Turn
 
 Draft = TypeVar("Draft")
 Each = TypeVar("Each")
+
+NO_GENDER = "none"
 GamePack = TypeVar("GamePack", bound=Pack)
 
 
@@ -87,6 +89,11 @@ class Policy(Generic[Draft]):
         self.draft = draft
         self.brief = brief
 
+    @property
+    def turn(self) -> Turn:
+        """What deals this character entries of tables that no other in its run has had."""
+        return Turn(self.brief.run, self.brief.serial)
+
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """One of the legal options' ids."""
         return self.any_of(legal)
@@ -131,10 +138,22 @@ class Policy(Generic[Draft]):
         return None
 
     def text(self, key: str) -> str:
-        """Free text. The name comes from one of the pack's lists."""
-        if key == "name" and self.brief.rules.pack.names:
-            return self.name_from(self.any_of(list(self.brief.rules.pack.names.values())))
-        return ""
+        """Free text: a gender, a name from one of the pack's lists, or the phrase named `key`."""
+        pack = self.brief.rules.pack
+        if key == "gender":
+            return self.gender
+        if key == "name" and pack.names:
+            return self.name_from(self.any_of(list(pack.names.values())))
+        return self.turn.phrase(pack.phrases, key) if key in pack.phrases else ""
+
+    @cached_property
+    def gender(self) -> str:
+        """As given or set; or else by chance, unless there is a name already for it to suit."""
+        brief = self.brief
+        given = str(brief.answers.get("gender", brief.settings.get("gender", "")))
+        if given or "name" in brief.answers or not brief.rules.game.face:
+            return "" if given.lower() == NO_GENDER else given
+        return self.any_of((FEMALE, MALE))
 
     def advance(self, ledger: Ledger[Draft]) -> None:
         """Gives a veteran its past, after creation."""
@@ -148,22 +167,8 @@ class Policy(Generic[Draft]):
         return self.brief.rng.choices(list(weights), list(weights.values()))[0]
 
     def name_from(self, names: Names) -> str:
-        """A name that no other character of this run draws from this list, until it runs out."""
-        given, family = names.given, names.family or ("",)
-        run, serial = self.brief.run, self.brief.serial
-        first = (run + serial * _stride(len(given), run)) % len(given)
-        # Once both lists have come round together, the family names slip by one place.
-        slip = serial // lcm(len(given), len(family))
-        last = (run // 1_000 + serial * _stride(len(family), run // 7) + slip) % len(family)
-        return f"{given[first]} {family[last]}".strip()
-
-
-def _stride(size: int, run: int) -> int:
-    """A step that visits every place in a list of this size once, in an order set by the run."""
-    stride = size // 4 + run % (size // 2 + 1)
-    while gcd(stride, size) != 1:
-        stride += 1
-    return stride
+        """A name to suit the gender, which no other character of this run draws from this list."""
+        return self.turn.name(names, self.gender)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -197,6 +202,9 @@ class Game(Generic[GamePack, Draft]):
     """How the text is read where it is silent or unclear: a reading for each question. They may
     stand in `rulings.toml` instead."""
 
+    face: bool = False
+    """Whether to ask, after creation, for a gender, looks, a manner, a motive and connections.
+    A rolled character takes them from the pack's `phrases` of those names."""
     policy: Callable[[Draft, Brief], Policy[Draft]] = Policy
     settings: Callable[["Rules[GamePack]"], Mapping[str, Setting]] | None = None
     measures: Callable[["Rules[GamePack]"], Sequence[Measure]] | None = None

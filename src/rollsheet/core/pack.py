@@ -211,8 +211,16 @@ class Gear(Described):
 class Names(Record):
     """Names for one people or place. Any given name goes with any family name."""
 
-    given: Annotated[tuple[Name, ...], Field(min_length=1)]
+    given: tuple[Name, ...] = Field((), description="Given names that suit anyone")
+    female: tuple[Name, ...] = ()
+    male: tuple[Name, ...] = ()
     family: tuple[Name, ...] = ()
+
+    @model_validator(mode="after")
+    def _has_some(self) -> Self:
+        if not (self.given or self.female or self.male):
+            raise ValueError("needs at least one name in `given`, `female` or `male`")
+        return self
 
 
 class Post(Record):
@@ -255,6 +263,10 @@ class Pack(Record):
     )
     names: Annotated[dict[Id, Names], WORDING] = {}
     crews: Annotated[dict[Id, Crew], WORDING] = {}
+    phrases: Annotated[dict[Id, tuple[str, ...]], WORDING] = Field(
+        {},
+        description="Lines for rolled characters. {other-table} in one is filled from that table",
+    )
     derived: dict[Id, Derived] = Field(
         {}, max_length=100, description="Values that follow from others, in order"
     )

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple, cast
@@ -10,16 +10,19 @@ from typing import NamedTuple, cast
 from rollsheet.core import limits
 from rollsheet.core.character import Character, Role
 from rollsheet.core.errors import BadInput, RollsheetError
-from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order
+from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order, is_answer_key
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import fold, match, names_of
 from rollsheet.core.pack import Crew
+from rollsheet.core.variety import Turn
 from rollsheet.core.words import listed
 from rollsheet.games import all_games
 from rollsheet.referee import requirements as reading
 from rollsheet.referee.requirements import read_settings, read_tags, settings_of
 
 Seed = int | str
+
+_CONNECTIONS = "connections"
 
 
 def fresh_seed() -> int:
@@ -55,7 +58,7 @@ class Order:
 
     def brief(self, seed: Seed, serial: int = 0) -> Brief:
         """The brief for one character. Its chance hangs on the seed and the serial alone."""
-        rng, run = Random(f"{seed}/{serial}"), zlib.crc32(str(seed).encode(errors="replace"))
+        rng, run = Random(f"{seed}/{serial}"), _run(seed)
         answers = self.start.answers
         return Brief(self.rules, rng, answers, self.settings, self.requirements, run, serial)
 
@@ -140,3 +143,27 @@ def berths(
             order.start = replace(order.start, tags=tuple(tags))
             members.append(Berth(post.title, order))
     return members
+
+
+def connected(members: Sequence[Evaluation], seed: Seed) -> list[Evaluation]:
+    """A crew whose connections name one another: each member's next, and the one before."""
+    if len(members) < 2 or not is_answer_key(members[0].rules.game, _CONNECTIONS):
+        return list(members)
+    crew, run = [], _run(seed)
+    for place, made in enumerate(members):
+        others = dict.fromkeys((place + step) % len(members) for step in (1, -1))
+        ties = [
+            Turn(run, 2 * place + n).phrase(
+                made.rules.pack.phrases, "crewmates", other=members[each].sheet.title
+            )
+            for n, each in enumerate(others)
+        ]
+        text = " ".join(filter(None, ties))
+        crew.append(
+            evaluate(made.rules, made.character.with_answer(_CONNECTIONS, text)) if text else made
+        )
+    return crew
+
+
+def _run(seed: Seed) -> int:
+    return zlib.crc32(str(seed).encode(errors="replace"))

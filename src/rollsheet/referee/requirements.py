@@ -12,7 +12,7 @@ from rollsheet.core.character import ROLES
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import NAME, generate
-from rollsheet.core.game import AnyRules, Brief
+from rollsheet.core.game import NO_GENDER, AnyRules, Brief
 from rollsheet.core.names import abbreviated, match, match_tail, names_of
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
 from rollsheet.core.sheet import BONUS, PIPS, show
@@ -147,6 +147,8 @@ COMMON = {
 def settings_of(rules: AnyRules) -> Mapping[str, Setting]:
     """Every setting under these rules, by name."""
     settings = dict(rules.game.settings(rules)) if rules.game.settings else {}
+    if rules.game.face:
+        settings.setdefault("gender", Setting(f"A gender, or {NO_GENDER} to leave it out"))
     if archetypes := getattr(rules.pack, "archetypes", None):
         settings.setdefault("archetype", Setting("The kind of person", names_of(archetypes)))
     return settings | {name: each for name, each in COMMON.items() if name not in settings}

@@ -1,0 +1,83 @@
+"""Names and phrases for rolled characters, dealt out so that a batch does not repeat itself."""
+
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import gcd, lcm
+from typing import NamedTuple, TypeVar
+
+from rollsheet.core.pack import Names
+from rollsheet.core.words import capitalised
+
+Each = TypeVar("Each")
+
+FEMALE, MALE = "Female", "Male"
+_GENDERS = dict.fromkeys(("female", "woman", "girl", "f"), FEMALE)
+_GENDERS |= dict.fromkeys(("male", "man", "boy", "m"), MALE)
+_SLOT = re.compile(r"\{([A-Za-z][a-z0-9-]*)\}")
+_DEEPEST = 4
+
+
+class Turn(NamedTuple):
+    """A character's place in a run. No two places are dealt the same, until a table runs out."""
+
+    run: int
+    serial: int
+
+    def of(self, options: Sequence[Each], table: str) -> Each:
+        """This character's entry of a table. Each table, by its name, has an order of its own."""
+        start, stride, slip = _order(self.run, table, len(options))
+        # Each time round, a table slips by its own amount, so that tables pair up afresh.
+        rounds, place = divmod(self.serial, len(options))
+        return options[(start + place * stride + rounds * slip) % len(options)]
+
+    def phrase(
+        self, tables: Mapping[str, Sequence[str]], table: str, depth: int = 0, **slots: str
+    ) -> str:
+        """An entry of a table, with each `{slot}` filled from `slots` or the table of that name.
+
+        `{Slot}` starts with a capital. A table that is missing or empty gives nothing.
+        """
+
+        def filled(slot: re.Match[str]) -> str:
+            name = slot[1].lower()
+            if name not in slots and (name not in tables or depth == _DEEPEST):
+                return slot[0]
+            text = slots[name] if name in slots else self.phrase(tables, name, depth + 1, **slots)
+            return capitalised(text) if slot[1][0].isupper() else text
+
+        entry = self.of(tables[table], table) if tables.get(table) else ""
+        return _SLOT.sub(filled, entry) if "{" in entry else entry
+
+    def name(self, names: Names, gender: str = "") -> str:
+        """A name from this list, which suits the gender if the list can tell."""
+        given, family = _suiting(names, gender), names.family or ("",)
+        # Once both lists have come round together, the family names slip by one place.
+        slip = self.serial // lcm(len(given), len(family))
+        start, stride, _ = _order(self.run, "family", len(family))
+        first, step, _ = _order(self.run, "given", len(given))
+        last = family[(start + self.serial * stride + slip) % len(family)]
+        return f"{given[(first + self.serial * step) % len(given)]} {last}".strip()
+
+
+def usual_gender(typed: str) -> str:
+    """`FEMALE` or `MALE`, if that is what was typed in one way or another."""
+    return _GENDERS.get(typed.lower(), "")
+
+
+def _suiting(names: Names, gender: str) -> Sequence[str]:
+    own = {FEMALE: names.female, MALE: names.male}.get(usual_gender(gender))
+    return own or (
+        names.given if gender and names.given else names.given + names.female + names.male
+    )
+
+
+@lru_cache(maxsize=4096)
+def _order(run: int, table: str, size: int) -> tuple[int, int, int]:
+    """Where to start, and a step that visits every place in a table of this size once."""
+    mixed = zlib.crc32(f"{run}/{table}".encode())
+    stride = size // 4 + mixed // 1_000 % (size // 2 + 1)
+    while gcd(stride, size) != 1:
+        stride += 1
+    return mixed % size, stride, mixed // 1_000_000

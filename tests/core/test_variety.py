@@ -1,0 +1,31 @@
+import pytest
+
+from rollsheet.core.pack import Names
+from rollsheet.core.variety import Turn
+
+
+@pytest.mark.parametrize("size", [1, 2, 7, 12, 50])
+def test_a_table_is_dealt_whole_before_anything_comes_twice(size):
+    for run in range(20):
+        dealt = [Turn(run, serial).of(range(size), "hooks") for serial in range(size)]
+        assert sorted(dealt) == list(range(size))
+
+
+def test_a_phrase_is_filled_from_other_tables_and_from_slots():
+    tables = {
+        "looks": ["{Hair}, like {other}. {unknown}"],
+        "hair": ["red hair"],
+        "loop": ["{loop}"],
+    }
+    assert Turn(1, 0).phrase(tables, "looks", other="{hair}") == "Red hair, like {hair}. {unknown}"
+    assert Turn(1, 0).phrase(tables, "loop") == "{loop}"
+    assert Turn(1, 0).phrase(tables, "missing") == ""
+
+
+@pytest.mark.parametrize(
+    ("gender", "given"),
+    [("woman", {"Ann"}), ("M", {"Bob"}), ("Non-binary", {"Kit"}), ("", {"Ann", "Bob", "Kit"})],
+)
+def test_a_name_suits_the_gender(gender, given):
+    names = Names(given=("Kit",), female=("Ann",), male=("Bob",))
+    assert {Turn(5, serial).name(names, gender) for serial in range(3)} == given
