@@ -128,6 +128,8 @@ class Play(Generic[Draft]):
 
     spendable: ClassVar[Sequence[str]] = ()
     """The titles of listings whose items can be used up."""
+    at_hand: ClassVar[Sequence[str]] = ()
+    """The keys of facts that a player needs in sight, such as points to spend on a roll."""
     disabling: ClassVar[Sequence[str]] = ()
     """Those of the `states` in which one has no turn in a fight."""
     hurt_by: ClassVar[str] = ""

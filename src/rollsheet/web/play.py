@@ -85,7 +85,9 @@ def _page(visit: Visit, opened: Opened) -> Response:
 def _view(visit: Visit, opened: Opened | None = None) -> View:
     opened = opened or visit.open(visit.parts["who"])
     home = visit.home(visit.handle(opened))
-    return View(visit, home if opened.sheet.finished else f"{home}/play", f"{home}/play", ["shop"])
+    return View(
+        visit, home if opened.sheet.finished else f"{home}/play", f"{home}/play", ("shop", "item")
+    )
 
 
 def _shop(opened: Opened, search: str) -> Shop:
@@ -108,7 +110,11 @@ def _journal(opened: Opened) -> list[LedgerLine]:
 
 def _actor(visit: Visit, opened: Opened | None = None) -> Actor:
     own = opened or visit.open(visit.parts["who"])
-    return Actor(own, own.sheet.title, lambda command: _do(visit, own, command, "roll's marks"))
+
+    def do(command: Command) -> None:
+        _do(visit, own, command, "roll's cost" if isinstance(command, Entering) else "roll's marks")
+
+    return Actor(own, own.sheet.title, do)
 
 
 def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:

@@ -119,6 +119,13 @@ class Panel:
         return self.table.marks(play.USED)
 
     @property
+    def markable(self) -> dict[str, str]:
+        """The name of each skill on the sheet, and of any other that is marked, by id."""
+        known = self.actor.opened.now.traits()
+        held = {skill.id: skill.name for skill in self.sheet.skills}
+        return held | {each: known.get(each, each) for each in self.used if each not in held}
+
+    @property
     def own_conditions(self) -> list[str]:
         """The conditions that the table gave, and can end."""
         return self.table.marks(play.CONDITION)
@@ -132,7 +139,8 @@ class Panel:
         """Whether a roll is this character's, and of what is picked if anything is."""
         if not self.ready or not roll.is_for(self.actor):
             return roll.is_for(self.actor)
-        return roll.task is not None and roll.task.name == self.ready.task.name
+        was, now = roll.task, self.ready.task
+        return was is not None and (was.name, was.weapon) == (now.name, now.weapon)
 
     def can_roll(self, trait: str) -> bool:
         """Whether the rules let an attribute be rolled now."""

@@ -37,6 +37,7 @@ class StargatePlay(Play[Hero]):
     """A die code is rolled whole, less any dice for wounds and further actions."""
 
     pack: StargatePack
+    at_hand = ("character_points",)
     disabling = LEVELS[INCAPACITATED:]
     hurt_by = "damage less the roll to resist it"
 
