@@ -162,6 +162,7 @@ def test_stargate_by_hand_is_advanced_and_outlives_the_server(tabs, table, servi
     with serving(table.folder) as server:
         page = tabs(server.address)
         page.get_by_role("link", name="Noor Haddad").click()
+        page.get_by_role("link", name="Build").click()
         expect(page.locator("#locked")).to_be_visible()
         page.get_by_role("link", name="Advance").click()
         expect(page.locator("#ledger")).to_contain_text("6D+1")
@@ -184,11 +185,10 @@ def test_an_installed_game_gets_the_default_page(tabs, table, serving, tmp_path,
         expect_legal(page)
         page.locator("#sheet .tiles .number").first.click()
         expect(page.locator(":popover-open")).to_contain_text("In all")
-        for address in (
-            "/c/tib.toml",
-            "/c/tib.toml/advance",
-            "/npcs?game=mudlarks&count=2",
-            "/party",
-        ):
+        page.get_by_role("link", name="Play", exact=True).click()
+        page.locator(".attributes .pick").first.click()
+        page.locator("#roll").click()
+        expect(page.locator(".result .die")).to_have_count(2)
+        for address in ("/c/tib.toml/advance", "/npcs?game=mudlarks&count=2", "/party"):
             assert page.goto(server.address + address).ok
         page.close()
