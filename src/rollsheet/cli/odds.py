@@ -228,7 +228,7 @@ def sample_command(
             changed = options | flags.pairs([other], "--versus")
             cases[other] = flags.table_for().for_new(game, changed, packs)
     measures = _measures(list(cases.values()), name)
-    orders = [Order(rules, settings, require) for rules in cases.values()]
+    orders = [Order(rules, settings, require, sampled=True) for rules in cases.values()]
     run: Seed = fresh_seed() if seed is None else seed
     if seed is None:
         console.tell(f"Seed: {run}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
+from rollsheet.core import limits
 from rollsheet.core.answers import Improvise, Recall, Unanswered, misfit
 from rollsheet.core.ask import Ask
 from rollsheet.core.character import Character, Waiver
@@ -123,17 +124,25 @@ def generate_to_order(
     requirements: Sequence[Requirement],
     attempts: int,
 ) -> Evaluation:
-    """The first generated character that meets the requirements, or `Unmet`."""
-    misses: Counter[str] = Counter()
+    """The first generated character that meets the requirements and the brief's wishes.
+
+    Failing that, the one that meets the requirements and most wishes; or `Unmet`.
+    """
+    misses: list[Requirement] = []
+    near: list[tuple[int, Evaluation]] = []
     for brief.attempt in range(attempts):
         made = generate(character, brief)
-        missed = [
-            str(each) for each in requirements if not each.allows(each.measure.of(made.sheet))
-        ]
-        if not missed:
+        if missed := _missed(requirements, made.sheet):
+            misses += missed
+        elif wished := _missed(brief.wishes, made.sheet):
+            near.append((len(wished), made))
+            if len(near) == limits.ATTEMPTS_AT_WISHES:
+                break
+        else:
             return made
-        misses.update(missed)
-    worst, times = misses.most_common(1)[0]
+    if near:
+        return min(near, key=lambda pair: pair[0])[1]
+    worst, times = Counter(map(str, misses)).most_common(1)[0]
     raise Unmet(
         f"none of {attempts:,} attempts met every requirement. "
         f"{worst} failed most, {times:,} times: ease it, or drop another"
@@ -143,6 +152,10 @@ def generate_to_order(
 def is_answer_key(game: AnyGame, key: str) -> bool:
     """Whether the game could ever ask a question with this key."""
     return bool(_key_pattern(game).fullmatch(key))
+
+
+def _missed(wanted: Sequence[Requirement], sheet: Sheet) -> list[Requirement]:
+    return [each for each in wanted if not each.allows(each.measure.of(sheet))]
 
 
 def _create(rules: AnyRules, draft: object, ask: Ask) -> None:

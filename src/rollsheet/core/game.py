@@ -42,6 +42,8 @@ class Brief:
 
     `answers` are those already given. `run` is a number drawn once for the whole run, `serial`
     the character's place in it, and `attempt` counts the tries at meeting the requirements.
+    `wishes` are the game's own, and give way to those. A `sampled` character is counted for odds,
+    so it has no wishes, and its policy spends no money on a kit.
     """
 
     rules: "AnyRules"
@@ -52,6 +54,8 @@ class Brief:
     run: int = 0
     serial: int = 0
     attempt: int = 0
+    wishes: Sequence[Requirement] = ()
+    sampled: bool = False
 
     def allowed(self, key: str) -> Allowed:
         """The numbers that the requirements allow for the measure with this key."""
@@ -211,6 +215,9 @@ class Game(Generic[GamePack, Draft]):
     """All that can be required. Without it, what a few rolled sheets hold."""
     vet: Callable[[Brief], None] | None = None
     """Raises `Unmet`, with the reason, for an order that the rules forbid."""
+    wishes: Callable[[Brief], Sequence[Requirement]] | None = None
+    """What goes without saying in an order, such as that a doctor knows medicine. It is tried for
+    like a requirement, but never makes an order fail."""
     open_measure: Callable[["Rules[GamePack]", str], Measure | None] | None = None
     """The measure for a typed path that an open list could hold, though the pack does not."""
 

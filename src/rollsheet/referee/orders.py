@@ -13,6 +13,7 @@ from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order, is_answer_key
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import fold, match, names_of
+from rollsheet.core.order import Requirement
 from rollsheet.core.pack import Crew
 from rollsheet.core.variety import Turn
 from rollsheet.core.words import listed
@@ -34,7 +35,8 @@ class Order:
     """Settings and requirements, read and checked once, for any number of characters.
 
     Making one raises `BadInput` for what cannot be read and `Unmet` for what the rules forbid.
-    `start` is a character to finish, in place of a blank NPC.
+    `start` is a character to finish, in place of a blank NPC. An order that is `sampled` for odds
+    leaves out the game's wishes, which would skew them.
     """
 
     def __init__(
@@ -43,8 +45,11 @@ class Order:
         settings: Mapping[str, object] | None = None,
         require: Iterable[str] = (),
         start: Character | None = None,
+        *,
+        sampled: bool = False,
     ) -> None:
-        self.rules = rules
+        self.rules, self.sampled = rules, sampled
+        self.wishes: Sequence[Requirement] = ()
         self.settings = read_settings(rules, settings or {})
         self.start = preset(rules, start or replace(rules.blank(), role="npc"), self.settings)
         self.requirements = reading.read_requirements(rules, require)
@@ -55,12 +60,24 @@ class Order:
         if rules.game.vet:
             rules.game.vet(self.brief(0))
         reading.refuse_impossible(self.requirements)
+        if rules.game.wishes and not sampled:
+            required = {each.measure.key for each in self.requirements}
+            wishes = rules.game.wishes(self.brief(0))
+            self.wishes = [each for each in wishes if each.measure.key not in required]
 
     def brief(self, seed: Seed, serial: int = 0) -> Brief:
         """The brief for one character. Its chance hangs on the seed and the serial alone."""
-        rng, run = Random(f"{seed}/{serial}"), _run(seed)
-        answers = self.start.answers
-        return Brief(self.rules, rng, answers, self.settings, self.requirements, run, serial)
+        return Brief(
+            self.rules,
+            Random(f"{seed}/{serial}"),
+            self.start.answers,
+            self.settings,
+            self.requirements,
+            _run(seed),
+            serial,
+            wishes=self.wishes,
+            sampled=self.sampled,
+        )
 
     def character(self, seed: Seed, serial: int = 0) -> Evaluation:
         """The character at this place in the seed's run, or `Unmet` when the attempts run out."""

@@ -92,7 +92,8 @@ def _compared(visit: Visit, game: AnyGame) -> dict[str, AnyRules]:
 
 
 def _side(visit: Visit, title: str, rules: AnyRules) -> Side:
-    measure, order = find_measure(rules, visit.text("of")), Order(rules, visit.prefixed("set."))
+    measure = find_measure(rules, visit.text("of"))
+    order = Order(rules, visit.prefixed("set."), sampled=True)
     size = visit.number("samples", 2, MOST_SAMPLES, USUAL_SAMPLES)
 
     def sheets() -> Iterator[Sheet]:
