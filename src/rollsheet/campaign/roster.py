@@ -173,6 +173,11 @@ def is_rules_file(path: Path) -> bool:
     return "game" not in table and (EXTENDS in table or "roles" in table)
 
 
+def is_conflict_copy(path: Path) -> bool:
+    """Whether a file is named as a sync client names the copy that lost a conflict."""
+    return bool(_SYNC_CONFLICT.search(path.name))
+
+
 def may_be_a_character(path: Path) -> bool:
     """Whether a file is a character's, or is too damaged to tell."""
     try:
@@ -189,7 +194,7 @@ def _with_copies_marked(rows: Sequence[Member | Broken]) -> list[Member | Broken
     marked: dict[Path, Member] = {}
 
     def is_stray(path: Path) -> bool:
-        return bool(_SYNC_CONFLICT.search(path.name)) or path.is_symlink()
+        return is_conflict_copy(path) or path.is_symlink()
 
     for row in sorted(members, key=lambda row: (is_stray(row.path), len(row.path.name))):
         its_id, name = row.character.id, (row.character.game, row.sheet.name)

@@ -17,6 +17,7 @@ _MODULES = {
     "check": ["check", "waive", "accept"],
     "advance": ["advance"],
     "play": ["play"],
+    "merge": ["send", "merge"],
     "party": ["party"],
     "odds": ["odds", "cheapest"],
     "rules": ["rules", "pack", "share", "join"],

@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import read_crew
+from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.toml_files import read_bytes, within_size
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags
@@ -17,6 +19,7 @@ from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.pack import Crew
+from rollsheet.editor.merging import lookalike
 from rollsheet.formats.pasted import decoded, read_pasted, require_notation
 from rollsheet.referee.orders import Order, Seed, berths, connected, find_crew, fresh_seed, preset
 from rollsheet.referee.requirements import COMMON, read_settings
@@ -144,9 +147,12 @@ def import_command(
         imported = read_pasted(rules, decoded(data))
     except BadInput as error:
         raise error.at(place) from None
-    output.deliver(
-        [evaluate(rules, preset(rules, each.made.character, labels)) for each in imported], save
-    )
+    made_all = [evaluate(rules, preset(rules, each.made.character, labels)) for each in imported]
+    members = list(Roster(Campaign(save)).members()) if save else []
+    output.deliver(made_all, save)
+    for made in made_all:
+        if twin := lookalike(made.character, members):
+            console.tell(f"{made.sheet.title}: seems to be a duplicate of {twin.path}")
     for made, remarks in imported:
         for remark in [*remarks, *(problem.message for problem in made.sheet.problems)]:
             console.tell(f"{made.sheet.title}: {remark}")
