@@ -39,7 +39,7 @@ def join(
     """
     files = _from_folder(source) if isinstance(source, Path) else _from_zip(source, place)
     with locked(campaign.folder):
-        wanted = {_inside(campaign.folder, name): data for name, data in files.items()}
+        wanted = {inside(campaign.folder, name): data for name, data in files.items()}
         replaced = [p for p in wanted if p.exists() and not same_text(read_bytes(p), wanted[p])]
         changed = [path for path in wanted if path in replaced or not path.exists()]
         if replaced and not force:
@@ -89,7 +89,7 @@ def _from_zip(data: bytes, place: str) -> dict[str, bytes]:
         (folder / PACKS).mkdir()
         try:
             for name, content in _rules_files(data).items():
-                write_whole(_inside(folder, name), content)
+                write_whole(inside(folder, name), content)
             return _files_in_use(TableRules(folder))
         except BadInput as error:
             raise BadInput(str(error).replace(f"{scratch}{os.sep}", ""), place) from None
@@ -97,12 +97,7 @@ def _from_zip(data: bytes, place: str) -> dict[str, bytes]:
 
 def _rules_files(data: bytes) -> dict[str, bytes]:
     """A zip's campaign file, and whatever beside it or in `packs/` might be a pack."""
-    with _as_damaged():
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    # Some Windows programs write backslashes.
-    members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
-    if outside := [path for path in members if ".." in path.parts or path.is_absolute()]:
-        raise BadInput(f"holds {str(outside[0])!r}, which leads outside its folder")
+    archive, members = open_zip(data)
     root = _campaign_folder(members)
     wanted = {
         path.relative_to(root).as_posix(): member
@@ -112,12 +107,23 @@ def _rules_files(data: bytes) -> dict[str, bytes]:
     size = sum(member.file_size for member in wanted.values())
     if len(wanted) > _MOST_FILES or size > limits.FILE_BYTES:
         raise BadInput(f"holds over {_MOST_FILES:,} TOML files or {limits.FILE_BYTES:,} bytes")
-    with _as_damaged():
+    with as_damaged():
         return {name: archive.open(each).read(each.file_size) for name, each in wanted.items()}
 
 
+def open_zip(data: bytes) -> tuple[zipfile.ZipFile, dict[PurePosixPath, zipfile.ZipInfo]]:
+    """A zip and its members by their paths, none of which leads outside it."""
+    with as_damaged():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    # Some Windows programs write backslashes.
+    members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
+    if outside := [path for path in members if ".." in path.parts or path.is_absolute()]:
+        raise BadInput(f"holds {str(outside[0])!r}, which leads outside its folder")
+    return archive, members
+
+
 @contextmanager
-def _as_damaged() -> Iterator[None]:
+def as_damaged() -> Iterator[None]:
     """zipfile lets each decompressor's own errors through, and they share no narrower base."""
     try:
         yield
@@ -137,7 +143,8 @@ def _campaign_folder(paths: Iterable[PurePath]) -> PurePath:
     return outermost[0]
 
 
-def _inside(folder: Path, name: str) -> Path:
+def inside(folder: Path, name: str) -> Path:
+    """The file at a path within a folder. A step that leads anywhere else is refused."""
     for step in name.split("/"):
         folder = file_in(folder, step)
     return folder

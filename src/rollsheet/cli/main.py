@@ -17,6 +17,7 @@ _MODULES = {
     "check": ["check", "waive", "accept"],
     "advance": ["advance"],
     "play": ["play"],
+    "site": ["site"],
     "merge": ["send", "merge"],
     "party": ["party"],
     "odds": ["odds", "cheapest"],

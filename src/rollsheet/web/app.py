@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.web import (
+    backup,
     character,
     encounter,
     export,
@@ -22,6 +23,7 @@ from rollsheet.web import (
     party,
     play,
     roster,
+    sending,
     settings,
 )
 from rollsheet.web.http import Request, Response
@@ -51,9 +53,13 @@ def _static(visit: Visit) -> Response:
 
 PAGES = (
     Page("/", roster.show, roster.ACTIONS),
+    Page("/backup", backup.show, backup.ACTIONS),
+    Page(r"/backup/campaign\.zip", backup.whole),
     Page("/bin", roster.show_bin, roster.BIN_ACTIONS),
     Page(r"/bin/(?P<name>[^/]+\.replaced)", roster.replaced_rules),
     Page("/c/(?P<who>[^/]+)/file", export.character_file),
+    Page("/c/(?P<who>[^/]+)/send", sending.file),
+    Page("/c/(?P<who>[^/]+)/link", sending.link),
     Page("/c/(?P<who>[^/]+)", play.opening, character.ACTIONS),
     Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, play.ACTIONS),
     Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, character.ACTIONS),

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.toml_files import read_bytes
@@ -17,7 +18,7 @@ _A_FILE_EACH = ("markdown", "foundry")
 def character_file(visit: Visit) -> Response:
     """The file as it is on disk, even if it cannot be read as a character."""
     path = visit.path(visit.parts["who"])
-    return download(read_bytes(path), path.name, "application/toml")
+    return replace(download(read_bytes(path), path.name, "application/toml"), copied=[path])
 
 
 def show(visit: Visit) -> Response:

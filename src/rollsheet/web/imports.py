@@ -1,54 +1,39 @@
-"""Characters in: a file that a player sent, or pasted text. Each is shown before it is added."""
+"""The page that brings characters in, and pasted text, which is shown before it is added."""
 
-import base64
 from collections import Counter
-from pathlib import Path
+from collections.abc import Mapping
 
-from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame
 from rollsheet.core.words import counted
 from rollsheet.editor.command import mark
+from rollsheet.editor.merging import lookalike
 from rollsheet.formats.pasted import Imported, decoded, read_pasted
 from rollsheet.games import all_games
+from rollsheet.web import receiving
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
 
 MOST_PASTED = 500
 
 
-def show(visit: Visit, **preview: object) -> Response:
-    """The upload form and the paste box."""
-    blank: dict[str, object] = {"text": visit.fields.get("text", ""), "found": {}, "sent": None}
-    return visit.page("import.html", games=_readers(), unticked=_unticked(visit), **blank | preview)
+def show(visit: Visit, text: str | None = None, found: Mapping[str, Imported] = {}) -> Response:
+    """The upload form and the paste box. Someone who seems to be here already starts unticked."""
+    members = list(visit.workshop.roster.members()) if found else []
+    twins = {label: lookalike(each.made.character, members) for label, each in found.items()}
+    new_twins = {label for label in found if twins[label]} - set(visit.text("shown").split())
+    return visit.page(
+        "import.html",
+        games=_readers(),
+        text=visit.fields.get("text", "") if text is None else text,
+        found=found,
+        twins=twins,
+        unticked=_unticked(visit) | new_twins,
+    )
 
 
 def _readers() -> list[AnyGame]:
     return [game for game in all_games() if game.read]
-
-
-def _opened(visit: Visit, name: str, data: bytes) -> Opened:
-    return open_bytes(visit.campaign.table, Path(name), data)
-
-
-def _inspect(visit: Visit) -> Response:
-    if "upload" not in visit.request.uploads:
-        raise BadInput("choose a character's file first")
-    sent = _opened(visit, *visit.request.uploads["upload"])
-    departures = visit.campaign.table.departures(sent.character) if sent.fresh else []
-    carried = base64.urlsafe_b64encode(sent.data).decode()
-    return show(visit, sent=sent, departures=departures, carried=carried)
-
-
-def _add(visit: Visit) -> Response:
-    try:
-        data = base64.urlsafe_b64decode(visit.text("carried"))
-    except ValueError:
-        raise BadInput("the file did not arrive whole; choose it again") from None
-    sent = _opened(visit, "the file", data)
-    path = visit.campaign.add_copy(sent, duplicate=bool(visit.workshop.find(sent.character.id)))
-    visit.say(f"Added to the roster as {path.name}.")
-    return visit.go(visit.home_of(path))
 
 
 def _read(visit: Visit, text: str) -> dict[str, Imported]:
@@ -89,4 +74,4 @@ def _keep(visit: Visit) -> Response:
     return visit.go(visit.home_of(paths[0]) if len(paths) == 1 else visit.url("/"))
 
 
-ACTIONS: dict[str, Action] = {"inspect": _inspect, "add": _add, "preview": _preview, "keep": _keep}
+ACTIONS: dict[str, Action] = {**receiving.ACTIONS, "preview": _preview, "keep": _keep}

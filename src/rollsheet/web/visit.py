@@ -51,6 +51,8 @@ class Workshop:
         """The forms of play that were acted on lately, one at a time under `playing`."""
         self.notices: list[str] = []
         self.sent: dict[str, tuple[float, Response]] = {}
+        self.site = ""
+        """The address of the static site that this runs in, if it does."""
         self._paths: dict[str, Path] = {}
 
     def find(self, character_id: str) -> Path | None:

@@ -1,0 +1,24 @@
+"""A character on its way out, as a file or a link, without the referee's notes."""
+
+from dataclasses import replace
+
+from rollsheet.campaign.sending import link_to, without_secrets
+from rollsheet.core.errors import BadInput
+from rollsheet.web.http import Response, download
+from rollsheet.web.visit import Visit
+
+
+def file(visit: Visit) -> Response:
+    """The file to send."""
+    opened = visit.open(visit.parts["who"])
+    response = download(without_secrets(opened), opened.path.name, "application/toml")
+    return replace(response, copied=[opened.path])
+
+
+def link(visit: Visit) -> Response:
+    """The link, to the site that this runs in or to one that the user names."""
+    opened, site = visit.open(visit.parts["who"]), visit.workshop.site or visit.text("site")
+    if site and not site.startswith(("https://", "http://")):
+        visit.error, site = BadInput("starts with https://", "the site's address"), ""
+    page = visit.page("link.html", opened=opened, link=link_to(site, without_secrets(opened)))
+    return replace(page, copied=[opened.path])

@@ -1,0 +1,357 @@
+"""The static site, built once with the real runtime and served under a sub-path."""
+
+import gzip
+import http.server
+import io
+import json
+import re
+import runpy
+import shutil
+import threading
+import zipfile
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from rollsheet.cli.main import rollsheet
+from rollsheet.formats.export import formats_for
+from rollsheet.games import SHIPPED
+from rollsheet.web.site import build, runtime
+
+ROOT = Path(__file__).parents[2]
+SLOW_MS = 60_000
+HOUSE_RULES = '[stargate]\npacks = ["ours.toml"]\n'
+PACK = 'extends = "stargate"\nspecies.human.move = 11\n'
+
+pytestmark = pytest.mark.xdist_group("site")
+
+
+class Site:
+    """The site's folder, a static host for it, and one browser's storage."""
+
+    def __init__(self, folder, server, context):
+        self.folder, self.server, self.context = folder, server, context
+        self.address = f"http://127.0.0.1:{server.server_port}/our/table/"
+
+    def tab(self, fragment=""):
+        page = self.context.new_page()
+        page.set_default_timeout(SLOW_MS)
+        page.goto(self.address + fragment)
+        return page, started(page)
+
+
+class Host(http.server.SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if not self.server.is_down:
+            self.server.asked.append(self.path)
+            super().do_GET()
+
+    def log_message(self, *_):
+        pass
+
+
+def started(page):
+    expect(page.locator("#starting")).to_have_count(0, timeout=SLOW_MS)
+    return page.frame_locator("iframe")
+
+
+def go(page, path):
+    with page.frames[1].expect_navigation():
+        page.evaluate("path => { location.hash = path }", path)
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path().read_bytes()
+
+
+def post(page, path, **fields):
+    """Sends a form from the workshop's frame, and gives the file that comes back."""
+    script = """([path, fields]) => fetch(document.querySelector(".brand").href + path,
+        {method: "POST", body: new URLSearchParams(fields)}).then((answer) => answer.status)"""
+    with page.expect_download() as download:
+        assert page.frames[1].evaluate(script, [path, fields]) == 204
+    return download.value.path().read_bytes()
+
+
+def write(frame, label, text):
+    box = frame.get_by_label(label, exact=True)
+    box.element_handle().owner_frame().wait_for_load_state()
+    box.fill(text)
+    box.blur()
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    rules, folder = tmp_path_factory.mktemp("rules"), tmp_path_factory.mktemp("www") / "our/table"
+    (rules / "campaign.toml").write_text(HOUSE_RULES)
+    (rules / "ours.toml").write_text(PACK)
+    (rules / "villain.toml").write_text('game = "stargate"\n')
+    result = CliRunner().invoke(rollsheet, ["site", str(folder), "--rules", str(rules)])
+    assert result.exit_code == 0, result.output
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(built, browser):
+    handler = partial(Host, directory=built.parents[1])
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.asked, server.is_down, requests = [], False, []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        context = browser.new_context(viewport={"width": 380, "height": 760})
+        context.on("request", lambda request: requests.append(request.url))
+        site = Site(built, server, context)
+        site.page, site.frame = site.tab()
+        site.first_page = list(server.asked)
+        yield site
+        context.close()
+        server.shutdown()
+    assert [url for url in requests if not url.startswith((site.address, "blob:"))] == []
+
+
+def test_the_first_page_needs_at_most_ten_megabytes_and_no_typesetter(site):
+    paths = (path.partition("?")[0] for path in site.first_page)
+    names = {path.removeprefix("/our/table/") or "index.html" for path in paths}
+    assert "parts/pyodide.asm.wasm" in names
+    assert not any("typst" in name for name in names)
+    files = [site.folder / name for name in names]
+    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 10_000_000
+
+
+def test_it_carries_the_rules_and_licences_but_no_character(built):
+    shared = zipfile.ZipFile(built / "parts/rules.zip")
+    assert sorted(shared.namelist()) == ["campaign.toml", "packs/ours.toml"]
+    licences = (built / "licences.txt").read_text(encoding="utf-8")
+    assert "Mozilla Public License Version 2.0" in licences
+    assert [pin for pin in runtime.read_pins()[1] if f"{pin[0]} {pin[1]}\n" not in licences] == []
+
+
+def test_a_phone_can_install_it(site):
+    session = site.context.new_cdp_session(site.page)
+    errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {each["errorId"] for each in errors} <= {"in-incognito"}
+    assert session.send("Page.getAppManifest")["manifest"]["scope"] == site.address
+
+
+def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served, tabs, request):
+    request.addfinalizer(lambda: setattr(site.server, "is_down", False))
+    page, frame = site.page, site.frame
+    workers = list(page.workers)
+    frame.get_by_role("button", name="Build a Stargate D6 character").first.click()
+    write(frame, "Name", "Kim")
+    expect(frame.locator(".file")).to_contain_text("kim.toml")
+    frame.locator("#finish").click()
+    expect(frame.locator(".title .badge")).to_have_text("legal")
+    expect(page.locator("#unsent")).to_contain_text("Kim")
+    # Chromium promises no lasting storage to a site that it has never seen.
+    expect(page.locator("#unsent summary")).to_contain_text("may be cleared")
+    assert page.workers == workers
+
+    site.server.is_down = True
+    page.goto("about:blank")
+    page.goto(site.address)
+    started(page).get_by_role("link", name="Kim", exact=True).click()
+    frame.get_by_role("link", name="Print and export").click()
+    frame.get_by_role("button", name="Download", exact=True).click()
+    expect(frame.locator("main")).to_contain_text("needs the typesetter")
+    site.server.is_down = False
+    page.frames[1].evaluate("history.back()")
+    pdf = downloaded(page, frame.get_by_role("button", name="Download", exact=True))
+    assert "Kim" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
+    site.server.is_down = True
+    page.reload()
+    pdf = downloaded(page, started(page).get_by_role("button", name="Download", exact=True))
+    assert "Kim" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
+    site.server.is_down = False
+
+    served.pack("stargate", PACK)
+    frame.get_by_role("link", name="Send as a link").click()
+    link = frame.locator("#link").input_value()
+    assert link.startswith(f"{site.address}#character=")
+    expect(page.locator("#names")).not_to_contain_text("Kim")
+    desk = tabs(f"{served.address}/import#{link.partition('#')[2]}")
+    desk.get_by_role("button", name="Add to the roster").click()
+    desk.wait_for_url("**/c/**")
+    served.edit("write", file="kim.toml", key="referee-notes", text="A spy")
+    served.edit("grant", "/advance", file="kim.toml", kind="award", amount="6", reason="Abydos")
+    desk.goto(f"{served.address}/c/kim.toml/link?site={site.address}")
+    page.goto(desk.locator("#link").input_value())
+    expect(frame.locator("#merge")).to_contain_text("Abydos")
+    frame.get_by_role("button", name="Merge", exact=True).click()
+    expect(frame.locator("#notices")).to_contain_text("Merged")
+    go(page, "/c/kim.toml/export")
+    back = downloaded(page, frame.get_by_role("link", name="Download kim.toml"))
+    assert b"Abydos" in back
+    assert b"A spy" not in back
+    assert not any("character=" in path for path in site.server.asked)
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_seeded_characters_and_their_exports_are_cpythons(site, table, game):
+    table.pack("stargate", PACK)
+    order = {"game": game, "seed": "7", "count": "8"}
+    for name in formats_for(game):
+        ours = post(site.page, "npcs", do="print", format=name, **order)
+        theirs = table.post("/npcs", "print", format=name, **order).content
+        if ours.startswith(b"PK"):
+            ours, theirs = (unzipped(each) for each in (ours, theirs))
+        elif name == "pdf":
+            ours, theirs = (len(PdfReader(io.BytesIO(each)).pages) for each in (ours, theirs))
+        assert ours == theirs, name
+
+
+def unzipped(data):
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return {name: archive.read(name) for name in archive.namelist() if "docProps" not in name}
+
+
+def test_play_odds_and_pasting_work(site):
+    go(site.page, rolled(site)[1:].replace("build", "play"))
+    site.frame.locator("a.pick[id^=pick]").last.click()
+    site.frame.locator("#roll").click()
+    expect(site.frame.locator("main .total").first).to_have_text(re.compile(r"-?[0-9]+"))
+    for path, said in {
+        "/odds?code=3D": "%",
+        "/odds/career?game=traveller": "%",
+        "/party": "Player characters",
+        "/encounter": "Encounter",
+    }.items():
+        go(site.page, path)
+        expect(site.frame.locator("main")).to_contain_text(said)
+    go(site.page, "/import")
+    notes = {
+        "name": "n.txt",
+        "mimeType": "text/plain",
+        "buffer": "Zoë 777777 Age 22".encode("cp1252"),
+    }
+    site.frame.get_by_label("Read a text file").set_input_files(notes)
+    expect(site.frame.locator("#found")).to_contain_text("1 character found")
+
+
+def rolled(site):
+    go(site.page, "/?role=")
+    site.frame.get_by_role("button", name="Roll a Traveller character").first.click()
+    site.page.wait_for_url("**/#/c/**")
+    building = "/".join([*site.page.url.partition("#")[2].split("/")[:3], "build"])
+    go(site.page, building)
+    return f"#{building}"
+
+
+def test_two_tabs_keep_each_others_edits(site):
+    other_page, other = site.tab(rolled(site))
+    write(site.frame, "Notes", "From the first tab")
+    write(other, "Player", "From the second")
+    expect(site.frame.locator("#sheet")).to_contain_text("From the first tab")
+    expect(other.locator("html")).not_to_have_attribute("aria-busy", "true")
+    write(other, "Name", "Both Tabs")
+    expect(other.locator("h1").first).to_have_text("Both Tabs")
+    expect(other.locator("#sheet")).to_contain_text("From the first tab")
+    other_page.close()
+    site.page.frames[1].evaluate("location.reload()")
+    expect(site.frame.locator("h1").first).to_have_text("Both Tabs")
+    expect(site.frame.get_by_label("Player", exact=True)).to_have_value("From the second")
+
+
+def test_full_storage_refuses_a_change_and_still_gives_a_backup(site, table):
+    rolled(site)
+    session = site.context.new_cdp_session(site.page)
+    origin = {"origin": site.address.removesuffix("/our/table/")}
+    session.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 1})
+    try:
+        # Chromium trusts what it last knew of the free room, until a write needs more than that.
+        site.page.workers[-1].evaluate("""() => {
+            const { put } = IDBObjectStore.prototype;
+            self.mend = () => { IDBObjectStore.prototype.put = put };
+            IDBObjectStore.prototype.put = function (...given) {
+                this.transaction.abort();
+                throw new DOMException("", "QuotaExceededError");
+            };
+        }""")
+        write(site.frame, "Notes", "No room for this")
+        expect(site.frame.locator("#notices")).to_contain_text("storage is full")
+        expect(site.frame.locator("#sheet")).not_to_contain_text("No room for this")
+        backup = downloaded(site.page, site.page.get_by_role("button", name="Back up"))
+    finally:
+        session.send("Storage.overrideQuotaForOrigin", origin)
+        site.page.workers[-1].evaluate("mend()")
+    zipfile.ZipFile(io.BytesIO(backup)).extractall(table.folder)
+    characters = [table.open(name) for name in table.files() if name != "campaign.toml"]
+    assert characters
+    assert not any(each.trouble or b"No room" in each.data for each in characters)
+    site.frame.locator("form[data-held] .save").click()
+    expect(site.frame.locator("#sheet")).to_contain_text("No room for this")
+
+
+def test_a_desktops_backup_comes_in_with_an_old_file_and_ends_the_reminder(site, table):
+    old = min((ROOT / "tests/corpus/format-1").rglob("*dcs*.toml"))
+    shutil.copy(old, table.folder / "old.toml")
+    data = table.get("/backup/campaign.zip").content
+    go(site.page, "/backup")
+    upload = {"name": "c.zip", "mimeType": "application/zip", "buffer": data}
+    site.frame.get_by_label("Backup file").set_input_files(upload)
+    expect(site.frame.locator("#roster")).to_contain_text(table.open("old.toml").sheet.title)
+    go(site.page, "/backup")
+    back = downloaded(site.page, site.frame.get_by_role("link", name="Download a backup"))
+    assert unzipped(back)["old.toml"] == old.read_bytes()
+    expect(site.page.locator("#unsent")).to_be_hidden()
+
+
+def test_a_new_version_comes_whole_or_not_at_all(site):
+    page, worker = site.page, site.folder / build.SERVICE_WORKER
+    rolled(site)
+    write(site.frame, "Name", "Survivor")
+    expect(site.frame.locator("h1").first).to_have_text("Survivor")
+    listing, _, code = worker.read_text().partition(";\n")
+    files = json.loads(listing.removeprefix("const FILES = "))
+    with zipfile.ZipFile(rules := io.BytesIO(), "w") as archive:
+        archive.writestr("campaign.toml", HOUSE_RULES + "[traveller]\nmax-terms = 3\n")
+        archive.writestr("ours.toml", PACK)
+    style = (site.folder / "shell.css").read_bytes() + b"body { --edition: second; }"
+    for name, data in {"shell.css": style, "parts/rules.zip": rules.getvalue()}.items():
+        files[name] |= {"integrity": build.integrity(data), "size": len(data)}
+    worker.write_text(f"const FILES = {json.dumps(files)};\n{code}")
+    update = """async () => {
+        const { installing } = await (await navigator.serviceWorker.ready).update();
+        await new Promise((settled) => { installing.onstatechange = settled });
+        return installing.state;
+    }"""
+    edition = "getComputedStyle(document.body).getPropertyValue('--edition')"
+
+    (site.folder / "shell.css").write_bytes(style)
+    assert page.evaluate(update) == "redundant"
+    assert "--edition" not in page.evaluate("fetch('shell.css').then((it) => it.text())")
+    (site.folder / "parts/rules.zip").write_bytes(rules.getvalue())
+    assert page.evaluate(update) == "installed"
+    with page.expect_event("load"):
+        page.get_by_role("button", name="Restart").click()
+    expect(started(page).locator("h1").first).to_have_text("Survivor")
+    expect(site.frame.locator("#departures")).to_contain_text("the table: 3")
+    assert page.evaluate(edition) == "second"
+
+
+def test_the_pins_are_the_projects_dependencies():
+    """If this fails, run scripts/pin-site."""
+    needed = runpy.run_path(ROOT / "scripts/pin-site")["needed"]()
+    pinned = {pin.name: pin.version for pin in runtime.read_pins()[1]}
+    assert pinned == {name: version(name) for name in needed}
+
+
+def test_a_runtime_with_another_hash_is_refused(cli, tmp_path, monkeypatch):
+    pyodide, wheels = runtime.read_pins()
+    monkeypatch.setattr(runtime, "read_pins", lambda: (pyodide._replace(sha256="0"), wheels))
+    assert "whose hash is not the pinned one" in cli("site out", 2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_what_is_missing_or_in_the_way_is_named(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "without npm (it comes with Node.js)" in cli("site out", 2).stderr
+    assert "no house rules to share" in cli("site out --rules .", 2).stderr
+    (tmp_path / "kim.toml").write_text('game = "dcs"')
+    assert "holds other files" in cli("site .", 2).stderr
