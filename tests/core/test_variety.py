@@ -29,3 +29,8 @@ def test_a_phrase_is_filled_from_other_tables_and_from_slots():
 def test_a_name_suits_the_gender(gender, given):
     names = Names(given=("Kit",), female=("Ann",), male=("Bob",))
     assert {Turn(5, serial).name(names, gender) for serial in range(3)} == given
+
+
+def test_a_rotation_spaces_out_those_who_share_an_entry():
+    dealt = [Turn(7, serial).next_of("abc") for serial in range(9)]
+    assert (sorted(dealt[:3]), dealt[3:]) == (["a", "b", "c"], dealt[:6])

@@ -178,7 +178,7 @@ def _build(game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...])
     mistakes: list[Mistake] = []
     for layer in layers:
         changes = {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)}
-        changes = _tidied(changes, (), mistakes)
+        changes = _with_whole_names(_tidied(changes, (), mistakes))
         table = _merged(_without(table, _removals(game, layer, former), mistakes), changes)
         former = _merged(former, changes, join_lists=True)
     pack = _validated(game, own, table, former, mistakes)
@@ -187,6 +187,15 @@ def _build(game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...])
         heading = [f"{counted(len(lines), 'mistake')} in the pack"] * (len(lines) > 1)
         raise BadInput("\n".join([*heading, *lines]))
     return pack
+
+
+def _with_whole_names(changes: Table) -> Table:
+    """A list's `given` names replace all that it had, and not just those that suit anyone."""
+    if not isinstance(lists := changes.get("names"), dict):
+        return changes
+    cleared: Table = {"female": [], "male": []}
+    whole = {k: cleared | v for k, v in lists.items() if isinstance(v, dict) and "given" in v}
+    return changes | {"names": lists | whole}
 
 
 def _validated(

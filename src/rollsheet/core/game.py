@@ -56,6 +56,8 @@ class Brief:
     attempt: int = 0
     wishes: Sequence[Requirement] = ()
     sampled: bool = False
+    crew_requirements: Sequence[Requirement] = ()
+    """Those of every member of its crew, for what they must all agree on."""
 
     def allowed(self, key: str) -> Allowed:
         """The numbers that the requirements allow for the measure with this key."""

@@ -32,6 +32,10 @@ class Turn(NamedTuple):
         rounds, place = divmod(self.serial, len(options))
         return options[(start + place * stride + rounds * slip) % len(options)]
 
+    def next_of(self, options: Sequence[Each]) -> Each:
+        """The entries in strict rotation, so that those who share one are evenly spaced."""
+        return options[(self.run + self.serial) % len(options)]
+
     def phrase(
         self, tables: Mapping[str, Sequence[str]], table: str, depth: int = 0, **slots: str
     ) -> str:

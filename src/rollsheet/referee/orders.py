@@ -50,6 +50,7 @@ class Order:
     ) -> None:
         self.rules, self.sampled = rules, sampled
         self.wishes: Sequence[Requirement] = ()
+        self.crew_requirements: Sequence[Requirement] = ()
         self.settings = read_settings(rules, settings or {})
         self.start = preset(rules, start or replace(rules.blank(), role="npc"), self.settings)
         self.requirements = reading.read_requirements(rules, require)
@@ -77,6 +78,7 @@ class Order:
             serial,
             wishes=self.wishes,
             sampled=self.sampled,
+            crew_requirements=self.crew_requirements,
         )
 
     def character(self, seed: Seed, serial: int = 0) -> Evaluation:
@@ -159,6 +161,9 @@ def berths(
             tags = dict.fromkeys((*order.start.tags, crew.name, post.title))
             order.start = replace(order.start, tags=tuple(tags))
             members.append(Berth(post.title, order))
+    required = [each for member in members for each in member.order.requirements]
+    for member in members:
+        member.order.crew_requirements = required
     return members
 
 

@@ -183,7 +183,21 @@
   block(above: 2.2mm, inset: (x: 2pt, bottom: 2pt), entry.text)
 }
 
-#let passages(c, entries) = for entry in entries { passage(c, entry) }
+// The short passages that say who someone is share one heading, which keeps a sheet to its page.
+#let passages(c, entries) = {
+  let face = entries.filter(entry => not entry.private and entry.title in ("Looks", "Manner", "Motive", "Connections", "Story"))
+  if face.len() > 0 {
+    section(c, "Who this is")
+    set text(size: 9pt)
+    block(above: 2.2mm, inset: (x: 2pt, bottom: 2pt), grid(
+      columns: (auto, 1fr),
+      column-gutter: 2.5mm,
+      row-gutter: 1.9mm,
+      ..face.map(entry => (strong(entry.title), entry.text)).flatten(),
+    ))
+  }
+  for entry in entries.filter(entry => entry not in face) { passage(c, entry) }
+}
 
 #let rulings(c) = for entry in c.rulings {
   listing(c, entry.title, spare: 0, items: entry.messages.map(message => (name: text(weight: "regular", message), note: "", stats: ())))
