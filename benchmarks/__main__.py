@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import browsing, generating, keeping, working_out
+from benchmarks import browsing, generating, keeping, seating, working_out
 from benchmarks.timing import randint_seconds
 
 # A child's peak memory starts at its parent's, so `large_runs` goes while this process is small.
@@ -18,6 +18,7 @@ BENCHMARKS = (
     keeping.edits,
     keeping.rosters,
     keeping.ledgers,
+    seating.seats,
     browsing.site,
 )
 

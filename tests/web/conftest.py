@@ -10,7 +10,9 @@ from starlette.testclient import TestClient
 
 import rollsheet
 from rollsheet.campaign.folder import Campaign
+from rollsheet.editor.building import Describe, Write
 from rollsheet.web.server import application
+from rollsheet.web.table import door
 from rollsheet.web.visit import Workshop
 
 PATIENCE_MS = 30_000
@@ -66,15 +68,74 @@ def table(tmp_path):
     return Table(tmp_path / "campaign")
 
 
+class OpenDoor:
+    """Stands in for the listener, which these tests do not need."""
+
+    address = "http://192.168.1.20:8366"
+
+    def open(self):
+        pass
+
+    def shut(self):
+        pass
+
+
+class Room:
+    """The players at a table, as browsers with no script would reach it."""
+
+    def __init__(self, table):
+        self.table, self.seats = table, table.workshop.seats
+        table.workshop.door = OpenDoor()
+        self.seats.change(lambda _: {"address": OpenDoor.address})
+        self.app = door.players_application(table.workshop, "192.168.1.20")
+        self.keys = {}
+
+    def phone(self, player=None):
+        client = TestClient(self.app, base_url=OpenDoor.address)
+        if player:
+            self.keys[player] = self.seats.invite(player)
+            client.post("/join", data={"do": "join", "key": self.keys[player]}).raise_for_status()
+        return client
+
+    def character(self, game, player, file="hero.toml", role="pc", texts=None, **settings):
+        """Rolls one for a player, and gives the address of its pages."""
+        self.table.rolled(game, file, **settings)
+        return self.give(player, file, role, texts)
+
+    def give(self, player, file="hero.toml", role="pc", texts=None):
+        written = [Write(key, text) for key, text in (texts or {}).items()]
+        change = self.table.workshop.editor.do(
+            self.table.open(file), Describe(role, player), *written
+        )
+        return f"/c/{change.after.character.id}"
+
+    def allow(self, **liberties):
+        self.seats.change(lambda _: liberties)
+
+
+@pytest.fixture
+def room(table):
+    return Room(table)
+
+
+@pytest.fixture
+def unhurried(monkeypatch):
+    """Lifts the limit on requests, for a test that sends hundreds."""
+    monkeypatch.setattr(door, "REQUESTS_A_SECOND", 10**9)
+
+
 @contextmanager
-def _serving(folder):
+def _serving(folder, *flags):
     command = [sys.executable, "-m", "rollsheet", "serve", folder, "--port", "0", "--no-browser"]
+    command += flags
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             first = process.stderr.readline()
             found = re.search(r"http://127\.0\.0\.1:[0-9]+", first)
             assert found, first + process.stderr.read()
             process.address = found[0]
+            if "--table" in flags:
+                process.table = re.search(r"http://[0-9.:]+[0-9]", process.stderr.readline())[0]
             yield process
         finally:
             process.kill()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from rollsheet.campaign.sharing import shared_rules
 from rollsheet.web import encounter, play
 from rollsheet.web.app import PAGES
+from rollsheet.web.table import page as table_page
 
 CHANGE_NOTHING = {"download", "blank", "print", "inspect", "preview"}
 RECORD_POSTS = """{
@@ -198,7 +199,9 @@ def test_a_double_click_on_any_button_acts_once(tabs, table, serving, gap):
         user.page.close()
     # Boxes save themselves, and Undo and Redo count every click.
     others = CHANGE_NOTHING | {"write", "number", "describe", "undo", "redo"}
-    pages = [page for page in PAGES if page.show not in (play.show, encounter.show)]
+    pages = [
+        page for page in PAGES if page.show not in (play.show, encounter.show, table_page.show)
+    ]
     assert user.done == {action for page in pages for action in page.actions} - others
 
 

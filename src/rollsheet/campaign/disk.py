@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from rollsheet.core.character import digest
-from rollsheet.core.errors import BadInput, Conflict
+from rollsheet.core.errors import BadInput, Conflict, Overtaken
 from rollsheet.core.words import plain
 
 LOCK_FILE = ".rollsheet.lock"
@@ -115,9 +115,9 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def require_unchanged(path: Path, data: bytes | None) -> None:
-    """Raises `Conflict` unless the file holds these bytes still, or for None is still absent."""
+    """Raises `Overtaken` unless the file holds these bytes still, or for None is still absent."""
     if (path.read_bytes() if path.exists() else None) != data:
-        raise Conflict("was changed by someone else, so nothing was overwritten", str(path))
+        raise Overtaken("was changed by someone else, so nothing was overwritten", str(path))
 
 
 def file_stem(name: str) -> str:

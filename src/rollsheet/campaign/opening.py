@@ -40,6 +40,8 @@ class Opened:
     changes: Sequence[Difference] = ()
     edited_too: bool = False
     trouble: BadInput | None = None
+    has_notes: bool = False
+    """Whether its file has referee's notes that have been left out of it, for a player."""
 
     @property
     def version(self) -> str:

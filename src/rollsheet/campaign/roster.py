@@ -52,6 +52,7 @@ class Roster:
         self._campaign, self._binned, self._showing = campaign, binned, showing
         self._rows: dict[str, tuple[object, Member | Broken | None]] = {}
         self._rules_stamp: object = None
+        self._last: list[Member | Broken] = []
 
     def rows(self) -> list[Member | Broken]:
         """A row for each character file, by file name. Packs and crews are passed over."""
@@ -68,11 +69,16 @@ class Roster:
         self._rows = rows
         self._rules_stamp = self._stamp()
         found = [row for _, row in rows.values() if row]
-        return found if self._binned else _with_copies_marked(found)
+        self._last = found if self._binned else _with_copies_marked(found)
+        return self._last
 
     def members(self) -> Iterator[Member]:
         """The rows that can be read."""
-        return (row for row in self.rows() if isinstance(row, Member))
+        yield from (row for row in self.rows() if isinstance(row, Member))
+
+    def as_last_read(self) -> Iterator[Member]:
+        """The same, without looking at the folder again."""
+        return (row for row in self._last if isinstance(row, Member))
 
     def find(self, handle: str) -> Path | None:
         """The file of the character with this id."""

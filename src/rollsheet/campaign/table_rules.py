@@ -191,7 +191,7 @@ class TableRules:
                 path.parent.mkdir(exist_ok=True)
                 write_whole(path, data)
 
-    def stamp(self, packs: Sequence[Path]) -> object:
+    def stamp(self, packs: Sequence[Path]) -> Mapping[Path, object]:
         """Something that changes when the campaign file or any pack does."""
         paths = [self.file, *self.pack_folder.glob("*.toml"), *packs]
         return {path: file_stamp(path) for path in paths}

@@ -74,8 +74,20 @@ def _close(opened: Opened) -> None:
 @click.argument("folder", default=".", type=flags.FOLDER)
 @click.option("--port", type=click.IntRange(0, 65535), help="Without it, a free one is found.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-def serve_command(folder: Path, port: int | None, no_browser: bool) -> None:
+@click.option("--table", is_flag=True, help="Let seated players in, from the local network.")
+@click.option("--table-address", default="", metavar="HOST:PORT", help="Where they are let in.")
+@click.option("--table-url", default="", metavar="URL", help="The address of a proxy in front.")
+def serve_command(
+    folder: Path,
+    port: int | None,
+    no_browser: bool,
+    table: bool,
+    table_address: str,
+    table_url: str,
+) -> None:
     """Open the workshop on a campaign folder, in your browser."""
     from rollsheet.web.server import serve
 
-    serve(folder, port, open_browser=not no_browser)
+    serve(
+        folder, port, not no_browser, table=table, table_address=table_address, table_url=table_url
+    )

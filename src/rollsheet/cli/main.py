@@ -12,6 +12,7 @@ from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 
 _MODULES = {
     "build": ["serve", "new", "edit"],
+    "invite": ["invite"],
     "roll": ["roll", "import"],
     "show": ["show", "blank"],
     "check": ["check", "waive", "accept"],

@@ -30,5 +30,13 @@ class Conflict(BadInput):
     """A file that changed after it was read, and so was not written."""
 
 
+class Overtaken(Conflict):
+    """A file that changed while a change to it was being worked out. Another try may succeed."""
+
+
+class Forbidden(Refusal):
+    """What a player at the table may not do."""
+
+
 class Unmet(RollsheetError):
     """A requirement that the rules forbid, or that no attempt met."""

@@ -25,6 +25,7 @@ from rollsheet.core.sheet import OWN_WORDS, Passage, Problem, Sheet, Stat
 NAME = "name"
 NOTES = "notes"
 REFEREE_NOTES = "referee-notes"
+REFEREE_TITLE = "Referee's notes"
 CLOSING_KEYS = (NAME, NOTES, REFEREE_NOTES)
 """What every game asks after its own questions."""
 GENDER = "gender"
@@ -174,8 +175,8 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
     sheet.name = ask.text(NAME, "Name")
     if notes := ask.text(NOTES, "Notes", long=True):
         sheet.passages = [*sheet.passages, Passage("Notes", notes)]
-    if notes := ask.text(REFEREE_NOTES, "Referee's notes", long=True, private=True):
-        sheet.passages = [*sheet.passages, Passage("Referee's notes", notes, private=True)]
+    if notes := ask.text(REFEREE_NOTES, REFEREE_TITLE, long=True, private=True):
+        sheet.passages = [*sheet.passages, Passage(REFEREE_TITLE, notes, private=True)]
     sheet.id, sheet.finished = given.id, ask.finished
     sheet.story = ask.story
     strays = [_stray(game, key) for key in given.answers if not is_answer_key(game, key)]

@@ -208,6 +208,8 @@ class Game(Generic[GamePack, Draft]):
     """How the text is read where it is silent or unclear: a reading for each question. They may
     stand in `rulings.toml` instead."""
 
+    referees_answers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What a seated player may not give, by key: these choices, or with none listed any answer."""
     face: bool = False
     """Whether to ask, after creation, for a gender, looks, a manner, a motive and connections.
     A rolled character takes them from the pack's `phrases` of those names."""
@@ -252,6 +254,11 @@ class Game(Generic[GamePack, Draft]):
     """Exact odds for these settings: one outlook, or several, best first."""
     cheapest: Callable[[Character, Brief], Character] | None = None
     """The character raised to the brief's requirements at the least cost, or `Unmet`."""
+
+    def is_referees(self, key: str, answer: object) -> bool:
+        """Whether only the referee may give this answer."""
+        choices = self.referees_answers.get(key)
+        return choices is not None and (not choices or answer in choices)
 
     def readings(self) -> Mapping[str, str]:
         """The rulings, wherever they stand."""

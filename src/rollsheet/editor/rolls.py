@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rollsheet.campaign.opening import Opened
 from rollsheet.core import play
 from rollsheet.core.dice import Faces
-from rollsheet.core.errors import Missing, Refusal
+from rollsheet.core.errors import Refusal
 from rollsheet.core.play import Hit, Outcome, Task, Throw
 from rollsheet.editor.command import Command, Result
 from rollsheet.editor.playing import Hurt, Ready, Spend, item_called, throw
@@ -62,11 +62,6 @@ class RollLog:
 
     def __iter__(self) -> Iterator[Roll]:
         return iter(self._rolls.copy())
-
-    def __getitem__(self, roll_id: str) -> Roll:
-        if found := next((roll for roll in self if roll.id == roll_id), None):
-            return found
-        raise Missing("that roll is no longer in the log; roll again")
 
     def add(
         self, roll_id: str, actor: Actor, outcome: Outcome, typed: bool, secret: bool = False

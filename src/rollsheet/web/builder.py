@@ -98,6 +98,11 @@ class Builder:
         advice = pending.advice.get("") if pending and pending.budget else None
         return advice.text if advice and not advice.chances else ""
 
+    def is_withheld(self, question: Question, answer: str | None) -> bool:
+        """Whether this answer is the referee's to give, and the page is a player's."""
+        game = self.opened.now.rules.game
+        return not self.visit.referee and game.is_referees(question.key, answer)
+
     def clashed(self, what: str) -> bool:
         """Whether the form for this question or action has just met a change made elsewhere."""
         visit = self.visit
@@ -107,6 +112,8 @@ class Builder:
     def departures(self) -> list[str]:
         """How its rules differ from the table's, if those load: a rebuild can mend a lost pack."""
         table = self.visit.campaign.table
+        if not self.visit.referee:
+            return []
         try:
             table.for_new(self.character.game)
         except BadInput:

@@ -1,17 +1,20 @@
 """A character's pages. Each form is one of the editor's commands, saved at once."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.core import limits
+from rollsheet.core.errors import Conflict
 from rollsheet.core.figures import Difference, differences
 from rollsheet.core.questions import Question
 from rollsheet.editor import accepting, advancing, building, changes
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.editor import Change, Undo
 from rollsheet.formats.export import formats_for
+from rollsheet.web import live
 from rollsheet.web.builder import Builder, OfferList
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
@@ -36,6 +39,7 @@ def show(visit: Visit) -> Response:
 
 def _page(visit: Visit, opened: Opened, preview: Preview | None = None) -> Response:
     builder = Builder(visit, opened, previewing=preview is not None)
+    visit.pulse = visit.pulse and live.of_character(visit, opened.data)
     return visit.page(
         f"character/{builder.tab}.html",
         b=builder,
@@ -56,11 +60,11 @@ def _act(visit: Visit) -> Response:
     saved = editor.save(change, typing=bool(visit.text("typing")), burst=visit.text("burst")).after
     visit.say(*change.notices)
     if not visit.text("typing"):
-        saved = visit.campaign.name_if_unnamed(saved)
+        # The change is saved, so it must not be made again if the file is only slow to be named.
+        with suppress(Conflict):
+            saved = visit.campaign.name_if_unnamed(saved)
     if visit.request.in_place:
-        return _page(
-            visit, saved if saved.advised else visit.campaign.open(saved.path, advise=True)
-        )
+        return _page(visit, saved if saved.advised else visit.opened(saved.path, advise=True))
     builder = Builder(visit, saved)
     return visit.go(f"{builder.address}#{builder.focus}")
 

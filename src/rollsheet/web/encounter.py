@@ -93,14 +93,14 @@ def _roll(visit: Visit) -> None:
 
 
 def _follow(visit: Visit) -> None:
-    now, earlier = visit.workshop.fight.now(), visit.workshop.rolls[visit.text("roll")]
+    now, earlier = visit.workshop.fight.now(), rolling.known_roll(visit)
     if (fighter := _roller(now, earlier)) is None:
         raise Missing("is no longer in the fight", earlier.name)
     rolling.follow(visit, visit.workshop.fight.actor(now, fighter), earlier)
 
 
 def _land(visit: Visit) -> None:
-    roll = visit.workshop.rolls[visit.text("roll")]
+    roll = rolling.known_roll(visit)
     visit.workshop.fight.land(roll, visit.text("fighter"), visit.text("faces"))
 
 

@@ -10,6 +10,8 @@ BODY_BYTES = 8_000_000
 """The largest request: room for the largest file, in the form that an upload's preview sends."""
 IN_PLACE = "Rollsheet-In-Place"
 """The header with which the script asks for a page, to lay over the one that is showing."""
+REFRESH = "Rollsheet-Refresh"
+"""The header with which a live page asks for itself again, unless its pulse is still this."""
 GO = "Rollsheet-Go"
 """The header that sends the script to another page."""
 
@@ -32,6 +34,7 @@ class Request:
     uploads: Mapping[str, Upload] = field(default_factory=dict)
     in_place: bool = False
     base: str = ""
+    refresh: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The Play tab, where a finished character opens."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from rollsheet.editor.rolls import Actor
 from rollsheet.web import character, rolling
 from rollsheet.web.builder import TABS
 from rollsheet.web.http import Response
+from rollsheet.web.order import order_for_players
 from rollsheet.web.rolling import Panel, View, form_id
 from rollsheet.web.visit import Action, Visit
 
@@ -50,16 +52,16 @@ def show(visit: Visit) -> Response:
 
 def _page(visit: Visit, opened: Opened) -> Response:
     actor, view = _actor(visit, opened), _view(visit, opened)
-    history, log = visit.workshop.editor.history(opened), list(visit.workshop.rolls)
+    history, log = visit.workshop.editor.history(opened), visit.rolls()
     purse: Purse | BadInput
     try:
         purse = read_purse(visit.campaign.folder).contents
     except BadInput as error:
         purse = error
-    others = (m for m in visit.workshop.roster.members() if m.path != opened.path)
+    others = (m for m in visit.members() if m.path != opened.path) if visit.referee else ()
     return visit.page(
         "character/play.html",
-        p=Panel(visit, view, actor),
+        p=Panel(visit, view, actor, secret=_is_hidden(visit, opened)),
         opened=opened,
         home=visit.home(visit.handle(opened)),
         tabs=TABS,
@@ -77,6 +79,7 @@ def _page(visit: Visit, opened: Opened) -> Response:
             (m for m in others if m.sheet.finished and not (m.trouble or m.copy_of)),
             key=lambda m: (m.character.role != "pc", m.sheet.title.casefold()),
         ),
+        order=order_for_players(visit),
         journal=_journal(opened),
         kilograms=kilograms,
     )
@@ -120,6 +123,20 @@ def _actor(visit: Visit, opened: Opened | None = None) -> Actor:
 def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:
     editor = visit.workshop.editor
     visit.say(*editor.save(editor.attempt(opened, command), what, _PLACE).notices)
+
+
+def _is_hidden(visit: Visit, opened: Opened) -> bool:
+    """The rolls of someone whom the players do not know are secret, unless the referee says not."""
+    character = opened.character
+    with suppress(BadInput):
+        if not visit.referee or character.id in visit.workshop.seats.read().revealed:
+            return False
+    return character.role == "npc"
+
+
+def _roll(visit: Visit) -> None:
+    actor = _actor(visit)
+    rolling.roll(visit, actor, _is_hidden(visit, actor.opened))
 
 
 def _change(visit: Visit) -> None:
@@ -178,8 +195,8 @@ _CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
 }
 _ACTS: Mapping[str, Callable[[Visit], None]] = {
     **dict.fromkeys(_CHANGES, _change),
-    "roll": lambda v: rolling.roll(v, _actor(v)),
-    "follow": lambda v: rolling.follow(v, _actor(v), v.workshop.rolls[v.text("roll")]),
+    "roll": _roll,
+    "follow": lambda v: rolling.follow(v, _actor(v), rolling.known_roll(v)),
     "hand-over": _hand_over,
     "pay-in": _purse,
     "take-out": _purse,

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from rollsheet.core import limits, play
 from rollsheet.core.character import digest, new_id
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import Family, Item
 from rollsheet.editor import playing, rolls
@@ -199,8 +199,15 @@ def once(act: Callable[[Visit], None], view: Callable[[Visit], View]) -> Action:
 
 def roll(visit: Visit, actor: Actor, secret: bool = False) -> None:
     """Makes the roll that is picked."""
-    secret = visit.text("secret", "1" * secret) == "1"
+    secret = visit.referee and visit.text("secret", "1" * secret) == "1"
     visit.workshop.rolls.roll(new_id(), actor, ready(visit, actor), visit.text("dice"), secret)
+
+
+def known_roll(visit: Visit) -> Roll:
+    """The roll that the form names, if the visitor knows of it."""
+    if found := next((each for each in visit.rolls() if each.id == visit.text("roll")), None):
+        return found
+    raise Missing("that roll is no longer in the log; roll again")
 
 
 def follow(visit: Visit, actor: Actor, earlier: Roll) -> None:

@@ -3,27 +3,30 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import TypeVar
+from typing import ClassVar, Literal, Protocol, TypeVar
 from urllib.parse import quote, urlencode
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.roster import Roster
+from rollsheet.campaign.roster import Member, Roster
+from rollsheet.campaign.seats import Seats
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
-from rollsheet.core.errors import BadInput, Conflict, Missing, RollsheetError
+from rollsheet.core.errors import BadInput, Conflict, Forbidden, Missing, RollsheetError
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.words import whole_number
 from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.encounter import Fight
-from rollsheet.editor.rolls import RollLog
+from rollsheet.editor.rolls import Roll, RollLog
+from rollsheet.editor.seated import SeatedEditor
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games
 from rollsheet.web.http import GO, Request, Response
@@ -31,6 +34,20 @@ from rollsheet.web.templating import TEMPLATES
 
 Word = TypeVar("Word", bound=str)
 _PINNED = re.compile(r"(?P<name>.+\.toml)@(?P<stamp>[0-9a-f]+)", re.I | re.S)
+_STATUSES = ((Forbidden, 403), (Missing, 404), (Conflict, 409))
+
+
+class Door(Protocol):
+    """A host's listener for the players."""
+
+    address: str
+    """Where it can be reached, or nothing while it is shut."""
+
+    def open(self) -> None:
+        """Starts to listen, or raises `BadInput`."""
+
+    def shut(self) -> None:
+        """Stops."""
 
 
 class Workshop:
@@ -53,7 +70,19 @@ class Workshop:
         self.sent: dict[str, tuple[float, Response]] = {}
         self.site = ""
         """The address of the static site that this runs in, if it does."""
+        self.seats = Seats(campaign.folder)
+        self.door: Door | None = None
+        self.keys: list[str] = []
+        """The seats' keys that were made in this run. No file holds one."""
+        self.heard: dict[str, float] = {}
+        """When each player last asked for anything."""
         self._paths: dict[str, Path] = {}
+
+    def for_player(self) -> "Workshop":
+        """The same table, with a player's own editor, notices and forms."""
+        own = copy(self)
+        own.editor, own.notices, own.sent, own.played = SeatedEditor(self.campaign), [], {}, []
+        return own
 
     def find(self, character_id: str) -> Path | None:
         """The file of the character with this id. It is most likely where it was."""
@@ -73,6 +102,10 @@ class Visit:
     error: RollsheetError | None = None
     unloadable: AnyGame | None = None
     """The game whose house rules or packs the error is about."""
+    pulse: str = ""
+    """On a live page, a fingerprint of what it was drawn from."""
+
+    referee: ClassVar[bool] = True
 
     @property
     def campaign(self) -> Campaign:
@@ -156,7 +189,30 @@ class Visit:
 
     def open(self, who: str, *, advise: bool = False) -> Opened:
         """A character in the folder."""
-        return self.campaign.open(self.path(who), advise=advise, showing=True)
+        return self.opened(self.path(who), advise=advise)
+
+    def opened(self, path: Path, *, advise: bool = False) -> Opened:
+        """The character in this file, as this visitor may have it."""
+        return self.campaign.open(path, advise=advise, showing=True)
+
+    def members(self) -> list[Member]:
+        """The characters that this visitor knows of."""
+        return list(self.workshop.roster.members())
+
+    def rolls(self) -> list[Roll]:
+        """The rolls that this visitor knows of."""
+        return list(self.workshop.rolls)
+
+    @property
+    def requests(self) -> int:
+        """How many of the players' requests wait for the referee."""
+        with suppress(BadInput):
+            return len(self.workshop.seats.read().requests)
+        return 0
+
+    def may(self, liberty: Literal["rerolls", "own_dice"]) -> bool:
+        """Whether this visitor has a liberty that the referee can give the players."""
+        return True
 
     def url(self, path: str) -> str:
         """The address of one of our pages."""
@@ -207,12 +263,14 @@ class Visit:
 
     def page(self, template: str, **context: object) -> Response:
         """A page. A refusal is an HTTP error, but not for the script: browsers log those."""
-        notices, self.workshop.notices = self.workshop.notices, []
+        notices: list[str] = []
+        if not self.request.refresh:
+            notices, self.workshop.notices = self.workshop.notices, []
         conflict = isinstance(self.error, Conflict)
         html = TEMPLATES.get_template(template).render(
             visit=self, notices=notices, conflict=conflict, **context
         )
-        status = 409 if conflict else 404 if isinstance(self.error, Missing) else 400
+        status = next((n for kind, n in _STATUSES if isinstance(self.error, kind)), 400)
         # A file's name may hold bytes that are not text.
         body = html.encode(errors="replace")
         return Response(body, status=status if self.error and not self.request.in_place else 200)

@@ -41,4 +41,5 @@ GAME = Game(
     read=read,
     stat_block=stat_block,
     cheapest=orders.cheapest,
+    referees_answers={"budget": ()},
 )

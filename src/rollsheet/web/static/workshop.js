@@ -19,6 +19,7 @@ const queue = [];
 const edited = new WeakSet(); // fields that hold something the server has not had
 const pauses = new Map(); // forms that wait for a pause in the typing
 let burst = Math.random(); // names a stretch of typing, which Undo takes back as one step
+let jobsSent = 0;
 let nextPage = null; // where to go once the queue is empty
 
 const addressOf = (source) => source.getAttribute("href") ?? source.getAttribute("action") ?? "";
@@ -137,6 +138,7 @@ function showDialog() {
 // Sending
 
 function enqueue(job) {
+  jobsSent += 1;
   queue.push(job);
   if (queue.length === 1) work();
 }

@@ -1,0 +1,117 @@
+"""A full table: eight seats editing at once, on a real server."""
+
+import http.client
+import re
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import cycle
+from urllib.parse import urlencode
+
+from benchmarks.keeping import scratch_campaign
+from benchmarks.timing import Result
+from rollsheet import evaluate, load_rules, roll
+from rollsheet.campaign.seats import Seats
+from rollsheet.editor.command import mark
+from rollsheet.games import SHIPPED
+from rollsheet.web.http import IN_PLACE, REFRESH
+
+SEATS = 8
+SECONDS = 60
+EDIT_SECONDS = 0.5
+BEAT_SECONDS = 0.4
+
+
+class Phone:
+    """A seat with its character's Build tab open. An edit names the text that the last one left."""
+
+    def __init__(self, campaign, address, number, game):
+        made = roll(load_rules(game), seed=number, settings={"role": "pc"})
+        character = replace(made.character, player=f"Player {number}")
+        character = character.with_answer("referee-notes", "Knows more than they say")
+        self.path = campaign.add(evaluate(made.rules, character))
+        self.page = f"/c/{campaign.open(self.path).character.id}/build"
+        seats = Seats(campaign.folder)
+        key = seats.invite(character.player)
+        self.headers = {"Cookie": f"{seats.read().cookie}={key}", IN_PLACE: "1"}
+        self.address, self.notes, self.pulse = address, character.answers.get("notes"), "none"
+        self.times, self.lost, self.number = [], 0, number
+
+    def send(self, connection, method, body=None, **headers):
+        connection.request(method, self.page, body, self.headers | headers)
+        page = connection.getresponse().read().decode()
+        self.pulse = found[1] if (found := re.search(r'data-pulse="(\w+)"', page)) else self.pulse
+        return page
+
+    def edit(self, start, seconds):
+        connection = http.client.HTTPConnection(self.address)
+        kind = {"Content-Type": "application/x-www-form-urlencoded"}
+        for count in range(int(seconds / EDIT_SECONDS)):
+            # Timed from when it was due, so that a late answer counts against the next edit too.
+            due = start + (count + self.number / SEATS) * EDIT_SECONDS
+            time.sleep(max(0, due - time.monotonic()))
+            text = f"Edit {count}"
+            form = {"do": "write", "key": "notes", "text": text, "seen": mark(self.notes)}
+            page = self.send(connection, "POST", urlencode(form), **kind)
+            self.times.append(time.monotonic() - due)
+            self.lost += "data-refused" in page or text not in page
+            self.notes = text
+
+    def beat(self, done):
+        connection = http.client.HTTPConnection(self.address)
+        while not done.wait(BEAT_SECONDS):
+            self.send(connection, "GET", **{REFRESH: self.pulse})
+
+    def flood(self, done):
+        connection = http.client.HTTPConnection(self.address)
+        while not done.is_set():
+            self.send(connection, "GET")
+
+
+@contextmanager
+def _table(folder):
+    command = [sys.executable, "-m", "rollsheet", "serve", folder, "--port", "0", "--no-browser"]
+    command += ["--table", "--table-address", "127.0.0.1:0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            server.stderr.readline()
+            yield re.search(r"127\.0\.0\.1:[0-9]+", server.stderr.readline())[0]
+        finally:
+            server.kill()
+
+
+def _evening(seconds, flooding):
+    with scratch_campaign() as campaign, _table(campaign.folder) as address:
+        games = zip(range(SEATS + 1), cycle(SHIPPED))
+        *phones, rogue = [Phone(campaign, address, number, game) for number, game in games]
+        for phone in phones:
+            phone.send(http.client.HTTPConnection(address), "GET")
+        done, start = threading.Event(), time.monotonic()
+        with ThreadPoolExecutor(3 * SEATS) as pool:
+            others = [pool.submit(phone.beat, done) for phone in phones]
+            others += [pool.submit(rogue.flood, done) for _ in range(flooding)]
+            try:
+                list(pool.map(lambda phone: phone.edit(start, seconds), phones))
+            finally:
+                done.set()
+            for each in others:
+                each.result()
+        lost = sum(
+            phone.lost + (campaign.open(phone.path).character.answers["notes"] != phone.notes)
+            for phone in phones
+        )
+        times = [each for phone in phones for each in phone.times]
+        return lost, statistics.quantiles(times, n=20)[-1] * 1000
+
+
+def seats():
+    lost, slow = _evening(SECONDS, flooding=0)
+    yield Result("Eight seats, each editing twice a second for a minute: edits lost", lost, 0, "")
+    yield Result("The same: 95% of edits are answered within", slow, 200, " ms")
+    _, slow = _evening(SECONDS / 4, flooding=4)
+    yield Result("The same, while a ninth seat sends all that it can", slow, 500, " ms")

@@ -1,0 +1,209 @@
+"""`table/seats.toml`: who has a seat, what players may do and see, and what they have asked."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from rollsheet.campaign.disk import locked, write_whole
+from rollsheet.campaign.table_files import TABLE
+from rollsheet.campaign.toml_files import bad_input, parse_toml, read_bytes, toml_text
+from rollsheet.core import limits
+from rollsheet.core.character import Character, new_id
+from rollsheet.core.errors import BadInput, Missing, Refusal
+from rollsheet.core.names import unknown
+from rollsheet.core.pack import Name, Record
+from rollsheet.core.words import one_line
+
+MOST_SEATS = 30
+MOST_KEYS = 5
+"""A seat's latest links all work, so that a second phone does not unseat the first."""
+MOST_REQUESTS = 10
+REQUEST_LENGTH = 1_000
+
+_HEADER = (
+    "# The players' seats. Keys are stored only as hashes; `rollsheet invite` makes a new one.\n"
+)
+
+
+class Seat(Record):
+    """One player. Their characters are the player characters that bear their name."""
+
+    player: Name
+    hashes: tuple[str, ...] = ()
+
+    def is_for(self, player: str) -> bool:
+        """Whether this is that player, whatever the letter case."""
+        return one_line(player).casefold() == self.player.casefold()
+
+    def owns(self, character: Character) -> bool:
+        """Whether the character is this player's to change."""
+        return character.role != "npc" and self.is_for(character.player)
+
+
+class Request(Record):
+    """Something that a player has asked of the referee."""
+
+    id: str
+    player: Name
+    character: str = ""
+    text: Annotated[str, Field(max_length=REQUEST_LENGTH)]
+
+
+class Seating(Record):
+    """`address` is where the players were last served, and `revealed` the NPCs that they can see.
+
+    `id` tells this table from another that is served at the same address.
+    """
+
+    id: Annotated[str, Field(pattern="^[0-9a-f]*$")] = ""
+    address: str = ""
+    rerolls: bool = False
+    own_dice: bool = False
+    revealed: tuple[str, ...] = ()
+    seats: tuple[Seat, ...] = ()
+    requests: tuple[Request, ...] = ()
+
+    @property
+    def cookie(self) -> str:
+        """The name under which a player's browser keeps their key."""
+        return f"seat-{self.id}"
+
+    def seat_with(self, key: str) -> Seat | None:
+        """The seat that this key opens."""
+        wanted = _hash(key)
+        fits = (
+            s
+            for s in self.seats
+            for each in s.hashes
+            if secrets.compare_digest(each.encode(), wanted.encode())
+        )
+        return next(fits, None)
+
+    def seat_of(self, player: str) -> Seat:
+        """This player's seat, or `Missing`."""
+        if seat := next((each for each in self.seats if each.is_for(player)), None):
+            return seat
+        raise Missing(unknown(player, [each.player for each in self.seats], "player"))
+
+    def free_name(self, typed: str, keeper: Seat) -> str:
+        """A name that no other seat has."""
+        if any(each.is_for(typed) and each != keeper for each in self.seats):
+            raise Refusal("has a seat already", _name(typed))
+        return _name(typed)
+
+    def link(self, key: str) -> str:
+        """What seats a player. A browser sends no host what follows the `#`, so none can log it."""
+        return f"{self.address}/join#{key}"
+
+
+class Seats:
+    """The file is read afresh each time, so a command beside the server takes effect at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / TABLE / "seats.toml"
+
+    def read(self) -> Seating:
+        """What the file says, if there is one."""
+        return _seating(read_bytes(self.path) if self.path.exists() else b"", str(self.path))
+
+    def change(self, changes: Callable[[Seating], dict[str, object]]) -> None:
+        """Replaces the fields that `changes` gives for the seating as it is now."""
+        with locked(self.path.parent):
+            seating = self.read()
+            table = seating.model_copy(update=changes(seating)).model_dump(
+                mode="json", by_alias=True
+            )
+            write_whole(
+                self.path, (_HEADER + toml_text(table)).encode(errors="replace"), mode=0o600
+            )
+
+    def invite(self, player: str) -> str:
+        """A new key to the player's seat, which is made if need be. It is never given again."""
+        key, name = secrets.token_urlsafe(32), _name(player)
+
+        def seated(seating: Seating) -> dict[str, object]:
+            seats = list(seating.seats)
+            place = next((n for n, each in enumerate(seats) if each.is_for(name)), len(seats))
+            if place >= MOST_SEATS:
+                raise Refusal(f"a table has at most {MOST_SEATS} seats")
+            seat = [*seats, Seat(player=name)][place]
+            hashes = (*seat.hashes, _hash(key))[-MOST_KEYS:]
+            seats[place : place + 1] = [Seat(player=seat.player, hashes=hashes)]
+            return {"seats": tuple(seats), "id": seating.id or new_id()}
+
+        self.change(seated)
+        return key
+
+    def rename(self, player: str, name: str) -> None:
+        """Gives a seat another name. Its links still work."""
+
+        def renamed(seating: Seating) -> dict[str, object]:
+            old = seating.seat_of(player)
+            new = Seat(player=seating.free_name(name, old), hashes=old.hashes)
+            return {"seats": tuple(new if each is old else each for each in seating.seats)}
+
+        self.change(renamed)
+
+    def revoke(self, player: str) -> None:
+        """Ends every link to the player's seat. Their characters stay."""
+
+        def unseated(seating: Seating) -> dict[str, object]:
+            gone = seating.seat_of(player)
+            return {"seats": tuple(each for each in seating.seats if each is not gone)}
+
+        self.change(unseated)
+
+    def reveal(self, character_id: str, shown: bool) -> None:
+        """Lets the players see an NPC's public sheet, or hides it again."""
+        self.change(
+            lambda now: {
+                "revealed": (
+                    *(e for e in now.revealed if e != character_id),
+                    *[character_id] * shown,
+                )
+            }
+        )
+
+    def ask(self, seat: Seat, character: str, text: str) -> None:
+        """Puts a player's request before the referee, once."""
+        if not 0 < len(text) <= REQUEST_LENGTH:
+            raise BadInput(f"a request has 1 to {REQUEST_LENGTH:,} characters")
+
+        def asked(seating: Seating) -> dict[str, object]:
+            own = [each for each in seating.requests if seat.is_for(each.player)]
+            if any((each.character, each.text) == (character, text) for each in own):
+                return {}
+            if len(own) >= MOST_REQUESTS:
+                raise Refusal(f"{MOST_REQUESTS} of your requests are waiting already")
+            request = Request(id=new_id(), player=seat.player, character=character, text=text)
+            return {"requests": (*seating.requests, request)}
+
+        self.change(asked)
+
+    def close_request(self, request_id: str) -> None:
+        """Takes a request off the list."""
+        self.change(lambda now: {"requests": tuple(e for e in now.requests if e.id != request_id)})
+
+
+@lru_cache(maxsize=8)
+def _seating(data: bytes, place: str) -> Seating:
+    try:
+        return Seating.model_validate(parse_toml(data, place))
+    except ValidationError as error:
+        raise bad_input(error, Seating).at(place) from None
+
+
+def _name(typed: str) -> str:
+    if not 0 < len(name := one_line(typed)) <= limits.NAME_LENGTH:
+        raise BadInput(f"a player's name has 1 to {limits.NAME_LENGTH} characters")
+    return name
+
+
+def _hash(key: str) -> str:
+    """A key is 256 random bits, so a plain hash cannot be worked back."""
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()

@@ -1,0 +1,47 @@
+"""`rollsheet invite`: a seat for a player, while the server runs or before."""
+
+import sys
+from pathlib import Path
+
+import click
+import segno
+
+from rollsheet.campaign.seats import Seats
+from rollsheet.cli import console, flags
+from rollsheet.core.errors import BadInput
+from rollsheet.formats.text import printable
+from rollsheet.web.table.address import TABLE_PORT, Address
+
+
+@click.command("invite")
+@click.argument("player", required=False)
+@click.argument("folder", default=".", type=flags.FOLDER)
+@click.option("--revoke", is_flag=True, help="End every link to their seat. Characters stay.")
+@click.option("--list", "listing", is_flag=True, help="Name those who have seats in FOLDER.")
+def invite_command(player: str | None, folder: Path, revoke: bool, listing: bool) -> None:
+    """Print the link that seats PLAYER at the table, with a QR code on a terminal.
+
+    They come in while `rollsheet serve FOLDER --table` runs.
+    """
+    if listing:
+        for seat in Seats(Path(player or folder)).read().seats:
+            click.echo(printable(seat.player))
+        return
+    if not player:
+        raise BadInput("name the player, as in: rollsheet invite Sam")
+    if not folder.is_dir():
+        raise BadInput("is not a folder", str(folder))
+    seats = Seats(folder)
+    if revoke:
+        seats.revoke(player)
+        console.tell(f"No link to {player}'s seat works now. Their characters stay.")
+        return
+    if not seats.read().address:
+        address = f"http://{Address.read('').host}:{TABLE_PORT}"
+        seats.change(lambda _: {"address": address})
+    key = seats.invite(player)
+    link = seats.read().link(key)
+    if sys.stdout.isatty():
+        segno.make_qr(link, error="m").terminal(compact=True)
+    click.echo(link)
+    console.tell(f"Whoever has this link is {player}, so give it to nobody else.")

@@ -1,0 +1,60 @@
+"""The pulse of a live page: a fingerprint of what it shows, which is quicker to take than to draw.
+
+A page sends its pulse back a few times a second, and is drawn again only if that has changed.
+"""
+
+import time
+
+from rollsheet.campaign.table_files import TABLE
+from rollsheet.campaign.table_rules import file_stamp
+from rollsheet.campaign.toml_files import read_bytes
+from rollsheet.core.character import digest
+from rollsheet.web.rolling import RECENT_ROLLS
+from rollsheet.web.visit import Visit, Workshop
+
+_PRESENT_SECONDS = 5
+
+
+def is_live(workshop: Workshop) -> bool:
+    """Pages keep themselves up to date while the players can come in."""
+    return bool(workshop.door and workshop.door.address)
+
+
+def present(workshop: Workshop) -> list[str]:
+    """The players who have a page in sight."""
+    since = time.monotonic() - _PRESENT_SECONDS
+    return sorted(player for player, when in workshop.heard.copy().items() if when > since)
+
+
+def of_character(visit: Visit, data: bytes | None = None) -> str:
+    """One character's file, or this `data` in it, with the rules and the seats."""
+    data = read_bytes(visit.path(visit.parts["who"])) if data is None else data
+    return digest([data.hex(), _rules(visit), file_stamp(visit.workshop.seats.path)])
+
+
+def of_play(visit: Visit) -> str:
+    """A character, the fight, the purse and the rolls."""
+    return digest([of_character(visit), _files(visit, TABLE), _rolls(visit)])
+
+
+def of_folder(visit: Visit) -> str:
+    """Every character, and all that is on the table."""
+    return digest([_files(visit), _files(visit, TABLE), _rules(visit), _rolls(visit)])
+
+
+def of_table(visit: Visit) -> str:
+    """The folder, and who is there."""
+    return digest([of_folder(visit), present(visit.workshop)])
+
+
+def _files(visit: Visit, inside: str = "") -> object:
+    paths = (visit.campaign.folder / inside).glob("*.[tT][oO][mM][lL]")
+    return sorted((path.name, file_stamp(path)) for path in paths)
+
+
+def _rules(visit: Visit) -> list[object]:
+    return list(visit.campaign.table.stamp(()).values())
+
+
+def _rolls(visit: Visit) -> list[object]:
+    return [(roll.id, roll.followed, roll.landed) for roll in visit.rolls()[:RECENT_ROLLS]]

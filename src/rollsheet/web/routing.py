@@ -1,0 +1,114 @@
+"""How every page answers, the referee's and the players' alike.
+
+A post does one action, named in the field `do`, and any refusal is shown on the page itself.
+"""
+
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from rollsheet.core.character import digest
+from rollsheet.core.errors import BadInput, Missing, Overtaken
+from rollsheet.web.http import Response
+from rollsheet.web.live import is_live
+from rollsheet.web.templating import games_css
+from rollsheet.web.visit import Action, Visit
+
+_STATIC = Path(__file__).parent / "static"
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""Our own, because a system's list may be wrong, and a browser then blocks the script."""
+_REPEAT_SECONDS = 3
+_RETRIES = 8
+
+
+class Page(NamedTuple):
+    """A pattern of addresses, what draws them, and what their forms can ask for.
+
+    One with a `pulse` is live.
+    """
+
+    address: str
+    show: Callable[[Visit], Response]
+    actions: Mapping[str, Action] = {}
+    pulse: Callable[[Visit], str] | None = None
+
+
+def _static(visit: Visit) -> Response:
+    path = _STATIC / visit.parts["name"]
+    if not path.is_file():
+        raise Missing("there is no such page")
+    return Response(path.read_bytes(), f"{_MEDIA_TYPES[path.suffix]}; charset=utf-8")
+
+
+ASSETS = (
+    Page(r"/games\.css", lambda _: Response(games_css().encode(), "text/css; charset=utf-8")),
+    Page(r"/static/(?P<name>[a-z-]+\.(css|js|svg))", _static),
+)
+
+
+def route(pages: Sequence[Page], visit: Visit) -> Response:
+    """The answer of the first of these pages that has the visit's address."""
+    for page in pages:
+        if found := re.fullmatch(page.address, visit.request.path.rstrip("/") or "/"):
+            if visit.request.method == "POST" and not page.actions:
+                return refuse(visit, "this page takes no form", 405)
+            visit.parts = found.groupdict("")
+            return _answer(visit, page)
+    return refuse(visit, "there is no such page", 404)
+
+
+def refuse(visit: Visit, cause: str, status: int) -> Response:
+    """A page for a wrong address, a request that cannot be read, or a fault of ours."""
+    visit.error = BadInput(cause)
+    return replace(visit.page("error.html"), status=status)
+
+
+def _act(visit: Visit, action: Action) -> Response | None:
+    """With no script to drop a double click, a form marked `once` answers its repeat as before."""
+    if visit.request.in_place:
+        return action(visit)
+    back = visit.go(f"{visit.url(visit.request.path)}?{visit.query()}".rstrip("?"))
+    if not visit.text("once"):
+        return action(visit) or back
+    sent, form, now = visit.workshop.sent, digest(visit.request.form), time.monotonic()
+    for old in [each for each, (when, _) in sent.copy().items() if when < now - _REPEAT_SECONDS]:
+        sent.pop(old, None)
+    # The repeat may come while the first is still at work.
+    if (first := sent.setdefault(form, claim := (now, back))) is not claim:
+        return first[1]
+    try:
+        sent[form] = now, (response := action(visit) or back)
+    except BadInput:
+        sent.pop(form, None)
+        raise
+    return response
+
+
+def _act_in_turn(visit: Visit, action: Action) -> Response | None:
+    """A change that someone else's overtook is made again on top of theirs, unless they clash."""
+    for _ in range(_RETRIES):
+        with suppress(Overtaken):
+            return _act(visit, action)
+    return _act(visit, action)
+
+
+def _answer(visit: Visit, page: Page) -> Response:
+    # Taken before anything is read, so that a change in between is caught by the next beat.
+    if page.pulse and is_live(visit.workshop):
+        with suppress(BadInput, OSError):
+            visit.pulse = page.pulse(visit)
+        if visit.pulse and visit.pulse == visit.request.refresh:
+            return Response(status=204)
+    if visit.request.method == "POST":
+        with visit.refusals():
+            if visit.text("do") not in page.actions:
+                raise BadInput("this page has no such action")
+            if response := _act_in_turn(visit, page.actions[visit.text("do")]):
+                return response
+    with visit.refusals():
+        return page.show(visit)
+    return visit.page("error.html")

@@ -1,0 +1,1 @@
+"""The table: the players' own app, its listener, and the page from which the referee seats them."""

@@ -1,0 +1,120 @@
+"""The players' addresses. No page or action of the referee's is among them."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import cast
+
+from rollsheet.core.errors import Forbidden, Missing, Refusal
+from rollsheet.core.evaluate import evaluate
+from rollsheet.referee.orders import Order, fresh_seed
+from rollsheet.web import character, export, live, play, rolling, sending
+from rollsheet.web.http import Response
+from rollsheet.web.order import order_for_players
+from rollsheet.web.routing import ASSETS, Page, route
+from rollsheet.web.table.visit import NO_SEAT, PlayersVisit
+from rollsheet.web.visit import Action, Visit
+
+MOST_CHARACTERS = 10
+_BUILDING = (
+    *("choose", "roll", "roll-on", "number", "write", "allocate", "add-row", "forget", "finish"),
+    *("buy", "undo", "redo"),
+)
+_PLAYING = (
+    *rolling.CHANGES,
+    *("roll", "follow", "buy", "loot", "sell", "lose", "receive", "spend", "pay-in", "take-out"),
+    *("live", "undo", "redo"),
+)
+
+
+def respond(visit: PlayersVisit) -> Response:
+    """The answer to one request. A stranger gets only the page that takes a key."""
+    if visit.seat:
+        return route((*OPEN, *PAGES), visit)
+    if any(re.fullmatch(page.address, visit.request.path) for page in OPEN):
+        return route(OPEN, visit)
+    visit.error = Forbidden(NO_SEAT)
+    return _door(visit)
+
+
+def _seated(act: Callable[[PlayersVisit], Response | None]) -> Callable[[Visit], Response]:
+    """Only `respond` routes to these pages, so every visit to one is a player's."""
+    return cast(Callable[[Visit], Response], act)
+
+
+def _door(visit: Visit) -> Response:
+    return visit.page("table/join.html")
+
+
+def _join(visit: PlayersVisit) -> Response:
+    key = visit.text("key").rpartition("#")[2]
+    if visit.seating.seat_with(key) is None:
+        raise Forbidden("that link seats nobody; ask the referee for a new one")
+    secure = "; Secure" * visit.seating.address.startswith("https:")
+    cookie = f"{visit.seating.cookie}={key}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Lax"
+    gone = visit.go(visit.url("/"))
+    return replace(gone, headers={**gone.headers, "Set-Cookie": cookie + secure})
+
+
+def _home(visit: PlayersVisit) -> Response:
+    seat = visit.require_seat()
+    known = sorted(visit.members(), key=lambda member: member.sheet.title.casefold())
+    others = [each for each in known if not seat.owns(each.character)]
+    return visit.page(
+        "table/home.html",
+        own=[each for each in known if seat.owns(each.character)],
+        party=[each for each in others if each.character.role == "pc"],
+        met=[each for each in others if each.character.role != "pc"],
+        requests=[each for each in visit.seating.requests if seat.is_for(each.player)],
+        order=order_for_players(visit),
+        rolls=visit.rolls()[: rolling.RECENT_ROLLS],
+    )
+
+
+def _sheet(visit: Visit) -> Response:
+    for member in visit.members():
+        if member.character.id == visit.parts["id"]:
+            return visit.page("table/sheet.html", sheet=member.sheet)
+    raise Missing("there is nobody here by that name")
+
+
+def _new(visit: PlayersVisit) -> Response:
+    seat, rules = visit.require_seat(), visit.rules()
+    if sum(seat.owns(each.character) for each in visit.members()) >= MOST_CHARACTERS:
+        raise Refusal(
+            f"a seat has at most {MOST_CHARACTERS} characters; ask the referee to bin one"
+        )
+    character = rules.blank()
+    if visit.text("do") == "roll":
+        character = Order(rules, {"role": "pc"}).character(fresh_seed()).character
+    made = evaluate(rules, replace(character, player=seat.player))
+    return visit.go(visit.home_of(visit.campaign.add(made)))
+
+
+def _ask(visit: PlayersVisit) -> None:
+    about = visit.open(visit.parts["who"]).character.id if "who" in visit.parts else ""
+    visit.workshop.seats.ask(visit.require_seat(), about, visit.text("text"))
+    visit.seating = visit.workshop.seats.read()
+    visit.say("The referee has your request.")
+
+
+def _only(actions: Mapping[str, Action], names: tuple[str, ...]) -> dict[str, Action]:
+    return {**{name: actions[name] for name in names}, "ask": _seated(_ask)}
+
+
+OPEN = (Page("/join", _door, {"join": _seated(_join)}), *ASSETS)
+_CHARACTER = _only(character.ACTIONS, _BUILDING)
+PAGES = (
+    Page(
+        "/",
+        _seated(_home),
+        {"new": _seated(_new), "roll": _seated(_new), "ask": _seated(_ask)},
+        live.of_folder,
+    ),
+    Page("/c/(?P<who>[^/]+)/send", sending.file),
+    Page("/c/(?P<who>[^/]+)", play.opening, _CHARACTER, live.of_play),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, _only(play.ACTIONS, _PLAYING), live.of_play),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, _CHARACTER, live.of_character),
+    Page("/export", _seated(_home), {"download": export.ACTIONS["download"]}),
+    Page("/sheet/(?P<id>[^/]+)", _sheet, pulse=live.of_folder),
+)

@@ -1,0 +1,121 @@
+"""The Table page: the referee seats the players, and answers what they ask."""
+
+from markupsafe import Markup
+
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.seats import Seat, Seating
+from rollsheet.core.errors import Refusal
+from rollsheet.editor.building import Describe, Waive
+from rollsheet.web import live
+from rollsheet.web.http import Response
+from rollsheet.web.visit import Action, Door, Visit
+
+
+def show(visit: Visit) -> Response:
+    """The seats, what waits for the referee, and what the players may do and see."""
+    workshop = visit.workshop
+    seating = workshop.seats.read()
+    members = sorted(
+        (each for each in visit.members() if not each.copy_of),
+        key=lambda member: member.sheet.title.casefold(),
+    )
+    party = [each for each in members if each.character.role == "pc"]
+    npcs = [each for each in members if each.character.role != "pc"]
+    return visit.page(
+        "table/table.html",
+        door=_door(visit),
+        seating=seating,
+        present=live.present(workshop),
+        heard=workshop.heard,
+        links={seat.player: _link(visit, seating, seat) for seat in seating.seats},
+        qr_code=_qr_code,
+        party=party,
+        by_id={each.character.id: each for each in members},
+        waiting=[m for m in party if m.sheet.approvals or m.sheet.problems or m.waiting],
+        revealed=[each for each in npcs if each.character.id in seating.revealed],
+        hidden=[each for each in npcs if each.character.id not in seating.revealed],
+    )
+
+
+def _door(visit: Visit) -> Door:
+    if visit.workshop.door is None:
+        raise Refusal("players can be seated only by `rollsheet serve`, on a computer")
+    return visit.workshop.door
+
+
+def _link(visit: Visit, seating: Seating, seat: Seat) -> str:
+    keys = reversed(visit.workshop.keys)
+    key = next((each for each in keys if seating.seat_with(each) == seat), "")
+    return seating.link(key) if key and live.is_live(visit.workshop) else ""
+
+
+def _qr_code(link: str) -> Markup:
+    import segno
+
+    code = segno.make_qr(link, error="m")
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))
+
+
+def _invite(visit: Visit) -> None:
+    workshop, player = visit.workshop, visit.text("player")
+    workshop.keys.append(workshop.seats.invite(player))
+    # Their code stays unfolded until they are next heard from.
+    workshop.heard.pop(workshop.seats.read().seat_of(player).player, None)
+
+
+def _revoke(visit: Visit) -> None:
+    visit.workshop.seats.revoke(visit.text("player"))
+    visit.say(f"No link to {visit.text('player')}'s seat works now. Their characters stay.")
+
+
+def _rename(visit: Visit) -> None:
+    seating = visit.workshop.seats.read()
+    seat = seating.seat_of(visit.text("player"))
+    name = seating.free_name(visit.text("name"), seat)
+    own = [visit.opened(each.path) for each in visit.members() if seat.owns(each.character)]
+    visit.workshop.editor.do_each([(each, _for(each, name)) for each in own])
+    visit.workshop.seats.rename(seat.player, name)
+
+
+def _give(visit: Visit) -> None:
+    opened = visit.open(visit.text("file"))
+    visit.workshop.editor.do(opened, _for(opened, visit.text("player")))
+
+
+def _for(opened: Opened, player: str) -> Describe:
+    return Describe(opened.character.role, player, ", ".join(opened.character.tags))
+
+
+def _allow(visit: Visit) -> None:
+    liberties = {name: bool(visit.text(name)) for name in ("rerolls", "own_dice")}
+    visit.workshop.seats.change(lambda _: {**liberties})
+
+
+def _waive(visit: Visit) -> None:
+    waive = Waive(visit.text("problem"), visit.text("reason"), seen=visit.text("seen"))
+    visit.workshop.editor.do(visit.open(visit.text("file")), waive)
+
+
+def _open(visit: Visit) -> Response:
+    _door(visit).open()
+    return visit.go(visit.url("/table"))
+
+
+def _shut(visit: Visit) -> Response:
+    _door(visit).shut()
+    return visit.go(visit.url("/table"))
+
+
+ACTIONS: dict[str, Action] = {
+    "open": _open,
+    "shut": _shut,
+    "invite": _invite,
+    "revoke": _revoke,
+    "rename": _rename,
+    "give": _give,
+    "allow": _allow,
+    "waive": _waive,
+    "answered": lambda v: v.workshop.seats.close_request(v.text("request")),
+    "reveal": lambda v: v.workshop.seats.reveal(v.open(v.text("file")).character.id, True),
+    "hide": lambda v: v.workshop.seats.reveal(v.text("id"), False),
+}

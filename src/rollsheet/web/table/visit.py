@@ -1,0 +1,87 @@
+"""A player's request. It finds only their own characters, and gives those without secrets."""
+
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.roster import Member
+from rollsheet.campaign.seats import Seat, Seating
+from rollsheet.core.errors import Conflict, Forbidden, Missing, Refusal, RollsheetError
+from rollsheet.editor.rolls import Roll
+from rollsheet.editor.seated import public, veiled
+from rollsheet.web.visit import Visit
+
+NO_SEAT = "you have no seat at this table; scan the code that the referee shows you"
+_NOT_YOURS = "you have no such character"
+_FILE_TROUBLE = "one of the table's files cannot be used just now; the referee can see why"
+
+
+@dataclass(kw_only=True)
+class PlayersVisit(Visit):
+    """With no `seat`, it is a stranger's."""
+
+    seating: Seating
+    seat: Seat | None
+
+    referee: ClassVar[bool] = False
+
+    def require_seat(self) -> Seat:
+        """The visitor's seat, or `Forbidden`."""
+        if self.seat is None:
+            raise Forbidden(NO_SEAT)
+        return self.seat
+
+    def path(self, who: str, *, binned: bool = False) -> Path:
+        seat, roster = self.require_seat(), self.workshop.roster
+        # Most requests are for a file that has not moved, and need not wait for the whole roster.
+        for member in () if binned else chain(roster.as_last_read(), roster.members()):
+            is_own = member.character.id == who and seat.owns(member.character)
+            if is_own and not member.copy_of and member.path.is_file():
+                return member.path
+        raise Missing(_NOT_YOURS)
+
+    def open(self, who: str, *, advise: bool = False) -> Opened:
+        opened = super().open(who, advise=advise)
+        if opened.character.id != who:
+            # Another character has taken the file's name since the roster was read.
+            self.workshop.roster.rows()
+            return super().open(who, advise=advise)
+        return opened
+
+    def opened(self, path: Path, *, advise: bool = False) -> Opened:
+        opened = super().opened(path, advise=advise)
+        if not self.require_seat().owns(opened.character):
+            raise Missing(_NOT_YOURS)
+        return veiled(opened)
+
+    def handle(self, opened: Opened) -> str:
+        return opened.character.id
+
+    def members(self) -> list[Member]:
+        """The party, the revealed NPCs and the player's own, with their public sheets."""
+        seat, revealed = self.require_seat(), self.seating.revealed
+        return [
+            each._replace(sheet=public(each.sheet))
+            for each in super().members()
+            if not each.copy_of
+            and (
+                seat.owns(each.character)
+                or each.character.role == "pc"
+                or each.character.id in revealed
+            )
+        ]
+
+    def rolls(self) -> list[Roll]:
+        return [each for each in super().rolls() if not each.secret]
+
+    def may(self, liberty: Literal["rerolls", "own_dice"]) -> bool:
+        return self.seating.rerolls if liberty == "rerolls" else self.seating.own_dice
+
+    def worded(self, error: object) -> str:
+        """An error with no file's name in it, and nothing from a file that cannot be read."""
+        if isinstance(error, RollsheetError) and Path(error.place).is_absolute():
+            error = error.cause if isinstance(error, Refusal | Conflict) else _FILE_TROUBLE
+        names_a_file = ".toml" in str(error).lower() or str(self.campaign.table.root) in str(error)
+        return _FILE_TROUBLE if names_a_file else super().worded(error)

@@ -1,0 +1,237 @@
+"""Seats, what the referee allows, two people at one character, live pages, and the limits."""
+
+import re
+import shutil
+import socket
+
+import pytest
+from starlette.testclient import TestClient
+
+from rollsheet.campaign.seats import MOST_REQUESTS, Seats
+from rollsheet.core.errors import BadInput
+from rollsheet.editor.building import Write
+from rollsheet.editor.command import mark
+from rollsheet.editor.seated import SeatedEditor
+from rollsheet.web.http import BODY_BYTES, IN_PLACE, REFRESH
+from rollsheet.web.table import address, door
+from rollsheet.web.table.app import MOST_CHARACTERS
+
+
+def post(client, address, do, **fields):
+    return client.post(address, data={"do": do, **fields})
+
+
+def test_a_key_is_long_and_is_in_no_file(room):
+    room.table.house_rules("[traveller]\nmax-terms = 7\n")
+    page = room.table.post("/table", "invite", player="Ann").text
+    key = re.search(r"http://192\.168\.1\.20:8366/join#([\w-]+)", page)[1]
+    assert len(key) >= 43
+    assert "<svg" in page.partition("Ann's code")[2]
+    joined = room.phone().post("/join", data={"do": "join", "key": key}, follow_redirects=False)
+    assert joined.headers["location"] == "/"
+    assert "HttpOnly; SameSite=Lax" in joined.headers["set-cookie"]
+    kept = [path.read_bytes() for path in room.table.folder.rglob("*") if path.is_file()]
+    assert not any(key.encode() in each for each in kept)
+
+
+def test_a_seat_outlasts_a_restart_and_every_kind_of_renaming(room, tmp_path):
+    phone, home = room.phone("Ann"), room.character("dcs", "ann")
+    room.table.post("/", "rename", file="hero.toml", text="Lady Vane")
+    room.table.post("/table", "rename", player="Ann", name="Annie")
+    again = type(room)(type(room.table)(shutil.move(room.table.folder, tmp_path / "moved"))).phone()
+    again.cookies = phone.cookies
+    assert [word in again.get(home).text for word in ("Lady Vane", "Annie")] == [True, True]
+
+
+def test_the_invite_command_works_beside_a_running_table(room, cli):
+    link = cli("invite Ann campaign").stdout.strip()
+    phone = room.phone()
+    assert post(phone, "/join", "join", key=link).is_success
+    assert cli("invite --list campaign").stdout == "Ann\n"
+    cli("invite ann campaign --revoke")
+    assert phone.get("/").status_code == 403
+    room.seats.invite("Ann")
+    assert phone.get("/").status_code == 403
+
+
+def test_dice_stand_unless_the_referee_allows_otherwise(room):
+    phone = room.phone("Ann")
+    home = post(phone, "/", "new", game="traveller").url.path
+    assert post(phone, home, "choose", key="origin", choice="existing").status_code == 403
+    post(phone, home, "choose", key="origin", choice="rolled")
+    strength = {"key": "characteristic.strength"}
+    assert post(phone, home, "roll", dice="6 6", **strength).status_code == 403
+    assert post(phone, home, "roll", **strength).is_success
+    assert post(phone, home, "undo").status_code == 403
+    room.allow(own_dice=True)
+    fell = room.table.open("unnamed.toml").character.answers["characteristic.strength"]
+    other = "1 1" if fell == (6, 6) else "6 6"
+    assert post(phone, home, "roll", dice=other, **strength).status_code == 403
+    assert post(phone, home, "roll", dice="5 6", key="characteristic.dexterity").is_success
+    room.allow(rerolls=True)
+    assert post(phone, home, "roll", dice="3 4", confirmed="1", **strength).is_success
+    assert [each.value for each in room.table.open("unnamed.toml").sheet.attributes[:2]] == [7, 11]
+
+
+def test_a_budget_and_a_barred_choice_are_the_referees_to_give(room):
+    phone = room.phone("Ann")
+    home = post(phone, "/", "new", game="exemplar").url.path
+    assert post(phone, home, "number", key="budget", value="500").status_code == 403
+    answers = {
+        "origin": "given",
+        "given.characteristics": dict.fromkeys(
+            ("strength", "dexterity", "endurance", "intelligence", "education", "social"), 2
+        ),
+    }
+    room.table.begun("traveller", answers)
+    home = room.give("Ann")
+    post(phone, home, "finish")
+    question = next(q for q in room.table.open().now.questions if any(c.barred for c in q.choices))
+    barred = next(choice.id for choice in question.choices if choice.barred)
+    room.allow(rerolls=True)
+    form = {"key": question.key, "choice": barred, "reason": "I say so", "confirmed": "1"}
+    assert post(phone, home, "choose", **form).status_code == 403
+    assert room.table.open().character.waivers == ()
+
+
+@pytest.mark.parametrize("game", ["traveller", "exemplar", "stargate", "dark-conspiracy", "dcs"])
+def test_a_player_finishes_a_character_of_any_game(room, game):
+    phone = room.phone("Ann")
+    home = post(phone, "/", "new", game=game).url.path
+    assert post(phone, home, "finish").is_success
+    (member,) = room.table.workshop.roster.members()
+    assert (member.sheet.finished, member.character.player) == (True, "Ann")
+    assert all(phone.get(f"{home}/{tab}").is_success for tab in ("play", "build", "advance"))
+
+
+def test_requests_and_approvals_wait_in_one_place(room):
+    room.table.begun("exemplar", {"budget": 1, "ratings": {"will": 1}})
+    phone, home = room.phone("Ann"), room.give("Ann")
+    for _ in range(2):
+        post(phone, home, "ask", text="<b>One more point?</b>")
+    page = room.table.get("/table").text
+    assert page.count("&lt;b&gt;One more point?") == 1
+    problem = re.search(r'name="problem" value="([^"]+)"', page)[1]
+    room.table.post("/table", "waive", file=home[3:], problem=problem, reason="Just once")
+    room.table.post("/table", "answered", request=room.seats.read().requests[0].id)
+    assert "Just once" in phone.get(f"{home}/build").text
+    assert "One more point" not in phone.get("/").text
+
+
+def test_both_changes_stay_when_one_overtakes_the_other(room, monkeypatch):
+    phone, home = room.phone("Ann"), room.character("dcs", "Ann")
+    saving, notes = SeatedEditor.save_all, ["Cursed"]
+
+    def overtaken(*arguments):
+        while notes:
+            room.table.workshop.editor.do(room.table.open(), Write("referee-notes", notes.pop()))
+        return saving(*arguments)
+
+    monkeypatch.setattr(SeatedEditor, "save_all", overtaken)
+    assert post(phone, home, "write", key="notes", text="Mine", seen=mark(None)).is_success
+    answers = room.table.open().character.answers
+    assert (answers["notes"], answers["referee-notes"]) == ("Mine", "Cursed")
+    post(phone, home, "undo")
+    assert room.table.open().character.answers.keys() == answers.keys() - {"notes"}
+
+
+def test_changes_that_clash_overwrite_nothing(room):
+    phone, home = room.phone("Ann"), room.character("dcs", "Ann")
+    room.table.edit("write", key="notes", text="The referee's")
+    assert post(phone, home, "write", key="notes", text="Mine", seen=mark(None)).status_code == 409
+    post(phone, home, "undo")
+    assert room.table.open().character.answers["notes"] == "The referee's"
+
+
+def test_a_live_page_is_drawn_again_only_for_what_its_reader_may_know(room):
+    phone, home = room.phone("Ann"), room.character("stargate", "Ann")
+    room.character("stargate", "", "npc.toml", "npc", name="Apep")
+
+    def beat(pulse="none"):
+        response = phone.get(home, headers={IN_PLACE: "1", REFRESH: pulse})
+        return response.text and re.search('data-pulse="(\\w+)"', response.text)[1]
+
+    pulse = beat()
+    room.table.edit("roll", "/play", "npc.toml", trait="Muscle")
+    assert not beat(pulse)
+    for change in (
+        lambda: room.table.edit("roll", "/play", "npc.toml", trait="Muscle", secret="0"),
+        lambda: room.table.edit("grant", kind="night", amount="3"),
+        lambda: room.table.post("/encounter", "join", file="hero.toml"),
+    ):
+        change()
+        assert (pulse := beat(pulse))
+        assert not beat(pulse)
+
+
+def test_a_seats_limits(room, monkeypatch):
+    phone, other = room.phone("Ann"), room.phone("Bo")
+    for number in range(MOST_CHARACTERS + 1):
+        made = post(phone, "/", "new", game="dcs")
+        asked = post(phone, "/", "ask", text=f"Request {number}")
+    assert ("at most 10 characters" in made.text, len(room.table.files())) == (True, 10)
+    assert (asked.status_code, len(room.seats.read().requests)) == (400, MOST_REQUESTS)
+    assert phone.post("/", content=b"x" * (BODY_BYTES + 1)).status_code == 413
+    assert post(phone, "/", "ask", text="x" * (door.FIELD_BYTES + 1)).status_code == 400
+    monkeypatch.setattr(door, "REQUESTS_A_SECOND", 0)
+    statuses = [phone.get("/static/icon.svg").status_code for _ in range(door.BURST)]
+    assert (statuses[0], statuses[-1], other.get("/").status_code) == (200, 429, 200)
+
+
+def test_the_guards_hold_at_the_table_and_behind_a_proxy(room):
+    phone = room.phone("Ann")
+    for host in ("evil.example", "localhost"):
+        assert phone.get("/", headers={"Host": host}).status_code == 400
+    form = {"do": "new", "game": "dcs"}
+    assert phone.post("/", data=form, headers={"Origin": "http://evil.example"}).status_code == 403
+    proxy = "https://table.example.org"
+    room.seats.change(lambda _: {"address": proxy})
+    behind = TestClient(
+        door.players_application(room.table.workshop, "127.0.0.1", proxy), base_url=proxy
+    )
+    behind.headers.update({"Origin": proxy, "X-Forwarded-For": "127.0.0.1"})
+    joined = post(behind, "/join", "join", key=room.keys["Ann"])
+    assert "; Secure" in joined.history[0].headers["set-cookie"]
+    assert (behind.post("/", data=form).status_code, behind.get("/table").status_code) == (200, 404)
+
+
+def test_the_door_listens_only_while_it_is_open(table):
+    table.workshop.door = own = door.TableDoor(table.workshop, "127.0.0.1:0")
+    assert "data-pulse" not in table.get("/").text
+    table.post("/table", "open")
+    place = ("127.0.0.1", int(own.address.rpartition(":")[2]))
+    with socket.create_connection(place) as connection:
+        connection.sendall(b"GET /table HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        assert connection.recv(12) == b"HTTP/1.1 403"
+    assert Seats(table.folder).read().address == own.address
+    table.post("/table", "shut")
+    # The port can be taken again only once nothing listens there.
+    with socket.create_server(place):
+        assert own.address == ""
+
+
+@pytest.mark.parametrize(
+    ("adapters", "picked"),
+    [
+        ({"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "10.0.0.7"}, "10.0.0.7"),
+        ({"VirtualBox Host-Only": "192.168.56.1", "Intel Wi-Fi": "192.168.1.20"}, "192.168.1.20"),
+        ({"lo": "127.0.0.1", "eth0": "93.184.216.34", "eth1": "169.254.3.3"}, None),
+    ],
+)
+def test_the_rooms_address_is_a_private_one_of_a_real_adapter(monkeypatch, adapters, picked):
+    found = [
+        address.ifaddr.Adapter(name, name, [address.ifaddr.IP(ip, 24, name)])
+        for name, ip in adapters.items()
+    ]
+    monkeypatch.setattr(address.ifaddr, "get_adapters", lambda: found)
+    if picked:
+        assert address.Address.read(":9000") == (picked, 9000)
+    else:
+        with pytest.raises(BadInput, match="no local network"):
+            address.Address.read("")
+
+
+@pytest.mark.parametrize("typed", ["0.0.0.0", "table", "10.0.0.7:x", "10.0.0.7:70000"])
+def test_a_bad_address_is_refused(typed):
+    with pytest.raises(BadInput, match="the table's address"):
+        address.Address.read(typed)
