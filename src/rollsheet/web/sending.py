@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.sending import link_to, without_secrets
 from rollsheet.core.errors import BadInput
 from rollsheet.web.http import Response, download
@@ -11,7 +12,9 @@ from rollsheet.web.visit import Visit
 def file(visit: Visit) -> Response:
     """The file to send."""
     opened = visit.open(visit.parts["who"])
-    response = download(without_secrets(opened), opened.path.name, "application/toml")
+    # The referee may have given its file a telling name.
+    name = f"{file_stem(opened.sheet.name)}.toml"
+    response = download(without_secrets(opened), name, "application/toml")
     return replace(response, copied=[opened.path])
 
 
