@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from rollsheet import evaluate, load_rules
+from rollsheet.core.evaluate import CLOSING_KEYS, FACE, GENDER
 
 ATTRIBUTES = ("strength", "constitution", "agility", "intelligence", "education", "charisma")
 BACKGROUND = {"unarmed-combat": 2, "rifle": 2, "stealth": 2, "driving": 2}
+LAST_OF_CREATION = -1 - len((GENDER, *FACE, *CLOSING_KEYS))
 
 
 class Life:
@@ -37,7 +39,7 @@ class Life:
         term = f"term.{self.terms}"
         self.answers |= {f"{term}.serve": "serve", f"{term}.career": career}
         self.answers |= {f"{term}.{career}.{k.replace('_', '-')}": v for k, v in spent.items()}
-        while (asked := self.now(advise=False).questions[-4]).key.startswith(
+        while (asked := self.now(advise=False).questions[LAST_OF_CREATION]).key.startswith(
             f"{term}."
         ) and not asked.stale:
             if asked.key.endswith(".another"):

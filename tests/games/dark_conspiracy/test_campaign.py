@@ -97,7 +97,8 @@ def test_the_builder_asks_for_a_method_unless_the_table_has_fixed_it():
     answers = {"attributes.method": "allocate", "build": "large", "shadow": "door"}
     now = evaluate(RULES, Character("dark-conspiracy", answers))
     assert now.question("attributes.points")
-    assert now.questions[-4].key == "career-length"
+    keys = [question.key for question in now.questions]
+    assert keys[keys.index("gender") - 1] == "career-length"
     fixed = load_rules("dark-conspiracy", {"attributes": "roll"})
     assert evaluate(fixed, fixed.blank()).pending.key == "attributes.roll.1"
 

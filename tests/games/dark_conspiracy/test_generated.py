@@ -299,7 +299,7 @@ def test_an_unplayable_pack_is_refused(homebrew, text, message):
 @pytest.mark.parametrize("rules", [RULES, FREE])
 def test_no_order_that_a_character_meets_is_refused(rules):
     for serial in range(25):
-        sheet = Order(rules).character(9, serial).sheet
+        sheet = Order(rules, {"gender": "none"}).character(9, serial).sheet
         stats = (*sheet.attributes, *sheet.skills, *sheet.facts)
         exact = [f"{stat.key}={stat.value}" for stat in stats]
         assert len(Order(rules, require=exact).requirements) == len(stats)

@@ -38,6 +38,7 @@ KEYS = (
     "career-length",
     "term.#.serve",
     "term.#.career",
+    "term.#.*.reason",
     "term.#.*.skills",
     "term.#.*.levels.#",
     "term.#.*.subject.#",

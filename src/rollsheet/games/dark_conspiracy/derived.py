@@ -32,7 +32,7 @@ class Formula(NamedTuple):
 
 
 BUILDS = {"large": Build("Large", 80), "slight": Build("Slight", 65)}
-WEIGHT = "weight_kg"
+LOAD, WEIGHT = "load_kg", "weight_kg"
 RANGE_BANDS = ("short", "medium", "long", "extreme")
 ONE_STEP_HARDER = Fraction(1, 2)
 
@@ -44,7 +44,7 @@ def formulas(pack: DarkPack) -> Mapping[str, Formula]:
         "hits_head": Formula("Head hits", "", pack.hits.head),
         "hits_chest": Formula("Chest hits", "", pack.hits.chest),
         "hits_other": Formula("Other hits", "", pack.hits.other),
-        "load_kg": Formula("Load", "{} kg", {STRENGTH: 3, CONSTITUTION: 3}),
+        LOAD: Formula("Load", "{} kg", {STRENGTH: 3, CONSTITUTION: 3}),
         "throw_m": Formula("Throw", "{} m", {STRENGTH: 4}),
         WEIGHT: Formula("Weight", "{} kg", {STRENGTH: 4, AGILITY: -4}),
     }

@@ -8,7 +8,8 @@ from rollsheet.core.pack import WORDING, Name, ref
 from rollsheet.core.removals import less_removed
 
 STRENGTH, CONSTITUTION, AGILITY, EMPATHY = "strength", "constitution", "agility", "empathy"
-PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", "charisma")
+CHARISMA = "charisma"
+PRIMARY = (STRENGTH, CONSTITUTION, AGILITY, "intelligence", "education", CHARISMA)
 ATTRIBUTES = (*PRIMARY, EMPATHY)
 INITIATIVE, RESOURCE_POINTS = "initiative", "resource-points"
 STANDING = {INITIATIVE: "Initiative", RESOURCE_POINTS: "Resource Points"}

@@ -23,6 +23,7 @@ from rollsheet.games.dark_conspiracy.term import FIRST_AGE, age_after, initiativ
 
 CAREERS, CONTACTS, PULLING_STRINGS = "Careers", "Contacts", "Pulling Strings"
 NO_CAREER = "None"
+_NOT_FIGURES = ("age", "terms", "career", "rank", "gender")
 
 
 def sheet(hero: Hero) -> Sheet:
@@ -132,7 +133,7 @@ def stat_block(sheet: Sheet) -> str:
         f"{sheet.title} ({sheet.summary})",
         _stats(sheet.attributes),
         f"Skills: {_stats(sorted(sheet.skills, key=lambda skill: skill.name)) or 'none'}",
-        _stats(fact for fact in sheet.facts if fact.key not in ("age", "terms", "career", "rank")),
+        _stats(fact for fact in sheet.facts if fact.key not in _NOT_FIGURES),
     ]
     lines += [f"{b.label}: {b.shown}" for b in sheet.budgets if b.id in POINTS]
     for title, items in sheet.listings:

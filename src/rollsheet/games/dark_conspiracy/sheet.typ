@@ -40,7 +40,7 @@
     #h(2mm) #label-of(c, "Subject file") #h(1fr) #stamps(c)
   ]
   name-plate(c, size: 21pt)
-  let action = ("initiative", "unarmed_damage", "load_kg", "throw_m", "weight_kg", "resource_points")
+  let action = ("initiative", "unarmed_damage", "load_kg", "throw_m", "weight_kg", "resource_points", "gender")
   block(above: 3.5mm, fields(c, except(c.facts, ..hits, ..action) + c.budgets) + fields(c, only(c.facts, ..action)))
   block(above: 3.5mm, attribute-flow(c.groups, attribute, across: 4, spare: if c.blank { 4 } else { 1 }, height: if c.blank { 5.6mm } else { 5mm }))
   section(c, "Hits and wounds")
@@ -49,13 +49,15 @@
   weapons(c, gear.filter(item => only(item.stats, "damage", "short").len() > 0))
   let list = listing.with(c, height: if c.blank { 6mm } else { 4.8mm }, lines: if c.blank { 5 } else { 0 })
   let carried = gear.filter(item => only(item.stats, "damage", "short").len() == 0)
+  // The loose end goes under the shorter of the two columns.
+  let loose-end = passages(c, only(c.passages, "Loose end"))
+  let owned = items-of(c, "Careers").len() + carried.len()
   let known = items-of(c, "Contacts").len() + items-of(c, "Pulling Strings").len()
-  let spare = calc.clamp(known + 1 - carried.len() - items-of(c, "Careers").len(), 1, 8)
   beside(
     widths: (2fr, 3fr),
-    list("Careers", spare: 1) + list("Equipment", items: carried, spare: spare),
-    list("Contacts") + list("Pulling Strings"),
+    list("Careers", spare: 1) + list("Equipment", items: carried, spare: calc.clamp(known - owned - 4, 1, 8)) + if owned + 1 < known { loose-end },
+    list("Contacts") + list("Pulling Strings") + if owned + 1 >= known { loose-end },
   )
   listings(c, except(c.listings, "Careers", "Equipment", "Contacts", "Pulling Strings"))
-  passages(c, c.passages)
+  passages(c, except(c.passages, "Loose end"))
 }

@@ -38,6 +38,7 @@ def serve_term(hero: Hero, ask: Ask) -> None:
     career, key = service.career, f"term.{term}.{service.id}"
     source = f"{career.name}, term {term}"
 
+    story.of_turn(hero, ask, key)
     if service.terms == 1:
         hero.gain_all({INITIATIVE: career.initiative}, career.name)
     if service.id in hero.trained:

@@ -1,9 +1,8 @@
-"""What a generated character is after: the order, the way into a career, and things to buy."""
+"""What a generated character is after: the order, and the way into a career."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
-from random import Random
 
 from rollsheet.core.game import Brief
 from rollsheet.games.dark_conspiracy.derived import formulas
@@ -14,14 +13,13 @@ from rollsheet.games.dark_conspiracy.term import initiative
 
 UNWANTED = 1e-9
 """The weight of what is taken only when there is nothing else."""
-_HANDY, _PRACTISED, _MOST_WEAPONS = 2, 3, 2
-_ONE_EACH = ("Vehicles", "Armour")
 
 
 class Targets:
     """A brief's requirements, as traits to raise and to hold down.
 
-    `lean` is how much the derived values asked for pull each attribute up or down.
+    `lean` is how much the derived values asked for pull each attribute up or down. `job` has the
+    least level of each trait that is required or wished for.
     """
 
     def __init__(self, brief: Brief) -> None:
@@ -31,12 +29,16 @@ class Targets:
         self.most: dict[str, int] = {}
         self.lean = dict.fromkeys(ATTRIBUTES, 0.0)
         self.required = {each.measure.key for each in brief.requirements}
-        if not self.required:
+        self.job: dict[str, int] = {}
+        if not self.required and not brief.wishes:
             return
+        wished = {each.measure.key: each.value for each in brief.wishes}
         for trait, path in self.pack.paths.items():
             if path in self.required:
                 allowed = brief.allowed(path).within(0, HIGHEST) or [0]
                 self.least[trait], self.most[trait] = allowed[0], allowed[-1]
+            if least := self.least.get(trait) or wished.get(path):
+                self.job[trait] = int(least)
         for key, formula in formulas(self.pack).items():
             pull = (key in self.floors) - (key in self.ceilings)
             for attribute, times in formula.times.items():
@@ -170,53 +172,3 @@ def preparations(hero: Hero, goal: str) -> Iterator[str]:
                 taught = career.later_skills if key in hero.trained else teaches(hero.pack, key)
                 if not short.keys().isdisjoint(taught):
                     yield key
-
-
-def go_shopping(hero: Hero, rng: Random, money: int, keep: int | None) -> dict[str, int]:
-    """Spends no more than `money`. With `keep`, goes on until no more than that is left."""
-    catalogue, prices = hero.pack.equipment, hero.pack.prices
-    bought: dict[str, int] = {}
-    filled: set[str | None] = set()
-    for key in _wish_list(hero, rng):
-        item = catalogue[key]
-        slot = item.category if item.category in _ONE_EACH else item.skill if item.ranges else key
-        if slot not in filled and key in prices and prices[key] <= money:
-            filled.add(slot)
-            bought[key] = 1
-            money -= prices[key]
-    if keep is not None:
-        for key, price in sorted(prices.items(), key=lambda pair: -pair[1]):
-            if money > keep and price and (number := money // price):
-                bought[key] = bought.get(key, 0) + number
-                money -= price * number
-    return bought
-
-
-def _wish_list(hero: Hero, rng: Random) -> Iterator[str]:
-    catalogue, random = hero.pack.equipment, rng.random
-    weapons, tools, everyday = _shelves(hero.pack)
-    kit = [key for service in reversed(hero.services.values()) for key in service.career.kit]
-    best_first = sorted(hero.traits, key=hero.level, reverse=True)
-    arms = [skill for skill in best_first if skill in weapons and hero.level(skill) >= _HANDY]
-    for skill in arms[:_MOST_WEAPONS]:
-        issued = [key for key in kit if key in weapons[skill]]
-        common = [key for key in weapons[skill] if catalogue[key].everyday]
-        if choices := issued or common:
-            yield choices[int(random() * len(choices))]
-    yield from [key for key in kit if not catalogue[key].ranges and random() < 0.85]
-    for skill in best_first:
-        if skill in tools and hero.level(skill) >= _PRACTISED:
-            yield tools[skill][int(random() * len(tools[skill]))]
-    yield from [key for key in everyday if random() < 0.3]
-
-
-@lru_cache(maxsize=32)
-def _shelves(pack: DarkPack) -> tuple[Mapping[str, list[str]], Mapping[str, list[str]], list[str]]:
-    """Weapons by skill, tools by skill, and what anyone might own."""
-    weapons: dict[str, list[str]] = {}
-    tools: dict[str, list[str]] = {}
-    for key, item in pack.equipment.items():
-        if item.skill:
-            (weapons if item.ranges else tools).setdefault(item.skill, []).append(key)
-    everyday = [key for key, item in pack.equipment.items() if item.everyday and not item.ranges]
-    return weapons, tools, everyday

@@ -6,14 +6,14 @@ from itertools import product
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import Brief, Rules
 from rollsheet.core.names import names_of
-from rollsheet.core.order import Measure, Setting
+from rollsheet.core.order import Measure, Requirement, Setting
 from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.career_model import TIME
 from rollsheet.games.dark_conspiracy.creation import LEAST, PRICE
 from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT, Formula, formulas
-from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, DOLLARS, HIGHEST
+from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, DOLLARS, EMPATHY, HIGHEST
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.npc.goals import teaches
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
@@ -21,6 +21,7 @@ from rollsheet.games.dark_conspiracy.term import FIRST_AGE, YEARS_IN_A_TERM, age
 
 _MOST_TO_TRY = 4
 """How many attributes `_vet_body` tries every score of."""
+_COMPETENT, _GIFTED = 3, 2
 
 
 def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
@@ -68,6 +69,27 @@ def measures(rules: Rules[DarkPack]) -> list[Measure]:
         Measure("resource_points", "fact", "", 0, most["resource_points"]),
         Measure("money", "fact", DOLLARS, 0, most["money"]),
     ]
+
+
+def wishes(brief: Brief) -> list[Requirement]:
+    """A career or an archetype comes with its chief skill, and an archetype with its work."""
+    pack: DarkPack = brief.rules.pack
+    named = [career for career in pack.careers.values() if brief.allows("career", career.name)]
+    skills = [*named[0].later_skills[:1]] if len(named) == 1 else []
+    archetype = pack.archetypes.get(str(brief.settings.get("archetype")))
+    if archetype and not skills:
+        skills += archetype.skills[:1]
+    if not (skills or archetype) or not (terms := max(wanted_terms(brief), default=0)):
+        return []
+    levels = {skill: min(_COMPETENT, most_skill(pack, skill, terms)) for skill in skills}
+    if any(pack.skills[skill].attribute == EMPATHY for skill in skills):
+        levels[EMPATHY] = _GIFTED
+    known = {measure.key: measure for measure in measures(brief.rules)}
+    wished = [Requirement(known[pack.paths[key]], ">=", level) for key, level in levels.items()]
+    if archetype and archetype.careers:
+        others = [each.name for key, each in pack.careers.items() if key not in archetype.careers]
+        wished += [Requirement(known["career"], "!=", name) for name in others]
+    return wished
 
 
 def vet(brief: Brief) -> None:

@@ -13,7 +13,7 @@ from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY
 from rollsheet.games.dark_conspiracy.model import Archetype
-from rollsheet.games.dark_conspiracy.npc import goals, orders
+from rollsheet.games.dark_conspiracy.npc import face, goals, kit, orders
 from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED, needs_of, steps_towards
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
 from rollsheet.games.dark_conspiracy.term import chance_of_another
@@ -45,6 +45,8 @@ class DarkPolicy(Policy[Hero]):
             return orders.way_to_attributes(self.brief)
         if key == creation.LENGTH_METHOD.key:
             return orders.way_to_length(self.brief)
+        if key == "shadow":
+            return self.turn.of(legal, key)
         if question == "subject":
             return self.weighted(self._weights(legal, {}, 1) or dict.fromkeys(legal, 1))
         if question == "service" and self.goal in legal:
@@ -81,9 +83,16 @@ class DarkPolicy(Policy[Hero]):
         return self._train(values, left, skills, question)
 
     def text(self, key: str) -> str:
-        if key.endswith(".name") and self.pack.names:
-            names = self.any_of(list(self.pack.names.values()))
-            return f"{self.any_of(names.given)} {self.any_of(names.family or ('',))}".strip()
+        if key.endswith(".name"):
+            return face.contact_name(self.draft, self.turn)
+        if key.endswith(".reason"):
+            return face.reason(self.draft, self.turn, term=int(key.split(".")[1]))
+        if key == "name":
+            return face.name(self.draft, self.turn, self.gender)
+        if key == "looks":
+            return face.looks(self.draft, self.turn)
+        if key == "manner":
+            return face.manner(self.draft, self.turn)
         return super().text(key)
 
     # Who this is. Nothing is settled until the attribute dice have fallen.
@@ -161,7 +170,7 @@ class DarkPolicy(Policy[Hero]):
     @cached_property
     def _needs(self) -> dict[str, int]:
         """The least level of each trait that the goal, the player and the order call for."""
-        needs = dict(self.targets.least)
+        needs = self.targets.least | self.targets.job
         for career_id in (self.goal, *self._begun):
             for trait, level in needs_of(self.pack, career_id).items():
                 needs[trait] = max(level, needs.get(trait, 0))
@@ -380,4 +389,4 @@ class DarkPolicy(Policy[Hero]):
         floor, ceiling = self.targets.floors.get("money"), self.targets.ceilings.get("money")
         put_by = floor if floor is not None else 0 if ceiling is not None else money // 10
         keep = None if ceiling is None else ceiling - put_by
-        return goals.go_shopping(self.draft, self.brief.rng, money - put_by, keep)
+        return kit.go_shopping(self.draft, self.brief.rng, self.targets.job, money - put_by, keep)

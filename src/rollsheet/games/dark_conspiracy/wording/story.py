@@ -63,6 +63,15 @@ def of_background(hero: Hero, ask: Ask, skills: Values) -> None:
         ask.note(f"Grew up on {pastimes}.", _levels(hero, skills))
 
 
+def of_turn(hero: Hero, ask: Ask, key: str) -> None:
+    """Why the character took up a career that does not follow from the last."""
+    if len(hero.terms) < 2 or (old := hero.terms[-2]) is (new := hero.terms[-1]):
+        return
+    prepared = any(old.id in way.after for way in new.career.ways_in)
+    if not (prepared or new.id in (*old.career.leads_to, *old.career.trains_for)):
+        tell(ask, ask.text(f"{key}.reason", "What brought the change? (story only)"))
+
+
 def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
     """Entering a career, staying in it, or going back to it."""
     service, term = hero.terms[-1], len(hero.terms)

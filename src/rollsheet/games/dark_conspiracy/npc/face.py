@@ -1,0 +1,71 @@
+"""A generated character's own words: a name, looks and a manner to suit the sheet, and motives."""
+
+from itertools import pairwise
+
+from rollsheet.core.variety import Turn
+from rollsheet.games.dark_conspiracy.draft import Hero, Service
+from rollsheet.games.dark_conspiracy.ids import CHARISMA, CONSTITUTION, STRENGTH
+from rollsheet.games.dark_conspiracy.term import age_after
+
+_HIGH, _LOW = 7, 3
+_YEARS = ((61, "years-old"), (41, "years-middle"), (26, "years-prime"), (0, "years-young"))
+_BATCH = 10
+_MOST_CONTACTS = 31
+
+
+def name(hero: Hero, turn: Turn, gender: str) -> str:
+    """The pack's lists take turns, so that each is drawn on as slowly as it can be."""
+    if not (lists := list(hero.pack.names.values())):
+        return ""
+    return Turn(turn.run, turn.serial // len(lists)).name(turn.of(lists, "names"), gender)
+
+
+def contact_name(hero: Hero, turn: Turn) -> str:
+    """A name of any gender, from a run of its own."""
+    return name(hero, Turn(turn.run + 1, turn.serial * _MOST_CONTACTS + len(hero.contacts)), "")
+
+
+def looks(hero: Hero, turn: Turn) -> str:
+    """A frame to suit the build and the body, the right years, and the dress of the last career."""
+    phrases, strength, health = hero.pack.phrases, hero.level(STRENGTH), hero.level(CONSTITUTION)
+    frame = f"frame-{hero.build}"
+    if strength >= _HIGH and health > _LOW:
+        frame += "-strong"
+    elif strength <= _LOW and health < _HIGH:
+        frame += "-weak"
+    age = age_after(len(hero.terms)) + hero.years_in_play
+    dress = _table(hero, "dress", hero.terms[-1]) if hero.terms else "dress-civilian"
+    return turn.phrase(
+        phrases,
+        "looks",
+        frame=turn.phrase(phrases, frame if frame in phrases else "frame-slight"),
+        years=turn.phrase(phrases, next(table for least, table in _YEARS if age >= least)),
+        dress=turn.phrase(phrases, dress),
+    )
+
+
+def manner(hero: Hero, turn: Turn) -> str:
+    """A way of talking to suit the Charisma, and a habit."""
+    phrases, charisma = hero.pack.phrases, hero.level(CHARISMA)
+    table = "speech" + "-winning" * (charisma >= _HIGH) + "-awkward" * (charisma <= _LOW)
+    return turn.phrase(phrases, "manner", speech=turn.phrase(phrases, table))
+
+
+def reason(hero: Hero, turn: Turn, term: int) -> str:
+    """What ended the career before this term, and what opened the next."""
+    phrases, entered = hero.pack.phrases, hero.terms[term - 1]
+    *earlier, table = [
+        _table(hero, "leaving", old) for old, new in pairwise(hero.terms[:term]) if old is not new
+    ]
+    # A second turn in one life is dealt from beyond the batch.
+    own = Turn(turn.run, turn.serial + _BATCH * earlier.count(table))
+    if not (leaving := own.phrase(phrases, table)):
+        return ""
+    way_in = "turn" if entered in hero.terms[: term - 1] else _table(hero, "turn-to", entered)
+    return own.phrase(phrases, way_in if way_in in phrases else "turn", leaving=leaving)
+
+
+def _table(hero: Hero, subject: str, service: Service) -> str:
+    """The career's own table on a subject, or else that of its kind."""
+    own = f"{subject}-{service.id}"
+    return own if own in hero.pack.phrases else f"{subject}-{service.career.kind}"
