@@ -15,7 +15,7 @@ from benchmarks.timing import Result, seconds
 from rollsheet.web.site.build import site_files, write_site
 from rollsheet.web.site.runtime import fetch_runtime
 
-RUNS = 7
+RUNS = 5
 BARE = {
     "bare/index.html": b"""<script>
         new Worker("worker.js", {type: "module"}).onmessage = () => { document.body.id = "ready" }

@@ -235,9 +235,12 @@ class _Merger:
             if twin := next((each for each in only_ours if _are_twins(each, entry)), None):
                 only_ours.remove(twin)
                 self._numbers[place] = numbers[twin.id]
-                what, ours = "Entered in both", f"once, as entry {numbers[twin.id]}"
+                twice, once = (
+                    f"count it twice ({said})",
+                    f"count it once, as entry {self._numbers[place]}",
+                )
                 is_taken = self._takes(
-                    key, what, f"again: {said}", ours, usually=False, claim=claim
+                    key, "Entered in both", twice, once, usually=False, claim=claim
                 )
             else:
                 is_taken = self._takes(key, "New entry", said, usually=True, claim=claim)
