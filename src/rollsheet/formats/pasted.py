@@ -1,15 +1,37 @@
-"""Characters from text that somebody typed or pasted."""
+"""Characters from a file, or from text that somebody typed or pasted."""
 
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.game import AnyGame, AnyRules, Reading
+from rollsheet.core.game import AnyRules, Reading
+from rollsheet.core.names import find, fold
+from rollsheet.core.reading.answering import answers_from
+from rollsheet.core.reading.lexicon import Lexicon, lexicon
+from rollsheet.core.reading.typed import read_blocks
+from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.core.words import listed, plain
+from rollsheet.formats.reading import data, notes, tables, text_sheet
 from rollsheet.games import all_games
+
+RulesFor = Callable[[str], AnyRules]
+"""The rules for a new character of the game with this id."""
+
+_NOT_TEXT = {
+    b"%PDF": "a PDF; copy its text and paste that",
+    b"\xd0\xcf\x11\xe0": "an old Office file, or one with a password; save it as .xlsx or CSV",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "rich text; save it as plain text",
+}
+_CHARACTER_FILE = re.compile(r"^format = [0-9]++\n(?:.*+\n){0,5}?game = ", re.MULTILINE)
+_LINES_EACH = 200
 
 
 class Imported(NamedTuple):
@@ -19,35 +41,167 @@ class Imported(NamedTuple):
     remarks: Sequence[str]
 
 
-def decoded(data: bytes) -> str:
+def decoded(content: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if what := next((what for mark, what in _NOT_TEXT.items() if content.startswith(mark)), None):
+        raise BadInput(f"is {what}")
+    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if best is None:
         raise BadInput("is not text in UTF-8, UTF-16 or Windows-1252")
     return str(best)
 
 
-def require_notation(game: AnyGame) -> Callable[[AnyRules, str], Sequence[Reading]]:
-    """What reads this game's notation, or `BadInput` naming the games that have one."""
-    if game.read is None:
-        games = listed(each.id for each in all_games() if each.read)
-        raise BadInput(f"{game.id} has no notation to import; only {games} have one")
-    return game.read
+def is_workbook(content: bytes) -> bool:
+    """Whether a file is packed as a spreadsheet is, and so has no text to show."""
+    return content.startswith(b"PK\x03\x04")
 
 
-def read_pasted(rules: AnyRules, text: str) -> list[Imported]:
-    """Every character in the text, in the game's customary notation. They are NPCs."""
-    read = require_notation(rules.game)
-    if len(text) > limits.FILE_BYTES:
-        raise BadInput(f"is longer than the limit of {limits.FILE_BYTES:,} characters")
-    blank = replace(rules.blank(), role="npc")
-    try:
-        readings = read(rules, plain(text))
-    except BadInput as error:
-        raise BadInput(f"{error.cause} (read as {rules.game.name})", error.place) from None
-    return [
-        Imported(evaluate(rules, replace(blank, answers=answers)), remarks)
-        for answers, remarks in readings
-    ]
+def read_pasted(rules: AnyRules, content: str | bytes) -> list[Imported]:
+    """Every character in the content, which must be for these rules."""
+
+    def only(game: str) -> AnyRules:
+        if game != rules.game.id:
+            raise BadInput(f"this is for {game}, not {rules.game.id}")
+        return rules
+
+    return read_characters(content, only, rules.game.id)
+
+
+def read_characters(
+    content: str | bytes, rules_for: RulesFor, game: str = "", most: int = limits.PASTED
+) -> list[Imported]:
+    """Every character in a file or a paste, as NPCs.
+
+    A file that names its game is read as that, and any other as `game`. With neither, it is read
+    as the one game that finds characters in it.
+    """
+    source = _Source(content, cache(rules_for), most)
+    if game or source.names_its_game():
+        return source.read(game)
+    readings = {}
+    for each in all_games():
+        with suppress(_NotThisGame):
+            readings[each.id] = source.read(each.id)
+    if len(readings) == 1:
+        return next(iter(readings.values()))
+    if readings:
+        raise BadInput(f"this could be for {listed(readings, 'or')}; name the game")
+    raise BadInput("no game finds a whole character here; name the game to be told what it lacks")
+
+
+class _NotThisGame(BadInput):
+    """The content is readable, but has no whole character of the game that was tried."""
+
+
+class _Source:
+    """A file or a paste. `records` are those that can be had without knowing the game."""
+
+    def __init__(self, content: str | bytes, rules_for: RulesFor, most: int) -> None:
+        self.rules_for, self.most = rules_for, most
+        if len(content) > limits.FILE_BYTES:
+            raise BadInput(f"is longer than the limit of {limits.FILE_BYTES:,} characters")
+        self.pages: Sequence[tables.Table] = ()
+        self.text = ""
+        if isinstance(content, bytes) and is_workbook(content):
+            self.pages = tables.workbook(content)
+        else:
+            typed = decoded(content) if isinstance(content, bytes) else content
+            self.text = re.sub("\r\n?", "\n", typed).removeprefix("\ufeff")
+            if not self.text.strip():
+                raise BadInput("there is no text to read")
+            if self.text.count("\n") >= (lines := min(limits.PASTED_LINES, most * _LINES_EACH)):
+                raise BadInput(f"a paste has at most {lines:,} lines; import it in parts")
+            if _CHARACTER_FILE.search(self.text[:2_000]):
+                raise BadInput("is a Rollsheet character file already; open it as one")
+        self.records = (
+            data.records(self.text)
+            or notes.records(self.text)
+            or text_sheet.records(self.text)
+            or self._rows(_has_a_game)
+        )
+
+    def names_its_game(self) -> bool:
+        return bool(self.records) and all(record.game for record in self.records)
+
+    def read(self, game: str) -> list[Imported]:
+        rules = None if self.names_its_game() else self.rules_for(game)
+        records = self.records
+        if rules and rules.game.vocabulary and not records:
+            records = self._rows(partial(_is_headings, lexicon(rules)))
+        if rules and not records:
+            return self._typed(rules)
+        self._within_limit(len(records))
+        return [self._from(record, game) for record in records]
+
+    def _rows(self, is_headings: tables.IsHeadings) -> list[Record]:
+        if self.pages:
+            return [record for page in self.pages for record in tables.records(page, is_headings)]
+        found, beside = [], []
+        for rows, text in notes.tables(self.text):
+            found += (records := tables.records(rows, is_headings))
+            beside += [] if records or text.startswith("#") else [Pair("", text)]
+        if found:
+            return [found[0]._replace(pairs=[*found[0].pairs, *beside]), *found[1:]]
+        return tables.records(tables.delimited(self.text, is_headings) or [], is_headings)
+
+    def _from(self, record: Record, game: str) -> Imported:
+        names = {each.id: each.name for each in all_games()} if record.game != game else {}
+        stated = find(record.game, names) or record.game
+        rules = self.rules_for(stated or game)
+        if game and rules.game.id != game:
+            told = f"the file says that this is for {rules.game.name}, so it is read as that"
+            record = record._replace(remarks=[told, *record.remarks])
+        try:
+            return _imported(rules, answers_from(lexicon(rules), record), record.tags)
+        except BadInput as error:
+            raise _not_for(rules, error) from None
+
+    def _typed(self, rules: AnyRules) -> list[Imported]:
+        game, text = rules.game, plain(self.text)
+        if game.vocabulary and (mark := lexicon(rules).vocabulary.mark):
+            self._within_limit(sum(1 for _ in re.finditer(mark, text)))
+        readings: Sequence[Reading]
+        try:
+            if self.pages:
+                raise BadInput("no page has a row of headings with the attributes among them")
+            if game.read:
+                readings = game.read(rules, text)
+            else:
+                words = lexicon(rules)
+                readings = [answers_from(words, each) for each in read_blocks(words, text)]
+        except BadInput as error:
+            raise _not_for(rules, error) from None
+        self._within_limit(len(readings))
+        return [_imported(rules, reading) for reading in readings]
+
+    def _within_limit(self, count: int) -> None:
+        if count > self.most:
+            cause = f"at most {self.most:,} characters come in at a time, not {count:,}"
+            raise BadInput(f"{cause}; import them in parts")
+
+
+def _not_for(rules: AnyRules, error: BadInput) -> BadInput:
+    return _NotThisGame(f"{error.cause} (read as {rules.game.name})", error.place)
+
+
+def _has_a_game(row: tables.Row) -> bool:
+    return len(row) > 2 and {"name", "game"} <= {fold(cell) for cell in row}
+
+
+def _is_headings(words: Lexicon, row: tables.Row) -> bool:
+    """Attributes or their code, beside a name or two other things that the game asks for."""
+    cells = [cell.strip() for cell in row if cell.strip()]
+    if len(cells) < 2 or any(cell[0].isdigit() for cell in cells):
+        return False
+    labels, codes = set(map(words.folded, cells)), set(map(fold, words.vocabulary.codes))
+    others = [each for each in labels if each == "skills" or words.question(each)]
+    rated = labels & codes or any(map(words.attribute, cells))
+    return bool(rated) and ("name" in labels or len(others) > 1)
+
+
+def _imported(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Imported:
+    kept = tuple(dict.fromkeys(tag[: limits.NAME_LENGTH] for tag in tags if tag.strip()))
+    character = replace(rules.blank(), role="npc", answers=reading.answers, tags=kept)
+    return Imported(evaluate(rules, character), reading.remarks)

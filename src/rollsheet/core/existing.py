@@ -1,0 +1,112 @@
+"""An existing character or creature: values entered as they are, with no history and no budget."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from rollsheet.core import limits
+from rollsheet.core.ask import Ask, Budgeting, Rows
+from rollsheet.core.character import Answer
+from rollsheet.core.game import Policy
+from rollsheet.core.names import fold
+from rollsheet.core.questions import PriceList, Row, Values
+from rollsheet.core.sheet import EQUIPMENT, Item, Passage
+from rollsheet.core.words import one_line, plain, split_count
+
+ORIGIN, EXISTING = "origin", "existing"
+FREE_ENTRY = ((ORIGIN, EXISTING),)
+ENTERED = "as entered"
+NO_HISTORY = Passage(
+    "History", "An existing character: these values were entered, with no history."
+)
+
+
+class Offered(NamedTuple):
+    """An option with a sentence about it."""
+
+    name: str
+    blurb: str = ""
+
+
+_ORIGINS = {
+    "new": Offered("A new character", "Made by the rules."),
+    EXISTING: Offered(
+        "An existing character or creature", "Enter finished values, with no history or budget."
+    ),
+}
+
+
+def is_existing(ask: Ask) -> bool:
+    """Asks how the character begins. Unless the player says otherwise, it is a new one."""
+    return ask.prefer(ORIGIN, _ORIGINS, "How does this character begin?") == EXISTING
+
+
+def was_entered(answers: Mapping[str, Answer]) -> bool:
+    """Whether these are the answers of an existing character."""
+    return fold(str(answers.get(ORIGIN, ""))) == EXISTING
+
+
+class AsEntered(Policy[Any]):
+    """Finishes an existing character, to whom it adds nothing but a name."""
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        return values
+
+    from_list = allocate
+
+    def text(self, key: str) -> str:
+        return super().text(key) if key == "name" else ""
+
+
+def enter_attributes(ask: Ask, names: Mapping[str, str], usual: int, unit: str = "") -> Values:
+    """A rating for each attribute."""
+    ask.chapter("Attributes")
+    lines = {key: Row(key, name, usual) for key, name in names.items()}
+    values = ask.spend("existing.attributes", "Attributes", PriceList(lines, unit=unit))
+    return {key: values.get(key, usual) for key in names}
+
+
+def enter_skills(
+    ask: Ask,
+    headings: Mapping[str, str],
+    listed: Mapping[str, tuple[str, str]],
+    own: Callable[[str], tuple[str, str] | None],
+) -> Values:
+    """Skills under their headings. `listed` and `own` give a row's heading and name."""
+
+    def rows(values: Values) -> list[Row]:
+        skills, found = dict(listed), []
+        taken = {(heading, fold(name)) for heading, name in listed.values()}
+        for key in values:
+            if key not in skills and (new := own(key)) and (new[0], fold(new[1])) not in taken:
+                skills[key] = new
+                taken.add((new[0], fold(new[1])))
+        for heading, title in headings.items():
+            found.append(Row(heading, title, add="skill", heading=True))
+            found += [
+                Row(key, name, values.get(key, 0), depth=1, spare=key not in values)
+                for key, (under, name) in skills.items()
+                if under == heading
+            ]
+        return found
+
+    ask.chapter("Skills")
+    return ask.allocate("existing.skills", "Skills", rows)
+
+
+def enter_items(ask: Ask, key: str, title: str) -> list[Item]:
+    """A listing, typed an item a line: `Rope x2`, or outside equipment `Name: a note`."""
+    typed = ask.text(key, f"{title}, an item a line", long=True)
+    items = []
+    for place, line in enumerate(filter(None, map(one_line, plain(typed).splitlines())), 1):
+        shown, _, note = (line, "", "") if title == EQUIPMENT else line.partition(": ")
+        name, quantity = split_count(shown)
+        items.append(Item(name, note, (), quantity, f"{key}.{place}"))
+    return items
+
+
+def enter_number(ask: Ask, key: str, prompt: str, *, money: bool = False) -> int | None:
+    """A number that may be left unknown."""
+    low, high = (-limits.NUMBER, limits.NUMBER) if money else (0, limits.LEVEL)
+    return ask.number(f"existing.{key}", prompt, None, low, high)

@@ -1,0 +1,247 @@
+"""Labelled values into an existing character's answers. Nothing is guessed, and nothing dropped."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rollsheet.core import limits
+from rollsheet.core.character import Answer
+from rollsheet.core.dice import read_die_code
+from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import NAME, NOTES, REFEREE_NOTES, evaluate
+from rollsheet.core.existing import NO_HISTORY
+from rollsheet.core.game import Reading
+from rollsheet.core.names import find, fold, is_name, tidy
+from rollsheet.core.questions import Question
+from rollsheet.core.reading.lexicon import EQUIPMENT, SKILLS, Lexicon
+from rollsheet.core.reading.typed import ratings_in
+from rollsheet.core.sheet import LEFT_OUT, PIPS, Item, Sheet
+from rollsheet.core.vocabulary import TOO_MUCH, Found, Pair, Record
+from rollsheet.core.words import counted, listed, one_line, plain, whole_number
+
+_NOTHING = ("none", "nothing", "nil", "n/a", "-", "unknown")
+_ASIDE = re.compile(r"(.{1,40}?) ?\((.+)\)")
+_GROUPED = re.compile(r"(?<=[0-9])[ '](?=[0-9]{3}\b)")
+_WHOLE = re.compile(r"(?<=[0-9])[.,]00?$")
+
+
+def answers_from(words: Lexicon, record: Record) -> Reading:
+    """The character in a record, or `BadInput` if it is not one or is past the limits."""
+    try:
+        return _Answering(words).read(record)
+    except BadInput as error:
+        raise (error.at(record.place) if record.place else error) from None
+
+
+def _whole(typed: str) -> int:
+    return whole_number(_WHOLE.sub("", _GROUPED.sub(",", plain(typed).strip())))
+
+
+def _said(pair: Pair) -> str:
+    value = pair.value or "; ".join(map(_item_said, pair.items))
+    return f"{pair.label}: " * bool(pair.label) + value + f" ({pair.note})" * bool(pair.note)
+
+
+def _item_said(item: Item) -> str:
+    return f"{item.shown}: {item.note}" if item.note else item.shown
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", plain(text).casefold()))
+
+
+class _Answering:
+    """The first value given for anything stands."""
+
+    def __init__(self, words: Lexicon) -> None:
+        self.words, self.vocabulary, self.found = words, words.vocabulary, Found()
+        self.answers: dict[str, Answer] = dict(words.blank.answers)
+        self.titles: dict[str, str] = {}
+        self.history: list[str] = []
+        self.unreadable: list[str] = []
+        self.described: list[Item] = []
+        """Equipment that came with figures or a note, which its catalogue entry may repeat."""
+
+    def read(self, record: Record) -> Reading:
+        found, vocabulary = self.found, self.vocabulary
+        for pair in record.pairs:
+            found.line = pair.line
+            self._take(pair._replace(value=pair.value.strip()))
+        found.line = 0
+        given = {*found.attributes, *vocabulary.optional}
+        if missing := [name for key, name in vocabulary.attributes.items() if key not in given]:
+            if self.unreadable:
+                raise BadInput(self.unreadable[0])
+            if not found.attributes:
+                wanted = listed([*vocabulary.codes, listed(missing)], "or")
+                raise BadInput(f"no character found: a character has {wanted}")
+            raise BadInput(f"the attributes lack {listed(missing)}")
+        if not found.attributes:
+            raise BadInput("no character found: there is no attribute")
+        self.answers |= vocabulary.answers(found)
+        self._answer_lists()
+        self._keep_what_the_sheet_lacks()
+        if self.history:
+            found.remark(f"kept in the notes, since it has no history: {listed(self.history)}")
+        notes, remarks = found.gathered()
+        for key, lines in ((NOTES, notes), (REFEREE_NOTES, found.private)):
+            if text := "\n".join([str(self.answers.get(key, "")), *lines]).strip():
+                self.answers[key] = text
+        if len(str(self.answers.get(NAME, ""))) > limits.NAME_LENGTH:
+            raise BadInput(f"a name is at most {limits.NAME_LENGTH} characters")
+        if any(isinstance(a, str) and len(a) > limits.TEXT_LENGTH for a in self.answers.values()):
+            raise BadInput(TOO_MUCH)
+        nameless = ["no name was found"] * (NAME not in self.answers)
+        return Reading(self.answers, [*record.remarks, *remarks, *nameless])
+
+    def _take(self, pair: Pair) -> None:
+        words, found = self.words, self.found
+        if not (pair.value or pair.items) or one_line(pair.value) == NO_HISTORY.text:
+            return
+        question, title = words.question(pair.label), words.folded(pair.label)
+        expand = self.vocabulary.expand
+        if pair.value == LEFT_OUT:
+            found.remark(f"{pair.label} was left out of the file as private")
+        elif pair.private and not (question and question.private):
+            found.private.append(_said(pair))
+            found.remark(f"{counted(pair.value.count(chr(10)) + 1, 'line')} kept private")
+        elif pair.kind == "history":
+            found.notes.append((0, f"{pair.label}:\n{pair.value}"))
+            self.history.append(pair.label)
+        elif not pair.label:
+            found.keep(pair.value)
+        elif pair.kind == "list" or (pair.kind in ("", "text") and words.is_list(pair.label)):
+            self._take_list(pair)
+        elif pair.kind == "text" and question:
+            self._answer(question, pair)
+        elif expand and (parts := expand(pair)) is not None:
+            for part in parts:
+                self._take(part)
+        elif title in (SKILLS, "attributes") and not pair.kind:
+            for part in ratings_in(pair.value * (pair.value.lower() not in _NOTHING), pair.line):
+                self._take(part._replace(kind="skill" if title == SKILLS else "attribute"))
+        elif self._take_rating(pair):
+            return
+        elif question:
+            self._answer(question, pair)
+        elif pair.value.lower() not in _NOTHING and found.facts.setdefault(title, pair) != pair:
+            found.keep(_said(pair))
+
+    def _take_rating(self, pair: Pair) -> bool:
+        words, found, vocabulary = self.words, self.found, self.vocabulary
+        attribute = words.attribute(pair.label) if pair.kind not in ("skill", "text") else ""
+        path = "" if attribute else words.skill(pair.label, pair.under)
+        is_new = not (attribute or path)
+        if is_new and pair.kind in ("attribute", "rating") and vocabulary.open_attributes:
+            attribute = tidy(pair.label) if is_name(pair.label) else ""
+        if is_new and not attribute and (pair.kind in ("skill", "rating") or "/" in pair.label):
+            path = self._own_path(pair)
+        if not (attribute or path):
+            return False
+        try:
+            rating = read_die_code(pair.value) if vocabulary.unit == PIPS else _whole(pair.value)
+        except BadInput as error:
+            self.unreadable += [f"{pair.label}: {error.cause}"] * bool(attribute)
+            return False
+        if abs(rating) > limits.LEVEL:
+            raise BadInput(f"{pair.label}: a rating is at most {limits.LEVEL:,}")
+        ratings = found.attributes if attribute else found.skills
+        key = attribute or (is_new and find(path, ratings)) or path
+        if key not in ratings and path and pair.rolled:
+            found.rolled.add(key)
+        if ratings.setdefault(key, rating) != rating:
+            found.keep(_said(pair))
+            found.remark(f"{pair.label} is given twice; the first rating is used")
+        elif pair.note and attribute:
+            self._take(Pair(pair.label, pair.note, "text", line=pair.line))
+        elif pair.note:
+            found.facts[fold(key)] = pair._replace(label=key, value=pair.note, note="")
+        if is_new and pair.line:
+            found.remark(f"{key} is not on the game's lists, and is added as typed")
+        if len(ratings) > limits.ROWS:
+            raise BadInput(f"a character has at most {limits.ROWS:,} skills")
+        return True
+
+    def _own_path(self, pair: Pair) -> str:
+        """The path of a skill that the pack lacks, if the file says what it hangs from."""
+        vocabulary, label = self.vocabulary, tidy(pair.label)
+        if vocabulary.depth == 1:
+            return label.replace("/", "-") if pair.kind else ""
+        steps = re.split("/|: " if vocabulary.depth > 2 else "/", label)
+        head, *rest = [pair.under, *steps] if pair.under else steps
+        name = vocabulary.attributes.get(self.words.attribute(head))
+        name = name or (head if vocabulary.open_attributes and pair.kind else "")
+        return "/".join([name, *rest]) if name and rest and all(map(is_name, rest)) else ""
+
+    def _answer(self, question: Question, pair: Pair) -> None:
+        answer: Answer = pair.value if question.long else one_line(pair.value)
+        if question.kind == "number":
+            split = _ASIDE.fullmatch(pair.value)
+            typed, aside = split.groups() if split else (pair.value, pair.note)
+            if unit := self.vocabulary.units.get(question.key):
+                typed = re.sub(rf"(?i)^(-?)(?:{unit}) ?| ?(?:{unit})$", r"\1", typed)
+            try:
+                answer = _whole(typed)
+            except BadInput:
+                answer = question.high + 1
+            if not question.low <= answer <= question.high:
+                if pair.value.lower() not in _NOTHING:
+                    self.found.keep(_said(pair))
+                return
+            if aside:
+                self.found.keep(f"{pair.label}: {aside}")
+        if question.long and question.key in self.answers:
+            self.answers[question.key] = f"{self.answers[question.key]}\n{answer}"
+        elif self.answers.setdefault(question.key, answer) != answer:
+            self.found.keep(_said(pair))
+
+    def _take_list(self, pair: Pair) -> None:
+        if pair.value.lower().rstrip(".") in _NOTHING:
+            return
+        title = self.words.folded(pair.label)
+        self.titles.setdefault(title, pair.label)
+        items = pair.items or self.words.items(pair.label, pair.value)
+        self.found.lists.setdefault(title, []).extend(items)
+
+    def _answer_lists(self) -> None:
+        for title, items in list(self.found.lists.items()):
+            if question := self.words.pack_list(title):
+                names = {row.id: row.label for row in question.rows}
+                rows = [(find(i.name, names) or i.name * bool(question.add), i) for i in items]
+                self.answers[question.key] = {row: item.quantity for row, item in rows if row}
+                self.found.lists[title] = [item for row, item in rows if not row]
+            elif question := self.words.question(title):
+                if title == EQUIPMENT:
+                    self.described = [item for item in items if item.note]
+                    items = [item._replace(note="") for item in items]
+                self.answers[question.key] = "\n".join(one_line(_item_said(i)) for i in items)
+                del self.found.lists[title]
+
+    def _keep_what_the_sheet_lacks(self) -> None:
+        """What follows from the answers needs no place of its own, if it comes out the same."""
+        found, words = self.found, self.words
+        sheet = evaluate(words.rules, replace(words.blank, answers=self.answers)).sheet
+        shown = set(_spellings(sheet))
+        for title, pair in found.facts.items():
+            if (title, fold(pair.value)) not in shown:
+                found.keep(_said(pair), pair.line)
+        held = {fold(item.name): item for _, items in sheet.listings for item in items}
+        for item in self.described:
+            same = held.get(fold(item.name), item._replace(note=""))
+            figures = [f"{stat.key} {stat.name} {stat.shown}" for stat in same.stats]
+            if not _words(item.note) <= _words(" ".join(["accuracy", same.note, *figures])):
+                found.keep(_item_said(item))
+        for title, items in found.lists.items():
+            if lacking := [item for item in items if fold(item.name) not in held]:
+                found.keep(_said(Pair(self.titles.get(title, title), items=lacking)))
+
+
+def _spellings(sheet: Sheet) -> Iterator[tuple[str, str]]:
+    """Each way in which a fact, a track or a skill's note on this sheet may have been written."""
+    for fact in sheet.facts:
+        values = (str(fact.value), fact.shown, f"{fact.shown} {fact.note}")
+        yield from ((fold(label), fold(v)) for label in (fact.key, fact.name) for v in values)
+    yield from ((fold(skill.key), fold(skill.note)) for skill in sheet.skills if skill.note)
+    for track in sheet.tracks:
+        yield fold(f"{track.name} now"), fold(str(track.now))
+        yield fold(f"{track.name} track"), fold(track.shown)

@@ -1,0 +1,1 @@
+"""Structured files into labelled values."""
