@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import read_crew
@@ -17,10 +19,11 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyRules
-from rollsheet.core.names import match
+from rollsheet.core.names import find, match
 from rollsheet.core.pack import Crew
 from rollsheet.editor.merging import lookalike
-from rollsheet.formats.pasted import decoded, read_pasted, require_notation
+from rollsheet.formats.pasted import read_characters
+from rollsheet.games import find_game, game_ids
 from rollsheet.referee.orders import Order, Seed, berths, connected, find_crew, fresh_seed, preset
 from rollsheet.referee.requirements import COMMON, read_settings
 
@@ -114,43 +117,54 @@ def _crews(
         yield from connected(rolled, f"{seed}/{number}" if number else seed)
 
 
+def _complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    games = [] if ctx.params.get("named") else flags.complete_game(ctx, parameter, typed)
+    return [CompletionItem(each) for each in games] or [CompletionItem(typed, type="file")]
+
+
 @click.command("import")
-@flags.game_argument
-@click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
+@click.argument("named", nargs=-1, required=True, metavar="[GAME] FILE", shell_complete=_complete)
 @flags.pairs_flag("--set", "settings", "Their role, player, tags or name.", "KEY=VALUE")
 @flags.rules_flags
 @flags.save_flag
 @output_flags
 def import_command(
-    game: str,
-    file: Path,
+    named: tuple[str, ...],
     settings: dict[str, object],
     options: dict[str, str],
     packs: Sequence[Path],
     save: Path | None,
     **chosen: Any,
 ) -> None:
-    """Read stat blocks, one or many. FILE may be - for standard input."""
-    output = Output(**chosen)
-    rules = flags.rules_for_new(game, options, packs, save)
-    require_notation(rules.game)
-    output.require_format(rules.game.id)
-    labels = read_settings(
-        rules, {match(k, list(COMMON), "setting"): v for k, v in settings.items()}
-    )
+    """Read stat blocks, sheets, spreadsheets or Foundry actors. FILE may be - for standard input.
+
+    GAME is needed only where the file does not show it.
+    """
+    if len(named) > 2 or (find(named[-1], game_ids()) and not Path(named[-1]).exists()):
+        raise click.UsageError("expected one FILE, with or without a GAME before it")
+    output, file = Output(**chosen), Path(named[-1])
+    rules_for = cache(partial(flags.rules_for_new, options=options, packs=packs, folder=save))
+    game = rules_for(find_game(named[0]).id).game.id if len(named) == 2 else ""
+    if game:
+        output.require_format(game)
+    labels = {match(key, list(COMMON), "setting"): value for key, value in settings.items()}
     if file == Path("-"):
         place = "standard input"
         data = within_size(sys.stdin.buffer.read(limits.FILE_BYTES + 1), place)
     else:
         place, data = str(file), read_bytes(file)
     try:
-        imported = read_pasted(rules, decoded(data))
+        imported = read_characters(data, rules_for, game)
     except BadInput as error:
         raise error.at(place) from None
-    made_all = [evaluate(rules, preset(rules, each.made.character, labels)) for each in imported]
+    characters = []
+    for made, _ in imported:
+        output.require_format(made.rules.game.id)
+        labelled = preset(made.rules, made.character, read_settings(made.rules, labels))
+        characters.append(evaluate(made.rules, labelled) if labels else made)
     members = list(Roster(Campaign(save)).members()) if save else []
-    output.deliver(made_all, save)
-    for made in made_all:
+    output.deliver(characters, save)
+    for made in characters:
         if twin := lookalike(made.character, members):
             console.tell(f"{made.sheet.title}: seems to be a duplicate of {twin.path}")
     for made, remarks in imported:

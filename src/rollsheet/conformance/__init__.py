@@ -10,7 +10,9 @@ They need pytest and Hypothesis, which the `conformance` extra installs.
 
 import pytest
 
-pytest.register_assert_rewrite("rollsheet.conformance.suite", "rollsheet.conformance.play")
+pytest.register_assert_rewrite(
+    "rollsheet.conformance.suite", "rollsheet.conformance.play", "rollsheet.conformance.round_trip"
+)
 
 from rollsheet.conformance.suite import Conformance  # noqa: E402
 

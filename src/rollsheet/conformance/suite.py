@@ -16,6 +16,7 @@ from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.packs import load_rules
 from rollsheet.conformance.play import PlayConformance
+from rollsheet.conformance.round_trip import RoundTripConformance
 from rollsheet.core import limits
 from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.entries import ADJUST, GEAR, MONEY
@@ -55,7 +56,7 @@ _SEEDS = st.integers(0, 10_000)
 _DAY = datetime.date(2000, 1, 1)
 
 
-class Conformance(PlayConformance):
+class Conformance(RoundTripConformance, PlayConformance):
     """Subclass it under a name that starts with `Test`. Set `game`, and `packs` to try homebrew."""
 
     game: ClassVar[str]

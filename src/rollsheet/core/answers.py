@@ -181,6 +181,12 @@ class Recall(Ask):
         self.finished = False
         return meanwhile
 
+    def prefer(self, key: str, options: Options, prompt: str) -> str:
+        finished, first = self.finished, next(iter(options))
+        choice = self.choose(key, options, prompt, meanwhile=first)
+        self.finished, self.questions[-1].answer = finished, choice
+        return choice
+
     def roll(
         self, key: str, dice: Dice, prompt: str, *, advise: Callable[[], Advice] | None = None
     ) -> int:

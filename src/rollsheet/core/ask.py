@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice
-from rollsheet.core.names import Named
+from rollsheet.core.names import Named, find, names_of
 from rollsheet.core.questions import Advice, PriceList, Row, Values
 from rollsheet.core.sheet import Budget, Line, Listing, Problem, Rolled, show
 
@@ -59,6 +59,13 @@ class Ask(ABC):
         `advise` is given each option's id, and "" for the question as a whole. With `meanwhile`,
         the procedure goes on with that id instead of stopping, and the character is unfinished.
         """
+
+    def prefer(self, key: str, options: Options, prompt: str) -> str:
+        """The id of one of the options: the first, unless the player says otherwise.
+
+        It never keeps a character unfinished, and no policy is asked.
+        """
+        return find(str(self.answers.get(key, "")), names_of(options)) or next(iter(options))
 
     @abstractmethod
     def roll(

@@ -13,6 +13,7 @@ from rollsheet.core.ask import Ask
 from rollsheet.core.character import Character, Waiver
 from rollsheet.core.entries import KEEP, set_fact
 from rollsheet.core.errors import Refusal, Unmet
+from rollsheet.core.existing import AsEntered, is_entered
 from rollsheet.core.extras import LIST_KEYS, choose_from_lists, derive, make_playable, with_gear
 from rollsheet.core.game import AnyGame, AnyRules, Brief
 from rollsheet.core.ledger import Ledger, Offer
@@ -106,7 +107,8 @@ def generate(character: Character, brief: Brief) -> Evaluation:
     """Finishes a character in one pass, keeping every answer that fits."""
     rules = brief.rules
     draft = rules.game.draft(rules)
-    policy = rules.game.policy(draft, brief)
+    entered = is_entered(rules.game, character.answers)
+    policy = (AsEntered if entered else rules.game.policy)(draft, brief)
     ask = Improvise(character, policy)
     _create(rules, draft, ask)
     ledger = rules.ledger(draft)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer
-from rollsheet.core.game import Policy
+from rollsheet.core.game import AnyGame, Policy
 from rollsheet.core.names import fold
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import EQUIPMENT, Item, Passage
@@ -15,6 +15,7 @@ from rollsheet.core.words import one_line, plain, split_count
 ORIGIN, EXISTING = "origin", "existing"
 FREE_ENTRY = ((ORIGIN, EXISTING),)
 ENTERED = "as entered"
+AN_ITEM_A_LINE = ", an item a line"
 NO_HISTORY = Passage(
     "History", "An existing character: these values were entered, with no history."
 )
@@ -40,9 +41,9 @@ def is_existing(ask: Ask) -> bool:
     return ask.prefer(ORIGIN, _ORIGINS, "How does this character begin?") == EXISTING
 
 
-def was_entered(answers: Mapping[str, Answer]) -> bool:
+def is_entered(game: AnyGame, answers: Mapping[str, Answer]) -> bool:
     """Whether these are the answers of an existing character."""
-    return fold(str(answers.get(ORIGIN, ""))) == EXISTING
+    return (ORIGIN, EXISTING) in game.free_entry and fold(str(answers.get(ORIGIN))) == EXISTING
 
 
 class AsEntered(Policy[Any]):
@@ -97,7 +98,7 @@ def enter_skills(
 
 def enter_items(ask: Ask, key: str, title: str) -> list[Item]:
     """A listing, typed an item a line: `Rope x2`, or outside equipment `Name: a note`."""
-    typed = ask.text(key, f"{title}, an item a line", long=True)
+    typed = ask.text(key, title + AN_ITEM_A_LINE, long=True)
     items = []
     for place, line in enumerate(filter(None, map(one_line, plain(typed).splitlines())), 1):
         shown, _, note = (line, "", "") if title == EQUIPMENT else line.partition(": ")

@@ -21,6 +21,7 @@ from rollsheet.core.play import Play
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Sheet
 from rollsheet.core.variety import FEMALE, MALE, Turn
+from rollsheet.core.vocabulary import Pair, Vocabulary
 
 Draft = TypeVar("Draft")
 Each = TypeVar("Each")
@@ -246,8 +247,15 @@ class Game(Generic[GamePack, Draft]):
 
     read: Callable[["Rules[GamePack]", str], Sequence[Reading]] | None = None
     """Reads the game's customary notation from `plain` text, or raises `BadInput`."""
+    vocabulary: Callable[["Rules[GamePack]"], Vocabulary] | None = None
+    """Its names, with which the shared readers bring in an existing character: from any
+    structured file, and from typed text if it has no `read`."""
+    free_entry: Sequence[tuple[str, str]] = ()
+    """The key and id of each choice that lets a player enter any values."""
     stat_block: Callable[[Sheet], str] | None = None
     foundry: Callable[[Sheet], Mapping[str, object]] | None = None
+    from_foundry: Callable[[Mapping[str, Any]], Sequence[Pair] | None] | None = None
+    """An actor's values, or None if it is not a character of the game's Foundry system."""
     career_odds: (
         Callable[["Rules[GamePack]", Mapping[str, str | int]], Sequence[Outlook]] | None
     ) = None

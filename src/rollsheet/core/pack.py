@@ -255,6 +255,14 @@ class Extras(NamedTuple):
     equipment: Mapping[str, Gear]
 
 
+class Creature(Described):
+    """A creature or a nameless foe, ready to be copied as an existing character."""
+
+    values: dict[Name, int | str] = Field(
+        max_length=200, description="Each attribute, skill and detail under its name on the sheet"
+    )
+
+
 class Pack(Record):
     """What every game's pack has. A game's model adds its tables, each keyed by `Id`."""
 
@@ -266,6 +274,9 @@ class Pack(Record):
     phrases: Annotated[dict[Id, tuple[str, ...]], WORDING] = Field(
         {},
         description="Lines for rolled characters. {other-table} in one is filled from that table",
+    )
+    creatures: Annotated[dict[Id, Creature], WORDING] = Field(
+        {}, max_length=500, description="What `--set creature=ID` gives"
     )
     derived: dict[Id, Derived] = Field(
         {}, max_length=100, description="Values that follow from others, in order"

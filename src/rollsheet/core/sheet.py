@@ -15,6 +15,8 @@ BONUS = "bonus"
 OWN_WORDS = "own-words"
 """The code of a fact that the player typed, such as a homeworld."""
 
+LEFT_OUT = "(Private, and left out.)"
+"""What stands in an export for a private passage."""
 EQUIPMENT = "Equipment"
 """The title of the listing that a referee's gifts of gear join."""
 PROBLEMS, APPROVALS, WAIVED = "Problems", "For the referee to approve", "Allowed by the referee"

@@ -87,6 +87,8 @@ class Found(Leftovers):
         """By id, or by name for one that the pack lacks."""
         self.skills: dict[str, int] = {}
         """By path, spelt as the pack spells it."""
+        self.answers: dict[str, Answer] = {}
+        """The texts and numbers so far."""
         self.rolled: set[str] = set()
         self.lists: dict[str, list[Item]] = {}
         """By folded title."""

@@ -10,13 +10,12 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate, generate
 from rollsheet.core.game import AnyRules, Brief
-from rollsheet.core.sheet import Listing, Passage, Sheet, Track
+from rollsheet.core.sheet import LEFT_OUT, Listing, Passage, Sheet, Track
 from rollsheet.core.words import listed
 from rollsheet.formats.json_lines import as_dict, json_line
 from rollsheet.formats.text import Page, printable, text
 from rollsheet.games import all_games, find_game, installed_game
 
-LEFT_OUT = "(Private, and left out.)"
 MOST_IN_ONE_PDF = 2_000
 _SIZED_FROM = 20
 

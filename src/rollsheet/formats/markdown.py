@@ -142,7 +142,8 @@ def _skills(skills: Sequence[Stat], explain: bool) -> Iterator[str]:
                 yield f"{'    ' * depth}- **{_inline(parent)}**"
         above = path
         text = skill.explained if explain else f"{skill.name} {skill.shown}"
-        note = f" ({skill.note})" if skill.note else ""
+        note = f"bought {hidden}" if (hidden := wording.hidden_rating(skill)) else skill.note
+        note = f" ({note})" if note else ""
         yield f"{'    ' * len(parents)}- {_inline(text + note)}"
 
 

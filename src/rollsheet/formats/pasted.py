@@ -84,6 +84,9 @@ def read_characters(
     for each in all_games():
         with suppress(_NotThisGame):
             readings[each.id] = source.read(each.id)
+    # A game that needs no attribute in particular finds a character in other games' tables.
+    exact = {key: found for key, found in readings.items() if _is_exacting(found[0].made.rules)}
+    readings = exact or readings
     if len(readings) == 1:
         return next(iter(readings.values()))
     if readings:
@@ -180,6 +183,11 @@ class _Source:
         if count > self.most:
             cause = f"at most {self.most:,} characters come in at a time, not {count:,}"
             raise BadInput(f"{cause}; import them in parts")
+
+
+def _is_exacting(rules: AnyRules) -> bool:
+    vocabulary = rules.game.vocabulary and lexicon(rules).vocabulary
+    return not vocabulary or bool(vocabulary.attributes.keys() - vocabulary.optional)
 
 
 def _not_for(rules: AnyRules, error: BadInput) -> BadInput:

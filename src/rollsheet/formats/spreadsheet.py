@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import PIPS, Item, Sheet, Stat
-from rollsheet.formats.text import item_text, printable, problem_messages
+from rollsheet.formats.text import hidden_rating, item_text, printable, problem_messages
 
 _GROUPS = ("character", "attribute", "detail", "skill", "points", "play", "list", "text", "ruling")
 """The kinds of column, from left to right."""
@@ -124,6 +124,8 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
     groups = {"attribute": sheet.attributes, "detail": sheet.facts, "skill": sheet.skills}
     for group, stats in groups.items():
         yield from (((group, stat.key), _value(stat)) for stat in stats)
+    for skill in filter(hidden_rating, sheet.skills):
+        yield ("skill", f"{skill.key} bought"), hidden_rating(skill)
     for budget in sheet.budgets:
         left = Stat(budget.label, budget.left, unit=budget.unit)
         yield ("points", f"{budget.label} left"), _value(left)

@@ -142,7 +142,7 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
         if stats:
             yield from page.heading(title)
             if explain:
-                yield from page.table([_explained(stat) for stat in stats])
+                yield from page.table(list(_explained_rows(stats)))
             elif title == "Skills":
                 yield from _skills(stats, page)
             elif title == "Attributes" and any(stat.note for stat in stats):
@@ -168,12 +168,20 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
     yield from problem_lines(sheet, page)
 
 
+def _explained_rows(stats: Sequence[Stat]) -> Iterator[tuple[str, str, str]]:
+    """A row for each, and one for the attribute above its skills."""
+    for head, group in groupby(stats, lambda stat: stat.path[:-1][:1]):
+        yield from ((attribute, "", "") for attribute in head)
+        yield from map(_explained, group)
+
+
 def _explained(stat: Stat) -> tuple[str, str, str]:
     working = f"= {show_sum(stat.working, stat.unit)}" if stat.working else ""
     indent = "  " * depth(stat)
     if isinstance(stat.value, str):
         return indent + stat.name, "", "; ".join(filter(None, [stat.value, stat.note]))
-    return indent + stat.name, stat.shown, "; ".join(filter(None, [working, stat.note]))
+    note = f"bought {hidden}" if (hidden := hidden_rating(stat)) else stat.note
+    return indent + stat.name, stat.shown, "; ".join(filter(None, [working, note]))
 
 
 def _skills(skills: Sequence[Stat], page: Page) -> Iterator[str]:
@@ -200,7 +208,9 @@ def _tree(tree: Sequence[Stat]) -> list[str]:
         before = depths[place - 1] if place else depths[0]
         after = depths[place + 1] if place + 1 < len(tree) else None
         end = "" if after is None or after > depths[place] else ",;"[after < depths[place]]
-        pieces.append(f"{'> ' * (depths[place] > before)}{stat.name} {stat.shown}{end}")
+        hidden = hidden_rating(stat)
+        said = f"{stat.name} {stat.shown}" + f" (bought {hidden})" * bool(hidden)
+        pieces.append(f"{'> ' * (depths[place] > before)}{said}{end}")
     return pieces
 
 
@@ -259,6 +269,12 @@ def item_text(item: Item, explain: bool = False) -> str:
     numbers = [stat.explained if explain else f"{stat.name} {stat.shown}" for stat in item.stats]
     details = "; ".join(filter(None, [", ".join(numbers), item.note]))
     return f"{item.shown}: {details}" if details else item.shown
+
+
+def hidden_rating(skill: Stat) -> str:
+    """The die code as bought, for a narrow skill that is rolled at its broader skill's instead."""
+    hidden = skill.bought is not None and skill.unit == sheets.PIPS and depth(skill)
+    return show(skill.bought, skill.unit) if hidden else ""
 
 
 def depth(stat: Stat) -> int:

@@ -11,6 +11,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import Character, Role
 from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order, is_answer_key
+from rollsheet.core.existing import is_entered
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import fold, match, names_of
 from rollsheet.core.order import Requirement
@@ -58,7 +59,7 @@ class Order:
             if key := settings_of(rules)[name].measure:
                 measure = reading.find_measure(rules, key)
                 self.requirements.append(reading.requirement(measure, "=", str(value)))
-        if rules.game.vet:
+        if rules.game.vet and not is_entered(rules.game, self.start.answers):
             rules.game.vet(self.brief(0))
         reading.refuse_impossible(self.requirements)
         if rules.game.wishes and not sampled:
@@ -106,7 +107,8 @@ def cheapest(
 def preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int]) -> Character:
     """The character with the answers, role, player and tags that these settings fix."""
     answers = dict(start.answers)
-    for name, value in settings.items():
+    # A creature gives every answer, so any other setting comes after it.
+    for name, value in sorted(settings.items(), key=lambda setting: setting[0] != "creature"):
         if fixes := settings_of(rules)[name].answers:
             answers |= fixes(value)
     return replace(

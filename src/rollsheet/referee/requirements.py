@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from operator import and_
 from random import Random
 from typing import Literal
 
 from rollsheet.core import limits
-from rollsheet.core.character import ROLES
+from rollsheet.core.character import ROLES, Answer
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Unmet
-from rollsheet.core.evaluate import NAME, generate
+from rollsheet.core.evaluate import NAME, NOTES, generate
 from rollsheet.core.game import NO_GENDER, AnyRules, Brief
 from rollsheet.core.names import abbreviated, match, match_tail, names_of
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
 from rollsheet.core.sheet import BONUS, PIPS, show
+from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.core.words import listed, one_line, plain, whole_number
 
 _SHEETS_TO_LEARN_FROM = 200
@@ -151,7 +152,21 @@ def settings_of(rules: AnyRules) -> Mapping[str, Setting]:
         settings.setdefault("gender", Setting(f"A gender, or {NO_GENDER} to leave it out"))
     if archetypes := getattr(rules.pack, "archetypes", None):
         settings.setdefault("archetype", Setting("The kind of person", names_of(archetypes)))
+    if rules.game.vocabulary and rules.pack.creatures:
+        names, copy = names_of(rules.pack.creatures), partial(_creature, rules)
+        settings["creature"] = Setting("A ready-made creature or foe", names, copy)
     return settings | {name: each for name, each in COMMON.items() if name not in settings}
+
+
+def _creature(rules: AnyRules, key: str | int) -> Mapping[str, Answer]:
+    """The answers of one of the pack's creatures, which is read as a row of a table would be."""
+    from rollsheet.core.reading.answering import answers_from
+    from rollsheet.core.reading.lexicon import lexicon
+
+    creature = rules.pack.creatures[key]
+    pairs = [Pair(NAME, creature.name), Pair(NOTES, creature.blurb)]
+    pairs += [Pair(label, str(value)) for label, value in creature.values.items()]
+    return answers_from(lexicon(rules), Record(pairs, place=creature.name)).answers
 
 
 def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str | int]:

@@ -1,5 +1,6 @@
 """The page that brings characters in, and pasted text, which is shown before it is added."""
 
+import base64
 from collections import Counter
 from collections.abc import Mapping
 
@@ -8,7 +9,7 @@ from rollsheet.core.game import AnyGame
 from rollsheet.core.words import counted
 from rollsheet.editor.command import mark
 from rollsheet.editor.merging import lookalike
-from rollsheet.formats.pasted import Imported, decoded, read_pasted
+from rollsheet.formats.pasted import Imported, decoded, is_workbook, read_characters
 from rollsheet.games import all_games
 from rollsheet.web import receiving
 from rollsheet.web.http import Response
@@ -17,15 +18,17 @@ from rollsheet.web.visit import Action, Visit
 MOST_PASTED = 500
 
 
-def show(visit: Visit, text: str | None = None, found: Mapping[str, Imported] = {}) -> Response:
+def show(visit: Visit, text: str | None = None, found: Mapping[str, Imported] = {}, workbook: str = "") -> Response:
     """The upload form and the paste box. Someone who seems to be here already starts unticked."""
     members = list(visit.workshop.roster.members()) if found else []
     twins = {label: lookalike(each.made.character, members) for label, each in found.items()}
     new_twins = {label for label in found if twins[label]} - set(visit.text("shown").split())
+    text = visit.fields.get("text", "") if text is None else text
     return visit.page(
         "import.html",
         games=_readers(),
-        text=visit.fields.get("text", "") if text is None else text,
+        text=text,
+        workbook="" if text.strip() else workbook or visit.text("workbook"),
         found=found,
         twins=twins,
         unticked=_unticked(visit) | new_twins,
@@ -33,14 +36,13 @@ def show(visit: Visit, text: str | None = None, found: Mapping[str, Imported] = 
 
 
 def _readers() -> list[AnyGame]:
-    return [game for game in all_games() if game.read]
+    return [game for game in all_games() if game.read or game.vocabulary]
 
 
-def _read(visit: Visit, text: str) -> dict[str, Imported]:
+def _read(visit: Visit, content: str | bytes) -> dict[str, Imported]:
     """Each character by what its tick sends: its name, which outlasts a correction to the text."""
-    found = read_pasted(visit.rules(_readers()), text)
-    if len(found) > MOST_PASTED:
-        raise BadInput(f"the box takes {MOST_PASTED} characters at a time, not {len(found):,}")
+    game = visit.rules(_readers()).game.id if visit.text("game") else ""
+    found = read_characters(content, visit.campaign.table.for_new, game, MOST_PASTED)
     labelled, namesakes = {}, Counter[str]()
     for each in found:
         who = each.made.sheet.name or mark(each.made.character.answers)
@@ -53,15 +55,34 @@ def _unticked(visit: Visit) -> set[str]:
     return set(visit.text("shown").split()) - set(visit.every("add"))
 
 
+def _content(visit: Visit) -> str | bytes:
+    """The text in the box, or with none the spreadsheet that the form carries."""
+    if (text := visit.fields.get("text", "")).strip():
+        return text
+    try:
+        return base64.urlsafe_b64decode(visit.text("workbook"))
+    except ValueError:
+        raise BadInput("the file did not arrive whole; choose it again") from None
+
+
 def _preview(visit: Visit) -> Response:
     upload = visit.request.uploads.get("notes")
-    text = decoded(upload.data) if upload else visit.fields.get("text", "")
-    return show(visit, text=text, found=_read(visit, text) if text.strip() else {})
+    if upload and is_workbook(upload.data):
+        carried = base64.urlsafe_b64encode(upload.data).decode()
+        return show(visit, text="", workbook=carried, found=_read(visit, upload.data))
+    content = decoded(upload.data) if upload else _content(visit)
+    text = content if isinstance(content, str) else None
+    try:
+        return show(visit, text, _read(visit, content) if content.strip() else {})
+    except BadInput as error:
+        # The file's text stays in the box, to be mended or to have its game named.
+        visit.error = error
+        return show(visit, text)
 
 
 def _keep(visit: Visit) -> Response:
     """Adds from the text as it is now, if the ticks still say who is meant."""
-    found, unticked = _read(visit, visit.fields.get("text", "")), _unticked(visit)
+    found, unticked = _read(visit, _content(visit)), _unticked(visit)
     if len(found) != len(visit.text("shown").split()) or not unticked <= found.keys():
         visit.say("The text now has other characters, so none was added. Check the ticks.")
         return show(visit, found=found)

@@ -55,7 +55,8 @@ class _Answering:
 
     def __init__(self, words: Lexicon) -> None:
         self.words, self.vocabulary, self.found = words, words.vocabulary, Found()
-        self.answers: dict[str, Answer] = dict(words.blank.answers)
+        self.answers = self.found.answers
+        self.answers |= words.blank.answers
         self.titles: dict[str, str] = {}
         self.history: list[str] = []
         self.unreadable: list[str] = []
@@ -78,7 +79,7 @@ class _Answering:
             raise BadInput(f"the attributes lack {listed(missing)}")
         if not found.attributes:
             raise BadInput("no character found: there is no attribute")
-        self.answers |= vocabulary.answers(found)
+        self.answers.update(vocabulary.answers(found))
         self._answer_lists()
         self._keep_what_the_sheet_lacks()
         if self.history:

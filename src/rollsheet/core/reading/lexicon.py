@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import evaluate
-from rollsheet.core.existing import FREE_ENTRY
+from rollsheet.core.evaluate import NAME, evaluate
+from rollsheet.core.existing import AN_ITEM_A_LINE, FREE_ENTRY
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import abbreviated, fold
 from rollsheet.core.questions import Question
@@ -41,8 +41,9 @@ class Lexicon:
         self._questions: dict[str, Question] = {}
         for question in (each for each in self.asked if each.kind in ("text", "number")):
             end = question.key.rpartition(".")[2]
-            for label in (re.split("[,(]", question.prompt)[0], *[end] * (end != "name")):
-                self._questions.setdefault(fold(label), question)
+            for label in (re.split("[,(]", question.prompt)[0], end):
+                if label != NAME or question.key == NAME:
+                    self._questions.setdefault(fold(label), question)
         attributes = self.vocabulary.attributes.items()
         self._attributes = {fold(text): key for key, name in attributes for text in (key, name)}
         self._skills: dict[str, list[str]] = {}
@@ -130,7 +131,7 @@ class Lexicon:
 
 
 def _lists(question: Question) -> bool:
-    return question.key.startswith("existing.") and question.long
+    return question.prompt.endswith(AN_ITEM_A_LINE)
 
 
 lexicon = lru_cache(maxsize=16)(Lexicon)

@@ -92,7 +92,7 @@ def _record(front_text: str, body: str, place: str) -> Record:
 
 
 def _section(heading: str, nodes: Sequence["Node"]) -> Iterator[Pair]:
-    first, *rest = nodes or [None]
+    first, rest = nodes[0] if nodes else None, nodes[1:]
     if first and first.type == "table" and heading in ("Attributes", "Details"):
         titles, *rows = _rows(first)
         for name, value, *others in (row for row in rows if len(row) > 1):
@@ -100,7 +100,9 @@ def _section(heading: str, nodes: Sequence["Node"]) -> Iterator[Pair]:
                 yield Pair(name, value)
             else:
                 yield Pair(name, value, "attribute", others[-1] if titles[-1] == "Note" else "")
-    elif not first or first.type != "bullet_list" or heading in own.HISTORY or "(private)" in heading:
+    elif (
+        not first or first.type != "bullet_list" or heading in own.HISTORY or "(private)" in heading
+    ):
         yield own.passage_from(heading, "\n\n".join(map(_text, nodes)))
         return
     elif heading == "Skills":
@@ -109,7 +111,7 @@ def _section(heading: str, nodes: Sequence["Node"]) -> Iterator[Pair]:
         yield from own.tracks_from([_text(item) for item in first.children])
     else:
         yield Pair(heading, kind="list", items=[own.item_from(_text(i)) for i in first.children])
-    yield from (Pair("", _text(node)) for node in rest if node)
+    yield from (Pair("", _text(node)) for node in rest)
 
 
 def _skills(bullets: "Node", parents: list[str]) -> Iterator[Pair]:

@@ -17,7 +17,7 @@ _ROW = re.compile(rf"  ( *+)(\S.*?)  +(?:({own.RATING})(?:  +|$))?(.*)")
 def records(text: str) -> list[Record]:
     """Each sheet in the text, or none if it is not made of them."""
     starts = [found.start() for found in _SHEET.finditer(text)] if _DETAILS.search(text) else []
-    found, line = [], 1
+    found, line = list[Record](), 1
     for before, start, end in zip([0, *starts], starts, [*starts[1:], len(text)], strict=False):
         line += text.count("\n", before, start)
         preamble = [Pair("", text[:start])] * (not found)

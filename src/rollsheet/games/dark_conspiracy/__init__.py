@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.game import Game
 from rollsheet.games.dark_conspiracy import advancement, creation, odds
 from rollsheet.games.dark_conspiracy.draft import Hero
@@ -9,6 +10,7 @@ from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.npc import orders
 from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
 from rollsheet.games.dark_conspiracy.options import OPTIONS
+from rollsheet.games.dark_conspiracy.paste.vocabulary import vocabulary
 from rollsheet.games.dark_conspiracy.play import DarkPlay
 from rollsheet.games.dark_conspiracy.sheet import sheet, stat_block
 
@@ -40,6 +42,8 @@ GAME = Game(
     live=advancement.live,
     play=DarkPlay,
     pooled=("resource_points",),
+    vocabulary=vocabulary,
+    free_entry=FREE_ENTRY,
     stat_block=stat_block,
     career_odds=odds.career_odds,
 )

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
+from rollsheet.core.existing import ORIGIN, is_existing
 from rollsheet.core.names import slug
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget
-from rollsheet.games.dark_conspiracy import term
+from rollsheet.games.dark_conspiracy import existing, term
 from rollsheet.games.dark_conspiracy.derived import BUILDS
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import (
@@ -26,6 +27,7 @@ from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.wording import advice, story
 
 KEYS = (
+    *(ORIGIN, *existing.KEYS),
     "attributes.method",
     "attributes.roll.#",
     "attributes.roll.empathy",
@@ -60,6 +62,9 @@ KEYS = (
 def create(hero: Hero, ask: Ask) -> None:
     """The whole procedure."""
     ask.chapter("Attributes")
+    if is_existing(ask):
+        existing.enter_existing(hero, ask)
+        return
     if method(hero, ask, ATTRIBUTE_METHOD) == ROLL:
         roll_attributes(hero, ask)
         top_up(hero, ask)

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from rollsheet.core.sheet import Stat, total
+from rollsheet.core.existing import ENTERED
+from rollsheet.core.sheet import Part, Stat, total
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import AGILITY, CONSTITUTION, STRENGTH
 from rollsheet.games.dark_conspiracy.model import DarkPack, Equipment
@@ -54,9 +55,13 @@ def derived(hero: Hero, key: str) -> Stat:
     """Hits, load, throw or weight. Each is unknown until what it rests on is settled."""
     traits, names = hero.traits, hero.pack.trait_names
     label, unit, times = formulas(hero.pack)[key]
-    if not times.keys() <= traits.keys() or (key == WEIGHT and not hero.build):
+    weighed = hero.build or key in hero.offsets
+    if not times.keys() <= traits.keys() or (key == WEIGHT and not weighed):
         return Stat(key, None, (), label, unit)
-    working = [(f"{hero.build} build", BUILDS[hero.build].kg)] if key == WEIGHT else []
+    working = (
+        [(f"{hero.build} build", BUILDS[hero.build].kg)] if key == WEIGHT and hero.build else []
+    )
+    working += _entered(hero, key)
     for each, n in times.items():
         working.append((f"{names[each]} {traits[each].value} × {abs(n)}", traits[each].value * n))
     return Stat(key, total(working), working, label, unit)
@@ -72,7 +77,12 @@ def unarmed_damage(hero: Hero) -> Stat:
     working = [(f"{names[skill]} {level} × {names[STRENGTH]} {strength} ÷ 10", damage)]
     if damage < 1:
         working.append(("at least 1", 1 - damage))
+    working += _entered(hero, "unarmed_damage")
     return Stat("unarmed_damage", total(working), working, "Unarmed damage")
+
+
+def _entered(hero: Hero, key: str) -> list[Part]:
+    return [(ENTERED, hero.offsets[key])] if hero.offsets.get(key) else []
 
 
 class Asset(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsheet.core.game import Rules
 from rollsheet.core.questions import Values
-from rollsheet.core.sheet import Budget, Tally
+from rollsheet.core.sheet import Budget, Item, Listing, Tally
 from rollsheet.games.dark_conspiracy.career_model import TIME, Career, WayIn
 from rollsheet.games.dark_conspiracy.ids import STANDING
 from rollsheet.games.dark_conspiracy.model import DarkPack, Shadow
@@ -43,6 +43,16 @@ class Contact(NamedTuple):
     foreign: bool
 
 
+class Past(NamedTuple):
+    """What was entered for an existing character, in place of its terms."""
+
+    career: str
+    age: int | None
+    terms: int | None
+    listings: Sequence[Listing]
+    loose_end: str
+
+
 class Hero:
     """`traits` holds every trait gained so far, by id.
 
@@ -75,6 +85,10 @@ class Hero:
         self.earned: dict[str, Budget] = {}
         self.years_in_play = 0
         self.rank = ""
+        self.past: Past | None = None
+        self.offsets: dict[str, int] = {}
+        """How far each derived value that was entered is from its formula."""
+        self.other_gear: list[Item] = []
 
     def level(self, trait: str) -> int:
         """A trait as it stands; 0 if it is not held."""

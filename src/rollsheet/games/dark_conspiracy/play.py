@@ -24,6 +24,7 @@ from rollsheet.core.sheet import Track, total
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset, asset
 from rollsheet.games.dark_conspiracy.draft import Hero
+from rollsheet.games.dark_conspiracy.existing import PULLING_STRINGS
 from rollsheet.games.dark_conspiracy.ids import (
     AGILITY,
     CONSTITUTION,
@@ -33,7 +34,6 @@ from rollsheet.games.dark_conspiracy.ids import (
 )
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.play_model import Wound
-from rollsheet.games.dark_conspiracy.sheet import PULLING_STRINGS
 
 KNOCKED_DOWN, STUNNED = SHOCKS = "knocked down", "stunned"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rollsheet.core.existing import ENTERED, NO_HISTORY
 from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.games.dark_conspiracy.advancement import POINTS
@@ -13,6 +14,7 @@ from rollsheet.games.dark_conspiracy.derived import (
     unarmed_damage,
 )
 from rollsheet.games.dark_conspiracy.draft import Contact, Hero, Service
+from rollsheet.games.dark_conspiracy.existing import CAREERS, CONTACTS, PULLING_STRINGS
 from rollsheet.games.dark_conspiracy.ids import (
     DOLLARS,
     INITIATIVE,
@@ -21,7 +23,6 @@ from rollsheet.games.dark_conspiracy.ids import (
 )
 from rollsheet.games.dark_conspiracy.term import FIRST_AGE, age_after, initiative
 
-CAREERS, CONTACTS, PULLING_STRINGS = "Careers", "Contacts", "Pulling Strings"
 NO_CAREER = "None"
 _NOT_FIGURES = ("age", "terms", "career", "rank", "gender")
 
@@ -29,6 +30,8 @@ _NOT_FIGURES = ("age", "terms", "career", "rank", "gender")
 def sheet(hero: Hero) -> Sheet:
     """All that is shown of a character."""
     loose_end = hero.shadow.loose_end if hero.shadow and hero.recruited else ""
+    loose_end = hero.past.loose_end if hero.past else loose_end
+    passages = [Passage("Loose end", loose_end)] * bool(loose_end) + [NO_HISTORY] * bool(hero.past)
     return Sheet(
         summary=_summary(hero),
         attributes=[_trait(hero, key, hero.pack.paths[key]) for key in hero.pack.attribute_ids],
@@ -36,11 +39,16 @@ def sheet(hero: Hero) -> Sheet:
         facts=_facts(hero),
         budgets=[*hero.budgets, *hero.earned.values()],
         listings=[listing for listing in _listings(hero) if listing.items],
-        passages=[Passage("Loose end", loose_end)] if loose_end else [],
+        passages=passages,
     )
 
 
 def _summary(hero: Hero) -> str:
+    if past := hero.past:
+        title = hero.rank or past.career
+        if past.age is None:
+            return title
+        return f"{title + ',' if title else 'Aged'} {past.age + hero.years_in_play}"
     age = age_after(len(hero.terms)) + hero.years_in_play
     if not hero.terms:
         return f"{hero.rank}, {age}" if hero.rank else f"Aged {age}, with no career yet"
@@ -75,17 +83,32 @@ def _skills(hero: Hero) -> list[Stat]:
     return [_trait(hero, key, path) for key, path in held if hero.has(key)]
 
 
-def _facts(hero: Hero) -> list[Stat]:
-    terms, speed = len(hero.terms), initiative(hero)
+def _life(hero: Hero) -> list[Stat]:
+    if past := hero.past:
+        age, count = (
+            Stat(key, n, [(ENTERED, n)] if n is not None else (), key.title())
+            for key, n in (("age", past.age), ("terms", past.terms))
+        )
+        if hero.years_in_play and past.age is not None:
+            age = age.plus(hero.years_in_play, "in play")
+        return [age, count, Stat("career", past.career or None, label="Career", code=OWN_WORDS)]
+    terms = len(hero.terms)
     years = [("at the start", FIRST_AGE), (counted(terms, "term"), age_after(terms) - FIRST_AGE)]
     years += [("in play", hero.years_in_play)] * bool(hero.years_in_play)
     served = [(service.career.name, service.terms) for service in hero.services.values()]
     code, career = (hero.terms[-1].id, hero.terms[-1].career.name) if terms else ("-", NO_CAREER)
-    points = hero.level(RESOURCE_POINTS), hero.traits[RESOURCE_POINTS].working
     return [
         Stat("age", age_after(terms) + hero.years_in_play, years, "Age"),
         Stat("terms", terms, served, "Terms"),
         Stat("career", career, label="Career", code=code),
+    ]
+
+
+def _facts(hero: Hero) -> list[Stat]:
+    speed = initiative(hero)
+    points = hero.level(RESOURCE_POINTS), hero.traits[RESOURCE_POINTS].working
+    return [
+        *_life(hero),
         *[Stat("rank", hero.rank, label="Rank", code=OWN_WORDS)] * bool(hero.rank),
         Stat("initiative", speed.value, speed.working, STANDING[INITIATIVE], trait=INITIATIVE),
         *[derived(hero, key) for key in formulas(hero.pack)],
@@ -103,6 +126,8 @@ def _listings(hero: Hero) -> list[Listing]:
         for key, item in hero.pack.equipment.items()
         if (number := hero.equipment.get(key))
     ]
+    if hero.past:
+        return [*hero.past.listings, Listing(EQUIPMENT, equipment + hero.other_gear)]
     return [
         Listing(CAREERS, [_career(service) for service in hero.services.values()]),
         Listing(CONTACTS, contacts),
@@ -130,7 +155,7 @@ def _career(service: Service) -> Item:
 def stat_block(sheet: Sheet) -> str:
     """Name, attributes, skills in alphabetical order, derived values, then the listings."""
     lines = [
-        f"{sheet.title} ({sheet.summary})",
+        sheet.title + f" ({sheet.summary})" * bool(sheet.summary),
         _stats(sheet.attributes),
         f"Skills: {_stats(sorted(sheet.skills, key=lambda skill: skill.name)) or 'none'}",
         _stats(fact for fact in sheet.facts if fact.key not in _NOT_FIGURES),
@@ -142,7 +167,10 @@ def stat_block(sheet: Sheet) -> str:
 
 
 def _stats(stats: Iterable[Stat]) -> str:
-    return ", ".join(f"{stat.name} {stat.shown}" for stat in stats)
+    """A skill that the pack lacks is written with its attribute."""
+    return ", ".join(
+        f"{s.key if s.trait == s.key != s.key.lower() else s.name} {s.shown}" for s in stats
+    )
 
 
 def _item(title: str, item: Item) -> str:

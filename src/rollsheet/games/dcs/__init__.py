@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.game import Game
 from rollsheet.games.dcs import advancement, creation, options
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import DcsPack
 from rollsheet.games.dcs.npc import orders
 from rollsheet.games.dcs.npc.policy import DcsPolicy
+from rollsheet.games.dcs.paste.vocabulary import vocabulary
 from rollsheet.games.dcs.play import DcsPlay
 from rollsheet.games.dcs.sheet import sheet, stat_block
 
@@ -32,5 +34,7 @@ GAME = Game(
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,
     play=DcsPlay,
+    vocabulary=vocabulary,
+    free_entry=FREE_ENTRY,
     stat_block=stat_block,
 )

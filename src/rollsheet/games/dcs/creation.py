@@ -1,21 +1,23 @@
 """Character creation, in the order of the text: concept, aptitudes, aspects, background."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask
+from rollsheet.core.existing import ORIGIN, is_existing
 from rollsheet.core.game import Rules
 from rollsheet.core.names import find, fold, unknown
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget, Tally, total
 from rollsheet.core.words import counted
-from rollsheet.games.dcs import model
+from rollsheet.games.dcs import existing, model
 from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, TakenAspect, given
 from rollsheet.games.dcs.model import YEAR, Ability, Aspect, DcsPack, Kind
 from rollsheet.games.dcs.wording import rows, story
 
 KEYS = (
+    *(ORIGIN, *existing.KEYS),
     *("concept", "language", "language.name", "aptitudes", "aspects", "background", "age"),
     *("period.*.#.name", "period.*.#.years", "period.*.#.months", "period.*.#.story"),
     "abilities.*",
@@ -44,6 +46,12 @@ FLUENT = 5
 
 def create(hero: Hero, ask: Ask) -> None:
     """Nothing here stops the procedure, so a player can work in any order."""
+    ask.chapter("Concept")
+    if is_existing(ask):
+        existing.enter_existing(hero, ask)
+        ask.chapter("Aspects")
+        hero.have(_aspects(hero, ask.allocate("aspects", "Aspects", partial(_aspect_rows, hero))))
+        return
     describe_concept(hero, ask)
     assign_aptitudes(hero, ask)
     pick_aspects(hero, ask)
@@ -55,7 +63,6 @@ def create(hero: Hero, ask: Ask) -> None:
 
 def describe_concept(hero: Hero, ask: Ask) -> None:
     """Who this is, and what they speak."""
-    ask.chapter("Concept")
     hero.concept = ask.text("concept", "Concept, in a few words")
     languages, usual = hero.pack.native_languages, hero.pack.native_language
     language = ask.choose("language", languages, "Native language", meanwhile=usual)

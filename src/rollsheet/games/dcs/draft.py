@@ -8,7 +8,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.game import Rules
 from rollsheet.core.names import fold, names_of, tidy
-from rollsheet.core.sheet import Budget, Part, Tally, total
+from rollsheet.core.sheet import Budget, Item, Part, Tally, total
 from rollsheet.games.dcs import model
 from rollsheet.games.dcs.model import NATIVE_LANGUAGE, OTHER_LANGUAGE, Ability, DcsPack, Kind
 
@@ -98,6 +98,15 @@ class Points:
         return Points(self.months, self.earned, 0, dict(self.unspent), dict(self.paid))
 
 
+class Past(NamedTuple):
+    """What was entered for an existing character, in place of its periods."""
+
+    background: str
+    has_age: bool
+    has_language: bool
+    equipment: Sequence[Item]
+
+
 class Hero:
     """`scores` holds abilities before aspects, and `changes` what the aspects add to each."""
 
@@ -116,6 +125,7 @@ class Hero:
         self.scores: dict[str, Tally] = {}
         self.tallies = {key: Points(unspent={key: 0}) for key in self.pack.aptitudes}
         self.pools: list[Budget] = []
+        self.past: Past | None = None
         self.listed_native = ""
         """The listed language that is this character's native one, and so is not for learning."""
 

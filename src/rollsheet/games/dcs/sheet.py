@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rollsheet.core.existing import ENTERED, NO_HISTORY
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import BONUS, EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, total
 from rollsheet.core.words import counted
@@ -22,6 +23,7 @@ def sheet(hero: Hero) -> Sheet:
         for number, name in enumerate(each.childhood, 1)
     ]
     listings = [Listing(ASPECTS, list(_aspects(hero))), Listing("Everyday skills", everyday)]
+    listings.append(Listing(EQUIPMENT, hero.past.equipment if hero.past else ()))
     return Sheet(
         summary=_summary(hero, skills),
         attributes=[
@@ -32,6 +34,7 @@ def sheet(hero: Hero) -> Sheet:
         facts=list(_facts(hero)),
         budgets=hero.pools + [points_budget(hero, *each) for each in hero.tallies.items()],
         listings=[listing for listing in listings if listing.items],
+        passages=[NO_HISTORY] if hero.past else (),
     )
 
 
@@ -80,12 +83,17 @@ def _facts(hero: Hero) -> Iterator[Stat]:
     age, months = divmod(hero.months_old, YEAR)
     start = hero.starting_age
     working = [("at creation", start)] + [("in play", age - start)] * (age > start)
-    yield Stat("age", age, working, "Age", note=f"and {counted(months, 'month')}" * bool(months))
+    past, note = hero.past, f"and {counted(months, 'month')}" * bool(months)
+    aged = Stat("age", age, working, "Age", note=note)
+    yield aged if not past or past.has_age else Stat("age", None, label="Age")
     language = hero.listed_native or OWN_WORDS
-    yield Stat("native_language", hero.native.name, label="Native language", code=language)
+    spoken = hero.native.name if not past or past.has_language else None
+    yield Stat("native_language", spoken, label="Native language", code=language)
     yield Stat("concept", hero.concept or None, label="Concept", code=OWN_WORDS)
     sample = hero.pack.backgrounds.get(hero.background)
     name, code = (sample.name, hero.background) if sample else (None, "")
+    if past and past.background:
+        name, code = past.background, OWN_WORDS
     yield Stat("background", name, label="Background", code=code)
     for aptitude, tally in hero.tallies.items():
         working = []
@@ -93,22 +101,25 @@ def _facts(hero: Hero) -> Iterator[Stat]:
             target = "" if pursuit.target == aptitude else f"{hero.name_of(pursuit.target)} "
             doing = f"{target}{pursuit.activity} at {pursuit.shown_rate}"
             working.append((f"{counted(months, 'month')} of {doing}", tally.points(pursuit)))
+        working += [(ENTERED, rest)] if past and (rest := tally.earned - total(working)) else []
         yield Stat(points_key(aptitude), tally.earned, working, f"{hero.name_of(aptitude)} tally")
 
 
 def _summary(hero: Hero, skills: list[Stat]) -> str:
     sample = hero.pack.backgrounds.get(hero.background)
-    who, age = hero.concept or (sample and sample.name), hero.months_old // YEAR
+    who, age = hero.concept or (sample.name if sample else ""), hero.months_old // YEAR
     learnt = [each for each in skills if not hero.abilities[each.trait].from_childhood]
     best = sorted(learnt, key=lambda each: -total(each.working))[:3]
     scores = ", ".join(f"{each.name} {each.shown}" for each in best)
+    if hero.past and not hero.past.has_age:
+        return "; ".join(filter(None, [who, scores]))
     return (f"{who}, age {age}" if who else f"Age {age}") + f"; {scores}" * bool(scores)
 
 
 def stat_block(sheet: Sheet) -> str:
     """For a forum post: who it is, a line for each aptitude, and then any aspects."""
     facts = {fact.key: fact.value for fact in sheet.facts}
-    who = [sheet.title, facts.get("concept"), f"age {facts.get('age')}"]
+    who = [sheet.title, facts.get("concept"), facts["age"] and f"age {facts['age']}"]
     lines = [", ".join(str(part) for part in who if part)]
     for aptitude in sheet.attributes:
         abilities = [

@@ -1,20 +1,32 @@
 """Exemplar: a point-buy game with open lists of attributes and three tiers of skill."""
 
-from functools import partial
 from pathlib import Path
 
+from rollsheet.core.ask import Ask
+from rollsheet.core.existing import FREE_ENTRY, ORIGIN, is_existing
 from rollsheet.core.game import Game
 from rollsheet.games.exemplar import advancement
 from rollsheet.games.exemplar.creation import create
 from rollsheet.games.exemplar.draft import KEYS, Hero
+from rollsheet.games.exemplar.existing import enter_existing
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.npc import orders
 from rollsheet.games.exemplar.npc.policy import ExemplarPolicy
 from rollsheet.games.exemplar.options import OPTIONS
 from rollsheet.games.exemplar.paste.reading import read
+from rollsheet.games.exemplar.paste.vocabulary import vocabulary
 from rollsheet.games.exemplar.play import ExemplarPlay
 from rollsheet.games.exemplar.sheet import sheet, stat_block
 from rollsheet.games.exemplar.solver import adviser
+
+
+def _create(hero: Hero, ask: Ask) -> None:
+    ask.chapter("Concept")
+    if is_existing(ask):
+        enter_existing(hero, ask)
+    else:
+        create(hero, ask, adviser)
+
 
 GAME = Game(
     id="exemplar",
@@ -25,9 +37,9 @@ GAME = Game(
     pack=ExemplarPack,
     revision=2,
     options=OPTIONS,
-    keys=KEYS,
+    keys=(ORIGIN, *KEYS),
     draft=Hero,
-    create=partial(create, adviser=adviser),
+    create=_create,
     sheet=sheet,
     policy=ExemplarPolicy,
     settings=orders.settings,
@@ -39,6 +51,8 @@ GAME = Game(
     advancement=advancement.ADVANCEMENT,
     play=ExemplarPlay,
     read=read,
+    vocabulary=vocabulary,
+    free_entry=FREE_ENTRY,
     stat_block=stat_block,
     cheapest=orders.cheapest,
     referees_answers={"budget": ()},

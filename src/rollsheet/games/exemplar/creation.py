@@ -148,7 +148,7 @@ def buy_ratings(hero: Hero, ask: Ask, advise: Advise) -> None:
         begun = any(values.values()) or hero.build.tongues or ask.answers.get(DISADVANTAGES)
         return bought(*values.items())[2]._replace(must_spend=not begun)
 
-    rows = partial(_rating_rows, hero)
+    rows = partial(rating_rows, hero)
     taken = ask.allocate(RATINGS, "Spend your points", rows, points, add="attribute", advise=advise)
     hero.build, hero.picks[ADVANTAGES], hero.points, hero.spent_on = bought(*taken.items())
 
@@ -204,7 +204,7 @@ def seek_agreement(hero: Hero, ask: Ask) -> None:
             ask.approval(RATINGS, "new", words.is_new(pick), pick.id)
 
 
-def _rating_rows(hero: Hero, values: Values) -> list[Row]:
+def rating_rows(hero: Hero, values: Values) -> list[Row]:
     build, advantages = rated(hero, values)
     untouched = _untouched(hero.rules)
     rows = []
@@ -248,7 +248,7 @@ def _row(build: Build, trait: Trait) -> Row:
 
 def take_disadvantages(hero: Hero, ask: Ask) -> None:
     """They give no points now, but earn experience when they cause trouble in play."""
-    required = hero.rules.number("required-disadvantages")
+    required = 0 if hero.existing else hero.rules.number("required-disadvantages")
 
     def rows(values: Values) -> list[Row]:
         offered = hero.on_offer(DISADVANTAGES, hero.picked(DISADVANTAGES, values)).values()
@@ -344,12 +344,14 @@ def _language_rows(rules: Rules[ExemplarPack], values: Values) -> list[Row]:
 def equip(hero: Hero, ask: Ask) -> None:
     """The usual equipment for the skills, and a little money, unless something else is agreed."""
     held = {trait for trait, level in hero.build.levels.items() if trait.kit and level > 0}
+    held = set() if hero.existing else held
     # A specialty's kit takes the place of its subskill's.
     held -= {trait.parent for trait in held}
     hero.kit = kit = {trait.kit: trait.tail for trait in sorted(held, key=traits.IN_ORDER)}
     owned = ask.text(draft.EQUIPMENT, "What do you own?", long=True, hint=words.kit_hint(kit))
     hero.equipment = list(filter(None, map(one_line, re.split(r"[;\r\n]", owned)))) or list(kit)
-    hero.money = ask.number(draft.MONEY, "Money in hand", POCKET_MONEY, 0, MOST_MONEY)
+    usual = 0 if hero.existing else POCKET_MONEY
+    hero.money = ask.number(draft.MONEY, "Money in hand", usual, 0, MOST_MONEY)
 
 
 def _count(values: Values) -> int:

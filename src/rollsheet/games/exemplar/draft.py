@@ -131,7 +131,7 @@ class Hero:
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
         self.rules = rules
-        self.concept = ""
+        self.concept, self.existing = "", False
         self.budget = rules.number("budget")
         self.build = Build(rules)
         self.picks: dict[str, Picks] = {heading: {} for heading in HEADINGS}

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rollsheet.core import sheet as sheets
+from rollsheet.core.existing import NO_HISTORY
 from rollsheet.core.sheet import EQUIPMENT, Budget, Item, Listing, Part, Problem, Sheet, Stat, total
-from rollsheet.core.words import counted, one_line
+from rollsheet.core.words import counted, one_line, split_count
 from rollsheet.games.exemplar import traits
 from rollsheet.games.exemplar.draft import Hero, Pick
 from rollsheet.games.exemplar.options import MOST_POINTS
@@ -33,6 +34,7 @@ def sheet(hero: Hero) -> Sheet:
         facts=_facts(hero),
         budgets=_budgets(hero),
         listings=[listing for listing in _listings(hero) if listing.items],
+        passages=[NO_HISTORY] if hero.existing else (),
         approvals=[Problem(f"ledger/{k}:approval", "ledger", m) for k, m in hero.invented.items()],
     )
 
@@ -110,7 +112,11 @@ def _account(key: str, label: str, left: int, paid: Mapping[str, int]) -> Budget
 
 def _listings(hero: Hero) -> list[Listing]:
     tied = [Pick("bonus", trait.id, trait.path, points) for trait, points in hero.bonus.items()]
-    owned = Counter(hero.equipment).items()
+    counts: Counter[str] = Counter()
+    for thing in hero.equipment:
+        name, count = split_count(thing) if hero.existing else (thing, 1)
+        counts[name] += count
+    owned = counts.items()
     return [
         _rated("Advantages", hero.picks[ADVANTAGES].values(), "points", "put in"),
         _rated("Disadvantages", hero.picks[DISADVANTAGES].values(), "seriousness", "rated"),

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.game import Game
 from rollsheet.games.stargate import advancement, creation
 from rollsheet.games.stargate.draft import Hero
@@ -10,6 +11,8 @@ from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.npc import orders
 from rollsheet.games.stargate.npc.policy import StargatePolicy
 from rollsheet.games.stargate.options import OPTIONS
+from rollsheet.games.stargate.paste.actor import from_foundry
+from rollsheet.games.stargate.paste.vocabulary import vocabulary
 from rollsheet.games.stargate.play import StargatePlay
 from rollsheet.games.stargate.sheet import sheet, stat_block
 
@@ -34,6 +37,9 @@ GAME = Game(
     advancement=advancement.ADVANCEMENT,
     live=advancement.live,
     play=StargatePlay,
+    vocabulary=vocabulary,
+    free_entry=FREE_ENTRY,
     stat_block=stat_block,
+    from_foundry=from_foundry,
     foundry=actor,
 )

@@ -45,14 +45,14 @@ def step(hero: Hero, trait: Trait) -> int:
 
 def maximum(hero: Hero, trait: Trait) -> int:
     """The most that the character's species can have in an attribute, or in Move."""
-    species = hero.pack.species[hero.species_id]
+    species = hero.species or hero.pack.species[hero.species_id]
     return species.max_move if trait.kind == "move" else species.bounds(trait.id)[1]
 
 
 def objection(hero: Hero, trait: Trait, points: int) -> str:
     """Why a trait cannot take a step now for these points."""
     if hero.species and not trait.skill and hero.rating(trait) >= (most := maximum(hero, trait)):
-        return f"{hero.species.name} {trait.name} is at most {trait.show(most)}"
+        return f"{hero.species.name} {trait.name} is at most {trait.show(most)}".lstrip()
     if trait.id not in hero.held and (reason := out_of_reach(hero, trait)):
         return reason
     if not hero.pause:

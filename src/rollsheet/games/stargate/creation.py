@@ -5,15 +5,17 @@ from functools import lru_cache, partial
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import die_code
+from rollsheet.core.existing import ORIGIN, is_existing
 from rollsheet.core.extras import choose_from_lists
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import PIPS, Budget, Item, Passage, Tally, total
-from rollsheet.games.stargate import model
+from rollsheet.games.stargate import existing, model
 from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree, in_order
 from rollsheet.games.stargate.model import CUSTOM, MOVE, SKILL_DICE, StargatePack, Template
 from rollsheet.games.stargate.wording import advice, rows
 
 KEYS = (
+    *(ORIGIN, *existing.KEYS),
     *("template", "type", "species", "attributes", "listed-skills", "equipment", "skills"),
     *("gender", "age", "height", "weight", "description", "snap.*"),
     *("background", "personality", "objectives", "quote", "connections"),
@@ -31,6 +33,11 @@ def create(hero: Hero, ask: Ask) -> None:
     """The whole of character creation."""
     pack = hero.pack
     ask.chapter("Template")
+    if is_existing(ask):
+        existing.enter_existing(hero, ask)
+        choose_from_lists(pack, ask, SKILL_DICE, PIPS)
+        detail(hero, ask)
+        return
     hero.template_id = ask.choose(
         "template",
         pack.template_choices,

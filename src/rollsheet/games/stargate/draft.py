@@ -125,6 +125,9 @@ class Hero:
         self.rules, self.pack, self.tree = rules, rules.pack, tree_of(rules.pack)
 
         self.template_id = self.species_id = self.type = ""
+        self.existing, self.former_template = False, ""
+        self.money: int | None = None
+        """What an existing character brought with it. A new one starts with none."""
         self.template: Template | None = None
         self.species: Species | None = None
         self.listed: list[str] = []

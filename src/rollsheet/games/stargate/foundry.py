@@ -176,8 +176,13 @@ def _used_with(gear: Gear, sheet: Sheet, slots: Mapping[str, str]) -> dict[str, 
 
 
 def _item(key: str, name: str, kind: str, system: Mapping[str, object]) -> dict[str, object]:
-    item_id = hashlib.sha256(f"{kind} {key}".encode()).hexdigest()[:16]
-    return {"_id": item_id, "name": name, "type": kind, "system": system, "_stats": VERSIONS}
+    its_id = item_id(kind, key)
+    return {"_id": its_id, "name": name, "type": kind, "system": system, "_stats": VERSIONS}
+
+
+def item_id(kind: str, key: str) -> str:
+    """Sixteen letters and digits, the same in every export."""
+    return hashlib.sha256(f"{kind} {key}".encode()).hexdigest()[:16]
 
 
 def _sections(passages: Iterable[Passage]) -> str:

@@ -1,6 +1,7 @@
 """The character sheet, with the working behind each die code, and its stat block."""
 
 from rollsheet.core.dice import die_code
+from rollsheet.core.existing import ENTERED
 from rollsheet.core.sheet import (
     EQUIPMENT,
     OWN_WORDS,
@@ -66,31 +67,37 @@ def _stat(hero: Hero, trait: Trait) -> Stat:
 def _facts(hero: Hero) -> list[Stat]:
     template = hero.template.name if hero.template else "Custom" if hero.custom else None
     facts = [Stat("template", template, label="Template", code=hero.template_id)]
+    if hero.former_template:
+        facts = [Stat("template", hero.former_template, label="Template", code=OWN_WORDS)]
     if hero.type:
         facts.append(Stat("type", hero.type, label="Type", code=OWN_WORDS))
     if hero.rank:
         facts.append(Stat("rank", hero.rank, label="Rank", code=OWN_WORDS))
     species = hero.species.name if hero.species else None
-    facts.append(Stat("species", species, label="Species", code=hero.species_id))
+    code = hero.species_id if not species or hero.species_id in hero.pack.species else OWN_WORDS
+    facts.append(Stat("species", species or None, label="Species", code=code))
     if hero.gender:
         facts.append(Stat("gender", hero.gender, label="Gender", code=OWN_WORDS))
     for answer, number in hero.measurements.items():
         key, unit = MEASUREMENT_FACTS[answer]
         facts.append(Stat(key, number.value, number.working, answer.title(), unit))
-    move, working = (hero.pips(MOVE), hero.held[MOVE].working) if species else (None, [])
+    move, working = (hero.pips(MOVE), hero.held[MOVE].working) if hero.species else (None, [])
     facts.append(Stat(MOVE, move, working, "Move", hero.pack.creation.move_unit, MOVE))
     earned, spent = hero.earned, hero.spent
     working = [("earned", earned.value), ("spent", -spent.value)]
     facts.append(Stat("character_points", hero.points, working, "Character points"))
     if earned.value:
         facts.append(Stat("experience", earned.value, earned.working, "Points earned"))
+    if hero.money is not None:
+        facts.append(Stat("money", hero.money, [(ENTERED, hero.money)], "Money"))
     return facts
 
 
 def _summary(hero: Hero, skills: list[Trait]) -> str:
     if not hero.species:
         return "No species yet" if hero.custom else "No template yet"
-    title = hero.template.name if hero.template else hero.type or "Custom template"
+    untitled = hero.former_template or "Existing character" if hero.existing else "Custom template"
+    title = hero.template.name if hero.template else hero.type or untitled
     parts = [title if hero.species.name in title else f"{title}, {hero.species.name}"]
     if hero.rank:
         parts.insert(0, hero.rank)

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from rollsheet.core.existing import FREE_ENTRY, ORIGIN
 from rollsheet.core.game import AnyRules, Game, Reading
+from rollsheet.core.vocabulary import Vocabulary
 from rollsheet.games.traveller import creation
 from rollsheet.games.traveller.advancement import adjust, live, traits
 from rollsheet.games.traveller.draft import Hero
@@ -12,6 +14,7 @@ from rollsheet.games.traveller.npc import orders
 from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
+from rollsheet.games.traveller.paste.actor import from_foundry
 from rollsheet.games.traveller.play import TravellerPlay
 from rollsheet.games.traveller.sheet import sheet
 from rollsheet.games.traveller.stat_block import stat_block
@@ -22,6 +25,12 @@ def _read(rules: AnyRules, text: str) -> list[Reading]:
     from rollsheet.games.traveller.paste.reader import read
 
     return read(rules, text)
+
+
+def _vocabulary(rules: AnyRules) -> Vocabulary:
+    from rollsheet.games.traveller.paste.vocabulary import vocabulary
+
+    return vocabulary(rules)
 
 
 GAME = Game(
@@ -47,7 +56,10 @@ GAME = Game(
     live=live,
     play=TravellerPlay,
     read=_read,
+    vocabulary=_vocabulary,
+    free_entry=(*FREE_ENTRY, (ORIGIN, "given")),
     stat_block=stat_block,
     foundry=actor,
+    from_foundry=from_foundry,
     career_odds=career_odds,
 )

@@ -42,7 +42,13 @@ KEYS = (
     *("term.#.*.pick.#.table", "term.#.*.pick.#.roll", "term.#.*.pick.#.skill"),
     *("muster.#.reward", "muster.#.roll", "term.#.repair"),
     *("species", "term.#.*.pick.#.speciality", "term.#.*.grant.#.speciality"),
-    *("muster.#.benefit", "muster.#.count", "existing.species", "existing.characteristic.*"),
+    *(
+        "muster.#.benefit",
+        "muster.#.count",
+        "existing.species",
+        "existing.loose-ends",
+        "existing.characteristic.*",
+    ),
     *[f"existing.{key}" for key in ("characteristics", "psionics", "career", "title", "age")],
     *[f"existing.{k}" for k in ("terms", "credits", "pension", "skills", "level-0", "equipment")],
 )

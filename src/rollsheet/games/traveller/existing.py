@@ -5,9 +5,10 @@ from functools import partial
 
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask
+from rollsheet.core.existing import ENTERED, enter_items
 from rollsheet.core.names import fold, own_names
 from rollsheet.core.questions import PriceList, Row, Values
-from rollsheet.core.words import one_line, plain, split_count
+from rollsheet.core.sheet import EQUIPMENT
 from rollsheet.games.traveller import model
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import NAMES, TOP_DIGIT
@@ -15,7 +16,7 @@ from rollsheet.games.traveller.tables import Book
 from rollsheet.games.traveller.term import AVERAGE
 from rollsheet.games.traveller.wording import story
 
-ENTERED = "as entered"
+HOOKS = "Loose ends"
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
@@ -29,7 +30,8 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
             hero.add(trait, score, ENTERED)
     if not book.psionics:
         psionics = ask.number("existing.psionics", "Psionic strength", None, 0, TOP_DIGIT)
-    species = ask.text("existing.species", "Species") if len(hero.pack.species) > 1 else ""
+    species = ask.text("existing.species", "Species")
+    hero.homeworld = ask.text("homeworld", "Homeworld")
 
     ask.chapter("Career")
     hero.entered = {
@@ -39,8 +41,9 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
         "terms": ask.number("existing.terms", "Terms", None, 0, limits.LEVEL),
         "psionics": psionics,
         "credits": ask.number("existing.credits", "Credits", None, -limits.NUMBER, limits.NUMBER),
-        "pension": ask.number("existing.pension", "Pension a year", None, 0, limits.NUMBER),
+        "pension": ask.number("existing.pension", "Pension, a year", None, 0, limits.NUMBER),
         "species": species or None,
+        "homeworld": hero.homeworld or None,
     }
 
     ask.chapter("Skills")
@@ -52,10 +55,9 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
         hero.learn(skill, level, ENTERED)
 
     ask.chapter("Equipment")
-    carried = ask.text("existing.equipment", "Equipment, an item a line", long=True)
-    for item in filter(None, map(one_line, plain(carried).splitlines())):
-        name, count = split_count(item)
-        hero.gear[name] = hero.gear.get(name, 0) + count
+    for item in enter_items(ask, "existing.equipment", EQUIPMENT):
+        hero.gear[item.name] = hero.gear.get(item.name, 0) + item.quantity
+    hero.hooks += enter_items(ask, "existing.loose-ends", HOOKS)
 
 
 def can_name_a_skill(name: str) -> bool:

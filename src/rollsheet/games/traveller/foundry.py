@@ -17,7 +17,7 @@ UNTRAINED = -3
 MOVEMENT = {"walk": 10, "units": "m"}
 """The system's default, which it gives to an actor that is created but not to one imported."""
 
-_CHARACTERISTICS = {name[0].lower() + name[1:].replace(" ", ""): name for name in NAMES.values()}
+CHARACTERISTICS = {name[0].lower() + name[1:].replace(" ", ""): name for name in NAMES.values()}
 _SPARE = "alternative1", "alternative2", "alternative3"
 
 
@@ -83,7 +83,7 @@ def _characteristics(sheet: Sheet) -> dict[str, dict[str, object]]:
 
     further = [stat for stat in sheet.attributes if stat.id not in NAMES]
     psionics = next((s for s in further if {fold(s.id), fold(s.name)} & PSIONICS), None)
-    found = {key: written(sheet.stat(name)) for key, name in _CHARACTERISTICS.items()}
+    found = {key: written(sheet.stat(name)) for key, name in CHARACTERISTICS.items()}
     found["psionicStrength"] = written(psionics or sheet.stat("psionics"))
     for key, stat in zip(_SPARE, [s for s in further if s is not psionics], strict=False):
         found[key] = written(stat) | {"displayShortLabel": stat.name[:3].upper()}
@@ -143,6 +143,7 @@ def _bio(sheet: Sheet) -> str:
         if fact.key in ("career", "rank", "terms") and fact.value is not None
     ]
     career += [f"{stat.name}: {stat.shown}" for stat in sheet.attributes if stat.id not in NAMES]
+    career += [f"{s.name}: {s.shown}" for s in sheet.skills if fold(s.name) in JACK_OF_ALL_TRADES]
     story = [_html([" ".join(x.text for x in lines)], title) for title, lines in sheet.chapters()]
     listings = [
         _html((": ".join(filter(None, [i.shown, i.note])) for i in listing.items), listing.title)

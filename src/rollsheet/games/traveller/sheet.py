@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rollsheet.core.entries import set_fact
+from rollsheet.core.existing import ENTERED, NO_HISTORY
 from rollsheet.core.names import slug
-from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
+from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat
 from rollsheet.core.words import counted
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.existing import ENTERED
+from rollsheet.games.traveller.existing import HOOKS
 from rollsheet.games.traveller.model import CREDITS, NO_CAREER
 from rollsheet.games.traveller.tables import Tables
 from rollsheet.games.traveller.term import FIRST_AGE, age_after
-
-HOOKS = "Loose ends"
-NO_HISTORY = "An existing character: these values were entered, with no history."
 
 _ALWAYS_SHOWN = ("career", "age", "terms", "credits")
 
@@ -42,7 +40,7 @@ def sheet(hero: Hero) -> Sheet:
         skills=skills,
         facts=[Stat("upp", hero.upp, (), "UPP"), *(_entered(entered) if entered else _facts(hero))],
         listings=[Listing(*each) for each in ((EQUIPMENT, gear), (HOOKS, hero.hooks)) if each[1]],
-        passages=[Passage("History", NO_HISTORY)] if entered else (),
+        passages=[NO_HISTORY] if entered else (),
     )
     if hero.years_in_play and (age := made.stat("age")):
         set_fact(made, age.plus(hero.years_in_play, "in play"))

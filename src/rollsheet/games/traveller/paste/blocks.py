@@ -10,20 +10,15 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from rollsheet.core.errors import BadInput
+from rollsheet.core.reading.lines import looks_like_a_name
 from rollsheet.games.traveller.model import NAMES
-from rollsheet.games.traveller.paste.findings import Words, looks_like_a_name
+from rollsheet.games.traveller.paste.findings import Words
 from rollsheet.games.traveller.paste.lines import PastedLine, Piece, skills_in, take_apart
 
-MOST_CHARACTERS = 10_000
 _NEARBY = 6
 """How many lines away a name, or something else that bears out a UPP, may be."""
 _HEADER_FACTS = ("age", "terms", "credits", "pension", "career", "name")
 _LEVELLED = re.compile(r"[a-z)]-[0-9]\b")
-_OTHER_FORMATS = {
-    "a Markdown sheet": r"(?m)^game: '[\w-]++'\nstate: |^## Attributes\n\n\| Attribute \| Value ",
-    "JSON": r'\A\s*+\[?\s*+\{\s*+"',
-    "CSV": r'\A(?i:"name","|name,[a-z]++,[a-z]++,[a-z]++,)',
-}
 _COLUMN = re.compile(r"(?i)(?:attribute|characteristic|stat|detail)s? *+\t")
 _WORLD = re.compile(r"\b[A-EX][0-9A-Z]{6}-[0-9A-Z]\b")
 
@@ -45,13 +40,10 @@ class Block:
 
 def blocks(text: str, known: Words) -> list[Block]:
     """The characters in `text`, or `BadInput` with the reason why there are none."""
-    for name, pattern in _OTHER_FORMATS.items():
-        if re.search(pattern, text):
-            raise BadInput(f"this is {name}, which cannot be read; paste a stat block instead")
     lines = list(take_apart(text))
     found = _anchors(lines, known)
     if not found:
-        raise BadInput(_why_none(text, lines))
+        raise BadInput(_why_none(lines))
     starts = []
     for before, block in zip([None, *found], found, strict=False):
         block.name_line = _name_line(lines, block, before, known)
@@ -78,9 +70,6 @@ def _anchors(lines: Sequence[PastedLine], known: Words) -> list[Block]:
                 found[-1].last = max(found[-1].last, anchor.last)
             elif anchor:
                 found.append(anchor)
-        if len(found) > MOST_CHARACTERS:
-            cause = f"a paste has at most {MOST_CHARACTERS:,} stat blocks; import it in parts"
-            raise BadInput(cause, f"line {line.number}")
     return found
 
 
@@ -214,13 +203,14 @@ def has_skills(line: PastedLine, known: Words) -> bool:
     return line.has("skills") or any(known.familiar(s.name) for t in texts for s in skills_in(t)[0])
 
 
-def _why_none(text: str, lines: Sequence[PastedLine]) -> str:
+def _why_none(lines: Sequence[PastedLine]) -> str:
     wanted = "a UPP such as 78A769, or characteristics by name such as Str 7 Dex 8"
-    if not text.strip():
-        return "there is no text to read"
     if world := _WORLD.search("\n".join(line.typed for line in lines)):
         return f"no character found: {world[0]} is a world's profile, and a character has {wanted}"
     for line in lines:
+        if re.search(r"\S:[0-9A-F]{6}:\S", line.typed):
+            advice = "add a row of headings, such as Name, UPP and Skills, and save it as CSV"
+            return f"line {line.number} has fields between colons, and nothing names them; {advice}"
         if codes := [piece.typed for piece in line.pieces if piece.kind == "code"]:
             return (
                 f"no character found: {codes[0]} on line {line.number} has no age, terms or "

@@ -5,13 +5,16 @@ import re
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
-from rollsheet.core.game import Reading
+from rollsheet.core.game import AnyRules, Reading
 from rollsheet.core.names import fold, names_of
+from rollsheet.core.reading.lexicon import lexicon
+from rollsheet.core.reading.lines import bounded, counted_item, looks_like_a_name
+from rollsheet.core.vocabulary import TOO_MUCH, Leftovers
 from rollsheet.core.words import counted, listed, one_line
 from rollsheet.games.traveller.existing import can_name_a_skill
-from rollsheet.games.traveller.model import NAMES, TravellerPack
-from rollsheet.games.traveller.paste.lines import Piece, TypedSkill, bounded
-from rollsheet.games.traveller.stat_block import ALSO, COMBAT, SPECIES, in_combat
+from rollsheet.games.traveller.model import NAMES
+from rollsheet.games.traveller.paste.lines import Piece, TypedSkill
+from rollsheet.games.traveller.stat_block import ALSO, COMBAT, in_combat
 from rollsheet.games.traveller.tables import book
 
 
@@ -46,13 +49,11 @@ _RANK_WORDS = _RANKS | _set("""1st 2nd 3rd 4th first second third fourth chief f
 gunnery lance master officer petty rear senior staff vice""")
 _SERVICES = _set("army flight marine merchant naval navy")
 _FILLERS = _set("a an and as ex former imperial in of ret retired served the then with")
-_PARTICLES = _set("af al ap bin da de del della der di du el hault ibn la le of the van von y zu")
 _LEAD_IN = re.compile(r"(?i)(?:(?:and|then|in|as|with|the|an?) )*+")
 _WRITTEN_RANK = re.compile(r"(?i)rank (\w.*)")
 _BRACKETED_TERMS = re.compile(r"(.{1,200}?) ?\(([0-9]{1,2})\)")
-_TOO_MUCH = f"a character has more than {limits.TEXT_LENGTH:,} characters of text"
+_OWN_TEXTS = ("name", "notes", "referee-notes", "existing.equipment")
 _AFTER_A_NAME = re.compile(r"(.{1,200}?) ?[(\[]((?=.*\b[0-9]{2}\b)[^()]*?|[^)\]]*(?=$))[)\]]?")
-_QUANTITY = re.compile(r"(?i)^([0-9]++) ?[x×] | \(?[x×] ?([0-9]++)\)?$| ?\(([0-9]++)\)$")
 
 
 def trimmed(typed: str) -> str:
@@ -62,17 +63,6 @@ def trimmed(typed: str) -> str:
         typed = typed[:-1]
     unopened = typed.count(")") > typed.count("(")
     return typed.rstrip(") ") if unopened else typed
-
-
-def looks_like_a_name(typed: str) -> bool:
-    """Whether these are a few words, none in lower case but the likes of `van` and `the`."""
-    words = typed.split()
-    return (
-        0 < len(words) <= 8
-        and any(map(str.isalpha, typed))
-        and not typed.rstrip().endswith((":", "?", "!"))
-        and all(not word.islower() or word in _PARTICLES for word in words)
-    )
 
 
 def split_rank(name: str) -> tuple[str, str]:
@@ -89,7 +79,8 @@ def split_rank(name: str) -> tuple[str, str]:
 class Words:
     """The words for skills, careers, ranks and gear: the pack's, and others of the game."""
 
-    def __init__(self, pack: TravellerPack) -> None:
+    def __init__(self, rules: AnyRules) -> None:
+        pack, self.lexicon = rules.pack, lexicon(rules)
         self.book = book(pack)
         skills = names_of(pack.skills).items()
         self._ids = {_folded(text): key for key, name in skills for text in (key, name)}
@@ -194,6 +185,9 @@ class Service:
         elif last == "terms" and not before_terms:
             self._careers.append((text, self.loose_terms.pop().values[0]))
         else:
+            career, _, rank = text.partition(" ")
+            if not self.title and self._words.is_career(career) and self._words.is_rank(rank):
+                text, self.title = career, rank
             self._careers.append((text, None))
             self._last = "career"
         return ""
@@ -217,12 +211,12 @@ class Service:
         return self.loose_terms[0].values[0] if self.loose_terms else self.terms_in_careers()
 
 
-class Findings:
+class Findings(Leftovers):
     """The first value given for anything stands. `line` is the number of the line being read."""
 
     def __init__(self, upp: Piece | None, words: Words) -> None:
+        super().__init__()
         self.words = words
-        self.line = self.kept = 0
         self.name = ""
         digits = upp.values if upp else ()
         self.numbers = dict(zip((*NAMES, "psionics"), digits, strict=False))
@@ -231,11 +225,7 @@ class Findings:
         self.skill_rows: dict[str, str] = {}
         self.equipment: list[str] = []
         self.further: dict[str, int | str] = {}
-        """The answers that only some packs ask for."""
-        self.private: list[str] = []
-        self.notes: list[tuple[int, str]] = []
-        self.unread: dict[int, list[str]] = {}
-        self.remarks: list[tuple[int, str]] = []
+        """The answers that stand under labels of their own."""
 
     def take_skill(self, skill: TypedSkill) -> None:
         """Takes a skill, as the pack's if it has one of that name."""
@@ -254,11 +244,15 @@ class Findings:
 
     def take_item(self, typed: str) -> None:
         """Takes a piece of equipment, with any quantity."""
-        item = typed.removesuffix(".").removeprefix("and ")
-        if (quantity := _QUANTITY.search(item)) and (name := item.replace(quantity[0], "", 1)):
-            number = bounded(quantity[quantity.lastindex or 0], limits.LEVEL, "a quantity")
-            item = f"{name} x{number}" if number else item
-        self.equipment.append(one_line(item))
+        name, number = counted_item(typed.removesuffix("."))
+        self.equipment.append(name if number == 1 else f"{name} x{number}")
+
+    def take_labelled(self, label: str, text: str) -> bool:
+        """Takes the likes of `Homeworld: Fallow`, if the game asks for it and has no answer."""
+        question = self.words.lexicon.question(label)
+        if not (text and question and question.kind == "text") or question.key in _OWN_TEXTS:
+            return False
+        return self.further.setdefault(question.key, text) == text
 
     def take_own_line(self, line: str) -> bool:
         """Takes a line that our stat block adds to the customary ones, if the pack explains it."""
@@ -267,8 +261,9 @@ class Findings:
         label, parts = label + " ", body.split("; ")
         if label == COMBAT:
             return set(parts) <= set(map(in_combat, its_book.pack.equipment.values()))
-        if label == SPECIES and len(its_book.pack.species) > 1:
-            return self.further.setdefault("existing.species", body) == body
+        title, _, passage = line.partition(": ")
+        if (question := self.words.lexicon.question(title)) and question.long:
+            return self.take_labelled(title, passage)
         if label != ALSO:
             return False
         scores = {}
@@ -328,33 +323,21 @@ class Findings:
             self.keep(piece.typed)
         return taken
 
-    def keep(self, typed: str, line: int = 0) -> None:
-        """Keeps for the notes something that was not understood."""
-        self.unread.setdefault(line or self.line, []).append(typed)
-        self.kept += len(typed) + 1
-        if self.kept > limits.TEXT_LENGTH:
-            raise BadInput(_TOO_MUCH)
-
-    def remark(self, remark: str) -> None:
-        """Tells the user something about this line."""
-        self.remarks.append((self.line, remark))
-
     def reading(self, place: str) -> Reading:
         """The answers and remarks, or `BadInput` if they are incomplete or past the limits."""
         numbers, service = self.numbers, self.service
-        for number, unread in self.unread.items():
-            if typed := ", ".join(unread):
-                self.notes.append((number, typed))
-                shown = typed if len(typed) <= 70 else typed[:70] + "…"
-                self.remarks.append((number, f"not understood, and kept in the notes: {shown}"))
-        remarks = [f"line {number}: {remark}" for number, remark in sorted(self.remarks)]
-        notes = [text for _, text in sorted(self.notes, key=lambda note: note[0])]
+        notes, remarks = self.gathered()
         for typed in [p.typed for p in service.loose_terms if p.values[0] != service.terms()]:
             notes.append(typed)
             remarks.append(f"{typed!r} fits no career or total, and is kept in the notes")
         if missing := [name for row, name in NAMES.items() if row not in numbers]:
             raise BadInput(f"the characteristics lack {listed(missing)}", place)
         rank, name = ("", self.name) if service.title else split_rank(self.name)
+        career, _, after = rank.partition(" ")
+        if not service.careers() and self.words.is_career(career) and self.words.is_rank(after):
+            service.start_line("")
+            service.take_text(career, None)
+            rank = after
         if rank:
             remarks.append(f"{rank} is taken as a rank, and not as part of the name")
         if not name:
@@ -374,7 +357,7 @@ class Findings:
             "referee-notes": "\n".join(self.private),
         }
         if max(map(len, texts.values())) > limits.TEXT_LENGTH:
-            raise BadInput(_TOO_MUCH, place)
+            raise BadInput(TOO_MUCH, place)
         answers: dict[str, Answer] = {
             "origin": "existing",
             "existing.characteristics": {row: numbers.pop(row) for row in NAMES},

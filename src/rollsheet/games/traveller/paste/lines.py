@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
+from rollsheet.core.reading.lines import bounded, cut, undress
 from rollsheet.games.traveller.model import DIGITS
 
-MOST_LINES = 100_000
 CHARACTERISTICS = {
     "strength": "strength|stren|str",
     "dexterity": "dexterity|dext|dex",
     "endurance": "endurance|endur|end",
     "intelligence": "intelligence|intellect|intel|int",
     "education": "education|educ|edu",
-    "social-standing": "social standing|social status|social|soc",
+    "social-standing": "social standing|social[ _]status|social_standing|social|soc",
 }
 """Each characteristic's row id, and the names that people give it."""
 
@@ -51,20 +51,9 @@ _HEADING = re.compile(
     rf"|{_LABELS['characteristics']}))(?:$|\t| - |  )|^(?i:(skills)) (?=[A-Z])"
     r"|^(WEAPONS?|ARMOU?R|EQUIPMENT|GEAR) (?=[A-Z][a-z])"
 )
-_PRIVATE = re.compile(
-    r"(?i)(?:\breferee'?s? notes?(?: \(private\))?|\(private\)(?=:))[*_]{0,2}(?::[*_]{0,2} ?|\s*+$)"
-)
 _OUR_FIRST_LINE = re.compile(r"\S.{0,200}  (?:UPP )?[0-9A-Z]{6}(?:-[0-9A-Z])?(?:  Age [0-9]++)?")
-_MARKUP = re.compile(
-    r"\[/?(?:b|i|u|code|quote|font|size|color|list|center|\*)(?:=[^\]]{0,60})?\]|\*\*|__|`|\|",
-    re.IGNORECASE,
-)
-_LEAD_IN = re.compile(r"(?:[>\s]|(?:[-*+•·]|#{1,6}|[0-9]{1,2}[.)]) )*+")
-_RULE = re.compile(r"[-=_*~+:#,;/•·\s]*+")
-_CELL_MARK = re.compile(
-    r"[(\[]|[)\]]|\s{2,}+|\t|[;•·]|(?<![0-9]),| [/-] (?!\d\b)"
+_GAPS = r"\s{2,}+|\t|[;•·]|(?<![0-9]),| [/-] (?!\d\b)"
     r"|,(?![0-9]{3}(?![0-9]))(?!(?<=\b[0-9],)5 (?i:term))"
-)
 
 _ALIGNED = re.compile(
     rf"\b((?:{_LABELS['facts']})[.:=]?)\s++(?=[0-9]|[mk]?cr|(?-i:[A-Z]\b|[0-9A-Z]{{6}}\b))",
@@ -97,7 +86,7 @@ _FACTS = {
     rf"|terms(?: served)?{_IS}[0-9]++|(?:{'|'.join(_NUMBER_WORDS)}) terms?",
     "psionics": rf"(?:(?:psionic strength|psi|psr){_IS}|psionics ?[:=] ?){_SCORE}{_DM}",
     "score": rf"(?:{'|'.join(CHARACTERISTICS.values())})(?:-|{_IS}){_SCORE}{_DM}",
-    "upp": rf"upp{_IS}(?:[0-9a-z](?:[ -][0-9a-z]){{5}}|[0-9a-z]{{3}} ?[0-9a-z]{{3}})(?:-[0-9a-z])?",
+    "upp": rf"upp{_IS}(?:[0-9a-z](?:[ -][0-9a-z]){{5}}|[0-9a-z]{{3}}[ -]?[0-9a-z]{{3}})(?:-[0-9a-z])?",
     "code": r"(?<![#/=@$])(?<!\w[.,])(?:(?-i:[0-9A-HJ-NP-Z]{6})|[0-9a-f]{6})(?:-[0-9a-z])?",
 }
 _FACT = re.compile(
@@ -115,6 +104,7 @@ _LEVEL = re.compile(
     r"| ?\((?P<bracketed>[0-9])\)"
     r"|(?<=[a-z]{3})(?P<joined>[0-9])(?![\w-])"
 )
+_ROMAN = re.compile(r"(?<=[a-z)]) ?- ?(I{1,3}|IV|V)$")
 _SPECIALITIES = re.compile(r"([^()]{1,60}?) ?\(([^()]{1,200}[ -][0-9]{1,4})\)\.?")
 _NOT_A_NAME = re.compile(r"(?i)(?:^| )(?:x|×|tl|no\.?|#|[mk]?cr|[0-9]+d6?)$|[:=]")
 
@@ -181,65 +171,16 @@ class TypedSkill(NamedTuple):
 
 def take_apart(text: str) -> Iterator[PastedLine]:
     """Each line in fields, cells and pieces. A number past the limits is bad input."""
-    if text.count("\n") >= MOST_LINES:
-        raise BadInput(f"a paste has at most {MOST_LINES:,} lines; import it in parts")
-    typed = text.split("\n")
-    for number, line in enumerate(typed, 1):
-        if len(line) > limits.TEXT_LENGTH:
-            raise BadInput(f"a line is at most {limits.TEXT_LENGTH:,} long", f"line {number}")
-    private = [_take_private(typed, index) for index in range(len(typed))]
-    plain = [_undressed(line) for line in typed]
+    plain, private = undress(text, _is_heading, _OUR_FIRST_LINE.fullmatch)
     for index, secret in enumerate(private):
-        _turn_table(plain, index)
         try:
             yield PastedLine(index + 1, plain[index], list(_fields(plain[index])), secret)
         except BadInput as error:
             raise error.at(f"line {index + 1}") from None
 
 
-def _take_private(lines: list[str], index: int) -> str:
-    """Cuts out the private passage that starts on this line, if one does.
-
-    Its further lines are quoted in a stat block and indented on a text sheet. Bare ones could end
-    anywhere, so all is taken up to the next paragraph that starts as our own stat blocks do.
-    """
-    if not (label := _PRIVATE.search(lines[index])):
-        return ""
-    passage, margin = [lines[index][label.end() :]], re.split(r"[^> ]", lines[index])[0]
-    lines[index], mark = lines[index][: label.start()], ""
-    for place in range(index + 1, len(lines)):
-        line = "" if lines[place] == margin.rstrip() else lines[place].removeprefix(margin)
-        if place == index + 1 and "(private)" in label[0]:
-            mark = ">" if ":" in label[0] else "  " * line.startswith("  ")
-        ended = (line or mark == ">") and not line.startswith(mark)
-        if ended or (not mark and not passage[-1] and _OUR_FIRST_LINE.fullmatch(line)):
-            break
-        passage.append(re.sub("^> ?" if mark == ">" else f"^{mark}", "", line))
-        lines[place] = ""
-    return "\n".join(passage).strip()
-
-
-def _turn_table(lines: list[str], index: int) -> None:
-    """Rewrites a row of characteristics' names, over a row of scores, as `Str 7 Dex 8`."""
-    names = lines[index].replace("Social Standing", "Soc").split(maxsplit=8)
-    if len(names) not in (6, 7) or not all(map(characteristic, names[:6])):
-        return
-    below = next((i for i in range(index + 1, min(index + 4, len(lines))) if lines[i]), index)
-    scores = re.sub(r"\([-+]?[0-9]\)", " ", lines[below]).split()
-    if len(scores) == len(names) and all(len(score) <= 2 for score in scores):
-        lines[index] = " ".join(f"{n} {score}" for n, score in zip(names, scores, strict=True))
-        lines[below] = ""
-
-
-def _undressed(line: str) -> str:
-    """The line without quote marks, bullets, emphasis, table bars or BBCode; a rule is blank."""
-    line = _MARKUP.sub(lambda mark: "\t" if mark[0] == "|" else "", line)
-    if _RULE.fullmatch(line.lstrip("> ")):
-        return ""
-    lead_in = _LEAD_IN.match(line)
-    line = line[lead_in.end() if lead_in else 0 :].rstrip()
-    framed = line[:1] in ("*", "_", "=") and line[0] == line[-1]
-    return line.strip(line[0] + " ") if framed else line
+def _is_heading(word: str) -> bool:
+    return bool(characteristic(word) or re.fullmatch("(?i)species|gender|sex|age|psi|psr", word))
 
 
 def characteristic(word: str) -> str:
@@ -248,23 +189,19 @@ def characteristic(word: str) -> str:
     return next((row for row, names in rows if re.fullmatch(names, word.rstrip(".:"), re.I)), "")
 
 
-def bounded(digits: str, most: int, what: str) -> int:
-    """The number, unless it is more than `most`."""
-    if len(digits) > 20 or int(digits) > most:
-        raise BadInput(f"{what} is at most {most:,}, not {digits[:20]}{'…' * (len(digits) > 20)}")
-    return int(digits)
-
-
 def skills_in(cell: str) -> tuple[list[TypedSkill], str]:
     """The skills that `cell` starts with, and the text left after them."""
-    if (several := _SPECIALITIES.fullmatch(cell)) and not _LEVEL.search(several[1]):
+    cell = _ROMAN.sub(lambda level: f"-{('I', 'II', 'III', 'IV', 'V').index(level[1]) + 1}", cell)
+    if several := _SPECIALITIES.fullmatch(cell):
+        broad, left = skills_in(several[1])
         parts = [skills_in(part.strip()) for part in several[2].split(",")]
-        if all(found and not rest for found, rest in parts):
+        if not (broad and left) and all(found and not rest for found, rest in parts):
+            name = broad[-1].name if broad else several[1]
             inside = [each for found, _ in parts for each in found]
-            return [each._replace(name=f"{several[1]} ({each.name})") for each in inside], ""
+            return [*broad, *(each._replace(name=f"{name} ({each.name})") for each in inside)], ""
     skills, start = [], 0
     for mark in _LEVEL.finditer(cell):
-        name = cell[start : mark.start()].strip(" ./&").removeprefix("and ")
+        name = cell[start : mark.start()].strip(" ./&:").removeprefix("and ")
         if len(name) > limits.NAME_LENGTH or _NOT_A_NAME.search(name):
             break
         if name.count("(") != name.count(")"):
@@ -304,20 +241,8 @@ def _cells(body: str, kind: str) -> list[Cell]:
     if kind in ("notes", "other"):
         return []
     # A wide gap after a label is alignment, and parts nothing.
-    body = _ALIGNED.sub(r"\1 ", body)
-    cells, depth, gap, start = [], 0, "", 0
-    closed = body.count("(") + body.count("[") == body.count(")") + body.count("]")
-    for mark in _CELL_MARK.finditer(body):
-        if mark[0] in "([)]":
-            depth = max(0, depth + (1 if mark[0] in "([" else -1)) if closed else 0
-        elif not depth:
-            if typed := body[start : mark.start()].strip():
-                cells.append(Cell(gap, typed, list(_pieces(typed))))
-                gap = ""
-            gap, start = gap + mark[0], mark.end()
-    if typed := body[start:].strip():
-        cells.append(Cell(gap, typed, list(_pieces(typed))))
-    return cells
+    parts = cut(_ALIGNED.sub(r"\1 ", body), _GAPS)
+    return [Cell(gap, typed, list(_pieces(typed))) for gap, typed in parts]
 
 
 def _pieces(cell: str) -> Iterator[Piece]:

@@ -6,10 +6,11 @@ from itertools import zip_longest
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules, Reading
+from rollsheet.core.reading.lines import looks_like_a_name
 from rollsheet.core.words import counted
 from rollsheet.games.traveller.model import NAMES
 from rollsheet.games.traveller.paste.blocks import Block, blocks, has_skills, heads_with_a_name
-from rollsheet.games.traveller.paste.findings import Findings, Words, looks_like_a_name, trimmed
+from rollsheet.games.traveller.paste.findings import Findings, Words, trimmed
 from rollsheet.games.traveller.paste.lines import Cell, Field, PastedLine, Piece, skills_in
 
 _LISTS = ("skills", "equipment", "career", "notes", "other", "unknown", "name")
@@ -26,7 +27,7 @@ _NOTHING = ("none", "nil", "n/a", "-")
 
 def read(rules: AnyRules, text: str) -> list[Reading]:
     """Every character in `text`, or `BadInput` if there is none or a number is past the limits."""
-    words = Words(rules.pack)
+    words = Words(rules)
     return [_Reader(block, words).read() for block in blocks(text, words)]
 
 
@@ -140,7 +141,8 @@ class _Reader:
             else:
                 self.found.keep(field.label)
         elif kind in ("other", "unknown") or (kind == "name" and self.found.name):
-            self.found.keep(f"{field.label} {field.body}".strip())
+            if not self.found.take_labelled(field.label, field.body.rstrip(",;")):
+                self.found.keep(f"{field.label} {field.body}".strip())
             return
         elif self.adrift and not kind and not anchored:
             self.found.keep(field.body)

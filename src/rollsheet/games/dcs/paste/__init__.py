@@ -1,0 +1,1 @@
+"""What the shared readers need to know of this game."""

@@ -1,0 +1,45 @@
+"""A character or creature made elsewhere: its levels are entered as they are."""
+
+from rollsheet.core import limits
+from rollsheet.core.ask import Ask
+from rollsheet.core.questions import Row, Values
+from rollsheet.games.exemplar import draft
+from rollsheet.games.exemplar.creation import (
+    equip,
+    priced,
+    rated,
+    rating_rows,
+    take_disadvantages,
+    take_free_languages,
+)
+from rollsheet.games.exemplar.draft import Hero
+from rollsheet.games.exemplar.options import MOST_POINTS
+from rollsheet.games.exemplar.traits import ADVANTAGES
+
+
+def enter_existing(hero: Hero, ask: Ask) -> None:
+    """No human limit binds it. Its budget is what its levels cost, unless it was built on more."""
+    hero.existing = True
+    hero.concept = ask.text(draft.CONCEPT, "Who is this, in a few words?")
+    hint = "What its levels leave of this is kept as experience."
+    budget = ask.number(draft.BUDGET, "Budget, if it had one", None, 0, MOST_POINTS, hint=hint)
+    take_free_languages(hero, ask)
+
+    def rows(values: Values) -> list[Row]:
+        return [
+            row._replace(low=-limits.LEVEL, high=limits.LEVEL) if row.low < 0 else row
+            for row in rating_rows(hero, values)
+        ]
+
+    ask.chapter("Attributes, skills and advantages")
+    levels = ask.allocate(draft.RATINGS, "Levels", rows, add="attribute")
+    hero.build, hero.picks[ADVANTAGES] = rated(hero, levels)
+    points, hero.spent_on = priced(hero, hero.build, hero.picks[ADVANTAGES])
+    hero.budget = max(points.spent, budget or 0)
+    hero.points = points._replace(total=hero.budget)
+
+    ask.chapter("Disadvantages")
+    take_disadvantages(hero, ask)
+
+    ask.chapter("Equipment")
+    equip(hero, ask)

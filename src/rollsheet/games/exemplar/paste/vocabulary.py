@@ -1,0 +1,80 @@
+"""Exemplar's names in a structured file, and how its levels become answers."""
+
+import re
+from functools import partial
+
+from rollsheet.core.character import Answer
+from rollsheet.core.errors import Refusal
+from rollsheet.core.game import Rules
+from rollsheet.core.names import find, fold, is_name, names_of
+from rollsheet.core.sheet import BONUS
+from rollsheet.core.vocabulary import Found, Vocabulary
+from rollsheet.games.exemplar import draft
+from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_be_spoken
+from rollsheet.games.exemplar.draft import Build
+from rollsheet.games.exemplar.model import ExemplarPack
+from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES, HEADINGS, SKILL, SPECIALTY
+
+_POINTS = re.compile(r"(?i)(?:points |seriousness )?([0-9]{1,4})\b")
+
+
+def vocabulary(rules: Rules[ExemplarPack]) -> Vocabulary:
+    """An attribute that is not given is +0, as in the notation."""
+    root = rules.pack.tree().root
+    attributes = {trait.id: trait.name for trait in root.children}
+    return Vocabulary(
+        attributes=attributes,
+        skills=[trait.path for trait in root.descendants() if trait.tier],
+        answers=partial(_answers, rules),
+        depth=SPECIALTY + 1,
+        unit=BONUS,
+        optional=list(attributes),
+        open_attributes=True,
+        lists=HEADINGS,
+        mark=r"(?im)(?:\A|\n\n).{1,200}\([0-9]++ ?p(?:oin)?ts?\)$",
+    )
+
+
+def _answers(rules: Rules[ExemplarPack], found: Found) -> dict[str, Answer]:
+    build = Build(rules)
+    typed = {**found.attributes, **found.skills}
+    for path in sorted(typed, key=lambda path: path.count("/")):
+        try:
+            trait = build.tree.at(path)
+        except Refusal:
+            found.keep(f"{path} {typed[path]:+}")
+            continue
+        above = build.total(trait.parent) if path in found.rolled else 0
+        build.set(trait, typed[path] - above)
+    ratings = {trait.id: level for trait, level in build.levels.items() if level}
+    ratings |= {f"{ADVANTAGES}/{key}": n for key, n in _picks(rules, found, ADVANTAGES).items()}
+    tables = {
+        draft.LANGUAGES: _free_language(rules, build, found),
+        draft.RATINGS: ratings,
+        DISADVANTAGES: _picks(rules, found, DISADVANTAGES),
+    }
+    return {key: table for key, table in tables.items() if table}
+
+
+def _free_language(rules: Rules[ExemplarPack], build: Build, found: Found) -> dict[str, int]:
+    """The dialect of the native language that has the levels of a free one."""
+    native = found.facts.get("nativelanguage")
+    for trait in build.levels if native and rules.number("free-languages") else ():
+        fluent = all(build.level(each) >= NATIVE_LEVEL for each in trait.line[SKILL:])
+        spoken = trait.tier == SPECIALTY and can_be_spoken(trait.line[SKILL])
+        if native and fluent and spoken and fold(trait.parent.name) == fold(native.value):
+            return {trait.tail: 1}
+    return {}
+
+
+def _picks(rules: Rules[ExemplarPack], found: Found, heading: str) -> dict[str, int]:
+    picks = {}
+    for item in found.lists.pop(heading, []):
+        # `Ally (3)` is an ally worth 3, and not three allies.
+        given = _POINTS.match(item.note)
+        if not is_name(item.name) or not (given or item.quantity > 1):
+            found.keep(f"{heading.title()}: {item.name} {item.note}".strip())
+            continue
+        key = find(item.name, names_of(rules.pack.picks(heading))) or item.name
+        picks[key] = int(given[1]) if given else item.quantity
+    return picks

@@ -1,0 +1,66 @@
+"""The names of a D6 block, and how its die codes become answers."""
+
+from functools import partial
+
+from rollsheet.core.character import Answer
+from rollsheet.core.dice import die_code
+from rollsheet.core.game import Rules
+from rollsheet.core.names import find, fold, names_of
+from rollsheet.core.questions import stored
+from rollsheet.core.sheet import PIPS, Tally
+from rollsheet.core.vocabulary import Found, Vocabulary
+from rollsheet.games.stargate.draft import Hero, in_order, tree_of
+from rollsheet.games.stargate.foundry import ACTION_SKILLS, SLOTS
+from rollsheet.games.stargate.model import StargatePack
+
+_ALIASES = {
+    "height_cm": "height",
+    "weight_kg": "weight",
+    "cp": "character points",
+    "char points": "character points",
+    "credits": "money",
+    "cash": "money",
+    "physical description": "description",
+    "a quote": "quote",
+    **{theirs: ours for ours, theirs in ACTION_SKILLS.items() if fold(theirs) != ours},
+}
+
+
+def vocabulary(rules: Rules[StargatePack]) -> Vocabulary:
+    """Another D6 game's name for an attribute stands for the one that shares its Foundry slot."""
+    names = names_of(rules.pack.attributes)
+    others = {each: key for slot in SLOTS.values() for key in names if key in slot for each in slot}
+    traits = tree_of(rules.pack).of_kind("skill", "specialization", "plus skill")
+    return Vocabulary(
+        attributes=names,
+        skills=[trait.path for trait in traits],
+        answers=partial(_answers, rules),
+        depth=3,
+        unit=PIPS,
+        aliases=_ALIASES | others,
+        units={"height": "cm", "weight": "kg", "existing.move": "m|met(?:re|er)s"},
+    )
+
+
+def _answers(rules: Rules[StargatePack], found: Found) -> dict[str, Answer]:
+    hero, ratings, rolled = Hero(rules).knowing(found.skills), {}, []
+    for path, pips in found.skills.items():
+        trait = hero.tree.follow(path, hero.own)
+        if trait is None or not trait.skill or pips <= 0 or trait.id in ratings:
+            found.keep(f"{path} {die_code(pips)}")
+            continue
+        ratings[trait.id], hero.held[trait.id] = pips, Tally(("", pips))
+        rolled += [trait] * (path in found.rolled)
+    for trait in rolled:
+        ratings[trait.id] -= sum(pips for _, pips in hero.bonuses(trait))
+    answers: dict[str, Answer] = {
+        "existing.attributes": stored(found.attributes, PIPS),
+        "existing.skills": stored(
+            {trait.id: ratings[trait.id] for trait in in_order(map(hero.trait, ratings))}, PIPS
+        ),
+    }
+    named = str(found.answers.get("existing.species.name", ""))
+    if species := find(named, names_of(rules.pack.species)):
+        del found.answers["existing.species.name"]
+        answers["existing.species"] = species
+    return answers
