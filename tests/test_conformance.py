@@ -27,7 +27,7 @@ def transcript(rules: AnyRules, seed: Seed) -> str:
     now = evaluate(rules, Order(rules).character(seed).character)
     lines, chapter = [f"{rules.game.name}, seed {seed}"], None
     for question in now.questions:
-        if question.answer is None:
+        if question.key not in now.character.answers:
             continue
         if question.chapter != chapter:
             chapter = question.chapter

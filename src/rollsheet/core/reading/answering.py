@@ -201,7 +201,9 @@ class _Answering:
             return
         title = self.words.folded(pair.label)
         self.titles.setdefault(title, pair.label)
-        items = pair.items or self.words.items(pair.label, pair.value)
+        items = pair.items or self.words.items(
+            pair.label, pair.value, annotated=pair.kind == "list"
+        )
         self.found.lists.setdefault(title, []).extend(items)
 
     def _answer_lists(self) -> None:

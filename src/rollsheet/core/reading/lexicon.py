@@ -110,24 +110,31 @@ class Lexicon:
             path = self._paths.get(fold(f"{path}/{step}"), f"{path}/{step}")
         return path
 
-    def items(self, label: str, typed: str) -> list[Item]:
-        """A typed list. Semicolons or line ends part it if it has any, and else commas."""
-        called, parts = self.rules.pack.gear_called, [each for _, each in cut(typed, "[;\n]")]
+    def items(self, label: str, typed: str, *, annotated: bool) -> list[Item]:
+        """A typed list. Semicolons or line ends part it if it has any, and else commas.
+
+        A bracket holds a note after gear from the catalogue, and in any other `annotated` list.
+        """
+        parts = [each for _, each in cut(typed, "[;\n]")]
         if len(parts) == 1:
             parts = []
             for _, part in cut(typed, r",(?![0-9]{3})"):
-                if parts and called(counted_item(f"{parts[-1]}, {part}".split(" (")[0])[0]):
+                if parts and self._is_gear(f"{parts[-1]}, {part}"):
                     part = f"{parts.pop()}, {part}"
                 parts.append(part)
-        items = []
+        items, is_equipment = [], self.folded(label) == EQUIPMENT
         for part in (each.removesuffix(".") for each in parts):
             name, note = part, ""
-            split = None if counted_item(part)[1] > 1 else _DETAILS.fullmatch(part)
-            if split and (self.folded(label) != EQUIPMENT or called(counted_item(split[1])[0])):
+            split = None if counted_item(part)[1] > 1 else _DETAILS.fullmatch(part[:2_000])
+            if split and (self._is_gear(part) if is_equipment else annotated):
                 name, note = split.groups()
             name, quantity = counted_item(name)
             items.append(Item(name, note, (), quantity))
         return items
+
+    def _is_gear(self, typed: str) -> bool:
+        name = re.sub(r" ?\([^()]*+\)$", "", typed)
+        return bool(self.rules.pack.gear_called(counted_item(name)[0]))
 
 
 def _lists(question: Question) -> bool:

@@ -11,7 +11,7 @@ from itertools import islice, zip_longest
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold
-from rollsheet.core.sheet import Item
+from rollsheet.core.sheet import EQUIPMENT, Item
 from rollsheet.core.vocabulary import Kind, Pair, Record
 from rollsheet.core.words import one_line, split_count
 from rollsheet.formats.reading.own import PROBLEM_LISTS, item_from, name_pair
@@ -133,7 +133,7 @@ def _own_pairs(cells: dict[str, str]) -> Iterator[Pair]:
             yield Pair(title, cell, "history")
         elif bought := cells.get(f"{heading} bought"):
             yield Pair(title, bought, "skill")
-        elif figures := cells.get(f"{heading} figures"):
+        elif (figures := cells.get(f"{heading} figures", "")) or title == EQUIPMENT:
             notes = {item.name: item.note for item in map(item_from, figures.split("; "))}
             counts = map(split_count, cell.split("; "))
             items = [Item(name, notes.get(name, ""), (), number) for name, number in counts]

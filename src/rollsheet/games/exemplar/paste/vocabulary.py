@@ -13,6 +13,7 @@ from rollsheet.games.exemplar import draft
 from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_be_spoken
 from rollsheet.games.exemplar.draft import Build
 from rollsheet.games.exemplar.model import ExemplarPack
+from rollsheet.games.exemplar.paste.notation import rated
 from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES, HEADINGS, SKILL, SPECIALTY
 
 _POINTS = re.compile(r"(?i)(?:points |seriousness )?([0-9]{1,4})\b")
@@ -71,10 +72,12 @@ def _picks(rules: Rules[ExemplarPack], found: Found, heading: str) -> dict[str, 
     picks = {}
     for item in found.lists.pop(heading, []):
         # `Ally (3)` is an ally worth 3, and not three allies.
+        name, value = rated(item.name)
         given = _POINTS.match(item.note)
-        if not is_name(item.name) or not (given or item.quantity > 1):
+        value = int(given[1]) if given else item.quantity if item.quantity > 1 else value
+        name = item.name if given else name
+        if value and is_name(name):
+            picks[find(name, names_of(rules.pack.picks(heading))) or name] = value
+        else:
             found.keep(f"{heading.title()}: {item.name} {item.note}".strip())
-            continue
-        key = find(item.name, names_of(rules.pack.picks(heading))) or item.name
-        picks[key] = int(given[1]) if given else item.quantity
     return picks

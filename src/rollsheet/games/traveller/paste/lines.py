@@ -52,8 +52,10 @@ _HEADING = re.compile(
     r"|^(WEAPONS?|ARMOU?R|EQUIPMENT|GEAR) (?=[A-Z][a-z])"
 )
 _OUR_FIRST_LINE = re.compile(r"\S.{0,200}  (?:UPP )?[0-9A-Z]{6}(?:-[0-9A-Z])?(?:  Age [0-9]++)?")
-_GAPS = r"\s{2,}+|\t|[;•·]|(?<![0-9]),| [/-] (?!\d\b)"
+_GAPS = (
+    r"\s{2,}+|\t|[;•·]|(?<![0-9]),| [/-] (?!\d\b)"
     r"|,(?![0-9]{3}(?![0-9]))(?!(?<=\b[0-9],)5 (?i:term))"
+)
 
 _ALIGNED = re.compile(
     rf"\b((?:{_LABELS['facts']})[.:=]?)\s++(?=[0-9]|[mk]?cr|(?-i:[A-Z]\b|[0-9A-Z]{{6}}\b))",
@@ -86,7 +88,8 @@ _FACTS = {
     rf"|terms(?: served)?{_IS}[0-9]++|(?:{'|'.join(_NUMBER_WORDS)}) terms?",
     "psionics": rf"(?:(?:psionic strength|psi|psr){_IS}|psionics ?[:=] ?){_SCORE}{_DM}",
     "score": rf"(?:{'|'.join(CHARACTERISTICS.values())})(?:-|{_IS}){_SCORE}{_DM}",
-    "upp": rf"upp{_IS}(?:[0-9a-z](?:[ -][0-9a-z]){{5}}|[0-9a-z]{{3}}[ -]?[0-9a-z]{{3}})(?:-[0-9a-z])?",
+    "upp": rf"upp{_IS}(?:[0-9a-z](?:[ -][0-9a-z]){{5}}|[0-9a-z]{{3}}[ -]?[0-9a-z]{{3}})"
+    r"(?:-[0-9a-z])?",
     "code": r"(?<![#/=@$])(?<!\w[.,])(?:(?-i:[0-9A-HJ-NP-Z]{6})|[0-9a-f]{6})(?:-[0-9a-z])?",
 }
 _FACT = re.compile(
