@@ -56,7 +56,8 @@ def test_every_question_of_a_game_can_be_answered_in_turn(tmp_path, game):
     rules = Campaign(tmp_path).table.for_new(game)
     wanted = Order(rules, start=rules.blank()).character(3).character.answers
     with playing(new(tmp_path, game)) as player:
-        screen, asked = player.press(), 0
+        # A game that begins a new character unless told otherwise starts past that question.
+        screen, asked = player.press(), int(player.saved.now.questions[0].answer is not None)
         while "── Overview" not in screen and asked < 40:
             question = player.saved.now.questions[asked]
             assert question.prompt[:30].strip() in screen

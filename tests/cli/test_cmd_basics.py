@@ -65,7 +65,7 @@ def test_a_run_without_a_seed_reports_the_one_it_used(cli):
         ("roll traveller --crew nobody", "unknown crew"),
         ("roll traveller --pack absent.toml", "absent.toml: there is no such pack"),
         ("roll dcs --format foundry", "only traveller and stargate"),
-        ("import dcs -", "only traveller and exemplar"),
+        ("import dcs -", "there is no text to read"),
         ("cheapest dcs --require 'Mental>=3'", "exemplar"),
         ("show absent.toml", "absent.toml: cannot be read"),
         ("new traveller", "needs a terminal"),

@@ -332,7 +332,6 @@ def test_a_missing_pack_is_named_in_settings_and_other_pages_lead_there(table):
 def test_a_list_says_why_a_game_is_not_in_it(table):
     table.rolled("traveller")
     for address, reason in {
-        "/import": "no customary stat block to read: .*DCS",
         "/odds/career": "no careers .*Stargate",
         "/party": "awards nothing in .*Traveller",
     }.items():

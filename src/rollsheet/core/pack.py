@@ -361,7 +361,13 @@ class Pack(Record):
             key: crew.model_copy(update={"roles": tuple(map(eased, crew.roles))})
             for key, crew in self.crews.items()
         }
-        return self.model_copy(update={"crews": crews})
+        # A creature that is rated in something removed belongs to another game.
+        creatures = {
+            key: each
+            for key, each in self.creatures.items()
+            if not any(held.has_lost(name, self.trait_tables) for name in each.values)
+        }
+        return self.model_copy(update={"crews": crews, "creatures": creatures})
 
     def __hash__(self) -> int:
         # By identity, so that a pack can key a cache.

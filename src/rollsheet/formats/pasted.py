@@ -163,8 +163,8 @@ class _Source:
 
     def _typed(self, rules: AnyRules) -> list[Imported]:
         game, text = rules.game, plain(self.text)
-        if game.vocabulary and (mark := lexicon(rules).vocabulary.mark):
-            self._within_limit(sum(1 for _ in re.finditer(mark, text)))
+        if game.vocabulary:
+            self._within_limit(sum(1 for _ in re.finditer(lexicon(rules).mark, text)))
         readings: Sequence[Reading]
         try:
             if self.pages:

@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.sheet import PIPS, Item, Sheet, Stat
+from rollsheet.core.sheet import EQUIPMENT, PIPS, Item, Sheet, Stat
 from rollsheet.formats.text import hidden_rating, item_text, printable, problem_messages
 
 _GROUPS = ("character", "attribute", "detail", "skill", "points", "play", "list", "text", "ruling")
@@ -137,6 +137,10 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
         yield ("list", listing.title), "; ".join(item.shown for item in listing.items)
         if figured := [item for item in listing.items if item.stats]:
             yield ("list", f"{listing.title} figures"), "; ".join(map(_figures, figured))
+        # What is said of equipment is the catalogue's, and not the character's own.
+        noted = [f"{item.name}: {item.note}" for item in listing.items if item.note]
+        if noted and listing.title != EQUIPMENT:
+            yield ("list", f"{listing.title} described"), "\n".join(noted)
     for passage in sheet.passages:
         yield ("text", passage.title), passage.text
     for title, messages in problem_messages(sheet):

@@ -106,7 +106,7 @@ def test_sums_and_dice_are_not_skills(odd, layout):
         ("Hope this helps", None, "Hope this helps"),
         ("Good luck, everyone", None, "Good luck, everyone"),
         ("rope, two lamps", "rope\ntwo lamps", None),
-        ("Melee-2 (Axe-1, Club-3)", None, "(Axe-1, Club-3)"),
+        ("Melee-2 (mostly axes, 3 of them)", None, "(mostly axes, 3 of them)"),
     ],
 )
 def test_the_line_after_the_skills(last, equipment, notes):
@@ -145,12 +145,11 @@ def test_a_name_is_only_a_name(text, name, age, notes):
     assert (read.get("name"), read.get("age"), read.get("notes")) == (name, age, notes)
 
 
-@pytest.mark.parametrize(
-    ("form", "reason"), [("markdown", "a Markdown sheet"), ("json", "JSON"), ("csv", "CSV")]
-)
-def test_our_other_formats_are_refused_for_what_they_are(form, reason):
-    with pytest.raises(BadInput, match=f"this is .*{reason}"):
-        everyone(exported(form))
+@pytest.mark.parametrize("form", ["markdown", "json", "csv"])
+def test_our_other_formats_are_read_for_what_they_are(form):
+    first, second = everyone(exported(form, name="Ro Vale"))
+    assert (first["name"], first["origin"]) == ("Ro Vale", "existing")
+    assert figures(first) == figures(second)
 
 
 SECRET = "A spy.\nSkills: Forgery-4\n\n> Her handler:\nJo Brey 888888 Age 50, UPP 12345"

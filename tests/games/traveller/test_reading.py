@@ -144,7 +144,7 @@ def test_a_slash_cannot_stay_in_a_skills_name_and_that_is_said():
     "extra",
     [
         "Contacts: Ally-2, Rival-1",
-        "Homeworld: Tessel B565776-9",
+        "UWP: Tessel B565776-9",
         "Ship: 123456",
         "Owes Cr5,000 to Varro",
         "Debt Cr5,000",
@@ -209,7 +209,22 @@ def test_equipment(typed, equipment):
         ("Ro 777777 Age 50\nCr8,000 pension, Cr200", {"credits": 200, "pension": 8_000}),
         ("Ro Vale, Jr. 777777 Age 22", {"name": "Ro Vale, Jr."}),
         ("Sam Noble 777777 Age 22", {"name": "Sam Noble", "career": None}),
-        ("Marine Captain Ro Vale 777777 Age 30", {"name": "Ro Vale", "rank": "Marine Captain"}),
+        (
+            "Marine Captain Ro Vale 777777 Age 30",
+            {"name": "Ro Vale", "career": "Marine", "rank": "Captain"},
+        ),
+        ("Ro 777777 Age 30\nNavy Commander 4 Terms", {"career": "Navy", "rank": "Commander"}),
+        ("Ro 777777 Age 30\nHomeworld: Tessel B565776-9", {"homeworld": "Tessel B565776-9"}),
+        ("Ro\nUPP: 957-8A6\nBribery -II", {"upp": "9578A6", "skills": {"Bribery": 2}}),
+        ("Ro 777777\nSkills\nRecon 1 :Stealth 2", {"skills": {"Recon": 1, "Stealth": 2}}),
+        (
+            "Ro 777777 Age 30\nMelee-2 (Axe-1, Club-3)",
+            {"skills": {"Melee": 2, "Melee (Axe)": 1, "Melee (Club)": 3}},
+        ),
+        (
+            "Ro\nSPECIES AGE\nVargr 38\nSTR 6 INT 10\nDEX 9 EDU 8\nEND 7 SOC 5",
+            {"name": "Ro", "species": "Vargr", "age": 38, "upp": "697A85"},
+        ),
         ("Ro 777777 Age 30\nPilot-1\nThanks, Jo", {"equipment": [], "notes": "Thanks, Jo"}),
         ("Ro 777777 FİVE TERMS\nPilot-1, Vacc\n, Notes: hm", {"terms": 5, "notes": "Vacc\nhm"}),
         ("Major Tom 777777 Age 22", {"name": "Major Tom"}),

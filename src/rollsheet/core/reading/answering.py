@@ -240,11 +240,13 @@ class _Answering:
 
 
 def _spellings(sheet: Sheet) -> Iterator[tuple[str, str]]:
-    """Each way in which a fact, a track or a skill's note on this sheet may have been written."""
+    """Each way in which a fact, track, listing or skill's note of this sheet may have been written."""
     for fact in sheet.facts:
         values = (str(fact.value), fact.shown, f"{fact.shown} {fact.note}")
         yield from ((fold(label), fold(v)) for label in (fact.key, fact.name) for v in values)
     yield from ((fold(skill.key), fold(skill.note)) for skill in sheet.skills if skill.note)
+    for title, items in sheet.listings:
+        yield from ((fold(title), fold(mark.join(i.shown for i in items))) for mark in ",;")
     for track in sheet.tracks:
         yield fold(f"{track.name} now"), fold(str(track.now))
         yield fold(f"{track.name} track"), fold(track.shown)

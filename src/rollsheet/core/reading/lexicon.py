@@ -59,6 +59,15 @@ class Lexicon:
             if fold(alias) not in (*self._attributes, *self._questions, *self._skills)
         }
 
+    @property
+    def mark(self) -> str:
+        """A pattern that a typed character has once: the game's, or its first attribute's name."""
+        first = next(iter(self.vocabulary.attributes.values()))
+        spellings = "|".join(map(re.escape, (first, first[:3])))
+        return (
+            self.vocabulary.mark or rf"(?im)^[^\n:(]{{0,60}}?\b(?:{spellings})[ :=\t]{{1,9}}[0-9]"
+        )
+
     def folded(self, label: str) -> str:
         """What a label shares with the one that it stands for."""
         typed = fold(label).rstrip(":")

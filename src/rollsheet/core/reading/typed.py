@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.names import fold
 from rollsheet.core.reading.lexicon import SKILLS, Lexicon
 from rollsheet.core.reading.lines import cut, looks_like_a_name, undress
 from rollsheet.core.sheet import PIPS
@@ -30,13 +29,17 @@ _ROLL = re.compile(rf"(?i)roll {_DICE}")
 def ratings_in(text: str, line: int = 0) -> Iterator[Pair]:
     """Each name with a number or a die code, and with no label whatever else there is."""
     for _, cell in cut(text, _CELLS + r"|\n"):
-        start = 0
+        start, pairs = 0, []
         while found := _RATED.match(cell, start):
             note = "" if _ROLL.fullmatch(found["note"] or "") else found["note"] or ""
-            yield Pair(found["name"], found["value"] or found["level"], note=note, line=line)
+            pairs.append(Pair(found["name"], found["value"] or found["level"], "", note, line=line))
             start = found.end()
-        if rest := cell[start:].strip(" \t:."):
-            yield Pair("", rest, line=line)
+        rest = cell[start:].strip(" \t:.")
+        # `Stealth 2 is a lie` is a sentence.
+        if len(pairs) == 1 and rest[:1].islower():
+            pairs, rest = [], cell
+        yield from pairs
+        yield from [Pair("", rest, line=line)] * bool(rest)
 
 
 def read_blocks(words: Lexicon, text: str) -> list[Record]:
@@ -49,18 +52,19 @@ def read_blocks(words: Lexicon, text: str) -> list[Record]:
         example = f"{next(iter(names))} {'3D+1' if sample else 6}"
         wanted = f"a character has {listed(names)}, each with its rating, such as {example}"
         raise BadInput(f"no character found: {wanted}")
-    starts = [0, *(_start(plain, lines, last, first) for (_, last), (first, _) in pairwise(runs))]
+    heads = {i for i, line in enumerate(plain) if _could_head(words, line, lines[i])}
+    starts = [0, *(_start(plain, heads, last, first) for (_, last), (first, _) in pairwise(runs))]
     records = []
     for (first, _), start, end in zip(runs, starts, [*starts[1:], len(lines)], strict=True):
         block = _Block(words)
         named = any(words.folded(p.label) == "name" for line in lines[start:end] for p in line)
-        head = None if named else _head(plain, lines, start, first)
+        head = None if named else _head(plain, lines, heads, start, first)
         for index in range(start, end):
             if private[index]:
                 title = plain[index].rstrip(" (")
                 block.pairs.append(Pair(title, private[index], "text", private=True))
             elif index == head:
-                block.pairs += _headline(words, plain[index], lines[index], index + 1)
+                block.pairs += _headline(words, plain[index], index + 1)
             else:
                 block.take(plain[index], lines[index], index + 1)
         records.append(Record(block.pairs, place=f"line {first + 1}"))
@@ -86,6 +90,9 @@ def _line(words: Lexicon, line: str, number: int) -> Iterator[Pair]:
             if not (words.question(following) or words.attribute(following)):
                 value, line = body, ""
             yield Pair(title, value, "text", line=number)
+        elif looks_like_a_name(title) and _attributes(words, [*ratings_in(body)][:1]):
+            yield Pair("name", title, "text", line=number)
+            line = body
         else:
             break
     yield from ratings_in(line, number)
@@ -112,40 +119,43 @@ def _runs(words: Lexicon, lines: Sequence[Sequence[Pair]]) -> list[tuple[int, in
     return [(first, last) for first, last, keys in runs if len(keys) >= least]
 
 
-def _could_head(line: str, pairs: Sequence[Pair]) -> bool:
-    name = re.split(r"[,(\[:]", line)[0]
-    if pairs and pairs[0].kind:
-        return fold(pairs[0].label) == "name"
-    return looks_like_a_name(name) and not (pairs and pairs[0].label and pairs[0].value in name)
+def _is_known(words: Lexicon, label: str, under: str = "") -> bool:
+    rated = words.attribute(label) or words.skill(label, under)
+    return bool(rated or words.question(label) or words.is_fact(label))
 
 
-def _start(plain: Sequence[str], lines: Sequence[Sequence[Pair]], last: int, first: int) -> int:
+def _could_head(words: Lexicon, line: str, pairs: Sequence[Pair]) -> bool:
+    if not pairs or pairs[0].kind:
+        return bool(pairs) and words.folded(pairs[0].label) == "name"
+    label, value = pairs[0][:2]
+    rated = label and (_is_known(words, label) or "D" in value.upper() or f"{label}:" in line)
+    return not rated and looks_like_a_name(re.split(r"[,(\[]", line)[0])
+
+
+def _start(plain: Sequence[str], heads: set[int], last: int, first: int) -> int:
     """Where a block starts, between the last one's attributes and its own."""
-    between = range(last + 1, first + 1)
-    tops = [index for index in between if plain[index] and not plain[index - 1]][-2:]
-    heads = [index for index in between if _could_head(plain[index], lines[index])]
-    return max([index for index in tops if index in heads] or tops or heads or [first])
+    tops = [i for i in range(last + 1, first + 1) if plain[i] and not plain[i - 1]][-2:]
+    near = [i for i in range(tops[0] if len(tops) > 1 else last + 1, first + 1) if i in heads]
+    above_in_paragraph = [i for i in tops[-1:] if i < first]
+    return max([i for i in tops if i in heads] or above_in_paragraph or near or tops or [first])
 
 
 def _head(
-    plain: Sequence[str], lines: Sequence[Sequence[Pair]], start: int, first: int
+    plain: Sequence[str], lines: Sequence[Sequence[Pair]], heads: set[int], start: int, first: int
 ) -> int | None:
     """The line with the name: the top of the nearest paragraph that starts with one."""
-    above = [i for i in range(start, first + 1) if plain[i]]
-    heads = [i for i in above if _could_head(plain[i], lines[i])]
-    tops = [i for i in heads if i == start or not plain[i - 1]]
-    if tops or heads:
-        return tops[-1] if tops else heads[0]
-    top = above[0]
-    return top if top < first and not lines[top][0].kind and len(plain[top]) <= 80 else None
+    above = [i for i in range(start, first) if lines[i]]
+    named = [i for i in above if i in heads]
+    tops = [i for i in named if i == start or not plain[i - 1]]
+    if named:
+        return tops[-1] if tops else named[0]
+    bare = [i for i in above[:1] if len(plain[i]) <= 80 and not any(p.label for p in lines[i])]
+    return bare[0] if bare else None
 
 
-def _headline(words: Lexicon, line: str, pairs: Sequence[Pair], number: int) -> list[Pair]:
-    if _attributes(words, pairs):
-        name, _, rest = re.sub("[,:]", ",", line, count=1).partition(",")
-        return [Pair("name", name), *ratings_in(rest, number)]
+def _headline(words: Lexicon, line: str, number: int) -> list[Pair]:
     found = words.vocabulary.headline and re.fullmatch(words.vocabulary.headline, line[:500])
-    parts = found.groupdict() if found else {"name": line}
+    parts = found.groupdict() if found and len(line) <= 500 else {"name": line}
     return [Pair("" if k == "rest" else k, v, line=number) for k, v in parts.items() if v]
 
 
@@ -159,7 +169,7 @@ class _Block:
 
     def take(self, line: str, pairs: Sequence[Pair], number: int) -> None:
         words = self.words
-        known = [p for p in pairs if p.kind or (p.label and self._is_known(p))]
+        known = [p for p in pairs if p.kind or (p.label and _is_known(words, p.label, self.under))]
         if not line:
             self.open = "" if self.pairs and self.pairs[-1].value else self.open
         elif self.open in ("text", "list") and not known:
@@ -176,12 +186,6 @@ class _Block:
                 self._take(pair, beside)
             if len(_attributes(words, pairs)) > 1:
                 self.under = ""
-
-    def _is_known(self, pair: Pair) -> bool:
-        words, label = self.words, pair.label
-        return any(
-            (words.attribute(label), words.question(label), words.skill(label, self.under))
-        ) or words.is_fact(label)
 
     def _is_placed(self, pair: Pair) -> bool:
         """Whether an unknown name is shown to be a skill by where it stands."""
@@ -204,7 +208,7 @@ class _Block:
         elif pair.label:
             path = words.skill(pair.label, self.under)
             placed = self._is_placed(pair) or (beside and bool(self.under))
-            if path or (placed and not self._is_known(pair)):
+            if path or (placed and not _is_known(words, pair.label, self.under)):
                 under = self.under * self._heads_its_own()
                 self.skill = "/".join(path.split("/")[:2]) or f"{under}/{pair.label}"
                 pair = pair._replace(kind="skill", under=under, rolled=words.vocabulary.rolled)

@@ -123,7 +123,7 @@ def _own_pairs(cells: dict[str, str]) -> Iterator[Pair]:
         group = _GROUP.fullmatch(heading)
         title, kind = (group[1], _KINDS.get(group[2], "")) if group else (heading, "")
         lower = title.lower()
-        if lower in ("state", "summary") or lower.endswith((" figures", " bought")):
+        if lower in ("state", "summary") or lower.endswith((" figures", " described", " bought")):
             continue
         if lower == "name":
             yield name_pair(cell)
@@ -133,8 +133,10 @@ def _own_pairs(cells: dict[str, str]) -> Iterator[Pair]:
             yield Pair(title, cell, "history")
         elif bought := cells.get(f"{heading} bought"):
             yield Pair(title, bought, "skill")
-        elif (figures := cells.get(f"{heading} figures", "")) or title == EQUIPMENT:
-            notes = {item.name: item.note for item in map(item_from, figures.split("; "))}
+        elif title == EQUIPMENT or {f"{heading} figures", f"{heading} described"} & cells.keys():
+            said = cells.get(f"{heading} described", "").split("\n")
+            said += cells.get(f"{heading} figures", "").split("; ")
+            notes = {item.name: item.note for item in map(item_from, said)}
             counts = map(split_count, cell.split("; "))
             items = [Item(name, notes.get(name, ""), (), number) for name, number in counts]
             yield Pair(title, kind="list", items=items)
