@@ -18,7 +18,9 @@ from rollsheet.web.visit import Action, Visit
 MOST_PASTED = 500
 
 
-def show(visit: Visit, text: str | None = None, found: Mapping[str, Imported] = {}, workbook: str = "") -> Response:
+def show(
+    visit: Visit, text: str | None = None, found: Mapping[str, Imported] = {}, workbook: str = ""
+) -> Response:
     """The upload form and the paste box. Someone who seems to be here already starts unticked."""
     members = list(visit.workshop.roster.members()) if found else []
     twins = {label: lookalike(each.made.character, members) for label, each in found.items()}

@@ -240,7 +240,7 @@ class _Answering:
 
 
 def _spellings(sheet: Sheet) -> Iterator[tuple[str, str]]:
-    """Each way in which a fact, track, listing or skill's note of this sheet may have been written."""
+    """Each way in which this sheet's facts, tracks, listings and notes on skills are written."""
     for fact in sheet.facts:
         values = (str(fact.value), fact.shown, f"{fact.shown} {fact.note}")
         yield from ((fold(label), fold(v)) for label in (fact.key, fact.name) for v in values)
