@@ -216,7 +216,7 @@ def test_somebody_elses_note():
         ("Name,Str,Dex\nRo,7,7", "row 2: the attributes lack Endurance"),
         ("Name,Str,Dex\nRo,high,7", "row 2: Str: expected a whole number"),
         ("Name,UPP\n", "no character under the headings"),
-        ("Guard:Nils:8A6753:Recon-1", "line 1 has fields between colons"),
+        ("Guard:::Nils Oss:8A6753:M:Recon-1,Pilot-2", "line 1 has fields between colons"),
         ('format = 2\ngame = "dcs"\n', "character file already"),
         (b"%PDF-1.7", "is a PDF"),
         (b"PK\x03\x04 and no more", "damaged spreadsheet"),

@@ -204,7 +204,8 @@ def _is_headings(words: Lexicon, row: tables.Row) -> bool:
     if len(cells) < 2 or any(cell[0].isdigit() for cell in cells):
         return False
     labels, codes = set(map(words.folded, cells)), set(map(fold, words.vocabulary.codes))
-    others = [each for each in labels if each == "skills" or words.question(each)]
+    asked = [each for each in labels if each == "skills" or words.question(each)]
+    others = [each for each in asked if not words.attribute(each)]
     rated = labels & codes or any(map(words.attribute, cells))
     return bool(rated) and ("name" in labels or len(others) > 1)
 

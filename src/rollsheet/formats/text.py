@@ -171,7 +171,7 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
 def _explained_rows(stats: Sequence[Stat]) -> Iterator[tuple[str, str, str]]:
     """A row for each, and one for the attribute above its skills."""
     for head, group in groupby(stats, lambda stat: stat.path[:-1][:1]):
-        yield from ((attribute, "", "") for attribute in head)
+        yield from ((f"{attribute}:", "", "") for attribute in head)
         yield from map(_explained, group)
 
 

@@ -96,7 +96,7 @@ def _explained(heading: str, lines: Sequence[str]) -> Iterator[Pair]:
         elif value:
             yield own.skill_from(f"{name} {value}" + f" ({note})" * bool(note), head + path[:-1])
         else:
-            head = [name]
+            head = [name.removesuffix(":")]
 
 
 def _skills(lines: Sequence[str]) -> Iterator[Pair]:
