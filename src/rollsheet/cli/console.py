@@ -86,14 +86,16 @@ def complain(error: object) -> None:
     tell(f"Error: {error}")
 
 
-def with_progress(items: Iterable[Each], count: int, *, printing: bool) -> Iterator[Each]:
+def with_progress(
+    items: Iterable[Each], count: int, *, printing: bool, label: str = ""
+) -> Iterator[Each]:
     """The items, with a bar on a terminal that is not also `printing` the results."""
     hidden = count < _WORTH_A_BAR or not sys.stderr.isatty() or (printing and sys.stdout.isatty())
     if hidden:
         yield from items
         return
     with click.progressbar(
-        items, count, file=sys.stderr, show_pos=True, update_min_steps=count // 200
+        items, count, label, file=sys.stderr, show_pos=True, update_min_steps=count // 200
     ) as bar:
         yield from bar
 

@@ -105,6 +105,11 @@ class Output:
         if self.format == "foundry":
             foundry_actor(game_id)
 
+    def require_room(self, count: int) -> None:
+        """Refuses more characters than the file holds, before any is made or saved."""
+        if not self.folder:
+            Export(format=self.format).require_room(count)
+
     def write(self, characters: Iterable[Exported]) -> None:
         """Writes the characters. Only text on a terminal shows private text unasked."""
         on_terminal = self.format == "text" and not self.to_files and sys.stdout.isatty()
@@ -115,6 +120,9 @@ class Output:
             paper=self.paper,
             layout="blank" if self.blank else "cards" if self.cards else "sheet",
             page=Page() if self.to_files else console.page(),
+            progress=lambda sheets: console.with_progress(
+                sheets, len(sheets), printing=False, label="Typesetting"
+            ),
         )
         if self.folder:
             withheld = _write_each(export, characters, self.folder)

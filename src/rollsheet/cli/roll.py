@@ -85,6 +85,7 @@ def roll_command(
         order = Order(rules, settings, require)
         first = Order(rules, settings, (*require, *of_one)) if of_one else order
         characters = _run(first, order, run, count)
+    output.require_room(count)
     if seed is None:
         console.tell(f"Seed: {run}")
     output.deliver(console.with_progress(characters, count, printing=not output.to_files), save)

@@ -58,6 +58,13 @@ class Export:
     paper: Literal["a4", "letter"] = "a4"
     layout: Literal["sheet", "cards", "blank"] = "sheet"
     page: Page = Page()  # noqa: RUF009
+    progress: Callable[[Sequence[Sheet]], Iterable[Sheet]] = iter
+    """What a PDF's sheets are taken through as they are typeset."""
+
+    def require_room(self, count: int) -> None:
+        """Refuses more characters than one file of this format holds."""
+        if self.format == "pdf" and count > MOST_IN_ONE_PDF:
+            raise BadInput(f"one PDF holds at most {MOST_IN_ONE_PDF:,} characters")
 
     def write(self, characters: Iterable[Exported], out: BinaryIO) -> list[str]:
         """Writes the file's bytes, a character at a time where the format allows.
@@ -105,9 +112,14 @@ class Export:
         from rollsheet.formats.pdf import pdf
 
         sheets = [_tagged(*each) for each in islice(characters, MOST_IN_ONE_PDF + 1)]
-        if len(sheets) > MOST_IN_ONE_PDF:
-            raise BadInput(f"one PDF holds at most {MOST_IN_ONE_PDF:,} characters")
-        return pdf(sheets, paper=self.paper, layout=self.layout, explain=self.explain)
+        self.require_room(len(sheets))
+        return pdf(
+            sheets,
+            paper=self.paper,
+            layout=self.layout,
+            explain=self.explain,
+            progress=self.progress,
+        )
 
 
 def blank(rules: AnyRules) -> Evaluation:

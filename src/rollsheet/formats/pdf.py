@@ -3,13 +3,14 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Family, Item, Sheet, Stat, Track, show
 from rollsheet.core.words import listed
+from rollsheet.formats.pdf_batches import Part, in_batches
 from rollsheet.formats.text import budget_working, depth, ledger_note, printable, problem_messages
 from rollsheet.games import installed_game
 from rollsheet.referee.party import PartyTable, Strength
@@ -29,22 +30,27 @@ def pdf(
     paper: Literal["a4", "letter"] = "a4",
     layout: Literal["sheet", "cards", "blank"] = "sheet",
     explain: bool = False,
+    progress: Callable[[Sequence[Sheet]], Iterable[Sheet]] = iter,
 ) -> bytes:
     """Full sheets, cards several to a page, or each sheet's labels with nothing filled in.
 
-    A character that no font can print is `BadInput`.
+    The sheets are taken through `progress`. A character that no font can print is `BadInput`.
     """
     if not sheets:
         raise BadInput("there are no characters to print")
     games = list(dict.fromkeys(sheet.game for sheet in sheets))
-    characters = [
-        sheet_data(sheet, blank=layout == "blank", explain=explain and layout == "sheet")
-        | {"design": games.index(sheet.game), "game": sheet.game_title}
-        for sheet in sheets
-    ]
-    job = {"paper": paper, "layout": layout, "characters": characters}
-    places = [f"the sheet of {sheet.title}" for sheet in sheets]
-    return _typeset(_project(games), job, list(zip(places, characters, strict=True)))
+    files = _project(games)
+
+    def part(sheet: Sheet) -> Part:
+        data = sheet_data(sheet, blank=layout == "blank", explain=explain and layout == "sheet")
+        data |= {"design": games.index(sheet.game), "game": sheet.game_title}
+        return f"the sheet of {sheet.title}", data
+
+    def typeset(batch: Sequence[Part]) -> bytes:
+        job = {"paper": paper, "layout": layout, "alone": len(sheets) == 1}
+        return _typeset(files, job | {"characters": [data for _, data in batch]}, batch)
+
+    return in_batches(map(part, progress(sheets)), typeset, share_pages=layout == "cards")
 
 
 def party_pdf(tables: Sequence[PartyTable], *, paper: Literal["a4", "letter"] = "a4") -> bytes:
@@ -55,7 +61,7 @@ def party_pdf(tables: Sequence[PartyTable], *, paper: Literal["a4", "letter"] = 
     return _typeset(files | {"main.typ": files["party.typ"]}, job, [("the party", parties)])
 
 
-def _typeset(files: Mapping[str, bytes], job: object, parts: Sequence[tuple[str, object]]) -> bytes:
+def _typeset(files: Mapping[str, bytes], job: object, parts: Sequence[Part]) -> bytes:
     """`parts` are the job's data by place, to say where a character is that no font has."""
     try:
         return _compile(files, json.dumps(job))
@@ -99,7 +105,7 @@ def _compile(files: Mapping[str, bytes], job: str) -> bytes:
     return made
 
 
-def _unprintable(text: str, parts: Sequence[tuple[str, object]]) -> BadInput:
+def _unprintable(text: str, parts: Sequence[Part]) -> BadInput:
     """Names the first part that holds `text`, and each character in it that has no glyph."""
     foreign = {letter for letter in text if not letter.isascii()}
     held = ((place, json.dumps(data, ensure_ascii=False)) for place, data in parts)

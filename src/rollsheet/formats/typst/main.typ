@@ -11,7 +11,7 @@
 #let (paper, height) = if job.paper == "a4" { ("a4", 297mm) } else { ("us-letter", 11in) }
 #let first = characters.first()
 
-#set document(title: if first.blank { first.game } else if characters.len() == 1 { first.name } else { "Characters" })
+#set document(title: if first.blank { first.game } else if job.alone { first.name } else { "Characters" })
 #set page(paper: paper, margin: (x: 13mm, top: 12mm, bottom: 15mm), footer-descent: 35%)
 #set text(font: serif, size: 10pt, lang: "en", region: "gb", ligatures: false, hyphenate: false)
 #set par(leading: 0.5em, spacing: 0.75em)

@@ -23,7 +23,11 @@ _HERE = Path(__file__).parent
 _STATIC = _HERE.parent / "static"
 _PACKAGE = _HERE.parent.parent
 _NOT_IN_A_BROWSER = ("cli", "conformance", "web/static", "web/site/shell", "web/site/licences")
-_FETCHED_LATER = {"typst": "the typesetter", "openpyxl": "the spreadsheet reader"}
+_FETCHED_LATER = {
+    "typst": "the typesetter",
+    "openpyxl": "the spreadsheet reader",
+    "pypdf": "the joiner of long PDFs",
+}
 """Packages too large for the first page, and what the page calls them."""
 _ICON_SIZES = (180, 192, 512)
 _MEDIA_TYPES = {
