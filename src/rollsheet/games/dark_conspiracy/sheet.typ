@@ -40,7 +40,7 @@
     #h(2mm) #label-of(c, "Subject file") #h(1fr) #stamps(c)
   ]
   name-plate(c, size: 21pt)
-  let action = ("initiative", "unarmed_damage", "load_kg", "throw_m", "weight_kg", "resource_points", "gender")
+  let action = ("initiative", "unarmed_damage", "load_kg", "throw_m", "weight_kg", "resource_points")
   block(above: 3.5mm, fields(c, except(c.facts, ..hits, ..action) + c.budgets) + fields(c, only(c.facts, ..action)))
   block(above: 3.5mm, attribute-flow(c.groups, attribute, across: 4, spare: if c.blank { 4 } else { 1 }, height: if c.blank { 5.6mm } else { 5mm }))
   section(c, "Hits and wounds")
