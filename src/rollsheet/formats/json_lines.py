@@ -6,33 +6,27 @@ from typing import Any
 
 from rollsheet.core.character import Character
 from rollsheet.core.dice import die_code
-from rollsheet.core.sheet import PIPS, Problem, Sheet, Stat
+from rollsheet.core.sheet import PIPS, Item, Problem, Sheet, Stat
+
+_ENCODER = json.JSONEncoder(check_circular=False)
 
 
 def as_dict(
     sheet: Sheet, character: Character | None = None, *, explain: bool = False
 ) -> dict[str, Any]:
     """The sheet as plain data. `explain` adds each number's working and each line's dice."""
+    totals = _values(sheet.skills)
+    bought = {s.key: plain_value(s.bought, s.unit) for s in sheet.skills if s.bought is not None}
     data: dict[str, Any] = {
         "game": sheet.game,
         "name": sheet.name,
         "summary": sheet.summary,
         "finished": sheet.finished,
         "attributes": _values(sheet.attributes),
-        "skills": {
-            stat.key: plain_value(stat.value if stat.bought is None else stat.bought, stat.unit)
-            for stat in sheet.skills
-        },
-        "totals": _values(sheet.skills),
+        "skills": totals | bought,
+        "totals": totals,
         "facts": _values(sheet.facts),
-        "lists": {
-            title: [
-                {"name": i.name, "quantity": i.quantity, "note": i.note, "values": _values(i.stats)}
-                | {stat.key: stat.value for stat in i.stats if stat.key == "damage"}
-                for i in items
-            ]
-            for title, items in sheet.listings
-        },
+        "lists": {title: list(map(_item, items)) for title, items in sheet.listings},
         "text": {passage.title: passage.text for passage in sheet.passages},
         "problems": _problems(sheet.problems),
         "approvals": _problems(sheet.approvals),
@@ -61,7 +55,7 @@ def as_dict(
 
 def json_line(data: object) -> str:
     """One line of ASCII, so that it is the same on any console."""
-    return json.dumps(data, check_circular=False) + "\n"
+    return _ENCODER.encode(data) + "\n"
 
 
 def plain_value(value: int | str | None, unit: str) -> int | str | None:
@@ -70,7 +64,15 @@ def plain_value(value: int | str | None, unit: str) -> int | str | None:
 
 
 def _values(stats: Iterable[Stat]) -> dict[str, int | str | None]:
-    return {stat.key: plain_value(stat.value, stat.unit) for stat in stats}
+    return {s.key: plain_value(s.value, PIPS) if s.unit == PIPS else s.value for s in stats}
+
+
+def _item(item: Item) -> dict[str, object]:
+    values = _values(item.stats) if item.stats else {}
+    data = {"name": item.name, "quantity": item.quantity, "note": item.note, "values": values}
+    if "damage" in values:
+        data["damage"] = [stat.value for stat in item.stats if stat.key == "damage"][-1]
+    return data
 
 
 def _problems(problems: Iterable[Problem]) -> list[dict[str, object]]:
