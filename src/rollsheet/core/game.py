@@ -171,7 +171,11 @@ class Policy(Generic[Draft]):
 
     def weighted(self, weights: Mapping[Each, float]) -> Each:
         """One of the keys, as likely as its weight."""
-        return self.brief.rng.choices(list(weights), list(weights.values()))[0]
+        left = self.brief.rng.random() * sum(weights.values())
+        for option, weight in weights.items():
+            if (left := left - weight) < 0:
+                return option
+        return list(weights)[-1]
 
     def name_from(self, names: Names) -> str:
         """A name to suit the gender, which no other character of this run draws from this list."""
