@@ -61,6 +61,14 @@ def test_a_crew_repeats_nothing_and_its_members_name_one_another(name):
             assert sum(other.sheet.name in ties for other in members if other is not made) == 2
 
 
+def test_a_crew_seldom_knows_the_same_sort_of_person_twice():
+    known = [
+        Counter(contact.id for made in crew("cell", seed) for contact in made.draft.contacts)
+        for seed in range(10)
+    ]
+    assert sum(each.total() - len(each) for each in known) < sum(map(Counter.total, known)) / 20
+
+
 def test_every_slot_is_filled(crowd):
     for made in crowd:
         titles = [passage.title for passage in made.sheet.passages]

@@ -1,6 +1,6 @@
 """The last figures of creation: hits, load, throw, weight, unarmed damage and accuracy."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -53,17 +53,17 @@ def formulas(pack: DarkPack) -> Mapping[str, Formula]:
 
 def derived(hero: Hero, key: str) -> Stat:
     """Hits, load, throw or weight. Each is unknown until what it rests on is settled."""
-    traits, names = hero.traits, hero.pack.trait_names
+    levels, names = hero.levels, hero.pack.trait_names
     label, unit, times = formulas(hero.pack)[key]
     weighed = hero.build or key in hero.offsets
-    if not times.keys() <= traits.keys() or (key == WEIGHT and not weighed):
+    if not times.keys() <= levels.keys() or (key == WEIGHT and not weighed):
         return Stat(key, None, (), label, unit)
     working = (
         [(f"{hero.build} build", BUILDS[hero.build].kg)] if key == WEIGHT and hero.build else []
     )
     working += _entered(hero, key)
     for each, n in times.items():
-        working.append((f"{names[each]} {traits[each].value} × {abs(n)}", traits[each].value * n))
+        working.append((f"{names[each]} {levels[each]} × {abs(n)}", levels[each] * n))
     return Stat(key, total(working), working, label, unit)
 
 
@@ -120,17 +120,22 @@ def asset(pack: DarkPack, skill: str, level: int | None, attribute: str, score: 
     return Asset.of(own | added)
 
 
-def accuracy(hero: Hero, weapon: Equipment) -> list[Stat]:
+def accuracy(hero: Hero, weapon: Equipment) -> Sequence[Stat]:
     """The target of an attack in each of the weapon's range bands."""
     if not weapon.ranges or not (skill := weapon.skill):
         return []
     level, attribute = hero.level(skill) if hero.has(skill) else None, hero.attribute_of(skill)
-    rating, stats = asset(hero.pack, skill, level, attribute, hero.level(attribute)), []
+    return _accuracy(hero.pack, weapon.ranges, skill, level, attribute, hero.level(attribute))
+
+
+@lru_cache(maxsize=4096)
+def _accuracy(
+    pack: DarkPack, ranges: Sequence[int], skill: str, level: int | None, attribute: str, score: int
+) -> Sequence[Stat]:
+    rating, stats = asset(pack, skill, level, attribute, score), []
     words = f"({rating.words})" if len(rating.traits) > 1 else rating.words
     unskilled = f" × {rating.times}, unskilled" * (rating.times != 1)
-    for band, metres, times in zip(
-        RANGE_BANDS, weapon.ranges, hero.pack.accuracy.times, strict=False
-    ):
+    for band, metres, times in zip(RANGE_BANDS, ranges, pack.accuracy.times, strict=False):
         working = [(f"{words} × {times}{unskilled}", value := rating.target(times))]
         stats.append(Stat(band, value, working, f"{band.capitalize()} ({metres:,} m)"))
-    return stats
+    return tuple(stats)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rollsheet.core.game import Rules
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Item, Listing, Tally
-from rollsheet.games.dark_conspiracy.career_model import TIME, Career, WayIn
+from rollsheet.games.dark_conspiracy.career_model import TIME, Career
 from rollsheet.games.dark_conspiracy.ids import STANDING
 from rollsheet.games.dark_conspiracy.model import DarkPack, Shadow
 
@@ -54,7 +54,7 @@ class Past(NamedTuple):
 
 
 class Hero:
-    """`traits` holds every trait gained so far, by id.
+    """`traits` holds every trait gained so far, by id, and `levels` what each comes to.
 
     `familiar` has the skills given at level 0, and `rank` one that was gained in play.
     `trained` has the careers whose first-term skills were given, and `used` the skills of the last
@@ -67,6 +67,7 @@ class Hero:
         self.pack = rules.pack
         self.unassigned: dict[str, int] = {}
         self.traits = {trait: Tally() for trait in STANDING}
+        self.levels = dict.fromkeys(STANDING, 0)
         self.own_skills: dict[str, str] = {}
         self.build = ""
         self.shadow: Shadow | None = None
@@ -92,7 +93,7 @@ class Hero:
 
     def level(self, trait: str) -> int:
         """A trait as it stands; 0 if it is not held."""
-        return self.traits[trait].value if trait in self.traits else 0
+        return self.levels.get(trait, 0)
 
     def has(self, skill: str) -> bool:
         """Whether a skill is held, if only at level 0."""
@@ -107,26 +108,16 @@ class Hero:
 
     def gain(self, trait: str, amount: int, source: str) -> None:
         """Changes a trait, and records why."""
-        if trait not in self.traits:
-            self.traits[trait] = Tally()
-        self.traits[trait].append(source, amount)
+        if (held := self.traits.get(trait)) is None:
+            held = self.traits[trait] = Tally()
+        held.append(source, amount)
+        self.levels[trait] = held.value
 
     def gain_all(self, amounts: Values, source: str) -> None:
         """Changes each trait whose amount is not zero."""
         for trait, amount in amounts.items():
             if amount:
                 self.gain(trait, amount, source)
-
-    def meets(self, ways: Sequence[WayIn]) -> bool:
-        """Whether any of these sets of prerequisites holds now."""
-        for way in ways:
-            for trait, least in way.at_least.items():
-                if trait not in self.traits or self.traits[trait].value < least:
-                    break
-            else:
-                if not way.after or not self.services.keys().isdisjoint(way.after):
-                    return True
-        return False
 
     def begin_term(self, career_id: str) -> Service:
         """Counts one more term in this career."""

@@ -216,6 +216,11 @@ class DarkPack(Pack):
         return paths
 
     @cached_property
+    def skill_paths(self) -> Sequence[tuple[str, str]]:
+        """The same, for skills alone."""
+        return [(key, path) for key, path in self.paths.items() if key in self.skills]
+
+    @cached_property
     def background_skills(self) -> tuple[str, ...]:
         """The Background Skill List."""
         return tuple(key for key, skill in sorted(self.skills.items()) if skill.background)
@@ -249,6 +254,15 @@ class DarkPack(Pack):
             for key, career in self.careers.items()
             if career.ways_in and all(way.at_least or way.after for way in career.ways_in)
         }
+
+    @cached_property
+    def ways_in(self) -> Sequence[tuple[str, Sequence[str], Sequence[tuple[str, int]]]]:
+        """Every way into those careers: its career, the terms that lead there, and the levels."""
+        return [
+            (key, way.after, tuple(way.at_least.items()))
+            for key in self.prerequisites
+            for way in self.careers[key].ways_in
+        ]
 
     @cached_property
     def earliest_term(self) -> Mapping[str, int]:
@@ -285,7 +299,7 @@ class DarkPack(Pack):
 
     def age_band(self, term: int) -> AgeBand:
         """The row of the Ageing Chart for this term."""
-        return next(band for band in self._oldest_first if band.from_term <= term)
+        return self._bands[min(term, len(self._bands) - 1)]
 
     def mistakes(self) -> Iterator[Mistake]:
         if self.attributes.keys() - {EMPATHY} != set(PRIMARY):
@@ -323,9 +337,13 @@ class DarkPack(Pack):
                 yield Mistake(("difficulties", key, "times"), "must be above zero")
 
     @cached_property
-    def _oldest_first(self) -> list[AgeBand]:
-        bands = sorted(self.ageing.values(), key=lambda band: -band.from_term)
-        return [*bands, AgeBand.model_construct(from_term=1)]
+    def _bands(self) -> list[AgeBand]:
+        """The row for each term, from 0 to the one at which the last row starts."""
+        starts = {band.from_term: band for band in self.ageing.values()}
+        bands = [AgeBand.model_construct(from_term=1)]
+        for term in range(1, max(starts, default=0) + 1):
+            bands.append(starts.get(term, bands[-1]))
+        return bands
 
     def _in_words(self, way: WayIn) -> str:
         needs = [f"{self.trait_names[trait]} {level}" for trait, level in way.at_least.items()]

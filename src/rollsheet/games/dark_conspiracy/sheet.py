@@ -74,8 +74,8 @@ def _trait(hero: Hero, key: str, path: str) -> Stat:
 
 
 def _skills(hero: Hero) -> list[Stat]:
-    pack, known = hero.pack, hero.traits.keys() | hero.familiar
-    held = [(key, path) for key, path in pack.paths.items() if key in known and key in pack.skills]
+    pack, levels, familiar = hero.pack, hero.levels, hero.familiar
+    held = [(key, path) for key, path in pack.skill_paths if key in levels or key in familiar]
     if hero.own_skills:
         order = [pack.paths[attribute] for attribute in pack.attribute_ids]
         held += hero.own_skills.items()
@@ -121,10 +121,11 @@ def _facts(hero: Hero) -> list[Stat]:
 def _listings(hero: Hero) -> list[Listing]:
     contacts = list(map(_contact, hero.contacts))
     strings = [(key, hero.pack.pulling_strings[key]) for key in hero.pulling_strings]
+    owned = hero.equipment
     equipment = [
-        Item(item.name, item.blurb, accuracy(hero, item), number, key)
+        Item(item.name, item.blurb, accuracy(hero, item), owned[key], key, item)
         for key, item in hero.pack.equipment.items()
-        if (number := hero.equipment.get(key))
+        if owned.get(key)
     ]
     if hero.past:
         return [*hero.past.listings, Listing(EQUIPMENT, equipment + hero.other_gear)]

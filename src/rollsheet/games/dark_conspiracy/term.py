@@ -1,6 +1,5 @@
 """One four-year term: a career, its skills, promotion, pastimes, contacts and ageing."""
 
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, partial
@@ -51,7 +50,7 @@ def serve_term(hero: Hero, ask: Ask) -> None:
     hero.money.append(source, career.money)
     story.of_work(hero, ask, learned)
     if service.terms == 1 and career.raises:
-        raised = {each: min(n, room(hero, each)) for each, n in career.raises.items()}
+        raised = {each: room(hero, each, n) for each, n in career.raises.items()}
         hero.gain_all(raised, source)
         story.of_growth(hero, ask, raised)
 
@@ -66,29 +65,36 @@ def serve_term(hero: Hero, ask: Ask) -> None:
 
 def closed_careers(hero: Hero) -> dict[str, str]:
     """The careers whose prerequisites are not met, each with what it needs."""
-    careers, meets = hero.pack.careers, hero.meets
+    closed, levels, served = dict(hero.pack.prerequisites), hero.levels, hero.services.keys()
+    for career, after, needs in hero.pack.ways_in:
+        if after and served.isdisjoint(after):
+            continue
+        for trait, least in needs:
+            if levels.get(trait, 0) < least:
+                break
+        else:
+            closed.pop(career, None)
     # Prerequisites are checked on entry only, so ageing never forces anyone out.
-    current = hero.terms[-1].id if hero.terms else ""
-    return {
-        key: needs
-        for key, needs in hero.pack.prerequisites.items()
-        if key != current and not meets(careers[key].ways_in)
-    }
+    if hero.terms:
+        closed.pop(hero.terms[-1].id, None)
+    return closed
 
 
 def learn_first_term(hero: Hero, ask: Ask, key: str, source: str) -> Values:
     """The listed skills, then the player's choices, and at an academy a service's first term."""
-    service, careers, learned = hero.terms[-1], hero.pack.careers, Counter[str]()
+    service, careers = hero.terms[-1], hero.pack.careers
+    learned: dict[str, int] = {}
 
     def learn(levels: Values) -> None:
         hero.gain_all(levels, source)
-        learned.update(levels)
+        for skill, n in levels.items():
+            learned[skill] = learned.get(skill, 0) + n
 
     def learn_listed(career_id: str) -> None:
         listed = careers[career_id].first_term
         hero.trained.add(career_id)
         hero.familiar.update([skill for skill, n in listed.items() if not n])
-        learn({skill: min(n, room(hero, skill)) for skill, n in listed.items()})
+        learn({skill: room(hero, skill, n) for skill, n in listed.items()})
 
     learn_listed(service.id)
     for number, choice in enumerate(service.career.choices, 1):
@@ -99,7 +105,7 @@ def learn_first_term(hero: Hero, ask: Ask, key: str, source: str) -> Values:
         elif skills and (levels := min(levels, choice.most)):
             subjects = {skill: hero.pack.skills[skill] for skill in skills}
             skill = ask.choose(f"{key}.subject.{number}", subjects, f"One skill at +{levels}")
-            learn({skill: min(levels, room(hero, skill))})
+            learn({skill: room(hero, skill, levels)})
     if services := {k: careers[k] for k in service.career.trains_for if k not in hero.trained}:
         advise = partial(advice.on_service, hero)
         learn_listed(ask.choose(f"{key}.service", services, "Training for", advise=advise))
@@ -108,7 +114,8 @@ def learn_first_term(hero: Hero, ask: Ask, key: str, source: str) -> Values:
 
 def room(hero: Hero, trait: str, most: int = HIGHEST) -> int:
     """How many more levels a skill or attribute can take."""
-    return min(max(HIGHEST - hero.level(trait), 0), most)
+    left = HIGHEST - hero.levels.get(trait, 0)
+    return most if left > most else max(left, 0)
 
 
 def train(
@@ -121,8 +128,11 @@ def train(
     most: int = HIGHEST,
 ) -> Values:
     """Asks where some points go. A point buys a level, and one with nowhere to go lapses."""
-    room_in = partial(room, hero, most=most)
-    if not any(room_in(skill) >= points for skill in skills):
+
+    def room_in(skill: str) -> int:
+        return room(hero, skill, most)
+
+    if not skills or room_in(skills[0]) < points:
         points = min(points, sum(map(room_in, skills)))
     if not points:
         return {}

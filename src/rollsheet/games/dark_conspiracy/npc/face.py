@@ -1,15 +1,18 @@
 """A generated character's own words: a name, looks and a manner to suit the sheet, and motives."""
 
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from rollsheet.core.variety import Turn
 from rollsheet.games.dark_conspiracy.draft import Hero, Service
 from rollsheet.games.dark_conspiracy.ids import CHARISMA, CONSTITUTION, STRENGTH
+from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.term import age_after
 
 _HIGH, _LOW = 7, 3
 _YEARS = ((61, "years-old"), (41, "years-middle"), (26, "years-prime"), (0, "years-young"))
-_BATCH = 10
+_CREW, _BATCH = 5, 10
 _MOST_CONTACTS = 31
 
 
@@ -25,20 +28,34 @@ def contact_name(hero: Hero, turn: Turn) -> str:
     return name(hero, Turn(turn.run + 1, turn.serial * _MOST_CONTACTS + len(hero.contacts)), "")
 
 
+def own_contacts(hero: Hero, turn: Turn, on_offer: Sequence[str]) -> Sequence[str]:
+    """Those that nobody else in a crew is dealt, while there are any."""
+    hands, own = _hands(hero.pack), (turn.run + turn.serial) % _CREW
+    return [each for each in on_offer if hands[each] == own] or on_offer
+
+
+@lru_cache(maxsize=32)
+def _hands(pack: DarkPack) -> Mapping[str, int]:
+    people = [f"{key}/{person}" for key, circle in pack.circles.items() for person in circle.people]
+    return {each: place % _CREW for place, each in enumerate(people)}
+
+
 def looks(hero: Hero, turn: Turn) -> str:
     """A frame to suit the build and the body, the right years, and the dress of the last career."""
     phrases, strength, health = hero.pack.phrases, hero.level(STRENGTH), hero.level(CONSTITUTION)
-    frame = f"frame-{hero.build}"
+    if (age := hero.past.age if hero.past else age_after(len(hero.terms))) is None:
+        # What was entered with no age may not be a person at all.
+        return ""
+    frame, age = f"frame-{hero.build or 'large'}", max(age + hero.years_in_play, 0)
     if strength >= _HIGH and health > _LOW:
         frame += "-strong"
     elif strength <= _LOW and health < _HIGH:
         frame += "-weak"
-    age = age_after(len(hero.terms)) + hero.years_in_play
     dress = _table(hero, "dress", hero.terms[-1]) if hero.terms else "dress-civilian"
     return turn.phrase(
         phrases,
         "looks",
-        frame=turn.phrase(phrases, frame if frame in phrases else "frame-slight"),
+        frame=turn.phrase(phrases, frame),
         years=turn.phrase(phrases, next(table for least, table in _YEARS if age >= least)),
         dress=turn.phrase(phrases, dress),
     )

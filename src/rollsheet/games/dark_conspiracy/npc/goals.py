@@ -7,7 +7,13 @@ from functools import lru_cache
 from rollsheet.core.game import Brief
 from rollsheet.games.dark_conspiracy.derived import formulas
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, HIGHEST, RESOURCE_POINTS, STRENGTH
+from rollsheet.games.dark_conspiracy.ids import (
+    ATTRIBUTES,
+    EMPATHY,
+    HIGHEST,
+    RESOURCE_POINTS,
+    STRENGTH,
+)
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.term import initiative
 
@@ -98,6 +104,12 @@ class Targets:
             held = _standing(hero)
             worth += sum(gains[key] for key in gains if self.floors.get(key, 0) > held[key])
         return worth
+
+
+@lru_cache(maxsize=32)
+def gifts(pack: DarkPack) -> frozenset[str]:
+    """The skills that are of no use without Empathy."""
+    return frozenset(key for key, skill in pack.skills.items() if skill.attribute == EMPATHY)
 
 
 @lru_cache(maxsize=1024)

@@ -11,16 +11,19 @@ from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.creation import SERVE, STOP
 from rollsheet.games.dark_conspiracy.derived import BUILDS, WEIGHT
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY, HIGHEST, PRIMARY
+from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY, HIGHEST
 from rollsheet.games.dark_conspiracy.model import Archetype
 from rollsheet.games.dark_conspiracy.npc import face, goals, kit, orders
+from rollsheet.games.dark_conspiracy.npc.attributes import Aims
 from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED, needs_of, steps_towards
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
 from rollsheet.games.dark_conspiracy.term import chance_of_another
 
 _STAYS = 0.68
 _FALSE_START = 0.1
-_SEASONED = 7
+_HOBBIES = 4
+_HABIT = dict.fromkeys(range(1, 7), 4.0) | dict.fromkeys(range(7, HIGHEST), 1.5)
+"""How much likelier a skill is to be practised, at each level."""
 
 
 class DarkPolicy(Policy[Hero]):
@@ -41,6 +44,8 @@ class DarkPolicy(Policy[Hero]):
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         question = key.rstrip(".0123456789").rpartition(".")[2]
+        if question == "contact":
+            return self.any_of(face.own_contacts(self.draft, self.turn, self._unclaimed(legal)))
         if key == creation.ATTRIBUTE_METHOD.key:
             return orders.way_to_attributes(self.brief)
         if key == creation.LENGTH_METHOD.key:
@@ -58,12 +63,16 @@ class DarkPolicy(Policy[Hero]):
         if key == "build" and (WEIGHT in self.targets.floors) != (WEIGHT in self.targets.ceilings):
             pick = max if WEIGHT in self.targets.floors else min
             return pick(legal, key=lambda build: BUILDS[build].kg)
-        if self.spoken_for:
-            legal = [each for each in legal if each not in self.spoken_for] or legal
+        legal = self._unclaimed(legal)
         if key.startswith("attributes."):
             meant, scores = self._assignment[question], self.draft.unassigned
-            return min(legal, key=lambda roll: abs(scores[roll] - meant))
+            misses = [abs(scores[roll] - meant) for roll in legal]
+            return legal[misses.index(min(misses))]
         return self.any_of(legal)
+
+    def _unclaimed(self, legal: Sequence[str]) -> Sequence[str]:
+        taken = self.spoken_for
+        return (taken and [each for each in legal if each not in taken]) or legal
 
     def allocate(
         self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
@@ -73,14 +82,17 @@ class DarkPolicy(Policy[Hero]):
         if question == "equipment":
             return values or self._shop(left)
         if question in ("top-up", "points"):
-            return self._raise_attributes(values, left, rolled=question == "top-up")
+            return self._aims.raised(values, left, rolled=question == "top-up")
         if question.isdigit():
             career = self.draft.terms[-1].career
             choice = career.choices[int(question) - 1]
             return self._train(values, left, career.skills_of(choice), "levels", choice.most)
-        lists = {"background": self.pack.background_skills, "secondary": self.pack.secondary_skills}
-        skills = lists.get(question) or self.draft.terms[-1].career.later_skills
-        return self._train(values, left, skills, question)
+        if question == "background":
+            return self._train(values, left, self.pack.background_skills, question)
+        if question == "secondary":
+            skills = self._pastimes(left)
+            return self._train(values, left, skills, question)
+        return self._train(values, left, self.draft.terms[-1].career.later_skills, question)
 
     def text(self, key: str) -> str:
         if key.endswith(".name"):
@@ -195,53 +207,12 @@ class DarkPolicy(Policy[Hero]):
     # Attributes
 
     @cached_property
-    def _assignment(self) -> dict[str, int]:
-        """The score meant for each attribute: needs are met first, and favourites get the best."""
-        scores = sorted(self.draft.unassigned.values(), reverse=True)
-        waiting = [key for key in PRIMARY if key not in self.draft.traits]
-        least, most, plan = self.targets.least, self.targets.most, {}
-        for key in sorted(waiting, key=lambda key: -least.get(key, 0)):
-            if key in most:
-                fitting = [n for n in scores if self.brief.allows(self.pack.paths[key], n)]
-                plan[key] = (fitting or [n for n in scores if n <= most[key]] or scores[-1:])[0]
-                scores.remove(plan[key])
-        waiting = [key for key in waiting if key not in plan]
-        for score in scores:
-            # The best roll left goes to a favourite, unless a prerequisite cannot do without it.
-            rest = sorted(scores, reverse=True)[len(scores) - len(waiting) + 1 :]
-            needy = sorted(waiting, key=lambda key: -self._needs.get(key, 0))
-            pressed = any(
-                self._needs.get(key, 0) > n for key, n in zip(needy, [*rest, 0], strict=True)
-            )
-            key = needy[0] if pressed else max(waiting, key=self._favour.__getitem__)
-            plan[key] = score
-            waiting.remove(key)
-        return plan
+    def _aims(self) -> Aims:
+        return Aims(self, self.targets, self._needs, self._favour)
 
-    def _raise_attributes(self, values: dict[str, int], left: int, rolled: bool) -> Values:
-        levels = {
-            key: self.draft.level(key) + values.get(key, 0 if rolled else creation.LEAST[key])
-            for key in self.pack.attribute_ids
-        }
-        prices = dict.fromkeys(ATTRIBUTES, 1) if rolled else creation.PRICE
-        highest = creation.HIGHEST_ROLLED if rolled else dict.fromkeys(ATTRIBUTES, HIGHEST)
-        keen = {key: max(0.5 + favour, 0.02) for key, favour in self._favour.items()}
-        keen[EMPATHY] *= 0.4
-        needs, least, most = self._needs, self.targets.least, self.targets.most
-        while affordable := [k for k in levels if prices[k] <= left and levels[k] < highest[k]]:
-            free = [key for key in affordable if levels[key] < most.get(key, HIGHEST)]
-            if rolled and not free:
-                break
-            urgent = [key for key in free if levels[key] < least.get(key, 0)] or [
-                key for key in free if levels[key] < needs.get(key, 0)
-            ]
-            key = self.weighted(
-                {key: keen[key] * (12 - levels[key]) for key in urgent or free or affordable}
-            )
-            levels[key] += 1
-            left -= prices[key]
-            values[key] = levels[key] - self.draft.level(key)
-        return values
+    @cached_property
+    def _assignment(self) -> dict[str, int]:
+        return self._aims.assignment()
 
     # Careers
 
@@ -329,6 +300,24 @@ class DarkPolicy(Policy[Hero]):
 
     # Skills and equipment
 
+    @cached_property
+    def _hobbies(self) -> list[str]:
+        """The secondary activities that are known, liked or needed, and a few that might appeal."""
+        skills = self.pack.secondary_skills
+        liked = self.draft.levels.keys() | self._interests | self._needs.keys()
+        liked.update([self.any_of(skills) for _ in range(_HOBBIES)])
+        if not self.draft.level(EMPATHY):
+            liked -= goals.gifts(self.pack)
+        return [skill for skill in skills if skill in liked]
+
+    def _pastimes(self, points: int) -> Sequence[str]:
+        """The hobbies; or the whole list, where there are limits to keep or little room left."""
+        levels = self.draft.levels
+        roomy = (skill for skill in self._hobbies if levels.get(skill, 0) + points <= HIGHEST)
+        if self.spent or self.targets.most or not any(roomy):
+            return self.pack.secondary_skills
+        return self._hobbies
+
     def _train(
         self,
         values: dict[str, int],
@@ -355,15 +344,13 @@ class DarkPolicy(Policy[Hero]):
 
     def _weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
         """How likely each skill with room is to rise next. People stick to what they know."""
-        held, interests, weights = self.draft.traits, self._interests, {}
+        levels, interests, weights = self.draft.levels, self._interests, {}
         for skill in skills:
-            if skill not in held and skill not in added:
-                weights[skill] = interests.get(skill, 1)
-            elif (level := self.draft.level(skill) + added.get(skill, 0)) < HIGHEST:
-                habit = 1 if not level else 4 if level < _SEASONED else 1.5
-                weights[skill] = interests.get(skill, 1) * habit
-        if not self.draft.level(EMPATHY):
-            weights |= {k: UNWANTED for k in weights if self.pack.skills[k].attribute == EMPATHY}
+            if (level := levels.get(skill, 0) + added.get(skill, 0)) < HIGHEST:
+                weights[skill] = interests.get(skill, 1) * _HABIT.get(level, 1)
+        if not levels.get(EMPATHY):
+            for skill in weights.keys() & goals.gifts(self.pack):
+                weights[skill] = UNWANTED
         if self.spent:
             # A level added now could carry points already spent further on past 10.
             later = self._spent_from(len(self.draft.terms))

@@ -156,10 +156,16 @@ def _in_turn(wordings: Sequence[str], turn: int) -> str:
 
 
 def _pastimes(hero: Hero, learned: Values) -> str:
-    skills = [hero.pack.skills[key] for key, levels in learned.items() if levels > 0]
-    return listed([skill.pastime or skill.name.lower() for skill in skills])
+    skills, words = hero.pack.skills, []
+    for key, levels in learned.items():
+        if levels > 0:
+            words.append(skills[key].pastime or skills[key].name.lower())
+    return listed(words)
 
 
 def _levels(hero: Hero, learned: Values) -> str:
-    names = hero.pack.trait_names
-    return ", ".join([f"{names[skill]} {levels:+}" for skill, levels in learned.items() if levels])
+    names, words = hero.pack.trait_names, []
+    for skill, levels in learned.items():
+        if levels:
+            words.append(f"{names[skill]} {'+' * (levels > 0)}{levels}")
+    return ", ".join(words)
