@@ -224,11 +224,32 @@ def test_the_block_that_we_write(build, line):
     ]
 
 
+NOTATED = [
+    "name",
+    "concept",
+    "budget",
+    "free-languages",
+    "ratings",
+    "disadvantages",
+    "equipment",
+    "money",
+]
+
+
 @given(seed=st.integers(0, 10_000))
 def test_a_rolled_character_comes_back_whole(paste, seed):
     made = roll("exemplar", seed=seed)
     [(sheet, remarks)] = paste(made.rules.game.stat_block(made.sheet))
-    assert (sheet, remarks) == (made.sheet, [])
+    # The notation has no place for a face or a story, and the other particulars go in the notes.
+    answers = made.character.answers
+    kept = {key: answers[key] for key in NOTATED if key in answers} | {
+        "notes": sheet.passages[0].text
+    }
+    bare = evaluate(made.rules, replace(made.character, answers=kept))
+    assert (sheet, remarks) == (bare.sheet, [])
+    for key, answer in answers.items():
+        if key in ("setting", "age", "gender") or key.startswith("about."):
+            assert f": {answer}" in kept["notes"]
 
 
 @settings(max_examples=150)

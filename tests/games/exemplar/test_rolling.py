@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from rollsheet import BadInput, Unmet, evaluate, load_rules, roll
 from rollsheet.core.evaluate import generate
+from rollsheet.games.exemplar.npc.world import trade_called
 from rollsheet.referee.orders import Order
 
 MEASURES = [
@@ -23,13 +24,13 @@ MEASURES = [
 
 def test_two_thousand_rolled_characters():
     rules = load_rules("exemplar")
-    order = Order(rules)
-    made = [order.character(1, serial) for serial in range(2000)]
+    orders = [Order(rules, {"setting": each}) for each in rules.pack.settings]
+    made = [orders[serial // 700].character(1, serial) for serial in range(2000)]
     sheets = [each.sheet for each in made]
     assert {(s.state, s.budgets[0].left, len(s.approvals)) for s in sheets} == {("legal", 0, 0)}
     assert len({sheet.name for sheet in sheets[:100]}) == 100
-    concepts = Counter(each.character.answers["concept"] for each in made)
-    assert set(concepts) == {archetype.name for archetype in rules.pack.archetypes.values()}
+    concepts = Counter(trade_called(rules.pack, each.draft.concept) for each in made)
+    assert set(concepts) == set(rules.pack.archetypes)
     assert min(concepts.values()) > 100
     held = {stat.trait for sheet in sheets for stat in sheet.skills}
     assert {t.id for t in rules.pack.traits.values() if t.tier in (1, 2)} - held == set()

@@ -41,6 +41,7 @@ GAME = Game(
     draft=Hero,
     create=_create,
     sheet=sheet,
+    face=True,
     policy=ExemplarPolicy,
     settings=orders.settings,
     measures=orders.measures,

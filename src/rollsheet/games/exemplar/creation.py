@@ -17,7 +17,7 @@ from rollsheet.core.words import one_line
 from rollsheet.games.exemplar import draft, traits
 from rollsheet.games.exemplar.draft import LANGUAGES, RATINGS, Build, Hero, Picks
 from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS
+from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS, OLDEST
 from rollsheet.games.exemplar.scale import figure
 from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, DISADVANTAGES, SKILL, Trait
 from rollsheet.games.exemplar.wording import rows as words
@@ -33,7 +33,7 @@ Advise = Callable[[Values, str], Advice | None]
 def create(hero: Hero, ask: Ask, adviser: Callable[[Hero], Advise]) -> None:
     """No dice are rolled: a character is whatever its points buy."""
     ask.chapter("Concept")
-    hero.concept = ask.text(draft.CONCEPT, "Who is this, in a few words?")
+    describe(hero, ask)
     hero.budget = ask.number(
         draft.BUDGET, "Points to spend", hero.budget, 0, MOST_POINTS, hint=words.BUDGET_HINT
     )
@@ -42,12 +42,28 @@ def create(hero: Hero, ask: Ask, adviser: Callable[[Hero], Advise]) -> None:
     ask.chapter("Attributes, skills and advantages")
     buy_ratings(hero, ask, adviser(hero))
     seek_agreement(hero, ask)
+    say_what_they_are(hero, ask, ADVANTAGES)
 
     ask.chapter("Disadvantages")
     take_disadvantages(hero, ask)
+    say_what_they_are(hero, ask, DISADVANTAGES)
 
     ask.chapter("Equipment")
     equip(hero, ask)
+    tell_the_story(hero, ask)
+
+
+def describe(hero: Hero, ask: Ask) -> None:
+    """Who this is. None of it changes a rating."""
+    hero.concept = ask.text(draft.CONCEPT, "Who is this, in a few words?")
+    hero.setting = ask.text(draft.SETTING, "Setting", hint=words.setting_hint(hero.rules.pack))
+    hero.age = ask.number(draft.AGE, "Age", None, 0, OLDEST, hint=words.AGE_HINT)
+
+
+def tell_the_story(hero: Hero, ask: Ask) -> None:
+    """The player's own account."""
+    ask.chapter("Story")
+    hero.story = ask.text(draft.STORY, "The story so far", long=True)
 
 
 # Attributes
@@ -268,6 +284,15 @@ def take_disadvantages(hero: Hero, ask: Ask) -> None:
     )
     taken = {key: value for key, value in ratings.items() if value > 0}
     hero.picks[DISADVANTAGES] = hero.picked(DISADVANTAGES, taken)
+
+
+def say_what_they_are(hero: Hero, ask: Ask, heading: str) -> None:
+    """A phobia is of something, and an ally is somebody."""
+    listed = hero.rules.pack.picks(heading)
+    for pick in hero.picks[heading].values():
+        if pick.value > 0 and pick.listed and (asks := listed[pick.key].asks):
+            key = f"{draft.ABOUT}.{heading}.{pick.key}"
+            hero.about[pick.id] = ask.text(key, f"{pick.name}: {asks}")
 
 
 # Languages

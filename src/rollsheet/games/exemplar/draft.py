@@ -14,7 +14,11 @@ from rollsheet.games.exemplar.traits import DISADVANTAGES, HEADINGS, IN_ORDER, T
 
 CONCEPT, BUDGET, LANGUAGES, RATINGS = "concept", "budget", "free-languages", "ratings"
 EQUIPMENT, MONEY = "equipment", "money"
-KEYS = CONCEPT, BUDGET, LANGUAGES, RATINGS, DISADVANTAGES, EQUIPMENT, MONEY
+SETTING, AGE, STORY, ABOUT = "setting", "age", "story", "about"
+KEYS = (
+    *(CONCEPT, SETTING, AGE, BUDGET, LANGUAGES, RATINGS, DISADVANTAGES, f"{ABOUT}.*.*"),
+    *(EQUIPMENT, MONEY, STORY),
+)
 """The keys of the answers. That of the disadvantages is their heading."""
 
 
@@ -126,12 +130,16 @@ class Hero:
     `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
     `paid` and `bonus_paid` are keyed by the path of what was bought. `lost` is the penalties.
     `invented` has the request for approval of all that purchases made up, by id.
+    `about` says whom or what an advantage or a disadvantage concerns, by its id.
     `used` has the tiers that were used on the last game night.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
         self.rules = rules
-        self.concept, self.existing = "", False
+        self.concept = self.setting = self.story = ""
+        self.existing = False
+        self.age: int | None = None
+        self.about: dict[str, str] = {}
         self.budget = rules.number("budget")
         self.build = Build(rules)
         self.picks: dict[str, Picks] = {heading: {} for heading in HEADINGS}

@@ -5,22 +5,25 @@ from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Row, Values
 from rollsheet.games.exemplar import draft
 from rollsheet.games.exemplar.creation import (
+    describe,
     equip,
     priced,
     rated,
     rating_rows,
+    say_what_they_are,
     take_disadvantages,
     take_free_languages,
+    tell_the_story,
 )
 from rollsheet.games.exemplar.draft import Hero
 from rollsheet.games.exemplar.options import MOST_POINTS
-from rollsheet.games.exemplar.traits import ADVANTAGES
+from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
     """No human limit binds it. Its budget is what its levels cost, unless it was built on more."""
     hero.existing = True
-    hero.concept = ask.text(draft.CONCEPT, "Who is this, in a few words?")
+    describe(hero, ask)
     hint = "What its levels leave of this is kept as experience."
     budget = ask.number(draft.BUDGET, "Budget, if it had one", None, 0, MOST_POINTS, hint=hint)
     take_free_languages(hero, ask)
@@ -37,9 +40,12 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     points, hero.spent_on = priced(hero, hero.build, hero.picks[ADVANTAGES])
     hero.budget = max(points.spent, budget or 0)
     hero.points = points._replace(total=hero.budget)
+    say_what_they_are(hero, ask, ADVANTAGES)
 
     ask.chapter("Disadvantages")
     take_disadvantages(hero, ask)
+    say_what_they_are(hero, ask, DISADVANTAGES)
 
     ask.chapter("Equipment")
     equip(hero, ask)
+    tell_the_story(hero, ask)

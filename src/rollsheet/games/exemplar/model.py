@@ -79,6 +79,14 @@ class Skill(Described):
         return traits.is_glyphics(self.name)
 
 
+class Fortune(Described):
+    """An advantage or a disadvantage."""
+
+    asks: Annotated[str, WORDING] = Field(
+        "", max_length=100, description="What it leaves open, such as: Of what?"
+    )
+
+
 class Archetype(Described):
     """A kind of character to roll. A path starts with a skill's id: `craft/Cooking`.
 
@@ -98,12 +106,30 @@ class Archetype(Described):
     literate: bool = True
     advantages: Annotated[tuple[AdvantageId, ...], less_removed("advantages")] = ()
     disadvantages: Annotated[tuple[DisadvantageId, ...], less_removed("disadvantages")] = ()
+    trained: tuple[str, ...] = Field(
+        (), description="How it came to the trade, up to the teacher: learnt the blade from"
+    )
+
+
+class Era(Described):
+    """A period for rolled characters. It bars nothing to a player."""
+
+    lacks: Annotated[tuple[Name, ...], less_removed("skills")] = Field(
+        (), max_length=500, description="Paths that are out of period, with all under them"
+    )
+    occupations: dict[Id, Name] = Field({}, description="What an archetype is called, by its id")
+    kit: dict[Id, tuple[Name, ...]] = Field({}, description="What an archetype carries, by its id")
+    called: dict[Name, Name] = Field({}, description="Other names for the kit of skills")
+    phrases: dict[Id, tuple[str, ...]] = Field({}, description="Added to the pack's own phrases")
 
 
 class People(Names):
     """Names for those who speak one language."""
 
     language: str = Field("", description="A group and a language in it: `anglic/English`.")
+    in_era: dict[Id, Names] = Field(
+        {}, alias="in", description="Names for one setting, unless the list has `given` ones"
+    )
 
     @pydantic.field_validator("language", mode="before")
     @classmethod
@@ -130,8 +156,9 @@ class ExemplarPack(Pack):
     aliases: Annotated[dict[Name, Name], WORDING] = Field(
         {}, description="Other spellings that an import accepts."
     )
-    advantages: dict[Id, Described] = {}
-    disadvantages: dict[Id, Described] = {}
+    advantages: dict[Id, Fortune] = {}
+    disadvantages: dict[Id, Fortune] = {}
+    settings: Annotated[dict[Id, Era], WORDING] = Field({}, description="Periods to roll in")
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     names: Annotated[dict[Id, People], WORDING] = {}  # type: ignore[assignment]
     bonus_experience: BonusExperience = Field(
@@ -213,11 +240,11 @@ class ExemplarPack(Pack):
 
     @cached_property
     def followed(self) -> dict[str, Trait]:
-        """The trait of each skill's id, and of each path in an archetype or a name list."""
+        """The trait of each skill's id, and of each path in an archetype, setting or name list."""
         ends = {path: self._follow(path) for _, path in self._paths()}
         return self.skill_traits | {p: end for p, end in ends.items() if isinstance(end, Trait)}
 
-    def picks(self, heading: str) -> dict[str, Described]:
+    def picks(self, heading: str) -> dict[str, Fortune]:
         """The advantages or the disadvantages."""
         return self.advantages if heading == traits.ADVANTAGES else self.disadvantages
 
@@ -256,6 +283,8 @@ class ExemplarPack(Pack):
             for place, paths in enumerate(archetype.core):
                 yield from ((("archetypes", key, "core", place), path) for path in paths)
             yield from ((("archetypes", key, "sidelines"), path) for path in archetype.sidelines)
+        for key, era in self.settings.items():
+            yield from ((("settings", key, "lacks"), path) for path in era.lacks)
         for key, people in self.names.items():
             if people.language:
                 yield ("names", key, "language"), people.language

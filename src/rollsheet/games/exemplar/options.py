@@ -5,6 +5,7 @@ from rollsheet.core.options import Option
 MOST_POINTS = 10_000
 MOST_EXPERIENCE = 5_000
 MOST_MONEY = 1_000_000_000
+OLDEST = 1_000
 NO_DICE = "none"
 DICE = (
     *("1D6", "2D6", "3D6", "4D6", "1D8", "2D8", "1D10", "2D10", "3D10"),

@@ -27,6 +27,7 @@ def sheet(hero: Hero) -> Sheet:
     ]
     held = [trait for trait, level in build.levels.items() if level and trait.tier]
     skills = {trait: _stat(hero, trait) for trait in sorted(held, key=traits.IN_ORDER)}
+    story = [sheets.Passage("Story", hero.story)] if hero.story else []
     return Sheet(
         summary=_summary(hero, skills),
         attributes=attributes,
@@ -34,7 +35,7 @@ def sheet(hero: Hero) -> Sheet:
         facts=_facts(hero),
         budgets=_budgets(hero),
         listings=[listing for listing in _listings(hero) if listing.items],
-        passages=[NO_HISTORY] if hero.existing else (),
+        passages=[*story, NO_HISTORY] if hero.existing else story,
         approvals=[Problem(f"ledger/{k}:approval", "ledger", m) for k, m in hero.invented.items()],
     )
 
@@ -80,8 +81,11 @@ def _facts(hero: Hero) -> list[Stat]:
     earned = _experience(hero) or [("none yet", 0)]
     language, code = next(((d.parent.name, d.parent.id) for d in build.tongues), (None, ""))
     concept = Stat("concept", hero.concept, label="Concept", code=sheets.OWN_WORDS)
+    setting = Stat("setting", hero.setting, label="Setting", code=sheets.OWN_WORDS)
     return [
         *([concept] if hero.concept else []),
+        *([setting] if hero.setting else []),
+        *([] if hero.age is None else [Stat("age", hero.age, [("at creation", hero.age)], "Age")]),
         Stat("budget", hero.budget, [("a new character", usual), *added], "Budget"),
         Stat("points_spent", hero.points.spent, list(hero.spent_on.items()), "Points spent"),
         Stat("experience", total(earned), earned, "Experience earned"),
@@ -118,20 +122,23 @@ def _listings(hero: Hero) -> list[Listing]:
         counts[name] += count
     owned = counts.items()
     return [
-        _rated("Advantages", hero.picks[ADVANTAGES].values(), "points", "put in"),
-        _rated("Disadvantages", hero.picks[DISADVANTAGES].values(), "seriousness", "rated"),
-        _rated("Bonus experience to spend", tied, "points", "unspent"),
+        _rated(hero, "Advantages", hero.picks[ADVANTAGES].values(), "points", "put in"),
+        _rated(hero, "Disadvantages", hero.picks[DISADVANTAGES].values(), "seriousness", "rated"),
+        _rated(hero, "Bonus experience to spend", tied, "points", "unspent"),
         Listing(EQUIPMENT, [Item(it, quantity=n, id=hero.kit.get(it, "")) for it, n in owned]),
     ]
 
 
-def _rated(title: str, picks: Iterable[Pick], key: str, source: str) -> Listing:
+def _rated(hero: Hero, title: str, picks: Iterable[Pick], key: str, source: str) -> Listing:
     items = []
     for pick in picks:
         if pick.value > 0:
             working = [(source, pick.value - total(pick.gains)), *pick.gains]
-            stat = Stat(key, pick.value, [part for part in working if part[1]], key.title())
-            items.append(Item(pick.name, pick.blurb, [stat], id=pick.key))
+            working, about = [part for part in working if part[1]], hero.about.get(pick.id)
+            # The code tells a stat block that the note is this character's, and no mere blurb.
+            code = sheets.OWN_WORDS if about else ""
+            stat = Stat(key, pick.value, working, key.title(), code=code)
+            items.append(Item(pick.name, about or pick.blurb, [stat], id=pick.key))
     return Listing(title, items)
 
 
@@ -152,7 +159,20 @@ def stat_block(sheet: Sheet) -> str:
         block += [_written(line, paid) for line in lines]
     if "concept" in facts:
         block.append(f"Concept: {facts['concept']}")
-    return "\n".join([*block, *_labelled(sheet), f"Money: {facts['money']}"])
+    return "\n".join([*block, *_labelled(sheet), f"Money: {facts['money']}", *_notes(sheet)])
+
+
+def _notes(sheet: Sheet) -> list[str]:
+    """What the customary notation has no place for."""
+    facts = [each for each in sheet.facts if each.key in ("setting", "age", "gender")]
+    notes = ["; ".join(f"{each.name}: {each.shown}" for each in facts)] if facts else []
+    notes += [
+        f"{item.name}: {item.note}"
+        for listing in sheet.listings
+        for item in listing.items
+        if any(stat.code == sheets.OWN_WORDS for stat in item.stats)
+    ]
+    return [f"Notes: {note}" for note in notes]
 
 
 def _lines(skills: Sequence[Stat]) -> list[list[Stat]]:

@@ -11,15 +11,16 @@ from rollsheet.core.errors import BadInput, Refusal, Unmet
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import Brief, Rules
 from rollsheet.core.ledger import purchase
-from rollsheet.core.names import slug
+from rollsheet.core.names import names_of, slug
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
 from rollsheet.core.sheet import BONUS
 from rollsheet.core.words import counted
 from rollsheet.games.exemplar.advancement import apply, offer_for
 from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_rise, price, speak, spent
-from rollsheet.games.exemplar.draft import BUDGET, LANGUAGES, RATINGS, Build, Hero
+from rollsheet.games.exemplar.draft import AGE, BUDGET, LANGUAGES, RATINGS, SETTING, Build, Hero
 from rollsheet.games.exemplar.model import ExemplarPack
-from rollsheet.games.exemplar.options import MOST_EXPERIENCE, MOST_MONEY, MOST_POINTS
+from rollsheet.games.exemplar.npc.world import world_for
+from rollsheet.games.exemplar.options import MOST_EXPERIENCE, MOST_MONEY, MOST_POINTS, OLDEST
 from rollsheet.games.exemplar.scale import END, FIGURES, figure
 from rollsheet.games.exemplar.solver import Required, solve
 from rollsheet.games.exemplar.traits import ATTRIBUTE, SPECIALTY, Trait, Tree, did_you_mean
@@ -36,7 +37,10 @@ _ONLY_FOR_ROLLING = {
 
 def settings(rules: Rules[ExemplarPack]) -> dict[str, Setting]:
     """What `--set` takes, beyond what every game has."""
-    return {
+    eras = names_of(rules.pack.settings)
+    period = Setting("The period to suit.", eras, lambda key: {SETTING: eras[key]})
+    return ({SETTING: period} if eras else {}) | {
+        AGE: Setting("Age in years.", range(OLDEST + 1), lambda years: {AGE: years}),
         "budget": Setting(
             "The points to build on.", range(MOST_POINTS + 1), lambda points: {BUDGET: points}
         ),
@@ -59,6 +63,7 @@ def measures(rules: Rules[ExemplarPack]) -> Sequence[Measure]:
     return [
         *map(_measure, traits.values()),
         *figures,
+        Measure(AGE, "fact", low=0, high=OLDEST),
         Measure("budget", "fact", low=0, high=MOST_POINTS),
         Measure("points_spent", "fact", high=MOST_POINTS),
         Measure("experience", "fact", low=0, high=MOST_EXPERIENCE),
@@ -299,6 +304,7 @@ def _native_dialect(brief: Brief, required: Required) -> Trait:
     if not dialects:
         raise Unmet("no native language meets all that is asked of it")
     brief.rng.shuffle(dialects)
+    dialects.sort(key=world_for(brief).lacks.__contains__)
     return max(dialects, key=lambda each: [required.get(t, ANY).low for t in each.line[::-1]])
 
 

@@ -11,20 +11,26 @@ from rollsheet.core.character import Entry
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.ledger import AWARD, Ledger
-from rollsheet.core.names import find, is_name, names_of
+from rollsheet.core.names import is_name
 from rollsheet.core.questions import Values
 from rollsheet.core.words import counted
 from rollsheet.games.exemplar.advancement import offer_for
 from rollsheet.games.exemplar.creation import can_rise, price, priced, rated, spent
-from rollsheet.games.exemplar.draft import BUDGET, CONCEPT, LANGUAGES, RATINGS, Build, Hero
+from rollsheet.games.exemplar.draft import AGE, BUDGET, CONCEPT, LANGUAGES, RATINGS, Build, Hero
 from rollsheet.games.exemplar.model import Archetype, ExemplarPack
+from rollsheet.games.exemplar.npc import person
 from rollsheet.games.exemplar.npc.orders import WorkedOrder, head_for, required_of
+from rollsheet.games.exemplar.npc.world import trade_called, world_for
 from rollsheet.games.exemplar.solver import Required, solve
 from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, IN_ORDER, SKILL, Trait
 
 CORE_WEIGHTS = (6.0, 4.0, 3.0, 2.0)
 SIDELINE_WEIGHT = 0.7
 BEGUN_WEIGHT = 3.0
+YEARS = (17, 55, 24)
+"""The least, most and likeliest age, before the years that the points stand for."""
+POINTS_A_YEAR = 8
+MOST_SEASONING = 20
 LITERACY = ("Literacy", "Everyday")
 
 
@@ -95,24 +101,31 @@ class ExemplarPolicy(Policy[Hero]):
         self.pack: ExemplarPack = brief.rules.pack
         self.rng = brief.rng
         self.order = WorkedOrder(brief)
-        self.archetype = self._archetype()
+        self.world = world_for(brief)
+        self.trade = self._trade()
+        self.archetype = self.pack.archetypes.get(self.trade) or self.pack.anyone
         self.lines: dict[Trait, float] = {}
 
     def text(self, key: str) -> str:
         if key == CONCEPT:
-            return self.archetype.name
+            return self.world.occupations.get(self.trade, "")
         if key == "name":
             spoken = [dialect.parent for dialect in self.draft.build.tongues[:1]]
             for people in self.pack.names.values():
                 if self.pack.followed.get(people.language) in spoken:
-                    return self.name_from(people)
-        return super().text(key)
+                    return self.name_from(self.world.names_of(people))
+        told = person.text(key, self.draft, self.world, self.trade, self.turn)
+        return super().text(key) if told is None else told
 
     def number(self, key: str, low: int, high: int) -> int | None:
         if key == BUDGET:
             return self.order.budget if self.order.budget != self.draft.budget else None
-        wish = self.any_of(range(5, 65, 5))
-        return self.order.nearest("money", wish, low, high) if self.brief.requirements else wish
+        if key == AGE:
+            seasoned = (self.order.budget + self.order.experience) // POINTS_A_YEAR
+            wish = min(seasoned, MOST_SEASONING) + round(self.rng.triangular(*YEARS))
+        else:
+            wish = self.any_of(range(5, 65, 5))
+        return self.order.nearest(key, wish, low, high) if self.brief.requirements else wish
 
     def allocate(
         self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
@@ -141,20 +154,18 @@ class ExemplarPolicy(Policy[Hero]):
             self.lines = {build.tree.at(end.id): weight for end, weight in self.lines.items()}
             self._spend(spender)
 
-    def _archetype(self) -> Archetype:
-        """The one that was set or named, or else one that suits what is begun and required."""
-        archetypes = self.pack.archetypes
-        if not archetypes:
-            return self.pack.anyone
+    def _trade(self) -> str:
+        """The archetype that was set or named, or one that suits what is begun and required."""
+        if not self.pack.archetypes:
+            return ""
         if "archetype" in self.brief.settings:
-            return archetypes[str(self.brief.settings["archetype"])]
-        concept = self.brief.answers.get(CONCEPT)
-        if concept and (named := find(str(concept), names_of(archetypes))):
-            return archetypes[named]
+            return str(self.brief.settings["archetype"])
+        if named := trade_called(self.pack, str(self.brief.answers.get(CONCEPT, ""))):
+            return named
         target = self.order.target
         held = {t: n for t, n in target.levels.items() if n > 0 and t not in target.native}
         if not held:
-            return self.any_of(list(archetypes.values()))
+            return self.any_of(self.world.trades)
 
         def suits(archetype: Archetype) -> float:
             core = self._covered(path for paths in archetype.core for path in paths)
@@ -162,7 +173,7 @@ class ExemplarPolicy(Policy[Hero]):
             fit = sum(n * (3 if t in core else t in sidelines) for t, n in held.items())
             return 0.01 + fit**6
 
-        return archetypes[self.weighted({key: suits(each) for key, each in archetypes.items()})]
+        return self.weighted({key: suits(self.pack.archetypes[key]) for key in self.world.trades})
 
     def _covered(self, paths: Iterable[str]) -> set[Trait]:
         ends = [self.pack.followed[path] for path in paths]
@@ -180,9 +191,9 @@ class ExemplarPolicy(Policy[Hero]):
         peoples = [self.pack.followed.get(people.language) for people in self.pack.names.values()]
         for _ in range(min(spare, len(languages))):
             named = [] if values else [each for each in languages if each in peoples]
-            language = self.any_of(named or languages)
+            language = self.turn.next_of(named) if named else self.any_of(languages)
             languages.remove(language)
-            values[self.any_of(language.children).tail] = 1
+            values[self.any_of(self.world.suiting(language.children)).tail] = 1
         return values
 
     def _ratings(self, values: dict[str, int]) -> Values:
@@ -235,6 +246,7 @@ class ExemplarPolicy(Policy[Hero]):
         if not self.lines:
             self._choose_core(build, spender.required)
         sidelines = [self.pack.followed[path] for path in archetype.sidelines]
+        sidelines = [trait for trait in sidelines if trait not in self.world.lacks]
         self.rng.shuffle(sidelines)
         breadth = (spender.left + 5) // 9
         for trait in (*self._script(build), *sidelines[:breadth]):
@@ -244,7 +256,7 @@ class ExemplarPolicy(Policy[Hero]):
         spender.deepen(self.lines, self.rng)
         spender.use_up(self._narrowed(build, trait) for trait in sidelines[breadth:])
         spender.use_up(pastimes)
-        spender.use_up(self.pack.traits.values())
+        spender.use_up(t for t in self.pack.traits.values() if t not in self.world.lacks)
 
     def _choose_core(self, build: Build, required: Required) -> None:
         """Carries on with what is begun or required, and fills in the archetype round it."""
@@ -258,7 +270,8 @@ class ExemplarPolicy(Policy[Hero]):
             choices = [self.pack.followed[path] for path in paths]
             if not any(choice.line[SKILL] in taken for choice in choices):
                 weight = CORE_WEIGHTS[min(place, len(CORE_WEIGHTS) - 1)]
-                self.lines.setdefault(self._narrowed(build, self.any_of(choices)), weight)
+                choice = self.any_of(self.world.suiting(choices))
+                self.lines.setdefault(self._narrowed(build, choice), weight)
 
     def _script(self, build: Build) -> list[Trait]:
         """The writing of the native language. One that is not listed is like its neighbours'."""
@@ -275,15 +288,15 @@ class ExemplarPolicy(Policy[Hero]):
         return []
 
     def _pastimes(self, build: Build) -> Iterator[Trait]:
-        for _ in self.pack.pastimes:
-            yield self._narrowed(build, self.any_of(self.pack.pastimes))
+        for _ in self.world.pastimes:
+            yield self._narrowed(build, self.any_of(self.world.pastimes))
 
     def _narrowed(self, build: Build, trait: Trait) -> Trait:
         """A specialty under the trait: one that is held, or else any."""
         while children := build.children(trait):
             if build.held.get(trait):
                 children = [child for child in children if build.level(child) > 0]
-            trait = self.any_of(children)
+            trait = self.any_of(self.world.suiting(children))
         return trait
 
     def _disadvantages(self, values: dict[str, int]) -> Values:

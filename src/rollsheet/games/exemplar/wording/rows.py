@@ -6,9 +6,11 @@ from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Part
 from rollsheet.core.words import counted, listed
 from rollsheet.games.exemplar.draft import Build, Pick
+from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import ADVANTAGES, SKILL, TIERS, Trait, did_you_mean
 
 BUDGET_HINT = "The referee adds some for a latecomer or a replacement."
+AGE_HINT = "It changes no rating."
 LANGUAGES = "Speaking it is free. Reading and writing it are bought with points."
 DISADVANTAGES = "Rate each from 1 to {most}. They earn experience in play, not points now."
 _ADDS = {False: (*TIERS[SKILL:], ""), True: ("", "language", "dialect", "")}
@@ -64,6 +66,12 @@ def dialect_row(row_id: str, dialect: Trait, value: int, level: int) -> Row:
     """`English (American)`, to take or leave."""
     shown = "/".join(f"{level:+}" for _ in TIERS[SKILL:]) if value > 0 else "no"
     return Row(row_id, f"{dialect.parent.name} ({dialect.name})", value, high=1, shown=shown)
+
+
+def setting_hint(pack: ExemplarPack) -> str:
+    """The settings that rolled choices can follow."""
+    names = listed([each.name for each in pack.settings.values()], "or")
+    return f"Any words. Whatever is rolled for you will suit {names}." if names else ""
 
 
 def kit_hint(kit: Collection[str]) -> str:

@@ -1,0 +1,85 @@
+"""The setting that a rolled character lives in, and what the pack holds for it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rollsheet.core.game import Brief
+from rollsheet.core.names import find, names_of
+from rollsheet.core.pack import Names
+from rollsheet.games.exemplar.draft import LANGUAGES, RATINGS, SETTING
+from rollsheet.games.exemplar.model import Archetype, Era, ExemplarPack, People
+from rollsheet.games.exemplar.traits import Trait
+
+
+class World:
+    """A pack as one of its settings has it. With no such setting, nothing is out of period.
+
+    `trades` are the ids of the archetypes that can be followed here.
+    """
+
+    def __init__(self, pack: ExemplarPack, key: str) -> None:
+        self.pack, self.key = pack, key
+        self.era = era = pack.settings.get(key) or Era.model_construct(name="")
+        heads = [pack.followed[path] for path in era.lacks]
+        self.lacks = frozenset(trait for head in heads for trait in (head, *head.descendants()))
+        self.spellings = {name for t in self.lacks for name in (t.id, t.path, t.tail)}
+        self.pastimes = self.suiting(pack.pastimes)
+        archetypes = pack.archetypes
+        followed = [key for key, each in archetypes.items() if self.has_work_for(each)]
+        self.trades = followed or list(archetypes)
+        self.occupations = {k: era.occupations.get(k, each.name) for k, each in archetypes.items()}
+        self.phrases = pack.phrases | {
+            table: (*pack.phrases.get(table, ()), *more) for table, more in era.phrases.items()
+        }
+
+    def suiting(self, traits: Sequence[Trait]) -> Sequence[Trait]:
+        """Those that are in period, or all of them if none is."""
+        return [trait for trait in traits if trait not in self.lacks] or traits
+
+    def has_work_for(self, archetype: Archetype) -> bool:
+        """Whether each part of its core can be had in period."""
+        followed = self.pack.followed
+        return all(any(followed[p] not in self.lacks for p in paths) for paths in archetype.core)
+
+    def names_of(self, people: People) -> Names:
+        """A people's names in this period."""
+        own = None if people.given else people.in_era.get(self.key)
+        return _with_family(own, people.family) if own else people
+
+
+def world_for(brief: Brief) -> World:
+    """The setting that was given, or else the run's own, of those that best suit the order.
+
+    A crew's members all weigh the same requirements, so they agree. A sample takes each in turn.
+    """
+    pack: ExemplarPack = brief.rules.pack
+    if SETTING in brief.answers or not pack.settings:
+        return _world(pack, find(str(brief.answers.get(SETTING)), names_of(pack.settings)) or "")
+    required = (*brief.requirements, *brief.crew_requirements)
+    wanted = {each.measure.key for each in required if each.comparison in (">=", "=")}
+    for key in (RATINGS, LANGUAGES):
+        if isinstance(begun := brief.answers.get(key), dict):
+            wanted.update(row for row, level in begun.items() if level)
+    trade = brief.settings.get("archetype")
+    worlds = [_world(pack, key) for key in pack.settings]
+    misfits = [len(wanted & w.spellings) + bool(trade and trade not in w.trades) for w in worlds]
+    best = [world for world, n in zip(worlds, misfits, strict=True) if n == min(misfits)]
+    return best[(brief.run + brief.serial * brief.sampled) % len(best)]
+
+
+def trade_called(pack: ExemplarPack, concept: str) -> str | None:
+    """The id of the archetype that has this name, in any setting."""
+    if not concept:
+        return None
+    for names in (names_of(pack.archetypes), *(era.occupations for era in pack.settings.values())):
+        if (key := find(concept, names)) in pack.archetypes:
+            return key
+    return None
+
+
+_world = lru_cache(maxsize=64)(World)
+
+
+@lru_cache(maxsize=256)
+def _with_family(names: Names, family: tuple[str, ...]) -> Names:
+    return names if names.family else names.model_copy(update={"family": family})
