@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from rollsheet.core.sheet import EQUIPMENT
 from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.formats.reading import own
 from rollsheet.formats.text import Page
@@ -53,7 +54,7 @@ def _section(heading: str, lines: list[str], explained: bool) -> Iterator[Pair]:
     elif heading in own.TRACKS:
         yield from own.tracks_from(_spaced(lines))
     elif heading in own.HISTORY or not lines[0].startswith("  - ") or _is_written(heading):
-        yield own.passage_from(heading, _unwrapped(lines))
+        yield own.passage_from(heading, _unwrapped(lines, heading == EQUIPMENT))
     else:
         worded = [line for line in lines if not line.startswith(" " * 6)]
         items = " ".join(line if line[2:3] == "-" else line.strip() for line in worded)
@@ -118,11 +119,15 @@ def _skills(lines: Sequence[str]) -> Iterator[Pair]:
             name = skill.label.rpartition("/")[2]
 
 
-def _unwrapped(lines: Sequence[str]) -> str:
-    """Paragraphs again: a line runs on where the next word could not have fitted on it."""
+def _unwrapped(lines: Sequence[str], is_list: bool) -> str:
+    """Paragraphs again: a line runs on where the next word could not have fitted on it.
+
+    A list breaks only between its things, so it runs on after any comma.
+    """
     width, text = max(Page().width, *map(len, lines)), lines[0][2:]
     for above, line in pairwise(lines):
         word = line.split()[:1]
         runs_on = word and len(above) + 1 + len(word[0]) > width
+        runs_on = runs_on or (is_list and above.endswith(","))
         text += f" {line.strip()}" if runs_on else f"\n{line[2:]}"
     return text
