@@ -20,6 +20,7 @@ _MODULES = {
     "play": ["play"],
     "site": ["site"],
     "merge": ["send", "merge"],
+    "portrait": ["portrait"],
     "party": ["party"],
     "odds": ["odds", "cheapest"],
     "rules": ["rules", "pack", "share", "join"],

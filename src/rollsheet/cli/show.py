@@ -8,6 +8,7 @@ import click
 
 from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.portraits import pictured, read_portrait
 from rollsheet.campaign.roster import Roster, is_rules_file
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, file_flags, output_flags, paper_flag
@@ -38,7 +39,9 @@ def character_paths(paths: Sequence[Path]) -> list[Path]:
 
 def notices(opened: Opened, page: Page) -> Iterator[str]:
     """What the user should know about the rules behind this sheet."""
-    path = opened.path
+    path, portrait = opened.path, opened.character.portrait
+    if portrait and not read_portrait(path.parent, portrait):
+        yield f"{path}: its portrait is not in portraits/; `rollsheet portrait` adds or removes one."
     if opened.trouble:
         yield f"{path} is read-only, and shown as last accepted: {opened.trouble}"
         if isinstance(opened.trouble, Missing) and opened.character.packs:
@@ -69,7 +72,7 @@ def show_command(files: Sequence[Path], **chosen: Any) -> None:
     opened = [open_character(path, showing=True) for path in character_paths(files)]
     for each in opened:
         output.require_format(each.character.game)
-    output.write((each.sheet, each.character) for each in opened)
+    output.write((pictured(each), each.character) for each in opened)
     for each in opened:
         for line in notices(each, Page()):
             console.tell(line)

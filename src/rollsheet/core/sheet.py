@@ -328,6 +328,8 @@ class Sheet:
     """`retired` or `dead`, once the character has left play."""
     tracks: Sequence[Track] = ()
     conditions: Sequence[str] = ()
+    portrait: bytes = b""
+    """A JPEG. `evaluate` reads no files, so it is put here when the sheet is to be printed."""
 
     @property
     def title(self) -> str:

@@ -1,5 +1,6 @@
 """Sheets and the party as PDFs. Users' text reaches typst only as JSON, so it is never markup."""
 
+import base64
 import json
 import re
 import unicodedata
@@ -148,6 +149,7 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
         )
     return {
         "blank": blank,
+        "portrait": _square(sheet.portrait) if sheet.portrait else None,
         "name": "" if blank else _text(sheet.title),
         "summary": _text(sheet.summary),
         "stamps": ["Draft"] * (not sheet.finished)
@@ -193,6 +195,15 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
         ],
         "working": [_text(line) for line in _working(sheet)] if explain else [],
     }
+
+
+def _square(jpeg: bytes) -> str:
+    """A picture cropped square, inside an SVG because typst takes only text from memory."""
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+        '<image width="100" height="100" preserveAspectRatio="xMidYMid slice" '
+        f'href="data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"/></svg>'
+    )
 
 
 def _party_data(table: PartyTable) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rollsheet.campaign.disk import file_stem
+from rollsheet.campaign.portraits import pictured
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.formats.export import FORMATS, Export, Exported, Format, blank, formats_for
 from rollsheet.web.http import Response, download
@@ -64,7 +65,7 @@ def _zipped(export: Export, characters: Sequence[Exported]) -> bytes:
 
 def _download(visit: Visit) -> Response:
     chosen = map(visit.open, visit.ticked())
-    return exported(visit, [(opened.sheet, opened.character) for opened in chosen])
+    return exported(visit, [(pictured(opened), opened.character) for opened in chosen])
 
 
 def _blank(visit: Visit) -> Response:

@@ -45,9 +45,10 @@
 
 #let card(c) = {
   block(width: 100%, inset: (bottom: 4pt), stroke: (bottom: 1pt + c.theme.accent), grid(
-    columns: (1fr, auto),
+    columns: (auto,) * int(c.portrait != none) + (1fr, auto),
     column-gutter: 2mm,
     align: bottom,
+    ..if c.portrait != none { (portrait(c, 11mm),) },
     heading(text(size: 12.5pt, weight: "bold", c.name)),
     text(size: 8pt, fill: soft, (c.theme.label)(c.game)) + c.stamps.map(words => strong(" · " + upper(words))).join(),
   ))

@@ -55,14 +55,19 @@
   box(stroke: 1.2pt + black, inset: (x: 5pt, y: 3.5pt), text(size: 9pt, weight: "bold", upper(words)))
 }
 
-// The name and summary, or on a blank sheet a line to write the name on.
+#let portrait(c, side) = box(stroke: 0.5pt + black, image(bytes(c.portrait), format: "svg", width: side))
+
+// The name and summary beside any portrait, or on a blank sheet a line to write the name on.
 #let name-plate(c, size: 23pt, rule: firm) = if c.blank {
   block(width: 100%, height: 11mm, stroke: (bottom: rule), inset: (bottom: 3pt), align(bottom + left, label-of(c, "Name")))
 } else {
   let length = c.name.clusters().len()
   let size = if length > 70 { 12pt } else if length > 32 { 16pt } else { size }
-  block(heading(text(size: size, weight: "bold", c.name)))
-  if c.summary != "" { block(above: 2.6mm, text(size: 10.5pt, style: "italic", c.summary)) }
+  let words = {
+    block(heading(text(size: size, weight: "bold", c.name)))
+    if c.summary != "" { block(above: 2.6mm, text(size: 10.5pt, style: "italic", c.summary)) }
+  }
+  if c.portrait == none { words } else { grid(columns: 2, column-gutter: 4mm, align: horizon + left, portrait(c, 22mm), words) }
 }
 
 // Labelled boxes, as on a form. A row's boxes are equal, but for any that holds a lot.

@@ -1,0 +1,98 @@
+"""Portraits: small JPEGs in `portraits/` beside the characters, each named after its contents.
+
+So a picture never changes, and a renamed, duplicated, binned or undone character still finds it.
+"""
+
+import hashlib
+import io
+import re
+import warnings
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from rollsheet.campaign.disk import replacing
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.packs import file_in
+from rollsheet.core.errors import BadInput
+from rollsheet.core.sheet import Sheet
+
+PORTRAITS = "portraits"
+SIDE = 512
+"""The longer side of a portrait, in pixels."""
+PICTURE_BYTES = 40_000_000
+PICTURE_PIXELS = 64_000_000
+
+_KEPT_BYTES = 1_000_000
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+_NAME = re.compile(r"[0-9a-f]{16}\.jpg")
+_JPEG = b"\xff\xd8\xff"
+_NO_PICTURE = "is not a JPEG, PNG, WebP or GIF picture, or is damaged"
+_TOO_MANY_PIXELS = f"has over {PICTURE_PIXELS:,} pixels; scale it down first"
+
+
+def scaled(picture: bytes, place: str) -> bytes:
+    """A picture as a portrait: upright, small, and with nothing but its pixels."""
+    from PIL import Image, ImageOps
+
+    if len(picture) > PICTURE_BYTES:
+        raise BadInput(f"is over {PICTURE_BYTES:,} bytes; scale it down first", place)
+    try:
+        # Pillow warns of odd metadata, which is dropped, and of sizes that are refused here.
+        with warnings.catch_warnings(action="ignore"):
+            opened = Image.open(io.BytesIO(picture), formats=_FORMATS)
+            if opened.width * opened.height > PICTURE_PIXELS:
+                raise BadInput(_TOO_MANY_PIXELS, place)
+            opened.draft(None, (2 * SIDE, 2 * SIDE))
+            image = ImageOps.exif_transpose(opened)
+            if image.mode == "I;16":
+                image = image.point(lambda grey: grey / 256)
+            image = image.convert("RGBA")
+    except Image.DecompressionBombError:
+        raise BadInput(_TOO_MANY_PIXELS, place) from None
+    except (OSError, ValueError, SyntaxError, TypeError):
+        raise BadInput(_NO_PICTURE, place) from None
+    image.thumbnail((SIDE, SIDE))
+    bare = Image.new("RGB", image.size, "white")
+    bare.paste(image, mask=image)
+    bare.save(portrait := io.BytesIO(), "JPEG", quality=85)
+    return portrait.getvalue()
+
+
+def keep(folder: Path, portrait: bytes) -> str:
+    """Stores a portrait for the characters in this folder, and gives the name that finds it."""
+    if not _may_be_kept(portrait):
+        raise BadInput(_NO_PICTURE, "the portrait")
+    if not read_portrait(folder, name := _name_of(portrait)):
+        with replacing(file_in(file_in(folder, PORTRAITS), name), make_folder=True) as file:
+            file.write(portrait)
+    return name
+
+
+def find_portrait(folder: Path, name: str) -> Path | None:
+    """Where a portrait is. No name or link leads out of `portraits/`."""
+    if _NAME.fullmatch(name):
+        with suppress(BadInput, OSError):
+            path = file_in(file_in(folder, PORTRAITS), name)
+            return path if path.is_file() and path.stat().st_size <= _KEPT_BYTES else None
+    return None
+
+
+def read_portrait(folder: Path, name: str) -> bytes:
+    """A portrait as it was kept; or nothing, if it is missing or has been altered."""
+    data = path.read_bytes() if (path := find_portrait(folder, name)) else b""
+    return data if _may_be_kept(data) and _name_of(data) == name else b""
+
+
+def pictured(opened: Opened) -> Sheet:
+    """The sheet with its portrait, for printing."""
+    portrait = read_portrait(opened.path.parent, opened.character.portrait)
+    return replace(opened.sheet, portrait=portrait)
+
+
+def _may_be_kept(data: bytes) -> bool:
+    return data.startswith(_JPEG) and len(data) <= _KEPT_BYTES
+
+
+def _name_of(portrait: bytes) -> str:
+    return f"{hashlib.sha256(portrait).hexdigest()[:16]}.jpg"
