@@ -19,6 +19,7 @@ SHARED = {
     "/c/(?P<who>[^/]+)": ["/c/WHO"],
     "/c/(?P<who>[^/]+)/(?P<tab>play)": ["/c/WHO/play"],
     "/c/(?P<who>[^/]+)/(?P<tab>[^/]+)": ["/c/WHO/build", "/c/WHO/advance", "/c/WHO/export"],
+    "/portrait/(?P<who>[^/]+)": ["/portrait/WHO"],
     "/export": ["/export?file=WHO"],
     r"/games\.css": ["/games.css"],
     r"/static/(?P<name>[a-z-]+\.(css|js|svg))": ["/static/live.js"],
@@ -63,7 +64,7 @@ REFEREES_COMMANDS = {
 PLAYERS_COMMANDS = {
     *("Choose", "Roll", "RollOn", "SetNumber", "Write", "Step", "SetRow", "AddRow", "Forget"),
     *("Finish", "Buy", "Undo", "Mark", "SetCondition", "SetCounter", "EndRound", "Hurt", "Heal"),
-    *("Strike", "Spend", "Live", "Trade", "Cash", "Transfer"),
+    *("Strike", "Spend", "Live", "Trade", "Cash", "Transfer", "Reroll", "SetPortrait"),
 }
 REFEREES_ACTIONS = {
     *("describe", "waive", "unwaive", "unlock", "lock", "grant", "adjust", "pay", "give"),

@@ -18,6 +18,8 @@ from rollsheet.core.sheet import Sheet
 from rollsheet.editor import advancing, building, playing, rolls
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor, Undo
+from rollsheet.editor.portraying import SetPortrait
+from rollsheet.editor.rerolling import Reroll
 
 REFEREES_ALONE = "only the referee can do that; ask them"
 _TROUBLE = "The referee has to mend the table's rules first."
@@ -29,6 +31,7 @@ ALLOWED = frozenset(
         *(playing.Mark, playing.SetCondition, playing.SetCounter, playing.EndRound),
         *(playing.Hurt, playing.Heal, rolls.Strike, playing.Spend, playing.Live),
         *(playing.Trade, playing.Cash, playing.Transfer, advancing.Buy, Undo),
+        *(Reroll, SetPortrait),
     }
 )
 """Any other command, even one derived from these, is the referee's."""

@@ -1,5 +1,6 @@
 """Characters and crews to order. Choices are steered and tried again, but dice are never fudged."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +11,7 @@ from typing import NamedTuple, cast
 from rollsheet.core import limits
 from rollsheet.core.character import Character, Role
 from rollsheet.core.errors import BadInput, RollsheetError
-from rollsheet.core.evaluate import Evaluation, evaluate, generate_to_order, is_answer_key
+from rollsheet.core.evaluate import GENDER, Evaluation, evaluate, generate_to_order, is_answer_key
 from rollsheet.core.existing import is_entered
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import fold, match, names_of
@@ -25,6 +26,7 @@ from rollsheet.referee.requirements import read_settings, read_tags, settings_of
 Seed = int | str
 
 _CONNECTIONS = "connections"
+_SENTENCES = re.compile(r"[.!?](?:\s+|$)")
 
 
 def fresh_seed() -> int:
@@ -187,6 +189,22 @@ def connected(members: Sequence[Evaluation], seed: Seed) -> list[Evaluation]:
             evaluate(made.rules, made.character.with_answer(_CONNECTIONS, text)) if text else made
         )
     return crew
+
+
+def unconnected(character: Character) -> Character:
+    """A character without what `connected` gave it, which changes with the rest of the crew."""
+    return character.with_answer(_CONNECTIONS, None)
+
+
+def repeats(made: Evaluation, others: Iterable[Evaluation]) -> int:
+    """How many of its names and written sentences somebody else has too."""
+    return len(_sayings(made).intersection(set().union(*map(_sayings, others))))
+
+
+def _sayings(made: Evaluation) -> set[str]:
+    texts = (text for key, text in made.texts.items() if key not in (GENDER, _CONNECTIONS))
+    sentences = {each for text in texts for each in _SENTENCES.split(text) if each}
+    return sentences | set(made.sheet.name.split())
 
 
 def _run(seed: Seed) -> int:

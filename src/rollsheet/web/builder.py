@@ -15,6 +15,7 @@ from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line, Problem, show
 from rollsheet.editor.accepting import Accept, can_keep
 from rollsheet.editor.command import mark
+from rollsheet.editor.rerolling import rerollable
 from rollsheet.editor.view import Branch, Offers, rows_in_view
 from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
@@ -126,6 +127,16 @@ class Builder:
         opened = self.opened
         unfinishes = opened.sheet.finished and not opened.require_editable().sheet.finished
         return mark(Accept().target(opened)), unfinishes, can_keep(opened)
+
+    @cached_property
+    def rerollable(self) -> set[str]:
+        """The keys of the texts that have a Reroll button."""
+        return rerollable(self.opened.now)
+
+    @cached_property
+    def portrait(self) -> str:
+        """The address of its portrait, if it has one."""
+        return self.visit.portrait(self.opened)
 
     @property
     def name(self) -> Question | None:

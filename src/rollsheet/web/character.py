@@ -13,8 +13,10 @@ from rollsheet.core.questions import Question
 from rollsheet.editor import accepting, advancing, building, changes
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.editor import Change, Undo
+from rollsheet.editor.portraying import SetPortrait
+from rollsheet.editor.rerolling import Reroll
 from rollsheet.formats.export import formats_for
-from rollsheet.web import live
+from rollsheet.web import live, portraits
 from rollsheet.web.builder import Builder, OfferList
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
@@ -71,7 +73,7 @@ def _act(visit: Visit) -> Response:
 
 def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
     if not isinstance(command, building.Answering) or isinstance(
-        command, building.Write | building.RollOn
+        command, building.Write | building.RollOn | Reroll
     ):
         return None
     if not change.does_anything or not changes.undone(change.before.now, change.after.character):
@@ -125,6 +127,9 @@ _COMMANDS: Mapping[str, Callable[[Visit], Command]] = {
     "roll-on": lambda v: building.RollOn(v.text("key")),
     "number": lambda v: building.SetNumber(v.text("key"), v.text("value")),
     "write": lambda v: building.Write(v.text("key"), v.text("text")),
+    "reroll": lambda v: Reroll(v.text("key")),
+    "portrait": portraits.uploaded,
+    "no-portrait": lambda _: SetPortrait(),
     "allocate": _allocate,
     "add-row": lambda v: building.AddRow(v.text("key"), v.fields.get("row", ""), v.text("own")),
     "forget": lambda v: building.Forget(v.fields.get("key", ""), v.fields.get("row", "")),

@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +14,16 @@ from rollsheet.core.figures import figures
 from rollsheet.core.game import AnyRules
 from rollsheet.core.words import listed
 from rollsheet.editor.command import mark
-from rollsheet.referee.orders import Berth, Order, berths, find_crew, fresh_seed
+from rollsheet.referee.orders import (
+    Berth,
+    Order,
+    berths,
+    connected,
+    find_crew,
+    fresh_seed,
+    repeats,
+    unconnected,
+)
 from rollsheet.referee.requirements import measures, settings_of
 from rollsheet.web.export import exported
 from rollsheet.web.http import Response
@@ -21,6 +32,7 @@ from rollsheet.web.visit import Action, Visit
 MOST = 60
 SECONDS = 8
 """After this long, the page shows the cards that it has."""
+_TRIES_AT_SOMEONE_NEW = 30
 
 
 class Batch(NamedTuple):
@@ -45,8 +57,9 @@ class Card(NamedTuple):
 
     @property
     def label(self) -> str:
-        """What a tick sends. It changes if anything about the character does."""
-        return mark([self.place, self.made.character.answers, figures(self.made.sheet)])
+        """What a tick sends. It changes with the character, but not with the rest of its crew."""
+        answers = unconnected(self.made.character).answers
+        return mark([self.place, answers, figures(self.made.sheet)])
 
 
 def show(visit: Visit) -> Response:
@@ -61,24 +74,53 @@ def show(visit: Visit) -> Response:
                 cards.append(card)
         except Unmet as error:
             unmet = error
+        if cards and visit.text("fresh"):
+            _make_fresh(visit, _batch(visit, rules, seed), cards)
     return visit.page(
         "npcs.html",
         rules=rules,
         settings=settings_of(rules),
         measures=measures(rules),
         seed=seed,
-        cards=cards,
+        cards=_connected(visit, cards, seed),
         kept=_kept(visit, cards),
         unmet=unmet,
         most=MOST,
     )
 
 
-def _cards(visit: Visit, rules: AnyRules, seed: str) -> Iterator[Card]:
+def _make_fresh(visit: Visit, batch: Batch, cards: list[Card]) -> None:
+    """Rolls the card in the field `fresh` on until it repeats no other, and settles the address."""
+    first = cards[visit.number("fresh", 0, len(cards) - 1)]
+    others, tried = [card.made for card in cards if card is not first], []
+    deadline = time.monotonic() + SECONDS / 4
+    with suppress(Unmet):
+        for rerolls in range(first.rerolls, first.rerolls + _TRIES_AT_SOMEONE_NEW):
+            made = _rolled(batch, first.place, rerolls)
+            tried.append((repeats(made, others), first._replace(made=made, rerolls=rerolls)))
+            if not tried[-1][0] or time.monotonic() > deadline:
+                break
+    cards[first.place] = best = min(tried, key=lambda each: each[0])[1]
+    settled = f"rerolls.{best.place}"
+    query = [pair for pair in visit.request.query if pair[0] not in ("fresh", settled)]
+    visit.request = replace(visit.request, query=[*query, (settled, str(best.rerolls))])
+
+
+def _connected(visit: Visit, cards: Sequence[Card], seed: str) -> Sequence[Card]:
+    if not visit.text("crew"):
+        return cards
+    crew = connected([card.made for card in cards], seed)
+    return [card._replace(made=made) for card, made in zip(cards, crew, strict=True)]
+
+
+def _batch(visit: Visit, rules: AnyRules, seed: str) -> Batch:
     size, settings = visit.number("count", 1, MOST, 1), tuple(visit.prefixed("set.").items())
     require, of_one = (tuple(filter(None, [visit.text(name)])) for name in ("require", "of_one"))
-    batch = Batch(rules, seed, size, visit.text("crew"), settings, require, of_one)
-    deadline = time.monotonic() + SECONDS
+    return Batch(rules, seed, size, visit.text("crew"), settings, require, of_one)
+
+
+def _cards(visit: Visit, rules: AnyRules, seed: str) -> Iterator[Card]:
+    batch, deadline = _batch(visit, rules, seed), time.monotonic() + SECONDS
     for place, berth in enumerate(_berths(batch)):
         if place and time.monotonic() > deadline:
             raise Unmet(f"such characters are rare, and the search stopped after {SECONDS} seconds")
@@ -102,20 +144,22 @@ def _berths(batch: Batch) -> list[Berth]:
 
 @lru_cache(maxsize=4 * MOST)
 def _rolled(batch: Batch, place: int, rerolls: int) -> Evaluation:
-    return _berths(batch)[place].order.character(batch.seed, place + rerolls * MOST)
+    crew = _berths(batch)
+    return crew[place].order.character(batch.seed, place + rerolls * len(crew))
 
 
 def _kept(visit: Visit, cards: Sequence[Card]) -> set[int]:
     """The places of the cards that are on the roster."""
     members = visit.workshop.roster.members() if cards else ()
-    present = [member.character.answers for member in members]
-    return {card.place for card in cards if card.made.character.answers in present}
+    present = [unconnected(member.character).answers for member in members]
+    return {card.place for card in cards if unconnected(card.made.character).answers in present}
 
 
 def _ticked(visit: Visit) -> list[Card]:
     """The ticked cards, or all. The form says who was seen, in case the rules have changed."""
-    cards = _cards(visit, visit.rules(), visit.text("seed"))
-    shown = {card.label: card for card in islice(cards, visit.number("shown", 1, MOST, MOST))}
+    seed, count = visit.text("seed"), visit.number("shown", 1, MOST, MOST)
+    cards = list(islice(_cards(visit, visit.rules(), seed), count))
+    shown = {card.label: card for card in _connected(visit, cards, seed)}
     labels = visit.every("card") or visit.text("cards").split() or list(shown)
     if not shown.keys() >= set(labels):
         raise Conflict("the table's rules have changed since these were rolled; look again")

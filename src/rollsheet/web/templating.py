@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from rollsheet.campaign.portraits import SIDE
 from rollsheet.core.character import new_id
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
@@ -70,6 +71,7 @@ TEMPLATES.globals.update(
     BODY_BYTES=BODY_BYTES,
     BONUS=BONUS,
     FORMATS=FORMATS,
+    PORTRAIT_SIDE=SIDE,
     all_games=all_games,
     counted=counted,
     games_with=games_with,

@@ -14,6 +14,7 @@ from urllib.parse import quote, urlencode
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.portraits import find_portrait
 from rollsheet.campaign.roster import Member, Roster
 from rollsheet.campaign.seats import Seats
 from rollsheet.campaign.table_rules import file_stamp
@@ -230,6 +231,16 @@ class Visit:
         """What finds this very file again."""
         return (
             opened.handle if self.workshop.find(opened.handle) == opened.path else opened.path.name
+        )
+
+    def portrait(self, of: Opened | Member) -> str:
+        """The address of a character's portrait, which changes with it; or nothing."""
+        if not find_portrait(of.path.parent, of.character.portrait):
+            return ""
+        who = of.handle if self.referee and isinstance(of, Member) else of.character.id
+        who = self.handle(of) if isinstance(of, Opened) else who
+        return self.url(
+            f"/portrait/{quote(who, safe='', errors='replace')}?{of.character.portrait}"
         )
 
     def query(self, **changed: object) -> str:

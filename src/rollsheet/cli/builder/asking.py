@@ -8,10 +8,11 @@ from rollsheet.cli.builder import dialogues
 from rollsheet.cli.builder.base import Builder
 from rollsheet.cli.builder.lines import DIM, WARNING, advice_lines
 from rollsheet.cli.builder.menu import Item, Menu
-from rollsheet.cli.builder.screen import Drawing, Prompt, Screen, stacked, words
+from rollsheet.cli.builder.screen import Drawing, Hints, Prompt, Screen, stacked, words
 from rollsheet.core.dice import Dice
 from rollsheet.core.questions import Choice, Question
 from rollsheet.editor.building import Answering, Choose, Roll, SetNumber, Write
+from rollsheet.editor.rerolling import Reroll, rerollable
 
 
 class Flow(Builder):
@@ -24,6 +25,12 @@ class Flow(Builder):
     @abstractmethod
     def onward(self) -> None:
         """Moves on."""
+
+    def reroll(self, question: Question) -> None:
+        """Shows another text for a question. What was typed is saved first, for Undo."""
+        self.keep_writing()
+        self.do(Reroll(question.key), question.prompt)
+        self.go(question.key)
 
 
 def dice_prompt(title: str, dice: Dice, then: Callable[[str], None], about: Drawing) -> Prompt:
@@ -92,11 +99,21 @@ class Writing(Prompt):
     def __init__(self, flow: Flow, question: Question) -> None:
         self._flow, self._question = flow, question
         self._saved = str(question.answer or "")
+        self._can_reroll = question.key in rerollable(flow.now)
         private = " It is private: exports leave it out unless asked." * question.private
         about = _about(question, f"This can be left empty, and changed at any time.{private}")
         super().__init__(
             question.prompt, self._done, about, text=self._saved, enter="go on", long=question.long
         )
+
+    def hints(self) -> Hints:
+        return [*super().hints(), *[("^R", "reroll")] * self._can_reroll]
+
+    def press(self, key: str) -> bool:
+        if key == "c-r" and self._can_reroll:
+            self._flow.reroll(self._question)
+            return True
+        return super().press(key)
 
     def unsaved(self) -> str:
         return self.buffer.text if self.buffer.text != self._saved else ""

@@ -227,7 +227,10 @@ class Building(asking.Flow):
 
     def _decide(self, question: Question) -> None:
         """Takes one answer from a finished character, and shows it to the player."""
-        self.answer(Finish(question.key, self._settings), partial(self.go, question.key))
+        if question.kind == "text":
+            self.reroll(question)
+        else:
+            self.answer(Finish(question.key, self._settings), partial(self.go, question.key))
 
 
 def _barely_begun(now: Evaluation) -> bool:

@@ -9,6 +9,7 @@
 //   [data-counts]      takes every press, even while an earlier one is on its way
 //   [data-shared]      is a field that goes with every post
 //   [data-pinned]      is a row that a search leaves in sight while it is ticked
+//   [data-scales]      is a file field whose picture is first scaled down to so many pixels
 //   a[data-here]       changes this page in place
 "use strict";
 
@@ -296,8 +297,24 @@ document.addEventListener("focusout", ({ target: field }) => {
   if (edited.has(field) && saves && !queue.some(isSent)) saveLive(field.form);
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("[type=file][data-sends]")) target.form.requestSubmit();
+// A camera's photo can be larger than a request may be. What the browser cannot read goes as it is.
+async function scaleDown(field) {
+  const picture = await createImageBitmap(field.files[0]).catch(() => null);
+  if (!picture) return;
+  const share = Math.min(1, field.dataset.scales / Math.max(picture.width, picture.height));
+  const canvas = new OffscreenCanvas(Math.ceil(picture.width * share), Math.ceil(picture.height * share));
+  const pen = Object.assign(canvas.getContext("2d"), { fillStyle: "white", imageSmoothingQuality: "high" });
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  const chosen = new DataTransfer();
+  chosen.items.add(new File([await canvas.convertToBlob({ type: "image/jpeg", quality: 0.92 })], "scaled-by-the-page"));
+  field.files = chosen.files;
+}
+
+document.addEventListener("change", async ({ target }) => {
+  if (!target.matches("[type=file][data-sends]") || !target.files.length) return;
+  if (target.dataset.scales) await scaleDown(target);
+  target.form.requestSubmit();
 });
 
 document.addEventListener("click", (event) => {

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import cast
 
+from rollsheet.campaign.roster import Member
 from rollsheet.core.errors import Forbidden, Missing, Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order, fresh_seed
-from rollsheet.web import character, export, live, play, rolling, sending
+from rollsheet.web import character, export, live, play, portraits, rolling, sending
 from rollsheet.web.http import Response
 from rollsheet.web.order import order_for_players
 from rollsheet.web.routing import ASSETS, Page, route
@@ -18,7 +19,7 @@ from rollsheet.web.visit import Action, Visit
 MOST_CHARACTERS = 10
 _BUILDING = (
     *("choose", "roll", "roll-on", "number", "write", "allocate", "add-row", "forget", "finish"),
-    *("buy", "undo", "redo"),
+    *("buy", "undo", "redo", "reroll", "portrait", "no-portrait"),
 )
 _PLAYING = (
     *rolling.CHANGES,
@@ -71,11 +72,21 @@ def _home(visit: PlayersVisit) -> Response:
     )
 
 
-def _sheet(visit: Visit) -> Response:
+def _known(visit: Visit, character_id: str) -> Member:
     for member in visit.members():
-        if member.character.id == visit.parts["id"]:
-            return visit.page("table/sheet.html", sheet=member.sheet)
+        if member.character.id == character_id:
+            return member
     raise Missing("there is nobody here by that name")
+
+
+def _sheet(visit: Visit) -> Response:
+    member = _known(visit, visit.parts["id"])
+    return visit.page("table/sheet.html", sheet=member.sheet, portrait=visit.portrait(member))
+
+
+def _portrait(visit: Visit) -> Response:
+    member = _known(visit, visit.parts["who"])
+    return portraits.picture(member.path, member.character)
 
 
 def _new(visit: PlayersVisit) -> Response:
@@ -116,5 +127,6 @@ PAGES = (
     Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, _only(play.ACTIONS, _PLAYING), live.of_play),
     Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, _CHARACTER, live.of_character),
     Page("/export", _seated(_home), {"download": export.ACTIONS["download"]}),
+    Page("/portrait/(?P<who>[^/]+)", _portrait),
     Page("/sheet/(?P<id>[^/]+)", _sheet, pulse=live.of_folder),
 )

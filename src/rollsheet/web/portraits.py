@@ -1,0 +1,34 @@
+"""A character's portrait: taking one in, and showing it."""
+
+from pathlib import Path
+
+from rollsheet.campaign import portraits
+from rollsheet.campaign.character_file import read_character
+from rollsheet.campaign.toml_files import read_bytes
+from rollsheet.core.character import Character
+from rollsheet.core.errors import BadInput, Missing
+from rollsheet.editor.portraying import SetPortrait
+from rollsheet.web.http import Response
+from rollsheet.web.visit import Visit
+
+
+def show(visit: Visit) -> Response:
+    """The portrait of any character in the folder."""
+    path = visit.path(visit.parts["who"])
+    return picture(path, read_character(read_bytes(path), path).character)
+
+
+def picture(path: Path, character: Character) -> Response:
+    """The portrait of the character in this file."""
+    if not (portrait := portraits.read_portrait(path.parent, character.portrait)):
+        raise Missing("there is no such portrait")
+    return Response(portrait, "image/jpeg")
+
+
+def uploaded(visit: Visit) -> SetPortrait:
+    """Stores the picture that was sent, and gives the command that makes it the portrait."""
+    if "picture" not in visit.request.uploads:
+        raise BadInput("choose a picture first")
+    data = visit.request.uploads["picture"].data
+    folder = visit.path(visit.parts["who"]).parent
+    return SetPortrait(portraits.keep(folder, portraits.scaled(data, "that file")))
