@@ -61,25 +61,55 @@ def _edit_seconds(game):
 
 
 def rosters():
-    (first, again), (first_large, _) = _roster_seconds(500), _roster_seconds(5_000)
+    with _filled(500) as campaign:
+        first, again = _roster_seconds(campaign)
+    with _filled(5_000) as campaign:
+        first_large, again_large = _roster_seconds(campaign)
+        sizes = _page_bytes(campaign)
     yield Result("A roster of 500, with every file to read", first, 1, " s")
     yield Result("A roster of 500, again", again, 1, " s")
     yield Result("A roster of 5,000 against 500", first_large / first, 11, "×")
+    yield Result("A roster of 5,000, again", again_large, 1, " s")
+    for name, size in sizes.items():
+        yield Result(f"The {name} page of 5,000 player characters", size / 1e6, 1, " MB")
 
 
-def _roster_seconds(count):
+@contextmanager
+def _filled(count):
     with scratch_campaign() as campaign:
-        paths = [campaign.add(roll(game, seed=seed)) for game in SHIPPED for seed in range(20)]
+        rolled = (
+            roll(game, seed=n, settings={"role": "pc"}) for game in SHIPPED for n in range(20)
+        )
+        paths = [path for _, path in campaign.add_all(rolled)]
         for opened in map(campaign.open, paths):
             for copy in range(1, count // len(paths)):
                 data = with_another_id(opened.data, opened.character.id, new_id())
                 opened.path.with_stem(f"{opened.path.stem}-copy-{copy}").write_bytes(data)
-        first, again = [], []
-        for _ in range(3):
-            with client_of(campaign) as client:
-                first.append(seconds(lambda: client.get("/").raise_for_status()))
-                again.append(seconds(lambda: client.get("/").raise_for_status()))
+        yield campaign
+
+
+def _roster_seconds(campaign):
+    first, again = [], []
+    for _ in range(3):
+        with client_of(campaign) as client:
+            first.append(seconds(lambda: client.get("/").raise_for_status()))
+            again.append(seconds(lambda: client.get("/").raise_for_status()))
     return statistics.median(first), statistics.median(again)
+
+
+def _page_bytes(campaign):
+    """The largest of ten pages, spread through each list. It leaves everyone in the bin."""
+    with client_of(campaign) as client:
+
+        def largest(address, pages):
+            some = (client.get(f"{address}?page={n}") for n in range(1, pages, pages // 10))
+            return max(len(each.raise_for_status().content) for each in some)
+
+        sizes = {"Roster": largest("/", 50), "Party": largest("/party", 125)}
+        campaign.bin.mkdir()
+        for path in list(campaign.folder.glob("*.toml")):
+            path.rename(campaign.bin / path.name)
+        return sizes | {"Bin": largest("/bin", 50)}
 
 
 def ledgers():

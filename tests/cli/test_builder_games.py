@@ -205,3 +205,19 @@ def test_a_packs_list_is_asked_for_and_its_derived_value_shown(tmp_path):
         assert player.answers["list.perks"] == {"lucky": 1}
     assert "0 of 2 left" in screen
     assert re.search("Guard:? 77", screen)
+
+
+def test_ctrl_r_rerolls_the_text_in_hand_and_undo_brings_back_what_was_typed(tmp_path):
+    path = rolled(tmp_path, "stargate", name="Ila", experience=20)
+    with playing(path) as player:
+        before = player.saved.character
+        assert before.locked
+        assert "reroll" in player.press(END, UP, UP, ENTER, " Voss")
+        screen = player.press("\x12")
+        name = player.answers["name"]
+        assert name in screen
+        assert "Ila" not in name
+        assert player.saved.character == before.with_answer("name", name)
+        player.press(UNDO)
+        assert player.answers["name"] == "Ila Voss"
+        assert "reroll" not in player.press(OVERVIEW, END, ENTER)

@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rollsheet.campaign import disk
+from rollsheet.campaign import disk, portraits
 from rollsheet.campaign.accepted import Accepted, inputs_digest
 from rollsheet.campaign.character_file import read_character, with_another_id
 from rollsheet.campaign.disk import (
@@ -21,13 +21,14 @@ from rollsheet.campaign.disk import (
 )
 from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.table_rules import CAMPAIGN_FILE, TableRules
+from rollsheet.campaign.subfolders import BIN as BIN
+from rollsheet.campaign.subfolders import DEEPEST, OURS, STEP, is_for_filing
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, FORMAT_VERSION, TableRules
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.character import new_id
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.evaluate import Evaluation, evaluate
 
-BIN = "bin"
 SHOWN = ".rollsheet.shown"
 """The folder that remembers the figures shown for a file that was written or edited by hand."""
 
@@ -45,11 +46,62 @@ class Campaign:
         self.folder = folder
         self.table = TableRules(folder)
 
-    def path(self, file_name: str, *, binned: bool = False) -> Path:
-        """A character file in the folder or its bin. No name or link leads anywhere else."""
+    def path(self, name: str, *, binned: bool = False) -> Path:
+        """A character file in the folder, a subfolder or a bin. No name or link leads elsewhere."""
+        inside, _, file_name = name.rpartition(STEP)
         if not file_name.lower().endswith(".toml") or file_name.lower() == CAMPAIGN_FILE:
             raise BadInput(f"{file_name!r} is not the name of a character file")
-        return file_in(self.bin if binned else self.folder, file_name)
+        folder = self.subfolder(inside)
+        return file_in(file_in(folder, BIN) if binned else folder, file_name)
+
+    def subfolder(self, name: str) -> Path:
+        """The folder with this name, or with none the campaign's own."""
+        folder = self.folder
+        for step in name.split(STEP) if name else ():
+            if not is_for_filing(below := folder / step) or below.name != step:
+                raise Missing(f"there is no folder {name.replace(STEP, '/')[:80]!r} on the roster")
+            folder = below
+        return folder
+
+    def name_of(self, path: Path) -> str:
+        """What `path` or `subfolder` takes to find this again: `villains:ila.toml`."""
+        *folders, last = path.relative_to(self.folder).parts or [""]
+        return STEP.join([*(each for each in folders if each != BIN), last])
+
+    def make_folder(self, parent: Path, name: str) -> Path:
+        """Makes a subfolder, under a name that is safe on every system."""
+        if not any(map(str.isalnum, name)):
+            raise BadInput("type the folder's name first, with a letter or a digit in it")
+        if (stem := disk.file_stem(name)) in OURS:
+            raise BadInput("is a name that Rollsheet keeps for itself; choose another", stem)
+        if len(parent.relative_to(self.folder).parts) >= DEEPEST:
+            raise BadInput(f"folders go at most {DEEPEST} deep")
+        with _writing(parent):
+            if (folder := FreeNames(parent).take(name, "")).name != stem:
+                raise BadInput("is there already", stem)
+            folder.mkdir()
+        return folder
+
+    def move(self, path: Path, folder: Path) -> Path:
+        """Files a character in another folder, with its portrait. It never replaces a file."""
+        if path.parent == folder:
+            return path
+        if path.is_symlink():
+            raise BadInput("is a link, and would lead nowhere if it were moved", str(path))
+        with ExitStack() as locks:
+            for each in sorted({disk.real(path.parent), disk.real(folder)}):
+                locks.enter_context(_writing(each))
+            character = read_character(read_bytes(path), path).character
+            if portrait := portraits.read_portrait(path.parent, character.portrait):
+                portraits.keep(folder, portrait)
+            if character.packs and not self.table.file.exists():
+                # The campaign file is how a command on a subfolder finds the packs.
+                write_whole(self.table.file, f"format = {FORMAT_VERSION}\n".encode())
+            moved = path.rename(FreeNames(folder).take(path.stem))
+            if _note_on(path).exists():
+                _note_on(moved).parent.mkdir(exist_ok=True)
+                _note_on(path).replace(_note_on(moved))
+        return moved
 
     @property
     def bin(self) -> Path:
@@ -93,7 +145,7 @@ class Campaign:
         names = None
         for made in characters:
             new = _new_file(made, self.folder)
-            with self._writing(tidy=names is None):
+            with _writing(self.folder, tidy=names is None):
                 self.table.adopt_packs(made.rules)
                 names = names or FreeNames(self.folder)
                 write_whole(path := names.take(made.sheet.name), new.data)
@@ -102,11 +154,11 @@ class Campaign:
     def add_as(self, made: Evaluation, path: Path, *, force: bool = False) -> None:
         """Writes a new file at this path. With `force`, one that is there goes to the bin."""
         new = _new_file(made, path)
-        with self._writing():
+        with _writing(self.folder):
             self.require_room(path, force=force)
             self.table.adopt_packs(made.rules)
             if path.exists():
-                self._to_bin(path, read_bytes(path))
+                _to_bin(path, read_bytes(path))
             write_whole(path, new.data)
 
     def require_room(self, path: Path, *, force: bool = False) -> None:
@@ -118,13 +170,13 @@ class Campaign:
         if path.exists() and not force:
             raise BadInput("is already there; give --force to replace it", str(path))
 
-    def add_copy(self, opened: Opened, *, duplicate: bool = True) -> Path:
+    def add_copy(self, opened: Opened, *, duplicate: bool = True, into: Path | None = None) -> Path:
         """Writes an opened file under a new name: as a duplicate with its own id, or as it is."""
         data = opened.data
         if duplicate:
             data = with_another_id(data, opened.character.id, new_id())
-        with self._writing():
-            path = FreeNames(self.folder).take(opened.sheet.name)
+        with _writing(folder := into or self.folder):
+            path = FreeNames(folder).take(opened.sheet.name)
             write_whole(path, data, mode=mode_of(opened.path))
         return path
 
@@ -132,9 +184,9 @@ class Campaign:
         """Moves the file to a name that matches the character's, unless it has such a name."""
         if _is_named(opened.path, opened.sheet.name):
             return opened
-        with self._writing():
+        with _writing(folder := opened.path.parent):
             disk.require_unchanged(opened.path, opened.data)
-            path = opened.path.rename(FreeNames(self.folder).take(opened.sheet.name))
+            path = opened.path.rename(FreeNames(folder).take(opened.sheet.name))
         return replace(opened, path=path)
 
     def name_if_unnamed(self, opened: Opened) -> Opened:
@@ -143,33 +195,19 @@ class Campaign:
 
     def bin_copy(self, opened: Opened) -> Path:
         """Puts a copy of the file, as it was read, in the bin."""
-        with self._writing():
-            return self._to_bin(opened.path, opened.data)
+        with _writing(opened.path.parent):
+            return _to_bin(opened.path, opened.data)
 
     def delete(self, path: Path) -> Path:
-        """Moves a file to the bin, even one that cannot be read."""
-        with self._writing():
-            self.bin.mkdir(exist_ok=True)
+        """Moves a file to its folder's bin, even one that cannot be read."""
+        with _writing(path.parent):
             _note_on(path).unlink(missing_ok=True)
-            return path.rename(FreeNames(self.bin).take(path.stem))
+            return path.rename(FreeNames(_bin_beside(path)).take(path.stem))
 
     def restore(self, path: Path) -> Path:
-        """Moves a file back from the bin, beside any that has taken its name."""
-        with self._writing():
-            return path.rename(FreeNames(self.folder).take(path.stem))
-
-    @contextmanager
-    def _writing(self, tidy: bool = True) -> Iterator[None]:
-        with writing(self.folder):
-            if tidy:
-                disk.sweep(self.folder)
-            yield
-
-    def _to_bin(self, path: Path, data: bytes) -> Path:
-        self.bin.mkdir(exist_ok=True)
-        disk.sweep(self.bin)
-        write_whole(copy := FreeNames(self.bin).take(path.stem), data, mode=mode_of(path))
-        return copy
+        """Moves a file back from its bin, beside any that has taken its name."""
+        with _writing(folder := path.parent.parent):
+            return path.rename(FreeNames(folder).take(path.stem))
 
 
 def open_character(path: Path, *, showing: bool = False) -> Opened:
@@ -185,6 +223,25 @@ def save_all(edited: Sequence[Opened], also: Sequence[Replacement] = ()) -> list
     for each in saved:
         _note_on(each.path).unlink(missing_ok=True)
     return saved
+
+
+@contextmanager
+def _writing(folder: Path, tidy: bool = True) -> Iterator[None]:
+    with writing(folder):
+        if tidy:
+            disk.sweep(folder)
+        yield
+
+
+def _bin_beside(path: Path) -> Path:
+    (folder := file_in(path.parent, BIN)).mkdir(exist_ok=True)
+    return folder
+
+
+def _to_bin(path: Path, data: bytes) -> Path:
+    disk.sweep(folder := _bin_beside(path))
+    write_whole(copy := FreeNames(folder).take(path.stem), data, mode=mode_of(path))
+    return copy
 
 
 def _new_file(made: Evaluation, path: Path) -> Opened:

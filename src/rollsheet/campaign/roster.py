@@ -1,15 +1,17 @@
 """Every character in a folder at a glance, and its party. Only changed files are read again."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.campaign.disk import real, recover
-from rollsheet.campaign.folder import BIN, Campaign
-from rollsheet.campaign.packs import EXTENDS
-from rollsheet.campaign.table_files import TABLE
-from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, file_stamp
+from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.packs import EXTENDS, file_in
+from rollsheet.campaign.subfolders import BIN, OURS, filing_folders, folders_in
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
 from rollsheet.campaign.toml_files import read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
@@ -27,6 +29,7 @@ class Member(NamedTuple):
 
     `copy_of` is the file of which this one is only another copy, as a sync client leaves them.
     `handle` is what finds it again: its id, or its file's name if the id would not.
+    `folder` is where it is filed, and `changed` when its file last was, in nanoseconds.
     """
 
     path: Path
@@ -36,6 +39,8 @@ class Member(NamedTuple):
     trouble: BadInput | None = None
     handle: str = ""
     copy_of: Path | None = None
+    folder: Path = Path()
+    changed: int = 0
 
 
 class Broken(NamedTuple):
@@ -46,30 +51,36 @@ class Broken(NamedTuple):
 
 
 class Roster:
-    """The characters in a campaign's folder, or in its bin."""
+    """The characters in a campaign's folder, or in its bin. A `deep` one takes in subfolders."""
 
-    def __init__(self, campaign: Campaign, *, binned: bool = False, showing: bool = False) -> None:
-        self._campaign, self._binned, self._showing = campaign, binned, showing
+    def __init__(
+        self, campaign: Campaign, *, deep: bool = False, binned: bool = False, showing: bool = False
+    ) -> None:
+        self._campaign, self._deep, self._binned, self._showing = campaign, deep, binned, showing
         self._rows: dict[str, tuple[object, Member | Broken | None]] = {}
         self._rules_stamp: object = None
         self._last: list[Member | Broken] = []
 
+    def folders(self) -> list[Path]:
+        """The folders that it covers, the campaign's own first."""
+        return filing_folders(self._campaign.folder) if self._deep else [self._campaign.folder]
+
     def rows(self) -> list[Member | Broken]:
         """A row for each character file, by file name. Packs and crews are passed over."""
-        folder = self._campaign.bin if self._binned else self._campaign.folder
-        recover(folder)
         known = self._rows if self._stamp() == self._rules_stamp else {}
         rows = {}
-        for path in sorted(folder.glob(_TOML), key=lambda path: path.name):
-            if path.name.lower() != CAMPAIGN_FILE and path.name[0] != "." and not path.is_dir():
-                stamp, cached = file_stamp(path), known.get(path.name)
+        for home in self.folders():
+            recover(folder := file_in(home, BIN) if self._binned else home)
+            for entry in _toml_files(folder):
+                stamp, cached = file_stamp(entry.path), known.get(entry.path)
                 # A file that could not be read may only have been locked for a moment.
-                fresh = cached and cached[0] == stamp and not isinstance(cached[1], Broken)
-                rows[path.name] = cached if cached and fresh else (stamp, self._read(path))
+                if not cached or cached[0] != stamp or isinstance(cached[1], Broken):
+                    cached = stamp, self._read(folder / entry.name, home, stamp[0] if stamp else 0)
+                rows[entry.path] = cached
         self._rows = rows
         self._rules_stamp = self._stamp()
         found = [row for _, row in rows.values() if row]
-        self._last = found if self._binned else _with_copies_marked(found)
+        self._last = found if self._binned else _with_copies_marked(found, self._campaign)
         return self._last
 
     def members(self) -> Iterator[Member]:
@@ -86,11 +97,12 @@ class Roster:
 
     def subfolders(self) -> list[Path]:
         """The folders in this one that hold characters, which are not on this roster."""
-        folders = (each for each in self._campaign.folder.glob("[!.]*") if each.is_dir())
+        covered = self.folders()
         return sorted(
             folder
-            for folder in folders
-            if folder.name not in (BIN, PACKS, TABLE)
+            for folder in {each for home in covered for each in folders_in(home)} - set(covered)
+            if folder.name not in OURS
+            and folder.name[0] != "."
             and any(may_be_a_character(path) for path in folder.rglob(_TOML))
         )
 
@@ -98,10 +110,10 @@ class Roster:
         table = self._campaign.table
         rows = (row for _, row in self._rows.values() if isinstance(row, Member))
         beside = table.root.glob("*.toml") if any(row.character.packs for row in rows) else ()
-        characters = {name for name, (_, row) in self._rows.items() if isinstance(row, Member)}
-        return table.stamp([path for path in beside if path.name not in characters])
+        characters = {row.path for _, row in self._rows.values() if isinstance(row, Member)}
+        return table.stamp([path for path in beside if path not in characters])
 
-    def _read(self, path: Path) -> Member | Broken | None:
+    def _read(self, path: Path, home: Path, changed: int) -> Member | Broken | None:
         try:
             if path.is_symlink() and real(path).parent != real(path.parent):
                 raise BadInput(
@@ -109,9 +121,31 @@ class Roster:
                 )
             opened = self._campaign.open(path, showing=self._showing)
         except BadInput as error:
-            return None if is_rules_file(path) else Broken(path, error)
-        waiting = bool(opened.changes)
-        return Member(path, opened.character, opened.sheet, waiting, opened.trouble, opened.handle)
+            # Other programs' files may be anywhere beneath a campaign.
+            is_foreign = home != self._campaign.folder and not may_be_a_character(path)
+            return None if is_foreign or is_rules_file(path) else Broken(path, error)
+        handle = self._campaign.name_of(path) if opened.handle == path.name else opened.handle
+        return Member(
+            path,
+            opened.character,
+            opened.sheet,
+            bool(opened.changes),
+            opened.trouble,
+            handle,
+            folder=home,
+            changed=changed,
+        )
+
+
+def _toml_files(folder: Path) -> list[os.DirEntry[str]]:
+    with (
+        suppress(FileNotFoundError, NotADirectoryError, PermissionError),
+        os.scandir(folder) as entries,
+    ):
+        named = (each for each in entries if each.name.lower().endswith(".toml"))
+        found = (each for each in named if each.name[0] != "." and not os.path.isdir(each))  # noqa: PTH112
+        return sorted((e for e in found if e.name.lower() != CAMPAIGN_FILE), key=lambda e: e.name)
+    return []
 
 
 class Party(NamedTuple):
@@ -193,7 +227,9 @@ def may_be_a_character(path: Path) -> bool:
     return not table or "game" in table or "answers" in table
 
 
-def _with_copies_marked(rows: Sequence[Member | Broken]) -> list[Member | Broken]:
+def _with_copies_marked(
+    rows: Sequence[Member | Broken], campaign: Campaign
+) -> list[Member | Broken]:
     """Files with one id are copies of one character, unless one has been given another name."""
     members = [row for row in rows if isinstance(row, Member)]
     firsts: dict[object, Path] = {}
@@ -202,13 +238,16 @@ def _with_copies_marked(rows: Sequence[Member | Broken]) -> list[Member | Broken
     def is_stray(path: Path) -> bool:
         return is_conflict_copy(path) or path.is_symlink()
 
-    for row in sorted(members, key=lambda row: (is_stray(row.path), len(row.path.name))):
+    strays = {row.path for row in members if is_stray(row.path)}
+    for row in sorted(
+        members, key=lambda m: (m.path in strays, len(m.path.parts), len(m.path.name))
+    ):
         its_id, name = row.character.id, (row.character.game, row.sheet.name)
-        original = firsts.get((its_id, name)) or (firsts.get(name) if is_stray(row.path) else None)
-        if not original and its_id in firsts and is_stray(row.path):
-            original = firsts[its_id]
+        original = firsts.get((its_id, name))
+        if not original and row.path in strays:
+            original = firsts.get((row.folder, name)) or firsts.get(its_id)
         if original or its_id in firsts:
-            marked[row.path] = row._replace(handle=row.path.name, copy_of=original)
-        for key in (its_id, name, (its_id, name)):
+            marked[row.path] = row._replace(handle=campaign.name_of(row.path), copy_of=original)
+        for key in (its_id, (row.folder, name), (its_id, name)):
             firsts.setdefault(key, row.path)
     return [marked.get(row.path, row) for row in rows]

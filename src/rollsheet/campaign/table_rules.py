@@ -1,5 +1,6 @@
 """The rules in force in a folder: the options and packs that `campaign.toml` gives each game."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -203,10 +204,10 @@ def _outlived(character: Character) -> dict[str, OptionValue]:
     return {name: value for name, value in former.items() if character.options.get(name) == value}
 
 
-def file_stamp(path: Path) -> tuple[int, int, int] | None:
+def file_stamp(path: Path | str) -> tuple[int, int, int] | None:
     """Something that changes when the file does."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino

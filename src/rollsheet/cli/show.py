@@ -41,7 +41,7 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
     """What the user should know about the rules behind this sheet."""
     path, portrait = opened.path, opened.character.portrait
     if portrait and not read_portrait(path.parent, portrait):
-        yield f"{path}: its portrait is not in portraits/; `rollsheet portrait` adds or removes one."
+        yield f"{path}: its portrait is missing; `rollsheet portrait` adds or removes one."
     if opened.trouble:
         yield f"{path} is read-only, and shown as last accepted: {opened.trouble}"
         if isinstance(opened.trouble, Missing) and opened.character.packs:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.names import fold
-from rollsheet.core.sheet import Sheet, show
+from rollsheet.core.sheet import Sheet, Stat, show
 
 COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
     ">=": operator.ge,
@@ -49,8 +49,12 @@ class Measure(NamedTuple):
 
     def of(self, sheet: Sheet) -> int | str | None:
         """Its value on this sheet."""
+        return self.among(sheet.stat)
+
+    def among(self, stat_of: Callable[[str], Stat | None]) -> int | str | None:
+        """Its value, given a way to find a sheet's stats by key."""
         key = self.key
-        while (stat := sheet.stat(key)) is None and self.absent == "parent" and "/" in key:
+        while (stat := stat_of(key)) is None and self.absent == "parent" and "/" in key:
             key = key.rpartition("/")[0]
         return stat.value if stat else None if self.absent == "none" else 0
 

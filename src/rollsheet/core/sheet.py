@@ -19,6 +19,8 @@ LEFT_OUT = "(Private, and left out.)"
 """What stands in an export for a private passage."""
 EQUIPMENT = "Equipment"
 """The title of the listing that a referee's gifts of gear join."""
+CAREERS = "Careers"
+"""The title of a listing of the careers followed, which a search looks through."""
 PROBLEMS, APPROVALS, WAIVED = "Problems", "For the referee to approve", "Allowed by the referee"
 """The titles of a sheet's three lists of problems."""
 

@@ -76,7 +76,7 @@ class Fight:
                     Combatant(
                         key=new_id(),
                         character=its_id,
-                        file=opened.path.name,
+                        file=self._campaign.name_of(opened.path),
                         name=opened.sheet.title,
                         number=number,
                         hidden=is_npc,

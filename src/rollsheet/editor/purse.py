@@ -1,5 +1,7 @@
 """Paying into the party purse, and out of it."""
 
+from pathlib import Path
+
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.purse import Payment, Purse, read_purse
 from rollsheet.core import entries
@@ -14,12 +16,19 @@ PURSE = "the party purse"
 
 
 def pay_purse(
-    editor: Editor, opened: Opened, typed: str, *, out: bool, entry_id: str, reason: str = ""
+    editor: Editor,
+    folder: Path,
+    opened: Opened,
+    typed: str,
+    *,
+    out: bool,
+    entry_id: str,
+    reason: str = "",
 ) -> Change:
-    """Moves a sum from the character to the purse, or `out` to the character: both or neither."""
+    """Moves a sum to the folder's purse, or `out` of it to the character: both or neither."""
     if (amount := Pay(typed).entry(opened.now).amount) <= 0:
         raise BadInput("expected a sum of more than nothing")
-    file, game = read_purse(opened.path.parent), opened.now.rules.game
+    file, game = read_purse(folder), opened.now.rules.game
     side = Entry(entries.TRADE, money=amount if out else -amount, other=PURSE)
     change = editor.attempt(opened, Transfer(side, id=entry_id, reason=reason))
     if not change.does_anything:

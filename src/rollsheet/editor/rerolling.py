@@ -1,18 +1,23 @@
 """Another name, look or motive, as the game would write it for an NPC."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.character import Character
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import GENDER, NAME, Evaluation
+from rollsheet.core.game import AnyRules
 from rollsheet.editor import changes
 from rollsheet.editor.building import Answering
 from rollsheet.editor.command import Result
 from rollsheet.referee.orders import Order, fresh_seed
 
 _TRIES = 40
+_SAMPLES = 12
+_VARIES: WeakKeyDictionary[AnyRules, dict[str, bool]] = WeakKeyDictionary()
+"""Finding this out takes longer than drawing a page may, so it is done once for each question."""
 
 
 @dataclass(frozen=True)
@@ -21,24 +26,29 @@ class Reroll(Answering):
 
     def run(self, opened: Opened) -> Result:
         now = opened.now
-        question = self.question(now, "text")
-        # A policy gives no gender to a character that has a name for it to suit.
-        order = Order(now.rules, start=_without(now, {self.key, *[NAME] * (self.key == GENDER)}))
-        for _ in range(_TRIES):
-            text = order.character(fresh_seed()).texts.get(self.key)
-            if text and text != question.answer:
+        question, seeds = self.question(now, "text"), (fresh_seed() for _ in range(_TRIES))
+        for text in _suggestions(now.rules, now.character, self.key, seeds):
+            if text != question.answer:
                 return Result(changes.answer(now, self.key, text))
         raise Refusal("the game has nothing else to suggest, so this one is yours to write")
 
 
 def rerollable(now: Evaluation) -> set[str]:
-    """The keys of the text questions that the game would answer for this character."""
+    """The keys of the text questions to which the game has several answers."""
     keys = {question.key for question in now.questions if question.kind == "text"}
-    start = replace(_without(now, keys), ledger=())
-    written = Order(now.rules, start=start).character(0).texts
-    return {key for key in keys if written.get(key)}
+    varies = _VARIES.setdefault(now.rules, {})
+    for key in keys - varies.keys():
+        finished = Order(now.rules, start=now.character).character(0).character
+        texts = _suggestions(now.rules, finished, key, range(_SAMPLES))
+        first = next(texts, None)
+        varies[key] = any(text != first for text in texts)
+    return {key for key in keys if varies[key]}
 
 
-def _without(now: Evaluation, keys: Collection[str]) -> Character:
-    answers = {key: each for key, each in now.character.answers.items() if key not in keys}
-    return replace(now.character, answers=answers)
+def _suggestions(
+    rules: AnyRules, character: Character, key: str, seeds: Iterable[int]
+) -> Iterator[str]:
+    start = character.with_answer(key, None)
+    # A policy gives no gender to a character that has a name for it to suit.
+    order = Order(rules, start=start.with_answer(NAME, None) if key == GENDER else start)
+    return filter(None, (order.character(seed).texts.get(key) for seed in seeds))

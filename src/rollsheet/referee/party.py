@@ -42,6 +42,12 @@ class Strength(NamedTuple):
             for stat, value in zip(self.stats, self.values, strict=True)
         ]
 
+    def columns(self, places: Sequence[int]) -> "Strength":
+        """It for some of the members. The best are still those of the whole party."""
+        top = set(self.best)
+        stats, values = [self.stats[n] for n in places], [self.values[n] for n in places]
+        return Strength(self.key, stats, values, [at for at, n in enumerate(places) if n in top])
+
 
 class PartyTable(NamedTuple):
     """The members of one game. `lacking` names the skills that none of them has learnt."""
@@ -56,6 +62,18 @@ class PartyTable(NamedTuple):
     def lacking_names(self) -> list[str]:
         """The skills that nobody has, without their attributes."""
         return sorted(key.rpartition("/")[2] for key in self.lacking)
+
+    def columns(self, places: Sequence[int]) -> "PartyTable":
+        """The table for some of the members, with the rows that any of them has."""
+
+        def narrowed(strengths: Sequence[Strength]) -> list[Strength]:
+            rows = (each.columns(places) for each in strengths)
+            return [each for each in rows if any(each.stats)]
+
+        sheets = [self.sheets[place] for place in places]
+        return self._replace(
+            sheets=sheets, attributes=narrowed(self.attributes), skills=narrowed(self.skills)
+        )
 
 
 def in_party(character: Character, tag: str = "") -> bool:
@@ -86,10 +104,11 @@ def party_table(sheets: Sequence[Sheet], rules: AnyRules | None) -> PartyTable:
         and not _is_among(key, held.keys() - known.keys())
     )
     pooled = [_pooled(sheets, key) for key in (rules.game.pooled if rules else ())]
+    by_key = [{stat.key: stat for stat in reversed([*sheet.stats()])} for sheet in sheets]
     return PartyTable(
         sheets,
-        [_strength(sheets, Measure(key, "attribute")) for key in attribute_keys],
-        [_strength(sheets, _measure(rules, known, key)) for key in in_order],
+        [_strength(by_key, Measure(key, "attribute")) for key in attribute_keys],
+        [_strength(by_key, _measure(rules, known, key)) for key in in_order],
         lacking,
         [stat for stat in pooled if stat],
     )
@@ -107,11 +126,11 @@ def _measure(rules: AnyRules | None, known: Mapping[str, Measure], key: str) -> 
     return known.get(key) or Measure(key, "skill", absent=own.absent if own else "none")
 
 
-def _strength(sheets: Sequence[Sheet], measure: Measure) -> Strength:
-    stats = [sheet.stat(measure.key) for sheet in sheets]
+def _strength(held: Sequence[Mapping[str, Stat]], measure: Measure) -> Strength:
+    stats = [each.get(measure.key) for each in held]
     used = [
-        measure.of(sheet) if stat or measure.absent == "parent" else None
-        for sheet, stat in zip(sheets, stats, strict=True)
+        stat.value if stat else measure.among(each.get) if measure.absent == "parent" else None
+        for each, stat in zip(held, stats, strict=True)
     ]
     values = [value if isinstance(value, int) else None for value in used]
     top = max((value for value in values if value is not None), default=0)

@@ -20,21 +20,25 @@ from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.core.words import listed, one_line, plain, whole_number
 
 _SHEETS_TO_LEARN_FROM = 200
-_COMPARISON = re.compile(r"(>=|<=|!=|==|=>|=<|[=<>≥≤≠])")
+COMPARISON = re.compile(r"(>=|<=|!=|==|=>|=<|[=<>≥≤≠])")
 _BETWEEN = re.compile(r"[\n;,](?![0-9]{3})(?=[^\n;,<>=≥≤≠]*[<>=≥≤≠])")
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=", "≠": "!="}
 
 
 def read_requirements(rules: AnyRules, typed: Iterable[str]) -> list[Requirement]:
     """Each text may hold several, with commas or lines between. `10,000` is one number."""
-    parts = [part for text in typed for part in _BETWEEN.split(text.strip(" \r\n,;"))]
-    return [read_requirement(rules, part.strip()) for part in parts]
+    return [read_requirement(rules, part) for text in typed for part in split_up(text)]
+
+
+def split_up(text: str) -> list[str]:
+    """Each requirement in a text."""
+    return [part.strip() for part in _BETWEEN.split(text.strip(" \r\n,;"))]
 
 
 def read_requirement(rules: AnyRules, typed: str) -> Requirement:
     """`Pilot>=2`, `career=pirate` or `Firearms>=5D`."""
     try:
-        parts = [part.strip() for part in _COMPARISON.split(plain(typed))]
+        parts = [part.strip() for part in COMPARISON.split(plain(typed))]
         if len(parts) != 3 or not all(parts):
             raise BadInput(
                 'expected a name, a comparison and a value, as in "age<=34"; '

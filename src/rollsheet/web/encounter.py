@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 
 from rollsheet.campaign.encounter import MOST_COMBATANTS
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.names import fold
 from rollsheet.editor.advancing import read_number
 from rollsheet.editor.rolls import Roll
 from rollsheet.editor.turns import Fighter, Turns
 from rollsheet.web import rolling
 from rollsheet.web.http import Response
 from rollsheet.web.rolling import Panel, View
+from rollsheet.web.roster import having
 from rollsheet.web.visit import Action, Visit
 
 _MOST_LISTED = 40
@@ -32,16 +32,10 @@ def show(visit: Visit) -> Response:
         key=lambda member: member.sheet.title.casefold(),
     )
     members = [m for m in members if m.sheet.finished and not m.character.fate]
-    words = [fold(word) for word in visit.text("npc").split()]
-    npcs = [
-        m
-        for m in members
-        if m.character.role == "npc"
-        and all(
-            word in fold(" ".join([m.sheet.title, m.sheet.summary, *m.character.tags]))
-            for word in words
-        )
-    ]
+    npcs = having((m for m in members if m.character.role == "npc"), visit.text("npc"))
+    party = [m for m in members if m.character.role == "pc" and m.character.id not in joined]
+    if is_crowd := len(party) > _MOST_LISTED:
+        party = having(party, visit.text("npc"))
     return visit.page(
         "encounter.html",
         now=now,
@@ -51,9 +45,10 @@ def show(visit: Visit) -> Response:
         undo=fight.last_step(now),
         rolls=log[: rolling.RECENT_ROLLS],
         roller=lambda roll: _roller(now, roll),
-        party=[m for m in members if m.character.role == "pc" and m.character.id not in joined],
+        party=party[:_MOST_LISTED],
+        is_crowd=is_crowd,
         npcs=npcs[:_MOST_LISTED],
-        more_npcs=len(npcs[_MOST_LISTED:]),
+        more_npcs=len(npcs[_MOST_LISTED:]) + len(party[_MOST_LISTED:]),
     )
 
 

@@ -4,6 +4,7 @@ A page sends its pulse back a few times a second, and is drawn again only if tha
 """
 
 import time
+from pathlib import Path
 
 from rollsheet.campaign.table_files import TABLE
 from rollsheet.campaign.table_rules import file_stamp
@@ -34,12 +35,13 @@ def of_character(visit: Visit, data: bytes | None = None) -> str:
 
 def of_play(visit: Visit) -> str:
     """A character, the fight, the purse and the rolls."""
-    return digest([of_character(visit), _files(visit, TABLE), _rolls(visit)])
+    return digest([of_character(visit), _files(visit.campaign.folder / TABLE), _rolls(visit)])
 
 
 def of_folder(visit: Visit) -> str:
     """Every character, and all that is on the table."""
-    return digest([_files(visit), _files(visit, TABLE), _rules(visit), _rolls(visit)])
+    characters = [(folder, _files(folder)) for folder in visit.workshop.roster.folders()]
+    return digest([characters, _files(visit.campaign.folder / TABLE), _rules(visit), _rolls(visit)])
 
 
 def of_table(visit: Visit) -> str:
@@ -47,8 +49,8 @@ def of_table(visit: Visit) -> str:
     return digest([of_folder(visit), present(visit.workshop)])
 
 
-def _files(visit: Visit, inside: str = "") -> object:
-    paths = (visit.campaign.folder / inside).glob("*.[tT][oO][mM][lL]")
+def _files(folder: Path) -> object:
+    paths = folder.glob("*.[tT][oO][mM][lL]")
     return sorted((path.name, file_stamp(path)) for path in paths)
 
 

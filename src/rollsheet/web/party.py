@@ -1,32 +1,40 @@
 """The party at a glance, and the end of a game night."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from rollsheet.campaign.roster import Party, party_tables
+from rollsheet.campaign.roster import Member, Party, party_tables
 from rollsheet.core.character import Entry, new_id
 from rollsheet.core.ledger import NIGHT
 from rollsheet.core.words import listed
 from rollsheet.editor.advancing import Grant, earns, last_night
+from rollsheet.referee.party import PartyTable
 from rollsheet.web.http import Response
+from rollsheet.web.paging import paged
 from rollsheet.web.roster import namesakes, tags_among
 from rollsheet.web.visit import Action, Visit
+
+_COLUMNS = 40
+_MOST_PASSED_OVER = 20
 
 
 def show(visit: Visit, awarded_already: Sequence[str] = ()) -> Response:
     """A table for each game that the player characters, or those with a tag, are from."""
     roster = visit.workshop.roster
     party = Party.of(roster, visit.text("tag"))
-    earners = [member for member in party.members if earns(member.character)]
+    page, passed_over = paged(visit, party.members, _COLUMNS), party.passed_over()
+    earners = [member for member in page.rows if earns(member.character)]
     night = last_night(member.character for member in earners)
     return visit.page(
         "party.html",
-        party=party.members,
-        namesakes=namesakes(party.members),
-        passed_over=party.passed_over(),
-        tables=party_tables(visit.campaign, party.members),
+        page=page,
+        party=page.rows,
+        namesakes=namesakes(page.rows),
+        passed_over=passed_over[:_MOST_PASSED_OVER],
+        more_passed_over=len(passed_over[_MOST_PASSED_OVER:]),
+        tables=list(_tables(visit, party.members, page.rows)),
         earners=[member for member in earners if member.sheet.finished],
         drafts=[member.sheet.title for member in earners if not member.sheet.finished],
-        nightless=sorted({m.sheet.game_title for m in party.members if not earns(m.character)}),
+        nightless=sorted({m.sheet.game_title for m in page.rows if not earns(m.character)}),
         last_night=night,
         were_there=[
             member.sheet.title
@@ -35,8 +43,17 @@ def show(visit: Visit, awarded_already: Sequence[str] = ()) -> Response:
         ],
         awarded_already=awarded_already,
         unsent=bool(awarded_already or (visit.error and "points" in visit.fields)),
-        tags=tags_among(roster.members()),
+        tags=tags_among(roster.as_last_read()),
     )
+
+
+def _tables(visit: Visit, party: Sequence[Member], shown: Sequence[Member]) -> Iterator[PartyTable]:
+    """The whole party's tables, with only the columns of those who are shown."""
+    paths = {member.path for member in shown}
+    for game in dict.fromkeys(member.character.game for member in shown):
+        own = [member for member in party if member.character.game == game]
+        (table,) = party_tables(visit.campaign, own)
+        yield table.columns([place for place, member in enumerate(own) if member.path in paths])
 
 
 def _end_night(visit: Visit) -> Response | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.purse import Purse, read_purse
+from rollsheet.campaign.roster import Member
 from rollsheet.core import entries
 from rollsheet.core.errors import BadInput
 from rollsheet.core.extras import kilograms, with_figures
@@ -23,6 +24,7 @@ from rollsheet.web.builder import TABS
 from rollsheet.web.http import Response
 from rollsheet.web.order import order_for_players
 from rollsheet.web.rolling import Panel, View, form_id
+from rollsheet.web.roster import MOST_TO_CHOOSE_FROM, having
 from rollsheet.web.visit import Action, Visit
 
 _PLACE = "play"
@@ -58,7 +60,7 @@ def _page(visit: Visit, opened: Opened) -> Response:
         purse = read_purse(visit.campaign.folder).contents
     except BadInput as error:
         purse = error
-    others = (m for m in visit.members() if m.path != opened.path) if visit.referee else ()
+    others = _others(visit, opened)
     return visit.page(
         "character/play.html",
         p=Panel(visit, view, actor, secret=_is_hidden(visit, opened)),
@@ -75,13 +77,28 @@ def _page(visit: Visit, opened: Opened) -> Response:
         money=entries.purse(opened.sheet, opened.now.rules.game.money),
         purse=purse,
         shop=_shop(opened, visit.text("shop")),
-        others=sorted(
-            (m for m in others if m.sheet.finished and not (m.trouble or m.copy_of)),
-            key=lambda m: (m.character.role != "pc", m.sheet.title.casefold()),
-        ),
+        others=others[:MOST_TO_CHOOSE_FROM],
+        more_others=len(others[MOST_TO_CHOOSE_FROM:]),
         order=order_for_players(visit),
         journal=_journal(opened),
         kilograms=kilograms,
+    )
+
+
+def _others(visit: Visit, opened: Opened) -> list[Member]:
+    """Those whom something can be handed to: the party first, then the same game."""
+    members = having(visit.members(), visit.text("whom")) if visit.referee else []
+    return sorted(
+        (
+            m
+            for m in members
+            if m.path != opened.path and m.sheet.finished and not (m.trouble or m.copy_of)
+        ),
+        key=lambda m: (
+            m.character.role != "pc",
+            m.sheet.game != opened.sheet.game,
+            m.sheet.title.casefold(),
+        ),
     )
 
 
@@ -89,7 +106,10 @@ def _view(visit: Visit, opened: Opened | None = None) -> View:
     opened = opened or visit.open(visit.parts["who"])
     home = visit.home(visit.handle(opened))
     return View(
-        visit, home if opened.sheet.finished else f"{home}/play", f"{home}/play", ("shop", "item")
+        visit,
+        home if opened.sheet.finished else f"{home}/play",
+        f"{home}/play",
+        ("shop", "item", "whom"),
     )
 
 
@@ -160,6 +180,7 @@ def _hand_over(visit: Visit) -> None:
 def _purse(visit: Visit) -> None:
     change = pay_purse(
         visit.workshop.editor,
+        visit.campaign.folder,
         visit.open(visit.parts["who"]),
         visit.text("count"),
         out=visit.text("do") == "take-out",

@@ -1,51 +1,94 @@
-"""The roster and the bin."""
+"""The roster, with its folders, and the bin."""
 
+import datetime
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.roster import Broken, Member
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.evaluate import NAME, evaluate
+from rollsheet.core.evaluate import NAME, Evaluation, evaluate
+from rollsheet.core.game import AnyRules
 from rollsheet.core.names import fold
 from rollsheet.core.words import counted, listed
 from rollsheet.editor.building import Write
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.party import in_party
+from rollsheet.referee.search import Search, about, searchable
 from rollsheet.web.http import Response, download
+from rollsheet.web.paging import paged
 from rollsheet.web.visit import Action, Visit
+
+ROWS = 100
+MOST_TO_CHOOSE_FROM = 100
+_FILTERS = ("q", "role", "tag", "state")
+_SORTS: Mapping[str, Callable[[Member], str | int]] = {
+    "role": lambda member: member.character.role != "pc",
+    "name": lambda _: 0,
+    "game": lambda member: searchable(member.sheet.game_title),
+    "changed": lambda member: -member.changed,
+}
+"""What comes before the name, in each order."""
 
 
 def show(visit: Visit) -> Response:
-    """The folder's characters, or a welcome if it has none."""
-    rows = visit.workshop.roster.rows()
+    """One folder's characters, or with a filter all beneath it. With none at all, a welcome."""
+    roster, here = visit.workshop.roster, visit.campaign.folder
+    with visit.refusals():
+        here = visit.campaign.subfolder(visit.text("in"))
+    rows = roster.rows()
     everyone = [row for row in rows if isinstance(row, Member)]
-    members = [member for member in everyone if _is_wanted(visit, member)]
+    folders, filtered = roster.folders(), any(map(visit.text, _FILTERS))
+    in_view = {f for f in folders if f.is_relative_to(here)} if filtered else {here}
+    members = [m for m in everyone if m.folder in in_view and _is_wanted(visit, m)]
+    unreadable = None
+    try:
+        members = _found(visit, members) if visit.text("q") else members
+    except BadInput as error:
+        members, unreadable = [], error
+    first = _SORTS[visit.word("sort", _SORTS)]
+    members.sort(key=lambda member: (first(member), searchable(member.sheet.title)))
+    broken = [row for row in rows if isinstance(row, Broken) and row.path.parent in in_view]
+    held = Counter(member.folder for member in everyone)
     return visit.page(
         "roster.html",
+        is_empty=not rows and len(folders) == 1,
         everyone=everyone,
-        members=sorted(members, key=lambda m: (m.character.role != "pc", m.sheet.title.casefold())),
-        broken=[row for row in rows if isinstance(row, Broken)],
+        page=paged(visit, [*broken, *members], ROWS),
+        filtered=filtered,
+        unreadable=unreadable,
         tags=tags_among(everyone),
-        namesakes=namesakes(everyone),
-        subfolders=visit.workshop.roster.subfolders(),
+        namesakes=namesakes(members),
+        on_show=here,
+        folders=folders,
+        above=[each for each in folders if here.is_relative_to(each)],
+        inside={
+            folder: sum(count for each, count in held.items() if each.is_relative_to(folder))
+            for folder in folders[1:]
+            if folder.parent == here
+        },
+        apart=[each for each in roster.subfolders() if each.parent == here],
+        day=lambda member: datetime.datetime.fromtimestamp(member.changed / 1e9),
     )
 
 
 def show_bin(visit: Visit) -> Response:
     """What was deleted, and the copies made before a character or the rules were replaced."""
     rows, rules = visit.workshop.bin.rows(), sorted(visit.campaign.bin.glob("*.replaced"))
+    search = Search(visit.text("q"))
+    found = [
+        row
+        for row in rows
+        if search.has_words([row.path.name, *(_about(row) if isinstance(row, Member) else ())])
+    ]
     return visit.page(
         "bin.html",
         is_empty=not rows and not rules,
-        rows=[
-            row
-            for row in rows
-            if _is_sought(visit, row.path.name, *(_about(row) if isinstance(row, Member) else ()))
-        ],
-        rules=[path for path in rules if _is_sought(visit, path.name)],
+        page=paged(visit, found, ROWS),
+        rules=[path for path in rules if search.has_words([path.name])],
     )
 
 
@@ -67,13 +110,32 @@ def tags_among(members: Iterable[Member]) -> list[str]:
     return sorted({tag for member in members for tag in member.character.tags}, key=fold)
 
 
+def having(members: Iterable[Member], typed: str) -> list[Member]:
+    """The members in whom a search finds each of these words."""
+    search = Search(typed)
+    return [member for member in members if not typed or search.has_words(_about(member))]
+
+
 def _about(member: Member) -> list[str]:
-    character, sheet = member.character, member.sheet
-    return [sheet.title, sheet.summary, character.player, sheet.game_title, *character.tags]
+    return about(member.sheet, member.character)
 
 
-def _is_sought(visit: Visit, *about: str) -> bool:
-    return all(any(fold(word) in fold(text) for text in about) for word in visit.text("q").split())
+def _found(visit: Visit, members: Sequence[Member]) -> list[Member]:
+    def made_under(member: Member) -> object:
+        character = member.character
+        return character.game, character.packs, *character.options.items()
+
+    tables: dict[object, AnyRules] = {}
+    for key, member in {made_under(member): member for member in members}.items():
+        with suppress(BadInput):
+            tables[key] = visit.campaign.table.for_character(member.character)
+    search = Search(visit.text("q"), tables.values())
+    return [
+        member
+        for member in members
+        if search.is_met(member.sheet, tables.get(made_under(member)))
+        and search.has_words(_about(member))
+    ]
 
 
 def _is_wanted(visit: Visit, member: Member) -> bool:
@@ -81,23 +143,27 @@ def _is_wanted(visit: Visit, member: Member) -> bool:
         visit.text("role") in ("", member.character.role)
         and visit.text("state") in ("", member.sheet.state)
         and (not visit.text("tag") or in_party(member.character, visit.text("tag")))
-        and _is_sought(visit, *_about(member))
     )
+
+
+def _added(visit: Visit, made: Evaluation) -> Response:
+    folder = visit.campaign.subfolder(visit.text("in"))
+    return visit.go(visit.home_of(visit.campaign.move(visit.campaign.add(made), folder)))
 
 
 def _new(visit: Visit) -> Response:
     rules = visit.rules()
-    return visit.go(visit.home_of(visit.campaign.add(evaluate(rules, rules.blank()))))
+    return _added(visit, evaluate(rules, rules.blank()))
 
 
 def _roll(visit: Visit) -> Response:
-    order = Order(visit.rules(), {"role": "pc"})
-    return visit.go(visit.home_of(visit.campaign.add(order.character(fresh_seed()))))
+    return _added(visit, Order(visit.rules(), {"role": "pc"}).character(fresh_seed()))
 
 
 def _duplicate(visit: Visit) -> None:
     for who in visit.ticked():
-        copy = visit.campaign.open(visit.campaign.add_copy(visit.open(who)))
+        original = visit.open(who)
+        copy = visit.campaign.open(visit.campaign.add_copy(original, into=original.path.parent))
         if copy.fresh and copy.sheet.name:
             named = visit.workshop.editor.do(copy, Write(NAME, f"{copy.sheet.name} (copy)")).after
             copy = visit.campaign.retitle(named)
@@ -111,6 +177,19 @@ def _rename(visit: Visit) -> None:
     rename = Write(NAME, visit.text("text"), seen=visit.text("seen"))
     named = visit.workshop.editor.do(opened, rename).after
     visit.say(f"{named.sheet.title} is in {visit.campaign.retitle(named).path.name}.")
+
+
+def _make_folder(visit: Visit) -> None:
+    parent = visit.campaign.subfolder(visit.text("in"))
+    made = visit.campaign.make_folder(parent, visit.text("folder"))
+    visit.say(f"Made the folder {made.name}. Tick characters to move them there.")
+
+
+def _move(visit: Visit) -> None:
+    folder = visit.campaign.subfolder(visit.text("to"))
+    paths = list(dict.fromkeys(map(visit.path, visit.ticked())))
+    moved = [visit.campaign.move(path, folder) for path in paths]
+    visit.say(f"Moved {_named(moved)} to {visit.place(folder) or 'the top of the roster'}.")
 
 
 def _delete(visit: Visit) -> None:
@@ -134,6 +213,8 @@ ACTIONS: dict[str, Action] = {
     "roll": _roll,
     "duplicate": _duplicate,
     "rename": _rename,
+    "make-folder": _make_folder,
+    "move": _move,
     "delete": _delete,
 }
 BIN_ACTIONS: dict[str, Action] = {"restore": _restore}

@@ -59,8 +59,8 @@ class Workshop:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.roster = Roster(campaign, showing=True)
-        self.bin = Roster(campaign, binned=True)
+        self.roster = Roster(campaign, deep=True, showing=True)
+        self.bin = Roster(campaign, deep=True, binned=True)
         self.editor = Editor(advise=True)
         self.rolls = RollLog()
         self.fight = Fight(campaign, self.roster, self.editor, self.rolls)
@@ -169,10 +169,9 @@ class Visit:
             self.unloadable = game
             raise
 
-    @staticmethod
-    def pinned(path: Path) -> str:
+    def pinned(self, path: Path) -> str:
         """A file's name for a form, which will not find another file that takes that name."""
-        return f"{path.name}@{mark(file_stamp(path))}"
+        return f"{self.campaign.name_of(path)}@{mark(file_stamp(path))}"
 
     def path(self, who: str, *, binned: bool = False) -> Path:
         """The file of a character in the folder or its bin, by its id or by the file's name."""
@@ -229,19 +228,21 @@ class Visit:
 
     def handle(self, opened: Opened) -> str:
         """What finds this very file again."""
-        return (
-            opened.handle if self.workshop.find(opened.handle) == opened.path else opened.path.name
-        )
+        is_found = self.workshop.find(opened.handle) == opened.path
+        return opened.handle if is_found else self.campaign.name_of(opened.path)
 
     def portrait(self, of: Opened | Member) -> str:
         """The address of a character's portrait, which changes with it; or nothing."""
         if not find_portrait(of.path.parent, of.character.portrait):
             return ""
-        who = of.handle if self.referee and isinstance(of, Member) else of.character.id
-        who = self.handle(of) if isinstance(of, Opened) else who
-        return self.url(
-            f"/portrait/{quote(who, safe='', errors='replace')}?{of.character.portrait}"
-        )
+        who = of.character.id
+        if self.referee:
+            who = self.handle(of) if isinstance(of, Opened) else of.handle
+        return self.url(f"/portrait/{token(who)}?{of.character.portrait}")
+
+    def place(self, path: Path) -> str:
+        """A file or a folder as the user knows it: from the campaign's folder down."""
+        return "/".join(path.relative_to(self.campaign.folder).parts)
 
     def query(self, **changed: object) -> str:
         """The address's query, with these fields in place of its own."""

@@ -1,0 +1,44 @@
+"""The folders inside a campaign's, in which characters can be filed."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from rollsheet.campaign.portraits import PORTRAITS
+from rollsheet.campaign.table_files import TABLE
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS
+
+BIN = "bin"
+OURS = (BIN, PACKS, PORTRAITS, TABLE)
+STEP = ":"
+"""What comes after a folder in the name of a file. Unlike a slash, it can stand in an address."""
+DEEPEST = 4
+MOST = 500
+
+
+def is_for_filing(folder: Path) -> bool:
+    """Whether it is an ordinary folder: not ours, hidden, a link, or a campaign of its own."""
+    name = folder.name
+    return (
+        not (name.startswith(".") or name.lower() in OURS or set(name) & {STEP, "\\", "\0"})
+        and os.path.isdir(folder)  # noqa: PTH112
+        and not folder.is_symlink()
+        and not os.path.lexists(folder / CAMPAIGN_FILE)
+    )
+
+
+def folders_in(folder: Path) -> Iterator[Path]:
+    """The folders directly in this one, by name, unless it cannot be read."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        names = [each.name for each in entries if each.is_dir()]
+        yield from (folder / name for name in sorted(names, key=str.casefold))
+
+
+def filing_folders(top: Path) -> list[Path]:
+    """`top` and the folders for filing beneath it, each before those that it holds."""
+    found = [top]
+    for folder in found:
+        if len(folder.relative_to(top).parts) < DEEPEST and len(found) <= MOST:
+            found += filter(is_for_filing, folders_in(folder))
+    return sorted(found[: MOST + 1], key=lambda each: [part.casefold() for part in each.parts])
