@@ -6,6 +6,9 @@ from PIL import Image
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from rollsheet.campaign.backup import backup, restore
+from rollsheet.campaign.folder import Campaign, open_character
+from rollsheet.campaign.portraits import pictured
 from tests.pictures import BLUE, RED, colour_of, photo, picture
 
 
@@ -43,6 +46,16 @@ def test_a_portrait_is_on_every_page_and_follows_the_character(table):
     assert shown(client, "/?in=crew") == [RED, RED]
     pdf = table.post("/export", "download", file=who, format="pdf").content
     assert len(PdfReader(io.BytesIO(pdf)).pages[0].images) == 1
+
+
+def test_a_backup_brings_back_the_portraits_of_every_folder(table, tmp_path):
+    table.rolled("dcs")
+    upload(table.client, "/c/hero.toml", picture())
+    table.post("/", "make-folder", folder="crew")
+    table.post("/", "move", file="hero.toml", to="crew")
+    restore(Campaign(tmp_path / "elsewhere"), backup(table.campaign), "")
+    restored = open_character(tmp_path / "elsewhere" / "crew" / "hero.toml")
+    assert colour_of(pictured(restored).portrait) == RED
 
 
 def test_what_is_no_picture_changes_nothing(table):

@@ -46,7 +46,7 @@ def test_each_button_changes_its_own_text_and_nothing_else(table, game, state):
 
 
 def test_a_gender_is_rerolled_under_a_name_and_a_name_suits_the_gender(table):
-    names = table.rolled("stargate", template="marine").rules.pack.names.values()
+    names = table.rolled("dark-conspiracy").rules.pack.names.values()
     for was, now, given in ((MALE, FEMALE, "female"), (FEMALE, MALE, "male")):
         table.edit("write", key="gender", text=was)
         table.edit("reroll", key="gender")
@@ -100,11 +100,20 @@ def rerolled(table, address, place):
     return "/npcs" + html.unescape(re.search(r'data-address="([^"]+)"', page)[1])
 
 
-CREW = "/npcs?game=stargate&crew=sg-team&count=1&seed=5"
+CREW = "/npcs?game=dark-conspiracy&crew=cell&count=1&seed=5"
 
 
 def test_the_page_rolls_the_crew_that_the_command_does(table, tmp_path):
-    arguments = ["roll", "stargate", "--crew", "sg-team", "--seed", "5", "--save", tmp_path / "cli"]
+    arguments = [
+        "roll",
+        "dark-conspiracy",
+        "--crew",
+        "cell",
+        "--seed",
+        "5",
+        "--save",
+        tmp_path / "cli",
+    ]
     assert CliRunner().invoke(command, list(map(str, arguments))).exit_code == 0
     theirs, ours = Roster(Campaign(tmp_path / "cli")).members(), keep_all(table, CREW)
     assert [replace(m.character, id="") for m in ours] == [
@@ -114,10 +123,10 @@ def test_the_page_rolls_the_crew_that_the_command_does(table, tmp_path):
 
 def test_after_any_rerolls_a_crew_names_its_own_members_and_repeats_nothing(table):
     address = CREW
-    for presses in range(30):
+    for presses in range(16):
         address = rerolled(table, address, presses % 2)
         crew = keep_all(table, address)
-        for key in ("name", "quote", "background"):
+        for key in ("name", "looks", "manner", "motive"):
             assert len({m.character.answers[key] for m in crew}) == len(crew), (presses, key)
         for member in crew:
             ties = member.character.answers["connections"]

@@ -100,6 +100,17 @@ def test_a_move_replaces_nobody_and_a_file_with_no_id_has_an_address(table):
     assert "Saved in villains/vex-2.toml" in table.get(link).text
 
 
+def test_a_copy_that_comes_back_is_merged_into_the_filed_character(table):
+    filed(table)
+    (table.folder / "copy.toml").write_bytes(table.open("villains/vex.toml").data)
+    sent = table.workshop.editor.do(table.open("copy.toml"), Write("notes", "Back")).after
+    sent.path.unlink()
+    page = table.post("/import", "inspect", files={"upload": ("vex.toml", sent.data)}).text
+    fields = dict(re.findall(r'name="(into|carried|shown)" value="([^"]*)"', page))
+    table.post("/import", "merge", **fields).raise_for_status()
+    assert table.open("villains/vex.toml").character.answers["notes"] == "Back"
+
+
 @pytest.mark.parametrize("name", ["", "..", "Bin", "packs", "portraits", "table", "VILLAINS"])
 def test_a_folder_needs_a_name_of_its_own(table, name):
     filed(table)
@@ -144,7 +155,8 @@ def crew(table):
         ("Ben", 30, "pilot = 1"),
     ]:
         text = f"""game = "traveller"\n[answers]\nname = "{name}"\norigin = "existing"
-            referee-notes = "A traitor"\n"existing.age" = {age}\n"existing.skills" = {{ {skills} }}"""
+            referee-notes = "A traitor"
+            "existing.age" = {age}\n"existing.skills" = {{ {skills} }}"""
         (table.folder / f"{age}{len(name)}{skills[8]}.toml").write_text(text, "utf-8")
     table.rolled("stargate", name="Sam", template="marine")
     return table

@@ -88,7 +88,10 @@ def test_a_referee_and_three_phones_play_a_night(tabs, table, serving):
         press(referee, "#night .primary")
         expect(bo.locator("#ledger")).to_contain_text("The ambush")
         press(bo, ".offer button.toggle:not([aria-disabled])")
-        assert [entry.kind for entry in table.open("brandt.toml").character.ledger] == ["night", "buy"]
+        assert [entry.kind for entry in table.open("brandt.toml").character.ledger] == [
+            "night",
+            "buy",
+        ]
         for page in (referee, *phones):
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
             page.close()
@@ -110,7 +113,9 @@ def test_a_phone_that_loses_the_network_says_so_and_catches_up(browser, tabs, ta
         context.set_offline(False)
         expect(phone.locator("h1")).to_have_text("Lady Vane")
         expect(phone.locator("#sheet")).to_contain_text("Owes the Duke")
-        expect(phone.locator("#adrift, #unreachable, [data-held]").locator("visible=true")).to_have_count(0)
+        expect(
+            phone.locator("#adrift, #unreachable, [data-held]").locator("visible=true")
+        ).to_have_count(0)
         assert table.open().character.answers["notes"] == "Owes the Duke"
         table.workshop.seats.revoke("Ann")
         expect(phone.locator("h1")).to_have_text("Take your seat")

@@ -22,6 +22,7 @@ from rollsheet.cli.main import rollsheet
 from rollsheet.formats.export import formats_for
 from rollsheet.games import SHIPPED
 from rollsheet.web.site import build, runtime
+from tests.pictures import RED, colour_of, photo
 
 ROOT = Path(__file__).parents[2]
 SLOW_MS = 60_000
@@ -333,6 +334,23 @@ def test_a_new_version_comes_whole_or_not_at_all(site):
     expect(started(page).locator("h1").first).to_have_text("Survivor")
     expect(site.frame.locator("#departures")).to_contain_text("the table: 3")
     assert page.evaluate(edition) == "second"
+
+
+def test_a_portrait_is_taken_in_with_no_pillow_and_is_in_the_backup(site):
+    go(site.page, "/")
+    site.frame.get_by_label("Roll a DCS character").click()
+    site.frame.get_by_role("link", name="Build", exact=True).click()
+    field = site.frame.locator("[name=picture]")
+    field.element_handle().owner_frame().wait_for_load_state()
+    field.set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"\xff\xd8\xff"})
+    expect(site.frame.locator("#notices")).to_contain_text("cannot read that file as a picture")
+    field.set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo()})
+    expect(site.frame.locator(".title .portrait")).to_have_js_property("naturalHeight", 512)
+    go(site.page, "/backup")
+    data = downloaded(site.page, site.frame.locator("a[href$='.zip']"))
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    (kept,) = (archive.read(name) for name in archive.namelist() if name.startswith("portraits/"))
+    assert (b"SECRET" in kept, colour_of(kept, (250, 5))) == (False, RED)
 
 
 def test_the_pins_are_the_projects_dependencies():

@@ -55,7 +55,7 @@ def restore(campaign: Campaign, data: bytes, place: str) -> Restored:
         ids = {(path.parent, _id_in(held, path)) for path, held in here.items()}
         # The campaign file goes last, so that it never names a pack that is not there yet.
         for path, held in sorted(files.items(), key=lambda file: file[0].name == CAMPAIGN_FILE):
-            its_id, in_the_bin = _id_in(held, path), path.parent == campaign.bin
+            its_id, in_the_bin = _id_in(held, path), path.parent.name == BIN
             if (its_id or in_the_bin) and (path.parent, held) in present:
                 continue
             if path.is_file() and path.read_bytes() == held:

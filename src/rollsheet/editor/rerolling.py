@@ -38,7 +38,7 @@ def rerollable(now: Evaluation) -> set[str]:
     keys = {question.key for question in now.questions if question.kind == "text"}
     varies = _VARIES.setdefault(now.rules, {})
     for key in keys - varies.keys():
-        finished = Order(now.rules, start=now.character).character(0).character
+        finished = Order(now.rules, start=now.character, sampled=True).character(0).character
         texts = _suggestions(now.rules, finished, key, range(_SAMPLES))
         first = next(texts, None)
         varies[key] = any(text != first for text in texts)
@@ -50,5 +50,6 @@ def _suggestions(
 ) -> Iterator[str]:
     start = character.with_answer(key, None)
     # A policy gives no gender to a character that has a name for it to suit.
-    order = Order(rules, start=start.with_answer(NAME, None) if key == GENDER else start)
+    start = start.with_answer(NAME, None) if key == GENDER else start
+    order = Order(rules, start=start, sampled=True)
     return filter(None, (order.character(seed).texts.get(key) for seed in seeds))

@@ -19,7 +19,7 @@ def whole(visit: Visit) -> Response:
     """The zip."""
     name = f"campaign-{datetime.date.today()}.zip"
     response = download(backup(visit.campaign), name, "application/zip")
-    return replace(response, copied=list(visit.campaign.folder.glob("*.toml")))
+    return replace(response, copied=[row.path for row in visit.workshop.roster.rows()])
 
 
 def _restore(visit: Visit) -> Response:

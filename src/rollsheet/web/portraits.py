@@ -11,6 +11,9 @@ from rollsheet.editor.portraying import SetPortrait
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Visit
 
+_SCALED = "scaled-by-the-page"
+"""What `workshop.js` calls a picture that it has redrawn. A site has no Pillow, and keeps that."""
+
 
 def show(visit: Visit) -> Response:
     """The portrait of any character in the folder."""
@@ -29,6 +32,10 @@ def uploaded(visit: Visit) -> SetPortrait:
     """Stores the picture that was sent, and gives the command that makes it the portrait."""
     if "picture" not in visit.request.uploads:
         raise BadInput("choose a picture first")
-    data = visit.request.uploads["picture"].data
+    name, data = visit.request.uploads["picture"]
     folder = visit.path(visit.parts["who"]).parent
-    return SetPortrait(portraits.keep(folder, portraits.scaled(data, "that file")))
+    if not visit.workshop.site:
+        data = portraits.scaled(data, "the file")
+    elif name != _SCALED:
+        raise BadInput("this browser cannot read that file as a picture; try a JPEG or a PNG")
+    return SetPortrait(portraits.keep(folder, data))

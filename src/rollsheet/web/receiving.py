@@ -50,7 +50,7 @@ def _carrying(visit: Visit, sent: Opened) -> dict[str, str]:
 
 def _arrived(visit: Visit, sent: Opened) -> Response:
     if path := visit.workshop.find(sent.character.id):
-        return _comparison(visit, visit.open(path.name), sent)
+        return _comparison(visit, visit.opened(path), sent)
     members = list(visit.workshop.roster.members())
     likely = merging.lookalike(sent.character, members)
 
@@ -96,7 +96,8 @@ def _comparison(visit: Visit, ours: Opened, sent: Opened) -> Response:
         after=after.sheet,
         figures=merging.changed_figures(ours.sheet, after.sheet),
         problems=merging.new_problems(ours.sheet, after.sheet),
-        carrying=_carrying(visit, sent) | {"into": ours.path.name, "shown": _mark(ours, sent)},
+        carrying=_carrying(visit, sent)
+        | {"into": visit.campaign.name_of(ours.path), "shown": _mark(ours, sent)},
     )
 
 

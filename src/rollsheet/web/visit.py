@@ -31,7 +31,7 @@ from rollsheet.editor.seated import SeatedEditor
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games
 from rollsheet.web.http import GO, Request, Response
-from rollsheet.web.templating import TEMPLATES
+from rollsheet.web.templating import TEMPLATES, token
 
 Word = TypeVar("Word", bound=str)
 _PINNED = re.compile(r"(?P<name>.+\.toml)@(?P<stamp>[0-9a-f]+)", re.I | re.S)

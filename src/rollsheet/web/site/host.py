@@ -99,7 +99,7 @@ class Host:
         copied = self._copied()
         kept = [
             mark
-            for path in self._workshop.campaign.folder.glob("*.toml")
+            for path in self._workshop.campaign.folder.rglob("*.toml")
             if (mark := _fingerprint(path.read_bytes())) in copied or path in paths
         ]
         (self._stored / "copied.json").write_text(json.dumps(kept))
