@@ -218,6 +218,11 @@ def test_the_roster_and_the_bin_come_a_page_at_a_time(crowd):
     assert [crowd.get(f"/bin?page={n}").text.count(">Restore<") for n in (1, 2)] == [100, 30]
 
 
+def test_the_players_home_comes_a_page_at_a_time(crowd, room):
+    ann = room.phone("Ann")
+    assert [ann.get(f"/?page={n}").text.count("/sheet/") for n in (1, 3)] == [50, 30]
+
+
 def test_the_best_of_a_party_is_the_best_of_every_page(crowd):
     first, last = crowd.get("/party").text, crowd.get("/party?page=4").text
     assert [page.count('<th scope="col">') for page in (first, last)] == [40, 10]

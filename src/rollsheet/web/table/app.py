@@ -12,11 +12,13 @@ from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.web import character, export, live, play, portraits, rolling, sending
 from rollsheet.web.http import Response
 from rollsheet.web.order import order_for_players
+from rollsheet.web.paging import paged
 from rollsheet.web.routing import ASSETS, Page, route
 from rollsheet.web.table.visit import NO_SEAT, PlayersVisit
 from rollsheet.web.visit import Action, Visit
 
 MOST_CHARACTERS = 10
+_PEOPLE = 50
 _BUILDING = (
     *("choose", "roll", "roll-on", "number", "write", "allocate", "add-row", "forget", "finish"),
     *("buy", "undo", "redo", "reroll", "portrait", "no-portrait"),
@@ -61,11 +63,13 @@ def _home(visit: PlayersVisit) -> Response:
     seat = visit.require_seat()
     known = sorted(visit.members(), key=lambda member: member.sheet.title.casefold())
     others = [each for each in known if not seat.owns(each.character)]
+    page = paged(visit, sorted(others, key=lambda each: each.character.role != "pc"), _PEOPLE)
     return visit.page(
         "table/home.html",
+        page=page,
         own=[each for each in known if seat.owns(each.character)],
-        party=[each for each in others if each.character.role == "pc"],
-        met=[each for each in others if each.character.role != "pc"],
+        party=[each for each in page.rows if each.character.role == "pc"],
+        met=[each for each in page.rows if each.character.role != "pc"],
         requests=[each for each in visit.seating.requests if seat.is_for(each.player)],
         order=order_for_players(visit),
         rolls=visit.rolls()[: rolling.RECENT_ROLLS],
