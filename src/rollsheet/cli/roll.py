@@ -22,7 +22,7 @@ from rollsheet.core.game import AnyRules
 from rollsheet.core.names import find, match
 from rollsheet.core.pack import Crew
 from rollsheet.editor.merging import lookalike
-from rollsheet.formats.pasted import read_characters
+from rollsheet.formats.pasted import find_characters
 from rollsheet.games import find_game, game_ids
 from rollsheet.referee.orders import Order, Seed, berths, connected, find_crew, fresh_seed, preset
 from rollsheet.referee.requirements import COMMON, read_settings
@@ -155,19 +155,29 @@ def import_command(
     else:
         place, data = str(file), read_bytes(file)
     try:
-        imported = read_characters(data, rules_for, game)
+        found = find_characters(data, rules_for, game)
     except BadInput as error:
         raise error.at(place) from None
-    characters = []
-    for made, _ in imported:
-        output.require_format(made.rules.game.id)
-        labelled = preset(made.rules, made.character, read_settings(made.rules, labels))
-        characters.append(evaluate(made.rules, labelled) if labels else made)
+    output.require_room(len(found))
+    settled = {
+        rules: read_settings(rules, labels) for rules in dict.fromkeys(f.rules for f in found)
+    }
+    for rules in settled:
+        output.require_format(rules.game.id)
     members = list(Roster(Campaign(save)).members()) if save else []
-    output.deliver(characters, save)
-    for made in characters:
-        if twin := lookalike(made.character, members):
-            console.tell(f"{made.sheet.title}: seems to be a duplicate of {twin.path}")
-    for made, remarks in imported:
-        for remark in [*remarks, *(problem.message for problem in made.sheet.problems)]:
-            console.tell(f"{made.sheet.title}: {remark}")
+    told: list[str] = []
+
+    def evaluated() -> Iterator[Evaluation]:
+        """One at a time, since thousands of sheets would fill the memory."""
+        for rules, character, remarks in found:
+            made = evaluate(rules, preset(rules, character, settled[rules]))
+            twin = lookalike(made.character, members)
+            said = [f"seems to be a duplicate of {twin.path}"] if twin else []
+            said += [*remarks, *(problem.message for problem in made.sheet.problems)]
+            told.extend(f"{made.sheet.title}: {each}" for each in said)
+            yield made
+
+    shown = console.with_progress(evaluated(), len(found), printing=not output.to_files)
+    output.deliver(shown, save)
+    for line in told:
+        console.tell(line)

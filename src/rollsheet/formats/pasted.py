@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from rollsheet.core import limits
+from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyRules, Reading
@@ -34,8 +35,16 @@ _CHARACTER_FILE = re.compile(r"^format = [0-9]++\n(?:.*+\n){0,5}?game = ", re.MU
 _LINES_EACH = 200
 
 
-class Imported(NamedTuple):
+class Found(NamedTuple):
     """A character that was read, with what was assumed or not understood."""
+
+    rules: AnyRules
+    character: Character
+    remarks: Sequence[str]
+
+
+class Imported(NamedTuple):
+    """The same with its sheet, which takes many times the memory."""
 
     made: Evaluation
     remarks: Sequence[str]
@@ -72,6 +81,14 @@ def read_pasted(rules: AnyRules, content: str | bytes) -> list[Imported]:
 def read_characters(
     content: str | bytes, rules_for: RulesFor, game: str = "", most: int = limits.PASTED
 ) -> list[Imported]:
+    """All that `find_characters` finds, each with its sheet."""
+    found = find_characters(content, rules_for, game, most)
+    return [Imported(evaluate(rules, character), remarks) for rules, character, remarks in found]
+
+
+def find_characters(
+    content: str | bytes, rules_for: RulesFor, game: str = "", most: int = limits.PASTED
+) -> list[Found]:
     """Every character in a file or a paste, as NPCs.
 
     A file that names its game is read as that, and any other as `game`. With neither, it is read
@@ -85,7 +102,7 @@ def read_characters(
         with suppress(_NotThisGame):
             readings[each.id] = source.read(each.id)
     # A game that needs no attribute in particular finds a character in other games' tables.
-    exact = {key: found for key, found in readings.items() if _is_exacting(found[0].made.rules)}
+    exact = {key: found for key, found in readings.items() if _is_exacting(found[0].rules)}
     readings = exact or readings
     if len(readings) == 1:
         return next(iter(readings.values()))
@@ -128,7 +145,7 @@ class _Source:
     def names_its_game(self) -> bool:
         return bool(self.records) and all(record.game for record in self.records)
 
-    def read(self, game: str) -> list[Imported]:
+    def read(self, game: str) -> list[Found]:
         rules = None if self.names_its_game() else self.rules_for(game)
         records = self.records
         if rules and rules.game.vocabulary and not records:
@@ -149,7 +166,7 @@ class _Source:
             return [found[0]._replace(pairs=[*found[0].pairs, *beside]), *found[1:]]
         return tables.records(tables.delimited(self.text, is_headings) or [], is_headings)
 
-    def _from(self, record: Record, game: str) -> Imported:
+    def _from(self, record: Record, game: str) -> Found:
         names = {each.id: each.name for each in all_games()} if record.game != game else {}
         stated = find(record.game, names) or record.game
         rules = self.rules_for(stated or game)
@@ -157,11 +174,11 @@ class _Source:
             told = f"the file says that this is for {rules.game.name}, so it is read as that"
             record = record._replace(remarks=[told, *record.remarks])
         try:
-            return _imported(rules, answers_from(lexicon(rules), record), record.tags)
+            return _found(rules, answers_from(lexicon(rules), record), record.tags)
         except BadInput as error:
             raise _not_for(rules, error) from None
 
-    def _typed(self, rules: AnyRules) -> list[Imported]:
+    def _typed(self, rules: AnyRules) -> list[Found]:
         game, text = rules.game, plain(self.text)
         if game.vocabulary:
             self._within_limit(sum(1 for _ in re.finditer(lexicon(rules).mark, text)))
@@ -177,7 +194,7 @@ class _Source:
         except BadInput as error:
             raise _not_for(rules, error) from None
         self._within_limit(len(readings))
-        return [_imported(rules, reading) for reading in readings]
+        return [_found(rules, reading) for reading in readings]
 
     def _within_limit(self, count: int) -> None:
         if count > self.most:
@@ -210,7 +227,7 @@ def _is_headings(words: Lexicon, row: tables.Row) -> bool:
     return bool(rated) and ("name" in labels or len(others) > 1)
 
 
-def _imported(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Imported:
+def _found(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Found:
     kept = tuple(dict.fromkeys(tag[: limits.NAME_LENGTH] for tag in tags if tag.strip()))
     character = replace(rules.blank(), role="npc", answers=reading.answers, tags=kept)
-    return Imported(evaluate(rules, character), reading.remarks)
+    return Found(rules, character, reading.remarks)
