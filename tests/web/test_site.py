@@ -212,7 +212,7 @@ def unzipped(data):
     return {name: archive.read(name) for name in archive.namelist() if "docProps" not in name}
 
 
-def test_play_odds_and_pasting_work(site):
+def test_play_and_odds_work(site):
     go(site.page, rolled(site)[1:].replace("build", "play"))
     site.frame.locator("a.pick[id^=pick]").last.click()
     site.frame.locator("#roll").click()
@@ -225,14 +225,18 @@ def test_play_odds_and_pasting_work(site):
     }.items():
         go(site.page, path)
         expect(site.frame.locator("main")).to_contain_text(said)
-    go(site.page, "/import")
-    notes = {
-        "name": "n.txt",
-        "mimeType": "text/plain",
-        "buffer": "Zoë 777777 Age 22".encode("cp1252"),
-    }
-    site.frame.get_by_label("Read a text file").set_input_files(notes)
-    expect(site.frame.locator("#found")).to_contain_text("1 character found")
+
+
+@pytest.mark.parametrize("name", ["text", "xlsx", "markdown"])
+def test_every_reader_works(site, table, name):
+    order = {"game": "traveller", "seed": "7", "count": "1", "set.name": "Zoë Bell"}
+    data = "Zoë Bell 777777 Age 22".encode("utf-16")
+    if name != "text":
+        data = table.post("/npcs", "print", format=name, **order).content
+    go(site.page, f"/import?reading={name}")
+    notes = {"name": "notes", "mimeType": "application/octet-stream", "buffer": data}
+    site.frame.locator("[name=notes]").set_input_files(notes)
+    expect(site.frame.locator("#found")).to_contain_text("Zoë Bell")
 
 
 def rolled(site):
