@@ -72,6 +72,7 @@ VARIANTS = {
     "lower case": csv([[cell.lower() for cell in ROSTER[0]], *ROSTER[1:]]),
     "other order": csv([row[::-1] for row in ROSTER]),
     "repeated headings": csv([*ROSTER[:2], ROSTER[0], ROSTER[2]]),
+    "total": csv([*ROSTER, ["Total", 16, 16, 19, 16, 14, 12, 64]]),
     "utf-16": csv(ROSTER).encode("utf-16"),
     "windows": csv(ROSTER).encode("cp1252"),
     "markdown": "# Crew\n\n" + csv([ROSTER[0], ["---"] * 10, *ROSTER[1:]], "|"),
@@ -269,3 +270,40 @@ def test_a_damaged_export_is_read_or_refused_and_never_crashes(game, form, rng, 
     except BadInput as error:
         found = error.cause
     assert found
+
+
+def test_with_no_game_named_the_one_that_comes_near_gives_its_reason():
+    with pytest.raises(BadInput, match=r"line 2: the attributes lack Savvy \(read as Stargate"):
+        everyone("Ida\nMuscle 3D, Flex 2D")
+    with pytest.raises(BadInput, match="no game finds a whole character"):
+        everyone("Shall we play on Friday?")
+
+
+def test_a_budget_that_the_levels_have_outgrown_is_reported():
+    read = one("Name,Agility,Budget\nRo,3,10", "exemplar")
+    assert (read["facts"]["budget"], read["text"]["Notes"]) == (12, "Budget: 10")
+    assert "cost 12" in read["remarks"]
+
+
+def test_a_table_with_a_bad_cell_is_not_taken_for_another_games():
+    with pytest.raises(BadInput, match="row 2: STR: expected a whole number"):
+        everyone(csv([ROSTER[0], ["Ro", "#REF!", *ROSTER[1][2:]]]))
+    assert one(written("exemplar", "text"))["game"] == "exemplar"
+
+
+@pytest.mark.parametrize(
+    "doubtful",
+    [
+        "\nCaptain\nBrawl 5D",
+        "Juggling 4D",
+        "Dodge 3D\nPERCEPTION 2D\nSearch 3D",
+        "Age: 30   Height: 6 ft",
+        "Equipment: Radio\nCapsule: A big man",
+    ],
+)
+def test_what_could_be_somebody_or_something_else_goes_to_the_notes(doubtful):
+    read = one(f"Guard\nMuscle 3D\nFlex 2D\nSavvy 2D\n{doubtful}")
+    assert set(read["skills"]) <= {"Flex/Dodge"}
+    assert "height_cm" not in read["facts"]
+    assert [item["name"] for item in read["lists"].get("Equipment", [])] in ([], ["Radio"])
+    assert doubtful.split()[-1] in read["text"]["Notes"]

@@ -4,8 +4,11 @@ import html
 import io
 import re
 
+import pytest
+
 import rollsheet
 from rollsheet.formats.export import Export
+from rollsheet.games import SHIPPED
 
 
 def hidden(page, name):
@@ -29,3 +32,20 @@ def test_the_preview_shows_all_the_text_that_will_be_saved(table):
     text = f"Name,UPP,Notes,Secrets,Gear\nRo,777777,{notes},A spy,Brass bell"
     page = table.post("/import", "preview", text=text).text.partition('id="found"')[2]
     assert all(words in page for words in (html.escape(notes), "A spy", "Brass bell"))
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_an_existing_character_has_every_tab(table, game):
+    table.begun(game, {"origin": "existing", "name": "Old Grey"})
+    assert table.open().sheet.state == "legal"
+    for tab in ("", "/build", "/play", "/advance"):
+        page = table.get(f"/c/hero.toml{tab}")
+        assert (page.status_code, "Old Grey" in page.text) == (200, True)
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_an_existing_character_joins_an_encounter(table, game):
+    table.begun(game, {"origin": "existing", "name": "Old Grey"})
+    table.post("/encounter", "join", file="hero.toml")
+    assert table.post("/encounter", "roll-initiative").status_code == 200
+    assert [each.name for each in table.workshop.fight.now().order] == ["Old Grey"]

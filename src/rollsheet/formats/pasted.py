@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -97,18 +96,24 @@ def find_characters(
     source = _Source(content, cache(rules_for), most)
     if game or source.names_its_game():
         return source.read(game)
-    readings = {}
+    readings, near_misses = {}, []
     for each in all_games():
-        with suppress(_NotThisGame):
-            readings[each.id] = source.read(each.id)
-    # A game that needs no attribute in particular finds a character in other games' tables.
-    exact = {key: found for key, found in readings.items() if _is_exacting(found[0].rules)}
-    readings = exact or readings
+        try:
+            rules = source.rules_for(each.id)
+        except BadInput:
+            # A game whose packs do not load here is not the one meant.
+            continue
+        try:
+            if source.could_be_for(rules):
+                readings[each.id] = source.read(each.id)
+        except _NotThisGame as error:
+            near_misses += [str(error)] * (bool(error.place) and _is_exacting(rules))
     if len(readings) == 1:
         return next(iter(readings.values()))
     if readings:
         raise BadInput(f"this could be for {listed(readings, 'or')}; name the game")
-    raise BadInput("no game finds a whole character here; name the game to be told what it lacks")
+    unknown = "no game finds a whole character here; name the game to be told what it lacks"
+    raise BadInput("; or ".join(near_misses) or unknown)
 
 
 class _NotThisGame(BadInput):
@@ -145,11 +150,22 @@ class _Source:
     def names_its_game(self) -> bool:
         return bool(self.records) and all(record.game for record in self.records)
 
+    def could_be_for(self, rules: AnyRules) -> bool:
+        """A game that needs no attribute in particular must find most of its own in a record."""
+        if _is_exacting(rules) or not (records := self._records(rules)):
+            return True
+        words = lexicon(rules)
+        found = {words.attribute(pair.label) for pair in records[0].pairs} - {""}
+        return 2 * len(found) > len(words.vocabulary.attributes)
+
+    def _records(self, rules: AnyRules | None) -> list[Record]:
+        if self.records or not (rules and rules.game.vocabulary):
+            return self.records
+        return self._rows(partial(_is_headings, lexicon(rules)))
+
     def read(self, game: str) -> list[Found]:
         rules = None if self.names_its_game() else self.rules_for(game)
-        records = self.records
-        if rules and rules.game.vocabulary and not records:
-            records = self._rows(partial(_is_headings, lexicon(rules)))
+        records = self._records(rules)
         if rules and not records:
             return self._typed(rules)
         self._within_limit(len(records))

@@ -12,7 +12,8 @@ _PRIVATE = re.compile(
     r"[*_]{0,2}(?::[*_]{0,2} ?|\s*+$)"
 )
 _MARKUP = re.compile(
-    r"\[/?(?:b|i|u|code|quote|font|size|color|list|center|\*)(?:=[^\]]{0,60})?\]|\*\*|__|`|\|",
+    r"\[/?(?:b|i|u|code|quote|font|size|color|list|center|\*)(?:=[^\]]{0,60})?\]|\*\*|__|`|\|"
+    r"|\x1b\[[0-9;]{0,20}m",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(r"(?:[>\s]|(?:[-*+•·]|#{1,6}|[0-9]{1,2}[.)]) )*+")

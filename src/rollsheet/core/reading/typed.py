@@ -23,21 +23,22 @@ _RATED = re.compile(
 _CELLS = r"[;•·]|(?<![0-9]),|,(?![0-9]{3}(?![0-9]))"
 _LABEL = re.compile(r"([^\W\d_][^:\t]{0,40}?) ?(?::|\t|$)\s*+")
 _NEXT_LABEL = re.compile(r"(?:\t|  |[,;] )\s*+(?=[^\W\d_][^:,;\t]{0,30}+:)")
+_LABELLED = re.compile(r"[A-Z][\w' ]{0,30}+:")
 _ROLL = re.compile(rf"(?i)roll {_DICE}")
 
 
 def ratings_in(text: str, line: int = 0) -> Iterator[Pair]:
     """Each name with a number or a die code, and with no label whatever else there is."""
     for _, cell in cut(text, _CELLS + r"|\n"):
-        start, pairs = 0, []
+        last, start, pairs = 0, 0, []
         while found := _RATED.match(cell, start):
             note = "" if _ROLL.fullmatch(found["note"] or "") else found["note"] or ""
             pairs.append(Pair(found["name"], found["value"] or found["level"], "", note, line=line))
-            start = found.end()
+            last, start = start, found.end()
         rest = cell[start:].strip(" \t:.")
-        # `Stealth 2 is a lie` is a sentence.
-        if len(pairs) == 1 and rest[:1].islower():
-            pairs, rest = [], cell
+        # `Stealth 2 is a lie` is a sentence, and `Height 6 ft` is in a unit that is not known.
+        if pairs and rest[:1].islower():
+            pairs, rest = pairs[:-1], cell[last:].strip(" \t:")
         yield from pairs
         yield from [Pair("", rest, line=line)] * bool(rest)
 
@@ -55,7 +56,7 @@ def read_blocks(words: Lexicon, text: str) -> list[Record]:
     heads = {i for i, line in enumerate(plain) if _could_head(words, line, lines[i])}
     starts = [0, *(_start(plain, heads, last, first) for (_, last), (first, _) in pairwise(runs))]
     records = []
-    for (first, _), start, end in zip(runs, starts, [*starts[1:], len(lines)], strict=True):
+    for (first, last), start, end in zip(runs, starts, [*starts[1:], len(lines)], strict=True):
         block = _Block(words)
         named = any(words.folded(p.label) == "name" for line in lines[start:end] for p in line)
         head = None if named else _head(plain, lines, heads, start, first)
@@ -63,6 +64,8 @@ def read_blocks(words: Lexicon, text: str) -> list[Record]:
             if private[index]:
                 title = plain[index].rstrip(" (")
                 block.pairs.append(Pair(title, private[index], "text", private=True))
+            elif index in heads and index > last and not plain[index - 1] and not block.open:
+                block.take_stranger(plain[index], index + 1)
             elif index == head:
                 block.pairs += _headline(words, plain[index], index + 1)
             else:
@@ -166,17 +169,26 @@ class _Block:
         self.words = words
         self.pairs: list[Pair] = []
         self.under = self.open = self.skill = ""
+        self.adrift = False
+
+    def take_stranger(self, line: str, number: int) -> None:
+        """What follows another name, which has no attributes, may be anyone's."""
+        self.pairs.append(Pair("", line, line=number))
+        self.adrift = True
 
     def take(self, line: str, pairs: Sequence[Pair], number: int) -> None:
         words = self.words
         known = [p for p in pairs if p.kind or (p.label and _is_known(words, p.label, self.under))]
         if not line:
             self.open = "" if self.pairs and self.pairs[-1].value else self.open
-        elif self.open in ("text", "list") and not known:
+        elif self.adrift:
+            self.take_stranger(line, number)
+        elif self.open in ("text", "list") and not known and not _LABELLED.match(line):
             last = self.pairs[-1]
             joint = "\n" if self.open == "text" or not last.value.endswith((",", ";")) else " "
             self.pairs[-1] = last._replace(value=f"{last.value}{joint}{line}".strip())
-        elif not known and not all(self._is_placed(p) for p in pairs):
+        elif not known and (line.isupper() or not all(self._is_placed(p) for p in pairs)):
+            # In capitals, it is an attribute of some other game.
             self.pairs.append(Pair("", line, line=number))
             self.open = self.under = ""
         else:
@@ -184,7 +196,10 @@ class _Block:
             beside = bool(_attributes(words, pairs)) or any(words.skill(p.label) for p in known)
             for pair in pairs:
                 self._take(pair, beside)
-            if len(_attributes(words, pairs)) > 1:
+            # After attributes that come all together, the last heads nothing.
+            together = not any(pair.kind == "skill" for pair in self.pairs)
+            whole = len(_attributes(words, self.pairs)) == len(words.vocabulary.attributes)
+            if len(_attributes(words, pairs)) > 1 or (together and whole):
                 self.under = ""
 
     def _is_placed(self, pair: Pair) -> bool:

@@ -25,6 +25,7 @@ _MOST_UNPACKED = 25 * limits.FILE_BYTES
 _MOST_CELLS = 5_000_000
 _MARKED = re.compile(r"""="([^"]*)"|'(\s*[-=+@＝＋－＠].*)""", re.DOTALL)
 _GROUP = re.compile(r"(.+) \((character|attribute|detail|skill|points|play|list|text|ruling)\)")
+_SUMMARY = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum|average|mean):?")
 _PART = re.compile(r"(.+) \([2-9]\)")
 _KINDS: dict[str, Kind] = {"attribute": "attribute", "skill": "skill", "text": "text"}
 
@@ -90,7 +91,7 @@ def records(table: Table, is_headings: IsHeadings) -> list[Record]:
         filled = list(filter(None, cells))
         if number > top and is_headings(row):
             headings = [one_line(cell) for cell in row]
-        elif number > top and len(filled) > 1:
+        elif number > top and len(filled) > 1 and not _SUMMARY.fullmatch(filled[0]):
             found.append(_record(headings, cells, f"row {number}"))
         elif filled:
             skipped.append(f"row {number} is no character, and was not read: {filled[0][:60]}")

@@ -10,7 +10,13 @@ from rollsheet.core.names import find, fold, is_name, names_of
 from rollsheet.core.sheet import BONUS
 from rollsheet.core.vocabulary import Found, Vocabulary
 from rollsheet.games.exemplar import draft
-from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_be_spoken
+from rollsheet.games.exemplar.creation import (
+    ADVANTAGE_PRICE,
+    NATIVE_LEVEL,
+    can_be_spoken,
+    speak,
+    spent,
+)
 from rollsheet.games.exemplar.draft import Build
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.paste.notation import rated
@@ -48,9 +54,15 @@ def _answers(rules: Rules[ExemplarPack], found: Found) -> dict[str, Answer]:
         above = build.total(trait.parent) if path in found.rolled else 0
         build.set(trait, typed[path] - above)
     ratings = {trait.id: level for trait, level in build.levels.items() if level}
-    ratings |= {f"{ADVANTAGES}/{key}": n for key, n in _picks(rules, found, ADVANTAGES).items()}
+    advantages, tongues = _picks(rules, found, ADVANTAGES), _free_language(rules, build, found)
+    ratings |= {f"{ADVANTAGES}/{key}": points for key, points in advantages.items()}
+    cost = spent(build) + ADVANTAGE_PRICE * sum(advantages.values())
+    if isinstance(budget := found.answers.get(draft.BUDGET), int) and budget < cost:
+        del found.answers[draft.BUDGET]
+        found.notes.append((0, f"Budget: {budget:,}"))
+        found.remark(f"its levels cost {cost:,}, so that is its budget, and not {budget:,}")
     tables = {
-        draft.LANGUAGES: _free_language(rules, build, found),
+        draft.LANGUAGES: tongues,
         draft.RATINGS: ratings,
         DISADVANTAGES: _picks(rules, found, DISADVANTAGES),
     }
@@ -64,6 +76,7 @@ def _free_language(rules: Rules[ExemplarPack], build: Build, found: Found) -> di
         fluent = all(build.level(each) >= NATIVE_LEVEL for each in trait.line[SKILL:])
         spoken = trait.tier == SPECIALTY and can_be_spoken(trait.line[SKILL])
         if native and fluent and spoken and fold(trait.parent.name) == fold(native.value):
+            speak(build, trait)
             return {trait.tail: 1}
     return {}
 
