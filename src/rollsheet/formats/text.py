@@ -223,8 +223,9 @@ def _listing(listing: Listing, page: Page, explain: bool) -> Iterator[str]:
         return
     for item in listing.items:
         yield from page.wrapped(item_text(item), lead="- ")
-        for stat in item.stats if explain else ():
-            yield from page.wrapped(stat.explained, 6, style="dim")
+        for stat in item.stats:
+            if explain and stat.working:
+                yield from page.wrapped(stat.explained, 6, style="dim")
 
 
 def _story(sheet: Sheet, page: Page, explain: bool) -> Iterator[str]:

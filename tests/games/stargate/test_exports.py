@@ -9,6 +9,7 @@ import pytest
 from rollsheet import load_rules, roll
 from rollsheet.core.character import Entry
 from rollsheet.formats.export import without_private
+from rollsheet.formats.text import text
 from rollsheet.games.stargate import GAME
 
 FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
@@ -153,3 +154,7 @@ def test_foundry_has_weapons_and_armour_in_pips(armed):
     assert (knife["damage"]["score"], knife["damage"]["str"], knife["quantity"]) == (3, True, 2)
     assert (knife["subtype"], knife["stats"]["skill"]) == ("NONEX_IST_OD6S.MELEE", "Melee Combat")
     assert (vest["pr"], vest["er"], vest["equipped"]) == (3, 3, {"value": True})
+
+
+def test_explained_text_gives_an_items_plain_figure_once(build):
+    assert text(build(template="marine").sheet, explain=True).count("Weight 2.5 kg") == 1
