@@ -11,7 +11,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import ROLES, Answer
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Unmet
-from rollsheet.core.evaluate import NAME, NOTES, generate
+from rollsheet.core.evaluate import GENDER, NAME, NOTES, generate, is_answer_key
 from rollsheet.core.game import NO_GENDER, AnyRules, Brief
 from rollsheet.core.names import abbreviated, match, match_tail, names_of
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
@@ -146,14 +146,18 @@ COMMON = {
     "player": Setting("Who plays it"),
     "tags": Setting("Labels to group it by, with commas between"),
 }
+_GENDER = Setting(
+    f"A gender, or {NO_GENDER} to leave it out",
+    answers=lambda gender: {} if str(gender).lower() == NO_GENDER else {GENDER: gender},
+)
 
 
 @lru_cache(maxsize=32)
 def settings_of(rules: AnyRules) -> Mapping[str, Setting]:
     """Every setting under these rules, by name."""
     settings = dict(rules.game.settings(rules)) if rules.game.settings else {}
-    if rules.game.face:
-        settings.setdefault("gender", Setting(f"A gender, or {NO_GENDER} to leave it out"))
+    if is_answer_key(rules.game, GENDER):
+        settings.setdefault(GENDER, _GENDER)
     if archetypes := getattr(rules.pack, "archetypes", None):
         settings.setdefault("archetype", Setting("The kind of person", names_of(archetypes)))
     if rules.game.vocabulary and rules.pack.creatures:
