@@ -28,5 +28,6 @@ PLUS_SKILLS = Option(
     "all",
     "Which of a skill's plus skills add to its rolls: all of them, or the best alone.",
     words=("all", "best"),
+    added=True,
 )
 OPTIONS = (ATTRIBUTE_ROLL, NEW_SKILL_COST, WILD_DIE, PLUS_SKILLS)
