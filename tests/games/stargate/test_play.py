@@ -246,7 +246,8 @@ def test_a_table_can_replace_the_figures_of_play(homebrew):
 
 
 def test_a_pack_that_names_no_attributes_for_play_still_plays():
-    someone = opened(roll(load_rules("stargate", packs=[RELEASED]), seed=1))
+    rules = load_rules("stargate", packs=[RELEASED])
+    someone = opened(roll(rules, seed=1, settings={"template": "sexton"}))
     check = playing.ready(someone, "Dive", difficulty="very-easy").check
     assert (check.needs, check.chance) == ("1D+2, for 5 or more", Fraction(2, 3))
     assert someone.play().initiative() is None

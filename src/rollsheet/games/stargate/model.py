@@ -12,6 +12,7 @@ from rollsheet.core.dice import PIPS_PER_DIE, die_code
 from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pips, Record, Source, ref
 from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
+from rollsheet.core.variety import FEMALE, MALE
 from rollsheet.games.stargate.play_model import Gear, RangeBand, Rolls, Wounds
 
 CUSTOM = "custom"
@@ -123,6 +124,11 @@ class NameList(pack.Names):
 
     genders: tuple[Name, ...] = ()
     height: Heights | None = None
+
+    @property
+    def bearers(self) -> Sequence[str]:
+        """The `genders`, or else those that have a list of their own."""
+        return self.genders or [FEMALE] * bool(self.female) + [MALE] * bool(self.male)
 
 
 class Species(Described):

@@ -1,15 +1,21 @@
 """Who a rolled character is: its part in the team, and details from the pack's sentences."""
 
-import zlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from math import lcm
 
+from rollsheet.core.evaluate import GENDER, NAME
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.names import find
+from rollsheet.core.variety import Turn, usual_gender
 from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.model import Archetype, NameList, Species, Template
 from rollsheet.games.stargate.npc.orders import order_of
+from rollsheet.games.stargate.npc.planning import Plan, Planner, plan
 from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS
+
+TURNS_WITHOUT_ARCHETYPE = 21
+"""Templates share an archetype, so its few lines come up seldom, or they would repeat."""
 
 
 class DetailsPolicy(Policy[Hero]):
@@ -18,6 +24,7 @@ class DetailsPolicy(Policy[Hero]):
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.pack, self.tree, self.order = draft.pack, draft.tree, order_of(brief)
+        self.plan = plan(self.order) or Plan(Planner(draft.rules, (), False))
 
     @cached_property
     def species(self) -> Species:
@@ -58,30 +65,68 @@ class DetailsPolicy(Policy[Hero]):
         return self.any_of([key for key, count in shared.items() if count == most])
 
     @cached_property
-    def _sentences(self) -> Mapping[str, Sequence[Sequence[str]]]:
-        """For each written part, the lists that each give it a sentence."""
-        template, colour = self.model, self.pack.colour
-        parts = [part for part in (template, self.archetype) if part]
-        return {
-            "type": [[part.name for part in parts[:1]]],
-            "description": [self.species.looks, colour.manners],
-            "background": [template.backgrounds if template else (), self.species.arrivals],
-            "personality": [[line for part in parts for line in part.personalities], colour.flaws],
-            "objectives": [template.objectives if template else (), colour.hopes],
-            "quote": [[line for part in parts for line in part.quotes]],
-            "connections": [colour.connections],
-        }
+    def gender(self) -> str:
+        """As given or set, or else one that the species' names suit and the order allows."""
+        brief = self.brief
+        wanted = [each for each in brief.requirements if each.measure.key == GENDER]
+        is_settled = GENDER in brief.answers or GENDER in brief.settings
+        if is_settled or (NAME in brief.answers and not wanted):
+            return super().gender
+        genders = [gender for names in self._name_lists() for gender in names.bearers]
+        genders += [str(each.value) for each in wanted]
+        allowed = [gender for gender in genders if brief.allows(GENDER, gender)]
+        if any(each.comparison == "=" for each in wanted):
+            allowed = allowed[:1]
+        return self.any_of(allowed) if allowed else ""
 
     def text(self, key: str) -> str:
-        lists = self._sentences.get(key, ())
-        if key == "name":
+        if key == NAME:
             names = self._kindred() or self._name_lists()
             return self.name_from(self.any_of(names)) if names else ""
-        if key == "gender":
-            return self._gender()
+        if key == "type":
+            part = self.model or self.archetype
+            return part.name if part else ""
         if key.startswith("snap."):
-            lists = [self._snaps(key.removeprefix("snap."))]
-        return " ".join([self._dealt(lines) for lines in lists if lines])
+            return self._line(self._snaps(key.removeprefix("snap.")), key)
+        if key not in self._sentences:
+            return super().text(key)
+        own, common = self._sentences[key]
+        first = self._archetypal(key, own) or self._line(own, key)
+        second = self.turn.of(common, f"{key}, continued") if common else ""
+        return f"{first} {second}".strip()
+
+    def dealt_template(self, templates: Sequence[str]) -> str:
+        """A run goes through the templates in the same order each time round."""
+        return Turn(self.brief.run, self.brief.serial % len(templates)).of(templates, "template")
+
+    def _line(self, lines: Sequence[str], table: str) -> str:
+        """Lines go round beside the templates, so that one has every line before any twice."""
+        if not lines:
+            return ""
+        run, serial = self.turn
+        slip = serial // lcm(len(lines), len(self.plan.templates) or 1)
+        return Turn(run, (serial + slip) % len(lines)).of(lines, table)
+
+    @cached_property
+    def _sentences(self) -> Mapping[str, tuple[Sequence[str], Sequence[str]]]:
+        """For each written part, the lists that give its first sentence and its second."""
+        template, species, colour = self.model, self.species, self.pack.colour
+        return {
+            "description": (species.looks, colour.manners),
+            "background": (template.backgrounds if template else (), species.arrivals),
+            "personality": (template.personalities if template else (), colour.flaws),
+            "objectives": (template.objectives if template else (), colour.hopes),
+            "quote": (template.quotes if template else (), ()),
+            "connections": (colour.connections, ()),
+        }
+
+    def _archetypal(self, key: str, own: Sequence[str]) -> str:
+        """Now and then, a line of the archetype's in place of one of the template's `own`."""
+        if key not in ("personality", "quote") or not self.archetype:
+            return ""
+        lines = self.archetype.quotes if key == "quote" else self.archetype.personalities
+        blanks = [""] * (TURNS_WITHOUT_ARCHETYPE if own else 0)
+        return self._line([*lines, *blanks], f"{key} of an archetype")
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """An age, height or weight: a usual one, or the nearest that the requirements allow."""
@@ -110,27 +155,11 @@ class DetailsPolicy(Policy[Hero]):
         return [names[key] for key in self.species.names or names]
 
     def _kindred(self) -> list[NameList]:
-        return [names for names in self._name_lists() if find(self.draft.gender, names.genders)]
-
-    def _gender(self) -> str:
-        wanted = [each for each in self.brief.requirements if each.measure.key == "gender"]
-        # A name that was given says nothing sure of its bearer's gender.
-        if "name" in self.brief.answers and not wanted:
-            return ""
-        genders = [gender for names in self._name_lists() for gender in names.genders]
-        genders += [str(each.value) for each in wanted]
-        allowed = [gender for gender in genders if self.brief.allows("gender", gender)]
-        if any(each.comparison == "=" for each in wanted):
-            allowed = allowed[:1]
-        return self.any_of(allowed) if allowed else ""
+        spellings = (self.draft.gender, usual_gender(self.draft.gender))
+        lists = self._name_lists()
+        return [names for names in lists if any(find(each, names.bearers) for each in spellings)]
 
     def _snaps(self, attribute: str) -> Sequence[str]:
         snaps, pips = self.pack.attributes[attribute].snaps, self.draft.pips(attribute)
         reached = [rating for rating in snaps if rating <= pips]
         return snaps[max(reached)] if reached else ()
-
-    def _dealt(self, lines: Sequence[str]) -> str:
-        """Deals the lines round a run like cards, so that a crew's members seldom share one."""
-        deal, place = divmod(self.brief.serial, len(lines))
-        cut = zlib.crc32(f"{self.brief.run} {deal} {lines[0]}".encode())
-        return lines[(cut + place) % len(lines)]

@@ -33,7 +33,6 @@ def settings(rules: Rules[StargatePack]) -> Mapping[str, Setting]:
             "Character points earned and spent before play", range(MOST_EXPERIENCE + 1)
         ),
         "age": Setting("Age in years", range(1, OLDEST + 1), lambda age: {"age": age}),
-        "gender": Setting("Gender", None, lambda gender: {"gender": gender}),
     }
 
 

@@ -15,10 +15,12 @@ from rollsheet.games.stargate.advancement import offer
 from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree
 from rollsheet.games.stargate.model import CUSTOM, MOVE
 from rollsheet.games.stargate.npc.details import DetailsPolicy
-from rollsheet.games.stargate.npc.planning import Plan, Planner, cheapest_totals, plan
+from rollsheet.games.stargate.npc.planning import cheapest_totals
 
 FAVOURED = 5.0
 """How much likelier an archetype's skill is than another at the same place on the template."""
+CORE_SKILLS = 2
+"""How many of an ordered archetype's skills are sure of a die."""
 LEAST_AWARD, MOST_AWARD = 5, 12
 CHANCE_OF_A_PERK = 0.5
 CHANCE_OF_SAVING = 0.06
@@ -30,7 +32,6 @@ class StargatePolicy(DetailsPolicy):
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
-        self.plan = plan(self.order) or Plan(Planner(draft.rules, (), False))
         self.planner = self.plan.planner
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
@@ -41,7 +42,8 @@ class StargatePolicy(DetailsPolicy):
             return CUSTOM
         templates = self.plan.templates or legal
         if "skills" not in self.brief.answers:
-            return self.any_of(templates)
+            by_chance = self.brief.attempt or self.brief.sampled
+            return self.any_of(templates) if by_chance else self.dealt_template(templates)
         stock = {k: self.pack.templates[k].skills for k in templates if k != CUSTOM}
         return self._closest(stock, self._hints()) if stock else CUSTOM
 
@@ -117,6 +119,15 @@ class StargatePolicy(DetailsPolicy):
             for place, skill in enumerate(self.draft.listed or favoured)
         }
 
+    def _core_skills(self) -> list[str]:
+        """A Marine can shoot, whatever the archetype, and one ordered as a scout can track."""
+        hero = self.draft
+        core = hero.listed[:1] if hero.template else []
+        if self.archetype and "archetype" in self.brief.settings and not self.brief.sampled:
+            favoured = [self.pack.skill_ids[key] for key in self.archetype.skills]
+            core += [skill for skill in favoured if skill in hero.listed][:CORE_SKILLS]
+        return core
+
     def _spend_skill_dice(self, dice: dict[str, int]) -> Values:
         hero, tree = self.draft, self.tree
         needed = {**dice, **(self.planner.dice(hero.attributes, hero.listed, dice) or {})}
@@ -125,8 +136,7 @@ class StargatePolicy(DetailsPolicy):
         left = creation.skill_budget(hero, dice).left
         leanings, names = self._leanings(), self.model.specializations if self.model else ()
 
-        # Whatever the archetype, a doctor knows First Aid and a Marine can shoot.
-        for trade in hero.listed[:1] if hero.template else ():
+        for trade in self._core_skills():
             if left >= DIE and trade not in dice and self._add(dice, trade):
                 left -= DIE
 
