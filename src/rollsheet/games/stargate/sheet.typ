@@ -53,7 +53,7 @@
   block(above: 1.5mm, aside("Health's boxes, in order: wounded, wounded twice, incapacitated, mortally wounded, dead."))
   let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)
   beside(widths: (1fr, 2.09fr), listing(c, "Equipment", lines: if c.blank { 18 } else { 12 }, spare: 2), for title in written {
-    passages(c, only(short, title))
+    for entry in only(short, title) { passage(c, entry) }
     if only(c.passages, title).len() == 0 { section(c, title) + ruled(2) }
   })
   listings(c, except(c.listings, "Equipment"))
