@@ -47,15 +47,17 @@
   tracks(c, above: 0pt)
   let gear = items-of(c, "Equipment")
   weapons(c, gear.filter(item => only(item.stats, "damage", "short").len() > 0))
-  let list = listing.with(c, height: if c.blank { 6mm } else { 4.8mm }, lines: if c.blank { 5 } else { 0 })
   let carried = gear.filter(item => only(item.stats, "damage", "short").len() == 0)
-  // The loose end goes under the shorter of the two columns.
-  let loose-end = passages(c, only(c.passages, "Loose end"))
   let owned = items-of(c, "Careers").len() + carried.len()
   let known = items-of(c, "Contacts").len() + items-of(c, "Pulling Strings").len()
+  // A long life gives up its lines to write on, and its loose end goes under the shorter column.
+  let long = owned + known > 14
+  let list = listing.with(c, height: if c.blank { 6mm } else if long { 4.2mm } else { 4.8mm }, lines: if c.blank { 5 } else { 0 }, spare: if long { 0 } else { 1 })
+  let loose-end = passages(c, only(c.passages, "Loose end"))
+  set text(size: 8.5pt) if long
   beside(
     widths: (2fr, 3fr),
-    list("Careers", spare: 1) + list("Equipment", items: carried, spare: calc.clamp(known - owned - 4, 1, 8)) + if owned + 1 < known { loose-end },
+    list("Careers") + list("Equipment", items: carried, spare: calc.clamp(known - owned - 4, 1, 8)) + if owned + 1 < known { loose-end },
     list("Contacts") + list("Pulling Strings") + if owned + 1 >= known { loose-end },
   )
   listings(c, except(c.listings, "Careers", "Equipment", "Contacts", "Pulling Strings"))

@@ -68,7 +68,8 @@ def of_turn(hero: Hero, ask: Ask, key: str) -> None:
     if len(hero.terms) < 2 or (old := hero.terms[-2]) is (new := hero.terms[-1]):
         return
     prepared = any(old.id in way.after for way in new.career.ways_in)
-    if not (prepared or new.id in (*old.career.leads_to, *old.career.trains_for)):
+    posted = old.career.kind == new.career.kind == "military"
+    if not (prepared or posted or new.id in (*old.career.leads_to, *old.career.trains_for)):
         tell(ask, ask.text(f"{key}.reason", "What brought the change? (story only)"))
 
 
