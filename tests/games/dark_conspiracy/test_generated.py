@@ -221,6 +221,13 @@ def test_finishing_finds_a_career_that_pays_for_the_equipment_already_chosen():
     assert {made.sheet.state for made in finished(start)} == {"legal"}
 
 
+def test_finishing_copes_when_only_a_career_with_prerequisites_would_pay():
+    answers = {"attributes.points": AVERAGE | {"charisma": 8, "agility": 4}}
+    start = replace(FREE.blank(), answers=answers | {"equipment": {"mobile-phone": 20}})
+    first = {made.draft.terms[0].id for made in finished(start, 40)}
+    assert first == {"politician"}
+
+
 def test_finishing_lives_on_until_the_equipment_is_paid_for():
     answers = {"term.1.career": "unemployed", "equipment": {"mobile-phone": 75}}
     crowd = finished(replace(FREE.blank(), answers=answers))

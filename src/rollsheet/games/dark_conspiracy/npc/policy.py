@@ -261,7 +261,8 @@ class DarkPolicy(Policy[Hero]):
             return self._career_to_order(legal) or self._career_by_inclination(legal)
         unbidden = not (draft.terms or self._begun or "archetype" in self.brief.settings)
         if unbidden and self.random() < _FALSE_START:
-            return self.any_of([key for key in legal if key not in self.pack.prerequisites])
+            open_to_all = [key for key in legal if key not in self.pack.prerequisites]
+            return self.any_of(open_to_all or legal)
         return self._career_by_inclination(legal)
 
     def _career_to_order(self, legal: Sequence[str]) -> str | None:
