@@ -38,7 +38,10 @@ def test_every_career_skill_and_piece_of_gear_appears(population):
     assert {skill.trait for sheet in sheets for skill in sheet.skills} == set(PACK.skills)
     listed = [listing for sheet in sheets for listing in sheet.listings]
     gear = {item.name for each in listed if each.title == "Equipment" for item in each.items}
-    assert gear == {each.name for each in PACK.gear.values()}
+    kits = [each.kit for each in PACK.skills.values()]
+    kits += [(*career.weapons, *career.kit) for career in PACK.careers.values()]
+    bought = {PACK.equipment[key].name for kit in kits for key in kit}
+    assert gear == {each.name for each in PACK.gear.values()} | bought
 
 
 def test_a_doctor_nearly_always_knows_medicine():
@@ -75,8 +78,8 @@ def test_every_career_has_full_tables():
 
 
 def test_no_two_name_lists_can_give_the_same_name():
-    for part in ("given", "family"):
-        lists = [getattr(names, part) for names in PACK.names.values()]
+    given = [names.given + names.female + names.male for names in PACK.names.values()]
+    for lists in (given, [names.family for names in PACK.names.values()]):
         assert min(map(len, lists)) >= 60
         assert len({name for each in lists for name in each}) == sum(map(len, lists))
 

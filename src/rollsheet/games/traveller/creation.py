@@ -9,15 +9,16 @@ from typing import TypeVar
 
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
-from rollsheet.core.sheet import Item
+from rollsheet.core.questions import Values
+from rollsheet.core.sheet import Budget, Item, total
 from rollsheet.games.traveller import model
 from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import enter_characteristics, enter_existing
-from rollsheet.games.traveller.model import CASH, NAMES, OWN, MusterDm
+from rollsheet.games.traveller.model import CASH, CREDITS, NAMES, OWN, MusterDm
 from rollsheet.games.traveller.tables import Event, Reward, Tables
 from rollsheet.games.traveller.term import HIGHEST, LOWEST, Term
-from rollsheet.games.traveller.wording import advice, story
+from rollsheet.games.traveller.wording import advice, rows, story
 
 Row = TypeVar("Row")
 
@@ -37,10 +38,11 @@ NO_MORE_CASH = {CASH: f"at most {CASH_ROLLS} rolls are for cash"}
 
 KEYS = (
     *("origin", "characteristic.*", "given.characteristics", "homeworld", "career"),
+    "beginning.*",
     *("term.#.outcome", "term.#.wound", "term.#.ageing.*", "term.#.draft", "term.#.next"),
     *[f"term.#.{k}{own}" for k in model.EFFECT_LISTS for own in ("", ".own")],
     *("term.#.*.pick.#.table", "term.#.*.pick.#.roll", "term.#.*.pick.#.skill"),
-    *("muster.#.reward", "muster.#.roll", "term.#.repair"),
+    *("muster.#.reward", "muster.#.roll", "term.#.repair", "kit"),
     *("species", "term.#.*.pick.#.speciality", "term.#.*.grant.#.speciality"),
     *(
         "muster.#.benefit",
@@ -68,6 +70,7 @@ def create(hero: Hero, ask: Ask) -> None:
     while another_term(hero, ask, career, term):
         term = serve_term(hero, ask, career)
     muster_out(hero, ask, career)
+    buy_kit(hero, ask)
 
 
 def come_of_age(hero: Hero, ask: Ask, origin: str) -> None:
@@ -100,7 +103,8 @@ def enlist(hero: Hero, ask: Ask) -> Tables | None:
         ask.note(story.NO_CAREER)
         return None
     hero.career = hero.serving = career
-    ask.note(story.beginning(hero, career))
+    written = ask.text(f"beginning.{choice}", "How it began, in your own words")
+    ask.note(story.beginning(hero, career, written))
     take_grants(hero, ask, career, career.entry.starting_skills)
     return career
 
@@ -317,6 +321,28 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
         ask.note(*story.repair(hero, trait, choice, price))
 
 
+def buy_kit(hero: Hero, ask: Ask) -> None:
+    """Ruling: what is left of the cash may be spent in the catalogue, at its prices."""
+    wares, cash = hero.book.wares, hero.credits.value
+
+    def bill(kit: Values) -> Budget:
+        working = [(wares[key].name, wares[key].price * n) for key, n in kit.items() if n > 0]
+        return Budget("Credits", cash, total(working), CREDITS, False, working)
+
+    ask.chapter("Kit")
+    kit = ask.allocate("kit", "Buy any equipment", partial(rows.catalogue, hero.book), bill)
+    bought, cost = [], 0
+    for key, count in kit.items():
+        if count > 0:
+            ware = wares[key]
+            hero.gear[ware.name] = hero.gear.get(ware.name, 0) + count
+            hero.credits.append(ware.name, -ware.price * count)
+            bought.append(story.thing(ware.name, count))
+            cost += ware.price * count
+    if bought:
+        ask.note(story.shopping(bought, cost))
+
+
 def muster_dm(hero: Hero, dms: Sequence[MusterDm]) -> int:
     """What is added to each roll on one of the tables."""
 
@@ -347,10 +373,10 @@ def take_benefit(hero: Hero, ask: Ask, key: str, reward: Reward, raised: dict[st
         hero.gear[name] = hero.gear.get(name, 0) + count
 
 
-def _roll_on(rows: Sequence[Row], dm: int, ask: Ask, key: str, table: str) -> Row:
+def _roll_on(table: Sequence[Row], dm: int, ask: Ask, key: str, name: str) -> Row:
     """Ruling: a total past either end of a table takes that end's row."""
-    total = ask.roll(f"{key}.roll", Dice(1, plus=dm) if dm else D6, table)
-    return rows[max(1, min(total, len(rows))) - 1]
+    roll = ask.roll(f"{key}.roll", Dice(1, plus=dm) if dm else D6, name)
+    return table[max(1, min(roll, len(table))) - 1]
 
 
 @lru_cache(maxsize=4_096)

@@ -20,7 +20,7 @@ from rollsheet.core.names import find, fold, names_of, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref
 from rollsheet.core.removals import contents, less_removed
 from rollsheet.core.words import plain
-from rollsheet.games.traveller.play_model import Burden, Difficulty, Equipment, Tasks
+from rollsheet.games.traveller.play_model import Burden, Core, Difficulty, Equipment, Kit, Tasks
 from rollsheet.games.traveller.term import HIGHEST, LOWEST
 
 NAMES = {
@@ -184,6 +184,7 @@ class Skill(Described):
     others_at_0: Annotated[bool, WORDING] = Field(
         False, description="Whether one skill of the cascade lets the rest be used at level 0."
     )
+    kit: Kit = Field((), description="What a rolled traveller buys to use it.")
 
 
 class Benefit(Record):
@@ -299,6 +300,9 @@ class Career(Described, Effects):
         (), max_length=10, description="DMs to rolls for benefits."
     )
 
+    core: Core = Field((), description="The skills that one ordered by this career should have.")
+    weapons: Kit = Field((), description="A rolled traveller buys one for each skill held.")
+    kit: Kit = Field((), description="What else a rolled traveller buys, most wanted first.")
     beginnings: Annotated[tuple[Sentence, ...], WORDING] = Field((), description="How it may open.")
     effect_weight: Annotated[int, WORDING] = Field(
         3, ge=1, le=100, description="How strongly a rolled traveller prefers its own term effects."
@@ -329,6 +333,7 @@ class Archetype(Described):
     """A kind of rolled traveller, who leans to the careers and tables that teach its skills."""
 
     skills: Annotated[tuple[SkillId, ...], Field(max_length=50), less_removed("skills")]
+    core: Core = Field((), description="The skills that one ordered as this should have.")
 
 
 class TravellerPack(Pack, Effects):

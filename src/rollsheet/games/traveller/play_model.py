@@ -4,10 +4,20 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidationInfo
 
-from rollsheet.core.pack import Gear, Name, Record, Source, ref
-from rollsheet.core.removals import contents
+from rollsheet.core.pack import WORDING, Gear, Name, Record, Source, ref
+from rollsheet.core.removals import contents, less_removed
 
 Modifier = Annotated[int, Field(ge=-20, le=20)]
+
+Kit = Annotated[
+    tuple[Annotated[str, ref("equipment")], ...],
+    Field(max_length=20),
+    less_removed("equipment"),
+    WORDING,
+]
+Core = Annotated[
+    tuple[Annotated[str, ref("skills")], ...], Field(max_length=5), less_removed("skills"), WORDING
+]
 
 
 def _unless_removed(skill: object, info: ValidationInfo) -> object:

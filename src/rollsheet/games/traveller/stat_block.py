@@ -56,14 +56,18 @@ def stat_block(sheet: Sheet) -> str:
 
 def in_combat(gear: Gear) -> str:
     """`Pistol (2D6+2, 15/50 m, 12 rounds)`, or nothing for what is neither weapon nor armour."""
+    return f"{gear.name} ({figures_in_combat(gear)})" if gear.damage or gear.protection else ""
+
+
+def figures_in_combat(gear: Gear) -> str:
+    """`2D6+2, 15/50 m, 12 rounds`."""
     figures = [
         gear.damage,
         "/".join(map(str, gear.ranges)) + " m" if gear.ranges else "",
         counted(gear.rounds, "round") if gear.rounds else "",
         f"armour {gear.protection}" if gear.protection else "",
     ]
-    words = f"{gear.name} ({', '.join(filter(None, figures))})"
-    return words if gear.damage or gear.protection else ""
+    return ", ".join(filter(None, figures))
 
 
 def _characteristics(sheet: Sheet, shown: dict[str, str]) -> str:

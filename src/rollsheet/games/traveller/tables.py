@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from rollsheet.core import limits
 from rollsheet.core.dice import Dice, read_dice
 from rollsheet.core.names import find, fold, names_of, slug
 from rollsheet.core.sheet import show
@@ -23,6 +24,7 @@ from rollsheet.games.traveller.model import (
     Effect,
     TravellerPack,
 )
+from rollsheet.games.traveller.play_model import Equipment
 from rollsheet.games.traveller.term import Standing
 
 
@@ -50,6 +52,16 @@ class Reward(NamedTuple):
     options: Mapping[str, str]
     raises: Mapping[str, tuple[str, int]]
     dice: Dice | None
+
+
+class Ware(NamedTuple):
+    """Something for sale. Two things with the same `use` stand in for each other."""
+
+    name: str
+    price: int
+    grams: int
+    use: str
+    is_weapon: bool
 
 
 class Tables:
@@ -131,6 +143,7 @@ class Book:
 
     `characteristics` and `skills` have names by id, and `gear` blurbs by slug. `cascades` has the
     skills at the foot of each cascade. `psionics` is the id of that characteristic, if any.
+    `light_load` is the grams carried freely for each point of Strength.
     """
 
     def __init__(self, pack: TravellerPack) -> None:
@@ -152,6 +165,11 @@ class Book:
         self.military = [career for career in self.careers.values() if career.entry.military]
         self.gear = {slug(g.name): g.blurb for g in (*pack.equipment.values(), *pack.gear.values())}
         self.loads = sorted(pack.loads.values(), key=lambda load: load.kg)
+        free = [1000 * load.kg for load in self.loads if not load.dm]
+        self.light_load = max(free, default=limits.NUMBER)
+        wares = {key: _ware(key, each) for key, each in pack.equipment.items()}
+        self.wares = {key: wares[key] for key, e in pack.equipment.items() if e.price is not None}
+        self.wares_by_name = {ware.name: ware for ware in wares.values()}
 
     def find_characteristic(self, typed: str) -> str | None:
         """The id that a name or its three letters mean."""
@@ -170,6 +188,11 @@ def _events(effects: Mapping[str, Effect]) -> dict[str, Event]:
         key: Event(e.name or key.replace("-", " ").capitalize(), e.story, e.hook, e.rule)
         for key, e in effects.items()
     }
+
+
+def _ware(key: str, gear: Equipment) -> Ware:
+    use = f"weapon: {gear.skill}" if gear.damage else "armour: any" if gear.protection else key
+    return Ware(gear.name, gear.price or 0, gear.grams, use, bool(gear.damage))
 
 
 def _reward(benefit: Benefit, short: Mapping[str, str]) -> Reward:

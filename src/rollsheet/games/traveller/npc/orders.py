@@ -6,8 +6,8 @@ from functools import lru_cache
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import AnyRules, Brief, Rules
 from rollsheet.core.names import find, names_of
-from rollsheet.core.order import Allowed, Measure, Setting
-from rollsheet.core.sheet import Sheet, show
+from rollsheet.core.order import Allowed, Measure, Requirement, Setting
+from rollsheet.core.sheet import EQUIPMENT, Sheet, show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller import term
 from rollsheet.games.traveller.creation import CASH_ROLLS, PENSION_A_TERM, PENSION_TERMS
@@ -30,6 +30,20 @@ class BestOf(Measure):
 
     def of(self, sheet: Sheet) -> int:
         return max([s.rating for s in sheet.skills if s.key in (self.key, *self.skills)], default=0)
+
+
+class Weapons(Measure):
+    """How many kinds of weapon a traveller has."""
+
+    def of(self, sheet: Sheet) -> int:
+        return sum([bool(item.gear and item.gear.damage) for item in sheet.listed(EQUIPMENT)])
+
+
+class Conditions(Measure):
+    """How many conditions a traveller has. Before play, only a load brings one."""
+
+    def of(self, sheet: Sheet) -> int:
+        return len(sheet.conditions)
 
 
 def settings(rules: Rules[TravellerPack]) -> dict[str, Setting]:
@@ -90,6 +104,7 @@ def measures(rules: Rules[TravellerPack]) -> list[Measure]:
         Measure("setbacks", "fact", low=0, high=2 * terms),
         Measure("upp", "fact", words={}),
         Measure("homeworld", "fact", words={}),
+        Measure("gender", "fact", words={}),
         Measure("credits", "fact", CREDITS, 0, cash),
         Measure("pension", "fact", CREDITS, 0, PENSION_A_TERM * terms, absent="zero"),
     ]
@@ -130,6 +145,28 @@ def vet(brief: Brief) -> None:
             raise Unmet(objection)
         order = listed(map(str, brief.requirements))
         raise Unmet(f"no career can give {order}; {objection}, for one")
+
+
+def wishes(brief: Brief) -> list[Requirement]:
+    """One ordered by career or archetype has its core skills, any weapon, and a light load."""
+    rules, careers = brief.rules, _careers_set(brief)
+    by_career = "career" in brief.settings or any(
+        (each.measure.key, each.comparison) == ("career", "=") for each in brief.requirements
+    )
+    archetype = rules.pack.archetypes.get(brief.settings.get("archetype"))
+    if not (by_career or archetype) or not any(terms_allowed(brief)):
+        return []
+    core = [*careers[0].entry.core] if by_career else []
+    core += archetype.core if archetype else ()
+    names = dict.fromkeys(book(rules.pack).skills[skill] for skill in core)
+    wished = [
+        Requirement(measure, ">=", 1)
+        for name in names
+        if (measure := rules.measure(name)) and any(_teaches(each, name) for each in careers)
+    ]
+    if by_career and careers[0].entry.weapons:
+        wished.append(Requirement(Weapons("weapons", "fact"), ">=", 1))
+    return [*wished, Requirement(Conditions("conditions", "fact"), "=", 0)]
 
 
 def terms_allowed(brief: Brief) -> Sequence[int]:
@@ -248,6 +285,12 @@ def _within_reach(rules: AnyRules, career: Tables) -> frozenset[str]:
         for s in skills
         if career.grants(s) or any(any(p.places(s).values()) for p in postings)
     )
+
+
+def _teaches(career: Tables, name: str) -> bool:
+    """Whether the career's own tables teach the skill of this name, with no war to help."""
+    skill = find(name, career.book.skills) or ""
+    return career.grants(skill) or any(career.places(skill).values())
 
 
 def _most_levels(rules: AnyRules, terms: int) -> int:

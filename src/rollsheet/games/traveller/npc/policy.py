@@ -3,10 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.names import slug
+from rollsheet.core.questions import Values
+from rollsheet.core.variety import Turn
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import BENEFITS, CASH, NO_CAREER, OWN, SERVICE
+from rollsheet.games.traveller.model import BENEFITS, CASH, NO_CAREER, SERVICE
+from rollsheet.games.traveller.npc import effects, face, kit
 from rollsheet.games.traveller.npc.orders import careers_open, terms_allowed
 from rollsheet.games.traveller.tables import Tables
 
@@ -42,17 +46,6 @@ def leanings(career: Tables) -> tuple[dict[str, Leaning], list[Leaning]]:
     return by_id, suited or [Leaning(career, ())]
 
 
-@lru_cache(maxsize=4_096)
-def _effect_pool(career: Tables, kind: str) -> Sequence[str]:
-    its_own, weight = career.entry.effect_lists()[kind], career.entry.effect_weight
-    return [
-        key
-        for key, event in career.events[kind].items()
-        if key != OWN
-        for _ in range(weight if key in its_own else 2 if event.rule else 1)
-    ]
-
-
 class TravellerPolicy(Policy[Hero]):
     """Aims for two to five terms, now and then more, and retires at the first chance after."""
 
@@ -83,9 +76,30 @@ class TravellerPolicy(Policy[Hero]):
         return self.weighted({key: peoples[key].weight for key in allowed or legal})
 
     def text(self, key: str) -> str:
-        if key == "homeworld" and self.draft.pack.homeworlds:
-            return self.any_of(self.draft.pack.homeworlds)
-        return super().text(key) if key == "name" else ""
+        pack = self.draft.pack
+        if key == "homeworld" and pack.homeworlds:
+            return self.turn.of(pack.homeworlds, "homeworlds")
+        if key == "looks":
+            return face.looks(self.draft, self.turn)
+        if key.startswith("beginning.") and self.draft.career:
+            return face.beginning(self.draft.career, self.turn)
+        if key == "name" and (lists := [*pack.names.values()]):
+            # The lists take turns, so that each comes round as slowly as it can.
+            its_turn = Turn(self.brief.run, self.brief.serial // len(lists))
+            return its_turn.name(self.turn.of(lists, "names"), self.gender)
+        return super().text(key)
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        """A kit, unless one is begun. It leaves the credits that the order asks for."""
+        hero = self.draft
+        if key != "kit" or hero.career is None:
+            return super().allocate(key, values, rows, budget)
+        if values or self.brief.sampled:
+            return values
+        allowed, cash = self.brief.allowed("credits"), hero.credits.value
+        return kit.shopping(hero, hero.career.entry, cash - max(allowed.low, 0), self.random())
 
     def career(self, legal: Sequence[str]) -> str:
         """Any career, but more often one with a good DM and the archetype's skills."""
@@ -102,12 +116,34 @@ class TravellerPolicy(Policy[Hero]):
         """A career's weight. With no archetype it is at most 1."""
         appeal = _APPEAL_BY_DM[min(career.dm(self.draft.characteristics, 1), 3)]
         if self.archetype:
-            appeal *= leanings(career)[0][self.archetype].fit ** 3 + 0.01
+            # Where its core skills are seen to, an archetype can come from further afield.
+            fit = leanings(career)[0][self.archetype].fit
+            appeal *= fit ** (2 if self.brief.wishes else 3) + 0.01
         return appeal
 
     def effect(self, kind: str, legal: Sequence[str]) -> str:
-        """A term effect from the pack, most often one of the career's own."""
-        return self.drawn(_effect_pool(self.draft.serving, kind), legal)
+        """A term effect from the pack, most often one of the career's own.
+
+        One with a hook gives way to one with the same rule, so that the odds stay as they are:
+        from this traveller's hand, or once the hand's first is played, one with no hook.
+        """
+        career, brief = self.draft.serving, self.brief
+        choice = self.drawn(effects.pool(career, kind), legal)
+        event = career.events[kind][choice]
+        if not event.hook:
+            return choice
+        rounds, place = divmod(brief.serial, effects.HANDS)
+        its_own, common = effects.hand(
+            career, kind, event.rule, (brief.run + place) % effects.HANDS
+        )
+        first = (brief.run // effects.HANDS + rounds) % max(len(common), effects.ROUNDS)
+        for key in (*its_own, *common[first : first + 1]):
+            if key in legal:
+                return key
+        for spare in (effects.without_hook(career, kind, event.rule), common):
+            if any(key in legal for key in spare):
+                return self.drawn(spare, legal)
+        return choice
 
     def drawn(self, pool: Sequence[str], legal: Sequence[str]) -> str:
         """A legal option from a pool."""
@@ -188,15 +224,22 @@ class OrderedPolicy(TravellerPolicy):
         }
         self.least = {traits[key]: n for key, n in self.floors.items() if key in traits}
         self.most = {traits[key]: n for key, n in self.ceilings.items() if key in traits}
+        self.wished = [
+            traits[each.measure.key] for each in brief.wishes if each.measure.key in traits
+        ]
         self.terms = terms_allowed(brief)
 
     def held(self, trait: str) -> int:
         """A characteristic or a skill as it stands."""
         return self.draft.characteristics.get(trait) or self.draft.level(trait)
 
-    def wanted(self) -> list[str]:
-        """The traits that are still too low."""
+    def too_low(self) -> list[str]:
+        """The traits that do not yet meet a requirement."""
         return [trait for trait, least in self.least.items() if self.held(trait) < least]
+
+    def wanted(self) -> list[str]:
+        """Those, and after them the core skills that are lacking."""
+        return self.too_low() or [skill for skill in self.wished if not self.held(skill)]
 
     def full(self) -> list[str]:
         """The traits that must rise no further."""
@@ -211,7 +254,7 @@ class OrderedPolicy(TravellerPolicy):
     def career(self, legal: Sequence[str]) -> str:
         if self.terms and not self.terms[-1]:
             return NO_CAREER
-        wanted, weights = self.wanted(), {}
+        wanted, weights = self.too_low(), {}
         for career in careers_open(self.brief):
             weight = self.appeal(career)
             for trait in wanted:
@@ -222,8 +265,8 @@ class OrderedPolicy(TravellerPolicy):
     def effect(self, kind: str, legal: Sequence[str]) -> str:
         hero = self.draft
         events = hero.serving.events[kind]
-        wars = [key for key, event in events.items() if event.rule == "war" and key in legal]
-        if wars and any(not any(_chances(hero.serving, t).values()) for t in self.wanted()):
+        untaught = any(not any(_chances(hero.serving, t).values()) for t in self.too_low())
+        if untaught and (wars := [k for k in legal if k in events and events[k].rule == "war"]):
             return self.any_of(wars)
         choice = super().effect(kind, legal)
         if events[choice].rule in ("demoted", "chased-out") and "officer_rank" in self.floors:
@@ -304,7 +347,7 @@ class OrderedPolicy(TravellerPolicy):
 
 def policy(draft: Hero, brief: Brief) -> TravellerPolicy:
     """The policy for this order."""
-    return OrderedPolicy(draft, brief) if brief.requirements else TravellerPolicy(draft, brief)
+    return (OrderedPolicy if brief.requirements or brief.wishes else TravellerPolicy)(draft, brief)
 
 
 def _without(options: Sequence[str], unwanted: Iterable[str]) -> Sequence[str]:

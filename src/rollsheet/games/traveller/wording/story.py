@@ -65,6 +65,7 @@ _AGED = (
     "age had taken a cut",
     "the mornings were harder",
 )
+_UNCOUNTED = ("Binoculars", "Boarding Armour")
 _UNAGED = ("and was no worse for it", "with no new complaints", "and hardly noticed")
 
 
@@ -79,8 +80,10 @@ def youth(hero: Hero) -> Told:
     return f"Came of age{home}, {looks}.", f"UPP {hero.upp} at 18"
 
 
-def beginning(hero: Hero, career: Tables) -> str:
+def beginning(hero: Hero, career: Tables, written: str) -> str:
     """How the career opened."""
+    if written:
+        return _as_sentence(written)
     ways = career.entry.beginnings or (f"Took up a career: {career.name}.",)
     return ways[sum(hero.characteristics.values()) % len(ways)]
 
@@ -93,7 +96,10 @@ def what_happened(term: Term) -> str:
 
 def own_words(written: str, term: Term) -> str:
     """A player's own effect as a sentence, or a stand-in while it is blank."""
-    text = written or f"The record says only: {term.result}"
+    return _as_sentence(written or f"The record says only: {term.result}")
+
+
+def _as_sentence(text: str) -> str:
     return f"{text}." if text[-1].isalnum() else text
 
 
@@ -258,9 +264,7 @@ def mustered_out(
 ) -> Told:
     """All that the traveller left with."""
     things = [f"Cr{hero.credits.value:,}"] if hero.credits.value else []
-    for name, count in hero.gear.items():
-        article = "an" if name[0] in "AEIOU" else "a"
-        things.append(f"{article} {name}" + f" (×{count})" * (count > 1))
+    things += map(thing, hero.gear, hero.gear.values())
     things += raised.values()
     if hero.pension.value:
         things.append(f"a pension of Cr{hero.pension.value:,} a year")
@@ -270,6 +274,18 @@ def mustered_out(
     dms = f"; DM {cash_dm:+} for cash" * bool(cash_dm)
     dms += f"; DM {benefits_dm:+} for benefits" * bool(benefits_dm)
     return text, f"{counted(rolls, 'roll')}: {hero.terms} for terms{rank}{lost}{dms}"
+
+
+@lru_cache(maxsize=1_024)
+def thing(name: str, count: int) -> str:
+    """`an Instrument Case`, `a Low Passage (×2)`, or a name that takes no article."""
+    article = "" if name.endswith(_UNCOUNTED) else "an " if name[0] in "AEIOU" else "a "
+    return article + name + f" (×{count})" * (count > 1)
+
+
+def shopping(things: Sequence[str], cost: int) -> str:
+    """What was bought before setting out."""
+    return f"Spent Cr{cost:,} on {listed(things)}."
 
 
 @lru_cache(maxsize=256)

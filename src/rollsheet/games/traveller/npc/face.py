@@ -1,0 +1,47 @@
+"""Words that agree with a rolled traveller's sheet: looks, and why the career began."""
+
+from rollsheet.core.names import fold
+from rollsheet.core.variety import Turn
+from rollsheet.games.traveller.draft import Hero
+from rollsheet.games.traveller.npc.effects import HANDS
+from rollsheet.games.traveller.tables import Tables
+from rollsheet.games.traveller.term import AVERAGE
+
+_HIGH, _LOW, _OLD = 10, 4, 50
+
+
+def looks(hero: Hero, turn: Turn) -> str:
+    """From the table for the species and the age, with a build that suits the characteristics."""
+    phrases, entered = hero.pack.phrases, hero.entered or {}
+    species, age = entered.get("species") or hero.species, entered.get("age") or hero.age
+    table = "looks"
+    if species and fold(str(species)) != "human":
+        table = own if (own := f"looks-{species}") in phrases else "looks-alien"
+    elif int(age) + hero.years_in_play >= _OLD:
+        table = "looks-old"
+    return turn.phrase(phrases, table, build=turn.phrase(phrases, _build(hero)))
+
+
+def beginning(career: Tables, turn: Turn) -> str:
+    """One of the career's own, each once in ten travellers; for the rest, a cause that suits any.
+
+    A career with no words for joining it is left to the story.
+    """
+    phrases, its_own = career.pack.phrases, career.entry.beginnings
+    if not (joining := phrases.get(f"joining-{career.id}")):
+        return ""
+    place = (turn.run + turn.serial) % max(HANDS, len(its_own))
+    if place < len(its_own):
+        return its_own[place]
+    return turn.phrase(phrases, "beginnings", joining=turn.of(joining, "joining"))
+
+
+def _build(hero: Hero) -> str:
+    score = hero.characteristics.get
+    if score("strength", AVERAGE) <= _LOW:
+        return "build-weak"
+    if score("endurance", AVERAGE) <= _LOW:
+        return "build-sickly"
+    if score("strength", AVERAGE) >= _HIGH:
+        return "build-strong"
+    return "build-nimble" if score("dexterity", AVERAGE) >= _HIGH else "build-plain"
