@@ -291,7 +291,10 @@ class Improvise(Ask):
             fit = fit_choice(self, key, self.answers[key], options, barred)
             if isinstance(fit, str):
                 return fit
-        legal = [each for each in options if each not in barred] if barred else list(options)
+        legal = [*options]
+        for each in barred:
+            if each in options:
+                legal.remove(each)
         self.answers[key] = choice = self._policy.choose(key, legal)
         return choice
 
@@ -303,7 +306,7 @@ class Improvise(Ask):
         ):
             self.answers[key] = faces = dice.roll(self._rng)
         self._rolls.append((prompt, faces))
-        return dice.total(faces)
+        return sum(faces) + dice.plus
 
     def allocate(
         self,
@@ -354,9 +357,10 @@ class Improvise(Ask):
         self, key: str, prompt: str, *, long: bool = False, private: bool = False, hint: str = ""
     ) -> str:
         if key not in self.answers:
-            if not (text := self._policy.text(key)):
-                return ""
-            self.answers[key] = text
+            if text := self._policy.text(key):
+                self.answers[key] = text
+                self.texts[key] = text = text.strip() if long else one_line(text)
+            return text
         fit = fit_text(key, self.answers[key], long)
         if isinstance(fit, Problem):
             self.problems.append(fit)

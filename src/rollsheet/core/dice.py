@@ -31,6 +31,10 @@ class Dice(NamedTuple):
         """Fair faces. Only `Random.random` is used: its sequence is the same in every Python."""
         number, sides, least, _ = self
         random = rng.random
+        if number == 1 and not least:  # Nearly every roll is of one die or two.
+            return (int(random() * sides) + 1,)
+        if number == 2 and not least:
+            return int(random() * sides) + 1, int(random() * sides) + 1
         while True:
             faces: Faces = ()
             while len(faces) < number:

@@ -68,6 +68,8 @@ def with_figures(item: Item, gear: Gear | None) -> Item:
     """An item with the figures of its gear, ahead of any that its game worked out."""
     if gear is None:
         return item
+    if not item.stats:
+        return Item(item.name, item.note, _stats(gear), item.quantity, item.id, gear)
     own = [stat for stat in item.stats if stat.key not in {each.key for each in _stats(gear)}]
     return item._replace(stats=(*_stats(gear), *own), gear=gear)
 
@@ -141,8 +143,8 @@ def _stats(gear: Gear) -> Sequence[Stat]:
         ("weight", "Weight", gear.grams and kilograms(gear.grams)),
         *((f"extra-{slug(label)}", label, value) for label, value in gear.extra.items()),
     ]
-    return [
+    return tuple(
         Stat(key, value, [("listed", value)] if isinstance(value, int) else (), label)
         for key, label, value in figures
         if value or key.startswith("extra-")
-    ]
+    )

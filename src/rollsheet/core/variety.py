@@ -44,15 +44,22 @@ class Turn(NamedTuple):
         `{Slot}` starts with a capital. A table that is missing or empty gives nothing.
         """
 
-        def filled(slot: re.Match[str]) -> str:
-            name = slot[1].lower()
-            if name not in slots and (name not in tables or depth == _DEEPEST):
-                return slot[0]
-            text = slots[name] if name in slots else self.phrase(tables, name, depth + 1, **slots)
-            return capitalised(text) if slot[1][0].isupper() else text
-
-        entry = self.of(tables[table], table) if tables.get(table) else ""
-        return _SLOT.sub(filled, entry) if "{" in entry else entry
+        entries = tables.get(table)
+        if not entries:
+            return ""
+        entry = self.of(entries, table) if len(entries) > 1 else entries[0]
+        if "{" not in entry:
+            return entry
+        text, parts = _template(entry)
+        for name, slot, after in parts:
+            if name in slots:
+                filling = slots[name]
+            elif name in tables and depth < _DEEPEST:
+                filling = self.phrase(tables, name, depth + 1, **slots)
+            else:
+                filling = f"{{{slot}}}"
+            text += (capitalised(filling) if slot[0].isupper() else filling) + after
+        return text
 
     def name(self, names: Names, gender: str = "") -> str:
         """A name from this list, which suits the gender if the list can tell."""
@@ -68,6 +75,13 @@ class Turn(NamedTuple):
 def usual_gender(typed: str) -> str:
     """`FEMALE` or `MALE`, if that is what was typed in one way or another."""
     return _GENDERS.get(typed.lower(), "")
+
+
+@lru_cache(maxsize=4096)
+def _template(entry: str) -> tuple[str, list[tuple[str, str, str]]]:
+    """The words before the first slot; then each slot's table, its spelling, and what follows."""
+    start, *rest = _SLOT.split(entry)
+    return start, [(s.lower(), s, after) for s, after in zip(rest[::2], rest[1::2], strict=True)]
 
 
 def _suiting(names: Names, gender: str) -> Sequence[str]:

@@ -59,9 +59,9 @@ class TravellerPolicy(Policy[Hero]):
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """The last word of a key names the method that decides it, or a list of effects."""
-        kind = key.rpartition(".")[2]
-        if kind == "table":  # Nearly half of all choices, so it is spared the look-up.
+        if key.endswith(".table"):  # Nearly half of all choices, so it is spared the look-up.
             return self.table(legal)
+        kind = key.rpartition(".")[2]
         choice: str = self.effect(kind, legal) if "-" in kind else getattr(self, kind)(legal)
         return choice
 
@@ -141,7 +141,7 @@ class TravellerPolicy(Policy[Hero]):
             if key in legal:
                 return key
         for spare in (effects.without_hook(career, kind, event.rule), common):
-            if any(key in legal for key in spare):
+            if any(map(legal.__contains__, spare)):
                 return self.drawn(spare, legal)
         return choice
 
