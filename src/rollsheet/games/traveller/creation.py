@@ -329,7 +329,6 @@ def buy_kit(hero: Hero, ask: Ask) -> None:
         working = [(wares[key].name, wares[key].price * n) for key, n in kit.items() if n > 0]
         return Budget("Credits", cash, total(working), CREDITS, False, working)
 
-    ask.chapter("Kit")
     kit = ask.allocate("kit", "Buy any equipment", partial(rows.catalogue, hero.book), bill)
     bought, cost = [], 0
     for key, count in kit.items():

@@ -43,9 +43,12 @@
   block(above: 5mm, characteristics(c))
   tracks(c)
   section(c, "Skills")
-  skill-columns(all-skills(c), lines: if c.blank { 9 } else { 5 })
-  let lines = if c.blank { 9 } else { calc.max(4, ..("Equipment", "Loose ends").map(title => calc.min(items-of(c, title).len() + 1, 8))) }
-  beside(listing(c, "Equipment", lines: lines, height: line-height), listing(c, "Loose ends", lines: lines, height: line-height))
+  skill-columns(all-skills(c), lines: if c.blank { 9 } else { 4 })
+  let lined(title, least) = listing(c, title, lines: if c.blank { 9 } else { calc.max(least, items-of(c, title).len() + 1) }, height: line-height)
+  // A face that is longer than a rolled one needs the page's whole width.
+  let face = c.passages.filter(each => each.title in ("Looks", "Manner", "Motive", "Connections"))
+  if face.map(each => each.text.len()).sum(default: 0) > 600 { face = () }
+  beside(lined("Equipment", 4), lined("Loose ends", if face == () { 4 } else { 1 }) + passages(c, face))
   listings(c, except(c.listings, "Equipment", "Loose ends"))
-  passages(c, c.passages)
+  passages(c, c.passages.filter(each => each not in face))
 }
