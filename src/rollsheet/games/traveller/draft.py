@@ -1,17 +1,19 @@
 """A traveller under construction."""
 
 from collections import defaultdict
+from dataclasses import InitVar, dataclass, field
 
 from rollsheet.core.game import Rules
 from rollsheet.core.sheet import Item, Tally
 from rollsheet.games.traveller.model import NAMES, TravellerPack, write_upp
-from rollsheet.games.traveller.options import house_rules
-from rollsheet.games.traveller.tables import Tables, book
+from rollsheet.games.traveller.options import House, house_rules
+from rollsheet.games.traveller.tables import Book, Tables, book
 from rollsheet.games.traveller.term import FIRST_AGE, HIGHEST, LOWEST, Standing
 
 RECRUIT = Standing()
 
 
+@dataclass(slots=True, eq=False)
 class Hero:
     """Everything that creation has settled so far.
 
@@ -19,29 +21,43 @@ class Hero:
     `characteristics` and `skills` have the bare numbers that the rules and the odds read.
     """
 
-    serving: Tables
+    rules: InitVar[Rules[TravellerPack]]
+    pack: TravellerPack = field(init=False)
+    book: Book = field(init=False)
+    house: House = field(init=False)
+    serving: Tables = field(init=False, repr=False)
     """The career of the term in hand, which in a war is not the traveller's own."""
 
-    def __init__(self, rules: Rules[TravellerPack]) -> None:
+    characteristics: dict[str, int] = field(default_factory=dict)
+    skills: dict[str, int] = field(default_factory=dict)
+    tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    credits: Tally = field(default_factory=Tally)
+    pension: Tally = field(default_factory=Tally)
+    setbacks: Tally = field(default_factory=Tally)
+    homeworld: str = ""
+    species: str = ""
+    took_no_career: bool = False
+    titles_held: set[str] = field(default_factory=set)
+    career: Tables | None = None
+    standing: Standing = RECRUIT
+    age: int = FIRST_AGE
+    terms: int = 0
+    levels: int = 0
+    major_setbacks: int = 0
+    bad_investments: int = 0
+    called_up: bool = False
+    made_to_retire: bool = False
+    happened: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+    hooks: list[Item] = field(default_factory=list)
+    wounds: list[tuple[int, str]] = field(default_factory=list)
+    gear: dict[str, int] = field(default_factory=dict)
+    years_in_play: int = 0
+    title_in_play: str = ""
+    entered: dict[str, int | str | None] | None = None
+    """The facts of an existing character, by key."""
+
+    def __post_init__(self, rules: Rules[TravellerPack]) -> None:
         self.pack, self.book, self.house = rules.pack, book(rules.pack), house_rules(rules)
-        self.characteristics: dict[str, int] = {}
-        self.skills: dict[str, int] = {}
-        self.tallies: defaultdict[str, Tally] = defaultdict(Tally)
-        self.credits, self.pension, self.setbacks = Tally(), Tally(), Tally()
-        self.homeworld = self.species = ""
-        self.took_no_career = False
-        self.titles_held: set[str] = set()
-        self.career: Tables | None = None
-        self.standing, self.age = RECRUIT, FIRST_AGE
-        self.terms = self.levels = self.major_setbacks = self.bad_investments = 0
-        self.called_up = self.made_to_retire = False
-        self.happened: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        self.hooks: list[Item] = []
-        self.wounds: list[tuple[int, str]] = []
-        self.gear: dict[str, int] = {}
-        self.years_in_play, self.title_in_play = 0, ""
-        self.entered: dict[str, int | str | None] | None = None
-        """The facts of an existing character, by key."""
 
     @property
     def title(self) -> str:

@@ -40,7 +40,9 @@ def stat_block(sheet: Sheet) -> str:
 
     items = [item for each in sheet.listings if each.title == EQUIPMENT for item in each.items]
     gear = ", ".join(i.name if i.quantity == 1 else f"{i.name} x{i.quantity}" for i in items)
-    if items and not (skills and all(_PLAIN_ITEM.fullmatch(item.name) for item in items)):
+    # A benefit or a gun marks the line as equipment, but `Spear, Padded Jacket` could be names.
+    marked = any(item.gear is None or item.gear.rounds > 1 for item in items)
+    if items and not (skills and marked and all(_PLAIN_ITEM.fullmatch(i.name) for i in items)):
         gear = f"Equipment: {gear}"
 
     also = [
