@@ -247,7 +247,9 @@ def test_adjustments_corrections_and_unlocking(table):
 
 
 def _payday(table, credits):
-    table.pack("traveller", f'extends = "traveller"\n[careers.navy]\ncash = {[credits] * 6}\n')
+    # With nothing for sale, the credits are exactly the pay.
+    pay = f"[careers.navy]\ncash = {[credits] * 6}\n"
+    table.pack("traveller", f'extends = "traveller"\nremove = ["equipment"]\n{pay}')
 
 
 @pytest.mark.parametrize(("keep", "each_roll"), [("", 2_000), ("1", 1_000)])
