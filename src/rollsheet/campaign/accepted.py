@@ -23,6 +23,7 @@ ACCEPTED = "accepted"
 UNREADABLE = "cannot be read; delete it, and the sheet is worked out from the answers"
 
 _AS_ACCEPTED = "as last accepted"
+_compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 _CHANGED_IN_PLAY = ("fact", "budget", "entry", "summary")
 """These kinds of piece stand together in the file, so that an award is a small difference."""
 
@@ -142,4 +143,4 @@ def _pack_digest(pack: Pack) -> str:
 
 def _json(data: object) -> str:
     """With no apostrophe, so that it goes in a literal string, which TOML reads at once."""
-    return json.dumps(data, separators=(",", ":"), ensure_ascii=False).replace("'", "\\u0027")
+    return _compact(data).replace("'", "\\u0027")

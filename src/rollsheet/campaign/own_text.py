@@ -37,7 +37,7 @@ def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
     quoted = [each for key, text in texts.items() if key not in CLOSING_KEYS for each in _cut(text)]
     quoted += [*names, *map(slug, names), *(waiver.reason for waiver in character.waivers)]
     quoted += _in_play(character)
-    inner = {text: digest(text) for text in quoted if text} | {"{{": ""}
+    inner = {text: digest(text) for text in set(quoted) if text} | {"{{": ""}
     whole = {text: key for key, text in texts.items() if text}
     inner |= {text: key for text, key in whole.items() if key not in CLOSING_KEYS}
     lengths: dict[str, set[int]] = {}
@@ -48,6 +48,8 @@ def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
     def hide(text: str) -> str:
         if text in whole and text in shown:
             return f"{{{{{whole[text]}}}}}"
+        if lengths.keys().isdisjoint(_WORD.findall(text)):
+            return text
         parts, done = [], 0
         for word in _WORD.finditer(text):
             if word[0] in lengths and (start := word.start()) >= done:
@@ -72,10 +74,13 @@ def revealer(character: Character) -> Callable[[Any], Any]:
             quoted = [each for text in answers.values() for each in _cut(text)]
             quoted += [*names, *map(slug, names), *(each.reason for each in character.waivers)]
             quoted += _in_play(character)
-            known.update({digest(text): text for text in quoted} | answers | {"": "{{"})
+            known.update({digest(text): text for text in set(quoted)} | answers | {"": "{{"})
         return known.get(reference[1], GONE)
 
-    return lambda data: _each_text(data, lambda text: _REFERENCE.sub(text_of, text))
+    def reveal(text: str) -> str:
+        return _REFERENCE.sub(text_of, text) if "{{" in text else text
+
+    return lambda data: _each_text(data, reveal)
 
 
 def _answers(character: Character) -> dict[str, str]:

@@ -257,6 +257,9 @@ _STRING_OR_COMMENT = re.compile(
     r"|(#[^\n]*+)",
     re.DOTALL,
 )
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_NOT_LITERAL = re.compile(r"['\x00-\x1f\x7f]")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def toml_text(table: Table) -> str:
@@ -355,16 +358,18 @@ def _is_tables(value: object) -> bool:
 
 
 def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _quoted(key)
+    return key if _BARE_KEY.fullmatch(key) else _quoted(key)
 
 
 def _value(value: object) -> str:
     if isinstance(value, str):
         if "\n" in value:
             return '"""\n' + "\n".join(_quoted(line)[1:-1] for line in value.split("\n")) + '"""'
-        if value[:1] in ("{", "[", '"') and not re.search(r"['\x00-\x1f\x7f]", value):
+        if value[:1] in ("{", "[", '"') and not _NOT_LITERAL.search(value):
             return f"'{value}'"
         return _quoted(value)
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, dict):
@@ -374,4 +379,4 @@ def _value(value: object) -> str:
 
 def _quoted(text: str) -> str:
     """A JSON string is a TOML one, once its DEL is escaped."""
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return _as_json(text).replace("\x7f", "\\u007f")

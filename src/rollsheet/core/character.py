@@ -19,6 +19,8 @@ Answer = str | int | Faces | Mapping[str, int | str]
 Role = Literal["pc", "npc", "retired"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
+_as_json = json.JSONEncoder(default=str).encode
+
 
 class Waiver(NamedTuple):
     """A referee's leave for one problem. It lapses when the problem's amount changes."""
@@ -144,4 +146,4 @@ def new_id() -> str:
 
 def digest(data: object) -> str:
     """A short fingerprint of plain data."""
-    return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()[:12]
+    return hashlib.sha256(_as_json(data).encode()).hexdigest()[:12]

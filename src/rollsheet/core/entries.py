@@ -6,10 +6,8 @@ from pydantic import ValidationError
 
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Refusal
-from rollsheet.core.extras import list_entry, with_figures
-from rollsheet.core.names import fold, unknown
-from rollsheet.core.pack import Gear, Pack
-from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, show
+from rollsheet.core.pack import Gear
+from rollsheet.core.sheet import OWN_WORDS, Item, Sheet, Stat, show
 from rollsheet.core.words import counted
 
 ADJUST, MONEY, GEAR = "adjust", "money", "gear"
@@ -47,37 +45,6 @@ def purse(sheet: Sheet, key: str) -> Stat:
     return next((fact for fact in sheet.facts if fact.key == key), Stat(key, 0, label="Money"))
 
 
-def require_money(sheet: Sheet, key: str, amount: int) -> None:
-    """Refuses a payment of more than there is."""
-    held = purse(sheet, key)
-    if amount < 0 and held.rating + amount < 0:
-        raise Refusal(f"cannot pay {show(-amount, held.unit)} out of {held.shown}")
-
-
-def pay(sheet: Sheet, key: str, amount: int, source: str) -> None:
-    """Adds to the character's money, or with a minus takes from it."""
-    sheet.budgets = [budget for budget in sheet.budgets if budget.id != key]
-    set_fact(sheet, purse(sheet, key).plus(amount, source))
-
-
-def hand_over(sheet: Sheet, entry: Entry, pack: Pack) -> None:
-    """Adds gear, or an entry of one of the pack's lists; or with a minus takes some away."""
-    gear = own_gear(entry) or pack.gear_called(entry.trait)
-    new = with_figures(Item(entry.trait, gear.blurb if gear else "", quantity=0), gear)
-    title, new = (None if gear else list_entry(pack, entry.trait)) or (EQUIPMENT, new)
-    items = list(sheet.listed(title))
-    names = [fold(item.name) for item in items]
-    if fold(new.name) not in names and entry.amount < 0:
-        raise Refusal(unknown(entry.trait, [item.name for item in items], title.lower()))
-    place = [*names, fold(new.name)].index(fold(new.name))
-    item = [*items, new][place]
-    if (left := item.quantity + entry.amount) < 0:
-        raise Refusal(f"cannot lose {-entry.amount} of {item.shown}")
-    item = with_figures(item, gear) if entry.figures else item
-    items[place : place + 1] = [item._replace(quantity=left)] if left else []
-    _set_listing(sheet, title, items)
-
-
 def own_gear(entry: Entry) -> Gear | None:
     """The gear that an entry's own figures describe, if it has any."""
     try:
@@ -89,7 +56,7 @@ def own_gear(entry: Entry) -> Gear | None:
 
 
 def live(sheet: Sheet, entry: Entry) -> None:
-    """Makes a change of age or rank, or adds a contact."""
+    """Makes a change of age or rank."""
     if entry.kind == AGE:
         age = sheet.stat("age") or Stat("age", None, label="Age")
         if age.value is None:
@@ -97,9 +64,6 @@ def live(sheet: Sheet, entry: Entry) -> None:
         set_fact(sheet, age.plus(entry.amount, "in play"))
     elif entry.kind == RANK:
         set_fact(sheet, Stat("rank", entry.trait, label="Rank", code=OWN_WORDS))
-    elif entry.kind == CONTACT:
-        contact = Item(entry.trait, entry.reason, id=entry.id)
-        _set_listing(sheet, CONTACTS, [*sheet.listed(CONTACTS), contact])
 
 
 def in_words(entry: Entry, money_unit: str) -> str:
@@ -130,11 +94,6 @@ def set_fact(sheet: Sheet, fact: Stat) -> None:
     """Puts a fact on the sheet, in place of any with its key."""
     held = next((each for each in sheet.facts if each.key == fact.key), None)
     sheet.facts = _swapped(sheet.facts, held, fact) if held else [*sheet.facts, fact]
-
-
-def _set_listing(sheet: Sheet, title: str, items: Sequence[Item]) -> None:
-    listings = dict(sheet.listings) | {title: items}
-    sheet.listings = [Listing(*listing) for listing in listings.items() if listing[1]]
 
 
 def _swapped(stats: Sequence[Stat], old: Stat, new: Stat) -> list[Stat]:

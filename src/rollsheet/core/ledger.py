@@ -3,17 +3,20 @@
 import datetime
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from random import Random
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from rollsheet.core import entries as common
 from rollsheet.core import limits
+from rollsheet.core.belongings import Belongings
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.entries import (
     ADJUST,
     AGE,
     CANCEL,
+    CONTACT,
     CORRECTIONS,
     GEAR,
     KEEP,
@@ -185,15 +188,19 @@ class Ledger(Generic[Draft]):
 
     def written_on(self, sheet: Sheet) -> Sheet:
         """The sheet with the ledger, its flags, and those of its changes that need no rules."""
-        for number, entry, is_in_draft in self._for_the_sheet:
-            try:
-                if entry.kind == KEEP:
-                    sheet, said = keep(sheet, entry.trait, entry.value)
-                else:
-                    said = self._amend(sheet, number, entry, is_in_draft)
-                self._word(number, said)
-            except Refusal as refusal:
-                self._flag(number, refusal)
+        # A kept value may be the money or a listing, so those are written out before it.
+        for are_kept, run in groupby(self._for_the_sheet, lambda each: each[1].kind == KEEP):
+            own = Belongings(sheet, self.game.money, self.pack)
+            for number, entry, is_in_draft in run:
+                try:
+                    if are_kept:
+                        sheet, said = keep(sheet, entry.trait, entry.value)
+                    else:
+                        said = self._amend(sheet, own, number, entry, is_in_draft)
+                    self._word(number, said)
+                except Refusal as refusal:
+                    self._flag(number, refusal)
+            own.write()
         names = self.game.traits(self.draft) if self.game.traits and self._uncounted else {}
         for number, remark in self._uncounted.items():
             line, said = (
@@ -230,26 +237,30 @@ class Ledger(Generic[Draft]):
         self._for_the_sheet.append((number, entry, is_in_draft))
         return ""
 
-    def _amend(self, sheet: Sheet, number: int, entry: Entry, is_in_draft: bool) -> str:
-        key, source = self.game.money, _source(number, entry)
+    def _amend(
+        self, sheet: Sheet, own: Belongings, number: int, entry: Entry, is_in_draft: bool
+    ) -> str:
+        source = _source(number, entry)
         if entry.kind == ADJUST:
             return common.adjust(sheet, entry, source)
         if entry.kind == MONEY:
-            common.require_money(sheet, key, entry.amount)
-            common.pay(sheet, key, entry.amount, source)
+            own.require_money(entry.amount)
+            own.pay(entry.amount, source)
+        elif entry.kind == CONTACT:
+            own.meet(entry)
         elif entry.kind in LIFE and not is_in_draft:
             common.live(sheet, entry)
         elif entry.trait and not is_in_draft:
-            common.hand_over(sheet, entry, self.pack)
+            own.hand_over(entry)
         if entry.kind == TRADE and entry.money:
             # The gear has changed hands, so a trade that overspends stands, as a problem.
             try:
-                common.require_money(sheet, key, entry.money)
+                own.require_money(entry.money)
             except Refusal as refusal:
                 where = f"ledger.{number}"
                 self._problems.append(Problem(f"{where}:overspent", where, refusal.cause))
-            common.pay(sheet, key, entry.money, f"ledger entry {number}")
-        return common.in_words(entry, common.purse(sheet, key).unit)
+            own.pay(entry.money, f"ledger entry {number}")
+        return common.in_words(entry, own.unit)
 
     def _require_same_step(self, number: int, entry: Entry, earlier: int, corrected: int) -> None:
         """A purchase made on top of an entry that was corrected later may now buy another step."""
