@@ -5,6 +5,7 @@ import tempfile
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 from starlette.testclient import TestClient
@@ -14,8 +15,11 @@ from rollsheet import evaluate, load_rules, roll
 from rollsheet.campaign.character_file import with_another_id
 from rollsheet.campaign.folder import Campaign
 from rollsheet.core.character import Entry, new_id
+from rollsheet.editor.editor import Editor
+from rollsheet.editor.playing import Trade, ready
 from rollsheet.games import SHIPPED
-from rollsheet.web.http import IN_PLACE
+from rollsheet.web.app import respond
+from rollsheet.web.http import Request
 from rollsheet.web.server import application
 from rollsheet.web.visit import Workshop
 
@@ -39,25 +43,46 @@ def client_of(campaign):
 
 
 def edits():
-    medians = {game: _edit_seconds(game) for game in SHIPPED}
-    slowest = max(medians, key=medians.get)
-    work = f"An edit in the workshop, saved and drawn, on the largest character ({slowest})"
-    yield Result(work, medians[slowest] * 1000, 50, " ms")
+    for work, tab, forms, target in (
+        ("An edit in the workshop, saved and drawn, on the largest character", "build", _notes, 20),
+        ("A roll on its Play tab", "play", _rolls, 16),
+        ("A wound there, or its healing", "play", _wounds, 16),
+    ):
+        medians = {game: _post_seconds(game, tab, forms) for game in SHIPPED}
+        slowest = max(medians, key=medians.get)
+        yield Result(f"{work} ({slowest})", medians[slowest] * 1000, target, " ms")
 
 
-def _edit_seconds(game):
+def _notes(opened):
+    return [{"do": "write", "key": "notes", "text": f"Edit {number}"} for number in range(41)]
+
+
+def _rolls(opened):
+    skills = [s.id for s in opened.sheet.skills if ready(opened, s.id).check.roll]
+    return [{"do": "roll", "trait": skill} for skill in islice(cycle(skills), 41)]
+
+
+def _wounds(opened):
+    return [{"do": "hurt", "amount": "4"}, {"do": "heal-all"}] * 20 * bool(opened.play().hurt_by)
+
+
+def _post_seconds(game, tab, forms):
     options, settings = LARGEST[game]
-    with scratch_campaign() as campaign, client_of(campaign) as client:
-        path = campaign.add(roll(load_rules(game, options), seed=1, settings=settings))
-        times = []
-        for number in range(41):
-            version = campaign.open(path).version
-            form = {"do": "write", "key": "notes", "text": f"Edit {number}"}
-            post = partial(client.post, f"/c/{path.name}", data=form, headers={IN_PLACE: "1"})
-            times.append(seconds(post))
-            if campaign.open(path).version == version:
-                raise RuntimeError("the edit was not saved")
-    return statistics.median(times)
+    with scratch_campaign() as campaign:
+        opened = campaign.open(
+            campaign.add(roll(load_rules(game, options), seed=1, settings=settings))
+        )
+        workshop, times, pages = Workshop(campaign), [], []
+
+        def post(form):
+            address = f"/c/{opened.character.id}/{tab}"
+            pages.append(respond(workshop, Request("POST", address, form=form, in_place=True)))
+
+        for form in forms(opened):
+            times.append(seconds(partial(post, list(form.items()))))
+            if b"data-refused" in pages.pop().body:
+                raise RuntimeError(f"{form} was refused")
+    return statistics.median(times or [0])
 
 
 def rosters():
@@ -115,6 +140,19 @@ def _page_bytes(campaign):
 def ledgers():
     ratio = _ledger_seconds(2_000) / _ledger_seconds(200)
     yield Result("Opening a ledger of 2,000 entries against 200", ratio, 11, "×")
+    short, long = _entry_seconds(500), _entry_seconds(4_990)
+    yield Result(
+        "One entry on a ledger of 5,000 with distinct gear, opened and saved", long, 1, " s"
+    )
+    yield Result("The same against a ledger of 500", long / short, 11, "×")
+
+
+def _entry_seconds(count):
+    made = roll("stargate", seed=1)
+    loot = [Entry("trade", trait=f"Thing {number}", amount=1, money=1) for number in range(count)]
+    with scratch_campaign() as campaign:
+        path = campaign.add(evaluate(made.rules, made.character.with_ledger(loot)))
+        return median_seconds(lambda: Editor().do(campaign.open(path), Trade("Rope", price="0")))
 
 
 def _ledger_seconds(count):

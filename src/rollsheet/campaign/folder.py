@@ -31,6 +31,7 @@ from rollsheet.core.evaluate import Evaluation, evaluate
 
 SHOWN = ".rollsheet.shown"
 """The folder that remembers the figures shown for a file that was written or edited by hand."""
+_RECENT = 32
 
 
 class Campaign:
@@ -45,6 +46,7 @@ class Campaign:
             raise BadInput("is not a folder", str(folder))
         self.folder = folder
         self.table = TableRules(folder)
+        self._recent: dict[Path, Opened] = {}
 
     def path(self, name: str, *, binned: bool = False) -> Path:
         """A character file in the folder, a subfolder or a bin. No name or link leads elsewhere."""
@@ -115,6 +117,8 @@ class Campaign:
         """
         recover(path.parent)
         data, note = read_bytes(path), _note_on(path)
+        if showing and (recent := self._recalled(path, data)) and recent.advised >= advise:
+            return recent
         stored = read_character(data, path)
         base = stored.accepted.inputs if stored.accepted else ""
         with suppress(OSError, ValueError, LookupError, TypeError):
@@ -133,7 +137,23 @@ class Campaign:
                 note.parent.mkdir(exist_ok=True)
                 record = json.dumps({"over": base, "accepted": opened.record().table()})
                 write_whole(note, record.encode(), mode=mode_of(path))
+        if showing:
+            self.remember(opened)
         return opened
+
+    def remember(self, opened: Opened) -> None:
+        """Spares working a character out again for `showing`, while its file and rules stay."""
+        if opened.fresh and not opened.changes:
+            others = [each for each in self._recent.copy().items() if each[0] != opened.path]
+            self._recent = dict([*others[-_RECENT:], (opened.path, opened)])
+
+    def _recalled(self, path: Path, data: bytes) -> Opened | None:
+        recent = self._recent.get(path)
+        if recent and recent.fresh and recent.data == data:
+            with suppress(BadInput):
+                then, now = recent.fresh.rules, self.table.for_character(recent.character)
+                return recent if (now.pack is then.pack and now.options == then.options) else None
+        return None
 
     def add(self, made: Evaluation) -> Path:
         """Writes a new file, named after the character. It never replaces one."""

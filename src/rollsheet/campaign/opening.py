@@ -1,7 +1,7 @@
 """An open character: which sheet to show, when the rules may have changed since it was saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +40,8 @@ class Opened:
     changes: Sequence[Difference] = ()
     edited_too: bool = False
     trouble: BadInput | None = None
-    has_notes: bool = False
-    """Whether its file has referee's notes that have been left out of it, for a player."""
+    whole: "Opened | None" = field(default=None, repr=False)
+    """The same with the referee's notes, if those have been left out of this one for a player."""
 
     @property
     def version(self) -> str:
@@ -84,7 +84,10 @@ class Opened:
         the new rules would price, and nothing that alters a trait which the change alters too.
         """
         before = self.require_editable()
-        made = evaluate(before.rules, character, advise=advise)
+        if replace(character, play=before.character.play) == before.character:
+            made = before.in_state(character.play)
+        else:
+            made = evaluate(before.rules, character, advise=advise)
         if not self.changes:
             return self.accepting(made)
         if _leans_on_the_rules(before, character):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -19,7 +20,7 @@ from rollsheet.core.game import AnyGame, AnyRules, Brief
 from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
 from rollsheet.core.order import Requirement
-from rollsheet.core.play import Play, named
+from rollsheet.core.play import Play, State, named
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import OWN_WORDS, Passage, Problem, Sheet, Stat
 
@@ -66,6 +67,12 @@ class Evaluation:
         if sheet:
             make_playable(sheet, pack)
         return game.play(self.draft, sheet or self.sheet, self.character.play, pack)
+
+    def in_state(self, state: State) -> "Evaluation":
+        """With another state of play. No figure hangs on that, so none is worked out again."""
+        after = replace(self, character=replace(self.character, play=state), sheet=copy(self.sheet))
+        after.play().marked()
+        return after
 
     def traits(self) -> Mapping[str, str]:
         """The attributes and skills that a referee can adjust: id to path."""

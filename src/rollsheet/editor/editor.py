@@ -1,6 +1,6 @@
 """The editor: it carries out commands once, refuses stale ones, saves, and can undo."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -73,10 +73,15 @@ class Undo(Command):
 
 
 class Editor:
-    """With `advise`, the characters that it gives back carry the odds of their questions."""
+    """With `advise`, the characters that it gives back carry the odds of their questions.
 
-    def __init__(self, *, advise: bool = False) -> None:
-        self._advise = advise
+    `on_saving` is given each one that it saves.
+    """
+
+    def __init__(
+        self, *, advise: bool = False, on_saving: Callable[[Opened], None] = lambda _: None
+    ) -> None:
+        self._advise, self._on_saving = advise, on_saving
         self._histories: dict[tuple[object, str], History] = {}
 
     def history(self, opened: Opened) -> History:
@@ -152,6 +157,8 @@ class Editor:
             if alters and any(command.keeps_a_copy for command in commands):
                 Campaign(before.path.parent).bin_copy(before)
         written = {each.path: each for each in save_all([each.after for each in acting], also)}
+        for each_written in written.values():
+            self._on_saving(each_written)
         saved = [each._replace(after=written.get(each.after.path, each.after)) for each in changes]
         for change in saved:
             self._remember(change, Step(change.before.character, what, place), typing, burst)

@@ -367,9 +367,7 @@ def _read_figures(typed: Mapping[str, str]) -> dict[str, object]:
                 each.strip() for each in str(text).removesuffix("m").replace("/", ",").split(",")
             ]
             figures[key] = (
-                tuple(read_number(p, key, limits.NUMBER) for p in parts)
-                if key == "ranges"
-                else tuple(parts)
+                [read_number(p, key, limits.NUMBER) for p in parts] if key == "ranges" else parts
             )
         elif key in ("rounds", "protection") and str(text).isdecimal():
             figures[key] = int(str(text)[:15])

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from rollsheet.campaign.disk import Replacement
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.opening import Opened, open_bytes
+from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.seats import Seating, Seats
 from rollsheet.campaign.sending import is_notes, notes_in, without_notes
 from rollsheet.core.errors import BadInput, Forbidden
@@ -50,9 +50,9 @@ def veiled(opened: Opened) -> Opened:
         )
     trouble = opened.trouble and BadInput(_TROUBLE)
     sheet = _veiled_sheet(opened.sheet)
-    has_notes = opened.has_notes or character != opened.character
+    whole = opened if notes_in(opened.character) else None
     return replace(
-        opened, character=character, sheet=sheet, fresh=fresh, trouble=trouble, has_notes=has_notes
+        opened, character=character, sheet=sheet, fresh=fresh, trouble=trouble, whole=whole
     )
 
 
@@ -66,8 +66,8 @@ class SeatedEditor(Editor):
     """A player's own editor. It takes veiled characters and gives them back."""
 
     def __init__(self, campaign: Campaign) -> None:
-        super().__init__(advise=True)
-        self._table, self._seats = campaign.table, Seats(campaign.folder)
+        super().__init__(advise=True, on_saving=campaign.remember)
+        self._seats = Seats(campaign.folder)
 
     def attempt(self, opened: Opened, *commands: Command) -> Change:
         seating = self._seats.read()
@@ -94,10 +94,9 @@ class SeatedEditor(Editor):
         return [each._replace(after=veiled(each.after)) for each in saved]
 
     def _unveiled(self, change: Change) -> Opened:
-        before, after = change.before, change.after
-        if not change.does_anything or not before.has_notes:
+        whole, after = change.before.whole, change.after
+        if whole is None or not change.does_anything:
             return after
-        whole = open_bytes(self._table, before.path, before.data)
         notes = notes_in(whole.character)
         character = replace(after.character, answers={**after.character.answers, **notes})
         return whole.edited(character, advise=True)

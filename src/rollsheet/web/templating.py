@@ -1,6 +1,7 @@
 """The templates, each game's look, and the functions that templates may call."""
 
 import datetime
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
@@ -29,6 +30,8 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_DRAWN: dict[tuple[object, str], str] = {}
+_MOST_DRAWN, _LONGEST_DRAWN = 4_000, 4_000
 
 
 @cache
@@ -50,6 +53,18 @@ def games_css() -> str:
 def token(*parts: object) -> str:
     """Any names as one word, fit for an element's id or an address's query."""
     return "~".join(quote(str(part), safe="", errors="replace") for part in parts)
+
+
+def drawn(macro: Callable[..., str], *values: object) -> str:
+    """Calls a macro that draws plain values, most of them as it did for the last page."""
+    key = macro, repr(values)
+    if (html := _DRAWN.get(key)) is None:
+        html = macro(*values)
+        if len(_DRAWN) > _MOST_DRAWN:
+            _DRAWN.clear()
+        if len(html) < _LONGEST_DRAWN:
+            _DRAWN[key] = html
+    return html
 
 
 def length(share: Fraction | float, longest: Fraction | float = 1) -> str:
@@ -74,6 +89,7 @@ TEMPLATES.globals.update(
     PORTRAIT_SIDE=SIDE,
     all_games=all_games,
     counted=counted,
+    drawn=drawn,
     games_with=games_with,
     length=length,
     listed=listed,

@@ -61,7 +61,7 @@ class Workshop:
         self.campaign = campaign
         self.roster = Roster(campaign, deep=True, showing=True)
         self.bin = Roster(campaign, deep=True, binned=True)
-        self.editor = Editor(advise=True)
+        self.editor = Editor(advise=True, on_saving=campaign.remember)
         self.rolls = RollLog()
         self.fight = Fight(campaign, self.roster, self.editor, self.rolls)
         self.playing = Lock()
