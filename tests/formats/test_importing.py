@@ -307,3 +307,8 @@ def test_what_could_be_somebody_or_something_else_goes_to_the_notes(doubtful):
     assert "height_cm" not in read["facts"]
     assert [item["name"] for item in read["lists"].get("Equipment", [])] in ([], ["Radio"])
     assert doubtful.split()[-1] in read["text"]["Notes"]
+
+
+def test_a_face_is_read_from_exemplars_notation():
+    read = one("Ro (30 pts)\n+1Agility = 2\nGender: Female\nLooks: Tall.", "exemplar")
+    assert (read["facts"]["gender"], read["text"]["Looks"]) == ("Female", "Tall.")

@@ -168,7 +168,7 @@ def roster(user, table):
     user.twice("Keep the ticked ones")
     user.said("Added")
     user.go("/import")
-    user.page.get_by_label("Or paste").fill("Ana Bell 777777 Pilot-1")
+    user.page.get_by_label("Or paste one").fill("Ana Bell 777777 Pilot-1")
     expect(user.page.locator(".card")).to_be_visible()
     user.twice("Add the ticked ones", leaves=True)
     user.go("/import")

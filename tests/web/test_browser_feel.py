@@ -145,13 +145,13 @@ def test_npcs_are_rerolled_kept_and_found_on_the_roster(tabs, served):
 
 def test_pasted_text_and_a_chosen_file_are_previewed(tabs, served):
     page = tabs(f"{served.address}/import")
-    page.get_by_label("Or paste").fill("Ana Bell 777777 Pilot-1")
+    page.get_by_label("Or paste one").fill("Ana Bell 777777 Pilot-1")
     expect(page.locator(".card h2")).to_have_text("Ana Bell")
     saved = "José Muñoz 949B98 Age 30\r\nPilot-2".encode("utf-16")
-    page.get_by_label("Read a text file").set_input_files(
+    page.get_by_label("Read a file").set_input_files(
         {"name": "notes.txt", "mimeType": "text/plain", "buffer": saved}
     )
-    expect(page.get_by_label("Or paste")).to_have_value(re.compile("Muñoz"))
+    expect(page.get_by_label("Or paste one")).to_have_value(re.compile("Muñoz"))
     page.get_by_role("button", name="Add the ticked ones").click()
     expect(page.locator("h1")).to_have_text("José Muñoz")
 

@@ -76,7 +76,11 @@ def test_a_batch_keeps_its_ticks_paper_and_tags_and_back_returns_to_it(visit, ta
 
 def test_an_untick_stays_with_its_person_and_add_takes_the_corrected_text(visit, table):
     page = visit("/import")
-    box, ana, bo = page.get_by_label("Or paste"), "Ana Bell 777777 Pilot-1", "Bo Cole 888888 Admin-"
+    box, ana, bo = (
+        page.get_by_label("Or paste one"),
+        "Ana Bell 777777 Pilot-1",
+        "Bo Cole 888888 Admin-",
+    )
     box.fill(f"{ana}\n\n{bo}1")
     page.get_by_label("Add Ana Bell").uncheck()
     box.fill(f"Cy Dunn 999999 Pilot-2\n\n{ana}\n\n{bo}1")

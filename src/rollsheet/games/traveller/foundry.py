@@ -140,7 +140,7 @@ def _bio(sheet: Sheet) -> str:
     career = [
         f"{fact.name}: {fact.shown}"
         for fact in sheet.facts
-        if fact.key in ("career", "rank", "terms") and fact.value is not None
+        if fact.key in ("career", "rank", "terms", "gender") and fact.value is not None
     ]
     career += [f"{stat.name}: {stat.shown}" for stat in sheet.attributes if stat.id not in NAMES]
     career += [f"{s.name}: {s.shown}" for s in sheet.skills if fold(s.name) in JACK_OF_ALL_TRADES]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
+from rollsheet.core.evaluate import FACE, GENDER
 from rollsheet.core.words import one_line, whole_number
 
 LONGEST_LINE = 2_000
@@ -34,7 +35,9 @@ _IGNORED = re.compile(
     re.IGNORECASE,
 )
 _LABELLED = re.compile(
-    r"(name|concept|advantages?|disadvantages?|equipment|money|notes?)\**\s*:\**(.*)", re.IGNORECASE
+    rf"(name|concept|advantages?|disadvantages?|equipment|money|notes?|{'|'.join((GENDER, *FACE))})"
+    r"\**\s*:\**(.*)",
+    re.IGNORECASE,
 )
 _PRIVATE = re.compile(
     r"""([^:"=/]{1,200}?) \(private\)\**:\** ?(.*)|referee'?s notes\**:\** ?(.*)""", re.IGNORECASE

@@ -3,7 +3,7 @@
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import NAME, NOTES, REFEREE_NOTES
+from rollsheet.core.evaluate import FACE, GENDER, NAME, NOTES, REFEREE_NOTES
 from rollsheet.core.game import Reading, Rules
 from rollsheet.core.names import find, fold, names_of, own_name, tidy
 from rollsheet.core.words import whole_number
@@ -205,7 +205,7 @@ class _Block:
         elif label == draft.EQUIPMENT:
             self._add(draft.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
         else:
-            self._add(draft.CONCEPT if label == draft.CONCEPT else NOTES, text)
+            self._add(label if label in (draft.CONCEPT, GENDER, *FACE) else NOTES, text)
 
     def _pick(self, kind: str, text: str) -> None:
         name, value = notation.rated(text)
