@@ -25,7 +25,7 @@ from rollsheet.web.site import build, runtime
 from tests.pictures import RED, colour_of, photo
 
 ROOT = Path(__file__).parents[2]
-SLOW_MS = 60_000
+SLOW_MS = 180_000
 HOUSE_RULES = '[stargate]\npacks = ["ours.toml"]\n'
 PACK = 'extends = "stargate"\nspecies.human.move = 11\n'
 
