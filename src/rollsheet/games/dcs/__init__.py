@@ -25,6 +25,7 @@ GAME = Game(
     draft=Hero,
     create=creation.create,
     sheet=sheet,
+    face=True,
     policy=DcsPolicy,
     settings=orders.settings,
     measures=orders.measures,

@@ -5,11 +5,11 @@ from functools import lru_cache, partial
 
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask
-from rollsheet.core.existing import ORIGIN, is_existing
+from rollsheet.core.existing import ORIGIN, enter_items, is_existing
 from rollsheet.core.game import Rules
 from rollsheet.core.names import find, fold, unknown
 from rollsheet.core.questions import PriceList, Row, Values
-from rollsheet.core.sheet import Budget, Tally, total
+from rollsheet.core.sheet import EQUIPMENT, Budget, Tally, total
 from rollsheet.core.words import counted
 from rollsheet.games.dcs import existing, model
 from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, TakenAspect, given
@@ -20,7 +20,7 @@ KEYS = (
     *(ORIGIN, *existing.KEYS),
     *("concept", "language", "language.name", "aptitudes", "aspects", "background", "age"),
     *("period.*.#.name", "period.*.#.years", "period.*.#.months", "period.*.#.story"),
-    "abilities.*",
+    *("abilities.*", "equipment"),
 )
 
 STANDARD_APTITUDES = 3
@@ -59,6 +59,9 @@ def create(hero: Hero, ask: Ask) -> None:
     describe_background(hero, ask)
     for aptitude in hero.aptitudes:
         buy_abilities(hero, ask, aptitude)
+    # The text puts no price on things, so a character owns what the referee agrees to.
+    ask.chapter(EQUIPMENT)
+    hero.equipment = enter_items(ask, "equipment", EQUIPMENT)
 
 
 def describe_concept(hero: Hero, ask: Ask) -> None:

@@ -104,7 +104,6 @@ class Past(NamedTuple):
     background: str
     has_age: bool
     has_language: bool
-    equipment: Sequence[Item]
 
 
 class Hero:
@@ -124,6 +123,7 @@ class Hero:
         self.by_path = dict(self.pack.by_path)
         self.scores: dict[str, Tally] = {}
         self.tallies = {key: Points(unspent={key: 0}) for key in self.pack.aptitudes}
+        self.equipment: Sequence[Item] = ()
         self.pools: list[Budget] = []
         self.past: Past | None = None
         self.listed_native = ""

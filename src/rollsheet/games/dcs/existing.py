@@ -51,5 +51,5 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
         hero.tallies[key].earned = hero.tallies[key].unspent[key] = points
 
     ask.chapter("Equipment")
-    equipment = enter_items(ask, "existing.equipment", EQUIPMENT)
-    hero.past = Past(background, age is not None, language != NOT_KNOWN, equipment)
+    hero.equipment = enter_items(ask, "existing.equipment", EQUIPMENT)
+    hero.past = Past(background, age is not None, language != NOT_KNOWN)

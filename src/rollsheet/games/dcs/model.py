@@ -102,6 +102,9 @@ class ListedAbility(Described):
     pastime: Annotated[int, WORDING] = Field(
         default=1, ge=0, le=100, description="How readily any rolled character takes it"
     )
+    kit: Annotated[Name | None, WORDING] = Field(
+        default=None, description="What a rolled character who is good at it carries"
+    )
 
 
 class Aspect(Described):
@@ -170,6 +173,7 @@ class Archetype(Described):
     concepts: Annotated[dict[Name, Abilities], BeforeValidator(_still_followed)] = Field(
         default={}, description="Each concept, with the abilities it lives by, best first"
     )
+    kit: dict[Name, tuple[Name, ...]] = Field(default={}, description="What a concept carries")
 
 
 class Ability(NamedTuple):

@@ -23,7 +23,7 @@ def sheet(hero: Hero) -> Sheet:
         for number, name in enumerate(each.childhood, 1)
     ]
     listings = [Listing(ASPECTS, list(_aspects(hero))), Listing("Everyday skills", everyday)]
-    listings.append(Listing(EQUIPMENT, hero.past.equipment if hero.past else ()))
+    listings.append(Listing(EQUIPMENT, hero.equipment))
     return Sheet(
         summary=_summary(hero, skills),
         attributes=[

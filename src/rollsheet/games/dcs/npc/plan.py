@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rollsheet.core.game import Brief
 from rollsheet.core.names import find, fold, names_of
+from rollsheet.core.variety import Turn
 from rollsheet.games.dcs.creation import ACTIVITIES, pursuit
 from rollsheet.games.dcs.draft import WHOLE, Hero, given
 from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OWN_LIFE, YEAR, Archetype, DcsPack, Period
@@ -19,13 +20,18 @@ COMMON_SHARE = 0.6
 
 
 class Outline(NamedTuple):
-    """`abilities` gives each a share of the best score. `starts_at` is the last period's age."""
+    """`abilities` gives each a share of the best score. `starts_at` is the last period's age.
+
+    `kit` comes with the concept. The background was `in_turn` if nothing in the order steered it.
+    """
 
     concept: str
     background: str
     starts_at: int
     aptitudes: Mapping[str, int]
     abilities: Mapping[str, float]
+    kit: Sequence[str] = ()
+    in_turn: bool = False
 
 
 def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
@@ -34,8 +40,11 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     chosen = brief.settings.get("archetype")
     archetypes = [pack.archetypes[str(chosen)]] if chosen else list(pack.archetypes.values())
     hints = _Hints(pack, brief)
-    if not hints and len(archetypes) > 1:
-        backgrounds = [rng.choice(backgrounds)]
+    free = not hints and len(archetypes) > 1
+    in_turn = free and not brief.attempt and len(backgrounds) == len(pack.backgrounds)
+    if free:
+        turn = Turn(brief.run, brief.serial)
+        backgrounds = [turn.next_of(backgrounds) if in_turn else rng.choice(backgrounds)]
     suited = [a for a in archetypes if not a.backgrounds or set(a.backgrounds) & set(backgrounds)]
     if not suited and (chosen or backgrounds == [OWN_LIFE]):
         suited = archetypes
@@ -44,7 +53,8 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     pairs = [(each, concept) for each in suited for concept in each.concepts or [""]]
     archetype, concept = max(pairs, key=lambda pair: hints.fit(*pair) + rng.random())
     usual = [key for key in archetype.backgrounds if key in backgrounds]
-    return _outline(pack, rng.choice(usual or backgrounds), archetype, concept, brief)
+    outline = _outline(pack, rng.choice(usual or backgrounds), archetype, concept, brief)
+    return outline._replace(kit=archetype.kit.get(concept, ()), in_turn=in_turn)
 
 
 def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:

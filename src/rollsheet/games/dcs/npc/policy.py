@@ -1,18 +1,19 @@
 """The decisions of a rolled character: a concept, a life that leads to it, and what it taught."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import sqrt
 
 from rollsheet.core.ask import Budgeting, Rows
+from rollsheet.core.evaluate import FACE
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
 from rollsheet.core.words import listed
 from rollsheet.games.dcs import creation, model
 from rollsheet.games.dcs.draft import Hero, given
 from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST, YEAR, Ability
-from rollsheet.games.dcs.npc import plan
+from rollsheet.games.dcs.npc import person, plan
 from rollsheet.games.dcs.npc.orders import Required, native_languages, required_words
 
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
@@ -24,6 +25,8 @@ SHORT_OF_BEST = (2, 2, 3, 3, 4, 5)
 """How far under the best score spare points may take another ability."""
 SMALL_CHANGE = 8
 """With fewer points than this many first levels, the rest is kept."""
+LARGE_SUM = 15
+"""With this many first levels' worth still left, new abilities are taken up to spend it."""
 
 
 class DcsPolicy(Policy[Hero]):
@@ -57,6 +60,12 @@ class DcsPolicy(Policy[Hero]):
             return next(iter(native_languages(self.brief).values()))
         if key == "name" and (names := self.pack.names.get(self.draft.listed_native)):
             return self.name_from(names)
+        if key == "equipment":
+            return person.belongings(self.draft, self.outline, self.turn)
+        if key in FACE and self.draft.starting_age < person.GROWN_UP:
+            return ""
+        if key == "looks":
+            return person.looks(self.draft, self.turn)
         if not key.startswith("period."):
             return super().text(key)
         if (planned := self._planned(key)) is None:
@@ -67,8 +76,7 @@ class DcsPolicy(Policy[Hero]):
         if key.endswith(".name") or key.replace(".story", ".name") in self.brief.answers:
             return ""
         lived_out = planned.years >= max(planned.sample.years, 2)
-        events = planned.sample.events
-        return self.any_of(events) if events and lived_out else ""
+        return person.event(self.pack, self.outline, planned.sample, self.turn) if lived_out else ""
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """The age, and the years of a period that differs from its sample."""
@@ -113,7 +121,7 @@ class DcsPolicy(Policy[Hero]):
         return concept if grown or not concept else f"Would-be {concept.lower()}"
 
     def _language(self) -> str:
-        """Mostly the usual one, or one with a list of names. A player has seen the usual one."""
+        """The usual one, by turns with those that have names. A player has seen the usual one."""
         bought = [ability.id for ability in self._bought()]
         languages = list(native_languages(self.brief))
         languages = [each for each in languages if each not in bought] or languages
@@ -121,10 +129,11 @@ class DcsPolicy(Policy[Hero]):
             # A required language may be within reach only of a native, or only of a stranger.
             return self.any_of(languages)
         usual = [each for each in languages if each == self.pack.native_language]
-        if usual and (self.begun or self.rng.random() < 0.5):
+        if usual and self.begun:
             return usual[0]
-        named = [each for each in languages if each in self.pack.names]
-        return self.any_of(named or usual or languages)
+        others = [each for each in languages if each in self.pack.names and each not in usual]
+        alternating = [each for other in others for each in (*usual, other)]
+        return self.turn.next_of(alternating or usual or languages)
 
     def _aptitudes(self, values: dict[str, int]) -> Values:
         start = {key: values.get(key, model.LEAST_APTITUDE) for key in self.pack.aptitudes}
@@ -323,7 +332,25 @@ class DcsPolicy(Policy[Hero]):
         for key in list(values):
             if left >= small_change and key in pack.abilities:
                 buy(key, self.best - self.any_of(SHORT_OF_BEST))
+        for key, aim in self._further_aims(aptitude, values):
+            if left < pack.learning.multiplier * LARGE_SUM:
+                break
+            buy(key, aim)
         return values
+
+    def _further_aims(self, aptitude: str, held: Values) -> Iterator[tuple[str, int]]:
+        """Ever more to spend on: what the life taught, then pastimes, and at last anything."""
+        pack = self.pack
+        taught = [subject for each in self._plan if each.sample for subject in each.sample.teaches]
+        gifts = [each.on for each in self.draft.aspects if each.on and each.amount > 0]
+        familiar = [
+            key for each in (*gifts, *reversed(taught)) for key in pack.members.get(each, ())
+        ]
+        pastimes = self.rng.sample(pack.pastimes[aptitude], len(pack.pastimes[aptitude]))
+        for short, keys in ((3, familiar), (2, list(held)), (4, pastimes), (1, pack.abilities)):
+            for key in dict.fromkeys(keys):
+                if key in pack.abilities and pack.catalogue[key].aptitude == aptitude:
+                    yield key, self.best - short - self.any_of((0, 1, 2)) * (short > 1)
 
     def _within_means(self, aims: Mapping[str, int], points: int) -> list[tuple[str, int]]:
         """The first aim stands, and the others shrink alike if the points will not cover them."""

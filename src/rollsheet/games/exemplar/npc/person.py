@@ -8,7 +8,7 @@ from rollsheet.games.exemplar.draft import ABOUT, EQUIPMENT, SETTING, STORY, Bui
 from rollsheet.games.exemplar.npc.world import World
 
 GROWN_UP = 16
-"""The stories tell of a trade learnt, so nobody younger is given one."""
+"""The faces and stories are written for adults, so nobody younger is given one."""
 
 
 def text(key: str, hero: Hero, world: World, trade: str, turn: Turn) -> str | None:
@@ -19,13 +19,13 @@ def text(key: str, hero: Hero, world: World, trade: str, turn: Turn) -> str | No
         kit = [world.era.called.get(thing, thing) for thing in hero.kit]
         more = [*world.era.kit.get(trade, ()), turn.phrase(world.phrases, "keepsake")]
         return "\n".join(dict.fromkeys(filter(None, kit + more)))
+    if hero.age is not None and hero.age < GROWN_UP and (key == STORY or key in FACE):
+        return ""
     # Each answer deals the tables in an order of its own, or one person would be in them all.
     turn, phrases = Turn(turn.run + zlib.crc32(key.encode()), turn.serial), world.phrases
     if key == "looks":
         return turn.phrase(phrases, key, build=turn.phrase(phrases, _figure(hero.build)))
     if key == STORY:
-        if hero.age is not None and hero.age < GROWN_UP:
-            return ""
         trained = world.pack.archetypes[trade].trained if trade else ()
         own = {"trade": turn.of(trained, "trade")} if trained else {}
         return turn.phrase(phrases, key, 0, **own)
