@@ -1,10 +1,12 @@
 """Traveller, with careers settled by a single roll a term."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from rollsheet.core.existing import FREE_ENTRY, ORIGIN
 from rollsheet.core.game import AnyRules, Game, Reading
-from rollsheet.core.vocabulary import Vocabulary
+from rollsheet.core.vocabulary import Pair, Vocabulary
 from rollsheet.games.traveller import creation
 from rollsheet.games.traveller.advancement import adjust, live, traits
 from rollsheet.games.traveller.draft import Hero
@@ -14,7 +16,6 @@ from rollsheet.games.traveller.npc import orders
 from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
-from rollsheet.games.traveller.paste.actor import from_foundry
 from rollsheet.games.traveller.play import TravellerPlay
 from rollsheet.games.traveller.sheet import sheet
 from rollsheet.games.traveller.stat_block import stat_block
@@ -31,6 +32,12 @@ def _vocabulary(rules: AnyRules) -> Vocabulary:
     from rollsheet.games.traveller.paste.vocabulary import vocabulary
 
     return vocabulary(rules)
+
+
+def _from_foundry(actor: Mapping[str, Any]) -> list[Pair] | None:
+    from rollsheet.games.traveller.paste.actor import from_foundry
+
+    return from_foundry(actor)
 
 
 GAME = Game(
@@ -62,6 +69,6 @@ GAME = Game(
     free_entry=(*FREE_ENTRY, (ORIGIN, "given")),
     stat_block=stat_block,
     foundry=actor,
-    from_foundry=from_foundry,
+    from_foundry=_from_foundry,
     career_odds=career_odds,
 )
