@@ -104,6 +104,16 @@ def test_a_player_finishes_a_character_of_any_game(room, game):
     assert all(phone.get(f"{home}/{tab}").is_success for tab in ("play", "build", "advance"))
 
 
+def test_a_character_that_the_referee_starts_is_hidden_until_it_has_a_player(room):
+    phone = room.phone("Ann")
+    home = room.table.post("/", "roll", game="stargate").url.path
+    room.table.post(home, "write", key="name", text="Apep")
+    room.table.post(f"{home}/play", "roll", trait="Muscle")
+    assert "Apep" not in phone.get("/").text
+    room.table.post("/table", "give", file=home[3:], player="Bo")
+    assert "Apep" in phone.get("/").text
+
+
 def test_requests_and_approvals_wait_in_one_place(room):
     room.table.begun("exemplar", {"budget": 1, "ratings": {"will": 1}})
     phone, home = room.phone("Ann"), room.give("Ann")

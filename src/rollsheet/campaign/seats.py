@@ -84,6 +84,14 @@ class Seating(Record):
         )
         return next(fits, None)
 
+    def shows(self, character: Character) -> bool:
+        """Whether all the players know of it.
+
+        A character that the referee starts is a player character, and may yet become a villain, so
+        it joins the party only once it has a player.
+        """
+        return is_played(character) or character.id in self.revealed
+
     def seat_of(self, player: str) -> Seat:
         """This player's seat, or `Missing`."""
         if seat := next((each for each in self.seats if each.is_for(player)), None):
@@ -188,6 +196,11 @@ class Seats:
     def close_request(self, request_id: str) -> None:
         """Takes a request off the list."""
         self.change(lambda now: {"requests": tuple(e for e in now.requests if e.id != request_id)})
+
+
+def is_played(character: Character) -> bool:
+    """Whether it is a player character that has a player."""
+    return character.role == "pc" and bool(character.player)
 
 
 @lru_cache(maxsize=8)

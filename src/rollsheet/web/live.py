@@ -16,11 +16,6 @@ from rollsheet.web.visit import Visit, Workshop
 _PRESENT_SECONDS = 5
 
 
-def is_live(workshop: Workshop) -> bool:
-    """Pages keep themselves up to date while the players can come in."""
-    return bool(workshop.door and workshop.door.address)
-
-
 def present(workshop: Workshop) -> list[str]:
     """The players who have a page in sight."""
     since = time.monotonic() - _PRESENT_SECONDS

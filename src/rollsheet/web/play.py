@@ -147,11 +147,10 @@ def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:
 
 def _is_hidden(visit: Visit, opened: Opened) -> bool:
     """The rolls of someone whom the players do not know are secret, unless the referee says not."""
-    character = opened.character
     with suppress(BadInput):
-        if not visit.referee or character.id in visit.workshop.seats.read().revealed:
+        if not visit.referee or visit.workshop.seats.read().shows(opened.character):
             return False
-    return character.role == "npc"
+    return opened.character.role == "npc" or visit.workshop.is_live
 
 
 def _roll(visit: Visit) -> None:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput, Missing, Overtaken
 from rollsheet.web.http import Response
-from rollsheet.web.live import is_live
 from rollsheet.web.templating import games_css
 from rollsheet.web.visit import Action, Visit
 
@@ -98,7 +97,7 @@ def _act_in_turn(visit: Visit, action: Action) -> Response | None:
 
 def _answer(visit: Visit, page: Page) -> Response:
     # Taken before anything is read, so that a change in between is caught by the next beat.
-    if page.pulse and is_live(visit.workshop):
+    if page.pulse and visit.workshop.is_live:
         with suppress(BadInput, OSError):
             visit.pulse = page.pulse(visit)
         if visit.pulse and visit.pulse == visit.request.refresh:

@@ -79,6 +79,11 @@ class Workshop:
         """When each player last asked for anything."""
         self._paths: dict[str, Path] = {}
 
+    @property
+    def is_live(self) -> bool:
+        """Whether the players can come in. Pages then keep themselves up to date."""
+        return bool(self.door and self.door.address)
+
     def for_player(self) -> "Workshop":
         """The same table, with a player's own editor, notices and forms."""
         own = copy(self)

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.seats import Seat, Seating
+from rollsheet.campaign.seats import Seat, Seating, is_played
 from rollsheet.core.errors import Refusal
 from rollsheet.editor.building import Describe, Waive
 from rollsheet.web import live
@@ -20,7 +20,7 @@ def show(visit: Visit) -> Response:
         key=lambda member: member.sheet.title.casefold(),
     )
     party = [each for each in members if each.character.role == "pc"]
-    npcs = [each for each in members if each.character.role != "pc"]
+    npcs = [each for each in members if not is_played(each.character)]
     return visit.page(
         "table/table.html",
         door=_door(visit),
@@ -46,7 +46,7 @@ def _door(visit: Visit) -> Door:
 def _link(visit: Visit, seating: Seating, seat: Seat) -> str:
     keys = reversed(visit.workshop.keys)
     key = next((each for each in keys if seating.seat_with(each) == seat), "")
-    return seating.link(key) if key and live.is_live(visit.workshop) else ""
+    return seating.link(key) if key and visit.workshop.is_live else ""
 
 
 def _qr_code(link: str) -> Markup:

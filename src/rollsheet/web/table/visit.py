@@ -61,16 +61,12 @@ class PlayersVisit(Visit):
 
     def members(self) -> list[Member]:
         """The party, the revealed NPCs and the player's own, with their public sheets."""
-        seat, revealed = self.require_seat(), self.seating.revealed
+        seat = self.require_seat()
         return [
             each._replace(sheet=public(each.sheet))
             for each in super().members()
-            if not each.copy_of
-            and (
-                seat.owns(each.character)
-                or each.character.role == "pc"
-                or each.character.id in revealed
-            )
+            if (seat.owns(each.character) or self.seating.shows(each.character))
+            and not each.copy_of
         ]
 
     def rolls(self) -> list[Roll]:
