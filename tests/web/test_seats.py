@@ -98,6 +98,8 @@ def test_a_budget_and_a_barred_choice_are_the_referees_to_give(room):
 def test_a_player_finishes_a_character_of_any_game(room, game):
     phone = room.phone("Ann")
     home = post(phone, "/", "new", game=game).url.path
+    assert 'value="existing"' not in phone.get(f"{home}?at=origin").text
+    assert post(phone, home, "choose", key="origin", choice="existing").status_code == 403
     assert post(phone, home, "finish").is_success
     (member,) = room.table.workshop.roster.members()
     assert (member.sheet.finished, member.character.player) == (True, "Ann")

@@ -213,8 +213,6 @@ class Game(Generic[GamePack, Draft]):
     """How the text is read where it is silent or unclear: a reading for each question. They may
     stand in `rulings.toml` instead."""
 
-    referees_answers: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """What a seated player may not give, by key: these choices, or with none listed any answer."""
     face: bool = False
     """Whether to ask, after creation, for a gender, looks, a manner, a motive and connections.
     A rolled character takes them from the pack's `phrases` of those names."""
@@ -255,7 +253,8 @@ class Game(Generic[GamePack, Draft]):
     """Its names, with which the shared readers bring in an existing character: from any
     structured file, and from typed text if it has no `read`."""
     free_entry: Sequence[tuple[str, str]] = ()
-    """The key and id of each choice that lets a player enter any values."""
+    """The key and id of each choice that lets any values be entered, which a seated player may not
+    take. With an empty id it is any answer to that question, such as a budget."""
     stat_block: Callable[[Sheet], str] | None = None
     foundry: Callable[[Sheet], Mapping[str, object]] | None = None
     from_foundry: Callable[[Mapping[str, Any]], Sequence[Pair] | None] | None = None
@@ -269,8 +268,7 @@ class Game(Generic[GamePack, Draft]):
 
     def is_referees(self, key: str, answer: object) -> bool:
         """Whether only the referee may give this answer."""
-        choices = self.referees_answers.get(key)
-        return choices is not None and (not choices or answer in choices)
+        return (key, answer) in self.free_entry or (key, "") in self.free_entry
 
     def readings(self) -> Mapping[str, str]:
         """The rulings, wherever they stand."""

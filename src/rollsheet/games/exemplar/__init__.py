@@ -53,8 +53,7 @@ GAME = Game(
     play=ExemplarPlay,
     read=read,
     vocabulary=vocabulary,
-    free_entry=FREE_ENTRY,
+    free_entry=(*FREE_ENTRY, ("budget", "")),
     stat_block=stat_block,
     cheapest=orders.cheapest,
-    referees_answers={"budget": ()},
 )

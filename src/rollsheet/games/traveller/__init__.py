@@ -61,7 +61,6 @@ GAME = Game(
     traits=traits,
     adjust=adjust,
     money="credits",
-    referees_answers={"origin": ("given", "existing")},
     live=live,
     play=TravellerPlay,
     read=_read,
