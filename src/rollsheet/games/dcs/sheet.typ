@@ -36,19 +36,19 @@
   for (band, feet) in c.groups.chunks(across).zip(tallies.chunks(across)) {
     let pad = if c.groups.len() > across { across - band.len() } else { 0 }
     block(above: 4.5mm, width: 100% * band.len() / (band.len() + pad), {
-      attribute-columns(band, aptitude, across: across, row: ability, height: if c.blank { 5.4mm } else { 4.4mm }, lines: if c.blank { 26 } else { 6 })
+      attribute-columns(band, aptitude, across: across, row: ability, height: if c.blank { 5.4mm } else { 4.15mm }, lines: if c.blank { 26 } else { 6 })
       block(above: 2mm, grid(columns: (1fr,) * band.len(), column-gutter: gap, ..feet.map(foot => fields(c, foot.facts + foot.budgets, across: if band.len() > 3 { 1 } else { 2 }, value: words => text(size: 9.5pt, words)))))
     })
   }
   listing(c, "Aspects", lines: if c.blank { 5 } else { 1 }, spare: int(c.blank), height: if c.blank { 5.8mm } else { 5mm })
   let everyday = items-of(c, "Everyday skills")
   if everyday.len() > 0 {
-    passage(c, (title: "Everyday skills", private: false, text: everyday.map(item => item.name).join(" · ")))
+    passage(c, (title: "Everyday skills", private: false, text: text(size: 9pt, everyday.map(item => item.name).join(" · "))))
   }
   // Things with no figures share a line or two.
   let (gear, placed) = (items-of(c, "Equipment"), ("Aspects", "Everyday skills"))
   if gear.len() > 0 and gear.all(item => item.stats.len() == 0 and item.note == "") {
-    passage(c, (title: "Equipment", private: false, text: gear.map(item => item.name).join(" · ")))
+    passage(c, (title: "Equipment", private: false, text: text(size: 9pt, gear.map(item => item.name).join(" · "))))
     placed.push("Equipment")
   }
   listings(c, except(c.listings, ..placed))

@@ -42,12 +42,15 @@ def sheet(hero: Hero) -> Sheet:
 
 def _stat(hero: Hero, trait: Trait) -> Stat:
     """The working runs down from the attribute, and ends with what came in play."""
-    build, level = hero.build, hero.build.level(trait)
-    working = [(each.name, build.levels[each]) for each in trait.line[:-1]]
+    build, working = hero.build, []
+    value = level = build.levels.get(trait, 0)
+    for each in trait.line[:-1]:
+        working.append((each.name, build.levels[each]))
+        value += build.levels[each]
     later, first = hero.gains.get(trait), trait.name if trait.tier else "at creation"
     working += [(first, level - later.total()), *later.items()] if later else [(first, level)]
     bought, note = level if trait.tier else None, NATIVE if trait in build.native else ""
-    return Stat(trait.path, total(working), working, "", sheets.BONUS, trait.id, bought, note)
+    return Stat(trait.path, value, working, "", sheets.BONUS, trait.id, bought, note)
 
 
 def _summary(hero: Hero, skills: Mapping[Trait, Stat]) -> str:

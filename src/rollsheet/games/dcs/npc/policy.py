@@ -316,6 +316,8 @@ class DcsPolicy(Policy[Hero]):
                 aim = next((s for s in range(score, aim) if not allowed.allows(s + 1)), aim)
             payers = creation.payers(hero, ability)
             available = max(min(points.available(payers), left), 0)
+            if creation.cost(pack, ability, score + 1, score) > available:
+                return
             while (price := creation.cost(pack, ability, aim, score)) > available:
                 aim -= 1
             if price:
@@ -332,23 +334,20 @@ class DcsPolicy(Policy[Hero]):
         for key in list(values):
             if left >= small_change and key in pack.abilities:
                 buy(key, self.best - self.any_of(SHORT_OF_BEST))
-        for key, aim in self._further_aims(aptitude, values):
-            if left < pack.learning.multiplier * LARGE_SUM:
-                break
-            buy(key, aim)
+        further = self._further_aims(aptitude, values)
+        while left >= pack.learning.multiplier * LARGE_SUM and (more := next(further, None)):
+            buy(*more)
         return values
 
     def _further_aims(self, aptitude: str, held: Values) -> Iterator[tuple[str, int]]:
         """Ever more to spend on: what the life taught, then pastimes, and at last anything."""
-        pack = self.pack
-        taught = [subject for each in self._plan if each.sample for subject in each.sample.teaches]
+        pack, pastimes = self.pack, self.pack.pastimes[aptitude]
         gifts = [each.on for each in self.draft.aspects if each.on and each.amount > 0]
-        familiar = [
-            key for each in (*gifts, *reversed(taught)) for key in pack.members.get(each, ())
-        ]
-        pastimes = self.rng.sample(pack.pastimes[aptitude], len(pack.pastimes[aptitude]))
-        for short, keys in ((3, familiar), (2, list(held)), (4, pastimes), (1, pack.abilities)):
-            for key in dict.fromkeys(keys):
+        taught = [s for each in self._plan[::-1] if each.sample for s in each.sample.teaches]
+        familiar = (key for each in (*gifts, *taught) for key in pack.members.get(each, ()))
+        drawn = (self.any_of(pastimes) for _ in pastimes)
+        for short, keys in ((3, familiar), (2, list(held)), (4, drawn), (1, pack.abilities)):
+            for key in keys:
                 if key in pack.abilities and pack.catalogue[key].aptitude == aptitude:
                     yield key, self.best - short - self.any_of((0, 1, 2)) * (short > 1)
 

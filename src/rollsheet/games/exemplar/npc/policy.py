@@ -254,6 +254,8 @@ class ExemplarPolicy(Policy[Hero]):
         pastimes = self._pastimes(build)
         spender.use_up([*self.lines, *islice(pastimes, max(breadth, 0) // 3)])
         spender.deepen(self.lines, self.rng)
+        if spender.left <= 0:
+            return
         spender.use_up(self._narrowed(build, trait) for trait in sidelines[breadth:])
         spender.use_up(pastimes)
         spender.use_up(t for t in self.pack.traits.values() if t not in self.world.lacks)
