@@ -13,7 +13,8 @@ from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 _MODULES = {
     "build": ["serve", "new", "edit"],
     "invite": ["invite"],
-    "roll": ["roll", "import"],
+    "roll": ["roll"],
+    "importing": ["import"],
     "show": ["show", "blank"],
     "check": ["check", "waive", "accept"],
     "advance": ["advance"],
