@@ -21,6 +21,7 @@ from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
 from rollsheet.core.order import Requirement
 from rollsheet.core.play import Play, State, named
+from rollsheet.core.prospects import Prospects
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import OWN_WORDS, Passage, Problem, Sheet, Stat
 
@@ -140,10 +141,13 @@ def generate_to_order(
     """
     misses: list[Requirement] = []
     near: list[tuple[int, Evaluation]] = []
+    prospects = Prospects(requirements)
     for brief.attempt in range(attempts):
         made = generate(character, brief)
         if missed := _missed(requirements, made.sheet):
             misses += missed
+            if not near and prospects.hopeless_after(made.sheet):
+                break
         elif wished := _missed(brief.wishes, made.sheet):
             near.append((len(wished), made))
             if len(near) == limits.ATTEMPTS_AT_WISHES:
@@ -154,7 +158,7 @@ def generate_to_order(
         return min(near, key=lambda pair: pair[0])[1]
     worst, times = Counter(map(str, misses)).most_common(1)[0]
     raise Unmet(
-        f"none of {attempts:,} attempts met every requirement. "
+        f"none of {brief.attempt + 1:,} attempts met every requirement. "
         f"{worst} failed most, {times:,} times: ease it, or drop another"
     )
 

@@ -8,12 +8,15 @@ TEXT_LENGTH = 100_000
 LEVEL = 9_999
 NUMBER = 10**12
 ROWS = 1_000
+ANSWERS = 10_000
 LEDGER_ENTRIES = 5_000
 DISPLACED = 20
 DICE = 100
 SIDES = 100
 CHARACTERS = 1_000_000
 ATTEMPTS = 3_000
+LINES_TRIED = 40_000
+"""Lines of story, skills and ledger, over all attempts, before an order may be given up."""
 ATTEMPTS_AT_WISHES = 60
 PASTED = 10_000
 PASTED_LINES = 100_000
