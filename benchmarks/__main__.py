@@ -3,12 +3,15 @@
 import platform
 import sys
 
-from benchmarks import browsing, generating, keeping, seating, working_out
+from benchmarks import bounds, browsing, generating, keeping, seating, working_out
 from benchmarks.timing import randint_seconds
 
-# A child's peak memory starts at its parent's, so `large_runs` goes while this process is small.
+# A child's peak memory starts at its parent's, so it is measured while this process is small.
 BENCHMARKS = (
     generating.large_runs,
+    bounds.long_pdfs,
+    bounds.imports,
+    bounds.refusals,
     generating.in_process,
     generating.through_json,
     generating.cold_start,

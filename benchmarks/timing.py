@@ -52,16 +52,22 @@ def randint_seconds():
 def command(*arguments):
     """Runs `rollsheet` in a new process, and gives its seconds and its peak megabytes."""
     start = time.perf_counter()
+    _, megabytes = cost(*arguments)
+    return time.perf_counter() - start, megabytes
+
+
+def cost(*arguments, exit_code=0):
+    """The same, with seconds of CPU."""
     with subprocess.Popen(
         [sys.executable, "-m", "rollsheet", *map(str, arguments)],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     ) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != exit_code:
         raise RuntimeError(f"rollsheet {arguments} failed")
     bytes_each = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * bytes_each / 1e6
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * bytes_each / 1e6
 
 
 def median_command(*arguments, runs=5):
