@@ -77,7 +77,7 @@ class _Waiver(Record):
 class _Displaced(Record):
     key: _Word
     was: _Answer
-    answers: dict[str, _Answer] = {}
+    answers: Annotated[dict[str, _Answer], Field(max_length=limits.ANSWERS)] = {}
 
 
 class _Entry(Record):
@@ -110,7 +110,7 @@ class _Inputs(Record):
     packs: _Words = ()
     unlocked: bool = False
     options: dict[str, OptionValue] = {}
-    answers: dict[str, _Answer] = {}
+    answers: Annotated[dict[str, _Answer], Field(max_length=limits.ANSWERS)] = {}
     waivers: Annotated[tuple[_Waiver, ...], Field(max_length=limits.ROWS)] = ()
     ledger: Annotated[tuple[_Entry, ...], Field(max_length=limits.LEDGER_ENTRIES)] = ()
     displaced: Annotated[tuple[_Displaced, ...], Field(max_length=limits.DISPLACED)] = ()

@@ -62,6 +62,14 @@ _WANTED = {
 }
 _EXPECTED = {kind: wanted for wanted, kinds in _WANTED.items() for kind in kinds.split()}
 """What was wanted, by the type of pydantic's error."""
+_MANY_DOTS = re.compile(r"\.(?:[^.\n]*+\.){30}")
+_MANY_STEPS = re.compile(r"\.(?:[ \t]*+[\w-]++[ \t]*+\.){30}")
+_QUOTED = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+",
+    re.DOTALL,
+)
+"""A string or a comment."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -91,8 +99,9 @@ def parse_toml(data: bytes, place: str) -> Table:
     """The tables in a TOML file's bytes."""
     try:
         text = within_size(data, place).decode("utf-8-sig")
-        table = tomllib.loads(text)
-        too_deep = _deeper_than(table, limits.NESTING)
+        if not (too_deep := _has_a_deep_key(text)):
+            table = tomllib.loads(text)
+            too_deep = _deeper_than(table, limits.NESTING)
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise BadInput(f"line {line} is not UTF-8; save the file as UTF-8", place) from None
@@ -105,6 +114,11 @@ def parse_toml(data: bytes, place: str) -> Table:
     if too_deep:
         raise BadInput(f"is nested more than {limits.NESTING} deep", place)
     return table
+
+
+def _has_a_deep_key(text: str) -> bool:
+    """Found before parsing, which takes time and memory as the square of a key's depth."""
+    return bool(_MANY_DOTS.search(text) and _MANY_STEPS.search(_QUOTED.sub("x", text)))
 
 
 def read_toml(path: Path) -> Table:

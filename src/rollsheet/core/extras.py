@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from rollsheet.core import limits
 from rollsheet.core.ask import Ask
 from rollsheet.core.names import fold, slug
 from rollsheet.core.pack import Derived, Gear, Pack, PricedList
@@ -31,7 +32,8 @@ _ROUNDING: Mapping[str, Callable[[Fraction], int]] = {
 
 
 def derive(key: str, derived: Derived, value_of: Callable[[str], tuple[str, int] | None]) -> Stat:
-    """A derived value with its working. It is unknown while anything that it needs is."""
+    """A derived value with its working. It is unknown while anything that it needs is, and
+    when it is past the limit of any number."""
     unit = PIPS if derived.unit == "dice" else derived.unit
     exact, working = Fraction(derived.plus), [("base", derived.plus)] * bool(derived.plus)
     for name, times in derived.of.items():
@@ -40,6 +42,8 @@ def derive(key: str, derived: Derived, value_of: Callable[[str], tuple[str, int]
         exact += (term := times * found[1])
         working.append((found[0] if times == 1 else f"{times} × {found[0]}", int(term)))
     value = _ROUNDING[derived.round](exact)
+    if abs(value) > limits.NUMBER:
+        return Stat(key, None, label=derived.name, unit=unit)
     if value != total(working):
         working.append((f"fractions, rounded {derived.round}", value - total(working)))
     return Stat(key, value, working, derived.name, unit, note=derived.blurb)

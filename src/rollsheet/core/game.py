@@ -136,8 +136,13 @@ class Policy(Generic[Draft]):
             affordable = [row for row in open_rows if 0 < (row.price or 0) <= left]
             if not drawbacks and not affordable:
                 break
-            row = self.any_of(drawbacks or affordable)
-            values[row.id] = row.value + row.step
+            # A large budget goes a tenth at a time, or a long list would take minutes.
+            at_once = 0 if drawbacks else left // (10 * max(r.price or 1 for r in affordable))
+            if at_once > 1:
+                taken = self.brief.rng.sample(affordable, min(at_once, len(affordable)))
+            else:
+                taken = [self.any_of(drawbacks or affordable)]
+            values.update((row.id, row.value + row.step) for row in taken)
         return values
 
     def number(self, key: str, low: int, high: int) -> int | None:

@@ -1,0 +1,91 @@
+"""The docs give every size limit of a pack, and input at a limit is dealt with promptly."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from rollsheet.campaign.toml_files import parse_toml
+from rollsheet.core.errors import BadInput
+from rollsheet.core.game import Policy
+from rollsheet.games import SHIPPED, find_game
+
+HOMEBREW = Path(__file__).parent.parent / "docs" / "homebrew.md"
+
+
+def sizes(node, definitions, path=()):
+    """Each key with its limit. A list of a fixed length is a shape, and no limit."""
+    if "$ref" in node:
+        yield from sizes(definitions[node["$ref"].rpartition("/")[2]], definitions, path)
+    most = node.get("maxItems", node.get("maxProperties"))
+    if most is not None and most != node.get("minItems"):
+        yield ".".join(path), most
+    for key, child in node.get("properties", {}).items():
+        yield from sizes(child, definitions, (*path, key))
+    entries = [node.get("additionalProperties"), node.get("items")]
+    for child in (*entries, *node.get("patternProperties", {}).values()):
+        if isinstance(child, dict):
+            yield from sizes(child, definitions, (*path, "*"))
+    for child in node.get("anyOf", ()):
+        yield from sizes(child, definitions, path)
+
+
+def stated(row):
+    """What a row of the docs' table gives, in phrases such as "500 `careers` or `creatures`"."""
+    (cell,) = re.findall(rf"^\| {row} \| (.*) \|$", HOMEBREW.read_text("utf-8"), re.MULTILINE)
+    return {
+        key: int(phrase.split()[0].replace(",", ""))
+        for phrase in cell.split("; ")
+        for key in re.findall("`(.+?)`", phrase)
+    }
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_the_docs_give_every_size_limit_of_a_pack_and_no_other(game):
+    schema = find_game(game).pack.model_json_schema()
+    assert dict(sizes(schema, schema["$defs"])) == stated("Any") | stated(f"`{game}`")
+
+
+def test_a_deep_key_is_refused_unparsed(monkeypatch):
+    monkeypatch.delattr("tomllib.loads")
+    for key in ("a." * 5_000 + "a = 1", "[" + '"a" . ' * 5_000 + "a]", "x = {" + "'#'." * 99):
+        with pytest.raises(BadInput, match="nested more than 12 deep"):
+            parse_toml(key.encode(), "deep.toml")
+
+
+@pytest.mark.parametrize("quotes", ['"', "'", '"""\n', "'''\n"])
+def test_dots_in_a_text_or_a_comment_are_no_key(quotes):
+    dots = "a." * 5_000
+    text = f"# it's {dots}\nnotes = {quotes}{dots}{quotes.strip()}"
+    assert parse_toml(text.encode(), "dots.toml") == {"notes": dots}
+
+
+def test_a_file_of_too_many_answers_is_refused(cli):
+    answers = "".join(f"k{n} = 1\n" for n in range(10_001))
+    Path("many.toml").write_text(f'format = 2\ngame = "dcs"\n[answers]\n{answers}')
+    assert "answers: expected at most 10,000" in cli("show many.toml", 2).stderr
+
+
+def test_derived_values_cannot_multiply_past_the_limit_of_a_number(cli, cli_json):
+    chain = "".join(f'derived.d{n + 1} = {{name = "D", of = {{d{n} = 1000}}}}\n' for n in range(9))
+    start = 'extends = "traveller"\nderived.d0 = {name = "D", plus = 1}\n'
+    Path("huge.toml").write_text(start + chain)
+    facts = cli_json("roll traveller --pack huge.toml")[0]["facts"]
+    assert (facts["d4"], facts.get("d5"), facts.get("d9")) == (10**12, None, None)
+
+
+def test_a_large_budget_is_spent_on_a_long_list_in_few_passes(cli, monkeypatch):
+    entries = "".join(f'entries.e{n} = {{name="E{n}", price=1, most=9}}\n' for n in range(500))
+    head = 'extends = "traveller"\n[lists.perks]\nname = "Perks"\npoints = 2000\n'
+    Path("long.toml").write_text(head + entries)
+    from_list, passes, spent = Policy.from_list, [], []
+
+    def counting(self, key, values, rows, budget):
+        taken = from_list(self, key, values, lambda v: passes.append(1) or rows(v), budget)
+        spent.append(sum(taken.values()))
+        return taken
+
+    monkeypatch.setattr(Policy, "from_list", counting)
+    cli("roll traveller --seed 1 --pack long.toml")
+    assert set(spent) == {2_000}
+    assert len(passes) < 100 * len(spent)
