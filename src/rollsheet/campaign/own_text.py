@@ -66,15 +66,17 @@ def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
 
 def revealer(character: Character) -> Callable[[Any], Any]:
     """A function that puts the character's own text, as it is now, in place of references."""
-    known: dict[str, str] = {}
+    answers, known = _answers(character) | {"": "{{"}, dict[str, str]()
 
     def text_of(reference: re.Match[str]) -> str:
+        if reference[1] in answers:
+            return answers[reference[1]]
         if not known:
-            answers, names = _answers(character), list(_names(character))
+            names = list(_names(character))
             quoted = [each for text in answers.values() for each in _cut(text)]
             quoted += [*names, *map(slug, names), *(each.reason for each in character.waivers)]
             quoted += _in_play(character)
-            known.update({digest(text): text for text in set(quoted)} | answers | {"": "{{"})
+            known.update({digest(text): text for text in set(quoted)})
         return known.get(reference[1], GONE)
 
     def reveal(text: str) -> str:
