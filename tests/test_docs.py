@@ -6,6 +6,7 @@ it must be its output, where `...` stands for anything. `python` blocks with `>>
 """
 
 import doctest
+import os
 import re
 import shlex
 import shutil
@@ -15,6 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from rollsheet.cli.main import rollsheet
+from rollsheet.games import SHIPPED, find_game
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -71,3 +73,15 @@ def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     names = [page.relative_to(ROOT).as_posix() for page in PAGES if page.name != "README.md"]
     assert [name for name in names if f"({name})" not in readme] == []
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_a_games_page_has_its_rulings(game):
+    """`UPDATE_GOLDEN=1` writes the table from `rulings.toml`."""
+    page = ROOT / "docs" / "games" / f"{game}.md"
+    before, head, rest = page.read_text("utf-8").partition("| Question | Reading |\n|---|---|\n")
+    table, _, after = rest.partition("\n\n")
+    wanted = "\n".join(f"| {q} | {reading} |" for q, reading in find_game(game).readings().items())
+    if os.environ.get("UPDATE_GOLDEN"):
+        page.write_text(f"{before}{head}{(table := wanted)}\n\n{after}", "utf-8", newline="\n")
+    assert table == wanted
