@@ -1,3 +1,4 @@
+import io
 import re
 from collections import Counter
 from dataclasses import replace
@@ -6,6 +7,8 @@ import pytest
 
 from rollsheet import BadInput, evaluate, load_rules, roll
 from rollsheet.core.figures import figures
+from rollsheet.formats.export import Export
+from rollsheet.formats.pasted import find_characters
 from rollsheet.referee.orders import Order, berths, connected
 
 RULES = load_rules("exemplar")
@@ -114,6 +117,16 @@ def test_a_player_says_what_a_phobia_is_of(build):
     told = evaluate(RULES, plain.character.with_answer("about.disadvantages.phobia", "Moths"))
     assert dict(told.sheet.listings)["Disadvantages"][0].note == "Moths"
     assert figures(told.sheet) == figures(plain.sheet)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "markdown", "csv", "xlsx"])
+def test_what_a_phobia_is_of_comes_back_from_an_export(build, form):
+    plain = build({"will": 1}, disadvantages={"phobia": 2, "allergy": 1})
+    told = evaluate(RULES, plain.character.with_answer("about.disadvantages.phobia", "Moths; bats"))
+    Export(format=form).write([(told.sheet, told.character)], out := io.BytesIO())
+    (back,) = find_characters(out.getvalue(), lambda _: RULES, "exemplar")
+    about = {key: text for key, text in back.character.answers.items() if key.startswith("about.")}
+    assert about == {"about.disadvantages.phobia": "Moths; bats"}
 
 
 def test_age_can_be_set_or_required():

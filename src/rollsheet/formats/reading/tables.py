@@ -135,9 +135,11 @@ def _own_pairs(cells: dict[str, str]) -> Iterator[Pair]:
         elif bought := cells.get(f"{heading} bought"):
             yield Pair(title, bought, "skill")
         elif title == EQUIPMENT or {f"{heading} figures", f"{heading} described"} & cells.keys():
-            said = cells.get(f"{heading} described", "").split("\n")
-            said += cells.get(f"{heading} figures", "").split("; ")
-            notes = {item.name: item.note for item in map(item_from, said)}
+            said = cells.get(f"{heading} figures", "").split("; ")
+            said += cells.get(f"{heading} described", "").split("\n")
+            notes: dict[str, str] = {}
+            for item in map(item_from, said):
+                notes[item.name] = "; ".join(filter(None, [notes.get(item.name), item.note]))
             counts = map(split_count, cell.split("; "))
             items = [Item(name, notes.get(name, ""), (), number) for name, number in counts]
             yield Pair(title, kind="list", items=items)

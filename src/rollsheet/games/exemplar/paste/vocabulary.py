@@ -82,7 +82,7 @@ def _free_language(rules: Rules[ExemplarPack], build: Build, found: Found) -> di
 
 
 def _picks(rules: Rules[ExemplarPack], found: Found, heading: str) -> dict[str, int]:
-    picks = {}
+    picks, listed = {}, rules.pack.picks(heading)
     for item in found.lists.pop(heading, []):
         # `Ally (3)` is an ally worth 3, and not three allies.
         name, value = rated(item.name)
@@ -90,7 +90,11 @@ def _picks(rules: Rules[ExemplarPack], found: Found, heading: str) -> dict[str, 
         value = int(given[1]) if given else item.quantity if item.quantity > 1 else value
         name = item.name if given else name
         if value and is_name(name):
-            picks[find(name, names_of(rules.pack.picks(heading))) or name] = value
+            key = find(name, names_of(listed))
+            picks[key or name] = value
+            about = item.note.partition("; ")[2] if given else item.note
+            if key and listed[key].asks and about not in ("", listed[key].blurb):
+                found.answers[f"{draft.ABOUT}.{heading}.{key}"] = about
         else:
             found.keep(f"{heading.title()}: {item.name} {item.note}".strip())
     return picks
