@@ -4,13 +4,13 @@ import codecs
 import datetime
 import json
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import tomli
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -40,7 +40,7 @@ _TOML_FAULTS = (
     (("Invalid value",), "expected text in quotes, a number, true, false or a list"),
     (("",), "expected key = value, or a [heading]"),
 )
-"""The likely cause, by how tomllib's message starts. The rest of that may quote the file."""
+"""The likely cause, by how tomli's message starts. The rest of that may quote the file."""
 
 _WANTED = {
     "a table": "dict_type model_type model_attributes_type",
@@ -100,12 +100,12 @@ def parse_toml(data: bytes, place: str) -> Table:
     try:
         text = within_size(data, place).decode("utf-8-sig")
         if not (too_deep := _has_a_deep_key(text)):
-            table = tomllib.loads(text)
+            table = tomli.loads(text)
             too_deep = _deeper_than(table, limits.NESTING)
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise BadInput(f"line {line} is not UTF-8; save the file as UTF-8", place) from None
-    except tomllib.TOMLDecodeError as error:
+    except tomli.TOMLDecodeError as error:
         raise BadInput(_why_not_toml(text, error), place) from None
     except ValueError:
         raise BadInput("holds a number with thousands of digits", place) from None
@@ -164,7 +164,7 @@ def key_path(path: Iterable[str | int]) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def _why_not_toml(text: str, error: tomllib.TOMLDecodeError) -> str:
+def _why_not_toml(text: str, error: tomli.TOMLDecodeError) -> str:
     if marker := _CONFLICT.search(text):
         number = text.count("\n", 0, marker.start()) + 1
         return (
@@ -172,9 +172,7 @@ def _why_not_toml(text: str, error: tomllib.TOMLDecodeError) -> str:
             "and delete the lines that start with <<<<<<<, ======= and >>>>>>>"
         )
     lines = text.split("\n")
-    # Before Python 3.14, the place is only in the message. There is none at the end of the file.
-    place = re.search(r"at line ([0-9]+), column ([0-9]+)\)$", str(error))
-    number, column = map(int, place.groups()) if place else (len(lines), len(lines[-1]) + 1)
+    number, column = error.lineno, error.colno
     rest = lines[number - 1].removesuffix("\r")[column - 1 :]
     causes = [cause for marks, cause in _LOOKALIKES if rest.startswith(marks)]
     causes += [cause for starts, cause in _TOML_FAULTS if str(error).startswith(starts)]
@@ -300,7 +298,7 @@ def rewritten(old: str, wanted: Table, meaning: Callable[[Table], Table]) -> str
     import tomlkit
     from tomlkit.exceptions import TOMLKitError
 
-    before = meaning(tomllib.loads(old))
+    before = meaning(tomli.loads(old))
     if before == wanted:
         return old
     text = toml_text(wanted)
@@ -308,7 +306,7 @@ def rewritten(old: str, wanted: Table, meaning: Callable[[Table], Table]) -> str
     with suppress(TOMLKitError, BadInput, ValueError, KeyError):
         document = tomlkit.parse(old)
         _update(document, before, wanted)
-        if meaning(tomllib.loads(edited := document.as_string())) == wanted:
+        if meaning(tomli.loads(edited := document.as_string())) == wanted:
             text = edited
     lost = Counter(comments_in(old)) - Counter(comments_in(text))
     return "".join(f"{comment}\n" for comment in lost.elements()) + text

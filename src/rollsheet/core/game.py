@@ -1,12 +1,13 @@
 """What a game gives Rollsheet, and what it is given: its `Rules`, and the `Brief` for an NPC."""
 
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
+
+import tomli
 
 from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character, Entry
@@ -278,7 +279,7 @@ class Game(Generic[GamePack, Draft]):
     def readings(self) -> Mapping[str, str]:
         """The rulings, wherever they stand."""
         path = self.folder / "rulings.toml"
-        return tomllib.loads(path.read_text("utf-8")) if path.exists() else self.rulings
+        return tomli.loads(path.read_text("utf-8")) if path.exists() else self.rulings
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import tomllib
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
+
+import tomli
 
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.words import listed
@@ -57,7 +58,7 @@ class Runtime(NamedTuple):
 
 def read_pins() -> tuple[Pin, list[Pin]]:
     """Pyodide's pin, and those of the wheels."""
-    table = tomllib.loads(PINS.read_text(encoding="utf-8"))
+    table = tomli.loads(PINS.read_text(encoding="utf-8"))
     wheels = [Pin(name, **pin) for name, pin in table["wheels"].items()]
     return Pin("pyodide", **table["npm"]["pyodide"]), wheels
 
