@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from importlib import import_module
 from typing import Any
 
@@ -78,5 +79,7 @@ def main() -> None:
     prepare()
     # Collecting cycles while the imports run, and again at exit, would take a sixth of a `roll`.
     gc.set_threshold(100_000)
+    # Looking for pydantic's plug-ins reads every installed package's metadata, and we want none.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
     atexit.register(gc.freeze)
     rollsheet(prog_name="rollsheet")

@@ -74,17 +74,19 @@ def ref(*sections: str) -> AfterValidator:
     reports any other word, along with every other mistake in the pack.
     """
 
-    def resolve(typed: str, info: ValidationInfo) -> str:
-        names = contents(info).names
-        for section in sections:
-            if slug(typed) in names.get(section, ()):
-                return slug(typed)
-        known = {key: name for section in sections for key, name in names.get(section, {}).items()}
-        if found := find(typed, known):
-            return found
-        raise UnknownId(typed, known, sections)
+    return AfterValidator(lambda typed, info: resolved(typed, info, sections))
 
-    return AfterValidator(resolve)
+
+def resolved(typed: str, info: ValidationInfo, sections: Sequence[str]) -> str:
+    """The id of the entry in one of these tables that has this id or name."""
+    names = contents(info).names
+    for section in sections:
+        if slug(typed) in names.get(section, ()):
+            return slug(typed)
+    known = {key: name for section in sections for key, name in names.get(section, {}).items()}
+    if found := find(typed, known):
+        return found
+    raise UnknownId(typed, known, sections)
 
 
 class Record(BaseModel):

@@ -17,7 +17,7 @@ from pydantic import (
 from rollsheet.core.dice import read_dice
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import find, fold, names_of, unknown
-from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref
+from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref, resolved
 from rollsheet.core.removals import contents, less_removed
 from rollsheet.core.words import plain
 from rollsheet.games.traveller.play_model import Burden, Core, Difficulty, Equipment, Kit, Tasks
@@ -76,11 +76,21 @@ def read_upp(typed: str) -> dict[str, int]:
 
 def _characteristic(typed: str, info: ValidationInfo) -> str:
     """The id that a name or its abbreviation means, among the six and the pack's own."""
-    added = contents(info).names.get("characteristics", {})
-    short = SHORT | {key: name[:3] for key, name in added.items()}
-    if trait := find(typed, NAMES | added) or find(typed, short):
+    if trait := _spellings(info).get(fold(typed)):
         return trait
-    raise ValueError(unknown(typed, short.values(), "characteristic"))
+    raise ValueError(unknown(typed, _abbreviations(info).values(), "characteristic"))
+
+
+def _abbreviations(info: ValidationInfo) -> dict[str, str]:
+    added = contents(info).names.get("characteristics", {})
+    return SHORT | {key: name[:3] for key, name in added.items()}
+
+
+def _spellings(info: ValidationInfo) -> dict[str, str]:
+    """Each characteristic's id, by every way to write it. A name beats an abbreviation."""
+    names = NAMES | contents(info).names.get("characteristics", {})
+    ways = [*((key, key) for key in names), *names.items(), *_abbreviations(info).items()]
+    return {fold(text): key for key, text in reversed(ways)}
 
 
 def _raise(entry: str, info: ValidationInfo) -> tuple[str, int]:
@@ -96,10 +106,7 @@ def _pick(typed: str, info: ValidationInfo) -> str:
         if amount != 1:
             raise ValueError("a pick raises a characteristic by 1")
         return trait
-    try:
-        return _characteristic(typed, info)
-    except ValueError:
-        return str(ref("skills").func(typed, info))  # type: ignore[call-arg]
+    return _spellings(info).get(fold(typed)) or resolved(typed, info, ("skills",))
 
 
 def _thing(typed: str, info: ValidationInfo) -> str:
