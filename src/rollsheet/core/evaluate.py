@@ -165,7 +165,7 @@ def generate_to_order(
 
 def is_answer_key(game: AnyGame, key: str) -> bool:
     """Whether the game could ever ask a question with this key."""
-    return bool(_key_pattern(game).fullmatch(key))
+    return key in _keys(game) or bool(_key_pattern(game).fullmatch(key))
 
 
 def _missed(wanted: Sequence[Requirement], sheet: Sheet) -> list[Requirement]:
@@ -265,7 +265,12 @@ def _stray(game: AnyGame, key: str) -> Problem:
 
 
 @cache
+def _keys(game: AnyGame) -> frozenset[str]:
+    plain = (key for key in game.keys if "#" not in key and "*" not in key)
+    return frozenset([*plain, *CLOSING_KEYS, *((GENDER, *FACE) if game.face else ())])
+
+
+@cache
 def _key_pattern(game: AnyGame) -> re.Pattern[str]:
-    common = [*CLOSING_KEYS, LIST_KEYS, *((GENDER, *FACE) if game.face else ())]
-    keys = [re.escape(key) for key in (*game.keys, *common)]
+    keys = [re.escape(key) for key in (*game.keys, LIST_KEYS) if key not in _keys(game)]
     return re.compile("|".join(keys).replace(r"\#", "[0-9]+").replace(r"\*", "[^.]+"))

@@ -39,7 +39,7 @@
   party.theme = plain + design.theme
   let key = ("* the best in the party",) * int(party.members.len() > 1) + ("(in brackets) not learnt",) * int(party.stand-ins)
   set page(footer: text(size: 7.5pt, fill: soft)[#key.join(" · ") #h(1fr) Rollsheet · #context counter(page).display()])
-  name-plate((blank: false, name: "The party", summary: party.game))
+  name-plate((blank: false, portrait: none, name: "The party", summary: party.game))
   section(party, "Members")
   rows(columns: (42mm, 1fr), ..party.members.map(each => (strong(each.name), each.summary)).flatten())
   compared(party, "Attributes", party.attributes)
