@@ -22,8 +22,17 @@ def press(page, name):
 @pytest.fixture
 def visit(tabs, table, serving):
     """Opens a page of a workshop that this test has to itself."""
+    pages = []
+
+    def open_page(path, **options):
+        pages.append(tabs(server.address + path, **options))
+        return pages[-1]
+
     with serving(table.folder) as server:
-        yield lambda path, **options: tabs(server.address + path, **options)
+        yield open_page
+        # A page that outlived its server would log a failed request.
+        for page in pages:
+            page.context.close()
 
 
 # Who is acted on

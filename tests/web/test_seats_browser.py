@@ -119,3 +119,33 @@ def test_a_phone_that_loses_the_network_says_so_and_catches_up(browser, tabs, ta
         assert table.open().character.answers["notes"] == "Owes the Duke"
         table.workshop.seats.revoke("Ann")
         expect(phone.locator("h1")).to_have_text("Take your seat")
+
+
+def test_undo_and_redo_in_play_take_every_press_and_stop_at_creation(tabs, table, serving):
+    def hammer(button, times):
+        page.locator(button).evaluate(f"button => {{ {'button.click();' * times} }}")
+        expect(page.locator("html")).not_to_have_attribute("aria-busy", "true")
+
+    table.rolled("traveller")
+    with serving(table.folder) as server:
+        page = tabs(f"{server.address}/c/hero.toml/build")
+        page.locator("[data-key=notes] textarea").fill("Owes the Duke")
+        expect(page.locator("#sheet")).to_contain_text("Owes the Duke")
+        press(page, ".tabs a:text('Play')")
+        for note in ("Landed", "Fought", "Fled"):
+            page.get_by_label("A note for the journal").fill(note)
+            press(page, "#life [value=live]")
+        for button, times, left in (("#undo", 2, 1), ("#redo", 4, 3), ("#undo", 5, 0)):
+            hammer(button, times)
+            assert page.locator("#journal li").count() == left
+            expect(page.locator(".notice.bad:visible")).to_have_count(0)
+        assert table.open().character.answers["notes"] == "Owes the Duke"
+
+        table.post("/encounter", "join", file="hero.toml")
+        press(page, ".site a:text('Encounter')")
+        for _ in range(4):
+            press(page, "#next")
+        expect(page.locator("#round")).to_contain_text("Round 3")
+        hammer("#undo", 2)
+        assert "Round 1" in page.locator("#round").inner_text()
+        page.close()
