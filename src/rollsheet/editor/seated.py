@@ -12,8 +12,10 @@ from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.seats import Seating, Seats
 from rollsheet.campaign.sending import is_notes, notes_in, without_notes
+from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Forbidden
-from rollsheet.core.evaluate import REFEREE_NOTES, REFEREE_TITLE
+from rollsheet.core.evaluate import REFEREE_NOTES, REFEREE_TITLE, Evaluation
+from rollsheet.core.existing import is_entered
 from rollsheet.core.sheet import Sheet
 from rollsheet.editor import advancing, building, playing, rolls
 from rollsheet.editor.command import Command
@@ -60,6 +62,28 @@ def public(sheet: Sheet) -> Sheet:
     """A sheet as the rest of the table knows it."""
     passages = [each for each in sheet.passages if not each.private]
     return replace(sheet, passages=passages, problems=[], approvals=[])
+
+
+def referees_questions(now: Evaluation) -> set[str]:
+    """The keys of the answers that the referee gave, and of the values that those let be entered.
+
+    An existing character is nothing but such values. Any other choice's are keyed under its id.
+    """
+    game = now.rules.game
+    asked = [each for each in now.questions if each.kind != "text"]
+    if is_entered(game, now.character.answers):
+        return {each.key for each in asked}
+    given = {each.key: each.answer for each in asked if game.is_referees(each.key, each.answer)}
+    return {*given, *(each.key for each in asked if each.key.split(".")[0] in given.values())}
+
+
+def may_become(opened: Opened, character: Character, seating: Seating) -> bool:
+    """Whether its player may change a veiled character into this one."""
+    try:
+        _require_a_players(opened, opened.edited(character), seating)
+    except BadInput:
+        return False
+    return True
 
 
 class SeatedEditor(Editor):
@@ -115,12 +139,11 @@ def _require_a_players(before: Opened, after: Opened, seating: Seating) -> None:
         raise Forbidden(REFEREES_ALONE)
     if was == now:
         return
-    for question in after.now.questions:
-        changed = was.answers.get(question.key) != now.answers.get(question.key)
-        if changed and after.now.rules.game.is_referees(question.key, question.answer):
+    for key in referees_questions(before.now) | referees_questions(after.now):
+        if was.answers.get(key) != now.answers.get(key):
             raise Forbidden(REFEREES_ALONE)
     if not seating.rerolls and not _dice(before).items() <= _dice(after).items():
-        raise Forbidden("dice that have fallen stand at this table, and this would set some aside")
+        raise Forbidden("dice stand at this table, and this would set some aside; ask the referee")
 
 
 def _dice(opened: Opened) -> dict[str, object]:

@@ -9,13 +9,17 @@ from urllib.parse import urlencode
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.errors import BadInput, Conflict, Missing
 from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, Evaluation, is_answer_key
+from rollsheet.core.existing import is_entered
 from rollsheet.core.ledger import Grant, Offer
 from rollsheet.core.play import USED
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line, Problem, show
+from rollsheet.editor import changes
 from rollsheet.editor.accepting import Accept, can_keep
 from rollsheet.editor.command import mark
+from rollsheet.editor.editor import Step
 from rollsheet.editor.rerolling import rerollable
+from rollsheet.editor.seated import referees_questions
 from rollsheet.editor.view import Branch, Offers, rows_in_view
 from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
@@ -57,7 +61,15 @@ class Builder:
         self.home = visit.home(self.handle)
         self.history = visit.workshop.editor.history(opened)
         self.questions = opened.fresh.questions if opened.fresh else ()
-        self.frozen = self.character.locked or bool(opened.changes) or not opened.fresh
+        self.entered_by_referee = bool(opened.fresh and not visit.referee) and is_entered(
+            opened.now.rules.game, self.character.answers
+        )
+        self.frozen = (
+            self.character.locked
+            or bool(opened.changes)
+            or not opened.fresh
+            or self.entered_by_referee
+        )
         """Whether nothing but text can be changed."""
         self.pending = opened.fresh.pending if opened.fresh and not self.frozen else None
         self.view = {name: visit.fields[name] for name in _VIEW if visit.text(name)}
@@ -99,10 +111,36 @@ class Builder:
         advice = pending.advice.get("") if pending and pending.budget else None
         return advice.text if advice and not advice.chances else ""
 
-    def is_withheld(self, question: Question, answer: str | None) -> bool:
+    def is_fixed(self, question: Question) -> bool:
+        """Whether this visitor cannot change the answer to a question that is not for text."""
+        if question.kind == "roll" and not question.open and not self.visit.may("rerolls"):
+            return True
+        return self.frozen or question.key in self._referees
+
+    def is_withheld(self, question: Question, answer: str) -> bool:
         """Whether this answer is the referee's to give, and the page is a player's."""
         game = self.opened.now.rules.game
         return not self.visit.referee and game.is_referees(question.key, answer)
+
+    def closed_by_dice(self, question: Question) -> list[str]:
+        """The ids of the choices that would set aside dice which stand."""
+        if question.open or self.is_fixed(question) or self.visit.may("rerolls"):
+            return []
+        opened = self.opened
+        return [
+            each.id
+            for each in question.choices
+            if not (each.barred or self.is_withheld(question, each.id))
+            and not self.visit.may_make(opened, changes.answer(opened.now, question.key, each.id))
+        ]
+
+    def can_step(self, steps: Sequence[Step]) -> bool:
+        """Whether Undo or Redo can take the last of these steps."""
+        return bool(steps) and self.visit.may_make(self.opened, steps[-1].character)
+
+    @cached_property
+    def _referees(self) -> set[str]:
+        return set() if self.visit.referee else referees_questions(self.opened.now)
 
     def clashed(self, what: str) -> bool:
         """Whether the form for this question or action has just met a change made elsewhere."""

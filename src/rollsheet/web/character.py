@@ -76,6 +76,9 @@ def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
         command, building.Write | building.RollOn | Reroll
     ):
         return None
+    if isinstance(command, building.Roll) and not visit.may("own_dice"):
+        # A preview's dice come back as typed ones, which this player may not give.
+        return None
     if not change.does_anything or not changes.undone(change.before.now, change.after.character):
         return None
     upset = changes.upset(change.before.now, change.after.now)

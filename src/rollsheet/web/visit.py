@@ -19,6 +19,7 @@ from rollsheet.campaign.roster import Member, Roster
 from rollsheet.campaign.seats import Seats
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
+from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Conflict, Forbidden, Missing, RollsheetError
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import match
@@ -217,6 +218,10 @@ class Visit:
 
     def may(self, liberty: Literal["rerolls", "own_dice"]) -> bool:
         """Whether this visitor has a liberty that the referee can give the players."""
+        return True
+
+    def may_make(self, opened: Opened, character: Character) -> bool:
+        """Whether this visitor may change a character into this one."""
         return True
 
     def url(self, path: str) -> str:

@@ -8,9 +8,10 @@ from typing import ClassVar, Literal
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Member
 from rollsheet.campaign.seats import Seat, Seating
+from rollsheet.core.character import Character
 from rollsheet.core.errors import Conflict, Forbidden, Missing, Refusal, RollsheetError
 from rollsheet.editor.rolls import Roll
-from rollsheet.editor.seated import public, veiled
+from rollsheet.editor.seated import may_become, public, veiled
 from rollsheet.web.visit import Visit
 
 NO_SEAT = "you have no seat at this table; scan the code that the referee shows you"
@@ -74,6 +75,9 @@ class PlayersVisit(Visit):
 
     def may(self, liberty: Literal["rerolls", "own_dice"]) -> bool:
         return self.seating.rerolls if liberty == "rerolls" else self.seating.own_dice
+
+    def may_make(self, opened: Opened, character: Character) -> bool:
+        return may_become(opened, character, self.seating)
 
     def worded(self, error: object) -> str:
         """An error with no file's name in it, and nothing from a file that cannot be read."""
