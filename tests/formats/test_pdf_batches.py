@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 
 import rollsheet
@@ -41,6 +42,13 @@ def test_pages_and_bookmarks_are_the_same(sheets, monkeypatch, layout, size):
     joined = pdf(sheets, layout=layout)
     assert as_read(joined) == as_read(whole)
     assert "/StructTreeRoot" not in PdfReader(io.BytesIO(joined)).root_object, "it was not joined"
+
+
+def test_a_portrait_does_not_move_a_cards_bookmark(sheets):
+    Image.new("RGB", (8, 8)).save(jpeg := io.BytesIO(), "JPEG")
+    pair = [replace(sheets[0], portrait=jpeg.getvalue()), sheets[1]]
+    (*_, left), (*_, right) = as_read(pdf(pair, layout="cards"))["marks"]
+    assert left == right
 
 
 def test_cards_longer_than_a_page_lose_nothing(sheets, monkeypatch):

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,8 +13,8 @@ if TYPE_CHECKING:
 Part = tuple[str, object]
 """Where some data is from, for an error to name, and the data."""
 
-BATCH_BYTES = 1_000_000
-"""Of JSON: about a hundred sheets, which typst sets in 400 MB."""
+BATCH_BYTES = 500_000
+"""Of JSON: about fifty sheets, which typst sets in 200 MB. Two batches alone are set as one."""
 _KEPT_FOR = 10
 """typst frees what it remembers of a document only after this many others."""
 
@@ -23,9 +24,10 @@ def in_batches(
 ) -> bytes:
     """One PDF of all the parts. If they `share_pages`, each must have one bookmark."""
     waiting = iter(parts)
-    batch = _next_batch(waiting)
-    if not (following := _next_batch(waiting)):
-        return typeset(batch)
+    batch, following, third = (_next_batch(waiting) for _ in range(3))
+    if not third:
+        return typeset([*batch, *following])
+    waiting = chain(third, waiting)
 
     from pypdf import PdfReader, PdfWriter
 

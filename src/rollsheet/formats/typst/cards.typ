@@ -44,12 +44,14 @@
 }
 
 #let card(c) = {
+  // The bookmark is at the very top, portrait or not, which shows where a page starts with a new card.
+  place(hide(heading(c.name)))
   block(width: 100%, inset: (bottom: 4pt), stroke: (bottom: 1pt + c.theme.accent), grid(
     columns: (auto,) * int(c.portrait != none) + (1fr, auto),
     column-gutter: 2mm,
     align: bottom,
     ..if c.portrait != none { (portrait(c, 11mm),) },
-    heading(text(size: 12.5pt, weight: "bold", c.name)),
+    heading(bookmarked: false, text(size: 12.5pt, weight: "bold", c.name)),
     text(size: 8pt, fill: soft, (c.theme.label)(c.game)) + c.stamps.map(words => strong(" · " + upper(words))).join(),
   ))
   if c.summary != "" { block(above: 1.8mm, emph(c.summary)) }
