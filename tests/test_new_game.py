@@ -77,7 +77,8 @@ def test_its_odds_can_be_sampled(python):
 
 def test_it_passes_the_conformance_suite(python):
     printed = python("-m", "pytest", "-q", "-p", "no:cacheprovider", EXAMPLE / "test_mudlarks.py")
-    assert re.search(r"^[1-9][0-9]+ passed in ", printed, re.MULTILINE)
+    # The round trips are skipped, since the example has no readers.
+    assert re.search(r"^[1-9][0-9]+ passed, 18 skipped in ", printed, re.MULTILINE)
 
 
 def test_the_module_is_under_100_lines():

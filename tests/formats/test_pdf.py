@@ -180,7 +180,7 @@ def test_a_draft_says_so():
 def test_cards_come_several_to_a_page_with_every_skill():
     sheets = [rolled(game, seed) for game in SHIPPED for seed in (1, 2)]
     texts = printed(sheets, layout="cards")
-    assert len(texts) == 2
+    assert len(texts) == 3, "ten cards, at four or more to a page"
     for sheet in sheets:
         (text,) = [text for text in texts if squeezed(sheet.name) in text]
         assert not absent([skill.name + skill.shown for skill in sheet.skills], text)
