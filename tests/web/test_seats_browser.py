@@ -149,3 +149,21 @@ def test_undo_and_redo_in_play_take_every_press_and_stop_at_creation(tabs, table
         hammer("#undo", 2)
         assert "Round 1" in page.locator("#round").inner_text()
         page.close()
+
+
+def test_a_phone_has_room_to_write_and_to_read_why_a_press_failed(browser, table, serving):
+    table.rolled("traveller", career="navy")
+    table.edit("describe", role="pc", player="Ann")
+    with serving(table.folder, *TABLE) as server, browser.new_context(**PHONE) as context:
+        phone = context.new_page()
+        phone.goto(f"{server.table}/join#{table.workshop.seats.invite('Ann')}")
+        press(phone, "#own a")
+        home = phone.url
+        phone.goto(f"{home}/build?at=career")
+        assert phone.get_by_role("textbox", name="How it began").bounding_box()["width"] > 120
+        phone.goto(home)
+        context.set_offline(True)
+        expect(phone.locator("#adrift")).to_be_visible()
+        press(phone, "#skills .pick")
+        banner, notice = (phone.locator(id).bounding_box() for id in ("#adrift", "#unreachable"))
+        assert notice["y"] >= banner["y"] + banner["height"]

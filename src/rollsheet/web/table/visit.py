@@ -15,7 +15,7 @@ from rollsheet.editor.seated import may_become, public, veiled
 from rollsheet.web.visit import Visit
 
 NO_SEAT = "you have no seat at this table; scan the code that the referee shows you"
-_NOT_YOURS = "you have no such character"
+_NOT_YOURS = "you have no such character; the referee may have put it away or handed it on"
 _FILE_TROUBLE = "one of the table's files cannot be used just now; the referee can see why"
 
 
