@@ -11,11 +11,15 @@ from pathlib import Path
 import pytest
 
 from rollsheet.campaign.character_file import FORMAT_VERSION, read_character
-from rollsheet.campaign.folder import open_character
-from rollsheet.campaign.roster import is_rules_file
+from rollsheet.campaign.folder import Campaign, open_character
+from rollsheet.campaign.portraits import read_portrait
+from rollsheet.campaign.purse import read_purse
+from rollsheet.campaign.roster import Roster, is_rules_file
+from rollsheet.campaign.seats import Seats
 from rollsheet.core.figures import differences
 from rollsheet.editor.building import Write
 from rollsheet.editor.editor import Editor
+from rollsheet.editor.turns import turns
 from rollsheet.games import SHIPPED
 
 CORPUS = Path(__file__).parent / "corpus"
@@ -61,3 +65,22 @@ def test_the_present_format_has_a_draft_and_a_veteran_of_each_game(game):
     own = [opened for opened in present if opened.character.game == game]
     assert any(not opened.sheet.finished for opened in own)
     assert any(opened.character.ledger for opened in own)
+
+
+def test_the_tables_files_and_a_portrait_open_whole(tmp_path):
+    folder = shutil.copytree(CORPUS / "format-2", tmp_path / "table")
+    campaign = Campaign(folder)
+    fight = turns(campaign, Roster(campaign))
+    assert [(each.name, each.initiative, each.hidden) for each in fight.order] == [
+        ("stargate played", 30, False),
+        ("stargate creature 1", 20, True),
+        ("stargate creature 2", 10, True),
+    ]
+    assert [bool(each.opened.sheet.conditions) for each in fight.order] == [True, True, False]
+    assert (fight.round, fight.turn.name) == (1, "stargate played")
+    assert read_purse(folder).contents.balance("stargate") == 120
+    seating, played = Seats(folder).read(), fight.turn.opened
+    assert seating.seat_with("a-key-for-the-corpus").owns(played.character)
+    assert seating.shows(fight.order[1].opened.character)
+    assert [each.text for each in seating.requests] == ["One more point?"]
+    assert read_portrait(folder, played.character.portrait)

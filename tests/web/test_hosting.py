@@ -25,7 +25,9 @@ def test_every_link_stays_beneath_the_base_and_leads_to_a_page(table):
         )
         response = respond(workshop, request)
         assert response.status == 200 or address.path == f"{BASE}/export", here
-        links = re.findall(r'\b(?:href|src|action|formaction)="([^"]+)"', response.body.decode("latin-1"))
+        links = re.findall(
+            r'\b(?:href|src|action|formaction)="([^"]+)"', response.body.decode("latin-1")
+        )
         waiting += [urljoin(here, html.unescape(link)) for link in links]
     assert len(seen) > 18
     sent = respond(workshop, Request("POST", "/", form=[("do", "new")], base=BASE))

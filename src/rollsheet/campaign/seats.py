@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from rollsheet.campaign.disk import locked, write_whole
-from rollsheet.campaign.table_files import TABLE
-from rollsheet.campaign.toml_files import bad_input, parse_toml, read_bytes, toml_text
+from rollsheet.campaign.table_files import TABLE, parsed, table_of
+from rollsheet.campaign.toml_files import read_bytes, toml_text
 from rollsheet.core import limits
 from rollsheet.core.character import Character, new_id
 from rollsheet.core.errors import BadInput, Missing, Refusal
@@ -117,15 +117,13 @@ class Seats:
 
     def read(self) -> Seating:
         """What the file says, if there is one."""
-        return _seating(read_bytes(self.path) if self.path.exists() else b"", str(self.path))
+        return _seating(read_bytes(self.path) if self.path.exists() else b"", self.path)
 
     def change(self, changes: Callable[[Seating], dict[str, object]]) -> None:
         """Replaces the fields that `changes` gives for the seating as it is now."""
         with locked(self.path.parent):
             seating = self.read()
-            table = seating.model_copy(update=changes(seating)).model_dump(
-                mode="json", by_alias=True
-            )
+            table = table_of(seating.model_copy(update=changes(seating)))
             write_whole(
                 self.path, (_HEADER + toml_text(table)).encode(errors="replace"), mode=0o600
             )
@@ -204,11 +202,8 @@ def is_played(character: Character) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _seating(data: bytes, place: str) -> Seating:
-    try:
-        return Seating.model_validate(parse_toml(data, place))
-    except ValidationError as error:
-        raise bad_input(error, Seating).at(place) from None
+def _seating(data: bytes, path: Path) -> Seating:
+    return parsed(path, data, Seating)
 
 
 def _name(typed: str) -> str:

@@ -39,12 +39,12 @@ class TableFile(NamedTuple, Generic[Contents]):
         """What writes these contents over it, with its comments kept."""
 
         def meaning(table: Table) -> Table:
-            return _table_of(_validated(table, type(contents)))
+            return table_of(_validated(table, type(contents)))
 
-        old, wanted = editable_text(self.data or b""), _table_of(contents)
+        old, wanted = editable_text(self.data or b""), table_of(contents)
         text = rewritten(old, wanted, meaning) if comments_in(old) else toml_text(wanted)
         new = within_size(text.encode(errors="replace"), str(self.path))
-        _parsed(self.path, new, type(contents))
+        parsed(self.path, new, type(contents))
         return Replacement(self.path, self.data, new)
 
 
@@ -53,10 +53,11 @@ def read_table_file(folder: Path, name: str, model: type[Contents]) -> TableFile
     path = file_in(file_in(folder, TABLE), name)
     recover(path.parent)
     data = read_bytes(path) if path.exists() else None
-    return TableFile(path, data, _parsed(path, data or b"", model))
+    return TableFile(path, data, parsed(path, data or b"", model))
 
 
-def _parsed(path: Path, data: bytes, model: type[Contents]) -> Contents:
+def parsed(path: Path, data: bytes, model: type[Contents]) -> Contents:
+    """What a table file's bytes hold."""
     table = parse_toml(data, str(path))
     try:
         return _validated(table, model)
@@ -72,5 +73,6 @@ def _validated(table: Table, model: type[Contents]) -> Contents:
         raise bad_input(error, model) from None
 
 
-def _table_of(contents: Record) -> Table:
+def table_of(contents: Record) -> Table:
+    """The contents as a file has them."""
     return {"format": _FORMAT, **contents.model_dump(by_alias=True, exclude_defaults=True)}
