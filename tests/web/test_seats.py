@@ -147,6 +147,16 @@ def test_both_changes_stay_when_one_overtakes_the_other(room, monkeypatch):
     assert room.table.open().character.answers.keys() == answers.keys() - {"notes"}
 
 
+@pytest.mark.parametrize("tab", ["build", "play"])
+def test_the_referee_can_write_a_first_note_after_a_players_change(room, tab):
+    phone, home = room.phone("Ann"), room.character("dcs", "Ann")
+    do = "write" if tab == "build" else "condition"
+    assert post(phone, f"{home}/{tab}", do, key="notes", text="Mine", name="Prone").is_success
+    assert room.table.edit("write", key="referee-notes", text="Cursed").is_success
+    assert room.table.open().character.answers["referee-notes"] == "Cursed"
+    assert "Cursed" not in phone.get(f"{home}/build").text
+
+
 def test_changes_that_clash_overwrite_nothing(room):
     phone, home = room.phone("Ann"), room.character("dcs", "Ann")
     room.table.edit("write", key="notes", text="The referee's")

@@ -14,8 +14,8 @@ from rollsheet.editor.building import Describe, Write
 from rollsheet.editor.command import Command, Result, mark
 
 STALE = (
-    "was changed in another tab or on disk since you saw it, so your last change was not saved "
-    "and nothing was overwritten"
+    "was changed by someone else, in another tab or on disk since you saw it, so your last change "
+    "was not saved and nothing was overwritten"
 )
 UNDO_STEPS = 200
 _REMEMBERED = 20

@@ -40,14 +40,17 @@ ALLOWED = frozenset(
 
 
 def veiled(opened: Opened) -> Opened:
-    """A character as its own player knows it."""
+    """A character as its own player knows it: just as if the referee had written no notes."""
     character, fresh = without_notes(opened.character), opened.fresh
     if fresh:
         fresh = replace(
             fresh,
             character=character,
             sheet=_veiled_sheet(fresh.sheet),
-            questions=[each for each in fresh.questions if each.key != REFEREE_NOTES],
+            questions=[
+                replace(each, answer=None, stale="") if each.key == REFEREE_NOTES else each
+                for each in fresh.questions
+            ],
             texts={key: text for key, text in fresh.texts.items() if key != REFEREE_NOTES},
         )
     trouble = opened.trouble and BadInput(_TROUBLE)

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.errors import BadInput, Conflict, Missing
-from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, Evaluation, is_answer_key
+from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, REFEREE_NOTES, Evaluation, is_answer_key
 from rollsheet.core.existing import is_entered
 from rollsheet.core.ledger import Grant, Offer
 from rollsheet.core.play import USED
@@ -60,7 +60,8 @@ class Builder:
         self.handle = visit.handle(opened)
         self.home = visit.home(self.handle)
         self.history = visit.workshop.editor.history(opened)
-        self.questions = opened.fresh.questions if opened.fresh else ()
+        asked = opened.fresh.questions if opened.fresh else ()
+        self.questions = [each for each in asked if visit.referee or each.key != REFEREE_NOTES]
         self.entered_by_referee = bool(opened.fresh and not visit.referee) and is_entered(
             opened.now.rules.game, self.character.answers
         )

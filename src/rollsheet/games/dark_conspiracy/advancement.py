@@ -80,7 +80,7 @@ def _barred(hero: Hero, trait: str, level: int, price: int) -> str:
     if level >= HIGHEST:
         return f"nothing is bought past {HIGHEST}"
     if trait != INITIATIVE and trait not in hero.used:
-        return "was not used on the last game night; if it was, mark it as used"
+        return "was not used on the last game night; if it was, the referee can mark it as used"
     points = _points(hero, _paid_in(trait))
     return f"costs {price:,}, with {points.left:,} left of {points.label}" * (price > points.left)
 
