@@ -20,12 +20,12 @@ def in_process():
             order.character(1, serial)
 
     calls = median_seconds(roll) / 2_000 / randint_seconds()
-    yield Result("A Traveller character with its story, in process", calls, 700, " calls")
+    yield Result("A Traveller character with its story, in process", calls, 500, " calls")
 
 
 def through_json():
     for game in SHIPPED:
-        count, target = (10_000, 1_000) if game == "traveller" else (4_000, 3_500)
+        count, target = (10_000, 1_000) if game == "traveller" else (4_000, 2_200)
         took = median_command("roll", game, "--seed", 1, "--format", "json", "-n", count, runs=3)
         work = f"A character through `roll {game} --format json`"
         yield Result(work, took / count / randint_seconds(), target, " calls")
@@ -36,7 +36,7 @@ def cold_start():
     compileall.compile_dir(Path(rollsheet.__file__).parent, quiet=1)
     bare = median_seconds(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True), 21)
     ratio = median_command("roll", "traveller", runs=21) / bare
-    yield Result("`roll traveller`, cold, against `python -c pass`", ratio, 25, "×")
+    yield Result("`roll traveller`, cold, against `python -c pass`", ratio, 17, "×")
 
 
 def large_runs():

@@ -4,14 +4,14 @@ import time
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from rollsheet.campaign.sharing import shared_rules
 from rollsheet.web import encounter, play
 from rollsheet.web.app import PAGES
-from rollsheet.web.table import page as table_page
 
-CHANGE_NOTHING = {"download", "blank", "print", "inspect", "preview"}
+CHANGE_NOTHING = {"download", "blank", "print", "inspect", "preview", "follow", "compare"}
 RECORD_POSTS = """{
     const real = window.fetch;
     window.fetch = (address, given) => {
@@ -104,6 +104,10 @@ def building(user, table):
     table.begun("dcs", file="aspects.toml")
     user.go("/c/aspects.toml/build")
     user.twice("Light Sleeper")
+    user.twice("Reroll: Manner")
+    Image.new("RGB", (8, 8)).save(picture := table.folder.parent / "face.png")
+    user.page.get_by_label("Add a portrait").set_input_files(picture)
+    user.twice("Remove the portrait")
 
 
 def advancing(user, table):
@@ -171,10 +175,25 @@ def roster(user, table):
     user.page.get_by_label("Or paste one").fill("Ana Bell 777777 Pilot-1")
     expect(user.page.locator(".card")).to_be_visible()
     user.twice("Add the ticked ones", leaves=True)
-    user.go("/import")
-    user.page.get_by_label("Character file").set_input_files(table.folder / "sly.toml")
-    expect(user.page.locator("#sent")).to_be_visible()
-    user.twice("Add to the roster", leaves=True)
+    sent = table.open("hero.toml").data
+    for data, button in (
+        (b'game = "dcs"\n[answers]\nname = "Newcomer"', "Add to the roster"),
+        (sent.replace(b"[answers]\n", b'[answers]\nnotes = "From home"\n'), "Merge"),
+    ):
+        user.go("/import")
+        file = {"name": "sent.toml", "mimeType": "application/toml", "buffer": data}
+        user.page.get_by_label("Character file").set_input_files(file)
+        user.twice(button, leaves=True)
+    assert table.open("hero.toml").character.answers["notes"] == "From home"
+    user.go("/")
+    user.page.get_by_role("button", name="New folder").click()
+    user.page.get_by_label("The folder's name").fill("villains")
+    user.twice("Make it", changes=False)
+    user.go("/")
+    user.page.get_by_label("Tick Newcomer").check()
+    user.page.get_by_label("The folder to move them to").select_option("villains")
+    user.twice("Move ticked to")
+    assert table.files("villains") == ["newcomer.toml"]
     for button in ("Rename", "Duplicate", "Move to the bin"):
         user.go("/")
         user.page.get_by_role("button", name="More for Ana").first.click()
@@ -190,18 +209,33 @@ def roster(user, table):
     assert table.files("bin") == []
 
 
+def seating(user, table):
+    user.go("/table")
+    user.page.get_by_label("A player's name").fill("Ann")
+    user.twice("Seat them")
+    assert len(table.workshop.seats.read().seat_of("Ann").hashes) == 1
+    user.twice("Give it to them")
+    user.twice("Reveal")
+    user.twice("Hide")
+    table.workshop.seats.ask(table.workshop.seats.read().seat_of("Ann"), "", "A point?")
+    user.go("/table")
+    user.twice("Answered")
+    user.twice("Revoke")
+
+
 @pytest.mark.parametrize("gap", [0, 100, 200])
 def test_a_double_click_on_any_button_acts_once(tabs, table, serving, gap):
     with serving(table.folder) as server:
         user = Hurried(tabs(server.address), table, server.address, gap)
         for part in (building, advancing, rules, roster):
             part(user, table)
+        seating(user, table)
         user.page.close()
-    # Boxes save themselves, and Undo and Redo count every click.
-    others = CHANGE_NOTHING | {"write", "number", "describe", "undo", "redo"}
-    pages = [
-        page for page in PAGES if page.show not in (play.show, encounter.show, table_page.show)
-    ]
+    # Boxes and pictures save themselves, and Undo and Redo count every click.
+    others = CHANGE_NOTHING | {"write", "number", "describe", "portrait", "undo", "redo"}
+    # So do ticks. To open or shut the table twice is to do it once.
+    others |= {"allow", "open", "shut"}
+    pages = [page for page in PAGES if page.show not in (play.show, encounter.show)]
     assert user.done == {action for page in pages for action in page.actions} - others
 
 

@@ -93,7 +93,7 @@ def test_text_outlives_a_file_that_has_gone(tabs, served):
 def test_a_lifepath_by_keyboard_alone(tabs, served):
     served.begun("traveller", file="keys.toml")
     page = tabs(f"{served.address}/c/keys.toml")
-    page.get_by_label("Tags").focus()
+    page.get_by_label("Add a portrait").focus()
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     for _ in range(6):

@@ -148,7 +148,7 @@ def test_stargate_by_hand_is_advanced_and_outlives_the_server(tabs, table, servi
         choose(page, "Archaeologist")
         for skill in ["Archaeology", "Languages", "Mythology"] * 2 + ["Dodge"]:
             press(page, f"Raise {skill}")
-        page.get_by_label("Objectives").fill("Find the ninth chevron.")
+        page.get_by_label("Objectives", exact=True).fill("Find the ninth chevron.")
         page.get_by_role("link", name="Advance").click()
         expect_legal(page)
         page.locator("#grant\\~night").get_by_label("Character points").fill("10")

@@ -45,6 +45,14 @@ def test_each_button_changes_its_own_text_and_nothing_else(table, game, state):
         assert after == before.with_answer(key, after.answers[key])
 
 
+def test_an_existing_character_takes_no_button_from_the_next(table):
+    table.house_rules("[traveller]\nmax-terms = 13\n")
+    table.begun("traveller", {"origin": "existing"}, "entered.toml")
+    table.rolled("traveller")
+    assert "looks" not in offered(table.get("/c/entered.toml/build").text)
+    assert "looks" in offered(table.get("/c/hero.toml/build").text)
+
+
 def test_a_gender_is_rerolled_under_a_name_and_a_name_suits_the_gender(table):
     names = table.rolled("dark-conspiracy").rules.pack.names.values()
     for was, now, given in ((MALE, FEMALE, "female"), (FEMALE, MALE, "male")):

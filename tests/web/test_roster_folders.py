@@ -203,7 +203,8 @@ def test_search_finds_a_career_that_was_left_long_ago(table):
 def crowd(table):
     """130 player characters, of whom the last is the best pilot."""
     for n in range(130):
-        text = f"""format = 2\nid = "id{n}x"\ngame = "traveller"\n[answers]\nname = "No. {n:03}"
+        text = f"""format = 2\nid = "id{n}x"\ngame = "traveller"\nplayer = "Bo"
+            [answers]\nname = "No. {n:03}"
             origin = "existing"\n"existing.skills" = {{ pilot = {1 + (n == 129)} }}"""
         (table.folder / f"{n:03}.toml").write_text(text, "utf-8")
     return table

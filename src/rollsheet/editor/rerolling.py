@@ -8,6 +8,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.core.character import Character
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import GENDER, NAME, Evaluation
+from rollsheet.core.existing import is_entered
 from rollsheet.core.game import AnyRules
 from rollsheet.editor import changes
 from rollsheet.editor.building import Answering
@@ -16,7 +17,7 @@ from rollsheet.referee.orders import Order, fresh_seed
 
 _TRIES = 40
 _SAMPLES = 12
-_VARIES: WeakKeyDictionary[AnyRules, dict[str, bool]] = WeakKeyDictionary()
+_VARIES: WeakKeyDictionary[AnyRules, dict[bool, dict[str, bool]]] = WeakKeyDictionary()
 """Finding this out takes longer than drawing a page may, so it is done once for each question."""
 
 
@@ -35,14 +36,21 @@ class Reroll(Answering):
 
 def rerollable(now: Evaluation) -> set[str]:
     """The keys of the text questions to which the game has several answers."""
-    keys = {question.key for question in now.questions if question.kind == "text"}
-    varies = _VARIES.setdefault(now.rules, {})
+    rules, keys = now.rules, {each.key for each in now.questions if each.kind == "text"}
+    # A game writes less for an existing character, and may write less for this one than for most.
+    entered = is_entered(rules.game, now.character.answers)
+    tried = [now.character] if entered else [now.character, rules.blank()]
+    varies = _VARIES.setdefault(rules, {}).setdefault(entered, {})
     for key in keys - varies.keys():
-        finished = Order(now.rules, start=now.character, sampled=True).character(0).character
-        texts = _suggestions(now.rules, finished, key, range(_SAMPLES))
-        first = next(texts, None)
-        varies[key] = any(text != first for text in texts)
+        varies[key] = any(_varies(rules, each, key) for each in tried)
     return {key for key in keys if varies[key]}
+
+
+def _varies(rules: AnyRules, character: Character, key: str) -> bool:
+    finished = Order(rules, start=character, sampled=True).character(0).character
+    texts = _suggestions(rules, finished, key, range(_SAMPLES))
+    first = next(texts, None)
+    return any(text != first for text in texts)
 
 
 def _suggestions(
