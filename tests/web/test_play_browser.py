@@ -66,3 +66,8 @@ def test_the_chance_follows_the_difficulty_and_gear_is_sold(tabs, served, script
     page.get_by_label("For, in all").fill("5")
     press(page, "[value=sell]")
     expect(page.locator("#journal")).to_contain_text("Sold Spanner for Cr5")
+    served.post(f"/c/{file}/play", "receive", count="5000")
+    press(page, "#catalogue summary")
+    press(page, "#categories a:has-text('Weapons')")
+    press(page, "[aria-label='Buy Pistol']")
+    expect(page.locator("#journal")).to_contain_text("Bought Pistol")

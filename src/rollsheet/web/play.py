@@ -33,8 +33,9 @@ _MOST_WARES = 150
 
 
 class Shop(NamedTuple):
-    """The catalogue's entries that the search finds, by category, and how many more there are."""
+    """The catalogue's categories, what a search finds in each, and how much more there is."""
 
+    categories: Sequence[str]
     shelves: Mapping[str, Sequence[Item]]
     more: int
 
@@ -114,15 +115,16 @@ def _view(visit: Visit, opened: Opened | None = None) -> View:
 
 
 def _shop(opened: Opened, search: str) -> Shop:
+    wares = [(g.category or "Other", g) for g in opened.now.rules.pack.extras.equipment.values()]
     found = [
-        gear
-        for gear in opened.play().pack.extras.equipment.values()
-        if all(fold(word) in fold(f"{gear.name} {gear.category}") for word in search.split())
+        (category, gear)
+        for category, gear in (wares if search else ())
+        if all(fold(word) in fold(f"{gear.name} {category}") for word in search.split())
     ]
     shelves: dict[str, list[Item]] = {}
-    for gear in found[:_MOST_WARES]:
-        shelves.setdefault(gear.category, []).append(with_figures(Item(gear.name), gear))
-    return Shop(shelves, len(found[_MOST_WARES:]))
+    for category, gear in found[:_MOST_WARES]:
+        shelves.setdefault(category, []).append(with_figures(Item(gear.name), gear))
+    return Shop(list(dict(wares)), shelves, len(found[_MOST_WARES:]))
 
 
 def _journal(opened: Opened) -> list[LedgerLine]:
