@@ -3,6 +3,7 @@
 from benchmarks.timing import Result, median_command, median_seconds
 from rollsheet import load_rules
 from rollsheet.games import SHIPPED
+from rollsheet.games.traveller.odds import prospects
 from tests.games.traveller.icepool_chain import career_chain
 
 
@@ -13,7 +14,12 @@ def career_odds():
     (outlook,) = rules.game.career_odds(rules, settings)
     if outlook.distributions != career_chain([2] * 20):
         raise RuntimeError("the fold and icepool disagree")
-    ours = median_seconds(lambda: rules.game.career_odds(rules, settings))
+
+    def afresh():
+        prospects.cache_clear()
+        rules.game.career_odds(rules, settings)
+
+    ours = median_seconds(afresh)
     theirs = median_seconds(lambda: career_chain([2] * 20), runs=3)
     yield Result("A 20-term career's odds: speed against icepool", theirs / ours, 5, "×", True)
 
