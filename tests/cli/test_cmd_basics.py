@@ -172,7 +172,7 @@ def test_a_console_that_is_not_utf8_loses_nothing_to_a_pipe():
 
 
 def test_version_and_shell_completion(cli):
-    assert cli("--version").stdout.startswith("rollsheet, version 1.")
+    assert cli("--version").stdout.startswith("rollsheet, version 2.")
     words = {"_ROLLSHEET_COMPLETE": "bash_complete", "COMP_WORDS": "rollsheet roll d"}
     assert process(**words, COMP_CWORD="2").split() == [b"plain,dark-conspiracy", b"plain,dcs"]
 
