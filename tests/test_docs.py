@@ -53,11 +53,27 @@ def test_examples(page, tmp_path, monkeypatch):
             assert doctest.DocTestRunner(optionflags=LOOSELY).run(test).failed == 0
 
 
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """Those that GitHub makes of its headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
 @each_page
 def test_links_lead_somewhere(page):
-    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose(page)):
+        target = page.parent / (name or page.name)
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_every_picture_is_shown():
+    shown = "".join(map(prose, PAGES))
+    assert [each for each in ROOT.glob("docs/images/*") if f"/{each.name})" not in shown] == []
 
 
 @each_page

@@ -1,7 +1,8 @@
-"""The docs give every size limit of a pack, and input at a limit is dealt with promptly."""
+"""The docs give the limits that the code keeps, and input at a limit is dealt with promptly."""
 
 import re
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
@@ -10,7 +11,61 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Policy
 from rollsheet.games import SHIPPED, find_game
 
-HOMEBREW = Path(__file__).parent.parent / "docs" / "homebrew.md"
+DOCS = Path(__file__).parent.parent / "docs"
+HOMEBREW = DOCS / "homebrew.md"
+STATED = {
+    "files": {
+        "core.limits:FILE_BYTES": "A file or a paste | {} bytes",
+        "core.limits:NESTING": "Nesting in a file | {} levels",
+        "core.limits:PACK_CHAIN": "extend one another | {},",
+        "core.limits:NAME_LENGTH": "an id | {} characters",
+        "core.limits:TEXT_LENGTH": "A text | {} characters",
+        "core.limits:LEVEL": "a roll's modifier | {} |",
+        "core.limits:ROWS": "list that it buys from | {} |",
+        "core.limits:ANSWERS": "answers | {} |",
+        "core.limits:LEDGER_ENTRIES": "purse | {} |",
+        "core.limits:DISPLACED": "The latest {} |",
+        "core.limits:DICE": "`odds dice` | {}, of",
+        "core.limits:SIDES": "of {} sides",
+        "core.limits:CHARACTERS": "rolls or samples | {} |",
+        "campaign.sending:LINK_LENGTH": "A link | {} characters",
+        "campaign.portraits:PICTURE_BYTES": "portrait | {} bytes",
+        "campaign.portraits:PICTURE_PIXELS": "and {} pixels",
+    },
+    "formats": {
+        "core.limits:PASTED": "and {} people",
+        "core.limits:PASTED_LINES": "at most {} lines",
+        "formats.export:MOST_IN_ONE_PDF": "at most {} sheets or cards",
+    },
+    "referee": {"core.limits:ATTEMPTS": "up to {} times"},
+    "play": {
+        "campaign.encounter:MOST_COMBATANTS": "A fight holds up to {}.",
+        "editor.rolls:MOST_ROLLS": "last {} rolls",
+    },
+    "workshop": {
+        "web.http:BODY_BYTES": "an upload | {} bytes",
+        "campaign.subfolders:MOST": "Folders | {},",
+        "campaign.subfolders:DEEPEST": "and {} deep",
+        "editor.editor:UNDO_STEPS": "go back {} steps",
+        "web.npcs:MOST": "NPCs at a time | {},",
+        "web.imports:MOST_PASTED": "characters at a time | {} |",
+        "web.odds:MOST_SAMPLES": "A sample | {} characters",
+    },
+    "table": {
+        "campaign.seats:MOST_SEATS": "at most {} seats",
+        "campaign.seats:MOST_REQUESTS": "that wait | {},",
+        "web.table.app:MOST_CHARACTERS": "Characters | {} |",
+        "web.table.door:REQUESTS_A_SECOND": "| {} a second",
+        "web.table.door:FIELD_BYTES": "fields of {} bytes",
+    },
+}
+
+
+@pytest.mark.parametrize("page", STATED)
+def test_the_docs_give_each_limit_as_the_code_has_it(page):
+    text = " ".join((DOCS / f"{page}.md").read_text("utf-8").split())
+    for name, phrase in STATED[page].items():
+        assert phrase.format(f"{resolve_name(f'rollsheet.{name}'):,}") in text
 
 
 def sizes(node, definitions, path=()):
