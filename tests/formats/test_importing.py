@@ -312,3 +312,23 @@ def test_what_could_be_somebody_or_something_else_goes_to_the_notes(doubtful):
 def test_a_face_is_read_from_exemplars_notation():
     read = one("Ro (30 pts)\n+1Agility = 2\nGender: Female\nLooks: Tall.", "exemplar")
     assert (read["facts"]["gender"], read["text"]["Looks"]) == ("Female", "Tall.")
+
+
+JUNK = ["lorem ipsum dolor sit amet\n", "a,b,c,d,e,f,g,h,i,j,k\n", "| a | b | c | d |\n|-|-|-|-|\n"]
+
+
+@pytest.mark.parametrize("line", JUNK)
+def test_long_junk_is_refused_from_its_opening(line, monkeypatch):
+    text, read = line * (1_000_000 // len(line)), []
+    monkeypatch.setattr(pasted, "plain", lambda text: read.append(len(text)) or text)
+    monkeypatch.setattr(pasted.notes, "tables", lambda text: read.append(len(text)) or [])
+    with pytest.raises(BadInput, match="Traveller"):
+        read_characters(text, RULES, "traveller")
+    assert 0 < max(read) < len(text) / 5
+
+
+def test_a_long_paste_is_read_to_its_end():
+    text = "".join(
+        f"Ro {n} (30 pts)\n+1Agility = 2\nNotes: {'word ' * 4_000}\n\n" for n in range(20)
+    )
+    assert [each["name"] for each in everyone(text, "exemplar")] == [f"Ro {n}" for n in range(20)]

@@ -32,6 +32,8 @@ _NOT_TEXT = {
 }
 _CHARACTER_FILE = re.compile(r"^format = [0-9]++\n(?:.*+\n){0,5}?game = ", re.MULTILINE)
 _LINES_EACH = 200
+_OPENING = limits.TEXT_LENGTH * 6 // 5
+"""More text than a character can keep, so a paste's first character starts within it."""
 
 
 class Found(NamedTuple):
@@ -140,6 +142,7 @@ class _Source:
                 raise BadInput(f"a paste has at most {lines:,} lines; import it in parts")
             if _CHARACTER_FILE.search(self.text[:2_000]):
                 raise BadInput("is a Rollsheet character file already; open it as one")
+        self.openings, self._markdown = _openings(self.text), cache(notes.tables)
         self.records = (
             data.records(self.text)
             or notes.records(self.text)
@@ -175,7 +178,9 @@ class _Source:
         if self.pages:
             return [record for page in self.pages for record in tables.records(page, is_headings)]
         found, beside = [], []
-        for rows, text in notes.tables(self.text):
+        opening = self._markdown(self.openings[0] if self.openings else self.text)
+        has_table = any(tables.top_row(rows, is_headings) is not None for rows, _ in opening)
+        for rows, text in self._markdown(self.text) if has_table else ():
             found += (records := tables.records(rows, is_headings))
             beside += [] if records or text.startswith("#") else [Pair("", text)]
         if found:
@@ -195,27 +200,50 @@ class _Source:
             raise _not_for(rules, error) from None
 
     def _typed(self, rules: AnyRules) -> list[Found]:
-        game, text = rules.game, plain(self.text)
-        if game.vocabulary:
+        if self.pages:
+            cause = "no page has a row of headings with the attributes among them"
+            raise _not_for(rules, BadInput(cause))
+        self._refuse_early(rules)
+        text = plain(self.text)
+        if rules.game.vocabulary:
             self._within_limit(sum(1 for _ in re.finditer(lexicon(rules).mark, text)))
-        readings: Sequence[Reading]
-        try:
-            if self.pages:
-                raise BadInput("no page has a row of headings with the attributes among them")
-            if game.read:
-                readings = game.read(rules, text)
-            else:
-                words = lexicon(rules)
-                readings = [answers_from(words, each) for each in read_blocks(words, text)]
-        except BadInput as error:
-            raise _not_for(rules, error) from None
+        readings = _readings(rules, text)
         self._within_limit(len(readings))
         return [_found(rules, reading) for reading in readings]
+
+    def _refuse_early(self, rules: AnyRules) -> None:
+        """A fault that is the same wherever the text is cut is the whole text's too."""
+        faults = []
+        for opening in self.openings:
+            try:
+                _readings(rules, plain(opening))
+                return
+            except BadInput as error:
+                faults.append(error)
+        if len(set(map(str, faults))) == 1:
+            raise faults[0]
 
     def _within_limit(self, count: int) -> None:
         if count > self.most:
             cause = f"at most {self.most:,} characters come in at a time, not {count:,}"
             raise BadInput(f"{cause}; import them in parts")
+
+
+def _openings(text: str) -> list[str]:
+    """Two starts of a long text, each in whole lines. A short one is as soon read whole."""
+    first = text.find("\n", _OPENING)
+    second = text.find("\n", first + _OPENING // 4)
+    return [text[:first], text[:second]] if 0 < first < second < len(text) // 2 else []
+
+
+def _readings(rules: AnyRules, text: str) -> Sequence[Reading]:
+    try:
+        if rules.game.read:
+            return rules.game.read(rules, text)
+        words = lexicon(rules)
+        return [answers_from(words, each) for each in read_blocks(words, text)]
+    except BadInput as error:
+        raise _not_for(rules, error) from None
 
 
 def _is_exacting(rules: AnyRules) -> bool:

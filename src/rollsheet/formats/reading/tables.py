@@ -80,10 +80,14 @@ def delimited(text: str, is_headings: IsHeadings) -> Table | None:
     return None
 
 
+def top_row(table: Table, is_headings: IsHeadings) -> int | None:
+    """The place of the first row of headings, if the table has one near its top."""
+    return next((n for n, row in enumerate(islice(table, _TITLE_ROWS)) if is_headings(row)), None)
+
+
 def records(table: Table, is_headings: IsHeadings) -> list[Record]:
-    """The characters under the first row of headings, if the table has one near its top."""
-    top = next((n for n, row in enumerate(islice(table, _TITLE_ROWS)) if is_headings(row)), None)
-    if top is None:
+    """The characters under the first row of headings."""
+    if (top := top_row(table, is_headings)) is None:
         return []
     headings, found, skipped = [one_line(cell) for cell in table[top]], [], []
     for number, row in enumerate(table, 1):
