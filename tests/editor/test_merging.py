@@ -3,6 +3,7 @@ import datetime
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -14,7 +15,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.sending import LINK_LENGTH, file_in_link, link_to, without_secrets
 from rollsheet.core.character import Displaced, Entry, Waiver
 from rollsheet.core.errors import BadInput
-from rollsheet.editor.merging import Merge
+from rollsheet.editor.merging import Lookalikes, Merge
 
 KIM = rollsheet.roll("stargate", seed=1, settings={"template": "marine", "name": "Kim"})
 DAY = datetime.date(2026, 5, 17)
@@ -159,3 +160,16 @@ def test_a_damaged_or_oversized_link_is_refused():
         file_in_link("#character=" + "A" * (LINK_LENGTH + 1))
     with pytest.raises(BadInput, match="holds no character"):
         file_in_link("https://example.org/")
+
+
+def test_a_lookalike_has_the_same_game_and_name_or_with_no_name_the_same_answers():
+    def someone(game="stargate", **answers):
+        return replace(KIM.character, game=game, answers=answers)
+
+    here = [someone("dcs", name="Kim"), someone(name="Kim"), someone(name="KIM"), someone(a=1, b=2)]
+    members = [SimpleNamespace(character=each) for each in here]
+    lookalikes = Lookalikes(members)
+    assert lookalikes.of(someone(name="kim", a=3)) is members[1]
+    assert lookalikes.of(someone(b=2, a=1)) is members[3]
+    assert lookalikes.of(someone(a=1)) is None
+    assert lookalikes.of(someone("traveller", name="Kim")) is None

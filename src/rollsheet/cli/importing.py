@@ -18,7 +18,7 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.names import find, match
-from rollsheet.editor.merging import lookalike
+from rollsheet.editor.merging import Lookalikes
 from rollsheet.formats.pasted import find_characters
 from rollsheet.games import find_game, game_ids
 from rollsheet.referee.orders import preset
@@ -71,14 +71,14 @@ def import_command(
     }
     for rules in settled:
         output.require_format(rules.game.id)
-    members = list(Roster(Campaign(save)).members()) if save else []
+    lookalikes = Lookalikes(list(Roster(Campaign(save)).members()) if save else [])
     told: list[str] = []
 
     def evaluated() -> Iterator[Evaluation]:
         """One at a time, since thousands of sheets would fill the memory."""
         for rules, character, remarks in found:
             made = evaluate(rules, preset(rules, character, settled[rules]))
-            twin = lookalike(made.character, members)
+            twin = lookalikes.of(made.character)
             said = [f"seems to be a duplicate of {twin.path}"] if twin else []
             said += [*remarks, *(problem.message for problem in made.sheet.problems)]
             told.extend(f"{made.sheet.title}: {each}" for each in said)

@@ -4,8 +4,9 @@ No record says what the two copies once shared. Ledger entries are told apart by
 sides' stay. Where the copies say different things of one matter, that is a clash for the user.
 """
 
+import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -112,18 +113,20 @@ def new_problems(before: Sheet, after: Sheet) -> list[Problem]:
     return [problem for problem in after.problems if (problem.id, problem.amount) not in known]
 
 
-def lookalike(character: Character, members: Iterable[Member]) -> Member | None:
-    """One of the same game with the same name; or, for one with no name, the same answers."""
+class Lookalikes:
+    """Finds a member of the same game with the same name; or, with no name, the same answers."""
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        self._first = {_likeness(each.character): each for each in reversed(members)}
+
+    def of(self, character: Character) -> Member | None:
+        """The first who seems to be this character."""
+        return self._first.get(_likeness(character))
+
+
+def _likeness(character: Character) -> tuple[str, str, str]:
     name = fold(str(character.answers.get(NAME, "")))
-    for member in members:
-        same = (
-            fold(member.sheet.name) == name
-            if name
-            else member.character.answers == character.answers
-        )
-        if same and member.character.game == character.game:
-            return member
-    return None
+    return character.game, name, "" if name else json.dumps(character.answers, sort_keys=True)
 
 
 class _Merger:

@@ -8,7 +8,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame
 from rollsheet.core.words import counted
 from rollsheet.editor.command import mark
-from rollsheet.editor.merging import lookalike
+from rollsheet.editor.merging import Lookalikes
 from rollsheet.formats.pasted import Imported, decoded, is_workbook, read_characters
 from rollsheet.games import all_games
 from rollsheet.web import receiving
@@ -22,8 +22,8 @@ def show(
     visit: Visit, text: str | None = None, found: Mapping[str, Imported] = {}, workbook: str = ""
 ) -> Response:
     """The upload form and the paste box. Someone who seems to be here already starts unticked."""
-    members = list(visit.workshop.roster.members()) if found else []
-    twins = {label: lookalike(each.made.character, members) for label, each in found.items()}
+    lookalikes = Lookalikes(visit.members() if found else [])
+    twins = {label: lookalikes.of(each.made.character) for label, each in found.items()}
     new_twins = {label for label in found if twins[label]} - set(visit.text("shown").split())
     text = visit.fields.get("text", "") if text is None else text
     return visit.page(

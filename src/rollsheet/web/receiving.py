@@ -52,7 +52,7 @@ def _arrived(visit: Visit, sent: Opened) -> Response:
     if path := visit.workshop.find(sent.character.id):
         return _comparison(visit, visit.opened(path), sent)
     members = list(visit.workshop.roster.members())
-    likely = merging.lookalike(sent.character, members)
+    likely = merging.Lookalikes(members).of(sent.character)
 
     def may_be_it(member: Member) -> bool:
         has_ids = merging.is_identified(sent) and member.handle == member.character.id
