@@ -332,3 +332,37 @@ def test_a_long_paste_is_read_to_its_end():
         f"Ro {n} (30 pts)\n+1Agility = 2\nNotes: {'word ' * 4_000}\n\n" for n in range(20)
     )
     assert [each["name"] for each in everyone(text, "exemplar")] == [f"Ro {n}" for n in range(20)]
+
+
+TYPED = {
+    "traveller": "Ila Voss 78A769 Age 30\nPilot-1\n",
+    "exemplar": "Mara (30 pts)\n+1Strength = 2\n",
+    "stargate": "Kim\nMuscle 3D\nFlex 3D\nSavvy 3D\n",
+}
+
+
+def assert_private(game, text):
+    ((made, _),) = read_characters(TYPED[game] + text, RULES, game)
+    assert [each.private for each in made.sheet.passages if "spy" in each.text] == [True]
+
+
+@pytest.mark.parametrize("game", TYPED)
+@pytest.mark.parametrize("before", ["", "Notes:\nKind.\n", "Notes: Kind. "])
+@pytest.mark.parametrize("label", ["GM notes:", "**Gamemaster's note:**", "Referee's notes:"])
+def test_the_same_labels_make_text_private_in_every_game(game, before, label):
+    assert_private(game, f"{before}{label} A spy.")
+
+
+@pytest.mark.parametrize("game", ["traveller", "stargate"])  # Exemplar's Secret is a disadvantage.
+@pytest.mark.parametrize(
+    "text", ["Secret: A spy.", "Notes:\nKind.\nSecrets: A spy.", "Secrets:\n- Rich\n- A spy"]
+)
+def test_a_secret_is_private(game, text):
+    assert_private(game, text)
+
+
+@pytest.mark.parametrize("game", TYPED)
+@pytest.mark.parametrize("word", ["None", "nothing.", "n/a"])
+def test_a_word_for_nothing_is_no_equipment(game, word):
+    ((made, _),) = read_characters(f"{TYPED[game]}Equipment: {word}", RULES, game)
+    assert not made.sheet.listed("Equipment")

@@ -16,10 +16,9 @@ from rollsheet.core.questions import Question
 from rollsheet.core.reading.lexicon import EQUIPMENT, SKILLS, Lexicon
 from rollsheet.core.reading.typed import ratings_in
 from rollsheet.core.sheet import LEFT_OUT, PIPS, Item, Sheet
-from rollsheet.core.vocabulary import TOO_MUCH, Found, Pair, Record
+from rollsheet.core.vocabulary import NOTHING, TOO_MUCH, Found, Pair, Record
 from rollsheet.core.words import counted, listed, one_line, plain, whole_number
 
-_NOTHING = ("none", "nothing", "nil", "n/a", "-", "unknown")
 _ASIDE = re.compile(r"(.{1,40}?) ?\((.+)\)")
 _GROUPED = re.compile(r"(?<=[0-9])[ '](?=[0-9]{3}\b)")
 _WHOLE = re.compile(r"(?<=[0-9])[.,]00?$")
@@ -119,13 +118,13 @@ class _Answering:
             for part in parts:
                 self._take(part)
         elif title in (SKILLS, "attributes") and not pair.kind:
-            for part in ratings_in(pair.value * (pair.value.lower() not in _NOTHING), pair.line):
+            for part in ratings_in(pair.value * (pair.value.lower() not in NOTHING), pair.line):
                 self._take(part._replace(kind="skill" if title == SKILLS else "attribute"))
         elif self._take_rating(pair):
             return
         elif question:
             self._answer(question, pair)
-        elif pair.value.lower() not in _NOTHING and found.facts.setdefault(title, pair) != pair:
+        elif pair.value.lower() not in NOTHING and found.facts.setdefault(title, pair) != pair:
             found.keep(_said(pair))
 
     def _take_rating(self, pair: Pair) -> bool:
@@ -186,7 +185,7 @@ class _Answering:
             except BadInput:
                 answer = question.high + 1
             if not question.low <= answer <= question.high:
-                if pair.value.lower() not in _NOTHING:
+                if pair.value.lower() not in NOTHING:
                     self.found.keep(_said(pair))
                 return
             if aside:
@@ -197,7 +196,7 @@ class _Answering:
             self.found.keep(_said(pair))
 
     def _take_list(self, pair: Pair) -> None:
-        if pair.value.lower().rstrip(".") in _NOTHING:
+        if pair.value.lower().rstrip(".") in NOTHING:
             return
         title = self.words.folded(pair.label)
         self.titles.setdefault(title, pair.label)

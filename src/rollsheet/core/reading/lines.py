@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
+from rollsheet.core.vocabulary import PRIVATE_LABEL
 from rollsheet.core.words import one_line
 
 _PRIVATE = re.compile(
-    r"(?i)(?:\b(?:referee|gm|gamemaster)'?s? notes?(?: \(private\))?|\(private\)(?=:))"
+    rf"(?i)(?:{PRIVATE_LABEL}(?: \(private\))?|\(private\)(?=:))"
     r"[*_]{0,2}(?::[*_]{0,2} ?|\s*+$)"
 )
 _MARKUP = re.compile(

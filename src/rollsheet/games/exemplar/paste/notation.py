@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import FACE, GENDER
+from rollsheet.core.vocabulary import NOTHING, PRIVATE_LABEL
 from rollsheet.core.words import one_line, whole_number
 
 LONGEST_LINE = 2_000
@@ -39,8 +40,9 @@ _LABELLED = re.compile(
     r"\**\s*:\**(.*)",
     re.IGNORECASE,
 )
+_REFEREES = re.compile(rf"{PRIVATE_LABEL}\**:", re.IGNORECASE)
 _PRIVATE = re.compile(
-    r"""([^:"=/]{1,200}?) \(private\)\**:\** ?(.*)|referee'?s notes\**:\** ?(.*)""", re.IGNORECASE
+    rf"""([^:"=/]{{1,200}}?) \(private\)\**:\** ?(.*)|{_REFEREES.pattern}\** ?(.*)""", re.IGNORECASE
 )
 _BULLET = re.compile(r"[>\s]*[-*•]\s")
 
@@ -99,7 +101,11 @@ def lines(text: str) -> Iterator[tuple[int, str | Private, bool]]:
     while number < len(typed):
         number += 1
         line = _MARKUP.sub("", _CODES.sub(r"\1", typed[number - 1]))
-        if found := _PRIVATE.fullmatch(line):
+        found = _PRIVATE.fullmatch(line)
+        if not found and (label := _REFEREES.search(line)):
+            yield number, line[: label.start()].rstrip("* \t"), False
+            found = _PRIVATE.fullmatch(line, label.start())
+        if found:
             passage, length = _private(found, typed[number - 1 :])
             yield number, passage, False
             number += length - 1
@@ -157,7 +163,7 @@ def rated(typed: str) -> tuple[str, int | None]:
 def items(typed: str) -> list[str]:
     """The entries of a list. A comma inside brackets or a number does not part them."""
     entries = re.findall(r"(?:\([^()]*+\)|(?<=[0-9]),(?=[0-9]{3})|[^;,])++", typed)
-    return [each.strip() for each in entries if each.strip().lower() not in ("", "none")]
+    return [each.strip() for each in entries if each.strip().lower() not in ("", *NOTHING)]
 
 
 def quoted(name: str) -> str:

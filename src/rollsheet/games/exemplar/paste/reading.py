@@ -6,6 +6,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import FACE, GENDER, NAME, NOTES, REFEREE_NOTES
 from rollsheet.core.game import Reading, Rules
 from rollsheet.core.names import find, fold, names_of, own_name, tidy
+from rollsheet.core.vocabulary import NOTHING
 from rollsheet.core.words import whole_number
 from rollsheet.games.exemplar import draft
 from rollsheet.games.exemplar.creation import NATIVE_LEVEL, can_be_spoken, costs, speak
@@ -203,7 +204,8 @@ class _Block:
             for each in notation.items(text):
                 self._pick(label.removesuffix("s"), each)
         elif label == draft.EQUIPMENT:
-            self._add(draft.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
+            if text.lower().rstrip(".") not in NOTHING:
+                self._add(draft.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
         else:
             self._add(label if label in (draft.CONCEPT, GENDER, *FACE) else NOTES, text)
 

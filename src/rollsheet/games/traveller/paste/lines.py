@@ -32,6 +32,7 @@ _LABELS = {
     "equipment": "equipment|gear|kit|possessions|belongings|inventory|weapons?|armou?r|"
     "benefits|mustering[- ]out benefits",
     "notes": "notes?|background|bio|biography|description|history",
+    "secrets": "secrets?",
     "other": "species|race|sex|gender|home ?world|world|uwp|ship|contacts?|all(?:y|ies)|"
     "enem(?:y|ies)|rivals?|player|debts?|salary|from|to|date|subject",
     "characteristics": "characteristics|stats|attributes",
@@ -39,6 +40,8 @@ _LABELS = {
     "pension|retirement pay|psionic strength|psionics|psi|psr|"
     + "|".join(CHARACTERISTICS.values()),
 }
+PROSE = ("notes", "secrets")
+"""The kinds of field that run to the end of their line."""
 _ANY_LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
 _LABEL = re.compile(
     rf"(?<![\w(-])(?:{_ANY_LABEL}) ?[:=]"
@@ -228,7 +231,7 @@ def _fields(line: str) -> Iterator[Field]:
         inner = following == "unknown" and _LABEL.search(" " + found[0])
         if inner and inner.lastgroup == "facts":
             following = "facts"
-        if kind == "notes":
+        if kind in PROSE:
             break
         if following == "facts" and kind in ("", "facts"):
             continue
@@ -241,7 +244,7 @@ def _fields(line: str) -> Iterator[Field]:
 
 
 def _cells(body: str, kind: str) -> list[Cell]:
-    if kind in ("notes", "other"):
+    if kind in (*PROSE, "other"):
         return []
     # A wide gap after a label is alignment, and parts nothing.
     parts = cut(_ALIGNED.sub(r"\1 ", body), _GAPS)

@@ -7,13 +7,14 @@ from itertools import zip_longest
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules, Reading
 from rollsheet.core.reading.lines import looks_like_a_name
+from rollsheet.core.vocabulary import NOTHING
 from rollsheet.core.words import counted
 from rollsheet.games.traveller.model import NAMES
 from rollsheet.games.traveller.paste.blocks import Block, blocks, has_skills, heads_with_a_name
 from rollsheet.games.traveller.paste.findings import Findings, Words, trimmed
-from rollsheet.games.traveller.paste.lines import Cell, Field, PastedLine, Piece, skills_in
+from rollsheet.games.traveller.paste.lines import PROSE, Cell, Field, PastedLine, Piece, skills_in
 
-_LISTS = ("skills", "equipment", "career", "notes", "other", "unknown", "name")
+_LISTS = ("skills", "equipment", "career", *PROSE, "other", "unknown", "name")
 """The labels whose content may go on over the next lines."""
 _OPENS_A_SENTENCE = re.compile(
     r"(?:he|she|they|his|her|their|has|had|is|was|owes|wants|hates|likes|knows|lives|works|born"
@@ -22,7 +23,6 @@ _OPENS_A_SENTENCE = re.compile(
 )
 _SIGN_OFF = re.compile(r"(?i)(?:(?:many |kind |best )?(?:thanks|regards|cheers)|enjoy|sent from)\b")
 _NEARLY_A_UPP = re.compile(r"(?i)(?<![\w,.-])(?!cr)(?=[a-z]{0,6}[0-9])[0-9a-z]{5,7}(?![\w-])")
-_NOTHING = ("none", "nil", "n/a", "-")
 
 
 def read(rules: AnyRules, text: str) -> list[Reading]:
@@ -112,7 +112,7 @@ class _Reader:
         has_age = "age" in found.numbers
         if line.has("age") and (named or line.has("terms")):
             return has_age or (named and (self.blank_before or bool(found.skills)))
-        listing = self.dangling or self.awaited or self.section == "notes"
+        listing = self.dangling or self.awaited or self.section in PROSE
         if not named or listing or has_skills(line, self.words):
             return False
         if found.skills and (line.has("terms") or any(has_skills(b, self.words) for b in below)):
@@ -158,7 +158,9 @@ class _Reader:
     def _read_body(self, kind: str, field: Field) -> None:
         if kind == "notes":
             self.found.notes.append((self.line.number, field.body))
-        elif kind in ("skills", "equipment") and field.body.casefold().rstrip(".") in _NOTHING:
+        elif kind == "secrets":
+            self.found.private += filter(None, [field.body])
+        elif kind in ("skills", "equipment") and field.body.casefold().rstrip(".") in NOTHING:
             self.section = ""
         elif kind == "skills":
             self._read_skills(field.cells, labelled=True)
@@ -184,7 +186,7 @@ class _Reader:
         elif self._are_skills(cells):
             self.spaced = self.spaced or (self.blank_before and not self.found.skills)
             self._read_skills(cells, labelled=False)
-        elif section == "notes":
+        elif section in PROSE:
             self._read_body(section, field)
         elif not facts and self._are_equipment(field):
             self._read_equipment(cells)
