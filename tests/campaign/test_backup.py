@@ -79,3 +79,14 @@ def test_what_is_no_backup_is_refused(tmp_path, data, said):
     with pytest.raises(BadInput, match=f"it: .*{said}"):
         restore(Campaign(tmp_path / "a"), data, "it")
     assert files_in(tmp_path) == {}
+
+
+def test_a_file_named_in_capitals_is_known_to_be_here(tmp_path):
+    campaign = campaign_with_kim(tmp_path)
+    (tmp_path / "kim.toml").rename(tmp_path / "KIM.TOML")
+    assert restore(campaign, backup(campaign), "it") == ([], [], [])
+    Editor().do(campaign.open(tmp_path / "KIM.TOML"), Write("notes", "Newer"))
+    data = backup(campaign)
+    Editor().do(campaign.open(tmp_path / "KIM.TOML"), Write("notes", "Newest"))
+    assert len(restore(campaign, data, "it").copies) == 1
+    assert restore(campaign, data, "it") == ([], [], [])

@@ -1,16 +1,22 @@
 """A whole campaign in one zip file, and taking one back without losing what is here."""
 
-import io
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from rollsheet.campaign.character_file import read_character
-from rollsheet.campaign.disk import FreeNames, real, recover, replacing, writing
+from rollsheet.campaign.disk import FreeNames, leads_outside, recover, write_whole, writing
 from rollsheet.campaign.folder import BIN, Campaign
-from rollsheet.campaign.sharing import as_damaged, bin_rules_file, inside, open_zip, shared_rules
+from rollsheet.campaign.sharing import (
+    as_damaged,
+    bin_rules_file,
+    files_in_use,
+    inside,
+    open_zip,
+    zipped,
+)
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE
+from rollsheet.campaign.toml_files import ANY_TOML
 from rollsheet.core.errors import BadInput
 
 _SEATS = PurePosixPath("table/seats.toml")
@@ -30,10 +36,7 @@ class Restored(NamedTuple):
 def backup(campaign: Campaign) -> bytes:
     """A zip that unpacks to a campaign's folder. It takes the table's rules from above, too."""
     recover(campaign.folder)
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in dict(_files(campaign)).items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
+    return zipped(dict(_files(campaign)))
 
 
 def restore(campaign: Campaign, data: bytes, place: str) -> Restored:
@@ -49,7 +52,7 @@ def restore(campaign: Campaign, data: bytes, place: str) -> Restored:
     done = Restored([], [], [])
     with writing(campaign.folder):
         here = {
-            path: path.read_bytes() for path in campaign.folder.rglob("*.toml") if _is_own(path)
+            path: path.read_bytes() for path in campaign.folder.rglob(ANY_TOML) if _is_own(path)
         }
         present = {(path.parent, held) for path, held in here.items()}
         ids = {(path.parent, _id_in(held, path)) for path, held in here.items()}
@@ -70,15 +73,13 @@ def restore(campaign: Campaign, data: bytes, place: str) -> Restored:
             else:
                 bin_rules_file(campaign, path)
                 done.replaced.append(path)
-            with replacing(path, make_folder=True) as file:
-                file.write(held)
+            write_whole(path, held, make_folder=True)
     return done
 
 
 def _files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
     if campaign.table.root != campaign.folder:
-        rules = zipfile.ZipFile(io.BytesIO(shared_rules(campaign.table)))
-        yield from ((name, rules.read(name)) for name in rules.namelist())
+        yield from files_in_use(campaign.table).items()
     size = 0
     for count, path in enumerate(_walk(campaign.folder, campaign.folder), 1):
         _require_within_limits(count, size := size + path.stat().st_size, str(campaign.folder))
@@ -96,7 +97,7 @@ def _walk(folder: Path, root: Path) -> Iterator[Path]:
 
 def _is_own(path: Path) -> bool:
     """Whether it is a file, and no link to one in another folder."""
-    return path.is_file() and real(path).parent == real(path.parent)
+    return path.is_file() and not leads_outside(path)
 
 
 def _is_carried(path: PurePath) -> bool:

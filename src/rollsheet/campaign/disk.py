@@ -4,6 +4,7 @@ For several files at once, each folder's journal holds the old contents until al
 Whoever next finds a journal puts those back, unless its mark says that the command got through.
 """
 
+import hashlib
 import json
 import os
 import re
@@ -39,6 +40,11 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def leads_outside(path: Path) -> bool:
+    """Whether it is a link to something that is not directly in its own folder."""
+    return real(path).parent != real(path.parent)
+
+
 @contextmanager
 def replacing(
     path: Path, *, make_folder: bool = False, mode: int | None = None
@@ -68,10 +74,17 @@ def replacing(
             scratch.unlink()
 
 
-def write_whole(path: Path, data: bytes, *, mode: int | None = None) -> None:
+def write_whole(
+    path: Path, data: bytes, *, make_folder: bool = False, mode: int | None = None
+) -> None:
     """Leaves the old file or the new one, whatever happens."""
-    with replacing(path, mode=mode) as file:
+    with replacing(path, make_folder=make_folder, mode=mode) as file:
         file.write(data)
+
+
+def fingerprint(data: bytes) -> str:
+    """A short name for these contents."""
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def mode_of(path: Path) -> int | None:

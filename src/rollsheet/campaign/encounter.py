@@ -5,24 +5,22 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from rollsheet.campaign.file_model import Level, Text, Word
 from rollsheet.campaign.table_files import TableFile, read_table_file
 from rollsheet.core import limits
 from rollsheet.core.pack import Name, Record
 
 MOST_COMBATANTS = 60
 
-_Word = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
-_Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
 _Count = Annotated[int, Field(ge=0, le=limits.LEVEL)]
-_Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
 
 
 class Cost(Record):
     """What a copy has paid for a roll, as the ledger entry that a player character would make."""
 
     kind: Name
-    trait: _Text = ""
-    amount: _Level = 0
+    trait: Text = ""
+    amount: Level = 0
     price: _Count = 0
 
 
@@ -35,12 +33,12 @@ class Combatant(Record):
 
     key: Name
     character: Name
-    file: _Text = ""
-    name: _Word = ""
+    file: Text = ""
+    name: Word = ""
     number: _Count = 0
     hidden: bool = False
-    initiative: _Level | None = None
-    play: Annotated[dict[_Text, _Level | _Word], Field(max_length=limits.ROWS)] = {}
+    initiative: Level | None = None
+    play: Annotated[dict[Text, Level | Word], Field(max_length=limits.ROWS)] = {}
     costs: Annotated[list[Cost], Field(max_length=limits.ROWS)] = []
 
 
@@ -52,8 +50,8 @@ class Encounter(Record):
 
     round: _Count = 0
     phase: Annotated[int, Field(ge=1, le=100)] = 1
-    turn: _Word = ""
-    acted: list[_Word] = []
+    turn: Word = ""
+    acted: list[Word] = []
     combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
 
     @field_validator("combatants")

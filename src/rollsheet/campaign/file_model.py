@@ -4,9 +4,9 @@ import datetime
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
-from rollsheet.campaign.toml_files import bad_input
+from rollsheet.campaign.toml_files import validated
 from rollsheet.core import limits
 from rollsheet.core.character import Answer, Character, Displaced, Entry, Role, Waiver
 from rollsheet.core.errors import BadInput
@@ -59,53 +59,53 @@ def _one_or_many(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-_Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
-_Word = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
-_Words = Annotated[tuple[_Word, ...], BeforeValidator(_one_or_many), Field(max_length=100)]
-_Number = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
+Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
+Word = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
+_Words = Annotated[tuple[Word, ...], BeforeValidator(_one_or_many), Field(max_length=100)]
+Number = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
 _Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{0,64}$")]
 _Answer = Annotated[Any, PlainValidator(_answer)]
-_Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
+Level = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
 
 
 class _Waiver(Record):
-    problem: _Text
-    amount: _Number = 0
-    reason: Annotated[_Text, Field(min_length=1)]
+    problem: Text
+    amount: Number = 0
+    reason: Annotated[Text, Field(min_length=1)]
 
 
 class _Displaced(Record):
-    key: _Word
+    key: Word
     was: _Answer
     answers: Annotated[dict[str, _Answer], Field(max_length=limits.ANSWERS)] = {}
 
 
 class _Entry(Record):
     id: _Id = ""
-    kind: Annotated[_Word, AfterValidator(slug)]
+    kind: Annotated[Word, AfterValidator(slug)]
     date: datetime.date | None = None
-    trait: _Text = ""
-    amount: _Number = 0
-    quality: _Level = 0
-    price: Annotated[_Number, Field(ge=0)] = 0
-    dice: tuple[Annotated[tuple[_Level, ...], Field(max_length=limits.DICE)], ...] = ()
-    reason: _Text = ""
-    corrects: _Level = 0
+    trait: Text = ""
+    amount: Number = 0
+    quality: Level = 0
+    price: Annotated[Number, Field(ge=0)] = 0
+    dice: tuple[Annotated[tuple[Level, ...], Field(max_length=limits.DICE)], ...] = ()
+    reason: Text = ""
+    corrects: Level = 0
     value: str = ""
     options: dict[str, OptionValue] = {}
-    pending: _Text = ""
-    money: _Number = 0
-    figures: dict[_Word, Any] = {}
-    other: _Word = ""
-    used: Annotated[tuple[_Text, ...], Field(max_length=limits.ROWS)] = ()
+    pending: Text = ""
+    money: Number = 0
+    figures: dict[Word, Any] = {}
+    other: Word = ""
+    used: Annotated[tuple[Text, ...], Field(max_length=limits.ROWS)] = ()
 
 
 class _Inputs(Record):
     format: int = 1
     id: _Id = ""
-    game: Annotated[_Word, AfterValidator(slug)]
+    game: Annotated[Word, AfterValidator(slug)]
     role: Annotated[Role, BeforeValidator(lambda role: str(role).strip().lower())] = "pc"
-    player: _Word = ""
+    player: Word = ""
     tags: _Words = ()
     packs: _Words = ()
     unlocked: bool = False
@@ -114,8 +114,8 @@ class _Inputs(Record):
     waivers: Annotated[tuple[_Waiver, ...], Field(max_length=limits.ROWS)] = ()
     ledger: Annotated[tuple[_Entry, ...], Field(max_length=limits.LEDGER_ENTRIES)] = ()
     displaced: Annotated[tuple[_Displaced, ...], Field(max_length=limits.DISPLACED)] = ()
-    play: Annotated[dict[_Text, _Number | _Word], Field(max_length=limits.ROWS)] = {}
-    portrait: _Word = ""
+    play: Annotated[dict[Text, Number | Word], Field(max_length=limits.ROWS)] = {}
+    portrait: Word = ""
     accepted: Any = None
 
 
@@ -124,10 +124,7 @@ def character_from(table: Table) -> Character:
     game = installed_game(slug(str(table.get("game"))))
     if isinstance(answers := table.get("answers"), dict):
         table = {**table, "answers": _flat_answers(answers, game)}
-    try:
-        inputs = _Inputs.model_validate(table)
-    except ValidationError as error:
-        raise bad_input(error, _Inputs) from None
+    inputs = validated(_Inputs, table)
     if len(str(inputs.answers.get(NAME, ""))) > limits.NAME_LENGTH:
         raise BadInput(f"is at most {limits.NAME_LENGTH} characters", f"answers.{NAME}")
     ledger = tuple(Entry(**vars(entry)) for entry in inputs.ledger)

@@ -134,9 +134,8 @@ class Campaign:
         ):
             # A folder that cannot be written to can still be read.
             with suppress(OSError, BadInput):
-                note.parent.mkdir(exist_ok=True)
                 record = json.dumps({"over": base, "accepted": opened.record().table()})
-                write_whole(note, record.encode(), mode=mode_of(path))
+                write_whole(note, record.encode(), make_folder=True, mode=mode_of(path))
         if showing:
             self.remember(opened)
         return opened

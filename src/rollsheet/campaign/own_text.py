@@ -5,7 +5,7 @@ answer, or a few letters of a digest for anything else. So text that is deleted 
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rollsheet.core.character import Character, digest
@@ -34,10 +34,8 @@ def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
         if key in made.texts or (key not in asked and (text in shown or text != slug(text)))
     }
     names = [name for name in _names(character) if name in shown]
-    quoted = [each for key, text in texts.items() if key not in CLOSING_KEYS for each in _cut(text)]
-    quoted += [*names, *map(slug, names), *(waiver.reason for waiver in character.waivers)]
-    quoted += _in_play(character)
-    inner = {text: digest(text) for text in set(quoted) if text} | {"{{": ""}
+    cut = (text for key, text in texts.items() if key not in CLOSING_KEYS)
+    inner = {text: digest(text) for text in _quotable(character, cut, names) if text} | {"{{": ""}
     whole = {text: key for key, text in texts.items() if text}
     inner |= {text: key for text, key in whole.items() if key not in CLOSING_KEYS}
     lengths: dict[str, set[int]] = {}
@@ -72,11 +70,8 @@ def revealer(character: Character) -> Callable[[Any], Any]:
         if reference[1] in answers:
             return answers[reference[1]]
         if not known:
-            names = list(_names(character))
-            quoted = [each for text in answers.values() for each in _cut(text)]
-            quoted += [*names, *map(slug, names), *(each.reason for each in character.waivers)]
-            quoted += _in_play(character)
-            known.update({digest(text): text for text in set(quoted)})
+            quotable = _quotable(character, answers.values(), list(_names(character)))
+            known.update({digest(text): text for text in quotable})
         return known.get(reference[1], GONE)
 
     def reveal(text: str) -> str:
@@ -87,6 +82,13 @@ def revealer(character: Character) -> Callable[[Any], Any]:
 
 def _answers(character: Character) -> dict[str, str]:
     return {k: str(v).strip() for k, v in character.answers.items() if isinstance(v, str | int)}
+
+
+def _quotable(character: Character, texts: Iterable[str], names: Sequence[str]) -> set[str]:
+    """All that a sheet may quote of these texts and names, and of the waivers and play."""
+    forms = (each for text in texts for each in _cut(text))
+    reasons = (waiver.reason for waiver in character.waivers)
+    return {*forms, *names, *map(slug, names), *reasons, *_in_play(character)}
 
 
 def _cut(text: str) -> Iterator[str]:

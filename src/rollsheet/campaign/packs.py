@@ -331,7 +331,8 @@ def _written(value: object, path: Sequence[str | int]) -> int:
 
 def read_crew(path: Path) -> Crew:
     """The crew in a file that has `[[roles]]`. It is named after the file unless it says."""
+    table = {"name": path.stem, **read_toml(path)}
     try:
-        return Crew.model_validate({"name": path.stem, **read_toml(path)})
-    except ValidationError as error:
-        raise toml_files.bad_input(error, Crew).at(path) from None
+        return toml_files.validated(Crew, table)
+    except BadInput as error:
+        raise error.at(path) from None

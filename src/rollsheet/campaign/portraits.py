@@ -3,7 +3,6 @@
 So a picture never changes, and a renamed, duplicated, binned or undone character still finds it.
 """
 
-import hashlib
 import io
 import re
 import warnings
@@ -11,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rollsheet.campaign.disk import replacing
+from rollsheet.campaign.disk import fingerprint, write_whole
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.packs import file_in
 from rollsheet.core.errors import BadInput
@@ -64,8 +63,7 @@ def keep(folder: Path, portrait: bytes) -> str:
     if not _may_be_kept(portrait):
         raise BadInput(_NO_PICTURE, "the portrait")
     if not read_portrait(folder, name := _name_of(portrait)):
-        with replacing(file_in(file_in(folder, PORTRAITS), name), make_folder=True) as file:
-            file.write(portrait)
+        write_whole(file_in(file_in(folder, PORTRAITS), name), portrait, make_folder=True)
     return name
 
 
@@ -95,4 +93,4 @@ def _may_be_kept(data: bytes) -> bool:
 
 
 def _name_of(portrait: bytes) -> str:
-    return f"{hashlib.sha256(portrait).hexdigest()[:16]}.jpg"
+    return f"{fingerprint(portrait)}.jpg"

@@ -6,23 +6,22 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rollsheet.campaign.file_model import Number, Text, Word
 from rollsheet.campaign.table_files import TableFile, read_table_file
 from rollsheet.core import limits
 from rollsheet.core.pack import Id, Record
-
-_Word = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 
 
 class Payment(Record):
     """Money paid in, or with a minus taken out. `name` is the character's as it was then."""
 
-    id: _Word = ""
+    id: Word = ""
     date: datetime.date | None = None
     game: Id
-    amount: Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER)]
-    character: _Word = ""
-    name: _Word = ""
-    reason: Annotated[str, Field(max_length=limits.TEXT_LENGTH)] = ""
+    amount: Number
+    character: Word = ""
+    name: Word = ""
+    reason: Text = ""
 
 
 class Purse(Record):

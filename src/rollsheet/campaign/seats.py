@@ -11,7 +11,7 @@ from pydantic import Field
 
 from rollsheet.campaign.disk import locked, write_whole
 from rollsheet.campaign.table_files import TABLE, parsed, table_of
-from rollsheet.campaign.toml_files import read_bytes, toml_text
+from rollsheet.campaign.toml_files import read_if_there, toml_text
 from rollsheet.core import limits
 from rollsheet.core.character import Character, new_id
 from rollsheet.core.errors import BadInput, Missing, Refusal
@@ -117,7 +117,7 @@ class Seats:
 
     def read(self) -> Seating:
         """What the file says, if there is one."""
-        return _seating(read_bytes(self.path) if self.path.exists() else b"", self.path)
+        return _seating(read_if_there(self.path) or b"", self.path)
 
     def change(self, changes: Callable[[Seating], dict[str, object]]) -> None:
         """Replaces the fields that `changes` gives for the seating as it is now."""

@@ -2,14 +2,13 @@
 
 import io
 import os
-import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePath, PurePosixPath
 
-from rollsheet.campaign.disk import FreeNames, locked, replacing, write_whole
+from rollsheet.campaign.disk import FreeNames, locked, mode_of, write_whole
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, TableRules, read_house_rules
@@ -23,11 +22,7 @@ _MOST_FILES = 1_000
 
 def shared_rules(table: TableRules) -> bytes:
     """A zip of the campaign file and every pack that it uses."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in _files_in_use(table).items():
-            archive.writestr(name, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    return zipped(files_in_use(table))
 
 
 def join(
@@ -48,21 +43,19 @@ def join(
             bin_rules_file(campaign, path)
         # The campaign file goes last, so that it never names a pack that is not there yet.
         for path in sorted(changed, key=lambda path: path.name == CAMPAIGN_FILE):
-            path.parent.mkdir(exist_ok=True)
-            write_whole(path, wanted[path])
+            write_whole(path, wanted[path], make_folder=True)
     return changed
 
 
 def bin_rules_file(campaign: Campaign, path: Path) -> Path:
     """Copies a pack or campaign file to the bin, with its permissions. Hold the lock."""
     campaign.bin.mkdir(exist_ok=True)
-    with replacing(copy := FreeNames(campaign.bin).take(path.stem, ".replaced")) as file:
-        shutil.copymode(path, file.name)
-        file.write(read_bytes(path))
+    copy = FreeNames(campaign.bin).take(path.stem, ".replaced")
+    write_whole(copy, read_bytes(path), mode=mode_of(path))
     return copy
 
 
-def _files_in_use(table: TableRules) -> dict[str, bytes]:
+def files_in_use(table: TableRules) -> dict[str, bytes]:
     """The campaign file and its packs by their names in a zip. Each must load."""
     source = table.source()
     if source is None:
@@ -79,7 +72,7 @@ def _from_folder(folder: Path) -> dict[str, bytes]:
         root = _campaign_folder(path.relative_to(folder) for path in found)
     except BadInput as error:
         raise error.at(folder) from None
-    return _files_in_use(TableRules(folder / root))
+    return files_in_use(TableRules(folder / root))
 
 
 def _from_zip(data: bytes, place: str) -> dict[str, bytes]:
@@ -90,7 +83,7 @@ def _from_zip(data: bytes, place: str) -> dict[str, bytes]:
         try:
             for name, content in _rules_files(data).items():
                 write_whole(inside(folder, name), content)
-            return _files_in_use(TableRules(folder))
+            return files_in_use(TableRules(folder))
         except BadInput as error:
             raise BadInput(str(error).replace(f"{scratch}{os.sep}", ""), place) from None
 
@@ -109,6 +102,14 @@ def _rules_files(data: bytes) -> dict[str, bytes]:
         raise BadInput(f"holds over {_MOST_FILES:,} TOML files or {limits.FILE_BYTES:,} bytes")
     with as_damaged():
         return {name: archive.open(each).read(each.file_size) for name, each in wanted.items()}
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A zip of these files, by their names in it."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 def open_zip(data: bytes) -> tuple[zipfile.ZipFile, dict[PurePosixPath, zipfile.ZipInfo]]:

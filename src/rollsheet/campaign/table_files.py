@@ -3,19 +3,17 @@
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from pydantic import ValidationError
-
 from rollsheet.campaign.disk import Replacement, recover
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.toml_files import (
-    bad_input,
     comments_in,
     editable_text,
     parse_toml,
-    read_bytes,
+    read_if_there,
     require_format,
     rewritten,
     toml_text,
+    validated,
     within_size,
 )
 from rollsheet.core.errors import BadInput
@@ -52,7 +50,7 @@ def read_table_file(folder: Path, name: str, model: type[Contents]) -> TableFile
     """One of a campaign's table files, or `BadInput` with the place and cause of each mistake."""
     path = file_in(file_in(folder, TABLE), name)
     recover(path.parent)
-    data = read_bytes(path) if path.exists() else None
+    data = read_if_there(path)
     return TableFile(path, data, parsed(path, data or b"", model))
 
 
@@ -67,10 +65,7 @@ def parsed(path: Path, data: bytes, model: type[Contents]) -> Contents:
 
 def _validated(table: Table, model: type[Contents]) -> Contents:
     require_format(table, _FORMAT)
-    try:
-        return model.model_validate({key: table[key] for key in table if key != "format"})
-    except ValidationError as error:
-        raise bad_input(error, model) from None
+    return validated(model, {key: table[key] for key in table if key != "format"})
 
 
 def table_of(contents: Record) -> Table:

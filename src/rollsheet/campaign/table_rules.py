@@ -7,12 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.disk import locked, real, require_unchanged, write_whole
+from rollsheet.campaign.disk import leads_outside, locked, real, require_unchanged, write_whole
 from rollsheet.campaign.packs import file_in, load_rules, read_chain
 from rollsheet.campaign.toml_files import (
+    ANY_TOML,
     editable_text,
     parse_toml,
     read_bytes,
+    read_if_there,
     require_format,
     rewritten,
     same_text,
@@ -96,9 +98,9 @@ class TableRules:
 
     def source(self) -> bytes | None:
         """The bytes of `campaign.toml`, if there is one."""
-        if self.file.is_symlink() and real(self.file).parent != real(self.root):
+        if self.file.is_symlink() and leads_outside(self.file):
             raise BadInput("is a link to a file outside the campaign's folder", str(self.file))
-        return read_bytes(self.file) if self.file.exists() else None
+        return read_if_there(self.file)
 
     def house_rules(self, game_id: str) -> HouseRules:
         """What the table has set for one game."""
@@ -165,7 +167,7 @@ class TableRules:
 
     def pack_path(self, name: str) -> Path:
         """Where a pack of this name is: in `packs/`, or else beside `campaign.toml`."""
-        if real(self.pack_folder).parent != real(self.root):
+        if leads_outside(self.pack_folder):
             raise BadInput("is a link to outside the campaign's folder", str(self.pack_folder))
         path = file_in(self.pack_folder, name)
         beside = not path.exists() and (self.root / name).exists()
@@ -174,7 +176,7 @@ class TableRules:
     def packs_on_hand(self) -> dict[str, str | BadInput]:
         """Each file in `packs/` with its game's id, or with why it cannot be read."""
         found: dict[str, str | BadInput] = {}
-        for path in sorted(self.pack_folder.glob("*.toml")):
+        for path in sorted(self.pack_folder.glob(ANY_TOML)):
             try:
                 found[path.name] = read_chain(self.pack_path(path.name))[0].id
             except BadInput as error:
@@ -189,12 +191,11 @@ class TableRules:
                 raise BadInput("is another pack of the same name; rename one of them", str(path))
         for path, data in needed.items():
             if not path.exists():
-                path.parent.mkdir(exist_ok=True)
-                write_whole(path, data)
+                write_whole(path, data, make_folder=True)
 
     def stamp(self, packs: Sequence[Path]) -> Mapping[Path, object]:
         """Something that changes when the campaign file or any pack does."""
-        paths = [self.file, *self.pack_folder.glob("*.toml"), *packs]
+        paths = [self.file, *self.pack_folder.glob(ANY_TOML), *packs]
         return {path: file_stamp(path) for path in paths}
 
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import tomli
 from pydantic import BaseModel, ValidationError
@@ -64,12 +64,15 @@ _EXPECTED = {kind: wanted for wanted, kinds in _WANTED.items() for kind in kinds
 """What was wanted, by the type of pydantic's error."""
 _MANY_DOTS = re.compile(r"\.(?:[^.\n]*+\.){30}")
 _MANY_STEPS = re.compile(r"\.(?:[ \t]*+[\w-]++[ \t]*+\.){30}")
-_QUOTED = re.compile(
-    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?'
-    r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*+",
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|(#[^\n]*+)",
     re.DOTALL,
 )
-"""A string or a comment."""
+ANY_TOML = "*.[Tt][Oo][Mm][Ll]"
+"""A glob for TOML files, whose suffix may be in capitals."""
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -80,6 +83,11 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise BadInput(f"cannot be read: {error.strerror}", str(path)) from None
     return within_size(data, str(path))
+
+
+def read_if_there(path: Path) -> bytes | None:
+    """A file's bytes, or None if there is no such file."""
+    return read_bytes(path) if path.exists() else None
 
 
 def within_size(data: bytes, place: str) -> bytes:
@@ -118,7 +126,7 @@ def parse_toml(data: bytes, place: str) -> Table:
 
 def _has_a_deep_key(text: str) -> bool:
     """Found before parsing, which takes time and memory as the square of a key's depth."""
-    return bool(_MANY_DOTS.search(text) and _MANY_STEPS.search(_QUOTED.sub("x", text)))
+    return bool(_MANY_DOTS.search(text) and _MANY_STEPS.search(_STRING_OR_COMMENT.sub("x", text)))
 
 
 def read_toml(path: Path) -> Table:
@@ -152,10 +160,13 @@ def mistakes_in(error: ValidationError, schema: Mapping[str, Any]) -> list[Mista
     return [Mistake(path, "; or ".join(dict.fromkeys(said))) for path, said in found.items()]
 
 
-def bad_input(error: ValidationError, model: type[BaseModel]) -> BadInput:
-    """Every mistake in a file, a line each."""
-    found = mistakes_in(error, model.model_json_schema())
-    return BadInput("\n".join(f"{key_path(path)}: {why}" for path, why in found))
+def validated(model: type[Model], table: Table) -> Model:
+    """The table as this model, or `BadInput` with every mistake in it, a line each."""
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        found = mistakes_in(error, model.model_json_schema())
+        raise BadInput("\n".join(f"{key_path(path)}: {why}" for path, why in found)) from None
 
 
 def key_path(path: Iterable[str | int]) -> str:
@@ -261,14 +272,6 @@ def _deeper_than(value: object, room: int) -> bool:
     return room == 0 or any(_deeper_than(each, room - 1) for each in inner)
 
 
-_STRING_OR_COMMENT = re.compile(
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+"{3,5}'
-    r"|'''(?:[^']++|'(?!''))*+'{3,5}"
-    r'|"(?:[^"\\\n]++|\\.)*+"'
-    r"|'[^'\n]*+'"
-    r"|(#[^\n]*+)",
-    re.DOTALL,
-)
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _NOT_LITERAL = re.compile(r"['\x00-\x1f\x7f]")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode

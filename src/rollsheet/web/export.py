@@ -1,12 +1,12 @@
 """Characters out: a character's own file, and one or many in any format."""
 
 import io
-import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.portraits import pictured
+from rollsheet.campaign.sharing import zipped
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.formats.export import FORMATS, Export, Exported, Format, blank, formats_for
 from rollsheet.web.http import Response, download
@@ -53,14 +53,12 @@ def exported(visit: Visit, characters: Sequence[Exported]) -> Response:
 
 
 def _zipped(export: Export, characters: Sequence[Exported]) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for number, (sheet, character) in enumerate(characters, 1):
-            export.write([(sheet, character)], out := io.BytesIO())
-            name = file_stem(sheet.name) + FORMATS[export.format].suffix
-            archive.writestr(
-                f"{number}_{name}" if name in archive.NameToInfo else name, out.getvalue()
-            )
-    return buffer.getvalue()
+    files: dict[str, bytes] = {}
+    for number, (sheet, character) in enumerate(characters, 1):
+        export.write([(sheet, character)], out := io.BytesIO())
+        name = file_stem(sheet.name) + FORMATS[export.format].suffix
+        files[f"{number}_{name}" if name in files else name] = out.getvalue()
+    return zipped(files)
 
 
 def _download(visit: Visit) -> Response:

@@ -1,7 +1,6 @@
 """The table's house rules and packs."""
 
-import hashlib
-
+from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.sharing import join, shared_rules
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, HouseRules, TableRules
 from rollsheet.core.errors import BadInput, Conflict, Refusal
@@ -62,7 +61,7 @@ def _troubles(table: TableRules) -> dict[str, list[AnyGame]]:
 
 
 def _version(source: bytes | None) -> str:
-    return hashlib.sha256(source or b"").hexdigest()[:16]
+    return fingerprint(source or b"")
 
 
 def _elsewhere(visit: Visit) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 import typst
 
-from rollsheet.campaign.disk import replacing
+from rollsheet.campaign.disk import write_whole
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput
 from rollsheet.web.site.runtime import LINUX, Runtime, Wheel
@@ -85,8 +85,7 @@ def site_files(runtime: Runtime, rules: bytes | None) -> dict[str, bytes]:
 def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
     """Writes a site over any earlier one. Files that are not the site's, such as CNAME, stay."""
     for name, data in files.items():
-        with replacing(folder / name, make_folder=True) as file:
-            file.write(data)
+        write_whole(folder / name, data, make_folder=True)
     for path in list((folder / "parts").iterdir()):
         if f"parts/{path.name}" not in files:
             path.unlink()

@@ -1,6 +1,5 @@
 """The host that runs the pages in a browser's worker. `shell/python.js` is its other half."""
 
-import hashlib
 import importlib
 import io
 import json
@@ -13,8 +12,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
+from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.sharing import join
+from rollsheet.campaign.toml_files import ANY_TOML
 from rollsheet.core.errors import RollsheetError
 from rollsheet.web.app import refuse, respond
 from rollsheet.web.http import IN_PLACE, Request, Response, Upload
@@ -55,7 +56,7 @@ class Host:
 
     def take_rules(self, rules: bytes) -> None:
         """Takes in the site's house rules, once for each edition. Those they replace are binned."""
-        taken, edition = self._stored / "rules-taken", _fingerprint(rules)
+        taken, edition = self._stored / "rules-taken", fingerprint(rules)
         if taken.exists() and taken.read_text() == edition:
             return
         try:
@@ -89,7 +90,7 @@ class Host:
         """The characters that have changed since they were last sent, received or backed up."""
         copied = self._copied()
         members = self._workshop.roster.members()
-        return [m.sheet.title for m in members if _fingerprint(m.path.read_bytes()) not in copied]
+        return [m.sheet.title for m in members if fingerprint(m.path.read_bytes()) not in copied]
 
     def _copied(self) -> set[str]:
         path = self._stored / "copied.json"
@@ -99,14 +100,10 @@ class Host:
         copied = self._copied()
         kept = [
             mark
-            for path in self._workshop.campaign.folder.rglob("*.toml")
-            if (mark := _fingerprint(path.read_bytes())) in copied or path in paths
+            for path in self._workshop.campaign.folder.rglob(ANY_TOML)
+            if (mark := fingerprint(path.read_bytes())) in copied or path in paths
         ]
         (self._stored / "copied.json").write_text(json.dumps(kept))
-
-
-def _fingerprint(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _request(message: Message) -> Request:
