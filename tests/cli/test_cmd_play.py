@@ -175,3 +175,8 @@ def test_bad_input_is_refused_and_changes_nothing(ila, cli, flags):
     before = ila.read_bytes(), Path("bo.toml").read_bytes()
     assert cli(f"play ila.toml {flags}", 2).stdout == ""
     assert (ila.read_bytes(), Path("bo.toml").read_bytes()) == before
+
+
+def test_the_faces_of_a_hit_are_typed_as_any_dice_are(ila, cli_json):
+    (struck,) = cli_json('play ila.toml --hit 8 --faces "3,5"')
+    assert struck["tracks"]["Endurance"]["now"] == 1

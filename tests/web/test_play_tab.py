@@ -186,3 +186,7 @@ def test_a_game_with_no_wounds_says_so_and_offers_counters_and_conditions(table)
     assert "no rule for wounds" in page.text
     sheet = table.open().sheet
     assert ([(t.name, t.now) for t in sheet.tracks], sheet.conditions) == ([("Luck", 2)], ["Prone"])
+
+
+def test_a_skill_is_found_as_a_name_is_on_the_roster_without_its_accents(pilot):
+    assert "trait=pilot" in pilot.get(f"{PLAY}?find=pílot").text

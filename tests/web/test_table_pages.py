@@ -116,7 +116,9 @@ def test_exports_of_many_of_private_text_and_of_a_blank_sheet(table):
     assert 'value="foundry"' not in choices
     assert "Foundry VTT actor is only for characters of Traveller and Stargate D6" in choices
     both = table.post("/export", "download", file=table.files(), format="markdown", private=1)
-    assert all(word in both.text for word in ("Noor", "Edda", "Doubleagent"))
+    notes = zipfile.ZipFile(io.BytesIO(both.content))
+    text = "".join(notes.read(name).decode() for name in notes.namelist())
+    assert all(word in text for word in ("Noor", "Edda", "Doubleagent"))
     blank = table.post(
         "/export", "blank", game="stargate", format="pdf", layout="blank", paper="letter"
     )

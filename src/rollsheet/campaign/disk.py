@@ -20,7 +20,7 @@ from typing import BinaryIO, NamedTuple
 
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput, Conflict, Overtaken
-from rollsheet.core.words import plain
+from rollsheet.core.words import lower_words
 
 LOCK_FILE = ".rollsheet.lock"
 
@@ -135,11 +135,7 @@ def require_unchanged(path: Path, data: bytes | None) -> None:
 
 def file_stem(name: str) -> str:
     """A name as part of a file name that is safe on Windows, macOS and Linux."""
-    letters = unicodedata.normalize("NFKC", plain(name)).casefold().replace("'", "")
-    kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters)
-    stem = "-".join(word for word in kept.split() if any(map(str.isalnum, word))).encode()[
-        :_LONGEST_STEM_BYTES
-    ]
+    stem = "-".join(lower_words(name)).encode()[:_LONGEST_STEM_BYTES]
     safe = stem.decode(errors="ignore").strip("-") or "unnamed"
     return f"{safe}-character" if _RESERVED.fullmatch(safe) else safe
 

@@ -17,7 +17,7 @@ from rollsheet.core import entries, limits, play
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, match, unknown
-from rollsheet.core.words import listed
+from rollsheet.core.words import listed, split_faces
 from rollsheet.editor import playing, rolls
 from rollsheet.editor.advancing import Entering, find_trait, read_number
 from rollsheet.editor.command import Command
@@ -206,7 +206,8 @@ def _commands(opened: Opened, asked: SimpleNamespace) -> Iterator[Command]:
     if asked.hurt is not None:
         yield playing.Hurt(asked.hurt, asked.where or "", Random(asked.seed))
     if asked.hit is not None:
-        faces = tuple(read_number(f, "--faces", limits.SIDES) for f in (asked.faces or "").split())
+        typed = filter(None, split_faces(asked.faces or ""))
+        faces = tuple(read_number(each, "--faces", limits.SIDES) for each in typed)
         if min(faces, default=1) < 1:
             raise BadInput("a die shows 1 or more", "--faces")
         where, dice = asked.where or "", " ".join(asked.dice)

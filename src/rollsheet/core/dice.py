@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.core.words import counted, plain
+from rollsheet.core.words import counted, plain, split_faces
 
 PIPS_PER_DIE = 3
 
@@ -72,7 +72,7 @@ class Dice(NamedTuple):
 
     def read(self, typed: str) -> Faces:
         """Real dice as typed: `3 5`, `3,5` or `3+5`, or their total. A D10's 0 is its 10."""
-        words = re.split(r"[\s,+]+", plain(typed).strip())
+        words = split_faces(typed)
         if not all(re.fullmatch(r"[0-9]{1,4}", word) for word in words):
             raise BadInput(f"type the face of each die of {self} with spaces between, or the total")
         ten = self.sides == 10 and len(words) == self.number

@@ -3,8 +3,7 @@
 What changes is a small map on the character. It locks nothing and alters no figure.
 """
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from random import Random
 from typing import ClassVar, Generic, NamedTuple, TypeVar
@@ -17,7 +16,7 @@ from rollsheet.core.names import fold
 from rollsheet.core.odds import at_least
 from rollsheet.core.pack import Gear, Pack
 from rollsheet.core.sheet import EQUIPMENT, Item, Part, Sheet, Stat, Track, total
-from rollsheet.core.words import plain
+from rollsheet.core.words import split_faces
 
 Draft = TypeVar("Draft")
 State = Mapping[str, int | str]
@@ -291,13 +290,18 @@ class Play(Generic[Draft]):
             )
 
         needs = dice.code + f", for {goal} or more" * (goal is not None)
-        reasons = [f"{source} {amount:+}" for source, amount in parts]
+        reasons = signed(parts)
         return Check(
             task.name, needs, reasons, None if goal is None else at_least(dice, goal), roll
         )
 
 
 _USUAL_DICE = ("2D6", "1D6", "3D6", "1D10", "2D10", "1D20", "1D100")
+
+
+def signed(parts: Iterable[Part]) -> list[str]:
+    """What is added to a roll, each as `Sword +2`."""
+    return [f"{source} {amount:+}" for source, amount in parts]
 
 
 def named(sheet: Sheet, name: str) -> Stat | None:
@@ -318,10 +322,9 @@ def rolled(
     roll: Callable[[Throw], Outcome], typed: str, sums: bool, rng: Random | None = None
 ) -> Outcome:
     """A roll's outcome: with fair dice, or with exactly the real ones that were typed, in order."""
-    words = re.split(r"[\s,+]+", plain(typed).strip()) if typed.strip() else None
-    if words is None:
+    if not typed.strip():
         return roll(fair(rng))
-    if len(words) > 2 * limits.DICE:
+    if len(words := split_faces(typed)) > 2 * limits.DICE:
         raise BadInput(f"a roll has at most {2 * limits.DICE} dice")
     left = list(words)
 

@@ -34,6 +34,22 @@ def whole_number(typed: str) -> int:
     return int(text.replace(",", "").replace(" ", ""))
 
 
+def split_faces(typed: str) -> list[str]:
+    """Each of the dice in `3 5`, `3,5` or `3+5`, still as text."""
+    return re.split(r"[\s,+]+", plain(typed).strip())
+
+
+def words_in(text: str, also: str = "") -> list[str]:
+    """Runs of letters and digits with their combining marks, which `\\w` leaves out."""
+    kept = "".join(c if c in also or unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    return [word for word in kept.split() if any(map(str.isalnum, word))]
+
+
+def lower_words(name: str) -> list[str]:
+    """The words of a name as a file's name or a key has them: `O'Neill` is `oneill`."""
+    return words_in(unicodedata.normalize("NFKC", plain(name)).casefold().replace("'", ""))
+
+
 def split_count(item: str) -> tuple[str, int]:
     """The name and the quantity in `Rope x2`, `Rope (×2)` or plain `Rope`."""
     found = re.fullmatch(
@@ -58,7 +74,13 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def inert(text: str) -> str:
+def paragraphs(text: str, heading: str = "") -> str:
+    """HTML with a paragraph for each line, under the heading if there is one."""
+    lines = [f"<p>{_inert(line)}</p>" for line in text.splitlines() if line.strip()]
+    return f"<h3>{_inert(heading)}</h3>" * bool(heading) + "".join(lines)
+
+
+def _inert(text: str) -> str:
     """HTML that shows as typed.
 
     Foundry turns `[[1d6]]` into a roll and `@UUID[...]` into a link, but only within one run of

@@ -10,14 +10,14 @@ from rollsheet.campaign.opening import WAITING, Opened
 from rollsheet.core import limits
 from rollsheet.core.character import Character, Entry, new_id
 from rollsheet.core.dice import read_die_code
-from rollsheet.core.entries import ADJUST, CANCEL, CORRECT, GEAR, MONEY
+from rollsheet.core.entries import ADJUST, CANCEL, CORRECT, GEAR, MONEY, purse
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import BUY, NIGHT, Offer
 from rollsheet.core.names import abbreviated, match, match_tail, names_of, tidy
 from rollsheet.core.options import read_options
 from rollsheet.core.play import USED
-from rollsheet.core.sheet import PIPS, Stat
+from rollsheet.core.sheet import PIPS
 from rollsheet.core.words import plain, whole_number
 from rollsheet.editor import changes
 from rollsheet.editor.command import Command, Result
@@ -172,10 +172,15 @@ class Pay(Entering):
     amount: str
 
     def entry(self, now: Evaluation) -> Entry:
-        purse = now.sheet.stat(now.rules.game.money) or Stat("", 0)
-        typed = plain(self.amount).strip()
-        sign, digits = (typed[0], typed[1:]) if typed[:1] in ("+", "-") else ("+", typed)
-        return Entry(MONEY, amount=read_amount(digits, purse.unit) * (-1 if sign == "-" else 1))
+        return Entry(MONEY, amount=read_money(now, self.amount))
+
+
+def read_money(now: Evaluation, typed: str) -> int:
+    """A sum in the character's money, perhaps with a sign."""
+    text = plain(typed).strip()
+    sign, digits = (text[0], text[1:]) if text[:1] in ("+", "-") else ("+", text)
+    unit = purse(now.sheet, now.rules.game.money).unit
+    return read_amount(digits, unit) * (-1 if sign == "-" else 1)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.names import abbreviated, find, match, own_name, tidy
 from rollsheet.core.play import Check, Outcome, Sequel, Task, Variation
 from rollsheet.core.sheet import EQUIPMENT, Item
-from rollsheet.editor.advancing import Entering, Pay, find_trait, read_number
+from rollsheet.editor.advancing import Entering, find_trait, read_money, read_number
 from rollsheet.editor.command import Command, Result
 
 
@@ -246,7 +246,7 @@ class Trade(Entering):
         figures = _read_figures(self.figures)
         gear = None if figures else now.rules.pack.gear_called(name)
         price = (gear.price or 0) * count if gear and count > 0 else 0
-        if self.price.strip() and (price := Pay(self.price).entry(now).amount) < 0:
+        if self.price.strip() and (price := read_money(now, self.price)) < 0:
             raise BadInput("cannot be below zero", "price")
         money = -price if count > 0 else price
         name = gear.name if gear else name
@@ -260,7 +260,7 @@ class Cash(Entering):
     amount: str
 
     def entry(self, now: Evaluation) -> Entry:
-        if not (money := Pay(self.amount).entry(now).amount):
+        if not (money := read_money(now, self.amount)):
             raise BadInput("a sum of 0 changes nothing")
         return Entry(entries.TRADE, money=money)
 
@@ -297,7 +297,7 @@ def handing_over(
     elif giver.character.game != taker.character.game:
         raise Refusal("their games have different money")
     else:
-        side = Entry(entries.TRADE, money=Pay(count).entry(giver.now).amount)
+        side = Entry(entries.TRADE, money=read_money(giver.now, count))
     if max(side.amount, side.money) <= 0:
         raise BadInput("give more than nothing")
     given = side._replace(

@@ -8,7 +8,7 @@ from rollsheet.core import entries
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.sheet import show
-from rollsheet.editor.advancing import Pay
+from rollsheet.editor.advancing import read_money
 from rollsheet.editor.editor import Change, Editor
 from rollsheet.editor.playing import Transfer
 
@@ -26,7 +26,7 @@ def pay_purse(
     reason: str = "",
 ) -> Change:
     """Moves a sum to the folder's purse, or `out` of it to the character: both or neither."""
-    if (amount := Pay(typed).entry(opened.now).amount) <= 0:
+    if (amount := read_money(opened.now, typed)) <= 0:
         raise BadInput("expected a sum of more than nothing")
     file, game = read_purse(folder), opened.now.rules.game
     side = Entry(entries.TRADE, money=amount if out else -amount, other=PURSE)

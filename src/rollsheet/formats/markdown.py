@@ -1,12 +1,11 @@
 """A sheet as a Markdown note, with front matter for Obsidian."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from rollsheet.core.sheet import PIPS, Sheet, Stat, show, show_sum
-from rollsheet.core.words import one_line, plain
+from rollsheet.core.words import lower_words, one_line, words_in
 from rollsheet.formats import text as wording
 from rollsheet.formats.text import item_text, ledger_note, printable
 
@@ -46,19 +45,12 @@ def _front_matter(sheet: Sheet, tags: Iterable[str]) -> Iterator[str]:
 
 def _tag(text: str) -> str:
     """An Obsidian tag has no spaces or punctuation, and is more than digits."""
-    tag = "-".join(_words(text, also="_/\u200c\u200d"))
+    tag = "-".join(words_in(text, also="_/\u200c\u200d"))
     return f"_{tag}" if tag.isdecimal() else tag
 
 
 def _key(text: str) -> str:
-    return "_".join(_words(unicodedata.normalize("NFKC", plain(text)).casefold().replace("'", "")))
-
-
-def _words(text: str, also: str = "") -> list[str]:
-    """Runs of letters and digits with their combining marks, which `\\w` leaves out."""
-    runs = groupby(text, lambda each: each in also or unicodedata.category(each)[0] in "LMN")
-    words = ("".join(run) for is_word, run in runs if is_word)
-    return [word for word in words if any(map(str.isalnum, word))]
+    return "_".join(lower_words(text))
 
 
 def _quoted(text: str) -> str:

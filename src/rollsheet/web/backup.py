@@ -4,7 +4,6 @@ import datetime
 from dataclasses import replace
 
 from rollsheet.campaign.backup import backup, restore
-from rollsheet.core.errors import BadInput
 from rollsheet.core.words import counted, listed
 from rollsheet.web.http import Response, download
 from rollsheet.web.visit import Action, Visit
@@ -23,9 +22,7 @@ def whole(visit: Visit) -> Response:
 
 
 def _restore(visit: Visit) -> Response:
-    if "backup" not in visit.request.uploads:
-        raise BadInput("choose the zip file of a backup first")
-    name, data = visit.request.uploads["backup"]
+    name, data = visit.upload("backup", "the zip file of a backup")
     added, copies, replaced = done = restore(visit.campaign, data, name)
     visit.say(f"Took back {counted(sum(map(len, done)), 'file')}.")
     if copies:

@@ -7,6 +7,7 @@ from rollsheet.core.errors import BadInput, Missing
 from rollsheet.editor.advancing import read_number
 from rollsheet.editor.rolls import Roll
 from rollsheet.editor.turns import Fighter, Turns
+from rollsheet.referee.search import searchable
 from rollsheet.web import rolling
 from rollsheet.web.http import Response
 from rollsheet.web.rolling import Panel, View
@@ -29,7 +30,7 @@ def show(visit: Visit) -> Response:
     joined = {each.character for each in now.encounter.combatants}
     members = sorted(
         (m for m in visit.workshop.roster.members() if not (m.trouble or m.copy_of)),
-        key=lambda member: member.sheet.title.casefold(),
+        key=lambda member: searchable(member.sheet.title),
     )
     members = [m for m in members if m.sheet.finished and not m.character.fate]
     npcs = having((m for m in members if m.character.role == "npc"), visit.text("npc"))

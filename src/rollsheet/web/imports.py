@@ -59,12 +59,7 @@ def _unticked(visit: Visit) -> set[str]:
 
 def _content(visit: Visit) -> str | bytes:
     """The text in the box, or with none the spreadsheet that the form carries."""
-    if (text := visit.fields.get("text", "")).strip():
-        return text
-    try:
-        return base64.urlsafe_b64decode(visit.text("workbook"))
-    except ValueError:
-        raise BadInput("the file did not arrive whole; choose it again") from None
+    return visit.fields["text"] if visit.text("text") else visit.carried("workbook")
 
 
 def _preview(visit: Visit) -> Response:

@@ -11,7 +11,6 @@ from rollsheet.campaign.roster import Member
 from rollsheet.core import entries
 from rollsheet.core.errors import BadInput
 from rollsheet.core.extras import kilograms, with_figures
-from rollsheet.core.names import fold
 from rollsheet.core.sheet import EQUIPMENT, Item, LedgerLine
 from rollsheet.editor import playing
 from rollsheet.editor.advancing import Entering
@@ -19,6 +18,7 @@ from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Undo
 from rollsheet.editor.purse import pay_purse
 from rollsheet.editor.rolls import Actor
+from rollsheet.referee.search import Search, searchable
 from rollsheet.web import character, rolling
 from rollsheet.web.builder import TABS
 from rollsheet.web.http import Response
@@ -98,7 +98,7 @@ def _others(visit: Visit, opened: Opened) -> list[Member]:
         key=lambda m: (
             m.character.role != "pc",
             m.sheet.game != opened.sheet.game,
-            m.sheet.title.casefold(),
+            searchable(m.sheet.title),
         ),
     )
 
@@ -116,10 +116,9 @@ def _view(visit: Visit, opened: Opened | None = None) -> View:
 
 def _shop(opened: Opened, search: str) -> Shop:
     wares = [(g.category or "Other", g) for g in opened.now.rules.pack.extras.equipment.values()]
+    finds = Search(search).has_words
     found = [
-        (category, gear)
-        for category, gear in (wares if search else ())
-        if all(fold(word) in fold(f"{gear.name} {category}") for word in search.split())
+        (category, gear) for category, gear in wares if search and finds([gear.name, category])
     ]
     shelves: dict[str, list[Item]] = {}
     for category, gear in found[:_MOST_WARES]:

@@ -30,9 +30,7 @@ def picture(path: Path, character: Character) -> Response:
 
 def uploaded(visit: Visit) -> SetPortrait:
     """Stores the picture that was sent, and gives the command that makes it the portrait."""
-    if "picture" not in visit.request.uploads:
-        raise BadInput("choose a picture first")
-    name, data = visit.request.uploads["picture"]
+    name, data = visit.upload("picture", "a picture")
     folder = visit.path(visit.parts["who"]).parent
     if not visit.workshop.site:
         data = portraits.scaled(data, "the file")

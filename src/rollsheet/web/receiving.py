@@ -18,9 +18,7 @@ _TAKE = "take."
 
 
 def _inspect(visit: Visit) -> Response:
-    if "upload" not in visit.request.uploads:
-        raise BadInput("choose a character's file first")
-    return _arrived(visit, _opened(visit, *visit.request.uploads["upload"]))
+    return _arrived(visit, _opened(visit, *visit.upload("upload", "a character's file")))
 
 
 def _follow(visit: Visit) -> Response:
@@ -35,11 +33,7 @@ def _sent(visit: Visit) -> Opened:
     """What a preview's form carries: a file's bytes, or the name of a copy in the folder."""
     if visit.text("copy"):
         return visit.open(visit.text("copy"))
-    try:
-        data = base64.urlsafe_b64decode(visit.text("carried"))
-    except ValueError:
-        raise BadInput("the file did not arrive whole; choose it again") from None
-    return _opened(visit, "the file", data)
+    return _opened(visit, "the file", visit.carried("carried"))
 
 
 def _carrying(visit: Visit, sent: Opened) -> dict[str, str]:

@@ -9,12 +9,12 @@ from urllib.parse import urlencode
 from rollsheet.core import limits, play
 from rollsheet.core.character import digest, new_id
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.names import fold
 from rollsheet.core.sheet import Family, Item
 from rollsheet.editor import playing, rolls
 from rollsheet.editor.command import Command
 from rollsheet.editor.playing import Ready
 from rollsheet.editor.rolls import Actor, Roll
+from rollsheet.referee.search import Search
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
 
@@ -159,7 +159,7 @@ class Panel:
         return self.table.number(play.SPENT + item.key)
 
     def _finds(self, path: str) -> bool:
-        return all(fold(word) in fold(path) for word in self.visit.text("find").split())
+        return Search(self.visit.text("find")).has_words([path])
 
 
 def ready(visit: Visit, actor: Actor) -> Ready:

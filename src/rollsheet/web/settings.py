@@ -95,9 +95,7 @@ def _save(visit: Visit) -> None:
 def _join(visit: Visit) -> None:
     if reason := _elsewhere(visit):
         raise Refusal(reason)
-    if "rules" not in visit.request.uploads:
-        raise BadInput("choose the zip file of a table's rules first")
-    name, data = visit.request.uploads["rules"]
+    name, data = visit.upload("rules", "the zip file of a table's rules")
     try:
         written = join(visit.campaign, data, name, force=bool(visit.text("replace")))
     except Conflict as error:

@@ -1,5 +1,6 @@
 """One request: what was typed, read with clear errors, and the page that answers it."""
 
+import base64
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -31,7 +32,7 @@ from rollsheet.editor.rolls import Roll, RollLog
 from rollsheet.editor.seated import SeatedEditor
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games
-from rollsheet.web.http import GO, Request, Response
+from rollsheet.web.http import GO, Request, Response, Upload
 from rollsheet.web.templating import TEMPLATES, token
 
 Word = TypeVar("Word", bound=str)
@@ -155,6 +156,19 @@ class Visit:
         """One of these words; the first, if the field is empty."""
         found = match(self.text(name, next(iter(words))), list(words), name)
         return next(word for word in words if word == found)
+
+    def upload(self, name: str, what: str) -> Upload:
+        """The file that was chosen in a field."""
+        if name not in self.request.uploads:
+            raise BadInput(f"choose {what} first")
+        return self.request.uploads[name]
+
+    def carried(self, name: str) -> bytes:
+        """A file that was uploaded earlier, which a preview's form carries in base64."""
+        try:
+            return base64.urlsafe_b64decode(self.text(name))
+        except ValueError:
+            raise BadInput("the file did not arrive whole; choose it again") from None
 
     def prefixed(self, prefix: str) -> dict[str, str]:
         """The filled-in fields whose names start so, by the rest of their names."""

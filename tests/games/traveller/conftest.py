@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rollsheet import evaluate, load_rules
-from rollsheet.games.traveller.model import read_upp
+from rollsheet.games.traveller.tables import read_upp
 
 
 def faces(total):

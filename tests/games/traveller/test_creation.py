@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from rollsheet.core.character import Waiver
-from rollsheet.games.traveller.model import read_upp
-from rollsheet.games.traveller.tables import book
+from rollsheet.games.traveller.tables import book, read_upp
 
 PLAIN = "766666"
 """No DM in the Navy, and room for twelve skill levels."""

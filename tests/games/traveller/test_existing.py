@@ -6,7 +6,7 @@ import pytest
 
 from rollsheet import evaluate, load_rules, roll
 from rollsheet.core.character import Entry
-from rollsheet.games.traveller.model import read_upp
+from rollsheet.games.traveller.tables import read_upp
 
 RULES = load_rules("traveller")
 

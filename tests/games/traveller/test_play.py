@@ -14,8 +14,8 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.play import Hit, fair, rolled
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.playing import Heal, Hurt, Live, Mark, Trade, ready, throw
-from rollsheet.games.traveller.model import read_upp
 from rollsheet.games.traveller.stat_block import stat_block
+from rollsheet.games.traveller.tables import read_upp
 
 RULES = load_rules("traveller")
 

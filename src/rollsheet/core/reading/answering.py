@@ -17,7 +17,7 @@ from rollsheet.core.reading.lexicon import EQUIPMENT, SKILLS, Lexicon
 from rollsheet.core.reading.typed import ratings_in
 from rollsheet.core.sheet import LEFT_OUT, PIPS, Item, Sheet
 from rollsheet.core.vocabulary import NOTHING, TOO_MUCH, Found, Pair, Record
-from rollsheet.core.words import counted, listed, one_line, plain, whole_number
+from rollsheet.core.words import counted, listed, lower_words, one_line, plain, whole_number
 
 _ASIDE = re.compile(r"(.{1,40}?) ?\((.+)\)")
 _GROUPED = re.compile(r"(?<=[0-9])[ '](?=[0-9]{3}\b)")
@@ -43,10 +43,6 @@ def _said(pair: Pair) -> str:
 
 def _item_said(item: Item) -> str:
     return f"{item.shown}: {item.note}" if item.note else item.shown
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", plain(text).casefold()))
 
 
 class _Answering:
@@ -231,7 +227,8 @@ class _Answering:
         for item in self.described:
             same = held.get(fold(item.name), item._replace(note=""))
             figures = [f"{stat.key} {stat.name} {stat.shown}" for stat in same.stats]
-            if not _words(item.note) <= _words(" ".join(["accuracy", same.note, *figures])):
+            known = lower_words(" ".join(["accuracy", same.note, *figures]))
+            if not set(lower_words(item.note)) <= set(known):
                 found.keep(_item_said(item))
         for title, items in found.lists.items():
             if lacking := [item for item in items if fold(item.name) not in held]:

@@ -19,6 +19,7 @@ from rollsheet.core.play import (
     Task,
     Throw,
     Variation,
+    signed,
 )
 from rollsheet.core.sheet import Track, total
 from rollsheet.core.words import counted, listed
@@ -259,7 +260,7 @@ class DarkPlay(Play[Hero]):
         return Check(
             "Initiative",
             f"{total(working)}, not rolled",
-            [f"{source} {amount:+}" for source, amount in working],
+            signed(working),
             roll=lambda _: Outcome("Initiative", (), working, words=acts),
         )
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from rollsheet.core.dice import D10
 from rollsheet.core.errors import Refusal
 from rollsheet.core.odds import at_least
-from rollsheet.core.play import Check, Outcome, Play, Task, Throw, Variation
+from rollsheet.core.play import Check, Outcome, Play, Task, Throw, Variation, signed
 from rollsheet.core.sheet import Part, total
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.wording.rows import results
@@ -81,7 +81,7 @@ class DcsPlay(Play[Hero]):
         return [(task.name, stat.rating), *aspects]
 
     def _reasons(self, parts: Sequence[Part]) -> list[str]:
-        reasons = [f"{source} {amount:+}" for source, amount in parts]
+        reasons = signed(parts)
         if self.draft.pack.qualities:
             chances = results(self.draft.pack, total(parts)).chances
             reasons.append("Results: " + ", ".join(f"{q} {float(p):.0%}" for q, p in chances))

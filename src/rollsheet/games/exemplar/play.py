@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rollsheet.core.dice import read_dice
-from rollsheet.core.play import Check, Load, Play, Task, Variation
+from rollsheet.core.play import Check, Load, Play, Task, Variation, signed
 from rollsheet.core.sheet import Stat
 from rollsheet.games.exemplar.draft import Hero
 from rollsheet.games.exemplar.options import NO_DICE
@@ -24,7 +24,7 @@ class ExemplarPlay(Play[Hero]):
         bonus = stat.value if stat and isinstance(stat.value, int) else 0
         terms = stat.working if stat and stat in self.sheet.skills else []
         terms = terms or [(stat.name if stat else task.name, bonus)]
-        reasons = [f"{source} {amount:+}" for source, amount in terms]
+        reasons = signed(terms)
         reasons += [f"{task.name} is not held, and adds nothing"] * (not self.stat(task.trait))
         reasons += [f"modifier {task.modifier:+}"] * bool(task.modifier)
         if (dice := self.draft.rules.word("dice")) == NO_DICE:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from rollsheet.core.names import fold
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import EQUIPMENT, Passage, Sheet, Stat
-from rollsheet.core.words import inert
+from rollsheet.core.words import paragraphs
 from rollsheet.games.stargate.play_model import read_damage, read_protection
 from rollsheet.games.stargate.sheet import pack_values
 
@@ -105,7 +105,7 @@ def _skills(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object
             system: dict[str, object] = {"attribute": slot, "base": skill.rating - attribute.rating}
             kind, parent = "skill", names.get("/".join(skill.path[:-1]))
             if skill.name.startswith("+"):
-                note = _paragraphs(
+                note = paragraphs(
                     f"A plus skill: add it to every roll of {parent}{_if(sheet, skill)}."
                 )
                 system |= {"base": skill.rating, "isAdvancedSkill": True, "description": note}
@@ -129,11 +129,11 @@ def _listed(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object
     for place, item in enumerate(sheet.listed(EQUIPMENT)):
         kind, figures = _figures(item.gear, sheet, slots) if item.gear else ("gear", {})
         words = [item.note, *(f"{stat.name}: {stat.shown}" for stat in item.stats)]
-        system = {"quantity": item.quantity, "description": _paragraphs("\n".join(words))}
+        system = {"quantity": item.quantity, "description": paragraphs("\n".join(words))}
         yield _item(f"{place} {item.name}", item.name, kind, system | figures)
     for title, items in sheet.listings:
         for place, item in enumerate(items if title != EQUIPMENT else ()):
-            system = {"description": _sections([Passage(title, item.note)])}
+            system = {"description": paragraphs(item.note, title)}
             yield _item(f"{title} {place}", item.shown, "specialability", system)
 
 
@@ -186,8 +186,4 @@ def item_id(kind: str, key: str) -> str:
 
 
 def _sections(passages: Iterable[Passage]) -> str:
-    return "".join(f"<h3>{inert(each.title)}</h3>{_paragraphs(each.text)}" for each in passages)
-
-
-def _paragraphs(text: str) -> str:
-    return "".join(f"<p>{inert(line)}</p>" for line in text.splitlines() if line.strip())
+    return "".join(paragraphs(each.text, each.title) for each in passages)

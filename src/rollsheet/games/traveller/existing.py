@@ -5,7 +5,7 @@ from functools import partial
 
 from rollsheet.core import limits
 from rollsheet.core.ask import Ask
-from rollsheet.core.existing import ENTERED, enter_items
+from rollsheet.core.existing import ENTERED, enter_items, enter_number
 from rollsheet.core.names import fold, own_names
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import EQUIPMENT
@@ -37,10 +37,10 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     hero.entered = {
         "career": ask.text("existing.career", "Career") or None,
         "rank": ask.text("existing.title", "Rank or title") or None,
-        "age": ask.number("existing.age", "Age", None, 0, limits.LEVEL),
-        "terms": ask.number("existing.terms", "Terms", None, 0, limits.LEVEL),
+        "age": enter_number(ask, "age", "Age"),
+        "terms": enter_number(ask, "terms", "Terms"),
         "psionics": psionics,
-        "credits": ask.number("existing.credits", "Credits", None, -limits.NUMBER, limits.NUMBER),
+        "credits": enter_number(ask, "credits", "Credits", money=True),
         "pension": ask.number("existing.pension", "Pension, a year", None, 0, limits.NUMBER),
         "species": species or None,
         "homeworld": hero.homeworld or None,

@@ -1,6 +1,5 @@
 """A traveller as an actor for Foundry VTT's twodsix system."""
 
-from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
 
@@ -8,7 +7,7 @@ from rollsheet.core.dice import read_dice
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import EQUIPMENT, Item, Sheet, Stat
-from rollsheet.core.words import inert
+from rollsheet.core.words import paragraphs
 from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES, PSIONICS
 
 VERSIONS = {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}
@@ -63,7 +62,7 @@ def actor(sheet: Sheet) -> dict[str, Any]:
             "financeValues": money,
             "untrainedSkill": untrained["_id"],
             "bio": _bio(sheet),
-            "notes": "".join(_html([p.text], p.title) for p in sheet.passages),
+            "notes": "".join(paragraphs(p.text, p.title) for p in sheet.passages),
         },
         "items": [untrained, *skills, *gear],
         "effects": [],
@@ -95,7 +94,7 @@ def _gear(
 ) -> tuple[str, dict[str, object]]:
     """The type of an item, and its fields. The system counts only armour that is equipped."""
     gear = item.gear
-    system: dict[str, object] = {"quantity": item.quantity, "description": _html([item.note])}
+    system: dict[str, object] = {"quantity": item.quantity, "description": paragraphs(item.note)}
     if gear is None:
         return "equipment", system
     system |= {"weight": gear.kg, "price": gear.price or 0}
@@ -144,16 +143,12 @@ def _bio(sheet: Sheet) -> str:
     ]
     career += [f"{stat.name}: {stat.shown}" for stat in sheet.attributes if stat.id not in NAMES]
     career += [f"{s.name}: {s.shown}" for s in sheet.skills if fold(s.name) in JACK_OF_ALL_TRADES]
-    story = [_html([" ".join(x.text for x in lines)], title) for title, lines in sheet.chapters()]
-    listings = [
-        _html((": ".join(filter(None, [i.shown, i.note])) for i in listing.items), listing.title)
-        for listing in sheet.listings
-        if listing.title != EQUIPMENT
+    story = [
+        paragraphs(" ".join(x.text for x in lines), title) for title, lines in sheet.chapters()
     ]
-    return "".join([_html(career), *story, *listings])
-
-
-def _html(texts: Iterable[str], heading: str = "") -> str:
-    lines = [line for text in texts for line in text.splitlines() if line.strip()]
-    head = f"<h3>{inert(heading)}</h3>" if heading else ""
-    return head + "".join(f"<p>{inert(line)}</p>" for line in lines)
+    listings = [
+        paragraphs("\n".join(": ".join(filter(None, [i.shown, i.note])) for i in items), title)
+        for title, items in sheet.listings
+        if title != EQUIPMENT
+    ]
+    return "".join([paragraphs("\n".join(career)), *story, *listings])

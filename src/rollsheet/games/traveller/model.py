@@ -19,9 +19,8 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.names import find, fold, names_of, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref, resolved
 from rollsheet.core.removals import contents, less_removed
-from rollsheet.core.words import plain
 from rollsheet.games.traveller.play_model import Burden, Core, Difficulty, Equipment, Kit, Tasks
-from rollsheet.games.traveller.term import HIGHEST, LOWEST
+from rollsheet.games.traveller.term import HIGHEST
 
 NAMES = {
     "strength": "Strength",
@@ -61,17 +60,6 @@ ADVANCED, SERVICE, CASH, BENEFITS = "advanced", "special-duty", "cash", "benefit
 def write_upp(values: Iterable[int]) -> str:
     """`949B98`. A value that has no digit shows as a question mark."""
     return "".join([DIGITS[value] if 0 <= value <= TOP_DIGIT else "?" for value in values])
-
-
-def read_upp(typed: str) -> dict[str, int]:
-    """The characteristics with which a career may begin."""
-    digits = plain(typed).strip().upper()
-    if len(digits) != len(NAMES) or not set(digits) <= set(DIGITS[LOWEST : HIGHEST + 1]):
-        raise BadInput(
-            f"a UPP is six digits from 1 to F (Str Dex End Int Edu Soc), such as 949B98, "
-            f"not {typed[:60]!r}"
-        )
-    return dict(zip(NAMES, map(DIGITS.index, digits), strict=True))
 
 
 def _characteristic(typed: str, info: ValidationInfo) -> str:

@@ -14,9 +14,9 @@ from rollsheet.core.names import match, names_of
 from rollsheet.core.odds import Distribution, Outlook, chance, fold_rolls, marginal, mean, ways
 from rollsheet.core.words import counted
 from rollsheet.games.traveller import term as table
-from rollsheet.games.traveller.model import TravellerPack, read_upp, write_upp
+from rollsheet.games.traveller.model import TravellerPack, write_upp
 from rollsheet.games.traveller.options import House, house_rules
-from rollsheet.games.traveller.tables import Tables, book
+from rollsheet.games.traveller.tables import Tables, book, read_upp
 from rollsheet.games.traveller.term import FIRST_AGE, YEARS, Standing, must_quit, serve
 
 AVERAGE_UPP = "777777"

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.dice import Dice, read_dice
+from rollsheet.core.errors import BadInput
 from rollsheet.core.names import find, fold, names_of, slug
 from rollsheet.core.sheet import show
-from rollsheet.core.words import listed
+from rollsheet.core.words import listed, plain
 from rollsheet.games.traveller.model import (
     ADVANCED,
     BENEFITS,
     CASH,
     CREDITS,
+    DIGITS,
     NAMES,
     NO_CAREER,
     OWN,
@@ -25,7 +27,7 @@ from rollsheet.games.traveller.model import (
     TravellerPack,
 )
 from rollsheet.games.traveller.play_model import Equipment
-from rollsheet.games.traveller.term import Standing
+from rollsheet.games.traveller.term import HIGHEST, LOWEST, Standing
 
 
 class Offered(NamedTuple):
@@ -204,3 +206,14 @@ def _reward(benefit: Benefit, short: Mapping[str, str]) -> Reward:
             options[key], raises[key] = f"{amount} {short[trait]}", (trait, int(amount))
     name = f"{benefit.dice} × " * bool(benefit.dice) + listed(options.values(), "or")
     return Reward(name, options, raises, read_dice(benefit.dice) if benefit.dice else None)
+
+
+def read_upp(typed: str) -> dict[str, int]:
+    """The characteristics with which a career may begin."""
+    digits = plain(typed).strip().upper()
+    if len(digits) != len(NAMES) or not set(digits) <= set(DIGITS[LOWEST : HIGHEST + 1]):
+        raise BadInput(
+            f"a UPP is six digits from 1 to F (Str Dex End Int Edu Soc), such as 949B98, "
+            f"not {typed[:60]!r}"
+        )
+    return dict(zip(NAMES, map(DIGITS.index, digits), strict=True))

@@ -9,6 +9,7 @@ from rollsheet.campaign.roster import Member
 from rollsheet.core.errors import Forbidden, Missing, Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order, fresh_seed
+from rollsheet.referee.search import searchable
 from rollsheet.web import character, export, live, play, portraits, rolling, sending
 from rollsheet.web.http import Response
 from rollsheet.web.order import order_for_players
@@ -61,7 +62,7 @@ def _join(visit: PlayersVisit) -> Response:
 
 def _home(visit: PlayersVisit) -> Response:
     seat = visit.require_seat()
-    known = sorted(visit.members(), key=lambda member: member.sheet.title.casefold())
+    known = sorted(visit.members(), key=lambda member: searchable(member.sheet.title))
     others = [each for each in known if not seat.owns(each.character)]
     page = paged(visit, sorted(others, key=lambda each: each.character.role != "pc"), _PEOPLE)
     return visit.page(

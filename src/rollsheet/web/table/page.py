@@ -6,6 +6,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.seats import Seat, Seating, is_played
 from rollsheet.core.errors import Refusal
 from rollsheet.editor.building import Describe, Waive
+from rollsheet.referee.search import searchable
 from rollsheet.web import live
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Door, Visit
@@ -17,7 +18,7 @@ def show(visit: Visit) -> Response:
     seating = workshop.seats.read()
     members = sorted(
         (each for each in visit.members() if not each.copy_of),
-        key=lambda member: member.sheet.title.casefold(),
+        key=lambda member: searchable(member.sheet.title),
     )
     party = [each for each in members if each.character.role == "pc"]
     npcs = [each for each in members if not is_played(each.character)]

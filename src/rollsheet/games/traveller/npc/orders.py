@@ -11,9 +11,9 @@ from rollsheet.core.sheet import EQUIPMENT, Sheet, show
 from rollsheet.core.words import counted, listed
 from rollsheet.games.traveller import term
 from rollsheet.games.traveller.creation import CASH_ROLLS, PENSION_A_TERM, PENSION_TERMS
-from rollsheet.games.traveller.model import CREDITS, NAMES, NO_CAREER, TravellerPack, read_upp
+from rollsheet.games.traveller.model import CREDITS, NAMES, NO_CAREER, TravellerPack
 from rollsheet.games.traveller.options import house_rules
-from rollsheet.games.traveller.tables import Tables, book
+from rollsheet.games.traveller.tables import Tables, book, read_upp
 from rollsheet.games.traveller.term import FIRST_AGE, HIGHEST, LOWEST, YEARS, age_after
 
 _TERMS_RULES = {

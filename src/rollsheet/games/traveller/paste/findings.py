@@ -10,7 +10,7 @@ from rollsheet.core.names import fold, names_of
 from rollsheet.core.reading.lexicon import lexicon
 from rollsheet.core.reading.lines import bounded, counted_item, looks_like_a_name
 from rollsheet.core.vocabulary import TOO_MUCH, Leftovers
-from rollsheet.core.words import counted, listed, one_line
+from rollsheet.core.words import counted, listed, one_line, words_in
 from rollsheet.games.traveller.existing import can_name_a_skill
 from rollsheet.games.traveller.model import NAMES
 from rollsheet.games.traveller.paste.lines import Piece, TypedSkill
@@ -19,7 +19,7 @@ from rollsheet.games.traveller.tables import book
 
 
 def _words(typed: str) -> list[str]:
-    return re.findall(r"[^\W_]+", typed.casefold())
+    return words_in(typed.casefold())
 
 
 def _set(typed: str) -> frozenset[str]:
