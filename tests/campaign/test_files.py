@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import rollsheet
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.folder import Campaign, save_all
-from rollsheet.campaign.roster import Broken, Roster
+from rollsheet.campaign.roster import Broken, Filed, Member, Roster
 from rollsheet.campaign.toml_files import comments_in, toml_text
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Conflict
@@ -301,3 +301,31 @@ def test_play_state_and_a_portrait_are_kept_and_change_no_figure(campaign):
     opened = campaign.open(written(campaign, text))
     again = campaign.open(save(opened, renamed(opened, "Bo")).path)
     assert (again.character.portrait, again.character.play) == ("ila.jpg", {"counter:Luck": 2})
+
+
+def test_listing_the_files_works_out_only_the_sheets_that_are_asked_for(campaign):
+    for name in ("Ann", "Bo"):
+        campaign.add(rollsheet.roll("traveller", seed=1, settings={"name": name}))
+    roster = Roster(campaign)
+    ann, bo = roster.files()
+    assert [(type(each), each.character.title) for each in (ann, bo)] == [
+        (Filed, "Ann"),
+        (Filed, "Bo"),
+    ]
+    assert [each.sheet.name for each in roster.with_sheets([bo])] == ["Bo"]
+    assert [type(each) for each in roster.files()] == [Filed, Member]
+    assert [each.sheet.name for each in roster.rows()] == ["Ann", "Bo"]
+
+
+def test_a_sheet_asked_for_late_is_that_of_the_file_as_it_is_then(campaign):
+    ann, bo = (
+        campaign.add(rollsheet.roll("traveller", seed=1, settings={"name": name}))
+        for name in ("Ann", "Bo")
+    )
+    (campaign.folder / "ann (conflicted copy).toml").write_bytes(ann.read_bytes())
+    roster = Roster(campaign)
+    listed = roster.files()
+    ann.write_text(ann.read_text("utf-8").replace('name = "Ann"', 'name = "Anna"'), "utf-8")
+    bo.write_text("game = ")
+    copy, renamed, broken = roster.with_sheets(listed)
+    assert (copy.copy_of, renamed.sheet.name, type(broken)) == (ann, "Anna", Broken)

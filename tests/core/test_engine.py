@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import rollsheet
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import D6
 from rollsheet.core.errors import Refusal
@@ -186,3 +187,13 @@ def test_other_words_for_the_story_are_no_difference():
 
 def test_a_budget_never_has_more_left_than_it_had():
     assert Budget("Aspect points", 0, -1).shown == "1 left"
+
+
+def test_a_change_is_worked_out_once_however_often_it_is_looked_at():
+    now = rollsheet.roll("traveller", seed=1)
+    named, other = (now.character.with_answer("name", name) for name in ("Ila", "Bo"))
+    first = now.of(named)
+    assert (first.sheet.name, first.advised) == ("Ila", False)
+    assert now.of(named) is first
+    assert now.of(named, advise=True).advised
+    assert now.of(other).sheet.name == "Bo"

@@ -12,12 +12,11 @@ from rollsheet.campaign.file_model import table_of
 from rollsheet.campaign.own_text import GONE, hider, revealer
 from rollsheet.core.character import Character, digest
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import CLOSING_KEYS, NAME, Evaluation
+from rollsheet.core.evaluate import CLOSING_KEYS, Evaluation
 from rollsheet.core.figures import assembled, figure, kind_of, pieces, restored, wording
 from rollsheet.core.game import AnyRules
 from rollsheet.core.pack import Pack, Record
 from rollsheet.core.sheet import Line, Sheet
-from rollsheet.core.words import one_line
 
 ACCEPTED = "accepted"
 UNREADABLE = "cannot be read; delete it, and the sheet is worked out from the answers"
@@ -90,8 +89,7 @@ class Accepted(Record):
                     parts[reveal(key)] = restored(reveal(key), value, words, _AS_ACCEPTED)
         except (ValueError, RecursionError):
             raise BadInput(UNREADABLE, f"[{ACCEPTED}]") from None
-        name = one_line(str(character.answers.get(NAME, "")))
-        sheet = assembled(parts, Sheet(game=character.game, id=character.id, name=name))
+        sheet = assembled(parts, Sheet(game=character.game, id=character.id, name=character.name))
         lines = {line.id: line for line in sheet.ledger}
         sheet.passages = [passage for passage in sheet.passages if passage.text != GONE]
         sheet.ledger = [
@@ -123,11 +121,8 @@ def story_digest(made: Evaluation) -> str:
     quoted = {
         k for k, text in made.texts.items() if k not in CLOSING_KEYS and text and text in told
     }
-    answers = [
-        pair
-        for pair in sorted(character.answers.items())
-        if pair[0] not in made.texts.keys() - quoted
-    ]
+    untold = made.texts.keys() - quoted
+    answers = [pair for pair in sorted(character.answers.items()) if pair[0] not in untold]
     unsaid = {
         (o.name, o.default if o.formerly is None else o.formerly)
         for o in made.rules.game.options

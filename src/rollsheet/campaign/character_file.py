@@ -83,6 +83,11 @@ def character_bytes(
         raise BadInput("has text that is not valid Unicode", place) from None
 
 
+def holds_id(data: bytes, character: Character) -> bool:
+    """Whether a file has its character's id written down, so that the id will find it again."""
+    return character.id.encode() in data
+
+
 def with_another_id(data: bytes, old: str, new: str) -> bytes:
     """The file of a duplicate. One with no id of its own gets another by its new name."""
     return data.replace(old.encode(), new.encode(), 1)

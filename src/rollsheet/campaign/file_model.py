@@ -8,9 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from rollsheet.campaign.toml_files import validated
 from rollsheet.core import limits
-from rollsheet.core.character import Answer, Character, Displaced, Entry, Role, Waiver
+from rollsheet.core.character import NAME, Answer, Character, Displaced, Entry, Role, Waiver
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import NAME, is_answer_key
+from rollsheet.core.evaluate import is_answer_key
 from rollsheet.core.game import AnyGame
 from rollsheet.core.ledger import require_amount_in_limit
 from rollsheet.core.names import slug

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from rollsheet.campaign.accepted import Accepted, inputs_digest, rules_digest, story_digest
-from rollsheet.campaign.character_file import Stored, character_bytes, read_character
+from rollsheet.campaign.character_file import Stored, character_bytes, holds_id, read_character
 from rollsheet.campaign.format_1 import OldAccepted
 from rollsheet.campaign.table_rules import TableRules
 from rollsheet.core.character import Character, digest
@@ -43,10 +45,10 @@ class Opened:
     whole: "Opened | None" = field(default=None, repr=False)
     """The same with the referee's notes, if those have been left out of this one for a player."""
 
-    @property
+    @cached_property
     def version(self) -> str:
         """Changes whenever the file does, or what there is to accept."""
-        return digest([self.data.hex(), list(map(str, self.changes))])
+        return digest([sha256(self.data).hexdigest(), list(map(str, self.changes))])
 
     @property
     def advised(self) -> bool:
@@ -56,7 +58,7 @@ class Opened:
     @property
     def handle(self) -> str:
         """What finds it again: its id, or its file's name until the file holds that id."""
-        return self.character.id if self.character.id.encode() in self.data else self.path.name
+        return self.character.id if holds_id(self.data, self.character) else self.path.name
 
     @property
     def now(self) -> Evaluation:
@@ -87,7 +89,7 @@ class Opened:
         if replace(character, play=before.character.play) == before.character:
             made = before.in_state(character.play)
         else:
-            made = evaluate(before.rules, character, advise=advise)
+            made = before.of(character, advise=advise)
         if not self.changes:
             return self.accepting(made)
         if _leans_on_the_rules(before, character):

@@ -6,6 +6,7 @@ answer, or a few letters of a digest for anything else. So text that is deleted 
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from rollsheet.core.character import Character, digest
@@ -20,6 +21,9 @@ GONE = "…"
 
 _REFERENCE = re.compile(r"\{\{([^{}]*)\}\}")
 _WORD = re.compile(r"\w+|\{\{|\S")
+_SHORT = 500
+_words = lru_cache(maxsize=2_048)(_WORD.findall)
+"""For short texts, which are much the same from one save to the next."""
 
 
 def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
@@ -46,7 +50,7 @@ def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
     def hide(text: str) -> str:
         if text in whole and text in shown:
             return f"{{{{{whole[text]}}}}}"
-        if lengths.keys().isdisjoint(_WORD.findall(text)):
+        if lengths.keys().isdisjoint(_words(text) if len(text) < _SHORT else _WORD.findall(text)):
             return text
         parts, done = [], 0
         for word in _WORD.finditer(text):

@@ -2,30 +2,32 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rollsheet.campaign.character_file import holds_id, read_character
 from rollsheet.campaign.disk import real, recover
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import EXTENDS, file_in
 from rollsheet.campaign.subfolders import BIN, OURS, filing_folders, folders_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
-from rollsheet.campaign.toml_files import read_toml
+from rollsheet.campaign.toml_files import read_bytes, read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import unknown
 from rollsheet.core.sheet import Sheet
 from rollsheet.referee.party import PartyTable, in_party, party_table
 
-_TOML = "*.[tT][oO][mM][lL]"
 _SYNC_CONFLICT = re.compile(r"[(\[ _.-]conflict(ed)?[)\] _.-]| \(?[0-9]+\)?\.toml$", re.I)
 """How Dropbox, Syncthing, iCloud and their like name the copy that lost a conflict."""
 
 
-class Member(NamedTuple):
-    """A character on the roster. `waiting` is whether a change of rules waits to be accepted.
+@dataclass(frozen=True, slots=True)
+class Filed:
+    """A character as its file has it. Reading that is several times quicker than its sheet.
 
     `copy_of` is the file of which this one is only another copy, as a sync client leaves them.
     `handle` is what finds it again: its id, or its file's name if the id would not.
@@ -34,13 +36,19 @@ class Member(NamedTuple):
 
     path: Path
     character: Character
-    sheet: Sheet
-    waiting: bool = False
-    trouble: BadInput | None = None
-    handle: str = ""
+    handle: str
+    folder: Path
+    changed: int
     copy_of: Path | None = None
-    folder: Path = Path()
-    changed: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Member(Filed):
+    """One with its sheet. `waiting` is whether a change of rules waits to be accepted."""
+
+    sheet: Sheet
+    waiting: bool
+    trouble: BadInput | None
 
 
 class Broken(NamedTuple):
@@ -50,6 +58,10 @@ class Broken(NamedTuple):
     error: BadInput
 
 
+_Read = tuple[object, Filed | Broken | None]
+"""A file's stamp, and what it then held. A file of another kind has no row."""
+
+
 class Roster:
     """The characters in a campaign's folder, or in its bin. A `deep` one takes in subfolders."""
 
@@ -57,43 +69,38 @@ class Roster:
         self, campaign: Campaign, *, deep: bool = False, binned: bool = False, showing: bool = False
     ) -> None:
         self._campaign, self._deep, self._binned, self._showing = campaign, deep, binned, showing
-        self._rows: dict[str, tuple[object, Member | Broken | None]] = {}
+        self._rows: dict[tuple[Path, str], _Read] = {}
         self._rules_stamp: object = None
-        self._last: list[Member | Broken] = []
+        self._last: list[Filed | Broken] = []
 
     def folders(self) -> list[Path]:
         """The folders that it covers, the campaign's own first."""
         return filing_folders(self._campaign.folder) if self._deep else [self._campaign.folder]
 
-    def rows(self) -> list[Member | Broken]:
+    def files(self) -> list[Filed | Broken]:
         """A row for each character file, by file name. Packs and crews are passed over."""
-        known = self._rows if self._stamp() == self._rules_stamp else {}
-        rows = {}
-        for home in self.folders():
-            recover(folder := file_in(home, BIN) if self._binned else home)
-            for entry in _toml_files(folder):
-                stamp, cached = file_stamp(entry.path), known.get(entry.path)
-                # A file that could not be read may only have been locked for a moment.
-                if not cached or cached[0] != stamp or isinstance(cached[1], Broken):
-                    cached = stamp, self._read(folder / entry.name, home, stamp[0] if stamp else 0)
-                rows[entry.path] = cached
-        self._rows = rows
-        self._rules_stamp = self._stamp()
-        found = [row for _, row in rows.values() if row]
-        self._last = found if self._binned else _with_copies_marked(found, self._campaign)
-        return self._last
+        return self._listed(Filed)
+
+    def rows(self) -> list[Member | Broken]:
+        """The same, with their sheets."""
+        return self.with_sheets(self._listed(Member))
+
+    def with_sheets(self, rows: Iterable[Filed | Broken]) -> list[Member | Broken]:
+        """Some of the `files`, with their sheets."""
+        found = (row if isinstance(row, Member | Broken) else self._with_sheet(row) for row in rows)
+        return [row for row in found if isinstance(row, Member | Broken)]
 
     def members(self) -> Iterator[Member]:
         """The rows that can be read."""
         yield from (row for row in self.rows() if isinstance(row, Member))
 
-    def as_last_read(self) -> Iterator[Member]:
-        """The same, without looking at the folder again."""
-        return (row for row in self._last if isinstance(row, Member))
+    def characters(self) -> Iterator[Filed]:
+        """The files that can be read."""
+        yield from (row for row in self.files() if isinstance(row, Filed))
 
-    def find(self, handle: str) -> Path | None:
-        """The file of the character with this id."""
-        return next((row.path for row in self.members() if row.handle == handle), None)
+    def as_last_read(self) -> Iterator[Filed]:
+        """The same, without looking at the folder again."""
+        return (row for row in self._last if isinstance(row, Filed))
 
     def subfolders(self) -> list[Path]:
         """The folders in this one that hold characters, which are not on this roster."""
@@ -103,41 +110,78 @@ class Roster:
             for folder in {each for home in covered for each in folders_in(home)} - set(covered)
             if folder.name not in OURS
             and folder.name[0] != "."
-            and any(may_be_a_character(path) for path in folder.rglob(_TOML))
+            and any(may_be_a_character(path) for path in folder.rglob("*.[tT][oO][mM][lL]"))
         )
+
+    def _listed(self, kind: type[Filed]) -> list[Filed | Broken]:
+        known = self._rows if self._stamp() == self._rules_stamp else {}
+        rows = {}
+        for home in self.folders():
+            recover(folder := file_in(home, BIN) if self._binned else home)
+            for entry in toml_files_in(folder):
+                stamp, cached = file_stamp(entry.path), known.get((home, entry.name))
+                # A file that could not be read may only have been locked for a moment.
+                if not cached or cached[0] != stamp or not isinstance(cached[1], kind | None):
+                    cached = self._read(folder / entry.name, home, kind)
+                rows[home, entry.name] = cached
+        self._rows = rows
+        self._rules_stamp = self._stamp()
+        found = [row for _, row in rows.values() if row]
+        self._last = found if self._binned else _with_copies_marked(found, self._campaign)
+        return self._last
+
+    def _with_sheet(self, filed: Filed) -> Filed | Broken | None:
+        rows, key = self._rows, (filed.folder, filed.path.name)
+        _, row = read = self._read(filed.path, filed.folder, Member)
+        if key in rows:
+            rows[key] = read
+        if isinstance(row, Member) and row.character.id == filed.character.id:
+            return replace(row, handle=filed.handle, copy_of=filed.copy_of)
+        return row
 
     def _stamp(self) -> object:
         table = self._campaign.table
-        rows = (row for _, row in self._rows.values() if isinstance(row, Member))
-        beside = table.root.glob("*.toml") if any(row.character.packs for row in rows) else ()
-        characters = {row.path for _, row in self._rows.values() if isinstance(row, Member)}
+        files = [row for _, row in self._rows.values() if isinstance(row, Filed)]
+        beside = table.root.glob("*.toml") if any(row.character.packs for row in files) else ()
+        characters = {row.path for row in files}
         return table.stamp([path for path in beside if path not in characters])
 
-    def _read(self, path: Path, home: Path, changed: int) -> Member | Broken | None:
+    def _read(self, path: Path, home: Path, kind: type[Filed]) -> _Read:
+        stamp = file_stamp(path)
         try:
-            if path.is_symlink() and real(path).parent != real(path.parent):
-                raise BadInput(
-                    "is a link to a file outside the folder; name it, or copy it in", str(path)
-                )
-            opened = self._campaign.open(path, showing=self._showing)
+            return stamp, self._row(path, home, stamp[0] if stamp else 0, kind)
         except BadInput as error:
             # Other programs' files may be anywhere beneath a campaign.
             is_foreign = home != self._campaign.folder and not may_be_a_character(path)
-            return None if is_foreign or is_rules_file(path) else Broken(path, error)
-        handle = self._campaign.name_of(path) if opened.handle == path.name else opened.handle
+            return stamp, None if is_foreign or is_rules_file(path) else Broken(path, error)
+
+    def _row(self, path: Path, home: Path, changed: int, kind: type[Filed]) -> Filed:
+        if path.is_symlink() and real(path).parent != real(path.parent):
+            cause = "is a link to a file outside the folder; name it, or copy it in"
+            raise BadInput(cause, str(path))
+        if kind is Filed:
+            character, accepted = read_character(data := read_bytes(path), path)
+            # With no figures to fall back on, only opening it tells whether it can be shown.
+            if accepted:
+                return Filed(path, character, self._handle(path, character, data), home, changed)
+        opened = self._campaign.open(path, showing=self._showing)
         return Member(
             path,
             opened.character,
-            opened.sheet,
-            bool(opened.changes),
-            opened.trouble,
-            handle,
-            folder=home,
-            changed=changed,
+            self._handle(path, opened.character, opened.data),
+            home,
+            changed,
+            sheet=opened.sheet,
+            waiting=bool(opened.changes),
+            trouble=opened.trouble,
         )
 
+    def _handle(self, path: Path, character: Character, data: bytes) -> str:
+        return character.id if holds_id(data, character) else self._campaign.name_of(path)
 
-def _toml_files(folder: Path) -> list[os.DirEntry[str]]:
+
+def toml_files_in(folder: Path) -> list[os.DirEntry[str]]:
+    """The files that may be characters, by name."""
     with (
         suppress(FileNotFoundError, NotADirectoryError, PermissionError),
         os.scandir(folder) as entries,
@@ -227,13 +271,11 @@ def may_be_a_character(path: Path) -> bool:
     return not table or "game" in table or "answers" in table
 
 
-def _with_copies_marked(
-    rows: Sequence[Member | Broken], campaign: Campaign
-) -> list[Member | Broken]:
+def _with_copies_marked(rows: Sequence[Filed | Broken], campaign: Campaign) -> list[Filed | Broken]:
     """Files with one id are copies of one character, unless one has been given another name."""
-    members = [row for row in rows if isinstance(row, Member)]
+    members = [row for row in rows if isinstance(row, Filed)]
     firsts: dict[object, Path] = {}
-    marked: dict[Path, Member] = {}
+    marked: dict[Path, Filed] = {}
 
     def is_stray(path: Path) -> bool:
         return is_conflict_copy(path) or path.is_symlink()
@@ -242,12 +284,12 @@ def _with_copies_marked(
     for row in sorted(
         members, key=lambda m: (m.path in strays, len(m.path.parts), len(m.path.name))
     ):
-        its_id, name = row.character.id, (row.character.game, row.sheet.name)
+        its_id, name = row.character.id, (row.character.game, row.character.name)
         original = firsts.get((its_id, name))
         if not original and row.path in strays:
             original = firsts.get((row.folder, name)) or firsts.get(its_id)
         if original or its_id in firsts:
-            marked[row.path] = row._replace(handle=campaign.name_of(row.path), copy_of=original)
+            marked[row.path] = replace(row, handle=campaign.name_of(row.path), copy_of=original)
         for key in (its_id, (row.folder, name), (its_id, name)):
             firsts.setdefault(key, row.path)
     return [marked.get(row.path, row) for row in rows]

@@ -265,11 +265,12 @@ def _described(value: object) -> str:
     return kinds.get(type(value), "a date or a time")
 
 
-def _deeper_than(value: object, room: int) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    inner = value.values() if isinstance(value, dict) else value
-    return room == 0 or any(_deeper_than(each, room - 1) for each in inner)
+def _deeper_than(table: Table, room: int) -> bool:
+    level: list[Any] = [table]
+    for _ in range(room):
+        inner = (each.values() if type(each) is dict else each for each in level)
+        level = [each for values in inner for each in values if type(each) in (dict, list)]
+    return bool(level)
 
 
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")

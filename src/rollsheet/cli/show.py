@@ -27,7 +27,7 @@ def character_paths(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if path.is_dir():
             roster = Roster(Campaign(path))
-            found += [row.path for row in roster.rows()]
+            found += [row.path for row in roster.files()]
             for folder in roster.subfolders():
                 console.tell(f"Passed over: {folder}: is a folder of its own")
         elif len(paths) == 1 or not is_rules_file(path):

@@ -12,12 +12,17 @@ from typing import Literal, NamedTuple, get_args
 
 from rollsheet.core.dice import Faces
 from rollsheet.core.options import OptionValue
+from rollsheet.core.words import one_line
 
 Answer = str | int | Faces | Mapping[str, int | str]
 """A choice or a text; a number; the faces of dice; or an allocation, in numbers or die codes."""
 
 Role = Literal["pc", "npc", "retired"]
 ROLES: tuple[Role, ...] = get_args(Role)
+
+NAME = "name"
+"""The key of the one answer that is a character's name."""
+UNNAMED = "Unnamed"
 
 _as_json = json.JSONEncoder(default=str).encode
 
@@ -101,6 +106,17 @@ class Character:
     displaced: tuple[Displaced, ...] = ()
     play: Mapping[str, int | str] = field(default_factory=dict)
     portrait: str = ""
+
+    @property
+    def name(self) -> str:
+        """As its sheet will have it, whatever the rules."""
+        given = self.answers.get(NAME, "")
+        return one_line(str(given)) if isinstance(given, str | int) else ""
+
+    @property
+    def title(self) -> str:
+        """The name, or a stand-in for it."""
+        return self.name or UNNAMED
 
     @property
     def locked(self) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from rollsheet.core import limits
 from rollsheet.core.answers import Improvise, Recall, Unanswered, misfit
 from rollsheet.core.ask import Ask
-from rollsheet.core.character import Character, Waiver
+from rollsheet.core.character import NAME, Character, Waiver
 from rollsheet.core.entries import KEEP, set_fact
 from rollsheet.core.errors import Refusal, Unmet
 from rollsheet.core.existing import AsEntered, is_entered
@@ -25,7 +25,6 @@ from rollsheet.core.prospects import Prospects
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import OWN_WORDS, Passage, Problem, Sheet, Stat
 
-NAME = "name"
 NOTES = "notes"
 REFEREE_NOTES = "referee-notes"
 REFEREE_TITLE = "Referee's notes"
@@ -52,6 +51,20 @@ class Evaluation:
     texts: Mapping[str, str] = field(default_factory=dict)
     """The answers that are the player's own words, by key."""
     advised: bool = False
+    _last: list["Evaluation"] = field(default_factory=list, init=False, repr=False, compare=False)
+
+    def of(self, character: Character, *, advise: bool = False) -> "Evaluation":
+        """A changed character, under the same rules.
+
+        A change is looked at several times before it is made, so the last one is kept. All that
+        follow from one another share the place for it, or each would keep the next alive.
+        """
+        for last in self._last[:]:
+            if last.character is character and last.advised >= advise:
+                return last
+        made = evaluate(self.rules, character, advise=advise or self.advised)
+        made._last, self._last[:] = self._last, [made]
+        return made
 
     @property
     def pending(self) -> Question | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from rollsheet.core.character import UNNAMED
 from rollsheet.core.dice import Faces, die_code
 from rollsheet.core.pack import Gear
 
@@ -336,7 +337,7 @@ class Sheet:
     @property
     def title(self) -> str:
         """The name, or a stand-in for it."""
-        return self.name or "Unnamed"
+        return self.name or UNNAMED
 
     @property
     def state(self) -> str:

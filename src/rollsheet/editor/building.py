@@ -58,7 +58,7 @@ class Choose(Answering):
         choice = choices[match(self.choice, list(choices), "choice")]
         chosen = changes.answer(now, self.key, choice.id)
         if choice.barred:
-            tried = evaluate(now.rules, chosen)
+            tried = now.of(chosen)
             for problem in tried.sheet.problems:
                 if problem.where == self.key and problem.waivable:
                     return Result(changes.waive(tried, problem.id, self.reason))
@@ -188,7 +188,7 @@ class AddRow(Answering):
         result = _with_parents(now, question, answer)
         if result is None:
             result = Result(added := changes.answer(now, self.key, answer))
-            for problem in evaluate(now.rules, added).sheet.problems:
+            for problem in now.of(added).sheet.problems:
                 if not problem.waivable and problem not in now.sheet.problems:
                     raise Refusal(
                         "cannot be added there, or is on the list already", self.name[:60]

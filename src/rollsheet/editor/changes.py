@@ -10,7 +10,7 @@ from rollsheet.core.character import Answer, Character, Displaced, Entry, Waiver
 from rollsheet.core.dice import Faces
 from rollsheet.core.entries import ADJUST, CORRECT, CORRECTIONS, GEAR, MONEY
 from rollsheet.core.errors import BadInput, Refusal
-from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.ledger import BUY, NIGHT, Offer
 from rollsheet.core.names import match
 from rollsheet.core.play import USED
@@ -43,7 +43,7 @@ def answer(now: Evaluation, key: str, given: Answer | None) -> Character:
 
 def undone(now: Evaluation, changed: Character) -> list[Question]:
     """The answered questions whose answers would stop counting. They stay in the file."""
-    after = {question.key: question for question in evaluate(now.rules, changed).questions}
+    after = {question.key: question for question in now.of(changed).questions}
     return [
         question
         for question in now.questions
@@ -141,7 +141,7 @@ def enter(now: Evaluation, entry: Entry) -> Character:
 
     changed = replace(character, ledger=(*character.ledger, entry), unlocked=False)
     own = {f"ledger.{len(changed.ledger)}", f"ledger.{entry.corrects}"}
-    for problem in evaluate(now.rules, changed).sheet.problems:
+    for problem in now.of(changed).sheet.problems:
         if problem.where in own:
             raise Refusal(problem.message)
     return changed
@@ -160,7 +160,7 @@ def _remembering(now: Evaluation, question: Question, changed: Character) -> Cha
     was_given = question.answer is not None or question.kind in ("allocate", "number")
     if not was_given or all(each == "" for each in later.values()):
         return changed
-    after = evaluate(now.rules, changed)
+    after = now.of(changed)
     if later.items() <= _settled(after).items() and after.sheet.finished >= now.sheet.finished:
         return changed
     record = Displaced(question.key, question.answer or "", later)

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from rollsheet.campaign.opening import WAITING, Opened
 from rollsheet.campaign.roster import Member
 from rollsheet.campaign.table_rules import TableRules
-from rollsheet.core.character import Character, Entry, Waiver
+from rollsheet.core.character import NAME, Character, Entry, Waiver
 from rollsheet.core.entries import CONTACT, CORRECTIONS, NOTE, TRADE
 from rollsheet.core.errors import Refusal
-from rollsheet.core.evaluate import CLOSING_KEYS, NAME, REFEREE_NOTES, evaluate
+from rollsheet.core.evaluate import CLOSING_KEYS, REFEREE_NOTES, evaluate
 from rollsheet.core.figures import Difference, differences, kind_of
 from rollsheet.core.ledger import BUY
 from rollsheet.core.names import fold

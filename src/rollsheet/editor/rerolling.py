@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.core.character import Character
+from rollsheet.core.character import NAME, Character
 from rollsheet.core.errors import Refusal
-from rollsheet.core.evaluate import GENDER, NAME, Evaluation
+from rollsheet.core.evaluate import GENDER, Evaluation
 from rollsheet.core.existing import is_entered
 from rollsheet.core.game import AnyRules
 from rollsheet.editor import changes

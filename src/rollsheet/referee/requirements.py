@@ -8,10 +8,10 @@ from random import Random
 from typing import Literal
 
 from rollsheet.core import limits
-from rollsheet.core.character import ROLES, Answer
+from rollsheet.core.character import NAME, ROLES, Answer
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput, Unmet
-from rollsheet.core.evaluate import GENDER, NAME, NOTES, generate, is_answer_key
+from rollsheet.core.evaluate import GENDER, NOTES, generate, is_answer_key
 from rollsheet.core.game import NO_GENDER, AnyRules, Brief
 from rollsheet.core.names import abbreviated, match, match_tail, names_of
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting

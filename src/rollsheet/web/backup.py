@@ -18,7 +18,7 @@ def whole(visit: Visit) -> Response:
     """The zip."""
     name = f"campaign-{datetime.date.today()}.zip"
     response = download(backup(visit.campaign), name, "application/zip")
-    return replace(response, copied=[row.path for row in visit.workshop.roster.rows()])
+    return replace(response, copied=[row.path for row in visit.workshop.roster.files()])
 
 
 def _restore(visit: Visit) -> Response:

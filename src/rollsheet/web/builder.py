@@ -7,8 +7,9 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
+from rollsheet.core.character import NAME
 from rollsheet.core.errors import BadInput, Conflict, Missing
-from rollsheet.core.evaluate import CLOSING_CHAPTER, NAME, REFEREE_NOTES, Evaluation, is_answer_key
+from rollsheet.core.evaluate import CLOSING_CHAPTER, REFEREE_NOTES, Evaluation, is_answer_key
 from rollsheet.core.existing import is_entered
 from rollsheet.core.ledger import Grant, Offer
 from rollsheet.core.play import USED
@@ -21,6 +22,7 @@ from rollsheet.editor.editor import Step
 from rollsheet.editor.rerolling import rerollable
 from rollsheet.editor.seated import referees_questions
 from rollsheet.editor.view import Branch, Offers, rows_in_view
+from rollsheet.web.slots import BOXES, Box, Slot, said
 from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
 
@@ -200,23 +202,36 @@ class Builder:
 
     def is_unfolded(self, question: Question, timeline: bool) -> bool:
         """Whether a question shows its controls. In a timeline, settled ones fold away."""
-        if question.kind in ("text", "number") or question.key == self.at or question.open:
+        if question.kind in BOXES or question.key == self.at or question.open:
             return True
         return question.kind == "allocate" and (not timeline or question.key in self._latest)
+
+    def slot(self, question: Question, timeline: bool) -> Slot | None:
+        """The question as a box or a line, unless it is unfolded into a panel."""
+        key, kind, box = question.key, question.kind, None
+        if kind in BOXES:
+            held = question.answer, question.default, question.private
+            action = self.action(BOXES[kind], key=key)
+            box = Box(action, *held, key in self.rerollable, self.clashed(key))
+        elif self.is_unfolded(question, timeline):
+            return None
+        asked = kind, key, question.prompt, question.hint, question.long, question.dice
+        pending, fixed = question is self.pending, self.is_fixed(question)
+        return Slot(*asked, pending, fixed, "" if box else said(question), box)
 
     def is_busy(self, chapter: Chapter) -> bool:
         """Whether a chapter of a timeline must show its answers, and not only its story."""
         return not chapter.story or any(
             question.key == self._in_hand
-            or question.key in self._flags
-            or (question.kind not in ("text", "number") and self.is_unfolded(question, True))
+            or question.key in self.flagged
+            or (question.kind not in BOXES and self.is_unfolded(question, True))
             for question in chapter.questions
         )
 
     def rows(self, question: Question) -> Branch:
         """An allocation's rows that are in sight."""
         view = self.view if question.key == self.at else {}
-        flagged = {flag.problem.row for flag in self._flags.get(question.key, ())}
+        flagged = {flag.problem.row for flag in self.flagged.get(question.key, ())}
         return rows_in_view(question, self._opened(question), view.get("find", ""), flagged)
 
     def toggled(self, question: Question, row_id: str) -> str:
@@ -234,6 +249,11 @@ class Builder:
         return self.action(do, fold_up=question.key != self.at, at=question.key, key=question.key)
 
     @staticmethod
+    def count(question: Question) -> int:
+        """How many rows hold a number."""
+        return sum(not row.heading for row in question.rows)
+
+    @staticmethod
     def has_totals(question: Question) -> bool:
         """Whether the rows show more than the number that is stepped."""
         return any(
@@ -244,19 +264,19 @@ class Builder:
 
     def flags(self, key: str, row: str) -> list[Flag]:
         """What stands against one row."""
-        return [flag for flag in self._flags.get(key, ()) if flag.problem.row == row]
+        return [flag for flag in self.flagged.get(key, ()) if flag.problem.row == row]
 
-    def question_flags(self, question: Question, in_sight: bool) -> list[Flag]:
-        """What stands against a question, but for what its rows show if they are in sight."""
-        flags = self._flags.get(question.key, [])
-        rows = {row.id for row in question.rows if not row.heading} if flags and in_sight else ()
+    def question_flags(self, question: Question) -> list[Flag]:
+        """What stands against a question, but for what its rows show."""
+        flags = self.flagged.get(question.key, [])
+        rows = {row.id for row in question.rows if not row.heading} if flags else ()
         return [flag for flag in flags if flag.problem.row not in rows]
 
     @property
     def loose_flags(self) -> list[Flag]:
         """What has no question to stand beside, such as a misspelt key or a ledger entry."""
         asked = {question.key for question in self.questions}
-        return [flag for key, flags in self._flags.items() if key not in asked for flag in flags]
+        return [flag for key, flags in self.flagged.items() if key not in asked for flag in flags]
 
     def is_stray(self, problem: Problem) -> bool:
         """Whether it is about an answer in the file to a question that the game never asks."""
@@ -279,7 +299,8 @@ class Builder:
         return self.at or (self.pending.key if self.pending else self.visit.text("key"))
 
     @cached_property
-    def _flags(self) -> dict[str, list[Flag]]:
+    def flagged(self) -> dict[str, list[Flag]]:
+        """What stands against each question, by its key."""
         sheet, flags = self.sheet, dict[str, list[Flag]]()
         kinds = {"problem": sheet.problems, "approval": sheet.approvals, "waived": sheet.waived}
         for kind, problems in kinds.items():

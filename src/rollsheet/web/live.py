@@ -4,8 +4,10 @@ A page sends its pulse back a few times a second, and is drawn again only if tha
 """
 
 import time
+from hashlib import sha256
 from pathlib import Path
 
+from rollsheet.campaign.roster import toml_files_in
 from rollsheet.campaign.table_files import TABLE
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
@@ -25,7 +27,7 @@ def present(workshop: Workshop) -> list[str]:
 def of_character(visit: Visit, data: bytes | None = None) -> str:
     """One character's file, or this `data` in it, with the rules and the seats."""
     data = read_bytes(visit.path(visit.parts["who"])) if data is None else data
-    return digest([data.hex(), _rules(visit), file_stamp(visit.workshop.seats.path)])
+    return digest([sha256(data).hexdigest(), _rules(visit), file_stamp(visit.workshop.seats.path)])
 
 
 def of_play(visit: Visit) -> str:
@@ -45,8 +47,7 @@ def of_table(visit: Visit) -> str:
 
 
 def _files(folder: Path) -> object:
-    paths = folder.glob("*.[tT][oO][mM][lL]")
-    return sorted((path.name, file_stamp(path)) for path in paths)
+    return [(each.name, file_stamp(each.path)) for each in toml_files_in(folder)]
 
 
 def _rules(visit: Visit) -> list[object]:

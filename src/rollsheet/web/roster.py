@@ -7,10 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.roster import Broken, Member
+from rollsheet.campaign.roster import Broken, Filed, Member
 from rollsheet.campaign.toml_files import read_bytes
+from rollsheet.core.character import NAME, Character
 from rollsheet.core.errors import BadInput, Missing
-from rollsheet.core.evaluate import NAME, Evaluation, evaluate
+from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import fold
 from rollsheet.core.words import counted, listed
@@ -25,10 +26,10 @@ from rollsheet.web.visit import Action, Visit
 ROWS = 100
 MOST_TO_CHOOSE_FROM = 100
 _FILTERS = ("q", "role", "tag", "state")
-_SORTS: Mapping[str, Callable[[Member], str | int]] = {
+_SORTS: Mapping[str, Callable[[Filed], str | int]] = {
     "role": lambda member: member.character.role != "pc",
     "name": lambda _: 0,
-    "game": lambda member: searchable(member.sheet.game_title),
+    "game": lambda member: " ".join((member.character.game, *member.character.packs)),
     "changed": lambda member: -member.changed,
 }
 """What comes before the name, in each order."""
@@ -39,25 +40,26 @@ def show(visit: Visit) -> Response:
     roster, here = visit.workshop.roster, visit.campaign.folder
     with visit.refusals():
         here = visit.campaign.subfolder(visit.text("in"))
-    rows = roster.rows()
-    everyone = [row for row in rows if isinstance(row, Member)]
+    rows = roster.files()
+    everyone = [row for row in rows if isinstance(row, Filed)]
     folders, filtered = roster.folders(), any(map(visit.text, _FILTERS))
     in_view = {f for f in folders if f.is_relative_to(here)} if filtered else {here}
-    members = [m for m in everyone if m.folder in in_view and _is_wanted(visit, m)]
+    members = [m for m in everyone if m.folder in in_view and _is_wanted(visit, m.character)]
     unreadable = None
     try:
-        members = _found(visit, members) if visit.text("q") else members
+        members = _found(visit, members) if visit.text("q") or visit.text("state") else members
     except BadInput as error:
         members, unreadable = [], error
     first = _SORTS[visit.word("sort", _SORTS)]
-    members.sort(key=lambda member: (first(member), searchable(member.sheet.title)))
+    members.sort(key=lambda member: (first(member), searchable(member.character.title)))
     broken = [row for row in rows if isinstance(row, Broken) and row.path.parent in in_view]
     held = Counter(member.folder for member in everyone)
+    page = paged(visit, list[Filed | Broken]([*broken, *members]), ROWS)
     return visit.page(
         "roster.html",
         is_empty=not rows and len(folders) == 1,
         everyone=everyone,
-        page=paged(visit, [*broken, *members], ROWS),
+        page=page._replace(rows=roster.with_sheets(page.rows)),
         filtered=filtered,
         unreadable=unreadable,
         tags=tags_among(everyone),
@@ -100,12 +102,13 @@ def replaced_rules(visit: Visit) -> Response:
     return download(read_bytes(path), f"{path.stem}.toml", "application/toml")
 
 
-def namesakes(members: Iterable[Member]) -> set[str]:
+def namesakes(members: Iterable[Filed]) -> set[str]:
     """The titles that several have, so that only their files' names tell them apart."""
-    return {title for title, times in Counter(m.sheet.title for m in members).items() if times > 1}
+    titles = Counter(member.character.title for member in members)
+    return {title for title, times in titles.items() if times > 1}
 
 
-def tags_among(members: Iterable[Member]) -> list[str]:
+def tags_among(members: Iterable[Filed]) -> list[str]:
     """Every tag in use."""
     return sorted({tag for member in members for tag in member.character.tags}, key=fold)
 
@@ -120,11 +123,14 @@ def _about(member: Member) -> list[str]:
     return about(member.sheet, member.character)
 
 
-def _found(visit: Visit, members: Sequence[Member]) -> list[Member]:
+def _found(visit: Visit, files: Sequence[Filed]) -> list[Filed]:
+    """Those whose sheets are in the state that was asked for, and fit the search."""
+
     def made_under(member: Member) -> object:
         character = member.character
         return character.game, character.packs, *character.options.items()
 
+    members = [row for row in visit.workshop.roster.with_sheets(files) if isinstance(row, Member)]
     tables: dict[object, AnyRules] = {}
     for key, member in {made_under(member): member for member in members}.items():
         with suppress(BadInput):
@@ -133,17 +139,15 @@ def _found(visit: Visit, members: Sequence[Member]) -> list[Member]:
     return [
         member
         for member in members
-        if search.is_met(member.sheet, tables.get(made_under(member)))
+        if visit.text("state") in ("", member.sheet.state)
+        and search.is_met(member.sheet, tables.get(made_under(member)))
         and search.has_words(_about(member))
     ]
 
 
-def _is_wanted(visit: Visit, member: Member) -> bool:
-    return (
-        visit.text("role") in ("", member.character.role)
-        and visit.text("state") in ("", member.sheet.state)
-        and (not visit.text("tag") or in_party(member.character, visit.text("tag")))
-    )
+def _is_wanted(visit: Visit, character: Character) -> bool:
+    role, tag = visit.text("role"), visit.text("tag")
+    return role in ("", character.role) and (not tag or in_party(character, tag))
 
 
 def _added(visit: Visit, made: Evaluation) -> Response:

@@ -55,7 +55,7 @@ def serve(
             first = address + "table" * table
             threading.Thread(target=webbrowser.open, args=[first], daemon=True).start()
         # The first request waits on the socket, so the folder is read while the browser starts.
-        workshop.roster.rows()
+        workshop.roster.files()
         sys.setswitchinterval(_SWITCH_SECONDS)
         try:
             server_for(application(workshop)).run(sockets=[listener])

@@ -21,6 +21,7 @@ from rollsheet.editor.view import shown_price
 from rollsheet.formats.export import FORMATS, formats_for
 from rollsheet.games import all_games
 from rollsheet.web.http import BODY_BYTES
+from rollsheet.web.slots import said
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -30,8 +31,8 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_DRAWN: dict[tuple[object, str], str] = {}
-_MOST_DRAWN, _LONGEST_DRAWN = 4_000, 4_000
+_MOST_DRAWN = 8_000_000
+"""Characters of HTML that are kept."""
 
 
 @cache
@@ -55,16 +56,20 @@ def token(*parts: object) -> str:
     return "~".join(quote(str(part), safe="", errors="replace") for part in parts)
 
 
-def drawn(macro: Callable[..., str], *values: object) -> str:
+class _Drawn(dict[tuple[object, str], str]):
     """Calls a macro that draws plain values, most of them as it did for the last page."""
-    key = macro, repr(values)
-    if (html := _DRAWN.get(key)) is None:
-        html = macro(*values)
-        if len(_DRAWN) > _MOST_DRAWN:
-            _DRAWN.clear()
-        if len(html) < _LONGEST_DRAWN:
-            _DRAWN[key] = html
-    return html
+
+    size = 0
+
+    def html(self, macro: Callable[..., str], *values: object) -> str:
+        key = macro, repr(values)
+        if (html := self.get(key)) is None:
+            if self.size > _MOST_DRAWN:
+                self.clear()
+                self.size = 0
+            self[key] = html = macro(*values)
+            self.size += len(key[1]) + len(html)
+        return html
 
 
 def length(share: Fraction | float, longest: Fraction | float = 1) -> str:
@@ -89,7 +94,7 @@ TEMPLATES.globals.update(
     PORTRAIT_SIDE=SIDE,
     all_games=all_games,
     counted=counted,
-    drawn=drawn,
+    drawn=_Drawn().html,
     games_with=games_with,
     length=length,
     listed=listed,
@@ -99,6 +104,7 @@ TEMPLATES.globals.update(
     new_id=new_id,
     option_text=option_text,
     percent=percent,
+    said=said,
     sentence=sentence,
     show=show,
     show_sum=show_sum,

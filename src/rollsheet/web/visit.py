@@ -96,7 +96,7 @@ class Workshop:
         """The file of the character with this id. It is most likely where it was."""
         path = self._paths.get(character_id)
         if not (path and path.is_file() and character_id.encode() in read_bytes(path)):
-            self._paths = {each.handle: each.path for each in self.roster.members()}
+            self._paths = {each.handle: each.path for each in self.roster.characters()}
         return self._paths.get(character_id)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rollsheet.core import limits
-from rollsheet.core.character import Answer
+from rollsheet.core.character import NAME, Answer
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import NAME, NOTES, REFEREE_NOTES, evaluate
+from rollsheet.core.evaluate import NOTES, REFEREE_NOTES, evaluate
 from rollsheet.core.existing import NO_HISTORY
 from rollsheet.core.game import Reading
 from rollsheet.core.names import find, fold, is_name, tidy

@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from rollsheet.core.character import NAME
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import NAME, evaluate
+from rollsheet.core.evaluate import evaluate
 from rollsheet.core.existing import AN_ITEM_A_LINE, FREE_ENTRY
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import abbreviated, fold

@@ -7,8 +7,9 @@ from rollsheet.core.ask import Ask
 from rollsheet.core.dice import die_code
 from rollsheet.core.existing import ORIGIN, is_existing
 from rollsheet.core.extras import choose_from_lists
+from rollsheet.core.game import Rules
 from rollsheet.core.questions import PriceList, Row, Values
-from rollsheet.core.sheet import PIPS, Budget, Item, Passage, Tally, total
+from rollsheet.core.sheet import PIPS, Budget, Item, Part, Passage, Tally, total
 from rollsheet.games.stargate import existing, model
 from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree, in_order
 from rollsheet.games.stargate.model import CUSTOM, MOVE, SKILL_DICE, StargatePack, Template
@@ -187,16 +188,34 @@ def skill_rows(hero: Hero, values: Values) -> list[Row]:
     traits = [trait for trait in hero.every_trait() if trait.kind != "move"]
     dice = {trait.id: values[trait.id] for trait in traits if trait.skill and trait.id in values}
     built = supposing(hero, hero.attributes, dice)
+    touched = {trait.skill for trait in (*map(hero.trait, dice), *hero.own.values())}
+    ratings = tuple(hero.attributes.items())
+    untouched = _untouched(hero.rules, hero.template_id, ratings, tuple(hero.listed))
+    return [
+        _row(built, trait, dice.get(trait.id, 0)) if trait.skill in touched else untouched[trait.id]
+        for trait in traits
+    ]
 
-    def row(trait: Trait) -> Row:
-        line = Row(trait.id, trait.name, dice.get(trait.id, 0), step=step_on(hero, trait))
-        if trait.kind == "attribute":
-            return line._replace(shown=die_code(built.rating(trait)), add="skill", heading=True)
-        most, price = most_on(hero, trait), skill_price(trait, line.step)
-        line = line._replace(high=most, price=price, barred=out_of_reach(built, trait))
-        return rows.skill(built, trait, line, PLUS_SKILL_LEAD, needs_approval(hero, trait))
 
-    return list(map(row, traits))
+@lru_cache(maxsize=128)
+def _untouched(
+    rules: Rules[StargatePack], template: str, ratings: tuple[Part, ...], listed: tuple[str, ...]
+) -> dict[str, Row]:
+    """The rows before any dice are spent, which are the same for everyone of a template."""
+    hero = Hero(rules)
+    hero.template_id, hero.template = template, rules.pack.templates.get(template)
+    hero.listed = list(listed)
+    built = supposing(hero, dict(ratings), {})
+    return {trait.id: _row(built, trait, 0) for trait in hero.every_trait() if trait.kind != "move"}
+
+
+def _row(built: Hero, trait: Trait, pips: int) -> Row:
+    line = Row(trait.id, trait.name, pips, step=step_on(built, trait))
+    if trait.kind == "attribute":
+        return line._replace(shown=die_code(built.rating(trait)), add="skill", heading=True)
+    most, price = most_on(built, trait), skill_price(trait, line.step)
+    line = line._replace(high=most, price=price, barred=out_of_reach(built, trait))
+    return rows.skill(built, trait, line, PLUS_SKILL_LEAD, needs_approval(built, trait))
 
 
 def create_template(hero: Hero, ask: Ask) -> None:

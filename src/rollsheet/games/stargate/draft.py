@@ -178,7 +178,8 @@ class Hero:
 
     def every_trait(self) -> list[Trait]:
         """The pack's traits and the player's own, in reading order."""
-        return in_order((*self.tree.traits.values(), *self.own.values()))
+        listed = list(self.tree.traits.values())
+        return in_order((*listed, *self.own.values())) if self.own else listed
 
     def hold(self, trait: Trait) -> Tally:
         """Puts a trait on the sheet, with its skill. A specialization starts where that stands."""

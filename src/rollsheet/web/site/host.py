@@ -89,8 +89,11 @@ class Host:
     def unsent(self) -> list[str]:
         """The characters that have changed since they were last sent, received or backed up."""
         copied = self._copied()
-        members = self._workshop.roster.members()
-        return [m.sheet.title for m in members if fingerprint(m.path.read_bytes()) not in copied]
+        return [
+            each.character.title
+            for each in self._workshop.roster.characters()
+            if fingerprint(each.path.read_bytes()) not in copied
+        ]
 
     def _copied(self) -> set[str]:
         path = self._stored / "copied.json"

@@ -1,6 +1,6 @@
 """A player's request. It finds only their own characters, and gives those without secrets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import ClassVar, Literal
@@ -37,7 +37,7 @@ class PlayersVisit(Visit):
     def path(self, who: str, *, binned: bool = False) -> Path:
         seat, roster = self.require_seat(), self.workshop.roster
         # Most requests are for a file that has not moved, and need not wait for the whole roster.
-        for member in () if binned else chain(roster.as_last_read(), roster.members()):
+        for member in () if binned else chain(roster.as_last_read(), roster.characters()):
             is_own = member.character.id == who and seat.owns(member.character)
             if is_own and not member.copy_of and member.path.is_file():
                 return member.path
@@ -47,7 +47,7 @@ class PlayersVisit(Visit):
         opened = super().open(who, advise=advise)
         if opened.character.id != who:
             # Another character has taken the file's name since the roster was read.
-            self.workshop.roster.rows()
+            self.workshop.roster.files()
             return super().open(who, advise=advise)
         return opened
 
@@ -64,7 +64,7 @@ class PlayersVisit(Visit):
         """The party, the revealed NPCs and the player's own, with their public sheets."""
         seat = self.require_seat()
         return [
-            each._replace(sheet=public(each.sheet))
+            replace(each, sheet=public(each.sheet))
             for each in super().members()
             if (seat.owns(each.character) or self.seating.shows(each.character))
             and not each.copy_of

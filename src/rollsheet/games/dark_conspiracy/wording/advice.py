@@ -23,12 +23,13 @@ def row(pack: DarkPack, key: str, low: int, high: int, price: int = 1, step: int
 
 def rises(hero: Hero, keys: Sequence[str], room: Callable[[str], int], added: Values) -> list[Row]:
     """Rows of levels added to what is held: `3 to 5`."""
-    rows = []
-    for key in keys:
-        level, n = hero.level(key), added.get(key, 0)
-        shown = f"{level} to {level + n}" if n else str(level)
-        rows.append(row(hero.pack, key, 0, room(key))._replace(value=n, shown=shown))
-    return rows
+    return [_rise(hero.pack, key, hero.level(key), room(key), added.get(key, 0)) for key in keys]
+
+
+@lru_cache(maxsize=8_192)
+def _rise(pack: DarkPack, key: str, level: int, room: int, added: int) -> Row:
+    shown = f"{level} to {level + added}" if added else str(level)
+    return row(pack, key, 0, room)._replace(value=added, shown=shown)
 
 
 def describe(item: Equipment) -> str:

@@ -1,9 +1,9 @@
 """Characters from pasted stat blocks. Every line is priced afresh, whatever cost it prints."""
 
 from rollsheet.core import limits
-from rollsheet.core.character import Answer
+from rollsheet.core.character import NAME, Answer
 from rollsheet.core.errors import BadInput
-from rollsheet.core.evaluate import FACE, GENDER, NAME, NOTES, REFEREE_NOTES
+from rollsheet.core.evaluate import FACE, GENDER, NOTES, REFEREE_NOTES
 from rollsheet.core.game import Reading, Rules
 from rollsheet.core.names import find, fold, names_of, own_name, tidy
 from rollsheet.core.vocabulary import NOTHING

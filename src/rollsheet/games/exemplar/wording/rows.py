@@ -20,11 +20,9 @@ def trait_row(build: Build, trait: Trait, price: int, note: str, barred: str) ->
     """A trait's row in the tree. Narrow tiers and languages show once they are held."""
     level, sought = build.level(trait), trait.tier > SKILL or trait.language or trait.script
     spare = sought and not level and not build.held.get(trait)
-    row = Row(
-        build.row_id(trait), trait.name, level, trait.low, trait.high, 1, price, f"{level:+}", note
-    )
-    add = _ADDS[trait.language][trait.tier]
-    return row._replace(depth=trait.tier, add=add, spare=spare, barred=barred)
+    numbers, add = (level, trait.low, trait.high, 1, price), _ADDS[trait.language][trait.tier]
+    words = f"{level:+}", note, trait.tier, add
+    return Row(build.row_id(trait), trait.name, *numbers, *words, spare=spare, barred=barred)
 
 
 def standing(build: Build, trait: Trait, free: int) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from math import lcm
 
-from rollsheet.core.evaluate import GENDER, NAME
+from rollsheet.core.character import NAME
+from rollsheet.core.evaluate import GENDER
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.names import find
 from rollsheet.core.variety import Turn, usual_gender
