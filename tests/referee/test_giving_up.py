@@ -1,57 +1,46 @@
-"""An order is given up early only when no attempt comes near it."""
+"""An order that has never been met is given up after a fixed amount of work."""
 
 import re
-from itertools import cycle
+from contextlib import suppress
 
 import pytest
 
-from rollsheet import roll
+from rollsheet import load_rules
 from rollsheet.core import limits
 from rollsheet.core.errors import Unmet
-from rollsheet.core.order import Measure, Requirement
-from rollsheet.core.prospects import Prospects
-from rollsheet.core.sheet import Sheet, Stat
-
-THREE_DICE = [a + b + c for a in range(1, 7) for b in range(1, 7) for c in range(1, 7)]
-ALL_BUT_18 = THREE_DICE[:-1]
+from rollsheet.referee.orders import Order
 
 
-def is_given_up(values, comparison, wanted, words=None):
-    prospects = Prospects([Requirement(Measure("x", "fact", words=words), comparison, wanted)])
-    sheets = cycle([Sheet(facts=[Stat("x", value)]) for value in values])
-    return any(prospects.hopeless_after(next(sheets)) for _ in range(500))
+def attempts_before_refusal(order):
+    with pytest.raises(Unmet, match=r"hits_other=20 failed most") as refusal:
+        order.character(1)
+    return int(re.search(r"none of (\d+) attempts", str(refusal.value))[1])
 
 
-@pytest.fixture
-def early_review(monkeypatch):
-    monkeypatch.setattr(limits, "LINES_TRIED", 2_000)
+def test_long_lives_get_fewer_attempts_and_the_same_number_each_time(monkeypatch):
+    monkeypatch.setattr(limits, "LINES_TRIED", 4_000)
+    rules = load_rules("dark-conspiracy")
+    long, again, short = (
+        attempts_before_refusal(Order(rules, require=[f"terms={terms}", "hits_other=20"]))
+        for terms in (20, 20, 14)
+    )
+    # A term has at least three lines of story: its work, its pastimes and a contact or an event.
+    assert long == again <= 4_000 // (20 * 3)
+    assert long < short < limits.ATTEMPTS
 
 
-@pytest.mark.usefixtures("early_review")
-@pytest.mark.parametrize(
-    ("values", "comparison", "wanted", "words", "expected"),
-    [
-        (ALL_BUT_18, ">=", 18, None, False),
-        (ALL_BUT_18, ">=", 30, None, True),
-        (ALL_BUT_18, "<=", -10, None, True),
-        ([7], "=", 8, None, True),
-        ([None], ">=", 1, None, True),
-        ([None] * 30 + [0], ">=", 1, None, False),
-        (["Ensign"], "=", "Admiral", {"admiral": "Admiral"}, False),
-        (["777777", "89A765"], "=", "FFFFFF", {}, True),
-    ],
-)
-def test_what_counts_as_near(values, comparison, wanted, words, expected):
-    assert is_given_up(values, comparison, wanted, words) == expected
+def test_an_order_that_has_been_met_gets_every_attempt(monkeypatch):
+    def order():
+        return Order(load_rules("traveller"), require=["Intelligence>=11"])
 
+    def is_met_at_once(serial):
+        with suppress(Unmet):
+            return bool(order().character(1, serial))
+        return False
 
-def test_a_far_order_stops_after_the_same_few_attempts_each_time(monkeypatch):
-    monkeypatch.setattr(limits, "LINES_TRIED", 8_000)
-    monkeypatch.setattr(limits, "ATTEMPTS", 150)
-    said = set()
-    for _ in range(2):
-        with pytest.raises(Unmet, match=r"hits_other=20 failed most") as refusal:
-            roll("dark-conspiracy", seed=1, require=["terms=20", "hits_other=20"])
-        said.add(str(refusal.value))
-    (message,) = said
-    assert int(re.search(r"none of (\d+) attempts", message)[1]) < 150
+    run = [order().character(1, serial).sheet for serial in range(40)]
+    monkeypatch.setattr(limits, "LINES_TRIED", 1)
+    lucky = [serial for serial in range(40) if is_met_at_once(serial)]
+    assert 0 < len(lucky) < 30
+    (proven := order()).character(1, lucky[0])
+    assert [proven.character(1, serial).sheet for serial in range(40)] == run

@@ -65,7 +65,8 @@ class Ask(ABC):
 
         It never keeps a character unfinished, and no policy is asked.
         """
-        return find(str(self.answers.get(key, "")), names_of(options)) or next(iter(options))
+        given = key in self.answers and find(str(self.answers[key]), names_of(options))
+        return given or next(iter(options))
 
     @abstractmethod
     def roll(

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache
+from math import inf
 from typing import Any
 
 from rollsheet.core import limits
@@ -21,7 +22,6 @@ from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
 from rollsheet.core.order import Requirement
 from rollsheet.core.play import Play, State, named
-from rollsheet.core.prospects import Prospects
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import OWN_WORDS, Passage, Problem, Sheet, Stat
 
@@ -34,6 +34,8 @@ GENDER = "gender"
 FACE = {"looks": "Looks", "manner": "Manner", "motive": "Motive", "connections": "Connections"}
 """What a game with a `face` asks as well, with the titles on the sheet."""
 CLOSING_CHAPTER = "Name and notes"
+_LINES_EACH = 5
+"""What any attempt at an order costs, beside its story, skills and ledger."""
 
 
 @dataclass(slots=True)
@@ -147,19 +149,22 @@ def generate_to_order(
     brief: Brief,
     requirements: Sequence[Requirement],
     attempts: int,
+    lines: float = inf,
 ) -> Evaluation:
     """The first generated character that meets the requirements and the brief's wishes.
 
-    Failing that, the one that meets the requirements and most wishes; or `Unmet`.
+    Failing that, the one that meets the requirements and most wishes; or `Unmet`, once the attempts
+    are used up or their sheets come to so many `lines`. No clock decides.
     """
     misses: list[Requirement] = []
     near: list[tuple[int, Evaluation]] = []
-    prospects = Prospects(requirements)
     for brief.attempt in range(attempts):
         made = generate(character, brief)
         if missed := _missed(requirements, made.sheet):
             misses += missed
-            if not near and prospects.hopeless_after(made.sheet):
+            sheet = made.sheet
+            lines -= _LINES_EACH + len(sheet.story) + len(sheet.skills) + len(sheet.ledger)
+            if not near and lines <= 0:
                 break
         elif wished := _missed(brief.wishes, made.sheet):
             near.append((len(wished), made))

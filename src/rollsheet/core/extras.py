@@ -74,7 +74,8 @@ def with_figures(item: Item, gear: Gear | None) -> Item:
         return item
     if not item.stats:
         return Item(item.name, item.note, _stats(gear), item.quantity, item.id, gear)
-    own = [stat for stat in item.stats if stat.key not in {each.key for each in _stats(gear)}]
+    keys = {stat.key for stat in _stats(gear)}
+    own = [stat for stat in item.stats if stat.key not in keys]
     return item._replace(stats=(*_stats(gear), *own), gear=gear)
 
 

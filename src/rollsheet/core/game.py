@@ -71,7 +71,10 @@ class Brief:
 
     def allows(self, key: str, value: int | str | None) -> bool:
         """Whether this value of this measure meets every requirement on it."""
-        return all(each.allows(value) for each in self.requirements if each.measure.key == key)
+        for each in self.requirements:
+            if each.measure.key == key and not each.allows(value):
+                return False
+        return True
 
     def floors(self) -> dict[str, int]:
         """The least that each measure may be, by key, where there is a least."""
@@ -97,7 +100,7 @@ class Policy(Generic[Draft]):
         self.draft = draft
         self.brief = brief
 
-    @property
+    @cached_property
     def turn(self) -> Turn:
         """What deals this character entries of tables that no other in its run has had."""
         return Turn(self.brief.run, self.brief.serial)

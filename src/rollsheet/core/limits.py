@@ -1,4 +1,4 @@
-"""How much Rollsheet takes in. Each is far above real use; `docs/files.md` lists them."""
+"""How much Rollsheet takes in. Each is far above real use; `docs/files.md` leads to them."""
 
 FILE_BYTES = 4_000_000
 NESTING = 12
@@ -15,8 +15,8 @@ DICE = 100
 SIDES = 100
 CHARACTERS = 1_000_000
 ATTEMPTS = 3_000
-LINES_TRIED = 40_000
-"""Lines of story, skills and ledger, over all attempts, before an order may be given up."""
+LINES_TRIED = 80_000
+"""Lines of story, skills and ledger, over all attempts at an order that has never been met."""
 ATTEMPTS_AT_WISHES = 60
 PASTED = 10_000
 PASTED_LINES = 100_000

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from rollsheet.core.character import UNNAMED
@@ -27,6 +28,9 @@ PROBLEMS, APPROVALS, WAIVED = "Problems", "For the referee to approve", "Allowed
 
 Part = tuple[str, int]
 """One term of a sum: where it comes from, and how much it adds."""
+
+
+_amount = itemgetter(1)
 
 
 def show(value: int | str | None, unit: str = "") -> str:
@@ -114,7 +118,7 @@ class Stat(NamedTuple):
 
 def total(parts: Iterable[Part]) -> int:
     """What some working adds up to."""
-    return sum([amount for _, amount in parts])
+    return sum(map(_amount, parts))
 
 
 class Tally:

@@ -18,6 +18,8 @@ _KEYBOARD = str.maketrans(
 
 def plain(text: str) -> str:
     """`text` with a word processor's quotes, dashes, spaces and line ends as a keyboard's."""
+    if text.isascii() and text.isprintable():
+        return text
     return "\n".join(unicodedata.normalize("NFC", text).translate(_KEYBOARD).splitlines())
 
 

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from random import Random
 from typing import NamedTuple, cast
 
@@ -52,6 +53,7 @@ class Order:
         sampled: bool = False,
     ) -> None:
         self.rules, self.sampled = rules, sampled
+        self._lines: float = limits.LINES_TRIED
         self.wishes: Sequence[Requirement] = ()
         self.crew_requirements: Sequence[Requirement] = ()
         self.settings = read_settings(rules, settings or {})
@@ -86,9 +88,11 @@ class Order:
 
     def character(self, seed: Seed, serial: int = 0) -> Evaluation:
         """The character at this place in the seed's run, or `Unmet` when the attempts run out."""
-        return generate_to_order(
-            self.start, self.brief(seed, serial), self.requirements, limits.ATTEMPTS
-        )
+        brief = self.brief(seed, serial)
+        made = generate_to_order(self.start, brief, self.requirements, limits.ATTEMPTS, self._lines)
+        # It can be met, so the rest of the run is worth every attempt.
+        self._lines = inf
+        return made
 
 
 def cheapest(

@@ -1,6 +1,7 @@
 """The DCS sheet, and its stat block."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rollsheet.core.existing import ENTERED, NO_HISTORY
 from rollsheet.core.names import fold
@@ -8,7 +9,7 @@ from rollsheet.core.sheet import BONUS, EQUIPMENT, OWN_WORDS, Item, Listing, She
 from rollsheet.core.words import counted
 from rollsheet.games.dcs.creation import FLUENT, points_budget
 from rollsheet.games.dcs.draft import NATIVE_MARK, Hero
-from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability
+from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability, DcsPack
 from rollsheet.games.dcs.wording.rows import affected
 
 ASPECTS = "Aspects"
@@ -17,12 +18,7 @@ ASPECTS = "Aspects"
 def sheet(hero: Hero) -> Sheet:
     """Abilities come under their aptitudes, best first."""
     skills = _abilities(hero)
-    everyday = [
-        Item(name, id=f"{key}-{number}")
-        for key, each in hero.pack.aptitudes.items()
-        for number, name in enumerate(each.childhood, 1)
-    ]
-    listings = [Listing(ASPECTS, list(_aspects(hero))), Listing("Everyday skills", everyday)]
+    listings = [Listing(ASPECTS, list(_aspects(hero))), _everyday(hero.pack)]
     listings.append(Listing(EQUIPMENT, hero.equipment))
     return Sheet(
         summary=_summary(hero, skills),
@@ -41,6 +37,16 @@ def sheet(hero: Hero) -> Sheet:
 def points_key(aptitude: str) -> str:
     """The key of the fact that holds an aptitude's tally."""
     return f"{aptitude.replace('-', '_')}_points"
+
+
+@lru_cache(maxsize=32)
+def _everyday(pack: DcsPack) -> Listing:
+    skills = [
+        Item(name, id=f"{key}-{number}")
+        for key, each in pack.aptitudes.items()
+        for number, name in enumerate(each.childhood, 1)
+    ]
+    return Listing("Everyday skills", skills)
 
 
 def _abilities(hero: Hero) -> list[Stat]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import cycle, islice
 from typing import Annotated, Literal, Self
 
@@ -75,9 +76,15 @@ def _abbreviations(info: ValidationInfo) -> dict[str, str]:
 
 
 def _spellings(info: ValidationInfo) -> dict[str, str]:
+    return _spellings_with(*contents(info).names.get("characteristics", {}).items())
+
+
+@lru_cache(maxsize=8)
+def _spellings_with(*added: tuple[str, str]) -> dict[str, str]:
     """Each characteristic's id, by every way to write it. A name beats an abbreviation."""
-    names = NAMES | contents(info).names.get("characteristics", {})
-    ways = [*((key, key) for key in names), *names.items(), *_abbreviations(info).items()]
+    names = NAMES | dict(added)
+    short = ((key, name[:3]) for key, name in names.items())
+    ways = [*((key, key) for key in names), *names.items(), *short]
     return {fold(text): key for key, text in reversed(ways)}
 
 

@@ -47,6 +47,9 @@ class Event(NamedTuple):
     rule: str = ""
 
 
+_SOMETHING_ELSE = Event("Something else", "Write your own.")
+
+
 class Reward(NamedTuple):
     """A row of benefits: what may be taken, by id, and the dice for how many."""
 
@@ -86,11 +89,11 @@ class Tables:
         self.titles = career.enlisted, career.officers
         self.every_title = (*career.enlisted, *career.officers)
         self.ladders = len(career.enlisted), len(career.officers)
-        common, own = pack.effect_lists(), Event("Something else", "Write your own.")
+        its_own = {kind: _events(effects) for kind, effects in career.effect_lists().items()}
         self.events = {
             # A career's effects come first, and stand in for common ones with the same id.
-            kind: {**_events({**effects, **common[kind], **effects}), OWN: own}
-            for kind, effects in career.effect_lists().items()
+            kind: {**events, **book.events[kind], **events, OWN: _SOMETHING_ELSE}
+            for kind, events in its_own.items()
         }
         tables = {
             "personal": table("Personal Development", career.personal),
@@ -145,6 +148,7 @@ class Book:
 
     `characteristics` and `skills` have names by id, and `gear` blurbs by slug. `cascades` has the
     skills at the foot of each cascade. `psionics` is the id of that characteristic, if any.
+    `events` has the term effects that every career shares.
     `light_load` is the grams carried freely for each point of Strength.
     """
 
@@ -160,6 +164,7 @@ class Book:
             for key, skill in pack.skills.items()
             if skill.cascade
         }
+        self.events = {kind: _events(effects) for kind, effects in pack.effect_lists().items()}
         self.careers = {key: Tables(key, career, self) for key, career in pack.careers.items()}
         none = Offered("No career", "Begin play at 18, with no terms served.")
         self.callings: dict[str, Tables | Offered] = {**self.careers}

@@ -109,11 +109,11 @@ def required_words(brief: Brief, key: str) -> str:
 def native_languages(brief: Brief) -> dict[str, str]:
     """The native languages worth trying, id to name: the one given or required, or any allowed."""
     names: Mapping[str, str] = brief.rules.pack.native_languages
-    given = find(str(brief.answers.get("language", "")), names)
+    given = find(str(brief.answers["language"]), names) if "language" in brief.answers else None
     typed = required_words(brief, "native_language")
     if given == model.OTHER_LANGUAGE:
         return {given: str(brief.answers.get("language.name", typed))}
-    if chosen := given or find(typed, names):
+    if chosen := given or (typed and find(typed, names)):
         return {chosen: names[chosen]}
     known = {key: name for key, name in names.items() if key != model.OTHER_LANGUAGE and not typed}
     allowed = {key: name for key, name in known.items() if brief.allows("native_language", name)}

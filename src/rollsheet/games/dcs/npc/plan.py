@@ -58,6 +58,8 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
 
 
 def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:
+    if not brief.answers and not brief.requirements:
+        return list(pack.backgrounds) or [OWN_LIFE]
     names = names_of(pack.lives)
     if chosen := find(str(brief.answers.get("background", "")), names):
         return [chosen]
