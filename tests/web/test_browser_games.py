@@ -22,7 +22,7 @@ def question(page, key):
 
 def start(tabs, address, game, name):
     page = tabs(address)
-    page.get_by_role("button", name=f"Build a {game} character").click()
+    page.get_by_role("button", name=re.compile(f"Build an? {game} character")).click()
     page.get_by_label("Name", exact=True).fill(name)
     page.keyboard.press("Enter")
     expect(page.locator(".file")).to_contain_text(name.lower().replace(" ", "-"))

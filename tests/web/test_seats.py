@@ -54,6 +54,34 @@ def test_the_invite_command_works_beside_a_running_table(room, cli):
     assert phone.get("/").status_code == 403
 
 
+def test_an_invitation_can_name_its_address_and_leaves_the_tables_alone(room, cli):
+    link = cli("invite Ann campaign --table-address 10.0.0.5:9000").stdout
+    assert link.startswith("http://10.0.0.5:9000/join#")
+    assert cli("invite Bo campaign").stdout.startswith("http://192.168.1.20:8366/join#")
+
+
+def test_a_hit_tells_the_players_no_figure_of_an_npc_whose_sheet_they_cannot_see(room):
+    table, phone, home = room.table, room.phone("Ann"), room.character("traveller", "Ann")
+    table.rolled("traveller", "thug.toml", seed=5, name="Thug", role="npc")
+    table.post("/c/thug.toml/play", "loot", name="Quilt", **{"figure.protection": "40"})
+    table.post(f"{home}/play", "loot", name="Pipe", **{"figure.damage": "2D6"})
+    table.post("/encounter", "join", file="hero.toml", **{"copies.thug.toml": 1})
+    hero, thug = table.workshop.fight.now().order
+
+    def told():
+        table.post("/encounter", "roll", who=hero.key, weapon="Pipe", only="damage", dice="1 4")
+        table.post("/encounter", "land", roll=next(iter(table.workshop.rolls)).id, fighter=thug.key)
+        page = phone.get(f"{home}/play").text
+        return ["It hit Thug." in page, "5 less 40 for Quilt" in page]
+
+    assert told() == [False, False]
+    table.post("/encounter", "reveal", fighter=thug.key)
+    assert told() == [True, False]
+    room.seats.change(lambda _: {"revealed": [table.open("thug.toml").character.id]})
+    assert told() == [True, True]
+    assert "5 less 40 for Quilt" in table.get("/encounter").text
+
+
 def test_dice_stand_unless_the_referee_allows_otherwise(room):
     phone = room.phone("Ann")
     home = post(phone, "/", "new", game="traveller").url.path

@@ -57,7 +57,7 @@ def pairs_flag(flag: str, name: str, says: str, metavar: str) -> Callable[[Comma
     return click.option(flag, name, multiple=True, metavar=metavar, callback=read, help=says)
 
 
-def as_seed(ctx: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
+def _as_seed(ctx: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
     """`Random` takes only valid Unicode, so bytes that are not UTF-8 are spelt out."""
     return typed and typed.encode(errors="backslashreplace").decode()
 
@@ -79,9 +79,7 @@ require_flag = click.option(
     metavar='"NAME>=N"',
     help="An attribute, skill total or fact that must hold. Mind the quotes.",
 )
-seed_flag = click.option(
-    "--seed", callback=as_seed, help="The same seed gives the same characters."
-)
+seed_flag = click.option("--seed", callback=_as_seed, help="The same seed gives the same results.")
 save_flag = click.option(
     "--save", type=FOLDER, metavar="FOLDER", help="Write character files; none is replaced."
 )

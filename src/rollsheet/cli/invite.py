@@ -18,7 +18,10 @@ from rollsheet.web.table.address import TABLE_PORT, Address
 @click.argument("folder", default=".", type=flags.FOLDER)
 @click.option("--revoke", is_flag=True, help="End every link to their seat. Characters stay.")
 @click.option("--list", "listing", is_flag=True, help="Name those who have seats in FOLDER.")
-def invite_command(player: str | None, folder: Path, revoke: bool, listing: bool) -> None:
+@click.option("--table-address", default="", metavar="HOST:PORT", help="Where the link leads.")
+def invite_command(
+    player: str | None, folder: Path, revoke: bool, listing: bool, table_address: str
+) -> None:
     """Print the link that seats PLAYER at the table, with a QR code on a terminal.
 
     They come in while `rollsheet serve FOLDER --table` runs.
@@ -36,11 +39,12 @@ def invite_command(player: str | None, folder: Path, revoke: bool, listing: bool
         seats.revoke(player)
         console.tell(f"No link to {player}'s seat works now. Their characters stay.")
         return
-    if not seats.read().address:
-        address = f"http://{Address.read('').host}:{TABLE_PORT}"
-        seats.change(lambda _: {"address": address})
+    address = seats.read().address
+    if table_address or not address:
+        host, port = Address.read(table_address)
+        address = f"http://{host}:{port or TABLE_PORT}"
     key = seats.invite(player)
-    link = seats.read().link(key)
+    link = seats.read().model_copy(update={"address": address}).link(key)
     if sys.stdout.isatty():
         segno.make_qr(link, error="m").terminal(compact=True)
     click.echo(link)

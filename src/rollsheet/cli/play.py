@@ -67,7 +67,7 @@ def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags
 @click.option("--chance", is_flag=True, help="Show the chance and the choices, and do not roll.")
 @_each("--then", "SEQUEL", "Follow the roll with another, such as its damage.")
 @_each("--dice", '"3 5"', "Real dice: once for the roll, and once for each --then.")
-@click.option("--seed", callback=flags.as_seed, help="The same seed gives the same dice.")
+@flags.seed_flag
 @click.option("--hurt", metavar="N", help="Take damage that has got through.")
 @click.option("--hit", metavar="N", help="Take damage that armour and toughness have yet to meet.")
 @click.option("--faces", metavar='"3 5"', help="That damage's dice, where armour stops dice.")

@@ -71,6 +71,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if abs(number) == 1 else plural or noun + 's'}"
 
 
+def with_article(noun: str) -> str:
+    """`an intern`, `a surgeon`."""
+    return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
+
+
 def capitalised(text: str) -> str:
     """`text` with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]

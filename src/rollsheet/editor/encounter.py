@@ -1,6 +1,7 @@
 """Running a fight: who joins, initiative, turns, wounds, and Undo for all of them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from rollsheet.campaign.encounter import MOST_COMBATANTS, Combatant, Cost, Encou
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Roster
+from rollsheet.campaign.seats import Seats
 from rollsheet.core import play
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Conflict, Refusal
@@ -152,7 +154,7 @@ class Fight:
         if (hit := roll.outcome.hit) is None or roll.landed:
             raise Refusal("that hit has been applied already" if hit else "that roll is no hit")
         if not key:
-            roll.landed = "It was applied to nobody."
+            roll.landed = roll.landed_in_public = "It was applied to nobody."
             return
         now = self.now()
         target = now.fighter(key)
@@ -160,7 +162,15 @@ class Fight:
         strike = Strike(str(hit.amount), where, faces=hit.dice, dice=dice)
         said = self._save(now, now.encounter, f"the hit on {target.name}", [(target, strike)], roll)
         roll.landed = " ".join(said) or f"{target.name} is unhurt."
-        roll.landed_in_secret = target.hidden
+        if not target.hidden:
+            known = self._is_shown(target)
+            roll.landed_in_public = roll.landed if known else f"It hit {target.name}."
+
+    def _is_shown(self, fighter: Fighter) -> bool:
+        """Whether the players see its sheet, and so may hear of its armour and its wounds."""
+        with suppress(BadInput):
+            return Seats(self._campaign.folder).read().shows(fighter.require_opened().character)
+        return False
 
     def undo(self) -> str:
         """Takes back the last step, and says what it was."""
@@ -179,7 +189,7 @@ class Fight:
             raise
         self._past.pop()
         if step.hit:
-            step.hit.landed = ""
+            step.hit.landed = step.hit.landed_in_public = ""
         return step.what
 
     def _save(

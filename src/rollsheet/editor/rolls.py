@@ -33,8 +33,8 @@ class Roll:
     """One line of the log. `who` is a character's id, and `copy` its key if it was an NPC's copy.
 
     `task` is what was attempted, by it or by the roll that it follows.
-    `followed` is set once one of its sequels is taken, and `landed` says what its hit did. That is
-    `landed_in_secret` if the target was hidden.
+    `followed` is set once one of its sequels is taken, and `landed` says what its hit did.
+    `landed_in_public` is as much of that as the players may know.
     """
 
     id: str
@@ -47,7 +47,7 @@ class Roll:
     task: Task | None = None
     followed: bool = False
     landed: str = ""
-    landed_in_secret: bool = False
+    landed_in_public: str = ""
 
     def is_for(self, actor: Actor) -> bool:
         """Whether it was rolled for this character, or this very copy."""
@@ -131,8 +131,8 @@ class Strike(Hurt):
 
         resisted = play.rolled(resist, self.dice, False, self.rng)
         through = resisted.hit or hit
-        if through.amount < 0:
-            return Result(opened, resisted.words)
-        after, words = Hurt(str(through.amount), through.where, self.rng).run(opened)
+        after, words = Result(opened, "No harm done")
+        if through.amount >= 0:
+            after, words = Hurt(str(through.amount), through.where, self.rng).run(opened)
         said = [f"{each.rstrip('.')}." for each in (resisted.words, words) if each]
         return Result(after, " ".join(said))

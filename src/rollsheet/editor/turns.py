@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rollsheet.campaign.encounter import Combatant, Encounter, read_encounter
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.roster import Member, Roster
+from rollsheet.campaign.roster import Filed, Roster
 from rollsheet.campaign.table_files import TableFile
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, Faces
@@ -110,12 +110,12 @@ def turns(campaign: Campaign, roster: Roster) -> Turns:
     """The order, the round and whose turn it is. Hidden fighters are among them."""
     file = read_encounter(campaign.folder)
     combatants = file.contents.combatants
-    members = list(roster.members()) if combatants else []
+    members = list(roster.characters()) if combatants else []
     originals: dict[object, Opened] = {}
     fighters = []
     for each in combatants:
         member = _member(each, members)
-        name = member.sheet.title if member else each.name or each.key
+        name = member.character.title if member else each.name or each.key
         if each.number > 1 or sum(c.character == each.character for c in combatants) > 1:
             name = f"{name} {each.number}" if each.number else name
         try:
@@ -129,13 +129,13 @@ def turns(campaign: Campaign, roster: Roster) -> Turns:
     return Turns(file, sorted(fighters, key=lambda f: (f.initiative is None, -(f.initiative or 0))))
 
 
-def _member(combatant: Combatant, members: Sequence[Member]) -> Member | None:
+def _member(combatant: Combatant, members: Sequence[Filed]) -> Filed | None:
     """A file that has no id written in it gets another when it is edited, but keeps its names."""
     same = [each for each in members if each.character.id == combatant.character]
     same = same or [
         each
         for each in members
-        if (each.handle, each.sheet.title) == (combatant.file, combatant.name)
+        if (each.handle, each.character.title) == (combatant.file, combatant.name)
     ]
     return min(same, key=lambda m: (m.path.name != combatant.file, bool(m.copy_of)), default=None)
 

@@ -18,7 +18,7 @@ from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Undo
 from rollsheet.editor.purse import pay_purse
 from rollsheet.editor.rolls import Actor
-from rollsheet.referee.search import Search, searchable
+from rollsheet.referee.search import Search
 from rollsheet.web import character, rolling
 from rollsheet.web.builder import TABS
 from rollsheet.web.http import Response
@@ -61,7 +61,7 @@ def _page(visit: Visit, opened: Opened) -> Response:
         purse = read_purse(visit.campaign.folder).contents
     except BadInput as error:
         purse = error
-    others = _others(visit, opened)
+    others, more_others = _others(visit, opened)
     return visit.page(
         "character/play.html",
         p=Panel(visit, view, actor, secret=_is_hidden(visit, opened)),
@@ -78,29 +78,31 @@ def _page(visit: Visit, opened: Opened) -> Response:
         money=entries.purse(opened.sheet, opened.now.rules.game.money),
         purse=purse,
         shop=_shop(opened, visit.text("shop")),
-        others=others[:MOST_TO_CHOOSE_FROM],
-        more_others=len(others[MOST_TO_CHOOSE_FROM:]),
+        others=others,
+        more_others=more_others,
         order=order_for_players(visit),
         journal=_journal(opened),
         kilograms=kilograms,
     )
 
 
-def _others(visit: Visit, opened: Opened) -> list[Member]:
-    """Those whom something can be handed to: the party first, then the same game."""
-    members = having(visit.members(), visit.text("whom")) if visit.referee else []
-    return sorted(
-        (
-            m
-            for m in members
-            if m.path != opened.path and m.sheet.finished and not (m.trouble or m.copy_of)
-        ),
-        key=lambda m: (
-            m.character.role != "pc",
-            m.sheet.game != opened.sheet.game,
-            searchable(m.sheet.title),
+def _others(visit: Visit, opened: Opened) -> tuple[list[Member], int]:
+    """Those whom something can be handed to, the party first; and how many more there may be."""
+    if not visit.referee:
+        return [], 0
+    roster, whom = visit.workshop.roster, visit.text("whom")
+    found = having(roster.members(), whom) if whom else roster.characters()
+    others = sorted(
+        (each for each in found if each.path != opened.path and not each.copy_of),
+        key=lambda each: (
+            each.character.role != "pc",
+            each.character.game != opened.character.game,
+            each.character.title.casefold(),
         ),
     )
+    first = roster.with_sheets(others[:MOST_TO_CHOOSE_FROM])
+    able = [m for m in first if isinstance(m, Member) and m.sheet.finished and not m.trouble]
+    return able, len(others[MOST_TO_CHOOSE_FROM:])
 
 
 def _view(visit: Visit, opened: Opened | None = None) -> View:

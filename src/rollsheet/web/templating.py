@@ -15,7 +15,7 @@ from rollsheet.core.character import new_id
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show, show_sum
-from rollsheet.core.words import capitalised, counted, listed
+from rollsheet.core.words import capitalised, counted, listed, with_article
 from rollsheet.editor.command import mark
 from rollsheet.editor.view import shown_price
 from rollsheet.formats.export import FORMATS, formats_for
@@ -111,5 +111,6 @@ TEMPLATES.globals.update(
     shown_price=shown_price,
     today=datetime.date.today,
     token=token,
+    with_article=with_article,
     zip=zip,
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Values
-from rollsheet.core.words import listed
+from rollsheet.core.words import listed, with_article
 from rollsheet.games.dark_conspiracy.career_model import TIME
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import EMPATHY, PRIMARY
@@ -40,16 +40,11 @@ def tell(ask: Ask, text: str) -> None:
         ask.note(text)
 
 
-def one(title: str) -> str:
-    """`an intern`, `a surgeon`."""
-    return f"{'an' if title[0].lower() in 'aeiou' else 'a'} {title}"
-
-
 def of_attributes(hero: Hero, ask: Ask) -> None:
     """What stood out in the child."""
     levels = [hero.level(attribute) for attribute in PRIMARY]
     gifts = [word for word, level in zip(_GIFTS, levels, strict=True) if level >= _GIFTED]
-    text = f"Was {one(listed(gifts or ['ordinary']))} child"
+    text = f"Was {with_article(listed(gifts or ['ordinary']))} child"
     if min(levels) <= _POOR:
         text += f", {'but' if gifts else 'and'} {_FAILINGS[levels.index(min(levels))]}"
     if hero.level(EMPATHY) >= _SENSITIVE:
@@ -77,7 +72,7 @@ def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
     """Entering a career, staying in it, or going back to it."""
     service, term = hero.terms[-1], len(hero.terms)
     if service.terms == 1:
-        text = service.career.begins or f"Started out as {one(service.rank)}."
+        text = service.career.begins or f"Started out as {with_article(service.rank)}."
     else:
         if hero.terms[-2] is not service:
             text = "Went back to life as {}"
@@ -85,7 +80,7 @@ def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
             text = "Stayed on, now as {}"
         else:
             text = _in_turn(_STAYED, term)
-        text = text.format(one(service.rank))
+        text = text.format(with_article(service.rank))
         names = [hero.pack.trait_names[skill] for skill, n in learned.items() if n > 0]
         text += f", and got better at {listed(names)}." if names else "."
     ask.note(text, _levels(hero, learned))
@@ -101,7 +96,11 @@ def of_growth(hero: Hero, ask: Ask, raised: Values) -> None:
 def of_promotion(hero: Hero, ask: Ask, old_rank: str, learned: Values) -> None:
     """A step up, or more standing at the top."""
     rank = hero.terms[-1].rank
-    text = f"Made a name as {one(rank)}." if rank == old_rank else f"Rose to be {one(rank)}."
+    text = (
+        f"Made a name as {with_article(rank)}."
+        if rank == old_rank
+        else f"Rose to be {with_article(rank)}."
+    )
     ask.note(text, _levels(hero, learned))
 
 

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rollsheet.core.sheet import show
-from rollsheet.core.words import counted, listed
+from rollsheet.core.words import counted, listed, with_article
 from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import CREDITS, NAMES, SHORT
@@ -279,8 +279,8 @@ def mustered_out(
 @lru_cache(maxsize=1_024)
 def thing(name: str, count: int) -> str:
     """`an Instrument Case`, `a Low Passage (×2)`, or a name that takes no article."""
-    article = "" if name.endswith(_UNCOUNTED) else "an " if name[0] in "AEIOU" else "a "
-    return article + name + f" (×{count})" * (count > 1)
+    one = name if name.endswith(_UNCOUNTED) else with_article(name)
+    return one + f" (×{count})" * (count > 1)
 
 
 def shopping(things: Sequence[str], cost: int) -> str:
