@@ -1,3 +1,4 @@
+import gc
 import json
 import shlex
 
@@ -16,6 +17,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("rollsheet")
+
+# As in the command. At Python's own threshold, collecting takes an eighth of the tests' time.
+gc.set_threshold(100_000)
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no core is left to finish one alone."""
+    slowest = ("test_site.py", "test_browser_double_clicks.py", "test_conformance.py")
+    items.sort(key=lambda item: (item.path.name not in slowest, "launch" not in item.fixturenames))
 
 
 @pytest.fixture

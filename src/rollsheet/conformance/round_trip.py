@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import ClassVar
 
 import pytest
@@ -46,8 +47,7 @@ class RoundTripConformance:
 
     @pytest.mark.parametrize("form", READABLE)
     def test_what_is_written_is_read_back_with_the_same_values(self, form: str) -> None:
-        order = Order(self.rules())
-        rolled = [order.character("round trip", serial) for serial in range(self.round_trips)]
+        rolled = _rolled(self.rules(), self.round_trips)
         for made, back in zip(rolled, self.read_back(rolled, form), strict=True):
             assert_same_values(made.sheet, back, whole=form in _WHOLE_SHEETS)
 
@@ -83,6 +83,12 @@ class RoundTripConformance:
         for serial in range(30):
             answers = Order(rules).character(1, serial).character.answers
             assert not [key for key, each in rules.game.free_entry if answers.get(key) == each]
+
+
+@lru_cache(maxsize=1)
+def _rolled(rules: AnyRules, count: int) -> Sequence[Evaluation]:
+    order = Order(rules)
+    return [order.character("round trip", serial) for serial in range(count)]
 
 
 def assert_same_values(sheet: Sheet, back: Sheet, *, whole: bool) -> None:

@@ -2,8 +2,9 @@
 
 import datetime
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import ClassVar
@@ -53,6 +54,7 @@ ANY_ANSWER: st.SearchStrategy[Answer] = st.one_of(
 )
 """Anything that a character file could hold as an answer."""
 _SEEDS = st.integers(0, 10_000)
+_VETERANS = 24
 _DAY = datetime.date(2000, 1, 1)
 
 
@@ -68,7 +70,7 @@ class Conformance(RoundTripConformance, PlayConformance):
 
     def rolled(self, seed: int) -> Evaluation:
         """A generated character, with its questions."""
-        return evaluate(self.rules(), Order(self.rules()).character(seed).character)
+        return _rolled(self.rules(), seed)
 
     @_QUICK
     @given(seed=_SEEDS)
@@ -141,14 +143,14 @@ class Conformance(RoundTripConformance, PlayConformance):
     def test_a_deleted_or_corrupted_answer_never_crashes(
         self, seed: int, data: st.DataObject
     ) -> None:
-        before = self.rolled(seed)
+        before, ledger = _with_a_past(self.rules(), seed % _VETERANS)
         question = data.draw(st.sampled_from(before.questions))
         answers = st.none() | ANY_ANSWER
         answer = data.draw(wild_rows(question) | answers if question.rows else answers)
         character = before.character.with_answer(question.key, answer)
         _assert_shows(evaluate(self.rules(), character, advise=True).sheet)
         _assert_shows(Order(self.rules(), start=character).character(seed).sheet)
-        veteran = evaluate(self.rules(), replace(character, ledger=_veteran(before).ledger))
+        veteran = evaluate(self.rules(), replace(character, ledger=ledger))
         _assert_shows(veteran.sheet)
         assert len({offer.trait for offer in veteran.offers()}) == len(veteran.offers())
 
@@ -238,6 +240,17 @@ class Conformance(RoundTripConformance, PlayConformance):
             _assert_shows(after.sheet)
             assert differences(now.sheet, after.sheet)
             assert evaluate(now.rules, changes.take_back(after.character)).sheet == now.sheet
+
+
+def _rolled(rules: AnyRules, seed: int) -> Evaluation:
+    return evaluate(rules, Order(rules).character(seed).character)
+
+
+@lru_cache(maxsize=_VETERANS)
+def _with_a_past(rules: AnyRules, seed: int) -> tuple[Evaluation, Sequence[Entry]]:
+    """A character, and a ledger for it, which takes far longer to make than to replay."""
+    now = _rolled(rules, seed)
+    return now, _veteran(now).ledger
 
 
 def _written(made: Evaluation) -> Opened:
