@@ -1,8 +1,11 @@
+import logging
 import re
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from logging.handlers import BufferingHandler
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -11,11 +14,14 @@ from starlette.testclient import TestClient
 import rollsheet
 from rollsheet.campaign.folder import Campaign
 from rollsheet.editor.building import Describe, Write
-from rollsheet.web.server import application
+from rollsheet.web.asgi import server_for
+from rollsheet.web.server import LOOPBACK, application, listen
 from rollsheet.web.table import door
 from rollsheet.web.visit import Workshop
+from tests.web.browsing import UNHURRIED
 
 PATIENCE_MS = 30_000
+WHOLE_CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
 
 
 class Table:
@@ -148,21 +154,58 @@ def serving():
     return _serving
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    """One running workshop for a module's tests, which each use files of their own."""
-    table = Table(tmp_path_factory.mktemp("campaign"))
-    with _serving(table.folder) as process:
-        table.address = process.address
+@contextmanager
+def _hosting(table):
+    workshop = Workshop(Campaign(table.folder))
+    workshop.door = door.TableDoor(workshop, f"{LOOPBACK}:0")
+    server = server_for(application(workshop))
+    log, faults = logging.getLogger("uvicorn.error"), BufferingHandler(10_000)
+    log.addHandler(faults)
+    with listen(0) as listener:
+        table.address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        yield table
+        server.should_exit = True
+        thread.join()
+    log.removeHandler(faults)
+    assert [faults.format(each) for each in faults.buffer] == []
+
+
+@pytest.fixture
+def hosted(table):
+    """The table, with a workshop of its own at `address`. A thread starts sooner than `serving`.
+
+    Ask for it before `tabs`: a page that outlived its server would log a failed request.
+    """
+    with _hosting(table):
         yield table
 
 
 @pytest.fixture(scope="module")
-def browser():
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+def served(tmp_path_factory):
+    """One running workshop for a module's tests, which each use files of their own."""
+    with _hosting(Table(tmp_path_factory.mktemp("campaign"))) as table:
+        yield table
+
+
+@pytest.fixture(scope="module")
+def launch():
+    """Starts the first of these programs that is on PATH, or else Playwright's own Chromium."""
+
+    def start(*programs):
+        found = filter(None, map(shutil.which, (*programs, *WHOLE_CHROMIUM)))
+        return playwright.chromium.launch(executable_path=next(found, None))
+
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=next(found, None))
+        yield start
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    """Chromium without its windows, if that is here: a tab then takes a third of the time."""
+    return launch("chromium-headless-shell")
 
 
 @pytest.fixture
@@ -170,8 +213,10 @@ def tabs(browser):
     """Opens pages. Any error in the console of one fails the test."""
     errors, contexts = [], []
 
-    def open_tab(address, **options):
+    def open_tab(address, hurried=False, **options):
         contexts.append(browser.new_context(**options))
+        if not hurried:
+            contexts[-1].add_init_script(UNHURRIED)
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("console", lambda line: line.type != "log" and errors.append(line.text))

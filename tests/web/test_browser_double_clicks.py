@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from rollsheet.campaign.sharing import shared_rules
 from rollsheet.web import encounter, play
 from rollsheet.web.app import PAGES
+from tests.web.browsing import settle
 
 CHANGE_NOTHING = {"download", "blank", "print", "inspect", "preview", "follow", "compare"}
 RECORD_POSTS = """{
@@ -28,8 +29,8 @@ class Hurried:
     second comes after the page is redrawn.
     """
 
-    def __init__(self, page, table, address, gap):
-        self.page, self.table, self.address, self.gap = page, table, address, gap
+    def __init__(self, page, table, gap):
+        self.page, self.table, self.gap = page, table, gap
         self.posts, self.done = [], set()
         self.devtools = page.context.new_cdp_session(page)
         page.expose_function("posted", self._posted)
@@ -39,10 +40,10 @@ class Hurried:
         self.posts.append(named[-1] if named else dict(parse_qsl(urlsplit(address).query))["do"])
 
     def go(self, path):
-        self.page.goto(self.address + path)
+        self.page.goto(self.table.address + path)
 
     def settle(self):
-        expect(self.page.locator("html:not([aria-busy])")).to_be_attached()
+        settle(self.page)
         self.page.wait_for_load_state()
 
     def files(self):
@@ -224,13 +225,10 @@ def seating(user, table):
 
 
 @pytest.mark.parametrize("gap", [0, 100, 200])
-def test_a_double_click_on_any_button_acts_once(tabs, table, serving, gap):
-    with serving(table.folder) as server:
-        user = Hurried(tabs(server.address), table, server.address, gap)
-        for part in (building, advancing, rules, roster):
-            part(user, table)
-        seating(user, table)
-        user.page.close()
+def test_a_double_click_on_any_button_acts_once(hosted, tabs, gap):
+    user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
+    for part in (building, advancing, rules, roster, seating):
+        part(user, hosted)
     # Boxes and pictures save themselves, and Undo and Redo count every click.
     others = CHANGE_NOTHING | {"write", "number", "describe", "portrait", "undo", "redo"}
     # So do ticks. To open or shut the table twice is to do it once.
@@ -241,21 +239,21 @@ def test_a_double_click_on_any_button_acts_once(tabs, table, serving, gap):
 
 def test_steppers_undo_and_redo_count_every_click(tabs, served):
     served.begun("exemplar", file="counts.toml")
-    page = tabs(f"{served.address}/c/counts.toml/build")
+    page = tabs(f"{served.address}/c/counts.toml/build", hurried=True)
     for name, clicks, value in (("Raise Will,", 4, 4), ("Undo", 3, 1), ("Redo", 2, 3)):
         page.get_by_role("button", name=name).click(click_count=clicks)
-        expect(page.locator("html:not([aria-busy])")).to_be_attached()
+        settle(page)
         assert served.open("counts.toml").sheet.stat("Will").value == value
 
 
 def test_a_held_enter_and_a_double_tap_roll_once(tabs, served):
     served.begun("traveller", {"origin": "rolled"}, "held.toml")
-    page = tabs(f"{served.address}/c/held.toml/build", has_touch=True)
+    page = tabs(f"{served.address}/c/held.toml/build", hurried=True, has_touch=True)
     roll = page.get_by_role("button", name="Roll 2D6")
     roll.focus()
     for _ in range(4):
         page.keyboard.down("Enter")
-        expect(page.locator("html:not([aria-busy])")).to_be_attached()
+        settle(page)
     page.keyboard.up("Enter")
     assert served.open("held.toml").now.pending.key == "characteristic.dexterity"
 
@@ -269,7 +267,7 @@ def test_a_held_enter_and_a_double_tap_roll_once(tabs, served):
             event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": start + gap}
             devtools.send("Input.dispatchTouchEvent", event)
         expect(page.locator('.pending[data-key$="endurance"]')).to_be_visible()
-        expect(page.locator("html:not([aria-busy])")).to_be_attached()
+        settle(page)
         # The next Roll button comes under the finger.
         roll.evaluate("(button, y) => scrollBy(0, button.getBoundingClientRect().y - y)", box["y"])
     assert served.open("held.toml").now.pending.key == "characteristic.endurance"

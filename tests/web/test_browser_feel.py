@@ -6,10 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rollsheet.games import SHIPPED
-
-
-def settle(page):
-    expect(page.locator("html")).not_to_have_attribute("aria-busy", "true")
+from tests.web.browsing import settle
 
 
 def hold_back(page):

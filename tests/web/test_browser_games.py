@@ -6,9 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-
-def settle(page):
-    expect(page.locator("html")).not_to_have_attribute("aria-busy", "true")
+from tests.web.browsing import settle
 
 
 def press(page, name, within=None):

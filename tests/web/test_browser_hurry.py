@@ -8,10 +8,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from rollsheet.games import SHIPPED
-
-
-def settle(page):
-    expect(page.locator("html:not([aria-busy])")).to_be_attached()
+from tests.web.browsing import settle
 
 
 def press(page, name):
@@ -20,19 +17,9 @@ def press(page, name):
 
 
 @pytest.fixture
-def visit(tabs, table, serving):
+def visit(hosted, tabs):
     """Opens a page of a workshop that this test has to itself."""
-    pages = []
-
-    def open_page(path, **options):
-        pages.append(tabs(server.address + path, **options))
-        return pages[-1]
-
-    with serving(table.folder) as server:
-        yield open_page
-        # A page that outlived its server would log a failed request.
-        for page in pages:
-            page.context.close()
+    return lambda path, **options: tabs(hosted.address + path, **options)
 
 
 # Who is acted on

@@ -3,47 +3,47 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browsing import settle
+
 
 def press(page, selector):
     page.locator(selector).first.click()
-    expect(page.locator("html")).not_to_have_attribute("aria-busy", "true")
+    settle(page)
 
 
-def test_four_against_six_on_a_phone(tabs, table, serving):
+def test_four_against_six_on_a_phone(hosted, tabs, table):
     for number in range(4):
         table.rolled("traveller", f"pc{number}.toml", seed=number, name=f"Crew {number}")
     table.rolled("traveller", "pirate.toml", name="Pirate", role="npc")
     table.post(
         "/c/pc0.toml/play", "loot", name="Pipe", **{"figure.damage": "2D6", "figure.skill": "Pilot"}
     )
-    with serving(table.folder) as server:
-        page = tabs(f"{server.address}/encounter", viewport={"width": 380, "height": 740})
-        page.get_by_label("Copies of Pirate").fill("6")
-        press(page, "[value=join]")
-        expect(page.locator(".fighter")).to_have_count(10)
-        page.get_by_label("Initiative of Crew 0").fill("20")
-        page.keyboard.press("Enter")
-        expect(page.locator(".fighter").first).to_contain_text("Crew 0")
-        press(page, "#next:text('Roll initiative')")
-        page.reload()
-        press(page, "#next:text('Start')")
-        press(page, ".arms .pick:has-text('Pipe')")
-        page.get_by_label("Own target").fill("2")
-        expect(page.locator("#needs")).to_contain_text("for 2 or more")
-        page.get_by_label("Real dice", exact=True).fill("6 6")
-        expect(page.locator("#roll")).to_be_in_viewport(ratio=1)
-        page.locator("#roll").dblclick()
-        expect(page.locator(".log li", has_text="Pipe")).to_have_count(1)
-        page.get_by_label("Real dice for what follows").fill("6 6")
-        press(page, "[name=sequel][value=damage]")
-        press(page, "[aria-label='Apply it to Pirate 4']")
-        expect(page.locator(".fighter:has(.worn)")).to_contain_text("Pirate 4")
-        press(page, "#undo")
-        expect(page.locator(".fighter .worn")).to_have_count(0)
-        press(page, "#next")
-        expect(page.locator("#round")).not_to_contain_text("Crew 0")
-        assert page.evaluate("document.documentElement.scrollWidth") == 380
-        page.close()
+    page = tabs(f"{hosted.address}/encounter", viewport={"width": 380, "height": 740})
+    page.get_by_label("Copies of Pirate").fill("6")
+    press(page, "[value=join]")
+    expect(page.locator(".fighter")).to_have_count(10)
+    page.get_by_label("Initiative of Crew 0").fill("20")
+    page.keyboard.press("Enter")
+    expect(page.locator(".fighter").first).to_contain_text("Crew 0")
+    press(page, "#next:text('Roll initiative')")
+    page.reload()
+    press(page, "#next:text('Start')")
+    press(page, ".arms .pick:has-text('Pipe')")
+    page.get_by_label("Own target").fill("2")
+    expect(page.locator("#needs")).to_contain_text("for 2 or more")
+    page.get_by_label("Real dice", exact=True).fill("6 6")
+    expect(page.locator("#roll")).to_be_in_viewport(ratio=1)
+    page.locator("#roll").dblclick()
+    expect(page.locator(".log li", has_text="Pipe")).to_have_count(1)
+    page.get_by_label("Real dice for what follows").fill("6 6")
+    press(page, "[name=sequel][value=damage]")
+    press(page, "[aria-label='Apply it to Pirate 4']")
+    expect(page.locator(".fighter:has(.worn)")).to_contain_text("Pirate 4")
+    press(page, "#undo")
+    expect(page.locator(".fighter .worn")).to_have_count(0)
+    press(page, "#next")
+    expect(page.locator("#round")).not_to_contain_text("Crew 0")
+    assert page.evaluate("document.documentElement.scrollWidth") == 380
 
 
 @pytest.mark.parametrize("script", [True, False])

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.web.browsing import settle
+
 PHONE = {"viewport": {"width": 380, "height": 740}, "has_touch": True}
 TABLE = ("--table", "--table-address", "127.0.0.1:0")
 
@@ -12,7 +14,7 @@ def press(page, selector):
     # The guard against double clicks would take a test's pace for one.
     page.evaluate("lastPress = null")
     page.locator(selector).first.click()
-    expect(page.locator("html")).not_to_have_attribute("aria-busy", "true")
+    settle(page)
     page.wait_for_load_state()
 
 
@@ -51,7 +53,7 @@ def test_a_referee_and_three_phones_play_a_night(tabs, table, serving):
         for name, number in {"Adler": 40, "Serpent Guard": 30, "Brandt": 20, "Cho": 10}.items():
             referee.get_by_label(f"Initiative of {name}").fill(str(number))
             referee.keyboard.press("Enter")
-            expect(referee.locator("html")).not_to_have_attribute("aria-busy", "true")
+            settle(referee)
         press(referee, "#next:text('Start')")
         expect(ann.locator("#turns")).to_contain_text("Your turn!")
         expect(bo.locator("#turns li")).to_have_text(["40 Adler", "20 Brandt", "10 Cho"])
@@ -121,34 +123,32 @@ def test_a_phone_that_loses_the_network_says_so_and_catches_up(browser, tabs, ta
         expect(phone.locator("h1")).to_have_text("Take your seat")
 
 
-def test_undo_and_redo_in_play_take_every_press_and_stop_at_creation(tabs, table, serving):
+def test_undo_and_redo_in_play_take_every_press_and_stop_at_creation(hosted, tabs, table):
     def hammer(button, times):
         page.locator(button).evaluate(f"button => {{ {'button.click();' * times} }}")
-        expect(page.locator("html")).not_to_have_attribute("aria-busy", "true")
+        settle(page)
 
     table.rolled("traveller")
-    with serving(table.folder) as server:
-        page = tabs(f"{server.address}/c/hero.toml/build")
-        page.locator("[data-key=notes] textarea").fill("Owes the Duke")
-        expect(page.locator("#sheet")).to_contain_text("Owes the Duke")
-        press(page, ".tabs a:text('Play')")
-        for note in ("Landed", "Fought", "Fled"):
-            page.get_by_label("A note for the journal").fill(note)
-            press(page, "#life [value=live]")
-        for button, times, left in (("#undo", 2, 1), ("#redo", 4, 3), ("#undo", 5, 0)):
-            hammer(button, times)
-            assert page.locator("#journal li").count() == left
-            expect(page.locator(".notice.bad:visible")).to_have_count(0)
-        assert table.open().character.answers["notes"] == "Owes the Duke"
+    page = tabs(f"{hosted.address}/c/hero.toml/build")
+    page.locator("[data-key=notes] textarea").fill("Owes the Duke")
+    expect(page.locator("#sheet")).to_contain_text("Owes the Duke")
+    press(page, ".tabs a:text('Play')")
+    for note in ("Landed", "Fought", "Fled"):
+        page.get_by_label("A note for the journal").fill(note)
+        press(page, "#life [value=live]")
+    for button, times, left in (("#undo", 2, 1), ("#redo", 4, 3), ("#undo", 5, 0)):
+        hammer(button, times)
+        assert page.locator("#journal li").count() == left
+        expect(page.locator(".notice.bad:visible")).to_have_count(0)
+    assert table.open().character.answers["notes"] == "Owes the Duke"
 
-        table.post("/encounter", "join", file="hero.toml")
-        press(page, ".site a:text('Encounter')")
-        for _ in range(4):
-            press(page, "#next")
-        expect(page.locator("#round")).to_contain_text("Round 3")
-        hammer("#undo", 2)
-        assert "Round 1" in page.locator("#round").inner_text()
-        page.close()
+    table.post("/encounter", "join", file="hero.toml")
+    press(page, ".site a:text('Encounter')")
+    for _ in range(4):
+        press(page, "#next")
+    expect(page.locator("#round")).to_contain_text("Round 3")
+    hammer("#undo", 2)
+    assert "Round 1" in page.locator("#round").inner_text()
 
 
 def test_a_phone_has_room_to_write_and_to_read_why_a_press_failed(browser, table, serving):

@@ -23,13 +23,12 @@ from rollsheet.formats.export import formats_for
 from rollsheet.games import SHIPPED
 from rollsheet.web.site import build, runtime
 from tests.pictures import RED, colour_of, photo
+from tests.web.browsing import UNHURRIED, settle
 
 ROOT = Path(__file__).parents[2]
 SLOW_MS = 180_000
 HOUSE_RULES = '[stargate]\npacks = ["ours.toml"]\n'
 PACK = 'extends = "stargate"\nspecies.human.move = 11\n'
-
-pytestmark = pytest.mark.xdist_group("site")
 
 
 class Site:
@@ -100,12 +99,14 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(built, browser):
+def site(built, launch):
     handler = partial(Host, directory=built.parents[1])
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         server.asked, server.is_down, requests = [], False, []
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        context = browser.new_context(viewport={"width": 380, "height": 760})
+        # Only a whole browser can say whether a site can be installed.
+        context = launch().new_context(viewport={"width": 380, "height": 760})
+        context.add_init_script(UNHURRIED)
         context.on("request", lambda request: requests.append(request.url))
         site = Site(built, server, context)
         site.page, site.frame = site.tab()
@@ -253,7 +254,7 @@ def test_two_tabs_keep_each_others_edits(site):
     write(site.frame, "Notes", "From the first tab")
     write(other, "Player", "From the second")
     expect(site.frame.locator("#sheet")).to_contain_text("From the first tab")
-    expect(other.locator("html")).not_to_have_attribute("aria-busy", "true")
+    settle(other)
     write(other, "Name", "Both Tabs")
     expect(other.locator("h1").first).to_have_text("Both Tabs")
     expect(other.locator("#sheet")).to_contain_text("From the first tab")
