@@ -11,7 +11,6 @@ from rollsheet.core.odds import (
     code_distribution,
     fold_rolls,
     percent,
-    read_code,
 )
 
 NEGLIGIBLE = Fraction(1, 6**20)
@@ -50,9 +49,9 @@ def test_a_code_with_no_die_has_no_wild_die():
 
 
 def test_past_a_hundred_dice_is_refused():
-    assert read_code("100D+2") == 302
+    assert chance_against(302, 2, wild=False) == 1
     with pytest.raises(BadInput, match="at most 100 dice"):
-        read_code("101D")
+        chance_against(303, 2, wild=False)
 
 
 def test_the_fold_merges_paths_of_different_lengths():

@@ -12,6 +12,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.editor.building import Write
 from rollsheet.editor.command import mark
 from rollsheet.editor.seated import SeatedEditor
+from rollsheet.games import SHIPPED
 from rollsheet.web.http import BODY_BYTES, IN_PLACE, REFRESH
 from rollsheet.web.table import address, door
 from rollsheet.web.table.app import MOST_CHARACTERS
@@ -80,6 +81,19 @@ def test_a_hit_tells_the_players_no_figure_of_an_npc_whose_sheet_they_cannot_see
     room.seats.change(lambda _: {"revealed": [table.open("thug.toml").character.id]})
     assert told() == [True, True]
     assert "5 less 40 for Quilt" in table.get("/encounter").text
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_no_reason_of_the_referees_is_on_a_sheet_that_the_table_sees(room, game):
+    table, phone = room.table, room.phone("Ann")
+    table.rolled(game, name="Apep", role="npc")
+    trait = table.open().sheet.attributes[0]
+    table.edit("adjust", "/advance", trait=trait.id, amount="1", reason="A host in secret")
+    table.edit("pay", "/advance", amount="5", reason="A bribe in secret")
+    table.post("/table", "reveal", file="hero.toml")
+    assert "A host in secret" in table.get("/c/hero.toml/export").text
+    page = phone.get(f"/sheet/{table.open().character.id}").text
+    assert [each in page for each in ("Apep", trait.name, "in secret")] == [True, True, False]
 
 
 def test_dice_stand_unless_the_referee_allows_otherwise(room):

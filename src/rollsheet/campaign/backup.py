@@ -17,7 +17,7 @@ from rollsheet.campaign.sharing import (
 )
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE
 from rollsheet.campaign.toml_files import ANY_TOML
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, located
 
 _SEATS = PurePosixPath("table/seats.toml")
 """The players' links are secrets, and of use only on the computer that gave them out."""
@@ -45,10 +45,8 @@ def restore(campaign: Campaign, data: bytes, place: str) -> Restored:
     A character that differs comes in beside the one here, to be merged. Any other file that differs
     is replaced, and the old one goes to the bin.
     """
-    try:
+    with located(place):
         files = {inside(campaign.folder, name): held for name, held in _unpacked(data).items()}
-    except BadInput as error:
-        raise error.at(place) from None
     done = Restored([], [], [])
     with writing(campaign.folder):
         here = {

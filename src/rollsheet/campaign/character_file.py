@@ -25,7 +25,7 @@ from rollsheet.campaign.toml_files import (
 )
 from rollsheet.core.character import Character, digest
 from rollsheet.core.entries import KEEP
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, located
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.removals import Table
 from rollsheet.core.sheet import Sheet
@@ -51,10 +51,8 @@ def read_character(data: bytes, path: PurePath) -> Stored:
     A file with no id has one that follows from its name and bytes, until a save writes it down.
     """
     table = parse_toml(data, str(path))
-    try:
+    with located(path):
         character, accepted = _character(table), _accepted(table.get(ACCEPTED))
-    except BadInput as error:
-        raise error.at(path) from None
     its_id = character.id or digest([path.name, data.hex()])
     return Stored(replace(character, id=its_id), accepted)
 

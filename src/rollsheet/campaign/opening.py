@@ -12,7 +12,7 @@ from rollsheet.campaign.character_file import Stored, character_bytes, holds_id,
 from rollsheet.campaign.format_1 import OldAccepted
 from rollsheet.campaign.table_rules import TableRules
 from rollsheet.core.character import Character, digest
-from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.errors import BadInput, Refusal, located
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import Difference, differences, figures
 from rollsheet.core.game import AnyRules
@@ -65,9 +65,13 @@ class Opened:
         """The evaluation that edits start from, or `Refusal` if the character is read-only."""
         fresh = self.require_editable()
         # A change that waits may leave a question open, but that does not make a draft of it yet.
-        if self.sheet.finished and not fresh.sheet.finished:
+        if self.is_unfinished_by(fresh):
             return replace(fresh, sheet=replace(fresh.sheet, finished=True))
         return fresh
+
+    def is_unfinished_by(self, made: Evaluation) -> bool:
+        """Whether taking these figures would make a draft of a finished character."""
+        return self.sheet.finished and not made.sheet.finished
 
     def play(self) -> Play[Any]:
         """The character at the table, with the numbers that its sheet shows."""
@@ -137,7 +141,7 @@ def open_bytes(
 ) -> Opened:
     """Sets a file's bytes, or what is already read from them, against today's rules."""
     character, accepted = stored or read_character(data, path)
-    try:
+    with located(path):
         try:
             rules = table.for_character(character)
         except BadInput as trouble:
@@ -150,8 +154,6 @@ def open_bytes(
         if isinstance(accepted, OldAccepted):
             accepted = _migrated(table, accepted, fresh)
         return _compared(table, opened, fresh, accepted) if accepted else opened
-    except BadInput as error:
-        raise error.at(path) from None
 
 
 def _compared(table: TableRules, opened: Opened, fresh: Evaluation, accepted: Accepted) -> Opened:

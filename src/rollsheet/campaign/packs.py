@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from rollsheet.campaign import toml_files
-from rollsheet.campaign.disk import real
+from rollsheet.campaign.disk import leads_outside
 from rollsheet.campaign.shared_tables import list_mistakes, number_mistakes
-from rollsheet.campaign.toml_files import key_path, read_toml
+from rollsheet.campaign.toml_files import ANY_TOML, key_path, read_toml
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput, Missing
+from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.game import AnyGame, AnyRules, Rules
 from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.options import read_options
@@ -65,7 +65,7 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
     chain: list[Layer] = []
     while True:
         if not path.is_file():
-            beside = [each.name for each in path.parent.glob("*.toml")]
+            beside = [each.name for each in path.parent.glob(ANY_TOML)]
             near = find(f"{path.name}.toml", beside) or find(path.name, beside)
             advice = f"; did you mean {near!r}?" if near else ""
             raise Missing(f"there is no such pack{advice}", str(path))
@@ -91,7 +91,7 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
 def file_in(folder: Path, name: str) -> Path:
     """A file directly in `folder`. A name or link that leads anywhere else is refused."""
     path = folder / name
-    if set(name) & set("/\\:\0") or real(path).parent != real(folder):
+    if set(name) & set("/\\:\0") or leads_outside(path):
         raise BadInput(f"{name!r} is not a file in the folder {folder}")
     return path
 
@@ -332,7 +332,5 @@ def _written(value: object, path: Sequence[str | int]) -> int:
 def read_crew(path: Path) -> Crew:
     """The crew in a file that has `[[roles]]`. It is named after the file unless it says."""
     table = {"name": path.stem, **read_toml(path)}
-    try:
+    with located(path):
         return toml_files.validated(Crew, table)
-    except BadInput as error:
-        raise error.at(path) from None

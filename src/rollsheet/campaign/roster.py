@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.campaign.character_file import holds_id, read_character
-from rollsheet.campaign.disk import real, recover
+from rollsheet.campaign.disk import leads_outside, recover
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import EXTENDS, file_in
 from rollsheet.campaign.subfolders import BIN, OURS, filing_folders, folders_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
-from rollsheet.campaign.toml_files import read_bytes, read_toml
+from rollsheet.campaign.toml_files import ANY_TOML, read_bytes, read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import unknown
@@ -110,7 +110,7 @@ class Roster:
             for folder in {each for home in covered for each in folders_in(home)} - set(covered)
             if folder.name not in OURS
             and folder.name[0] != "."
-            and any(may_be_a_character(path) for path in folder.rglob("*.[tT][oO][mM][lL]"))
+            and any(may_be_a_character(path) for path in folder.rglob(ANY_TOML))
         )
 
     def _listed(self, kind: type[Filed]) -> list[Filed | Broken]:
@@ -142,7 +142,7 @@ class Roster:
     def _stamp(self) -> object:
         table = self._campaign.table
         files = [row for _, row in self._rows.values() if isinstance(row, Filed)]
-        beside = table.root.glob("*.toml") if any(row.character.packs for row in files) else ()
+        beside = table.root.glob(ANY_TOML) if any(row.character.packs for row in files) else ()
         characters = {row.path for row in files}
         return table.stamp([path for path in beside if path not in characters])
 
@@ -156,7 +156,7 @@ class Roster:
             return stamp, None if is_foreign or is_rules_file(path) else Broken(path, error)
 
     def _row(self, path: Path, home: Path, changed: int, kind: type[Filed]) -> Filed:
-        if path.is_symlink() and real(path).parent != real(path.parent):
+        if path.is_symlink() and leads_outside(path):
             cause = "is a link to a file outside the folder; name it, or copy it in"
             raise BadInput(cause, str(path))
         if kind is Filed:

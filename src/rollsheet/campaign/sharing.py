@@ -14,7 +14,7 @@ from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, TableRules, read_house_rules
 from rollsheet.campaign.toml_files import read_bytes, same_text, within_size
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput, Conflict
+from rollsheet.core.errors import BadInput, Conflict, located
 from rollsheet.core.words import listed
 
 _MOST_FILES = 1_000
@@ -68,10 +68,8 @@ def files_in_use(table: TableRules) -> dict[str, bytes]:
 
 def _from_folder(folder: Path) -> dict[str, bytes]:
     found = [*folder.glob(CAMPAIGN_FILE), *folder.glob(f"*/{CAMPAIGN_FILE}")]
-    try:
+    with located(folder):
         root = _campaign_folder(path.relative_to(folder) for path in found)
-    except BadInput as error:
-        raise error.at(folder) from None
     return files_in_use(TableRules(folder / root))
 
 

@@ -16,7 +16,7 @@ from rollsheet.campaign.toml_files import (
     validated,
     within_size,
 )
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import located
 from rollsheet.core.pack import Record
 from rollsheet.core.removals import Table
 
@@ -57,10 +57,8 @@ def read_table_file(folder: Path, name: str, model: type[Contents]) -> TableFile
 def parsed(path: Path, data: bytes, model: type[Contents]) -> Contents:
     """What a table file's bytes hold."""
     table = parse_toml(data, str(path))
-    try:
+    with located(path):
         return _validated(table, model)
-    except BadInput as error:
-        raise error.at(path) from None
 
 
 def _validated(table: Table, model: type[Contents]) -> Contents:

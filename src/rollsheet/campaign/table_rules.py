@@ -21,7 +21,7 @@ from rollsheet.campaign.toml_files import (
     toml_text,
 )
 from rollsheet.core.character import Character
-from rollsheet.core.errors import BadInput, Missing
+from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.options import OptionValue, former_defaults, option_text, read_options
@@ -45,10 +45,8 @@ class HouseRules(NamedTuple):
 def read_house_rules(data: bytes | None, place: str) -> Mapping[str, HouseRules]:
     """Each game's house rules, by its id."""
     table = parse_toml(data or b"", place)
-    try:
+    with located(place):
         return _house_rules(table)
-    except BadInput as error:
-        raise error.at(place) from None
 
 
 def _house_rules(table: Table) -> dict[str, HouseRules]:
@@ -62,7 +60,7 @@ def _house_rules(table: Table) -> dict[str, HouseRules]:
         game = find_game(name)
         if game.id in found:
             raise BadInput("is given twice, in different spellings", name)
-        try:
+        with located(f"[{name}]"):
             keys = [PACKS, *(option.name for option in game.options)]
             values = {key: v for key, v in section.items() if match(key, keys, "option") != PACKS}
             packs: object = next((section[key] for key in section if key not in values), [])
@@ -71,8 +69,6 @@ def _house_rules(table: Table) -> dict[str, HouseRules]:
                 raise BadInput('expected a list of files, such as ["ours.toml"]', PACKS)
             names = (each.replace("\\", "/").removeprefix(f"{PACKS}/") for each in packs)
             found[game.id] = HouseRules(read_options(game.options, values), tuple(names))
-        except BadInput as error:
-            raise error.at(f"[{name}]") from None
     return found
 
 

@@ -15,7 +15,7 @@ from rollsheet.campaign.toml_files import read_bytes, within_size
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import located
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.names import find, match
 from rollsheet.editor.merging import Lookalikes
@@ -61,10 +61,8 @@ def import_command(
         data = within_size(sys.stdin.buffer.read(limits.FILE_BYTES + 1), place)
     else:
         place, data = str(file), read_bytes(file)
-    try:
+    with located(place):
         found = find_characters(data, rules_for, game)
-    except BadInput as error:
-        raise error.at(place) from None
     output.require_room(len(found))
     settled = {
         rules: read_settings(rules, labels) for rules in dict.fromkeys(f.rules for f in found)

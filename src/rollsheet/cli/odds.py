@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
-from rollsheet.core.odds import Distribution, Outlook, mean
+from rollsheet.core.odds import Distribution, Outlook, mean, percent
 from rollsheet.core.options import Option, read_options
 from rollsheet.core.order import Measure
 from rollsheet.core.sheet import PIPS, show
@@ -312,11 +313,7 @@ def _bar_chart(
     return lines
 
 
-def _percent(share: Fraction | float) -> str:
-    """`16.2%`. What is possible never shows as 0, nor what is uncertain as 100."""
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= share < 1 else f"{float(share):.1%}"
+_percent = partial(percent, places=1)
 
 
 def _bar(length: float) -> str:

@@ -1,5 +1,8 @@
 """The errors that a user is meant to read. Any other exception is a fault of ours."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class RollsheetError(Exception):
     """Something to tell the user: a cause and, where there is one, a place."""
@@ -40,3 +43,12 @@ class Forbidden(Refusal):
 
 class Unmet(RollsheetError):
     """A requirement that the rules forbid, or that no attempt met."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Gives any bad input in the block a wider place, such as its file."""
+    try:
+        yield
+    except BadInput as error:
+        raise error.at(place) from None

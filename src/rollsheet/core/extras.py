@@ -81,18 +81,17 @@ def with_figures(item: Item, gear: Gear | None) -> Item:
 
 def with_gear(sheet: Sheet, pack: Pack) -> Sequence[Listing]:
     """The sheet's listings, with the catalogue's figures on its equipment."""
-    return [
-        Listing(title, [with_figures(i, i.gear or pack.gear_called(i.id, i.name)) for i in items])
-        if title == EQUIPMENT
-        else Listing(title, items)
-        for title, items in sheet.listings
-    ]
+    return _equipped(sheet, pack, with_figures)
 
 
 def make_playable(sheet: Sheet, pack: Pack) -> None:
     """Gives equipment that was held through a change of rules its catalogue entry back."""
-    sheet.listings = [
-        Listing(title, [i._replace(gear=i.gear or pack.gear_called(i.id, i.name)) for i in items])
+    sheet.listings = _equipped(sheet, pack, lambda item, gear: item._replace(gear=gear))
+
+
+def _equipped(sheet: Sheet, pack: Pack, join: Callable[[Item, Gear | None], Item]) -> list[Listing]:
+    return [
+        Listing(title, [join(i, i.gear or pack.gear_called(i.id, i.name)) for i in items])
         if title == EQUIPMENT
         else Listing(title, items)
         for title, items in sheet.listings

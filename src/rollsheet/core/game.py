@@ -1,6 +1,7 @@
 """What a game gives Rollsheet, and what it is given: its `Rules`, and the `Brief` for an NPC."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,10 +14,9 @@ from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.errors import BadInput
 from rollsheet.core.ledger import Advancement, Ledger
-from rollsheet.core.names import abbreviated, match_tail
 from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
-from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
+from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting, match_measure
 from rollsheet.core.pack import Names, Pack
 from rollsheet.core.play import Play
 from rollsheet.core.questions import Values
@@ -323,14 +323,10 @@ class Rules(Generic[GamePack]):
     def measure(self, name: str) -> Measure | None:
         """The measure that a pack means by this name, in a game that lists its measures."""
         if name not in self._measures_by_name:
-            known = (
-                {each.key: each for each in self.game.measures(self)} if self.game.measures else {}
-            )
-            try:
-                self._measures_by_name[name] = known[match_tail(name, {k: k for k in known}, "")]
-            except BadInput:
-                attributes = (key for key, each in known.items() if each.kind == "attribute")
-                self._measures_by_name[name] = known.get(abbreviated(name, attributes) or "")
+            known, found = self.game.measures(self) if self.game.measures else (), None
+            with suppress(BadInput):
+                found = match_measure(name, {each.key: each for each in known})
+            self._measures_by_name[name] = found
         return self._measures_by_name[name]
 
     @cached_property

@@ -274,7 +274,7 @@ class Ledger(Generic[Draft]):
 
     def _meant(self, entry: Entry, names: Mapping[str, str], sheet: Sheet) -> str:
         """What an entry that does not count would have done."""
-        stat = next((stat for stat in sheet.stats() if stat.id == entry.trait), None)
+        stat = sheet.trait(entry.trait)
         name = stat.key if stat else names.get(entry.trait, entry.trait)
         if grant := self.game.advancement and self.game.advancement.grants.get(entry.kind):
             return f"{grant.name}: {entry.amount:,} {name}".strip() if grant.amount else grant.name

@@ -11,7 +11,7 @@ from itertools import accumulate, product
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rollsheet.core import limits
-from rollsheet.core.dice import PIPS_PER_DIE, Dice, read_die_code
+from rollsheet.core.dice import PIPS_PER_DIE, Dice
 from rollsheet.core.errors import BadInput
 
 State = TypeVar("State", bound=Hashable)
@@ -98,24 +98,18 @@ def mean(distribution: Distribution) -> Fraction:
     return sum((value * weight for value, weight in distribution.items()), Fraction())
 
 
-def percent(share: Fraction | float) -> str:
-    """`42%`. What is possible never shows as 0%, nor what is uncertain as 100%."""
-    if 0 < share < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= share < 1 else f"{float(share):.0%}"
+def percent(share: Fraction | float, places: int = 0) -> str:
+    """`42%`, or `41.7%`. What is possible never shows as 0%, nor what is uncertain as 100%."""
+    step = 1 / 10 ** (places + 2)
+    if 0 < share < step / 2:
+        return f"<{step:.{places}%}"
+    return f">{1 - step:.{places}%}" if 1 - step / 2 <= share < 1 else f"{float(share):.{places}%}"
 
 
 if TYPE_CHECKING:
     from icepool import Die
 
 SIX = 6
-
-
-def read_code(typed: str) -> int:
-    """The pips of a die code that is small enough to work out."""
-    pips = read_die_code(typed)
-    _require_few(pips)
-    return pips
 
 
 @lru_cache(maxsize=4096)

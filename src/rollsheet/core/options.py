@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, located
 from rollsheet.core.names import find, match
 from rollsheet.core.words import listed, whole_number
 
@@ -57,10 +57,8 @@ def read_options(known: Iterable[Option], given: Mapping[str, object]) -> dict[s
         name = match(typed, by_name, "option")
         if name in values:
             raise BadInput("is given twice, in different spellings", f"option {name}")
-        try:
+        with located(f"option {name}"):
             values[name] = by_name[name].read(value)
-        except BadInput as error:
-            raise error.at(f"option {name}") from None
     return values
 
 

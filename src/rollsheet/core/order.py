@@ -6,7 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
-from rollsheet.core.names import fold
+from rollsheet.core.errors import BadInput
+from rollsheet.core.names import abbreviated, fold, match_tail
 from rollsheet.core.sheet import Sheet, Stat, show
 
 COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
@@ -57,6 +58,16 @@ class Measure(NamedTuple):
         while (stat := stat_of(key)) is None and self.absent == "parent" and "/" in key:
             key = key.rpartition("/")[0]
         return stat.value if stat else None if self.absent == "none" else 0
+
+
+def match_measure(name: str, known: Mapping[str, Measure]) -> Measure:
+    """The one that `name` is, ends the path of, or (`Edu`) abbreviates; or `BadInput`."""
+    try:
+        return known[match_tail(name, {key: key for key in known}, "attribute, skill or fact")]
+    except BadInput:
+        if attribute := abbreviated(name, (k for k, m in known.items() if m.kind == "attribute")):
+            return known[attribute]
+        raise
 
 
 class Requirement(NamedTuple):

@@ -32,6 +32,12 @@ def _id(typed: str) -> str:
     return slug(typed)
 
 
+def _step(name: str) -> str:
+    if "/" in name:
+        raise ValueError("this name is a step of a path, so it holds no slash")
+    return name
+
+
 def _pips(typed: object) -> int:
     try:
         pips = read_die_code(str(typed))
@@ -46,6 +52,9 @@ Id = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_id)]
 """An id, however typed: `Ship's Boat` becomes `ships-boat`. Ids are part of the file format."""
 
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH)]
+
+Step = Annotated[Name, AfterValidator(_step)]
+"""A name that is a step of a path, such as a skill's."""
 
 Pips = Annotated[
     int, BeforeValidator(_pips), WithJsonSchema({"type": "string", "examples": ["3D+1"]})

@@ -270,7 +270,7 @@ class Play(Generic[Draft]):
 
     def stat(self, trait: str) -> Stat | None:
         """The attribute, skill or fact with this id, if the sheet has it."""
-        return next((stat for stat in self.sheet.stats() if stat.id == trait), None)
+        return self.sheet.trait(trait)
 
     def added_to(self, dice: Dice, task: Task, rating: int | None = None) -> Check:
         """The plainest roll: dice plus the trait, to reach a difficulty that is a number."""

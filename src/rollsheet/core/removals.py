@@ -115,6 +115,15 @@ def less_removed(*tables: str) -> BeforeValidator:
     return BeforeValidator(drop)
 
 
+def unless_removed(table: str) -> BeforeValidator:
+    """Gives None in place of an id that is gone from this table."""
+
+    def drop(typed: object, info: ValidationInfo) -> object:
+        return None if contents(info).is_removed(table, typed) else typed
+
+    return BeforeValidator(drop)
+
+
 def _index(tables: Table) -> Index:
     return {
         table: {slug(key): str(_table(entry).get("name", key)) for key, entry in entries.items()}

@@ -358,6 +358,10 @@ class Sheet:
         """The attribute, skill or fact with exactly this key."""
         return next((stat for stat in self.stats() if stat.key == key), None)
 
+    def trait(self, trait_id: str) -> Stat | None:
+        """The same, by its id."""
+        return next((stat for stat in self.stats() if stat.id == trait_id), None)
+
     def listed(self, title: str) -> Sequence[Item]:
         """The items under this title."""
         return next((items for its_title, items in self.listings if its_title == title), ())

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rollsheet.core.errors import BadInput
 
@@ -74,6 +74,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def with_article(noun: str) -> str:
     """`an intern`, `a surgeon`."""
     return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"
+
+
+def in_turn(wordings: Sequence[str], turn: int) -> str:
+    """One of some ways to say a thing. They go round as the number rises."""
+    return wordings[turn % len(wordings)]
 
 
 def capitalised(text: str) -> str:

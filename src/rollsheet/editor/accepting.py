@@ -41,7 +41,7 @@ class Accept(Command):
 
     def run(self, opened: Opened) -> Result:
         made = self.outcome(opened)
-        if opened.sheet.finished and not made.sheet.finished and not self.unfinish:
+        if opened.is_unfinished_by(made) and not self.unfinish:
             question = made.pending.prompt if made.pending else "what is left"
             raise Unfinishing(f"this would make it a draft again, waiting at: {question}")
         return Result(opened.accepting(made), "The change is accepted." * bool(opened.changes))

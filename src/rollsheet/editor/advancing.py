@@ -11,7 +11,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import Character, Entry, new_id
 from rollsheet.core.dice import read_die_code
 from rollsheet.core.entries import ADJUST, CANCEL, CORRECT, GEAR, MONEY, purse
-from rollsheet.core.errors import BadInput, Conflict, Refusal
+from rollsheet.core.errors import BadInput, Conflict, Refusal, located
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import BUY, NIGHT, Offer
 from rollsheet.core.names import abbreviated, match, match_tail, names_of, tidy
@@ -272,8 +272,8 @@ def find_trait(
 
 def is_in_dice(now: Evaluation, trait: str) -> bool:
     """Whether a trait is counted in die codes. One not yet held is counted as attributes are."""
-    held = [stat for stat in now.sheet.stats() if stat.id == trait]
-    return any(stat.unit == PIPS for stat in held or now.sheet.attributes)
+    held = now.sheet.trait(trait)
+    return any(stat.unit == PIPS for stat in ([held] if held else now.sheet.attributes))
 
 
 def under_options(now: Evaluation, options: Mapping[str, str]) -> Evaluation:
@@ -287,10 +287,8 @@ def under_options(now: Evaluation, options: Mapping[str, str]) -> Evaluation:
 
 def read_number(typed: str, what: str, most: int = limits.LEVEL) -> int:
     """A whole number as typed, or an error that says what it was for."""
-    try:
+    with located(what):
         number = whole_number(typed)
-    except BadInput as error:
-        raise error.at(what) from None
     if abs(number) > most:
         raise BadInput(f"is at most {most:,}, not {number:,}", what)
     return number

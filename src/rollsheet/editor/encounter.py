@@ -12,7 +12,7 @@ from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.seats import Seats
 from rollsheet.core import play
 from rollsheet.core.character import new_id
-from rollsheet.core.errors import BadInput, Conflict, Refusal
+from rollsheet.core.errors import BadInput, Conflict, Refusal, located
 from rollsheet.core.play import State
 from rollsheet.editor.advancing import read_number
 from rollsheet.editor.command import Command, Result
@@ -203,10 +203,8 @@ class Fight:
         changes, states, notices = [], {}, []
         for fighter, command in orders:
             opened = fighter.require_opened()
-            try:
+            with located(fighter.name):
                 change = self._editor.attempt(opened, command)
-            except BadInput as error:
-                raise error.at(fighter.name) from None
             before, after = opened.character, change.after.character
             notices += [f"{fighter.name}: {notice}" for notice in change.notices]
             if before.play != after.play:

@@ -16,7 +16,7 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Forbidden
 from rollsheet.core.evaluate import REFEREE_NOTES, REFEREE_TITLE, Evaluation
 from rollsheet.core.existing import is_entered
-from rollsheet.core.sheet import Sheet
+from rollsheet.core.sheet import Listing, Sheet, Stat
 from rollsheet.editor import advancing, building, playing, rolls
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor, Undo
@@ -62,9 +62,27 @@ def veiled(opened: Opened) -> Opened:
 
 
 def public(sheet: Sheet) -> Sheet:
-    """A sheet as the rest of the table knows it."""
-    passages = [each for each in sheet.passages if not each.private]
-    return replace(sheet, passages=passages, problems=[], approvals=[])
+    """A sheet as the rest of the table knows it. A number's working may quote the referee."""
+
+    def bare(stats: Sequence[Stat]) -> list[Stat]:
+        return [stat._replace(working=()) for stat in stats]
+
+    return replace(
+        sheet,
+        attributes=bare(sheet.attributes),
+        skills=bare(sheet.skills),
+        facts=bare(sheet.facts),
+        budgets=[budget._replace(working=()) for budget in sheet.budgets],
+        listings=[
+            Listing(title, [item._replace(stats=bare(item.stats)) for item in items])
+            for title, items in sheet.listings
+        ],
+        passages=[each for each in sheet.passages if not each.private],
+        problems=(),
+        approvals=(),
+        waived=(),
+        ledger=(),
+    )
 
 
 def referees_questions(now: Evaluation) -> set[str]:

@@ -10,11 +10,11 @@ from typing import Literal
 from rollsheet.core import limits
 from rollsheet.core.character import NAME, ROLES, Answer
 from rollsheet.core.dice import read_die_code
-from rollsheet.core.errors import BadInput, Unmet
+from rollsheet.core.errors import BadInput, Unmet, located
 from rollsheet.core.evaluate import GENDER, NOTES, generate, is_answer_key
 from rollsheet.core.game import NO_GENDER, AnyRules, Brief
-from rollsheet.core.names import abbreviated, match, match_tail, names_of
-from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting
+from rollsheet.core.names import match, names_of
+from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting, match_measure
 from rollsheet.core.sheet import BONUS, PIPS, show
 from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.core.words import listed, one_line, plain, whole_number
@@ -37,7 +37,7 @@ def split_up(text: str) -> list[str]:
 
 def read_requirement(rules: AnyRules, typed: str) -> Requirement:
     """`Pilot>=2`, `career=pirate` or `Firearms>=5D`."""
-    try:
+    with located(f"requirement {typed[:60]!r}"):
         parts = [part.strip() for part in COMPARISON.split(plain(typed))]
         if len(parts) != 3 or not all(parts):
             raise BadInput(
@@ -46,8 +46,6 @@ def read_requirement(rules: AnyRules, typed: str) -> Requirement:
             )
         name, comparison, value = parts
         return requirement(find_measure(rules, name), comparison, value)
-    except BadInput as error:
-        raise error.at(f"requirement {typed[:60]!r}") from None
 
 
 def requirement(measure: Measure, comparison: str, value: str) -> Requirement:
@@ -74,13 +72,10 @@ def read_amount(typed: str, unit: str) -> int:
 
 
 def find_measure(rules: AnyRules, name: str) -> Measure:
-    """The attribute, skill or fact that `name` is, ends the path of, or (`Edu`) abbreviates."""
-    known = measures(rules)
+    """The attribute, skill or fact that `name` means, or one that an open list could hold."""
     try:
-        return known[match_tail(name, {key: key for key in known}, "attribute, skill or fact")]
+        return match_measure(name, measures(rules))
     except BadInput:
-        if attribute := abbreviated(name, (k for k, m in known.items() if m.kind == "attribute")):
-            return known[attribute]
         if rules.game.open_measure and (measure := rules.game.open_measure(rules, name)):
             return measure
         raise
@@ -183,10 +178,8 @@ def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str
     settings = {}
     for typed, value in given.items():
         name = match(typed, list(known), "setting")
-        try:
+        with located(f"setting {name}"):
             settings[name] = _read(known[name], name, str(value).strip())
-        except BadInput as error:
-            raise error.at(f"setting {name}") from None
     return settings
 
 

@@ -166,7 +166,7 @@ class Builder:
     def accepting(self) -> tuple[str, bool, bool]:
         """A waiting change's mark; whether it would make a draft; whether values can be kept."""
         opened = self.opened
-        unfinishes = opened.sheet.finished and not opened.require_editable().sheet.finished
+        unfinishes = opened.is_unfinished_by(opened.require_editable())
         return mark(Accept().target(opened)), unfinishes, can_keep(opened)
 
     @cached_property

@@ -91,8 +91,8 @@ def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
 
 def _rebuilt(visit: Visit, opened: Opened) -> Preview:
     rebuild = accepting.Rebuild()
-    after = rebuild.outcome(opened).sheet
-    unfinishes = opened.sheet.finished and not after.finished
+    made = rebuild.outcome(opened)
+    after, unfinishes = made.sheet, opened.is_unfinished_by(made)
     fields = {**visit.fields, "seen": mark(rebuild.target(opened)), "unfinish": "1" * unfinishes}
     return Preview(fields, differences=differences(opened.sheet, after), unfinishes=unfinishes)
 

@@ -21,7 +21,7 @@ from rollsheet.campaign.seats import Seats
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.character import Character
-from rollsheet.core.errors import BadInput, Conflict, Forbidden, Missing, RollsheetError
+from rollsheet.core.errors import BadInput, Conflict, Forbidden, Missing, RollsheetError, located
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.words import whole_number
@@ -144,10 +144,8 @@ class Visit:
         """A whole number within bounds. With no default, the field must be filled in."""
         if default is not None and not self.text(name):
             return default
-        try:
+        with located(name):
             number = whole_number(self.text(name))
-        except BadInput as error:
-            raise error.at(name) from None
         if not low <= number <= high:
             raise BadInput(f"expected {low:,} to {high:,}, not {number:,}", name)
         return number

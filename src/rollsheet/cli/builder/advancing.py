@@ -163,7 +163,7 @@ class Advancing(Builder):
         return self._form(command, list(fields.values()), "What for? This can be left empty")
 
     def _by(self, typed: Sequence[str], then: Callable[[str], None]) -> Screen:
-        held = next((stat for stat in self.now.sheet.stats() if stat.id == typed[0]), None)
+        held = self.now.sheet.trait(typed[0])
         in_dice = advancing.is_in_dice(self.now, typed[0])
         how = "Give its sign, as in +1 or -1." + " That counts pips; +1D is a die." * in_dice
         about = words(f"{held.explained}\n{how}" if held else how, DIM)

@@ -56,7 +56,7 @@ def problems(builder: Builder) -> None:
 def changed_rules(builder: Builder) -> None:
     """Shows what the present rules would change, and offers to accept or keep."""
     opened = builder.opened
-    draft = opened.sheet.finished and not opened.require_editable().sheet.finished
+    draft = opened.is_unfinished_by(opened.require_editable())
     note = "it becomes a draft again" if draft else "the sheet takes the new values"
     choices = [
         Item("Decide later", builder.pop, "until then, no choice or purchase can be made"),

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo
 
 from rollsheet.core.names import find
 from rollsheet.core.pack import WORDING, Described, Name, Record
-from rollsheet.core.removals import contents, less_removed
+from rollsheet.core.removals import contents, less_removed, unless_removed
 from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy.ids import (
     HIGHEST,
@@ -57,10 +57,6 @@ def _ways_still_open(ways: object, info: ValidationInfo) -> object:
     if not isinstance(ways, list):
         return ways
     return [way for way in ways if not (isinstance(way, dict) and closed(way))] or ways
-
-
-def _unless_removed(attribute: object, info: ValidationInfo) -> object:
-    return None if contents(info).is_removed("attributes", attribute) else attribute
 
 
 def _levels(typed: object, info: ValidationInfo) -> object:
@@ -116,7 +112,7 @@ class Career(Described):
         None, description="1D10, [military-promotion], or time served. Without it, as its kind is."
     )
     promotion: Level = Field(6, description="The least that 1D10 must come to.")
-    promotion_attribute: Annotated[AttributeId | None, BeforeValidator(_unless_removed)] = Field(
+    promotion_attribute: Annotated[AttributeId | None, unless_removed("attributes")] = Field(
         None, description="Adds 1 at 7 or more."
     )
     promotion_resource_points: Few = Field(0, description="Gained with each promotion.")

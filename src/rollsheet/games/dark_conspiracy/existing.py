@@ -1,6 +1,7 @@
 """A character or creature made elsewhere: its values are entered as they are."""
 
 from rollsheet.core.ask import Ask
+from rollsheet.core.entries import CONTACTS
 from rollsheet.core.existing import (
     ENTERED,
     enter_attributes,
@@ -9,13 +10,13 @@ from rollsheet.core.existing import (
     enter_skills,
 )
 from rollsheet.core.names import find, names_of, own_path
-from rollsheet.core.sheet import EQUIPMENT, Listing, Stat
+from rollsheet.core.sheet import CAREERS, EQUIPMENT, Listing, Stat
 from rollsheet.games.dark_conspiracy.derived import WEIGHT, derived, formulas, unarmed_damage
 from rollsheet.games.dark_conspiracy.draft import Hero, Past
 from rollsheet.games.dark_conspiracy.ids import INITIATIVE, RESOURCE_POINTS, STANDING
 from rollsheet.games.dark_conspiracy.term import initiative
 
-CAREERS, CONTACTS, PULLING_STRINGS = "Careers", "Contacts", "Pulling Strings"
+PULLING_STRINGS = "Pulling Strings"
 LISTINGS = {"careers": CAREERS, "contacts": CONTACTS, "pulling-strings": PULLING_STRINGS}
 KEYS = [
     f"existing.{key}"

@@ -17,6 +17,7 @@ from rollsheet.core.pack import (
     Name,
     Pack,
     Record,
+    Step,
 )
 from rollsheet.core.removals import HangsFrom, contents, less_removed
 from rollsheet.core.words import listed
@@ -45,7 +46,6 @@ from rollsheet.games.dark_conspiracy.ids import (
     Prose,
     SkillId,
     Skills,
-    Step,
     Weight,
 )
 from rollsheet.games.dark_conspiracy.play_model import (
@@ -61,13 +61,13 @@ from rollsheet.games.dark_conspiracy.play_model import (
 class Attribute(Described):
     """One of the seven. A pack can reword them and remove Empathy, but not add one."""
 
-    name: Step
+    name: Annotated[Step, WORDING]
 
 
 class Skill(Described):
     """A skill and its governing attribute."""
 
-    name: Step
+    name: Annotated[Step, WORDING]
     attribute: AttributeId
     background: bool = Field(False, description="On the Background Skill List.")
     secondary: bool = Field(False, description="On the Secondary Activities Skill List.")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Rules
 from rollsheet.core.names import match, names_of
-from rollsheet.core.odds import Distribution, Outlook, chance, marginal, ways
+from rollsheet.core.odds import Distribution, Outlook, marginal, totals
 from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.career_model import ROLL, TEST
@@ -33,12 +33,11 @@ def career_lengths() -> Distribution:
 
 def attribute_totals(pack: DarkPack) -> Distribution:
     """What the rolls come to, before any top-up."""
-    totals = {0: Fraction(1)}
+    sums = {0: Fraction(1)}
     for key in pack.attribute_ids:
-        dice = creation.ATTRIBUTE_DICE if key in PRIMARY else creation.EMPATHY_DICE
-        each = [(roll + dice.plus, chance(dice, roll.__eq__)) for roll in ways(dice)]
-        totals = marginal((had + n, p * q) for had, p in totals.items() for n, q in each)
-    return totals
+        each = totals(creation.ATTRIBUTE_DICE if key in PRIMARY else creation.EMPATHY_DICE)
+        sums = marginal((had + n, p * q) for had, p in sums.items() for n, q in each.items())
+    return sums
 
 
 def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> list[Outlook]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from rollsheet.core.entries import CONTACTS
 from rollsheet.core.existing import ENTERED, NO_HISTORY
-from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
+from rollsheet.core.sheet import CAREERS, EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.games.dark_conspiracy.advancement import POINTS
 from rollsheet.games.dark_conspiracy.derived import (
@@ -14,7 +15,7 @@ from rollsheet.games.dark_conspiracy.derived import (
     unarmed_damage,
 )
 from rollsheet.games.dark_conspiracy.draft import Contact, Hero, Service
-from rollsheet.games.dark_conspiracy.existing import CAREERS, CONTACTS, PULLING_STRINGS
+from rollsheet.games.dark_conspiracy.existing import PULLING_STRINGS
 from rollsheet.games.dark_conspiracy.ids import (
     DOLLARS,
     INITIATIVE,

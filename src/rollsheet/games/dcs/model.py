@@ -5,11 +5,22 @@ from functools import cached_property
 from itertools import cycle, islice
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, WrapValidator
+from pydantic import BeforeValidator, Field, ValidationInfo, WrapValidator
 
 from rollsheet.core import limits
 from rollsheet.core.names import fold, own_path, slug
-from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, Source, ref
+from rollsheet.core.pack import (
+    WORDING,
+    Described,
+    Id,
+    Mistake,
+    Name,
+    Pack,
+    Record,
+    Source,
+    Step,
+    ref,
+)
 from rollsheet.core.removals import HangsFrom, contents, less_removed
 
 # These limits of creation stand here because a pack is checked against them too.
@@ -26,12 +37,6 @@ OWN_LIFE = "own"
 """The id of the background that starts from no sample."""
 
 Kind = Literal["score", "improvement"]
-
-
-def _one_step(name: str) -> str:
-    if "/" in name:
-        raise ValueError("this name is a step of a path, so it holds no slash")
-    return name
 
 
 def _or_removed(typed: str, listed: Callable[[str], str], info: ValidationInfo) -> str:
@@ -54,7 +59,6 @@ def _still_followed(concepts: object, info: ValidationInfo) -> object:
     return {name: ids for name, ids in concepts.items() if name not in gone}
 
 
-Step = Annotated[Name, AfterValidator(_one_step)]
 AptitudeId = Annotated[str, ref("aptitudes")]
 Subject = Annotated[str, ref("abilities", "groups")]
 Subjects = Annotated[tuple[Subject, ...], less_removed("abilities", "groups")]

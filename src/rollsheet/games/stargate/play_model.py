@@ -4,23 +4,15 @@ import re
 from itertools import pairwise
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import Field, model_validator
 
 from rollsheet.core import pack
 from rollsheet.core.dice import PIPS_PER_DIE
 from rollsheet.core.pack import WORDING, Name, Pips, Record, Source, ref
-from rollsheet.core.removals import contents
+from rollsheet.core.removals import unless_removed
 
-
-def _unless_removed(table: str) -> BeforeValidator:
-    def drop(typed: object, info: ValidationInfo) -> object:
-        return None if contents(info).is_removed(table, typed) else typed
-
-    return BeforeValidator(drop)
-
-
-AnyAttribute = Annotated[Annotated[str, ref("attributes")] | None, _unless_removed("attributes")]
-AnySkill = Annotated[Annotated[str, ref("skills")] | None, _unless_removed("skills")]
+AnyAttribute = Annotated[Annotated[str, ref("attributes")] | None, unless_removed("attributes")]
+AnySkill = Annotated[Annotated[str, ref("skills")] | None, unless_removed("skills")]
 Margin = Annotated[int, Field(ge=0, le=1_000)]
 Points = Annotated[int, Field(ge=0, le=20)]
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, ValidationInfo
+from pydantic import Field
 
 from rollsheet.core.pack import WORDING, Gear, Name, Record, Source, ref
-from rollsheet.core.removals import contents, less_removed
+from rollsheet.core.removals import less_removed, unless_removed
 
 Modifier = Annotated[int, Field(ge=-20, le=20)]
 
@@ -20,15 +20,11 @@ Core = Annotated[
 ]
 
 
-def _unless_removed(skill: object, info: ValidationInfo) -> object:
-    return None if contents(info).is_removed("skills", skill) else skill
-
-
 class Equipment(Gear):
     """A weapon, armour or other equipment. Its price is in credits."""
 
-    skill: Annotated[Annotated[str, ref("skills")] | None, BeforeValidator(_unless_removed)] = (
-        Field(None, description="The skill that attacks with it.")
+    skill: Annotated[Annotated[str, ref("skills")] | None, unless_removed("skills")] = Field(
+        None, description="The skill that attacks with it."
     )
 
 

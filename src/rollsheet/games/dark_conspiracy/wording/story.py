@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.questions import Values
-from rollsheet.core.words import listed, with_article
+from rollsheet.core.words import in_turn, listed, with_article
 from rollsheet.games.dark_conspiracy.career_model import TIME
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import EMPATHY, PRIMARY
@@ -48,7 +48,7 @@ def of_attributes(hero: Hero, ask: Ask) -> None:
     if min(levels) <= _POOR:
         text += f", {'but' if gifts else 'and'} {_FAILINGS[levels.index(min(levels))]}"
     if hero.level(EMPATHY) >= _SENSITIVE:
-        text += f". {_in_turn(_GLIMMERS, sum(levels))}"
+        text += f". {in_turn(_GLIMMERS, sum(levels))}"
     ask.note(f"{text}.")
 
 
@@ -79,7 +79,7 @@ def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
         elif service.promoted_by == TIME and service.terms <= len(service.career.ranks):
             text = "Stayed on, now as {}"
         else:
-            text = _in_turn(_STAYED, term)
+            text = in_turn(_STAYED, term)
         text = text.format(with_article(service.rank))
         names = [hero.pack.trait_names[skill] for skill, n in learned.items() if n > 0]
         text += f", and got better at {listed(names)}." if names else "."
@@ -106,13 +106,13 @@ def of_promotion(hero: Hero, ask: Ask, old_rank: str, learned: Values) -> None:
 
 def of_no_promotion(hero: Hero, ask: Ask) -> None:
     """A term without a step up. No two terms running are told alike."""
-    ask.note(_in_turn(_PASSED_OVER, len(hero.terms) + hero.level(EMPATHY)))
+    ask.note(in_turn(_PASSED_OVER, len(hero.terms) + hero.level(EMPATHY)))
 
 
 def of_pastimes(hero: Hero, ask: Ask, learned: Values) -> None:
     """The term's secondary activities."""
     if pastimes := _pastimes(hero, learned):
-        text = _in_turn(_PASTIMES, len(hero.terms) - 1).format(pastimes)
+        text = in_turn(_PASTIMES, len(hero.terms) - 1).format(pastimes)
         ask.note(text, _levels(hero, learned))
 
 
@@ -121,7 +121,7 @@ def of_contact(hero: Hero, ask: Ask) -> None:
     contact = hero.contacts[-1]
     who = f"{contact.name}, {contact.who}" if contact.name else contact.who
     who += ", from abroad" * contact.foreign
-    ask.note(_in_turn(_MET, len(hero.contacts) - 1).format(who))
+    ask.note(in_turn(_MET, len(hero.contacts) - 1).format(who))
 
 
 def of_last_string(hero: Hero, ask: Ask) -> None:
@@ -134,7 +134,7 @@ def of_ageing(hero: Hero, ask: Ask, lost: Sequence[str]) -> None:
     """What the ageing checks took."""
     names = hero.pack.trait_names
     falls = listed([f"{names[each]} fell to {hero.level(each)}" for each in lost])
-    ask.note(f"The years told: {falls}." if lost else _in_turn(_UNAGED, len(hero.terms)))
+    ask.note(f"The years told: {falls}." if lost else in_turn(_UNAGED, len(hero.terms)))
 
 
 def of_shadow(hero: Hero, ask: Ask) -> None:
@@ -149,10 +149,6 @@ def of_recruitment(hero: Hero, ask: Ask, age: int) -> None:
     """How the old life ended."""
     reckoning = hero.shadow.reckoning if hero.shadow else ""
     tell(ask, f"{reckoning} {hero.pack.basics.closing.replace('{age}', str(age))}".strip())
-
-
-def _in_turn(wordings: Sequence[str], turn: int) -> str:
-    return wordings[turn % len(wordings)]
 
 
 def _pastimes(hero: Hero, learned: Values) -> str:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, located
 from rollsheet.core.reading.lines import bounded, cut, undress
 from rollsheet.games.traveller.model import DIGITS
 
@@ -179,10 +179,8 @@ def take_apart(text: str) -> Iterator[PastedLine]:
     """Each line in fields, cells and pieces. A number past the limits is bad input."""
     plain, private = undress(text, _is_heading, _OUR_FIRST_LINE.fullmatch)
     for index, secret in enumerate(private):
-        try:
+        with located(f"line {index + 1}"):
             yield PastedLine(index + 1, plain[index], list(_fields(plain[index])), secret)
-        except BadInput as error:
-            raise error.at(f"line {index + 1}") from None
 
 
 def _is_heading(word: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import located
 from rollsheet.core.game import AnyRules, Reading
 from rollsheet.core.reading.lines import looks_like_a_name
 from rollsheet.core.vocabulary import NOTHING
@@ -54,10 +54,8 @@ class _Reader:
     def read(self) -> Reading:
         for place, line in enumerate(self.block.lines):
             self.line, self._place, self.found.line = line, place, line.number
-            try:
+            with located(f"line {line.number}"):
                 self._read_line(line)
-            except BadInput as error:
-                raise error.at(f"line {line.number}") from None
         self._let_go()
         self.found.part_name(self.block.name_line or self.block.first)
         return self.found.reading(f"line {self.block.first}")

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
 from rollsheet.core.sheet import show
-from rollsheet.core.words import counted, listed, with_article
+from rollsheet.core.words import counted, in_turn, listed, with_article
 from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import CREDITS, NAMES, SHORT
@@ -85,7 +85,7 @@ def beginning(hero: Hero, career: Tables, written: str) -> str:
     if written:
         return _as_sentence(written)
     ways = career.entry.beginnings or (f"Took up a career: {career.name}.",)
-    return ways[sum(hero.characteristics.values()) % len(ways)]
+    return in_turn(ways, sum(hero.characteristics.values()))
 
 
 @lru_cache(maxsize=4_096)
@@ -178,10 +178,10 @@ def picks(
 ) -> Told:
     """All that a term's picks brought."""
     working = _picks_given(count, term.extra_picks)
-    opening = _GAINING[(hero.terms * 3 + hero.characteristics["education"]) % len(_GAINING)]
+    opening = in_turn(_GAINING, hero.terms * 3 + hero.characteristics["education"])
     text = f"{opening} {listed(gained.values())}." if gained else ""
     if postings:
-        text = f"{_POSTED[hero.terms % len(_POSTED)]} {listed(postings)}. {text}".rstrip()
+        text = f"{in_turn(_POSTED, hero.terms)} {listed(postings)}. {text}".rstrip()
     return _with_losses(hero, text, working, lost) if lost else (text, working)
 
 
@@ -207,9 +207,9 @@ def ageing(hero: Hero, age: int, fell: Sequence[str]) -> Told:
     """What the years took."""
     turn = hero.terms + hero.characteristics["social-standing"]
     if not fell:
-        return f"Turned {age} {_UNAGED[turn % len(_UNAGED)]}.", "nothing lost"
+        return f"Turned {age} {in_turn(_UNAGED, turn)}.", "nothing lost"
     losses = ", ".join([_now(hero, trait) for trait in fell])
-    return f"By {age}, {_AGED[turn % len(_AGED)]} ({losses}).", ""
+    return f"By {age}, {in_turn(_AGED, turn)} ({losses}).", ""
 
 
 def call_up(hero: Hero, career: Tables) -> Told:
@@ -256,7 +256,7 @@ def retirement(hero: Hero) -> str:
         f"Left on good terms at {age}, as {title}.",
         f"Decided at {age} that {title} was far enough, and packed a bag.",
     )
-    return ways[(hero.terms + hero.characteristics["strength"]) % len(ways)]
+    return in_turn(ways, hero.terms + hero.characteristics["strength"])
 
 
 def mustered_out(
