@@ -25,7 +25,7 @@ gc.set_threshold(100_000)
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no core is left to finish one alone."""
     slowest = ("test_site.py", "test_browser_double_clicks.py", "test_conformance.py")
-    items.sort(key=lambda item: (item.path.name not in slowest, "launch" not in item.fixturenames))
+    items.sort(key=lambda item: (item.path.name not in slowest, item.path.parent.name != "web"))
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import datetime
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -247,7 +247,7 @@ def _rolled(rules: AnyRules, seed: int) -> Evaluation:
 
 
 @lru_cache(maxsize=_VETERANS)
-def _with_a_past(rules: AnyRules, seed: int) -> tuple[Evaluation, Sequence[Entry]]:
+def _with_a_past(rules: AnyRules, seed: int) -> tuple[Evaluation, tuple[Entry, ...]]:
     """A character, and a ledger for it, which takes far longer to make than to replay."""
     now = _rolled(rules, seed)
     return now, _veteran(now).ledger
