@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import bounds, browsing, generating, keeping, seating, working_out
+from benchmarks import bounds, browsing, generating, keeping, limits, seating, working_out
 from benchmarks.timing import randint_seconds
 
 # A child's peak memory starts at its parent's, so it is measured while this process is small.
@@ -12,6 +12,7 @@ BENCHMARKS = (
     bounds.long_pdfs,
     bounds.imports,
     bounds.refusals,
+    limits.at_the_limits,
     generating.in_process,
     generating.through_json,
     generating.cold_start,

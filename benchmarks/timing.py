@@ -1,10 +1,12 @@
 """Clocks, and the row that each benchmark reports."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import time
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -56,12 +58,13 @@ def command(*arguments):
     return time.perf_counter() - start, megabytes
 
 
-def cost(*arguments, exit_code=0):
-    """The same, with seconds of CPU."""
+def cost(*arguments, exit_code=0, cap=None):
+    """The same, with seconds of CPU. `cap` is the most memory that it may map, in bytes."""
     with subprocess.Popen(
         [sys.executable, "-m", "rollsheet", *map(str, arguments)],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
+        preexec_fn=cap and partial(resource.setrlimit, resource.RLIMIT_AS, (cap, cap)),
     ) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) != exit_code:

@@ -3,7 +3,7 @@
 from benchmarks.timing import Result, median_command, median_seconds
 from rollsheet import load_rules
 from rollsheet.games import SHIPPED
-from rollsheet.games.traveller.odds import prospects
+from rollsheet.games.traveller.odds import _picks, prospects
 from tests.games.traveller.icepool_chain import career_chain
 
 
@@ -17,6 +17,7 @@ def career_odds():
 
     def afresh():
         prospects.cache_clear()
+        _picks.cache_clear()
         rules.game.career_odds(rules, settings)
 
     ours = median_seconds(afresh)

@@ -189,9 +189,11 @@ def connected(members: Sequence[Evaluation], seed: Seed) -> list[Evaluation]:
             for n, each in enumerate(others)
         ]
         text = " ".join(filter(None, ties))
-        crew.append(
-            evaluate(made.rules, made.character.with_answer(_CONNECTIONS, text)) if text else made
-        )
+        if text:
+            tied = evaluate(made.rules, made.character.with_answer(_CONNECTIONS, text))
+            # Like any rolled character it keeps no questions, which would triple its memory.
+            made = replace(tied, questions=())
+        crew.append(made)
     return crew
 
 

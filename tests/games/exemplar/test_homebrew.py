@@ -1,6 +1,6 @@
 import pytest
 
-from rollsheet import BadInput, Unmet, load_rules, roll
+from rollsheet import BadInput, Unmet, load, load_rules, roll, save
 from rollsheet.games.exemplar import GAME
 from rollsheet.referee.orders import berths
 
@@ -68,3 +68,12 @@ def test_more_disadvantages_than_the_pack_lists(rules_with):
 def test_mistakes_in_a_pack(rules_with, toml, mistake):
     with pytest.raises(BadInput, match=mistake):
         rules_with(toml)
+
+
+def test_a_rich_character_of_a_vast_pack_fits_in_its_file(rules_with, tmp_path):
+    ways = ", ".join(f'"Way {n}"' for n in range(20))
+    skill = '[skills.art-{0}]\nname = "Art {0}"\nattribute = "will"\nsubskills.Kind = [{1}]\n'
+    rules = rules_with("".join(skill.format(n, ways) for n in range(400)))
+    made = roll(rules, seed=1, settings={"budget": 10_000})
+    assert len(made.sheet.skills) > 500
+    assert load(save(made, tmp_path / "party")).state == "legal"

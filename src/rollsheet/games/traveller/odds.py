@@ -42,33 +42,41 @@ def prospects(dms: tuple[int, ...], top_rank: int, house: House) -> Prospects:
     Picks and rank do not affect each other, so each has a fold of its own, with far fewer states
     than the two together. Nor does enlisted rank affect either, so that ladder gets one step.
     """
-    ladders = (1, top_rank)
 
-    def over(terms: int, setbacks: int) -> bool:
-        return terms == len(dms) or must_quit(setbacks, dms[terms], house.quit_on_tie)
+    def climb(state: tuple[int, Standing], roll: int) -> tuple[int, Standing]:
+        terms, standing = state
+        term = serve(standing, roll + dms[terms], (1, top_rank), house.minus_two_is_major)
+        return terms + 1, term.after
 
+    def is_over(state: tuple[int, Standing]) -> bool:
+        return _is_over(dms, house, state[0], state[1].setbacks)
+
+    ranked = fold_rolls((0, Standing()), TWO_D6, climb, is_over)
+    return Prospects(
+        terms=marginal((terms, p) for (terms, _), p in ranked.items()),
+        picks=_picks(dms, house),
+        rank=marginal((end.officer_rank, p) for (_, end), p in ranked.items()),
+    )
+
+
+@lru_cache(maxsize=256)
+def _picks(dms: tuple[int, ...], house: House) -> Distribution:
     @cache
     def setbacks_and_picks(terms: int, setbacks: int, roll: int) -> tuple[int, int]:
-        term = serve(Standing(setbacks), roll + dms[terms], ladders, house.minus_two_is_major)
+        term = serve(Standing(setbacks), roll + dms[terms], (1, 1), house.minus_two_is_major)
         return term.after.setbacks, table.base_picks(terms + 1) + term.extra_picks
 
-    def count_picks(state: tuple[int, int, int], roll: int) -> tuple[int, int, int]:
+    def count(state: tuple[int, int, int], roll: int) -> tuple[int, int, int]:
         terms, setbacks, picks = state
         setbacks, more = setbacks_and_picks(terms, setbacks, roll)
         return terms + 1, setbacks, picks + more
 
-    def climb(state: tuple[int, Standing], roll: int) -> tuple[int, Standing]:
-        terms, standing = state
-        term = serve(standing, roll + dms[terms], ladders, house.minus_two_is_major)
-        return terms + 1, term.after
+    picked = fold_rolls((0, 0, 0), TWO_D6, count, lambda at: _is_over(dms, house, at[0], at[1]))
+    return marginal((picks, p) for (_, _, picks), p in picked.items())
 
-    picked = fold_rolls((0, 0, 0), TWO_D6, count_picks, lambda at: over(at[0], at[1]))
-    ranked = fold_rolls((0, Standing()), TWO_D6, climb, lambda at: over(at[0], at[1].setbacks))
-    return Prospects(
-        terms=marginal((terms, p) for (terms, _), p in ranked.items()),
-        picks=marginal((picks, p) for (_, _, picks), p in picked.items()),
-        rank=marginal((end.officer_rank, p) for (_, end), p in ranked.items()),
-    )
+
+def _is_over(dms: tuple[int, ...], house: House, terms: int, setbacks: int) -> bool:
+    return terms == len(dms) or must_quit(setbacks, dms[terms], house.quit_on_tie)
 
 
 @lru_cache(maxsize=1_024)

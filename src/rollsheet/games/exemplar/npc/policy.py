@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
+from rollsheet.core import limits
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Unmet
@@ -31,6 +32,8 @@ YEARS = (17, 55, 24)
 """The least, most and likeliest age, before the years that the points stand for."""
 POINTS_A_YEAR = 8
 MOST_SEASONING = 20
+MOST_TIERS = limits.ROWS * 9 // 10
+"""Where a rolled character stops taking up new things, so that its file can hold them."""
 LITERACY = ("Literacy", "Everyday")
 
 
@@ -70,7 +73,7 @@ class Spender:
     def use_up(self, ends: Iterable[Trait]) -> None:
         """Buys the first level of each tier down to each of these, while points are left."""
         for end in ends:
-            if self.left <= 0:
+            if self.left <= 0 or len(self.build.levels) >= MOST_TIERS:
                 return
             for tier in end.line[SKILL:]:
                 if self.build.level(tier) < 1 and not (self._keeps(tier) and self.pay_for(tier)):
