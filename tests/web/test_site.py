@@ -56,7 +56,7 @@ class Host(http.server.SimpleHTTPRequestHandler):
 
 
 def started(page):
-    expect(page.locator("#starting")).to_have_count(0, timeout=SLOW_MS)
+    page.locator("#starting").wait_for(state="detached")
     return page.frame_locator("iframe")
 
 
@@ -72,12 +72,25 @@ def downloaded(page, control):
 
 
 def post(page, path, **fields):
-    """Sends a form from the workshop's frame, and gives the file that comes back."""
+    """Sends a form from the workshop's frame, and gives the file that the page would save.
+
+    It is taken on its way, because Chromium drops any download after the tenth in a second.
+    """
+    catch = """() => {
+        const real = URL.createObjectURL;
+        window.caught = new Promise((resolve) => {
+            URL.createObjectURL = (blob) => {
+                URL.createObjectURL = real;
+                resolve(blob.arrayBuffer());
+                return real(blob);
+            };
+        });
+    }"""
     script = """([path, fields]) => fetch(document.querySelector(".brand").href + path,
         {method: "POST", body: new URLSearchParams(fields)}).then((answer) => answer.status)"""
-    with page.expect_download() as download:
-        assert page.frames[1].evaluate(script, [path, fields]) == 204
-    return download.value.path().read_bytes()
+    page.evaluate(catch)
+    assert page.frames[1].evaluate(script, [path, fields]) == 204
+    return bytes.fromhex(page.evaluate("caught.then((data) => new Uint8Array(data).toHex())"))
 
 
 def write(frame, label, text):
@@ -89,7 +102,7 @@ def write(frame, label, text):
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    rules, folder = tmp_path_factory.mktemp("rules"), tmp_path_factory.mktemp("www") / "our/table"
+    rules, folder = tmp_path_factory.mktemp("rules"), tmp_path_factory.mktemp("built") / "site"
     (rules / "campaign.toml").write_text(HOUSE_RULES)
     (rules / "ours.toml").write_text(PACK)
     (rules / "villain.toml").write_text('game = "stargate"\n')
@@ -99,8 +112,9 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(built, launch):
-    handler = partial(Host, directory=built.parents[1])
+def site(built, launch, tmp_path_factory):
+    folder = shutil.copytree(built, tmp_path_factory.mktemp("www") / "our/table")
+    handler = partial(Host, directory=folder.parents[1])
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         server.asked, server.is_down, requests = [], False, []
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -108,7 +122,7 @@ def site(built, launch):
         context = launch().new_context(viewport={"width": 380, "height": 760})
         context.add_init_script(UNHURRIED)
         context.on("request", lambda request: requests.append(request.url))
-        site = Site(built, server, context)
+        site = Site(folder, server, context)
         site.page, site.frame = site.tab()
         site.first_page = list(server.asked)
         yield site
@@ -167,6 +181,8 @@ def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served,
     pdf = downloaded(page, frame.get_by_role("button", name="Download", exact=True))
     assert "Kim" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
     site.server.is_down = True
+    # This start is from the bytecode that the last one kept.
+    page.locator("body[data-compiled]").wait_for()
     page.reload()
     pdf = downloaded(page, started(page).get_by_role("button", name="Download", exact=True))
     assert "Kim" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
