@@ -71,9 +71,10 @@ def test_mistakes_in_a_pack(rules_with, toml, mistake):
 
 
 def test_a_rich_character_of_a_vast_pack_fits_in_its_file(rules_with, tmp_path):
-    ways = ", ".join(f'"Way {n}"' for n in range(20))
-    skill = '[skills.art-{0}]\nname = "Art {0}"\nattribute = "will"\nsubskills.Kind = [{1}]\n'
-    rules = rules_with("".join(skill.format(n, ways) for n in range(400)))
+    ways = ", ".join(f'"Way {n}"' for n in range(10))
+    kinds = ", ".join(f'"Kind {n}" = [{ways}]' for n in range(3))
+    skill = '[skills.art-{0}]\nname = "Art {0}"\nattribute = "will"\nsubskills = {{{1}}}\n'
+    rules = rules_with("".join(skill.format(n, kinds) for n in range(440)))
     made = roll(rules, seed=1, settings={"budget": 10_000})
     assert len(made.sheet.skills) > 500
     assert load(save(made, tmp_path / "party")).state == "legal"
