@@ -88,12 +88,30 @@ def test_no_reason_of_the_referees_is_on_a_sheet_that_the_table_sees(room, game)
     table, phone = room.table, room.phone("Ann")
     table.rolled(game, name="Apep", role="npc")
     trait = table.open().sheet.attributes[0]
-    table.edit("adjust", "/advance", trait=trait.id, amount="1", reason="A host in secret")
-    table.edit("pay", "/advance", amount="5", reason="A bribe in secret")
+    table.edit("adjust", "/advance", trait=trait.id, amount="+1", reason="A host in secret")
+    table.edit("pay", "/advance", amount="5", reason="A bribe in secret").raise_for_status()
     table.post("/table", "reveal", file="hero.toml")
     assert "A host in secret" in table.get("/c/hero.toml/export").text
     page = phone.get(f"/sheet/{table.open().character.id}").text
     assert [each in page for each in ("Apep", trait.name, "in secret")] == [True, True, False]
+
+
+def test_a_hidden_npc_is_someone_in_a_players_trades_and_in_the_purse(room):
+    table, phone, home = room.table, room.phone("Ann"), room.character("traveller", "Ann")
+    table.rolled("traveller", "spy.toml", seed=5, name="Apep", role="npc")
+    spy = "/c/spy.toml/play"
+    table.edit("pay", "/advance", "spy.toml", amount="500", reason="Wages")
+    table.post(spy, "hand-over", count="7", to="hero.toml")
+    table.post(f"{home}/play", "hand-over", count="2", to="spy.toml")
+    table.post(spy, "pay-in", count="9")
+    assert [entry.other for entry in table.open().character.ledger] == ["someone", "someone"]
+    page = phone.get(f"{home}/play").text
+    assert ("Someone paid in Cr9" in page, "Apep" in page) == (True, False)
+    assert "Apep paid in Cr9" in table.get(spy).text
+    table.post("/table", "reveal", file="spy.toml")
+    table.post(spy, "hand-over", count="1", to="hero.toml")
+    assert table.open().character.ledger[-1].other == "Apep"
+    assert "Apep paid in Cr9" in phone.get(f"{home}/play").text
 
 
 def test_dice_stand_unless_the_referee_allows_otherwise(room):

@@ -9,7 +9,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rollsheet.campaign.disk import locked, write_whole
+from rollsheet.campaign.disk import locked, real, write_whole
+from rollsheet.campaign.subfolders import DEEPEST
 from rollsheet.campaign.table_files import TABLE, parsed, table_of
 from rollsheet.campaign.toml_files import read_if_there, toml_text
 from rollsheet.core import limits
@@ -194,6 +195,13 @@ class Seats:
     def close_request(self, request_id: str) -> None:
         """Takes a request off the list."""
         self.change(lambda now: {"requests": tuple(e for e in now.requests if e.id != request_id)})
+
+
+def is_hidden_from(character: Character, reader: Character, path: Path) -> bool:
+    """Whether the player of the `reader` in this file has a table that does not know of it."""
+    tables = (Seats(folder).read() for folder in real(path).parents[: DEEPEST + 1])
+    seating = next((each for each in tables if each.seats), None) if is_played(reader) else None
+    return seating is not None and not seating.shows(character)
 
 
 def is_played(character: Character) -> bool:

@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.seats import is_hidden_from
 from rollsheet.core import entries, limits, play
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.errors import BadInput, Refusal
@@ -301,12 +302,17 @@ def handing_over(
     if max(side.amount, side.money) <= 0:
         raise BadInput("give more than nothing")
     given = side._replace(
-        amount=-side.amount, money=-side.money, figures={}, other=taker.sheet.title
+        amount=-side.amount, money=-side.money, figures={}, other=_known_as(taker, giver)
     )
     return (
         (giver, Transfer(given, id=entry_id)),
-        (taker, Transfer(side._replace(other=giver.sheet.title), id=entry_id)),
+        (taker, Transfer(side._replace(other=_known_as(giver, taker)), id=entry_id)),
     )
+
+
+def _known_as(other: Opened, reader: Opened) -> str:
+    is_hidden = is_hidden_from(other.character, reader.character, reader.path)
+    return "someone" if is_hidden else other.sheet.title
 
 
 def figures_of(item: Item) -> dict[str, object]:

@@ -217,6 +217,10 @@ class Visit:
         """The characters that this visitor knows of."""
         return list(self.workshop.roster.members())
 
+    def knows(self, character_id: str) -> bool:
+        """Whether this visitor may hear the name of a character, which may since have gone."""
+        return True
+
     def rolls(self) -> list[Roll]:
         """The rolls that this visitor knows of."""
         return list(self.workshop.rolls)

@@ -1,12 +1,13 @@
 """A player's request. It finds only their own characters, and gives those without secrets."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.roster import Member
+from rollsheet.campaign.roster import Filed, Member
 from rollsheet.campaign.seats import Seat, Seating
 from rollsheet.core.character import Character
 from rollsheet.core.errors import Conflict, Forbidden, Missing, Refusal, RollsheetError
@@ -62,13 +63,23 @@ class PlayersVisit(Visit):
 
     def members(self) -> list[Member]:
         """The party, the revealed NPCs and the player's own, with their public sheets."""
-        seat = self.require_seat()
-        return [
-            replace(each, sheet=public(each.sheet))
-            for each in super().members()
-            if (seat.owns(each.character) or self.seating.shows(each.character))
-            and not each.copy_of
-        ]
+        found = self.workshop.roster.with_sheets(self._known())
+        members = [each for each in found if isinstance(each, Member) and self._is_known(each)]
+        return [replace(each, sheet=public(each.sheet)) for each in members]
+
+    def knows(self, character_id: str) -> bool:
+        return character_id in self._known_ids
+
+    @cached_property
+    def _known_ids(self) -> set[str]:
+        return {each.character.id for each in self._known()}
+
+    def _known(self) -> list[Filed]:
+        return list(filter(self._is_known, self.workshop.roster.characters()))
+
+    def _is_known(self, filed: Filed) -> bool:
+        is_own = self.require_seat().owns(filed.character)
+        return (is_own or self.seating.shows(filed.character)) and not filed.copy_of
 
     def rolls(self) -> list[Roll]:
         return [each for each in super().rolls() if not each.secret]

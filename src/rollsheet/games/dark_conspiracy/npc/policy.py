@@ -206,7 +206,7 @@ class DarkPolicy(Policy[Hero]):
 
     # Attributes
 
-    @cached_property
+    @property
     def _aims(self) -> Aims:
         return Aims(self, self.targets, self._needs, self._favour)
 
