@@ -9,7 +9,7 @@ from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice, Faces, read_die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Policy
-from rollsheet.core.names import find, fold, names_of, unknown
+from rollsheet.core.names import find, fold, moved, names_of, unknown
 from rollsheet.core.questions import Advice, Choice, Question, Row, Values, stored
 from rollsheet.core.sheet import PIPS, Problem, show
 from rollsheet.core.words import one_line, whole_number
@@ -89,7 +89,8 @@ def fit_allocation(ask: Ask, key: str, given: Answer, rows: Rows, unit: str) -> 
     if strays := [typed for typed in numbers if typed not in by_id]:
         ids = {fold(row.label): row.id for row in by_id.values()} | {fold(i): i for i in by_id}
         for typed in strays:
-            number, row_id = numbers.pop(typed), ids.get(fold(typed)) or _moved(typed, by_id)
+            number = numbers.pop(typed)
+            row_id = ids.get(fold(typed)) or moved(typed, {each: each for each in by_id})
             if row_id is None:
                 ask.problems.append(misfit(key, unknown(typed, list(by_id), "entry"), typed))
             elif row_id in numbers:
@@ -106,13 +107,6 @@ def fit_allocation(ask: Ask, key: str, given: Answer, rows: Rows, unit: str) -> 
 def misfit(key: str, reason: str, row: str = "") -> Problem:
     """The problem of an answer that cannot be used. No waiver can make it count."""
     return Problem(f"{key}/{row}:misfit" if row else f"{key}:misfit", key, reason, 0, row, False)
-
-
-def _moved(typed: str, row_ids: Iterable[str]) -> str | None:
-    """The one row that has this path under another head, as a skill whose attribute changed."""
-    rest = fold(typed.partition("/")[2])
-    alike = [each for each in row_ids if rest and fold(each.partition("/")[2]) == rest]
-    return alike[0] if len(alike) == 1 else None
 
 
 def _level(value: int | str, unit: str) -> int:

@@ -109,6 +109,25 @@ def match_tail(typed: str, paths: Mapping[str, str], what: str) -> str:
     raise BadInput(unknown(typed, {path.rpartition("/")[2] for path in paths.values()}, what))
 
 
+def match_trait(
+    typed: str, paths: Mapping[str, str], attributes: Mapping[str, str], what: str
+) -> str:
+    """The same; or else the id, among `attributes` by name, of the one that it abbreviates."""
+    try:
+        return match_tail(typed, paths, what)
+    except BadInput:
+        if attribute := abbreviated(typed, attributes):
+            return attributes[attribute]
+        raise
+
+
+def moved(path: str, paths: Mapping[str, str]) -> str | None:
+    """The one id that has this path under another head, as a skill whose attribute changed."""
+    rest = fold(path.partition("/")[2])
+    alike = [key for key, each in paths.items() if rest and fold(each.partition("/")[2]) == rest]
+    return alike[0] if len(alike) == 1 else None
+
+
 def abbreviated(typed: str, names: Iterable[str]) -> str | None:
     """The one name that starts with `typed`, if that has three letters or more: `Edu`."""
     starting = [name for name in names if fold(name).startswith(fold(typed))]

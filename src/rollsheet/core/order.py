@@ -6,8 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
-from rollsheet.core.errors import BadInput
-from rollsheet.core.names import abbreviated, fold, match_tail
+from rollsheet.core.names import fold, match_trait
 from rollsheet.core.sheet import Sheet, Stat, show
 
 COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
@@ -62,12 +61,8 @@ class Measure(NamedTuple):
 
 def match_measure(name: str, known: Mapping[str, Measure]) -> Measure:
     """The one that `name` is, ends the path of, or (`Edu`) abbreviates; or `BadInput`."""
-    try:
-        return known[match_tail(name, {key: key for key in known}, "attribute, skill or fact")]
-    except BadInput:
-        if attribute := abbreviated(name, (k for k, m in known.items() if m.kind == "attribute")):
-            return known[attribute]
-        raise
+    attributes = {key: key for key, each in known.items() if each.kind == "attribute"}
+    return known[match_trait(name, {k: k for k in known}, attributes, "attribute, skill or fact")]
 
 
 class Requirement(NamedTuple):

@@ -11,7 +11,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import figures, kind_of
 from rollsheet.core.holding import KEPT, kept_value, to_hold
-from rollsheet.core.names import fold
+from rollsheet.core.names import fold, moved
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.editor.command import Command, Result
 
@@ -107,14 +107,11 @@ def can_keep(opened: Opened) -> bool:
 def _followed(accepted: Sheet, now: Evaluation) -> Sheet:
     """The accepted sheet with each trait where today's rules have it, renamed or moved."""
     paths = dict(now.traits()) | {stat.id: stat.key for stat in now.sheet.skills}
+    held = {stat.id for stat in accepted.skills}
+    unheld = {key: path for key, path in paths.items() if key not in held}
 
     def followed(stat: Stat) -> Stat:
-        rest = fold("/".join(stat.path[1:]))
-        moved = [
-            key for key, path in paths.items() if rest and fold(path.partition("/")[2]) == rest
-        ]
-        moved = [key for key in moved if all(key != each.id for each in accepted.skills)]
-        trait = stat.id if stat.id in paths or len(moved) != 1 else moved[0]
+        trait = stat.id if stat.id in paths else moved(stat.key, unheld) or stat.id
         key = paths.get(trait, stat.key)
         # A trait that the pack has lost may be known only by its id, and then keeps its name.
         if fold(key) == fold(stat.key) or not (now.sheet.finished or trait != stat.id):

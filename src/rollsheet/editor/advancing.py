@@ -14,7 +14,7 @@ from rollsheet.core.entries import ADJUST, CANCEL, CORRECT, GEAR, MONEY, purse
 from rollsheet.core.errors import BadInput, Conflict, Refusal, located
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import BUY, NIGHT, Offer
-from rollsheet.core.names import abbreviated, match, match_tail, names_of, tidy
+from rollsheet.core.names import match, match_trait, names_of, tidy
 from rollsheet.core.options import read_options
 from rollsheet.core.play import USED
 from rollsheet.core.sheet import PIPS
@@ -258,12 +258,10 @@ def find_trait(
     now: Evaluation, typed: str, known: Mapping[str, str], new: bool | None = None
 ) -> str:
     """The trait that `typed` names, ends the path of, or (`Edu`) abbreviates; or a `new` one."""
+    attributes = {stat.key: stat.id for stat in now.sheet.attributes}
     try:
-        return match_tail(typed, known, "trait")
+        return match_trait(typed, known, attributes, "trait")
     except BadInput as error:
-        attributes = {stat.key: stat.id for stat in now.sheet.attributes}
-        if attribute := abbreviated(typed, attributes):
-            return attributes[attribute]
         if new:
             return tidy(typed)
         advice = " (mark it as new to add one of your own)" * (new is not None)

@@ -9,10 +9,10 @@ from typing import Literal
 from rollsheet.core.dice import PIPS_PER_DIE
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.ledger import Offer
-from rollsheet.core.names import fold
 from rollsheet.core.questions import Advice, Question, Row
 from rollsheet.core.sheet import PIPS, Budget, Sheet, show
 from rollsheet.core.words import counted
+from rollsheet.referee.search import searchable
 
 TOP = "/"
 """The id of the branch that the topmost rows hang from."""
@@ -22,10 +22,10 @@ _MOST_FOUND = 80
 
 def closeness(typed: str, label: str, context: str = "") -> int:
     """How well a search fits: 0 for not at all, and 4 for the very name."""
-    wanted, name = fold(typed), fold(label)
+    wanted, name = searchable(typed), searchable(label)
     if wanted in name:
         return 4 if wanted in (name, name.rpartition("/")[2]) else 2 + name.startswith(wanted)
-    return int(all(fold(word) in fold(f"{context} {label}") for word in typed.split()))
+    return int(all(searchable(word) in searchable(f"{context} {label}") for word in typed.split()))
 
 
 def shown_price(row: Row, unit: str) -> str:
