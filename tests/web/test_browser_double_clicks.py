@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rollsheet.campaign.sharing import shared_rules
-from rollsheet.web import encounter, play
+from rollsheet.web import encounter, play, rolling
 from rollsheet.web.app import PAGES
 from tests.web.browsing import settle
 
@@ -19,6 +19,15 @@ RECORD_POSTS = """{
         if (given.method === "POST") posted(String(address), given.body.getAll("do"));
         return real(address, given);
     };
+}"""
+
+AIM = """async (button) => {
+    button.scrollIntoView({block: "center"});
+    // A menu follows its anchor only once the page is drawn.
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+    lastPress = null; // The user has had time to see the page.
+    const { x, y, width, height } = button.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
 }"""
 
 
@@ -57,11 +66,7 @@ class Hurried:
     def twice(self, name, within="body", *, changes=True, leaves=False):
         button = self.page.locator(within).get_by_role("button", name=name).first
         self.settle()
-        button.evaluate("button => button.scrollIntoView({block: 'center'})")
-        box, before, self.posts = button.bounding_box(), self.files(), []
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        # The user has had time to see the page.
-        self.page.evaluate("lastPress = null")
+        (x, y), before, self.posts = button.evaluate(AIM), self.files(), []
         self.click(x, y, 1, start := time.time())
         if self.gap:
             self.settle()
@@ -224,7 +229,86 @@ def seating(user, table):
     user.twice("Revoke")
 
 
-@pytest.mark.parametrize("gap", [0, 100, 200])
+def attacking(user):
+    logged = user.page.locator(".log li").count()
+    user.page.locator(".arms .pick", has_text="Ram").click()
+    user.fill(".roller", dice="5 5")
+    user.twice("Roll", ".roller")
+    user.twice("Damage", ".sequels", changes=False)
+    assert user.page.locator(".log li").count() == logged + 2
+
+
+def playing(user, table):
+    user.go("/c/hero.toml/play")
+    user.fill("#wounding", amount="2")
+    user.twice("Hurt")
+    user.twice("End the round")
+    user.fill("#wounding", amount="1")
+    user.twice("Heal")
+    user.fill("#wounding", amount="6")
+    user.twice("Hurt")
+    user.twice("Heal all")
+    user.fill("#own-marks")
+    user.fill("#new-condition", name="Soaked")
+    user.twice("Add it", "#new-condition")
+    user.twice("End Soaked")
+    user.fill("#new-counter", name="Luck")
+    user.twice("Set it")
+    user.twice("Remove Luck")
+    user.fill("#used")
+    user.twice("", "#used")
+    attacking(user)
+    user.twice("Reload Ram")
+    user.twice("Put down Ram")
+    for button, form, count in (
+        ("Receive", "#paying", "9000"),
+        ("Spend", "#paying", "1"),
+        ("Pay in", "#pooling", "20"),
+        ("Take out", "#pooling", "5"),
+    ):
+        user.fill(form, count=count)
+        user.twice(button, form)
+    user.fill("#loot", name="Oar", count="4")
+    user.twice("Add it", "#loot")
+    user.page.locator("#equipment a", has_text="Oar").click()
+    user.fill("#equipment", price="3")
+    user.twice("Sell")
+    user.twice("Use up or lose")
+    user.page.locator("#equipment [name=to]").select_option(label="Cy")
+    user.twice("Hand over", "#equipment")
+    user.fill("#catalogue")
+    user.page.locator("#categories a").first.click()
+    user.twice("Buy", "#buying")
+    user.page.get_by_label("A note for the journal").fill("Rowed home")
+    user.twice("Write it")
+    user.go("/c/cy.toml/play")
+    user.twice("Use up", "#wounds")
+
+
+def fighting(user, table):
+    user.go("/encounter")
+    user.page.get_by_label("Copies of Guard").fill("1")
+    user.twice("Add them")
+    user.twice("Roll initiative")
+    user.twice("Start")
+    user.twice("Next turn")
+    user.twice("Reveal Guard")
+    user.twice("Hide Guard")
+    user.page.locator(".fighter .name", has_text="Ila").click()
+    user.settle()
+    attacking(user)
+    user.twice("Apply it to Guard")
+    user.fill("#their-wounds", amount="6")
+    user.twice("Hurt")
+    user.fill("#their-place")
+    user.twice("Take out of the fight")
+    user.twice("End the fight")
+
+
+each_gap = pytest.mark.parametrize("gap", [0, 100, 200])
+
+
+@each_gap
 def test_a_double_click_on_any_button_acts_once(hosted, tabs, gap):
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
     for part in (building, advancing, rules, roster, seating):
@@ -235,6 +319,22 @@ def test_a_double_click_on_any_button_acts_once(hosted, tabs, gap):
     others |= {"allow", "open", "shut"}
     pages = [page for page in PAGES if page.show not in (play.show, encounter.show)]
     assert user.done == {action for page in pages for action in page.actions} - others
+
+
+@each_gap
+def test_a_double_click_in_play_acts_once(hosted, tabs, gap):
+    hosted.rolled("stargate", name="Ila", template="marine")
+    ram = {"figure.damage": "2D+50", "figure.skill": "Savvy", "figure.rounds": "2"}
+    hosted.post("/c/hero.toml/play", "loot", name="Ram", **ram).raise_for_status()
+    hosted.rolled("stargate", "guard.toml", name="Guard", role="npc")
+    hosted.rolled("dark-conspiracy", "cy.toml", name="Cy", terms=5)
+    user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
+    playing(user, hosted)
+    assert user.done == set(play.ACTIONS) - {"undo", "redo"}
+    user.done.clear()
+    fighting(user, hosted)
+    # An initiative's box saves itself, and a fighter's wounds and marks have the Play tab's forms.
+    assert user.done == {*encounter.ACTIONS} - {"undo", "initiative", *rolling.CHANGES} | {"hurt"}
 
 
 def test_steppers_undo_and_redo_count_every_click(tabs, served):
