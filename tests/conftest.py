@@ -22,6 +22,10 @@ settings.load_profile("rollsheet")
 gc.set_threshold(100_000)
 
 
+def pytest_collection_finish():
+    gc.freeze()
+
+
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no core is left to finish one alone."""
     slowest = ("test_site.py", "test_browser_double_clicks.py", "test_conformance.py")

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from logging.handlers import BufferingHandler
 
 import pytest
@@ -71,7 +71,10 @@ class Table:
 @pytest.fixture
 def table(tmp_path):
     (tmp_path / "campaign").mkdir()
-    return Table(tmp_path / "campaign")
+    table = Table(tmp_path / "campaign")
+    # An open client keeps one event loop for all its requests.
+    with table.client:
+        yield table
 
 
 class OpenDoor:
@@ -89,15 +92,15 @@ class OpenDoor:
 class Room:
     """The players at a table, as browsers with no script would reach it."""
 
-    def __init__(self, table):
-        self.table, self.seats = table, table.workshop.seats
+    def __init__(self, table, clients):
+        self.table, self.seats, self.clients = table, table.workshop.seats, clients
         table.workshop.door = OpenDoor()
         self.seats.change(lambda _: {"address": OpenDoor.address})
         self.app = door.players_application(table.workshop, "192.168.1.20")
         self.keys = {}
 
     def phone(self, player=None):
-        client = TestClient(self.app, base_url=OpenDoor.address)
+        client = self.clients.enter_context(TestClient(self.app, base_url=OpenDoor.address))
         if player:
             self.keys[player] = self.seats.invite(player)
             client.post("/join", data={"do": "join", "key": self.keys[player]}).raise_for_status()
@@ -121,7 +124,8 @@ class Room:
 
 @pytest.fixture
 def room(table):
-    return Room(table)
+    with ExitStack() as clients:
+        yield Room(table, clients)
 
 
 @pytest.fixture

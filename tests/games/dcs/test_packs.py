@@ -13,6 +13,7 @@ FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
 class TestTheFourthAptitude(Conformance):
     game = "dcs"
     packs = tuple(FOURTH)
+    round_trips = 30
 
 
 def rolled(packs, count=100, **settings):

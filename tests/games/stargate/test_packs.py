@@ -20,6 +20,7 @@ FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.to
 class TestTheFourAttributes(Conformance):
     game = "stargate"
     packs = (FOUR_ATTRIBUTES,)
+    round_trips = 30
 
 
 def test_the_pack_is_large_enough_and_every_template_has_all_its_parts():

@@ -30,7 +30,11 @@ class Life:
     @property
     def asked(self):
         """The key of the question that is waiting, or nothing."""
-        return pending.key if (pending := self.now.pending) else ""
+        return pending.key if (pending := self._unadvised().pending) else ""
+
+    def _unadvised(self):
+        """Advice works out the odds of every choice, which takes far longer than the life."""
+        return evaluate(self.rules, self.character)
 
     def __getitem__(self, key):
         return stat.value if (stat := self.sheet.stat(key)) else None
@@ -38,11 +42,11 @@ class Life:
     def give(self, *answers):
         """Answers the next questions in turn. A number is the total of the dice."""
         for answer in answers:
-            question = self.now.pending
+            question = self._unadvised().pending
             if isinstance(answer, int):
                 answer = faces(answer) if question.dice.number == 2 else (answer,)
             self.character = self.character.with_answer(question.key, answer)
-            assert not self.now.question(question.key).stale
+            assert not self._unadvised().question(question.key).stale
         return self
 
     def term(self, roll, effect="own", *then, pick=("basic", 1), ageing=12):
@@ -52,7 +56,8 @@ class Life:
         self.give(roll, effect, *then)
         self.picks, self.on_duty = 0, False
         while self.asked.endswith(".table"):
-            self.on_duty = "special-duty" in [choice.id for choice in self.now.pending.choices]
+            tables = self._unadvised().pending.choices
+            self.on_duty = "special-duty" in [choice.id for choice in tables]
             self.give(*pick)
             self.picks += 1
         while ".ageing." in self.asked:
