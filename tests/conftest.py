@@ -18,8 +18,8 @@ settings.register_profile(
 )
 settings.load_profile("rollsheet")
 
-# As in the command. At Python's own threshold, collecting takes an eighth of the tests' time.
-gc.set_threshold(100_000)
+# At Python's own threshold, collecting takes an eighth of the tests' time.
+gc.set_threshold(1_000_000)
 
 
 def pytest_collection_finish():

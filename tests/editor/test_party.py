@@ -1,7 +1,7 @@
 """A command over several files is all or nothing."""
 
+import multiprocessing
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,7 +13,7 @@ NAMES = ("al", "bo", "cy")
 DYING = """
 import os, sys
 from rollsheet.cli.main import main
-left = int(sys.argv.pop(1))
+sys.argv[1:] = arguments
 def counted(call):
     def die_in_turn(*arguments, **named):
         global left
@@ -23,6 +23,8 @@ def counted(call):
 os.replace, os.unlink = counted(os.replace), counted(os.unlink)
 main()
 """
+# A fork is spared the imports, which are most of the command's time.
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 
 
 @pytest.fixture
@@ -42,10 +44,13 @@ def test_a_kill_at_any_write_leaves_everyone_paid_or_nobody(points, folders):
     if folders == 2:
         Path("u").mkdir()
         paths[0] = paths[0].rename("u/al.toml")
-    paid = 0
+    PROCESSES.set_forkserver_preload(["rollsheet.cli.advance", "rollsheet.games.stargate"])
+    paid, arguments = 0, ["advance", *map(str, paths), "--end-night", "1"]
     for step in range(1, 40):
-        command = [sys.executable, "-c", DYING, str(step), "advance", *paths, "--end-night", "1"]
-        status = subprocess.run(command, check=False, capture_output=True).returncode
+        names = {"left": step, "arguments": arguments}
+        (process := PROCESSES.Process(target=exec, args=(DYING, names))).start()
+        process.join()
+        status = process.exitcode
         assert points(paths) in ([paid] * 3, [paid + 1] * 3)
         paid = points(paths)[0]
         if status != 9:

@@ -63,15 +63,15 @@ class Hurried:
             event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}
             self.devtools.send("Input.dispatchMouseEvent", {**event, "timestamp": when})
 
-    def twice(self, name, within="body", *, changes=True, leaves=False):
+    def twice(self, name, within="body", *, changes=True, counted=False):
         button = self.page.locator(within).get_by_role("button", name=name).first
         self.settle()
         (x, y), before, self.posts = button.evaluate(AIM), self.files(), []
         self.click(x, y, 1, start := time.time())
         if self.gap:
             self.settle()
-        # At 100 ms the clicks are not counted for the page, as on some touch screens.
-        self.click(x, y, 1 if self.gap == 100 and not leaves else 2, start + self.gap / 1000)
+        # With a gap the clicks are not counted for the page, as on some touch screens.
+        self.click(x, y, 1 if self.gap and not counted else 2, start + self.gap / 1000)
         self.settle()
         assert len(self.posts) == 1, (name, self.posts)
         assert (self.files() != before) == changes, name
@@ -172,7 +172,7 @@ def rules(user, table):
 def roster(user, table):
     for button in ("Build a DCS character", "Roll a DCS character"):
         user.go("/")
-        user.twice(button, leaves=True)
+        user.twice(button, counted=True)
     user.go("/npcs?count=2&seed=1")
     user.page.get_by_label("All", exact=True).check()
     user.twice("Keep the ticked ones")
@@ -180,7 +180,7 @@ def roster(user, table):
     user.go("/import")
     user.page.get_by_label("Or paste one").fill("Ana Bell 777777 Pilot-1")
     expect(user.page.locator(".card")).to_be_visible()
-    user.twice("Add the ticked ones", leaves=True)
+    user.twice("Add the ticked ones", counted=True)
     sent = table.open("hero.toml").data
     for data, button in (
         (b'game = "dcs"\n[answers]\nname = "Newcomer"', "Add to the roster"),
@@ -189,7 +189,7 @@ def roster(user, table):
         user.go("/import")
         file = {"name": "sent.toml", "mimeType": "application/toml", "buffer": data}
         user.page.get_by_label("Character file").set_input_files(file)
-        user.twice(button, leaves=True)
+        user.twice(button, counted=True)
     assert table.open("hero.toml").character.answers["notes"] == "From home"
     user.go("/")
     user.page.get_by_role("button", name="New folder").click()
@@ -230,12 +230,12 @@ def seating(user, table):
 
 
 def attacking(user):
-    logged = user.page.locator(".log li").count()
+    logged = user.page.locator(".log .total").count()
     user.page.locator(".arms .pick", has_text="Ram").click()
     user.fill(".roller", dice="5 5")
     user.twice("Roll", ".roller")
     user.twice("Damage", ".sequels", changes=False)
-    assert user.page.locator(".log li").count() == logged + 2
+    assert user.page.locator(".log .total").count() == logged + 2
 
 
 def playing(user, table):
@@ -305,7 +305,7 @@ def fighting(user, table):
     user.twice("End the fight")
 
 
-each_gap = pytest.mark.parametrize("gap", [0, 100, 200])
+each_gap = pytest.mark.parametrize("gap", [0, 200])
 
 
 @each_gap
@@ -335,6 +335,13 @@ def test_a_double_click_in_play_acts_once(hosted, tabs, gap):
     fighting(user, hosted)
     # An initiative's box saves itself, and a fighter's wounds and marks have the Play tab's forms.
     assert user.done == {*encounter.ACTIONS} - {"undo", "initiative", *rolling.CHANGES} | {"hurt"}
+
+
+def test_a_slow_double_click_acts_once_if_the_system_counts_it_as_one(hosted, tabs):
+    hosted.begun("dcs")
+    user = Hurried(tabs("about:blank", hurried=True), hosted, gap=600)
+    user.go("/c/hero.toml/build")
+    user.twice("Light Sleeper", counted=True)
 
 
 def test_steppers_undo_and_redo_count_every_click(tabs, served):

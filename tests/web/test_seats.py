@@ -39,7 +39,8 @@ def test_a_seat_outlasts_a_restart_and_every_kind_of_renaming(room, tmp_path):
     phone, home = room.phone("Ann"), room.character("dcs", "ann")
     room.table.post("/", "rename", file="hero.toml", text="Lady Vane")
     room.table.post("/table", "rename", player="Ann", name="Annie")
-    again = type(room)(type(room.table)(shutil.move(room.table.folder, tmp_path / "moved"))).phone()
+    moved = type(room.table)(shutil.move(room.table.folder, tmp_path / "moved"))
+    again = type(room)(moved, room.clients).phone()
     again.cookies = phone.cookies
     assert [word in again.get(home).text for word in ("Lady Vane", "Annie")] == [True, True]
 

@@ -112,14 +112,13 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def site(built, launch, tmp_path_factory):
+def site(built, browser, tmp_path_factory):
     folder = shutil.copytree(built, tmp_path_factory.mktemp("www") / "our/table")
     handler = partial(Host, directory=folder.parents[1])
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         server.asked, server.is_down, requests = [], False, []
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        # Only a whole browser can say whether a site can be installed.
-        context = launch().new_context(viewport={"width": 380, "height": 760})
+        context = browser.new_context(viewport={"width": 380, "height": 760})
         context.add_init_script(UNHURRIED)
         context.on("request", lambda request: requests.append(request.url))
         site = Site(folder, server, context)
@@ -148,11 +147,15 @@ def test_it_carries_the_rules_and_licences_but_no_character(built):
     assert [pin for pin in runtime.read_pins()[1] if f"{pin[0]} {pin[1]}\n" not in licences] == []
 
 
-def test_a_phone_can_install_it(site):
-    session = site.context.new_cdp_session(site.page)
-    errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
-    assert {each["errorId"] for each in errors} <= {"in-incognito"}
-    assert session.send("Page.getAppManifest")["manifest"]["scope"] == site.address
+def test_a_phone_can_install_it(site, launch):
+    # The headless shell installs nothing, and finds no fault with any site.
+    with launch() as browser:
+        page = browser.new_page()
+        page.goto(site.address)
+        session = page.context.new_cdp_session(page)
+        errors = session.send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {each["errorId"] for each in errors} <= {"in-incognito"}
+        assert session.send("Page.getAppManifest")["manifest"]["scope"] == site.address
 
 
 def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served, tabs, request):
@@ -169,7 +172,10 @@ def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served,
     expect(page.locator("#unsent summary")).to_contain_text("may be cleared")
     assert page.workers == workers
 
+    page.locator("body[data-compiled]").wait_for()
     site.server.is_down = True
+    # A start from that bytecode is quicker. One before it was kept needs the program too.
+    assert page.evaluate("fetch('parts/program', {cache: 'no-store'}).then((it) => it.ok)")
     page.goto("about:blank")
     page.goto(site.address)
     started(page).get_by_role("link", name="Kim", exact=True).click()
@@ -181,8 +187,6 @@ def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served,
     pdf = downloaded(page, frame.get_by_role("button", name="Download", exact=True))
     assert "Kim" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
     site.server.is_down = True
-    # This start is from the bytecode that the last one kept.
-    page.locator("body[data-compiled]").wait_for()
     page.reload()
     pdf = downloaded(page, started(page).get_by_role("button", name="Download", exact=True))
     assert "Kim" in PdfReader(io.BytesIO(pdf)).pages[0].extract_text()
