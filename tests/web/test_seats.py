@@ -79,7 +79,7 @@ def test_a_hit_tells_the_players_no_figure_of_an_npc_whose_sheet_they_cannot_see
     assert told() == [False, False]
     table.post("/encounter", "reveal", fighter=thug.key)
     assert told() == [True, False]
-    room.seats.change(lambda _: {"revealed": [table.open("thug.toml").character.id]})
+    room.seats.change(lambda _: {"revealed": (table.open("thug.toml").character.id,)})
     assert told() == [True, True]
     assert "5 less 40 for Quilt" in table.get("/encounter").text
 

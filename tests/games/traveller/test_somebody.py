@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from rollsheet import evaluate, load_rules
+from rollsheet.core.evaluate import generate
 from rollsheet.referee.orders import Order, berths, connected
 
 RULES = load_rules("traveller")
@@ -90,8 +91,13 @@ def test_a_kit_is_paid_for_and_never_makes_a_load():
 
 
 def test_a_kit_leaves_the_credits_that_were_required():
-    made = rolled(30, {"career": "navy"}, ["credits=12000"])
+    made = rolled(6, {"career": "navy"}, ["credits=12000"])
     assert {each.sheet.stat("credits").value for each in made} == {12_000}
+    # An order tries again until it is met, so only single attempts show how the kit was bought.
+    order = Order(RULES, {"career": "navy"}, ["credits>=12000"])
+    attempts = [generate(order.start, order.brief(1, serial)) for serial in range(100)]
+    shoppers = [each for each in attempts if each.character.answers.get("kit")]
+    assert min(each.sheet.stat("credits").value for each in shoppers) >= 12_000
 
 
 def test_a_player_buys_at_the_catalogues_prices(life):
