@@ -22,7 +22,9 @@ def offered(page):
 
 @pytest.mark.parametrize("game", SHIPPED)
 @pytest.mark.parametrize("state", ["blank", "finished", "locked"])
-def test_each_button_changes_its_own_text_and_nothing_else(table, game, state):
+def test_each_button_changes_its_own_text_and_nothing_else(table, game, state, monkeypatch):
+    # The buttons on offer hang on which character this process saw first.
+    monkeypatch.setattr("rollsheet.editor.rerolling._VARIES", {})
     table.begun(game) if state == "blank" else table.rolled(game)
     home = f"/c/{table.open().character.id}"
     if state == "locked":
