@@ -72,10 +72,8 @@ def downloaded(page, control):
 
 
 def post(page, path, **fields):
-    """Sends a form from the workshop's frame, and gives the file that the page would save.
-
-    It is taken on its way, because Chromium drops any download after the tenth in a second.
-    """
+    """Sends a form from the workshop's frame, and gives the file that the page would save."""
+    # It is taken on its way, because Chromium drops any download after the tenth in a second.
     catch = """() => {
         const real = URL.createObjectURL;
         window.caught = new Promise((resolve) => {
