@@ -8,10 +8,12 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from rollsheet import evaluate, load_rules, roll
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.roster import Roster
 from rollsheet.cli.main import rollsheet as command
 from rollsheet.core.variety import FEMALE, MALE
+from rollsheet.editor.rerolling import rerollable
 from rollsheet.games import SHIPPED
 
 
@@ -20,11 +22,17 @@ def offered(page):
     return {key for key, inside in forms if 'value="reroll"' in inside}
 
 
+def test_the_buttons_do_not_hang_on_who_was_opened_first():
+    def buttons(*seeds):
+        rules = replace(load_rules("exemplar"))
+        return [rerollable(evaluate(rules, roll(rules, seed=n).character)) for n in seeds][-1]
+
+    assert buttons(28, 3) == buttons(3)
+
+
 @pytest.mark.parametrize("game", SHIPPED)
 @pytest.mark.parametrize("state", ["blank", "finished", "locked"])
-def test_each_button_changes_its_own_text_and_nothing_else(table, game, state, monkeypatch):
-    # The buttons on offer hang on which character this process saw first.
-    monkeypatch.setattr("rollsheet.editor.rerolling._VARIES", {})
+def test_each_button_changes_its_own_text_and_nothing_else(table, game, state):
     table.begun(game) if state == "blank" else table.rolled(game)
     home = f"/c/{table.open().character.id}"
     if state == "locked":

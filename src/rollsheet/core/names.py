@@ -79,8 +79,9 @@ def slug(name: str) -> str:
 
 def find(typed: str, known: Iterable[str]) -> str | None:
     """The id in `known` that `typed` spells. A mapping of id to name matches on either."""
-    wanted = fold(typed)
-    spellings = _spellings(known)
+    if isinstance(known, dict) and typed in known:
+        return typed
+    wanted, spellings = fold(typed), _spellings(known)
     return next((key for text, key in spellings if text == typed), None) or next(
         (key for text, key in spellings if fold(text) == wanted), None
     )

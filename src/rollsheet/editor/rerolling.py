@@ -37,18 +37,24 @@ class Reroll(Answering):
 def rerollable(now: Evaluation) -> set[str]:
     """The keys of the text questions to which the game has several answers."""
     rules, keys = now.rules, {each.key for each in now.questions if each.kind == "text"}
-    # A game writes less for an existing character, and may write less for this one than for most.
     entered = is_entered(rules.game, now.character.answers)
-    tried = [now.character] if entered else [now.character, rules.blank()]
     varies = _VARIES.setdefault(rules, {}).setdefault(entered, {})
-    for key in keys - varies.keys():
-        varies[key] = any(_varies(rules, each, key) for each in tried)
+    if unknown := keys - varies.keys():
+        # A game writes less for an existing character. For any other, one fixed character decides
+        # where it can, so that the buttons do not hang on who was opened first.
+        own = _finished(rules, now.character)
+        usual = own if entered else _finished(rules, rules.blank())
+        for key in unknown:
+            varies[key] = _varies(usual if usual.texts.get(key) else own, key)
     return {key for key in keys if varies[key]}
 
 
-def _varies(rules: AnyRules, character: Character, key: str) -> bool:
-    finished = Order(rules, start=character, sampled=True).character(0).character
-    texts = _suggestions(rules, finished, key, range(_SAMPLES))
+def _finished(rules: AnyRules, character: Character) -> Evaluation:
+    return Order(rules, start=character, sampled=True).character(0)
+
+
+def _varies(made: Evaluation, key: str) -> bool:
+    texts = _suggestions(made.rules, made.character, key, range(_SAMPLES))
     first = next(texts, None)
     return any(text != first for text in texts)
 
