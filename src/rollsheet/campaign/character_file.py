@@ -69,7 +69,7 @@ def character_bytes(
         character = _with_kept_text(character, hider(made, sheet))
     inputs = {"format": FORMAT_VERSION, **table_of(character)}
     old = editable_text(over)
-    if comments_in(old) in ([], comments_in(_HEADER)):
+    if "#" not in old.removeprefix(_HEADER) or comments_in(old) in ([], comments_in(_HEADER)):
         text = _HEADER + toml_text(inputs)
     else:
         text = rewritten(_without_accepted(old), inputs, _meaning)

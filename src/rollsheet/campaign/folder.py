@@ -146,6 +146,10 @@ class Campaign:
             others = [each for each in self._recent.copy().items() if each[0] != opened.path]
             self._recent = dict([*others[-_RECENT:], (opened.path, opened)])
 
+    def remembers(self, path: Path) -> bool:
+        """Whether this file was shown or saved lately, and so is most likely quick to open."""
+        return path in self._recent
+
     def _recalled(self, path: Path, data: bytes) -> Opened | None:
         recent = self._recent.get(path)
         if recent and recent.fresh and recent.data == data:

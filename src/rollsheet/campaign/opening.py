@@ -111,7 +111,8 @@ class Opened:
         """With this evaluation's figures, not yet saved. The story stays unless it is outdated."""
         sheet = made.sheet
         if self.fresh and not self.changes and made.rules.pack is self.fresh.rules.pack:
-            same = story_digest(made) == story_digest(self.fresh)
+            retold = sheet.story is not self.fresh.sheet.story
+            same = not retold or story_digest(made) == story_digest(self.fresh)
             sheet = replace(sheet, story=self.sheet.story) if same else sheet
         return Opened(self.path, self.data, made.character, sheet, made, self.accepted)
 

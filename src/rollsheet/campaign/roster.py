@@ -159,7 +159,7 @@ class Roster:
         if path.is_symlink() and leads_outside(path):
             cause = "is a link to a file outside the folder; name it, or copy it in"
             raise BadInput(cause, str(path))
-        if kind is Filed:
+        if kind is Filed and not self._campaign.remembers(path):
             character, accepted = read_character(data := read_bytes(path), path)
             # With no figures to fall back on, only opening it tells whether it can be shown.
             if accepted:

@@ -64,19 +64,25 @@ def on_career(
     hero: Hero, choice: str, promotion: Fraction | None, military_initiative: int
 ) -> Advice:
     """What a term in this career would bring, and the chance of promotion."""
-    pack, career = hero.pack, hero.pack.careers[choice]
-    skills, later, rest = _gains(pack, choice)
-    if choice in hero.trained:
-        points = pack.age_band(len(hero.terms) + 1).skill_points
-        skills = f"{counted(points, 'skill point')} for {later}."
+    term = len(hero.terms) + 1 if choice in hero.trained else None
+    text = _brings(hero.pack, choice, term, choice in hero.services, military_initiative)
+    return Advice(text, [("Promotion", promotion)] if promotion is not None else ())
+
+
+@lru_cache(maxsize=4_096)
+def _brings(
+    pack: DarkPack, career_id: str, later_term: int | None, served: bool, military_initiative: int
+) -> str:
+    career, (skills, later, rest) = pack.careers[career_id], _gains(pack, career_id)
+    if later_term:
+        skills = f"{counted(pack.age_band(later_term).skill_points, 'skill point')} for {later}."
     if career.kind == "military":
         rest += f" Military service makes base Initiative {military_initiative}."
     if career.initiative:
         rest += f" Initiative +{career.initiative}, once."
-    for each, n in career.raises.items() if choice not in hero.services else ():
+    for each, n in () if served else career.raises.items():
         rest += f" {pack.trait_names[each]} +{n}, once."
-    chances = [("Promotion", promotion)] if promotion is not None else ()
-    return Advice(f"{skills} {rest}", chances)
+    return f"{skills} {rest}"
 
 
 def on_service(hero: Hero, choice: str) -> Advice | None:
