@@ -92,10 +92,11 @@ class _Entry(Record):
     reason: Text = ""
     corrects: Level = 0
     value: str = ""
-    options: dict[str, OptionValue] = {}
+    # A default of {} would be deep-copied for every entry.
+    options: dict[str, OptionValue] = Field(default_factory=dict)
     pending: Text = ""
     money: Number = 0
-    figures: dict[Word, Any] = {}
+    figures: dict[Word, Any] = Field(default_factory=dict)
     other: Word = ""
     used: Annotated[tuple[Text, ...], Field(max_length=limits.ROWS)] = ()
 
