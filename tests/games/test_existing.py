@@ -13,8 +13,8 @@ from rollsheet.core.existing import NO_HISTORY
 from rollsheet.core.figures import differences
 from rollsheet.core.ledger import BUY, NIGHT
 from rollsheet.formats.export import Export
-from rollsheet.formats.pasted import read_pasted
 from rollsheet.games import SHIPPED
+from tests.pasting import read_pasted
 
 CREATURES = [
     (game, key)

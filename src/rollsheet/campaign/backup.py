@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsheet.campaign.character_file import read_character
 from rollsheet.campaign.disk import FreeNames, leads_outside, recover, write_whole, writing
-from rollsheet.campaign.folder import BIN, Campaign
+from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.sharing import (
     as_damaged,
     bin_rules_file,
@@ -15,6 +15,7 @@ from rollsheet.campaign.sharing import (
     open_zip,
     zipped,
 )
+from rollsheet.campaign.subfolders import BIN
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE
 from rollsheet.campaign.toml_files import ANY_TOML
 from rollsheet.core.errors import BadInput, located
@@ -56,10 +57,10 @@ def restore(campaign: Campaign, data: bytes, place: str) -> Restored:
         ids = {(path.parent, _id_in(held, path)) for path, held in here.items()}
         # The campaign file goes last, so that it never names a pack that is not there yet.
         for path, held in sorted(files.items(), key=lambda file: file[0].name == CAMPAIGN_FILE):
+            if path.is_file() and path.read_bytes() == held:
+                continue
             its_id, in_the_bin = _id_in(held, path), path.parent.name == BIN
             if (its_id or in_the_bin) and (path.parent, held) in present:
-                continue
-            if path.is_file() and path.read_bytes() == held:
                 continue
             if its_id and not in_the_bin and (path.parent, its_id) in ids:
                 path = FreeNames(path.parent).take(f"{path.stem[:50]} conflict copy")

@@ -21,8 +21,7 @@ from rollsheet.campaign.disk import (
 )
 from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.subfolders import BIN as BIN
-from rollsheet.campaign.subfolders import DEEPEST, OURS, STEP, is_for_filing
+from rollsheet.campaign.subfolders import BIN, DEEPEST, OURS, STEP, is_for_filing
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, FORMAT_VERSION, TableRules
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.character import new_id

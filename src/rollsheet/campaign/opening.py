@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from rollsheet.campaign.accepted import Accepted, inputs_digest, rules_digest, story_digest
 from rollsheet.campaign.character_file import Stored, character_bytes, holds_id, read_character
+from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.format_1 import OldAccepted
 from rollsheet.campaign.table_rules import TableRules
 from rollsheet.core.character import Character, digest
@@ -48,7 +48,7 @@ class Opened:
     @cached_property
     def version(self) -> str:
         """Changes whenever the file does, or what there is to accept."""
-        return digest([sha256(self.data).hexdigest(), list(map(str, self.changes))])
+        return digest([fingerprint(self.data), list(map(str, self.changes))])
 
     @property
     def advised(self) -> bool:

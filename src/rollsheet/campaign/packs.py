@@ -15,7 +15,7 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.game import AnyGame, AnyRules, Rules
 from rollsheet.core.names import find, fold, slug, unknown
-from rollsheet.core.options import read_options
+from rollsheet.core.options import defaults, read_options
 from rollsheet.core.pack import Crew, Mistake, Pack, UnknownId
 from rollsheet.core.removals import Contents, Table
 from rollsheet.core.words import counted, listed
@@ -45,7 +45,7 @@ def load_rules(
 ) -> AnyRules:
     """A game under these house rules, with these pack files laid over its own in order."""
     game = find_game(game) if isinstance(game, str) else game
-    values = {option.name: option.default for option in game.options}
+    values = defaults(game.options)
     values |= read_options(game.options, options or {})
     layers: dict[Layer, None] = {}
     for path in packs:
@@ -115,7 +115,7 @@ def _rules(
 
 def shipped_tables(game: AnyGame) -> Table:
     """The game's own pack as it is written, under the usual options."""
-    usual = [(option.name, option.default) for option in game.options]
+    usual = defaults(game.options).items()
     return _varied(game, [path for option, path in _variants(game).items() if option in usual])
 
 
@@ -218,7 +218,7 @@ def _validated(
     mistakes += [*pack.mistakes(), *list_mistakes(pack)]
     if pack.extras.derived or pack.extras.counters:
         tables: Table = held.tables | ({"derived": {}} if pack.extras.derived else {})
-        usual = {option.name: option.default for option in game.options}
+        usual = defaults(game.options)
         bare = Rules(game, game.pack.model_validate(tables, context=held), usual)
         mistakes += number_mistakes(pack, bare, held)
     return pack

@@ -276,11 +276,7 @@ def _with_copies_marked(rows: Sequence[Filed | Broken], campaign: Campaign) -> l
     members = [row for row in rows if isinstance(row, Filed)]
     firsts: dict[object, Path] = {}
     marked: dict[Path, Filed] = {}
-
-    def is_stray(path: Path) -> bool:
-        return is_conflict_copy(path) or path.is_symlink()
-
-    strays = {row.path for row in members if is_stray(row.path)}
+    strays = {row.path for row in members if is_conflict_copy(row.path) or row.path.is_symlink()}
     for row in sorted(
         members, key=lambda m: (m.path in strays, len(m.path.parts), len(m.path.name))
     ):

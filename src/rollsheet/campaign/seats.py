@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -119,6 +120,12 @@ class Seats:
     def read(self) -> Seating:
         """What the file says, if there is one."""
         return _seating(read_if_there(self.path) or b"", self.path)
+
+    def shows(self, character: Character) -> bool:
+        """Whether all the players know of it. If the file cannot be read, they know of nobody."""
+        with suppress(BadInput):
+            return self.read().shows(character)
+        return False
 
     def change(self, changes: Callable[[Seating], dict[str, object]]) -> None:
         """Replaces the fields that `changes` gives for the seating as it is now."""

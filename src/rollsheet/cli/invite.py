@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import segno
 
-from rollsheet.campaign.seats import Seats
+from rollsheet.campaign.seats import Seating, Seats
 from rollsheet.cli import console, flags
 from rollsheet.core.errors import BadInput
 from rollsheet.formats.text import printable
@@ -44,7 +44,7 @@ def invite_command(
         host, port = Address.read(table_address)
         address = f"http://{host}:{port or TABLE_PORT}"
     key = seats.invite(player)
-    link = seats.read().model_copy(update={"address": address}).link(key)
+    link = Seating(address=address).link(key)
     if sys.stdout.isatty():
         segno.make_qr(link, error="m").terminal(compact=True)
     click.echo(link)

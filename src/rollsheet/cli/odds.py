@@ -10,7 +10,6 @@ from typing import Any
 
 import click
 
-from rollsheet.campaign.folder import open_character
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags, reported
 from rollsheet.core import limits
@@ -355,6 +354,8 @@ def cheapest_command(
         rules = flags.rules_for_new(game, options, packs, save)
         output.deliver([cheapest(rules, rules.blank(), settings, require)], save)
         return
+    from rollsheet.campaign.folder import open_character
+
     opened = open_character(file)
     if opened.character.game != find_game(game).id:
         raise BadInput(f"is a character of {opened.character.game}", str(file))

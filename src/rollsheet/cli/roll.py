@@ -98,10 +98,11 @@ def _crews(
     require: tuple[str, ...],
 ) -> Iterator[Evaluation]:
     for number in range(count):
-        members = berths(rules, crew, f"{seed}/{number}" if number else seed, settings, require)
+        its_seed = f"{seed}/{number}" if number else seed
+        members = berths(rules, crew, its_seed, settings, require)
         # A crew is whole or not at all, so none is saved if a later member cannot be found.
         rolled = [
             berth.order.character(seed, number * len(members) + place)
             for place, berth in enumerate(members)
         ]
-        yield from connected(rolled, f"{seed}/{number}" if number else seed)
+        yield from connected(rolled, its_seed)

@@ -63,8 +63,9 @@ def choose_from_lists(pack: Pack, ask: Ask, paid_with: str = "", unit: str = "")
             taken = ask.spend(f"list.{key}", its_list.blurb or its_list.name, prices)
             items = [_entry(its_list, name, count) for name, count in taken.items() if count > 0]
             ask.listings += [Listing(its_list.name, items)] * bool(items)
-            ask.budgets += [prices.budget(taken)] * bool(prices.label)
-            spent += prices.budget(taken).working
+            budget = prices.budget(taken)
+            ask.budgets += [budget] * bool(prices.label)
+            spent += budget.working
     return spent
 
 

@@ -35,12 +35,6 @@ def ways(dice: Dice) -> Mapping[int, int]:
     return dict(sorted(Counter(total for total in totals if total >= dice.least).items()))
 
 
-def chance(dice: Dice, happens: Callable[[int], bool]) -> Fraction:
-    """The chance of a total for which `happens` is true."""
-    counts = ways(dice)
-    return Fraction(sum(n for total, n in counts.items() if happens(total)), sum(counts.values()))
-
-
 @lru_cache(maxsize=256)
 def totals(dice: Dice) -> Distribution:
     """The chance of each total of any ordinary dice, with their modifier."""

@@ -62,6 +62,11 @@ def read_options(known: Iterable[Option], given: Mapping[str, object]) -> dict[s
     return values
 
 
+def defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
+    """Every option, as it is unless somebody sets it."""
+    return {option.name: option.default for option in known}
+
+
 def former_defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
     """The options whose defaults have moved on, each as it was."""
     return {option.name: option.formerly for option in known if option.formerly is not None}

@@ -71,6 +71,10 @@ class Turn(NamedTuple):
         last = family[(start + self.serial * stride + slip) % len(family)]
         return f"{given[(first + self.serial * step) % len(given)]} {last}".strip()
 
+    def name_among(self, lists: Sequence[Names], gender: str = "") -> str:
+        """The lists take turns, so that each comes round as slowly as it can."""
+        return Turn(self.run, self.serial // len(lists)).name(self.of(lists, "names"), gender)
+
 
 def usual_gender(typed: str) -> str:
     """`FEMALE` or `MALE`, if that is what was typed in one way or another."""

@@ -1,7 +1,6 @@
 """Running a fight: who joins, initiative, turns, wounds, and Undo for all of them."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.seats import Seats
 from rollsheet.core import play
 from rollsheet.core.character import new_id
-from rollsheet.core.errors import BadInput, Conflict, Refusal, located
+from rollsheet.core.errors import Conflict, Refusal, located
 from rollsheet.core.play import State
 from rollsheet.editor.advancing import read_number
 from rollsheet.editor.command import Command, Result
@@ -163,14 +162,9 @@ class Fight:
         said = self._save(now, now.encounter, f"the hit on {target.name}", [(target, strike)], roll)
         roll.landed = " ".join(said) or f"{target.name} is unhurt."
         if not target.hidden:
-            known = self._is_shown(target)
+            # Only those who see its sheet may hear of its armour and its wounds.
+            known = Seats(self._campaign.folder).shows(target.require_opened().character)
             roll.landed_in_public = roll.landed if known else f"It hit {target.name}."
-
-    def _is_shown(self, fighter: Fighter) -> bool:
-        """Whether the players see its sheet, and so may hear of its armour and its wounds."""
-        with suppress(BadInput):
-            return Seats(self._campaign.folder).read().shows(fighter.require_opened().character)
-        return False
 
     def undo(self) -> str:
         """Takes back the last step, and says what it was."""

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from rollsheet.campaign.opening import WAITING, Opened
 from rollsheet.campaign.roster import Member
 from rollsheet.campaign.table_rules import TableRules
-from rollsheet.core.character import NAME, Character, Entry, Waiver
+from rollsheet.core.character import Character, Entry, Waiver
 from rollsheet.core.entries import CONTACT, CORRECTIONS, NOTE, TRADE
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import CLOSING_KEYS, REFEREE_NOTES, evaluate
@@ -125,7 +125,7 @@ class Lookalikes:
 
 
 def _likeness(character: Character) -> tuple[str, str, str]:
-    name = fold(str(character.answers.get(NAME, "")))
+    name = fold(character.name)
     return character.game, name, "" if name else json.dumps(character.answers, sort_keys=True)
 
 

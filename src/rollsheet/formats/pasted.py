@@ -68,17 +68,6 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def read_pasted(rules: AnyRules, content: str | bytes) -> list[Imported]:
-    """Every character in the content, which must be for these rules."""
-
-    def only(game: str) -> AnyRules:
-        if game != rules.game.id:
-            raise BadInput(f"this is for {game}, not {rules.game.id}")
-        return rules
-
-    return read_characters(content, only, rules.game.id)
-
-
 def read_characters(
     content: str | bytes, rules_for: RulesFor, game: str = "", most: int = limits.PASTED
 ) -> list[Imported]:

@@ -79,9 +79,11 @@ def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
     if isinstance(command, building.Roll) and not visit.may("own_dice"):
         # A preview's dice come back as typed ones, which this player may not give.
         return None
-    if not change.does_anything or not changes.undone(change.before.now, change.after.character):
+    if not change.does_anything:
         return None
     upset = changes.upset(change.before.now, change.after.now)
+    if not (upset.set_aside or upset.waiting):
+        return None
     asked = change.after.now.question(command.key)
     if asked and isinstance(asked.answer, tuple):
         # The dice that were shown are the ones that count.

@@ -4,9 +4,9 @@ A page sends its pulse back a few times a second, and is drawn again only if tha
 """
 
 import time
-from hashlib import sha256
 from pathlib import Path
 
+from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.roster import toml_files_in
 from rollsheet.campaign.table_files import TABLE
 from rollsheet.campaign.table_rules import file_stamp
@@ -27,7 +27,7 @@ def present(workshop: Workshop) -> list[str]:
 def of_character(visit: Visit, data: bytes | None = None) -> str:
     """One character's file, or this `data` in it, with the rules and the seats."""
     data = read_bytes(visit.path(visit.parts["who"])) if data is None else data
-    return digest([sha256(data).hexdigest(), _rules(visit), file_stamp(visit.workshop.seats.path)])
+    return digest([fingerprint(data), _rules(visit), file_stamp(visit.workshop.seats.path)])
 
 
 def of_play(visit: Visit) -> str:

@@ -1,7 +1,6 @@
 """The Play tab, where a finished character opens."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -150,9 +149,8 @@ def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:
 
 def _is_hidden(visit: Visit, opened: Opened) -> bool:
     """The rolls of someone whom the players do not know are secret, unless the referee says not."""
-    with suppress(BadInput):
-        if not visit.referee or visit.workshop.seats.read().shows(opened.character):
-            return False
+    if not visit.referee or visit.workshop.seats.shows(opened.character):
+        return False
     return opened.character.role == "npc" or visit.workshop.is_live
 
 

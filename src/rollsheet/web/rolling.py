@@ -118,7 +118,7 @@ class Panel:
         """The skills that are marked as used."""
         return self.table.marks(play.USED)
 
-    @property
+    @cached_property
     def markable(self) -> dict[str, str]:
         """The name of each skill on the sheet, and of any other that is marked, by id."""
         known = self.actor.opened.now.traits()
@@ -159,7 +159,11 @@ class Panel:
         return self.table.number(play.SPENT + item.key)
 
     def _finds(self, path: str) -> bool:
-        return Search(self.visit.text("find")).has_words([path])
+        return self._search.has_words([path])
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self.visit.text("find"))
 
 
 def ready(visit: Visit, actor: Actor) -> Ready:

@@ -5,7 +5,7 @@ from rollsheet.campaign.sharing import join, shared_rules
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, HouseRules, TableRules
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.game import AnyGame
-from rollsheet.core.options import read_options
+from rollsheet.core.options import defaults, read_options
 from rollsheet.core.words import listed
 from rollsheet.games import all_games
 from rollsheet.web.http import Response, download
@@ -78,11 +78,11 @@ def _save(visit: Visit) -> None:
     table, game = visit.campaign.table, visit.game()
     source = table.source()
     written = table.house_rules(game.id)
-    defaults = {option.name: option.default for option in game.options}
+    usual = defaults(game.options)
     options = {
         name: value
         for name, value in read_options(game.options, visit.prefixed("option.")).items()
-        if name in written.options or value != defaults[name]
+        if name in written.options or value != usual[name]
     }
     wanted = HouseRules(options, tuple(visit.every("pack")))
     if visit.text("version") == _version(source):

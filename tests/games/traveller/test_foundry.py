@@ -6,8 +6,8 @@ from dataclasses import replace
 from html import unescape
 
 import rollsheet
-from rollsheet.formats.pasted import read_pasted
 from rollsheet.games.traveller.foundry import actor
+from tests.pasting import read_pasted
 
 RULES = rollsheet.load_rules("traveller")
 

@@ -8,9 +8,9 @@ import pytest
 from rollsheet import evaluate, load_rules, roll
 from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.play import Task
-from rollsheet.formats.pasted import read_pasted
 from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.stat_block import stat_block
+from tests.pasting import read_pasted
 
 CAREERS = """
 [careers.salvor]

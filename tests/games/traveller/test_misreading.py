@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import rollsheet
 from rollsheet.core.errors import BadInput
 from rollsheet.formats.export import Export
-from rollsheet.formats.pasted import read_pasted
+from tests.pasting import read_pasted
 
 RULES = rollsheet.load_rules("traveller")
 HEAD = "Ro Vale  777777  Age 30\n"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import rollsheet
 from rollsheet.core.errors import BadInput
 from rollsheet.core.words import plain
-from rollsheet.formats.pasted import read_pasted
+from tests.pasting import read_pasted
 
 RULES = rollsheet.load_rules("traveller")
 

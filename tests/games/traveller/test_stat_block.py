@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rollsheet
-from rollsheet.formats.pasted import read_pasted
 from rollsheet.games.traveller.model import NAMES
 from rollsheet.games.traveller.stat_block import stat_block
+from tests.pasting import read_pasted
 
 RULES = rollsheet.load_rules("traveller")
 

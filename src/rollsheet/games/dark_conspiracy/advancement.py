@@ -19,9 +19,7 @@ POINTS = {EXPERIENCE: "Experience", INITIATIVE_POINTS: "Initiative points"}
 
 def skills(hero: Hero) -> dict[str, str]:
     """Every skill, held or not: id to path."""
-    return {
-        k: path for k, path in hero.pack.paths.items() if k in hero.pack.skills
-    } | hero.own_skills
+    return dict(hero.pack.skill_paths) | hero.own_skills
 
 
 def offers(hero: Hero) -> list[Offer]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
-from rollsheet.core.odds import chance
+from rollsheet.core.odds import at_least
 from rollsheet.core.questions import Advice, Values
 from rollsheet.core.sheet import Budget, Tally
 from rollsheet.games.dark_conspiracy.career_model import ROLL, TEST, TIME, PromotionTest
@@ -218,7 +218,7 @@ def target_of_test(test: PromotionTest, level: int, *, eased: bool) -> int:
 @cache
 def chance_of_rolling(least: int) -> Fraction:
     """The chance that 1D10 shows this or more."""
-    return chance(D10, lambda roll: roll >= least)
+    return at_least(D10, least)
 
 
 def roll_for_promotion(hero: Hero, ask: Ask, key: str) -> None:

@@ -42,6 +42,11 @@ def create(hero: Hero, ask: Ask, adviser: Callable[[Hero], Advise]) -> None:
     ask.chapter("Attributes, skills and advantages")
     buy_ratings(hero, ask, adviser(hero))
     seek_agreement(hero, ask)
+    round_out(hero, ask)
+
+
+def round_out(hero: Hero, ask: Ask) -> None:
+    """All that follows the ratings, whether they were bought or entered."""
     say_what_they_are(hero, ask, ADVANTAGES)
 
     ask.chapter("Disadvantages")

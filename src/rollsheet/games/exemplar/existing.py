@@ -6,18 +6,15 @@ from rollsheet.core.questions import Row, Values
 from rollsheet.games.exemplar import draft
 from rollsheet.games.exemplar.creation import (
     describe,
-    equip,
     priced,
     rated,
     rating_rows,
-    say_what_they_are,
-    take_disadvantages,
+    round_out,
     take_free_languages,
-    tell_the_story,
 )
 from rollsheet.games.exemplar.draft import Hero
 from rollsheet.games.exemplar.options import MOST_POINTS
-from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES
+from rollsheet.games.exemplar.traits import ADVANTAGES
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
@@ -40,12 +37,4 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     points, hero.spent_on = priced(hero, hero.build, hero.picks[ADVANTAGES])
     hero.budget = max(points.spent, budget or 0)
     hero.points = points._replace(total=hero.budget)
-    say_what_they_are(hero, ask, ADVANTAGES)
-
-    ask.chapter("Disadvantages")
-    take_disadvantages(hero, ask)
-    say_what_they_are(hero, ask, DISADVANTAGES)
-
-    ask.chapter("Equipment")
-    equip(hero, ask)
-    tell_the_story(hero, ask)
+    round_out(hero, ask)

@@ -11,7 +11,7 @@ from rollsheet.core.dice import TWO_D6
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Rules
 from rollsheet.core.names import match, names_of
-from rollsheet.core.odds import Distribution, Outlook, chance, fold_rolls, marginal, mean, ways
+from rollsheet.core.odds import Distribution, Outlook, at_least, fold_rolls, marginal, mean, ways
 from rollsheet.core.words import counted
 from rollsheet.games.traveller import term as table
 from rollsheet.games.traveller.model import TravellerPack, write_upp
@@ -92,7 +92,7 @@ def term_chances(
         if number < house.max_terms and must_quit(term.after.setbacks, next_dm, house.quit_on_tie):
             chances["forced out after it"] += share
     if risks := table.ageing(age := table.age_after(number)):
-        spared = prod(chance(TWO_D6, save.__le__) for _, _, save in risks)
+        spared = prod(at_least(TWO_D6, save) for _, _, save in risks)
         chances[f"a loss to ageing at {age}"] = Fraction(1 - spared)
     return tuple(chances.items())
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import cast
 
-from rollsheet.campaign.roster import Member
-from rollsheet.core.errors import Forbidden, Missing, Refusal
+from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.search import searchable
@@ -77,20 +76,13 @@ def _home(visit: PlayersVisit) -> Response:
     )
 
 
-def _known(visit: Visit, character_id: str) -> Member:
-    for member in visit.members():
-        if member.character.id == character_id:
-            return member
-    raise Missing("there is nobody here by that name")
-
-
-def _sheet(visit: Visit) -> Response:
-    member = _known(visit, visit.parts["id"])
+def _sheet(visit: PlayersVisit) -> Response:
+    member = visit.member(visit.parts["id"])
     return visit.page("table/sheet.html", sheet=member.sheet, portrait=visit.portrait(member))
 
 
-def _portrait(visit: Visit) -> Response:
-    member = _known(visit, visit.parts["who"])
+def _portrait(visit: PlayersVisit) -> Response:
+    member = visit.member(visit.parts["who"])
     return portraits.picture(member.path, member.character)
 
 
@@ -132,6 +124,6 @@ PAGES = (
     Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, _only(play.ACTIONS, _PLAYING), live.of_play),
     Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, _CHARACTER, live.of_character),
     Page("/export", _seated(_home), {"download": export.ACTIONS["download"]}),
-    Page("/portrait/(?P<who>[^/]+)", _portrait),
-    Page("/sheet/(?P<id>[^/]+)", _sheet, pulse=live.of_folder),
+    Page("/portrait/(?P<who>[^/]+)", _seated(_portrait)),
+    Page("/sheet/(?P<id>[^/]+)", _seated(_sheet), pulse=live.of_folder),
 )

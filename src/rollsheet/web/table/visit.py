@@ -63,7 +63,19 @@ class PlayersVisit(Visit):
 
     def members(self) -> list[Member]:
         """The party, the revealed NPCs and the player's own, with their public sheets."""
-        found = self.workshop.roster.with_sheets(self._known())
+        return self._in_public(self._known())
+
+    def member(self, character_id: str) -> Member:
+        """One of those, or `Missing`."""
+        found = self._in_public([f for f in self._known() if f.character.id == character_id])
+        for member in found:
+            if member.character.id == character_id:
+                return member
+        raise Missing("there is nobody here by that name")
+
+    def _in_public(self, known: list[Filed]) -> list[Member]:
+        found = self.workshop.roster.with_sheets(known)
+        # A file may have changed since it was listed, so each is judged again as it was opened.
         members = [each for each in found if isinstance(each, Member) and self._is_known(each)]
         return [replace(each, sheet=public(each.sheet)) for each in members]
 

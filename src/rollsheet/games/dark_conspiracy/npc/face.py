@@ -17,10 +17,9 @@ _MOST_CONTACTS = 31
 
 
 def name(hero: Hero, turn: Turn, gender: str) -> str:
-    """The pack's lists take turns, so that each is drawn on as slowly as it can be."""
-    if not (lists := list(hero.pack.names.values())):
-        return ""
-    return Turn(turn.run, turn.serial // len(lists)).name(turn.of(lists, "names"), gender)
+    """A name from the pack's lists, if it has any."""
+    lists = list(hero.pack.names.values())
+    return turn.name_among(lists, gender) if lists else ""
 
 
 def contact_name(hero: Hero, turn: Turn) -> str:

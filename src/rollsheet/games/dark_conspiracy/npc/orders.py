@@ -1,6 +1,7 @@
 """What a referee can set and require, and what the rules forbid."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 
 from rollsheet.core.errors import Unmet
@@ -42,7 +43,8 @@ def settings(rules: Rules[DarkPack]) -> dict[str, Setting]:
     return known
 
 
-def measures(rules: Rules[DarkPack]) -> list[Measure]:
+@lru_cache(maxsize=16)
+def measures(rules: Rules[DarkPack]) -> Sequence[Measure]:
     """Every attribute, skill and fact, with bounds that no character passes."""
     pack, terms = rules.pack, possible_terms(rules)
     highest = most_rolled(pack) if rules.word("attributes") == creation.ROLL else {}

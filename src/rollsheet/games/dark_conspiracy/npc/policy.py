@@ -208,6 +208,7 @@ class DarkPolicy(Policy[Hero]):
 
     @property
     def _aims(self) -> Aims:
+        """Not kept: it refers to this policy, and the cycle would wait for the collector."""
         return Aims(self, self.targets, self._needs, self._favour)
 
     @cached_property

@@ -96,12 +96,8 @@ def of_growth(hero: Hero, ask: Ask, raised: Values) -> None:
 def of_promotion(hero: Hero, ask: Ask, old_rank: str, learned: Values) -> None:
     """A step up, or more standing at the top."""
     rank = hero.terms[-1].rank
-    text = (
-        f"Made a name as {with_article(rank)}."
-        if rank == old_rank
-        else f"Rose to be {with_article(rank)}."
-    )
-    ask.note(text, _levels(hero, learned))
+    what = "Made a name as" if rank == old_rank else "Rose to be"
+    ask.note(f"{what} {with_article(rank)}.", _levels(hero, learned))
 
 
 def of_no_promotion(hero: Hero, ask: Ask) -> None:

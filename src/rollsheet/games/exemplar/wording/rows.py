@@ -19,10 +19,20 @@ _ADDS = {False: (*TIERS[SKILL:], ""), True: ("", "language", "dialect", "")}
 def trait_row(build: Build, trait: Trait, price: int, note: str, barred: str) -> Row:
     """A trait's row in the tree. Narrow tiers and languages show once they are held."""
     level, sought = build.level(trait), trait.tier > SKILL or trait.language or trait.script
-    spare = sought and not level and not build.held.get(trait)
-    numbers, add = (level, trait.low, trait.high, 1, price), _ADDS[trait.language][trait.tier]
-    words = f"{level:+}", note, trait.tier, add
-    return Row(build.row_id(trait), trait.name, *numbers, *words, spare=spare, barred=barred)
+    return Row(
+        build.row_id(trait),
+        trait.name,
+        level,
+        trait.low,
+        trait.high,
+        price=price,
+        shown=f"{level:+}",
+        note=note,
+        depth=trait.tier,
+        add=_ADDS[trait.language][trait.tier],
+        spare=sought and not level and not build.held.get(trait),
+        barred=barred,
+    )
 
 
 def standing(build: Build, trait: Trait, free: int) -> str:

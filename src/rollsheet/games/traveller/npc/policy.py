@@ -7,7 +7,6 @@ from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.names import slug
 from rollsheet.core.questions import Values
-from rollsheet.core.variety import Turn
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import BENEFITS, CASH, NO_CAREER, SERVICE
 from rollsheet.games.traveller.npc import effects, face, kit
@@ -84,9 +83,7 @@ class TravellerPolicy(Policy[Hero]):
         if key.startswith("beginning.") and self.draft.career:
             return face.beginning(self.draft.career, self.turn)
         if key == "name" and (lists := [*pack.names.values()]):
-            # The lists take turns, so that each comes round as slowly as it can.
-            its_turn = Turn(self.brief.run, self.brief.serial // len(lists))
-            return its_turn.name(self.turn.of(lists, "names"), self.gender)
+            return self.turn.name_among(lists, self.gender)
         return super().text(key)
 
     def allocate(
