@@ -158,3 +158,12 @@ def test_a_comment_in_the_file_is_kept(table):
     assert "# The docks" in path.read_text()
     assert lost(table)["Thug 2"] == 2
     assert [each.hidden for each in now(table).order] == [False, True, False]
+
+
+@pytest.mark.parametrize("inside", ["", "villains"])
+def test_the_file_that_joined_fights_though_another_has_its_id(table, inside):
+    (folder := table.folder / inside).mkdir(exist_ok=True)
+    table.rolled("traveller", folder / "a.toml", name="Ila")
+    (folder / "b.toml").write_bytes((folder / "a.toml").read_bytes().replace(b"Ila", b"Oss"))
+    table.workshop.fight.join([(table.open(folder / "b.toml"), 1)])
+    assert [(each.name, each.opened.path.name) for each in now(table).order] == [("Oss", "b.toml")]

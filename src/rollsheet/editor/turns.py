@@ -114,7 +114,7 @@ def turns(campaign: Campaign, roster: Roster) -> Turns:
     originals: dict[object, Opened] = {}
     fighters = []
     for each in combatants:
-        member = _member(each, members)
+        member = _member(each, members, campaign)
         name = member.character.title if member else each.name or each.key
         if each.number > 1 or sum(c.character == each.character for c in combatants) > 1:
             name = f"{name} {each.number}" if each.number else name
@@ -129,7 +129,7 @@ def turns(campaign: Campaign, roster: Roster) -> Turns:
     return Turns(file, sorted(fighters, key=lambda f: (f.initiative is None, -(f.initiative or 0))))
 
 
-def _member(combatant: Combatant, members: Sequence[Filed]) -> Filed | None:
+def _member(combatant: Combatant, members: Sequence[Filed], campaign: Campaign) -> Filed | None:
     """A file that has no id written in it gets another when it is edited, but keeps its names."""
     same = [each for each in members if each.character.id == combatant.character]
     same = same or [
@@ -137,7 +137,11 @@ def _member(combatant: Combatant, members: Sequence[Filed]) -> Filed | None:
         for each in members
         if (each.handle, each.character.title) == (combatant.file, combatant.name)
     ]
-    return min(same, key=lambda m: (m.path.name != combatant.file, bool(m.copy_of)), default=None)
+    return min(
+        same,
+        key=lambda m: (campaign.name_of(m.path) != combatant.file, bool(m.copy_of)),
+        default=None,
+    )
 
 
 def _fighter(combatant: Combatant, name: str, opened: Opened) -> Fighter:
