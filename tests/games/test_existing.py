@@ -91,3 +91,21 @@ def test_an_imported_character_is_saved_printed_and_imported_again(game, tmp_pat
         assert not [remark for remark in remarks if "not understood" in remark]
         assert list(again.sheet.stats()) == list(made.sheet.stats())
         assert again.sheet.listings == made.sheet.listings
+
+
+AGELESS = {
+    "dark-conspiracy": "Ida\nStrength 7, Constitution 9, Agility 5, Intelligence 5\n"
+    "Education 5, Charisma 5, Empathy 1",
+    "dcs": "Ida\nPhysical 25, Mental 9, Social 3",
+    "exemplar": "Name,Size,Strength\nIda,1,1",
+    "stargate": "Ida\nMuscle 3D, Flex 3D, Savvy 2D",
+    "traveller": "Name,STR,DEX,END,INT,EDU,SOC\nIda,7,7,7,7,7,7",
+}
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_years_are_not_counted_where_there_is_no_age_to_count_from(game):
+    rules = rollsheet.load_rules(game)
+    ((made, _),) = read_pasted(rules, AGELESS[game])
+    sheet = rollsheet.evaluate(rules, made.character.with_ledger([Entry("age", amount=2)])).sheet
+    assert ["no age to count from" in each.message for each in sheet.problems] == [True]

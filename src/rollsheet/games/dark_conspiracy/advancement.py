@@ -151,6 +151,8 @@ def equip(hero: Hero, typed: str, number: int) -> bool:
 def live(hero: Hero, entry: Entry) -> bool:
     """Years or a rank gained in play. The Ageing Chart is for terms, so nothing is rolled."""
     if entry.kind == AGE:
+        if hero.past and hero.past.age is None:
+            return False
         hero.years_in_play += entry.amount
     else:
         hero.rank = entry.trait
