@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import rollsheet
+from rollsheet.core.character import Entry
+from rollsheet.core.entries import DEATH, RETIRE
 from rollsheet.core.errors import BadInput
 from rollsheet.formats import pasted
 from rollsheet.formats.export import Export
 from rollsheet.formats.json_lines import as_dict
+from rollsheet.formats.markdown import markdown
 from rollsheet.formats.pasted import read_characters
 
 RULES = cache(rollsheet.load_rules)
@@ -366,3 +369,10 @@ def test_a_secret_is_private(game, text):
 def test_a_word_for_nothing_is_no_equipment(game, word):
     ((made, _),) = read_characters(f"{TYPED[game]}Equipment: {word}", RULES, game)
     assert not made.sheet.listed("Equipment")
+
+
+@pytest.mark.parametrize(("kind", "fate"), [(RETIRE, "retired"), (DEATH, "dead")])
+def test_a_note_of_someone_who_left_play_reports_the_fate_once(kind, fate):
+    made = rollsheet.roll("traveller", seed=1)
+    sheet = rollsheet.evaluate(made.rules, made.character.with_ledger([Entry(kind)])).sheet
+    assert one(markdown(sheet))["remarks"].lower().count(fate) == 1

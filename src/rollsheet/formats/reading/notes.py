@@ -86,7 +86,8 @@ def _record(front_text: str, body: str, place: str) -> Record:
     for key, value in values.items():
         if not key.startswith(prefix) or fold(key.removeprefix(prefix)) in attributes:
             found += pairs_in({key.removeprefix(prefix): value})
-    said = {front.get("summary"), "Draft. This character is not finished."}
+    left = f"{str(front.get('fate', '')).capitalize()}. This character has left play."
+    said = {front.get("summary"), "Draft. This character is not finished.", left}
     found += [Pair("", _text(n)) for n in sections[0][1] if n.tag != "h1" and _text(n) not in said]
     return Record(found, game, place, tags=tags)
 
