@@ -26,6 +26,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
+from rollsheet.core.ideas import IDEA
 from rollsheet.core.ledger import NIGHT
 from rollsheet.core.options import OptionValue
 from rollsheet.core.questions import Question
@@ -89,6 +90,28 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
         for options in _option_cases(self.rules()):
             for serial in range(5):
                 _assert_sound(Order(self.rules(options)).character(1, serial))
+
+    def test_every_idea_is_found_by_its_own_words(self) -> None:
+        """No keyword belongs to two cards."""
+        rules = self.rules()
+        for idea in rules.ideas.values():
+            for words in (idea.id, idea.name, *idea.keywords):
+                assert rules.idea_of({IDEA: words}) == idea, words
+
+    def test_every_idea_gives_a_legal_character(self) -> None:
+        """What is said to suit it is on offer, and what it lacks can be mended."""
+        rules = self.rules()
+        for seed, idea in enumerate(rules.ideas):
+            start = rules.blank().with_answer(IDEA, idea)
+            made = evaluate(rules, Order(rules, start=start).character(seed).character)
+            assert made.sheet.finished, idea
+            assert not made.sheet.problems, idea
+            for question in made.questions:
+                offered = {each.id for each in question.choices}
+                offered |= {row.id for row in question.rows}
+                assert made.suited(question) <= offered, question.key
+            for gap in made.gaps():
+                assert not gap.key or made.question(gap.key), gap
 
     def test_every_archetype_and_crew_can_be_rolled(self) -> None:
         rules = self.rules()

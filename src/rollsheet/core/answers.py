@@ -159,7 +159,13 @@ class Recall(Ask):
     ) -> str:
         question = Question(kind="choose", key=key, prompt=prompt, chapter=self._chapter)
         question.choices = [
-            Choice(each, name, getattr(options[each], "blurb", ""), barred.get(each, ""))
+            Choice(
+                each,
+                name,
+                getattr(options[each], "blurb", ""),
+                barred.get(each, ""),
+                getattr(options[each], "group", ""),
+            )
             for each, name in names_of(options).items()
         ]
         if advise and self._advising:

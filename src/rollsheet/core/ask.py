@@ -39,6 +39,7 @@ class Ask(ABC):
         self.budgets: list[Budget] = []
         self.finished = True
         self.texts: dict[str, str] = {}
+        self.purposes: dict[str, str] = {}
         self._chapter = ""
         self._rolls: list[Rolled] = []
 
@@ -135,9 +136,14 @@ class Ask(ABC):
             key, prompt, prices.rows, budget, unit=prices.unit, add=prices.add, advise=advise
         )
 
-    def chapter(self, title: str) -> None:
-        """Heads the questions and story lines that follow, such as `Term 2`."""
+    def chapter(self, title: str, purpose: str = "") -> None:
+        """Heads the questions and story lines that follow, such as `Term 2`.
+
+        A chapter is one step of the builder, and `purpose` says in a sentence what it decides.
+        """
         self._chapter = title
+        if purpose:
+            self.purposes[title] = purpose
 
     def note(self, text: str, working: str = "") -> None:
         """Writes a line of the life story. The dice rolled since the last line go with it."""

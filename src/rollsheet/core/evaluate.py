@@ -18,6 +18,7 @@ from rollsheet.core.errors import Refusal, Unmet
 from rollsheet.core.existing import AsEntered, is_entered
 from rollsheet.core.extras import LIST_KEYS, choose_from_lists, derive, make_playable, with_gear
 from rollsheet.core.game import AnyGame, AnyRules, Brief
+from rollsheet.core.ideas import IDEA, Gap, Idea
 from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
 from rollsheet.core.order import Requirement
@@ -54,6 +55,8 @@ class Evaluation:
     texts: Mapping[str, str] = field(default_factory=dict)
     """The answers that are the player's own words, by key."""
     advised: bool = False
+    purposes: Mapping[str, str] = field(default_factory=dict)
+    """What each chapter decides, by its title."""
     _last: list["Evaluation"] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def of(self, character: Character, *, advise: bool = False) -> "Evaluation":
@@ -77,6 +80,30 @@ class Evaluation:
     def question(self, key: str) -> Question | None:
         """The question with this key, if it was reached."""
         return next((question for question in self.questions if question.key == key), None)
+
+    @property
+    def idea(self) -> Idea | None:
+        """The card that the character starts from."""
+        return self.rules.idea_of(self.character.answers)
+
+    def suited(self, question: Question) -> set[str]:
+        """The ids of the choices or rows that suit the idea, or with none that suit anybody."""
+        suited, idea = self.rules.game.suited, self.idea
+        if suited is None or question.kind not in ("choose", "allocate"):
+            return set()
+        return set(suited(self.draft, idea.id if idea else "", question))
+
+    def meaning(self, stat: Stat) -> str:
+        """What one of the sheet's ratings means, if the game says."""
+        meaning = self.rules.game.meaning
+        return meaning(self.draft, stat) if meaning else ""
+
+    def gaps(self) -> Sequence[Gap]:
+        """What a finished character lacks, though the rules allow that."""
+        game = self.rules.game
+        if game.gaps is None or not self.sheet.finished or is_entered(game, self.character.answers):
+            return ()
+        return game.gaps(self.draft)
 
     def play(self, sheet: Sheet | None = None) -> Play[Any]:
         """The character at the table, with this sheet's numbers if they are not today's."""
@@ -124,7 +151,9 @@ def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> 
     ledger = rules.ledger(draft)
     ledger.replay(character.ledger, next((q.key for q in ask.questions if q.open), ""))
     sheet = _finish_sheet(rules, ledger, ask, character)
-    return Evaluation(rules, character, sheet, draft, ask.questions, ask.texts, advise)
+    return Evaluation(
+        rules, character, sheet, draft, ask.questions, ask.texts, advise, ask.purposes
+    )
 
 
 def generate(character: Character, brief: Brief) -> Evaluation:
@@ -203,7 +232,7 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
     sheet.game, sheet.game_title = game.id, rules.pack.title or game.name
     if game.face:
         _give_a_face(sheet, ask)
-    ask.chapter(CLOSING_CHAPTER)
+    ask.chapter(CLOSING_CHAPTER, "Give them a name, and a portrait and notes if you like.")
     sheet.name = ask.text(NAME, "Name")
     if notes := ask.text(NOTES, "Notes", long=True):
         sheet.passages = [*sheet.passages, Passage("Notes", notes)]
@@ -235,7 +264,9 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
 
 
 def _give_a_face(sheet: Sheet, ask: Ask) -> None:
-    ask.chapter("Who this is")
+    ask.chapter(
+        "Who this is", "What do others see, and what drives them? None of it alters a number."
+    )
     if gender := ask.text(GENDER, "Gender"):
         sheet.facts = [*sheet.facts, Stat(GENDER, gender, (), "Gender", code=OWN_WORDS)]
     written = [(title, ask.text(key, title, long=True)) for key, title in FACE.items()]
@@ -286,7 +317,7 @@ def _stray(game: AnyGame, key: str) -> Problem:
 @cache
 def _keys(game: AnyGame) -> frozenset[str]:
     plain = (key for key in game.keys if "#" not in key and "*" not in key)
-    return frozenset([*plain, *CLOSING_KEYS, *((GENDER, *FACE) if game.face else ())])
+    return frozenset([*plain, IDEA, *CLOSING_KEYS, *((GENDER, *FACE) if game.face else ())])
 
 
 @cache

@@ -26,6 +26,7 @@ class Offered(NamedTuple):
 
     name: str
     blurb: str = ""
+    group: str = ""
 
 
 _ORIGINS = {
@@ -62,7 +63,7 @@ class AsEntered(Policy[Any]):
 
 def enter_attributes(ask: Ask, names: Mapping[str, str], usual: int, unit: str = "") -> Values:
     """A rating for each attribute."""
-    ask.chapter("Attributes")
+    ask.chapter("Attributes", "Enter each rating as it stands on the old sheet.")
     lines = {key: Row(key, name, usual) for key, name in names.items()}
     values = ask.spend("existing.attributes", "Attributes", PriceList(lines, unit=unit))
     return {key: values.get(key, usual) for key in names}
@@ -92,7 +93,7 @@ def enter_skills(
             ]
         return found
 
-    ask.chapter("Skills")
+    ask.chapter("Skills", "Enter the skills that it has. Open a heading, or search, to find one.")
     return ask.allocate("existing.skills", "Skills", rows)
 
 

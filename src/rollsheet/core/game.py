@@ -13,13 +13,14 @@ import tomli
 from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.errors import BadInput
+from rollsheet.core.ideas import Gap, Idea, idea_for, imagined
 from rollsheet.core.ledger import Advancement, Ledger
 from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting, match_measure
 from rollsheet.core.pack import Gear, Names, Pack
 from rollsheet.core.play import Play
-from rollsheet.core.questions import Values
+from rollsheet.core.questions import Question, Values
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.core.variety import FEMALE, MALE, Turn
 from rollsheet.core.vocabulary import Pair, Vocabulary
@@ -62,6 +63,8 @@ class Brief:
     """Those of every member of its crew, for what they must all agree on."""
     settled: Collection[str] = ()
     """The keys of allocations to leave as they are, though they have points to spare."""
+    idea: str = ""
+    """The id of the card that the answers name or describe. It steers choices, and never dice."""
 
     def allowed(self, key: str) -> Allowed:
         """The numbers that the requirements allow for the measure with this key."""
@@ -239,6 +242,20 @@ class Game(Generic[GamePack, Draft]):
     open_measure: Callable[["Rules[GamePack]", str], Measure | None] | None = None
     """The measure for a typed path that an open list could hold, though the pack does not."""
 
+    lifepath: bool = False
+    """Whether dice make the character, step by step. A card then suggests, and builds nothing."""
+    ideas: Callable[["Rules[GamePack]"], Sequence[Idea]] | None = None
+    """The cards that a player can start from. The policy is given one as `brief.idea`."""
+    suited: Callable[[Draft, str, Question], Collection[str]] | None = None
+    """The ids of the few choices or rows of a question that suit a card, or with "" anybody.
+
+    The draft is as creation left it, which may be long after the question was asked.
+    """
+    meaning: Callable[[Draft, Stat], str] | None = None
+    """What an attribute's or skill's rating means, in a few words."""
+    gaps: Callable[[Draft], Sequence[Gap]] | None = None
+    """What a finished character lacks that its player may not have noticed, such as a weapon."""
+
     traits: Callable[[Draft], Mapping[str, str]] | None = None
     """The attributes and skills that a referee can adjust, held or not: id to path."""
     adjust: Callable[[Draft, str, int, str], str] | None = None
@@ -342,6 +359,16 @@ class Rules(Generic[GamePack]):
         """The options of play that are not at their defaults, which a purchase records."""
         options = [each for each in self.game.options if each.in_play]
         return {o.name: self.options[o.name] for o in options if self.options[o.name] != o.default}
+
+    @cached_property
+    def ideas(self) -> Mapping[str, Idea]:
+        """The cards to start from, by id."""
+        return {idea.id: idea for idea in self.game.ideas(self)} if self.game.ideas else {}
+
+    def idea_of(self, answers: Mapping[str, Answer]) -> Idea | None:
+        """The card that a character's answers name or describe."""
+        words = imagined(answers)
+        return idea_for(words, self.ideas) if words else None
 
     def blank(self) -> Character:
         """A character with no answers, under these rules."""

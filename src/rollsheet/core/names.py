@@ -15,7 +15,7 @@ _NEAR_MISS = 0.78
 
 
 class Named(Protocol):
-    """An option with a name. Its `blurb`, if it has one, is shown too."""
+    """An option with a name. Its `blurb` and `group`, if it has them, are shown too."""
 
     @property
     def name(self) -> str: ...

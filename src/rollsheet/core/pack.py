@@ -65,6 +65,15 @@ Pips = Annotated[
 WORDING = PlainSerializer(lambda _: None, when_used="json")
 """Marks a field on which no saved character's figures hang: prose, or taste for rolled ones."""
 
+Keywords = Annotated[
+    tuple[Name, ...],
+    Field(exclude=True, description="Other words for it, by which a player's own idea finds it"),
+]
+Group = Annotated[
+    str,
+    Field(exclude=True, max_length=limits.NAME_LENGTH, description="Its heading in a long list"),
+]
+
 Source = Literal["text", "borrowed", "ours"]
 """Where an entry's figures come from: the rule text, a related game, or Rollsheet."""
 

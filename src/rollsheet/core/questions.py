@@ -25,12 +25,16 @@ class Advice(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """One option of a `choose`. `barred` says why it cannot be taken."""
+    """One option of a `choose`. `barred` says why it cannot be taken.
+
+    A long list is shown by `group`, if its options have one.
+    """
 
     id: str
     name: str
     blurb: str = ""
     barred: str = ""
+    group: str = ""
 
 
 class Row(NamedTuple):
@@ -42,7 +46,7 @@ class Row(NamedTuple):
     `add` names what a player may add beneath the row; the new id is `{id}/{name as typed}`.
     A `heading` holds no number. A `spare` row stays out of sight until it is searched for or its
     parent is opened. `barred` says why the row cannot be raised now. A `duplicate` is a barred row
-    of the player's own that has a listed name.
+    of the player's own that has a listed name. `meaning` says how good the rating is.
     """
 
     id: str
@@ -60,6 +64,7 @@ class Row(NamedTuple):
     spare: bool = False
     barred: str = ""
     duplicate: bool = False
+    meaning: str = ""
 
     @property
     def can_rise(self) -> bool:

@@ -59,6 +59,8 @@ class Order:
         self.settled: Collection[str] = ()
         self.settings = read_settings(rules, settings or {})
         self.start = preset(rules, start or replace(rules.blank(), role="npc"), self.settings)
+        idea = rules.idea_of(self.start.answers)
+        self.idea = idea.id if idea else ""
         self.requirements = reading.read_requirements(rules, require)
         for name, value in self.settings.items():
             if key := settings_of(rules)[name].measure:
@@ -67,7 +69,8 @@ class Order:
         if rules.game.vet and not is_entered(rules.game, self.start.answers):
             rules.game.vet(self.brief(0))
         reading.refuse_impossible(self.requirements)
-        if rules.game.wishes and not sampled:
+        # Wishes are met by trying again, and a player's idea must not buy them better dice.
+        if rules.game.wishes and not sampled and not idea:
             required = {each.measure.key for each in self.requirements}
             wishes = rules.game.wishes(self.brief(0))
             self.wishes = [each for each in wishes if each.measure.key not in required]
@@ -86,6 +89,7 @@ class Order:
             sampled=self.sampled,
             crew_requirements=self.crew_requirements,
             settled=self.settled,
+            idea=self.idea,
         )
 
     def character(self, seed: Seed, serial: int = 0) -> Evaluation:
