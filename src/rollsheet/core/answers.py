@@ -185,6 +185,7 @@ class Recall(Ask):
         finished, first = self.finished, next(iter(options))
         choice = self.choose(key, options, prompt, meanwhile=first)
         self.finished, self.questions[-1].answer = finished, choice
+        self.questions[-1].has_a_usual_answer = True
         return choice
 
     def roll(

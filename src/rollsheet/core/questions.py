@@ -157,6 +157,8 @@ class Question:
     long: bool = False
     private: bool = False
     hint: str = ""
+    has_a_usual_answer: bool = False
+    """Whether it is a choice that stands at its first option until the player says otherwise."""
 
     @property
     def open(self) -> bool:

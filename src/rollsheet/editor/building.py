@@ -244,7 +244,9 @@ class Finish(Command):
         now = opened.now
         if opened.changes or now.character.locked:
             raise Refusal(WAITING if opened.changes else changes.LOCKED)
-        if question := now.question(self.only):
+        if self.only:
+            if (question := now.question(self.only)) is None:
+                raise Refusal("that question is not being asked now")
             return self._decide(now, question)
         made, put_back = self._finished(now, now.character), ""
         if made.sheet.problems:

@@ -17,7 +17,7 @@ from rollsheet.core.errors import BadInput, Forbidden
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.existing import is_entered
 from rollsheet.core.questions import Question, Row
-from rollsheet.editor import advancing, building, playing, trading
+from rollsheet.editor import advancing, building, playing, starting, trading
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor, Step, Undo
 from rollsheet.editor.for_players import for_its_player, referee_notes, with_secrets_back
@@ -35,7 +35,7 @@ ALLOWED = frozenset(
         *(playing.SetCondition, playing.SetCounter, playing.EndRound),
         *(playing.Hurt, playing.Heal, playing.Strike, playing.Spend, playing.Live),
         *(trading.Gain, trading.PartWith, trading.EditItem, trading.Cash, trading.Transfer),
-        *(advancing.Buy, Undo, Reroll, SetPortrait),
+        *(advancing.Buy, Undo, Reroll, SetPortrait, starting.StartFrom, starting.Surprise),
     }
 )
 """Any other command, even one derived from these, is the referee's."""

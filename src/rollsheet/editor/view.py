@@ -67,6 +67,14 @@ class Branch:
         """Whether opening it shows anything."""
         return bool(self.spare or self.row.add or self.open)
 
+    @property
+    def held(self) -> list[Row]:
+        """The narrowest rows beneath it that hold something."""
+        found = []
+        for branch in self.branches:
+            found += branch.held or ([branch.row] if branch.row.value else [])
+        return found
+
     def walk(self) -> Iterator["Branch"]:
         """All that is beneath it, in reading order."""
         for branch in self.branches:

@@ -1,44 +1,34 @@
 """A character as its pages need it: questions by chapter, and each problem beside its cause."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.character import NAME
 from rollsheet.core.errors import BadInput, Conflict, Missing
-from rollsheet.core.evaluate import CLOSING_CHAPTER, REFEREE_NOTES, Evaluation, is_answer_key
+from rollsheet.core.evaluate import REFEREE_NOTES, is_answer_key
 from rollsheet.core.existing import is_entered
-from rollsheet.core.ledger import Grant, Offer
 from rollsheet.core.questions import Question, Row
-from rollsheet.core.sheet import Budget, Line, Problem, show
-from rollsheet.editor import changes
+from rollsheet.core.sheet import Budget, Problem, show
+from rollsheet.editor import changes, review
 from rollsheet.editor.accepting import Accept, can_keep
-from rollsheet.editor.advancing import find_offer
 from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Step
+from rollsheet.editor.long_lists import ChoicesInView, choices_in_view, is_a_big_tree, shortened
 from rollsheet.editor.rerolling import rerollable
 from rollsheet.editor.seated import referees_questions, step_upsets_dice
 from rollsheet.editor.standing_dice import keys_before_dice
-from rollsheet.editor.view import Branch, Offers, rows_in_view
+from rollsheet.editor.view import Branch, rows_in_view
 from rollsheet.web.slots import BOXES, Box, Slot, said
-from rollsheet.web.templating import token
+from rollsheet.web.steps import Chapter, Steps
+from rollsheet.web.templating import look, token
 from rollsheet.web.visit import Visit
 
-TABS = {"play": "Play", "build": "Build", "advance": "Advance", "export": "Print and export"}
-MOST_OFFERS = 120
+TABS = {"play": "Play", "build": "Build", "advance": "Advance", "export": "Export"}
 _VIEW = ("at", "open", "find", "all", "quote", "on")
 """The fields that say what is unfolded: a question, rows in it, a search, and so on."""
-
-
-class Chapter(NamedTuple):
-    """A run of questions, with the part of the life story that they made."""
-
-    title: str
-    questions: Sequence[Question]
-    story: Sequence[Line]
 
 
 class Flag(NamedTuple):
@@ -51,7 +41,10 @@ class Flag(NamedTuple):
 class Builder:
     """What the templates know as `b`."""
 
-    def __init__(self, visit: Visit, opened: Opened, *, previewing: bool = False) -> None:
+    def __init__(
+        self, visit: Visit, opened: Opened, *, previewing: bool = False, go_to: str = ""
+    ) -> None:
+        """`go_to` is the id of a step to show in place of the one that the visit names."""
         self.visit, self.opened = visit, opened
         self.sheet, self.character = opened.sheet, opened.character
         self.tab = visit.parts.get("tab", "build")
@@ -80,22 +73,40 @@ class Builder:
         if (previewing or visit.error) and visit.text("do") in ("choose", "roll"):
             self.view["at"] = visit.text("key")
         self.at = self.view.get("at", "")
+        self._suited: dict[str, set[str]] = {}
+        self.steps: Steps | None = None
+        if self.building:
+            wanted = go_to or visit.text("chapter")
+            self.steps = Steps(opened.now, self.questions, wanted, self.at, self._in_hand)
+            self.view["chapter"] = self.steps.on_show
 
     @property
     def address(self) -> str:
         """This page as it is unfolded now."""
-        return f"{self.home}/{self.tab}" + f"?{urlencode(self.view)}" * bool(self.view)
+        address = f"{self.home}/{self.tab}"
+        return f"{address}?{urlencode(self.view)}" if self.view else address
+
+    def link(self, **view: str) -> str:
+        """The address of this step with only these things unfolded."""
+        step = {"chapter": self.steps.on_show} if self.steps else {}
+        return "?" + urlencode({**step, **view})
+
+    def link_to(self, key: str) -> str:
+        """The address of a question, in whichever step it is."""
+        return f"{self.link(at=key)}#{token('q', key)}"
 
     def action(self, do: str, *, fold_up: bool = False, **fields: object) -> str:
         """Where a form posts. It is relative, so that it still holds if the file is renamed."""
         view = {} if fold_up else self.view
-        return "?" + urlencode({**view, "do": do, **fields})
+        return self.link(**{**view, "do": do, **{k: str(v) for k, v in fields.items()}})
 
     @property
     def focus(self) -> str:
         """The id of what should have the focus, if the control that had it has gone."""
         key = self.at or self._brought_up or self._in_hand
-        return token("q", key) if key and self.building else ""
+        if not key or self.steps is None:
+            return ""
+        return token("q", key) if self.steps.shows(key) else "next-step"
 
     @property
     def _brought_up(self) -> str:
@@ -111,7 +122,9 @@ class Builder:
     @property
     def still_due(self) -> str:
         """The game's word on what is left of the budget that is being spent."""
-        pending = self.pending if self.building else None
+        pending = self.pending
+        if pending and not (self.steps and self.steps.shows(pending.key)):
+            pending = None
         advice = pending.advice.get("") if pending and pending.budget else None
         return advice.text if advice and not advice.chances else ""
 
@@ -202,24 +215,13 @@ class Builder:
 
     @property
     def name(self) -> Question | None:
-        """The question that heads the page."""
+        """The question that asks for the name."""
         return next((question for question in self.questions if question.key == NAME), None)
 
     @cached_property
-    def chapters(self) -> list[Chapter]:
-        """Every other question in order. A chapter that is only story follows the one before it."""
-        asked = (question for question in self.questions if question.key != NAME)
-        chapters = [Chapter(title, list(run), []) for title, run in groupby(asked, _chapter)]
-        place = 0
-        for title, lines in self.sheet.chapters():
-            later = [chapter.title for chapter in chapters[place:]]
-            if title in later:
-                place += later.index(title)
-                chapters[place] = chapters[place]._replace(story=lines)
-            else:
-                chapters.insert(place, Chapter(title, [], lines))
-            place += 1
-        return chapters
+    def timeline(self) -> bool:
+        """Whether the questions are drawn as a life, with its story."""
+        return self.opened.now.rules.game.lifepath or look(self.character.game).timeline
 
     def is_unfolded(self, question: Question, timeline: bool) -> bool:
         """Whether a question shows its controls. In a timeline, settled ones fold away."""
@@ -238,7 +240,7 @@ class Builder:
             return None
         asked = kind, key, question.prompt, question.hint, question.long, question.dice
         pending, fixed = question is self.pending, self.is_fixed(question)
-        return Slot(*asked, pending, fixed, "" if box else said(question), box)
+        return Slot(*asked, pending, fixed, "" if box else said(question), box, self.link_to(key))
 
     def is_busy(self, chapter: Chapter) -> bool:
         """Whether a chapter of a timeline must show its answers, and not only its story."""
@@ -252,15 +254,62 @@ class Builder:
     def rows(self, question: Question) -> Branch:
         """An allocation's rows that are in sight."""
         view = self.view if question.key == self.at else {}
-        flagged = {flag.problem.row for flag in self.flagged.get(question.key, ())}
-        return rows_in_view(question, self._opened(question), view.get("find", ""), flagged)
+        sought = view.get("find", "")
+        pinned = self.rows_in_hand(question)
+        if not sought:
+            pinned |= self.suited(question)
+            question = shortened(question, self.suited(question))
+        return rows_in_view(question, self._opened(question), sought, pinned)
+
+    def rows_in_hand(self, question: Question) -> set[str]:
+        """The ids of the rows that must stay in sight: any at fault, and the one just changed."""
+        rows = {flag.problem.row for flag in self.flagged.get(question.key, ())}
+        if self.visit.text("key") == question.key:
+            rows.add(self.visit.text("row"))
+        return rows
+
+    def is_grouped(self, question: Question) -> bool:
+        """Whether each of an allocation's top rows folds away what is beneath it."""
+        return is_a_big_tree(question) and not self.sought(question)
+
+    def is_group_open(self, question: Question, group: Branch) -> bool:
+        """Whether something in a folded group is being worked on."""
+        busy = self.rows_in_hand(question).union(self._opened(question))
+        return group.open or any(each.row.id in busy for each in group.walk())
+
+    def sought(self, question: Question) -> str:
+        """What is in a question's search box."""
+        return self.view.get("find", "") if question.key == self.at else ""
+
+    def suited(self, question: Question) -> set[str]:
+        """The ids of the choices or rows that are suggested."""
+        if question.key not in self._suited:
+            fixed = self.is_fixed(question)
+            self._suited[question.key] = set() if fixed else self.opened.now.suited(question)
+        return self._suited[question.key]
+
+    def choices(self, question: Question, closed: Sequence[str]) -> ChoicesInView:
+        """A question's choices as laid out, without those that this visitor cannot take."""
+        offered = [
+            each
+            for each in question.choices
+            if each.id == question.answer
+            or not (each.id in closed or self.is_withheld(question, each.id))
+        ]
+        return choices_in_view(
+            offered, question.answer, self.suited(question), self.sought(question)
+        )
+
+    def can_spend_the_rest(self, question: Question) -> bool:
+        """Whether an allocation has points that Rollsheet could spend for this visitor."""
+        return not self.is_fixed(question) and review.can_spend_more(question)
 
     def toggled(self, question: Question, row_id: str) -> str:
         """The address that opens a row, or closes it and those beneath it. The rest stay."""
         opened = self._opened(question)
         rest = [each for each in opened if not f"{each}/".startswith(f"{row_id}/")]
         after = "\n".join(rest if row_id in opened else [*opened, row_id])
-        return f"?at={token(question.key)}&open={token(after)}"
+        return self.link(at=question.key, open=after)
 
     def _opened(self, question: Question) -> list[str]:
         return self.view.get("open", "").splitlines() if question.key == self.at else []
@@ -337,31 +386,3 @@ class Builder:
             settled = question.kind in ("choose", "roll") and not question.open
             latest = set() if settled else latest | {question.key}
         return latest
-
-
-class OfferList(Offers):
-    """What the Advance tab lists: offers for traits held, or all, or those that a search finds."""
-
-    def __init__(self, visit: Visit, now: Evaluation) -> None:
-        super().__init__(now)
-        self.advancement, self.traits = now.rules.game.advancement, now.traits()
-        self.takes_new = now.rules.game.adjust is not None
-        sought = visit.text("find")
-        wanted = self.in_view("all" if visit.text("all") else "held", sought)
-        self.shown = wanted[:MOST_OFFERS] if sought or visit.text("all") else wanted
-        self.others = len(wanted if sought else self.every) - len(self.shown)
-        self.bar = self.common_bar(self.shown)
-        self.used = [self.traits.get(each, each) for each in now.character.play.used]
-        self.quoted: Offer | None = None
-        with visit.refusals():
-            if typed := visit.text("quote"):
-                self.quoted = find_offer(now, typed, new=True)
-
-    def targets(self, grant: Grant[object]) -> Mapping[str, str]:
-        """What a grant can be for."""
-        return grant.targets(self._now.draft) if grant.targets else {}
-
-
-def _chapter(question: Question) -> str:
-    # The name is asked at the head of the page instead.
-    return "Notes" if question.chapter == CLOSING_CHAPTER else question.chapter

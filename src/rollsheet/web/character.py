@@ -10,15 +10,18 @@ from rollsheet.core import limits
 from rollsheet.core.errors import Conflict
 from rollsheet.core.figures import Difference, differences
 from rollsheet.core.questions import Question
-from rollsheet.editor import accepting, advancing, building, changes, trading
+from rollsheet.editor import accepting, advancing, building, changes, starting, trading
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.editor import Change, Undo
 from rollsheet.editor.portraying import SetPortrait
 from rollsheet.editor.rerolling import Reroll
+from rollsheet.editor.review import attributes, best_skills
 from rollsheet.formats.export import formats_for
-from rollsheet.web import live, portraits
-from rollsheet.web.builder import Builder, OfferList
+from rollsheet.web import live, portraits, steps
+from rollsheet.web.builder import Builder
 from rollsheet.web.http import Response
+from rollsheet.web.ideas import IdeaCards
+from rollsheet.web.offers import OfferList
 from rollsheet.web.visit import ONCE, Action, Visit
 
 _MOST_ROLLS = 10
@@ -32,6 +35,8 @@ class Preview(NamedTuple):
     rolled: Question | None = None
     differences: Sequence[Difference] = ()
     unfinishes: bool = False
+    replaced: Sequence[Question] = ()
+    """The player's own answers that starting from another idea would lose."""
 
 
 def show(visit: Visit) -> Response:
@@ -39,14 +44,19 @@ def show(visit: Visit) -> Response:
     return _page(visit, visit.open(visit.parts["who"], advise=True))
 
 
-def _page(visit: Visit, opened: Opened, preview: Preview | None = None) -> Response:
-    builder = Builder(visit, opened, previewing=preview is not None)
+def _page(
+    visit: Visit, opened: Opened, preview: Preview | None = None, go_to: str = ""
+) -> Response:
+    builder = Builder(visit, opened, previewing=preview is not None, go_to=go_to)
     visit.pulse = visit.pulse and live.of_character(visit, opened.data)
     page = visit.page(
         f"character/{builder.tab}.html",
         b=builder,
         preview=preview,
         offers=OfferList(visit, opened.now) if builder.tab == "advance" else None,
+        cards=IdeaCards(builder) if builder.building else None,
+        attributes=attributes,
+        best_skills=best_skills,
         formats=formats_for(opened.character.game),
     )
     return replace(page, is_preview=preview is not None)
@@ -66,13 +76,30 @@ def _act(visit: Visit) -> Response:
         # The change is saved, so it must not be made again if the file is only slow to be named.
         with suppress(Conflict):
             saved = visit.campaign.name_if_unnamed(saved)
+    go_to = _step_after(visit, command, saved)
     if visit.request.in_place:
-        return _page(visit, saved if saved.advised else visit.opened(saved.path, advise=True))
-    builder = Builder(visit, saved)
+        advised = saved if saved.advised else visit.opened(saved.path, advise=True)
+        return _page(visit, advised, go_to=go_to)
+    builder = Builder(visit, saved, go_to=go_to)
     return visit.go(f"{builder.address}#{builder.focus}")
 
 
+def _step_after(visit: Visit, command: Command, saved: Opened) -> str:
+    """The id of the step that a command leads on to, if it is not one that stays where it is."""
+    if visit.text("chapter") == steps.ALL:
+        return ""
+    if isinstance(command, starting.StartFrom):
+        is_built = bool(command.idea) and not saved.now.rules.game.lifepath
+        return steps.REVIEW if is_built else steps.FIRST
+    if isinstance(command, building.Finish) and command.only:
+        return ""
+    return steps.REVIEW if isinstance(command, starting.Surprise | building.Finish) else ""
+
+
 def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
+    if isinstance(command, starting.StartFrom | starting.Surprise):
+        replaced = starting.own_work(change.before.now)
+        return Preview(_fields(visit), replaced=replaced) if replaced else None
     if not isinstance(command, building.Answering) or isinstance(
         command, building.Write | building.RollOn | Reroll
     ):
@@ -144,7 +171,9 @@ _COMMANDS: Mapping[str, Callable[[Visit], Command]] = {
     "allocate": _allocate,
     "add-row": lambda v: building.AddRow(v.text("key"), v.fields.get("row", ""), v.text("own")),
     "forget": lambda v: building.Forget(v.fields.get("key", ""), v.fields.get("row", "")),
-    "finish": lambda _: building.Finish(),
+    "finish": lambda v: building.Finish(v.text("key")),
+    "start": lambda v: starting.StartFrom(v.text("idea"), v.text("confirmed") != "afresh"),
+    "surprise": lambda v: starting.Surprise(v.text("confirmed") != "afresh"),
     "describe": lambda v: building.Describe(v.text("role", "pc"), v.text("player"), v.text("tags")),
     "waive": lambda v: building.Waive(v.text("problem"), v.text("reason")),
     "unwaive": lambda v: building.Unwaive(v.text("problem")),

@@ -37,6 +37,8 @@ class Slot(NamedTuple):
     fixed: bool
     said: str | Faces
     box: Box | None
+    link: str
+    """The address that unfolds it."""
 
 
 def said(question: Question) -> str | Faces:

@@ -11,6 +11,8 @@
 //   [data-pinned]      is a row that a search or the next page leaves in sight while it is ticked
 //   [data-scales]      is a file field whose picture is first scaled down to so many pixels
 //   a[data-here]       changes this page in place
+//   body[data-step]    names a step of the builder; coming to another makes a step in the history
+//   [data-wanted]      is a fold that opens when it gets this, and is then the player's to close
 "use strict";
 
 const PAUSE_MS = 350;
@@ -63,6 +65,7 @@ function morph(old, fresh, job) {
   const isField = old.matches(FIELDS);
   const wanted = isField && valueOf(edited.has(old) ? old : fresh);
   const wasBusy = old.hasAttribute("data-busy");
+  if (fresh.hasAttribute("data-wanted") && !old.hasAttribute("data-wanted")) old.open = true;
   const ours = (name) => name === "open" || name === "data-held";
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && !ours(name)) old.removeAttribute(name);
@@ -110,16 +113,37 @@ function lay(page, job) {
   const anchor = [job.control, focused].find((each) => each?.closest("main :not(dialog *)"));
   const top = anchor?.getBoundingClientRect().top;
   const wasInSight = top >= 0 && top <= innerHeight;
+  const isNewStep = document.body.dataset.step !== page.body.dataset.step;
   document.querySelector("dialog")?.remove();
   morph(document.body, page.body, job);
   document.title = page.title;
-  showAddress((job.form ?? job.control)?.matches("[data-push]"));
-  if (job.control?.matches("a[data-push]")) scrollTo(0, 0);
-  else if (wasInSight && anchor.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
-  if (focused) refocus(focused, around);
+  showAddress(isNewStep || (job.form ?? job.control)?.matches("[data-push]"));
+  if (isNewStep) {
+    arrive(job.control?.hash);
+  } else {
+    if (job.control?.matches("a[data-push]")) scrollTo(0, 0);
+    else if (wasInSight && anchor.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
+    if (focused) refocus(focused, around);
+  }
   showAllTicked();
   showLost();
   showDialog();
+}
+
+// A step of the builder starts at its top, or at the question that its link names.
+function arrive(hash) {
+  scrollTo(0, 0);
+  const question = hash && document.getElementById(hash.slice(1));
+  (question || document.getElementById("step-title"))?.focus({ preventScroll: true });
+  if (question) question.scrollIntoView({ block: "nearest" });
+  centreCurrentStep();
+}
+
+function centreCurrentStep() {
+  const step = document.querySelector("[aria-current=step]");
+  if (!step) return;
+  const strip = step.closest("ol");
+  strip.scrollLeft += step.getBoundingClientRect().left + step.offsetWidth / 2 - strip.clientWidth / 2;
 }
 
 // The focus stays in its form; or goes to the next question, in a box of the same kind; or to what is nearest.
@@ -200,6 +224,8 @@ async function send(job) {
     // The presses before this one may have used up the button.
     if (control.disabled || !control.isConnected) return true;
   }
+  // Text that was refused on the way out of a step would go with that step.
+  if (job.leavesStep && document.querySelector("[data-held]")) return true;
   // Text that got no answer may have been saved, and newer text would then seem to clash with it.
   // So it goes first. It has no id, so that the server compares it with what is saved by now.
   const lost = job.isText && lostTexts.get(form);
@@ -399,9 +425,11 @@ document.addEventListener("click", (event) => {
   event.target.closest("[data-dismiss]")?.closest("[role]").toggleAttribute("hidden", true);
   const link = event.target.closest("a[href]:not([href^='#'], [download])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (link.matches("[data-here]")) {
+  const leavesStep = link.matches("[data-step] [data-push]");
+  // With text that is not saved, the browser follows the link itself, and so asks first.
+  if (link.matches("[data-here]") && !(leavesStep && document.querySelector("[data-held]"))) {
     event.preventDefault();
-    enqueue({ action: addressOf(link), control: link });
+    enqueue({ action: addressOf(link), control: link, leavesStep });
   } else if (queue.some((job) => job.posts)) {
     event.preventDefault();
     nextPage = link.href;
@@ -440,4 +468,5 @@ addEventListener("pageshow", (event) => {
 setInterval(retryText, RETRY_MS);
 host.attach({ finishSaving, isUnsaved, hasTypedText });
 showAddress(false, location.hash);
+centreCurrentStep();
 showDialog();

@@ -1,0 +1,71 @@
+"""A long list on a small screen: what is held and what is suggested, with the rest folded away."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rollsheet.core.questions import Choice, Question
+from rollsheet.editor.view import closeness
+
+_MOST_CHOICES = 8
+_MOST_ROWS = 20
+"""A list that is no longer than these is shown whole."""
+_FIRST_FEW = 6
+"""How many stand for a long list that has no suggestions and no groups."""
+
+
+class ChoicesInView(NamedTuple):
+    """The choices in sight, those folded away by their group, and those that are barred."""
+
+    first: list[Choice]
+    groups: dict[str, list[Choice]]
+    barred: list[Choice]
+    is_long: bool
+
+
+def choices_in_view(
+    choices: Sequence[Choice], answer: object, suited: Collection[str], sought: str = ""
+) -> ChoicesInView:
+    """How to lay out these choices. A search shows all that it fits, and nothing else."""
+    is_long = len(choices) > _MOST_CHOICES
+    if sought:
+        choices = [c for c in choices if closeness(sought, c.name, f"{c.group} {c.blurb}")]
+    barred = [each for each in choices if each.barred and each.id != answer]
+    others = [each for each in choices if each not in barred]
+    if sought or len(others) <= _MOST_CHOICES:
+        return ChoicesInView(others, {}, barred, is_long)
+
+    first = [each for each in others if each.id == answer or each.id in suited]
+    if not suited and not any(each.group for each in others):
+        first = [each for each in others if each in first or each in others[:_FIRST_FEW]]
+    groups: dict[str, list[Choice]] = {}
+    for each in others:
+        if each not in first:
+            groups.setdefault(each.group, []).append(each)
+    return ChoicesInView(first, groups, barred, is_long)
+
+
+def is_a_big_tree(question: Question) -> bool:
+    """Whether an allocation is so deep that even what is held would not fit on a few screens."""
+    return _is_deep(question) and sum(not row.spare for row in question.rows) > 2 * _MOST_ROWS
+
+
+def shortened(question: Question, suited: Collection[str]) -> Question:
+    """The allocation with every row that heads no others made spare, if it is a long list.
+
+    A deep one has said for itself which rows are spare.
+    """
+    if len(question.rows) <= _MOST_ROWS or _is_deep(question):
+        return question
+    rows = question.rows
+    is_flat = all(row.depth == 0 for row in rows)
+    in_sight = _FIRST_FEW if is_flat and not suited else 0
+    folded = list(rows[:in_sight])
+    for row, after in zip(rows[in_sight:], [*rows[in_sight + 1 :], None], strict=True):
+        heads_others = row.heading or (after is not None and after.depth > row.depth)
+        folded.append(row if heads_others else row._replace(spare=True))
+    return replace(question, rows=folded)
+
+
+def _is_deep(question: Question) -> bool:
+    return any(row.depth > 1 for row in question.rows)

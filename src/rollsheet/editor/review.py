@@ -1,0 +1,87 @@
+"""A last look at a new character: what is unfinished, unspent or missing, and its strengths."""
+
+from typing import Literal, NamedTuple
+
+from rollsheet.core.character import NAME
+from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.questions import Question
+from rollsheet.core.sheet import Stat, show
+from rollsheet.core.words import capitalised
+
+_BEST_SKILLS = 6
+
+
+class Remark(NamedTuple):
+    """One thing to see to, and the key of the question where that is done."""
+
+    kind: Literal["unfinished", "problem", "approval", "unspent", "missing"]
+    text: str
+    key: str
+    spendable: bool = False
+    """Whether spending the rest of that question's points would settle it."""
+
+
+class Rating(NamedTuple):
+    """An attribute or skill, with what its number means."""
+
+    stat: Stat
+    meaning: str
+
+
+def remarks(now: Evaluation) -> list[Remark]:
+    """All that a player should hear before playing, the most pressing first."""
+    sheet, found = now.sheet, []
+    asked = {question.key for question in now.questions}
+    for problem in sheet.problems:
+        if problem.where in asked:
+            found.append(Remark("problem", problem.message, problem.where))
+    for question in now.questions:
+        if question.open and question.budget:
+            found.append(Remark("unfinished", _unspent(question), question.key, True))
+        elif question.open:
+            found.append(Remark("unfinished", f"Still to answer: {question.prompt}", question.key))
+    if not now.character.ledger:
+        for question in now.questions:
+            is_money = question.budget and question.budget.id == now.rules.game.money
+            if can_spend_more(question) and not question.open and not is_money:
+                found.append(Remark("unspent", _unspent(question), question.key, True))
+        found += [Remark("missing", gap.text, gap.key) for gap in now.gaps()]
+    for approval in sheet.approvals:
+        if approval.where in asked:
+            text = f"For the referee to approve: {approval.message}"
+            found.append(Remark("approval", text, approval.where))
+    if not sheet.name:
+        found.append(Remark("missing", "No name yet.", NAME))
+    return found
+
+
+def can_spend_more(question: Question) -> bool:
+    """Whether an allocation has points left, and something that they would buy."""
+    if question.budget is None or question.budget.left <= 0:
+        return False
+    left = question.budget.left
+    if question.budget.must_spend:
+        return True
+    return any(row.can_rise and 0 < (row.price or 0) <= left for row in question.rows)
+
+
+def attributes(now: Evaluation) -> list[Rating]:
+    """Each attribute that has a number yet."""
+    rated = [stat for stat in now.sheet.attributes if stat.value is not None]
+    return [Rating(stat, now.meaning(stat)) for stat in rated]
+
+
+def best_skills(now: Evaluation) -> list[Rating]:
+    """The highest few. Of a skill and its narrower kinds, only the highest is named."""
+    rated = [(stat.value, stat) for stat in now.sheet.skills if isinstance(stat.value, int)]
+    best: dict[tuple[str, ...], Stat] = {}
+    for _, stat in sorted(rated, key=lambda pair: -pair[0]):
+        best.setdefault(stat.path[:2], stat)
+    return [Rating(stat, now.meaning(stat)) for stat in list(best.values())[:_BEST_SKILLS]]
+
+
+def _unspent(question: Question) -> str:
+    budget = question.budget
+    assert budget
+    left, whole = show(budget.left, budget.unit), show(budget.total, budget.unit)
+    return f"{capitalised(budget.label)}: {left} of {whole} unspent."
