@@ -90,7 +90,7 @@ class Hurried:
 
 def building(user, table):
     table.begun("traveller", {"origin": "rolled", "agee": 3}, "life.toml")
-    user.go("/c/life.toml/build")
+    user.go("/c/life.toml/build?chapter=all")
     user.twice("Remove it")
     user.twice("Roll 2D6")
     user.fill(".pending", dice="12")
@@ -100,7 +100,7 @@ def building(user, table):
     user.twice("Merchant")
     user.twice("Finish for me")
     table.begun("exemplar", {"budget": 1, "ratings": {"will": 1}}, "sly.toml")
-    user.go("/c/sly.toml/build")
+    user.go("/c/sly.toml/build?chapter=all")
     user.page.get_by_text("Waive…").click()
     user.page.get_by_label("The referee's reason").fill("A chosen one")
     user.twice("Waive", ".flag")
@@ -108,7 +108,7 @@ def building(user, table):
     user.page.get_by_label("My own disadvantage").fill("Hiccups")
     user.twice("Add", "form:has([placeholder='My own disadvantage'])")
     table.begun("dcs", file="aspects.toml")
-    user.go("/c/aspects.toml/build")
+    user.go("/c/aspects.toml/build?chapter=all")
     user.twice("Light Sleeper")
     user.twice("Reroll: Manner")
     Image.new("RGB", (8, 8)).save(picture := table.folder.parent / "face.png")
@@ -132,7 +132,7 @@ def advancing(user, table):
     user.twice("Take back the last entry")
     user.said("Took back")
     assert len(table.open().character.ledger) == 4
-    user.go("/c/hero.toml/build")
+    user.go("/c/hero.toml/build?chapter=all")
     user.twice("Unlock creation")
     user.twice("Lock creation")
     user.go("/party")
@@ -159,7 +159,7 @@ def rules(user, table):
     user.page.get_by_label("max-terms").fill("9")
     user.twice("Save the rules")
     user.said("Saved.")
-    user.go("/c/navy.toml/build")
+    user.go("/c/navy.toml/build?chapter=all")
     user.twice("See a rebuild", changes=False)
     user.twice("Rebuild", "dialog")
     user.go("/settings")
@@ -354,13 +354,13 @@ def test_a_double_click_in_play_acts_once(hosted, tabs, gap):
 def test_a_slow_double_click_acts_once_if_the_system_counts_it_as_one(hosted, tabs):
     hosted.begun("dcs")
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap=600)
-    user.go("/c/hero.toml/build")
+    user.go("/c/hero.toml/build?chapter=all")
     user.twice("Light Sleeper", counted=True)
 
 
 def test_steppers_undo_and_redo_count_every_click(tabs, served):
     served.begun("exemplar", file="counts.toml")
-    page = tabs(f"{served.address}/c/counts.toml/build", hurried=True)
+    page = tabs(f"{served.address}/c/counts.toml/build?chapter=all", hurried=True)
     for name, clicks, value in (("Raise Will,", 4, 4), ("Undo", 3, 1), ("Redo", 2, 3)):
         page.get_by_role("button", name=name).click(click_count=clicks)
         settle(page)
@@ -369,7 +369,7 @@ def test_steppers_undo_and_redo_count_every_click(tabs, served):
 
 def test_a_held_enter_and_a_double_tap_roll_once(tabs, served):
     served.begun("traveller", {"origin": "rolled"}, "held.toml")
-    page = tabs(f"{served.address}/c/held.toml/build", hurried=True, has_touch=True)
+    page = tabs(f"{served.address}/c/held.toml/build?chapter=all", hurried=True, has_touch=True)
     roll = page.get_by_role("button", name="Roll 2D6")
     roll.focus()
     for _ in range(4):

@@ -23,7 +23,7 @@ def hold_back(page):
 
 def test_quick_clicks_all_count_and_the_button_stays_under_the_pointer(tabs, served):
     served.begun("exemplar", {"budget": 10}, "quick.toml")
-    page = tabs(f"{served.address}/c/quick.toml")
+    page = tabs(f"{served.address}/c/quick.toml?chapter=all")
     plus = page.get_by_role("button", name="Raise Will,")
     plus.evaluate("button => button.scrollIntoView({block: 'center'})")
     place = plus.bounding_box()
@@ -44,7 +44,7 @@ def test_quick_clicks_all_count_and_the_button_stays_under_the_pointer(tabs, ser
 
 def test_typing_goes_on_while_it_is_saved(tabs, served):
     served.begun("exemplar", file="typing.toml")
-    page = tabs(f"{served.address}/c/typing.toml")
+    page = tabs(f"{served.address}/c/typing.toml?chapter=all")
     page.get_by_label("My own disadvantage").fill("Half a thou")
     notes = page.get_by_label("Notes", exact=True)
     notes.press_sequentially("Owes money ")
@@ -61,7 +61,7 @@ def test_typing_goes_on_while_it_is_saved(tabs, served):
 
 def test_a_second_tab_overwrites_nothing_and_keeps_its_text(tabs, served):
     served.begun("exemplar", file="shared.toml")
-    first, second = (tabs(f"{served.address}/c/shared.toml") for _ in range(2))
+    first, second = (tabs(f"{served.address}/c/shared.toml?chapter=all") for _ in range(2))
     first.get_by_label("Notes", exact=True).fill("From the first tab")
     expect(first.locator("#sheet")).to_contain_text("From the first tab")
 
@@ -80,7 +80,7 @@ def test_a_second_tab_overwrites_nothing_and_keeps_its_text(tabs, served):
 
 def test_text_outlives_a_file_that_has_gone(tabs, served):
     served.begun("exemplar", file="gone.toml")
-    page = tabs(f"{served.address}/c/gone.toml")
+    page = tabs(f"{served.address}/c/gone.toml?chapter=all")
     (served.folder / "gone.toml").unlink()
     page.get_by_label("Notes", exact=True).fill("An hour's work")
     expect(page.get_by_role("alert")).to_contain_text("is not here")
@@ -89,8 +89,8 @@ def test_text_outlives_a_file_that_has_gone(tabs, served):
 
 def test_a_lifepath_by_keyboard_alone(tabs, served):
     served.begun("traveller", file="keys.toml")
-    page = tabs(f"{served.address}/c/keys.toml")
-    page.get_by_label("Add a portrait").focus()
+    page = tabs(f"{served.address}/c/keys.toml?chapter=youth")
+    page.locator("#step-title").focus()
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     for _ in range(6):
@@ -108,7 +108,7 @@ def test_a_lifepath_by_keyboard_alone(tabs, served):
 
 def test_the_forms_work_with_no_script(tabs, served):
     served.begun("exemplar", file="plain.toml")
-    page = tabs(f"{served.address}/c/plain.toml", java_script_enabled=False)
+    page = tabs(f"{served.address}/c/plain.toml?chapter=all", java_script_enabled=False)
     page.get_by_role("button", name="Raise Will,").click()
     page.get_by_role("textbox", name="Charm", exact=True).fill("2")
     page.keyboard.press("Enter")

@@ -21,6 +21,8 @@ def question(page, key):
 def start(tabs, address, game, name):
     page = tabs(address)
     page.get_by_role("button", name=re.compile(f"Build an? {game} character")).click()
+    page.locator("nav.steps").get_by_role("link", name="Review").click()
+    page.get_by_role("link", name="See every answer on one page").click()
     page.get_by_label("Name", exact=True).fill(name)
     page.keyboard.press("Enter")
     expect(page.locator(".file")).to_contain_text(name.lower().replace(" ", "-"))

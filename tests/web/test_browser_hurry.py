@@ -29,7 +29,7 @@ def visit(hosted, tabs):
 def test_a_stale_roster_and_a_step_back_still_mean_the_same_character(visit, table):
     table.begun("exemplar", file="unnamed.toml")
     roster = visit("/")
-    page = visit("/c/unnamed.toml/build", viewport={"width": 380, "height": 700})
+    page = visit("/c/unnamed.toml/build?chapter=all", viewport={"width": 380, "height": 700})
     page.get_by_role("link", name="Sheet ↓").click()
     page.get_by_label("Name", exact=True).fill("Ila")
     page.keyboard.press("Enter")
@@ -138,7 +138,7 @@ def test_the_party_keeps_unticks_and_asks_before_a_second_night(visit, table):
 
 def test_own_dice_are_typed_one_after_another_and_a_total_is_a_total(visit, table):
     table.begun("traveller", {"origin": "rolled"})
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     page.get_by_role("button", name="Roll 2D6").focus()
     for dice in ("12", "11", "3 5"):
         page.keyboard.type(f"{dice}\n")
@@ -149,7 +149,7 @@ def test_own_dice_are_typed_one_after_another_and_a_total_is_a_total(visit, tabl
 
 def test_undo_brings_back_text_that_was_typed_over(visit, table):
     table.begun("exemplar")
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     notes = page.get_by_label("Notes", exact=True)
     for text, reloads in (("A long backstory", True), ("Oops", False), ("Again", False)):
         notes.fill(text)
@@ -163,7 +163,7 @@ def test_undo_brings_back_text_that_was_typed_over(visit, table):
 
 def test_a_box_never_saves_over_text_that_it_has_not_shown(visit, table):
     table.begun("exemplar")
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     notes = page.get_by_label("Notes", exact=True)
     notes.fill("Mine")
     expect(page.locator("#sheet")).to_contain_text("Mine")
@@ -180,7 +180,7 @@ def test_a_box_never_saves_over_text_that_it_has_not_shown(visit, table):
 
 def test_a_box_shows_what_is_saved_or_that_it_is_not(visit, table):
     table.begun("traveller", {"origin": "existing"})
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     page.evaluate("() => { history.replaceState = () => { throw new Error('100 times'); }; }")
     page.get_by_role("searchbox").first.fill("pilot")
     page.get_by_role("button", name="Raise Pilot").click()
@@ -221,7 +221,7 @@ def test_a_box_shows_what_is_saved_or_that_it_is_not(visit, table):
 def test_the_focus_goes_to_what_is_next_and_is_never_lost(visit, table):
     table.begun("traveller", {"name": "Ann"})
     table.rolled("dcs", "other.toml", name="Bo")
-    page = visit("/c/hero.toml/build", viewport={"width": 380, "height": 600})
+    page = visit("/c/hero.toml/build?chapter=all", viewport={"width": 380, "height": 600})
     press(page, "Start from a UPP")
     expect(page.locator('[data-key="given.characteristics"]')).to_be_focused()
     expect(page.get_by_role("textbox", name="Strength")).to_be_in_viewport()

@@ -89,7 +89,7 @@ def pay_in(screen, amount):
 
 
 def test_text_whose_save_hangs_is_marked_and_then_sent_again(screen, table):
-    page = screen.open("build")
+    page = screen.open("build?chapter=all")
     screen.posts = "hang"
     page.locator(NOTES).fill("Owes the Duke")
     screen.wait(9)
@@ -117,7 +117,7 @@ def test_a_press_that_hangs_is_warned_of_and_counts_once_if_it_arrives_late(scre
 
 
 def test_text_is_sent_again_when_only_its_save_failed(screen, table):
-    page = screen.open("build")
+    page = screen.open("build?chapter=all")
     screen.posts = "drop"
     screen.write(NOTES, "Owes the Duke")
     expect(page.locator("[data-key=notes] .save")).to_be_visible()
@@ -129,7 +129,7 @@ def test_text_is_sent_again_when_only_its_save_failed(screen, table):
 
 
 def test_text_typed_offline_is_saved_though_another_box_clashes(screen, table):
-    page = screen.open("build")
+    page = screen.open("build?chapter=all")
     page.context.set_offline(True)
     screen.write(NAME, "Lady Vane")
     screen.write(NOTES, "Owes the Duke")
@@ -144,7 +144,7 @@ def test_text_typed_offline_is_saved_though_another_box_clashes(screen, table):
 
 
 def test_text_does_not_clash_with_its_own_save_whose_answer_was_lost(screen, table):
-    page = screen.open("build")
+    page = screen.open("build?chapter=all")
     screen.posts = "lose the answer"
     screen.write(NOTES, "Owes")
     assert notes(table) == "Owes"
@@ -156,7 +156,7 @@ def test_text_does_not_clash_with_its_own_save_whose_answer_was_lost(screen, tab
 
 
 def test_text_whose_answer_was_lost_still_clashes_with_someone_elses(screen, table):
-    page = screen.open("build")
+    page = screen.open("build?chapter=all")
     screen.posts = "lose the answer"
     screen.write(NOTES, "Owes")
     table.edit("write", key="notes", text="Theirs")
@@ -198,7 +198,7 @@ def test_a_payment_after_the_lost_one_was_reversed_is_a_new_one(screen, table):
 
 
 def test_the_other_side_of_a_clash_stays_until_it_is_settled(screen, table):
-    page = screen.open("build")
+    page = screen.open("build?chapter=all")
     page.locator(NOTES).fill("Mine")
     table.edit("write", key="notes", text="Theirs")
     screen.wait(1)

@@ -29,7 +29,7 @@ def test_a_page_shows_every_question_number_and_listing(table, game, pack):
     if pack:
         table.pack(game, (EXAMPLES / pack).read_text(encoding="utf-8"))
     table.rolled(game)
-    now, page = table.open().now, table.get("/c/hero.toml/build").text
+    now, page = table.open().now, table.get("/c/hero.toml/build?chapter=all").text
     assert set(re.findall(r'data-key="([^"]+)"', page)) == {q.key for q in now.questions}
     for stat in now.sheet.stats():
         if isinstance(stat.value, int):
@@ -180,7 +180,7 @@ def test_a_bar_that_one_step_above_would_not_lift_changes_nothing(table):
 
 def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
     table.begun("stargate", {"template": "archaeologist"})
-    page = table.get("/c/hero.toml?at=skills&find=latin").text
+    page = table.get("/c/hero.toml?chapter=all&at=skills&find=latin").text
     assert re.search(r">Personality</label>\s*<small[^>]*>For example: ", page)
     assert "costs 1/3 die" in page
 
@@ -188,7 +188,8 @@ def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
 def test_misspelt_keys_and_rows_can_be_removed(table):
     table.begun("dcs", {"aptitudes": {"mentl": 4}, "agee": 30})
     actions = re.findall(
-        r'action="([^"]+)"><button class="quiet">Remove', table.get("/c/hero.toml/build").text
+        r'action="([^"]+)"><button class="quiet">Remove',
+        table.get("/c/hero.toml/build?chapter=all").text,
     )
     assert len(actions) == 2
     for action in actions:

@@ -94,7 +94,7 @@ def test_points_that_must_be_spent_come_before_the_next_die(room, seated):
     phone, home = seated("dark-conspiracy", answers)
     key = "term.1.paramedic.event"
     assert room.table.open().now.question(key).open
-    assert "first finish" in phone.get(f"{home}/build").text
+    assert "first finish" in phone.get(f"{home}/build?chapter=all").text
     assert post(phone, home, "roll", key=key).status_code == 403
     assert post(phone, home, "finish").is_success
 

@@ -149,7 +149,7 @@ def test_a_character_is_built_advanced_and_binned(start, table, serving, tmp_pat
         browser.find(".working:popover-open")
 
         table.begun("exemplar")
-        browser.go(f"{server.address}/c/hero.toml/build")
+        browser.go(f"{server.address}/c/hero.toml/build?chapter=all")
         browser.click("[aria-label^='Raise Will,']", times=3)
         browser.click("input[aria-label=Charm]")
         browser.run("document.activeElement.select()")

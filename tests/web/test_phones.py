@@ -69,7 +69,7 @@ def test_pressed_faces_outlast_what_others_do_meanwhile(table, serving, tabs):
 
 def test_faces_can_be_pressed_in_creation(hosted, tabs):
     hosted.begun("traveller", {"origin": "rolled"})
-    page = tabs(f"{hosted.address}/c/hero.toml/build", **PHONE)
+    page = tabs(f"{hosted.address}/c/hero.toml/build?chapter=all", **PHONE)
     page.get_by_label("Your own dice").tap()
     press_faces(page, "4")
     expect(page.get_by_label("Your own dice")).to_have_value("4,")

@@ -75,7 +75,7 @@ def test_a_portrait_written_by_hand_serves_no_other_file(table):
     for name in (outside.as_posix(), "../secret.jpg", "../../secret.jpg", "../hero.toml"):
         (table.folder / "hero.toml").write_bytes(f'portrait = "{name}"\n'.encode() + data)
         assert table.get("/portrait/hero.toml").status_code == 404
-        assert "The picture did not come" in table.get("/c/hero.toml/build").text
+        assert "The picture did not come" in table.get("/c/hero.toml/build?chapter=all").text
         pdf = table.post("/export", "download", file="hero.toml", format="pdf").content
         assert not PdfReader(io.BytesIO(pdf)).pages[0].images
 
@@ -104,7 +104,7 @@ def test_the_page_scales_a_photo_that_is_larger_than_a_request(served, tabs):
     noise = Image.frombytes("RGB", (2000, 1500), random.Random(1).randbytes(9_000_000))
     noise.save(large := io.BytesIO(), "PNG", compress_level=0)
     assert len(large.getvalue()) > 8_000_000
-    page = tabs(f"{served.address}/c/hero.toml/build")
+    page = tabs(f"{served.address}/c/hero.toml/build?chapter=all")
     for data, size in ((large.getvalue(), (512, 384)), (photo(), (256, 512))):
         page.set_input_files("[name=picture]", {"name": "a", "mimeType": "image/*", "buffer": data})
         expect(page.locator(".title .portrait")).to_have_js_property("naturalWidth", size[0])

@@ -42,7 +42,7 @@ def test_each_button_changes_its_own_text_and_nothing_else(table, game, state):
     def character():
         return next(table.workshop.roster.members()).character
 
-    keys = offered(table.get(f"{home}/build").text)
+    keys = offered(table.get(f"{home}/build?chapter=all").text)
     assert "name" in keys
     assert not keys & {"notes", "referee-notes"}
     if table.campaign.table.for_new(game).game.face:
@@ -59,8 +59,8 @@ def test_an_existing_character_takes_no_button_from_the_next(table):
     table.house_rules("[traveller]\nmax-terms = 13\n")
     table.begun("traveller", {"origin": "existing"}, "entered.toml")
     table.rolled("traveller")
-    assert "looks" not in offered(table.get("/c/entered.toml/build").text)
-    assert "looks" in offered(table.get("/c/hero.toml/build").text)
+    assert "looks" not in offered(table.get("/c/entered.toml/build?chapter=all").text)
+    assert "looks" in offered(table.get("/c/hero.toml/build?chapter=all").text)
 
 
 def test_a_gender_is_rerolled_under_a_name_and_a_name_suits_the_gender(table):
@@ -92,7 +92,7 @@ def test_a_player_rerolls_a_name_though_dice_must_stand(room):
 
 def test_enter_saves_and_the_button_rerolls_what_was_being_typed(served, tabs):
     served.rolled("stargate")
-    page = tabs(f"{served.address}/c/hero.toml/build")
+    page = tabs(f"{served.address}/c/hero.toml/build?chapter=all")
     box, title = page.locator("#in\\~name"), page.locator("h1")
     box.fill("Ila")
     box.press("Enter")

@@ -129,7 +129,7 @@ def test_undo_and_redo_in_play_take_every_press_and_stop_at_creation(hosted, tab
         settle(page)
 
     table.rolled("traveller")
-    page = tabs(f"{hosted.address}/c/hero.toml/build")
+    page = tabs(f"{hosted.address}/c/hero.toml/build?chapter=all")
     page.locator("[data-key=notes] textarea").fill("Owes the Duke")
     expect(page.locator("#sheet")).to_contain_text("Owes the Duke")
     press(page, ".tabs a:text('Play')")

@@ -41,7 +41,7 @@ def test_values_that_the_referee_entered_stay_the_referees(room, game, origin):
     before = room.table.open()
     values = [each for each in before.now.questions if each.kind == "allocate"]
     question, row = next((q, r) for q in values for r in q.rows if r.can_rise and not r.heading)
-    page = phone.get(f"{home}/build?at={question.key}").text
+    page = phone.get(f"{home}/build?chapter=all&at={question.key}").text
     steppers = re.findall(r'<button name="step"[^>]*>', page)
     assert steppers
     assert all(" disabled" in each for each in steppers)

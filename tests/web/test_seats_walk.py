@@ -63,6 +63,7 @@ PLAYERS_COMMANDS = {
     *("Finish", "Buy", "Undo", "SetCondition", "SetCounter", "EndRound", "Hurt", "Heal", "Strike"),
     *("NoteRoll", "MarkUsed", "Reload", "PutDown", "UseUp", "Spend", "Live"),
     *("Gain", "PartWith", "EditItem", "Cash", "Transfer", "Reroll", "SetPortrait"),
+    *("StartFrom", "Surprise"),
 }
 REFEREES_ACTIONS = {
     *("describe", "waive", "unwaive", "unlock", "lock", "grant", "adjust", "pay", "give"),
@@ -89,6 +90,7 @@ FORM = {
     "name": "Rope",
     "game": "stargate",
     "secret": "1",
+    "idea": "Nothing that a card fits",
 }
 
 

@@ -45,7 +45,7 @@ class Place:
         self.press("advance", fold, "Record", fold, amount=amount, reason="Pay")
 
     def write(self, label, text):
-        self.open("/c/ila.toml/build")
+        self.open("/c/ila.toml/build?chapter=all")
         write(self.frame, label, text)
         expect(self.frame.locator("#sheet")).to_contain_text(text)
 

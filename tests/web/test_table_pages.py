@@ -259,7 +259,7 @@ def test_a_packs_list_and_derived_value_reach_the_builder(table):
         '[lists.perks]\nname = "Perks"\npoints = 2\nentries.lucky = { name = "Lucky", price = 2 }',
     )
     table.begun("stargate", {"template": "marine"})
-    page = table.get("/c/hero.toml").text
+    page = table.get("/c/hero.toml?chapter=all").text
     assert [each for each in ("list.perks", "Lucky", "Guard", "77") if each not in page] == []
 
 

@@ -279,6 +279,9 @@ class Finish(Command):
     def _finished(self, now: Evaluation, start: Character) -> Evaluation:
         """Answers that stand may suit one way of going on and not another, so several are tried."""
         order, tries = Order(now.rules, self.settings, start=start), []
+        if self.only:
+            # Only this answer will be kept, so it must not count on any other being filled in.
+            order.settled = {question.key for question in now.questions} - {self.only}
         known, before_dice = {problem.id for problem in now.sheet.problems}, keys_before_dice(now)
         for _ in range(_TRIES_AT_FINISHING):
             made = order.character(self.rng.getrandbits(64))

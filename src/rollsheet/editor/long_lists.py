@@ -8,8 +8,9 @@ from rollsheet.core.questions import Choice, Question
 from rollsheet.editor.view import closeness
 
 _MOST_CHOICES = 8
-_MOST_ROWS = 20
+_MOST_ROWS = 14
 """A list that is no longer than these is shown whole."""
+_MOST_ROWS_OF_A_TREE = 40
 _FIRST_FEW = 6
 """How many stand for a long list that has no suggestions and no groups."""
 
@@ -47,7 +48,7 @@ def choices_in_view(
 
 def is_a_big_tree(question: Question) -> bool:
     """Whether an allocation is so deep that even what is held would not fit on a few screens."""
-    return _is_deep(question) and sum(not row.spare for row in question.rows) > 2 * _MOST_ROWS
+    return _is_deep(question) and sum(not row.spare for row in question.rows) > _MOST_ROWS_OF_A_TREE
 
 
 def shortened(question: Question, suited: Collection[str]) -> Question:

@@ -48,7 +48,10 @@ class StartFrom(Command):
 
         given = now.character.answers
         kept = _own_words(now) if self.keeps_words else {}
-        kept |= {key: given[key] for key in (NOTES, REFEREE_NOTES) if key in given}
+        for key, answer in given.items():
+            # An answer under a misspelt key is shown as a problem, for its writer to deal with.
+            if key in (NOTES, REFEREE_NOTES) or not is_answer_key(now.rules.game, key):
+                kept[key] = answer
         described = now.rules.idea_of({CONCEPT: kept.get(CONCEPT, "")})
         if card and (words != card.id or described not in (None, card)):
             kept.pop(CONCEPT, None)

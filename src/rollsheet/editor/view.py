@@ -68,12 +68,15 @@ class Branch:
         return bool(self.spare or self.row.add or self.open)
 
     @property
-    def held(self) -> list[Row]:
-        """The narrowest rows beneath it that hold something."""
-        found = []
-        for branch in self.branches:
-            found += branch.held or ([branch.row] if branch.row.value else [])
-        return found
+    def highest(self) -> Row | None:
+        """The end of the line of held rows, from this one down, that has most put into it."""
+        line = self._dearest_line()
+        return line[-1] if line else None
+
+    def _dearest_line(self) -> list[Row]:
+        lines = (branch._dearest_line() for branch in self.branches)
+        below = max(lines, key=lambda line: sum(row.value for row in line), default=[])
+        return [self.row, *below] if below or self.row.value else []
 
     def walk(self) -> Iterator["Branch"]:
         """All that is beneath it, in reading order."""

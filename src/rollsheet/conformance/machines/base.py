@@ -23,7 +23,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import REFEREE_NOTES, Evaluation, evaluate
 from rollsheet.core.figures import figures
 from rollsheet.core.game import AnyRules
-from rollsheet.editor import accepting, advancing, building, nights, playing, trading
+from rollsheet.editor import accepting, advancing, building, nights, playing, starting, trading
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor, Undo
 from rollsheet.editor.for_players import for_its_player
@@ -52,6 +52,8 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     building.AddRow: _ANSWERS,
     building.Forget: _ANSWERS,
     building.Finish: (*_ANSWERS, "role", "ledger"),
+    starting.StartFrom: _ANSWERS,
+    starting.Surprise: (*_ANSWERS, "role"),
     building.Write: ("answers",),
     Reroll: ("answers",),
     building.Describe: ("role", "player", "tags", "displaced"),

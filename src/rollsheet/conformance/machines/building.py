@@ -9,9 +9,11 @@ from hypothesis.stateful import rule
 from rollsheet.campaign.opening import Opened
 from rollsheet.conformance.machines.base import CHANCE, PLAYER, TAG, Machine, assert_same_figures
 from rollsheet.core.character import Answer
+from rollsheet.core.evaluate import NOTES, REFEREE_NOTES
+from rollsheet.core.ideas import IDEA
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import show
-from rollsheet.editor import building
+from rollsheet.editor import building, starting
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor, Undo
 from rollsheet.editor.portraying import SetPortrait
@@ -87,6 +89,21 @@ class BuildingRules(Machine):
         self.send_and_perhaps_undo(opened.path, command, rng)
 
     @rule(rng=CHANCE)
+    def start_from_an_idea(self, rng: Random) -> None:
+        """Property 1: the notes stay, and in a lifepath a card changes no other answer."""
+        before = self.anyone(rng)
+        ideas = before.now.rules.ideas.values()
+        words = ["", "xyzzy", *(word for idea in ideas for word in (idea.id, *idea.keywords[:1]))]
+        card = starting.StartFrom(rng.choice(words), keeps_words=rng.random() < 0.7)
+        command = rng.choice([card, card, starting.Surprise(rng=rng)])
+        self.send_and_perhaps_undo(before.path, command, rng)
+        was, now = before.character.answers, self.open(before.path).character.answers
+        kept = [NOTES, REFEREE_NOTES]
+        if before.now.rules.game.lifepath and command is card:
+            kept = [key for key in {*was, *now} if key != IDEA]
+        assert [was.get(key) for key in kept] == [now.get(key) for key in kept], command
+
+    @rule(rng=CHANCE)
     def write_or_label(self, rng: Random) -> None:
         """Text, tags and the portrait."""
         opened = self.anyone(rng)
@@ -116,7 +133,7 @@ class BuildingRules(Machine):
         was, now = change.before.character, change.after.character
         if editor is self.player and (was.answers != now.answers or isinstance(command, Undo)):
             _assert_the_dice_stand(command, change)
-        if isinstance(command, Undo):
+        if isinstance(command, Undo | starting.StartFrom | starting.Surprise):
             # It is no longer known here what was decided when.
             self._decided.clear()
             self._left.clear()
