@@ -17,6 +17,7 @@ from rollsheet.campaign.journal import Replacement, recover, replace_all
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.packs import file_in
 from rollsheet.core.errors import BadInput
+from rollsheet.core.printed_rolls import with_rolls
 from rollsheet.core.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -136,8 +137,9 @@ def keep_carried(opened: Opened, folder: Path) -> None:
 
 
 def pictured(opened: Opened) -> Sheet:
-    """The sheet with its portrait, for printing."""
-    return replace(opened.sheet, portrait=portrait_of(opened))
+    """The sheet with its portrait and its rolls, for printing."""
+    sheet = with_rolls(opened.fresh, opened.sheet) if opened.fresh else opened.sheet
+    return replace(sheet, portrait=portrait_of(opened))
 
 
 def _is_portrait(data: bytes, name: str) -> bool:

@@ -23,6 +23,7 @@ from rollsheet.cli.flags import ANY_BYTES, FILE, together
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
+from rollsheet.core.printed_rolls import with_rolls
 from rollsheet.core.words import counted, listed
 from rollsheet.formats.export import FORMATS, Export, Exported, foundry_actor
 from rollsheet.formats.text import Page
@@ -138,7 +139,10 @@ class Output:
     def deliver(self, characters: Iterable[Evaluation], folder: Path | None) -> None:
         """Writes new characters, and saves each in the folder if there is one."""
         made = _saved(characters, folder) if folder else iter(characters)
-        self.write((each.sheet, each.character) for each in made)
+        if self.format == "pdf":
+            self.write((with_rolls(each), each.character) for each in made)
+        else:
+            self.write((each.sheet, each.character) for each in made)
         if folder:
             # Printing stops at a closed pipe, but saving does not.
             deque(made, maxlen=0)

@@ -18,7 +18,7 @@ from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting, match_measure
 from rollsheet.core.pack import Gear, Names, Pack
-from rollsheet.core.play import Play
+from rollsheet.core.play import Play, Task
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.core.variety import FEMALE, MALE, Turn
@@ -257,6 +257,8 @@ class Game(Generic[GamePack, Draft]):
     the sheet alone. `core.life.note_on_draft` serves a game whose headline only mentions them."""
     play: type[Play[Any]] = Play
     """The rules at the table: rolls, wounds and initiative."""
+    fighting_tasks: Callable[[Any], Sequence[Task]] | None = None
+    """Given the game's `Play`, what a printed sheet shows beside the weapons, such as a dodge."""
     pooled: Sequence[str] = ()
     """The keys of facts that a party adds together."""
 

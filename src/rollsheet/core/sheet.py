@@ -1,6 +1,6 @@
 """The sheet: all that is shown of a character, with the working behind every number."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -298,6 +298,14 @@ class Track(NamedTuple):
         return f"{self.now:,}{whole}" + f" ({self.state})" * bool(self.state)
 
 
+class PrintedRolls(NamedTuple):
+    """What is rolled in a fight: for each weapon by its key, and `others` such as a dodge."""
+
+    attacks: Mapping[str, Sequence[Stat]] = {}
+    others: Sequence[Stat] = ()
+    note: str = ""
+
+
 class Family(NamedTuple):
     """An attribute and the skills whose paths start with it. Loose skills have no attribute."""
 
@@ -341,6 +349,8 @@ class Sheet:
     conditions: Sequence[str] = ()
     portrait: bytes = b""
     """A JPEG. `evaluate` reads no files, so it is put here when the sheet is to be printed."""
+    rolls: PrintedRolls | None = None
+    """Put here by `with_rolls` when the sheet is to be printed. They are no figures of its own."""
 
     @property
     def title(self) -> str:

@@ -9,7 +9,19 @@ from pathlib import Path
 from typing import Any, Literal
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.sheet import Family, Item, Sheet, Stat, Track, show
+from rollsheet.core.existing import NO_HISTORY
+from rollsheet.core.sheet import (
+    EQUIPMENT,
+    LEFT_OUT,
+    Budget,
+    Family,
+    Item,
+    PrintedRolls,
+    Sheet,
+    Stat,
+    Track,
+    show,
+)
 from rollsheet.core.words import listed
 from rollsheet.formats.pdf_batches import Part, in_batches
 from rollsheet.formats.text import budget_working, depth, ledger_note, printable, problem_messages
@@ -147,8 +159,10 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
             listings=[listing for listing in sheet.listings if not listing.items],
             finished=True,
         )
+    rolls = sheet.rolls or PrintedRolls()
     return {
         "blank": blank,
+        "finished": sheet.finished and not blank,
         "portrait": _square(sheet.portrait) if sheet.portrait else None,
         "name": "" if blank else _text(sheet.title),
         "summary": _text(sheet.summary),
@@ -163,15 +177,23 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
         "budgets": [
             _stat(Stat(budget.label, None if blank else budget.shown, label=budget.label))
             for budget in sheet.budgets
+            if _is_worth_printing(budget, sheet)
         ],
         "listings": [
-            {"title": _text(listing.title), "items": [_item(item) for item in listing.items]}
-            for listing in sheet.listings
+            {
+                "title": _text(title),
+                "items": [_item(item, rolls if title == EQUIPMENT else None) for item in items],
+            }
+            for title, items in sheet.listings
         ],
+        "rolls": [_stat(stat) for stat in rolls.others],
+        "rolls-note": _text(rolls.note),
         "passages": [
             {"title": _text(p.title), "text": _text(p.text.strip()), "private": p.private}
             for p in sheet.passages
+            if p != NO_HISTORY and p.text != LEFT_OUT
         ],
+        "left-out": [_text(p.title) for p in sheet.passages if p.text == LEFT_OUT],
         "rulings": [
             {"title": title, "messages": [_text(message) for message in messages]}
             for title, messages in problem_messages(sheet)
@@ -195,6 +217,17 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
         ],
         "working": [_text(line) for line in _working(sheet)] if explain else [],
     }
+
+
+def _is_worth_printing(budget: Budget, sheet: Sheet) -> bool:
+    """Unless it is overspent, a budget is left out once it is used up, or if a fact repeats it."""
+    if budget.left < 0:
+        return True
+    game = installed_game(sheet.game)
+    is_the_purse = game is not None and budget.id == game.money
+    if is_the_purse or any(fact.name == budget.label for fact in sheet.facts):
+        return False
+    return budget.left > 0 or not sheet.finished
 
 
 def _square(jpeg: bytes) -> str:
@@ -263,9 +296,13 @@ def _track(track: Track, blank: bool) -> dict[str, Any]:
     }
 
 
-def _item(item: Item) -> dict[str, Any]:
-    stats = [_stat(stat) for stat in item.stats]
-    return {"name": _text(item.shown), "note": _text(item.note), "stats": stats}
+def _item(item: Item, rolls: PrintedRolls | None) -> dict[str, Any]:
+    return {
+        "name": _text(item.shown),
+        "note": _text(item.note),
+        "stats": [_stat(stat) for stat in item.stats],
+        "attack": [_stat(stat) for stat in rolls.attacks.get(item.key, ())] if rolls else [],
+    }
 
 
 def _group(family: Family) -> dict[str, Any]:

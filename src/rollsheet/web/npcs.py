@@ -16,6 +16,7 @@ from rollsheet.core.figures import figures
 from rollsheet.core.game import AnyRules
 from rollsheet.core.words import listed
 from rollsheet.editor.command import mark
+from rollsheet.core.printed_rolls import with_rolls
 from rollsheet.referee.orders import (
     CONNECTIONS,
     Berth,
@@ -224,7 +225,7 @@ def _keep(visit: Visit) -> Response:
 def _print(visit: Visit) -> Response:
     seed, cards = visit.text("seed"), _on_the_page(visit)
     ticked = _ticked(visit, _as_shown(visit, cards, seed, _kept(visit, cards, seed)))
-    return exported(visit, [(card.made.sheet, card.made.character) for card in ticked])
+    return exported(visit, [(with_rolls(card.made), card.made.character) for card in ticked])
 
 
 ACTIONS: dict[str, Action] = {"keep": _keep, "print": _print}

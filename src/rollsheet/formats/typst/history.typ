@@ -1,12 +1,6 @@
 // What follows a sheet: the life story, the ledger and the working.
 #import "parts.typ": *
 
-// Roughly how many letters these come to, counting a short line as a full one.
-#let history-size(c) = {
-  let story = c.story.map(chapter => 110 + chapter.lines.flatten().map(str.len).sum(default: 0))
-  story.sum(default: 0) + 150 * (c.ledger.len() + c.working.len())
-}
-
 #let rows(..options) = grid(inset: (left: 2pt, right: 5pt, y: 4.5pt), stroke: (bottom: hair), ..options)
 
 #let told(lines) = if lines.all(((_, working)) => working == "") {

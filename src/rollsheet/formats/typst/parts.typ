@@ -1,5 +1,6 @@
 // The components that every game's sheet is built from. `c` is what `sheet_data` in pdf.py gives,
-// with its `theme`. Whatever holds users' text may break across pages, so nothing is ever cut off.
+// with its `theme`, and `tight` if it should do without spare lines to keep to one page.
+// Whatever holds users' text may break across pages, so nothing is ever cut off.
 
 // Both families come inside typst, so a sheet looks the same on every computer.
 #let serif = "Libertinus Serif"
@@ -13,16 +14,18 @@
 #let caps(words) = text(font: serif, smallcaps(words))
 #let typed(words) = text(font: (mono, serif), size: 0.84em, words)
 
-// A theme's `accent` must be dark enough to print as black. `history-room` is how many letters of
-// life story usually fit on the sheet's own page. `not-on-cards` names facts and listings that are
-// of no use to a referee running the character. A design with `own-tracks` places them itself.
+// A theme's `accent` must be dark enough to print as black. `not-on-cards` names facts and listings
+// that are of no use to a referee running the character, `named-on-cards` the listings that do
+// without their notes there, and `in-a-fight` the facts that go at the top of a card.
+// A design with `own-tracks` places them itself.
 #let plain = (
   accent: black,
   tint: luma(235),
   label: caps,
   title: words => block(width: 100%, inset: (bottom: 3pt), stroke: (bottom: firm), strong(caps(words))),
-  history-room: 0,
   not-on-cards: (),
+  named-on-cards: (),
+  in-a-fight: (),
   own-tracks: false,
 )
 
@@ -71,10 +74,13 @@
 }
 
 // Labelled boxes, as on a form. A row's boxes are equal, but for any that holds a lot.
-#let fields(c, stats, across: 6, value: strong) = if stats.len() > 0 {
+// A finished sheet has no box for what is unknown, unless it wants them `all`.
+#let fields(c, stats, across: 6, value: strong, all: false) = {
+  let stats = stats.filter(stat => all or stat.value != "" or not c.finished)
+  if stats.len() == 0 { return }
   let rows = calc.ceil(stats.len() / across)
   for row in stats.chunks(calc.ceil(stats.len() / rows)) {
-    let need(stat) = calc.clamp(calc.max(stat.name.len() - 2, stat.value.len() + stat.note.len()), 16, 45)
+    let need(stat) = calc.clamp(calc.max(stat.name.len(), 1.3 * stat.value.len() + 0.8 * stat.note.len()), 11, 45)
     grid(
       columns: row.map(stat => need(stat) * 1fr),
       stroke: 0.5pt + black,
@@ -174,11 +180,11 @@
   }),
 )
 
-// A titled list with at least `lines` lines, and always `spare` to write on.
+// A titled list with at least `lines` lines, and `spare` to write on, unless the page is tight.
 #let listing(c, title, items: auto, lines: 0, spare: 1, height: 5.8mm) = {
   let items = if items == auto { items-of(c, title) } else { items }
   section(c, title)
-  item-lines(items, spare: calc.max(spare, lines - items.len()), height: height)
+  item-lines(items, spare: if c.tight and not c.blank { int(items.len() == 0) } else { calc.max(spare, lines - items.len()) }, height: height)
 }
 
 #let listings(c, entries) = for entry in entries { listing(c, entry.title, items: entry.items, spare: if c.blank { 2 } else { 0 }) }

@@ -22,11 +22,12 @@
 }
 
 // In a game with no rule for wounds, the boxes mean what the table says.
+#let all-tracks(c) = if c.tracks.all(each => each.counter) {
+  ((name: "Harm, as the table rules it", value: "", boxes: 20, crossed: 0), ..c.tracks)
+} else { c.tracks }
+
 #let tracks(c, above: 4mm) = {
-  let cells = c.tracks.map(each => track(c, each))
-  if c.tracks.all(each => each.counter) {
-    cells.insert(0, track(c, (name: "Harm, as the table rules it", value: "", boxes: 20, crossed: 0)))
-  }
+  let cells = all-tracks(c).map(each => track(c, each))
   cells.push(label-of(c, "Conditions") + " " + text(size: 8.5pt, strong(c.conditions.join(", "))))
   let across = calc.min(cells.len(), 4)
   let last = cells.pop()

@@ -14,7 +14,7 @@ from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
 from rollsheet.games.dark_conspiracy.options import OPTIONS
 from rollsheet.games.dark_conspiracy.paste.vocabulary import vocabulary
 from rollsheet.games.dark_conspiracy.play import DarkPlay
-from rollsheet.games.dark_conspiracy.sheet import sheet, stat_block
+from rollsheet.games.dark_conspiracy.sheet import fighting_tasks, sheet, stat_block
 
 GAME = Game(
     id="dark-conspiracy",
@@ -46,6 +46,7 @@ GAME = Game(
     pooled=("resource_points",),
     vocabulary=vocabulary,
     free_entry=FREE_ENTRY,
+    fighting_tasks=fighting_tasks,
     stat_block=stat_block,
     career_odds=odds.career_odds,
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from rollsheet.core.entries import CONTACTS
 from rollsheet.core.existing import ENTERED, NO_HISTORY
+from rollsheet.core.play import Play, Task
 from rollsheet.core.sheet import CAREERS, EQUIPMENT, OWN_WORDS, Item, Listing, Passage, Sheet, Stat
 from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.games.dark_conspiracy.advancement import POINTS
@@ -150,6 +151,12 @@ def _career(service: Service) -> Item:
         note += f", {service.rank}"
     figures = f"{service.id}/terms-{service.terms}/promotions-{service.promotions}"
     return Item(service.career.name, note, id=figures)
+
+
+def fighting_tasks(play: Play[Hero]) -> list[Task]:
+    """The roll to hit with no weapon."""
+    pack = play.draft.pack
+    return [Task(pack.basics.unarmed_skill, pack.trait_names[pack.basics.unarmed_skill])]
 
 
 def stat_block(sheet: Sheet) -> str:

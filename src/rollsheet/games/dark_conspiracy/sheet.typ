@@ -1,11 +1,14 @@
 // A case file: skills under their attributes, a place to mark wounds, and weapons by range band.
 #import "parts.typ": *
+#import "fighting.typ": figure-of, has, weapon-table
 #import "tracks.typ": tracks
 
 #let theme = (
   label: typed,
   own-tracks: true,
-  not-on-cards: ("terms", "resource_points", "hits_head", "hits_chest", "hits_other", "Careers"),
+  named-on-cards: ("Contacts", "Pulling Strings"),
+  in-a-fight: ("unarmed_damage",),
+  not-on-cards: ("initiative", "terms", "resource_points", "hits_head", "hits_chest", "hits_other", "Careers"),
   title: words => block(width: 100%, stroke: (bottom: 1.6pt + black), inset: (bottom: 3.5pt), text(size: 10.5pt, strong(typed(words)))),
 )
 
@@ -15,23 +18,24 @@
 
 #let hits = ("hits_head", "hits_chest", "hits_other")
 
-#let weapons(c, armed) = {
-  let bands = ("short", "medium", "long", "extreme")
-  let spare = if c.blank { 4 } else { 1 }
-  section(c, "Weapons")
-  grid(
-    columns: (1fr, ..(23mm,) * bands.len()),
-    rows: (auto,) * (armed.len() + 1) + (5.2mm,) * spare,
-    align: (x, _) => horizon + if x == 0 { left } else { center },
-    stroke: (x, _) => (bottom: hair, left: if x > 0 { hair }),
-    inset: (x: 2pt, y: 3.8pt),
-    ..("Accuracy at each range", "Short", "Medium", "Long", "Extreme").map(words => label-of(c, words)),
-    ..armed.map(item => (
-      [#text(weight: "semibold", item.name) #h(4pt) #aside(item.note) #stats-in-words(except(item.stats, ..bands, ..if only(item.stats, "short").len() > 0 { ("ranges",) }))],
-      ..bands.map(band => for stat in only(item.stats, band) [#strong(stat.value) #aside(stat.name.replace(regex("^\w+ "), ""))]),
-    )).flatten(),
-  )
-}
+#let bands = ("short", "medium", "long", "extreme")
+
+// A weapon with no ranges has its roll to hit across all four columns.
+#let weapons(c, armed) = weapon-table(
+  c,
+  (1fr, ..(23mm,) * bands.len()),
+  ("Accuracy at each range", "Short", "Medium", "Long", "Extreme"),
+  armed.map(item => {
+    let figures = stats-in-words(except(item.stats, ..bands, ..if has(item, "short") { ("ranges",) }))
+    let accuracy(band) = [#for stat in only(item.stats, band) [#strong(stat.value) #aside(stat.name.replace(regex("^\w+ "), ""))]]
+    (
+      [#text(weight: "semibold", item.name) #h(4pt) #aside(item.note) #figures],
+      ..if has(item, "short") { bands.map(accuracy) } else {
+        (grid.cell(colspan: bands.len())[#figure-of(item, "skill") #strong(figure-of(item, "to_hit"))],)
+      },
+    )
+  }),
+)
 
 #let sheet(c) = {
   set text(size: 9.5pt)
@@ -42,12 +46,13 @@
   name-plate(c, size: 21pt)
   let action = ("initiative", "unarmed_damage", "load_kg", "throw_m", "weight_kg", "resource_points")
   block(above: 3.5mm, fields(c, except(c.facts, ..hits, ..action) + c.budgets) + fields(c, only(c.facts, ..action)))
-  block(above: 3.5mm, attribute-flow(c.groups, attribute, across: 4, spare: if c.blank { 4 } else { 1 }, height: if c.blank { 5.6mm } else { 5mm }))
+  block(above: 3.5mm, attribute-flow(c.groups, attribute, across: 4, spare: if c.blank { 4 } else { int(not c.tight) }, height: if c.blank { 5.6mm } else { 5mm }))
   section(c, "Hits and wounds")
   tracks(c, above: 0pt)
   let gear = items-of(c, "Equipment")
-  weapons(c, gear.filter(item => only(item.stats, "damage", "short").len() > 0))
-  let carried = gear.filter(item => only(item.stats, "damage", "short").len() == 0)
+  // Initiative has its box above.
+  weapons(c + (rolls: except(c.rolls, "initiative")), gear.filter(item => has(item, "damage", "short")))
+  let carried = gear.filter(item => not has(item, "damage", "short"))
   let owned = items-of(c, "Careers").len() + carried.len()
   let known = items-of(c, "Contacts").len() + items-of(c, "Pulling Strings").len()
   // A long life gives up its lines to write on, and its loose end goes under the shorter column.

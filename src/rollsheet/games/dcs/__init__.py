@@ -12,7 +12,7 @@ from rollsheet.games.dcs.npc import orders
 from rollsheet.games.dcs.npc.policy import DcsPolicy
 from rollsheet.games.dcs.paste.vocabulary import vocabulary
 from rollsheet.games.dcs.play import DcsPlay
-from rollsheet.games.dcs.sheet import sheet, stat_block
+from rollsheet.games.dcs.sheet import fighting_tasks, sheet, stat_block
 
 GAME = Game(
     id="dcs",
@@ -40,5 +40,6 @@ GAME = Game(
     play=DcsPlay,
     vocabulary=vocabulary,
     free_entry=FREE_ENTRY,
+    fighting_tasks=fighting_tasks,
     stat_block=stat_block,
 )

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rollsheet.core.existing import ENTERED, NO_HISTORY
 from rollsheet.core.names import fold
+from rollsheet.core.play import Play, Task
 from rollsheet.core.sheet import BONUS, EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, total
 from rollsheet.core.words import counted
 from rollsheet.games.dcs.creation import FLUENT, points_budget
@@ -13,6 +14,7 @@ from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability, DcsPack
 from rollsheet.games.dcs.wording.rows import affected
 
 ASPECTS = "Aspects"
+COMBAT = "combat"
 
 
 def sheet(hero: Hero) -> Sheet:
@@ -121,6 +123,12 @@ def _summary(hero: Hero, skills: list[Stat]) -> str:
     if hero.past and not hero.past.has_age:
         return "; ".join(filter(None, [who, scores]))
     return (f"{who}, age {age}" if who else f"Age {age}") + f"; {scores}" * bool(scores)
+
+
+def fighting_tasks(play: Play[Hero]) -> list[Task]:
+    """The abilities of combat that have been learnt."""
+    combat = {key for key, each in play.draft.abilities.items() if each.group == COMBAT}
+    return [Task(skill.id, skill.name) for skill in play.sheet.skills if skill.id in combat]
 
 
 def stat_block(sheet: Sheet) -> str:

@@ -16,7 +16,7 @@ from rollsheet.games.exemplar.options import OPTIONS
 from rollsheet.games.exemplar.paste.reading import read
 from rollsheet.games.exemplar.paste.vocabulary import vocabulary
 from rollsheet.games.exemplar.play import ExemplarPlay
-from rollsheet.games.exemplar.sheet import sheet, stat_block
+from rollsheet.games.exemplar.sheet import fighting_tasks, sheet, stat_block
 from rollsheet.games.exemplar.solver import adviser
 
 
@@ -54,6 +54,7 @@ GAME = Game(
     read=read,
     vocabulary=vocabulary,
     free_entry=(*FREE_ENTRY, ("budget", "")),
+    fighting_tasks=fighting_tasks,
     stat_block=stat_block,
     cheapest=orders.cheapest,
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rollsheet.core import sheet as sheets
 from rollsheet.core.existing import NO_HISTORY
+from rollsheet.core.play import Play, Task
 from rollsheet.core.sheet import EQUIPMENT, Budget, Item, Listing, Part, Problem, Sheet, Stat, total
 from rollsheet.core.words import counted, one_line, split_count
 from rollsheet.games.exemplar import traits
@@ -15,6 +16,14 @@ from rollsheet.games.exemplar.scale import FIGURES, figure
 from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES, SKILL, Trait
 
 NATIVE = "free language"
+FIGHTING_SKILLS = (
+    "agility/melee-attack",
+    "dexterity/ranged-attack",
+    "strength/wrestling",
+    "quickness/melee-defense",
+    "quickness/ranged-defense",
+    "toughness/damage-endurance",
+)
 
 
 def sheet(hero: Hero) -> Sheet:
@@ -143,6 +152,16 @@ def _rated(hero: Hero, title: str, picks: Iterable[Pick], key: str, source: str)
             stat = Stat(key, pick.value, working, key.title(), code=code)
             items.append(Item(pick.name, about or pick.blurb, [stat], id=pick.key))
     return Listing(title, items)
+
+
+def fighting_tasks(play: Play[Hero]) -> list[Task]:
+    """The best use of each skill of attack and defence that is held."""
+    tasks = []
+    for skill in filter(None, map(play.stat, FIGHTING_SKILLS)):
+        tiers = [stat for stat in play.sheet.skills if stat.id.startswith(f"{skill.id}/")]
+        best = max([skill, *tiers], key=lambda stat: total(stat.working))
+        tasks.append(Task(best.id, skill.name if best is skill else f"{skill.name} ({best.name})"))
+    return tasks
 
 
 def stat_block(sheet: Sheet) -> str:

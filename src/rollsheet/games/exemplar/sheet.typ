@@ -1,5 +1,6 @@
 // A page from a classical book. Each tier shows the level bought, then the total to use.
 #import "parts.typ": *
+#import "fighting.typ": other-gear, weapons, weapons-of
 
 #let ink = rgb("#3d2462")
 #let rule = line(length: 100%, stroke: 0.6pt + ink)
@@ -12,7 +13,6 @@
     align: horizon + center,
     rule, text(size: 11pt, fill: ink, strong(caps(words))), rule,
   )),
-  history-room: 400,
   not-on-cards: ("budget", "points_spent", "experience"),
 )
 
@@ -30,12 +30,16 @@
     name-plate(c, size: 25pt, rule: none)
   }))
   let body = ("native_language", "weight_lb", "carry_lb", "lift_lb", "walk", "sprint")
-  block(above: 3.5mm, fields(c, only(c.facts, ..body)) + fields(c, except(c.facts, ..body) + c.budgets, across: 9))
+  // The budget and what is left of it say what has been spent.
+  let others = except(c.facts, ..body, ..if not c.blank { ("points_spent",) })
+  block(above: 3.5mm, fields(c, only(c.facts, ..body)) + fields(c, others + c.budgets, across: 9))
   section(c, "Attributes and skills")
   block(above: 1mm, below: 2mm, width: 100%, sticky: true, align(center, aside("Skill, subskill and specialty: the level bought, then in bold the total to use")))
-  attribute-flow(c.groups, attribute, row: tier, spare: if c.blank { 4 } else { 1 }, height: if c.blank { 5.6mm } else { 4.5mm })
+  attribute-flow(c.groups, attribute, row: tier, spare: if c.blank { 4 } else { int(not c.tight) }, height: if c.blank { 5.6mm } else { 4.5mm })
+  if weapons-of(c).len() > 0 { weapons(c) }
   let kinds = ("Advantages", "Disadvantages", "Equipment")
-  beside(..kinds.map(title => listing(c, title, lines: 4, spare: 0, height: if c.blank { 5.8mm } else { 4.7mm })))
+  let items(title) = if title == "Equipment" { other-gear(c) } else { items-of(c, title) }
+  beside(..kinds.map(title => listing(c, title, items: items(title), lines: 4, spare: 0, height: if c.blank { 5.8mm } else { 4.7mm })))
   listings(c, except(c.listings, ..kinds))
   passages(c, c.passages)
 }

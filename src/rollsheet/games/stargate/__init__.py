@@ -15,7 +15,7 @@ from rollsheet.games.stargate.options import OPTIONS
 from rollsheet.games.stargate.paste.actor import from_foundry
 from rollsheet.games.stargate.paste.vocabulary import vocabulary
 from rollsheet.games.stargate.play import StargatePlay
-from rollsheet.games.stargate.sheet import sheet, stat_block
+from rollsheet.games.stargate.sheet import fighting_tasks, sheet, stat_block
 
 GAME = Game(
     id="stargate",
@@ -41,6 +41,7 @@ GAME = Game(
     play=StargatePlay,
     vocabulary=vocabulary,
     free_entry=FREE_ENTRY,
+    fighting_tasks=fighting_tasks,
     stat_block=stat_block,
     from_foundry=from_foundry,
     foundry=actor,

@@ -2,6 +2,7 @@
 
 from rollsheet.core.dice import die_code
 from rollsheet.core.existing import ENTERED
+from rollsheet.core.play import Play, Task
 from rollsheet.core.sheet import (
     EQUIPMENT,
     OWN_WORDS,
@@ -17,6 +18,7 @@ from rollsheet.games.stargate.draft import Hero, Trait, in_order
 from rollsheet.games.stargate.model import MOVE
 from rollsheet.games.stargate.wording.rows import needs_approval
 
+BRAWL = "brawl"
 MEASUREMENT_FACTS = {
     "age": ("age", ""),
     "height": ("height_cm", "{} cm"),
@@ -107,6 +109,16 @@ def _summary(hero: Hero, skills: list[Trait]) -> str:
     rolls = {s.name: hero.roll(s) for s in skills if hero.pips(s.id) and s.kind == "skill"}
     best = [f"{name} {die_code(rolls[name])}" for name in sorted(rolls, key=lambda n: -rolls[n])]
     return ", ".join(parts) + (f"; {', '.join(best[:2])}" if best else "")
+
+
+def fighting_tasks(play: Play[Hero]) -> list[Task]:
+    """Brawling, the dodge, and the roll of Muscle and armour against damage."""
+    hero, rolls = play.draft, play.draft.pack.rolls
+    skills = [hero.pack.skill_ids.get(key or "") for key in (BRAWL, rolls.dodge)]
+    tasks = [Task(skill, hero.trait(skill).name) for skill in skills if skill]
+    if rolls.resist:
+        tasks.append(Task(rolls.resist, "Resist damage", choices={"for": "resist"}))
+    return tasks
 
 
 def stat_block(sheet: Sheet) -> str:

@@ -1,5 +1,6 @@
 // A personnel file: each attribute with its snap, over its skills.
 #import "parts.typ": *
+#import "fighting.typ": other-gear, weapons
 #import "tracks.typ": tracks
 
 #let navy = rgb("#16324f")
@@ -8,9 +9,9 @@
   tint: rgb("#e4eaf0"),
   label: typed,
   title: words => block(width: 100%, fill: rgb("#e4eaf0"), stroke: (left: 3pt + navy), inset: (x: 6pt, y: 4pt), text(size: 10.5pt, strong(typed(words)))),
-  history-room: 400,
   own-tracks: true,
   not-on-cards: ("template", "experience"),
+  in-a-fight: ("move",),
 )
 
 #let ring = box(width: 21mm, height: 21mm, {
@@ -44,18 +45,20 @@
   }, ring)
   let personal = (template: "Template", species: "Species", gender: "Gender", age: "Age", height_cm: "Height", weight_kg: "Weight")
   let budgets = if c.blank { () } else { c.budgets }
-  block(above: 3mm, {
-    fields(c, personal.pairs().map(((key, name)) => fact(c, key, name)))
-    fields(c, except(c.facts, ..personal.keys()) + budgets)
-  })
-  attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 6 } else if c.groups.len() > 4 { 4 } else { 7 }, spare: 1)
+  let own = personal.pairs().map(((key, name)) => fact(c, key, name))
+  block(above: 3mm, fields(c, own + except(c.facts, ..personal.keys()) + budgets, across: 8))
+  attribute-columns(c.groups, attribute, across: if c.groups.len() == 4 { 4 } else { 3 }, row: rated, lines: if c.blank { 6 } else if c.tight { 1 } else if c.groups.len() > 4 { 4 } else { 7 }, spare: int(not c.tight))
   tracks(c)
   block(above: 1.5mm, aside("Health's boxes, in order: wounded, wounded twice, incapacitated, mortally wounded, dead."))
+  weapons(c)
   let short = c.passages.filter(entry => entry.title in written and entry.text.len() < 700)
-  beside(widths: (1fr, 2.09fr), listing(c, "Equipment", lines: if c.blank { 18 } else { 12 }, spare: 2), for title in written {
+  let equipment = listing(c, "Equipment", items: other-gear(c), lines: if c.blank { 12 } else { 3 }, height: if c.blank { 5.8mm } else { 5.2mm })
+  let person = for title in written {
     for entry in only(short, title) { passage(c, entry) }
-    if only(c.passages, title).len() == 0 { section(c, title) + ruled(2) }
-  })
+    // Only a sheet that is still to be filled in has a heading for what is not written.
+    if not c.finished and only(c.passages, title).len() == 0 { section(c, title) + ruled(1) }
+  }
+  if person == none { equipment } else { beside(widths: (2fr, 3fr), equipment, person) }
   listings(c, except(c.listings, "Equipment"))
   passages(c, c.passages.filter(entry => entry not in short))
 }

@@ -18,7 +18,7 @@ from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
 from rollsheet.games.traveller.play import TravellerPlay
-from rollsheet.games.traveller.sheet import sheet
+from rollsheet.games.traveller.sheet import fighting_tasks, sheet
 from rollsheet.games.traveller.stat_block import stat_block
 
 
@@ -67,6 +67,7 @@ GAME = Game(
     read=_read,
     vocabulary=_vocabulary,
     free_entry=(*FREE_ENTRY, (ORIGIN, "given")),
+    fighting_tasks=fighting_tasks,
     stat_block=stat_block,
     foundry=actor,
     from_foundry=_from_foundry,

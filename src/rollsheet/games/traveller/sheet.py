@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rollsheet.core.existing import ENTERED, NO_HISTORY
 from rollsheet.core.names import slug
+from rollsheet.core.play import Play, Task
 from rollsheet.core.sheet import EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat
 from rollsheet.core.words import counted
 from rollsheet.games.traveller.draft import Hero
@@ -13,6 +14,7 @@ from rollsheet.games.traveller.model import CREDITS, NO_CAREER
 from rollsheet.games.traveller.tables import Tables
 from rollsheet.games.traveller.term import FIRST_AGE, age_after
 
+BRAWLING = "brawling"
 _ALWAYS_SHOWN = ("career", "age", "terms", "credits")
 
 
@@ -41,6 +43,12 @@ def sheet(hero: Hero) -> Sheet:
         listings=[Listing(*each) for each in ((EQUIPMENT, gear), (HOOKS, hero.hooks)) if each[1]],
         passages=[NO_HISTORY] if entered else (),
     )
+
+
+def fighting_tasks(play: Play[Hero]) -> list[Task]:
+    """The roll to hit with no weapon, in an edition that has a skill for it."""
+    name = play.draft.book.skills.get(BRAWLING)
+    return [Task(BRAWLING, name)] if name else []
 
 
 def _facts(hero: Hero) -> list[Stat]:

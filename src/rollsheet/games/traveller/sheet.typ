@@ -1,5 +1,6 @@
 // A service record: the UPP in a row of hexes, as on a subsector map.
 #import "parts.typ": *
+#import "fighting.typ": other-gear, weapons
 #import "tracks.typ": tracks
 
 #let red = rgb("#a31515")
@@ -8,7 +9,6 @@
   label: typed,
   own-tracks: true,
   title: words => block(width: 100%, inset: (bottom: 3.5pt), stroke: (bottom: 1pt + red), text(size: 11pt, strong(typed(words)))),
-  history-room: 2200,
   not-on-cards: ("officer_rank", "setbacks"),
 )
 
@@ -43,12 +43,13 @@
   block(above: 5mm, characteristics(c))
   tracks(c)
   section(c, "Skills")
-  skill-columns(all-skills(c), lines: if c.blank { 9 } else { 4 })
-  let lined(title, least) = listing(c, title, lines: if c.blank { 9 } else { calc.max(least, items-of(c, title).len() + 1) }, height: line-height)
+  skill-columns(all-skills(c), lines: if c.blank { 7 } else { 3 }, height: if c.blank { line-height } else { 5.8mm })
+  weapons(c)
+  let lined(title, items, least) = listing(c, title, items: items, lines: if c.blank { 7 } else { least })
   // A face that is longer than a rolled one needs the page's whole width.
   let face = c.passages.filter(each => each.title in ("Looks", "Manner", "Motive", "Connections"))
   if face.map(each => each.text.len()).sum(default: 0) > 600 { face = () }
-  beside(lined("Equipment", 4), lined("Loose ends", if face == () { 4 } else { 1 }) + passages(c, face))
+  beside(lined("Equipment", other-gear(c), 4), lined("Loose ends", items-of(c, "Loose ends"), if face == () { 4 } else { 1 }) + passages(c, face))
   listings(c, except(c.listings, "Equipment", "Loose ends"))
   passages(c, c.passages.filter(each => each not in face))
 }
