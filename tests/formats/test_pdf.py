@@ -300,3 +300,10 @@ def test_a_blank_sheet_has_room_for_a_packs_list_value_and_counter(tmp_path):
         [blank(rollsheet.load_rules("traveller", packs=[pack])).sheet], layout="blank"
     )
     assert not absent(names.values(), text)
+
+
+@every_game
+def test_nothing_is_lost_in_a_file_too_long_to_fit_each_sheet(game, monkeypatch):
+    monkeypatch.setattr(pdf_module, "MOST_FITTED", 0)
+    sheet, marks = stuffed(game)
+    assert not absent([*marks, *ONLY_ON_SHEETS], "".join(printed([sheet])))

@@ -32,8 +32,8 @@ def with_rolls(now: Evaluation, sheet: Sheet | None = None) -> Sheet:
     return replace(printed, rolls=PrintedRolls(attacks, list(_other_rolls(now, play)), note))
 
 
-def _attack(now: Evaluation, play: Play[Any], weapon: Item) -> list[Stat]:
-    """A weapon's skill, roll to hit and dice of damage, leaving out any that it has not."""
+def _attack(now: Evaluation, play: Play[Any], weapon: Item) -> Item:
+    """A weapon with its skill, roll to hit and dice of damage, leaving out any that it has not."""
     found = []
     if skill := play.skill_for(weapon):
         with suppress(BadInput):
@@ -42,7 +42,7 @@ def _attack(now: Evaluation, play: Play[Any], weapon: Item) -> list[Stat]:
             found.append(Stat("to_hit", _usual_check(play, task).needs, label="To hit"))
     with suppress(BadInput):
         found.append(Stat("damage", play.damage(weapon).needs, label="Damage"))
-    return found
+    return Item(weapon.name, stats=found)
 
 
 def _other_rolls(now: Evaluation, play: Play[Any]) -> Iterator[Stat]:

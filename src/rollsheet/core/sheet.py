@@ -301,7 +301,7 @@ class Track(NamedTuple):
 class PrintedRolls(NamedTuple):
     """What is rolled in a fight: for each weapon by its key, and `others` such as a dodge."""
 
-    attacks: Mapping[str, Sequence[Stat]] = {}
+    attacks: Mapping[str, Item] = {}
     others: Sequence[Stat] = ()
     note: str = ""
 

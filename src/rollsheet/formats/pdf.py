@@ -29,6 +29,8 @@ from rollsheet.games import installed_game
 from rollsheet.referee.party import PartyTable, Strength
 
 TEMPLATES = Path(__file__).parent / "typst"
+MOST_FITTED = 30
+"""Fitting each sheet to its page doubles the time and memory, so a longer file goes without."""
 _MOST_NAMED = 8
 _NOT_EMBEDDABLE = re.compile(r'license of font `(".*")` is too restrictive')
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed', re.DOTALL)
@@ -61,6 +63,7 @@ def pdf(
 
     def typeset(batch: Sequence[Part]) -> bytes:
         job = {"paper": paper, "layout": layout, "alone": len(sheets) == 1}
+        job["fit"] = len(sheets) <= MOST_FITTED
         return _typeset(files, job | {"characters": [data for _, data in batch]}, batch)
 
     return in_batches(map(part, progress(sheets)), typeset, share_pages=layout == "cards")
@@ -297,11 +300,12 @@ def _track(track: Track, blank: bool) -> dict[str, Any]:
 
 
 def _item(item: Item, rolls: PrintedRolls | None) -> dict[str, Any]:
+    attack = rolls.attacks.get(item.key) if rolls else None
     return {
         "name": _text(item.shown),
         "note": _text(item.note),
         "stats": [_stat(stat) for stat in item.stats],
-        "attack": [_stat(stat) for stat in rolls.attacks.get(item.key, ())] if rolls else [],
+        "attack": [_stat(stat) for stat in attack.stats] if attack else [],
     }
 
 

@@ -14,9 +14,10 @@ from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.existing import is_entered
 from rollsheet.core.figures import figures
 from rollsheet.core.game import AnyRules
+from rollsheet.core.printed_rolls import with_rolls
+from rollsheet.core.sheet import Sheet
 from rollsheet.core.words import listed
 from rollsheet.editor.command import mark
-from rollsheet.core.printed_rolls import with_rolls
 from rollsheet.referee.orders import (
     CONNECTIONS,
     Berth,
@@ -58,6 +59,11 @@ class Card(NamedTuple):
     title: str
     made: Evaluation
     rerolls: int
+
+    @property
+    def sheet(self) -> Sheet:
+        """Its sheet, with the rolls of a fight."""
+        return with_rolls(self.made)
 
     @property
     def label(self) -> str:
@@ -225,7 +231,7 @@ def _keep(visit: Visit) -> Response:
 def _print(visit: Visit) -> Response:
     seed, cards = visit.text("seed"), _on_the_page(visit)
     ticked = _ticked(visit, _as_shown(visit, cards, seed, _kept(visit, cards, seed)))
-    return exported(visit, [(with_rolls(card.made), card.made.character) for card in ticked])
+    return exported(visit, [(card.sheet, card.made.character) for card in ticked])
 
 
 ACTIONS: dict[str, Action] = {"keep": _keep, "print": _print}

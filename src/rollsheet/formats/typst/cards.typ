@@ -4,7 +4,7 @@
 #import "tracks.typ": all-tracks, boxes
 
 #let run(c, title, body) = if body != none {
-  block(above: 1.8mm)[#text(fill: c.theme.accent, weight: "bold", caps(title))#h(4pt) #body]
+  block(above: 1.5mm)[#text(fill: c.theme.accent, weight: "bold", caps(title))#h(4pt) #body]
 }
 
 // `Melee +3 › Sword +5 › Katana +6, Sabre +6; Climb +1`
@@ -115,7 +115,8 @@
     let told = if entry.title in c.theme.named-on-cards { item => item.name } else { item-run.with(entry.title) }
     run(c, entry.title, items.map(told).join("; "))
   }
-  for entry in c.passages { run(c, entry.title + if entry.private { " (private)" }, entry.text) }
+  set text(size: 7.5pt)
+  for entry in except(c.passages, ..c.theme.not-on-cards) { run(c, entry.title + if entry.private { " (private)" }, entry.text) }
   for entry in c.rulings { run(c, entry.title, entry.messages.join("; ")) }
 }
 

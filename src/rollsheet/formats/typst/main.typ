@@ -3,6 +3,7 @@
 #import "parts.typ": *
 #import "cards.typ": cards
 #import "fitting.typ": fitted
+#import "history.typ": history
 #import "tracks.typ": tracks
 #import "designs.typ": designs
 
@@ -42,7 +43,11 @@
   for c in characters {
     set page(footer: footer(c))
     counter(page).update(1)
-    fitted(c, whole-sheet, width - 2 * margin.x, height - margin.top - margin.bottom)
+    if job.fit {
+      fitted(c, whole-sheet, width - 2 * margin.x, height - margin.top - margin.bottom)
+    } else {
+      whole-sheet(c + (tight: true)) + history(c)
+    }
     room-for-notes(c)
     pagebreak(weak: true)
   }

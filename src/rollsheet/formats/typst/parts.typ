@@ -14,8 +14,8 @@
 #let caps(words) = text(font: serif, smallcaps(words))
 #let typed(words) = text(font: (mono, serif), size: 0.84em, words)
 
-// A theme's `accent` must be dark enough to print as black. `not-on-cards` names facts and listings
-// that are of no use to a referee running the character, `named-on-cards` the listings that do
+// A theme's `accent` must be dark enough to print as black. `not-on-cards` names facts, listings and
+// passages that are of no use to a referee running the character, `named-on-cards` the listings that do
 // without their notes there, and `in-a-fight` the facts that go at the top of a card.
 // A design with `own-tracks` places them itself.
 #let plain = (

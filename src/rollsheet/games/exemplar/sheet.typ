@@ -13,7 +13,7 @@
     align: horizon + center,
     rule, text(size: 11pt, fill: ink, strong(caps(words))), rule,
   )),
-  not-on-cards: ("budget", "points_spent", "experience"),
+  not-on-cards: ("budget", "points_spent", "experience", "Story"),
 )
 
 #let attribute(group) = block(width: 100%, fill: theme.tint, inset: (x: 2pt, y: 4.2pt), [
