@@ -159,7 +159,13 @@ class Recall(Ask):
     ) -> str:
         question = Question(kind="choose", key=key, prompt=prompt, chapter=self._chapter)
         question.choices = [
-            Choice(each, name, getattr(options[each], "blurb", ""), barred.get(each, ""))
+            Choice(
+                each,
+                name,
+                getattr(options[each], "blurb", ""),
+                barred.get(each, ""),
+                getattr(options[each], "group", ""),
+            )
             for each, name in names_of(options).items()
         ]
         if advise and self._advising:
@@ -179,6 +185,7 @@ class Recall(Ask):
         finished, first = self.finished, next(iter(options))
         choice = self.choose(key, options, prompt, meanwhile=first)
         self.finished, self.questions[-1].answer = finished, choice
+        self.questions[-1].has_a_usual_answer = True
         return choice
 
     def roll(
