@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from rollsheet import BadInput, Unmet, evaluate, load_rules, roll
 from rollsheet.core.evaluate import generate
-from rollsheet.games.exemplar.npc.world import trade_called
 from rollsheet.referee.orders import Order
 
 MEASURES = [
@@ -29,8 +28,8 @@ def test_two_thousand_rolled_characters():
     sheets = [each.sheet for each in made]
     assert {(s.state, s.budgets[0].left, len(s.approvals)) for s in sheets} == {("legal", 0, 0)}
     assert len({sheet.name for sheet in sheets[:100]}) == 100
-    concepts = Counter(trade_called(rules.pack, each.draft.concept) for each in made)
-    assert set(concepts) == set(rules.pack.archetypes)
+    concepts = Counter(each.idea.id for each in made)
+    assert set(concepts) == {key for key, each in rules.pack.archetypes.items() if each.by_chance}
     assert min(concepts.values()) > 100
     held = {stat.trait for sheet in sheets for stat in sheet.skills}
     assert {t.id for t in rules.pack.traits.values() if t.tier in (1, 2)} - held == set()

@@ -5,10 +5,11 @@ from pathlib import Path
 from rollsheet.core.ask import Ask
 from rollsheet.core.existing import FREE_ENTRY, ORIGIN, is_existing
 from rollsheet.core.game import Game
-from rollsheet.games.exemplar import advancement
+from rollsheet.games.exemplar import advancement, ideas
 from rollsheet.games.exemplar.creation import create
 from rollsheet.games.exemplar.draft import KEYS, Hero
 from rollsheet.games.exemplar.existing import enter_existing
+from rollsheet.games.exemplar.gaps import gaps
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.npc import orders
 from rollsheet.games.exemplar.npc.policy import ExemplarPolicy
@@ -18,10 +19,11 @@ from rollsheet.games.exemplar.paste.vocabulary import vocabulary
 from rollsheet.games.exemplar.play import ExemplarPlay
 from rollsheet.games.exemplar.sheet import sheet, stat_block
 from rollsheet.games.exemplar.solver import adviser
+from rollsheet.games.exemplar.wording import chapters, meanings
 
 
 def _create(hero: Hero, ask: Ask) -> None:
-    ask.chapter("Concept")
+    ask.chapter(*chapters.CONCEPT)
     if is_existing(ask):
         enter_existing(hero, ask)
     else:
@@ -47,6 +49,10 @@ GAME = Game(
     measures=orders.measures,
     open_measure=orders.open_measure,
     vet=orders.vet,
+    ideas=ideas.cards,
+    suited=ideas.suited,
+    meaning=meanings.of_stat,
+    gaps=gaps,
     traits=advancement.traits,
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,

@@ -20,6 +20,7 @@ from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS, OLDEST
 from rollsheet.games.exemplar.scale import figure
 from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, DISADVANTAGES, SKILL, Trait
+from rollsheet.games.exemplar.wording import chapters
 from rollsheet.games.exemplar.wording import rows as words
 
 ADVANTAGE_PRICE = 1
@@ -34,14 +35,13 @@ Advise = Callable[[Values, str], Advice | None]
 
 def create(hero: Hero, ask: Ask, adviser: Callable[[Hero], Advise]) -> None:
     """No dice are rolled: a character is whatever its points buy."""
-    ask.chapter("Concept")
     describe(hero, ask)
     hero.budget = ask.number(
         draft.BUDGET, "Points to spend", hero.budget, 0, MOST_POINTS, hint=words.BUDGET_HINT
     )
     take_free_languages(hero, ask)
 
-    ask.chapter("Attributes, skills and advantages")
+    ask.chapter(*chapters.RATINGS)
     buy_ratings(hero, ask, adviser(hero))
     seek_agreement(hero, ask)
     seek_agreement_to_refund(hero, ask)
@@ -52,11 +52,11 @@ def round_out(hero: Hero, ask: Ask) -> None:
     """All that follows the ratings, whether they were bought or entered."""
     say_what_they_are(hero, ask, ADVANTAGES)
 
-    ask.chapter("Disadvantages")
+    ask.chapter(*chapters.DISADVANTAGES)
     take_disadvantages(hero, ask)
     say_what_they_are(hero, ask, DISADVANTAGES)
 
-    ask.chapter("Equipment")
+    ask.chapter(*chapters.EQUIPMENT)
     equip(hero, ask)
     tell_the_story(hero, ask)
 
@@ -70,7 +70,7 @@ def describe(hero: Hero, ask: Ask) -> None:
 
 def tell_the_story(hero: Hero, ask: Ask) -> None:
     """The player's own account."""
-    ask.chapter("Story")
+    ask.chapter(*chapters.STORY)
     hero.story = ask.text(draft.STORY, "The story so far", long=True)
 
 
@@ -325,6 +325,7 @@ def take_free_languages(hero: Hero, ask: Ask) -> None:
     allowed = hero.rules.number("free-languages")
     if not allowed and LANGUAGES not in ask.answers:
         return
+    ask.chapter(*chapters.LANGUAGE)
     taken = ask.allocate(
         LANGUAGES,
         "Which language did you grow up with?",

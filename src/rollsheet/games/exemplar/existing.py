@@ -15,6 +15,7 @@ from rollsheet.games.exemplar.creation import (
 from rollsheet.games.exemplar.draft import Hero
 from rollsheet.games.exemplar.options import MOST_POINTS
 from rollsheet.games.exemplar.traits import ADVANTAGES
+from rollsheet.games.exemplar.wording import chapters
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
@@ -31,7 +32,7 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
             for row in rating_rows(hero, values)
         ]
 
-    ask.chapter("Attributes, skills and advantages")
+    ask.chapter(*chapters.ENTERED_RATINGS)
     levels = ask.allocate(draft.RATINGS, "Levels", rows, add="attribute")
     hero.build, hero.picks[ADVANTAGES] = rated(hero, levels)
     points, hero.spent_on = priced(hero, hero.build, hero.picks[ADVANTAGES])

@@ -1,6 +1,6 @@
 """The shape of an Exemplar pack."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, ClassVar
 
@@ -11,7 +11,9 @@ from rollsheet.core.names import fold, is_name, slug, tidy, unknown
 from rollsheet.core.pack import (
     WORDING,
     Described,
+    Group,
     Id,
+    Keywords,
     Mistake,
     Name,
     Names,
@@ -37,6 +39,8 @@ Step = Annotated[Name, AfterValidator(_step)]
 AttributeId = Annotated[str, ref("attributes")]
 AdvantageId = Annotated[str, ref("advantages")]
 DisadvantageId = Annotated[str, ref("disadvantages")]
+SettingIds = Annotated[tuple[Annotated[str, ref("settings")], ...], less_removed("settings")]
+SomePaths = Annotated[tuple[Name, ...], Field(max_length=100), less_removed("skills")]
 Level = Annotated[int, Field(ge=-HUMAN_LIMIT, le=HUMAN_LIMIT)]
 Paths = Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
 
@@ -93,6 +97,10 @@ class Archetype(Described):
     A path that stops short of a specialty is finished by chance.
     """
 
+    keywords: Keywords = ()
+    group: Group = ""
+    settings: SettingIds = Field((), description="Where its card is at home, if not everywhere.")
+    by_chance: bool = Field(True, description="Whether it is rolled when nobody asks for it.")
     core: Annotated[tuple[Paths, ...], Field(min_length=1, max_length=20)] = Field(
         description="What it is best at, best first. One path is taken from each list."
     )
@@ -115,6 +123,7 @@ class Archetype(Described):
 class Era(Described):
     """A period for rolled characters. It bars nothing to a player."""
 
+    keywords: Keywords = ()
     lacks: Annotated[tuple[Name, ...], less_removed("skills")] = Field(
         (), max_length=500, description="Paths that are out of period, with all under them"
     )
@@ -123,6 +132,28 @@ class Era(Described):
     kit: dict[Id, tuple[Name, ...]] = Field({}, description="What an archetype carries, by its id")
     called: dict[Name, Name] = Field({}, description="Other names for the kit of skills")
     phrases: dict[Id, tuple[str, ...]] = Field({}, description="Added to the pack's own phrases")
+
+
+class Cue(Record):
+    """What some words in a player's idea call for: a samurai needs a katana."""
+
+    keywords: Keywords
+    paths: SomePaths = Field((), description="Skills to be good at, or a native language.")
+    settings: SettingIds = Field((), description="Where such a person is at home.")
+
+
+class Essential(Record):
+    """Skills of which a player's character should have one."""
+
+    paths: SomePaths = Field(description="The skill of any will do. The first is the usual one.")
+    lacking: str = Field(max_length=200, description="What is said of a character with none.")
+
+
+class Suggested(Record):
+    """What is shown first to a player who has chosen no card."""
+
+    skills: SomePaths = ()
+    disadvantages: Annotated[tuple[DisadvantageId, ...], less_removed("disadvantages")] = ()
 
 
 class People(Names):
@@ -165,6 +196,9 @@ class ExemplarPack(Pack):
     bookish: Annotated[tuple[Name, ...], less_removed("skills"), WORDING] = Field(
         (), max_length=500, description="Paths that only a rolled character who reads takes up"
     )
+    cues: dict[Id, Cue] = Field({}, max_length=500, exclude=True)
+    essentials: dict[Id, Essential] = Field({}, max_length=20, exclude=True)
+    suggested: Suggested = Field(default_factory=Suggested, exclude=True)
     names: Annotated[dict[Id, People], WORDING] = {}  # type: ignore[assignment]
     bonus_experience: BonusExperience = Field(
         default_factory=BonusExperience, description="What a tier earns by being used"
@@ -264,6 +298,10 @@ class ExemplarPack(Pack):
         """The advantages or the disadvantages."""
         return self.advantages if heading == traits.ADVANTAGES else self.disadvantages
 
+    def traits_at(self, paths: Iterable[str]) -> list[Trait]:
+        """The trait at the end of each of these paths of the pack's."""
+        return [self.followed[path] for path in paths]
+
     def tree(self) -> Tree:
         """The listed traits, ready for a player to add to."""
         return Tree(self.root, self.traits, self.skill_traits)
@@ -302,6 +340,11 @@ class ExemplarPack(Pack):
         for key, era in self.settings.items():
             yield from ((("settings", key, "lacks"), path) for path in era.lacks)
         yield from ((("bookish",), path) for path in self.bookish)
+        for key, cue in self.cues.items():
+            yield from ((("cues", key, "paths"), path) for path in cue.paths)
+        for key, essential in self.essentials.items():
+            yield from ((("essentials", key, "paths"), path) for path in essential.paths)
+        yield from ((("suggested", "skills"), path) for path in self.suggested.skills)
         for key, people in self.names.items():
             if people.language:
                 yield ("names", key, "language"), people.language

@@ -5,9 +5,10 @@ from pathlib import Path
 from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.game import Game
 from rollsheet.core.life import note_on_draft
-from rollsheet.games.stargate import advancement, creation
+from rollsheet.games.stargate import advancement, creation, ideas
 from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.foundry import actor
+from rollsheet.games.stargate.gaps import gaps
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.npc import orders
 from rollsheet.games.stargate.npc.policy import StargatePolicy
@@ -16,6 +17,7 @@ from rollsheet.games.stargate.paste.actor import from_foundry
 from rollsheet.games.stargate.paste.vocabulary import vocabulary
 from rollsheet.games.stargate.play import StargatePlay
 from rollsheet.games.stargate.sheet import sheet, stat_block
+from rollsheet.games.stargate.wording import meanings
 
 GAME = Game(
     id="stargate",
@@ -34,6 +36,10 @@ GAME = Game(
     settings=orders.settings,
     measures=orders.measures,
     vet=orders.vet,
+    ideas=ideas.cards,
+    suited=ideas.suited,
+    meaning=meanings.of_stat,
+    gaps=gaps,
     traits=advancement.traits,
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,

@@ -13,7 +13,7 @@ from rollsheet.core.sheet import PIPS, Budget, Item, Part, Passage, Tally, total
 from rollsheet.games.stargate import existing, model
 from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree, in_order
 from rollsheet.games.stargate.model import CUSTOM, MOVE, SKILL_DICE, StargatePack, Template
-from rollsheet.games.stargate.wording import advice, rows
+from rollsheet.games.stargate.wording import advice, chapters, meanings, rows
 
 KEYS = (
     *(ORIGIN, *existing.KEYS),
@@ -33,7 +33,7 @@ MOST_OF_AN_ITEM = 99
 def create(hero: Hero, ask: Ask) -> None:
     """The whole of character creation."""
     pack = hero.pack
-    ask.chapter("Template")
+    ask.chapter(*chapters.TEMPLATE)
     if is_existing(ask):
         existing.enter_existing(hero, ask)
         choose_from_lists(pack, ask, SKILL_DICE, PIPS)
@@ -66,7 +66,7 @@ def copy_template(hero: Hero, template: Template) -> None:
 
 def detail(hero: Hero, ask: Ask) -> None:
     """Detailing a character. None of it changes a rating, and only the background is private."""
-    ask.chapter("Appearance")
+    ask.chapter(*chapters.APPEARANCE)
     hero.gender = ask.text("gender", "Gender")
     for key, most in MEASUREMENTS.items():
         if number := ask.number(key, rows.PROMPTS[key], None, 1, most):
@@ -80,11 +80,13 @@ def detail(hero: Hero, ask: Ask) -> None:
 
     write("description")
 
-    ask.chapter("Snaps")
+    ask.chapter(*chapters.SNAPS)
     for key, attribute in hero.pack.attributes.items():
-        hero.snaps[key] = ask.text(f"snap.{key}", f"Your {attribute.name} in ten words or fewer")
+        prompt = f"Your {attribute.name} in ten words or fewer"
+        hint = rows.snap_hint(attribute, hero.pips(key))
+        hero.snaps[key] = ask.text(f"snap.{key}", prompt, hint=hint)
 
-    ask.chapter("Who you are")
+    ask.chapter(*chapters.WHO_YOU_ARE)
     template = hero.template
     write("background", template.backgrounds if template else (), private=True)
     write("personality", template.personalities if template else ())
@@ -95,7 +97,7 @@ def detail(hero: Hero, ask: Ask) -> None:
 
 def pick_skills(hero: Hero, ask: Ask) -> None:
     """Skill dice go on skills, specializations and plus skills. All of them must be spent."""
-    ask.chapter("Skills")
+    ask.chapter(*chapters.SKILLS)
     dice = ask.allocate(
         "skills",
         "Spend the skill dice",
@@ -210,7 +212,8 @@ def _untouched(
 
 
 def _row(built: Hero, trait: Trait, pips: int) -> Row:
-    line = Row(trait.id, trait.name, pips, step=step_on(built, trait))
+    meaning = meanings.of_trait(built, trait)
+    line = Row(trait.id, trait.name, pips, step=step_on(built, trait), meaning=meaning)
     if trait.kind == "attribute":
         return line._replace(shown=die_code(built.rating(trait)), add="skill", heading=True)
     most, price = most_on(built, trait), skill_price(trait, line.step)
@@ -230,23 +233,25 @@ def create_template(hero: Hero, ask: Ask) -> None:
     hero.type = ask.text("type", "Type", hint="A short title for this character.")
 
     # Attribute dice can be split into pips, within the species' range.
-    ask.chapter("Attributes")
+    ask.chapter(*chapters.ATTRIBUTES)
     lines = {k: rows.attribute(k, a, *species.bounds(k), 1) for k, a in pack.attributes.items()}
     dice = pack.attribute_dice(species)
     prices = PriceList(lines, "Attribute dice", dice, PIPS, must_spend=True, id="attributes")
-    ratings = ask.spend("attributes", "Share out the attribute dice", prices)
+    shares = partial(rows.attributes, prices)
+    prompt = "Share out the attribute dice"
+    ratings = ask.allocate("attributes", prompt, shares, prices.budget, unit=PIPS)
     hero.budgets.append(prices.budget(ratings))
     for row in prices.rows(ratings):
         least = (f"{species.name} minimum", row.low)
         hero.held[row.id] = Tally(least, ("attribute dice", row.value - row.low))
 
     # Any skills can be listed, and any equipment carried, for nothing.
-    ask.chapter("Template skills")
+    ask.chapter(*chapters.TEMPLATE_SKILLS)
     prompt = "List several skills under each attribute"
     listed = ask.spend("listed-skills", prompt, rows.skills_to_list(hero.tree))
     _list_skills(hero, [skill for skill, marked in listed.items() if marked > 0])
 
-    ask.chapter("Equipment")
+    ask.chapter(*chapters.EQUIPMENT)
     gear = {key: each for key, each in pack.equipment.items() if not each.basic}
     offered = partial(rows.equipment, gear, MOST_OF_AN_ITEM)
     carried = ask.allocate(

@@ -16,6 +16,7 @@ from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import EQUIPMENT, PIPS, Tally
 from rollsheet.games.stargate.draft import DIE, Hero, in_order
 from rollsheet.games.stargate.model import MOVE, Species
+from rollsheet.games.stargate.wording import chapters, meanings
 
 KEYS = [
     f"existing.{key}"
@@ -47,7 +48,7 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     hero.held[MOVE] = Tally(("usual", hero.species.move) if move is None else (ENTERED, move))
     hero.earned.add(ENTERED, enter_number(ask, "character-points", "Character points") or 0)
 
-    ask.chapter("Skills")
+    ask.chapter(*chapters.ENTERED_SKILLS)
     prompt = "Skills, each at its whole die code"
     ratings = ask.allocate("existing.skills", prompt, partial(_rows, hero), unit=PIPS)
     hero.own = hero.knowing(ratings).own
@@ -55,7 +56,7 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
         tally = hero.hold(trait)
         tally.add(ENTERED, ratings[trait.id] - hero.rating(trait))
 
-    ask.chapter("Equipment")
+    ask.chapter(*chapters.ENTERED_EQUIPMENT)
     for item in enter_items(ask, "existing.equipment", EQUIPMENT):
         gear = pack.gear_called(item.name)
         hero.equipment.append(item._replace(note=gear.blurb) if gear else item)
@@ -71,5 +72,6 @@ def _rows(hero: Hero, values: Values) -> list[Row]:
         elif trait.skill:
             row = Row(trait.id, trait.name, values.get(trait.id, 0), spare=trait.id not in values)
             add = "specialization" * (trait.kind == "skill")
-            rows.append(row._replace(depth=trait.id.count("/"), add=add))
+            meaning = meanings.of_rating(trait, row.value)
+            rows.append(row._replace(depth=trait.id.count("/"), add=add, meaning=meaning))
     return rows

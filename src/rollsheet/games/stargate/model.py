@@ -10,7 +10,19 @@ from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 from rollsheet.core import pack
 from rollsheet.core.dice import PIPS_PER_DIE, die_code
 from rollsheet.core.names import find, fold, slug, unknown
-from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pips, Record, Source, ref
+from rollsheet.core.pack import (
+    WORDING,
+    Described,
+    Group,
+    Id,
+    Keywords,
+    Mistake,
+    Name,
+    Pips,
+    Record,
+    Source,
+    ref,
+)
 from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
 from rollsheet.core.variety import FEMALE, MALE
 from rollsheet.games.stargate.play_model import Gear, OwnGear, RangeBand, Rolls, Wounds
@@ -108,12 +120,18 @@ class Attribute(Described):
     name: Annotated[StepName, WORDING]
     snaps: Annotated[dict[Pips, Lines], WORDING] = {}
 
+    def snaps_for(self, pips: int) -> Sequence[str]:
+        """The snaps that suit this rating."""
+        reached = [rating for rating in self.snaps if rating <= pips]
+        return self.snaps[max(reached)] if reached else ()
+
 
 class Skill(Described):
     """A learnt ability, which starts at its attribute's rating."""
 
     name: Annotated[StepName, WORDING]
     attribute: AttributeId
+    keywords: Keywords = ()
     specializations: Annotated[tuple[StepName, ...], Field(max_length=50)] = ()
     plus_skills: Annotated[tuple[PlusName, ...], Field(max_length=3)] = ()
     source: Annotated[Source, WORDING] = "ours"
@@ -168,9 +186,19 @@ class Archetype(Described):
     quotes: Lines = ()
 
 
-class Template(Described):
+class Grouped(Described):
+    """An entry of a list that is long enough to need headings."""
+
+    group: Group = ""
+
+
+class Template(Grouped):
     """A type of character. The first line of each written part is shown as an example."""
 
+    pitch: str = Field(
+        "", max_length=200, exclude=True, description="One line for its card, if not the blurb"
+    )
+    keywords: Keywords = ()
     species: Annotated[str, ref("species")] = Field(default=USUAL_SPECIES, validate_default=True)
     attributes: dict[AttributeId, Rating]
     skills: SkillIds
@@ -250,13 +278,13 @@ class StargatePack(pack.Pack):
         return {key: f"{skill.attribute}/{key}" for key, skill in self.skills.items()}
 
     @cached_property
-    def template_choices(self) -> dict[str, Described]:
+    def template_choices(self) -> dict[str, Grouped]:
         """The templates, then the choice of making one."""
         blurb = (
             "Choose a species, share out its attribute dice, and list your own skills and "
             f"equipment. Needs {self.approval}."
         )
-        return {**self.templates, CUSTOM: Described(name="Custom", blurb=blurb)}
+        return {**self.templates, CUSTOM: Grouped(name="Custom", blurb=blurb, group="Your own")}
 
     def attribute_dice(self, species: Species) -> int:
         """The pips that a template of this species shares among its attributes."""

@@ -18,14 +18,21 @@ _BUILDS = (
 )
 
 
+def is_child(hero: Hero) -> bool:
+    """Whether it is too young for what the pack says of people."""
+    return hero.age is not None and hero.age < GROWN_UP
+
+
 def text(key: str, hero: Hero, world: World, trade: str, turn: Turn) -> str | None:
     """The answer to one of these questions, for a follower of this archetype; or None."""
     if key == SETTING:
         return world.era.name
+    if key == EQUIPMENT and is_child(hero):
+        return written_kit([], turn, world.phrases)
     if key == EQUIPMENT:
         kit = [world.era.called.get(thing, thing) for thing in hero.kit]
         return written_kit([*kit, *world.era.kit.get(trade, ())], turn, world.phrases)
-    if hero.age is not None and hero.age < GROWN_UP and (key == STORY or key in FACE):
+    if is_child(hero) and (key == STORY or key in FACE or key.startswith(f"{ABOUT}.")):
         return ""
     # Each answer deals the tables in an order of its own, or one person would be in them all.
     turn, phrases = Turn(turn.run + zlib.crc32(key.encode()), turn.serial), world.phrases

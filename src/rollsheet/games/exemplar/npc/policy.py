@@ -1,103 +1,50 @@
 """Rolled characters: the requirements first, then an archetype, then a pastime or two."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from random import Random
 
-from rollsheet.core import limits
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Unmet
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.ledger import AWARD, Ledger
+from rollsheet.core.looks import GROWN_UP
 from rollsheet.core.names import is_name
 from rollsheet.core.questions import Values
 from rollsheet.core.words import counted
 from rollsheet.games.exemplar.advancement import offer_for
-from rollsheet.games.exemplar.creation import can_rise, price, priced, rated, spent
+from rollsheet.games.exemplar.creation import priced, rated, spent
 from rollsheet.games.exemplar.draft import AGE, BUDGET, CONCEPT, LANGUAGES, RATINGS, Build, Hero
 from rollsheet.games.exemplar.model import Archetype, ExemplarPack
 from rollsheet.games.exemplar.npc import person
 from rollsheet.games.exemplar.npc.orders import WorkedOrder, head_for, required_of
-from rollsheet.games.exemplar.npc.world import trade_called, world_for
+from rollsheet.games.exemplar.npc.picture import own_words, picture_for
+from rollsheet.games.exemplar.npc.spender import Spender
+from rollsheet.games.exemplar.npc.world import world_for
 from rollsheet.games.exemplar.solver import Required, solve
 from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, IN_ORDER, SKILL, Trait
 
 CORE_WEIGHTS = (6.0, 4.0, 3.0, 2.0)
+IDEA_WEIGHTS = (6.0, 5.0, 4.0, 2.0)
+"""For what a player's idea is best at, best first."""
 SIDELINE_WEIGHT = 0.7
 BEGUN_WEIGHT = 3.0
 YEARS = (17, 55, 24)
 """The least, most and likeliest age, before the years that the points stand for."""
 POINTS_A_YEAR = 8
 MOST_SEASONING = 20
-MOST_TIERS = limits.ROWS * 9 // 10
-"""Where a rolled character stops taking up new things, so that its file can hold them."""
 LITERACY = ("Literacy", "Everyday")
-
-
-@dataclass(slots=True)
-class Spender:
-    """Raises a build a level at a time, within the points left and the ceilings required.
-
-    `buy` raises the build by one level of a trait. `in_play` says which prices hold.
-    """
-
-    build: Build
-    left: int
-    required: Required
-    buy: Callable[[Trait], None]
-    in_play: bool
-
-    def pay_for(self, trait: Trait) -> bool:
-        """Buys the next level, if the rules and the points allow."""
-        cost = price(self.build, trait, self.in_play)
-        if cost > self.left or not can_rise(self.build, trait):
-            return False
-        self.buy(trait)
-        self.left -= cost
-        return True
-
-    def deepen(self, lines: dict[Trait, float], rng: Random) -> None:
-        """Raises lines in turn, each about as often as its weight says, until none can rise."""
-        shared = Counter([trait for end in lines for trait in end.line])
-        turns = {end: (0.5 + rng.random()) / weight for end, weight in lines.items()}
-        while turns and self.left > 0:
-            end = min(turns, key=turns.__getitem__)
-            if self._deepen(end, shared, rng):
-                turns[end] += (0.5 + rng.random()) / lines[end]
-            else:
-                del turns[end]
-
-    def use_up(self, ends: Iterable[Trait]) -> None:
-        """Buys the first level of each tier down to each of these, while points are left."""
-        for end in ends:
-            if self.left <= 0 or len(self.build.levels) >= MOST_TIERS:
-                return
-            for tier in end.line[SKILL:]:
-                if self.build.level(tier) < 1 and not (self._keeps(tier) and self.pay_for(tier)):
-                    break
-
-    def _deepen(self, end: Trait, shared: Counter[Trait], rng: Random) -> bool:
-        # A level counts for more when it lifts several lines, or is an attribute.
-        def dearness(trait: Trait) -> float:
-            worth = shared[trait] + (0.4 if trait.tier == ATTRIBUTE else 0) + rng.random() / 2
-            return price(self.build, trait, self.in_play) / worth
-
-        open_to = [trait for trait in end.line if trait is not self.build.size]
-        return any(self._keeps(t) and self.pay_for(t) for t in sorted(open_to, key=dearness))
-
-    def _keeps(self, raised: Trait) -> bool:
-        return not self.required or all(
-            allowed.allows(self.build.total(trait) + 1)
-            for trait, allowed in self.required.items()
-            if raised in trait.line
-        )
+POINTS_FOR_READING = 2
+"""What the first level of the dearest script costs."""
+CHILD = "Child"
 
 
 class ExemplarPolicy(Policy[Hero]):
-    """`lines` holds the narrowest tier of each line that the character works at, with a weight."""
+    """`lines` holds the narrowest tier of each line that the character works at, with a weight.
+
+    A character is `imagined` if it follows a player's idea. It is then made for play: it reads,
+    has the pack's essentials, and has no weakness that the player did not ask for.
+    """
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
@@ -105,14 +52,17 @@ class ExemplarPolicy(Policy[Hero]):
         self.rng = brief.rng
         self.order = WorkedOrder(brief)
         self.world = world_for(brief)
+        self.picture = picture_for(brief)
         self.trade = self._trade()
+        self.imagined = bool(self.picture.skills or (brief.idea and brief.idea == self.trade))
         self.archetype = self.pack.archetypes.get(self.trade) or self.pack.anyone
         self.lines: dict[Trait, float] = {}
-        self._reads = self.archetype.literate or self.world.era.literate
+        self._must_read = self.imagined or self.world.era.literate
+        self._reads = self._must_read or self.archetype.literate
 
     def text(self, key: str) -> str:
         if key == CONCEPT:
-            return self.world.occupations.get(self.trade, "")
+            return self._concept()
         if key == "name":
             spoken = [dialect.parent for dialect in self.draft.build.tongues[:1]]
             for people in self.pack.names.values():
@@ -159,18 +109,30 @@ class ExemplarPolicy(Policy[Hero]):
             self.lines = {build.tree.at(end.id): weight for end, weight in self.lines.items()}
             self._spend(spender)
 
+    def _concept(self) -> str:
+        """The player's own words, or else the trade. A child has none unless one was ordered."""
+        if "archetype" not in self.brief.settings:
+            if words := own_words(self.brief):
+                return words
+            age = self.brief.answers.get(AGE, self.brief.allowed(AGE).high)
+            if isinstance(age, int) and age < GROWN_UP and not self.imagined:
+                return CHILD
+        return self.world.occupations.get(self.trade, "")
+
     def _trade(self) -> str:
         """The archetype that was set or named, or one that suits what is begun and required."""
         if not self.pack.archetypes:
             return ""
         if "archetype" in self.brief.settings:
             return str(self.brief.settings["archetype"])
-        if named := trade_called(self.pack, str(self.brief.answers.get(CONCEPT, ""))):
-            return named
+        if self.brief.idea:
+            return self.brief.idea
         target = self.order.target
         held = {t: n for t, n in target.levels.items() if n > 0 and t not in target.native}
+        held |= {tier: 1 for end in self.picture.skills for tier in end.line if tier not in held}
+        trades = self.world.usual_trades
         if not held:
-            return self.any_of(self.world.trades)
+            return self.any_of(trades)
 
         def suits(archetype: Archetype) -> float:
             core = self._covered(path for paths in archetype.core for path in paths)
@@ -178,7 +140,7 @@ class ExemplarPolicy(Policy[Hero]):
             fit = sum(n * (3 if t in core else t in sidelines) for t, n in held.items())
             return 0.01 + fit**6
 
-        return self.weighted({key: suits(self.pack.archetypes[key]) for key in self.world.trades})
+        return self.weighted({key: suits(self.pack.archetypes[key]) for key in trades})
 
     def _covered(self, paths: Iterable[str]) -> set[Trait]:
         ends = [self.pack.followed[path] for path in paths]
@@ -194,12 +156,26 @@ class ExemplarPolicy(Policy[Hero]):
         closed = {t.line[SKILL] for t in (*target.levels, *self.order.required) if t.language}
         languages = [each for each in self.pack.languages if each.parent not in closed]
         peoples = [self.pack.followed.get(people.language) for people in self.pack.names.values()]
+        if not values and (native := self._imagined_language(peoples, languages)):
+            values[self.world.suiting(native)[0].tail] = 1
+            languages.remove(native[0].parent)
+            spare -= 1
         for _ in range(min(spare, len(languages))):
             named = [] if values else [each for each in languages if each in peoples]
             language = self.turn.next_of(named) if named else self.any_of(languages)
             languages.remove(language)
             values[self.any_of(self.world.suiting(language.children)).tail] = 1
         return values
+
+    def _imagined_language(self, peoples: list[Trait | None], free: list[Trait]) -> list[Trait]:
+        """The dialects that the words call for. Other ideas share a language, as a party must."""
+        wanted = self.picture.language
+        if wanted is None and self.imagined and peoples:
+            wanted = peoples[0]
+        for language in free:
+            if dialects := [each for each in language.children if wanted in each.line]:
+                return dialects
+        return []
 
     def _ratings(self, values: dict[str, int]) -> Values:
         build, advantages = rated(self.draft, values)
@@ -229,18 +205,22 @@ class ExemplarPolicy(Policy[Hero]):
         if not fixed & set(build.body):
             wishes[build.size] = size = self.any_of(archetype.size)
             wishes[build.strength] = min(size, 0)
-        if archetype.weak and self.rng.random() < 0.5:
+        if archetype.weak and not self.imagined and self.rng.random() < 0.5:
             wishes[self.pack.traits[self.any_of(archetype.weak)]] = self.any_of((-1, -1, -2))
         shaped = build.copy()
         for trait, level in wishes.items():
             if trait not in fixed and level:
                 shaped.set(trait, max(trait.low, min(level, trait.high)))
-        if (cost := spent(shaped) - spent(build)) <= spender.left:
+        cost = spent(shaped) - spent(build)
+        kept = POINTS_FOR_READING if self._must_read and cost > 0 else 0
+        if cost + kept <= spender.left:
             spender.left -= cost
             build.levels, build.held = shaped.levels, shaped.held
 
     def _advantage(self, spender: Spender) -> dict[str, int]:
         if not self.archetype.advantages or spender.left < 15 or self.rng.random() < 0.5:
+            return {}
+        if person.is_child(self.draft):
             return {}
         points = 1 + int(self.rng.random() * min(spender.left / 10, 10))
         spender.left -= points
@@ -259,8 +239,13 @@ class ExemplarPolicy(Policy[Hero]):
         self.rng.shuffle(sidelines)
         breadth = (spender.left + 5) // 9
         scripts = self._script(build) if self._reads else []
-        for trait in (*scripts, *sidelines[:breadth]):
+        essentials = self._essentials(sidelines) if self.imagined else []
+        if self.imagined:
+            breadth = max(breadth - len(self.pack.essentials), 0)
+        for trait in (*scripts, *essentials, *sidelines[:breadth]):
             self.lines.setdefault(self._narrowed(build, trait), SIDELINE_WEIGHT)
+        if self._must_read:
+            spender.use_up(end for end in self.lines if end.line[SKILL].script)
         pastimes = self._pastimes(build)
         spender.use_up([*self.lines, *islice(pastimes, max(breadth, 0) // 3)])
         spender.deepen(self.lines, self.rng)
@@ -277,6 +262,11 @@ class ExemplarPolicy(Policy[Hero]):
         for trait in (*sought, *begun):
             if trait not in build.native:
                 self.lines.setdefault(self._narrowed(build, trait), BEGUN_WEIGHT)
+        if self.imagined:
+            best_at = self.world.best_at(self.archetype, self.picture.skills)
+            for trait, weight in zip(best_at, IDEA_WEIGHTS, strict=False):
+                self.lines[self._narrowed(build, trait)] = weight
+            return
         taken = {end.line[SKILL] for end in self.lines}
         for place, paths in enumerate(self.archetype.core):
             choices = [self.pack.followed[path] for path in paths]
@@ -284,6 +274,17 @@ class ExemplarPolicy(Policy[Hero]):
                 weight = CORE_WEIGHTS[min(place, len(CORE_WEIGHTS) - 1)]
                 choice = self.any_of(self.world.suiting(choices))
                 self.lines.setdefault(self._narrowed(build, choice), weight)
+
+    def _essentials(self, sidelines: list[Trait]) -> list[Trait]:
+        """A line for each essential that is lacking: a sideline if one will do."""
+        taken, wanted = {end.line[SKILL] for end in self.lines}, []
+        for essential in self.pack.essentials.values():
+            usual = self.world.suiting(self.pack.traits_at(essential.paths))
+            skills = [trait.line[SKILL] for trait in usual]
+            if skills and taken.isdisjoint(skills):
+                own = [each for skill in skills for each in sidelines if skill in each.line]
+                wanted.append((own or usual)[0])
+        return wanted
 
     def _script(self, build: Build) -> list[Trait]:
         """The writing of the native language. One that is not listed is like its neighbours'.
@@ -317,7 +318,7 @@ class ExemplarPolicy(Policy[Hero]):
     def _disadvantages(self, values: dict[str, int]) -> Values:
         required = self.brief.rules.number("required-disadvantages")
         usual = 0 if values else min(self.any_of((1, 1, 2)), len(self.pack.disadvantages))
-        wanted = max(required, usual)
+        wanted = required if person.is_child(self.draft) else max(required, usual)
         while sum(value > 0 for value in values.values()) < wanted:
             untaken = [key for key in self.pack.disadvantages if values.get(key, 0) < 1]
             if not untaken:

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rollsheet.core.game import Brief
+from rollsheet.core.ideas import best_fit
 from rollsheet.core.names import find, names_of
 from rollsheet.core.pack import Names
 from rollsheet.games.exemplar.draft import LANGUAGES, RATINGS, SETTING
 from rollsheet.games.exemplar.model import Archetype, Era, ExemplarPack, People
-from rollsheet.games.exemplar.traits import Trait
+from rollsheet.games.exemplar.npc.picture import picture_for
+from rollsheet.games.exemplar.traits import SKILL, Trait
 
 
 class World:
     """A pack as one of its settings has it. With no such setting, nothing is out of period.
 
-    `trades` are the ids of the archetypes that can be followed here.
+    `trades` are the ids of the archetypes that can be followed here, and `usual_trades` those
+    of them that come up by chance.
     """
 
     def __init__(self, pack: ExemplarPack, key: str) -> None:
@@ -27,6 +30,7 @@ class World:
         archetypes = pack.archetypes
         followed = [key for key, each in archetypes.items() if self.has_work_for(each)]
         self.trades = followed or list(archetypes)
+        self.usual_trades = [key for key in self.trades if archetypes[key].by_chance] or self.trades
         self.occupations = {k: era.occupations.get(k, each.name) for k, each in archetypes.items()}
         self.phrases = pack.phrases | {
             table: (*pack.phrases.get(table, ()), *more) for table, more in era.phrases.items()
@@ -41,6 +45,16 @@ class World:
         followed = self.pack.followed
         return all(any(followed[p] not in self.lacks for p in paths) for paths in archetype.core)
 
+    def best_at(self, archetype: Archetype, called_for: Sequence[Trait]) -> list[Trait]:
+        """What a player's idea is best at: what its words call for, then the rest of the core."""
+        best = list(called_for)
+        skills = {trait.line[SKILL] for trait in called_for}
+        for paths in archetype.core:
+            choices = self.suiting(self.pack.traits_at(paths))
+            if not any(choice.line[SKILL] in skills for choice in choices):
+                best.append(choices[0])
+        return best
+
     def names_of(self, people: People) -> Names:
         """A people's names in this period."""
         own = None if people.given else people.in_era.get(self.key)
@@ -54,7 +68,10 @@ def world_for(brief: Brief) -> World:
     """
     pack: ExemplarPack = brief.rules.pack
     if SETTING in brief.answers or not pack.settings:
-        return _world(pack, find(str(brief.answers.get(SETTING)), names_of(pack.settings)) or "")
+        return world_called(pack, str(brief.answers.get(SETTING, "")))
+    picture = picture_for(brief)
+    if named := _setting_in(pack, picture.words):
+        return _world(pack, named)
     required = (*brief.requirements, *brief.crew_requirements)
     wanted = {each.measure.key for each in required if each.comparison in (">=", "=")}
     for key in (RATINGS, LANGUAGES):
@@ -64,17 +81,22 @@ def world_for(brief: Brief) -> World:
     worlds = [_world(pack, key) for key in pack.settings]
     misfits = [len(wanted & w.spellings) + bool(trade and trade not in w.trades) for w in worlds]
     best = [world for world, n in zip(worlds, misfits, strict=True) if n == min(misfits)]
+    best = [world for world in best if world.lacks.isdisjoint(picture.skills)] or best
+    for homes in picture.homes:
+        best = [world for world in best if world.key in homes] or best
     return best[(brief.run + brief.serial * brief.sampled) % len(best)]
 
 
-def trade_called(pack: ExemplarPack, concept: str) -> str | None:
-    """The id of the archetype that has this name, in any setting."""
-    if not concept:
-        return None
-    for names in (names_of(pack.archetypes), *(era.occupations for era in pack.settings.values())):
-        if (key := find(concept, names)) in pack.archetypes:
-            return key
-    return None
+def world_called(pack: ExemplarPack, setting: str) -> World:
+    """The setting that these words name or describe, such as `Victorian London`."""
+    return _world(pack, find(setting, names_of(pack.settings)) or _setting_in(pack, setting))
+
+
+def _setting_in(pack: ExemplarPack, words: str) -> str:
+    if not words:
+        return ""
+    keywords = {key: (era.name, *era.keywords) for key, era in pack.settings.items()}
+    return best_fit(words, keywords) or ""
 
 
 _world = lru_cache(maxsize=64)(World)

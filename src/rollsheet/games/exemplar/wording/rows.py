@@ -8,11 +8,15 @@ from rollsheet.core.words import counted, listed
 from rollsheet.games.exemplar.draft import Build, Pick
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import ADVANTAGES, SKILL, TIERS, Trait, did_you_mean
+from rollsheet.games.exemplar.wording import meanings
 
-BUDGET_HINT = "The referee adds some for a latecomer or a replacement."
+BUDGET_HINT = "Leave it, unless the referee gives you more for joining late."
 AGE_HINT = "It changes no rating."
 LANGUAGES = "Speaking it is free. Reading and writing it are bought with points."
-DISADVANTAGES = "Rate each from 1 to {most}. They earn experience in play, not points now."
+DISADVANTAGES = (
+    "Rate each from 1, a nuisance, to {most}, which rules your life. "
+    "They earn experience in play, not points now."
+)
 _ADDS = {False: (*TIERS[SKILL:], ""), True: ("", "language", "dialect", "")}
 
 
@@ -32,6 +36,7 @@ def trait_row(build: Build, trait: Trait, price: int, note: str, barred: str) ->
         add=_ADDS[trait.language][trait.tier],
         spare=sought and not level and not build.held.get(trait),
         barred=barred,
+        meaning=meanings.of_trait(build, trait),
     )
 
 

@@ -7,6 +7,7 @@ from math import lcm
 from rollsheet.core.character import NAME
 from rollsheet.core.evaluate import GENDER
 from rollsheet.core.game import Brief, Policy
+from rollsheet.core.looks import GROWN_UP
 from rollsheet.core.names import find
 from rollsheet.core.variety import Turn, usual_gender
 from rollsheet.games.stargate.draft import Hero
@@ -39,6 +40,8 @@ class DetailsPolicy(Policy[Hero]):
             return self.draft.template
         pack, wanted = self.pack, self.brief.settings.get("archetype")
         kin = {k: t.skills for k, t in pack.templates.items() if t.species == self.draft.species_id}
+        if self.brief.idea in kin and not wanted:
+            return pack.templates[self.brief.idea]
         hints = [*self._hints(), *(pack.archetypes[str(wanted)].skills if wanted else ())]
         return pack.templates[self._closest(kin, hints)] if kin else None
 
@@ -87,14 +90,23 @@ class DetailsPolicy(Policy[Hero]):
         if key == "type":
             part = self.model or self.archetype
             return part.name if part else ""
+        if self._is_child() and (key.startswith("snap.") or key in self._sentences):
+            return ""
         if key.startswith("snap."):
-            return self._line(self._snaps(key.removeprefix("snap.")), key)
+            attribute = key.removeprefix("snap.")
+            snaps = self.pack.attributes[attribute].snaps_for(self.draft.pips(attribute))
+            return self._line(snaps, key)
         if key not in self._sentences:
             return super().text(key)
         own, common = self._sentences[key]
         first = self._archetypal(key, own) or self._line(own, key)
         second = self.turn.of(common, f"{key}, continued") if common else ""
         return f"{first} {second}".strip()
+
+    def _is_child(self) -> bool:
+        """Whether it is too young for the pack's sentences. Some species grow up sooner."""
+        age = self.draft.measurements.get("age")
+        return age is not None and age.value < min(GROWN_UP, self.species.age[0])
 
     def dealt_template(self, templates: Sequence[str]) -> str:
         """A run goes through the templates in the same order each time round."""
@@ -159,8 +171,3 @@ class DetailsPolicy(Policy[Hero]):
         spellings = (self.draft.gender, usual_gender(self.draft.gender))
         lists = self._name_lists()
         return [names for names in lists if any(find(each, names.bearers) for each in spellings)]
-
-    def _snaps(self, attribute: str) -> Sequence[str]:
-        snaps, pips = self.pack.attributes[attribute].snaps, self.draft.pips(attribute)
-        reached = [rating for rating in snaps if rating <= pips]
-        return snaps[max(reached)] if reached else ()

@@ -6,6 +6,7 @@ from functools import lru_cache
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.character import Entry
 from rollsheet.core.game import Brief
+from rollsheet.core.ideas import best_fit, imagined
 from rollsheet.core.ledger import NIGHT, Ledger
 from rollsheet.core.names import fold
 from rollsheet.core.questions import Values
@@ -13,6 +14,7 @@ from rollsheet.core.sheet import total
 from rollsheet.games.stargate import creation
 from rollsheet.games.stargate.advancement import offer
 from rollsheet.games.stargate.draft import DIE, Hero, Trait, Tree
+from rollsheet.games.stargate.gaps import wants_weapon_training
 from rollsheet.games.stargate.model import CUSTOM, MOVE
 from rollsheet.games.stargate.npc.details import DetailsPolicy
 from rollsheet.games.stargate.npc.planning import cheapest_totals
@@ -21,6 +23,8 @@ FAVOURED = 5.0
 """How much likelier an archetype's skill is than another at the same place on the template."""
 CORE_SKILLS = 2
 """How many of an ordered archetype's skills are sure of a die."""
+IDEA_DICE = (2 * DIE, DIE, DIE, DIE)
+"""What goes on the skills that a player's idea is best at, best first."""
 LEAST_AWARD, MOST_AWARD = 5, 12
 CHANCE_OF_A_PERK = 0.5
 CHANCE_OF_SAVING = 0.06
@@ -35,12 +39,17 @@ class StargatePolicy(DetailsPolicy):
         self.planner = self.plan.planner
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
+        card = self.pack.templates.get(self.brief.idea)
         if key == "species":
+            if card and card.species in (self.plan.species or legal):
+                return card.species
             peoples = [template.species for template in self.pack.templates.values()]
             return self.weighted({k: peoples.count(k) ** 2 + 1 for k in self.plan.species or legal})
         if self.plan.species:
             return CUSTOM
         templates = self.plan.templates or legal
+        if self.brief.idea in templates:
+            return self.brief.idea
         if "skills" not in self.brief.answers:
             by_chance = self.brief.attempt or self.brief.sampled
             return self.any_of(templates) if by_chance else self.dealt_template(templates)
@@ -128,6 +137,36 @@ class StargatePolicy(DetailsPolicy):
             core += [skill for skill in favoured if skill in hero.listed][:CORE_SKILLS]
         return core
 
+    def _imagined_skills(self) -> list[str]:
+        """The listed skills, best first: those that the player's words call for lead."""
+        words, pack = imagined(self.brief.answers), self.pack
+        called_for = []
+        if words != self.brief.idea:
+            for key, skill in pack.skills.items():
+                if best_fit(words, {key: (skill.name, *skill.keywords)}):
+                    called_for.append(pack.skill_ids[key])
+        typical = [pack.skill_ids[key] for key in self.model.skills] if self.model else []
+        ranked = dict.fromkeys((*called_for, *typical))
+        return [skill for skill in ranked if skill in self.draft.listed]
+
+    def _follow_idea(self, dice: dict[str, int], left: int) -> int:
+        """Puts dice on the trade, and one on a weapon if need be. Returns the pips left."""
+        wanted = dict(zip(self._imagined_skills(), IDEA_DICE, strict=False))
+        hero = self.draft
+        built = creation.supposing(hero, hero.attributes, {**wanted, **dice})
+        if (weapon_skill := wants_weapon_training(built)) and weapon_skill.id in hero.listed:
+            wanted.setdefault(weapon_skill.id, DIE)
+        for skill, pips in wanted.items():
+            while left >= DIE and dice.get(skill, 0) < pips and self._add(dice, skill):
+                left -= DIE
+        return left
+
+    def _own_weapons(self) -> set[str]:
+        """The specializations in the weapons that it carries."""
+        gear = [self.pack.equipment.get(item.id) for item in self.draft.equipment]
+        paths = [f"{g.skill}/{g.specialization}" for g in gear if g and g.specialization]
+        return {trait.id for path in paths if (trait := self.tree.follow(path, {}))}
+
     def _spend_skill_dice(self, dice: dict[str, int]) -> Values:
         hero, tree = self.draft, self.tree
         needed = {**dice, **(self.planner.dice(hero.attributes, hero.listed, dice) or {})}
@@ -139,9 +178,11 @@ class StargatePolicy(DetailsPolicy):
         for trade in self._core_skills():
             if left >= DIE and trade not in dice and self._add(dice, trade):
                 left -= DIE
+        if self.brief.idea:
+            left = self._follow_idea(dice, left)
 
         reserve = left % DIE
-        if left >= DIE and not reserve and self.brief.rng.random() < 0.75:
+        if left >= DIE and not reserve and (self.brief.idea or self.brief.rng.random() < 0.75):
             reserve = creation.SPECIALIZATIONS_TO_A_DIE
         left = reserve + self._raise_skills(dice, left - reserve, leanings)
         useful = {
@@ -149,6 +190,8 @@ class StargatePolicy(DetailsPolicy):
             for trait in _specializations(tree, tuple(hero.listed), names)
             if trait.id not in dice
         }
+        if self.brief.idea:
+            useful |= {key: useful[key] * FAVOURED**2 for key in self._own_weapons() & set(useful)}
         if len(useful) >= reserve or left % DIE:
             left += self._specialize(dice, reserve, useful) - reserve
         left = self._raise_skills(dice, left, leanings)

@@ -9,6 +9,7 @@ from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.games.stargate.draft import Hero, Trait, Tree
 from rollsheet.games.stargate.model import Attribute, StargatePack
 from rollsheet.games.stargate.play_model import Gear
+from rollsheet.games.stargate.wording import meanings
 
 PROMPTS = {
     "age": "Age",
@@ -17,7 +18,7 @@ PROMPTS = {
     "description": "Physical description",
     "background": "Background, for you and the {referee} only",
     "personality": "Personality",
-    "objectives": "Objectives",
+    "objectives": "Objectives: what do you want?",
     "quote": "A quote",
     "connections": "Connections with the other characters",
 }
@@ -37,7 +38,7 @@ def skill(built: Hero, trait: Trait, row: Row, lead: int, approval: bool) -> Row
     notes, spare, narrow = [trait.blurb], trait.id not in built.held, trait.kind != "skill"
     if plus_skills := built.tree.plus_skills.get(trait.id):
         names = " and ".join(plus_skill.name for plus_skill in plus_skills)
-        notes.append(f"{die_code(lead)} here brings {names}.")
+        notes.append(f"Putting {die_code(lead)} here brings {names} free, as a bonus to its rolls.")
     elif trait.kind == "plus skill":
         best = ", if it is the best of them" if built.best_plus_skill else ""
         notes.append(f"Rolled by itself, and adds to {parent.name} and its specializations{best}.")
@@ -59,6 +60,18 @@ def attribute(key: str, entry: Attribute, low: int, high: int, price: int) -> Ro
     """An attribute of a custom template."""
     note = f"{die_code(low)} to {die_code(high)}. {entry.blurb}".strip()
     return Row(key, entry.name, low, low, high, price=price, note=note)
+
+
+def attributes(prices: PriceList, values: Values) -> list[Row]:
+    """A custom template's attributes as they are shared out, with what each rating means."""
+    return [row._replace(meaning=meanings.of_attribute(row.value)) for row in prices.rows(values)]
+
+
+def snap_hint(entry: Attribute, pips: int) -> str:
+    """The rating that a snap describes, and an example."""
+    hint = f"It is {die_code(pips)}: {meanings.of_attribute(pips)}."
+    examples = entry.snaps_for(pips)
+    return f"{hint} For example: {examples[0]}" if examples else hint
 
 
 @lru_cache(maxsize=32)
