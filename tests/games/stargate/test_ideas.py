@@ -109,7 +109,9 @@ def test_with_no_card_one_template_of_each_group_is_suggested(build):
 
 
 def test_another_games_templates_are_cards_too():
-    rules = load_rules("stargate", packs=[Path(__file__).parents[3] / "examples/four-attribute-d6.toml"])
+    rules = load_rules(
+        "stargate", packs=[Path(__file__).parents[3] / "examples/four-attribute-d6.toml"]
+    )
     made = made_from("a marsh poacher", rules=rules)
     assert (made.draft.template_id, made.sheet.state) == ("marsh-poacher", "legal")
 
