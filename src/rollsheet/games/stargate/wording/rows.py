@@ -18,7 +18,7 @@ PROMPTS = {
     "description": "Physical description",
     "background": "Background, for you and the {referee} only",
     "personality": "Personality",
-    "objectives": "Objectives: what do you want?",
+    "objectives": "Objectives",
     "quote": "A quote",
     "connections": "Connections with the other characters",
 }
