@@ -67,3 +67,22 @@ def test_one_bought_earlier_in_play_stays_and_can_rise(build):
     after = now.of(bought)
     assert (after.sheet.stat("Physical/Law").value, after.sheet.problems) == (1, [])
     assert after.quote("physical/Law").price == 10
+
+
+@pytest.mark.parametrize(
+    ("parent", "name"), [("combat", "Combat"), ("physical", "athletics"), ("crafts", "Mental")]
+)
+def test_the_name_of_a_group_or_an_aptitude_is_refused(send, parent, name):
+    for command in (
+        AddRow("abilities.physical", parent, name),
+        Buy([f"{parent}/{name}"], new=True),
+    ):
+        with pytest.raises(BadInput, match="a whole group, not one ability"):
+            send(command)
+    with pytest.raises(BadInput, match=f"{parent}/{name}"):
+        rollsheet.roll("dcs", seed=1, require=[f"{parent}/{name}>=3"])
+
+
+def test_one_that_was_saved_under_a_groups_name_stays_legal(build):
+    sheet = build(WELL_ROUNDED | {"abilities.physical": {"physical/Athletics": 3}}).sheet
+    assert (sheet.stat("Physical/Athletics").value, sheet.state) == (3, "legal")

@@ -38,7 +38,8 @@ def test_the_whole_pack_appears(population):
     assert {each["background"] for each in answers} == set(PACK.backgrounds)
     assert {key for each in answers for key in each.get("aspects", ())} == set(PACK.aspects)
     assert {key for made in population for key in made.draft.scores} >= set(PACK.abilities)
-    concepts = {name for each in PACK.archetypes.values() for name in each.concepts}
+    unasked = [each for each in PACK.archetypes.values() if each.by_chance]
+    concepts = {name for each in unasked for name in each.concepts}
     assert {each["concept"] for each in answers} == concepts
     told = {line.text for made in population for line in made.sheet.story}
     assert told >= {event for period in PACK.periods.values() for event in period.events}

@@ -5,7 +5,7 @@ from pathlib import Path
 from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.game import Game
 from rollsheet.core.life import note_on_draft
-from rollsheet.games.dcs import advancement, creation, options
+from rollsheet.games.dcs import advancement, creation, ideas, options
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import DcsPack
 from rollsheet.games.dcs.npc import orders
@@ -13,6 +13,7 @@ from rollsheet.games.dcs.npc.policy import DcsPolicy
 from rollsheet.games.dcs.paste.vocabulary import vocabulary
 from rollsheet.games.dcs.play import DcsPlay
 from rollsheet.games.dcs.sheet import sheet, stat_block
+from rollsheet.games.dcs.wording.meanings import meaning
 
 GAME = Game(
     id="dcs",
@@ -33,6 +34,10 @@ GAME = Game(
     measures=orders.measures,
     open_measure=orders.open_measure,
     vet=orders.vet,
+    ideas=ideas.cards,
+    suited=ideas.suited,
+    meaning=meaning,
+    gaps=ideas.gaps,
     traits=advancement.traits,
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,

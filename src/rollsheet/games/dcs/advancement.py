@@ -6,11 +6,11 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.ledger import BUY, Advancement, Grant, Offer
 from rollsheet.core.names import fold, names_of, unknown
 from rollsheet.core.words import counted
-from rollsheet.games.dcs import creation
+from rollsheet.games.dcs.aspects import OWN_ASPECTS, aspect_at, aspect_bar, most_levels
 from rollsheet.games.dcs.creation import SCHOOL_TEACHING, cost, payers, pursuit
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import LEAST_APTITUDE, Ability
-from rollsheet.games.dcs.wording.rows import effect, results
+from rollsheet.games.dcs.wording.rows import NOT_ONE_ABILITY, effect, results
 
 MOST_MONTHS = 1200
 ASPECT = "aspect"
@@ -51,6 +51,8 @@ def offer(hero: Hero, trait: str) -> Offer:
         return _offer(hero, hero.native)
     if ability.id not in hero.abilities and (listed := hero.pack.listed_elsewhere(ability)):
         raise Refusal(f"{listed.name} is on the list already, as {listed.path}")
+    if ability.id not in hero.abilities and (heading := hero.pack.heading_called(ability.name)):
+        raise Refusal(f"{heading} is {NOT_ONE_ABILITY}")
     return _offer(hero, ability)
 
 
@@ -98,18 +100,18 @@ def _spend_months(hero: Hero, entry: Entry) -> str:
 
 def _change_aspect(hero: Hero, key: str, levels: int) -> str:
     """The referee's to give or take away. It costs nothing, and past months stand."""
-    if (one := creation.aspect_at(hero, key, 1)) is None:
+    if (one := aspect_at(hero, key, 1)) is None:
         raise Refusal(unknown(key, _aspects(hero).values(), "aspect"))
     if not levels:
         raise Refusal("give the levels gained, or with a minus those lost")
-    if levels > 0 and (reason := creation.aspect_bar(hero, one)):
+    if levels > 0 and (reason := aspect_bar(hero, one)):
         raise Refusal(reason)
     listed = hero.pack.aspects.get(key)
     # An aspect of a player's own can be spelt in several ways, and has one name.
     same = (a for a in hero.aspects if (a.id == key if listed else a.name == one.name))
     held = next(same, None)
     before = abs(held.amount) if held else 0
-    after, most = before + levels, creation.most_levels(listed) if listed else limits.LEVEL
+    after, most = before + levels, most_levels(listed) if listed else limits.LEVEL
     if after < 0 or (levels > 0 and after > most):
         raise Refusal(f"{one.name} is at {before:,}, and runs from 0 to {most:,}")
     changed = (held or one)._replace(amount=one.amount * after, cost=one.cost * after)
@@ -126,7 +128,7 @@ def _aspects(hero: Hero) -> dict[str, str]:
     subjects = {key: name for key, name in hero.subjects().items() if key != hero.listed_native}
     return names_of(hero.pack.aspects) | {
         f"{kind}/{key}": f"{title}/{name}"
-        for kind, (title, _, penalty) in creation.OWN_ASPECTS.items()
+        for kind, (title, _, penalty) in OWN_ASPECTS.items()
         for key, name in subjects.items()
         if key in hero.pack.groups or not penalty
     }

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from rollsheet.core import limits
 from rollsheet.core.ask import Ask
 from rollsheet.core.existing import ORIGIN, enter_items, is_existing
 from rollsheet.core.game import Rules
-from rollsheet.core.names import find, fold, unknown
+from rollsheet.core.names import fold
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import EQUIPMENT, Budget, Tally, total
 from rollsheet.core.words import counted
 from rollsheet.games.dcs import existing, model
-from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, TakenAspect, given
-from rollsheet.games.dcs.model import YEAR, Ability, Aspect, DcsPack, Kind
-from rollsheet.games.dcs.wording import rows, story
+from rollsheet.games.dcs.aspects import aspect_rows, aspects_taken
+from rollsheet.games.dcs.draft import WHOLE, Hero, Points, Pursuit, given
+from rollsheet.games.dcs.model import YEAR, Ability, DcsPack
+from rollsheet.games.dcs.wording import purposes, rows, story
 
 KEYS = (
     *(ORIGIN, *existing.KEYS),
@@ -28,29 +28,21 @@ APTITUDE_POINTS = {"average": 30, "good": 35, "superb": 45}
 FOR_EACH_EXTRA_APTITUDE = {"average": 10, "good": 12, "superb": 15}
 
 ASPECT_POINTS_IF_BETTER = 10
-FOR_ONE_ABILITY = {"score": 3, "improvement": 1}
-FOR_A_GROUP = {"score": 15, "improvement": 5}
-OWN_ASPECTS: dict[str, tuple[str, Kind, bool]] = {
-    "score-bonus": ("Bonus to a score", "score", False),
-    "improvement-bonus": ("Bonus to learning", "improvement", False),
-    "score-penalty": ("Penalty to scores", "score", True),
-    "improvement-penalty": ("Penalty to learning", "improvement", True),
-}
-"""Each kind of aspect that a player can make up: its name, what it changes, and if a penalty."""
 
 ACTIVITIES = ("practice", "school", "work")
 SCHOOL_TEACHING = 10
 RESEARCH_PERCENT = 50
-FLUENT = 5
 
 
 def create(hero: Hero, ask: Ask) -> None:
     """Nothing here stops the procedure, so a player can work in any order."""
-    ask.chapter("Concept")
+    ask.chapter("Concept", purposes.CONCEPT)
     if is_existing(ask):
         existing.enter_existing(hero, ask)
-        ask.chapter("Aspects")
-        hero.have(_aspects(hero, ask.allocate("aspects", "Aspects", partial(_aspect_rows, hero))))
+        ask.chapter("Aspects", purposes.EXISTING_ASPECTS)
+        hero.have(
+            aspects_taken(hero, ask.allocate("aspects", "Aspects", partial(aspect_rows, hero)))
+        )
         return
     describe_concept(hero, ask)
     assign_aptitudes(hero, ask)
@@ -60,13 +52,13 @@ def create(hero: Hero, ask: Ask) -> None:
     for aptitude in hero.aptitudes:
         buy_abilities(hero, ask, aptitude)
     # The text puts no price on things, so a character owns what the referee agrees to.
-    ask.chapter(EQUIPMENT)
+    ask.chapter(EQUIPMENT, purposes.EQUIPMENT)
     hero.equipment = enter_items(ask, "equipment", EQUIPMENT)
 
 
 def describe_concept(hero: Hero, ask: Ask) -> None:
     """Who this is, and what they speak."""
-    hero.concept = ask.text("concept", "Concept, in a few words")
+    hero.concept = ask.text("concept", "Concept, in a few words", hint="Such as: retired burglar.")
     languages, usual = hero.pack.native_languages, hero.pack.native_language
     language = ask.choose("language", languages, "Native language", meanwhile=usual)
     unlisted = language == model.OTHER_LANGUAGE
@@ -75,20 +67,40 @@ def describe_concept(hero: Hero, ask: Ask) -> None:
 
 def assign_aptitudes(hero: Hero, ask: Ask) -> None:
     """The whole pool is split between the aptitudes, and each is 1 to 20."""
-    ask.chapter("Aptitudes")
+    ask.chapter("Aptitudes", purposes.APTITUDES)
     pool = _aptitude_prices(hero.rules)
-    values = ask.spend("aptitudes", "Aptitudes (10 is average)", pool)
+    values = ask.allocate(
+        "aptitudes",
+        purposes.aptitudes_prompt(pool.points, _starts_evenly(hero.rules)),
+        lambda values: rows.aptitudes(pool.rows(values)),
+        pool.budget,
+    )
     hero.pools.append(pool.budget(values))
-    for key in pool.lines:
-        hero.aptitudes[key] = Tally(("assigned", values.get(key, model.LEAST_APTITUDE)))
+    for key, row in pool.lines.items():
+        hero.aptitudes[key] = Tally(("assigned", values.get(key, row.value)))
 
 
 @lru_cache(maxsize=8)
 def _aptitude_prices(rules: Rules[DcsPack]) -> PriceList:
-    row = Row("", "", model.LEAST_APTITUDE, model.LEAST_APTITUDE, model.MOST_APTITUDE, price=1)
-    listed = rules.pack.aptitudes.items()
-    each = {key: row._replace(id=key, label=a.name, note=a.blurb) for key, a in listed}
-    return PriceList(each, "Aptitude points", aptitude_pool(rules), must_spend=True, id="aptitudes")
+    lines, low, high = {}, model.LEAST_APTITUDE, model.MOST_APTITUDE
+    for key, score in starting_aptitudes(rules).items():
+        aptitude = rules.pack.aptitudes[key]
+        lines[key] = Row(key, aptitude.name, score, low, high, price=1, note=aptitude.blurb)
+    pool = aptitude_pool(rules)
+    return PriceList(lines, "Aptitude points", pool, must_spend=True, id="aptitudes")
+
+
+def starting_aptitudes(rules: Rules[DcsPack]) -> dict[str, int]:
+    """Each aptitude until a player changes it. Points that will not divide go to the first."""
+    aptitudes = rules.pack.aptitudes
+    if not _starts_evenly(rules):
+        return dict.fromkeys(aptitudes, model.LEAST_APTITUDE)
+    share, odd = divmod(aptitude_pool(rules), len(aptitudes))
+    return {key: share + 1 if place < odd else share for place, key in enumerate(aptitudes)}
+
+
+def _starts_evenly(rules: Rules[DcsPack]) -> bool:
+    return rules.word("aptitudes-start") == "even"
 
 
 def aptitude_pool(rules: Rules[DcsPack]) -> int:
@@ -110,93 +122,26 @@ def aspect_pool(rules: Rules[DcsPack]) -> int:
 
 def pick_aspects(hero: Hero, ask: Ask) -> None:
     """Bonuses are paid for from the pool, or with penalties."""
-    ask.chapter("Aspects")
+    ask.chapter("Aspects", purposes.ASPECTS)
     # An aspect may name an ability of the player's own, although those are bought later.
     for aptitude in hero.aptitudes:
         for ability, _, _ in purchases(hero, aptitude, given(ask.answers, f"abilities.{aptitude}")):
             hero.know(ability)
     values = ask.allocate(
         "aspects",
-        "Aspects (penalties pay for bonuses)",
-        lambda values: _aspect_rows(hero, values),
+        "Aspects (a penalty gives points, which pay for a bonus)",
+        lambda values: aspect_rows(hero, values),
         lambda values: aspect_budget(hero, values),
     )
     hero.pools.append(aspect_budget(hero, values))
-    hero.have(_aspects(hero, values))
+    hero.have(aspects_taken(hero, values))
 
 
 def aspect_budget(hero: Hero, values: Values) -> Budget:
     """The pool, against bonuses less penalties."""
     points = aspect_pool(hero.rules)
-    costs = [(each.name, each.cost) for each in _aspects(hero, values)]
+    costs = [(each.name, each.cost) for each in aspects_taken(hero, values)]
     return Budget("Aspect points", points, total(costs), working=costs, id="aspects")
-
-
-def aspect_price(pack: DcsPack, aspect: Aspect) -> int:
-    """Of one level. A group's penalty returns one ability's price, and one ability's nothing."""
-    on_group = aspect.on in pack.groups
-    if aspect.cost is not None:
-        return aspect.cost
-    if aspect.penalty:
-        return -FOR_ONE_ABILITY[aspect.changes] if on_group else 0
-    return (FOR_A_GROUP if on_group else FOR_ONE_ABILITY)[aspect.changes]
-
-
-def most_levels(aspect: Aspect) -> int:
-    """An aspect that changes no number is taken once, unless its pack says otherwise."""
-    return aspect.most or (limits.LEVEL if aspect.on else 1)
-
-
-def _aspects(hero: Hero, values: Values) -> list[TakenAspect]:
-    return [each for key, n in values.items() if n > 0 and (each := aspect_at(hero, key, n))]
-
-
-def aspect_at(hero: Hero, key: str, levels: int) -> TakenAspect | None:
-    """Levels of a listed aspect, or of a player's own, such as `score-bonus/Law`."""
-    if (aspect := hero.pack.aspects.get(key)) is None:
-        heading, _, typed = key.partition("/")
-        kind, on = find(heading, OWN_ASPECTS), find(typed, hero.subjects())
-        if kind is None or on is None:
-            return None
-        title, changes, penalty = OWN_ASPECTS[kind]
-        name = f"{title} ({hero.name_of(on)})"
-        aspect = Aspect.model_construct(name=name, on=on, changes=changes, penalty=penalty)
-    cost, amount = levels * aspect_price(hero.pack, aspect), -levels if aspect.penalty else levels
-    on = aspect.on or ""
-    return TakenAspect(key, aspect.name, cost, on, aspect.changes, amount, aspect.blurb)
-
-
-def aspect_bar(hero: Hero, aspect: TakenAspect) -> str:
-    """Why an aspect of a player's own cannot be had, if it cannot."""
-    if aspect.id in hero.pack.aspects:
-        return ""
-    if aspect.on == hero.listed_native:
-        return "this is the native language; name it Native Language"
-    return "a penalty takes a whole group" * (aspect.amount < 0 and not aspect.cost)
-
-
-def _aspect_rows(hero: Hero, values: Values) -> list[Row]:
-    """The pack's aspects, and then the player's own under their four headings."""
-
-    def row(key: str, label: str, high: int) -> Row:
-        if one := aspect_at(hero, key, 1):
-            barred = aspect_bar(hero, one)
-        else:
-            barred = unknown(label, hero.subjects().values(), "ability or group")
-        price, note = (one.cost, rows.aspect_note(hero, one)) if one else (None, "")
-        levels = values.get(key, 0)
-        return Row(key, label, levels, high=high, price=price, note=note, depth=1, barred=barred)
-
-    listed = hero.pack.aspects.items()
-    found = rows.by_price([row(key, each.name, most_levels(each)) for key, each in listed])
-    for kind, (title, changes, penalty) in OWN_ASPECTS.items():
-        prices = FOR_ONE_ABILITY[changes], FOR_A_GROUP[changes]
-        found.append(rows.own_aspects(kind, title, penalty, *prices))
-        for key in values:
-            heading, slash, typed = key.partition("/")
-            if slash and find(heading, OWN_ASPECTS) == kind:
-                found.append(row(key, typed, limits.LEVEL))
-    return found
 
 
 def spend_childhood(hero: Hero, ask: Ask) -> None:
@@ -212,12 +157,17 @@ def spend_childhood(hero: Hero, ask: Ask) -> None:
 
 def describe_background(hero: Hero, ask: Ask) -> None:
     """One period follows another until the character's age is reached."""
-    ask.chapter("Background")
-    # The choice only fills in defaults, so the rest stays open without it.
+    ask.chapter("Background", purposes.BACKGROUND)
+    # The choice only fills in defaults, so the abilities stay open without it.
     lives, number = hero.pack.lives, 0
     life = ask.choose("background", lives, "A life to start from", meanwhile=model.OWN_LIFE)
     hero.background, usual = life, lives[life].age
-    hero.starting_age = ask.number("age", "Age", usual, model.CHILDHOOD_YEARS, model.OLDEST)
+    hero.starting_age = ask.number(
+        "age", "Age", usual, model.CHILDHOOD_YEARS, model.OLDEST, hint=purposes.AGE
+    )
+    if "background" not in ask.answers and not any(k.startswith("period.") for k in ask.answers):
+        # Until a life is chosen or begun, there are no periods to show.
+        hero.months_old = hero.starting_age * YEAR
     while years_left := hero.starting_age - hero.months_old // YEAR:
         number += 1
         live_period(hero, ask, number, years_left)
@@ -232,7 +182,7 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
         spent = sum({**sample.months, **values}.values())
         return Budget("Months a year", YEAR, spent, must_spend=True)
 
-    ask.chapter(f"Period {number}")
+    ask.chapter(f"Period {number}", purposes.period(start))
     name = sample.period.name
     name = ask.text(f"{key}.name", "What to call it", hint=f"By default: {name}.") or name
     hint, usual = f"From age {start}, with {years_left} to go.", min(sample.years, years_left)
@@ -243,11 +193,11 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
         years = years_left
     changed = ask.allocate(
         f"{key}.months",
-        f"{name}: the months of each year",
+        f"{name}: how the 12 months of each year were spent",
         lambda values: _month_rows(hero, {**sample.months, **values}, years),
         budget,
     )
-    told = ask.text(f"{key}.story", "What happened")
+    told = ask.text(f"{key}.story", "What happened", hint="A line for the life story, if you like.")
 
     months = {row: n * years for row, n in {**sample.months, **changed}.items() if n > 0}
     for row, n in months.items():
@@ -291,11 +241,11 @@ def _month_rows(hero: Hero, months: Values, years: int) -> list[Row]:
 
 def buy_abilities(hero: Hero, ask: Ask, aptitude: str) -> None:
     """An aptitude's points buy its abilities. What is not spent is kept."""
-    key = f"abilities.{aptitude}"
-    ask.chapter("Abilities")
+    key, name = f"abilities.{aptitude}", hero.name_of(aptitude)
+    ask.chapter(f"{name} abilities", purposes.abilities(name, hero.tallies[aptitude].earned))
     values = ask.allocate(
         key,
-        f"{hero.name_of(aptitude)} abilities",
+        f"{name} abilities",
         lambda values: _ability_rows(hero, aptitude, values),
         lambda values: points_budget(hero, aptitude, after_buying(hero, aptitude, values)),
         advise=lambda values, row: (
@@ -372,7 +322,7 @@ def _ability_rows(hero: Hero, aptitude: str, values: Values) -> list[Row]:
     pack, points = hero.pack, after_buying(hero, aptitude, values)
     counted = {ability.id for ability, _, _ in purchases(hero, aptitude, values)}
     under = {
-        key: [rows.group(hero, key, points, is_slow(hero, key), FLUENT)]
+        key: [rows.group(hero, key, points, is_slow(hero, key))]
         for key, of in pack.aptitude_of.items()
         if of == aptitude
     }
@@ -391,6 +341,9 @@ def _ability_rows(hero: Hero, aptitude: str, values: Values) -> list[Row]:
         score = hero.score(ability.id) + max(levels, 0)
         price, duplicate = cost(pack, ability, score + 1, score), bool(barred) and not native
         row = Row(key, "", levels, price=price, barred=barred, duplicate=duplicate)
+        if key not in pack.catalogue and not barred and pack.heading_called(ability.name):
+            # A new one is refused. Saved characters may have one, and with `low` it is no problem.
+            row = row._replace(barred=rows.NOT_ONE_ABILITY, duplicate=True, low=max(levels, 0))
         row = rows.ability(hero, ability, row, _row_score(hero, values, key), points)
         under[ability.group or aptitude].append(row)
     return [row for group in under.values() for row in group]

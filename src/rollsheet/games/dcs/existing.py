@@ -11,14 +11,14 @@ from rollsheet.core.existing import (
 from rollsheet.core.names import names_of
 from rollsheet.core.sheet import EQUIPMENT, Tally
 from rollsheet.games.dcs.draft import Hero, Past
-from rollsheet.games.dcs.model import OTHER_LANGUAGE, YEAR
+from rollsheet.games.dcs.model import AVERAGE, OTHER_LANGUAGE, YEAR
+from rollsheet.games.dcs.wording import purposes
 
 KEYS = [
     f"existing.{key}"
     for key in ("language", "background", "age", "attributes", "skills", "points.*", "equipment")
 ]
 NOT_KNOWN = "not-known"
-AVERAGE = 10
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
@@ -50,6 +50,6 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
         points = ask.number(f"existing.points.{key}", f"{name} points in hand", 0, 0, 999_999)
         hero.tallies[key].earned = hero.tallies[key].unspent[key] = points
 
-    ask.chapter("Equipment")
+    ask.chapter(EQUIPMENT, purposes.EQUIPMENT)
     hero.equipment = enter_items(ask, "existing.equipment", EQUIPMENT)
     hero.past = Past(background, age is not None, language != NOT_KNOWN)

@@ -1,6 +1,6 @@
 """What a DCS pack holds."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import cycle, islice
 from typing import Annotated, Literal, NamedTuple
@@ -13,6 +13,7 @@ from rollsheet.core.pack import (
     WORDING,
     Described,
     Id,
+    Keywords,
     Mistake,
     Name,
     Pack,
@@ -21,6 +22,7 @@ from rollsheet.core.pack import (
     Step,
     ref,
 )
+from rollsheet.core.pack import Group as Heading
 from rollsheet.core.removals import HangsFrom, contents, less_removed
 
 # These limits of creation stand here because a pack is checked against them too.
@@ -28,6 +30,11 @@ LEAST_APTITUDE, MOST_APTITUDE = 1, 20
 CHILDHOOD_YEARS = 3
 OLDEST = 200
 YEAR = 12
+
+AVERAGE = 10
+"""An ordinary person's score in an aptitude."""
+FLUENT = 5
+"""The score at which a language is spoken well."""
 
 NATIVE_LANGUAGE = "native-language"
 """The id of the ability that childhood gives, whatever the language is called."""
@@ -167,10 +174,11 @@ class Background(Described):
 
     periods: Periods = Field(max_length=50)
     age: int = Field(default=30, gt=CHILDHOOD_YEARS, le=OLDEST, description="A usual age for it")
+    group: Heading = ""
 
 
 class Archetype(Described):
-    """A kind of person to roll."""
+    """A kind of person to roll, and a card for a player to start from."""
 
     backgrounds: Backgrounds = Field(default=(), description="Or any")
     aptitudes: Annotated[Scores, less_removed("aptitudes")] = Field(
@@ -181,6 +189,19 @@ class Archetype(Described):
         default={}, description="Each concept, with the abilities it lives by, best first"
     )
     kit: dict[Name, tuple[Name, ...]] = Field(default={}, description="What a concept carries")
+    keywords: Keywords = ()
+    words: dict[Name, tuple[Name, ...]] = Field(default={}, description="Keywords for each concept")
+    group: Heading = ""
+    by_chance: bool = Field(default=True, description="Whether one is rolled without being asked")
+    career: Name | None = Field(default=None, description="What it calls its last period")
+    events: tuple[str, ...] = Field(default=(), description="In place of its last period's")
+
+
+class Essential(Record):
+    """Something that a player's character should not be without."""
+
+    abilities: Subjects = Field(description="Any one will do, and a card gives the first")
+    lacking: str = Field(description="What is said of a character who has none of them")
 
 
 class Ability(NamedTuple):
@@ -223,6 +244,7 @@ class DcsPack(Pack):
     periods: dict[Id, Period] = {}
     backgrounds: dict[Id, Background] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    essentials: dict[Id, Essential] = Field(default={}, exclude=True)
     qualities: Annotated[dict[Id, Quality], WORDING] = Field(
         default={}, max_length=50, description="The bands on which a roll's total is read"
     )
@@ -252,6 +274,14 @@ class DcsPack(Pack):
         if key is None or fold(ability.path) in self.by_path:
             return None
         return self.catalogue[key]
+
+    def heading_called(self, name: str) -> str:
+        """The name of the aptitude or group that is called this, if one is."""
+        return next((each for each in self.headings.values() if fold(each) == fold(name)), "")
+
+    def abilities_in(self, subjects: Iterable[str]) -> list[str]:
+        """The listed abilities that these groups and abilities stand for, in order."""
+        return [key for subject in subjects for key in self.members[subject]]
 
     def quality(self, result: int) -> str:
         """The word for a total, if it has one."""
@@ -323,7 +353,11 @@ class DcsPack(Pack):
     def lives(self) -> Mapping[str, Background]:
         """The sample backgrounds, and then a blank one."""
         own = Background.model_construct(
-            name="A life of my own", blurb="Start from empty periods.", periods=(), age=25
+            name="A life of my own",
+            blurb="Start from nothing, and say how every year was spent.",
+            periods=(),
+            age=25,
+            group="Something else",
         )
         return {**self.backgrounds, OWN_LIFE: own}
 

@@ -18,4 +18,12 @@ OPTIONS = (
         words=("tone",),
         numbers=range(1001),
     ),
+    Option(
+        "aptitudes-start",
+        "even",
+        "Where aptitudes stand until a player moves them: evenly shared, or at 1 each",
+        words=("even", "lowest"),
+        formerly="lowest",
+        added=True,
+    ),
 )

@@ -7,9 +7,9 @@ from rollsheet.core.existing import ENTERED, NO_HISTORY
 from rollsheet.core.names import fold
 from rollsheet.core.sheet import BONUS, EQUIPMENT, OWN_WORDS, Item, Listing, Sheet, Stat, total
 from rollsheet.core.words import counted
-from rollsheet.games.dcs.creation import FLUENT, points_budget
+from rollsheet.games.dcs.creation import points_budget
 from rollsheet.games.dcs.draft import NATIVE_MARK, Hero
-from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability, DcsPack
+from rollsheet.games.dcs.model import FLUENT, NATIVE_LANGUAGE, YEAR, Ability, DcsPack
 from rollsheet.games.dcs.wording.rows import affected
 
 ASPECTS = "Aspects"

@@ -56,7 +56,7 @@ def open_measure(rules: Rules[model.DcsPack], typed: str) -> Measure | None:
     """An ability that is not on the list, under its aptitude: `Mental/Heraldry`."""
     hero, new = Hero(rules), rules.pack.unlisted(typed)
     known = new and hero.at(new.path)
-    if not known or rules.pack.listed_elsewhere(known):
+    if not known or rules.pack.listed_elsewhere(known) or rules.pack.heading_called(known.name):
         return None
     return Measure(known.path, "skill", absent="zero")
 

@@ -7,8 +7,8 @@ from rollsheet.core.kit import written_kit
 from rollsheet.core.looks import Suits, described, suiting
 from rollsheet.core.variety import Turn
 from rollsheet.games.dcs.draft import Hero
-from rollsheet.games.dcs.model import DcsPack, Period
-from rollsheet.games.dcs.npc.plan import AVERAGE, COMMON_SHARE, Outline
+from rollsheet.games.dcs.model import AVERAGE, DcsPack, Period
+from rollsheet.games.dcs.npc.plan import COMMON_SHARE, Outline
 
 NOTICEABLE = 3
 """How far from the average Physical has to be to show."""
@@ -47,6 +47,8 @@ def belongings(hero: Hero, outline: Outline, ordered: Collection[str], turn: Tur
 
 def event(pack: DcsPack, outline: Outline, period: Period, turn: Turn) -> str:
     """One that nobody near in the run has had."""
+    if outline.events and is_career(pack, outline, period):
+        return turn.of(outline.events, outline.career)
     if not period.events:
         return ""
     sharing = _backgrounds_with(pack, period.name)
@@ -56,6 +58,11 @@ def event(pack: DcsPack, outline: Outline, period: Period, turn: Turn) -> str:
         before = rounds * len(sharing) + sharing.index(outline.background)
         turn = Turn(turn.run, before % len(period.events))
     return turn.of(period.events, period.name)
+
+
+def is_career(pack: DcsPack, outline: Outline, period: Period) -> bool:
+    """Whether this is the last period of the outline's background."""
+    return period is pack.samples[outline.background][-1].period
 
 
 @lru_cache(maxsize=256)

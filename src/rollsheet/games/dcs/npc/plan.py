@@ -10,19 +10,30 @@ from rollsheet.core.names import find, fold, names_of
 from rollsheet.core.variety import Turn
 from rollsheet.games.dcs.creation import ACTIVITIES, pursuit
 from rollsheet.games.dcs.draft import WHOLE, Hero, given
-from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OWN_LIFE, YEAR, Archetype, DcsPack, Period
+from rollsheet.games.dcs.ideas import concept_in
+from rollsheet.games.dcs.model import (
+    AVERAGE,
+    CHILDHOOD_YEARS,
+    OWN_LIFE,
+    YEAR,
+    Archetype,
+    DcsPack,
+    Period,
+)
+from rollsheet.games.dcs.npc.described import own_words
 from rollsheet.games.dcs.npc.orders import required_words
 
-AVERAGE = 10
 SHARES = (1.0, 0.9, 0.8, 0.7)
 """Of the best score, for a concept's abilities in order."""
 COMMON_SHARE = 0.6
+ESSENTIAL_SHARE = 0.4
 
 
 class Outline(NamedTuple):
     """`abilities` gives each a share of the best score. `starts_at` is the last period's age.
 
     `kit` comes with the concept. The background was `in_turn` if nothing in the order steered it.
+    `career` and `events` stand in for the name and events of the last period.
     """
 
     concept: str
@@ -32,13 +43,17 @@ class Outline(NamedTuple):
     abilities: Mapping[str, float]
     kit: Sequence[str] = ()
     in_turn: bool = False
+    career: str = ""
+    events: Sequence[str] = ()
 
 
 def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     """The background comes first unless something hints at an archetype, so that each appears."""
     rng, backgrounds = brief.rng, _open_backgrounds(pack, brief)
-    chosen = brief.settings.get("archetype")
-    archetypes = [pack.archetypes[str(chosen)]] if chosen else list(pack.archetypes.values())
+    chosen = brief.settings.get("archetype") or brief.idea
+    archetypes = [each for each in pack.archetypes.values() if each.by_chance]
+    if chosen:
+        archetypes = [pack.archetypes[str(chosen)]]
     hints = _Hints(pack, brief)
     free = not hints and len(archetypes) > 1
     in_turn = free and not brief.attempt and len(backgrounds) == len(pack.backgrounds)
@@ -51,9 +66,13 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     if not suited:
         return _outline(pack, rng.choice(backgrounds), Archetype(name="Anyone"), "", brief)
     pairs = [(each, concept) for each in suited for concept in each.concepts or [""]]
+    if brief.idea and (named := concept_in(own_words(brief), suited[0])):
+        pairs = [(suited[0], named)]
     archetype, concept = max(pairs, key=lambda pair: hints.fit(*pair) + rng.random())
     usual = [key for key in archetype.backgrounds if key in backgrounds]
     outline = _outline(pack, rng.choice(usual or backgrounds), archetype, concept, brief)
+    if usual:
+        outline = outline._replace(career=archetype.career or "", events=archetype.events)
     return outline._replace(kit=archetype.kit.get(concept, ()), in_turn=in_turn)
 
 
@@ -80,6 +99,10 @@ def _outline(
             leading = subject in chief and len(abilities) < len(SHARES)
             share = SHARES[len(abilities)] if leading else COMMON_SHARE
             abilities.setdefault(brief.rng.choice(members), share)
+    for essential in pack.essentials.values() if brief.idea else ():
+        enough = pack.abilities_in(essential.abilities)
+        if enough and abilities.keys().isdisjoint(enough):
+            abilities[enough[0]] = ESSENTIAL_SHARE
     starts_at = CHILDHOOD_YEARS + sum(each.years for each in earlier)
     return Outline(concept, background, starts_at, archetype.aptitudes, abilities)
 
@@ -108,7 +131,7 @@ class _Hints:
         if not self:
             return 0
         chief = archetype.concepts.get(concept, ())
-        common = [key for each in archetype.abilities for key in self.pack.members[each]]
+        common = self.pack.abilities_in(archetype.abilities)
         fit = -2.0 * sum(key in chief for key in self.shunned)
         for trait, score in self.scores.items():
             if trait in self.pack.aptitudes:

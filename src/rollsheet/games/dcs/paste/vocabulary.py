@@ -9,7 +9,7 @@ from rollsheet.core.game import Rules
 from rollsheet.core.names import find, fold, names_of
 from rollsheet.core.sheet import Item, total
 from rollsheet.core.vocabulary import Found, Vocabulary
-from rollsheet.games.dcs.creation import OWN_ASPECTS, aspect_at, aspect_bar
+from rollsheet.games.dcs.aspects import OWN_ASPECTS, aspect_at, aspect_bar
 from rollsheet.games.dcs.draft import Hero, TakenAspect
 from rollsheet.games.dcs.model import OTHER_LANGUAGE, DcsPack
 from rollsheet.games.dcs.sheet import ASPECTS

@@ -8,8 +8,19 @@ from functools import lru_cache
 from rollsheet.core.dice import D10
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Part, show_sum
+from rollsheet.core.words import counted
 from rollsheet.games.dcs.draft import Hero, Points, Pursuit, TakenAspect
-from rollsheet.games.dcs.model import NATIVE_LANGUAGE, YEAR, Ability, DcsPack
+from rollsheet.games.dcs.model import FLUENT, NATIVE_LANGUAGE, YEAR, Ability, DcsPack
+from rollsheet.games.dcs.wording import meanings
+
+NOT_ONE_ABILITY = "a whole group, not one ability; pick from its list, or name something narrower"
+
+_WAYS = {"practice": "Self-taught", "school": "With a teacher", "work": "On the job"}
+
+
+def aptitudes(plain: Sequence[Row]) -> list[Row]:
+    """The rows, each with what its score means."""
+    return [row._replace(meaning=meanings.of_aptitude(row.value)) for row in plain]
 
 
 def effect(hero: Hero, aspect: TakenAspect) -> str:
@@ -25,8 +36,16 @@ def affected(hero: Hero, aspect: TakenAspect) -> str:
 
 
 def aspect_note(hero: Hero, aspect: TakenAspect) -> str:
-    """What it does, and then its blurb."""
-    return ". ".join(filter(None, [aspect.on and effect(hero, aspect), aspect.blurb]))
+    """What a level does, in words that need no rulebook, and then its blurb."""
+    if not aspect.on:
+        return aspect.blurb
+    does = effect(hero, aspect)
+    if aspect.changes == "improvement":
+        name = hero.name_of(aspect.on)
+        does = f"{aspect.amount:+} point for each month that a period gives to {name}"
+        if aspect.amount < 0:
+            does += ", and no other months teach it"
+    return f"{does}. {aspect.blurb}" if aspect.blurb else does
 
 
 def by_price(aspects: Sequence[Row]) -> list[Row]:
@@ -53,21 +72,21 @@ def months(hero: Hero, ways: Sequence[Pursuit], values: Values, years: int) -> l
     rows = [Row(target, name, note=note, heading=True)]
     for way in ways:
         key, rate = f"{target}/{way.activity}", way.shown_rate
-        note = f"{rate} {'point' if rate == '1' else 'points'} a month"
+        note = f"{_WAYS[way.activity]}: {rate} {'point' if rate == '1' else 'points'} a month"
         if (value := values.get(key, 0)) and years > 1:
             note += f"; {value * years:,} months in all"
         rows.append(Row(key, f"{name} {way.activity}", value, high=YEAR, note=note, depth=1))
     return rows
 
 
-def group(hero: Hero, key: str, points: Points, slow: bool, fluent: int) -> Row:
+def group(hero: Hero, key: str, points: Points, slow: bool) -> Row:
     """The heading of a group, or of the abilities that stand straight under an aptitude."""
     if key not in hero.pack.groups:
         return Row(key, "General", add="ability", heading=True)
     set_aside = points.available([key])
     notes = [
         hero.pack.groups[key].blurb,
-        f"A score of {fluent} is fluent." * (key == hero.pack.languages),
+        f"A score of {FLUENT} is fluent." * (key == hero.pack.languages),
         "Learnt only from months given to it." * slow,
         f"{set_aside:,} points set aside." * bool(set_aside),
     ]
@@ -76,17 +95,25 @@ def group(hero: Hero, key: str, points: Points, slow: bool, fluent: int) -> Row:
 
 
 def ability(hero: Hero, ability: Ability, row: Row, at_table: int, points: Points) -> Row:
-    """The row with its words. It shows the score used at the table, and how that comes about."""
+    """The row with its words: the score used at the table, its parts, and what it has cost."""
     notes, free = [ability.blurb], hero.score(ability.id)
+    if ability.from_childhood and not ability.group:
+        notes.append("Keeping going under strain.")
     if at_table != row.value:
         aspects = at_table - free - max(row.value, 0)
         parts = [("childhood", free), ("bought", row.value), ("aspects", aspects)]
-        notes.append(show_sum((source, n) for source, n in parts if n or source == "bought"))
+        notes.append(show_sum((source, n) for source, n in parts if n or source == "bought") + ".")
+    if paid := points.paid.get(ability.id):
+        notes.append(f"Level {free + row.value} has cost {counted(paid, 'point')}.")
     if set_aside := points.available([ability.id]):
-        notes.append(f"{set_aside:,} points set aside")
-    label = f"{ability.name} (native)" if ability.id == NATIVE_LANGUAGE else ability.name
-    note = " ".join(filter(None, notes))
-    return row._replace(label=label, shown=str(at_table), note=note, depth=1)
+        notes.append(f"{set_aside:,} points set aside.")
+    return row._replace(
+        label=f"{ability.name} (native)" if ability.id == NATIVE_LANGUAGE else ability.name,
+        shown=str(at_table),
+        note=" ".join(filter(None, notes)),
+        depth=1,
+        meaning=meanings.of_ability(hero.pack, ability, at_table),
+    )
 
 
 def spending(hero: Hero, aptitude: str, points: Points) -> list[Part]:
