@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import rollsheet
+from rollsheet.editor.review import remarks
 from rollsheet.referee.orders import Order
 
 RULES = rollsheet.load_rules("dcs")
@@ -58,8 +59,14 @@ def test_each_concept_of_a_card_is_a_whole_working_adult(card):
             assert (made.sheet.state, made.gaps()) == ("legal", []), concept
             assert 25 <= made.sheet.stat("age").value <= 45
             assert made.draft.score(abilities[0]) >= 10, concept
-            # A level of 3 costs 30 points.
-            assert max(budget.left for budget in made.sheet.budgets) < 30, concept
+            assert remarks(made) == [], concept
+
+
+@pytest.mark.parametrize("tone", ["good", "superb"])
+def test_a_card_leaves_nothing_to_spend_in_any_tone(tone):
+    rules = rollsheet.load_rules("dcs", {"tone": tone})
+    for seed, card in enumerate(rules.ideas):
+        assert remarks(finish({"idea": card}, seed, rules=rules)) == [], card
 
 
 def test_the_words_can_give_an_age_a_gender_and_a_language():

@@ -16,6 +16,7 @@ from rollsheet.referee.orders import Order
 
 RELEASED = Path(__file__).parents[2] / "corpus/format-2"
 SEEDS = range(5)
+FIRST_LEVEL = 5
 BURGLAR = {"idea": "rogue", "concept": "Cat burglar", "background": "underworld"}
 
 
@@ -95,21 +96,20 @@ def test_the_rest_of_a_pool_goes_on_the_idea(begin, seed, key, chosen, expected)
     question = spend(begin({**BURGLAR, key: chosen}), key, seed)
     assert question.answer.items() >= chosen.items()
     assert question.answer.keys() >= expected
-    assert 0 <= question.budget.left < 30
+    assert 0 <= question.budget.left < FIRST_LEVEL
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_rest_of_a_pool_is_spent_with_no_idea(begin, seed):
     opened = begin({"background": "hospital", "age": 50, "aptitudes": {"mental": 14, "social": 6}})
-    assert 0 <= spend(opened, "abilities.mental", seed).budget.left < 30
+    assert 0 <= spend(opened, "abilities.mental", seed).budget.left < FIRST_LEVEL
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_rest_of_the_aspects_go_on_the_idea(begin, seed):
     question = spend(begin({**BURGLAR, "aspects": {"squeamish": 1}}, tone="good"), "aspects", seed)
     assert question.answer["squeamish"] == 1
-    # The cheapest bonus to a score costs 3.
-    assert 0 <= question.budget.left < 3
+    assert question.budget.left == 0
     assert question.answer.keys() & {
         "cat-footed",
         "sharp-eyes",
@@ -143,4 +143,4 @@ def test_a_pool_is_spent_as_it_stands_when_the_other_allocations_are_settled(beg
     order.settled = {each.key for each in now.questions} - {"abilities.physical"}
     bought = order.character(seed).character.answers["abilities.physical"]
     after = now.of(now.character.with_answer("abilities.physical", bought))
-    assert 0 <= after.question("abilities.physical").budget.left < 30
+    assert 0 <= after.question("abilities.physical").budget.left < FIRST_LEVEL

@@ -12,7 +12,6 @@ from rollsheet.games.dcs.wording.meanings import PROFESSIONAL
 
 _SHORT_LIST = 12
 _MOST_SUITED = 6
-_USUAL_LIVES = 3
 _SUITED_BONUSES = 4
 _SUITED_PENALTIES = 3
 
@@ -49,7 +48,8 @@ def suited(hero: Hero, idea: str, question: Question) -> Collection[str]:
     if question.key == "language":
         return [pack.native_language]
     if question.key == "background":
-        return archetype.backgrounds if archetype else list(pack.backgrounds)[:_USUAL_LIVES]
+        one_of_each_group = {life.group: key for key, life in reversed(pack.backgrounds.items())}
+        return archetype.backgrounds if archetype else list(one_of_each_group.values())
     if question.key == "aptitudes" and archetype:
         return [key for key, score in archetype.aptitudes.items() if score > AVERAGE]
     if question.key == "aspects":

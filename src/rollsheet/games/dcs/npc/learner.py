@@ -1,6 +1,6 @@
 """How a rolled character's points are spent on abilities."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import sqrt
 
@@ -13,6 +13,7 @@ from rollsheet.games.dcs.npc.orders import Required
 
 PASTIME_DRAWS = 6
 PASTIME_SCORES = (4, 5, 6, 7, 8, 9)
+NEW_PASTIME_SCORES = (3, 4, 5)
 SHORT_OF_BEST = (2, 2, 3, 3, 4, 5)
 """How far under the best score spare points may take another ability."""
 SMALL_CHANGE = 8
@@ -116,10 +117,27 @@ class Learner(Policy[Hero]):
         further = self._further_aims(aptitude, values)
         while left >= pack.learning.multiplier * LARGE_SUM and (more := next(further, None)):
             buy(*more)
-        if self.spends_all:
-            for last in leftovers.last_aims(hero, aptitude, values, self.best):
-                buy(*last)
+        if not self.spends_all:
+            return values
+        for key, aim in leftovers.last_aims(hero, aptitude, values, self.best):
+            buy(key, aim, least=leftovers.WORTH_WRITING_DOWN)
+        if left >= pack.learning.multiplier and (exact := self._exact(aptitude, values, chosen)):
+            return exact
+        for key, aim in leftovers.last_aims(hero, aptitude, values, self.best):
+            buy(key, aim)
         return values
+
+    def _exact(self, aptitude: str, values: Values, chosen: Collection[str]) -> Values | None:
+        """Uses up the last points. What is chosen or required stands, and the trade never falls."""
+        taken = {*chosen, *self.required}
+        free = [key for key in values if key not in taken and values[key] < self.best]
+        rises = [(key, values[key] + 1) for key in free]
+        poor_at = {each.on for each in self.draft.aspects if each.amount < 0}
+        for key in dict.fromkeys(self.pack.pastimes[aptitude]):
+            if key not in {*taken, *values} and self.pack.abilities[key].group not in poor_at:
+                rises += [(key, score) for score in NEW_PASTIME_SCORES]
+        falling = [key for key in free if self.outline.abilities.get(key, 0) <= plan.COMMON_SHARE]
+        return leftovers.exact_change(self.draft, aptitude, values, rises, falling)
 
     def _further_aims(self, aptitude: str, held: Values) -> Iterator[tuple[str, int]]:
         """Ever more to spend on: what the life taught, then pastimes, and at last anything."""

@@ -1,10 +1,11 @@
 """Spending the last of a pool, for a player who wants nothing left over."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 
 from rollsheet.core.questions import Values
 from rollsheet.games.dcs.aspects import aspect_at, most_levels
-from rollsheet.games.dcs.creation import aspect_budget
+from rollsheet.games.dcs.creation import after_buying, aspect_budget, cost
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import YEAR
 from rollsheet.games.dcs.npc.plan import Outline
@@ -14,17 +15,19 @@ MOST_LEVELS = 3
 LEAVES_SCHOOL_AT = 18
 LAST_LEVELS = 2
 WORTH_WRITING_DOWN = 3
-"""The least score at which an ability is taken up only to use the last points."""
+"""The last points go on a lower score than this only if nothing else will use them up."""
 
 
 def on_aspects(
     hero: Hero, outline: Outline, values: dict[str, int], fixed: Collection[str]
 ) -> None:
-    """Adds bonuses to `values` while they can be paid for. None alters what is `fixed`."""
+    """Adds bonuses to `values` while they can be paid for. None alters a `fixed` score."""
     left = aspect_budget(hero, values).left
     for key, most in _bonuses(hero, outline) if left > 0 else ():
         aspect = aspect_at(hero, key, 1)
-        if aspect and key not in values and aspect.on not in fixed and 0 < aspect.cost <= left:
+        if aspect is None or key in values or (aspect.changes == "score" and aspect.on in fixed):
+            continue
+        if 0 < aspect.cost <= left:
             values[key] = min(left // aspect.cost, most, MOST_LEVELS)
             left -= values[key] * aspect.cost
 
@@ -41,6 +44,10 @@ def _bonuses(hero: Hero, outline: Outline) -> Iterator[tuple[str, int]]:
     # One that changes no score suits anybody.
     for key in sorted(listed, key=lambda key: listed[key].on is not None):
         yield key, most_levels(listed[key])
+    # These cost least, so they use the odd points.
+    for ability in outline.abilities:
+        if ability != hero.listed_native:
+            yield f"improvement-bonus/{hero.name_of(ability)}", MOST_LEVELS
 
 
 def on_months(hero: Hero, outline: Outline, months: dict[str, int], chosen: Values) -> None:
@@ -64,13 +71,39 @@ def on_months(hero: Hero, outline: Outline, months: dict[str, int], chosen: Valu
         months[row] = months.get(row, 0) + 1
 
 
-def last_aims(hero: Hero, aptitude: str, held: Values, best: int) -> Iterator[tuple[str, int, int]]:
-    """Each ability with the most and least score to buy: more of what is held, then anything."""
+def last_aims(hero: Hero, aptitude: str, held: Values, best: int) -> Iterator[tuple[str, int]]:
+    """Each ability with a score to aim for: a little more of what is held, and then anything."""
     listed = hero.pack.abilities
     for _ in range(LAST_LEVELS):
         for key in sorted(held, key=held.__getitem__):
             if key in listed:
-                yield key, min(held[key] + 1, best - 1), 1
+                yield key, min(held[key] + 1, best - 1)
     for key in sorted(listed, key=lambda key: -listed[key].pastime):
         if hero.aptitude_of(key) == aptitude:
-            yield key, best - 1, WORTH_WRITING_DOWN
+            yield key, best - 1
+
+
+def exact_change(
+    hero: Hero,
+    aptitude: str,
+    values: Values,
+    rises: Sequence[tuple[str, int]],
+    falling: Sequence[str],
+) -> Values | None:
+    """The values with one of the rises, part paid for by a level of one of the `falling` abilities.
+
+    There are none unless that leaves less than a first level costs.
+    """
+    pack = hero.pack
+    left = after_buying(hero, aptitude, values).unspent[aptitude]
+    too_little = range(pack.learning.multiplier * pack.learning.first_level)
+    for (up, score), down in product(rises, falling):
+        price = cost(pack, pack.catalogue[up], score, values.get(up, 0))
+        refund = cost(pack, pack.catalogue[down], values[down], values[down] - 1)
+        if up != down and values[down] > WORTH_WRITING_DOWN and left + refund - price in too_little:
+            moved = {**values, up: score, down: values[down] - 1}
+            # Points that were set aside for one ability can make the sum come out differently.
+            unspent = after_buying(hero, aptitude, moved).unspent
+            if unspent[aptitude] in too_little and min(unspent.values()) >= 0:
+                return moved
+    return None

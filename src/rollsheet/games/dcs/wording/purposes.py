@@ -27,7 +27,7 @@ def period(start: int) -> str:
     """Of the period that starts at this age."""
     return (
         f"A period is a stretch of life, here from age {start}. "
-        "Each month of it earns points to spend on abilities of that kind."
+        "Each month that you give to an aptitude earns points to spend on its abilities."
     )
 
 

@@ -59,9 +59,11 @@ def by_price(aspects: Sequence[Row]) -> list[Row]:
 
 def own_aspects(kind: str, title: str, penalty: bool, for_one: int, for_group: int) -> Row:
     """A heading under which a player names an ability or a group."""
-    note = f"{for_one} a level, or {for_group} for a group"
-    note, add = (f"returns {for_one} a level", "group") if penalty else (note, "ability or group")
-    return Row(kind, title, note=note, add=add, heading=True)
+    if penalty:
+        note = f"Make one up by naming a group of abilities. Each level gives {for_one}."
+        return Row(kind, title, note=note, add="group", heading=True)
+    note = f"Make one up. A level costs {for_one} for one ability, or {for_group} for a group."
+    return Row(kind, title, note=note, add="ability or group", heading=True)
 
 
 def months(hero: Hero, ways: Sequence[Pursuit], values: Values, years: int) -> list[Row]:
