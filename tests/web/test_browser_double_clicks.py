@@ -114,6 +114,11 @@ def building(user, table):
     Image.new("RGB", (8, 8)).save(picture := table.folder.parent / "face.png")
     user.page.get_by_label("Add a portrait").set_input_files(picture)
     user.twice("Remove the portrait")
+    table.begun("stargate", file="idea.toml")
+    user.go("/c/idea.toml/build")
+    user.twice("Marine")
+    user.page.get_by_role("link", name="Idea").click()
+    user.twice("Surprise me")
 
 
 def advancing(user, table):

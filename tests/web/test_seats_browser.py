@@ -30,10 +30,9 @@ def seat(tabs, referee, player):
 
 def build(phone, name):
     press(phone, "[data-game=stargate] [value=new]")
+    press(phone, ".choice[value=marine]")
     phone.locator("[data-key=name] [name=text]").fill(name)
     expect(phone.locator("h1")).to_have_text(name)
-    press(phone, ".choice[value=marine]")
-    press(phone, "#finish")
     press(phone, ".tabs a:text('Play')")
     expect(phone.locator("#skills")).to_be_visible()
 

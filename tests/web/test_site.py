@@ -67,9 +67,14 @@ def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served,
     page, frame = site.page, site.frame
     workers = list(page.workers)
     frame.get_by_role("button", name="Build a Stargate D6 character").first.click()
+    frame.locator(".ideas [value=marine]").click()
     write(frame, "Name", "Kim")
     expect(frame.locator(".file")).to_contain_text("kim.toml")
-    frame.locator("#finish").click()
+    # Each step of the builder is a step in the browser's history.
+    page.go_back()
+    expect(frame.locator("#step-title")).to_have_text("Idea")
+    page.go_forward()
+    expect(frame.locator("#step-title")).to_have_text("Review")
     expect(frame.locator(".title .badge")).to_have_text("legal")
     expect(page.locator("#unsent")).to_contain_text("Kim")
     # Chromium promises no lasting storage to a site that it has never seen.
@@ -135,7 +140,7 @@ def test_seeded_characters_and_their_exports_are_cpythons(site, table, game):
 
 
 def test_play_and_odds_work(site):
-    go(site.page, rolled(site)[1:].replace("build", "play"))
+    go(site.page, rolled(site)[1:].replace("build?chapter=all", "play"))
     site.frame.locator("a.pick[id^=pick]").last.click()
     site.frame.locator("#roll").click()
     expect(site.frame.locator("main .total").first).to_have_text(re.compile(r"-?[0-9]+"))

@@ -326,12 +326,12 @@ def test_a_link_counts_as_sent_only_once_it_is_copied(site, way):
     page, frame = site.page, site.frame
     site.context.grant_permissions(["clipboard-write", "clipboard-read"])
     address = named(site, f"Sent by {way}")
-    go(page, address[1:].replace("build", "link"))
+    go(page, address[1:].replace("build?chapter=all", "link"))
     # The reminder that names a later character was drawn after the link was shown.
     named(site, f"After {way}")
     expect(page.locator("#names")).to_contain_text(f"After {way}")
     expect(page.locator("#names")).to_contain_text(f"Sent by {way}")
-    go(page, address[1:].replace("build", "link"))
+    go(page, address[1:].replace("build?chapter=all", "link"))
     if way == "button":
         frame.get_by_role("button", name="Copy").click()
     else:
@@ -418,7 +418,7 @@ def test_the_first_visit_outlasts_the_service_worker(unvisited):
 
 def test_the_typesetter_outlasts_the_service_worker_and_holds_up_no_other_page(site):
     page, frame = site.page, site.frame
-    go(page, named(site, "Patient")[1:].replace("build", "export"))
+    go(page, named(site, "Patient")[1:].replace("build?chapter=all", "export"))
     with page.expect_download() as download, download_held_up(site, "typst") as wait_until_asked:
         frame.get_by_role("button", name="Download", exact=True).click(no_wait_after=True)
         wait_until_asked(page)

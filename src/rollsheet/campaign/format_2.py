@@ -10,27 +10,32 @@ from dataclasses import replace
 from rollsheet.campaign.accepted import Accepted, counted_inputs, inputs_digest
 from rollsheet.core.character import Character, Displaced, digest
 from rollsheet.core.ledger import overspent_id
-
-_OPTIONS_SINCE = {"dcs": {"aptitudes-start": "lowest"}}
-"""By game, the options that format 2 lacked, each at the value that its characters were made by."""
+from rollsheet.core.options import OptionValue, former_defaults
+from rollsheet.games import installed_game
 
 
 def migrated(character: Character) -> Character:
     """The character with the rules of its day spelt out, and displaced answers safe to restore."""
-    options = {**_OPTIONS_SINCE.get(character.game, {}), **character.options}
+    options = {**_options_since(character), **character.options}
     records = [_with_what_replaced_it(each, character) for each in character.displaced]
     return replace(character, options=options, displaced=tuple(records))
 
 
 def migrated_figures(accepted: Accepted, character: Character) -> Accepted:
     """The accepted figures, as they would be had the file been saved in format 3."""
-    added = _OPTIONS_SINCE.get(character.game, {})
+    added = _options_since(character)
     options = {name: value for name, value in character.options.items() if name not in added}
     as_saved = replace(character, options=options)
     accepted = _citing_by_id(accepted, as_saved)
     if added and accepted.inputs == inputs_digest(as_saved):
         return accepted.model_copy(update={"inputs": inputs_digest(character)})
     return accepted
+
+
+def _options_since(character: Character) -> dict[str, OptionValue]:
+    """The options that format 2 lacked, each at the value that its characters were made by."""
+    game = installed_game(character.game)
+    return former_defaults(game.options, file_format=2) if game else {}
 
 
 def _citing_by_id(accepted: Accepted, character: Character) -> Accepted:

@@ -26,7 +26,9 @@ class Option(NamedTuple):
     numbers: range = range(0)
     in_play: bool = False
     formerly: OptionValue | None = None
-    """What a format-1 file means by leaving it out, where the default has moved on since."""
+    """What an old file means by leaving it out, where the default has moved on since."""
+    formerly_until: int = 1
+    """The last format whose files mean that."""
     added: bool = False
     """Whether it is newer than some saved characters, whose stories its coming must not outdate."""
 
@@ -67,9 +69,13 @@ def defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
     return {option.name: option.default for option in known}
 
 
-def former_defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
-    """The options whose defaults have moved on, each as it was."""
-    return {option.name: option.formerly for option in known if option.formerly is not None}
+def former_defaults(known: Iterable[Option], file_format: int = 1) -> dict[str, OptionValue]:
+    """The options whose defaults have moved on since this format, each as it was."""
+    return {
+        option.name: option.formerly
+        for option in known
+        if option.formerly is not None and option.formerly_until >= file_format
+    }
 
 
 def option_text(value: OptionValue) -> str:

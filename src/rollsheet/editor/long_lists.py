@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rollsheet.core.questions import Choice, Question
-from rollsheet.editor.view import closeness
+from rollsheet.editor.view import Branch, closeness
 
 _MOST_CHOICES = 8
 _MOST_ROWS = 14
 """A list that is no longer than these is shown whole."""
-_MOST_ROWS_OF_A_TREE = 40
 _FIRST_FEW = 6
 """How many stand for a long list that has no suggestions and no groups."""
 
@@ -46,9 +45,20 @@ def choices_in_view(
     return ChoicesInView(first, groups, barred, is_long)
 
 
-def is_a_big_tree(question: Question) -> bool:
-    """Whether an allocation is so deep that even what is held would not fit on a few screens."""
-    return _is_deep(question) and sum(not row.spare for row in question.rows) > _MOST_ROWS_OF_A_TREE
+def groups_to_fold(top: Branch) -> set[str]:
+    """The ids of the top rows that start folded, because there is no room for what is beneath.
+
+    Those that hold the most, or else come first, stay open.
+    """
+    room = _MOST_ROWS - sum(not group.row.heading for group in top.branches)
+    folded = set()
+    for group in sorted(top.branches, key=_rows_held, reverse=True):
+        beneath = len(list(group.walk()))
+        if beneath <= room:
+            room -= beneath
+        elif beneath:
+            folded.add(group.row.id)
+    return folded
 
 
 def shortened(question: Question, suited: Collection[str]) -> Question:
@@ -56,7 +66,7 @@ def shortened(question: Question, suited: Collection[str]) -> Question:
 
     A deep one has said for itself which rows are spare.
     """
-    if len(question.rows) <= _MOST_ROWS or _is_deep(question):
+    if len(question.rows) <= _MOST_ROWS or any(row.depth > 1 for row in question.rows):
         return question
     rows = question.rows
     is_flat = all(row.depth == 0 for row in rows)
@@ -68,5 +78,5 @@ def shortened(question: Question, suited: Collection[str]) -> Question:
     return replace(question, rows=folded)
 
 
-def _is_deep(question: Question) -> bool:
-    return any(row.depth > 1 for row in question.rows)
+def _rows_held(group: Branch) -> int:
+    return sum(branch.row.value > 0 for branch in group.walk())

@@ -1,5 +1,6 @@
 """A last look at a new character: what is unfinished, unspent or missing, and its strengths."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from rollsheet.core.character import NAME
@@ -24,7 +25,8 @@ class Remark(NamedTuple):
 class Rating(NamedTuple):
     """An attribute or skill, with what its number means."""
 
-    stat: Stat
+    name: str
+    shown: str
     meaning: str
 
 
@@ -68,7 +70,7 @@ def can_spend_more(question: Question) -> bool:
 def attributes(now: Evaluation) -> list[Rating]:
     """Each attribute that has a number yet."""
     rated = [stat for stat in now.sheet.attributes if stat.value is not None]
-    return [Rating(stat, now.meaning(stat)) for stat in rated]
+    return [Rating(stat.name, stat.shown, now.meaning(stat)) for stat in rated]
 
 
 def best_skills(now: Evaluation) -> list[Rating]:
@@ -77,7 +79,17 @@ def best_skills(now: Evaluation) -> list[Rating]:
     best: dict[tuple[str, ...], Stat] = {}
     for _, stat in sorted(rated, key=lambda pair: -pair[0]):
         best.setdefault(stat.path[:2], stat)
-    return [Rating(stat, now.meaning(stat)) for stat in list(best.values())[:_BEST_SKILLS]]
+    few = list(best.values())[:_BEST_SKILLS]
+    return [Rating(_full_name(stat, few), stat.shown, now.meaning(stat)) for stat in few]
+
+
+def _full_name(skill: Stat, among: Sequence[Stat]) -> str:
+    """`Sword (Katana)` for a narrow skill, and `Endurance (Mental)` where two have one name."""
+    if len(skill.path) > 2:
+        return f"{skill.path[-2]} ({skill.name})"
+    if any(other is not skill and other.name == skill.name for other in among):
+        return f"{skill.name} ({skill.path[0]})"
+    return skill.name
 
 
 def _unspent(question: Question) -> str:

@@ -16,7 +16,7 @@ from rollsheet.editor import changes, review
 from rollsheet.editor.accepting import Accept, can_keep
 from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Step
-from rollsheet.editor.long_lists import ChoicesInView, choices_in_view, is_a_big_tree, shortened
+from rollsheet.editor.long_lists import ChoicesInView, choices_in_view, groups_to_fold, shortened
 from rollsheet.editor.rerolling import rerollable
 from rollsheet.editor.seated import referees_questions, step_upsets_dice
 from rollsheet.editor.standing_dice import keys_before_dice
@@ -227,7 +227,16 @@ class Builder:
         """Whether a question shows its controls. In a timeline, settled ones fold away."""
         if question.kind in BOXES or question.key == self.at or question.open:
             return True
+        if self.is_a_step_alone(question):
+            return True
         return question.kind == "allocate" and (not timeline or question.key in self._latest)
+
+    def is_a_step_alone(self, question: Question) -> bool:
+        """Whether it is all that one of the game's own steps asks."""
+        steps = self.steps
+        if steps is None or steps.all_at_once or steps.current is steps.all[0]:
+            return False
+        return steps.current.questions == [question]
 
     def slot(self, question: Question, timeline: bool) -> Slot | None:
         """The question as a box or a line, unless it is unfolded into a panel."""
@@ -268,12 +277,14 @@ class Builder:
             rows.add(self.visit.text("row"))
         return rows
 
-    def is_grouped(self, question: Question) -> bool:
-        """Whether each of an allocation's top rows folds away what is beneath it."""
-        return is_a_big_tree(question) and not self.sought(question)
+    def folded_groups(self, question: Question, top: Branch) -> set[str]:
+        """The ids of the top rows that start folded. A search folds none."""
+        return set() if self.sought(question) else groups_to_fold(top)
 
     def is_group_open(self, question: Question, group: Branch) -> bool:
-        """Whether something in a folded group is being worked on."""
+        """Whether something in a group is being sought or worked on."""
+        if self.sought(question):
+            return True
         busy = self.rows_in_hand(question).union(self._opened(question))
         return group.open or any(each.row.id in busy for each in group.walk())
 

@@ -24,6 +24,7 @@ OPTIONS = (
         "Where aptitudes stand until a player moves them: evenly shared, or at 1 each",
         words=("even", "lowest"),
         formerly="lowest",
+        formerly_until=2,
         added=True,
     ),
 )

@@ -1,0 +1,161 @@
+"""The builder on a phone: one step at a time, from an idea to a review."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from rollsheet import load_rules
+from rollsheet.editor.building import Finish
+from rollsheet.editor.starting import StartFrom
+from rollsheet.games import SHIPPED
+from tests.web.browsing import settle
+
+SCREEN = 667
+PHONE = {"viewport": {"width": 380, "height": SCREEN}, "has_touch": True}
+
+
+class Thumb:
+    """Presses things, and counts. Typing in a box is the one press that it takes to get there."""
+
+    def __init__(self, page):
+        self.page, self.presses = page, 0
+
+    def press(self, selector):
+        self.page.locator(selector).locator("visible=true").first.click()
+        self.presses += 1
+        settle(self.page)
+
+    def write(self, key, text):
+        self.page.locator(f'[data-key="{key}"] [name=text]').fill(text)
+        self.presses += 1
+
+    def go_to(self, title):
+        self.press(f'nav.steps a:has-text("{title}")')
+
+
+def title(page):
+    return page.locator("#step-title")
+
+
+def height(page):
+    return page.evaluate("document.documentElement.scrollHeight")
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_a_card_takes_six_presses_and_a_name_with_three_changes_25(hosted, tabs, game):
+    hosted.house_rules(f'games = ["{game}"]\n')
+    page = tabs(hosted.address, **PHONE)
+    thumb = Thumb(page)
+    thumb.press(f'[data-game="{game}"] [value=new]')
+    thumb.press(".ideas .choice")
+    if load_rules(game).game.lifepath:
+        thumb.press("#finish")
+    expect(title(page)).to_have_text("Review")
+    expect(page.locator(".title .badge")).to_have_text("legal")
+    assert thumb.presses <= 6
+
+    (file,) = hosted.files()
+    before = hosted.open(file)
+    thumb.write("name", "Ila Voss")
+    # Two of the game's own texts, and one step down in the last list that has anything in it.
+    texts = [q for q in before.now.questions if q.kind == "text" and q.long and q.answer][-2:]
+    for question in texts:
+        thumb.go_to(question.chapter)
+        thumb.write(question.key, "In my own words.")
+    lists = [q for q in before.now.questions if q.budget and q.answer and not q.budget.must_spend]
+    spent = (lists or [q for q in before.now.questions if q.budget and q.answer])[-1]
+    thumb.go_to(spent.chapter)
+    if page.locator(".chapter > details:not([open]) > summary").count():
+        thumb.press(".chapter > details > summary")
+    lower = ".taken :is([name=step][value='-1']:not([aria-disabled]), .toggle)"
+    thumb.press(f'[data-key="{spent.key}"] {lower}')
+    thumb.go_to("Review")
+
+    (file,) = hosted.files()
+    was, now = before.character.answers, hosted.open(file).character.answers
+    changed = {key for key in was if was[key] != now.get(key)}
+    assert changed == {"name", spent.key, *(question.key for question in texts)}
+    assert thumb.presses <= 25
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_no_step_is_taller_than_three_screens(hosted, tabs, game):
+    page, heights = tabs(hosted.address, **PHONE), {}
+    hosted.begun(game, file="blank.toml")
+    cards = list(load_rules(game).ideas)
+    for card in (cards[0], cards[-1]):
+        hosted.begun(game, {"idea": card}, f"{card}.toml")
+        hosted.workshop.editor.do(hosted.open(f"{card}.toml"), StartFrom(card), Finish())
+    for file in hosted.files():
+        page.goto(f"{hosted.address}/c/{file}/build?chapter=idea")
+        while True:
+            heights[file, title(page).inner_text()] = height(page)
+            assert page.locator(".purpose").inner_text().endswith(".")
+            if not page.locator("#next-step").count():
+                break
+            Thumb(page).press("#next-step")
+    assert {step: px for step, px in heights.items() if px > 3 * SCREEN} == {}
+
+
+def test_each_step_has_an_address_and_back_returns_to_it(hosted, tabs):
+    hosted.begun("stargate")
+    page = tabs(f"{hosted.address}/c/hero.toml", **PHONE)
+    thumb = Thumb(page)
+    thumb.press("#from-scratch")
+    expect(page).to_have_url(re.compile("chapter=template$"))
+    thumb.press(".choices .choice")
+    thumb.press("#next-step")
+    expect(title(page)).to_be_focused()
+    thumb.press(".up:not([aria-disabled])")
+    expect(page.locator("#budgets")).to_contain_text("6D of 7D left")
+
+    thumb.press(".to-sheet")
+    expect(page.locator("#sheet")).to_be_in_viewport()
+    expect(title(page)).to_be_hidden()
+    for step in ("Skills", "Template", "Idea"):
+        page.go_back()
+        expect(title(page)).to_have_text(step)
+        expect(title(page)).to_be_visible()
+        expect(page.locator("#sheet")).to_be_hidden()
+
+
+def test_the_review_says_what_is_unspent_and_spends_it(hosted, tabs):
+    hosted.begun("stargate", {"template": "marine", "skills": {"flex/dodge": "1D"}})
+    page = tabs(f"{hosted.address}/c/hero.toml/build?chapter=review", **PHONE)
+    expect(page.locator("#readiness")).to_contain_text("Not finished yet")
+    expect(page.locator("#remarks")).to_contain_text("Skill dice: 6D of 7D unspent")
+    Thumb(page).press("#remarks button")
+    expect(page.locator("#remarks")).to_have_text("No name yet.")
+    page.get_by_label("Name", exact=True).fill("Ila")
+    expect(page.locator("#readiness")).to_contain_text("Ready to play")
+
+
+def test_another_card_asks_before_it_replaces_the_players_own_work(hosted, tabs):
+    hosted.begun("exemplar")
+    page = tabs(f"{hosted.address}/c/hero.toml/build", **PHONE)
+    thumb = Thumb(page)
+    thumb.press(".ideas [value=thief]")
+    thumb.go_to("Idea")
+    thumb.press(".ideas [value=knight]")
+    expect(page.locator("#readiness")).to_contain_text("Ready to play")
+
+    thumb.go_to("Concept")
+    page.get_by_label("Age").fill("99")
+    thumb.go_to("Idea")
+    thumb.press(".ideas [value=thief]")
+    expect(page.get_by_role("dialog")).to_contain_text("Age 99")
+    thumb.press("dialog .primary")
+    expect(title(page)).to_have_text("Review")
+    assert hosted.open().character.answers["idea"] == "thief"
+    thumb.press("#undo")
+    assert hosted.open().character.answers["age"] == 99
+
+
+def test_a_refused_number_keeps_the_player_on_its_step(hosted, tabs):
+    hosted.rolled("exemplar")
+    page = tabs(f"{hosted.address}/c/hero.toml/build?chapter=concept", **PHONE)
+    page.get_by_label("Age").fill("old")
+    Thumb(page).press("#next-step")
+    expect(page.get_by_role("alert")).to_contain_text("Age")
+    expect(page.get_by_label("Age")).to_have_value("old")
