@@ -8,13 +8,17 @@ from rollsheet.core.life import note_on_draft
 from rollsheet.games.dark_conspiracy import advancement, creation, odds
 from rollsheet.games.dark_conspiracy.derived import accuracy
 from rollsheet.games.dark_conspiracy.draft import Hero
+from rollsheet.games.dark_conspiracy.ideas.cards import ideas
+from rollsheet.games.dark_conspiracy.ideas.choices import suited
+from rollsheet.games.dark_conspiracy.ideas.gaps import gaps
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.npc import orders
-from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
+from rollsheet.games.dark_conspiracy.npc.following import policy
 from rollsheet.games.dark_conspiracy.options import OPTIONS
 from rollsheet.games.dark_conspiracy.paste.vocabulary import vocabulary
 from rollsheet.games.dark_conspiracy.play import DarkPlay
 from rollsheet.games.dark_conspiracy.sheet import sheet, stat_block
+from rollsheet.games.dark_conspiracy.wording.meanings import meaning
 
 GAME = Game(
     id="dark-conspiracy",
@@ -32,11 +36,16 @@ GAME = Game(
     create=creation.create,
     sheet=sheet,
     face=True,
-    policy=DarkPolicy,
+    policy=policy,
     settings=orders.settings,
     measures=orders.measures,
     vet=orders.vet,
     wishes=orders.wishes,
+    lifepath=True,
+    ideas=ideas,
+    suited=suited,
+    meaning=meaning,
+    gaps=gaps,
     traits=advancement.traits,
     adjust=advancement.adjust,
     item_stats=accuracy,

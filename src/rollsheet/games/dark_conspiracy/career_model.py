@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, ValidationInfo
 
 from rollsheet.core.names import find
-from rollsheet.core.pack import WORDING, Described, Name, Record
+from rollsheet.core.pack import WORDING, Described, Group, Name, Record
 from rollsheet.core.removals import contents, less_removed, unless_removed
 from rollsheet.core.words import listed
 from rollsheet.games.dark_conspiracy.ids import (
@@ -96,6 +96,7 @@ class Career(Described):
     """A career or a course of education."""
 
     kind: Literal["civilian", "education", "military"] = "civilian"
+    group: Group = "Other careers"
     ways_in: Annotated[tuple[WayIn, ...], BeforeValidator(_ways_still_open)] = Field(
         (), description="Any one will do; with none, it is open."
     )

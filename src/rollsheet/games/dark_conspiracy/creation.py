@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.existing import ORIGIN, is_existing
+from rollsheet.core.ideas import imagined
 from rollsheet.core.names import slug
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget
@@ -24,7 +25,7 @@ from rollsheet.games.dark_conspiracy.ids import (
     PRIMARY,
 )
 from rollsheet.games.dark_conspiracy.model import DarkPack
-from rollsheet.games.dark_conspiracy.wording import advice, story
+from rollsheet.games.dark_conspiracy.wording import advice, purposes, story
 
 KEYS = (
     *(ORIGIN, *existing.KEYS),
@@ -61,7 +62,8 @@ KEYS = (
 
 def create(hero: Hero, ask: Ask) -> None:
     """The whole procedure."""
-    ask.chapter("Attributes")
+    hero.imagined = imagined(ask.answers)
+    ask.chapter("Attributes", purposes.ATTRIBUTES)
     if is_existing(ask):
         existing.enter_existing(hero, ask)
         return
@@ -73,7 +75,7 @@ def create(hero: Hero, ask: Ask) -> None:
     hero.build = ask.choose("build", BUILDS, "Build")
     story.of_attributes(hero, ask)
 
-    ask.chapter("Growing up")
+    ask.chapter("Growing up", purposes.GROWING_UP)
     grow_up(hero, ask)
 
     hero.rolls_for_terms = method(hero, ask, LENGTH_METHOD) == ROLL
@@ -81,11 +83,11 @@ def create(hero: Hero, ask: Ask) -> None:
     while another_term(hero, ask):
         term.serve_term(hero, ask)
 
-    ask.chapter(hero.pack.basics.closing_title)
+    ask.chapter(hero.pack.basics.closing_title, purposes.CLOSING)
     hero.recruited = True
     story.of_recruitment(hero, ask, term.age_after(len(hero.terms)))
 
-    ask.chapter("Equipment")
+    ask.chapter("Equipment", purposes.EQUIPMENT)
     buy_equipment(hero, ask)
 
 
@@ -114,7 +116,7 @@ ATTRIBUTE_METHOD = Method(
 LENGTH_METHOD = Method(
     "career-length",
     "career-length",
-    "What decides when play begins?",
+    "What decides how old they are when play begins?",
     {ROLL: "Roll after each term, for 1 to 10 terms", CHOOSE: "Decide as you go, from age 17"},
     {ROLL: "term.1.another", CHOOSE: "term.1.serve"},
 )
@@ -182,7 +184,12 @@ def allocate_attributes(hero: Hero, ask: Ask) -> None:
     attributes, points = hero.pack.attribute_ids, hero.pack.basics.attribute_points
     lines = {key: advice.row(hero.pack, key, LEAST[key], HIGHEST, PRICE[key]) for key in attributes}
     prices = PriceList(lines, "Attribute points", points, must_spend=True, id="points")
-    values = ask.spend("attributes.points", "Share out the attribute points", prices)
+    values = ask.allocate(
+        "attributes.points",
+        "Share out the attribute points",
+        lambda values: advice.with_meanings(prices.rows(values)),
+        prices.budget,
+    )
     for attribute in attributes:
         hero.gain(attribute, values.get(attribute, LEAST[attribute]), "allocated")
     hero.budgets.append(prices.budget(values))
@@ -199,7 +206,8 @@ def grow_up(hero: Hero, ask: Ask) -> None:
     def rows(levels: Values) -> list[Row]:
         level, skills = BACKGROUND_LEVEL, hero.pack.background_skills
         lines = {key: advice.row(hero.pack, key, 0, level, step=level) for key in skills}
-        return PriceList(lines).rows(levels)
+        hero.levels_at["background"] = dict(hero.levels)
+        return advice.by_attribute(hero.pack, advice.with_meanings(PriceList(lines).rows(levels)))
 
     def budget(levels: Values) -> Budget:
         taken = sum([level > 0 for level in levels.values()])

@@ -71,6 +71,10 @@ class Hero:
         self.levels = dict.fromkeys(STANDING, 0)
         self.own_skills: dict[str, str] = {}
         self.build = ""
+        self.imagined = ""
+        """The card's id or the words that the player started from. No figure hangs on it."""
+        self.levels_at: dict[str, dict[str, int]] = {}
+        """How things stood when each list of skills was laid out, by its question's key."""
         self.shadow: Shadow | None = None
         self.terms: list[Service] = []
         self.services: dict[str, Service] = {}

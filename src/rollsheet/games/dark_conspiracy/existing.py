@@ -15,6 +15,7 @@ from rollsheet.games.dark_conspiracy.derived import WEIGHT, derived, formulas, u
 from rollsheet.games.dark_conspiracy.draft import Hero, Past
 from rollsheet.games.dark_conspiracy.ids import INITIATIVE, RESOURCE_POINTS, STANDING
 from rollsheet.games.dark_conspiracy.term import initiative
+from rollsheet.games.dark_conspiracy.wording import purposes
 
 PULLING_STRINGS = "Pulling Strings"
 LISTINGS = {"careers": CAREERS, "contacts": CONTACTS, "pulling-strings": PULLING_STRINGS}
@@ -46,7 +47,7 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
         hero.gain(key, level, ENTERED)
         hero.familiar.add(key)
 
-    ask.chapter("Derived values")
+    ask.chapter("Derived values", purposes.DERIVED)
     if (given := enter_number(ask, INITIATIVE, STANDING[INITIATIVE])) is not None:
         hero.gain_all({INITIATIVE: given - initiative(hero).value}, ENTERED)
     hero.offsets[WEIGHT] = 0
@@ -55,7 +56,7 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     points = enter_number(ask, RESOURCE_POINTS, STANDING[RESOURCE_POINTS])
     hero.gain_all({RESOURCE_POINTS: points or 0}, ENTERED)
 
-    ask.chapter("Contacts and equipment")
+    ask.chapter("Contacts and equipment", purposes.BELONGINGS)
     titles = {**LISTINGS, "equipment": EQUIPMENT}
     listings = [Listing(t, enter_items(ask, f"existing.{key}", t)) for key, t in titles.items()]
     for item in listings.pop().items:

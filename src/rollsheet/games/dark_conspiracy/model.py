@@ -6,11 +6,13 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
+from rollsheet.core.existing import Offered
 from rollsheet.core.names import find, fold, names_of, unknown
 from rollsheet.core.pack import (
     WORDING,
     Described,
     Gear,
+    Group,
     Id,
     Mistake,
     Multiple,
@@ -29,6 +31,7 @@ from rollsheet.games.dark_conspiracy.career_model import (
     PromotionTest,
     WayIn,
 )
+from rollsheet.games.dark_conspiracy.idea_model import Card, Plan
 from rollsheet.games.dark_conspiracy.ids import (
     ATTRIBUTES,
     BACKGROUND_SKILLS,
@@ -125,6 +128,7 @@ class Equipment(Gear):
 class Shadow(Described):
     """Something that has followed a character since childhood. It changes no number."""
 
+    group: Group = "Other shadows"
     youth: Prose = ""
     signs: Phrases = Field((), description="One a term; {haunt} is the career's haunt.")
     reckoning: Prose = Field("", description="How it brought the character into the conspiracy.")
@@ -185,6 +189,10 @@ class DarkPack(Pack):
     equipment: Mapping[Id, Equipment] = {}
     shadows: dict[Id, Shadow] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    ideas: dict[Id, Card] = Field({}, exclude=True, description="The cards to start from.")
+    anybody: Plan = Field(
+        default_factory=Plan, exclude=True, description="What is suggested with no card."
+    )
     military_promotion: PromotionTest | None = None
     hits: Hits
     accuracy: Accuracy
@@ -288,16 +296,15 @@ class DarkPack(Pack):
         return earliest
 
     @cached_property
-    def contacts_on_offer(self) -> Mapping[str, Mapping[str, str]]:
+    def contacts_on_offer(self) -> Mapping[str, Mapping[str, Offered]]:
         """For each career, the contacts that it can bring: `circle/person` to words."""
-        return {
-            key: {
-                f"{circle}/{person}": f"{self.circles[circle].name}: {who}"
-                for circle in career.circles or self.circles
-                for person, who in self.circles[circle].people.items()
-            }
-            for key, career in self.careers.items()
-        }
+        found: dict[str, dict[str, Offered]] = {key: {} for key in self.careers}
+        for key, career in self.careers.items():
+            for circle in career.circles or self.circles:
+                name = self.circles[circle].name
+                for person, who in self.circles[circle].people.items():
+                    found[key][f"{circle}/{person}"] = Offered(f"{name}: {who}", group=name)
+        return found
 
     def age_band(self, term: int) -> AgeBand:
         """The row of the Ageing Chart for this term."""

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.odds import at_least
-from rollsheet.core.questions import Advice, Values
+from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Budget, Tally
 from rollsheet.games.dark_conspiracy.career_model import ROLL, TEST, TIME, PromotionTest
 from rollsheet.games.dark_conspiracy.draft import Contact, Hero
 from rollsheet.games.dark_conspiracy.ids import HIGHEST, INITIATIVE, MOST_EVENTS, RESOURCE_POINTS
-from rollsheet.games.dark_conspiracy.wording import advice, story
+from rollsheet.games.dark_conspiracy.wording import advice, purposes, story
 
 FIRST_AGE = 17
 YEARS_IN_A_TERM = 4
@@ -30,7 +30,7 @@ def age_after(terms: int) -> int:
 def serve_term(hero: Hero, ask: Ask) -> None:
     """Four years in one career."""
     term, careers = len(hero.terms) + 1, hero.pack.careers
-    ask.chapter(f"Term {term}, age {age_after(term - 1)} to {age_after(term)}")
+    ask.chapter(f"Term {term}, age {age_after(term - 1)} to {age_after(term)}", purposes.TERM)
     barred, advise = closed_careers(hero), partial(_prospects, hero)
     key, prompt = f"term.{term}.career", "Career or education"
     service = hero.begin_term(ask.choose(key, careers, prompt, barred=barred, advise=advise))
@@ -136,11 +136,16 @@ def train(
         points = min(points, sum(map(room_in, skills)))
     if not points:
         return {}
+
+    def rows(added: Values) -> list[Row]:
+        hero.levels_at[key] = dict(hero.levels)
+        return advice.by_attribute(hero.pack, advice.rises(hero, skills, room_in, added))
+
     return ask.allocate(
         key,
         f"{label}: {points} to spend, at one a level"
         + f", up to {most} in a skill" * (most < HIGHEST),
-        partial(advice.rises, hero, skills, room_in),
+        rows,
         lambda added: Budget(label, points, sum(added.values()), must_spend=True),
     )
 
@@ -259,7 +264,7 @@ def make_contacts(hero: Hero, ask: Ask, key: str) -> None:
         asked, strangers = f"{key}.contact.{number}", dict(on_offer)
         for contact in hero.contacts:
             strangers.pop(contact.id, None)
-        met = ask.choose(asked, strangers or on_offer, "A new contact")
+        met = ask.choose(asked, strangers or on_offer, "A new contact, who would help if asked")
         name = ask.text(f"{asked}.name", "The contact's name")
         foreign = False
         if least := service.career.foreign_on:

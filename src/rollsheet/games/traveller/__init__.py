@@ -12,14 +12,18 @@ from rollsheet.games.traveller import creation
 from rollsheet.games.traveller.advancement import adjust, traits
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.foundry import actor
+from rollsheet.games.traveller.ideas.cards import ideas
+from rollsheet.games.traveller.ideas.choices import suited
+from rollsheet.games.traveller.ideas.gaps import gaps
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.npc import orders
-from rollsheet.games.traveller.npc.policy import policy
+from rollsheet.games.traveller.npc.following import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
 from rollsheet.games.traveller.play import TravellerPlay
 from rollsheet.games.traveller.sheet import sheet
 from rollsheet.games.traveller.stat_block import stat_block
+from rollsheet.games.traveller.wording.meanings import meaning
 
 
 def _read(rules: AnyRules, text: str) -> list[Reading]:
@@ -59,6 +63,11 @@ GAME = Game(
     measures=orders.measures,
     vet=orders.vet,
     wishes=orders.wishes,
+    lifepath=True,
+    ideas=ideas,
+    suited=suited,
+    meaning=meaning,
+    gaps=gaps,
     traits=traits,
     adjust=adjust,
     money="credits",

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
+from rollsheet.core.ideas import imagined
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Item, total
 from rollsheet.games.traveller import model
@@ -16,9 +17,9 @@ from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import enter_characteristics, enter_existing
 from rollsheet.games.traveller.model import CASH, CREDITS, NAMES, OWN, MusterDm
-from rollsheet.games.traveller.tables import Event, Reward, Tables
+from rollsheet.games.traveller.tables import OTHERWISE, Event, Reward, Tables
 from rollsheet.games.traveller.term import HIGHEST, LOWEST, Term
-from rollsheet.games.traveller.wording import advice, rows, story
+from rollsheet.games.traveller.wording import advice, purposes, rows, story
 
 Row = TypeVar("Row")
 
@@ -30,8 +31,8 @@ PENSION_TERMS, PENSION_A_TERM = 5, 2_000
 MAJOR, MINOR, QUIET, GOOD = model.EFFECT_LISTS
 EFFECTS = {terms.MAJOR_SETBACK: MAJOR, terms.MINOR_SETBACK: MINOR, terms.REENLISTS: QUIET}
 REFEREES_MERCY = {
-    model.DEMOTION: Event(*story.CALLED_TO_ACCOUNT, rule="demoted"),
-    model.FORCED_RETIREMENT: Event(*story.MADE_TO_RESIGN, rule="retired"),
+    model.DEMOTION: Event(*story.CALLED_TO_ACCOUNT, rule="demoted", group=OTHERWISE),
+    model.FORCED_RETIREMENT: Event(*story.MADE_TO_RESIGN, rule="retired", group=OTHERWISE),
 }
 UNSCHOOLED = {model.ADVANCED: f"needs Education {ADVANCED_EDUCATION} or more"}
 NO_MORE_CASH = {CASH: f"at most {CASH_ROLLS} rolls are for cash"}
@@ -58,7 +59,8 @@ KEYS = (
 
 def create(hero: Hero, ask: Ask) -> None:
     """A whole life, up to the day that play begins."""
-    ask.chapter("Youth")
+    hero.imagined = imagined(ask.answers)
+    ask.chapter("Youth", purposes.YOUTH)
     origin = ask.choose("origin", story.ORIGINS, "How does this traveller begin?")
     if origin == "existing":
         enter_existing(hero, ask)
@@ -114,7 +116,7 @@ def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
     """Four years on a single roll: its result, what happened, the picks, and ageing."""
     number = hero.terms + 1
     key = f"term.{number}"
-    ask.chapter(f"Term {number}")
+    ask.chapter(f"Term {number}", purposes.TERM)
     dm = hero.serving.dm(hero.characteristics, number)
     roll = ask.roll(
         f"{key}.outcome",
@@ -240,7 +242,7 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     for key, prompt in _pick_questions(number, career.id, picks):
         barred = NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED
         choice = ask.choose(f"{key}.table", tables, prompt, barred=barred, advise=advise)
-        source, _, entries = tables[choice]
+        source, entries = tables[choice].name, tables[choice].entries
         roll = ask.roll(f"{key}.roll", D6, source, against=choice)
         if choice == model.SERVICE:
             source, skills = career.services[roll - 1]
@@ -296,16 +298,16 @@ def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
 
 def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
     """A roll for each term and more for rank, then any pension, then the surgeon."""
-    ask.chapter("Mustering out")
+    ask.chapter("Mustering out", purposes.MUSTERING_OUT)
     for_rank = min(-(-hero.standing.officer_rank // RANKS_A_ROLL), MOST_ROLLS_FOR_RANK)
     rolls = hero.terms + for_rank - hero.bad_investments
-    cash_rolls, entry = 0, career.entry
+    entry = career.entry
     raised: dict[str, str] = {}
     cash_dm, benefits_dm = (muster_dm(hero, d) for d in (entry.cash_dm, entry.benefits_dm))
     for key, prompt in _muster_questions(rolls):
-        barred = NO_MORE_CASH if cash_rolls >= CASH_ROLLS else NO_BARS
+        barred = NO_MORE_CASH if hero.cash_rolls >= CASH_ROLLS else NO_BARS
         if ask.choose(f"{key}.reward", career.rewards, prompt, barred=barred) == CASH:
-            cash_rolls += 1
+            hero.cash_rolls += 1
             hero.credits.append("mustering out", _roll_on(entry.cash, cash_dm, ask, key, "Cash"))
         else:
             reward = _roll_on(career.benefits, benefits_dm, ask, key, "Benefits")
@@ -330,6 +332,7 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
 def buy_kit(hero: Hero, ask: Ask) -> None:
     """Ruling: what is left of the cash may be spent in the catalogue, at its prices."""
     wares, cash = hero.book.wares, hero.credits.value
+    hero.benefits = dict(hero.gear)
 
     def bill(kit: Values) -> Budget:
         working = [(wares[key].name, wares[key].price * n) for key, n in kit.items() if n > 0]
@@ -390,7 +393,7 @@ def _roll_on(table: Sequence[Row], dm: int, ask: Ask, key: str, name: str) -> Ro
 def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str]]:
     """The start of each pick's keys, and its prompt. They are the same for every traveller."""
     return [
-        (f"term.{term}.{career}.pick.{n}", f"Pick {n} of {picks}: which table?")
+        (f"term.{term}.{career}.pick.{n}", f"Pick {n} of {picks}: which training?")
         for n in range(1, picks + 1)
     ]
 

@@ -1,7 +1,7 @@
 """A traveller under construction."""
 
 from collections import defaultdict
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass, field
 
 from rollsheet.core.game import Rules
 from rollsheet.core.life import Life
@@ -22,7 +22,7 @@ class Hero:
     `characteristics` and `skills` have the bare numbers that the rules and the odds read.
     """
 
-    rules: InitVar[Rules[TravellerPack]]
+    rules: Rules[TravellerPack] = field(repr=False)
     pack: TravellerPack = field(init=False)
     book: Book = field(init=False)
     house: House = field(init=False)
@@ -51,12 +51,18 @@ class Hero:
     happened: defaultdict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     hooks: list[Item] = field(default_factory=list)
     wounds: list[tuple[int, str]] = field(default_factory=list)
+    cash_rolls: int = 0
+    benefits: dict[str, int] = field(default_factory=dict)
+    """The gear that mustering out gave, before any was bought."""
     gear: dict[str, int] = field(default_factory=dict)
+    imagined: str = ""
+    """The card's id or the words that the player started from. No figure hangs on it."""
     life: Life = field(default_factory=Life)
     entered: dict[str, int | str | None] | None = None
     """The facts of an existing character, by key."""
 
-    def __post_init__(self, rules: Rules[TravellerPack]) -> None:
+    def __post_init__(self) -> None:
+        rules = self.rules
         self.pack, self.book, self.house = rules.pack, book(rules.pack), house_rules(rules)
 
     @property

@@ -7,21 +7,21 @@ from rollsheet.core import limits
 from rollsheet.core.ask import Ask
 from rollsheet.core.existing import ENTERED, enter_items, enter_number
 from rollsheet.core.names import fold, own_names
-from rollsheet.core.questions import PriceList, Row, Values
+from rollsheet.core.questions import Row, Values
 from rollsheet.core.sheet import EQUIPMENT
 from rollsheet.games.traveller import model
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import NAMES, TOP_DIGIT
 from rollsheet.games.traveller.tables import Book
 from rollsheet.games.traveller.term import AVERAGE
-from rollsheet.games.traveller.wording import story
+from rollsheet.games.traveller.wording import meanings, purposes, story
 
 HOOKS = "Loose ends"
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
     """A character made elsewhere keeps what is given, even an age that does not fit the terms."""
-    ask.chapter("Characteristics")
+    ask.chapter("Characteristics", purposes.CHARACTERISTICS)
     enter_characteristics(hero, ask, "existing", "Characteristics", 0, TOP_DIGIT)
     book, psionics = hero.book, None
     for trait in book.dice:
@@ -33,7 +33,7 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     species = ask.text("existing.species", "Species")
     hero.homeworld = ask.text("homeworld", "Homeworld")
 
-    ask.chapter("Career")
+    ask.chapter("Career", purposes.CAREER)
     hero.entered = {
         "career": ask.text("existing.career", "Career") or None,
         "rank": ask.text("existing.title", "Rank or title") or None,
@@ -46,15 +46,15 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
         "homeworld": hero.homeworld or None,
     }
 
-    ask.chapter("Skills")
-    rows = partial(_skill_rows, book, limits.LEVEL, ())
+    ask.chapter("Skills", purposes.SKILLS)
+    rows = partial(_level_rows, book)
     levels = ask.allocate("existing.skills", "Skills", rows, add="skill")
     rows, prompt = partial(_skill_rows, book, 1, levels), story.LEVEL_0
     marks = ask.allocate("existing.level-0", prompt, rows, add="skill")
     for skill, level in {**{each: 0 for each in marks if marks[each] > 0}, **levels}.items():
         hero.learn(skill, level, ENTERED)
 
-    ask.chapter("Equipment")
+    ask.chapter("Equipment", purposes.EQUIPMENT)
     for item in enter_items(ask, "existing.equipment", EQUIPMENT):
         hero.gear[item.name] = hero.gear.get(item.name, 0) + item.quantity
     hero.hooks += enter_items(ask, "existing.loose-ends", HOOKS)
@@ -69,10 +69,26 @@ def enter_characteristics(
     hero: Hero, ask: Ask, origin: str, prompt: str, low: int, high: int
 ) -> None:
     """The six, each as the player sets it."""
-    rows = {trait: Row(trait, name, AVERAGE, low, high) for trait, name in NAMES.items()}
-    values = ask.spend(f"{origin}.characteristics", prompt, PriceList(rows))
+
+    def rows(values: Values) -> list[Row]:
+        found = []
+        for trait, name in NAMES.items():
+            score = values.get(trait, AVERAGE)
+            meaning = meanings.of_characteristic(hero.pack, trait, score)
+            found.append(Row(trait, name, score, low, high, meaning=meaning))
+        return found
+
+    values = ask.allocate(f"{origin}.characteristics", prompt, rows)
     for trait in NAMES:
         hero.add(trait, values.get(trait, AVERAGE), ENTERED if origin == "existing" else origin)
+
+
+def _level_rows(book: Book, values: Values) -> list[Row]:
+    """The same rows as `_skill_rows`, with what each level that is held means."""
+    return [
+        row._replace(meaning=meanings.of_skill(book.pack, row.id, row.value)) if row.value else row
+        for row in _skill_rows(book, limits.LEVEL, (), values)
+    ]
 
 
 def _skill_rows(book: Book, high: int, held: Iterable[str], values: Values) -> list[Row]:

@@ -18,8 +18,20 @@ from pydantic import (
 from rollsheet.core.dice import read_dice
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import find, fold, names_of, unknown
-from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref, resolved
+from rollsheet.core.pack import (
+    WORDING,
+    Described,
+    Group,
+    Id,
+    Mistake,
+    Name,
+    Pack,
+    Record,
+    ref,
+    resolved,
+)
 from rollsheet.core.removals import contents, less_removed
+from rollsheet.games.traveller.idea_model import Card, Plan
 from rollsheet.games.traveller.play_model import Burden, Core, Difficulty, Equipment, Kit, Tasks
 from rollsheet.games.traveller.term import HIGHEST
 
@@ -235,6 +247,7 @@ class Effect(Record):
     story: Sentence = Field(description="A sentence or two in the past tense, with no subject.")
     name: Words = Field("", description="What the choice is called. The id will do.")
     hook: Hook = Field("", description="What it left unfinished, for the referee to use.")
+    group: Group = ""
     rule: Literal["wounded", "demoted", "chased-out", "routine", "war", "bad-investment", ""] = ""
 
 
@@ -261,6 +274,7 @@ class Effects(Record):
 class Career(Described, Effects):
     """A career. Its own term effects are offered ahead of those that every career has."""
 
+    group: Group = ""
     dm: dict[CharacteristicId, Annotated[int, Field(ge=1, le=HIGHEST)]] = Field(
         {}, description="DM +1 for each characteristic at its number or above."
     )
@@ -352,6 +366,10 @@ class TravellerPack(Pack, Effects):
     careers: dict[Id, Career] = Field(min_length=1, max_length=500)
     gear: Annotated[dict[Id, Described], WORDING] = Field({}, description="What the benefits are.")
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
+    ideas: dict[Id, Card] = Field({}, exclude=True, description="The cards to start from.")
+    anybody: Plan = Field(
+        default_factory=Plan, exclude=True, description="What is suggested with no card."
+    )
     homeworlds: Annotated[tuple[Name, ...], WORDING] = Field(
         (), description="For rolled travellers."
     )

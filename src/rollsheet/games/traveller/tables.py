@@ -37,6 +37,7 @@ class Offered(NamedTuple):
     name: str
     blurb: str = ""
     entries: Sequence[str] = ()
+    group: str = ""
 
 
 class Event(NamedTuple):
@@ -46,9 +47,12 @@ class Event(NamedTuple):
     blurb: str
     hook: str = ""
     rule: str = ""
+    group: str = ""
 
 
-_SOMETHING_ELSE = Event("Something else", "Write your own.")
+OTHERWISE = "Or else"
+"""The heading of the options that are not in the pack."""
+_SOMETHING_ELSE = Event("Something else", "Write your own.", group=OTHERWISE)
 
 
 class Reward(NamedTuple):
@@ -71,7 +75,7 @@ class Tables:
             return Offered(name, ", ".join(shown), entries)
 
         self.id, self.name, self.blurb, self.entry = key, career.name, career.blurb, career
-        self.pack, self.book = pack, book
+        self.pack, self.book, self.group = pack, book, career.group or "Other careers"
         self.rank_skills = {
             find(title, (*career.enlisted, *career.officers)): grants
             for title, grants in career.rank_skills.items()
@@ -80,7 +84,7 @@ class Tables:
         self.titles = career.enlisted, career.officers
         self.every_title = (*career.enlisted, *career.officers)
         self.ladders = len(career.enlisted), len(career.officers)
-        its_own = {kind: _events(effects) for kind, effects in career.effect_lists().items()}
+        its_own = {k: _events(each, "In this career") for k, each in career.effect_lists().items()}
         self.events = {
             # A career's effects come first, and stand in for common ones with the same id.
             kind: {**events, **book.events[kind], **events, OWN: _SOMETHING_ELSE}
@@ -140,6 +144,7 @@ class Book:
     `characteristics` and `skills` have names by id, and `gear` blurbs by slug. `cascades` has the
     skills at the foot of each cascade. `psionics` is the id of that characteristic, if any.
     `events` has the term effects that every career shares.
+    `weapons` has those for sale, by skill.
     `light_load` is the grams carried freely for each point of Strength.
     """
 
@@ -155,9 +160,9 @@ class Book:
             for key, skill in pack.skills.items()
             if skill.cascade
         }
-        self.events = {kind: _events(effects) for kind, effects in pack.effect_lists().items()}
+        self.events = {k: _events(each, "In any career") for k, each in pack.effect_lists().items()}
         self.careers = {key: Tables(key, career, self) for key, career in pack.careers.items()}
-        none = Offered("No career", "Begin play at 18, with no terms served.")
+        none = Offered("No career", "Begin play at 18, with no terms served.", group=OTHERWISE)
         self.callings: dict[str, Tables | Offered] = {**self.careers}
         self.callings.setdefault(NO_CAREER, none)
         self.military = [career for career in self.careers.values() if career.entry.military]
@@ -168,6 +173,10 @@ class Book:
         wares = {key: _ware(key, each) for key, each in pack.equipment.items()}
         self.wares = {key: wares[key] for key, e in pack.equipment.items() if e.price is not None}
         self.wares_by_name = {ware.name: ware for ware in wares.values()}
+        self.weapons: dict[str, list[str]] = {}
+        for key in self.wares:
+            if (gear := pack.equipment[key]).damage and gear.skill:
+                self.weapons.setdefault(gear.skill, []).append(key)
 
     def find_characteristic(self, typed: str) -> str | None:
         """The id that a name or its three letters mean."""
@@ -181,11 +190,12 @@ class Book:
 book = lru_cache(maxsize=32)(Book)
 
 
-def _events(effects: Mapping[str, Effect]) -> dict[str, Event]:
-    return {
-        key: Event(e.name or key.replace("-", " ").capitalize(), e.story, e.hook, e.rule)
-        for key, e in effects.items()
-    }
+def _events(effects: Mapping[str, Effect], group: str) -> dict[str, Event]:
+    events = {}
+    for key, effect in effects.items():
+        name = effect.name or key.replace("-", " ").capitalize()
+        events[key] = Event(name, effect.story, effect.hook, effect.rule, effect.group or group)
+    return events
 
 
 def _ware(key: str, gear: Equipment) -> Ware:

@@ -1,6 +1,6 @@
 """Where a generated character puts its attribute rolls and points."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import gt
 from typing import NamedTuple
 
@@ -32,17 +32,7 @@ class Aims(NamedTuple):
                 plan[key] = (fitting or [n for n in scores if n <= most[key]] or scores[-1:])[0]
                 scores.remove(plan[key])
         waiting = [key for key in waiting if key not in plan]
-        favourites = sorted(waiting, key=self.favour.__getitem__, reverse=True)
-        needy = sorted(filter(self.needs.get, waiting), key=self.needs.__getitem__, reverse=True)
-        for place, score in enumerate(scores):
-            # The best roll left goes to a favourite, unless a prerequisite cannot do without it.
-            rest = [*scores[place + 1 :], 0]
-            pressed = needy and any(map(gt, map(self.needs.__getitem__, needy), rest))
-            plan[key := needy[0] if pressed else favourites[0]] = score
-            favourites.remove(key)
-            if key in needy:
-                needy.remove(key)
-        return plan
+        return plan | placed(scores, waiting, self.needs, self.favour)
 
     def raised(self, values: dict[str, int], left: int, *, rolled: bool) -> Values:
         """`values` with the points left spent: on a top-up if `rolled`, or else from nothing."""
@@ -70,3 +60,24 @@ class Aims(NamedTuple):
             left -= prices[key]
             values[key] = levels[key] - draft.level(key)
         return values
+
+
+def placed(
+    scores: Sequence[int],
+    attributes: Sequence[str],
+    needs: Mapping[str, int],
+    favour: Mapping[str, float],
+) -> dict[str, int]:
+    """One of the scores, which come best first, for each attribute."""
+    favourites = sorted(attributes, key=favour.__getitem__, reverse=True)
+    needy = sorted(filter(needs.get, attributes), key=needs.__getitem__, reverse=True)
+    plan = {}
+    for place, score in enumerate(scores):
+        # The best roll left goes to a favourite, unless a prerequisite cannot do without it.
+        rest = [*scores[place + 1 :], 0]
+        pressed = needy and any(map(gt, map(needs.__getitem__, needy), rest))
+        plan[key := needy[0] if pressed else favourites[0]] = score
+        favourites.remove(key)
+        if key in needy:
+            needy.remove(key)
+    return plan

@@ -10,7 +10,9 @@ from rollsheet.games.dark_conspiracy.derived import LOAD, derived
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import DarkPack
 
-_HANDY, _PRACTISED, _MOST_WEAPONS = 2, 3, 2
+HANDY = 2
+"""The level at which a skill is worth buying something for."""
+_PRACTISED, _MOST_WEAPONS = 3, 2
 _ONE_EACH = ("Vehicles", "Armour")
 _BUYS_KIT, _BUYS_EVERYDAY = 0.85, 0.3
 
@@ -31,7 +33,7 @@ def shopping(
 
     With `keep`, goes on until no more than that is left, even if that passes the load.
     """
-    wares, room = _shelves(hero.pack).wares, derived(hero, LOAD).rating * 1000
+    wares, room = shelves(hero.pack).wares, derived(hero, LOAD).rating * 1000
 
     def any_of(fitting: Sequence[str]) -> str:
         return fitting[int(rng.random() * len(fitting))]
@@ -48,12 +50,17 @@ def shopping(
     return bought
 
 
+def essentials(hero: Hero, wishes: Iterable[Sequence[str]], money: int) -> dict[str, int]:
+    """The first thing of each wish that the money and the load allow."""
+    return go_shopping(shelves(hero.pack).wares, wishes, money, derived(hero, LOAD).rating * 1000)
+
+
 def _wish_list(hero: Hero, rng: Random, job: Iterable[str]) -> Iterator[Sequence[str]]:
     """Each wish is for any one of some things."""
-    wares, weapons, tools, everyday = _shelves(hero.pack)
+    wares, weapons, tools, everyday = shelves(hero.pack)
     kits = [service.career.kit for service in (*hero.terms[-1:], *reversed(hero.services.values()))]
     kit = [key for key in dict.fromkeys([key for each in kits for key in each]) if key in wares]
-    levels = {skill: held.value for skill, held in hero.traits.items() if held.value >= _HANDY}
+    levels = {skill: held.value for skill, held in hero.traits.items() if held.value >= HANDY}
     best_first = sorted(levels, key=levels.__getitem__, reverse=True)
     catalogue = hero.pack.equipment
 
@@ -79,7 +86,8 @@ def _wish_list(hero: Hero, rng: Random, job: Iterable[str]) -> Iterator[Sequence
 
 
 @lru_cache(maxsize=32)
-def _shelves(pack: DarkPack) -> Shelves:
+def shelves(pack: DarkPack) -> Shelves:
+    """The catalogue, sorted for shopping."""
     wares, everyday = {}, []
     weapons: dict[str, list[str]] = {}
     tools: dict[str, list[str]] = {}

@@ -225,8 +225,7 @@ class DarkPolicy(Policy[Hero]):
         terms = len(self.draft.terms)
         if not any(length > terms for length in self._lengths):
             return False
-        promised = f"term.{terms + 1}.career" in self.brief.answers or self._owed() > 0
-        if terms not in self._lengths or promised:
+        if terms not in self._lengths or self._is_promised():
             return True
         career = self.draft.terms[-1].career.name if terms else NO_CAREER
         if not self.brief.allows("career", career):
@@ -234,6 +233,11 @@ class DarkPolicy(Policy[Hero]):
         if not terms:
             return bool(self._ordered) or "career" not in self.targets.required
         return self.targets.unfulfilled(self.draft) or self.random() < chance_of_another(terms)
+
+    def _is_promised(self) -> bool:
+        """Whether answers already given call for another term."""
+        terms = len(self.draft.terms)
+        return f"term.{terms + 1}.career" in self.brief.answers or self._owed() > 0
 
     def _owed(self) -> int:
         """How far the money put by falls short of the equipment already chosen."""

@@ -13,6 +13,9 @@ from rollsheet.games.dark_conspiracy.career_model import TEST
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import DOLLARS
 from rollsheet.games.dark_conspiracy.model import DarkPack, Equipment
+from rollsheet.games.dark_conspiracy.wording import meanings
+
+_LONG_LIST = 12
 
 
 def row(pack: DarkPack, key: str, low: int, high: int, price: int = 1, step: int = 1) -> Row:
@@ -29,7 +32,26 @@ def rises(hero: Hero, keys: Sequence[str], room: Callable[[str], int], added: Va
 @lru_cache(maxsize=8_192)
 def _rise(pack: DarkPack, key: str, level: int, room: int, added: int) -> Row:
     shown = f"{level} to {level + added}" if added else str(level)
-    return row(pack, key, 0, room)._replace(value=added, shown=shown)
+    return row(pack, key, 0, room)._replace(
+        value=added, shown=shown, meaning=meanings.of_row(key, level + added)
+    )
+
+
+def with_meanings(rows: Sequence[Row]) -> list[Row]:
+    """Rows whose values are whole ratings, each with what that means."""
+    return [each._replace(meaning=meanings.of_row(each.id, each.value)) for each in rows]
+
+
+def by_attribute(pack: DarkPack, rows: Sequence[Row]) -> list[Row]:
+    """A long list of skills, under a heading for each attribute. A short one stays as it is."""
+    if len(rows) <= _LONG_LIST:
+        return list(rows)
+    found = []
+    for key in pack.attribute_ids:
+        if skills := [each for each in rows if pack.skills[each.id].attribute == key]:
+            found.append(Row(f"attribute:{key}", f"{pack.trait_names[key]} skills", heading=True))
+            found += [each._replace(depth=1) for each in skills]
+    return found
 
 
 def describe(item: Equipment) -> str:

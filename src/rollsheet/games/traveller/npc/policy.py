@@ -352,11 +352,6 @@ class OrderedPolicy(TravellerPolicy):
         return "keep" if wounded.intersection(self.full()) else super().repair(legal)
 
 
-def policy(draft: Hero, brief: Brief) -> TravellerPolicy:
-    """The policy for this order."""
-    return (OrderedPolicy if brief.requirements or brief.wishes else TravellerPolicy)(draft, brief)
-
-
 def _without(options: Sequence[str], unwanted: Iterable[str]) -> Sequence[str]:
     return [each for each in options if each not in unwanted] or options
 

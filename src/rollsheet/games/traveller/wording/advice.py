@@ -37,7 +37,9 @@ def career(hero: Hero, key: str) -> Advice | None:
     terms = min(OUTLOOK_TERMS, hero.house.max_terms)
     if not key:
         return Advice(
-            f"Each term is 2D6 + DM against {BASE} + setbacks. The outlook is for "
+            f"Each four-year term is a roll of 2D6 + DM against {BASE} + setbacks so far. The DM "
+            "is a bonus for characteristics that suit, and a pick is a chance to learn a skill. "
+            "The outlook is for "
             f"{counted(terms, 'term')} with these characteristics, leaving out term effects."
         )
     if key not in hero.book.careers:
@@ -100,6 +102,8 @@ def pick(hero: Hero, gained: Mapping[str, str], table: str) -> Advice | None:
     if table:
         return None
     notes = [f"So far this term: {listed(gained.values())}."] if gained else []
+    if hero.terms == 1 and not gained:
+        notes.append("You choose the list, and a die says which of its entries you gain.")
     if hero.at_skill_limit():
         notes.append("Skills are at the limit of Int + Edu, so only characteristics can rise.")
     elif hero.house.skill_limit:

@@ -19,11 +19,14 @@ from rollsheet.games.traveller.term import BASE, BEST_ROLL, Term
 Told = tuple[str, str]
 
 ORIGINS = {
-    "rolled": Offered("Roll the dice", "2D6 for each characteristic, then a career."),
-    "given": Offered("Start from a UPP", "Set the six characteristics, then play the career."),
+    "rolled": Offered("Roll the dice", "Two dice for each of six characteristics, then a career."),
+    "given": Offered("Set the characteristics", "Enter all six (a UPP), then play the career."),
     "existing": Offered("An existing character", "Enter finished values, with no history."),
 }
-STAY_OR_GO = {"stay": Offered("Serve another term"), "retire": Offered("Retire and muster out")}
+STAY_OR_GO = {
+    "stay": Offered("Serve another term"),
+    "retire": Offered("Retire and muster out", "Collect what the career owes you, and begin play."),
+}
 MEND_OR_NOT = {"repair": Offered("Pay for the repair"), "keep": Offered("Keep the money")}
 LEVEL_0 = "Skills held at level 0 (mark each with a 1)"
 CALLED_TO_ACCOUNT = "Demotion", "Was called to account for one disaster too many."

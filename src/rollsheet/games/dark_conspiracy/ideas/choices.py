@@ -1,0 +1,170 @@
+"""The choices that suit a plan. The builder marks them, and Finish for me makes them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from rollsheet.core.questions import Question, Values
+from rollsheet.games.dark_conspiracy import creation
+from rollsheet.games.dark_conspiracy.draft import Hero
+from rollsheet.games.dark_conspiracy.idea_model import Plan
+from rollsheet.games.dark_conspiracy.ideas import road
+from rollsheet.games.dark_conspiracy.ideas.cards import plan_for
+from rollsheet.games.dark_conspiracy.ids import EMPATHY, HIGHEST
+from rollsheet.games.dark_conspiracy.npc import kit
+from rollsheet.games.dark_conspiracy.npc.goals import gifts, needs_of
+
+MOST_MARKED = 8
+_SKILLS_MARKED, _CONTACTS_MARKED, _LONG_LIST = 6, 4, 8
+_NEEDED, _FIRST_WEAPON, _HANDY, _ANYTHING_ELSE = 100.0, 6.5, 2.5, 0.5
+"""What a level is worth, beside the 10 of the plan's chief skill and the 5 or so of its others."""
+
+
+def suited(hero: Hero, idea: str, question: Question) -> list[str]:
+    """What to mark. With no card, only the long lists have marks."""
+    plan = plan_for(hero.pack, idea, hero.imagined)
+    key, kind = question.key, kind_of(question.key)
+    legal = [choice.id for choice in question.choices if not choice.barred]
+    ids = legal or [row.id for row in question.rows if not row.heading]
+    if key.startswith("list."):
+        return []
+    if key == "equipment" and question.budget:
+        return list(kit.essentials(hero, wish_list(hero, plan), question.budget.total))[
+            :MOST_MARKED
+        ]
+    if kind == "shadow":
+        return shadows(hero, plan, legal)[:MOST_MARKED]
+    if kind == "career":
+        return _careers(hero, idea, plan, question, legal)
+    if not idea and len(ids) <= _LONG_LIST:
+        return []
+    if kind == "contact":
+        return contacts(legal)
+    if kind in ("top-up", "points"):
+        needed = road.needs(hero, plan, plan.careers[0]).items()
+        short = [trait for trait, least in needed if hero.level(trait) < least]
+        return [trait for trait in ids if trait in (*plan.attributes, *short)]
+    if key == "existing.skills":
+        return list(plan.skills[:MOST_MARKED])
+    if kind in ("background", "levels", "skills", "promotion-skill", "secondary", "subject"):
+        return _skills(hero, idea, plan, question, ids)
+    if idea and (question.open or kind in ("method", "career-length")):
+        return [advised] if (advised := advised_choice(hero, plan, key, legal)) else []
+    return []
+
+
+def kind_of(key: str) -> str:
+    """The last word of a question's key."""
+    return key.rstrip(".0123456789").rpartition(".")[2]
+
+
+def advised_choice(hero: Hero, plan: Plan, key: str, legal: Sequence[str]) -> str:
+    """The answer to one of the short questions; or nothing, where the plan has no view."""
+    if key == creation.ATTRIBUTE_METHOD.key:
+        return creation.ALLOCATE if road.needs_a_gift(plan) else creation.ROLL
+    if key == creation.LENGTH_METHOD.key:
+        return creation.CHOOSE
+    kind = kind_of(key)
+    if key.startswith("attributes.assign."):
+        meant = road.assignment(hero, plan)[kind]
+        return min(legal, key=lambda roll: abs(hero.unassigned[roll] - meant))
+    if kind == "serve":
+        return creation.SERVE if road.serves_on(hero, plan) else creation.STOP
+    if kind == "service":
+        return next((career for career in plan.careers if career in legal), "")
+    return ""
+
+
+def shadows(hero: Hero, plan: Plan, legal: Sequence[str]) -> list[str]:
+    """The plan's own, or else anybody's."""
+    return list(plan.shadows or hero.pack.anybody.shadows or legal)
+
+
+def contacts(legal: Sequence[str]) -> list[str]:
+    """A few, taken in turn from each type on offer. Any would serve."""
+    circles: dict[str, list[str]] = {}
+    for each in legal:
+        circles.setdefault(each.partition("/")[0], []).append(each)
+    by_turn = sorted(legal, key=lambda each: circles[each.partition("/")[0]].index(each))
+    return by_turn[:_CONTACTS_MARKED]
+
+
+def worths(
+    hero: Hero, plan: Plan, skills: Iterable[str], needs: Mapping[str, int], added: Values
+) -> dict[str, float]:
+    """What another level is worth in each skill that has room, after those just `added`."""
+
+    def level(skill: str) -> int:
+        return hero.level(skill) + added.get(skill, 0)
+
+    anybodys, weapons = hero.pack.anybody.skills, kit.shelves(hero.pack).weapons
+    arms = [skill for skill in plan.skills if skill in weapons]
+    arms = arms or [skill for skill in anybodys if skill in weapons]
+    unarmed = all(level(skill) < kit.HANDY for skill in weapons)
+    found = {}
+    for skill in skills:
+        if level(skill) >= HIGHEST:
+            continue
+        worth = _HANDY if skill in anybodys else _ANYTHING_ELSE
+        if skill in plan.skills:
+            worth = 4 + 6 / (1 + plan.skills.index(skill))
+        if unarmed and skill in arms:
+            worth = max(worth, _FIRST_WEAPON + level(skill))
+        if skill in gifts(hero.pack) and not hero.level(EMPATHY):
+            worth = _ANYTHING_ELSE / 10
+        # From level 3, each level is worth less than the last, so that others get their turn.
+        worth *= 0.8 ** max(level(skill) - 2, 0)
+        found[skill] = _NEEDED if level(skill) < needs.get(skill, 0) else worth
+    return found
+
+
+def wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
+    """The plan's own kit, a weapon that can be used, the tools of the trade, and basics."""
+    shelves, catalogue = kit.shelves(hero.pack), hero.pack.equipment
+    usual = hero.terms[-1].career.kit if hero.terms else ()
+    yield from ([key] for key in plan.kit if _can_use(hero, key))
+
+    if trained := [skill for skill in shelves.weapons if hero.level(skill)]:
+        arms = shelves.weapons[max(trained, key=hero.level)]
+        yield [key for key in usual if key in arms]
+        yield [key for key in arms if catalogue[key].everyday]
+    yield from ([key] for key in usual if not catalogue[key].ranges)
+    for skill in plan.skills:
+        if hero.level(skill) >= kit.HANDY and skill in shelves.tools:
+            yield shelves.tools[skill]
+    yield from ([key] for key in hero.pack.anybody.kit)
+
+
+def _can_use(hero: Hero, key: str) -> bool:
+    item = hero.pack.equipment[key]
+    return not (item.ranges and item.skill) or hero.has(item.skill or "")
+
+
+def _careers(
+    hero: Hero, idea: str, plan: Plan, question: Question, legal: Sequence[str]
+) -> list[str]:
+    """The next term on the road. Once that is settled, whatever on the road was open."""
+    if not idea:
+        current = [service.id for service in hero.terms[-1:] if question.open]
+        following = [key for each in current for key in hero.pack.careers[each].leads_to]
+        liked = dict.fromkeys([*current, *following, *plan.careers])
+        return [key for key in liked if key in legal][:MOST_MARKED]
+    if question.open:
+        return [road.next_career(hero, plan, legal)]
+    careers = hero.pack.careers
+    before = [key for aim in plan.careers for way in careers[aim].ways_in for key in way.after]
+    return [key for key in (*plan.careers, *before) if key in legal][:1]
+
+
+def _skills(hero: Hero, idea: str, plan: Plan, question: Question, ids: Sequence[str]) -> list[str]:
+    """The best few, as things stood before this question's points, so that the marks keep still.
+
+    An allocation does not stop creation, so the draft may hold later gains as well.
+    """
+    levels = hero.levels_at.get(question.key, hero.levels)
+    before = {skill: levels.get(skill, 0) - hero.level(skill) for skill in hero.levels}
+    aim = road.goal(hero, plan) if idea else ""
+    worth = worths(hero, plan, ids, needs_of(hero.pack, aim) if aim else {}, before)
+    best_first = sorted(worth, key=worth.__getitem__, reverse=True)
+    if question.kind == "choose":
+        return best_first[:1]
+    liked = [skill for skill in best_first if worth[skill] > _ANYTHING_ELSE]
+    return liked[:_SKILLS_MARKED] if len(liked) > 1 else best_first[:2]

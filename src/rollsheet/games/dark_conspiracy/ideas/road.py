@@ -1,0 +1,91 @@
+"""The road to a plan's career: what it needs, where the rolls go, and the next term on the way."""
+
+from collections.abc import Collection, Sequence
+
+from rollsheet.games.dark_conspiracy.draft import Hero
+from rollsheet.games.dark_conspiracy.idea_model import Plan
+from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY, PRIMARY
+from rollsheet.games.dark_conspiracy.npc.attributes import placed
+from rollsheet.games.dark_conspiracy.npc.goals import needs_of, steps_towards, teaches
+from rollsheet.games.dark_conspiracy.term import closed_careers
+
+_GIFTED = 5
+"""The Empathy to aim for, where the plan rests on it."""
+_PATIENCE = 5
+"""The terms after which a career that is still out of reach is given up."""
+
+
+def needs_a_gift(plan: Plan) -> bool:
+    """Whether the plan rests on Empathy, which cannot be had by placing a good roll."""
+    return plan.attributes[:1] == (EMPATHY,)
+
+
+def goal(hero: Hero, plan: Plan) -> str:
+    """The first of the plan's careers that the attributes leave within reach; or nothing."""
+    if not set(PRIMARY) <= hero.traits.keys():
+        return plan.careers[0] if plan.careers else ""
+    closed = closed_careers(hero)
+    legal = [key for key in hero.pack.careers if key not in closed]
+    for key in plan.careers:
+        if key in legal or (len(hero.terms) < _PATIENCE and _steps(hero, key, legal)):
+            return key
+    return ""
+
+
+def needs(hero: Hero, plan: Plan, career: str) -> dict[str, int]:
+    """The least level of each trait that the way into this career asks for."""
+    asked = {} if not career or career in hero.services else dict(needs_of(hero.pack, career))
+    if needs_a_gift(plan):
+        asked[EMPATHY] = _GIFTED
+    return asked
+
+
+def favour(plan: Plan) -> dict[str, float]:
+    """How much each attribute matters: the plan's own, in their order, and then the rest."""
+    found = dict.fromkeys(ATTRIBUTES, 0.5) | {EMPATHY: 0.0}
+    for place, key in enumerate(plan.attributes):
+        found[key] = 1 + 1 / (1 + place)
+    return found
+
+
+def assignment(hero: Hero, plan: Plan) -> dict[str, int]:
+    """The score meant for each attribute that has none yet."""
+    scores = sorted(hero.unassigned.values(), reverse=True)
+    waiting = [key for key in PRIMARY if key not in hero.traits]
+    return placed(scores, waiting, needs(hero, plan, goal(hero, plan)), favour(plan))
+
+
+def next_career(hero: Hero, plan: Plan, legal: Sequence[str]) -> str:
+    """The goal or a step towards it. With none in reach, the work that teaches most of the plan."""
+    careers = hero.pack.careers
+    if (aim := goal(hero, plan)) and (steps := _steps(hero, aim, legal)):
+        if careers[aim].kind != "military":
+            steps = [key for key in steps if careers[key].kind != "military"] or steps
+        return max(steps, key=lambda key: _teaching(hero, plan, key))
+    work = [key for key in legal if careers[key].kind != "education"] or legal
+    return max(work, key=lambda key: _teaching(hero, plan, key))
+
+
+def serves_on(hero: Hero, plan: Plan) -> bool:
+    """For the plan's terms, and then until a term has been spent in the goal."""
+    if len(hero.terms) < plan.terms:
+        return True
+    aim = goal(hero, plan)
+    return bool(aim) and aim not in hero.services and len(hero.terms) <= _PATIENCE
+
+
+def _steps(hero: Hero, career: str, legal: Collection[str]) -> list[str]:
+    """An academy leads wherever a degree does, but only those bound for the forces go there."""
+    careers = hero.pack.careers
+    if careers[career].kind != "military":
+        legal = [key for key in legal if key == career or not careers[key].trains_for]
+    return steps_towards(hero, career, legal)
+
+
+def _teaching(hero: Hero, plan: Plan, career: str) -> float:
+    """How much of the plan's skills a career teaches. The chief one counts for most."""
+    first, later = teaches(hero.pack, career), hero.pack.careers[career].later_skills
+    return sum(
+        (first.get(skill, 0) + 2 * (skill in later)) / (1 + place)
+        for place, skill in enumerate(plan.skills)
+    )

@@ -1,0 +1,1 @@
+"""A player's idea: the cards, the choices that suit each, and what the finished traveller lacks."""

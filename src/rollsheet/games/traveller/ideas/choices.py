@@ -1,0 +1,168 @@
+"""The choices that suit a plan. The builder marks them, and Finish for me makes them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rollsheet.core.ideas import best_fit
+from rollsheet.core.kit import go_shopping
+from rollsheet.core.questions import Question
+from rollsheet.games.traveller.creation import CASH_ROLLS
+from rollsheet.games.traveller.draft import Hero
+from rollsheet.games.traveller.idea_model import Plan
+from rollsheet.games.traveller.ideas.cards import plan_for
+from rollsheet.games.traveller.model import BENEFITS, CASH, EFFECT_LISTS, OWN, PHYSICAL, SERVICE
+from rollsheet.games.traveller.tables import Tables
+
+MOST_MARKED = 8
+HOLDS_BACK = ("war", "routine", "chased-out")
+"""The term effects that cost training in one's own career."""
+
+_CHIEF_SKILL = (40, 8, 3, 1)
+_OTHER_SKILL = (5, 2, 1)
+"""What one more level is worth, by the level held."""
+_FIRST_WEAPON, _ANYTHING_ELSE = 4, 0.5
+_KIT_MONEY = 3_000
+_TERMS = {"": 3, "young": 1, "old": 6}
+_AGES = {
+    "young": ("young", "rookie", "teenage", "kid", "cadet", "student", "novice", "apprentice"),
+    "old": ("old", "elderly", "retired", "grizzled", "ageing", "aging", "admiral", "general"),
+}
+_MORE_TERMS_FOR_THE_CHIEF_SKILL = 4
+
+
+def suited(hero: Hero, idea: str, question: Question) -> list[str]:
+    """What to mark. With no card, only the long lists have marks."""
+    plan = plan_for(hero.pack, idea, hero.imagined)
+    key, kind = question.key, question.key.rpartition(".")[2]
+    legal = [choice.id for choice in question.choices if not choice.barred]
+    if key == "kit" and question.budget:
+        return list(kit(hero, plan, question.budget.total))[:MOST_MARKED]
+    if key in ("existing.skills", "existing.level-0"):
+        return list(plan.skills[:MOST_MARKED])
+    if key == "career":
+        return list(plan.careers[:MOST_MARKED])
+    if kind in EFFECT_LISTS:
+        return _effects(hero, kind, question)
+    if not idea or not legal:
+        return []
+    if kind in ("skill", "speciality"):
+        held = hero.skills if question.open else {}
+        return [best_skill(hero, plan, legal, held)] if set(legal) & set(plan.skills) else []
+    if kind == "table":
+        career = hero.book.careers[key.split(".")[2]]
+        return [best_table(hero, plan, career, legal, now=question.open)]
+    # The rest hang on how things stood at the time, which is known only while they are open.
+    return [advised] if question.open and (advised := advised_choice(hero, plan, kind)) else []
+
+
+def advised_choice(hero: Hero, plan: Plan, kind: str) -> str:
+    """The answer to one of the short questions, by the last word of its key; or nothing."""
+    credits = hero.credits.value
+    match kind:
+        case "origin":
+            return "rolled"
+        case "next":
+            return "stay" if _serves_on(hero, plan) else "retire"
+        case "wound":
+            return max(PHYSICAL, key=hero.characteristics.__getitem__)
+        case "reward":
+            return CASH if credits < _KIT_MONEY and hero.cash_rolls < CASH_ROLLS else BENEFITS
+        case "repair":
+            return "repair" if credits - hero.pack.repair_price >= _KIT_MONEY else "keep"
+    return ""
+
+
+def best_career(hero: Hero, plan: Plan, careers: Sequence[Tables]) -> Tables:
+    """The one likeliest to teach the plan's skills. A better DM brings more picks."""
+
+    def promise(career: Tables) -> float:
+        tables = [_worth_of_table(hero, plan, career, key, {}) for key in career.picks_on_duty]
+        return sum(tables) / len(tables) * (2 + career.dm(hero.characteristics, 1))
+
+    return max(careers, key=promise)
+
+
+def best_table(hero: Hero, plan: Plan, career: Tables, legal: Sequence[str], *, now: bool) -> str:
+    """The one that brings most on average. Unless the pick is `now`, that is for a beginner."""
+    if now and hero.at_skill_limit():
+        return "personal"
+    held = hero.skills if now else {}
+    return max(legal, key=lambda key: _worth_of_table(hero, plan, career, key, held))
+
+
+def best_skill(hero: Hero, plan: Plan, legal: Sequence[str], held: Mapping[str, int]) -> str:
+    """The one in which another level is worth most."""
+    return max(legal, key=lambda skill: _worth(hero, plan, skill, held))
+
+
+def kit(hero: Hero, plan: Plan, credits: int) -> dict[str, int]:
+    """What to buy with these credits, beside what mustering out gave, within a light load."""
+    book = hero.book
+    grams = book.light_load * hero.characteristics["strength"]
+    known = book.wares_by_name
+    owned = [(known[name], count) for name, count in hero.benefits.items() if name in known]
+    return go_shopping(book.wares, _wish_list(hero, plan), credits, grams, owned=owned)
+
+
+def _wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
+    """Each wish is for the first of some things that can be paid for and carried."""
+    pack, career = hero.pack, hero.career.entry if hero.career else None
+    yield from ([key] for key in plan.kit)
+
+    usual = career.weapons if career else ()
+    trained = [skill for skill in hero.book.weapons if hero.level(skill)]
+    for skill in sorted(trained, key=hero.level, reverse=True)[:2]:
+        liked = (*usual, *pack.skills[skill].kit, *hero.book.weapons[skill])
+        yield [key for key in liked if pack.equipment[key].skill == skill]
+    if not trained:
+        yield usual
+
+    tools = [key for skill in plan.skills if hero.level(skill) for key in pack.skills[skill].kit]
+    rest = (*tools, *(career.kit if career else ()), *pack.anybody.kit)
+    yield from ([key] for key in rest if not pack.equipment[key].damage)
+
+
+def _serves_on(hero: Hero, plan: Plan) -> bool:
+    """For the terms that the words suggest, and a few more while the chief skill is lacking."""
+    terms = _TERMS[best_fit(hero.imagined, _AGES) or ""]
+    if plan.skills and not hero.level(plan.skills[0]) and not hero.at_skill_limit():
+        terms += _MORE_TERMS_FOR_THE_CHIEF_SKILL
+    return hero.terms < terms
+
+
+def _effects(hero: Hero, kind: str, question: Question) -> list[str]:
+    """The first few, which are the career's own, and the player's own words."""
+    rules = {
+        key: event.rule
+        for career in (*hero.book.military, hero.career)
+        if career
+        for key, event in career.events[kind].items()
+    }
+    legal = [choice.id for choice in question.choices if not choice.barred and choice.id != OWN]
+    harmless = [key for key in legal if key in rules and rules[key] not in HOLDS_BACK]
+    return [*harmless[:5], OWN]
+
+
+def _worth_of_table(
+    hero: Hero, plan: Plan, career: Tables, table: str, held: Mapping[str, int]
+) -> float:
+    """The sum over the die's faces. A service offers a choice, so it is worth its best skill."""
+    if table == SERVICE:
+        faces = [list(skills) for _, skills in career.services]
+    else:
+        faces = [[entry] for entry in career.picks[table].entries]
+    return sum([max([_worth(hero, plan, trait, held) for trait in face]) for face in faces])
+
+
+def _worth(hero: Hero, plan: Plan, trait: str, held: Mapping[str, int]) -> float:
+    """What one more level is worth to the plan. A cascade is worth its best skill."""
+    cascades = hero.book.cascades
+    if trait in cascades:
+        return max([_worth(hero, plan, skill, held) for skill in cascades[trait]])
+    level = held.get(trait, 0)
+    for place, wanted in enumerate(plan.skills):
+        if trait == wanted or trait in cascades.get(wanted, ()):
+            by_level = _OTHER_SKILL if place else _CHIEF_SKILL
+            return by_level[level] if level < len(by_level) else 0
+    if trait in hero.book.weapons and hero.book.weapons.keys().isdisjoint(held):
+        return _FIRST_WEAPON
+    return _ANYTHING_ELSE / (1 + level)

@@ -1,0 +1,72 @@
+"""Finish for me, for a traveller who starts from a card."""
+
+from collections.abc import Sequence
+
+from rollsheet.core.ask import Budgeting, Rows
+from rollsheet.core.game import Brief
+from rollsheet.core.ideas import imagined
+from rollsheet.core.questions import Values
+from rollsheet.games.traveller.draft import Hero
+from rollsheet.games.traveller.ideas import choices
+from rollsheet.games.traveller.ideas.cards import plan_for
+from rollsheet.games.traveller.model import OWN
+from rollsheet.games.traveller.npc.orders import careers_open
+from rollsheet.games.traveller.npc.policy import OrderedPolicy, TravellerPolicy
+
+
+def policy(draft: Hero, brief: Brief) -> TravellerPolicy:
+    """The policy for this order. An archetype that was set beats the idea."""
+    if brief.idea and "archetype" not in brief.settings:
+        return IdeaPolicy(draft, brief)
+    return (OrderedPolicy if brief.requirements or brief.wishes else TravellerPolicy)(draft, brief)
+
+
+class IdeaPolicy(OrderedPolicy):
+    """Makes the choices that the builder marks, wherever the referee's order leaves it free."""
+
+    def __init__(self, draft: Hero, brief: Brief) -> None:
+        super().__init__(draft, brief)
+        self.plan = plan_for(draft.pack, brief.idea, imagined(brief.answers))
+
+    def choose(self, key: str, legal: Sequence[str]) -> str:
+        if not self.brief.requirements:
+            advised = choices.advised_choice(self.draft, self.plan, key.rpartition(".")[2])
+            if advised in legal:
+                return advised
+        return super().choose(key, legal)
+
+    def career(self, legal: Sequence[str]) -> str:
+        careers = [each for each in careers_open(self.brief) if each.id in self.plan.careers]
+        if not careers or not any(self.terms):
+            return super().career(legal)
+        return choices.best_career(self.draft, self.plan, careers).id
+
+    def effect(self, kind: str, legal: Sequence[str]) -> str:
+        choice, events = super().effect(kind, legal), self.draft.serving.events[kind]
+        if events[choice].rule not in choices.HOLDS_BACK or self.too_low():
+            return choice
+        others = [k for k in legal if k in events and events[k].rule not in choices.HOLDS_BACK]
+        return self.any_of([key for key in others if key != OWN] or [choice])
+
+    def table(self, legal: Sequence[str]) -> str:
+        if self.too_low() or self.full():
+            return super().table(legal)
+        return choices.best_table(self.draft, self.plan, self.draft.serving, legal, now=True)
+
+    def skill(self, legal: Sequence[str]) -> str:
+        if self.too_low() or self.full():
+            return super().skill(legal)
+        return choices.best_skill(self.draft, self.plan, legal, self.draft.skills)
+
+    def speciality(self, legal: Sequence[str]) -> str:
+        if self.too_low() or self.full() or set(legal).isdisjoint(self.plan.skills):
+            return super().speciality(legal)
+        return choices.best_skill(self.draft, self.plan, legal, self.draft.skills)
+
+    def allocate(
+        self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
+    ) -> Values:
+        if key != "kit" or values or self.brief.sampled:
+            return super().allocate(key, values, rows, budget)
+        put_by = max(self.brief.allowed("credits").low, 0)
+        return choices.kit(self.draft, self.plan, self.draft.credits.value - put_by)
