@@ -82,6 +82,12 @@ class Hero:
         """A skill's level, or the best in a cascade. Having none counts as 0."""
         return max([self.skills.get(s, 0) for s in (skill, *self.book.cascades.get(skill, ()))])
 
+    def load_to_spare(self) -> int:
+        """The grams that could be added to a light load. It is below 0 for a heavier one."""
+        known = self.book.wares_by_name
+        carried = [known[name].grams * n for name, n in self.gear.items() if name in known]
+        return self.book.light_load * self.characteristics["strength"] - sum(carried)
+
     def at_skill_limit(self) -> bool:
         """Whether the skill levels held have reached Intelligence plus Education."""
         limit = self.characteristics["intelligence"] + self.characteristics["education"]

@@ -12,7 +12,17 @@ from rollsheet.games.dark_conspiracy.model import DarkPack
 HOMEBREW = "Your table's own"
 _TERMS = {"young": 1, "old": 7}
 _AGES = {
-    "young": ("young", "rookie", "teenage", "teen", "kid", "novice", "apprentice", "trainee"),
+    "young": (
+        "young",
+        "rookie",
+        "teenage",
+        "teenager",
+        "teen",
+        "kid",
+        "novice",
+        "apprentice",
+        "trainee",
+    ),
     "old": ("old", "elderly", "retired", "grizzled", "ageing", "aging"),
 }
 

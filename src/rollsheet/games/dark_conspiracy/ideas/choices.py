@@ -141,7 +141,7 @@ def _can_use(hero: Hero, key: str) -> bool:
 def _careers(
     hero: Hero, idea: str, plan: Plan, question: Question, legal: Sequence[str]
 ) -> list[str]:
-    """The next term on the road. Once that is settled, whatever on the road was open."""
+    """The next term on the road. One that is settled suits if it is anywhere on the road."""
     if not idea:
         current = [service.id for service in hero.terms[-1:] if question.open]
         following = [key for each in current for key in hero.pack.careers[each].leads_to]
@@ -149,9 +149,8 @@ def _careers(
         return [key for key in liked if key in legal][:MOST_MARKED]
     if question.open:
         return [road.next_career(hero, plan, legal)]
-    careers = hero.pack.careers
-    before = [key for aim in plan.careers for way in careers[aim].ways_in for key in way.after]
-    return [key for key in (*plan.careers, *before) if key in legal][:1]
+    fitting = [key for key in road.on_the_road(hero, plan) if key in legal]
+    return [str(question.answer)] if question.answer in fitting else fitting[:1]
 
 
 def _skills(hero: Hero, idea: str, plan: Plan, question: Question, ids: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """The road to a plan's career: what it needs, where the rolls go, and the next term on the way."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.idea_model import Plan
@@ -27,7 +27,7 @@ def goal(hero: Hero, plan: Plan) -> str:
     closed = closed_careers(hero)
     legal = [key for key in hero.pack.careers if key not in closed]
     for key in plan.careers:
-        if key in legal or (len(hero.terms) < _PATIENCE and _steps(hero, key, legal)):
+        if key in legal or (len(hero.terms) < _PATIENCE and steps_towards(hero, key, legal)):
             return key
     return ""
 
@@ -38,6 +38,23 @@ def needs(hero: Hero, plan: Plan, career: str) -> dict[str, int]:
     if needs_a_gift(plan):
         asked[EMPATHY] = _GIFTED
     return asked
+
+
+def needs_in_hand(hero: Hero, plan: Plan) -> dict[str, int]:
+    """What to train for now. At school, an attribute may be about to rise, so aim high."""
+    asked = needs(hero, plan, goal(hero, plan))
+    if hero.terms and hero.terms[-1].career.kind == "education":
+        asked |= needs(hero, plan, plan.careers[0])
+    return asked
+
+
+def on_the_road(hero: Hero, plan: Plan) -> list[str]:
+    """The plan's careers, and every career that leads to one of them."""
+    found = list(plan.careers)
+    for career in found:
+        for way in hero.pack.careers[career].ways_in:
+            found += [key for key in way.after if key not in found]
+    return found
 
 
 def favour(plan: Plan) -> dict[str, float]:
@@ -58,10 +75,10 @@ def assignment(hero: Hero, plan: Plan) -> dict[str, int]:
 def next_career(hero: Hero, plan: Plan, legal: Sequence[str]) -> str:
     """The goal or a step towards it. With none in reach, the work that teaches most of the plan."""
     careers = hero.pack.careers
-    if (aim := goal(hero, plan)) and (steps := _steps(hero, aim, legal)):
-        if careers[aim].kind != "military":
-            steps = [key for key in steps if careers[key].kind != "military"] or steps
-        return max(steps, key=lambda key: _teaching(hero, plan, key))
+    if (aim := goal(hero, plan)) and (steps := steps_towards(hero, aim, legal)):
+        # A career lists its usual schooling first.
+        schools = [key for key in steps if careers[key].kind == "education"]
+        return schools[0] if schools else max(steps, key=lambda key: _teaching(hero, plan, key))
     work = [key for key in legal if careers[key].kind != "education"] or legal
     return max(work, key=lambda key: _teaching(hero, plan, key))
 
@@ -72,14 +89,6 @@ def serves_on(hero: Hero, plan: Plan) -> bool:
         return True
     aim = goal(hero, plan)
     return bool(aim) and aim not in hero.services and len(hero.terms) <= _PATIENCE
-
-
-def _steps(hero: Hero, career: str, legal: Collection[str]) -> list[str]:
-    """An academy leads wherever a degree does, but only those bound for the forces go there."""
-    careers = hero.pack.careers
-    if careers[career].kind != "military":
-        legal = [key for key in legal if key == career or not careers[key].trains_for]
-    return steps_towards(hero, career, legal)
 
 
 def _teaching(hero: Hero, plan: Plan, career: str) -> float:

@@ -14,7 +14,7 @@ from rollsheet.games.dark_conspiracy.ids import HIGHEST
 from rollsheet.games.dark_conspiracy.model import Archetype
 from rollsheet.games.dark_conspiracy.npc import kit
 from rollsheet.games.dark_conspiracy.npc.attributes import Aims
-from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED
+from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED, teaches
 from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
 
 _KEENNESS = 6
@@ -90,11 +90,14 @@ class IdeaPolicy(DarkPolicy):
 
     def _weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
         draft, plan = self.draft, self.plan
-        needs = road.needs(draft, plan, road.goal(draft, plan))
+        needs = road.needs_in_hand(draft, plan)
         for career in self._begun:
             needs |= road.needs(draft, plan, career)
         weights = {}
         later = self._spent_from(len(draft.terms))
+        for career in dict.fromkeys(self._begun):
+            if career not in draft.trained:
+                later.update({k: n for k, n in teaches(self.pack, career).items() if later[k]})
         for skill, worth in choices.worths(draft, plan, skills, needs, added).items():
             # Answers that stand further on may have filled the skill already.
             full = draft.level(skill) + added.get(skill, 0) + step + later[skill] > HIGHEST

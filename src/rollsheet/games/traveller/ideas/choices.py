@@ -16,11 +16,11 @@ MOST_MARKED = 8
 HOLDS_BACK = ("war", "routine", "chased-out")
 """The term effects that cost training in one's own career."""
 
-_CHIEF_SKILL = (40, 8, 3, 1)
+_CHIEF_SKILL = (60, 10, 3, 1)
 _OTHER_SKILL = (5, 2, 1)
 """What one more level is worth, by the level held."""
-_FIRST_WEAPON, _ANYTHING_ELSE = 4, 0.5
-_KIT_MONEY = 3_000
+_FIRST_WEAPON, _ANYTHING_ELSE = 10, 0.5
+_KIT_MONEY, _WEAPON_GRAMS = 3_000, 1_500
 _TERMS = {"": 3, "young": 1, "old": 6}
 _AGES = {
     "young": ("young", "rookie", "teenage", "kid", "cadet", "student", "novice", "apprentice"),
@@ -65,7 +65,8 @@ def advised_choice(hero: Hero, plan: Plan, kind: str) -> str:
         case "wound":
             return max(PHYSICAL, key=hero.characteristics.__getitem__)
         case "reward":
-            return CASH if credits < _KIT_MONEY and hero.cash_rolls < CASH_ROLLS else BENEFITS
+            wants_cash = credits < _KIT_MONEY or _might_be_overloaded(hero)
+            return CASH if wants_cash and hero.cash_rolls < CASH_ROLLS else BENEFITS
         case "repair":
             return "repair" if credits - hero.pack.repair_price >= _KIT_MONEY else "keep"
     return ""
@@ -110,15 +111,21 @@ def _wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
 
     usual = career.weapons if career else ()
     trained = [skill for skill in hero.book.weapons if hero.level(skill)]
-    for skill in sorted(trained, key=hero.level, reverse=True)[:2]:
+    trained.sort(key=hero.level, reverse=True)
+    for skill in trained[:1] + [skill for skill in trained[1:] if skill in plan.skills]:
         liked = (*usual, *pack.skills[skill].kit, *hero.book.weapons[skill])
         yield [key for key in liked if pack.equipment[key].skill == skill]
-    if not trained:
-        yield usual
 
     tools = [key for skill in plan.skills if hero.level(skill) for key in pack.skills[skill].kit]
     rest = (*tools, *(career.kit if career else ()), *pack.anybody.kit)
     yield from ([key] for key in rest if not pack.equipment[key].damage)
+
+
+def _might_be_overloaded(hero: Hero) -> bool:
+    """Whether some benefit would leave too little of a light load for a weapon."""
+    known, rows = hero.book.wares_by_name, hero.career.benefits if hero.career else ()
+    weights = [known[name].grams for row in rows for name in row.options.values() if name in known]
+    return max(weights, default=0) + _WEAPON_GRAMS > hero.load_to_spare()
 
 
 def _serves_on(hero: Hero, plan: Plan) -> bool:
@@ -164,5 +171,5 @@ def _worth(hero: Hero, plan: Plan, trait: str, held: Mapping[str, int]) -> float
             by_level = _OTHER_SKILL if place else _CHIEF_SKILL
             return by_level[level] if level < len(by_level) else 0
     if trait in hero.book.weapons and hero.book.weapons.keys().isdisjoint(held):
-        return _FIRST_WEAPON
+        return _FIRST_WEAPON if trait in hero.pack.anybody.skills else _FIRST_WEAPON / 4
     return _ANYTHING_ELSE / (1 + level)

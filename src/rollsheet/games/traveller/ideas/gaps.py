@@ -19,10 +19,7 @@ def gaps(hero: Hero) -> list[Gap]:
     elif not hero.skills:
         found.append(Gap("They have no skills at all."))
     found += _in_a_fight(hero)
-
-    known = hero.book.wares_by_name
-    grams = sum([known[name].grams * count for name, count in hero.gear.items() if name in known])
-    if grams > hero.book.light_load * hero.characteristics["strength"]:
+    if hero.load_to_spare() < 0:
         found.append(Gap("They carry so much that every task is harder.", "kit"))
     return found
 
