@@ -11,9 +11,9 @@ from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ideas.cards import ideas
 from rollsheet.games.dark_conspiracy.ideas.choices import suited
 from rollsheet.games.dark_conspiracy.ideas.gaps import gaps
+from rollsheet.games.dark_conspiracy.ideas.policy import policy
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.npc import orders
-from rollsheet.games.dark_conspiracy.npc.following import policy
 from rollsheet.games.dark_conspiracy.options import OPTIONS
 from rollsheet.games.dark_conspiracy.paste.vocabulary import vocabulary
 from rollsheet.games.dark_conspiracy.play import DarkPlay

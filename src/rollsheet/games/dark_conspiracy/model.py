@@ -191,7 +191,9 @@ class DarkPack(Pack):
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     ideas: dict[Id, Card] = Field({}, exclude=True, description="The cards to start from.")
     anybody: Plan = Field(
-        default_factory=Plan, exclude=True, description="What is suggested with no card."
+        default_factory=Plan.model_construct,
+        exclude=True,
+        description="What is suggested with no card.",
     )
     military_promotion: PromotionTest | None = None
     hits: Hits

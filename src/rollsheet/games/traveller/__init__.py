@@ -15,9 +15,9 @@ from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.ideas.cards import ideas
 from rollsheet.games.traveller.ideas.choices import suited
 from rollsheet.games.traveller.ideas.gaps import gaps
+from rollsheet.games.traveller.ideas.policy import policy
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.npc import orders
-from rollsheet.games.traveller.npc.following import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
 from rollsheet.games.traveller.play import TravellerPlay
