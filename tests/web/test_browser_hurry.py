@@ -222,7 +222,7 @@ def test_the_focus_goes_to_what_is_next_and_is_never_lost(visit, table):
     table.begun("traveller", {"name": "Ann"})
     table.rolled("dcs", "other.toml", name="Bo")
     page = visit("/c/hero.toml/build", viewport={"width": 380, "height": 600})
-    press(page, "Start from a UPP")
+    press(page, "Set the characteristics")
     expect(page.locator('[data-key="given.characteristics"]')).to_be_focused()
     expect(page.get_by_role("textbox", name="Strength")).to_be_in_viewport()
     page.keyboard.press("Control+z")
