@@ -44,8 +44,7 @@ def remarks(now: Evaluation) -> list[Remark]:
             found.append(Remark("unfinished", f"Still to answer: {question.prompt}", question.key))
     if not now.character.ledger:
         for question in now.questions:
-            is_money = question.budget and question.budget.id == now.rules.game.money
-            if can_spend_more(question) and not question.open and not is_money:
+            if can_spend_more(now, question) and not question.open:
                 found.append(Remark("unspent", _unspent(question), question.key, True))
         found += [Remark("missing", gap.text, gap.key) for gap in now.gaps()]
     for approval in sheet.approvals:
@@ -57,13 +56,18 @@ def remarks(now: Evaluation) -> list[Remark]:
     return found
 
 
-def can_spend_more(question: Question) -> bool:
-    """Whether an allocation has points left, and something that they would buy."""
+def can_spend_more(now: Evaluation, question: Question) -> bool:
+    """Whether an allocation has points left, and something that they would buy.
+
+    Money keeps, so what is left of it after any shopping does not count.
+    """
     if question.budget is None or question.budget.left <= 0:
         return False
     left = question.budget.left
     if question.budget.must_spend:
         return True
+    if question.budget.id == now.rules.game.money and question.answer:
+        return False
     return any(row.can_rise and 0 < (row.price or 0) <= left for row in question.rows)
 
 

@@ -313,7 +313,7 @@ class Builder:
 
     def can_spend_the_rest(self, question: Question) -> bool:
         """Whether an allocation has points that Rollsheet could spend for this visitor."""
-        return not self.is_fixed(question) and review.can_spend_more(question)
+        return not self.is_fixed(question) and review.can_spend_more(self.opened.now, question)
 
     def toggled(self, question: Question, row_id: str) -> str:
         """The address that opens a row, or closes it and those beneath it. The rest stay."""
