@@ -47,3 +47,20 @@ def test_no_rolled_character_is_left_over_budget_by_a_poorer_first_career(saved)
         hero = saved("dark-conspiracy", seed=seed, terms=2)
         sheet = hero.do(Choose("term.1.career", "unemployed"), Finish(rng=Random(seed)))
         assert (seed, sheet.state) == (seed, "legal")
+
+
+def test_a_later_point_that_would_pass_ten_is_put_back_and_spent_again(saved):
+    """Persuasion is 2 from the background, 2 as a journalist and 6 as a politician."""
+    answers = ONE_TERM | {
+        "background": dict.fromkeys(("persuasion", "rifle", "stealth", "driving"), 2),
+        "term.1.career": "trucker",
+        "term.2.serve": "serve",
+        "term.2.career": "politician",
+        "term.2.politician.secondary": {"persuasion": 1},
+        "term.3.serve": "stop",
+    }
+    hero = saved("dark-conspiracy", answers)
+    assert hero.do(Finish(rng=Random(1))).state == "legal"
+    sheet = hero.do(Choose("term.1.career", "journalist"), Finish(rng=Random(1)))
+    assert (sheet.state, sheet.stat("Charisma/Persuasion").value) == ("legal", 10)
+    assert "Put back Persuasion" in hero.said

@@ -36,6 +36,10 @@ def within_budgets(before: Evaluation, finished: Evaluation) -> Afforded:
 def _cheaper(now: Evaluation, question: Question) -> Answer | None:
     """The answer with less in one row; or None if it is paid for, waived or has nothing left."""
     at_fault = any(problem.where == question.key for problem in now.sheet.problems)
+    too_high = [row for row in question.rows if not row.heading and row.value > row.high]
+    if at_fault and too_high:
+        # A new career's own levels can leave no room for a point that was spent later.
+        return question.with_row(too_high[0].id, too_high[0].high)
     over = -question.budget.left if question.budget else 0
     held = [row for row in question.rows if row.can_fall and _price(row) > 0]
     if not at_fault or over <= 0 or not held:
