@@ -8,7 +8,7 @@ from rollsheet import evaluate
 from rollsheet.campaign.folder import Campaign
 from rollsheet.core.errors import BadInput
 from rollsheet.editor.advancing import Pay
-from rollsheet.editor.building import Choose, Finish, Roll, SetNumber, Write
+from rollsheet.editor.building import Choose, Finish, Roll, SetNumber, SetRow, Write
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.review import remarks
 from rollsheet.editor.starting import StartFrom, Surprise, own_work
@@ -107,8 +107,10 @@ def test_a_legal_character_with_little_spent_is_told_so(make):
 
 
 def test_spending_the_rest_of_one_list_counts_on_no_other_being_filled(make):
-    begun = make("dcs", Choose("language", "english"))
-    for background in begun.now.question("background").choices:
-        chosen = Editor().attempt(begun, Choose("background", background.id)).after
-        spent = Editor().attempt(chosen, Finish("abilities.physical", rng=Random(1))).after
-        assert spent.now.question("abilities.physical").budget.left >= 0, background.id
+    """A period with no months yet has earned no points."""
+    life = make("dcs", Choose("language", "english"), Choose("background", "frontier"))
+    months = life.now.question("period.frontier.3.months")
+    emptied = [SetRow(months.key, row.id, "0") for row in months.rows if row.value]
+    spent = then(life, *emptied, Finish("abilities.physical", rng=Random(1)))
+    budget = spent.now.question("abilities.physical").budget
+    assert 0 < budget.spent <= budget.total

@@ -94,8 +94,22 @@ def test_no_step_is_taller_than_three_screens(hosted, tabs, game):
             assert page.locator(".purpose").inner_text().endswith(".")
             if not page.locator("#next-step").count():
                 break
-            Thumb(page).press("#next-step")
+            Thumb(page).press("nav.steps li:has([aria-current]) + li a")
     assert {step: px for step, px in heights.items() if px > 3 * SCREEN} == {}
+
+
+@pytest.mark.parametrize("game", [game for game in SHIPPED if load_rules(game).game.lifepath])
+def test_a_first_term_is_lived_a_press_at_a_time_within_three_screens(hosted, tabs, game):
+    hosted.begun(game)
+    page = tabs(f"{hosted.address}/c/hero.toml/build", **PHONE)
+    thumb = Thumb(page)
+    thumb.press("#from-scratch")
+    while not title(page).inner_text().startswith(("Term 2", "Mustering", "Equipment", "Review")):
+        assert height(page) <= 3 * SCREEN, title(page).inner_text()
+        if page.locator(".pending.unfolded").count():
+            thumb.press(".pending :is(.choice, [data-first], .the-rest button)")
+        else:
+            thumb.press("#next-step.primary")
 
 
 def test_each_step_has_an_address_and_back_returns_to_it(hosted, tabs):
@@ -141,7 +155,7 @@ def test_another_card_asks_before_it_replaces_the_players_own_work(hosted, tabs)
     expect(page.locator("#readiness")).to_contain_text("Ready to play")
 
     thumb.go_to("Concept")
-    page.get_by_label("Age").fill("99")
+    page.get_by_label("Age", exact=True).fill("99")
     thumb.go_to("Idea")
     thumb.press(".ideas [value=thief]")
     expect(page.get_by_role("dialog")).to_contain_text("Age 99")
@@ -155,7 +169,7 @@ def test_another_card_asks_before_it_replaces_the_players_own_work(hosted, tabs)
 def test_a_refused_number_keeps_the_player_on_its_step(hosted, tabs):
     hosted.rolled("exemplar")
     page = tabs(f"{hosted.address}/c/hero.toml/build?chapter=concept", **PHONE)
-    page.get_by_label("Age").fill("old")
+    page.get_by_label("Age", exact=True).fill("old")
     Thumb(page).press("#next-step")
     expect(page.get_by_role("alert")).to_contain_text("Age")
-    expect(page.get_by_label("Age")).to_have_value("old")
+    expect(page.get_by_label("Age", exact=True)).to_have_value("old")

@@ -223,13 +223,28 @@ class Builder:
         """Whether the questions are drawn as a life, with its story."""
         return self.opened.now.rules.game.lifepath or look(self.character.game).timeline
 
-    def is_unfolded(self, question: Question, timeline: bool) -> bool:
-        """Whether a question shows its controls. In a timeline, settled ones fold away."""
+    def is_unfolded(self, question: Question) -> bool:
+        """Whether a question shows its controls. A step has room for one list at a time."""
+        if question.kind in ("choose", "allocate") and self.steps and not self.steps.all_at_once:
+            return question is self._list_on_show
+        return self._would_unfold(question)
+
+    def _would_unfold(self, question: Question) -> bool:
+        """In a timeline, settled questions fold away."""
         if question.kind in BOXES or question.key == self.at or question.open:
             return True
         if self.is_a_step_alone(question):
             return True
-        return question.kind == "allocate" and (not timeline or question.key in self._latest)
+        return question.kind == "allocate" and (not self.timeline or question.key in self._latest)
+
+    @cached_property
+    def _list_on_show(self) -> Question | None:
+        """The one that was opened, or else the first that needs attention, or else the last."""
+        asked = self.steps.current.questions if self.steps else []
+        lists = [q for q in asked if q.kind in ("choose", "allocate") and self._would_unfold(q)]
+        opened = [each for each in lists if each.key == self.at]
+        waiting = [q for q in lists if q.open or q.answer is None or q.key in self.flagged]
+        return next(iter(opened or waiting or reversed(lists)), None)
 
     def is_a_step_alone(self, question: Question) -> bool:
         """Whether it is all that one of the game's own steps asks."""
@@ -238,14 +253,14 @@ class Builder:
             return False
         return steps.current.questions == [question]
 
-    def slot(self, question: Question, timeline: bool) -> Slot | None:
+    def slot(self, question: Question) -> Slot | None:
         """The question as a box or a line, unless it is unfolded into a panel."""
         key, kind, box = question.key, question.kind, None
         if kind in BOXES:
             held = question.answer, question.default, question.private
             action = self.action(BOXES[kind], key=key)
             box = Box(action, *held, key in self.rerollable, self.clashed(key))
-        elif self.is_unfolded(question, timeline):
+        elif self.is_unfolded(question):
             return None
         asked = kind, key, question.prompt, question.hint, question.long, question.dice
         pending, fixed = question is self.pending, self.is_fixed(question)
@@ -256,7 +271,7 @@ class Builder:
         return not chapter.story or any(
             question.key == self._in_hand
             or question.key in self.flagged
-            or (question.kind not in BOXES and self.is_unfolded(question, True))
+            or (question.kind not in BOXES and self._would_unfold(question))
             for question in chapter.questions
         )
 

@@ -45,6 +45,8 @@ def said(question: Question) -> str | Faces:
     """An answer in a few words, or its dice."""
     if isinstance(question.answer, tuple):
         return question.answer
+    if question.open and question.answer is None:
+        return ""
     if question.kind == "choose":
         return next(each.name for each in question.choices if each.id == question.answer)
     if question.kind == "allocate":

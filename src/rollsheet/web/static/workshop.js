@@ -113,17 +113,19 @@ function lay(page, job) {
   const anchor = [job.control, focused].find((each) => each?.closest("main :not(dialog *)"));
   const top = anchor?.getBoundingClientRect().top;
   const wasInSight = top >= 0 && top <= innerHeight;
+  const hash = job.control?.hash;
   const isNewStep = document.body.dataset.step !== page.body.dataset.step;
   document.querySelector("dialog")?.remove();
   morph(document.body, page.body, job);
   document.title = page.title;
   showAddress(isNewStep || (job.form ?? job.control)?.matches("[data-push]"));
   if (isNewStep) {
-    arrive(job.control?.hash);
+    arrive(hash);
   } else {
     if (job.control?.matches("a[data-push]")) scrollTo(0, 0);
     else if (wasInSight && anchor.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
     if (focused) refocus(focused, around);
+    if (job.control?.matches(".onward a")) showQuestion(hash);
   }
   showAllTicked();
   showLost();
@@ -133,10 +135,15 @@ function lay(page, job) {
 // A step of the builder starts at its top, or at the question that its link names.
 function arrive(hash) {
   scrollTo(0, 0);
-  const question = hash && document.getElementById(hash.slice(1));
-  (question || document.getElementById("step-title"))?.focus({ preventScroll: true });
-  if (question) question.scrollIntoView({ block: "nearest" });
+  document.getElementById("step-title")?.focus({ preventScroll: true });
+  showQuestion(hash);
   centreCurrentStep();
+}
+
+function showQuestion(hash) {
+  const question = hash ? document.getElementById(hash.slice(1)) : null;
+  question?.focus({ preventScroll: true });
+  question?.scrollIntoView({ block: "nearest" });
 }
 
 function centreCurrentStep() {
