@@ -224,7 +224,7 @@ def test_a_character_keeps_its_creation_options_and_is_offered_a_rebuild(cli, cl
     assert cli_json("roll exemplar --option budget=25")[0]["facts"]["budget"] == 25
     write("campaign.toml", "[exemplar]\nbudget = 50\n")
     assert cli_json("show old.toml")[0]["facts"]["budget"] == 40
-    assert "budget is 40 (the table: 50)" in cli("check old.toml").stdout
+    assert "Points for a new character: 40 (the table: 50)" in cli("check old.toml").stdout
     cli("accept old.toml --rebuild")
     assert cli_json("show old.toml")[0]["facts"]["budget"] == 50
     assert cli_json("show bin/old.toml")[0]["facts"]["budget"] == 40
@@ -327,7 +327,8 @@ def test_keep_holds_a_native_language_that_the_pack_lost(cli, cli_json):
 
 def test_a_characters_own_option_in_play_is_named_unless_the_table_overrules_it(kim, cli):
     edit("kim.toml", "[answers]", '[options]\nnew-skill-cost = "half"\n[answers]')
-    assert "new-skill-cost is half (the table: full)" in cli("check kim.toml").stdout
+    departure = "A new skill's first step costs: half the price (the table: the full price)"
+    assert departure in cli("check kim.toml").stdout
     edit("campaign.toml", "]\n", ']\nnew-skill-cost = "full"\n')
     assert "half" not in cli("check kim.toml").stdout
 

@@ -97,7 +97,7 @@ def test_a_new_house_rule_offers_a_rebuild(tmp_path):
     path = finished(tmp_path)
     (tmp_path / "campaign.toml").write_text("[kites]\nlessons = 6\n", encoding="utf-8")
     with playing(path) as player:
-        assert "lessons is 4 (the table: 6)" in player.press("rebuild", ENTER)
+        assert "lessons: 4 (the table: 6)" in player.press("rebuild", ENTER)
         assert "Lessons: 2 of 6 left" in player.press(DOWN, ENTER)
     assert [each.name for each in (tmp_path / "bin").iterdir()] == ["wren.toml"]
 

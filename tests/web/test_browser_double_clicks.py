@@ -156,7 +156,7 @@ def rules(user, table):
     user.fill("#adjust-money", amount="Cr5,000", reason="Cargo")
     user.twice("Record", "#adjust-money")
     user.go("/settings")
-    user.page.get_by_label("max-terms").fill("9")
+    user.page.get_by_role("textbox", name="The most terms in a career").fill("9")
     user.twice("Save the rules")
     user.said("Saved.")
     user.go("/c/navy.toml/build")
@@ -169,6 +169,9 @@ def rules(user, table):
     user.page.get_by_label("Replace my own").check()
     user.twice("Take them in")
     user.said("Took in")
+    user.page.get_by_role("checkbox", name="Dark Conspiracy").uncheck()
+    user.twice("Save the games", counted=True)
+    user.said("This campaign plays Traveller, Exemplar, Stargate D6 and DCS.")
 
 
 def roster(user, table):

@@ -117,6 +117,7 @@ def test_the_forms_work_with_no_script(tabs, served):
 
 def test_npcs_are_rerolled_kept_and_found_on_the_roster(tabs, served):
     page = tabs(f"{served.address}/npcs")
+    page.get_by_text("Be more particular").click()
     page.get_by_label("Requirements").fill("Pilot>=1, age<=38")
     page.get_by_label("Tags").fill("corsairs")
     page.get_by_role("button", name="Roll", exact=True).click()

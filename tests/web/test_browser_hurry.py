@@ -53,13 +53,16 @@ def test_a_batch_keeps_its_ticks_paper_and_tags_and_back_returns_to_it(visit, ta
     page.get_by_role("link", name="Reroll").last.click()
     expect(everyone).not_to_be_checked()
     first = names.all_inner_texts()
+    press(page, "Print…")
     page.get_by_label("Paper").select_option("letter")
+    page.keyboard.press("Escape")
     page.get_by_label("Tags").fill("corsairs")
     press(page, "Keep the ticked ones")
     expect(page.locator(".card:has(.badge:text('kept')) h2")).to_have_text(first[:2])
     assert [table.open(file).character.tags for file in table.files()] == [("corsairs",)] * 2
+    press(page, "Print…")
     with page.expect_download() as printing:
-        press(page, "Print")
+        page.get_by_role("button", name="Print", exact=True).click()
     (paper,) = PdfReader(io.BytesIO(printing.value.path().read_bytes())).pages
     text = " ".join(paper.extract_text().lower().split())
     assert [name.lower() in text for name in first] == [True, True, False]

@@ -288,7 +288,7 @@ def test_with_its_pack_missing_a_character_is_listed_shown_and_printed(table):
 def test_a_new_house_rule_offers_a_rebuild_and_shows_it_first(table):
     table.begun("exemplar")
     table.house_rules("[exemplar]\nbudget = 50\n")
-    assert "budget is 30 (the table: 50)" in words(table.get("/c/hero.toml"))
+    assert "Points for a new character: 30 (the table: 50)" in words(table.get("/c/hero.toml"))
     assert "Budget 30 50" in words(table.edit("rebuild"))
     assert table.open().sheet.stat("budget").value == 30
     table.edit("rebuild", confirmed=1)

@@ -69,7 +69,7 @@ def test_an_upload_shows_waivers_and_departures_before_it_is_added(table):
     table.house_rules("[exemplar]\nnegative-refund = false\n")
     preview = table.post("/import", "inspect", files={"upload": ("../sly.toml", sent)})
     assert "The referee winked" in preview.text
-    assert "negative-refund is true (the table: false)" in preview.text
+    assert "below +0: gives points back (the table: gives nothing back)" in preview.text
     assert table.files() == ["campaign.toml"]
     table.post("/import", "add", arriving=hidden(preview, "arriving"))
     assert table.open("sly.toml").data == sent

@@ -13,7 +13,7 @@ from rollsheet.campaign.disk import FreeNames, mode_of, write_whole
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.journal import Replacement, replace_all, writing
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, TableRules, read_house_rules
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, TableRules, read_campaign_file
 from rollsheet.campaign.toml_files import read_bytes, read_if_there, same_text, within_size
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Conflict, located
@@ -80,7 +80,7 @@ def files_in_use(table: TableRules) -> dict[str, bytes]:
     if source is None:
         raise BadInput("there are no house rules to share", str(table.file))
     files = {CAMPAIGN_FILE: source}
-    for game_id in read_house_rules(source, str(table.file)):
+    for game_id in read_campaign_file(source, str(table.file)).house_rules:
         files |= {f"{PACKS}/{p.name}": read_bytes(p) for p in table.for_new(game_id).pack_files}
     return files
 

@@ -1,4 +1,4 @@
-"""The rules in force in a folder: the options and packs that `campaign.toml` gives each game."""
+"""What `campaign.toml` says: the games that are played, and each one's options and packs."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -23,15 +23,16 @@ from rollsheet.campaign.toml_files import (
 )
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing, located
-from rollsheet.core.game import AnyRules
-from rollsheet.core.names import match
-from rollsheet.core.options import OptionValue, former_defaults, option_text, read_options
+from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.names import fold, match
+from rollsheet.core.options import OptionValue, former_defaults, read_options
 from rollsheet.core.removals import Table
 from rollsheet.core.words import listed
-from rollsheet.games import find_game
+from rollsheet.games import all_games, find_game
 
 CAMPAIGN_FILE = "campaign.toml"
 FORMAT_VERSION = 1
+GAMES = "games"
 PACKS = "packs"
 
 
@@ -42,43 +43,77 @@ class HouseRules(NamedTuple):
     packs: tuple[str, ...] = ()
 
 
+class CampaignFile(NamedTuple):
+    """The ids of the games on offer, and the house rules by id. With no `games`, all are."""
+
+    games: tuple[str, ...]
+    house_rules: Mapping[str, HouseRules]
+
+    def table(self) -> Table:
+        """As it is written."""
+        written: Table = {"format": FORMAT_VERSION}
+        if self.games:
+            written[GAMES] = list(self.games)
+        for game_id, (options, packs) in self.house_rules.items():
+            if packs:
+                written[game_id] = {PACKS: list(packs), **options}
+            elif options:
+                written[game_id] = dict(options)
+        return written
+
+
 @lru_cache(maxsize=16)
-def read_house_rules(data: bytes | None, place: str) -> Mapping[str, HouseRules]:
-    """Each game's house rules, by its id."""
+def read_campaign_file(data: bytes | None, place: str) -> CampaignFile:
+    """What these bytes of a `campaign.toml` say."""
     table = parse_toml(data or b"", place)
     with located(place):
-        return _house_rules(table)
+        return _campaign_file(table)
 
 
-def _house_rules(table: Table) -> dict[str, HouseRules]:
+def _campaign_file(table: Table) -> CampaignFile:
     require_format(table, FORMAT_VERSION)
-    found: dict[str, HouseRules] = {}
-    for name, section in table.items():
+    games: tuple[str, ...] = ()
+    house_rules: dict[str, HouseRules] = {}
+    for name, value in table.items():
         if name == "format":
             continue
-        if not isinstance(section, dict):
+        if fold(name) == GAMES:
+            if games:
+                raise BadInput("is given twice, in different spellings", name)
+            with located(name):
+                games = _game_ids(value)
+        elif fold(name) == "game":
+            raise BadInput(f'write {GAMES}, as in {GAMES} = ["traveller"]', name)
+        elif not isinstance(value, dict):
             raise BadInput("belongs under a game's heading, such as [traveller]", name)
-        game = find_game(name)
-        if game.id in found:
+        elif (game := find_game(name)).id in house_rules:
             raise BadInput("is given twice, in different spellings", name)
-        with located(f"[{name}]"):
-            keys = [PACKS, *(option.name for option in game.options)]
-            values = {key: v for key, v in section.items() if match(key, keys, "option") != PACKS}
-            packs: object = next((section[key] for key in section if key not in values), [])
-            packs = [packs] if isinstance(packs, str) else packs
-            if not isinstance(packs, list) or not all(isinstance(each, str) for each in packs):
-                raise BadInput('expected a list of files, such as ["ours.toml"]', PACKS)
-            names = (each.replace("\\", "/").removeprefix(f"{PACKS}/") for each in packs)
-            found[game.id] = HouseRules(read_options(game.options, values), tuple(names))
-    return found
+        else:
+            with located(f"[{name}]"):
+                house_rules[game.id] = _house_rules(game, value)
+    return CampaignFile(games, house_rules)
 
 
-def _table(games: Mapping[str, HouseRules]) -> Table:
-    sections = {
-        game_id: {**({PACKS: list(packs)} if packs else {}), **options}
-        for game_id, (options, packs) in games.items()
-    }
-    return {"format": FORMAT_VERSION} | {name: keys for name, keys in sections.items() if keys}
+def _game_ids(value: object) -> tuple[str, ...]:
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(each, str) for each in names):
+        raise BadInput('expected a list of games, such as ["traveller", "stargate"]')
+    if not names:
+        raise BadInput("names no game; name at least one, or take the line out to offer them all")
+    return tuple(dict.fromkeys(find_game(name).id for name in names))
+
+
+def _house_rules(game: AnyGame, section: Table) -> HouseRules:
+    if any(fold(key) == GAMES for key in section):
+        raise BadInput("belongs at the top of the file, above the first [heading]", GAMES)
+    keys = [PACKS, *(option.name for option in game.options)]
+    values = {key: v for key, v in section.items() if match(key, keys, "option") != PACKS}
+    packs: object = next((section[key] for key in section if key not in values), [])
+    packs = [packs] if isinstance(packs, str) else packs
+    if not isinstance(packs, list) or not all(isinstance(each, str) for each in packs):
+        raise BadInput('expected a list of files, such as ["ours.toml"]', PACKS)
+    names = (each.replace("\\", "/").removeprefix(f"{PACKS}/") for each in packs)
+    return HouseRules(read_options(game.options, values), tuple(names))
 
 
 class TableRules:
@@ -100,18 +135,33 @@ class TableRules:
             raise BadInput("is a link to a file outside the campaign's folder", str(self.file))
         return read_if_there(self.file)
 
+    def games(self) -> list[AnyGame]:
+        """The games on offer, in the file's order. A file that names none offers them all."""
+        named = read_campaign_file(self.source(), str(self.file)).games
+        return [find_game(game_id) for game_id in named] or all_games()
+
+    def set_games(self, names: Sequence[str], over: bytes | None) -> None:
+        """Changes the games on offer, if the file is `over`. Every game's house rules stay."""
+        held = read_campaign_file(over, str(self.file))
+        self._write(held._replace(games=_game_ids(list(names))), over)
+
     def house_rules(self, game_id: str) -> HouseRules:
         """What the table has set for one game."""
-        return read_house_rules(self.source(), str(self.file)).get(game_id, HouseRules())
+        held = read_campaign_file(self.source(), str(self.file))
+        return held.house_rules.get(game_id, HouseRules())
 
     def set_house_rules(self, game_id: str, rules: HouseRules, over: bytes | None) -> None:
         """Changes one game's house rules, if they load and the file is `over`. Comments stay."""
         options = read_options(find_game(game_id).options, rules.options)
         load_rules(game_id, options, [self.pack_path(name) for name in rules.packs])
-        held = read_house_rules(over, str(self.file))
-        wanted = _table({**held, game_id: HouseRules(options, rules.packs)})
+        held = read_campaign_file(over, str(self.file))
+        house_rules = {**held.house_rules, game_id: HouseRules(options, rules.packs)}
+        self._write(held._replace(house_rules=house_rules), over)
+
+    def _write(self, contents: CampaignFile, over: bytes | None) -> None:
+        wanted = contents.table()
         old = editable_text(over or toml_text(wanted).encode())
-        text = rewritten(old, wanted, lambda table: _table(_house_rules(table)))
+        text = rewritten(old, wanted, lambda table: _campaign_file(table).table())
         with writing(self.root):
             require_unchanged(self.file, over)
             write_whole(self.file, text.encode())
@@ -149,9 +199,7 @@ class TableRules:
             ours = tables.get(option.name, option.default)
             # An option in play that the table sets is the table's for everyone.
             if own != ours and not (option.in_play and option.name in house.options):
-                found.append(
-                    f"{option.name} is {option_text(own)} (the table: {option_text(ours)})"
-                )
+                found.append(f"{option.stated(own)} (the table: {option.answer(ours)})")
         if character.packs != house.packs:
             own_packs, table_packs = (listed(p) or "none" for p in (character.packs, house.packs))
             found.append(f"packs are {own_packs} (the table: {table_packs})")

@@ -17,7 +17,7 @@ from rollsheet.cli.output import destination, file_flags, format_for, reported, 
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import names_of
-from rollsheet.core.options import option_text
+from rollsheet.core.options import Option, OptionValue, option_text
 from rollsheet.core.order import Setting
 from rollsheet.formats.text import Page
 from rollsheet.games import all_games, find_game, game_ids
@@ -59,10 +59,7 @@ def _lines(rules: AnyRules, page: Page) -> Iterator[str]:
     if game.options:
         yield from page.heading("House rules (--option NAME=VALUE)")
     for option in game.options:
-        value = rules.options[option.name]
-        usual = "" if value == option.default else f"; the default is {option_text(option.default)}"
-        yield "  " + page.styled(f"{option.name}={option_text(value)}", "bold")
-        yield from page.wrapped(f"{option.blurb} ({option.expected}{usual})", 6)
+        yield from _option_lines(option, rules.options[option.name], page)
     yield from page.heading("Settings (--set KEY=VALUE)")
     yield from page.table([(name, _setting(each)) for name, each in settings_of(rules).items()])
     yield from page.heading('Requirements (--require "NAME>=N")')
@@ -85,6 +82,20 @@ def _lines(rules: AnyRules, page: Page) -> Iterator[str]:
         yield from page.wrapped(reading, 6)
 
 
+def _option_lines(option: Option, value: OptionValue, page: Page) -> Iterator[str]:
+    """A house rule as it stands, and then what to type for each answer."""
+    yield from page.wrapped(option.stated(value), style="bold")
+    yield from page.wrapped(option.blurb, 6)
+    in_words = [choice for choice in option.choices if choice in option.answers]
+    for choice in in_words:
+        default = " (default)" if choice == option.default else ""
+        typed = f"{option.name}={option_text(choice)}"
+        yield from page.wrapped(f"{typed}: {option.answer(choice)}{default}", 6)
+    if option.numbers or len(in_words) < len(option.choices):
+        takes = f"takes {option.expected}; the default is {option_text(option.default)}"
+        yield from page.wrapped(f"{option.name}={option_text(value)}: {takes}", 6)
+
+
 def _setting(setting: Setting) -> str:
     blurb, values = setting.blurb.rstrip("."), setting.values
     if isinstance(values, range):
@@ -105,6 +116,8 @@ def _as_dict(rules: AnyRules) -> dict[str, object]:
                 "default": option.default,
                 "expected": option.expected,
                 "blurb": option.blurb,
+                "question": option.title,
+                "answers": {option_text(each): option.answer(each) for each in option.choices},
             }
             for option in game.options
         },

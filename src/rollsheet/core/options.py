@@ -29,6 +29,32 @@ class Option(NamedTuple):
     """What a format-1 file means by leaving it out, where the default has moved on since."""
     added: bool = False
     """Whether it is newer than some saved characters, whose stories its coming must not outdate."""
+    question: str = ""
+    """What it decides, as words that an answer completes: "A traveller may retire"."""
+    answers: Mapping[OptionValue, str] = {}
+    """Each of its `words`, or true and false, as the end of that sentence: "after any term"."""
+
+    @property
+    def title(self) -> str:
+        """Its question, or its name if the game gives none."""
+        return self.question or self.name
+
+    @property
+    def choices(self) -> tuple[OptionValue, ...]:
+        """The values that it takes, other than numbers."""
+        return (True, False) if isinstance(self.default, bool) else self.words
+
+    def answer(self, value: OptionValue) -> str:
+        """A value in words."""
+        if value in self.answers:
+            return self.answers[value]
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return str(value)
+
+    def stated(self, value: OptionValue) -> str:
+        """The question with this answer."""
+        return f"{self.title}: {self.answer(value)}"
 
     @property
     def expected(self) -> str:

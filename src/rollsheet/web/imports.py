@@ -15,7 +15,6 @@ from rollsheet.core.words import counted
 from rollsheet.editor.command import mark
 from rollsheet.editor.lookalikes import Lookalikes
 from rollsheet.formats.pasted import Imported, decoded, is_workbook, read_characters
-from rollsheet.games import all_games
 from rollsheet.web import receiving
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
@@ -33,7 +32,7 @@ def show(
     text = visit.fields.get("text", "") if text is None else text
     page = visit.page(
         "import.html",
-        games=_readers(),
+        games=_readers(visit),
         text=text,
         workbook="" if text.strip() else workbook or visit.text("workbook"),
         found=found,
@@ -52,13 +51,13 @@ def opening(visit: Visit) -> Response:
     return show(visit)
 
 
-def _readers() -> list[AnyGame]:
-    return [game for game in all_games() if game.read or game.vocabulary]
+def _readers(visit: Visit) -> list[AnyGame]:
+    return [game for game in visit.games if game.read or game.vocabulary]
 
 
 def _read(visit: Visit, content: str | bytes) -> dict[str, Imported]:
     """Each character by what its tick sends: its name, which outlasts a correction to the text."""
-    game = visit.rules(_readers()).game.id if visit.text("game") else ""
+    game = visit.rules(_readers(visit)).game.id if visit.text("game") else ""
     found = read_characters(content, visit.campaign.table.for_new, game, MOST_PASTED)
     labelled, namesakes = {}, Counter[str]()
     for each in found:

@@ -36,6 +36,7 @@ MOST = 60
 SECONDS = 8
 """After this long, the page shows the cards that it has."""
 _TRIES_AT_SOMEONE_NEW = 30
+_NOT_ASKED = ("name", "role", "player")
 
 
 class Batch(NamedTuple):
@@ -80,10 +81,18 @@ def show(visit: Visit) -> Response:
         if cards and visit.text("fresh"):
             _make_fresh(visit, _batch(visit, rules, seed), cards)
     kept = _kept(visit, cards, seed)
+    settings = {name: each for name, each in settings_of(rules).items() if name not in _NOT_ASKED}
+    # What is picked from a menu is in sight, and what has to be typed is folded away.
+    menus = {name: each for name, each in settings.items() if isinstance(each.values, Mapping)}
+    boxes = {name: each for name, each in settings.items() if name not in menus}
+    folded = ["require", "of_one", *(f"set.{name}" for name in boxes if name != "tags")]
     return visit.page(
         "npcs.html",
         rules=rules,
-        settings=settings_of(rules),
+        settings=settings,
+        menus=menus,
+        boxes=boxes,
+        is_particular=any(map(visit.text, folded)),
         measures=measures(rules),
         seed=seed,
         cards=_as_shown(visit, cards, seed, kept),

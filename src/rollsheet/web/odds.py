@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.options import option_text, read_options
 from rollsheet.core.sheet import Sheet
-from rollsheet.games import all_games
 from rollsheet.referee.dice_odds import Pool
 from rollsheet.referee.orders import Order
 from rollsheet.referee.requirements import find_measure, measures, read_settings, settings_of
@@ -46,7 +46,9 @@ def dice(visit: Visit) -> Response:
 
 def career(visit: Visit) -> Response:
     """The exact outlook of a lifepath, in the games that have one."""
-    games = [game for game in all_games() if game.career_odds]
+    games = [game for game in visit.games if game.career_odds]
+    if not games:
+        raise Missing("no game of this campaign has careers whose odds can be worked out exactly")
     rules, outlooks = visit.rules(games), None
     with visit.refusals():
         if rules.game.career_odds:
@@ -69,6 +71,7 @@ def sampled(visit: Visit) -> Response:
         settings=settings_of(rules),
         measures=measures(rules),
         packs=[name for name, its_game in table.packs_on_hand().items() if its_game == game.id],
+        changes=_changes(game),
         sides=sides,
         bands=banded([side.sample for side in sides]) if sides else None,
         usual=USUAL_SAMPLES,
@@ -87,8 +90,22 @@ def _compared(visit: Visit, game: AnyGame) -> dict[str, AnyRules]:
                 "expected a house rule as name=value, or a pack's file name", change[:60]
             )
         packs = [table.pack_path(change)] if change and not is_option else []
-        sides[change or "The table's rules"] = table.for_new(game.id, options, packs)
+        rules = table.for_new(game.id, options, packs)
+        title = change or "The table's rules"
+        for option in game.options:
+            if option.name in read_options(game.options, options):
+                title = option.stated(rules.options[option.name])
+        sides[title] = rules
     return sides
+
+
+def _changes(game: AnyGame) -> dict[str, str]:
+    """What can be typed to change a house rule, each with what it means."""
+    return {
+        f"{option.name}={option_text(value)}": option.stated(value)
+        for option in game.options
+        for value in option.choices or [option.default]
+    }
 
 
 def _side(visit: Visit, title: str, rules: AnyRules) -> Side:

@@ -22,6 +22,7 @@ from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.search import Search, about, searchable
 from rollsheet.web.http import Response, download
 from rollsheet.web.paging import paged
+from rollsheet.web.settings import choose_games
 from rollsheet.web.visit import Action, Visit
 
 ROWS = 100
@@ -61,9 +62,11 @@ def show(visit: Visit) -> Response:
     return visit.page(
         "roster.html",
         is_empty=not rows and len(folders) == 1,
+        asks_for_games=not visit.campaign.table.file.exists(),
         everyone=everyone,
         page=page._replace(rows=roster.with_sheets(page.rows)),
         filtered=filtered,
+        is_narrowed=any(map(visit.text, ("role", "tag", "state", "sort"))),
         unreadable=unreadable,
         left_out=left_out,
         tags=tags_among(everyone),
@@ -233,6 +236,7 @@ def _named(paths: Sequence[Path]) -> str:
 
 
 ACTIONS: dict[str, Action] = {
+    "games": choose_games,
     "new": _new,
     "roll": _roll,
     "duplicate": _duplicate,

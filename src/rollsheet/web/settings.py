@@ -1,20 +1,48 @@
-"""The table's house rules and packs."""
+"""The campaign's games, and the table's house rules and packs."""
+
+from typing import NamedTuple
 
 from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.sharing import join, shared_rules
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, HouseRules, TableRules
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.game import AnyGame
-from rollsheet.core.options import defaults, read_options
-from rollsheet.core.words import listed
+from rollsheet.core.options import Option, OptionValue, defaults, option_text, read_options
+from rollsheet.core.words import capitalised, listed
 from rollsheet.games import all_games
 from rollsheet.web.http import Response, download
 from rollsheet.web.visit import Action, Visit
 
+_MOST_BUTTONS = 4
+"""A house rule with more answers than this has a menu of them."""
+
+
+class Answer(NamedTuple):
+    """One answer to a house rule: what the form sends, and what the referee reads."""
+
+    sent: str
+    words: str
+    is_default: bool
+    is_chosen: bool
+
+
+class HouseRule(NamedTuple):
+    """An option as the page asks it. `number` is what its box holds, if it has one."""
+
+    option: Option
+    answers: list[Answer]
+    number: str
+    is_changed: bool
+
+    @property
+    def is_menu(self) -> bool:
+        """Whether it has too many answers for a button each."""
+        return len(self.answers) > _MOST_BUTTONS
+
 
 def show(visit: Visit) -> Response:
     """One game's options, packs, rulings and credit."""
-    table, game = visit.campaign.table, visit.game()
+    table, game = visit.campaign.table, _game(visit)
     house, source = HouseRules(), None
     with visit.refusals():
         source = table.source()
@@ -25,6 +53,7 @@ def show(visit: Visit) -> Response:
         "settings.html",
         game=game,
         house=house,
+        house_rules=[_asked(option, house) for option in game.options],
         # Packs are laid on in order, so those in use keep theirs.
         packs=list(dict.fromkeys([*house.packs, *own])),
         broken={name: why for name, why in on_hand.items() if isinstance(why, BadInput)},
@@ -39,6 +68,36 @@ def show(visit: Visit) -> Response:
 def shared(visit: Visit) -> Response:
     """The table's rules and packs, with no characters."""
     return download(shared_rules(visit.campaign.table), "table-rules.zip", "application/zip")
+
+
+def _game(visit: Visit) -> AnyGame:
+    """Any game can be asked for, since one that is no longer played may still have characters."""
+    return visit.game([*visit.games, *all_games()])
+
+
+def _asked(option: Option, house: HouseRules) -> HouseRule:
+    value = house.options.get(option.name, option.default)
+    default_first = sorted(option.choices, key=lambda choice: choice != option.default)
+    answers = [
+        Answer(
+            sent=option_text(choice),
+            words=capitalised(option.answer(choice)),
+            is_default=choice == option.default,
+            is_chosen=choice == value,
+        )
+        for choice in default_first
+    ]
+    number = "" if value in option.choices else str(value)
+    return HouseRule(option, answers, number, is_changed=value != option.default)
+
+
+def _answered(visit: Visit, game: AnyGame, written: HouseRules) -> dict[str, OptionValue]:
+    """The form's answers. Where a rule has both words and a box, a newly typed number wins."""
+    given = visit.prefixed("option.")
+    for name, number in visit.prefixed("number.").items():
+        if name not in given or number != str(written.options.get(name)):
+            given[name] = number
+    return read_options(game.options, given)
 
 
 def _is_missing(table: TableRules, pack: str) -> bool:
@@ -75,13 +134,13 @@ def _elsewhere(visit: Visit) -> str:
 def _save(visit: Visit) -> None:
     if reason := _elsewhere(visit):
         raise Refusal(reason)
-    table, game = visit.campaign.table, visit.game()
+    table, game = visit.campaign.table, _game(visit)
     source = table.source()
     written = table.house_rules(game.id)
     usual = defaults(game.options)
     options = {
         name: value
-        for name, value in read_options(game.options, visit.prefixed("option.")).items()
+        for name, value in _answered(visit, game, written).items()
         if name in written.options or value != usual[name]
     }
     wanted = HouseRules(options, tuple(visit.every("pack")))
@@ -90,6 +149,23 @@ def _save(visit: Visit) -> None:
     elif wanted != written:
         raise Conflict("was changed elsewhere, so nothing was overwritten", CAMPAIGN_FILE)
     visit.say("Saved. Characters made already keep their rules, and are offered a rebuild.")
+
+
+def choose_games(visit: Visit) -> Response:
+    """Sets the games on offer, and goes back to the page that asked."""
+    if reason := _elsewhere(visit):
+        raise Refusal(reason)
+    if not (ticked := visit.every("played")):
+        raise BadInput("tick at least one game first")
+    table = visit.campaign.table
+    source = table.source()
+    # An empty folder's form has no version, as it was drawn when there was no file.
+    if visit.text("version", _version(None)) == _version(source):
+        table.set_games(ticked, source)
+    elif set(ticked) != {game.id for game in table.games()}:
+        raise Conflict("was changed elsewhere, so nothing was overwritten", CAMPAIGN_FILE)
+    visit.say(f"This campaign plays {listed(game.name for game in table.games())}.")
+    return visit.go(visit.url(visit.request.path))
 
 
 def _join(visit: Visit) -> None:
@@ -104,4 +180,4 @@ def _join(visit: Visit) -> None:
     visit.say(f"Took in {names}." if written else "This folder has those rules already.")
 
 
-ACTIONS: dict[str, Action] = {"save": _save, "join": _join}
+ACTIONS: dict[str, Action] = {"save": _save, "games": choose_games, "join": _join}

@@ -35,7 +35,7 @@ from rollsheet.editor.requests import Requests
 from rollsheet.editor.roll_log import Roll, RollLog
 from rollsheet.editor.seated import SeatedEditor
 from rollsheet.formats.text import printable
-from rollsheet.games import all_games
+from rollsheet.games import all_games, installed_game
 from rollsheet.web.http import GO, Request, Response, Upload
 from rollsheet.web.inbox import Inbox
 from rollsheet.web.templating import TEMPLATES, token
@@ -206,9 +206,21 @@ class Visit:
         names = (name for name in self.fields if name.startswith(prefix) and self.text(name))
         return {name.removeprefix(prefix): self.text(name) for name in names}
 
+    @cached_property
+    def games(self) -> list[AnyGame]:
+        """The games on offer. A broken `campaign.toml` is reported where its rules are needed."""
+        with suppress(BadInput):
+            return self.campaign.table.games()
+        return all_games()
+
     def game(self, among: Collection[AnyGame] = ()) -> AnyGame:
-        """The game that the field `game` names, or else the first."""
-        games = {game.id: game for game in among or all_games()}
+        """The game that the field `game` names, or else the first: of these, or those on offer."""
+        games = {game.id: game for game in among or self.games}
+        named = installed_game(self.text("game")) if self.text("game") else None
+        if named and named.id not in games and named not in self.games:
+            raise BadInput(
+                f"this campaign does not play {named.name}; the referee can add it in Settings"
+            )
         return games[self.word("game", games)]
 
     def rules(self, among: Collection[AnyGame] = ()) -> AnyRules:

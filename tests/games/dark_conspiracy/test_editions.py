@@ -46,7 +46,9 @@ def test_only_the_tables_own_word_offers_a_rebuild(tmp_path):
         "career-length": "roll",
     }
     table.file.write_text('[dark-conspiracy]\nedition = "campaign"', "utf-8")
-    assert table.departures(old) == ["edition is first (the table: campaign)"]
+    assert table.departures(old) == [
+        "The rules are those of: the first edition, with 1D10 (the table: the campaign, with 1D20)"
+    ]
     assert table.rebuilt(old).options["edition"] == "campaign"
 
 

@@ -1,21 +1,25 @@
 """The house rules that a table can choose."""
 
 from rollsheet.core.options import Option
-from rollsheet.games.dcs.creation import APTITUDE_POINTS
+from rollsheet.games.dcs.creation import APTITUDE_POINTS, ASPECT_POINTS_IF_BETTER
 
 OPTIONS = (
     Option(
         "tone",
         "average",
-        "How able the characters are: 30, 35 or 45 points of aptitudes, or a pool of any size",
+        "This is the pool of points that a character shares among their aptitudes.",
         words=tuple(APTITUDE_POINTS),
         numbers=range(1, 241),
+        question="How able the characters are",
+        answers={tone: f"{tone}, with {pool} points" for tone, pool in APTITUDE_POINTS.items()},
     ),
     Option(
         "aspect-points",
         "tone",
-        "The pool for aspects; by tone it is 0, 10 or 10",
+        f"Average characters have none, and good or superb ones have {ASPECT_POINTS_IF_BETTER}.",
         words=("tone",),
         numbers=range(1001),
+        question="Points for aspects",
+        answers={"tone": "as many as suit how able they are"},
     ),
 )

@@ -8,6 +8,11 @@ ATTRIBUTE_ROLL = Option(
     "The text's rule raises an attribute on a roll no higher than the Supervisor's; "
     "its example needs a roll no lower.",
     words=("rule", "example"),
+    question="An attribute rises on a roll that is",
+    answers={
+        "rule": "no higher than the Supervisor's",
+        "example": "no lower than the Supervisor's",
+    },
     in_play=True,
 )
 NEW_SKILL_COST = Option(
@@ -15,19 +20,25 @@ NEW_SKILL_COST = Option(
     "full",
     "The text's rule charges a skill's first step in full; its example charges half.",
     words=("full", "half"),
+    question="A new skill's first step costs",
+    answers={"full": "the full price", "half": "half the price"},
     in_play=True,
 )
 WILD_DIE = Option(
     "wild-die",
     False,
-    "One die of each roll in play is rolled again and added on each 6, and a 1 may bring trouble.",
+    "A wild die is rolled again and added on each 6, and its 1 may bring trouble.",
+    question="A roll in play has",
+    answers={False: "only plain dice", True: "one wild die"},
     in_play=True,
 )
 PLUS_SKILLS = Option(
     "plus-skills",
     "all",
-    "Which of a skill's plus skills add to its rolls: all of them, or the best alone.",
+    "A plus skill, such as +Surgery, adds its dice to the rolls of the skill above it.",
     words=("all", "best"),
+    question="With several plus skills, a roll adds",
+    answers={"all": "all of them", "best": "only the best"},
     added=True,
 )
 OPTIONS = (ATTRIBUTE_ROLL, NEW_SKILL_COST, WILD_DIE, PLUS_SKILLS)

@@ -1,0 +1,47 @@
+"""What keeps a page from being read: axe-core's serious findings, and text that is too small.
+
+    assert accessibility_faults(page) == []
+
+checks a page as it stands, at its present size, in the light theme and in the dark.
+"""
+
+from axe_playwright_python.base import AXE_SCRIPT
+
+SMALLEST_TEXT_PX = 12
+_COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+
+_SERIOUS = """async (only) => {
+    // axe would fetch the style sheets again, which the pages' security policy forbids.
+    const options = { resultTypes: ["violations"], preload: false };
+    const { violations } = await axe.run(only ? { ...options, runOnly: only } : options);
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(
+            (node) => `${id}: ${node.target} (${node.failureSummary.split("\\n")[1].trim()})`
+        ));
+}"""
+_TOO_SMALL = """(least) => {
+    const found = new Set();
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        const holder = texts.currentNode.parentElement;
+        if (!texts.currentNode.data.trim() || !holder.checkVisibility()) continue;
+        const size = parseFloat(getComputedStyle(holder).fontSize);
+        if (size >= least) continue;
+        const named = (each) => [each.localName, ...each.classList].join(".");
+        found.add(`small-text: ${named(holder.parentElement)} > ${named(holder)} (${size} px)`);
+    }
+    return [...found];
+}"""
+
+
+def accessibility_faults(page):
+    """A line for each fault, with its rule and its element. The page is left in the light theme."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    # The themes differ only in their colours, so the other rules are run once.
+    page.emulate_media(color_scheme="dark")
+    in_the_dark = [f"{fault} in the dark" for fault in page.evaluate(_SERIOUS, _COLOUR_RULES)]
+    page.emulate_media(color_scheme="light")
+    in_the_light = page.evaluate(_SERIOUS, None)
+    return [*in_the_light, *in_the_dark, *page.evaluate(_TOO_SMALL, SMALLEST_TEXT_PX)]

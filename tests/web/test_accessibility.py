@@ -1,0 +1,124 @@
+"""No page has anything that axe-core calls serious, or text under 12 px, in either theme."""
+
+import pytest
+from playwright.sync_api import expect
+
+from rollsheet.campaign.backup import backup
+from rollsheet.editor.building import Describe
+from rollsheet.games import SHIPPED
+from tests.web.accessibility import accessibility_faults
+from tests.web.browsing import settle
+
+PHONE = {"width": 380, "height": 760}
+DESKTOP = {"width": 1280, "height": 800}
+
+
+class Tour:
+    """Checks page after page in one tab, and gathers what is wrong with each."""
+
+    def __init__(self, page, address):
+        self.page, self.address, self.faults = page, address, []
+
+    def check(self, name):
+        settle(self.page)
+        self.faults += [f"{name}: {fault}" for fault in accessibility_faults(self.page)]
+
+    def visit(self, *paths):
+        for path in paths:
+            assert self.page.goto(self.address + path).ok, path
+            self.check(path)
+
+    def upload(self, path, label, name, data, heading):
+        self.page.goto(self.address + path)
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        self.page.get_by_label(label).set_input_files(file)
+        expect(self.page.get_by_role("heading", name=heading)).to_be_visible()
+        self.check(heading)
+
+
+@pytest.fixture
+def tour(hosted, tabs):
+    return Tour(tabs("about:blank", viewport=PHONE), hosted.address)
+
+
+def test_the_checker_finds_faults_in_each_theme(tabs):
+    page = tabs("about:blank")
+    page.set_content(
+        """<html lang="en"><title>Faults</title>
+        <body style="color-scheme: light dark; background: white; color: black">
+        <p id="pale" style="color: light-dark(black, #eee)">Pale in the dark</p>
+        <p style="font-size: 11px">Small</p><p style="font-size: 12px">Large enough</p><input>"""
+    )
+    unlabelled, pale, small = accessibility_faults(page)
+    assert unlabelled.startswith("label: input")
+    assert (pale.startswith("color-contrast: #pale"), pale.endswith("in the dark")) == (True, True)
+    assert small == "small-text: body > p (11 px)"
+
+
+def test_the_referees_pages(hosted, tour):
+    tour.visit("/")
+    for game in SHIPPED:
+        hosted.rolled(game, f"{game}.toml", tags="crew")
+    hosted.rolled("stargate", "foe.toml", seed=4, role="npc")
+    hosted.begun("dcs", file="draft.toml")
+    hosted.campaign.bin_copy(hosted.open("dcs.toml"))
+    (hosted.folder / "broken.toml").write_text("game = ", encoding="utf-8")
+    hosted.post("/encounter", "join", file="stargate.toml", **{"copies.foe.toml": "2"})
+    hosted.post("/encounter", "roll-initiative")
+    hosted.post("/table", "invite", player="Ann")
+    tour.visit("/party", "/encounter", "/table", "/bin", "/backup", "/import", "/c/dcs.toml/link")
+    tour.visit("/odds", "/odds/career", "/odds/sample?of=age&samples=5&change.b=max-terms=2")
+    tour.visit("/settings?game=dcs", "/?role=pc")
+    tour.page.get_by_label("All", exact=True).check()
+    tour.page.get_by_role("button", name="More", exact=True).click()
+    tour.check("ticked rows and the menu")
+    tour.page.set_viewport_size(DESKTOP)
+    tour.visit("/", "/settings?game=exemplar", "/export?file=dcs.toml")
+    assert tour.faults == []
+
+
+def test_the_pages_that_bring_things_in(hosted, tour):
+    hosted.rolled("dcs")
+    sent, zipped = hosted.open().data, backup(hosted.campaign)
+    changed = sent.replace(b"[answers]\n", b'[answers]\nnotes = "From home"\n')
+    tour.upload("/import", "Character file", "sent.toml", changed, "Another copy of")
+    (hosted.folder / "hero.toml").unlink()
+    tour.upload("/import", "Character file", "sent.toml", sent, "Before you add")
+    tour.upload("/import", "Read a file", "notes.txt", b"Ana Bell 777777 Pilot-1", "found")
+    tour.upload("/backup", "Backup file", "campaign.zip", zipped, "What this backup would do")
+    assert tour.faults == []
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_each_games_pages(hosted, tour, game):
+    hosted.begun(game, file="draft.toml")
+    hosted.rolled(game)
+    tour.visit("/c/draft.toml", f"/npcs?game={game}&count=1&seed=1")
+    tour.visit("/c/hero.toml/play", "/c/hero.toml/advance", "/c/hero.toml/export")
+    tour.page.set_viewport_size(DESKTOP)
+    tour.visit("/c/hero.toml/build")
+    assert tour.faults == []
+
+
+def test_the_players_pages(hosted, tour):
+    hosted.rolled("stargate")
+    hosted.rolled("stargate", "other.toml", seed=4)
+    tour.page.goto(f"{hosted.address}/table")
+    tour.page.get_by_role("button", name="Open the table").click()
+    tour.page.get_by_label("A player's name").fill("Ann")
+    tour.page.get_by_role("button", name="Seat them").click()
+    link = tour.page.get_by_label("Ann's link").input_value()
+    tour.check("the open table")
+    tour.address = link.partition("/join")[0]
+    tour.visit("/join")
+    tour.page.goto("about:blank")
+    tour.page.goto(link)
+    expect(tour.page.get_by_role("heading", name="Who will you be tonight?")).to_be_visible()
+    tour.check("a new seat")
+    own = hosted.workshop.editor.do(hosted.open(), Describe("pc", "Ann")).after.character.id
+    tour.visit("/", f"/c/{own}/play", f"/sheet/{hosted.open('other.toml').character.id}")
+    tour.visit("/other-browser")
+    tour.page.goto(f"{hosted.address}/table")
+    tour.page.get_by_role("button", name="Shut the table").click()
+    settle(tour.page)
+    assert tour.faults == []
