@@ -10,10 +10,11 @@ from axe_playwright_python.base import AXE_SCRIPT
 SMALLEST_TEXT_PX = 12
 _COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
-_SERIOUS = """async (only) => {
+_SERIOUS = """async ([only, leftOut]) => {
     // axe would fetch the style sheets again, which the pages' security policy forbids.
     const options = { resultTypes: ["violations"], preload: false };
-    const { violations } = await axe.run(only ? { ...options, runOnly: only } : options);
+    if (only) options.runOnly = only;
+    const { violations } = await axe.run({ exclude: leftOut }, options);
     return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map(
@@ -35,13 +36,17 @@ _TOO_SMALL = """(least) => {
 }"""
 
 
-def accessibility_faults(page):
-    """A line for each fault, with its rule and its element. The page is left in the light theme."""
+def accessibility_faults(page, leave_out=()):
+    """A line for each fault, with its rule and its element. The page is left in the light theme.
+
+    To save time, axe skips the selectors in `leave_out`, such as a sheet that it has seen already.
+    """
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
     # The themes differ only in their colours, so the other rules are run once.
     page.emulate_media(color_scheme="dark")
-    in_the_dark = [f"{fault} in the dark" for fault in page.evaluate(_SERIOUS, _COLOUR_RULES)]
+    found = page.evaluate(_SERIOUS, [_COLOUR_RULES, list(leave_out)])
+    in_the_dark = [f"{fault} in the dark" for fault in found]
     page.emulate_media(color_scheme="light")
-    in_the_light = page.evaluate(_SERIOUS, None)
+    in_the_light = page.evaluate(_SERIOUS, [None, list(leave_out)])
     return [*in_the_light, *in_the_dark, *page.evaluate(_TOO_SMALL, SMALLEST_TEXT_PX)]
