@@ -78,7 +78,8 @@ def test_comments_and_house_rules_outlast_a_change_of_games_and_the_reverse(tabl
     rules.set_games(["dcs", "stargate"], rules.source())
     text = rules.file.read_text("utf-8")
     assert 'games = ["dcs", "stargate"]  # For now' in text
-    assert "# Tuesdays\n[traveller]\nmax-terms = 7  # Short lives\n" in text
+    assert text.startswith("# Tuesdays\n")
+    assert "[traveller]\nmax-terms = 7  # Short lives\n" in text
 
 
 def test_an_empty_folder_asks_once(table):

@@ -21,7 +21,7 @@ def save(table, game, fields):
 
 @pytest.mark.parametrize("game", SHIPPED)
 def test_every_shipped_rule_has_a_question_and_answers(table, game):
-    page = words(table.get(f"/settings?game={game}"))
+    page = words(table.get(f"/settings?game={game}")).partition("Save the rules")[0]
     for option in find_game(game).options:
         assert option.question
         assert option.question in page
