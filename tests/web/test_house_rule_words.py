@@ -39,6 +39,7 @@ def test_settings_and_the_rules_command_say_the_same(table, cli, cli_json):
     assert "A term missed by exactly 2 is: a major setback" in listing
     assert "minus-two=minor: a minor setback (default)" in listing
     assert "max-terms=20: takes 1 to 50; the default is 20" in listing
+    assert "It also takes 1 to 240." in cli("rules dcs").stdout
     (described,) = cli_json("rules traveller")
     assert described["options"]["quit-on-tie"]["answers"] == {"true": "ends", "false": "goes on"}
 

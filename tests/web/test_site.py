@@ -229,7 +229,8 @@ def test_a_new_version_comes_whole_or_not_at_all(site):
     listing, _, code = worker.read_text().partition(";\n")
     files = json.loads(listing.removeprefix("const FILES = "))
     with zipfile.ZipFile(rules := io.BytesIO(), "w") as archive:
-        archive.writestr("campaign.toml", HOUSE_RULES + "[traveller]\nmax-terms = 3\n")
+        games = 'games = ["traveller", "dcs"]\n'
+        archive.writestr("campaign.toml", games + HOUSE_RULES + "[traveller]\nmax-terms = 3\n")
         archive.writestr("ours.toml", PACK)
     style = (site.folder / "shell.css").read_bytes() + b"body { --edition: second; }"
     for name, data in {"shell.css": style, "parts/rules.zip": rules.getvalue()}.items():
@@ -252,6 +253,8 @@ def test_a_new_version_comes_whole_or_not_at_all(site):
     expect(started(page).locator("h1").first).to_have_text("Survivor")
     expect(site.frame.locator("#departures")).to_contain_text("the table: 3")
     assert page.evaluate(edition) == "second"
+    go(page, "/?sort=game")
+    expect(site.frame.locator("#starts h3")).to_have_text(["Traveller", "DCS"])
 
 
 def test_a_portrait_is_taken_in_with_no_pillow_and_is_in_the_backup(site):

@@ -86,14 +86,16 @@ def _option_lines(option: Option, value: OptionValue, page: Page) -> Iterator[st
     """A house rule as it stands, and then what to type for each answer."""
     yield from page.wrapped(option.stated(value), style="bold")
     yield from page.wrapped(option.blurb, 6)
-    in_words = [choice for choice in option.choices if choice in option.answers]
-    for choice in in_words:
-        default = " (default)" if choice == option.default else ""
-        typed = f"{option.name}={option_text(choice)}"
-        yield from page.wrapped(f"{typed}: {option.answer(choice)}{default}", 6)
-    if option.numbers or len(in_words) < len(option.choices):
+    if not option.answers:
         takes = f"takes {option.expected}; the default is {option_text(option.default)}"
         yield from page.wrapped(f"{option.name}={option_text(value)}: {takes}", 6)
+        return
+    for choice, answer in option.answers.items():
+        default = " (default)" if choice == option.default else ""
+        yield from page.wrapped(f"{option.name}={option_text(choice)}: {answer}{default}", 6)
+    others = tuple(word for word in option.words if word not in option.answers)
+    if others or option.numbers:
+        yield from page.wrapped(f"It also takes {option._replace(words=others).expected}.", 6)
 
 
 def _setting(setting: Setting) -> str:

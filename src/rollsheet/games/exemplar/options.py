@@ -16,7 +16,7 @@ OPTIONS = (
     Option(
         "budget",
         30,
-        "Each character can be given its own.",
+        "Any character can be given a different budget.",
         numbers=range(MOST_POINTS + 1),
         question="Points for a new character",
     ),
