@@ -56,6 +56,8 @@ def reload(page):
 
 
 def follow(site, name):
+    if name in ("Odds", "Settings"):
+        site.frame.get_by_role("button", name="More", exact=True).click()
     site.frame.get_by_role("link", name=name, exact=True).first.click()
     expect(site.page).to_have_title(re.compile(name))
 
