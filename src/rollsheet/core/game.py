@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -13,7 +13,8 @@ import tomli
 from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.errors import BadInput
-from rollsheet.core.ideas import Gap, Idea, idea_for, imagined
+from rollsheet.core.genders import gender_in
+from rollsheet.core.ideas import CONCEPT, IDEA, Gap, Idea, idea_for, imagined
 from rollsheet.core.ledger import Advancement, Ledger
 from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
@@ -169,11 +170,20 @@ class Policy(Generic[Draft]):
 
     @cached_property
     def gender(self) -> str:
-        """As given or set; or else by chance, unless there is a name already for it to suit."""
+        """As given or set; or else as the player's idea has it, or by chance."""
         brief = self.brief
-        given = str(brief.answers.get("gender", brief.settings.get("gender", "")))
-        if given or "name" in brief.answers or not brief.rules.game.face:
+        if given := str(brief.answers.get("gender", brief.settings.get("gender", ""))):
             return "" if given.lower() == NO_GENDER else given
+        for key in (CONCEPT, IDEA):
+            described = gender_in(str(brief.answers[key])) if key in brief.answers else ""
+            if described and brief.allows("gender", described):
+                return described
+        return self.gender_by_chance()
+
+    def gender_by_chance(self) -> str:
+        """Either, unless there is a name already for it to suit."""
+        if "name" in self.brief.answers or not self.brief.rules.game.face:
+            return ""
         return self.any_of((FEMALE, MALE))
 
     def advance(self, ledger: Ledger[Draft]) -> None:
@@ -370,7 +380,7 @@ class Rules(Generic[GamePack]):
     def idea_of(self, answers: Mapping[str, Answer]) -> Idea | None:
         """The card that a character's answers name or describe."""
         words = imagined(answers)
-        return idea_for(words, self.ideas) if words else None
+        return _idea_under(self, words) if words else None
 
     def blank(self) -> Character:
         """A character with no answers, under these rules."""
@@ -379,3 +389,9 @@ class Rules(Generic[GamePack]):
 
 AnyGame = Game[Any, Any]
 AnyRules = Rules[Any]
+
+
+@lru_cache(maxsize=256)
+def _idea_under(rules: AnyRules, words: str) -> Idea | None:
+    """Remembered, because the builder asks each time that it is drawn."""
+    return idea_for(words, rules.ideas)

@@ -1,22 +1,17 @@
 """The idea that a character starts from: one of the game's cards, or a few words that fit one."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rollsheet.core.character import Answer
-from rollsheet.core.names import find, fold, names_of
+from rollsheet.core.everyday_words import corrected, ever_broader, guessed, is_vague, recognised
+from rollsheet.core.names import find, names_of
+from rollsheet.core.phrases import phrases_in, spelling
 
 IDEA = "idea"
 """The key of the answer that holds a card's id, or a player's words. No figure hangs on it."""
 CONCEPT = "concept"
 """The key of a game's own question for the same, which stands in where there is no card."""
-
-_WORD = re.compile(r"\w+")
-_LINKING_WORDS = frozenset(
-    {"at", "for", "from", "in", "of", "on", "that", "who", "whose", "with", "without"}
-)
-"""In "a thief who hates doctors", what follows one of these is not who the character is."""
 
 
 class Idea(NamedTuple):
@@ -36,47 +31,79 @@ class Gap(NamedTuple):
     key: str = ""
 
 
+class Fit(NamedTuple):
+    """The keyword that some words came to, and the id that has it."""
+
+    id: str
+    keyword: str
+
+
 def imagined(answers: Mapping[str, Answer]) -> str:
     """The card's id or the words that a character starts from, if there are any."""
     return str(answers.get(IDEA) or answers.get(CONCEPT) or "")
 
 
 def idea_for(words: str, ideas: Mapping[str, Idea]) -> Idea | None:
-    """The card with this id or name, or else the one that these words fit best."""
-    keywords = {idea.id: (idea.name, *idea.keywords) for idea in ideas.values()}
-    best = find(words, names_of(ideas)) or best_fit(words, keywords)
-    return ideas[best] if best else None
+    """The card with this id or name, or else the one that these words come closest to."""
+    if named := find(words, names_of(ideas)):
+        return ideas[named]
+    fit = closest_fit(words, {idea.id: (idea.name, *idea.keywords) for idea in ideas.values()})
+    return ideas[fit.id] if fit else None
 
 
 def best_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> str | None:
     """The id whose keywords these words fit best, if they hold any.
 
     The noun counts for most, and in English it comes last: an "army doctor" is a doctor. Next, a
-    longer keyword beats a shorter one, so a "witch doctor" need not be a doctor. Then the more
-    keywords fit, the better.
+    longer keyword beats a shorter one, so a "witch doctor" need not be a doctor.
     """
-    typed = _singular_words(words)
-    links = (place for place, word in enumerate(typed) if place and word in _LINKING_WORDS)
-    subject_ends = next(links, len(typed))
-
-    scores: dict[str, tuple[int, int, int]] = {}
-    for key, phrases in keywords.items():
-        found = []
-        for phrase in map(_singular_words, phrases):
-            for start in _places_of(phrase, typed):
-                # Past the subject, the sooner a keyword comes, the more it counts.
-                weight = min(start + len(phrase), subject_ends) if start < subject_ends else -start
-                found.append((weight, len(phrase)))
-        if found:
-            scores[key] = (*max(found), len(found))
-    return max(scores, key=scores.__getitem__, default=None)
+    owners = _owners(keywords)
+    held = (phrase.spelling for phrase in phrases_in(words) if phrase.spelling in owners)
+    return next((owners[keyword].id for keyword in held), None)
 
 
-def _singular_words(text: str) -> list[str]:
-    return [fold(word).removesuffix("s") or word for word in _WORD.findall(text.lower())]
+def closest_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> Fit | None:
+    """Like `best_fit`, but a word also stands for the broader ones above it, and may be misspelt.
+
+    So an "army novelist" fits the keyword "writer" before it fits "army".
+    """
+    owners = _owners(keywords)
+    if whole := owners.get(spelling(words)):
+        return whole
+    for word in _understood(words, owners):
+        for broader in ever_broader(word):
+            if broader in owners:
+                return owners[broader]
+    return None
 
 
-def _places_of(phrase: Sequence[str], words: Sequence[str]) -> list[int]:
-    if not phrase:
-        return []
-    return [start for start in range(len(words)) if words[start : start + len(phrase)] == phrase]
+def _understood(words: str, keywords: Collection[str]) -> Iterator[str]:
+    """The keywords and everyday words that a description holds, the most telling first."""
+    phrases = phrases_in(words)
+    subject = [phrase for phrase in phrases if phrase.weight > 0]
+    vague, unknown = [], []
+    for phrase in subject:
+        word = recognised(phrase.spelling, keywords)
+        if not word and phrase.length == 1:
+            if phrase.weight == subject[0].weight:
+                word = corrected(phrase.spelling, keywords) or guessed(phrase.spelling)
+            else:
+                # Before the noun, a word that is not known is far likelier an adjective than a slip.
+                unknown.append(phrase.spelling)
+        if is_vague(word):
+            vague.append(word)
+        elif word:
+            yield word
+    yield from vague
+    yield from (recognised(phrase.spelling, keywords) for phrase in phrases if phrase.weight < 0)
+    yield from (corrected(word, keywords) or guessed(word) for word in unknown)
+
+
+def _owners(keywords: Mapping[str, Iterable[str]]) -> dict[str, Fit]:
+    """The first id that has each keyword, by its spelling."""
+    owners: dict[str, Fit] = {}
+    for key, own in keywords.items():
+        for keyword in own:
+            owners.setdefault(spelling(keyword), Fit(key, keyword))
+    owners.pop("", None)
+    return owners

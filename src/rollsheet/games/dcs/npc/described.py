@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from rollsheet.core.game import Brief
 from rollsheet.core.ideas import CONCEPT, IDEA, best_fit
 from rollsheet.core.names import find, names_of
-from rollsheet.core.variety import FEMALE, MALE
 from rollsheet.core.words import capitalised
 from rollsheet.games.dcs.model import OLDEST
 
@@ -16,14 +15,6 @@ _AGES = {
     "old": ("old", "elderly", "retired", "ageing", "aging", "grizzled"),
 }
 _OLD_AGE = range(55, 69)
-_GENDERS = {
-    FEMALE: (
-        *("woman", "female", "girl", "lady", "nun", "actress", "heiress", "princess", "duchess"),
-        *("countess", "governess", "seamstress", "priestess", "maid", "barmaid", "cowgirl"),
-        *("queen", "widow", "ballerina"),
-    ),
-    MALE: ("man", "male", "boy", "gentleman", "lord", "monk", "friar", "prince", "duke", "king"),
-}
 
 
 def typed_idea(brief: Brief) -> str:
@@ -47,11 +38,6 @@ def ages(brief: Brief, starts_at: int, usual: int) -> Sequence[int]:
         case _:
             first, last = usual, usual + 8
     return range(min(first, OLDEST), min(last, OLDEST) + 1)
-
-
-def gender(brief: Brief) -> str | None:
-    """The one that the words give away, if they do."""
-    return best_fit(_subject(brief), _GENDERS)
 
 
 def language(brief: Brief, allowed: Sequence[str]) -> str | None:

@@ -104,14 +104,6 @@ class DcsPolicy(Policy[Hero]):
         return self._months(key, values)
 
     @cached_property
-    def gender(self) -> str:
-        """As given or set; or else as the idea's words have it, or by chance."""
-        brief = self.brief
-        if brief.idea and "gender" not in brief.answers and "gender" not in brief.settings:
-            return described.gender(brief) or super().gender
-        return super().gender
-
-    @cached_property
     def _required(self) -> Required:
         return Required(self.draft, self.brief)
 

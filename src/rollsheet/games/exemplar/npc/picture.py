@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rollsheet.core.game import Brief
-from rollsheet.core.ideas import CONCEPT, IDEA, best_fit
+from rollsheet.core.ideas import CONCEPT, IDEA, best_fit, closest_fit
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import Trait
 
@@ -28,7 +28,11 @@ class Picture(NamedTuple):
 @lru_cache(maxsize=256)
 def pictured(pack: ExemplarPack, words: str) -> Picture:
     """What the pack's cues make of these words."""
-    cues = [cue for key, cue in pack.cues.items() if best_fit(words, {key: cue.keywords})]
+    # A "screenwriter" finds a card as a writer, and so calls for a writer's skill.
+    cards = {key: (each.name, *each.keywords) for key, each in pack.archetypes.items()}
+    fit = closest_fit(words, cards) if words else None
+    meant = f"{words} {fit.keyword}" if fit else words
+    cues = [cue for key, cue in pack.cues.items() if best_fit(meant, {key: cue.keywords})]
     traits = dict.fromkeys(trait for cue in cues for trait in pack.traits_at(cue.paths))
     # Of a "swordsman with a katana", the narrower tier says all that the wider one does.
     wider = {tier for trait in traits for tier in trait.line[:-1]}

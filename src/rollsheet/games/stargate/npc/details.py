@@ -68,14 +68,12 @@ class DetailsPolicy(Policy[Hero]):
         most = max(shared.values())
         return self.any_of([key for key, count in shared.items() if count == most])
 
-    @cached_property
-    def gender(self) -> str:
-        """As given or set, or else one that the species' names suit and the order allows."""
+    def gender_by_chance(self) -> str:
+        """One that the species' names suit and the order allows."""
         brief = self.brief
         wanted = [each for each in brief.requirements if each.measure.key == GENDER]
-        is_settled = GENDER in brief.answers or GENDER in brief.settings
-        if is_settled or (NAME in brief.answers and not wanted):
-            return super().gender
+        if GENDER in brief.answers or (NAME in brief.answers and not wanted):
+            return super().gender_by_chance()
         genders = [gender for names in self._name_lists() for gender in names.bearers]
         genders += [str(each.value) for each in wanted]
         allowed = [gender for gender in genders if brief.allows(GENDER, gender)]
