@@ -1,5 +1,6 @@
 """A last look at a new character: what is unfinished, unspent or missing, and its strengths."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from rollsheet.core.character import NAME
@@ -24,7 +25,8 @@ class Remark(NamedTuple):
 class Rating(NamedTuple):
     """An attribute or skill, with what its number means."""
 
-    stat: Stat
+    name: str
+    shown: str
     meaning: str
 
 
@@ -42,8 +44,7 @@ def remarks(now: Evaluation) -> list[Remark]:
             found.append(Remark("unfinished", f"Still to answer: {question.prompt}", question.key))
     if not now.character.ledger:
         for question in now.questions:
-            is_money = question.budget and question.budget.id == now.rules.game.money
-            if can_spend_more(question) and not question.open and not is_money:
+            if can_spend_more(now, question) and not question.open:
                 found.append(Remark("unspent", _unspent(question), question.key, True))
         found += [Remark("missing", gap.text, gap.key) for gap in now.gaps()]
     for approval in sheet.approvals:
@@ -55,20 +56,25 @@ def remarks(now: Evaluation) -> list[Remark]:
     return found
 
 
-def can_spend_more(question: Question) -> bool:
-    """Whether an allocation has points left, and something that they would buy."""
+def can_spend_more(now: Evaluation, question: Question) -> bool:
+    """Whether an allocation has points left, and something that they would buy.
+
+    Money keeps, so what is left of it after any shopping does not count.
+    """
     if question.budget is None or question.budget.left <= 0:
         return False
     left = question.budget.left
     if question.budget.must_spend:
         return True
+    if question.budget.id == now.rules.game.money and question.answer:
+        return False
     return any(row.can_rise and 0 < (row.price or 0) <= left for row in question.rows)
 
 
 def attributes(now: Evaluation) -> list[Rating]:
     """Each attribute that has a number yet."""
     rated = [stat for stat in now.sheet.attributes if stat.value is not None]
-    return [Rating(stat, now.meaning(stat)) for stat in rated]
+    return [Rating(stat.name, stat.shown, now.meaning(stat)) for stat in rated]
 
 
 def best_skills(now: Evaluation) -> list[Rating]:
@@ -77,7 +83,17 @@ def best_skills(now: Evaluation) -> list[Rating]:
     best: dict[tuple[str, ...], Stat] = {}
     for _, stat in sorted(rated, key=lambda pair: -pair[0]):
         best.setdefault(stat.path[:2], stat)
-    return [Rating(stat, now.meaning(stat)) for stat in list(best.values())[:_BEST_SKILLS]]
+    few = list(best.values())[:_BEST_SKILLS]
+    return [Rating(_full_name(stat, few), stat.shown, now.meaning(stat)) for stat in few]
+
+
+def _full_name(skill: Stat, among: Sequence[Stat]) -> str:
+    """`Sword (Katana)` for a narrow skill, and `Endurance (Mental)` where two have one name."""
+    if len(skill.path) > 2:
+        return f"{skill.path[-2]} ({skill.name})"
+    if any(other is not skill and other.name == skill.name for other in among):
+        return f"{skill.name} ({skill.path[0]})"
+    return skill.name
 
 
 def _unspent(question: Question) -> str:
