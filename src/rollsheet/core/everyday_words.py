@@ -29,6 +29,7 @@ class _Table(NamedTuple):
     words: Collection[str]
     broader: Mapping[str, str]
     vague: Collection[str]
+    no_slips: Collection[str]
     prefixes: Sequence[str]
     other_endings: Mapping[str, Sequence[str]]
     telling_endings: Mapping[str, str]
@@ -56,7 +57,7 @@ def recognised(word: str, keywords: Collection[str]) -> str:
 
 def corrected(word: str, keywords: Collection[str]) -> str:
     """The keyword or everyday word that this long word is one slip away from; or else nothing."""
-    if len(word) < _SHORTEST_SWAPPED or word.endswith(_NOT_A_NOUN):
+    if len(word) < _SHORTEST_SWAPPED or word.endswith(_NOT_A_NOUN) or word in _table().no_slips:
         return ""
     known = {each for each in (*keywords, *_table().words) if each[:1] == word[0]}
     # A near miss alone would do for advice, but it takes "Victorian" for "historian".
@@ -105,6 +106,7 @@ def _table() -> _Table:
         words={*broader, *broader.values()},
         broader=broader,
         vague=set(map(spelling, table["vague"])),
+        no_slips=set(map(spelling, table["no-slips"])),
         prefixes=table["prefixes"],
         other_endings=table["other-endings"],
         telling_endings={end: spelling(word) for end, word in table["telling-endings"].items()},

@@ -28,7 +28,14 @@ _WORDS = {
     NON_BINARY: ("nonbinary", "enby", "genderqueer", "agender"),
 }
 _GENDER_OF = {word: gender for gender, words in _WORDS.items() for word in words}
-_ENDINGS = {"woman": FEMALE, "girl": FEMALE, "maid": FEMALE, "man": MALE, "boy": MALE}
+_ENDINGS = {
+    "woman": FEMALE,
+    "women": FEMALE,
+    "girl": FEMALE,
+    "maid": FEMALE,
+    "man": MALE,
+    "boy": MALE,
+}
 _ANY_GENDER = (
     *("human", "shaman", "talisman", "german", "roman", "norman", "ottoman", "tomboy"),
     *("airman", "corpsman", "crewman", "midshipman", "freshman"),

@@ -77,6 +77,12 @@ def closest_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> Fit | None
     return None
 
 
+def kind_for(words: str, general: Iterable[str], kinds: Mapping[str, Iterable[str]]) -> str | None:
+    """The kind, within one card, that these words come to. The card's `general` words name none."""
+    fit = closest_fit(words, {**kinds, "": general})
+    return fit.id if fit and fit.id else best_fit(words, kinds)
+
+
 def _understood(words: str, keywords: Collection[str]) -> Iterator[str]:
     """The keywords and everyday words that a description holds, the most telling first."""
     phrases = phrases_in(words)
@@ -94,8 +100,10 @@ def _understood(words: str, keywords: Collection[str]) -> Iterator[str]:
             vague.append(word)
         elif word:
             yield word
-    yield from vague
+    # A "veteran who hates doctors" is a veteran, but an "apprentice to a wizard" is a wizard.
+    yield from (word for word in vague if word in keywords)
     yield from (recognised(phrase.spelling, keywords) for phrase in phrases if phrase.weight < 0)
+    yield from vague
     yield from (corrected(word, keywords) or guessed(word) for word in unknown)
 
 

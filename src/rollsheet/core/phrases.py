@@ -33,6 +33,7 @@ _SINGULAR_ENDINGS = {
     "ie": "y",
     "sses": "ss",
     "tches": "tch",
+    "rches": "rch",
     "oaches": "oach",
     "oes": "o",
     "s": "",

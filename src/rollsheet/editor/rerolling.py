@@ -11,6 +11,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import GENDER, Evaluation
 from rollsheet.core.existing import is_entered
 from rollsheet.core.game import AnyRules
+from rollsheet.core.ideas import CONCEPT, IDEA
 from rollsheet.editor import changes
 from rollsheet.editor.building import Answering
 from rollsheet.editor.command import Result
@@ -67,7 +68,9 @@ def _suggestions(
     rules: AnyRules, character: Character, key: str, seeds: Iterable[int]
 ) -> Iterator[str]:
     start = character.with_answer(key, None)
-    # A policy gives no gender to a character that has a name for it to suit.
-    start = start.with_answer(NAME, None) if key == GENDER else start
+    if key == GENDER:
+        # A policy leaves a gender to chance only where there is no name or idea for it to suit.
+        for suited in (NAME, IDEA, CONCEPT):
+            start = start.with_answer(suited, None)
     order = Order(rules, start=start, sampled=True)
     return filter(None, (order.character(seed).texts.get(key) for seed in seeds))

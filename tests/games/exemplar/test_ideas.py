@@ -99,9 +99,10 @@ def test_words_can_name_a_period_and_a_language():
     assert "Jemmy" in made_from("thief", setting="Victorian London").draft.equipment
 
 
-def test_words_with_no_card_still_bring_their_skill():
-    made = made_from("novelist")
-    assert made.idea is None
+@pytest.mark.parametrize("words", ["novelist", "army screenwriter", "novelsit"])
+def test_a_narrower_word_brings_the_card_and_the_skill_of_a_broader_one(words):
+    made = made_from(words)
+    assert made.idea.id == "scholar"
     assert best(made, "Prose") >= 5
 
 
@@ -207,3 +208,9 @@ def test_a_small_child_has_no_trade_vice_or_weapon():
         assert made.draft.concept == "Child"
         assert [title for title, _ in made.sheet.listings] == ["Equipment"]
         assert made.draft.equipment[0] in RULES.pack.phrases["keepsake"]
+
+
+def test_a_word_that_calls_for_a_skill_finds_a_card():
+    for cue in RULES.pack.cues.values():
+        if not all(trait.language for trait in RULES.pack.traits_at(cue.paths)):
+            assert [word for word in cue.keywords if not RULES.idea_of({"idea": word})] == []

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from rollsheet.core.game import Rules
-from rollsheet.core.ideas import Gap, Idea, closest_fit
+from rollsheet.core.ideas import Gap, Idea, kind_for
 from rollsheet.core.names import fold
 from rollsheet.core.questions import Question
 from rollsheet.games.dcs.draft import Hero
@@ -39,8 +39,7 @@ def _words_for(archetype: Archetype) -> list[str]:
 def concept_in(words: str, archetype: Archetype) -> str | None:
     """The one of an archetype's concepts that a player's words describe, if any."""
     keywords = {name: (name, *archetype.words.get(name, ())) for name in archetype.concepts}
-    fit = closest_fit(words, keywords)
-    return fit.id if fit else None
+    return kind_for(words, (archetype.name, *archetype.keywords), keywords)
 
 
 def suited(hero: Hero, idea: str, question: Question) -> Collection[str]:

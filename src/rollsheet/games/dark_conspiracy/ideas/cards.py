@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from rollsheet.core.game import Rules
-from rollsheet.core.ideas import Idea, best_fit
+from rollsheet.core.ideas import Idea, best_fit, kind_for
 from rollsheet.core.names import fold
 from rollsheet.games.dark_conspiracy.idea_model import Card, Plan
 from rollsheet.games.dark_conspiracy.model import DarkPack
@@ -73,7 +73,8 @@ def plan_for(pack: DarkPack, idea: str, words: str) -> Plan:
         return pack.anybody
     card = cards(pack)[idea]
     changes: dict[str, object] = {}
-    if key := best_fit(words, {key: kind.keywords for key, kind in card.kinds.items()}):
+    keywords = {key: kind.keywords for key, kind in card.kinds.items()}
+    if key := kind_for(words, (idea, card.name, *card.keywords), keywords):
         kind = card.kinds[key]
         changes = {name: value for name, value in kind if value and name in kind.model_fields_set}
     if age := best_fit(words, _AGES):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from rollsheet.core.game import Rules
-from rollsheet.core.ideas import Idea, best_fit
+from rollsheet.core.ideas import Idea, kind_for
 from rollsheet.core.names import fold
 from rollsheet.games.traveller.idea_model import Card, Plan
 from rollsheet.games.traveller.model import TravellerPack
@@ -50,7 +50,7 @@ def plan_for(pack: TravellerPack, idea: str, words: str) -> Plan:
         return pack.anybody
     card = cards(pack)[idea]
     keywords = {key: kind.keywords for key, kind in card.kinds.items()}
-    if not (key := best_fit(words, keywords)):
+    if not (key := kind_for(words, (idea, card.name, *card.keywords), keywords)):
         return card
     kind = card.kinds[key]
     return card.model_copy(update={field: value for field, value in kind if value})
