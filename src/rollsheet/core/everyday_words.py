@@ -6,7 +6,6 @@ Every word here is a `spelling`. The table is read when it is first needed.
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
-from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,8 +82,9 @@ def _forms(word: str) -> Iterator[str]:
 
 def _is_one_slip(typed: str, meant: str) -> bool:
     """Two letters swapped; or in a longer word, one wrong, missing or extra, or some doubled."""
-    same = len(commonprefix([typed, meant]))
-    rest, wanted = typed[same:], meant[same:]
+    rest, wanted = typed, meant
+    while rest and rest[:1] == wanted[:1]:
+        rest, wanted = rest[1:], wanted[1:]
     if rest[:2] == wanted[:2][::-1] and rest[2:] == wanted[2:]:
         return True
     if len(meant) < _SHORTEST_MISSPELT:

@@ -94,7 +94,7 @@ def _understood(words: str, keywords: Collection[str]) -> Iterator[str]:
             if phrase.weight == subject[0].weight:
                 word = corrected(phrase.spelling, keywords) or guessed(phrase.spelling)
             else:
-                # Before the noun, a word that is not known is far likelier an adjective than a slip.
+                # Before the noun, an unknown word is far likelier an adjective than a slip.
                 unknown.append(phrase.spelling)
         if is_vague(word):
             vague.append(word)
