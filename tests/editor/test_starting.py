@@ -10,6 +10,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.editor.advancing import Pay
 from rollsheet.editor.building import Choose, Finish, Roll, SetNumber, Write
 from rollsheet.editor.editor import Editor
+from rollsheet.editor.rerolling import Reroll
 from rollsheet.editor.review import remarks
 from rollsheet.editor.starting import StartFrom, Surprise, own_work
 from rollsheet.games import SHIPPED
@@ -112,3 +113,9 @@ def test_spending_the_rest_of_one_list_counts_on_no_other_being_filled(make):
         chosen = Editor().attempt(begun, Choose("background", background.id)).after
         spent = Editor().attempt(chosen, Finish("abilities.physical", rng=Random(1))).after
         assert spent.now.question("abilities.physical").budget.left >= 0, background.id
+
+
+def test_a_gender_that_the_idea_gave_can_be_rerolled(make):
+    nun = make("exemplar", StartFrom("old nun"))
+    assert nun.now.texts["gender"] == "Female"
+    assert then(nun, Reroll("gender", rng=Random(1))).now.texts["gender"] == "Male"
