@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.everyday_words import corrected, ever_broader, guessed, is_vague, recognised
 from rollsheet.core.names import find, names_of
@@ -70,7 +71,7 @@ def closest_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> Fit | None
     owners = _owners(keywords)
     if whole := owners.get(spelling(words)):
         return whole
-    for word in _understood(words, owners):
+    for word in _understood(words[: limits.NAME_LENGTH], owners):
         for broader in ever_broader(word):
             if broader in owners:
                 return owners[broader]
