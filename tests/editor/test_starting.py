@@ -10,6 +10,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.editor.advancing import Pay
 from rollsheet.editor.building import Choose, Finish, Roll, SetNumber, SetRow, Write
 from rollsheet.editor.editor import Editor
+from rollsheet.editor.rerolling import Reroll
 from rollsheet.editor.review import remarks
 from rollsheet.editor.starting import StartFrom, Surprise, own_work
 from rollsheet.games import SHIPPED
@@ -114,3 +115,9 @@ def test_spending_the_rest_of_one_list_counts_on_no_other_being_filled(make):
     spent = then(life, *emptied, Finish("abilities.physical", rng=Random(1)))
     budget = spent.now.question("abilities.physical").budget
     assert 0 < budget.spent <= budget.total
+
+
+def test_a_gender_that_the_idea_gave_can_be_rerolled(make):
+    nun = make("exemplar", StartFrom("old nun"))
+    assert nun.now.texts["gender"] == "Female"
+    assert then(nun, Reroll("gender", rng=Random(1))).now.texts["gender"] == "Male"

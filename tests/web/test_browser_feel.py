@@ -98,7 +98,8 @@ def test_a_lifepath_by_keyboard_alone(tabs, served):
         expect(page.get_by_role("button", name="Roll 2D6")).to_be_focused()
         page.keyboard.press("Enter")
     expect(page.locator('[data-key="career"]')).to_be_focused()
-    for key in ("Tab", "Enter"):
+    # The first stop is the search box.
+    for key in ("Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     settle(page)
     assert "career" in served.open("keys.toml").character.answers

@@ -9,6 +9,7 @@ from rollsheet import load_rules
 from rollsheet.editor.building import Finish
 from rollsheet.editor.starting import StartFrom
 from rollsheet.games import SHIPPED
+from tests.web.accessibility import accessibility_faults
 from tests.web.browsing import settle
 
 SCREEN = 667
@@ -55,7 +56,7 @@ def test_a_card_takes_six_presses_and_a_name_with_three_changes_25(hosted, tabs,
     expect(page.locator(".title .badge")).to_have_text("legal")
     assert thumb.presses <= 6
 
-    (file,) = hosted.files()
+    (file,) = set(hosted.files()) - {"campaign.toml"}
     before = hosted.open(file)
     thumb.write("name", "Ila Voss")
     # Two of the game's own texts, and one step down in the last list that has anything in it.
@@ -72,7 +73,7 @@ def test_a_card_takes_six_presses_and_a_name_with_three_changes_25(hosted, tabs,
     thumb.press(f'[data-key="{spent.key}"] {lower}')
     thumb.go_to("Review")
 
-    (file,) = hosted.files()
+    (file,) = set(hosted.files()) - {"campaign.toml"}
     was, now = before.character.answers, hosted.open(file).character.answers
     changed = {key for key in was if was[key] != now.get(key)}
     assert changed == {"name", spent.key, *(question.key for question in texts)}
@@ -80,8 +81,8 @@ def test_a_card_takes_six_presses_and_a_name_with_three_changes_25(hosted, tabs,
 
 
 @pytest.mark.parametrize("game", SHIPPED)
-def test_no_step_is_taller_than_three_screens(hosted, tabs, game):
-    page, heights = tabs(hosted.address, **PHONE), {}
+def test_every_step_fits_three_screens_and_is_accessible(hosted, tabs, game):
+    page, heights, faults = tabs(hosted.address, **PHONE), {}, []
     hosted.begun(game, file="blank.toml")
     cards = list(load_rules(game).ideas)
     for card in (cards[0], cards[-1]):
@@ -91,11 +92,14 @@ def test_no_step_is_taller_than_three_screens(hosted, tabs, game):
         page.goto(f"{hosted.address}/c/{file}/build?chapter=idea")
         while True:
             heights[file, title(page).inner_text()] = height(page)
+            if file == f"{cards[0]}.toml":
+                faults += accessibility_faults(page)
             assert page.locator(".purpose").inner_text().endswith(".")
             if not page.locator("#next-step").count():
                 break
             Thumb(page).press("nav.steps li:has([aria-current]) + li a")
     assert {step: px for step, px in heights.items() if px > 3 * SCREEN} == {}
+    assert faults == []
 
 
 @pytest.mark.parametrize("game", [game for game in SHIPPED if load_rules(game).game.lifepath])

@@ -10,6 +10,8 @@ from rollsheet.editor.view import Branch, closeness
 _MOST_CHOICES = 8
 _MOST_ROWS = 14
 """A list that is no longer than these is shown whole."""
+_MOST_SUGGESTED = 4
+"""A choice is a whole card, so any more suggestions than this are left in their groups."""
 _FIRST_FEW = 6
 """How many stand for a long list that has no suggestions and no groups."""
 
@@ -35,7 +37,8 @@ def choices_in_view(
     if sought or len(others) <= _MOST_CHOICES:
         return ChoicesInView(others, {}, barred, is_long)
 
-    first = [each for each in others if each.id == answer or each.id in suited]
+    suggested = [each for each in others if each.id in suited][:_MOST_SUGGESTED]
+    first = [each for each in others if each.id == answer or each in suggested]
     if not suited and not any(each.group for each in others):
         first = [each for each in others if each in first or each in others[:_FIRST_FEW]]
     groups: dict[str, list[Choice]] = {}

@@ -25,8 +25,10 @@ OPTIONS = (
     Option(
         "aptitudes-start",
         "even",
-        "Where aptitudes stand until a player moves them: evenly shared, or at 1 each",
+        "This is only where they stand until a player moves them.",
         words=("even", "lowest"),
+        question="Aptitudes start",
+        answers={"even": "evenly shared", "lowest": "at 1 each"},
         formerly="lowest",
         formerly_until=2,
         added=True,
