@@ -32,10 +32,13 @@ class Reroll(Answering):
     def run(self, opened: Opened) -> Result:
         now = opened.now
         question = self.question(now, "text")
-        seeds = (self.rng.getrandbits(64) for _ in range(_TRIES))
-        for text in _suggestions(now.rules, now.character, self.key, seeds):
-            if text != question.answer:
-                return Result(*changes.answer(now, self.key, text))
+        # An idea may allow only the answer that it has already, as a nun's gender does.
+        without_idea = now.character.with_answer(IDEA, None).with_answer(CONCEPT, None)
+        for character in (now.character, without_idea):
+            seeds = (self.rng.getrandbits(64) for _ in range(_TRIES))
+            for text in _suggestions(now.rules, character, self.key, seeds):
+                if text != question.answer:
+                    return Result(*changes.answer(now, self.key, text))
         raise Refusal("the game has nothing else to suggest, so this one is yours to write")
 
 
@@ -69,8 +72,7 @@ def _suggestions(
 ) -> Iterator[str]:
     start = character.with_answer(key, None)
     if key == GENDER:
-        # A policy leaves a gender to chance only where there is no name or idea for it to suit.
-        for suited in (NAME, IDEA, CONCEPT):
-            start = start.with_answer(suited, None)
+        # A policy gives no gender to a character that has a name for it to suit.
+        start = start.with_answer(NAME, None)
     order = Order(rules, start=start, sampled=True)
     return filter(None, (order.character(seed).texts.get(key) for seed in seeds))

@@ -4,8 +4,7 @@ CONCEPT = ("Concept", "Say who this is, and when they live. The next steps give 
 LANGUAGE = ("Language", "Choose the language that they grew up speaking, which costs no points.")
 RATINGS = (
     "Attributes, skills and advantages",
-    "Spend points on what they are good at: an attribute is a natural gift, a skill is training, "
-    "and each adds to everything listed under it.",
+    "Buy natural gifts, and the skills beneath them. Each adds to all that is under it.",
 )
 ENTERED_RATINGS = (RATINGS[0], "Enter each level as it stands on the old sheet.")
 DISADVANTAGES = (
