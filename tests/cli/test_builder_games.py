@@ -95,7 +95,7 @@ def test_a_roll_shows_its_modifier(tmp_path):
 
 def test_a_hint_is_shown_and_a_specialty_brings_its_tiers(tmp_path):
     with playing(new(tmp_path, "exemplar")) as player:
-        assert "The referee adds some" in player.press(ENTER, ENTER, ENTER)
+        assert "unless the referee gives you more" in player.press(ENTER, ENTER, ENTER)
         player.press(ENTER, "scots", RIGHT, ESC, END, ENTER)
         assert "Raised Melee Attack and Sword too" in player.press("katana", RIGHT)
     assert player.result.sheet.stat("Agility/Melee Attack/Sword/Katana").value == 3

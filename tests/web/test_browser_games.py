@@ -88,12 +88,13 @@ def test_traveller_by_hand_then_an_early_answer_changed_and_undone(tabs, served)
 
     page.locator(".chapter", has_text="Youth").get_by_text("Change an answer").click()
     question(page, "career").get_by_role("link").click()
-    question(page, "career").locator("[value=scouts]").click()
+    settle(page)
+    choose(page, "Scout", "career")
     expect(page.get_by_role("dialog")).to_contain_text("Term 1")
     press(page, "Leave it")
     assert served.open("ila-voss.toml").data == lived.data
 
-    question(page, "career").locator("[value=scouts]").click()
+    choose(page, "Scout", "career")
     press(page, "Change it")
     expect(page.locator("#sheet")).to_contain_text("Scout")
     expect(page.locator(".title .badge")).not_to_have_text("legal")

@@ -50,6 +50,15 @@ def test_an_unnamed_file_takes_the_name_once_it_is_typed_and_undo_follows(table)
     assert table.open("ila-voss.toml").sheet.name == ""
 
 
+def test_the_file_follows_the_players_name_and_not_the_cards(table):
+    table.begun("stargate", file="unnamed.toml")
+    home = f"/c/{table.open('unnamed.toml').character.id}/build"
+    table.post(home, "start", idea="marine")
+    table.post(home, "write", key="name", text="Il", typing=1)
+    table.post(home, "write", key="name", text="Ila Voss")
+    assert table.files() == ["ila-voss.toml"]
+
+
 def test_a_file_changed_on_disk_is_not_overwritten_by_an_edit_or_an_undo(table):
     table.begun("exemplar")
     table.edit("write", key="concept", text="A tinker")
@@ -127,17 +136,22 @@ def test_spare_rows_show_when_opened_or_searched_for(table):
 
 def test_opening_a_row_opens_no_other_and_closes_none(table):
     def press(name, page):
-        link = re.search(rf'class="unfold" href="([^"#]+)[^>]*>{name}\b', page)[1]
+        row = page[page.index(f'<li id="{token("row", "skills", *name)}"') :]
+        pattern = r'class="unfold" href="([^"#]+)'
+        if name[-1] == "heading" and "beneath folds" in row.partition("<ul>")[0]:
+            # A group that starts folded has its link at its foot.
+            pattern = r'<p><a href="([^"#]+)'
+        link = re.search(pattern, row)[1]
         return table.get("/c/hero.toml" + html.unescape(link)).text
 
     table.begun("stargate", {"template": "archaeologist"})
-    page = press("Languages", table.get("/c/hero.toml").text)
+    page = press(["savvy/languages"], table.get("/c/hero.toml").text)
     assert "Old Norse" in page
     assert "Raise Demolitions" not in page
-    page = press("Savvy", page)
+    page = press(["savvy", "heading"], page)
     assert "Old Norse" in page
     assert "Raise Demolitions" in page
-    assert "Old Norse" not in press("Savvy", page)
+    assert "Old Norse" not in press(["savvy", "heading"], page)
 
 
 MELEE = "agility/melee-attack"

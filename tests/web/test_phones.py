@@ -147,7 +147,7 @@ def test_a_number_that_may_be_negative_asks_for_no_keypad_that_lacks_a_minus(tab
 def test_no_file_picker_asks_for_a_type_that_ios_does_not_know(table):
     # iOS greys out every file that is not of a media type that it knows, and TOML is not one.
     table.rolled("traveller")
-    pages = ["/import", "/backup", "/settings", "/c/hero.toml/build"]
+    pages = ["/import", "/backup", "/settings", "/c/hero.toml/build?chapter=all"]
     accepted = {page: re.findall(r'accept="(.*?)"', table.get(page).text) for page in pages}
     assert accepted.pop("/import") == []
     for (types,) in accepted.values():

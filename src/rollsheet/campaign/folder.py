@@ -259,9 +259,14 @@ class Campaign:
             (path,) = move_all([Move(opened.path, folder, opened.sheet.name)])
             return replace(opened, path=path, data=read_bytes(path))
 
-    def name_if_unnamed(self, opened: Opened) -> Opened:
-        """Gives a file that is still `unnamed.toml` its character's name, once it has one."""
-        return self.retitle(opened) if _is_named(opened.path, "") else opened
+    def name_if_unnamed(self, opened: Opened, passing_names: Iterable[str] = ()) -> Opened:
+        """Gives a file that is still `unnamed.toml` its character's name, once it has one.
+
+        A file that has one of the `passing_names` has no name of its own yet either.
+        """
+        if any(_is_named(opened.path, name) for name in ("", *passing_names)):
+            return self.retitle(opened)
+        return opened
 
     def bin_copy(self, opened: Opened) -> Path:
         """Puts a copy of the file, as it was read, in the bin."""

@@ -96,6 +96,9 @@ def _chosen(tables: Table, typed: str) -> Table:
         key = match(rest, names[section], f"id in [{section}]:")
         return {section: {key: tables[section][key]}}
     found = {section: key for section in names if (key := find(typed, names[section]) or "")}
+    if len(found) > 1:
+        # A card that shares a career's name is seldom what is meant, and has `ideas.ID`.
+        found.pop("ideas", None)
     if not found:
         near = near_miss(typed, [*tables, *(key for table in names.values() for key in table)])
         raise BadInput(unknown(typed, [near] if near else tables, "table or entry"))

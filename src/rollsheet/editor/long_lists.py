@@ -1,6 +1,6 @@
 """A long list on a small screen: what is held and what is suggested, with the rest folded away."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,10 +10,10 @@ from rollsheet.editor.view import Branch, closeness
 _MOST_CHOICES = 8
 _MOST_ROWS = 14
 """A list that is no longer than these is shown whole."""
-_MOST_SUGGESTED = 4
-"""A choice is a whole card, so any more suggestions than this are left in their groups."""
 _FIRST_FEW = 6
-"""How many stand for a long list that has no suggestions and no groups."""
+"""How many stand for a long list: its first suggestions, or with none its first entries."""
+_FIRST_FEW_WITH_ODDS = 3
+"""A choice that shows its odds takes twice the room."""
 
 
 class ChoicesInView(NamedTuple):
@@ -26,9 +26,11 @@ class ChoicesInView(NamedTuple):
 
 
 def choices_in_view(
-    choices: Sequence[Choice], answer: object, suited: Collection[str], sought: str = ""
+    question: Question, left_out: Collection[str], suited: Collection[str], sought: str = ""
 ) -> ChoicesInView:
-    """How to lay out these choices. A search shows all that it fits, and nothing else."""
+    """How to lay out the choices. A search shows all that it fits, and nothing else."""
+    answer = question.answer
+    choices = [each for each in question.choices if each.id == answer or each.id not in left_out]
     is_long = len(choices) > _MOST_CHOICES
     if sought:
         choices = [c for c in choices if closeness(sought, c.name, f"{c.group} {c.blurb}")]
@@ -37,10 +39,12 @@ def choices_in_view(
     if sought or len(others) <= _MOST_CHOICES:
         return ChoicesInView(others, {}, barred, is_long)
 
-    suggested = [each for each in others if each.id in suited][:_MOST_SUGGESTED]
+    has_odds = any(advice.chances for key, advice in question.advice.items() if key)
+    few = _FIRST_FEW_WITH_ODDS if has_odds else _FIRST_FEW
+    suggested = [each for each in others if each.id in suited][:few]
     first = [each for each in others if each.id == answer or each in suggested]
     if not suited and not any(each.group for each in others):
-        first = [each for each in others if each in first or each in others[:_FIRST_FEW]]
+        first = [each for each in others if each in first or each in others[:few]]
     groups: dict[str, list[Choice]] = {}
     for each in others:
         if each not in first:

@@ -11,16 +11,15 @@ from rollsheet.core.errors import BadInput, Conflict, Missing
 from rollsheet.core.evaluate import REFEREE_NOTES, is_answer_key
 from rollsheet.core.existing import is_entered
 from rollsheet.core.questions import Question, Row
-from rollsheet.core.sheet import Budget, Problem, show
+from rollsheet.core.sheet import Budget, Problem
 from rollsheet.editor import changes, review
 from rollsheet.editor.accepting import Accept, can_keep
 from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Step
-from rollsheet.editor.long_lists import ChoicesInView, choices_in_view, groups_to_fold, shortened
 from rollsheet.editor.rerolling import rerollable
 from rollsheet.editor.seated import referees_questions, step_upsets_dice
 from rollsheet.editor.standing_dice import keys_before_dice
-from rollsheet.editor.view import Branch, rows_in_view
+from rollsheet.web.lists import ListView
 from rollsheet.web.slots import BOXES, Box, Slot, said
 from rollsheet.web.steps import Chapter, Steps
 from rollsheet.web.templating import look, token
@@ -73,7 +72,6 @@ class Builder:
         if (previewing or visit.error) and visit.text("do") in ("choose", "roll"):
             self.view["at"] = visit.text("key")
         self.at = self.view.get("at", "")
-        self._suited: dict[str, set[str]] = {}
         self.steps: Steps | None = None
         if self.building:
             wanted = go_to or visit.text("chapter")
@@ -136,18 +134,20 @@ class Builder:
             return True
         return self.frozen or question.key in self._referees
 
-    def is_withheld(self, question: Question, answer: str) -> bool:
-        """Whether this answer is the referee's to give, and the page is a player's."""
+    def withheld(self, question: Question) -> list[str]:
+        """The ids of the choices that are the referee's to take, if the page is a player's."""
+        if self.visit.referee:
+            return []
         game = self.opened.now.rules.game
-        return not self.visit.referee and game.is_referees(question.key, answer)
+        return [each.id for each in question.choices if game.is_referees(question.key, each.id)]
 
     def closed_by_dice(self, question: Question) -> list[str]:
         """The ids of the choices that would change what a die which stands means."""
         if self.is_fixed(question) or question.key not in self._before_standing_dice:
             return []
-        closed = []
+        closed, withheld = [], self.withheld(question)
         for each in question.choices:
-            if not each.barred and not self.is_withheld(question, each.id):
+            if not each.barred and each.id not in withheld:
                 chosen = changes.answer(self.opened.now, question.key, each.id).character
                 if not self.visit.may_make(self.opened, chosen):
                     closed.append(each.id)
@@ -275,88 +275,24 @@ class Builder:
             for question in chapter.questions
         )
 
-    def rows(self, question: Question) -> Branch:
-        """An allocation's rows that are in sight."""
+    def list_view(self, question: Question) -> ListView:
+        """How a question's choices or rows are laid out."""
         view = self.view if question.key == self.at else {}
-        sought = view.get("find", "")
-        pinned = self.rows_in_hand(question)
-        if not sought:
-            pinned |= self.suited(question)
-            question = shortened(question, self.suited(question))
-        return rows_in_view(question, self._opened(question), sought, pinned)
-
-    def rows_in_hand(self, question: Question) -> set[str]:
-        """The ids of the rows that must stay in sight: any at fault, and the one just changed."""
-        rows = {flag.problem.row for flag in self.flagged.get(question.key, ())}
+        # A row stays in sight while it is at fault, and just after it is changed.
+        in_hand = {flag.problem.row for flag in self.flagged.get(question.key, ())}
         if self.visit.text("key") == question.key:
-            rows.add(self.visit.text("row"))
-        return rows
-
-    def folded_groups(self, question: Question, top: Branch) -> set[str]:
-        """The ids of the top rows that start folded. A search folds none."""
-        return set() if self.sought(question) else groups_to_fold(top)
-
-    def is_group_open(self, question: Question, group: Branch) -> bool:
-        """Whether something in a group is being sought or worked on."""
-        if self.sought(question):
-            return True
-        busy = self.rows_in_hand(question).union(self._opened(question))
-        return group.open or any(each.row.id in busy for each in group.walk())
-
-    def sought(self, question: Question) -> str:
-        """What is in a question's search box."""
-        return self.view.get("find", "") if question.key == self.at else ""
-
-    def suited(self, question: Question) -> set[str]:
-        """The ids of the choices or rows that are suggested."""
-        if question.key not in self._suited:
-            fixed = self.is_fixed(question)
-            self._suited[question.key] = set() if fixed else self.opened.now.suited(question)
-        return self._suited[question.key]
-
-    def choices(self, question: Question, closed: Sequence[str]) -> ChoicesInView:
-        """A question's choices as laid out, without those that this visitor cannot take."""
-        offered = [
-            each
-            for each in question.choices
-            if each.id == question.answer
-            or not (each.id in closed or self.is_withheld(question, each.id))
-        ]
-        return choices_in_view(
-            offered, question.answer, self.suited(question), self.sought(question)
-        )
+            in_hand.add(self.visit.text("row"))
+        suited = set() if self.is_fixed(question) else self.opened.now.suited(question)
+        opened = view.get("open", "").splitlines()
+        return ListView(question, suited, view.get("find", ""), opened, in_hand, self.link)
 
     def can_spend_the_rest(self, question: Question) -> bool:
         """Whether an allocation has points that Rollsheet could spend for this visitor."""
         return not self.is_fixed(question) and review.can_spend_more(self.opened.now, question)
 
-    def toggled(self, question: Question, row_id: str) -> str:
-        """The address that opens a row, or closes it and those beneath it. The rest stay."""
-        opened = self._opened(question)
-        rest = [each for each in opened if not f"{each}/".startswith(f"{row_id}/")]
-        after = "\n".join(rest if row_id in opened else [*opened, row_id])
-        return self.link(at=question.key, open=after)
-
-    def _opened(self, question: Question) -> list[str]:
-        return self.view.get("open", "").splitlines() if question.key == self.at else []
-
     def row_action(self, question: Question, do: str = "allocate") -> str:
         """Where an allocation's forms post, but for the row."""
         return self.action(do, fold_up=question.key != self.at, at=question.key, key=question.key)
-
-    @staticmethod
-    def count(question: Question) -> int:
-        """How many rows hold a number."""
-        return sum(not row.heading for row in question.rows)
-
-    @staticmethod
-    def has_totals(question: Question) -> bool:
-        """Whether the rows show more than the number that is stepped."""
-        return any(
-            row.shown.removeprefix("+") not in ("", show(row.value, question.unit))
-            for row in question.rows
-            if not row.heading and not row.spare
-        )
 
     def flags(self, key: str, row: str) -> list[Flag]:
         """What stands against one row."""

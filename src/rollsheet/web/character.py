@@ -75,13 +75,23 @@ def _act(visit: Visit) -> Response:
     if not visit.text("typing"):
         # The change is saved, so it must not be made again if the file is only slow to be named.
         with suppress(Conflict):
-            saved = visit.campaign.name_if_unnamed(saved)
+            saved = visit.campaign.name_if_unnamed(saved, _passing_names(visit, saved))
     go_to = _step_after(visit, command, saved)
     if visit.request.in_place:
         advised = saved if saved.advised else visit.opened(saved.path, advise=True)
         return _page(visit, advised, go_to=go_to)
     builder = Builder(visit, saved, go_to=go_to)
     return visit.go(f"{builder.address}#{builder.focus}")
+
+
+def _passing_names(visit: Visit, opened: Opened) -> set[str]:
+    """The names that a character has had since it had none, if it is still being made.
+
+    A card gives a name, and the file should not keep that once the player types their own.
+    """
+    names = {step.character.name for step in visit.workshop.editor.history(opened).past}
+    is_being_made = "" in names and opened.character.name and not opened.character.ledger
+    return names if is_being_made else set()
 
 
 def _step_after(visit: Visit, command: Command, saved: Opened) -> str:
