@@ -8,7 +8,7 @@ from rollsheet import evaluate
 from rollsheet.campaign.folder import Campaign
 from rollsheet.core.errors import BadInput
 from rollsheet.editor.advancing import Pay
-from rollsheet.editor.building import Choose, Finish, Roll, SetNumber, SetRow, Write
+from rollsheet.editor.building import Choose, Finish, Roll, SetNumber, SetRow, Trim, Write
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.rerolling import Reroll
 from rollsheet.editor.review import remarks
@@ -121,3 +121,21 @@ def test_a_gender_that_the_idea_gave_can_be_rerolled(make):
     nun = make("exemplar", StartFrom("old nun"))
     assert nun.now.texts["gender"] == "Female"
     assert then(nun, Reroll("gender", rng=Random(1))).now.texts["gender"] == "Male"
+
+
+@pytest.mark.parametrize(
+    ("game", "card", "change"),
+    [("dcs", "soldier", SetNumber("age", "19")), ("exemplar", "thief", SetNumber("budget", "20"))],
+)
+def test_trimming_makes_an_overspent_card_legal_and_raises_nothing(make, game, card, change):
+    over = make(game, StartFrom(card), change)
+    keys = {problem.where for problem in over.sheet.problems}
+    assert keys
+    after = then(over, *map(Trim, sorted(keys)))
+    assert not after.sheet.problems
+    for key in keys:
+        was = {row.id: row.value for row in over.now.question(key).rows}
+        assert all(row.value <= was[row.id] for row in after.now.question(key).rows)
+        assert after.now.question(key).budget.spent > after.now.question(key).budget.total / 2
+    with pytest.raises(BadInput, match="nothing here is over budget"):
+        then(after, Trim(min(keys)))

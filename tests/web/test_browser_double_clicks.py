@@ -105,6 +105,7 @@ def building(user, table):
     user.page.get_by_label("The referee's reason").fill("A chosen one")
     user.twice("Waive", ".flag")
     user.twice("Take back")
+    user.twice("Trim to fit")
     user.page.get_by_label("My own disadvantage").fill("Hiccups")
     user.twice("Add", "form:has([placeholder='My own disadvantage'])")
     table.begun("dcs", file="aspects.toml")

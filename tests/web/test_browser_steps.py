@@ -177,3 +177,19 @@ def test_a_refused_number_keeps_the_player_on_its_step(hosted, tabs):
     Thumb(page).press("#next-step")
     expect(page.get_by_role("alert")).to_contain_text("Age")
     expect(page.get_by_label("Age", exact=True)).to_have_value("old")
+
+
+def test_next_takes_typed_words_and_with_none_changes_nothing(hosted, tabs):
+    hosted.begun("stargate")
+    page = tabs(f"{hosted.address}/c/hero.toml/build", **PHONE)
+    thumb = Thumb(page)
+    page.get_by_label("In your own words").fill("doctor")
+    thumb.press("#next-step")
+    expect(page.locator("#readiness")).to_contain_text("Field Doctor")
+    made = hosted.open().data
+    for typed in ("doctor", ""):
+        thumb.go_to("Idea")
+        page.get_by_label("In your own words").fill(typed)
+        thumb.press("#next-step")
+        expect(title(page)).to_have_text("Template")
+        assert hosted.open().data == made

@@ -79,3 +79,19 @@ def test_a_player_who_may_roll_again_need_not_be_allowed_to_type_dice(room, monk
     monkeypatch.setattr("rollsheet.core.dice.Dice.roll", lambda *_: (1, 1))
     assert "<dialog" not in post(phone, home, "roll", key="term.1.outcome").text
     assert room.table.open().character.answers["term.1.outcome"] == (1, 1)
+
+
+def test_a_players_file_follows_their_name_and_not_the_cards(room):
+    phone = room.phone("Ann")
+    home = phone.post("/", data={"do": "new", "game": "stargate"}).url.path
+    post(phone, home, "start", idea="marine").raise_for_status()
+    post(phone, home, "write", key="name", text="Ila Voss").raise_for_status()
+    assert room.table.files() == ["ila-voss.toml"]
+
+
+def test_a_player_can_undo_a_card(room):
+    phone = room.phone("Ann")
+    home = phone.post("/", data={"do": "new", "game": "stargate"}).url.path
+    post(phone, home, "start", idea="marine").raise_for_status()
+    post(phone, home, "undo").raise_for_status()
+    assert room.table.open(*room.table.files()).character.answers == {}

@@ -63,7 +63,7 @@ PLAYERS_COMMANDS = {
     *("Finish", "Buy", "Undo", "SetCondition", "SetCounter", "EndRound", "Hurt", "Heal", "Strike"),
     *("NoteRoll", "MarkUsed", "Reload", "PutDown", "UseUp", "Spend", "Live"),
     *("Gain", "PartWith", "EditItem", "Cash", "Transfer", "Reroll", "SetPortrait"),
-    *("StartFrom", "Surprise"),
+    *("StartFrom", "Surprise", "Trim"),
 }
 REFEREES_ACTIONS = {
     *("describe", "waive", "unwaive", "unlock", "lock", "grant", "adjust", "pay", "give"),

@@ -88,7 +88,7 @@ def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served,
     page.goto("about:blank")
     page.goto(site.address)
     started(page).get_by_role("link", name="Kim", exact=True).click()
-    frame.get_by_role("link", name="Print and export").click()
+    frame.get_by_role("link", name="Export", exact=True).click()
     frame.get_by_role("button", name="Download", exact=True).click()
     expect(frame.locator("main")).to_contain_text("needs the typesetter")
     site.server.is_down = False
@@ -266,6 +266,7 @@ def test_a_portrait_is_taken_in_with_no_pillow_and_is_in_the_backup(site):
     go(site.page, "/?sort=name")
     site.frame.get_by_label("Roll a DCS character").click()
     site.frame.get_by_role("link", name="Build", exact=True).click()
+    site.frame.locator("#previous-step").click()
     field = site.frame.locator("[name=picture]")
     field.element_handle().owner_frame().wait_for_load_state()
     field.set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"\xff\xd8\xff"})

@@ -135,7 +135,7 @@ def test_a_link_and_a_backup_from_2_0_open_whole(site, tmp_path):
     site.page.goto(f"{site.address}#{fragment}")
     site.frame.get_by_role("button", name="Add to the roster").click()
     site.page.wait_for_url("**/#/c/**")
-    site.frame.get_by_role("link", name="Print and export").click()
+    site.frame.get_by_role("link", name="Export", exact=True).click()
     sent = downloaded(site.page, site.frame.locator("a[href$='/file']"))
     (tmp_path / "sent.toml").write_bytes(sent)
     arrived = open_character(tmp_path / "sent.toml")

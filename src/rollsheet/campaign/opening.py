@@ -1,5 +1,6 @@
 """An open character: which sheet to show, when the rules may have changed since it was saved."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -55,7 +56,11 @@ class Opened:
     @cached_property
     def version(self) -> str:
         """Changes with the file, or what there is to accept. A player's ignores secrets."""
-        held = table_of(self.character) if self.is_for_a_player else fingerprint(self.data)
+        if self.is_for_a_player:
+            # A file puts its tables last, so the answers come back in another order.
+            held = json.dumps(table_of(self.character), sort_keys=True, default=str)
+        else:
+            held = fingerprint(self.data)
         return digest([held, list(map(str, self.changes))])
 
     @property

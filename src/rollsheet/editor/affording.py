@@ -1,4 +1,4 @@
-"""Putting back what a life that was finished for the player can no longer pay for.
+"""Putting back what can no longer be paid for.
 
 A change of career leaves the equipment waiting, out of sight, until the new terms are filled in.
 The player cannot see that it will be too dear, so that is not left to them as a problem.
@@ -11,6 +11,8 @@ from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import show
 from rollsheet.core.words import listed
+
+_MOST_TRIMS = 300
 
 
 class Afforded(NamedTuple):
@@ -31,6 +33,43 @@ def within_budgets(before: Evaluation, finished: Evaluation) -> Afforded:
         if first and question and (lowered := _lowered(first, question)):
             notices.append(f"There was not enough for all of “{first.prompt}”. Put back {lowered}.")
     return Afforded(now, " ".join(notices))
+
+
+def trimmed(now: Evaluation, question: Question) -> Afforded:
+    """The character with one allocation lowered until it is paid for, or can go no lower.
+
+    Each row gives up a step in turn, the least and narrowest first, so the build keeps its shape.
+    """
+    asked, turns = question, list[str]()
+    is_stuck = False
+    for _ in range(_MOST_TRIMS):
+        if asked.budget is None or asked.budget.left >= 0:
+            break
+        if not turns:
+            if is_stuck:
+                break
+            held = [row for row in asked.rows if row.can_fall and row.value > 0]
+            turns = [row.id for row in sorted(held, key=lambda row: (row.value, -row.depth))]
+            is_stuck = True
+        elif lowered := _a_step_lower(now, asked, turns.pop(0)):
+            (now, asked), is_stuck = lowered, False
+    return Afforded(now, _lowered(question, asked))
+
+
+def _a_step_lower(
+    now: Evaluation, question: Question, row_id: str
+) -> tuple[Evaluation, Question] | None:
+    """The character with this row lowered, if that saves something and breaks no other rule."""
+    after = now.of(now.character.with_answer(question.key, question.stepped(row_id, -1) or None))
+    asked = after.question(question.key)
+    if (
+        not (asked and asked.budget and question.budget)
+        or asked.budget.left <= question.budget.left
+    ):
+        return None
+    known = {problem.id for problem in now.sheet.problems}
+    own = {problem.id for problem in after.sheet.problems if problem.where == question.key}
+    return (after, asked) if own <= known else None
 
 
 def _cheaper(now: Evaluation, question: Question) -> Answer | None:

@@ -17,7 +17,7 @@ from rollsheet.core.sheet import PIPS, Problem
 from rollsheet.core.words import listed, whole_number
 from rollsheet.editor import changes, displacing
 from rollsheet.editor.advancing import read_money
-from rollsheet.editor.affording import within_budgets
+from rollsheet.editor.affording import trimmed, within_budgets
 from rollsheet.editor.command import Command, Result
 from rollsheet.editor.standing_dice import dice_stand, keys_before_dice
 from rollsheet.editor.view import waits_for
@@ -208,6 +208,19 @@ class AddRow(Answering):
                         "cannot be added there, or is on the list already", self.name[:60]
                     )
         return result
+
+
+@dataclass(frozen=True)
+class Trim(Answering):
+    """Lowers an overspent allocation's rows until it is paid for."""
+
+    def run(self, opened: Opened) -> Result:
+        now = opened.now
+        after, lowered = trimmed(now, self.question(now, "allocate"))
+        if not lowered:
+            raise Refusal("nothing here is over budget, or nothing can be lowered")
+        answered = changes.answer(now, self.key, after.character.answers.get(self.key))
+        return Result(answered.character, f"Put back {lowered}. {answered.notice}".strip())
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,6 @@ class Remark(NamedTuple):
     kind: Literal["unfinished", "problem", "approval", "unspent", "missing"]
     text: str
     key: str
-    spendable: bool = False
-    """Whether spending the rest of that question's points would settle it."""
 
 
 class Rating(NamedTuple):
@@ -39,13 +37,13 @@ def remarks(now: Evaluation) -> list[Remark]:
             found.append(Remark("problem", problem.message, problem.where))
     for question in now.questions:
         if question.open and question.budget:
-            found.append(Remark("unfinished", _unspent(question), question.key, True))
+            found.append(Remark("unfinished", _unspent(question), question.key))
         elif question.open:
             found.append(Remark("unfinished", f"Still to answer: {question.prompt}", question.key))
     if not now.character.ledger:
         for question in now.questions:
             if can_spend_more(now, question) and not question.open:
-                found.append(Remark("unspent", _unspent(question), question.key, True))
+                found.append(Remark("unspent", _unspent(question), question.key))
         found += [Remark("missing", gap.text, gap.key) for gap in now.gaps()]
     for approval in sheet.approvals:
         if approval.where in asked:

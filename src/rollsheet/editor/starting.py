@@ -30,7 +30,7 @@ class StartFrom(Command):
     keeps_words: bool = True
 
     def target(self, opened: Opened) -> object:
-        return dict(opened.character.answers)
+        return sorted(opened.character.answers.items())
 
     def run(self, opened: Opened) -> Result:
         _require_a_beginning(opened)
@@ -44,6 +44,8 @@ class StartFrom(Command):
             )
         notice = f"“{words}” is nearest to {card.name}." if card and words != card.id else ""
         if now.rules.game.lifepath:
+            if card and now.sheet.finished:
+                notice = f"This life has been lived, so it stays. For {card.name}, build a new one."
             return Result(now.character.with_answer(IDEA, words or None), notice)
 
         given = now.character.answers
@@ -67,7 +69,7 @@ class Surprise(Command):
     rng: Random = field(default_factory=Random, compare=False)
 
     def target(self, opened: Opened) -> object:
-        return dict(opened.character.answers)
+        return sorted(opened.character.answers.items())
 
     def run(self, opened: Opened) -> Result:
         _require_a_beginning(opened)

@@ -286,9 +286,15 @@ class Builder:
         opened = view.get("open", "").splitlines()
         return ListView(question, suited, view.get("find", ""), opened, in_hand, self.link)
 
-    def can_spend_the_rest(self, question: Question) -> bool:
-        """Whether an allocation has points that Rollsheet could spend for this visitor."""
-        return not self.is_fixed(question) and review.can_spend_more(self.opened.now, question)
+    def balancing(self, key: str) -> str:
+        """The action that would bring an allocation's budget out even, if this visitor has one."""
+        question = self.opened.now.question(key)
+        if question is None or question.budget is None or self.is_fixed(question):
+            return ""
+        if question.budget.left < 0:
+            is_at_fault = any(flag.kind == "problem" for flag in self.flagged.get(key, ()))
+            return "trim" if is_at_fault else ""
+        return "finish" if review.can_spend_more(self.opened.now, question) else ""
 
     def row_action(self, question: Question, do: str = "allocate") -> str:
         """Where an allocation's forms post, but for the row."""

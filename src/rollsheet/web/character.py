@@ -9,6 +9,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.core import limits
 from rollsheet.core.errors import Conflict
 from rollsheet.core.figures import Difference, differences
+from rollsheet.core.ideas import IDEA
 from rollsheet.core.questions import Question
 from rollsheet.editor import accepting, advancing, building, changes, starting, trading
 from rollsheet.editor.command import Command, mark
@@ -65,6 +66,8 @@ def _page(
 def _act(visit: Visit) -> Response:
     opened, editor = visit.open(visit.parts["who"]), visit.workshop.editor
     command = _command(visit)
+    if _is_only_passing(visit, opened):
+        return _show_step(visit, opened, steps.FIRST)
     if isinstance(command, accepting.Rebuild) and not visit.text("confirmed"):
         return _page(visit, visit.open(visit.parts["who"], advise=True), _rebuilt(visit, opened))
     change = editor.attempt(opened, command)
@@ -76,12 +79,21 @@ def _act(visit: Visit) -> Response:
         # The change is saved, so it must not be made again if the file is only slow to be named.
         with suppress(Conflict):
             saved = visit.campaign.name_if_unnamed(saved, _passing_names(visit, saved))
-    go_to = _step_after(visit, command, saved)
+    return _show_step(visit, saved, _step_after(visit, command, saved))
+
+
+def _show_step(visit: Visit, opened: Opened, go_to: str) -> Response:
     if visit.request.in_place:
-        advised = saved if saved.advised else visit.opened(saved.path, advise=True)
+        advised = opened if opened.advised else visit.opened(opened.path, advise=True)
         return _page(visit, advised, go_to=go_to)
-    builder = Builder(visit, saved, go_to=go_to)
+    builder = Builder(visit, opened, go_to=go_to)
     return visit.go(f"{builder.address}#{builder.focus}")
+
+
+def _is_only_passing(visit: Visit, opened: Opened) -> bool:
+    """Next sends the first step's box, so that typed words count. Untouched, it starts nothing."""
+    idea = opened.character.answers.get(IDEA, "")
+    return bool(visit.text("onward")) and visit.text("idea") in ("", idea)
 
 
 def _passing_names(visit: Visit, opened: Opened) -> set[str]:
@@ -182,6 +194,7 @@ _COMMANDS: Mapping[str, Callable[[Visit], Command]] = {
     "add-row": lambda v: building.AddRow(v.text("key"), v.fields.get("row", ""), v.text("own")),
     "forget": lambda v: building.Forget(v.fields.get("key", ""), v.fields.get("row", "")),
     "finish": lambda v: building.Finish(v.text("key")),
+    "trim": lambda v: building.Trim(v.text("key")),
     "start": lambda v: starting.StartFrom(v.text("idea"), v.text("confirmed") != "afresh"),
     "surprise": lambda v: starting.Surprise(v.text("confirmed") != "afresh"),
     "describe": lambda v: building.Describe(v.text("role", "pc"), v.text("player"), v.text("tags")),

@@ -10,6 +10,7 @@ from rollsheet.core.names import slug
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import Budget, Line
 from rollsheet.editor.review import Remark, remarks
+from rollsheet.editor.starting import can_start
 
 IDEA, REVIEW = "idea", "review"
 ALL = "all"
@@ -139,6 +140,8 @@ def _steps(
 
 
 def _purpose_of_an_idea(now: Evaluation) -> str:
+    if not can_start(now):
+        return "How this character began."
     if not now.rules.ideas:
         return "Make each choice yourself, or have them all made for you."
     if now.rules.game.lifepath:

@@ -50,6 +50,7 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     building.Step: _ANSWERS,
     building.SetRow: _ANSWERS,
     building.AddRow: _ANSWERS,
+    building.Trim: _ANSWERS,
     building.Forget: _ANSWERS,
     building.Finish: (*_ANSWERS, "role", "ledger"),
     starting.StartFrom: _ANSWERS,

@@ -119,10 +119,11 @@ class BuildingRules(Machine):
 
     @rule(rng=CHANCE)
     def settle_a_problem(self, rng: Random) -> None:
-        """Waive it, take a waiver back, or forget the answer."""
+        """Waive it, take a waiver back, or trim or forget the answer."""
         opened, commands = self.anyone(rng), list[Command]()
         for problem in (*opened.sheet.problems, *opened.sheet.approvals):
             commands.append(building.Waive(problem.id, "Just this once"))
+            commands.append(building.Trim(problem.where))
             commands.append(building.Forget(problem.where, problem.row))
         commands += [building.Unwaive(each.problem) for each in opened.character.waivers]
         if commands:

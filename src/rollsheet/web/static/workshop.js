@@ -16,6 +16,7 @@
 "use strict";
 
 const PAUSE_MS = 350;
+const NARROW_PX = 640; // as in the styles
 const TRY_LATER = [408, 429, 502, 503, 504]; // a busy table's statuses, and a proxy's when it has no answer
 const FIELDS = "input:not([type=hidden]), textarea, select";
 
@@ -135,6 +136,8 @@ function lay(page, job) {
 // A step of the builder starts at its top, or at the question that its link names.
 function arrive(hash) {
   scrollTo(0, 0);
+  // A phone has no room for the menu and the masthead as well.
+  if (innerWidth <= NARROW_PX) scrollTo(0, document.querySelector("nav.steps")?.offsetTop ?? 0);
   document.getElementById("step-title")?.focus({ preventScroll: true });
   showQuestion(hash);
   centreCurrentStep();

@@ -22,7 +22,7 @@ MOST_CHARACTERS = 10
 _PEOPLE = 50
 _BUILDING = (
     *("choose", "roll", "roll-on", "number", "write", "allocate", "add-row", "forget", "finish"),
-    *("buy", "undo", "redo", "reroll", "portrait", "no-portrait", "start", "surprise"),
+    *("buy", "undo", "redo", "reroll", "portrait", "no-portrait", "start", "surprise", "trim"),
 )
 _PLAYING = (
     *rolling.CHANGES,
