@@ -1,7 +1,7 @@
 """The encounter: who is in the fight, how far it has got, and what has befallen each NPC."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, field_validator
 
@@ -9,12 +9,23 @@ from rollsheet.campaign.file_model import Level, Text, Word
 from rollsheet.campaign.play_model import PlayModel, play_table
 from rollsheet.campaign.table_files import TableFile, read_table_file
 from rollsheet.core import limits
+from rollsheet.core.character import Entry
+from rollsheet.core.fight import FOES, PARTY, Timer, Turn
 from rollsheet.core.pack import Name, Record
+from rollsheet.core.stance import Cover, Stance
 from rollsheet.core.state import UNTOUCHED, PlayState
 
 MOST_COMBATANTS = 60
+MOST_METRES = 100_000
+MOST_POINTS = 20
+
+StandingAnswer = Literal["ask", "auto", "always", "never"]
+"""Whether to defend against an attack: as asked each time, as an NPC would, always or never."""
+STANDING_ANSWERS: tuple[StandingAnswer, ...] = get_args(StandingAnswer)
+ASK, AUTO, ALWAYS, NEVER = STANDING_ANSWERS
 
 _Count = Annotated[int, Field(ge=0, le=limits.LEVEL)]
+_Phase = Annotated[int, Field(ge=1, le=100)]
 
 
 class Cost(Record):
@@ -25,12 +36,63 @@ class Cost(Record):
     amount: Level = 0
     price: _Count = 0
 
+    @classmethod
+    def of(cls, entry: Entry) -> "Cost":
+        """What is kept of an entry."""
+        return cls(kind=entry.kind, trait=entry.trait, amount=entry.amount, price=entry.price)
+
+
+class StanceModel(Record):
+    """See `Stance`."""
+
+    cover: Cover = ""
+    is_down: bool = False
+    aim: _Count = 0
+    is_aiming: bool = False
+    attacks: _Count = 0
+    declared: _Count = 0
+    defences: _Count = 0
+    dodge: Level | None = None
+    parry: Level | None = None
+    is_full_dodge: bool = False
+
+    @classmethod
+    def of(cls, stance: Stance) -> "StanceModel":
+        """A stance, for the file."""
+        return _AT_EASE.model_copy(update=stance._asdict())
+
+    def stance(self) -> Stance:
+        """What it holds."""
+        return Stance(**dict(self))
+
+
+_AT_EASE = StanceModel()
+
+
+class TurnModel(Record):
+    """See `Turn`."""
+
+    round: _Count
+    phase: _Phase = 1
+    key: Word = ""
+
+    @classmethod
+    def of(cls, turn: Turn) -> "TurnModel":
+        """A turn, for the file."""
+        return cls(**turn._asdict())
+
+    def turn(self) -> Turn:
+        """What it holds."""
+        return Turn(self.round, self.phase, self.key)
+
 
 class Combatant(Record):
     """A character in the fight, by its id. `file` and `name` are as they were when it joined.
 
     A copy of an NPC has a `number`, and its own `play` and `costs`. Anyone else's are in their
-    own file. Until the referee says whether it is `hidden`, that follows from who it is.
+    own file. Until the referee says whether it is `hidden`, that follows from who it is. So do
+    its `side` and its standing `answer`. `weapon` is the last that it attacked with, and `until`
+    has the turn on which each of its timed conditions ends.
     """
 
     key: Name
@@ -42,6 +104,32 @@ class Combatant(Record):
     initiative: Level | None = None
     play: PlayModel | None = None
     costs: Annotated[list[Cost], Field(max_length=limits.ROWS)] = []
+    called: Word = ""
+    side: Literal["party", "foes"] | None = None
+    weapon: Text = ""
+    answer: StandingAnswer | None = None
+    points: Annotated[int, Field(ge=0, le=MOST_POINTS)] = 0
+    stance: StanceModel = _AT_EASE
+    until: Annotated[dict[Text, TurnModel], Field(max_length=limits.ROWS)] = {}
+
+    def but(self, **changes: object) -> "Combatant":
+        """This combatant with some fields changed."""
+        return self.model_copy(update=changes)
+
+    @property
+    def fights_for(self) -> str:
+        """Its side. Copies of NPCs are foes until the referee says otherwise."""
+        return self.side or (FOES if self.is_copy else PARTY)
+
+    @property
+    def standing_answer(self) -> StandingAnswer:
+        """Copies of NPCs answer by themselves, and anyone else is asked."""
+        return self.answer or (AUTO if self.is_copy else ASK)
+
+    @property
+    def timers(self) -> tuple[Timer, ...]:
+        """Its timed conditions."""
+        return tuple(Timer(name, ends.turn()) for name, ends in self.until.items())
 
     @property
     def is_copy(self) -> bool:
@@ -63,12 +151,15 @@ class Encounter(Record):
     """What `table/encounter.toml` holds. Round 0 is before the fight starts.
 
     `turn` is the key of whoever is acting, and `acted` those who have had this phase's turn.
+    For `spent` and `metres`, see `Fight`.
     """
 
     round: _Count = 0
-    phase: Annotated[int, Field(ge=1, le=100)] = 1
+    phase: _Phase = 1
     turn: Word = ""
     acted: list[Word] = []
+    spent: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
+    metres: Annotated[int, Field(ge=0, le=MOST_METRES)] | None = None
     combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
 
     @field_validator("combatants")

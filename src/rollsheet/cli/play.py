@@ -11,15 +11,15 @@ import click
 
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
-from rollsheet.cli import console, flags, play_report
+from rollsheet.cli import console, flags, play_attack, play_report
 from rollsheet.cli.show import notices
-from rollsheet.core import entries, limits, play
+from rollsheet.core import entries, play
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, match, unknown
-from rollsheet.core.words import listed, split_faces
+from rollsheet.core.words import listed
 from rollsheet.editor import playing, rolls, trading
-from rollsheet.editor.advancing import Entering, read_number
+from rollsheet.editor.advancing import Entering
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor
 from rollsheet.formats.text import Page
@@ -28,8 +28,11 @@ _ROLLS = ("roll", "weapon", "initiative", "damage")
 _TRADES = ("buy", "sell", "loot", "edit")
 _GOES_WITH = {
     **dict.fromkeys(("with", "choose", "difficulty", "modifier"), _ROLLS[:2]),
-    **dict.fromkeys(("then", "chance"), _ROLLS),
-    "dice": (*_ROLLS, "hit"),
+    **dict.fromkeys(("range", "cover", "dodge", "burst", "aim", "from_blast"), ("at",)),
+    "at": ("weapon",),
+    "then": _ROLLS,
+    "chance": (*_ROLLS, "treat"),
+    "dice": (*_ROLLS, "hit", "treat", "rest"),
     "faces": ("hit",),
     "where": ("hurt", "hit", "heal"),
     "count": (*_TRADES, "give"),
@@ -41,7 +44,9 @@ _GOES_WITH = {
     "give_money": ("to",),
 }
 _ONE_AT_A_TIME = (
-    ("hurt", "hit", "heal"),
+    ("hurt", "hit", "heal", "rest"),
+    *(("at", other) for other in ("roll", "then", "with", "difficulty")),
+    *(("treat", other) for other in _ROLLS),
     (*_TRADES, "give", "give_money"),
     ("initiative", "damage", "roll"),
     ("initiative", "damage", "weapon"),
@@ -59,6 +64,13 @@ def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags
 @click.argument("file", type=flags.FILE)
 @click.option("--roll", metavar="TRAIT", help="Roll a skill or an attribute.")
 @click.option("--weapon", metavar="NAME", help="Attack with it, by its own skill or --roll's.")
+@click.option("--at", type=flags.FILE, multiple=True, help="Whom at; repeat it for a blast.")
+@click.option("--range", metavar="METRES", help="How far off they are, if not at short range.")
+@click.option("--cover", metavar="quarter|half|three-quarters", help="What they are behind.")
+@click.option("--dodge", is_flag=True, help="They dodge, or else parry or block.")
+@click.option("--burst", metavar="N", help="Fire so many rounds.")
+@click.option("--aim", metavar="N", help="The actions spent aiming.")
+@_each("--from-blast", "METRES", "How far from a blast's centre each --at is, in order.")
 @click.option("--damage", metavar="WEAPON", help="Roll its damage alone.")
 @click.option("--initiative", is_flag=True, help="Work out initiative.")
 @click.option("--with", metavar="ATTRIBUTE", help="The attribute that helps.")
@@ -67,14 +79,17 @@ def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags
 @click.option("--modifier", metavar="N", help="Add to the roll, or with a minus take from it.")
 @click.option("--chance", is_flag=True, help="Show the chance and the choices, and do not roll.")
 @_each("--then", "SEQUEL", "Follow the roll with another, such as its damage.")
-@_each("--dice", '"3 5"', "Real dice: once for the roll, and once for each --then.")
+@_each("--dice", '"3 5"', "Real dice: once for each roll, in the order made.")
 @flags.seed_flag
 @click.option("--hurt", metavar="N", help="Take damage that has got through.")
 @click.option("--hit", metavar="N", help="Take damage that armour and toughness have yet to meet.")
 @click.option("--faces", metavar='"3 5"', help="That damage's dice, where armour stops dice.")
 @click.option("--heal", metavar="N|all", help="Heal.")
+@click.option("--treat", type=flags.FILE, metavar="FILE", help="Give them first aid.")
+@click.option("--rest", metavar="DAYS", help="Recover for so long.")
 @click.option("--where", metavar="PLACE", help="Where the wound is.")
 @click.option("--end-round", is_flag=True, help="Let what lasts a round wear off.")
+@click.option("--end-fight", is_flag=True, help="End what lasts no longer, such as a stun.")
 @_each("--condition", "NAME", "Take on a condition.")
 @_each("--end-condition", "NAME", "Be rid of one.")
 @flags.pairs_flag("--counter", "counter", "Set a counter; +N moves it, and no N ends it.", "NAME=N")
@@ -113,15 +128,20 @@ def play_command(file: Path, format_name: str, **given: Any) -> None:
     \b
     rollsheet play ila.toml --roll Pilot --with Dexterity --difficulty difficult
     rollsheet play ila.toml --weapon Cutlass --then damage
+    rollsheet play ila.toml --weapon Pistol --at guard.toml --range 20 --cover half
     rollsheet play ila.toml --hurt 7
     """
     named = {name for name, value in given.items() if value not in (None, False, (), {})}
     _require_fitting(named)
     asked, opened, as_json = SimpleNamespace(**given), open_character(file), format_name == "json"
     commands = list(_commands(opened, asked))
-    if named & {*_ROLLS, "catalogue"} and (commands or asked.to or {"catalogue"} < named):
+    if named & {*_ROLLS, "treat", "catalogue"} and (commands or asked.to or {"catalogue"} < named):
         raise BadInput("roll, or list the catalogue, in a command of its own")
-    if named & set(_ROLLS):
+    if asked.at:
+        play_attack.attack(opened, asked, as_json)
+    elif asked.treat:
+        play_attack.treat(opened, asked, as_json)
+    elif named & set(_ROLLS):
         _roll(opened, asked, as_json)
     elif asked.catalogue:
         play_report.catalogue(opened, as_json)
@@ -209,16 +229,17 @@ def _commands(opened: Opened, asked: SimpleNamespace) -> Iterator[Command]:
     if asked.hurt is not None:
         yield playing.Hurt(asked.hurt, asked.where or "", Random(asked.seed))
     if asked.hit is not None:
-        typed = filter(None, split_faces(asked.faces or ""))
-        faces = tuple(read_number(each, "--faces", limits.SIDES) for each in typed)
-        if min(faces, default=1) < 1:
-            raise BadInput("a die shows 1 or more", "--faces")
+        faces = playing.read_faces(asked.faces or "", "--faces")
         where, dice = asked.where or "", " ".join(asked.dice)
         yield playing.Strike(asked.hit, where, Random(asked.seed), faces, dice)
     if asked.heal is not None:
         yield playing.Heal(asked.heal, asked.where or "")
+    if asked.rest is not None:
+        yield playing.Rest(asked.rest, " ".join(asked.dice), Random(asked.seed))
     if asked.end_round:
-        yield playing.EndRound()
+        yield playing.EndRound(Random(asked.seed))
+    if asked.end_fight:
+        yield playing.EndFight()
     for name in asked.end_condition:
         held = opened.character.play.conditions
         yield playing.SetCondition(match(name, held, "condition to end:"), on=False)

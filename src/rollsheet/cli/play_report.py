@@ -1,6 +1,7 @@
 """What `rollsheet play` prints: a chance, some rolls, or how a character stands."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import groupby
 from typing import Any
 
@@ -29,7 +30,7 @@ def chance(opened: Opened, made: Ready, as_json: bool) -> None:
     if as_json:
         unrolled: dict[str, object] = {"dice": [], "total": None, "success": None}
         offered = {"difficulties": dict(levels), "choices": choices}
-        console.print_json(_check_as_dict(made.check) | unrolled | offered)
+        console.print_json(check_as_dict(made.check) | unrolled | offered)
         return
     page = console.page()
     rows = [("--difficulty", ", ".join(levels))] * bool(levels)
@@ -38,22 +39,26 @@ def chance(opened: Opened, made: Ready, as_json: bool) -> None:
         options = (each or name for each, name in variation.options.items())
         rows.append((flag, f"{variation.label}: {', '.join(options)}"))
     lines = [*page.heading("Choices"), *page.table(rows)] if rows else []
-    console.print_lines([*_check_lines(made.check, page), *lines])
+    console.print_lines([*check_lines(made.check, page), *lines])
 
 
-def rolls(check: Check, outcomes: Sequence[Outcome], as_json: bool) -> None:
-    """A roll, and those that followed it."""
+def rolls(check: Check, outcomes: Sequence[Outcome], as_json: bool, news: str = "") -> None:
+    """A roll, those that followed it, and any `news` of what it did."""
     first, *rest = outcomes
     if as_json:
-        then = {"then": [_outcome_as_dict(each) for each in rest]}
-        console.print_json(_outcome_as_dict(first) | _check_as_dict(check) | then)
+        then: dict[str, object] = {"then": [_outcome_as_dict(each) for each in rest]}
+        if news:
+            then["news"] = [news]
+        console.print_json(_outcome_as_dict(first) | check_as_dict(check) | then)
         return
     page = console.page()
-    lines = [*_check_lines(check, page), *_outcome_lines(first, page)]
+    lines = [*check_lines(check, page), *_outcome_lines(first, page)]
     for outcome in rest:
         lines += [page.styled(outcome.title, "bold"), *_outcome_lines(outcome, page)]
     for key, sequel in outcomes[-1].sequels.items():
         lines += page.wrapped(f"--then {key}: {sequel.label}", style="dim")
+    if news:
+        lines += page.wrapped(news, style="bold")
     console.print_lines(lines)
 
 
@@ -101,7 +106,8 @@ def catalogue(opened: Opened, as_json: bool) -> None:
     console.print_lines(lines)
 
 
-def _check_as_dict(check: Check) -> dict[str, object]:
+def check_as_dict(check: Check) -> dict[str, object]:
+    """A roll that is ready, for JSON."""
     exact = None if check.chance is None else str(check.chance)
     return {"title": check.title, "needs": check.needs, "reasons": check.reasons, "chance": exact}
 
@@ -120,13 +126,19 @@ def _outcome_as_dict(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _check_lines(check: Check, page: Page) -> Iterator[str]:
+def exactly(chance: Fraction) -> str:
+    """`42% (5/12)`. A long fraction is left out."""
+    is_short = len(str(chance)) <= _LONGEST_FRACTION
+    return f"{percent(chance)} ({chance})" if is_short else percent(chance)
+
+
+def check_lines(check: Check, page: Page) -> Iterator[str]:
+    """A roll that is ready, with its reasons and its chance."""
     yield from page.wrapped(f"{check.title}: {check.needs}", indent=0, style="bold")
     if check.reasons:
         yield from page.wrapped("; ".join(check.reasons), style="dim")
     if check.chance is not None:
-        exact = f" ({check.chance})" * (len(str(check.chance)) <= _LONGEST_FRACTION)
-        yield from page.wrapped(f"Chance: {percent(check.chance)}{exact}")
+        yield from page.wrapped(f"Chance: {exactly(check.chance)}")
 
 
 def _outcome_lines(outcome: Outcome, page: Page) -> Iterator[str]:
@@ -182,7 +194,10 @@ def _table_lines(opened: Opened, table: Play[Any], page: Page) -> Iterator[str]:
             yield from page.heading(title)
         for row in shown:
             left = "" if row.rounds_left is None else f"{row.rounds_left:,} left"
-            said = item_text(row.item._replace(name=row.label, note=left))
+            to_hit = table.to_hit(row.item) if row.is_weapon and not row.lot.put_down else ""
+            more = row.item.gear.traits() if row.item.gear else []
+            note = "; ".join(filter(None, [to_hit and f"{to_hit} to hit", *more, left]))
+            said = item_text(row.item._replace(name=row.label, note=note))
             yield from page.wrapped(said, lead="- ")
     for row in rows:
         if fault := fault_in_row(opened.now, row):

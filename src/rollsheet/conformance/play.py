@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 from math import factorial, prod
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import pytest
 
@@ -42,7 +43,7 @@ class PlayConformance:
         if opened.play().hurt_by and seed % 2:
             opened = Editor().attempt(opened, playing.Hurt("5", rng=rng)).after
         weapons = [row.key for row in opened.play().equipment.rows if row.is_weapon]
-        aim = {"weapon": rng.choice(weapons)} if weapons and seed % 3 == 0 else {}
+        aim: dict[str, Any] = {"weapon": rng.choice(weapons)} if weapons and seed % 3 == 0 else {}
         aim = aim or {"trait": rng.choice(list(opened.now.traits()))}
         aim["difficulty"] = rng.choice(list(opened.play().difficulties()) or ["12"])
         try:

@@ -1,27 +1,53 @@
-"""One character's side of a fight, as pure functions: making a roll, and taking a hit."""
+"""One character's side of a fight, as pure functions: rolls, first aid, and taking a hit."""
 
 from dataclasses import replace
 from typing import Any
 
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.items import Held
-from rollsheet.core.play import Change, Hit, Outcome, Play, Sequel, Task, Throw
+from rollsheet.core.play import Change, Check, Hit, Outcome, Play, Sequel, Task, Throw
 from rollsheet.core.sheet import Item
+from rollsheet.core.stance import AT_EASE, Stance
 from rollsheet.core.state import PlayState, with_name
+from rollsheet.core.words import counted
 
 
-def after_rolling(play: Play[Any], task: Task, weapon: Held | None) -> PlayState:
-    """The state with the task's skills marked as used, and one round fired; or `Refusal`."""
+def require_ready(weapon: Held, rounds: int = 1) -> None:
+    """Raises `Refusal` unless a weapon is in hand, with so many rounds to fire."""
+    if weapon.lot.put_down:
+        raise Refusal("has been put down; pick it up first", weapon.label)
+    if weapon.rounds_left == 0:
+        cause = "has no rounds left; reload it" if weapon.can_reload else "is used up"
+        raise Refusal(cause, weapon.label)
+    if weapon.rounds_left is not None and weapon.rounds_left < rounds:
+        raise Refusal(f"has {counted(weapon.rounds_left, 'round')} left", weapon.label)
+
+
+def after_rolling(play: Play[Any], task: Task, weapon: Held | None, rounds: int = 1) -> PlayState:
+    """The state with the task's skills marked as used, and its rounds fired; or `Refusal`."""
     state = play.record
+    if weapon:
+        require_ready(weapon, rounds)
     if weapon and weapon.rounds_left is not None:
-        if not weapon.rounds_left:
-            cause = "has no rounds left; reload it" if weapon.can_reload else "is used up"
-            raise Refusal(cause, weapon.label)
-        one = weapon.lot._replace(quantity=1, fired=weapon.lot.fired + 1)
+        one = weapon.lot._replace(quantity=1, fired=weapon.lot.fired + rounds)
         state = play.equipment.with_lot(weapon, one)
     for skill in play.uses(task):
         state = replace(state, used=with_name(state.used, skill, True))
     return state
+
+
+def first_aid(
+    medic: Play[Any], patient: Play[Any], is_own: bool, stance: Stance = AT_EASE
+) -> tuple[Task, Check]:
+    """The task of treating someone, and its roll; or `Refusal`."""
+    if medic.is_out() or stance.is_down:
+        raise Refusal("is in no state to give first aid", medic.sheet.title)
+    if type(patient) is not type(medic):
+        raise Refusal("is of another game", patient.sheet.title)
+    if patient.is_dead():
+        raise Refusal("is dead, and beyond first aid", patient.sheet.title)
+    task = medic.first_aid(patient, is_own)._replace(stance=stance)
+    return task, medic.check(task)
 
 
 def with_damage(play: Play[Any], weapon: Item | None, attack: Outcome) -> Outcome:

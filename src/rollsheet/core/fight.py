@@ -3,7 +3,7 @@
 Nothing here knows of files, of who may see what, or of Undo.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +11,27 @@ from typing import Any, NamedTuple
 from rollsheet.core.attempts import take_hit
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import Missing, Refusal
-from rollsheet.core.play import Change, Check, Hit, Outcome, Play, Throw
+from rollsheet.core.play import Change, Check, Hit, Outcome, Play, Throw, fair
+from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.state import Wounds, with_name
+
+PARTY, FOES = "party", "foes"
+"""The two sides."""
+
+
+class Turn(NamedTuple):
+    """The turn of the fighter with this key, in one phase of one round."""
+
+    round: int
+    phase: int
+    key: str
+
+
+class Timer(NamedTuple):
+    """A condition that ends when the fight comes to a turn."""
+
+    condition: str
+    ends: Turn
 
 
 @dataclass(frozen=True)
@@ -25,6 +45,9 @@ class Fighter:
     name: str
     play: Play[Any] | None = None
     given: int | None = None
+    side: str = PARTY
+    stance: Stance = AT_EASE
+    timers: tuple[Timer, ...] = ()
 
     @property
     def initiative(self) -> int | None:
@@ -44,7 +67,7 @@ class Fighter:
     @cached_property
     def is_out(self) -> bool:
         """Whether the turn passes it by."""
-        return self.play is None or self.play.is_out()
+        return self.play is None or self.stance.is_down or self.play.is_out()
 
     def acts_in(self, phase: int) -> bool:
         """Whether it has a turn in this phase. Where a game has no phases, that is the last."""
@@ -77,6 +100,8 @@ class Fight:
     """`fighters` are in the order of joining. The round is 0 until the fight starts.
 
     `turn` is the key of whoever is acting, and `acted` has those who have had this phase's turn.
+    `spent` has later turns that are gone already, as on a block. `metres` is the range between
+    the sides; until it is set, every shot is at its weapon's first range.
     """
 
     fighters: tuple[Fighter, ...] = ()
@@ -84,6 +109,13 @@ class Fight:
     phase: int = 1
     turn: str = ""
     acted: tuple[str, ...] = ()
+    spent: tuple[Turn, ...] = ()
+    metres: int | None = None
+
+    @property
+    def now(self) -> Turn:
+        """The turn that is being taken."""
+        return Turn(self.round, self.phase, self.turn)
 
     @cached_property
     def order(self) -> list[Fighter]:
@@ -106,6 +138,35 @@ class Fight:
         """The fight with this one in place of the one that has its key."""
         fighters = tuple(changed if each.key == changed.key else each for each in self.fighters)
         return replace(self, fighters=fighters)
+
+    def with_wounds(self, key: str, wounds: Wounds) -> "Fight":
+        """The fight with other wounds on one fighter."""
+        fighter = self.fighter(key)
+        play = _play_of(fighter)
+        if wounds == play.state:
+            return self
+        after = play.in_state(replace(play.record, wounds=wounds))
+        return self.with_fighter(replace(fighter, play=after))
+
+    def turns_to_come(self) -> Iterator[Turn]:
+        """Every turn after this one that is not spent, if nothing changes."""
+        last_round = max(turn.round for turn in (self.now, *self.spent)) + 1
+        for number in range(max(self.round, 1), last_round + 1):
+            is_under_way = number == self.round
+            first_phase = min(self.phase, self.phases) if is_under_way else self.phases
+            for phase in range(first_phase, 0, -1):
+                done = (*self.acted, self.turn) if is_under_way and phase == first_phase else ()
+                for each in self.order:
+                    turn = Turn(number, phase, each.key)
+                    if each.acts_in(phase) and each.key not in done and turn not in self.spent:
+                        yield turn
+
+    def has_reached(self, turn: Turn) -> bool:
+        """Whether this turn has come, or its place in the order has gone by."""
+        if (self.round, self.phase) != (turn.round, turn.phase):
+            return (self.round, -self.phase) > (turn.round, -turn.phase)
+        places = {each.key: place for place, each in enumerate(self.order)}
+        return places.get(self.turn, 0) >= places.get(turn.key, 0)
 
 
 class Event(NamedTuple):
@@ -142,19 +203,56 @@ def roll_initiative(fight: Fight, throw: Throw) -> Result:
     return Result(fight, events)
 
 
-def next_turn(fight: Fight) -> Result:
-    """Passes the turn on. At the end of a round, what lasts a round wears off."""
-    if fight.round and (later := _first_turn(replace(fight, acted=(*fight.acted, fight.turn)))):
-        return Result(later)
-    after = _first_turn(replace(fight, round=fight.round + 1, phase=fight.phases, acted=()))
-    if after is None:
+def next_turn(fight: Fight, throw: Throw | None = None) -> Result:
+    """Passes the turn on. At a round's end, what lasts a round wears off, and the dying roll."""
+    if (turn := next(fight.turns_to_come(), None)) is None:
         raise Refusal("nobody in the fight can act")
+    for each in fight.fighters:
+        if each.key == fight.turn and each.stance.aim:
+            fight = fight.with_fighter(replace(each, stance=each.stance.after_its_turn()))
     events: list[Event] = []
-    for each in fight.order:
-        if each.play and fight.round:
-            after, ended = _changed(after, each, each.play.end_round())
+    for ending in range(fight.round, turn.round):
+        fight, ended = _end_round(fight, throw or fair()) if ending else _start(fight)
+        events += ended
+    is_same_phase = (turn.round, turn.phase) == (fight.round, fight.phase)
+    acted = (*fight.acted, fight.turn) if is_same_phase else ()
+    fight = replace(fight, round=turn.round, phase=turn.phase, turn=turn.key, acted=acted)
+    if gone := [each for each in fight.spent if fight.has_reached(each)]:
+        skipped = [each.key for each in gone if each[:2] == turn[:2]]
+        spent = tuple(each for each in fight.spent if each not in gone)
+        fight = replace(fight, spent=spent, acted=(*acted, *skipped))
+    for each in fight.fighters:
+        if each.timers:
+            over = [timer for timer in each.timers if fight.has_reached(timer.ends)]
+            fight, ended = _end_conditions(fight, each.key, over)
             events += ended
-    return Result(after, events)
+    return Result(fight, events)
+
+
+def spend_next_turn(fight: Fight, key: str) -> Fight:
+    """Takes away a fighter's next turn."""
+    turn = next((each for each in fight.turns_to_come() if each.key == key), None)
+    return replace(fight, spent=(*fight.spent, turn)) if turn else fight
+
+
+def time_condition(fight: Fight, key: str, condition: str, rounds: int | None) -> Fight:
+    """Has a condition end on this same turn, so many rounds on; or with None, not by itself."""
+    fighter = fight.fighter(key)
+    timers = [timer for timer in fighter.timers if timer.condition != condition]
+    if rounds is not None:
+        start = fight.now if fight.round else Turn(1, fight.phases, "")
+        timers.append(Timer(condition, start._replace(round=start.round + rounds)))
+    return fight.with_fighter(replace(fighter, timers=tuple(timers)))
+
+
+def leave(fight: Fight, key: str) -> Result:
+    """Ends all that lasts no longer than the fight for one fighter: stuns, and timed conditions."""
+    fighter = fight.fighter(key)
+    if fighter.play is None:
+        return Result(fight)
+    fight, events = _changed(fight, fighter, fighter.play.end_fight())
+    fight, ended = _end_conditions(fight, key, fighter.timers)
+    return Result(fight, [*events, *ended])
 
 
 def land_hit(fight: Fight, key: str, hit: Hit, resisting: Throw, throw: Throw) -> Result:
@@ -166,23 +264,41 @@ def land_hit(fight: Fight, key: str, hit: Hit, resisting: Throw, throw: Throw) -
     return _changed(fight, target, take_hit(play, hit, resisting, throw))
 
 
-def _first_turn(fight: Fight) -> Fight | None:
-    """The fight at the first turn that is left in its round, if there is one."""
-    acted = fight.acted
-    for phase in range(min(fight.phase, fight.phases), 0, -1):
-        for each in fight.order:
-            if each.acts_in(phase) and each.key not in acted:
-                return replace(fight, phase=phase, turn=each.key, acted=acted)
-        acted = ()
-    return None
+def _start(fight: Fight) -> Result:
+    """Whatever was done before the first round counts for nothing in it."""
+    fighters = [replace(each, stance=each.stance.in_a_new_round()) for each in fight.fighters]
+    return Result(replace(fight, fighters=tuple(fighters)))
+
+
+def _end_round(fight: Fight, throw: Throw) -> Result:
+    events: list[Event] = []
+    for each in fight.order:
+        if (stance := each.stance.in_a_new_round()) != each.stance:
+            fight = fight.with_fighter(replace(each, stance=stance))
+        if each.play and each.play.state:
+            fight, worn_off = _changed(fight, each, each.play.end_round())
+            fight, bled = _changed(fight, each, _play_of(fight.fighter(each.key)).bleed(throw))
+            events += [*worn_off, *bled]
+    return Result(fight, events)
+
+
+def _end_conditions(fight: Fight, key: str, over: Sequence[Timer]) -> Result:
+    fighter, events = fight.fighter(key), []
+    if not over or (play := fighter.play) is None:
+        return Result(fight)
+    conditions = play.record.conditions
+    for timer in over:
+        if timer.condition in conditions:
+            conditions = with_name(conditions, timer.condition, False)
+            events.append(Event(key, f"No longer {timer.condition}."))
+    play = play.in_state(replace(play.record, conditions=conditions))
+    timers = tuple(timer for timer in fighter.timers if timer not in over)
+    return Result(fight.with_fighter(replace(fighter, play=play, timers=timers)), events)
 
 
 def _changed(fight: Fight, fighter: Fighter, change: Change) -> Result:
-    play = _play_of(fighter)
-    if change.state != play.state:
-        after = play.in_state(replace(play.record, wounds=change.state))
-        fight = fight.with_fighter(replace(fighter, play=after))
-    return Result(fight, [Event(fighter.key, change.words)] if change.words else [])
+    events = [Event(fighter.key, change.words)] if change.words else []
+    return Result(fight.with_wounds(fighter.key, change.state), events)
 
 
 def _play_of(fighter: Fighter) -> Play[Any]:

@@ -75,12 +75,18 @@ class Held(NamedTuple):
     def rounds_left(self) -> int | None:
         """What each can still fire, if it has rounds."""
         gear = self.item.gear
-        return gear.rounds - self.lot.fired if gear and gear.rounds else None
+        return max(gear.rounds - self.lot.fired, 0) if gear and gear.rounds else None
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it is carried, and not out of rounds."""
+        return not self.lot.put_down and self.rounds_left != 0
 
     @property
     def can_reload(self) -> bool:
         """Whether it has room for more rounds, and takes any."""
-        return bool(self.lot.fired and self.item.gear and self.item.gear.reloads)
+        gear = self.item.gear
+        return bool(self.lot.fired and gear and gear.rounds and gear.reloads)
 
 
 class Equipment:
@@ -102,14 +108,13 @@ class Equipment:
         self.rows = list(self._rows())
 
     def lots(self, its_id: str) -> Lots:
-        """The state of all that are held of one item."""
+        """The state of all that are held of one item.
+
+        What was fired stays fired when its rounds are edited, so that no edit reloads it.
+        """
         if (item := self._items.get(its_id)) is None:
             return ()
-        rounds = item.gear.rounds if item.gear else 0
-        stored = [
-            each._replace(fired=min(each.fired, rounds)) for each in self._stored.get(its_id, ())
-        ]
-        return fitted(stored, item.quantity)
+        return fitted(self._stored.get(its_id, ()), item.quantity)
 
     def with_lots(self, changed: dict[str, Sequence[Lot]]) -> PlayState:
         """The state of play, with other lots for these items."""

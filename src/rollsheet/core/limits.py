@@ -17,6 +17,8 @@ REMOVALS = 1_000
 """The parts that it remembers after they have gone."""
 DICE = 100
 SIDES = 100
+BURST = 50
+DAYS = 999
 CHARACTERS = 1_000_000
 ATTEMPTS = 3_000
 LINES_TRIED = 80_000

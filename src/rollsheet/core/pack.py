@@ -25,6 +25,7 @@ from rollsheet.core.dice import PIPS_PER_DIE, Dice, read_dice, read_die_code
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.removals import HangsFrom, Table, contents
+from rollsheet.core.words import listed
 
 
 def _id(typed: str) -> str:
@@ -210,10 +211,18 @@ class Gear(Described):
         (), max_length=6, description="The far end of each range band, in metres"
     )
     rounds: int = Field(0, ge=0, le=limits.LEVEL, description="Shots between reloads")
-    # It is left out of the pack's fingerprint, since no figure of a sheet hangs on it.
+    # These five are left out of the pack's fingerprint, since no figure of a sheet hangs on them.
     reloads: bool = Field(
         True, exclude=True, description="False where the rounds are the thing itself, as grenades"
     )
+    piercing: Annotated[int, Field(ge=0, le=limits.LEVEL)] | Name = Field(
+        0, exclude=True, description="The armour that it ignores, in the terms of `protection`"
+    )
+    bursts: tuple[Annotated[int, Field(ge=2, le=limits.BURST)], ...] = Field(
+        (), max_length=10, exclude=True, description="The sizes of burst that it fires"
+    )
+    blast: int = Field(0, ge=0, le=10_000, exclude=True, description="Its radius in metres")
+    stun: bool = Field(False, exclude=True, description="True if it knocks out, with no wound")
     protection: Annotated[int, Field(ge=0, le=limits.LEVEL)] | Name = Field(
         0, description="What it stops, in the game's own terms"
     )
@@ -238,8 +247,28 @@ class Gear(Described):
     @cached_property
     def armour(self) -> int:
         """Its protection as a number. Words stop nothing."""
-        found = re.fullmatch(r"\+? *([0-9]{1,4})", str(self.protection).strip())
+        return self.in_armour_units(self.protection)
+
+    @cached_property
+    def pierces(self) -> int:
+        """Its piercing as a number."""
+        return self.in_armour_units(self.piercing)
+
+    @staticmethod
+    def in_armour_units(written: int | str) -> int:
+        """An amount of armour as a number, or 0 if it is in words."""
+        found = re.fullmatch(r"\+? *([0-9]{1,4})", str(written).strip())
         return int(found[1]) if found else 0
+
+    def traits(self) -> list[str]:
+        """What a weapon does that its figures on a sheet leave out, in words."""
+        said = {
+            f"pierces {self.piercing}": self.piercing,
+            f"bursts of {listed(map(str, self.bursts), 'or')}": self.bursts,
+            f"blast {self.blast:,} m": self.blast,
+            "stuns": self.stun,
+        }
+        return [words for words, is_so in said.items() if is_so]
 
     def figures(self) -> dict[str, object]:
         """What it is and does, by a pack's keys, leaving out whatever is as usual."""

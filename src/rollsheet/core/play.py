@@ -16,6 +16,7 @@ from rollsheet.core.names import fold
 from rollsheet.core.odds import at_least
 from rollsheet.core.pack import Gear, Pack
 from rollsheet.core.sheet import EQUIPMENT, Item, Part, Sheet, Stat, Track, total
+from rollsheet.core.stance import AT_EASE, Stance
 from rollsheet.core.state import PlayState, Wounds
 from rollsheet.core.words import could_be_a_total, split_faces
 
@@ -31,7 +32,7 @@ class Task(NamedTuple):
     """What a player wants to roll: a trait by its id and path, perhaps with a weapon.
 
     `difficulty` is one of the game's, or a number, or None for the usual one. `choices` holds a
-    value for each of the task's `Variation`s.
+    value for each of the task's `Variation`s. `stance` is how they stand in a fight.
     """
 
     trait: str
@@ -40,6 +41,7 @@ class Task(NamedTuple):
     modifier: int = 0
     weapon: Item | None = None
     choices: Mapping[str, str] = {}
+    stance: Stance = AT_EASE
 
 
 class Variation(NamedTuple):
@@ -58,11 +60,15 @@ class Hit(NamedTuple):
 
 
 class Sequel(NamedTuple):
-    """What can follow a roll, such as its damage. `entry` is what it costs, if anything."""
+    """What can follow a roll, such as its damage. `entry` is what it costs, if anything.
+
+    One that `is_a_ruling` is for the referee alone.
+    """
 
     label: str
     roll: Callable[[Throw], "Outcome"]
     entry: Entry | None = None
+    is_a_ruling: bool = False
 
 
 class Outcome(NamedTuple):
@@ -89,6 +95,7 @@ class Check(NamedTuple):
 
     `chance` is exact, and None with nothing to beat. `roll` is None where the game has no dice.
     `sums` says that only the total of the first dice matters, so that a player may type just that.
+    `brief` is the roll as a button shows it, where that is shorter than what it `needs`.
     """
 
     title: str
@@ -97,6 +104,7 @@ class Check(NamedTuple):
     chance: Fraction | None = None
     roll: Callable[[Throw], Outcome] | None = None
     sums: bool = True
+    brief: str = ""
 
 
 class Load(NamedTuple):
@@ -131,11 +139,17 @@ class Play(Generic[Draft]):
     """Those of the `states` in which one has no turn in a fight."""
     fatal: ClassVar[Sequence[str]] = ()
     """Those of the `states` in which one is dead."""
-    unused_figures: ClassVar[Sequence[str]] = ()
+    unused_figures: ClassVar[Sequence[str]] = ("piercing", "bursts", "blast", "stun")
     """The keys of gear for which these rules have no use."""
     damage_example: ClassVar[str] = "2D6+1"
     hurt_by: ClassVar[str] = ""
     """What the number of a wound means. Without it, the game has no rule for wounds."""
+    names_its_wounds: ClassVar[bool] = False
+    """Whether its `states` say all that there is to say of wounds, and its tracks nothing more."""
+    armour_stops_dice: ClassVar[bool] = False
+    """Whether armour needs the faces of a hit's dice, and not only their total."""
+    heals: ClassVar[bool] = False
+    """Whether it has rules for first aid and for rest."""
 
     def __init__(self, draft: Draft, sheet: Sheet, record: PlayState, pack: Pack) -> None:
         self.draft, self.sheet, self.pack = draft, sheet, pack
@@ -155,6 +169,14 @@ class Play(Generic[Draft]):
         """The one that a task has if none is named."""
         return None
 
+    def weapon_difficulty(self, weapon: Item) -> str | None:
+        """The same for an attack with this weapon."""
+        return self.usual_difficulty()
+
+    def idle_controls(self, task: Task) -> Collection[str]:
+        """What has no effect on this task: the `difficulty`, an own `target`, or a variation."""
+        return ["difficulty"] if isinstance(task.difficulty, int) else []
+
     def variations(self, task: Task) -> Mapping[str, Variation]:
         """What else can be picked for this task, by id. `with` is the attribute that helps."""
         return {"dice": Variation("The table's dice", {code: code for code in _USUAL_DICE})}
@@ -170,6 +192,27 @@ class Play(Generic[Draft]):
     def skill_for(self, weapon: Item) -> str:
         """The id or name of the trait that a weapon is used with, if it has one."""
         return (weapon.gear and weapon.gear.skill) or ""
+
+    def is_shot(self, weapon: Item) -> bool:
+        """Whether it strikes from afar. Any other attack is a blow."""
+        return bool(weapon.gear and (weapon.gear.ranges or weapon.gear.blast))
+
+    def to_hit(self, weapon: Item, stance: Stance | None = None) -> str:
+        """A weapon's roll to hit, with wounds and load counted: `2D6+1`. Nothing, if it has none.
+
+        With a `stance`, it is the roll as things stand in a fight.
+        """
+        if not (skill := self.skill_for(weapon)):
+            return ""
+        stat = self.stat(skill) or named(self.sheet, skill)
+        trait, name = (stat.id, stat.name) if stat else (skill, skill)
+        task = Task(trait, name, self.weapon_difficulty(weapon), weapon=weapon)
+        usual = {key: next(iter(each.options)) for key, each in self.variations(task).items()}
+        try:
+            check = self.check(task._replace(choices=usual, stance=stance or AT_EASE))
+        except BadInput:
+            return ""
+        return check.brief or check.needs
 
     def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
         """A weapon's damage, after an attack or by itself. Its outcome has the `hit`."""
@@ -188,6 +231,8 @@ class Play(Generic[Draft]):
             return (
                 f"damage is dice such as {self.damage_example}, or words alone, not {gear.damage!r}"
             )
+        if gear.piercing and not gear.pierces:
+            return f"piercing is the armour that it ignores, such as 2, not {gear.piercing!r}"
         return ""
 
     def tracks(self) -> Sequence[Track]:
@@ -226,6 +271,18 @@ class Play(Generic[Draft]):
         """Heals so much, or with None everything."""
         raise Refusal("this game has no rule for wounds; use a counter or a condition")
 
+    def first_aid(self, patient: Self, is_own: bool) -> Task:
+        """The task of treating a patient, who may be oneself; or `Refusal`."""
+        raise Refusal("this game has no rule for first aid")
+
+    def treated(self, task: Task, outcome: Outcome) -> Change:
+        """What a roll for first aid does to this patient."""
+        raise Refusal("this game has no rule for first aid")
+
+    def rest(self, days: int, throw: Throw) -> Change:
+        """What so many days of rest do."""
+        raise Refusal("this game has no rule for rest")
+
     def initiative(self) -> Check | None:
         """What puts it in order in a fight, highest first. A fixed one throws no dice."""
         return None
@@ -237,6 +294,19 @@ class Play(Generic[Draft]):
     def end_round(self) -> Change:
         """Lets what lasts a round wear off."""
         return Change(self.state)
+
+    def bleed(self, throw: Throw) -> Change:
+        """What a mortal wound does at the end of each round."""
+        return Change(self.state)
+
+    def end_fight(self) -> Change:
+        """Ends what lasts no longer than a fight, such as a stun."""
+        return Change(self.state)
+
+    def best_armour(self) -> tuple[Item, Gear] | None:
+        """The best that is carried."""
+        worn = [(item, gear) for item, gear in self.carried() if gear.armour]
+        return max(worn, key=lambda each: each[1].armour, default=None)
 
     def load(self) -> Load:
         """What is carried."""

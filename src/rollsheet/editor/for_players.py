@@ -18,9 +18,12 @@ from rollsheet.core.character import Answer, Character, Displaced, Entry
 from rollsheet.core.entries import PURSE, SOMEONE, in_words, purse, with_a_stranger
 from rollsheet.core.errors import BadInput, Conflict, Refusal, RollsheetError
 from rollsheet.core.evaluate import REFEREE_NOTES, REFEREE_TITLE
+from rollsheet.core.fight import Turn
 from rollsheet.core.names import slug
 from rollsheet.core.sheet import Listing, Sheet, Stat
+from rollsheet.editor.accounts import Known
 from rollsheet.editor.roll_log import Roll
+from rollsheet.editor.script import Waiting
 from rollsheet.editor.turns import Participant, Turns
 
 _RULES_TROUBLE = "The referee has to mend the table's rules first."
@@ -141,15 +144,17 @@ def public_rolls(rolls: Iterable[Roll], seating: Seating) -> list[Roll]:
     for roll in rolls:
         if roll.secret:
             continue
+        if roll.account:
+            roll = replace(roll, account=roll.public)
+        elif any(each.is_a_ruling for each in roll.outcome.sequels.values()):
+            own = {key: s for key, s in roll.outcome.sequels.items() if not s.is_a_ruling}
+            roll = replace(roll, outcome=roll.outcome._replace(sequels=own))
         if (target := roll.target) is not None:
             if target.was_hidden:
-                landed = ""
-            elif target.was_seen and is_seen_by_players(target.character, seating):
-                landed = roll.landed
-            else:
+                roll = replace(roll, landed="", target=None)
+            elif not (target.was_seen and is_seen_by_players(target.character, seating)):
                 # Only those who see its sheet may hear of its armour and its wounds.
-                landed = f"It hit {target.name}."
-            roll = replace(roll, landed=landed, target=None)
+                roll = replace(roll, landed=f"It hit {target.name}.", target=None)
         public.append(roll)
     return public
 
@@ -176,14 +181,37 @@ class Place(NamedTuple):
 
 
 class Order(NamedTuple):
-    """The round is 0 until the fight starts, and the phase 0 where a game has none."""
+    """The round is 0 until the fight starts, and the phase 0 where a game has none.
+
+    `asked` has the ids of the characters whom an attack waits for.
+    """
 
     round: int
     phase: int
     places: Sequence[Place]
+    turn: Turn | None = None
+    metres: int | None = None
+    asked: Collection[str] = ()
 
 
-def public_order(now: Turns) -> Order | None:
+def players_know(fighter: Participant) -> Known:
+    """How much of a fighter they may know."""
+    if fighter.hidden:
+        return Known.NOTHING
+    return Known.SHEET if fighter.is_seen else Known.NAME
+
+
+def public_turn(now: Turns) -> Turn | None:
+    """The turn as it would be with no hidden fighters: during one of theirs, the next in sight."""
+    seen = {each.key for each in now.order if not each.hidden}
+    if not now.round:
+        return None
+    if now.fight.turn in seen:
+        return now.fight.now
+    return next((turn for turn in now.fight.turns_to_come() if turn.key in seen), None)
+
+
+def public_order(now: Turns, waiting: Waiting | None = None) -> Order | None:
     """The fight without its hidden fighters, once there is anything for the players to see.
 
     Until it starts, that takes a foe in sight or an initiative. The party alone would be a warning.
@@ -191,12 +219,16 @@ def public_order(now: Turns) -> Order | None:
     seen = [each for each in now.order if not each.hidden]
     if not seen or not (now.round or any(map(_is_a_sign_of_a_fight, seen))):
         return None
-    places = []
+    places, turn = [], public_turn(now)
     for each in seen:
-        has_turn, who = each.key == now.fight.turn, each.combatant.character
+        has_turn, who = turn is not None and each.key == turn.key, each.combatant.character
         places.append(Place(each.name, each.initiative, each.is_out, has_turn, who))
     has_phases = any(each.fighter.phases > 1 for each in seen)
-    return Order(now.round, now.fight.phase if has_phases else 0, places)
+    shown = turn or now.fight.now
+    keys = [each.key for each in waiting.defenders] if waiting else []
+    asked = [each.combatant.character for each in seen if each.key in keys]
+    phase = shown.phase if has_phases else 0
+    return Order(shown.round, phase, places, turn, now.fight.metres, asked)
 
 
 def public_error(error: object, root: Path) -> object:

@@ -23,6 +23,9 @@ _EXPECTED = {
     "ranges": "up to 6 distances in metres, such as 10/30/120",
     "rounds": f"a whole number from 0 to {limits.LEVEL:,}",
     "reloads": "true or false",
+    "stun": "true or false",
+    "bursts": f"sizes from 2 to {limits.BURST}, such as 3/10",
+    "blast": "a radius in whole metres, such as 10",
 }
 
 
@@ -75,6 +78,10 @@ def figures_as_typed(now: Evaluation, gear: Gear | None) -> dict[str, str]:
         "ranges": "/".join(map(str, gear.ranges)),
         "rounds": str(gear.rounds or ""),
         "reloads": "" if gear.reloads else "false",
+        "piercing": str(gear.piercing or ""),
+        "bursts": "/".join(map(str, gear.bursts)),
+        "blast": str(gear.blast or ""),
+        "stun": "true" if gear.stun else "",
         "protection": str(gear.protection or ""),
         "covers": ", ".join(gear.covers),
         "blurb": gear.blurb,
@@ -152,13 +159,17 @@ def _read_figure(now: Evaluation, key: str, text: str) -> object:
     parts = [each.strip() for each in re.split("[/,]", text) if each.strip()]
     if key == "ranges":
         return [whole_number(each.removesuffix("m")) for each in parts]
+    if key == "bursts":
+        return sorted({whole_number(each) for each in parts})
+    if key == "blast":
+        return whole_number(text.removesuffix("m"))
     if key == "price":
         return read_money(now, text)
     if key == "covers":
         return parts
     if key == "skill":
         return find_rollable(now, text)
-    if key in ("rounds", "protection") and re.fullmatch(r"[+-]? ?[0-9]+", text):
+    if key in ("rounds", "protection", "piercing") and re.fullmatch(r"[+-]? ?[0-9]+", text):
         if not 0 <= (number := whole_number(text)) <= limits.LEVEL:
             raise BadInput(f"goes from 0 to {limits.LEVEL:,}, not to {number:,}")
         return number

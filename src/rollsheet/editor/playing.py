@@ -7,6 +7,7 @@ from typing import Any
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.core import attempts, entries, limits
+from rollsheet.core.attack import weapon_named
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Faces
 from rollsheet.core.errors import BadInput, Conflict, Refusal
@@ -14,6 +15,7 @@ from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.names import abbreviated, find, match, names_of, own_name, tidy
 from rollsheet.core.play import Change, Hit, Play, RealDice, Task, fair
 from rollsheet.core.state import PlayState, with_name
+from rollsheet.core.words import split_faces
 from rollsheet.editor import changes
 from rollsheet.editor.advancing import Entering, find_trait, read_number
 from rollsheet.editor.command import Command, Result
@@ -40,7 +42,7 @@ class NoteRoll(Marking):
 
     def state(self, opened: Opened) -> PlayState:
         play = opened.play()
-        weapon = play.equipment.find(self.weapon) if self.weapon else None
+        weapon = weapon_named(play, self.weapon) if self.weapon else None
         return attempts.after_rolling(play, self.task, weapon)
 
 
@@ -122,11 +124,16 @@ class SetCondition(Marking):
     on: bool = True
 
     def state(self, opened: Opened) -> PlayState:
-        state, in_pack = opened.character.play, names_of(opened.play().pack.extras.conditions)
-        if (name := find(self.name, state.conditions)) is None:
-            key = find(self.name, in_pack)
-            name = in_pack[key] if key else own_name(self.name)
-        return replace(state, conditions=with_name(state.conditions, name, self.on))
+        state = opened.character.play
+        return replace(state, conditions=with_name(state.conditions, self.named(opened), self.on))
+
+    def named(self, opened: Opened) -> str:
+        """The condition, as the character or the pack spells it."""
+        if name := find(self.name, opened.character.play.conditions):
+            return name
+        in_pack = names_of(opened.play().pack.extras.conditions)
+        key = find(self.name, in_pack)
+        return in_pack[key] if key else own_name(self.name)
 
 
 @dataclass(frozen=True)
@@ -215,13 +222,15 @@ class Strike(Hurt):
     """Damage that armour and toughness have yet to meet.
 
     `faces` are those of the damage, and `dice` any real ones that were rolled to resist it.
+    With no `amount`, the damage is what its faces come to.
     """
 
     faces: Faces = ()
     dice: str = ""
 
     def change(self, play: Play[Any]) -> Change:
-        hit = Hit(_amount(self.amount), _place(play, self.where), self.faces)
+        amount = _amount(self.amount) if self.amount or not self.faces else sum(self.faces)
+        hit = Hit(amount, _place(play, self.where), self.faces)
         resisting = RealDice(self.dice, rng=self.rng)
         change = attempts.take_hit(play, hit, resisting, fair(self.rng))
         resisting.require_all_used()
@@ -242,10 +251,40 @@ class Heal(Wounding):
 
 @dataclass(frozen=True)
 class EndRound(Wounding):
-    """Lets what lasts a round wear off."""
+    """Lets what lasts a round wear off, and has the dying roll."""
+
+    rng: Random = field(default_factory=Random, compare=False)
 
     def change(self, play: Play[Any]) -> Change:
-        return play.end_round()
+        worn_off = play.end_round()
+        bled = play.in_state(replace(play.record, wounds=worn_off.state)).bleed(fair(self.rng))
+        return Change(bled.state, f"{worn_off.words} {bled.words}".strip())
+
+
+@dataclass(frozen=True)
+class EndFight(Wounding):
+    """Ends what lasts no longer than a fight, such as a stun."""
+
+    def change(self, play: Play[Any]) -> Change:
+        return play.end_fight()
+
+
+@dataclass(frozen=True)
+class Rest(Wounding):
+    """So many days of rest, with fair dice or with these real ones."""
+
+    days: str
+    dice: str = ""
+    rng: Random = field(default_factory=Random, compare=False)
+
+    def change(self, play: Play[Any]) -> Change:
+        days = read_days(self.days)
+        if play.is_dead():
+            raise Refusal("is dead, and no rest will help", play.sheet.title)
+        dice = RealDice(self.dice, sums=True, rng=self.rng)
+        change = play.rest(days, dice)
+        dice.require_all_used()
+        return change
 
 
 @dataclass(frozen=True)
@@ -281,6 +320,21 @@ class Live(Entering):
         if kind == entries.NOTE and not self.reason.strip():
             raise BadInput("a note needs some words")
         return Entry(kind)
+
+
+def read_days(typed: str) -> int:
+    """A number of days of rest."""
+    if not 1 <= (days := read_number(typed, "days")) <= limits.DAYS:
+        raise BadInput(f"goes from 1 to {limits.DAYS}", "days")
+    return days
+
+
+def read_faces(typed: str, place: str) -> Faces:
+    """The faces of some damage's dice, of whatever kind."""
+    faces = tuple(read_number(each, place, limits.SIDES) for each in split_faces(typed) if each)
+    if min(faces, default=1) < 1:
+        raise BadInput("a die shows 1 or more", place)
+    return faces
 
 
 def _amount(typed: str) -> int:

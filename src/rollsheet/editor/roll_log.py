@@ -1,13 +1,15 @@
 """The log of the table's rolls."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rollsheet.core.character import Character
+from rollsheet.core.character import Character, new_id
+from rollsheet.core.dice import Faces
 from rollsheet.core.errors import Missing
 from rollsheet.core.play import Outcome, Task
+from rollsheet.editor.turns import Participant
 
 MOST_ROLLS = 200
 NOT_IN_THE_LOG = "that roll is no longer in the log; roll again"
@@ -22,12 +24,41 @@ class Target(NamedTuple):
     was_seen: bool
 
 
+class Line(NamedTuple):
+    """One step of an account, such as the roll to hit. `whose` names one of several targets."""
+
+    label: str
+    faces: Faces
+    total: int | None
+    text: str = ""
+    success: bool | None = None
+    whose: str = ""
+
+
+class Account(NamedTuple):
+    """Something that is more than one roll, in words: an attack, first aid, a change of wounds.
+
+    `about` has what to tell each character whom it befell, by their id.
+    """
+
+    title: str
+    verdicts: Sequence[str]
+    lines: Sequence[Line] = ()
+    success: bool | None = None
+    about: Mapping[str, str] = {}
+    remark: str = ""
+
+
 @dataclass
 class Roll:
     """One line of the log. `who` is a character's id, and `copy` its key if it was an NPC's copy.
 
     `task` is what was attempted, by it or by the roll that it follows. `followed` is set once one
-    of its sequels is taken, and `landed` says what its hit did to its `target`.
+    of its sequels is taken, and `landed` says what its hit did to its `target`. A hit
+    that was never applied has `lapsed` once its fight is over.
+
+    One with an `account` is shown by that, and to the players by its `public` one. It may since
+    have been `withdrawn`: taken back, or changed.
     """
 
     id: str
@@ -41,6 +72,39 @@ class Roll:
     followed: bool = False
     landed: str = ""
     target: Target | None = None
+    account: Account | None = None
+    public: Account | None = None
+    withdrawn: str = ""
+    lapsed: bool = False
+
+    @classmethod
+    def of(
+        cls, who: Participant, account: Account, public: Account | None, typed: bool = False
+    ) -> "Roll":
+        """A line for something that this fighter did. With no public account, it is secret."""
+        copy = who.key if who.combatant.is_copy else ""
+        outcome, is_secret = Outcome("", (), ()), public is None
+        roll = cls(new_id(), who.combatant.character, who.name, outcome, typed, is_secret, copy)
+        roll.account, roll.public = account, public
+        return roll
+
+    @classmethod
+    def note(cls, who: Participant, what: str, words: str) -> "Roll":
+        """A line for what befell someone. It is for those who can see their sheet."""
+        about = {} if who.combatant.is_copy else {who.combatant.character: words}
+        account = Account(f"{who.name}: {what}", [words], about=about)
+        return cls.of(who, account, account if who.is_seen and not who.hidden else None)
+
+    @property
+    def can_land(self) -> bool:
+        """Whether it is damage that has yet to be applied, and that no later total replaces."""
+        return bool(self.outcome.hit) and not (self.landed or self.followed or self.lapsed)
+
+    def news_for(self, character_id: str) -> str:
+        """What it did to this character, if anything."""
+        if self.account and not self.withdrawn:
+            return self.account.about.get(character_id, "")
+        return self.landed if self.target and self.target.character.id == character_id else ""
 
 
 class RollLog:
@@ -59,7 +123,16 @@ class RollLog:
 
     def find(self, roll_id: str) -> Roll:
         """The roll with this id, or `Missing`."""
+        if (roll := self.get(roll_id)) is None:
+            raise Missing(NOT_IN_THE_LOG)
+        return roll
+
+    def get(self, roll_id: str) -> Roll | None:
+        """The roll with this id, if it is still here."""
+        return next((roll for roll in self if roll.id == roll_id), None)
+
+    def close_hits(self) -> None:
+        """Lets all damage that has not been applied lapse, so that no later fight gets it."""
         for roll in self:
-            if roll.id == roll_id:
-                return roll
-        raise Missing(NOT_IN_THE_LOG)
+            if roll.can_land:
+                roll.lapsed = True

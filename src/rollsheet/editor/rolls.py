@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.core import attempts
+from rollsheet.core.attack import weapon_named
 from rollsheet.core.character import new_id
-from rollsheet.core.errors import Refusal
+from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.items import Held
 from rollsheet.core.names import abbreviated, find, match
 from rollsheet.core.play import Check, Outcome, Task, Variation, rolled
+from rollsheet.core.stance import AT_EASE, Stance
 from rollsheet.editor.advancing import find_trait, read_number
 from rollsheet.editor.command import Command
 from rollsheet.editor.gear import rollable
@@ -40,6 +42,7 @@ class Actor(NamedTuple):
     name: str
     do: Callable[[Command], object]
     copy: str = ""
+    stance: Stance = AT_EASE
 
     def made(self, roll: Roll) -> bool:
         """Whether a roll was for this character, or this very copy."""
@@ -58,11 +61,12 @@ def ready(
     difficulty: str = "",
     modifier: str = "",
     choices: Mapping[str, str] | None = None,
+    stance: Stance = AT_EASE,
 ) -> Ready:
     """The roll for a trait or a weapon, from what a player typed or pressed. It changes nothing."""
     now, play = opened.now, opened.play()
     _require_alive(opened)
-    held = play.equipment.find(weapon, suits=lambda row: row.rounds_left != 0) if weapon else None
+    held = weapon_named(play, weapon) if weapon else None
     item = held.item._replace(quantity=1) if held else None
     if item and not trait and not (trait := play.skill_for(item)):
         return Ready(Task("", item.name, weapon=item), {}, play.damage(item), held)
@@ -71,14 +75,14 @@ def ready(
     shown = {stat.id: stat.key for stat in (*opened.sheet.attributes, *opened.sheet.skills)}
     known = rollable(now) | shown
     trait = find_trait(now, trait, known)
-    level: str | int | None = play.usual_difficulty()
+    level: str | int | None = play.weapon_difficulty(item) if item else play.usual_difficulty()
     if difficulty.strip()[-1:].isdigit():
         level = read_number(difficulty, "difficulty")
     elif difficulty.strip():
         level = match(difficulty, play.difficulties(), "difficulty")
     stat = play.stat(trait)
     name = stat.name if stat else known[trait].rpartition("/")[2]
-    task = Task(trait, name, level, read_number(modifier or "0", "modifier"), item)
+    task = Task(trait, name, level, read_number(modifier or "0", "modifier"), item, stance=stance)
     variations = play.variations(task)
     task = task._replace(choices=_picked(variations, choices or {}))
     return Ready(task, variations, play.check(task), held)
@@ -87,7 +91,7 @@ def ready(
 def ready_damage(opened: Opened, weapon: str) -> Ready:
     """A weapon's damage by itself, which fires no round."""
     play = opened.play()
-    item = play.equipment.find(weapon).item
+    item = weapon_named(play, weapon).item
     return Ready(Task("", item.name), {}, play.damage(item))
 
 
@@ -119,13 +123,19 @@ def roll(log: RollLog, actor: Actor, made: Ready, dice: str = "", secret: bool =
     return log.add(actor.logged(outcome, made.task, typed=bool(dice.strip()), secret=secret))
 
 
-def follow(log: RollLog, actor: Actor, earlier: Roll, key: str, dice: str = "") -> Roll:
+def follow(
+    log: RollLog, actor: Actor, earlier: Roll, key: str, dice: str = "", *, may_rule: bool = True
+) -> Roll:
     """Takes one of a roll's sequels, and pays for it. Any others pass to the new roll."""
     if not actor.made(earlier) or key not in earlier.outcome.sequels:
         raise Refusal(f"that cannot follow a roll of {actor.name}'s")
     if earlier.followed:
         raise Refusal("that roll has been followed up already")
+    if earlier.landed:
+        raise Refusal("that damage has been applied already; undo that first")
     sequel = earlier.outcome.sequels[key]
+    if sequel.is_a_ruling and not may_rule:
+        raise Forbidden("a ruling on the wild die is the referee's")
     outcome = rolled(sequel.roll, dice, False)
     if sequel.entry:
         actor.do(Spend(sequel.entry))

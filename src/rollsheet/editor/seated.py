@@ -23,7 +23,9 @@ from rollsheet.editor.editor import Change, Editor, Step, Undo
 from rollsheet.editor.for_players import for_its_player, referee_notes, with_secrets_back
 from rollsheet.editor.portraying import SetPortrait
 from rollsheet.editor.rerolling import Reroll
+from rollsheet.editor.roll_log import RollLog
 from rollsheet.editor.standing_dice import dice_stand, rolled_too_soon
+from rollsheet.editor.wound_notes import note_wounds
 
 REFEREES_ALONE = "only the referee can do that; ask them"
 
@@ -32,7 +34,7 @@ ALLOWED = frozenset(
         *(building.Choose, building.Roll, building.RollOn, building.SetNumber, building.Write),
         *(building.Step, building.SetRow, building.AddRow, building.Forget, building.Finish),
         *(playing.NoteRoll, playing.MarkUsed, playing.Reload, playing.PutDown, playing.UseUp),
-        *(playing.SetCondition, playing.SetCounter, playing.EndRound),
+        *(playing.SetCondition, playing.SetCounter, playing.EndRound, playing.Rest),
         *(playing.Hurt, playing.Heal, playing.Strike, playing.Spend, playing.Live),
         *(trading.Gain, trading.PartWith, trading.EditItem, trading.Cash, trading.Transfer),
         *(advancing.Buy, Undo, Reroll, SetPortrait),
@@ -72,11 +74,14 @@ def step_upsets_dice(now: Evaluation, question: Question, row: Row, steps: int) 
 
 
 class SeatedEditor(Editor):
-    """A player's own editor. It takes and gives characters without their secrets."""
+    """A player's own editor. It takes and gives characters without their secrets.
 
-    def __init__(self, campaign: Campaign) -> None:
+    Whatever it does to wounds goes in the `log`, for all to see.
+    """
+
+    def __init__(self, campaign: Campaign, log: RollLog | None = None) -> None:
         super().__init__(advise=True, on_saving=campaign.remember)
-        self._seats = Seats(campaign.folder)
+        self._seats, self._log = Seats(campaign.folder), log
 
     def attempt(self, opened: Opened, *commands: Command) -> Change:
         seating = self._seats.read()
@@ -87,6 +92,10 @@ class SeatedEditor(Editor):
                 raise Forbidden("the referee has asked for these dice to be rolled here")
         change = super().attempt(opened, *commands)
         _require_a_players(opened, change.after, seating)
+        # Undo reaches only the player's own steps, such as a wound that they mistyped.
+        is_undo = all(isinstance(each, Undo) for each in commands)
+        if opened.sheet.killed and not change.after.sheet.killed and not is_undo:
+            raise Forbidden("only the referee can bring back the dead")
         return change._replace(after=for_its_player(change.after))
 
     def save_all(
@@ -100,6 +109,9 @@ class SeatedEditor(Editor):
     ) -> list[Change]:
         whole = [each._replace(after=self._with_secrets(each)) for each in changes]
         saved = super().save_all(whole, what, place, typing, burst, also)
+        if self._log is not None:
+            for change in saved:
+                note_wounds(self._log, change, "by their player")
         return list(map(_for_the_player, saved))
 
     def _remember(self, change: Change, step: Step, typing: bool, burst: str) -> None:

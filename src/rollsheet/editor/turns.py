@@ -1,19 +1,28 @@
 """Loading the encounter: its file and its characters' files, as a fight that the rules can run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from rollsheet.campaign.encounter import Combatant, Encounter, read_encounter
+from rollsheet.campaign.encounter import (
+    Combatant,
+    Encounter,
+    StanceModel,
+    TurnModel,
+    read_encounter,
+)
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Filed, Roster
 from rollsheet.campaign.seats import Seating, seating_over
-from rollsheet.campaign.standing import is_kept_from_players
+from rollsheet.campaign.standing import is_kept_from_players, is_seen_by_players
 from rollsheet.campaign.table_files import TableFile
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Missing, Refusal
 from rollsheet.core.fight import Fight, Fighter
+from rollsheet.core.play import Play
+from rollsheet.core.stance import Stance
 
 _GONE = "is no longer in the folder; restore it from the bin, or take it out of the fight"
 
@@ -21,7 +30,8 @@ _GONE = "is no longer in the folder; restore it from the bin, or take it out of 
 class Participant(NamedTuple):
     """A fighter with its line of the file, and its character or the `trouble` in opening that.
 
-    `hidden` is whether the players are not to know of it.
+    `hidden` is whether the players are not to know of it, and `is_seen` whether they may see its
+    sheet.
     """
 
     fighter: Fighter
@@ -29,6 +39,28 @@ class Participant(NamedTuple):
     hidden: bool
     opened: Opened | None = None
     trouble: str = ""
+    is_seen: bool = False
+
+    @classmethod
+    def bystander(cls, opened: Opened, key: str = "") -> "Participant":
+        """A character who is in no fight, to heal or to be healed. Its key is its id."""
+        character, seating = opened.character, seating_over(opened.path.parent)
+        fighter = Fighter(key or character.id, opened.sheet.title, opened.play())
+        combatant = Combatant(key=fighter.key, character=character.id)
+        is_seen = is_seen_by_players(character, seating)
+        return cls(fighter, combatant, not is_seen, opened, is_seen=is_seen)
+
+    @property
+    def play(self) -> Play[Any]:
+        """Its character at the table, or `Refusal`."""
+        if self.fighter.play is None:
+            raise Refusal(self.trouble, self.name)
+        return self.fighter.play
+
+    @property
+    def stance(self) -> Stance:
+        """How it stands."""
+        return self.fighter.stance
 
     @property
     def key(self) -> str:
@@ -89,6 +121,13 @@ class Turns(NamedTuple):
         fighter = self.fight.fighter(key)
         return next(each for each in self.order if each.fighter is fighter)
 
+    def playing(self, path: Path) -> Participant | None:
+        """The one who is the character in this file, and no copy."""
+        for each in self.order:
+            if each.opened and each.opened.path == path and not each.combatant.is_copy:
+                return each
+        return None
+
 
 def turns(campaign: Campaign, roster: Roster) -> Turns:
     """The order, the round and whose turn it is. Hidden fighters are among them."""
@@ -101,22 +140,76 @@ def turns(campaign: Campaign, roster: Roster) -> Turns:
     for each in encounter.combatants:
         member = _member(each, members, campaign)
         name, hidden = _name(each, member, encounter), _is_hidden(each, member, seating)
+        fighter = Fighter(
+            each.key,
+            name,
+            None,
+            each.initiative,
+            each.fights_for,
+            each.stance.stance(),
+            each.timers,
+        )
         try:
             if member is None:
                 raise Missing(_GONE)
             if member.path not in originals:
                 originals[member.path] = campaign.open(member.path, showing=True)
             opened = _as_it_stands(each, originals[member.path])
-            fighter = Fighter(each.key, name, opened.play(), each.initiative)
-            joined[each.key] = Participant(fighter, each, hidden, opened)
+            fighter = replace(fighter, play=opened.play())
+            is_seen = is_seen_by_players(member.character, seating)
+            joined[each.key] = Participant(fighter, each, hidden, opened, is_seen=is_seen)
         except BadInput as error:
-            fighter = Fighter(each.key, name, None, each.initiative)
             joined[each.key] = Participant(fighter, each, hidden, trouble=error.cause)
     fighters = tuple(each.fighter for each in joined.values())
     fight = Fight(
-        fighters, encounter.round, encounter.phase, encounter.turn, tuple(encounter.acted)
+        fighters=fighters,
+        round=encounter.round,
+        phase=encounter.phase,
+        turn=encounter.turn,
+        acted=tuple(encounter.acted),
+        spent=tuple(each.turn() for each in encounter.spent),
+        metres=encounter.metres,
     )
     return Turns(file, fight, [joined[each.key] for each in fight.order])
+
+
+def with_changes(
+    encounter: Encounter, before: Fight, after: Fight, in_hand: Mapping[str, str] = {}
+) -> Encounter:
+    """The encounter with what differs between two fights, and with these weapons in hand.
+
+    It may have gone on since `before`, and keeps whatever else has changed. States of play are
+    not its business.
+    """
+    if after.now != before.now:
+        encounter = encounter.but(
+            round=after.round, phase=after.phase, turn=after.turn, acted=list(after.acted)
+        )
+    if after.spent != before.spent:
+        gone = set(before.spent) - set(after.spent)
+        kept = [each for each in encounter.spent if each.turn() not in gone]
+        added = [TurnModel.of(each) for each in after.spent if each not in before.spent]
+        encounter = encounter.but(spent=[*kept, *added])
+    is_same_round = encounter.round == after.round
+    pairs = {was.key: (was, now) for was, now in zip(before.fighters, after.fighters, strict=True)}
+    for combatant in encounter.combatants:
+        if combatant.key not in pairs:
+            continue
+        was, now = pairs[combatant.key]
+        changes: dict[str, object] = {}
+        if now.given != was.given:
+            changes["initiative"] = now.given
+        if now.timers != was.timers:
+            changes["until"] = {each.condition: TurnModel.of(each.ends) for each in now.timers}
+        if now.stance != was.stance and is_same_round:
+            fields = zip(Stance._fields, was.stance, now.stance, strict=True)
+            moved: dict[str, Any] = {name: new for name, old, new in fields if new != old}
+            changes["stance"] = StanceModel.of(combatant.stance.stance()._replace(**moved))
+        if combatant.key in in_hand:
+            changes["weapon"] = in_hand[combatant.key]
+        if changes:
+            encounter = encounter.with_combatant(combatant.but(**changes))
+    return encounter
 
 
 def _member(combatant: Combatant, members: Sequence[Filed], campaign: Campaign) -> Filed | None:
@@ -135,6 +228,8 @@ def _member(combatant: Combatant, members: Sequence[Filed], campaign: Campaign) 
 
 
 def _name(combatant: Combatant, member: Filed | None, encounter: Encounter) -> str:
+    if combatant.called:
+        return combatant.called
     name = member.character.title if member else combatant.name or combatant.key
     copies = sum(each.character == combatant.character for each in encounter.combatants)
     if combatant.is_copy and (combatant.number > 1 or copies > 1):

@@ -8,12 +8,15 @@ from rollsheet.campaign.roster import Member
 from rollsheet.campaign.standing import out_of_play
 from rollsheet.core.entries import DEATH
 from rollsheet.core.errors import BadInput, Conflict, Missing
+from rollsheet.editor import healing
 from rollsheet.editor.advancing import read_number
+from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import Live
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.turns import Participant, Turns
 from rollsheet.referee.search import searchable
-from rollsheet.web import rolling
+from rollsheet.web import attack_panel, attacking, rolling
+from rollsheet.web.fight_rows import row_of, stat_block_of
 from rollsheet.web.http import Response
 from rollsheet.web.rolling import Panel, View
 from rollsheet.web.roster import having
@@ -27,11 +30,18 @@ def show(visit: Visit) -> Response:
     fight, log = visit.workshop.fight, list(visit.workshop.rolls)
     now, view = fight.now(), _view(visit)
     picked = next((each for each in now.order if each.key == view.rest.get("who")), None)
-    if not picked:
+    if not picked and ("who" in view.rest or not now.turn):
         view = _folded(view)
     panel = None
     if (picked := picked or now.turn) and picked.opened:
-        panel = Panel(visit, view, fight.actor(now, picked), secret=picked.hidden)
+        panel = Panel(
+            visit,
+            view,
+            fight.actor(now, picked),
+            secret=picked.hidden,
+            fight=(now, picked),
+            armed=True,
+        )
     joined = {each.character for each in now.encounter.combatants}
     roster = visit.workshop.roster
     standing = Party.of(roster)
@@ -48,6 +58,14 @@ def show(visit: Visit) -> Response:
         now=now,
         view=view,
         picked=picked,
+        rows=[row_of(each) for each in now.order],
+        stat_block=stat_block_of(picked) if picked else None,
+        patients=_patients(visit, now, picked) if panel and picked else [],
+        asked=attack_panel.question(visit),
+        after=attack_panel.afterwards(visit),
+        latest=next((roll for roll in log if not roll.withdrawn), None) if now.order else None,
+        players_see=_ahead(now) if visit.workshop.is_live else "",
+        can_rest=any(each.character.play.wounds for each in standing.members),
         p=panel,
         undo=fight.last_step(now),
         rolls=log[: rolling.RECENT_ROLLS],
@@ -58,6 +76,18 @@ def show(visit: Visit) -> Response:
         npcs=npcs[:_MOST_LISTED],
         more_npcs=len(npcs[_MOST_LISTED:]) + len(party[_MOST_LISTED:]),
     )
+
+
+def _patients(visit: Visit, now: Turns, medic: Participant) -> list[healing.Patient]:
+    if medic.is_out or not medic.play.heals:
+        return []
+    return healing.patients(medic, attacking.people_to_treat(visit, now, medic))
+
+
+def _ahead(now: Turns) -> str:
+    """Whose turn the players see, if that is not the one being taken."""
+    turn = public_turn(now)
+    return now.participant(turn.key).name if turn and turn != now.fight.now else ""
 
 
 def _able(members: Iterable[Member]) -> list[Member]:
@@ -72,14 +102,15 @@ def _able(members: Iterable[Member]) -> list[Member]:
 
 def _view(visit: Visit) -> View:
     view = View(visit, visit.url("/encounter"), visit.url("/encounter"), ["who", "npc"])
-    if visit.text("do") == "land" and not visit.error:
-        view.picked, view.tuning = {}, {}
+    is_done = visit.request.method == "POST" and not visit.error
+    if visit.text("do") in ("land", "attack", "treat") and is_done:
+        view.put_away()
     return _folded(view) if visit.text("do") in ("next", "end") else view
 
 
 def _folded(view: View) -> View:
-    view.rest = {name: value for name, value in view.rest.items() if name == "npc"}
-    view.picked, view.tuning = {}, {}
+    view.rest = {name: value for name, value in view.rest.items() if name in ("npc", "real")}
+    view.put_away()
     return view
 
 
@@ -101,7 +132,7 @@ def _join(visit: Visit) -> None:
 
 def _roll(visit: Visit) -> None:
     now = visit.workshop.fight.now()
-    fighter = now.participant(visit.text("who"))
+    fighter = attacking.acting(visit, now)
     rolling.roll(visit, visit.workshop.fight.actor(now, fighter), fighter.hidden)
 
 
@@ -122,6 +153,18 @@ def _change(visit: Visit) -> None:
     visit.say(*visit.workshop.fight.do(visit.text("fighter"), make(visit), what))
 
 
+def _days_pass(visit: Visit) -> None:
+    fight, party = visit.workshop.fight, Party.of(visit.workshop.roster)
+    party.require_whole()
+    now, able = fight.now(), [each.path for each in party.members if not each.trouble]
+    resting = [now.playing(path) or Participant.bystander(visit.opened(path)) for path in able]
+    visit.say(*healing.days_pass(fight, resting, visit.text("days")))
+
+
+def _condition(visit: Visit) -> None:
+    visit.workshop.fight.set_condition(*map(visit.text, ("fighter", "name", "rounds")))
+
+
 def _record_death(visit: Visit) -> None:
     fighter = visit.workshop.fight.now().participant(visit.text("fighter"))
     opened = fighter.require_opened()
@@ -134,6 +177,14 @@ def _record_death(visit: Visit) -> None:
 
 _ACTS: Mapping[str, Callable[[Visit], None]] = {
     **dict.fromkeys(rolling.CHANGES, _change),
+    **attacking.ACTS,
+    "condition": _condition,
+    "days-pass": _days_pass,
+    "range": lambda v: v.workshop.fight.set_range(v.text("metres")),
+    "side": lambda v: v.workshop.fight.set_side(v.text("fighter"), v.text("side")),
+    "rename": lambda v: v.workshop.fight.rename(v.text("fighter"), v.text("name")),
+    "down": lambda v: v.workshop.fight.set_down(v.text("fighter"), True),
+    "up": lambda v: v.workshop.fight.set_down(v.text("fighter"), False),
     "join": _join,
     "remove": lambda v: v.workshop.fight.remove(v.text("fighter")),
     "end": lambda v: v.workshop.fight.end(),
@@ -141,7 +192,7 @@ _ACTS: Mapping[str, Callable[[Visit], None]] = {
     "reveal": lambda v: v.workshop.fight.hide(v.every("fighter"), False),
     "initiative": lambda v: v.workshop.fight.set_initiative(v.text("fighter"), v.text("value")),
     "roll-initiative": lambda v: v.workshop.fight.roll_initiative(),
-    "next": lambda v: v.say(*v.workshop.fight.next_turn()),
+    "next": lambda v: v.say(*v.workshop.fight.next_turn(v.text("turn"))),
     "roll": _roll,
     "follow": _follow,
     "land": _land,

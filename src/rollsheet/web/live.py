@@ -31,7 +31,7 @@ def of_character(visit: Visit, data: bytes | None = None) -> str:
 
 
 def of_play(visit: Visit) -> str:
-    """A character, the fight, the purse and the rolls."""
+    """A character, the fight, the purse and the rolls. Others' wounds show in the last."""
     return digest([of_character(visit), _files(visit.campaign.folder / TABLE), _rolls(visit)])
 
 
@@ -55,4 +55,7 @@ def _rules(visit: Visit) -> list[object]:
 
 
 def _rolls(visit: Visit) -> list[object]:
-    return [(roll.id, roll.followed, roll.landed) for roll in visit.rolls()[:RECENT_ROLLS]]
+    """The log, and any attack that waits."""
+    rolls, waiting = visit.rolls()[:RECENT_ROLLS], visit.workshop.fight.waiting
+    asked = waiting and (waiting.id, [each.key for each in waiting.defenders])
+    return [asked, *((roll.id, roll.followed, roll.landed, roll.withdrawn) for roll in rolls)]

@@ -1,6 +1,7 @@
 """The Play tab, where a finished character opens."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,26 +11,35 @@ from rollsheet.campaign.roster import Member
 from rollsheet.campaign.seats import seating_over
 from rollsheet.campaign.standing import is_seen_by_players
 from rollsheet.core import entries
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.core.extras import kilograms, with_figures
 from rollsheet.core.sheet import Item, LedgerLine
+from rollsheet.core.stance import AT_EASE
 from rollsheet.core.words import plain
 from rollsheet.editor import playing, trading
 from rollsheet.editor.advancing import Entering
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Undo
+from rollsheet.editor.for_players import public_order
+from rollsheet.editor.healing import Patient, patients
 from rollsheet.editor.purse import pay_purse
+from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.rolls import Actor
+from rollsheet.editor.turns import Participant, Turns
+from rollsheet.editor.wound_notes import note_wounds
 from rollsheet.referee.search import Search
-from rollsheet.web import character, rolling
+from rollsheet.web import attack_panel, attacking, character, rolling
 from rollsheet.web.builder import TABS
 from rollsheet.web.http import Response
 from rollsheet.web.rolling import Panel, View
 from rollsheet.web.roster import MOST_TO_CHOOSE_FROM, having
+from rollsheet.web.strip import strip_of
 from rollsheet.web.visit import Action, Visit
 
 _PLACE = "play"
 """Where the steps are made that this tab's Undo takes back."""
+_PUT_AWAY = ("attack", "end-turn", "treat")
+"""The forms after which nothing stays picked."""
 _MOST_WARES = 150
 _LATEST_PAYMENTS = 8
 
@@ -67,18 +77,30 @@ def show(visit: Visit) -> Response:
 
 
 def _page(visit: Visit, opened: Opened) -> Response:
-    actor, view = _actor(visit, opened), _view(visit, opened)
+    now, view = _fight(visit), _view(visit, opened)
+    fighter = attacking.own_fighter(visit, now, opened) if now else None
+    actor, fight = _actor(visit, opened, fighter), (now, fighter) if now and fighter else None
     history, log = visit.workshop.editor.history(opened), visit.rolls()
     others, more_others = _others(visit, opened)
+    panel = Panel(visit, view, actor, secret=_is_hidden(visit, opened), fight=fight)
+    order = public_order(now) if now else None
+    itself = now.playing(opened.path) if now else None
+    step = visit.workshop.fight.last_step(now) if now and visit.referee else None
+    latest = _latest(log, actor)
     return visit.page(
         "character/play.html",
-        p=Panel(visit, view, actor, secret=_is_hidden(visit, opened)),
+        p=panel,
+        strip=strip_of(panel, order, log),
+        asked=attack_panel.question(visit, itself.key) if itself else None,
+        after=attack_panel.afterwards(visit, itself.key) if itself else None,
+        patients=_patients(visit, now, opened) if now and panel.play.heals else [],
+        fight_step=step if step and latest and latest.id in step.logged else None,
         opened=opened,
         home=visit.home(visit.handle(opened)),
         tabs=TABS,
         undo=next((step for step in history.past[-1:] if step.place == _PLACE), None),
         redo=next((step for step in history.future[-1:] if step.place == _PLACE), None),
-        latest=next((roll for roll in log if actor.made(roll)), None),
+        latest=latest,
         rolls=[roll for roll in log if actor.made(roll) or not roll.secret][: rolling.RECENT_ROLLS],
         is_killed=opened.sheet.killed and opened.character.fate != "dead",
         money=entries.purse(opened.sheet, opened.now.rules.game.money),
@@ -86,10 +108,34 @@ def _page(visit: Visit, opened: Opened) -> Response:
         shop=_shop(opened, visit.text("shop")),
         others=others,
         more_others=more_others,
-        order=visit.order_of_fight(),
+        order=order,
         journal=_journal(opened),
         kilograms=kilograms,
     )
+
+
+def _fight(visit: Visit) -> Turns | None:
+    """A mistake in the encounter's file is for the Encounter page to report."""
+    with suppress(BadInput):
+        return visit.workshop.fight.now()
+    return None
+
+
+def _latest(log: Sequence[Roll], actor: Actor) -> Roll | None:
+    """The last roll that a character made, unless something has befallen them since."""
+    for roll in log:
+        if roll.withdrawn:
+            continue
+        if roll.news_for(actor.opened.character.id):
+            return roll if not roll.account or roll.account.success is not None else None
+        if actor.made(roll):
+            return roll
+    return None
+
+
+def _patients(visit: Visit, now: Turns, opened: Opened) -> list[Patient]:
+    medic = attacking.medic_of(visit, now, opened)
+    return [] if medic.is_out else patients(medic, attacking.people_to_treat(visit, now, medic))
 
 
 def _purse_in_view(visit: Visit, game: str) -> PurseInView | BadInput:
@@ -124,12 +170,15 @@ def _others(visit: Visit, opened: Opened) -> tuple[list[Member], int]:
 def _view(visit: Visit, opened: Opened | None = None) -> View:
     opened = opened or visit.open(visit.parts["who"])
     home = visit.home(visit.handle(opened))
-    return View(
+    view = View(
         visit,
         home if opened.sheet.finished else f"{home}/play",
         f"{home}/play",
         ("shop", "item", "whom"),
     )
+    if visit.request.method == "POST" and visit.text("do") in _PUT_AWAY and not visit.error:
+        view.put_away()
+    return view
 
 
 def _shop(opened: Opened, search: str) -> Shop:
@@ -149,19 +198,23 @@ def _journal(opened: Opened) -> list[LedgerLine]:
     return [line for line in reversed(opened.sheet.ledger) if line.id in ids]
 
 
-def _actor(visit: Visit, opened: Opened | None = None) -> Actor:
+def _actor(visit: Visit, opened: Opened | None = None, fighter: Participant | None = None) -> Actor:
     own = opened or visit.open(visit.parts["who"])
 
     def do(command: Command) -> None:
         task = command.task if isinstance(command, playing.NoteRoll) else None
         _do(visit, own, command, f"{(task.weapon or task).name} roll" if task else "roll's cost")
 
-    return Actor(own, own.sheet.title, do)
+    return Actor(own, own.sheet.title, do, stance=fighter.stance if fighter else AT_EASE)
 
 
 def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:
     editor = visit.workshop.editor
-    visit.say(*editor.save(editor.attempt(opened, command), what, _PLACE).notices)
+    change = editor.save(editor.attempt(opened, command), what, _PLACE)
+    visit.say(*change.notices)
+    # A player's editor does this for itself.
+    if visit.referee:
+        note_wounds(visit.workshop.rolls, change)
 
 
 def _is_hidden(visit: Visit, opened: Opened) -> bool:
@@ -173,7 +226,8 @@ def _is_hidden(visit: Visit, opened: Opened) -> bool:
 
 
 def _roll(visit: Visit) -> None:
-    actor = _actor(visit)
+    opened, now = visit.open(visit.parts["who"]), _fight(visit)
+    actor = _actor(visit, opened, attacking.own_fighter(visit, now, opened) if now else None)
     rolling.roll(visit, actor, _is_hidden(visit, actor.opened))
 
 
@@ -183,6 +237,32 @@ def _change(visit: Visit) -> None:
     if isinstance(command, Entering):
         command = replace(command, id=visit.request_id, reason=visit.text("reason"))
     _do(visit, visit.open(visit.parts["who"]), command, what)
+
+
+def _condition(visit: Visit) -> None:
+    """One that is timed, or was, is the fight's business too."""
+    opened, now = visit.open(visit.parts["who"]), _fight(visit)
+    fighter = attacking.own_fighter(visit, now, opened) if now else None
+    if fighter and (visit.text("rounds") or fighter.fighter.timers):
+        visit.workshop.fight.set_condition(fighter.key, visit.text("name"), visit.text("rounds"))
+    elif visit.text("rounds"):
+        raise BadInput("are counted only in a fight", "rounds")
+    else:
+        _change(visit)
+
+
+def _end_turn(visit: Visit) -> None:
+    fight = visit.workshop.fight
+    fight.end_own_turn(attacking.acting(visit, fight.now()).key, visit.text("turn"))
+
+
+def _take_back(visit: Visit) -> None:
+    """Undoes an attack or first aid, if it is still the last step of the fight's."""
+    fight = visit.workshop.fight
+    step = fight.last_step(fight.now())
+    if step is None or visit.text("roll") not in step.logged:
+        raise Conflict("that is no longer the last step; use Undo on the Encounter page")
+    visit.say(f"Took back {fight.undo()}.")
 
 
 def _hand_over(visit: Visit) -> None:
@@ -253,6 +333,10 @@ _CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
 }
 _ACTS: Mapping[str, Callable[[Visit], None]] = {
     **dict.fromkeys(_CHANGES, _change),
+    **attacking.ACTS,
+    "condition": _condition,
+    "end-turn": _end_turn,
+    "undo-step": _take_back,
     "roll": _roll,
     "follow": lambda v: rolling.follow(v, _actor(v), rolling.known_roll(v)),
     "hand-over": _hand_over,

@@ -1,20 +1,25 @@
 """What the Play tab and the Encounter page share: the roll panel, and the forms of a night."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from rollsheet.core.attack import arsenal, weapon_named
+from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.items import Held
-from rollsheet.core.sheet import Family
+from rollsheet.core.sheet import Stat
 from rollsheet.editor import playing, rolls
 from rollsheet.editor.command import Command
 from rollsheet.editor.gear import fault_in_row, figures_as_typed
 from rollsheet.editor.roll_log import NOT_IN_THE_LOG, Roll
 from rollsheet.editor.rolls import Actor, Ready
+from rollsheet.editor.turns import Participant, Turns
 from rollsheet.referee.search import Search
+from rollsheet.web.attack_panel import AT, FROM, Aiming, weapon_in_hand
+from rollsheet.web.fight_rows import stance_in_words
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
 
@@ -22,7 +27,9 @@ RECENT_ROLLS = 12
 _MOST_FOUND = 40
 _PICKED = ("trait", "weapon", "only")
 """The fields that say what is to be rolled."""
-_TUNING = ("difficulty", "target", "modifier", "secret")
+_TUNING = ("difficulty", "target", "modifier", "secret", "burst", "actions")
+_OF_EACH = ("choice.", AT, FROM)
+"""How the names start of the fields that there is one of for each variation or target."""
 
 
 class View:
@@ -30,9 +37,9 @@ class View:
 
     def __init__(self, visit: Visit, page: str, posts_to: str, own: Sequence[str]) -> None:
         self.page, self.posts_to = page, posts_to
-        self.rest = {name: visit.text(name) for name in ("find", *own) if visit.text(name)}
+        self.rest = {name: visit.text(name) for name in ("find", "real", *own) if visit.text(name)}
         self.picked = {name: visit.text(name) for name in _PICKED if visit.text(name)}
-        tuning = [*_TUNING, *(f"choice.{key}" for key in visit.prefixed("choice."))]
+        tuning = [*_TUNING, *(name for name in visit.fields if name.startswith(_OF_EACH))]
         self.tuning = {name: visit.text(name) for name in tuning if visit.text(name)}
         self.dice = visit.text("dice") if visit.error or visit.request.method == "GET" else ""
         """Real dice that have been entered, and not yet rolled."""
@@ -57,6 +64,10 @@ class View:
         """Where its forms post."""
         return _with_query(self.posts_to, self.fields)
 
+    def put_away(self) -> None:
+        """Drops whatever was picked to roll."""
+        self.picked, self.tuning = {}, {}
+
     def link(self, **fields: str) -> str:
         """The page with something else to roll, or with nothing."""
         return _with_query(self.page, self.rest | fields)
@@ -75,25 +86,75 @@ class Level(NamedTuple):
     chance: Fraction | None
 
 
-class Panel:
-    """A character at the table, and the roll that is picked. The templates know it as `p`."""
+class Arm(NamedTuple):
+    """A row of weapons with its roll to hit, and its damage and whatever else it does."""
 
-    def __init__(self, visit: Visit, view: View, actor: Actor, *, secret: bool = False) -> None:
+    row: Held
+    to_hit: str
+    does: str
+    is_picked: bool
+
+
+class Skill(NamedTuple):
+    """A skill to press, with those that hang from it, such as its specializations."""
+
+    stat: Stat
+    name: str
+    narrower: list["Skill"]
+
+
+class Panel:
+    """A character at the table, and the roll that is picked. The templates know it as `p`.
+
+    In a fight it is the `fighter`, and a weapon that is picked is `aiming` at the others. With
+    `armed`, so is the weapon in its hand while nothing is picked.
+    """
+
+    def __init__(
+        self,
+        visit: Visit,
+        view: View,
+        actor: Actor,
+        *,
+        secret: bool = False,
+        fight: tuple[Turns, Participant] | None = None,
+        armed: bool = False,
+    ) -> None:
         self.visit, self.view, self.actor = visit, view, actor
-        self.play, self.sheet = actor.opened.play(), actor.opened.sheet
+        self.fighter = fight[1] if fight else None
+        self.play = self.fighter.play if self.fighter and visit.referee else actor.opened.play()
+        self.sheet = actor.opened.sheet
         self.secret = visit.text("secret", "1" * secret) == "1"
+        self.has_attacks = isinstance(self.play, AttackRules)
         self.ready: Ready | None = None
+        self.aiming: Aiming | None = None
         self.refusal = ""
-        if view.picked:
-            try:
+        try:
+            if fight and (weapon := self._aimed(fight[1], armed)):
+                self.aiming = Aiming.of(visit, *fight, weapon, view.tuning)
+            elif view.picked:
                 self.ready = ready(visit, actor)
-            except BadInput as error:
-                self.refusal = str(error)
+        except BadInput as error:
+            self.refusal = str(error)
+
+    def _aimed(self, fighter: Participant, armed: bool) -> Held | None:
+        picked = self.view.picked
+        if not picked:
+            return weapon_in_hand(fighter) if armed and not fighter.is_out else None
+        if not self.has_attacks or set(picked) != {"weapon"}:
+            return None
+        weapon = weapon_named(self.play, picked["weapon"])
+        return weapon if weapon.is_weapon else None
+
+    @cached_property
+    def idle(self) -> Collection[str]:
+        """The controls that would make no difference to the roll, and so are not shown."""
+        return self.play.idle_controls(self.ready.task) if self.ready else ()
 
     @cached_property
     def levels(self) -> list[Level]:
-        """The game's difficulties, if this roll has one."""
-        if not self.ready or not self.ready.task.trait:
+        """The game's difficulties, if this roll goes by one."""
+        if not self.ready or not self.ready.task.trait or "difficulty" in self.idle:
             return []
         task = self.ready.task
         return [
@@ -102,13 +163,27 @@ class Panel:
         ]
 
     @property
-    def families(self) -> list[Family]:
-        """The skills on the sheet that the search finds."""
-        found = (
-            family._replace(skills=[each for each in family.skills if self._finds(each.key)])
-            for family in self.sheet.families()
-        )
-        return [family for family in found if family.skills]
+    def stance(self) -> list[str]:
+        """What it is doing in the fight, in words."""
+        return stance_in_words(self.fighter) if self.fighter else []
+
+    @property
+    def families(self) -> list[tuple[str, list[Skill]]]:
+        """The skills on the sheet that the search finds, under the title of each family."""
+        found = []
+        for family in self.sheet.families():
+            tops: dict[tuple[str, ...], Skill] = {}
+            for stat in family.skills:
+                if not self._finds(stat.key):
+                    continue
+                if top := tops.get(stat.path[:2]):
+                    top.narrower.append(Skill(stat, stat.name, []))
+                else:
+                    above = stat.path[1:-1] if family.attribute else ()
+                    tops[stat.path] = Skill(stat, " › ".join([*above, stat.name]), [])
+            if tops:
+                found.append((family.title, list(tops.values())))
+        return found
 
     @property
     def untrained(self) -> list[tuple[str, str]]:
@@ -138,8 +213,9 @@ class Panel:
 
     @property
     def round_matters(self) -> bool:
-        """Whether the end of a round would change anything."""
-        return self.play.end_round().state != self.play.state
+        """Whether ending a round could change anything. In a fight, rounds end by themselves."""
+        ended = playing.EndRound().change(self.play) if self.play.state else None
+        return not self.fighter and ended is not None and ended.state != self.play.state
 
     def made(self, roll: Roll) -> bool:
         """Whether a roll is this character's, and of what is picked if anything is."""
@@ -157,14 +233,21 @@ class Panel:
         return True
 
     @property
-    def weapons(self) -> list[Held]:
-        """The rows of equipment that do damage."""
-        return [row for row in self.play.equipment.rows if row.is_weapon]
+    def weapons(self) -> list[Arm]:
+        """The rows of equipment that do damage, and bare hands where the game has a rule."""
+        play, stance = self.play, self.fighter.stance if self.fighter else None
+        rows = [row for row in play.equipment.rows if row.is_weapon]
+        arms = []
+        for row in arsenal(play) if isinstance(play, AttackRules) else rows:
+            assert row.item.gear is not None
+            damage = row.item.gear.damage.removesuffix("+0D")
+            does = ", ".join([f"damage {damage}", *row.item.gear.traits()])
+            arms.append(Arm(row, play.to_hit(row.item, stance), does, self._is_picked(row)))
+        return arms
 
-    def is_picked(self, row: Held) -> bool:
-        """Whether the weapon that is picked is in this row."""
-        weapon = self.ready.weapon if self.ready else None
-        if weapon is None:
+    def _is_picked(self, row: Held) -> bool:
+        picked = self.aiming or self.ready
+        if picked is None or (weapon := picked.weapon) is None:
             return self.view.picked.get("weapon") == row.key
         return weapon.id == row.id and row.first <= weapon.first < row.first + row.lot.quantity
 
@@ -197,6 +280,7 @@ def ready(visit: Visit, actor: Actor) -> Ready:
         visit.text("target", visit.text("difficulty")),
         visit.text("modifier"),
         visit.prefixed("choice."),
+        actor.stance,
     )
 
 
@@ -226,12 +310,15 @@ def known_roll(visit: Visit) -> Roll:
 
 def follow(visit: Visit, actor: Actor, earlier: Roll) -> None:
     """Takes the sequel that was pressed."""
-    rolls.follow(visit.workshop.rolls, actor, earlier, visit.text("sequel"), visit.text("faces"))
+    sequel, dice = visit.text("sequel"), visit.text("faces")
+    rolls.follow(visit.workshop.rolls, actor, earlier, sequel, dice, may_rule=visit.referee)
 
 
 def _hurt(v: Visit) -> Command:
-    kind = playing.Strike if v.text("resist") else playing.Hurt
-    return kind(v.text("amount"), v.text("where"))
+    if not v.text("resist"):
+        return playing.Hurt(v.text("amount"), v.text("where"))
+    faces = playing.read_faces(v.text("its-dice"), "dice")
+    return playing.Strike(v.text("amount"), v.text("where"), faces=faces)
 
 
 def _is_on(visit: Visit) -> bool:
@@ -246,6 +333,7 @@ CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
     "hurt": ("wound", _hurt),
     "heal": ("healing", lambda v: playing.Heal(v.text("amount"), v.text("where"))),
     "heal-all": ("healing", lambda _: playing.Heal("all")),
+    "rest": ("rest", lambda v: playing.Rest(v.text("days"), v.text("faces"))),
     "condition": ("condition", lambda v: playing.SetCondition(v.text("name"))),
     "end-condition": ("condition", lambda v: playing.SetCondition(v.text("name"), on=False)),
     "counter": ("counter", _counter),

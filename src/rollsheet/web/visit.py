@@ -108,7 +108,8 @@ class Workshop:
     def for_player(self) -> "Workshop":
         """The same table, with a player's own editor, notices and requests."""
         own = copy(self)
-        own.editor, own.notices, own.requests = SeatedEditor(self.campaign), [], Requests()
+        own.editor = SeatedEditor(self.campaign, self.rolls)
+        own.notices, own.requests = [], Requests()
         return own
 
     def find(self, character_id: str) -> Path | None:
@@ -257,7 +258,7 @@ class Visit:
     def order_of_fight(self) -> Order | None:
         """The fight as the players know it, if there is one that can be read."""
         with suppress(BadInput):
-            return public_order(self.workshop.fight.now())
+            return public_order(self.workshop.fight.now(), self.workshop.fight.waiting)
         return None
 
     def rolls(self) -> list[Roll]:

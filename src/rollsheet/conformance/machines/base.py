@@ -83,6 +83,8 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     playing.Strike: ("play",),
     playing.Heal: ("play",),
     playing.EndRound: ("play",),
+    playing.EndFight: ("play",),
+    playing.Rest: ("play",),
     playing.Spend: _ENTRY,
     playing.Live: _ENTRY,
     trading.Gain: _TRADE,

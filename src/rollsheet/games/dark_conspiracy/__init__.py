@@ -6,6 +6,7 @@ from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.game import Game
 from rollsheet.core.life import note_on_draft
 from rollsheet.games.dark_conspiracy import advancement, creation, odds
+from rollsheet.games.dark_conspiracy.attacks import DarkAttacks
 from rollsheet.games.dark_conspiracy.derived import accuracy
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.model import DarkPack
@@ -13,7 +14,6 @@ from rollsheet.games.dark_conspiracy.npc import orders
 from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
 from rollsheet.games.dark_conspiracy.options import OPTIONS
 from rollsheet.games.dark_conspiracy.paste.vocabulary import vocabulary
-from rollsheet.games.dark_conspiracy.play import DarkPlay
 from rollsheet.games.dark_conspiracy.sheet import sheet, stat_block
 
 GAME = Game(
@@ -42,7 +42,7 @@ GAME = Game(
     item_stats=accuracy,
     advancement=advancement.ADVANCEMENT,
     live=note_on_draft,
-    play=DarkPlay,
+    play=DarkAttacks,
     pooled=("resource_points",),
     vocabulary=vocabulary,
     free_entry=FREE_ENTRY,

@@ -49,9 +49,11 @@ from rollsheet.games.dark_conspiracy.ids import (
     Weight,
 )
 from rollsheet.games.dark_conspiracy.play_model import (
+    Attacks,
     Combat,
     Credit,
     Difficulty,
+    Healing,
     Place,
     TaskRoll,
     Wound,
@@ -193,6 +195,8 @@ class DarkPack(Pack):
     places: Annotated[dict[Id, Place], WORDING] = Field(min_length=1, max_length=20)
     wounds: Annotated[dict[Id, Wound], WORDING] = {}
     combat: Annotated[Combat, WORDING]
+    attacks: Attacks = Field(exclude=True)
+    healing: Healing = Field(exclude=True)
 
     hanging: ClassVar[Sequence[HangsFrom]] = (HangsFrom("skills", "attribute", ("attributes",)),)
 

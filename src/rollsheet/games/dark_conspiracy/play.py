@@ -1,11 +1,12 @@
-"""At the table: tasks and shots, wounds by place, armour, Initiative and load."""
+"""At the table: tasks and shots, wounds by place, armour, healing, Initiative and load."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Self
 
 from rollsheet.core import limits
-from rollsheet.core.dice import Dice
+from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, names_of, unknown
 from rollsheet.core.pack import Gear
@@ -21,7 +22,8 @@ from rollsheet.core.play import (
     Variation,
     signed,
 )
-from rollsheet.core.sheet import Track, total
+from rollsheet.core.sheet import Item, Track, total
+from rollsheet.core.state import Wounds
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset, asset
 from rollsheet.games.dark_conspiracy.draft import Hero
@@ -37,6 +39,9 @@ from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.play_model import Wound
 
 KNOCKED_DOWN, STUNNED = SHOCKS = "knocked down", "stunned"
+UNCONSCIOUS, DEAD = "unconscious", "dead"
+RESTED, TREATED = " rested", " treated"
+"""After a place's id, the marks for its days of healing, and for its having had first aid."""
 
 
 class DarkPlay(Play[Hero]):
@@ -45,6 +50,11 @@ class DarkPlay(Play[Hero]):
     pack: DarkPack
     spendable = (PULLING_STRINGS,)
     hurt_by = "points of damage, after armour"
+    disabling = (UNCONSCIOUS, DEAD)
+    fatal = (DEAD,)
+    unused_figures = ("stun",)
+    armour_stops_dice = True
+    heals = True
 
     # Tasks
 
@@ -54,6 +64,16 @@ class DarkPlay(Play[Hero]):
 
     def usual_difficulty(self) -> str:
         return self.pack.task.usual
+
+    def weapon_difficulty(self, weapon: Item) -> str:
+        return (None if self.is_shot(weapon) else self.pack.attacks.blow) or self.pack.task.usual
+
+    def is_shot(self, weapon: Item) -> bool:
+        gear = weapon.gear
+        return bool(gear and (gear.blast or max(gear.ranges, default=0) > self.pack.combat.reach))
+
+    def idle_controls(self, task: Task) -> Collection[str]:
+        return ["difficulty", "range", "with"] if isinstance(task.difficulty, int) else []
 
     def variations(self, task: Task) -> Mapping[str, Variation]:
         found = {}
@@ -70,13 +90,15 @@ class DarkPlay(Play[Hero]):
     def check(self, task: Task) -> Check:
         if task.trait in STANDING:
             raise Refusal("is not rolled in this game", task.name)
+        if UNCONSCIOUS in self.states():
+            raise Refusal("is unconscious, and cannot act", self.sheet.title)
         rule, die = self.pack.task, Dice(1, self.pack.task.die)
         target, reasons = self._target(task)
-        most = min(max(target, 1), die.sides - 1) if rule.extremes else min(target, die.sides)
+        is_shot = max(_ranges(task), default=0) > self.pack.combat.reach
+        most = self._highest_success(target, is_shot)
         if rule.extremes:
             reasons.append(f"1 always succeeds, and {die.sides} always fails")
-        if rule.shot_misses and max(_ranges(task), default=0) > self.pack.combat.reach:
-            most = min(most, rule.shot_misses - 1)
+        if rule.shot_misses and is_shot:
             reasons.append(f"a shot always misses on {rule.shot_misses} to {die.sides}")
         title = f"{task.weapon.name}: {task.name}" if task.weapon else task.name
 
@@ -88,8 +110,16 @@ class DarkPlay(Play[Hero]):
                 words = "Outstanding success" if success else "Catastrophic failure"
             return Outcome(title, faces, [(str(die), faces[0])], success, words)
 
-        needs = f"{die}, for {max(most, 0)} or under"
-        return Check(title, needs, reasons, Fraction(max(most, 0), die.sides), roll)
+        needs, brief = f"{die}, for {most} or under", f"{most} or under"
+        return Check(title, needs, reasons, Fraction(most, die.sides), roll, brief=brief)
+
+    def _highest_success(self, target: int, is_shot: bool) -> int:
+        """The highest face that succeeds, or 0 if none does."""
+        rule = self.pack.task
+        most = min(max(target, 1), rule.die - 1) if rule.extremes else min(target, rule.die)
+        if rule.shot_misses and is_shot:
+            most = min(most, rule.shot_misses - 1)
+        return max(most, 0)
 
     def uses(self, task: Task) -> Sequence[str]:
         """A skill that was tried untrained can be learned."""
@@ -161,7 +191,14 @@ class DarkPlay(Play[Hero]):
         worst = self._worst() if self.state else None
         shocks = [each for each in SHOCKS if each in self.state]
         states = [worst.condition if worst else None, *shocks]
+        if worst and worst.drops:
+            states = [worst.condition, DEAD if self._has_a_fatal_wound() else UNCONSCIOUS]
         return [each for each in states if each]
+
+    def _has_a_fatal_wound(self) -> bool:
+        vital = [key for key, place in self.pack.places.items() if place.vital]
+        wounds = [self._wound(key, self.number(key)) for key in vital]
+        return any(wound and wound.drops for wound in wounds)
 
     def penalties(self) -> Sequence[str]:
         if not (worst := self._worst()):
@@ -172,16 +209,16 @@ class DarkPlay(Play[Hero]):
 
     def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
         """Each point of the best armour there stops one die: the last ones thrown."""
+        places = [hit.where] if hit.where else self.pack.places
+        if not hit.dice and any(points for key in places for points, _ in self._armour(key)):
+            raise BadInput("armour stops whole dice in this game, so give the damage's dice too")
         where = hit.where or self._land(throw)
         place, hit = self.pack.places[where].name, hit._replace(where=where)
         points, armour = max(self._armour(where), default=(0, ""))
         if not points:
             return hit, f"{place}: no armour."
-        if not hit.dice:
-            stops = counted(points, "die", "dice")
-            return hit, f"{place}: {armour} stops {stops}, which must be left out of the damage."
         left, stopped = hit.dice[:-points], hit.dice[-points:]
-        through = max(hit.amount - sum(stopped), 0) if left else 0
+        through = past_armour(hit.amount, hit.dice, points)
         stops = f"{counted(len(stopped), 'die', 'dice')} ({listed(map(str, stopped))})"
         return Hit(through, where, left), f"{place}: {armour} stops {stops}, leaving {through}."
 
@@ -196,41 +233,110 @@ class DarkPlay(Play[Hero]):
         return super().gear_fault(gear)
 
     def hurt(self, amount: int, where: str, throw: Throw) -> Change:
-        if not self.tracks():
-            raise Refusal("has no hits until Strength and Constitution are settled")
+        self._require_hits()
         if not amount:
             return Change(self.state, "No damage.")
         where = where or self._land(throw)
-        taken = min(self.number(where) + amount, limits.NUMBER)
-        marks, said = {where: taken}, [f"Took {amount:,}. {self._standing(where, taken)}"]
+        die, constitution = Dice(1, self.pack.combat.stun_die), self._rating(CONSTITUTION)
+        face = throw(die)[0] if self.pack.places[where].stuns else None
+        wounds = self._wounds_after(amount, where, face)
+        said = [f"Took {amount:,}. {self._standing(where, int(wounds[where]))}"]
         if amount > (agility := self._rating(AGILITY)):
-            marks[KNOCKED_DOWN] = 1
             said.append(f"Knocked down, as that is over Agility {agility}.")
-        if self.pack.places[where].stuns:
-            die, constitution = Dice(1, self.pack.combat.stun_die), self._rating(CONSTITUTION)
-            shock = f"{die} [{(face := throw(die)[0])}] + {amount:,}"
+        if face is not None:
+            shock = f"{die} [{face}] + {amount:,}"
             if face + amount > constitution:
-                marks[STUNNED] = 1
                 said.append(f"Stunned, as {shock} is over Constitution {constitution}.")
             else:
                 said.append(f"Not stunned, as {shock} is within Constitution {constitution}.")
-        return Change(self.with_numbers(marks), " ".join(said))
+        if (wound := self._wound(where, int(wounds[where]))) and wound.drops:
+            said.append("Dead." if self.pack.places[where].vital else "Unconscious.")
+        return Change(wounds, " ".join(said))
+
+    def _wounds_after(self, amount: int, where: str, face: int | None, earlier: int = 0) -> Wounds:
+        """`face` is the die for a head wound, and `earlier` the damage taken in this same phase."""
+        marks = {where: min(self.number(where) + amount, limits.NUMBER), **_afresh(where)}
+        if amount + earlier > self._rating(AGILITY):
+            marks[KNOCKED_DOWN] = 1
+        if face is not None and face + amount > self._rating(CONSTITUTION):
+            marks[STUNNED] = 1
+        return self.with_numbers(marks)
+
+    def _require_hits(self) -> None:
+        if not self.tracks():
+            raise Refusal("has no hits until Strength and Constitution are settled")
 
     def heal(self, amount: int | None, where: str) -> Change:
         """With no place named, the worst wound heals first."""
         if amount is None and not where:
             return Change({}, "All wounds are healed.")
-        taken = {key: self.number(key) for key in ([where] if where else self.pack.places)}
-        left, marks, said = sum(taken.values()) if amount is None else amount, {}, []
-        for key in sorted(taken, key=lambda key: -Fraction(taken[key], self._capacity(key) or 1)):
-            if healed := min(left, taken[key]):
-                left, marks[key] = left - healed, taken[key] - healed
-                said.append(f"Healed {healed:,}. {self._standing(key, taken[key] - healed)}")
+        places = [where] if where else self._wounded_places()
+        left = sum(map(self.number, places)) if amount is None else amount
+        marks, said = dict[str, int](), []
+        for key in places:
+            if healed := min(left, self.number(key)):
+                left, marks[key] = left - healed, self.number(key) - healed
+                marks |= {} if marks[key] else _afresh(key)
+                said.append(f"Healed {healed:,}. {self._standing(key, marks[key])}")
         return Change(self.with_numbers(marks), " ".join(said) or "There was nothing to heal.")
 
+    def first_aid(self, patient: Self, is_own: bool) -> Task:
+        """An Average First Aid task, once for each wound."""
+        rules = self.pack.healing
+        if not patient._wounded_places():
+            raise Refusal("is unhurt", patient.sheet.title)
+        if not patient._untreated():
+            raise Refusal("has had first aid for each wound", patient.sheet.title)
+        if rules.skill is None:
+            raise Refusal("the pack names no skill for first aid; set skill under [healing]")
+        return Task(rules.skill, self.pack.trait_names[rules.skill], rules.difficulty)
+
+    def treated(self, task: Task, outcome: Outcome) -> Change:
+        """It takes days off the healing of the worst wound that has had none."""
+        where, days = self._untreated()[0], self.pack.healing.days_off
+        name = self.pack.places[where].name
+        if not outcome.success:
+            return Change(self.with_numbers({where + TREATED: 1}), f"{name}: no better.")
+        marks, words = self._after_days(where, days)
+        marks[where + TREATED] = 1 if marks[where] else 0
+        return Change(self.with_numbers(marks), f"{counted(days, 'day')} off. {words}")
+
+    def rest(self, days: int, throw: Throw) -> Change:
+        """Every wound heals at once, a band at a time."""
+        marks, said = dict.fromkeys(SHOCKS, 0), []
+        for where in self._wounded_places():
+            its_marks, words = self._after_days(where, days)
+            marks |= its_marks
+            said.append(words)
+        return Change(self.with_numbers(marks), " ".join(said) or "Rested.")
+
+    def _after_days(self, where: str, days: int) -> tuple[dict[str, int], str]:
+        """Ruling: a wound that heals to the next band is at the top of that band."""
+        taken, days = self.number(where), days + self.number(where + RESTED)
+        while (wound := self._wound(where, taken)) and days >= wound.days:
+            days -= wound.days
+            taken = max(math.floor(wound.over * self._capacity(where)), 0)
+            if not taken:
+                break
+        if not (wound and taken):
+            return {where: 0, **_afresh(where)}, f"{self.pack.places[where].name}: well."
+        words = f"{self._standing(where, taken)} Better in {counted(wound.days - days, 'day')}."
+        return {where: taken, where + RESTED: days}, words
+
+    def _wounded_places(self) -> list[str]:
+        """The worst first."""
+        places = [key for key in self.pack.places if self.number(key)]
+        return sorted(places, key=lambda key: -Fraction(self.number(key), self._capacity(key) or 1))
+
+    def _untreated(self) -> list[str]:
+        return [key for key in self._wounded_places() if not self.number(key + TREATED)]
+
     def _land(self, throw: Throw) -> str:
-        faces = [key for key, place in self.pack.places.items() for _ in range(place.faces)]
+        faces = self._places_by_face()
         return faces[throw(Dice(1, len(faces)))[0] - 1]
+
+    def _places_by_face(self) -> list[str]:
+        return [key for key, place in self.pack.places.items() for _ in range(place.faces)]
 
     def _armour(self, where: str) -> Iterator[tuple[int, str]]:
         for item, gear in self.carried():
@@ -279,6 +385,9 @@ class DarkPlay(Play[Hero]):
         state = self.with_numbers(dict.fromkeys(over, 0))
         return Change(state, f"No longer {listed(over, 'or')}." if over else "")
 
+    def end_fight(self) -> Change:
+        return self.end_round()
+
     def load(self) -> Load:
         carried, rule = super().load().carried, self.pack.combat
         if not (free := self._rating("load_kg") * 1000):
@@ -289,6 +398,18 @@ class DarkPlay(Play[Hero]):
             "burdened": 1,
         }
         return Load(carried, free, next((k for k, n in bands.items() if carried > free * n), ""))
+
+
+def past_armour(damage: int, faces: Faces, points: int) -> int:
+    """What is left of some damage when armour has stopped so many of its dice, the last thrown."""
+    if not points:
+        return damage
+    return max(damage - sum(faces[-points:]), 0) if len(faces) > points else 0
+
+
+def _afresh(where: str) -> dict[str, int]:
+    """The marks of a place whose wound is new, or gone."""
+    return {where + RESTED: 0, where + TREATED: 0}
 
 
 def _ranges(task: Task) -> Sequence[int]:

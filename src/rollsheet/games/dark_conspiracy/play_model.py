@@ -6,11 +6,15 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rollsheet.core.pack import WORDING, Described, Multiple, Name, Record, Source, ref
+from rollsheet.core.removals import unless_removed
 
 Credit = Annotated[
     Literal[Source, "campaign"], WORDING, Field(description="Where its figures come from.")
 ]
 Die = Annotated[int, Field(ge=2, le=100)]
+AnyDifficulty = Annotated[
+    Annotated[str, ref("difficulties")] | None, unless_removed("difficulties")
+]
 Count = Annotated[int, Field(ge=0, le=100)]
 
 
@@ -38,6 +42,10 @@ class Place(Described):
     faces: Annotated[int, Field(ge=1, le=10)] = Field(1, description="Its share of the die.")
     hits: Literal["head", "chest", "other"] = Field("other", description="Its capacity.")
     stuns: bool = Field(False, description="Whether a wound here may stun.")
+    vital: bool = Field(False, description="Whether a wound that drops one is fatal here.")
+    hidden_by: Literal["quarter", "half", "three-quarters"] | None = Field(
+        None, description="The least cover that hides it."
+    )
     source: Credit = "ours"
 
 
@@ -48,6 +56,8 @@ class Wound(Described):
     condition: Name | None = Field(None, description="What the character is then called.")
     initiative: Annotated[int, Field(ge=-100, le=0)] = Field(0, description="Added to it.")
     strength: Multiple = Field(Fraction(1), description="What it is multiplied by in rolls.")
+    drops: bool = Field(False, description="Whether it leaves one unconscious.")
+    days: Annotated[int, Field(ge=1, le=1_000)] = Field(1, description="To heal to the next band.")
     source: Credit = "ours"
 
 
@@ -60,4 +70,29 @@ class Combat(Record):
     stun_die: Die = Field(description="Added to a head wound, against Constitution.")
     burdened: Count = Field(description="The multiple of the load that can be carried.")
     lifts: Count = Field(description="The multiple of the load that can be lifted.")
+    source: Credit = "ours"
+
+
+class Attacks(Record):
+    """Aiming, blows, blocks and blasts."""
+
+    quick_shot: Multiple = Field(description="What accuracy is multiplied by with no aim.")
+    outstanding: Count = Field(description="What an outstanding hit's damage is multiplied by.")
+    blow: AnyDifficulty = Field(None, description="The difficulty of a blow.")
+    block: AnyDifficulty = Field(None, description="The difficulty of a block.")
+    outer_blast: Annotated[int, Field(ge=1, le=10)] = Field(
+        description="A blast does less out to this multiple of its radius."
+    )
+    outer_damage: Multiple = Field(description="What its damage is multiplied by there.")
+    source: Credit = "ours"
+
+
+class Healing(Record):
+    """First aid. Each band of wound has its own days of rest."""
+
+    skill: Annotated[Annotated[str, ref("skills")] | None, unless_removed("skills")] = Field(
+        None, description="The skill for it."
+    )
+    difficulty: AnyDifficulty = Field(None, description="Its difficulty.")
+    days_off: Count = Field(description="What it takes off a wound's healing.")
     source: Credit = "ours"

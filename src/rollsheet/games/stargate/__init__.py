@@ -6,6 +6,7 @@ from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.game import Game
 from rollsheet.core.life import note_on_draft
 from rollsheet.games.stargate import advancement, creation
+from rollsheet.games.stargate.attacks import StargateAttacks
 from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.foundry import actor
 from rollsheet.games.stargate.model import StargatePack
@@ -14,7 +15,6 @@ from rollsheet.games.stargate.npc.policy import StargatePolicy
 from rollsheet.games.stargate.options import OPTIONS
 from rollsheet.games.stargate.paste.actor import from_foundry
 from rollsheet.games.stargate.paste.vocabulary import vocabulary
-from rollsheet.games.stargate.play import StargatePlay
 from rollsheet.games.stargate.sheet import sheet, stat_block
 
 GAME = Game(
@@ -38,7 +38,7 @@ GAME = Game(
     adjust=advancement.adjust,
     advancement=advancement.ADVANCEMENT,
     live=note_on_draft,
-    play=StargatePlay,
+    play=StargateAttacks,
     vocabulary=vocabulary,
     free_entry=FREE_ENTRY,
     stat_block=stat_block,

@@ -13,7 +13,15 @@ from rollsheet.core.names import find, fold, slug, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pips, Record, Source, ref
 from rollsheet.core.removals import HangsFrom, Table, contents, less_removed
 from rollsheet.core.variety import FEMALE, MALE
-from rollsheet.games.stargate.play_model import Gear, OwnGear, RangeBand, Rolls, Wounds
+from rollsheet.games.stargate.play_model import (
+    Attacks,
+    Gear,
+    Healing,
+    OwnGear,
+    RangeBand,
+    Rolls,
+    Wounds,
+)
 
 CUSTOM = "custom"
 """The answer to `template` that builds one from the ground up."""
@@ -209,6 +217,8 @@ class StargatePack(pack.Pack):
     ranges: Annotated[dict[Id, RangeBand], WORDING] = Field({}, max_length=10)
     rolls: Annotated[Rolls, WORDING]
     wounds: Annotated[Wounds, WORDING]
+    attacks: Attacks = Field(exclude=True)
+    healing: Healing = Field(exclude=True)
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     colour: Annotated[Colour, WORDING] = Field(default_factory=Colour)
     names: Annotated[dict[Id, NameList], WORDING] = {}  # type: ignore[assignment]

@@ -1,10 +1,12 @@
-"""The rules at the table: tasks, range, damage, wounds and initiative."""
+"""The rules at the table: tasks, range, damage, wounds, healing and initiative."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Self
 
 from rollsheet.core import limits
-from rollsheet.core.dice import die_code
+from rollsheet.core.dice import Dice, die_code
 from rollsheet.core.errors import Refusal
+from rollsheet.core.names import find, unknown
 from rollsheet.core.pack import Gear
 from rollsheet.core.play import (
     Change,
@@ -18,19 +20,24 @@ from rollsheet.core.play import (
     named,
 )
 from rollsheet.core.sheet import PIPS, Item, Part, Stat, Track, show_sum, total
-from rollsheet.core.words import listed
+from rollsheet.core.stance import Stance
+from rollsheet.core.state import Wounds
+from rollsheet.core.words import counted, listed
 from rollsheet.games.stargate.creation import out_of_reach
 from rollsheet.games.stargate.draft import DIE, Hero, Trait
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.options import WILD_DIE
-from rollsheet.games.stargate.play_model import OwnGear
+from rollsheet.games.stargate.play_model import OwnGear, Recovery
 from rollsheet.games.stargate.pool import Pool
 
 LEVELS = ("Unhurt", "Wounded", "Wounded twice", "Incapacitated", "Mortally wounded", "Dead")
 UNHURT, WOUNDED, WOUNDED_TWICE, INCAPACITATED, MORTALLY_WOUNDED, DEAD = range(len(LEVELS))
-HEALTH, STUNNED = "Health", "Stunned"
+HEALTH, STUNNED, KNOCKED_OUT, NOT_DYING = "Health", "Stunned", "Knocked out", "Stable"
 LEVEL, STUN = "level", "stun"
 """The marks for wounds: a place in `LEVELS`, and the rounds that must end before a stun does."""
+KNOCK_OUT, DYING, STABLE, TRIES, RESTED = "knock-out", "dying", "stable", "first-aid", "rested"
+"""The others: minutes unconscious, rounds since a mortal wound, whether that has been stanched,
+today's tries at first aid, and days of rest since the last roll to recover."""
 STUN_ROUNDS = 2
 MOST_ACTIONS = 5
 
@@ -40,11 +47,13 @@ class StargatePlay(Play[Hero]):
 
     pack: StargatePack
     at_hand = ("character_points",)
-    disabling = LEVELS[INCAPACITATED:]
+    disabling = (KNOCKED_OUT, *LEVELS[INCAPACITATED:])
     fatal = (LEVELS[DEAD],)
     unused_figures = ("covers",)
     damage_example = "4D+2"
     hurt_by = "damage less the roll to resist it"
+    names_its_wounds = True
+    heals = True
 
     def difficulties(self) -> Mapping[str, str]:
         levels = sorted(self.pack.difficulties.items(), key=lambda level: level[1].number)
@@ -59,30 +68,46 @@ class StargatePlay(Play[Hero]):
             found["for"] = Variation("Rolled for", {"task": "A task", "resist": "Resisting damage"})
         return found
 
+    def idle_controls(self, task: Task) -> Collection[str]:
+        if task.choices.get("range") in self.pack.ranges:
+            return ["difficulty", "target"]
+        return super().idle_controls(task)
+
     def check(self, task: Task) -> Check:
         """The total must reach the difficulty."""
-        rules, stat = self.pack.rolls, self._rolled_for(task)
+        stat = self._rolled_for(task)
         difficulty, reasons = self._difficulty(task)
         if resisting := task.choices.get("for") == "resist":
             parts = self._resistance()
         elif self.level >= INCAPACITATED:
             raise Refusal(f"is {LEVELS[self.level].lower()}, and cannot act", self.sheet.title)
+        elif self.number(KNOCK_OUT):
+            raise Refusal("is knocked out, and cannot act", self.sheet.title)
         else:
-            parts = [self._dice_of(stat), *self._hindrances()]
-            if (actions := int(task.choices.get("actions", 1))) > 1:
-                parts.append((f"{actions} actions", -rules.action_penalty * (actions - 1)))
+            parts = self._dice_for(stat, task.stance, int(task.choices.get("actions", 1)))
         if stat.id != task.trait:
             reasons.insert(0, f"{task.name} is rolled as {stat.name}")
         if task.modifier:
             reasons.append(f"Modifier {task.modifier:+}")
 
         at_best = resisting or self._is_specialization_or_dodge(task, stat)
-        most = rules.most_points_at_best if at_best else rules.most_points
-        in_hand = points.rating if (points := self.stat("character_points")) else 0
         pool = self._pool(task.name, parts)._replace(
-            modifier=task.modifier, difficulty=difficulty, points=min(most, in_hand)
+            modifier=task.modifier, difficulty=difficulty, points=self._most_points(at_best)
         )
-        return pool.check([*_in_words(parts), *reasons])
+        return pool.check([*in_words(parts), *reasons])
+
+    def _dice_for(self, stat: Stat, stance: Stance, declared: int = 1) -> list[Part]:
+        """Ruling: a round's actions are those taken or declared, with each dodge and parry."""
+        parts = [self._dice_of(stat), *self._hindrances()]
+        actions = max(declared, stance.declared, stance.attacks + 1) + stance.defences
+        if actions > 1:
+            parts.append((f"{actions} actions", -self.pack.rolls.action_penalty * (actions - 1)))
+        return parts
+
+    def _most_points(self, at_best: bool) -> int:
+        rules = self.pack.rolls
+        in_hand = points.rating if (points := self.stat("character_points")) else 0
+        return min(rules.most_points_at_best if at_best else rules.most_points, in_hand)
 
     def skill_for(self, weapon: Item) -> str:
         """A weapon's specialization, for one who has it; or else its skill."""
@@ -96,6 +121,11 @@ class StargatePlay(Play[Hero]):
 
     def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
         """A weapon's own dice, with an attribute's for a blow. Wounds take nothing off."""
+        parts = self._damage_dice(weapon)
+        pool = self._pool(f"{weapon.name}: damage", parts)._replace(is_damage=True)
+        return pool.check(in_words(parts))
+
+    def _damage_dice(self, weapon: Item) -> list[Part]:
         if not (isinstance(weapon.gear, OwnGear) and weapon.gear.code):
             raise Refusal("its damage is no die code, such as 4D+2 or Muscle+1D", weapon.name)
         attribute, pips = weapon.gear.code
@@ -104,12 +134,16 @@ class StargatePlay(Play[Hero]):
             if not (stat := self._die_code_called(attribute)):
                 raise Refusal(f"its damage adds {attribute}, which the sheet lacks", weapon.name)
             parts.insert(0, self._dice_of(stat))
-        pool = self._pool(f"{weapon.name}: damage", parts)._replace(is_damage=True)
-        return pool.check(_in_words(parts))
+        return parts
 
     def gear_fault(self, gear: Gear) -> str:
         if gear.protection and not gear.armour:
             return f"protection is a die code such as 1D+1, not {gear.protection!r}"
+        if gear.piercing and not gear.pierces:
+            return f"piercing is a die code such as 1D, not {gear.piercing!r}"
+        blow = gear.difficulty if isinstance(gear, OwnGear) else None
+        if blow and not find(blow, self.difficulties()):
+            return f"it has an {unknown(blow, self.difficulties().values(), 'difficulty')}"
         code = gear.code if isinstance(gear, OwnGear) else None
         if code is None and any(map(str.isdigit, gear.damage)):
             return f"damage is a die code such as 4D+2 or Muscle+1D, not {gear.damage!r}"
@@ -132,38 +166,122 @@ class StargatePlay(Play[Hero]):
         return hit._replace(amount=hit.amount - rolled), words
 
     def hurt(self, amount: int, where: str, throw: Throw) -> Change:
-        """A wound is as bad as its band says, and always a step worse than the last."""
-        bands = self.pack.wounds
+        bands, wounds = self.pack.wounds, self._wounds_after(amount)
         if self.level == DEAD:
-            return Change(self.state, "Already dead.")
+            return Change(wounds, "Already dead.")
         if amount < bands.stunned:
-            return Change(self.state, "No harm done.")
+            return Change(wounds, "No harm done.")
         if amount < bands.wounded:
             words = f"{STUNNED}: {die_code(-bands.stun_penalty)} to the end of the next round."
-            return Change(self.with_numbers({STUN: STUN_ROUNDS}), words)
+            return Change(wounds, words)
+        level = self._level_after(amount)
+        cost = f": {die_code(-bands.wound_penalty * level)} to rolls" * (level < INCAPACITATED)
+        return Change(wounds, f"{LEVELS[level]}{cost}.")
+
+    def _wounds_after(self, amount: int) -> Wounds:
+        bands = self.pack.wounds
+        if self.level == DEAD or amount < bands.stunned:
+            return self.state
+        if amount < bands.wounded:
+            return self.with_numbers({STUN: STUN_ROUNDS})
+        return self.with_numbers(_at_level(self._level_after(amount)))
+
+    def _level_after(self, amount: int) -> int:
+        """A wound is as bad as its band says, and always a step worse than the last."""
+        bands = self.pack.wounds
         least = {
             WOUNDED: bands.wounded,
             INCAPACITATED: bands.incapacitated,
             MORTALLY_WOUNDED: bands.mortally_wounded,
             DEAD: bands.dead,
         }
-        level = max(self.level + 1, *(each for each in least if amount >= least[each]))
-        cost = f": {die_code(-bands.wound_penalty * level)} to rolls" * (level < INCAPACITATED)
-        return Change(self.with_numbers({LEVEL: level}), f"{LEVELS[level]}{cost}.")
+        return max(self.level + 1, *(each for each in least if amount >= least[each]))
 
     def heal(self, amount: int | None, where: str) -> Change:
         """Takes back so many steps of the track, and ends a stun."""
-        if amount == 0 or not (self.level or self.number(STUN)):
+        if amount == 0 or not any(map(self.number, (LEVEL, STUN, KNOCK_OUT))):
             return Change(self.state, "Nothing is healed.")
         level = UNHURT if amount is None else max(self.level - amount, UNHURT)
-        return Change(self.with_numbers({LEVEL: level, STUN: 0}), f"Now {LEVELS[level].lower()}.")
+        marks = _at_level(level) | {STUN: 0, KNOCK_OUT: 0}
+        return Change(self.with_numbers(marks), f"Now {LEVELS[level].lower()}.")
+
+    def first_aid(self, patient: Self, is_own: bool) -> Task:
+        """Its difficulty goes by the wound, and each repeat that day is one harder."""
+        if not patient.level:
+            raise Refusal("has no wound", patient.sheet.title)
+        skill, difficulty = self.pack.healing.skill, patient._recovery(patient.level).first_aid
+        if skill is None or difficulty is None:
+            raise Refusal("the pack has no rule for first aid; see its [healing]")
+        trait = self.draft.tree.traits[self.pack.skill_ids[skill]]
+        return Task(trait.id, trait.name, patient._after_repeats(difficulty))
+
+    def treated(self, task: Task, outcome: Outcome) -> Change:
+        """Success heals one step. Less than that may still stop a mortal wound from killing."""
+        tried, enough = {TRIES: self.number(TRIES) + 1}, self.pack.healing.stops_dying
+        if outcome.success:
+            marks = tried | _at_level(self.level - 1)
+            return Change(self.with_numbers(marks), f"Now {LEVELS[self.level - 1].lower()}.")
+        if self._is_dying and enough:
+            needed = self.pack.difficulties[self._after_repeats(enough)].number
+            if outcome.total >= needed:
+                words = "Still mortally wounded, but no longer dying."
+                return Change(self.with_numbers(tried | {STABLE: 1, DYING: 0}), words)
+        return Change(self.with_numbers(tried), "No better.")
+
+    def rest(self, days: int, throw: Throw) -> Change:
+        """After so many days, a roll of Muscle makes the wound a step better or worse."""
+        level, days, said = self.level, days + self.number(RESTED), []
+        muscle = self.stat(self.pack.rolls.resist or "")
+        while muscle and UNHURT < level < DEAD and days >= (rule := self._recovery(level)).days:
+            days -= rule.days
+            rolled = self._pool(muscle.name, [self._dice_of(muscle)]).roll(throw).total
+            if rolled <= rule.worse_to:
+                level += 1
+            elif rolled >= rule.better_from:
+                level -= 1
+            said.append(f"{muscle.name} {rolled}: {LEVELS[level].lower()}.")
+        marks = {} if level == self.level else _at_level(level)
+        marks |= {STUN: 0, KNOCK_OUT: 0, TRIES: 0, RESTED: days if UNHURT < level < DEAD else 0}
+        if UNHURT < level < DEAD and muscle:
+            said.append(f"The next roll is in {counted(self._recovery(level).days - days, 'day')}.")
+        return Change(self.with_numbers(marks), " ".join(said) or "Rested.")
+
+    def _recovery(self, level: int) -> Recovery:
+        rules = self.pack.healing
+        if level < INCAPACITATED:
+            return rules.wounded
+        return rules.incapacitated if level == INCAPACITATED else rules.mortally_wounded
+
+    def _after_repeats(self, difficulty: str) -> str:
+        ladder = list(self.difficulties())
+        return ladder[min(ladder.index(difficulty) + self.number(TRIES), len(ladder) - 1)]
+
+    def bleed(self, throw: Throw) -> Change:
+        """The mortally wounded die if 2D is under the rounds since."""
+        if not self._is_dying:
+            return Change(self.state)
+        rounds, dice = self.number(DYING) + 1, Dice(self.pack.healing.dying_dice)
+        rolled = sum(throw(dice))
+        said = f"{dice.number}D shows {rolled}, after {counted(rounds, 'round')}."
+        if rolled < rounds:
+            return Change(self.with_numbers(_at_level(DEAD)), f"Dies of the wound: {said}")
+        return Change(self.with_numbers({DYING: rounds}), f"Still alive: {said}")
+
+    @property
+    def _is_dying(self) -> bool:
+        return self.level == MORTALLY_WOUNDED and not self.number(STABLE)
+
+    def end_fight(self) -> Change:
+        """Ruling: stuns end with the fight."""
+        state = self.with_numbers({STUN: 0, KNOCK_OUT: 0})
+        return Change(state, "No longer stunned." if state != self.state else "")
 
     def initiative(self) -> Check | None:
         """A roll of Savvy."""
         if not (stat := self.stat(self.pack.rolls.initiative or "")):
             return None
         parts = [self._dice_of(stat), *self._hindrances()]
-        return self._pool("Initiative", parts).check(_in_words(parts))
+        return self._pool("Initiative", parts).check(in_words(parts))
 
     def end_round(self) -> Change:
         """A stun lasts for the rest of its round and all of the next."""
@@ -181,11 +299,21 @@ class StargatePlay(Play[Hero]):
         return [Track(HEALTH, DEAD - level, DEAD, LEVELS[level].lower() if level else "")]
 
     def states(self) -> Sequence[str]:
-        return [STUNNED] * bool(self.number(STUN)) + [LEVELS[self.level]] * bool(self.level)
+        if not self.state:
+            return []
+        held = {
+            STUNNED: self.number(STUN),
+            KNOCKED_OUT: self.number(KNOCK_OUT),
+            LEVELS[self.level]: self.level,
+            NOT_DYING: self.level == MORTALLY_WOUNDED and self.number(STABLE),
+        }
+        return [name for name, is_so in held.items() if is_so]
 
     def penalties(self) -> Sequence[str]:
         if self.level >= INCAPACITATED:
             return [f"{LEVELS[self.level]}: cannot act"]
+        if minutes := self.number(KNOCK_OUT):
+            return [f"{KNOCKED_OUT} for {counted(minutes, 'minute')}: cannot act"]
         return [f"{cause}: {die_code(pips)} to rolls" for cause, pips in self._hindrances()]
 
     def _die_code_called(self, name: str) -> Stat | None:
@@ -200,12 +328,13 @@ class StargatePlay(Play[Hero]):
         ]
         return [part for part in parts if part[1]]
 
-    def _resistance(self) -> list[Part]:
+    def _resistance(self, pierced: int = 0) -> list[Part]:
         """Muscle and the best armour carried. Wounds and actions take nothing off."""
         muscle = self.stat(self.pack.rolls.resist or "")
         armour = [(item.name, gear.armour) for item, gear in self.carried()]
         best = max(armour, key=lambda part: part[1], default=("", 0))
-        return ([self._dice_of(muscle)] if muscle else []) + [best] * bool(best[1])
+        parts = [self._dice_of(muscle)] if muscle else []
+        return parts + [part for part in (best, ("pierced", -min(pierced, best[1]))) if part[1]]
 
     def _rolled_for(self, task: Task) -> Stat:
         """What is not held falls back on what it hangs from, but a plus skill must be held."""
@@ -264,5 +393,12 @@ class StargatePlay(Play[Hero]):
         return stat.name, stat.value if isinstance(stat.value, int) else 0
 
 
-def _in_words(parts: Sequence[Part]) -> list[str]:
+def _at_level(level: int) -> dict[str, int]:
+    """The marks for a wound of another level, which starts its dying and its rest afresh."""
+    marks = {LEVEL: level, DYING: 0, STABLE: 0, RESTED: 0}
+    return marks if level else marks | {TRIES: 0}
+
+
+def in_words(parts: Sequence[Part]) -> list[str]:
+    """Each part of a die code in words."""
     return [f"{source} {die_code(pips)}" for source, pips in parts]

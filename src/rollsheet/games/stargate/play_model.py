@@ -1,9 +1,9 @@
-"""The pack's tables for play: gear, ranges, wounds, and what else a roll can turn on."""
+"""The pack's tables for play: gear, ranges, attacks, wounds and healing."""
 
 import re
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -14,6 +14,9 @@ from rollsheet.core.removals import unless_removed
 
 AnyAttribute = Annotated[Annotated[str, ref("attributes")] | None, unless_removed("attributes")]
 AnySkill = Annotated[Annotated[str, ref("skills")] | None, unless_removed("skills")]
+AnyDifficulty = Annotated[
+    Annotated[str, ref("difficulties")] | None, unless_removed("difficulties")
+]
 Margin = Annotated[int, Field(ge=0, le=1_000)]
 Points = Annotated[int, Field(ge=0, le=20)]
 
@@ -40,6 +43,9 @@ class OwnGear(pack.Gear):
     damage: str = Field(
         "", max_length=40, description='A die code such as "4D+2", or "Muscle+1D" for a blow'
     )
+    difficulty: Name | None = Field(
+        None, exclude=True, description="What a blow with it must reach, if not the usual"
+    )
 
     @cached_property
     def code(self) -> DamageCode | None:
@@ -53,10 +59,10 @@ class OwnGear(pack.Gear):
         """A die code is never rolled as plain dice."""
         return None
 
-    @cached_property
-    def armour(self) -> int:
-        """The pips that it adds to the roll against damage. Words add none."""
-        found = re.fullmatch(_CODE, str(self.protection).strip("+ "), re.I)
+    @staticmethod
+    def in_armour_units(written: int | str) -> int:
+        """Armour is the pips that it adds to the roll against damage. Words add none."""
+        found = re.fullmatch(_CODE, str(written).strip("+ "), re.I)
         return _pips(found) if found else 0
 
 
@@ -64,6 +70,9 @@ class Gear(OwnGear):
     """A piece of equipment in the catalogue."""
 
     skill: Annotated[AnySkill, WORDING] = Field(None, description="The skill that it is used with")
+    difficulty: AnyDifficulty = Field(
+        None, exclude=True, description="What a blow with it must reach, if not the usual"
+    )
 
 
 def _pips(code: re.Match[str]) -> int:
@@ -112,4 +121,45 @@ class Rolls(Record):
     most_points_at_best: Points = Field(
         description="The same for a specialization, a dodge or resisting damage"
     )
+    source: Source = "ours"
+
+
+class Attacks(Record):
+    """What an attack must reach, and what bursts, blasts and stun weapons do."""
+
+    blow: AnyDifficulty = Field(None, description="For fists, and a weapon that names no other")
+    unarmed_skill: AnySkill = Field(None, description="The skill for fists, which also parries")
+    cover: dict[Literal["quarter", "half", "three-quarters"], Margin] = Field(
+        description="What so much cover adds to the difficulty"
+    )
+    burst_eases: Margin = Field(description="What a burst takes off the difficulty")
+    burst_damage: Pips = Field(description="What a burst adds to damage")
+    blast_tenths: tuple[Annotated[int, Field(ge=1, le=9)], ...] = Field(
+        max_length=9, description="Past each of these tenths of its radius, a blast does less"
+    )
+    blast_loses: Pips = Field(description="How much less")
+    knock_out_dice: Annotated[int, Field(ge=1, le=20)] = Field(description="Rolled for minutes")
+    source: Source = "ours"
+
+
+class Recovery(Record):
+    """How a wound of one level heals."""
+
+    first_aid: AnyDifficulty = Field(None, description="What first aid must reach")
+    days: Annotated[int, Field(ge=1, le=1_000)] = Field(description="The rest before each roll")
+    worse_to: Margin = Field(description="A roll up to this is a step worse")
+    better_from: Margin = Field(description="A roll from this up is a step better")
+
+
+class Healing(Record):
+    """First aid, rest and dying."""
+
+    skill: AnySkill = Field(None, description="The skill for first aid")
+    dying_dice: Annotated[int, Field(ge=1, le=20)] = Field(
+        description="The mortally wounded die if these roll under the rounds since"
+    )
+    stops_dying: AnyDifficulty = Field(None, description="The first aid that ends those rolls")
+    wounded: Recovery
+    incapacitated: Recovery
+    mortally_wounded: Recovery
     source: Source = "ours"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rollsheet.core.attack_rules import COMPLICATION, DROP, RULINGS
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import D6, Dice, Faces, die_code
 from rollsheet.core.odds import chance_at_least, percent
@@ -33,7 +34,8 @@ class Pool(NamedTuple):
             chance = chance_at_least(self.pips, self.difficulty - self.modifier, self.wild)
         if self.has_wild_die:
             reasons = [*reasons, "The last die is wild: a 6 adds and rolls again"]
-        return Check(self.title, needs, reasons, chance, self.roll, sums=not self.has_wild_die)
+        sums, brief = not self.has_wild_die, die_code(self.pips)
+        return Check(self.title, needs, reasons, chance, self.roll, sums, brief)
 
     @property
     def has_wild_die(self) -> bool:
@@ -41,13 +43,17 @@ class Pool(NamedTuple):
         return self.wild and self.pips >= DIE
 
     def roll(self, throw: Throw) -> Outcome:
+        """Makes the roll."""
+        return self.thrown(throw).outcome()
+
+    def thrown(self, throw: Throw) -> "Thrown":
         """Throws the plain dice, and then any wild die."""
         plain = self.pips // DIE - self.has_wild_die
         faces = throw(Dice(plain)) if plain else ()
-        return _Thrown(self, faces, _open_ended(throw) if self.has_wild_die else ()).outcome()
+        return Thrown(self, faces, open_ended(throw) if self.has_wild_die else ())
 
 
-def _open_ended(throw: Throw) -> Faces:
+def open_ended(throw: Throw) -> Faces:
     """One die, which adds and rolls again on each 6."""
     faces = throw(D6)
     while faces[-1] == D6.sides:
@@ -55,10 +61,7 @@ def _open_ended(throw: Throw) -> Faces:
     return faces
 
 
-_COMPLICATION, _DROP = "complication", "drop"
-
-
-class _Thrown(NamedTuple):
+class Thrown(NamedTuple):
     """The dice as they lie. `ruling` is the referee's on a wild 1, if it is not to add as usual."""
 
     pool: Pool
@@ -67,41 +70,47 @@ class _Thrown(NamedTuple):
     bought: tuple[Faces, ...] = ()
     ruling: str = ""
 
+    @property
+    def faces(self) -> Faces:
+        """Every die, in the order thrown."""
+        return sum(self.bought, self.plain + self.wild)
+
     def outcome(self) -> Outcome:
-        pool, working = self.pool, self._working()
-        faces = sum(self.bought, self.plain + self.wild)
+        """What they come to, and what can still be done about it."""
+        pool, working = self.pool, self.working()
+        faces = self.faces
         margin = None if pool.difficulty is None else total(working) - pool.difficulty
         words = [] if margin is None else [_by(margin)]
-        sequels = {}
-        if self.ruling == _COMPLICATION:
+        sequels: dict[str, Sequel] = {}
+        if self.ruling == COMPLICATION:
             words.append("There is a complication.")
         elif self.wild == (1,) and not self.ruling:
             words.append(
                 f"The wild die shows 1: it adds, unless the {pool.referee} says otherwise."
             )
-            sequels[_COMPLICATION] = self._ruled(_COMPLICATION, "Add a complication")
-            sequels[_DROP] = self._ruled(_DROP, "Drop the wild die and the highest other")
+            sequels = {key: self._ruled(key, label) for key, label in RULINGS.items()}
         if len(self.bought) < pool.points:
             sequels["point"] = self._point(margin)
         hit = Hit(total(working), dice=faces) if pool.is_damage else None
         success = None if margin is None else margin >= 0
         return Outcome(pool.title, faces, working, success, " ".join(words), hit, sequels)
 
-    def _working(self) -> list[Part]:
+    def working(self) -> list[Part]:
+        """The parts of their total."""
         dice, pips = divmod(self.pool.pips, DIE)
         working = [(f"{dice - bool(self.wild)}D", sum(self.plain)), ("wild die", sum(self.wild))]
-        if self.ruling == _DROP:
+        if self.ruling == DROP:
             working += [("wild die dropped", -1), ("highest dropped", -max(self.plain, default=0))]
         working += [("pips", pips), ("modifier", self.pool.modifier)]
         working += [("character point", sum(faces)) for faces in self.bought]
         return [part for part in working if part[1]] or [("no dice", 0)]
 
     def _ruled(self, ruling: str, label: str) -> Sequel:
-        return Sequel(label, lambda _: self._replace(ruling=ruling).outcome())
+        return Sequel(label, lambda _: self._replace(ruling=ruling).outcome(), is_a_ruling=True)
 
     def _point(self, margin: int | None) -> Sequel:
         def roll(throw: Throw) -> Outcome:
-            return self._replace(bought=(*self.bought, _open_ended(throw))).outcome()
+            return self._replace(bought=(*self.bought, open_ended(throw))).outcome()
 
         label = "Spend a character point for 1D more"
         if margin is not None and margin < 0:

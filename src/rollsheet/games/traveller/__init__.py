@@ -10,6 +10,7 @@ from rollsheet.core.life import note_on_draft
 from rollsheet.core.vocabulary import Pair, Vocabulary
 from rollsheet.games.traveller import creation
 from rollsheet.games.traveller.advancement import adjust, traits
+from rollsheet.games.traveller.attacks import TravellerAttacks
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.model import TravellerPack
@@ -17,7 +18,6 @@ from rollsheet.games.traveller.npc import orders
 from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
-from rollsheet.games.traveller.play import TravellerPlay
 from rollsheet.games.traveller.sheet import sheet
 from rollsheet.games.traveller.stat_block import stat_block
 
@@ -63,7 +63,7 @@ GAME = Game(
     adjust=adjust,
     money="credits",
     live=note_on_draft,
-    play=TravellerPlay,
+    play=TravellerAttacks,
     read=_read,
     vocabulary=_vocabulary,
     free_entry=(*FREE_ENTRY, (ORIGIN, "given")),

@@ -20,7 +20,17 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.names import find, fold, names_of, unknown
 from rollsheet.core.pack import WORDING, Described, Id, Mistake, Name, Pack, Record, ref, resolved
 from rollsheet.core.removals import contents, less_removed
-from rollsheet.games.traveller.play_model import Burden, Core, Difficulty, Equipment, Kit, Tasks
+from rollsheet.games.traveller.play_model import (
+    Attacks,
+    Burden,
+    Burst,
+    Core,
+    Difficulty,
+    Equipment,
+    Healing,
+    Kit,
+    Tasks,
+)
 from rollsheet.games.traveller.term import HIGHEST
 
 NAMES = {
@@ -366,6 +376,9 @@ class TravellerPack(Pack, Effects):
     loads: Annotated[dict[Id, Burden], WORDING] = Field(
         {}, max_length=20, description="What carrying so much does."
     )
+    attacks: Attacks = Field(exclude=True, description="The figures of an attack.")
+    bursts: dict[Id, Burst] = Field({}, max_length=20, exclude=True, description="What each adds.")
+    healing: Healing = Field(exclude=True, description="The figures of first aid and of rest.")
 
     def mistakes(self) -> Iterator[Mistake]:
         for section, entries in (("skills", self.skills), ("careers", self.careers)):

@@ -1,8 +1,9 @@
-"""Traveller at the table: tasks, damage, wounds, initiative and load."""
+"""Traveller at the table: tasks, damage, wounds, healing, initiative and load."""
 
 from collections.abc import Mapping, Sequence
+from typing import Self
 
-from rollsheet.core.dice import TWO_D6
+from rollsheet.core.dice import TWO_D6, Dice
 from rollsheet.core.errors import Refusal
 from rollsheet.core.extras import kilograms
 from rollsheet.core.names import fold
@@ -21,6 +22,7 @@ from rollsheet.core.play import (
     damage_dice,
 )
 from rollsheet.core.sheet import Item, Part, Stat, Track, total
+from rollsheet.core.state import Wounds
 from rollsheet.core.words import listed
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES, PHYSICAL
@@ -29,6 +31,8 @@ STRENGTH, DEXTERITY, ENDURANCE = PHYSICAL
 SERIOUSLY_WOUNDED, UNCONSCIOUS, DEAD = "Seriously wounded", "Unconscious", "Dead"
 OVERLOADED = "Overloaded"
 NOTHING = "none"
+TREATED = "treated"
+"""The mark of wounds that have had first aid."""
 
 
 class TravellerPlay(Play[Hero]):
@@ -36,7 +40,8 @@ class TravellerPlay(Play[Hero]):
 
     disabling = (UNCONSCIOUS, DEAD)
     fatal = (DEAD,)
-    unused_figures = ("covers",)
+    unused_figures = ("covers", "stun")
+    heals = True
     hurt_by = "Damage, less armour"
 
     def difficulties(self) -> Mapping[str, str]:
@@ -50,24 +55,20 @@ class TravellerPlay(Play[Hero]):
         known = {stat.id: stat.name for stat in self.sheet.attributes if stat.value is not None}
         if task.trait in known:
             return {}
-        return {"with": Variation("Characteristic", {NOTHING: "None", **known})}
+        options = {NOTHING: "None", **known}
+        if task.weapon and (usual := self._attacks_with(task.weapon)) in known:
+            options = {usual: known[usual]} | options
+        return {"with": Variation("Characteristic", options)}
 
     def check(self, task: Task) -> Check:
         """2D6 + skill + modifiers, for the target or more. A number is another target."""
         if UNCONSCIOUS in self.states():
             raise Refusal("is unconscious, and cannot act", self.sheet.title)
         rules, target = self.draft.pack.tasks, self.draft.pack.tasks.target
-        is_characteristic = any(stat.id == task.trait for stat in self.sheet.attributes)
-        parts = [self._dm(task.trait)] if is_characteristic else self._skill(task)
-        if (helping := task.choices.get("with", NOTHING)) != NOTHING:
-            parts.append(self._dm(helping))
-        if isinstance(task.difficulty, int):
-            if (target := task.difficulty) < TWO_D6.number:
-                cause = "a number is the total to reach, from 2; give a DM as the modifier"
-                raise Refusal(cause, "difficulty")
-        elif task.difficulty and (level := self.draft.pack.difficulties[task.difficulty]).dm:
-            parts.append((level.name, level.dm))
-        parts += [part for part in (self._burden(), ("modifier", task.modifier)) if part[1]]
+        if isinstance(task.difficulty, int) and (target := task.difficulty) < TWO_D6.number:
+            cause = "a number is the total to reach, from 2; give a DM as the modifier"
+            raise Refusal(cause, "difficulty")
+        parts = self._modifiers(task)
         title = f"{task.weapon.name}: {task.name}" if task.weapon else task.name
 
         def roll(throw: Throw) -> Outcome:
@@ -79,7 +80,26 @@ class TravellerPlay(Play[Hero]):
 
         dice = TWO_D6._replace(plus=total(parts))
         needs = f"{dice.code}, for {target} or more"
-        return Check(title, needs, _reasons(parts), at_least(dice, target), roll)
+        return Check(title, needs, reasons(parts), at_least(dice, target), roll, brief=dice.code)
+
+    def _modifiers(self, task: Task) -> list[Part]:
+        is_characteristic = any(stat.id == task.trait for stat in self.sheet.attributes)
+        parts = [self._dm(task.trait)] if is_characteristic else self._skill(task)
+        if (helping := task.choices.get("with", NOTHING)) != NOTHING:
+            parts.append(self._dm(helping))
+        others = []
+        if isinstance(task.difficulty, str):
+            level = self.draft.pack.difficulties[task.difficulty]
+            others.append((level.name, level.dm))
+        defending = task.stance.defences * self.draft.pack.attacks.defending
+        others += [self._burden(), ("dodging or parrying", defending), ("modifier", task.modifier)]
+        return parts + [part for part in others if part[1]]
+
+    def _attacks_with(self, weapon: Item) -> str:
+        """A shot adds Dexterity's DM, and a blow the better of Strength's and Dexterity's."""
+        if self.is_shot(weapon):
+            return DEXTERITY
+        return max((STRENGTH, DEXTERITY), key=lambda trait: self._full(trait) - self._lost(trait))
 
     def skill_for(self, weapon: Item) -> str:
         """Its skill, or the best speciality held, such as Gun Combat (Slug)."""
@@ -104,7 +124,7 @@ class TravellerPlay(Play[Hero]):
             working = [(str(dice), sum(faces)), *parts]
             return Outcome(title, faces, working, hit=Hit(max(total(working), 0), dice=faces))
 
-        return Check(title, dice._replace(plus=total(parts)).code, _reasons(parts), roll=roll)
+        return Check(title, dice._replace(plus=total(parts)).code, reasons(parts), roll=roll)
 
     def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
         """Less armour. Ruling: only the best that is carried counts."""
@@ -125,28 +145,67 @@ class TravellerPlay(Play[Hero]):
         return {trait: NAMES[trait] for trait in PHYSICAL}
 
     def hurt(self, amount: int, where: str, throw: Throw) -> Change:
+        return self._change(self._scores_after(amount, where), "No harm done")
+
+    def _scores_after(self, amount: int, where: str = "") -> dict[str, int]:
         """The first wound comes off Endurance, and later ones where the player says.
 
         What is over, or has no place named, goes to Endurance and then the higher of the others.
         """
-        before = self._scores()
-        now = dict(before)
+        now = self._scores()
         others = sorted((STRENGTH, DEXTERITY), key=lambda trait: -now[trait])
         first = where if any(map(self._lost, PHYSICAL)) else ENDURANCE
         for trait in filter(None, (first, where, ENDURANCE, *others)):
             taken = min(amount, now[trait])
             now[trait] -= taken
             amount -= taken
-        return self._change(before, now, "No harm done")
+        return now
 
     def heal(self, amount: int | None, where: str) -> Change:
+        return self._change(self._healed(self._scores(), amount, where), "Nothing was healed")
+
+    def _healed(
+        self, scores: Mapping[str, int], amount: int | None, where: str = ""
+    ) -> dict[str, int]:
         """Ruling: with no place named, the lowest score comes back first, a point at a time."""
-        before = self._scores()
-        now, places = dict(before), [where] if where else PHYSICAL
-        lost = sum(map(self._lost, places))
+        now, places = dict(scores), [where] if where else PHYSICAL
+        lost = sum(self._full(trait) - now[trait] for trait in places)
         for _ in range(lost if amount is None else min(amount, lost)):
             now[min((t for t in places if now[t] < self._full(t)), key=now.__getitem__)] += 1
-        return self._change(before, now, "Nothing was healed")
+        return now
+
+    def first_aid(self, patient: Self, is_own: bool) -> Task:
+        """A Medical task, once for each set of wounds."""
+        rules = self.draft.pack.healing
+        if not any(map(patient._lost, PHYSICAL)):
+            raise Refusal("is unhurt", patient.sheet.title)
+        if patient.number(TREATED):
+            raise Refusal("has had first aid for these wounds", patient.sheet.title)
+        if rules.skill is None:
+            raise Refusal("the pack names no skill for first aid; set skill under [healing]")
+        modifier = rules.on_oneself if is_own else 0
+        name = self.draft.book.skills[rules.skill]
+        return Task(rules.skill, name, self.usual_difficulty(), modifier)
+
+    def treated(self, task: Task, outcome: Outcome) -> Change:
+        """It restores twice its effect."""
+        amount = max(outcome.margin, 0) * self.draft.pack.healing.times_effect
+        wounds, words = self.heal(amount, "")
+        if any(trait in wounds for trait in PHYSICAL):
+            wounds = {**wounds, TREATED: 1}
+        return Change(wounds, words)
+
+    def rest(self, days: int, throw: Throw) -> Change:
+        """Each day 1D6 + Endurance's DM. The seriously wounded get the DM alone."""
+        now, dice = self._scores(), Dice(self.draft.pack.healing.dice_a_day)
+        for _ in range(days):
+            if all(score == self._full(trait) for trait, score in now.items()):
+                break
+            amount = self.draft.pack.tasks.dm(now[ENDURANCE])
+            if SERIOUSLY_WOUNDED not in self._states(now) and dice.number:
+                amount += sum(throw(dice))
+            now = self._healed(now, max(amount, 0))
+        return self._change(now, "No better")
 
     def tracks(self) -> Sequence[Track]:
         return [
@@ -186,7 +245,7 @@ class TravellerPlay(Play[Hero]):
             return Outcome("Initiative", faces, [(str(TWO_D6), sum(faces)), *parts])
 
         needs = TWO_D6._replace(plus=total(parts)).code
-        return Check("Initiative", needs, _reasons(parts), roll=roll)
+        return Check("Initiative", needs, reasons(parts), roll=roll)
 
     def load(self) -> Load:
         free = [
@@ -237,13 +296,20 @@ class TravellerPlay(Play[Hero]):
         lowered = all(score < self._full(trait) or not score for trait, score in now.items())
         return [SERIOUSLY_WOUNDED] * lowered + [UNCONSCIOUS] * (spent == 2)
 
-    def _change(self, before: Mapping[str, int], now: Mapping[str, int], idle: str) -> Change:
-        order = ENDURANCE, STRENGTH, DEXTERITY
+    def _change(self, now: Mapping[str, int], idle: str) -> Change:
+        before, order = self._scores(), (ENDURANCE, STRENGTH, DEXTERITY)
         moved = [f"{NAMES[t]} {before[t]} to {now[t]}" for t in order if now[t] != before[t]]
-        lost = {trait: self._full(trait) - score for trait, score in now.items()}
-        states = listed(self._states(now)).lower() if any(lost.values()) else ""
-        words = (", ".join(moved) or idle) + f": {states}" * bool(states)
-        return Change(self.with_numbers(lost), words)
+        words = ", ".join(moved) or idle
+        if any(now[t] < self._full(t) for t in order) and (states := self._states(now)):
+            words += f": {listed(states).lower()}"
+        return Change(self._wounds_at(now), words)
+
+    def _wounds_at(self, scores: Mapping[str, int]) -> Wounds:
+        """The marks for these scores. A new wound starts a new set, which can be treated."""
+        lost = {trait: self._full(trait) - score for trait, score in scores.items()}
+        if not any(lost.values()) or any(lost[trait] > self._lost(trait) for trait in lost):
+            lost[TREATED] = 0
+        return self.with_numbers(lost)
 
     def _scores(self) -> dict[str, int]:
         if unrolled := [NAMES[trait] for trait in PHYSICAL if self._full(trait, -1) < 0]:
@@ -261,5 +327,6 @@ class TravellerPlay(Play[Hero]):
         return stat.rating - self._lost(stat.id) if self.state else stat.rating
 
 
-def _reasons(parts: Sequence[Part]) -> list[str]:
+def reasons(parts: Sequence[Part]) -> list[str]:
+    """Each DM in words."""
     return [f"{source}: {amount:+}" for source, amount in parts]

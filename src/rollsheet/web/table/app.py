@@ -10,7 +10,7 @@ from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.search import searchable
-from rollsheet.web import character, export, live, play, portraits, rolling, sending
+from rollsheet.web import attacking, character, export, live, play, portraits, rolling, sending
 from rollsheet.web.http import Response
 from rollsheet.web.paging import paged
 from rollsheet.web.routing import ASSETS, Page, route
@@ -26,6 +26,8 @@ _BUILDING = (
 )
 _PLAYING = (
     *rolling.CHANGES,
+    *attacking.FOR_PLAYERS,
+    "end-turn",
     *("roll", "follow", "buy", "loot", "sell", "lose", "receive", "spend", "pay-in", "take-out"),
     *("edit-item", "live", "undo", "redo"),
 )

@@ -1,0 +1,300 @@
+"""What a game says about attacks: the steps that it fills in, and the records that pass between.
+
+`core/attack.py` takes the steps in order. They deal in numbers, and only `explain` and the two
+summaries are in words.
+"""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from rollsheet.core.character import Entry
+from rollsheet.core.dice import Dice, Faces
+from rollsheet.core.pack import Gear
+from rollsheet.core.play import Check, Draft, Play, Throw
+from rollsheet.core.sheet import Item, Part, total
+from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.state import Wounds
+
+UNARMED = "unarmed"
+"""The key of the weapon that everybody has."""
+
+DEFENCE, HIT, DAMAGE, PLACE = "defence", "hit", "damage", "place"
+RESIST, SHOCK, MINUTES, DIVE, POINT = "resist", "shock", "minutes", "dive", "point"
+"""The kinds of `Stage`. `DIVE` is what a dodge takes off a blast."""
+
+COMPLICATION, DROP = "complication", "drop"
+RULINGS = {COMPLICATION: "Add a complication", DROP: "Drop the wild die and the highest other"}
+"""What the referee can make of a wild die's 1."""
+
+Rules = TypeVar("Rules", bound="AttackRules[Any]")
+
+
+class Attack(NamedTuple):
+    """An attack as it is declared: fighters by their keys, and a weapon by its row's.
+
+    `burst` is how many rounds are fired. `actions` is how many the attacker takes in this round.
+    `from_blast` has the metres from a blast of any target who is not at its centre.
+    """
+
+    attacker: str
+    weapon: str
+    targets: tuple[str, ...] = ()
+    burst: int = 1
+    burst_for_damage: bool = False
+    actions: int = 1
+    modifier: int = 0
+    from_blast: Mapping[str, int] = {}
+
+
+class Exchange(NamedTuple, Generic[Rules]):
+    """An attack as it bears on one target, whose key is `key`.
+
+    `stance` is the attacker's and `guard` the target's. With no `metres`, a shot is at the weapon's
+    first range. `defence` is how the target meets it, and `defended` the roll that was for that.
+    """
+
+    attack: Attack
+    weapon: Item
+    gear: Gear
+    stance: Stance
+    key: str
+    target: Rules
+    guard: Stance = AT_EASE
+    metres: int | None = None
+    has_turn_to_spend: bool = True
+    defence: str = ""
+    defended: "Rolled | None" = None
+
+    @property
+    def from_blast(self) -> int:
+        """How many metres the target is from the centre of a blast."""
+        return self.attack.from_blast.get(self.key, 0)
+
+
+class Stage(NamedTuple):
+    """One roll of an attack: whose it is, and of what kind.
+
+    `number` tells apart the shots of a burst, and `about` the targets of a blast.
+    """
+
+    roller: str
+    kind: str
+    number: int = 0
+    about: str = ""
+
+    def for_a_point(self, number: int) -> "Stage":
+        """The die that a character point adds to this roll."""
+        return Stage(self.roller, POINT, number, self.kind)
+
+
+class Rolled(NamedTuple):
+    """A stage as it was rolled. Its `working` adds up to its total, and `against` to what it needs.
+
+    `is_opposed` says that a figure of the target's is in what it needs. `points` are the character
+    points that went on it.
+    """
+
+    stage: Stage
+    faces: Faces
+    working: Sequence[Part]
+    against: Sequence[Part] = ()
+    success: bool | None = None
+    margin: int = 0
+    is_opposed: bool = False
+    points: int = 0
+    takes_a_point: bool = False
+    takes_a_ruling: bool = False
+
+    @property
+    def total(self) -> int:
+        """What it came to."""
+        return total(self.working)
+
+
+class Defended(NamedTuple):
+    """A defender's stance afterwards, any roll, and whether it took their next turn."""
+
+    guard: Stance
+    roll: Rolled | None = None
+    costs_a_turn: bool = False
+
+
+class Harm(NamedTuple):
+    """A hit's damage, the `changes` to it such as armour, and what gets `through`: None if nothing.
+
+    `where` is the place that it lands on, and `is_covered` says that cover was in the way.
+    """
+
+    rolls: Sequence[Rolled]
+    changes: Sequence[Part]
+    through: int | None
+    where: str = ""
+    is_covered: bool = False
+
+
+class Chances(NamedTuple):
+    """The exact chance to hit, and to put the target out of the fight. No points are counted."""
+
+    hit: Fraction
+    drop: Fraction
+
+
+class Table:
+    """Where an attack gets its dice, and its answers from the people who play.
+
+    As it stands nobody is asked: defenders do as their game advises, and no points are spent.
+    `thrown` has the dice of each stage, which fall the same way whenever that stage comes again.
+    """
+
+    def __init__(self, throw: Throw) -> None:
+        self._throw = throw
+        self.thrown: dict[Stage, list[Faces]] = {}
+
+    def dice(self, stage: Stage) -> Throw:
+        """What throws the dice of a stage."""
+        earlier = iter(tuple(self.thrown.get(stage, ())))
+
+        def throw(dice: Dice) -> Faces:
+            faces = next(earlier, None)
+            if faces is None:
+                faces = self.fresh(stage, dice)
+                self.thrown.setdefault(stage, []).append(faces)
+            return faces
+
+        return throw
+
+    def fresh(self, stage: Stage, dice: Dice) -> Faces:
+        """Dice that have not been thrown yet."""
+        return self._throw(dice)
+
+    def defence(self, exchange: Exchange[Any], options: Sequence[str]) -> str:
+        """Which of these the target meets the attack with, or nothing."""
+        usual: str = exchange.target.usual_defence(exchange)
+        return usual
+
+    def points(self, stage: Stage) -> int:
+        """How many character points go on a roll, whatever it shows."""
+        return 0
+
+    def points_against_a_wound(self, key: str) -> int:
+        """How many a defender will spend, one at a time, while a hit would still wound."""
+        return 0
+
+    def ruling(self, stage: Stage) -> str:
+        """The referee's on a wild die, or nothing."""
+        return ""
+
+    def overruled_hit(self, key: str) -> bool | None:
+        """Whether this target is hit, if the referee has said."""
+        return None
+
+    def overruled_damage(self, key: str) -> int | None:
+        """What gets through to this target, if the referee has said."""
+        return None
+
+
+class AttackRules(Play[Draft]):
+    """The play of a game that has rules for attacks. Each step is a method of whoever takes it."""
+
+    rolls_under: ClassVar[bool] = False
+    """Whether a roll succeeds at or under what it needs."""
+    adds_effect: ClassVar[bool] = False
+    """Whether the margin of a hit adds to its damage."""
+    sheets_aim: ClassVar[int] = 0
+    """The actions of aiming that a sheet's figures for a weapon take for granted."""
+    counts_actions: ClassVar[bool] = False
+    """Whether it matters how many actions one takes in a round."""
+    bursts_can_add_damage: ClassVar[bool] = False
+    """Whether a burst adds either to the attack or to its damage, as the attacker says."""
+
+    # What there is to choose from
+
+    def unarmed(self) -> Item:
+        """Fists, or whatever it has instead."""
+        raise NotImplementedError
+
+    def most_aim(self) -> int:
+        """How many actions of aiming count."""
+        return 0
+
+    def blast_zones(self, gear: Gear) -> Sequence[int]:
+        """The far end of each ring of a blast, in metres."""
+        return [gear.blast]
+
+    def point_cost(self, points: int) -> Entry:
+        """The ledger's entry for character points that went on a roll."""
+        raise NotImplementedError
+
+    def points_in_hand(self) -> int:
+        """The character points that could go on a roll to resist a wound."""
+        return 0
+
+    # The defender's steps
+
+    def defences(self, exchange: Exchange[Any]) -> Sequence[str]:
+        """The ways in which it can meet this attack, best first."""
+        return ()
+
+    def usual_defence(self, exchange: Exchange[Any]) -> str:
+        """The one that an NPC takes, or nothing."""
+        return ""
+
+    def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
+        """Meets the attack with the exchange's `defence`."""
+        raise NotImplementedError
+
+    def suffer(
+        self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
+    ) -> tuple[Wounds, Sequence[Rolled]]:
+        """Its wounds after what got through, and any rolls that this called for."""
+        raise NotImplementedError
+
+    # The attacker's steps
+
+    def require_able(self, exchange: Exchange[Self]) -> None:
+        """Raises `Refusal` if the rules allow no such attack, as at too long a range."""
+        raise NotImplementedError
+
+    def shots(self, attack: Attack) -> int:
+        """How many rolls to hit it makes."""
+        return 1
+
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
+        """The roll for the shot with this number, from 0."""
+        raise NotImplementedError
+
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
+        """The damage of a hit, against the target's armour and toughness."""
+        raise NotImplementedError
+
+    def chance_to_hit(self, exchange: Exchange[Self]) -> Fraction:
+        """That of at least one hit, with the exchange's `defence` yet to be made."""
+        raise NotImplementedError
+
+    def chance_to_drop(self, exchange: Exchange[Self]) -> Fraction:
+        """That the target is out of the fight afterwards."""
+        raise NotImplementedError
+
+    # In words
+
+    def explain(self, exchange: Exchange[Self]) -> Check:
+        """The roll to hit, and how it comes to that. It has nothing of the target's but cover."""
+        raise NotImplementedError
+
+    def defence_in_words(self, defence: str, exchange: Exchange[Any]) -> str:
+        """What one of its defences does, and costs."""
+        raise NotImplementedError
+
+    def defence_summary(self) -> str:
+        """`Dodge 4D`."""
+        return ""
+
+    def cover_in_words(self, exchange: Exchange[Self]) -> str:
+        """What the target's cover does beyond the chance to hit, if anything."""
+        return ""
+
+
+def without_zeros(*parts: Part) -> list[Part]:
+    """Those of these parts that add something."""
+    return [part for part in parts if part[1]]

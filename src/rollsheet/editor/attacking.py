@@ -1,0 +1,272 @@
+"""Attacks in the encounter: declaring one, answering what it asks, and changing its result.
+
+Nothing is saved until an attack has all its answers. It is then one step, for one Undo.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rollsheet.campaign.encounter import ALWAYS, NEVER
+from rollsheet.core import attack as rules
+from rollsheet.core import limits
+from rollsheet.core.attack_rules import DEFENCE, HIT, RESIST, RULINGS, Attack, Rolled, Stage
+from rollsheet.core.character import new_id
+from rollsheet.core.errors import BadInput, Conflict
+from rollsheet.core.fight import Result
+from rollsheet.core.names import match
+from rollsheet.editor.accounts import STAGES, account_of
+from rollsheet.editor.advancing import read_number
+from rollsheet.editor.encounter import FightEditor
+from rollsheet.editor.for_players import players_know, public_turn
+from rollsheet.editor.playing import Spend
+from rollsheet.editor.roll_log import Roll
+from rollsheet.editor.script import Answer, Made, Script, ScriptedTable, Standing, Waiting
+from rollsheet.editor.turns import Participant, Turns
+
+_SETTLED = "that has been settled already"
+POINT = "point"
+
+
+class Offer(NamedTuple):
+    """A change that can be made to one roll of the latest attack: a `POINT`, or a ruling."""
+
+    stage: Stage
+    change: str
+    label: str
+
+    @property
+    def id(self) -> str:
+        """What a front end sends to take it."""
+        return f"{self.stage.roller} {self.stage.kind} {self.stage.number} {self.change}"
+
+
+def standing_of(who: Participant) -> Standing:
+    """How a fighter answers attacks."""
+    return Standing(who.combatant.standing_answer, who.combatant.points)
+
+
+def points_spent(resolved: rules.Resolved) -> Counter[str]:
+    """The character points that each fighter put on an attack's rolls."""
+    spent = Counter[str]()
+    for roll in {r.stage: r for each in resolved.struck for r in each.rolls()}.values():
+        spent[roll.stage.roller] += roll.points
+    return +spent
+
+
+def declare(
+    editor: FightEditor, attack: Attack, real: Sequence[str] = (), now: Turns | None = None
+) -> None:
+    """Makes an attack, as far as it can go. The fighters with the `real` keys throw real dice."""
+    editor.require_nothing_waiting()
+    _run(editor, now or editor.now(), attack, Script(frozenset(real)))
+
+
+def answer(
+    editor: FightEditor,
+    asked: str,
+    keys: Sequence[str],
+    defence: str,
+    points: str = "",
+    *,
+    real: bool = False,
+    always: bool = False,
+) -> None:
+    """Answers the question with this id for some defenders. With `always`, the answer stands.
+
+    For several at once, a defence that one of them lacks is that one's best.
+    """
+    waiting = _waiting(editor, asked)
+    open_to = {each.key: each.options for each in waiting.defenders if each.key in keys}
+    if not open_to:
+        raise Conflict(_SETTLED)
+    spend = read_number(points or "0", "points")
+    if spend < 0:
+        raise BadInput("cannot be below zero", "points")
+    answers = dict(waiting.script.answers)
+    for key, options in open_to.items():
+        if len(keys) > 1 and defence and defence not in options:
+            answers[key] = Answer(next(iter(options), ""), spend)
+        else:
+            answers[key] = Answer(match(defence, options, "defence") if defence else "", spend)
+    throwers = waiting.script.real | set(open_to) if real else waiting.script.real
+    _carry_on(editor, waiting, waiting.script._replace(answers=answers, real=throwers))
+    for key in open_to if always else ():
+        editor.set_standing(key, ALWAYS if defence else NEVER, str(spend))
+
+
+def give_dice(editor: FightEditor, asked: str, typed: str) -> None:
+    """Gives the real dice that were asked for, or with nothing typed has them rolled."""
+    waiting = _waiting(editor, asked)
+    if waiting.dice is None:
+        raise Conflict(_SETTLED)
+    _carry_on(editor, waiting, waiting.script, [typed])
+
+
+def set_standing(editor: FightEditor, key: str, standing: str, points: str = "") -> None:
+    """Sets how a fighter answers attacks, starting with any that waits for them."""
+    editor.set_standing(key, standing, points)
+    if (waiting := editor.waiting) and any(each.key == key for each in waiting.defenders):
+        _carry_on(editor, waiting, waiting.script)
+
+
+def call_off(editor: FightEditor, asked: str) -> None:
+    """Forgets the attack that waits. Nothing of it was saved."""
+    _waiting(editor, asked)
+    editor.waiting = None
+
+
+def offers(made: Made) -> Iterator[Offer]:
+    """The points that could still turn one of its rolls, and the rulings that are open."""
+    seen: set[Stage] = set()
+    for struck in made.resolved.struck:
+        is_overruled = struck.exchange.key in {*made.script.hits, *made.script.damage}
+        could_help = {HIT: not struck.is_hit, DEFENCE: struck.is_hit, RESIST: struck.had_effect}
+        for roll in struck.rolls():
+            name, stage = made.before.participant(roll.stage.roller).name, roll.stage
+            what = STAGES[stage.kind].lower()
+            if stage in seen:
+                continue
+            if roll.takes_a_point and could_help.get(stage.kind) and not is_overruled:
+                seen.add(stage)
+                yield Offer(stage, POINT, f"{name}: spend a point, for 1D more {_on(roll)}")
+            if roll.takes_a_ruling and stage not in made.script.rulings:
+                seen.add(stage)
+                for key, label in RULINGS.items():
+                    yield Offer(stage, key, f"{name}'s wild 1 ({what}): {label.lower()}")
+
+
+def take_offer(editor: FightEditor, roll_id: str, offer_id: str) -> None:
+    """Runs the latest attack again with the same dice, and a point or a ruling more."""
+    made = _latest(editor, roll_id)
+    offer = next((each for each in offers(made) if each.id == offer_id), None)
+    if offer is None:
+        raise Conflict("that is no longer on offer")
+    script, stage = made.script, offer.stage
+    if offer.change == POINT:
+        rolls = [roll for each in made.resolved.struck for roll in each.rolls()]
+        spent = next(roll.points for roll in rolls if roll.stage == stage)
+        script = script._replace(points={**script.points, stage: spent + 1})
+    else:
+        script = script._replace(rulings={**script.rulings, stage: offer.change})
+    _run(editor, made.before, made.attack, script, made=made)
+
+
+def overrule(editor: FightEditor, roll_id: str, key: str, result: str, amount: str = "") -> None:
+    """Has the latest attack `miss` a target, `hit` them, or do so much `damage` past all armour."""
+    made = _latest(editor, roll_id)
+    if key not in made.attack.targets:
+        raise BadInput("that fighter was not a target of this attack")
+    hits = {each: said for each, said in made.script.hits.items() if each != key}
+    damage = {each: said for each, said in made.script.damage.items() if each != key}
+    if match(result, ("miss", "hit", "damage"), "result") == "damage":
+        damage[key] = read_number(amount, "damage", limits.LEVEL)
+        if damage[key] < 0:
+            raise BadInput("cannot be below zero", "damage")
+    else:
+        hits[key] = result == "hit"
+    script = made.script._replace(hits=hits, damage=damage)
+    _run(editor, made.before, made.attack, script, made=made)
+
+
+def aim(editor: FightEditor, key: str) -> None:
+    """A fighter spends an action on aiming."""
+    now = editor.now()
+    editor.save_result(now, Result(rules.aim(now.fight, key)), f"{now.participant(key).name}'s aim")
+
+
+def _on(roll: Rolled) -> str:
+    return {HIT: "to hit", DEFENCE: "on the defence", RESIST: "to resist"}[roll.stage.kind]
+
+
+def _waiting(editor: FightEditor, asked: str) -> Waiting:
+    if editor.waiting is None or editor.waiting.id != asked:
+        raise Conflict(_SETTLED)
+    return editor.waiting
+
+
+def _latest(editor: FightEditor, roll_id: str) -> Made:
+    editor.require_nothing_waiting()
+    if editor.latest is None or editor.latest.roll_id != roll_id:
+        raise Conflict("only the latest attack can be changed")
+    return editor.latest
+
+
+def _carry_on(
+    editor: FightEditor, waiting: Waiting, script: Script, typed: Sequence[str] = ()
+) -> None:
+    """Until a die has been thrown, the attack takes in whatever has changed meanwhile."""
+    before = waiting.before if script.thrown else editor.now()
+    _run(editor, before, waiting.attack, script, typed, waiting.made)
+
+
+def _run(
+    editor: FightEditor,
+    before: Turns,
+    attack: Attack,
+    script: Script,
+    typed: Sequence[str] = (),
+    made: Made | None = None,
+) -> None:
+    now = editor.now() if script.thrown else before
+    standing = {key: standing_of(now.participant(key)) for key in attack.targets}
+    takes_totals = not rules.rules_of(before.fight.fighter(attack.attacker)).armour_stops_dice
+    table = ScriptedTable(script, standing, editor.rng, typed, takes_totals=takes_totals)
+    resolved = rules.resolve(before.fight, attack, table)
+    script = table.script()
+    if table.is_waiting:
+        # Defenders answer one by one, and must not make each other's questions stale.
+        was = editor.waiting
+        is_same = was and was.defenders and table.defenders and script.thrown == was.script.thrown
+        its_id = was.id if was and is_same else new_id()
+        asked = table.defenders, table.dice_asked
+        editor.waiting = Waiting(its_id, before, attack, script, *asked, resolved, made)
+    else:
+        paid = points_spent(resolved) | Counter(made.paid if made else {})
+        _save(editor, now, Made(before, attack, script, resolved, paid, new_id()), made)
+
+
+def _save(editor: FightEditor, now: Turns, made: Made, earlier: Made | None) -> None:
+    """A point that was paid for stays spent, even if a later change makes it needless."""
+    attacker, attack = made.before.participant(made.attack.attacker), made.attack
+    owed = Counter(made.paid) - Counter(earlier.paid if earlier else {})
+    costs: Mapping[str, Spend] = {
+        key: Spend(rules.rules_of(now.fight.fighter(key)).point_cost(points))
+        for key, points in owed.items()
+    }
+    roll, was_latest = _logged(made, attacker), editor.latest
+    replaced = editor.log.get(earlier.roll_id) if earlier else None
+
+    def on_undo() -> None:
+        editor.latest = was_latest
+        if replaced:
+            replaced.withdrawn = ""
+
+    weapon = made.resolved.struck[0].exchange.weapon.name
+    editor.save_result(
+        now,
+        Result(made.resolved.fight),
+        f"the change to {attacker.name}'s attack" if earlier else f"{attacker.name}'s {weapon}",
+        since=earlier.resolved.fight if earlier else made.before.fight,
+        costs=costs,
+        in_hand={attack.attacker: attack.weapon},
+        rolls=[roll],
+        on_undo=on_undo,
+    )
+    if replaced:
+        replaced.withdrawn = "changed"
+    editor.waiting, editor.latest = None, made
+
+
+def _logged(made: Made, attacker: Participant) -> Roll:
+    struck = [(made.before.participant(each.exchange.key), each) for each in made.resolved.struck]
+    account = account_of(made.attack, made.script, attacker, struck)
+    public = account_of(made.attack, made.script, attacker, struck, players_know)
+    assert account is not None
+    turn = public_turn(made.before)
+    if turn and turn.key != attacker.key and not attacker.hidden:
+        account = account._replace(remark="out of turn")
+        public = public and public._replace(remark="out of turn")
+    roll = Roll.of(attacker, account, public, typed=made.script.was_typed)
+    roll.id = made.roll_id
+    return roll

@@ -1,0 +1,109 @@
+"""Healing that passes between characters: first aid, and days of rest for the party."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+from rollsheet.core import attempts
+from rollsheet.core.errors import BadInput
+from rollsheet.core.play import Check, Outcome, rolled
+from rollsheet.core.sheet import show_sum
+from rollsheet.editor.accounts import Known, Knows, knows_all
+from rollsheet.editor.command import Command
+from rollsheet.editor.encounter import FightEditor
+from rollsheet.editor.for_players import players_know
+from rollsheet.editor.playing import NoteRoll, Rest, Restate, read_days
+from rollsheet.editor.roll_log import Account, Line, Roll
+from rollsheet.editor.turns import Participant
+
+
+class Patient(NamedTuple):
+    """Someone who is hurt, with the roll to treat them or the `refusal` of one."""
+
+    key: str
+    name: str
+    check: Check | None
+    refusal: str = ""
+
+    @property
+    def chance(self) -> Fraction | None:
+        """That the roll succeeds."""
+        return self.check.chance if self.check else None
+
+
+class Treatment(NamedTuple):
+    """A roll for first aid, what it did in words, and the commands that record it for each."""
+
+    check: Check
+    outcome: Outcome
+    words: str
+    orders: Sequence[tuple[Participant, Sequence[Command]]]
+
+
+def patients(medic: Participant, among: Sequence[Participant]) -> list[Patient]:
+    """Those of these who are alive and hurt, and of the medic's game."""
+    found = []
+    for each in among:
+        play = each.fighter.play
+        if play and play.state and type(play) is type(medic.fighter.play) and not play.is_dead():
+            try:
+                _, check = attempts.first_aid(medic.play, play, each is medic, medic.stance)
+                found.append(Patient(each.key, each.name, check))
+            except BadInput as error:
+                found.append(Patient(each.key, each.name, None, error.cause))
+    return found
+
+
+def first_aid(medic: Participant, patient: Participant, dice: str, rng: Random) -> Treatment:
+    """Makes the roll, with fair dice or typed ones. Nothing is saved."""
+    is_own = medic.key == patient.key
+    task, check = attempts.first_aid(medic.play, patient.play, is_own, medic.stance)
+    assert check.roll is not None
+    outcome = rolled(check.roll, dice, check.sums, rng)._replace(sequels={})
+    wounds, words = patient.play.treated(task, outcome)
+    healing = Restate(patient.play.record, replace(patient.play.record, wounds=wounds))
+    if is_own:
+        return Treatment(check, outcome, words, [(medic, [NoteRoll(task), healing])])
+    return Treatment(check, outcome, words, [(medic, [NoteRoll(task)]), (patient, [healing])])
+
+
+def treat(editor: FightEditor, medic: Participant, patient: Participant, dice: str = "") -> None:
+    """Gives first aid, saves it as one step, and logs it. Neither need be in the fight."""
+    treatment = first_aid(medic, patient, dice, editor.rng)
+    accounts = (_account(treatment, medic, patient, each) for each in (knows_all, players_know))
+    account, public = accounts
+    assert account is not None
+    roll = Roll.of(medic, account, public, typed=bool(dice.strip()))
+    editor.save_orders(treatment.orders, f"first aid for {patient.name}", [roll])
+
+
+def days_pass(editor: FightEditor, party: Sequence[Participant], typed: str) -> list[str]:
+    """Rests those of these who are hurt, as one step, and says what came of it."""
+    days = read_days(typed)
+    hurt = [each for each in party if each.play.heals and each.play.state]
+    orders = [(each, [Rest(str(days), rng=editor.rng)]) for each in hurt if not each.play.is_dead()]
+    what = "a day's rest" if days == 1 else f"{days} days' rest"
+    return editor.save_orders(orders, what, noted_as=what) or ["Nobody needed the rest."]
+
+
+def _account(
+    treatment: Treatment, medic: Participant, patient: Participant, knows: Knows
+) -> Account | None:
+    if not knows(patient):
+        return None
+    outcome, words = treatment.outcome, treatment.words.rstrip(".") + "."
+    by = medic.name if knows(medic) else "Someone"
+    whom = "themselves" if medic.key == patient.key else patient.name
+    title = f"{by} gives first aid to {whom}"
+    if knows(patient) < Known.SHEET:
+        return Account(title, [f"{patient.name} has been seen to."])
+    lines = []
+    if knows(medic) == Known.SHEET:
+        working = f"{show_sum(outcome.working)}; {treatment.check.needs}"
+        lines.append(Line(outcome.title, outcome.dice, outcome.total, working, outcome.success))
+    about = (
+        {} if patient.combatant.is_copy else {patient.combatant.character: f"First aid. {words}"}
+    )
+    return Account(title, [f"{patient.name}: {words}"], lines, outcome.success, about)

@@ -1,0 +1,85 @@
+"""Whom an attack could be aimed at, each with the chances that a reader may know."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from rollsheet.campaign.encounter import ASK
+from rollsheet.core import attack as rules
+from rollsheet.core.attack_rules import Attack
+from rollsheet.core.errors import BadInput
+from rollsheet.core.play import Check
+from rollsheet.core.stance import COVERS, Stance
+from rollsheet.editor.accounts import DEFENCES, Known, Knows, knows_all
+from rollsheet.editor.attacking import standing_of
+from rollsheet.editor.turns import Participant, Turns
+
+
+class Target(NamedTuple):
+    """`is_likely` is for one who stands on the other side. With a `refusal`, it cannot be attacked.
+
+    `drop` is for the referee alone. `notes` say what the chances count, and what they cannot.
+    """
+
+    key: str
+    name: str
+    is_likely: bool
+    hit: Fraction | None = None
+    drop: Fraction | None = None
+    notes: Sequence[str] = ()
+    refusal: str = ""
+
+
+def targets(now: Turns, attack: Attack, knows: Knows = knows_all) -> list[Target]:
+    """Everyone of the attacker's game whom the reader knows of, in the order of joining."""
+    attacker = now.fight.fighter(attack.attacker)
+    gear = rules.weapon_named(rules.rules_of(attacker), attack.weapon).item.gear
+    found = []
+    for fighter in now.fight.fighters:
+        who = now.participant(fighter.key)
+        is_in_reach = fighter is not attacker or (gear and gear.blast)
+        if knows(who) and is_in_reach and type(fighter.play) is type(attacker.play):
+            target = Target(who.key, who.name, fighter.side != attacker.side and not who.is_out)
+            try:
+                found.append(_with_chances(target, now, attack, who, knows))
+            except BadInput as error:
+                found.append(target._replace(refusal=str(error)))
+    return found
+
+
+def roll_to_hit(now: Turns, attack: Attack) -> Check:
+    """The attacker's own part: the roll against someone on the other side who is in the open."""
+    attacker = now.fight.fighter(attack.attacker)
+    play = rules.rules_of(attacker)
+    exchange = rules.in_the_open(now.fight, attack)
+    play.require_able(exchange)
+    return play.explain(exchange)
+
+
+def _with_chances(
+    target: Target, now: Turns, attack: Attack, who: Participant, knows: Knows
+) -> Target:
+    exchange = rules.exchange_with(now.fight, attack._replace(targets=(who.key,)), who.key)
+    play, guard = rules.rules_of(now.fight.fighter(attack.attacker)), exchange.guard
+    options, standing, notes = rules.defences(now.fight, exchange), standing_of(who), []
+    if guard.cover and play.is_shot(exchange.weapon):
+        notes.append(f"{COVERS[guard.cover].lower()} {play.cover_in_words(exchange)}".strip())
+    rolled = guard.dodge if play.is_shot(exchange.weapon) else guard.parry
+    if knows(who) < Known.SHEET:
+        # How well they defend, and whether they will, is on a sheet that the reader cannot see.
+        if options or rolled is not None:
+            notes.append("before any defence")
+        hit = play.chance_to_hit(exchange._replace(guard=Stance(guard.cover)))
+        return target._replace(hit=hit, notes=notes)
+    defence = standing.defence(exchange, options)
+    if defence:
+        notes.append(f"will {DEFENCES[defence].lower()}")
+    elif options and standing.answer == ASK:
+        notes.append("before any defence")
+    elif rolled is not None:
+        notes.append(f"has defended with {rolled}")
+    exchange = exchange._replace(defence=defence)
+    if knows is not knows_all or who.is_out:
+        return target._replace(hit=play.chance_to_hit(exchange), notes=notes)
+    hit, drop = rules.chances(now.fight, exchange)
+    return target._replace(hit=hit, drop=drop, notes=notes)

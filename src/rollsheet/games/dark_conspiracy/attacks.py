@@ -1,0 +1,364 @@
+"""Attacks: a die at or under the accuracy for each shot, and then damage to one place."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+from rollsheet.core.attack_rules import (
+    DAMAGE,
+    DEFENCE,
+    HIT,
+    PLACE,
+    SHOCK,
+    Attack,
+    AttackRules,
+    Defended,
+    Exchange,
+    Harm,
+    Rolled,
+    Stage,
+    Table,
+    without_zeros,
+)
+from rollsheet.core.dice import Dice
+from rollsheet.core.errors import Refusal
+from rollsheet.core.odds import marginal, percent, totals
+from rollsheet.core.pack import Gear
+from rollsheet.core.play import Check, Hit, Outcome, Task, damage_dice
+from rollsheet.core.sheet import Item
+from rollsheet.core.stance import BLOCK, COVERS, Cover, Stance
+from rollsheet.core.state import Wounds
+from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset
+from rollsheet.games.dark_conspiracy.draft import Hero
+from rollsheet.games.dark_conspiracy.play import DarkPlay, past_armour
+
+
+class _Odds(NamedTuple):
+    """The chance that one shot is an ordinary hit, and that it is an outstanding one."""
+
+    plain: Fraction
+    outstanding: Fraction
+
+
+class _Place(NamedTuple):
+    """A place's share of the hits, the dice that its armour stops, and the damage it can bear."""
+
+    share: Fraction
+    armour: int
+    room: int
+
+
+class DarkAttacks(DarkPlay, AttackRules[Hero]):
+    """Nobody dodges a shot. A burst is several shots in a phase, and only the first is aimed."""
+
+    rolls_under = True
+    sheets_aim = 1
+
+    def unarmed(self) -> Item:
+        return _fists(self._rating("unarmed_damage"), self.pack.basics.unarmed_skill)
+
+    def most_aim(self) -> int:
+        return 1
+
+    def blast_zones(self, gear: Gear) -> Sequence[int]:
+        return sorted({gear.blast, gear.blast * self.pack.attacks.outer_blast})
+
+    def to_hit(self, weapon: Item, stance: Stance | None = None) -> str:
+        """In a fight a shot is a quick one, until it is aimed."""
+        if stance is None or not (weapon.gear and weapon.gear.ranges and self.is_shot(weapon)):
+            return super().to_hit(weapon)
+        if not super().to_hit(weapon):
+            return ""
+        exchange = Exchange(Attack("", ""), weapon, weapon.gear, stance, "", self)
+        return f"{self._needs(exchange, 0)[1]} or under"
+
+    def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
+        """A fist's is not rolled, and counts as one die against armour."""
+        if (dice := self._damage_dice(weapon)).number:
+            return super().damage(weapon, attack)
+        title, hit = f"{weapon.name}: damage", Hit(dice.plus, dice=(dice.plus,))
+        outcome = Outcome(title, (), [(weapon.name, dice.plus)], hit=hit)
+        return Check(title, f"{dice.plus}, not rolled", roll=lambda _: outcome)
+
+    # Defending
+
+    def defences(self, exchange: Exchange[Any]) -> Sequence[str]:
+        is_able = exchange.has_turn_to_spend and self.pack.attacks.block
+        return [BLOCK] if is_able and not self.is_shot(exchange.weapon) else []
+
+    def usual_defence(self, exchange: Exchange[Any]) -> str:
+        """Since it costs an action, an NPC blocks only with an even chance or better."""
+        return BLOCK if 2 * self._block() >= self.pack.task.die else ""
+
+    def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
+        stage, die, most = Stage(exchange.key, DEFENCE), Dice(1, self.pack.task.die), self._block()
+        faces = table.dice(stage)(die)
+        roll = Rolled(stage, faces, [(str(die), faces[0])], [(BLOCK, most)], faces[0] <= most)
+        return Defended(exchange.guard._replace(aim=0), roll, costs_a_turn=True)
+
+    def suffer(
+        self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
+    ) -> tuple[Wounds, Sequence[Rolled]]:
+        """The shots of one attack are in one phase, so they knock down together."""
+        amount, places = harm.through or 0, self.pack.places
+        earlier = sum(self.number(key) - exchange.target.number(key) for key in places)
+        if not places[harm.where].stuns:
+            return self._wounds_after(amount, harm.where, None, earlier), ()
+        stage, die = Stage(exchange.key, SHOCK, number), Dice(1, self.pack.combat.stun_die)
+        faces = table.dice(stage)(die)
+        shock = Rolled(stage, faces, [(str(die), faces[0]), ("damage", amount)])
+        return self._wounds_after(amount, harm.where, faces[0], earlier), [shock]
+
+    def _block(self) -> int:
+        """The highest face that blocks, with the best of whatever is in hand."""
+        held = [item for item, gear in self.carried() if gear.damage and not self.is_shot(item)]
+        times = self.pack.difficulties[self.pack.attacks.block or self.pack.task.usual].times
+        best = max(self._asset_with(item).target(times) for item in (*held, self.unarmed()))
+        return self._highest_success(best, is_shot=False)
+
+    # Attacking
+
+    def require_able(self, exchange: Exchange[Self]) -> None:
+        self._damage_dice(exchange.weapon)
+        exchange.target._require_hits()
+        if not self.skill_for(exchange.weapon):
+            raise Refusal("is used with no skill; edit it to give it one", exchange.weapon.name)
+        for number in range(min(exchange.attack.burst, 2)):
+            self._needs(exchange, number)
+
+    def shots(self, attack: Attack) -> int:
+        return attack.burst
+
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
+        stage, die = Stage(exchange.attack.attacker, HIT, number), Dice(1, self.pack.task.die)
+        target, most = self._needs(exchange, number)
+        faces = table.dice(stage)(die)
+        is_blocked = bool(exchange.defended and exchange.defended.success)
+        success = faces[0] <= most and not is_blocked
+        working = [(str(die), faces[0])]
+        return Rolled(stage, faces, working, [("target", most)], success, target - faces[0])
+
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
+        """Ruling: damage with no dice, as from a fist, counts as one die against armour."""
+        attacker, target, number = exchange.attack.attacker, exchange.target, hit.stage.number
+        stage, dice = Stage(attacker, DAMAGE, number), self._damage_dice(exchange.weapon)
+        faces = table.dice(stage)(dice) if dice.number else ()
+        working = without_zeros((str(dice), sum(faces)), (exchange.weapon.name, dice.plus))
+        damage = Rolled(stage, faces, working)
+
+        stage, places = Stage(attacker, PLACE, number, exchange.key), target._places_by_face()
+        die = Dice(1, len(places))
+        landing = table.dice(stage)(die)
+        where = places[landing[0] - 1]
+        rolls = [damage, Rolled(stage, landing, [(str(die), landing[0])])]
+        if target._is_hidden(where, self._cover(exchange)):
+            return Harm(rolls, [("cover", -damage.total)], None, where, is_covered=True)
+
+        points, armour = max(target._armour(where), default=(0, ""))
+        rolled = max(damage.total, 0)
+        left = past_armour(rolled, faces, max(points - exchange.gear.pierces, 0))
+        at_distance = math.floor(left * self._share_of_blast(exchange))
+        through = at_distance * self._times(hit.margin)
+        changes = without_zeros(
+            (armour, left - rolled),
+            ("distance", at_distance - left),
+            ("outstanding hit", through - at_distance),
+        )
+        return Harm(rolls, changes, through or None, where)
+
+    def chance_to_hit(self, exchange: Exchange[Self]) -> Fraction:
+        first, later = (sum(self._odds(exchange, number)) for number in self._kinds(exchange))
+        all_miss: Fraction = Fraction(1 - first) * (1 - later) ** (exchange.attack.burst - 1)
+        return (1 - all_miss) * self._chance_unblocked(exchange)
+
+    def chance_to_drop(self, exchange: Exchange[Self]) -> Fraction:
+        target, cover = exchange.target, self._cover(exchange)
+        overs = [wound.over for wound in target.pack.wounds.values() if wound.drops]
+        if not overs:
+            return Fraction()
+        places, faces = [], len(target._places_by_face())
+        for key, place in target.pack.places.items():
+            if not target._is_hidden(key, cover):
+                points, _ = max(target._armour(key), default=(0, ""))
+                room = math.floor(min(overs) * target._capacity(key)) - target.number(key)
+                armour = max(points - exchange.gear.pierces, 0)
+                places.append(_Place(Fraction(place.faces, faces), armour, room))
+        first, later = (self._odds(exchange, number) for number in self._kinds(exchange))
+        stands = _chance_to_stand(
+            tuple(places),
+            self._damage_dice(exchange.weapon),
+            self._share_of_blast(exchange),
+            self.pack.attacks.outstanding,
+            (first, later),
+            exchange.attack.burst - 1,
+        )
+        return (1 - stands) * self._chance_unblocked(exchange)
+
+    @staticmethod
+    def _kinds(exchange: Exchange[Any]) -> tuple[int, int]:
+        """The numbers of the first shot, and of one that stands for any others."""
+        return 0, min(exchange.attack.burst - 1, 1)
+
+    def _odds(self, exchange: Exchange[Self], number: int) -> _Odds:
+        rule, (target, most) = self.pack.task, self._needs(exchange, number)
+        outstanding = min(max(target - rule.margin, 0), most) if rule.margin else 0
+        return _Odds(Fraction(most - outstanding, rule.die), Fraction(outstanding, rule.die))
+
+    def _chance_unblocked(self, exchange: Exchange[Self]) -> Fraction:
+        blocks = exchange.target._block() if exchange.defence else 0
+        return 1 - Fraction(blocks, exchange.target.pack.task.die)
+
+    def _needs(self, exchange: Exchange[Self], number: int) -> tuple[int, int]:
+        """A shot's target, and the highest face that hits."""
+        times = math.prod(each for _, each in self._multiples(exchange, number))
+        target = self._asset_with(exchange.weapon).target(Fraction(times))
+        target += exchange.attack.modifier
+        return target, self._highest_success(target, self.is_shot(exchange.weapon))
+
+    def _multiples(self, exchange: Exchange[Self], number: int) -> list[tuple[str, Fraction]]:
+        """The sheet's accuracy is the aimed shot. A quick one halves it, and is never extreme."""
+        weapon, ranges = exchange.weapon, exchange.gear.ranges
+        if not (ranges and self.is_shot(weapon)):
+            level = self.pack.difficulties[self.weapon_difficulty(weapon)]
+            return [(level.name, level.times)]
+        band = sum((exchange.metres or 0) > end for end in ranges)
+        if band >= min(len(ranges), len(RANGE_BANDS)):
+            raise Refusal(f"reaches no further than {ranges[-1]:,} m", weapon.name)
+        at_range = f"{RANGE_BANDS[band]} range", self.pack.accuracy.times[band]
+        if exchange.stance.aim and number == 0:
+            return [at_range]
+        if band == len(RANGE_BANDS) - 1:
+            raise Refusal("only an aimed shot reaches extreme range", weapon.name)
+        return [at_range, ("quick shot", self.pack.attacks.quick_shot)]
+
+    def _asset_with(self, weapon: Item) -> Asset:
+        skill = self.skill_for(weapon)
+        return self._asset(Task(skill, self.pack.trait_names.get(skill, skill)))
+
+    def _times(self, margin: int) -> int:
+        """What an outstanding hit multiplies damage by."""
+        return self.pack.attacks.outstanding if 0 < self.pack.task.margin <= margin else 1
+
+    def _share_of_blast(self, exchange: Exchange[Self]) -> Fraction:
+        is_outer = exchange.from_blast > exchange.gear.blast
+        return self.pack.attacks.outer_damage if is_outer else Fraction(1)
+
+    def _cover(self, exchange: Exchange[Self]) -> Cover:
+        return exchange.guard.cover if self.is_shot(exchange.weapon) else ""
+
+    def _is_hidden(self, where: str, cover: Cover) -> bool:
+        least, covers = self.pack.places[where].hidden_by, list(COVERS)
+        return least is not None and covers.index(cover) >= covers.index(least)
+
+    @staticmethod
+    def _damage_dice(weapon: Item) -> Dice:
+        if weapon.gear and weapon.gear.damage.isdecimal():
+            return Dice(0, plus=int(weapon.gear.damage))
+        return damage_dice(weapon)
+
+    # In words
+
+    def explain(self, exchange: Exchange[Self]) -> Check:
+        asset, attack = self._asset_with(exchange.weapon), exchange.attack
+        reasons = [asset.words, *(f"{name} × {n}" for name, n in self._multiples(exchange, 0))]
+        if asset.times != 1:
+            reasons.append(f"unskilled × {asset.times}")
+        if attack.modifier:
+            reasons.append(f"modifier {attack.modifier:+}")
+        needs = f"{Dice(1, self.pack.task.die)}, for {self._needs(exchange, 0)[1]} or under"
+        if attack.burst > 1:
+            needs += f"; then {attack.burst - 1} more at {self._needs(exchange, 1)[1]}"
+        return Check(exchange.weapon.name, needs, reasons)
+
+    def defence_in_words(self, defence: str, exchange: Exchange[Any]) -> str:
+        chance = percent(Fraction(self._block(), self.pack.task.die))
+        return f"Stops the blow on {self._block()} or under ({chance}); costs your next turn"
+
+    def defence_summary(self) -> str:
+        return f"Block {self._block()} or under" if self.pack.attacks.block else ""
+
+    def cover_in_words(self, exchange: Exchange[Self]) -> str:
+        faces = exchange.target._places_by_face()
+        hidden = sum(exchange.target._is_hidden(key, self._cover(exchange)) for key in faces)
+        return f"stops {hidden} hits in {len(faces)}" if hidden else ""
+
+
+@lru_cache(maxsize=64)
+def _fists(damage: int, skill: str) -> Item:
+    gear = Gear.model_validate({"name": "Unarmed", "damage": str(max(damage, 0)), "skill": skill})
+    return Item(gear.name, gear=gear)
+
+
+@lru_cache(maxsize=1024)
+def _chance_to_stand(
+    places: Sequence[_Place],
+    dice: Dice,
+    share: Fraction,
+    times: int,
+    odds: tuple[_Odds, _Odds],
+    later_shots: int,
+) -> Fraction:
+    """The chance that no place takes more than it can bear, from a first shot and some later ones.
+
+    `ways` has the chance that so many given shots, the first or not and some later ones, land on
+    the places counted so far and are borne there. The shots that are left over land on none.
+    """
+    ways = {(0, 0): Fraction(1)}
+    for place in places:
+        borne = _borne(place, dice, share, times, odds, later_shots)
+        after: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
+        for (first, later), chance in ways.items():
+            for (first_here, later_here), here in borne.items():
+                if first + first_here <= 1 and later + later_here <= later_shots:
+                    picks = math.comb(later_shots - later, later_here)
+                    after[first + first_here, later + later_here] += chance * here * picks
+        ways = after
+    exposed = sum(place.share for place in places)
+    first_strays, later_strays = (1 - exposed * sum(each, Fraction()) for each in odds)
+    return sum(
+        (
+            chance * first_strays ** (1 - first) * later_strays ** (later_shots - later)
+            for (first, later), chance in ways.items()
+        ),
+        Fraction(),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _borne(
+    place: _Place,
+    dice: Dice,
+    share: Fraction,
+    times: int,
+    odds: tuple[_Odds, _Odds],
+    later_shots: int,
+) -> Mapping[tuple[int, int], Fraction]:
+    """The chance that so many given shots all land on one place, and that it bears them."""
+    left = {0: Fraction(1)}
+    if not place.armour or dice.number > place.armour:
+        left = dict(totals(dice._replace(number=dice.number - place.armour)))
+
+    def with_a_shot(taken: Mapping[int, Fraction], shot: _Odds) -> dict[int, Fraction]:
+        damage = marginal(
+            (math.floor(max(amount, 0) * share) * multiple, chance * of_hit * place.share)
+            for amount, chance in left.items()
+            for multiple, of_hit in ((1, shot.plain), (times, shot.outstanding))
+            if of_hit
+        )
+        return marginal(
+            (before + more, chance * of_more)
+            for before, chance in taken.items()
+            for more, of_more in damage.items()
+            if before + more <= place.room
+        )
+
+    borne, taken = {}, {0: Fraction(1)}
+    for later in range(later_shots + 1):
+        if later:
+            taken = with_a_shot(taken, odds[1])
+        borne[0, later] = sum(taken.values(), Fraction())
+        borne[1, later] = sum(with_a_shot(taken, odds[0]).values(), Fraction())
+    return borne

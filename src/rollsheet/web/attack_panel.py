@@ -1,0 +1,248 @@
+"""What the Play tab and the Encounter page show of an attack: before it, during it and after."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from rollsheet.core import attack as rules
+from rollsheet.core import limits
+from rollsheet.core.attack_rules import HIT, Attack, AttackRules
+from rollsheet.core.errors import BadInput
+from rollsheet.core.items import Held
+from rollsheet.core.pack import Gear
+from rollsheet.core.play import Check
+from rollsheet.core.words import counted, listed
+from rollsheet.editor import attacking
+from rollsheet.editor.accounts import (
+    DEFENCES,
+    STAGES,
+    Known,
+    Knows,
+    attack_title,
+    knows_all,
+    wounds_in_words,
+)
+from rollsheet.editor.advancing import read_number
+from rollsheet.editor.for_players import players_know
+from rollsheet.editor.script import DefenceAsked, Waiting
+from rollsheet.editor.targets import Target, roll_to_hit, targets
+from rollsheet.editor.turns import Participant, Turns
+from rollsheet.web.visit import Visit
+
+AT, FROM = "at.", "from."
+"""Before a fighter's key, the fields that put them in a blast, and say how far from its centre."""
+_MOST_ACTIONS = 5
+_FOR_DAMAGE = "-damage"
+
+
+def knowledge(visit: Visit) -> Knows:
+    """How much this visitor knows of each fighter."""
+    return knows_all if visit.referee else players_know
+
+
+def attack_in(fields: Mapping[str, str], attacker: str, weapon: str) -> Attack:
+    """The attack that a form describes."""
+    keys = [fields["at"]] if fields.get("at") else []
+    keys += [name.removeprefix(AT) for name in fields if name.startswith(AT) and fields[name]]
+    metres = {key: read_number(fields.get(FROM + key) or "0", "metres") for key in keys}
+    burst = fields.get("burst") or "1"
+    actions = read_number(fields.get("actions") or "1", "actions", _MOST_ACTIONS)
+    return Attack(
+        attacker=attacker,
+        weapon=weapon,
+        targets=tuple(keys),
+        burst=read_number(burst.removesuffix(_FOR_DAMAGE), "burst", limits.BURST),
+        burst_for_damage=burst.endswith(_FOR_DAMAGE),
+        actions=max(actions, 1),
+        modifier=read_number(fields.get("modifier") or "0", "modifier"),
+        from_blast={key: each for key, each in metres.items() if each > 0},
+    )
+
+
+def weapon_in_hand(who: Participant) -> Held | None:
+    """The last that it attacked with, or else its usual one. None, in a game with no attacks."""
+    play = who.fighter.play
+    if not isinstance(play, AttackRules):
+        return None
+    if last := who.combatant.weapon:
+        for row in rules.arsenal(play):
+            if row.is_ready and (row.key == last or row in play.equipment.named(last)):
+                return row
+    return rules.usual_weapon(play)
+
+
+class Aiming(NamedTuple):
+    """A weapon that is picked in a fight, with its targets. With a `refusal`, there is no `check`.
+
+    `bursts` and `zones` are the options of their lists, by value.
+    """
+
+    weapon: Held
+    check: Check | None
+    refusal: str
+    likely: Sequence[Target]
+    others: Sequence[Target]
+    bursts: Mapping[str, str]
+    zones: Mapping[str, str]
+    actions: Sequence[str]
+    aim_label: str
+
+    @classmethod
+    def of(
+        cls, visit: Visit, now: Turns, who: Participant, weapon: Held, fields: Mapping[str, str]
+    ) -> "Aiming":
+        """`fields` say how the attack is to be made."""
+        play, gear = rules.rules_of(who.fighter), weapon.item.gear
+        assert gear is not None
+        check, refusal, found = None, "", []
+        try:
+            attack = attack_in(fields, who.key, weapon.key)
+            rules.in_the_open(now.fight, attack)
+            if gear.blast:
+                found = targets(now, _with_distances(attack, fields), knowledge(visit))
+            else:
+                found = targets(now, attack, knowledge(visit))
+            check = roll_to_hit(now, attack)
+        except BadInput as error:
+            refusal = error.cause if error.place == who.name else str(error)
+        aim, most = who.stance.aim, play.most_aim() if play.is_shot(weapon.item) else 0
+        return cls(
+            weapon=weapon,
+            check=check,
+            refusal=refusal,
+            likely=[each for each in found if each.is_likely and check],
+            others=[each for each in found if not each.is_likely and not each.refusal],
+            bursts=_bursts(gear, play.bursts_can_add_damage),
+            zones=_zones(play.blast_zones(gear)) if gear.blast else {},
+            actions=[str(n + 1) for n in range(_MOST_ACTIONS)] if play.counts_actions else [],
+            aim_label="" if aim >= most or who.is_out else "Aim more" if aim else "Aim",
+        )
+
+
+def _with_distances(attack: Attack, fields: Mapping[str, str]) -> Attack:
+    """Each target's chances count their distance, though they may not be ticked yet."""
+    typed = {name.removeprefix(FROM): fields[name] for name in fields if name.startswith(FROM)}
+    return attack._replace(from_blast={k: read_number(m, "metres") for k, m in typed.items()})
+
+
+def _bursts(gear: Gear, can_add_damage: bool) -> dict[str, str]:
+    options = {}
+    for size in gear.bursts:
+        if can_add_damage:
+            options[str(size)] = f"{size}, to hit"
+            options[f"{size}{_FOR_DAMAGE}"] = f"{size}, for damage"
+        else:
+            options[str(size)] = counted(size, "round")
+    return {"1": "One shot", **options} if options else {}
+
+
+def _zones(ends: Sequence[int]) -> dict[str, str]:
+    return {str(end): f"within {end:,} m" for end in ends}
+
+
+class Option(NamedTuple):
+    """One answer to an attack, and the `chance` of being hit after it, if the reader may know."""
+
+    id: str
+    label: str
+    words: str = ""
+    chance: Fraction | None = None
+
+
+class Defender(NamedTuple):
+    """Someone who is asked. `points` is the most that they could spend against a wound.
+
+    `stake` is the wound that they take if they spend none, once that is known.
+    """
+
+    key: str
+    name: str
+    options: Sequence[Option]
+    points: int
+    stake: str
+
+
+class Question(NamedTuple):
+    """What an attack waits for, as far as this reader can give it. `dice` says which to roll."""
+
+    id: str
+    title: str
+    defenders: Sequence[Defender]
+    dice: str
+    sides: int
+    waits_for: str
+
+
+def question(visit: Visit, own: str = "") -> Question | None:
+    """A player is asked only for the fighter with their `own` key, and told of their own attack."""
+    if (waiting := visit.workshop.fight.waiting) is None:
+        return None
+    before, attack, knows = waiting.before, waiting.attack, knowledge(visit)
+    if not visit.referee and own not in (attack.attacker, *attack.targets):
+        return None
+    asked = [each for each in waiting.defenders if visit.referee or each.key == own]
+    dice, sides = "", 0
+    if waiting.dice and (visit.referee or waiting.dice.stage.roller == own):
+        stage, sides = waiting.dice.stage, waiting.dice.dice.sides
+        label = STAGES[stage.kind]
+        if stage.kind == HIT and len(waiting.trial.struck[0].shots) > 1:
+            label += f", shot {stage.number + 1}"
+        dice = f"{before.participant(stage.roller).name} rolls {waiting.dice.dice}: {label.lower()}"
+    if not (asked or dice or visit.referee or own == attack.attacker):
+        return None
+    attacker, aimed_at = (
+        before.participant(attack.attacker),
+        map(before.participant, attack.targets),
+    )
+    weapon = waiting.trial.struck[0].exchange.weapon.name
+    names = [who.name for each in waiting.defenders if knows(who := before.participant(each.key))]
+    return Question(
+        id=waiting.id,
+        title=attack_title(attack, weapon, attacker, list(aimed_at), knows),
+        defenders=[_defender(waiting, each, knows(attacker)) for each in asked],
+        dice=dice,
+        sides=sides,
+        waits_for=listed(names) or "the dice",
+    )
+
+
+def _defender(waiting: Waiting, asked: DefenceAsked, attacker: Known) -> Defender:
+    struck = next(each for each in waiting.trial.struck if each.exchange.key == asked.key)
+    exchange, play = struck.exchange, struck.exchange.target
+    attacks = rules.rules_of(waiting.before.fight.fighter(waiting.attack.attacker))
+    options = []
+    for defence in (*asked.options, "") if asked.options else ():
+        met = exchange._replace(defence=defence)
+        chance = attacks.chance_to_hit(met) if attacker == Known.SHEET else None
+        if defence:
+            words = play.defence_in_words(defence, exchange)
+            options.append(Option(defence, DEFENCES[defence], words, chance))
+        else:
+            options.append(Option("", "No defence", "Keep your actions", chance))
+    stake = "" if asked.options else wounds_in_words(play, struck.after)
+    name = waiting.before.participant(asked.key).name
+    return Defender(asked.key, name, options, play.points_in_hand(), stake)
+
+
+class Afterwards(NamedTuple):
+    """What can still be done about the latest attack, which is the roll `roll_id` in the log.
+
+    `overrulable` has the key and name of each target.
+    """
+
+    roll_id: str
+    offers: Sequence[attacking.Offer]
+    overrulable: Sequence[tuple[str, str]]
+
+
+def afterwards(visit: Visit, own: str = "") -> Afterwards | None:
+    """A player is offered only the points of the fighter with their `own` key."""
+    made = visit.workshop.fight.latest
+    if made is None or visit.workshop.fight.waiting:
+        return None
+    offers = list(attacking.offers(made))
+    if not visit.referee:
+        offers = [o for o in offers if o.change == attacking.POINT and o.stage.roller == own]
+        return Afterwards(made.roll_id, offers, [])
+    aimed_at = [(key, made.before.participant(key).name) for key in made.attack.targets]
+    return Afterwards(made.roll_id, offers, aimed_at)
