@@ -3,7 +3,7 @@
 import platform
 import sys
 
-from benchmarks import bounds, browsing, generating, keeping, limits, seating, working_out
+from benchmarks import bounds, browsing, fighting, generating, keeping, limits, seating, working_out
 from benchmarks.timing import randint_seconds
 
 # A child's peak memory starts at its parent's, so it is measured while this process is small.
@@ -20,6 +20,7 @@ BENCHMARKS = (
     working_out.career_odds,
     working_out.pdf,
     keeping.edits,
+    fighting.attacks,
     keeping.rosters,
     keeping.ledgers,
     keeping.merges,

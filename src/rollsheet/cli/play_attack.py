@@ -175,8 +175,9 @@ def _account_lines(account: Account, page: Page) -> Iterator[str]:
     for line in account.lines:
         label = f"{line.whose}, {line.label.lower()}" if line.whose else line.label
         faces = [f"[{face}]" for face in line.faces]
-        total = [] if line.total is None else [str(line.total)]
-        said = " ".join([*faces, *total])
+        said = " ".join([*faces, line.added]).strip()
+        if line.total is not None:
+            said = f"{said} = {line.total}" if said else str(line.total)
         yield from page.wrapped(f"{label}: {'; '.join(filter(None, [said, line.text]))}")
     for verdict in account.verdicts:
         yield from page.wrapped(verdict, style="bold")

@@ -1,6 +1,6 @@
 """An attack in words, for a reader who may know all or only some of the fighters' figures."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import Any
 
@@ -20,10 +20,11 @@ from rollsheet.core.attack_rules import (
     Rolled,
     Stage,
 )
-from rollsheet.core.play import Play
-from rollsheet.core.sheet import show_sum, total
+from rollsheet.core.dice import Faces
+from rollsheet.core.play import Play, signed
+from rollsheet.core.sheet import Part, show_sum, total
 from rollsheet.core.stance import BLOCK, DODGE, FULL_DODGE, PARRY
-from rollsheet.core.words import capitalised, counted, listed
+from rollsheet.core.words import capitalised, listed
 from rollsheet.editor.roll_log import Account, Line
 from rollsheet.editor.script import Script
 from rollsheet.editor.turns import Participant
@@ -86,18 +87,29 @@ def account_of(
     weapon = struck[0][1].exchange.weapon.name
     title = attack_title(attack, weapon, attacker, [target for target, _ in struck], knows)
     by = attacker.name if knows(attacker) else "Someone"
-    verdicts, lines, about = [], list[Line](), {}
+    verdicts, about, lines = [], {}, {}
     for target, each in struck:
-        verdict = _verdict(each, knows(target))
-        if target.key in script.hits or target.key in script.damage:
-            verdict += " The referee's ruling."
-        verdicts.append(f"{target.name}: {verdict}")
+        is_ruled = target.key in script.hits or target.key in script.damage
+        ruling = " The referee has ruled it so." if is_ruled else ""
+        defends = f", who {_DEFENDS[each.exchange.defence]}" if each.exchange.defence else ""
+        verdict = _verdict(each, target.name + defends, knows(target))
+        verdicts.append(capitalised(verdict) + ruling)
         if not target.combatant.is_copy:
-            about[target.combatant.character] = f"{by} attacked you. {verdict}"
-        reader = _Lines(each, script, knows(attacker), knows(target))
-        whose = target.name if len(struck) > 1 else ""
-        lines += [line._replace(whose=whose) for line in reader.lines()]
-    return Account(title, verdicts, lines, any(each.is_hit for _, each in struck), about)
+            about[target.combatant.character] = f"{by} {_verdict(each, 'you', knows(target))}"
+        lines[target.name] = list(_Lines(each, script, knows(attacker), knows(target)).lines())
+    is_hit = any(each.is_hit for _, each in struck)
+    return Account(title, verdicts, _together(lines), is_hit, about)
+
+
+def _together(lines: Mapping[str, Sequence[Line]]) -> list[Line]:
+    """Each target's lines under their name, after those of the attacker's that all have."""
+    first, *others = lines.values()
+    if not others:
+        return list(first)
+    own = (STAGES[HIT], STAGES[DAMAGE])
+    shared = [line for line in first if line.label in own and all(line in o for o in others)]
+    rest = [(name, line) for name, each in lines.items() for line in each if line not in shared]
+    return shared + [line._replace(whose=name) for name, line in rest]
 
 
 def wounds_in_words(before: Play[Any], after: Play[Any]) -> str:
@@ -110,27 +122,32 @@ def wounds_in_words(before: Play[Any], after: Play[Any]) -> str:
     states = [each.lower() for each in after.states() if each not in before.states()]
     if not states and after.names_its_wounds and after.state != before.state:
         states = [each.lower() for each in after.states()] or ["unhurt"]
-    return capitalised("; ".join(filter(None, [", ".join(moved), listed(states)])))
+    return "; ".join(filter(None, [", ".join(moved), listed(states)]))
 
 
-def _verdict(struck: Struck, known: Known) -> str:
+def added_to(faces: Faces, working: Sequence[Part]) -> str:
+    """A roll's working, without the dice if the faces say that much."""
+    is_plain = bool(faces and working) and working[0][1] == sum(faces)
+    return ", ".join(signed(working[1:] if is_plain else working))
+
+
+def _verdict(struck: Struck, whom: str, known: Known) -> str:
+    """`hits Guard 1: wounded.`"""
     exchange, hits = struck.exchange, [shot for shot in struck.shots if shot.is_hit]
-    defence = f"{capitalised(_DEFENDS[exchange.defence])}. " if exchange.defence else ""
     if not hits:
         is_blocked = exchange.defended and exchange.defended.success
-        return "Blocked." if is_blocked else f"{defence}Missed."
-    hit = f"{defence}Hit"
-    if len(struck.shots) > 1:
-        hit = f"{defence}{counted(len(hits), 'hit')} of {len(struck.shots)}"
+        return f"misses {whom}: blocked." if is_blocked else f"misses {whom}."
     if all(shot.harm and shot.harm.is_covered for shot in hits):
-        return f"{hit}, but cover stopped it."
-    if not struck.had_effect:
-        return f"{hit}, with no effect."
-    if known < Known.SHEET:
+        effect = "stopped by cover"
+    elif not struck.had_effect:
+        effect = "no effect"
+    elif known < Known.SHEET:
         is_dropped = struck.after.is_out() and not exchange.target.is_out()
-        return f"{hit}, and goes down." if is_dropped else f"{hit}, and it told."
-    wounds = wounds_in_words(exchange.target, struck.after) or listed(struck.after.states())
-    return f"{hit}. {capitalised(wounds)}."
+        effect = "they go down" if is_dropped else "it hurts them"
+    else:
+        effect = wounds_in_words(exchange.target, struck.after) or "no worse than before"
+    shots = f" ({len(hits)} of {len(struck.shots)} shots)" if len(struck.shots) > 1 else ""
+    return f"hits {whom}{shots}: {effect}."
 
 
 class _Lines:
@@ -169,20 +186,25 @@ class _Lines:
                 yield Line(STAGES[DAMAGE], (), roll.total)
         if self._sees_target:
             if harm.changes:
-                working = show_sum([("damage", harm.rolls[0].total), *harm.changes])
-                yield Line("Gets through", (), harm.through or 0, working)
+                added = ", ".join(signed(harm.changes))
+                yield Line("Through", (), harm.through or 0, added=added)
             yield from map(self._line, shot.afterwards)
 
     def _line(self, roll: Rolled) -> Line:
-        said = [show_sum(roll.working)] if len(roll.working) > 1 else []
+        said = []
         if roll.against:
             way = "under" if self._struck.after.rolls_under else "more"
             needs = f"needs {total(roll.against)} or {way}"
-            is_plain = len(roll.against) == 1 and roll.against[0][0] in ("target", BLOCK)
-            said.append(needs if is_plain else f"{needs}: {show_sum(roll.against)}")
+            (source, _), *others = roll.against
+            if others:
+                needs += f": {show_sum(roll.against)}"
+            elif source not in ("target", BLOCK):
+                needs += f" ({source})"
+            said.append(needs)
         if self._is_complicated(roll.stage):
             said.append("there is a complication")
-        return Line(STAGES[roll.stage.kind], roll.faces, roll.total, "; ".join(said), roll.success)
+        label, added = STAGES[roll.stage.kind], added_to(roll.faces, roll.working)
+        return Line(label, roll.faces, roll.total, "; ".join(said), roll.success, added)
 
     def _is_complicated(self, stage: Stage) -> bool:
         return self._script.rulings.get(stage) == COMPLICATION

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from rollsheet.core import attempts
 from rollsheet.core.errors import BadInput
 from rollsheet.core.play import Check, Outcome, rolled
-from rollsheet.core.sheet import show_sum
-from rollsheet.editor.accounts import Known, Knows, knows_all
+from rollsheet.editor.accounts import Known, Knows, added_to, knows_all
 from rollsheet.editor.command import Command
 from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.for_players import players_know
@@ -101,8 +100,11 @@ def _account(
         return Account(title, [f"{patient.name} has been seen to."])
     lines = []
     if knows(medic) == Known.SHEET:
-        working = f"{show_sum(outcome.working)}; {treatment.check.needs}"
-        lines.append(Line(outcome.title, outcome.dice, outcome.total, working, outcome.success))
+        added, needs = added_to(outcome.dice, outcome.working), treatment.check.needs
+        line = Line(
+            outcome.title, outcome.dice, outcome.total, f"({needs})", outcome.success, added
+        )
+        lines.append(line)
     about = (
         {} if patient.combatant.is_copy else {patient.combatant.character: f"First aid. {words}"}
     )

@@ -25,13 +25,17 @@ class Target(NamedTuple):
 
 
 class Line(NamedTuple):
-    """One step of an account, such as the roll to hit. `whose` names one of several targets."""
+    """One step of an account, such as the roll to hit.
+
+    Its `faces` and what is `added` to them come to its `total`. `whose` names its target.
+    """
 
     label: str
     faces: Faces
     total: int | None
     text: str = ""
     success: bool | None = None
+    added: str = ""
     whose: str = ""
 
 

@@ -18,7 +18,8 @@ from rollsheet.editor.turns import Participant, Turns
 class Target(NamedTuple):
     """`is_likely` is for one who stands on the other side. With a `refusal`, it cannot be attacked.
 
-    `drop` is for the referee alone. `notes` say what the chances count, and what they cannot.
+    `drop` is for the referee alone. `notes` say what the chances count. If it `may_defend`,
+    they are from before that.
     """
 
     key: str
@@ -28,6 +29,7 @@ class Target(NamedTuple):
     drop: Fraction | None = None
     notes: Sequence[str] = ()
     refusal: str = ""
+    may_defend: bool = False
 
 
 def targets(now: Turns, attack: Attack, knows: Knows = knows_all) -> list[Target]:
@@ -67,17 +69,14 @@ def _with_chances(
     rolled = guard.dodge if play.is_shot(exchange.weapon) else guard.parry
     if knows(who) < Known.SHEET:
         # How well they defend, and whether they will, is on a sheet that the reader cannot see.
-        if options or rolled is not None:
-            notes.append("before any defence")
         hit = play.chance_to_hit(exchange._replace(guard=Stance(guard.cover)))
-        return target._replace(hit=hit, notes=notes)
+        return target._replace(hit=hit, notes=notes, may_defend=bool(options) or rolled is not None)
     defence = standing.defence(exchange, options)
     if defence:
         notes.append(f"will {DEFENCES[defence].lower()}")
-    elif options and standing.answer == ASK:
-        notes.append("before any defence")
     elif rolled is not None:
-        notes.append(f"has defended with {rolled}")
+        notes.append(f"defence {rolled}")
+    target = target._replace(may_defend=bool(options) and standing.answer == ASK)
     exchange = exchange._replace(defence=defence)
     if knows is not knows_all or who.is_out:
         return target._replace(hit=play.chance_to_hit(exchange), notes=notes)

@@ -1,5 +1,6 @@
 """Telling the table when a character's wounds are changed by hand."""
 
+from rollsheet.core.words import capitalised
 from rollsheet.editor.accounts import wounds_in_words
 from rollsheet.editor.editor import Change, Undo
 from rollsheet.editor.playing import EndRound, Heal, Hurt, Rest
@@ -17,5 +18,5 @@ def note_wounds(log: RollLog, change: Change, by: str = "") -> None:
     causes = (said for kind, said in _CAUSES.items() if isinstance(change.commands[-1], kind))
     what = ", ".join(filter(None, [next(causes, "a change"), by]))
     who = Participant.bystander(after)
-    words = " ".join(change.notices) or wounds_in_words(before.play(), who.play)
+    words = " ".join(change.notices) or capitalised(wounds_in_words(before.play(), who.play))
     log.add(Roll.note(who, what, words or "Nothing shows."))

@@ -86,7 +86,7 @@ def _page(visit: Visit, opened: Opened) -> Response:
     order = public_order(now) if now else None
     itself = now.playing(opened.path) if now else None
     step = visit.workshop.fight.last_step(now) if now and visit.referee else None
-    latest = _latest(log, actor)
+    latest = _latest(log, actor, is_fighting=bool(order and order.round))
     return visit.page(
         "character/play.html",
         p=panel,
@@ -121,7 +121,7 @@ def _fight(visit: Visit) -> Turns | None:
     return None
 
 
-def _latest(log: Sequence[Roll], actor: Actor) -> Roll | None:
+def _latest(log: Sequence[Roll], actor: Actor, *, is_fighting: bool) -> Roll | None:
     """The last roll that a character made, unless something has befallen them since."""
     for roll in log:
         if roll.withdrawn:
@@ -129,7 +129,8 @@ def _latest(log: Sequence[Roll], actor: Actor) -> Roll | None:
         if roll.news_for(actor.opened.character.id):
             return roll if not roll.account or roll.account.success is not None else None
         if actor.made(roll):
-            return roll
+            # The order of the fight shows the initiative that the referee rolled for them.
+            return None if is_fighting and not (roll.task or roll.account) else roll
     return None
 
 

@@ -219,6 +219,8 @@ class Panel:
 
     def made(self, roll: Roll) -> bool:
         """Whether a roll is this character's, and of what is picked if anything is."""
+        if roll.account and self.ready:
+            return False
         if not self.ready or not self.actor.made(roll):
             return self.actor.made(roll)
         was, now = roll.task, self.ready.task

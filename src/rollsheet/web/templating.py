@@ -83,6 +83,11 @@ def sentence(text: str) -> str:
     return capitalised(text) if text.partition(" ")[0].strip(":,").isalpha() else text
 
 
+def names_its_wounds(game_id: str) -> bool:
+    """Whether a game's wounds are shown by their names alone."""
+    return any(game.id == game_id and game.play.names_its_wounds for game in all_games())
+
+
 def games_with(format_name: str) -> list[str]:
     """The names of the games that have a format."""
     return [game.name for game in all_games() if format_name in formats_for(game.id)]
@@ -104,6 +109,7 @@ TEMPLATES.globals.update(
     mark=mark,
     mean=mean,
     most_sides=most_sides,
+    names_its_wounds=names_its_wounds,
     option_text=option_text,
     percent=percent,
     said=said,
