@@ -108,8 +108,8 @@ def test_loot_is_fired_reloaded_and_its_damage_rolled_once(pilot):
     pilot.post(PLAY, "follow", roll=attack.id, sequel="damage", faces="1 2")
     again = pilot.post(PLAY, "follow", roll=attack.id, sequel="damage", faces="6 6")
     assert "followed up already" in again.text
-    # 3 on the dice, and an effect of 9 + 2 - 8.
-    assert [roll.outcome.total for roll in pilot.workshop.rolls] == [6, 11]
+    # 3 on the dice, and an effect of 9 + 2 - 8, and 1 more for the better of Strength and Dexterity.
+    assert [roll.outcome.total for roll in pilot.workshop.rolls] == [7, 12]
     assert "no rounds left" in pilot.post(PLAY, "roll", weapon="Ram").text
     pilot.post(PLAY, "reload", key="Ram")
     assert pilot.post(PLAY, "roll", weapon="Ram").status_code == 200

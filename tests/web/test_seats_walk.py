@@ -56,17 +56,18 @@ FREE_TO_ALL = ("/games.css", "/static/live.js", "/join", "/other-browser")
 REFEREES_COMMANDS = {
     *("Accept", "Keep", "Rebuild", "Describe", "Waive", "Unwaive", "Unlock", "Lock", "Merge"),
     *("Grant", "Adjust", "Pay", "Give", "Correct", "Cancel", "TakeBack", "TakeBackNight"),
-    "Restate",
+    *("Restate", "EndFight"),
 }
 PLAYERS_COMMANDS = {
     *("Choose", "Roll", "RollOn", "SetNumber", "Write", "Step", "SetRow", "AddRow", "Forget"),
     *("Finish", "Buy", "Undo", "SetCondition", "SetCounter", "EndRound", "Hurt", "Heal", "Strike"),
-    *("NoteRoll", "MarkUsed", "Reload", "PutDown", "UseUp", "Spend", "Live"),
+    *("NoteRoll", "MarkUsed", "Reload", "PutDown", "UseUp", "Spend", "Live", "Rest"),
     *("Gain", "PartWith", "EditItem", "Cash", "Transfer", "Reroll", "SetPortrait"),
 }
 REFEREES_ACTIONS = {
     *("describe", "waive", "unwaive", "unlock", "lock", "grant", "adjust", "pay", "give"),
     *("correct", "take-back", "accept", "rebuild", "hand-over"),
+    *("overrule", "call-off", "undo-step"),
 }
 """Those on a character's own pages."""
 

@@ -194,9 +194,8 @@ def _table_lines(opened: Opened, table: Play[Any], page: Page) -> Iterator[str]:
             yield from page.heading(title)
         for row in shown:
             left = "" if row.rounds_left is None else f"{row.rounds_left:,} left"
-            to_hit = table.to_hit(row.item) if row.is_weapon and not row.lot.put_down else ""
             more = row.item.gear.traits() if row.item.gear else []
-            note = "; ".join(filter(None, [to_hit and f"{to_hit} to hit", *more, left]))
+            note = "; ".join(filter(None, [*more, left]))
             said = item_text(row.item._replace(name=row.label, note=note))
             yield from page.wrapped(said, lead="- ")
     for row in rows:

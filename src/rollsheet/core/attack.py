@@ -87,8 +87,13 @@ def weapon_named(rules: Play[Any], typed: str) -> Held:
     return rules.equipment.find(typed, suits=lambda row: row.is_ready)
 
 
-def usual_weapon(rules: AnyRules) -> Held:
-    """The one that is ready and reaches furthest. A blast is never the usual thing."""
+def weapon_in_hand(rules: AnyRules, last_used: str = "") -> Held:
+    """The last that was used, if it is ready; or else whichever reaches furthest, but no blast."""
+    if last_used == UNARMED:
+        return bare_hands(rules)
+    for row in rules.equipment.named(last_used) if last_used else ():
+        if row.is_weapon and row.is_ready:
+            return row
 
     def reach(row: Held) -> int:
         return max(row.item.gear.ranges, default=0) if row.item.gear else 0

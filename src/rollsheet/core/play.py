@@ -154,6 +154,7 @@ class Play(Generic[Draft]):
     def __init__(self, draft: Draft, sheet: Sheet, record: PlayState, pack: Pack) -> None:
         self.draft, self.sheet, self.pack = draft, sheet, pack
         self.record, self.state = record, record.wounds
+        self._stats: dict[str, Stat | None] = {}
 
     def in_state(self, record: PlayState) -> Self:
         """The same character in another state of play."""
@@ -172,6 +173,10 @@ class Play(Generic[Draft]):
     def weapon_difficulty(self, weapon: Item) -> str | None:
         """The same for an attack with this weapon."""
         return self.usual_difficulty()
+
+    def weapon_choices(self, weapon: Item) -> Mapping[str, str]:
+        """The option of any variation that the rules pick for an attack with this weapon."""
+        return {}
 
     def idle_controls(self, task: Task) -> Collection[str]:
         """What has no effect on this task: the `difficulty`, an own `target`, or a variation."""
@@ -207,9 +212,9 @@ class Play(Generic[Draft]):
         stat = self.stat(skill) or named(self.sheet, skill)
         trait, name = (stat.id, stat.name) if stat else (skill, skill)
         task = Task(trait, name, self.weapon_difficulty(weapon), weapon=weapon)
-        usual = {key: next(iter(each.options)) for key, each in self.variations(task).items()}
+        choices = usual_choices(self.variations(task), self.weapon_choices(weapon))
         try:
-            check = self.check(task._replace(choices=usual, stance=stance or AT_EASE))
+            check = self.check(task._replace(choices=choices, stance=stance or AT_EASE))
         except BadInput:
             return ""
         return check.brief or check.needs
@@ -370,7 +375,9 @@ class Play(Generic[Draft]):
 
     def stat(self, trait: str) -> Stat | None:
         """The attribute, skill or fact with this id, if the sheet has it."""
-        return self.sheet.trait(trait)
+        if trait not in self._stats:
+            self._stats[trait] = self.sheet.trait(trait)
+        return self._stats[trait]
 
     def added_to(self, dice: Dice, task: Task, rating: int | None = None) -> Check:
         """The plainest roll: dice plus the trait, to reach a difficulty that is a number."""
@@ -397,6 +404,11 @@ class Play(Generic[Draft]):
 
 
 _USUAL_DICE = ("2D6", "1D6", "3D6", "1D10", "2D10", "1D20", "1D100")
+
+
+def usual_choices(variations: Mapping[str, Variation], given: Mapping[str, str]) -> dict[str, str]:
+    """An option of each variation: the one that is given, or else its first."""
+    return {key: given.get(key) or next(iter(each.options)) for key, each in variations.items()}
 
 
 def damage_dice(weapon: Item) -> Dice:

@@ -249,13 +249,19 @@ def _save(editor: FightEditor, now: Turns, made: Made, earlier: Made | None) -> 
         f"the change to {attacker.name}'s attack" if earlier else f"{attacker.name}'s {weapon}",
         since=earlier.resolved.fight if earlier else made.before.fight,
         costs=costs,
-        in_hand={attack.attacker: attack.weapon},
+        in_hand={attack.attacker: _in_hand(made)},
         rolls=[roll],
         on_undo=on_undo,
     )
     if replaced:
         replaced.withdrawn = "changed"
     editor.waiting, editor.latest = None, made
+
+
+def _in_hand(made: Made) -> str:
+    """The key of the weapon that was used, however it was named."""
+    play = made.before.participant(made.attack.attacker).play
+    return rules.weapon_named(play, made.attack.weapon).key
 
 
 def _logged(made: Made, attacker: Participant) -> Roll:

@@ -84,12 +84,14 @@ class FightEditor:
         self.log, self.rng = log, rng or Random()
         self.waiting: Waiting | None = None
         self.latest: Made | None = None
+        self._last_read: Turns | None = None
         self._past: list[Step] = []
         self._written: bytes | None = None
 
     def now(self) -> Turns:
         """The fight as the files have it."""
-        return turns(self._campaign, self._roster)
+        self._last_read = now = turns(self._campaign, self._roster, self._last_read)
+        return now
 
     def last_step(self, now: Turns) -> Step | None:
         """What Undo would take back. The steps lapse if anything else changes the file."""

@@ -11,7 +11,7 @@ from rollsheet.core.character import new_id
 from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.items import Held
 from rollsheet.core.names import abbreviated, find, match
-from rollsheet.core.play import Check, Outcome, Task, Variation, rolled
+from rollsheet.core.play import Check, Outcome, Task, Variation, rolled, usual_choices
 from rollsheet.core.stance import AT_EASE, Stance
 from rollsheet.editor.advancing import find_trait, read_number
 from rollsheet.editor.command import Command
@@ -62,8 +62,13 @@ def ready(
     modifier: str = "",
     choices: Mapping[str, str] | None = None,
     stance: Stance = AT_EASE,
+    *,
+    as_an_attack: bool = False,
 ) -> Ready:
-    """The roll for a trait or a weapon, from what a player typed or pressed. It changes nothing."""
+    """The roll for a trait or a weapon, from what a player typed or pressed. It changes nothing.
+
+    `as_an_attack` starts a weapon's roll from what the rules for attacks pick, as its button shows.
+    """
     now, play = opened.now, opened.play()
     _require_alive(opened)
     held = weapon_named(play, weapon) if weapon else None
@@ -75,7 +80,10 @@ def ready(
     shown = {stat.id: stat.key for stat in (*opened.sheet.attributes, *opened.sheet.skills)}
     known = rollable(now) | shown
     trait = find_trait(now, trait, known)
-    level: str | int | None = play.weapon_difficulty(item) if item else play.usual_difficulty()
+    level: str | int | None = play.usual_difficulty()
+    given: Mapping[str, str] = {}
+    if item and as_an_attack:
+        level, given = play.weapon_difficulty(item), play.weapon_choices(item)
     if difficulty.strip()[-1:].isdigit():
         level = read_number(difficulty, "difficulty")
     elif difficulty.strip():
@@ -84,7 +92,9 @@ def ready(
     name = stat.name if stat else known[trait].rpartition("/")[2]
     task = Task(trait, name, level, read_number(modifier or "0", "modifier"), item, stance=stance)
     variations = play.variations(task)
-    task = task._replace(choices=_picked(variations, choices or {}))
+    task = task._replace(
+        choices=usual_choices(variations, given) | _picked(variations, choices or {})
+    )
     return Ready(task, variations, play.check(task), held)
 
 
@@ -150,8 +160,8 @@ def _require_alive(opened: Opened) -> None:
 
 
 def _picked(variations: Mapping[str, Variation], typed: Mapping[str, str]) -> dict[str, str]:
-    """An option of each variation: the one that was typed, or else its first."""
-    picked = {key: next(iter(each.options)) for key, each in variations.items()}
+    """The options that were typed, by their ids."""
+    picked = {}
     for typed_key, option in typed.items():
         if option.strip():
             key = match(typed_key, list(variations), "choice for this roll:")

@@ -40,13 +40,15 @@ class Participant(NamedTuple):
     opened: Opened | None = None
     trouble: str = ""
     is_seen: bool = False
+    original: Opened | None = None
+    """What its file holds. For a copy, that is not how it stands."""
 
     @classmethod
     def bystander(cls, opened: Opened, key: str = "") -> "Participant":
         """A character who is in no fight, to heal or to be healed. Its key is its id."""
         character, seating = opened.character, seating_over(opened.path.parent)
         fighter = Fighter(key or character.id, opened.sheet.title, opened.play())
-        combatant = Combatant(key=fighter.key, character=character.id)
+        combatant = Combatant(key=fighter.key, character=character.id or fighter.key)
         is_seen = is_seen_by_players(character, seating)
         return cls(fighter, combatant, not is_seen, opened, is_seen=is_seen)
 
@@ -129,9 +131,13 @@ class Turns(NamedTuple):
         return None
 
 
-def turns(campaign: Campaign, roster: Roster) -> Turns:
-    """The order, the round and whose turn it is. Hidden fighters are among them."""
+def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> Turns:
+    """The order, the round and whose turn it is. Hidden fighters are among them.
+
+    Whoever is just as they were in an `earlier` reading is not worked out again.
+    """
     file = read_encounter(campaign.folder)
+    known = {each.key: each for each in earlier.order} if earlier else {}
     encounter = file.contents
     members = list(roster.characters()) if encounter.combatants else []
     seating = seating_over(campaign.folder) if encounter.combatants else Seating()
@@ -154,10 +160,15 @@ def turns(campaign: Campaign, roster: Roster) -> Turns:
                 raise Missing(_GONE)
             if member.path not in originals:
                 originals[member.path] = campaign.open(member.path, showing=True)
-            opened = _as_it_stands(each, originals[member.path])
-            fighter = replace(fighter, play=opened.play())
+            original, was = originals[member.path], known.get(each.key)
+            if was and was.original is original and _is_in_same_state(was.combatant, each):
+                opened, play = was.require_opened(), was.play
+            else:
+                opened = _as_it_stands(each, original)
+                play = opened.play()
+            fighter = replace(fighter, play=play)
             is_seen = is_seen_by_players(member.character, seating)
-            joined[each.key] = Participant(fighter, each, hidden, opened, is_seen=is_seen)
+            joined[each.key] = Participant(fighter, each, hidden, opened, "", is_seen, original)
         except BadInput as error:
             joined[each.key] = Participant(fighter, each, hidden, trouble=error.cause)
     fighters = tuple(each.fighter for each in joined.values())
@@ -242,6 +253,10 @@ def _is_hidden(combatant: Combatant, member: Filed | None, seating: Seating) -> 
     if combatant.hidden is not None or combatant.is_copy:
         return bool(combatant.hidden)
     return member is None or is_kept_from_players(member.character, seating)
+
+
+def _is_in_same_state(one: Combatant, other: Combatant) -> bool:
+    return (one.is_copy, one.play, one.costs) == (other.is_copy, other.play, other.costs)
 
 
 def _as_it_stands(combatant: Combatant, opened: Opened) -> Opened:

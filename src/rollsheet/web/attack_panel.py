@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsheet.core import attack as rules
 from rollsheet.core import limits
-from rollsheet.core.attack_rules import HIT, Attack, AttackRules
+from rollsheet.core.attack_rules import HIT, Attack
 from rollsheet.core.errors import BadInput
 from rollsheet.core.items import Held
 from rollsheet.core.pack import Gear
@@ -57,18 +57,6 @@ def attack_in(fields: Mapping[str, str], attacker: str, weapon: str) -> Attack:
         modifier=read_number(fields.get("modifier") or "0", "modifier"),
         from_blast={key: each for key, each in metres.items() if each > 0},
     )
-
-
-def weapon_in_hand(who: Participant) -> Held | None:
-    """The last that it attacked with, or else its usual one. None, in a game with no attacks."""
-    play = who.fighter.play
-    if not isinstance(play, AttackRules):
-        return None
-    if last := who.combatant.weapon:
-        for row in rules.arsenal(play):
-            if row.is_ready and (row.key == last or row in play.equipment.named(last)):
-                return row
-    return rules.usual_weapon(play)
 
 
 class Aiming(NamedTuple):

@@ -1,13 +1,16 @@
 """What the referee sees of each fighter: their row in the order, and their stat block."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+from rollsheet.campaign.encounter import MOST_COMBATANTS
+from rollsheet.core.attack import weapon_in_hand
 from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.evaluate import REFEREE_TITLE
 from rollsheet.core.sheet import Passage
+from rollsheet.core.stance import Stance
 from rollsheet.editor.turns import Participant
-from rollsheet.web.attack_panel import weapon_in_hand
 
 _NOTES = ("Notes", REFEREE_TITLE)
 
@@ -23,18 +26,25 @@ class Row(NamedTuple):
 
 def row_of(who: Participant) -> Row:
     """One fighter's."""
-    play, figures = who.fighter.play, []
-    if play is None:
+    if (play := who.fighter.play) is None:
         return Row(who, [], [], False)
-    if isinstance(play, AttackRules) and (weapon := weapon_in_hand(who)):
-        to_hit = "" if who.is_out else play.to_hit(weapon.item, who.stance)
-        figures.append(("Weapon", f"{weapon.label} {to_hit}".strip()))
-        figures.append(("Defence", play.defence_summary()))
-        worn = play.best_armour()
-        figures.append(("Armour", f"{worn[0].name} {worn[1].protection}" if worn else "none"))
+    figures: Sequence[tuple[str, str]] = []
+    if isinstance(play, AttackRules):
+        figures = _figures(play, who.combatant.weapon, who.stance)
     counters = [f"{each.name} {each.now}" for each in play.sheet.tracks if each.counter]
     badges = [play.sheet.fate, *stance_in_words(who), *counters]
     return Row(who, figures, [each for each in badges if each], isinstance(play, AttackRules))
+
+
+@lru_cache(maxsize=2 * MOST_COMBATANTS)
+def _figures(play: AttackRules[Any], last_weapon: str, stance: Stance) -> list[tuple[str, str]]:
+    """Most rows are as they were on the last page."""
+    weapon, worn = weapon_in_hand(play, last_weapon), play.best_armour()
+    return [
+        ("Weapon", f"{weapon.label} {play.to_hit(weapon.item, stance)}".strip()),
+        ("Defence", play.defence_summary()),
+        ("Armour", f"{worn[0].name} {worn[1].protection}" if worn else "none"),
+    ]
 
 
 def stance_in_words(who: Participant) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from rollsheet.core.attack import arsenal, weapon_named
+from rollsheet.core.attack import arsenal, weapon_in_hand, weapon_named
 from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.items import Held
@@ -18,7 +18,7 @@ from rollsheet.editor.roll_log import NOT_IN_THE_LOG, Roll
 from rollsheet.editor.rolls import Actor, Ready
 from rollsheet.editor.turns import Participant, Turns
 from rollsheet.referee.search import Search
-from rollsheet.web.attack_panel import AT, FROM, Aiming, weapon_in_hand
+from rollsheet.web.attack_panel import AT, FROM, Aiming
 from rollsheet.web.fight_rows import stance_in_words
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
@@ -139,9 +139,11 @@ class Panel:
 
     def _aimed(self, fighter: Participant, armed: bool) -> Held | None:
         picked = self.view.picked
-        if not picked:
-            return weapon_in_hand(fighter) if armed and not fighter.is_out else None
-        if not self.has_attacks or set(picked) != {"weapon"}:
+        if not isinstance(self.play, AttackRules):
+            return None
+        if armed and not picked and not fighter.is_out:
+            return weapon_in_hand(self.play, fighter.combatant.weapon)
+        if set(picked) != {"weapon"}:
             return None
         weapon = weapon_named(self.play, picked["weapon"])
         return weapon if weapon.is_weapon else None
@@ -283,6 +285,7 @@ def ready(visit: Visit, actor: Actor) -> Ready:
         visit.text("modifier"),
         visit.prefixed("choice."),
         actor.stance,
+        as_an_attack=True,
     )
 
 

@@ -141,7 +141,9 @@ def test_each_band_of_wound_at_its_edges(hero, taken, state, initiative, strengt
     opened = hero(head=taken)
     assert opened.sheet.tracks[0][:4] == ("Head", 9 - taken, 9, state)
     assert opened.play().initiative().roll(faces()).total == initiative
-    assert chance(opened, "Rifle", difficulty="difficult") == Fraction(2 + strength, 20)
+    assert opened.sheet.killed == (state == "critical")
+    if not opened.sheet.killed:
+        assert chance(opened, "Rifle", difficulty="difficult") == Fraction(2 + strength, 20)
     assert opened.sheet.stat("Strength").value == 7
 
 

@@ -62,11 +62,15 @@ class PlayingRules(Machine):
             playing.Strike(amount, where, rng),
             playing.Heal(amount, where),
             playing.Heal("all"),
-            playing.EndRound(),
+            playing.EndRound(rng),
+            playing.EndFight(),
+            playing.Rest(amount, rng=rng),
         ]
         command = rng.choice(commands)
         self.send_and_perhaps_undo(opened.path, command, rng)
         now = self.open(opened.path)
+        if now.sheet.killed:
+            assert not self.send(self.player, opened.path, playing.Heal("all"), rng), "raised"
         assert replace(now.character.play, wounds={}) == replace(opened.character.play, wounds={})
 
     @rule(rng=CHANCE)

@@ -4,17 +4,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from urllib.parse import parse_qsl
 
 from hypothesis.stateful import rule
 
 from rollsheet.campaign.seats import Seats
 from rollsheet.conformance.machines.base import CHANCE, PLAYER
 from rollsheet.conformance.machines.fighting import FightingRules
+from rollsheet.core.attack import arsenal
+from rollsheet.core.attack_rules import Attack, AttackRules
 from rollsheet.core.character import NAME, new_id
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import REFEREE_NOTES, evaluate
 from rollsheet.core.play import Outcome
-from rollsheet.editor import building, playing, trading
+from rollsheet.editor import attacking, building, playing, trading
+from rollsheet.editor.advancing import Adjust
 from rollsheet.editor.command import Command
 from rollsheet.editor.roll_log import Roll
 from rollsheet.web.http import Request
@@ -29,7 +33,7 @@ class SecretRules(FightingRules):
     def __init__(self) -> None:
         super().__init__()
         self._workshop = Workshop(self.campaign)
-        self._workshop.rolls = self.log
+        self._workshop.rolls, self._workshop.fight = self.log, self.fight
 
     @rule(rng=CHANCE)
     def change_a_secret(self, rng: Random) -> None:
@@ -44,10 +48,15 @@ class SecretRules(FightingRules):
             lambda: self.log.add(Roll(new_id(), "", secret, Outcome(secret, (), ()), secret=True)),
             lambda: self.fight.join([(self.open(self.foe), 1)]),
             lambda: self._change_a_hidden_fighter(rng),
+            lambda: self._change_the_foes_figures(rng),
+            lambda: self._attack_among_the_hidden(rng),
+            self._pass_a_hidden_turn,
         ]
         home = f"/c/{self.open(own).character.id}"
         tab = rng.choice(["play", "build", "advance", "export"])
         addresses = ["/", f"{home}/{tab}", f"{home}/send"]
+        if isinstance(play := self.open(own).play(), AttackRules):
+            addresses.append(f"{home}/play?weapon={rng.choice(arsenal(play)).key}")
         before = list(map(self._received, addresses))
         for change in rng.sample(changes, 4):
             with suppress(BadInput):
@@ -55,6 +64,62 @@ class SecretRules(FightingRules):
         for address, was in zip(addresses, before, strict=True):
             assert self._received(address) == was, f"{address} gives a secret away"
         self.tally["a change of a secret"] += 1
+
+    @rule(rng=CHANCE)
+    def attack_an_unknown_foe(self, rng: Random) -> None:
+        """Property 6: with the same dice, only whether it hit and hurt can tell of their sheet."""
+        if len(self.fight.now().order) < 2:
+            self.join_the_fight(rng)
+        now = self.fight.now()
+        copies = [each.key for each in now.order if each.combatant.is_copy]
+        party = [each for each in now.order if each.is_seen and not each.hidden]
+        if not (copies and party and isinstance(play := party[0].fighter.play, AttackRules)):
+            return
+        self.fight.hide(copies[:1], False)
+        self.fight.set_standing(copies[0], "never")
+        attack = Attack(party[0].key, rng.choice(arsenal(play)).key, (copies[0],), modifier=4)
+        dice, told = rng.random(), []
+        for _ in range(2):
+            self._dice.seed(dice)
+            try:
+                attacking.declare(self.fight, attack)
+            except BadInput:
+                return
+            assert self.fight.latest is not None
+            (struck,), roll = self.fight.latest.resolved.struck, next(iter(self.log))
+            rolls = [each.faces for each in struck.rolls() if each.stage.roller == attack.attacker]
+            told.append(((rolls, struck.had_effect, struck.after.is_out()), roll.public))
+            self.fight.undo()
+            self._change_the_foes_figures(rng)
+        (felt, first), (felt_again, second) = told
+        assert felt != felt_again or first == second, "an attack gives the foe's sheet away"
+        self.tally["an attack on an unknown foe"] += 1
+
+    def _change_the_foes_figures(self, rng: Random) -> None:
+        """Its armour and skills. An attribute could move its hits, or its place in the order."""
+        foe = self.open(self.foe)
+        armour = trading.Gain(f"Secret {new_id()}", figures={"protection": str(rng.randint(1, 3))})
+        skills = [Adjust(each.id, "+1", reason="Secret") for each in foe.sheet.skills]
+        for command in (armour, *rng.sample(skills, min(len(skills), 3))):
+            with suppress(BadInput):
+                self._do(self.foe, command)
+
+    def _attack_among_the_hidden(self, rng: Random) -> None:
+        now = self.fight.now()
+        hidden = [each for each in now.order if each.hidden and each.combatant.is_copy]
+        # A new attack ends any offer of a point on the last, which a player could notice.
+        if self.fight.latest is None and (
+            attack := self.any_attack(now._replace(order=hidden), rng)
+        ):
+            self.carry_out(attack, rng)
+
+    def _pass_a_hidden_turn(self) -> None:
+        """The end of a round is for all to see, so this stops short of it."""
+        now = self.fight.now()
+        coming = next(now.fight.turns_to_come(), None)
+        is_timed = any(each.fighter.timers or each.stance.aim for each in now.order)
+        if now.turn and now.turn.hidden and coming and coming.round == now.round and not is_timed:
+            self.fight.next_turn()
 
     def _do(self, path: Path, command: Command) -> None:
         self.referee.do(self.open(path), command)
@@ -70,7 +135,11 @@ class SecretRules(FightingRules):
 
     def _received(self, address: str) -> bytes:
         """A page or a download, but for the random id that every page has."""
-        seating, request = Seats(self.campaign.folder).read(), Request("GET", address)
+        path, _, query = address.partition("?")
+        seating, request = (
+            Seats(self.campaign.folder).read(),
+            Request("GET", path, parse_qsl(query)),
+        )
         workshop, seat = self._workshop.for_player(), seating.seat_of(PLAYER)
         visit = PlayersVisit(workshop, request, seating=seating, seat=seat)
         return respond(visit).body.replace(visit.page_id.encode(), b"")

@@ -157,7 +157,7 @@ class DarkAttacks(DarkPlay, AttackRules[Hero]):
         if target._is_hidden(where, self._cover(exchange)):
             return Harm(rolls, [("cover", -damage.total)], None, where, is_covered=True)
 
-        points, armour = max(target._armour(where), default=(0, ""))
+        points, armour = target._armour[where]
         rolled = max(damage.total, 0)
         left = past_armour(rolled, faces, max(points - exchange.gear.pierces, 0))
         at_distance = math.floor(left * self._share_of_blast(exchange))
@@ -182,7 +182,7 @@ class DarkAttacks(DarkPlay, AttackRules[Hero]):
         places, faces = [], len(target._places_by_face())
         for key, place in target.pack.places.items():
             if not target._is_hidden(key, cover):
-                points, _ = max(target._armour(key), default=(0, ""))
+                points, _ = target._armour[key]
                 room = math.floor(min(overs) * target._capacity(key)) - target.number(key)
                 armour = max(points - exchange.gear.pierces, 0)
                 places.append(_Place(Fraction(place.faces, faces), armour, room))

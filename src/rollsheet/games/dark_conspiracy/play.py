@@ -1,8 +1,9 @@
 """At the table: tasks and shots, wounds by place, armour, healing, Initiative and load."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Self
 
 from rollsheet.core import limits
@@ -210,11 +211,11 @@ class DarkPlay(Play[Hero]):
     def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
         """Each point of the best armour there stops one die: the last ones thrown."""
         places = [hit.where] if hit.where else self.pack.places
-        if not hit.dice and any(points for key in places for points, _ in self._armour(key)):
+        if not hit.dice and any(self._armour[key][0] for key in places):
             raise BadInput("armour stops whole dice in this game, so give the damage's dice too")
         where = hit.where or self._land(throw)
         place, hit = self.pack.places[where].name, hit._replace(where=where)
-        points, armour = max(self._armour(where), default=(0, ""))
+        points, armour = self._armour[where]
         if not points:
             return hit, f"{place}: no armour."
         left, stopped = hit.dice[:-points], hit.dice[-points:]
@@ -338,11 +339,16 @@ class DarkPlay(Play[Hero]):
     def _places_by_face(self) -> list[str]:
         return [key for key, place in self.pack.places.items() for _ in range(place.faces)]
 
-    def _armour(self, where: str) -> Iterator[tuple[int, str]]:
+    @cached_property
+    def _armour(self) -> Mapping[str, tuple[int, str]]:
+        """The points and the name of the best armour on each place."""
+        places = self.places()
+        best = dict.fromkeys(places, (0, ""))
         for item, gear in self.carried():
-            covered = [find(each, self.places()) for each in gear.covers] or [where]
-            if where in covered:
-                yield gear.armour, item.name
+            for typed in (gear.covers or places) if gear.armour else ():
+                if where := find(typed, places):
+                    best[where] = max(best[where], (gear.armour, item.name))
+        return best
 
     def _capacity(self, where: str) -> int:
         return self._rating(f"hits_{self.pack.places[where].hits}")

@@ -1,8 +1,9 @@
 """Traveller's attacks: 2D6 for 8 or more, and then the weapon's dice + effect - armour."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from rollsheet.core.attack_rules import (
@@ -147,7 +148,7 @@ class TravellerAttacks(TravellerPlay, AttackRules[Hero]):
         return at_least(self._effect(exchange), 0)
 
     def chance_to_drop(self, exchange: Exchange[Self]) -> Fraction:
-        enough = exchange.target._damage_that_drops()
+        enough = exchange.target._damage_that_drops
         return _chance_of_damage(self._effect(exchange), self._damage(exchange), enough)
 
     def _to_hit(self, exchange: Exchange[Self]) -> list[Part]:
@@ -205,12 +206,14 @@ class TravellerAttacks(TravellerPlay, AttackRules[Hero]):
             least=rules.least_damage,
         )
 
+    @cached_property
     def _damage_that_drops(self) -> int:
         """The least that leaves two characteristics at 0."""
-        for amount in range(1, sum(self._scores().values()) + 1):
-            if list(self._scores_after(amount).values()).count(0) >= 2:
-                return amount
-        return 1
+
+        def drops(amount: int) -> bool:
+            return list(self._scores_after(amount).values()).count(0) >= 2
+
+        return bisect_left(range(sum(self._scores().values())), True, lo=1, key=drops)
 
     # In words
 

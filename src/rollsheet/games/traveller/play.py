@@ -55,10 +55,11 @@ class TravellerPlay(Play[Hero]):
         known = {stat.id: stat.name for stat in self.sheet.attributes if stat.value is not None}
         if task.trait in known:
             return {}
-        options = {NOTHING: "None", **known}
-        if task.weapon and (usual := self._attacks_with(task.weapon)) in known:
-            options = {usual: known[usual]} | options
-        return {"with": Variation("Characteristic", options)}
+        return {"with": Variation("Characteristic", {NOTHING: "None", **known})}
+
+    def weapon_choices(self, weapon: Item) -> Mapping[str, str]:
+        trait = self._attacks_with(weapon)
+        return {"with": trait} if self._full(trait, -1) >= 0 else {}
 
     def check(self, task: Task) -> Check:
         """2D6 + skill + modifiers, for the target or more. A number is another target."""

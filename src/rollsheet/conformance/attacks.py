@@ -1,0 +1,100 @@
+"""The conformance suite's check of an attack's chances: every way that its dice can fall."""
+
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import Any, NamedTuple
+
+from rollsheet.core.attack import Resolved, resolve
+from rollsheet.core.attack_rules import DEFENCE, HIT, Attack, Exchange, Stage, Table
+from rollsheet.core.dice import Dice, Faces
+from rollsheet.core.fight import Fight
+from rollsheet.core.odds import totals
+
+TO_HIT = (DEFENCE, HIT)
+"""The kinds of stage that decide whether an attack hits."""
+
+
+class Bounds(NamedTuple):
+    """The least and most that a chance can be. They differ only where dice roll again and again."""
+
+    least: Fraction
+    most: Fraction
+
+    def hold(self, chance: Fraction | None) -> bool:
+        """Whether this chance is between them."""
+        return chance is not None and self.least <= chance <= self.most
+
+
+class _Unthrown(Exception):
+    def __init__(self, dice: Dice) -> None:
+        self.dice = dice
+
+
+class _Following(Table):
+    """Dice from a list, for stages of some kinds. All others show 2."""
+
+    def __init__(self, thrown: Sequence[Faces], defence: str, kinds: Collection[str]) -> None:
+        super().__init__(lambda dice: (2,) * dice.number)
+        self._left, self._defence, self._kinds = list(thrown), defence, kinds
+
+    def fresh(self, stage: Stage, dice: Dice) -> Faces:
+        if self._kinds and stage.kind not in self._kinds:
+            return super().fresh(stage, dice)
+        if not self._left:
+            raise _Unthrown(dice)
+        return self._left.pop(0)
+
+    def defence(self, exchange: Exchange[Any], options: Sequence[str]) -> str:
+        return self._defence
+
+
+def chances_by_brute_force(
+    fight: Fight,
+    attack: Attack,
+    defence: str = "",
+    kinds: Collection[str] = (),
+    rarest: Fraction = Fraction(),
+) -> tuple[Bounds, Bounds]:
+    """The chance to hit an attack's first target, and to drop them, from making the attack.
+
+    With `kinds`, only those stages are followed. So is no run of dice that is under the `rarest`.
+    """
+    hit = drop = unknown = Fraction()
+    for chance, resolved in _every_way(fight, attack, defence, kinds, rarest):
+        if resolved is None:
+            unknown += chance
+            continue
+        if resolved.struck[0].is_hit:
+            hit += chance
+        if resolved.fight.fighter(attack.targets[0]).is_out:
+            drop += chance
+    return Bounds(hit, hit + unknown), Bounds(drop, drop + unknown)
+
+
+def _every_way(
+    fight: Fight, attack: Attack, defence: str, kinds: Collection[str], rarest: Fraction
+) -> Iterator[tuple[Fraction, Resolved | None]]:
+    play = fight.fighter(attack.attacker).play
+    needs_faces = bool(play and play.armour_stops_dice)
+    to_follow: list[tuple[tuple[Faces, ...], Fraction]] = [((), Fraction(1))]
+    while to_follow:
+        thrown, chance = to_follow.pop()
+        try:
+            yield chance, resolve(fight, attack, _Following(thrown, defence, kinds))
+        except _Unthrown as unthrown:
+            if chance < rarest:
+                yield chance, None
+                continue
+            for faces, share in _falls(unthrown.dice, needs_faces):
+                to_follow.append(((*thrown, faces), chance * share))
+
+
+def _falls(dice: Dice, needs_faces: bool) -> Iterator[tuple[Faces, Fraction]]:
+    """Where only their total matters, that stands for the faces, as when a player types it."""
+    if needs_faces:
+        for faces in product(range(1, dice.sides + 1), repeat=dice.number):
+            yield faces, Fraction(1, dice.sides**dice.number)
+    else:
+        for total, share in totals(dice._replace(plus=0)).items():
+            yield (total,), share

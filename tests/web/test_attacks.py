@@ -1,0 +1,409 @@
+"""Attacks between the referee's page and the players' phones, and the faults that fights had."""
+
+import html
+import re
+from random import Random
+
+import pytest
+
+from rollsheet.editor.command import mark
+from tests.fighters import own, someone
+
+PAGE, PISTOL = "/encounter", "9 mm pistol"
+
+
+class Loaded(Random):
+    """Six-sided dice that show these faces, and then 3s."""
+
+    def __init__(self, *faces):
+        super().__init__()
+        self.faces = list(faces)
+
+    def random(self):
+        return ((self.faces.pop(0) if self.faces else 3) - 0.5) / 6
+
+
+class Scene:
+    """Kim, who is Ann's, against three guards, at the start of Kim's turn."""
+
+    def __init__(self, room, game, *kit, options=None, revealed=True, **changes):
+        self.room, self.table, self.fight = room, room.table, room.table.workshop.fight
+        self.phone = room.phone("Ann")
+        for file, role in (("hero.toml", "pc"), ("guard.toml", "npc")):
+            made = someone(game, *kit, options=options, **changes).now
+            self.table.campaign.add_as(made, self.table.folder / file)
+            name = {"name": "Kim" if role == "pc" else "Guard"}
+            home = room.give("Ann" if role == "pc" else "", file, role, name)
+            self.home = f"{home}/play" if role == "pc" else self.home
+        self.referee("join", file="hero.toml", **{"copies.guard.toml": 3})
+        self.kim, *self.guards = [each.key for each in self.fight.now().fight.fighters]
+        for place, key in enumerate([self.kim, *self.guards]):
+            self.referee("initiative", fighter=key, value=9 - place)
+        if revealed:
+            self.referee("reveal", fighter=self.guards)
+        self.referee("next")
+
+    def referee(self, do, **fields):
+        return self.table.post(PAGE, do, **fields)
+
+    def player(self, do, **fields):
+        return self.phone.post(self.home, data={"do": do, **fields})
+
+    def dice(self, *faces):
+        self.fight.rng = Loaded(*faces)
+
+    def sees(self, part=None, query=""):
+        return words(self.phone.get(self.home + query), part)
+
+    def states(self, key):
+        return list(self.fight.now().participant(key).play.states())
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.table.folder.rglob("*.toml")}
+
+
+def words(page, part=None):
+    text = page.text
+    if part:
+        tag = re.search(rf'<(\w+)[^>]* id="{part}"', text)
+        text = text[tag.start() : text.index(f"</{tag[1]}>", tag.start())]
+    text = re.sub(r"<button disabled hidden>.*?</button>", "", text)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", text)).split())
+
+
+@pytest.fixture
+def scene(room):
+    """Everyone has Flex 4D, Muscle 2D and a pistol."""
+    return Scene(room, "stargate", PISTOL, "Pouch of grenades", Flex="+2D")
+
+
+def test_one_press_takes_an_attack_to_its_wound_and_one_undo_takes_it_back(scene):
+    before = scene.files()
+    scene.dice(1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 1, 1)
+    page = scene.player("attack", weapon=PISTOL, at=scene.guards[0])
+    assert scene.states(scene.guards[0]) == ["Incapacitated"]
+    assert "Hits Guard 1, who dodges: they go down." in words(page)
+    assert "14/15" in words(page)
+    assert "Hits Guard 1, who dodges: incapacitated." in words(scene.table.get(PAGE))
+    scene.referee("undo")
+    assert scene.table.open().character.play.parts() == {}
+    assert scene.files()[scene.fight.now().file.path] == before[scene.fight.now().file.path]
+    assert "taken back" in scene.sees("rolls")
+
+
+def test_range_and_cover_are_remembered_and_only_the_referee_sees_the_chance_to_drop(scene):
+    scene.referee("range", metres="30")
+    scene.referee("cover", fighter=scene.guards[1], cover="half")
+    scene.referee("standing", fighter=scene.guards[0], answer="never")
+    seen = scene.sees("attack", "?weapon=pistol")
+    # 4D reaches 15 in 575 ways of 1,296, and 21 in 35.
+    assert "Guard 1 44%* Attack Guard 2 half cover 3%*" in seen
+    assert "to drop" not in seen
+    # 4D beats 2D by 9 in 16,941 ways of 46,656.
+    assert "Guard 1 44% 16% to drop" in words(scene.table.get(PAGE), "attack")
+
+
+def test_a_defender_is_asked_on_their_phone_and_nothing_is_saved_until_they_answer(scene):
+    before = scene.files()
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    assert scene.files() == before
+    assert "Guard 1 attacks Kim: 9 mm pistol Dodge 4D in place of 10" in scene.sees()
+    assert "to be hit" not in scene.sees()
+    assert "Kim is attacked" in words(scene.phone.get("/"))
+    assert "still waiting" in scene.referee("next").text
+    asked = {"asked": scene.fight.waiting.id, "defender": scene.kim}
+    other = scene.room.phone("Bo")
+    others = scene.room.character("stargate", "Bo", "bo.toml")
+    assert other.post(f"{others}/play", data={"do": "defend", **asked}).status_code == 403
+    scene.dice(6, 6, 6, 6)
+    scene.player("defend", defence="dodge", **asked)
+    assert "Guard 1 misses you." in scene.sees("strip")
+    assert scene.referee("defend", defence="", **asked).status_code == 409
+
+
+def test_the_referee_answers_for_a_sleeping_phone_and_an_answer_can_stand(scene):
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    scene.dice(1, 1, 1, 1)
+    scene.referee("defend", asked=scene.fight.waiting.id, defender=scene.kim, always="1")
+    scene.dice(1, 1, 1, 1)
+    scene.referee("attack", who=scene.guards[1], weapon=PISTOL, at=scene.kim)
+    assert scene.fight.waiting is None
+    scene.player("standing", answer="ask")
+    scene.referee("attack", who=scene.guards[2], weapon=PISTOL, at=scene.kim)
+    scene.player("standing", answer="always")
+    assert scene.fight.waiting is None
+    assert scene.fight.now().participant(scene.kim).stance.dodge == 12
+
+
+def test_one_who_has_dodged_is_asked_for_points_once_a_hit_would_wound(scene):
+    scene.table.edit("grant", "/advance", kind="award", amount="3")
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    scene.dice(2, 2, 2, 2, 1, 1, 1, 1)
+    scene.player("defend", asked=scene.fight.waiting.id, defender=scene.kim, defence="dodge")
+    scene.dice()
+    scene.referee("attack", who=scene.guards[1], weapon=PISTOL, at=scene.kim)
+    assert "It hits: wounded" in scene.sees()
+    scene.player("defend", asked=scene.fight.waiting.id, defender=scene.kim, points="3")
+    # 12 against 6, and one die of 3 leaves a stun.
+    assert scene.states(scene.kim) == ["Stunned"]
+    assert scene.table.open().sheet.stat("character_points").value == 2
+    scene.referee("undo")
+    assert scene.table.open().sheet.stat("character_points").value == 3
+
+
+def test_a_point_turns_a_miss_into_a_hit_with_the_same_dice(scene):
+    scene.table.edit("grant", "/advance", kind="award", amount="1")
+    scene.referee("standing", fighter=scene.guards[0], answer="never")
+    scene.dice(2, 2, 2, 2)
+    page = scene.player("attack", weapon=PISTOL, at=scene.guards[0])
+    offer = html.unescape(re.search(r'name="offer" value="(.*?)"', page.text)[1])
+    page = scene.player("take-offer", roll=scene.fight.latest.roll_id, offer=offer)
+    assert "2 2 2 2 3" in words(page)
+    assert (scene.states(scene.guards[0]), "14/15" in words(page)) == (["Wounded"], True)
+    assert scene.table.open().sheet.stat("character_points").value == 0
+
+
+def test_real_dice_are_asked_for_at_each_stage(scene):
+    scene.referee("attack", who=scene.kim, weapon=PISTOL, at=scene.guards[0], real="1")
+    for asked, faces in [
+        ("Guard 1 rolls 4D6: defence", "1 1 1 2"),
+        ("Kim rolls 4D6: to hit", "5"),
+        ("Kim rolls 4D6: damage", "6 6 6 6"),
+        ("Guard 1 rolls 2D6: resist", "5 6"),
+    ]:
+        assert asked in words(scene.table.get(PAGE))
+        assert scene.referee("give-dice", asked=scene.fight.waiting.id, faces="7 7").is_error
+        if asked.startswith("Guard"):
+            assert scene.player("give-dice", asked=scene.fight.waiting.id).status_code == 403
+        scene.referee("give-dice", asked=scene.fight.waiting.id, faces=faces)
+    assert scene.states(scene.guards[0]) == ["Mortally wounded"]
+    assert "typed dice" in scene.sees("rolls")
+
+
+def test_the_referee_overrules_any_result_and_a_player_cannot(scene):
+    guard = scene.guards[0]
+    scene.dice(6, 6, 6, 6)
+    scene.player("attack", weapon=PISTOL, at=guard)
+    for said, states in [
+        ({"result": "hit"}, ["Wounded"]),
+        ({"result": "damage", "amount": "16"}, ["Dead"]),
+        ({"result": "miss"}, []),
+    ]:
+        said |= {"roll": scene.fight.latest.roll_id, "struck": guard}
+        assert scene.player("overrule", **said).is_error
+        scene.referee("overrule", **said)
+        assert scene.states(guard) == states
+    scene.referee("undo")
+    assert scene.states(guard) == ["Dead"]
+
+
+def test_a_grenade_takes_several_targets_and_one_answer_does_for_all(scene):
+    for key in scene.guards:
+        scene.referee("standing", fighter=key, answer="ask")
+    caught = {f"at.{key}": "1" for key in scene.guards} | {f"from.{scene.guards[2]}": "10"}
+    scene.dice()
+    scene.player("attack", weapon="grenades", **caught)
+    assert "Waiting for Guard 1, Guard 2 and Guard 3" in scene.sees()
+    scene.referee("defend", asked=scene.fight.waiting.id, defender=scene.guards, defence="")
+    assert list(map(scene.states, scene.guards)) == [["Incapacitated"]] * 2 + [["Stunned"]]
+
+
+def test_a_hidden_fighter_cannot_be_attacked_and_attacks_as_someone(room):
+    scene = Scene(room, "stargate", PISTOL, revealed=False, Flex="+2D")
+    unknown = scene.player("attack", weapon=PISTOL, at="nobody")
+    hidden = scene.player("attack", weapon=PISTOL, at=scene.guards[0])
+    assert (hidden.status_code, words(hidden, "notices")) == (404, words(unknown, "notices"))
+    scene.player("standing", answer="never")
+    scene.dice()
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    assert "Someone hits you: wounded." in scene.sees("strip")
+    assert "Guard" not in scene.sees(query="?weapon=pistol")
+
+
+def test_a_hidden_fighters_turn_is_not_seen_and_is_not_skipped(room):
+    scene = Scene(room, "stargate", revealed=False)
+    scene.player("end-turn")
+    assert scene.fight.now().fight.turn == scene.guards[0]
+    assert "Your turn Round 2" in scene.sees("strip")
+    scene.player("end-turn")
+    assert "Your turn Round 3" in scene.sees("strip")
+    turns = []
+    for _ in range(6):
+        scene.referee("next")
+        turns.append(scene.fight.now().fight.now)
+        assert "Your turn Round 3" in scene.sees("strip")
+    expected = [(1, 1, key) for key in scene.guards[1:]] + [(2, 1, key) for key in scene.guards]
+    assert turns == [*expected, (3, 1, scene.kim)]
+
+
+def test_a_player_ends_only_their_own_turn(scene):
+    assert "End my turn" in scene.sees("strip")
+    scene.player("end-turn")
+    assert "Guard 1's turn" in scene.sees("strip")
+    assert scene.player("end-turn").status_code == 409
+    assert scene.fight.now().fight.turn == scene.guards[0]
+
+
+def test_a_stale_next_turn_from_a_second_tab_skips_nobody(scene):
+    shown = re.search(r'name="turn" value="(\w+)"', scene.table.get(PAGE).text)[1]
+    assert shown == mark(scene.fight.now().fight.now)
+    answers = [scene.referee("next", turn=shown, once=tab).status_code for tab in "ab"]
+    assert (answers, scene.fight.now().fight.turn) == ([200, 409], scene.guards[0])
+
+
+def test_a_condition_lasts_so_many_rounds_and_a_stun_ends_with_the_fight(scene):
+    scene.referee("next")
+    scene.player("condition", name="Dazzled", rounds="1")
+    held = []
+    for _ in range(4):
+        scene.referee("next")
+        held.append("Dazzled" in scene.table.open().sheet.conditions)
+    assert held == [True, True, True, False]
+    scene.referee("hurt", fighter=scene.kim, amount="1")
+    scene.referee("condition", fighter=scene.kim, name="Deaf", rounds="9")
+    scene.referee("end")
+    assert list(scene.table.open().sheet.conditions) == []
+    scene.referee("undo")
+    assert scene.table.open().sheet.conditions == ["Stunned", "Deaf"]
+
+
+def test_the_referees_row_and_a_copy_that_is_renamed_marked_down_or_turned(scene):
+    first, second, third = scene.guards
+    scene.table.edit("write", "/build", "guard.toml", key="referee-notes", text="Takes bribes")
+    scene.referee("rename", fighter=first, name="Sergeant Oss")
+    scene.referee("down", fighter=second)
+    scene.referee("side", fighter=third, side="party")
+    page = scene.referee("next")
+    row = "Sergeant Oss foe Unhurt Weapon 9 mm pistol 4D Defence Dodge 4D, parry 2D Armour none"
+    assert row in words(page, "order")
+    assert "Guard 3 party" in words(page, "order")
+    assert "Takes bribes" in words(page, "stat-block")
+    assert ">Done<" not in page.text
+    scene.referee("next")
+    assert scene.fight.now().fight.turn == third
+
+
+def test_a_range_hides_the_difficulties_and_the_own_target_that_it_replaces(scene):
+    def controls(query):
+        page = scene.table.get(f"/c/hero.toml/play?weapon=pistol&only=roll&{query}").text
+        return [f'name="{name}"' in page for name in ("difficulty", "target", "choice.range")]
+
+    assert controls("") == [True, True, True]
+    assert controls("choice.range=short") == [False, False, True]
+    assert controls("target=12") == [False, True, True]
+
+
+@pytest.fixture
+def wild(room):
+    room.table.house_rules("[stargate]\nwild-die = true\n")
+    return Scene(room, "stargate", PISTOL, options={"wild-die": True}, Flex="+2D")
+
+
+def test_after_a_ruling_on_damage_only_the_new_total_can_be_applied(wild):
+    wild.player("roll", weapon=PISTOL, only="damage", dice="6 6 6 1")
+    first = next(iter(wild.table.workshop.rolls))
+    assert "Drop the wild die" not in wild.sees()
+    assert wild.player("follow", roll=first.id, sequel="drop").status_code == 403
+    wild.referee("follow", roll=first.id, sequel="drop")
+    assert "19 damage" not in words(wild.table.get(PAGE))
+    assert "replaced" in wild.referee("land", roll=first.id, fighter=wild.guards[0]).text
+    assert wild.states(wild.guards[0]) == []
+
+
+def test_a_ruling_on_an_attacks_wild_die_replaces_its_wound(wild):
+    wild.referee("standing", fighter=wild.guards[0], answer="never")
+    wild.dice(3, 3, 3, 3, 6, 5, 4, 1, 3, 3)
+    assert "wild 1" not in words(wild.player("attack", weapon=PISTOL, at=wild.guards[0]))
+    assert wild.states(wild.guards[0]) == ["Incapacitated"]
+    ruling = {"roll": wild.fight.latest.roll_id, "offer": f"{wild.kim} damage 0 drop"}
+    assert wild.player("take-offer", **ruling).status_code == 403
+    wild.referee("take-offer", **ruling)
+    assert wild.states(wild.guards[0]) == ["Stunned"]
+
+
+def test_damage_that_was_not_applied_does_not_carry_into_the_next_fight(scene):
+    scene.player("roll", weapon=PISTOL, only="damage")
+    roll = next(iter(scene.table.workshop.rolls))
+    assert "Who takes it?" in scene.table.get(PAGE).text
+    scene.referee("end")
+    page = scene.referee("join", file="hero.toml")
+    assert "Who takes it?" not in page.text
+    kim = scene.fight.now().order[0].key
+    assert "before this fight" in scene.referee("land", roll=roll.id, fighter=kim).text
+
+
+def test_damage_as_rolled_loses_the_dice_that_a_vest_stops(room):
+    scene = Scene(room, "dark-conspiracy", "Ballistic vest")
+    hit = {"amount": "12", "where": "chest", "resist": "1"}
+    assert "give the damage" in scene.player("hurt", **hit).text
+    assert not scene.table.open().character.play.wounds
+    assert "leaving 3" in scene.player("hurt", **hit, **{"its-dice": "3 4 5"}).text
+    assert scene.table.open().character.play.wounds == {"chest": 3}
+
+
+def test_a_weapon_that_is_put_down_cannot_fire(scene):
+    scene.player("stow", key="pistol", value=1)
+    for do in ("roll", "attack"):
+        assert "pick it up" in scene.player(do, weapon=PISTOL, at=scene.guards[0]).text
+    assert scene.table.open().play().equipment.find(PISTOL).rounds_left == 15
+
+
+@pytest.mark.parametrize("away", ["", "1"])
+def test_editing_rounds_away_and_back_does_not_reload(room, away):
+    scene = Scene(room, "traveller", own("Stub", damage="1D6", rounds=6))
+    for _ in range(4):
+        scene.player("roll", weapon="Stub")
+    for rounds in (away, "6"):
+        scene.player("edit-item", key="Stub", **{"figure.rounds": rounds}).raise_for_status()
+    assert scene.table.open().play().equipment.find("Stub").rounds_left == 2
+
+
+def test_first_aid_asks_whom_and_applies_its_result_outside_a_fight_too(scene):
+    scene.referee("end")
+    scene.room.character("stargate", "Bo", "bo.toml", name="Bo")
+    for file in ("bo.toml", "guard.toml"):
+        scene.table.edit("hurt", "/play", file, amount="4")
+    # Savvy 2D reaches 10 in 6 ways of 36.
+    assert scene.sees("treating").startswith("Treat Bo 2D, for 10 or more 17% Faces")
+    guard, bo = (scene.table.open(file).character.id for file in ("guard.toml", "bo.toml"))
+    assert scene.player("treat", patient=guard, faces="6 6").status_code == 404
+    assert "Bo: Now unhurt." in words(scene.player("treat", patient=bo, faces="5 5"))
+    assert not scene.table.open("bo.toml").character.play.wounds
+    scene.referee("undo")
+    assert scene.table.open("bo.toml").sheet.conditions == ["Wounded"]
+
+
+def test_days_pass_for_the_whole_party(room):
+    scene = Scene(room, "dark-conspiracy")
+    room.character("traveller", "Bo", "bo.toml", name="Bo")
+    scene.table.edit("hurt", "/play", "bo.toml", amount="1")
+    scene.referee("hurt", fighter=scene.kim, amount="9", where="left leg")
+    assert scene.referee("days-pass", days="0").is_error
+    scene.referee("days-pass", days="60")
+    assert [scene.table.open(f).character.play.wounds for f in ("hero.toml", "bo.toml")] == [{}, {}]
+    assert "Kim: 60 days' rest Left leg: well." in scene.sees("rolls")
+
+
+def test_a_players_healing_is_logged_and_does_not_raise_the_dead(scene):
+    scene.referee("hurt", fighter=scene.kim, amount="4")
+    scene.player("heal-all")
+    assert "Kim: healing, by their player Now unhurt." in words(scene.table.get(PAGE), "rolls")
+    scene.referee("roll-initiative")
+    scene.referee("hurt", fighter=scene.kim, amount="16")
+    for do in ("heal-all", "heal", "rest"):
+        assert scene.player(do, amount="1", days="99").is_error
+    assert scene.table.open().sheet.killed
+    assert "Dead" in scene.sees("strip")
+    assert "Initiative" not in scene.sees("latest")
+
+
+def test_the_phone_shows_the_roll_to_hit_names_wounds_and_folds_gear_away(room):
+    scene = Scene(room, "stargate", "M-16", Flex="+1D", Firearms="+1D", **{"M-16": "+2D"})
+    scene.referee("hurt", fighter=scene.kim, amount="4")
+    page = scene.player("roll", trait="Firearms", difficulty="heroic")
+    assert "M-16 damage 5D, bursts of 10 5D to hit" in words(page, "arms")
+    assert "Wounded" in words(page, "strip")
+    assert "/5" not in words(page, "strip") + words(page, "wounds")
+    assert re.search(r'class="skill-group">\s*<a[^>]*><span>Firearms.*\s*<a.*>M-16<', page.text)
+    assert "✓" not in page.text
+    assert re.findall(r'<details class="panel" id="(gear|money)">', page.text) == ["gear", "money"]
