@@ -108,7 +108,7 @@ def test_loot_is_fired_reloaded_and_its_damage_rolled_once(pilot):
     pilot.post(PLAY, "follow", roll=attack.id, sequel="damage", faces="1 2")
     again = pilot.post(PLAY, "follow", roll=attack.id, sequel="damage", faces="6 6")
     assert "followed up already" in again.text
-    # 3 on the dice, and an effect of 9 + 2 - 8, and 1 more for the better of Strength and Dexterity.
+    # 3 on the dice, and an effect of 9 + 2 - 8, with 1 more for the characteristic.
     assert [roll.outcome.total for roll in pilot.workshop.rolls] == [7, 12]
     assert "no rounds left" in pilot.post(PLAY, "roll", weapon="Ram").text
     pilot.post(PLAY, "reload", key="Ram")

@@ -67,7 +67,7 @@ def ready(
 ) -> Ready:
     """The roll for a trait or a weapon, from what a player typed or pressed. It changes nothing.
 
-    `as_an_attack` starts a weapon's roll from what the rules for attacks pick, as its button shows.
+    `as_an_attack` starts a weapon's roll from what the rules pick, as its button shows.
     """
     now, play = opened.now, opened.play()
     _require_alive(opened)

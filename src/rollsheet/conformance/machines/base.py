@@ -123,6 +123,10 @@ class Machine(RuleBasedStateMachine):
     def count_the_step(self) -> None:
         """Hypothesis calls this after each."""
         self.tally["steps"] += 1
+        self.note_how_all_are()
+
+    def note_how_all_are(self) -> None:
+        """Undo may lead back to any character that there has been, even within a step."""
         for path in self.paths:
             self._was_once.setdefault(path, []).append(self.open(path).character)
 

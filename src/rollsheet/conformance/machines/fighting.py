@@ -93,6 +93,7 @@ class FightingRules(Machine):
             return
         self.tally["a step of a fight"] += 1
         after = self.fight.now()
+        self.note_how_all_are()
         assert self.foe.read_bytes() == foe, "the NPC's own file was changed"
         if step in for_one:
             assert _states(after, but=key) == _states(before, but=key), "another was changed"
@@ -159,6 +160,7 @@ class FightingRules(Machine):
                 key, options = waiting.defenders[0]
                 defence, points = rng.choice(["", *options]), str(rng.randint(0, 2))
                 attacking.answer(self.fight, waiting.id, [key], defence, points)
+        self.note_how_all_are()
 
     def _perhaps_overrule(self, before: Turns, attack: Attack, rng: Random) -> None:
         """A miss leaves no wound, and Undo gives back the first result."""
@@ -190,6 +192,7 @@ class FightingRules(Machine):
         if not self.press(rng.choice(steps), rng):
             return
         after = self.fight.now()
+        self.note_how_all_are()
         for each in able:
             was, now = each.play, after.participant(each.key).play
             assert now.is_dead() or not was.is_dead(), "healing raised the dead"
@@ -201,6 +204,7 @@ class FightingRules(Machine):
                 self._assert_is_as(before)
 
     def _assert_is_as(self, before: Turns) -> None:
+        self.note_how_all_are()
         now = self.fight.now()
         assert now.encounter.model_dump() == before.encounter.model_dump()
         assert _states(now) == _states(before), "Undo left something changed"

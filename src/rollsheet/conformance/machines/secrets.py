@@ -28,7 +28,7 @@ from rollsheet.web.visit import Workshop
 
 
 class SecretRules(FightingRules):
-    """The `foe` is never revealed."""
+    """The `foe`'s sheet is never revealed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class SecretRules(FightingRules):
         own, secret = rng.choice(self.paths), f"Secret {rng.randrange(10**6)}"
         changes: list[Callable[[], object]] = [
             lambda: self._do(own, building.Write(REFEREE_NOTES, rng.choice([secret, ""]))),
-            lambda: self._do(self.foe, building.Write(NAME, secret)),
+            lambda: self._rename_the_foe(secret),
             lambda: self._do(self.foe, trading.Cash("7", reason=secret)),
             lambda: self._do(self.foe, playing.SetCondition(secret)),
             lambda: self.campaign.add(evaluate(self.game_rules, self.someone(rng))),
@@ -89,11 +89,17 @@ class SecretRules(FightingRules):
             (struck,), roll = self.fight.latest.resolved.struck, next(iter(self.log))
             rolls = [each.faces for each in struck.rolls() if each.stage.roller == attack.attacker]
             told.append(((rolls, struck.had_effect, struck.after.is_out()), roll.public))
+            self.note_how_all_are()
             self.fight.undo()
             self._change_the_foes_figures(rng)
         (felt, first), (felt_again, second) = told
         assert felt != felt_again or first == second, "an attack gives the foe's sheet away"
         self.tally["an attack on an unknown foe"] += 1
+
+    def _rename_the_foe(self, name: str) -> None:
+        """Its name is a secret only while none of its copies is in sight."""
+        if all(each.hidden for each in self.fight.now().order if each.combatant.is_copy):
+            self._do(self.foe, building.Write(NAME, name))
 
     def _change_the_foes_figures(self, rng: Random) -> None:
         """Its armour and skills. An attribute could move its hits, or its place in the order."""
