@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rollsheet.campaign.sharing import shared_rules
+from rollsheet.web import attacking as attacks
 from rollsheet.web import encounter, play, rolling
 from rollsheet.web.app import PAGES
 from tests.web.browsing import settle
@@ -90,7 +91,7 @@ class Hurried:
 
 def building(user, table):
     table.begun("traveller", {"origin": "rolled", "agee": 3}, "life.toml")
-    user.go("/c/life.toml/build")
+    user.go("/c/life.toml/build?chapter=all")
     user.twice("Remove it")
     user.twice("Roll 2D6")
     user.fill(".pending", dice="12")
@@ -100,7 +101,7 @@ def building(user, table):
     user.twice("Merchant")
     user.twice("Finish for me")
     table.begun("exemplar", {"budget": 1, "ratings": {"will": 1}}, "sly.toml")
-    user.go("/c/sly.toml/build")
+    user.go("/c/sly.toml/build?chapter=all")
     user.page.get_by_text("Waive…").click()
     user.page.get_by_label("The referee's reason").fill("A chosen one")
     user.twice("Waive", ".flag")
@@ -108,12 +109,17 @@ def building(user, table):
     user.page.get_by_label("My own disadvantage").fill("Hiccups")
     user.twice("Add", "form:has([placeholder='My own disadvantage'])")
     table.begun("dcs", file="aspects.toml")
-    user.go("/c/aspects.toml/build")
+    user.go("/c/aspects.toml/build?chapter=all")
     user.twice("Light Sleeper")
     user.twice("Reroll: Manner")
     Image.new("RGB", (8, 8)).save(picture := table.folder.parent / "face.png")
     user.page.get_by_label("Add a portrait").set_input_files(picture)
     user.twice("Remove the portrait")
+    table.begun("stargate", file="idea.toml")
+    user.go("/c/idea.toml/build")
+    user.twice("Marine")
+    user.page.get_by_role("link", name="Idea").click()
+    user.twice("Surprise me")
 
 
 def advancing(user, table):
@@ -132,7 +138,7 @@ def advancing(user, table):
     user.twice("Take back the last entry")
     user.said("Took back")
     assert len(table.open().character.ledger) == 4
-    user.go("/c/hero.toml/build")
+    user.go("/c/hero.toml/build?chapter=all")
     user.twice("Unlock creation")
     user.twice("Lock creation")
     user.go("/party")
@@ -156,10 +162,10 @@ def rules(user, table):
     user.fill("#adjust-money", amount="Cr5,000", reason="Cargo")
     user.twice("Record", "#adjust-money")
     user.go("/settings")
-    user.page.get_by_label("max-terms").fill("9")
+    user.page.get_by_role("textbox", name="The most terms in a career").fill("9")
     user.twice("Save the rules")
     user.said("Saved.")
-    user.go("/c/navy.toml/build")
+    user.go("/c/navy.toml/build?chapter=all")
     user.twice("See a rebuild", changes=False)
     user.twice("Rebuild", "dialog")
     user.go("/settings")
@@ -169,6 +175,9 @@ def rules(user, table):
     user.page.get_by_label("Replace my own").check()
     user.twice("Take them in")
     user.said("Took in")
+    user.page.get_by_role("checkbox", name="Dark Conspiracy").uncheck()
+    user.twice("Save the games", counted=True)
+    user.said("This campaign plays Traveller, Exemplar, Stargate D6 and DCS.")
 
 
 def roster(user, table):
@@ -239,9 +248,12 @@ def seating(user, table):
         user.twice(button)
 
 
-def attacking(user):
+def attacking(user, in_a_fight=False):
     logged = user.page.locator(".log .total").count()
     user.page.locator(".arms .pick", has_text="Ram").click()
+    if in_a_fight:
+        user.settle()
+        user.page.get_by_role("link", name="No target").click()
     user.fill(".roller", dice="5 5")
     user.twice("Roll", ".roller")
     user.twice("Damage", ".sequels", changes=False)
@@ -257,6 +269,8 @@ def playing(user, table):
     user.twice("Heal")
     user.fill("#wounding", amount="6")
     user.twice("Hurt")
+    user.fill("#resting")
+    user.twice("Rest", "#rest")
     user.twice("Heal all")
     user.fill("#own-marks")
     user.fill("#new-condition", name="Soaked")
@@ -269,7 +283,10 @@ def playing(user, table):
     user.twice("", "#used")
     attacking(user)
     user.twice("Reload Ram")
+    user.fill("#gear")
+    user.fill("#money")
     user.twice("Put down Ram")
+    user.twice("Pick up Ram")
     for button, form, count in (
         ("Receive", "#paying", "9000"),
         ("Spend", "#paying", "1"),
@@ -298,6 +315,60 @@ def playing(user, table):
     user.twice("Restore", "#wounds")
 
 
+def pick(user, name):
+    user.go("/encounter")
+    user.page.locator(".fighter .name", has_text=name).click()
+    user.settle()
+
+
+def key_of(table, name):
+    return next(each.key for each in table.workshop.fight.now().order if each.name == name)
+
+
+def exchanging_blows(user, table):
+    table.post("/encounter", "standing", fighter=key_of(table, "Guard"), answer="ask")
+    table.edit("grant", "/advance", kind="award", amount="1")
+    user.go(f"/encounter?who={key_of(table, 'Ila')}&weapon=unarmed&real=1&modifier=-99")
+    user.twice("Attack Guard", changes=False)
+    user.twice("Call it off", changes=False)
+    user.go(f"/encounter?who={key_of(table, 'Ila')}&weapon=unarmed&real=1&modifier=-99")
+    user.twice("Attack Guard", changes=False)
+    user.twice("No defence", changes=False)
+    user.twice("Go on")
+    user.twice("spend a point", changes=False)
+    user.twice("Go on")
+    user.fill("#overruling")
+    user.twice("It misses Guard", changes=False)
+
+
+def marking_fighters(user, table):
+    table.post("/encounter", "hurt", fighter=key_of(table, "Ila"), amount="4")
+    table.post("/c/cy.toml/play", "loot", name="Revolver")
+    pick(user, "Ila")
+    user.fill("#first-aid")
+    user.twice("Treat Ila")
+    table.post("/c/cy.toml/play", "hurt", amount="1", where="chest")
+    pick(user, "Cy")
+    user.twice("Aim")
+    user.twice("Days pass")
+    table.post("/c/hero.toml/play", "heal-all")
+    pick(user, "Guard")
+    user.fill("#their-place", name="Guard Oss")
+    for button in ("Rename", "Mark as down", "Back on their feet", "Change sides", "Change sides"):
+        user.twice(button, "#their-place")
+
+
+def playing_in_a_fight(user, table):
+    table.post("/encounter", "standing", fighter=key_of(table, "Guard Oss"), answer="never")
+    table.post("/encounter", "reveal", fighter=key_of(table, "Guard Oss"))
+    while table.workshop.fight.now().turn.name != "Ila":
+        table.post("/encounter", "next")
+    user.go("/c/hero.toml/play?weapon=unarmed&modifier=-99")
+    user.twice("Attack Guard")
+    user.twice("Undo Ila")
+    user.twice("End my turn")
+
+
 def fighting(user, table):
     user.go("/encounter")
     user.page.get_by_label("Copies of Guard").fill("1")
@@ -307,9 +378,11 @@ def fighting(user, table):
     user.twice("Next turn")
     user.twice("Reveal Guard")
     user.twice("Hide Guard")
-    user.page.locator(".fighter .name", has_text="Ila").click()
-    user.settle()
-    attacking(user)
+    exchanging_blows(user, table)
+    marking_fighters(user, table)
+    playing_in_a_fight(user, table)
+    pick(user, "Ila")
+    attacking(user, in_a_fight=True)
     user.twice("Apply it to Guard")
     user.fill("#their-wounds", amount="16")
     user.twice("Hurt")
@@ -344,23 +417,25 @@ def test_a_double_click_in_play_acts_once(hosted, tabs, gap):
     hosted.rolled("dark-conspiracy", "cy.toml", name="Cy", terms=5)
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
     playing(user, hosted)
-    assert user.done == set(play.ACTIONS) - {"undo", "redo"}
+    in_a_fight = {*attacks.ACTS, "end-turn", "undo-step"}
+    assert user.done == set(play.ACTIONS) - {"undo", "redo", *in_a_fight}
     user.done.clear()
     fighting(user, hosted)
-    # An initiative's box saves itself, and a fighter's wounds and marks have the Play tab's forms.
-    assert user.done == {*encounter.ACTIONS} - {"undo", "initiative", *rolling.CHANGES} | {"hurt"}
+    # These save themselves, and a fighter's wounds and marks have the Play tab's forms.
+    unpressed = {"undo", "initiative", "range", "cover", "standing", *rolling.CHANGES}
+    assert user.done == {*encounter.ACTIONS, *in_a_fight} - unpressed | {"hurt"}
 
 
 def test_a_slow_double_click_acts_once_if_the_system_counts_it_as_one(hosted, tabs):
     hosted.begun("dcs")
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap=600)
-    user.go("/c/hero.toml/build")
+    user.go("/c/hero.toml/build?chapter=all")
     user.twice("Light Sleeper", counted=True)
 
 
 def test_steppers_undo_and_redo_count_every_click(tabs, served):
     served.begun("exemplar", file="counts.toml")
-    page = tabs(f"{served.address}/c/counts.toml/build", hurried=True)
+    page = tabs(f"{served.address}/c/counts.toml/build?chapter=all", hurried=True)
     for name, clicks, value in (("Raise Will,", 4, 4), ("Undo", 3, 1), ("Redo", 2, 3)):
         page.get_by_role("button", name=name).click(click_count=clicks)
         settle(page)
@@ -369,7 +444,7 @@ def test_steppers_undo_and_redo_count_every_click(tabs, served):
 
 def test_a_held_enter_and_a_double_tap_roll_once(tabs, served):
     served.begun("traveller", {"origin": "rolled"}, "held.toml")
-    page = tabs(f"{served.address}/c/held.toml/build", hurried=True, has_touch=True)
+    page = tabs(f"{served.address}/c/held.toml/build?chapter=all", hurried=True, has_touch=True)
     roll = page.get_by_role("button", name="Roll 2D6")
     roll.focus()
     for _ in range(4):

@@ -21,6 +21,9 @@ def question(page, key):
 def start(tabs, address, game, name):
     page = tabs(address)
     page.get_by_role("button", name=re.compile(f"Build an? {game} character")).click()
+    page.locator("nav.steps").get_by_role("link", name="Review").click()
+    page.get_by_role("link", name="See every answer on one page").click()
+    settle(page)
     page.get_by_label("Name", exact=True).fill(name)
     page.keyboard.press("Enter")
     expect(page.locator(".file")).to_contain_text(name.lower().replace(" ", "-"))
@@ -33,8 +36,13 @@ def throw(page, faces):
     settle(page)
 
 
-def choose(page, name):
-    page.locator(".pending .choice", has=page.locator("> b", has_text=name)).first.click()
+def choose(page, name, key=None):
+    """Takes a choice, after opening its group if it is folded away in one."""
+    within = question(page, key) if key else page.locator(".pending")
+    named = page.locator(".choice", has=page.locator("> b", has_text=name))
+    if not within.locator(named).first.is_visible():
+        within.locator("details", has=named).locator("summary").click()
+    within.locator(named).first.click()
     settle(page)
 
 
@@ -132,7 +140,7 @@ def test_dcs_by_hand(tabs, served):
     page = start(tabs, served.address, "DCS", "Edda Lind")
     for aptitude, score in {"Physical": "9", "Mental": "12", "Social": "9"}.items():
         set_row(page, "aptitudes", aptitude, score)
-    question(page, "background").locator("[value=underworld]").click()
+    choose(page, "Underworld", "background")
     set_row(page, "abilities.physical", "Running", "3")
     press(page, "Raise Running")
     live_out(page, faces=None)

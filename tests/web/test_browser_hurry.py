@@ -29,8 +29,9 @@ def visit(hosted, tabs):
 def test_a_stale_roster_and_a_step_back_still_mean_the_same_character(visit, table):
     table.begun("exemplar", file="unnamed.toml")
     roster = visit("/")
-    page = visit("/c/unnamed.toml/build", viewport={"width": 380, "height": 700})
-    page.get_by_role("link", name="Sheet ↓").click()
+    page = visit("/c/unnamed.toml/build?chapter=all", viewport={"width": 380, "height": 700})
+    page.locator("nav.steps").get_by_role("link", name="Review").click()
+    settle(page)
     page.get_by_label("Name", exact=True).fill("Ila")
     page.keyboard.press("Enter")
     expect(page.locator(".file")).to_contain_text("ila.toml")
@@ -53,13 +54,16 @@ def test_a_batch_keeps_its_ticks_paper_and_tags_and_back_returns_to_it(visit, ta
     page.get_by_role("link", name="Reroll").last.click()
     expect(everyone).not_to_be_checked()
     first = names.all_inner_texts()
+    press(page, "Print…")
     page.get_by_label("Paper").select_option("letter")
+    page.keyboard.press("Escape")
     page.get_by_label("Tags").fill("corsairs")
     press(page, "Keep the ticked ones")
     expect(page.locator(".card:has(.badge:text('kept')) h2")).to_have_text(first[:2])
     assert [table.open(file).character.tags for file in table.files()] == [("corsairs",)] * 2
+    press(page, "Print…")
     with page.expect_download() as printing:
-        press(page, "Print")
+        page.get_by_role("button", name="Print", exact=True).click()
     (paper,) = PdfReader(io.BytesIO(printing.value.path().read_bytes())).pages
     text = " ".join(paper.extract_text().lower().split())
     assert [name.lower() in text for name in first] == [True, True, False]
@@ -138,7 +142,7 @@ def test_the_party_keeps_unticks_and_asks_before_a_second_night(visit, table):
 
 def test_own_dice_are_typed_one_after_another_and_a_total_is_a_total(visit, table):
     table.begun("traveller", {"origin": "rolled"})
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     page.get_by_role("button", name="Roll 2D6").focus()
     for dice in ("12", "11", "3 5"):
         page.keyboard.type(f"{dice}\n")
@@ -149,7 +153,7 @@ def test_own_dice_are_typed_one_after_another_and_a_total_is_a_total(visit, tabl
 
 def test_undo_brings_back_text_that_was_typed_over(visit, table):
     table.begun("exemplar")
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     notes = page.get_by_label("Notes", exact=True)
     for text, reloads in (("A long backstory", True), ("Oops", False), ("Again", False)):
         notes.fill(text)
@@ -163,7 +167,7 @@ def test_undo_brings_back_text_that_was_typed_over(visit, table):
 
 def test_a_box_never_saves_over_text_that_it_has_not_shown(visit, table):
     table.begun("exemplar")
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     notes = page.get_by_label("Notes", exact=True)
     notes.fill("Mine")
     expect(page.locator("#sheet")).to_contain_text("Mine")
@@ -180,7 +184,7 @@ def test_a_box_never_saves_over_text_that_it_has_not_shown(visit, table):
 
 def test_a_box_shows_what_is_saved_or_that_it_is_not(visit, table):
     table.begun("traveller", {"origin": "existing"})
-    page = visit("/c/hero.toml/build")
+    page = visit("/c/hero.toml/build?chapter=all")
     page.evaluate("() => { history.replaceState = () => { throw new Error('100 times'); }; }")
     page.get_by_role("searchbox").first.fill("pilot")
     page.get_by_role("button", name="Raise Pilot").click()
@@ -221,8 +225,8 @@ def test_a_box_shows_what_is_saved_or_that_it_is_not(visit, table):
 def test_the_focus_goes_to_what_is_next_and_is_never_lost(visit, table):
     table.begun("traveller", {"name": "Ann"})
     table.rolled("dcs", "other.toml", name="Bo")
-    page = visit("/c/hero.toml/build", viewport={"width": 380, "height": 600})
-    press(page, "Start from a UPP")
+    page = visit("/c/hero.toml/build?chapter=all", viewport={"width": 380, "height": 600})
+    press(page, "Set the characteristics")
     expect(page.locator('[data-key="given.characteristics"]')).to_be_focused()
     expect(page.get_by_role("textbox", name="Strength")).to_be_in_viewport()
     page.keyboard.press("Control+z")

@@ -29,7 +29,7 @@ def test_a_page_shows_every_question_number_and_listing(table, game, pack):
     if pack:
         table.pack(game, (EXAMPLES / pack).read_text(encoding="utf-8"))
     table.rolled(game)
-    now, page = table.open().now, table.get("/c/hero.toml/build").text
+    now, page = table.open().now, table.get("/c/hero.toml/build?chapter=all").text
     assert set(re.findall(r'data-key="([^"]+)"', page)) == {q.key for q in now.questions}
     for stat in now.sheet.stats():
         if isinstance(stat.value, int):
@@ -180,7 +180,7 @@ def test_a_bar_that_one_step_above_would_not_lift_changes_nothing(table):
 
 def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
     table.begun("stargate", {"template": "archaeologist"})
-    page = table.get("/c/hero.toml?at=skills&find=latin").text
+    page = table.get("/c/hero.toml?chapter=all&at=skills&find=latin").text
     assert re.search(r">Personality</label>\s*<small[^>]*>For example: ", page)
     assert "costs 1/3 die" in page
 
@@ -188,7 +188,8 @@ def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
 def test_misspelt_keys_and_rows_can_be_removed(table):
     table.begun("dcs", {"aptitudes": {"mentl": 4}, "agee": 30})
     actions = re.findall(
-        r'action="([^"]+)"><button class="quiet">Remove', table.get("/c/hero.toml/build").text
+        r'action="([^"]+)"><button class="quiet">Remove',
+        table.get("/c/hero.toml/build?chapter=all").text,
     )
     assert len(actions) == 2
     for action in actions:
@@ -288,7 +289,7 @@ def test_with_its_pack_missing_a_character_is_listed_shown_and_printed(table):
 def test_a_new_house_rule_offers_a_rebuild_and_shows_it_first(table):
     table.begun("exemplar")
     table.house_rules("[exemplar]\nbudget = 50\n")
-    assert "budget is 30 (the table: 50)" in words(table.get("/c/hero.toml"))
+    assert "Points for a new character: 30 (the table: 50)" in words(table.get("/c/hero.toml"))
     assert "Budget 30 50" in words(table.edit("rebuild"))
     assert table.open().sheet.stat("budget").value == 30
     table.edit("rebuild", confirmed=1)

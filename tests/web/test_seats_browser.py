@@ -30,10 +30,9 @@ def seat(tabs, referee, player):
 
 def build(phone, name):
     press(phone, "[data-game=stargate] [value=new]")
+    press(phone, ".choice[value=marine]")
     phone.locator("[data-key=name] [name=text]").fill(name)
     expect(phone.locator("h1")).to_have_text(name)
-    press(phone, ".choice[value=marine]")
-    press(phone, "#finish")
     press(phone, ".tabs a:text('Play')")
     expect(phone.locator("#skills")).to_be_visible()
 
@@ -129,7 +128,7 @@ def test_undo_and_redo_in_play_take_every_press_and_stop_at_creation(hosted, tab
         settle(page)
 
     table.rolled("traveller")
-    page = tabs(f"{hosted.address}/c/hero.toml/build")
+    page = tabs(f"{hosted.address}/c/hero.toml/build?chapter=all")
     page.locator("[data-key=notes] textarea").fill("Owes the Duke")
     expect(page.locator("#sheet")).to_contain_text("Owes the Duke")
     press(page, ".tabs a:text('Play')")

@@ -69,7 +69,7 @@ def test_an_upload_shows_waivers_and_departures_before_it_is_added(table):
     table.house_rules("[exemplar]\nnegative-refund = false\n")
     preview = table.post("/import", "inspect", files={"upload": ("../sly.toml", sent)})
     assert "The referee winked" in preview.text
-    assert "negative-refund is true (the table: false)" in preview.text
+    assert "below +0: gives points back (the table: gives nothing back)" in preview.text
     assert table.files() == ["campaign.toml"]
     table.post("/import", "add", arriving=hidden(preview, "arriving"))
     assert table.open("sly.toml").data == sent
@@ -259,7 +259,7 @@ def test_a_packs_list_and_derived_value_reach_the_builder(table):
         '[lists.perks]\nname = "Perks"\npoints = 2\nentries.lucky = { name = "Lucky", price = 2 }',
     )
     table.begun("stargate", {"template": "marine"})
-    page = table.get("/c/hero.toml").text
+    page = table.get("/c/hero.toml?chapter=all").text
     assert [each for each in ("list.perks", "Lucky", "Guard", "77") if each not in page] == []
 
 

@@ -26,9 +26,37 @@ class Option(NamedTuple):
     numbers: range = range(0)
     in_play: bool = False
     formerly: OptionValue | None = None
-    """What a format-1 file means by leaving it out, where the default has moved on since."""
+    """What an old file means by leaving it out, where the default has moved on since."""
+    formerly_until: int = 1
+    """The last format whose files mean that."""
     added: bool = False
     """Whether it is newer than some saved characters, whose stories its coming must not outdate."""
+    question: str = ""
+    """What it decides, as words that an answer completes: "A traveller may retire"."""
+    answers: Mapping[OptionValue, str] = {}
+    """Each of its `words`, or true and false, as the end of that sentence: "after any term"."""
+
+    @property
+    def title(self) -> str:
+        """Its question, or its name if the game gives none."""
+        return self.question or self.name
+
+    @property
+    def choices(self) -> tuple[OptionValue, ...]:
+        """The values that it takes, other than numbers."""
+        return (True, False) if isinstance(self.default, bool) else self.words
+
+    def answer(self, value: OptionValue) -> str:
+        """A value in words."""
+        if value in self.answers:
+            return self.answers[value]
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return str(value)
+
+    def stated(self, value: OptionValue) -> str:
+        """The question with this answer."""
+        return f"{self.title}: {self.answer(value)}"
 
     @property
     def expected(self) -> str:
@@ -67,9 +95,13 @@ def defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
     return {option.name: option.default for option in known}
 
 
-def former_defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
-    """The options whose defaults have moved on, each as it was."""
-    return {option.name: option.formerly for option in known if option.formerly is not None}
+def former_defaults(known: Iterable[Option], file_format: int = 1) -> dict[str, OptionValue]:
+    """The options whose defaults have moved on since this format, each as it was."""
+    return {
+        option.name: option.formerly
+        for option in known
+        if option.formerly is not None and option.formerly_until >= file_format
+    }
 
 
 def option_text(value: OptionValue) -> str:

@@ -16,7 +16,7 @@ from rollsheet.editor import changes, review
 from rollsheet.editor.accepting import Accept, can_keep
 from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Step
-from rollsheet.editor.long_lists import ChoicesInView, choices_in_view, is_a_big_tree, shortened
+from rollsheet.editor.long_lists import ChoicesInView, choices_in_view, groups_to_fold, shortened
 from rollsheet.editor.rerolling import rerollable
 from rollsheet.editor.seated import referees_questions, step_upsets_dice
 from rollsheet.editor.standing_dice import keys_before_dice
@@ -223,20 +223,44 @@ class Builder:
         """Whether the questions are drawn as a life, with its story."""
         return self.opened.now.rules.game.lifepath or look(self.character.game).timeline
 
-    def is_unfolded(self, question: Question, timeline: bool) -> bool:
-        """Whether a question shows its controls. In a timeline, settled ones fold away."""
+    def is_unfolded(self, question: Question) -> bool:
+        """Whether a question shows its controls. A step has room for one list at a time."""
+        if question.kind in ("choose", "allocate") and self.steps and not self.steps.all_at_once:
+            return question is self._list_on_show
+        return self._would_unfold(question)
+
+    def _would_unfold(self, question: Question) -> bool:
+        """In a timeline, settled questions fold away."""
         if question.kind in BOXES or question.key == self.at or question.open:
             return True
-        return question.kind == "allocate" and (not timeline or question.key in self._latest)
+        if self.is_a_step_alone(question):
+            return True
+        return question.kind == "allocate" and (not self.timeline or question.key in self._latest)
 
-    def slot(self, question: Question, timeline: bool) -> Slot | None:
+    @cached_property
+    def _list_on_show(self) -> Question | None:
+        """The one that was opened, or else the first that needs attention, or else the last."""
+        asked = self.steps.current.questions if self.steps else []
+        lists = [q for q in asked if q.kind in ("choose", "allocate") and self._would_unfold(q)]
+        opened = [each for each in lists if each.key == self.at]
+        waiting = [q for q in lists if q.open or q.answer is None or q.key in self.flagged]
+        return next(iter(opened or waiting or reversed(lists)), None)
+
+    def is_a_step_alone(self, question: Question) -> bool:
+        """Whether it is all that one of the game's own steps asks."""
+        steps = self.steps
+        if steps is None or steps.all_at_once or steps.current is steps.all[0]:
+            return False
+        return steps.current.questions == [question]
+
+    def slot(self, question: Question) -> Slot | None:
         """The question as a box or a line, unless it is unfolded into a panel."""
         key, kind, box = question.key, question.kind, None
         if kind in BOXES:
             held = question.answer, question.default, question.private
             action = self.action(BOXES[kind], key=key)
             box = Box(action, *held, key in self.rerollable, self.clashed(key))
-        elif self.is_unfolded(question, timeline):
+        elif self.is_unfolded(question):
             return None
         asked = kind, key, question.prompt, question.hint, question.long, question.dice
         pending, fixed = question is self.pending, self.is_fixed(question)
@@ -247,7 +271,7 @@ class Builder:
         return not chapter.story or any(
             question.key == self._in_hand
             or question.key in self.flagged
-            or (question.kind not in BOXES and self.is_unfolded(question, True))
+            or (question.kind not in BOXES and self._would_unfold(question))
             for question in chapter.questions
         )
 
@@ -268,12 +292,14 @@ class Builder:
             rows.add(self.visit.text("row"))
         return rows
 
-    def is_grouped(self, question: Question) -> bool:
-        """Whether each of an allocation's top rows folds away what is beneath it."""
-        return is_a_big_tree(question) and not self.sought(question)
+    def folded_groups(self, question: Question, top: Branch) -> set[str]:
+        """The ids of the top rows that start folded. A search folds none."""
+        return set() if self.sought(question) else groups_to_fold(top)
 
     def is_group_open(self, question: Question, group: Branch) -> bool:
-        """Whether something in a folded group is being worked on."""
+        """Whether something in a group is being sought or worked on."""
+        if self.sought(question):
+            return True
         busy = self.rows_in_hand(question).union(self._opened(question))
         return group.open or any(each.row.id in busy for each in group.walk())
 
@@ -302,7 +328,7 @@ class Builder:
 
     def can_spend_the_rest(self, question: Question) -> bool:
         """Whether an allocation has points that Rollsheet could spend for this visitor."""
-        return not self.is_fixed(question) and review.can_spend_more(question)
+        return not self.is_fixed(question) and review.can_spend_more(self.opened.now, question)
 
     def toggled(self, question: Question, row_id: str) -> str:
         """The address that opens a row, or closes it and those beneath it. The rest stay."""

@@ -14,6 +14,8 @@ from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.existing import is_entered
 from rollsheet.core.figures import figures
 from rollsheet.core.game import AnyRules
+from rollsheet.core.printed_rolls import with_rolls
+from rollsheet.core.sheet import Sheet
 from rollsheet.core.words import listed
 from rollsheet.editor.command import mark
 from rollsheet.referee.orders import (
@@ -36,6 +38,7 @@ MOST = 60
 SECONDS = 8
 """After this long, the page shows the cards that it has."""
 _TRIES_AT_SOMEONE_NEW = 30
+_NOT_ASKED = ("name", "role", "player")
 
 
 class Batch(NamedTuple):
@@ -59,6 +62,11 @@ class Card(NamedTuple):
     rerolls: int
 
     @property
+    def sheet(self) -> Sheet:
+        """Its sheet, with the rolls of a fight."""
+        return with_rolls(self.made)
+
+    @property
     def label(self) -> str:
         """What a tick sends. It changes with the character, but not with the rest of its crew."""
         answers = unconnected(self.made.character).answers
@@ -80,10 +88,18 @@ def show(visit: Visit) -> Response:
         if cards and visit.text("fresh"):
             _make_fresh(visit, _batch(visit, rules, seed), cards)
     kept = _kept(visit, cards, seed)
+    settings = {name: each for name, each in settings_of(rules).items() if name not in _NOT_ASKED}
+    # What is picked from a menu is in sight, and what has to be typed is folded away.
+    menus = {name: each for name, each in settings.items() if isinstance(each.values, Mapping)}
+    boxes = {name: each for name, each in settings.items() if name not in menus}
+    folded = ["require", "of_one", *(f"set.{name}" for name in boxes if name != "tags")]
     return visit.page(
         "npcs.html",
         rules=rules,
-        settings=settings_of(rules),
+        settings=settings,
+        menus=menus,
+        boxes=boxes,
+        is_particular=any(map(visit.text, folded)),
         measures=measures(rules),
         seed=seed,
         cards=_as_shown(visit, cards, seed, kept),
@@ -224,7 +240,7 @@ def _keep(visit: Visit) -> Response:
 def _print(visit: Visit) -> Response:
     seed, cards = visit.text("seed"), _on_the_page(visit)
     ticked = _ticked(visit, _as_shown(visit, cards, seed, _kept(visit, cards, seed)))
-    return exported(visit, [(card.made.sheet, card.made.character) for card in ticked])
+    return exported(visit, [(card.sheet, card.made.character) for card in ticked])
 
 
 ACTIONS: dict[str, Action] = {"keep": _keep, "print": _print}

@@ -13,13 +13,17 @@ from rollsheet.games.traveller.advancement import adjust, traits
 from rollsheet.games.traveller.attacks import TravellerAttacks
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.foundry import actor
+from rollsheet.games.traveller.ideas.cards import ideas
+from rollsheet.games.traveller.ideas.choices import suited
+from rollsheet.games.traveller.ideas.gaps import gaps
+from rollsheet.games.traveller.ideas.policy import policy
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.npc import orders
-from rollsheet.games.traveller.npc.policy import policy
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
-from rollsheet.games.traveller.sheet import sheet
+from rollsheet.games.traveller.sheet import fighting_tasks, sheet
 from rollsheet.games.traveller.stat_block import stat_block
+from rollsheet.games.traveller.wording.meanings import meaning
 
 
 def _read(rules: AnyRules, text: str) -> list[Reading]:
@@ -59,6 +63,11 @@ GAME = Game(
     measures=orders.measures,
     vet=orders.vet,
     wishes=orders.wishes,
+    lifepath=True,
+    ideas=ideas,
+    suited=suited,
+    meaning=meaning,
+    gaps=gaps,
     traits=traits,
     adjust=adjust,
     money="credits",
@@ -67,6 +76,7 @@ GAME = Game(
     read=_read,
     vocabulary=_vocabulary,
     free_entry=(*FREE_ENTRY, (ORIGIN, "given")),
+    fighting_tasks=fighting_tasks,
     stat_block=stat_block,
     foundry=actor,
     from_foundry=_from_foundry,
