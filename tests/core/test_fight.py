@@ -1,14 +1,17 @@
 """A fight's rules need no file, and leave the fight that they were given as it was."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 import rollsheet
 from rollsheet.core import fight as rules
+from rollsheet.core.attack import resolve
+from rollsheet.core.attack_rules import UNARMED, Attack, Table
 from rollsheet.core.errors import Refusal
-from rollsheet.core.fight import Fight, Fighter
-from rollsheet.core.play import Hit
+from rollsheet.core.fight import FOES, Fight, Fighter
+from rollsheet.core.play import Hit, fair
 
 
 def fighter(key, game, given=None):
@@ -50,3 +53,20 @@ def test_a_stun_lasts_for_the_rest_of_its_round_and_the_next():
     assert (fight.round, fight.fighters[0].play.states(), events) == (2, ["Stunned"], [])
     fight, events = rules.next_turn(fight)
     assert (fight.fighters[0].play.states(), events[0].words) == ([], "No longer stunned.")
+
+
+@pytest.mark.parametrize("game", ["traveller", "stargate", "dark-conspiracy"])
+def test_a_whole_fight_runs_on_dice_alone_and_the_same_dice_give_the_same_end(game):
+    start = Fight((fighter("al", game, 2), replace(fighter("bo", game, 1), side=FOES)))
+
+    def played():
+        fight, throw = start, fair(Random(1))
+        while not any(each.is_out for each in fight.fighters):
+            fight = rules.next_turn(fight, throw).fight
+            other = "bo" if fight.turn == "al" else "al"
+            blow = Attack(fight.turn, UNARMED, (other,), modifier=4)
+            fight = resolve(fight, blow, Table(throw)).fight
+        return fight.round, [each.play.record for each in fight.fighters]
+
+    assert played() == played()
+    assert not any(each.play.record for each in start.fighters)

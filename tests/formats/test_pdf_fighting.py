@@ -78,7 +78,8 @@ def test_the_printed_rolls_are_the_play_tabs(game, tmp_path):
         for attack in pictured(opened).rolls.attacks.values():
             shown = {stat.key: stat.shown for stat in attack.stats}
             if "to_hit" in shown:
-                assert shown["to_hit"] == rolls.ready(opened, weapon=attack.name).check.needs
+                pressed = rolls.ready(opened, weapon=attack.name, as_an_attack=True)
+                assert shown["to_hit"] == pressed.check.needs
                 compared += 1
             if "damage" in shown:
                 assert shown["damage"] == rolls.ready_damage(opened, attack.name).check.needs

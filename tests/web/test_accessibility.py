@@ -6,11 +6,14 @@ from playwright.sync_api import expect
 from rollsheet.campaign.backup import backup
 from rollsheet.editor.building import Describe
 from rollsheet.games import SHIPPED
+from tests.fighters import own as own_gear
+from tests.fighters import someone
 from tests.web.accessibility import accessibility_faults
 from tests.web.browsing import settle
 
 PHONE = {"width": 380, "height": 760}
 DESKTOP = {"width": 1280, "height": 800}
+SKILLS = {"traveller": "Gun Combat", "stargate": "Throw", "dark-conspiracy": "Pistol"}
 
 
 class Tour:
@@ -121,4 +124,28 @@ def test_the_players_pages(hosted, tour):
     tour.page.goto(f"{hosted.address}/table")
     tour.page.get_by_role("button", name="Shut the table").click()
     settle(tour.page)
+    assert tour.faults == [], "\n".join(tour.faults)
+
+
+@pytest.mark.parametrize("game", ["traveller", "stargate", "dark-conspiracy"])
+def test_a_fights_pages(hosted, tour, game):
+    made = someone(
+        game, own_gear("Bomb", damage="1D6", skill=SKILLS[game], ranges="9/20", blast=5)
+    ).now
+    for file, role in (("hero.toml", "pc"), ("foe.toml", "npc")):
+        hosted.campaign.add_as(made, hosted.folder / file)
+        hosted.workshop.editor.do(hosted.open(file), Describe(role, "Ann"))
+    hosted.post("/encounter", "join", file="hero.toml", **{"copies.foe.toml": "2"})
+    hero, foe, _ = (each.key for each in hosted.workshop.fight.now().fight.fighters)
+    where = "chest" if game == "dark-conspiracy" else ""
+    hosted.post("/encounter", "hurt", fighter=hero, amount="4", where=where)
+    hosted.post("/encounter", "next")
+    tour.visit("/c/hero.toml/play?weapon=Bomb", f"/encounter?who={foe}&weapon=unarmed")
+    tour.page.locator("button.target").first.click()
+    tour.check("a question")
+    tour.page.get_by_role("button", name="No defence").click()
+    tour.page.locator("#overruling summary").click()
+    tour.check("a result")
+    tour.page.set_viewport_size(DESKTOP)
+    tour.visit("/encounter", "/c/hero.toml/play")
     assert tour.faults == [], "\n".join(tour.faults)

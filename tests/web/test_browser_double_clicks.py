@@ -249,7 +249,7 @@ def seating(user, table):
 
 
 def attacking(user, in_a_fight=False):
-    logged = user.page.locator(".log .total").count()
+    logged = user.page.locator(".log li", has_text="Ram: damage").count()
     user.page.locator(".arms .pick", has_text="Ram").click()
     if in_a_fight:
         user.settle()
@@ -257,7 +257,7 @@ def attacking(user, in_a_fight=False):
     user.fill(".roller", dice="5 5")
     user.twice("Roll", ".roller")
     user.twice("Damage", ".sequels", changes=False)
-    assert user.page.locator(".log .total").count() == logged + 2
+    assert user.page.locator(".log li", has_text="Ram: damage").count() == logged + 1
 
 
 def playing(user, table):
@@ -367,6 +367,9 @@ def playing_in_a_fight(user, table):
     user.twice("Attack Guard")
     user.twice("Undo Ila")
     user.twice("End my turn")
+    # A new round gives her back the dice that her actions took.
+    for _ in range(20):
+        table.post("/encounter", "next")
 
 
 def fighting(user, table):

@@ -1,5 +1,8 @@
 """The Encounter page: a fight's order, its wounds, and its file."""
 
+import zipfile
+from pathlib import Path
+
 import pytest
 
 from rollsheet.web.visit import Workshop
@@ -179,3 +182,15 @@ def test_undo_leaves_a_later_change_alone(table):
     table.post("/c/hero.toml/play", "hurt", amount="1")
     assert "has changed again since" in table.post(PAGE, "undo").text
     assert lost(table)["Ila"] == 3
+
+
+def test_a_fight_that_the_released_version_saved_opens_whole_and_goes_on(table):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "corpus/sent-by-2.0/backup.zip") as backup:
+        backup.extractall(table.folder)
+    stands = now(table)
+    rows = [(f.initiative, f.hidden, f.fighter.side, f.opened.changes) for f in stands.order]
+    assert rows == [(30, False, "party", ()), (20, True, "foes", ()), (10, True, "foes", ())]
+    hero, wounded, other = stands.order
+    assert (stands.round, stands.turn, wounded.play.states()) == (1, hero, ["Wounded"])
+    table.post(PAGE, "attack", who=hero.key, weapon="unarmed", at=other.key).raise_for_status()
+    assert now(table).participant(wounded.key).play.states() == ["Wounded"]

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.names import match_trait
-from rollsheet.core.play import Check, Play, Task
+from rollsheet.core.play import Check, Play, Task, usual_choices
 from rollsheet.core.sheet import EQUIPMENT, Item, PrintedRolls, Sheet, Stat
 
 
@@ -51,7 +52,10 @@ def _other_rolls(now: Evaluation, play: Play[Any]) -> Iterator[Stat]:
         if initiative := play.initiative():
             yield Stat("initiative", initiative.needs, label=initiative.title)
     if fighting_tasks := now.rules.game.fighting_tasks:
+        fists = play.unarmed() if isinstance(play, AttackRules) else None
         for task in fighting_tasks(play):
+            if fists and task.trait == play.skill_for(fists):
+                task = task._replace(weapon=fists)
             with suppress(BadInput):
                 yield Stat(task.trait, _usual_check(play, task).needs, label=task.name)
 
@@ -67,6 +71,8 @@ def _task_for(now: Evaluation, play: Play[Any], skill: str) -> Task:
 
 def _usual_check(play: Play[Any], task: Task) -> Check:
     """The roll that the Play tab offers before the player picks anything."""
-    task = task._replace(difficulty=play.usual_difficulty())
-    usual = {key: next(iter(each.options)) for key, each in play.variations(task).items()}
-    return play.check(task._replace(choices={**usual, **task.choices}))
+    difficulty, given = play.usual_difficulty(), task.choices
+    if task.weapon:
+        difficulty, given = play.weapon_difficulty(task.weapon), play.weapon_choices(task.weapon)
+    task = task._replace(difficulty=difficulty)
+    return play.check(task._replace(choices=usual_choices(play.variations(task), given)))

@@ -1,9 +1,7 @@
 """The encounter's editor: it loads the fight, has the rules work out a change, and saves that."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from random import Random
-from typing import NamedTuple
 
 from rollsheet.campaign.encounter import (
     MOST_COMBATANTS,
@@ -11,96 +9,33 @@ from rollsheet.campaign.encounter import (
     MOST_POINTS,
     STANDING_ANSWERS,
     Combatant,
-    Cost,
     Encounter,
     StanceModel,
 )
-from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.standing import out_of_play
 from rollsheet.core import fight as rules
 from rollsheet.core import limits
-from rollsheet.core.character import Entry, new_id
+from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Conflict, Refusal, located
-from rollsheet.core.fight import FOES, PARTY, Fight
+from rollsheet.core.fight import FOES, PARTY
 from rollsheet.core.names import match, tidy
 from rollsheet.core.play import RealDice, fair
 from rollsheet.core.stance import COVERS, Stance
-from rollsheet.core.state import PlayState
-from rollsheet.core.words import capitalised
-from rollsheet.editor.advancing import TakeBack, read_number
+from rollsheet.editor.advancing import read_number
 from rollsheet.editor.command import Command, mark
-from rollsheet.editor.editor import UNDO_STEPS, Editor
+from rollsheet.editor.fight_steps import FightSteps, Orders
 from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import Restate, SetCondition, Wounding
-from rollsheet.editor.roll_log import Roll, RollLog, Target
+from rollsheet.editor.roll_log import Roll, Target
 from rollsheet.editor.rolls import Actor
-from rollsheet.editor.script import Made, Waiting
-from rollsheet.editor.turns import Participant, Turns, turns, with_changes
+from rollsheet.editor.turns import Participant, Turns, with_changes
 
-Orders = Sequence[tuple[Participant, Sequence[Command]]]
 _MOVED_ON = "the fight has moved on since you saw it, so the turn was not passed again"
 
 
-class Befell(NamedTuple):
-    """What a step did to one character: the states that it took from and to, and what it cost."""
-
-    who: Participant
-    before: PlayState
-    after: PlayState
-    paid: Sequence[Entry]
-
-
-class Step(NamedTuple):
-    """The encounter before a change, what befell whom, and what else to do if it is undone.
-
-    `logged` has the ids of its lines in the log.
-    """
-
-    what: str
-    before: Encounter
-    befell: Sequence[Befell]
-    logged: Sequence[str]
-    on_undo: Callable[[], None] | None
-
-
-class FightEditor:
-    """The one encounter of a campaign. Each change writes every file that it touches, or none.
-
-    `waiting` is an attack that has yet to be answered, and `latest` the last that was made. Like
-    the log and Undo, they last until the workshop stops.
-    """
-
-    def __init__(
-        self,
-        campaign: Campaign,
-        roster: Roster,
-        editor: Editor,
-        log: RollLog,
-        rng: Random | None = None,
-    ) -> None:
-        self._campaign, self._roster, self._editor = campaign, roster, editor
-        self.log, self.rng = log, rng or Random()
-        self.waiting: Waiting | None = None
-        self.latest: Made | None = None
-        self._last_read: Turns | None = None
-        self._past: list[Step] = []
-        self._written: bytes | None = None
-
-    def now(self) -> Turns:
-        """The fight as the files have it."""
-        self._last_read = now = turns(self._campaign, self._roster, self._last_read)
-        return now
-
-    def last_step(self, now: Turns) -> Step | None:
-        """What Undo would take back. The steps lapse if anything else changes the file."""
-        return self._past[-1] if self._past and now.file.data == self._written else None
-
-    def require_nothing_waiting(self) -> None:
-        """Raises `Refusal` while an attack waits for an answer."""
-        if self.waiting:
-            raise Refusal("an attack is still waiting for an answer; the referee can give it")
+class FightEditor(FightSteps):
+    """What can be done to the encounter. Attacks and healing have modules of their own."""
 
     # Who is in it
 
@@ -277,104 +212,6 @@ class FightEditor:
         noted_as = what if is_news else ""
         return self.save_orders([(who, [command])], f"{who.name}'s {what}", noted_as=noted_as)
 
-    # Saving, and taking back
-
-    def save_orders(
-        self, orders: Orders, what: str, rolls: Sequence[Roll] = (), noted_as: str = ""
-    ) -> list[str]:
-        """Carries out commands as one step, logs its `rolls`, and says what happened to whom.
-
-        With `noted_as`, that goes in the log too.
-        """
-        now = self.now()
-        return self._save(now, now.encounter, what, orders, rolls=rolls, noted_as=noted_as)
-
-    def save_result(
-        self,
-        now: Turns,
-        result: rules.Result,
-        what: str,
-        *,
-        since: Fight | None = None,
-        costs: Mapping[str, Command] = {},
-        in_hand: Mapping[str, str] = {},
-        rolls: Sequence[Roll] = (),
-        on_undo: Callable[[], None] | None = None,
-    ) -> list[str]:
-        """Saves what the rules changed `since` a fight, which is the present one unless given.
-
-        It logs the rolls among the events, and gives the others in words. `costs` are what some
-        fighters pay, and `in_hand` the weapons that they used.
-        """
-        before, orders = since or now.fight, []
-        encounter = with_changes(now.encounter, before, result.fight, in_hand)
-        for was, fighter in zip(before.fighters, result.fight.fighters, strict=True):
-            commands = [costs[was.key]] if was.key in costs else []
-            if was.play and fighter.play and fighter.play.record != was.play.record:
-                commands.insert(0, Restate(was.play.record, fighter.play.record))
-            if commands:
-                orders.append((now.participant(was.key), commands))
-        self._save(now, encounter, what, orders, rolls=rolls, on_undo=on_undo)
-
-        said = []
-        for event in result.events:
-            who = now.participant(event.key)
-            if event.roll:
-                actor = self.actor(now, who)
-                self.log.add(actor.logged(event.roll, None, typed=False, secret=who.hidden))
-            else:
-                said.append(f"{who.name}: {event.words}")
-        return said
-
-    def undo(self) -> str:
-        """Takes back the last step, and says what it was."""
-        now = self.now()
-        if self.waiting:
-            self.waiting = None
-            return "the attack that was waiting"
-        if (step := self.last_step(now)) is None:
-            raise Refusal("there is nothing to undo")
-        # A copy's state goes back as anyone's does: only as far as that step changed it.
-        encounter, present = step.before, {each.key: each for each in now.encounter.combatants}
-        paid = {each.who.key: each.paid for each in step.befell}
-        for each in step.before.combatants:
-            if own := present.get(each.key):
-                costs = list(own.costs)
-                for cost in map(Cost.of, paid.get(each.key, ())):
-                    if cost in costs:
-                        costs.remove(cost)
-                kept = each.but(play=own.play, costs=costs, answer=own.answer, points=own.points)
-                encounter = encounter.with_combatant(kept)
-        orders = [order for each in step.befell if (order := self._undoing(now, each))]
-        try:
-            self._save(now, encounter, "", orders)
-        except Conflict:
-            # It would stand in the way of every earlier step.
-            self._past.pop()
-            raise
-        self._past.pop()
-        for roll in filter(None, map(self.log.get, step.logged)):
-            roll.withdrawn = "taken back"
-        if step.on_undo:
-            step.on_undo()
-        return step.what
-
-    def _undoing(self, now: Turns, befell: Befell) -> tuple[Participant, list[Command]] | None:
-        """Points come back too, unless the ledger has gone on since."""
-        who = next((each for each in now.order if each.key == befell.who.key), None)
-        if who is None and not befell.who.combatant.is_copy:
-            path = befell.who.require_opened().path
-            if path.is_file():
-                who = befell.who._replace(opened=self._campaign.open(path, showing=True))
-        if who is None or who.opened is None:
-            return None
-        commands: list[Command] = [Restate(befell.after, befell.before)]
-        ids = [entry.id for entry in befell.paid]
-        ledger = [entry.id for entry in who.opened.character.ledger]
-        if ids and not who.combatant.is_copy and ledger[-len(ids) :] == ids:
-            commands += map(TakeBack, reversed(ids))
-        return who, commands
-
     def _combatant(self, opened: Opened, number: int = 0, hidden: bool | None = None) -> Combatant:
         return Combatant(
             key=new_id(),
@@ -393,47 +230,6 @@ class FightEditor:
 
     def _set_stance(self, key: str, what: str, stance: Stance) -> None:
         self._set(key, what, stance=StanceModel.of(stance))
-
-    def _save(
-        self,
-        now: Turns,
-        encounter: Encounter,
-        what: str,
-        orders: Orders = (),
-        *,
-        rolls: Sequence[Roll] = (),
-        noted_as: str = "",
-        on_undo: Callable[[], None] | None = None,
-    ) -> list[str]:
-        """A change is a step for Undo if it has a name, `what`, and leaves any trace."""
-        changes, befell, notices = [], [], []
-        for who, commands in orders:
-            opened = who.require_opened()
-            with located(who.name):
-                change = self._editor.attempt(opened, *commands)
-            before, after = opened.character, change.after.character
-            notices += [(who, capitalised(notice)) for notice in change.notices]
-            paid = after.ledger[len(before.ledger) :]
-            if before.play != after.play or paid:
-                befell.append(Befell(who, before.play, after.play, paid))
-            if who.combatant.is_copy:
-                copy = next(each for each in encounter.combatants if each.key == who.key)
-                copy = copy.but(costs=[*copy.costs, *map(Cost.of, paid)])
-                encounter = encounter.with_combatant(copy.in_state(after.play))
-            else:
-                changes.append(change)
-        is_changed = encounter != now.encounter
-        written = [now.file.holding(encounter)] if is_changed else []
-        self._editor.save_all(changes, what, also=written)
-        if now.file.data != self._written:
-            self._past = []
-        self._written = written[0].new if written else now.file.data
-        notes = [Roll.note(who, noted_as, words) for who, words in notices if noted_as]
-        logged = [self.log.add(roll).id for roll in (*rolls, *notes)]
-        if what and (befell or is_changed or logged or on_undo):
-            step = Step(what, now.encounter, befell, logged, on_undo)
-            self._past = [*self._past, step][-UNDO_STEPS:]
-        return [f"{who.name}: {words}" for who, words in notices]
 
 
 def _leaving(now: Turns, keys: Sequence[str]) -> Orders:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.roster import toml_files_in
+from rollsheet.campaign.standing import is_played
 from rollsheet.campaign.table_files import TABLE
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
@@ -31,8 +32,11 @@ def of_character(visit: Visit, data: bytes | None = None) -> str:
 
 
 def of_play(visit: Visit) -> str:
-    """A character, the fight, the purse and the rolls. Others' wounds show in the last."""
-    return digest([of_character(visit), _files(visit.campaign.folder / TABLE), _rolls(visit)])
+    """A character, the fight, the purse and the rolls; and the party, who may need first aid."""
+    everyone = visit.workshop.roster.as_last_read()
+    party = [file_stamp(each.path) for each in everyone if is_played(each.character)]
+    table = _files(visit.campaign.folder / TABLE)
+    return digest([of_character(visit), party, table, _rolls(visit)])
 
 
 def of_folder(visit: Visit) -> str:

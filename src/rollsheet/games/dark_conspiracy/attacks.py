@@ -33,7 +33,8 @@ from rollsheet.core.stance import BLOCK, COVERS, Cover, Stance
 from rollsheet.core.state import Wounds
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset
 from rollsheet.games.dark_conspiracy.draft import Hero
-from rollsheet.games.dark_conspiracy.play import DarkPlay, past_armour
+from rollsheet.games.dark_conspiracy.healing import DarkHealing
+from rollsheet.games.dark_conspiracy.play import past_armour
 
 
 class _Odds(NamedTuple):
@@ -51,7 +52,7 @@ class _Place(NamedTuple):
     room: int
 
 
-class DarkAttacks(DarkPlay, AttackRules[Hero]):
+class DarkAttacks(DarkHealing, AttackRules[Hero]):
     """Nobody dodges a shot. A burst is several shots in a phase, and only the first is aimed."""
 
     rolls_under = True

@@ -1,10 +1,9 @@
-"""At the table: tasks and shots, wounds by place, armour, healing, Initiative and load."""
+"""At the table: tasks and shots, wounds by place, armour, Initiative and load."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
 
 from rollsheet.core import limits
 from rollsheet.core.dice import Dice, Faces
@@ -55,7 +54,6 @@ class DarkPlay(Play[Hero]):
     fatal = (DEAD,)
     unused_figures = ("stun",)
     armour_stops_dice = True
-    heals = True
 
     # Tasks
 
@@ -256,7 +254,7 @@ class DarkPlay(Play[Hero]):
 
     def _wounds_after(self, amount: int, where: str, face: int | None, earlier: int = 0) -> Wounds:
         """`face` is the die for a head wound, and `earlier` the damage taken in this same phase."""
-        marks = {where: min(self.number(where) + amount, limits.NUMBER), **_afresh(where)}
+        marks = {where: min(self.number(where) + amount, limits.NUMBER), **afresh(where)}
         if amount + earlier > self._rating(AGILITY):
             marks[KNOCKED_DOWN] = 1
         if face is not None and face + amount > self._rating(CONSTITUTION):
@@ -277,60 +275,14 @@ class DarkPlay(Play[Hero]):
         for key in places:
             if healed := min(left, self.number(key)):
                 left, marks[key] = left - healed, self.number(key) - healed
-                marks |= {} if marks[key] else _afresh(key)
+                marks |= {} if marks[key] else afresh(key)
                 said.append(f"Healed {healed:,}. {self._standing(key, marks[key])}")
         return Change(self.with_numbers(marks), " ".join(said) or "There was nothing to heal.")
-
-    def first_aid(self, patient: Self, is_own: bool) -> Task:
-        """An Average First Aid task, once for each wound."""
-        rules = self.pack.healing
-        if not patient._wounded_places():
-            raise Refusal("is unhurt", patient.sheet.title)
-        if not patient._untreated():
-            raise Refusal("has had first aid for each wound", patient.sheet.title)
-        if rules.skill is None:
-            raise Refusal("the pack names no skill for first aid; set skill under [healing]")
-        return Task(rules.skill, self.pack.trait_names[rules.skill], rules.difficulty)
-
-    def treated(self, task: Task, outcome: Outcome) -> Change:
-        """It takes days off the healing of the worst wound that has had none."""
-        where, days = self._untreated()[0], self.pack.healing.days_off
-        name = self.pack.places[where].name
-        if not outcome.success:
-            return Change(self.with_numbers({where + TREATED: 1}), f"{name}: no better.")
-        marks, words = self._after_days(where, days)
-        marks[where + TREATED] = 1 if marks[where] else 0
-        return Change(self.with_numbers(marks), f"{counted(days, 'day')} off. {words}")
-
-    def rest(self, days: int, throw: Throw) -> Change:
-        """Every wound heals at once, a band at a time."""
-        marks, said = dict.fromkeys(SHOCKS, 0), []
-        for where in self._wounded_places():
-            its_marks, words = self._after_days(where, days)
-            marks |= its_marks
-            said.append(words)
-        return Change(self.with_numbers(marks), " ".join(said) or "Rested.")
-
-    def _after_days(self, where: str, days: int) -> tuple[dict[str, int], str]:
-        """Ruling: a wound that heals to the next band is at the top of that band."""
-        taken, days = self.number(where), days + self.number(where + RESTED)
-        while (wound := self._wound(where, taken)) and days >= wound.days:
-            days -= wound.days
-            taken = max(math.floor(wound.over * self._capacity(where)), 0)
-            if not taken:
-                break
-        if not (wound and taken):
-            return {where: 0, **_afresh(where)}, f"{self.pack.places[where].name}: well."
-        words = f"{self._standing(where, taken)} Better in {counted(wound.days - days, 'day')}."
-        return {where: taken, where + RESTED: days}, words
 
     def _wounded_places(self) -> list[str]:
         """The worst first."""
         places = [key for key in self.pack.places if self.number(key)]
         return sorted(places, key=lambda key: -Fraction(self.number(key), self._capacity(key) or 1))
-
-    def _untreated(self) -> list[str]:
-        return [key for key in self._wounded_places() if not self.number(key + TREATED)]
 
     def _land(self, throw: Throw) -> str:
         faces = self._places_by_face()
@@ -413,7 +365,7 @@ def past_armour(damage: int, faces: Faces, points: int) -> int:
     return max(damage - sum(faces[-points:]), 0) if len(faces) > points else 0
 
 
-def _afresh(where: str) -> dict[str, int]:
+def afresh(where: str) -> dict[str, int]:
     """The marks of a place whose wound is new, or gone."""
     return {where + RESTED: 0, where + TREATED: 0}
 

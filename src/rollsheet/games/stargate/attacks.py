@@ -32,11 +32,11 @@ from rollsheet.core.stance import DODGE, FULL_DODGE, PARRY, Stance
 from rollsheet.core.state import Wounds
 from rollsheet.games.stargate.advancement import SPEND
 from rollsheet.games.stargate.draft import DIE, Hero
+from rollsheet.games.stargate.healing import StargateHealing
 from rollsheet.games.stargate.play import (
     DEAD,
     INCAPACITATED,
     KNOCK_OUT,
-    StargatePlay,
     in_words,
 )
 from rollsheet.games.stargate.play_model import OwnGear
@@ -63,7 +63,7 @@ class _Difficulty(NamedTuple):
         return [defence, *self.others]
 
 
-class StargateAttacks(StargatePlay, AttackRules[Hero]):
+class StargateAttacks(StargateHealing, AttackRules[Hero]):
     """A dodge meets shots and a parry blows. Either is rolled once, and stands for the round."""
 
     counts_actions = True

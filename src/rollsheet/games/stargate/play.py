@@ -1,10 +1,9 @@
-"""The rules at the table: tasks, range, damage, wounds, healing and initiative."""
+"""The rules at the table: tasks, range, damage, wounds and initiative."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Self
 
 from rollsheet.core import limits
-from rollsheet.core.dice import Dice, die_code
+from rollsheet.core.dice import die_code
 from rollsheet.core.errors import Refusal
 from rollsheet.core.names import find, unknown
 from rollsheet.core.pack import Gear
@@ -27,7 +26,7 @@ from rollsheet.games.stargate.creation import out_of_reach
 from rollsheet.games.stargate.draft import DIE, Hero, Trait
 from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.options import WILD_DIE
-from rollsheet.games.stargate.play_model import OwnGear, Recovery
+from rollsheet.games.stargate.play_model import OwnGear
 from rollsheet.games.stargate.pool import Pool
 
 LEVELS = ("Unhurt", "Wounded", "Wounded twice", "Incapacitated", "Mortally wounded", "Dead")
@@ -53,7 +52,6 @@ class StargatePlay(Play[Hero]):
     damage_example = "4D+2"
     hurt_by = "damage less the roll to resist it"
     names_its_wounds = True
-    heals = True
 
     def difficulties(self) -> Mapping[str, str]:
         levels = sorted(self.pack.difficulties.items(), key=lambda level: level[1].number)
@@ -184,7 +182,7 @@ class StargatePlay(Play[Hero]):
             return self.state
         if amount < bands.wounded:
             return self.with_numbers({STUN: STUN_ROUNDS})
-        return self.with_numbers(_at_level(self._level_after(amount)))
+        return self.with_numbers(at_level(self._level_after(amount)))
 
     def _level_after(self, amount: int) -> int:
         """A wound is as bad as its band says, and always a step worse than the last."""
@@ -202,74 +200,8 @@ class StargatePlay(Play[Hero]):
         if amount == 0 or not any(map(self.number, (LEVEL, STUN, KNOCK_OUT))):
             return Change(self.state, "Nothing is healed.")
         level = UNHURT if amount is None else max(self.level - amount, UNHURT)
-        marks = _at_level(level) | {STUN: 0, KNOCK_OUT: 0}
+        marks = at_level(level) | {STUN: 0, KNOCK_OUT: 0}
         return Change(self.with_numbers(marks), f"Now {LEVELS[level].lower()}.")
-
-    def first_aid(self, patient: Self, is_own: bool) -> Task:
-        """Its difficulty goes by the wound, and each repeat that day is one harder."""
-        if not patient.level:
-            raise Refusal("has no wound", patient.sheet.title)
-        skill, difficulty = self.pack.healing.skill, patient._recovery(patient.level).first_aid
-        if skill is None or difficulty is None:
-            raise Refusal("the pack has no rule for first aid; see its [healing]")
-        trait = self.draft.tree.traits[self.pack.skill_ids[skill]]
-        return Task(trait.id, trait.name, patient._after_repeats(difficulty))
-
-    def treated(self, task: Task, outcome: Outcome) -> Change:
-        """Success heals one step. Less than that may still stop a mortal wound from killing."""
-        tried, enough = {TRIES: self.number(TRIES) + 1}, self.pack.healing.stops_dying
-        if outcome.success:
-            marks = tried | _at_level(self.level - 1)
-            return Change(self.with_numbers(marks), f"Now {LEVELS[self.level - 1].lower()}.")
-        if self._is_dying and enough:
-            needed = self.pack.difficulties[self._after_repeats(enough)].number
-            if outcome.total >= needed:
-                words = "Still mortally wounded, but no longer dying."
-                return Change(self.with_numbers(tried | {STABLE: 1, DYING: 0}), words)
-        return Change(self.with_numbers(tried), "No better.")
-
-    def rest(self, days: int, throw: Throw) -> Change:
-        """After so many days, a roll of Muscle makes the wound a step better or worse."""
-        level, days, said = self.level, days + self.number(RESTED), []
-        muscle = self.stat(self.pack.rolls.resist or "")
-        while muscle and UNHURT < level < DEAD and days >= (rule := self._recovery(level)).days:
-            days -= rule.days
-            rolled = self._pool(muscle.name, [self._dice_of(muscle)]).roll(throw).total
-            if rolled <= rule.worse_to:
-                level += 1
-            elif rolled >= rule.better_from:
-                level -= 1
-            said.append(f"{muscle.name} {rolled}: {LEVELS[level].lower()}.")
-        marks = {} if level == self.level else _at_level(level)
-        marks |= {STUN: 0, KNOCK_OUT: 0, TRIES: 0, RESTED: days if UNHURT < level < DEAD else 0}
-        if UNHURT < level < DEAD and muscle:
-            said.append(f"The next roll is in {counted(self._recovery(level).days - days, 'day')}.")
-        return Change(self.with_numbers(marks), " ".join(said) or "Rested.")
-
-    def _recovery(self, level: int) -> Recovery:
-        rules = self.pack.healing
-        if level < INCAPACITATED:
-            return rules.wounded
-        return rules.incapacitated if level == INCAPACITATED else rules.mortally_wounded
-
-    def _after_repeats(self, difficulty: str) -> str:
-        ladder = list(self.difficulties())
-        return ladder[min(ladder.index(difficulty) + self.number(TRIES), len(ladder) - 1)]
-
-    def bleed(self, throw: Throw) -> Change:
-        """The mortally wounded die if 2D is under the rounds since."""
-        if not self._is_dying:
-            return Change(self.state)
-        rounds, dice = self.number(DYING) + 1, Dice(self.pack.healing.dying_dice)
-        rolled = sum(throw(dice))
-        said = f"{dice.number}D shows {rolled}, after {counted(rounds, 'round')}."
-        if rolled < rounds:
-            return Change(self.with_numbers(_at_level(DEAD)), f"Dies of the wound: {said}")
-        return Change(self.with_numbers({DYING: rounds}), f"Still alive: {said}")
-
-    @property
-    def _is_dying(self) -> bool:
-        return self.level == MORTALLY_WOUNDED and not self.number(STABLE)
 
     def end_fight(self) -> Change:
         """Ruling: stuns end with the fight."""
@@ -393,7 +325,7 @@ class StargatePlay(Play[Hero]):
         return stat.name, stat.value if isinstance(stat.value, int) else 0
 
 
-def _at_level(level: int) -> dict[str, int]:
+def at_level(level: int) -> dict[str, int]:
     """The marks for a wound of another level, which starts its dying and its rest afresh."""
     marks = {LEVEL: level, DYING: 0, STABLE: 0, RESTED: 0}
     return marks if level else marks | {TRIES: 0}

@@ -28,7 +28,8 @@ from rollsheet.core.sheet import Item, Part, total
 from rollsheet.core.stance import DODGE, PARRY, Stance
 from rollsheet.core.state import Wounds
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.play import TravellerPlay, reasons
+from rollsheet.games.traveller.healing import TravellerHealing
+from rollsheet.games.traveller.play import reasons
 from rollsheet.games.traveller.play_model import Burst, Equipment
 
 
@@ -49,7 +50,7 @@ class _Damage(NamedTuple):
         return max(left, self.least if effect >= self.exceptional else 0)
 
 
-class TravellerAttacks(TravellerPlay, AttackRules[Hero]):
+class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
     """Cover and range count against a shot, and not against a blow."""
 
     bursts_can_add_damage = True
