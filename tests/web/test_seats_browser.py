@@ -54,7 +54,7 @@ def test_a_referee_and_three_phones_play_a_night(tabs, table, serving):
             referee.keyboard.press("Enter")
             settle(referee)
         press(referee, "#next:text('Start')")
-        expect(ann.locator("#turns")).to_contain_text("Your turn!")
+        expect(ann.locator("#turn")).to_contain_text("Your turn")
         expect(bo.locator("#turns li")).to_have_text(["40 Adler", "20 Brandt", "10 Cho"])
 
         # Cy is half-way through a note while the rest happens.
@@ -65,14 +65,14 @@ def test_a_referee_and_three_phones_play_a_night(tabs, table, serving):
         for screen in (referee, bo, cy):
             expect(screen.locator(".log li").first).to_contain_text("Adler Muscle")
         press(referee, "#next")
-        expect(bo.locator("#turns")).to_contain_text("The referee's turn")
+        expect(bo.locator("#turn")).to_contain_text("Your turn")
         press(referee, "[aria-label='Reveal Serpent Guard']")
-        expect(bo.locator("#turns")).to_contain_text("Serpent Guard's turn")
+        expect(bo.locator("#turn")).to_contain_text("Serpent Guard's turn")
         press(referee, ".fighter .name:has-text('Cho')")
         press(referee, "#their-wounds summary")
         referee.get_by_label("Amount").fill("5")
         press(referee, "[value=hurt]")
-        expect(cy.locator("#wounds .worn")).to_be_visible()
+        expect(cy.locator("#strip")).to_contain_text("Wounded")
         cy.keyboard.type("shed")
         expect(note).to_have_value("We were ambushed")
         press(cy, "#life [value=live]")

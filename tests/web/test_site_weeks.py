@@ -35,7 +35,7 @@ class Place:
         self.press("play", "form.wounding", "Heal all")
 
     def spend(self, amount):
-        self.press("play", "#paying", "Spend", count=amount)
+        self.press("play", "#paying", "Spend", fold="#money", count=amount)
 
     def buy(self, name):
         self.press(f"play?shop={name}", "#buying", f"Buy {name}")

@@ -271,9 +271,14 @@ class Gear(Described):
 
     def traits(self) -> list[str]:
         """What a weapon does that its figures on a sheet leave out, in words."""
+        sizes = listed(map(str, self.bursts), "or")
+        if len(self.bursts) > 2 and self.bursts == tuple(
+            range(min(self.bursts), max(self.bursts) + 1)
+        ):
+            sizes = f"{self.bursts[0]} to {self.bursts[-1]}"
         said = {
             f"pierces {self.piercing}": self.piercing,
-            f"bursts of {listed(map(str, self.bursts), 'or')}": self.bursts,
+            f"bursts of {sizes}": self.bursts,
             f"blast {self.blast:,} m": self.blast,
             "stuns": self.stun,
         }

@@ -202,10 +202,10 @@ class Play(Generic[Draft]):
         """Whether it strikes from afar. Any other attack is a blow."""
         return bool(weapon.gear and (weapon.gear.ranges or weapon.gear.blast))
 
-    def to_hit(self, weapon: Item, stance: Stance | None = None) -> str:
+    def to_hit(self, weapon: Item, stance: Stance | None = None, metres: int | None = None) -> str:
         """A weapon's roll to hit, with wounds and load counted: `2D6+1`. Nothing, if it has none.
 
-        With a `stance`, it is the roll as things stand in a fight.
+        With a `stance`, it is the roll as things stand in a fight, at so many `metres`.
         """
         if not (skill := self.skill_for(weapon)):
             return ""

@@ -127,6 +127,8 @@ def wounds_in_words(before: Play[Any], after: Play[Any]) -> str:
 
 def added_to(faces: Faces, working: Sequence[Part]) -> str:
     """A roll's working, without the dice if the faces say that much."""
+    if not faces and len(working) == 1:
+        return ""
     is_plain = bool(faces and working) and working[0][1] == sum(faces)
     return ", ".join(signed(working[1:] if is_plain else working))
 

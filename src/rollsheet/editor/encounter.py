@@ -28,8 +28,7 @@ from rollsheet.editor.fight_steps import FightSteps, Orders
 from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import Restate, SetCondition, Wounding
 from rollsheet.editor.roll_log import Roll, Target
-from rollsheet.editor.rolls import Actor
-from rollsheet.editor.turns import Participant, Turns, with_changes
+from rollsheet.editor.turns import Turns, with_changes
 
 _MOVED_ON = "the fight has moved on since you saw it, so the turn was not passed again"
 
@@ -195,15 +194,6 @@ class FightEditor(FightSteps):
         said = self.save_result(now, result, f"the hit on {target.name}", on_undo=on_undo)
         roll.target = Target(target.name, character, target.hidden, target.is_seen)
         roll.landed = " ".join(said) or f"{target.name} is unhurt."
-
-    def actor(self, now: Turns, participant: Participant) -> Actor:
-        """A fighter, to roll for. What a roll uses up is no step for Undo."""
-
-        def do(command: Command) -> None:
-            self._save(now, now.encounter, "", [(participant, [command])])
-
-        copy = participant.key if participant.combatant.is_copy else ""
-        return Actor(participant.require_opened(), participant.name, do, copy, participant.stance)
 
     def do(self, key: str, command: Command, what: str) -> list[str]:
         """Carries out a command of play, such as a wound, for one fighter."""

@@ -21,6 +21,7 @@ from rollsheet.editor.command import Command
 from rollsheet.editor.editor import UNDO_STEPS, Editor
 from rollsheet.editor.playing import Restate
 from rollsheet.editor.roll_log import Roll, RollLog
+from rollsheet.editor.rolls import Actor
 from rollsheet.editor.script import Made, Waiting
 from rollsheet.editor.turns import Participant, Turns, turns, with_changes
 
@@ -85,6 +86,15 @@ class FightSteps:
         """Raises `Refusal` while an attack waits for an answer."""
         if self.waiting:
             raise Refusal("an attack is still waiting for an answer; the referee can give it")
+
+    def actor(self, now: Turns, participant: Participant) -> Actor:
+        """A fighter, to roll for. What a roll uses up is no step for Undo."""
+
+        def do(command: Command) -> None:
+            self._save(now, now.encounter, "", [(participant, [command])])
+
+        copy = participant.key if participant.combatant.is_copy else ""
+        return Actor(participant.require_opened(), participant.name, do, copy, participant.stance)
 
     def save_orders(
         self, orders: Orders, what: str, rolls: Sequence[Roll] = (), noted_as: str = ""

@@ -58,7 +58,7 @@ def show(visit: Visit) -> Response:
         now=now,
         view=view,
         picked=picked,
-        rows=[row_of(each) for each in now.order],
+        rows=[row_of(each, now.fight.metres) for each in now.order],
         stat_block=stat_block_of(picked) if picked else None,
         patients=_patients(visit, now, picked) if panel and picked else [],
         asked=attack_panel.question(visit),

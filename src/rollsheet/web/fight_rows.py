@@ -24,24 +24,26 @@ class Row(NamedTuple):
     has_attacks: bool
 
 
-def row_of(who: Participant) -> Row:
-    """One fighter's."""
+def row_of(who: Participant, metres: int | None) -> Row:
+    """One fighter's, with the sides so far apart."""
     if (play := who.fighter.play) is None:
         return Row(who, [], [], False)
     figures: Sequence[tuple[str, str]] = []
     if isinstance(play, AttackRules):
-        figures = _figures(play, who.combatant.weapon, who.stance)
+        figures = _figures(play, who.combatant.weapon, who.stance, metres)
     counters = [f"{each.name} {each.now}" for each in play.sheet.tracks if each.counter]
     badges = [play.sheet.fate, *stance_in_words(who), *counters]
     return Row(who, figures, [each for each in badges if each], isinstance(play, AttackRules))
 
 
 @lru_cache(maxsize=2 * MOST_COMBATANTS)
-def _figures(play: AttackRules[Any], last_weapon: str, stance: Stance) -> list[tuple[str, str]]:
+def _figures(
+    play: AttackRules[Any], last_weapon: str, stance: Stance, metres: int | None
+) -> list[tuple[str, str]]:
     """Most rows are as they were on the last page."""
     weapon, worn = weapon_in_hand(play, last_weapon), play.best_armour()
     return [
-        ("Weapon", f"{weapon.label} {play.to_hit(weapon.item, stance)}".strip()),
+        ("Weapon", f"{weapon.label} {play.to_hit(weapon.item, stance, metres)}".strip()),
         ("Defence", play.defence_summary()),
         ("Armour", f"{worn[0].name} {worn[1].protection}" if worn else "none"),
     ]

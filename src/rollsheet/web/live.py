@@ -33,10 +33,10 @@ def of_character(visit: Visit, data: bytes | None = None) -> str:
 
 def of_play(visit: Visit) -> str:
     """A character, the fight, the purse and the rolls; and the party, who may need first aid."""
-    everyone = visit.workshop.roster.as_last_read()
+    own, everyone = of_character(visit), visit.workshop.roster.as_last_read()
     party = [file_stamp(each.path) for each in everyone if is_played(each.character)]
     table = _files(visit.campaign.folder / TABLE)
-    return digest([of_character(visit), party, table, _rolls(visit)])
+    return digest([own, party, table, _rolls(visit)])
 
 
 def of_folder(visit: Visit) -> str:

@@ -122,6 +122,7 @@ class Panel:
     ) -> None:
         self.visit, self.view, self.actor = visit, view, actor
         self.fighter = fight[1] if fight else None
+        self._metres = fight[0].fight.metres if fight else None
         self.play = self.fighter.play if self.fighter and visit.referee else actor.opened.play()
         self.sheet = actor.opened.sheet
         self.secret = visit.text("secret", "1" * secret) == "1"
@@ -246,7 +247,9 @@ class Panel:
             assert row.item.gear is not None
             damage = row.item.gear.damage.removesuffix("+0D")
             does = ", ".join([f"damage {damage}", *row.item.gear.traits()])
-            arms.append(Arm(row, play.to_hit(row.item, stance), does, self._is_picked(row)))
+            arms.append(
+                Arm(row, play.to_hit(row.item, stance, self._metres), does, self._is_picked(row))
+            )
         return arms
 
     def _is_picked(self, row: Held) -> bool:

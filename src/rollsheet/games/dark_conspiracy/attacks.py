@@ -67,14 +67,16 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
     def blast_zones(self, gear: Gear) -> Sequence[int]:
         return sorted({gear.blast, gear.blast * self.pack.attacks.outer_blast})
 
-    def to_hit(self, weapon: Item, stance: Stance | None = None) -> str:
+    def to_hit(self, weapon: Item, stance: Stance | None = None, metres: int | None = None) -> str:
         """In a fight a shot is a quick one, until it is aimed."""
-        if stance is None or not (weapon.gear and weapon.gear.ranges and self.is_shot(weapon)):
-            return super().to_hit(weapon)
-        if not super().to_hit(weapon):
+        plain = super().to_hit(weapon)
+        if not (plain and stance and weapon.gear):
+            return plain
+        exchange = Exchange(Attack("", ""), weapon, weapon.gear, stance, "", self, metres=metres)
+        try:
+            return f"{self._needs(exchange, 0)[1]} or under"
+        except Refusal:
             return ""
-        exchange = Exchange(Attack("", ""), weapon, weapon.gear, stance, "", self)
-        return f"{self._needs(exchange, 0)[1]} or under"
 
     def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
         """A fist's is not rolled, and counts as one die against armour."""

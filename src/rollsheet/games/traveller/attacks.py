@@ -60,12 +60,13 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
         rules = self.draft.pack.attacks
         return _fists(rules.unarmed_damage, rules.unarmed_skill)
 
-    def to_hit(self, weapon: Item, stance: Stance | None = None) -> str:
-        """In a fight, any aim is counted."""
+    def to_hit(self, weapon: Item, stance: Stance | None = None, metres: int | None = None) -> str:
         plain = super().to_hit(weapon, stance)
         if not (plain and stance and weapon.gear):
             return plain
-        exchange = Exchange(Attack("", ""), weapon, weapon.gear, stance, "", self)
+        if weapon.gear.ranges and (metres or 0) > weapon.gear.ranges[-1]:
+            return ""
+        exchange = Exchange(Attack("", ""), weapon, weapon.gear, stance, "", self, metres=metres)
         return TWO_D6._replace(plus=total(self._to_hit(exchange))).code
 
     def most_aim(self) -> int:
