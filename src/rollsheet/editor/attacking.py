@@ -121,7 +121,7 @@ def offers(made: Made) -> Iterator[Offer]:
     seen: set[Stage] = set()
     for struck in made.resolved.struck:
         is_overruled = struck.exchange.key in {*made.script.hits, *made.script.damage}
-        could_help = {HIT: not struck.is_hit, DEFENCE: struck.is_hit, RESIST: struck.had_effect}
+        could_help = {HIT: not struck.is_hit, DEFENCE: struck.had_effect, RESIST: struck.had_effect}
         for roll in struck.rolls():
             name, stage = made.before.participant(roll.stage.roller).name, roll.stage
             what = STAGES[stage.kind].lower()
