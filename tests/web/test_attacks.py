@@ -407,3 +407,9 @@ def test_the_phone_shows_the_roll_to_hit_names_wounds_and_folds_gear_away(room):
     assert re.search(r'class="skill-group">\s*<a[^>]*><span>Firearms.*\s*<a.*>M-16<', page.text)
     assert "✓" not in page.text
     assert re.findall(r'<details class="panel" id="(gear|money)">', page.text) == ["gear", "money"]
+
+
+def test_the_only_copy_in_sight_has_no_number_to_tell_of_the_others(room):
+    scene = Scene(room, "stargate", revealed=False)
+    scene.referee("reveal", fighter=scene.guards[0])
+    assert scene.sees("turns").startswith("9 Kim 8 Guard No cover")

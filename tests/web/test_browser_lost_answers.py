@@ -83,8 +83,14 @@ def pooled(table):
     return read_purse(table.folder).contents.balance("traveller")
 
 
+def sum_box(page):
+    """The purse's, which starts folded away."""
+    page.locator("#money").evaluate("each => { each.open = true; }")
+    return page.locator("#pooling [name=count]")
+
+
 def pay_in(screen, amount):
-    screen.page.locator("#pooling [name=count]").fill(amount)
+    sum_box(screen.page).fill(amount)
     screen.press("Pay in")
 
 
@@ -104,7 +110,7 @@ def test_text_whose_save_hangs_is_marked_and_then_sent_again(screen, table):
 def test_a_press_that_hangs_is_warned_of_and_counts_once_if_it_arrives_late(screen, table):
     page = screen.open("play")
     screen.posts = "hang"
-    page.locator("#pooling [name=count]").fill("5")
+    sum_box(page).fill("5")
     page.get_by_role("button", name="Pay in").click()
     screen.wait(9)
     expect(page.locator(".notice.bad:visible")).to_contain_text("may not have been saved")
@@ -191,7 +197,7 @@ def test_a_payment_after_the_lost_one_was_reversed_is_a_new_one(screen, table):
     screen.posts = "lose the answer"
     pay_in(screen, "9")
     screen.posts = "pass"
-    page.locator("#pooling [name=count]").fill("9")
+    sum_box(page).fill("9")
     screen.press("Take out")
     pay_in(screen, "9")
     assert pooled(table) == 9

@@ -79,7 +79,7 @@ def test_a_referee_and_three_phones_play_a_night(tabs, table, serving):
         expect(cy.locator("#journal")).to_contain_text("We were ambushed")
 
         bo.get_by_label("Ask the referee").fill("A point for the plan?")
-        press(bo, "[value=ask]")
+        press(bo, "button[value=ask]")
         expect(referee.locator(".site .count")).to_have_text("1")
         press(referee, "[value=end]")
         press(bo, ".tabs a:text('Advance')")

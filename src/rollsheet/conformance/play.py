@@ -71,7 +71,8 @@ class PlayConformance:
             before, playing.SetCondition("Prone"), playing.SetCounter("Luck", "2")
         ).after
         for amount in (rng.randint(4, 12) for _ in range(6)) if table.hurt_by else ():
-            hit, _ = after.play().resist(Hit(amount, rng.choice(["", *table.places()])), fair(rng))
+            rolled = Hit(amount, rng.choice(["", *table.places()]), (amount - 1, 1))
+            hit, _ = after.play().resist(rolled, fair(rng))
             after = editor.attempt(
                 after, playing.Hurt(str(max(hit.amount, 1)), hit.where, rng)
             ).after

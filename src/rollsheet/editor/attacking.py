@@ -196,7 +196,7 @@ def _carry_on(
     editor: FightEditor, waiting: Waiting, script: Script, typed: Sequence[str] = ()
 ) -> None:
     """Until a die has been thrown, the attack takes in whatever has changed meanwhile."""
-    before = waiting.before if script.thrown else editor.now()
+    before = waiting.before if script.thrown or waiting.made else editor.now()
     _run(editor, before, waiting.attack, script, typed, waiting.made)
 
 
@@ -208,7 +208,7 @@ def _run(
     typed: Sequence[str] = (),
     made: Made | None = None,
 ) -> None:
-    now = editor.now() if script.thrown else before
+    now = editor.now() if script.thrown or made else before
     standing = {key: standing_of(now.participant(key)) for key in attack.targets}
     takes_totals = not rules.rules_of(before.fight.fighter(attack.attacker)).armour_stops_dice
     table = ScriptedTable(script, standing, editor.rng, typed, takes_totals=takes_totals)

@@ -144,8 +144,9 @@ def test_a_ruling_drops_the_wild_die_and_the_highest():
 def test_each_chance_agrees_with_every_way_that_the_dice_can_fall(weapon, defence, how, options):
     """With the wild die the ways have no end, so its pools are of one die."""
     dice = "1D+2" if options else "3D"
+    dart = "0D+2" if options and "burst" in how else dice
     kit = [
-        own("Dart", damage="0D+2" if options else "2D", skill="Flex", ranges=9, bursts=3),
+        own("Dart", damage=dart, skill="Flex", ranges=9, bursts=3),
         own("Bomb", damage="2D+2" if options else dice, skill="Flex", ranges=9, blast=10),
         own("Prod", damage=dice, skill="Flex", stun="true"),
     ]

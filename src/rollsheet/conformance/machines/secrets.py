@@ -62,7 +62,9 @@ class SecretRules(FightingRules):
             with suppress(BadInput):
                 change()
         for address, was in zip(addresses, before, strict=True):
-            assert self._received(address) == was, f"{address} gives a secret away"
+            now = self._received(address)
+            changed = set(was.splitlines()) ^ set(now.splitlines())
+            assert now == was, f"{address} gives a secret away: {changed}"
         self.tally["a change of a secret"] += 1
 
     @rule(rng=CHANCE)
