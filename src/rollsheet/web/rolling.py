@@ -10,6 +10,7 @@ from rollsheet.core.attack import arsenal, weapon_in_hand, weapon_named
 from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.items import Held
+from rollsheet.core.play import Task, usual_choices
 from rollsheet.core.sheet import Stat
 from rollsheet.editor import playing, rolls
 from rollsheet.editor.command import Command
@@ -59,9 +60,9 @@ class View:
         """The same for a live page to ask for, so that catching up does not empty their box."""
         return _with_query(self.page, self.fields | {"dice": self.dice})
 
-    @property
+    @cached_property
     def action(self) -> str:
-        """Where its forms post."""
+        """Where its forms post. A page has dozens, and asks only once the view is settled."""
         return _with_query(self.posts_to, self.fields)
 
     def put_away(self) -> None:
@@ -231,8 +232,11 @@ class Panel:
 
     def can_roll(self, trait: str) -> bool:
         """Whether the rules let an attribute be rolled now."""
+        if self._is_dead:
+            return False
+        task = Task(trait, trait, self.play.usual_difficulty())
         try:
-            rolls.ready(self.actor.opened, trait)
+            self.play.check(task._replace(choices=usual_choices(self.play.variations(task), {})))
         except BadInput:
             return False
         return True
@@ -265,6 +269,10 @@ class Panel:
     def figures_as_typed(self, row: Held) -> dict[str, str]:
         """What the boxes that edit an item start with."""
         return figures_as_typed(self.actor.opened.now, row.item.gear)
+
+    @cached_property
+    def _is_dead(self) -> bool:
+        return self.play.is_dead()
 
     def _finds(self, path: str) -> bool:
         return self._search.has_words([path])
