@@ -14,6 +14,8 @@ from rollsheet.web.http import Request
 PLAY = "/c/hero.toml/play"
 FIELDS = """
 trait weapon only difficulty target modifier secret choice.with choice.range dice faces sequel find
+at burst actions real defence defender asked offer struck result patient days rounds metres turn
+cover answer points side its-dice figure.bursts figure.blast figure.piercing figure.stun
 amount where resist name value step key count price reason words kind item shop npc to
 figure.kg figure.damage figure.ranges figure.rounds figure.protection figure.covers copies.npc.toml
 """
@@ -33,6 +35,8 @@ def test_bad_values_get_a_message_and_never_a_fault(table, game):
             table.post("/encounter", "join", file="hero.toml", **{"copies.npc.toml": 1})
         key = rng.choice(table.workshop.fight.now().order).key
         fields = {"trait": trait, "who": key, "fighter": key, "name": "Rope", "amount": "3"}
+        other = rng.choice(table.workshop.fight.now().order).key
+        fields |= {"at": other, "patient": other, "weapon": "unarmed" if do == "attack" else ""}
         fields |= {"roll": next((roll.id for roll in table.workshop.rolls), "")}
         fields |= {name: rng.choice(VALUES) for name in FIELDS.split() if rng.random() < 0.15}
         answer = table.post(address, do, **fields)

@@ -1,0 +1,212 @@
+"""An attack in words, for a reader who may know all or only some of the fighters' figures."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from enum import IntEnum
+from typing import Any
+
+from rollsheet.core.attack import Shot, Struck
+from rollsheet.core.attack_rules import (
+    COMPLICATION,
+    DAMAGE,
+    DEFENCE,
+    DIVE,
+    HIT,
+    MINUTES,
+    PLACE,
+    POINT,
+    RESIST,
+    SHOCK,
+    Attack,
+    Rolled,
+    Stage,
+)
+from rollsheet.core.dice import Faces
+from rollsheet.core.play import Play, signed
+from rollsheet.core.sheet import Part, show_sum, total
+from rollsheet.core.stance import BLOCK, DODGE, FULL_DODGE, PARRY
+from rollsheet.core.words import capitalised, listed
+from rollsheet.editor.roll_log import Account, Line
+from rollsheet.editor.script import Script
+from rollsheet.editor.turns import Participant
+
+STAGES = {
+    DEFENCE: "Defence",
+    HIT: "To hit",
+    DAMAGE: "Damage",
+    PLACE: "Where",
+    RESIST: "Resist",
+    DIVE: "Dodge",
+    SHOCK: "Shock",
+    MINUTES: "Minutes out",
+    POINT: "Character point",
+}
+DEFENCES = {DODGE: "Dodge", FULL_DODGE: "Full dodge", PARRY: "Parry", BLOCK: "Block"}
+_DEFENDS = {DODGE: "dodges", FULL_DODGE: "dodges", PARRY: "parries", BLOCK: "tries to block"}
+
+
+class Known(IntEnum):
+    """How much a reader may know of a fighter."""
+
+    NOTHING = 0
+    NAME = 1
+    SHEET = 2
+
+
+Knows = Callable[[Participant], Known]
+
+
+def knows_all(_: Participant) -> Known:
+    """The referee."""
+    return Known.SHEET
+
+
+def attack_title(
+    attack: Attack, weapon: str, attacker: Participant, targets: Sequence[Participant], knows: Knows
+) -> str:
+    """`Ila attacks Guard 1: M-16, burst of 10`."""
+    names = listed(each.name for each in targets if knows(each))
+    if not knows(attacker):
+        return f"Someone attacks {names}"
+    burst = f", burst of {attack.burst}" if attack.burst > 1 else ""
+    return f"{attacker.name} attacks {names}: {weapon}{burst}"
+
+
+def account_of(
+    attack: Attack,
+    script: Script,
+    attacker: Participant,
+    struck: Sequence[tuple[Participant, Struck]],
+    knows: Knows = knows_all,
+) -> Account | None:
+    """What happened, or None if the reader would have noticed nothing."""
+    struck = [(target, each) for target, each in struck if knows(target)]
+    if not knows(attacker):
+        struck = [(who, each) for who, each in struck if each.is_hit or each.exchange.defence]
+    if not struck:
+        return None
+    weapon = struck[0][1].exchange.weapon.name
+    title = attack_title(attack, weapon, attacker, [target for target, _ in struck], knows)
+    by = attacker.name if knows(attacker) else "Someone"
+    verdicts, about, lines = [], {}, {}
+    for target, each in struck:
+        is_ruled = target.key in script.hits or target.key in script.damage
+        ruling = " The referee has ruled it so." if is_ruled else ""
+        defends = f", who {_DEFENDS[each.exchange.defence]}" if each.exchange.defence else ""
+        verdict = _verdict(each, target.name + defends, knows(target))
+        verdicts.append(capitalised(verdict) + ruling)
+        if not target.combatant.is_copy:
+            about[target.combatant.character] = f"{by} {_verdict(each, 'you', knows(target))}"
+        lines[target.name] = list(_Lines(each, script, knows(attacker), knows(target)).lines())
+    is_hit = any(each.is_hit for _, each in struck)
+    return Account(title, verdicts, _together(lines), is_hit, about)
+
+
+def _together(lines: Mapping[str, Sequence[Line]]) -> list[Line]:
+    """Each target's lines under their name, after those of the attacker's that all have."""
+    first, *others = lines.values()
+    if not others:
+        return list(first)
+    own = (STAGES[HIT], STAGES[DAMAGE])
+    shared = [line for line in first if line.label in own and all(line in o for o in others)]
+    rest = [(name, line) for name, each in lines.items() for line in each if line not in shared]
+    return shared + [line._replace(whose=name) for name, line in rest]
+
+
+def wounds_in_words(before: Play[Any], after: Play[Any]) -> str:
+    """`Endurance 7 to 2; seriously wounded`. Nothing, if nothing shows."""
+    moved = []
+    if not after.names_its_wounds:
+        for was, now in zip(before.tracks(), after.tracks(), strict=True):
+            if was.now != now.now:
+                moved.append(f"{now.name} {was.now} to {now.now}")
+    states = [each.lower() for each in after.states() if each not in before.states()]
+    if not states and after.names_its_wounds and after.state != before.state:
+        states = [each.lower() for each in after.states()] or ["unhurt"]
+    return "; ".join(filter(None, [", ".join(moved), listed(states)]))
+
+
+def added_to(faces: Faces, working: Sequence[Part]) -> str:
+    """A roll's working, without the dice if the faces say that much."""
+    if not faces and len(working) == 1:
+        return ""
+    is_plain = bool(faces and working) and working[0][1] == sum(faces)
+    return ", ".join(signed(working[1:] if is_plain else working))
+
+
+def _verdict(struck: Struck, whom: str, known: Known) -> str:
+    """`hits Guard 1: wounded.`"""
+    exchange, hits = struck.exchange, [shot for shot in struck.shots if shot.is_hit]
+    if not hits:
+        is_blocked = exchange.defended and exchange.defended.success
+        return f"misses {whom}: blocked." if is_blocked else f"misses {whom}."
+    if all(shot.harm and shot.harm.is_covered for shot in hits):
+        effect = "stopped by cover"
+    elif not struck.had_effect:
+        effect = "no effect"
+    elif known < Known.SHEET:
+        is_dropped = struck.after.is_out() and not exchange.target.is_out()
+        effect = "they go down" if is_dropped else "it hurts them"
+    else:
+        effect = wounds_in_words(exchange.target, struck.after) or "no worse than before"
+    shots = f" ({len(hits)} of {len(struck.shots)} shots)" if len(struck.shots) > 1 else ""
+    return f"hits {whom}{shots}: {effect}."
+
+
+class _Lines:
+    """The rolls against one target, without those that would give away an unknown sheet."""
+
+    def __init__(self, struck: Struck, script: Script, attacker: Known, target: Known) -> None:
+        self._struck, self._script = struck, script
+        self._sees_attacker, self._sees_target = attacker == Known.SHEET, target == Known.SHEET
+
+    def lines(self) -> Iterator[Line]:
+        exchange = self._struck.exchange
+        if exchange.defended and self._sees_target:
+            yield self._line(exchange.defended)._replace(label=DEFENCES[exchange.defence])
+        for shot in self._struck.shots:
+            yield from self._of_shot(shot)
+
+    def _of_shot(self, shot: Shot) -> Iterator[Line]:
+        # What was needed, and so the effect that adds to damage, would tell of their defence.
+        is_telling = shot.roll.is_opposed and not self._sees_target
+        if self._sees_attacker:
+            yield self._line(shot.roll._replace(against=()) if is_telling else shot.roll)
+        if (harm := shot.harm) is None:
+            return
+        for roll in harm.rolls:
+            if roll.stage.kind == PLACE:
+                place = self._struck.after.places()[harm.where]
+                yield Line(STAGES[PLACE], roll.faces, None, place)
+            elif roll.stage.kind != DAMAGE:
+                if self._sees_target:
+                    yield self._line(roll)
+            elif self._sees_attacker and is_telling and self._struck.after.adds_effect:
+                yield Line(STAGES[DAMAGE], roll.faces, None, "and the effect")
+            elif self._sees_attacker:
+                yield self._line(roll)
+            elif self._sees_target:
+                yield Line(STAGES[DAMAGE], (), roll.total)
+        if self._sees_target:
+            if harm.changes:
+                added = ", ".join(signed(harm.changes))
+                yield Line("Through", (), harm.through or 0, added=added)
+            yield from map(self._line, shot.afterwards)
+
+    def _line(self, roll: Rolled) -> Line:
+        said = []
+        if roll.against:
+            way = "under" if self._struck.after.rolls_under else "more"
+            needs = f"needs {total(roll.against)} or {way}"
+            (source, _), *others = roll.against
+            if others:
+                needs += f": {show_sum(roll.against)}"
+            elif source not in ("target", BLOCK):
+                needs += f" ({source})"
+            said.append(needs)
+        if self._is_complicated(roll.stage):
+            said.append("there is a complication")
+        label, added = STAGES[roll.stage.kind], added_to(roll.faces, roll.working)
+        return Line(label, roll.faces, roll.total, "; ".join(said), roll.success, added)
+
+    def _is_complicated(self, stage: Stage) -> bool:
+        return self._script.rulings.get(stage) == COMPLICATION

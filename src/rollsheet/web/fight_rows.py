@@ -1,0 +1,89 @@
+"""What the referee sees of each fighter: their row in the order, and their stat block."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from rollsheet.campaign.encounter import MOST_COMBATANTS
+from rollsheet.core.attack import weapon_in_hand
+from rollsheet.core.attack_rules import AttackRules
+from rollsheet.core.evaluate import REFEREE_TITLE
+from rollsheet.core.sheet import Passage
+from rollsheet.core.stance import Stance
+from rollsheet.editor.turns import Participant
+
+_NOTES = ("Notes", REFEREE_TITLE)
+
+
+class Row(NamedTuple):
+    """`figures` are its weapon, defence and armour, each under its label."""
+
+    who: Participant
+    figures: Sequence[tuple[str, str]]
+    badges: Sequence[str]
+    has_attacks: bool
+
+
+def row_of(who: Participant, metres: int | None) -> Row:
+    """One fighter's, with the sides so far apart."""
+    if (play := who.fighter.play) is None:
+        return Row(who, [], [], False)
+    figures: Sequence[tuple[str, str]] = []
+    if isinstance(play, AttackRules):
+        figures = _figures(play, who.combatant.weapon, who.stance, metres)
+    counters = [f"{each.name} {each.now}" for each in play.sheet.tracks if each.counter]
+    badges = [play.sheet.fate, *stance_in_words(who), *counters]
+    return Row(who, figures, [each for each in badges if each], isinstance(play, AttackRules))
+
+
+@lru_cache(maxsize=2 * MOST_COMBATANTS)
+def _figures(
+    play: AttackRules[Any], last_weapon: str, stance: Stance, metres: int | None
+) -> list[tuple[str, str]]:
+    """Most rows are as they were on the last page."""
+    weapon, worn = weapon_in_hand(play, last_weapon), play.best_armour()
+    return [
+        ("Weapon", f"{weapon.label} {play.to_hit(weapon.item, stance, metres)}".strip()),
+        ("Defence", play.defence_summary()),
+        ("Armour", f"{worn[0].name} {worn[1].protection}" if worn else "none"),
+    ]
+
+
+def stance_in_words(who: Participant) -> list[str]:
+    """What it is doing this round, and when its timed conditions end."""
+    stance, said = who.stance, []
+    if stance.is_down:
+        said.append("down")
+    if stance.aim:
+        said.append("aiming" if stance.aim == 1 else f"aiming ×{stance.aim}")
+    if stance.dodge is not None:
+        said.append(f"{'full dodge' if stance.is_full_dodge else 'dodge'} {stance.dodge}")
+    if stance.parry is not None:
+        said.append(f"parry {stance.parry}")
+    if stance.defences and stance.dodge is None and stance.parry is None:
+        said.append("has defended" if stance.defences == 1 else f"defended ×{stance.defences}")
+    held = who.fighter.play.record.conditions if who.fighter.play else ()
+    for condition, ends in who.fighter.timers:
+        if condition in held:
+            said.append(f"{condition} ends in round {ends.round}")
+    return said
+
+
+class StatBlock(NamedTuple):
+    """A fighter's figures as their game writes them, a line each, and what is noted of them."""
+
+    lines: Sequence[str]
+    notes: Sequence[Passage]
+
+
+def stat_block_of(who: Participant) -> StatBlock | None:
+    """None, if its file cannot be opened."""
+    if who.opened is None or who.opened.fresh is None:
+        return None
+    sheet, write = who.opened.sheet, who.opened.fresh.rules.game.stat_block
+    if write:
+        lines = [line for line in write(sheet).splitlines() if line.strip()]
+    else:
+        stats = sheet.attributes, sheet.skills
+        lines = [", ".join(f"{stat.name} {stat.shown}" for stat in each) for each in stats]
+    return StatBlock(lines, [each for each in sheet.passages if each.title in _NOTES])
