@@ -22,6 +22,7 @@ from rollsheet.core.character import Entry
 from rollsheet.core.entries import CONTACT, EDIT, NOTE, TRADE, own_gear
 from rollsheet.core.errors import Refusal
 from rollsheet.core.extras import with_figures
+from rollsheet.core.ideas import IDEA
 from rollsheet.core.ledger import BUY
 from rollsheet.core.names import fold
 from rollsheet.core.questions import Question
@@ -163,7 +164,9 @@ class Describer:
 
     def _prompt(self, key: str) -> str:
         question = self._asked.get(key) or self._asked_of_other.get(key)
-        return question.prompt if question else key
+        if question is None:
+            return "Idea" if key == IDEA else key
+        return question.prompt
 
     @cached_property
     def _numbers(self) -> Mapping[str, int]:

@@ -173,8 +173,10 @@ class StargatePlay(Play[Hero]):
             words = f"{STUNNED}: {die_code(-bands.stun_penalty)} to the end of the next round."
             return Change(wounds, words)
         level = self._level_after(amount)
-        cost = f": {die_code(-bands.wound_penalty * level)} to rolls" * (level < INCAPACITATED)
-        return Change(wounds, f"{LEVELS[level]}{cost}.")
+        if level >= INCAPACITATED:
+            return Change(wounds, f"{LEVELS[level]}.")
+        penalty = die_code(-bands.wound_penalty * level)
+        return Change(wounds, f"{LEVELS[level]}: {penalty} to rolls.")
 
     def _wounds_after(self, amount: int) -> Wounds:
         bands = self.pack.wounds
