@@ -32,11 +32,11 @@ def test_every_shipped_rule_has_a_question_and_answers(table, game):
 
 
 def test_settings_and_the_rules_command_say_the_same(table, cli, cli_json):
-    assert "A term missed by exactly 2 is A minor setback (default)" in words(
+    assert "A career roll that falls 2 short is A minor setback (default)" in words(
         table.get("/settings")
     )
     listing = cli("rules traveller --option minus-two=major").stdout
-    assert "A term missed by exactly 2 is: a major setback" in listing
+    assert "A career roll that falls 2 short is: a major setback" in listing
     assert "minus-two=minor: a minor setback (default)" in listing
     assert "max-terms=20: takes 1 to 50; the default is 20" in listing
     assert "It also takes 1 to 240." in cli("rules dcs").stdout

@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import tomli
 
+from rollsheet.core.ages import Age, age_in
 from rollsheet.core.ask import Ask, Budgeting, Rows
 from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.errors import BadInput
@@ -66,6 +67,14 @@ class Brief:
     """The keys of allocations to leave as they are, though they have points to spare."""
     idea: str = ""
     """The id of the card that the answers name or describe. It steers choices, and never dice."""
+
+    @property
+    def age(self) -> Age | None:
+        """The age that the player's words give, if they give one."""
+        for key in (CONCEPT, IDEA):
+            if key in self.answers and (told := age_in(str(self.answers[key]))):
+                return told
+        return None
 
     def allowed(self, key: str) -> Allowed:
         """The numbers that the requirements allow for the measure with this key."""

@@ -1,13 +1,13 @@
 """The idea that a character starts from: one of the game's cards, or a few words that fit one."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.everyday_words import corrected, ever_broader, guessed, is_vague, recognised
 from rollsheet.core.names import find, names_of
-from rollsheet.core.phrases import phrases_in, spelling
+from rollsheet.core.phrases import phrases_in, refused_in, spelling
 
 IDEA = "idea"
 """The key of the answer that holds a card's id, or a player's words. No figure hangs on it."""
@@ -39,6 +39,15 @@ class Fit(NamedTuple):
     keyword: str
 
 
+class Known(Protocol):
+    """An entry of a pack that a player's words can name."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def keywords(self) -> Sequence[str]: ...
+
+
 def imagined(answers: Mapping[str, Answer]) -> str:
     """The card's id or the words that a character starts from, if there are any."""
     return str(answers.get(IDEA) or answers.get(CONCEPT) or "")
@@ -61,6 +70,38 @@ def best_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> str | None:
     owners = _owners(keywords)
     held = (phrase.spelling for phrase in phrases_in(words) if phrase.spelling in owners)
     return next((owners[keyword].id for keyword in held), None)
+
+
+def every_fit(
+    words: str, keywords: Mapping[str, Iterable[str]], ideas: Iterable[Idea] = ()
+) -> list[Fit]:
+    """Each id whose keywords these words hold, the most telling first.
+
+    A word that is only part of a keyword of the `ideas` does not count: a "marine biologist" is
+    no marine.
+    """
+    held = [phrase.spelling for phrase in phrases_in(words)]
+    compounds = {spelling(word) for idea in ideas for word in idea.keywords if " " in word}
+    compounds.intersection_update(held)
+    fits = {}
+    for key, own in keywords.items():
+        for keyword in own:
+            spelt = spelling(keyword)
+            if spelt in held and not any(spelt in each for each in compounds - {spelt}):
+                fits[Fit(key, keyword)] = held.index(spelt)
+    firsts: dict[str, Fit] = {}
+    for fit in sorted(fits, key=fits.__getitem__):
+        firsts.setdefault(fit.id, fit)
+    return list(firsts.values())
+
+
+def refused(words: str, skills: Mapping[str, Known]) -> frozenset[str]:
+    """The ids of those that the words turn down, as "hates guns" does, and do not also ask for."""
+    if not (clauses := refused_in(words)):
+        return frozenset()
+    keywords = {key: (each.name, *each.keywords) for key, each in skills.items()}
+    named = {fit.id for clause in clauses for fit in every_fit(clause, keywords)}
+    return frozenset(named - {fit.id for fit in every_fit(words, keywords)})
 
 
 def closest_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> Fit | None:

@@ -17,6 +17,18 @@ _LINKING_WORD = re.compile(
     re.IGNORECASE,
 )
 """In "a thief who hates doctors", what follows one of these is not who the character is."""
+_REFUSAL = re.compile(
+    r"""(?P<refusing>
+        \b(hates?|hating|loathes|despises|dislikes|fears|avoids|refuses|never|without|cannot
+          |(can|won|doesn|don)['’]?t|(will|does)\ not|(afraid|scared|frightened|terrified)\ of)
+        |(?:(?<=with\ )|(?<=has\ )|(?<=is\ )|(?<=and\ )|(?<=but\ )|(?<=,\ ))no(?!\ nonsense)
+    )\s+(?P<refused>[^,;.()]+?)
+    (?=$|[,;.()]|\s(but|who|yet|so)\s|\sand\s(an?|is|has|with|loves|likes|prefers|uses|carries)\s)
+    # On its own, "no" takes one word: a "no guns medic" is still a medic.
+    |\bno\s+(?P<word>\w+)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""In "a medic who hates guns, but loves knives", the guns are refused."""
 
 _SINGULAR_ENDINGS = {
     "ss": "ss",
@@ -52,7 +64,8 @@ class Phrase(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def phrases_in(text: str) -> tuple[Phrase, ...]:
-    """Every phrase of a description, the most telling first."""
+    """Every phrase of a description, the most telling first. What it refuses is left out."""
+    text = less_refused(text)
     words, subject_ends = words_in(text), len(words_in(subject_of(text)))
     found = []
     for start, first in enumerate(words):
@@ -64,6 +77,16 @@ def phrases_in(text: str) -> tuple[Phrase, ...]:
             weight = min(end, subject_ends) if start < subject_ends else -start
             found.append(Phrase(weight, end - start, _singular("".join(words[start:end]))))
     return tuple(sorted(found, reverse=True))
+
+
+def less_refused(text: str) -> str:
+    """All but what it refuses: "a medic who hates" in "a medic who hates guns"."""
+    return _REFUSAL.sub(lambda found: found["refusing"] or "no", text)
+
+
+def refused_in(text: str) -> list[str]:
+    """What follows each "hates", "no", "never", "without", "afraid of" or the like."""
+    return [found["refused"] or found["word"] for found in _REFUSAL.finditer(text)]
 
 
 def subject_of(text: str) -> str:

@@ -78,8 +78,15 @@ def attributes(now: Evaluation) -> list[Rating]:
 
 
 def best_skills(now: Evaluation) -> list[Rating]:
-    """The highest few. Of a skill and its narrower kinds, only the highest is named."""
-    rated = [(stat.value, stat) for stat in now.sheet.skills if isinstance(stat.value, int)]
+    """The highest few that were bought. Of a skill and its narrower kinds, only one is named.
+
+    Where points buy skills, one whose row was never raised is only what everybody starts with.
+    """
+    rows = [] if now.rules.game.lifepath else [row for each in now.questions for row in each.rows]
+    unbought = {row.id for row in rows if row.value <= row.low}
+    unbought -= {entry.trait for entry in now.character.ledger}
+    held = [stat for stat in now.sheet.skills if stat.id not in unbought and stat.value != 0]
+    rated = [(stat.value, stat) for stat in held if isinstance(stat.value, int)]
     best: dict[tuple[str, ...], Stat] = {}
     for _, stat in sorted(rated, key=lambda pair: -pair[0]):
         best.setdefault(stat.path[:2], stat)

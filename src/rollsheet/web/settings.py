@@ -156,7 +156,7 @@ def choose_games(visit: Visit) -> Response:
     if reason := _elsewhere(visit):
         raise Refusal(reason)
     if not (ticked := visit.every("played")):
-        raise BadInput("tick at least one game first")
+        raise BadInput("tick at least one game first, in the box beside its name")
     table = visit.campaign.table
     source = table.source()
     # An empty folder's form has no version, as it was drawn when there was no file.

@@ -14,6 +14,7 @@ from rollsheet.core.pack import (
     Gear,
     Group,
     Id,
+    Keywords,
     Mistake,
     Multiple,
     Name,
@@ -72,6 +73,7 @@ class Skill(Described):
 
     name: Annotated[Step, WORDING]
     attribute: AttributeId
+    keywords: Keywords = ()
     background: bool = Field(False, description="On the Background Skill List.")
     secondary: bool = Field(False, description="On the Secondary Activities Skill List.")
     familiar: bool = Field(False, description="Everyone has it at level 0.")

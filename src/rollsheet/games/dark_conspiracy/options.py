@@ -6,7 +6,8 @@ OPTIONS = (
     Option(
         "edition",
         "campaign",
-        "The editions differ in hits, careers, promotion and the roll for a task.",
+        "The game comes in two versions. They use different dice to try something, and differ in "
+        "careers, promotion and how much harm a character can take.",
         words=("campaign", "first"),
         question="The rules are those of",
         answers={"campaign": "the campaign, with 1D20", "first": "the first edition, with 1D10"},
@@ -16,7 +17,8 @@ OPTIONS = (
     Option(
         "attributes",
         "ask",
-        "Rolled scores can be put in any order. In sharing out, Empathy costs double.",
+        "Attributes are the seven things that a character is born with, such as Strength. Rolled "
+        "scores can be put in any order. In sharing out, Empathy, the psychic one, costs double.",
         words=("ask", "roll", "allocate"),
         question="Attributes are",
         answers={
@@ -29,7 +31,8 @@ OPTIONS = (
     Option(
         "career-length",
         "ask",
-        "By the dice, a life goes on while 1D10 is over the terms served.",
+        "Life before play goes by in terms of four years, each bringing skills and age. By the "
+        "dice, there is another if a ten-sided die beats the number lived so far.",
         words=("ask", "roll", "choose"),
         question="Another term is decided by",
         answers={

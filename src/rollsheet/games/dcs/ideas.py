@@ -8,6 +8,7 @@ from rollsheet.core.names import fold
 from rollsheet.core.questions import Question
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import AVERAGE, NATIVE_LANGUAGE, Archetype, DcsPack
+from rollsheet.games.dcs.picture import pictured
 from rollsheet.games.dcs.wording.meanings import PROFESSIONAL
 
 _SHORT_LIST = 12
@@ -59,7 +60,7 @@ def suited(hero: Hero, idea: str, question: Question) -> Collection[str]:
     if question.key.startswith("abilities.") or question.key == "existing.skills":
         on_offer = {row.id for row in question.rows if not row.barred}
         usual = sorted(pack.abilities, key=lambda key: -pack.abilities[key].pastime)
-        keys = dict.fromkeys([*_called_for(hero, archetype), *usual])
+        keys = pictured(pack, hero.concept).suiting([*_called_for(hero, archetype), *usual])
         return [key for key in keys if key in on_offer][:_MOST_SUITED]
     return ()
 
@@ -75,7 +76,7 @@ def _called_for(hero: Hero, archetype: Archetype | None) -> list[str]:
         keys += [key for key in archetype.abilities if key in pack.abilities]
     for essential in pack.essentials.values():
         keys += pack.abilities_in(essential.abilities)[:1]
-    return keys
+    return pictured(pack, hero.concept).suiting(keys)
 
 
 def _suited_aspects(pack: DcsPack, abilities: Sequence[str]) -> list[str]:

@@ -24,6 +24,7 @@ from rollsheet.core.pack import (
 )
 from rollsheet.core.pack import Group as Heading
 from rollsheet.core.removals import HangsFrom, contents, less_removed
+from rollsheet.games.dcs.era_model import Era
 
 # These limits of creation stand here because a pack is checked against them too.
 LEAST_APTITUDE, MOST_APTITUDE = 1, 20
@@ -109,6 +110,7 @@ class ListedAbility(Described):
 
     name: Annotated[Step, WORDING]
     group: Annotated[str, ref("groups")]
+    keywords: Keywords = ()
     multiplier: Multiplier | None = None
     pastime: Annotated[int, WORDING] = Field(
         default=1, ge=0, le=100, description="How readily any rolled character takes it"
@@ -124,6 +126,7 @@ class ListedAbility(Described):
 class Aspect(Described):
     """A talent or a failing. With no `on` it changes no number, and needs a `cost`."""
 
+    keywords: Keywords = ()
     on: Subject | None = Field(default=None, description="An ability or a group")
     changes: Kind = "score"
     penalty: bool = False
@@ -245,6 +248,7 @@ class DcsPack(Pack):
     backgrounds: dict[Id, Background] = {}
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     essentials: dict[Id, Essential] = Field(default={}, exclude=True)
+    eras: dict[Id, Era] = Field(default={}, exclude=True)
     qualities: Annotated[dict[Id, Quality], WORDING] = Field(
         default={}, max_length=50, description="The bands on which a roll's total is read"
     )

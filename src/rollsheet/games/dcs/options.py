@@ -7,7 +7,8 @@ OPTIONS = (
     Option(
         "tone",
         "average",
-        "This is the pool of points that a character shares among their aptitudes.",
+        "Each character shares these points among their aptitudes: physical, mental and social "
+        "talent, where 10 is ordinary. More talent means faster learning.",
         words=tuple(APTITUDE_POINTS),
         numbers=range(1, 241),
         question="How able the characters are",
@@ -16,7 +17,8 @@ OPTIONS = (
     Option(
         "aspect-points",
         "tone",
-        f"Average characters have none, and good or superb ones have {ASPECT_POINTS_IF_BETTER}.",
+        "Aspects are gifts, such as Sharp Eyes, and failings, which give points back. "
+        f"Average characters have no points for them, and abler ones have {ASPECT_POINTS_IF_BETTER}.",
         words=("tone",),
         numbers=range(1001),
         question="Points for aspects",
@@ -25,7 +27,8 @@ OPTIONS = (
     Option(
         "aptitudes-start",
         "even",
-        "This is only where they stand until a player moves them.",
+        "Aptitudes are a character's physical, mental and social talent. This is only where the "
+        "builder puts them until a player moves them.",
         words=("even", "lowest"),
         question="Aptitudes start",
         answers={"even": "evenly shared", "lowest": "at 1 each"},

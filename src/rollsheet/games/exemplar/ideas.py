@@ -40,10 +40,12 @@ def suited(hero: Hero, idea: str, question: Question) -> Collection[str]:
 def _skills(hero: Hero, idea: str) -> list[Trait]:
     """The most fitting first. With no card, reading is among them, since it is easily missed."""
     pack = hero.rules.pack
-    called_for = pictured(pack, hero.concept).skills
+    picture = pictured(pack, hero.concept)
+    called_for = picture.skills
     if not idea:
         return [*called_for, *_native_script(hero), *pack.traits_at(pack.suggested.skills)]
-    archetype, world = pack.archetypes[idea], world_called(pack, hero.setting)
+    archetype = pack.archetypes[idea]
+    world = world_called(pack, hero.setting).shunning(picture.shunned)
     sidelines = [trait for trait in pack.traits_at(archetype.sidelines) if trait not in world.lacks]
     return [*world.best_at(archetype, called_for), *sidelines]
 

@@ -86,6 +86,7 @@ class Skill(Described):
 class Fortune(Described):
     """An advantage or a disadvantage."""
 
+    keywords: Keywords = ()
     asks: Annotated[str, WORDING] = Field(
         "", max_length=100, description="What it leaves open, such as: Of what?"
     )
@@ -140,6 +141,7 @@ class Cue(Record):
     keywords: Keywords
     paths: SomePaths = Field((), description="Skills to be good at, or a native language.")
     settings: SettingIds = Field((), description="Where such a person is at home.")
+    lacks: SomePaths = Field((), description="Skills that such a person would not have.")
 
 
 class Essential(Record):

@@ -16,35 +16,40 @@ OPTIONS = (
     Option(
         "budget",
         30,
-        "Any character can be given a different budget.",
+        "Points buy attributes, skills and advantages, and a first level of a skill costs 1. Any "
+        "one character can be given a different number.",
         numbers=range(MOST_POINTS + 1),
         question="Points for a new character",
     ),
     Option(
         "negative-refund",
         True,
-        "The refund is 1 point at -1, 3 at -2, 6 at -3, and so on.",
+        "An attribute, such as Strength, is +0 for an average person. Being worse can give points "
+        "to spend elsewhere: 1 at -1, 3 at -2, 6 at -3, and so on.",
         question="An attribute below +0",
         answers={True: "gives points back", False: "gives nothing back"},
     ),
     Option(
         "required-disadvantages",
         0,
-        "A character with fewer has a problem, which the referee can waive.",
+        "A disadvantage is a trouble, such as a debt or a phobia, and gives no points. A "
+        "character with too few is flagged, and the referee can let it pass.",
         numbers=range(11),
         question="Disadvantages that everyone must take",
     ),
     Option(
         "free-languages",
         1,
-        "Each is known at +3/+3/+3.",
+        "A character speaks this many like a native, without spending points. Reading and writing "
+        "are still paid for.",
         numbers=range(6),
         question="Languages that cost nothing",
     ),
     Option(
         "dice",
         NO_DICE,
-        "The text names no dice, so each table picks its own.",
+        "Each skill gives a bonus, such as +5, to add to a roll. The game leaves the dice to you; "
+        "with none, only the bonus is shown.",
         words=(NO_DICE, *DICE),
         question="A bonus is added to",
         answers={NO_DICE: "no dice"},

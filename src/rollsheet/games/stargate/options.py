@@ -5,8 +5,9 @@ from rollsheet.core.options import Option
 ATTRIBUTE_ROLL = Option(
     "attribute-roll",
     "rule",
-    "The text's rule raises an attribute on a roll no higher than the Supervisor's; "
-    "its example needs a roll no lower.",
+    "To raise an attribute in play, the player pays and rolls its dice, and the Supervisor "
+    "(the referee) rolls the species' maximum. Needing no higher makes low attributes easy to "
+    "raise; needing no lower makes them hard.",
     words=("rule", "example"),
     question="An attribute rises on a roll that is",
     answers={
@@ -18,7 +19,8 @@ ATTRIBUTE_ROLL = Option(
 NEW_SKILL_COST = Option(
     "new-skill-cost",
     "full",
-    "The text's rule charges a skill's first step in full; its example charges half.",
+    "Points earned in play raise a skill a step at a time, at a point for each die that it "
+    "has. This is the price for a skill that was never trained.",
     words=("full", "half"),
     question="A new skill's first step costs",
     answers={"full": "the full price", "half": "half the price"},
@@ -27,7 +29,8 @@ NEW_SKILL_COST = Option(
 WILD_DIE = Option(
     "wild-die",
     False,
-    "A wild die is rolled again and added on each 6, and its 1 may bring trouble.",
+    "A wild die is one of a roll's dice that brings luck: each 6 on it is rolled again and "
+    "added, and a 1 may bring trouble.",
     question="A roll in play has",
     answers={False: "only plain dice", True: "one wild die"},
     in_play=True,
@@ -35,7 +38,8 @@ WILD_DIE = Option(
 PLUS_SKILLS = Option(
     "plus-skills",
     "all",
-    "A plus skill, such as +Surgery, adds its dice to the rolls of the skill above it.",
+    "A plus skill is advanced training that adds its dice to an ordinary skill, as +Surgery "
+    "does to First Aid. Some skills have two or three.",
     words=("all", "best"),
     question="With several plus skills, a roll adds",
     answers={"all": "all of them", "best": "only the best"},

@@ -23,6 +23,7 @@ from rollsheet.core.pack import (
     Described,
     Group,
     Id,
+    Keywords,
     Mistake,
     Name,
     Pack,
@@ -192,6 +193,7 @@ class Species(Described):
 class Skill(Described):
     """A skill, or a cascade that stands for a choice of others."""
 
+    keywords: Keywords = ()
     cascade: Annotated[tuple[SkillId, ...], Field(max_length=50), less_removed("skills")] = Field(
         (), description="The skills among which a player chooses on gaining this one."
     )
@@ -275,6 +277,7 @@ class Career(Described, Effects):
     """A career. Its own term effects are offered ahead of those that every career has."""
 
     group: Group = ""
+    keywords: Keywords = ()
     dm: dict[CharacteristicId, Annotated[int, Field(ge=1, le=HIGHEST)]] = Field(
         {}, description="DM +1 for each characteristic at its number or above."
     )

@@ -9,30 +9,34 @@ OPTIONS = (
     Option(
         "minus-two",
         "minor",
-        "The text's table has no row for a margin of -2.",
+        "One roll settles each four years of a career. Falling 1 short is a minor setback, which "
+        "makes later rolls 1 harder; 3 short is a major one, which makes them 2 harder.",
         words=("minor", "major"),
-        question="A term missed by exactly 2 is",
+        question="A career roll that falls 2 short is",
         answers={"minor": "a minor setback", "major": "a major setback"},
     ),
     Option(
         "quit-on-tie",
         False,
-        "Each setback raises the target, and a career always ends once no roll can reach it.",
-        question="When the best roll would only equal the target, a career",
+        "Each setback raises the number that later career rolls must reach, and a career always "
+        "ends once even a 12 would fall short.",
+        question="When even a 12 would only just be enough, a career",
         answers={False: "goes on", True: "ends"},
     ),
     Option(
         "retire",
         "positive",
-        "A term's margin is how far its roll beat the target.",
+        "A career is lived in terms of four years, with one roll for each. One who may not retire "
+        "serves another term.",
         words=("positive", "any"),
         question="A traveller may retire",
-        answers={"positive": "only after a margin of +1 or more", "any": "after any term"},
+        answers={"positive": "only after a roll that beat its target", "any": "after any term"},
     ),
     Option(
         "effects",
         "enforced",
-        "A term may bring such an effect as well as its result.",
+        "Something happens in each four years of a career, and some of it can cost a point of "
+        "Strength, a rank or some training.",
         words=("enforced", "story"),
         question="Wounds, demotions, war and the like",
         answers={"enforced": "change the character", "story": "are only story"},
@@ -40,14 +44,15 @@ OPTIONS = (
     Option(
         "max-terms",
         20,
-        "Every career ends after this term.",
+        "A term is four years, and the first begins at 18. Every career ends after this many.",
         numbers=range(1, 51),
         question="The most terms in a career",
     ),
     Option(
         "skill-limit",
         True,
-        "The limit is on the levels of every skill added together.",
+        "The levels of all skills are added together. With Intelligence 7 and Education 8, any "
+        "past the fifteenth would be lost.",
         question="A traveller's skill levels are",
         answers={True: "at most Intelligence plus Education", False: "not limited"},
     ),

@@ -3,48 +3,24 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
+from rollsheet.core.cards import as_ideas, careers_reached, narrowed, words_taken
 from rollsheet.core.game import Rules
-from rollsheet.core.ideas import Idea, best_fit, kind_for
+from rollsheet.core.ideas import Idea, refused
 from rollsheet.core.names import fold
 from rollsheet.games.dark_conspiracy.idea_model import Card, Plan
 from rollsheet.games.dark_conspiracy.model import DarkPack
 
-HOMEBREW = "Your table's own"
-_TERMS = {"young": 1, "old": 7}
-_AGES = {
-    "young": (
-        "young",
-        "rookie",
-        "teenage",
-        "teenager",
-        "teen",
-        "kid",
-        "novice",
-        "apprentice",
-        "trainee",
-    ),
-    "old": ("old", "elderly", "retired", "grizzled", "ageing", "aging"),
-}
-
 
 def ideas(rules: Rules[DarkPack]) -> list[Idea]:
-    """Each card answers to its kinds' keywords too, but not to the name of another card."""
-    on_offer = cards(rules.pack)
-    names = {fold(card.name) for card in on_offer.values()}
-    found = []
-    for key, card in on_offer.items():
-        keywords = [word for word in _keywords(card) if fold(word) not in names]
-        found.append(Idea(key, card.name, card.blurb, keywords, card.group or HOMEBREW))
-    return found
+    """The cards, as the builder offers them."""
+    return as_ideas(cards(rules.pack))
 
 
 @lru_cache(maxsize=32)
 def cards(pack: DarkPack) -> Mapping[str, Card]:
     """The pack's own, then one for each archetype and career that those leave out."""
     found = {key: card for key, card in pack.ideas.items() if card.careers}
-    known = {fold(word) for key, card in found.items() for word in (key, *_keywords(card))}
-    plans = [plan for card in found.values() for plan in (card, *card.kinds.values())]
-    reached = {career for plan in plans for career in plan.careers}
+    known, reached = words_taken(found), careers_reached(found)
     for key, archetype in pack.archetypes.items():
         if fold(key) not in known and (weights := archetype.careers):
             found[key] = Card.model_construct(
@@ -68,19 +44,13 @@ def cards(pack: DarkPack) -> Mapping[str, Card]:
 
 @lru_cache(maxsize=256)
 def plan_for(pack: DarkPack, idea: str, words: str) -> Plan:
-    """The card's plan, changed by any kind and age that the words name. With no card, anybody's."""
-    if not idea:
-        return pack.anybody
-    card = cards(pack)[idea]
-    changes: dict[str, object] = {}
-    keywords = {key: kind.keywords for key, kind in card.kinds.items()}
-    if key := kind_for(words, (idea, card.name, *card.keywords), keywords):
-        kind = card.kinds[key]
-        changes = {name: value for name, value in kind if value and name in kind.model_fields_set}
-    if age := best_fit(words, _AGES):
-        changes["terms"] = _TERMS[age]
-    return card.model_copy(update=changes)
+    """The card's plan as the words narrow it. With no card, anybody's."""
+    plan = narrowed(idea, cards(pack)[idea], words) if idea else pack.anybody
+    skills = tuple(skill for skill in plan.skills if skill not in shunned(pack, words))
+    return plan.model_copy(update={"skills": skills})
 
 
-def _keywords(card: Card) -> list[str]:
-    return [word for plan in (card, *card.kinds.values()) for word in plan.keywords]
+@lru_cache(maxsize=256)
+def shunned(pack: DarkPack, words: str) -> frozenset[str]:
+    """The skills that the words refuse."""
+    return refused(words, pack.skills)

@@ -7,7 +7,7 @@ from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.idea_model import Plan
 from rollsheet.games.dark_conspiracy.ideas import road
-from rollsheet.games.dark_conspiracy.ideas.cards import plan_for
+from rollsheet.games.dark_conspiracy.ideas.cards import plan_for, shunned
 from rollsheet.games.dark_conspiracy.ids import EMPATHY, HIGHEST
 from rollsheet.games.dark_conspiracy.npc import kit
 from rollsheet.games.dark_conspiracy.npc.goals import gifts, needs_of
@@ -97,7 +97,8 @@ def worths(
 
     anybodys, weapons = hero.pack.anybody.skills, kit.shelves(hero.pack).weapons
     arms = [skill for skill in plan.skills if skill in weapons]
-    arms = arms or [skill for skill in anybodys if skill in weapons]
+    unwanted = shunned(hero.pack, hero.imagined)
+    arms = arms or [skill for skill in anybodys if skill in weapons and skill not in unwanted]
     unarmed = all(level(skill) < kit.HANDY for skill in weapons)
     found = {}
     for skill in skills:
@@ -108,7 +109,7 @@ def worths(
             worth = 4 + 6 / (1 + plan.skills.index(skill))
         if unarmed and skill in arms:
             worth = max(worth, _FIRST_WEAPON + level(skill))
-        if skill in gifts(hero.pack) and not hero.level(EMPATHY):
+        if skill in unwanted or (skill in gifts(hero.pack) and not hero.level(EMPATHY)):
             worth = _ANYTHING_ELSE / 10
         # From level 3, each level is worth less than the last, so that others get their turn.
         worth *= 0.8 ** max(level(skill) - 2, 0)
@@ -122,7 +123,8 @@ def wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
     usual = hero.terms[-1].career.kit if hero.terms else ()
     yield from ([key] for key in plan.kit if _can_use(hero, key))
 
-    if trained := [skill for skill in shelves.weapons if hero.level(skill)]:
+    willing = [skill for skill in shelves.weapons if skill not in shunned(hero.pack, hero.imagined)]
+    if trained := [skill for skill in willing if hero.level(skill)]:
         arms = shelves.weapons[max(trained, key=hero.level)]
         yield [key for key in usual if key in arms]
         yield [key for key in arms if catalogue[key].everyday]
@@ -135,6 +137,8 @@ def wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
 
 def _can_use(hero: Hero, key: str) -> bool:
     item = hero.pack.equipment[key]
+    if item.skill in shunned(hero.pack, hero.imagined):
+        return False
     return not (item.ranges and item.skill) or hero.has(item.skill or "")
 
 

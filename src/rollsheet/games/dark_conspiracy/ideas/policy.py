@@ -23,7 +23,7 @@ _KEENNESS = 6
 
 def policy(draft: Hero, brief: Brief) -> DarkPolicy:
     """The policy for this order. What a referee sets or requires beats the idea."""
-    if not brief.idea or "archetype" in brief.settings:
+    if not (brief.idea or brief.age) or "archetype" in brief.settings:
         return DarkPolicy(draft, brief)
     return (OrderedIdeaPolicy if brief.requirements else IdeaPolicy)(draft, brief)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from rollsheet.core.ages import age_in
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.idea_model import Plan
 from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY, PRIMARY
 from rollsheet.games.dark_conspiracy.npc.attributes import placed
 from rollsheet.games.dark_conspiracy.npc.goals import needs_of, steps_towards, teaches
-from rollsheet.games.dark_conspiracy.term import closed_careers
+from rollsheet.games.dark_conspiracy.term import age_after, closed_careers
 
 _GIFTED = 5
 """The Empathy to aim for, where the plan rests on it."""
@@ -84,11 +85,12 @@ def next_career(hero: Hero, plan: Plan, legal: Sequence[str]) -> str:
 
 
 def serves_on(hero: Hero, plan: Plan) -> bool:
-    """For the plan's terms, and then until a term has been spent in the goal."""
-    if len(hero.terms) < plan.terms:
-        return True
-    aim = goal(hero, plan)
-    return bool(aim) and aim not in hero.services and len(hero.terms) <= _PATIENCE
+    """To the age that the words give; or the plan's terms, and then a term in the goal."""
+    terms, aim = len(hero.terms), goal(hero, plan)
+    unready = bool(aim) and aim not in hero.services and terms <= _PATIENCE
+    if age := age_in(hero.imagined):
+        return age.calls_for_a_term(age_after(terms), age_after(terms + 1), unready=unready)
+    return terms < plan.terms or unready
 
 
 def _teaching(hero: Hero, plan: Plan, career: str) -> float:

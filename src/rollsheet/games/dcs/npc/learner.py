@@ -45,6 +45,15 @@ class Learner(Policy[Hero]):
         self.required = Required(draft, brief).abilities
 
     @cached_property
+    def _passed_over(self) -> set[str]:
+        """What is avoided, and what a penalty spoils. A "squeamish doctor" still has the trade."""
+        groups = {each.on for each in self.draft.aspects if each.amount < 0}
+        spoilt = {key for group in groups for key in self.pack.members.get(group, ())}
+        if self.outline.picture.aspects:
+            spoilt -= self.outline.abilities.keys()
+        return spoilt | self.outline.picture.avoided
+
+    @cached_property
     def _aims(self) -> dict[str, int]:
         """A score for each ability of the concept, and for some that the life has taught."""
         members, random = self.pack.members, self.rng.random
@@ -75,7 +84,7 @@ class Learner(Policy[Hero]):
                 if min(creation.after_buying(hero, aptitude, raised).unspent.values()) >= 0:
                     values = raised
         points = creation.after_buying(hero, aptitude, values)
-        left, poor_at = sum(points.unspent.values()), {a.on for a in hero.aspects if a.amount < 0}
+        left = sum(points.unspent.values())
 
         def buy(key: str, aim: int, least: int = 1) -> None:
             """Takes a listed ability as near to the aim as can be paid for, and is allowed.
@@ -84,7 +93,7 @@ class Learner(Policy[Hero]):
             """
             nonlocal left
             ability, score = pack.catalogue[key], values.get(key, 0)
-            if not 0 <= score < aim or key in chosen or ability.group in poor_at:
+            if not 0 <= score < aim or key in chosen or key in self._passed_over:
                 return
             if key in required:
                 _, allowed = required[key]
@@ -132,9 +141,8 @@ class Learner(Policy[Hero]):
         taken = {*chosen, *self.required}
         free = [key for key in values if key not in taken and values[key] < self.best]
         rises = [(key, values[key] + 1) for key in free]
-        poor_at = {each.on for each in self.draft.aspects if each.amount < 0}
         for key in dict.fromkeys(self.pack.pastimes[aptitude]):
-            if key not in {*taken, *values} and self.pack.abilities[key].group not in poor_at:
+            if key not in {*taken, *values} and key not in self._passed_over:
                 rises += [(key, score) for score in NEW_PASTIME_SCORES]
         falling = [key for key in free if self.outline.abilities.get(key, 0) <= plan.COMMON_SHARE]
         return leftovers.exact_change(self.draft, aptitude, values, rises, falling)

@@ -34,7 +34,11 @@ def on_aspects(
 
 def _bonuses(hero: Hero, outline: Outline) -> Iterator[tuple[str, int]]:
     """Each with its most levels: those on the outline's abilities, and then any other."""
-    listed = {key: each for key, each in hero.pack.aspects.items() if each.changes == "score"}
+    listed = {
+        key: each
+        for key, each in hero.pack.aspects.items()
+        if each.changes == "score" and each.on not in outline.picture.avoided
+    }
     for ability in outline.abilities:
         named = [key for key, each in listed.items() if each.on == ability]
         if named:

@@ -22,18 +22,22 @@ KITS = 2
 """How many abilities bring their kit, beyond those of the concept."""
 
 
-def looks(hero: Hero, turn: Turn) -> str:
+def looks(hero: Hero, outline: Outline, turn: Turn) -> str:
     """With a build that agrees with Physical."""
     scores = {key: each.value for key, each in hero.aptitudes.items()}
-    return described(turn, hero.pack.phrases, "looks", build=suiting(_BUILDS, scores))
+    return described(
+        turn, outline.picture.phrases(hero.pack), "looks", build=suiting(_BUILDS, scores)
+    )
 
 
-def belongings(hero: Hero, outline: Outline, ordered: Collection[str], turn: Turn) -> str:
+def belongings(
+    hero: Hero, outline: Outline, ordered: Collection[str], turn: Turn, *, working: bool
+) -> str:
     """A line for each: the concept's own things, its tools, those of pastimes, and a keepsake.
 
-    The `ordered` abilities count as part of the trade.
+    The `ordered` abilities count as part of the trade, whose things only the `working` have.
     """
-    listed, working = hero.pack.abilities, hero.starting_age > outline.starts_at
+    listed, picture = hero.pack.abilities, outline.picture
     held = {key: listed[key] for key in hero.scores if key in listed}
     kits = {key: kit for key, each in held.items() if (kit := each.kit or each.trade_kit)}
     chief = {key for key, share in outline.abilities.items() if share > COMMON_SHARE}
@@ -42,14 +46,14 @@ def belongings(hero: Hero, outline: Outline, ordered: Collection[str], turn: Tur
     others = [key for key in pastimes if hero.score(key) >= WORTH_A_KIT]
     others = sorted(others, key=hero.score, reverse=True)[:KITS]
     things = [*(outline.kit if working else ()), *(kits[key] for key in trade + others)]
-    return written_kit(things, turn, hero.pack.phrases)
+    return written_kit(picture.carried(things), turn, picture.phrases(hero.pack))
 
 
 def event(pack: DcsPack, outline: Outline, period: Period, turn: Turn) -> str:
-    """One that nobody near in the run has had."""
+    """One that nobody near in the run has had. In another era, a period's own would not fit."""
     if outline.events and is_career(pack, outline, period):
         return turn.of(outline.events, outline.career)
-    if not period.events:
+    if not period.events or outline.picture.era:
         return ""
     sharing = _backgrounds_with(pack, period.name)
     if outline.in_turn and outline.background in sharing:

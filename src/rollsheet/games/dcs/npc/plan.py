@@ -22,6 +22,7 @@ from rollsheet.games.dcs.model import (
 )
 from rollsheet.games.dcs.npc.described import own_words
 from rollsheet.games.dcs.npc.orders import required_words
+from rollsheet.games.dcs.picture import Picture, pictured
 
 SHARES = (1.0, 0.9, 0.8, 0.7)
 """Of the best score, for a concept's abilities in order."""
@@ -34,6 +35,7 @@ class Outline(NamedTuple):
 
     `kit` comes with the concept. The background was `in_turn` if nothing in the order steered it.
     `career` and `events` stand in for the name and events of the last period.
+    `picture` is what the player's own words add.
     """
 
     concept: str
@@ -45,6 +47,7 @@ class Outline(NamedTuple):
     in_turn: bool = False
     career: str = ""
     events: Sequence[str] = ()
+    picture: Picture = Picture()
 
 
 def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
@@ -66,6 +69,8 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     if not suited:
         return _outline(pack, rng.choice(backgrounds), Archetype(name="Anyone"), "", brief)
     pairs = [(each, concept) for each in suited for concept in each.concepts or [""]]
+    if avoided := pictured(pack, own_words(brief)).avoided:
+        pairs = [(a, c) for a, c in pairs if avoided.isdisjoint(a.concepts.get(c, ()))] or pairs
     if brief.idea and (named := concept_in(own_words(brief), suited[0])):
         pairs = [(suited[0], named)]
     archetype, concept = max(pairs, key=lambda pair: hints.fit(*pair) + rng.random())
@@ -93,18 +98,19 @@ def _outline(
     *earlier, last = pack.samples[background]
     # With no concept, the character lives by what the last period teaches.
     chief = archetype.concepts[concept] if concept else last.period.teaches
+    picture = pictured(pack, own_words(brief))
     abilities: dict[str, float] = {}
     for subject in (*chief, *archetype.abilities):
-        if members := pack.members[subject]:
+        if members := picture.suiting(pack.members[subject]):
             leading = subject in chief and len(abilities) < len(SHARES)
             share = SHARES[len(abilities)] if leading else COMMON_SHARE
             abilities.setdefault(brief.rng.choice(members), share)
     for essential in pack.essentials.values() if brief.idea else ():
-        enough = pack.abilities_in(essential.abilities)
+        enough = picture.suiting(pack.abilities_in(essential.abilities))
         if enough and abilities.keys().isdisjoint(enough):
             abilities[enough[0]] = ESSENTIAL_SHARE
     starts_at = CHILDHOOD_YEARS + sum(each.years for each in earlier)
-    return Outline(concept, background, starts_at, archetype.aptitudes, abilities)
+    return Outline(concept, background, starts_at, archetype.aptitudes, abilities, picture=picture)
 
 
 class _Hints:

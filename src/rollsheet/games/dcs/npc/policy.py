@@ -8,12 +8,13 @@ from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.evaluate import FACE
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.looks import GROWN_UP
+from rollsheet.core.names import find
 from rollsheet.core.questions import Values
 from rollsheet.core.words import listed
 from rollsheet.games.dcs import creation, model
 from rollsheet.games.dcs.aspects import aspect_price, most_levels
 from rollsheet.games.dcs.draft import Hero, given
-from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST, YEAR, Ability
+from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST, YEAR, Ability, Aspect
 from rollsheet.games.dcs.npc import described, leftovers, person, plan
 from rollsheet.games.dcs.npc.learner import Learner
 from rollsheet.games.dcs.npc.leftovers import MOST_LEVELS
@@ -52,18 +53,25 @@ class DcsPolicy(Policy[Hero]):
         """The concept, an unlisted language, a name to suit it, and what each period brought."""
         if key == "concept":
             return self._concept()
+        picture = self.outline.picture
         if key == "language.name":
-            return next(iter(native_languages(self.brief).values()))
+            given_name = native_languages(self.brief).get(model.OTHER_LANGUAGE)
+            return given_name or (picture.people.language if picture.people else "")
+        if key == "name" and picture.people and self.draft.native.name == picture.people.language:
+            return self.name_from(picture.people.names)
         if key == "name" and (names := self.pack.names.get(self.draft.listed_native)):
             return self.name_from(names)
         if key == "equipment":
             required = self._required.abilities.items()
             ordered = [each for each, (_, allowed) in required if allowed.low >= person.WORTH_A_KIT]
-            return person.belongings(self.draft, self.outline, ordered, self.turn)
+            working = bool(self.brief.idea) or self.draft.starting_age > self.outline.starts_at
+            return person.belongings(self.draft, self.outline, ordered, self.turn, working=working)
         if key in FACE and self.draft.starting_age < GROWN_UP:
             return ""
         if key == "looks":
-            return person.looks(self.draft, self.turn)
+            return person.looks(self.draft, self.outline, self.turn)
+        if picture.era and key in FACE and key in self.pack.phrases:
+            return self.turn.phrase(picture.phrases(self.pack), key)
         if not key.startswith("period."):
             return super().text(key)
         if (planned := self._planned(key)) is None:
@@ -73,7 +81,9 @@ class DcsPolicy(Policy[Hero]):
             return f"{subjects} schooling" if key.endswith(".name") else ""
         if key.endswith(".name"):
             is_career = person.is_career(self.pack, self.outline, planned.sample)
-            return self.outline.career if is_career else ""
+            if is_career and self.outline.career:
+                return self.outline.career
+            return picture.era.called.get(planned.sample.name, "") if picture.era else ""
         if key.replace(".story", ".name") in self.brief.answers:
             return ""
         lived_out = planned.years >= max(planned.sample.years, 2)
@@ -95,7 +105,7 @@ class DcsPolicy(Policy[Hero]):
         if key == "aptitudes":
             return self._aptitudes(values)
         if key == "aspects":
-            values = self._aspects(values)
+            values = self._aspects(values or self._named_aspects())
             if self.spends_all:
                 leftovers.on_aspects(self.draft, self.outline, values, self._fixed)
             return values
@@ -111,7 +121,7 @@ class DcsPolicy(Policy[Hero]):
         if isinstance(typed := self.brief.answers.get("age"), int):
             return min(max(typed, CHILDHOOD_YEARS), OLDEST)
         age = usual = self.pack.lives[self.outline.background].age
-        if self.brief.idea and not self.settled:
+        if (self.brief.idea or self.brief.age) and not self.settled:
             age = self.any_of(described.ages(self.brief, self.outline.starts_at, usual))
         elif not self.settled:
             first = min(self.outline.starts_at + 2, usual)
@@ -143,11 +153,16 @@ class DcsPolicy(Policy[Hero]):
             and (told := described.language(self.brief, languages))
         ):
             return told
+        if (people := self.outline.picture.people) and self._is_free_to_speak(people.language):
+            return find(people.language, self.pack.native_languages) or model.OTHER_LANGUAGE
         if usual and (self.begun or self.brief.idea):
             return usual[0]
         others = [each for each in languages if each in self.pack.names and each not in usual]
         alternating = [each for other in others for each in (*usual, other)]
         return self.turn.next_of(alternating or usual or languages)
+
+    def _is_free_to_speak(self, language: str) -> bool:
+        return not self.begun and self.brief.allows("native_language", language)
 
     def _aptitudes(self, values: dict[str, int]) -> Values:
         """Rows that a player has seen, beside a chosen one or a life's points, only ever rise."""
@@ -186,17 +201,43 @@ class DcsPolicy(Policy[Hero]):
             scores[key] += 1
         return scores
 
+    def _named_aspects(self) -> dict[str, int]:
+        """A level of each that the words name, and any penalties that it takes to pay for them."""
+        aspects, picture = self.pack.aspects, self.outline.picture
+        named = [key for key in picture.aspects if aspects[key].on not in self._fixed]
+        if not named:
+            return {}
+        spare = [key for key in aspects if self._terms(key)[0] < 0 and key not in named]
+        spare = [key for key in spare if not self._touches_the_trade(aspects[key])]
+        spared = {*self._fixed, *(aspects[key].on for key in named if aspects[key].on)}
+        spare = [key for key in spare if aspects[key].on not in spared]
+        self.rng.shuffle(spare)
+        levels_to_give = [key for key in spare for _ in range(self._terms(key)[1])]
+        values: dict[str, int] = {}
+        for key in sorted(named, key=lambda key: self._terms(key)[0]):
+            tried = values | {key: 1}
+            while levels_to_give and creation.aspect_budget(self.draft, tried).left < 0:
+                penalty = levels_to_give.pop()
+                tried[penalty] = tried.get(penalty, 0) + 1
+            if creation.aspect_budget(self.draft, tried).left >= 0:
+                values = tried
+        return values
+
+    def _touches_the_trade(self, aspect: Aspect) -> bool:
+        touched = self.pack.members[aspect.on] if aspect.on else ()
+        return not self.outline.abilities.keys().isdisjoint(touched)
+
     def _aspects(self, values: dict[str, int]) -> dict[str, int]:
         """Bonuses in the character's own line, paid for by penalties that lie outside it."""
-        hero, members = self.draft, self.pack.members
-        left = pool = creation.aspect_budget(hero, values).left
+        left = pool = creation.aspect_budget(self.draft, values).left
         if not left and (self.begun or self.rng.random() < 0.3):
             return values
-        wanted, bonuses, penalties = self.outline.abilities, [], []
+        bonuses, penalties = [], []
+        avoided = self.outline.picture.avoided
         for key, aspect in self.pack.aspects.items():
-            if key in values or aspect.on in self._fixed:
+            if key in values or aspect.on in self._fixed or aspect.on in avoided:
                 continue
-            suits = aspect.on is not None and not wanted.keys().isdisjoint(members[aspect.on])
+            suits = self._touches_the_trade(aspect)
             if aspect.penalty or (aspect.cost or 0) < 0:
                 penalties += [key] * (not suits and not self.begun)
             elif aspect.changes == "score" or not (self.begun or self.brief.requirements):

@@ -1,11 +1,14 @@
 """What a player's words say of a character, beyond which card it is."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from rollsheet.core.game import Brief
-from rollsheet.core.ideas import CONCEPT, IDEA, best_fit, closest_fit
+from rollsheet.core.ideas import CONCEPT, IDEA, Idea, best_fit, closest_fit, every_fit
+from rollsheet.core.phrases import phrases_in, refused_in, spelling
+from rollsheet.core.words import capitalised
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import Trait
 
@@ -17,12 +20,16 @@ class Picture(NamedTuple):
     """The skills and the native language that some words call for.
 
     `homes` are lists of settings in which the character would make sense, the surest first.
+    `shunned` are the traits that the words refuse or rule out. `troubles` are the disadvantages
+    that they name, by id, each with whatever they say of it.
     """
 
     words: str = ""
     skills: Sequence[Trait] = ()
     language: Trait | None = None
     homes: Sequence[Sequence[str]] = ()
+    shunned: frozenset[Trait] = frozenset()
+    troubles: Mapping[str, str] = {}
 
 
 @lru_cache(maxsize=256)
@@ -38,7 +45,39 @@ def pictured(pack: ExemplarPack, words: str) -> Picture:
     wider = {tier for trait in traits for tier in trait.line[:-1]}
     skills = [trait for trait in traits if not trait.language and trait not in wider]
     language = next((trait for trait in traits if trait.language), None)
-    return Picture(words, skills[:MOST_CALLED_FOR], language, [cue.settings for cue in cues])
+    homes = [cue.settings for cue in cues]
+    ruled_out = [trait for cue in cues for trait in pack.traits_at(cue.lacks)]
+    shunned = frozenset((*ruled_out, *_refused(pack, words))) - wider - set(traits)
+    return Picture(
+        words, skills[:MOST_CALLED_FOR], language, homes, shunned, _troubles(pack, words)
+    )
+
+
+def _refused(pack: ExemplarPack, words: str) -> list[Trait]:
+    """What a refused word would have called for, and what it names: "guns" has Long Gun too."""
+    found = []
+    for clause in refused_in(words):
+        cues = every_fit(clause, {key: cue.keywords for key, cue in pack.cues.items()})
+        found += pack.traits_at(path for fit in cues for path in pack.cues[fit.id].paths)
+        named = {phrase.spelling for phrase in phrases_in(clause)}
+        for trait in pack.traits.values():
+            if trait.tier and named & {spelling(trait.name), spelling(trait.name.split()[-1])}:
+                found.append(trait)
+    return [trait for trait in found if not trait.language]
+
+
+def _troubles(pack: ExemplarPack, words: str) -> dict[str, str]:
+    """One who is "afraid of heights" has a Phobia of Heights, and an "alcoholic" is just that."""
+    listed, found = pack.disadvantages, {}
+    trades = [Idea(key, each.name, "", each.keywords) for key, each in pack.archetypes.items()]
+    keywords = {key: (each.name, *each.keywords) for key, each in listed.items()}
+    for key, keyword in every_fit(words, keywords, trades):
+        about = re.search(rf"{re.escape(keyword)} (?:of|to|for|by|with) ([^,;.]+)", words, re.I)
+        if about:
+            found[key] = f"{capitalised(about[1].strip())}."
+        else:
+            found[key] = "" if keyword == listed[key].name else f"{capitalised(keyword)}."
+    return found
 
 
 def picture_for(brief: Brief) -> Picture:
@@ -47,7 +86,7 @@ def picture_for(brief: Brief) -> Picture:
     words = f"{own_words(brief)} {brief.answers.get(CONCEPT, '')}".strip()
     picture = pictured(pack, words)
     if brief.settings.get("archetype", brief.idea) != brief.idea:
-        return Picture(words, language=picture.language)
+        return picture._replace(skills=(), homes=())
     if brief.idea:
         return picture._replace(homes=[*picture.homes, pack.archetypes[brief.idea].settings])
     return picture

@@ -14,7 +14,16 @@ from rollsheet.core.questions import Values
 from rollsheet.core.words import counted
 from rollsheet.games.exemplar.advancement import offer_for
 from rollsheet.games.exemplar.creation import priced, rated, spent
-from rollsheet.games.exemplar.draft import AGE, BUDGET, CONCEPT, LANGUAGES, RATINGS, Build, Hero
+from rollsheet.games.exemplar.draft import (
+    ABOUT,
+    AGE,
+    BUDGET,
+    CONCEPT,
+    LANGUAGES,
+    RATINGS,
+    Build,
+    Hero,
+)
 from rollsheet.games.exemplar.model import Archetype, ExemplarPack
 from rollsheet.games.exemplar.npc import person
 from rollsheet.games.exemplar.npc.orders import WorkedOrder, head_for, required_of
@@ -22,7 +31,14 @@ from rollsheet.games.exemplar.npc.picture import own_words, picture_for
 from rollsheet.games.exemplar.npc.spender import Spender
 from rollsheet.games.exemplar.npc.world import world_for
 from rollsheet.games.exemplar.solver import Required, solve
-from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, IN_ORDER, SKILL, Trait
+from rollsheet.games.exemplar.traits import (
+    ADVANTAGES,
+    ATTRIBUTE,
+    DISADVANTAGES,
+    IN_ORDER,
+    SKILL,
+    Trait,
+)
 
 CORE_WEIGHTS = (6.0, 4.0, 3.0, 2.0)
 IDEA_WEIGHTS = (6.0, 5.0, 4.0, 2.0)
@@ -37,6 +53,8 @@ LITERACY = ("Literacy", "Everyday")
 POINTS_FOR_READING = 2
 """What the first level of the dearest script costs."""
 CHILD = "Child"
+NAMED_TROUBLE = 3
+"""How serious a disadvantage is if the player thought it worth a word."""
 
 
 class ExemplarPolicy(Policy[Hero]):
@@ -51,8 +69,8 @@ class ExemplarPolicy(Policy[Hero]):
         self.pack: ExemplarPack = brief.rules.pack
         self.rng = brief.rng
         self.order = WorkedOrder(brief)
-        self.world = world_for(brief)
         self.picture = picture_for(brief)
+        self.world = world_for(brief).shunning(self.picture.shunned)
         self.trade = self._trade()
         self.imagined = bool(self.picture.skills or (brief.idea and brief.idea == self.trade))
         self.archetype = self.pack.archetypes.get(self.trade) or self.pack.anyone
@@ -68,13 +86,19 @@ class ExemplarPolicy(Policy[Hero]):
             for people in self.pack.names.values():
                 if self.pack.followed.get(people.language) in spoken:
                     return self.name_from(self.world.names_of(people))
+        if key.startswith(f"{ABOUT}.{DISADVANTAGES}.") and (
+            said := self.picture.troubles.get(key.rpartition(".")[2])
+        ):
+            return said
         told = person.text(key, self.draft, self.world, self.trade, self.turn)
         return super().text(key) if told is None else told
 
     def number(self, key: str, low: int, high: int) -> int | None:
         if key == BUDGET:
             return self.order.budget if self.order.budget != self.draft.budget else None
-        if key == AGE:
+        if key == AGE and (told := self.brief.age):
+            wish = min(self.any_of(told.years(self.archetype.youngest)), high)
+        elif key == AGE:
             seasoned = (self.order.budget + self.order.experience) // POINTS_A_YEAR
             wish = min(seasoned, MOST_SEASONING) + round(self.rng.triangular(*YEARS))
             wish = max(wish, self.archetype.youngest)
@@ -317,6 +341,8 @@ class ExemplarPolicy(Policy[Hero]):
 
     def _disadvantages(self, values: dict[str, int]) -> Values:
         required = self.brief.rules.number("required-disadvantages")
+        if not values:
+            values = dict.fromkeys(self.picture.troubles, NAMED_TROUBLE)
         usual = 0 if values else min(self.any_of((1, 1, 2)), len(self.pack.disadvantages))
         wanted = required if person.is_child(self.draft) else max(required, usual)
         while sum(value > 0 for value in values.values()) < wanted:

@@ -17,13 +17,15 @@ class World:
     """A pack as one of its settings has it. With no such setting, nothing is out of period.
 
     `trades` are the ids of the archetypes that can be followed here, and `usual_trades` those
-    of them that come up by chance.
+    of them that come up by chance. What one character has `shunned` is lacking from its world too.
     """
 
-    def __init__(self, pack: ExemplarPack, key: str) -> None:
-        self.pack, self.key = pack, key
+    def __init__(
+        self, pack: ExemplarPack, key: str, shunned: frozenset[Trait] = frozenset()
+    ) -> None:
+        self.pack, self.key, self.shunned = pack, key, shunned
         self.era = era = pack.settings.get(key) or Era.model_construct(name="")
-        heads = [pack.followed[path] for path in era.lacks]
+        heads = [*(pack.followed[path] for path in era.lacks), *shunned]
         self.lacks = frozenset(trait for head in heads for trait in (head, *head.descendants()))
         self.spellings = {name for t in self.lacks for name in (t.id, t.path, t.tail)}
         self.pastimes = self.suiting(pack.pastimes)
@@ -50,10 +52,17 @@ class World:
         best = list(called_for)
         skills = {trait.line[SKILL] for trait in called_for}
         for paths in archetype.core:
-            choices = self.suiting(self.pack.traits_at(paths))
-            if not any(choice.line[SKILL] in skills for choice in choices):
+            choices = self.suiting([t for t in self.pack.traits_at(paths) if not self._shuns(t)])
+            if choices and not any(choice.line[SKILL] in skills for choice in choices):
                 best.append(choices[0])
         return best
+
+    def shunning(self, traits: frozenset[Trait]) -> "World":
+        """The same setting, for someone who will have nothing to do with these."""
+        return _world(self.pack, self.key, traits) if traits else self
+
+    def _shuns(self, trait: Trait) -> bool:
+        return not self.shunned.isdisjoint(trait.line)
 
     def names_of(self, people: People) -> Names:
         """A people's names in this period."""

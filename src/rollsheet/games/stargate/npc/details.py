@@ -18,6 +18,9 @@ from rollsheet.games.stargate.sheet import MEASUREMENT_FACTS
 
 TURNS_WITHOUT_ARCHETYPE = 21
 """Templates share an archetype, so its few lines come up seldom, or they would repeat."""
+EARLY_START = 4
+"""How many years before a template's usual ages someone called young may have come to it."""
+HUMAN_SPAN = range(18, 81)
 
 
 class DetailsPolicy(Policy[Hero]):
@@ -141,10 +144,10 @@ class DetailsPolicy(Policy[Hero]):
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """An age, height or weight: a usual one, or the nearest that the requirements allow."""
-        species, template, random = self.species, self.model, self.brief.rng.random
+        species, random = self.species, self.brief.rng.random
         share = (random() + random()) / 2
         if key == "age":
-            least, most = (template and template.age) or species.age
+            least, most = self._ages(high)
         elif key == "height":
             least, most = next((n.height for n in self._kindred() if n.height), species.height)
         else:
@@ -160,6 +163,22 @@ class DetailsPolicy(Policy[Hero]):
         nearest = min(max(number, allowed.low), allowed.high)
         near = allowed.within(max(nearest - 5, low), min(nearest + 5, high))
         return self.any_of(near or [number])
+
+    def _ages(self, oldest: int) -> tuple[int, int]:
+        """The least and the most: as the player's words have it, or else the usual ones."""
+        grown_up, aged = self.species.age
+        least, most = (self.model and self.model.age) or self.species.age
+        if (told := self.brief.age) is None:
+            return least, most
+        years = told.years(youngest=least - EARLY_START)
+        first, last = years[0], years[-1]
+        if told.relative and aged > HUMAN_SPAN[-1]:
+            # The old of a long-lived people are as far through its span as ours are through ours.
+            stretch = (aged - grown_up) / len(HUMAN_SPAN)
+            first = grown_up + round(stretch * (told.least - HUMAN_SPAN[0]))
+            last = grown_up + round(stretch * (told.most - HUMAN_SPAN[0]))
+        # Every template is an adult's, in its dice and in its build.
+        return min(max(first, GROWN_UP), oldest), min(max(last, GROWN_UP), oldest)
 
     def _name_lists(self) -> list[NameList]:
         names = self.pack.names

@@ -1,14 +1,15 @@
 """The choices of a rolled character: a template, dice to suit it, and any past."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.character import Entry
 from rollsheet.core.game import Brief
-from rollsheet.core.ideas import best_fit, imagined
+from rollsheet.core.ideas import every_fit, imagined, refused
 from rollsheet.core.ledger import NIGHT, Ledger
 from rollsheet.core.names import fold
+from rollsheet.core.phrases import subject_of
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import total
 from rollsheet.games.stargate import creation
@@ -37,6 +38,8 @@ class StargatePolicy(DetailsPolicy):
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.planner = self.plan.planner
+        self._leads = ""
+        """The skill that an idea is best at, while there is any other use for the dice."""
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         card = self.pack.templates.get(self.brief.idea)
@@ -126,6 +129,7 @@ class StargatePolicy(DetailsPolicy):
         return {
             skill: (FAVOURED if skill in favoured else 1) / (place + 2)
             for place, skill in enumerate(self.draft.listed or favoured)
+            if skill not in self._shunned
         }
 
     def _core_skills(self) -> list[str]:
@@ -135,30 +139,44 @@ class StargatePolicy(DetailsPolicy):
         if self.archetype and "archetype" in self.brief.settings and not self.brief.sampled:
             favoured = [self.pack.skill_ids[key] for key in self.archetype.skills]
             core += [skill for skill in favoured if skill in hero.listed][:CORE_SKILLS]
-        return core
+        return [skill for skill in core if skill not in self._shunned]
 
+    @cached_property
+    def _shunned(self) -> set[str]:
+        """The skills that the player's words refuse."""
+        keys = refused(imagined(self.brief.answers), self.pack.skills)
+        return {self.pack.skill_ids[key] for key in keys}
+
+    @cached_property
     def _imagined_skills(self) -> list[str]:
-        """The listed skills, best first: those that the player's words call for lead."""
+        """The listed skills, best first.
+
+        What the character is called leads, as a "linguist" does. The card's chief skill comes
+        next, ahead of whatever else the words call for: a "medic with a gun" is first a medic.
+        """
         words, pack = imagined(self.brief.answers), self.pack
-        called_for = []
-        if words != self.brief.idea:
-            for key, skill in pack.skills.items():
-                if best_fit(words, {key: (skill.name, *skill.keywords)}):
-                    called_for.append(pack.skill_ids[key])
-        typical = [pack.skill_ids[key] for key in self.model.skills] if self.model else []
-        ranked = dict.fromkeys((*called_for, *typical))
-        return [skill for skill in ranked if skill in self.draft.listed]
+        keywords = {key: (each.name, *each.keywords) for key, each in pack.skills.items()}
+        if words == self.brief.idea:
+            words = ""
+        named = [fit.id for fit in every_fit(subject_of(words), keywords)]
+        mentioned = [fit.id for fit in every_fit(words, keywords)]
+        typical = self.model.skills if self.model else ()
+        ranked = dict.fromkeys((*named[:1], *typical[:1], *mentioned, *typical))
+        skills = [pack.skill_ids[key] for key in ranked]
+        return [each for each in skills if each in self.draft.listed and each not in self._shunned]
 
     def _follow_idea(self, dice: dict[str, int], left: int) -> int:
         """Puts dice on the trade, and one on a weapon if need be. Returns the pips left."""
-        wanted = dict(zip(self._imagined_skills(), IDEA_DICE, strict=False))
+        wanted = dict(zip(self._imagined_skills, IDEA_DICE, strict=False))
         hero = self.draft
         built = creation.supposing(hero, hero.attributes, {**wanted, **dice})
-        if (weapon_skill := wants_weapon_training(built)) and weapon_skill.id in hero.listed:
+        weapon_skill = wants_weapon_training(built)
+        if weapon_skill and weapon_skill.id in set(hero.listed) - self._shunned:
             wanted.setdefault(weapon_skill.id, DIE)
         for skill, pips in wanted.items():
             while left >= DIE and dice.get(skill, 0) < pips and self._add(dice, skill):
                 left -= DIE
+            self._leads = self._leads or skill
         return left
 
     def _own_weapons(self) -> set[str]:
@@ -188,7 +206,7 @@ class StargatePolicy(DetailsPolicy):
         useful = {
             trait.id: leanings.get(trait.skill, 0.1) * (3 if trait.skill in dice else 1)
             for trait in _specializations(tree, tuple(hero.listed), names)
-            if trait.id not in dice
+            if trait.id not in dice and trait.skill not in self._shunned
         }
         if self.brief.idea:
             useful |= {key: useful[key] * FAVOURED**2 for key in self._own_weapons() & set(useful)}
@@ -196,6 +214,7 @@ class StargatePolicy(DetailsPolicy):
             left += self._specialize(dice, reserve, useful) - reserve
         left = self._raise_skills(dice, left, leanings)
         if left:
+            self._leads = ""
             left = self._raise_skills(dice, left, dict.fromkeys(self.pack.skill_ids.values(), 1.0))
             every = tree.of_kind("specialization")
             for traits in ([t for t in every if t.skill in hero.listed], every):
@@ -233,8 +252,18 @@ class StargatePolicy(DetailsPolicy):
             and self.planner.spoils(trait.skill, hero.attributes, {**dice, key: pips})
         ):
             return False
+        if self._leads and self._outshines(trait, {**dice, key: pips}):
+            return False
         dice[key] = pips
         return True
+
+    def _outshines(self, trait: Trait, dice: Values) -> bool:
+        """Whether these dice would put another skill, or a part of one, over the one that leads."""
+        if trait.skill == self._leads:
+            return False
+        built = creation.supposing(self.draft, self.draft.attributes, dice)
+        rivals = [each for each in map(built.trait, dice) if each.skill == trait.skill]
+        return max(map(built.roll, rivals)) > built.roll(built.trait(self._leads))
 
 
 @lru_cache(maxsize=256)

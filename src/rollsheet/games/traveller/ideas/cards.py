@@ -1,37 +1,32 @@
 """The cards on offer, and the plan that a card and a player's own words come to."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from rollsheet.core.cards import as_ideas, careers_reached, narrowed, words_taken
 from rollsheet.core.game import Rules
-from rollsheet.core.ideas import Idea, kind_for
+from rollsheet.core.ideas import Idea, every_fit, refused
 from rollsheet.core.names import fold
+from rollsheet.core.phrases import subject_of
 from rollsheet.games.traveller.idea_model import Card, Plan
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.tables import book
 
-HOMEBREW = "Your table's own"
+_SERVED_IN = re.compile(r"\b(?:in|with|of) the (\w+(?: \w+)?)", re.IGNORECASE)
 _CAREERS_FOR_AN_ARCHETYPE = 3
 
 
 def ideas(rules: Rules[TravellerPack]) -> list[Idea]:
-    """Each card answers to its kinds' keywords too, but not to the name of another card."""
-    on_offer = cards(rules.pack)
-    names = {fold(card.name) for card in on_offer.values()}
-    found = []
-    for key, card in on_offer.items():
-        keywords = [word for word in _keywords(card) if fold(word) not in names]
-        found.append(Idea(key, card.name, card.blurb, keywords, card.group or HOMEBREW))
-    return found
+    """The cards, as the builder offers them."""
+    return as_ideas(cards(rules.pack))
 
 
 @lru_cache(maxsize=32)
 def cards(pack: TravellerPack) -> Mapping[str, Card]:
     """The pack's own, then one for each archetype and career that those leave out."""
     found = {key: card for key, card in pack.ideas.items() if card.careers}
-    known = {fold(word) for key, card in found.items() for word in (key, *_keywords(card))}
-    plans = [plan for card in found.values() for plan in (card, *card.kinds.values())]
-    reached = {career for plan in plans for career in plan.careers}
+    known, reached = words_taken(found), careers_reached(found)
     for key, archetype in pack.archetypes.items():
         if fold(key) not in known:
             skills = (*archetype.core, *archetype.skills)
@@ -45,19 +40,32 @@ def cards(pack: TravellerPack) -> Mapping[str, Card]:
 
 @lru_cache(maxsize=256)
 def plan_for(pack: TravellerPack, idea: str, words: str) -> Plan:
-    """The card's plan, or that of the kind that the words name. With no card, anybody's."""
-    if not idea:
-        return pack.anybody
-    card = cards(pack)[idea]
-    keywords = {key: kind.keywords for key, kind in card.kinds.items()}
-    if not (key := kind_for(words, (idea, card.name, *card.keywords), keywords)):
-        return card
-    kind = card.kinds[key]
-    return card.model_copy(update={field: value for field, value in kind if value})
+    """The card's plan as the words narrow it. With no card, anybody's."""
+    plan = narrowed(idea, cards(pack)[idea], words) if idea else pack.anybody
+    unwanted = shunned(pack, words)
+    changes = {
+        "careers": _service_named(pack, words) or plan.careers,
+        "skills": tuple(skill for skill in plan.skills if skill not in unwanted),
+        "kit": tuple(key for key in plan.kit if pack.equipment[key].skill not in unwanted),
+    }
+    return plan.model_copy(update=changes)
 
 
-def _keywords(card: Card) -> list[str]:
-    return [word for plan in (card, *card.kinds.values()) for word in plan.keywords]
+@lru_cache(maxsize=256)
+def shunned(pack: TravellerPack, words: str) -> frozenset[str]:
+    """The skills that the words refuse, with all that those cascade to."""
+    named = refused(words, pack.skills)
+    return named.union(*(book(pack).cascades.get(skill, ()) for skill in named))
+
+
+def _service_named(pack: TravellerPack, words: str) -> tuple[str, ...]:
+    """The career of a "marine sniper" or a "pilot in the navy", if there is one."""
+    keywords = {key: career.keywords for key, career in pack.careers.items()}
+    for part in (*_SERVED_IN.findall(words), subject_of(words)):
+        if fits := every_fit(part, keywords, as_ideas(cards(pack))):
+            # In an "army scout", the service comes first and the trade last.
+            return (fits[-1].id,)
+    return ()
 
 
 def _card(name: str, blurb: str, careers: tuple[str, ...], skills: tuple[str, ...]) -> Card:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rollsheet.core.ideas import best_fit
+from rollsheet.core.ages import age_in
 from rollsheet.core.kit import go_shopping
 from rollsheet.core.questions import Question
 from rollsheet.games.traveller.creation import CASH_ROLLS
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.idea_model import Plan
-from rollsheet.games.traveller.ideas.cards import plan_for
+from rollsheet.games.traveller.ideas.cards import plan_for, shunned
 from rollsheet.games.traveller.model import BENEFITS, CASH, EFFECT_LISTS, OWN, PHYSICAL, SERVICE
 from rollsheet.games.traveller.tables import Tables
+from rollsheet.games.traveller.term import YEARS
 
 MOST_MARKED = 8
 HOLDS_BACK = ("war", "routine", "chased-out")
@@ -20,12 +21,10 @@ _CHIEF_SKILL = (60, 10, 3, 1)
 _OTHER_SKILL = (5, 2, 1)
 """What one more level is worth, by the level held."""
 _FIRST_WEAPON, _ANYTHING_ELSE = 10, 0.5
+_OVERDUE_WEAPON = 50
+"""What a first weapon skill is worth once the chief skill is had: more than any other."""
 _KIT_MONEY, _WEAPON_GRAMS = 3_000, 1_500
-_TERMS = {"": 3, "young": 1, "old": 6}
-_AGES = {
-    "young": ("young", "rookie", "teenage", "kid", "cadet", "student", "novice", "apprentice"),
-    "old": ("old", "elderly", "retired", "grizzled", "ageing", "aging", "admiral", "general"),
-}
+_USUAL_TERMS = 3
 _MORE_TERMS_FOR_THE_CHIEF_SKILL = 4
 
 
@@ -110,15 +109,32 @@ def _wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
     yield from ([key] for key in plan.kit)
 
     usual = career.weapons if career else ()
-    trained = [skill for skill in hero.book.weapons if hero.level(skill)]
+    willing = [skill for skill in hero.book.weapons if skill not in shunned(pack, hero.imagined)]
+    trained = [skill for skill in willing if hero.level(skill)]
     trained.sort(key=hero.level, reverse=True)
     for skill in trained[:1] + [skill for skill in trained[1:] if skill in plan.skills]:
         liked = (*usual, *pack.skills[skill].kit, *hero.book.weapons[skill])
         yield [key for key in liked if pack.equipment[key].skill == skill]
+    if not trained and not _owns_a_weapon(hero):
+        yield _sidearms(hero, willing)
 
     tools = [key for skill in plan.skills if hero.level(skill) for key in pack.skills[skill].kit]
     rest = (*tools, *(career.kit if career else ()), *pack.anybody.kit)
     yield from ([key] for key in rest if not pack.equipment[key].damage)
+
+
+def _owns_a_weapon(hero: Hero) -> bool:
+    return any(gear and gear.damage for gear in map(hero.pack.gear_called, hero.benefits))
+
+
+def _sidearms(hero: Hero, skills: Sequence[str]) -> list[str]:
+    """For the untrained: the usual weapon of each skill, anybody's first, and then the cheapest."""
+    pack, book = hero.pack, hero.book
+    in_order = sorted(skills, key=lambda skill: skill not in pack.anybody.skills)
+    usual = [key for skill in in_order for key in pack.skills[skill].kit]
+    for_sale = [key for skill in skills for key in book.weapons[skill]]
+    cheapest = sorted(for_sale, key=lambda key: book.wares[key].price)
+    return [key for key in usual if key in for_sale] + cheapest
 
 
 def _might_be_overloaded(hero: Hero) -> bool:
@@ -129,11 +145,11 @@ def _might_be_overloaded(hero: Hero) -> bool:
 
 
 def _serves_on(hero: Hero, plan: Plan) -> bool:
-    """For the terms that the words suggest, and a few more while the chief skill is lacking."""
-    terms = _TERMS[best_fit(hero.imagined, _AGES) or ""]
-    if plan.skills and not hero.level(plan.skills[0]) and not hero.at_skill_limit():
-        terms += _MORE_TERMS_FOR_THE_CHIEF_SKILL
-    return hero.terms < terms
+    """To the age that the words give; or the usual terms, and more for the chief skill."""
+    unready = bool(plan.skills) and not hero.level(plan.skills[0]) and not hero.at_skill_limit()
+    if age := age_in(hero.imagined):
+        return age.calls_for_a_term(hero.age, hero.age + YEARS, unready=unready)
+    return hero.terms < _USUAL_TERMS + (_MORE_TERMS_FOR_THE_CHIEF_SKILL if unready else 0)
 
 
 def _effects(hero: Hero, kind: str, question: Question) -> list[str]:
@@ -165,11 +181,25 @@ def _worth(hero: Hero, plan: Plan, trait: str, held: Mapping[str, int]) -> float
     cascades = hero.book.cascades
     if trait in cascades:
         return max([_worth(hero, plan, skill, held) for skill in cascades[trait]])
-    level = held.get(trait, 0)
+    if trait in shunned(hero.pack, hero.imagined):
+        return 0
+    if trait in hero.book.weapons and not any(map(held.get, hero.book.weapons)):
+        return max(
+            _worth_to_the_trade(hero, plan, trait, 0), _first_weapon(hero, plan, trait, held)
+        )
+    return _worth_to_the_trade(hero, plan, trait, held.get(trait, 0))
+
+
+def _worth_to_the_trade(hero: Hero, plan: Plan, trait: str, level: int) -> float:
     for place, wanted in enumerate(plan.skills):
-        if trait == wanted or trait in cascades.get(wanted, ()):
+        if trait == wanted or trait in hero.book.cascades.get(wanted, ()):
             by_level = _OTHER_SKILL if place else _CHIEF_SKILL
             return by_level[level] if level < len(by_level) else 0
-    if trait in hero.book.weapons and hero.book.weapons.keys().isdisjoint(held):
-        return _FIRST_WEAPON if trait in hero.pack.anybody.skills else _FIRST_WEAPON / 4
     return _ANYTHING_ELSE / (1 + level)
+
+
+def _first_weapon(hero: Hero, plan: Plan, skill: str, held: Mapping[str, int]) -> float:
+    """Any weapon will do, but the plan's or anybody's is better."""
+    has_the_chief_skill = bool(held) and all(map(hero.level, plan.skills[:1]))
+    worth = _OVERDUE_WEAPON if has_the_chief_skill else _FIRST_WEAPON
+    return worth if skill in (*plan.skills, *hero.pack.anybody.skills) else worth / 2

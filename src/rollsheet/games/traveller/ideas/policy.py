@@ -16,7 +16,7 @@ from rollsheet.games.traveller.npc.policy import OrderedPolicy, TravellerPolicy
 
 def policy(draft: Hero, brief: Brief) -> TravellerPolicy:
     """The policy for this order. An archetype that was set beats the idea."""
-    if brief.idea and "archetype" not in brief.settings:
+    if (brief.idea or brief.age) and "archetype" not in brief.settings:
         return IdeaPolicy(draft, brief)
     return (OrderedPolicy if brief.requirements or brief.wishes else TravellerPolicy)(draft, brief)
 
@@ -59,7 +59,8 @@ class IdeaPolicy(OrderedPolicy):
         return choices.best_skill(self.draft, self.plan, legal, self.draft.skills)
 
     def speciality(self, legal: Sequence[str]) -> str:
-        if self.too_low() or self.full() or set(legal).isdisjoint(self.plan.skills):
+        wanted = (*self.plan.skills, *self.draft.book.weapons)
+        if self.too_low() or self.full() or set(legal).isdisjoint(wanted):
             return super().speciality(legal)
         return choices.best_skill(self.draft, self.plan, legal, self.draft.skills)
 
