@@ -153,3 +153,14 @@ def test_a_phone_has_one_row_of_menu_then_the_characters_and_build_in_reach(host
     page.get_by_role("button", name="More", exact=True).click()
     page.get_by_role("link", name="Settings").click()
     expect(page.locator("h1")).to_have_text("The table's rules")
+
+
+def test_a_phones_first_screen_says_what_each_game_is_and_why_none_will_not_do(hosted, tabs):
+    page = tabs(hosted.address, viewport={"width": 380, "height": 700})
+    expect(page.get_by_text("A system for any world")).to_be_visible()
+    button = page.get_by_role("button", name="Play the ticked games")
+    expect(button).to_be_in_viewport()
+    button.click()
+    notice = page.get_by_role("alert").filter(has_text="Tick at least one game")
+    expect(notice).to_be_in_viewport()
+    assert notice.bounding_box()["y"] + notice.bounding_box()["height"] < 700 - 66

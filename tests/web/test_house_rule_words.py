@@ -75,3 +75,12 @@ def test_a_game_that_gives_no_words_is_asked_by_its_names(table, monkeypatch):
 def test_a_sample_names_its_sides_in_words(table):
     page = words(table.get("/odds/sample?of=age&samples=2&change.b=retire=any"))
     assert "A traveller may retire: after any term Mean" in page
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_no_rule_leans_on_the_text_and_no_ruling_on_a_key(game):
+    rulings = " ".join(find_game(game).readings().values())
+    for option in find_game(game).options:
+        assert not re.search(r"\btext\b|margin", f"{option.question} {option.blurb}")
+        assert f"{option.name}=" not in rulings
+        assert f"{option.name} option" not in rulings

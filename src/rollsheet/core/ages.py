@@ -48,7 +48,7 @@ _WORDS = {
 _AGE_OF = {word: age for age, words in _WORDS.items() for word in words}
 _NOT_THEIR_AGE = re.compile(
     r"\bold[ -](friend|flame|enemy|rival|west|world|money|school|fashioned|time|town|god|wound"
-    r"|book|norse|english|republic)s?\b|\bchild[ -](psych|mind)|\b\w+['’]s\b"
+    r"|book|norse|english|republic)s?\b|\bchild[ -](psych|mind)|\b\w+['’]s\b|\byears?[ -]old"
 )
 _MIDDLE_AGED = re.compile(r"middle[ -]aged?")
 

@@ -184,7 +184,7 @@ def test_words_can_give_an_age():
         finished(imagined(words), 1).sheet.stat("age").value
         for words in ("rookie cop", "cop", "retired cop")
     ]
-    assert ages == [21, 29, 45]
+    assert ages == [21, 29, 57]
 
 
 def test_homebrew_gains_and_loses_cards(tmp_path):

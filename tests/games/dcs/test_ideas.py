@@ -176,3 +176,48 @@ def test_gaps_name_what_is_lacking_and_go_when_it_is_mended(build):
         "equipment": "Whip",
     }
     assert build(mended).gaps() == []
+
+
+@pytest.mark.parametrize(
+    ("words", "language"),
+    [
+        ("Roman gladiator", "Latin"),
+        ("samurai", "Japanese"),
+        ("Viking", "Old Norse"),
+        ("medieval soldier", "English"),
+        ("French knight", "French"),
+    ],
+)
+def test_an_age_before_guns_has_nothing_of_a_later_one(words, language):
+    for seed in SEEDS:
+        made = finish({"idea": words}, seed)
+        assert made.sheet.stat("native_language").value == language
+        assert not {"Shooting", "Driving", "Flying", "Mechanics"} & scores(made).keys()
+        told = str(made.character.answers).lower()
+        for thing in ("tweed", "cigarette", "revolver", "rifle", "newspaper", "telephone", "tram"):
+            assert thing not in told
+        assert remarks(made) == []
+
+
+def test_a_people_has_its_own_names_and_some_words_name_no_era():
+    romans = RULES.pack.eras["before-guns"].peoples["roman"].names
+    assert finish({"idea": "Roman gladiator"}).sheet.name.split()[-1] in romans.family
+    for words in ("Roman Catholic priest", "historian of ancient Rome"):
+        assert finish({"idea": words}).sheet.stat("native_language").value == "English"
+
+
+@pytest.mark.parametrize(
+    ("words", "aspect", "trade"),
+    [
+        ("squeamish doctor", "squeamish", "Medicine"),
+        ("clumsy burglar", "all-thumbs", "Lockpicking"),
+        ("athletic priest", "natural-athlete", "Theology"),
+        ("sniper with sharp eyes", "sharp-eyes", "Shooting"),
+    ],
+)
+def test_an_aspect_that_is_named_is_taken_and_paid_for(words, aspect, trade):
+    for seed in SEEDS:
+        made = finish({"idea": words}, seed)
+        assert made.character.answers["aspects"][aspect] >= 1
+        assert scores(made)[trade] >= 9
+        assert not made.sheet.problems

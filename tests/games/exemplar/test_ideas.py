@@ -214,3 +214,23 @@ def test_a_word_that_calls_for_a_skill_finds_a_card():
     for cue in RULES.pack.cues.values():
         if not all(trait.language for trait in RULES.pack.traits_at(cue.paths)):
             assert [word for word in cue.keywords if not RULES.idea_of({"idea": word})] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "about"),
+    [
+        ("blind monk", "old-wound", "Blind."),
+        ("pilot afraid of heights", "phobia", "Heights."),
+        ("alcoholic detective", "addiction", "Alcoholic."),
+        ("thief wanted for murder", "wanted", "Murder."),
+    ],
+)
+def test_a_disadvantage_that_is_named_is_taken(words, key, about):
+    answers = made_from(words).character.answers
+    assert list(answers["disadvantages"]) == [key]
+    assert answers[f"about.disadvantages.{key}"] == about
+
+
+def test_the_blind_take_no_skill_of_sight():
+    for seed in range(6):
+        assert not [s for s in made_from("blind detective", seed).sheet.skills if "Sight" in s.path]

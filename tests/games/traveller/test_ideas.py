@@ -4,6 +4,7 @@ import pytest
 
 from rollsheet import evaluate, load_rules
 from rollsheet.core import evaluate as engine
+from rollsheet.games.traveller.wording import purposes
 from rollsheet.referee.orders import Order
 
 RULES = load_rules("traveller")
@@ -144,11 +145,38 @@ def test_long_lists_have_groups_and_a_few_marks(idea):
                 assert 1 <= len(now.suited(question)) <= 8
 
 
-def test_weapons_that_are_bought_can_be_used():
+def test_a_weapon_is_one_that_can_be_used_or_else_a_cheap_sidearm():
     for seed, idea in enumerate(RULES.ideas):
         made = finished(idea, seed)
         bought = [RULES.pack.equipment[key] for key in made.character.answers.get("kit", {})]
-        assert all(made.draft.level(gear.skill) for gear in bought if gear.damage), idea
+        weapons = [gear for gear in bought if gear.damage]
+        if any(map(made.draft.level, made.draft.book.weapons)):
+            assert all(made.draft.level(gear.skill) for gear in weapons), idea
+        else:
+            assert sum(gear.price for gear in weapons) <= 240, idea
+        if made.draft.credits.value >= 240:
+            assert not [gap for gap in made.gaps() if "no weapon, and" in gap.text], idea
+
+
+def test_most_learn_a_weapon_where_the_career_teaches_one():
+    heroes = [finished("noble", seed).draft for seed in SEEDS]
+    assert sum(any(map(hero.level, hero.book.weapons)) for hero in heroes) >= 16
+
+
+@pytest.mark.parametrize(
+    ("words", "career"),
+    [
+        ("marine sniper", "marines"),
+        ("army doctor", "army"),
+        ("army scout", "army"),
+        ("engineer in the scouts", "scouts"),
+        ("merchant navy gunner", "merchant"),
+        ("marine biologist", "scientist"),
+        ("pirate hunted by the navy", "pirate"),
+    ],
+)
+def test_a_service_that_is_named_wins(words, career):
+    assert {finished(words, seed).character.answers["career"] for seed in range(4)} == {career}
 
 
 def test_answers_and_settings_beat_the_idea():
@@ -216,3 +244,9 @@ def test_gaps(life):
     assert gaps(soldier, kit={"pistol": 1}, idea="doctor") == [
         ("They never learned Medical, which your idea calls for.", "")
     ]
+
+
+def test_the_purposes_explain_the_jargon_of_the_story():
+    assert "The UPP is" in purposes.YOUTH
+    assert "The DM is" in purposes.TERM
+    assert "the margin is" in purposes.TERM

@@ -18,7 +18,8 @@ OPTIONS = (
         "aspect-points",
         "tone",
         "Aspects are gifts, such as Sharp Eyes, and failings, which give points back. "
-        f"Average characters have no points for them, and abler ones have {ASPECT_POINTS_IF_BETTER}.",
+        f"Average characters have no points for them, "
+        f"and abler ones have {ASPECT_POINTS_IF_BETTER}.",
         words=("tone",),
         numbers=range(1001),
         question="Points for aspects",

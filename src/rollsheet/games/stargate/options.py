@@ -5,7 +5,7 @@ from rollsheet.core.options import Option
 ATTRIBUTE_ROLL = Option(
     "attribute-roll",
     "rule",
-    "To raise an attribute in play, the player pays and rolls its dice, and the Supervisor "
+    "To raise an attribute in play, the player pays and rolls the new rating, and the Supervisor "
     "(the referee) rolls the species' maximum. Needing no higher makes low attributes easy to "
     "raise; needing no lower makes them hard.",
     words=("rule", "example"),

@@ -100,6 +100,7 @@ def worths(
     unwanted = shunned(hero.pack, hero.imagined)
     arms = arms or [skill for skill in anybodys if skill in weapons and skill not in unwanted]
     unarmed = all(level(skill) < kit.HANDY for skill in weapons)
+    runner_up = max(map(level, plan.skills[1:]), default=0)
     found = {}
     for skill in skills:
         if level(skill) >= HIGHEST:
@@ -112,7 +113,9 @@ def worths(
         if skill in unwanted or (skill in gifts(hero.pack) and not hero.level(EMPATHY)):
             worth = _ANYTHING_ELSE / 10
         # From level 3, each level is worth less than the last, so that others get their turn.
-        worth *= 0.8 ** max(level(skill) - 2, 0)
+        # The chief skill waits for them only while it is ahead.
+        if skill not in plan.skills[:1] or level(skill) > runner_up:
+            worth *= 0.8 ** max(level(skill) - 2, 0)
         found[skill] = _NEEDED if level(skill) < needs.get(skill, 0) else worth
     return found
 

@@ -89,7 +89,9 @@ def serves_on(hero: Hero, plan: Plan) -> bool:
     terms, aim = len(hero.terms), goal(hero, plan)
     unready = bool(aim) and aim not in hero.services and terms <= _PATIENCE
     if age := age_in(hero.imagined):
-        return age.calls_for_a_term(age_after(terms), age_after(terms + 1), unready=unready)
+        # With no term at all there would be no trade, and no money.
+        now, after = age_after(terms), age_after(terms + 1)
+        return not terms or age.calls_for_a_term(now, after, unready=unready)
     return terms < plan.terms or unready
 
 

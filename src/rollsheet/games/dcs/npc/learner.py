@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import sqrt
 
+from rollsheet.core import limits
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
+from rollsheet.core.sheet import total
 from rollsheet.games.dcs import creation
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.npc import leftovers, plan
@@ -53,6 +55,14 @@ class Learner(Policy[Hero]):
             spoilt -= self.outline.abilities.keys()
         return spoilt | self.outline.picture.avoided
 
+    def _highest(self, key: str) -> int:
+        """The most to buy, so that no aspect lifts an ability over an idea's chief one."""
+        if not (self.brief.idea and self.outline.abilities):
+            return limits.LEVEL
+        chief = next(iter(self.outline.abilities))
+        bonus, chiefs = (total(self.draft.aspects_on(each, "score")) for each in (key, chief))
+        return self.best + max(chiefs, 0) - max(bonus, 0)
+
     @cached_property
     def _aims(self) -> dict[str, int]:
         """A score for each ability of the concept, and for some that the life has taught."""
@@ -95,6 +105,7 @@ class Learner(Policy[Hero]):
             ability, score = pack.catalogue[key], values.get(key, 0)
             if not 0 <= score < aim or key in chosen or key in self._passed_over:
                 return
+            aim = min(aim, max(self._highest(key), score))
             if key in required:
                 _, allowed = required[key]
                 aim = next((s for s in range(score, aim) if not allowed.allows(s + 1)), aim)
@@ -140,6 +151,7 @@ class Learner(Policy[Hero]):
         """Uses up the last points. What is chosen or required stands, and the trade never falls."""
         taken = {*chosen, *self.required}
         free = [key for key in values if key not in taken and values[key] < self.best]
+        free = [key for key in free if values[key] < self._highest(key)]
         rises = [(key, values[key] + 1) for key in free]
         for key in dict.fromkeys(self.pack.pastimes[aptitude]):
             if key not in {*taken, *values} and key not in self._passed_over:

@@ -272,7 +272,8 @@ class ExemplarPolicy(Policy[Hero]):
             spender.use_up(end for end in self.lines if end.line[SKILL].script)
         pastimes = self._pastimes(build)
         spender.use_up([*self.lines, *islice(pastimes, max(breadth, 0) // 3)])
-        spender.deepen(self.lines, self.rng)
+        lead = max(self.lines, key=self.lines.__getitem__, default=None) if self.imagined else None
+        spender.deepen(self.lines, self.rng, lead)
         if spender.left <= 0:
             return
         spender.use_up(self._narrowed(build, trait) for trait in sidelines[breadth:])

@@ -37,13 +37,19 @@ class Spender:
         self.left -= cost
         return True
 
-    def deepen(self, lines: dict[Trait, float], rng: Random) -> None:
-        """Raises lines in turn, each about as often as its weight says, until none can rise."""
+    def deepen(self, lines: dict[Trait, float], rng: Random, lead: Trait | None = None) -> None:
+        """Raises lines in turn, each about as often as its weight says, until none can rise.
+
+        A line that is level with the `lead` waits for that to rise first.
+        """
         shared = Counter([trait for end in lines for trait in end.line])
         turns = {end: (0.5 + rng.random()) / weight for end, weight in lines.items()}
         while turns and self.left > 0:
             end = min(turns, key=turns.__getitem__)
-            if self._deepen(end, shared, rng):
+            if lead and end is not lead and self.build.total(end) >= self.build.total(lead):
+                if not self._deepen(lead, shared, rng):
+                    del turns[end]
+            elif self._deepen(end, shared, rng):
                 turns[end] += (0.5 + rng.random()) / lines[end]
             else:
                 del turns[end]

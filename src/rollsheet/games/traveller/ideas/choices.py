@@ -25,7 +25,7 @@ _OVERDUE_WEAPON = 50
 """What a first weapon skill is worth once the chief skill is had: more than any other."""
 _KIT_MONEY, _WEAPON_GRAMS = 3_000, 1_500
 _USUAL_TERMS = 3
-_MORE_TERMS_FOR_THE_CHIEF_SKILL = 4
+_MORE_TERMS_FOR_THE_CHIEF_SKILL, _MORE_TERMS_FOR_A_WEAPON = 4, 2
 
 
 def suited(hero: Hero, idea: str, question: Question) -> list[str]:
@@ -145,11 +145,21 @@ def _might_be_overloaded(hero: Hero) -> bool:
 
 
 def _serves_on(hero: Hero, plan: Plan) -> bool:
-    """To the age that the words give; or the usual terms, and more for the chief skill."""
+    """To the age that the words give; or the usual terms, and more for what is lacking."""
     unready = bool(plan.skills) and not hero.level(plan.skills[0]) and not hero.at_skill_limit()
     if age := age_in(hero.imagined):
         return age.calls_for_a_term(hero.age, hero.age + YEARS, unready=unready)
-    return hero.terms < _USUAL_TERMS + (_MORE_TERMS_FOR_THE_CHIEF_SKILL if unready else 0)
+    if unready:
+        return hero.terms < _USUAL_TERMS + _MORE_TERMS_FOR_THE_CHIEF_SKILL
+    return hero.terms < _USUAL_TERMS + (_MORE_TERMS_FOR_A_WEAPON if _could_be_armed(hero) else 0)
+
+
+def _could_be_armed(hero: Hero) -> bool:
+    """Whether they have no weapon skill yet, and the career teaches one that they would take."""
+    if hero.at_skill_limit() or any(map(hero.level, hero.book.weapons)):
+        return False
+    willing = hero.book.weapons.keys() - shunned(hero.pack, hero.imagined)
+    return any(any(hero.serving.places(skill).values()) for skill in willing)
 
 
 def _effects(hero: Hero, kind: str, question: Question) -> list[str]:
