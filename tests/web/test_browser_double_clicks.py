@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from rollsheet.campaign.sharing import shared_rules
+from rollsheet.web import attacking as attacks
 from rollsheet.web import encounter, play, rolling
 from rollsheet.web.app import PAGES
 from tests.web.browsing import settle
@@ -105,6 +106,7 @@ def building(user, table):
     user.page.get_by_label("The referee's reason").fill("A chosen one")
     user.twice("Waive", ".flag")
     user.twice("Take back")
+    user.twice("Trim to fit")
     user.page.get_by_label("My own disadvantage").fill("Hiccups")
     user.twice("Add", "form:has([placeholder='My own disadvantage'])")
     table.begun("dcs", file="aspects.toml")
@@ -247,13 +249,16 @@ def seating(user, table):
         user.twice(button)
 
 
-def attacking(user):
-    logged = user.page.locator(".log .total").count()
+def attacking(user, in_a_fight=False):
+    logged = user.page.locator(".log li", has_text="Ram: damage").count()
     user.page.locator(".arms .pick", has_text="Ram").click()
+    if in_a_fight:
+        user.settle()
+        user.page.get_by_role("link", name="No target").click()
     user.fill(".roller", dice="5 5")
     user.twice("Roll", ".roller")
     user.twice("Damage", ".sequels", changes=False)
-    assert user.page.locator(".log .total").count() == logged + 2
+    assert user.page.locator(".log li", has_text="Ram: damage").count() == logged + 1
 
 
 def playing(user, table):
@@ -265,6 +270,8 @@ def playing(user, table):
     user.twice("Heal")
     user.fill("#wounding", amount="6")
     user.twice("Hurt")
+    user.fill("#resting")
+    user.twice("Rest", "#rest")
     user.twice("Heal all")
     user.fill("#own-marks")
     user.fill("#new-condition", name="Soaked")
@@ -277,7 +284,10 @@ def playing(user, table):
     user.twice("", "#used")
     attacking(user)
     user.twice("Reload Ram")
+    user.fill("#gear")
+    user.fill("#money")
     user.twice("Put down Ram")
+    user.twice("Pick up Ram")
     for button, form, count in (
         ("Receive", "#paying", "9000"),
         ("Spend", "#paying", "1"),
@@ -306,6 +316,63 @@ def playing(user, table):
     user.twice("Restore", "#wounds")
 
 
+def pick(user, name):
+    user.go("/encounter")
+    user.page.locator(".fighter .name", has_text=name).click()
+    user.settle()
+
+
+def key_of(table, name):
+    return next(each.key for each in table.workshop.fight.now().order if each.name == name)
+
+
+def exchanging_blows(user, table):
+    table.post("/encounter", "standing", fighter=key_of(table, "Guard"), answer="ask")
+    table.edit("grant", "/advance", kind="award", amount="1")
+    user.go(f"/encounter?who={key_of(table, 'Ila')}&weapon=unarmed&real=1&modifier=-99")
+    user.twice("Attack Guard", changes=False)
+    user.twice("Call it off", changes=False)
+    user.go(f"/encounter?who={key_of(table, 'Ila')}&weapon=unarmed&real=1&modifier=-99")
+    user.twice("Attack Guard", changes=False)
+    user.twice("No defence", changes=False)
+    user.twice("Go on")
+    user.twice("spend a point", changes=False)
+    user.twice("Go on")
+    user.fill("#overruling")
+    user.twice("It misses Guard", changes=False)
+
+
+def marking_fighters(user, table):
+    table.post("/encounter", "hurt", fighter=key_of(table, "Ila"), amount="4")
+    table.post("/c/cy.toml/play", "loot", name="Revolver")
+    pick(user, "Ila")
+    user.fill("#first-aid")
+    user.twice("Treat Ila")
+    table.post("/c/cy.toml/play", "hurt", amount="1", where="chest")
+    pick(user, "Cy")
+    user.twice("Aim")
+    user.twice("Days pass")
+    table.post("/c/hero.toml/play", "heal-all")
+    pick(user, "Guard")
+    user.fill("#their-place", name="Guard Oss")
+    for button in ("Rename", "Mark as down", "Back on their feet", "Change sides", "Change sides"):
+        user.twice(button, "#their-place")
+
+
+def playing_in_a_fight(user, table):
+    table.post("/encounter", "standing", fighter=key_of(table, "Guard Oss"), answer="never")
+    table.post("/encounter", "reveal", fighter=key_of(table, "Guard Oss"))
+    while table.workshop.fight.now().turn.name != "Ila":
+        table.post("/encounter", "next")
+    user.go("/c/hero.toml/play?weapon=unarmed&modifier=-99")
+    user.twice("Attack Guard")
+    user.twice("Undo Ila")
+    user.twice("End my turn")
+    # A new round gives her back the dice that her actions took.
+    for _ in range(20):
+        table.post("/encounter", "next")
+
+
 def fighting(user, table):
     user.go("/encounter")
     user.page.get_by_label("Copies of Guard").fill("1")
@@ -315,9 +382,11 @@ def fighting(user, table):
     user.twice("Next turn")
     user.twice("Reveal Guard")
     user.twice("Hide Guard")
-    user.page.locator(".fighter .name", has_text="Ila").click()
-    user.settle()
-    attacking(user)
+    exchanging_blows(user, table)
+    marking_fighters(user, table)
+    playing_in_a_fight(user, table)
+    pick(user, "Ila")
+    attacking(user, in_a_fight=True)
     user.twice("Apply it to Guard")
     user.fill("#their-wounds", amount="16")
     user.twice("Hurt")
@@ -352,11 +421,13 @@ def test_a_double_click_in_play_acts_once(hosted, tabs, gap):
     hosted.rolled("dark-conspiracy", "cy.toml", name="Cy", terms=5)
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
     playing(user, hosted)
-    assert user.done == set(play.ACTIONS) - {"undo", "redo"}
+    in_a_fight = {*attacks.ACTS, "end-turn", "undo-step"}
+    assert user.done == set(play.ACTIONS) - {"undo", "redo", *in_a_fight}
     user.done.clear()
     fighting(user, hosted)
-    # An initiative's box saves itself, and a fighter's wounds and marks have the Play tab's forms.
-    assert user.done == {*encounter.ACTIONS} - {"undo", "initiative", *rolling.CHANGES} | {"hurt"}
+    # These save themselves, and a fighter's wounds and marks have the Play tab's forms.
+    unpressed = {"undo", "initiative", "range", "cover", "standing", *rolling.CHANGES}
+    assert user.done == {*encounter.ACTIONS, *in_a_fight} - unpressed | {"hurt"}
 
 
 def test_a_slow_double_click_acts_once_if_the_system_counts_it_as_one(hosted, tabs):

@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 from math import factorial, prod
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import pytest
 
@@ -42,7 +43,7 @@ class PlayConformance:
         if opened.play().hurt_by and seed % 2:
             opened = Editor().attempt(opened, playing.Hurt("5", rng=rng)).after
         weapons = [row.key for row in opened.play().equipment.rows if row.is_weapon]
-        aim = {"weapon": rng.choice(weapons)} if weapons and seed % 3 == 0 else {}
+        aim: dict[str, Any] = {"weapon": rng.choice(weapons)} if weapons and seed % 3 == 0 else {}
         aim = aim or {"trait": rng.choice(list(opened.now.traits()))}
         aim["difficulty"] = rng.choice(list(opened.play().difficulties()) or ["12"])
         try:
@@ -70,7 +71,8 @@ class PlayConformance:
             before, playing.SetCondition("Prone"), playing.SetCounter("Luck", "2")
         ).after
         for amount in (rng.randint(4, 12) for _ in range(6)) if table.hurt_by else ():
-            hit, _ = after.play().resist(Hit(amount, rng.choice(["", *table.places()])), fair(rng))
+            rolled = Hit(amount, rng.choice(["", *table.places()]), (amount - 1, 1))
+            hit, _ = after.play().resist(rolled, fair(rng))
             after = editor.attempt(
                 after, playing.Hurt(str(max(hit.amount, 1)), hit.where, rng)
             ).after

@@ -50,6 +50,7 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     building.Step: _ANSWERS,
     building.SetRow: _ANSWERS,
     building.AddRow: _ANSWERS,
+    building.Trim: _ANSWERS,
     building.Forget: _ANSWERS,
     building.Finish: (*_ANSWERS, "role", "ledger"),
     starting.StartFrom: _ANSWERS,
@@ -85,6 +86,8 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     playing.Strike: ("play",),
     playing.Heal: ("play",),
     playing.EndRound: ("play",),
+    playing.EndFight: ("play",),
+    playing.Rest: ("play",),
     playing.Spend: _ENTRY,
     playing.Live: _ENTRY,
     trading.Gain: _TRADE,
@@ -123,6 +126,10 @@ class Machine(RuleBasedStateMachine):
     def count_the_step(self) -> None:
         """Hypothesis calls this after each."""
         self.tally["steps"] += 1
+        self.note_how_all_are()
+
+    def note_how_all_are(self) -> None:
+        """Undo may lead back to any character that there has been, even within a step."""
         for path in self.paths:
             self._was_once.setdefault(path, []).append(self.open(path).character)
 

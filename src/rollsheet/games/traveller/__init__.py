@@ -10,6 +10,7 @@ from rollsheet.core.life import note_on_draft
 from rollsheet.core.vocabulary import Pair, Vocabulary
 from rollsheet.games.traveller import creation
 from rollsheet.games.traveller.advancement import adjust, traits
+from rollsheet.games.traveller.attacks import TravellerAttacks
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.ideas.cards import ideas
@@ -20,7 +21,6 @@ from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.npc import orders
 from rollsheet.games.traveller.odds import career_odds
 from rollsheet.games.traveller.options import OPTIONS
-from rollsheet.games.traveller.play import TravellerPlay
 from rollsheet.games.traveller.sheet import fighting_tasks, sheet
 from rollsheet.games.traveller.stat_block import stat_block
 from rollsheet.games.traveller.wording.meanings import meaning
@@ -72,7 +72,7 @@ GAME = Game(
     adjust=adjust,
     money="credits",
     live=note_on_draft,
-    play=TravellerPlay,
+    play=TravellerAttacks,
     read=_read,
     vocabulary=_vocabulary,
     free_entry=(*FREE_ENTRY, (ORIGIN, "given")),
