@@ -64,7 +64,8 @@ class DcsPolicy(Policy[Hero]):
         if key == "equipment":
             required = self._required.abilities.items()
             ordered = [each for each, (_, allowed) in required if allowed.low >= person.WORTH_A_KIT]
-            working = bool(self.brief.idea) or self.draft.starting_age > self.outline.starts_at
+            age = self.draft.starting_age
+            working = age > self.outline.starts_at or (bool(self.brief.idea) and age >= GROWN_UP)
             return person.belongings(self.draft, self.outline, ordered, self.turn, working=working)
         if key in FACE and self.draft.starting_age < GROWN_UP:
             return ""
