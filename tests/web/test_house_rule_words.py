@@ -32,11 +32,11 @@ def test_every_shipped_rule_has_a_question_and_answers(table, game):
 
 
 def test_settings_and_the_rules_command_say_the_same(table, cli, cli_json):
-    assert "A term missed by exactly 2 is A minor setback (default)" in words(
+    assert "A career roll that falls 2 short is A minor setback (default)" in words(
         table.get("/settings")
     )
     listing = cli("rules traveller --option minus-two=major").stdout
-    assert "A term missed by exactly 2 is: a major setback" in listing
+    assert "A career roll that falls 2 short is: a major setback" in listing
     assert "minus-two=minor: a minor setback (default)" in listing
     assert "max-terms=20: takes 1 to 50; the default is 20" in listing
     assert "It also takes 1 to 240." in cli("rules dcs").stdout
@@ -75,3 +75,12 @@ def test_a_game_that_gives_no_words_is_asked_by_its_names(table, monkeypatch):
 def test_a_sample_names_its_sides_in_words(table):
     page = words(table.get("/odds/sample?of=age&samples=2&change.b=retire=any"))
     assert "A traveller may retire: after any term Mean" in page
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_no_rule_leans_on_the_text_and_no_ruling_on_a_key(game):
+    rulings = " ".join(find_game(game).readings().values())
+    for option in find_game(game).options:
+        assert not re.search(r"\btext\b|margin", f"{option.question} {option.blurb}")
+        assert f"{option.name}=" not in rulings
+        assert f"{option.name} option" not in rulings

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import sqrt
 
+from rollsheet.core import limits
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.questions import Values
+from rollsheet.core.sheet import total
 from rollsheet.games.dcs import creation
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.npc import leftovers, plan
@@ -45,6 +47,23 @@ class Learner(Policy[Hero]):
         self.required = Required(draft, brief).abilities
 
     @cached_property
+    def _passed_over(self) -> set[str]:
+        """What is avoided, and what a penalty spoils. A "squeamish doctor" still has the trade."""
+        groups = {each.on for each in self.draft.aspects if each.amount < 0}
+        spoilt = {key for group in groups for key in self.pack.members.get(group, ())}
+        if self.outline.picture.aspects:
+            spoilt -= self.outline.abilities.keys()
+        return spoilt | self.outline.picture.avoided
+
+    def _highest(self, key: str) -> int:
+        """The most to buy, so that no aspect lifts an ability over an idea's chief one."""
+        if not (self.brief.idea and self.outline.abilities):
+            return limits.LEVEL
+        chief = next(iter(self.outline.abilities))
+        bonus, chiefs = (total(self.draft.aspects_on(each, "score")) for each in (key, chief))
+        return self.best + max(chiefs, 0) - max(bonus, 0)
+
+    @cached_property
     def _aims(self) -> dict[str, int]:
         """A score for each ability of the concept, and for some that the life has taught."""
         members, random = self.pack.members, self.rng.random
@@ -75,7 +94,7 @@ class Learner(Policy[Hero]):
                 if min(creation.after_buying(hero, aptitude, raised).unspent.values()) >= 0:
                     values = raised
         points = creation.after_buying(hero, aptitude, values)
-        left, poor_at = sum(points.unspent.values()), {a.on for a in hero.aspects if a.amount < 0}
+        left = sum(points.unspent.values())
 
         def buy(key: str, aim: int, least: int = 1) -> None:
             """Takes a listed ability as near to the aim as can be paid for, and is allowed.
@@ -84,8 +103,9 @@ class Learner(Policy[Hero]):
             """
             nonlocal left
             ability, score = pack.catalogue[key], values.get(key, 0)
-            if not 0 <= score < aim or key in chosen or ability.group in poor_at:
+            if not 0 <= score < aim or key in chosen or key in self._passed_over:
                 return
+            aim = min(aim, max(self._highest(key), score))
             if key in required:
                 _, allowed = required[key]
                 aim = next((s for s in range(score, aim) if not allowed.allows(s + 1)), aim)
@@ -131,10 +151,10 @@ class Learner(Policy[Hero]):
         """Uses up the last points. What is chosen or required stands, and the trade never falls."""
         taken = {*chosen, *self.required}
         free = [key for key in values if key not in taken and values[key] < self.best]
+        free = [key for key in free if values[key] < self._highest(key)]
         rises = [(key, values[key] + 1) for key in free]
-        poor_at = {each.on for each in self.draft.aspects if each.amount < 0}
         for key in dict.fromkeys(self.pack.pastimes[aptitude]):
-            if key not in {*taken, *values} and self.pack.abilities[key].group not in poor_at:
+            if key not in {*taken, *values} and key not in self._passed_over:
                 rises += [(key, score) for score in NEW_PASTIME_SCORES]
         falling = [key for key in free if self.outline.abilities.get(key, 0) <= plan.COMMON_SHARE]
         return leftovers.exact_change(self.draft, aptitude, values, rises, falling)
