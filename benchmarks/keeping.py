@@ -47,6 +47,7 @@ def client_of(campaign):
 def edits():
     for work, tab, forms, target in (
         ("An edit in the workshop, saved and drawn, on the largest character", "build", _notes, 20),
+        ("A step up or down in its longest list", "build", _steps, 33),
         ("A roll on its Play tab", "play", _rolls, 16),
         ("A wound there, or its healing", "play", _wounds, 16),
     ):
@@ -57,6 +58,16 @@ def edits():
 
 def _notes(opened):
     return [{"do": "write", "key": "notes", "text": f"Edit {number}"} for number in range(41)]
+
+
+def _steps(opened):
+    lists = [q for q in opened.now.questions if any(row.can_fall for row in q.rows)]
+    if opened.character.locked or not lists:
+        return []
+    question = max(lists, key=lambda each: len(each.rows))
+    row = [each for each in question.rows if each.can_fall][-1]
+    form = {"do": "allocate", "at": question.key, "key": question.key, "row": row.id}
+    return [{**form, "step": step, "confirmed": "1"} for step in ("-1", "1") * 20]
 
 
 def _rolls(opened):

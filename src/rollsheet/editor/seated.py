@@ -37,15 +37,8 @@ ALLOWED = frozenset(
         *(playing.SetCondition, playing.SetCounter, playing.EndRound, playing.Rest),
         *(playing.Hurt, playing.Heal, playing.Strike, playing.Spend, playing.Live),
         *(trading.Gain, trading.PartWith, trading.EditItem, trading.Cash, trading.Transfer),
-        *(
-            advancing.Buy,
-            Undo,
-            Reroll,
-            SetPortrait,
-            building.Trim,
-            starting.StartFrom,
-            starting.Surprise,
-        ),
+        *(building.Trim, starting.StartFrom, starting.Surprise),
+        *(advancing.Buy, Undo, Reroll, SetPortrait),
     }
 )
 """Any other command, even one derived from these, is the referee's."""
