@@ -1,6 +1,7 @@
 """One character between the referee's desktop and a player's site, merged as offered each time."""
 
 from pathlib import Path
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -148,5 +149,6 @@ def test_a_link_and_a_backup_from_2_0_open_whole(site, tmp_path):
     go(site.page, "/backup")
     site.frame.get_by_label("Backup file").set_input_files(SENT_BY_2_0 / "backup.zip")
     site.frame.get_by_role("button", name="Take it back").click()
-    characters = len(list((SENT_BY_2_0.parent / "format-2").glob("*.toml")))
+    with ZipFile(SENT_BY_2_0 / "backup.zip") as backup:
+        characters = sum("/" not in name and name.endswith(".toml") for name in backup.namelist())
     expect(site.frame.locator("#notices")).to_contain_text(f"{characters - 1} characters added")
