@@ -107,3 +107,22 @@ def test_four_phones_against_six_foes(serving, table, tabs, game):
             assert phone.evaluate("document.documentElement.scrollWidth") == 380
         for page in (referee, *phones):
             page.close()
+
+
+def test_typing_a_range_or_an_initiative_leaves_the_targets_in_place(serving, table, tabs):
+    made = someone("stargate", "M-16").now
+    guard = replace(made.character.with_answer("name", "Guard"), role="npc")
+    table.campaign.add(rollsheet.evaluate(made.rules, guard))
+    table.post("/encounter", "join", **{"copies.guard.toml": 2})
+    first, _ = table.workshop.fight.now().order
+    table.post("/encounter", "side", fighter=first.key, side="party")
+    table.post("/encounter", "next")
+    with serving(table.folder) as server:
+        page = tabs(f"{server.address}/encounter")
+        for label in ("Range between the sides", "Initiative of Guard 1"):
+            page.get_by_label(label).fill("20")
+            page.keyboard.press("Enter")
+            settle(page)
+            expect(page.locator("button.target:has-text('Guard 2')")).to_be_visible()
+            assert "?" not in page.url, "a field of the script's was taken for the page's"
+        page.close()

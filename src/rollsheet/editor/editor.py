@@ -51,7 +51,7 @@ class Step(NamedTuple):
 class History:
     """Undo history, valid for one `version` of the file. It lapses if anything else changes it.
 
-    `typing` names the box and the burst of typing that the last step was in the middle of, so that
+    `typing` names the box and the stretch of typing that the last step was partway through, so that
     a sentence is one step.
     """
 
@@ -134,13 +134,18 @@ class Editor:
         return Change(opened, after, run, notices)
 
     def save(
-        self, change: Change, what: str = "", place: str = "", typing: bool = False, burst: str = ""
+        self,
+        change: Change,
+        what: str = "",
+        place: str = "",
+        typing: bool = False,
+        stretch: str = "",
     ) -> Change:
         """Saves one change. `what` and `place` are kept with its step, for Undo to give back.
 
-        With `typing`, the next text of the same `burst` in the same box joins this step.
+        With `typing`, the next text of the same `stretch` in the same box joins this step.
         """
-        return self.save_all([change], what, place, typing, burst)[0]
+        return self.save_all([change], what, place, typing, stretch)[0]
 
     def save_all(
         self,
@@ -148,7 +153,7 @@ class Editor:
         what: str = "",
         place: str = "",
         typing: bool = False,
-        burst: str = "",
+        stretch: str = "",
         also: Sequence[Replacement] = (),
     ) -> list[Change]:
         """Writes every file or none. A file that has changed since it was read stops them all."""
@@ -166,7 +171,7 @@ class Editor:
             if before.character.portrait not in ("", change.after.character.portrait):
                 picture = portrait_of(before)
                 delete_unused_portraits(before.path.parent, before.character.portrait)
-            self._remember(change, Step(before.character, what, place, picture), typing, burst)
+            self._remember(change, Step(before.character, what, place, picture), typing, stretch)
         return saved
 
     def _at(self, step: Step, now: Opened) -> Opened:
@@ -177,10 +182,10 @@ class Editor:
             return before.edited(after, advise=self._advise)
         return after
 
-    def _remember(self, change: Change, step: Step, typing: bool, burst: str) -> None:
+    def _remember(self, change: Change, step: Step, typing: bool, stretch: str) -> None:
         history, last = self.history(change.before), change.commands[-1:]
         history.version = change.after.version
-        key = f"{burst} {box}" if last and (box := _box(last[0])) else ""
+        key = f"{stretch} {box}" if last and (box := _box(last[0])) else ""
         if not all(command.can_be_undone for command in change.commands):
             history.past, history.future = [], []
         elif last and isinstance(last[0], Undo):

@@ -112,18 +112,18 @@ class SeatedEditor(Editor):
         what: str = "",
         place: str = "",
         typing: bool = False,
-        burst: str = "",
+        stretch: str = "",
         also: Sequence[Replacement] = (),
     ) -> list[Change]:
         whole = [each._replace(after=self._with_secrets(each)) for each in changes]
-        saved = super().save_all(whole, what, place, typing, burst, also)
+        saved = super().save_all(whole, what, place, typing, stretch, also)
         if self._log is not None:
             for change in saved:
                 note_wounds(self._log, change, "by their player")
         return list(map(_for_the_player, saved))
 
-    def _remember(self, change: Change, step: Step, typing: bool, burst: str) -> None:
-        super()._remember(_for_the_player(change), step, typing, burst)
+    def _remember(self, change: Change, step: Step, typing: bool, stretch: str) -> None:
+        super()._remember(_for_the_player(change), step, typing, stretch)
 
     def _with_secrets(self, change: Change) -> Opened:
         whole, after = change.before.whole, change.after

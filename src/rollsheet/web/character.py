@@ -73,7 +73,9 @@ def _act(visit: Visit) -> Response:
     change = editor.attempt(opened, command)
     if not visit.text("confirmed") and (preview := _undoing(visit, command, change)):
         return _page(visit, visit.open(visit.parts["who"], advise=True), preview)
-    saved = editor.save(change, typing=bool(visit.text("typing")), burst=visit.text("burst")).after
+    saved = editor.save(
+        change, typing=bool(visit.text("typing")), stretch=visit.text("stretch")
+    ).after
     visit.say(*change.notices)
     if not visit.text("typing"):
         # The change is saved, so it must not be made again if the file is only slow to be named.

@@ -15,7 +15,7 @@ let lostPresses = []; // the jobs that may have been carried out
 let overdue = null; // the AbortController of the request on its way, once that is late
 
 // The server's id for a request is made from its address, its contents and these fields.
-const STAMPS = ["once", "seen", "burst"];
+const STAMPS = ["once", "seen", "stretch"];
 
 // What a job asks for. Two presses of one button agree in this, though the page was drawn afresh.
 function contentsOf({ form, action, data }) {

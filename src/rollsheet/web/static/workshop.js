@@ -33,7 +33,7 @@ const host = window.frameElement?.host ?? {
 const queue = [];
 const edited = new WeakSet(); // fields that hold something the server has not had
 const pauses = new Map(); // forms that wait for a pause in the typing
-let burst = Math.random(); // names a stretch of typing, which Undo takes back as one step
+let stretch = Math.random(); // names a stretch of typing, which Undo takes back as one step
 let jobsSent = 0;
 let working = null; // settles once the queue is empty
 let nextPage = null; // where to go once the queue is empty
@@ -312,7 +312,7 @@ function submit(form, { button, typing } = {}) {
   const posts = (button?.getAttribute("formmethod") ?? form.method) === "post";
   const shared = posts ? document.querySelectorAll("[data-shared]") : [];
   for (const field of shared) data.set(field.name, field.value);
-  if (savesItself(form)) data.set("burst", burst);
+  if (savesItself(form)) data.set("stretch", stretch);
   if (typing && posts) data.set("typing", "1");
   const says = String(new URLSearchParams(data));
   const before = queue.findLast((job) => job.form === form);
@@ -396,13 +396,13 @@ document.addEventListener("input", ({ target: field }) => {
 
 // Coming to a box, or typing over a selection, starts another step for Undo.
 document.addEventListener("focusin", () => {
-  burst = Math.random();
+  stretch = Math.random();
 });
 
 document.addEventListener("beforeinput", ({ target: field }) => {
   if (field.selectionStart === field.selectionEnd) return;
   saveTyping();
-  burst = Math.random();
+  stretch = Math.random();
 });
 
 document.addEventListener("focusout", ({ target: field }) => {
