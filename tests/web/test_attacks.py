@@ -223,17 +223,56 @@ def test_a_hidden_fighter_cannot_be_attacked_and_attacks_as_someone(room):
 def test_a_hidden_fighters_turn_is_not_seen_and_is_not_skipped(room):
     scene = Scene(room, "stargate", revealed=False)
     scene.player("end-turn")
-    assert scene.fight.now().fight.turn == scene.guards[0]
+    assert scene.fight.now().turn.key == scene.guards[0]
     assert "Your turn Round 2" in scene.sees("strip")
     scene.player("end-turn")
     assert "Your turn Round 3" in scene.sees("strip")
     turns = []
     for _ in range(6):
         scene.referee("next")
-        turns.append(scene.fight.now().fight.now)
+        turns.append(scene.fight.now().fight.due)
         assert "Your turn Round 3" in scene.sees("strip")
     expected = [(1, 1, key) for key in scene.guards[1:]] + [(2, 1, key) for key in scene.guards]
     assert turns == [*expected, (3, 1, scene.kim)]
+
+
+def test_a_hidden_foe_who_is_last_costs_nobody_dice(room):
+    scene = Scene(room, "stargate", PISTOL, revealed=False, Flex="+2D")
+    seen, gone, lurker = scene.guards
+    scene.referee("reveal", fighter=seen)
+    scene.referee("remove", fighter=gone)
+    scene.referee("hurt", fighter=scene.kim, amount="1")
+    scene.player("standing", answer="never")
+    for _ in range(2):
+        scene.dice(*[1] * 8)
+        scene.player("attack", weapon=PISTOL, at=seen)
+        scene.referee("next")
+        scene.referee("next")
+        assert scene.fight.now().turn.key == lurker
+        assert "actions" not in scene.sees(query="?weapon=pistol")
+        scene.dice(1, 1, 1, 1)
+        scene.referee("attack", who=lurker, weapon=PISTOL, at=scene.kim)
+        assert "1 1 1 1" in words(scene.table.get(PAGE), "latest"), "the foe lost a die"
+        if scene.fight.now().round == 2:
+            scene.referee("next")
+    # The stun of round 1 is over in round 3, though the referee is still in round 2.
+    assert "Your turn Round 3" in scene.sees("strip")
+    assert "4D to hit" in scene.sees("arms")
+    assert "Round 2 Guard 3" in words(scene.table.get(PAGE), "round")
+    scene.referee("reveal", fighter=lurker)
+    assert "Guard 3's turn Round 3" in scene.sees("strip")
+
+
+def test_a_player_who_runs_ahead_of_hidden_foes_has_their_phases_in_order(room):
+    scene = Scene(room, "dark-conspiracy", revealed=False)
+    scene.referee("remove", fighter=scene.guards[2])
+    scene.referee("remove", fighter=scene.guards[1])
+    scene.referee("initiative", fighter=scene.kim, value=2)
+    scene.referee("initiative", fighter=scene.guards[0], value=1)
+    for turn in ("1, phase 2", "1, phase 1", "2, phase 2", "2, phase 1", "3, phase 2"):
+        scene.player("end-turn")
+        assert f"Your turn Round {turn}" in scene.sees("strip")
+    assert scene.fight.now().fight.owed == ((1, 1, scene.guards[0]), (2, 1, scene.guards[0]))
 
 
 def test_a_player_ends_only_their_own_turn(scene):

@@ -3,7 +3,7 @@
 Nothing here knows of files, of who may see what, or of Undo.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -102,6 +102,9 @@ class Fight:
     `turn` is the key of whoever is acting, and `acted` has those who have had this phase's turn.
     `spent` has later turns that are gone already, as on a block. `metres` is the range between
     the sides; until it is set, every shot is at its weapon's first range.
+
+    `owed` has earlier turns that were put off, and are the next to be taken. A fighter's round
+    does not end until they have had their turns in it.
     """
 
     fighters: tuple[Fighter, ...] = ()
@@ -111,11 +114,21 @@ class Fight:
     acted: tuple[str, ...] = ()
     spent: tuple[Turn, ...] = ()
     metres: int | None = None
+    owed: tuple[Turn, ...] = ()
 
     @property
     def now(self) -> Turn:
-        """The turn that is being taken."""
+        """The turn that the fight has come to."""
         return Turn(self.round, self.phase, self.turn)
+
+    @property
+    def due(self) -> Turn:
+        """The turn to take first: one that is owed, or else the one that the fight has come to."""
+        return self.owed[0] if self.owed else self.now
+
+    def is_owed_a_turn(self, key: str) -> bool:
+        """Whether a turn of this fighter's has been put off."""
+        return any(turn.key == key for turn in self.owed)
 
     @cached_property
     def order(self) -> list[Fighter]:
@@ -204,15 +217,66 @@ def roll_initiative(fight: Fight, throw: Throw) -> Result:
 
 
 def next_turn(fight: Fight, throw: Throw | None = None) -> Result:
-    """Passes the turn on. At a round's end, what lasts a round wears off, and the dying roll."""
+    """Ends the turn that is due."""
+    return end_turn(fight, fight.due, throw or fair())
+
+
+def end_turn(fight: Fight, turn: Turn, throw: Throw, put_off: Collection[str] = ()) -> Result:
+    """Ends a turn that is owed, or the one that the fight has come to.
+
+    The fight does not stop at the fighters with the keys in `put_off`, if anyone else can act. It
+    goes on as it would without them, and their turns are owed.
+    """
+    if turn in fight.owed:
+        return _end_owed_turn(fight, turn, throw)
+    fight, events = _move_on(fight, throw)
+    while fight.turn in put_off and any(t.key not in put_off for t in fight.turns_to_come()):
+        fight, more = _move_on(replace(fight, owed=(*fight.owed, fight.now)), throw)
+        events = [*events, *more]
+    return Result(fight, events)
+
+
+def _end_owed_turn(fight: Fight, turn: Turn, throw: Throw) -> Result:
+    """Any that come next are passed by, if their fighters have fallen or left."""
+    events: list[Event] = []
+    while True:
+        fight = replace(fight, owed=tuple(each for each in fight.owed if each != turn))
+        if any(each.key == turn.key for each in fight.fighters):
+            fight, ended = _catch_up(_after_a_turn(fight, turn.key), turn, throw)
+            events += ended
+        able = [each.key for each in fight.fighters if not each.is_out]
+        if not fight.owed or fight.due.key in able:
+            return Result(fight, events)
+        turn = fight.due
+
+
+def _catch_up(fight: Fight, turn: Turn, throw: Throw) -> Result:
+    """Ends the rounds between a fighter's owed turn and their next, for them alone."""
+    events: list[Event] = []
+    its_next = next((each for each in fight.owed if each.key == turn.key), fight.now)
+    for _ in range(turn.round, its_next.round):
+        fight, ended = _end_round_for(fight, turn.key, throw)
+        events += ended
+    fight, ended = _end_timers(fight, turn.key)
+    return Result(fight, [*events, *ended])
+
+
+def _after_a_turn(fight: Fight, key: str) -> Fight:
+    for each in fight.fighters:
+        if each.key == key and each.stance.aim:
+            return fight.with_fighter(replace(each, stance=each.stance.after_its_turn()))
+    return fight
+
+
+def _move_on(fight: Fight, throw: Throw) -> Result:
+    """Goes on by one turn. At a round's end, what lasts a round wears off, and the dying roll."""
     if (turn := next(fight.turns_to_come(), None)) is None:
         raise Refusal("nobody in the fight can act")
-    for each in fight.fighters:
-        if each.key == fight.turn and each.stance.aim:
-            fight = fight.with_fighter(replace(each, stance=each.stance.after_its_turn()))
+    if fight.now not in fight.owed:
+        fight = _after_a_turn(fight, fight.turn)
     events: list[Event] = []
     for ending in range(fight.round, turn.round):
-        fight, ended = _end_round(fight, throw or fair()) if ending else _start(fight)
+        fight, ended = _end_round(fight, throw) if ending else _start(fight)
         events += ended
     is_same_phase = (turn.round, turn.phase) == (fight.round, fight.phase)
     acted = (*fight.acted, fight.turn) if is_same_phase else ()
@@ -223,8 +287,7 @@ def next_turn(fight: Fight, throw: Throw | None = None) -> Result:
         fight = replace(fight, spent=spent, acted=(*acted, *skipped))
     for each in fight.fighters:
         if each.timers:
-            over = [timer for timer in each.timers if fight.has_reached(timer.ends)]
-            fight, ended = _end_conditions(fight, each.key, over)
+            fight, ended = _end_timers(fight, each.key)
             events += ended
     return Result(fight, events)
 
@@ -273,13 +336,29 @@ def _start(fight: Fight) -> Result:
 def _end_round(fight: Fight, throw: Throw) -> Result:
     events: list[Event] = []
     for each in fight.order:
-        if (stance := each.stance.in_a_new_round()) != each.stance:
-            fight = fight.with_fighter(replace(each, stance=stance))
-        if each.play and each.play.state:
-            fight, worn_off = _changed(fight, each, each.play.end_round())
-            fight, bled = _changed(fight, each, _play_of(fight.fighter(each.key)).bleed(throw))
-            events += [*worn_off, *bled]
+        if not fight.is_owed_a_turn(each.key):
+            fight, ended = _end_round_for(fight, each.key, throw)
+            events += ended
     return Result(fight, events)
+
+
+def _end_round_for(fight: Fight, key: str, throw: Throw) -> Result:
+    fighter = fight.fighter(key)
+    if (stance := fighter.stance.in_a_new_round()) != fighter.stance:
+        fight = fight.with_fighter(replace(fighter, stance=stance))
+    if not (fighter.play and fighter.play.state):
+        return Result(fight)
+    fight, worn_off = _changed(fight, fighter, fighter.play.end_round())
+    fight, bled = _changed(fight, fighter, _play_of(fight.fighter(key)).bleed(throw))
+    return Result(fight, [*worn_off, *bled])
+
+
+def _end_timers(fight: Fight, key: str) -> Result:
+    """Ends a fighter's conditions whose time has come, unless they have an earlier turn to take."""
+    if fight.is_owed_a_turn(key):
+        return Result(fight)
+    over = [timer for timer in fight.fighter(key).timers if fight.has_reached(timer.ends)]
+    return _end_conditions(fight, key, over)
 
 
 def _end_conditions(fight: Fight, key: str, over: Sequence[Timer]) -> Result:

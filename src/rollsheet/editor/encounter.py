@@ -1,7 +1,6 @@
 """The encounter's editor: it loads the fight, has the rules work out a change, and saves that."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rollsheet.campaign.encounter import (
     MOST_COMBATANTS,
@@ -13,6 +12,7 @@ from rollsheet.campaign.encounter import (
     StanceModel,
 )
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.seats import seating_over
 from rollsheet.campaign.standing import out_of_play
 from rollsheet.core import fight as rules
 from rollsheet.core import limits
@@ -147,13 +147,9 @@ class FightEditor(FightSteps):
     def next_turn(self, seen: str = "") -> list[str]:
         """Passes the turn on, and says what wore off. `seen` marks the turn that was shown."""
         now = self.now()
-        if seen and seen != mark(now.fight.now):
+        if seen and seen != mark(now.fight.due):
             raise Conflict(_MOVED_ON)
-        self.require_nothing_waiting()
-        result = rules.next_turn(now.fight, fair(self.rng))
-        what = "the next turn" if result.fight.round == now.round else "the next round"
-        notes = [Roll.note(now.participant(e.key), "time passes", e.words) for e in result.events]
-        return self.save_result(now, result, what, rolls=notes)
+        return self._end_turn(now, now.fight.due)
 
     def end_own_turn(self, key: str, seen: str = "") -> None:
         """Ends the turn that the players see. If a hidden fighter's comes first, that stays."""
@@ -161,12 +157,22 @@ class FightEditor(FightSteps):
         turn = public_turn(now)
         if turn is None or turn.key != key or (seen and seen != mark(turn)):
             raise Conflict("it is not your turn now")
+        self._end_turn(now, turn)
+
+    def _end_turn(self, now: Turns, turn: rules.Turn) -> list[str]:
+        """Hidden fighters' turns are put off, so that nobody else's figures wait on them."""
         self.require_nothing_waiting()
-        if turn == now.fight.now:
-            self.next_turn()
+        has_phones = bool(seating_over(self._campaign.folder).seats)
+        hidden = [each.key for each in now.order if each.hidden and has_phones]
+        result = rules.end_turn(now.fight, turn, fair(self.rng), hidden)
+        if not now.round:
+            what = "the start"
+        elif result.fight.due.round == now.fight.due.round:
+            what = "the next turn"
         else:
-            ahead = replace(now.fight, spent=(*now.fight.spent, turn))
-            self.save_result(now, rules.Result(ahead), f"{now.participant(key).name}'s turn")
+            what = "the next round"
+        notes = [Roll.note(now.participant(e.key), "time passes", e.words) for e in result.events]
+        return self.save_result(now, result, what, rolls=notes)
 
     # Rolls and wounds
 

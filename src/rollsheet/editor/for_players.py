@@ -202,13 +202,12 @@ def players_know(fighter: Participant) -> Known:
 
 
 def public_turn(now: Turns) -> Turn | None:
-    """The turn as it would be with no hidden fighters: during one of theirs, the next in sight."""
-    seen = {each.key for each in now.order if not each.hidden}
-    if not now.round:
-        return None
-    if now.fight.turn in seen:
-        return now.fight.now
-    return next((turn for turn in now.fight.turns_to_come() if turn.key in seen), None)
+    """The turn that the fight has come to, or first one that is owed to someone now in sight."""
+    seen = {each.key: each for each in now.order if not each.hidden}
+    for turn in now.fight.owed:
+        if turn.key in seen and not seen[turn.key].is_out:
+            return turn
+    return now.fight.now if now.round and now.fight.turn in seen else None
 
 
 def public_order(now: Turns, waiting: Waiting | None = None) -> Order | None:
@@ -224,11 +223,10 @@ def public_order(now: Turns, waiting: Waiting | None = None) -> Order | None:
         has_turn, who = turn is not None and each.key == turn.key, each.combatant.character
         places.append(Place(each.name, each.initiative, each.is_out, has_turn, who))
     has_phases = any(each.fighter.phases > 1 for each in seen)
-    shown = turn or now.fight.now
     keys = [each.key for each in waiting.defenders] if waiting else []
     asked = [each.combatant.character for each in seen if each.key in keys]
-    phase = shown.phase if has_phases else 0
-    return Order(shown.round, phase, places, turn, now.fight.metres, asked)
+    phase = now.fight.phase if has_phases else 0
+    return Order(now.round, phase, places, turn, now.fight.metres, asked)
 
 
 def public_error(error: object, root: Path) -> object:

@@ -18,6 +18,7 @@ from rollsheet.campaign.roster import Filed, Roster
 from rollsheet.campaign.seats import Seating, seating_over
 from rollsheet.campaign.standing import is_kept_from_players, is_seen_by_players
 from rollsheet.campaign.table_files import TableFile
+from rollsheet.core import limits
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Missing, Refusal
 from rollsheet.core.fight import Fight, Fighter
@@ -115,8 +116,8 @@ class Turns(NamedTuple):
 
     @property
     def turn(self) -> Participant | None:
-        """Whose turn it is."""
-        return next((each for each in self.order if each.key == self.fight.turn), None)
+        """Whose turn it is, for the referee."""
+        return next((each for each in self.order if each.key == self.fight.due.key), None)
 
     def participant(self, key: str) -> Participant:
         """The one with this key, or `Missing`."""
@@ -180,6 +181,7 @@ def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> T
         acted=tuple(encounter.acted),
         spent=tuple(each.turn() for each in encounter.spent),
         metres=encounter.metres,
+        owed=tuple(each.turn() for each in encounter.owed),
     )
     return Turns(file, fight, [joined[each.key] for each in fight.order])
 
@@ -201,6 +203,8 @@ def with_changes(
         kept = [each for each in encounter.spent if each.turn() not in gone]
         added = [TurnModel.of(each) for each in after.spent if each not in before.spent]
         encounter = encounter.but(spent=[*kept, *added])
+    if after.owed != before.owed:
+        encounter = encounter.but(owed=[TurnModel.of(each) for each in after.owed[: limits.ROWS]])
     is_same_round = encounter.round == after.round
     pairs = {was.key: (was, now) for was, now in zip(before.fighters, after.fighters, strict=True)}
     for combatant in encounter.combatants:

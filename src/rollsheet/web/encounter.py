@@ -85,9 +85,12 @@ def _patients(visit: Visit, now: Turns, medic: Participant) -> list[healing.Pati
 
 
 def _ahead(now: Turns) -> str:
-    """Whose turn the players see, if that is not the one being taken."""
+    """The turn that the players see, if that is not the one being taken."""
     turn = public_turn(now)
-    return now.participant(turn.key).name if turn and turn != now.fight.now else ""
+    if turn is None or turn == now.fight.due:
+        return ""
+    later = f", in round {now.round}" if now.round != now.fight.due.round else ""
+    return f"{now.participant(turn.key).name}'s turn{later}"
 
 
 def _able(members: Iterable[Member]) -> list[Member]:

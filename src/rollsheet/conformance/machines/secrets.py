@@ -20,6 +20,7 @@ from rollsheet.core.play import Outcome
 from rollsheet.editor import attacking, building, playing, trading
 from rollsheet.editor.advancing import Adjust
 from rollsheet.editor.command import Command
+from rollsheet.editor.for_players import public_order, public_turn
 from rollsheet.editor.roll_log import Roll
 from rollsheet.web.http import Request
 from rollsheet.web.table.app import respond
@@ -98,6 +99,49 @@ class SecretRules(FightingRules):
         assert felt != felt_again or first == second, "an attack gives the foe's sheet away"
         self.tally["an attack on an unknown foe"] += 1
 
+    @rule(rng=CHANCE)
+    def end_a_turn_with_and_without_the_hidden(self, rng: Random) -> None:
+        """Property 6: the turn, and all that a phone's rolls go by, are the same either way."""
+        if len(self.fight.now().order) < 2:
+            self.join_the_fight(rng)
+        with suppress(BadInput):
+            if not self.fight.now().round:
+                self.fight.next_turn()
+        now = self.fight.now()
+        hidden, turn = [each for each in now.order if each.hidden], public_turn(now)
+        # The dying roll at a round's end, and a hidden one's dice would shift everyone else's.
+        if turn is None or not hidden or any(each.is_out for each in hidden):
+            self.note_how_all_are()
+            return
+        with suppress(BadInput):
+            self.fight.set_initiative(hidden[0].key, "1")
+            attacking.aim(self.fight, turn.key)
+        dice = rng.random()
+        with_them = self._after_ending_the_turn(turn.key, dice)
+        for each in hidden:
+            self.fight.remove(each.key)
+        without_them = self._after_ending_the_turn(turn.key, dice)
+        for _ in hidden:
+            self.fight.undo()
+        self.note_how_all_are()
+        if without_them is not None:
+            assert with_them == without_them, "a hidden fighter changes what the players go by"
+            self.tally["a turn with and without the hidden"] += 1
+
+    def _after_ending_the_turn(self, key: str, dice: float) -> object:
+        """How those in sight would stand, or None if nobody could act. It is then undone."""
+        self._dice.seed(dice)
+        try:
+            self.fight.end_own_turn(key)
+        except BadInput:
+            return None
+        now = self.fight.now()
+        seen = [each for each in now.order if not each.hidden and each.fighter.play]
+        figures = [(each.stance, each.play.record) for each in seen]
+        self.note_how_all_are()
+        self.fight.undo()
+        return public_order(now), figures
+
     def _rename_the_foe(self, name: str) -> None:
         """Its name is a secret only while none of its copies is in sight."""
         if all(each.hidden for each in self.fight.now().order if each.combatant.is_copy):
@@ -122,11 +166,8 @@ class SecretRules(FightingRules):
             self.carry_out(attack, rng)
 
     def _pass_a_hidden_turn(self) -> None:
-        """The end of a round is for all to see, so this stops short of it."""
         now = self.fight.now()
-        coming = next(now.fight.turns_to_come(), None)
-        is_timed = any(each.fighter.timers or each.stance.aim for each in now.order)
-        if now.turn and now.turn.hidden and coming and coming.round == now.round and not is_timed:
+        if now.fight.owed and now.turn and now.turn.hidden:
             self.fight.next_turn()
 
     def _do(self, path: Path, command: Command) -> None:
