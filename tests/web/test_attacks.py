@@ -451,4 +451,133 @@ def test_the_phone_shows_the_roll_to_hit_names_wounds_and_folds_gear_away(room):
 def test_the_only_copy_in_sight_has_no_number_to_tell_of_the_others(room):
     scene = Scene(room, "stargate", revealed=False)
     scene.referee("reveal", fighter=scene.guards[0])
-    assert scene.sees("turns").startswith("9 Kim 8 Guard No cover")
+    assert scene.sees("turns").startswith("9 Kim Guard No cover")
+
+
+def test_overrule_outlasts_other_rolls_but_not_another_wound_to_its_target(scene):
+    guard = scene.guards[0]
+    scene.dice(6, 6, 6, 6)
+    scene.player("attack", weapon=PISTOL, at=guard)
+    scene.player("roll", trait="Savvy")
+    page = scene.referee("hurt", fighter=scene.kim, amount="4")
+    assert "Kim attacks Guard 1: 9 mm pistol Overrule" in words(page, "earlier-attack")
+    scene.referee("overrule", roll=scene.fight.latest.roll_id, struck=guard, result="hit")
+    assert scene.states(guard) == ["Wounded"]
+    assert "Overrule" not in words(scene.referee("hurt", fighter=guard, amount="1"))
+    late = scene.referee("overrule", roll=scene.fight.latest.roll_id, struck=guard, result="miss")
+    assert late.status_code == 409
+
+
+def test_a_player_cannot_change_what_a_declared_attack_is_read_against(scene):
+    scene.referee("hurt", fighter=scene.kim, amount="4")
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    before = scene.files()
+    for do in ("cover", "heal-all", "stow", "loot", "treat"):
+        fields = {"cover": "half", "key": "pistol", "value": 1, "name": "Vest"}
+        assert "has been declared" in scene.player(do, patient=scene.kim, **fields).text
+    assert "still waiting" in scene.player("rest", days="9").text
+    assert "still waiting" in scene.referee("rest", fighter=scene.kim, days="9").text
+    assert "still waiting" in scene.referee("days-pass", days="9").text
+    assert scene.files() == before
+
+
+def test_a_question_shows_what_the_referee_changes_while_it_waits(scene):
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    asked = {"asked": scene.fight.waiting.id, "defender": scene.kim}
+    # 4D reaches 10 in 1,170 ways of 1,296, and with half cover 16 in 435.
+    assert "Keep your actions 90%" in words(scene.table.get(PAGE))
+    assert "Keep your actions 34%" in words(scene.referee("cover", fighter=scene.kim, cover="half"))
+    scene.referee("hurt", fighter=scene.kim, amount="4")
+    assert "Dodge 3D in place of 10" in scene.sees()
+    scene.player("defend", defence="dodge", **asked, **{"own-dice": "1"})
+    assert "Kim rolls 3D6" in scene.sees()
+    scene.referee("hurt", fighter=scene.kim, amount="4")
+    assert "Kim rolls 2D6" in scene.sees()
+
+
+def test_a_defender_who_falls_while_asked_has_nothing_left_to_choose(scene):
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    scene.referee("down", fighter=scene.kim)
+    assert "nothing left to choose" in scene.sees()
+    scene.player("defend", asked=scene.fight.waiting.id, defender=scene.kim, defence="")
+    assert scene.fight.waiting is None
+
+
+def test_an_answer_to_an_attack_that_a_restart_lost_says_so(scene):
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    asked, scene.fight.waiting = scene.fight.waiting.id, None
+    page = scene.player("defend", asked=asked, defender=scene.kim, defence="dodge")
+    assert "or the workshop restarted" in words(page, "notices")
+
+
+def test_a_dodge_that_is_likely_to_help_the_attacker_says_so_and_comes_second(scene):
+    scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
+    assert "averages" not in scene.sees()
+    scene.referee("range", metres="30")
+    assert "pistol No defence Keep your actions Dodge 4D in place of 15" in scene.sees()
+    assert "It averages 14, short of 15" in scene.sees()
+
+
+def test_a_dark_conspiracy_shot_shows_how_it_came_to_what_it_needs(room):
+    gun = own("Gun", damage="1D6", skill="Pistol", ranges="50/100", rounds=9)
+    scene = Scene(room, "dark-conspiracy", gun, Pistol="+3")
+    scene.player("attack", weapon="Gun", at=scene.guards[0], modifier="15")
+    said = words(scene.table.get(PAGE), "latest")
+    assert re.search(r"needs 16 or under: \d+ \(Pistol 3.*\(quick shot × 1/2\)", said)
+    assert re.search(r"15 \(modifier\) - \d+ \(17 or more always misses\); outstanding at", said)
+
+
+@pytest.mark.parametrize(("blast", "comes_back"), [("5", False), ("", True)])
+def test_loot_that_is_thrown_and_has_no_rounds_goes_one_to_an_attack(room, blast, comes_back):
+    loot = [own("Thing", damage="1D", skill="Throw", ranges="9/20", blast=blast) for _ in range(2)]
+    scene = Scene(room, "stargate", *loot)
+    pages = [scene.player("attack", weapon="Thing", at=key) for key in scene.guards]
+    assert [page.is_error for page in pages] == [False, False, True]
+    assert scene.player("reload", key="Thing").is_error != comes_back
+
+
+def test_a_copy_cannot_take_another_fighters_name(scene):
+    first, second, _ = scene.guards
+    scene.referee("rename", fighter=second, name="Oss")
+    for name in ("Kim", "guard 3", "Oss", "Guard 2"):
+        assert "another in the fight" in scene.referee("rename", fighter=first, name=name).text
+    scene.referee("rename", fighter=first, name="Guard 4")
+    scene.referee("join", **{"copies.guard.toml": 1})
+    assert scene.fight.now().order[-1].name == "Guard 5"
+
+
+def test_the_initiative_of_a_hidden_sheet_is_in_neither_the_order_nor_the_log(scene):
+    scene.referee("roll-initiative")
+    assert re.findall(r"\d+ (\w+)", re.sub(r"Guard \d", "Guard", scene.sees("turns"))) == ["Kim"]
+    assert "Guard" not in scene.sees("rolls")
+
+
+def test_an_account_tells_a_tie_from_nothing_and_is_green_only_for_a_hurt_foe(scene):
+    def shoot(key, *dice):
+        scene.referee("standing", fighter=key, answer="never")
+        scene.dice(3, 3, 3, 3, *dice)
+        page = scene.referee("attack", who=scene.kim, weapon=PISTOL, at=key)
+        return words(page, "latest"), "result account success" in page.text
+
+    said, is_green = shoot(scene.guards[0], 2, 2, 2, 2, 4, 4)
+    assert ("Through 0 a tie counts 8 (damage) - 8 (Muscle)" in said, is_green) == (True, True)
+    scene.referee("undo")
+    said, is_green = shoot(scene.guards[0], 2, 2, 2, 2, 6, 6)
+    assert ("Through nothing 8 (damage) - 12 (Muscle)" in said, is_green) == (True, False)
+    scene.referee("undo")
+    scene.referee("side", fighter=scene.guards[0], side="party")
+    assert shoot(scene.guards[0])[1] is False
+
+
+def test_a_blast_leads_with_its_outcomes_and_folds_its_dice(scene):
+    scene.dice()
+    page = scene.player("attack", weapon="grenades", **{f"at.{key}": "1" for key in scene.guards})
+    assert re.search(r"</strong></p>\s*<details[^>]*><summary>The dice", page.text)
+
+
+def test_the_start_a_timed_condition_and_a_fall_are_each_said_once(scene):
+    assert "Undo the start" in words(scene.table.get(PAGE), "undoing")
+    scene.referee("condition", fighter=scene.kim, name="Blinded", rounds="1")
+    order = words(scene.referee("down", fighter=scene.guards[0]), "order")
+    assert "Kim party Blinded until round 2 Weapon" in order
+    assert "Guard 1 foe down Weapon" in order

@@ -92,7 +92,7 @@ class Rolled(NamedTuple):
     """A stage as it was rolled. Its `working` adds up to its total, and `against` to what it needs.
 
     `is_opposed` says that a figure of the target's is in what it needs. `points` are the character
-    points that went on it.
+    points that went on it. `outstanding` is the highest total that is more than a success.
     """
 
     stage: Stage
@@ -105,6 +105,7 @@ class Rolled(NamedTuple):
     points: int = 0
     takes_a_point: bool = False
     takes_a_ruling: bool = False
+    outstanding: int | None = None
 
     @property
     def total(self) -> int:
@@ -285,6 +286,10 @@ class AttackRules(Play[Draft]):
     def defence_in_words(self, defence: str, exchange: Exchange[Any]) -> str:
         """What one of its defences does, and costs."""
         raise NotImplementedError
+
+    def defence_warning(self, defence: str, exchange: Exchange[Any]) -> str:
+        """Why a defence is likely to be worse than none, if it is. It tells no attacker's dice."""
+        return ""
 
     def defence_summary(self) -> str:
         """`Dodge 4D`."""

@@ -75,7 +75,7 @@ class Held(NamedTuple):
     def rounds_left(self) -> int | None:
         """What each can still fire, if it has rounds."""
         gear = self.item.gear
-        return max(gear.rounds - self.lot.fired, 0) if gear and gear.rounds else None
+        return max(gear.shots - self.lot.fired, 0) if gear and gear.shots else None
 
     @property
     def is_ready(self) -> bool:
@@ -86,7 +86,7 @@ class Held(NamedTuple):
     def can_reload(self) -> bool:
         """Whether it has room for more rounds, and takes any."""
         gear = self.item.gear
-        return bool(self.lot.fired and gear and gear.rounds and gear.reloads)
+        return bool(self.lot.fired and gear and gear.shots and gear.is_refilled)
 
 
 class Equipment:

@@ -246,6 +246,19 @@ class Gear(Described):
         """Its weight, as a whole number."""
         return round(self.kg * 1000)
 
+    @property
+    def shots(self) -> int:
+        """Its rounds. With none given, what explodes, is thrown or is used up has one."""
+        is_thrown = re.search(r"\bthrow(n|ing)?\b", self.skill or "", re.IGNORECASE)
+        if not self.rounds and self.damage and (self.blast or is_thrown or not self.reloads):
+            return 1
+        return self.rounds
+
+    @property
+    def is_refilled(self) -> bool:
+        """Whether its shots come back. A thrown knife is picked up, but a grenade is gone."""
+        return self.reloads and bool(self.rounds or not self.blast)
+
     @cached_property
     def dice(self) -> Dice | None:
         """Its damage, unless that is in words."""

@@ -17,6 +17,7 @@ from rollsheet.core.attack_rules import (
     RESIST,
     SHOCK,
     Attack,
+    Harm,
     Rolled,
     Stage,
 )
@@ -97,8 +98,9 @@ def account_of(
         if not target.combatant.is_copy:
             about[target.combatant.character] = f"{by} {_verdict(each, 'you', knows(target))}"
         lines[target.name] = list(_Lines(each, script, knows(attacker), knows(target)).lines())
-    is_hit = any(each.is_hit for _, each in struck)
-    return Account(title, verdicts, _together(lines), is_hit, about)
+    hurt = [target for target, each in struck if each.had_effect]
+    is_own_side = knows(attacker) and attacker.fighter.side in [each.fighter.side for each in hurt]
+    return Account(title, verdicts, _together(lines), bool(hurt) and not is_own_side, about)
 
 
 def _together(lines: Mapping[str, Sequence[Line]]) -> list[Line]:
@@ -130,7 +132,7 @@ def added_to(faces: Faces, working: Sequence[Part]) -> str:
     if not faces and len(working) == 1:
         return ""
     is_plain = bool(faces and working) and working[0][1] == sum(faces)
-    return ", ".join(signed(working[1:] if is_plain else working))
+    return ", ".join(signed(working[1:])) if is_plain else show_sum(working)
 
 
 def _verdict(struck: Struck, whom: str, known: Known) -> str:
@@ -150,6 +152,15 @@ def _verdict(struck: Struck, whom: str, known: Known) -> str:
         effect = wounds_in_words(exchange.target, struck.after) or "no worse than before"
     shots = f" ({len(hits)} of {len(struck.shots)} shots)" if len(struck.shots) > 1 else ""
     return f"hits {whom}{shots}: {effect}."
+
+
+def _through(harm: Harm) -> Line:
+    """In a game where a tie hurts, 0 is not the same as nothing."""
+    damage = next(roll for roll in harm.rolls if roll.stage.kind == DAMAGE)
+    added = show_sum([("damage", damage.total), *harm.changes])
+    if harm.through is None:
+        return Line("Through", (), None, "nothing", added=added)
+    return Line("Through", (), harm.through, "" if harm.through else "a tie counts", added=added)
 
 
 class _Lines:
@@ -188,8 +199,7 @@ class _Lines:
                 yield Line(STAGES[DAMAGE], (), roll.total)
         if self._sees_target:
             if harm.changes:
-                added = ", ".join(signed(harm.changes))
-                yield Line("Through", (), harm.through or 0, added=added)
+                yield _through(harm)
             yield from map(self._line, shot.afterwards)
 
     def _line(self, roll: Rolled) -> Line:
@@ -203,6 +213,8 @@ class _Lines:
             elif source not in ("target", BLOCK):
                 needs += f" ({source})"
             said.append(needs)
+        if roll.outstanding:
+            said.append(f"outstanding at {roll.outstanding} or under")
         if self._is_complicated(roll.stage):
             said.append("there is a complication")
         label, added = STAGES[roll.stage.kind], added_to(roll.faces, roll.working)

@@ -5,6 +5,7 @@ Nothing is saved until an attack has all its answers. It is then one step, for o
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 from typing import NamedTuple
 
 from rollsheet.campaign.encounter import ALWAYS, NEVER
@@ -25,6 +26,11 @@ from rollsheet.editor.script import Answer, Made, Script, ScriptedTable, Standin
 from rollsheet.editor.turns import Participant, Turns
 
 _SETTLED = "that has been settled already"
+_NOT_WAITING = (
+    "that attack is no longer waiting: it was answered or called off, or the workshop restarted."
+    " If it is not among the recent rolls, it did nothing, and has to be made again"
+)
+_HURT_SINCE = "has been hurt or healed since the dice were thrown, so call the attack off"
 POINT = "point"
 
 
@@ -60,6 +66,24 @@ def declare(
     """Makes an attack, as far as it can go. The fighters with the `real` keys throw real dice."""
     editor.require_nothing_waiting()
     _run(editor, now or editor.now(), attack, Script(frozenset(real)))
+
+
+def waiting_now(editor: FightEditor) -> Waiting | None:
+    """The attack that waits, with the figures that an answer given now would meet."""
+    waiting = editor.waiting
+    if waiting is None or waiting.script.thrown or waiting.made:
+        return waiting
+    now = editor.now()
+    try:
+        # These dice are not the table's, and what they show is not kept.
+        table, trial = _try(now, now, waiting.attack, waiting.script, Random())
+    except BadInput:
+        return waiting._replace(is_overtaken=True)
+    if table.script().thrown or bool(table.defenders) != bool(waiting.defenders):
+        return waiting._replace(is_overtaken=True)
+    return waiting._replace(
+        before=now, defenders=table.defenders, dice=table.dice_asked, trial=trial
+    )
 
 
 def answer(
@@ -152,11 +176,22 @@ def take_offer(editor: FightEditor, roll_id: str, offer_id: str) -> None:
     _run(editor, made.before, made.attack, script, made=made)
 
 
+def overrulable(made: Made, now: Turns) -> list[str]:
+    """The keys of its targets whose wounds are as it left them, unless one in it has gone."""
+    there = {each.key: each.play for each in now.fight.fighters if each.play}
+    if not there.keys() >= {made.attack.attacker, *made.attack.targets}:
+        return []
+    left = {each.exchange.key: each.after.state for each in made.resolved.struck}
+    return [key for key, wounds in left.items() if there[key].state == wounds]
+
+
 def overrule(editor: FightEditor, roll_id: str, key: str, result: str, amount: str = "") -> None:
     """Has the latest attack `miss` a target, `hit` them, or do so much `damage` past all armour."""
     made = _latest(editor, roll_id)
     if key not in made.attack.targets:
         raise BadInput("that fighter was not a target of this attack")
+    if key not in overrulable(made, editor.now()):
+        raise Conflict("things have changed since that attack; use Hurt or Heal instead")
     hits = {each: said for each, said in made.script.hits.items() if each != key}
     damage = {each: said for each, said in made.script.damage.items() if each != key}
     if match(result, ("miss", "hit", "damage"), "result") == "damage":
@@ -180,9 +215,12 @@ def _on(roll: Rolled) -> str:
 
 
 def _waiting(editor: FightEditor, asked: str) -> Waiting:
-    if editor.waiting is None or editor.waiting.id != asked:
+    waiting = waiting_now(editor)
+    if waiting is None:
+        raise Conflict(_NOT_WAITING)
+    if waiting.id != asked:
         raise Conflict(_SETTLED)
-    return editor.waiting
+    return waiting
 
 
 def _latest(editor: FightEditor, roll_id: str) -> Made:
@@ -196,8 +234,28 @@ def _carry_on(
     editor: FightEditor, waiting: Waiting, script: Script, typed: Sequence[str] = ()
 ) -> None:
     """Until a die has been thrown, the attack takes in whatever has changed meanwhile."""
-    before = waiting.before if script.thrown or waiting.made else editor.now()
+    now = editor.now()
+    before = waiting.before if script.thrown or waiting.made else now
+    for key in waiting.attack.targets if not waiting.made else ():
+        # Its wound would be worked out from wounds that are no longer theirs.
+        if (who := now.participant(key)).play.state != before.participant(key).play.state:
+            raise Conflict(_HURT_SINCE, who.name)
     _run(editor, before, waiting.attack, script, typed, waiting.made)
+
+
+def _try(
+    before: Turns,
+    now: Turns,
+    attack: Attack,
+    script: Script,
+    rng: Random,
+    typed: Sequence[str] = (),
+) -> tuple[ScriptedTable, rules.Resolved]:
+    """Runs an attack in the fight `before` it, with the standing answers of `now`."""
+    standing = {key: standing_of(now.participant(key)) for key in attack.targets}
+    takes_totals = not rules.rules_of(before.fight.fighter(attack.attacker)).armour_stops_dice
+    table = ScriptedTable(script, standing, rng, typed, takes_totals=takes_totals)
+    return table, rules.resolve(before.fight, attack, table)
 
 
 def _run(
@@ -209,10 +267,7 @@ def _run(
     made: Made | None = None,
 ) -> None:
     now = editor.now() if script.thrown or made else before
-    standing = {key: standing_of(now.participant(key)) for key in attack.targets}
-    takes_totals = not rules.rules_of(before.fight.fighter(attack.attacker)).armour_stops_dice
-    table = ScriptedTable(script, standing, editor.rng, typed, takes_totals=takes_totals)
-    resolved = rules.resolve(before.fight, attack, table)
+    table, resolved = _try(before, now, attack, script, editor.rng, typed)
     script = table.script()
     if table.is_waiting:
         # Defenders answer one by one, and must not make each other's questions stale.

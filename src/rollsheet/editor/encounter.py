@@ -1,6 +1,7 @@
 """The encounter's editor: it loads the fight, has the rules work out a change, and saves that."""
 
 from collections.abc import Sequence
+from itertools import count, islice
 
 from rollsheet.campaign.encounter import (
     MOST_COMBATANTS,
@@ -28,7 +29,7 @@ from rollsheet.editor.fight_steps import FightSteps, Orders
 from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import Restate, SetCondition, Wounding
 from rollsheet.editor.roll_log import Roll, Target
-from rollsheet.editor.turns import Turns, with_changes
+from rollsheet.editor.turns import Participant, Turns, with_changes
 
 _MOVED_ON = "the fight has moved on since you saw it, so the turn was not passed again"
 
@@ -48,8 +49,10 @@ class FightEditor(FightSteps):
                 raise Refusal(f"is {gone}, so nobody was added", opened.sheet.title)
             numbers = [each.number for each in combatants if each.character == character.id]
             if character.role == "npc":
-                first = max(numbers, default=0) + 1
-                for number in range(first, first + copies):
+                taken = {each.called.casefold() for each in combatants}
+                later = count(max(numbers, default=0) + 1)
+                free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
+                for number in islice(free, copies):
                     copy = self._combatant(opened, number=number, hidden=True)
                     combatants.append(copy.in_state(opened.play().record))
             elif 0 not in numbers:
@@ -87,10 +90,14 @@ class FightEditor(FightSteps):
 
     def rename(self, key: str, typed: str) -> None:
         """Gives a copy a name of its own, or with none typed takes that away."""
-        if not self.now().participant(key).combatant.is_copy:
+        now = self.now()
+        if not now.participant(key).combatant.is_copy:
             raise Refusal("only a copy of an NPC can be renamed here")
         if len(name := tidy(typed)) > limits.NAME_LENGTH:
             raise BadInput(f"a name has at most {limits.NAME_LENGTH} characters")
+        for other in now.order:
+            if name and other.key != key and name.casefold() in _names_of(other):
+                raise Refusal("is the name of another in the fight; pick a different one", name)
         self._set(key, "name", called=name)
 
     def set_side(self, key: str, side: str) -> None:
@@ -226,6 +233,14 @@ class FightEditor(FightSteps):
 
     def _set_stance(self, key: str, what: str, stance: Stance) -> None:
         self._set(key, what, stance=StanceModel.of(stance))
+
+
+def _names_of(who: Participant) -> set[str]:
+    """Its name, and the one that a copy goes back to if its own is taken away; in lower case."""
+    names = {who.name}
+    if who.combatant.is_copy and who.opened:
+        names.add(f"{who.opened.sheet.title} {who.combatant.number}")
+    return {each.casefold() for each in names}
 
 
 def _leaving(now: Turns, keys: Sequence[str]) -> Orders:

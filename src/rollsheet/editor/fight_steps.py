@@ -10,6 +10,8 @@ from rollsheet.campaign.encounter import (
 )
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.roster import Roster
+from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.standing import is_kept_from_players
 from rollsheet.core import fight as rules
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Conflict, Refusal, located
@@ -133,12 +135,13 @@ class FightSteps:
                 orders.append((now.participant(was.key), commands))
         self._save(now, encounter, what, orders, rolls=rolls, on_undo=on_undo)
 
-        said = []
+        said, seating = [], seating_over(self._campaign.folder)
         for event in result.events:
             who = now.participant(event.key)
             if event.roll:
                 actor = self.actor(now, who)
-                self.log.add(actor.logged(event.roll, None, typed=False, secret=who.hidden))
+                is_secret = who.hidden or is_kept_from_players(actor.opened.character, seating)
+                self.log.add(actor.logged(event.roll, None, typed=False, secret=is_secret))
             else:
                 said.append(f"{who.name}: {event.words}")
         return said

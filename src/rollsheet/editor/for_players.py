@@ -171,7 +171,7 @@ def public_payments(payments: Iterable[Payment], knows: Callable[[str], bool]) -
 
 
 class Place(NamedTuple):
-    """One fighter in sight. `who` is the character's id."""
+    """One fighter in sight. `who` is the character's id. A hidden sheet has no `initiative`."""
 
     name: str
     initiative: int | None
@@ -221,7 +221,8 @@ def public_order(now: Turns, waiting: Waiting | None = None) -> Order | None:
     places, turn = [], public_turn(now)
     for each in seen:
         has_turn, who = turn is not None and each.key == turn.key, each.combatant.character
-        places.append(Place(each.name, each.initiative, each.is_out, has_turn, who))
+        initiative = each.initiative if each.is_seen else None
+        places.append(Place(each.name, initiative, each.is_out, has_turn, who))
     has_phases = any(each.fighter.phases > 1 for each in seen)
     keys = [each.key for each in waiting.defenders] if waiting else []
     asked = [each.combatant.character for each in seen if each.key in keys]

@@ -80,6 +80,7 @@ def treat(editor: FightEditor, medic: Participant, patient: Participant, dice: s
 
 def days_pass(editor: FightEditor, party: Sequence[Participant], typed: str) -> list[str]:
     """Rests those of these who are hurt, as one step, and says what came of it."""
+    editor.require_nothing_waiting()
     days = read_days(typed)
     hurt = [each for each in party if each.play.heals and each.play.state]
     orders = [(each, [Rest(str(days), rng=editor.rng)]) for each in hurt if not each.play.is_dead()]

@@ -52,6 +52,12 @@ class Account(NamedTuple):
     about: Mapping[str, str] = {}
     remark: str = ""
 
+    @property
+    def is_long(self) -> bool:
+        """Whether it has more rolls than one shot at one target makes, as a burst or a blast."""
+        labels = [line.label for line in self.lines]
+        return len(self.verdicts) > 1 or len(set(labels)) < len(labels)
+
 
 @dataclass
 class Roll:

@@ -84,7 +84,8 @@ class Made(NamedTuple):
 class Waiting(NamedTuple):
     """An attack that waits for answers or for dice. It may be a change to one that was `made`.
 
-    `trial` is how it would go with stand-ins. `id` changes with each question.
+    `trial` is how it would go with stand-ins. `id` changes with each question. It `is_overtaken`
+    if the fight has changed so that the question no longer arises.
     """
 
     id: str
@@ -95,6 +96,7 @@ class Waiting(NamedTuple):
     dice: DiceAsked | None
     trial: Resolved
     made: Made | None
+    is_overtaken: bool = False
 
 
 class ScriptedTable(Table):

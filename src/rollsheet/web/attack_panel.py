@@ -163,7 +163,7 @@ class Question(NamedTuple):
 
 def question(visit: Visit, own: str = "") -> Question | None:
     """A player is asked only for the fighter with their `own` key, and told of their own attack."""
-    if (waiting := visit.workshop.fight.waiting) is None:
+    if (waiting := attacking.waiting_now(visit.workshop.fight)) is None:
         return None
     before, attack, knows = waiting.before, waiting.attack, knowledge(visit)
     if not visit.referee and own not in (attack.attacker, *attack.targets):
@@ -198,17 +198,24 @@ def _defender(waiting: Waiting, asked: DefenceAsked, attacker: Known) -> Defende
     struck = next(each for each in waiting.trial.struck if each.exchange.key == asked.key)
     exchange, play = struck.exchange, struck.exchange.target
     attacks = rules.rules_of(waiting.before.fight.fighter(waiting.attack.attacker))
-    options = []
+    name = waiting.before.participant(asked.key).name
+    if waiting.is_overtaken:
+        go_on = Option("", "Go on", "Things have changed, and there is nothing left to choose")
+        return Defender(asked.key, name, [go_on], 0, "")
+    options, is_a_trap = [], False
     for defence in (*asked.options, "") if asked.options else ():
         met = exchange._replace(defence=defence)
         chance = attacks.chance_to_hit(met) if attacker == Known.SHEET else None
         if defence:
             words = play.defence_in_words(defence, exchange)
+            if warning := play.defence_warning(defence, exchange):
+                words, is_a_trap = f"{words}. {warning}", True
             options.append(Option(defence, DEFENCES[defence], words, chance))
         else:
             options.append(Option("", "No defence", "Keep your actions", chance))
+    if is_a_trap:
+        options.insert(0, options.pop())
     stake = "" if asked.options else wounds_in_words(play, struck.after)
-    name = waiting.before.participant(asked.key).name
     return Defender(asked.key, name, options, play.points_in_hand(), stake)
 
 
@@ -232,5 +239,6 @@ def afterwards(visit: Visit, own: str = "") -> Afterwards | None:
     if not visit.referee:
         offers = [o for o in offers if o.change == attacking.POINT and o.stage.roller == own]
         return Afterwards(made.roll_id, offers, [])
-    aimed_at = [(key, made.before.participant(key).name) for key in made.attack.targets]
+    keys = attacking.overrulable(made, visit.workshop.fight.now())
+    aimed_at = [(key, made.before.participant(key).name) for key in keys]
     return Afterwards(made.roll_id, offers, aimed_at)

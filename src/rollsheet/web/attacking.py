@@ -9,15 +9,19 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Member
 from rollsheet.campaign.seats import seating_over
 from rollsheet.campaign.standing import is_in_party
-from rollsheet.core.errors import Forbidden, Missing
+from rollsheet.core.errors import Forbidden, Missing, Refusal
 from rollsheet.editor import attacking, healing
 from rollsheet.editor.accounts import Known
 from rollsheet.editor.for_players import public_order
 from rollsheet.editor.turns import Participant, Turns
-from rollsheet.web.attack_panel import afterwards, attack_in, knowledge
+from rollsheet.web.attack_panel import afterwards, attack_in, knowledge, question
 from rollsheet.web.visit import Visit
 
 _NOT_THERE = "that combatant is no longer in the fight"
+_DECLARED = (
+    "an attack has been declared, and goes by how things stood then;"
+    " wait until it is settled, or ask the referee"
+)
 _NOT_YOURS = "that is for someone else to answer"
 
 
@@ -60,6 +64,31 @@ def _own_key(visit: Visit) -> str:
     """The key of a player's character, even if the others cannot see it. It can be attacked."""
     who = visit.workshop.fight.now().playing(visit.open(visit.parts["who"]).path)
     return who.key if who else ""
+
+
+def require_no_attack_on(visit: Visit, key: str) -> None:
+    """Keeps a player from changing what a declared attack is read against, if they know of it."""
+    waiting = visit.workshop.fight.waiting
+    if (
+        visit.referee
+        or not waiting
+        or key not in (waiting.attack.attacker, *waiting.attack.targets)
+    ):
+        return
+    is_asked = key == _own_key(visit) and question(visit, key)
+    if is_asked or not waiting.before.participant(waiting.attack.attacker).hidden:
+        raise Refusal(_DECLARED)
+
+
+def unless_in_an_attack(act: Callable[[Visit], None]) -> Callable[[Visit], None]:
+    """An act that a player cannot do while an attack by them or on them waits."""
+
+    def guarded(visit: Visit) -> None:
+        if not visit.referee and visit.workshop.fight.waiting:
+            require_no_attack_on(visit, _own_key(visit))
+        act(visit)
+
+    return guarded
 
 
 def _attack(visit: Visit) -> None:
@@ -117,6 +146,7 @@ def _treat(visit: Visit) -> None:
     )
     for each in people_to_treat(visit, now, medic):
         if each.key == visit.text("patient"):
+            require_no_attack_on(visit, each.key)
             healing.treat(visit.workshop.fight, medic, each, visit.text("faces"))
             return
     raise Missing("there is no such patient")

@@ -53,6 +53,8 @@ def show(visit: Visit) -> Response:
     others = [each for each in _able(others) if each.character.id not in joined]
     if is_crowd := len(party) > _MOST_LISTED:
         party = having(party, visit.text("npc"))
+    after = attack_panel.afterwards(visit)
+    latest = next((roll for roll in log if not roll.withdrawn), None) if now.order else None
     return visit.page(
         "encounter.html",
         now=now,
@@ -62,8 +64,9 @@ def show(visit: Visit) -> Response:
         stat_block=stat_block_of(picked) if picked else None,
         patients=_patients(visit, now, picked) if panel and picked else [],
         asked=attack_panel.question(visit),
-        after=attack_panel.afterwards(visit),
-        latest=next((roll for roll in log if not roll.withdrawn), None) if now.order else None,
+        after=after,
+        latest=latest,
+        earlier_attack=_earlier_attack(visit, after, latest),
         players_see=_ahead(now) if visit.workshop.is_live else "",
         can_rest=any(each.character.play.wounds for each in standing.members),
         p=panel,
@@ -76,6 +79,15 @@ def show(visit: Visit) -> Response:
         npcs=npcs[:_MOST_LISTED],
         more_npcs=len(npcs[_MOST_LISTED:]) + len(party[_MOST_LISTED:]),
     )
+
+
+def _earlier_attack(
+    visit: Visit, after: attack_panel.Afterwards | None, latest: Roll | None
+) -> Roll | None:
+    """The latest attack, if other rolls have come since and it can still be overruled."""
+    if after and after.overrulable and latest and latest.id != after.roll_id:
+        return visit.workshop.rolls.get(after.roll_id)
+    return None
 
 
 def _patients(visit: Visit, now: Turns, medic: Participant) -> list[healing.Patient]:

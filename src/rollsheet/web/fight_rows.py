@@ -50,7 +50,7 @@ def _figures(
 
 
 def stance_in_words(who: Participant) -> list[str]:
-    """What it is doing this round, and when its timed conditions end."""
+    """What it is doing this round."""
     stance, said = who.stance, []
     if stance.is_down:
         said.append("down")
@@ -62,10 +62,6 @@ def stance_in_words(who: Participant) -> list[str]:
         said.append(f"parry {stance.parry}")
     if stance.defences and stance.dodge is None and stance.parry is None:
         said.append("has defended" if stance.defences == 1 else f"defended ×{stance.defences}")
-    held = who.fighter.play.record.conditions if who.fighter.play else ()
-    for condition, ends in who.fighter.timers:
-        if condition in held:
-            said.append(f"{condition} ends in round {ends.round}")
     return said
 
 

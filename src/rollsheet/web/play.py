@@ -344,4 +344,12 @@ _ACTS: Mapping[str, Callable[[Visit], None]] = {
     "pay-in": _purse,
     "take-out": _purse,
 }
-ACTIONS: dict[str, Action] = {do: rolling.in_turn(act, _view) for do, act in _ACTS.items()}
+_BEAR_ON_AN_ATTACK = (
+    *("cover", "aim", "heal", "heal-all", "end-round", "undo", "redo"),
+    *("stow", "reload", "buy", "loot", "sell", "lose", "edit-item"),
+)
+"""The forms that could better a fighter's cover, aim, wounds, armour or weapon."""
+_GUARDED = {do: attacking.unless_in_an_attack(_ACTS[do]) for do in _BEAR_ON_AN_ATTACK}
+ACTIONS: dict[str, Action] = {
+    do: rolling.in_turn(act, _view) for do, act in {**_ACTS, **_GUARDED}.items()
+}

@@ -337,6 +337,11 @@ def _hurt(v: Visit) -> Command:
     return playing.Strike(v.text("amount"), v.text("where"), faces=faces)
 
 
+def _rest(visit: Visit) -> Command:
+    visit.workshop.fight.require_nothing_waiting()
+    return playing.Rest(visit.text("days"), visit.text("faces"))
+
+
 def _is_on(visit: Visit) -> bool:
     return visit.number("value", 0, 1, 0) == 1
 
@@ -349,7 +354,7 @@ CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
     "hurt": ("wound", _hurt),
     "heal": ("healing", lambda v: playing.Heal(v.text("amount"), v.text("where"))),
     "heal-all": ("healing", lambda _: playing.Heal("all")),
-    "rest": ("rest", lambda v: playing.Rest(v.text("days"), v.text("faces"))),
+    "rest": ("rest", _rest),
     "condition": ("condition", lambda v: playing.SetCondition(v.text("name"))),
     "end-condition": ("condition", lambda v: playing.SetCondition(v.text("name"), on=False)),
     "counter": ("counter", _counter),

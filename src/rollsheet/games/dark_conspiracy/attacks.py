@@ -28,7 +28,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.odds import marginal, percent, totals
 from rollsheet.core.pack import Gear
 from rollsheet.core.play import Check, Hit, Outcome, Task, damage_dice
-from rollsheet.core.sheet import Item
+from rollsheet.core.sheet import Item, Part
 from rollsheet.core.stance import BLOCK, COVERS, Cover, Stance
 from rollsheet.core.state import Wounds
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset
@@ -142,7 +142,23 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         is_blocked = bool(exchange.defended and exchange.defended.success)
         success = faces[0] <= most and not is_blocked
         working = [(str(die), faces[0])]
-        return Rolled(stage, faces, working, [("target", most)], success, target - faces[0])
+        roll = Rolled(stage, faces, working, self._against(exchange, number), success)
+        best = min(target - self.pack.task.margin, most)
+        outstanding = best if self.pack.task.margin and best > 0 else None
+        return roll._replace(margin=target - faces[0], outstanding=outstanding)
+
+    def _against(self, exchange: Exchange[Self], number: int) -> list[Part]:
+        """How a shot comes to the highest face that hits: what each step adds or takes away."""
+        asset, times = self._asset_with(exchange.weapon), Fraction(1)
+        steps = [(f"unskilled × {asset.times}", asset.target(times) - asset.value)]
+        for name, multiple in self._multiples(exchange, number):
+            change = asset.target(times * multiple) - asset.target(times)
+            steps.append((f"{name} × {multiple}", change))
+            times *= multiple
+        target, most = self._needs(exchange, number)
+        limit = f"{most + 1} or more always misses" if most < target else "the least it can be"
+        steps += [("modifier", exchange.attack.modifier), (limit, most - target)]
+        return [(asset.words, asset.value), *without_zeros(*steps)]
 
     def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
         """Ruling: damage with no dice, as from a fist, counts as one die against armour."""

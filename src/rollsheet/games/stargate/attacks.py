@@ -42,7 +42,7 @@ from rollsheet.games.stargate.play import (
 from rollsheet.games.stargate.play_model import OwnGear
 from rollsheet.games.stargate.pool import Pool, Thrown, open_ended
 
-_MEAN_OF_TWO_DICE = 7
+_MEAN_OF_A_DIE = 3.5
 
 
 class _Difficulty(NamedTuple):
@@ -97,9 +97,12 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
     def usual_defence(self, exchange: Exchange[Any]) -> str:
         """A bad dodge is worse than none, so an NPC's must on average beat the difficulty."""
         defence = self.defences(exchange)[0]
-        dice, pips = divmod(self._defence_pool(defence, exchange.guard).pips, DIE)
         base = self._difficulty_of(exchange).base[1]
-        return defence if dice * _MEAN_OF_TWO_DICE + 2 * pips > 2 * base else ""
+        return defence if self._average(defence, exchange.guard) > base else ""
+
+    def _average(self, defence: str, guard: Stance) -> float:
+        dice, pips = divmod(self._defence_pool(defence, guard).pips, DIE)
+        return dice * _MEAN_OF_A_DIE + pips
 
     def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
         pool = self._defence_pool(exchange.defence, exchange.guard)
@@ -286,6 +289,15 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
             return f"{code} on top of {base}; your only action this round"
         effect = "to beat the throw" if exchange.gear.blast else f"in place of {base}"
         return f"{code} {effect}; {die_code(-cost)} to your later rolls this round"
+
+    def defence_warning(self, defence: str, exchange: Exchange[Any]) -> str:
+        """A full dodge, or one against a blast, can never make the attack easier."""
+        if defence == FULL_DODGE or exchange.gear.blast:
+            return ""
+        average = self._average(defence, exchange.guard)
+        if average >= (base := self._difficulty_of(exchange).base[1]):
+            return ""
+        return f"It averages {average:g}, short of {base}, so it is likely to help the attacker"
 
     def defence_summary(self) -> str:
         stats = {"Dodge": self._defends_with(DODGE), "parry": self._defends_with(PARRY)}
