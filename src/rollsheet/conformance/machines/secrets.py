@@ -12,7 +12,7 @@ from rollsheet.campaign.seats import Seats
 from rollsheet.conformance.machines.base import CHANCE, PLAYER
 from rollsheet.conformance.machines.fighting import FightingRules
 from rollsheet.core.attack import arsenal
-from rollsheet.core.attack_rules import Attack, AttackRules
+from rollsheet.core.attack_rules import UNARMED, Attack, AttackRules
 from rollsheet.core.character import NAME, new_id
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import REFEREE_NOTES, evaluate
@@ -100,47 +100,56 @@ class SecretRules(FightingRules):
         self.tally["an attack on an unknown foe"] += 1
 
     @rule(rng=CHANCE)
-    def end_a_turn_with_and_without_the_hidden(self, rng: Random) -> None:
-        """Property 6: the turn, and all that a phone's rolls go by, are the same either way."""
-        if len(self.fight.now().order) < 2:
+    def end_a_round_with_and_without_the_hidden(self, rng: Random) -> None:
+        """Property 6: the turns, and all that a phone's rolls go by, are the same either way."""
+        if not any(each.hidden for each in self.fight.now().order):
             self.join_the_fight(rng)
         with suppress(BadInput):
-            if not self.fight.now().round:
-                self.fight.next_turn()
-        now = self.fight.now()
-        hidden, turn = [each for each in now.order if each.hidden], public_turn(now)
+            self._act_before_a_hidden_fighter(rng)
+        self.note_how_all_are()
+        hidden = [each for each in self.fight.now().order if each.hidden]
         # The dying roll at a round's end, and a hidden one's dice would shift everyone else's.
-        if turn is None or not hidden or any(each.is_out for each in hidden):
-            self.note_how_all_are()
+        if not hidden or any(each.is_out for each in hidden):
             return
-        with suppress(BadInput):
-            self.fight.set_initiative(hidden[0].key, "1")
-            attacking.aim(self.fight, turn.key)
         dice = rng.random()
-        with_them = self._after_ending_the_turn(turn.key, dice)
+        with_them = self._rest_of_the_round(dice)
         for each in hidden:
             self.fight.remove(each.key)
-        without_them = self._after_ending_the_turn(turn.key, dice)
+        without_them = self._rest_of_the_round(dice)
         for _ in hidden:
             self.fight.undo()
         self.note_how_all_are()
-        if without_them is not None:
+        if without_them:
             assert with_them == without_them, "a hidden fighter changes what the players go by"
-            self.tally["a turn with and without the hidden"] += 1
+            self.tally["a round with and without the hidden"] += 1
 
-    def _after_ending_the_turn(self, key: str, dice: float) -> object:
-        """How those in sight would stand, or None if nobody could act. It is then undone."""
-        self._dice.seed(dice)
-        try:
-            self.fight.end_own_turn(key)
-        except BadInput:
-            return None
+    def _act_before_a_hidden_fighter(self, rng: Random) -> None:
+        """Puts one late in the order, and has whoever is acting use an action on a sure miss."""
+        if public_turn(self.fight.now()) is None:
+            self.fight.next_turn()
         now = self.fight.now()
-        seen = [each for each in now.order if not each.hidden and each.fighter.play]
-        figures = [(each.stance, each.play.record) for each in seen]
+        hidden = [each.key for each in now.order if each.hidden]
+        if hidden and (turn := public_turn(now)):
+            self.fight.set_initiative(hidden[0], "1")
+            self.carry_out(Attack(turn.key, UNARMED, (hidden[0],), modifier=-50), rng)
+
+    def _rest_of_the_round(self, dice: float) -> list[object]:
+        """How those in sight stand after each turn that the players end. It is then undone."""
+        self._dice.seed(dice)
+        now, states = self.fight.now(), list[object]()
+        this_round = now.round
+        while now.round == this_round and (turn := public_turn(now)):
+            try:
+                self.fight.end_own_turn(turn.key)
+            except BadInput:
+                break
+            now = self.fight.now()
+            seen = [each for each in now.order if not each.hidden and each.fighter.play]
+            states.append((public_order(now), [(each.stance, each.play.record) for each in seen]))
         self.note_how_all_are()
-        self.fight.undo()
-        return public_order(now), figures
+        for _ in states:
+            self.fight.undo()
+        return states
 
     def _rename_the_foe(self, name: str) -> None:
         """Its name is a secret only while none of its copies is in sight."""
