@@ -1,7 +1,7 @@
 """The encounter's editor: it loads the fight, has the rules work out a change, and saves that."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import count, islice
 
 from rollsheet.campaign.encounter import (
     MOST_COMBATANTS,
@@ -13,6 +13,7 @@ from rollsheet.campaign.encounter import (
     StanceModel,
 )
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.seats import seating_over
 from rollsheet.campaign.standing import out_of_play
 from rollsheet.core import fight as rules
 from rollsheet.core import limits
@@ -28,7 +29,7 @@ from rollsheet.editor.fight_steps import FightSteps, Orders
 from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import Restate, SetCondition, Wounding
 from rollsheet.editor.roll_log import Roll, Target
-from rollsheet.editor.turns import Turns, with_changes
+from rollsheet.editor.turns import Participant, Turns, with_changes
 
 _MOVED_ON = "the fight has moved on since you saw it, so the turn was not passed again"
 
@@ -48,8 +49,10 @@ class FightEditor(FightSteps):
                 raise Refusal(f"is {gone}, so nobody was added", opened.sheet.title)
             numbers = [each.number for each in combatants if each.character == character.id]
             if character.role == "npc":
-                first = max(numbers, default=0) + 1
-                for number in range(first, first + copies):
+                taken = {each.called.casefold() for each in combatants}
+                later = count(max(numbers, default=0) + 1)
+                free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
+                for number in islice(free, copies):
                     copy = self._combatant(opened, number=number, hidden=True)
                     combatants.append(copy.in_state(opened.play().record))
             elif 0 not in numbers:
@@ -87,10 +90,14 @@ class FightEditor(FightSteps):
 
     def rename(self, key: str, typed: str) -> None:
         """Gives a copy a name of its own, or with none typed takes that away."""
-        if not self.now().participant(key).combatant.is_copy:
+        now = self.now()
+        if not now.participant(key).combatant.is_copy:
             raise Refusal("only a copy of an NPC can be renamed here")
         if len(name := tidy(typed)) > limits.NAME_LENGTH:
             raise BadInput(f"a name has at most {limits.NAME_LENGTH} characters")
+        for other in now.order:
+            if name and other.key != key and name.casefold() in _names_of(other):
+                raise Refusal("is the name of another in the fight; pick a different one", name)
         self._set(key, "name", called=name)
 
     def set_side(self, key: str, side: str) -> None:
@@ -147,13 +154,9 @@ class FightEditor(FightSteps):
     def next_turn(self, seen: str = "") -> list[str]:
         """Passes the turn on, and says what wore off. `seen` marks the turn that was shown."""
         now = self.now()
-        if seen and seen != mark(now.fight.now):
+        if seen and seen != mark(now.fight.due):
             raise Conflict(_MOVED_ON)
-        self.require_nothing_waiting()
-        result = rules.next_turn(now.fight, fair(self.rng))
-        what = "the next turn" if result.fight.round == now.round else "the next round"
-        notes = [Roll.note(now.participant(e.key), "time passes", e.words) for e in result.events]
-        return self.save_result(now, result, what, rolls=notes)
+        return self._end_turn(now, now.fight.due)
 
     def end_own_turn(self, key: str, seen: str = "") -> None:
         """Ends the turn that the players see. If a hidden fighter's comes first, that stays."""
@@ -161,12 +164,22 @@ class FightEditor(FightSteps):
         turn = public_turn(now)
         if turn is None or turn.key != key or (seen and seen != mark(turn)):
             raise Conflict("it is not your turn now")
+        self._end_turn(now, turn)
+
+    def _end_turn(self, now: Turns, turn: rules.Turn) -> list[str]:
+        """Hidden fighters' turns are put off, so that nobody else's figures wait on them."""
         self.require_nothing_waiting()
-        if turn == now.fight.now:
-            self.next_turn()
+        has_phones = bool(seating_over(self._campaign.folder).seats)
+        hidden = [each.key for each in now.order if each.hidden and has_phones]
+        result = rules.end_turn(now.fight, turn, fair(self.rng), hidden)
+        if not now.round:
+            what = "the start"
+        elif result.fight.due.round == now.fight.due.round:
+            what = "the next turn"
         else:
-            ahead = replace(now.fight, spent=(*now.fight.spent, turn))
-            self.save_result(now, rules.Result(ahead), f"{now.participant(key).name}'s turn")
+            what = "the next round"
+        notes = [Roll.note(now.participant(e.key), "time passes", e.words) for e in result.events]
+        return self.save_result(now, result, what, rolls=notes)
 
     # Rolls and wounds
 
@@ -220,6 +233,14 @@ class FightEditor(FightSteps):
 
     def _set_stance(self, key: str, what: str, stance: Stance) -> None:
         self._set(key, what, stance=StanceModel.of(stance))
+
+
+def _names_of(who: Participant) -> set[str]:
+    """Its name, and the one that a copy goes back to if its own is taken away; in lower case."""
+    names = {who.name}
+    if who.combatant.is_copy and who.opened:
+        names.add(f"{who.opened.sheet.title} {who.combatant.number}")
+    return {each.casefold() for each in names}
 
 
 def _leaving(now: Turns, keys: Sequence[str]) -> Orders:

@@ -53,6 +53,8 @@ def show(visit: Visit) -> Response:
     others = [each for each in _able(others) if each.character.id not in joined]
     if is_crowd := len(party) > _MOST_LISTED:
         party = having(party, visit.text("npc"))
+    after = attack_panel.afterwards(visit)
+    latest = next((roll for roll in log if not roll.withdrawn), None) if now.order else None
     return visit.page(
         "encounter.html",
         now=now,
@@ -62,8 +64,9 @@ def show(visit: Visit) -> Response:
         stat_block=stat_block_of(picked) if picked else None,
         patients=_patients(visit, now, picked) if panel and picked else [],
         asked=attack_panel.question(visit),
-        after=attack_panel.afterwards(visit),
-        latest=next((roll for roll in log if not roll.withdrawn), None) if now.order else None,
+        after=after,
+        latest=latest,
+        earlier_attack=_earlier_attack(visit, after, latest),
         players_see=_ahead(now) if visit.workshop.is_live else "",
         can_rest=any(each.character.play.wounds for each in standing.members),
         p=panel,
@@ -78,6 +81,15 @@ def show(visit: Visit) -> Response:
     )
 
 
+def _earlier_attack(
+    visit: Visit, after: attack_panel.Afterwards | None, latest: Roll | None
+) -> Roll | None:
+    """The latest attack, if other rolls have come since and it can still be overruled."""
+    if after and after.overrulable and latest and latest.id != after.roll_id:
+        return visit.workshop.rolls.get(after.roll_id)
+    return None
+
+
 def _patients(visit: Visit, now: Turns, medic: Participant) -> list[healing.Patient]:
     if medic.is_out or not medic.play.heals:
         return []
@@ -85,9 +97,12 @@ def _patients(visit: Visit, now: Turns, medic: Participant) -> list[healing.Pati
 
 
 def _ahead(now: Turns) -> str:
-    """Whose turn the players see, if that is not the one being taken."""
+    """The turn that the players see, if that is not the one being taken."""
     turn = public_turn(now)
-    return now.participant(turn.key).name if turn and turn != now.fight.now else ""
+    if turn is None or turn == now.fight.due:
+        return ""
+    later = f", in round {now.round}" if now.round != now.fight.due.round else ""
+    return f"{now.participant(turn.key).name}'s turn{later}"
 
 
 def _able(members: Iterable[Member]) -> list[Member]:
