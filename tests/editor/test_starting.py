@@ -139,3 +139,15 @@ def test_trimming_makes_an_overspent_card_legal_and_raises_nothing(make, game, c
         assert after.now.question(key).budget.spent > after.now.question(key).budget.total / 2
     with pytest.raises(BadInput, match="nothing here is over budget"):
         then(after, Trim(min(keys)))
+
+
+@pytest.mark.parametrize(
+    "words", ["Egyptologist, 58", "Egyptologist (58)", "Egyptologist, 58, shy"]
+)
+def test_a_bare_number_after_the_trade_is_an_age(make, words):
+    assert make("stargate", StartFrom(words)).sheet.stat("age").value == 58
+
+
+def test_a_species_outranks_any_trade(make):
+    assert make("stargate", StartFrom("Jaffa defector")).sheet.stat("species").value == "Jaffa"
+    assert make("stargate", StartFrom("spy who hunts Jaffa")).sheet.stat("species").value == "Human"

@@ -581,3 +581,25 @@ def test_the_start_a_timed_condition_and_a_fall_are_each_said_once(scene):
     order = words(scene.referee("down", fighter=scene.guards[0]), "order")
     assert "Kim party Blinded until round 2 Weapon" in order
     assert "Guard 1 foe down Weapon" in order
+
+
+def test_an_attack_that_is_now_out_of_range_waits_for_the_referee_and_names_no_hidden_weapon(room):
+    gun = own("Blunderbuss", damage="4D", skill="Firearms", ranges="10/20/30")
+    scene = Scene(room, "stargate", gun, revealed=False)
+    aimed = {"who": scene.guards[0], "weapon": "Blunderbuss", "at": scene.kim}
+    scene.referee("attack", **aimed).raise_for_status()
+    asked = scene.fight.waiting.id
+    scene.referee("range", metres=500).raise_for_status()
+    assert "reaches no further than 30 m" in words(scene.table.get(PAGE))
+    assert "Waiting for the referee" in scene.sees()
+    answered = scene.player("defend", asked=asked, defender=scene.kim, defence="")
+    assert answered.status_code == 409
+    assert "reaches no further" not in words(answered)
+
+
+def test_hiding_whoever_has_the_turn_keeps_no_phone_waiting(room):
+    scene = Scene(room, "stargate")
+    scene.referee("next")
+    scene.fight.hide([scene.guards[0]], hidden=True)
+    fight = scene.fight.now().fight
+    assert (fight.due.key, fight.turn) == (scene.guards[0], scene.guards[1])

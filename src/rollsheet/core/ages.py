@@ -66,6 +66,8 @@ _PARTS_OF_A_DECADE = {None: (0, 9), "early": (0, 3), "mid": (4, 6), "late": (7, 
 _NUMBER = rf"\b([0-9]{{1,4}}|(?:{'|'.join(_TENS)})(?: (?:{'|'.join(_UNITS)}))?|{'|'.join(_UNITS)})"
 _YEARS_OLD = re.compile(rf"{_NUMBER} ?(?:(?:years?|yrs?) (?:old|of age)|yo|y o)\b")
 _AGED = re.compile(rf"\baged? {_NUMBER}\b")
+_BARE_NUMBER = re.compile(r"[,(]\s*([1-9][0-9])\s*(?:[,)]|\.?$)")
+"""As a newspaper gives it: "a detective, 48"."""
 _IN_A_DECADE = re.compile(
     rf"\bin (?:her|his|their|my) (?:(early|mid|late) )?({'|'.join(_DECADES)})\b"
 )
@@ -77,6 +79,8 @@ _SOMEBODY_ELSES = re.compile(r"\b(with|of|for|to|by|has) (an?|the|her|his|their)
 @lru_cache(maxsize=256)
 def age_in(description: str) -> Age | None:
     """A number of years, or else the first word for an age that its subject has; or nothing."""
+    if bare := _BARE_NUMBER.search(description):
+        return Age(int(bare[1]), int(bare[1]))
     return _in_numbers(" ".join(words_in(description))) or _in_words(description)
 
 

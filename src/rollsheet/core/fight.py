@@ -230,9 +230,16 @@ def end_turn(fight: Fight, turn: Turn, throw: Throw, put_off: Collection[str] = 
     if turn in fight.owed:
         return _end_owed_turn(fight, turn, throw)
     fight, events = _move_on(fight, throw)
+    fight, more = go_past(fight, throw, put_off)
+    return Result(fight, [*events, *more])
+
+
+def go_past(fight: Fight, throw: Throw, put_off: Collection[str]) -> Result:
+    """Goes on to the first turn of a fighter who is not put off. Those before it are owed."""
+    events: list[Event] = []
     while fight.turn in put_off and any(t.key not in put_off for t in fight.turns_to_come()):
         fight, more = _move_on(replace(fight, owed=(*fight.owed, fight.now)), throw)
-        events = [*events, *more]
+        events += more
     return Result(fight, events)
 
 

@@ -7,7 +7,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer
 from rollsheet.core.everyday_words import corrected, ever_broader, guessed, is_vague, recognised
 from rollsheet.core.names import find, names_of
-from rollsheet.core.phrases import phrases_in, refused_in, spelling
+from rollsheet.core.phrases import phrases_in, refused_in, spelling, subject_of
 
 IDEA = "idea"
 """The key of the answer that holds a card's id, or a player's words. No figure hangs on it."""
@@ -16,13 +16,17 @@ CONCEPT = "concept"
 
 
 class Idea(NamedTuple):
-    """A card to start from. `keywords` are other words and phrases for such a person."""
+    """A card to start from. `keywords` are other words and phrases for such a person.
+
+    A word of `outranks` settles the matter wherever it stands in the subject, as a species does.
+    """
 
     id: str
     name: str
     blurb: str
     keywords: Sequence[str] = ()
     group: str = ""
+    outranks: Sequence[str] = ()
 
 
 class Gap(NamedTuple):
@@ -57,6 +61,8 @@ def idea_for(words: str, ideas: Mapping[str, Idea]) -> Idea | None:
     """The card with this id or name, or else the one that these words come closest to."""
     if named := find(words, names_of(ideas)):
         return ideas[named]
+    if settled := best_fit(subject_of(words), {idea.id: idea.outranks for idea in ideas.values()}):
+        return ideas[settled]
     fit = closest_fit(words, {idea.id: (idea.name, *idea.keywords) for idea in ideas.values()})
     return ideas[fit.id] if fit else None
 

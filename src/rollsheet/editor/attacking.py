@@ -77,8 +77,8 @@ def waiting_now(editor: FightEditor) -> Waiting | None:
     try:
         # These dice are not the table's, and what they show is not kept.
         table, trial = _try(now, now, waiting.attack, waiting.script, Random())
-    except BadInput:
-        return waiting._replace(is_overtaken=True)
+    except BadInput as error:
+        return waiting._replace(obstacle=str(error))
     if table.script().thrown or bool(table.defenders) != bool(waiting.defenders):
         return waiting._replace(is_overtaken=True)
     return waiting._replace(
@@ -130,7 +130,8 @@ def give_dice(editor: FightEditor, asked: str, typed: str) -> None:
 def set_standing(editor: FightEditor, key: str, standing: str, points: str = "") -> None:
     """Sets how a fighter answers attacks, starting with any that waits for them."""
     editor.set_standing(key, standing, points)
-    if (waiting := editor.waiting) and any(each.key == key for each in waiting.defenders):
+    waiting = waiting_now(editor)
+    if waiting and not waiting.obstacle and any(each.key == key for each in waiting.defenders):
         _carry_on(editor, waiting, waiting.script)
 
 
@@ -234,6 +235,8 @@ def _carry_on(
     editor: FightEditor, waiting: Waiting, script: Script, typed: Sequence[str] = ()
 ) -> None:
     """Until a die has been thrown, the attack takes in whatever has changed meanwhile."""
+    if waiting.obstacle:
+        raise Conflict("the attack cannot be made as things stand; the referee can call it off")
     now = editor.now()
     before = waiting.before if script.thrown or waiting.made else now
     for key in waiting.attack.targets if not waiting.made else ():

@@ -87,6 +87,10 @@ class FightEditor(FightSteps):
         for key in keys:
             encounter = encounter.with_combatant(now.participant(key).combatant.but(hidden=hidden))
         self._save(now, encounter, "hiding" if hidden else "revealing")
+        if hidden and now.round and now.fight.turn in keys and not self.waiting:
+            now = self.now()
+            result = rules.go_past(now.fight, fair(self.rng), self._put_off(now))
+            self._save_time_passing(now, result, "going on past them")
 
     def rename(self, key: str, typed: str) -> None:
         """Gives a copy a name of its own, or with none typed takes that away."""
@@ -167,17 +171,22 @@ class FightEditor(FightSteps):
         self._end_turn(now, turn)
 
     def _end_turn(self, now: Turns, turn: rules.Turn) -> list[str]:
-        """Hidden fighters' turns are put off, so that nobody else's figures wait on them."""
         self.require_nothing_waiting()
-        has_phones = bool(seating_over(self._campaign.folder).seats)
-        hidden = [each.key for each in now.order if each.hidden and has_phones]
-        result = rules.end_turn(now.fight, turn, fair(self.rng), hidden)
+        result = rules.end_turn(now.fight, turn, fair(self.rng), self._put_off(now))
         if not now.round:
             what = "the start"
         elif result.fight.due.round == now.fight.due.round:
             what = "the next turn"
         else:
             what = "the next round"
+        return self._save_time_passing(now, result, what)
+
+    def _put_off(self, now: Turns) -> list[str]:
+        """Hidden fighters' turns are put off, so that no phone's figures wait on them."""
+        has_phones = bool(seating_over(self._campaign.folder).seats)
+        return [each.key for each in now.order if each.hidden and has_phones]
+
+    def _save_time_passing(self, now: Turns, result: rules.Result, what: str) -> list[str]:
         notes = [Roll.note(now.participant(e.key), "time passes", e.words) for e in result.events]
         return self.save_result(now, result, what, rolls=notes)
 

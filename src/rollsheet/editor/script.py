@@ -85,7 +85,8 @@ class Waiting(NamedTuple):
     """An attack that waits for answers or for dice. It may be a change to one that was `made`.
 
     `trial` is how it would go with stand-ins. `id` changes with each question. It `is_overtaken`
-    if the fight has changed so that the question no longer arises.
+    if the fight has changed so that the question no longer arises. `obstacle` says why it cannot
+    be made at all now; that may name a hidden weapon, so it is for the referee alone.
     """
 
     id: str
@@ -97,6 +98,7 @@ class Waiting(NamedTuple):
     trial: Resolved
     made: Made | None
     is_overtaken: bool = False
+    obstacle: str = ""
 
 
 class ScriptedTable(Table):

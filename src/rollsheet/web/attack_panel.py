@@ -184,9 +184,13 @@ def question(visit: Visit, own: str = "") -> Question | None:
     )
     weapon = waiting.trial.struck[0].exchange.weapon.name
     names = [who.name for each in waiting.defenders if knows(who := before.participant(each.key))]
+    title = attack_title(attack, weapon, attacker, list(aimed_at), knows)
+    if waiting.obstacle:
+        change = f"you to change something, or to call it off ({waiting.obstacle})"
+        return Question(waiting.id, title, [], "", 0, change if visit.referee else "the referee")
     return Question(
         id=waiting.id,
-        title=attack_title(attack, weapon, attacker, list(aimed_at), knows),
+        title=title,
         defenders=[_defender(waiting, each, knows(attacker)) for each in asked],
         dice=dice,
         sides=sides,

@@ -63,7 +63,11 @@ class BuildingRules(Machine):
         if question.kind in ("choose", "roll") and not change.after.sheet.finished:
             if not before.sheet.finished or before.sheet.problems or rng.random() < 0.5:
                 return
-            self.send(self.referee, before.path, building.Finish(rng=rng), rng)
+            finish = self.send(self.referee, before.path, building.Finish(rng=rng), rng)
+            unspent = {q.key for q in before.now.questions if q.budget and q.budget.left > 0}
+            if finish and unspent & _changed_keys(finish):
+                # It spent points that had been left over, which is a change of its own.
+                return
         if self.send(self.referee, before.path, back, rng):
             answer = self.open(before.path).character.answers.get(question.key)
             was = before.character.answers.get(question.key)

@@ -16,22 +16,16 @@ def cards(rules: Rules[StargatePack]) -> Sequence[Idea]:
     """A card for each template.
 
     A species outranks a trade, so a "Jaffa pilot" finds the Jaffa's card, if there is only one.
-    The trades that count are the archetypes, and the first keyword of each other template.
     """
     templates, found = rules.pack.templates, []
     peoples = Counter(template.species for template in templates.values())
-    trades = [each.name for each in rules.pack.archetypes.values()]
-    for template in templates.values():
-        if peoples[template.species] > 1:
-            trades += template.keywords[:1]
     for key, template in templates.items():
-        keywords = list(template.keywords)
+        species: tuple[str, ...] = ()
         if peoples[template.species] == 1:
             # Its id is how the name is spelt by those who leave out the apostrophe.
-            for people in (rules.pack.species[template.species].name, template.species):
-                keywords += [f"{people} {trade}".lower().replace("-", " ") for trade in trades]
+            species = (rules.pack.species[template.species].name, template.species)
         blurb = template.pitch or template.blurb
-        found.append(Idea(key, template.name, blurb, [*dict.fromkeys(keywords)], template.group))
+        found.append(Idea(key, template.name, blurb, template.keywords, template.group, species))
     return found
 
 
