@@ -59,7 +59,9 @@ def aspect_bar(hero: Hero, aspect: TakenAspect) -> str:
         return ""
     if aspect.on == hero.listed_native:
         return "this is the native language; name it Native Language"
-    return "a penalty takes a whole group" * (aspect.amount < 0 and not aspect.cost)
+    if aspect.amount < 0 and not aspect.cost:
+        return "a penalty takes a whole group"
+    return ""
 
 
 def aspect_rows(hero: Hero, values: Values) -> list[Row]:

@@ -67,11 +67,12 @@ class Learner(Policy[Hero]):
     def _aims(self) -> dict[str, int]:
         """A score for each ability of the concept, and for some that the life has taught."""
         members, random = self.pack.members, self.rng.random
-        aims = {
-            key: max(round(self.best * share * (1 - 0.2 * random() * (share < 1))), 1)
-            for key, share in self.outline.abilities.items()
-            if share >= 0.7 or self.brief.idea or random() < 0.7
-        }
+        aims = {}
+        for key, share in self.outline.abilities.items():
+            if share >= 0.7 or self.brief.idea or random() < 0.7:
+                # The chief ability is aimed at in full, and any other up to a fifth lower.
+                lowered = 1 - 0.2 * random()
+                aims[key] = max(round(self.best * share * (lowered if share < 1 else 1)), 1)
         for years, _, sample, *_ in reversed(self.periods):
             for subject in sample.teaches if sample else ():
                 if members[subject] and random() < 0.6:
@@ -174,7 +175,8 @@ class Learner(Policy[Hero]):
         for short, keys in stages:
             for key in keys:
                 if key in pack.abilities and pack.catalogue[key].aptitude == aptitude:
-                    yield key, self.best - short - self.any_of((0, 1, 2)) * (short > 1)
+                    spread = self.any_of((0, 1, 2))
+                    yield key, self.best - short - (spread if short > 1 else 0)
 
     def _within_means(self, aims: Mapping[str, int], points: int) -> list[tuple[str, int]]:
         """The first aim stands, and the others shrink alike if the points will not cover them."""

@@ -88,9 +88,9 @@ def group(hero: Hero, key: str, points: Points, slow: bool) -> Row:
     set_aside = points.available([key])
     notes = [
         hero.pack.groups[key].blurb,
-        f"A score of {FLUENT} is fluent." * (key == hero.pack.languages),
-        "Learnt only from months given to it." * slow,
-        f"{set_aside:,} points set aside." * bool(set_aside),
+        f"A score of {FLUENT} is fluent." if key == hero.pack.languages else "",
+        "Learnt only from months given to it." if slow else "",
+        f"{set_aside:,} points set aside." if set_aside else "",
     ]
     note = " ".join(filter(None, notes))
     return Row(key, hero.name_of(key), note=note, add="ability", heading=True)
