@@ -234,8 +234,11 @@ class Afterwards(NamedTuple):
     overrulable: Sequence[tuple[str, str]]
 
 
-def afterwards(visit: Visit, own: str = "") -> Afterwards | None:
-    """A player is offered only the points of the fighter with their `own` key."""
+def afterwards(visit: Visit, own: str = "", now: Turns | None = None) -> Afterwards | None:
+    """A player is offered only the points of the fighter with their `own` key.
+
+    `now` is the fight, if the caller has read it already.
+    """
     made = visit.workshop.fight.latest
     if made is None or visit.workshop.fight.waiting:
         return None
@@ -243,6 +246,6 @@ def afterwards(visit: Visit, own: str = "") -> Afterwards | None:
     if not visit.referee:
         offers = [o for o in offers if o.change == attacking.POINT and o.stage.roller == own]
         return Afterwards(made.roll_id, offers, [])
-    keys = attacking.overrulable(made, visit.workshop.fight.now())
+    keys = attacking.overrulable(made, now or visit.workshop.fight.now())
     aimed_at = [(key, made.before.participant(key).name) for key in keys]
     return Afterwards(made.roll_id, offers, aimed_at)

@@ -46,14 +46,15 @@ def show(visit: Visit) -> Response:
     roster = visit.workshop.roster
     standing = Party.of(roster)
     party = [each for each in _able(standing.members) if each.character.id not in joined]
-    everyone = (each for each in roster.members() if not each.copy_of)
+    rows = roster.with_sheets(roster.as_last_read())
+    everyone = (each for each in rows if isinstance(each, Member) and not each.copy_of)
     npcs = [m for m in _able(everyone) if m.character.role == "npc"]
     npcs = having(npcs, visit.text("npc"))
     others = [each.member for each in standing.left_out]
     others = [each for each in _able(others) if each.character.id not in joined]
     if is_crowd := len(party) > _MOST_LISTED:
         party = having(party, visit.text("npc"))
-    after = attack_panel.afterwards(visit)
+    after = attack_panel.afterwards(visit, now=now)
     latest = next((roll for roll in log if not roll.withdrawn), None) if now.order else None
     return visit.page(
         "encounter.html",
