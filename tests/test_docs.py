@@ -106,3 +106,9 @@ def test_a_games_page_has_its_rulings(game):
 @pytest.mark.parametrize("game", SHIPPED)
 def test_a_games_page_says_where_its_text_contradicts_itself(game):
     assert "| Contradiction: " in (ROOT / "docs" / "games" / f"{game}.md").read_text("utf-8")
+
+
+@each_page
+def test_no_page_has_the_marks_of_an_unfinished_merge(page):
+    lines = page.read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if line.startswith(("<" * 7, ">" * 7))] == []
