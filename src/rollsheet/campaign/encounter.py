@@ -151,7 +151,7 @@ class Encounter(Record):
     """What `table/encounter.toml` holds. Round 0 is before the fight starts.
 
     `turn` is the key of whoever is acting, and `acted` those who have had this phase's turn.
-    For `spent`, `owed` and `metres`, see `Fight`.
+    For `spent`, `owed`, `metres` and `surprised`, see `Fight`.
     """
 
     round: _Count = 0
@@ -161,6 +161,7 @@ class Encounter(Record):
     spent: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
     owed: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
     metres: Annotated[int, Field(ge=0, le=MOST_METRES)] | None = None
+    surprised: Literal["", "party", "foes"] = ""
     combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
 
     @field_validator("combatants")

@@ -154,7 +154,8 @@ def exchange_with(fight: Fight, attack: Attack, key: str) -> AnyExchange:
 
 def defences(fight: Fight, exchange: AnyExchange) -> Sequence[str]:
     """The ways in which the target can meet it, best first."""
-    if fight.fighter(exchange.key).is_out or exchange.key == exchange.attack.attacker:
+    target = fight.fighter(exchange.key)
+    if target.is_out or fight.is_surprised(target) or target.key == exchange.attack.attacker:
         return ()
     return exchange.target.defences(exchange)
 

@@ -105,6 +105,9 @@ class Fight:
 
     `owed` has earlier turns that were put off, and are the next to be taken. A fighter's round
     does not end until they have had their turns in it.
+
+    Those on the side that is `surprised` lose their first turn, and make no defence in the first
+    round. That rule is ours.
     """
 
     fighters: tuple[Fighter, ...] = ()
@@ -115,6 +118,7 @@ class Fight:
     spent: tuple[Turn, ...] = ()
     metres: int | None = None
     owed: tuple[Turn, ...] = ()
+    surprised: str = ""
 
     @property
     def now(self) -> Turn:
@@ -129,6 +133,10 @@ class Fight:
     def is_owed_a_turn(self, key: str) -> bool:
         """Whether a turn of this fighter's has been put off."""
         return any(turn.key == key for turn in self.owed)
+
+    def is_surprised(self, fighter: Fighter) -> bool:
+        """Whether a fighter is still caught off guard."""
+        return fighter.side == self.surprised and self.round <= 1
 
     @cached_property
     def order(self) -> list[Fighter]:
@@ -277,6 +285,9 @@ def _after_a_turn(fight: Fight, key: str) -> Fight:
 
 def _move_on(fight: Fight, throw: Throw) -> Result:
     """Goes on by one turn. At a round's end, what lasts a round wears off, and the dying roll."""
+    if fight.round == 0:
+        for each in filter(fight.is_surprised, fight.fighters):
+            fight = spend_next_turn(fight, each.key)
     if (turn := next(fight.turns_to_come(), None)) is None:
         raise Refusal("nobody in the fight can act")
     if fight.now not in fight.owed:

@@ -182,6 +182,7 @@ def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> T
         spent=tuple(each.turn() for each in encounter.spent),
         metres=encounter.metres,
         owed=tuple(each.turn() for each in encounter.owed),
+        surprised=encounter.surprised,
     )
     return Turns(file, fight, [joined[each.key] for each in fight.order])
 
