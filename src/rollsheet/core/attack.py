@@ -206,12 +206,7 @@ def _after_attacking(fight: Fight, attack: Attack, rules: AnyRules) -> Fight:
     attacker, weapon = fight.fighter(attack.attacker), weapon_named(rules, attack.weapon)
     task = Task(rules.skill_for(weapon.item), weapon.label)
     record = after_rolling(rules, task, weapon, attack.burst)
-    stance = attacker.stance._replace(
-        aim=0,
-        is_aiming=False,
-        attacks=attacker.stance.attacks + 1,
-        declared=max(attacker.stance.declared, attack.actions),
-    )
+    stance = attacker.stance.after_attacking(attack.actions)
     play = rules if record == rules.record else rules.in_state(record)
     return fight.with_fighter(replace(attacker, play=play, stance=stance))
 

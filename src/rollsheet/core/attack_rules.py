@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, Faces
+from rollsheet.core.forecasting import Body, Strike, Tactics
 from rollsheet.core.pack import Gear
 from rollsheet.core.play import Check, Draft, Play, Throw
 from rollsheet.core.sheet import Item, Part, total
@@ -208,6 +209,17 @@ class AttackRules(Play[Draft]):
     """Whether it matters how many actions one takes in a round."""
     bursts_can_add_damage: ClassVar[bool] = False
     """Whether a burst adds either to the attack or to its damage, as the attacker says."""
+    tactics: ClassVar[Tactics]
+    """How its people fight in a forecast."""
+
+    @property
+    def body(self) -> Body:
+        """Its rules for wounds."""
+        raise NotImplementedError
+
+    def is_dying(self) -> bool:
+        """Whether its wounds will kill it, unless it is helped."""
+        return False
 
     # What there is to choose from
 
@@ -260,6 +272,10 @@ class AttackRules(Play[Draft]):
     def shots(self, attack: Attack) -> int:
         """How many rolls to hit it makes."""
         return 1
+
+    def strike(self, exchange: Exchange[Self]) -> Strike:
+        """The numbers of an attack whose defence has been made."""
+        raise NotImplementedError
 
     def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
         """The roll for the shot with this number, from 0."""

@@ -23,14 +23,18 @@ def require_ready(weapon: Held, rounds: int = 1) -> None:
         raise Refusal(f"has {counted(weapon.rounds_left, 'round')} left", weapon.label)
 
 
+def after_firing(play: Play[Any], weapon: Held, rounds: int = 1) -> PlayState:
+    """The state with so many of a weapon's rounds fired, if it has any; or `Refusal`."""
+    require_ready(weapon, rounds)
+    if weapon.rounds_left is None:
+        return play.record
+    one = weapon.lot._replace(quantity=1, fired=weapon.lot.fired + rounds)
+    return play.equipment.with_lot(weapon, one)
+
+
 def after_rolling(play: Play[Any], task: Task, weapon: Held | None, rounds: int = 1) -> PlayState:
     """The state with the task's skills marked as used, and its rounds fired; or `Refusal`."""
-    state = play.record
-    if weapon:
-        require_ready(weapon, rounds)
-    if weapon and weapon.rounds_left is not None:
-        one = weapon.lot._replace(quantity=1, fired=weapon.lot.fired + rounds)
-        state = play.equipment.with_lot(weapon, one)
+    state = after_firing(play, weapon, rounds) if weapon else play.record
     for skill in play.uses(task):
         state = replace(state, used=with_name(state.used, skill, True))
     return state

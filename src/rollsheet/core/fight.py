@@ -140,8 +140,8 @@ class Fight:
 
     @cached_property
     def order(self) -> list[Fighter]:
-        """Highest initiative first, and last those who have none."""
-        return sorted(self.fighters, key=lambda f: (f.initiative is None, -(f.initiative or 0)))
+        """The order in which they act. Of two who tie, the first to join goes first."""
+        return sorted(self.fighters, key=lambda each: precedence(each.initiative))
 
     @property
     def phases(self) -> int:
@@ -188,6 +188,11 @@ class Fight:
             return (self.round, -self.phase) > (turn.round, -turn.phase)
         places = {each.key: place for place, each in enumerate(self.order)}
         return places.get(self.turn, 0) >= places.get(turn.key, 0)
+
+
+def precedence(initiative: int | None) -> tuple[bool, int]:
+    """What sorts the highest initiative first, and last those who have none."""
+    return initiative is None, -(initiative or 0)
 
 
 class Event(NamedTuple):

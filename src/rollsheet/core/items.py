@@ -126,6 +126,10 @@ class Equipment:
         before, rest = split(self.lots(row.id), row.first)
         return self.with_lots({row.id: (*before, lot, *split(rest, lot.quantity)[1])})
 
+    def reloaded(self, row: Held) -> PlayState:
+        """The state of play, with all in this row filled."""
+        return self.with_lot(row, row.lot._replace(fired=0))
+
     def named(self, typed: str) -> list[Held]:
         """The row with this key or label; or else every row with this name."""
         for row in self.rows:

@@ -17,7 +17,7 @@ from rollsheet.core.odds import at_least
 from rollsheet.core.pack import Gear, Pack
 from rollsheet.core.sheet import EQUIPMENT, Item, Part, Sheet, Stat, Track, total
 from rollsheet.core.stance import AT_EASE, Stance
-from rollsheet.core.state import PlayState, Wounds
+from rollsheet.core.state import PlayState, Wounds, mark_in, with_marks
 from rollsheet.core.words import could_be_a_total, split_faces
 
 Draft = TypeVar("Draft")
@@ -348,12 +348,11 @@ class Play(Generic[Draft]):
 
     def number(self, key: str, default: int = 0) -> int:
         """One of the marks for wounds. If it was edited into no number, it is the default."""
-        value = self.state.get(key)
-        return value if isinstance(value, int) and value >= 0 else default
+        return mark_in(self.state, key, default)
 
     def with_numbers(self, numbers: Mapping[str, int]) -> Wounds:
         """The wounds with these marks. Zero leaves no trace."""
-        return {k: v for k, v in {**self.state, **numbers}.items() if k not in numbers or v}
+        return with_marks(self.state, numbers)
 
     @cached_property
     def equipment(self) -> Equipment:
@@ -435,6 +434,19 @@ def fair(rng: Random | None = None) -> Throw:
     """Throws fair dice."""
     source = rng or Random()
     return lambda dice: dice.roll(source)
+
+
+class Watched:
+    """A `Throw` that keeps what another gives, in `thrown`."""
+
+    def __init__(self, throw: Throw) -> None:
+        self._throw = throw
+        self.thrown: list[tuple[Dice, Faces]] = []
+
+    def __call__(self, dice: Dice) -> Faces:
+        faces = self._throw(dice)
+        self.thrown.append((dice, faces))
+        return faces
 
 
 class RealDice:

@@ -37,6 +37,11 @@ class Stance(NamedTuple):
         """Without what lasts for one round."""
         return Stance(self.cover, self.is_down, self.aim, self.is_aiming)
 
+    def after_attacking(self, actions: int = 1) -> "Stance":
+        """An attack uses up any aim, and is one of so many `actions` that were declared."""
+        declared = max(self.declared, actions)
+        return self._replace(aim=0, is_aiming=False, attacks=self.attacks + 1, declared=declared)
+
     def after_its_turn(self) -> "Stance":
         """An aim is lost by a turn that is spent on something else."""
         return self._replace(aim=self.aim if self.is_aiming else 0, is_aiming=False)

@@ -8,6 +8,23 @@ Wounds = Mapping[str, int | str]
 """A game's own marks for wounds, under names of its choosing."""
 
 
+def mark_in(wounds: Wounds, key: str, default: int = 0) -> int:
+    """One of the marks for wounds. If it was edited into no number, it is the default."""
+    value = wounds.get(key)
+    return value if isinstance(value, int) and value >= 0 else default
+
+
+def with_marks(wounds: Wounds, numbers: Mapping[str, int]) -> Wounds:
+    """The wounds with these marks. Zero leaves no trace."""
+    changed = dict(wounds)
+    for key, number in numbers.items():
+        if number:
+            changed[key] = number
+        elif key in changed:
+            del changed[key]
+    return changed
+
+
 class Lot(NamedTuple):
     """So many of one item that are in the same state: two full pistols, or one that is empty."""
 

@@ -77,7 +77,7 @@ class Reload(Marking):
             raise Refusal("takes no rounds", row.label)
         if row.lot.fired and not row.can_reload:
             raise Refusal("cannot be reloaded; buy or find another", row.label)
-        return equipment.with_lot(row, row.lot._replace(fired=0))
+        return equipment.reloaded(row)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
@@ -23,11 +24,12 @@ from rollsheet.core.attack_rules import (
     Table,
     without_zeros,
 )
-from rollsheet.core.dice import Dice
+from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import Refusal
+from rollsheet.core.forecasting import Blow
 from rollsheet.core.odds import marginal, percent, totals
 from rollsheet.core.pack import Gear
-from rollsheet.core.play import Check, Hit, Outcome, Task, damage_dice
+from rollsheet.core.play import Check, Hit, Outcome, Task, Throw, Watched, damage_dice
 from rollsheet.core.sheet import Item, Part
 from rollsheet.core.stance import BLOCK, COVERS, Cover, Stance
 from rollsheet.core.state import Wounds
@@ -35,6 +37,7 @@ from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.healing import DarkHealing
 from rollsheet.games.dark_conspiracy.play import past_armour
+from rollsheet.games.dark_conspiracy.tactics import TACTICS
 
 
 class _Odds(NamedTuple):
@@ -52,11 +55,63 @@ class _Place(NamedTuple):
     room: int
 
 
+@dataclass(frozen=True, slots=True)
+class _Damage:
+    """All that bears on a hit's damage.
+
+    `places` has the place for each face of the `place_die`. `armour` has the dice that are stopped
+    at each place that cover does not hide. `share` is a blast's, as a numerator and a denominator.
+    """
+
+    dice: Dice
+    place_die: Dice
+    places: Sequence[str]
+    armour: Mapping[str, int]
+    share: tuple[int, int]
+    outstanding_from: int
+    outstanding_times: int
+
+    def steps(self, faces: Faces, where: str, margin: int) -> tuple[int, int, int, int]:
+        """The damage as rolled, past armour, at its distance from a blast, and in the end.
+
+        Ruling: damage with no dice, as from a fist, counts as one die against armour.
+        """
+        rolled = max(self.dice.total(faces), 0)
+        left = past_armour(rolled, faces, self.armour[where])
+        at_distance = left * self.share[0] // self.share[1]
+        times = self.outstanding_times if 0 < self.outstanding_from <= margin else 1
+        return rolled, left, at_distance, at_distance * times
+
+
+@dataclass(frozen=True, slots=True)
+class _Strike:
+    """The `first` shot and any `later` one each have a target, and the highest face that hits."""
+
+    die: Dice
+    first: tuple[int, int]
+    later: tuple[int, int]
+    damage: _Damage
+
+    def roll(self, number: int, defence: int, throw: Throw) -> Blow | None:
+        target, most = self.later if number else self.first
+        (face,) = throw(self.die)
+        if face > most:
+            return None
+        damage = self.damage
+        faces = throw(damage.dice) if damage.dice.number else ()
+        where = damage.places[throw(damage.place_die)[0] - 1]
+        if where not in damage.armour:
+            return None
+        through = damage.steps(faces, where, target - face)[-1]
+        return (through, where) if through else None
+
+
 class DarkAttacks(DarkHealing, AttackRules[Hero]):
     """Nobody dodges a shot. A burst is several shots in a phase, and only the first is aimed."""
 
     rolls_under = True
     sheets_aim = 1
+    tactics = TACTICS
 
     def unarmed(self) -> Item:
         return _fists(self._rating("unarmed_damage"), self.pack.basics.unarmed_skill)
@@ -108,12 +163,14 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         """The shots of one attack are in one phase, so they knock down together."""
         amount, places = harm.through or 0, self.pack.places
         earlier = sum(self.number(key) - exchange.target.number(key) for key in places)
-        if not places[harm.where].stuns:
-            return self._wounds_after(amount, harm.where, None, earlier), ()
-        stage, die = Stage(exchange.key, SHOCK, number), Dice(1, self.pack.combat.stun_die)
-        faces = table.dice(stage)(die)
-        shock = Rolled(stage, faces, [(str(die), faces[0]), ("damage", amount)])
-        return self._wounds_after(amount, harm.where, faces[0], earlier), [shock]
+        stage = Stage(exchange.key, SHOCK, number)
+        throw = Watched(table.dice(stage))
+        wounds = self.body.after(self.state, (amount, harm.where), False, throw, earlier)
+        shocks = [
+            Rolled(stage, faces, [(str(die), faces[0]), ("damage", amount)])
+            for die, faces in throw.thrown
+        ]
+        return wounds, shocks
 
     def _block(self) -> int:
         """The highest face that blocks, with the best of whatever is in hand."""
@@ -135,12 +192,21 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
     def shots(self, attack: Attack) -> int:
         return attack.burst
 
+    def strike(self, exchange: Exchange[Self]) -> _Strike:
+        first, later = (self._hits_on(exchange, number) for number in self._kinds(exchange))
+        return _Strike(Dice(1, self.pack.task.die), first, later, self._damage(exchange))
+
+    def _hits_on(self, exchange: Exchange[Self], number: int) -> tuple[int, int]:
+        """A shot's target, and the highest face that hits. None does, once it is blocked."""
+        target, most = self._needs(exchange, number)
+        is_blocked = exchange.defended and exchange.defended.success
+        return target, 0 if is_blocked else most
+
     def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
         stage, die = Stage(exchange.attack.attacker, HIT, number), Dice(1, self.pack.task.die)
         target, most = self._needs(exchange, number)
         faces = table.dice(stage)(die)
-        is_blocked = bool(exchange.defended and exchange.defended.success)
-        success = faces[0] <= most and not is_blocked
+        success = faces[0] <= self._hits_on(exchange, number)[1]
         working = [(str(die), faces[0])]
         roll = Rolled(stage, faces, working, self._against(exchange, number), success)
         best = min(target - self.pack.task.margin, most)
@@ -161,32 +227,47 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         return [(asset.words, asset.value), *without_zeros(*steps)]
 
     def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
-        """Ruling: damage with no dice, as from a fist, counts as one die against armour."""
-        attacker, target, number = exchange.attack.attacker, exchange.target, hit.stage.number
-        stage, dice = Stage(attacker, DAMAGE, number), self._damage_dice(exchange.weapon)
+        attacker, number = exchange.attack.attacker, hit.stage.number
+        stage, damage = Stage(attacker, DAMAGE, number), self._damage(exchange)
+        dice = damage.dice
         faces = table.dice(stage)(dice) if dice.number else ()
         working = without_zeros((str(dice), sum(faces)), (exchange.weapon.name, dice.plus))
-        damage = Rolled(stage, faces, working)
+        rolls = [Rolled(stage, faces, working)]
 
-        stage, places = Stage(attacker, PLACE, number, exchange.key), target._places_by_face()
-        die = Dice(1, len(places))
-        landing = table.dice(stage)(die)
-        where = places[landing[0] - 1]
-        rolls = [damage, Rolled(stage, landing, [(str(die), landing[0])])]
-        if target._is_hidden(where, self._cover(exchange)):
-            return Harm(rolls, [("cover", -damage.total)], None, where, is_covered=True)
+        stage = Stage(attacker, PLACE, number, exchange.key)
+        landing = table.dice(stage)(damage.place_die)
+        where = damage.places[landing[0] - 1]
+        rolls.append(Rolled(stage, landing, [(str(damage.place_die), landing[0])]))
+        if where not in damage.armour:
+            return Harm(rolls, [("cover", -rolls[0].total)], None, where, is_covered=True)
 
-        points, armour = target._armour[where]
-        rolled = max(damage.total, 0)
-        left = past_armour(rolled, faces, max(points - exchange.gear.pierces, 0))
-        at_distance = math.floor(left * self._share_of_blast(exchange))
-        through = at_distance * self._times(hit.margin)
+        rolled, left, at_distance, through = damage.steps(faces, where, hit.margin)
         changes = without_zeros(
-            (armour, left - rolled),
+            (exchange.target._armour[where][1], left - rolled),
             ("distance", at_distance - left),
             ("outstanding hit", through - at_distance),
         )
         return Harm(rolls, changes, through or None, where)
+
+    def _damage(self, exchange: Exchange[Self]) -> _Damage:
+        target, cover, places = (
+            exchange.target,
+            self._cover(exchange),
+            exchange.target._places_by_face(),
+        )
+        return _Damage(
+            dice=self._damage_dice(exchange.weapon),
+            place_die=Dice(1, len(places)),
+            places=places,
+            armour={
+                where: max(points - exchange.gear.pierces, 0)
+                for where, (points, _) in target._armour.items()
+                if not target._is_hidden(where, cover)
+            },
+            share=self._share_of_blast(exchange).as_integer_ratio(),
+            outstanding_from=self.pack.task.margin,
+            outstanding_times=self.pack.attacks.outstanding,
+        )
 
     def chance_to_hit(self, exchange: Exchange[Self]) -> Fraction:
         first, later = (sum(self._odds(exchange, number)) for number in self._kinds(exchange))
@@ -194,21 +275,19 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         return (1 - all_miss) * self._chance_unblocked(exchange)
 
     def chance_to_drop(self, exchange: Exchange[Self]) -> Fraction:
-        target, cover = exchange.target, self._cover(exchange)
+        target, damage = exchange.target, self._damage(exchange)
         overs = [wound.over for wound in target.pack.wounds.values() if wound.drops]
         if not overs:
             return Fraction()
-        places, faces = [], len(target._places_by_face())
-        for key, place in target.pack.places.items():
-            if not target._is_hidden(key, cover):
-                points, _ = target._armour[key]
-                room = math.floor(min(overs) * target._capacity(key)) - target.number(key)
-                armour = max(points - exchange.gear.pierces, 0)
-                places.append(_Place(Fraction(place.faces, faces), armour, room))
+        places = []
+        for key, armour in damage.armour.items():
+            share = Fraction(damage.places.count(key), len(damage.places))
+            room = math.floor(min(overs) * target._capacity(key)) - target.number(key)
+            places.append(_Place(share, armour, room))
         first, later = (self._odds(exchange, number) for number in self._kinds(exchange))
         stands = _chance_to_stand(
             tuple(places),
-            self._damage_dice(exchange.weapon),
+            damage.dice,
             self._share_of_blast(exchange),
             self.pack.attacks.outstanding,
             (first, later),
@@ -256,10 +335,6 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
     def _asset_with(self, weapon: Item) -> Asset:
         skill = self.skill_for(weapon)
         return self._asset(Task(skill, self.pack.trait_names.get(skill, skill)))
-
-    def _times(self, margin: int) -> int:
-        """What an outstanding hit multiplies damage by."""
-        return self.pack.attacks.outstanding if 0 < self.pack.task.margin <= margin else 1
 
     def _share_of_blast(self, exchange: Exchange[Self]) -> Fraction:
         is_outer = exchange.from_blast > exchange.gear.blast

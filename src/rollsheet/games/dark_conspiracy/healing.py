@@ -11,7 +11,8 @@ from rollsheet.core.play import (
     Throw,
 )
 from rollsheet.core.words import counted
-from rollsheet.games.dark_conspiracy.play import RESTED, SHOCKS, TREATED, DarkPlay, afresh
+from rollsheet.games.dark_conspiracy.play import DarkPlay
+from rollsheet.games.dark_conspiracy.wounds import RESTED, SHOCKS, TREATED, afresh
 
 
 class DarkHealing(DarkPlay):
@@ -52,7 +53,7 @@ class DarkHealing(DarkPlay):
     def _after_days(self, where: str, days: int) -> tuple[dict[str, int], str]:
         """Ruling: a wound that heals to the next band is at the top of that band."""
         taken, days = self.number(where), days + self.number(where + RESTED)
-        while (wound := self._wound(where, taken)) and days >= wound.days:
+        while (wound := self.body.wound(where, taken)) and days >= wound.days:
             days -= wound.days
             taken = max(math.floor(wound.over * self._capacity(where)), 0)
             if not taken:

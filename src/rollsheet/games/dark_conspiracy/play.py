@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from rollsheet.core import limits
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, names_of, unknown
@@ -20,10 +19,10 @@ from rollsheet.core.play import (
     Task,
     Throw,
     Variation,
+    Watched,
     signed,
 )
 from rollsheet.core.sheet import Item, Track, total
-from rollsheet.core.state import Wounds
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset, asset
 from rollsheet.games.dark_conspiracy.draft import Hero
@@ -37,11 +36,9 @@ from rollsheet.games.dark_conspiracy.ids import (
 )
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.play_model import Wound
+from rollsheet.games.dark_conspiracy.wounds import SHOCKS, DarkBody, afresh, without_shock
 
-KNOCKED_DOWN, STUNNED = SHOCKS = "knocked down", "stunned"
 UNCONSCIOUS, DEAD = "unconscious", "dead"
-RESTED, TREATED = " rested", " treated"
-"""After a place's id, the marks for its days of healing, and for its having had first aid."""
 
 
 class DarkPlay(Play[Hero]):
@@ -173,6 +170,12 @@ class DarkPlay(Play[Hero]):
 
     # Wounds
 
+    @cached_property
+    def body(self) -> DarkBody:
+        """Its rules for wounds."""
+        capacities = {where: self._capacity(where) for where in self.pack.places}
+        return DarkBody(self.pack, capacities, self._rating(AGILITY), self._rating(CONSTITUTION))
+
     def places(self) -> Mapping[str, str]:
         return names_of(self.pack.places)
 
@@ -182,22 +185,17 @@ class DarkPlay(Play[Hero]):
         for key, place in self.pack.places.items():
             if isinstance(most := hits.get(f"hits_{place.hits}"), int):
                 taken = self.number(key) if self.state else 0
-                wound = self._wound(key, taken) if taken else None
+                wound = self.body.wound(key, taken) if taken else None
                 tracks.append(Track(place.name, most - taken, most, wound.name if wound else ""))
         return tracks
 
     def states(self) -> Sequence[str]:
-        worst = self._worst() if self.state else None
+        worst = self._worst()
         shocks = [each for each in SHOCKS if each in self.state]
         states = [worst.condition if worst else None, *shocks]
         if worst and worst.drops:
-            states = [worst.condition, DEAD if self._has_a_fatal_wound() else UNCONSCIOUS]
+            states = [worst.condition, DEAD if self.body.are_fatal(self.state) else UNCONSCIOUS]
         return [each for each in states if each]
-
-    def _has_a_fatal_wound(self) -> bool:
-        vital = [key for key, place in self.pack.places.items() if place.vital]
-        wounds = [self._wound(key, self.number(key)) for key in vital]
-        return any(wound and wound.drops for wound in wounds)
 
     def penalties(self) -> Sequence[str]:
         if not (worst := self._worst()):
@@ -236,30 +234,20 @@ class DarkPlay(Play[Hero]):
         if not amount:
             return Change(self.state, "No damage.")
         where = where or self._land(throw)
-        die, constitution = Dice(1, self.pack.combat.stun_die), self._rating(CONSTITUTION)
-        face = throw(die)[0] if self.pack.places[where].stuns else None
-        wounds = self._wounds_after(amount, where, face)
+        body, watched = self.body, Watched(throw)
+        wounds = body.after(self.state, (amount, where), False, watched)
         said = [f"Took {amount:,}. {self._standing(where, int(wounds[where]))}"]
-        if amount > (agility := self._rating(AGILITY)):
-            said.append(f"Knocked down, as that is over Agility {agility}.")
-        if face is not None:
+        if amount > body.agility:
+            said.append(f"Knocked down, as that is over Agility {body.agility}.")
+        for die, (face,) in watched.thrown:
             shock = f"{die} [{face}] + {amount:,}"
-            if face + amount > constitution:
-                said.append(f"Stunned, as {shock} is over Constitution {constitution}.")
+            if face + amount > body.constitution:
+                said.append(f"Stunned, as {shock} is over Constitution {body.constitution}.")
             else:
-                said.append(f"Not stunned, as {shock} is within Constitution {constitution}.")
-        if (wound := self._wound(where, int(wounds[where]))) and wound.drops:
+                said.append(f"Not stunned, as {shock} is within Constitution {body.constitution}.")
+        if (wound := body.wound(where, int(wounds[where]))) and wound.drops:
             said.append("Dead." if self.pack.places[where].vital else "Unconscious.")
         return Change(wounds, " ".join(said))
-
-    def _wounds_after(self, amount: int, where: str, face: int | None, earlier: int = 0) -> Wounds:
-        """`face` is the die for a head wound, and `earlier` the damage taken in this same phase."""
-        marks = {where: min(self.number(where) + amount, limits.NUMBER), **afresh(where)}
-        if amount + earlier > self._rating(AGILITY):
-            marks[KNOCKED_DOWN] = 1
-        if face is not None and face + amount > self._rating(CONSTITUTION):
-            marks[STUNNED] = 1
-        return self.with_numbers(marks)
 
     def _require_hits(self) -> None:
         if not self.tracks():
@@ -305,17 +293,11 @@ class DarkPlay(Play[Hero]):
     def _capacity(self, where: str) -> int:
         return self._rating(f"hits_{self.pack.places[where].hits}")
 
-    def _wound(self, where: str, taken: int) -> Wound | None:
-        capacity = self._capacity(where)
-        reached = [each for each in self.pack.wounds.values() if taken > each.over * capacity]
-        return max(reached, key=lambda each: each.over, default=None)
-
     def _worst(self) -> Wound | None:
-        wounds = [self._wound(key, n) for key in self.pack.places if (n := self.number(key))]
-        return max(filter(None, wounds), key=lambda each: each.over, default=None)
+        return self.body.worst(self.state) if self.state else None
 
     def _standing(self, where: str, taken: int) -> str:
-        wound, most = self._wound(where, taken), self._capacity(where)
+        wound, most = self.body.wound(where, taken), self._capacity(where)
         track = Track(self.pack.places[where].name, most - taken, most, wound.name if wound else "")
         return f"{track.name}: {track.shown}."
 
@@ -340,8 +322,7 @@ class DarkPlay(Play[Hero]):
 
     def end_round(self) -> Change:
         over = [each for each in SHOCKS if each in self.state]
-        state = self.with_numbers(dict.fromkeys(over, 0))
-        return Change(state, f"No longer {listed(over, 'or')}." if over else "")
+        return Change(without_shock(self.state), f"No longer {listed(over, 'or')}." if over else "")
 
     def end_fight(self) -> Change:
         return self.end_round()
@@ -363,11 +344,6 @@ def past_armour(damage: int, faces: Faces, points: int) -> int:
     if not points:
         return damage
     return max(damage - sum(faces[-points:]), 0) if len(faces) > points else 0
-
-
-def afresh(where: str) -> dict[str, int]:
-    """The marks of a place whose wound is new, or gone."""
-    return {where + RESTED: 0, where + TREATED: 0}
 
 
 def _ranges(task: Task) -> Sequence[int]:

@@ -1,8 +1,9 @@
 """Attacks: a skill against the range or a dodge, and then damage against Muscle and armour."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self
 
 from rollsheet.core.attack_rules import (
@@ -21,26 +22,24 @@ from rollsheet.core.attack_rules import (
     without_zeros,
 )
 from rollsheet.core.character import Entry
-from rollsheet.core.dice import Dice, die_code
+from rollsheet.core.dice import die_code
 from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.forecasting import Blow
 from rollsheet.core.names import find
 from rollsheet.core.odds import chance_against, chance_at_least
 from rollsheet.core.pack import Gear
-from rollsheet.core.play import Check, Task
+from rollsheet.core.play import Check, Task, Throw, Watched
 from rollsheet.core.sheet import Item, Part, Stat, total
 from rollsheet.core.stance import DODGE, FULL_DODGE, PARRY, Stance
 from rollsheet.core.state import Wounds
 from rollsheet.games.stargate.advancement import SPEND
 from rollsheet.games.stargate.draft import DIE, Hero
 from rollsheet.games.stargate.healing import StargateHealing
-from rollsheet.games.stargate.play import (
-    DEAD,
-    INCAPACITATED,
-    KNOCK_OUT,
-    in_words,
-)
+from rollsheet.games.stargate.play import in_words
 from rollsheet.games.stargate.play_model import OwnGear
-from rollsheet.games.stargate.pool import Pool, Thrown, open_ended
+from rollsheet.games.stargate.pool import Handful, Pool, Thrown, open_ended
+from rollsheet.games.stargate.tactics import TACTICS
+from rollsheet.games.stargate.wounds import INCAPACITATED, is_dying
 
 _MEAN_OF_A_DIE = 3.5
 
@@ -63,10 +62,31 @@ class _Difficulty(NamedTuple):
         return [defence, *self.others]
 
 
+@dataclass(frozen=True, slots=True)
+class _Strike:
+    """`needs` gives the total that hits, from that of the target's dodge or parry."""
+
+    attack: Handful
+    needs: Callable[[int], int]
+    damage: Handful
+    resisting: Handful
+    stunned: int
+
+    def roll(self, number: int, defence: int, throw: Throw) -> Blow | None:
+        if self.attack.total(throw) < self.needs(defence):
+            return None
+        through = _through(self.damage.total(throw), self.resisting.total(throw), self.stunned)
+        return None if through is None else (through, "")
+
+
 class StargateAttacks(StargateHealing, AttackRules[Hero]):
     """A dodge meets shots and a parry blows. Either is rolled once, and stands for the round."""
 
     counts_actions = True
+    tactics = TACTICS
+
+    def is_dying(self) -> bool:
+        return is_dying(self.state)
 
     def unarmed(self) -> Item:
         muscle = self.stat(self.pack.rolls.resist or "")
@@ -116,14 +136,12 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
     def suffer(
         self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
     ) -> tuple[Wounds, Sequence[Rolled]]:
-        """From a stun weapon, anything worse than a stun knocks out, and leaves no wound."""
-        amount = harm.through or 0
-        if not exchange.gear.stun or amount < self.pack.wounds.wounded or self.level == DEAD:
-            return self._wounds_after(amount), ()
-        stage, dice = Stage(exchange.key, MINUTES), Dice(self.pack.attacks.knock_out_dice)
-        faces = table.dice(stage)(dice)
-        minutes = Rolled(stage, faces, [(str(dice), sum(faces))])
-        return self.with_numbers({KNOCK_OUT: minutes.total}), [minutes]
+        """A weapon that knocks out calls for a roll of the minutes that this lasts."""
+        stage = Stage(exchange.key, MINUTES)
+        throw = Watched(table.dice(stage))
+        wounds = self.body.after(self.state, (harm.through or 0, ""), exchange.gear.stun, throw)
+        rolls = [Rolled(stage, faces, [(str(dice), sum(faces))]) for dice, faces in throw.thrown]
+        return wounds, rolls
 
     def _defends_with(self, defence: str) -> Stat | None:
         """Dodge; or to parry, the best skill of anything in hand that strikes a blow."""
@@ -166,6 +184,22 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         self._damage_pool(exchange)
         self._difficulty_of(exchange)
 
+    def strike(self, exchange: Exchange[Self]) -> _Strike:
+        difficulty, standing = self._difficulty_of(exchange), self._standing_defence(exchange)
+
+        @cache
+        def needs(rolled: int) -> int:
+            defence = (standing[0], rolled) if standing else None
+            return total(self._meeting(exchange, difficulty, defence))
+
+        return _Strike(
+            attack=self._attack_pool(exchange).handful,
+            needs=needs,
+            damage=self._damage_pool(exchange).handful,
+            resisting=exchange.target._resisting_pool(exchange.gear).handful,
+            stunned=exchange.target.pack.wounds.stunned,
+        )
+
     def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
         roll = _roll(self._attack_pool(exchange), Stage(exchange.attack.attacker, HIT), table)
         against = self._against(exchange)
@@ -185,8 +219,7 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
             pool = pool._replace(points=min(pool.points, in_hand - exchange.defended.points))
         safe_from = damage.total - bands.wounded + 1
         resisted = _roll(pool, Stage(exchange.key, RESIST), table, safe_from)
-        margin = damage.total - resisted.total
-        through = margin if margin >= bands.stunned else None
+        through = _through(damage.total, resisted.total, bands.stunned)
         return Harm([damage, resisted], [(pool.title, -resisted.total)], through)
 
     def chance_to_hit(self, exchange: Exchange[Self]) -> Fraction:
@@ -206,7 +239,8 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
     def chance_to_drop(self, exchange: Exchange[Self]) -> Fraction:
         target, damage = exchange.target, self._damage_pool(exchange)
         bands, resisting = target.pack.wounds, target._resisting_pool(exchange.gear)
-        any_wound_drops = exchange.gear.stun or target._level_after(bands.wounded) >= INCAPACITATED
+        after_a_wound = target.body.level_after(target.level, bands.wounded)
+        any_wound_drops = exchange.gear.stun or after_a_wound >= INCAPACITATED
         enough = bands.wounded if any_wound_drops else bands.incapacitated
         wounding = chance_against(damage.pips, resisting.pips, damage.wild, enough)
         return self.chance_to_hit(exchange) * wounding
@@ -226,9 +260,14 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         return pool._replace(modifier=exchange.attack.modifier, points=self._most_points(at_best))
 
     def _against(self, exchange: Exchange[Self]) -> list[Part]:
+        difficulty, defence = self._difficulty_of(exchange), self._standing_defence(exchange)
+        return self._meeting(exchange, difficulty, defence)
+
+    def _meeting(
+        self, exchange: Exchange[Self], difficulty: _Difficulty, defence: Part | None
+    ) -> list[Part]:
         is_full = exchange.guard.is_full_dodge and self.is_shot(exchange.weapon)
-        defence, is_blast = self._standing_defence(exchange), bool(exchange.gear.blast)
-        return self._difficulty_of(exchange).parts(defence, is_full, is_blast)
+        return difficulty.parts(defence, is_full, bool(exchange.gear.blast))
 
     def _difficulty_of(self, exchange: Exchange[Any]) -> _Difficulty:
         rules, gear, cover = self.pack.attacks, exchange.gear, exchange.guard.cover
@@ -308,6 +347,12 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
 def _fists(attribute: str, skill: str | None) -> Item:
     damage = f"{attribute}+0D" if attribute else "0D"
     return Item("Unarmed", gear=OwnGear.model_construct(name="Unarmed", damage=damage, skill=skill))
+
+
+def _through(damage: int, resisted: int, stunned: int) -> int | None:
+    """Damage less the roll against it, if that is at least enough to stun."""
+    margin = damage - resisted
+    return margin if margin >= stunned else None
 
 
 def _roll(pool: Pool, stage: Stage, table: Table, safe_from: int | None = None) -> Rolled:

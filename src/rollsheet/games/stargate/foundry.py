@@ -7,7 +7,7 @@ from rollsheet.core.names import fold
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import EQUIPMENT, Passage, Sheet, Stat
 from rollsheet.core.words import paragraphs
-from rollsheet.games.stargate import play
+from rollsheet.games.stargate import play, wounds
 from rollsheet.games.stargate.play_model import OwnGear
 from rollsheet.games.stargate.sheet import pack_values
 
@@ -29,11 +29,11 @@ ADDED = "addedToRolls"
 """Our flag on a skill: the part of its `mod` that other skills give, which an import leaves out."""
 HEALTHY, STUNNED = 0, 1
 WOUNDS = {
-    play.WOUNDED: 2,
-    play.WOUNDED_TWICE: 3,
-    play.INCAPACITATED: 4,
-    play.MORTALLY_WOUNDED: 5,
-    play.DEAD: 6,
+    wounds.WOUNDED: 2,
+    wounds.WOUNDED_TWICE: 3,
+    wounds.INCAPACITATED: 4,
+    wounds.MORTALLY_WOUNDED: 5,
+    wounds.DEAD: 6,
 }
 """The system's number for each of our wounds, at its default deadliness for characters."""
 
@@ -93,9 +93,9 @@ def actor(sheet: Sheet) -> Mapping[str, object]:
 def _health(sheet: Sheet) -> dict[str, dict[str, int]]:
     """The system takes dice off for a wound by `wounds`, and for a stun by `stuns`."""
     track = next((t for t in sheet.tracks if t.name == play.HEALTH and not t.counter), None)
-    level = play.DEAD - track.now if track else play.UNHURT
+    level = wounds.DEAD - track.now if track else wounds.UNHURT
     if sheet.fate == "dead":
-        level = play.DEAD
+        level = wounds.DEAD
     if play.STUNNED not in sheet.conditions:
         return {"wounds": {"value": WOUNDS.get(level, HEALTHY)}}
     stun = {"value": 1, "current": 1, "rounds": 1}

@@ -2,31 +2,32 @@
 
 from typing import Self
 
-from rollsheet.core.dice import Dice
 from rollsheet.core.errors import Refusal
 from rollsheet.core.play import (
     Change,
     Outcome,
     Task,
     Throw,
+    Watched,
 )
 from rollsheet.core.words import counted
-from rollsheet.games.stargate.play import (
+from rollsheet.games.stargate.play import StargatePlay
+from rollsheet.games.stargate.play_model import Recovery
+from rollsheet.games.stargate.wounds import (
     DEAD,
     DYING,
     INCAPACITATED,
     KNOCK_OUT,
     LEVELS,
-    MORTALLY_WOUNDED,
     RESTED,
     STABLE,
     STUN,
     TRIES,
     UNHURT,
-    StargatePlay,
     at_level,
+    is_dying,
+    level_in,
 )
-from rollsheet.games.stargate.play_model import Recovery
 
 
 class StargateHealing(StargatePlay):
@@ -50,7 +51,7 @@ class StargateHealing(StargatePlay):
         if outcome.success:
             marks = tried | at_level(self.level - 1)
             return Change(self.with_numbers(marks), f"Now {LEVELS[self.level - 1].lower()}.")
-        if self._is_dying and enough:
+        if is_dying(self.state) and enough:
             needed = self.pack.difficulties[self._after_repeats(enough)].number
             if outcome.total >= needed:
                 words = "Still mortally wounded, but no longer dying."
@@ -86,16 +87,11 @@ class StargateHealing(StargatePlay):
         return ladder[min(ladder.index(difficulty) + self.number(TRIES), len(ladder) - 1)]
 
     def bleed(self, throw: Throw) -> Change:
-        """The mortally wounded die if 2D is under the rounds since."""
-        if not self._is_dying:
-            return Change(self.state)
-        rounds, dice = self.number(DYING) + 1, Dice(self.pack.healing.dying_dice)
-        rolled = sum(throw(dice))
-        said = f"{dice.number}D shows {rolled}, after {counted(rounds, 'round')}."
-        if rolled < rounds:
-            return Change(self.with_numbers(at_level(DEAD)), f"Dies of the wound: {said}")
-        return Change(self.with_numbers({DYING: rounds}), f"Still alive: {said}")
-
-    @property
-    def _is_dying(self) -> bool:
-        return self.level == MORTALLY_WOUNDED and not self.number(STABLE)
+        watched = Watched(throw)
+        wounds = self.body.bleed(self.state, watched)
+        if not watched.thrown:
+            return Change(wounds)
+        ((dice, faces),) = watched.thrown
+        rounds = counted(self.number(DYING) + 1, "round")
+        fate = "Dies of the wound" if level_in(wounds) == DEAD else "Still alive"
+        return Change(wounds, f"{fate}: {dice.number}D shows {sum(faces)}, after {rounds}.")

@@ -20,7 +20,6 @@ from rollsheet.core.play import (
 )
 from rollsheet.core.sheet import PIPS, Item, Part, Stat, Track, show_sum, total
 from rollsheet.core.stance import Stance
-from rollsheet.core.state import Wounds
 from rollsheet.core.words import counted, listed
 from rollsheet.games.stargate.creation import out_of_reach
 from rollsheet.games.stargate.draft import DIE, Hero, Trait
@@ -28,16 +27,24 @@ from rollsheet.games.stargate.model import StargatePack
 from rollsheet.games.stargate.options import WILD_DIE
 from rollsheet.games.stargate.play_model import OwnGear
 from rollsheet.games.stargate.pool import Pool
+from rollsheet.games.stargate.wounds import (
+    DEAD,
+    INCAPACITATED,
+    KNOCK_OUT,
+    LEVEL,
+    LEVELS,
+    MORTALLY_WOUNDED,
+    STABLE,
+    STUN,
+    UNHURT,
+    WOUNDED_TWICE,
+    StargateBody,
+    at_level,
+    level_in,
+    with_less_stun,
+)
 
-LEVELS = ("Unhurt", "Wounded", "Wounded twice", "Incapacitated", "Mortally wounded", "Dead")
-UNHURT, WOUNDED, WOUNDED_TWICE, INCAPACITATED, MORTALLY_WOUNDED, DEAD = range(len(LEVELS))
 HEALTH, STUNNED, KNOCKED_OUT, NOT_DYING = "Health", "Stunned", "Knocked out", "Stable"
-LEVEL, STUN = "level", "stun"
-"""The marks for wounds: a place in `LEVELS`, and the rounds that must end before a stun does."""
-KNOCK_OUT, DYING, STABLE, TRIES, RESTED = "knock-out", "dying", "stable", "first-aid", "rested"
-"""The others: minutes unconscious, rounds since a mortal wound, whether that has been stanched,
-today's tries at first aid, and days of rest since the last roll to recover."""
-STUN_ROUNDS = 2
 MOST_ACTIONS = 5
 
 
@@ -52,6 +59,11 @@ class StargatePlay(Play[Hero]):
     damage_example = "4D+2"
     hurt_by = "damage less the roll to resist it"
     names_its_wounds = True
+
+    @property
+    def body(self) -> StargateBody:
+        """Its rules for wounds."""
+        return StargateBody(self.pack)
 
     def difficulties(self) -> Mapping[str, str]:
         levels = sorted(self.pack.difficulties.items(), key=lambda level: level[1].number)
@@ -164,7 +176,7 @@ class StargatePlay(Play[Hero]):
         return hit._replace(amount=hit.amount - rolled), words
 
     def hurt(self, amount: int, where: str, throw: Throw) -> Change:
-        bands, wounds = self.pack.wounds, self._wounds_after(amount)
+        bands, wounds = self.pack.wounds, self.body.after(self.state, (amount, ""), False, throw)
         if self.level == DEAD:
             return Change(wounds, "Already dead.")
         if amount < bands.stunned:
@@ -172,30 +184,11 @@ class StargatePlay(Play[Hero]):
         if amount < bands.wounded:
             words = f"{STUNNED}: {die_code(-bands.stun_penalty)} to the end of the next round."
             return Change(wounds, words)
-        level = self._level_after(amount)
+        level = level_in(wounds)
         if level >= INCAPACITATED:
             return Change(wounds, f"{LEVELS[level]}.")
         penalty = die_code(-bands.wound_penalty * level)
         return Change(wounds, f"{LEVELS[level]}: {penalty} to rolls.")
-
-    def _wounds_after(self, amount: int) -> Wounds:
-        bands = self.pack.wounds
-        if self.level == DEAD or amount < bands.stunned:
-            return self.state
-        if amount < bands.wounded:
-            return self.with_numbers({STUN: STUN_ROUNDS})
-        return self.with_numbers(at_level(self._level_after(amount)))
-
-    def _level_after(self, amount: int) -> int:
-        """A wound is as bad as its band says, and always a step worse than the last."""
-        bands = self.pack.wounds
-        least = {
-            WOUNDED: bands.wounded,
-            INCAPACITATED: bands.incapacitated,
-            MORTALLY_WOUNDED: bands.mortally_wounded,
-            DEAD: bands.dead,
-        }
-        return max(self.level + 1, *(each for each in least if amount >= least[each]))
 
     def heal(self, amount: int | None, where: str) -> Change:
         """Takes back so many steps of the track, and ends a stun."""
@@ -218,15 +211,14 @@ class StargatePlay(Play[Hero]):
         return self._pool("Initiative", parts).check(in_words(parts))
 
     def end_round(self) -> Change:
-        """A stun lasts for the rest of its round and all of the next."""
-        rounds = min(self.number(STUN), STUN_ROUNDS)
-        state = self.with_numbers({STUN: max(rounds - 1, 0)})
-        return Change(state, "No longer stunned." * (rounds == 1))
+        state = with_less_stun(self.state)
+        is_over = self.number(STUN) and STUN not in state
+        return Change(state, "No longer stunned." if is_over else "")
 
     @property
     def level(self) -> int:
         """How badly wounded: a place in `LEVELS`."""
-        return min(self.number(LEVEL), DEAD)
+        return level_in(self.state)
 
     def tracks(self) -> Sequence[Track]:
         level = self.level
@@ -325,12 +317,6 @@ class StargatePlay(Play[Hero]):
     @staticmethod
     def _dice_of(stat: Stat) -> Part:
         return stat.name, stat.value if isinstance(stat.value, int) else 0
-
-
-def at_level(level: int) -> dict[str, int]:
-    """The marks for a wound of another level, which starts its dying and its rest afresh."""
-    marks = {LEVEL: level, DYING: 0, STABLE: 0, RESTED: 0}
-    return marks if level else marks | {TRIES: 0}
 
 
 def in_words(parts: Sequence[Part]) -> list[str]:

@@ -1,5 +1,6 @@
 """Rolling a die code: its dice, the wild die, and the dice that character points buy."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rollsheet.core.attack_rules import COMPLICATION, DROP, RULINGS
@@ -48,9 +49,32 @@ class Pool(NamedTuple):
 
     def thrown(self, throw: Throw) -> "Thrown":
         """Throws the plain dice, and then any wild die."""
-        plain = self.pips // DIE - self.has_wild_die
-        faces = throw(Dice(plain)) if plain else ()
+        plain = self.handful.plain
+        faces = throw(plain) if plain else ()
         return Thrown(self, faces, open_ended(throw) if self.has_wild_die else ())
+
+    @property
+    def handful(self) -> "Handful":
+        """What is thrown for it."""
+        dice, pips = divmod(self.pips, DIE)
+        plain = dice - 1 if self.has_wild_die else dice
+        return Handful(Dice(plain) if plain else None, self.has_wild_die, pips + self.modifier)
+
+
+@dataclass(frozen=True, slots=True)
+class Handful:
+    """A pool's dice, and what is added to them."""
+
+    plain: Dice | None
+    has_wild_die: bool
+    plus: int
+
+    def total(self, throw: Throw) -> int:
+        """What a roll comes to with no ruling and no points."""
+        rolled = sum(throw(self.plain)) if self.plain else 0
+        if self.has_wild_die:
+            rolled += sum(open_ended(throw))
+        return rolled + self.plus
 
 
 def open_ended(throw: Throw) -> Faces:

@@ -10,6 +10,7 @@ from rollsheet.core.attack_rules import (
     DAMAGE,
     DIVE,
     HIT,
+    SHOCK,
     Attack,
     AttackRules,
     Defended,
@@ -22,22 +23,24 @@ from rollsheet.core.attack_rules import (
 )
 from rollsheet.core.dice import TWO_D6, Dice
 from rollsheet.core.errors import Refusal
+from rollsheet.core.forecasting import Blow
 from rollsheet.core.odds import at_least, totals
-from rollsheet.core.play import Check, Task, damage_dice
+from rollsheet.core.play import Check, Task, Throw, damage_dice
 from rollsheet.core.sheet import Item, Part, total
 from rollsheet.core.stance import DODGE, PARRY, Stance
 from rollsheet.core.state import Wounds
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.healing import TravellerHealing
-from rollsheet.games.traveller.play import reasons
+from rollsheet.games.traveller.play import reasons, succeeds
 from rollsheet.games.traveller.play_model import Burst, Equipment
+from rollsheet.games.traveller.tactics import TACTICS
+from rollsheet.games.traveller.wounds import DEAD, UNCONSCIOUS
 
 
 class _Damage(NamedTuple):
-    """All that bears on a hit's damage. `more` is a burst's dice, and `dive` a dodge's."""
+    """All that bears on a hit's damage. `dice` count a burst's, and `dive` is a dodge's."""
 
     dice: Dice
-    more: Dice
     adds_effect: bool
     armour: int
     dive: Dice
@@ -50,11 +53,29 @@ class _Damage(NamedTuple):
         return max(left, self.least if effect >= self.exceptional else 0)
 
 
+class _Strike(NamedTuple):
+    """`needs` is what the dice alone must show, so that the effect is what they show beyond it."""
+
+    needs: int
+    damage: _Damage
+
+    def roll(self, number: int, defence: int, throw: Throw) -> Blow | None:
+        effect = sum(throw(TWO_D6)) - self.needs
+        if not succeeds(effect):
+            return None
+        damage = self.damage
+        rolled = damage.dice.total(throw(damage.dice))
+        dived = sum(throw(damage.dive)) if damage.dive.number else 0
+        through = damage.through(rolled, effect, dived)
+        return (through, "") if through else None
+
+
 class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
     """Cover and range count against a shot, and not against a blow."""
 
     bursts_can_add_damage = True
     adds_effect = True
+    tactics = TACTICS
 
     def unarmed(self) -> Item:
         rules = self.draft.pack.attacks
@@ -91,7 +112,8 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
     def suffer(
         self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
     ) -> tuple[Wounds, Sequence[Rolled]]:
-        return self._wounds_at(self._scores_after(harm.through or 0)), ()
+        throw = table.dice(Stage(exchange.key, SHOCK))
+        return self.body.after(self.state, (harm.through or 0, ""), False, throw), ()
 
     def _parry(self) -> int:
         """The best skill that it has with anything in hand that strikes a blow."""
@@ -113,22 +135,25 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
         if ranges and (exchange.metres or 0) > ranges[-1]:
             raise Refusal(f"reaches no further than {ranges[-1]:,} m", exchange.weapon.name)
 
+    def strike(self, exchange: Exchange[Self]) -> _Strike:
+        return _Strike(-self._effect(exchange).plus, self._damage(exchange))
+
     def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
         stage, against = Stage(exchange.attack.attacker, HIT), self._against(exchange)
         faces = table.dice(stage)(TWO_D6)
         working = [("2D6", sum(faces)), *self._to_hit(exchange)]
         effect = total(working) - total(against)
-        return Rolled(stage, faces, working, against, effect >= 0, effect, len(against) > 1)
+        return Rolled(stage, faces, working, against, succeeds(effect), effect, len(against) > 1)
 
     def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
         damage, effect = self._damage(exchange), max(hit.margin, 0)
-        stage = Stage(exchange.attack.attacker, DAMAGE)
-        dice = damage.dice._replace(number=damage.dice.number + damage.more.number)
+        stage, dice = Stage(exchange.attack.attacker, DAMAGE), damage.dice
+        own = damage_dice(exchange.weapon).plus
         faces = table.dice(stage)(dice)
         working = [(str(dice), sum(faces))]
         working += without_zeros(
-            (exchange.weapon.name, dice.plus),
-            ("burst", damage.more.plus),
+            (exchange.weapon.name, own),
+            ("burst", dice.plus - own),
             ("effect", effect if damage.adds_effect else 0),
         )
         rolls, dived = [Rolled(stage, faces, working)], 0
@@ -137,7 +162,7 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
             dive = table.dice(stage)(damage.dive)
             dived = sum(dive)
             rolls.append(Rolled(stage, dive, [(str(damage.dive), dived)]))
-        through = damage.through(dice.total(faces) + damage.more.plus, effect, dived)
+        through = damage.through(dice.total(faces), effect, dived)
         changes = [("dodge", -dived)]
         if worn := exchange.target.best_armour():
             item, gear = worn
@@ -193,14 +218,14 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
 
     def _damage(self, exchange: Exchange[Self]) -> _Damage:
         rules, gear, dice = self.draft.pack.attacks, exchange.gear, damage_dice(exchange.weapon)
-        more = Dice(0, dice.sides)
         if (burst := self._burst(exchange)) and exchange.attack.burst_for_damage:
-            more = Dice(burst.damage_dice, dice.sides, plus=burst.damage)
+            dice = dice._replace(
+                number=dice.number + burst.damage_dice, plus=dice.plus + burst.damage
+            )
         worn = exchange.target.best_armour()
         is_diving = gear.blast and exchange.defence == DODGE
         return _Damage(
             dice=dice,
-            more=more,
             adds_effect=not gear.blast,
             armour=max(worn[1].armour - gear.pierces, 0) if worn else 0,
             dive=Dice(rules.blast_dodge_dice if is_diving else 0),
@@ -210,10 +235,11 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
 
     @cached_property
     def _damage_that_drops(self) -> int:
-        """The least that leaves two characteristics at 0."""
+        """The least that leaves it unconscious or dead."""
 
         def drops(amount: int) -> bool:
-            return list(self._scores_after(amount).values()).count(0) >= 2
+            states = self.body.states(self.body.scores_after(self._scores(), amount))
+            return UNCONSCIOUS in states or DEAD in states
 
         return bisect_left(range(sum(self._scores().values())), True, lo=1, key=drops)
 
@@ -246,12 +272,9 @@ def _fists(damage: str, skill: str | None) -> Item:
 @lru_cache(maxsize=4096)
 def _chance_of_damage(effects: Dice, damage: _Damage, enough: int) -> Fraction:
     """The chance of a hit from which so much gets through."""
-    dice = damage.dice._replace(
-        number=damage.dice.number + damage.more.number, plus=damage.dice.plus + damage.more.plus
-    )
-    chance = Fraction()
+    dice, chance = damage.dice, Fraction()
     for effect, of_effect in totals(effects).items():
-        if effect < 0:
+        if not succeeds(effect):
             continue
         for dived, of_dive in totals(damage.dive).items():
             rolls = [each for each in totals(dice) if damage.through(each, effect, dived) >= enough]

@@ -11,7 +11,8 @@ from rollsheet.core.play import (
     Throw,
 )
 from rollsheet.games.traveller.model import PHYSICAL
-from rollsheet.games.traveller.play import ENDURANCE, SERIOUSLY_WOUNDED, TREATED, TravellerPlay
+from rollsheet.games.traveller.play import TravellerPlay
+from rollsheet.games.traveller.wounds import ENDURANCE, SERIOUSLY_WOUNDED, TREATED
 
 
 class TravellerHealing(TravellerPlay):
@@ -47,7 +48,7 @@ class TravellerHealing(TravellerPlay):
             if all(score == self._full(trait) for trait, score in now.items()):
                 break
             amount = self.draft.pack.tasks.dm(now[ENDURANCE])
-            if SERIOUSLY_WOUNDED not in self._states(now) and dice.number:
+            if SERIOUSLY_WOUNDED not in self.body.states(now) and dice.number:
                 amount += sum(throw(dice))
             now = self._healed(now, max(amount, 0))
         return self._change(now, "No better")

@@ -1,6 +1,7 @@
 """Traveller at the table: tasks, damage, wounds, initiative and load."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from rollsheet.core.dice import TWO_D6
 from rollsheet.core.errors import Refusal
@@ -21,17 +22,20 @@ from rollsheet.core.play import (
     damage_dice,
 )
 from rollsheet.core.sheet import Item, Part, Stat, Track, total
-from rollsheet.core.state import Wounds
 from rollsheet.core.words import listed
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES, PHYSICAL
+from rollsheet.games.traveller.wounds import (
+    DEAD,
+    DEXTERITY,
+    ENDURANCE,
+    STRENGTH,
+    UNCONSCIOUS,
+    TravellerBody,
+)
 
-STRENGTH, DEXTERITY, ENDURANCE = PHYSICAL
-SERIOUSLY_WOUNDED, UNCONSCIOUS, DEAD = "Seriously wounded", "Unconscious", "Dead"
 OVERLOADED = "Overloaded"
 NOTHING = "none"
-TREATED = "treated"
-"""The mark of wounds that have had first aid."""
 
 
 class TravellerPlay(Play[Hero]):
@@ -41,6 +45,12 @@ class TravellerPlay(Play[Hero]):
     fatal = (DEAD,)
     unused_figures = ("covers", "stun")
     hurt_by = "Damage, less armour"
+
+    @cached_property
+    def body(self) -> TravellerBody:
+        """Its rules for wounds."""
+        full = {trait: max(self._full(trait), 0) for trait in PHYSICAL}
+        return TravellerBody(full, self.draft.pack.tasks)
 
     def difficulties(self) -> Mapping[str, str]:
         ranked = sorted(self.draft.pack.difficulties.items(), key=lambda pair: -pair[1].dm)
@@ -75,7 +85,7 @@ class TravellerPlay(Play[Hero]):
             working = [(str(TWO_D6), sum(faces)), *parts]
             effect = total(working) - target
             words = f"Effect {effect:+}" + ", exceptional" * (abs(effect) >= rules.exceptional)
-            return Outcome(title, faces, working, effect >= 0, words, margin=effect)
+            return Outcome(title, faces, working, succeeds(effect), words, margin=effect)
 
         dice = TWO_D6._replace(plus=total(parts))
         needs = f"{dice.code}, for {target} or more"
@@ -144,21 +154,7 @@ class TravellerPlay(Play[Hero]):
         return {trait: NAMES[trait] for trait in PHYSICAL}
 
     def hurt(self, amount: int, where: str, throw: Throw) -> Change:
-        return self._change(self._scores_after(amount, where), "No harm done")
-
-    def _scores_after(self, amount: int, where: str = "") -> dict[str, int]:
-        """The first wound comes off Endurance, and later ones where the player says.
-
-        What is over, or has no place named, goes to Endurance and then the higher of the others.
-        """
-        now = self._scores()
-        others = sorted((STRENGTH, DEXTERITY), key=lambda trait: -now[trait])
-        first = where if any(map(self._lost, PHYSICAL)) else ENDURANCE
-        for trait in filter(None, (first, where, ENDURANCE, *others)):
-            taken = min(amount, now[trait])
-            now[trait] -= taken
-            amount -= taken
-        return now
+        return self._change(self.body.scores_after(self._scores(), amount, where), "No harm done")
 
     def heal(self, amount: int | None, where: str) -> Change:
         return self._change(self._healed(self._scores(), amount, where), "Nothing was healed")
@@ -182,9 +178,7 @@ class TravellerPlay(Play[Hero]):
 
     def states(self) -> Sequence[str]:
         wounded = self.state and any(map(self._lost, PHYSICAL))
-        states = (
-            self._states({t: self._full(t) - self._lost(t) for t in PHYSICAL}) if wounded else []
-        )
+        states = self.body.states(self.body.scores(self.state)) if wounded else []
         name, dm = self._burden()
         return [*states, name] if dm else states
 
@@ -255,42 +249,35 @@ class TravellerPlay(Play[Hero]):
                 return band.name, band.dm
         return OVERLOADED, bands[-1].dm
 
-    def _states(self, now: Mapping[str, int]) -> list[str]:
-        spent = sum(score == 0 for score in now.values())
-        if spent == 3:
-            return [DEAD]
-        lowered = all(score < self._full(trait) or not score for trait, score in now.items())
-        return [SERIOUSLY_WOUNDED] * lowered + [UNCONSCIOUS] * (spent == 2)
-
     def _change(self, now: Mapping[str, int], idle: str) -> Change:
         before, order = self._scores(), (ENDURANCE, STRENGTH, DEXTERITY)
         moved = [f"{NAMES[t]} {before[t]} to {now[t]}" for t in order if now[t] != before[t]]
         words = ", ".join(moved) or idle
-        if any(now[t] < self._full(t) for t in order) and (states := self._states(now)):
+        if any(now[t] < self._full(t) for t in order) and (states := self.body.states(now)):
             words += f": {listed(states).lower()}"
-        return Change(self._wounds_at(now), words)
-
-    def _wounds_at(self, scores: Mapping[str, int]) -> Wounds:
-        """The marks for these scores. A new wound starts a new set, which can be treated."""
-        lost = {trait: self._full(trait) - score for trait, score in scores.items()}
-        if not any(lost.values()) or any(lost[trait] > self._lost(trait) for trait in lost):
-            lost[TREATED] = 0
-        return self.with_numbers(lost)
+        return Change(self.body.wounds_at(self.state, before, now), words)
 
     def _scores(self) -> dict[str, int]:
         if unrolled := [NAMES[trait] for trait in PHYSICAL if self._full(trait, -1) < 0]:
             raise Refusal(f"{unrolled[0]} has not been rolled yet")
-        return {trait: self._full(trait) - self._lost(trait) for trait in PHYSICAL}
+        return self.body.scores(self.state)
 
     def _full(self, trait: str, unrolled: int = 0) -> int:
         stat = self.stat(trait)
         return stat.value if stat and isinstance(stat.value, int) else unrolled
 
     def _lost(self, trait: str) -> int:
-        return min(self.number(trait), max(self._full(trait), 0))
+        if not self.state or trait not in PHYSICAL:
+            return 0
+        return self.body.full[trait] - self.body.scores(self.state)[trait]
 
     def _now(self, stat: Stat) -> int:
-        return stat.rating - self._lost(stat.id) if self.state else stat.rating
+        return stat.rating - self._lost(stat.id)
+
+
+def succeeds(effect: int) -> bool:
+    """A task succeeds if its total reaches the target."""
+    return effect >= 0
 
 
 def reasons(parts: Sequence[Part]) -> list[str]:

@@ -8,7 +8,7 @@ from rollsheet.core.reading.markup import passages
 from rollsheet.core.sheet import EQUIPMENT, Item
 from rollsheet.core.vocabulary import Pair
 from rollsheet.games.stargate.foundry import ADDED, SLOTS, WOUNDS, item_id
-from rollsheet.games.stargate.play import LEVELS
+from rollsheet.games.stargate.wounds import LEVELS
 
 _WORDS = {"chartype": "Type"} | {k: k for k in ("species", "gender", "age", "height", "weight")}
 _NUMBERS = {"move": "Move", "characterpoints": "Character points"}

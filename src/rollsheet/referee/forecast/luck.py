@@ -1,0 +1,60 @@
+"""The dice of a forecast, and the other things that are left to chance."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import product
+from random import Random
+from typing import TypeVar
+
+from rollsheet.core.dice import Dice, Faces
+from rollsheet.core.play import Throw
+
+Thing = TypeVar("Thing")
+
+_MOST_OUTCOMES = 50_000
+_FIGHTS_TO_A_SEED = 2**32
+
+
+class Luck:
+    """Each fight has a number, and falls the same way whenever it is played with this seed."""
+
+    def __init__(self, seed: int | str) -> None:
+        self._rng = Random(str(seed))
+        self._first = int(self._rng.random() * 2**53) * _FIGHTS_TO_A_SEED
+        self._random = self._rng.random
+        self.throw = _quick_dice(self._rng)
+
+    def start(self, number: int) -> None:
+        """Goes to the start of the fight with this number."""
+        self._rng.seed(self._first + number)
+
+    def pick(self, things: Sequence[Thing]) -> Thing:
+        """Any one of these."""
+        return things[int(self._random() * len(things))]
+
+    def shuffled(self, things: Sequence[Thing]) -> list[Thing]:
+        """These in any order."""
+        random = self._random
+        return sorted(things, key=lambda _: random())
+
+
+def _quick_dice(rng: Random) -> Throw:
+    """Fair dice. A few are thrown with one random number, from a list of every way to fall."""
+    random = rng.random
+    listed: dict[Dice, Sequence[Faces]] = {}
+
+    def throw(dice: Dice) -> Faces:
+        try:
+            ways = listed[dice]
+        except KeyError:
+            if dice.least or dice.sides**dice.number > _MOST_OUTCOMES:
+                return dice.roll(rng)
+            ways = listed[dice] = _every_way(dice.number, dice.sides)
+        return ways[int(random() * len(ways))]
+
+    return throw
+
+
+@cache
+def _every_way(number: int, sides: int) -> Sequence[Faces]:
+    return list(product(range(1, sides + 1), repeat=number))

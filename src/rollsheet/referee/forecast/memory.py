@@ -1,0 +1,66 @@
+"""Two ways to remember what the rules gave: by a key, and by how the dice fell."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from rollsheet.core.dice import Dice, Faces
+from rollsheet.core.play import Throw
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Memo(dict[Key, Value]):
+    """A dictionary that works out each value when it is first asked for.
+
+    It does what `functools.cache` does, in half the time for each use.
+    """
+
+    def __init__(self, work: Callable[[Key], Value]) -> None:
+        self._work = work
+
+    def __missing__(self, key: Key) -> Value:
+        value = self[key] = self._work(key)
+        return value
+
+
+class _NeedsDice(Exception):
+    def __init__(self, dice: Dice) -> None:
+        self.dice = dice
+
+
+class Remembered(Generic[Value]):
+    """A step of the rules that throws dice, and heeds only the total of each throw.
+
+    The step is run once for each way that those totals fall. This is the step after the dice
+    `thrown`: it has its `_value`, or needs more `_dice`, whose total leads to the `_next`.
+    """
+
+    __slots__ = ("_dice", "_next", "_step", "_thrown", "_value")
+
+    def __init__(self, step: Callable[[Throw], Value], thrown: tuple[Faces, ...] = ()) -> None:
+        self._step, self._thrown = step, thrown
+        self._dice: Dice | None = None
+        self._next: dict[int, Remembered[Value]] = {}
+        left = list(thrown)
+
+        def throw(dice: Dice) -> Faces:
+            if not left:
+                raise _NeedsDice(dice)
+            return left.pop(0)
+
+        try:
+            self._value = step(throw)
+        except _NeedsDice as needs:
+            self._dice = needs.dice
+
+    def roll(self, throw: Throw) -> Value:
+        """What the step gives with these dice."""
+        node = self
+        while node._dice is not None:
+            faces = throw(node._dice)
+            total = sum(faces)
+            if total not in node._next:
+                node._next[total] = Remembered(node._step, (*node._thrown, faces))
+            node = node._next[total]
+        return node._value

@@ -1,0 +1,127 @@
+"""A fight made ready for a forecast: who is in it, on which side, and how each will fight."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from rollsheet.core import attack as rules
+from rollsheet.core.attack import AnyRules
+from rollsheet.core.attack_rules import AttackRules
+from rollsheet.core.errors import Refusal
+from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
+from rollsheet.core.forecasting import Tactic, Tactics
+from rollsheet.core.names import match
+from rollsheet.core.words import listed
+from rollsheet.referee.forecast.routine import Action, Routine, Step
+
+MOST_ROUNDS = 100
+"""A fight that is not decided in so many is a draw."""
+ENEMY_OF = {PARTY: FOES, FOES: PARTY}
+SIDES = {PARTY: "the party", FOES: "the foes"}
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """Fighters whom nothing tells apart but their wounds and stance, as copies of an NPC.
+
+    `fighter` is the first of them.
+    """
+
+    fighter: Fighter
+
+    @property
+    def play(self) -> AnyRules:
+        """Their rules."""
+        return rules.rules_of(self.fighter)
+
+
+class Setting:
+    """`tactics` has the id of each side's, if not the usual. It raises `Refusal` for no fight.
+
+    The dead take no part, and nor do those whose files cannot be opened: they are `left_out`.
+    """
+
+    def __init__(self, fight: Fight, tactics: Mapping[str, str] = {}) -> None:
+        fighters = [each for each in fight.fighters if each.play and not each.play.is_dead()]
+        self.left_out = [each for each in fight.fighters if each not in fighters]
+        self.fight = _from_here(replace(fight, fighters=tuple(fighters)))
+        self.offered = _tactics_of_one_game(self.fight)
+        _require_two_sides(self.fight)
+        self.tactic_ids = {
+            side: match(
+                tactics.get(side) or next(iter(self.offered.offered)),
+                self.offered.offered,
+                "tactics",
+            )
+            for side in SIDES
+        }
+        self._kinds: dict[object, Kind] = {}
+        self._routines: dict[Kind, Routine] = {}
+
+    def tactic_of(self, side: str) -> Tactic:
+        """How one side fights."""
+        return self.offered.offered[self.tactic_ids[side]]
+
+    def kind_of(self, fighter: Fighter) -> Kind:
+        """What it shares with any copies."""
+        play = rules.rules_of(fighter)
+        key = id(play.draft), frozenset(play.record.items.items()), fighter.side
+        return self._kinds.setdefault(key, Kind(fighter))
+
+    def first_step(self, fighter: Fighter) -> Step:
+        """Its next turn. In a fight that is under way, any rounds so far went on closing in."""
+        kind = self.kind_of(fighter)
+        if kind not in self._routines:
+            enemy = self._commonest(ENEMY_OF[fighter.side])
+            self._routines[kind] = Routine(kind.fighter, enemy, self.tactic_of(fighter.side))
+        step = self._routines[kind].step(kind.play.record, self.fight.metres)
+        turns_a_round = sum(map(fighter.acts_in, range(1, fighter.phases + 1)))
+        for _ in range(min(self.fight.round - 1, MOST_ROUNDS) * turns_a_round):
+            if step.action is Action.CLOSE_IN:
+                step = step.next
+        return step
+
+    def _commonest(self, side: str) -> Fighter:
+        standing = [each for each in self.fight.fighters if each.side == side and not each.is_out]
+        return Counter(map(self.kind_of, standing)).most_common(1)[0][0].fighter
+
+
+def _tactics_of_one_game(fight: Fight) -> Tactics:
+    plays = {each.play.sheet.game_title: each.play for each in fight.fighters if each.play}
+    if lacking := [game for game, play in plays.items() if not isinstance(play, AttackRules)]:
+        verb = "has" if len(lacking) == 1 else "have"
+        raise Refusal(f"{listed(lacking)} {verb} no rules for wounds, so there is no forecast")
+    if len(plays) > 1:
+        raise Refusal(f"a forecast is for one game, and this fight has {listed(plays)}")
+    if not plays:
+        raise Refusal("there is nobody in the fight")
+    return rules.rules_of(fight.fighters[0]).tactics
+
+
+def _require_two_sides(fight: Fight) -> None:
+    for side, name in SIDES.items():
+        if all(each.is_out for each in fight.fighters if each.side == side):
+            raise Refusal(f"a forecast needs somebody standing among {name}")
+
+
+def _from_here(fight: Fight) -> Fight:
+    """The fight between two turns, so that the next is the first that is still to be taken.
+
+    Turns that were put off are taken in this phase. Timed conditions change no roll, and go.
+    """
+    fighters = tuple(replace(each, timers=()) for each in fight.fighters)
+    acted = [key for key in fight.acted if not fight.is_owed_a_turn(key)]
+    for each in fighters:
+        has_attacked = each.stance.attacks > 0 and fight.phases == 1
+        if each.key == fight.turn and (has_attacked or each.stance.is_aiming):
+            acted.append(each.key)
+            fighters = (
+                Fight(fighters)
+                .with_fighter(replace(each, stance=each.stance.after_its_turn()))
+                .fighters
+            )
+        elif each.stance.is_full_dodge:
+            acted.append(each.key)
+    if not fight.round:
+        return replace(fight, fighters=fighters, turn="", acted=(), spent=(), owed=())
+    return replace(fight, fighters=fighters, turn="", acted=tuple(acted), owed=())
