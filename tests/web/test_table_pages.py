@@ -160,6 +160,15 @@ def test_a_game_night_awards_the_party_and_names_who_was_passed_over(table):
     assert table.open().sheet.stat("character_points").value == 7
 
 
+def test_career_odds_by_the_parent_games_rolls(table):
+    address = "/odds/career?set.terms=4&set.method=four-rolls"
+    ranking = table.get(address).text
+    assert "Picks a term: <b>3.137</b>" in ranking
+    assert '<option value="four-rolls" selected>' in ranking
+    assert "<b>2.889</b> picks a term" in table.get(f"{address}&set.career=doctor").text
+    assert "expected single-roll or four-rolls" in table.get("/odds/career?set.method=five").text
+
+
 def test_the_odds_pages(table):
     assert "Exactly 35/216" in table.get("/odds?code=3D&target=14").text
     assert "Exactly 7/12" in table.get("/odds?code=1D&target=1D").text

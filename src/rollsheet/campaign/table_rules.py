@@ -106,6 +106,7 @@ def _game_ids(value: object) -> tuple[str, ...]:
 def _house_rules(game: AnyGame, section: Table) -> HouseRules:
     if any(fold(key) == GAMES for key in section):
         raise BadInput("belongs at the top of the file, above the first [heading]", GAMES)
+    game.refuse_odds_settings(section)
     keys = [PACKS, *(option.name for option in game.options)]
     values = {key: v for key, v in section.items() if match(key, keys, "option") != PACKS}
     packs: object = next((section[key] for key in section if key not in values), [])
@@ -176,6 +177,7 @@ class TableRules:
         if len(extra) < len({real(path) for path in packs}):
             raise BadInput("two packs have the same file name; rename one")
         paths = {name: self.pack_path(name) for name in house.packs} | extra
+        found.refuse_odds_settings(options or {})
         given = read_options(found.options, options or {})
         return load_rules(found, {**house.options, **given}, list(paths.values()))
 

@@ -16,7 +16,7 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
-from rollsheet.core.odds import Distribution, Outlook, mean, percent
+from rollsheet.core.odds import Distribution, Outlook, averages, mean, percent
 from rollsheet.core.options import Option, read_options
 from rollsheet.core.order import Measure
 from rollsheet.core.sheet import PIPS, show
@@ -26,7 +26,7 @@ from rollsheet.formats.text import Page
 from rollsheet.games import all_games, find_game
 from rollsheet.referee.dice_odds import Pool
 from rollsheet.referee.orders import Order, Seed, cheapest, fresh_seed
-from rollsheet.referee.requirements import find_measure, read_settings
+from rollsheet.referee.requirements import find_measure, read_odds_settings
 from rollsheet.referee.sampling import Sample, banded, sample
 
 _FAINTEST_TOTAL = Fraction(1, 2000)
@@ -122,12 +122,13 @@ def career(
     \b
     rollsheet odds career traveller --set upp=777777 --set career=navy
     rollsheet odds career traveller --set upp=777777     ranks every career
+    rollsheet odds career traveller --set method=four-rolls     the parent game's rolls
     """
     rules = flags.rules_for_new(game, options, packs)
     if rules.game.career_odds is None:
         games = listed(each.id for each in all_games() if each.career_odds)
         raise BadInput(f"{rules.game.id} has no careers to work out; only {games} have")
-    outlooks = rules.game.career_odds(rules, read_settings(rules, settings))
+    outlooks = rules.game.career_odds(rules, read_odds_settings(rules, settings))
     if format_name == "json":
         for outlook in outlooks:
             console.print_json(_outlook_as_dict(outlook))
@@ -143,6 +144,8 @@ def _charts(outlook: Outlook, page: Page) -> Iterator[str]:
     yield page.styled(outlook.title, "bold")
     for key, chance in outlook.chances.items():
         yield f"  {_words(key)}: {_percent(chance)}"
+    for key, rate in outlook.rates.items():
+        yield f"  {_words(key)}: {float(rate):.3f}"
     for key, distribution in outlook.distributions.items():
         drawn = {value: p for value, p in distribution.items() if p >= _FAINTEST_OUTCOME}
         rare = " (the rarest are not drawn)" if len(drawn) < len(distribution) else ""
@@ -162,6 +165,9 @@ def _ranking(outlooks: Sequence[Outlook], page: Page) -> Iterator[str]:
         for outlook in outlooks
     ]
     yield from page.table([header, *rows], header=True)
+    yield from page.heading(f"Averaged over the {len(outlooks)} careers")
+    for key, average in averages(outlooks).items():
+        yield f"  {_words(key)}: {float(average):.3f}"
 
 
 def _words(key: str) -> str:
@@ -176,8 +182,8 @@ def _outlook_as_dict(outlook: Outlook) -> dict[str, object]:
         }
         for key, distribution in outlook.distributions.items()
     }
-    chances = {key: str(chance) for key, chance in outlook.chances.items()}
-    return {"title": outlook.title, **distributions, **chances, "assumptions": outlook.assumptions}
+    figures = {key: str(figure) for key, figure in {**outlook.chances, **outlook.rates}.items()}
+    return {"title": outlook.title, **distributions, **figures, "assumptions": outlook.assumptions}
 
 
 @odds_command.command("sample")

@@ -1,6 +1,6 @@
 """What a game gives Rollsheet, and what it is given: its `Rules`, and the `Brief` for an NPC."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -17,6 +17,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.genders import gender_in
 from rollsheet.core.ideas import CONCEPT, IDEA, Gap, Idea, idea_for, imagined
 from rollsheet.core.ledger import Advancement, Ledger
+from rollsheet.core.names import find
 from rollsheet.core.odds import Outlook
 from rollsheet.core.options import Option, OptionValue
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting, match_measure
@@ -314,12 +315,23 @@ class Game(Generic[GamePack, Draft]):
         Callable[["Rules[GamePack]", Mapping[str, str | int]], Sequence[Outlook]] | None
     ) = None
     """Exact odds for these settings: one outlook, or several, best first."""
+    odds_settings: Mapping[str, Setting] = field(default_factory=dict)
+    """Choices that only `career_odds` takes, each with its default first. None is ever stored."""
     cheapest: Callable[[Character, Brief], Character] | None = None
     """The character raised to the brief's requirements at the least cost, or `Unmet`."""
 
     def is_referees(self, key: str, answer: object) -> bool:
         """Whether only the referee may give this answer."""
         return (key, answer) in self.free_entry or (key, "") in self.free_entry
+
+    def refuse_odds_settings(self, names: Iterable[str]) -> None:
+        """Raises `BadInput` if one of these settings or house rules is only for `career_odds`."""
+        for typed in names:
+            if name := find(typed, list(self.odds_settings)):
+                raise BadInput(
+                    f"{name} is for odds only: no character is rolled with it, and it is not a "
+                    f"house rule. Give it to `rollsheet odds career {self.id}` with --set"
+                )
 
     def readings(self) -> Mapping[str, str]:
         """The rulings, wherever they stand."""

@@ -20,12 +20,14 @@ Distribution = Mapping[int, Fraction]
 
 
 class Outlook(NamedTuple):
-    """Exact odds for one case. `distributions` and `chances` are keyed as in JSON: `terms`."""
+    """Exact odds for one case. Each mapping is keyed as in JSON: `terms`, `forced_out`."""
 
     title: str
     distributions: Mapping[str, Distribution]
     chances: Mapping[str, Fraction]
     assumptions: Sequence[str] = ()
+    rates: Mapping[str, Fraction] = {}
+    """Figures that are neither chances nor means, such as `picks_a_term`."""
 
 
 @cache
@@ -90,6 +92,17 @@ def marginal(states: Iterable[tuple[int, Fraction]]) -> dict[int, Fraction]:
 def mean(distribution: Distribution) -> Fraction:
     """The exact mean."""
     return sum((value * weight for value, weight in distribution.items()), Fraction())
+
+
+def averages(outlooks: Sequence[Outlook]) -> dict[str, Fraction]:
+    """Each mean and rate, averaged over outlooks that all count the same."""
+    sums: defaultdict[str, Fraction] = defaultdict(Fraction)
+    for outlook in outlooks:
+        for key, distribution in outlook.distributions.items():
+            sums[key] += mean(distribution)
+        for key, rate in outlook.rates.items():
+            sums[key] += rate
+    return {key: total / len(outlooks) for key, total in sums.items()}
 
 
 def percent(share: Fraction | float, places: int = 0) -> str:

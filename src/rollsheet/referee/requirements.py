@@ -186,7 +186,16 @@ def _creature(rules: AnyRules, key: str | int) -> Mapping[str, Answer]:
 
 def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str | int]:
     """The settings under their proper names, each with an id, a number or its text."""
-    known = settings_of(rules)
+    rules.game.refuse_odds_settings(given)
+    return _read_all(settings_of(rules), given)
+
+
+def read_odds_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str | int]:
+    """The same for exact career odds, which may take settings that no character does."""
+    return _read_all({**settings_of(rules), **rules.game.odds_settings}, given)
+
+
+def _read_all(known: Mapping[str, Setting], given: Mapping[str, object]) -> dict[str, str | int]:
     settings = {}
     for typed, value in given.items():
         name = match(typed, list(known), "setting")

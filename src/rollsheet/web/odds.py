@@ -7,11 +7,12 @@ from typing import NamedTuple
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules
+from rollsheet.core.odds import averages
 from rollsheet.core.options import option_text, read_options
 from rollsheet.core.sheet import Sheet
 from rollsheet.referee.dice_odds import Pool
 from rollsheet.referee.orders import Order
-from rollsheet.referee.requirements import find_measure, measures, read_settings, settings_of
+from rollsheet.referee.requirements import find_measure, measures, read_odds_settings, settings_of
 from rollsheet.referee.sampling import Sample, banded, sample
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Visit
@@ -52,9 +53,15 @@ def career(visit: Visit) -> Response:
     rules, outlooks = visit.rules(games), None
     with visit.refusals():
         if rules.game.career_odds:
-            outlooks = rules.game.career_odds(rules, read_settings(rules, visit.prefixed("set.")))
+            settings = read_odds_settings(rules, visit.prefixed("set."))
+            outlooks = rules.game.career_odds(rules, settings)
     return visit.page(
-        "odds_career.html", games=games, rules=rules, settings=settings_of(rules), outlooks=outlooks
+        "odds_career.html",
+        games=games,
+        rules=rules,
+        settings=settings_of(rules),
+        outlooks=outlooks,
+        averages=averages(outlooks or ()),
     )
 
 

@@ -32,7 +32,7 @@ def outlooks(options, **settings):
     ],
 )
 def test_known_figures(career, upp, terms, picks, all_seven):
-    [(_, odds, chances, _)] = outlooks({"max-terms": 7}, career=career, upp=upp)
+    [(_, odds, chances, *_)] = outlooks({"max-terms": 7}, career=career, upp=upp)
     found = [mean(odds["terms"]), mean(odds["picks"]), odds["terms"][7], 1 - chances["forced_out"]]
     assert [round(float(each), 6) for each in found] == [terms, picks, all_seven, all_seven]
 
@@ -113,7 +113,7 @@ UPPS = ("444444", "666666", "888888")
 
 def balance_table(heading):
     page = (HERE.parents[2] / "docs" / "traveller-balance.md").read_text(encoding="utf-8")
-    section = page.split(f"## {heading}\n")[1].split("\n## ")[0]
+    section = page.split(f"## {heading}\n")[1].split("\n##")[0]
     rows = [line.strip("| ").split(" | ") for line in re.findall(r"^\| .*", section, re.M)]
     return {row[0]: row[1:] for row in rows[1:]}
 
@@ -121,7 +121,7 @@ def balance_table(heading):
 def test_the_balance_pages_careers():
     expected = {}
     for upp in UPPS:
-        for title, odds, chances, _ in outlooks({}, upp=upp):
+        for title, odds, chances, *_ in outlooks({}, upp=upp):
             terms, picks = float(mean(odds["terms"])), float(mean(odds["picks"]))
             cell = f"{terms:.1f}, {picks:.1f}, {percent(chances['forced_out'])}"
             expected.setdefault(title, []).append(cell)

@@ -19,7 +19,7 @@ from rollsheet.games.traveller.ideas.gaps import gaps
 from rollsheet.games.traveller.ideas.policy import policy
 from rollsheet.games.traveller.model import TravellerPack
 from rollsheet.games.traveller.npc import orders
-from rollsheet.games.traveller.odds import career_odds
+from rollsheet.games.traveller.odds import ODDS_SETTINGS, career_odds
 from rollsheet.games.traveller.options import OPTIONS
 from rollsheet.games.traveller.sheet import fighting_tasks, sheet
 from rollsheet.games.traveller.stat_block import stat_block
@@ -81,4 +81,5 @@ GAME = Game(
     foundry=actor,
     from_foundry=_from_foundry,
     career_odds=career_odds,
+    odds_settings=ODDS_SETTINGS,
 )

@@ -283,6 +283,32 @@ class Effects(Record):
                 yield Mistake((*path, kind + "s", key), "the rules keep this id for themselves")
 
 
+class Throw(Record):
+    """One of the parent game's rolls of 2D6."""
+
+    target: int = Field(ge=2, le=20, description="What the roll and its DMs must reach.")
+    dm: dict[CharacteristicId, Annotated[int, Field(ge=1, le=HIGHEST)]] = Field(
+        {}, description="For each at its number or above: +2 to survival, or +1 to another roll."
+    )
+    dm_per_term: int = Field(0, ge=0, le=3, description="A DM of this, times the term's number.")
+
+
+class FourRolls(Record):
+    """A term in the parent game: its four rolls, and the roll to serve another."""
+
+    survival: Throw
+    commission: Throw | None = Field(None, description="A career without it has no ranks.")
+    promotion: Throw | None = None
+    special_duty: Throw
+    re_enlist: Throw
+
+    @model_validator(mode="after")
+    def _promotes_only_officers(self) -> Self:
+        if self.promotion and not self.commission:
+            raise ValueError("only officers are promoted, so `promotion` needs `commission`")
+        return self
+
+
 class Career(Described, Effects):
     """A career. Its own term effects are offered ahead of those that every career has."""
 
@@ -294,6 +320,9 @@ class Career(Described, Effects):
     dm_per_term: int = Field(0, ge=0, le=3, description="A DM of this, times the term's number.")
     military: bool = Field(False, description="Whether a war can draft a traveller into it.")
     pension: bool = False
+    four_rolls: FourRolls | None = Field(
+        None, exclude=True, description="The parent game's targets, which only the odds use."
+    )
 
     personal: SkillTable = Field(
         ("strength", "dexterity", "endurance", "endurance", "intelligence", "education"),

@@ -1,7 +1,7 @@
-"""Exact odds of a career, from the builder's own term function."""
+"""Exact odds of a career: from the builder's own term function, or by the parent game's rolls."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import prod
@@ -12,14 +12,23 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.game import Rules
 from rollsheet.core.names import match, names_of
 from rollsheet.core.odds import Distribution, Outlook, at_least, fold_rolls, marginal, mean, ways
-from rollsheet.core.words import counted
+from rollsheet.core.order import Setting
 from rollsheet.games.traveller import term as table
+from rollsheet.games.traveller.four_roll_odds import career_total, ways_by_term
 from rollsheet.games.traveller.model import TravellerPack, write_upp
 from rollsheet.games.traveller.options import House, house_rules
 from rollsheet.games.traveller.tables import Tables, book, read_upp
 from rollsheet.games.traveller.term import FIRST_AGE, YEARS, Standing, must_quit, serve
+from rollsheet.games.traveller.wording import assumptions
 
 AVERAGE_UPP = "777777"
+FOUR_ROLLS = "four-rolls"
+ODDS_SETTINGS = {
+    "method": Setting(
+        "How a term is rolled.",
+        {"single-roll": "Single roll", FOUR_ROLLS: "Four rolls (parent game)"},
+    )
+}
 
 
 class Prospects(NamedTuple):
@@ -97,6 +106,23 @@ def term_chances(
     return tuple(chances.items())
 
 
+def four_roll_prospects(career: Tables, characteristics: Mapping[str, int], last: int) -> Prospects:
+    """The odds under the parent game's rolls, for one who asks to serve until the `last` term."""
+    if career.entry.four_rolls is None:
+        raise BadInput(
+            f"{career.name} has no targets for {FOUR_ROLLS}; give them in its pack, under "
+            f"[careers.{career.id}.{FOUR_ROLLS}]. "
+            "`rollsheet pack show traveller navy` has some to copy"
+        )
+    terms = ways_by_term(career.entry.four_rolls, characteristics, last)
+    ranks, top_rank = career_total(terms, lambda term: term.ranks_gained), career.ladders[1]
+    return Prospects(
+        terms=career_total(terms, lambda term: 1),
+        picks=career_total(terms, lambda term: term.picks),
+        rank=marginal((min(gained, top_rank), p) for gained, p in ranks.items()),
+    )
+
+
 def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) -> list[Outlook]:
     """The outlook in the career that is set, or in every career, most picks first."""
     house, careers = house_rules(rules), book(rules.pack).careers
@@ -109,21 +135,30 @@ def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) 
     for trait, dice in book(rules.pack).dice.items():
         characteristics[trait] = dice.number * (dice.sides + 1) // 2 + dice.plus
         held.append(f"{rules.pack.characteristics[trait].name} {characteristics[trait]}")
-    assumptions = (
-        f"The characteristics stay at {', '.join(held)}.",
-        "Term effects are only story.",
-        f"The traveller never retires, and stops after {counted(last, 'term')} if not forced out.",
-        "Picks are counted before the skill limit. Rank is officer rank, 0 without a commission.",
-    )
-    outlooks = []
-    for career in careers.values():
-        odds = prospects(dms_by_term(career, characteristics, last), career.ladders[1], house)
-        chances = {
-            "forced_out": 1 - odds.terms.get(last, Fraction()),
-            "commissioned": 1 - odds.rank.get(0, Fraction()),
+
+    if settings.get("method") == FOUR_ROLLS:
+        # A ranking does without the careers that have no targets, unless that would leave none.
+        known = [each for each in careers.values() if each.entry.four_rolls] or [*careers.values()]
+        odds = {each: four_roll_prospects(each, characteristics, last) for each in known}
+        left_out = [each.name for each in careers.values() if each not in known]
+        assumed = assumptions.of_four_rolls(held, last, left_out)
+    else:
+        odds = {
+            each: prospects(dms_by_term(each, characteristics, last), each.ladders[1], house)
+            for each in careers.values()
         }
-        outlooks.append(Outlook(career.name, odds._asdict(), chances, assumptions))
+        assumed = assumptions.of_single_roll(held, last)
+    outlooks = [_outlook(career.name, each, last, assumed) for career, each in odds.items()]
     return sorted(outlooks, key=lambda outlook: -mean(outlook.distributions["picks"]))
+
+
+def _outlook(title: str, odds: Prospects, last: int, assumed: Sequence[str]) -> Outlook:
+    chances = {
+        "forced_out": 1 - odds.terms.get(last, Fraction()),
+        "commissioned": 1 - odds.rank.get(0, Fraction()),
+    }
+    rates = {"picks_a_term": mean(odds.picks) / mean(odds.terms)}
+    return Outlook(title, odds._asdict(), chances, assumed, rates)
 
 
 def _last_term(settings: Mapping[str, str | int], house: House) -> int:
