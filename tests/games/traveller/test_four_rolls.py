@@ -93,7 +93,7 @@ def live(career, upp, most_terms, rng):
     return {"terms": term, "picks": picks, "rank": rank}
 
 
-def expected(career, upp, most_terms):
+def expected(career, upp, most_terms, second_pick=True):
     """The exact mean terms and picks, as a sum of each term's expectation with no distribution."""
 
     def chance(need, more=0):
@@ -102,7 +102,7 @@ def expected(career, upp, most_terms):
         return Fraction(sum(a + b >= need + more for a in range(1, 7) for b in range(1, 7)), 36)
 
     def mean_picks(need):
-        return chance(need) + chance(need, more=4)
+        return chance(need) + chance(need, more=4) if second_pick else chance(need)
 
     enlisted, officers, terms, picks = 1, 0, 0, 0
     for term in range(1, most_terms + 1):
@@ -200,6 +200,12 @@ def test_the_balance_pages_answer():
             for key in ("picks_a_term", "terms", "picks")
         ]
     assert balance_table("As many skills as four rolls?") == table
+
+
+@pytest.mark.parametrize("upp", ["444444", "666666", "777777", "888888"])
+def test_the_balance_pages_figure_without_the_second_pick(upp):
+    means = [expected(career, upp, 4, second_pick=False) for career in TARGETS]
+    assert round(float(sum(picks / terms for terms, picks in means) / 18), 1) == 2.8
 
 
 def test_json_has_the_same_keys_by_either_method(cli):

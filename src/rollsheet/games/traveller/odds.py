@@ -13,20 +13,20 @@ from rollsheet.core.game import Rules
 from rollsheet.core.names import match, names_of
 from rollsheet.core.odds import Distribution, Outlook, at_least, fold_rolls, marginal, mean, ways
 from rollsheet.core.order import Setting
+from rollsheet.games.traveller import odds_assumptions
 from rollsheet.games.traveller import term as table
 from rollsheet.games.traveller.four_roll_odds import career_total, ways_by_term
 from rollsheet.games.traveller.model import TravellerPack, write_upp
 from rollsheet.games.traveller.options import House, house_rules
 from rollsheet.games.traveller.tables import Tables, book, read_upp
 from rollsheet.games.traveller.term import FIRST_AGE, YEARS, Standing, must_quit, serve
-from rollsheet.games.traveller.wording import assumptions
 
 AVERAGE_UPP = "777777"
 FOUR_ROLLS = "four-rolls"
 ODDS_SETTINGS = {
     "method": Setting(
         "How a term is rolled.",
-        {"single-roll": "Single roll", FOUR_ROLLS: "Four rolls (parent game)"},
+        {"single-roll": "Single roll", FOUR_ROLLS: "Four rolls"},
     )
 }
 
@@ -141,13 +141,13 @@ def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) 
         known = [each for each in careers.values() if each.entry.four_rolls] or [*careers.values()]
         odds = {each: four_roll_prospects(each, characteristics, last) for each in known}
         left_out = [each.name for each in careers.values() if each not in known]
-        assumed = assumptions.of_four_rolls(held, last, left_out)
+        assumed = odds_assumptions.of_four_rolls(held, last, left_out)
     else:
         odds = {
             each: prospects(dms_by_term(each, characteristics, last), each.ladders[1], house)
             for each in careers.values()
         }
-        assumed = assumptions.of_single_roll(held, last)
+        assumed = odds_assumptions.of_single_roll(held, last)
     outlooks = [_outlook(career.name, each, last, assumed) for career, each in odds.items()]
     return sorted(outlooks, key=lambda outlook: -mean(outlook.distributions["picks"]))
 
