@@ -5,7 +5,7 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
 
@@ -98,6 +98,16 @@ def with_progress(
         items, count, label, file=sys.stderr, show_pos=True, update_min_steps=count // 200
     ) as bar:
         yield from bar
+
+
+@contextmanager
+def progress(count: int, label: str) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, and what moves it to a number."""
+    hidden = count < _WORTH_A_BAR or not sys.stderr.isatty()
+    with click.progressbar(
+        length=count, label=label, file=sys.stderr, show_pos=True, hidden=hidden
+    ) as bar:
+        yield lambda reached: bar.update(reached - bar.pos)
 
 
 def require_terminal(instead: str) -> None:

@@ -1,22 +1,22 @@
 """`rollsheet odds` and `cheapest`: exact and sampled odds, and the least costly way to a build."""
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import click
 
 from rollsheet.cli import console, flags
+from rollsheet.cli.charts import bar_chart, fine_percent
 from rollsheet.cli.output import Output, output_flags, reported
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
-from rollsheet.core.odds import Distribution, Outlook, averages, mean, percent
+from rollsheet.core.odds import Distribution, Outlook, averages, mean
 from rollsheet.core.options import Option, read_options
 from rollsheet.core.order import Measure
 from rollsheet.core.sheet import PIPS, show
@@ -33,12 +33,12 @@ _FAINTEST_TOTAL = Fraction(1, 2000)
 _LONGEST_FRACTION = 40
 _WILD_DIE = Option("wild-die", False, "The same as --wild")
 _FAINTEST_OUTCOME = 0.002
-_EIGHTHS = " ▏▎▍▌▋▊▉█"
+_MOST_FIGHTS = 1_000_000
 
 
 @click.group("odds")
 def odds_command() -> None:
-    """Work out the odds of dice, a career, or anything on a sheet."""
+    """Work out the odds of dice, a career, a fight, or anything on a sheet."""
 
 
 @odds_command.command("dice")
@@ -98,11 +98,11 @@ def _dice_lines(
     drawn = {total: chance for total, chance in distribution.items() if chance >= _FAINTEST_TOTAL}
     rare = " (the rarest are not drawn)" if sum(drawn.values()) < 1 else ""
     yield from page.heading(f"Totals of {name}{rare}")
-    yield from _bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
+    yield from bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
 
 
 def _exactly(chance: Fraction) -> str:
-    return _percent(chance) + f" ({chance})" * (len(str(chance)) <= _LONGEST_FRACTION)
+    return fine_percent(chance) + f" ({chance})" * (len(str(chance)) <= _LONGEST_FRACTION)
 
 
 @odds_command.command("career")
@@ -143,14 +143,14 @@ def career(
 def _charts(outlook: Outlook, page: Page) -> Iterator[str]:
     yield page.styled(outlook.title, "bold")
     for key, chance in outlook.chances.items():
-        yield f"  {_words(key)}: {_percent(chance)}"
+        yield f"  {_words(key)}: {fine_percent(chance)}"
     for key, rate in outlook.rates.items():
         yield f"  {_words(key)}: {float(rate):.3f}"
     for key, distribution in outlook.distributions.items():
         drawn = {value: p for value, p in distribution.items() if p >= _FAINTEST_OUTCOME}
         rare = " (the rarest are not drawn)" if len(drawn) < len(distribution) else ""
         yield from page.heading(f"{_words(key)}: mean {float(mean(distribution)):.2f}{rare}")
-        yield from _bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
+        yield from bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
 
 
 def _ranking(outlooks: Sequence[Outlook], page: Page) -> Iterator[str]:
@@ -160,7 +160,7 @@ def _ranking(outlooks: Sequence[Outlook], page: Page) -> Iterator[str]:
         [
             outlook.title,
             *(f"{float(mean(each)):5.2f}" for each in outlook.distributions.values()),
-            *(f"{_percent(chance):>6}" for chance in outlook.chances.values()),
+            *(f"{fine_percent(chance):>6}" for chance in outlook.chances.values()),
         ]
         for outlook in outlooks
     ]
@@ -284,7 +284,7 @@ def _sample_lines(samples: Mapping[str, Sample], page: Page) -> Iterator[str]:
         yield from page.wrapped(lead + words)
     yield ""
     labels, series = banded(list(samples.values()))
-    yield from _bar_chart(page, labels, series, list(samples) if several else ())
+    yield from bar_chart(page, labels, series, list(samples) if several else ())
 
 
 def _sample_as_dict(each: Sample) -> dict[str, object]:
@@ -301,32 +301,53 @@ def _sample_as_dict(each: Sample) -> dict[str, object]:
     }
 
 
-def _bar_chart(
-    page: Page,
-    labels: Sequence[str],
-    series: Sequence[Sequence[Fraction | float]],
-    titles: Sequence[str] = (),
-) -> list[str]:
-    """A row for each label, with a bar and a percentage for each series, all to one scale."""
-    tallest = max((float(share) for shares in series for share in shares), default=0) or 1
-    margin = max(map(len, labels), default=0)
-    room = max(min(40, (page.width - margin - 4) // len(series) - 9), 5)
-    heads = " " * (margin + 4) + "".join(f"{title:{room + 9}}" for title in titles)
-    lines = [page.styled(heads.rstrip(), "dim")] if titles else []
-    for label, *shares in zip(labels, *series, strict=True):
-        cells = [f"{_percent(s):>6} {_bar(float(s) / tallest * room):{room}}" for s in shares]
-        lines.append(page.styled(f"  {label:>{margin}}  {'  '.join(cells)}".rstrip()))
-    return lines
+@odds_command.command("fight")
+@click.argument("files", nargs=-1, required=True, type=flags.FILE, metavar="FILE...")
+@click.option(
+    "--against",
+    multiple=True,
+    required=True,
+    type=flags.FILE,
+    metavar="FILE",
+    help="A foe. Name it again for each copy.",
+)
+@click.option(
+    "--range",
+    "metres",
+    type=click.IntRange(0, limits.METRES),
+    metavar="METRES",
+    help="Between the sides, at the start.",
+)
+@click.option("--cover", metavar="COVER", help="The party's: quarter, half or three-quarters.")
+@click.option("--foe-cover", metavar="COVER", help="The foes'.")
+@click.option("--surprised", metavar="SIDE", help="The side that is surprised: party or foes.")
+@click.option("--tactics", metavar="NAME", help="The party's: steady, focused or all-out.")
+@click.option("--foe-tactics", metavar="NAME", help="The foes'.")
+@click.option(
+    "-n",
+    "--fights",
+    "count",
+    type=click.IntRange(1, _MOST_FIGHTS),
+    default=10_000,
+    show_default=True,
+)
+@click.option("--sample", is_flag=True, help="Tell the story of one fight.")
+@click.option(
+    "--chart/--no-chart",
+    default=None,
+    help="Try other numbers of the commonest foe. Text does, and JSON does not.",
+)
+@flags.seed_flag
+@reported()
+def fight_command(format_name: str, **asked: Any) -> None:
+    """Play a fight many times over, and give its odds. No file is changed.
 
+    \b
+    rollsheet odds fight ila.toml bo.toml --against guard.toml --against guard.toml --range 30
+    """
+    from rollsheet.cli import odds_fight
 
-_percent = partial(percent, places=1)
-
-
-def _bar(length: float) -> str:
-    if sys.stdout.isatty() and not sys.stdout.encoding.lower().startswith("utf"):
-        return "#" * round(length)
-    whole, eighths = divmod(round(length * 8), 8)
-    return (_EIGHTHS[-1] * whole + _EIGHTHS[eighths]).rstrip()
+    odds_fight.report(SimpleNamespace(**asked), format_name == "json")
 
 
 @click.command("cheapest")

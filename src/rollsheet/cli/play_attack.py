@@ -16,7 +16,7 @@ from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.fight import FOES, Fight
 from rollsheet.core.names import match
 from rollsheet.core.odds import percent
-from rollsheet.core.stance import COVERS, DODGE, Stance
+from rollsheet.core.stance import DODGE, Stance, cover_named
 from rollsheet.core.words import counted
 from rollsheet.editor import healing
 from rollsheet.editor.accounts import account_of, wounds_in_words
@@ -108,8 +108,7 @@ def _fight(attacker: Participant, targets: Sequence[Participant], asked: SimpleN
     aim = _count(asked.aim, "--aim", limits.LEVEL)
     if aim and not play.most_aim():
         raise Refusal("this game has no rule for aiming", "--aim")
-    typed = match(asked.cover, filter(None, COVERS), "cover") if asked.cover else ""
-    guard = Stance(cover=next(each for each in COVERS if each == typed))
+    guard = Stance(cover_named(asked.cover))
     stance = Stance(aim=play.sheets_aim if aim is None else aim)
     others = [replace(e.fighter, side=FOES, stance=guard) for e in targets if e is not attacker]
     metres = _count(asked.range, "--range", limits.NUMBER)

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from rollsheet.core.names import match
+
 Cover = Literal["", "quarter", "half", "three-quarters"]
 COVERS: dict[Cover, str] = {
     "": "No cover",
@@ -9,6 +11,13 @@ COVERS: dict[Cover, str] = {
     "half": "Half cover",
     "three-quarters": "Three quarters cover",
 }
+
+
+def cover_named(typed: str | None) -> Cover:
+    """The cover that somebody has typed, or `BadInput`."""
+    found = match(typed, filter(None, COVERS), "cover") if typed else ""
+    return next(each for each in COVERS if each == found)
+
 
 DODGE, FULL_DODGE, PARRY, BLOCK = "dodge", "full-dodge", "parry", "block"
 """The ways of meeting an attack. Each game has some of them."""

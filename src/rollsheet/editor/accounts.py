@@ -92,11 +92,10 @@ def account_of(
     for target, each in struck:
         is_ruled = target.key in script.hits or target.key in script.damage
         ruling = " The referee has ruled it so." if is_ruled else ""
-        defends = f", who {_DEFENDS[each.exchange.defence]}" if each.exchange.defence else ""
-        verdict = _verdict(each, target.name + defends, knows(target))
+        verdict = verdict_of(each, target.name + defending(each.exchange.defence), knows(target))
         verdicts.append(capitalised(verdict) + ruling)
         if not target.combatant.is_copy:
-            about[target.combatant.character] = f"{by} {_verdict(each, 'you', knows(target))}"
+            about[target.combatant.character] = f"{by} {verdict_of(each, 'you', knows(target))}"
         lines[target.name] = list(_Lines(each, script, knows(attacker), knows(target)).lines())
     hurt = [target for target, each in struck if each.had_effect]
     is_own_side = knows(attacker) and attacker.fighter.side in [each.fighter.side for each in hurt]
@@ -135,7 +134,12 @@ def added_to(faces: Faces, working: Sequence[Part]) -> str:
     return ", ".join(signed(working[1:])) if is_plain else show_sum(working)
 
 
-def _verdict(struck: Struck, whom: str, known: Known) -> str:
+def defending(defence: str) -> str:
+    """`, who dodges`, to follow a target's name."""
+    return f", who {_DEFENDS[defence]}" if defence else ""
+
+
+def verdict_of(struck: Struck, whom: str, known: Known) -> str:
     """`hits Guard 1: wounded.`"""
     exchange, hits = struck.exchange, [shot for shot in struck.shots if shot.is_hit]
     if not hits:

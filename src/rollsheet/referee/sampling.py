@@ -53,11 +53,17 @@ class Sample(NamedTuple):
         return mean - margin, mean + margin
 
     def share_interval(self, value: int | str | None) -> tuple[float, float]:
-        """Wilson's 95% interval for one value's share."""
-        share, spread = self.counts[value] / self.size, _Z_95**2 / self.size
-        centre = (share + spread / 2) / (1 + spread)
-        margin = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
-        return max(centre - margin, 0), min(centre + margin, 1)
+        """The 95% interval of one value's share."""
+        return wilson_interval(self.counts[value], self.size)
+
+
+def wilson_interval(times: int, tries: int) -> tuple[float, float]:
+    """Wilson's 95% interval for the chance of what happened so many times in so many tries."""
+    share, spread = times / tries, _Z_95**2 / tries
+    centre = (share + spread / 2) / (1 + spread)
+    margin = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+    # At a share of 0 or 1, rounding could otherwise leave the share itself outside.
+    return min(max(centre - margin, 0.0), share), max(min(centre + margin, 1.0), share)
 
 
 def sample(measure: Measure, sheets: Iterable[Sheet]) -> Sample:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rollsheet.core import attack as attacks
 from rollsheet.core import fight as turns
 from rollsheet.core.attack_rules import Attack, Exchange, Table
-from rollsheet.core.fight import Event, Fight, Fighter
+from rollsheet.core.fight import Fight, Fighter
 from rollsheet.core.play import Throw
 from rollsheet.referee.forecast.luck import Luck
 from rollsheet.referee.forecast.routine import Action, Step, between
@@ -17,11 +17,9 @@ from rollsheet.referee.forecast.setting import ENEMY_OF, MOST_ROUNDS, SIDES, Set
 class Move(NamedTuple):
     """One turn: the fight `before` and `after` it, and the `step` of the fighter's routine.
 
-    It is an `attack`, or aiming, or else what the step says. `earlier` has what happened as the
-    fight came to this turn, such as a death at a round's end.
+    It is an `attack`, or aiming, or else what the step says.
     """
 
-    earlier: Sequence[Event]
     before: Fight
     after: Fight
     step: Step
@@ -71,10 +69,10 @@ class Sample:
         """Plays it to the end."""
         last_round = max(self.fight.round, 1) + MOST_ROUNDS - 1
         while not self.winner and any(self.fight.turns_to_come()):
-            self.fight, earlier = turns.next_turn(self.fight, self._luck.throw)
+            self.fight = turns.next_turn(self.fight, self._luck.throw).fight
             if self.fight.round > last_round:
                 return
-            move = self._move(Move(earlier, self.fight, self.fight, self._steps[self.fight.turn]))
+            move = self._move(Move(self.fight, self.fight, self._steps[self.fight.turn]))
             self.fight = move.after
             yield move
 

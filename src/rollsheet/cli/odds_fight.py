@@ -1,0 +1,180 @@
+"""`rollsheet odds fight`: the forecast of a fight between some characters' files."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+
+from rollsheet.campaign.folder import open_character
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.standing import out_of_play
+from rollsheet.cli import console
+from rollsheet.cli.charts import bar_chart
+from rollsheet.core import limits
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
+from rollsheet.core.names import match
+from rollsheet.core.stance import Stance, cover_named
+from rollsheet.core.words import capitalised, counted
+from rollsheet.editor import forecasting
+from rollsheet.editor.forecasting import Story, sampled
+from rollsheet.formats.text import Page
+from rollsheet.referee.forecast.crowd import Crowd
+from rollsheet.referee.forecast.forecast import Effort, Forecast
+from rollsheet.referee.forecast.setting import SIDES, Setting
+from rollsheet.referee.forecast.tally import Tally
+from rollsheet.referee.orders import fresh_seed
+
+MOST_SECONDS = 60
+_SECONDS_A_POINT = 1
+_SECONDS_BETWEEN_BARS = 0.1
+
+
+def report(asked: SimpleNamespace, as_json: bool) -> None:
+    """Plays the fights, and prints what came of them."""
+    fight, crowds = _fight(asked)
+    setting = Setting(fight, {PARTY: asked.tactics, FOES: asked.foe_tactics})
+    seed = fresh_seed() if asked.seed is None else asked.seed
+    if asked.seed is None:
+        console.tell(f"Seed: {seed}")
+    has_chart = not as_json if asked.chart is None else asked.chart
+    effort = Effort(asked.count, MOST_SECONDS, _SECONDS_A_POINT)
+    forecast = Forecast(setting, seed, effort, crowds[0] if has_chart and crowds else None)
+    with console.progress(asked.count, "Fights") as reach:
+        while not forecast.is_done:
+            forecast.work(_SECONDS_BETWEEN_BARS)
+            reach(forecast.tally.fights)
+    if forecast.tally.fights < asked.count:
+        played = counted(forecast.tally.fights, "fight")
+        console.tell(f"Stopped at {played}, since a forecast takes at most {MOST_SECONDS} seconds.")
+    story = forecasting.story(forecast, 0) if asked.sample else None
+    if as_json:
+        console.print_json(_as_dict(forecast, crowds, story))
+    else:
+        console.print_lines(_lines(forecast, crowds, story, console.page()))
+
+
+def _fight(asked: SimpleNamespace) -> tuple[Fight, list[Crowd]]:
+    """Each naming of a file adds a copy, and those of one name are numbered."""
+    named = [(PARTY, path) for path in asked.files] + [(FOES, path) for path in asked.against]
+    if len(named) > limits.FIGHTERS:
+        raise BadInput(f"a fight holds at most {limits.FIGHTERS} fighters, not {len(named):,}")
+    stances = {
+        PARTY: Stance(cover_named(asked.cover)),
+        FOES: Stance(cover_named(asked.foe_cover)),
+    }
+    models: dict[tuple[str, Path], Fighter] = {}
+    copies: dict[tuple[str, Path], list[str]] = {}
+    fighters = []
+    for place, (side, path) in enumerate(named):
+        same = side, path.resolve()
+        if same not in models:
+            opened = _able(path)
+            models[same] = Fighter("", opened.sheet.title, opened.play(), None, side, stances[side])
+        fighters.append(replace(models[same], key=str(place)))
+        copies.setdefault(same, []).append(str(place))
+    crowds = [
+        Crowd(model.name, frozenset(copies[same]), model)
+        for same, model in models.items()
+        if model.side == FOES and not model.is_out
+    ]
+    surprised = match(asked.surprised, SIDES, "side") if asked.surprised else ""
+    fight = Fight(_numbered(fighters), metres=asked.metres, surprised=surprised)
+    return fight, sorted(crowds, key=lambda each: -len(each.keys))
+
+
+def _able(path: Path) -> Opened:
+    opened = open_character(path)
+    if not opened.sheet.finished:
+        raise Refusal("is not finished, and so cannot fight", str(path))
+    if gone := out_of_play(opened.character, opened.sheet):
+        raise Refusal(f"is {gone}, and so cannot fight", str(path))
+    return opened
+
+
+def _numbered(fighters: Sequence[Fighter]) -> tuple[Fighter, ...]:
+    in_all, so_far = Counter(each.name for each in fighters), Counter[str]()
+    numbered = []
+    for each in fighters:
+        so_far[each.name] += 1
+        name = f"{each.name} {so_far[each.name]}" if in_all[each.name] > 1 else each.name
+        numbered.append(replace(each, name=name))
+    return tuple(numbered)
+
+
+def _lines(
+    forecast: Forecast, crowds: Sequence[Crowd], story: Story | None, page: Page
+) -> Iterator[str]:
+    tally = forecast.tally
+    yield page.styled(f"The party wins: {sampled(tally.win)}", "bold")
+    yield f"  The foes win: {sampled(tally.loss)}"
+    if tally.draw:
+        yield f"  Neither wins: {sampled(tally.draw)}"
+    yield f"  Somebody in the party dies: {sampled(tally.anyone_dies)}"
+    if tally.anyone_left_dying:
+        yield f"  Somebody in the party is left dying: {sampled(tally.anyone_left_dying)}"
+    yield f"  Rounds: usually {forecasting.usual_rounds(tally)}, {tally.mean_rounds:.1f} on average"
+    yield from page.wrapped(forecasting.error_in_words(tally))
+    for side, name in SIDES.items():
+        risks = [each for each in forecasting.risks(tally, crowds) if each.side == side]
+        rows = [(f"{sampled(r.down):>5}", f"{sampled(r.dead):>4}", r.name) for r in risks]
+        yield from page.heading(capitalised(name))
+        yield from page.table([("Drops", "Dies", ""), *rows], header=True)
+    if forecast.crowd:
+        yield from page.heading(f"By the number of {forecast.crowd.name}")
+        yield from _chart(forecast, page)
+    yield from page.heading("Assuming")
+    yield from page.each(forecasting.assumptions(forecast.setting, crowds), "- ")
+    if story is None:
+        yield from ("", page.styled("Add --sample to read one of the fights.", "dim"))
+        return
+    for number, lines in story.rounds.items():
+        yield from page.heading(f"A sample fight, round {number}")
+        yield from page.each(lines, "- ")
+    yield from ("", *page.wrapped(story.ending, indent=0, style="bold"))
+
+
+def _chart(forecast: Forecast, page: Page) -> list[str]:
+    points = forecast.chart
+    labels = [f"now {each.number}" if each.is_now else str(each.number) for each in points]
+    series = [[each.tally.win for each in points], [each.tally.anyone_dies for each in points]]
+    titles = ["The party wins", "One of it dies"]
+    return bar_chart(page, labels, series, titles, shown=sampled, longest=1)
+
+
+def _as_dict(forecast: Forecast, crowds: Sequence[Crowd], story: Story | None) -> dict[str, object]:
+    tally = forecast.tally
+    fighters = [
+        {
+            "name": each.fighter.name,
+            "side": each.fighter.side,
+            "down": each.down / tally.fights,
+            "dead": each.dead / tally.fights,
+        }
+        for each in tally.fates
+    ]
+    data = _shares(tally) | {
+        "fighters": fighters,
+        "assumptions": forecasting.assumptions(forecast.setting, crowds),
+    }
+    if forecast.crowd:
+        points = [{"number": each.number} | _shares(each.tally) for each in forecast.chart]
+        data["chart"] = {"of": forecast.crowd.name, "points": points}
+    if story:
+        rounds = [{"round": number, "lines": lines} for number, lines in story.rounds.items()]
+        data["sample"] = {"rounds": rounds, "ending": story.ending}
+    return data
+
+
+def _shares(tally: Tally) -> dict[str, object]:
+    return {
+        "fights": tally.fights,
+        "win": tally.win,
+        "loss": tally.loss,
+        "draw": tally.draw,
+        "interval": tally.interval,
+        "rounds": tally.mean_rounds,
+        "anyone_dies": tally.anyone_dies,
+        "anyone_left_dying": tally.anyone_left_dying,
+    }

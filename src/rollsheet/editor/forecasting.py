@@ -1,0 +1,222 @@
+"""A forecast in words: what it found, what it assumes, and the story of one of its fights."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from rollsheet.core.attack_rules import UNARMED
+from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
+from rollsheet.core.odds import percent
+from rollsheet.core.stance import COVERS, Stance
+from rollsheet.core.words import capitalised, counted, listed
+from rollsheet.editor.accounts import Known, defending, verdict_of
+from rollsheet.editor.turns import Participant
+from rollsheet.referee.forecast.crowd import Crowd
+from rollsheet.referee.forecast.forecast import Forecast
+from rollsheet.referee.forecast.routine import Action, Step
+from rollsheet.referee.forecast.sample import Move, Sample
+from rollsheet.referee.forecast.setting import MOST_ROUNDS, SIDES, Setting
+from rollsheet.referee.forecast.tally import Fate, Tally
+
+MOST_TURNS_TOLD = 300
+
+
+def crowds_among(everyone: Sequence[Participant]) -> list[Crowd]:
+    """The foes who are copies of one NPC, if any of them is standing. The largest comes first."""
+    copies = defaultdict[str, list[Participant]](list)
+    for each in everyone:
+        if each.combatant.is_copy and each.fighter.side == FOES:
+            copies[each.combatant.character].append(each)
+    found = []
+    for group in copies.values():
+        standing = [each for each in group if not each.is_out]
+        if standing and (original := standing[0].original):
+            name, cover = original.sheet.title, standing[0].stance.cover
+            newcomer = Fighter("", name, original.play(), side=FOES, stance=Stance(cover))
+            found.append((len(standing), Crowd(name, frozenset(e.key for e in group), newcomer)))
+    return [crowd for _, crowd in sorted(found, key=lambda pair: -pair[0])]
+
+
+# What it found
+
+
+class Risk(NamedTuple):
+    """The chances that a fighter ends down, and dead. For a crowd, they are those of any one."""
+
+    name: str
+    side: str
+    down: float
+    dead: float
+
+
+def risks(tally: Tally, crowds: Sequence[Crowd]) -> list[Risk]:
+    """The party's first. Those of a crowd who are standing have one line between them."""
+    groups = defaultdict[object, list[Fate]](list)
+    for fate in tally.fates:
+        crowd = _crowd_of(fate.fighter, crowds)
+        groups[crowd.keys if crowd else fate.fighter.key].append(fate)
+    found = []
+    for fates in groups.values():
+        first, tries = fates[0].fighter, tally.fights * len(fates)
+        name = first.name
+        if len(fates) > 1 and (crowd := _crowd_of(first, crowds)):
+            name = f"{crowd.name}, each of {len(fates)}"
+        down, dead = sum(each.down for each in fates), sum(each.dead for each in fates)
+        found.append(Risk(name, first.side, down / tries, dead / tries))
+    return sorted(found, key=lambda each: each.side != PARTY)
+
+
+def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:
+    return next((each for each in crowds if fighter.key in each.keys and not fighter.is_out), None)
+
+
+def sampled(share: float) -> str:
+    """A share of the fights. That none went some way does not show that none can."""
+    return percent(min(max(share, 1e-9), 1 - 1e-9))
+
+
+def error_in_words(tally: Tally) -> str:
+    """`From 4,000 fights; the 95% interval of a win is 61.0% to 64.0%.`"""
+    low, high = (percent(each, places=1) for each in tally.interval)
+    return f"From {counted(tally.fights, 'fight')}; the 95% interval of a win is {low} to {high}."
+
+
+def usual_rounds(tally: Tally) -> str:
+    """`2 to 5`."""
+    fewest, most = tally.usual_rounds
+    return str(most) if fewest == most else f"{fewest} to {most}"
+
+
+# What it assumes
+
+
+def assumptions(setting: Setting, crowds: Sequence[Crowd]) -> list[str]:
+    """All that a forecast decides for itself, a sentence or two to each thing."""
+    party, foes = setting.tactic_of(PARTY), setting.tactic_of(FOES)
+    lines = [f"The party {party.words}.", f"The foes {foes.words}."]
+    if party == foes:
+        lines = [f"Both sides {party.words}."]
+    lines.append(
+        "Each uses the weapon that does most harm to the commonest enemy, and takes a turn to"
+        f" reload it. {_weapons(setting, crowds)}."
+    )
+    lines.append(" ".join(_ground(setting)))
+    lines.append(
+        "Nobody flees, uses a blast, spends points, gives first aid or attacks the fallen. A side"
+        f" loses when none of it is standing, and after {MOST_ROUNDS} rounds it is a draw."
+    )
+    if setting.left_out:
+        names = listed(each.name for each in setting.left_out)
+        lines.append(f"Left out, as dead or not to be opened: {names}.")
+    return lines
+
+
+def _weapons(setting: Setting, crowds: Sequence[Crowd]) -> str:
+    """`M-16: Ila and Bo. Staff weapon: Jaffa`."""
+    users = defaultdict[str, dict[str, None]](dict)
+    for fighter in setting.fight.fighters:
+        if not fighter.is_out:
+            name = (_crowd_of(fighter, crowds) or fighter).name
+            users[_first_weapon(setting.first_step(fighter))][name] = None
+    return ". ".join(f"{capitalised(weapon)}: {listed(names)}" for weapon, names in users.items())
+
+
+def _first_weapon(step: Step) -> str:
+    turns = 0
+    while step.action is Action.CLOSE_IN and turns < MOST_ROUNDS:
+        step, turns = step.next, turns + 1
+    if step.weapon is None:
+        return "no way to attack"
+    name = "bare hands" if step.weapon.key == UNARMED else step.weapon.item.name
+    return f"{name}, after {counted(turns, 'turn')} of closing in" if turns else name
+
+
+def _ground(setting: Setting) -> Iterator[str]:
+    fight = setting.fight
+    if fight.round:
+        yield f"The fight goes on from round {fight.round}, with the wounds as they are."
+    if fight.metres is None:
+        yield "No range is set, so every shot is at its weapon's first range, and any blow reaches."
+    else:
+        pace = setting.offered.pace
+        yield f"The range is {fight.metres:,} m. One who cannot attack closes {pace} m in a turn."
+    for side, name in SIDES.items():
+        own = [each for each in fight.fighters if each.side == side and not each.is_out]
+        covers = {each.stance.cover for each in own}
+        if len(covers) > 1:
+            yield f"{capitalised(name)} keep the cover that each has."
+        elif cover := covers.pop():
+            yield f"{capitalised(name)} keep {COVERS[cover].lower()}."
+        if fight.is_surprised(own[0]):
+            yield f"{capitalised(name)} are surprised."
+
+
+# One fight
+
+
+class Story(NamedTuple):
+    """What happened in each round that is told, by its number, and how it ended."""
+
+    rounds: dict[int, list[str]]
+    ending: str
+
+
+def story(forecast: Forecast, number: int) -> Story:
+    """The forecast's fight with this number, from 0. Of a long one, only the start is told."""
+    sample = forecast.sample(number)
+    fight, moves = sample.fight, sample.moves()
+    rounds = {}
+    for this_round, its_moves in groupby(islice(moves, MOST_TURNS_TOLD), lambda m: m.before.round):
+        taken = list(its_moves)
+        bled = [name for name in _dead(taken[0].before) if name not in _dead(fight)]
+        lines = [f"{name} has died of their wounds." for name in bled]
+        rounds[this_round] = [*lines, *_moves_in_words(taken)]
+        fight = taken[-1].after
+    if next(moves, None):
+        return Story(rounds, f"It goes on, past the {MOST_TURNS_TOLD} turns that are told.")
+    return Story(rounds, _ending(sample))
+
+
+def _dead(fight: Fight) -> list[str]:
+    return [each.name for each in fight.fighters if each.play and each.play.is_dead()]
+
+
+def _moves_in_words(moves: Sequence[Move]) -> Iterator[str]:
+    """Those who aim one after another share a line."""
+    for is_aiming, alike in groupby(moves, lambda move: move.is_aiming):
+        if is_aiming:
+            names = [move.fighter.name for move in alike]
+            yield f"{listed(names)} {'aims' if len(names) == 1 else 'aim'}."
+        else:
+            yield from map(_move_in_words, alike)
+
+
+def _move_in_words(move: Move) -> str:
+    name, step = move.fighter.name, move.step
+    if move.attack and move.struck:
+        exchange = move.struck.exchange
+        target = move.before.fighter(exchange.key).name + defending(exchange.defence)
+        burst = f", burst of {move.attack.burst}" if move.attack.burst > 1 else ""
+        verdict = verdict_of(move.struck, target, Known.SHEET)
+        return f"{name} ({exchange.weapon.name}{burst}) {verdict}"
+    if step.action is Action.CLOSE_IN:
+        return (
+            f"{name} closes to {step.next.metres:,} m."
+            if step.next.metres
+            else f"{name} closes in."
+        )
+    if step.action is Action.RELOAD:
+        return f"{name} reloads."
+    return f"{name} has no way to attack."
+
+
+def _ending(sample: Sample) -> str:
+    outcome = f"{capitalised(SIDES[sample.winner])} win." if sample.winner else "It is a draw."
+    fallen = [each for each in sample.fight.fighters if each.side == PARTY and each.is_out]
+    dead = [each.name for each in fallen if each.play and each.play.is_dead()]
+    down = [each.name for each in fallen if each.play and not each.play.is_dead()]
+    losses = [
+        f"{what}: {listed(names)}." for what, names in (("Down", down), ("Dead", dead)) if names
+    ]
+    return " ".join([outcome, *losses])

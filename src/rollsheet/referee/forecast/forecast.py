@@ -1,0 +1,101 @@
+"""A forecast as a piece of work that is done a little at a time, and can be read at any point."""
+
+from collections.abc import Iterator
+from time import perf_counter
+from typing import NamedTuple
+
+from rollsheet.core import limits
+from rollsheet.core.fight import Fight
+from rollsheet.referee.forecast.crowd import Crowd
+from rollsheet.referee.forecast.luck import Luck
+from rollsheet.referee.forecast.quick import Ring
+from rollsheet.referee.forecast.sample import Sample
+from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.tally import Tally
+
+FIGHTS_TO_A_POINT = 400
+_FEWEST_TO_A_POINT = 40
+_HOPELESS = 0.05
+
+
+class Effort(NamedTuple):
+    """A forecast stops at so many `fights` or so many `seconds`, whichever comes first.
+
+    Each point of its chart has `seconds_a_point` more.
+    """
+
+    fights: int
+    seconds: float
+    seconds_a_point: float
+
+
+class Point(NamedTuple):
+    """How the fight goes with this `number` of a foe. `is_now` marks the fight as it is."""
+
+    number: int
+    tally: Tally
+    is_now: bool
+
+
+class Forecast:
+    """The `tally` of one fight, and with a `crowd` the `chart` of that fight against their number.
+
+    Nothing happens but within `work`. The same seed and number of fights give the same figures.
+    """
+
+    def __init__(
+        self, setting: Setting, seed: int | str, effort: Effort, crowd: Crowd | None = None
+    ) -> None:
+        self.setting, self.effort, self.crowd = setting, effort, crowd
+        self.tally = Tally(setting.fight.fighters)
+        self.chart: list[Point] = []
+        self.is_done = False
+        self._seed = seed
+        self._ring = Ring(setting, Luck(seed))
+        self._seconds_spent = 0.0
+        self._fights = self._play_all()
+
+    def work(self, seconds: float) -> None:
+        """Plays fights for about so long, and at least one."""
+        stop_at, last = self._seconds_spent + seconds, perf_counter()
+        for _ in self._fights:
+            now = perf_counter()
+            self._seconds_spent, last = self._seconds_spent + now - last, now
+            if self._seconds_spent >= stop_at:
+                return
+        self.is_done = True
+
+    def sample(self, number: int) -> Sample:
+        """One of the fights, to be played again move by move."""
+        return Sample(self.setting, Luck(self._seed), number)
+
+    def _play_all(self) -> Iterator[None]:
+        """It pauses after each fight."""
+        yield from self._play(self.tally, self.effort.fights, self.effort.seconds)
+        if self.crowd:
+            yield from self._play_chart(self.crowd, self.setting.fight)
+
+    def _play_chart(self, crowd: Crowd, fight: Fight) -> Iterator[None]:
+        """The chart ends where the party has no hope, or the fights have grown too slow."""
+        now = len(crowd.standing_in(fight))
+        for number in crowd.numbers_to_try(fight, limits.FIGHTERS):
+            tally = self.tally
+            if number != now:
+                changed = crowd.fight_with(fight, number)
+                self._ring.line_up(changed)
+                tally = Tally(changed.fighters)
+                yield from self._play(tally, FIGHTS_TO_A_POINT, self.effort.seconds_a_point)
+            if number == now or tally.fights >= _FEWEST_TO_A_POINT:
+                self.chart.append(Point(number, tally, number == now))
+            elif number > now:
+                return
+            if number >= now and tally.win < _HOPELESS:
+                return
+
+    def _play(self, tally: Tally, fights: int, seconds: float) -> Iterator[None]:
+        ring, stop_at = self._ring, self._seconds_spent + seconds
+        for number in range(fights):
+            tally.add(ring.play(number), ring.pawns)
+            yield
+            if self._seconds_spent >= stop_at:
+                return

@@ -1,0 +1,91 @@
+"""What came of the fights that have been played with one line-up."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rollsheet.core.fight import FOES, PARTY, Fighter
+from rollsheet.referee.forecast.quick import Ending, Pawn
+from rollsheet.referee.sampling import wilson_interval
+
+_RAREST_TENTH = 10
+
+
+@dataclass
+class Fate:
+    """In how many fights a fighter ended `down`, and in how many of those `dead`."""
+
+    fighter: Fighter
+    down: int = 0
+    dead: int = 0
+
+
+class Tally:
+    """Counts of fights. The shares need at least one."""
+
+    def __init__(self, fighters: Sequence[Fighter]) -> None:
+        self.fights = 0
+        self.fates = [Fate(each) for each in fighters]
+        self._endings = Counter[Ending]()
+        self._with_a_death = self._with_one_dying = 0
+
+    def add(self, ending: Ending, pawns: Sequence[Pawn]) -> None:
+        """Counts a fight that has just ended. The pawns are in the order of the fighters."""
+        self.fights += 1
+        self._endings[ending] += 1
+        has_death = has_one_dying = False
+        for fate, pawn in zip(self.fates, pawns, strict=True):
+            if pawn.posture.is_out:
+                condition = pawn.posture.condition
+                fate.down += 1
+                fate.dead += condition.is_dead
+                if fate.fighter.side == PARTY:
+                    has_death |= condition.is_dead
+                    has_one_dying |= condition.is_dying
+        self._with_a_death += has_death
+        self._with_one_dying += has_one_dying
+
+    @property
+    def win(self) -> float:
+        """The share of fights that the party won."""
+        return self._won_by(PARTY) / self.fights
+
+    @property
+    def loss(self) -> float:
+        """The share that the foes won."""
+        return self._won_by(FOES) / self.fights
+
+    @property
+    def draw(self) -> float:
+        """The share that were not decided."""
+        return self._won_by("") / self.fights
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Where the true chance of a win lies, 19 times in 20."""
+        return wilson_interval(self._won_by(PARTY), self.fights)
+
+    @property
+    def anyone_dies(self) -> float:
+        """The share in which somebody on the party's side died."""
+        return self._with_a_death / self.fights
+
+    @property
+    def anyone_left_dying(self) -> float:
+        """The share that ended with somebody on the party's side who will die without help."""
+        return self._with_one_dying / self.fights
+
+    @property
+    def mean_rounds(self) -> float:
+        """How long a fight lasted on average."""
+        return sum(ending.rounds * times for ending, times in self._endings.items()) / self.fights
+
+    @property
+    def usual_rounds(self) -> tuple[int, int]:
+        """The fewest and the most, without the shortest tenth of the fights or the longest."""
+        lengths = sorted(ending.rounds for ending in self._endings.elements())
+        rare = self.fights // _RAREST_TENTH
+        return lengths[rare], lengths[-1 - rare]
+
+    def _won_by(self, side: str) -> int:
+        return sum(times for ending, times in self._endings.items() if ending.winner == side)
