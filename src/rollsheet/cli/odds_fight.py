@@ -124,6 +124,7 @@ def _lines(
     if forecast.crowd:
         yield from page.heading(f"By the number of {forecast.crowd.name}")
         yield from _chart(forecast, page)
+        yield from page.wrapped(forecasting.charts_error(forecast.chart), style="dim")
     yield from page.heading("Assuming")
     yield from page.each(forecasting.assumptions(forecast.setting, crowds), "- ")
     if story is None:
@@ -139,7 +140,7 @@ def _chart(forecast: Forecast, page: Page) -> list[str]:
     points = forecast.chart
     labels = [f"now {each.number}" if each.is_now else str(each.number) for each in points]
     series = [[each.tally.win for each in points], [each.tally.anyone_dies for each in points]]
-    titles = ["The party wins", "One of it dies"]
+    titles = ["The party wins", "A member dies"]
     return bar_chart(page, labels, series, titles, shown=sampled, longest=1)
 
 

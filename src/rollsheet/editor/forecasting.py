@@ -1,5 +1,6 @@
 """A forecast in words: what it found, what it assumes, and the story of one of its fights."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -13,7 +14,7 @@ from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.editor.accounts import Known, defending, verdict_of
 from rollsheet.editor.turns import Participant
 from rollsheet.referee.forecast.crowd import Crowd
-from rollsheet.referee.forecast.forecast import Forecast
+from rollsheet.referee.forecast.forecast import Forecast, Point
 from rollsheet.referee.forecast.routine import Action, Step
 from rollsheet.referee.forecast.sample import Move, Sample
 from rollsheet.referee.forecast.setting import MOST_ROUNDS, SIDES, Setting
@@ -80,6 +81,12 @@ def error_in_words(tally: Tally) -> str:
     """`From 4,000 fights; the 95% interval of a win is 61.0% to 64.0%.`"""
     low, high = (percent(each, places=1) for each in tally.interval)
     return f"From {counted(tally.fights, 'fight')}; the 95% interval of a win is {low} to {high}."
+
+
+def charts_error(chart: Sequence[Point]) -> str:
+    """How far out the least certain of its chances of a win may be."""
+    widest = max(high - low for low, high in (each.tally.interval for each in chart))
+    return f"These are rougher: each is right to within about {math.ceil(widest * 50)} in 100."
 
 
 def usual_rounds(tally: Tally) -> str:

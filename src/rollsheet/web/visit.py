@@ -31,6 +31,7 @@ from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.for_players import Order, public_order
+from rollsheet.editor.recent_forecasts import RecentForecasts
 from rollsheet.editor.requests import Requests
 from rollsheet.editor.roll_log import Roll, RollLog
 from rollsheet.editor.seated import SeatedEditor
@@ -83,6 +84,7 @@ class Workshop:
         self.fight = FightEditor(campaign, self.roster, self.editor, self.rolls)
         self.playing = Lock()
         """Held for each action of play, since those share the log and the fight."""
+        self.forecasts = RecentForecasts()
         self.notices: list[str] = []
         self.requests = Requests[Response]()
         self.site = ""
@@ -350,6 +352,11 @@ class Visit:
     def worded(self, error: object) -> str:
         """An error for the page, with files named from the folder down."""
         return printable(str(error).replace(f"{self.campaign.folder}{os.sep}", ""))
+
+    def part(self, template: str, **context: object) -> Response:
+        """A piece of a page, for a script. Any notices are left for the next whole one."""
+        html = TEMPLATES.get_template(template).render(visit=self, **context)
+        return Response(html.encode(errors="replace"))
 
     def page(self, template: str, **context: object) -> Response:
         """A page. A refusal is an HTTP error, but not for the script: browsers log those."""

@@ -15,6 +15,11 @@ class Crowd(NamedTuple):
     keys: frozenset[str]
     newcomer: Fighter
 
+    @property
+    def id(self) -> str:
+        """What tells it from any other crowd in the fight, even one of its name."""
+        return min(self.keys)
+
     def standing_in(self, fight: Fight) -> list[Fighter]:
         """The copies who can still fight."""
         return [each for each in fight.fighters if each.key in self.keys and not each.is_out]

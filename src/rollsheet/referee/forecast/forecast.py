@@ -70,10 +70,14 @@ class Forecast:
         return Sample(self.setting, Luck(self._seed), number)
 
     def _play_all(self) -> Iterator[None]:
-        """It pauses after each fight."""
-        yield from self._play(self.tally, self.effort.fights, self.effort.seconds)
+        """It pauses after each fight. A rough tally and the chart come before a fine tally."""
+        effort, fight = self.effort, self.setting.fight
         if self.crowd:
-            yield from self._play_chart(self.crowd, self.setting.fight)
+            first = min(effort.fights, FIGHTS_TO_A_POINT)
+            yield from self._play(self.tally, first, effort.seconds_a_point)
+            yield from self._play_chart(self.crowd, fight)
+            self._ring.line_up(fight)
+        yield from self._play(self.tally, effort.fights, effort.seconds)
 
     def _play_chart(self, crowd: Crowd, fight: Fight) -> Iterator[None]:
         """The chart ends where the party has no hope, or the fights have grown too slow."""
@@ -94,7 +98,7 @@ class Forecast:
 
     def _play(self, tally: Tally, fights: int, seconds: float) -> Iterator[None]:
         ring, stop_at = self._ring, self._seconds_spent + seconds
-        for number in range(fights):
+        for number in range(tally.fights, fights):
             tally.add(ring.play(number), ring.pawns)
             yield
             if self._seconds_spent >= stop_at:

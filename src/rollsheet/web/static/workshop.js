@@ -12,6 +12,7 @@
 //   [data-scales]      is a file field whose picture is first scaled down to so many pixels
 //   a[data-here]       changes this page in place
 //   body[data-step]    names a step of the builder; coming to another makes a step in the history
+//   [data-own]         is filled by another script, which hears "laid" when the page has changed
 //   [data-wanted]      is a fold that opens when it gets this, and is then the player's to close
 "use strict";
 
@@ -54,6 +55,7 @@ function morph(old, fresh, job) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
+  if (old.matches("[data-own]")) return;
   // An edit hides any newer text, so it must still name the text that it started from.
   if (old.matches("[name=seen]") && old.form !== job.form && isEdited(old.form) && !showsTheirText(old.form)) return;
   // Only the answer to a clash has the other side's text, which stays until the clash is settled.
@@ -131,6 +133,7 @@ function lay(page, job) {
   showAllTicked();
   showLost();
   showDialog();
+  document.dispatchEvent(new Event("laid"));
 }
 
 // A step of the builder starts at its top, or at the question that its link names.

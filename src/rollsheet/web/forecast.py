@@ -1,0 +1,55 @@
+"""The forecast of the running fight or of a plan: a panel on their pages, and a page by itself.
+
+Each request plays a few more fights, and `forecast.js` asks until there are no more to play.
+"""
+
+import math
+
+from rollsheet.core.errors import BadInput
+from rollsheet.core.fight import FOES, PARTY
+from rollsheet.editor import forecasting
+from rollsheet.editor.recent_forecasts import EFFORT
+from rollsheet.editor.turns import Turns
+from rollsheet.web.http import Response
+from rollsheet.web.visit import Visit
+
+_SECONDS_A_REQUEST = 0.1
+
+
+def show(visit: Visit) -> Response:
+    """Where there can be no forecast, it says why."""
+    try:
+        return _worked_on(visit, _fight(visit))
+    except BadInput as error:
+        return _drawn(visit, why=visit.worded(error))
+
+
+def _fight(visit: Visit) -> Turns:
+    return visit.workshop.fight.now()
+
+
+def _worked_on(visit: Visit, now: Turns) -> Response:
+    """With `whole`, for a browser that runs no script, it is worked to its end."""
+    crowds = forecasting.crowds_among(now.order)
+    chosen = (each for each in crowds if each.id == visit.text("of"))
+    crowd = next(chosen, crowds[0] if crowds else None)
+    tactics = {side: visit.text(side) for side in (PARTY, FOES)}
+    sample = visit.number("sample", 1, EFFORT.fights, 1)
+    with visit.workshop.forecasts.of(now, tactics, crowd) as forecast:
+        forecast.work(math.inf if visit.text("whole") else _SECONDS_A_REQUEST)
+        return _drawn(
+            visit,
+            forecast=forecast,
+            words=forecasting,
+            crowds=crowds,
+            story=forecasting.story(forecast, sample - 1) if forecast.is_done else None,
+            sample=sample,
+            next_sample=sample % EFFORT.fights + 1,
+        )
+
+
+def _drawn(visit: Visit, why: str = "", **context: object) -> Response:
+    """For the script it is the panel alone."""
+    if visit.request.in_place:
+        return visit.part("widgets/forecast_body.html", why=why, **context)
+    return visit.page("forecast.html", why=why, **context)
