@@ -40,6 +40,8 @@ REFEREES_ALONE = {
     "/bin": ["/bin"],
     r"/bin/(?P<name>[^/]+\.replaced)": ["/bin/campaign.replaced"],
     "/encounter": ["/encounter"],
+    "/encounter/plans": ["/encounter/plans"],
+    "/encounter/plans/(?P<plan>[^/]+)": ["/encounter/plans/secret-plan.toml"],
     "/import": ["/import"],
     "/npcs": ["/npcs"],
     "/party": ["/party"],
@@ -56,7 +58,7 @@ FREE_TO_ALL = ("/games.css", "/static/live.js", "/join", "/other-browser")
 REFEREES_COMMANDS = {
     *("Accept", "Keep", "Rebuild", "Describe", "Waive", "Unwaive", "Unlock", "Lock", "Merge"),
     *("Grant", "Adjust", "Pay", "Give", "Correct", "Cancel", "TakeBack", "TakeBackNight"),
-    *("Restate", "EndFight"),
+    *("Restate", "EndFight", "SetUnique"),
 }
 PLAYERS_COMMANDS = {
     *("Choose", "Roll", "RollOn", "SetNumber", "Write", "Step", "SetRow", "AddRow", "Forget"),
@@ -118,6 +120,8 @@ def planted(room, tmp_path):
     (table.folder / "bin" / "campaign.replaced").write_text("# SECRET-RULES", "utf-8")
     (table.folder / "SECRET-BROKEN.toml").write_text("game = SECRET-TEXT", "utf-8")
     table.post("/table", "reveal", file="known.toml")
+    table.post("/encounter/plans", "create", name="SECRET-PLAN")
+    table.post("/encounter/plans/secret-plan.toml", "notes", text="SECRET-TACTICS")
     table.post("/encounter", "join", file="bo.toml", **{"copies.hidden.toml": "2"})
     table.post("/encounter", "roll-initiative")
     table.post("/encounter", "next")

@@ -24,6 +24,9 @@ StandingAnswer = Literal["ask", "auto", "always", "never"]
 STANDING_ANSWERS: tuple[StandingAnswer, ...] = get_args(StandingAnswer)
 ASK, AUTO, ALWAYS, NEVER = STANDING_ANSWERS
 
+Metres = Annotated[int, Field(ge=0, le=MOST_METRES)]
+Surprised = Literal["", "party", "foes"]
+
 _Count = Annotated[int, Field(ge=0, le=limits.LEVEL)]
 _Phase = Annotated[int, Field(ge=1, le=100)]
 
@@ -92,12 +95,15 @@ class Combatant(Record):
     A copy of an NPC has a `number`, and its own `play` and `costs`. Anyone else's are in their
     own file. Until the referee says whether it is `hidden`, that follows from who it is. So do
     its `side` and its standing `answer`. `weapon` is the last that it attacked with, and `until`
-    has the turn on which each of its timed conditions ends.
+    has the turn on which each of its timed conditions ends. A copy of a pack's `creature` has that
+    and its `game`, and no file.
     """
 
     key: Name
     character: Name
     file: Text = ""
+    game: Word = ""
+    creature: Word = ""
     name: Word = ""
     number: _Count = 0
     hidden: bool | None = None
@@ -134,7 +140,7 @@ class Combatant(Record):
     @property
     def is_copy(self) -> bool:
         """Whether it is one copy of an NPC, whose state is kept here."""
-        return self.number > 0
+        return self.number > 0 or bool(self.creature)
 
     @property
     def state(self) -> PlayState:
@@ -151,17 +157,19 @@ class Encounter(Record):
     """What `table/encounter.toml` holds. Round 0 is before the fight starts.
 
     `turn` is the key of whoever is acting, and `acted` those who have had this phase's turn.
-    For `spent`, `owed`, `metres` and `surprised`, see `Fight`.
+    For `spent`, `owed`, `metres` and `surprised`, see `Fight`. `plan` is the file of the plan that
+    it was started from.
     """
 
+    plan: Text = ""
     round: _Count = 0
     phase: _Phase = 1
     turn: Word = ""
     acted: list[Word] = []
     spent: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
     owed: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
-    metres: Annotated[int, Field(ge=0, le=MOST_METRES)] | None = None
-    surprised: Literal["", "party", "foes"] = ""
+    metres: Metres | None = None
+    surprised: Surprised = ""
     combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
 
     @field_validator("combatants")

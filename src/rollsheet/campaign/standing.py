@@ -10,6 +10,8 @@ from rollsheet.core.sheet import Sheet
 
 KILLED = "dead of wounds"
 """How one is out of play whose death has yet to be recorded."""
+UNIQUE = "unique"
+"""The tag of an NPC of whom there is only one."""
 
 
 def out_of_play(character: Character, sheet: Sheet | None = None) -> str:
@@ -41,6 +43,11 @@ def is_kept_from_players(character: Character, seating: Seating) -> bool:
 def has_tag(character: Character, tag: str) -> bool:
     """Whether it has this tag, however that is spelt."""
     return fold(tag) in map(fold, character.tags)
+
+
+def is_copied_into_fights(character: Character) -> bool:
+    """Whether it is an NPC who is not unique. Anyone else fights in person."""
+    return character.role == "npc" and not has_tag(character, UNIQUE)
 
 
 def may_be_in_party(character: Character, tag: str = "") -> bool:

@@ -166,7 +166,8 @@ def validated(model: type[Model], table: Table) -> Model:
         return model.model_validate(table)
     except ValidationError as error:
         found = mistakes_in(error, model.model_json_schema())
-        raise BadInput("\n".join(f"{key_path(path)}: {why}" for path, why in found)) from None
+        lines = (f"{key_path(path)}: {why}" if path else why for path, why in found)
+        raise BadInput("\n".join(lines)) from None
 
 
 def key_path(path: Iterable[str | int]) -> str:

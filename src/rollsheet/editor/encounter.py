@@ -1,33 +1,33 @@
 """The encounter's editor: it loads the fight, has the rules work out a change, and saves that."""
 
-from collections.abc import Sequence
-from itertools import count, islice
+from collections.abc import Callable, Sequence
 
 from rollsheet.campaign.encounter import (
     MOST_COMBATANTS,
-    MOST_METRES,
     MOST_POINTS,
     STANDING_ANSWERS,
-    Combatant,
     Encounter,
     StanceModel,
 )
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.plans import read_plan
 from rollsheet.campaign.seats import seating_over
-from rollsheet.campaign.standing import out_of_play
 from rollsheet.core import fight as rules
 from rollsheet.core import limits
-from rollsheet.core.character import new_id
-from rollsheet.core.errors import BadInput, Conflict, Refusal, located
-from rollsheet.core.fight import FOES, PARTY
+from rollsheet.core.character import digest, new_id
+from rollsheet.core.errors import BadInput, Conflict, Refusal, Repeated, located
+from rollsheet.core.fight import PARTY
 from rollsheet.core.names import match, tidy
 from rollsheet.core.play import RealDice, fair
-from rollsheet.core.stance import COVERS, Stance
+from rollsheet.core.stance import Stance
 from rollsheet.editor.advancing import read_number
 from rollsheet.editor.command import Command, mark
+from rollsheet.editor.fight_input import read_cover, read_metres, read_side, read_surprise, within
 from rollsheet.editor.fight_steps import FightSteps, Orders
 from rollsheet.editor.for_players import public_turn
+from rollsheet.editor.joining import Joiner, with_joiners
 from rollsheet.editor.playing import Restate, SetCondition, Wounding
+from rollsheet.editor.prepared import Muster, muster
 from rollsheet.editor.roll_log import Roll, Target
 from rollsheet.editor.turns import Participant, Turns, with_changes
 
@@ -39,29 +39,59 @@ class FightEditor(FightSteps):
 
     # Who is in it
 
-    def join(self, joining: Sequence[tuple[Opened, int]]) -> None:
-        """Adds player characters, once each, and so many hidden copies of each NPC."""
-        now = self.now()
-        combatants = list(now.encounter.combatants)
-        for opened, copies in joining:
-            character = opened.character
-            if gone := out_of_play(character, opened.sheet):
-                raise Refusal(f"is {gone}, so nobody was added", opened.sheet.title)
-            numbers = [each.number for each in combatants if each.character == character.id]
-            if character.role == "npc":
-                taken = {each.called.casefold() for each in combatants}
-                later = count(max(numbers, default=0) + 1)
-                free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
-                for number in islice(free, copies):
-                    copy = self._combatant(opened, number=number, hidden=True)
-                    combatants.append(copy.in_state(opened.play().record))
-            elif 0 not in numbers:
-                combatants.append(self._combatant(opened))
-        if len(combatants) > MOST_COMBATANTS:
-            raise Refusal(f"a fight holds at most {MOST_COMBATANTS} combatants")
-        self._save(now, now.encounter.but(combatants=combatants), "joining the fight")
+    def join(self, joining: Sequence[Joiner | tuple[Opened, int]]) -> None:
+        """Adds player characters and unique NPCs, once each, and so many copies of other NPCs."""
+        now, joiners = self.now(), [Joiner(*each) for each in joining]
+        self._save(now, self._with(now.encounter, joiners), "joining the fight")
         if not now.order:
             self.log.close_hits()
+
+    def start(self, file_name: str, ending: str = "") -> list[str]:
+        """Sets up a plan's fight with today's party, and says who could not come.
+
+        If there is a fight already, `ending` must be its mark, and it is ended first.
+        """
+        now, mustered = self.now(), self._muster(file_name)
+        if now.order and ending != now.mark:
+            raise Conflict("a fight is under way, so this plan was not started")
+        plan, joiners = mustered.plan, [*mustered.party_joining(), *mustered.others_joining()]
+        scene = Encounter(plan=file_name, metres=plan.metres, surprised=plan.surprised)
+        encounter = self._with(scene, joiners)
+        if now.order:
+            self.end()
+        self._save(self.now(), encounter, f"starting {plan.name}")
+        self.log.close_hits()
+        return mustered.absences()
+
+    def reinforce(self, file_name: str, request_id: str) -> list[str]:
+        """Sends a plan's foes and allies into the fight that there is, and says who could not come.
+
+        Their keys follow from the request's id, which tells a repeat even after a restart.
+        """
+        now, mustered = self.now(), self._muster(file_name)
+        keys = [digest([request_id, number]) for number in range(mustered.size)]
+        if not now.order:
+            raise Conflict("that fight has ended, so nobody was sent into it")
+        if any(each.key in keys for each in now.order):
+            raise Repeated("they have been sent in already")
+        encounter = self._with(now.encounter, mustered.others_joining(), iter(keys).__next__)
+        self._save(now, encounter, f"sending in {mustered.plan.name}")
+        return mustered.absences()
+
+    def _muster(self, file_name: str) -> Muster:
+        plan = read_plan(self._campaign.folder, file_name).contents
+        mustered = muster(self._campaign, self._roster, plan)
+        if not mustered.others_joining():
+            raise Refusal("has no foe or ally who can come", plan.name)
+        return mustered
+
+    def _with(
+        self, encounter: Encounter, joiners: Sequence[Joiner], new_key: Callable[[], str] = new_id
+    ) -> Encounter:
+        combatants = with_joiners(self._campaign, encounter.combatants, joiners, new_key)
+        if len(combatants) > MOST_COMBATANTS:
+            raise Refusal(f"a fight holds at most {MOST_COMBATANTS} combatants")
+        return encounter.but(combatants=combatants)
 
     def remove(self, key: str) -> None:
         """Takes someone out of the fight. If it was their turn, nobody has it until the next."""
@@ -89,7 +119,7 @@ class FightEditor(FightSteps):
         self._save(now, encounter, "hiding" if hidden else "revealing")
         if hidden and now.round and now.fight.turn in keys and not self.waiting:
             now = self.now()
-            result = rules.go_past(now.fight, fair(self.rng), self._put_off(now))
+            result = rules.go_past(now.fight, fair(self.rng), self._put_off(now, now.fight))
             self._save_time_passing(now, result, "going on past them")
 
     def rename(self, key: str, typed: str) -> None:
@@ -106,11 +136,11 @@ class FightEditor(FightSteps):
 
     def set_side(self, key: str, side: str) -> None:
         """Puts a fighter with the party or with its foes."""
-        self._set(key, "side", side=match(side, (PARTY, FOES), "side"))
+        self._set(key, "side", side=read_side(side))
 
     def set_standing(self, key: str, answer: str, points: str = "") -> None:
         """Sets how a fighter answers attacks. That is no step for Undo."""
-        most = _within(points or "0", "points", 0, MOST_POINTS)
+        most = within(points or "0", "points", 0, MOST_POINTS)
         self._set(key, "", answer=match(answer, STANDING_ANSWERS, "answer"), points=most)
 
     # How they stand
@@ -118,15 +148,19 @@ class FightEditor(FightSteps):
     def set_range(self, typed: str) -> None:
         """Sets the metres between the sides, or with none typed forgets them."""
         now = self.now()
-        metres = _within(typed, "range", 0, MOST_METRES) if typed.strip() else None
-        self._save(now, now.encounter.but(metres=metres), "the range")
+        self._save(now, now.encounter.but(metres=read_metres(typed)), "the range")
+
+    def set_surprise(self, typed: str) -> None:
+        """Says which side is caught off guard, or with none typed that neither is."""
+        now, side = self.now(), read_surprise(typed)
+        if now.round and side != now.fight.surprised:
+            raise Refusal("surprise is settled before the first round; undo the start to change it")
+        self._save(now, now.encounter.but(surprised=side), "surprise")
 
     def set_cover(self, key: str, cover: str) -> None:
         """Puts a fighter behind so much cover, or with none typed in the open."""
-        typed = match(cover, filter(None, COVERS), "cover") if cover else ""
-        chosen = next(each for each in COVERS if each == typed)
         stance = self.now().participant(key).stance
-        self._set_stance(key, "cover", stance._replace(cover=chosen))
+        self._set_stance(key, "cover", stance._replace(cover=read_cover(cover)))
 
     def set_down(self, key: str, is_down: bool) -> None:
         """Marks a fighter as down whatever their wounds, or takes that mark off."""
@@ -137,7 +171,7 @@ class FightEditor(FightSteps):
         """Gives a fighter a condition, which may end by itself after so many rounds."""
         now, command = self.now(), SetCondition(name)
         who = now.participant(key)
-        lasting = _within(rounds, "rounds", 1, limits.DAYS) if rounds.strip() else None
+        lasting = within(rounds, "rounds", 1, limits.DAYS) if rounds.strip() else None
         timed = rules.time_condition(now.fight, key, command.named(who.require_opened()), lasting)
         encounter = with_changes(now.encounter, now.fight, timed)
         self._save(now, encounter, f"{who.name}'s condition", [(who, [command])])
@@ -172,7 +206,11 @@ class FightEditor(FightSteps):
 
     def _end_turn(self, now: Turns, turn: rules.Turn) -> list[str]:
         self.require_nothing_waiting()
-        result = rules.end_turn(now.fight, turn, fair(self.rng), self._put_off(now))
+        throw = fair(self.rng)
+        result = rules.end_turn(now.fight, turn, throw, self._put_off(now, now.fight))
+        if _is_an_ambush(now.fight):
+            after = rules.go_past(result.fight, throw, self._put_off(now, result.fight))
+            result = rules.Result(after.fight, [*result.events, *after.events])
         if not now.round:
             what = "the start"
         elif result.fight.due.round == now.fight.due.round:
@@ -181,8 +219,13 @@ class FightEditor(FightSteps):
             what = "the next round"
         return self._save_time_passing(now, result, what)
 
-    def _put_off(self, now: Turns) -> list[str]:
-        """Hidden fighters' turns are put off, so that no phone's figures wait on them."""
+    def _put_off(self, now: Turns, fight: rules.Fight) -> list[str]:
+        """Hidden fighters' turns are put off, so that no phone's figures wait on them.
+
+        In an ambush they are not, or the party would be in the second round before the first shot.
+        """
+        if _is_an_ambush(fight):
+            return []
         has_phones = bool(seating_over(self._campaign.folder).seats)
         return [each.key for each in now.order if each.hidden and has_phones]
 
@@ -224,16 +267,6 @@ class FightEditor(FightSteps):
         noted_as = what if is_news else ""
         return self.save_orders([(who, [command])], f"{who.name}'s {what}", noted_as=noted_as)
 
-    def _combatant(self, opened: Opened, number: int = 0, hidden: bool | None = None) -> Combatant:
-        return Combatant(
-            key=new_id(),
-            character=opened.character.id,
-            file=self._campaign.name_of(opened.path),
-            name=opened.sheet.title,
-            number=number,
-            hidden=hidden,
-        )
-
     def _set(self, key: str, what: str, **fields: object) -> None:
         now = self.now()
         who = now.participant(key)
@@ -242,6 +275,10 @@ class FightEditor(FightSteps):
 
     def _set_stance(self, key: str, what: str, stance: Stance) -> None:
         self._set(key, what, stance=StanceModel.of(stance))
+
+
+def _is_an_ambush(fight: rules.Fight) -> bool:
+    return fight.surprised == PARTY and fight.round <= 1
 
 
 def _names_of(who: Participant) -> set[str]:
@@ -261,9 +298,3 @@ def _leaving(now: Turns, keys: Sequence[str]) -> Orders:
             if after and after.record != who.play.record:
                 orders.append((who, [Restate(who.play.record, after.record)]))
     return orders
-
-
-def _within(typed: str, what: str, least: int, most: int) -> int:
-    if not least <= (number := read_number(typed, what)) <= most:
-        raise BadInput(f"goes from {least} to {most:,}", what)
-    return number

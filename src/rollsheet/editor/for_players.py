@@ -240,7 +240,7 @@ def public_error(error: object, root: Path) -> object:
 
 
 def _is_a_sign_of_a_fight(seen: Participant) -> bool:
-    return seen.combatant.is_copy or seen.combatant.initiative is not None
+    return seen.is_npc or seen.combatant.initiative is not None
 
 
 def _is_notes(key: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rollsheet.campaign.creatures import Kind
 from rollsheet.campaign.encounter import (
     Combatant,
     Encounter,
@@ -19,7 +20,7 @@ from rollsheet.campaign.seats import Seating, seating_over
 from rollsheet.campaign.standing import is_kept_from_players, is_seen_by_players
 from rollsheet.campaign.table_files import TableFile
 from rollsheet.core import limits
-from rollsheet.core.character import Entry
+from rollsheet.core.character import Entry, digest
 from rollsheet.core.errors import BadInput, Missing, Refusal
 from rollsheet.core.fight import Fight, Fighter
 from rollsheet.core.play import Play
@@ -90,6 +91,11 @@ class Participant(NamedTuple):
         """Whether the turn passes it by."""
         return self.fighter.is_out
 
+    @property
+    def is_npc(self) -> bool:
+        """Whether it is a copy of an NPC, or a unique one."""
+        return self.combatant.is_copy or bool(self.opened and self.opened.character.role == "npc")
+
     def require_opened(self) -> Opened:
         """Its character, or `Refusal`."""
         if self.opened is None:
@@ -119,6 +125,11 @@ class Turns(NamedTuple):
         """Whose turn it is, for the referee."""
         return next((each for each in self.order if each.key == self.fight.due.key), None)
 
+    @property
+    def mark(self) -> str:
+        """What a front end sends back to name this fight, which is known by who is in it."""
+        return digest(sorted(each.key for each in self.order))
+
     def participant(self, key: str) -> Participant:
         """The one with this key, or `Missing`."""
         fighter = self.fight.fighter(key)
@@ -137,7 +148,13 @@ def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> T
 
     Whoever is just as they were in an `earlier` reading is not worked out again.
     """
-    file = read_encounter(campaign.folder)
+    return turns_in(campaign, roster, read_encounter(campaign.folder), earlier)
+
+
+def turns_in(
+    campaign: Campaign, roster: Roster, file: TableFile[Encounter], earlier: Turns | None = None
+) -> Turns:
+    """The same for any encounter, which need not have been saved."""
     known = {each.key: each for each in earlier.order} if earlier else {}
     encounter = file.contents
     members = list(roster.characters()) if encounter.combatants else []
@@ -145,7 +162,9 @@ def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> T
     originals: dict[object, Opened] = {}
     joined = {}
     for each in encounter.combatants:
-        member = _member(each, members, campaign)
+        member = None
+        if not each.creature:
+            member = find_member(campaign, members, each.character, each.file, each.name)
         name, hidden = _name(each, member, encounter), _is_hidden(each, member, seating)
         fighter = Fighter(
             each.key,
@@ -157,18 +176,17 @@ def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> T
             each.timers,
         )
         try:
-            if member is None:
-                raise Missing(_GONE)
-            if member.path not in originals:
-                originals[member.path] = campaign.open(member.path, showing=True)
-            original, was = originals[member.path], known.get(each.key)
+            source = member.path if member else (each.game, each.creature)
+            if source not in originals:
+                originals[source] = _original(campaign, each, member)
+            original, was = originals[source], known.get(each.key)
             if was and was.original is original and _is_in_same_state(was.combatant, each):
                 opened, play = was.require_opened(), was.play
             else:
                 opened = _as_it_stands(each, original)
                 play = opened.play()
             fighter = replace(fighter, play=play)
-            is_seen = is_seen_by_players(member.character, seating)
+            is_seen = is_seen_by_players(original.character, seating)
             joined[each.key] = Participant(fighter, each, hidden, opened, "", is_seen, original)
         except BadInput as error:
             joined[each.key] = Participant(fighter, each, hidden, trouble=error.cause)
@@ -228,19 +246,26 @@ def with_changes(
     return encounter
 
 
-def _member(combatant: Combatant, members: Sequence[Filed], campaign: Campaign) -> Filed | None:
-    """A file that has no id written in it gets another when it is edited, but keeps its names."""
-    same = [each for each in members if each.character.id == combatant.character]
-    same = same or [
-        each
-        for each in members
-        if (each.handle, each.character.title) == (combatant.file, combatant.name)
-    ]
+def find_member(
+    campaign: Campaign, members: Sequence[Filed], its_id: str, file: str, name: str
+) -> Filed | None:
+    """The character that once had this id, file and name.
+
+    A file that has no id written in it gets another when it is edited, but keeps its names.
+    """
+    same = [each for each in members if each.character.id == its_id]
+    same = same or [each for each in members if (each.handle, each.character.title) == (file, name)]
     return min(
-        same,
-        key=lambda m: (campaign.name_of(m.path) != combatant.file, bool(m.copy_of)),
-        default=None,
+        same, key=lambda m: (campaign.name_of(m.path) != file, bool(m.copy_of)), default=None
     )
+
+
+def _original(campaign: Campaign, combatant: Combatant, member: Filed | None) -> Opened:
+    if combatant.creature:
+        return Kind(combatant.game, combatant.creature).opened(campaign)
+    if member is None:
+        raise Missing(_GONE)
+    return campaign.open(member.path, showing=True)
 
 
 def _name(combatant: Combatant, member: Filed | None, encounter: Encounter) -> str:

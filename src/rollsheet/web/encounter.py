@@ -1,28 +1,24 @@
 """The Encounter page, where the referee runs a fight."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 
-from rollsheet.campaign.encounter import MOST_COMBATANTS
 from rollsheet.campaign.party import Party
-from rollsheet.campaign.roster import Member
-from rollsheet.campaign.standing import out_of_play
+from rollsheet.campaign.plans import Plan, read_plan, shelved_plans
 from rollsheet.core.entries import DEATH
 from rollsheet.core.errors import BadInput, Conflict, Missing
 from rollsheet.editor import healing
-from rollsheet.editor.advancing import read_number
 from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import Live
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.turns import Participant, Turns
-from rollsheet.referee.search import searchable
-from rollsheet.web import attack_panel, attacking, rolling
+from rollsheet.web import attack_panel, attacking, candidates, rolling
+from rollsheet.web.candidates import MOST_LISTED, able
 from rollsheet.web.fight_rows import row_of, stat_block_of
 from rollsheet.web.http import Response
 from rollsheet.web.rolling import Panel, View
 from rollsheet.web.roster import having
 from rollsheet.web.visit import Action, Visit
-
-_MOST_LISTED = 40
 
 
 def show(visit: Visit) -> Response:
@@ -45,14 +41,11 @@ def show(visit: Visit) -> Response:
     joined = {each.character for each in now.encounter.combatants}
     roster = visit.workshop.roster
     standing = Party.of(roster)
-    party = [each for each in _able(standing.members) if each.character.id not in joined]
-    rows = roster.with_sheets(roster.as_last_read())
-    everyone = (each for each in rows if isinstance(each, Member) and not each.copy_of)
-    npcs = [m for m in _able(everyone) if m.character.role == "npc"]
-    npcs = having(npcs, visit.text("npc"))
+    party = [each for each in able(standing.members) if each.character.id not in joined]
+    offered = candidates.candidates(visit, visit.text("npc"))
     others = [each.member for each in standing.left_out]
-    others = [each for each in _able(others) if each.character.id not in joined]
-    if is_crowd := len(party) > _MOST_LISTED:
+    others = [each for each in able(others) if each.character.id not in joined]
+    if is_crowd := len(party) > MOST_LISTED:
         party = having(party, visit.text("npc"))
     after = attack_panel.afterwards(visit, now=now)
     latest = next((roll for roll in log if not roll.withdrawn), None) if now.order else None
@@ -61,7 +54,7 @@ def show(visit: Visit) -> Response:
         now=now,
         view=view,
         picked=picked,
-        rows=[row_of(each, now.fight.metres) for each in now.order],
+        rows=[row_of(each, now.fight) for each in now.order],
         stat_block=stat_block_of(picked) if picked else None,
         patients=_patients(visit, now, picked) if panel and picked else [],
         asked=attack_panel.question(visit),
@@ -74,12 +67,22 @@ def show(visit: Visit) -> Response:
         undo=fight.last_step(now),
         rolls=log[: rolling.RECENT_ROLLS],
         roller=lambda roll: _roller(now, roll),
-        party=party[:_MOST_LISTED],
+        party=party[:MOST_LISTED],
         is_crowd=is_crowd,
-        playerless=others[:_MOST_LISTED],
-        npcs=npcs[:_MOST_LISTED],
-        more_npcs=len(npcs[_MOST_LISTED:]) + len(party[_MOST_LISTED:]),
+        playerless=others[:MOST_LISTED],
+        offered=offered,
+        plan=_plan_of(visit, now),
+        plans=[] if now.order else shelved_plans(visit.campaign.folder),
+        more_npcs=offered.more + len(party[MOST_LISTED:]),
     )
+
+
+def _plan_of(visit: Visit, now: Turns) -> Plan | None:
+    """The plan that the fight was started from, if it is still there to be read."""
+    if now.encounter.plan:
+        with suppress(BadInput):
+            return read_plan(visit.campaign.folder, now.encounter.plan).contents
+    return None
 
 
 def _earlier_attack(
@@ -106,16 +109,6 @@ def _ahead(now: Turns) -> str:
     return f"{now.participant(turn.key).name}'s turn{later}"
 
 
-def _able(members: Iterable[Member]) -> list[Member]:
-    """Those who could fight, by name."""
-    able = [
-        each
-        for each in members
-        if each.sheet.finished and not each.trouble and not out_of_play(each.character, each.sheet)
-    ]
-    return sorted(able, key=lambda member: searchable(member.sheet.title))
-
-
 def _view(visit: Visit) -> View:
     view = View(visit, visit.url("/encounter"), visit.url("/encounter"), ["who", "npc"])
     is_done = visit.request.method == "POST" and not visit.error
@@ -133,17 +126,6 @@ def _folded(view: View) -> View:
 def _roller(now: Turns, roll: Roll) -> Participant | None:
     fight = (each for each in now.order if each.opened and each.opened.character.id == roll.who)
     return next((f for f in fight if roll.copy == (f.key if f.combatant.is_copy else "")), None)
-
-
-def _join(visit: Visit) -> None:
-    joining = [(who, 1) for who in visit.every("file")]
-    for who, typed in visit.prefixed("copies.").items():
-        if (copies := read_number(typed, "copies", MOST_COMBATANTS)) < 0:
-            raise BadInput("cannot be below zero", "copies")
-        joining.append((who, copies))
-    if not any(copies for _, copies in joining):
-        raise BadInput("tick someone, or type how many of an NPC")
-    visit.workshop.fight.join([(visit.open(who), copies) for who, copies in joining if copies])
 
 
 def _roll(visit: Visit) -> None:
@@ -172,8 +154,8 @@ def _change(visit: Visit) -> None:
 def _days_pass(visit: Visit) -> None:
     fight, party = visit.workshop.fight, Party.of(visit.workshop.roster)
     party.require_whole()
-    now, able = fight.now(), [each.path for each in party.members if not each.trouble]
-    resting = [now.playing(path) or Participant.bystander(visit.opened(path)) for path in able]
+    now, paths = fight.now(), [each.path for each in party.members if not each.trouble]
+    resting = [now.playing(path) or Participant.bystander(visit.opened(path)) for path in paths]
     visit.say(*healing.days_pass(fight, resting, visit.text("days")))
 
 
@@ -197,11 +179,12 @@ _ACTS: Mapping[str, Callable[[Visit], None]] = {
     "condition": _condition,
     "days-pass": _days_pass,
     "range": lambda v: v.workshop.fight.set_range(v.text("metres")),
+    "surprise": lambda v: v.workshop.fight.set_surprise(v.text("surprised")),
     "side": lambda v: v.workshop.fight.set_side(v.text("fighter"), v.text("side")),
     "rename": lambda v: v.workshop.fight.rename(v.text("fighter"), v.text("name")),
     "down": lambda v: v.workshop.fight.set_down(v.text("fighter"), True),
     "up": lambda v: v.workshop.fight.set_down(v.text("fighter"), False),
-    "join": _join,
+    "join": lambda v: v.workshop.fight.join(candidates.picked(v)),
     "remove": lambda v: v.workshop.fight.remove(v.text("fighter")),
     "end": lambda v: v.workshop.fight.end(),
     "hide": lambda v: v.workshop.fight.hide(v.every("fighter"), True),

@@ -8,8 +8,10 @@ from rollsheet.campaign.encounter import MOST_COMBATANTS
 from rollsheet.core.attack import weapon_in_hand
 from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.evaluate import REFEREE_TITLE
+from rollsheet.core.fight import Fight
+from rollsheet.core.play import Play
 from rollsheet.core.sheet import Passage
-from rollsheet.core.stance import Stance
+from rollsheet.core.stance import AT_EASE, Stance
 from rollsheet.editor.turns import Participant
 
 _NOTES = ("Notes", REFEREE_TITLE)
@@ -24,16 +26,21 @@ class Row(NamedTuple):
     has_attacks: bool
 
 
-def row_of(who: Participant, metres: int | None) -> Row:
-    """One fighter's, with the sides so far apart."""
+def row_of(who: Participant, fight: Fight) -> Row:
+    """One fighter's."""
     if (play := who.fighter.play) is None:
         return Row(who, [], [], False)
     figures: Sequence[tuple[str, str]] = []
     if isinstance(play, AttackRules):
-        figures = _figures(play, who.combatant.weapon, who.stance, metres)
+        figures = _figures(play, who.combatant.weapon, who.stance, fight.metres)
     counters = [f"{each.name} {each.now}" for each in play.sheet.tracks if each.counter]
-    badges = [play.sheet.fate, *stance_in_words(who), *counters]
+    badges = [play.sheet.fate, *stance_in_words(who, fight), *counters]
     return Row(who, figures, [each for each in badges if each], isinstance(play, AttackRules))
+
+
+def arming_of(play: Play[Any], metres: int | None) -> Sequence[tuple[str, str]]:
+    """The figures that a character's row would have as a fight begins."""
+    return _figures(play, "", AT_EASE, metres) if isinstance(play, AttackRules) else []
 
 
 @lru_cache(maxsize=2 * MOST_COMBATANTS)
@@ -49,9 +56,11 @@ def _figures(
     ]
 
 
-def stance_in_words(who: Participant) -> list[str]:
+def stance_in_words(who: Participant, fight: Fight) -> list[str]:
     """What it is doing this round."""
     stance, said = who.stance, []
+    if fight.is_surprised(who.fighter):
+        said.append("surprised")
     if stance.is_down:
         said.append("down")
     if stance.aim:

@@ -124,6 +124,8 @@ class Panel:
         self.visit, self.view, self.actor = visit, view, actor
         self.fighter = fight[1] if fight else None
         self._metres = fight[0].fight.metres if fight else None
+        self.stance = stance_in_words(fight[1], fight[0].fight) if fight else []
+        """What it is doing in the fight, in words."""
         self.play = self.fighter.play if self.fighter and visit.referee else actor.opened.play()
         self.sheet = actor.opened.sheet
         self.secret = visit.text("secret", "1" * secret) == "1"
@@ -165,11 +167,6 @@ class Panel:
             Level(key, name, self.play.check(task._replace(difficulty=key)).chance)
             for key, name in self.play.difficulties().items()
         ]
-
-    @property
-    def stance(self) -> list[str]:
-        """What it is doing in the fight, in words."""
-        return stance_in_words(self.fighter) if self.fighter else []
 
     @property
     def families(self) -> list[tuple[str, list[Skill]]]:

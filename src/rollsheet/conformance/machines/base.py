@@ -32,6 +32,7 @@ from rollsheet.editor.portraying import SetPortrait
 from rollsheet.editor.requests import Requests
 from rollsheet.editor.rerolling import Reroll
 from rollsheet.editor.seated import SeatedEditor
+from rollsheet.editor.unique import SetUnique
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.referee.orders import Order
 
@@ -63,6 +64,7 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     building.Unlock: ("unlocked",),
     building.Lock: ("unlocked",),
     SetPortrait: ("portrait",),
+    SetUnique: ("tags",),
     accepting.Accept: (),
     accepting.Rebuild: (),
     accepting.Keep: (),

@@ -1,0 +1,70 @@
+"""Who joins a fight, and as what: a character as itself, or so many copies of an NPC."""
+
+from collections.abc import Callable, Sequence
+from itertools import count, islice
+from typing import NamedTuple
+
+from rollsheet.campaign.encounter import AUTO, Combatant, StanceModel
+from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
+from rollsheet.core.errors import Refusal
+from rollsheet.core.fight import FOES
+from rollsheet.core.stance import Cover, Stance
+
+
+class Joiner(NamedTuple):
+    """So many of one character. `creature` is the pack's id for it, if it has no file.
+
+    With no `side`, an NPC is a foe and anyone else is with the party.
+    """
+
+    opened: Opened
+    copies: int = 1
+    side: str | None = None
+    cover: Cover = ""
+    creature: str = ""
+
+
+def with_joiners(
+    campaign: Campaign,
+    there: Sequence[Combatant],
+    joiners: Sequence[Joiner],
+    new_key: Callable[[], str],
+) -> list[Combatant]:
+    """Those who are there, and after them the joiners. NPCs join hidden.
+
+    A player character or a unique NPC joins once, and not at all if it is there already.
+    """
+    combatants = list(there)
+    for joiner in joiners:
+        opened = joiner.opened
+        if gone := out_of_play(opened.character, opened.sheet):
+            raise Refusal(f"is {gone}, so nobody was added", opened.sheet.title)
+        numbers = [each.number for each in combatants if each.character == opened.character.id]
+        if is_copied_into_fights(opened.character) and 0 not in numbers:
+            taken = {each.called.casefold() for each in combatants}
+            later = count(max(numbers, default=0) + 1)
+            free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
+            for number in islice(free, joiner.copies):
+                copy = _combatant(campaign, joiner, new_key()).but(number=number, hidden=True)
+                combatants.append(copy.in_state(opened.play().record))
+        elif not numbers:
+            itself = _combatant(campaign, joiner, new_key())
+            if opened.character.role == "npc":
+                itself = itself.but(hidden=True, side=joiner.side or FOES, answer=AUTO)
+            combatants.append(itself)
+    return combatants
+
+
+def _combatant(campaign: Campaign, joiner: Joiner, key: str) -> Combatant:
+    opened = joiner.opened
+    combatant = Combatant(
+        key=key,
+        character=opened.character.id,
+        name=opened.sheet.title,
+        stance=StanceModel.of(Stance(joiner.cover)),
+    ).but(side=joiner.side)
+    if joiner.creature:
+        return combatant.but(game=opened.character.game, creature=joiner.creature)
+    return combatant.but(file=campaign.name_of(opened.path))

@@ -1,0 +1,102 @@
+"""The NPCs and creatures on offer for a fight or a plan, and those that a form picks."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rollsheet.campaign.creatures import Kind, creatures_in
+from rollsheet.campaign.encounter import MOST_COMBATANTS
+from rollsheet.campaign.roster import Member
+from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
+from rollsheet.core.errors import BadInput
+from rollsheet.editor.advancing import read_number
+from rollsheet.editor.joining import Joiner
+from rollsheet.referee.search import Search, searchable
+from rollsheet.web.roster import having
+from rollsheet.web.visit import Visit
+
+MOST_LISTED = 40
+
+
+class Candidate(NamedTuple):
+    """`field` is the name of the box for how many."""
+
+    field: str
+    name: str
+    about: str
+    is_unique: bool = False
+
+
+class Shelf(NamedTuple):
+    """The creatures of one game."""
+
+    game: str
+    creatures: Sequence[Candidate]
+
+
+class Candidates(NamedTuple):
+    """Those whom a search finds, and how many `more` there are."""
+
+    npcs: Sequence[Candidate]
+    shelves: Sequence[Shelf]
+    more: int
+
+
+def candidates(visit: Visit, search: str) -> Candidates:
+    """The roster's NPCs, as it was last read, and the creatures of the games on offer."""
+    roster = visit.workshop.roster
+    rows = roster.with_sheets(roster.as_last_read())
+    everyone = (each for each in rows if isinstance(each, Member) and not each.copy_of)
+    npcs = having([each for each in able(everyone) if each.character.role == "npc"], search)
+    shelves, more, finds = [], len(npcs[MOST_LISTED:]), Search(search).has_words
+    for game in visit.games:
+        try:
+            rules = visit.campaign.table.for_new(game.id)
+        except BadInput:
+            # The roster and the settings report a game whose rules do not load.
+            continue
+        creatures = [
+            Candidate(f"creature.{game.id}.{key}", name, rules.pack.creatures[key].blurb)
+            for key, name in creatures_in(rules).items()
+        ]
+        if found := [each for each in creatures if not search or finds([each.name, each.about])]:
+            shelves.append(Shelf(game.name, found[:MOST_LISTED]))
+            more += len(found[MOST_LISTED:])
+    return Candidates(list(map(_candidate, npcs[:MOST_LISTED])), shelves, more)
+
+
+def picked(visit: Visit) -> list[Joiner]:
+    """Those who are ticked, and so many of each whose box has a number. There is at least one."""
+    joiners = [Joiner(visit.open(who)) for who in visit.every("file")]
+    for who, typed in visit.prefixed("copies.").items():
+        if copies := _read_copies(typed):
+            joiners.append(Joiner(visit.open(who), copies))
+    for name, typed in visit.prefixed("creature.").items():
+        game, _, creature = name.partition(".")
+        if copies := _read_copies(typed):
+            opened = Kind(game, creature).opened(visit.campaign)
+            joiners.append(Joiner(opened, copies, creature=creature))
+    if not joiners:
+        raise BadInput("tick someone, or type how many of an NPC or a creature")
+    return joiners
+
+
+def able(members: Iterable[Member]) -> list[Member]:
+    """Those who could fight, by name."""
+    found = [
+        each
+        for each in members
+        if each.sheet.finished and not each.trouble and not out_of_play(each.character, each.sheet)
+    ]
+    return sorted(found, key=lambda member: searchable(member.sheet.title))
+
+
+def _candidate(npc: Member) -> Candidate:
+    about = f"{npc.sheet.game_title} · {npc.sheet.summary}"
+    is_unique = not is_copied_into_fights(npc.character)
+    return Candidate(f"copies.{npc.handle}", npc.sheet.title, about, is_unique)
+
+
+def _read_copies(typed: str) -> int:
+    if (copies := read_number(typed, "copies", MOST_COMBATANTS)) < 0:
+        raise BadInput("cannot be below zero", "copies")
+    return copies

@@ -1,0 +1,150 @@
+"""The pages on which the referee prepares fights: the list of plans, and each plan's own."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from rollsheet.campaign.encounter import MOST_COMBATANTS
+from rollsheet.campaign.plans import read_plan, shelved_plans
+from rollsheet.core.errors import BadInput
+from rollsheet.editor.planning import PlanEditor, group_mark, scene_of
+from rollsheet.editor.prepared import muster
+from rollsheet.editor.turns import Turns
+from rollsheet.editor.unique import SetUnique
+from rollsheet.web.candidates import candidates, picked
+from rollsheet.web.fight_rows import arming_of
+from rollsheet.web.http import Response
+from rollsheet.web.rolling import View
+from rollsheet.web.templating import token
+from rollsheet.web.visit import Action, Visit
+
+PLANS = "/encounter/plans"
+
+
+def show_all(visit: Visit) -> Response:
+    """Every plan, and those that were deleted."""
+    folder = visit.campaign.folder
+    return visit.page(
+        "plans.html", plans=shelved_plans(folder), deleted=shelved_plans(folder, binned=True)
+    )
+
+
+def show(visit: Visit) -> Response:
+    """One plan, with who would come if it were started now."""
+    plan = read_plan(visit.campaign.folder, visit.parts["plan"]).contents
+    mustered, view = muster(visit.campaign, visit.workshop.roster, plan), _view(visit)
+    return visit.page(
+        "plan.html",
+        view=view,
+        plan=plan,
+        mustered=mustered,
+        scene=scene_of(plan),
+        group_mark=group_mark,
+        arming=lambda opened: arming_of(opened.play(), plan.metres),
+        offered=candidates(visit, visit.text("npc")),
+        running=_running(visit),
+        most=MOST_COMBATANTS,
+        copy_name=_editor(visit).name_for_a_copy(plan.name),
+    )
+
+
+def _running(visit: Visit) -> Turns | None:
+    """A mistake in the encounter's file is reported when the plan is started."""
+    with suppress(BadInput):
+        if (now := visit.workshop.fight.now()).order:
+            return now
+    return None
+
+
+def _editor(visit: Visit) -> PlanEditor:
+    return PlanEditor(visit.campaign)
+
+
+def _address(visit: Visit, file_name: str) -> str:
+    return visit.url(f"{PLANS}/{token(file_name)}")
+
+
+def _view(visit: Visit) -> View:
+    address = _address(visit, visit.parts["plan"])
+    return View(visit, address, address, ["npc"])
+
+
+def _named(visit: Visit) -> str:
+    """The file of the plan whose page this is, or that a form on the list names."""
+    return visit.parts.get("plan") or visit.fields.get("plan", "")
+
+
+def _create(visit: Visit) -> Response:
+    return visit.go(_address(visit, _editor(visit).create(visit.text("name"))))
+
+
+def _duplicate(visit: Visit) -> Response:
+    copy = _editor(visit).duplicate(_named(visit), visit.text("name"))
+    visit.say(f"This is the copy, {visit.text('name')}.")
+    return visit.go(_address(visit, copy))
+
+
+def _delete(visit: Visit) -> Response:
+    _editor(visit).delete(_named(visit))
+    visit.say("The plan is under Deleted plans, from where it can be restored.")
+    return visit.go(visit.url(PLANS))
+
+
+def _restore(visit: Visit) -> None:
+    _editor(visit).restore(_named(visit))
+    visit.say("The plan is restored.")
+
+
+def _start(visit: Visit) -> Response:
+    fight = visit.workshop.fight
+    visit.say(*fight.start(_named(visit), ending=visit.text("ending")))
+    return visit.go(visit.url("/encounter"))
+
+
+def _send_in(visit: Visit) -> Response:
+    visit.say(*visit.workshop.fight.reinforce(_named(visit), visit.request_id))
+    return visit.go(visit.url("/encounter"))
+
+
+def _set_scene(visit: Visit) -> None:
+    typed = map(visit.text, ("metres", "surprised", "cover", "seen"))
+    _editor(visit).set_scene(_named(visit), *typed)
+
+
+def _set_group(visit: Visit) -> None:
+    typed = map(visit.text, ("side", "seen", "copies", "cover"))
+    _editor(visit).set_group(_named(visit), *typed)
+
+
+def _set_unique(visit: Visit) -> None:
+    opened, command = visit.open(visit.text("npc_id")), SetUnique(visit.text("do") == "unique")
+    visit.say(*visit.workshop.editor.do(opened, command).notices)
+
+
+def _in_turn(act: Callable[[Visit], Response | None]) -> Action:
+    """An action that waits for any other at the table, since a start changes the fight."""
+
+    def action(visit: Visit) -> Response | None:
+        with visit.workshop.playing:
+            return act(visit)
+
+    return action
+
+
+_OF_THE_LIST: Mapping[str, Action] = {"create": _create, "delete": _delete, "restore": _restore}
+_OF_A_PLAN: Mapping[str, Action] = {
+    "add-foes": lambda v: _editor(v).add(_named(v), "foes", picked(v)),
+    "add-allies": lambda v: _editor(v).add(_named(v), "party", picked(v)),
+    "group": _set_group,
+    "take-off": lambda v: _editor(v).remove_group(_named(v), v.text("side"), v.text("seen")),
+    "unique": _set_unique,
+    "common": _set_unique,
+    "scene": _set_scene,
+    "notes": lambda v: _editor(v).write_notes(_named(v), v.text("text"), v.text("seen")),
+    "rename": lambda v: _editor(v).rename(_named(v), v.text("name"), v.text("seen")),
+    "duplicate": _duplicate,
+    "delete": _delete,
+    "start": _start,
+    "send-in": _send_in,
+}
+LIST_ACTIONS = {do: _in_turn(act) for do, act in _OF_THE_LIST.items()}
+ACTIONS = {do: _in_turn(act) for do, act in _OF_A_PLAN.items()}
