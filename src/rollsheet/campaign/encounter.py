@@ -1,5 +1,6 @@
 """The encounter: who is in the fight, how far it has got, and what has befallen each NPC."""
 
+import datetime
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -153,12 +154,46 @@ class Combatant(Record):
         return self.model_copy(update={"play": play})
 
 
+class Ending(Record):
+    """How one fighter came out of a fight. Only one who fought in person has a `character`."""
+
+    name: Text
+    side: Literal["party", "foes"]
+    fate: Literal["standing", "down", "dead"]
+    wounds: Text = ""
+    character: Word = ""
+
+
+class Summary(Record):
+    """How a fight ended. Its `title` is its plan's name, if it had one."""
+
+    title: Word = ""
+    date: datetime.date | None = None
+    rounds: _Count = 0
+    fighters: Annotated[list[Ending], Field(max_length=MOST_COMBATANTS)] = []
+
+    def on(self, side: str) -> list[Ending]:
+        """Those who fought on one side."""
+        return [each for each in self.fighters if each.side == side]
+
+    @property
+    def verdict(self) -> str:
+        """Who was left standing and when, in a sentence."""
+        standing = {each.side for each in self.fighters if each.fate == "standing"}
+        when = f"in round {self.rounds}" if self.rounds else "before the first round"
+        if standing == {PARTY} and self.on(FOES):
+            return f"The party won {when}."
+        if standing == {FOES} and self.on(PARTY):
+            return f"The party fell {when}."
+        return f"It broke off {when}." if standing else f"Nobody was left standing {when}."
+
+
 class Encounter(Record):
     """What `table/encounter.toml` holds. Round 0 is before the fight starts.
 
     `turn` is the key of whoever is acting, and `acted` those who have had this phase's turn.
     For `spent`, `owed`, `metres` and `surprised`, see `Fight`. `plan` is the file of the plan that
-    it was started from.
+    it was started from, and `summary` is of the fight before this one.
     """
 
     plan: Text = ""
@@ -171,6 +206,7 @@ class Encounter(Record):
     metres: Metres | None = None
     surprised: Surprised = ""
     combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
+    summary: Summary | None = None
 
     @field_validator("combatants")
     @classmethod

@@ -29,7 +29,7 @@ LIFE = AGE, RANK, CONTACT, NOTE, RETIRE, DEATH = "age", "rank", "contact", "note
 IN_OWN_WORDS = (GEAR, TRADE, EDIT, RANK, CONTACT)
 """The kinds of entry whose `trait` is the user's own text."""
 
-PURSE, SOMEONE = "the party purse", "someone"
+PURSE, SPOILS, SOMEONE = "the party purse", "the spoils", "someone"
 """The `other` side of a trade, where that is no character, or one whom a player may not know."""
 
 CONTACTS = "Contacts"
@@ -91,6 +91,8 @@ def in_words(entry: Entry, money_unit: str) -> str:
     things = Item(entry.trait, quantity=abs(entry.amount)).shown if entry.trait else money
     if entry.kind == EDIT:
         return f"Edited {things}" if entry.was == entry.trait else f"{entry.was} is now {things}"
+    if entry.other == SPOILS:
+        return f"Took {things} from {SPOILS}" if gained else f"Gave up {things} to {SPOILS}"
     if entry.other:
         return (
             f"{'Was given' if gained else 'Gave'} {things} {'by' if gained else 'to'} {entry.other}"

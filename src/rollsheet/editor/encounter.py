@@ -1,6 +1,7 @@
 """The encounter's editor: it loads the fight, has the rules work out a change, and saves that."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from rollsheet.campaign.encounter import (
     MOST_COMBATANTS,
@@ -10,7 +11,7 @@ from rollsheet.campaign.encounter import (
     StanceModel,
 )
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.plans import read_plan
+from rollsheet.campaign.plans import Plan, read_plan
 from rollsheet.campaign.seats import seating_over
 from rollsheet.core import fight as rules
 from rollsheet.core import limits
@@ -21,15 +22,17 @@ from rollsheet.core.names import match, tidy
 from rollsheet.core.play import RealDice, fair
 from rollsheet.core.stance import Stance
 from rollsheet.editor.advancing import read_number
+from rollsheet.editor.aftermath import adding, dropped_by, summary_of
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.fight_input import read_cover, read_metres, read_side, read_surprise, within
 from rollsheet.editor.fight_steps import FightSteps, Orders
-from rollsheet.editor.for_players import public_turn
+from rollsheet.editor.for_players import public_order, public_turn
 from rollsheet.editor.joining import Joiner, with_joiners
 from rollsheet.editor.playing import Restate, SetCondition, Wounding
 from rollsheet.editor.prepared import Muster, muster
 from rollsheet.editor.roll_log import Roll, Target
 from rollsheet.editor.turns import Participant, Turns, with_changes
+from rollsheet.editor.unique import singled_out
 
 _MOVED_ON = "the fight has moved on since you saw it, so the turn was not passed again"
 
@@ -59,7 +62,8 @@ class FightEditor(FightSteps):
         encounter = self._with(scene, joiners)
         if now.order:
             self.end()
-        self._save(self.now(), encounter, f"starting {plan.name}")
+            now = self.now()
+        self._save(now, encounter.but(summary=now.encounter.summary), f"starting {plan.name}")
         self.log.close_hits()
         return mustered.absences()
 
@@ -94,21 +98,67 @@ class FightEditor(FightSteps):
         return encounter.but(combatants=combatants)
 
     def remove(self, key: str) -> None:
-        """Takes someone out of the fight. If it was their turn, nobody has it until the next."""
+        """Takes someone out of the fight. If it was their turn, nobody has it until the next.
+
+        A copy who has fallen leaves its gear among the spoils.
+        """
         now = self.now()
         left = [each for each in now.encounter.combatants if each.key != key]
-        what = f"removing {now.participant(key).name}"
-        self._save(now, now.encounter.but(combatants=left), what, _leaving(now, [key]))
+        who = now.participant(key)
+        encounter = now.encounter.but(combatants=left)
+        if not left:
+            encounter = encounter.but(plan="", surprised="")
+        self._save_leaving(now, [who], encounter, f"removing {who.name}")
         if self.waiting and key in (self.waiting.attack.attacker, *self.waiting.attack.targets):
             self.waiting = None
 
-    def end(self) -> None:
-        """Clears the encounter. The party keeps its wounds, but not its stuns."""
+    def end(self, seen: str = "") -> None:
+        """Clears the encounter, and leaves a summary and the gear of the fallen copies.
+
+        The party keeps its wounds, but not its stuns. `seen` marks the fight that was shown.
+        """
         now = self.now()
-        orders = _leaving(now, [each.key for each in now.order])
-        self._save(now, Encounter(), "ending the fight", orders)
+        if seen and now.order and seen != now.mark:
+            raise Conflict("others are in the fight since you saw it, so it was not ended")
+        summary = now.encounter.summary
+        if now.order:
+            plan = self.plan_of(now)
+            summary = summary_of(now, plan.name if plan else "")
+        everyone = [now.participant(each.key) for each in now.fight.fighters]
+        # Tidying the spoils shows on the phones, so a fight that nobody there saw must not.
+        was_seen = public_order(now) is not None
+        after = Encounter(summary=summary)
+        self._save_leaving(now, everyone, after, "ending the fight", tidying=was_seen)
         self.log.close_hits()
         self.waiting = self.latest = None
+
+    def _save_leaving(
+        self,
+        now: Turns,
+        leaving: Sequence[Participant],
+        encounter: Encounter,
+        what: str,
+        *,
+        tidying: bool = False,
+    ) -> None:
+        things, orders = dropped_by(leaving), _leaving(now, leaving)
+        spoils = adding(self._campaign.folder, things, tidying=tidying)
+        self._save(now, encounter, what, orders, also=spoils, dropped=[t.id for t in things])
+
+    def plan_of(self, now: Turns) -> Plan | None:
+        """The plan that the fight was started from, if it is still there to be read."""
+        if now.encounter.plan:
+            with suppress(BadInput):
+                return read_plan(self._campaign.folder, now.encounter.plan).contents
+        return None
+
+    def make_unique(self, key: str) -> str:
+        """Turns a copy into a unique NPC, just as it stands, and says so. It cannot be undone."""
+        now = self.now()
+        self.require_nothing_waiting()
+        said = singled_out(self._campaign, now, now.participant(key))
+        self.latest = None
+        return said
 
     def hide(self, keys: Sequence[str], hidden: bool) -> None:
         """Hides some fighters from the players, or reveals them."""
@@ -289,10 +339,10 @@ def _names_of(who: Participant) -> set[str]:
     return {each.casefold() for each in names}
 
 
-def _leaving(now: Turns, keys: Sequence[str]) -> Orders:
+def _leaving(now: Turns, leaving: Sequence[Participant]) -> Orders:
     """What ends for these as they leave the fight. A copy goes altogether."""
     orders = []
-    for who in map(now.participant, keys):
+    for who in leaving:
         if who.fighter.play and not who.combatant.is_copy:
             after = rules.leave(now.fight, who.key).fight.fighter(who.key).play
             if after and after.record != who.play.record:

@@ -9,6 +9,7 @@ from rollsheet.campaign.encounter import (
     Encounter,
 )
 from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.journal import Replacement
 from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.seats import seating_over
 from rollsheet.campaign.standing import is_kept_from_players
@@ -19,6 +20,7 @@ from rollsheet.core.fight import Fight
 from rollsheet.core.state import PlayState
 from rollsheet.core.words import capitalised
 from rollsheet.editor.advancing import TakeBack
+from rollsheet.editor.aftermath import taking_back
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import UNDO_STEPS, Editor
 from rollsheet.editor.playing import Restate
@@ -42,7 +44,7 @@ class Befell(NamedTuple):
 class Step(NamedTuple):
     """The encounter before a change, what befell whom, and what else to do if it is undone.
 
-    `logged` has the ids of its lines in the log.
+    `logged` has the ids of its lines in the log, and `dropped` those of its spoils.
     """
 
     what: str
@@ -50,6 +52,7 @@ class Step(NamedTuple):
     befell: Sequence[Befell]
     logged: Sequence[str]
     on_undo: Callable[[], None] | None
+    dropped: Sequence[str] = ()
 
 
 class FightSteps:
@@ -166,8 +169,9 @@ class FightSteps:
                 kept = each.but(play=own.play, costs=costs, answer=own.answer, points=own.points)
                 encounter = encounter.with_combatant(kept)
         orders = [order for each in step.befell if (order := self._undoing(now, each))]
+        spoils = taking_back(self._campaign.folder, step.dropped)
         try:
-            self._save(now, encounter, "", orders)
+            self._save(now, encounter, "", orders, also=spoils)
         except Conflict:
             # It would stand in the way of every earlier step.
             self._past.pop()
@@ -205,8 +209,13 @@ class FightSteps:
         rolls: Sequence[Roll] = (),
         noted_as: str = "",
         on_undo: Callable[[], None] | None = None,
+        also: Sequence[Replacement] = (),
+        dropped: Sequence[str] = (),
     ) -> list[str]:
-        """A change is a step for Undo if it has a name, `what`, and leaves any trace."""
+        """A change is a step for Undo if it has a name, `what`, and leaves any trace.
+
+        Other files are written `also`. For `dropped`, see `Step`.
+        """
         changes, befell, notices = [], [], []
         for who, commands in orders:
             opened = who.require_opened()
@@ -225,13 +234,13 @@ class FightSteps:
                 changes.append(change)
         is_changed = encounter != now.encounter
         written = [now.file.holding(encounter)] if is_changed else []
-        self._editor.save_all(changes, what, also=written)
+        self._editor.save_all(changes, what, also=[*written, *also])
         if now.file.data != self._written:
             self._past = []
         self._written = written[0].new if written else now.file.data
         notes = [Roll.note(who, noted_as, words) for who, words in notices if noted_as]
         logged = [self.log.add(roll).id for roll in (*rolls, *notes)]
         if what and (befell or is_changed or logged or on_undo):
-            step = Step(what, now.encounter, befell, logged, on_undo)
+            step = Step(what, now.encounter, befell, logged, on_undo, dropped)
             self._past = [*self._past, step][-UNDO_STEPS:]
         return [f"{who.name}: {words}" for who, words in notices]

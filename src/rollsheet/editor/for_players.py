@@ -13,14 +13,15 @@ from rollsheet.campaign.parts import ANSWER, Part
 from rollsheet.campaign.portraits import portrait_of
 from rollsheet.campaign.purse import Payment
 from rollsheet.campaign.seats import Seat, Seating, seating_over
+from rollsheet.campaign.spoils import RELEASED, Pile
 from rollsheet.campaign.standing import is_kept_from_players, is_played, is_seen_by_players
 from rollsheet.core.character import Answer, Character, Displaced, Entry
-from rollsheet.core.entries import PURSE, SOMEONE, in_words, purse, with_a_stranger
+from rollsheet.core.entries import PURSE, SOMEONE, SPOILS, in_words, purse, with_a_stranger
 from rollsheet.core.errors import BadInput, Conflict, Refusal, RollsheetError
 from rollsheet.core.evaluate import REFEREE_NOTES, REFEREE_TITLE
 from rollsheet.core.fight import Turn
 from rollsheet.core.names import slug
-from rollsheet.core.sheet import Listing, Sheet, Stat
+from rollsheet.core.sheet import Item, Listing, Sheet, Stat
 from rollsheet.editor.accounts import Known
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.script import Waiting
@@ -81,7 +82,7 @@ def with_secrets_back(character: Character, whole: Character) -> Character:
 
 def trades_with_strangers(character: Character, known: Callable[[], list[Character]]) -> set[str]:
     """The ids of its trades that name someone who is not `known`, as those from before any seat."""
-    named = [entry for entry in character.ledger if entry.other not in ("", SOMEONE, PURSE)]
+    named = [each for each in character.ledger if each.other not in ("", SOMEONE, PURSE, SPOILS)]
     others = [each for each in known() if each.id != character.id] if named else []
     titles = {each.title for each in others}
     # Someone who has since been renamed still has the other side of the trade.
@@ -168,6 +169,33 @@ def public_payments(payments: Iterable[Payment], knows: Callable[[str], bool]) -
             each = each.model_copy(update={"character": "", "name": "", "reason": reason})
         public.append(each)
     return public
+
+
+class OnOffer(NamedTuple):
+    """A released pile of the spoils. The `item` has the quantity that remains.
+
+    `own` is how many the reader has taken, and `others` who else has how many.
+    """
+
+    key: str
+    item: Item
+    rounds_left: int | None
+    own: int
+    others: Sequence[tuple[str, int]]
+
+
+def public_spoils(
+    piles: Iterable[Pile], reader: str, knows: Callable[[str], bool]
+) -> list[OnOffer]:
+    """The released spoils for the character with this id, with no word of whose they were."""
+    found = []
+    for pile in piles:
+        if pile.status == RELEASED:
+            takers = [each for each in pile.takers() if each.character != reader]
+            others = [(each.name, each.quantity) for each in takers if knows(each.character)]
+            own = max(pile.taken_by(reader), 0) if reader else 0
+            found.append(OnOffer(pile.key, pile.item, pile.rounds_left, own, others))
+    return found
 
 
 class Place(NamedTuple):

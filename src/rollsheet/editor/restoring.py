@@ -23,6 +23,7 @@ from rollsheet.campaign.purse import Payment, Purse, read_purse
 from rollsheet.campaign.roster import is_conflict_copy
 from rollsheet.campaign.seats import Seating, Seats
 from rollsheet.campaign.sharing import inside
+from rollsheet.campaign.spoils import Spoils, read_spoils
 from rollsheet.campaign.subfolders import BIN
 from rollsheet.campaign.table_files import parsed
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS
@@ -70,6 +71,8 @@ class Plan:
     """Those that the purse gains."""
     overdraws: bool = False
     """Whether they leave it with less than nothing, as the same money was taken out in both."""
+    spoils: bool = False
+    """Whether the spoils gain things or claims."""
     revealed: int = 0
     pictures: int = 0
     binned: int = 0
@@ -247,7 +250,11 @@ class _Planner:
     def _take_other_files(self, paths: Sequence[Path]) -> None:
         for path in paths:
             data, here = self._theirs[path], self._here.get(path)
-            if is_seats_file(path) or self._merged_as_the_purse(path):
+            if (
+                is_seats_file(path)
+                or self._merged_as_the_purse(path)
+                or self._merged_as_spoils(path)
+            ):
                 continue
             if here is None or _is_binned(path) or _character_in(path, here):
                 if here is None or data not in self._contents_beside(path):
@@ -289,6 +296,20 @@ class _Planner:
             purse = Purse.model_construct(ledger=[*ours.contents.ledger, *new])
             self._plan.overdraws = any(purse.balance(game) < 0 for game in {e.game for e in new})
             self._plan.files[path] = ours.holding(purse)
+        return True
+
+    def _merged_as_spoils(self, path: Path) -> bool:
+        """The characters' ledgers are merged, so the other side of their claims must be too."""
+        try:
+            ours = read_spoils(self._campaign.folder)
+            if path != ours.path or ours.data is None:
+                return False
+            merged = ours.contents.merged_with(parsed(path, self._theirs[path], Spoils))
+        except BadInput:
+            return False
+        if merged.things != ours.contents.things:
+            self._plan.spoils = True
+            self._plan.files[path] = ours.holding(merged)
         return True
 
     def _reveal(self) -> None:

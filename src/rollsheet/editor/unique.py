@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+from rollsheet.campaign.disk import FreeNames
+from rollsheet.campaign.folder import Campaign, save_all
+from rollsheet.campaign.journal import Replacement, replace_all
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.standing import UNIQUE, has_tag
-from rollsheet.core.character import Character
+from rollsheet.core.character import NAME, Character, new_id
 from rollsheet.core.errors import Refusal
+from rollsheet.core.evaluate import evaluate
 from rollsheet.core.names import fold
 from rollsheet.editor.command import Command, Result
+from rollsheet.editor.turns import Participant, Turns
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,46 @@ class SetUnique(Command):
         else:
             notice = f"{name} is copied into each fight, and stays as they are."
         return Result(as_unique(opened.character, self.is_unique), notice)
+
+
+def singled_out(campaign: Campaign, now: Turns, who: Participant) -> str:
+    """Saves a copy as a unique NPC who has its place in the fight, and says what was done.
+
+    An NPC's only copy becomes that NPC. One of several, one that has been renamed, and a pack's
+    creature each get a new file.
+    """
+    copy, original = who.combatant, who.original
+    if not copy.is_copy or original is None:
+        raise Refusal(who.trouble or "fights in person already", who.name)
+    character = as_unique(who.require_opened().character)
+    itself = copy.but(
+        number=0,
+        play=None,
+        costs=[],
+        called="",
+        game="",
+        creature="",
+        hidden=who.hidden,
+        side=copy.fights_for,
+        answer=copy.standing_answer,
+    )
+    copies = [each for each in now.encounter.combatants if each.character == copy.character]
+    if len(copies) == 1 and not copy.called and not copy.creature:
+        encounter = now.file.holding(now.encounter.with_combatant(itself))
+        save_all([original.edited(character)], also=[encounter])
+        return f"{original.sheet.title} is unique now, and will keep these wounds and this gear."
+
+    character = replace(character.with_answer(NAME, who.name), id=new_id())
+    made, path = (
+        evaluate(original.now.rules, character),
+        FreeNames(original.path.parent).take(who.name),
+    )
+    data = Opened(path, b"", character, made.sheet, made).written().data
+    itself = itself.but(character=character.id, file=campaign.name_of(path), name=who.name)
+    replace_all(
+        [Replacement(path, None, data), now.file.holding(now.encounter.with_combatant(itself))]
+    )
+    return f"{who.name} is on the roster now, as a unique NPC with these wounds and this gear."
 
 
 def as_unique(character: Character, is_unique: bool = True) -> Character:

@@ -1,18 +1,17 @@
 """The Encounter page, where the referee runs a fight."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from rollsheet.campaign.party import Party
-from rollsheet.campaign.plans import Plan, read_plan, shelved_plans
+from rollsheet.campaign.plans import shelved_plans
 from rollsheet.core.entries import DEATH
-from rollsheet.core.errors import BadInput, Conflict, Missing
+from rollsheet.core.errors import Conflict, Missing
 from rollsheet.editor import healing
 from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import Live
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.turns import Participant, Turns
-from rollsheet.web import attack_panel, attacking, candidates, rolling
+from rollsheet.web import attack_panel, attacking, candidates, rolling, spoils
 from rollsheet.web.candidates import MOST_LISTED, able
 from rollsheet.web.fight_rows import row_of, stat_block_of
 from rollsheet.web.http import Response
@@ -71,18 +70,12 @@ def show(visit: Visit) -> Response:
         is_crowd=is_crowd,
         playerless=others[:MOST_LISTED],
         offered=offered,
-        plan=_plan_of(visit, now),
+        plan=fight.plan_of(now),
+        haul=spoils.haul(visit, now),
+        takers=able(standing.members),
         plans=[] if now.order else shelved_plans(visit.campaign.folder),
         more_npcs=offered.more + len(party[MOST_LISTED:]),
     )
-
-
-def _plan_of(visit: Visit, now: Turns) -> Plan | None:
-    """The plan that the fight was started from, if it is still there to be read."""
-    if now.encounter.plan:
-        with suppress(BadInput):
-            return read_plan(visit.campaign.folder, now.encounter.plan).contents
-    return None
 
 
 def _earlier_attack(
@@ -176,6 +169,7 @@ def _record_death(visit: Visit) -> None:
 _ACTS: Mapping[str, Callable[[Visit], None]] = {
     **dict.fromkeys(rolling.CHANGES, _change),
     **attacking.ACTS,
+    **spoils.ACTS,
     "condition": _condition,
     "days-pass": _days_pass,
     "range": lambda v: v.workshop.fight.set_range(v.text("metres")),
@@ -186,7 +180,8 @@ _ACTS: Mapping[str, Callable[[Visit], None]] = {
     "up": lambda v: v.workshop.fight.set_down(v.text("fighter"), False),
     "join": lambda v: v.workshop.fight.join(candidates.picked(v)),
     "remove": lambda v: v.workshop.fight.remove(v.text("fighter")),
-    "end": lambda v: v.workshop.fight.end(),
+    "end": lambda v: v.workshop.fight.end(v.text("fight")),
+    "unique": lambda v: v.say(v.workshop.fight.make_unique(v.text("fighter"))),
     "hide": lambda v: v.workshop.fight.hide(v.every("fighter"), True),
     "reveal": lambda v: v.workshop.fight.hide(v.every("fighter"), False),
     "initiative": lambda v: v.workshop.fight.set_initiative(v.text("fighter"), v.text("value")),

@@ -28,7 +28,7 @@ from rollsheet.editor.rolls import Actor
 from rollsheet.editor.turns import Participant, Turns
 from rollsheet.editor.wound_notes import note_wounds
 from rollsheet.referee.search import Search
-from rollsheet.web import attack_panel, attacking, character, rolling
+from rollsheet.web import attack_panel, attacking, character, rolling, spoils
 from rollsheet.web.builder import TABS
 from rollsheet.web.http import Response
 from rollsheet.web.rolling import Panel, View
@@ -105,6 +105,7 @@ def _page(visit: Visit, opened: Opened) -> Response:
         is_killed=opened.sheet.killed and opened.character.fate != "dead",
         money=entries.purse(opened.sheet, opened.now.rules.game.money),
         purse=_purse_in_view(visit, opened.character.game),
+        spoils=spoils.on_offer(visit, opened),
         shop=_shop(opened, visit.text("shop")),
         others=others,
         more_others=more_others,
@@ -335,6 +336,7 @@ _CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
 _ACTS: Mapping[str, Callable[[Visit], None]] = {
     **dict.fromkeys(_CHANGES, _change),
     **attacking.ACTS,
+    **spoils.FOR_PLAYERS,
     "condition": _condition,
     "end-turn": _end_turn,
     "undo-step": _take_back,
@@ -347,6 +349,7 @@ _ACTS: Mapping[str, Callable[[Visit], None]] = {
 _BEAR_ON_AN_ATTACK = (
     *("cover", "aim", "heal", "heal-all", "end-round", "undo", "redo"),
     *("stow", "reload", "buy", "loot", "sell", "lose", "edit-item"),
+    *spoils.FOR_PLAYERS,
 )
 """The forms that could better a fighter's cover, aim, wounds, armour or weapon."""
 _GUARDED = {do: attacking.unless_in_an_attack(_ACTS[do]) for do in _BEAR_ON_AN_ATTACK}

@@ -263,6 +263,10 @@ class Visit:
         """The characters that this visitor knows of."""
         return list(self.workshop.roster.members())
 
+    def knows_of(self, character_id: str) -> bool:
+        """Whether this visitor may know of the character with this id."""
+        return True
+
     def payments(self, payments: Sequence[Payment]) -> Sequence[Payment]:
         """Some of the purse's payments, as this visitor may know them."""
         return payments

@@ -10,7 +10,17 @@ from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.search import searchable
-from rollsheet.web import attacking, character, export, live, play, portraits, rolling, sending
+from rollsheet.web import (
+    attacking,
+    character,
+    export,
+    live,
+    play,
+    portraits,
+    rolling,
+    sending,
+    spoils,
+)
 from rollsheet.web.http import Response
 from rollsheet.web.paging import paged
 from rollsheet.web.routing import ASSETS, Page, route
@@ -27,6 +37,7 @@ _BUILDING = (
 _PLAYING = (
     *rolling.CHANGES,
     *attacking.FOR_PLAYERS,
+    *spoils.FOR_PLAYERS,
     "end-turn",
     *("roll", "follow", "buy", "loot", "sell", "lose", "receive", "spend", "pay-in", "take-out"),
     *("edit-item", "live", "undo", "redo"),
@@ -75,6 +86,7 @@ def _home(visit: PlayersVisit) -> Response:
         party=[each for each in page.rows if each.path in party],
         met=[each for each in page.rows if each.path not in party],
         requests=[each for each in visit.seating.requests if seat.is_for(each.player)],
+        spoils=[each.item for each in spoils.on_offer(visit) if each.item.quantity],
         order=visit.order_of_fight(),
         rolls=visit.rolls()[: rolling.RECENT_ROLLS],
     )

@@ -86,8 +86,11 @@ class PlayersVisit(Visit):
         members = [each for each in found if isinstance(each, Member) and self._is_known(each)]
         return [replace(each, sheet=for_players.public_sheet(each.sheet)) for each in members]
 
+    def knows_of(self, character_id: str) -> bool:
+        return character_id in self._known_ids
+
     def payments(self, payments: Sequence[Payment]) -> Sequence[Payment]:
-        return for_players.public_payments(payments, lambda its_id: its_id in self._known_ids)
+        return for_players.public_payments(payments, self.knows_of)
 
     @cached_property
     def _known_ids(self) -> set[str]:

@@ -1,0 +1,182 @@
+"""The spoils: gear that fights have left behind, and who has taken what."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+
+from pydantic import Field, model_validator
+
+from rollsheet.campaign.file_model import Number, Text, Word
+from rollsheet.campaign.table_files import TableFile, read_table_file
+from rollsheet.campaign.toml_files import validated
+from rollsheet.core import limits
+from rollsheet.core.character import digest
+from rollsheet.core.errors import BadInput
+from rollsheet.core.extras import with_figures
+from rollsheet.core.pack import Gear, Name, Record
+from rollsheet.core.sheet import Item
+from rollsheet.games import find_game
+
+MOST_THINGS = 5_000
+
+Status = Literal["held", "released", "left"]
+"""With the referee, there for the players to claim, or left behind."""
+STATUSES: tuple[Status, ...] = get_args(Status)
+HELD, RELEASED, LEFT = STATUSES
+
+
+class Claim(Record):
+    """So many that a character took, or with a minus put back. `id` is their ledger entry's."""
+
+    id: Word = ""
+    quantity: Number
+    character: Word = ""
+    name: Word = ""
+
+
+class Thing(Record):
+    """So many of one item, each with so many rounds `fired`. `source` says who had them.
+
+    Its `quantity` never changes. What is taken is in its `claims`, so two copies of the file can be
+    merged.
+    """
+
+    id: Word = ""
+    name: Name
+    quantity: Annotated[int, Field(ge=1, le=limits.NUMBER)] = 1
+    fired: Annotated[int, Field(ge=0, le=limits.NUMBER)] = 0
+    status: Status = HELD
+    source: Text = ""
+    game: Word = ""
+    figures: dict[Word, Any] = {}
+    claims: Annotated[list[Claim], Field(max_length=limits.ROWS)] = []
+
+    @model_validator(mode="after")
+    def _has_figures_that_can_be_read(self) -> Self:
+        try:
+            _ = self.gear
+        except BadInput as error:
+            raise ValueError(str(error)) from None
+        return self
+
+    @cached_property
+    def gear(self) -> Gear | None:
+        """What its figures describe, as its game reads them."""
+        if not self.figures:
+            return None
+        model = find_game(self.game).pack.own_gear if self.game else Gear
+        return validated(model, {**self.figures, "name": self.name})
+
+    @property
+    def kind(self) -> str:
+        """The same for all that nothing tells apart."""
+        return digest([self.name, sorted(self.figures.items()), self.fired])
+
+    @property
+    def key(self) -> str:
+        """Its id. One that was written by hand may have none, and is known by what it is."""
+        return self.id or digest([self.kind, self.source])
+
+    @property
+    def remaining(self) -> int:
+        """How many nobody has taken."""
+        return max(self.quantity - sum(claim.quantity for claim in self.claims), 0)
+
+    def taken_by(self, character_id: str) -> int:
+        """How many a character has taken, and not put back."""
+        return sum(claim.quantity for claim in self.claims if claim.character == character_id)
+
+    def but(self, **changes: object) -> "Thing":
+        """This thing with some fields changed."""
+        return self.model_copy(update=changes)
+
+
+class Pile(NamedTuple):
+    """The things that are alike and have one status, whichever fight they came from."""
+
+    things: Sequence[Thing]
+
+    @property
+    def status(self) -> Status:
+        """Whose they are to give."""
+        return self.things[0].status
+
+    @property
+    def key(self) -> str:
+        """What a front end sends to name it. It tells nothing of where they came from."""
+        return digest([self.things[0].kind, self.status])
+
+    @property
+    def remaining(self) -> int:
+        """How many nobody has taken."""
+        return sum(thing.remaining for thing in self.things)
+
+    @property
+    def item(self) -> Item:
+        """Those that remain, with their figures."""
+        first = self.things[0]
+        return with_figures(Item(first.name, quantity=self.remaining), first.gear)
+
+    @property
+    def rounds_left(self) -> int | None:
+        """What each can still fire, if some of its rounds are gone."""
+        first = self.things[0]
+        return max(first.gear.shots - first.fired, 0) if first.gear and first.fired else None
+
+    def taken_by(self, character_id: str) -> int:
+        """How many a character has taken, and not put back."""
+        return sum(thing.taken_by(character_id) for thing in self.things)
+
+    def takers(self) -> list[Claim]:
+        """What each character's claims come to, if they still have any."""
+        claims = {claim.character: claim for thing in self.things for claim in thing.claims}
+        sums = (
+            Claim(quantity=self.taken_by(who), character=who, name=claim.name)
+            for who, claim in claims.items()
+        )
+        return [each for each in sums if each.quantity > 0]
+
+
+class Spoils(Record):
+    """What `table/spoils.toml` holds.
+
+    `gone` has the keys of the latest things to be removed, so that no backup brings them back.
+    """
+
+    gone: Annotated[list[Word], Field(max_length=MOST_THINGS)] = []
+    things: Annotated[list[Thing], Field(max_length=MOST_THINGS)] = []
+
+    def piles(self) -> list[Pile]:
+        """Everything, by name."""
+        found: dict[tuple[str, str, str], list[Thing]] = {}
+        for thing in self.things:
+            found.setdefault((thing.name.casefold(), thing.kind, thing.status), []).append(thing)
+        return [Pile(found[key]) for key in sorted(found)]
+
+    def holding(self, things: Iterable[Thing]) -> "Spoils":
+        """These spoils with other things in them."""
+        return self.model_copy(update={"things": list(things)})
+
+    def without(self, keys: Collection[str]) -> "Spoils":
+        """These spoils with some things gone for good."""
+        ids = [thing.id for thing in self.things if thing.id and thing.id in keys]
+        things = [thing for thing in self.things if thing.key not in keys]
+        return Spoils.model_construct(gone=[*self.gone, *ids][-MOST_THINGS:], things=things)
+
+    def merged_with(self, other: "Spoils") -> "Spoils":
+        """All the things and claims of two copies. One in both keeps its status here."""
+        theirs, things = {thing.key: thing for thing in other.things}, []
+        for thing in self.things:
+            known = {claim.id for claim in thing.claims}
+            later = theirs.pop(thing.key, thing).claims
+            claims = [*thing.claims, *(each for each in later if each.id not in known)]
+            things.append(thing.but(claims=claims))
+        gone = dict.fromkeys([*(key for key in other.gone if key not in self.gone), *self.gone])
+        things = [thing for thing in (*things, *theirs.values()) if thing.key not in gone]
+        return Spoils.model_construct(gone=list(gone)[-MOST_THINGS:], things=things)
+
+
+def read_spoils(folder: Path) -> TableFile[Spoils]:
+    """A campaign's spoils, which start empty."""
+    return read_table_file(folder, "spoils.toml", Spoils)

@@ -1,0 +1,104 @@
+"""What a fight leaves: a summary of how it went, and the gear of the fallen."""
+
+import datetime
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from rollsheet.campaign.encounter import Ending, Summary
+from rollsheet.campaign.journal import Replacement
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.spoils import LEFT, MOST_THINGS, Thing, read_spoils
+from rollsheet.core.character import new_id
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.core.items import Held
+from rollsheet.editor.turns import Participant, Turns
+
+
+def summary_of(now: Turns, title: str) -> Summary:
+    """How the fight stands, as it would be told if it ended now."""
+    fighters = [now.participant(each.key) for each in now.fight.fighters]
+    return Summary(
+        title=title,
+        date=datetime.date.today(),
+        rounds=now.fight.due.round,
+        fighters=[_ending_of(each) for each in fighters if each.fighter.play],
+    )
+
+
+def _ending_of(who: Participant) -> Ending:
+    play = who.play
+    worn = [t for t in play.tracks() if t.state or (t.most is not None and t.now < t.most)]
+    words = list(play.states())
+    if not play.names_its_wounds:
+        words += [f"{track.name} {track.shown}" for track in worn]
+    fate = "down" if who.is_out else "standing"
+    return Ending.model_construct(
+        name=who.name,
+        side=who.fighter.side,
+        fate="dead" if play.is_dead() else fate,
+        wounds=", ".join(words),
+        character="" if who.combatant.is_copy else who.combatant.character,
+    )
+
+
+def dropped_by(leaving: Iterable[Participant]) -> list[Thing]:
+    """The gear of the copies among these who have fallen. Anyone else's is in their own file."""
+    fallen = [who for who in leaving if who.combatant.is_copy and who.opened and who.is_out]
+    return as_things([(who.name, who.require_opened()) for who in fallen])
+
+
+def as_things(owners: Sequence[tuple[str, Opened]]) -> list[Thing]:
+    """All that these characters have, each under this name. What is alike goes together."""
+    things: dict[str, Thing] = {}
+    for name, opened in owners:
+        for row in worth_taking(opened):
+            thing = Thing.model_construct(
+                id=new_id(),
+                name=row.item.name,
+                quantity=row.lot.quantity,
+                fired=row.lot.fired,
+                source=name,
+                game=opened.character.game,
+                figures=row.item.gear.figures() if row.item.gear else {},
+            )
+            if alike := things.get(thing.kind):
+                quantity = alike.quantity + thing.quantity
+                thing = alike.but(quantity=quantity, source=f"{alike.source}, {name}")
+            things[thing.kind] = thing
+    return list(things.values())
+
+
+def worth_taking(opened: Opened) -> list[Held]:
+    """A character's equipment, but for what is used up, as a grenade that was thrown."""
+    return [row for row in opened.play().equipment.rows if row.rounds_left != 0 or row.can_reload]
+
+
+def adding(folder: Path, things: Sequence[Thing], *, tidying: bool = False) -> list[Replacement]:
+    """What puts these among the spoils. `tidying` removes all that is taken or left behind."""
+    try:
+        file = read_spoils(folder)
+    except BadInput:
+        if things:
+            raise
+        # Tidying can wait until the file is mended.
+        return []
+    spoils = file.contents
+    if tidying:
+        done_with = {t.key for t in spoils.things if t.status == LEFT or not t.remaining}
+        spoils = spoils.without(done_with)
+    if not things and spoils.things == file.contents.things:
+        return []
+    if len(spoils.things) + len(things) > MOST_THINGS:
+        raise Refusal(f"the spoils hold at most {MOST_THINGS:,} things; leave some behind first")
+    return [file.holding(spoils.holding([*spoils.things, *things]))]
+
+
+def taking_back(folder: Path, ids: Collection[str]) -> list[Replacement]:
+    """What takes these things out of the spoils again, unless any is in other hands by now."""
+    if not ids:
+        return []
+    file = read_spoils(folder)
+    whole = {thing.id for thing in file.contents.things if thing.remaining == thing.quantity}
+    if not whole.issuperset(ids):
+        raise Refusal("some of its spoils have been taken; to undo it, put those back first")
+    return [file.holding(file.contents.without(ids))]

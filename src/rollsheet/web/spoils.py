@@ -1,0 +1,118 @@
+"""The spoils on the Encounter page and the Play tab, and the forms that share them out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from rollsheet.campaign.encounter import Ending
+from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.spoils import HELD, LEFT, RELEASED, Pile, read_spoils
+from rollsheet.core.errors import BadInput, Refusal
+from rollsheet.editor import spoils
+from rollsheet.editor.aftermath import worth_taking
+from rollsheet.editor.for_players import OnOffer, public_spoils
+from rollsheet.editor.turns import Turns
+from rollsheet.web.visit import Visit
+
+
+class Body(NamedTuple):
+    """A unique NPC who fell in the last fight, and the gear that is still theirs."""
+
+    ending: Ending
+    gear: Sequence[str]
+
+
+class Haul(NamedTuple):
+    """The spoils as the referee sees them. With a `trouble`, their file cannot be read."""
+
+    piles: Sequence[Pile] = ()
+    left_behind: Sequence[Pile] = ()
+    bodies: Sequence[Body] = ()
+    trouble: BadInput | None = None
+
+    @property
+    def remaining(self) -> int:
+        """How many things are still to be shared out."""
+        return sum(pile.remaining for pile in self.piles)
+
+    @property
+    def held(self) -> list[Pile]:
+        """The piles that could be released."""
+        return [pile for pile in self.piles if pile.status == HELD and pile.remaining]
+
+
+def haul(visit: Visit, now: Turns) -> Haul:
+    """All that there is."""
+    try:
+        piles = read_spoils(visit.campaign.folder).contents.piles()
+    except BadInput as error:
+        return Haul(trouble=error)
+    left_behind = [pile for pile in piles if pile.status == LEFT and pile.remaining]
+    return Haul([pile for pile in piles if pile.status != LEFT], left_behind, _bodies(visit, now))
+
+
+def _bodies(visit: Visit, now: Turns) -> list[Body]:
+    summary, bodies = now.encounter.summary, []
+    fighting = {each.character for each in now.encounter.combatants}
+    for ending in summary.fighters if summary else ():
+        if ending.character and ending.fate != "standing" and ending.character not in fighting:
+            # One whose file has gone has nothing to take.
+            with suppress(BadInput):
+                opened = visit.open(ending.character)
+                if opened.character.role == "npc" and (rows := worth_taking(opened)):
+                    bodies.append(Body(ending, [row.shown for row in rows]))
+    return bodies
+
+
+def on_offer(visit: Visit, opened: Opened | None = None) -> list[OnOffer]:
+    """What is released, for this character. A mistake in the file is for the Encounter page."""
+    try:
+        piles = read_spoils(visit.campaign.folder).contents.piles()
+    except BadInput:
+        return []
+    return public_spoils(piles, opened.character.id if opened else "", visit.knows_of)
+
+
+def _whose(visit: Visit) -> Opened:
+    """The character whose page this is, or else the one that the referee has picked."""
+    if not (who := visit.parts.get("who") or visit.text("to")):
+        raise BadInput("choose who to give it to")
+    return visit.open(who)
+
+
+def _tell(visit: Visit, opened: Opened, notices: Sequence[str]) -> None:
+    whose = "" if "who" in visit.parts else f"{opened.sheet.title}: "
+    visit.say(*(whose + notice for notice in notices))
+
+
+def _take(visit: Visit) -> None:
+    editor, folder, taker = visit.workshop.editor, visit.campaign.folder, _whose(visit)
+    pile, count = visit.text("pile"), visit.text("count")
+    _tell(visit, taker, spoils.take(editor, folder, taker, pile, count, visit.request_id).notices)
+
+
+def _put_back(visit: Visit) -> None:
+    editor, folder, giver = visit.workshop.editor, visit.campaign.folder, _whose(visit)
+    change = spoils.put_back(editor, folder, giver, visit.text("pile"), visit.request_id)
+    _tell(visit, giver, change.notices)
+
+
+def _strip(visit: Visit) -> None:
+    fallen = visit.open(visit.text("fallen"))
+    if visit.workshop.fight.now().playing(fallen.path):
+        raise Refusal("is in the fight again, so keeps their gear", fallen.sheet.title)
+    spoils.strip(visit.workshop.editor, visit.campaign.folder, fallen, visit.request_id)
+
+
+def _setting(status: str) -> Callable[[Visit], None]:
+    return lambda visit: spoils.set_status(visit.campaign.folder, visit.every("thing"), status)
+
+
+FOR_PLAYERS: Mapping[str, Callable[[Visit], None]] = {"claim": _take, "put-back": _put_back}
+ACTS: Mapping[str, Callable[[Visit], None]] = {
+    **FOR_PLAYERS,
+    "release": _setting(RELEASED),
+    "hold": _setting(HELD),
+    "leave": _setting(LEFT),
+    "strip": _strip,
+}
