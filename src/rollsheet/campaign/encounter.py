@@ -1,5 +1,6 @@
 """The encounter: who is in the fight, how far it has got, and what has befallen each NPC."""
 
+import datetime
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -23,6 +24,9 @@ StandingAnswer = Literal["ask", "auto", "always", "never"]
 """Whether to defend against an attack: as asked each time, as an NPC would, always or never."""
 STANDING_ANSWERS: tuple[StandingAnswer, ...] = get_args(StandingAnswer)
 ASK, AUTO, ALWAYS, NEVER = STANDING_ANSWERS
+
+Metres = Annotated[int, Field(ge=0, le=MOST_METRES)]
+Surprised = Literal["", "party", "foes"]
 
 _Count = Annotated[int, Field(ge=0, le=limits.LEVEL)]
 _Phase = Annotated[int, Field(ge=1, le=100)]
@@ -92,12 +96,15 @@ class Combatant(Record):
     A copy of an NPC has a `number`, and its own `play` and `costs`. Anyone else's are in their
     own file. Until the referee says whether it is `hidden`, that follows from who it is. So do
     its `side` and its standing `answer`. `weapon` is the last that it attacked with, and `until`
-    has the turn on which each of its timed conditions ends.
+    has the turn on which each of its timed conditions ends. A copy of a pack's `creature` has that
+    and its `game`, and no file.
     """
 
     key: Name
     character: Name
     file: Text = ""
+    game: Word = ""
+    creature: Word = ""
     name: Word = ""
     number: _Count = 0
     hidden: bool | None = None
@@ -134,7 +141,7 @@ class Combatant(Record):
     @property
     def is_copy(self) -> bool:
         """Whether it is one copy of an NPC, whose state is kept here."""
-        return self.number > 0
+        return self.number > 0 or bool(self.creature)
 
     @property
     def state(self) -> PlayState:
@@ -147,22 +154,59 @@ class Combatant(Record):
         return self.model_copy(update={"play": play})
 
 
+class Ending(Record):
+    """How one fighter came out of a fight. Only one who fought in person has a `character`."""
+
+    name: Text
+    side: Literal["party", "foes"]
+    fate: Literal["standing", "down", "dead"]
+    wounds: Text = ""
+    character: Word = ""
+
+
+class Summary(Record):
+    """How a fight ended. Its `title` is its plan's name, if it had one."""
+
+    title: Word = ""
+    date: datetime.date | None = None
+    rounds: _Count = 0
+    fighters: Annotated[list[Ending], Field(max_length=MOST_COMBATANTS)] = []
+
+    def on(self, side: str) -> list[Ending]:
+        """Those who fought on one side."""
+        return [each for each in self.fighters if each.side == side]
+
+    @property
+    def verdict(self) -> str:
+        """Who was left standing and when, in a sentence."""
+        standing = {each.side for each in self.fighters if each.fate == "standing"}
+        when = f"in round {self.rounds}" if self.rounds else "before the first round"
+        if standing == {PARTY} and self.on(FOES):
+            return f"The party won {when}."
+        if standing == {FOES} and self.on(PARTY):
+            return f"The party fell {when}."
+        return f"It broke off {when}." if standing else f"Nobody was left standing {when}."
+
+
 class Encounter(Record):
     """What `table/encounter.toml` holds. Round 0 is before the fight starts.
 
     `turn` is the key of whoever is acting, and `acted` those who have had this phase's turn.
-    For `spent`, `owed`, `metres` and `surprised`, see `Fight`.
+    For `spent`, `owed`, `metres` and `surprised`, see `Fight`. `plan` is the file of the plan that
+    it was started from, and `summary` is of the fight before this one.
     """
 
+    plan: Text = ""
     round: _Count = 0
     phase: _Phase = 1
     turn: Word = ""
     acted: list[Word] = []
     spent: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
     owed: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
-    metres: Annotated[int, Field(ge=0, le=MOST_METRES)] | None = None
-    surprised: Literal["", "party", "foes"] = ""
+    metres: Metres | None = None
+    surprised: Surprised = ""
     combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
+    summary: Summary | None = None
 
     @field_validator("combatants")
     @classmethod

@@ -29,8 +29,13 @@ class Strike(Protocol):
 class Body(Protocol):
     """One character's rules for wounds, as functions of the wounds."""
 
-    def after(self, wounds: Wounds, blow: Blow, stuns: bool, throw: Throw) -> Wounds:
-        """The wounds after a blow. `stuns` says that it is from a weapon that knocks out."""
+    def after(
+        self, wounds: Wounds, blow: Blow, stuns: bool, throw: Throw, earlier: int = 0
+    ) -> Wounds:
+        """The wounds after a blow. `stuns` says that it is from a weapon that knocks out.
+
+        `earlier` is the damage that the same attack's other shots have done.
+        """
 
     def after_a_round(self, wounds: Wounds, throw: Throw) -> Wounds:
         """The wounds when a round has ended; the very same object, if no round can change them."""

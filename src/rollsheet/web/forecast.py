@@ -5,9 +5,11 @@ Each request plays a few more fights, and `forecast.js` asks until there are no 
 
 import math
 
+from rollsheet.campaign.plans import read_plan
 from rollsheet.core.errors import BadInput
 from rollsheet.core.fight import FOES, PARTY
 from rollsheet.editor import forecasting
+from rollsheet.editor.prepared import plan_as_turns
 from rollsheet.editor.recent_forecasts import EFFORT
 from rollsheet.editor.turns import Turns
 from rollsheet.web.http import Response
@@ -25,7 +27,11 @@ def show(visit: Visit) -> Response:
 
 
 def _fight(visit: Visit) -> Turns:
-    return visit.workshop.fight.now()
+    """The one that the named plan would start today, or else the running one."""
+    if not visit.text("plan"):
+        return visit.workshop.fight.now()
+    plan = read_plan(visit.campaign.folder, visit.text("plan")).contents
+    return plan_as_turns(visit.campaign, visit.workshop.roster, plan)
 
 
 def _worked_on(visit: Visit, now: Turns) -> Response:

@@ -47,7 +47,7 @@ def any_setting(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(18))
 def test_a_quick_fight_ends_as_the_one_that_the_rules_play_from_its_dice(game, seed):
     setting = any_setting(game, seed)
     ring = Ring(setting, Luck(seed))

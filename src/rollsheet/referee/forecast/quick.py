@@ -187,9 +187,11 @@ class Ring:
             self._lose_next_turn(target)
 
         strike, wounds = posture.strikes[arming, metres, met.guard], target.wounds
+        earlier = 0
         for number in arming.shots:
             if blow := strike.roll(number, target.defences[arming.met_by], throw):
-                wounds = target.body.after(wounds, blow, arming.stuns, throw)
+                wounds = target.body.after(wounds, blow, arming.stuns, throw, earlier)
+                earlier += blow[0]
         if wounds is not target.wounds:
             self._set_wounds(target, wounds)
 
