@@ -2,6 +2,7 @@
 
 import math
 import statistics
+import time
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -21,30 +22,32 @@ from rollsheet.web.http import Request
 from rollsheet.web.visit import Workshop
 
 CALLS = {"traveller": 1_300, "stargate": 1_300, "dark-conspiracy": 2_600}
-"""The most that a fight of four against four may take."""
-LINE_UPS = 9
+"""The most that a fight of four against four may take, on average over the line-ups."""
+LINE_UPS = 12
 
 
 def forecasts():
     call = randint_seconds()
     for game, most in CALLS.items():
-        with scratch_campaign() as campaign:
-            fight = armed(campaign, game, party=4, foes=1, copies=4).fight.now().fight
-            cost = statistics.median(_seconds_a_fight(fight, {}, EFFORT.fights) for _ in range(3))
-        yield Result(f"A forecast's fight of four against four in {game}", cost / call, most, " calls")
-        costs = sorted(_any_line_up(game, seed) / call for seed in range(LINE_UPS))
-        spread = f"{costs[0]:,.0f} to {costs[-1]:,.0f}"
-        work = f"The same, as the median of {LINE_UPS} line-ups drawn by lot ({spread})"
-        yield Result(work, statistics.median(costs), most, " calls")
-        with scratch_campaign() as campaign:
-            fight = armed(campaign, game, party=30, foes=3, copies=10).fight.now().fight
-            cost = _seconds_a_fight(fight, {}, 1_000) * 8 / 60
-        yield Result("The same for each eight of 30 against 30", cost / call, most, " calls")
+        line_ups = [(_with_rifles(game, party=4, foes=1, copies=4), {})]
+        line_ups += [_by_lot(game, seed) for seed in range(LINE_UPS - 1)]
+        costs = sorted(_cost(fight, tactics, EFFORT.fights) for fight, tactics in line_ups)
+        dearest, rounds = costs[-1]
+        work = f"A forecast's fight of four against four in {game}"
+        work += f" (the dearest line-up, of {rounds:.0f} rounds: {dearest / call:,.0f})"
+        yield Result(work, statistics.mean(each for each, _ in costs) / call, most, " calls")
+        each, rounds = _cost(_with_rifles(game, party=30, foes=3, copies=10), {}, 1_000)
+        yield Result(f"One of 30 against 30 ({rounds:.0f} rounds)", each * 1000, 10, " ms")
     for party, foes, copies in ((4, 1, 4), (30, 3, 10)):
         waits = {game: _first_answer(game, party, foes, copies) for game in CALLS}
         slowest = max(waits, key=waits.get)
         work = f"The forecast's first figures for {party + foes * copies} fighters ({slowest})"
         yield Result(work, waits[slowest], 0.5, " s")
+
+
+def _with_rifles(game, party, foes, copies):
+    with scratch_campaign() as campaign:
+        return armed(campaign, game, party, foes, copies).fight.now().fight
 
 
 def armed(campaign, game, party, foes, copies):
@@ -60,7 +63,7 @@ def armed(campaign, game, party, foes, copies):
     return workshop
 
 
-def _any_line_up(game, seed):
+def _by_lot(game, seed):
     """Eight different people with whatever they own, at any range and cover, with any tactics."""
     rng = Random(f"{game} {seed}")
     with scratch_campaign() as campaign:
@@ -74,17 +77,15 @@ def _any_line_up(game, seed):
     fighters = tuple(replace(each, stance=covers[each.side]) for each in fight.fighters)
     fight = replace(fight, fighters=fighters, metres=rng.choice([2, 10, 30, 100]))
     offered = list(Setting(fight).offered.offered)
-    tactics = {side: rng.choice(offered) for side in (PARTY, FOES)}
-    return _seconds_a_fight(fight, tactics, EFFORT.fights)
+    return fight, {side: rng.choice(offered) for side in (PARTY, FOES)}
 
 
-def _seconds_a_fight(fight, tactics, fights):
-    """From a cold start, with nothing remembered."""
-
-    def play():
-        Forecast(Setting(fight, tactics), 1, Effort(fights, math.inf, 0)).work(math.inf)
-
-    return seconds(play) / fights
+def _cost(fight, tactics, fights):
+    """The seconds and the rounds of one fight, from a cold start with nothing remembered."""
+    start = time.perf_counter()
+    forecast = Forecast(Setting(fight, tactics), 1, Effort(fights, math.inf, 0))
+    forecast.work(math.inf)
+    return (time.perf_counter() - start) / fights, forecast.tally.mean_rounds
 
 
 def _first_answer(game, party, foes, copies):

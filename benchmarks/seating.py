@@ -10,15 +10,17 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import cycle
+from itertools import cycle, product
 from urllib.parse import urlencode
 
+from benchmarks.forecasting import armed
 from benchmarks.keeping import scratch_campaign
 from benchmarks.timing import Result
 from rollsheet import evaluate, load_rules, roll
 from rollsheet.campaign.seats import Seats
 from rollsheet.editor.command import mark
 from rollsheet.games import SHIPPED
+from rollsheet.games.stargate.tactics import TACTICS
 from rollsheet.web.http import IN_PLACE, REFRESH
 
 SEATS = 8
@@ -75,18 +77,34 @@ class Phone:
 
 @contextmanager
 def _table(folder):
+    """The addresses of the workshop and of the players' table."""
     command = [sys.executable, "-m", "rollsheet", "serve", folder, "--port", "0", "--no-browser"]
     command += ["--table", "--table-address", "127.0.0.1:0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            server.stderr.readline()
-            yield re.search(r"127\.0\.0\.1:[0-9]+", server.stderr.readline())[0]
+            lines = server.stderr.readline(), server.stderr.readline()
+            yield [re.search(r"127\.0\.0\.1:[0-9]+", line)[0] for line in lines]
         finally:
             server.kill()
 
 
-def _evening(seconds, flooding):
-    with scratch_campaign() as campaign, _table(campaign.folder) as address:
+def _keep_forecasting(workshop, done):
+    """Asks as the page does, and moves on to other tactics when a forecast is finished."""
+    connection = http.client.HTTPConnection(workshop)
+    for party, foes in cycle(product(TACTICS.offered, repeat=2)):
+        page = "data-more"
+        while "data-more" in page:
+            if done.is_set():
+                return
+            connection.request("GET", f"/forecast?party={party}&foes={foes}", None, {IN_PLACE: "1"})
+            if 'id="party-wins"' not in (page := connection.getresponse().read().decode()):
+                raise RuntimeError("the forecast gave no figures")
+
+
+def _evening(seconds, flooding=0, forecasting=False):
+    with scratch_campaign() as campaign, _table(campaign.folder) as (workshop, address):
+        if forecasting:
+            armed(campaign, "stargate", party=4, foes=1, copies=6)
         games = zip(range(SEATS + 1), cycle(SHIPPED))
         *phones, rogue = [Phone(campaign, address, number, game) for number, game in games]
         for phone in phones:
@@ -95,6 +113,8 @@ def _evening(seconds, flooding):
         with ThreadPoolExecutor(3 * SEATS) as pool:
             others = [pool.submit(phone.beat, done) for phone in phones]
             others += [pool.submit(rogue.flood, done) for _ in range(flooding)]
+            if forecasting:
+                others.append(pool.submit(_keep_forecasting, workshop, done))
             try:
                 list(pool.map(lambda phone: phone.edit(start, seconds), phones))
             finally:
@@ -110,8 +130,10 @@ def _evening(seconds, flooding):
 
 
 def seats():
-    lost, slow = _evening(SECONDS, flooding=0)
+    lost, slow = _evening(SECONDS)
     yield Result("Eight seats, each editing twice a second for a minute: edits lost", lost, 0, "")
     yield Result("The same: 95% of edits are answered within", slow, 200, " ms")
     _, slow = _evening(SECONDS / 4, flooding=4)
     yield Result("The same, while a ninth seat sends all that it can", slow, 500, " ms")
+    _, slow = _evening(SECONDS / 4, forecasting=True)
+    yield Result("The same, while the referee runs one forecast after another", slow, 200, " ms")

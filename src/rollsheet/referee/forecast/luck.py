@@ -21,7 +21,7 @@ class Luck:
     def __init__(self, seed: int | str) -> None:
         self._rng = Random(str(seed))
         self._first = int(self._rng.random() * 2**53) * _FIGHTS_TO_A_SEED
-        self._random = self._rng.random
+        self.random = self._rng.random
         self.throw = _quick_dice(self._rng)
 
     def start(self, number: int) -> None:
@@ -30,11 +30,11 @@ class Luck:
 
     def pick(self, things: Sequence[Thing]) -> Thing:
         """Any one of these."""
-        return things[int(self._random() * len(things))]
+        return things[int(self.random() * len(things))]
 
     def shuffled(self, things: Sequence[Thing]) -> list[Thing]:
         """These in any order."""
-        random = self._random
+        random = self.random
         return sorted(things, key=lambda _: random())
 
 

@@ -33,14 +33,14 @@ class Remembered(Generic[Value]):
     """A step of the rules that throws dice, and heeds only the total of each throw.
 
     The step is run once for each way that those totals fall. This is the step after the dice
-    `thrown`: it has its `_value`, or needs more `_dice`, whose total leads to the `_next`.
+    `thrown`: it has its `value`, or needs more `dice`, whose total leads to the `_next`.
     """
 
-    __slots__ = ("_dice", "_next", "_step", "_thrown", "_value")
+    __slots__ = ("dice", "_next", "_step", "_thrown", "value")
 
     def __init__(self, step: Callable[[Throw], Value], thrown: tuple[Faces, ...] = ()) -> None:
         self._step, self._thrown = step, thrown
-        self._dice: Dice | None = None
+        self.dice: Dice | None = None
         self._next: dict[int, Remembered[Value]] = {}
         left = list(thrown)
 
@@ -50,17 +50,17 @@ class Remembered(Generic[Value]):
             return left.pop(0)
 
         try:
-            self._value = step(throw)
+            self.value = step(throw)
         except _NeedsDice as needs:
-            self._dice = needs.dice
+            self.dice = needs.dice
 
     def roll(self, throw: Throw) -> Value:
         """What the step gives with these dice."""
         node = self
-        while node._dice is not None:
-            faces = throw(node._dice)
+        while node.dice is not None:
+            faces = throw(node.dice)
             total = sum(faces)
             if total not in node._next:
                 node._next[total] = Remembered(node._step, (*node._thrown, faces))
             node = node._next[total]
-        return node._value
+        return node.value

@@ -52,6 +52,8 @@ class Condition:
         self.postures, self.play = postures, play
         self.is_dead, self.is_dying = play.is_dead(), play.is_dying()
         self.in_stance = Memo[Stance, Posture](self._in_stance)
+        self.timings: dict[bool, Memo[int | None, Timing]] = {}
+        """Its postures share these. A stance bears on them only by marking one as down."""
         self._by_plain_stance: dict[Stance, Posture] = {}
 
     @cached_property
@@ -106,7 +108,7 @@ class Posture:
             self._postures.kind.fighter, play=self._play, stance=stance, given=None
         )
         self.is_out = self.fighter.is_out
-        self.timing = Memo[int | None, Timing](self._timing)
+        self.timing = condition.timings.setdefault(self.is_out, Memo(self._timing))
         self.meets = Memo[tuple[Arming, int | None, bool, bool], Remembered[Met]](self._meets)
         self.strikes = Memo[tuple[Arming, int | None, Guard], Strike](self._strike)
         self._defences: dict[str, Remembered[Met]] = {}

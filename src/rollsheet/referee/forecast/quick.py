@@ -84,6 +84,7 @@ class Ring:
 
     def __init__(self, setting: Setting, luck: Luck) -> None:
         self._setting, self._luck, self._throw = setting, luck, luck.throw
+        self._random = luck.random
         self._postures: dict[Kind, Postures] = {}
         self._sides = {side: _Side(setting.tactic_of(side)) for side in SIDES}
         self._joined: list[Pawn] = []
@@ -169,17 +170,22 @@ class Ring:
                     return
 
     def _attack(self, pawn: Pawn, arming: Arming) -> None:
+        """Most of a forecast's time goes here, so it makes as few calls as it can."""
         throw, enemies, step, posture = self._throw, pawn.enemies, pawn.step, pawn.posture
-        target = enemies.singled_out or self._luck.pick(enemies.standing)
-        if pawn.side.gangs_up:
-            enemies.singled_out = target
-        metres = step.metres and between(step, target.step)
+        target = enemies.singled_out
+        if target is None:
+            standing = enemies.standing
+            target = standing[int(self._random() * len(standing))]
+            if pawn.side.gangs_up:
+                enemies.singled_out = target
+        metres = step.metres
+        if metres != target.step.metres:
+            metres = between(step, target.step)
         pawn.step, pawn.posture = step.next, posture.after_attacking
 
         has_turn_to_spend = target.lost_turn < self._now
-        met = target.posture.meets[arming, metres, target.is_surprised, has_turn_to_spend].roll(
-            throw
-        )
+        meets = target.posture.meets[arming, metres, target.is_surprised, has_turn_to_spend]
+        met = meets.value if meets.dice is None else meets.roll(throw)
         target.posture = met.posture
         if met.total is not None:
             target.defences[arming.met_by] = met.total
