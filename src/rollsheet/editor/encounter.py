@@ -258,7 +258,7 @@ class FightEditor(FightSteps):
         self.require_nothing_waiting()
         throw = fair(self.rng)
         result = rules.end_turn(now.fight, turn, throw, self._put_off(now, now.fight))
-        if _is_an_ambush(now.fight):
+        if is_an_ambush(now.fight):
             after = rules.go_past(result.fight, throw, self._put_off(now, result.fight))
             result = rules.Result(after.fight, [*result.events, *after.events])
         if not now.round:
@@ -274,7 +274,7 @@ class FightEditor(FightSteps):
 
         In an ambush they are not, or the party would be in the second round before the first shot.
         """
-        if _is_an_ambush(fight):
+        if is_an_ambush(fight):
             return []
         has_phones = bool(seating_over(self._campaign.folder).seats)
         return [each.key for each in now.order if each.hidden and has_phones]
@@ -327,7 +327,8 @@ class FightEditor(FightSteps):
         self._set(key, what, stance=StanceModel.of(stance))
 
 
-def _is_an_ambush(fight: rules.Fight) -> bool:
+def is_an_ambush(fight: rules.Fight) -> bool:
+    """Whether the party is still caught off guard."""
     return fight.surprised == PARTY and fight.round <= 1
 
 

@@ -240,8 +240,7 @@ class Machine(RuleBasedStateMachine):
         assert as_dict(read.sheet) == as_dict(saved.sheet), "the file gives another sheet"
 
     def _files(self) -> dict[Path, bytes]:
-        table = (self.campaign.folder / "table").glob("*.toml")
-        return {path: path.read_bytes() for path in (*self.paths, *table)}
+        return {path: path.read_bytes() for path in self.campaign.folder.rglob("*.toml")}
 
 
 def assert_same_figures(now: Opened | Evaluation, then: Opened | Evaluation, after: str) -> None:

@@ -86,6 +86,7 @@ class FightingRules(Machine):
         for_all: list[Callable[[], object]] = [self.fight.next_turn] * 3
         for_all.append(self.fight.roll_initiative)
         for_all.append(lambda: self.fight.set_range(self._dice.choice(["", "2", "12", "40"])))
+        for_all.append(lambda: self.fight.set_surprise(self._dice.choice(["", PARTY, FOES])))
         for_all.append(lambda: self.fight.end_own_turn(key))
         step = rng.choice([*for_one, *for_all])
         last = self.fight.last_step(before)

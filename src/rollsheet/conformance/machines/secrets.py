@@ -10,7 +10,7 @@ from hypothesis.stateful import rule
 
 from rollsheet.campaign.seats import Seats
 from rollsheet.conformance.machines.base import CHANCE, PLAYER
-from rollsheet.conformance.machines.fighting import FightingRules
+from rollsheet.conformance.machines.preparing import PreparingRules
 from rollsheet.core.attack import arsenal
 from rollsheet.core.attack_rules import UNARMED, Attack, AttackRules
 from rollsheet.core.character import NAME, new_id
@@ -20,6 +20,7 @@ from rollsheet.core.play import Outcome
 from rollsheet.editor import attacking, building, playing, trading
 from rollsheet.editor.advancing import Adjust
 from rollsheet.editor.command import Command
+from rollsheet.editor.encounter import is_an_ambush
 from rollsheet.editor.for_players import public_order, public_turn
 from rollsheet.editor.roll_log import Roll
 from rollsheet.web.http import Request
@@ -28,7 +29,7 @@ from rollsheet.web.table.visit import PlayersVisit
 from rollsheet.web.visit import Workshop
 
 
-class SecretRules(FightingRules):
+class SecretRules(PreparingRules):
     """The `foe`'s sheet is never revealed."""
 
     def __init__(self) -> None:
@@ -52,6 +53,7 @@ class SecretRules(FightingRules):
             lambda: self._change_the_foes_figures(rng),
             lambda: self._attack_among_the_hidden(rng),
             self._pass_a_hidden_turn,
+            lambda: self.change_what_is_prepared(rng),
         ]
         home = f"/c/{self.open(own).character.id}"
         tab = rng.choice(["play", "build", "advance", "export"])
@@ -110,6 +112,9 @@ class SecretRules(FightingRules):
         hidden = [each for each in self.fight.now().order if each.hidden]
         # The dying roll at a round's end, and a hidden one's dice would shift everyone else's.
         if not hidden or any(each.is_out for each in hidden):
+            return
+        # An ambush waits for the hidden, of whom the surprise has told the players already.
+        if is_an_ambush(self.fight.now().fight):
             return
         dice = rng.random()
         with_them = self._rest_of_the_round(dice)

@@ -39,7 +39,7 @@ class Building(BuildingRules):
 
 
 class Playing(TradingRules, PlayingRules, SecretRules):
-    """Two finished characters, one of them filed in a subfolder, and an NPC."""
+    """Two finished characters, one of them filed in a subfolder, and two NPCs."""
 
     @initialize(rng=CHANCE)
     def begin(self, rng: Random) -> None:
@@ -48,6 +48,7 @@ class Playing(TradingRules, PlayingRules, SecretRules):
         self.add(self.someone(rng), "Bo", folder="away")
         self.send(self.referee, self.paths[-1], trading.Cash("20000"), rng)
         self.foe = self.campaign.add(evaluate(self.game_rules, self.someone(rng)))
+        self.villain = self.campaign.add(evaluate(self.game_rules, self.someone(rng)))
 
 
 class Everything(Playing, BuildingRules):
