@@ -43,6 +43,12 @@ STATED = {
         "campaign.encounter:MOST_COMBATANTS": "A fight holds up to {}.",
         "editor.roll_log:MOST_ROLLS": "last {} rolls",
     },
+    "encounters": {
+        "campaign.plans:MOST_PLANS": "Plans | {} |",
+        "campaign.encounter:MOST_COMBATANTS": "with the party | {} |",
+        "campaign.spoils:MOST_THINGS": "among the spoils | {},",
+        "web.candidates:MOST_LISTED": "listed at a time | {};",
+    },
     "workshop": {
         "web.http:BODY_BYTES": "an upload | {} bytes",
         "campaign.subfolders:MOST": "Folders | {},",

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rollsheet.campaign.backup import backup
+from rollsheet.campaign.spoils import read_spoils
 from rollsheet.editor.building import Describe
 from rollsheet.games import SHIPPED
 from tests.fighters import own as own_gear
@@ -124,6 +125,32 @@ def test_the_players_pages(hosted, tour):
     tour.page.goto(f"{hosted.address}/table")
     tour.page.get_by_role("button", name="Shut the table").click()
     settle(tour.page)
+    assert tour.faults == [], "\n".join(tour.faults)
+
+
+def test_plans_and_what_a_fight_leaves(hosted, tour):
+    plans, plan = "/encounter/plans", "/encounter/plans/raid.toml"
+    hosted.rolled("stargate")
+    hosted.rolled("stargate", "baron.toml", seed=5, role="npc", tags="unique")
+    for name in ("Raid", "Old"):
+        hosted.post(plans, "create", name=name)
+    hosted.post(plans, "delete", plan="old.toml")
+    (hosted.folder / "table" / "plans" / "bad.toml").write_text("name = ", encoding="utf-8")
+    tour.visit(plan)
+    hosted.post(plan, "add-foes", **{"copies.baron.toml": 1, "creature.stargate.hired-gun": 2})
+    tour.visit(plans, plan, "/encounter")
+    hosted.post(plan, "start")
+    tour.visit(plan)
+    for each in hosted.workshop.fight.now().order:
+        if each.is_npc:
+            hosted.post("/encounter", "down", fighter=each.key)
+    hosted.post("/encounter", "end")
+    pile = read_spoils(hosted.folder).contents.piles()[0]
+    hosted.post("/encounter", "claim", pile=pile.key, to="hero.toml")
+    hosted.post("/encounter", "release", thing=pile.things[0].key)
+    tour.visit("/encounter", "/c/hero.toml/play")
+    tour.page.set_viewport_size(DESKTOP)
+    tour.visit("/encounter", plan)
     assert tour.faults == [], "\n".join(tour.faults)
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from rollsheet.campaign.sharing import shared_rules
 from rollsheet.web import attacking as attacks
-from rollsheet.web import encounter, play, rolling
+from rollsheet.web import encounter, play, rolling, spoils
 from rollsheet.web.app import PAGES
 from tests.web.browsing import settle
 
@@ -249,6 +249,31 @@ def seating(user, table):
         user.twice(button)
 
 
+def preparing(user, table):
+    table.house_rules('games = ["stargate"]')
+    table.rolled("stargate", "baron.toml", seed=5, role="npc", name="Baron")
+    user.go("/encounter/plans")
+    user.fill("#new-plan", name="Raid")
+    user.twice("Prepare it", counted=True)
+    for name, button in (("Baron", "Add as foes"), ("Village levy", "Add as allies")):
+        user.page.get_by_label(f"Copies of {name}").fill("2")
+        user.twice(button)
+    for button in ("Make unique", "Use copies", "Remove Village levy"):
+        user.twice(button)
+    user.fill("#managing")
+    user.fill("#renaming", name="Night raid")
+    user.twice("Rename")
+    user.twice("Duplicate", counted=True)
+    user.fill("#managing")
+    user.twice("Delete", counted=True)
+    user.fill("#deleted")
+    user.twice("Restore Night raid 2")
+    for button, barons in (("Start this fight", 2), ("Send these", 4), ("End it, and start", 2)):
+        user.go("/encounter/plans/raid.toml")
+        user.twice(button, counted=True)
+        assert sum(each.is_npc for each in table.workshop.fight.now().order) == barons
+
+
 def attacking(user, in_a_fight=False):
     logged = user.page.locator(".log li", has_text="Ram: damage").count()
     user.page.locator(".arms .pick", has_text="Ram").click()
@@ -393,7 +418,27 @@ def fighting(user, table):
     user.twice("Record the death")
     user.fill("#their-place")
     user.twice("Take out of the fight")
+    table.post("/encounter", "join", **{"creature.stargate.hired-gun": "2"})
+    for name in ("Hired gun 1", "Hired gun 2"):
+        table.post("/encounter", "down", fighter=key_of(table, name))
+    pick(user, "Hired gun 2")
+    user.fill("#their-place")
+    user.twice("Make unique")
     user.twice("End the fight")
+    sharing_out(user, table)
+
+
+def sharing_out(user, table):
+    for button in ("Add to the spoils", "Leave the rest", "Go back for it", "Release all"):
+        user.twice(button)
+    user.twice("Hold back Radio")
+    user.page.get_by_label("Who gets Radio").select_option(label="Cy")
+    user.twice("Give Radio")
+    user.twice("Take back Radio")
+    user.go("/c/cy.toml/play")
+    user.twice("Take Kevlar vest")
+    user.said("Took Kevlar vest from the spoils")
+    user.twice("Put back Kevlar vest")
 
 
 each_gap = pytest.mark.parametrize("gap", [0, 200])
@@ -402,12 +447,14 @@ each_gap = pytest.mark.parametrize("gap", [0, 200])
 @each_gap
 def test_a_double_click_on_any_button_acts_once(hosted, tabs, gap):
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
-    for part in (building, advancing, rules, roster, seating):
+    for part in (building, advancing, rules, roster, seating, preparing):
         part(user, hosted)
     # Boxes and pictures save themselves, and Undo and Redo count every click.
     others = CHANGE_NOTHING | {"write", "number", "describe", "portrait", "undo", "redo"}
     # So do ticks. To open, move or shut the table twice, or copy a link twice, is to do it once.
     others |= {"allow", "open", "move-table", "shut", "copied"}
+    # A plan's numbers and notes save themselves too.
+    others |= {"group", "scene", "notes"}
     pages = [page for page in PAGES if page.show not in (play.show, encounter.show)]
     assert user.done == {action for page in pages for action in page.actions} - others
 
@@ -421,12 +468,12 @@ def test_a_double_click_in_play_acts_once(hosted, tabs, gap):
     hosted.rolled("dark-conspiracy", "cy.toml", name="Cy", terms=5)
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
     playing(user, hosted)
-    in_a_fight = {*attacks.ACTS, "end-turn", "undo-step"}
+    in_a_fight = {*attacks.ACTS, *spoils.FOR_PLAYERS, "end-turn", "undo-step"}
     assert user.done == set(play.ACTIONS) - {"undo", "redo", *in_a_fight}
     user.done.clear()
     fighting(user, hosted)
     # These save themselves, and a fighter's wounds and marks have the Play tab's forms.
-    unpressed = {"undo", "initiative", "range", "cover", "standing", *rolling.CHANGES}
+    unpressed = {"undo", "initiative", "range", "surprise", "cover", "standing", *rolling.CHANGES}
     assert user.done == {*encounter.ACTIONS, *in_a_fight} - unpressed | {"hurt"}
 
 

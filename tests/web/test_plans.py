@@ -1,5 +1,8 @@
 """Prepared encounters: making plans, and starting them."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from rollsheet.campaign.backup import backup
@@ -7,9 +10,12 @@ from rollsheet.campaign.plans import read_plan, shelved_plans
 from rollsheet.editor import playing
 from rollsheet.editor.building import Write
 from rollsheet.editor.command import mark
+from rollsheet.editor.for_players import public_rolls
 from rollsheet.editor.planning import group_mark
 from rollsheet.editor.prepared import plan_as_turns
 from rollsheet.editor.restoring import plan_to_restore
+from rollsheet.editor.unique import SetUnique
+from rollsheet.web.http import REFRESH
 
 PLANS, PLAN = "/encounter/plans", "/encounter/plans/ambush.toml"
 GUARDS = "creature.stargate.temple-guard"
@@ -172,6 +178,15 @@ def test_a_plan_can_be_written_by_hand(table):
     assert "hired-gnu did not come: unknown creature" in page
 
 
+def test_the_manuals_example_starts(table):
+    manual = (Path(__file__).parents[2] / "docs" / "encounters.md").read_text("utf-8")
+    plan, chest = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)
+    (table.folder / "table" / "plans" / "ambush.toml").write_text(plan, "utf-8")
+    (table.folder / "table" / "spoils.toml").write_text(chest, "utf-8")
+    assert "Gold idol ×2" in table.post(PLAN, "start").text
+    assert names(table) == ["Ila", *(f"Temple guard {n}" for n in (1, 2, 3, 4)), "Baron"]
+
+
 def test_a_second_press_of_start_doubles_nobody_even_after_a_restart(table):
     for _ in range(2):
         for _ in range(2):
@@ -225,7 +240,7 @@ def test_a_creature_joins_the_live_fight_with_no_file_and_has_its_own_wounds(tab
     first = key_of(table, "Temple guard 1")
     table.post("/encounter", "hurt", fighter=first, amount="5").raise_for_status()
     table.post("/encounter", "standing", fighter=key_of(table, "Ila"), answer="never")
-    shot = {"fighter": first, "weapon": "staff-weapon", "target": key_of(table, "Ila")}
+    shot = {"fighter": first, "weapon": "staff-weapon", "at": key_of(table, "Ila")}
     table.post("/encounter", "attack", **shot, modifier="-99").raise_for_status()
     restart(table)
     assert table.get(f"/encounter?who={first}").is_success
@@ -235,7 +250,8 @@ def test_a_creature_joins_the_live_fight_with_no_file_and_has_its_own_wounds(tab
 
 
 def test_a_creature_that_leaves_the_pack_keeps_its_place_until_it_is_back(table):
-    ours = 'extends = "stargate"\n[creatures.imp]\nname = "Imp"\nvalues = { Muscle = "1D" }\n'
+    ours = 'extends = "stargate"\n[creatures.imp]\nname = "Imp"\n'
+    ours += 'values = { Muscle = "1D", Flex = "4D", Savvy = "2D" }\n'
     table.pack("stargate", ours)
     table.post("/encounter", "join", **{"creature.stargate.imp": "1"}).raise_for_status()
     table.pack("stargate", 'extends = "stargate"\n')
@@ -282,6 +298,20 @@ def test_a_copy_can_be_made_unique_in_the_middle_of_a_fight(table, name, file):
     assert (kept.character.tags, list(kept.sheet.conditions)) == (("unique",), ["Wounded"])
 
 
+def test_a_phone_catches_up_when_a_unique_npc_falls_and_learns_no_more(room):
+    table, phone, tab = room.table, room.phone("Ann"), room.give("Ann") + "/play"
+    table.workshop.editor.do(table.open("baron.toml"), SetUnique())
+    table.post("/encounter", "join", file="hero.toml", **{"copies.baron.toml": "1"})
+    assert "Baron" not in phone.get(tab).text
+    table.post("/encounter", "reveal", fighter=key_of(table, "Baron"))
+    page = phone.get(tab).text
+    assert "Baron" in page
+    table.post("/encounter", "hurt", fighter=key_of(table, "Baron"), amount="40")
+    pulse = re.search('data-pulse="([^"]+)"', page)[1]
+    assert phone.get(tab, headers={REFRESH: pulse}).status_code == 200
+    assert public_rolls(table.workshop.rolls, room.seats.read()) == []
+
+
 def test_surprise_costs_a_side_its_first_turn_and_is_settled_before_the_start(table):
     table.post(PLAN, "start")
     table.post("/encounter", "initiative", fighter=key_of(table, "Temple guard 1"), value="99")
@@ -305,7 +335,7 @@ def test_an_ambush_by_hidden_foes_is_fought_in_the_first_round(room):
     table.post("/encounter", "next")
     page = phone.get(f"{home}/play").text
     assert ("surprised" in page, "End my turn" in page, "guard" in page) == (True, False, False)
-    shot = {"weapon": "staff-weapon", "target": key_of(table, "Ila"), "modifier": "-99"}
+    shot = {"weapon": "staff-weapon", "at": key_of(table, "Ila"), "modifier": "-99"}
     table.post("/encounter", "attack", fighter=key_of(table, "Temple guard 1"), **shot)
     fight = table.workshop.fight
     assert fight.latest is not None, "she was asked for a defence"

@@ -119,6 +119,11 @@ def planted(room, tmp_path):
     table.post("/", "delete", file="binned.toml")
     (table.folder / "bin" / "campaign.replaced").write_text("# SECRET-RULES", "utf-8")
     (table.folder / "SECRET-BROKEN.toml").write_text("game = SECRET-TEXT", "utf-8")
+    (table.folder / "table" / "spoils.toml").write_text(
+        '[[things]]\nname = "SECRET-HELD"\n'
+        '[[things]]\nname = "Idol"\nstatus = "released"\nsource = "SECRET-OWNER"\n',
+        "utf-8",
+    )
     table.post("/table", "reveal", file="known.toml")
     table.post("/encounter/plans", "create", name="SECRET-PLAN")
     table.post("/encounter/plans/secret-plan.toml", "notes", text="SECRET-TACTICS")

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.roster import toml_files_in
-from rollsheet.campaign.standing import is_played
+from rollsheet.campaign.standing import UNIQUE, has_tag, is_played
 from rollsheet.campaign.table_files import TABLE
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
-from rollsheet.core.character import digest
+from rollsheet.core.character import Character, digest
 from rollsheet.web.rolling import RECENT_ROLLS
 from rollsheet.web.visit import Visit, Workshop
 
@@ -32,11 +32,11 @@ def of_character(visit: Visit, data: bytes | None = None) -> str:
 
 
 def of_play(visit: Visit) -> str:
-    """A character, the fight, the purse and the rolls; and the party, who may need first aid."""
+    """A character, the fight, the purse and the rolls; and the party and any unique NPCs."""
     own, everyone = of_character(visit), visit.workshop.roster.as_last_read()
-    party = [file_stamp(each.path) for each in everyone if is_played(each.character)]
+    others = [file_stamp(each.path) for each in everyone if _keeps_wounds(each.character)]
     table = _files(visit.campaign.folder / TABLE)
-    return digest([own, party, table, _rolls(visit)])
+    return digest([own, others, table, _rolls(visit)])
 
 
 def of_folder(visit: Visit) -> str:
@@ -48,6 +48,10 @@ def of_folder(visit: Visit) -> str:
 def of_table(visit: Visit) -> str:
     """The folder, and who is there."""
     return digest([of_folder(visit), present(visit.workshop)])
+
+
+def _keeps_wounds(character: Character) -> bool:
+    return is_played(character) or has_tag(character, UNIQUE)
 
 
 def _files(folder: Path) -> object:

@@ -95,13 +95,14 @@ def _restore(visit: Visit) -> None:
 
 
 def _start(visit: Visit) -> Response:
-    fight = visit.workshop.fight
-    visit.say(*fight.start(_named(visit), ending=visit.text("ending")))
+    absences = visit.workshop.fight.start(_named(visit), ending=visit.text("ending"))
+    visit.say(*map(visit.worded, absences))
     return visit.go(visit.url("/encounter"))
 
 
 def _send_in(visit: Visit) -> Response:
-    visit.say(*visit.workshop.fight.reinforce(_named(visit), visit.request_id))
+    absences = visit.workshop.fight.reinforce(_named(visit), visit.request_id)
+    visit.say(*map(visit.worded, absences))
     return visit.go(visit.url("/encounter"))
 
 
