@@ -70,7 +70,9 @@ class TravellerBody(NamedTuple):
             states.append(UNCONSCIOUS)
         return states
 
-    def after(self, wounds: Wounds, blow: Blow, stuns: bool, throw: Throw) -> Wounds:
+    def after(
+        self, wounds: Wounds, blow: Blow, stuns: bool, throw: Throw, earlier: int = 0
+    ) -> Wounds:
         before = self.scores(wounds)
         return self.wounds_at(wounds, before, self.scores_after(before, *blow))
 
