@@ -3,7 +3,17 @@
 import platform
 import sys
 
-from benchmarks import bounds, browsing, fighting, forecasting, generating, keeping, limits, seating, working_out
+from benchmarks import (
+    bounds,
+    browsing,
+    fighting,
+    forecasting,
+    generating,
+    keeping,
+    limits,
+    seating,
+    working_out,
+)
 from benchmarks.timing import randint_seconds
 
 # A child's peak memory starts at its parent's, so it is measured while this process is small.

@@ -31,7 +31,9 @@ def forecasts():
         with scratch_campaign() as campaign:
             fight = armed(campaign, game, party=4, foes=1, copies=4).fight.now().fight
             cost = statistics.median(_seconds_a_fight(fight, {}, EFFORT.fights) for _ in range(3))
-        yield Result(f"A forecast's fight of four against four in {game}", cost / call, most, " calls")
+        yield Result(
+            f"A forecast's fight of four against four in {game}", cost / call, most, " calls"
+        )
         costs = sorted(_any_line_up(game, seed) / call for seed in range(LINE_UPS))
         spread = f"{costs[0]:,.0f} to {costs[-1]:,.0f}"
         work = f"The same, as the median of {LINE_UPS} line-ups drawn by lot ({spread})"

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from rollsheet.campaign.backup import backup
 from rollsheet.campaign.plans import read_plan, shelved_plans
@@ -345,6 +346,24 @@ def test_an_ambush_by_hidden_foes_is_fought_in_the_first_round(room):
     # From the second round on, the phones wait for no hidden fighter.
     assert (fight.now().round, fight.now().turn.name) == (2, "Temple guard 1")
     assert "End my turn" in phone.get(f"{home}/play").text
+
+
+def test_a_plans_boxes_and_the_surprise_save_themselves(table, hosted, tabs):
+    page = tabs(hosted.address + PLAN)
+    page.get_by_label("How many of Temple guard").fill("5")
+    page.get_by_label("Cover of Temple guard").focus()
+    page.get_by_label("Cover of Temple guard").select_option("half")
+    page.get_by_label("Range in metres").fill("25")
+    page.get_by_label("Surprised").focus()
+    page.get_by_label("Surprised").select_option("foes")
+    page.get_by_label("Notes").fill("They run.")
+    page.get_by_role("button", name="Start this fight").click()
+    expect(page.locator("#plan-notes")).to_contain_text("They run.")
+    fight = table.workshop.fight.now().fight
+    assert [each.stance.cover for each in fight.fighters] == ["", *["half"] * 5]
+    assert (fight.metres, fight.surprised) == (25, "foes")
+    page.get_by_label("Surprised").select_option("party")
+    expect(page.locator(".fighter", has_text="surprised")).to_have_count(1)
 
 
 def test_a_backup_brings_back_a_lost_plan_and_doubles_no_renamed_one(table):

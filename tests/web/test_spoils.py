@@ -201,6 +201,15 @@ def test_a_fallen_unique_npc_keeps_their_gear_until_the_referee_takes_it(scene):
     assert scene.where(GUN) == {"spoils": 1}
 
 
+def test_gear_can_be_given_back_to_a_unique_npc_who_is_only_down(scene):
+    table, (foe,) = scene.table, scene.fight(fallen=0, end=False)
+    for do in ("unique", "down", "end"):
+        table.post(FIGHT, do, fighter=foe)
+    assert ">Hired gun</option>" in table.post(FIGHT, "strip", fallen="hired-gun.toml").text
+    table.post(FIGHT, "claim", pile=scene.key(GUN), to="hired-gun.toml")
+    assert [row.label for row in table.open("hired-gun.toml").play().equipment.rows] == [GUN]
+
+
 def test_a_hidden_taker_is_not_named_to_the_players(scene):
     scene.table.rolled("stargate", "spy.toml", role="npc", name="Spy")
     scene.fight()
@@ -238,6 +247,11 @@ def test_a_mistake_in_the_spoils_is_shown_to_the_referee_and_never_written_over(
     scene.press("Ila", "claim", "Gold idol")
     assert scene.where("Gold idol") == {"Ila": 1, "spoils": 1}
     assert "# The chest" in path.read_text("utf-8")
+    older = backup(table.campaign)
+    scene.press("Rho", "claim", "Gold idol")
+    scene.fight(fallen=0)
+    plan_to_restore(table.campaign, older, "backup.zip").carry_out()
+    assert scene.where("Gold idol") == {"Ila": 1, "Rho": 1}
 
 
 @pytest.mark.parametrize("game", SHIPPED)

@@ -160,9 +160,9 @@ class Spoils(Record):
 
     def without(self, keys: Collection[str]) -> "Spoils":
         """These spoils with some things gone for good."""
-        ids = [thing.id for thing in self.things if thing.id and thing.id in keys]
+        going = [thing.key for thing in self.things if thing.key in keys]
         things = [thing for thing in self.things if thing.key not in keys]
-        return Spoils.model_construct(gone=[*self.gone, *ids][-MOST_THINGS:], things=things)
+        return Spoils.model_construct(gone=[*self.gone, *going][-MOST_THINGS:], things=things)
 
     def merged_with(self, other: "Spoils") -> "Spoils":
         """All the things and claims of two copies. One in both keeps its status here."""
@@ -173,7 +173,9 @@ class Spoils(Record):
             claims = [*thing.claims, *(each for each in later if each.id not in known)]
             things.append(thing.but(claims=claims))
         gone = dict.fromkeys([*(key for key in other.gone if key not in self.gone), *self.gone])
-        things = [thing for thing in (*things, *theirs.values()) if thing.key not in gone]
+        # One of ours with no id may have been written again since its like went.
+        things = [thing for thing in things if not thing.id or thing.id not in gone]
+        things += [thing for thing in theirs.values() if thing.key not in gone]
         return Spoils.model_construct(gone=list(gone)[-MOST_THINGS:], things=things)
 
 

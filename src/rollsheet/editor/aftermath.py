@@ -100,5 +100,5 @@ def taking_back(folder: Path, ids: Collection[str]) -> list[Replacement]:
     file = read_spoils(folder)
     whole = {thing.id for thing in file.contents.things if thing.remaining == thing.quantity}
     if not whole.issuperset(ids):
-        raise Refusal("some of its spoils have been taken; to undo it, put those back first")
+        raise Refusal("some of its spoils are taken or cleared away; put those back first")
     return [file.holding(file.contents.without(ids))]

@@ -72,7 +72,7 @@ def show(visit: Visit) -> Response:
         offered=offered,
         plan=fight.plan_of(now),
         haul=spoils.haul(visit, now),
-        takers=able(standing.members),
+        takers=spoils.takers(visit, now, standing.members),
         plans=[] if now.order else shelved_plans(visit.campaign.folder),
         more_npcs=offered.more + len(party[MOST_LISTED:]),
     )

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from rollsheet.campaign.encounter import Ending
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.roster import Member
 from rollsheet.campaign.spoils import HELD, LEFT, RELEASED, Pile, read_spoils
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.editor import spoils
 from rollsheet.editor.aftermath import worth_taking
 from rollsheet.editor.for_players import OnOffer, public_spoils
 from rollsheet.editor.turns import Turns
+from rollsheet.web.candidates import able
 from rollsheet.web.visit import Visit
 
 
@@ -62,6 +64,15 @@ def _bodies(visit: Visit, now: Turns) -> list[Body]:
                 if opened.character.role == "npc" and (rows := worth_taking(opened)):
                     bodies.append(Body(ending, [row.shown for row in rows]))
     return bodies
+
+
+def takers(visit: Visit, now: Turns, party: Sequence[Member]) -> list[Member]:
+    """The party, and after it anyone else who fought the last fight in person."""
+    summary, roster = now.encounter.summary, visit.workshop.roster
+    ids = {each.character for each in summary.fighters} if summary else set()
+    ids -= {each.character.id for each in party}
+    rows = roster.with_sheets(each for each in roster.as_last_read() if each.character.id in ids)
+    return [*able(party), *able(r for r in rows if isinstance(r, Member) and not r.copy_of)]
 
 
 def on_offer(visit: Visit, opened: Opened | None = None) -> list[OnOffer]:
