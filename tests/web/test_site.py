@@ -295,6 +295,7 @@ def test_a_plan_outlasts_a_reload_and_its_fight_leaves_spoils(site):
     expect(frame.locator("#hand h2")).to_contain_text("Hired gun")
     frame.locator("#their-place summary").click()
     frame.get_by_role("button", name="Mark as down").click()
+    expect(frame.get_by_role("button", name="Back on their feet")).to_be_visible()
     frame.get_by_role("button", name="End the fight").click()
     expect(frame.locator("#spoils")).to_contain_text("Kevlar vest")
 
