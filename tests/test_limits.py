@@ -40,14 +40,21 @@ STATED = {
     },
     "referee": {"core.limits:ATTEMPTS": "up to {} times"},
     "play": {
-        "campaign.encounter:MOST_COMBATANTS": "A fight holds up to {}.",
+        "core.limits:FIGHTERS": "A fight holds up to {}.",
         "editor.roll_log:MOST_ROLLS": "last {} rolls",
     },
     "encounters": {
         "campaign.plans:MOST_PLANS": "Plans | {} |",
-        "campaign.encounter:MOST_COMBATANTS": "with the party | {} |",
+        "core.limits:FIGHTERS": "with the party | {} |",
         "campaign.spoils:MOST_THINGS": "among the spoils | {},",
         "web.candidates:MOST_LISTED": "listed at a time | {};",
+    },
+    "forecast": {
+        "cli.odds_fight:MOST_SECONDS": "in at most {} seconds",
+        "referee.forecast.forecast:FIGHTS_TO_A_POINT": "in the chart | {} fights",
+        "referee.forecast.setting:MOST_ROUNDS": "decided in {} rounds",
+        "core.limits:FIGHTERS": "Fighters | {} |",
+        "editor.forecasting:MOST_TURNS_TOLD": "of a sample | {} |",
     },
     "workshop": {
         "web.http:BODY_BYTES": "an upload | {} bytes",

@@ -52,10 +52,10 @@ def test_the_text_has_the_chart_the_assumptions_and_a_sample(cli):
     text = " ".join(text.split())
     assert text.startswith("The party wins: >99% The foes win: <1% Somebody in the party dies: <1%")
     assert "By the number of Guard The party wins A member dies now 1 >99%" in text
-    assert (
-        "The range is 30 m." in text and "The foes keep half cover. The foes are surprised." in text
-    )
-    assert "round 1 - Al (Gun) hits Guard:" in text and text.endswith("dead. The party win.")
+    assert "The range is 30 m." in text
+    assert "The foes keep half cover. The foes are surprised." in text
+    assert "round 1 - Al (Gun) hits Guard:" in text
+    assert text.endswith("dead. The party win.")
 
 
 def test_json_has_a_chart_and_a_sample_when_asked(cli_json):

@@ -57,14 +57,18 @@ def test_each_request_takes_it_further_and_leaves_the_notices_alone(table, monke
     table.workshop.notices = ["For the next page."]
     for played in ("1 fight;", "2 fights;"):
         part = table.get(OF_PLAN, headers={IN_PLACE: "1"}).text
-        assert f"From {played}" in part and "data-more" in part and "<html" not in part
+        assert f"From {played}" in part
+        assert "data-more" in part
+        assert "<html" not in part
     assert table.workshop.notices == ["For the next page."]
     table.post(PLAN, "notes", text="This changes no odds.")
     assert "From 3 fights;" in table.get(OF_PLAN).text
     assert "From 1 fight;" in table.get(f"{OF_PLAN}&foes=all-out").text
     whole = table.get(f"{OF_PLAN}&whole=1").text
-    assert "From 200 fights;" in whole and "data-more" not in whole
-    assert "Al &lt;b&gt; (Gun) hits Guard" in whole and "Al <b>" not in whole
+    assert "From 200 fights;" in whole
+    assert "data-more" not in whole
+    assert "Al &lt;b&gt; (Gun) hits Guard" in whole
+    assert "Al <b>" not in whole
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ REFEREES_ALONE = {
     "/encounter": ["/encounter"],
     "/encounter/plans": ["/encounter/plans"],
     "/encounter/plans/(?P<plan>[^/]+)": ["/encounter/plans/secret-plan.toml"],
-    "/forecast": ["/forecast", "/forecast?plan=secret-plan.toml"],
+    "/forecast": ["/forecast"],
     "/import": ["/import"],
     "/npcs": ["/npcs"],
     "/party": ["/party"],

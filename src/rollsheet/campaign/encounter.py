@@ -16,8 +16,6 @@ from rollsheet.core.pack import Name, Record
 from rollsheet.core.stance import Cover, Stance
 from rollsheet.core.state import UNTOUCHED, PlayState
 
-MOST_COMBATANTS = 60
-MOST_METRES = 100_000
 MOST_POINTS = 20
 
 StandingAnswer = Literal["ask", "auto", "always", "never"]
@@ -25,7 +23,7 @@ StandingAnswer = Literal["ask", "auto", "always", "never"]
 STANDING_ANSWERS: tuple[StandingAnswer, ...] = get_args(StandingAnswer)
 ASK, AUTO, ALWAYS, NEVER = STANDING_ANSWERS
 
-Metres = Annotated[int, Field(ge=0, le=MOST_METRES)]
+Metres = Annotated[int, Field(ge=0, le=limits.METRES)]
 Surprised = Literal["", "party", "foes"]
 
 _Count = Annotated[int, Field(ge=0, le=limits.LEVEL)]
@@ -170,7 +168,7 @@ class Summary(Record):
     title: Word = ""
     date: datetime.date | None = None
     rounds: _Count = 0
-    fighters: Annotated[list[Ending], Field(max_length=MOST_COMBATANTS)] = []
+    fighters: Annotated[list[Ending], Field(max_length=limits.FIGHTERS)] = []
 
     def on(self, side: str) -> list[Ending]:
         """Those who fought on one side."""
@@ -205,7 +203,7 @@ class Encounter(Record):
     owed: Annotated[list[TurnModel], Field(max_length=limits.ROWS)] = []
     metres: Metres | None = None
     surprised: Surprised = ""
-    combatants: Annotated[list[Combatant], Field(max_length=MOST_COMBATANTS)] = []
+    combatants: Annotated[list[Combatant], Field(max_length=limits.FIGHTERS)] = []
     summary: Summary | None = None
 
     @field_validator("combatants")

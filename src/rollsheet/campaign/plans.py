@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from rollsheet.campaign.encounter import MOST_COMBATANTS, Metres, Surprised
+from rollsheet.campaign.encounter import Metres, Surprised
 from rollsheet.campaign.file_model import Text, Word
 from rollsheet.campaign.journal import recover
 from rollsheet.campaign.packs import file_in
@@ -13,6 +13,7 @@ from rollsheet.campaign.roster import toml_files_in
 from rollsheet.campaign.subfolders import BIN
 from rollsheet.campaign.table_files import TABLE, TableFile, parsed
 from rollsheet.campaign.toml_files import read_bytes
+from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.fight import FOES
 from rollsheet.core.pack import Name, Record
@@ -30,7 +31,7 @@ class Group(Record):
     """
 
     name: Word = ""
-    count: Annotated[int, Field(ge=1, le=MOST_COMBATANTS)] = 1
+    count: Annotated[int, Field(ge=1, le=limits.FIGHTERS)] = 1
     cover: Cover = ""
     game: Word = ""
     creature: Word = ""
@@ -71,13 +72,13 @@ class Plan(Record):
     surprised: Surprised = ""
     party_cover: Cover = ""
     notes: Text = ""
-    foes: Annotated[list[Group], Field(max_length=MOST_COMBATANTS)] = []
-    allies: Annotated[list[Group], Field(max_length=MOST_COMBATANTS)] = []
+    foes: Annotated[list[Group], Field(max_length=limits.FIGHTERS)] = []
+    allies: Annotated[list[Group], Field(max_length=limits.FIGHTERS)] = []
 
     @model_validator(mode="after")
     def _fits_in_a_fight(self) -> Self:
-        if self.size > MOST_COMBATANTS:
-            raise ValueError(f"has {self.size} foes and allies; a fight holds {MOST_COMBATANTS}")
+        if self.size > limits.FIGHTERS:
+            raise ValueError(f"has {self.size} foes and allies; a fight holds {limits.FIGHTERS}")
         return self
 
     @property

@@ -14,10 +14,10 @@ from rollsheet.cli.charts import bar_chart
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
-from rollsheet.core.names import match
 from rollsheet.core.stance import Stance, cover_named
 from rollsheet.core.words import capitalised, counted
 from rollsheet.editor import forecasting
+from rollsheet.editor.fight_input import read_surprise
 from rollsheet.editor.forecasting import Story, sampled
 from rollsheet.formats.text import Page
 from rollsheet.referee.forecast.crowd import Crowd
@@ -79,8 +79,9 @@ def _fight(asked: SimpleNamespace) -> tuple[Fight, list[Crowd]]:
         for same, model in models.items()
         if model.side == FOES and not model.is_out
     ]
-    surprised = match(asked.surprised, SIDES, "side") if asked.surprised else ""
-    fight = Fight(_numbered(fighters), metres=asked.metres, surprised=surprised)
+    fight = Fight(
+        _numbered(fighters), metres=asked.metres, surprised=read_surprise(asked.surprised)
+    )
     return fight, sorted(crowds, key=lambda each: -len(each.keys))
 
 

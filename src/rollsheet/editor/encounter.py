@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from rollsheet.campaign.encounter import (
-    MOST_COMBATANTS,
     MOST_POINTS,
     STANDING_ANSWERS,
     Encounter,
@@ -20,11 +19,11 @@ from rollsheet.core.errors import BadInput, Conflict, Refusal, Repeated, located
 from rollsheet.core.fight import PARTY
 from rollsheet.core.names import match, tidy
 from rollsheet.core.play import RealDice, fair
-from rollsheet.core.stance import Stance
+from rollsheet.core.stance import Stance, cover_named
 from rollsheet.editor.advancing import read_number
 from rollsheet.editor.aftermath import adding, dropped_by, summary_of
 from rollsheet.editor.command import Command, mark
-from rollsheet.editor.fight_input import read_cover, read_metres, read_side, read_surprise, within
+from rollsheet.editor.fight_input import read_metres, read_side, read_surprise, within
 from rollsheet.editor.fight_steps import FightSteps, Orders
 from rollsheet.editor.for_players import public_order, public_turn
 from rollsheet.editor.joining import Joiner, with_joiners
@@ -93,8 +92,8 @@ class FightEditor(FightSteps):
         self, encounter: Encounter, joiners: Sequence[Joiner], new_key: Callable[[], str] = new_id
     ) -> Encounter:
         combatants = with_joiners(self._campaign, encounter.combatants, joiners, new_key)
-        if len(combatants) > MOST_COMBATANTS:
-            raise Refusal(f"a fight holds at most {MOST_COMBATANTS} combatants")
+        if len(combatants) > limits.FIGHTERS:
+            raise Refusal(f"a fight holds at most {limits.FIGHTERS} combatants")
         return encounter.but(combatants=combatants)
 
     def remove(self, key: str) -> None:
@@ -210,7 +209,7 @@ class FightEditor(FightSteps):
     def set_cover(self, key: str, cover: str) -> None:
         """Puts a fighter behind so much cover, or with none typed in the open."""
         stance = self.now().participant(key).stance
-        self._set_stance(key, "cover", stance._replace(cover=read_cover(cover)))
+        self._set_stance(key, "cover", stance._replace(cover=cover_named(cover)))
 
     def set_down(self, key: str, is_down: bool) -> None:
         """Marks a fighter as down whatever their wounds, or takes that mark off."""

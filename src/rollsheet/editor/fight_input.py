@@ -1,11 +1,9 @@
 """What is typed for a fight or for a plan of one, read with clear errors."""
 
-from rollsheet.campaign.encounter import MOST_METRES
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.fight import FOES, PARTY
 from rollsheet.core.names import match
-from rollsheet.core.stance import COVERS, Cover
 from rollsheet.editor.advancing import read_number
 
 
@@ -18,13 +16,7 @@ def within(typed: str, what: str, least: int, most: int) -> int:
 
 def read_metres(typed: str) -> int | None:
     """The range between the sides, if any is typed."""
-    return within(typed, "range", 0, MOST_METRES) if typed.strip() else None
-
-
-def read_cover(typed: str) -> Cover:
-    """So much cover. With none typed, it is the open."""
-    found = match(typed, filter(None, COVERS), "cover") if typed else ""
-    return next(each for each in COVERS if each == found)
+    return within(typed, "range", 0, limits.METRES) if typed.strip() else None
 
 
 def read_side(typed: str) -> str:

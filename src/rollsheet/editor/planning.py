@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import count
 
 from rollsheet.campaign.disk import FreeNames
-from rollsheet.campaign.encounter import MOST_COMBATANTS
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.journal import Rename, Replacement, all_writing, replace_all
 from rollsheet.campaign.plans import (
@@ -22,8 +21,9 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.fight import FOES
 from rollsheet.core.names import tidy
+from rollsheet.core.stance import cover_named
 from rollsheet.editor.command import mark
-from rollsheet.editor.fight_input import read_cover, read_metres, read_side, read_surprise, within
+from rollsheet.editor.fight_input import read_metres, read_side, read_surprise, within
 from rollsheet.editor.joining import Joiner
 
 _STALE = "has changed since you saw it, so your change was not saved"
@@ -108,7 +108,7 @@ class PlanEditor:
         plan = file.contents.but(
             metres=read_metres(metres),
             surprised=read_surprise(surprised),
-            party_cover=read_cover(party_cover),
+            party_cover=cover_named(party_cover),
         )
         self._save(file, plan, seen, scene_of(file.contents))
 
@@ -135,8 +135,8 @@ class PlanEditor:
         file, side = read_plan(self._folder, file_name), read_side(side)
         groups = list(file.contents.groups(side))
         place = _place_of(groups, seen)
-        number = within(copies, "how many", 1, MOST_COMBATANTS)
-        groups[place] = groups[place].but(count=number, cover=read_cover(cover))
+        number = within(copies, "how many", 1, limits.FIGHTERS)
+        groups[place] = groups[place].but(count=number, cover=cover_named(cover))
         self._save(file, file.contents.with_groups(side, groups))
 
     def remove_group(self, file_name: str, side: str, seen: str) -> None:
@@ -161,8 +161,8 @@ class PlanEditor:
             return
         if seen and seen != mark(replaced):
             raise Conflict(_STALE, file.contents.name)
-        if plan.size > MOST_COMBATANTS:
-            raise Refusal(f"a fight holds at most {MOST_COMBATANTS} combatants")
+        if plan.size > limits.FIGHTERS:
+            raise Refusal(f"a fight holds at most {limits.FIGHTERS} combatants")
         replace_all([file.holding(plan)])
 
     def _add(self, plan: Plan, like: bytes | None = None) -> str:

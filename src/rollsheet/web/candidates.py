@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rollsheet.campaign.creatures import Kind, creatures_in
-from rollsheet.campaign.encounter import MOST_COMBATANTS
 from rollsheet.campaign.roster import Member
 from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
+from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.editor.advancing import read_number
 from rollsheet.editor.joining import Joiner
@@ -97,6 +97,6 @@ def _candidate(npc: Member) -> Candidate:
 
 
 def _read_copies(typed: str) -> int:
-    if (copies := read_number(typed, "copies", MOST_COMBATANTS)) < 0:
+    if (copies := read_number(typed, "copies", limits.FIGHTERS)) < 0:
         raise BadInput("cannot be below zero", "copies")
     return copies

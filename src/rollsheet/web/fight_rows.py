@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rollsheet.campaign.encounter import MOST_COMBATANTS
+from rollsheet.core import limits
 from rollsheet.core.attack import weapon_in_hand
 from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.evaluate import REFEREE_TITLE
@@ -43,7 +43,7 @@ def arming_of(play: Play[Any], metres: int | None) -> Sequence[tuple[str, str]]:
     return _figures(play, "", AT_EASE, metres) if isinstance(play, AttackRules) else []
 
 
-@lru_cache(maxsize=2 * MOST_COMBATANTS)
+@lru_cache(maxsize=2 * limits.FIGHTERS)
 def _figures(
     play: AttackRules[Any], last_weapon: str, stance: Stance, metres: int | None
 ) -> list[tuple[str, str]]:

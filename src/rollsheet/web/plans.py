@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from rollsheet.campaign.encounter import MOST_COMBATANTS
 from rollsheet.campaign.plans import read_plan, shelved_plans
+from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.editor.planning import PlanEditor, group_mark, scene_of
 from rollsheet.editor.prepared import muster
@@ -42,7 +42,7 @@ def show(visit: Visit) -> Response:
         arming=lambda opened: arming_of(opened.play(), plan.metres),
         offered=candidates(visit, visit.text("npc")),
         running=_running(visit),
-        most=MOST_COMBATANTS,
+        most=limits.FIGHTERS,
         copy_name=_editor(visit).name_for_a_copy(plan.name),
     )
 

@@ -45,7 +45,8 @@ def agents():
 def test_a_duel_agrees_with_its_exact_solution(duellists):
     fight, duel = duellists()
     tally, truth = forecast_of(fight, FIGHTS).tally, exact.solve(duel)
-    assert 0.2 < truth.win < 0.8 and truth.hero_dies > 0.02, "this duel tests too little"
+    assert 0.2 < truth.win < 0.8, "this duel is too one-sided"
+    assert truth.hero_dies > 0.02, "this duel is too safe"
     low, high = tally.interval
     assert low <= truth.win <= high
     assert is_near(tally.anyone_dies, truth.hero_dies, FIGHTS)

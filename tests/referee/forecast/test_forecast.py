@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
 
@@ -133,7 +133,7 @@ def test_those_who_gang_up_attack_one_enemy_until_that_one_drops():
     for number in range(5):
         sample = forecast_of(fight, 1, {PARTY: "focused"}).sample(number)
         attacks = [each for each in sample.moves() if each.fighter.side == PARTY]
-        for move, following in zip(attacks, attacks[1:], strict=False):
+        for move, following in pairwise(attacks):
             target = move.after.fighter(move.attack.targets[0])
             assert (following.attack.targets == move.attack.targets) != target.is_out
 

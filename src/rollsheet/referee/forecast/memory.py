@@ -36,7 +36,7 @@ class Remembered(Generic[Value]):
     `thrown`: it has its `value`, or needs more `dice`, whose total leads to the `_next`.
     """
 
-    __slots__ = ("dice", "_next", "_step", "_thrown", "value")
+    __slots__ = ("_next", "_step", "_thrown", "dice", "value")
 
     def __init__(self, step: Callable[[Throw], Value], thrown: tuple[Faces, ...] = ()) -> None:
         self._step, self._thrown = step, thrown
