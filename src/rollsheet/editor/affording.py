@@ -13,6 +13,7 @@ from rollsheet.core.sheet import show
 from rollsheet.core.words import listed
 
 _MOST_TRIMS = 300
+"""How many steps down one press tries. Each works out the whole character again."""
 
 
 class Afforded(NamedTuple):
@@ -39,21 +40,31 @@ def trimmed(now: Evaluation, question: Question) -> Afforded:
     """The character with one allocation lowered until it is paid for, or can go no lower.
 
     Each row gives up a step in turn, the least and narrowest first, so the build keeps its shape.
+    With nothing to lower, the notice is empty.
     """
-    asked, turns = question, list[str]()
-    is_stuck = False
-    for _ in range(_MOST_TRIMS):
-        if asked.budget is None or asked.budget.left >= 0:
-            break
-        if not turns:
-            if is_stuck:
+    asked, tries, has_fallen = question, 0, True
+    while has_fallen and _is_overspent(asked) and tries < _MOST_TRIMS:
+        has_fallen = False
+        held = [row for row in asked.rows if row.can_fall and row.value > 0]
+        for row in sorted(held, key=lambda row: (row.value, -row.depth)):
+            tries += 1
+            if lower := _a_step_lower(now, asked, row.id):
+                (now, asked), has_fallen = lower, True
+            if not _is_overspent(asked):
                 break
-            held = [row for row in asked.rows if row.can_fall and row.value > 0]
-            turns = [row.id for row in sorted(held, key=lambda row: (row.value, -row.depth))]
-            is_stuck = True
-        elif lowered := _a_step_lower(now, asked, turns.pop(0)):
-            (now, asked), is_stuck = lowered, False
-    return Afforded(now, _lowered(question, asked))
+
+    if not (lowered := _lowered(question, asked)):
+        return Afforded(now, "")
+    notice = f"Put back {lowered}."
+    if _is_overspent(asked) and has_fallen:
+        notice += " It is still over budget: trim it again, or type lower numbers."
+    elif _is_overspent(asked):
+        notice += " It is still over budget, and nothing else can be lowered."
+    return Afforded(now, notice)
+
+
+def _is_overspent(question: Question) -> bool:
+    return question.budget is not None and question.budget.left < 0
 
 
 def _a_step_lower(

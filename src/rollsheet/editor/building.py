@@ -216,11 +216,11 @@ class Trim(Answering):
 
     def run(self, opened: Opened) -> Result:
         now = opened.now
-        after, lowered = trimmed(now, self.question(now, "allocate"))
-        if not lowered:
+        after, notice = trimmed(now, self.question(now, "allocate"))
+        if not notice:
             raise Refusal("nothing here is over budget, or nothing can be lowered")
         answered = changes.answer(now, self.key, after.character.answers.get(self.key))
-        return Result(answered.character, f"Put back {lowered}. {answered.notice}".strip())
+        return Result(answered.character, f"{notice} {answered.notice}".strip())
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,10 @@ from rollsheet.editor.view import Branch, closeness
 _MOST_CHOICES = 8
 _MOST_ROWS = 14
 """A list that is no longer than these is shown whole."""
+_MOST_LETTERS = 900
+"""Choices whose blurbs and advice come to more than this make a long list, however few they are."""
+_ROWS_UNFOLDED = 12
+"""How many rows are in sight before the remaining groups start folded."""
 _FIRST_FEW = 6
 """How many stand for a long list: its first suggestions, or with none its first entries."""
 _FIRST_FEW_WITH_ODDS = 3
@@ -31,17 +35,19 @@ def choices_in_view(
     """How to lay out the choices. A search shows all that it fits, and nothing else."""
     answer = question.answer
     choices = [each for each in question.choices if each.id == answer or each.id not in left_out]
-    is_long = len(choices) > _MOST_CHOICES
+    is_long = _is_long(question, choices)
     if sought:
         choices = [c for c in choices if closeness(sought, c.name, f"{c.group} {c.blurb}")]
     barred = [each for each in choices if each.barred and each.id != answer]
     others = [each for each in choices if each not in barred]
-    if sought or len(others) <= _MOST_CHOICES:
+    if sought or not _is_long(question, others):
         return ChoicesInView(others, {}, barred, is_long)
 
     has_odds = any(advice.chances for key, advice in question.advice.items() if key)
     few = _FIRST_FEW_WITH_ODDS if has_odds else _FIRST_FEW
     suggested = [each for each in others if each.id in suited][:few]
+    if has_odds and answer and answer not in [each.id for each in suggested]:
+        suggested = suggested[: few - 1]
     first = [each for each in others if each.id == answer or each in suggested]
     if not suited and not any(each.group for each in others):
         first = [each for each in others if each in first or each in others[:few]]
@@ -57,7 +63,7 @@ def groups_to_fold(top: Branch) -> set[str]:
 
     Those that hold the most, or else come first, stay open.
     """
-    room = _MOST_ROWS - sum(not group.row.heading for group in top.branches)
+    room = _ROWS_UNFOLDED - sum(not group.row.heading for group in top.branches)
     folded = set()
     for group in sorted(top.branches, key=_rows_held, reverse=True):
         beneath = len(list(group.walk()))
@@ -83,6 +89,12 @@ def shortened(question: Question, suited: Collection[str]) -> Question:
         heads_others = row.heading or (after is not None and after.depth > row.depth)
         folded.append(row if heads_others else row._replace(spare=True))
     return replace(question, rows=folded)
+
+
+def _is_long(question: Question, choices: Collection[Choice]) -> bool:
+    texts = [each.blurb for each in choices]
+    texts += [question.advice[each.id].text for each in choices if each.id in question.advice]
+    return len(choices) > _MOST_CHOICES or sum(map(len, texts)) > _MOST_LETTERS
 
 
 def _rows_held(group: Branch) -> int:

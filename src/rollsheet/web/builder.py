@@ -21,7 +21,7 @@ from rollsheet.editor.seated import referees_questions, step_upsets_dice
 from rollsheet.editor.standing_dice import keys_before_dice
 from rollsheet.web.lists import ListView
 from rollsheet.web.slots import BOXES, Box, Slot, said
-from rollsheet.web.steps import Chapter, Steps
+from rollsheet.web.steps import Chapter, Nearby, Steps
 from rollsheet.web.templating import look, token
 from rollsheet.web.visit import Visit
 
@@ -274,6 +274,31 @@ class Builder:
             or (question.kind not in BOXES and self._would_unfold(question))
             for question in chapter.questions
         )
+
+    def nearby(self, chapter: Chapter) -> Nearby:
+        """Where a story tells of them, far-off answers make way for an unfolded question.
+
+        A life's first step keeps them all, since its choices are made by looking at its dice.
+        """
+        steps, questions = self.steps, chapter.questions
+        is_a_later_step = steps and not steps.all_at_once and not steps.is_on_first_chapter
+        if not (is_a_later_step and self.timeline and chapter.story) or "all" in self.view:
+            return Nearby.of(questions, ())
+        keys = {each.key for each in questions if each.kind not in BOXES and self.is_unfolded(each)}
+        if keys:
+            keys |= {self._in_hand, *self.flagged}
+            keys |= {each.key for each in questions if each is self.pending or self.clashed(each.key)}
+        return Nearby.of(questions, keys)
+
+    @property
+    def link_to_every_answer(self) -> str:
+        """The address of this page with none of its answers folded away."""
+        return self.link(**{**self.view, "all": "1"})
+
+    @property
+    def explains_numbers(self) -> bool:
+        """Whether "What the numbers mean" is open: on a life's first step, if no list is."""
+        return bool(self.steps and self.steps.is_on_first_chapter) and self._list_on_show is None
 
     def list_view(self, question: Question) -> ListView:
         """How a question's choices or rows are laid out."""

@@ -50,12 +50,13 @@ def _page(
 ) -> Response:
     builder = Builder(visit, opened, previewing=preview is not None, go_to=go_to)
     visit.pulse = visit.pulse and live.of_character(visit, opened.data)
+    is_on_idea = builder.steps is not None and builder.steps.on_show == steps.IDEA
     page = visit.page(
         f"character/{builder.tab}.html",
         b=builder,
         preview=preview,
         offers=OfferList(visit, opened.now) if builder.tab == "advance" else None,
-        cards=IdeaCards(builder) if builder.building else None,
+        cards=IdeaCards(builder) if is_on_idea else None,
         attributes=attributes,
         best_skills=best_skills,
         formats=formats_for(opened.character.game),

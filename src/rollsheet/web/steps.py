@@ -18,6 +18,10 @@ ALL = "all"
 FIRST = "first"
 """This asks for the game's first chapter."""
 
+_KEPT_NEAR = 2
+"""How many answers stay in sight on each side of the question in hand."""
+_FEWEST_FOLDED = 3
+
 State = Literal["done", "to do", "problem", "untouched"]
 
 
@@ -29,8 +33,29 @@ class Chapter(NamedTuple):
     story: Sequence[Line]
 
 
+class Nearby(NamedTuple):
+    """A chapter's questions, in three runs. A narrow screen folds the `earlier` and `later` away."""
+
+    earlier: Sequence[Question]
+    near: Sequence[Question]
+    later: Sequence[Question]
+
+    @classmethod
+    def of(cls, questions: Sequence[Question], in_hand: Collection[str]) -> "Nearby":
+        """Those near the questions with these keys. With no keys, all are near."""
+        places = [place for place, each in enumerate(questions) if each.key in in_hand]
+        if not places:
+            return cls((), questions, ())
+        start, end = places[0] - _KEPT_NEAR, places[-1] + 1 + _KEPT_NEAR
+        if start < _FEWEST_FOLDED:
+            start = 0
+        if len(questions) - end < _FEWEST_FOLDED:
+            end = len(questions)
+        return cls(questions[:start], questions[start:end], questions[end:])
+
+
 class BuildStep(NamedTuple):
-    """One screen. Its first chapter has the questions, and any others are only story."""
+    """One screen. One of its chapters has the questions; those before and after are only story."""
 
     id: str
     title: str
@@ -69,6 +94,11 @@ class Steps:
     def on_show(self) -> str:
         """What names this page in an address."""
         return ALL if self.all_at_once else self.current.id
+
+    @property
+    def is_on_first_chapter(self) -> bool:
+        """Whether the step on show is the one after the idea."""
+        return self.current is self.all[1]
 
     def shows(self, key: str) -> bool:
         """Whether the question with this key is on this page."""

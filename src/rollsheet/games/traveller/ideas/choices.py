@@ -106,7 +106,7 @@ def kit(hero: Hero, plan: Plan, credits: int) -> dict[str, int]:
 def _wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
     """Each wish is for the first of some things that can be paid for and carried."""
     pack, career = hero.pack, hero.career.entry if hero.career else None
-    yield from ([key] for key in plan.kit)
+    yield from ([key] for key in plan.kit if _can_use(hero, key))
 
     usual = career.weapons if career else ()
     willing = [skill for skill in hero.book.weapons if skill not in shunned(pack, hero.imagined)]
@@ -115,26 +115,16 @@ def _wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
     for skill in trained[:1] + [skill for skill in trained[1:] if skill in plan.skills]:
         liked = (*usual, *pack.skills[skill].kit, *hero.book.weapons[skill])
         yield [key for key in liked if pack.equipment[key].skill == skill]
-    if not trained and not _owns_a_weapon(hero):
-        yield _sidearms(hero, willing)
 
     tools = [key for skill in plan.skills if hero.level(skill) for key in pack.skills[skill].kit]
     rest = (*tools, *(career.kit if career else ()), *pack.anybody.kit)
     yield from ([key] for key in rest if not pack.equipment[key].damage)
 
 
-def _owns_a_weapon(hero: Hero) -> bool:
-    return any(gear and gear.damage for gear in map(hero.pack.gear_called, hero.benefits))
-
-
-def _sidearms(hero: Hero, skills: Sequence[str]) -> list[str]:
-    """For the untrained: the usual weapon of each skill, anybody's first, and then the cheapest."""
-    pack, book = hero.pack, hero.book
-    in_order = sorted(skills, key=lambda skill: skill not in pack.anybody.skills)
-    usual = [key for skill in in_order for key in pack.skills[skill].kit]
-    for_sale = [key for skill in skills for key in book.weapons[skill]]
-    cheapest = sorted(for_sale, key=lambda key: book.wares[key].price)
-    return [key for key in usual if key in for_sale] + cheapest
+def _can_use(hero: Hero, key: str) -> bool:
+    """Only a weapon needs training."""
+    gear = hero.pack.equipment[key]
+    return not (gear.damage and gear.skill) or hero.level(gear.skill) > 0
 
 
 def _might_be_overloaded(hero: Hero) -> bool:
