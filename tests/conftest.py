@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from rollsheet.cli.main import rollsheet
+from tests.luck import fix_luck
 
 settings.register_profile(
     "rollsheet",
@@ -20,6 +21,20 @@ settings.load_profile("rollsheet")
 
 # At Python's own threshold, collecting takes an eighth of the tests' time.
 gc.set_threshold(1_000_000)
+
+
+def pytest_collectstart(collector):
+    fix_luck(collector.nodeid)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_fixture_setup(request):
+    fix_luck(f"{request.node.nodeid} {request.fixturename}")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item):
+    fix_luck(item.nodeid)
 
 
 def pytest_collection_finish():

@@ -2,7 +2,6 @@ import logging
 import re
 import shutil
 import subprocess
-import sys
 import threading
 from contextlib import ExitStack, contextmanager
 from logging.handlers import BufferingHandler
@@ -18,6 +17,7 @@ from rollsheet.web.asgi import server_for
 from rollsheet.web.server import LOOPBACK, application, listen
 from rollsheet.web.table import door
 from rollsheet.web.visit import Workshop
+from tests.luck import seeded_rollsheet
 from tests.web.browsing import UNHURRIED
 from tests.web.site_support import build_site, published
 
@@ -143,8 +143,7 @@ def unhurried(monkeypatch):
 
 @contextmanager
 def _serving(folder, *flags):
-    command = [sys.executable, "-m", "rollsheet", "serve", folder, "--port", "0", "--no-browser"]
-    command += flags
+    command = [*seeded_rollsheet(), "serve", folder, "--port", "0", "--no-browser", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
             first = process.stderr.readline()
