@@ -225,9 +225,23 @@ class Builder:
 
     def is_unfolded(self, question: Question) -> bool:
         """Whether a question shows its controls. A step has room for one list at a time."""
+        if self.reopened and question.kind not in BOXES:
+            return question is self.reopened
         if question.kind in ("choose", "allocate") and self.steps and not self.steps.all_at_once:
             return question is self._list_on_show
         return self._would_unfold(question)
+
+    @cached_property
+    def reopened(self) -> Question | None:
+        """An answer that a life has moved on from, opened again. It has its step to itself."""
+        if not self.timeline or self.steps is None or self.steps.all_at_once:
+            return None
+        settled = [
+            each
+            for each in self.steps.current.questions
+            if not (each.open or each.kind in BOXES or each.key in self._latest)
+        ]
+        return next((each for each in settled if each.key == self.at), None)
 
     def _would_unfold(self, question: Question) -> bool:
         """In a timeline, settled questions fold away."""
@@ -287,7 +301,7 @@ class Builder:
         keys = {each.key for each in questions if each.kind not in BOXES and self.is_unfolded(each)}
         if keys:
             keys |= {self._in_hand, *self.flagged}
-            keys |= {each.key for each in questions if each is self.pending or self.clashed(each.key)}
+            keys |= {each.key for each in questions if self.clashed(each.key)}
         return Nearby.of(questions, keys)
 
     @property

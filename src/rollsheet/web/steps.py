@@ -34,7 +34,7 @@ class Chapter(NamedTuple):
 
 
 class Nearby(NamedTuple):
-    """A chapter's questions, in three runs. A narrow screen folds the `earlier` and `later` away."""
+    """A chapter's questions, in three runs. A narrow screen folds `earlier` and `later` away."""
 
     earlier: Sequence[Question]
     near: Sequence[Question]
