@@ -1,0 +1,63 @@
+"""The building blocks of a game's pack model. A pack is data: literals and small records."""
+
+from rollsheet.core.pack.fields import (
+    WORDING,
+    Amount,
+    Described,
+    Group,
+    Id,
+    Keywords,
+    Multiple,
+    Name,
+    Pips,
+    Price,
+    Record,
+    Source,
+    Step,
+    UnknownId,
+    ref,
+    resolved,
+)
+from rollsheet.core.pack.gear import Gear
+from rollsheet.core.pack.model import Extras, Mistake, Pack
+from rollsheet.core.pack.tables import (
+    Counter,
+    Creature,
+    Crew,
+    Derived,
+    ListEntry,
+    Names,
+    Post,
+    PricedList,
+)
+
+__all__ = [
+    "WORDING",
+    "Amount",
+    "Counter",
+    "Creature",
+    "Crew",
+    "Derived",
+    "Described",
+    "Extras",
+    "Gear",
+    "Group",
+    "Id",
+    "Keywords",
+    "ListEntry",
+    "Mistake",
+    "Multiple",
+    "Name",
+    "Names",
+    "Pack",
+    "Pips",
+    "Post",
+    "Price",
+    "PricedList",
+    "Record",
+    "Source",
+    "Step",
+    "UnknownId",
+    "ref",
+    "resolved",
+]

@@ -1,0 +1,146 @@
+"""The kinds of value that a pack holds, and the record that holds them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    WithJsonSchema,
+)
+
+from rollsheet.core import limits
+from rollsheet.core.dice import PIPS_PER_DIE, read_die_code
+from rollsheet.core.errors import BadInput
+from rollsheet.core.names import find, slug, unknown
+from rollsheet.core.removals import contents
+
+
+def _id(typed: str) -> str:
+    if not slug(typed):
+        raise ValueError("an id needs a letter or a digit")
+    return slug(typed)
+
+
+def _step(name: str) -> str:
+    if "/" in name:
+        raise ValueError("this name is a step of a path, so it holds no slash")
+    return name
+
+
+def _pips(typed: object) -> int:
+    try:
+        pips = read_die_code(str(typed))
+    except BadInput as error:
+        raise ValueError(error.cause) from None
+    if pips > limits.DICE * PIPS_PER_DIE:
+        raise ValueError(f"a die code is at most {limits.DICE}D")
+    return pips
+
+
+Id = Annotated[str, Field(max_length=limits.NAME_LENGTH), AfterValidator(_id)]
+"""An id, however typed: `Ship's Boat` becomes `ships-boat`. Ids are part of the file format."""
+
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH)]
+
+Step = Annotated[Name, AfterValidator(_step)]
+"""A name that is a step of a path, such as a skill's."""
+
+Pips = Annotated[
+    int, BeforeValidator(_pips), WithJsonSchema({"type": "string", "examples": ["3D+1"]})
+]
+"""A die code in the pack, and its pips in the model."""
+
+WORDING = PlainSerializer(lambda _: None, when_used="json")
+"""Marks a field on which no saved character's figures hang: prose, or taste for rolled ones."""
+
+Keywords = Annotated[
+    tuple[Name, ...],
+    Field(exclude=True, description="Other words for it, by which a player's own idea finds it"),
+]
+Group = Annotated[
+    str,
+    Field(exclude=True, max_length=limits.NAME_LENGTH, description="Its heading in a long list"),
+]
+
+Source = Literal["text", "borrowed", "ours"]
+"""Where an entry's figures come from: the rule text, a related game, or Rollsheet."""
+
+
+def _multiple(typed: object) -> Fraction:
+    if not re.fullmatch(r"-?[0-9]{1,4}(\.[0-9]{1,4}|/[1-9][0-9]{0,3})?", str(typed).strip()):
+        raise ValueError('expected a multiple such as 2, 0.5 or "1/3"')
+    return Fraction(str(typed))
+
+
+def _price(typed: object) -> object:
+    if isinstance(typed, str) and "d" in typed.lower():
+        return _pips(typed.strip().lstrip("-")) * (-1 if typed.strip().startswith("-") else 1)
+    return typed
+
+
+Amount = Annotated[int, Field(ge=-limits.LEVEL, le=limits.LEVEL)]
+Multiple = Annotated[
+    Fraction,
+    PlainValidator(_multiple),
+    PlainSerializer(str),
+    WithJsonSchema({"type": ["number", "string"]}),
+]
+Price = Annotated[Amount, BeforeValidator(_price), WithJsonSchema({"type": ["integer", "string"]})]
+"""A number, or where points are dice a die code such as `1D` or `-1D`."""
+
+
+class UnknownId(ValueError):
+    """A name that is in none of these `sections` of the pack."""
+
+    def __init__(self, typed: str, known: Iterable[str], sections: Sequence[str]) -> None:
+        super().__init__(unknown(typed, known, f"id in [{'] or ['.join(sections)}]:"))
+        self.typed, self.sections = typed, sections
+
+
+def ref(*sections: str) -> AfterValidator:
+    """Marks a string as the id of an entry in one of these top-level tables of the pack.
+
+    `SkillId = Annotated[str, ref("skills")]` takes a skill's id or its name, gives the id, and
+    reports any other word, along with every other mistake in the pack.
+    """
+
+    return AfterValidator(lambda typed, info: resolved(typed, info, sections))
+
+
+def resolved(typed: str, info: ValidationInfo, sections: Sequence[str]) -> str:
+    """The id of the entry in one of these tables that has this id or name."""
+    names = contents(info).names
+    for section in sections:
+        if slug(typed) in names.get(section, ()):
+            return slug(typed)
+    known = {key: name for section in sections for key, name in names.get(section, {}).items()}
+    if found := find(typed, known):
+        return found
+    raise UnknownId(typed, known, sections)
+
+
+class Record(BaseModel):
+    """Any table in a pack. Keys are written with hyphens, and an unknown key is a mistake."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        alias_generator=lambda name: name.replace("_", "-"),
+    )
+
+
+class Described(Record):
+    """An entry that a player sees."""
+
+    name: Annotated[Name, WORDING]
+    blurb: Annotated[str, WORDING] = ""

@@ -1,0 +1,165 @@
+"""A whole pack, as every game has it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+from pydantic import (
+    Field,
+    ValidationInfo,
+    model_validator,
+)
+
+from rollsheet.core.names import fold, slug
+from rollsheet.core.pack.fields import (
+    WORDING,
+    Described,
+    Id,
+    Name,
+    Record,
+)
+from rollsheet.core.pack.gear import Gear
+from rollsheet.core.pack.tables import Counter, Creature, Crew, Derived, Names, Post, PricedList
+from rollsheet.core.removals import HangsFrom, Table, contents
+
+
+class Mistake(NamedTuple):
+    """Something wrong in a pack, at a path of keys."""
+
+    path: tuple[str | int, ...]
+    message: str
+
+
+class Extras(NamedTuple):
+    """The tables that a pack can add to any game."""
+
+    derived: Mapping[str, Derived]
+    lists: Mapping[str, PricedList]
+    counters: Mapping[str, Counter]
+    conditions: Mapping[str, Described]
+    equipment: Mapping[str, Gear]
+
+
+class Pack(Record):
+    """What every game's pack has. A game's model adds its tables, each keyed by `Id`."""
+
+    title: Annotated[Name | None, WORDING] = Field(
+        default=None, description="A name for the game, if not its own"
+    )
+    names: Annotated[dict[Id, Names], WORDING] = {}
+    crews: Annotated[dict[Id, Crew], WORDING] = {}
+    phrases: Annotated[dict[Id, tuple[str, ...]], WORDING] = Field(
+        {},
+        description="Lines for rolled characters. {other-table} in one is filled from that table",
+    )
+    creatures: Annotated[dict[Id, Creature], WORDING] = Field(
+        {}, max_length=500, description="What `--set creature=ID` gives"
+    )
+    derived: dict[Id, Derived] = Field(
+        {}, max_length=100, description="Values that follow from others, in order"
+    )
+    lists: dict[Id, PricedList] = Field({}, max_length=20, description="Things to take at creation")
+    counters: Annotated[dict[Id, Counter], WORDING] = Field(
+        {}, max_length=20, description="Numbers that change at the table"
+    )
+    conditions: Annotated[dict[Id, Described], WORDING] = Field(
+        {}, max_length=100, description="States to offer at the table, such as Prone"
+    )
+    equipment: Mapping[Id, Gear] = Field(
+        {}, max_length=2_000, description="Weapons, armour and other gear"
+    )
+
+    own_gear: ClassVar[type[Gear]] = Gear
+    """What reads the figures of gear that is found in play."""
+    currencies: ClassVar[Sequence[str]] = ()
+    """The game's own budgets that a list can be `paid-with`."""
+    hanging: ClassVar[Sequence[HangsFrom]] = ()
+    """What goes when homebrew removes what it hangs from. Parents come before their children."""
+    trait_tables: ClassVar[Sequence[str]] = ("attributes", "skills")
+    """The tables whose entries a crew can require."""
+
+    @staticmethod
+    def inner(entry: Table) -> Iterable[str]:
+        """The paths of what an unchecked entry holds that homebrew can remove one by one."""
+        return ()
+
+    @cached_property
+    def extras(self) -> Extras:
+        """Those tables, but for any whose name a game's model uses for something of its own."""
+
+        def of(table: object, kind: type[Any]) -> dict[str, Any]:
+            entries = table.items() if isinstance(table, Mapping) else ()
+            return {key: entry for key, entry in entries if isinstance(entry, kind)}
+
+        kinds = zip(Extras._fields, (Derived, PricedList, Counter, Described, Gear), strict=True)
+        return Extras(*(of(getattr(self, name), kind) for name, kind in kinds))
+
+    def gear_called(self, *names: str) -> Gear | None:
+        """The catalogue's entry with the first of these ids or names that it has."""
+        for name in names:
+            if gear := self.extras.equipment.get(name) or self._gear.get(fold(name)):
+                return gear
+        return None
+
+    def key_of(self, gear: Gear) -> str:
+        """The id of an entry of the catalogue, or nothing for any other gear."""
+        return self._keys.get(gear, "")
+
+    @cached_property
+    def _keys(self) -> Mapping[Gear, str]:
+        return {gear: key for key, gear in self.extras.equipment.items()}
+
+    @cached_property
+    def _gear(self) -> Mapping[str, Gear]:
+        return {fold(name): g for key, g in self.extras.equipment.items() for name in (g.name, key)}
+
+    def mistakes(self) -> Iterable[Mistake]:
+        """What is well-formed but against the rules, such as a template that overspends."""
+        return ()
+
+    @model_validator(mode="after")
+    def _ease_crews(self, info: ValidationInfo) -> Self:
+        """Each role stops asking for whatever was removed, and keeps the rest of its order."""
+        held = contents(info)
+
+        def is_gone(section: str, typed: object) -> bool:
+            # A game's model may also drop an entry that hung from a removed one.
+            key = slug(str(typed))
+            dropped = key in held.names.get(section, ()) and key not in getattr(self, section)
+            return dropped or held.is_removed(section, typed)
+
+        def eased(post: Post) -> Post:
+            settings = {}
+            for name, given in post.set.items():
+                values = given if isinstance(given, tuple) else (given,)
+                if left := tuple(each for each in values if not is_gone(f"{name}s", each)):
+                    settings[name] = given if left == values else left
+            names = [re.split("[<>=!]", each)[0].strip() for each in post.require]
+            kept = [
+                r
+                for r, n in zip(post.require, names, strict=True)
+                if not held.has_lost(n, self.trait_tables)
+            ]
+            return post.model_copy(update={"set": settings, "require": tuple(kept)})
+
+        if not held.has_removals:
+            return self
+        crews = {
+            key: crew.model_copy(update={"roles": tuple(map(eased, crew.roles))})
+            for key, crew in self.crews.items()
+        }
+        # A creature that is rated in something removed belongs to another game.
+        creatures = {
+            key: each
+            for key, each in self.creatures.items()
+            if not any(held.has_lost(name, self.trait_tables) for name in each.values)
+        }
+        return self.model_copy(update={"crews": crews, "creatures": creatures})
+
+    def __hash__(self) -> int:
+        # By identity, so that a pack can key a cache.
+        return id(self)
+
+    def __eq__(self, other: Any) -> bool:
+        return self is other
