@@ -14,6 +14,7 @@ from rollsheet.editor.rerolling import Reroll
 from rollsheet.editor.review import remarks
 from rollsheet.editor.starting import StartFrom, Surprise, own_work
 from rollsheet.games import SHIPPED
+from rollsheet.referee.orders import Order
 
 
 @pytest.fixture
@@ -38,6 +39,19 @@ def test_the_same_card_twice_or_after_another_gives_the_same_character(make):
     again = then(thief, StartFrom("thief"), StartFrom("knight"), StartFrom("thief"))
     assert again.character == thief.character
     assert own_work(again.now) == []
+
+
+def test_changing_cards_makes_no_build_twice(make, monkeypatch):
+    thief, builds, build = make("exemplar", StartFrom("thief")), [], Order.character
+
+    def counted(order, seed):
+        builds.append(sorted(order.start.answers.items()))
+        return build(order, seed)
+
+    monkeypatch.setattr(Order, "character", counted)
+    change = Editor().attempt(thief, StartFrom("knight"))
+    assert own_work(change.before.now) == []
+    assert {builds.count(each) for each in builds} == {1}
 
 
 def test_another_card_keeps_what_the_player_wrote_and_none_of_the_old_cards_writing(make):

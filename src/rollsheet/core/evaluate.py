@@ -12,7 +12,7 @@ from typing import Any
 from rollsheet.core import limits
 from rollsheet.core.answers import Improvise, Recall, Unanswered, misfit
 from rollsheet.core.ask import Ask
-from rollsheet.core.character import NAME, Character, Waiver
+from rollsheet.core.character import NAME, Answer, Character, Waiver
 from rollsheet.core.entries import KEEP, set_fact
 from rollsheet.core.errors import Refusal, Unmet
 from rollsheet.core.existing import AsEntered, is_entered
@@ -57,6 +57,10 @@ class Evaluation:
     advised: bool = False
     purposes: Mapping[str, str] = field(default_factory=dict)
     """What each chapter decides, by its title."""
+    card_builds: list[Mapping[str, Answer]] = field(
+        default_factory=list, init=False, repr=False, compare=False
+    )
+    """Where the editor keeps what its card may have given, which is slow to work out."""
     _last: list["Evaluation"] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def of(self, character: Character, *, advise: bool = False) -> "Evaluation":

@@ -132,13 +132,14 @@ def _from_its_card(now: Evaluation) -> list[Mapping[str, Answer]]:
     """
     given = now.character.answers
     words = str(given.get(IDEA, ""))
-    if not now.rules.idea_of({IDEA: words}):
-        return []
+    if now.card_builds or not now.rules.idea_of({IDEA: words}):
+        return now.card_builds
     builds: list[Mapping[str, Answer]] = []
     for keys in ((), (NAME,), (GENDER,), (NAME, GENDER)):
         if all(key in given for key in keys):
             answers = _built(now, words, {key: given[key] for key in keys}).answers
             builds.append({key: each for key, each in answers.items() if key not in keys})
+    now.card_builds[:] = builds
     return builds
 
 
