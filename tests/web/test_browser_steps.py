@@ -1,18 +1,22 @@
 """The builder on a phone: one step at a time, from an idea to a review."""
 
 import re
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
 
-from rollsheet import load_rules
+from rollsheet import evaluate, load_rules
 from rollsheet.editor.building import Finish
 from rollsheet.editor.starting import StartFrom
 from rollsheet.games import SHIPPED
+from rollsheet.referee.orders import Order
 from tests.web.accessibility import accessibility_faults
 from tests.web.browsing import settle
 
 SCREEN = 667
+LIFE_STEP = 1_800
+"""The most that a step of a life may take, which leaves room under three screens."""
 PHONE = {"viewport": {"width": 380, "height": SCREEN}, "has_touch": True}
 
 
@@ -109,11 +113,73 @@ def test_a_first_term_is_lived_a_press_at_a_time_within_three_screens(hosted, ta
     thumb = Thumb(page)
     thumb.press("#from-scratch")
     while not title(page).inner_text().startswith(("Term 2", "Mustering", "Equipment", "Review")):
-        assert height(page) <= 3 * SCREEN, title(page).inner_text()
+        assert height(page) <= LIFE_STEP, title(page).inner_text()
         if page.locator(".pending.unfolded").count():
             thumb.press(".pending :is(.choice, [data-first], .the-rest button)")
         else:
             thumb.press("#next-step.primary")
+
+
+def fullest_term(game, words):
+    """Of ten lives, the term with most questions: each question, with the answers before it."""
+    rules = load_rules(game)
+    order = Order(rules, start=rules.blank().with_answer("idea", words))
+    lives = [evaluate(rules, order.character(seed).character) for seed in range(10)]
+    sizes = Counter(
+        (place, question.chapter)
+        for place, life in enumerate(lives)
+        for question in life.questions
+        if question.chapter.startswith("Term")
+    )
+    place, term = max(sizes, key=sizes.get)
+    given, so_far, moments = lives[place].character.answers, {"idea": words}, []
+    for question in lives[place].questions:
+        if question.chapter == term and question.kind != "text":
+            moments.append((question, dict(so_far)))
+        if question.key in given:
+            so_far[question.key] = given[question.key]
+    return moments
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        # The most contacts, with rolls for ageing; and the most skills to choose from.
+        ("dark-conspiracy", "journalist aged 65"),
+        ("dark-conspiracy", "park ranger"),
+        ("traveller", "pirate aged 50"),
+    ],
+)
+def test_the_fullest_term_is_short_at_every_question_and_with_any_reopened(
+    hosted, tabs, game, words
+):
+    page, heights = tabs(hosted.address, **PHONE), {}
+    moments = fullest_term(game, words)
+    for count, (question, answers) in enumerate(moments):
+        hosted.begun(game, answers, f"{count}.toml")
+        earlier = [each for each, _ in moments[:count]]
+        # A list stays open after its points are spent, beside the next question.
+        reopened = earlier if count == len(moments) - 1 else earlier[-1:]
+        for opened in (question, *reopened):
+            page.goto(f"{hosted.address}/c/{count}.toml/build?at={opened.key}")
+            expect(page.locator(f'.unfolded[data-key="{opened.key}"]')).to_be_visible()
+            heights[question.key, opened.key] = height(page)
+    assert {moment: px for moment, px in heights.items() if px > LIFE_STEP} == {}
+
+
+def test_answers_that_make_way_for_a_reopened_one_are_a_press_away(hosted, tabs):
+    moments = fullest_term("dark-conspiracy", "journalist aged 65")
+    waiting, answers = moments[-1]
+    career = next(each for each, _ in moments if each.key.endswith(".career"))
+    hosted.begun("dark-conspiracy", answers)
+    page = tabs(f"{hosted.address}/c/hero.toml/build?at={career.key}", **PHONE)
+    thumb, last = Thumb(page), page.locator(f'[data-key="{waiting.key}"]')
+    expect(last).to_be_hidden()
+    thumb.press("#later-answers")
+    expect(last).to_be_visible()
+    thumb.press("#next-step")
+    expect(page.locator(".unfolded")).to_have_attribute("data-key", waiting.key)
+    expect(page.locator(".step .story").first).to_be_visible()
 
 
 def test_each_step_has_an_address_and_back_returns_to_it(hosted, tabs):

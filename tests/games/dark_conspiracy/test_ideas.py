@@ -203,6 +203,16 @@ def test_homebrew_gains_and_loses_cards(tmp_path):
         assert finished(imagined(idea, rules), 1, rules=rules).sheet.finished
 
 
+def test_an_age_is_followed_when_homebrew_has_removed_the_usual_careers(tmp_path):
+    removed = [f"careers.{key}" for key in RULES.pack.anybody.careers]
+    (tmp_path / "own.toml").write_text(f'extends = "dark-conspiracy"\nremove = {removed}\n')
+    rules = load_rules("dark-conspiracy", packs=[tmp_path / "own.toml"])
+    made = finished(imagined("aged 49", rules), 1, rules=rules)
+    assert made.sheet.finished
+    # Careers start at 17, and a term is four years.
+    assert len(careers(made)) == 8
+
+
 def test_what_ratings_mean(life):
     now = life(levels=(7, 9, 5, 3, 1, 5), empathy=3).serve("infantry").stop().now()
     meanings = [now.meaning(stat) for stat in now.sheet.attributes]

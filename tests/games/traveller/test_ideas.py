@@ -145,17 +145,17 @@ def test_long_lists_have_groups_and_a_few_marks(idea):
                 assert 1 <= len(now.suited(question)) <= 8
 
 
-def test_a_weapon_is_one_that_can_be_used_or_else_a_cheap_sidearm():
-    for seed, idea in enumerate(RULES.ideas):
-        made = finished(idea, seed)
-        bought = [RULES.pack.equipment[key] for key in made.character.answers.get("kit", {})]
-        weapons = [gear for gear in bought if gear.damage]
-        if any(map(made.draft.level, made.draft.book.weapons)):
-            assert all(made.draft.level(gear.skill) for gear in weapons), idea
-        else:
-            assert sum(gear.price for gear in weapons) <= 240, idea
-        if made.draft.credits.value >= 240:
-            assert not [gap for gap in made.gaps() if "no weapon, and" in gap.text], idea
+def test_nobody_buys_a_weapon_that_they_cannot_use():
+    armed, untrained = 0, 0
+    for idea in RULES.ideas:
+        for seed in range(4):
+            made = finished(idea, f"{idea} {seed}")
+            bought = [RULES.pack.equipment[key] for key in made.character.answers.get("kit", {})]
+            weapons = [gear for gear in bought if gear.damage]
+            assert all(made.draft.level(gear.skill) for gear in weapons), (idea, seed)
+            armed += bool(weapons)
+            untrained += not any(map(made.draft.level, made.draft.book.weapons))
+    assert armed > untrained > 0
 
 
 def test_most_learn_a_weapon_where_the_career_teaches_one():

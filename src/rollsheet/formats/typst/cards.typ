@@ -64,7 +64,7 @@
   })
   let parts = (
     if weapons-of(c).len() > 0 { attacks(c) },
-    if (c.rolls + facts).len() > 0 { text(size: 8.5pt, other-rolls(c, facts: facts)) },
+    if (c.rolls + facts).len() > 0 or c.rolls-note != "" { text(size: 8.5pt, other-rolls(c, facts: facts)) },
     if armour.len() > 0 { run(c, "Armour", text(size: 8.5pt, armour.join("; "))) },
     wounds(all-tracks(c)),
     run(c, "Conditions", c.conditions.map(strong).join(", ")),

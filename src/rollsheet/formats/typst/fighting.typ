@@ -29,7 +29,7 @@
     ..rows.flatten(),
     ..([],) * spare * columns.len(),
   )
-  if c.rolls.len() > 0 { block(above: 2mm, inset: (x: 2pt), other-rolls(c)) }
+  if c.rolls.len() > 0 or c.rolls-note != "" { block(above: 2mm, inset: (x: 2pt), other-rolls(c)) }
 }
 
 // A row for each weapon. Whatever has no column follows its name.

@@ -22,6 +22,11 @@ class Plan(Record):
     )
     terms: int = Field(3, ge=1, le=10, description="The least terms to live, given the choice.")
 
+    @property
+    def aim(self) -> str:
+        """The career aimed at; or nothing, if homebrew has removed them all."""
+        return self.careers[0] if self.careers else ""
+
 
 class Card(Plan, Described):
     """An idea to start from."""

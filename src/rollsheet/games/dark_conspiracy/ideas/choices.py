@@ -27,9 +27,8 @@ def suited(hero: Hero, idea: str, question: Question) -> list[str]:
     if key.startswith("list."):
         return []
     if key == "equipment" and question.budget:
-        return list(kit.essentials(hero, wish_list(hero, plan), question.budget.total))[
-            :MOST_MARKED
-        ]
+        bought = kit.essentials(hero, wish_list(hero, plan), question.budget.total)
+        return list(bought)[:MOST_MARKED]
     if kind == "shadow":
         return shadows(hero, plan, legal)[:MOST_MARKED]
     if kind == "career":
@@ -39,7 +38,7 @@ def suited(hero: Hero, idea: str, question: Question) -> list[str]:
     if kind == "contact":
         return contacts(legal)
     if kind in ("top-up", "points"):
-        needed = road.needs(hero, plan, plan.careers[0]).items()
+        needed = road.needs(hero, plan, plan.aim).items()
         short = [trait for trait, least in needed if hero.level(trait) < least]
         return [trait for trait in ids if trait in (*plan.attributes, *short)]
     if key == "existing.skills":

@@ -63,7 +63,7 @@ class IdeaPolicy(DarkPolicy):
 
     @property
     def _aims(self) -> Aims:
-        needs = road.needs(self.draft, self.plan, self.plan.careers[0])
+        needs = road.needs(self.draft, self.plan, self.plan.aim)
         return Aims(self, self.targets, needs, road.favour(self.plan))
 
     def _pastimes(self, points: int) -> Sequence[str]:

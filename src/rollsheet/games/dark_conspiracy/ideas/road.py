@@ -24,7 +24,7 @@ def needs_a_gift(plan: Plan) -> bool:
 def goal(hero: Hero, plan: Plan) -> str:
     """The first of the plan's careers that the attributes leave within reach; or nothing."""
     if not set(PRIMARY) <= hero.traits.keys():
-        return plan.careers[0] if plan.careers else ""
+        return plan.aim
     closed = closed_careers(hero)
     legal = [key for key in hero.pack.careers if key not in closed]
     for key in plan.careers:
@@ -45,7 +45,7 @@ def needs_in_hand(hero: Hero, plan: Plan) -> dict[str, int]:
     """What to train for now. At school, an attribute may be about to rise, so aim high."""
     asked = needs(hero, plan, goal(hero, plan))
     if hero.terms and hero.terms[-1].career.kind == "education":
-        asked |= needs(hero, plan, plan.careers[0])
+        asked |= needs(hero, plan, plan.aim)
     return asked
 
 
