@@ -202,7 +202,7 @@ def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
 def test_misspelt_keys_and_rows_can_be_removed(table):
     table.begun("dcs", {"aptitudes": {"mentl": 4}, "agee": 30})
     actions = re.findall(
-        r'action="([^"]+)"><button class="quiet">Remove',
+        r'action="([^"]+)">\s*<button class="quiet">Remove',
         table.get("/c/hero.toml/build?chapter=all").text,
     )
     assert len(actions) == 2
