@@ -34,7 +34,9 @@ class StargateBody(NamedTuple):
             return max(level + 1, INCAPACITATED)
         return level + 1
 
-    def after(self, wounds: Wounds, blow: Blow, stuns: bool, throw: Throw) -> Wounds:
+    def after(
+        self, wounds: Wounds, blow: Blow, stuns: bool, throw: Throw, earlier: int = 0
+    ) -> Wounds:
         """From a stun weapon, anything worse than a stun knocks out, and leaves no wound."""
         amount, bands, level = blow[0], self.pack.wounds, level_in(wounds)
         if level == DEAD or amount < bands.stunned:
