@@ -300,6 +300,20 @@ def test_a_plan_outlasts_a_reload_and_its_fight_leaves_spoils(site):
     expect(frame.locator("#spoils")).to_contain_text("Kevlar vest")
 
 
+def test_a_plans_forecast_is_played_in_the_browser(site):
+    page, frame = site.page, site.frame
+    go(page, "/encounter/plans")
+    write(frame, "A new plan", "Civil war")
+    frame.get_by_role("button", name="Prepare it").click()
+    frame.locator("summary", has_text="Stargate").click()
+    for side, copies in (("allies", "9"), ("foes", "1")):
+        write(frame, "Copies of Hired gun", copies)
+        frame.get_by_role("button", name=f"Add as {side}").click()
+        expect(frame.locator(f"#{side}")).to_contain_text("Hired gun")
+    expect(frame.locator("#party-wins")).to_have_text(">99%")
+    expect(frame.locator("#sample")).to_contain_text("The party win.")
+
+
 def test_the_pins_are_the_projects_dependencies():
     """If this fails, run scripts/pin-site."""
     needed = runpy.run_path(ROOT / "scripts/pin-site")["needed"]()

@@ -118,7 +118,7 @@ def _lines(
     yield f"  Rounds: usually {forecasting.usual_rounds(tally)}, {tally.mean_rounds:.1f} on average"
     yield from page.wrapped(forecasting.error_in_words(tally))
     for side, name in SIDES.items():
-        risks = [each for each in forecasting.risks(tally, crowds) if each.side == side]
+        risks = forecasting.risks(tally, crowds, side)
         rows = [(f"{sampled(r.down):>5}", f"{sampled(r.dead):>4}", r.name) for r in risks]
         yield from page.heading(capitalised(name))
         yield from page.table([("Drops", "Dies", ""), *rows], header=True)

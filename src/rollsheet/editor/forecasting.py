@@ -46,17 +46,17 @@ class Risk(NamedTuple):
     """The chances that a fighter ends down, and dead. For a crowd, they are those of any one."""
 
     name: str
-    side: str
     down: float
     dead: float
 
 
-def risks(tally: Tally, crowds: Sequence[Crowd]) -> list[Risk]:
-    """The party's first. Those of a crowd who are standing have one line between them."""
+def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
+    """Those of one side. Any of a crowd who are standing have one line between them."""
     groups = defaultdict[object, list[Fate]](list)
     for fate in tally.fates:
-        crowd = _crowd_of(fate.fighter, crowds)
-        groups[crowd.keys if crowd else fate.fighter.key].append(fate)
+        if fate.fighter.side == side:
+            crowd = _crowd_of(fate.fighter, crowds)
+            groups[crowd.keys if crowd else fate.fighter.key].append(fate)
     found = []
     for fates in groups.values():
         first, tries = fates[0].fighter, tally.fights * len(fates)
@@ -64,8 +64,8 @@ def risks(tally: Tally, crowds: Sequence[Crowd]) -> list[Risk]:
         if len(fates) > 1 and (crowd := _crowd_of(first, crowds)):
             name = f"{crowd.name}, each of {len(fates)}"
         down, dead = sum(each.down for each in fates), sum(each.dead for each in fates)
-        found.append(Risk(name, first.side, down / tries, dead / tries))
-    return sorted(found, key=lambda each: each.side != PARTY)
+        found.append(Risk(name, down / tries, dead / tries))
+    return found
 
 
 def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:

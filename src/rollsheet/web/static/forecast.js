@@ -31,9 +31,12 @@ async function followForecast() {
     const fresh = await fetchForecast(document.querySelector("[data-forecast]"));
     const old = document.getElementById("forecast-body");
     if (wanted !== forecastsWanted || !old) continue;
+    const isLast = !fresh.hasAttribute("data-more");
+    // The chart is drawn again a row at a time, and whatever is beneath it should stay put.
+    old.style.minHeight = isLast ? "" : `${old.offsetHeight}px`;
     morphChildren(old, fresh, {});
     old.removeAttribute("data-stale");
-    if (!fresh.hasAttribute("data-more")) return;
+    if (isLast) return;
   }
 }
 
