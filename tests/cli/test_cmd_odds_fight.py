@@ -69,6 +69,14 @@ def test_one_file_can_fight_itself(cli_json):
     (found,) = cli_json("odds fight al.toml --against al.toml -n 400 --seed 1")
     assert [each["name"] for each in found["fighters"]] == ["Al 1", "Al 2"]
     assert found["interval"][0] < 0.5 < found["interval"][1]
+    assert "Gun: Al 1 and Al 2." in found["assumptions"][1]
+
+
+def test_no_two_fighters_are_given_one_name(cli_json, tmp_path):
+    made = after(someone("traveller"), Write("name", "Guard 1")).now
+    Campaign(tmp_path).add_as(made, tmp_path / "first.toml")
+    (found,) = cli_json(f"{DUEL} --against guard.toml --against first.toml")
+    assert [each["name"] for each in found["fighters"]] == ["Al", "Guard 2", "Guard 3", "Guard 1"]
 
 
 @pytest.mark.parametrize(

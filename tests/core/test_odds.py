@@ -67,3 +67,4 @@ def test_the_fold_merges_paths_of_different_lengths():
 
 def test_a_percentage_never_claims_certainty():
     assert [percent(p) for p in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert [percent(p) for p in (0.005, Fraction(1, 200), 0.995)] == ["<1%", "<1%", ">99%"]

@@ -5,15 +5,21 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from rollsheet.editor import recent_forecasts
+from rollsheet.core.attack_rules import Attack
+from rollsheet.editor import attacking, recent_forecasts
 from rollsheet.editor.building import Describe, Write
+from rollsheet.editor.forecasting import from_now_on
 from rollsheet.editor.playing import Hurt
 from rollsheet.editor.trading import Gain
 from rollsheet.referee.forecast import forecast
 from rollsheet.referee.forecast.forecast import Effort
+from rollsheet.referee.forecast.luck import Luck
+from rollsheet.referee.forecast.sample import Sample
+from rollsheet.referee.forecast.setting import Setting
 from rollsheet.web import forecast as page
 from rollsheet.web.http import IN_PLACE
 from tests.fighters import own, someone
+from tests.referee.forecast.forecasts import GAMES
 from tests.web.accessibility import accessibility_faults
 
 PLAN, OF_PLAN = "/encounter/plans/raid.toml", "/forecast?plan=raid.toml"
@@ -69,6 +75,41 @@ def test_each_request_takes_it_further_and_leaves_the_notices_alone(table, monke
     assert "data-more" not in whole
     assert "Al &lt;b&gt; (Gun) hits Guard" in whole
     assert "Al <b>" not in whole
+
+
+def test_allies_who_are_copies_share_a_line_and_only_foes_are_charted(table):
+    table.post(PLAN, "add-allies", **{"copies.guard.toml": "3"})
+    page = table.get(f"{OF_PLAN}&whole=1").text
+    assert page.count("Guard, each of 3") == 1
+    assert re.search(r'aria-current="true">\s*<th scope="row">1 ', page)
+
+
+def next_turn_in_a_forecast(editor):
+    sample = Sample(Setting(from_now_on(editor).fight), Luck(1), 0)
+    return next(sample.moves()).before.now
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_goes_on_from_the_turn_that_is_due_or_the_next_if_its_attack_is_made(room, game):
+    """With a phone at the table, the hidden foes' turns are owed, even past a round's end."""
+    editor, table = room.table.workshop.fight, room.table
+    room.phone("Ann")
+    for file, role in (("one.toml", "pc"), ("other.toml", "npc")):
+        table.campaign.add_as(someone(game, own("Hull", protection=90)).now, table.folder / file)
+        table.workshop.editor.do(table.open(file), Describe(role, "Ann" * (role == "pc")))
+    editor.join([(table.open("one.toml"), 1), (table.open("other.toml"), 2)])
+    keys = [each.key for each in editor.now().fight.fighters]
+    for key, initiative in zip(keys, "231", strict=True):
+        editor.set_initiative(key, initiative)
+        editor.set_standing(key, "never")
+    editor.next_turn()
+    for _ in range(8):
+        due = editor.now().fight.due
+        assert next_turn_in_a_forecast(editor) == due
+        attacking.declare(editor, Attack(due.key, "unarmed", (keys[due.key == keys[0]],)))
+        expected = next_turn_in_a_forecast(editor)
+        editor.next_turn()
+        assert editor.now().fight.due == expected
 
 
 @pytest.mark.parametrize(

@@ -373,3 +373,12 @@ def test_a_backup_brings_back_a_lost_plan_and_doubles_no_renamed_one(table):
     (table.folder / "table" / "plans" / "raid.toml").unlink()
     plan_to_restore(table.campaign, zipped, "backup.zip").carry_out()
     assert [each.title for each in shelved_plans(table.folder)] == ["At the gate", "Raid"]
+
+
+def test_a_new_fight_does_not_open_on_the_last_fights_attack(table):
+    table.post(PLAN, "start")
+    ila, guard, *_ = (each.key for each in table.workshop.fight.now().fight.fighters)
+    page = table.post("/encounter", "attack", who=ila, weapon="unarmed", at=guard).text
+    assert "Ila attacks" in re.search(r'id="latest".*?id="rolls"', page, re.S)[0]
+    page = table.post(PLAN, "start", ending=table.workshop.fight.now().mark).text
+    assert "Ila attacks" not in re.search(r'id="latest".*?id="rolls"', page, re.S)[0]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -40,7 +41,8 @@ def report(asked: SimpleNamespace, as_json: bool) -> None:
         console.tell(f"Seed: {seed}")
     has_chart = not as_json if asked.chart is None else asked.chart
     effort = Effort(asked.count, MOST_SECONDS, _SECONDS_A_POINT)
-    forecast = Forecast(setting, seed, effort, crowds[0] if has_chart and crowds else None)
+    foes = forecasting.foes_among(crowds)
+    forecast = Forecast(setting, seed, effort, foes[0] if has_chart and foes else None)
     with console.progress(asked.count, "Fights") as reach:
         while not forecast.is_done:
             forecast.work(_SECONDS_BETWEEN_BARS)
@@ -77,7 +79,7 @@ def _fight(asked: SimpleNamespace) -> tuple[Fight, list[Crowd]]:
     crowds = [
         Crowd(model.name, frozenset(copies[same]), model)
         for same, model in models.items()
-        if model.side == FOES and not model.is_out
+        if not model.is_out
     ]
     fight = Fight(
         _numbered(fighters), metres=asked.metres, surprised=read_surprise(asked.surprised)
@@ -95,11 +97,13 @@ def _able(path: Path) -> Opened:
 
 
 def _numbered(fighters: Sequence[Fighter]) -> tuple[Fighter, ...]:
-    in_all, so_far = Counter(each.name for each in fighters), Counter[str]()
-    numbered = []
+    in_all = Counter(each.name for each in fighters)
+    taken, numbered = set(in_all), []
     for each in fighters:
-        so_far[each.name] += 1
-        name = f"{each.name} {so_far[each.name]}" if in_all[each.name] > 1 else each.name
+        name = each.name
+        if in_all[name] > 1:
+            names = (f"{each.name} {number}" for number in count(1))
+            taken.add(name := next(free for free in names if free not in taken))
         numbered.append(replace(each, name=name))
     return tuple(numbered)
 

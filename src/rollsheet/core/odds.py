@@ -108,7 +108,7 @@ def averages(outlooks: Sequence[Outlook]) -> dict[str, Fraction]:
 def percent(share: Fraction | float, places: int = 0) -> str:
     """`42%`, or `41.7%`. What is possible never shows as 0%, nor what is uncertain as 100%."""
     step = 1 / 10 ** (places + 2)
-    if 0 < share < step / 2:
+    if 0 < share <= step / 2:
         return f"<{step:.{places}%}"
     return f">{1 - step:.{places}%}" if 1 - step / 2 <= share < 1 else f"{float(share):.{places}%}"
 

@@ -46,7 +46,7 @@ class FightEditor(FightSteps):
         now, joiners = self.now(), [Joiner(*each) for each in joining]
         self._save(now, self._with(now.encounter, joiners), "joining the fight")
         if not now.order:
-            self.log.close_hits()
+            self.log.close_fight()
 
     def start(self, file_name: str, ending: str = "") -> list[str]:
         """Sets up a plan's fight with today's party, and says who could not come.
@@ -63,7 +63,7 @@ class FightEditor(FightSteps):
             self.end()
             now = self.now()
         self._save(now, encounter.but(summary=now.encounter.summary), f"starting {plan.name}")
-        self.log.close_hits()
+        self.log.close_fight()
         return mustered.absences()
 
     def reinforce(self, file_name: str, request_id: str) -> list[str]:
@@ -128,7 +128,7 @@ class FightEditor(FightSteps):
         was_seen = public_order(now) is not None
         after = Encounter(summary=summary)
         self._save_leaving(now, everyone, after, "ending the fight", tidying=was_seen)
-        self.log.close_hits()
+        self.log.close_fight()
         self.waiting = self.latest = None
 
     def _save_leaving(

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from rollsheet.core.odds import percent
 from rollsheet.core.stance import COVERS, Stance
 from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.editor.accounts import Known, defending, verdict_of
-from rollsheet.editor.turns import Participant
+from rollsheet.editor.encounter import FightEditor
+from rollsheet.editor.turns import Participant, Turns
 from rollsheet.referee.forecast.crowd import Crowd
 from rollsheet.referee.forecast.forecast import Forecast, Point
 from rollsheet.referee.forecast.routine import Action, Step
@@ -23,20 +25,34 @@ from rollsheet.referee.forecast.tally import Fate, Tally
 MOST_TURNS_TOLD = 300
 
 
+def from_now_on(editor: FightEditor) -> Turns:
+    """The running fight. The turn that is due counts as spent, if its attack has been made."""
+    now, made = editor.now(), editor.latest
+    due = now.fight.due
+    if made and made.before.fight.due == due and made.attack.attacker == due.key:
+        return now._replace(fight=replace(now.fight, spent=(*now.fight.spent, due)))
+    return now
+
+
 def crowds_among(everyone: Sequence[Participant]) -> list[Crowd]:
-    """The foes who are copies of one NPC, if any of them is standing. The largest comes first."""
-    copies = defaultdict[str, list[Participant]](list)
+    """The copies of one NPC on one side, if any of them is standing. The largest comes first."""
+    copies = defaultdict[tuple[str, str], list[Participant]](list)
     for each in everyone:
-        if each.combatant.is_copy and each.fighter.side == FOES:
-            copies[each.combatant.character].append(each)
+        if each.combatant.is_copy:
+            copies[each.combatant.character, each.fighter.side].append(each)
     found = []
-    for group in copies.values():
+    for (_, side), group in copies.items():
         standing = [each for each in group if not each.is_out]
         if standing and (original := standing[0].original):
             name, cover = original.sheet.title, standing[0].stance.cover
-            newcomer = Fighter("", name, original.play(), side=FOES, stance=Stance(cover))
+            newcomer = Fighter("", name, original.play(), side=side, stance=Stance(cover))
             found.append((len(standing), Crowd(name, frozenset(e.key for e in group), newcomer)))
     return [crowd for _, crowd in sorted(found, key=lambda pair: -pair[0])]
+
+
+def foes_among(crowds: Sequence[Crowd]) -> list[Crowd]:
+    """Those whose number can be charted."""
+    return [each for each in crowds if each.newcomer.side == FOES]
 
 
 # What it found
@@ -69,17 +85,18 @@ def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
 
 
 def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:
-    return next((each for each in crowds if fighter.key in each.keys and not fighter.is_out), None)
+    several = (each for each in crowds if len(each.keys) > 1)
+    return next((each for each in several if fighter.key in each.keys and not fighter.is_out), None)
 
 
-def sampled(share: float) -> str:
+def sampled(share: float, places: int = 0) -> str:
     """A share of the fights. That none went some way does not show that none can."""
-    return percent(min(max(share, 1e-9), 1 - 1e-9))
+    return percent(min(max(share, 1e-9), 1 - 1e-9), places)
 
 
 def error_in_words(tally: Tally) -> str:
     """`From 4,000 fights; the 95% interval of a win is 61.0% to 64.0%.`"""
-    low, high = (percent(each, places=1) for each in tally.interval)
+    low, high = (sampled(each, places=1) for each in tally.interval)
     return f"From {counted(tally.fights, 'fight')}; the 95% interval of a win is {low} to {high}."
 
 
@@ -113,9 +130,10 @@ def assumptions(setting: Setting, crowds: Sequence[Crowd]) -> list[str]:
         "Nobody flees, uses a blast, spends points, gives first aid or attacks the fallen. A side"
         f" loses when none of it is standing, and after {MOST_ROUNDS} rounds it is a draw."
     )
-    if setting.left_out:
-        names = listed(each.name for each in setting.left_out)
-        lines.append(f"Left out, as dead or not to be opened: {names}.")
+    if dead := listed(each.name for each in setting.left_out if each.play):
+        lines.append(f"Dead already, and not counted: {dead}.")
+    if missing := listed(each.name for each in setting.left_out if not each.play):
+        lines.append(f"Left out, since their files cannot be opened: {missing}.")
     return lines
 
 
@@ -147,7 +165,8 @@ def _ground(setting: Setting) -> Iterator[str]:
         yield "No range is set, so every shot is at its weapon's first range, and any blow reaches."
     else:
         pace = setting.offered.pace
-        yield f"The range is {fight.metres:,} m. One who cannot attack closes {pace} m in a turn."
+        yield f"The range is {fight.metres:,} m."
+        yield f"One who would do far better close by comes {pace} m nearer in a turn."
     for side, name in SIDES.items():
         own = [each for each in fight.fighters if each.side == side and not each.is_out]
         covers = {each.stance.cover for each in own}
@@ -208,11 +227,7 @@ def _move_in_words(move: Move) -> str:
         verdict = verdict_of(move.struck, target, Known.SHEET)
         return f"{name} ({exchange.weapon.name}{burst}) {verdict}"
     if step.action is Action.CLOSE_IN:
-        return (
-            f"{name} closes to {step.next.metres:,} m."
-            if step.next.metres
-            else f"{name} closes in."
-        )
+        return f"{name} closes in."
     if step.action is Action.RELOAD:
         return f"{name} reloads."
     return f"{name} has no way to attack."

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from rollsheet.core.character import Character, new_id
@@ -122,6 +123,7 @@ class RollLog:
 
     def __init__(self) -> None:
         self._rolls: deque[Roll] = deque(maxlen=MOST_ROLLS)
+        self._last_before_the_fight: Roll | None = None
 
     def __iter__(self) -> Iterator[Roll]:
         return iter(self._rolls.copy())
@@ -141,8 +143,14 @@ class RollLog:
         """The roll with this id, if it is still here."""
         return next((roll for roll in self if roll.id == roll_id), None)
 
-    def close_hits(self) -> None:
-        """Lets all damage that has not been applied lapse, so that no later fight gets it."""
+    def latest_of_the_fight(self) -> Roll | None:
+        """The newest roll that stands, unless that is from before this fight."""
+        since = takewhile(lambda roll: roll is not self._last_before_the_fight, self)
+        return next((roll for roll in since if not roll.withdrawn), None)
+
+    def close_fight(self) -> None:
+        """Draws a line under the rolls so far. Damage that has not been applied lapses."""
+        self._last_before_the_fight = next(iter(self), None)
         for roll in self:
             if roll.can_land:
                 roll.lapsed = True

@@ -47,7 +47,7 @@ def show(visit: Visit) -> Response:
     if is_crowd := len(party) > MOST_LISTED:
         party = having(party, visit.text("npc"))
     after = attack_panel.afterwards(visit, now=now)
-    latest = next((roll for roll in log if not roll.withdrawn), None) if now.order else None
+    latest = visit.workshop.rolls.latest_of_the_fight() if now.order else None
     return visit.page(
         "encounter.html",
         now=now,

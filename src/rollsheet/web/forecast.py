@@ -29,7 +29,7 @@ def show(visit: Visit) -> Response:
 def _fight(visit: Visit) -> Turns:
     """The one that the named plan would start today, or else the running one."""
     if not visit.text("plan"):
-        return visit.workshop.fight.now()
+        return forecasting.from_now_on(visit.workshop.fight)
     plan = read_plan(visit.campaign.folder, visit.text("plan")).contents
     return plan_as_turns(visit.campaign, visit.workshop.roster, plan)
 
@@ -37,8 +37,9 @@ def _fight(visit: Visit) -> Turns:
 def _worked_on(visit: Visit, now: Turns) -> Response:
     """With `whole`, for a browser that runs no script, it is worked to its end."""
     crowds = forecasting.crowds_among(now.order)
-    chosen = (each for each in crowds if each.id == visit.text("of"))
-    crowd = next(chosen, crowds[0] if crowds else None)
+    foes = forecasting.foes_among(crowds)
+    chosen = (each for each in foes if each.id == visit.text("of"))
+    crowd = next(chosen, foes[0] if foes else None)
     tactics = {side: visit.text(side) for side in (PARTY, FOES)}
     sample = visit.number("sample", 1, EFFORT.fights, 1)
     with visit.workshop.forecasts.of(now, tactics, crowd) as forecast:
@@ -48,6 +49,7 @@ def _worked_on(visit: Visit, now: Turns) -> Response:
             forecast=forecast,
             words=forecasting,
             crowds=crowds,
+            foes=foes,
             story=forecasting.story(forecast, sample - 1) if forecast.is_done else None,
             sample=sample,
             next_sample=sample % EFFORT.fights + 1,

@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 from rollsheet import BadInput
+from rollsheet.core import attack as rules
+from rollsheet.core.attack_rules import Attack
 from rollsheet.core.fight import next_turn
 from rollsheet.editor import healing
 from rollsheet.editor.playing import Hurt, Rest, Strike
@@ -95,6 +97,17 @@ def test_a_blow_is_difficult_and_a_block_formidable_and_costs_a_turn():
         fight = next_turn(fight).fight
         turns.append(fight.now)
     assert turns == [(1, 1, "a"), (2, 2, "a"), (2, 1, "a"), (2, 1, "b")]
+
+
+def test_an_npc_blocks_once_a_round_and_never_with_its_only_turn():
+    def usual(fight):
+        exchange = rules.exchange_with(fight, Attack("a", "unarmed", ("b",)), "b")
+        return play_of(fight).usual_defence(exchange)
+
+    assert usual(fight_of(person(), person(Unarmed_Combat="+9", Strength="+7"))) == ""
+    fight = fight_of(person(), person(Unarmed_Combat="+9", Strength="+7", Initiative="+1"))
+    assert usual(fight) == "block"
+    assert usual(attack(fight, "unarmed", "1", "20", defence="block").fight) == ""
 
 
 def test_a_blast_does_half_out_to_twice_its_radius_on_a_place_rolled_for_each():

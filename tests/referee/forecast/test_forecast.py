@@ -8,6 +8,7 @@ import pytest
 
 from rollsheet import BadInput
 from rollsheet.core.fight import FOES, PARTY, Fighter
+from rollsheet.core.stance import COVERS, Stance
 from rollsheet.editor import forecasting
 from rollsheet.editor.playing import Hurt
 from rollsheet.referee.forecast import forecast as module
@@ -121,11 +122,49 @@ def test_one_closes_in_reloads_and_falls_back_on_bare_hands():
     forecast = forecast_of(between([gunman], [tank], metres=25), 1)
     told = [line for lines in forecasting.story(forecast, 0).rounds.values() for line in lines]
     own_turns = [line.partition(")")[0] for line in told if line.startswith("P0")]
-    assert own_turns[:5] == ["P0 closes to 7 m.", "P0 (Stub", "P0 (Stub", "P0 reloads.", "P0 (Stub"]
+    assert own_turns[:5] == ["P0 closes in.", "P0 (Stub", "P0 (Stub", "P0 reloads.", "P0 (Stub"]
     weapons = forecasting.assumptions(forecast.setting, [])[1]
     assert weapons.endswith(
         "Stub, after 1 turn of closing in: P0. Bare hands, after 2 turns of closing in: F0."
     )
+
+
+def turns_told(fight, number=0):
+    rounds = forecasting.story(forecast_of(fight, 1), number).rounds
+    return [line for lines in rounds.values() for line in lines]
+
+
+def covered(fight, cover):
+    return fight.with_fighter(replace(fight.fighter("p0"), stance=Stance(cover)))
+
+
+def test_more_cover_helps_against_shooters_who_must_close_in():
+    def soldier(flex):
+        gun = own("Gun", damage="5D", skill="Flex", ranges="10/30/120")
+        return someone("stargate", gun, Flex=flex)
+
+    sides = [soldier("+5D")], [soldier("+2D")] * 5
+    wins = [forecast_of(covered(between(*sides, metres=100), c), 600).tally.win for c in COVERS]
+    assert wins == sorted(wins)
+    assert wins[0] < wins[-1]
+    # 4D makes Difficult 1 time in 19, and Very Easy nearly always. 7D makes Difficult 6 in 7.
+    first_round = turns_told(between(*sides, metres=100))[:5]
+    assert {each.endswith("closes in.") for each in first_round if each.startswith("F")} == {True}
+    assert any(each.startswith("P0 (Gun)") for each in first_round)
+
+
+def test_one_who_is_reached_stops_closing_in():
+    """At 45 m, three turns of closing in. The foe takes five to each of the hero's."""
+    hero = someone("dark-conspiracy", own("Hull", protection=90))
+    foe = someone("dark-conspiracy", Initiative="+4")
+    told = turns_told(between([hero], [foe], metres=45))
+    assert next(each for each in told if each.startswith("P0")).startswith("P0 (Unarmed)")
+
+
+def test_the_range_of_a_running_fight_is_the_one_that_is_set():
+    brawlers = between([someone("traveller")], [someone("traveller")], metres=30)
+    late = replace(brawlers, round=5, turn="p0")
+    assert [each.endswith("closes in.") for each in turns_told(late)[:5]] == [True] * 4 + [False]
 
 
 def test_those_who_gang_up_attack_one_enemy_until_that_one_drops():

@@ -30,7 +30,7 @@ from rollsheet.core.forecasting import Blow
 from rollsheet.core.odds import marginal, percent, totals
 from rollsheet.core.pack import Gear
 from rollsheet.core.play import Check, Hit, Outcome, Task, Throw, Watched, damage_dice
-from rollsheet.core.sheet import Item, Part
+from rollsheet.core.sheet import Item, Part, total
 from rollsheet.core.stance import BLOCK, COVERS, Cover, Stance
 from rollsheet.core.state import Wounds
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset
@@ -148,14 +148,16 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         return [BLOCK] if is_able and not self.is_shot(exchange.weapon) else []
 
     def usual_defence(self, exchange: Exchange[Any]) -> str:
-        """Since it costs an action, an NPC blocks only with an even chance or better."""
-        return BLOCK if 2 * self._block() >= self.pack.task.die else ""
+        """A block costs a turn, so an NPC needs an even chance, and keeps a turn to fight in."""
+        has_a_turn_to_spare = not exchange.guard.defences and total(self.initiative_now()) > 1
+        return BLOCK if has_a_turn_to_spare and 2 * self._block() >= self.pack.task.die else ""
 
     def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
         stage, die, most = Stage(exchange.key, DEFENCE), Dice(1, self.pack.task.die), self._block()
         faces = table.dice(stage)(die)
         roll = Rolled(stage, faces, [(str(die), faces[0])], [(BLOCK, most)], faces[0] <= most)
-        return Defended(exchange.guard._replace(aim=0), roll, costs_a_turn=True)
+        guard = exchange.guard._replace(aim=0, defences=exchange.guard.defences + 1)
+        return Defended(guard, roll, costs_a_turn=True)
 
     def suffer(
         self, exchange: Exchange[Any], harm: Harm, number: int, table: Table

@@ -22,7 +22,7 @@ from rollsheet.core.play import (
     Watched,
     signed,
 )
-from rollsheet.core.sheet import Item, Track, total
+from rollsheet.core.sheet import Item, Part, Track, total
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset, asset
 from rollsheet.games.dark_conspiracy.draft import Hero
@@ -303,12 +303,17 @@ class DarkPlay(Play[Hero]):
 
     # Initiative and load
 
-    def initiative(self) -> Check:
+    def initiative_now(self) -> list[Part]:
+        """Initiative, less what wounds take from it."""
         working = [("Initiative", rating := self._rating(INITIATIVE))]
         if worst := self._worst():
             least = min(self.pack.combat.least_initiative, rating)
             if lost := max(worst.initiative, least - rating):
                 working.append((f"{worst.name} wound", lost))
+        return working
+
+    def initiative(self) -> Check:
+        working = self.initiative_now()
         acts = f"Acts in each phase at or under {total(working)}"
         return Check(
             "Initiative",

@@ -2,7 +2,7 @@
 
 from rollsheet.core.forecasting import Tactic, Tactics
 
-_DEFENCE = "block a blow if they have an even chance or better"
+_DEFENCE = "give up a turn to block one blow a round, if they have an even chance and another turn"
 
 TACTICS = Tactics(
     offered={

@@ -181,6 +181,7 @@ class Ring:
         metres = step.metres
         if metres != target.step.metres:
             metres = between(step, target.step)
+            target.step = target.step.when_attacked_from(metres)
         pawn.step, pawn.posture = step.next, posture.after_attacking
 
         has_turn_to_spend = target.lost_turn < self._now

@@ -25,6 +25,8 @@ from rollsheet.referee.forecast.luck import Luck
 ARMS_LENGTH = 3
 """The most metres over which a blow is struck."""
 _TRIALS = 300
+_WORTH_CLOSING = 3
+"""How many times as often one must do harm from close by, to give up shooting from afar."""
 
 
 class Action(Enum):
@@ -41,13 +43,14 @@ class Arming:
     """One way to attack, whatever the rounds left. Its `exchange` is against the commonest enemy.
 
     `worth` is the damage that it does in a turn on average, with the turns that go on aiming and
-    reloading. `shots` has the number of each roll to hit, and `met_by` says which of a dodge and a
-    parry would stand against it.
+    reloading, and `chance` is that of an attack's doing any. `shots` has the number of each roll to
+    hit, and `met_by` says which of a dodge and a parry would stand against it.
     """
 
     exchange: AnyExchange
     is_aimed: bool
     worth: float
+    chance: float
     shots: range
     met_by: str
     stuns: bool
@@ -66,12 +69,25 @@ class Step:
         self._routine, self.metres = routine, metres
         self._play = routine.play.in_state(record)
         best = routine.best_option(self._play, metres)
+        if best and metres and self._would_do_far_better_close_by(best.arming):
+            best = None
         self.weapon = best.row if best else None
         self.arming = best.arming if best and best.is_ready else None
         if best:
             self.action = Action.ATTACK if best.is_ready else Action.RELOAD
         else:
             self.action = Action.CLOSE_IN if metres else Action.WAIT
+
+    def _would_do_far_better_close_by(self, here: Arming) -> bool:
+        needed = here.chance * _WORTH_CLOSING
+        close_by = self._routine.best_option(self._play, 0) if needed < 1 else None
+        return close_by is not None and close_by.arming.chance > needed
+
+    def when_attacked_from(self, metres: int | None) -> "Step":
+        """One who is closing in has no further to go than to an enemy who has come nearer."""
+        if self.action is Action.CLOSE_IN and metres != self.metres:
+            return self._routine.step(self._play.record, metres)
+        return self
 
     @cached_property
     def record_after(self) -> PlayState:
@@ -151,10 +167,12 @@ class Routine:
             turns = 2.0 if is_aimed else 1.0
             if exchange.gear.shots and exchange.gear.is_refilled:
                 turns += 1 / (exchange.gear.shots // burst)
+            damage, chance = _tried(play, exchange)
             return Arming(
                 exchange=exchange,
                 is_aimed=is_aimed,
-                worth=_mean_damage(play, exchange) / turns,
+                worth=damage / turns,
+                chance=chance,
                 shots=range(play.shots(attack)),
                 met_by=DODGE if play.is_shot(row.item) else PARRY,
                 stuns=exchange.gear.stun,
@@ -162,15 +180,21 @@ class Routine:
         return None
 
 
-def _mean_damage(play: AnyRules, exchange: AnyExchange) -> float:
-    """Tried with dice that are always the same. A hit that only stuns counts for a point."""
-    strike, luck, damage = play.strike(exchange), Luck("trials"), 0
+def _tried(play: AnyRules, exchange: AnyExchange) -> tuple[float, float]:
+    """An attack's mean damage, and how often it does any, with dice that are always the same.
+
+    A hit that only stuns counts for a point.
+    """
+    strike, luck, shots = play.strike(exchange), Luck("trials"), range(play.shots(exchange.attack))
     luck.start(0)
+    damages = []
     for _ in range(_TRIALS):
-        for number in range(play.shots(exchange.attack)):
+        damage = 0
+        for number in shots:
             if blow := strike.roll(number, 0, luck.throw):
                 damage += max(blow[0], 1)
-    return damage / _TRIALS
+        damages.append(damage)
+    return sum(damages) / _TRIALS, 1 - damages.count(0) / _TRIALS
 
 
 def between(one: Step, other: Step) -> int | None:

@@ -89,6 +89,7 @@ class Sample:
             return move
         target = self._target_of(fighter)
         fight = replace(fight, metres=between(step, self._steps[target.key]))
+        self._steps[target.key] = self._steps[target.key].when_attacked_from(fight.metres)
         attack = Attack(
             fighter.key, step.weapon.key, (target.key,), step.arming.exchange.attack.burst
         )

@@ -12,7 +12,7 @@ from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
 from rollsheet.core.forecasting import Tactic, Tactics
 from rollsheet.core.names import match
 from rollsheet.core.words import listed
-from rollsheet.referee.forecast.routine import Action, Routine, Step
+from rollsheet.referee.forecast.routine import Routine, Step
 
 MOST_ROUNDS = 100
 """A fight that is not decided in so many is a draw."""
@@ -69,17 +69,12 @@ class Setting:
         return self._kinds.setdefault(key, Kind(fighter))
 
     def first_step(self, fighter: Fighter) -> Step:
-        """Its next turn. In a fight that is under way, any rounds so far went on closing in."""
+        """Its next turn."""
         kind = self.kind_of(fighter)
         if kind not in self._routines:
             enemy = self._commonest(ENEMY_OF[fighter.side])
             self._routines[kind] = Routine(kind.fighter, enemy, self.tactic_of(fighter.side))
-        step = self._routines[kind].step(kind.play.record, self.fight.metres)
-        turns_a_round = sum(map(fighter.acts_in, range(1, fighter.phases + 1)))
-        for _ in range(min(self.fight.round - 1, MOST_ROUNDS) * turns_a_round):
-            if step.action is Action.CLOSE_IN:
-                step = step.next
-        return step
+        return self._routines[kind].step(kind.play.record, self.fight.metres)
 
     def _commonest(self, side: str) -> Fighter:
         standing = [each for each in self.fight.fighters if each.side == side and not each.is_out]
@@ -107,21 +102,30 @@ def _require_two_sides(fight: Fight) -> None:
 def _from_here(fight: Fight) -> Fight:
     """The fight between two turns, so that the next is the first that is still to be taken.
 
-    Turns that were put off are taken in this phase. Timed conditions change no roll, and go.
+    It goes back to any turn that was put off. Timed conditions change no roll, and go.
     """
-    fighters = tuple(replace(each, timers=()) for each in fight.fighters)
-    acted = [key for key in fight.acted if not fight.is_owed_a_turn(key)]
-    for each in fighters:
-        has_attacked = each.stance.attacks > 0 and fight.phases == 1
-        if each.key == fight.turn and (has_attacked or each.stance.is_aiming):
+    fight = replace(fight, fighters=tuple(replace(each, timers=()) for each in fight.fighters))
+    if not fight.round:
+        return replace(fight, turn="", acted=(), spent=(), owed=())
+    due, keys = fight.due, [each.key for each in fight.fighters]
+    if (due.round, due.phase) == (fight.round, fight.phase):
+        acted, acting = [key for key in fight.acted if not fight.is_owed_a_turn(key)], fight.turn
+    else:
+        acted, acting = [key for key in keys if due._replace(key=key) not in fight.owed], due.key
+    for each in fight.fighters:
+        if each.key in (due.key, acting) and _has_acted(fight, each):
+            fight = fight.with_fighter(replace(each, stance=each.stance.after_its_turn()))
             acted.append(each.key)
-            fighters = (
-                Fight(fighters)
-                .with_fighter(replace(each, stance=each.stance.after_its_turn()))
-                .fighters
-            )
         elif each.stance.is_full_dodge:
             acted.append(each.key)
-    if not fight.round:
-        return replace(fight, fighters=fighters, turn="", acted=(), spent=(), owed=())
-    return replace(fight, fighters=fighters, turn="", acted=tuple(acted), owed=())
+    spent = tuple(turn for turn in fight.spent if turn != due)
+    return replace(
+        fight, round=due.round, phase=due.phase, turn="", acted=tuple(acted), spent=spent, owed=()
+    )
+
+
+def _has_acted(fight: Fight, acting: Fighter) -> bool:
+    """A stance counts a round's attacks, and so cannot tell of this turn's if there are phases."""
+    has_attacked = acting.stance.attacks > 0 and fight.phases == 1
+    is_spent = acting.key == fight.due.key and fight.due in fight.spent
+    return has_attacked or is_spent or acting.stance.is_aiming
