@@ -280,40 +280,6 @@ def test_a_portrait_is_taken_in_with_no_pillow_and_is_in_the_backup(site):
     assert (b"SECRET" in kept, colour_of(kept, (250, 5))) == (False, RED)
 
 
-def test_a_plan_outlasts_a_reload_and_its_fight_leaves_spoils(site):
-    page, frame = site.page, site.frame
-    go(page, "/encounter/plans")
-    write(frame, "A new plan", "Raid")
-    frame.get_by_role("button", name="Prepare it").click()
-    frame.locator("summary", has_text="Stargate").click()
-    write(frame, "Copies of Hired gun", "1")
-    frame.get_by_role("button", name="Add as foes").click()
-    expect(frame.locator("#foes")).to_contain_text("Hired gun")
-    page.reload()
-    frame.get_by_role("button", name="Start this fight").click()
-    frame.locator(".fighter .name", has_text="Hired gun").click()
-    expect(frame.locator("#hand h2")).to_contain_text("Hired gun")
-    frame.locator("#their-place summary").click()
-    frame.get_by_role("button", name="Mark as down").click()
-    expect(frame.get_by_role("button", name="Back on their feet")).to_be_visible()
-    frame.get_by_role("button", name="End the fight").click()
-    expect(frame.locator("#spoils")).to_contain_text("Kevlar vest")
-
-
-def test_a_plans_forecast_is_played_in_the_browser(site):
-    page, frame = site.page, site.frame
-    go(page, "/encounter/plans")
-    write(frame, "A new plan", "Civil war")
-    frame.get_by_role("button", name="Prepare it").click()
-    frame.locator("summary", has_text="Stargate").click()
-    for side, copies in (("allies", "9"), ("foes", "1")):
-        write(frame, "Copies of Hired gun", copies)
-        frame.get_by_role("button", name=f"Add as {side}").click()
-        expect(frame.locator(f"#{side}")).to_contain_text("Hired gun")
-    expect(frame.locator("#party-wins")).to_have_text(">99%")
-    expect(frame.locator("#sample")).to_contain_text("The party win.")
-
-
 def test_the_pins_are_the_projects_dependencies():
     """If this fails, run scripts/pin-site."""
     needed = runpy.run_path(ROOT / "scripts/pin-site")["needed"]()

@@ -477,3 +477,26 @@ def test_restart_in_one_tab_leaves_the_text_typed_in_another(site):
     expect(started(other_page).locator(".trail")).to_contain_text("half-typed")
     assert edition_of(other_page) == "restarted"
     other_page.close()
+
+
+def test_a_plan_has_its_forecast_and_outlasts_a_reload_and_its_fight_leaves_spoils(unvisited):
+    page, frame = unvisited.tab()
+    go(page, "/encounter/plans")
+    write(frame, "A new plan", "Raid")
+    frame.get_by_role("button", name="Prepare it").click()
+    frame.locator("summary", has_text="Stargate").click()
+    for side, creature, copies in (("allies", "Temple guard", "12"), ("foes", "Hired gun", "1")):
+        write(frame, f"Copies of {creature}", copies)
+        frame.get_by_role("button", name=f"Add as {side}").click()
+        expect(frame.locator(f"#{side}")).to_contain_text(creature)
+    expect(frame.locator("#party-wins")).to_have_text(">99%")
+    expect(frame.locator("#sample")).to_contain_text("The party win.")
+    page.reload()
+    frame.get_by_role("button", name="Start this fight").click()
+    frame.locator(".fighter .name", has_text="Hired gun").click()
+    expect(frame.locator("#hand h2")).to_contain_text("Hired gun")
+    frame.locator("#their-place summary").click()
+    frame.get_by_role("button", name="Mark as down").click()
+    expect(frame.get_by_role("button", name="Back on their feet")).to_be_visible()
+    frame.get_by_role("button", name="End the fight").click()
+    expect(frame.locator("#spoils")).to_contain_text("Kevlar vest")

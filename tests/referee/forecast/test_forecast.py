@@ -148,9 +148,9 @@ def test_more_cover_helps_against_shooters_who_must_close_in():
     assert wins == sorted(wins)
     assert wins[0] < wins[-1]
     # 4D makes Difficult 1 time in 19, and Very Easy nearly always. 7D makes Difficult 6 in 7.
-    first_round = turns_told(between(*sides, metres=100))[:5]
-    assert {each.endswith("closes in.") for each in first_round if each.startswith("F")} == {True}
-    assert any(each.startswith("P0 (Gun)") for each in first_round)
+    told = turns_told(between(*sides, metres=100))
+    assert next(each for each in told if each.startswith("F")).endswith("closes in.")
+    assert next(each for each in told if each.startswith("P")).startswith("P0 (Gun)")
 
 
 def test_one_who_is_reached_stops_closing_in():
