@@ -1,6 +1,8 @@
 """Prepared encounters: making plans, and starting them."""
 
 import re
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ from rollsheet.editor.prepared import plan_as_turns
 from rollsheet.editor.restoring import plan_to_restore
 from rollsheet.editor.unique import SetUnique
 from rollsheet.web.http import REFRESH
+from tests.fighters import fight_of, someone
 
 PLANS, PLAN = "/encounter/plans", "/encounter/plans/ambush.toml"
 GUARDS = "creature.stargate.temple-guard"
@@ -94,12 +97,12 @@ def test_a_plan_is_a_readable_file_that_keeps_its_comments_and_its_name(table):
 
 
 def test_no_two_plans_get_one_name_and_a_deleted_one_comes_back(table):
-    assert "name of another plan" in table.post(PLANS, "create", name=" AMBUSH ").text
+    assert "Another plan is called" in table.post(PLANS, "create", name=" AMBUSH ").text
     assert 'name="name" value="Ambush 2"' in table.get(PLAN).text
     for _ in range(2):
         table.post(PLAN, "duplicate", name="Ambush 2")
     assert plan_of(table, "ambush-2.toml").foes == plan_of(table).foes
-    assert "name of another plan" in table.post(PLAN, "rename", name="ambush 2").text
+    assert "Another plan is called" in table.post(PLAN, "rename", name="ambush 2").text
 
     table.post(PLAN, "delete")
     assert table.get(PLAN).status_code == 404
@@ -382,3 +385,26 @@ def test_a_new_fight_does_not_open_on_the_last_fights_attack(table):
     assert "Ila attacks" in re.search(r'id="latest".*?id="rolls"', page, re.S)[0]
     page = table.post(PLAN, "start", ending=table.workshop.fight.now().mark).text
     assert "Ila attacks" not in re.search(r'id="latest".*?id="rolls"', page, re.S)[0]
+
+
+def test_the_last_of_several_copies_becomes_a_new_npc_and_leaves_the_pattern_alone(table):
+    table.post(PLAN, "add-foes", **{"copies.baron.toml": "2"})
+    table.post(PLAN, "start")
+    table.post("/encounter", "next")
+    pattern = table.open("baron.toml").data
+    table.post("/encounter", "remove", fighter=key_of(table, "Baron 2"))
+    table.workshop.fight.make_unique(key_of(table, "Baron 1"))
+    assert (table.open("baron.toml").data, table.open("baron-1.toml").sheet.title) == (
+        pattern,
+        "Baron 1",
+    )
+    table.post(PLAN, "add-foes", **{"copies.baron-1.toml": "1"})
+    table.post(PLAN, "start", ending=table.workshop.fight.now().mark)
+    assert names(table)[-3:] == ["Baron 2", "Baron 3", "Baron 1"]
+    assert "Baron 1 is in the fight already." in table.post(PLAN, "send-in").text
+
+
+def test_the_surprised_take_no_turn_in_any_phase_of_the_first_round():
+    agent = someone("dark-conspiracy")
+    fight = replace(fight_of(agent, agent), surprised="party")
+    assert list(islice(fight.turns_to_come(), 2)) == [(1, 1, "b"), (2, 2, "a")]

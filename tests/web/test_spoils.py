@@ -12,7 +12,7 @@ from rollsheet.campaign.spoils import read_spoils
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Repeated
 from rollsheet.editor import spoils
-from rollsheet.editor.aftermath import adding, as_things
+from rollsheet.editor.aftermath import Owner, adding, as_things
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.gear import gaining
 from rollsheet.editor.restoring import plan_to_restore
@@ -196,9 +196,8 @@ def test_a_fallen_unique_npc_keeps_their_gear_until_the_referee_takes_it(scene):
     for _ in range(2):
         table.post(FIGHT, "strip", fallen="hired-gun.toml")
     assert table.open("hired-gun.toml").play().equipment.rows == []
-    table.post(FIGHT, "undo").raise_for_status()
-    table.post(FIGHT, "end")
-    assert scene.where(GUN) == {"spoils": 1}
+    table.post(FIGHT, "undo")
+    assert (table.workshop.fight.now().order, scene.where(GUN)) == ([], {"spoils": 1})
 
 
 def test_gear_can_be_given_back_to_a_unique_npc_who_is_only_down(scene):
@@ -260,7 +259,7 @@ def test_every_item_comes_through_the_spoils_as_it_was(table, game):
     hero = table.open()
     wares = [Gain(key, price="0") for key in hero.now.rules.pack.extras.equipment]
     foe = after(hero, *wares, own("Odd stick", kg=2.5, rounds=3))
-    (file,) = adding(table.folder, as_things([("Foe", foe)]))
+    (file,) = adding(table.folder, as_things([Owner("Foe", foe)]))
     file.path.parent.mkdir()
     file.path.write_bytes(file.new)
     rows = {row.item.name: row for row in foe.play().equipment.rows}
@@ -269,3 +268,28 @@ def test_every_item_comes_through_the_spoils_as_it_was(table, game):
         row = rows.pop(thing.name)
         assert entry.item == row.id or entry.figures == {"kg": 2.5, "rounds": 3}
     assert not rows
+
+
+def test_one_who_fell_and_was_taken_out_is_in_the_summary_and_the_rest_keep_their_names(scene):
+    first, second = scene.fight(foes=2, fallen=0, end=False)
+    scene.table.post(FIGHT, "hurt", fighter=second, amount="40")
+    scene.table.post(FIGHT, "remove", fighter=second)
+    assert scene.table.workshop.fight.now().participant(first).name == "Hired gun 1"
+    scene.table.post(FIGHT, "end")
+    foes = scene.table.workshop.fight.now().encounter.summary.on("foes")
+    assert [(each.name, each.fate) for each in foes] == [
+        ("Hired gun 1", "standing"),
+        ("Hired gun 2", "dead"),
+    ]
+
+
+def test_a_fight_that_a_backup_brings_back_leaves_its_gear_once(scene):
+    scene.fight(foes=2, fallen=1, end=False)
+    file = scene.table.folder / "table" / "encounter.toml"
+    earlier = file.read_bytes()
+    scene.table.post(FIGHT, "end")
+    file.write_bytes(earlier)
+    survivor = scene.table.workshop.fight.now().fight.fighters[-1].key
+    scene.table.post(FIGHT, "hurt", fighter=survivor, amount="40")
+    scene.table.post(FIGHT, "end").raise_for_status()
+    assert {pile.remaining for pile in scene.piles()} == {2}

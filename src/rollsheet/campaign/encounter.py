@@ -162,13 +162,21 @@ class Ending(Record):
     character: Word = ""
 
 
+class Departed(Record):
+    """One who has left the fight: its `ending` if it fell, and for a copy its `original`."""
+
+    original: Word = ""
+    hidden: bool = False
+    ending: Ending | None = None
+
+
 class Summary(Record):
     """How a fight ended. Its `title` is its plan's name, if it had one."""
 
     title: Word = ""
     date: datetime.date | None = None
     rounds: _Count = 0
-    fighters: Annotated[list[Ending], Field(max_length=limits.FIGHTERS)] = []
+    fighters: Annotated[list[Ending], Field(max_length=limits.FIGHTERS + limits.ROWS)] = []
 
     def on(self, side: str) -> list[Ending]:
         """Those who fought on one side."""
@@ -204,6 +212,7 @@ class Encounter(Record):
     metres: Metres | None = None
     surprised: Surprised = ""
     combatants: Annotated[list[Combatant], Field(max_length=limits.FIGHTERS)] = []
+    departed: Annotated[list[Departed], Field(max_length=limits.ROWS)] = []
     summary: Summary | None = None
 
     @field_validator("combatants")
@@ -222,6 +231,15 @@ class Encounter(Record):
         """This encounter with this combatant in place of any that has its key."""
         combatants = [changed if each.key == changed.key else each for each in self.combatants]
         return self.but(combatants=combatants)
+
+    def remembering(self, departed: Departed) -> "Encounter":
+        """This encounter with a note of one more who has left it."""
+        return self.but(departed=[*self.departed, departed][-limits.ROWS :])
+
+    def copies_of(self, character_id: str) -> list[Combatant | Departed]:
+        """All that have been in this fight."""
+        present = [each for each in self.combatants if each.character == character_id]
+        return [*present, *(each for each in self.departed if each.original == character_id)]
 
 
 def read_encounter(folder: Path) -> TableFile[Encounter]:

@@ -122,8 +122,10 @@ def plan_path(folder: Path, file_name: str, *, binned: bool = False) -> Path:
     """The file of a plan, or `Missing`."""
     recover(plans := plans_folder(folder, binned=binned))
     if file_name not in (each.name for each in toml_files_in(plans)):
-        where = "is no longer among the deleted" if binned else "is not here; it may be deleted"
-        raise Missing(where, "that plan")
+        where = (
+            "is no longer among the deleted" if binned else "is not here; it may have been deleted"
+        )
+        raise Missing(f"that plan {where}")
     return file_in(plans, file_name)
 
 

@@ -36,7 +36,9 @@ class Claim(Record):
 
 
 class Thing(Record):
-    """So many of one item, each with so many rounds `fired`. `source` says who had them.
+    """So many of one item, each with so many rounds `fired`.
+
+    `source` says who had them, and `bodies` has the keys that any copies among those fought under.
 
     Its `quantity` never changes. What is taken is in its `claims`, so two copies of the file can be
     merged.
@@ -48,6 +50,7 @@ class Thing(Record):
     fired: Annotated[int, Field(ge=0, le=limits.NUMBER)] = 0
     status: Status = HELD
     source: Text = ""
+    bodies: Annotated[list[Word], Field(max_length=limits.ROWS)] = []
     game: Word = ""
     figures: dict[Word, Any] = {}
     claims: Annotated[list[Claim], Field(max_length=limits.ROWS)] = []

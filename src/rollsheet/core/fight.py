@@ -106,8 +106,8 @@ class Fight:
     `owed` has earlier turns that were put off, and are the next to be taken. A fighter's round
     does not end until they have had their turns in it.
 
-    Those on the side that is `surprised` lose their first turn, and make no defence in the first
-    round. That rule is ours.
+    Those on the side that is `surprised` take no turn and make no defence in the first round.
+    That rule is ours.
     """
 
     fighters: tuple[Fighter, ...] = ()
@@ -171,13 +171,14 @@ class Fight:
 
     def turns_to_come(self) -> Iterator[Turn]:
         """Every turn after this one that is not spent, if nothing changes."""
-        last_round = max(turn.round for turn in (self.now, *self.spent)) + 1
+        last_round = max(1, *(turn.round for turn in (self.now, *self.spent))) + 1
         for number in range(max(self.round, 1), last_round + 1):
             is_under_way = number == self.round
             first_phase = min(self.phase, self.phases) if is_under_way else self.phases
+            able = [each for each in self.order if number > 1 or each.side != self.surprised]
             for phase in range(first_phase, 0, -1):
                 done = (*self.acted, self.turn) if is_under_way and phase == first_phase else ()
-                for each in self.order:
+                for each in able:
                     turn = Turn(number, phase, each.key)
                     if each.acts_in(phase) and each.key not in done and turn not in self.spent:
                         yield turn
@@ -290,9 +291,6 @@ def _after_a_turn(fight: Fight, key: str) -> Fight:
 
 def _move_on(fight: Fight, throw: Throw) -> Result:
     """Goes on by one turn. At a round's end, what lasts a round wears off, and the dying roll."""
-    if fight.round == 0:
-        for each in filter(fight.is_surprised, fight.fighters):
-            fight = spend_next_turn(fight, each.key)
     if (turn := next(fight.turns_to_come(), None)) is None:
         raise Refusal("nobody in the fight can act")
     if fight.now not in fight.owed:

@@ -3,8 +3,9 @@
 import datetime
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from rollsheet.campaign.encounter import Ending, Summary
+from rollsheet.campaign.encounter import Departed, Ending, Summary
 from rollsheet.campaign.journal import Replacement
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.spoils import LEFT, MOST_THINGS, Thing, read_spoils
@@ -14,14 +15,33 @@ from rollsheet.core.items import Held
 from rollsheet.editor.turns import Participant, Turns
 
 
+class Owner(NamedTuple):
+    """One whose gear goes to the spoils. Only a copy has a `key`, which is its key in the fight."""
+
+    name: str
+    opened: Opened
+    key: str = ""
+
+
 def summary_of(now: Turns, title: str) -> Summary:
     """How the fight stands, as it would be told if it ended now."""
-    fighters = [now.participant(each.key) for each in now.fight.fighters]
+    present = [_ending_of(now.participant(each.key)) for each in now.fight.fighters if each.play]
+    in_person = {each.character for each in present if each.character}
+    fallen = [each.ending for each in now.encounter.departed if each.ending]
     return Summary(
         title=title,
         date=datetime.date.today(),
         rounds=now.fight.due.round,
-        fighters=[_ending_of(each) for each in fighters if each.fighter.play],
+        fighters=[*present, *(each for each in fallen if each.character not in in_person)],
+    )
+
+
+def departure_of(who: Participant) -> Departed:
+    """What the fight remembers of one who is taken out of it."""
+    return Departed(
+        original=who.combatant.character if who.combatant.is_copy else "",
+        hidden=who.hidden,
+        ending=_ending_of(who) if who.opened and who.is_out else None,
     )
 
 
@@ -41,16 +61,28 @@ def _ending_of(who: Participant) -> Ending:
     )
 
 
-def dropped_by(leaving: Iterable[Participant]) -> list[Thing]:
-    """The gear of the copies among these who have fallen. Anyone else's is in their own file."""
+def dropped_by(folder: Path, leaving: Iterable[Participant]) -> list[Thing]:
+    """The gear of the copies among these who have fallen. Anyone else's is in their own file.
+
+    A backup can bring back a fight whose fallen have left their gear already.
+    """
     fallen = [who for who in leaving if who.combatant.is_copy and who.opened and who.is_out]
-    return as_things([(who.name, who.require_opened()) for who in fallen])
+    if not fallen:
+        return []
+    searched = {key for thing in read_spoils(folder).contents.things for key in thing.bodies}
+    return as_things(
+        [
+            Owner(who.name, who.require_opened(), who.key)
+            for who in fallen
+            if who.key not in searched
+        ]
+    )
 
 
-def as_things(owners: Sequence[tuple[str, Opened]]) -> list[Thing]:
-    """All that these characters have, each under this name. What is alike goes together."""
+def as_things(owners: Sequence[Owner]) -> list[Thing]:
+    """All that these characters have. What is alike goes together."""
     things: dict[str, Thing] = {}
-    for name, opened in owners:
+    for name, opened, key in owners:
         for row in worth_taking(opened):
             thing = Thing.model_construct(
                 id=new_id(),
@@ -58,12 +90,16 @@ def as_things(owners: Sequence[tuple[str, Opened]]) -> list[Thing]:
                 quantity=row.lot.quantity,
                 fired=row.lot.fired,
                 source=name,
+                bodies=[key] if key else [],
                 game=opened.character.game,
                 figures=row.item.gear.figures() if row.item.gear else {},
             )
             if alike := things.get(thing.kind):
                 quantity = alike.quantity + thing.quantity
-                thing = alike.but(quantity=quantity, source=f"{alike.source}, {name}")
+                bodies = [*alike.bodies, *thing.bodies]
+                thing = alike.but(
+                    quantity=quantity, source=f"{alike.source}, {name}", bodies=bodies
+                )
             things[thing.kind] = thing
     return list(things.values())
 

@@ -21,7 +21,7 @@ from rollsheet.core.names import match, tidy
 from rollsheet.core.play import RealDice, fair
 from rollsheet.core.stance import Stance, cover_named
 from rollsheet.editor.advancing import read_number
-from rollsheet.editor.aftermath import adding, dropped_by, summary_of
+from rollsheet.editor.aftermath import adding, departure_of, dropped_by, summary_of
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.fight_input import read_metres, read_side, read_surprise, within
 from rollsheet.editor.fight_steps import FightSteps, Orders
@@ -64,7 +64,10 @@ class FightEditor(FightSteps):
             now = self.now()
         self._save(now, encounter.but(summary=now.encounter.summary), f"starting {plan.name}")
         self.log.close_fight()
-        return mustered.absences()
+        down = [
+            f"{each.name} is down from earlier wounds." for each in self.now().order if each.is_out
+        ]
+        return [*mustered.absences(), *down]
 
     def reinforce(self, file_name: str, request_id: str) -> list[str]:
         """Sends a plan's foes and allies into the fight that there is, and says who could not come.
@@ -79,7 +82,11 @@ class FightEditor(FightSteps):
             raise Repeated("they have been sent in already")
         encounter = self._with(now.encounter, mustered.others_joining(), iter(keys).__next__)
         self._save(now, encounter, f"sending in {mustered.plan.name}")
-        return mustered.absences()
+        there = [each.opened for each in mustered.others_joining() if now.playing(each.opened.path)]
+        return [
+            *mustered.absences(),
+            *(f"{one.sheet.title} is in the fight already." for one in there),
+        ]
 
     def _muster(self, file_name: str) -> Muster:
         plan = read_plan(self._campaign.folder, file_name).contents
@@ -106,7 +113,9 @@ class FightEditor(FightSteps):
         who = now.participant(key)
         encounter = now.encounter.but(combatants=left)
         if not left:
-            encounter = encounter.but(plan="", surprised="")
+            encounter = encounter.but(plan="", surprised="", departed=[])
+        elif now.round or who.is_out:
+            encounter = encounter.remembering(departure_of(who))
         self._save_leaving(now, [who], encounter, f"removing {who.name}")
         if self.waiting and key in (self.waiting.attack.attacker, *self.waiting.attack.targets):
             self.waiting = None
@@ -140,7 +149,7 @@ class FightEditor(FightSteps):
         *,
         tidying: bool = False,
     ) -> None:
-        things, orders = dropped_by(leaving), _leaving(now, leaving)
+        things, orders = dropped_by(self._campaign.folder, leaving), _leaving(now, leaving)
         spoils = adding(self._campaign.folder, things, tidying=tidying)
         self._save(now, encounter, what, orders, also=spoils, dropped=[t.id for t in things])
 

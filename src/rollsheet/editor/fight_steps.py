@@ -87,6 +87,10 @@ class FightSteps:
         """What Undo would take back. The steps lapse if anything else changes the file."""
         return self._past[-1] if self._past and now.file.data == self._written else None
 
+    def forget_steps(self) -> None:
+        """Has Undo go no further back than now."""
+        self._past = []
+
     def require_nothing_waiting(self) -> None:
         """Raises `Refusal` while an attack waits for an answer."""
         if self.waiting:

@@ -37,13 +37,17 @@ def with_joiners(
     A player character or a unique NPC joins once, and not at all if it is there already.
     """
     combatants = list(there)
+    in_person = [
+        each.opened for each in joiners if not is_copied_into_fights(each.opened.character)
+    ]
+    names = [each.called if each.is_copy else each.name for each in there]
+    taken = {name.casefold() for name in (*names, *(each.sheet.title for each in in_person))}
     for joiner in joiners:
         opened = joiner.opened
         if gone := out_of_play(opened.character, opened.sheet):
             raise Refusal(f"is {gone}, so nobody was added", opened.sheet.title)
         numbers = [each.number for each in combatants if each.character == opened.character.id]
         if is_copied_into_fights(opened.character) and 0 not in numbers:
-            taken = {each.called.casefold() for each in combatants}
             later = count(max(numbers, default=0) + 1)
             free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
             for number in islice(free, joiner.copies):

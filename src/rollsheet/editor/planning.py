@@ -160,7 +160,7 @@ class PlanEditor:
         if plan == file.contents:
             return
         if seen and seen != mark(replaced):
-            raise Conflict(_STALE, file.contents.name)
+            raise Conflict(f"the plan {_STALE}")
         if plan.size > limits.FIGHTERS:
             raise Refusal(f"a fight holds at most {limits.FIGHTERS} combatants")
         replace_all([file.holding(plan)])
@@ -186,12 +186,12 @@ class PlanEditor:
         if not 0 < len(name := tidy(typed)) <= limits.NAME_LENGTH:
             raise BadInput(f"a plan needs a name of 1 to {limits.NAME_LENGTH} characters")
         if name.casefold() in self._names(but):
-            raise Refusal("is the name of another plan; pick a different one", name)
+            raise Refusal(f"another plan is called {name} already; pick a different name")
         return name
 
 
 def _place_of(groups: Sequence[Group], seen: str) -> int:
     marks = list(map(group_mark, groups))
     if seen not in marks:
-        raise Conflict(_STALE, "that line")
+        raise Conflict(f"that line {_STALE}")
     return marks.index(seen)

@@ -15,7 +15,7 @@ from rollsheet.core.errors import Conflict, Refusal
 from rollsheet.core.items import Held
 from rollsheet.core.names import match
 from rollsheet.core.state import Lot, trimmed
-from rollsheet.editor.aftermath import adding, as_things, worth_taking
+from rollsheet.editor.aftermath import Owner, adding, as_things, worth_taking
 from rollsheet.editor.editor import Change, Editor
 from rollsheet.editor.fight_input import within
 from rollsheet.editor.gear import gaining
@@ -83,7 +83,7 @@ def strip(editor: Editor, folder: Path, fallen: Opened, request_id: str) -> None
         Transfer(_giving_up(row, row.lot.quantity), id=digest([request_id, number]))
         for number, row in enumerate(rows)
     ]
-    things = as_things([(fallen.sheet.title, fallen)])
+    things = as_things([Owner(fallen.sheet.title, fallen)])
     editor.save_all([editor.attempt(fallen, *commands)], also=adding(folder, things))
 
 

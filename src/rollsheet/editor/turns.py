@@ -273,7 +273,7 @@ def _name(combatant: Combatant, member: Filed | None, encounter: Encounter) -> s
         return combatant.called
     name = member.character.title if member else combatant.name or combatant.key
     # A number on the only one in sight would tell the players of the others.
-    copies = [each for each in encounter.combatants if each.character == combatant.character]
+    copies = encounter.copies_of(combatant.character)
     counted = [each for each in copies if combatant.hidden or not each.hidden]
     if combatant.is_copy and (combatant.number > 1 or len(counted) > 1):
         return f"{name} {combatant.number}"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rollsheet.campaign.disk import FreeNames
+from rollsheet.campaign.encounter import Departed
 from rollsheet.campaign.folder import Campaign, save_all
 from rollsheet.campaign.journal import Replacement, replace_all
 from rollsheet.campaign.opening import Opened
@@ -35,8 +36,8 @@ class SetUnique(Command):
 def singled_out(campaign: Campaign, now: Turns, who: Participant) -> str:
     """Saves a copy as a unique NPC who has its place in the fight, and says what was done.
 
-    An NPC's only copy becomes that NPC. One of several, one that has been renamed, and a pack's
-    creature each get a new file.
+    An NPC's only copy becomes that NPC. One that has had others beside it, one that has been
+    renamed, and a pack's creature each get a new file.
     """
     copy, original = who.combatant, who.original
     if not copy.is_copy or original is None:
@@ -53,22 +54,20 @@ def singled_out(campaign: Campaign, now: Turns, who: Participant) -> str:
         side=copy.fights_for,
         answer=copy.standing_answer,
     )
-    copies = [each for each in now.encounter.combatants if each.character == copy.character]
-    if len(copies) == 1 and not copy.called and not copy.creature:
+    is_only_copy = copy.number == 1 and len(now.encounter.copies_of(copy.character)) == 1
+    if is_only_copy and not copy.called and not copy.creature:
         encounter = now.file.holding(now.encounter.with_combatant(itself))
         save_all([original.edited(character)], also=[encounter])
         return f"{original.sheet.title} is unique now, and will keep these wounds and this gear."
 
     character = replace(character.with_answer(NAME, who.name), id=new_id())
-    made, path = (
-        evaluate(original.now.rules, character),
-        FreeNames(original.path.parent).take(who.name),
-    )
+    made = evaluate(original.now.rules, character)
+    path = FreeNames(original.path.parent).take(who.name)
     data = Opened(path, b"", character, made.sheet, made).written().data
     itself = itself.but(character=character.id, file=campaign.name_of(path), name=who.name)
-    replace_all(
-        [Replacement(path, None, data), now.file.holding(now.encounter.with_combatant(itself))]
-    )
+    departed = Departed(original=copy.character, hidden=who.hidden)
+    after = now.encounter.with_combatant(itself).remembering(departed)
+    replace_all([Replacement(path, None, data), now.file.holding(after)])
     return f"{who.name} is on the roster now, as a unique NPC with these wounds and this gear."
 
 

@@ -90,8 +90,10 @@ def _delete(visit: Visit) -> Response:
 
 
 def _restore(visit: Visit) -> None:
-    _editor(visit).restore(_named(visit))
-    visit.say("The plan is restored.")
+    file_name = _editor(visit).restore(_named(visit))
+    plans = shelved_plans(visit.campaign.folder)
+    restored = next(each for each in plans if each.path.name == file_name)
+    visit.say(f"The plan is restored, as {restored.title}.")
 
 
 def _start(visit: Visit) -> Response:

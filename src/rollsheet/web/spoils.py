@@ -113,6 +113,8 @@ def _strip(visit: Visit) -> None:
     if visit.workshop.fight.now().playing(fallen.path):
         raise Refusal("is in the fight again, so keeps their gear", fallen.sheet.title)
     spoils.strip(visit.workshop.editor, visit.campaign.folder, fallen, visit.request_id)
+    # Undoing the fight's end would bring them back with nothing.
+    visit.workshop.fight.forget_steps()
 
 
 def _setting(status: str) -> Callable[[Visit], None]:

@@ -141,10 +141,6 @@ class Ring:
                 pawn.given = pawn.posture.condition.initiative.roll(self._throw)
             pawn.precedence, pawn.first_phase = pawn.posture.timing[pawn.given]
         self._order = sorted(self._joined, key=_by_precedence)
-        if self._fight.surprised and not self._fight.round:
-            self._round, self._phase, self._waiting = 0, 1, []
-            for pawn in self._sides[self._fight.surprised].standing:
-                self._lose_next_turn(pawn)
 
     def _play_phase(self, phase: int, acted: tuple[str, ...]) -> None:
         """It stops as soon as one side has nobody standing."""
@@ -153,6 +149,8 @@ class Ring:
         waiting = [pawn for pawn in reversed(self._order) if pawn.first_phase >= phase]
         if acted:
             waiting = [pawn for pawn in waiting if pawn.fighter.key not in acted]
+        if self._round == 1 and self._fight.surprised:
+            waiting = [pawn for pawn in waiting if not pawn.is_surprised]
         self._waiting = waiting
         while waiting:
             pawn = waiting.pop()

@@ -45,8 +45,8 @@ class Setting:
         fighters = [each for each in fight.fighters if each.play and not each.play.is_dead()]
         self.left_out = [each for each in fight.fighters if each not in fighters]
         self.fight = _from_here(replace(fight, fighters=tuple(fighters)))
-        self.offered = _tactics_of_one_game(self.fight)
         _require_two_sides(self.fight)
+        self.offered = _tactics_of_one_game(self.fight)
         self.tactic_ids = {
             side: match(
                 tactics.get(side) or next(iter(self.offered.offered)),
@@ -88,12 +88,12 @@ def _tactics_of_one_game(fight: Fight) -> Tactics:
         raise Refusal(f"{listed(lacking)} {verb} no rules for wounds, so there is no forecast")
     if len(plays) > 1:
         raise Refusal(f"a forecast is for one game, and this fight has {listed(plays)}")
-    if not plays:
-        raise Refusal("there is nobody in the fight")
     return rules.rules_of(fight.fighters[0]).tactics
 
 
 def _require_two_sides(fight: Fight) -> None:
+    if not fight.fighters:
+        raise Refusal("there is nobody in the fight")
     for side, name in SIDES.items():
         if all(each.is_out for each in fight.fighters if each.side == side):
             raise Refusal(f"a forecast needs somebody standing among {name}")
