@@ -103,6 +103,12 @@ def test_todays_wounds_count_and_the_dead_are_left_out():
     assert "P1" in forecasting.assumptions(forecast.setting, [])[-1]
 
 
+def test_a_copy_who_is_down_does_not_disarm_the_others():
+    fight = between([killer()] * 2, [killer()], surprised=FOES)
+    fight = fight.with_wounds("p0", after(killer(), Hurt("14")).play().state)
+    assert forecast_of(fight, 20).tally.win == 1
+
+
 def test_a_house_rule_counts():
     """Against 5D and a Muscle of 2D, 1D+1 never hurts. With the wild die it can."""
 

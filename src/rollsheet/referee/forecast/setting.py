@@ -24,7 +24,7 @@ SIDES = {PARTY: "the party", FOES: "the foes"}
 class Kind:
     """Fighters whom nothing tells apart but their wounds and stance, as copies of an NPC.
 
-    `fighter` is the first of them.
+    `fighter` is the first of them, and picks the weapons for all. So those who are down are apart.
     """
 
     fighter: Fighter
@@ -65,7 +65,7 @@ class Setting:
     def kind_of(self, fighter: Fighter) -> Kind:
         """What it shares with any copies."""
         play = rules.rules_of(fighter)
-        key = id(play.draft), frozenset(play.record.items.items()), fighter.side
+        key = id(play.draft), frozenset(play.record.items.items()), fighter.side, fighter.is_out
         return self._kinds.setdefault(key, Kind(fighter))
 
     def first_step(self, fighter: Fighter) -> Step:
