@@ -84,6 +84,15 @@ def test_allies_who_are_copies_share_a_line_and_only_foes_are_charted(table):
     assert re.search(r'aria-current="true">\s*<th scope="row">1 ', page)
 
 
+def test_a_wounded_copy_has_a_line_of_its_own(table):
+    table.post(PLAN, "start")
+    table.post("/encounter", "join", **{"copies.guard.toml": "2"})
+    first = table.workshop.fight.now().fight.fighters[1]
+    table.post("/encounter", "hurt", fighter=first.key, amount="3")
+    page = table.get("/forecast").text
+    assert re.findall(r'scope="row">(Guard[^<]*)', page) == ["Guard 1", "Guard, each of 2"]
+
+
 def next_turn_in_a_forecast(editor):
     sample = Sample(Setting(from_now_on(editor).fight), Luck(1), 0)
     return next(sample.moves()).before.now
@@ -149,6 +158,7 @@ def test_the_panel_keeps_up_with_a_plan_and_keeps_the_choice_of_tactics(hosted, 
     tab.get_by_label("How many of Guard").fill("3")
     tab.get_by_label("How many of Guard").blur()
     expect(tab.locator("#by-number [aria-current] th")).to_have_text("3 now")
+    expect(tab.get_by_role("button", name="Another")).to_be_visible()
     assert tab.url == hosted.address + PLAN
 
 

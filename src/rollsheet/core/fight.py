@@ -291,6 +291,7 @@ def _after_a_turn(fight: Fight, key: str) -> Fight:
 
 def _move_on(fight: Fight, throw: Throw) -> Result:
     """Goes on by one turn. At a round's end, what lasts a round wears off, and the dying roll."""
+    fight = with_spent_turns_moved(fight)
     if (turn := next(fight.turns_to_come(), None)) is None:
         raise Refusal("nobody in the fight can act")
     if fight.now not in fight.owed:
@@ -317,6 +318,16 @@ def spend_next_turn(fight: Fight, key: str) -> Fight:
     """Takes away a fighter's next turn."""
     turn = next((each for each in fight.turns_to_come() if each.key == key), None)
     return replace(fight, spent=(*fight.spent, turn)) if turn else fight
+
+
+def with_spent_turns_moved(fight: Fight) -> Fight:
+    """One whom a wound has left no turn in the phase that they spent loses their next instead."""
+    standing = [each for each in fight.fighters if not each.is_out]
+    for turn in fight.spent:
+        if any(each.key == turn.key and not each.acts_in(turn.phase) for each in standing):
+            others = tuple(each for each in fight.spent if each != turn)
+            fight = spend_next_turn(replace(fight, spent=others), turn.key)
+    return fight
 
 
 def time_condition(fight: Fight, key: str, condition: str, rounds: int | None) -> Fight:

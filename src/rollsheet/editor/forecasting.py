@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from rollsheet.core.attack import rules_of
 from rollsheet.core.attack_rules import UNARMED
 from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
 from rollsheet.core.odds import percent
@@ -34,10 +35,10 @@ def from_now_on(editor: FightEditor) -> Turns:
     return now
 
 
-def crowds_among(everyone: Sequence[Participant]) -> list[Crowd]:
-    """The copies of one NPC on one side, if any of them is standing. The largest comes first."""
+def crowds_among(now: Turns) -> list[Crowd]:
+    """The copies of one NPC on one side, if any is standing. The largest comes first."""
     copies = defaultdict[tuple[str, str], list[Participant]](list)
-    for each in everyone:
+    for each in (now.participant(fighter.key) for fighter in now.fight.fighters):
         if each.combatant.is_copy:
             copies[each.combatant.character, each.fighter.side].append(each)
     found = []
@@ -46,8 +47,8 @@ def crowds_among(everyone: Sequence[Participant]) -> list[Crowd]:
         if standing and (original := standing[0].original):
             name, cover = original.sheet.title, standing[0].stance.cover
             newcomer = Fighter("", name, original.play(), side=side, stance=Stance(cover))
-            found.append((len(standing), Crowd(name, frozenset(e.key for e in group), newcomer)))
-    return [crowd for _, crowd in sorted(found, key=lambda pair: -pair[0])]
+            found.append(Crowd(name, frozenset(each.key for each in group), newcomer))
+    return sorted(found, key=lambda crowd: -len(crowd.keys))
 
 
 def foes_among(crowds: Sequence[Crowd]) -> list[Crowd]:
@@ -67,7 +68,7 @@ class Risk(NamedTuple):
 
 
 def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
-    """Those of one side. Any of a crowd who are standing have one line between them."""
+    """Those of one side. Any of a crowd who are unhurt have one line between them."""
     groups = defaultdict[object, list[Fate]](list)
     for fate in tally.fates:
         if fate.fighter.side == side:
@@ -85,8 +86,12 @@ def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
 
 
 def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:
-    several = (each for each in crowds if len(each.keys) > 1)
-    return next((each for each in several if fighter.key in each.keys and not fighter.is_out), None)
+    """The crowd that speaks for a copy, unless the copy has been wounded or is down."""
+    for crowd in crowds:
+        if fighter.key in crowd.keys and len(crowd.keys) > 1:
+            is_unchanged = rules_of(fighter).state == rules_of(crowd.newcomer).state
+            return crowd if is_unchanged and not fighter.is_out else None
+    return None
 
 
 def sampled(share: float, places: int = 0) -> str:

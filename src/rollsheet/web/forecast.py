@@ -36,7 +36,7 @@ def _fight(visit: Visit) -> Turns:
 
 def _worked_on(visit: Visit, now: Turns) -> Response:
     """With `whole`, for a browser that runs no script, it is worked to its end."""
-    crowds = forecasting.crowds_among(now.order)
+    crowds = forecasting.crowds_among(now)
     foes = forecasting.foes_among(crowds)
     chosen = (each for each in foes if each.id == visit.text("of"))
     crowd = next(chosen, foes[0] if foes else None)

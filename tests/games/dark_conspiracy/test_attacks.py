@@ -1,5 +1,6 @@
 """Attacks, dropping and healing. Attributes start at 5: head 5, chest 15, and elsewhere 10."""
 
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -97,6 +98,18 @@ def test_a_blow_is_difficult_and_a_block_formidable_and_costs_a_turn():
         fight = next_turn(fight).fight
         turns.append(fight.now)
     assert turns == [(1, 1, "a"), (2, 2, "a"), (2, 1, "a"), (2, 1, "b")]
+
+
+def test_a_block_still_costs_a_turn_when_a_wound_takes_away_the_phase_that_it_spent():
+    fight = fight_of(person(Initiative="+2"), person(Initiative="+1"))
+    fight = replace(fight, fighters=tuple(replace(each, given=None) for each in fight.fighters))
+    fight = attack(next_turn(fight).fight, "unarmed", "1", "20", defence="block").fight
+    fight = fight.with_wounds("b", after(person(), Hurt("7", "abdomen")).play().state)
+    turns = []
+    for _ in range(3):
+        fight = next_turn(fight).fight
+        turns.append(fight.now)
+    assert turns == [(1, 2, "a"), (1, 1, "a"), (2, 3, "a")]
 
 
 def test_an_npc_blocks_once_a_round_and_never_with_its_only_turn():

@@ -14,6 +14,7 @@ from rollsheet.editor.playing import Hurt
 from rollsheet.referee.forecast import forecast as module
 from rollsheet.referee.forecast.crowd import Crowd
 from rollsheet.referee.forecast.forecast import Effort, Forecast
+from rollsheet.referee.forecast.routine import Action
 from rollsheet.referee.forecast.setting import Setting
 from tests.fighters import after, own, someone
 from tests.referee.forecast.forecasts import between, forecast_of, is_near
@@ -107,6 +108,16 @@ def test_a_copy_who_is_down_does_not_disarm_the_others():
     fight = between([killer()] * 2, [killer()], surprised=FOES)
     fight = fight.with_wounds("p0", after(killer(), Hurt("14")).play().state)
     assert forecast_of(fight, 20).tally.win == 1
+
+
+def test_each_copy_picks_a_weapon_by_its_own_wounds():
+    """Wounded twice, 4D is 2D, which cannot make Moderate."""
+    guard = someone("stargate", own("Gun", damage="5D", skill="Flex", ranges="10/60"), Flex="+2D")
+    twice = after(guard, Hurt("5"), Hurt("5")).play().state
+    for hurt, fresh in (("f0", "f1"), ("f1", "f0")):
+        setting = Setting(between([guard], [guard] * 2, metres=30).with_wounds(hurt, twice))
+        first = {each.key: setting.first_step(each).action for each in setting.fight.fighters}
+        assert (first[hurt], first[fresh]) == (Action.CLOSE_IN, Action.ATTACK)
 
 
 def test_a_house_rule_counts():

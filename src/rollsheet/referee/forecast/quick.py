@@ -213,6 +213,8 @@ class Ring:
         precedence, pawn.first_phase = pawn.posture.timing[pawn.given]
         if pawn.first_phase < self._phase and pawn in self._waiting:
             self._waiting.remove(pawn)
+        if pawn.lost_turn >= self._now:
+            self._lose_next_turn(pawn)
         if precedence != pawn.precedence:
             pawn.precedence = precedence
             self._order = sorted(self._joined, key=_by_precedence)

@@ -8,7 +8,7 @@ from rollsheet.core import attack as rules
 from rollsheet.core.attack import AnyRules
 from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.errors import Refusal
-from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
+from rollsheet.core.fight import FOES, PARTY, Fight, Fighter, with_spent_turns_moved
 from rollsheet.core.forecasting import Tactic, Tactics
 from rollsheet.core.names import match
 from rollsheet.core.words import listed
@@ -22,9 +22,9 @@ SIDES = {PARTY: "the party", FOES: "the foes"}
 
 @dataclass(frozen=True, eq=False)
 class Kind:
-    """Fighters whom nothing tells apart but their wounds and stance, as copies of an NPC.
+    """Fighters who start alike in their figures, their gear and what hinders them, as copies do.
 
-    `fighter` is the first of them, and picks the weapons for all. So those who are down are apart.
+    `fighter` is the first of them, and picks the weapons for all.
     """
 
     fighter: Fighter
@@ -65,7 +65,8 @@ class Setting:
     def kind_of(self, fighter: Fighter) -> Kind:
         """What it shares with any copies."""
         play = rules.rules_of(fighter)
-        key = id(play.draft), frozenset(play.record.items.items()), fighter.side, fighter.is_out
+        state = frozenset(play.record.items.items()), play.body.hindrance(play.state)
+        key = id(play.draft), state, fighter.side, fighter.is_out
         return self._kinds.setdefault(key, Kind(fighter))
 
     def first_step(self, fighter: Fighter) -> Step:
@@ -119,9 +120,8 @@ def _from_here(fight: Fight) -> Fight:
         elif each.stance.is_full_dodge:
             acted.append(each.key)
     spent = tuple(turn for turn in fight.spent if turn != due)
-    return replace(
-        fight, round=due.round, phase=due.phase, turn="", acted=tuple(acted), spent=spent, owed=()
-    )
+    fight = replace(fight, round=due.round, phase=due.phase, turn="", acted=tuple(acted), owed=())
+    return with_spent_turns_moved(replace(fight, spent=spent))
 
 
 def _has_acted(fight: Fight, acting: Fighter) -> bool:
