@@ -32,8 +32,8 @@ def _attack_seconds(game):
     """The sides take turns, and everyone defends. Whoever falls is healed, off the clock."""
     weapon = KIT[game][0]
     with scratch_campaign() as campaign:
-        workshop, times, pages = Workshop(campaign), [], []
-        fight = _four_against_six(workshop, game)
+        workshop = _four_against_six(campaign, game)
+        fight, times, pages = workshop.fight, [], []
         keys = [each.key for each in fight.now().fight.fighters]
         party, foes = keys[:4], keys[4:]
 
@@ -56,18 +56,26 @@ def _attack_seconds(game):
     return statistics.median(times)
 
 
-def _four_against_six(workshop, game):
-    campaign, fight, joining = workshop.campaign, workshop.fight, []
-    for seed in range(5):
-        role = "pc" if seed < 4 else "npc"
+def armed(campaign, game, party, foes, copies):
+    """A workshop with a fight at 20 m, of generated characters who all have a rifle and a vest."""
+    workshop, joining = Workshop(campaign), []
+    for seed in range(party + foes):
+        role = "pc" if seed < party else "npc"
         path = campaign.add(roll(load_rules(game), seed=seed, settings={"role": role}))
         kit = [Gain(name, price="0") for name in KIT[game]]
-        joining.append((workshop.editor.do(campaign.open(path), *kit).after, 6))
+        joining.append((workshop.editor.do(campaign.open(path), *kit).after, copies))
+    workshop.fight.join(joining)
+    workshop.fight.set_range("20")
+    return workshop
+
+
+def _four_against_six(campaign, game):
+    """A workshop whose fight has begun, and in which everyone defends."""
+    workshop = armed(campaign, game, party=4, foes=1, copies=6)
+    fight = workshop.fight
     fight.rng = Random(1)
-    fight.join(joining)
     for each in fight.now().order:
         fight.set_standing(each.key, "always")
-    fight.set_range("20")
     fight.roll_initiative()
     fight.next_turn()
-    return fight
+    return workshop

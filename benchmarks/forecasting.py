@@ -7,14 +7,13 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from benchmarks.fighting import KIT
+from benchmarks.fighting import armed
 from benchmarks.keeping import scratch_campaign
 from benchmarks.timing import Result, randint_seconds, seconds
 from rollsheet import load_rules, roll
 from rollsheet.core.fight import FOES, PARTY
 from rollsheet.core.stance import COVERS, Stance
 from rollsheet.editor.recent_forecasts import EFFORT
-from rollsheet.editor.trading import Gain
 from rollsheet.referee.forecast.forecast import Effort, Forecast
 from rollsheet.referee.forecast.setting import Setting
 from rollsheet.web.app import respond
@@ -48,19 +47,6 @@ def forecasts():
 def _with_rifles(game, party, foes, copies):
     with scratch_campaign() as campaign:
         return armed(campaign, game, party, foes, copies).fight.now().fight
-
-
-def armed(campaign, game, party, foes, copies):
-    """A workshop with a fight at 20 m, of generated characters who all have a rifle and a vest."""
-    workshop, joining = Workshop(campaign), []
-    for seed in range(party + foes):
-        role = "pc" if seed < party else "npc"
-        path = campaign.add(roll(load_rules(game), seed=seed, settings={"role": role}))
-        kit = [Gain(name, price="0") for name in KIT[game]]
-        joining.append((workshop.editor.do(campaign.open(path), *kit).after, copies))
-    workshop.fight.join(joining)
-    workshop.fight.set_range("20")
-    return workshop
 
 
 def _by_lot(game, seed):

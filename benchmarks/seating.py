@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import cycle, product
 from urllib.parse import urlencode
 
-from benchmarks.forecasting import armed
+from benchmarks.fighting import armed
 from benchmarks.keeping import scratch_campaign
 from benchmarks.timing import Result
 from rollsheet import evaluate, load_rules, roll

@@ -112,6 +112,18 @@ report_format_flag = click.option(
 )
 
 
+def given_or_fresh(seed: str | None) -> int | str:
+    """A fresh seed is told, so that the run can be repeated."""
+    # Here, so that commands with no seed start without it.
+    from rollsheet.referee.orders import fresh_seed
+
+    if seed is not None:
+        return seed
+    fresh = fresh_seed()
+    tell(f"Seed: {fresh}")
+    return fresh
+
+
 def table_for(folder: Path | None = None) -> TableRules:
     """The campaign that a new character's folder is in, or else the one that we stand in."""
     if folder and (table := TableRules(folder)).file.exists():

@@ -25,7 +25,7 @@ from rollsheet.formats.json_lines import plain_value
 from rollsheet.formats.text import Page
 from rollsheet.games import all_games, find_game
 from rollsheet.referee.dice_odds import Pool
-from rollsheet.referee.orders import Order, Seed, cheapest, fresh_seed
+from rollsheet.referee.orders import Order, cheapest
 from rollsheet.referee.requirements import find_measure, read_odds_settings
 from rollsheet.referee.sampling import Sample, banded, sample
 
@@ -236,9 +236,7 @@ def sample_command(
             cases[other] = flags.table_for().for_new(game, changed, packs)
     measures = _measures(list(cases.values()), name)
     orders = [Order(rules, settings, require, sampled=True) for rules in cases.values()]
-    run: Seed = fresh_seed() if seed is None else seed
-    if seed is None:
-        console.tell(f"Seed: {run}")
+    run = flags.given_or_fresh(seed)
     samples = {}
     for label, order, measure in zip(cases, orders, measures, strict=True):
         serials = console.with_progress(range(count), count, printing=False)

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.standing import out_of_play
-from rollsheet.cli import console
+from rollsheet.cli import console, flags
 from rollsheet.cli.charts import bar_chart
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Refusal
@@ -25,7 +25,6 @@ from rollsheet.referee.forecast.crowd import Crowd
 from rollsheet.referee.forecast.forecast import Effort, Forecast
 from rollsheet.referee.forecast.setting import SIDES, Setting
 from rollsheet.referee.forecast.tally import Tally
-from rollsheet.referee.orders import fresh_seed
 
 MOST_SECONDS = 60
 _SECONDS_A_POINT = 1
@@ -36,9 +35,7 @@ def report(asked: SimpleNamespace, as_json: bool) -> None:
     """Plays the fights, and prints what came of them."""
     fight, crowds = _fight(asked)
     setting = Setting(fight, {PARTY: asked.tactics, FOES: asked.foe_tactics})
-    seed = fresh_seed() if asked.seed is None else asked.seed
-    if asked.seed is None:
-        console.tell(f"Seed: {seed}")
+    seed = flags.given_or_fresh(asked.seed)
     has_chart = not as_json if asked.chart is None else asked.chart
     effort = Effort(asked.count, MOST_SECONDS, _SECONDS_A_POINT)
     foes = forecasting.foes_among(crowds)
@@ -77,9 +74,7 @@ def _fight(asked: SimpleNamespace) -> tuple[Fight, list[Crowd]]:
         fighters.append(replace(models[same], key=str(place)))
         copies.setdefault(same, []).append(str(place))
     crowds = [
-        Crowd(model.name, frozenset(copies[same]), model)
-        for same, model in models.items()
-        if not model.is_out
+        Crowd(frozenset(copies[same]), model) for same, model in models.items() if not model.is_out
     ]
     fight = Fight(
         _numbered(fighters), metres=asked.metres, surprised=read_surprise(asked.surprised)

@@ -25,7 +25,7 @@ class Owner(NamedTuple):
 
 def summary_of(now: Turns, title: str) -> Summary:
     """How the fight stands, as it would be told if it ended now."""
-    present = [_ending_of(now.participant(each.key)) for each in now.fight.fighters if each.play]
+    present = [_ending_of(each) for each in now.as_joined if each.fighter.play]
     in_person = {each.character for each in present if each.character}
     fallen = [each.ending for each in now.encounter.departed if each.ending]
     return Summary(

@@ -132,11 +132,10 @@ class FightEditor(FightSteps):
         if now.order:
             plan = self.plan_of(now)
             summary = summary_of(now, plan.name if plan else "")
-        everyone = [now.participant(each.key) for each in now.fight.fighters]
         # Tidying the spoils shows on the phones, so a fight that nobody there saw must not.
         was_seen = public_order(now) is not None
         after = Encounter(summary=summary)
-        self._save_leaving(now, everyone, after, "ending the fight", tidying=was_seen)
+        self._save_leaving(now, now.as_joined, after, "ending the fight", tidying=was_seen)
         self.log.close_fight()
         self.waiting = self.latest = None
 

@@ -38,7 +38,7 @@ def from_now_on(editor: FightEditor) -> Turns:
 def crowds_among(now: Turns) -> list[Crowd]:
     """The copies of one NPC on one side, if any is standing. The largest comes first."""
     copies = defaultdict[tuple[str, str], list[Participant]](list)
-    for each in (now.participant(fighter.key) for fighter in now.fight.fighters):
+    for each in now.as_joined:
         if each.combatant.is_copy:
             copies[each.combatant.character, each.fighter.side].append(each)
     found = []
@@ -47,7 +47,7 @@ def crowds_among(now: Turns) -> list[Crowd]:
         if standing and (original := standing[0].original):
             name, cover = original.sheet.title, standing[0].stance.cover
             newcomer = Fighter("", name, original.play(), side=side, stance=Stance(cover))
-            found.append(Crowd(name, frozenset(each.key for each in group), newcomer))
+            found.append(Crowd(frozenset(each.key for each in group), newcomer))
     return sorted(found, key=lambda crowd: -len(crowd.keys))
 
 

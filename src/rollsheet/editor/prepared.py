@@ -127,12 +127,7 @@ def plan_as_turns(campaign: Campaign, roster: Roster, plan: Plan) -> Turns:
     The same plan and folder give the same fighters, with the same keys. Copies of one NPC or
     creature share `combatant.character`.
     """
-    return muster_as_turns(campaign, roster, muster(campaign, roster, plan))
-
-
-def muster_as_turns(campaign: Campaign, roster: Roster, mustered: Muster) -> Turns:
-    """The same, for a plan that has been mustered already."""
-    plan, keys = mustered.plan, (f"planned-{number}" for number in count(1))
+    mustered, keys = muster(campaign, roster, plan), (f"planned-{number}" for number in count(1))
     joiners = [*mustered.party_joining(), *mustered.others_joining()]
     combatants = with_joiners(campaign, [], joiners, lambda: next(keys))
     encounter = Encounter(metres=plan.metres, surprised=plan.surprised).but(combatants=combatants)

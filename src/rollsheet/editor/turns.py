@@ -130,6 +130,11 @@ class Turns(NamedTuple):
         """What a front end sends back to name this fight, which is known by who is in it."""
         return digest(sorted(each.key for each in self.order))
 
+    @property
+    def as_joined(self) -> list[Participant]:
+        """Those who take part, in the order of joining."""
+        return [self.participant(each.key) for each in self.fight.fighters]
+
     def participant(self, key: str) -> Participant:
         """The one with this key, or `Missing`."""
         fighter = self.fight.fighter(key)

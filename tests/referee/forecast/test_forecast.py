@@ -32,7 +32,7 @@ def killer():
 
 def all_the_foes(fight):
     foes = [each for each in fight.fighters if each.side == FOES]
-    return Crowd("Guard", frozenset(each.key for each in foes), foes[0])
+    return Crowd(frozenset(each.key for each in foes), foes[0])
 
 
 def figures(tally):

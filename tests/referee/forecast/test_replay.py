@@ -9,6 +9,7 @@ import pytest
 from rollsheet import load_rules, roll
 from rollsheet.campaign.folder import Campaign
 from rollsheet.core.fight import FOES, PARTY
+from rollsheet.core.play import Watched
 from rollsheet.core.stance import COVERS
 from rollsheet.editor import attacking
 from rollsheet.editor.playing import Reload
@@ -60,25 +61,12 @@ def test_a_quick_fight_ends_as_the_one_that_the_rules_play_from_its_dice(game, s
         assert {each.fighter.key: each.wounds for each in ring.pawns} == wounds_in(sample.fight)
 
 
-class WatchedLuck(Luck):
-    """Keeps each die that is thrown, as the random number that gives its face."""
-
-    def __init__(self, seed):
-        super().__init__(seed)
-        self.numbers, throw = [], self.throw
-
-        def watched(dice):
-            faces = throw(dice)
-            self.numbers += [(face - 0.5) / dice.sides for face in faces]
-            return faces
-
-        self.throw = watched
-
-
 class Replayed(Random):
-    def __init__(self, numbers):
+    """Gives the random numbers that make dice fall as these did."""
+
+    def __init__(self, thrown):
         super().__init__()
-        self.left = list(numbers)
+        self.left = [(face - 0.5) / dice.sides for dice, faces in thrown for face in faces]
 
     def random(self):
         return self.left.pop(0)
@@ -110,10 +98,11 @@ def test_a_sample_fight_replays_through_the_encounters_commands_to_the_same_woun
     editor.rng = Random(2)
     editor.roll_initiative()
     editor.next_turn()
-    setting, luck = Setting(editor.now().fight, {PARTY: tactics}), WatchedLuck(7)
+    setting, luck = Setting(editor.now().fight, {PARTY: tactics}), Luck(7)
+    luck.throw = Watched(luck.throw)
     sample = Sample(setting, luck, 0)
     moves = list(sample.moves())
-    editor.rng = Replayed(luck.numbers)
+    editor.rng = Replayed(luck.throw.thrown)
     for place, move in enumerate(moves):
         if place:
             editor.next_turn()

@@ -11,9 +11,13 @@ _LADDER = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 30, 40, 50)
 class Crowd(NamedTuple):
     """`keys` are those of the copies. Any that are added are like the `newcomer`."""
 
-    name: str
     keys: frozenset[str]
     newcomer: Fighter
+
+    @property
+    def name(self) -> str:
+        """That of the one whom they are copies of."""
+        return self.newcomer.name
 
     @property
     def id(self) -> str:
