@@ -115,15 +115,19 @@ def _checked(text: str, place: str) -> str:
 
 
 def _ledger_text(character: Character, place: str) -> str:
-    """The ledger's tables. A long one is most of a file, and most saves leave it as it was."""
-    for ledger, text in list(_latest_ledgers):
-        if ledger == character.ledger:
-            return text
-    if not character.ledger:
-        return ""
-    text = toml_text({"ledger": list(map(entry_table, character.ledger))})
-    _checked(toml_text({"format": FORMAT_VERSION, "game": character.game}) + text, place)
-    _latest_ledgers.appendleft((character.ledger, text))
+    """The ledger's tables. A long one is most of a file, and most saves add to it at most.
+
+    So only the entries that follow a recently written ledger are written and checked again.
+    """
+    written, text = 0, ""
+    for earlier, its_text in list(_latest_ledgers):
+        if len(earlier) > written and earlier == character.ledger[: len(earlier)]:
+            written, text = len(earlier), its_text
+    if added := character.ledger[written:]:
+        more = toml_text({"ledger": list(map(entry_table, added))})
+        _checked(toml_text({"format": FORMAT_VERSION, "game": character.game}) + more, place)
+        text += more
+        _latest_ledgers.appendleft((character.ledger, text))
     return text
 
 
