@@ -1,4 +1,4 @@
-"""A long campaign against a short one: a roll, and the journal's first page."""
+"""A long campaign against a short one: a roll, a trade, and the journal's first page."""
 
 import datetime
 import statistics
@@ -27,6 +27,10 @@ def journals():
                 few, many = _medians(tables, requests)
                 told = f"{work} after 200 nights, against {few * 1000:.1f} ms after 2 ({game})"
                 yield Result(told, many / few, 2, " times")
+            for work, requests in (("a purchase", _purchases), ("money handed over", _gifts)):
+                (many,) = _medians(tables[1:], requests)
+                told = f"A trade after 200 nights: {work} ({game})"
+                yield Result(told, many * 1000, 50, " ms")
 
 
 def played(campaign, game, nights):
@@ -57,15 +61,29 @@ def played(campaign, game, nights):
     return Workshop(campaign), opened
 
 
-def _rolls(opened):
+def _rolls(workshop, opened):
     """Each is the night's first with its skill, and so is saved as used."""
-    address, skill = f"/c/{opened.character.id}/play", opened.sheet.skills[0].id
-    unmark = Request("POST", address, form=[("do", "used"), ("key", skill)], in_place=True)
-    return Request("POST", address, form=[("do", "roll"), ("trait", skill)], in_place=True), unmark
+    skill = opened.sheet.skills[0].id
+    return _post(opened, do="roll", trait=skill), _post(opened, do="used", key=skill)
 
 
-def _first_pages(opened):
+def _purchases(workshop, opened):
+    """Buys a rope. Each run lengthens the ledger, so no save can repeat an earlier one."""
+    return (_post(opened, do="buy", name="Rope", price="10"),)
+
+
+def _gifts(workshop, opened):
+    """Hands money to another of the party, which saves two files."""
+    other = next(p for p in sorted(workshop.campaign.folder.glob("*.toml")) if p != opened.path)
+    return (_post(opened, do="hand-over", to=other.name, count="10"),)
+
+
+def _first_pages(workshop, opened):
     return (Request("GET", "/journal"),)
+
+
+def _post(opened, **form):
+    return Request("POST", f"/c/{opened.character.id}/play", form=[*form.items()], in_place=True)
 
 
 def _medians(tables, requests):
@@ -73,7 +91,7 @@ def _medians(tables, requests):
     times = [[] for _ in tables]
     for _ in range(RUNS):
         for (workshop, opened), own in zip(tables, times, strict=True):
-            timed, *afterwards = requests(opened)
+            timed, *afterwards = requests(workshop, opened)
             own.append(seconds(partial(_ask, workshop, timed)))
             for request in afterwards:
                 _ask(workshop, request)

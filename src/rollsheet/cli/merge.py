@@ -66,7 +66,8 @@ def merge_command(
         raise BadInput("is the same file twice; name another copy", str(other))
     campaign, page = Campaign(file.parent), console.page()
     ours, theirs = campaign.open(file), open_bytes(campaign.table, other, read_bytes(other))
-    found = Merge(theirs).outcome(ours).incoming
+    merge = Merge(theirs)
+    found = merge.outcome(ours).incoming
     if not same:
         _require_same(ours, theirs, yes)
     # Once a copy has been merged, the keys that settled it have nothing left to name.
@@ -77,7 +78,9 @@ def merge_command(
                 console.tell(f"{each.what}\n  here:  {each.ours}\n  there: {each.theirs}")
                 choices[each.key] = "theirs" if _agrees("Take theirs?", each.is_taken) else "ours"
 
-    editor, merge = Editor(), Merge(theirs, choices)
+    if choices:
+        merge = Merge(theirs, choices)
+    editor = Editor()
     change = editor.attempt(ours, merge)
     console.print_lines(_preview(change, merge.outcome(ours).incoming, page))
     if change.does_anything and not yes and not _agrees("Merge?"):

@@ -74,15 +74,22 @@ class Odds(NamedTuple):
 
 def odds_between(first: Called, second: Called) -> Odds:
     """The odds of an opposed roll, or `BadInput` if there can be none."""
+    return _contest(first, second)[2]
+
+
+def _contest(first: Called, second: Called) -> tuple[Ready, Ready, Odds]:
+    """Each side's roll in an opposed pair, and the odds between them."""
     if (first.handle, first.actor.copy) == (second.handle, second.actor.copy):
         raise Refusal("an opposed roll is between two; pick someone else")
     if first.actor.opened.character.game != second.actor.opened.character.game:
         raise Refusal("they are of different games, whose rolls cannot be compared")
-    task, rivals_task = (_ready(each, "", opposed=True).task for each in (first, second))
-    play, rival = first.actor.opened.play(), second.actor.opened.play()
-    return Odds(
-        play.chance_to_beat(task, rival, rivals_task), rival.chance_to_beat(rivals_task, play, task)
+    first_roll, second_roll = _ready(first, "", opposed=True), _ready(second, "", opposed=True)
+    first_play, second_play = first.actor.opened.play(), second.actor.opened.play()
+    odds = Odds(
+        first_play.chance_to_beat(first_roll.task, second_play, second_roll.task),
+        second_play.chance_to_beat(second_roll.task, first_play, first_roll.task),
     )
+    return first_roll, second_roll, odds
 
 
 def call_for_a_roll(
@@ -109,8 +116,8 @@ def call_for_a_contest(
     folder: Path, call_id: str, first: Called, second: Called, secrecy: Secrecy
 ) -> None:
     """Asks two for an opposed roll."""
-    sides = zip((first, second), odds_between(first, second), strict=True)
-    asked = [_asked(each, _ready(each, "", opposed=True), chance) for each, chance in sides]
+    first_roll, second_roll, odds = _contest(first, second)
+    asked = [_asked(first, first_roll, odds.first), _asked(second, second_roll, odds.second)]
     _add(folder, Call(id=call_id, date=_today(), secrecy=secrecy, opposed=True, asked=asked))
 
 

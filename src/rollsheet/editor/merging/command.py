@@ -44,6 +44,10 @@ class Merge(Command):
     other: Opened
     choices: Mapping[str, Side] = field(default_factory=dict)
     asked: bool = True
+    _latest: list[tuple[Opened, Merged]] = field(
+        default_factory=list, init=False, repr=False, compare=False
+    )
+    """The last outcome and its character, so that a preview and `run` share the work."""
 
     keeps_a_copy = True
     can_be_undone = False
@@ -56,7 +60,12 @@ class Merge(Command):
         if self.other.character.game != opened.character.game:
             games = f"{self.other.sheet.game_title}, not {opened.sheet.game_title}"
             raise Refusal(f"is a character for {games}", str(self.other.path))
-        return _merged(Comparison(opened, self.other, self.choices, self.asked))
+        for earlier, outcome in self._latest:
+            if earlier is opened:
+                return outcome
+        outcome = _merged(Comparison(opened, self.other, self.choices, self.asked))
+        self._latest[:] = [(opened, outcome)]
+        return outcome
 
     def run(self, opened: Opened) -> Result:
         outcome, title = self.outcome(opened), opened.sheet.title
