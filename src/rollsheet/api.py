@@ -23,28 +23,60 @@ def roll(
     settings: Mapping[str, object] | None = None,
     require: Iterable[str] = (),
 ) -> Evaluation:
-    """A finished character of a game, by its id or as `load_rules` gives it.
+    """Rolls a finished character of a game, given by its id or as `load_rules` returns it.
 
-    It is the one that `rollsheet roll --seed` prints at place `serial`, counting from 0.
+    It is the one that `rollsheet roll --seed` prints at place `serial`, counting from 0. `settings`
+    and `require` are the command's `--set` and `--require`. A requirement that cannot be read
+    raises `BadInput`, and one that cannot be met raises `Unmet`.
+
+    A traveller starts at 18, and each term takes four years:
+
+    >>> import rollsheet
+    >>> veteran = rollsheet.roll("traveller", seed=1, require=["terms=3"])
+    >>> veteran.sheet.stat("age").value
+    30
     """
     rules = load_rules(game) if isinstance(game, str) else game
     return Order(rules, settings, require).character(fresh_seed() if seed is None else seed, serial)
 
 
 def load(path: str | PathLike[str]) -> Sheet:
-    """The sheet of a character file, as `rollsheet show` prints it."""
+    """Reads a character file, and returns its sheet as `rollsheet show` prints it.
+
+    A file that is missing or malformed raises `BadInput`, with the place and the cause.
+
+    >>> import rollsheet
+    >>> kim = rollsheet.roll("stargate", seed=1, settings={"name": "Kim"})
+    >>> sheet = rollsheet.load(rollsheet.save(kim, "team"))
+    >>> sheet.name, sheet.state
+    ('Kim', 'legal')
+    """
     return open_character(Path(path), showing=True).sheet
 
 
 def save(made: Evaluation, folder: str | PathLike[str]) -> Path:
-    """Writes a new character file in the folder, and never replaces one."""
+    """Writes a new character file in the folder, and returns its path. It never replaces a file.
+
+    >>> import rollsheet
+    >>> ila = rollsheet.roll("traveller", seed=1, settings={"name": "Ila"})
+    >>> rollsheet.save(ila, "npcs").name
+    'ila.toml'
+    >>> rollsheet.save(ila, "npcs").name
+    'ila-2.toml'
+    """
     return Campaign(Path(folder)).add(made)
 
 
 def as_dict(made: Evaluation | Sheet, *, private: bool = False) -> dict[str, Any]:
-    """What `roll` or `load` returned, as `--format json` gives it.
+    """Turns what `roll` or `load` returned into plain data, as `--format json` gives it.
 
-    A sheet alone has no role, player or tags.
+    Private passages are left out, unless `private` is true. A sheet alone has no role, player or
+    tags.
+
+    >>> import rollsheet
+    >>> data = rollsheet.as_dict(rollsheet.roll("traveller", seed=1, require=["terms=2"]))
+    >>> data["game"], data["facts"]["age"]
+    ('traveller', 26)
     """
     sheet, character = (made, None) if isinstance(made, Sheet) else (made.sheet, made.character)
     return json_lines.as_dict(sheet if private else without_private(sheet), character)

@@ -53,7 +53,16 @@ def load_rules(
     options: Mapping[str, object] | None = None,
     packs: Sequence[Path] = (),
 ) -> AnyRules:
-    """A game under these house rules, with these pack files laid over its own in order."""
+    """A game under these house rules, with these pack files laid over its own in order.
+
+    `game` is a game's id, or a `Game`. House rules that are left out keep their defaults. An
+    unknown game or house rule, or a mistake in a pack, raises `BadInput`.
+
+    >>> import rollsheet
+    >>> rules = rollsheet.load_rules("traveller", {"max-terms": 2})
+    >>> rollsheet.roll(rules).sheet.stat("terms").value <= 2
+    True
+    """
     game = find_game(game) if isinstance(game, str) else game
     values = defaults(game.options)
     values |= read_options(game.options, options or {})

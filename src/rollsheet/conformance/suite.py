@@ -61,7 +61,15 @@ _DAY = datetime.date(2000, 1, 1)
 
 
 class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
-    """Subclass it under a name that starts with `Test`. Set `game`, and `packs` to try homebrew."""
+    """The tests that every game passes. Subclass it under a name that starts with `Test`.
+
+    Set `game` to the game's id, and `packs` to try homebrew. pytest then runs every test in it.
+
+    >>> class TestStargate(Conformance):
+    ...     game = "stargate"
+    >>> TestStargate().rolled(seed=1).sheet.state
+    'legal'
+    """
 
     game: ClassVar[str]
     packs: ClassVar[tuple[Path, ...]] = ()

@@ -27,6 +27,16 @@ class Ask(ABC):
     part of the file format. `advise` and `rows` are called at once or not at all, so they may
     read the draft as it stands, and generating a character never pays for them. A `hint` is a
     sentence shown with the prompt, such as an example.
+
+    A game is handed its `Ask` and never makes one. The examples use `Recall`, the `Ask` that gives
+    back a character's stored answers.
+
+    >>> from rollsheet.core.answers import Recall
+    >>> ask = Recall(Character("mudlarks", {"nickname": "Eel"}), advising=False)
+    >>> ask.text("nickname", "Nickname")
+    'Eel'
+    >>> [question.prompt for question in ask.questions]
+    ['Nickname']
     """
 
     def __init__(self, character: Character) -> None:
@@ -59,6 +69,11 @@ class Ask(ABC):
         `barred` gives the reason against each option that only a referee's waiver opens.
         `advise` is given each option's id, and "" for the question as a whole. With `meanwhile`,
         the procedure goes on with that id instead of stopping, and the character is unfinished.
+
+        >>> from rollsheet.core.answers import Recall
+        >>> ask = Recall(Character("mudlarks", {"reach": "Coal Stairs"}), advising=False)
+        >>> ask.choose("reach", {"coal-stairs": "Coal Stairs", "weir": "The Weir"}, "Reach")
+        'coal-stairs'
         """
 
     def prefer(self, key: str, options: Options, prompt: str) -> str:
@@ -84,6 +99,11 @@ class Ask(ABC):
         `against` is whatever decides what the total means, such as a table and a modifier; `()`
         says that nothing does. Where dice stand, a player cannot change it once they are rolled.
         Left out, it is every earlier answer.
+
+        >>> from rollsheet.core.answers import Recall
+        >>> ask = Recall(Character("mudlarks", {"roll.grit": (4, 6)}), advising=False)
+        >>> ask.roll("roll.grit", Dice(2, plus=-2), "Grit")
+        8
         """
 
     @abstractmethod
@@ -104,6 +124,15 @@ class Ask(ABC):
         flagged and left out; one that is out of bounds, or above zero in a barred row, is flagged
         and kept, as is overspending. `add` names what a player may add at the top level.
         `advise` is given the values and each row's id, and "" for the question as a whole.
+
+        >>> from rollsheet.core.answers import Recall
+        >>> ask = Recall(Character("mudlarks", {"skills": {"wading": 4}}), advising=False)
+        >>> def rows(levels):
+        ...     return [Row("wading", "Wading", levels.get("wading", 0), high=3)]
+        >>> ask.allocate("skills", "Skills", rows)
+        {'wading': 4}
+        >>> ask.problems[0].message
+        'Wading at 4 is over the limit of 3'
         """
 
     @abstractmethod
@@ -121,6 +150,13 @@ class Ask(ABC):
         """A whole number from `low` to `high`, or the default.
 
         An import knows it by its `label`, or with none by its prompt.
+
+        >>> from rollsheet.core.answers import Recall
+        >>> ask = Recall(Character("mudlarks", {"age": 11}), advising=False)
+        >>> ask.number("age", "Age", default=9, low=6, high=14)
+        11
+        >>> ask.number("teeth", "Teeth", default=20, low=0, high=32)
+        20
         """
 
     @abstractmethod
@@ -139,6 +175,13 @@ class Ask(ABC):
 
         Unless it is `long`, it comes on one line. Put it on the sheet as it comes: that is how it
         is known for the player's own, and kept out of what a file stores beside the answers.
+
+        >>> from rollsheet.core.answers import Recall
+        >>> ask = Recall(Character("mudlarks", {"find": " A clay  pipe "}), advising=False)
+        >>> ask.text("find", "Best find")
+        'A clay pipe'
+        >>> ask.text("fear", "Worst fear")
+        ''
         """
 
     def spend(
@@ -159,13 +202,27 @@ class Ask(ABC):
         """Heads the questions and story lines that follow, such as `Term 2`.
 
         A chapter is one step of the builder, and `purpose` says in a sentence what it decides.
+
+        >>> from rollsheet.core.answers import Recall
+        >>> ask = Recall(Character("mudlarks"), advising=False)
+        >>> ask.chapter("Childhood", "Where you grew up.")
+        >>> ask.note("Was born on a barge.")
+        >>> ask.story[0].chapter
+        'Childhood'
         """
         self._chapter = title
         if purpose:
             self.purposes[title] = purpose
 
     def note(self, text: str, working: str = "") -> None:
-        """Writes a line of the life story. The dice rolled since the last line go with it."""
+        """Writes a line of the life story. The dice rolled since the last line go with it.
+
+        >>> from rollsheet.core.answers import Recall
+        >>> ask = Recall(Character("mudlarks", {"tide": (2, 5)}), advising=False)
+        >>> ask.note(f"Outran the tide by {ask.roll('tide', Dice(2), 'Tide')} yards.")
+        >>> ask.story[0].text, ask.story[0].explained
+        ('Outran the tide by 7 yards.', 'Tide [2 5]')
+        """
         self.story.append(Line(self._chapter, text, working, self._rolls))
         self._rolls = []
 

@@ -197,7 +197,18 @@ class Table:
 
 
 class AttackRules(Play[Draft]):
-    """The play of a game that has rules for attacks. Each step is a method of whoever takes it."""
+    """The `Play` of a game with rules for attacks. `core.attack.resolve` calls its steps in order.
+
+    The defender's steps are called on the target's rules, and the attacker's on the attacker's. A
+    game must fill in each method that raises `NotImplementedError`.
+
+    A traveller's bare hands do one die of damage:
+
+    >>> import rollsheet
+    >>> play = rollsheet.roll("traveller", seed=1).play()
+    >>> isinstance(play, AttackRules), play.unarmed().gear.damage
+    (True, '1D6')
+    """
 
     rolls_under: ClassVar[bool] = False
     """Whether a roll succeeds at or under what it needs."""

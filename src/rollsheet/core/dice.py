@@ -17,6 +17,10 @@ class Dice(NamedTuple):
     """Some like dice, and a modifier. Faces that add up to less than `least` are rolled again.
 
     Where a player gave only the total of several real dice, that one number stands for the faces.
+
+    >>> dice = Dice(2, plus=-2)
+    >>> dice.code, dice.total((4, 6))
+    ('2D6-2', 8)
     """
 
     number: int

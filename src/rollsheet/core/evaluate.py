@@ -155,7 +155,18 @@ class Evaluation:
 def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> Evaluation:
     """Runs creation on the stored answers, then the ledger. It never rolls and does no I/O.
 
-    With `advise`, the questions carry their odds and advice.
+    With `advise`, the questions carry their odds and advice. An answer that breaks a rule raises
+    nothing: it becomes one of the sheet's `problems`.
+
+    >>> import rollsheet
+    >>> rules = rollsheet.load_rules("traveller")
+    >>> character = rules.blank().with_answer("origin", "rolled")
+    >>> made = rollsheet.evaluate(rules, character)
+    >>> made.pending.prompt
+    'Strength'
+    >>> made = rollsheet.evaluate(rules, character.with_answer(made.pending.key, (3, 5)))
+    >>> made.sheet.attributes[0].value, made.pending.prompt
+    (8, 'Dexterity')
     """
     draft = rules.game.draft(rules)
     ask = Recall(character, advise)

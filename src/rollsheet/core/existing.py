@@ -37,7 +37,17 @@ _ORIGINS = {
 
 
 def is_existing(ask: Ask) -> bool:
-    """Asks how the character begins. Unless the player says otherwise, it is a new one."""
+    """Asks whether this is an existing character, whose values are entered as they stand.
+
+    Unless the player says otherwise, it is a new one.
+
+    >>> from rollsheet.core.answers import Recall
+    >>> from rollsheet.core.character import Character
+    >>> is_existing(Recall(Character("mudlarks"), advising=False))
+    False
+    >>> is_existing(Recall(Character("mudlarks", {"origin": "existing"}), advising=False))
+    True
+    """
     return ask.prefer(ORIGIN, _ORIGINS, "How does this character begin?") == EXISTING
 
 

@@ -231,6 +231,21 @@ class Game(Generic[GamePack, Draft]):
 
     `folder` holds `pack/*.toml`, and may hold `starter.toml` (for `pack new`), `page.html` (the
     workshop's page) and `sheet.typ` (the printed sheet).
+
+    >>> import rollsheet
+    >>> from rollsheet.core.dice import TWO_D6
+    >>> def create(draft, ask):
+    ...     draft["Grit"] = ask.roll("grit", TWO_D6, "Grit")
+    >>> def sheet(draft):
+    ...     return Sheet(attributes=[Stat(name, n, [("rolled", n)]) for name, n in draft.items()])
+    >>> game = Game(
+    ...     id="grit", name="Grit", blurb="One roll.", folder=Path("grit"), pack=Pack,
+    ...     keys=["grit"], draft=lambda rules: {}, create=create, sheet=sheet,
+    ... )
+    >>> rules = rollsheet.load_rules(game)
+    >>> made = rollsheet.evaluate(rules, rules.blank().with_answer("grit", (3, 4)))
+    >>> made.sheet.stat("Grit").explained
+    'Grit 7 = 7 (rolled)'
     """
 
     id: str

@@ -26,7 +26,17 @@ class Living(Protocol):
 
 
 def note_on_draft(draft: Living, entry: Entry) -> bool:
-    """A game's `live`, where no rule hangs on age or rank. The facts are left to `write_on`."""
+    """Records a change of age or rank in `draft.life`. Use it as `Game.live` if no rule needs them.
+
+    It returns False, which leaves `write_on` to change the sheet's facts.
+
+    >>> from types import SimpleNamespace
+    >>> draft = SimpleNamespace(life=Life())
+    >>> note_on_draft(draft, Entry(AGE, amount=2))
+    False
+    >>> draft.life.years
+    2
+    """
     if entry.kind == AGE:
         draft.life.years += entry.amount
     else:

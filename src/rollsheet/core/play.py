@@ -130,12 +130,24 @@ class Change(NamedTuple):
 
 
 class Play(Generic[Draft]):
-    """The rules at the table. As it stands it invents none; a game overrides those that it has.
+    """A character's rules in play: rolls, wounds and initiative. A game overrides those it has.
 
-    Take numbers from `sheet`, which is right even while a change of rules waits. `tracks` and
-    `states` run for every sheet, a draft's too, so they must be quick and must never raise.
+    This base class invents no rules: it adds a trait to dice of the table's choosing, and refuses
+    to wound or heal.
 
-    `record` is the whole state of play. `state` is the part of it that a game changes: its wounds.
+    Take numbers from `sheet`, which is right even while a change of rules waits to be accepted.
+    `tracks` and `states` run for every sheet, a draft's too, so they must be quick and must never
+    raise. `record` is the whole state of play, and `state` is the part that a game changes: the
+    wounds.
+
+    >>> class MudlarkPlay(Play):
+    ...     def check(self, task):
+    ...         return self.added_to(Dice(2), task)
+    >>> sheet = Sheet(skills=[Stat("Wading", 2)])
+    >>> play = MudlarkPlay(None, sheet, PlayState(), Pack())
+    >>> check = play.check(Task("Wading", "Wading", difficulty=10))
+    >>> check.needs, check.chance
+    ('2D6+2, for 10 or more', Fraction(5, 12))
     """
 
     spendable: ClassVar[Sequence[str]] = ()

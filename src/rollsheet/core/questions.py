@@ -47,6 +47,10 @@ class Row(NamedTuple):
     A `heading` holds no number. A `spare` row stays out of sight until it is searched for or its
     parent is opened. `barred` says why the row cannot be raised now. A `duplicate` is a barred row
     of the player's own that has a listed name. `meaning` says how good the rating is.
+
+    >>> wading = Row("wading", "Wading", value=3, high=3)
+    >>> wading.can_rise, wading.can_fall
+    (False, True)
     """
 
     id: str

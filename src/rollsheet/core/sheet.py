@@ -67,6 +67,9 @@ class Stat(NamedTuple):
     `trait` is the stable id by which the ledger knows it, if a referee can adjust it.
     `code` is the figure behind a fact in words, so that the words can change: the id of what they
     name, or `OWN_WORDS`. Without it, the words themselves are the figure.
+
+    >>> Stat("Wading", 3, [("bought", 2), ("Coal Stairs", 1)]).explained
+    'Wading 3 = 2 (bought) + 1 (Coal Stairs)'
     """
 
     key: str
@@ -120,7 +123,11 @@ class Stat(NamedTuple):
 
 
 def total(parts: Iterable[Part]) -> int:
-    """What some working adds up to."""
+    """What some working adds up to.
+
+    >>> total([("bought", 2), ("Coal Stairs", 1), ("a limp", -1)])
+    2
+    """
     return sum(map(_amount, parts))
 
 
@@ -158,6 +165,9 @@ class Budget(NamedTuple):
     While a `must_spend` budget has points left, the character is unfinished. `id` is what it is
     known by if its label may change. One whose id is the key of the game's money is the purse of
     creation, and leaves the sheet once money changes hands in play.
+
+    >>> Budget("Skill points", total=5, spent=3).shown
+    '2 of 5 left'
     """
 
     label: str
@@ -187,6 +197,10 @@ class Item(NamedTuple):
 
     `id` is what it is known by if its name may change. The name and the note are only wording, so
     a number that belongs to the character goes in `stats`.
+
+    >>> candles = Item("Tallow candle", quantity=3, id="candle")
+    >>> candles.key, candles.shown
+    ('candle', 'Tallow candle ×3')
     """
 
     name: str
@@ -327,6 +341,10 @@ class Sheet:
     """A game fills in the fields down to `passages`, and `evaluate` the rest.
 
     A game may also give `approvals`, for what was invented in play.
+
+    >>> sheet = Sheet(summary="A mudlark", attributes=[Stat("Grit", 7, [("rolled", 7)])])
+    >>> sheet.stat("Grit").value, sheet.state
+    (7, 'draft')
     """
 
     summary: str = ""

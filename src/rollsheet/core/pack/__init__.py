@@ -1,4 +1,18 @@
-"""The building blocks of a game's pack model. A pack is data: literals and small records."""
+"""The building blocks of a game's pack model. A pack is data: literals and small records.
+
+A game's model extends `Pack` with its own tables. Each is keyed by `Id`, and holds records such as
+`Described`. A species extends `Nature`. A model's docstring is its label in the forms, so the
+examples for them are here:
+
+>>> class Beast(Described, Nature):
+...     pass
+>>> class River(Pack):
+...     beasts: dict[Id, Beast]
+>>> eel = {"name": "Giant eel", "protection": 2}
+>>> river = River.model_validate({"beasts": {"Giant Eel": eel}})
+>>> river.beasts["giant-eel"].name, river.beasts["giant-eel"].protection
+('Giant eel', 2)
+"""
 
 from rollsheet.core.pack.fields import (
     SOURCES,

@@ -153,6 +153,11 @@ def ref(*sections: str) -> Reference:
 
     `SkillId = Annotated[str, ref("skills")]` takes a skill's id or its name, gives the id, and
     reports any other word, along with every other mistake in the pack.
+
+    >>> class Reach(Described):
+    ...     teaches: Annotated[str, ref("skills")]
+    >>> Reach.model_json_schema()["properties"]["teaches"]["refers-to"]
+    ['skills']
     """
     return Reference(sections)
 

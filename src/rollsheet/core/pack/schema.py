@@ -28,7 +28,12 @@ from pydantic_core import CoreSchema
 class Hint:
     """Adds keys to the schema of an `Annotated` type, and checks nothing.
 
-    `Annotated[str, Hint(examples=["2D6"])]`. An underscore in a key is written as a hyphen.
+    An underscore in a key is written as a hyphen.
+
+    >>> from typing import Annotated
+    >>> from pydantic import TypeAdapter
+    >>> TypeAdapter(Annotated[str, Hint(examples=["2D6"])]).json_schema()
+    {'examples': ['2D6'], 'type': 'string'}
     """
 
     def __init__(self, **keys: object) -> None:
@@ -44,7 +49,14 @@ LINES = Hint(lines=True)
 
 
 def suggests(*tables: str) -> Hint:
-    """Marks free text that usually names an entry of one of these tables."""
+    """Marks free text that usually names an entry of one of these tables. Any text is accepted.
+
+    >>> from typing import Annotated
+    >>> from pydantic import TypeAdapter
+    >>> skill = TypeAdapter(Annotated[str, suggests("skills")])
+    >>> skill.json_schema()["suggests"], skill.validate_python("Eel-catching")
+    (['skills'], 'Eel-catching')
+    """
     return Hint(suggests=list(tables))
 
 
