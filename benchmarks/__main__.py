@@ -38,6 +38,7 @@ BENCHMARKS = (
     keeping.merges,
     remembering.journals,
     seating.seats,
+    seating.idle_phones,
     browsing.site,
 )
 

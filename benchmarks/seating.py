@@ -13,11 +13,14 @@ from dataclasses import replace
 from itertools import cycle, product
 from urllib.parse import urlencode
 
+import psutil
+
 from benchmarks.fighting import armed
 from benchmarks.keeping import scratch_campaign
 from benchmarks.timing import Result
 from rollsheet import evaluate, load_rules, roll
 from rollsheet.campaign.seats import Seats
+from rollsheet.core.character import new_id
 from rollsheet.editor.command import mark
 from rollsheet.games import SHIPPED
 from rollsheet.games.stargate.tactics import TACTICS
@@ -26,7 +29,9 @@ from rollsheet.web.http import IN_PLACE, REFRESH
 SEATS = 8
 SECONDS = 60
 EDIT_SECONDS = 0.5
-BEAT_SECONDS = 0.4
+POLL_SECONDS = 0.4
+IDLE_SECONDS = 15
+CHARACTERS = 1_000
 
 
 class Phone:
@@ -64,9 +69,9 @@ class Phone:
             self.lost += "data-refused" in page or text not in page
             self.notes = text
 
-    def beat(self, done):
+    def poll(self, done):
         connection = http.client.HTTPConnection(self.address)
-        while not done.wait(BEAT_SECONDS):
+        while not done.wait(POLL_SECONDS):
             self.send(connection, "GET", **{REFRESH: self.pulse})
 
     def flood(self, done):
@@ -77,13 +82,14 @@ class Phone:
 
 @contextmanager
 def _table(folder):
-    """The addresses of the workshop and of the players' table."""
+    """The addresses of the workshop and of the players' table, and the server's process."""
     command = [sys.executable, "-m", "rollsheet", "serve", folder, "--port", "0", "--no-browser"]
     command += ["--table", "--table-address", "127.0.0.1:0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             lines = server.stderr.readline(), server.stderr.readline()
-            yield [re.search(r"127\.0\.0\.1:[0-9]+", line)[0] for line in lines]
+            workshop, table = (re.search(r"127\.0\.0\.1:[0-9]+", line)[0] for line in lines)
+            yield workshop, table, psutil.Process(server.pid)
         finally:
             server.kill()
 
@@ -102,7 +108,7 @@ def _keep_forecasting(workshop, done):
 
 
 def _evening(seconds, flooding=0, forecasting=False):
-    with scratch_campaign() as campaign, _table(campaign.folder) as (workshop, address):
+    with scratch_campaign() as campaign, _table(campaign.folder) as (workshop, address, _):
         if forecasting:
             armed(campaign, "stargate", party=4, foes=1, copies=6)
         games = zip(range(SEATS + 1), cycle(SHIPPED))
@@ -111,7 +117,7 @@ def _evening(seconds, flooding=0, forecasting=False):
             phone.send(http.client.HTTPConnection(address), "GET")
         done, start = threading.Event(), time.monotonic()
         with ThreadPoolExecutor(3 * SEATS) as pool:
-            others = [pool.submit(phone.beat, done) for phone in phones]
+            others = [pool.submit(phone.poll, done) for phone in phones]
             others += [pool.submit(rogue.flood, done) for _ in range(flooding)]
             if forecasting:
                 others.append(pool.submit(_keep_forecasting, workshop, done))
@@ -127,6 +133,41 @@ def _evening(seconds, flooding=0, forecasting=False):
         )
         times = [each for phone in phones for each in phone.times]
         return lost, statistics.quantiles(times, n=20)[-1] * 1000
+
+
+def _add_npcs(campaign, count):
+    """Copies of one NPC from each game, each with an id of its own."""
+    rolled = [campaign.open(campaign.add(roll(game, seed=0))) for game in SHIPPED]
+    for number, npc in zip(range(count - len(rolled)), cycle(rolled)):
+        data = npc.data.replace(npc.character.id.encode(), new_id().encode())
+        npc.path.with_stem(f"npc-copy-{number}").write_bytes(data)
+
+
+def _cpu_seconds(process):
+    times = process.cpu_times()
+    return times.user + times.system
+
+
+def idle_phones():
+    with scratch_campaign() as campaign:
+        _add_npcs(campaign, CHARACTERS - SEATS)
+        with _table(campaign.folder) as (_, address, server):
+            games = zip(range(SEATS), cycle(SHIPPED))
+            phones = [Phone(campaign, address, number, game) for number, game in games]
+            for phone in phones:
+                phone.page = "/"
+                phone.send(http.client.HTTPConnection(address), "GET", **{REFRESH: phone.pulse})
+            done = threading.Event()
+            with ThreadPoolExecutor(SEATS) as pool:
+                polling = [pool.submit(phone.poll, done) for phone in phones]
+                before = _cpu_seconds(server)
+                time.sleep(IDLE_SECONDS)
+                share = (_cpu_seconds(server) - before) / IDLE_SECONDS
+                done.set()
+            for each in polling:
+                each.result()
+    work = f"Eight idle phones on their home page, {CHARACTERS:,} characters"
+    yield Result(work, share * 100, 5, "% of a core")
 
 
 def seats():

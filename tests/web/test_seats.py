@@ -230,21 +230,22 @@ def test_a_live_page_is_drawn_again_only_for_what_its_reader_may_know(room):
     phone, home = room.phone("Ann"), room.character("stargate", "Ann")
     room.character("stargate", "", "npc.toml", "npc", name="Apep")
 
-    def beat(pulse="none"):
+    def poll(pulse="none"):
         response = phone.get(home, headers={IN_PLACE: "1", REFRESH: pulse})
         return response.text and re.search('data-pulse="(\\w+)"', response.text)[1]
 
-    pulse = beat()
+    pulse = poll()
     room.table.edit("roll", "/play", "npc.toml", trait="Muscle")
-    assert not beat(pulse)
+    room.table.post("/encounter", "join", file="hero.toml")
+    assert not poll(pulse)
     for change in (
         lambda: room.table.edit("roll", "/play", "npc.toml", trait="Muscle", secret="0"),
         lambda: room.table.edit("grant", kind="night", amount="3"),
-        lambda: room.table.post("/encounter", "join", file="hero.toml"),
+        lambda: room.table.post("/encounter", "roll-initiative"),
     ):
         change()
-        assert (pulse := beat(pulse))
-        assert not beat(pulse)
+        assert (pulse := poll(pulse))
+        assert not poll(pulse)
 
 
 def test_a_seats_limits(room, monkeypatch):

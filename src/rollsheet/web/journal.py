@@ -8,7 +8,6 @@ from typing import NamedTuple
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.journal import pages, pictures
 from rollsheet.campaign.journal.pages import Evening, evening_named
-from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.editor.for_players import Reader
 from rollsheet.editor.journal import writing
@@ -85,13 +84,6 @@ def picture(visit: Visit) -> Response:
     if not (jpeg := pictures.read_picture(visit.campaign.folder, entry.picture)):
         raise Missing("there is no such picture")
     return Response(jpeg, "image/jpeg")
-
-
-def pulse(visit: Visit) -> str:
-    """What the page says, so that nothing which is hidden from the visitor can be felt in it."""
-    if visit.text("q"):
-        return "searching"
-    return digest(_a_page_of(journal_of(visit), "", _start(visit), CHAPTERS_ON_A_PAGE))
 
 
 def audiences(visit: Visit) -> list[Audience]:

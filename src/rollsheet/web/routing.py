@@ -98,7 +98,7 @@ def _answer(visit: Visit, page: Page) -> Response:
     # Taken before anything is read, so that a change in between is caught by the next beat.
     if page.pulse and visit.workshop.is_live:
         with suppress(BadInput, OSError):
-            visit.pulse = page.pulse(visit) + visit.pulse_of_prompts()
+            visit.pulse = page.pulse(visit)
         if visit.pulse and visit.pulse == visit.request.refresh:
             return Response(status=204)
     if visit.request.method == "POST":

@@ -15,13 +15,11 @@ from rollsheet.campaign.journal.waiting import (
     Gift,
     read_waiting,
 )
-from rollsheet.campaign.table_rules import file_stamp
-from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.words import listed
 from rollsheet.editor import calls, gifts
 from rollsheet.editor.journal.writing import REFEREES_TEXT
-from rollsheet.web import journal, live, rolling
+from rollsheet.web import journal, rolling
 from rollsheet.web.call_forms import Calling, Contest, people_at_hand
 from rollsheet.web.calls import Row, actor_of, roll_for, row_of
 from rollsheet.web.http import Response
@@ -88,11 +86,6 @@ def show(visit: Visit) -> Response:
         most_text=REFEREES_TEXT,
         picture_side=pictures.SIDE,
     )
-
-
-def pulse(visit: Visit) -> str:
-    """The folder, and all that waits."""
-    return digest([live.of_folder(visit), file_stamp(read_waiting(visit.campaign.folder).path)])
 
 
 def _address(visit: Visit) -> str:

@@ -39,6 +39,7 @@ from rollsheet.editor.roll_log import Roll, RollLog
 from rollsheet.editor.seated import SeatedEditor
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games, installed_game
+from rollsheet.web.file_watch import FileWatch
 from rollsheet.web.http import GO, Request, Response, Upload
 from rollsheet.web.inbox import Inbox
 from rollsheet.web.templating import TEMPLATES, token
@@ -99,6 +100,7 @@ class Workshop:
         self.kept_cards: dict[tuple[str, str], str] = {}
         """The id of each NPC that was kept in this run, by its seed and its card's label."""
         self.seats = Seats(campaign.folder)
+        self.files = FileWatch(campaign)
         self.door: Door | None = None
         self.keys: list[str] = []
         """The seats' keys that were made in this run. No file holds one."""
@@ -308,10 +310,6 @@ class Visit:
     def others_in_the_party(self, opened: Opened) -> list[Member]:
         """Those to whom a player can offer something. The referee just hands it over."""
         return []
-
-    def pulse_of_prompts(self) -> str:
-        """A fingerprint of what waits for a player on each of their pages."""
-        return ""
 
     @property
     def requests(self) -> int:

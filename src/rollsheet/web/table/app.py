@@ -7,10 +7,8 @@ from itertools import islice
 from typing import cast
 
 from rollsheet.campaign.standing import is_in_party
-from rollsheet.core.character import digest
 from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.evaluate import evaluate
-from rollsheet.editor.journal.reading import Journal
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.search import searchable
 from rollsheet.web import (
@@ -97,10 +95,18 @@ def _home(visit: PlayersVisit) -> Response:
     )
 
 
-def _pulse_of_home(visit: Visit) -> str:
-    """The folder, and what the player can read of last time."""
-    story = Journal(visit.workshop.roster, visit.reader, as_last_read=True)
-    return digest([live.of_folder(visit), [entry.key for entry in story.written_last_time()]])
+def _of_prompts(visit: Visit) -> str:
+    """Every live page of a player's shows what waits for them, so it watches at least that."""
+    seat = visit.reader.seat
+    return prompts.fingerprint_for(visit, seat) if seat else ""
+
+
+def _of_character(visit: Visit) -> str:
+    return live.of_character(visit) + _of_prompts(visit)
+
+
+def _of_journal(visit: Visit) -> str:
+    return _of_prompts(visit) if visit.text("q") else live.of_campaign(visit)
 
 
 def _sheet(visit: PlayersVisit) -> Response:
@@ -160,15 +166,15 @@ _ANSWERS: dict[str, Action] = {
 }
 """Whatever waits for a player is shown on each page, and so can be answered on each."""
 _SHOWN = (
-    Page("/", _seated(_home), _HOME, _pulse_of_home),
-    Page("/c/(?P<who>[^/]+)", play.opening, _CHARACTER, live.of_play),
-    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, _PLAY, live.of_play),
-    Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, _CHARACTER, live.of_character),
+    Page("/", _seated(_home), _HOME, live.of_campaign),
+    Page("/c/(?P<who>[^/]+)", play.opening, _CHARACTER, live.of_campaign),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, _PLAY, live.of_campaign),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, _CHARACTER, _of_character),
     Page("/export", _seated(_home), {"download": export.ACTIONS["download"]}),
-    Page("/journal", journal.show, journal.FOR_PLAYERS, journal.pulse),
-    Page("/journal/contents", journal.contents, journal.CONTENTS_ACTIONS, live.of_nothing),
-    Page("/journal/rolls", journal.rolls, journal.KEEPING, live.of_nothing),
-    Page("/sheet/(?P<id>[^/]+)", _seated(_sheet), pulse=live.of_folder),
+    Page("/journal", journal.show, journal.FOR_PLAYERS, _of_journal),
+    Page("/journal/contents", journal.contents, journal.CONTENTS_ACTIONS, _of_prompts),
+    Page("/journal/rolls", journal.rolls, journal.KEEPING, _of_prompts),
+    Page("/sheet/(?P<id>[^/]+)", _seated(_sheet), pulse=live.of_campaign),
 )
 PAGES = (
     Page("/c/(?P<who>[^/]+)/send", sending.file),

@@ -22,6 +22,7 @@ from rollsheet.web.routing import refuse
 from rollsheet.web.table.adapters import local_adapters
 from rollsheet.web.table.address import TABLE_PORT, Address, origin
 from rollsheet.web.table.app import respond
+from rollsheet.web.table.etags import PublicEtags
 from rollsheet.web.table.visit import PlayersVisit
 from rollsheet.web.visit import Workshop
 
@@ -45,6 +46,7 @@ class Desk:
     counted: float = field(default_factory=time.monotonic)
     waiting: int = 0
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    etags: PublicEtags = field(default_factory=PublicEtags)
 
     def admits(self) -> bool:
         """Whether another request is within the limits."""
@@ -75,7 +77,8 @@ class Desks:
             limits = (1, MOST_FIELDS, FIELD_BYTES) if seat else (0, MOST_FIELDS, _KEY_BYTES)
             request = await asyncio.wait_for(with_form(http, *limits), _SECONDS_TO_SEND)
             async with desk.turn:
-                return await run_in_threadpool(respond, self._visit(http, request, desk))
+                visit = self._visit(http, request, desk)
+                return await run_in_threadpool(desk.etags.answer, visit, respond)
         except TimeoutError:
             raise HTTPException(408, "that took too long to arrive; try again") from None
         finally:

@@ -89,15 +89,15 @@ def prompts_for(visit: Visit, seat: Seat) -> Prompts:
     return Prompts()
 
 
-def pulse_for(visit: Visit, seat: Seat) -> str:
-    """A fingerprint of all that, which nothing that is for others alone can change."""
+def fingerprint_for(visit: Visit, seat: Seat) -> str:
+    """A fingerprint of what `prompts_for` would give, which is quicker to take."""
     with suppress(BadInput, OSError):
         known = _known(visit, seat)
         views = [view for _, view in known.calls]
         # A wound changes the chance on a button.
         stamps = [file_stamp(visit.path(each.character)) for view in views for each in view.own]
         return digest([views, stamps, known.gifts, known.handouts])
-    return ""
+    return "unreadable"
 
 
 def _known(visit: Visit, seat: Seat) -> _Known:

@@ -20,7 +20,7 @@ from rollsheet.editor.for_players import Reader
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.seated import may_become
 from rollsheet.web.candidates import able
-from rollsheet.web.table.prompts import Prompts, prompts_for, pulse_for
+from rollsheet.web.table.prompts import Prompts, prompts_for
 from rollsheet.web.visit import Visit
 
 NO_SEAT = "you have no seat at this table; scan the code that the referee shows you"
@@ -143,9 +143,6 @@ class PlayersVisit(Visit):
     def prompts(self) -> Prompts:
         """What waits for this player."""
         return prompts_for(self, self.seat) if self.seat else Prompts()
-
-    def pulse_of_prompts(self) -> str:
-        return pulse_for(self, self.seat) if self.seat else ""
 
     def may(self, liberty: Literal["rerolls", "own_dice"]) -> bool:
         return self.seating.rerolls if liberty == "rerolls" else self.seating.own_dice
