@@ -7,6 +7,7 @@ from random import Random
 from benchmarks.keeping import scratch_campaign
 from benchmarks.timing import Result, seconds
 from rollsheet import load_rules, roll
+from rollsheet.editor.joining import Joiner
 from rollsheet.editor.playing import Heal, Reload
 from rollsheet.editor.trading import Gain
 from rollsheet.web.app import respond
@@ -63,7 +64,7 @@ def armed(campaign, game, party, foes, copies):
         role = "pc" if seed < party else "npc"
         path = campaign.add(roll(load_rules(game), seed=seed, settings={"role": role}))
         kit = [Gain(name, price="0") for name in KIT[game]]
-        joining.append((workshop.editor.do(campaign.open(path), *kit).after, copies))
+        joining.append(Joiner(workshop.editor.do(campaign.open(path), *kit).after, copies))
     workshop.fight.join(joining)
     workshop.fight.set_range("20")
     return workshop

@@ -13,6 +13,7 @@ from benchmarks.timing import Result, randint_seconds, seconds
 from rollsheet import load_rules, roll
 from rollsheet.core.fight import FOES, PARTY
 from rollsheet.core.stance import COVERS, Stance
+from rollsheet.editor.joining import Joiner
 from rollsheet.editor.recent_forecasts import EFFORT
 from rollsheet.referee.forecast.forecast import Effort, Forecast
 from rollsheet.referee.forecast.setting import Setting
@@ -56,7 +57,7 @@ def _by_lot(game, seed):
         workshop, joining = Workshop(campaign), []
         for role in ["pc", "npc"] * 4:
             made = roll(load_rules(game), seed=rng.random(), settings={"role": role})
-            joining.append((campaign.open(campaign.add(made)), 1))
+            joining.append(Joiner(campaign.open(campaign.add(made))))
         workshop.fight.join(joining)
         fight = workshop.fight.now().fight
     covers = {side: Stance(rng.choice(list(COVERS))) for side in (PARTY, FOES)}

@@ -13,7 +13,7 @@ from rollsheet.core.fight import FOES, Fight, Fighter
 from rollsheet.core.stance import Stance
 from rollsheet.editor.advancing import Adjust
 from rollsheet.editor.editor import Editor
-from rollsheet.editor.script import Answer, Script, ScriptedTable, Standing
+from rollsheet.editor.script import Answer, Script, ScriptedTable, StandingDefence
 from rollsheet.editor.trading import Gain
 
 
@@ -54,7 +54,7 @@ def attack(fight, weapon, *dice, at="b", by="a", defence="", points=0, script=No
     script = (script or Script())._replace(
         real=everyone, answers=dict.fromkeys(at, Answer(defence, points))
     )
-    standing = dict.fromkeys(everyone, Standing())
+    standing = dict.fromkeys(everyone, StandingDefence())
     table = ScriptedTable(script, standing, Random(0), dice, takes_totals=True)
     resolved = rules.resolve(fight, Attack(by, weapon, tuple(at), **how), table)
     table.script()

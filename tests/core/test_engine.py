@@ -81,7 +81,7 @@ def test_the_procedure_stops_at_a_missing_roll_and_still_asks_the_name():
 def test_an_answer_that_no_longer_fits_is_pending_with_the_reason_and_comes_back():
     before = made()
     unlucky = changes.answer(before, "luck", (2,)).character
-    assert [q.key for q in changes.undone(before, unlucky)] == ["trade", "noble.skills"]
+    assert [q.key for q in changes.dropped_answers(before, unlucky)] == ["trade", "noble.skills"]
     now = evaluate(RULES, unlucky)
     assert (now.pending.key, now.pending.stale) == ("trade", "Noble: needs Luck 5")
     assert evaluate(RULES, changes.answer(now, "luck", (6,)).character).sheet == before.sheet

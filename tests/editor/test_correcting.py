@@ -7,7 +7,7 @@ import pytest
 import rollsheet
 from rollsheet.core.figures import figures
 from rollsheet.editor.correcting import boxes_of, corrected
-from rollsheet.editor.preview import followed
+from rollsheet.editor.import_preview import current_labels
 from rollsheet.formats.export import Export
 from rollsheet.games import SHIPPED
 from tests.pasting import read_pasted
@@ -69,10 +69,10 @@ def test_a_correction_that_cannot_be_made_says_why_and_changes_nothing(key, type
 
 def test_a_namesake_is_followed_only_when_there_is_no_doubt():
     ana, other = "a-ana-r-1", "b-ana-s-1"
-    assert followed([ana, other], [], [other]) == {other: other}
-    assert followed([ana, other], [], ["c-ana-t-1"]) == {}
-    assert followed([other], [ana], ["c-ana-t-1"]) == {other: "c-ana-t-1"}
-    assert followed(["a---1"], [], ["b---1"]) == {}
+    assert current_labels([ana, other], [], [other]) == {other: other}
+    assert current_labels([ana, other], [], ["c-ana-t-1"]) == {}
+    assert current_labels([other], [ana], ["c-ana-t-1"]) == {other: "c-ana-t-1"}
+    assert current_labels(["a---1"], [], ["b---1"]) == {}
 
 
 def test_a_rating_may_be_corrected_with_its_digit():

@@ -9,7 +9,7 @@ from rollsheet.core.state import PlayState
 from rollsheet.editor import rolls, trading
 from rollsheet.editor.advancing import Grant, TakeBack
 from rollsheet.editor.editor import Editor
-from rollsheet.editor.playing import Live, Reload, SetCounter
+from rollsheet.editor.playing import LifeEvent, Reload, SetCounter
 from rollsheet.editor.trading import Cash, Gain, PartWith
 
 LOOT = {"damage": "2D6", "kg": "1.5", "ranges": "10/20 m", "rounds": "2", "skill": ""}
@@ -91,11 +91,11 @@ def test_a_counter_moves_and_stays_within_its_bounds(pair):
 def test_changes_of_life_are_entries_and_their_words_are_stored_once(pair):
     age = open_character(pair[0]).sheet.stat("age").value
     life = [
-        Live("age", "2"),
-        Live("rank", "Sesame Major"),
-        Live("contact", "Sesame Jo", reason="Sesame debt"),
+        LifeEvent("age", "2"),
+        LifeEvent("rank", "Sesame Major"),
+        LifeEvent("contact", "Sesame Jo", reason="Sesame debt"),
     ]
-    sheet = do(pair[0], *life, Live("note", reason="Sesame day"), Live("death")).sheet
+    sheet = do(pair[0], *life, LifeEvent("note", reason="Sesame day"), LifeEvent("death")).sheet
     assert (sheet.stat("age").value, sheet.stat("rank").value) == (age + 2, "Sesame Major")
     assert (sheet.listed("Contacts")[-1].name, sheet.fate) == ("Sesame Jo", "dead")
     assert pair[0].read_text("utf-8").count("Sesame") == 4

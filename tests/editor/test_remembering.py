@@ -17,7 +17,7 @@ COMMANDS = (
     trading.Gain("Rope", "2", "0", {"kg": "400", "ranges": "1/2/3"}),
     playing.PutDown("rope"),
     Undo(),
-    playing.Live("contact", "The Duke", reason="A creditor"),
+    playing.LifeEvent("contact", "The Duke", reason="A creditor"),
     playing.SetCondition("Prone", on=False),
 )
 

@@ -12,7 +12,7 @@ from rollsheet.editor.building import Choose, Finish, Roll, SetNumber, SetRow, T
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.rerolling import Reroll
 from rollsheet.editor.review import remarks
-from rollsheet.editor.starting import StartFrom, Surprise, own_work
+from rollsheet.editor.starting import StartFrom, Surprise, answers_made_by_hand
 from rollsheet.games import SHIPPED
 from rollsheet.referee.orders import Order
 
@@ -38,7 +38,7 @@ def test_the_same_card_twice_or_after_another_gives_the_same_character(make):
     thief = make("exemplar", StartFrom("thief"))
     again = then(thief, StartFrom("thief"), StartFrom("knight"), StartFrom("thief"))
     assert again.character == thief.character
-    assert own_work(again.now) == []
+    assert answers_made_by_hand(again.now) == []
 
 
 def test_changing_cards_makes_no_build_twice(make, monkeypatch):
@@ -50,7 +50,7 @@ def test_changing_cards_makes_no_build_twice(make, monkeypatch):
 
     monkeypatch.setattr(Order, "character", counted)
     change = Editor().attempt(thief, StartFrom("knight"))
-    assert own_work(change.before.now) == []
+    assert answers_made_by_hand(change.before.now) == []
     assert {builds.count(each) for each in builds} == {1}
 
 

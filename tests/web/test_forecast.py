@@ -9,6 +9,7 @@ from rollsheet.core.attack_rules import Attack
 from rollsheet.editor import attacking, recent_forecasts
 from rollsheet.editor.building import Describe, Write
 from rollsheet.editor.forecasting import from_now_on
+from rollsheet.editor.joining import Joiner
 from rollsheet.editor.playing import Hurt
 from rollsheet.editor.trading import Gain
 from rollsheet.referee.forecast import forecast
@@ -106,7 +107,7 @@ def test_it_goes_on_from_the_turn_that_is_due_or_the_next_if_its_attack_is_made(
     for file, role in (("one.toml", "pc"), ("other.toml", "npc")):
         table.campaign.add_as(someone(game, own("Hull", protection=90)).now, table.folder / file)
         table.workshop.editor.do(table.open(file), Describe(role, "Ann" * (role == "pc")))
-    editor.join([(table.open("one.toml"), 1), (table.open("other.toml"), 2)])
+    editor.join([Joiner(table.open("one.toml")), Joiner(table.open("other.toml"), 2)])
     keys = [each.key for each in editor.now().fight.fighters]
     for key, initiative in zip(keys, "231", strict=True):
         editor.set_initiative(key, initiative)

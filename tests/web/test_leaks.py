@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from rollsheet.campaign.backup import backup
+from rollsheet.editor.joining import Joiner
 from rollsheet.editor.restoring import plan_to_restore
 from tests.pictures import picture
 
@@ -47,7 +48,7 @@ def test_setting_up_a_fight_with_hidden_foes_shows_nothing(room):
     room.character("stargate", "Ann")
     room.table.rolled("stargate", "guard.toml", role="npc")
     ann, fight = room.phone("Ann"), room.table.workshop.fight
-    fight.join([(room.table.open(), 1), (room.table.open("guard.toml"), 2)])
+    fight.join([Joiner(room.table.open()), Joiner(room.table.open("guard.toml"), 2)])
     assert 'id="turns"' not in ann.get("/").text
     fight.hide([fight.now().order[-1].key], False)
     assert "A fight is about to start" in ann.get("/").text

@@ -14,8 +14,8 @@ from rollsheet.editor import playing
 from rollsheet.editor.building import Write
 from rollsheet.editor.command import mark
 from rollsheet.editor.for_players import public_rolls
+from rollsheet.editor.lineups import plan_as_turns
 from rollsheet.editor.planning import group_mark
-from rollsheet.editor.prepared import plan_as_turns
 from rollsheet.editor.restoring import plan_to_restore
 from rollsheet.editor.unique import SetUnique
 from rollsheet.web.http import REFRESH

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from rollsheet.editor.joining import Joiner
 from rollsheet.web.visit import Workshop
 
 PAGE = "/encounter"
@@ -168,7 +169,7 @@ def test_the_file_that_joined_fights_though_another_has_its_id(table, inside):
     (folder := table.folder / inside).mkdir(exist_ok=True)
     table.rolled("traveller", folder / "a.toml", name="Ila")
     (folder / "b.toml").write_bytes((folder / "a.toml").read_bytes().replace(b"Ila", b"Oss"))
-    table.workshop.fight.join([(table.open(folder / "b.toml"), 1)])
+    table.workshop.fight.join([Joiner(table.open(folder / "b.toml"))])
     assert [(each.name, each.opened.path.name) for each in now(table).order] == [("Oss", "b.toml")]
 
 

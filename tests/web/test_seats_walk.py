@@ -71,12 +71,12 @@ FREE_TO_ALL = ("/games.css", "/static/live.js", "/join", "/other-browser")
 REFEREES_COMMANDS = {
     *("Accept", "Keep", "Rebuild", "Describe", "Waive", "Unwaive", "Unlock", "Lock", "Merge"),
     *("Grant", "Adjust", "Pay", "Give", "Correct", "Cancel", "TakeBack", "TakeBackNight"),
-    *("Restate", "EndFight", "SetUnique"),
+    *("ApplyStateChange", "EndFight", "SetUnique"),
 }
 PLAYERS_COMMANDS = {
     *("Choose", "Roll", "RollOn", "SetNumber", "Write", "Step", "SetRow", "AddRow", "Forget"),
     *("Finish", "Buy", "Undo", "SetCondition", "SetCounter", "EndRound", "Hurt", "Heal", "Strike"),
-    *("NoteRoll", "MarkUsed", "Reload", "PutDown", "UseUp", "Spend", "Live", "Rest"),
+    *("NoteRoll", "MarkUsed", "Reload", "PutDown", "UseUp", "Spend", "LifeEvent", "Rest"),
     *("Gain", "PartWith", "EditItem", "Cash", "Transfer", "Reroll", "SetPortrait"),
     *("StartFrom", "Surprise", "Trim"),
 }

@@ -12,7 +12,7 @@ from rollsheet.campaign.spoils import read_spoils
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Repeated
 from rollsheet.editor import spoils
-from rollsheet.editor.aftermath import Owner, adding, as_things
+from rollsheet.editor.aftermath import Owner, adding_to_spoils, as_things
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.gear import gaining
 from rollsheet.editor.restoring import plan_to_restore
@@ -259,7 +259,7 @@ def test_every_item_comes_through_the_spoils_as_it_was(table, game):
     hero = table.open()
     wares = [Gain(key, price="0") for key in hero.now.rules.pack.extras.equipment]
     foe = after(hero, *wares, own("Odd stick", kg=2.5, rounds=3))
-    (file,) = adding(table.folder, as_things([Owner("Foe", foe)]))
+    (file,) = adding_to_spoils(table.folder, as_things([Owner("Foe", foe)]))
     file.path.parent.mkdir()
     file.path.write_bytes(file.new)
     rows = {row.item.name: row for row in foe.play().equipment.rows}

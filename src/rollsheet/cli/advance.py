@@ -136,7 +136,7 @@ def _commands(asked: SimpleNamespace) -> list[Command]:
     return [*[advancing.TakeBack()] * asked.undo, *entries]
 
 
-def _entries(asked: SimpleNamespace) -> Iterator[advancing.Entering]:
+def _entries(asked: SimpleNamespace) -> Iterator[advancing.LedgerCommand]:
     amount = asked.amount or ""
     if asked.night is not None:
         yield advancing.Grant(NIGHT, asked.night)

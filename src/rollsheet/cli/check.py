@@ -12,7 +12,7 @@ from rollsheet.cli.show import character_paths, notices
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.figures import differences
 from rollsheet.core.words import counted
-from rollsheet.editor.accepting import Accept, Keep, Rebuild, Unfinishing
+from rollsheet.editor.accepting import Accept, Keep, Rebuild, WouldBecomeDraft
 from rollsheet.editor.building import Unwaive, Waive
 from rollsheet.editor.editor import Editor
 from rollsheet.formats.json_lines import as_dict
@@ -71,7 +71,7 @@ def accept_command(files: Sequence[Path], keep: bool, rebuild: bool, unfinish: b
     command = Keep() if keep else Rebuild(unfinish) if rebuild else Accept(unfinish)
     try:
         changes = Editor().do_all(everyone, command)
-    except Unfinishing as error:
+    except WouldBecomeDraft as error:
         advice = "Nothing was changed; give --keep to hold its values, or --unfinish to go ahead"
         raise BadInput(f"{error.cause}. {advice}", error.place) from None
     page = console.page()

@@ -19,7 +19,7 @@ from rollsheet.core.stance import Stance, cover_named
 from rollsheet.core.words import capitalised, counted
 from rollsheet.editor import forecasting
 from rollsheet.editor.fight_input import read_surprise
-from rollsheet.editor.forecasting import Story, sampled
+from rollsheet.editor.forecasting import Story, sampled_percent
 from rollsheet.formats.text import Page
 from rollsheet.referee.forecast.crowd import Crowd
 from rollsheet.referee.forecast.forecast import Effort, Forecast
@@ -107,18 +107,21 @@ def _lines(
     forecast: Forecast, crowds: Sequence[Crowd], story: Story | None, page: Page
 ) -> Iterator[str]:
     tally = forecast.tally
-    yield page.styled(f"The party wins: {sampled(tally.win)}", "bold")
-    yield f"  The foes win: {sampled(tally.loss)}"
+    yield page.styled(f"The party wins: {sampled_percent(tally.win)}", "bold")
+    yield f"  The foes win: {sampled_percent(tally.loss)}"
     if tally.draw:
-        yield f"  Neither wins: {sampled(tally.draw)}"
-    yield f"  Somebody in the party dies: {sampled(tally.anyone_dies)}"
+        yield f"  Neither wins: {sampled_percent(tally.draw)}"
+    yield f"  Somebody in the party dies: {sampled_percent(tally.anyone_dies)}"
     if tally.anyone_left_dying:
-        yield f"  Somebody in the party is left dying: {sampled(tally.anyone_left_dying)}"
+        yield f"  Somebody in the party is left dying: {sampled_percent(tally.anyone_left_dying)}"
     yield f"  Rounds: usually {forecasting.usual_rounds(tally)}, {tally.mean_rounds:.1f} on average"
     yield from page.wrapped(forecasting.error_in_words(tally))
     for side, name in SIDES.items():
         risks = forecasting.risks(tally, crowds, side)
-        rows = [(f"{sampled(r.down):>5}", f"{sampled(r.dead):>4}", r.name) for r in risks]
+        rows = [
+            (f"{sampled_percent(r.down):>5}", f"{sampled_percent(r.dead):>4}", r.name)
+            for r in risks
+        ]
         yield from page.heading(capitalised(name))
         yield from page.table([("Drops", "Dies", ""), *rows], header=True)
     if forecast.crowd:
@@ -141,7 +144,7 @@ def _chart(forecast: Forecast, page: Page) -> list[str]:
     labels = [f"now {each.number}" if each.is_now else str(each.number) for each in points]
     series = [[each.tally.win for each in points], [each.tally.anyone_dies for each in points]]
     titles = ["The party wins", "A member dies"]
-    return bar_chart(page, labels, series, titles, shown=sampled, longest=1)
+    return bar_chart(page, labels, series, titles, shown=sampled_percent, longest=1)
 
 
 def _as_dict(forecast: Forecast, crowds: Sequence[Crowd], story: Story | None) -> dict[str, object]:

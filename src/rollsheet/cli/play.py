@@ -19,7 +19,7 @@ from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, match, unknown
 from rollsheet.core.words import listed
 from rollsheet.editor import playing, rolls, trading
-from rollsheet.editor.advancing import Entering
+from rollsheet.editor.advancing import LedgerCommand
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor
 from rollsheet.formats.text import Page
@@ -262,7 +262,7 @@ def _marks(asked: SimpleNamespace) -> Iterator[Command]:
     yield from (playing.MarkUsed(name, on=False) for name in asked.unused)
 
 
-def _entries(asked: SimpleNamespace) -> Iterator[Entering]:
+def _entries(asked: SimpleNamespace) -> Iterator[LedgerCommand]:
     count = asked.count or ""
     if asked.cash is not None:
         yield trading.Cash(asked.cash)
@@ -276,14 +276,14 @@ def _entries(asked: SimpleNamespace) -> Iterator[Entering]:
         yield trading.EditItem(asked.edit, asked.rename or "", asked.figure, count)
     for kind in (entries.AGE, entries.RANK, entries.CONTACT):
         if (text := vars(asked)[kind]) is not None:
-            yield playing.Live(kind, text)
+            yield playing.LifeEvent(kind, text)
     if asked.note is not None:
-        yield playing.Live(entries.NOTE, reason=asked.note)
+        yield playing.LifeEvent(entries.NOTE, reason=asked.note)
     if asked.retire or asked.die:
-        yield playing.Live(entries.DEATH if asked.die else entries.RETIRE)
+        yield playing.LifeEvent(entries.DEATH if asked.die else entries.RETIRE)
 
 
 def _dated(command: Command, asked: SimpleNamespace) -> Command:
-    if not isinstance(command, Entering):
+    if not isinstance(command, LedgerCommand):
         return command
     return replace(command, date=asked.date or "", reason=command.reason or asked.reason or "")

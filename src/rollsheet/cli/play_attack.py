@@ -20,12 +20,12 @@ from rollsheet.core.stance import DODGE, Stance, cover_named
 from rollsheet.core.words import counted
 from rollsheet.editor import healing
 from rollsheet.editor.accounts import account_of, wounds_in_words
-from rollsheet.editor.advancing import read_number
 from rollsheet.editor.editor import Editor
-from rollsheet.editor.playing import Restate
+from rollsheet.editor.playing import ApplyStateChange
 from rollsheet.editor.roll_log import Account
-from rollsheet.editor.script import Answer, Script, ScriptedTable, Standing
+from rollsheet.editor.script import Answer, Script, ScriptedTable, StandingDefence
 from rollsheet.editor.turns import Participant
+from rollsheet.editor.typed_input import read_number
 from rollsheet.formats.text import Page
 
 _OWN = "attacker"
@@ -150,7 +150,7 @@ def _resolve(
     everyone = frozenset(each.key for each in fight.fighters)
     table = ScriptedTable(
         Script(everyone, {each.key: Answer(each.defence) for each in exchanges}),
-        dict.fromkeys(everyone, Standing()),
+        dict.fromkeys(everyone, StandingDefence()),
         Random(asked.seed),
         asked.dice,
         takes_totals=not exchanges[0].target.armour_stops_dice,
@@ -166,7 +166,7 @@ def _save(everyone: Sequence[Participant], after: Fight) -> None:
     orders = []
     for who in everyone:
         record = rules.rules_of(after.fighter(who.key)).record
-        orders.append((who.require_opened(), Restate(who.play.record, record)))
+        orders.append((who.require_opened(), ApplyStateChange(who.play.record, record)))
     Editor().do_each(orders)
 
 

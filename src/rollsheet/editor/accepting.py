@@ -19,7 +19,7 @@ _STAY_TRUE = ("budget", "problem", "approval", "waived", "entry", "title", "trac
 """The kinds of piece that are never kept: an overspend is an overspend."""
 
 
-class Unfinishing(Refusal):
+class WouldBecomeDraft(Refusal):
     """A change that would make a draft of a finished character, which nobody has asked for."""
 
 
@@ -43,7 +43,7 @@ class Accept(Command):
         made = self.outcome(opened)
         if opened.is_unfinished_by(made) and not self.unfinish:
             question = made.pending.prompt if made.pending else "what is left"
-            raise Unfinishing(f"this would make it a draft again, waiting at: {question}")
+            raise WouldBecomeDraft(f"this would make it a draft again, waiting at: {question}")
         return Result(opened.accepting(made), "The change is accepted." * bool(opened.changes))
 
 

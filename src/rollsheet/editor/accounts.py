@@ -92,7 +92,9 @@ def account_of(
     for target, each in struck:
         is_ruled = target.key in script.hits or target.key in script.damage
         ruling = " The referee has ruled it so." if is_ruled else ""
-        verdict = verdict_of(each, target.name + defending(each.exchange.defence), knows(target))
+        verdict = verdict_of(
+            each, target.name + defence_clause(each.exchange.defence), knows(target)
+        )
         verdicts.append(capitalised(verdict) + ruling)
         if not target.combatant.is_copy:
             about[target.combatant.character] = f"{by} {verdict_of(each, 'you', knows(target))}"
@@ -126,7 +128,7 @@ def wounds_in_words(before: Play[Any], after: Play[Any]) -> str:
     return "; ".join(filter(None, [", ".join(moved), listed(states)]))
 
 
-def added_to(faces: Faces, working: Sequence[Part]) -> str:
+def working_beyond_dice(faces: Faces, working: Sequence[Part]) -> str:
     """A roll's working, without the dice if the faces say that much."""
     if not faces and len(working) == 1:
         return ""
@@ -134,7 +136,7 @@ def added_to(faces: Faces, working: Sequence[Part]) -> str:
     return ", ".join(signed(working[1:])) if is_plain else show_sum(working)
 
 
-def defending(defence: str) -> str:
+def defence_clause(defence: str) -> str:
     """`, who dodges`, to follow a target's name."""
     return f", who {_DEFENDS[defence]}" if defence else ""
 
@@ -221,7 +223,7 @@ class _Lines:
             said.append(f"outstanding at {roll.outstanding} or under")
         if self._is_complicated(roll.stage):
             said.append("there is a complication")
-        label, added = STAGES[roll.stage.kind], added_to(roll.faces, roll.working)
+        label, added = STAGES[roll.stage.kind], working_beyond_dice(roll.faces, roll.working)
         return Line(label, roll.faces, roll.total, "; ".join(said), roll.success, added)
 
     def _is_complicated(self, stage: Stage) -> bool:

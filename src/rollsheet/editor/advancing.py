@@ -10,21 +10,21 @@ from rollsheet.campaign.opening import WAITING, Opened
 from rollsheet.core import limits
 from rollsheet.core.character import Entry, new_id
 from rollsheet.core.dice import read_die_code
-from rollsheet.core.entries import ADJUST, CANCEL, CORRECT, CORRECTIONS, MONEY, NIGHT, purse
+from rollsheet.core.entries import ADJUST, CANCEL, CORRECT, CORRECTIONS, MONEY, NIGHT
 from rollsheet.core.errors import BadInput, Conflict, Refusal, Repeated, located
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.ledger import BUY, Offer
-from rollsheet.core.names import match, match_trait, names_of, tidy
+from rollsheet.core.names import match, names_of
 from rollsheet.core.options import read_options
 from rollsheet.core.sheet import PIPS
-from rollsheet.core.words import plain, whole_number
+from rollsheet.core.words import plain
 from rollsheet.editor import changes
 from rollsheet.editor.command import Command, Result
-from rollsheet.referee.requirements import read_amount, without_currency
+from rollsheet.editor.typed_input import find_trait, read_money, read_number
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entering(Command):
+class LedgerCommand(Command):
     """Makes the entry with this `id`, which is that of its request."""
 
     id: str = field(default_factory=new_id)
@@ -57,7 +57,7 @@ class Entering(Command):
 
 
 @dataclass(frozen=True)
-class Grant(Entering):
+class Grant(LedgerCommand):
     """One of the game's own entries, such as an award, a game night or months of study."""
 
     kind: str
@@ -96,7 +96,7 @@ class Grant(Entering):
 
 
 @dataclass(frozen=True)
-class Buy(Entering):
+class Buy(LedgerCommand):
     """The next step of each trait in turn, the first as it was offered.
 
     `dice` has real dice for each of their rolls, where an empty text is rolled here. `options` are
@@ -142,7 +142,7 @@ class Buy(Entering):
 
 
 @dataclass(frozen=True)
-class Adjust(Entering):
+class Adjust(LedgerCommand):
     """A referee's change to a trait. It needs its sign, because `2` could mean "becomes 2"."""
 
     trait: str
@@ -163,7 +163,7 @@ class Adjust(Entering):
 
 
 @dataclass(frozen=True)
-class Pay(Entering):
+class Pay(LedgerCommand):
     """Money received, or with a minus paid."""
 
     amount: str
@@ -172,14 +172,8 @@ class Pay(Entering):
         return Entry(MONEY, amount=read_money(now, self.amount))
 
 
-def read_money(now: Evaluation, typed: str) -> int:
-    """A sum in the character's money, perhaps with a sign."""
-    unit = purse(now.sheet, now.rules.game.money).unit
-    return read_amount(typed if unit else without_currency(typed), unit)
-
-
 @dataclass(frozen=True)
-class Correct(Entering):
+class Correct(LedgerCommand):
     """Gives the earlier entry with this number another amount."""
 
     number: str
@@ -196,7 +190,7 @@ class Correct(Entering):
 
 
 @dataclass(frozen=True)
-class Cancel(Entering):
+class Cancel(LedgerCommand):
     """Strikes out the earlier entry with this number."""
 
     number: str
@@ -242,20 +236,6 @@ def find_offer(now: Evaluation, typed: str, new: bool) -> Offer:
     return now.quote(find_trait(now, typed, {**now.traits(), **names}))
 
 
-def find_trait(
-    now: Evaluation, typed: str, known: Mapping[str, str], new: bool | None = None
-) -> str:
-    """The trait that `typed` names, ends the path of, or (`Edu`) abbreviates; or a `new` one."""
-    attributes = {stat.key: stat.id for stat in now.sheet.attributes}
-    try:
-        return match_trait(typed, known, attributes, "trait")
-    except BadInput as error:
-        if new:
-            return tidy(typed)
-        advice = " (mark it as new to add one of your own)" * (new is not None)
-        raise BadInput(error.cause + advice) from None
-
-
 def is_in_dice(now: Evaluation, trait: str) -> bool:
     """Whether a trait is counted in die codes. One not yet held is counted as attributes are."""
     held = now.sheet.trait(trait)
@@ -269,12 +249,3 @@ def under_options(now: Evaluation, options: Mapping[str, str]) -> Evaluation:
         raise BadInput("is a rule of creation, which a character keeps", f"option {fixed[0]}")
     rules = replace(now.rules, options={**now.rules.options, **given})
     return evaluate(rules, now.character) if given else now
-
-
-def read_number(typed: str, what: str, most: int = limits.LEVEL) -> int:
-    """A whole number as typed, or an error that says what it was for."""
-    with located(what):
-        number = whole_number(typed)
-    if abs(number) > most:
-        raise BadInput(f"is at most {most:,}, not {number:,}", what)
-    return number

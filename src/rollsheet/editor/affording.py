@@ -16,14 +16,14 @@ _MOST_TRIMS = 300
 """How many steps down one press tries. Each works out the whole character again."""
 
 
-class Afforded(NamedTuple):
+class Lowered(NamedTuple):
     """The character within its budgets, and what that took, in words."""
 
     now: Evaluation
     notice: str
 
 
-def within_budgets(before: Evaluation, finished: Evaluation) -> Afforded:
+def within_budgets(before: Evaluation, finished: Evaluation) -> Lowered:
     """Lowers each allocation that was out of sight `before`, and is overspent once `finished`."""
     now, notices = finished, []
     for key in [each.key for each in finished.questions if not before.question(each.key)]:
@@ -33,10 +33,10 @@ def within_budgets(before: Evaluation, finished: Evaluation) -> Afforded:
             question = now.question(key)
         if first and question and (lowered := _lowered(first, question)):
             notices.append(f"There was not enough for all of “{first.prompt}”. Put back {lowered}.")
-    return Afforded(now, " ".join(notices))
+    return Lowered(now, " ".join(notices))
 
 
-def trimmed(now: Evaluation, question: Question) -> Afforded:
+def trimmed(now: Evaluation, question: Question) -> Lowered:
     """The character with one allocation lowered until it is paid for, or can go no lower.
 
     Each row gives up a step in turn, the least and narrowest first, so the build keeps its shape.
@@ -54,13 +54,13 @@ def trimmed(now: Evaluation, question: Question) -> Afforded:
                 break
 
     if not (lowered := _lowered(question, asked)):
-        return Afforded(now, "")
+        return Lowered(now, "")
     notice = f"Put back {lowered}."
     if _is_overspent(asked) and has_fallen:
         notice += " It is still over budget: trim it again, or type lower numbers."
     elif _is_overspent(asked):
         notice += " It is still over budget, and nothing else can be lowered."
-    return Afforded(now, notice)
+    return Lowered(now, notice)
 
 
 def _is_overspent(question: Question) -> bool:

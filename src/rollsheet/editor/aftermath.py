@@ -117,7 +117,9 @@ def worth_taking(opened: Opened) -> list[Held]:
     return [row for row in opened.play().equipment.rows if row.rounds_left != 0 or row.can_reload]
 
 
-def adding(folder: Path, things: Sequence[Thing], *, tidying: bool = False) -> list[Replacement]:
+def adding_to_spoils(
+    folder: Path, things: Sequence[Thing], *, tidying: bool = False
+) -> list[Replacement]:
     """What puts these among the spoils. `tidying` removes all that is taken or left behind."""
     try:
         file = read_spoils(folder)
@@ -137,7 +139,7 @@ def adding(folder: Path, things: Sequence[Thing], *, tidying: bool = False) -> l
     return [file.holding(spoils.holding([*spoils.things, *things]))]
 
 
-def taking_back(folder: Path, ids: Collection[str]) -> list[Replacement]:
+def removing_from_spoils(folder: Path, ids: Collection[str]) -> list[Replacement]:
     """What takes these things out of the spoils again, unless any is in other hands by now."""
     if not ids:
         return []

@@ -17,13 +17,20 @@ from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.core.fight import Result
 from rollsheet.core.names import match
 from rollsheet.editor.accounts import STAGES, account_of
-from rollsheet.editor.advancing import read_number
 from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.for_players import players_know, public_turn
 from rollsheet.editor.playing import Spend
 from rollsheet.editor.roll_log import Roll
-from rollsheet.editor.script import Answer, Made, Script, ScriptedTable, Standing, Waiting
+from rollsheet.editor.script import (
+    Answer,
+    MadeAttack,
+    Script,
+    ScriptedTable,
+    StandingDefence,
+    WaitingAttack,
+)
 from rollsheet.editor.turns import Participant, Turns
+from rollsheet.editor.typed_input import read_number
 
 _SETTLED = "that has been settled already"
 _NOT_WAITING = (
@@ -34,7 +41,7 @@ _HURT_SINCE = "has been hurt or healed since the dice were thrown, so call the a
 POINT = "point"
 
 
-class Offer(NamedTuple):
+class RollOffer(NamedTuple):
     """A change that can be made to one roll of the latest attack: a `POINT`, or a ruling."""
 
     stage: Stage
@@ -47,9 +54,9 @@ class Offer(NamedTuple):
         return f"{self.stage.roller} {self.stage.kind} {self.stage.number} {self.change}"
 
 
-def standing_of(who: Participant) -> Standing:
+def standing_of(who: Participant) -> StandingDefence:
     """How a fighter answers attacks."""
-    return Standing(who.combatant.standing_answer, who.combatant.points)
+    return StandingDefence(who.combatant.standing_answer, who.combatant.points)
 
 
 def points_spent(resolved: rules.Resolved) -> Counter[str]:
@@ -68,7 +75,7 @@ def declare(
     _run(editor, now or editor.now(), attack, Script(frozenset(real)))
 
 
-def waiting_now(editor: FightEditor) -> Waiting | None:
+def waiting_now(editor: FightEditor) -> WaitingAttack | None:
     """The attack that waits, with the figures that an answer given now would meet."""
     waiting = editor.waiting
     if waiting is None or waiting.script.thrown or waiting.made:
@@ -141,7 +148,7 @@ def call_off(editor: FightEditor, asked: str) -> None:
     editor.waiting = None
 
 
-def offers(made: Made) -> Iterator[Offer]:
+def offers(made: MadeAttack) -> Iterator[RollOffer]:
     """The points that could still turn one of its rolls, and the rulings that are open."""
     seen: set[Stage] = set()
     for struck in made.resolved.struck:
@@ -154,11 +161,11 @@ def offers(made: Made) -> Iterator[Offer]:
                 continue
             if roll.takes_a_point and could_help.get(stage.kind) and not is_overruled:
                 seen.add(stage)
-                yield Offer(stage, POINT, f"{name}: spend a point, for 1D more {_on(roll)}")
+                yield RollOffer(stage, POINT, f"{name}: spend a point, for 1D more {_on(roll)}")
             if roll.takes_a_ruling and stage not in made.script.rulings:
                 seen.add(stage)
                 for key, label in RULINGS.items():
-                    yield Offer(stage, key, f"{name}'s wild 1 ({what}): {label.lower()}")
+                    yield RollOffer(stage, key, f"{name}'s wild 1 ({what}): {label.lower()}")
 
 
 def take_offer(editor: FightEditor, roll_id: str, offer_id: str) -> None:
@@ -177,7 +184,7 @@ def take_offer(editor: FightEditor, roll_id: str, offer_id: str) -> None:
     _run(editor, made.before, made.attack, script, made=made)
 
 
-def overrulable(made: Made, now: Turns) -> list[str]:
+def overrulable(made: MadeAttack, now: Turns) -> list[str]:
     """The keys of its targets whose wounds are as it left them, unless one in it has gone."""
     there = {each.key: each.play for each in now.fight.fighters if each.play}
     if not there.keys() >= {made.attack.attacker, *made.attack.targets}:
@@ -215,7 +222,7 @@ def _on(roll: Rolled) -> str:
     return {HIT: "to hit", DEFENCE: "on the defence", RESIST: "to resist"}[roll.stage.kind]
 
 
-def _waiting(editor: FightEditor, asked: str) -> Waiting:
+def _waiting(editor: FightEditor, asked: str) -> WaitingAttack:
     waiting = waiting_now(editor)
     if waiting is None:
         raise Conflict(_NOT_WAITING)
@@ -224,7 +231,7 @@ def _waiting(editor: FightEditor, asked: str) -> Waiting:
     return waiting
 
 
-def _latest(editor: FightEditor, roll_id: str) -> Made:
+def _latest(editor: FightEditor, roll_id: str) -> MadeAttack:
     editor.require_nothing_waiting()
     if editor.latest is None or editor.latest.roll_id != roll_id:
         raise Conflict("only the latest attack can be changed")
@@ -232,7 +239,7 @@ def _latest(editor: FightEditor, roll_id: str) -> Made:
 
 
 def _carry_on(
-    editor: FightEditor, waiting: Waiting, script: Script, typed: Sequence[str] = ()
+    editor: FightEditor, waiting: WaitingAttack, script: Script, typed: Sequence[str] = ()
 ) -> None:
     """Until a die has been thrown, the attack takes in whatever has changed meanwhile."""
     if waiting.obstacle:
@@ -267,7 +274,7 @@ def _run(
     attack: Attack,
     script: Script,
     typed: Sequence[str] = (),
-    made: Made | None = None,
+    made: MadeAttack | None = None,
 ) -> None:
     now = editor.now() if script.thrown or made else before
     table, resolved = _try(before, now, attack, script, editor.rng, typed)
@@ -278,13 +285,13 @@ def _run(
         is_same = was and was.defenders and table.defenders and script.thrown == was.script.thrown
         its_id = was.id if was and is_same else new_id()
         asked = table.defenders, table.dice_asked
-        editor.waiting = Waiting(its_id, before, attack, script, *asked, resolved, made)
+        editor.waiting = WaitingAttack(its_id, before, attack, script, *asked, resolved, made)
     else:
         paid = points_spent(resolved) | Counter(made.paid if made else {})
-        _save(editor, now, Made(before, attack, script, resolved, paid, new_id()), made)
+        _save(editor, now, MadeAttack(before, attack, script, resolved, paid, new_id()), made)
 
 
-def _save(editor: FightEditor, now: Turns, made: Made, earlier: Made | None) -> None:
+def _save(editor: FightEditor, now: Turns, made: MadeAttack, earlier: MadeAttack | None) -> None:
     """A point that was paid for stays spent, even if a later change makes it needless."""
     attacker, attack = made.before.participant(made.attack.attacker), made.attack
     owed = Counter(made.paid) - Counter(earlier.paid if earlier else {})
@@ -316,13 +323,13 @@ def _save(editor: FightEditor, now: Turns, made: Made, earlier: Made | None) -> 
     editor.waiting, editor.latest = None, made
 
 
-def _in_hand(made: Made) -> str:
+def _in_hand(made: MadeAttack) -> str:
     """The key of the weapon that was used, however it was named."""
     play = made.before.participant(made.attack.attacker).play
     return rules.weapon_named(play, made.attack.weapon).key
 
 
-def _logged(made: Made, attacker: Participant) -> Roll:
+def _logged(made: MadeAttack, attacker: Participant) -> Roll:
     struck = [(made.before.participant(each.exchange.key), each) for each in made.resolved.struck]
     account = account_of(made.attack, made.script, attacker, struck)
     public = account_of(made.attack, made.script, attacker, struck, players_know)

@@ -16,10 +16,10 @@ from rollsheet.core.questions import Question, Row, stored
 from rollsheet.core.sheet import PIPS, Problem
 from rollsheet.core.words import listed, whole_number
 from rollsheet.editor import changes, displacing
-from rollsheet.editor.advancing import read_money
 from rollsheet.editor.affording import trimmed, within_budgets
 from rollsheet.editor.command import Command, Result
 from rollsheet.editor.standing_dice import dice_stand, keys_before_dice
+from rollsheet.editor.typed_input import read_money
 from rollsheet.editor.view import waits_for
 from rollsheet.referee.orders import Order
 from rollsheet.referee.requirements import measures, read_amount, read_tags
@@ -32,7 +32,7 @@ class Barred(Refusal):
 
 
 @dataclass(frozen=True)
-class Answering(Command):
+class QuestionCommand(Command):
     """Acts on one question, at the answer that it had."""
 
     key: str
@@ -49,7 +49,7 @@ class Answering(Command):
 
 
 @dataclass(frozen=True)
-class Choose(Answering):
+class Choose(QuestionCommand):
     """Takes a choice. A barred one comes with the referee's reason, which waives the bar."""
 
     choice: str
@@ -69,7 +69,7 @@ class Choose(Answering):
 
 
 @dataclass(frozen=True)
-class Roll(Answering):
+class Roll(QuestionCommand):
     """Takes real dice as typed, or with none throws fair ones."""
 
     dice: str = ""
@@ -83,7 +83,7 @@ class Roll(Answering):
 
 
 @dataclass(frozen=True)
-class RollOn(Answering):
+class RollOn(QuestionCommand):
     """Rolls until there is something to decide, or the chapter ends."""
 
     rng: Random = field(default_factory=Random, compare=False)
@@ -102,7 +102,7 @@ class RollOn(Answering):
 
 
 @dataclass(frozen=True)
-class SetNumber(Answering):
+class SetNumber(QuestionCommand):
     """Gives a number, with or without its unit, or with nothing typed goes back to the default."""
 
     value: str = ""
@@ -131,7 +131,7 @@ class SetNumber(Answering):
 
 
 @dataclass(frozen=True)
-class Write(Answering):
+class Write(QuestionCommand):
     """Gives a text, or with nothing typed takes it away."""
 
     text: str = ""
@@ -142,7 +142,7 @@ class Write(Answering):
 
 
 @dataclass(frozen=True)
-class Allocating(Answering):
+class RowCommand(QuestionCommand):
     """Acts on one row of an allocation, at the value that it had."""
 
     row: str
@@ -153,7 +153,7 @@ class Allocating(Answering):
 
 
 @dataclass(frozen=True)
-class Step(Allocating):
+class Step(RowCommand):
     """Moves a row up or down. One that waits for the rows above it takes those with it."""
 
     steps: int = 1
@@ -171,7 +171,7 @@ class Step(Allocating):
 
 
 @dataclass(frozen=True)
-class SetRow(Allocating):
+class SetRow(RowCommand):
     """Sets a row to a typed number or die code, even one that breaks its rules."""
 
     value: str = ""
@@ -184,7 +184,7 @@ class SetRow(Allocating):
 
 
 @dataclass(frozen=True)
-class AddRow(Answering):
+class AddRow(QuestionCommand):
     """Adds a row of the player's own naming, beneath a row or with none at the top."""
 
     parent: str
@@ -211,7 +211,7 @@ class AddRow(Answering):
 
 
 @dataclass(frozen=True)
-class Trim(Answering):
+class Trim(QuestionCommand):
     """Lowers an overspent allocation's rows until it is paid for."""
 
     def run(self, opened: Opened) -> Result:
@@ -324,7 +324,7 @@ class Describe(Command):
         role, tags = cast(Role, match(self.role, ROLES, "role")), read_tags(self.tags)
         character = opened.character
         if role != character.role:
-            character = displacing.with_role_settled(character)
+            character = displacing.with_role_overruled(character)
         player, notice = self.player.strip(), ""
         if role == "npc" and player and not character.player:
             notice = "It is still an NPC. Change its role, and its player will have it."

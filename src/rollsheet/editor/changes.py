@@ -53,7 +53,7 @@ def answer(now: Evaluation, key: str, given: Answer | None) -> Answered:
     return answered(now, question, given)
 
 
-def undone(now: Evaluation, changed: Character) -> list[Question]:
+def dropped_answers(now: Evaluation, changed: Character) -> list[Question]:
     """The answered questions whose answers would stop counting. They stay in the file."""
     after = {question.key: question for question in now.of(changed).questions}
     return [
@@ -65,7 +65,7 @@ def undone(now: Evaluation, changed: Character) -> list[Question]:
     ]
 
 
-class Upset(NamedTuple):
+class LaterEffects(NamedTuple):
     """What a change does to later questions. Answers `waiting` are beyond where it now stops."""
 
     to_answer: list[Question]
@@ -73,15 +73,15 @@ class Upset(NamedTuple):
     waiting: list[Question]
 
 
-def upset(now: Evaluation, after: Evaluation) -> Upset:
+def later_effects(now: Evaluation, after: Evaluation) -> LaterEffects:
     """Tells the answers that a change undoes from those that it only holds up."""
     was_open = {question.key for question in now.questions if question.open}
     to_answer = [each for each in after.questions if each.open and each.key not in was_open]
     asked = {question.key for question in after.questions if question.kind != "text"}
     reached = max((at for at, each in enumerate(now.questions) if each.key in asked), default=0)
     beyond = {each.key for each in now.questions[reached + 1 :]} if to_answer else set()
-    lost = undone(now, after.character)
-    return Upset(
+    lost = dropped_answers(now, after.character)
+    return LaterEffects(
         to_answer,
         [each for each in lost if each.key not in beyond],
         [each for each in lost if each.key in beyond],
@@ -187,11 +187,11 @@ def no_longer_counted(now: Evaluation, after: Evaluation) -> list[LedgerLine]:
         places = {problem.where for problem in made.sheet.problems if not problem.waivable}
         return {line.id for line in made.sheet.ledger if f"ledger.{line.number}" in places}
 
-    upset = misfits(after) - misfits(now)
-    return [line for line in now.sheet.ledger if line.id in upset]
+    new_misfits = misfits(after) - misfits(now)
+    return [line for line in now.sheet.ledger if line.id in new_misfits]
 
 
-def in_state(character: Character, state: PlayState) -> Character:
+def with_play_state(character: Character, state: PlayState) -> Character:
     """The character in another state of play."""
     sizes = [len(state.parts()), *map(len, state.items.values())]
     if max(sizes) > limits.ROWS:
@@ -230,4 +230,4 @@ def _with_items_moved(now: Evaluation, changed: Character) -> Character:
             # The items go back as they are now, which may not be as they were when edited.
             edited[entry.id] = without(held, lots[move.item])
     lots.pop("", None)
-    return in_state(changed, equipment.with_lots(lots))
+    return with_play_state(changed, equipment.with_lots(lots))

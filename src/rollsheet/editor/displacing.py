@@ -73,7 +73,7 @@ def filled_in(now: Evaluation, finished: Character) -> Character:
     return replace(finished, displaced=tuple(records))
 
 
-def with_role_settled(character: Character) -> Character:
+def with_role_overruled(character: Character) -> Character:
     """The character, once someone has overruled its being made an NPC."""
     records = (_ROLE_SETTLED if each == _MADE_AN_NPC else each for each in character.displaced)
     return replace(character, displaced=tuple(records))

@@ -10,7 +10,6 @@ from rollsheet.campaign.encounter import (
     StanceModel,
 )
 from rollsheet.campaign.journal.pages import Placed
-from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.plans import Plan, read_plan
 from rollsheet.campaign.seats import seating_over
 from rollsheet.core import fight as rules
@@ -21,19 +20,19 @@ from rollsheet.core.fight import PARTY
 from rollsheet.core.names import match, tidy
 from rollsheet.core.play import RealDice, fair
 from rollsheet.core.stance import Stance, cover_named
-from rollsheet.editor.advancing import read_number
-from rollsheet.editor.aftermath import adding, departure_of, dropped_by, summary_of
+from rollsheet.editor.aftermath import adding_to_spoils, departure_of, dropped_by, summary_of
 from rollsheet.editor.command import Command, mark
-from rollsheet.editor.fight_input import read_metres, read_side, read_surprise, within
-from rollsheet.editor.fight_steps import FightSteps, Orders
+from rollsheet.editor.fight_input import read_metres, read_side, read_surprise
+from rollsheet.editor.fight_steps import FighterCommands, FightSteps
 from rollsheet.editor.for_players import public_order, public_turn
 from rollsheet.editor.joining import Joiner, with_joiners
 from rollsheet.editor.journal.fights import fight_for_the_journal
-from rollsheet.editor.playing import Restate, SetCondition, Wounding
-from rollsheet.editor.prepared import Muster, muster
+from rollsheet.editor.lineups import Lineup, lineup_for
+from rollsheet.editor.playing import ApplyStateChange, SetCondition, WoundCommand
 from rollsheet.editor.roll_log import Roll, Target
 from rollsheet.editor.turns import Participant, Turns, with_changes
-from rollsheet.editor.unique import singled_out
+from rollsheet.editor.typed_input import read_number, read_number_between
+from rollsheet.editor.unique import make_copy_unique
 
 _MOVED_ON = "the fight has moved on since you saw it, so the turn was not passed again"
 
@@ -43,9 +42,9 @@ class FightEditor(FightSteps):
 
     # Who is in it
 
-    def join(self, joining: Sequence[Joiner | tuple[Opened, int]]) -> None:
+    def join(self, joiners: Sequence[Joiner]) -> None:
         """Adds player characters and unique NPCs, once each, and so many copies of other NPCs."""
-        now, joiners = self.now(), [Joiner(*each) for each in joining]
+        now = self.now()
         self._save(now, self._with(now.encounter, joiners), "joining the fight")
         if not now.order:
             self.log.close_fight()
@@ -90,9 +89,9 @@ class FightEditor(FightSteps):
             *(f"{one.sheet.title} is in the fight already." for one in there),
         ]
 
-    def _muster(self, file_name: str) -> Muster:
+    def _muster(self, file_name: str) -> Lineup:
         plan = read_plan(self._campaign.folder, file_name).contents
-        mustered = muster(self._campaign, self._roster, plan)
+        mustered = lineup_for(self._campaign, self._roster, plan)
         if not mustered.others_joining():
             raise Refusal("has no foe or ally who can come", plan.name)
         return mustered
@@ -156,7 +155,7 @@ class FightEditor(FightSteps):
         told: Placed | None = None,
     ) -> None:
         things, orders = dropped_by(self._campaign.folder, leaving), _leaving(now, leaving)
-        spoils = adding(self._campaign.folder, things, tidying=tidying)
+        spoils = adding_to_spoils(self._campaign.folder, things, tidying=tidying)
         self._save(
             now, encounter, what, orders, also=spoils, dropped=[t.id for t in things], told=told
         )
@@ -172,7 +171,7 @@ class FightEditor(FightSteps):
         """Turns a copy into a unique NPC, just as it stands, and says so. It cannot be undone."""
         now = self.now()
         self.require_nothing_waiting()
-        said = singled_out(self._campaign, now, now.participant(key))
+        said = make_copy_unique(self._campaign, now, now.participant(key))
         self.latest = None
         return said
 
@@ -206,7 +205,7 @@ class FightEditor(FightSteps):
 
     def set_standing(self, key: str, answer: str, points: str = "") -> None:
         """Sets how a fighter answers attacks. That is no step for Undo."""
-        most = within(points or "0", "points", 0, MOST_POINTS)
+        most = read_number_between(points or "0", "points", 0, MOST_POINTS)
         self._set(key, "", answer=match(answer, STANDING_ANSWERS, "answer"), points=most)
 
     # How they stand
@@ -237,7 +236,7 @@ class FightEditor(FightSteps):
         """Gives a fighter a condition, which may end by itself after so many rounds."""
         now, command = self.now(), SetCondition(name)
         who = now.participant(key)
-        lasting = within(rounds, "rounds", 1, limits.DAYS) if rounds.strip() else None
+        lasting = read_number_between(rounds, "rounds", 1, limits.DAYS) if rounds.strip() else None
         timed = rules.time_condition(now.fight, key, command.named(who.require_opened()), lasting)
         encounter = with_changes(now.encounter, now.fight, timed)
         self._save(now, encounter, f"{who.name}'s condition", [(who, [command])])
@@ -329,7 +328,7 @@ class FightEditor(FightSteps):
     def do(self, key: str, command: Command, what: str) -> list[str]:
         """Carries out a command of play, such as a wound, for one fighter."""
         who = self.now().participant(key)
-        is_news = isinstance(command, Wounding) and not who.combatant.is_copy
+        is_news = isinstance(command, WoundCommand) and not who.combatant.is_copy
         noted_as = what if is_news else ""
         return self.save_orders([(who, [command])], f"{who.name}'s {what}", noted_as=noted_as)
 
@@ -356,12 +355,12 @@ def _names_of(who: Participant) -> set[str]:
     return {each.casefold() for each in names}
 
 
-def _leaving(now: Turns, leaving: Sequence[Participant]) -> Orders:
+def _leaving(now: Turns, leaving: Sequence[Participant]) -> FighterCommands:
     """What ends for these as they leave the fight. A copy goes altogether."""
     orders = []
     for who in leaving:
         if who.fighter.play and not who.combatant.is_copy:
             after = rules.leave(now.fight, who.key).fight.fighter(who.key).play
             if after and after.record != who.play.record:
-                orders.append((who, [Restate(who.play.record, after.record)]))
+                orders.append((who, [ApplyStateChange(who.play.record, after.record)]))
     return orders

@@ -1,22 +1,14 @@
 """What is typed for a fight or for a plan of one, read with clear errors."""
 
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput
 from rollsheet.core.fight import FOES, PARTY
 from rollsheet.core.names import match
-from rollsheet.editor.advancing import read_number
-
-
-def within(typed: str, what: str, least: int, most: int) -> int:
-    """A whole number between two bounds."""
-    if not least <= (number := read_number(typed, what, limits.NUMBER)) <= most:
-        raise BadInput(f"goes from {least} to {most:,}", what)
-    return number
+from rollsheet.editor.typed_input import read_number_between
 
 
 def read_metres(typed: str) -> int | None:
     """The range between the sides, if any is typed."""
-    return within(typed, "range", 0, limits.METRES) if typed.strip() else None
+    return read_number_between(typed, "range", 0, limits.METRES) if typed.strip() else None
 
 
 def read_side(typed: str) -> str:

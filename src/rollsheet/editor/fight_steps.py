@@ -21,19 +21,19 @@ from rollsheet.core.fight import Fight
 from rollsheet.core.state import PlayState
 from rollsheet.core.words import capitalised
 from rollsheet.editor.advancing import TakeBack
-from rollsheet.editor.aftermath import taking_back
+from rollsheet.editor.aftermath import removing_from_spoils
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import UNDO_STEPS, Editor
-from rollsheet.editor.playing import Restate
+from rollsheet.editor.playing import ApplyStateChange
 from rollsheet.editor.roll_log import Roll, RollLog
 from rollsheet.editor.rolls import Actor
-from rollsheet.editor.script import Made, Waiting
+from rollsheet.editor.script import MadeAttack, WaitingAttack
 from rollsheet.editor.turns import Participant, Turns, turns, with_changes
 
-Orders = Sequence[tuple[Participant, Sequence[Command]]]
+FighterCommands = Sequence[tuple[Participant, Sequence[Command]]]
 
 
-class Befell(NamedTuple):
+class StepEffect(NamedTuple):
     """What a step did to one character: the states that it took from and to, and what it cost."""
 
     who: Participant
@@ -51,7 +51,7 @@ class Step(NamedTuple):
 
     what: str
     before: Encounter
-    befell: Sequence[Befell]
+    befell: Sequence[StepEffect]
     logged: Sequence[str]
     on_undo: Callable[[], None] | None
     dropped: Sequence[str] = ()
@@ -75,8 +75,8 @@ class FightSteps:
     ) -> None:
         self._campaign, self._roster, self._editor = campaign, roster, editor
         self.log, self.rng = log, rng or Random()
-        self.waiting: Waiting | None = None
-        self.latest: Made | None = None
+        self.waiting: WaitingAttack | None = None
+        self.latest: MadeAttack | None = None
         self._last_read: Turns | None = None
         self._past: list[Step] = []
         self._written: bytes | None = None
@@ -109,7 +109,7 @@ class FightSteps:
         return Actor(participant.require_opened(), participant.name, do, copy, participant.stance)
 
     def save_orders(
-        self, orders: Orders, what: str, rolls: Sequence[Roll] = (), noted_as: str = ""
+        self, orders: FighterCommands, what: str, rolls: Sequence[Roll] = (), noted_as: str = ""
     ) -> list[str]:
         """Carries out commands as one step, logs its `rolls`, and says what happened to whom.
 
@@ -140,7 +140,7 @@ class FightSteps:
         for was, fighter in zip(before.fighters, result.fight.fighters, strict=True):
             commands = [costs[was.key]] if was.key in costs else []
             if was.play and fighter.play and fighter.play.record != was.play.record:
-                commands.insert(0, Restate(was.play.record, fighter.play.record))
+                commands.insert(0, ApplyStateChange(was.play.record, fighter.play.record))
             if commands:
                 orders.append((now.participant(was.key), commands))
         self._save(now, encounter, what, orders, rolls=rolls, on_undo=on_undo)
@@ -176,7 +176,7 @@ class FightSteps:
                 kept = each.but(play=own.play, costs=costs, answer=own.answer, points=own.points)
                 encounter = encounter.with_combatant(kept)
         orders = [order for each in step.befell if (order := self._undoing(now, each))]
-        spoils = taking_back(self._campaign.folder, step.dropped)
+        spoils = removing_from_spoils(self._campaign.folder, step.dropped)
         journal = [step.told.removing(self._campaign.folder)] if step.told else []
         try:
             self._save(now, encounter, "", orders, also=[*spoils, *journal])
@@ -191,7 +191,7 @@ class FightSteps:
             step.on_undo()
         return step.what
 
-    def _undoing(self, now: Turns, befell: Befell) -> tuple[Participant, list[Command]] | None:
+    def _undoing(self, now: Turns, befell: StepEffect) -> tuple[Participant, list[Command]] | None:
         """Points come back too, unless the ledger has gone on since."""
         who = next((each for each in now.order if each.key == befell.who.key), None)
         if who is None and not befell.who.combatant.is_copy:
@@ -200,7 +200,7 @@ class FightSteps:
                 who = befell.who._replace(opened=self._campaign.open(path, showing=True))
         if who is None or who.opened is None:
             return None
-        commands: list[Command] = [Restate(befell.after, befell.before)]
+        commands: list[Command] = [ApplyStateChange(befell.after, befell.before)]
         ids = [entry.id for entry in befell.paid]
         ledger = [entry.id for entry in who.opened.character.ledger]
         if ids and not who.combatant.is_copy and ledger[-len(ids) :] == ids:
@@ -212,7 +212,7 @@ class FightSteps:
         now: Turns,
         encounter: Encounter,
         what: str,
-        orders: Orders = (),
+        orders: FighterCommands = (),
         *,
         rolls: Sequence[Roll] = (),
         noted_as: str = "",
@@ -234,7 +234,7 @@ class FightSteps:
             notices += [(who, capitalised(notice)) for notice in change.notices]
             paid = after.ledger[len(before.ledger) :]
             if before.play != after.play or paid:
-                befell.append(Befell(who, before.play, after.play, paid))
+                befell.append(StepEffect(who, before.play, after.play, paid))
             if who.combatant.is_copy:
                 copy = next(each for each in encounter.combatants if each.key == who.key)
                 copy = copy.but(costs=[*copy.costs, *map(Cost.of, paid)])

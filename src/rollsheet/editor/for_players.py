@@ -32,7 +32,7 @@ from rollsheet.core.names import slug
 from rollsheet.core.sheet import Item, Listing, Sheet, Stat
 from rollsheet.editor.accounts import Known
 from rollsheet.editor.roll_log import Roll
-from rollsheet.editor.script import Waiting
+from rollsheet.editor.script import WaitingAttack
 from rollsheet.editor.turns import Participant, Turns
 
 _RULES_TROUBLE = "The referee has to mend the table's rules first."
@@ -289,7 +289,7 @@ def public_spoils(
     return found
 
 
-class Place(NamedTuple):
+class TurnOrderRow(NamedTuple):
     """One fighter in sight. `who` is the character's id. A hidden sheet has no `initiative`."""
 
     name: str
@@ -299,7 +299,7 @@ class Place(NamedTuple):
     who: str
 
 
-class Order(NamedTuple):
+class TurnOrder(NamedTuple):
     """The round is 0 until the fight starts, and the phase 0 where a game has none.
 
     `asked` has the ids of the characters whom an attack waits for.
@@ -307,7 +307,7 @@ class Order(NamedTuple):
 
     round: int
     phase: int
-    places: Sequence[Place]
+    places: Sequence[TurnOrderRow]
     turn: Turn | None = None
     metres: int | None = None
     asked: Collection[str] = ()
@@ -329,7 +329,7 @@ def public_turn(now: Turns) -> Turn | None:
     return now.fight.now if now.round and now.fight.turn in seen else None
 
 
-def public_order(now: Turns, waiting: Waiting | None = None) -> Order | None:
+def public_order(now: Turns, waiting: WaitingAttack | None = None) -> TurnOrder | None:
     """The fight without its hidden fighters, once there is anything for the players to see.
 
     Until it starts, that takes a foe in sight or an initiative. The party alone would be a warning.
@@ -341,12 +341,12 @@ def public_order(now: Turns, waiting: Waiting | None = None) -> Order | None:
     for each in seen:
         has_turn, who = turn is not None and each.key == turn.key, each.combatant.character
         initiative = each.initiative if each.is_seen else None
-        places.append(Place(each.name, initiative, each.is_out, has_turn, who))
+        places.append(TurnOrderRow(each.name, initiative, each.is_out, has_turn, who))
     has_phases = any(each.fighter.phases > 1 for each in seen)
     keys = [each.key for each in waiting.defenders] if waiting else []
     asked = [each.combatant.character for each in seen if each.key in keys]
     phase = now.fight.phase if has_phases else 0
-    return Order(now.round, phase, places, turn, now.fight.metres, asked)
+    return TurnOrder(now.round, phase, places, turn, now.fight.metres, asked)
 
 
 def public_error(error: object, root: Path) -> object:

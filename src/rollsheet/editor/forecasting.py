@@ -13,7 +13,7 @@ from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
 from rollsheet.core.odds import percent
 from rollsheet.core.stance import COVERS, Stance
 from rollsheet.core.words import capitalised, counted, listed
-from rollsheet.editor.accounts import Known, defending, verdict_of
+from rollsheet.editor.accounts import Known, defence_clause, verdict_of
 from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.turns import Participant, Turns
 from rollsheet.referee.forecast.crowd import Crowd
@@ -94,14 +94,14 @@ def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:
     return None
 
 
-def sampled(share: float, places: int = 0) -> str:
+def sampled_percent(share: float, places: int = 0) -> str:
     """A share of the fights. That none went some way does not show that none can."""
     return percent(min(max(share, 1e-9), 1 - 1e-9), places)
 
 
 def error_in_words(tally: Tally) -> str:
     """`From 4,000 fights; the 95% interval of a win is 61.0% to 64.0%.`"""
-    low, high = (sampled(each, places=1) for each in tally.interval)
+    low, high = (sampled_percent(each, places=1) for each in tally.interval)
     return f"From {counted(tally.fights, 'fight')}; the 95% interval of a win is {low} to {high}."
 
 
@@ -227,7 +227,7 @@ def _move_in_words(move: Move) -> str:
     name, step = move.fighter.name, move.step
     if move.attack and move.struck:
         exchange = move.struck.exchange
-        target = move.before.fighter(exchange.key).name + defending(exchange.defence)
+        target = move.before.fighter(exchange.key).name + defence_clause(exchange.defence)
         burst = f", burst of {move.attack.burst}" if move.attack.burst > 1 else ""
         verdict = verdict_of(move.struck, target, Known.SHEET)
         return f"{name} ({exchange.weapon.name}{burst}) {verdict}"

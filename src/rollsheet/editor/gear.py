@@ -13,7 +13,7 @@ from rollsheet.core.names import fold, tidy
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import Item
 from rollsheet.core.typed_gear import own_figures, read_gear
-from rollsheet.editor.advancing import read_money
+from rollsheet.editor.typed_input import read_money
 
 
 def read_name(typed: str) -> str:

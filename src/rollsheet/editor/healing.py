@@ -9,11 +9,11 @@ from typing import NamedTuple
 from rollsheet.core import attempts
 from rollsheet.core.errors import BadInput
 from rollsheet.core.play import Check, Outcome, rolled
-from rollsheet.editor.accounts import Known, Knows, added_to, knows_all
+from rollsheet.editor.accounts import Known, Knows, knows_all, working_beyond_dice
 from rollsheet.editor.command import Command
 from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.for_players import players_know
-from rollsheet.editor.playing import NoteRoll, Rest, Restate, read_days
+from rollsheet.editor.playing import ApplyStateChange, NoteRoll, Rest, read_days
 from rollsheet.editor.roll_log import Account, Line, Roll
 from rollsheet.editor.turns import Participant
 
@@ -62,7 +62,7 @@ def first_aid(medic: Participant, patient: Participant, dice: str, rng: Random) 
     assert check.roll is not None
     outcome = rolled(check.roll, dice, check.sums, rng)._replace(sequels={})
     wounds, words = patient.play.treated(task, outcome)
-    healing = Restate(patient.play.record, replace(patient.play.record, wounds=wounds))
+    healing = ApplyStateChange(patient.play.record, replace(patient.play.record, wounds=wounds))
     if is_own:
         return Treatment(check, outcome, words, [(medic, [NoteRoll(task), healing])])
     return Treatment(check, outcome, words, [(medic, [NoteRoll(task)]), (patient, [healing])])
@@ -101,7 +101,7 @@ def _account(
         return Account(title, [f"{patient.name} has been seen to."])
     lines = []
     if knows(medic) == Known.SHEET:
-        added, needs = added_to(outcome.dice, outcome.working), treatment.check.needs
+        added, needs = working_beyond_dice(outcome.dice, outcome.working), treatment.check.needs
         line = Line(
             outcome.title, outcome.dice, outcome.total, f"({needs})", outcome.success, added
         )

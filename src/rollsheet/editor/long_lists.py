@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rollsheet.core.questions import Choice, Question
-from rollsheet.editor.view import Branch, closeness
+from rollsheet.editor.view import Branch, search_score
 
 _MOST_CHOICES = 8
 _MOST_ROWS = 14
@@ -37,7 +37,7 @@ def choices_in_view(
     choices = [each for each in question.choices if each.id == answer or each.id not in left_out]
     is_long = _is_long(question, choices)
     if sought:
-        choices = [c for c in choices if closeness(sought, c.name, f"{c.group} {c.blurb}")]
+        choices = [c for c in choices if search_score(sought, c.name, f"{c.group} {c.blurb}")]
     barred = [each for each in choices if each.barred and each.id != answer]
     others = [each for each in choices if each not in barred]
     if sought or not _is_long(question, others):
@@ -74,7 +74,7 @@ def groups_to_fold(top: Branch) -> set[str]:
     return folded
 
 
-def shortened(question: Question, suited: Collection[str]) -> Question:
+def with_rows_folded(question: Question, suited: Collection[str]) -> Question:
     """The allocation with every row that heads no others made spare, if it is a long list.
 
     A deep one has said for itself which rows are spare.

@@ -14,7 +14,7 @@ from rollsheet.editor.command import Command, Result
 from rollsheet.games import installed_game
 
 
-def earns(character: Character) -> bool:
+def earns_points(character: Character) -> bool:
     """Whether a game night awards the characters of this one's game. An unknown game's may."""
     game = installed_game(character.game)
     return game is None or game.awards_nights

@@ -23,8 +23,9 @@ from rollsheet.core.fight import FOES
 from rollsheet.core.names import tidy
 from rollsheet.core.stance import cover_named
 from rollsheet.editor.command import mark
-from rollsheet.editor.fight_input import read_metres, read_side, read_surprise, within
+from rollsheet.editor.fight_input import read_metres, read_side, read_surprise
 from rollsheet.editor.joining import Joiner
+from rollsheet.editor.typed_input import read_number_between
 
 _STALE = "has changed since you saw it, so your change was not saved"
 
@@ -135,7 +136,7 @@ class PlanEditor:
         file, side = read_plan(self._folder, file_name), read_side(side)
         groups = list(file.contents.groups(side))
         place = _place_of(groups, seen)
-        number = within(copies, "how many", 1, limits.FIGHTERS)
+        number = read_number_between(copies, "how many", 1, limits.FIGHTERS)
         groups[place] = groups[place].but(count=number, cover=cover_named(cover))
         self._save(file, file.contents.with_groups(side, groups))
 

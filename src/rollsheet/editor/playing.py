@@ -17,16 +17,17 @@ from rollsheet.core.play import Change, Hit, Play, RealDice, Task, fair
 from rollsheet.core.state import PlayState, with_name
 from rollsheet.core.words import split_faces
 from rollsheet.editor import changes
-from rollsheet.editor.advancing import Entering, find_trait, read_number
+from rollsheet.editor.advancing import LedgerCommand
 from rollsheet.editor.command import Command, Result
+from rollsheet.editor.typed_input import find_trait, read_number
 
 
 @dataclass(frozen=True)
-class Marking(Command):
+class StateCommand(Command):
     """Changes the state of play, and nothing else."""
 
     def run(self, opened: Opened) -> Result:
-        return Result(changes.in_state(opened.character, self.state(opened)))
+        return Result(changes.with_play_state(opened.character, self.state(opened)))
 
     @abstractmethod
     def state(self, opened: Opened) -> PlayState:
@@ -34,7 +35,7 @@ class Marking(Command):
 
 
 @dataclass(frozen=True)
-class NoteRoll(Marking):
+class NoteRoll(StateCommand):
     """What making a roll marks: its skills as used, and a round of the `weapon` with this key."""
 
     task: Task
@@ -47,7 +48,7 @@ class NoteRoll(Marking):
 
 
 @dataclass(frozen=True)
-class MarkUsed(Marking):
+class MarkUsed(StateCommand):
     """Marks a skill as used tonight, or takes that mark off."""
 
     skill: str
@@ -65,7 +66,7 @@ class MarkUsed(Marking):
 
 
 @dataclass(frozen=True)
-class Reload(Marking):
+class Reload(StateCommand):
     """Fills a weapon, or all that are in its row."""
 
     item: str
@@ -81,7 +82,7 @@ class Reload(Marking):
 
 
 @dataclass(frozen=True)
-class PutDown(Marking):
+class PutDown(StateCommand):
     """Stops carrying a row of equipment, or without `down` picks it up again."""
 
     item: str
@@ -94,7 +95,7 @@ class PutDown(Marking):
 
 
 @dataclass(frozen=True)
-class UseUp(Marking):
+class UseUp(StateCommand):
     """Uses up one of something such as a Pulling String, or with `back` restores one."""
 
     item: str
@@ -117,7 +118,7 @@ class UseUp(Marking):
 
 
 @dataclass(frozen=True)
-class SetCondition(Marking):
+class SetCondition(StateCommand):
     """Gives the character a condition of the pack's or the table's naming, or ends it."""
 
     name: str
@@ -137,7 +138,7 @@ class SetCondition(Marking):
 
 
 @dataclass(frozen=True)
-class SetCounter(Marking):
+class SetCounter(StateCommand):
     """Sets a counter, or with a sign moves it. A new name starts one, and no value ends that."""
 
     name: str
@@ -168,7 +169,7 @@ class SetCounter(Marking):
 
 
 @dataclass(frozen=True)
-class Restate(Marking):
+class ApplyStateChange(StateCommand):
     """Makes the change from one state to another, and leaves whatever else has changed since."""
 
     before: PlayState
@@ -189,7 +190,7 @@ class Restate(Marking):
 
 
 @dataclass(frozen=True)
-class Wounding(Command):
+class WoundCommand(Command):
     """Changes the wounds, by the game's rules."""
 
     def target(self, opened: Opened) -> object:
@@ -198,7 +199,7 @@ class Wounding(Command):
     def run(self, opened: Opened) -> Result:
         wounds, words = self.change(opened.play())
         state = replace(opened.character.play, wounds=wounds)
-        return Result(changes.in_state(opened.character, state), words)
+        return Result(changes.with_play_state(opened.character, state), words)
 
     @abstractmethod
     def change(self, play: Play[Any]) -> Change:
@@ -206,7 +207,7 @@ class Wounding(Command):
 
 
 @dataclass(frozen=True)
-class Hurt(Wounding):
+class Hurt(WoundCommand):
     """Damage that has got through, in the game's own terms."""
 
     amount: str
@@ -238,7 +239,7 @@ class Strike(Hurt):
 
 
 @dataclass(frozen=True)
-class Heal(Wounding):
+class Heal(WoundCommand):
     """Healing: so much, or `all`."""
 
     amount: str
@@ -250,7 +251,7 @@ class Heal(Wounding):
 
 
 @dataclass(frozen=True)
-class EndRound(Wounding):
+class EndRound(WoundCommand):
     """Lets what lasts a round wear off, and has the dying roll."""
 
     rng: Random = field(default_factory=Random, compare=False)
@@ -262,7 +263,7 @@ class EndRound(Wounding):
 
 
 @dataclass(frozen=True)
-class EndFight(Wounding):
+class EndFight(WoundCommand):
     """Ends what lasts no longer than a fight, such as a stun."""
 
     def change(self, play: Play[Any]) -> Change:
@@ -270,7 +271,7 @@ class EndFight(Wounding):
 
 
 @dataclass(frozen=True)
-class Rest(Wounding):
+class Rest(WoundCommand):
     """So many days of rest, with fair dice or with these real ones."""
 
     days: str
@@ -288,7 +289,7 @@ class Rest(Wounding):
 
 
 @dataclass(frozen=True)
-class Spend(Entering):
+class Spend(LedgerCommand):
     """What a roll's sequel costs, such as a character point."""
 
     cost: Entry
@@ -301,7 +302,7 @@ class Spend(Entering):
 
 
 @dataclass(frozen=True)
-class Live(Entering):
+class LifeEvent(LedgerCommand):
     """An ordinary change of life. `text` is the years, rank or contact; a note is its reason."""
 
     kind: str

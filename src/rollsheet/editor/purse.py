@@ -9,9 +9,9 @@ from rollsheet.core.character import Entry
 from rollsheet.core.entries import PURSE
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.sheet import show
-from rollsheet.editor.advancing import read_money
 from rollsheet.editor.editor import Change, Editor
 from rollsheet.editor.trading import Transfer
+from rollsheet.editor.typed_input import read_money
 
 
 def pay_purse(

@@ -13,7 +13,7 @@ from rollsheet.core.existing import is_entered
 from rollsheet.core.game import AnyRules
 from rollsheet.core.ideas import CONCEPT, IDEA
 from rollsheet.editor import changes
-from rollsheet.editor.building import Answering
+from rollsheet.editor.building import QuestionCommand
 from rollsheet.editor.command import Result
 from rollsheet.referee.orders import Order
 
@@ -24,7 +24,7 @@ _VARIES: WeakKeyDictionary[AnyRules, dict[bool, dict[str, bool]]] = WeakKeyDicti
 
 
 @dataclass(frozen=True)
-class Reroll(Answering):
+class Reroll(QuestionCommand):
     """Gives one text question another answer, and changes nothing else."""
 
     rng: Random = field(default_factory=Random, compare=False)

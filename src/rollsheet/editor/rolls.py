@@ -15,10 +15,10 @@ from rollsheet.core.items import Held
 from rollsheet.core.names import abbreviated, find, match
 from rollsheet.core.play import Check, Outcome, Task, Variation, rolled, usual_choices
 from rollsheet.core.stance import AT_EASE, Stance
-from rollsheet.editor.advancing import find_trait, read_number
 from rollsheet.editor.command import Command
 from rollsheet.editor.playing import NoteRoll, Spend
 from rollsheet.editor.roll_log import Roll, RollLog
+from rollsheet.editor.typed_input import find_trait, read_number
 
 
 class Ready(NamedTuple):

@@ -27,7 +27,7 @@ class Answer(NamedTuple):
     points: int = 0
 
 
-class Standing(NamedTuple):
+class StandingDefence(NamedTuple):
     """The same, for every attack."""
 
     answer: StandingAnswer = ASK
@@ -67,7 +67,7 @@ class DiceAsked(NamedTuple):
     dice: Dice
 
 
-class Made(NamedTuple):
+class MadeAttack(NamedTuple):
     """An attack that has been made in the fight `before` it, and logged as the roll `roll_id`.
 
     `paid` has the character points that each fighter has been charged for it.
@@ -81,7 +81,7 @@ class Made(NamedTuple):
     roll_id: str
 
 
-class Waiting(NamedTuple):
+class WaitingAttack(NamedTuple):
     """An attack that waits for answers or for dice. It may be a change to one that was `made`.
 
     `trial` is how it would go with stand-ins. `id` changes with each question. It `is_overtaken`
@@ -96,7 +96,7 @@ class Waiting(NamedTuple):
     defenders: Sequence[DefenceAsked]
     dice: DiceAsked | None
     trial: Resolved
-    made: Made | None
+    made: MadeAttack | None
     is_overtaken: bool = False
     obstacle: str = ""
 
@@ -111,7 +111,7 @@ class ScriptedTable(Table):
     def __init__(
         self,
         script: Script,
-        standing: Mapping[str, Standing],
+        standing: Mapping[str, StandingDefence],
         rng: Random,
         typed: Sequence[str] = (),
         *,

@@ -27,7 +27,7 @@ from rollsheet.editor.roll_log import RollLog
 from rollsheet.editor.standing_dice import dice_stand, rolled_too_soon
 from rollsheet.editor.wound_notes import note_wounds
 
-REFEREES_ALONE = "only the referee can do that; ask them"
+REFEREE_ONLY = "only the referee can do that; ask them"
 
 ALLOWED = frozenset(
     {
@@ -35,7 +35,7 @@ ALLOWED = frozenset(
         *(building.Step, building.SetRow, building.AddRow, building.Forget, building.Finish),
         *(playing.NoteRoll, playing.MarkUsed, playing.Reload, playing.PutDown, playing.UseUp),
         *(playing.SetCondition, playing.SetCounter, playing.EndRound, playing.Rest),
-        *(playing.Hurt, playing.Heal, playing.Strike, playing.Spend, playing.Live),
+        *(playing.Hurt, playing.Heal, playing.Strike, playing.Spend, playing.LifeEvent),
         *(trading.Gain, trading.PartWith, trading.EditItem, trading.Cash, trading.Transfer),
         *(building.Trim, starting.StartFrom, starting.Surprise),
         *(advancing.Buy, Undo, Reroll, SetPortrait),
@@ -88,7 +88,7 @@ class SeatedEditor(Editor):
         seating = self._seats.read()
         for command in commands:
             if type(command) not in ALLOWED:
-                raise Forbidden(REFEREES_ALONE)
+                raise Forbidden(REFEREE_ONLY)
             if _types_dice(command) and not seating.own_dice:
                 raise Forbidden("the referee has asked for these dice to be rolled here")
         change = super().attempt(opened, *commands)
@@ -143,12 +143,12 @@ def _require_a_players(before: Opened, after: Opened, seating: Seating) -> None:
     """Looks at the result, because many commands can lead to it."""
     was, now = before.character, after.character
     if referee_notes(now) or was.waivers != now.waivers:
-        raise Forbidden(REFEREES_ALONE)
+        raise Forbidden(REFEREE_ONLY)
     if was == now:
         return
     for key in referees_questions(before.now) | referees_questions(after.now):
         if was.answers.get(key) != now.answers.get(key):
-            raise Forbidden(REFEREES_ALONE)
+            raise Forbidden(REFEREE_ONLY)
     if seating.rerolls:
         return
     if not dice_stand(before.now, after.now):

@@ -15,11 +15,11 @@ from rollsheet.core.errors import Conflict, Refusal
 from rollsheet.core.items import Held
 from rollsheet.core.names import match
 from rollsheet.core.state import Lot, trimmed
-from rollsheet.editor.aftermath import Owner, adding, as_things, worth_taking
+from rollsheet.editor.aftermath import Owner, adding_to_spoils, as_things, worth_taking
 from rollsheet.editor.editor import Change, Editor
-from rollsheet.editor.fight_input import within
 from rollsheet.editor.gear import gaining
 from rollsheet.editor.trading import Transfer
+from rollsheet.editor.typed_input import read_number_between
 
 _GONE = "that is no longer among the spoils"
 
@@ -42,7 +42,10 @@ def take(
     Transfer(Entry(TRADE), id=entry_id).require_new(taker)
     if gone := out_of_play(taker.character, taker.sheet):
         raise Refusal(f"is {gone}, and can take nothing", taker.sheet.title)
-    file, wanted = read_spoils(folder), within(count or "1", "how many", 1, limits.NUMBER)
+    file, wanted = (
+        read_spoils(folder),
+        read_number_between(count or "1", "how many", 1, limits.NUMBER),
+    )
     pile = _pile(file.contents, pile_key, taker)
     first = pile.things[0]
     if not pile.remaining:
@@ -75,7 +78,7 @@ def put_back(editor: Editor, folder: Path, giver: Opened, pile_key: str, entry_i
     return _save(editor, file, pile, [-share for share in shares], change)
 
 
-def strip(editor: Editor, folder: Path, fallen: Opened, request_id: str) -> None:
+def move_gear_to_spoils(editor: Editor, folder: Path, fallen: Opened, request_id: str) -> None:
     """Moves all the gear in a character's own file to the spoils."""
     if not (rows := worth_taking(fallen)):
         raise Refusal("has no gear to take", fallen.sheet.title)
@@ -84,7 +87,7 @@ def strip(editor: Editor, folder: Path, fallen: Opened, request_id: str) -> None
         for number, row in enumerate(rows)
     ]
     things = as_things([Owner(fallen.sheet.title, fallen)])
-    editor.save_all([editor.attempt(fallen, *commands)], also=adding(folder, things))
+    editor.save_all([editor.attempt(fallen, *commands)], also=adding_to_spoils(folder, things))
 
 
 def _pile(spoils: Spoils, key: str, reader: Opened) -> Pile:

@@ -84,7 +84,7 @@ class Surprise(Command):
         return Finish(rng=self.rng).run(opened)
 
 
-def own_work(now: Evaluation) -> list[Question]:
+def answers_made_by_hand(now: Evaluation) -> list[Question]:
     """The answers that starting again would replace, and that no card gave."""
     if now.rules.game.lifepath:
         return []

@@ -12,14 +12,15 @@ from rollsheet.core.extras import OWN_ITEM, list_entry
 from rollsheet.core.items import Held, is_same_gear
 from rollsheet.core.pack import Gear
 from rollsheet.core.state import quantity_in, split, trimmed
-from rollsheet.editor.advancing import Entering, read_money, read_number
+from rollsheet.editor.advancing import LedgerCommand
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.for_players import side_of_a_trade
 from rollsheet.editor.gear import gaining, read_name, read_priced_gear
+from rollsheet.editor.typed_input import read_money, read_number
 
 
 @dataclass(frozen=True)
-class Gain(Entering):
+class Gain(LedgerCommand):
     """Gear that is bought or found, and what was paid for it.
 
     With no `price`, what is in the catalogue costs what that says, and other gear nothing.
@@ -47,7 +48,7 @@ class Gain(Entering):
 
 
 @dataclass(frozen=True)
-class PartWith(Entering):
+class PartWith(LedgerCommand):
     """Gear that is sold, used up or lost, by its row's key or its name, and what it fetched."""
 
     item: str
@@ -63,7 +64,7 @@ class PartWith(Entering):
 
 
 @dataclass(frozen=True)
-class Give(Entering):
+class Give(LedgerCommand):
     """A referee's gift of gear, or with a minus its loss."""
 
     name: str
@@ -78,7 +79,7 @@ class Give(Entering):
 
 
 @dataclass(frozen=True)
-class EditItem(Entering):
+class EditItem(LedgerCommand):
     """Gives a row of equipment, or so many of it, another name or other figures.
 
     A figure that is left out stays as it is, and one with an empty text goes.
@@ -110,7 +111,7 @@ class EditItem(Entering):
 
 
 @dataclass(frozen=True)
-class Cash(Entering):
+class Cash(LedgerCommand):
     """Money found, or with a minus spent."""
 
     amount: str
@@ -122,7 +123,7 @@ class Cash(Entering):
 
 
 @dataclass(frozen=True)
-class Transfer(Entering):
+class Transfer(LedgerCommand):
     """One side of something handed over. `handing_over` makes both."""
 
     side: Entry

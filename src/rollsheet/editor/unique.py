@@ -33,7 +33,7 @@ class SetUnique(Command):
         return Result(as_unique(opened.character, self.is_unique), notice)
 
 
-def singled_out(campaign: Campaign, now: Turns, who: Participant) -> str:
+def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
     """Saves a copy as a unique NPC who has its place in the fight, and says what was done.
 
     An NPC's only copy becomes that NPC. One that has had others beside it, one that has been

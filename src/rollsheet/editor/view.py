@@ -20,7 +20,7 @@ _MOST_FOUND = 80
 _FEW_OFFERS = 3
 
 
-def closeness(typed: str, label: str, context: str = "") -> int:
+def search_score(typed: str, label: str, context: str = "") -> int:
     """How well a search fits: 0 for not at all, and 4 for the very name."""
     wanted, name = searchable(typed), searchable(label)
     if wanted in name:
@@ -109,7 +109,7 @@ def rows_in_view(
     top = all_rows(question)
     if sought:
         for branch in (rows := list(top.walk())):
-            branch.score = closeness(sought, branch.row.label, branch.path)
+            branch.score = search_score(sought, branch.row.label, branch.path)
         for branch in sorted(rows, key=lambda each: -each.score)[_MOST_FOUND:]:
             branch.score = 0
 
@@ -148,7 +148,7 @@ class Offers:
         A new trait is `near` if it can be bought, and stands next to what the character has.
         """
         if sought:
-            return [offer for offer in self.every if closeness(sought, offer.name)]
+            return [offer for offer in self.every if search_score(sought, offer.name)]
         held = [offer for offer in self.every if offer.held]
         new = sorted((o for o in self.every if not o.held), key=lambda o: o.name.count("/"))
         if reach == "near":

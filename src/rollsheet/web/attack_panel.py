@@ -22,11 +22,11 @@ from rollsheet.editor.accounts import (
     knows_all,
     wounds_in_words,
 )
-from rollsheet.editor.advancing import read_number
 from rollsheet.editor.for_players import players_know
-from rollsheet.editor.script import DefenceAsked, Waiting
+from rollsheet.editor.script import DefenceAsked, WaitingAttack
 from rollsheet.editor.targets import Target, roll_to_hit, targets
 from rollsheet.editor.turns import Participant, Turns
+from rollsheet.editor.typed_input import read_number
 from rollsheet.web.visit import Visit
 
 AT, FROM = "at.", "from."
@@ -198,7 +198,7 @@ def question(visit: Visit, own: str = "") -> Question | None:
     )
 
 
-def _defender(waiting: Waiting, asked: DefenceAsked, attacker: Known) -> Defender:
+def _defender(waiting: WaitingAttack, asked: DefenceAsked, attacker: Known) -> Defender:
     struck = next(each for each in waiting.trial.struck if each.exchange.key == asked.key)
     exchange, play = struck.exchange, struck.exchange.target
     attacks = rules.rules_of(waiting.before.fight.fighter(waiting.attack.attacker))
@@ -230,7 +230,7 @@ class Afterwards(NamedTuple):
     """
 
     roll_id: str
-    offers: Sequence[attacking.Offer]
+    offers: Sequence[attacking.RollOffer]
     overrulable: Sequence[tuple[str, str]]
 
 

@@ -12,7 +12,7 @@ from rollsheet.core.errors import Conflict, located
 from rollsheet.core.words import counted, listed
 from rollsheet.editor.command import mark
 from rollsheet.editor.homebrew.drafts import Draft
-from rollsheet.editor.homebrew.users import creatures_fighting
+from rollsheet.editor.homebrew.references import creatures_fighting
 from rollsheet.editor.restoring import Plan, plan_to_restore
 from rollsheet.games import all_games
 from rollsheet.web.http import Response, download

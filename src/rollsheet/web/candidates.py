@@ -8,8 +8,8 @@ from rollsheet.campaign.roster import Member
 from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.editor.advancing import read_number
 from rollsheet.editor.joining import Joiner
+from rollsheet.editor.typed_input import read_number
 from rollsheet.referee.search import Search, searchable
 from rollsheet.web.roster import having
 from rollsheet.web.visit import Visit

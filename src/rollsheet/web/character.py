@@ -32,7 +32,7 @@ class Preview(NamedTuple):
     """What a change would do, to be shown before it is made. `fields` makes it after all."""
 
     fields: Mapping[str, str]
-    upset: changes.Upset | None = None
+    upset: changes.LaterEffects | None = None
     rolled: Question | None = None
     differences: Sequence[Difference] = ()
     unfinishes: bool = False
@@ -125,9 +125,9 @@ def _step_after(visit: Visit, command: Command, saved: Opened) -> str:
 
 def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
     if isinstance(command, starting.StartFrom | starting.Surprise):
-        replaced = starting.own_work(change.before.now)
+        replaced = starting.answers_made_by_hand(change.before.now)
         return Preview(_fields(visit), replaced=replaced) if replaced else None
-    if not isinstance(command, building.Answering) or isinstance(
+    if not isinstance(command, building.QuestionCommand) or isinstance(
         command, building.Write | building.RollOn | Reroll
     ):
         return None
@@ -136,7 +136,7 @@ def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
         return None
     if not change.does_anything:
         return None
-    upset = changes.upset(change.before.now, change.after.now)
+    upset = changes.later_effects(change.before.now, change.after.now)
     if not (upset.set_aside or upset.waiting):
         return None
     asked = change.after.now.question(command.key)
@@ -161,7 +161,7 @@ def _fields(visit: Visit) -> dict[str, str]:
 
 def _command(visit: Visit) -> Command:
     command = _COMMANDS[visit.text("do")](visit)
-    if isinstance(command, advancing.Entering):
+    if isinstance(command, advancing.LedgerCommand):
         date = visit.text("date", command.date)
         command = replace(command, id=visit.request_id, date=date, reason=visit.text("reason"))
     return replace(command, seen=visit.text("seen"))

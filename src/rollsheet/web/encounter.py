@@ -9,7 +9,7 @@ from rollsheet.core.entries import DEATH
 from rollsheet.core.errors import Conflict, Missing
 from rollsheet.editor import healing
 from rollsheet.editor.for_players import public_turn
-from rollsheet.editor.playing import Live
+from rollsheet.editor.playing import LifeEvent
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.turns import Participant, Turns
 from rollsheet.web import attack_panel, attacking, candidates, journal, rolling, spoils
@@ -162,7 +162,7 @@ def _record_death(visit: Visit) -> None:
     opened = fighter.require_opened()
     if fighter.combatant.is_copy or not opened.sheet.killed or opened.sheet.fate:
         raise Conflict("has no death to record", fighter.name)
-    death = Live(DEATH, id=visit.request_id)
+    death = LifeEvent(DEATH, id=visit.request_id)
     visit.workshop.editor.do(opened, death)
     visit.say(f"{opened.sheet.title}'s death is recorded.")
 

@@ -9,7 +9,7 @@ from rollsheet.campaign.plans import read_plan
 from rollsheet.core.errors import BadInput
 from rollsheet.core.fight import FOES, PARTY
 from rollsheet.editor import forecasting
-from rollsheet.editor.prepared import plan_as_turns
+from rollsheet.editor.lineups import plan_as_turns
 from rollsheet.editor.recent_forecasts import EFFORT
 from rollsheet.editor.turns import Turns
 from rollsheet.web.http import Response

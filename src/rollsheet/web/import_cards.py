@@ -13,8 +13,8 @@ from rollsheet.core.sheet import Sheet
 from rollsheet.core.source import SourceLine
 from rollsheet.editor.command import mark
 from rollsheet.editor.correcting import boxes_of
+from rollsheet.editor.import_preview import MENDED, Previewed, current_labels
 from rollsheet.editor.lookalikes import Lookalikes
-from rollsheet.editor.preview import MENDED, Previewed, followed
 from rollsheet.web.visit import Visit
 
 _FEWEST_ROWS, _MOST_ROWS = 2, 12
@@ -34,7 +34,7 @@ class Choices:
         unticked |= set(visit.every("unticked"))
         switches = [sent.partition(".") for sent in visit.every("switch") if sent]
         chosen = dict.fromkeys([*typed, *sorted(unticked), *(label for label, _, _ in switches)])
-        now = followed(shown, [label for label in chosen if label not in shown], labels)
+        now = current_labels(shown, [label for label in chosen if label not in shown], labels)
         if is_same_file and len(shown) == len(labels):
             now |= dict(zip(shown, labels, strict=True))
 

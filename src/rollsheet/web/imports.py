@@ -10,8 +10,8 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame
 from rollsheet.core.names import fold, tidy
 from rollsheet.core.words import counted
+from rollsheet.editor.import_preview import Import, Previewed
 from rollsheet.editor.lookalikes import Lookalikes
-from rollsheet.editor.preview import Import, Previewed
 from rollsheet.formats.reading import tables
 from rollsheet.formats.reading.columns import likely_headings, meanings_in
 from rollsheet.formats.reading.encoding import ENCODINGS, Decoded, decoded, is_workbook, recoded

@@ -114,7 +114,7 @@ def _a_page_of(
 def _write_up(journal: Journal, chapter: Chapter) -> Mapping[pages.Kind, str]:
     evening = evening_named(chapter.evening)
     assert evening is not None
-    return writing.summing_up(journal, journal.span_at(evening))
+    return writing.summary_texts(journal, journal.span_at(evening))
 
 
 def _known_roll(visit: Visit, roll_id: str) -> Roll:
@@ -155,8 +155,8 @@ def _remove(visit: Visit) -> None:
 
 
 def _sum_up(visit: Visit) -> None:
-    typed = {kind: visit.text(kind) for kind in writing.SUMMING_UP if kind in visit.fields}
-    writing.sum_up(journal_of(visit), visit.text("night"), typed, visit.text("seen"))
+    typed = {kind: visit.text(kind) for kind in writing.SUMMARY_AUDIENCES if kind in visit.fields}
+    writing.write_summary(journal_of(visit), visit.text("night"), typed, visit.text("seen"))
     visit.say("Saved.")
 
 

@@ -6,7 +6,12 @@ from functools import cached_property
 
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import show
-from rollsheet.editor.long_lists import ChoicesInView, choices_in_view, groups_to_fold, shortened
+from rollsheet.editor.long_lists import (
+    ChoicesInView,
+    choices_in_view,
+    groups_to_fold,
+    with_rows_folded,
+)
 from rollsheet.editor.view import Branch, rows_in_view
 
 
@@ -34,7 +39,7 @@ class ListView:
         """The rows that are in sight."""
         if self.sought:
             return rows_in_view(self.question, self.opened, self.sought, self.in_hand)
-        short = shortened(self.question, self.suited)
+        short = with_rows_folded(self.question, self.suited)
         return rows_in_view(short, self.opened, pinned=self.in_hand | self.suited)
 
     @cached_property

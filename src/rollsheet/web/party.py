@@ -13,8 +13,8 @@ from rollsheet.core.errors import Conflict
 from rollsheet.core.words import listed
 from rollsheet.editor import nights
 from rollsheet.editor.advancing import Grant
-from rollsheet.editor.journal.cast import cast_for
 from rollsheet.editor.journal.ending import end_night, take_back_night
+from rollsheet.editor.journal.party import party_known_to
 from rollsheet.editor.journal.timeline import timeline_of
 from rollsheet.referee.party import PartyTable
 from rollsheet.web.http import Response
@@ -43,7 +43,7 @@ def show(visit: Visit, awarded_already: Sequence[str] = (), later_night: str = "
     # Those who need something done come first, since the list is cut short.
     left_out = sorted(party.left_out, key=lambda each: bool(each.member.character.fate))
     last_night = _last_night([*page.rows, *(each.member for each in left_out)])
-    cast = cast_for(visit.reader, roster.folder, roster.as_last_read())
+    cast = party_known_to(visit.reader, roster.folder, roster.as_last_read())
     timeline = timeline_of([each.character for each in cast])
     return visit.page(
         "party.html",
@@ -57,9 +57,11 @@ def show(visit: Visit, awarded_already: Sequence[str] = (), later_night: str = "
         unrecorded=f"is {KILLED}",
         tables=list(_tables(visit, party.members, page.rows)),
         finished=finished,
-        has_earners=any(nights.earns(member.character) for member in finished),
+        has_earners=any(nights.earns_points(member.character) for member in finished),
         drafts=[member.sheet.title for member in page.rows if not member.sheet.finished],
-        nightless=sorted({m.sheet.game_title for m in page.rows if not nights.earns(m.character)}),
+        nightless=sorted(
+            {m.sheet.game_title for m in page.rows if not nights.earns_points(m.character)}
+        ),
         last_night=last_night,
         its_evening=str(timeline.endings.get(last_night.entry.id, "")) if last_night else "",
         awarded_already=awarded_already,
@@ -77,7 +79,9 @@ def _last_night(members: Sequence[Member]) -> LastNight | None:
         return None
     own = [(member, entry) for member in members for entry in nights.nights_of(member.character)]
     there = [(member, entry) for member, entry in own if entry.id == night.id]
-    points = next((entry.amount for member, entry in there if nights.earns(member.character)), None)
+    points = next(
+        (entry.amount for member, entry in there if nights.earns_points(member.character)), None
+    )
     return LastNight(night, [member.sheet.title for member, _ in there], points)
 
 
@@ -100,7 +104,7 @@ def _end_night(visit: Visit) -> Response | None:
             raise Conflict(f"{why}, so nobody was awarded", opened.sheet.title)
 
     points, date, reason = map(visit.text, ("points", "date", "reason"))
-    if not any(nights.earns(each.character) for each in ticked):
+    if not any(nights.earns_points(each.character) for each in ticked):
         points = ""
     night = Grant(NIGHT, points, id=visit.request_id, date=date, reason=reason)
     day = night.dated(Entry(NIGHT)).date
@@ -112,7 +116,7 @@ def _end_night(visit: Visit) -> Response | None:
     if (awarded_already or later_night) and not visit.text("again"):
         return replace(show(visit, awarded_already, later_night), is_preview=True)
     end_night(visit.workshop.editor, visit.workshop.roster, ticked, night)
-    earners = [each.sheet.title for each in ticked if nights.earns(each.character)]
+    earners = [each.sheet.title for each in ticked if nights.earns_points(each.character)]
     awarded = f" Awarded {points} to {listed(earners)}." if earners else ""
     visit.say(f"The night is over.{awarded}")
     return None

@@ -6,8 +6,8 @@ from contextlib import suppress
 from rollsheet.campaign.plans import read_plan, shelved_plans
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
+from rollsheet.editor.lineups import lineup_for
 from rollsheet.editor.planning import PlanEditor, group_mark, scene_of
-from rollsheet.editor.prepared import muster
 from rollsheet.editor.turns import Turns
 from rollsheet.editor.unique import SetUnique
 from rollsheet.web.candidates import candidates, picked
@@ -31,7 +31,7 @@ def show_all(visit: Visit) -> Response:
 def show(visit: Visit) -> Response:
     """One plan, with who would come if it were started now."""
     plan = read_plan(visit.campaign.folder, visit.parts["plan"]).contents
-    mustered, view = muster(visit.campaign, visit.workshop.roster, plan), _view(visit)
+    mustered, view = lineup_for(visit.campaign, visit.workshop.roster, plan), _view(visit)
     return visit.page(
         "plan.html",
         view=view,

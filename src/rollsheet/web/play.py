@@ -18,7 +18,7 @@ from rollsheet.core.sheet import Item, LedgerLine
 from rollsheet.core.stance import AT_EASE
 from rollsheet.core.words import plain
 from rollsheet.editor import playing, trading
-from rollsheet.editor.advancing import Entering
+from rollsheet.editor.advancing import LedgerCommand
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Undo
 from rollsheet.editor.for_players import public_order
@@ -242,7 +242,7 @@ def _roll(visit: Visit) -> None:
 def _change(visit: Visit) -> None:
     what, make = _CHANGES[visit.text("do")]
     command = replace(make(visit), seen=visit.text("seen"))
-    if isinstance(command, Entering):
+    if isinstance(command, LedgerCommand):
         command = replace(command, id=visit.request_id, reason=visit.text("reason"))
     _do(visit, visit.open(visit.parts["who"]), command, what)
 
@@ -335,7 +335,7 @@ _CHANGES: Mapping[str, tuple[str, Callable[[Visit], Command]]] = {
     "edit-item": ("edit of an item", _edit_item),
     "receive": ("money", _cash),
     "spend": ("payment", _cash),
-    "live": ("journal entry", lambda v: playing.Live(v.text("kind"), v.text("words"))),
+    "live": ("journal entry", lambda v: playing.LifeEvent(v.text("kind"), v.text("words"))),
     "undo": ("", lambda _: Undo()),
     "redo": ("", lambda _: Undo(redo=True)),
 }

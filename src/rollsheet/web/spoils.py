@@ -112,7 +112,9 @@ def _strip(visit: Visit) -> None:
     fallen = visit.open(visit.text("fallen"))
     if visit.workshop.fight.now().playing(fallen.path):
         raise Refusal("is in the fight again, so keeps their gear", fallen.sheet.title)
-    spoils.strip(visit.workshop.editor, visit.campaign.folder, fallen, visit.request_id)
+    spoils.move_gear_to_spoils(
+        visit.workshop.editor, visit.campaign.folder, fallen, visit.request_id
+    )
     # Undoing the fight's end would bring them back with nothing.
     visit.workshop.fight.forget_steps()
 

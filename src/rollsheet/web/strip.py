@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollsheet.editor.command import mark
-from rollsheet.editor.for_players import Order
+from rollsheet.editor.for_players import TurnOrder
 from rollsheet.editor.roll_log import Roll
 from rollsheet.web.rolling import Panel
 
@@ -19,7 +19,7 @@ class Strip(NamedTuple):
     news: str
 
 
-def strip_of(panel: Panel, order: Order | None, log: Sequence[Roll]) -> Strip:
+def strip_of(panel: Panel, order: TurnOrder | None, log: Sequence[Roll]) -> Strip:
     """Outside a fight it has no round and no turn."""
     its_id = panel.actor.opened.character.id
     news = next(filter(None, (roll.news_for(its_id) for roll in log)), "")

@@ -30,7 +30,7 @@ from rollsheet.core.words import whole_number
 from rollsheet.editor.command import mark
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.encounter import FightEditor
-from rollsheet.editor.for_players import Order, Reader, public_order
+from rollsheet.editor.for_players import Reader, TurnOrder, public_order
 from rollsheet.editor.homebrew.saving import PackEditor
 from rollsheet.editor.recent_forecasts import RecentForecasts
 from rollsheet.editor.requests import Requests
@@ -279,7 +279,7 @@ class Visit:
         """Some of the purse's payments, as this visitor may know them."""
         return payments
 
-    def order_of_fight(self) -> Order | None:
+    def order_of_fight(self) -> TurnOrder | None:
         """The fight as the players know it, if there is one that can be read."""
         with suppress(BadInput):
             return public_order(self.workshop.fight.now(), self.workshop.fight.waiting)

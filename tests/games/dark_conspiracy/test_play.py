@@ -211,6 +211,10 @@ def test_a_table_can_replace_the_figures_of_play(hero, homebrew):
 
 
 def test_age_and_rank_gained_in_play_reach_the_summary(hero):
-    after = Editor().attempt(hero(), playing.Live("age", "3"), playing.Live("rank", "Warden")).after
+    after = (
+        Editor()
+        .attempt(hero(), playing.LifeEvent("age", "3"), playing.LifeEvent("rank", "Warden"))
+        .after
+    )
     assert (after.sheet.summary, after.sheet.stat("age").value) == ("Warden, 20", 20)
     assert after.now.rules.game.stat_block(after.sheet).startswith("Unnamed (Warden, 20)")

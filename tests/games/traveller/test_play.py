@@ -13,7 +13,7 @@ from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput
 from rollsheet.core.play import Hit, fair, rolled
 from rollsheet.editor.editor import Editor
-from rollsheet.editor.playing import Heal, Hurt, Live, PutDown
+from rollsheet.editor.playing import Heal, Hurt, LifeEvent, PutDown
 from rollsheet.editor.rolls import ready, throw
 from rollsheet.editor.trading import Gain
 from rollsheet.games.traveller.stat_block import stat_block
@@ -169,9 +169,12 @@ def test_a_pack_can_replace_the_figures_and_remove_a_weapons_skill(tmp_path):
 
 def test_age_and_rank_in_play_reach_the_summary_and_the_stat_block():
     made = roll(RULES, seed=1, settings={"career": "navy", "terms": 2})
-    sheet = after(opened(made), Live("age", "3"), Live("rank", "Commodore")).sheet
+    sheet = after(opened(made), LifeEvent("age", "3"), LifeEvent("rank", "Commodore")).sheet
     assert sheet.summary == "Commodore (Navy), age 29, 2 terms"
     assert "Age 29\nNavy (2 terms)  Rank: Commodore" in stat_block(sheet)
-    assert after(hero(age=40), Live("age", "1"), Live("rank", "Sir")).sheet.summary == "Sir, age 41"
+    assert (
+        after(hero(age=40), LifeEvent("age", "1"), LifeEvent("rank", "Sir")).sheet.summary
+        == "Sir, age 41"
+    )
     ageless = replace(hero().character, ledger=(Entry("age", amount=1),))
     assert "no age" in evaluate(RULES, ageless).sheet.problems[0].message

@@ -217,4 +217,4 @@ def test_one_whose_file_has_gone_is_left_out():
 
 
 def test_a_share_that_never_came_up_is_not_shown_as_impossible():
-    assert [forecasting.sampled(each) for each in (0, 0.5, 1)] == ["<1%", "50%", ">99%"]
+    assert [forecasting.sampled_percent(each) for each in (0, 0.5, 1)] == ["<1%", "50%", ">99%"]

@@ -12,6 +12,7 @@ from rollsheet.core.fight import FOES, PARTY
 from rollsheet.core.play import Watched
 from rollsheet.core.stance import COVERS
 from rollsheet.editor import attacking
+from rollsheet.editor.joining import Joiner
 from rollsheet.editor.playing import Reload
 from rollsheet.editor.trading import Gain
 from rollsheet.referee.forecast.luck import Luck
@@ -80,7 +81,7 @@ def encounter_of(folder, game):
             roll(load_rules(game), seed=seed, settings={"role": "pc" if seed else "npc"})
         )
         kit = [Gain(name, price="0") for name in ARMS[game][seed % 2 : 3]]
-        joining.append((workshop.editor.do(campaign.open(path), *kit).after, 2))
+        joining.append(Joiner(workshop.editor.do(campaign.open(path), *kit).after, 2))
     workshop.fight.join(joining)
     workshop.fight.set_range("25")
     workshop.fight.hide([each.key for each in workshop.fight.now().order], False)

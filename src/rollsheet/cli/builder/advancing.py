@@ -160,7 +160,7 @@ class Advancing(Builder):
         for part, counts in (("amount", grant.amount), ("quality", grant.quality)):
             fields |= {part: _typed(capitalised(counts), grant.blurb)} if counts else {}
 
-        def command(*typed: str) -> advancing.Entering:
+        def command(*typed: str) -> advancing.LedgerCommand:
             return advancing.Grant(kind, **dict(zip(fields, typed, strict=True)))
 
         return self._form(command, list(fields.values()), "What for? This can be left empty")
@@ -186,7 +186,10 @@ class Advancing(Builder):
         return field
 
     def _form(
-        self, command: Callable[..., advancing.Entering], fields: Sequence[Field], why: str = "Why?"
+        self,
+        command: Callable[..., advancing.LedgerCommand],
+        fields: Sequence[Field],
+        why: str = "Why?",
     ) -> Callable[[], None]:
         """Asks for each of a command's parts in turn, and then for a reason. Esc goes back one."""
 

@@ -15,7 +15,7 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.names import fold
 from rollsheet.core.questions import Question, Row
 from rollsheet.core.sheet import show
-from rollsheet.editor.building import AddRow, Answering, Barred, SetRow, Step
+from rollsheet.editor.building import AddRow, Barred, QuestionCommand, SetRow, Step
 from rollsheet.editor.view import TOP, Branch, all_rows, rows_in_view
 
 _STEPS = {"left": -1, "right": 1, "s-left": -5, "s-right": 5}
@@ -244,7 +244,7 @@ class Allocating(Screen):
 
         self._flow.answer(AddRow(key, home.row.id * (home.row.id != TOP), name), go_to_it)
 
-    def _give(self, command: Answering, row_id: str) -> None:
+    def _give(self, command: QuestionCommand, row_id: str) -> None:
         self._pinned.add(row_id)
         self._flow.answer(command, partial(self._flow.go, self.question.key))
 

@@ -11,7 +11,7 @@ from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Drawing, Hints, Prompt, Screen, stacked, words
 from rollsheet.core.dice import Dice
 from rollsheet.core.questions import Choice, Question
-from rollsheet.editor.building import Answering, Choose, Roll, SetNumber, Write
+from rollsheet.editor.building import Choose, QuestionCommand, Roll, SetNumber, Write
 from rollsheet.editor.rerolling import Reroll, rerollable
 
 
@@ -19,7 +19,7 @@ class Flow(Builder):
     """A builder that a screen can hand its answer to."""
 
     @abstractmethod
-    def answer(self, command: Answering, then: Callable[[], None] | None = None) -> None:
+    def answer(self, command: QuestionCommand, then: Callable[[], None] | None = None) -> None:
         """Saves an answer, and then moves on or does something else."""
 
     @abstractmethod

@@ -17,7 +17,7 @@ from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.questions import Question
 from rollsheet.core.words import counted
 from rollsheet.editor import changes
-from rollsheet.editor.building import Answering, Finish
+from rollsheet.editor.building import Finish, QuestionCommand
 
 _MOST_NEWS = 6
 
@@ -88,7 +88,7 @@ class Building(asking.Flow):
         else:
             self._to_overview("leave" if self.now.sheet.finished else "carry on")
 
-    def answer(self, command: Answering | Finish, then: Action | None = None) -> None:
+    def answer(self, command: QuestionCommand | Finish, then: Action | None = None) -> None:
         """Saves a changed answer, once the player has seen what it would undo, and goes on."""
         change = self.editor.attempt(self.opened, command)
         place = self._position(command.only if isinstance(command, Finish) else command.key)
@@ -102,7 +102,7 @@ class Building(asking.Flow):
             self.say(said)
 
         at_stake = any(each.answer is not None and not each.long for each in later)
-        if not at_stake or not (lost := changes.undone(self.now, change.after.character)):
+        if not at_stake or not (lost := changes.dropped_answers(self.now, change.after.character)):
             save()
             return
         about = dialogues.bullets(

@@ -8,7 +8,7 @@ from rollsheet.cli.builder import lines as draw
 from rollsheet.cli.builder.lines import ACCENT, BOLD, DIM, HEADING, WARNING, Line, wrap
 from rollsheet.cli.builder.screen import MOVES, Action, Drawing, Hints, Screen, nothing
 from rollsheet.core import limits
-from rollsheet.editor.view import closeness
+from rollsheet.editor.view import search_score
 
 _LEAST_ROWS = 5
 
@@ -153,7 +153,9 @@ class Menu(Screen):
             if item.act is None:
                 heading = item
                 continue
-            score = closeness(typed, item.label, f"{heading.label if heading else ''} {item.note}")
+            score = search_score(
+                typed, item.label, f"{heading.label if heading else ''} {item.note}"
+            )
             if score and heading and (heading, -1) not in scored:
                 scored.append((heading, -1))
             if score or item.always:

@@ -83,7 +83,7 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     playing.UseUp: ("play",),
     playing.SetCondition: ("play",),
     playing.SetCounter: ("play",),
-    playing.Restate: ("play",),
+    playing.ApplyStateChange: ("play",),
     playing.Hurt: ("play",),
     playing.Strike: ("play",),
     playing.Heal: ("play",),
@@ -91,7 +91,7 @@ NAMED_BY: dict[type[Command], tuple[str, ...]] = {
     playing.EndFight: ("play",),
     playing.Rest: ("play",),
     playing.Spend: _ENTRY,
-    playing.Live: _ENTRY,
+    playing.LifeEvent: _ENTRY,
     trading.Gain: _TRADE,
     trading.PartWith: _TRADE,
     trading.Give: _TRADE,
@@ -167,7 +167,7 @@ class Machine(RuleBasedStateMachine):
         before = self.open(path)
         self._was_once.setdefault(path, []).append(before.character)
         done: list[Change] = []
-        is_an_entry = isinstance(command, advancing.Entering)
+        is_an_entry = isinstance(command, advancing.LedgerCommand)
         self.press(
             lambda: done.append(editor.do(self.as_seen_by(editor, path), command)), rng, is_an_entry
         )

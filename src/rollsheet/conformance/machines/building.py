@@ -142,10 +142,12 @@ class BuildingRules(Machine):
             # It is no longer known here what was decided when.
             self._decided.clear()
             self._left.clear()
-        elif isinstance(command, building.Answering) and not isinstance(command, building.RollOn):
+        elif isinstance(command, building.QuestionCommand) and not isinstance(
+            command, building.RollOn
+        ):
             self._check_one_answer(command, change)
 
-    def _check_one_answer(self, command: building.Answering, change: Change) -> None:
+    def _check_one_answer(self, command: building.QuestionCommand, change: Change) -> None:
         """Property 1: no other answer changes, unless this one's own going had displaced it."""
         path, key = change.before.path, command.key
         asked, answered = change.before.now.question(key), change.after.now.question(key)
@@ -196,7 +198,7 @@ def _some_answer(question: Question, rng: Random) -> Command:
 def _as_it_is(question: Question, changing: Command, rng: Random) -> Command | None:
     """What would give the question its present answer again, with dice spelt in any way."""
     key, answer = question.key, question.answer
-    if isinstance(changing, building.Allocating):
+    if isinstance(changing, building.RowCommand):
         value = question.row(changing.row).value
         return building.SetRow(key, changing.row, show(value, question.unit))
     if question.kind == "number":

@@ -21,6 +21,7 @@ from rollsheet.core.stance import COVERS
 from rollsheet.editor import attacking, healing, playing
 from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.for_players import public_order
+from rollsheet.editor.joining import Joiner
 from rollsheet.editor.roll_archive import RollArchive
 from rollsheet.editor.roll_log import Roll, RollLog
 from rollsheet.editor.targets import targets
@@ -47,13 +48,13 @@ class FightingRules(Machine):
     @rule(rng=CHANCE)
     def join_the_fight(self, rng: Random) -> None:
         """The players are told of nobody whom they may not know."""
-        joining = [(self.anyone(rng), 1), (self.open(self.foe), rng.randint(0, 2))]
+        joining = [Joiner(self.anyone(rng)), Joiner(self.open(self.foe), rng.randint(0, 2))]
         if len(self.fight.now().order) >= _MOST_FIGHTERS:
             return
         if not self.press(lambda: self.fight.join(joining), rng):
             return
         self._is_on = True
-        assert not joining[0][0].play().is_dead(), "the dead joined a fight"
+        assert not joining[0].opened.play().is_dead(), "the dead joined a fight"
         now = self.fight.now()
         order = public_order(now)
         told = {place.who for place in order.places} if order else set()

@@ -156,9 +156,12 @@ class PlayingRules(Machine):
     def live(self, rng: Random) -> None:
         """Property 3: a headline that tells the age tells the present one."""
         opened = self.anyone(rng)
-        commands = [playing.Live("age", "3"), playing.Live("rank", "Major")] * 3
-        commands += [playing.Live("contact", "The Duke"), playing.Live("note", reason="Rain")]
-        commands.append(playing.Live(rng.choice(["retire", "death"])))
+        commands = [playing.LifeEvent("age", "3"), playing.LifeEvent("rank", "Major")] * 3
+        commands += [
+            playing.LifeEvent("contact", "The Duke"),
+            playing.LifeEvent("note", reason="Rain"),
+        ]
+        commands.append(playing.LifeEvent(rng.choice(["retire", "death"])))
         change = self.send(self.either_editor(rng), opened.path, rng.choice(commands), rng)
         if change and (was := _age(opened)) and f"ge {was}" in opened.sheet.summary:
             assert f"ge {_age(change.after)}" in change.after.sheet.summary, "an old age is shown"

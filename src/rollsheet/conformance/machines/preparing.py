@@ -23,8 +23,8 @@ from rollsheet.core.stance import COVERS
 from rollsheet.editor import spoils
 from rollsheet.editor.aftermath import worth_taking
 from rollsheet.editor.joining import Joiner
+from rollsheet.editor.lineups import plan_as_turns
 from rollsheet.editor.planning import PlanEditor, group_mark
-from rollsheet.editor.prepared import plan_as_turns
 from rollsheet.editor.turns import Turns
 from rollsheet.editor.unique import SetUnique
 
@@ -163,7 +163,9 @@ class PreparingRules(FightingRules):
         if rng.random() < 0.2:
             folder, its_id = self.campaign.folder, new_id()
             self.press(
-                lambda: spoils.strip(self.referee, folder, self.open(self.villain), its_id),
+                lambda: spoils.move_gear_to_spoils(
+                    self.referee, folder, self.open(self.villain), its_id
+                ),
                 rng,
                 is_an_entry=True,
             )

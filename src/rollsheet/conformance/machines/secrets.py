@@ -23,6 +23,7 @@ from rollsheet.editor.advancing import Adjust
 from rollsheet.editor.command import Command
 from rollsheet.editor.encounter import is_an_ambush
 from rollsheet.editor.for_players import public_order, public_turn
+from rollsheet.editor.joining import Joiner
 from rollsheet.editor.roll_log import Roll
 from rollsheet.web.http import Request
 from rollsheet.web.table.app import respond
@@ -50,7 +51,7 @@ class SecretRules(SpeakingRules, PreparingRules):
             lambda: self._do(self.foe, playing.SetCondition(secret)),
             lambda: self.campaign.add(evaluate(self.game_rules, self.someone(rng))),
             lambda: self.log.add(Roll(new_id(), "", secret, Outcome(secret, (), ()), secret=True)),
-            lambda: self.fight.join([(self.open(self.foe), 1)]),
+            lambda: self.fight.join([Joiner(self.open(self.foe))]),
             lambda: self._change_a_hidden_fighter(rng),
             lambda: self._change_the_foes_figures(rng),
             lambda: self._attack_among_the_hidden(rng),

@@ -124,7 +124,7 @@ class SpeakingRules(TradingRules, FightingRules):
         changes: list[Callable[[Journal], object]] = [
             lambda journal: writing.write_note(journal, its_id, "", "A note", audience),
             lambda journal: writing.hand_out(journal, its_id, "A word", b"", audience),
-            lambda journal: writing.sum_up(journal, "", {pages.RECAP: its_id}),
+            lambda journal: writing.write_summary(journal, "", {pages.RECAP: its_id}),
             lambda journal: writing.edit(journal, key, its_id, "Other words", audience),
             lambda journal: writing.remove(journal, key),
         ]
@@ -162,7 +162,7 @@ class SpeakingRules(TradingRules, FightingRules):
         changes: list[Callable[[], object]] = [
             lambda: writing.write_note(self._journal(writer), its_id, "", "Secret", audience),
             lambda: writing.hand_out(self._journal(), its_id, "Secret", b"", others),
-            lambda: writing.sum_up(self._journal(), "", {pages.NEXT_TIME: its_id}),
+            lambda: writing.write_summary(self._journal(), "", {pages.NEXT_TIME: its_id}),
             lambda: self._call_on_the_foe(its_id, rng.choice(SECRECIES), rng),
         ]
         if hidden:

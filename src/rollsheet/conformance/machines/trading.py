@@ -197,7 +197,7 @@ class TradingRules(Machine):
                 assert not _things(after) - _things(before), f"{command} changed what stayed"
         elif isinstance(command, (*_ON_THE_LEDGER, Undo)):
             assert _transfers(before) <= _transfers(after), f"{command} took back half a transfer"
-        elif isinstance(command, playing.Marking | playing.Wounding | playing.Live):
+        elif isinstance(command, playing.StateCommand | playing.WoundCommand | playing.LifeEvent):
             assert _things(before).total() == _things(after).total(), f"{command}"
             assert _money(before) == _money(after), f"{command}"
 

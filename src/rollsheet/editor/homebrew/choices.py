@@ -14,7 +14,7 @@ def name_of(key: str, entry: object) -> str:
     return name if name and isinstance(name, str) else in_words(key)
 
 
-class Offer:
+class PickList:
     """The choices of one kind of reference. `labels` has the words for each, by how it is written.
 
     An entry is written by its name where that gives its id, as a person would write it.
@@ -57,13 +57,13 @@ class Choices:
 
     def __init__(self, tables: Table) -> None:
         self.tables = tables
-        self._offers: dict[object, Offer] = {}
+        self._offers: dict[object, PickList] = {}
 
-    def of(self, shape: Scalar) -> Offer:
+    def of(self, shape: Scalar) -> PickList:
         """The offer for values of this shape."""
         kind = tuple(shape.tables), tuple(shape.examples), tuple(shape.by_id)
         if kind not in self._offers:
-            self._offers[kind] = Offer(shape, self.tables)
+            self._offers[kind] = PickList(shape, self.tables)
         return self._offers[kind]
 
     def all_of(self, shape: Scalar) -> Mapping[str, str] | None:

@@ -155,7 +155,7 @@ class Controls:
         control = Control("prose", name, label, text=text_of(typed), is_wide=True)
         control.placeholder = "As it would be written in a pack"
         try:
-            control.value = boxes.read_written(control.text)
+            control.value = boxes.read_raw_toml(control.text)
         except BadInput as error:
             control.mistakes.append(error.cause)
         return control

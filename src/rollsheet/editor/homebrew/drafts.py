@@ -19,10 +19,10 @@ from rollsheet.core.pack import Mistake, UnknownId
 from rollsheet.core.words import listed
 from rollsheet.editor.homebrew.effects import (
     Affected,
-    Fighting,
+    AffectedCreature,
     characters_affected,
     creatures_affected,
-    plainly,
+    without_folders,
 )
 
 
@@ -40,9 +40,9 @@ class Verdict(NamedTuple):
         try:
             return cls(table.for_new(game_id))
         except BrokenPack as error:
-            return cls(None, plainly(error, table), error.mistakes, error.unknown)
+            return cls(None, without_folders(error, table), error.mistakes, error.unknown)
         except BadInput as error:
-            return cls(None, plainly(error, table))
+            return cls(None, without_folders(error, table))
 
     def with_unusable_figures(self) -> "Verdict":
         """Rules that load may still have figures that could not be used at the table."""
@@ -108,7 +108,7 @@ class Draft:
         with self.pack.tried(self.files) as after:
             return characters_affected(self.pack.game, roster, self.pack.table, after)
 
-    def fighting(self, folder: Path) -> list[Fighting]:
+    def fighting(self, folder: Path) -> list[AffectedCreature]:
         """The creatures in this campaign's fight that would change or be gone."""
         now = Verdict.on(self.pack.table, self.pack.game.id).rules
         after = self.verdict.rules

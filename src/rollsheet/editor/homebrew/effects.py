@@ -19,8 +19,8 @@ from rollsheet.core.holding import holding, to_hold
 from rollsheet.core.names import fold
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import Item, Sheet
+from rollsheet.editor.homebrew.references import creatures_fighting
 from rollsheet.editor.homebrew.shapes import Record, Rows, in_words, shape_of
-from rollsheet.editor.homebrew.users import creatures_fighting
 from rollsheet.referee.orders import Order
 
 _NOT_OF_PLAY = ("blurb", "price", "category", "source", "extra")
@@ -47,7 +47,7 @@ class Affected(NamedTuple):
     trouble: str = ""
 
 
-class Fighting(NamedTuple):
+class AffectedCreature(NamedTuple):
     """A kind of creature in the fight, which would change at once, or be gone."""
 
     name: str
@@ -68,23 +68,23 @@ def characters_affected(
     return [each for each in found if each.changes or each.at_once or each.trouble]
 
 
-def creatures_affected(folder: Path, now: AnyRules, after: AnyRules) -> list[Fighting]:
+def creatures_affected(folder: Path, now: AnyRules, after: AnyRules) -> list[AffectedCreature]:
     """Those in this campaign's fight. They have no file, so nothing waits to be accepted."""
     found = []
     for key in creatures_fighting(folder, now.game.id):
         if not (kind := now.pack.creatures.get(key)):
             continue
         if key not in after.pack.creatures:
-            found.append(Fighting(kind.name, is_gone=True))
+            found.append(AffectedCreature(kind.name, is_gone=True))
             continue
         with suppress(RollsheetError):
             old, new = (evaluate(r, Order(r, {"creature": key}).start) for r in (now, after))
             if changes := _all_changes(old, new):
-                found.append(Fighting(kind.name, changes))
+                found.append(AffectedCreature(kind.name, changes))
     return found
 
 
-def plainly(error: object, table: TableRules) -> str:
+def without_folders(error: object, table: TableRules) -> str:
     """An error with each pack named by its file alone, since a trial's folder is soon gone."""
     text = str(error)
     for folder in (table.root / PACKS, table.root):
@@ -97,7 +97,7 @@ def _effect_on(who: Filed, now: TableRules, after: TableRules) -> Affected:
     before, opened = (open_bytes(table, who.path, data) for table in (now, after))
     fresh = before.require_editable()
     if opened.fresh is None:
-        return Affected(who, (), trouble=plainly(opened.trouble, after))
+        return Affected(who, (), trouble=without_folders(opened.trouble, after))
     at_once = [
         *_gear_changes(before.play().sheet, opened.play().sheet, fresh.rules),
         *_rule_changes(fresh.rules, opened.fresh.rules),

@@ -24,10 +24,10 @@ from rollsheet.editor.homebrew.entries import (
     sections_of,
 )
 from rollsheet.editor.homebrew.labelling import keys_named, with_labels
+from rollsheet.editor.homebrew.references import following_a_rename
 from rollsheet.editor.homebrew.shapes import TEXT, Key, Record, Shape
 from rollsheet.editor.homebrew.spelling import as_written
 from rollsheet.editor.homebrew.typed import Typed, numbered, parts_of, text_of, typed_for
-from rollsheet.editor.homebrew.users import following_a_rename
 
 ENTRY, ALSO, TABLE, NAME = "entry", "also", "table", "name"
 """The heads of the form's fields: the entry's own, and those of entries that are added with it."""
@@ -35,14 +35,14 @@ _CONTENTS = "contents"
 _NAME = Key(NAME, "Name", "What it is listed as.", TEXT, is_required=True)
 
 
-class Elsewhere(NamedTuple):
+class MistakeElsewhere(NamedTuple):
     """A mistake that has no box: in another `entry`, or if that is None in the pack as a whole."""
 
     entry: Entry | None
     message: str
 
 
-class Taken:
+class TakenNames:
     """The ids and the folded names in a table. The id of an entry that was removed stays taken."""
 
     def __init__(self, pack: OwnPack, section: Section) -> None:
@@ -105,7 +105,7 @@ class EntryBoxes:
             return given.get(_CONTENTS)
         return {key: value for key, value in given.items() if key != NAME or self._has_a_name}
 
-    def place(self, taken: Taken) -> KeyPath:
+    def place(self, taken: TakenNames) -> KeyPath:
         """Its path. A name that will not do is a mistake, but the rest can still be checked."""
         is_renamed = not self.entry or fold(self.name) != fold(self.entry.name)
         if is_renamed and self.section.rows:
@@ -138,9 +138,9 @@ class EntryForm:
         self.controls = Controls(Choices(self.pack.tables), drop)
         typed = {ENTRY: main.start(self.controls.choices)} if posted is None else posted
         main.read(self.controls, typed.get(ENTRY), ENTRY)
-        self.also = read_also(self.pack, self.controls, typed, drop, add)
+        self.also = read_extra_entries(self.pack, self.controls, typed, drop, add)
         self.followers: dict[KeyPath, Any] = {}
-        self.elsewhere: list[Elsewhere] = []
+        self.elsewhere: list[MistakeElsewhere] = []
         self.path: KeyPath | None = None
 
     @property
@@ -172,7 +172,7 @@ class EntryForm:
                 control.mistakes.clear()
 
 
-def read_also(
+def read_extra_entries(
     pack: OwnPack, controls: Controls, posted: dict[str, Typed], drop: str, add: str
 ) -> list[EntryBoxes]:
     """The entries that a form adds on the spot, less the one to `drop` and with one to `add`."""
@@ -197,17 +197,17 @@ def read_also(
 def place_all(pack: OwnPack, entries: Sequence[EntryBoxes]) -> dict[KeyPath, EntryBoxes]:
     """Each of these at its path."""
     sections = {each.section.id: each.section for each in entries}
-    taken = {key: Taken(pack, section) for key, section in sections.items()}
+    taken = {key: TakenNames(pack, section) for key, section in sections.items()}
     return {each.place(taken[each.section.id]): each for each in entries}
 
 
 def show_mistakes(
     draft: Draft, placed: dict[KeyPath, EntryBoxes], choices: Choices
-) -> list[Elsewhere]:
+) -> list[MistakeElsewhere]:
     """Puts each of a draft's mistakes beside its box, and gives the new ones that have none."""
     verdict, new = draft.verdict, draft.new_mistakes()
     if verdict.rules is None and not verdict.mistakes:
-        return [Elsewhere(None, verdict.error)]
+        return [MistakeElsewhere(None, verdict.error)]
     by_id = {tuple(map(slug, path)): boxes for path, boxes in placed.items()}
     elsewhere = []
     for mistake in verdict.mistakes:
@@ -227,17 +227,17 @@ def show_mistakes(
             for each in boxes.control.parts:
                 each.is_called_for |= each.step in keys_named(mistake)
         elif mistake in new:
-            elsewhere.append(told_elsewhere(draft.pack, verdict, mistake))
+            elsewhere.append(mistake_elsewhere(draft.pack, verdict, mistake))
     return elsewhere
 
 
-def told_elsewhere(pack: OwnPack, verdict: Verdict, mistake: Mistake) -> Elsewhere:
+def mistake_elsewhere(pack: OwnPack, verdict: Verdict, mistake: Mistake) -> MistakeElsewhere:
     """A mistake with the entry that it is in."""
     entry, unknown = entry_at(pack, mistake.path), verdict.unknown.get(mistake.message)
     message = (
         f"it names “{unknown.typed}”" if unknown and entry else with_labels(mistake, pack.game)
     )
-    return Elsewhere(entry, message if entry else f"{key_path(mistake.path)}: {message}")
+    return MistakeElsewhere(entry, message if entry else f"{key_path(mistake.path)}: {message}")
 
 
 def in_plain_words(

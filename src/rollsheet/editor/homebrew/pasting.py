@@ -17,10 +17,10 @@ from rollsheet.editor.homebrew.entries import Section, Standing, entries_in
 from rollsheet.editor.homebrew.forms import (
     ENTRY,
     NAME,
-    Elsewhere,
     EntryBoxes,
+    MistakeElsewhere,
     place_all,
-    read_also,
+    read_extra_entries,
     show_mistakes,
 )
 from rollsheet.editor.homebrew.shapes import Either, Fixed, Flag, Key, Many, Record, Rows, Scalar
@@ -160,9 +160,9 @@ class Paste:
             raise BadInput(
                 f"expected 1 to {MOST_ROWS:,} rows under the headings, not {len(filled):,}"
             )
-        self.also = read_also(pack, self.controls, posted, drop, add)
+        self.also = read_extra_entries(pack, self.controls, posted, drop, add)
         self.rows = [self._row(number, cells) for number, cells in filled]
-        self.elsewhere: list[Elsewhere] = []
+        self.elsewhere: list[MistakeElsewhere] = []
         self.draft = self._checked()
 
     @property

@@ -103,11 +103,11 @@ class Either:
 
 
 @dataclass(frozen=True, eq=False)
-class Written:
+class RawToml:
     """Anything else that a plug-in's model allows. It is typed as it would be in the pack."""
 
 
-Shape = Scalar | Flag | Many | Fixed | Rows | Record | Either | Written
+Shape = Scalar | Flag | Many | Fixed | Rows | Record | Either | RawToml
 TEXT = Scalar(frozenset(["string"]))
 
 
@@ -130,11 +130,11 @@ class _Reader:
     def shape(self, node: object, within: tuple[str, ...]) -> Shape:
         """`within` names the records round this value. One that holds itself has no form."""
         if not isinstance(node, dict):
-            return Written()
+            return RawToml()
         outer = {key: value for key, value in node.items() if key not in ("$ref", "anyOf", "oneOf")}
         if "$ref" in node:
             if (name := node["$ref"].rpartition("/")[2]) in within:
-                return Written()
+                return RawToml()
             return self.shape({**outer, **self._definitions[name]}, (*within, name))
         if branches := node.get("anyOf") or node.get("oneOf"):
             kept = [{**outer, **each} for each in branches if each.get("type") != "null"]
@@ -191,12 +191,12 @@ def _has_a_label(key: str, node: Schema) -> bool:
     return node.get("title", key.title()) not in (key.title(), key.title().replace("_", " "))
 
 
-def _scalar(node: Schema) -> Scalar | Written:
+def _scalar(node: Schema) -> Scalar | RawToml:
     values = [node["const"]] if "const" in node else node.get("enum", [])
     given = node.get("type", "string" if values else "")
     types = frozenset(given if isinstance(given, list) else [given])
     if not types <= _SCALARS:
-        return Written()
+        return RawToml()
     labels = node.get("labels", {})
     return Scalar(
         types,
@@ -216,7 +216,7 @@ def _union(shapes: Sequence[Shape]) -> Shape:
     if len(shapes) == 1:
         return shapes[0]
     if not scalars or len(others) > 1:
-        return Written()
+        return RawToml()
     word = scalars[0] if len(scalars) == 1 else _either_scalar(scalars)
     match others:
         case []:
@@ -225,7 +225,7 @@ def _union(shapes: Sequence[Shape]) -> Shape:
             return Many(many.item, many.least, many.most, may_be_one=True)
         case [Record() as record]:
             return Either(word, record)
-    return Written()
+    return RawToml()
 
 
 def _either_scalar(scalars: Sequence[Scalar]) -> Scalar:

@@ -166,7 +166,7 @@ def split_list(text: str) -> list[str]:
     return [part.strip() for part in text.split(mark) if part.strip()]
 
 
-def read_written(text: str) -> Any:
+def read_raw_toml(text: str) -> Any:
     """A value that is typed as it would be in the pack, or None."""
     if not text.strip():
         return None

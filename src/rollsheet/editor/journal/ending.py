@@ -27,13 +27,14 @@ from rollsheet.campaign.standing import is_in_the_journal
 from rollsheet.core import limits
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import Refusal
-from rollsheet.editor.advancing import Grant, read_number
+from rollsheet.editor.advancing import Grant
 from rollsheet.editor.aftermath import wounds_of
 from rollsheet.editor.editor import Change, Editor
-from rollsheet.editor.journal.cast import public_party
 from rollsheet.editor.journal.from_ledgers import public_reasons
+from rollsheet.editor.journal.party import public_party
 from rollsheet.editor.journal.timeline import timeline_of
-from rollsheet.editor.nights import TakeBackNight, earns
+from rollsheet.editor.nights import TakeBackNight, earns_points
+from rollsheet.editor.typed_input import read_number
 
 
 def end_night(
@@ -43,7 +44,7 @@ def end_night(
 
     With the `roster` of their campaign, it also closes the night in the journal.
     """
-    has_earners = any(earns(each.character) for each in there)
+    has_earners = any(earns_points(each.character) for each in there)
     if (
         not has_earners
         and night.amount.strip()
@@ -51,7 +52,9 @@ def end_night(
     ):
         raise Refusal(f"{there[0].sheet.game_title} has no experience points; end the night with 0")
     nothing = replace(night, amount="")
-    changes = editor.attempt_each([(e, night if earns(e.character) else nothing) for e in there])
+    changes = editor.attempt_each(
+        [(e, night if earns_points(e.character) else nothing) for e in there]
+    )
     return editor.save_all(changes, also=_closing(roster, changes, night.id) if roster else [])
 
 

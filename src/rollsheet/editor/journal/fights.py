@@ -13,7 +13,7 @@ from rollsheet.core.fight import FOES, PARTY
 from rollsheet.core.words import listed
 from rollsheet.editor.aftermath import summary_of
 from rollsheet.editor.for_players import public_order
-from rollsheet.editor.journal.cast import tonight_in
+from rollsheet.editor.journal.party import tonight_in
 from rollsheet.editor.turns import Turns
 
 

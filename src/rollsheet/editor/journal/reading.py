@@ -27,8 +27,8 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.words import capitalised
 from rollsheet.editor.for_players import Reader
-from rollsheet.editor.journal.cast import cast_for
 from rollsheet.editor.journal.from_ledgers import LedgerLines
+from rollsheet.editor.journal.party import party_known_to
 from rollsheet.editor.journal.timeline import Event, timeline_of
 from rollsheet.referee.chapters import REMINDERS, Chapter, Line, Section
 from rollsheet.referee.search import Search
@@ -87,7 +87,7 @@ class Journal:
         self._seating = seating_over(self.folder)
         everyone = roster.as_last_read() if as_last_read else roster.characters()
         self._everyone = [each for each in everyone if not each.copy_of]
-        self._party = cast_for(reader, self.folder, self._everyone)
+        self._party = party_known_to(reader, self.folder, self._everyone)
         self.timeline = timeline_of([each.character for each in self._party])
         self.tonight = self.timeline.tonight(datetime.datetime.now())
         self._pages: dict[Evening, list[str]] = defaultdict(list)

@@ -29,7 +29,7 @@ from rollsheet.core.errors import BadInput, Conflict, Forbidden, Missing, Refusa
 from rollsheet.core.words import one_line
 from rollsheet.editor.command import mark
 from rollsheet.editor.for_players import public_rolls
-from rollsheet.editor.journal.cast import public_party, tonight_in
+from rollsheet.editor.journal.party import public_party, tonight_in
 from rollsheet.editor.journal.reading import Journal, Span
 from rollsheet.editor.roll_log import Roll
 
@@ -37,7 +37,7 @@ REFEREES_ENTRIES, REFEREES_TEXT = 200, 10_000
 PLAYERS_ENTRIES, PLAYERS_TEXT = 50, 2_000
 """How many entries each may write on one evening's page, and how long each may be."""
 MOST_UNREAD = 10
-SUMMING_UP: Mapping[Kind, pages.Audience] = {
+SUMMARY_AUDIENCES: Mapping[Kind, pages.Audience] = {
     pages.TITLE: EVERYONE,
     pages.RECAP: EVERYONE,
     pages.NEXT_TIME: REFEREE,
@@ -121,22 +121,22 @@ def remove(journal: Journal, key: str) -> None:
     replace_all(files)
 
 
-def summing_up(journal: Journal, span: Span) -> dict[Kind, str]:
+def summary_texts(journal: Journal, span: Span) -> dict[Kind, str]:
     """A chapter's title, recap and notes for next time. Two from merged copies are run together."""
     entries = [entry for _, entry in journal.written(span) if _sums_up(entry)]
     texts = {}
-    for kind in SUMMING_UP:
+    for kind in SUMMARY_AUDIENCES:
         gap = " / " if kind == pages.TITLE else "\n\n"
         texts[kind] = gap.join(dict.fromkeys(each.text for each in entries if each.kind == kind))
     return texts
 
 
-def sum_up(journal: Journal, night: str, typed: Mapping[Kind, str], seen: str = "") -> None:
+def write_summary(journal: Journal, night: str, typed: Mapping[Kind, str], seen: str = "") -> None:
     """Sets those three. `seen` marks them as they were shown."""
     if not journal.reader.is_referee:
         raise Forbidden("only the referee can write the recap")
     span = journal.span_at(evening := _evening(journal, night))
-    was = summing_up(journal, span)
+    was = summary_texts(journal, span)
     wanted = {kind: _text(journal, text) if text.strip() else "" for kind, text in typed.items()}
     if len(title := one_line(wanted.get(pages.TITLE, ""))) > limits.NAME_LENGTH:
         raise BadInput(f"is at most {limits.NAME_LENGTH} characters", "the title")
@@ -154,7 +154,11 @@ def sum_up(journal: Journal, night: str, typed: Mapping[Kind, str], seen: str = 
         if entry.kind in changed and _sums_up(entry):
             files[file.path] = file
             contents[file.path] = contents.get(file.path, file.contents).replacing([entry.key])
-    new = [_new(journal, new_id(), k, text, SUMMING_UP[k]) for k, text in changed.items() if text]
+    new = [
+        _new(journal, new_id(), k, text, SUMMARY_AUDIENCES[k])
+        for k, text in changed.items()
+        if text
+    ]
     contents[own.path] = contents[own.path].with_entries(new)
     if changed:
         replace_all([files[path].holding(page) for path, page in contents.items()])
@@ -188,7 +192,7 @@ def keep_roll(journal: Journal, entry_id: str, roll: Roll) -> None:
     replace_all([_adding(journal, evening, entry)])
 
 
-def passing_on(folder: Path, seat: Seat, name: str) -> list[Replacement]:
+def renaming_player(folder: Path, seat: Seat, name: str) -> list[Replacement]:
     """What gives a seat's entries to its new name; or, with none, keeps them from any namesake."""
     name = name or f"{seat.player[:150]} (who has left)"
 
@@ -215,7 +219,7 @@ def passing_on(folder: Path, seat: Seat, name: str) -> list[Replacement]:
 
 def _sums_up(entry: Written) -> bool:
     """One that was written by hand for other readers is left as it is."""
-    return SUMMING_UP.get(entry.kind) == entry.audience
+    return SUMMARY_AUDIENCES.get(entry.kind) == entry.audience
 
 
 def _text(journal: Journal, typed: str) -> str:

@@ -3,7 +3,7 @@
 from rollsheet.core.character import Character
 from rollsheet.core.figures import Difference, differences, kind_of
 from rollsheet.core.sheet import Problem, Sheet, Stat
-from rollsheet.editor.merging.words import at_the_table, is_claim
+from rollsheet.editor.merging.words import is_claim, play_state_in_words
 
 
 def claims(sheet: Sheet, character: Character) -> list[str]:
@@ -16,7 +16,7 @@ def changed_figures(before: Sheet, after: Sheet) -> list[Difference]:
     """What a merge does to the sheet and the wounds, apart from its ledger and its problems."""
     told = ("entry", "problem")
     changes = [each for each in differences(before, after) if kind_of(each.id) not in told]
-    if (was := at_the_table(before)) != (now := at_the_table(after)):
+    if (was := play_state_in_words(before)) != (now := play_state_in_words(after)):
         changes.append(
             Difference("fact:play", Stat("At the table", was), Stat("At the table", now))
         )

@@ -42,7 +42,7 @@ def is_claim(entry: Entry) -> bool:
     return entry.kind not in (BUY, EDIT, NOTE, CONTACT)
 
 
-def at_the_table(sheet: Sheet) -> str:
+def play_state_in_words(sheet: Sheet) -> str:
     """Its wounds, counters and conditions."""
     return _state_in_words(sheet.tracks, sheet.conditions) or "unhurt"
 

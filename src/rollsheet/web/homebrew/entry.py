@@ -12,15 +12,15 @@ from rollsheet.editor.homebrew.choices import name_of
 from rollsheet.editor.homebrew.drafts import Draft
 from rollsheet.editor.homebrew.entries import find_entry
 from rollsheet.editor.homebrew.forms import EntryBoxes, EntryForm
-from rollsheet.editor.homebrew.keeping import as_creature, as_gear, blank_creature
 from rollsheet.editor.homebrew.previews import Preview, preview
-from rollsheet.editor.homebrew.typed import from_fields
-from rollsheet.editor.homebrew.users import (
+from rollsheet.editor.homebrew.references import (
     creatures_fighting,
     entries_naming,
     following_a_rename,
     plans_naming,
 )
+from rollsheet.editor.homebrew.starting_values import as_creature, as_gear, blank_creature
+from rollsheet.editor.homebrew.typed import from_fields
 from rollsheet.web.homebrew.frame import Frame, Question
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit

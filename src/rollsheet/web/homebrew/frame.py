@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 from rollsheet.campaign.own_pack import OwnPack
 from rollsheet.core.errors import Refusal
 from rollsheet.editor.homebrew.drafts import Draft, Verdict
-from rollsheet.editor.homebrew.effects import Affected, Fighting
+from rollsheet.editor.homebrew.effects import Affected, AffectedCreature
 from rollsheet.editor.homebrew.entries import Entry, Section, find_section
-from rollsheet.editor.homebrew.forms import Elsewhere, told_elsewhere
+from rollsheet.editor.homebrew.forms import MistakeElsewhere, mistake_elsewhere
 from rollsheet.games import all_games
 from rollsheet.web.http import Response
 from rollsheet.web.settings import rules_elsewhere
@@ -29,9 +29,9 @@ class Question(NamedTuple):
     affected: Sequence[Affected] = ()
     users: Sequence[Entry] = ()
     plans: Sequence[str] = ()
-    blockers: Sequence[Elsewhere] = ()
+    blockers: Sequence[MistakeElsewhere] = ()
     trouble: str = ""
-    fighting: Sequence[Fighting] = ()
+    fighting: Sequence[AffectedCreature] = ()
     followers: int = 0
     """How many other entries take up a new name."""
 
@@ -83,10 +83,10 @@ class Frame:
         return bool(self.visit.text(CONFIRMED))
 
     @property
-    def mistakes(self) -> list[Elsewhere]:
+    def mistakes(self) -> list[MistakeElsewhere]:
         """The first few in the pack as it is."""
         mistakes = self.verdict.mistakes[:_MOST_LISTED]
-        return [told_elsewhere(self.pack, self.verdict, each) for each in mistakes]
+        return [mistake_elsewhere(self.pack, self.verdict, each) for each in mistakes]
 
     @property
     def posted(self) -> list[tuple[str, str]]:
@@ -111,7 +111,7 @@ class Frame:
         """Whom a draft would change, and the new mistakes that stop it."""
         affected = [] if self.is_confirmed else draft.affected(self.visit.workshop.roster)
         new = draft.new_mistakes()
-        blockers = [told_elsewhere(self.pack, draft.verdict, each) for each in new]
+        blockers = [mistake_elsewhere(self.pack, draft.verdict, each) for each in new]
         fighting = draft.fighting(self.visit.campaign.folder)
         return Question(draft.what, verb, affected, blockers=blockers, fighting=fighting)
 

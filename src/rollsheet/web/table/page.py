@@ -8,7 +8,7 @@ from rollsheet.campaign.seats import Seat, Seating
 from rollsheet.campaign.standing import is_played, is_seen_by_players
 from rollsheet.core.errors import Refusal
 from rollsheet.editor.building import Describe, Waive
-from rollsheet.editor.journal.writing import passing_on
+from rollsheet.editor.journal.writing import renaming_player
 from rollsheet.referee.search import searchable
 from rollsheet.web import live
 from rollsheet.web.http import Response
@@ -109,7 +109,7 @@ def _remove(visit: Visit) -> None:
 def _pass_on(visit: Visit, seat: Seat, player: str, seats: Replacement) -> None:
     """Saves the seats, together with this seat's characters and entries as another player's."""
     own = [visit.opened(each.path) for each in visit.members() if seat.owns(each.character)]
-    editor, journal = visit.workshop.editor, passing_on(visit.campaign.folder, seat, player)
+    editor, journal = visit.workshop.editor, renaming_player(visit.campaign.folder, seat, player)
     editor.save_all(
         [editor.attempt(each, _for(each, player)) for each in own], also=[seats, *journal]
     )

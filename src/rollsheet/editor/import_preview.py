@@ -27,7 +27,7 @@ Typed = Mapping[str, str]
 """What was typed for one character, by the key of each box."""
 
 
-class Part(NamedTuple):
+class EditablePart(NamedTuple):
     """The text of a failed block, or one cell of a failed row."""
 
     key: str
@@ -42,7 +42,7 @@ class Previewed:
     label: str
     block: Block
     typed: Typed
-    parts: Sequence[Part] = ()
+    parts: Sequence[EditablePart] = ()
     read: Evaluation | None = field(init=False, default=None)
     """As the file has it."""
     now: Corrected | None = field(init=False, default=None)
@@ -84,7 +84,7 @@ class Import(NamedTuple):
             previewed.append(Previewed(label, block, its, parts))
         return previewed
 
-    def _mended(self, failed: Block, parts: Sequence[Part]) -> Block:
+    def _mended(self, failed: Block, parts: Sequence[EditablePart]) -> Block:
         text = parts[0].text
         if failed.record and failed.record.cells:
             text = tables.as_csv([[part.heading for part in parts], [part.text for part in parts]])
@@ -108,19 +108,19 @@ def _marks(block: Block) -> tuple[object, str, object]:
     return source, character.name, ratings
 
 
-def _parts(block: Block, typed: Typed) -> list[Part]:
+def _parts(block: Block, typed: Typed) -> list[EditablePart]:
     record = block.record
     if record and record.cells:
         row = filter(any, zip_longest(record.headings, record.cells, fillvalue=""))
-        parts = [Part(f"{MENDED}:{n}", *each) for n, each in enumerate(row, 1)]
+        parts = [EditablePart(f"{MENDED}:{n}", *each) for n, each in enumerate(row, 1)]
     elif record and record.alone:
-        parts = [Part(MENDED, "", record.alone().strip())]
+        parts = [EditablePart(MENDED, "", record.alone().strip())]
     else:
-        parts = [Part(MENDED, "", "\n".join(line.text for line in block.lines).strip())]
+        parts = [EditablePart(MENDED, "", "\n".join(line.text for line in block.lines).strip())]
     return [part._replace(text=typed.get(part.key, part.text)) for part in parts]
 
 
-def followed(
+def current_labels(
     shown: Sequence[str], absent: Sequence[str], labels: Collection[str]
 ) -> dict[str, str]:
     """The label now of each that was `shown`, or has been `absent` since an earlier reading.

@@ -21,7 +21,7 @@ from rollsheet.editor.turns import Turns, find_member, turns_in
 _GONE = "is no longer in the folder; restore it from the bin, or take it off the plan"
 
 
-class Line(NamedTuple):
+class GroupLine(NamedTuple):
     """One of a plan's groups, with the character that it names. With a `trouble`, none comes.
 
     `namesakes` counts the earlier groups on its side that name the same.
@@ -51,7 +51,7 @@ class Line(NamedTuple):
         return self.group.count if self.is_copied else 1
 
 
-class Muster(NamedTuple):
+class Lineup(NamedTuple):
     """A plan with today's party, those who are left out of that, and each of its groups.
 
     `unread` has the files that may hold another member of the party, but cannot be read.
@@ -60,7 +60,7 @@ class Muster(NamedTuple):
     plan: Plan
     party: Sequence[Opened]
     left_out: Sequence[LeftOut]
-    lines: Sequence[Line]
+    lines: Sequence[GroupLine]
     unread: Sequence[Broken]
 
     @property
@@ -89,7 +89,7 @@ class Muster(NamedTuple):
         ]
 
 
-def muster(campaign: Campaign, roster: Roster, plan: Plan) -> Muster:
+def lineup_for(campaign: Campaign, roster: Roster, plan: Plan) -> Lineup:
     """Who would come if the plan were started now. It saves nothing."""
     standing = Party.of(roster)
     members = list(roster.as_last_read())
@@ -98,7 +98,7 @@ def muster(campaign: Campaign, roster: Roster, plan: Plan) -> Muster:
     for side in (FOES, PARTY):
         for place, group in enumerate(plan.groups(side)):
             namesakes = sum(map(group.is_of_one_kind, plan.groups(side)[:place]))
-            line = _line(campaign, members, Line(side, group, namesakes))
+            line = _line(campaign, members, GroupLine(side, group, namesakes))
             if line.opened and not line.trouble and not line.is_copied:
                 its_id = line.opened.character.id
                 if its_id in placed:
@@ -118,7 +118,7 @@ def muster(campaign: Campaign, roster: Roster, plan: Plan) -> Muster:
         else:
             party.append(campaign.open(member.path, showing=True))
     unread = [row for row in standing.broken if may_be_a_character(row.path)]
-    return Muster(plan, party, left_out, lines, unread)
+    return Lineup(plan, party, left_out, lines, unread)
 
 
 def plan_as_turns(campaign: Campaign, roster: Roster, plan: Plan) -> Turns:
@@ -127,14 +127,17 @@ def plan_as_turns(campaign: Campaign, roster: Roster, plan: Plan) -> Turns:
     The same plan and folder give the same fighters, with the same keys. Copies of one NPC or
     creature share `combatant.character`.
     """
-    mustered, keys = muster(campaign, roster, plan), (f"planned-{number}" for number in count(1))
+    mustered, keys = (
+        lineup_for(campaign, roster, plan),
+        (f"planned-{number}" for number in count(1)),
+    )
     joiners = [*mustered.party_joining(), *mustered.others_joining()]
     combatants = with_joiners(campaign, [], joiners, lambda: next(keys))
     encounter = Encounter(metres=plan.metres, surprised=plan.surprised).but(combatants=combatants)
     return turns_in(campaign, roster, TableFile(campaign.folder, None, encounter))
 
 
-def _line(campaign: Campaign, members: Sequence[Filed], line: Line) -> Line:
+def _line(campaign: Campaign, members: Sequence[Filed], line: GroupLine) -> GroupLine:
     try:
         opened = _character_of(campaign, members, line.group)
     except BadInput as error:

@@ -16,7 +16,7 @@ from rollsheet.editor.for_players import Reader
 from rollsheet.editor.journal.timeline import timeline_of
 
 
-def cast_for(reader: Reader, folder: Path, everyone: Iterable[Filed]) -> list[Filed]:
+def party_known_to(reader: Reader, folder: Path, everyone: Iterable[Filed]) -> list[Filed]:
     """Those of whom this reader is told."""
     seating, cast = seating_over(folder), []
     for each in everyone:
@@ -31,7 +31,7 @@ def cast_for(reader: Reader, folder: Path, everyone: Iterable[Filed]) -> list[Fi
 
 def public_party(roster: Roster) -> list[Filed]:
     """Those whose nights everyone knows of. Only they decide where an entry is written."""
-    return cast_for(Reader(), roster.folder, roster.characters())
+    return party_known_to(Reader(), roster.folder, roster.characters())
 
 
 def tonight_in(roster: Roster) -> Evening:
