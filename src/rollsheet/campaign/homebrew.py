@@ -13,7 +13,7 @@ from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import find, match, near_miss, unknown
 from rollsheet.core.pack import Crew, Post
 from rollsheet.core.removals import Table
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 from rollsheet.referee.requirements import settings_of
 
 _AT_LARGE = 100
@@ -154,8 +154,8 @@ def _cases(rules: AnyRules) -> Iterator[tuple[str, Iterator[Evaluation]]]:
 
     def filled(crew: Crew, post: Post) -> Iterator[Evaluation]:
         alone = crew.model_copy(update={"roles": (post,)})
-        for serial, berth in enumerate(berths(rules, alone, 1)):
-            yield berth.order.character(1, serial)
+        for serial, member in enumerate(crew_members(rules, alone, 1)):
+            yield member.order.character(1, serial)
 
     yield "any character", some({}, _AT_LARGE)
     for name, setting in settings_of(rules).items():

@@ -14,7 +14,7 @@ from rollsheet.core.errors import BadInput, Unmet
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.game import AnyRules
 from rollsheet.core.pack import Crew
-from rollsheet.referee.orders import Order, Seed, berths, connected, find_crew, fresh_seed
+from rollsheet.referee.orders import Order, Seed, connected, crew_members, find_crew, fresh_seed
 
 
 @click.command("roll")
@@ -99,10 +99,10 @@ def _crews(
 ) -> Iterator[Evaluation]:
     for number in range(count):
         its_seed = f"{seed}/{number}" if number else seed
-        members = berths(rules, crew, its_seed, settings, require)
+        members = crew_members(rules, crew, its_seed, settings, require)
         # A crew is whole or not at all, so none is saved if a later member cannot be found.
         rolled = [
-            berth.order.character(seed, number * len(members) + place)
-            for place, berth in enumerate(members)
+            member.order.character(seed, number * len(members) + place)
+            for place, member in enumerate(members)
         ]
         yield from connected(rolled, its_seed)

@@ -35,7 +35,7 @@ from rollsheet.core.state import PlayState
 from rollsheet.editor import changes
 from rollsheet.formats.export import Export
 from rollsheet.formats.json_lines import as_dict
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 from rollsheet.referee.requirements import measures
 
 _QUICK = settings(
@@ -130,7 +130,9 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
         orders = [
             Order(rules, {"archetype": each}) for each in getattr(rules.pack, "archetypes", ())
         ]
-        orders += [b.order for crew in rules.pack.crews.values() for b in berths(rules, crew, 1)]
+        orders += [
+            b.order for crew in rules.pack.crews.values() for b in crew_members(rules, crew, 1)
+        ]
         for serial, order in enumerate([Order(rules), *orders]):
             _assert_sound(order.character(1, serial))
 

@@ -28,7 +28,7 @@ from rollsheet.core.questions import Question, Values
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.core.source import SourceLine
 from rollsheet.core.state import UNTOUCHED, PlayState
-from rollsheet.core.variety import FEMALE, MALE, Turn
+from rollsheet.core.variety import FEMALE, MALE, BatchPosition
 from rollsheet.core.vocabulary import Pair, Vocabulary
 
 Draft = TypeVar("Draft")
@@ -126,9 +126,9 @@ class Policy(Generic[Draft]):
         self.brief = brief
 
     @cached_property
-    def turn(self) -> Turn:
+    def position(self) -> BatchPosition:
         """What deals this character entries of tables that no other in its run has had."""
-        return Turn(self.brief.run, self.brief.serial)
+        return BatchPosition(self.brief.run, self.brief.serial)
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """One of the legal options' ids."""
@@ -185,7 +185,7 @@ class Policy(Generic[Draft]):
             return self.gender
         if key == "name" and pack.names:
             return self.name_from(self.any_of(list(pack.names.values())))
-        return self.turn.phrase(pack.phrases, key) if key in pack.phrases else ""
+        return self.position.phrase(pack.phrases, key) if key in pack.phrases else ""
 
     @cached_property
     def gender(self) -> str:
@@ -222,7 +222,7 @@ class Policy(Generic[Draft]):
 
     def name_from(self, names: Names) -> str:
         """A name to suit the gender, which no other character of this run draws from this list."""
-        return self.turn.name(names, self.gender)
+        return self.position.name(names, self.gender)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 
 
 class Ware(NamedTuple):
@@ -53,7 +53,9 @@ def go_shopping(
     return bought
 
 
-def written_kit(things: Iterable[str], turn: Turn, phrases: Mapping[str, Sequence[str]]) -> str:
+def written_kit(
+    things: Iterable[str], position: BatchPosition, phrases: Mapping[str, Sequence[str]]
+) -> str:
     """For a game with no prices: a line for each thing, once, and last a keepsake."""
-    lines = [*things, turn.phrase(phrases, "keepsake")]
+    lines = [*things, position.phrase(phrases, "keepsake")]
     return "\n".join(dict.fromkeys(line for line in lines if line))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 
 GROWN_UP = 16
 """The phrases are written for adults, so nobody younger is given them."""
@@ -29,7 +29,9 @@ def suiting(tables: Sequence[Suits], scores: Mapping[str, int]) -> str:
     return next(each.table for each in tables if each.fits(scores))
 
 
-def described(turn: Turn, phrases: Mapping[str, Sequence[str]], table: str, **slots: str) -> str:
+def described(
+    position: BatchPosition, phrases: Mapping[str, Sequence[str]], table: str, **slots: str
+) -> str:
     """A phrase of one table, with each of these slots filled from the table named for it."""
-    filled = {slot: turn.phrase(phrases, its_table) for slot, its_table in slots.items()}
-    return turn.phrase(phrases, table, 0, **filled)
+    filled = {slot: position.phrase(phrases, its_table) for slot, its_table in slots.items()}
+    return position.phrase(phrases, table, 0, **filled)

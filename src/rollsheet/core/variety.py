@@ -19,20 +19,20 @@ _SLOT = re.compile(r"\{([A-Za-z][a-z0-9-]*)\}")
 _DEEPEST = 4
 
 
-class Turn(NamedTuple):
+class BatchPosition(NamedTuple):
     """A character's place in a run. No two places are dealt the same, until a table runs out."""
 
     run: int
     serial: int
 
-    def of(self, options: Sequence[Each], table: str) -> Each:
+    def pick(self, options: Sequence[Each], table: str) -> Each:
         """This character's entry of a table. Each table, by its name, has an order of its own."""
         start, stride, slip = _order(self.run, table, len(options))
         # Each time round, a table slips by its own amount, so that tables pair up afresh.
         rounds, place = divmod(self.serial, len(options))
         return options[(start + place * stride + rounds * slip) % len(options)]
 
-    def next_of(self, options: Sequence[Each]) -> Each:
+    def in_rotation(self, options: Sequence[Each]) -> Each:
         """The entries in strict rotation, so that those who share one are evenly spaced."""
         return options[(self.run + self.serial) % len(options)]
 
@@ -47,7 +47,7 @@ class Turn(NamedTuple):
         entries = tables.get(table)
         if not entries:
             return ""
-        entry = self.of(entries, table) if len(entries) > 1 else entries[0]
+        entry = self.pick(entries, table) if len(entries) > 1 else entries[0]
         if "{" not in entry:
             return entry
         text, parts = _template(entry)
@@ -73,7 +73,9 @@ class Turn(NamedTuple):
 
     def name_among(self, lists: Sequence[Names], gender: str = "") -> str:
         """The lists take turns, so that each comes round as slowly as it can."""
-        return Turn(self.run, self.serial // len(lists)).name(self.of(lists, "names"), gender)
+        return BatchPosition(self.run, self.serial // len(lists)).name(
+            self.pick(lists, "names"), gender
+        )
 
 
 def usual_gender(typed: str) -> str:

@@ -18,7 +18,7 @@ from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import fold, match, names_of
 from rollsheet.core.order import Requirement
 from rollsheet.core.pack import Crew
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 from rollsheet.core.words import listed
 from rollsheet.games import all_games
 from rollsheet.referee import requirements as reading
@@ -132,7 +132,7 @@ def preset(rules: AnyRules, start: Character, settings: Mapping[str, str | int])
     )
 
 
-class Berth(NamedTuple):
+class CrewMember(NamedTuple):
     """One member's title and order. Its place in the crew is its serial."""
 
     title: str
@@ -145,13 +145,13 @@ def find_crew(rules: AnyRules, name: str) -> Crew:
     return crews[match(name, names_of(crews), "crew")]
 
 
-def berths(
+def crew_members(
     rules: AnyRules,
     crew: Crew,
     seed: Seed,
     settings: dict[str, object] | None = None,
     require: tuple[str, ...] = (),
-) -> list[Berth]:
+) -> list[CrewMember]:
     """An order for each member, tagged with the crew and the title.
 
     `settings` and `require` hold for everyone. Of a role's listed values, one that the crew has
@@ -174,7 +174,7 @@ def berths(
                 raise type(error)(str(error), f"{crew.name}, {post.title}") from None
             tags = dict.fromkeys((*order.start.tags, crew.name, post.title))
             order.start = replace(order.start, tags=tuple(tags))
-            members.append(Berth(post.title, order))
+            members.append(CrewMember(post.title, order))
     required = [each for member in members for each in member.order.requirements]
     for member in members:
         member.order.crew_requirements = required
@@ -196,7 +196,7 @@ def connected(
         present = [each for each in onward if each not in absent]
         others = dict.fromkeys(present[:1] + present[-1:])
         ties = [
-            Turn(run, 2 * place + n).phrase(
+            BatchPosition(run, 2 * place + n).phrase(
                 made.rules.pack.phrases, "crewmates", other=members[each].sheet.title
             )
             for n, each in enumerate(others)

@@ -20,10 +20,10 @@ from rollsheet.core.words import listed
 from rollsheet.editor.command import mark
 from rollsheet.referee.orders import (
     CONNECTIONS,
-    Berth,
+    CrewMember,
     Order,
-    berths,
     connected,
+    crew_members,
     find_crew,
     fresh_seed,
     repeats,
@@ -156,30 +156,30 @@ def _batch(visit: Visit, rules: AnyRules, seed: str) -> Batch:
 
 def _cards(visit: Visit, rules: AnyRules, seed: str) -> Iterator[Card]:
     batch, deadline = _batch(visit, rules, seed), time.monotonic() + SECONDS
-    for place, berth in enumerate(_berths(batch)):
+    for place, member in enumerate(_members(batch)):
         if place and time.monotonic() > deadline:
             raise Unmet(f"such characters are rare, and the search stopped after {SECONDS} seconds")
         rerolls = visit.number(f"rerolls.{place}", 0, 10_000, 0)
-        yield Card(place, berth.title, _rolled(batch, place, rerolls), rerolls)
+        yield Card(place, member.title, _rolled(batch, place, rerolls), rerolls)
 
 
 @lru_cache(maxsize=16)
-def _berths(batch: Batch) -> list[Berth]:
+def _members(batch: Batch) -> list[CrewMember]:
     rules, settings = batch.rules, dict[str, object](batch.settings)
     if not batch.crew:
-        first = Berth("", Order(rules, settings, batch.require + batch.of_one))
-        return [first, *[Berth("", Order(rules, settings, batch.require))] * (batch.size - 1)]
+        first = CrewMember("", Order(rules, settings, batch.require + batch.of_one))
+        return [first, *[CrewMember("", Order(rules, settings, batch.require))] * (batch.size - 1)]
     if batch.of_one:
         raise BadInput("a crew's roles say who needs what; empty “One of them must have”")
     crew = find_crew(rules, batch.crew)
     if sum(post.count for post in crew.roles) > MOST:
         raise BadInput(f"the page rolls at most {MOST} at a time; use `rollsheet roll`", crew.name)
-    return berths(rules, crew, batch.seed, settings, batch.require)
+    return crew_members(rules, crew, batch.seed, settings, batch.require)
 
 
 @lru_cache(maxsize=4 * MOST)
 def _rolled(batch: Batch, place: int, rerolls: int) -> Evaluation:
-    crew = _berths(batch)
+    crew = _members(batch)
     return crew[place].order.character(batch.seed, place + rerolls * len(crew))
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from rollsheet import BadInput, Unmet, load_rules
 from rollsheet.games.dark_conspiracy.ids import PRIMARY
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 
 RULES = load_rules("dark-conspiracy")
 FREE = load_rules("dark-conspiracy", {"attributes": "allocate", "career-length": "choose"})
@@ -167,7 +167,7 @@ def test_settings():
 
 @pytest.mark.parametrize("crew", PACK.crews)
 def test_every_crew_can_be_rolled(crew):
-    members = berths(RULES, PACK.crews[crew], 7)
+    members = crew_members(RULES, PACK.crews[crew], 7)
     assert {b.order.character(7, n).sheet.state for n, b in enumerate(members)} == {"legal"}
 
 

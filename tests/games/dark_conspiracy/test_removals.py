@@ -3,7 +3,7 @@
 import pytest
 
 from rollsheet import BadInput, load_rules
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 
 PACK = load_rules("dark-conspiracy").pack
 
@@ -60,4 +60,4 @@ def test_a_crew_stops_asking_for_what_is_gone(without):
     rules = without("skills.rifle", "careers.infantry", "careers.scientist", "archetypes")
     _, specialist, gun = rules.pack.crews["clean-up-squad"].roles
     assert (specialist.set, gun.set, gun.require) == ({}, {"career": ("special-forces",)}, ())
-    assert [len(berths(rules, crew, 1)) for crew in rules.pack.crews.values()] == [5, 4, 5]
+    assert [len(crew_members(rules, crew, 1)) for crew in rules.pack.crews.values()] == [5, 4, 5]

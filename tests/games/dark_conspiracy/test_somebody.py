@@ -8,7 +8,7 @@ import pytest
 
 from rollsheet import evaluate, load_rules
 from rollsheet.core.evaluate import generate
-from rollsheet.referee.orders import Order, berths, connected
+from rollsheet.referee.orders import Order, connected, crew_members
 
 RULES = load_rules("dark-conspiracy")
 FIRST = load_rules("dark-conspiracy", {"edition": "first"})
@@ -22,7 +22,7 @@ def batch(count, rules=RULES, seed=3, require=(), **settings):
 
 
 def crew(name, seed, rules=RULES):
-    members = berths(rules, rules.pack.crews[name], seed)
+    members = crew_members(rules, rules.pack.crews[name], seed)
     return connected([each.order.character(seed, n) for n, each in enumerate(members)], seed)
 
 
@@ -187,7 +187,7 @@ def test_one_ordered_by_archetype_has_its_work_and_its_chief_skill(key):
 )
 def test_a_role_owns_what_its_skill_needs(name, place, skill):
     for seed in range(6):
-        made = berths(RULES, PACK.crews[name], seed)[place].order.character(seed, place)
+        made = crew_members(RULES, PACK.crews[name], seed)[place].order.character(seed, place)
         assert skill in {PACK.equipment[key].skill for key in made.draft.equipment}
 
 

@@ -5,7 +5,7 @@ import pytest
 import rollsheet
 from rollsheet.conformance import Conformance
 from rollsheet.games.dcs import GAME
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 
 FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
 
@@ -69,7 +69,7 @@ def test_a_removed_aptitude_takes_all_that_hangs_from_it(homebrew, aptitude):
 )
 def test_a_removal_needs_no_other_change(homebrew, entry):
     rules = rollsheet.load_rules("dcs", packs=homebrew(f'remove = ["{entry}"]'))
-    members = [each for crew in rules.pack.crews.values() for each in berths(rules, crew, 1)]
+    members = [each for crew in rules.pack.crews.values() for each in crew_members(rules, crew, 1)]
     assert {m.order.character(1, n).sheet.state for n, m in enumerate(members)} == {"legal"}
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from rollsheet import evaluate, load_rules, roll
-from rollsheet.referee.orders import Order, berths, connected
+from rollsheet.referee.orders import Order, connected, crew_members
 
 RULES = load_rules("dcs")
 PACK = RULES.pack
@@ -89,8 +89,8 @@ def test_few_sentences_come_twice_in_fifty():
 @pytest.mark.parametrize("crew", PACK.crews)
 def test_a_crew_knows_its_own(crew):
     for seed in range(5):
-        members = enumerate(berths(RULES, PACK.crews[crew], seed))
-        made = connected([berth.order.character(seed, n) for n, berth in members], seed)
+        members = enumerate(crew_members(RULES, PACK.crews[crew], seed))
+        made = connected([member.order.character(seed, n) for n, member in members], seed)
         assert made[1].sheet.name in made[0].texts["connections"]
         assert repeats(made) == events_twice(made) == []
 

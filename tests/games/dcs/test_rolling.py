@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import rollsheet
 from rollsheet.core.evaluate import generate
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 
 RULES = rollsheet.load_rules("dcs")
 PACK = RULES.pack
@@ -191,7 +191,7 @@ def test_any_order_that_passes_the_vet_is_met(parts):
 
 @pytest.mark.parametrize("crew", PACK.crews)
 def test_crews(crew):
-    members = berths(RULES, PACK.crews[crew], 1)
+    members = crew_members(RULES, PACK.crews[crew], 1)
     assert {m.order.character(1, n).sheet.state for n, m in enumerate(members)} == {"legal"}
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from rollsheet import BadInput, Unmet, load, load_rules, roll, save
 from rollsheet.games.exemplar import GAME
-from rollsheet.referee.orders import berths
+from rollsheet.referee.orders import crew_members
 
 
 @pytest.fixture
@@ -30,8 +30,10 @@ def test_the_starter_pack_plays():
 )
 def test_a_removal_needs_no_other_change(rules_with, toml):
     rules = rules_with(toml)
-    crews = [berth for crew in rules.pack.crews.values() for berth in berths(rules, crew, 1)]
-    sheets = [berth.order.character(1).sheet for berth in crews]
+    crews = [
+        member for crew in rules.pack.crews.values() for member in crew_members(rules, crew, 1)
+    ]
+    sheets = [member.order.character(1).sheet for member in crews]
     assert len(sheets) == 15
     assert {(sheet.state, len(sheet.approvals)) for sheet in sheets} == {("legal", 0)}
 

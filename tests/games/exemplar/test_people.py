@@ -9,7 +9,7 @@ from rollsheet import BadInput, evaluate, load_rules, roll
 from rollsheet.core.figures import figures
 from rollsheet.formats.export import Export
 from rollsheet.formats.pasted import find_characters
-from rollsheet.referee.orders import Order, berths, connected
+from rollsheet.referee.orders import Order, connected, crew_members
 
 RULES = load_rules("exemplar")
 PACK = RULES.pack
@@ -63,8 +63,8 @@ def test_a_batch_shares_a_setting_and_batches_differ():
 @pytest.mark.parametrize("crew", PACK.crews)
 def test_a_crew_shares_a_setting_and_knows_its_own(crew):
     for seed in range(6):
-        members = enumerate(berths(RULES, PACK.crews[crew], seed))
-        made = connected([berth.order.character(seed, n) for n, berth in members], seed)
+        members = enumerate(crew_members(RULES, PACK.crews[crew], seed))
+        made = connected([member.order.character(seed, n) for n, member in members], seed)
         assert len({each.draft.setting for each in made}) == 1
         assert made[1].sheet.name in made[0].texts["connections"]
         assert repeats(made) == []

@@ -9,7 +9,7 @@ import pytest
 from rollsheet import Unmet, as_dict, evaluate, load_rules, roll
 from rollsheet.core.dice import die_code
 from rollsheet.games.stargate.draft import tree_of
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 
 RULES = load_rules("stargate")
 PACK = RULES.pack
@@ -155,7 +155,7 @@ def test_finishing_a_custom_template_only_adds():
 @pytest.mark.parametrize("crew", PACK.crews)
 def test_a_crew_needs_no_approval(crew):
     for seed in range(10):
-        members = berths(RULES, PACK.crews[crew], seed)
+        members = crew_members(RULES, PACK.crews[crew], seed)
         sheets = [each.order.character(seed, n).sheet for n, each in enumerate(members)]
         assert not any(sheet.problems or sheet.approvals for sheet in sheets)
         if crew == "sg-team":

@@ -11,7 +11,7 @@ from rollsheet.core.figures import differences
 from rollsheet.core.sheet import OWN_WORDS
 from rollsheet.games.stargate import GAME
 from rollsheet.games.stargate.draft import tree_of
-from rollsheet.referee.orders import berths
+from rollsheet.referee.orders import crew_members
 
 FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
 
@@ -98,7 +98,7 @@ def test_a_changed_list_leaves_the_templates_favourites_alone(homebrew, toml):
 def test_a_removal_needs_no_other_change(homebrew, entry):
     packs = homebrew(f'remove = ["{entry}"]')
     rules = load_rules("stargate", packs=packs)
-    members = [each for crew in rules.pack.crews.values() for each in berths(rules, crew, 1)]
+    members = [each for crew in rules.pack.crews.values() for each in crew_members(rules, crew, 1)]
     assert {m.order.character(1, n).sheet.state for n, m in enumerate(members)} == {"legal"}
 
 
@@ -147,7 +147,7 @@ def test_the_other_game_advances_within_its_own_limits(fens):
     assert made.quote("wits").rolls[1][0] == "The Referee's roll of 4D"
     with pytest.raises(Unmet, match="Fenfolk Nerve is 1D to 4D"):
         roll(fens, seed=1, require=["Nerve>=5D"])
-    assert len(berths(fens, fens.pack.crews["salvage-crew"], 1)) == 4
+    assert len(crew_members(fens, fens.pack.crews["salvage-crew"], 1)) == 4
 
 
 @pytest.mark.parametrize(

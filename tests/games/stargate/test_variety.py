@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from rollsheet import load_rules
-from rollsheet.referee.orders import Order, berths, connected
+from rollsheet.referee.orders import Order, connected, crew_members
 
 RULES = load_rules("stargate")
 PACK = RULES.pack
@@ -19,7 +19,7 @@ def batch(count, seed=1, rules=RULES, sampled=False, **settings):
 
 
 def crew(name, seed):
-    members = berths(RULES, PACK.crews[name], seed)
+    members = crew_members(RULES, PACK.crews[name], seed)
     return connected([each.order.character(seed, n) for n, each in enumerate(members)], seed)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from rollsheet import evaluate, load_rules
 from rollsheet.core.evaluate import generate
-from rollsheet.referee.orders import Order, berths, connected
+from rollsheet.referee.orders import Order, connected, crew_members
 
 RULES = load_rules("traveller")
 PACK = RULES.pack
@@ -20,8 +20,8 @@ def rolled(count, settings=None, require=(), seed=1, rules=RULES, **how):
 
 
 def crew(name, seed):
-    places = enumerate(berths(RULES, PACK.crews[name], seed))
-    return connected([berth.order.character(seed, n) for n, berth in places], seed)
+    places = enumerate(crew_members(RULES, PACK.crews[name], seed))
+    return connected([member.order.character(seed, n) for n, member in places], seed)
 
 
 def sentences(made):

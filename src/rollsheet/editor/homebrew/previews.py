@@ -16,10 +16,10 @@ from rollsheet.core.pack import Gear, Names
 from rollsheet.core.printed_rolls import with_rolls
 from rollsheet.core.reading.lexicon import lexicon
 from rollsheet.core.sheet import EQUIPMENT, Item, Sheet, show
-from rollsheet.core.variety import FEMALE, MALE, Turn
+from rollsheet.core.variety import FEMALE, MALE, BatchPosition
 from rollsheet.core.words import capitalised
 from rollsheet.editor.homebrew.shapes import in_words
-from rollsheet.referee.orders import Order, berths
+from rollsheet.referee.orders import Order, crew_members
 from rollsheet.referee.requirements import read_creature, settings_of
 
 _ON_EVERY_SHEET = ("attributes", "aptitudes", "characteristics", "derived", "lists", "counters")
@@ -54,7 +54,7 @@ def preview(rules: AnyRules, path: Sequence[str], seed: int = 1) -> Preview:
         return gear_preview(rules, entry)
     if isinstance(entry, Names):
         genders = (FEMALE, MALE)
-        names = [Turn(seed, n).name(entry, genders[n % 2]) for n in range(_NAMES_SHOWN)]
+        names = [BatchPosition(seed, n).name(entry, genders[n % 2]) for n in range(_NAMES_SHOWN)]
         return Preview(lines=list(dict.fromkeys(names)))
     try:
         if not (made := _rolled(rules, table, key, seed) if entry else None):
@@ -107,7 +107,7 @@ def _rolled(rules: AnyRules, table: str, key: str, seed: int) -> Evaluation | No
     if setting := _setting_for(rules, table, key):
         settings = {setting: key}
     elif table == "crews":
-        members = berths(rules, rules.pack.crews[key], seed)
+        members = crew_members(rules, rules.pack.crews[key], seed)
         return members[(seed - 1) % len(members)].order.character(seed)
     elif table == "ideas":
         start = replace(rules.blank(), role="npc").with_answer(IDEA, key)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from rollsheet.core.looks import Suits, described, suiting
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 from rollsheet.games.dark_conspiracy.draft import Hero, Service
 from rollsheet.games.dark_conspiracy.ids import CHARISMA, CONSTITUTION, STRENGTH
 from rollsheet.games.dark_conspiracy.model import DarkPack
@@ -33,20 +33,24 @@ _CREW, _BATCH = 5, 10
 _MOST_CONTACTS = 31
 
 
-def name(hero: Hero, turn: Turn, gender: str) -> str:
+def name(hero: Hero, position: BatchPosition, gender: str) -> str:
     """A name from the pack's lists, if it has any."""
     lists = list(hero.pack.names.values())
-    return turn.name_among(lists, gender) if lists else ""
+    return position.name_among(lists, gender) if lists else ""
 
 
-def contact_name(hero: Hero, turn: Turn) -> str:
+def contact_name(hero: Hero, position: BatchPosition) -> str:
     """A name of any gender, from a run of its own."""
-    return name(hero, Turn(turn.run + 1, turn.serial * _MOST_CONTACTS + len(hero.contacts)), "")
+    return name(
+        hero,
+        BatchPosition(position.run + 1, position.serial * _MOST_CONTACTS + len(hero.contacts)),
+        "",
+    )
 
 
-def own_contacts(hero: Hero, turn: Turn, on_offer: Sequence[str]) -> Sequence[str]:
+def own_contacts(hero: Hero, position: BatchPosition, on_offer: Sequence[str]) -> Sequence[str]:
     """Those that nobody else in a crew is dealt, while there are any."""
-    hands, own = _hands(hero.pack), (turn.run + turn.serial) % _CREW
+    hands, own = _hands(hero.pack), (position.run + position.serial) % _CREW
     return [each for each in on_offer if hands[each] == own] or on_offer
 
 
@@ -56,14 +60,14 @@ def _hands(pack: DarkPack) -> Mapping[str, int]:
     return {each: place % _CREW for place, each in enumerate(people)}
 
 
-def looks(hero: Hero, turn: Turn) -> str:
+def looks(hero: Hero, position: BatchPosition) -> str:
     """A frame to suit the build and the body, the right years, and the dress of the last career."""
     if (age := hero.past.age if hero.past else age_after(len(hero.terms))) is None:
         # What was entered with no age may not be a person at all.
         return ""
     body = {trait: hero.level(trait) for trait in (STRENGTH, CONSTITUTION)}
     return described(
-        turn,
+        position,
         hero.pack.phrases,
         "looks",
         frame=f"frame-{hero.build or 'large'}{suiting(_BODIES, body)}",
@@ -72,20 +76,20 @@ def looks(hero: Hero, turn: Turn) -> str:
     )
 
 
-def manner(hero: Hero, turn: Turn) -> str:
+def manner(hero: Hero, position: BatchPosition) -> str:
     """A way of talking to suit the Charisma, and a habit."""
     speech = suiting(_SPEECH, {CHARISMA: hero.level(CHARISMA)})
-    return described(turn, hero.pack.phrases, "manner", speech=speech)
+    return described(position, hero.pack.phrases, "manner", speech=speech)
 
 
-def reason(hero: Hero, turn: Turn, term: int) -> str:
+def reason(hero: Hero, position: BatchPosition, term: int) -> str:
     """What ended the career before this term, and what opened the next."""
     phrases, entered = hero.pack.phrases, hero.terms[term - 1]
     *earlier, table = [
         _table(hero, "leaving", old) for old, new in pairwise(hero.terms[:term]) if old is not new
     ]
     # A second turn in one life is dealt from beyond the batch.
-    own = Turn(turn.run, turn.serial + _BATCH * earlier.count(table))
+    own = BatchPosition(position.run, position.serial + _BATCH * earlier.count(table))
     if not (leaving := own.phrase(phrases, table)):
         return ""
     way_in = "turn" if entered in hero.terms[: term - 1] else _table(hero, "turn-to", entered)

@@ -45,13 +45,13 @@ class DarkPolicy(Policy[Hero]):
     def choose(self, key: str, legal: Sequence[str]) -> str:
         question = key.rstrip(".0123456789").rpartition(".")[2]
         if question == "contact":
-            return self.any_of(face.own_contacts(self.draft, self.turn, self._unclaimed(legal)))
+            return self.any_of(face.own_contacts(self.draft, self.position, self._unclaimed(legal)))
         if key == creation.ATTRIBUTE_METHOD.key:
             return orders.way_to_attributes(self.brief)
         if key == creation.LENGTH_METHOD.key:
             return orders.way_to_length(self.brief)
         if key == "shadow":
-            return self.turn.of(legal, key)
+            return self.position.pick(legal, key)
         if question == "subject":
             return self.weighted(self._weights(legal, {}, 1) or dict.fromkeys(legal, 1))
         if question == "service" and self.goal in legal:
@@ -96,15 +96,15 @@ class DarkPolicy(Policy[Hero]):
 
     def text(self, key: str) -> str:
         if key.endswith(".name"):
-            return face.contact_name(self.draft, self.turn)
+            return face.contact_name(self.draft, self.position)
         if key.endswith(".reason"):
-            return face.reason(self.draft, self.turn, term=int(key.split(".")[1]))
+            return face.reason(self.draft, self.position, term=int(key.split(".")[1]))
         if key == "name":
-            return face.name(self.draft, self.turn, self.gender)
+            return face.name(self.draft, self.position, self.gender)
         if key == "looks":
-            return face.looks(self.draft, self.turn)
+            return face.looks(self.draft, self.position)
         if key == "manner":
-            return face.manner(self.draft, self.turn)
+            return face.manner(self.draft, self.position)
         return super().text(key)
 
     # Who this is. Nothing is settled until the attribute dice have fallen.

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rollsheet.core.kit import written_kit
 from rollsheet.core.looks import Suits, described, suiting
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.model import AVERAGE, DcsPack, Period
 from rollsheet.games.dcs.npc.plan import COMMON_SHARE, Outline
@@ -22,16 +22,21 @@ KITS = 2
 """How many abilities bring their kit, beyond those of the concept."""
 
 
-def looks(hero: Hero, outline: Outline, turn: Turn) -> str:
+def looks(hero: Hero, outline: Outline, position: BatchPosition) -> str:
     """With a build that agrees with Physical."""
     scores = {key: each.value for key, each in hero.aptitudes.items()}
     return described(
-        turn, outline.picture.phrases(hero.pack), "looks", build=suiting(_BUILDS, scores)
+        position, outline.picture.phrases(hero.pack), "looks", build=suiting(_BUILDS, scores)
     )
 
 
 def belongings(
-    hero: Hero, outline: Outline, ordered: Collection[str], turn: Turn, *, working: bool
+    hero: Hero,
+    outline: Outline,
+    ordered: Collection[str],
+    position: BatchPosition,
+    *,
+    working: bool,
 ) -> str:
     """A line for each: the concept's own things, its tools, those of pastimes, and a keepsake.
 
@@ -46,22 +51,22 @@ def belongings(
     others = [key for key in pastimes if hero.score(key) >= WORTH_A_KIT]
     others = sorted(others, key=hero.score, reverse=True)[:KITS]
     things = [*(outline.kit if working else ()), *(kits[key] for key in trade + others)]
-    return written_kit(picture.carried(things), turn, picture.phrases(hero.pack))
+    return written_kit(picture.carried(things), position, picture.phrases(hero.pack))
 
 
-def event(pack: DcsPack, outline: Outline, period: Period, turn: Turn) -> str:
+def event(pack: DcsPack, outline: Outline, period: Period, position: BatchPosition) -> str:
     """One that nobody near in the run has had. In another era, a period's own would not fit."""
     if outline.events and is_career(pack, outline, period):
-        return turn.of(outline.events, outline.career)
+        return position.pick(outline.events, outline.career)
     if not period.events or outline.picture.era:
         return ""
     sharing = _backgrounds_with(pack, period.name)
     if outline.in_turn and outline.background in sharing:
         # Backgrounds come round in order, so it is known how many have lived this period before.
-        rounds = (turn.run + turn.serial) // len(pack.backgrounds)
+        rounds = (position.run + position.serial) // len(pack.backgrounds)
         before = rounds * len(sharing) + sharing.index(outline.background)
-        turn = Turn(turn.run, before % len(period.events))
-    return turn.of(period.events, period.name)
+        position = BatchPosition(position.run, before % len(period.events))
+    return position.pick(period.events, period.name)
 
 
 def is_career(pack: DcsPack, outline: Outline, period: Period) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rollsheet.core.game import Brief
 from rollsheet.core.names import find, fold, names_of
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 from rollsheet.games.dcs.creation import ACTIVITIES, pursuit
 from rollsheet.games.dcs.draft import WHOLE, Hero, given
 from rollsheet.games.dcs.ideas import concept_in
@@ -61,8 +61,8 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     free = not hints and len(archetypes) > 1
     in_turn = free and not brief.attempt and len(backgrounds) == len(pack.backgrounds)
     if free:
-        turn = Turn(brief.run, brief.serial)
-        backgrounds = [turn.next_of(backgrounds) if in_turn else rng.choice(backgrounds)]
+        position = BatchPosition(brief.run, brief.serial)
+        backgrounds = [position.in_rotation(backgrounds) if in_turn else rng.choice(backgrounds)]
     suited = [a for a in archetypes if not a.backgrounds or set(a.backgrounds) & set(backgrounds)]
     if not suited and (chosen or backgrounds == [OWN_LIFE]):
         suited = archetypes

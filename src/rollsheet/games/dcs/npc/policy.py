@@ -66,13 +66,15 @@ class DcsPolicy(Policy[Hero]):
             ordered = [each for each, (_, allowed) in required if allowed.low >= person.WORTH_A_KIT]
             age = self.draft.starting_age
             working = age > self.outline.starts_at or (bool(self.brief.idea) and age >= GROWN_UP)
-            return person.belongings(self.draft, self.outline, ordered, self.turn, working=working)
+            return person.belongings(
+                self.draft, self.outline, ordered, self.position, working=working
+            )
         if key in FACE and self.draft.starting_age < GROWN_UP:
             return ""
         if key == "looks":
-            return person.looks(self.draft, self.outline, self.turn)
+            return person.looks(self.draft, self.outline, self.position)
         if picture.era and key in FACE and key in self.pack.phrases:
-            return self.turn.phrase(picture.phrases(self.pack), key)
+            return self.position.phrase(picture.phrases(self.pack), key)
         if not key.startswith("period."):
             return super().text(key)
         if (planned := self._planned(key)) is None:
@@ -88,7 +90,11 @@ class DcsPolicy(Policy[Hero]):
         if key.replace(".story", ".name") in self.brief.answers:
             return ""
         lived_out = planned.years >= max(planned.sample.years, 2)
-        return person.event(self.pack, self.outline, planned.sample, self.turn) if lived_out else ""
+        return (
+            person.event(self.pack, self.outline, planned.sample, self.position)
+            if lived_out
+            else ""
+        )
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """The age, and the years of a period that differs from its sample."""
@@ -160,7 +166,7 @@ class DcsPolicy(Policy[Hero]):
             return usual[0]
         others = [each for each in languages if each in self.pack.names and each not in usual]
         alternating = [each for other in others for each in (*usual, other)]
-        return self.turn.next_of(alternating or usual or languages)
+        return self.position.in_rotation(alternating or usual or languages)
 
     def _is_free_to_speak(self, language: str) -> bool:
         return not self.begun and self.brief.allows("native_language", language)

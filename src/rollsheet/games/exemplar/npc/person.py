@@ -5,7 +5,7 @@ import zlib
 from rollsheet.core.evaluate import FACE
 from rollsheet.core.kit import written_kit
 from rollsheet.core.looks import GROWN_UP, Suits, described, suiting
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 from rollsheet.games.exemplar.draft import ABOUT, EQUIPMENT, SETTING, STORY, Hero
 from rollsheet.games.exemplar.npc.world import World
 
@@ -23,29 +23,32 @@ def is_child(hero: Hero) -> bool:
     return hero.age is not None and hero.age < GROWN_UP
 
 
-def text(key: str, hero: Hero, world: World, trade: str, turn: Turn) -> str | None:
+def text(key: str, hero: Hero, world: World, trade: str, position: BatchPosition) -> str | None:
     """The answer to one of these questions, for a follower of this archetype; or None."""
     if key == SETTING:
         return world.era.name
     if key == EQUIPMENT and is_child(hero):
-        return written_kit([], turn, world.phrases)
+        return written_kit([], position, world.phrases)
     if key == EQUIPMENT:
         kit = [world.era.called.get(thing, thing) for thing in hero.kit]
-        return written_kit([*kit, *world.era.kit.get(trade, ())], turn, world.phrases)
+        return written_kit([*kit, *world.era.kit.get(trade, ())], position, world.phrases)
     if is_child(hero) and (key == STORY or key in FACE or key.startswith(f"{ABOUT}.")):
         return ""
     # Each answer deals the tables in an order of its own, or one person would be in them all.
-    turn, phrases = Turn(turn.run + zlib.crc32(key.encode()), turn.serial), world.phrases
+    position, phrases = (
+        BatchPosition(position.run + zlib.crc32(key.encode()), position.serial),
+        world.phrases,
+    )
     if key == "looks":
         build = hero.build
         scores = {"size": build.level(build.size), "strength": build.level(build.strength)}
-        return described(turn, phrases, key, build=suiting(_BUILDS, scores))
+        return described(position, phrases, key, build=suiting(_BUILDS, scores))
     if key == STORY:
         trained = world.pack.archetypes[trade].trained if trade else ()
-        own = {"trade": turn.of(trained, "trade")} if trained else {}
-        return turn.phrase(phrases, key, 0, **own)
+        own = {"trade": position.pick(trained, "trade")} if trained else {}
+        return position.phrase(phrases, key, 0, **own)
     if key.startswith(f"{ABOUT}."):
         unlearnt = [skill for skill in world.pastimes if skill not in hero.build.levels]
-        skill = turn.of(unlearnt, "skill").name if unlearnt else "anything new"
-        return turn.phrase(phrases, f"{ABOUT}-{key.rpartition('.')[2]}", skill=skill)
-    return turn.phrase(phrases, key) if key in FACE else None
+        skill = position.pick(unlearnt, "skill").name if unlearnt else "anything new"
+        return position.phrase(phrases, f"{ABOUT}-{key.rpartition('.')[2]}", skill=skill)
+    return position.phrase(phrases, key) if key in FACE else None

@@ -90,7 +90,7 @@ class ExemplarPolicy(Policy[Hero]):
             said := self.picture.troubles.get(key.rpartition(".")[2])
         ):
             return said
-        told = person.text(key, self.draft, self.world, self.trade, self.turn)
+        told = person.text(key, self.draft, self.world, self.trade, self.position)
         return super().text(key) if told is None else told
 
     def number(self, key: str, low: int, high: int) -> int | None:
@@ -186,7 +186,7 @@ class ExemplarPolicy(Policy[Hero]):
             spare -= 1
         for _ in range(min(spare, len(languages))):
             named = [] if values else [each for each in languages if each in peoples]
-            language = self.turn.next_of(named) if named else self.any_of(languages)
+            language = self.position.in_rotation(named) if named else self.any_of(languages)
             languages.remove(language)
             values[self.any_of(self.world.suiting(language.children)).tail] = 1
         return values

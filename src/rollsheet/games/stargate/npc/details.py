@@ -9,7 +9,7 @@ from rollsheet.core.evaluate import GENDER
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.looks import GROWN_UP
 from rollsheet.core.names import find
-from rollsheet.core.variety import Turn, usual_gender
+from rollsheet.core.variety import BatchPosition, usual_gender
 from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.model import Archetype, NameList, Species, Template
 from rollsheet.games.stargate.npc.orders import order_of
@@ -101,7 +101,7 @@ class DetailsPolicy(Policy[Hero]):
             return super().text(key)
         own, common = self._sentences[key]
         first = self._archetypal(key, own) or self._line(own, key)
-        second = self.turn.of(common, f"{key}, continued") if common else ""
+        second = self.position.pick(common, f"{key}, continued") if common else ""
         return f"{first} {second}".strip()
 
     def _is_child(self) -> bool:
@@ -111,15 +111,17 @@ class DetailsPolicy(Policy[Hero]):
 
     def dealt_template(self, templates: Sequence[str]) -> str:
         """A run goes through the templates in the same order each time round."""
-        return Turn(self.brief.run, self.brief.serial % len(templates)).of(templates, "template")
+        return BatchPosition(self.brief.run, self.brief.serial % len(templates)).pick(
+            templates, "template"
+        )
 
     def _line(self, lines: Sequence[str], table: str) -> str:
         """Lines go round beside the templates, so that one has every line before any twice."""
         if not lines:
             return ""
-        run, serial = self.turn
+        run, serial = self.position
         slip = serial // lcm(len(lines), len(self.plan.templates) or 1)
-        return Turn(run, (serial + slip) % len(lines)).of(lines, table)
+        return BatchPosition(run, (serial + slip) % len(lines)).pick(lines, table)
 
     @cached_property
     def _sentences(self) -> Mapping[str, tuple[Sequence[str], Sequence[str]]]:

@@ -2,7 +2,7 @@
 
 from rollsheet.core.looks import Suits, described, suiting
 from rollsheet.core.names import fold
-from rollsheet.core.variety import Turn
+from rollsheet.core.variety import BatchPosition
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.npc.effects import HANDS
 from rollsheet.games.traveller.tables import Tables
@@ -17,7 +17,7 @@ _BUILDS = (
 )
 
 
-def looks(hero: Hero, turn: Turn) -> str:
+def looks(hero: Hero, position: BatchPosition) -> str:
     """From the table for the species and the age, with a build that suits the characteristics."""
     phrases, entered = hero.pack.phrases, hero.entered or {}
     species, age = entered.get("species") or hero.species, entered.get("age") or hero.age
@@ -26,10 +26,10 @@ def looks(hero: Hero, turn: Turn) -> str:
         table = own if (own := f"looks-{species}") in phrases else "looks-alien"
     elif int(age) + hero.life.years >= _OLD:
         table = "looks-old"
-    return described(turn, phrases, table, build=suiting(_BUILDS, hero.characteristics))
+    return described(position, phrases, table, build=suiting(_BUILDS, hero.characteristics))
 
 
-def beginning(career: Tables, turn: Turn) -> str:
+def beginning(career: Tables, position: BatchPosition) -> str:
     """One of the career's own, each once in ten travellers; for the rest, a cause that suits any.
 
     A career with no words for joining it is left to the story.
@@ -37,7 +37,7 @@ def beginning(career: Tables, turn: Turn) -> str:
     phrases, its_own = career.pack.phrases, career.entry.beginnings
     if not (joining := phrases.get(f"joining-{career.id}")):
         return ""
-    place = (turn.run + turn.serial) % max(HANDS, len(its_own))
+    place = (position.run + position.serial) % max(HANDS, len(its_own))
     if place < len(its_own):
         return its_own[place]
-    return turn.phrase(phrases, "beginnings", joining=turn.of(joining, "joining"))
+    return position.phrase(phrases, "beginnings", joining=position.pick(joining, "joining"))

@@ -79,13 +79,13 @@ class TravellerPolicy(Policy[Hero]):
     def text(self, key: str) -> str:
         pack = self.draft.pack
         if key == "homeworld" and pack.homeworlds:
-            return self.turn.of(pack.homeworlds, "homeworlds")
+            return self.position.pick(pack.homeworlds, "homeworlds")
         if key == "looks":
-            return face.looks(self.draft, self.turn)
+            return face.looks(self.draft, self.position)
         if key.startswith("beginning.") and self.draft.career:
-            return face.beginning(self.draft.career, self.turn)
+            return face.beginning(self.draft.career, self.position)
         if key == "name" and (lists := [*pack.names.values()]):
-            return self.turn.name_among(lists, self.gender)
+            return self.position.name_among(lists, self.gender)
         return super().text(key)
 
     def allocate(
