@@ -1,31 +1,30 @@
-"""The docs' tables of a pack's keys, made from the schema that the homebrew forms are made from."""
+"""The docs' lists of a pack's keys, made from the schema that the homebrew forms are made from."""
 
 import json
 
 from rollsheet.core.pack import Pack
 
-HEAD = "| Table or key | Means |\n|---|---|\n"
 SAID_ONCE = ("name", "blurb", "keywords", "group", "source")
-"""homebrew.md says what these mean, so a table only lists those that its entries have."""
+"""homebrew.md says what these mean, so a list only names those that its entries have."""
 
 
-def shared_table():
+def shared_keys():
     """The keys that a pack for any game can have."""
-    return "\n".join(row for rows in _rows_by_table(Pack).values() for row in rows)
+    return "\n".join(line for lines in _lines_by_table(Pack).values() for line in lines)
 
 
-def game_table(model):
+def game_keys(model):
     """A game's own keys, and any of the shared ones that mean something else in it."""
-    shared, lines = _rows_by_table(Pack), []
-    for table, (heading, *rows) in _rows_by_table(model).items():
+    shared, lines = _lines_by_table(Pack), []
+    for table, (heading, *inner) in _lines_by_table(model).items():
         if table not in shared:
-            lines += [heading, *rows]
-        elif own := [row for row in rows if row not in shared[table]]:
-            lines += [heading.removesuffix(" |") + " Its other keys are as in any game. |", *own]
+            lines += [heading, *inner]
+        elif own := [line for line in inner if line not in shared[table]]:
+            lines += [f"{heading} Its other keys are as in any game.", *own]
     return "\n".join(lines)
 
 
-def _rows_by_table(model):
+def _lines_by_table(model):
     schema = model.model_json_schema()
     records, seen, found = schema["$defs"], {}, {}
     # A record's keys are listed under its top-level table, or else at its first place.
@@ -35,29 +34,32 @@ def _rows_by_table(model):
     for key, field in schema["properties"].items():
         name, steps = _record_in(field)
         shown = f"`[{key}{steps}]`" if name or field.get("type") == "object" else f"`{key}`"
-        found[key] = list(_rows(shown, field, key, "", records, seen))
+        found[key] = list(_lines(shown, field, key, "", records, seen))
     return found
 
 
-def _rows(shown, field, path, prefix, records, seen):
-    """The row of a key, and then those of the keys inside it."""
+def _lines(shown, field, path, indent, records, seen):
+    """The line of a key, and then those of the keys inside it."""
     name, steps = _record_in(field)
-    label = f"**{field['title']}.**" if "." not in path else f"{field['title']}."
-    words = [label, field["description"], *_values(field)]
+    words = [field["description"], *_values(field)]
+    if field["title"].lower() != path.rpartition(".")[2].replace("-", " "):
+        words.insert(0, f"{field['title']}.")
     inner = {}
     if name and seen.setdefault(name, path + steps) != path + steps:
-        words.append(f"Its keys are those of `{seen[name]}`.")
+        words.append(f"Same keys as `{seen[name]}`.")
     elif name:
         inner = dict(records[name]["properties"])
         if usual := [key for key in SAID_ONCE if key in inner and _is_usual(key, inner[key])]:
-            words.append(f"With {', '.join(_key(key, key, records[name]) for key in usual)}.")
+            words.append(f"Has {', '.join(_key(key, records[name]) for key in usual)}.")
             inner = {key: each for key, each in inner.items() if key not in usual}
-    yield f"| {shown} | {' '.join(words)} |"
-    if "." in path:
-        prefix += path.rpartition(".")[2] + steps + "."
+        if inner and indent and steps == "[]":
+            words.append("It is a list, and each item has:")
+        elif inner and indent and steps:
+            words.append("Each, under its own id, has:")
+    yield f"{indent}- {shown}: {' '.join(words)}"
     for key, each in inner.items():
-        its_key = _key(key, prefix + key, records[name])
-        yield from _rows(its_key, each, f"{path}{steps}.{key}", prefix, records, seen)
+        its_key = _key(key, records[name])
+        yield from _lines(its_key, each, f"{path}{steps}.{key}", indent + "  ", records, seen)
 
 
 def _is_usual(key, field):
@@ -67,8 +69,8 @@ def _is_usual(key, field):
     return key != "group" or field["title"] == "Heading"
 
 
-def _key(key, shown, record):
-    return f"**`{shown}`**" if key in record.get("required", ()) else f"`{shown}`"
+def _key(key, record):
+    return f"**`{key}`**" if key in record.get("required", ()) else f"`{key}`"
 
 
 def _record_in(field):

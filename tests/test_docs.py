@@ -1,8 +1,9 @@
 """The examples in the README and under docs/ run, and print what they say.
 
 Each page runs in an empty folder with a copy of examples/. A `toml` block that starts with
-`# file: NAME` is written there. In a `console` block each `$ ` line is run, and the lines under
-it must be its output, where `...` stands for anything. `python` blocks with `>>>` are doctests.
+`# file: NAME` is written there, as is a `text` block after a sentence that ends in "`NAME`:".
+In a `console` block each `$ ` line is run, and the lines under it must be its output, where `...`
+stands for anything. `python` blocks with `>>>` are doctests.
 """
 
 import doctest
@@ -22,6 +23,7 @@ from tests import key_tables
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+NAMED_TEXT = re.compile(r"`(\w+\.\w+)`:\n\n```text\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -42,7 +44,10 @@ def run(command, expected):
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    for language, body in BLOCK.findall(page.read_text(encoding="utf-8")):
+    text = page.read_text(encoding="utf-8")
+    for name, body in NAMED_TEXT.findall(text):
+        Path(name).write_text(body, encoding="utf-8")
+    for language, body in BLOCK.findall(text):
         if named := re.match(r"# file: (\S+)", body):
             Path(named[1]).parent.mkdir(exist_ok=True)
             Path(named[1]).write_text(body, encoding="utf-8")
@@ -92,36 +97,45 @@ def test_the_readme_lists_every_page():
     assert [name for name in names if f"({name})" not in readme] == []
 
 
-def assert_has_table(page, head, wanted):
-    """`UPDATE_GOLDEN=1` writes the rows under this head."""
-    before, found, rest = page.read_text("utf-8").partition(head)
+def assert_generated(page, name, wanted):
+    """Checks the part of a page between two markers. `UPDATE_GOLDEN=1` writes it first."""
+    start, end = f"<!-- generated: {name} -->\n", "<!-- end -->\n"
+    before, found, rest = page.read_text("utf-8").partition(start)
     assert found
-    table, _, after = rest.partition("\n\n")
+    written, _, after = rest.partition(end)
+    wanted = f"\n{wanted}\n\n"
     if os.environ.get("UPDATE_GOLDEN"):
-        page.write_text(f"{before}{head}{(table := wanted)}\n\n{after}", "utf-8", newline="\n")
-    assert table == wanted
+        written = wanted
+        page.write_text(before + start + written + end + after, "utf-8", newline="\n")
+    assert written == wanted
 
 
 @pytest.mark.parametrize("game", SHIPPED)
 def test_a_games_page_has_its_keys(game):
     page = ROOT / "docs" / "games" / f"{game}.md"
-    assert_has_table(page, key_tables.HEAD, key_tables.game_table(find_game(game).pack))
+    assert_generated(page, "keys", key_tables.game_keys(find_game(game).pack))
 
 
 def test_the_homebrew_page_has_the_keys_of_any_game():
-    assert_has_table(ROOT / "docs" / "homebrew.md", key_tables.HEAD, key_tables.shared_table())
+    assert_generated(ROOT / "docs" / "homebrew.md", "keys", key_tables.shared_keys())
 
 
 @pytest.mark.parametrize("game", SHIPPED)
-def test_a_games_page_has_its_rulings(game):
+def test_a_games_page_has_its_rulings_and_where_its_text_contradicts_itself(game):
+    rulings, contradictions = [], []
+    for question, reading in find_game(game).readings().items():
+        subject = question.removeprefix("Contradiction: ")
+        lead = subject[0].upper() + subject[1:]
+        if not lead.endswith("?"):
+            lead += "."
+        if subject == question:
+            rulings.append(f"- **{lead}** {reading}")
+        else:
+            contradictions.append(f"- **{lead}** {reading}")
+    assert contradictions
     page = ROOT / "docs" / "games" / f"{game}.md"
-    wanted = "\n".join(f"| {q} | {reading} |" for q, reading in find_game(game).readings().items())
-    assert_has_table(page, "| Question | Reading |\n|---|---|\n", wanted)
-
-
-@pytest.mark.parametrize("game", SHIPPED)
-def test_a_games_page_says_where_its_text_contradicts_itself(game):
-    assert "| Contradiction: " in (ROOT / "docs" / "games" / f"{game}.md").read_text("utf-8")
+    assert_generated(page, "rulings", "\n".join(rulings))
+    assert_generated(page, "contradictions", "\n".join(contradictions))
 
 
 @each_page

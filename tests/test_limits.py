@@ -120,14 +120,14 @@ def sizes(node, definitions, path=()):
         yield from sizes(child, definitions, path)
 
 
-def stated(row):
-    """What a row of the docs' table gives, in phrases such as "500 `careers` or `creatures`"."""
-    (cell,) = re.findall(rf"^\| {row} \| (.*) \|$", HOMEBREW.read_text("utf-8"), re.MULTILINE)
-    return {
-        key: int(phrase.split()[0].replace(",", ""))
-        for phrase in cell.split("; ")
-        for key in re.findall("`(.+?)`", phrase)
-    }
+def stated(game):
+    """The limits in a game's rows of the docs' table, by key."""
+    page = HOMEBREW.read_text("utf-8")
+    limits = {}
+    for most, keys in re.findall(rf"^\| {game} \| ([\d,]+) \| (.*) \|$", page, re.MULTILINE):
+        for key in re.findall("`(.+?)`", keys):
+            limits[key] = int(most.replace(",", ""))
+    return limits
 
 
 @pytest.mark.parametrize("game", SHIPPED)

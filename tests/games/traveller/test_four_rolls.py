@@ -199,7 +199,7 @@ def test_the_balance_pages_answer():
             ", ".join(f"{float(each[key]):.3f}" for each in both)
             for key in ("picks_a_term", "terms", "picks")
         ]
-    assert balance_table("As many skills as four rolls?") == table
+    assert balance_table("Does one roll give as many skills as four?") == table
 
 
 @pytest.mark.parametrize("upp", ["444444", "666666", "777777", "888888"])

@@ -125,11 +125,11 @@ def test_the_balance_pages_careers():
             terms, picks = float(mean(odds["terms"])), float(mean(odds["picks"]))
             cell = f"{terms:.1f}, {picks:.1f}, {percent(chances['forced_out'])}"
             expected.setdefault(title, []).append(cell)
-    assert balance_table("Every career") == expected
+    assert balance_table("Compare the careers") == expected
 
 
 def test_the_balance_pages_options():
-    table = balance_table("What narrows the spread")
+    table = balance_table("Narrow the gap")
     assert len(table) == 5
     for option, cells in table.items():
         options = dict(re.findall(r"`(.+)=(.+)`", option))
