@@ -474,7 +474,7 @@ def test_a_message_names_a_box_by_its_label_and_unfolds_it(table):
     assert page.mistakes["cash"].endswith("add a DM under “DMs for cash”")
     assert 'id="entry-more" open' in page.text
     page = form(table, "equipment").press(typed=PISTOL | {"damage": "3D6 stun"})
-    assert page.mistakes["damage"].endswith("so put that under “Other figures”")
+    assert page.mistakes["damage"].endswith("so put that under “Other statistics”")
     assert 'id="entry-more" open' in page.text
 
 

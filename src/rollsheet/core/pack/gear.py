@@ -52,8 +52,8 @@ class Gear(Described):
     """The fields that only say how it is listed."""
 
     category: Category = ""
-    """Category: its heading in the catalogue. With none, it goes under Weapons, Armour or Gear by
-    its figures."""
+    """Category: its heading in the catalogue. With none, it goes under Weapons, Armour or Gear,
+    according to its statistics."""
     price: Annotated[int, Field(ge=0, le=limits.NUMBER)] | None = None
     """Price: what it costs, in the game's money. With none, it is not for sale."""
     kg: Annotated[float, Field(ge=0, le=100_000), BeforeValidator(_kilograms)] = 0
@@ -65,29 +65,29 @@ class Gear(Described):
     ranges: Ranges = ()
     """Ranges: the far end of each range band in metres, nearest first, such as 10 and 40."""
     rounds: int = Field(0, ge=0, le=limits.LEVEL)
-    """Rounds: the shots between reloads. With none, what is thrown, explodes or cannot be reloaded
-    has one."""
+    """Rounds: the shots between reloads. If you leave it out, a weapon that is thrown, explodes or
+    cannot be reloaded has one round."""
     # These five are left out of the pack's fingerprint, since no figure of a sheet hangs on them.
     reloads: bool = Field(True, exclude=True)
-    """Can be reloaded: not so where the rounds are the thing itself, as with grenades."""
+    """Can be reloaded: turn this off if firing uses up the item itself, as with grenades."""
     piercing: Armour = Field(0, exclude=True)
-    """Armour piercing: how much of a target's protection it ignores, such as 3. Only a game with
-    rules for attacks takes this, bursts or a blast."""
+    """Armour piercing: how much of a target's protection it ignores, such as 3. Piercing, bursts
+    and blasts need a game with rules for attacks."""
     bursts: tuple[Annotated[int, Field(ge=2, le=limits.BURST)], ...] = Field(
         (), max_length=10, exclude=True
     )
     """Bursts: the rounds in each size of burst that it fires, such as 3 and 10."""
     blast: int = Field(0, ge=0, le=10_000, exclude=True)
-    """Blast radius: in metres. It then takes several targets."""
+    """Blast radius: in metres. A weapon with a blast can hit several targets."""
     stun: bool = Field(False, exclude=True)
     """Stuns: it knocks out, and leaves no wound. Only Stargate has a rule for that."""
     protection: Armour = 0
     """Protection: the points of damage that it stops, such as 5, which make it armour."""
     covers: tuple[Name, ...] = Field((), max_length=20)
-    """Covers: the parts of the body that it protects, in a game that asks."""
+    """Covers: the parts of the body that it protects, in a game with hit locations."""
     extra: dict[Name, int | Name] = Field({}, max_length=20)
-    """Other figures: any more, each under a label, such as Recoil 2. They are shown, and change no
-    roll."""
+    """Other statistics: any others, each with a label, such as Recoil 2. They are shown, and change
+    no roll."""
     source: Annotated[Source, WORDING] = "ours"
 
     @model_validator(mode="after")

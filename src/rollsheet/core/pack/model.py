@@ -54,14 +54,14 @@ class Pack(Record):
     """Pack: what every game has. A game's model adds its tables, each keyed by `Id`."""
 
     title: Annotated[Name | None, WORDING] = None
-    """Name of the game: what its sheets call it, if not by its own name."""
+    """Name of the game: a name to print on sheets in place of the game's own."""
     names: Annotated[dict[Id, Names], WORDING] = {}
     """Names: the lists that rolled characters are named from."""
     crews: Annotated[dict[Id, Crew], WORDING] = {}
     """Crews: groups of characters who are rolled together."""
     phrases: Annotated[dict[Id, tuple[str, ...]], WORDING] = {}
-    """Phrases: lists of lines for rolled characters' looks, manners and stories. Another list's id
-    in braces, as in {scar}, is filled from that list."""
+    """Phrases: lists of lines for rolled characters' looks, manners and stories. To insert a line
+    from another list, put its id in braces, as in {scar}."""
     creatures: Annotated[dict[Id, Creature], WORDING] = Field({}, max_length=500)
     """Creatures: beasts and nameless foes, for plans and fights."""
     derived: dict[Id, Derived] = Field({}, max_length=100)

@@ -36,12 +36,12 @@ class NaturalWeapon(Described):
     piercing: Armour = 0
     """Armour piercing: how much of a target's protection it ignores, such as 3."""
     blast: int = Field(0, ge=0, le=10_000)
-    """Blast radius: in metres. It then takes several targets."""
+    """Blast radius: in metres. A weapon with a blast can hit several targets."""
     stun: bool = False
     """Stuns: it knocks out, and leaves no wound. Only Stargate has a rule for that."""
     extra: dict[Name, int | Name] = Field({}, max_length=20)
-    """Other figures: any more, each under a label, such as Venom 2. They are shown, and change no
-    roll."""
+    """Other statistics: any others, each with a label, such as Venom 2. They are shown, and change
+    no roll."""
 
 
 class Nature(Record):

@@ -37,10 +37,10 @@ class Derived(Described):
     plus: Amount = 0
     """Plus: a number that is added. For a die code, it is in pips."""
     round: Rounding = "down"
-    """Rounding: done once, to the sum."""
+    """Rounding: how the final sum is rounded."""
     unit: Annotated[Unit, WORDING] = ""
-    """Shown as: the word dice for a die code, or a pattern in which {} is the number, such as {}
-    m."""
+    """Shown as: write dice to show a die code. For a unit, write a pattern such as {} m, where {}
+    is the number."""
 
 
 class ListEntry(Described):
@@ -61,7 +61,7 @@ class PricedList(Described):
     common = frozenset({"points", "entries"})
 
     points: Amount | None = None
-    """Points: a budget of its own, for each new character to spend on it."""
+    """Points: how many points each new character can spend on this list."""
     paid_with: str = ""
     """Paid with: one of the game's own budgets, in place of points. Only Stargate has one,
     skill-dice."""
@@ -92,13 +92,13 @@ class Names(Record):
     common = frozenset({"given", "female", "male", "family"})
 
     given: tuple[Name, ...] = ()
-    """Given names: those that suit anyone."""
+    """Given names: names for any gender."""
     female: tuple[Name, ...] = ()
     """Women's names: given names for women."""
     male: tuple[Name, ...] = ()
     """Men's names: given names for men."""
     family: tuple[Name, ...] = ()
-    """Family names: with none, a given name stands alone."""
+    """Family names: if there are none, characters have only a given name."""
 
     @model_validator(mode="after")
     def _has_some(self) -> Self:
@@ -115,18 +115,18 @@ class Post(Record):
     title: Name
     """Title: what the role is called, such as Pilot."""
     count: Annotated[int, Field(ge=1, le=100)] = 1
-    """How many: the characters who are rolled for it."""
+    """How many: the number of characters to roll for this role."""
     set: dict[Setting, str | int | Annotated[tuple[str | int, ...], Field(min_length=1)]] = {}
-    """Settings: what is fixed, such as the career. Of several values, one is taken by chance."""
+    """Settings: answers to fix, such as the career. If you give several values, one is picked."""
     require: tuple[str, ...] = ()
-    """Requirements: what each must have, such as Pilot>=2."""
+    """Requirements: what each of these characters must have, such as Pilot>=2."""
 
 
 class Crew(Described):
     """Crew: characters rolled together."""
 
     roles: Annotated[tuple[Post, ...], Field(min_length=1, max_length=100)]
-    """Roles: who is in it."""
+    """Roles: the members of the crew."""
 
 
 class Creature(Nature, Described):

@@ -140,12 +140,13 @@ class Career(Described):
     """Subsequent term skills: where later terms' points may go, the chief skill first. With none,
     it is the first term's skills."""
     promoted_by: Promotion | None = None
-    """Promoted by: left out, a civilian career rolls, a military one takes the test if there is
-    one, and the rest go by time served."""
+    """Promoted by: left out, a civilian career rolls, a military one takes the edition's test if it
+    has one, and any other goes by time served."""
     promotion: Level = 6
     """Promotion roll: the least that 1D10 must come to."""
     suits: Annotated[tuple[AttributeId, ...], less_removed("attributes"), WORDING] = ()
-    """Suits: the attributes in which a rolled character who is bound here puts its good rolls."""
+    """Suits: the attributes that get the best rolls when a rolled character aims for this
+    career."""
     promotion_attribute: Annotated[AttributeId | None, unless_removed("attributes")] = None
     """Promotion attribute: it adds 1 to the roll if it is 7 or more."""
     promotion_resource_points: Few = 0
@@ -157,7 +158,7 @@ class Career(Described):
     foreign_on: Level | None = None
     """Foreign contact on: a contact is foreign if 1D10 reaches this. Left out, none is."""
     circles: Circles = ()
-    """Types of contact: those on offer. With none, any."""
+    """Types of contact: the types that this career offers. If you list none, it offers all."""
     resource_points: Few = 1
     """Resource Points: gained each term."""
     pulling_strings: Annotated[tuple[StringId, ...], less_removed("pulling-strings")] = ()

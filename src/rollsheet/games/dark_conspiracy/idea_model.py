@@ -16,17 +16,17 @@ class Plan(Record):
 
     keywords: Keywords = ()
     careers: Careers = ()
-    """Careers: the one aimed at, then those to fall back on."""
+    """Careers: the career to aim for, followed by others to fall back on."""
     attributes: Attributes = ()
     """Attributes: those that get the best rolls, in order."""
     skills: Skills = ()
-    """Skills: those to go after, the chief one first."""
+    """Skills: the skills to try to learn, most important first."""
     kit: Kit = ()
     """Kit: what to buy, before the career's own kit."""
     shadows: Annotated[tuple[Annotated[str, ref("shadows")], ...], less_removed("shadows")] = ()
-    """Shadows: those that suit."""
+    """Shadows: the shadows that suit this idea."""
     terms: int = Field(3, ge=1, le=10)
-    """Terms: the least to live through, given the choice."""
+    """Terms: the fewest terms to serve, when the length is chosen and not rolled."""
 
     @property
     def aim(self) -> str:
@@ -39,4 +39,5 @@ class Card(Plan, Described):
 
     group: Group = ""
     kinds: dict[Id, Plan] = {}
-    """Narrower kinds: each is found by its keywords, and has only what differs from the card."""
+    """Narrower kinds: variants of the card, which a typed idea finds by their keywords. Give only
+    what differs from the card."""

@@ -98,7 +98,7 @@ class AgeBand(Record):
     common = frozenset({"skill_points", "checks"})
 
     from_term: Annotated[int, Field(ge=1, le=100)]
-    """From term: the first term for which it holds."""
+    """From term: the first term to which this row applies."""
     skill_points: Few = 0
     """Skill points: what a subsequent term in a career gives."""
     checks: Attributes = ()
@@ -177,12 +177,12 @@ class Archetype(Described):
     common = frozenset({"careers", "attributes", "skills"})
 
     careers: Annotated[dict[CareerId, Weight], less_removed("careers")] = {}
-    """Careers: those aimed at, each with a weight from 1 to 100 for how likely it is. With none,
-    any."""
+    """Careers: the careers to aim for, each with a weight from 1 to 100 for how likely it is. If
+    you list none, any will do."""
     attributes: Attributes = ()
     """Attributes: those that get the best rolls, in order."""
     skills: Skills = ()
-    """Skills: those to go after, the chief one first."""
+    """Skills: the skills to try to learn, most important first."""
 
 
 class Basics(Record):
@@ -195,7 +195,7 @@ class Basics(Record):
     top_up_to: Annotated[int, Field(ge=0, le=60)] = 33
     """Top up to: rolled attributes that add up to less are raised to this total."""
     attribute_points: Annotated[int, Field(ge=6, le=60)] = 36
-    """Attribute points: what a player has who allocates them, and does not roll."""
+    """Attribute points: the points for a player who shares them out and does not roll."""
     closing_title: Label = "Into the conspiracy"
     """Last chapter: its title in the story."""
     closing: Prose = "Joined the conspiracy at {age}."
@@ -232,8 +232,8 @@ class DarkPack(Pack):
     basics: Basics
     """Basics: the points for attributes, the skill for fists, and the end of the story."""
     attributes: dict[Id, Attribute]
-    """Attributes: the seven. They can be reworded, and Empathy can be removed, but none can be
-    added."""
+    """Attributes: the game's seven attributes. They can be reworded, and Empathy can be removed,
+    but none can be added."""
     skills: dict[Id, Skill]
     """Skills: what characters can learn."""
     careers: dict[Id, Career]
@@ -252,8 +252,8 @@ class DarkPack(Pack):
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     """Archetypes: the kinds of NPC that can be ordered."""
     ideas: dict[Id, Card] = Field({}, exclude=True)
-    """Cards: ideas to start from. A career that no card names gets its own, unless it is education.
-    So does an archetype whose id is no card's keyword."""
+    """Cards: ideas to start from. A card is made automatically for any career outside education
+    that no card names, and for any archetype whose id is not a card's keyword."""
     anybody: Plan = Field(default_factory=Plan.model_construct, exclude=True)
     """Suggestions: what the builder suggests to a player who has taken no card."""
     military_promotion: PromotionTest | None = None
@@ -270,13 +270,13 @@ class DarkPack(Pack):
     places: Annotated[dict[Id, Place], WORDING] = Field(min_length=1, max_length=20)
     """Hit locations: where a wound can land."""
     wounds: Annotated[dict[Id, Wound], WORDING] = {}
-    """Wound levels: what so much damage to one location does."""
+    """Wound levels: the effects of damage to one location."""
     combat: Annotated[Combat, WORDING]
     """Combat: phases, stunning and load."""
     attacks: Attacks = Field(exclude=True)
     """Attacks: aiming, blows, blocks and blasts."""
     healing: Healing = Field(exclude=True)
-    """Healing: the figures of first aid."""
+    """Healing: the numbers for first aid."""
 
     hanging: ClassVar[Sequence[HangsFrom]] = (HangsFrom("skills", "attribute", ("attributes",)),)
 

@@ -43,14 +43,14 @@ class TaskRoll(Record):
     die: Die
     """Die: its number of sides."""
     usual: Annotated[str, ref("difficulties")]
-    """Usual difficulty: the one that holds when none is named."""
+    """Usual difficulty: the difficulty that is used when none is named."""
     extremes: bool = False
     """Extremes: 1 always succeeds, and the top face always fails."""
     margin: Count = 0
-    """Margin: so far under the target is outstanding, and so far over is catastrophic. 0 is for
-    neither."""
+    """Margin: a roll this far under the target is outstanding, and one this far over is
+    catastrophic. 0 turns both off."""
     shot_misses: Count = 0
-    """Shot misses on: this face and above always miss. 0 is for none."""
+    """Shot misses on: this face and above always miss. 0 turns this off."""
     source: Credit = "ours"
 
 
@@ -68,9 +68,9 @@ class Place(Described):
     common = frozenset({"faces", "hits"})
 
     faces: Annotated[int, Field(ge=1, le=10)] = 1
-    """Faces: its share of the die for where a hit lands."""
+    """Faces: how many faces of the hit-location die lead here."""
     hits: Capacity = "other"
-    """Hit capacity: which of the three it has."""
+    """Hit capacity: which of the three hit capacities this location uses."""
     stuns: bool = False
     """Stuns: a wound here may stun."""
     vital: bool = False
@@ -146,7 +146,7 @@ class Healing(Record):
     skill: Annotated[Annotated[str, ref("skills")] | None, unless_removed("skills")] = None
     """Skill: what is rolled for first aid."""
     difficulty: AnyDifficulty = None
-    """Difficulty: that of first aid."""
+    """Difficulty: the difficulty of first aid."""
     days_off: Count
     """Days saved: what first aid takes off a wound's healing."""
     source: Credit = "ours"

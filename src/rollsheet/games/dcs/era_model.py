@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from rollsheet.core.pack import Id, Keywords, Name, Names, Record, ref, suggests
 from rollsheet.core.removals import less_removed
 
@@ -24,14 +26,14 @@ class Era(Record):
     common = frozenset({"lacks", "kit"})
 
     keywords: Keywords
-    unless: Keywords = ()
+    unless: Annotated[tuple[Name, ...], Field(exclude=True)] = ()
     """Unless: words in a player's idea that bring the character back to the present."""
     lacks: Annotated[tuple[Annotated[str, ref("abilities")], ...], less_removed("abilities")] = ()
-    """Lacks: the abilities that nobody has then."""
+    """Lacks: the abilities that do not exist in this era."""
     instead: dict[AbilityId, AbilityId] = {}
-    """Instead: for an ability that is lacking, the one that a trade lives by in its place."""
+    """Instead: for each missing ability, the one that a trade uses in its place."""
     kit: tuple[Name, ...] = ()
-    """Kit: all the things that belong in it. Any other is left out."""
+    """Kit: all the gear that exists in this era. Anything else is left out."""
     called: dict[Name, Name] = {}
     """Called: other names for things and for periods, each under its usual name."""
     phrases: dict[Id, tuple[str, ...]] = {}

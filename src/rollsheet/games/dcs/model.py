@@ -87,7 +87,8 @@ class Learning(Record):
     """Learning: level n costs multiplier × (first level + level step × (n − 1))."""
 
     multiplier: Multiplier
-    """Multiplier: for an ability that has none of its own."""
+    """Multiplier: what a level's cost is multiplied by, unless the ability has its own
+    multiplier."""
     first_level: int = Field(ge=1, le=1000)
     """First level: what level 1 costs, before the multiplier."""
     level_step: int = Field(ge=0, le=1000)
@@ -133,7 +134,8 @@ class ListedAbility(Described):
     kit: Annotated[Thing | None, WORDING] = None
     """Kit: what a rolled character who is good at it carries."""
     trade_kit: Annotated[Thing | None, WORDING] = None
-    """Trade kit: what only one who lives by it carries, if it has no other kit."""
+    """Trade kit: gear that is carried only by someone who makes a living from this ability, if it
+    has no other kit."""
 
 
 class Aspect(Described):
@@ -147,7 +149,8 @@ class Aspect(Described):
     changes: Annotated[Kind, _KINDS] = "score"
     """Changes: what each level of it alters."""
     penalty: bool = False
-    """Penalty: it lowers, and gives points back. A penalty takes a whole group."""
+    """Penalty: it lowers the number, and gives points back. A penalty must apply to a whole
+    group."""
     cost: int | None = Field(default=None, ge=-1000, le=1000)
     """Cost: the points for each level, if not the usual. Below zero, it gives points back."""
     most: int | None = Field(default=None, ge=1, le=limits.LEVEL)
@@ -160,7 +163,8 @@ class Quality(Described):
     common = frozenset({"least"})
 
     least: int | None = Field(default=None, ge=-limits.LEVEL, le=limits.LEVEL)
-    """Least total: what earns it, and so its difficulty. The worst quality has none."""
+    """Least total: the lowest total that earns it, which is also its difficulty. The worst quality
+    has none."""
     source: Source = "ours"
 
 
@@ -197,9 +201,9 @@ class Background(Described):
     common = frozenset({"age"})
 
     periods: Periods = Field(max_length=50)
-    """Periods: the stretches of the life, in order."""
+    """Periods: the stages of the life, in order."""
     age: int = Field(default=30, gt=CHILDHOOD_YEARS, le=OLDEST)
-    """Age: a usual one for it, in years."""
+    """Age: the usual age at the end of this life, in years."""
     group: Heading = ""
 
 
@@ -218,7 +222,7 @@ class Archetype(Described):
     """Concepts: each trade by name, such as Nurse, with the abilities that it lives by, best
     first."""
     kit: dict[Name, tuple[Thing, ...]] = {}
-    """Kit: under a concept's name, what it carries."""
+    """Kit: what each concept carries, listed under the concept's name."""
     keywords: Keywords = ()
     words: dict[Name, tuple[Name, ...]] = {}
     """Keywords of concepts: under a concept's name, the words by which a player's idea finds it."""
@@ -226,7 +230,7 @@ class Archetype(Described):
     by_chance: bool = True
     """Rolled by chance: one may be rolled when nobody asks for it."""
     career: Name | None = None
-    """Career: what it calls its last period."""
+    """Career: the name of the last period of its life."""
     events: tuple[str, ...] = ()
     """Events: sentences for the story, in place of those of its last period."""
 
@@ -270,7 +274,7 @@ class DcsPack(Pack):
     """DCS: a game world."""
 
     native_language: Annotated[str, ref("abilities"), BeforeValidator(_still_spoken)]
-    """Native language: the usual one. Its group holds the languages."""
+    """Native language: the default native language. The other languages must be in its group."""
     learning: Learning
     """Learning: what a level costs, and what work earns."""
     aptitudes: dict[Id, Aptitude] = Field(min_length=1, max_length=12)
@@ -282,7 +286,7 @@ class DcsPack(Pack):
     aspects: dict[Id, Aspect] = {}
     """Aspects: talents and failings."""
     periods: dict[Id, Period] = {}
-    """Periods: the stretches that sample lives are made of."""
+    """Periods: the stages that sample lives are made of."""
     backgrounds: dict[Id, Background] = {}
     """Backgrounds: sample lives to start from."""
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}

@@ -106,7 +106,7 @@ class Fortune(Described):
 
     keywords: Keywords = ()
     asks: Annotated[str, WORDING] = Field("", max_length=100)
-    """Asks: what it leaves for the player to say, such as "Of what?" A rolled character answers
+    """Asks: a question for the player who takes it, such as "Of what?" A rolled character answers
     from the phrases called about-ID."""
 
 
@@ -126,18 +126,21 @@ class Archetype(Described):
     keywords: Keywords = ()
     group: Group = ""
     settings: SettingIds = ()
-    """Settings: where its card is at home, if not everywhere."""
+    """Settings: the settings that its card suits, if not all of them."""
     by_chance: bool = True
     """Rolled by chance: one may be rolled when nobody asks for it."""
     core: Annotated[tuple[Paths, ...], Field(min_length=1, max_length=20)]
-    """Best at: lists of skills, best first, with one taken from each. Write a skill, or a path such
-    as craft/Cooking. One that stops short of a specialty is finished by chance."""
+    """Best at: lists of skills, best first. A rolled character takes one from each list. Write a
+    skill, or a path such as craft/Cooking. If a path stops short of a specialty, one is picked by
+    chance."""
     sidelines: Annotated[tuple[SkillPath, ...], less_removed("skills")] = Field((), max_length=100)
-    """Sidelines: skills or paths such as craft/Cooking, of which some are taken."""
+    """Sidelines: lesser skills, or paths such as craft/Cooking. A rolled character takes some of
+    them."""
     size: tuple[Level, ...] = Field((0, 0, 1), min_length=1)
-    """Size: levels, of which one is taken. Repeat one to make it likelier."""
+    """Size: levels of Size, of which a rolled character takes one. Repeat a level to make it
+    likelier."""
     weak: Annotated[tuple[AttributeId, ...], less_removed("attributes")] = ()
-    """Weak in: attributes, of which one may be below +0."""
+    """Weak in: attributes, of which a rolled character may have one below +0."""
     literate: bool = True
     """Literate: it can read and write."""
     youngest: int = Field(0, ge=0, le=100)
@@ -147,8 +150,8 @@ class Archetype(Described):
     disadvantages: Annotated[tuple[DisadvantageId, ...], less_removed("disadvantages")] = ()
     """Disadvantages: those that suit it."""
     trained: tuple[str, ...] = ()
-    """Trained: how it came to the trade, up to the teacher's name, such as "learnt the blade
-    from"."""
+    """Trained: words for how it learnt its trade, which a teacher's name will follow, such as
+    "learnt the blade from"."""
 
 
 class Era(Described):
@@ -162,11 +165,11 @@ class Era(Described):
     literate: bool = False
     """Literate: everyone reads, whatever their archetype."""
     occupations: dict[ArchetypeId, Name] = {}
-    """Occupations: what each archetype is called then."""
+    """Occupations: what each archetype is called in this setting."""
     kit: dict[ArchetypeId, tuple[Thing, ...]] = {}
-    """Kit: what each archetype carries then."""
+    """Kit: what each archetype carries in this setting."""
     called: dict[Name, Name] = {}
-    """Called: other names for the kit of skills, each under its usual name."""
+    """Called: what a skill's kit is called in this setting, listed under its usual name."""
     phrases: dict[Id, tuple[str, ...]] = {}
     """Phrases: lines that are added to the general lists with the same id."""
 
@@ -180,7 +183,7 @@ class Cue(Record):
     paths: SomePaths = ()
     """Calls for: skills or paths such as craft/Cooking to be good at, or a native language."""
     settings: SettingIds = ()
-    """Settings: where such a person is at home."""
+    """Settings: the settings that suit such a person."""
     lacks: SomePaths = ()
     """Rules out: skills or paths that such a person would not have."""
 
@@ -213,8 +216,8 @@ class People(Names):
     language: str = ""
     """Language: a language group's id and a language in it, such as anglic/English."""
     in_era: dict[Annotated[Id, suggests("settings")], Names] = Field({}, alias="in")
-    """In a setting: names for one setting, which are used unless the list has given names for
-    anyone."""
+    """In a setting: names for one setting only. They are ignored if the list has given names for
+    any gender."""
 
     @pydantic.field_validator("language", mode="before")
     @classmethod

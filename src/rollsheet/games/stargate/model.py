@@ -136,8 +136,8 @@ class Attribute(Described):
 
     name: Annotated[StepName, WORDING]
     snaps: Annotated[dict[Pips, Lines], WORDING] = {}
-    """Snaps: a few words that sum up a rating, for rolled characters. Each list stands under the
-    lowest die code that it suits."""
+    """Snaps: short descriptions of a rating, for rolled characters. Put each list under the lowest
+    die code that it suits."""
 
     def snaps_for(self, pips: int) -> Sequence[str]:
         """The snaps that suit this rating."""
@@ -165,9 +165,9 @@ class NameList(pack.Names):
     """List of names: those of one people, and who bears them."""
 
     genders: tuple[Annotated[Name, Hint(examples=[FEMALE, MALE])], ...] = ()
-    """Genders: those of the rolled characters who bear them, if not women and men."""
+    """Genders: the genders of rolled characters with these names, if they are not women and men."""
     height: Heights | None = None
-    """Height: the least and the most of those who bear them, in centimetres."""
+    """Height: the least and the most for a rolled character with these names, in centimetres."""
 
     @property
     def bearers(self) -> Sequence[str]:
@@ -176,7 +176,7 @@ class NameList(pack.Names):
 
 
 class Species(Nature, Described):
-    """Species: a people, with a human's figures unless it gives its own."""
+    """Species: a people, which is like a human except where it says otherwise."""
 
     common = frozenset({"attribute_dice", "range", "attributes", "move", "max_move"})
 
@@ -187,11 +187,12 @@ class Species(Nature, Described):
     attributes: dict[AttributeId, Range] = {}
     """Ranges that differ: the lowest and the highest die code of particular attributes."""
     move: Metres = 10
-    """Move: what one of them starts with, in metres."""
+    """Move: the Move that a new character has, in metres."""
     max_move: Metres = 12
-    """Most Move: what it can be raised to."""
+    """Most Move: the highest that Move can be raised to."""
     price: pack.Price = Field(0, ge=-90, le=90)
-    """Price: the skill dice that it costs to be one, such as 1D, or that it gives, such as -1D."""
+    """Price: the skill dice that this species costs, such as 1D. Write -1D to give a die
+    instead."""
     source: Annotated[Source, WORDING] = "ours"
 
     age: Annotated[Ages, WORDING] = (22, 55)
@@ -205,7 +206,8 @@ class Species(Nature, Described):
     looks: Lines = ()
     """Looks: sentences for a rolled character's description."""
     arrivals: Lines = ()
-    """Arrivals: how one of them came to join, as sentences to end a rolled background."""
+    """Arrivals: sentences on how someone of this species joined, to end a rolled character's
+    background."""
 
     def bounds(self, attribute: str) -> tuple[int, int]:
         """The lowest and highest rating of an attribute."""
@@ -245,7 +247,7 @@ class Template(Grouped):
     """Attributes: a die code for each, such as 3D+1. They add up to the species' attribute dice and
     the template dice, which is 9D for a human."""
     skills: SkillIds
-    """Skills: those that can take dice without approval, the most typical first. There must be
+    """Skills: the skills that can take dice without approval, most typical first. There must be
     enough to spend all the skill dice."""
     equipment: GearIds = ()
     """Equipment: what it starts with, beside the standard issue."""
@@ -261,8 +263,8 @@ class Template(Grouped):
     archetypes: Annotated[ArchetypeIds, WORDING] = ()
     """Archetypes: the parts that it can play in a team."""
     specializations: Annotated[tuple[Name, ...], WORDING] = ()
-    """Specializations: those of its skills that a rolled character picks from. With none, any will
-    do."""
+    """Specializations: the specializations that a rolled character picks from. If you list none,
+    any will do."""
     age: Annotated[Ages | None, WORDING] = None
     """Age: the least and the most for a rolled character, in years, if not the species' own."""
 
@@ -303,9 +305,9 @@ class StargatePack(pack.Pack):
     rolls: Annotated[Rolls, WORDING]
     """Rolls: what is rolled in a fight, and what actions and character points do to a roll."""
     wounds: Annotated[Wounds, WORDING]
-    """Wounds: the damage that each takes, and its penalty."""
+    """Wounds: how much damage causes each level of wound, and the penalties."""
     attacks: Attacks = Field(exclude=True)
-    """Attacks: the figures for blows, cover, bursts, blasts and stun weapons."""
+    """Attacks: the numbers for blows, cover, bursts, blasts and stun weapons."""
     healing: Healing = Field(exclude=True)
     """Healing: first aid, rest and dying."""
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}

@@ -40,7 +40,7 @@ class OwnGear(pack.Gear):
     basic: bool = False
     """Standard issue: everybody is given one."""
     specialization: Annotated[Name | None, WORDING] = None
-    """Specialization: one of its skill's, which a character who has it rolls instead."""
+    """Specialization: a specialization of its skill. A character who has it rolls that instead."""
     damage: str = Field("", max_length=40)
     """Damage: a die code such as 4D+2, or Muscle+1D for a blow, which makes it a weapon."""
     ranges: pack.Ranges = ()
@@ -137,14 +137,15 @@ class Rolls(Record):
     initiative: AnyAttribute = None
     """Initiative: the attribute that is rolled for it. With none, there is no initiative."""
     dodge: AnySkill = None
-    """Dodge: the skill that counts as one."""
+    """Dodge: the skill that is rolled to dodge."""
     action_penalty: Pips
     """Penalty for an action: a die code such as 1D, off every roll for each action after the
     first."""
     most_points: Points
-    """Most character points: what one roll can take."""
+    """Most character points: how many can be spent on one roll."""
     most_points_at_best: Points
-    """Most character points at best: the same for a specialization, a dodge or resisting damage."""
+    """Most character points at best: how many can be spent on a specialization, a dodge or
+    resisting damage."""
     source: Source = "ours"
 
 
@@ -158,13 +159,14 @@ class Attacks(Record):
     unarmed_skill: AnySkill = None
     """Unarmed skill: what is rolled for fists, and to parry with them."""
     cover: dict[Cover, Margin]
-    """Cover: what so much of it adds to the difficulty."""
+    """Cover: what each amount of cover adds to the difficulty."""
     burst_eases: Margin
     """Burst to hit: what a burst takes off the difficulty."""
     burst_damage: Pips
     """Burst damage: the die code that a burst adds to damage, such as 1D."""
     blast_tenths: tuple[Annotated[int, Field(ge=1, le=9)], ...] = Field(max_length=9)
-    """Blast rings: tenths of its radius, such as 3 and 6. Past each, a blast does less."""
+    """Blast rings: distances in tenths of a blast's radius, such as 3 and 6. The blast does less
+    damage beyond each."""
     blast_loses: Pips
     """Blast falls by: the die code that it loses at each ring, such as 1D."""
     knock_out_dice: Annotated[int, Field(ge=1, le=20)]
@@ -182,9 +184,9 @@ class Recovery(Record):
     days: Annotated[int, Field(ge=1, le=1_000)]
     """Days: the rest before each roll to heal."""
     worse_to: Margin
-    """Worse up to: a roll of this or less is a step worse."""
+    """Worse up to: a roll of this or less makes the wound a step worse."""
     better_from: Margin
-    """Better from: a roll of this or more is a step better."""
+    """Better from: a roll of this or more makes the wound a step better."""
 
 
 class Healing(Record):

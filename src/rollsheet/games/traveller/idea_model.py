@@ -14,9 +14,9 @@ class Plan(Record):
 
     keywords: Keywords = ()
     careers: Annotated[tuple[Annotated[str, ref("careers")], ...], less_removed("careers")] = ()
-    """Careers: those that suit."""
+    """Careers: the careers that suit this idea."""
     skills: Annotated[tuple[Annotated[str, ref("skills")], ...], less_removed("skills")] = ()
-    """Skills: those to go after, the chief one first."""
+    """Skills: the skills to try to learn, most important first."""
     kit: Kit = ()
     """Kit: what to buy, before the career's own kit."""
 
@@ -26,4 +26,5 @@ class Card(Plan, Described):
 
     group: Group = ""
     kinds: dict[Id, Plan] = {}
-    """Narrower kinds: each is found by its keywords, and has only what differs from the card."""
+    """Narrower kinds: variants of the card, which a typed idea finds by their keywords. Give only
+    what differs from the card."""

@@ -234,7 +234,7 @@ class Species(Nature, Described):
     modifiers: dict[CharacteristicId, Annotated[int, Field(ge=-14, le=14)]] = {}
     """Characteristic modifiers: what is added to each as it is rolled, such as Str 2 and Dex -1."""
     weight: Annotated[int, WORDING] = Field(1, ge=1, le=1_000)
-    """How common: its share of rolled travellers, where humans have 10."""
+    """How common: how often a rolled traveller is of this species. Humans have 10."""
 
 
 class Skill(Described):
@@ -355,7 +355,7 @@ class Throw(Record):
     target: int = Field(ge=2, le=20)
     """Target: what the roll and its DMs must reach."""
     dm: dict[CharacteristicId, Annotated[int, Field(ge=1, le=HIGHEST)]] = {}
-    """DMs: each characteristic at its number or above gives +2 to survival, or +1 to another
+    """DMs: thresholds such as End 8. Each one that is reached adds 2 to survival, or 1 to another
     throw."""
     dm_per_term: int = Field(0, ge=0, le=3)
     """DM per term: multiplied by the term's number, and added."""
@@ -394,15 +394,17 @@ class Career(Described, Effects):
     group: Group = ""
     keywords: Keywords = ()
     dm: dict[CharacteristicId, Annotated[int, Field(ge=1, le=HIGHEST)]] = {}
-    """DMs: +1 on each term's roll for each characteristic at its number or above, such as Edu 8."""
+    """DMs: thresholds such as Edu 8. Each one that a traveller reaches adds 1 to every term's
+    roll."""
     dm_per_term: int = Field(0, ge=0, le=3)
     """DM per term: multiplied by the term's number, and added to its roll."""
     military: bool = False
     """Military: a war can draft a traveller into it."""
     pension: bool = False
-    """Pays a pension: to those who serve five terms or more."""
+    """Pays a pension: whether five terms or more earn a pension."""
     four_rolls: FourRolls | None = Field(None, exclude=True)
-    """Parent game's throws: its targets under four rolls a term, which only the odds use."""
+    """Parent game's throws: the career's targets when each term takes four rolls. They are used
+    only to compare odds."""
 
     personal: SkillTable = Field(
         ("+1 Str", "+1 Dex", "+1 End", "+1 End", "+1 Int", "+1 Edu"), validate_default=True
@@ -448,16 +450,17 @@ class Career(Described, Effects):
     """DMs for benefits: what is added to the 1D6 on the benefits table."""
 
     core: Core = ()
-    """Core skills: those that an NPC who is ordered by this career should have."""
+    """Core skills: the skills that an NPC should have when it is ordered by this career."""
     suits: Annotated[dict[CharacteristicId, Annotated[int, Field(ge=1, le=HIGHEST)]], WORDING] = {}
-    """Suits: the least characteristics of a rolled traveller who picks it, such as Soc 8. It bars
-    no player."""
+    """Suits: the lowest characteristics with which a rolled traveller picks this career, such as
+    Soc 8. Players are not bound by them."""
     weapons: Kit = ()
-    """Weapons: a rolled traveller buys one for each skill held, or else the first."""
+    """Weapons: those that a rolled traveller may buy. It takes one for each weapon skill that it
+    has, or else the first in the list."""
     kit: Kit = ()
     """Kit: what else a rolled traveller buys, most wanted first."""
     beginnings: Annotated[tuple[Sentence, ...], WORDING] = ()
-    """Beginnings: sentences with which the story of joining it may open."""
+    """Beginnings: opening sentences for the story of joining this career."""
     effect_weight: Annotated[int, WORDING] = Field(3, ge=1, le=100)
     """Weight of own effects: how strongly a rolled traveller prefers this career's term effects to
     the general ones."""
@@ -489,9 +492,9 @@ class Archetype(Described):
     common = frozenset({"core"})
 
     skills: Annotated[tuple[SkillId, ...], Field(max_length=50), less_removed("skills")]
-    """Skills: those that it goes after."""
+    """Skills: the skills that an NPC of this archetype tries to learn."""
     core: Core = ()
-    """Core skills: those that an NPC who is ordered as this should have."""
+    """Core skills: the skills that an NPC of this archetype should have."""
 
 
 class TravellerPack(Pack, Effects):
@@ -500,7 +503,7 @@ class TravellerPack(Pack, Effects):
     skills: dict[Id, Skill]
     """Skills: what travellers can learn."""
     characteristics: dict[Id, Characteristic] = Field({}, max_length=6)
-    """Further characteristics: those beside the six, such as Psi."""
+    """Further characteristics: characteristics beyond the usual six, such as Psi."""
     species: dict[Id, Species] = Field({}, max_length=100)
     """Species: the peoples that travellers can belong to."""
     careers: dict[Id, Career] = Field(min_length=1, max_length=500)
@@ -510,8 +513,8 @@ class TravellerPack(Pack, Effects):
     archetypes: Annotated[dict[Id, Archetype], WORDING] = {}
     """Archetypes: the kinds of NPC that can be ordered."""
     ideas: dict[Id, Card] = Field({}, exclude=True)
-    """Cards: ideas to start from. A career that no card names gets its own, as does an archetype
-    whose id is no card's keyword."""
+    """Cards: ideas to start from. A card is made automatically for any career that no card names,
+    and for any archetype whose id is not a card's keyword."""
     anybody: Plan = Field(default_factory=Plan.model_construct, exclude=True)
     """Suggestions: what the builder suggests to a player who has taken no card."""
     homeworlds: Annotated[tuple[Name, ...], WORDING] = ()
@@ -521,7 +524,7 @@ class TravellerPack(Pack, Effects):
     equipment: Mapping[Id, Equipment] = Field({}, max_length=2_000)
     """Equipment: weapons, armour and other gear, priced in credits."""
     tasks: Annotated[Tasks, WORDING]
-    """Tasks: the figures of a task roll."""
+    """Tasks: the numbers for a task roll."""
     difficulties: Annotated[dict[Id, Difficulty], WORDING] = Field({}, max_length=20)
     """Difficulties: the DMs for how hard a task is."""
     loads: Annotated[dict[Id, Burden], WORDING] = Field({}, max_length=20)
@@ -531,7 +534,7 @@ class TravellerPack(Pack, Effects):
     bursts: dict[Id, Burst] = Field({}, max_length=20, exclude=True)
     """Bursts: what automatic fire adds."""
     healing: Healing = Field(exclude=True)
-    """Healing: the figures of first aid and of rest."""
+    """Healing: the numbers for first aid and rest."""
 
     @property
     def unarmed_skill(self) -> str | None:

@@ -31,7 +31,7 @@ class Equipment(Gear):
 
 
 class Tasks(Record):
-    """Tasks: the figures of a roll of 2D6 + skill + DMs."""
+    """Tasks: the numbers for a roll of 2D6 + skill + DMs."""
 
     target: int = Field(ge=2, le=30)
     """Target: the total that succeeds."""
@@ -43,7 +43,7 @@ class Tasks(Record):
     """Points for each DM: a characteristic's DM is its score divided by this, plus the lowest
     DM."""
     lowest_dm: Modifier
-    """Lowest DM: that of a characteristic of 0."""
+    """Lowest DM: the DM of a characteristic of 0."""
     source: Source = "ours"
 
     def dm(self, score: int) -> int:
@@ -81,7 +81,7 @@ class Burst(Record):
     common = frozenset({"damage", "damage_dice"})
 
     rounds: int = Field(ge=2, le=limits.BURST)
-    """Rounds: the least that it takes."""
+    """Rounds: the fewest rounds that count as this burst."""
     to_hit: Modifier
     """DM to hit: what it adds to the attack."""
     damage: Modifier = 0
@@ -92,14 +92,14 @@ class Burst(Record):
 
 
 class Attacks(Record):
-    """Attacks: the figures of an attack."""
+    """Attacks: the numbers for an attack."""
 
     common = frozenset({"unarmed_skill"})
 
     far_range: Modifier
     """DM at long range: beyond a weapon's first range."""
     cover: dict[Cover, Modifier]
-    """DM for cover: to hit someone who is behind so much."""
+    """DM for cover: to hit someone behind each amount of cover."""
     most_aim: int = Field(ge=0, le=20)
     """Most aim: each action of aiming adds 1, up to this."""
     dodge: Modifier
@@ -120,7 +120,7 @@ class Attacks(Record):
 
 
 class Healing(Record):
-    """Healing: the figures of first aid and of rest."""
+    """Healing: the numbers for first aid and rest."""
 
     common = frozenset({"skill"})
 
