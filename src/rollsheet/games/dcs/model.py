@@ -203,7 +203,7 @@ class Background(Described):
     periods: Periods = Field(max_length=50)
     """Periods: the stages of the life, in order."""
     age: int = Field(default=30, gt=CHILDHOOD_YEARS, le=OLDEST)
-    """Age: the usual age at the end of this life, in years."""
+    """Age: the usual age of a character with this background, in years."""
     group: Heading = ""
 
 
