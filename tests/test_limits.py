@@ -90,8 +90,8 @@ STATED = {
         "campaign.seats:MOST_REQUESTS": "that wait | {},",
         "campaign.portraits:SEAT_PIXELS": "portrait | {} pixels",
         "web.table.app:MOST_CHARACTERS": "Characters | {} |",
-        "web.table.door:REQUESTS_A_SECOND": "| {} a second",
-        "web.table.door:FIELD_BYTES": "fields of {} bytes",
+        "web.table.queues:REQUESTS_A_SECOND": "| {} a second",
+        "web.table.queues:FIELD_BYTES": "fields of {} bytes",
     },
 }
 

@@ -15,7 +15,8 @@ from rollsheet.campaign.folder import Campaign
 from rollsheet.editor.building import Describe, Write
 from rollsheet.web.asgi import server_for
 from rollsheet.web.server import LOOPBACK, application, listen
-from rollsheet.web.table import door
+from rollsheet.web.table import queues
+from rollsheet.web.table.server import PlayerServer, players_application
 from rollsheet.web.visit import Workshop
 from tests.luck import seeded_rollsheet
 from tests.web.browsing import UNHURRIED
@@ -103,7 +104,7 @@ class Room:
         self.table, self.seats, self.clients = table, table.workshop.seats, clients
         table.workshop.door = OpenDoor()
         self.seats.change(lambda _: {"address": OpenDoor.address})
-        self.app = door.players_application(table.workshop, "192.168.1.20")
+        self.app = players_application(table.workshop, "192.168.1.20")
         self.keys = {}
 
     def phone(self, player=None):
@@ -138,7 +139,7 @@ def room(table):
 @pytest.fixture
 def unhurried(monkeypatch):
     """Lifts the limit on requests, for a test that sends hundreds."""
-    monkeypatch.setattr(door, "REQUESTS_A_SECOND", 10**9)
+    monkeypatch.setattr(queues, "REQUESTS_A_SECOND", 10**9)
 
 
 @contextmanager
@@ -167,7 +168,7 @@ def serving():
 @contextmanager
 def _hosting(table):
     workshop = Workshop(Campaign(table.folder))
-    workshop.door = door.TableDoor(workshop, f"{LOOPBACK}:0")
+    workshop.door = PlayerServer(workshop, f"{LOOPBACK}:0")
     server = server_for(application(workshop))
     log, faults = logging.getLogger("uvicorn.error"), BufferingHandler(10_000)
     log.addHandler(faults)

@@ -10,7 +10,7 @@ from rollsheet.campaign.journal.waiting import read_waiting
 from rollsheet.campaign.spoils import read_spoils
 from rollsheet.editor.building import Describe
 from rollsheet.games import SHIPPED
-from rollsheet.web.table.door import TableDoor
+from rollsheet.web.table.server import PlayerServer
 from tests.fighters import own as own_gear
 from tests.fighters import someone
 from tests.pictures import picture
@@ -160,7 +160,7 @@ def test_calls_and_the_journal(hosted, tour):
     own, other = (hosted.open(file).character.id for file in ("hero.toml", "other.toml"))
     hosted.post("/party", "end-night", file=[own, other], points="3")
     hosted.post("/journal", "sum-up", night=str(datetime.date.today()), title="Gate", recap="Rain")
-    hosted.workshop.door = TableDoor(hosted.workshop, "127.0.0.1:0")
+    hosted.workshop.door = PlayerServer(hosted.workshop, "127.0.0.1:0")
     hosted.workshop.door.open()
     key = hosted.workshop.seats.invite("Ann")
     hosted.post("/call", "call", trait="muscle")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from rollsheet.campaign.sharing import shared_rules
 from rollsheet.editor.building import Describe
 from rollsheet.web import attacking as attacks
-from rollsheet.web import encounter, play, rolling, spoils
+from rollsheet.web import encounter, encounter_page, play, play_page, rolling, spoils
 from rollsheet.web.app import PAGES
 from tests.web.browsing import settle
 
@@ -500,7 +500,7 @@ def test_a_double_click_on_any_button_acts_once(hosted, tabs, gap):
     others |= {"group", "scene", "notes"}
     # An offer is closed once, and a die is ruled on once, whatever is sent.
     others |= {"accept-offer", "cancel-offer", "rule"}
-    pages = [page for page in PAGES if page.show not in (play.show, encounter.show)]
+    pages = [page for page in PAGES if page.show not in (play_page.show, encounter_page.show)]
     assert user.done == {action for page in pages for action in page.actions} - others
 
 

@@ -15,8 +15,9 @@ from playwright.sync_api import expect
 
 from rollsheet.core.errors import BadInput
 from rollsheet.web import asgi
-from rollsheet.web.table import door
+from rollsheet.web.table import server
 from rollsheet.web.table.address import Address
+from rollsheet.web.table.server import PlayerServer
 
 
 @pytest.fixture
@@ -88,8 +89,10 @@ LAPTOP = {"wlan0": "10.0.0.7", "eth0": "192.168.1.5", "docker0": "172.17.0.1"}
 def laptop(table, plug_in, monkeypatch):
     """The table's door on that laptop. Whatever address it asks for, it listens on loopback."""
     plug_in(LAPTOP)
-    monkeypatch.setattr(door, "bound", lambda *_: asgi.bound("127.0.0.1", 0))
-    table.workshop.door = door.TableDoor(table.workshop)
+    monkeypatch.setattr(
+        server, "listening_socket", lambda *_: asgi.listening_socket("127.0.0.1", 0)
+    )
+    table.workshop.door = PlayerServer(table.workshop)
     yield table.workshop.door
     table.workshop.door.shut()
 
@@ -134,14 +137,14 @@ def test_a_move_that_cannot_be_made_leaves_the_table_open(table, laptop, monkeyp
 
     table.post("/table", "open")
     before = laptop.address
-    monkeypatch.setattr(door, "bound", busy)
+    monkeypatch.setattr(server, "listening_socket", busy)
     assert "no longer on that network" in table.post("/table", "move-table", host="10.0.0.8").text
     assert "port is busy" in table.post("/table", "move-table", host="192.168.1.5").text
     assert laptop.address == table.workshop.seats.read().address == before
 
 
 def test_a_table_behind_a_proxy_says_where_it_listens_and_stays_there(table, laptop):
-    own = table.workshop.door = door.TableDoor(table.workshop, url="https://table.example.org")
+    own = table.workshop.door = PlayerServer(table.workshop, url="https://table.example.org")
     page = table.post("/table", "open")
     assert (f"127.0.0.1:{own.listening[1]}" in page.text, offered(page)) == (True, [])
     assert table.post("/table", "move-table", host="10.0.0.7").status_code == 400

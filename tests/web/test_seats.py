@@ -14,8 +14,9 @@ from rollsheet.editor.command import mark
 from rollsheet.editor.seated import SeatedEditor
 from rollsheet.games import SHIPPED
 from rollsheet.web.http import BODY_BYTES, IN_PLACE, REFRESH
-from rollsheet.web.table import address, door
+from rollsheet.web.table import address, queues
 from rollsheet.web.table.app import MOST_CHARACTERS
+from rollsheet.web.table.server import PlayerServer, players_application
 
 
 def post(client, address, do, **fields):
@@ -256,9 +257,9 @@ def test_a_seats_limits(room, monkeypatch):
     assert ("at most 10 characters" in made.text, len(room.table.files())) == (True, 10)
     assert (asked.status_code, len(room.seats.read().requests)) == (400, MOST_REQUESTS)
     assert phone.post("/", content=b"x" * (BODY_BYTES + 1)).status_code == 413
-    assert post(phone, "/", "ask", text="x" * (door.FIELD_BYTES + 1)).status_code == 400
-    monkeypatch.setattr(door, "REQUESTS_A_SECOND", 0)
-    statuses = [phone.get("/static/icon.svg").status_code for _ in range(door.BURST)]
+    assert post(phone, "/", "ask", text="x" * (queues.FIELD_BYTES + 1)).status_code == 400
+    monkeypatch.setattr(queues, "REQUESTS_A_SECOND", 0)
+    statuses = [phone.get("/static/icon.svg").status_code for _ in range(queues.BURST)]
     assert (statuses[0], statuses[-1], other.get("/").status_code) == (200, 429, 200)
 
 
@@ -271,7 +272,7 @@ def test_the_guards_hold_at_the_table_and_behind_a_proxy(room):
     proxy = "https://table.example.org"
     room.seats.change(lambda _: {"address": proxy})
     behind = TestClient(
-        door.players_application(room.table.workshop, "127.0.0.1", proxy), base_url=proxy
+        players_application(room.table.workshop, "127.0.0.1", proxy), base_url=proxy
     )
     behind.headers.update({"Origin": proxy, "X-Forwarded-For": "127.0.0.1"})
     joined = post(behind, "/join", "join", key=room.keys["Ann"])
@@ -280,7 +281,7 @@ def test_the_guards_hold_at_the_table_and_behind_a_proxy(room):
 
 
 def test_the_door_listens_only_while_it_is_open(table):
-    table.workshop.door = own = door.TableDoor(table.workshop, "127.0.0.1:0")
+    table.workshop.door = own = PlayerServer(table.workshop, "127.0.0.1:0")
     assert "data-pulse" not in table.get("/").text
     table.post("/table", "open")
     place = ("127.0.0.1", int(own.address.rpartition(":")[2]))

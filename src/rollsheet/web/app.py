@@ -2,8 +2,10 @@
 
 from rollsheet.web import (
     backup,
+    call_page,
     character,
     encounter,
+    encounter_page,
     export,
     forecast,
     imports,
@@ -14,13 +16,13 @@ from rollsheet.web import (
     party,
     plans,
     play,
+    play_page,
     portraits,
     receiving,
     roster,
     routing,
     sending,
     settings,
-    speaking,
 )
 from rollsheet.web.homebrew import browse, entry, paste, text
 from rollsheet.web.http import Request, Response
@@ -39,12 +41,12 @@ PAGES = (
     Page("/c/(?P<who>[^/]+)/file", export.character_file),
     Page("/c/(?P<who>[^/]+)/send", sending.file),
     Page("/c/(?P<who>[^/]+)/link", sending.link, sending.LINK_ACTIONS),
-    Page("/c/(?P<who>[^/]+)", play.opening, character.ACTIONS, live.of_campaign),
-    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, play.ACTIONS, live.of_campaign),
+    Page("/c/(?P<who>[^/]+)", play_page.opening, character.ACTIONS, live.of_campaign),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play_page.show, play.ACTIONS, live.of_campaign),
     Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, character.ACTIONS, live.of_character),
-    Page("/call", speaking.show, speaking.ACTIONS, live.of_campaign),
+    Page("/call", call_page.show, call_page.ACTIONS, live.of_campaign),
     Page("/portrait/(?P<who>[^/]+)", portraits.show),
-    Page("/encounter", encounter.show, encounter.ACTIONS, live.of_campaign),
+    Page("/encounter", encounter_page.show, encounter.ACTIONS, live.of_campaign),
     Page("/encounter/plans", plans.show_all, plans.LIST_ACTIONS),
     Page("/encounter/plans/(?P<plan>[^/]+)", plans.show, plans.ACTIONS, live.of_campaign),
     Page("/export", export.show, export.ACTIONS),

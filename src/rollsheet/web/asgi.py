@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from http import HTTPStatus
 
 import uvicorn
 from starlette import requests, responses
@@ -29,26 +30,26 @@ _HEADERS = {
 }
 
 
-def guarded(
+def guarded_app(
     answer: Callable[[requests.Request], Awaitable[Response]],
     refuse: Callable[[requests.Request, str, int], Response],
     hosts: Sequence[str],
     proxy: str = "",
 ) -> Starlette:
-    """An app that answers only to these names. `proxy` is the origin of one that is in front."""
+    """An app that answers only to these host names. `proxy` is the origin of any proxy in front."""
 
     async def endpoint(http: requests.Request) -> responses.Response:
-        return _sent(await answer(http))
+        return _as_starlette(await answer(http))
 
     async def failed(http: requests.Request, error: Exception) -> responses.Response:
         cause, status = "a fault in Rollsheet stopped this; its terminal has the details", 500
         if isinstance(error, HTTPException):
-            too_large = f"a request is at most {BODY_BYTES:,} bytes"
-            status = error.status_code
-            cause = too_large if status == 413 else error.detail
-        return _sent(refuse(http, cause, status))
+            cause, status = error.detail, error.status_code
+        if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+            cause = f"a request is at most {BODY_BYTES:,} bytes"
+        return _as_starlette(refuse(http, cause, status))
 
-    async def gone(http: requests.Request, error: Exception) -> responses.Response:
+    async def disconnected(http: requests.Request, error: Exception) -> responses.Response:
         return responses.Response(status_code=400)
 
     return Starlette(
@@ -59,15 +60,15 @@ def guarded(
         ],
         exception_handlers={
             HTTPException: failed,
-            requests.ClientDisconnect: gone,
+            requests.ClientDisconnect: disconnected,
             Exception: failed,
         },
         max_body_size=BODY_BYTES,
     )
 
 
-def bound(host: str, port: int) -> socket.socket:
-    """A socket that listens there."""
+def listening_socket(host: str, port: int) -> socket.socket:
+    """A socket that listens at this address."""
     listener = socket.create_server((host, port))
     # Each connection inherits this. Without it a reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -75,7 +76,7 @@ def bound(host: str, port: int) -> socket.socket:
 
 
 def server_for(app: ASGIApp) -> uvicorn.Server:
-    """A server that logs no request, and believes nothing that a proxy says of one."""
+    """A server that keeps no log of requests, and ignores a proxy's forwarding headers."""
     config = uvicorn.Config(
         app,
         # Windows's usual loop stops listening for good if a client resets while it is being
@@ -99,7 +100,7 @@ def request_of(http: requests.Request) -> Request:
 
 
 async def with_form(http: requests.Request, files: int, fields: int, field_bytes: int) -> Request:
-    """The whole request, if its form has no more than so many of each."""
+    """The request with its form. Too many files, fields or bytes raise `HTTPException`."""
     typed, uploads = [], {}
     async with http.form(max_files=files, max_fields=fields, max_part_size=field_bytes) as form:
         for name, value in form.multi_items():
@@ -110,7 +111,7 @@ async def with_form(http: requests.Request, files: int, fields: int, field_bytes
     return replace(request_of(http), form=typed, uploads=uploads)
 
 
-def _sent(response: Response) -> responses.Response:
+def _as_starlette(response: Response) -> responses.Response:
     return responses.Response(response.body, response.status, response.headers, response.media_type)
 
 
@@ -127,19 +128,18 @@ class SameSiteOnly:
             await send(message)
 
         app = self._app
-        if scope["type"] == "http" and _is_foreign(
-            scope["method"], Headers(scope=scope), self._proxy
-        ):
+        if scope["type"] == "http" and _is_from_another_site(scope, self._proxy):
             app = PlainTextResponse("Refused: this request came from another site.", 403)
         await app(scope, receive, send_guarded)
 
 
-def _is_foreign(method: str, headers: Headers, proxy: str) -> bool:
-    if method == "GET" and headers.get("sec-fetch-dest") == "document":
+def _is_from_another_site(scope: Scope, proxy: str) -> bool:
+    """Following a link does not count."""
+    headers = Headers(scope=scope)
+    if scope["method"] == "GET" and headers.get("sec-fetch-dest") == "document":
         return False
+    if headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
+        return True
     own = f"http://{headers.get('host')}"
-    site = headers.get("sec-fetch-site", "none")
-    return site not in ("none", "same-origin") or headers.get("origin", own) not in (
-        own,
-        proxy or own,
-    )
+    allowed = (own, proxy) if proxy else (own,)
+    return headers.get("origin", own) not in allowed

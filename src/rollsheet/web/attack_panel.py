@@ -30,7 +30,7 @@ from rollsheet.editor.typed_input import read_number
 from rollsheet.web.visit import Visit
 
 AT, FROM = "at.", "from."
-"""Before a fighter's key, the fields that put them in a blast, and say how far from its centre."""
+"""Field prefixes: `at.KEY` puts a combatant in a blast, and `from.KEY` is their distance."""
 _MOST_ACTIONS = 5
 _FOR_DAMAGE = "-damage"
 
@@ -79,7 +79,7 @@ class Aiming(NamedTuple):
     def of(
         cls, visit: Visit, now: Turns, who: Participant, weapon: Held, fields: Mapping[str, str]
     ) -> "Aiming":
-        """`fields` say how the attack is to be made."""
+        """The targets and chances of a weapon. `fields` say how the attack is to be made."""
         play, gear = rules.rules_of(who.fighter), weapon.item.gear
         assert gear is not None
         check, refusal, found = None, "", []
@@ -93,7 +93,7 @@ class Aiming(NamedTuple):
             check = roll_to_hit(now, attack)
         except BadInput as error:
             refusal = error.cause if error.place == who.name else str(error)
-        aim, most = who.stance.aim, play.most_aim() if play.is_shot(weapon.item) else 0
+        most_aim = play.most_aim() if play.is_shot(weapon.item) else 0
         return cls(
             weapon=weapon,
             check=check,
@@ -103,12 +103,19 @@ class Aiming(NamedTuple):
             bursts=_bursts(gear, play.bursts_can_add_damage),
             zones=_zones(play.blast_zones(gear)) if gear.blast else {},
             actions=[str(n + 1) for n in range(_MOST_ACTIONS)] if play.counts_actions else [],
-            aim_label="" if aim >= most or who.is_out else "Aim more" if aim else "Aim",
+            aim_label=_aim_label(who, most_aim),
         )
 
 
+def _aim_label(who: Participant, most_aim: int) -> str:
+    """The words on the Aim button, or nothing if aiming would not help."""
+    if who.is_out or who.stance.aim >= most_aim:
+        return ""
+    return "Aim more" if who.stance.aim else "Aim"
+
+
 def _with_distances(attack: Attack, fields: Mapping[str, str]) -> Attack:
-    """Each target's chances count their distance, though they may not be ticked yet."""
+    """The attack with every typed distance, so that unticked targets show the right chance."""
     typed = {name.removeprefix(FROM): fields[name] for name in fields if name.startswith(FROM)}
     return attack._replace(from_blast={k: read_number(m, "metres") for k, m in typed.items()})
 
@@ -162,7 +169,7 @@ class Question(NamedTuple):
 
 
 def question(visit: Visit, own: str = "") -> Question | None:
-    """A player is asked only for the fighter with their `own` key, and told of their own attack."""
+    """What a waiting attack asks of this visitor. `own` is the key of a player's combatant."""
     if (waiting := attacking.waiting_now(visit.workshop.fight)) is None:
         return None
     before, attack, knows = waiting.before, waiting.attack, knowledge(visit)
@@ -178,13 +185,12 @@ def question(visit: Visit, own: str = "") -> Question | None:
         dice = f"{before.participant(stage.roller).name} rolls {waiting.dice.dice}: {label.lower()}"
     if not (asked or dice or visit.referee or own == attack.attacker):
         return None
-    attacker, aimed_at = (
-        before.participant(attack.attacker),
-        map(before.participant, attack.targets),
-    )
+    attacker = before.participant(attack.attacker)
+    aimed_at = [before.participant(key) for key in attack.targets]
     weapon = waiting.trial.struck[0].exchange.weapon.name
-    names = [who.name for each in waiting.defenders if knows(who := before.participant(each.key))]
-    title = attack_title(attack, weapon, attacker, list(aimed_at), knows)
+    defenders = [before.participant(each.key) for each in waiting.defenders]
+    names = [each.name for each in defenders if knows(each)]
+    title = attack_title(attack, weapon, attacker, aimed_at, knows)
     if waiting.obstacle:
         change = f"you to change something, or to call it off ({waiting.obstacle})"
         return Question(waiting.id, title, [], "", 0, change if visit.referee else "the referee")
@@ -206,24 +212,27 @@ def _defender(waiting: WaitingAttack, asked: DefenceAsked, attacker: Known) -> D
     if waiting.is_overtaken:
         go_on = Option("", "Go on", "Things have changed, and there is nothing left to choose")
         return Defender(asked.key, name, [go_on], 0, "")
-    options, is_a_trap = [], False
-    for defence in (*asked.options, "") if asked.options else ():
+    if not asked.options:
+        stake = wounds_in_words(play, struck.after)
+        return Defender(asked.key, name, [], play.points_in_hand(), stake)
+    options, has_a_warning = [], False
+    for defence in (*asked.options, ""):
         met = exchange._replace(defence=defence)
         chance = attacks.chance_to_hit(met) if attacker == Known.SHEET else None
         if defence:
             words = play.defence_in_words(defence, exchange)
             if warning := play.defence_warning(defence, exchange):
-                words, is_a_trap = f"{words}. {warning}", True
+                words, has_a_warning = f"{words}. {warning}", True
             options.append(Option(defence, DEFENCES[defence], words, chance))
         else:
             options.append(Option("", "No defence", "Keep your actions", chance))
-    if is_a_trap:
+    if has_a_warning:
+        # Defending may do more harm than good, so "No defence" comes first.
         options.insert(0, options.pop())
-    stake = "" if asked.options else wounds_in_words(play, struck.after)
-    return Defender(asked.key, name, options, play.points_in_hand(), stake)
+    return Defender(asked.key, name, options, play.points_in_hand(), "")
 
 
-class Afterwards(NamedTuple):
+class FollowUps(NamedTuple):
     """What can still be done about the latest attack, which is the roll `roll_id` in the log.
 
     `overrulable` has the key and name of each target.
@@ -234,8 +243,8 @@ class Afterwards(NamedTuple):
     overrulable: Sequence[tuple[str, str]]
 
 
-def afterwards(visit: Visit, own: str = "", now: Turns | None = None) -> Afterwards | None:
-    """A player is offered only the points of the fighter with their `own` key.
+def follow_ups(visit: Visit, own: str = "", now: Turns | None = None) -> FollowUps | None:
+    """What can follow the latest attack. A player gets only their `own` combatant's offers.
 
     `now` is the fight, if the caller has read it already.
     """
@@ -245,7 +254,7 @@ def afterwards(visit: Visit, own: str = "", now: Turns | None = None) -> Afterwa
     offers = list(attacking.offers(made))
     if not visit.referee:
         offers = [o for o in offers if o.change == attacking.POINT and o.stage.roller == own]
-        return Afterwards(made.roll_id, offers, [])
+        return FollowUps(made.roll_id, offers, [])
     keys = attacking.overrulable(made, now or visit.workshop.fight.now())
     aimed_at = [(key, made.before.participant(key).name) for key in keys]
-    return Afterwards(made.roll_id, offers, aimed_at)
+    return FollowUps(made.roll_id, offers, aimed_at)

@@ -14,7 +14,7 @@ from rollsheet.editor import attacking, healing
 from rollsheet.editor.accounts import Known
 from rollsheet.editor.for_players import public_order
 from rollsheet.editor.turns import Participant, Turns
-from rollsheet.web.attack_panel import afterwards, attack_in, knowledge, question
+from rollsheet.web.attack_panel import attack_in, follow_ups, knowledge, question
 from rollsheet.web.visit import Visit
 
 _NOT_THERE = "that combatant is no longer in the fight"
@@ -34,11 +34,11 @@ def own_fighter(visit: Visit, now: Turns, opened: Opened) -> Participant | None:
 
 
 def people_to_treat(visit: Visit, now: Turns, medic: Participant) -> list[Participant]:
-    """The medic, the rest of the fight, and the party; of whom a player has those they can see."""
+    """The medic, the other combatants and the wounded of the party, if the visitor sees them."""
     found = {medic.key: medic} | {each.key: each for each in now.order if each.key != medic.key}
     there = {each.combatant.character for each in found.values() if not each.combatant.is_copy}
     roster, seating = visit.workshop.roster, seating_over(visit.campaign.folder)
-    # A fight has just had the folder read.
+    # Reading a fight reads the roster, so then it is up to date.
     filed = roster.as_last_read() if now.order else roster.characters()
     hurt = [each for each in filed if each.character.play.wounds and each.character.id not in there]
     for each in roster.with_sheets(hurt):
@@ -67,13 +67,11 @@ def _own_key(visit: Visit) -> str:
 
 
 def require_no_attack_on(visit: Visit, key: str) -> None:
-    """Keeps a player from changing what a declared attack is read against, if they know of it."""
+    """Refuses a player's change to a combatant in a waiting attack, if they know of it."""
     waiting = visit.workshop.fight.waiting
-    if (
-        visit.referee
-        or not waiting
-        or key not in (waiting.attack.attacker, *waiting.attack.targets)
-    ):
+    if visit.referee or not waiting:
+        return
+    if key not in (waiting.attack.attacker, *waiting.attack.targets):
         return
     is_asked = key == _own_key(visit) and question(visit, key)
     if is_asked or not waiting.before.participant(waiting.attack.attacker).hidden:
@@ -126,7 +124,7 @@ def _give_dice(visit: Visit) -> None:
 
 def _take_offer(visit: Visit) -> None:
     if not visit.referee:
-        open_to_them = afterwards(visit, _own_key(visit))
+        open_to_them = follow_ups(visit, _own_key(visit))
         if not open_to_them or visit.text("offer") not in [o.id for o in open_to_them.offers]:
             raise Forbidden("that is not on offer to you")
     attacking.take_offer(visit.workshop.fight, visit.text("roll"), visit.text("offer"))
@@ -139,11 +137,10 @@ def _overrule(visit: Visit) -> None:
 
 def _treat(visit: Visit) -> None:
     now = visit.workshop.fight.now()
-    medic = (
-        medic_of(visit, now, visit.open(visit.parts["who"]))
-        if "who" in visit.parts
-        else acting(visit, now)
-    )
+    if "who" in visit.parts:
+        medic = medic_of(visit, now, visit.open(visit.parts["who"]))
+    else:
+        medic = acting(visit, now)
     for each in people_to_treat(visit, now, medic):
         if each.key == visit.text("patient"):
             require_no_attack_on(visit, each.key)

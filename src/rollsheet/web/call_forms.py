@@ -1,4 +1,4 @@
-"""The Call page's two forms, as they are filled in so far: a roll for several, and a contest."""
+"""The Call page's two forms, as filled in so far: a roll for several, and an opposed roll."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ from rollsheet.referee.search import Search, searchable
 from rollsheet.web import play
 from rollsheet.web.calls import actor_for
 from rollsheet.web.candidates import able
-from rollsheet.web.rolling import can_be_rolled
+from rollsheet.web.roll_panel import can_be_rolled
 from rollsheet.web.roster import MOST_TO_CHOOSE_FROM
 from rollsheet.web.visit import Visit
 
@@ -39,14 +39,14 @@ class Person(NamedTuple):
 
 
 class Trait(NamedTuple):
-    """Something to roll, by its id. One that `is_narrow` hangs from another skill."""
+    """Something to roll, by its id. One that `is_narrow` is a specialisation of another skill."""
 
     id: str
     name: str
     is_narrow: bool = False
 
 
-class Prospect(NamedTuple):
+class PersonToCall(NamedTuple):
     """One person, and if they are ticked their roll or the `refusal` of it."""
 
     person: Person
@@ -70,7 +70,7 @@ def people_at_hand(visit: Visit) -> list[Person]:
     return list(people.values())
 
 
-class Caller:
+class CalledPeople:
     """Turns the value that names a person into someone to call on. Each is opened once."""
 
     def __init__(self, visit: Visit, people: Sequence[Person]) -> None:
@@ -86,7 +86,7 @@ class Caller:
         return self._actors[value]
 
     def called(self, value: str, trait: str, modifier: str, choices: Mapping[str, str]) -> Called:
-        """The same, with what they are to roll."""
+        """The actor, with what they are to roll and how much the players may know of them."""
         actor, visit = self.actor(value), self._visit
         is_masked, is_hidden = False, not actor.copy and play.rolls_in_secret(visit, actor.opened)
         with suppress(BadInput):
@@ -131,21 +131,22 @@ class Caller:
         return list(attributes.values()), by_name
 
 
-class Calling:
+class CallForm:
     """A call for a roll. Until the form has been sent once, the whole party is ticked."""
 
     def __init__(self, visit: Visit, people: Sequence[Person]) -> None:
-        self._visit, self._caller = visit, Caller(visit, people)
+        self._visit, self._called_people = visit, CalledPeople(visit, people)
         self.games = list(dict.fromkeys(each.game for each in people))
-        self.game = visit.text("game") if visit.text("game") in self.games else ""
-        self.game = self.game or next(iter(self.games), "")
+        self.game = visit.text("game")
+        if self.game not in self.games:
+            self.game = next(iter(self.games), "")
         self.people = [each for each in people if each.game == self.game]
         self.trait, self.modifier = visit.text("trait"), visit.text("modifier")
 
     @cached_property
     def choices(self) -> tuple[list[Trait], list[Trait], int]:
         """The attributes and the skills to press, and how many more a search would find."""
-        attributes, skills = self._caller.traits([each.value for each in self.people])
+        attributes, skills = self._called_people.traits([each.value for each in self.people])
         finds = Search(self._visit.text("find")).has_words
         attributes = [each for each in attributes if finds([each.name])]
         if self._visit.text("find"):
@@ -156,7 +157,7 @@ class Calling:
 
     @cached_property
     def _play(self) -> Play[object] | None:
-        opened = (self._caller.actor(each.value).opened for each in self.people)
+        opened = (self._called_people.actor(each.value).opened for each in self.people)
         return next((each.play() for each in opened if each.fresh), None)
 
     @cached_property
@@ -166,18 +167,18 @@ class Calling:
 
     @cached_property
     def level(self) -> str:
-        """The one that is picked: at first the game's usual one, or else a middling one."""
+        """The level that is picked: at first the game's usual one, or else a middling one."""
         usual = self._play.usual_difficulty() if self._play else None
         middling = list(self.levels)[(len(self.levels) - 1) // 2] if self.levels else ""
         return self._visit.text("difficulty", usual or middling)
 
     @property
     def difficulty(self) -> str:
-        """As the rules take it. A number of the referee's own comes before any level."""
+        """The difficulty to give the rules: the referee's own number, or else the level."""
         return self._visit.text("target", self.level)
 
     @cached_property
-    def prospects(self) -> list[Prospect]:
+    def prospects(self) -> list[PersonToCall]:
         """Everyone who could be asked."""
         return [self._prospect(each) for each in self.people]
 
@@ -193,7 +194,7 @@ class Calling:
 
     @property
     def variations(self) -> Mapping[str, Variation]:
-        """What else can be picked, for them all."""
+        """The other choices that this roll offers, which apply to everyone called."""
         if not (self.ready and self._play):
             return {}
         idle = self._play.idle_controls(self.ready.task)
@@ -210,23 +211,23 @@ class Calling:
             all_fail *= 1 - chance
         return 1 - all_fail if len(chances) > 1 else None
 
-    def _prospect(self, person: Person) -> Prospect:
+    def _prospect(self, person: Person) -> PersonToCall:
         visit = self._visit
         is_ticked = person.value in visit.every("who") if visit.text("sent") else person.is_in_party
         if not is_ticked:
-            return Prospect(person, False)
+            return PersonToCall(person, False)
         try:
             choices = visit.prefixed("choice.")
-            called = self._caller.called(person.value, self.trait, self.modifier, choices)
-            return Prospect(person, True, called, called.ready(self.difficulty))
+            called = self._called_people.called(person.value, self.trait, self.modifier, choices)
+            return PersonToCall(person, True, called, called.ready(self.difficulty))
         except BadInput as error:
-            return Prospect(person, True, refusal=visit.worded(error.cause))
+            return PersonToCall(person, True, refusal=visit.worded(error.cause))
 
 
 class Side:
     """One side of an opposed roll. Its fields' names start with its `prefix`."""
 
-    def __init__(self, visit: Visit, caller: Caller, prefix: str) -> None:
+    def __init__(self, visit: Visit, called_people: CalledPeople, prefix: str) -> None:
         self.prefix, self.value = prefix, visit.text(prefix)
         self.modifier = visit.text(f"{prefix}.modifier")
         self.traits: list[Trait] = []
@@ -235,17 +236,17 @@ class Side:
         self.trait = self.refusal = ""
         try:
             if self.value:
-                self._fill(visit, caller)
+                self._fill(visit, called_people)
         except BadInput as error:
             self.refusal = visit.worded(error.cause)
 
-    def _fill(self, visit: Visit, caller: Caller) -> None:
-        attributes, skills = caller.traits([self.value])
+    def _fill(self, visit: Visit, called_people: CalledPeople) -> None:
+        attributes, skills = called_people.traits([self.value])
         self.traits = [*attributes, *skills]
         # What was picked for somebody else may not be something that this one can roll.
         if (trait := visit.text(f"{self.prefix}.trait")) in (each.id for each in self.traits):
             self.trait = trait
-            plain = caller.called(self.value, trait, self.modifier, {})
+            plain = called_people.called(self.value, trait, self.modifier, {})
             offered = plain.ready(opposed=True).variations
             typed = visit.prefixed(f"{self.prefix}.choice.")
             choices = {k: v for k, v in typed.items() if k in offered and v in offered[k].options}
@@ -253,12 +254,12 @@ class Side:
             self.ready = self.called.ready(opposed=True)
 
 
-class Contest:
+class OpposedCallForm:
     """An opposed roll between any two: those at hand, or anyone on the roster."""
 
     def __init__(self, visit: Visit, people: Sequence[Person]) -> None:
-        caller = Caller(visit, people)
-        self.sides = Side(visit, caller, "first"), Side(visit, caller, "second")
+        called_people = CalledPeople(visit, people)
+        self.sides = Side(visit, called_people, "first"), Side(visit, called_people, "second")
         others = self._others(visit, people)
         self.people = [*people, *others[:MOST_TO_CHOOSE_FROM]]
         self.more = len(others[MOST_TO_CHOOSE_FROM:])

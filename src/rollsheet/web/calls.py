@@ -17,7 +17,7 @@ from rollsheet.web.visit import Visit
 
 
 class Row(NamedTuple):
-    """One who is asked. While they are awaited, they have a roll `ready` or a `refusal`.
+    """One character on a call's card. Until they roll, they have a roll `ready` or a `refusal`.
 
     `rulings` are what the referee can still rule on their dice, by key.
     """
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
     @property
     def chance(self) -> Fraction | float | None:
-        """As they stand now, or as they stood when they rolled."""
+        """Their chance now, or what it was when they rolled."""
         if self.ready and self.ready.check.chance is not None:
             return self.ready.check.chance
         return self.asked.chance
@@ -49,7 +49,7 @@ def actor_for(visit: Visit, handle: str, fighter: str = "") -> Actor:
 
 
 def actor_of(visit: Visit, asked: Asked) -> Actor:
-    """One who was asked. A player can have only their own."""
+    """The character who was asked to roll. A player can open only their own."""
     actor = actor_for(visit, asked.handle if visit.referee else asked.character, asked.fighter)
     return actor._replace(name=asked.name)
 

@@ -1,125 +1,42 @@
-"""The Encounter page, where the referee runs a fight."""
+"""The actions of the Encounter page. `encounter_page.py` draws it."""
 
 from collections.abc import Callable, Mapping
-from itertools import islice
 
 from rollsheet.campaign.party import Party
-from rollsheet.campaign.plans import shelved_plans
 from rollsheet.core.entries import DEATH
 from rollsheet.core.errors import Conflict, Missing
 from rollsheet.editor import healing
-from rollsheet.editor.for_players import public_turn
 from rollsheet.editor.playing import LifeEvent
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.turns import Participant, Turns
-from rollsheet.web import attack_panel, attacking, candidates, journal, rolling, spoils
-from rollsheet.web.candidates import MOST_LISTED, able
-from rollsheet.web.fight_rows import row_of, stat_block_of
-from rollsheet.web.http import Response
-from rollsheet.web.rolling import Panel, View
-from rollsheet.web.roster import having
+from rollsheet.web import attacking, candidates, journal, rolling, spoils
+from rollsheet.web.view import View
 from rollsheet.web.visit import Action, Visit
 
 
-def show(visit: Visit) -> Response:
-    """The order of the fight, with one fighter unfolded: the one picked, or whose turn it is."""
-    fight = visit.workshop.fight
-    now, view = fight.now(), _view(visit)
-    picked = next((each for each in now.order if each.key == view.rest.get("who")), None)
-    if not picked and ("who" in view.rest or not now.turn):
-        view = _folded(view)
-    panel = None
-    if (picked := picked or now.turn) and picked.opened:
-        panel = Panel(
-            visit,
-            view,
-            fight.actor(now, picked),
-            secret=picked.hidden,
-            fight=(now, picked),
-            armed=True,
-        )
-    joined = {each.character for each in now.encounter.combatants}
-    roster = visit.workshop.roster
-    standing = Party.of(roster)
-    party = [each for each in able(standing.members) if each.character.id not in joined]
-    offered = candidates.candidates(visit, visit.text("npc"))
-    others = [each.member for each in standing.left_out]
-    others = [each for each in able(others) if each.character.id not in joined]
-    if is_crowd := len(party) > MOST_LISTED:
-        party = having(party, visit.text("npc"))
-    after = attack_panel.afterwards(visit, now=now)
-    latest = visit.workshop.rolls.latest_of_the_fight() if now.order else None
-    return visit.page(
-        "encounter.html",
-        now=now,
-        view=view,
-        picked=picked,
-        rows=[row_of(each, now.fight) for each in now.order],
-        stat_block=stat_block_of(picked) if picked else None,
-        patients=_patients(visit, now, picked) if panel and picked else [],
-        asked=attack_panel.question(visit),
-        after=after,
-        latest=latest,
-        earlier_attack=_earlier_attack(visit, after, latest),
-        players_see=_ahead(now) if visit.workshop.is_live else "",
-        can_rest=any(each.character.play.wounds for each in standing.members),
-        p=panel,
-        undo=fight.last_step(now),
-        rolls=list(islice(visit.recent_rolls(), rolling.RECENT_ROLLS)),
-        roller=lambda roll: _roller(now, roll),
-        party=party[:MOST_LISTED],
-        is_crowd=is_crowd,
-        playerless=others[:MOST_LISTED],
-        offered=offered,
-        plan=fight.plan_of(now),
-        haul=spoils.haul(visit, now),
-        takers=spoils.takers(visit, now, standing.members),
-        plans=[] if now.order else shelved_plans(visit.campaign.folder),
-        more_npcs=offered.more + len(party[MOST_LISTED:]),
-    )
-
-
-def _earlier_attack(
-    visit: Visit, after: attack_panel.Afterwards | None, latest: Roll | None
-) -> Roll | None:
-    """The latest attack, if other rolls have come since and it can still be overruled."""
-    if after and after.overrulable and latest and latest.id != after.roll_id:
-        return visit.workshop.rolls.get(after.roll_id)
-    return None
-
-
-def _patients(visit: Visit, now: Turns, medic: Participant) -> list[healing.Patient]:
-    if medic.is_out or not medic.play.heals:
-        return []
-    return healing.patients(medic, attacking.people_to_treat(visit, now, medic))
-
-
-def _ahead(now: Turns) -> str:
-    """The turn that the players see, if that is not the one being taken."""
-    turn = public_turn(now)
-    if turn is None or turn == now.fight.due:
-        return ""
-    later = f", in round {now.round}" if now.round != now.fight.due.round else ""
-    return f"{now.participant(turn.key).name}'s turn{later}"
-
-
-def _view(visit: Visit) -> View:
+def view_of(visit: Visit) -> View:
+    """What is searched for or picked on the page, once this request's action is done."""
     view = View(visit, visit.url("/encounter"), visit.url("/encounter"), ["who", "npc"])
     is_done = visit.request.method == "POST" and not visit.error
     if visit.text("do") in ("land", "attack", "treat") and is_done:
-        view.put_away()
-    return _folded(view) if visit.text("do") in ("next", "end") else view
+        view.clear_pick()
+    return with_nobody_picked(view) if visit.text("do") in ("next", "end") else view
 
 
-def _folded(view: View) -> View:
+def with_nobody_picked(view: View) -> View:
+    """Drops the picked combatant and their roll from a view, and returns it."""
     view.rest = {name: value for name, value in view.rest.items() if name in ("npc", "real")}
-    view.put_away()
+    view.clear_pick()
     return view
 
 
-def _roller(now: Turns, roll: Roll) -> Participant | None:
-    fight = (each for each in now.order if each.opened and each.opened.character.id == roll.who)
-    return next((f for f in fight if roll.copy == (f.key if f.combatant.is_copy else "")), None)
+def roller_of(now: Turns, roll: Roll) -> Participant | None:
+    """The combatant who made a roll, if they are still in the fight."""
+    for each in now.order:
+        copy_key = each.key if each.combatant.is_copy else ""
+        if each.opened and each.opened.character.id == roll.who and roll.copy == copy_key:
+            return each
+    return None
 
 
 def _roll(visit: Visit) -> None:
@@ -130,7 +47,7 @@ def _roll(visit: Visit) -> None:
 
 def _follow(visit: Visit) -> None:
     now, earlier = visit.workshop.fight.now(), rolling.known_roll(visit)
-    if (fighter := _roller(now, earlier)) is None:
+    if (fighter := roller_of(now, earlier)) is None:
         raise Missing("is no longer in the fight", earlier.name)
     rolling.follow(visit, visit.workshop.fight.actor(now, fighter), earlier)
 
@@ -195,4 +112,6 @@ _ACTS: Mapping[str, Callable[[Visit], None]] = {
     "death": _record_death,
     "undo": lambda v: v.say(f"Took back {v.workshop.fight.undo()}."),
 }
-ACTIONS: dict[str, Action] = {do: rolling.in_turn(act, _view) for do, act in _ACTS.items()}
+ACTIONS: dict[str, Action] = {
+    do: rolling.returning_to_view(act, view_of) for do, act in _ACTS.items()
+}

@@ -27,5 +27,5 @@ def most_sides(rolls: Iterable[Callable[[Throw], object]]) -> int:
 
 
 def sides_to_resist(hit: Hit, fighters: Iterable[Participant]) -> int:
-    """The same for the dice with which any of these fighters would meet a hit."""
+    """The sides of the largest die that any of these combatants would roll to resist a hit."""
     return most_sides(partial(each.opened.play().resist, hit) for each in fighters if each.opened)

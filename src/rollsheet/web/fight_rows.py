@@ -19,7 +19,7 @@ _NOTES = ("Notes", REFEREE_TITLE)
 
 
 class Row(NamedTuple):
-    """`figures` are its weapon, defence and armour, each under its label."""
+    """A combatant's row. `figures` are its weapon, defence and armour, each with its label."""
 
     who: Participant
     figures: Sequence[tuple[str, str]]
@@ -28,12 +28,12 @@ class Row(NamedTuple):
 
 
 def row_of(who: Participant, fight: Fight) -> Row:
-    """One fighter's."""
+    """A combatant's row in the order of the fight."""
     if (play := who.fighter.play) is None:
         return Row(who, [], [], False)
     figures: Sequence[tuple[str, str]] = []
     if isinstance(play, AttackRules):
-        figures = _figures(play, who.combatant.weapon, who.stance, fight.metres)
+        figures = _arming(play, who.combatant.weapon, who.stance, fight.metres)
     counters = [f"{each.name} {each.now}" for each in play.sheet.tracks if each.counter]
     badges = [play.sheet.fate, *stance_in_words(who, fight), *counters]
     return Row(who, figures, [each for each in badges if each], isinstance(play, AttackRules))
@@ -41,14 +41,14 @@ def row_of(who: Participant, fight: Fight) -> Row:
 
 def arming_of(play: Play[Any], metres: int | None) -> Sequence[tuple[str, str]]:
     """The figures that a character's row would have as a fight begins."""
-    return _figures(play, "", AT_EASE, metres) if isinstance(play, AttackRules) else []
+    return _arming(play, "", AT_EASE, metres) if isinstance(play, AttackRules) else []
 
 
 @lru_cache(maxsize=2 * limits.FIGHTERS)
-def _figures(
+def _arming(
     play: AttackRules[Any], last_weapon: str, stance: Stance, metres: int | None
 ) -> list[tuple[str, str]]:
-    """Most rows are as they were on the last page."""
+    """Cached, since most rows are as they were on the last page."""
     weapon = weapon_in_hand(play, last_weapon)
     wielded = f"{weapon.label} {play.to_hit(weapon.item, stance, metres)}".strip()
     worn = [_with_extras(f"{item.name} {gear.protection}", gear) for item, gear in play.armour()]
@@ -65,7 +65,7 @@ def _with_extras(words: str, gear: Gear | None) -> str:
 
 
 def stance_in_words(who: Participant, fight: Fight) -> list[str]:
-    """What it is doing this round."""
+    """What a combatant is doing this round, such as aiming or dodging."""
     stance, said = who.stance, []
     if fight.is_surprised(who.fighter):
         said.append("surprised")
@@ -83,14 +83,14 @@ def stance_in_words(who: Participant, fight: Fight) -> list[str]:
 
 
 class StatBlock(NamedTuple):
-    """A fighter's figures as their game writes them, a line each, and what is noted of them."""
+    """A combatant's values as their game writes them, a line each, and what is noted of them."""
 
     lines: Sequence[str]
     notes: Sequence[Passage]
 
 
 def stat_block_of(who: Participant) -> StatBlock | None:
-    """None, if its file cannot be opened."""
+    """A combatant's stat block, or None if their file cannot be opened."""
     if who.opened is None or who.opened.fresh is None:
         return None
     sheet, write = who.opened.sheet, who.opened.fresh.rules.game.stat_block

@@ -19,23 +19,23 @@ _SECONDS_A_REQUEST = 0.1
 
 
 def show(visit: Visit) -> Response:
-    """Where there can be no forecast, it says why."""
+    """The forecast so far, or the reason that there can be none."""
     try:
-        return _worked_on(visit, _fight(visit))
+        return _play_more(visit, _fight(visit))
     except BadInput as error:
         return _drawn(visit, why=visit.worded(error))
 
 
 def _fight(visit: Visit) -> Turns:
-    """The one that the named plan would start today, or else the running one."""
+    """The fight that the named plan would start today, or else the running fight."""
     if not visit.text("plan"):
         return forecasting.from_now_on(visit.workshop.fight)
     plan = read_plan(visit.campaign.folder, visit.text("plan")).contents
     return plan_as_turns(visit.campaign, visit.workshop.roster, plan)
 
 
-def _worked_on(visit: Visit, now: Turns) -> Response:
-    """With `whole`, for a browser that runs no script, it is worked to its end."""
+def _play_more(visit: Visit, now: Turns) -> Response:
+    """Plays a few more fights. A browser with no script sends `whole`, to have all played."""
     crowds = forecasting.crowds_among(now)
     foes = forecasting.foes_among(crowds)
     chosen = (each for each in foes if each.id == visit.text("of"))
@@ -57,7 +57,7 @@ def _worked_on(visit: Visit, now: Turns) -> Response:
 
 
 def _drawn(visit: Visit, why: str = "", **context: object) -> Response:
-    """For the script it is the panel alone."""
+    """The whole page, or for the script only the panel."""
     if visit.request.in_place:
         return visit.part("widgets/forecast_body.html", why=why, **context)
     return visit.page("forecast.html", why=why, **context)

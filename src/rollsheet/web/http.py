@@ -11,7 +11,7 @@ BODY_BYTES = 8_000_000
 IN_PLACE = "Rollsheet-In-Place"
 """The header with which the script asks for a page, to lay over the one that is showing."""
 REFRESH = "Rollsheet-Refresh"
-"""The header with which a live page asks for itself again, unless its pulse is still this."""
+"""The header with which a live page asks for itself again, giving the etag that it has."""
 GO = "Rollsheet-Go"
 """The header that sends the script to another page."""
 
@@ -39,7 +39,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Response:
-    """What goes back. `copied` are the files that, after it, also exist outside the folder.
+    """The answer to a request. `copied` lists the campaign's files that a download holds.
 
     A page that `is_preview` shows what a form would do, and nothing has been done yet.
     """
@@ -60,5 +60,6 @@ class Response:
 def download(data: bytes, file_name: str, media_type: str) -> Response:
     """A file for the browser to save. Its name goes percent-encoded, so it cannot end a header."""
     disposition = f"attachment; filename*=UTF-8''{quote(file_name, safe='', errors='replace')}"
-    media_type += "; charset=utf-8" * media_type.startswith("text/")
+    if media_type.startswith("text/"):
+        media_type += "; charset=utf-8"
     return Response(data, media_type, headers={"Content-Disposition": disposition})

@@ -33,7 +33,7 @@ class Audience(NamedTuple):
 
 
 def journal_of(visit: Visit) -> Journal:
-    """The journal as this visitor may have it."""
+    """The journal, with only what this visitor may read."""
     return Journal(visit.workshop.roster, visit.reader)
 
 
@@ -48,7 +48,9 @@ def show(visit: Visit) -> Response:
         earlier=earlier,
         search=search,
         is_the_latest=not visit.text("from"),
-        write_ups={each.evening: _write_up(journal, each) for each in chapters if visit.referee},
+        write_ups={
+            each.evening: _summary_texts(journal, each) for each in chapters if visit.referee
+        },
         last_night=next((each for each in chapters if each.number), None),
         audiences=audiences(visit),
         most_text=writing.REFEREES_TEXT if visit.referee else writing.PLAYERS_TEXT,
@@ -73,7 +75,7 @@ def rolls(visit: Visit) -> Response:
     return visit.page(
         "journal/rolls.html",
         rolls=found[:ROLLS_ON_A_PAGE],
-        earlier=found[ROLLS_ON_A_PAGE].id if found[ROLLS_ON_A_PAGE:] else "",
+        earlier=found[ROLLS_ON_A_PAGE].id if len(found) > ROLLS_ON_A_PAGE else "",
         trouble=archive.trouble if visit.referee else None,
     )
 
@@ -87,7 +89,7 @@ def picture(visit: Visit) -> Response:
 
 
 def audiences(visit: Visit) -> list[Audience]:
-    """Whom the visitor can write for. The first is the safest."""
+    """Whom the visitor can write for. The most private comes first."""
     everyone = Audience(pages.EVERYONE, "Everyone")
     if seat := visit.reader.seat:
         return [Audience(f"{pages.PLAYER}:{seat.player}", "Me and the referee"), everyone]
@@ -105,13 +107,13 @@ def _start(visit: Visit) -> Evening | None:
 def _a_page_of(
     journal: Journal, search: str, start: Evening | None, size: int
 ) -> tuple[list[Chapter], str]:
-    """So many chapters, and the evening at which the next page starts, if there is one."""
+    """Up to `size` chapters, and the night at which the next page starts, if there is one."""
     found = journal.search(search, start) if search else journal.chapters(start)
     chapters = list(islice(found, size + 1))
-    return chapters[:size], chapters[size].evening if chapters[size:] else ""
+    return chapters[:size], chapters[size].evening if len(chapters) > size else ""
 
 
-def _write_up(journal: Journal, chapter: Chapter) -> Mapping[pages.Kind, str]:
+def _summary_texts(journal: Journal, chapter: Chapter) -> Mapping[pages.Kind, str]:
     evening = evening_named(chapter.evening)
     assert evening is not None
     return writing.summary_texts(journal, journal.span_at(evening))
@@ -154,7 +156,7 @@ def _remove(visit: Visit) -> None:
     visit.say("Removed from the journal.")
 
 
-def _sum_up(visit: Visit) -> None:
+def _save_summary(visit: Visit) -> None:
     typed = {kind: visit.text(kind) for kind in writing.SUMMARY_AUDIENCES if kind in visit.fields}
     writing.write_summary(journal_of(visit), visit.text("night"), typed, visit.text("seen"))
     visit.say("Saved.")
@@ -180,6 +182,6 @@ def _download(visit: Visit) -> Response:
 
 
 FOR_PLAYERS: dict[str, Action] = {"add-note": _write, "edit": _edit, "remove": _remove}
-ACTIONS: dict[str, Action] = {**FOR_PLAYERS, "sum-up": _sum_up}
+ACTIONS: dict[str, Action] = {**FOR_PLAYERS, "sum-up": _save_summary}
 CONTENTS_ACTIONS: dict[str, Action] = {"download": _download}
 KEEPING: dict[str, Action] = {"keep-roll": keep_roll}

@@ -1,6 +1,6 @@
 """The pages on which the referee prepares fights: the list of plans, and each plan's own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 
 from rollsheet.campaign.plans import read_plan, shelved_plans
@@ -13,8 +13,9 @@ from rollsheet.editor.unique import SetUnique
 from rollsheet.web.candidates import candidates, picked
 from rollsheet.web.fight_rows import arming_of
 from rollsheet.web.http import Response
-from rollsheet.web.rolling import View
+from rollsheet.web.rolling import one_at_a_time
 from rollsheet.web.templating import token
+from rollsheet.web.view import View
 from rollsheet.web.visit import Action, Visit
 
 PLANS = "/encounter/plans"
@@ -48,7 +49,7 @@ def show(visit: Visit) -> Response:
 
 
 def _running(visit: Visit) -> Turns | None:
-    """A mistake in the encounter's file is reported when the plan is started."""
+    """The fight that is under way, if any. A mistake in its file is reported at Start."""
     with suppress(BadInput):
         if (now := visit.workshop.fight.now()).order:
             return now
@@ -68,7 +69,7 @@ def _view(visit: Visit) -> View:
     return View(visit, address, address, ["npc"])
 
 
-def _named(visit: Visit) -> str:
+def _plan_file(visit: Visit) -> str:
     """The file of the plan whose page this is, or that a form on the list names."""
     return visit.parts.get("plan") or visit.fields.get("plan", "")
 
@@ -78,44 +79,44 @@ def _create(visit: Visit) -> Response:
 
 
 def _duplicate(visit: Visit) -> Response:
-    copy = _editor(visit).duplicate(_named(visit), visit.text("name"))
+    copy = _editor(visit).duplicate(_plan_file(visit), visit.text("name"))
     visit.say(f"This is the copy, {visit.text('name')}.")
     return visit.go(_address(visit, copy))
 
 
 def _delete(visit: Visit) -> Response:
-    _editor(visit).delete(_named(visit))
+    _editor(visit).delete(_plan_file(visit))
     visit.say("The plan is under Deleted plans, from where it can be restored.")
     return visit.go(visit.url(PLANS))
 
 
 def _restore(visit: Visit) -> None:
-    file_name = _editor(visit).restore(_named(visit))
+    file_name = _editor(visit).restore(_plan_file(visit))
     plans = shelved_plans(visit.campaign.folder)
     restored = next(each for each in plans if each.path.name == file_name)
     visit.say(f"The plan is restored, as {restored.title}.")
 
 
 def _start(visit: Visit) -> Response:
-    absences = visit.workshop.fight.start(_named(visit), ending=visit.text("ending"))
+    absences = visit.workshop.fight.start(_plan_file(visit), ending=visit.text("ending"))
     visit.say(*map(visit.worded, absences))
     return visit.go(visit.url("/encounter"))
 
 
 def _send_in(visit: Visit) -> Response:
-    absences = visit.workshop.fight.reinforce(_named(visit), visit.request_id)
+    absences = visit.workshop.fight.reinforce(_plan_file(visit), visit.request_id)
     visit.say(*map(visit.worded, absences))
     return visit.go(visit.url("/encounter"))
 
 
 def _set_scene(visit: Visit) -> None:
     typed = map(visit.text, ("metres", "surprised", "cover", "seen"))
-    _editor(visit).set_scene(_named(visit), *typed)
+    _editor(visit).set_scene(_plan_file(visit), *typed)
 
 
 def _set_group(visit: Visit) -> None:
     typed = map(visit.text, ("side", "seen", "copies", "cover"))
-    _editor(visit).set_group(_named(visit), *typed)
+    _editor(visit).set_group(_plan_file(visit), *typed)
 
 
 def _set_unique(visit: Visit) -> None:
@@ -123,31 +124,21 @@ def _set_unique(visit: Visit) -> None:
     visit.say(*visit.workshop.editor.do(opened, command).notices)
 
 
-def _in_turn(act: Callable[[Visit], Response | None]) -> Action:
-    """An action that waits for any other at the table, since a start changes the fight."""
-
-    def action(visit: Visit) -> Response | None:
-        with visit.workshop.playing:
-            return act(visit)
-
-    return action
-
-
 _OF_THE_LIST: Mapping[str, Action] = {"create": _create, "delete": _delete, "restore": _restore}
 _OF_A_PLAN: Mapping[str, Action] = {
-    "add-foes": lambda v: _editor(v).add(_named(v), "foes", picked(v)),
-    "add-allies": lambda v: _editor(v).add(_named(v), "party", picked(v)),
+    "add-foes": lambda v: _editor(v).add(_plan_file(v), "foes", picked(v)),
+    "add-allies": lambda v: _editor(v).add(_plan_file(v), "party", picked(v)),
     "group": _set_group,
-    "take-off": lambda v: _editor(v).remove_group(_named(v), v.text("side"), v.text("seen")),
+    "take-off": lambda v: _editor(v).remove_group(_plan_file(v), v.text("side"), v.text("seen")),
     "unique": _set_unique,
     "common": _set_unique,
     "scene": _set_scene,
-    "notes": lambda v: _editor(v).write_notes(_named(v), v.text("text"), v.text("seen")),
-    "rename": lambda v: _editor(v).rename(_named(v), v.text("name"), v.text("seen")),
+    "notes": lambda v: _editor(v).write_notes(_plan_file(v), v.text("text"), v.text("seen")),
+    "rename": lambda v: _editor(v).rename(_plan_file(v), v.text("name"), v.text("seen")),
     "duplicate": _duplicate,
     "delete": _delete,
     "start": _start,
     "send-in": _send_in,
 }
-LIST_ACTIONS = {do: _in_turn(act) for do, act in _OF_THE_LIST.items()}
-ACTIONS = {do: _in_turn(act) for do, act in _OF_A_PLAN.items()}
+LIST_ACTIONS = {do: one_at_a_time(act) for do, act in _OF_THE_LIST.items()}
+ACTIONS = {do: one_at_a_time(act) for do, act in _OF_A_PLAN.items()}

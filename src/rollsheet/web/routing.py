@@ -24,13 +24,13 @@ _RETRIES = 8
 class Page(NamedTuple):
     """A pattern of addresses, what draws them, and what their forms can ask for.
 
-    One with a `pulse` is live.
+    One with an `etag` function is live: it keeps itself up to date while the table is open.
     """
 
     address: str
     show: Callable[[Visit], Response]
     actions: Mapping[str, Action] = {}
-    pulse: Callable[[Visit], str] | None = None
+    etag: Callable[[Visit], str] | None = None
 
 
 def _static(visit: Visit) -> Response:
@@ -64,30 +64,35 @@ def refuse(visit: Visit, cause: str, status: int) -> Response:
 
 
 def _act_once(visit: Visit, action: Action) -> Response | None:
-    """Carries out a form, unless this very request has been. None has the page drawn."""
-    requests, fresh = visit.workshop.requests, list[Response | None]()
+    """Carries out a form, unless this very request has been. With None, the page is drawn."""
+    requests, in_place = visit.workshop.requests, visit.request.in_place
+    is_repeat, response = True, None
 
     def act() -> Response | None:
-        fresh.append(response := _act_in_turn(visit, action))
-        if response and response.is_preview:
-            return response
-        # The script's page is not kept, since a repeat should see things as they are by then.
-        return None if response and response.body and visit.request.in_place else response
+        """Does the action, and returns what a repeat of the request is to get."""
+        nonlocal is_repeat, response
+        # This raises if a ledger shows that the request was carried out before a restart.
+        response = _act_with_retries(visit, action)
+        is_repeat = False
+        if in_place and response and response.body and not response.is_preview:
+            # The script's page is not kept, since a repeat should see things as they are by then.
+            return None
+        return response
 
-    response = requests.once(visit.request_id, act)
-    if fresh:
-        response = fresh[0]
-    elif response is None and visit.request.in_place:
-        visit.say("That was done already.")
+    remembered = requests.once(visit.request_id, act)
+    if is_repeat:
+        response = remembered
+        if response is None and in_place:
+            visit.say("That was done already.")
     if response and (response.is_download or response.is_preview):
         requests.forget(visit.request_id)
-    if response is None and not visit.request.in_place:
+    if response is None and not in_place:
         return visit.go(f"{visit.url(visit.request.path)}?{visit.query()}".rstrip("?"))
     return response
 
 
-def _act_in_turn(visit: Visit, action: Action) -> Response | None:
-    """A change that someone else's overtook is made again on top of theirs, unless they clash."""
+def _act_with_retries(visit: Visit, action: Action) -> Response | None:
+    """If someone else saved the file first, the action is run again on what they saved."""
     for _ in range(_RETRIES):
         with suppress(Overtaken):
             return action(visit)
@@ -95,10 +100,10 @@ def _act_in_turn(visit: Visit, action: Action) -> Response | None:
 
 
 def _answer(visit: Visit, page: Page) -> Response:
-    # Taken before anything is read, so that a change in between is caught by the next beat.
-    if page.pulse and visit.workshop.is_live:
+    # Taken before anything is read, so that a change in between is caught by the next poll.
+    if page.etag and visit.workshop.is_live:
         with suppress(BadInput, OSError):
-            visit.pulse = page.pulse(visit)
+            visit.pulse = page.etag(visit)
         if visit.pulse and visit.pulse == visit.request.refresh:
             return Response(status=204)
     if visit.request.method == "POST":

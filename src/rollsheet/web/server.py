@@ -14,17 +14,17 @@ from starlette.concurrency import run_in_threadpool
 from rollsheet.campaign.folder import Campaign
 from rollsheet.core.errors import BadInput
 from rollsheet.web.app import refuse, respond
-from rollsheet.web.asgi import bound, guarded, request_of, server_for, with_form
+from rollsheet.web.asgi import guarded_app, listening_socket, request_of, server_for, with_form
 from rollsheet.web.http import BODY_BYTES, Response
-from rollsheet.web.table.door import TableDoor
+from rollsheet.web.table.server import PlayerServer
 from rollsheet.web.visit import Workshop
 
 LOOPBACK = "127.0.0.1"
 FIRST_PORT = 8266
 PORTS_TO_TRY = 50
 
-# An edit waits one interval for the interpreter after each of its file reads, whenever another
-# thread is rolling characters. At Python's 5 ms that adds up to seconds.
+# How often Python switches threads. While another thread is rolling characters, an edit waits this
+# long after each file that it reads. At the default of 5 ms, those waits add up to seconds.
 _SWITCH_SECONDS = 0.0002
 HOSTS = ("127.0.0.1", "localhost")
 _MOST_FIELDS = 5_000
@@ -41,7 +41,7 @@ def serve(
 ) -> None:
     """Serves until interrupted. With no port, it takes the first free one from `FIRST_PORT`."""
     workshop = Workshop(Campaign(folder.absolute()))
-    workshop.door = door = TableDoor(workshop, table_address, table_url)
+    workshop.door = door = PlayerServer(workshop, table_address, table_url)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         if table:
@@ -56,8 +56,8 @@ def serve(
             print(invitation, file=sys.stderr, flush=True)
         if open_browser:
             # A text browser would not return until it was closed.
-            first = address + "table" * table
-            threading.Thread(target=webbrowser.open, args=[first], daemon=True).start()
+            first_page = f"{address}table" if table else address
+            threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
         # The first request waits on the socket, so the folder is read while the browser starts.
         workshop.roster.files()
         sys.setswitchinterval(_SWITCH_SECONDS)
@@ -75,7 +75,7 @@ def listen(port: int | None) -> socket.socket:
                 return listen(each)
         raise BadInput(f"the {PORTS_TO_TRY} ports from {FIRST_PORT} are busy; name one with --port")
     try:
-        return bound(LOOPBACK, port)
+        return listening_socket(LOOPBACK, port)
     except (OSError, OverflowError) as error:
         raise BadInput(
             "is busy or not allowed; choose another, or leave --port out", f"port {port}"
@@ -86,10 +86,10 @@ def application(workshop: Workshop) -> Starlette:
     """The workshop's pages over HTTP. It answers only to the names in `HOSTS`."""
 
     async def answer(http: requests.Request) -> Response:
-        request = await with_form(http, 4, _MOST_FIELDS, BODY_BYTES)
+        request = await with_form(http, files=4, fields=_MOST_FIELDS, field_bytes=BODY_BYTES)
         return await run_in_threadpool(respond, workshop, request)
 
     def refused(http: requests.Request, cause: str, status: int) -> Response:
         return refuse(workshop, request_of(http), cause, status)
 
-    return guarded(answer, refused, HOSTS)
+    return guarded_app(answer, refused, HOSTS)

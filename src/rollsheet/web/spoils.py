@@ -17,19 +17,19 @@ from rollsheet.web.candidates import able
 from rollsheet.web.visit import Visit
 
 
-class Body(NamedTuple):
+class FallenNpc(NamedTuple):
     """A unique NPC who fell in the last fight, and the gear that is still theirs."""
 
     ending: Ending
     gear: Sequence[str]
 
 
-class Haul(NamedTuple):
+class RefereesSpoils(NamedTuple):
     """The spoils as the referee sees them. With a `trouble`, their file cannot be read."""
 
     piles: Sequence[Pile] = ()
     left_behind: Sequence[Pile] = ()
-    bodies: Sequence[Body] = ()
+    bodies: Sequence[FallenNpc] = ()
     trouble: BadInput | None = None
 
     @property
@@ -43,17 +43,19 @@ class Haul(NamedTuple):
         return [pile for pile in self.piles if pile.status == HELD and pile.remaining]
 
 
-def haul(visit: Visit, now: Turns) -> Haul:
-    """All that there is."""
+def for_the_referee(visit: Visit, now: Turns) -> RefereesSpoils:
+    """Every pile, released or not, and the gear that is still on fallen NPCs."""
     try:
         piles = read_spoils(visit.campaign.folder).contents.piles()
     except BadInput as error:
-        return Haul(trouble=error)
+        return RefereesSpoils(trouble=error)
     left_behind = [pile for pile in piles if pile.status == LEFT and pile.remaining]
-    return Haul([pile for pile in piles if pile.status != LEFT], left_behind, _bodies(visit, now))
+    return RefereesSpoils(
+        [pile for pile in piles if pile.status != LEFT], left_behind, _bodies(visit, now)
+    )
 
 
-def _bodies(visit: Visit, now: Turns) -> list[Body]:
+def _bodies(visit: Visit, now: Turns) -> list[FallenNpc]:
     summary, bodies = now.encounter.summary, []
     fighting = {each.character for each in now.encounter.combatants}
     for ending in summary.fighters if summary else ():
@@ -62,12 +64,12 @@ def _bodies(visit: Visit, now: Turns) -> list[Body]:
             with suppress(BadInput):
                 opened = visit.open(ending.character)
                 if opened.character.role == "npc" and (rows := worth_taking(opened)):
-                    bodies.append(Body(ending, [row.shown for row in rows]))
+                    bodies.append(FallenNpc(ending, [row.shown for row in rows]))
     return bodies
 
 
 def takers(visit: Visit, now: Turns, party: Sequence[Member]) -> list[Member]:
-    """The party, and after it anyone else who fought the last fight in person."""
+    """Who can be given spoils: the party, then anyone else who was in the last fight in person."""
     summary, roster = now.encounter.summary, visit.workshop.roster
     ids = {each.character for each in summary.fighters} if summary else set()
     ids -= {each.character.id for each in party}
@@ -84,7 +86,7 @@ def on_offer(visit: Visit, opened: Opened | None = None) -> list[OnOffer]:
     return public_spoils(piles, opened.character.id if opened else "", visit.knows_of)
 
 
-def _whose(visit: Visit) -> Opened:
+def _character(visit: Visit) -> Opened:
     """The character whose page this is, or else the one that the referee has picked."""
     if not (who := visit.parts.get("who") or visit.text("to")):
         raise BadInput("choose who to give it to")
@@ -97,18 +99,18 @@ def _tell(visit: Visit, opened: Opened, notices: Sequence[str]) -> None:
 
 
 def _take(visit: Visit) -> None:
-    editor, folder, taker = visit.workshop.editor, visit.campaign.folder, _whose(visit)
+    editor, folder, taker = visit.workshop.editor, visit.campaign.folder, _character(visit)
     pile, count = visit.text("pile"), visit.text("count")
     _tell(visit, taker, spoils.take(editor, folder, taker, pile, count, visit.request_id).notices)
 
 
 def _put_back(visit: Visit) -> None:
-    editor, folder, giver = visit.workshop.editor, visit.campaign.folder, _whose(visit)
+    editor, folder, giver = visit.workshop.editor, visit.campaign.folder, _character(visit)
     change = spoils.put_back(editor, folder, giver, visit.text("pile"), visit.request_id)
     _tell(visit, giver, change.notices)
 
 
-def _strip(visit: Visit) -> None:
+def _take_from_fallen(visit: Visit) -> None:
     fallen = visit.open(visit.text("fallen"))
     if visit.workshop.fight.now().playing(fallen.path):
         raise Refusal("is in the fight again, so keeps their gear", fallen.sheet.title)
@@ -119,15 +121,15 @@ def _strip(visit: Visit) -> None:
     visit.workshop.fight.forget_steps()
 
 
-def _setting(status: str) -> Callable[[Visit], None]:
+def _set_status_to(status: str) -> Callable[[Visit], None]:
     return lambda visit: spoils.set_status(visit.campaign.folder, visit.every("thing"), status)
 
 
 FOR_PLAYERS: Mapping[str, Callable[[Visit], None]] = {"claim": _take, "put-back": _put_back}
 ACTS: Mapping[str, Callable[[Visit], None]] = {
     **FOR_PLAYERS,
-    "release": _setting(RELEASED),
-    "hold": _setting(HELD),
-    "leave": _setting(LEFT),
-    "strip": _strip,
+    "release": _set_status_to(RELEASED),
+    "hold": _set_status_to(HELD),
+    "leave": _set_status_to(LEFT),
+    "strip": _take_from_fallen,
 }

@@ -1,4 +1,4 @@
-// Fills the forecast's panel while it is open. Each request plays a few more fights, so the figures
+// Fills the forecast's panel while it is open. Each request plays a few more fights, so the results
 // come at once and then settle, and nothing runs on after the page has gone.
 //
 //   [data-forecast]  is the panel, with the address to ask
@@ -6,7 +6,7 @@
 "use strict";
 
 const forecastChoices = new URLSearchParams(); // the tactics and so on that the referee has picked
-let forecastsWanted = 0;
+let forecastRestarts = 0;
 let isForecasting = false;
 
 function forecastPanel() {
@@ -23,14 +23,14 @@ async function fetchForecast(panel) {
   return body;
 }
 
-async function followForecast() {
+async function pollForecast() {
   while (forecastPanel()) {
     // The referee's presses go first.
     while (queue.length) await working;
-    const wanted = forecastsWanted;
+    const restartsBefore = forecastRestarts;
     const fresh = await fetchForecast(document.querySelector("[data-forecast]"));
     const old = document.getElementById("forecast-body");
-    if (wanted !== forecastsWanted || !old) continue;
+    if (restartsBefore !== forecastRestarts || !old) continue;
     const isLast = !fresh.hasAttribute("data-more");
     // The chart is drawn again a row at a time, and whatever is beneath it should stay put.
     old.style.minHeight = isLast ? "" : `${old.offsetHeight}px`;
@@ -40,14 +40,14 @@ async function followForecast() {
   }
 }
 
-// What is on show is dimmed until it is known to be of the fight as it now stands.
-async function forecastAfresh() {
-  forecastsWanted += 1;
+// The old results are dimmed until the first new ones arrive.
+async function restartForecast() {
+  forecastRestarts += 1;
   document.getElementById("forecast-body")?.setAttribute("data-stale", "");
   if (isForecasting) return;
   isForecasting = true;
   try {
-    await followForecast();
+    await pollForecast();
   } catch (error) {
     console.warn(error);
     document.getElementById("forecast-body")?.replaceChildren("The forecast did not arrive. Reload the page to try again.");
@@ -57,7 +57,7 @@ async function forecastAfresh() {
 
 function chooseForForecast({ name, value }) {
   forecastChoices.set(name, value);
-  forecastAfresh();
+  restartForecast();
 }
 
 document.addEventListener("change", ({ target }) => {
@@ -71,8 +71,8 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("toggle", ({ target }) => {
-  if (target.matches("[data-forecast]")) forecastAfresh();
+  if (target.matches("[data-forecast]")) restartForecast();
 }, { capture: true });
 
-document.addEventListener("laid", forecastAfresh);
-forecastAfresh();
+document.addEventListener("laid", restartForecast);
+restartForecast();

@@ -2,12 +2,13 @@
 // if its pulse has changed. That needs no connection to be kept, so a phone that wakes catches up.
 "use strict";
 
-const BEAT_MS = 400;
+const POLL_MS = 400;
 
 let pressing = false;
 
-// A page that came before one of the player's own changes would put that change out of sight.
-const isStill = (jobsBefore) =>
+// A page that was drawn before the user's latest change would hide that change. Nor may the page
+// move under a finger, or behind an open dialog.
+const isSafeToRedraw = (jobsBefore) =>
   jobsSent === jobsBefore && !queue.length && !pressing && !document.querySelector("dialog[open]");
 
 async function refresh() {
@@ -19,10 +20,10 @@ async function refresh() {
   if (!response.ok) throw new Error(response.statusText);
   const text = await response.text();
   document.getElementById("adrift").hidden = true;
-  if (text && isStill(jobsBefore)) catchUp(new DOMParser().parseFromString(text, "text/html"));
+  if (text && isSafeToRedraw(jobsBefore)) showNewPage(new DOMParser().parseFromString(text, "text/html"));
 }
 
-function catchUp(page) {
+function showNewPage(page) {
   const notices = document.getElementById("notices");
   if (page.body.dataset.page === document.body.dataset.page) {
     page.getElementById("notices").replaceWith(notices.cloneNode(true));
@@ -35,17 +36,18 @@ function catchUp(page) {
   }
 }
 
-async function beat() {
-  if (document.body.dataset.pulse && !document.hidden && !document.body.inert && isStill(jobsSent)) {
+async function poll() {
+  const isWatched = !document.hidden && !document.body.inert;
+  if (document.body.dataset.pulse && isWatched && isSafeToRedraw(jobsSent)) {
     await refresh().catch(() => {
       document.getElementById("adrift").hidden = false;
     });
   }
-  setTimeout(beat, BEAT_MS);
+  setTimeout(poll, POLL_MS);
 }
 
 // A seat's key comes after the #, and leaves the address bar at once.
-function sitDown() {
+function joinWithKeyInAddress() {
   const form = document.getElementById("join");
   if (!form || !location.hash || location.hash.slice(1) === form.dataset.seated) return;
   form.elements.key.value = location.hash.slice(1);
@@ -56,6 +58,6 @@ function sitDown() {
 for (const name of ["pointerdown", "pointerup", "pointercancel", "contextmenu", "change", "blur"]) {
   addEventListener(name, () => { pressing = name === "pointerdown"; }, { capture: name !== "blur" });
 }
-addEventListener("hashchange", sitDown);
-sitDown();
-setTimeout(beat, BEAT_MS);
+addEventListener("hashchange", joinWithKeyInAddress);
+joinWithKeyInAddress();
+setTimeout(poll, POLL_MS);

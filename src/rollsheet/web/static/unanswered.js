@@ -26,7 +26,7 @@ function contentsOf({ form, action, data }) {
 
 const lostPressLike = (job) => lostPresses.find((lost) => contentsOf(lost) === contentsOf(job));
 
-// A job replaces a press that it repeats, and whatever its form last sent with no button, as a tick does.
+// Forgets the lost press that this job repeats, and any that its form sent by itself, as on a tick.
 function forgetPressesReplacedBy(job) {
   const repeated = lostPressLike(job);
   lostPresses = lostPresses.filter((lost) => lost !== repeated && (lost.control || lost.form !== job.form));
@@ -94,7 +94,7 @@ function noteAnswered(job) {
   if (!job.posts) return;
   lostTexts.delete(job.form);
   forgetPressesReplacedBy(job);
-  // Whoever heals or takes out has moved on, so their next Hurt or Pay in is a new one.
+  // Once another button of the form has worked, as Heal after a lost Hurt, the next Hurt is a new one.
   if (job.label) lostPresses = lostPresses.filter((lost) => lost.form !== job.form || lost.label === job.label);
 }
 

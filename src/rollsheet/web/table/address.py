@@ -11,14 +11,14 @@ TABLE_PORT = 8366
 
 
 class Address(NamedTuple):
-    """With no `port`, the first free one from `TABLE_PORT` will do."""
+    """Where to listen. With no `port`, the first free one from `TABLE_PORT` will do."""
 
     host: str
     port: int | None
 
     @classmethod
     def read(cls, typed: str, last: str = "") -> "Address":
-        """`HOST`, `HOST:PORT` or `:PORT`. With no host, it is this computer's in the room.
+        """`HOST`, `HOST:PORT` or `:PORT`. With no host, the likeliest local address is taken.
 
         `last` is the address at which the table was last open.
         """
@@ -33,11 +33,11 @@ class Address(NamedTuple):
             ) from None
         if named and named.is_unspecified:
             raise BadInput("name the one address that the players reach", "the table's address")
-        return cls(str(named or in_the_room(last)), int(port) if port else None)
+        return cls(str(named or likeliest_host(last)), int(port) if port else None)
 
 
-def in_the_room(last: str = "") -> str:
-    """This computer's likeliest address. The `last` one keeps old links working, so it is kept."""
+def likeliest_host(last: str = "") -> str:
+    """This computer's likeliest local address. The `last` one is preferred, so old links work."""
     adapters = local_adapters()
     if not adapters:
         raise BadInput(
@@ -51,10 +51,11 @@ def in_the_room(last: str = "") -> str:
 
 
 def origin(typed: str) -> str:
-    """The address of a proxy that is in front, as a browser names it."""
+    """A proxy's address, in the form that a browser sends in its Origin header."""
     try:
         parts = urlsplit(typed.strip())
-        port = f":{parts.port}" * (parts.port not in (None, 443 if parts.scheme == "https" else 80))
+        usual_port = 443 if parts.scheme == "https" else 80
+        port = "" if parts.port in (None, usual_port) else f":{parts.port}"
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
             raise ValueError
     except ValueError:

@@ -18,6 +18,7 @@ from rollsheet.web import (
     journal,
     live,
     play,
+    play_page,
     portraits,
     rolling,
     sending,
@@ -31,7 +32,7 @@ from rollsheet.web.table.visit import NO_SEAT, PlayersVisit
 from rollsheet.web.visit import Action, Visit
 
 MOST_CHARACTERS = 10
-_PEOPLE = 50
+_PEOPLE_ON_A_PAGE = 50
 _BUILDING = (
     *("choose", "roll", "roll-on", "number", "write", "allocate", "add-row", "forget", "finish"),
     *("buy", "undo", "redo", "reroll", "portrait", "no-portrait", "start", "surprise", "trim"),
@@ -53,15 +54,15 @@ def respond(visit: PlayersVisit) -> Response:
     if any(re.fullmatch(page.address, visit.request.path) for page in OPEN):
         return route(OPEN, visit)
     visit.error = Forbidden(NO_SEAT)
-    return _door(visit)
+    return _join_page(visit)
 
 
-def _seated(act: Callable[[PlayersVisit], Response | None]) -> Callable[[Visit], Response]:
-    """Only `respond` routes to these pages, so every visit to one is a player's."""
+def _for_players(act: Callable[[PlayersVisit], Response | None]) -> Callable[[Visit], Response]:
+    """Tells the type checker that the visit is a player's, as only `respond` routes here."""
     return cast(Callable[[Visit], Response], act)
 
 
-def _door(visit: Visit) -> Response:
+def _join_page(visit: Visit) -> Response:
     return visit.page("table/join.html")
 
 
@@ -69,10 +70,11 @@ def _join(visit: PlayersVisit) -> Response:
     key = visit.text("key").rpartition("#")[2]
     if visit.seating.seat_with(key) is None:
         raise Forbidden("that link seats nobody; ask the referee for a new one")
-    secure = "; Secure" * visit.seating.address.startswith("https:")
     cookie = f"{visit.seating.cookie}={key}; Path=/; Max-Age=31536000; HttpOnly; SameSite=Lax"
-    gone = visit.go(visit.url("/"))
-    return replace(gone, headers={**gone.headers, "Set-Cookie": cookie + secure})
+    if visit.seating.address.startswith("https:"):
+        cookie += "; Secure"
+    redirect = visit.go(visit.url("/"))
+    return replace(redirect, headers={**redirect.headers, "Set-Cookie": cookie})
 
 
 def _home(visit: PlayersVisit) -> Response:
@@ -80,7 +82,7 @@ def _home(visit: PlayersVisit) -> Response:
     known = sorted(visit.members(), key=lambda member: searchable(member.sheet.title))
     others = [each for each in known if not seat.owns(each.character)]
     party = {m.path for m in others if is_in_party(m.character, m.sheet, visit.seating)}
-    page = paged(visit, sorted(others, key=lambda each: each.path not in party), _PEOPLE)
+    page = paged(visit, sorted(others, key=lambda each: each.path not in party), _PEOPLE_ON_A_PAGE)
     return visit.page(
         "table/home.html",
         page=page,
@@ -140,21 +142,22 @@ def _ask(visit: PlayersVisit) -> None:
 
 
 def _only(actions: Mapping[str, Action], names: tuple[str, ...]) -> dict[str, Action]:
-    return {**{name: actions[name] for name in names}, "ask": _seated(_ask)}
+    """Those of the referee's actions that are named, and asking the referee."""
+    return {**{name: actions[name] for name in names}, "ask": _for_players(_ask)}
 
 
 OPEN = (
-    Page("/join", _door, {"join": _seated(_join)}),
-    Page(other_browser.ADDRESS, _seated(other_browser.show)),
+    Page("/join", _join_page, {"join": _for_players(_join)}),
+    Page(other_browser.ADDRESS, _for_players(other_browser.show)),
     *ASSETS,
 )
 _CHARACTER = _only(character.ACTIONS, _BUILDING)
 _PLAY = {**_only(play.ACTIONS, _PLAYING), "offer": rolling.one_at_a_time(prompts.offer)}
 _HOME = {
-    "new": _seated(_new),
-    "roll": _seated(_new),
-    "ask": _seated(_ask),
-    "other-browser": _seated(other_browser.go),
+    "new": _for_players(_new),
+    "roll": _for_players(_new),
+    "ask": _for_players(_ask),
+    "other-browser": _for_players(other_browser.go),
     **journal.KEEPING,
 }
 _ANSWERS: dict[str, Action] = {
@@ -166,19 +169,19 @@ _ANSWERS: dict[str, Action] = {
 }
 """Whatever waits for a player is shown on each page, and so can be answered on each."""
 _SHOWN = (
-    Page("/", _seated(_home), _HOME, live.of_campaign),
-    Page("/c/(?P<who>[^/]+)", play.opening, _CHARACTER, live.of_campaign),
-    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play.show, _PLAY, live.of_campaign),
+    Page("/", _for_players(_home), _HOME, live.of_campaign),
+    Page("/c/(?P<who>[^/]+)", play_page.opening, _CHARACTER, live.of_campaign),
+    Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play_page.show, _PLAY, live.of_campaign),
     Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, _CHARACTER, _of_character),
-    Page("/export", _seated(_home), {"download": export.ACTIONS["download"]}),
+    Page("/export", _for_players(_home), {"download": export.ACTIONS["download"]}),
     Page("/journal", journal.show, journal.FOR_PLAYERS, _of_journal),
     Page("/journal/contents", journal.contents, journal.CONTENTS_ACTIONS, _of_prompts),
     Page("/journal/rolls", journal.rolls, journal.KEEPING, _of_prompts),
-    Page("/sheet/(?P<id>[^/]+)", _seated(_sheet), pulse=live.of_campaign),
+    Page("/sheet/(?P<id>[^/]+)", _for_players(_sheet), etag=live.of_campaign),
 )
 PAGES = (
     Page("/c/(?P<who>[^/]+)/send", sending.file),
     Page("/journal/picture/(?P<entry>[^/]+)", journal.picture),
-    Page("/portrait/(?P<who>[^/]+)", _seated(_portrait)),
+    Page("/portrait/(?P<who>[^/]+)", _for_players(_portrait)),
     *(page._replace(actions={**page.actions, **_ANSWERS}) for page in _SHOWN),
 )

@@ -82,7 +82,7 @@ def _seat(visit: Visit) -> Seat:
 
 
 def _show_code(visit: Visit, key: str) -> None:
-    """It stays unfolded until its player is next heard from."""
+    """Shows a new key's QR code, which stays open until that player's phone connects."""
     if not visit.workshop.is_live:
         visit.say("Their link shows here once the table is open.")
     visit.workshop.keys.append(key)
@@ -97,36 +97,36 @@ def _revoke(visit: Visit) -> None:
 def _rename(visit: Visit) -> None:
     seats, seat = visit.workshop.seats, _seat(visit)
     name = seats.read().free_name(visit.text("name"), seat)
-    _pass_on(visit, seat, name, seats.renaming(seat.player, name))
+    _reassign(visit, seat, name, seats.renaming(seat.player, name))
 
 
 def _remove(visit: Visit) -> None:
     seat = _seat(visit)
-    _pass_on(visit, seat, "", visit.workshop.seats.removing(seat.player))
+    _reassign(visit, seat, "", visit.workshop.seats.removing(seat.player))
     visit.say(f"{seat.player}'s seat is gone, and their characters have no player.")
 
 
-def _pass_on(visit: Visit, seat: Seat, player: str, seats: Replacement) -> None:
-    """Saves the seats, together with this seat's characters and entries as another player's."""
+def _reassign(visit: Visit, seat: Seat, player: str, seats: Replacement) -> None:
+    """Gives a seat's characters and journal entries to `player`, and saves `seats` with them."""
     own = [visit.opened(each.path) for each in visit.members() if seat.owns(each.character)]
     editor, journal = visit.workshop.editor, renaming_player(visit.campaign.folder, seat, player)
     editor.save_all(
-        [editor.attempt(each, _for(each, player)) for each in own], also=[seats, *journal]
+        [editor.attempt(each, _set_player(each, player)) for each in own], also=[seats, *journal]
     )
 
 
 def _give(visit: Visit) -> None:
     opened = visit.open(visit.text("file"))
-    visit.workshop.editor.do(opened, _for(opened, visit.text("player")))
+    visit.workshop.editor.do(opened, _set_player(opened, visit.text("player")))
 
 
-def _for(opened: Opened, player: str) -> Describe:
+def _set_player(opened: Opened, player: str) -> Describe:
     return Describe(opened.character.role, player, ", ".join(opened.character.tags))
 
 
 def _allow(visit: Visit) -> None:
-    liberties = {name: bool(visit.text(name)) for name in ("rerolls", "own_dice")}
-    visit.workshop.seats.change(lambda _: {**liberties})
+    allowed = {name: bool(visit.text(name)) for name in ("rerolls", "own_dice")}
+    visit.workshop.seats.change(lambda _: {**allowed})
 
 
 def _waive(visit: Visit) -> None:

@@ -30,7 +30,7 @@ class ToRoll(NamedTuple):
     row: Row
 
 
-class Offered(NamedTuple):
+class NamedOffer(NamedTuple):
     """An offer, with the names of its two sides, and any `objection` to accepting it now."""
 
     gift: Gift
@@ -40,11 +40,11 @@ class Offered(NamedTuple):
 
 
 class Prompts(NamedTuple):
-    """`answered` is the evening's latest call whose results the player may see."""
+    """All that waits for a player. `answered` is tonight's latest call with results to see."""
 
     to_roll: Sequence[ToRoll] = ()
-    offers_in: Sequence[Offered] = ()
-    offers_out: Sequence[Offered] = ()
+    offers_in: Sequence[NamedOffer] = ()
+    offers_out: Sequence[NamedOffer] = ()
     handouts: Sequence[Written] = ()
     answered: CallInView | None = None
 
@@ -55,36 +55,36 @@ class Prompts(NamedTuple):
         return [*ids, *(e.gift.id for e in self.offers_in), *(e.key for e in self.handouts)]
 
 
-class _Known(NamedTuple):
+class _Waiting(NamedTuple):
+    """The part of the waiting calls, offers and handouts that concerns one player."""
+
     calls: Sequence[tuple[Call, CallInView]]
     gifts: Sequence[Gift]
     handouts: Sequence[Written]
 
 
 def prompts_for(visit: Visit, seat: Seat) -> Prompts:
-    """If their file cannot be read, the referee's Call page says why."""
+    """Nothing waits if the file of calls cannot be read. The referee's Call page says why."""
     with suppress(BadInput, OSError):
-        known = _known(visit, seat)
+        known = _waiting_for(visit, seat)
         to_roll = [
             ToRoll(view, row_of(visit, call, asked))
             for call, view in known.calls
             for asked in view.own
         ]
-        offers = [Offered(e, _name(visit, e.giver), _name(visit, e.taker)) for e in known.gifts]
+        offers = [NamedOffer(e, _name(visit, e.giver), _name(visit, e.taker)) for e in known.gifts]
         with_results = [
             view for call, view in known.calls if view.asked and calls.is_of_today(call)
         ]
+        open_offers = [each for each in offers if not each.gift.declined]
+        offers_in = [each for each in open_offers if visit.owns(each.gift.taker)]
         return Prompts(
             # The referee's card says why someone cannot roll.
-            [each for each in to_roll if each.row.ready],
-            [
-                _checked(visit, e)
-                for e in offers
-                if visit.owns(e.gift.taker) and not e.gift.declined
-            ],
-            [each for each in offers if visit.owns(each.gift.giver)],
-            known.handouts,
-            with_results[-1] if with_results else None,
+            to_roll=[each for each in to_roll if each.row.ready],
+            offers_in=[_with_any_objection(visit, each) for each in offers_in],
+            offers_out=[each for each in offers if visit.owns(each.gift.giver)],
+            handouts=known.handouts,
+            answered=with_results[-1] if with_results else None,
         )
     return Prompts()
 
@@ -92,7 +92,7 @@ def prompts_for(visit: Visit, seat: Seat) -> Prompts:
 def fingerprint_for(visit: Visit, seat: Seat) -> str:
     """A fingerprint of what `prompts_for` would give, which is quicker to take."""
     with suppress(BadInput, OSError):
-        known = _known(visit, seat)
+        known = _waiting_for(visit, seat)
         views = [view for _, view in known.calls]
         # A wound changes the chance on a button.
         stamps = [file_stamp(visit.path(each.character)) for view in views for each in view.own]
@@ -100,18 +100,18 @@ def fingerprint_for(visit: Visit, seat: Seat) -> str:
     return "unreadable"
 
 
-def _known(visit: Visit, seat: Seat) -> _Known:
+def _waiting_for(visit: Visit, seat: Seat) -> _Waiting:
     folder = visit.campaign.folder
     waiting = read_waiting(folder).contents
     views = ((call, public_call(call, visit.owns)) for call in waiting.calls)
-    return _Known(
+    return _Waiting(
         [(call, view) for call, view in views if view],
         [each for each in waiting.gifts if visit.owns(each.giver) or visit.owns(each.taker)],
         list(writing.unread_by(folder, seat)),
     )
 
 
-def _checked(visit: Visit, offered: Offered) -> Offered:
+def _with_any_objection(visit: Visit, offered: NamedOffer) -> NamedOffer:
     try:
         gifts.require_possible(*_both_sides(visit, offered.gift), offered.gift)
     except BadInput as error:
@@ -162,11 +162,11 @@ def offer(visit: Visit) -> None:
         reason=visit.text("reason"),
     )
     made = gifts.offer(visit.campaign.folder, *_both_sides(visit, gift), gift)
-    visit.say(f"Offered {made.what} to {_name(visit, taker)}. It is yours until they accept.")
+    visit.say(f"NamedOffer {made.what} to {_name(visit, taker)}. It is yours until they accept.")
 
 
 def accept(visit: Visit) -> None:
-    """Takes what was offered. That changes the giver too, which a player's editor may not."""
+    """Takes what was offered. That changes the giver's file, so it needs a referee's editor."""
     gift = _own_gift(visit, as_the_taker=True)
     giver, taker = _both_sides(visit, gift)
     if visit.workshop.fight.waiting:
@@ -201,7 +201,7 @@ def _own_gift(visit: Visit, *, as_the_taker: bool) -> Gift:
 
 
 def _both_sides(visit: Visit, gift: Gift) -> tuple[Opened, Opened]:
-    """Each as the referee has it. Nothing is drawn from them but what a public sheet shows."""
+    """The giver and the taker, secrets included. Only public things may be drawn from them."""
     everyone = [each for each in visit.workshop.roster.characters() if not each.copy_of]
     paths = {each.character.id: each.path for each in reversed(everyone)}
     if not all(each in paths and visit.knows_of(each) for each in (gift.giver, gift.taker)):

@@ -29,7 +29,7 @@ _NOT_YOURS = "you have no such character; the referee may have put it away or ha
 
 @dataclass(kw_only=True)
 class PlayersVisit(Visit):
-    """With no `seat`, it is a stranger's."""
+    """A request to the players' server. With no `seat`, it is from a stranger."""
 
     seating: Seating
     seat: Seat | None
@@ -47,8 +47,10 @@ class PlayersVisit(Visit):
 
     def path(self, who: str, *, binned: bool = False) -> Path:
         seat, roster = self.require_seat(), self.workshop.roster
+        if binned:
+            raise Missing(_NOT_YOURS)
         # Most requests are for a file that has not moved, and need not wait for the whole roster.
-        for member in () if binned else chain(roster.as_last_read(), roster.characters()):
+        for member in chain(roster.as_last_read(), roster.characters()):
             is_own = member.character.id == who and seat.owns(member.character)
             if is_own and not member.copy_of and member.path.is_file():
                 return member.path
@@ -76,17 +78,19 @@ class PlayersVisit(Visit):
 
     def members(self) -> list[Member]:
         """The party, the revealed NPCs and the player's own, with their public sheets."""
-        return self._in_public(self._known())
+        return self._with_public_sheets(self._known())
 
     def member(self, character_id: str) -> Member:
-        """One of those, or `Missing`."""
-        found = self._in_public([f for f in self._known() if f.character.id == character_id])
+        """One of the `members`, or `Missing`."""
+        found = self._with_public_sheets(
+            [f for f in self._known() if f.character.id == character_id]
+        )
         for member in found:
             if member.character.id == character_id:
                 return member
         raise Missing("there is nobody here by that name")
 
-    def _in_public(self, known: list[Filed]) -> list[Member]:
+    def _with_public_sheets(self, known: list[Filed]) -> list[Member]:
         found = self.workshop.roster.with_sheets(known)
         # A file may have changed since it was listed, so each is judged again as it was opened.
         members = [each for each in found if isinstance(each, Member) and self._is_known(each)]
@@ -121,20 +125,20 @@ class PlayersVisit(Visit):
 
     def owns(self, character_id: str) -> bool:
         if character_id not in self._owned:
-            self._owned[character_id] = self._has_now(character_id)
+            self._owned[character_id] = self._owns_now(character_id)
         return self._owned[character_id]
 
-    def _has_now(self, character_id: str) -> bool:
+    def _owns_now(self, character_id: str) -> bool:
         """The roster is read again only if that character's file has changed since it last was."""
         roster = self.workshop.roster
         filed = _with_id(roster.as_last_read(), character_id)
-        if filed is None or (file_stamp(filed.path) or [0])[0] != filed.changed:
+        if filed is None or _has_changed(filed):
             filed = _with_id(roster.characters(), character_id)
         return filed is not None and self.require_seat().owns(filed.character)
 
     def others_in_the_party(self, opened: Opened) -> list[Member]:
         played = [each for each in self._known() if is_played(each.character)]
-        others = self._in_public([each for each in played if each.path != opened.path])
+        others = self._with_public_sheets([each for each in played if each.path != opened.path])
         return able(
             each for each in others if is_in_party(each.character, each.sheet, self.seating)
         )
@@ -155,4 +159,14 @@ class PlayersVisit(Visit):
 
 
 def _with_id(files: Iterable[Filed], character_id: str) -> Filed | None:
-    return next((e for e in files if e.character.id == character_id and not e.copy_of), None)
+    for each in files:
+        if each.character.id == character_id and not each.copy_of:
+            return each
+    return None
+
+
+def _has_changed(filed: Filed) -> bool:
+    if (stamp := file_stamp(filed.path)) is None:
+        return True
+    changed_at, _size, _inode = stamp
+    return changed_at != filed.changed

@@ -20,7 +20,7 @@ from rollsheet.core.words import listed
 from rollsheet.editor import calls, gifts
 from rollsheet.editor.journal.writing import REFEREES_TEXT
 from rollsheet.web import journal, rolling
-from rollsheet.web.call_forms import Calling, Contest, people_at_hand
+from rollsheet.web.call_forms import CallForm, OpposedCallForm, people_at_hand
 from rollsheet.web.calls import Row, actor_of, roll_for, row_of
 from rollsheet.web.http import Response
 from rollsheet.web.visit import ONCE, Action, Visit
@@ -31,7 +31,7 @@ _SECRECIES = {
     PRIVATE: ("Private", "Each sees their own"),
     BLIND: ("Blind", "Only you see"),
 }
-_STARTS_AFRESH = ("call", "oppose")
+_CLEAR_THE_FORM = ("call", "oppose")
 """The forms after which nothing stays picked."""
 
 
@@ -58,7 +58,7 @@ class Offer(NamedTuple):
 def show(visit: Visit) -> Response:
     """The calls that wait and the latest answers, and one form at a time."""
     waiting, form = read_waiting(visit.campaign.folder).contents, visit.word("form", _FORMS)
-    if visit.request.method == "POST" and visit.text("do") in _STARTS_AFRESH and not visit.error:
+    if visit.request.method == "POST" and visit.text("do") in _CLEAR_THE_FORM and not visit.error:
         visit.fields = {name: visit.text(name) for name in ("form", "game") if visit.text(name)}
     cards = [_card(visit, each) for each in reversed(waiting.calls) if calls.is_current(each)]
     people = people_at_hand(visit)
@@ -74,8 +74,8 @@ def show(visit: Visit) -> Response:
         address=_address(visit),
         cards=[each for place, each in enumerate(cards) if not (place and each.call.is_answered)],
         earlier=[each for each in cards[1:] if each.call.is_answered],
-        calling=Calling(visit, people) if form == "roll" else None,
-        contest=Contest(visit, people) if form == "opposed" else None,
+        calling=CallForm(visit, people) if form == "roll" else None,
+        contest=OpposedCallForm(visit, people) if form == "opposed" else None,
         audiences=[each for each in journal.audiences(visit) if each.value != pages.REFEREE],
         unread=sorted({each.player for each in waiting.unread}),
         offers=[
@@ -90,7 +90,7 @@ def show(visit: Visit) -> Response:
 
 def _address(visit: Visit) -> str:
     """The page with its form as it is filled in, for the cards' buttons and for catching up."""
-    if visit.request.method == "POST" and visit.text("do") in _STARTS_AFRESH:
+    if visit.request.method == "POST" and visit.text("do") in _CLEAR_THE_FORM:
         if not visit.error:
             return "?" + urlencode(visit.fields, errors="replace")
         pairs = visit.request.form
@@ -106,7 +106,7 @@ def _card(visit: Visit, call: Call) -> Card:
 
 
 def _call(visit: Visit) -> None:
-    calling = Calling(visit, people_at_hand(visit))
+    calling = CallForm(visit, people_at_hand(visit))
     if not calling.trait:
         raise BadInput("pick what to roll first")
     ticked = [each for each in calling.prospects if each.is_ticked]
@@ -122,7 +122,7 @@ def _call(visit: Visit) -> None:
 
 
 def _oppose(visit: Visit) -> None:
-    first, second = Contest(visit, people_at_hand(visit)).called()
+    first, second = OpposedCallForm(visit, people_at_hand(visit)).called()
     secrecy = visit.word("secrecy", SECRECIES)
     calls.call_for_a_contest(visit.campaign.folder, visit.request_id, first, second, secrecy)
 
