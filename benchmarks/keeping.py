@@ -1,5 +1,6 @@
 """Characters on disk: edits in the workshop, rosters and ledgers."""
 
+import gc
 import statistics
 import tempfile
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from benchmarks.timing import Result, median_seconds, seconds
 from rollsheet import evaluate, load_rules, roll
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import open_bytes
+from rollsheet.cli.main import ALLOCATIONS_BETWEEN_COLLECTIONS
 from rollsheet.core.character import Entry, new_id
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.merging.command import Merge
@@ -151,20 +153,66 @@ def _page_bytes(campaign):
 
 
 def ledgers():
-    ratio = _ledger_seconds(2_000) / _ledger_seconds(200)
-    yield Result("Opening a ledger of 2,000 entries against 200", ratio, 11, "×")
-    short, long = _entry_seconds(500), _entry_seconds(4_990)
+    with _collecting_cycles_as_the_command_does():
+        opening_ratio = _ledger_seconds(2_000) / _ledger_seconds(200)
+        short, long = _entry_seconds(500), _entry_seconds(4_990)
+        plain = _save_seconds("")
+        commented = max(_save_seconds(place) for place in COMMENT_PLACES)
+    yield Result("Opening a ledger of 2,000 entries against 200", opening_ratio, 11, "×")
     yield Result(
         "One entry on a ledger of 5,000 with distinct gear, opened and saved", long, 1, " s"
     )
     yield Result("The same against a ledger of 500", long / short, 11, "×")
+    yield Result("A save of 2,000 ledger entries", plain * 1000, 200, " ms")
+    yield Result("The same, in a file with one comment of the user's", commented * 1000, 200, " ms")
+
+
+@contextmanager
+def _collecting_cycles_as_the_command_does():
+    """`rollsheet`, its server and the site all run the cycle collector less often than usual."""
+    usual = gc.get_threshold()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+COMMENT_PLACES = {
+    "top": ("format = ", "# Mine\nformat = "),
+    "answers": ("[answers]\n", "[answers]\n# Mine\n"),
+    "inside an entry": ('"Thing 1000"\n', '"Thing 1000"  # Mine\n'),
+    "between entries": ("[[ledger]]\n", "# Mine\n[[ledger]]\n"),
+    "end": ("\n[accepted.figures]\n", "\n# Mine\n[accepted.figures]\n"),
+}
+"""For each place, some text in a file and the same text with a comment."""
+
+
+def _save_seconds(comment_place):
+    """Each save adds an entry, so none can use the text of the one before."""
+    with scratch_campaign() as campaign:
+        path = campaign.add(_looter(2_000))
+        if comment_place:
+            plain, commented = COMMENT_PLACES[comment_place]
+            path.write_text(path.read_text("utf-8").replace(plain, commented, 1), "utf-8")
+        times = [
+            seconds(partial(Editor().do, campaign.open(path), Gain("Rope", price="0")))
+            for _ in range(5)
+        ]
+        if comment_place and "# Mine" not in path.read_text("utf-8"):
+            raise RuntimeError(f"the comment was lost: {comment_place}")
+    return statistics.median(times)
+
+
+def _looter(count):
+    made = roll("stargate", seed=1)
+    loot = [Entry("trade", trait=f"Thing {number}", amount=1, money=1) for number in range(count)]
+    return evaluate(made.rules, made.character.with_ledger(loot))
 
 
 def _entry_seconds(count):
-    made = roll("stargate", seed=1)
-    loot = [Entry("trade", trait=f"Thing {number}", amount=1, money=1) for number in range(count)]
     with scratch_campaign() as campaign:
-        path = campaign.add(evaluate(made.rules, made.character.with_ledger(loot)))
+        path = campaign.add(_looter(count))
         return median_seconds(lambda: Editor().do(campaign.open(path), Gain("Rope", price="0")))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.timing import Result, cost
 from rollsheet import evaluate, load_rules, roll, save
-from rollsheet.campaign.toml_files import toml_text
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core import limits
 from rollsheet.core.character import Entry
 

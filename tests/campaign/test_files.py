@@ -17,7 +17,8 @@ import rollsheet
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.folder import Campaign, save_all
 from rollsheet.campaign.roster import Broken, Filed, Member, Roster
-from rollsheet.campaign.toml_files import comments_in, toml_text
+from rollsheet.campaign.toml_statements import comments_in
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.core.state import PlayState

@@ -7,7 +7,7 @@ import pytest
 import tomli
 
 from rollsheet.campaign.pack_text import changed_text, line_of
-from rollsheet.campaign.toml_files import comments_in
+from rollsheet.campaign.toml_statements import comments_in
 from rollsheet.games import all_games
 
 ODD = '''\

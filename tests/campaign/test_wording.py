@@ -13,7 +13,7 @@ import rollsheet
 from rollsheet import games
 from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.roster import Roster
-from rollsheet.campaign.toml_files import toml_text
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.ask import Ask
 from rollsheet.editor.advancing import Adjust, Buy, Grant
 from rollsheet.editor.building import Roll, Write

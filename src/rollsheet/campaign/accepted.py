@@ -63,19 +63,20 @@ class Accepted(Record):
 
     @classmethod
     def _worked_out(cls, made: Evaluation, sheet: Sheet) -> "Accepted":
-        hide, figures, words = hider(made, sheet), {}, {}
+        hide, parts = hider(made, sheet), pieces(sheet)
+        stored_ids, ranks = {}, {}
+        for key in parts:
+            kind = kind_of(key)
+            stored_ids[key] = kind + hide(key.removeprefix(kind))
+            ranks[key] = _CHANGED_IN_PLAY.index(kind) if kind in _CHANGED_IN_PLAY else -1
 
-        def place(piece_id: str) -> int:
-            kind = kind_of(piece_id)
-            return _CHANGED_IN_PLAY.index(kind) if kind in _CHANGED_IN_PLAY else -1
-
-        parts = pieces(sheet)
-        ids = {key: kind_of(key) + hide(key.removeprefix(kind_of(key))) for key in parts}
-        for key in sorted(parts, key=place):
-            words[ids[key]] = _json(hide(wording(parts[key])))
-        for key in sorted(parts, key=place, reverse=True):
+        # What changes in play ends the words and starts the figures, so it is all in one place.
+        words, figures = {}, {}
+        for key in sorted(parts, key=ranks.__getitem__):
+            words[stored_ids[key]] = _json(hide(wording(parts[key])))
+        for key in sorted(parts, key=ranks.__getitem__, reverse=True):
             if (value := figure(key, parts[key])) is not None:
-                figures[ids[key]] = hide(value)
+                figures[stored_ids[key]] = hide(value)
         return cls.model_construct(
             inputs=inputs_digest(made.character),
             rules=rules_digest(made.rules),

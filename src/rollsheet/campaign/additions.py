@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rollsheet.campaign.packs import BrokenPack, Layer, laid_tables, layers_of, rules_over
-from rollsheet.campaign.toml_files import toml_text
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import slug
 from rollsheet.core.removals import Table

@@ -12,7 +12,7 @@ from rollsheet.campaign.sharing import as_damaged, files_in_use, open_zip, zippe
 from rollsheet.campaign.subfolders import OURS
 from rollsheet.campaign.table_files import TABLE, table_of
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, file_stamp
-from rollsheet.campaign.toml_files import toml_text
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.campaign.unused_portraits import unused_portraits
 from rollsheet.core.errors import BadInput, Conflict
 

@@ -1,9 +1,8 @@
-"""A character file's bytes: the inputs, which people may edit, and last what was accepted."""
+"""Reading and writing a character file: the inputs, which people may edit, then `[accepted]`."""
 
 import base64
 import json
 import re
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -14,20 +13,23 @@ from pydantic import ValidationError
 
 from rollsheet.campaign import format_2
 from rollsheet.campaign.accepted import ACCEPTED, UNREADABLE, Accepted
-from rollsheet.campaign.file_model import character_from, entry_table, table_of
+from rollsheet.campaign.file_model import character_from, table_of
 from rollsheet.campaign.format_1 import OldAccepted, migrated
+from rollsheet.campaign.ledger_text import abridged, entry_texts
 from rollsheet.campaign.lineage import Lineage, read_lines
 from rollsheet.campaign.own_text import hider, revealer
+from rollsheet.campaign.toml_editing import edited_text
 from rollsheet.campaign.toml_files import (
-    comments_in,
     editable_text,
     parse_toml,
     require_format,
-    rewritten,
-    toml_text,
+    require_shallow,
     within_size,
 )
-from rollsheet.core.character import Character, Entry, digest, new_id
+from rollsheet.campaign.toml_rewriting import rewritten_in_place
+from rollsheet.campaign.toml_statements import as_lines, comments_in, each_comment
+from rollsheet.campaign.toml_writing import toml_text
+from rollsheet.core.character import Character, digest, new_id
 from rollsheet.core.entries import KEEP
 from rollsheet.core.errors import BadInput, located
 from rollsheet.core.evaluate import Evaluation
@@ -38,14 +40,13 @@ FORMAT_VERSION = 3
 
 _HEADER = "# A Rollsheet character. Edit anything above [accepted]; your comments are kept.\n"
 _LINEAGE, _PICTURE = "lineage", "picture"
-_OUR_TABLES = re.compile(
-    r"^\[accepted\]\ninputs = .*\n(?:\[accepted\.\w+\]\n|[^[\n].*\n|\n)*", re.M
+_ACCEPTED_TABLES = re.compile(
+    r"^\[accepted\]\ninputs = .*\n(?:\[accepted\.\w+\]\n|[^[\n].*\n|\n)*+", re.M
 )
-_latest_ledgers: deque[tuple[tuple[Entry, ...], str]] = deque(maxlen=8)
 
 
 class Stored(NamedTuple):
-    """All that a character file says. One written by hand may have nothing accepted yet."""
+    """Everything in a character file. One that was written by hand may have no `accepted`."""
 
     character: Character
     accepted: Accepted | OldAccepted | None
@@ -55,14 +56,14 @@ class Stored(NamedTuple):
 
 
 def read_character(data: bytes, path: PurePath) -> Stored:
-    """What a file's bytes hold, or `BadInput` naming the place and the cause.
+    """Reads a file's bytes, or raises `BadInput` with the place and the cause.
 
-    A file with no id has one that follows from its name and bytes, until a save writes it down.
+    A file with no id gets one made from its name and bytes, until a save writes it down.
     """
     table = parse_toml(data, str(path))
     with located(path):
         character = _character(table)
-        lines, picture = _taken_for_merging(table.get(ACCEPTED))
+        lines, picture = _pop_lineage_and_picture(table.get(ACCEPTED))
         accepted = _accepted(table.get(ACCEPTED))
     if table.get("format", 1) < FORMAT_VERSION:
         character = format_2.migrated(character)
@@ -81,20 +82,15 @@ def character_bytes(
     over: bytes = b"",
     picture: bytes = b"",
 ) -> bytes:
-    """A file's bytes. Written `over` an earlier file, it keeps that one's comments and layout.
+    """The bytes to save. If they go `over` a file with comments, its comments and layout stay.
 
-    Nothing is returned that could not be read again.
+    Raises `BadInput` rather than return something that could not be read again.
     """
     character = made.character
     if any(entry.kind == KEEP for entry in character.ledger):
         character = _with_kept_text(character, hider(made, sheet))
-    old = editable_text(over)
     try:
-        if "#" not in old.removeprefix(_HEADER) or comments_in(old) in ([], comments_in(_HEADER)):
-            text = _checked(_HEADER + toml_text(_inputs(character.with_ledger(()))), place)
-            text += _ledger_text(character, place)
-        else:
-            text = _checked(rewritten(_without_accepted(old), _inputs(character), _meaning), place)
+        text = _inputs_text(character, editable_text(over), place)
         # The lineage's newest line comes next to `inputs`, so that an award is a small difference.
         ours = {"inputs": accepted.inputs, _LINEAGE: lineage.text(), **accepted.table()}
         if picture:
@@ -105,30 +101,33 @@ def character_bytes(
         raise BadInput("has text that is not valid Unicode", place) from None
 
 
+def _inputs_text(character: Character, old: str, place: str) -> str:
+    """Everything above `[accepted]`, to replace the file whose text is `old`."""
+    header, entries = _HEADER, entry_texts(character, place)
+    if _has_own_comments(old):
+        old = _without_accepted(old)
+        short = abridged(old, character.ledger, entries)
+        wanted = _inputs(character.with_ledger(short.ledger))
+        edited = rewritten_in_place(short.text, wanted, _normalised)
+        if edited and (text := short.expanded(edited)):
+            return text
+        # The user's layout cannot be changed in place, so their comments go above ours.
+        header = as_lines(comments_in(old))
+    text = header + toml_text(_inputs(character.with_ledger(())))
+    _require_readable(text, place)
+    return text + "".join(entries)
+
+
+def _has_own_comments(text: str) -> bool:
+    return any(each_comment(text.replace(_HEADER, "", 1)))
+
+
 def _inputs(character: Character) -> Table:
     return {"format": FORMAT_VERSION, **table_of(character)}
 
 
-def _checked(text: str, place: str) -> str:
+def _require_readable(text: str, place: str) -> None:
     read_character(text.encode(), PurePath(place))
-    return text
-
-
-def _ledger_text(character: Character, place: str) -> str:
-    """The ledger's tables. A long one is most of a file, and most saves add to it at most.
-
-    So only the entries that follow a recently written ledger are written and checked again.
-    """
-    written, text = 0, ""
-    for earlier, its_text in list(_latest_ledgers):
-        if len(earlier) > written and earlier == character.ledger[: len(earlier)]:
-            written, text = len(earlier), its_text
-    if added := character.ledger[written:]:
-        more = toml_text({"ledger": list(map(entry_table, added))})
-        _checked(toml_text({"format": FORMAT_VERSION, "game": character.game}) + more, place)
-        text += more
-        _latest_ledgers.appendleft((character.ledger, text))
-    return text
 
 
 def holds_id(data: bytes, character: Character) -> bool:
@@ -137,17 +136,15 @@ def holds_id(data: bytes, character: Character) -> bool:
 
 
 def as_duplicate(data: bytes) -> bytes:
-    """The file of a duplicate, which has an id of its own and is nobody's yet.
+    """A copy of a character file with a new id and no player.
 
-    Only those lines change, so it works while the character's rules are missing too.
+    Only those lines change, so it works even if the character's rules are missing.
     """
-    import tomlkit
-
-    document = tomlkit.parse(editable_text(data))
-    document.pop("player", None)
-    if "id" in document:
-        document["id"] = new_id()
-    return document.as_string().encode()
+    old = parse_toml(data, "")
+    new = {key: value for key, value in old.items() if key != "player"}
+    if "id" in new:
+        new["id"] = new_id()
+    return edited_text(editable_text(data), old, new).encode()
 
 
 def _character(table: Table) -> Character:
@@ -160,8 +157,8 @@ def _character(table: Table) -> Character:
     return _with_kept_text(character, revealer(character))
 
 
-def _taken_for_merging(record: Any) -> tuple[dict[str, str], bytes]:
-    """Takes the lineage and any picture out of `[accepted]`, where they are out of people's way."""
+def _pop_lineage_and_picture(record: Any) -> tuple[dict[str, str], bytes]:
+    """Removes and returns them. They are stored in `[accepted]` only to be out of people's way."""
     if not isinstance(record, dict):
         return {}, b""
     text, picture = str(record.pop(_LINEAGE, "")), str(record.pop(_PICTURE, ""))
@@ -175,11 +172,12 @@ def _accepted(record: Any) -> Accepted | OldAccepted | None:
     if record is None:
         return None
     if isinstance(record, dict):
-        strays = record.keys() - {*Accepted.model_fields, *OldAccepted._fields}
-        if isinstance(last := record.get("figures"), dict):
-            strays |= {key for key in last if ":" not in key} - {"finished"}
-        if strays:
-            raise BadInput(f"does not belong here; move it above [{ACCEPTED}]", min(strays))
+        misplaced = record.keys() - {*Accepted.model_fields, *OldAccepted._fields}
+        # A line that is added at the end of a file lands in the last table, which is the figures.
+        if isinstance(figures := record.get("figures"), dict):
+            misplaced |= {key for key in figures if ":" not in key} - {"finished"}
+        if misplaced:
+            raise BadInput(f"does not belong here; move it above [{ACCEPTED}]", min(misplaced))
         if record.keys() == set(OldAccepted._fields):
             return OldAccepted(**{key: str(value) for key, value in record.items()})
         with suppress(ValidationError):
@@ -188,7 +186,10 @@ def _accepted(record: Any) -> Accepted | OldAccepted | None:
 
 
 def _with_kept_text(character: Character, change: Callable[[Any], Any]) -> Character:
-    """A `keep` entry stores a piece of a sheet, so it too only refers to the user's text."""
+    """Applies `change` to the piece of a sheet that each `keep` entry stores.
+
+    Such a piece may quote the user, so it is stored with references as `[accepted]` is.
+    """
     ledger = list(character.ledger)
     for place, entry in enumerate(ledger):
         if entry.kind == KEEP:
@@ -199,14 +200,18 @@ def _with_kept_text(character: Character, change: Callable[[Any], Any]) -> Chara
 
 
 def _without_accepted(text: str) -> str:
-    """Comments that were written among our own tables move to the end of the inputs."""
-    return _OUR_TABLES.sub(lambda ours: "".join(f"{c}\n" for c in comments_in(ours[0])), text)
+    """Removes the `[accepted]` tables. Any comments among them stay, after the inputs."""
+    return _ACCEPTED_TABLES.sub(lambda tables: as_lines(comments_in(tables[0])), text)
 
 
-def _meaning(table: Table) -> Table:
+def _normalised(table: Table) -> Table:
     """A file's tables as we would spell them, so that only what differs is rewritten."""
-    spelt = {"format": table.get("format"), **table_of(character_from(table))}
-    for written, entry in zip(table.get("ledger", ()), spelt.get("ledger", ()), strict=True):
+    require_shallow(table)
+    usual = {"format": table.get("format"), **table_of(character_from(table))}
+    for written, entry in zip(table.get("ledger", ()), usual.get("ledger", ()), strict=True):
+        # Reading gave this entry its id, which the save must now write down.
         if "id" not in written:
             del entry["id"]
-    return spelt | {key: table[key] for key in table.keys() & {ACCEPTED}}
+    if ACCEPTED in table:
+        usual[ACCEPTED] = table[ACCEPTED]
+    return usual

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from rollsheet.campaign.play_model import LotsModel, PlayModel, lots_from, lots_table, play_table
-from rollsheet.campaign.toml_files import validated
+from rollsheet.campaign.toml_mistakes import validated
 from rollsheet.core import limits
 from rollsheet.core.character import NAME, Answer, Character, Displaced, Entry, Role, Waiver
 from rollsheet.core.errors import BadInput
@@ -195,8 +195,10 @@ def _entry_from(written: _Entry) -> Entry:
 
 def entry_table(entry: Entry) -> Table:
     """An entry as a file has it."""
-    fields = zip(Entry._fields, entry, _BLANK_ENTRY, strict=True)
-    table = {key: _plain(value) for key, value, blank in fields if value != blank}
+    table = {}
+    for key, value, blank in zip(Entry._fields, entry, _BLANK_ENTRY, strict=True):
+        if value != blank:
+            table[key] = value if type(value) in (str, int) else _plain(value)
     if entry.lots:
         table["lots"] = lots_table(entry.lots)
     return table

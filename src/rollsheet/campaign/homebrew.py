@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rollsheet.campaign.packs import EXTENDS, REMOVE, blame, load_rules, read_chain, shipped_tables
-from rollsheet.campaign.toml_files import key_path
+from rollsheet.campaign.toml_mistakes import key_path
 from rollsheet.campaign.unusable import unusable_figures
 from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate

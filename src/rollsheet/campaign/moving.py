@@ -9,6 +9,7 @@ from rollsheet.campaign.all_or_none import Rename, Replacement, all_writing, rep
 from rollsheet.campaign.character_file import holds_id, read_character
 from rollsheet.campaign.disk import FreeNames, mode_of
 from rollsheet.campaign.subfolders import note_on
+from rollsheet.campaign.toml_editing import edited_text
 from rollsheet.campaign.toml_files import editable_text, parse_toml, read_bytes, read_if_there
 from rollsheet.core.errors import BadInput
 
@@ -55,12 +56,9 @@ def keeping_id(data: bytes, path: Path, to: Path) -> bytes:
 
 def with_id(data: bytes, its_id: str) -> bytes:
     """A character file with this id and nothing else changed. It needs no rules."""
-    if "id" in parse_toml(data, ""):
-        import tomlkit
-
-        document = tomlkit.parse(editable_text(data))
-        document["id"] = its_id
-        return document.as_string().encode()
+    table = parse_toml(data, "")
+    if "id" in table:
+        return edited_text(editable_text(data), table, table | {"id": its_id}).encode()
     line_end = b"\r\n" if b"\r\n" in data else b"\n"
     place = comments.end() if (comments := _OPENING_COMMENTS.match(data)) else 0
     return data[:place] + f'id = "{its_id}"'.encode() + line_end + data[place:]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rollsheet.campaign.all_or_none import Replacement
-from rollsheet.campaign.pack_text import ENTRY_DEPTH, KeyPath, changed_text, is_same
+from rollsheet.campaign.pack_text import ENTRY_DEPTH, changed_text
 from rollsheet.campaign.packs import EXTENDS, REMOVE, Layer, laid_tables, layers_of
 from rollsheet.campaign.table_rules import (
     CAMPAIGN_FILE,
@@ -19,7 +19,9 @@ from rollsheet.campaign.table_rules import (
     TableRules,
     read_campaign_file,
 )
+from rollsheet.campaign.toml_editing import is_same
 from rollsheet.campaign.toml_files import ANY_TOML, editable_text, read_bytes, read_if_there
+from rollsheet.campaign.toml_statements import KeyPath
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame
 from rollsheet.core.names import slug

@@ -5,7 +5,7 @@ answer, or a few letters of a digest for anything else. So text that is deleted 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -21,7 +21,7 @@ GONE = "…"
 _REFERENCE = re.compile(r"\{\{([^{}]*)\}\}")
 _WORD = re.compile(r"\w+|\{\{|\S")
 _SHORT = 500
-_words = lru_cache(maxsize=2_048)(_WORD.findall)
+_cached_words = lru_cache(maxsize=2_048)(_WORD.findall)
 """For short texts, which are much the same from one save to the next."""
 
 
@@ -30,39 +30,72 @@ def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
     character = made.character
     shown = {stat.name for stat in sheet.stats()} | {passage.text for passage in sheet.passages}
     shown |= {item.name for _, items in sheet.listings for item in items}
-    asked = {question.key for question in made.questions}
-    texts = {
-        key: text
-        for key, text in _answers(character).items()
-        if key in made.texts or (key not in asked and (text in shown or text != slug(text)))
-    }
+    typed = _typed_answers(made, shown)
+    answer_keys = {text: key for key, text in typed.items() if text}
+
+    # The closing answers, such as the notes, are only ever quoted whole.
+    embedded = (text for key, text in typed.items() if key not in CLOSING_KEYS)
     names = [name for name in _names(character) if name in shown]
-    cut = (text for key, text in texts.items() if key not in CLOSING_KEYS)
-    inner = {text: digest(text) for text in _quotable(character, cut, names) if text} | {"{{": ""}
-    whole = {text: key for key, text in texts.items() if text}
-    inner |= {text: key for text, key in whole.items() if key not in CLOSING_KEYS}
-    lengths: dict[str, set[int]] = {}
-    for text in inner:
-        if first := _WORD.match(text):
-            lengths.setdefault(first[0], set()).add(len(text))
+    references = {text: digest(text) for text in _quotable(character, embedded, names) if text}
+    references["{{"] = ""
+    references |= {text: key for text, key in answer_keys.items() if key not in CLOSING_KEYS}
+    lengths = _lengths_by_first_word(references)
 
     def hide(text: str) -> str:
-        if text in whole and text in shown:
-            return f"{{{{{whole[text]}}}}}"
-        if lengths.keys().isdisjoint(_words(text) if len(text) < _SHORT else _WORD.findall(text)):
+        if text in answer_keys and text in shown:
+            return _reference(answer_keys[text])
+        if text in references and text[0].isalnum():
+            return _reference(references[text])
+        words = _cached_words(text) if len(text) < _SHORT else _WORD.findall(text)
+        if lengths.keys().isdisjoint(words):
             return text
-        parts, done = [], 0
-        for word in _WORD.finditer(text):
-            if word[0] in lengths and (start := word.start()) >= done:
-                for end in sorted((start + each for each in lengths[word[0]]), reverse=True):
-                    mid_word = text[end - 1 : end + 1].isalnum() and end < len(text)
-                    if text[start:end] in inner and not mid_word:
-                        parts += [text[done:start], f"{{{{{inner[text[start:end]]}}}}}"]
-                        done = end
-                        break
-        return "".join([*parts, text[done:]])
+        return _with_references(text, references, lengths)
 
     return lambda data: _each_text(data, hide)
+
+
+def _typed_answers(made: Evaluation, shown: Container[str]) -> dict[str, str]:
+    """The answers that are the user's own words, and not ids. `shown` is the sheet's text."""
+    asked = {question.key for question in made.questions}
+    typed = {}
+    for key, text in _answers(made.character).items():
+        # With no question to say what kind of answer it is, go by how it looks.
+        looks_typed = key not in asked and (text in shown or text != slug(text))
+        if key in made.texts or looks_typed:
+            typed[key] = text
+    return typed
+
+
+def _lengths_by_first_word(texts: Iterable[str]) -> dict[str, list[int]]:
+    """For each word that starts any of these texts, the lengths of those texts, longest first."""
+    lengths: dict[str, set[int]] = {}
+    for text in texts:
+        if first := _WORD.match(text):
+            lengths.setdefault(first[0], set()).add(len(text))
+    return {word: sorted(each, reverse=True) for word, each in lengths.items()}
+
+
+def _with_references(
+    text: str, references: Mapping[str, str], lengths: Mapping[str, Sequence[int]]
+) -> str:
+    """Replaces each quotation that starts and ends at the edge of a word, taking the longest."""
+    parts, done = [], 0
+    for word in _WORD.finditer(text):
+        start = word.start()
+        if start < done:
+            continue
+        for length in lengths.get(word[0], ()):
+            end = start + length
+            ends_mid_word = end < len(text) and text[end - 1 : end + 1].isalnum()
+            if text[start:end] in references and not ends_mid_word:
+                parts += [text[done:start], _reference(references[text[start:end]])]
+                done = end
+                break
+    return "".join([*parts, text[done:]])
+
+
+def _reference(name: str) -> str:
+    return "{{" + name + "}}"
 
 
 def revealer(character: Character) -> Callable[[Any], Any]:

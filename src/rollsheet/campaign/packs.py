@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from rollsheet.campaign import toml_files
 from rollsheet.campaign.disk import leads_outside
 from rollsheet.campaign.shared_tables import list_mistakes, number_mistakes
-from rollsheet.campaign.toml_files import ANY_TOML, key_path, read_toml
+from rollsheet.campaign.toml_files import ANY_TOML, parse_toml, read_bytes, read_toml
+from rollsheet.campaign.toml_mistakes import key_path, mistakes_in, validated
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.game import AnyGame, AnyRules, Rules
@@ -103,7 +103,7 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
             raise BadInput(f"packs extend each other in a loop: {loop}", str(chain[0].path))
         if len(chain) == limits.PACK_CHAIN:
             raise BadInput(f"extends more than {limits.PACK_CHAIN} packs", str(chain[0].path))
-        chain.append(Layer(path, toml_files.read_bytes(path)))
+        chain.append(Layer(path, read_bytes(path)))
         parent = chain[-1].table.get(EXTENDS)
         try:
             if not isinstance(parent, str):
@@ -127,7 +127,7 @@ def file_in(folder: Path, name: str) -> Path:
 
 @lru_cache(maxsize=64)
 def _parsed(layer: Layer) -> Table:
-    return toml_files.parse_toml(layer.data, str(layer.path))
+    return parse_toml(layer.data, str(layer.path))
 
 
 # Each holds a whole pack, and a homebrew form tries a new one whenever a box is left.
@@ -308,7 +308,7 @@ def _validated(
         held = Contents(table, former, game.pack.hanging, game.pack.inner)
         pack: Pack = game.pack.model_validate(held.tables, context=held)
     except ValidationError as error:
-        found = toml_files.mistakes_in(error, schema_of(game))
+        found = mistakes_in(error, schema_of(game))
         broken = {path[:2] for path, _ in found}
         causes = [detail.get("ctx", {}).get("error") for detail in error.errors()]
         unknowns |= {str(cause): cause for cause in causes if isinstance(cause, UnknownId)}
@@ -434,4 +434,4 @@ def read_crew(path: Path) -> Crew:
     """The crew in a file that has `[[roles]]`. It is named after the file unless it says."""
     table = {"name": path.stem, **read_toml(path)}
     with located(path):
-        return toml_files.validated(Crew, table)
+        return validated(Crew, table)

@@ -14,7 +14,8 @@ from rollsheet.campaign.disk import real
 from rollsheet.campaign.subfolders import DEEPEST
 from rollsheet.campaign.table_files import TABLE, parsed, table_of
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE
-from rollsheet.campaign.toml_files import read_if_there, toml_text
+from rollsheet.campaign.toml_files import read_if_there
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core import limits
 from rollsheet.core.character import Character, new_id
 from rollsheet.core.errors import BadInput, Missing, Refusal

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from rollsheet.campaign.file_model import Number, Text, Word
 from rollsheet.campaign.table_files import TableFile, read_table_file
-from rollsheet.campaign.toml_files import validated
+from rollsheet.campaign.toml_mistakes import validated
 from rollsheet.core import limits
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput

@@ -6,16 +6,16 @@ from typing import Generic, NamedTuple, TypeVar
 from rollsheet.campaign.all_or_none import Replacement, recover
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.toml_files import (
-    comments_in,
     editable_text,
     parse_toml,
     read_if_there,
     require_format,
-    rewritten,
-    toml_text,
-    validated,
     within_size,
 )
+from rollsheet.campaign.toml_mistakes import validated
+from rollsheet.campaign.toml_rewriting import rewritten
+from rollsheet.campaign.toml_statements import comments_in
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.errors import located
 from rollsheet.core.pack import Record
 from rollsheet.core.removals import Table

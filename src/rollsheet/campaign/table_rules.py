@@ -18,10 +18,10 @@ from rollsheet.campaign.toml_files import (
     read_bytes,
     read_if_there,
     require_format,
-    rewritten,
     same_text,
-    toml_text,
 )
+from rollsheet.campaign.toml_rewriting import rewritten
+from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.game import AnyGame, AnyRules

@@ -12,6 +12,8 @@ from rollsheet.cli.console import complain, prepare
 from rollsheet.cli.text_arguments import require_valid_text
 from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+
 _MODULES = {
     "build": ["serve", "new", "edit"],
     "invite": ["invite"],
@@ -81,7 +83,7 @@ def main() -> None:
     """Runs the command."""
     prepare()
     # Collecting cycles while the imports run, and again at exit, would take a sixth of a `roll`.
-    gc.set_threshold(100_000)
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     # Looking for pydantic's plug-ins reads every installed package's metadata, and we want none.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
     atexit.register(gc.freeze)

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from rollsheet.campaign.pack_text import is_same
+from rollsheet.campaign.toml_editing import is_same
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold, slug
 from rollsheet.editor.homebrew import typed as boxes

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from rollsheet.campaign.all_or_none import Replacement
 from rollsheet.campaign.own_pack import OwnPack
-from rollsheet.campaign.pack_text import KeyPath
 from rollsheet.campaign.packs import BrokenPack
 from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.table_rules import TableRules
-from rollsheet.campaign.toml_files import key_path, within_size
+from rollsheet.campaign.toml_files import within_size
+from rollsheet.campaign.toml_mistakes import key_path
+from rollsheet.campaign.toml_statements import KeyPath
 from rollsheet.campaign.unusable import unusable_figures
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.game import AnyRules

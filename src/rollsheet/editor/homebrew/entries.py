@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from rollsheet.campaign.own_pack import OwnPack, key_in, value_at
-from rollsheet.campaign.pack_text import KeyPath
+from rollsheet.campaign.toml_statements import KeyPath
 from rollsheet.core.errors import Missing
 from rollsheet.core.game import AnyGame
 from rollsheet.core.names import fold, slug

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from rollsheet.campaign.own_pack import OwnPack
-from rollsheet.campaign.pack_text import KeyPath
-from rollsheet.campaign.toml_files import key_path
+from rollsheet.campaign.toml_mistakes import key_path
+from rollsheet.campaign.toml_statements import KeyPath
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold, near_miss, slug, tidy
 from rollsheet.core.pack import Mistake, UnknownId

@@ -9,8 +9,8 @@ from typing import Any
 
 from rollsheet.campaign.encounter import read_encounter
 from rollsheet.campaign.own_pack import OwnPack
-from rollsheet.campaign.pack_text import KeyPath
 from rollsheet.campaign.plans import shelved_plans
+from rollsheet.campaign.toml_statements import KeyPath
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold, slug
 from rollsheet.editor.homebrew.entries import Entry, all_entries, entries_in

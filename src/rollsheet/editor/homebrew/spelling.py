@@ -3,7 +3,7 @@
 from typing import Any
 
 from rollsheet.campaign.own_pack import key_in
-from rollsheet.campaign.pack_text import is_same
+from rollsheet.campaign.toml_editing import is_same
 from rollsheet.core.removals import Table
 from rollsheet.editor.homebrew.choices import Choices
 from rollsheet.editor.homebrew.controls import few_keys

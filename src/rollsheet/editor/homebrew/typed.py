@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from rollsheet.campaign.toml_files import parse_toml, value_text
+from rollsheet.campaign.toml_files import parse_toml
+from rollsheet.campaign.toml_writing import value_text
 from rollsheet.core.errors import BadInput
 from rollsheet.core.words import plain, whole_number
 from rollsheet.editor.homebrew.choices import Choices
