@@ -18,13 +18,13 @@ def attempts_before_refusal(order):
 
 
 def test_long_lives_get_fewer_attempts_and_the_same_number_each_time(monkeypatch):
-    monkeypatch.setattr(limits, "LINES_TRIED", 4_000)
+    monkeypatch.setattr(limits, "STEPS_TRIED", 4_000)
     rules = load_rules("dark-conspiracy")
     long, again, short = (
         attempts_before_refusal(Order(rules, require=[f"terms={terms}", "hits_other=20"]))
         for terms in (20, 20, 14)
     )
-    # A term has at least three lines of story: its work, its pastimes and a contact or an event.
+    # A term has at least three answers: its career, its skills and its pastimes.
     assert long == again <= 4_000 // (20 * 3)
     assert long < short < limits.ATTEMPTS
 
@@ -39,7 +39,7 @@ def test_an_order_that_has_been_met_gets_every_attempt(monkeypatch):
         return False
 
     run = [order().character(1, serial).sheet for serial in range(40)]
-    monkeypatch.setattr(limits, "LINES_TRIED", 1)
+    monkeypatch.setattr(limits, "STEPS_TRIED", 1)
     lucky = [serial for serial in range(40) if is_met_at_once(serial)]
     assert 0 < len(lucky) < 30
     (proven := order()).character(1, lucky[0])

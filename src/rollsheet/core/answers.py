@@ -304,6 +304,7 @@ class Improvise(Ask):
         self.answers = dict(character.answers)
         self._policy = policy
         self._rng = policy.brief.rng
+        self.wants_words = not policy.brief.wordless
 
     def choose(
         self,

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from rollsheet.core.character import Answer, Character
 from rollsheet.core.dice import Dice
@@ -12,12 +12,15 @@ from rollsheet.core.questions import Advice, PriceList, Row, Values
 from rollsheet.core.sheet import Budget, Line, Listing, Problem, Rolled, show
 
 Default = TypeVar("Default", int, None)
+About = TypeVarTuple("About")
 NO_BARS: Mapping[str, str] = MappingProxyType({})
 
 
 Options = Mapping[str, str] | Mapping[str, Named]
 Rows = Callable[[Values], Sequence[Row]]
 Budgeting = Callable[[Values], Budget]
+Told = tuple[str, str]
+"""A line of the life story, and the working behind it."""
 
 
 class Ask(ABC):
@@ -50,6 +53,8 @@ class Ask(ABC):
         self.finished = True
         self.texts: dict[str, str] = {}
         self.purposes: dict[str, str] = {}
+        self.wants_words = True
+        """False for a character that is only measured, whose story nobody will read."""
         self._chapter = ""
         self._rolls: list[Rolled] = []
 
@@ -223,8 +228,23 @@ class Ask(ABC):
         >>> ask.story[0].text, ask.story[0].explained
         ('Outran the tide by 7 yards.', 'Tide [2 5]')
         """
-        self.story.append(Line(self._chapter, text, working, self._rolls))
-        self._rolls = []
+        if self.wants_words and (text or working):
+            self.story.append(Line(self._chapter, text, working, self._rolls))
+            self._rolls = []
+
+    def tell(self, write: Callable[[*About], Told | str], *about: *About) -> None:
+        """Notes the line that `write(*about)` gives, with its working if it gives that too.
+
+        `write` is not called where nobody will read the story, as in a sample, so it must change
+        nothing. An empty line is left out.
+        """
+        if not self.wants_words:
+            return
+        told = write(*about)
+        text, working = (told, "") if isinstance(told, str) else told
+        if text:
+            self.story.append(Line(self._chapter, text, working, self._rolls))
+            self._rolls = []
 
     def problem(self, key: str, rule: str, message: str, amount: int = 0, row: str = "") -> None:
         """Flags the answer to `key` as breaking `rule`, a word that is part of the problem's id."""

@@ -1,20 +1,17 @@
 """From answers to a sheet: `evaluate` reads what is there, and `generate` fills the gaps."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cache
-from math import inf
 from typing import Any
 
-from rollsheet.core import limits
 from rollsheet.core.answers import Improvise, Recall, Unanswered, misfit
 from rollsheet.core.ask import Ask
 from rollsheet.core.character import NAME, Answer, Character, Waiver
 from rollsheet.core.entries import KEEP, set_fact
-from rollsheet.core.errors import Refusal, Unmet
+from rollsheet.core.errors import Refusal
 from rollsheet.core.existing import AsEntered, is_entered
 from rollsheet.core.extras import LIST_KEYS, choose_from_lists, derive, make_playable, with_gear
 from rollsheet.core.game import AnyGame, AnyRules, Brief
@@ -22,7 +19,6 @@ from rollsheet.core.ideas import IDEA, Gap, Idea
 from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
 from rollsheet.core.natures import CREATURE, ask_which_creature, natural_listings
-from rollsheet.core.order import Requirement
 from rollsheet.core.pack import Gear, Nature
 from rollsheet.core.play import Play, named
 from rollsheet.core.questions import Question
@@ -47,8 +43,6 @@ GENDER = "gender"
 FACE = {"looks": "Looks", "manner": "Manner", "motive": "Motive", "connections": "Connections"}
 """What a game with a `face` asks as well, with the titles on the sheet."""
 CLOSING_CHAPTER = "Name and notes"
-_LINES_EACH = 5
-"""What any attempt at an order costs, beside its story, skills and ledger."""
 
 
 @dataclass(slots=True)
@@ -177,6 +171,7 @@ def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> 
     ledger = rules.ledger(draft)
     ledger.replay(character.ledger, next((q.key for q in ask.questions if q.open), ""))
     sheet = _finish_sheet(rules, ledger, ask, character)
+    _mark_state_of_play(rules, draft, sheet, character)
     return Evaluation(
         rules, character, sheet, draft, ask.questions, ask.texts, advise, ask.purposes
     )
@@ -196,54 +191,16 @@ def generate(character: Character, brief: Brief) -> Evaluation:
     else:
         policy.advance(ledger)
     sheet = _finish_sheet(rules, ledger, ask, character)
+    # A requirement reads only the sheet's values, but a game's wish may be for a light load.
+    if not brief.wordless or brief.wishes:
+        _mark_state_of_play(rules, draft, sheet, character)
     finished = replace(character, answers=ask.answers, ledger=tuple(ledger.entries))
     return Evaluation(rules, finished, sheet, draft, (), ask.texts)
-
-
-def generate_to_order(
-    character: Character,
-    brief: Brief,
-    requirements: Sequence[Requirement],
-    attempts: int,
-    lines: float = inf,
-) -> Evaluation:
-    """The first generated character that meets the requirements and the brief's wishes.
-
-    Failing that, the one that meets the requirements and most wishes; or `Unmet`, once the attempts
-    are used up or their sheets come to so many `lines`. No clock decides.
-    """
-    misses: list[Requirement] = []
-    near: list[tuple[int, Evaluation]] = []
-    for brief.attempt in range(attempts):
-        made = generate(character, brief)
-        if missed := _missed(requirements, made.sheet):
-            misses += missed
-            sheet = made.sheet
-            lines -= _LINES_EACH + len(sheet.story) + len(sheet.skills) + len(sheet.ledger)
-            if not near and lines <= 0:
-                break
-        elif wished := _missed(brief.wishes, made.sheet):
-            near.append((len(wished), made))
-            if len(near) == limits.ATTEMPTS_AT_WISHES:
-                break
-        else:
-            return made
-    if near:
-        return min(near, key=lambda pair: pair[0])[1]
-    worst, times = Counter(map(str, misses)).most_common(1)[0]
-    raise Unmet(
-        f"none of {brief.attempt + 1:,} attempts met every requirement. "
-        f"{worst} failed most, {times:,} times: ease it, or drop another"
-    )
 
 
 def is_answer_key(game: AnyGame, key: str) -> bool:
     """Whether the game could ever ask a question with this key."""
     return key in _keys(game) or bool(_key_pattern(game).fullmatch(key))
-
-
-def _missed(wanted: Sequence[Requirement], sheet: Sheet) -> list[Requirement]:
-    return [each for each in wanted if not each.allows(each.measure.of(sheet))]
 
 
 def _create(rules: AnyRules, draft: object, ask: Ask) -> None:
@@ -259,13 +216,9 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
     if natural := _born_with(rules, ledger.draft, ask, given):
         sheet.listings = _joined(sheet.listings, natural)
     if game.face:
-        _give_a_face(sheet, ask)
-    ask.chapter(CLOSING_CHAPTER, "Give them a name, and a portrait and notes if you like.")
-    sheet.name = ask.text(NAME, "Name")
-    if notes := ask.text(NOTES, "Notes", long=True):
-        sheet.passages = [*sheet.passages, Passage("Notes", notes)]
-    if notes := ask.text(REFEREE_NOTES, REFEREE_TITLE, long=True, private=True):
-        sheet.passages = [*sheet.passages, Passage(REFEREE_TITLE, notes, private=True)]
+        _give_a_gender(sheet, ask)
+    if ask.wants_words:
+        _add_closing_words(sheet, ask, has_face=game.face)
     sheet.id, sheet.finished = given.id, ask.finished
     sheet.story = ask.story
     strays = [_stray(game, key) for key in given.answers if not is_answer_key(game, key)]
@@ -288,7 +241,12 @@ def _finish_sheet(rules: AnyRules, ledger: Ledger[Any], ask: Ask, given: Charact
         make_playable(sheet, pack)
         _derive(rules, sheet, but={entry.trait for entry in ledger.entries if entry.kind == KEEP})
     sheet.fate = given.fate
-    return game.play(ledger.draft, sheet, given.play, pack).marked()
+    return sheet
+
+
+def _mark_state_of_play(rules: AnyRules, draft: object, sheet: Sheet, given: Character) -> None:
+    """Puts wound tracks and conditions on the sheet."""
+    rules.game.play(draft, sheet, given.play, rules.pack).marked()
 
 
 def _born_with(rules: AnyRules, draft: object, ask: Ask, given: Character) -> list[Listing]:
@@ -319,14 +277,29 @@ def _joined(listings: Sequence[Listing], more: Sequence[Listing]) -> list[Listin
     return joined
 
 
-def _give_a_face(sheet: Sheet, ask: Ask) -> None:
+def _give_a_gender(sheet: Sheet, ask: Ask) -> None:
     ask.chapter(
         "Who this is", "What do others see, and what drives them? None of it alters a number."
     )
     if gender := ask.text(GENDER, "Gender"):
         sheet.facts = [*sheet.facts, Stat(GENDER, gender, (), "Gender", code=OWN_WORDS)]
-    written = [(title, ask.text(key, title, long=True)) for key, title in FACE.items()]
-    sheet.passages = [*(Passage(*each) for each in written if each[1]), *sheet.passages]
+
+
+def _add_closing_words(sheet: Sheet, ask: Ask, *, has_face: bool) -> None:
+    """The face, which goes before the game's own passages, and the name and notes."""
+    passages = []
+    if has_face:
+        for key, title in FACE.items():
+            if text := ask.text(key, title, long=True):
+                passages.append(Passage(title, text))
+    passages += sheet.passages
+    ask.chapter(CLOSING_CHAPTER, "Give them a name, and a portrait and notes if you like.")
+    sheet.name = ask.text(NAME, "Name")
+    if notes := ask.text(NOTES, "Notes", long=True):
+        passages.append(Passage("Notes", notes))
+    if notes := ask.text(REFEREE_NOTES, REFEREE_TITLE, long=True, private=True):
+        passages.append(Passage(REFEREE_TITLE, notes, private=True))
+    sheet.passages = passages
 
 
 def _derive(rules: AnyRules, sheet: Sheet, but: Collection[str] = ()) -> None:

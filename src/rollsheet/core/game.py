@@ -77,6 +77,12 @@ class Brief:
     """The keys of allocations to leave as they are, though they have points to spare."""
     idea: str = ""
     """The id of the card that the answers name or describe. It steers choices, and never dice."""
+    wordless: bool = False
+    """Whether the character is only to be measured, and so gets no story, face or name.
+
+    A policy may then leave out any text that is not a fact on the sheet. It must make the same
+    choices, and take the same numbers from `rng`, as it would with words.
+    """
 
     @property
     def age(self) -> Age | None:

@@ -23,8 +23,8 @@ FIGHTERS = 60
 METRES = 100_000
 CHARACTERS = 1_000_000
 ATTEMPTS = 3_000
-LINES_TRIED = 80_000
-"""Lines of story, skills and ledger, over all attempts at an order that has never been met."""
+STEPS_TRIED = 300_000
+"""Answers, skills and ledger entries, over all attempts at an order that has never been met."""
 ATTEMPTS_AT_WISHES = 60
 PASTED = 10_000
 PREVIEWED = 500

@@ -12,12 +12,13 @@ from typing import NamedTuple, cast
 from rollsheet.core import limits
 from rollsheet.core.character import Character, Role
 from rollsheet.core.errors import BadInput, RollsheetError
-from rollsheet.core.evaluate import GENDER, Evaluation, evaluate, generate_to_order, is_answer_key
+from rollsheet.core.evaluate import GENDER, Evaluation, evaluate, is_answer_key
 from rollsheet.core.existing import is_entered
 from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import fold, match, names_of
-from rollsheet.core.order import Requirement
+from rollsheet.core.order import Measure, Requirement
 from rollsheet.core.pack import Crew
+from rollsheet.core.to_order import generate_to_order
 from rollsheet.core.variety import BatchPosition
 from rollsheet.core.words import listed
 from rollsheet.games import all_games
@@ -53,7 +54,7 @@ class Order:
         sampled: bool = False,
     ) -> None:
         self.rules, self.sampled = rules, sampled
-        self._lines: float = limits.LINES_TRIED
+        self._steps: float = limits.STEPS_TRIED
         self.wishes: Sequence[Requirement] = ()
         self.crew_requirements: Sequence[Requirement] = ()
         self.settled: Collection[str] = ()
@@ -94,10 +95,18 @@ class Order:
 
     def character(self, seed: Seed, serial: int = 0) -> Evaluation:
         """The character at this place in the seed's run, or `Unmet` when the attempts run out."""
+        return self._fill(self.brief(seed, serial))
+
+    def value_of(self, measure: Measure, seed: Seed, serial: int) -> int | str | None:
+        """One value of the character at this place. It is quicker, since no words are written."""
         brief = self.brief(seed, serial)
-        made = generate_to_order(self.start, brief, self.requirements, limits.ATTEMPTS, self._lines)
-        # It can be met, so the rest of the run is worth every attempt.
-        self._lines = inf
+        brief.wordless = True
+        return measure.of(self._fill(brief).sheet)
+
+    def _fill(self, brief: Brief) -> Evaluation:
+        made = generate_to_order(self.start, brief, self.requirements, limits.ATTEMPTS, self._steps)
+        # The order can be met, so the rest of the run is worth every attempt.
+        self._steps = inf
         return made
 
 

@@ -73,7 +73,7 @@ def create(hero: Hero, ask: Ask) -> None:
     else:
         allocate_attributes(hero, ask)
     hero.build = ask.choose("build", BUILDS, "Build")
-    story.of_attributes(hero, ask)
+    ask.tell(story.of_attributes, hero)
 
     ask.chapter("Growing up", purposes.GROWING_UP)
     grow_up(hero, ask)
@@ -85,7 +85,7 @@ def create(hero: Hero, ask: Ask) -> None:
 
     ask.chapter(hero.pack.basics.closing_title, purposes.CLOSING)
     hero.recruited = True
-    story.of_recruitment(hero, ask, term.age_after(len(hero.terms)))
+    ask.tell(story.of_recruitment, hero, term.age_after(len(hero.terms)))
 
     ask.chapter("Equipment", purposes.EQUIPMENT)
     buy_equipment(hero, ask)
@@ -216,11 +216,11 @@ def grow_up(hero: Hero, ask: Ask) -> None:
     prompt = f"Choose four background skills, each at level {BACKGROUND_LEVEL}"
     skills = ask.allocate("background", prompt, rows, budget)
     hero.gain_all(skills, "background")
-    story.of_background(hero, ask, skills)
+    ask.tell(story.of_background, hero, skills)
     if shadows := hero.pack.shadows:
         prompt = "What has followed you since childhood? (story only)"
         hero.shadow = shadows[ask.choose("shadow", shadows, prompt)]
-        story.tell(ask, hero.shadow.youth)
+        ask.note(hero.shadow.youth)
 
 
 # Career length

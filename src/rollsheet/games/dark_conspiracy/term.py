@@ -37,7 +37,8 @@ def serve_term(hero: Hero, ask: Ask) -> None:
     career, key = service.career, f"term.{term}.{service.id}"
     source = f"{career.name}, term {term}"
 
-    story.of_turn(hero, ask, key)
+    if story.needs_a_reason(hero):
+        ask.note(ask.text(f"{key}.reason", "What brought the change? (story only)"))
     if service.terms == 1:
         hero.gain_all({INITIATIVE: career.initiative}, career.name)
     if service.id in hero.trained:
@@ -48,11 +49,11 @@ def serve_term(hero: Hero, ask: Ask) -> None:
         learned = learn_first_term(hero, ask, key, source)
     hero.gain_all({RESOURCE_POINTS: career.resource_points}, source)
     hero.money.append(source, career.money)
-    story.of_work(hero, ask, learned)
+    ask.tell(story.of_work, hero, learned)
     if service.terms == 1 and career.raises:
         raised = {each: room(hero, each, n) for each, n in career.raises.items()}
         hero.gain_all(raised, source)
-        story.of_growth(hero, ask, raised)
+        ask.tell(story.of_growth, hero, raised)
 
     roll_for_event(hero, ask, key)
     roll_for_promotion(hero, ask, key)
@@ -60,7 +61,7 @@ def serve_term(hero: Hero, ask: Ask) -> None:
     make_contacts(hero, ask, key)
     select_pulling_string(hero, ask, key)
     grow_older(hero, ask)
-    story.of_shadow(hero, ask)
+    ask.tell(story.of_shadow, hero)
 
 
 def closed_careers(hero: Hero) -> dict[str, str]:
@@ -175,7 +176,7 @@ def roll_for_event(hero: Hero, ask: Ask, key: str) -> None:
         sides = next((n for n in range(sides, MOST_EVENTS + 1) if face in (n, (n,))), sides)
     roll = ask.roll(f"{key}.event", Dice(1, sides), "What happened (story only)", against=fresh)
     service.events.append(fresh[(roll - 1) % len(fresh)])
-    story.tell(ask, service.events[-1])
+    ask.note(service.events[-1])
 
 
 def _has_gone_by(hero: Hero, ask: Ask, key: str) -> bool:
@@ -240,12 +241,12 @@ def roll_for_promotion(hero: Hero, ask: Ask, key: str) -> None:
         against=roll.faces,
     )
     if face not in roll.faces:
-        story.of_no_promotion(hero, ask)
+        ask.tell(story.of_no_promotion, hero)
         return
     service.promotions += 1
     learned = train(hero, ask, f"{key}.promotion-skill", "Promotion point", 1, career.later_skills)
     hero.gain_all({**learned, RESOURCE_POINTS: career.promotion_resource_points}, source)
-    story.of_promotion(hero, ask, rank, learned)
+    ask.tell(story.of_promotion, hero, rank, learned)
 
 
 def take_secondary_activities(hero: Hero, ask: Ask, key: str) -> None:
@@ -253,7 +254,7 @@ def take_secondary_activities(hero: Hero, ask: Ask, key: str) -> None:
     allowed, skills = hero.terms[-1].career.secondary_activities, hero.pack.secondary_skills
     learned = train(hero, ask, f"{key}.secondary", "Secondary activities", allowed, skills)
     hero.gain_all(learned, f"secondary activity, term {len(hero.terms)}")
-    story.of_pastimes(hero, ask, learned)
+    ask.tell(story.of_pastimes, hero, learned)
 
 
 def make_contacts(hero: Hero, ask: Ask, key: str) -> None:
@@ -276,7 +277,7 @@ def make_contacts(hero: Hero, ask: Ask, key: str) -> None:
         circle = hero.pack.circles[circle_id]
         who = circle.people[person]
         hero.contacts.append(Contact(met, asked, circle.name, who, name, len(hero.terms), foreign))
-        story.of_contact(hero, ask)
+        ask.tell(story.of_contact, hero)
 
 
 def select_pulling_string(hero: Hero, ask: Ask, key: str) -> None:
@@ -285,7 +286,7 @@ def select_pulling_string(hero: Hero, ask: Ask, key: str) -> None:
     on_offer = {each: strings[each] for each in listed if each not in hero.pulling_strings}
     if len(on_offer) == 1:
         hero.pulling_strings += on_offer
-        story.of_last_string(hero, ask)
+        ask.tell(story.of_last_string, hero)
     elif on_offer:
         prompt = "Pulling String: a favour that you can call in"
         hero.pulling_strings.append(ask.choose(f"{key}.pulling-string", on_offer, prompt))
@@ -306,7 +307,7 @@ def grow_older(hero: Hero, ask: Ask) -> None:
             hero.gain(attribute, -1, f"ageing, term {term}")
             lost.append(attribute)
     if checks:
-        story.of_ageing(hero, ask, lost)
+        ask.tell(story.of_ageing, hero, lost)
 
 
 @cache

@@ -152,7 +152,7 @@ def spend_childhood(hero: Hero, ask: Ask) -> None:
     hero.months_old = model.CHILDHOOD_YEARS * YEAR
     ask.chapter(f"To age {model.CHILDHOOD_YEARS}")
     if "language" in ask.answers:
-        ask.note(story.childhood(hero))
+        ask.tell(story.childhood, hero)
 
 
 def describe_background(hero: Hero, ask: Ask) -> None:
@@ -205,8 +205,7 @@ def live_period(hero: Hero, ask: Ask, number: int, years_left: int) -> None:
         hero.tallies[hero.aptitude_of(target)].earn(pursuit(hero, target, activity), n)
     hero.months_old += years * YEAR
     ask.chapter(f"Age {start} to {start + years}: {name}")
-    if told := told or story.period(hero, months, number):
-        ask.note(told, story.months_spent(hero, months))
+    ask.tell(story.of_period, hero, told, months, number)
 
 
 def pursuit(hero: Hero, target: str, activity: str, quality: int = 0) -> Pursuit:

@@ -105,7 +105,7 @@ def come_of_age(hero: Hero, ask: Ask, origin: str) -> None:
         if species and trait in species.modifiers:
             hero.change(trait, species.modifiers[trait], species.name)
     hero.homeworld = ask.text("homeworld", "Homeworld")
-    ask.note(*story.youth(hero))
+    ask.tell(story.youth, hero)
 
 
 def enlist(hero: Hero, ask: Ask) -> Tables | None:
@@ -117,7 +117,7 @@ def enlist(hero: Hero, ask: Ask) -> Tables | None:
         return None
     hero.career = hero.serving = career
     written = ask.text(f"beginning.{choice}", "How it began, in your own words")
-    ask.note(story.beginning(hero, career, written))
+    ask.tell(story.beginning, hero, career, written)
     take_grants(hero, ask, career, career.entry.starting_skills)
     return career
 
@@ -141,7 +141,7 @@ def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
         hero.setbacks.append(f"term {number}, {term.result}", change)
 
     choice, event = choose_effect(hero, ask, key, term)
-    ask.note(event.blurb + story.result(term, career), story.reckoning(term, roll, dm))
+    ask.tell(story.of_term, event, term, career, roll, dm)
     if event.hook:
         hero.hooks.append(Item(f"{event.name} (term {number})", event.hook, id=f"{key}.{choice}"))
     if career.rank_skills:
@@ -191,10 +191,10 @@ def suffer(hero: Hero, ask: Ask, key: str, rule: str) -> None:
             lost = hero.change(trait, -1, f"term {hero.terms}, wounded")
             if lost:
                 hero.wounds.append((hero.terms, trait))
-            ask.note(*story.wound(hero, trait, lost))
+            ask.tell(story.wound, hero, trait, lost)
         case "demoted":
             before, hero.standing = hero.standing, hero.standing.demoted()
-            ask.note(*story.demotion(hero, hero.standing != before))
+            ask.tell(story.demotion, hero, hero.standing != before)
         case "chased-out":
             hero.standing = hero.standing._replace(chased_out=True)
         case "routine":
@@ -220,7 +220,7 @@ def take_grants(hero: Hero, ask: Ask, career: Tables, on_joining: Sequence[str] 
             hero, ask, f"term.{hero.terms}.{career.id}.grant.{number}", trait, source, gained, lost
         )
     if grants:
-        ask.note(*story.grants(hero, gained, lost))
+        ask.tell(story.grants, hero, gained, lost)
 
 
 def gain(
@@ -261,7 +261,7 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
         else:
             trait = entries[roll - 1]
         gain(hero, ask, key, trait, when + source, gained, lost)
-    ask.note(*story.picks(hero, picks, term, postings, gained, lost))
+    ask.tell(story.picks, hero, picks, term, postings, gained, lost)
 
 
 def grow_older(hero: Hero, ask: Ask, key: str) -> None:
@@ -273,14 +273,14 @@ def grow_older(hero: Hero, ask: Ask, key: str) -> None:
             roll = ask.roll(f"{key}.ageing.{trait}", TWO_D6, prompt, against=(loss, save))
             if roll < save and hero.change(trait, -loss, f"ageing at {age}"):
                 fell.append(trait)
-        ask.note(*story.ageing(hero, age, fell))
+        ask.tell(story.ageing, hero, age, fell)
 
 
 def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
     """Whether the career goes on. Only a good term leaves the traveller a say in it."""
     house, key = hero.house, f"term.{hero.terms}"
     if hero.made_to_retire or hero.terms == house.max_terms:
-        ask.note(*story.ending(hero))
+        ask.tell(story.ending, hero)
         return False
 
     drafted, hero.called_up = hero.called_up, False
@@ -288,21 +288,21 @@ def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
         military = hero.book.military
         roll = ask.roll(f"{key}.draft", Dice(1, len(military)), "The draft", against=())
         hero.serving = military[roll - 1]
-        ask.note(*story.call_up(hero, career))
+        ask.tell(story.call_up, hero, career)
     elif hero.serving is not career:
         hero.serving = career
         ask.note(story.HOMECOMING)
 
     next_dm = hero.serving.dm(hero.characteristics, hero.terms + 1)
     if terms.must_quit(hero.standing.setbacks, next_dm, house.quit_on_tie):
-        ask.note(*story.forced_out(hero, next_dm))
+        ask.tell(story.forced_out, hero, next_dm)
         return False
     if drafted or not (term.margin > 0 or house.retire_after_any):
         return True
     advise = partial(advice.stay, hero)
     choice = ask.choose(f"{key}.next", story.STAY_OR_GO, "Another term?", advise=advise)
     if choice == "retire":
-        ask.note(story.retirement(hero))
+        ask.tell(story.retirement, hero)
     return choice == "stay"
 
 
@@ -324,7 +324,7 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
             take_benefit(hero, ask, key, reward, raised)
     if entry.pension and hero.terms >= PENSION_TERMS:
         hero.pension.add(f"{hero.terms} terms at Cr{PENSION_A_TERM:,}", PENSION_A_TERM * hero.terms)
-    ask.note(*story.mustered_out(hero, rolls, for_rank, raised, cash_dm, benefits_dm))
+    ask.tell(story.mustered_out, hero, rolls, for_rank, raised, cash_dm, benefits_dm)
 
     price = hero.pack.repair_price
     for number, trait in hero.wounds:
@@ -336,7 +336,7 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
         if choice == "repair":
             hero.credits.append(f"repair of term {number}'s wound", -price)
             hero.change(trait, 1, "wound repaired")
-        ask.note(*story.repair(hero, trait, choice, price))
+        ask.tell(story.repair, hero, trait, choice, price)
 
 
 def buy_kit(hero: Hero, ask: Ask) -> None:

@@ -95,6 +95,8 @@ class DarkPolicy(Policy[Hero]):
         return self._train(values, left, self.draft.terms[-1].career.later_skills, question)
 
     def text(self, key: str) -> str:
+        if self.brief.wordless and key.startswith("term."):
+            return ""
         if key.endswith(".name"):
             return face.contact_name(self.draft, self.position)
         if key.endswith(".reason"):

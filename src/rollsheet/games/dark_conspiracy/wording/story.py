@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rollsheet.core.ask import Ask
+from rollsheet.core.ask import Told
 from rollsheet.core.questions import Values
 from rollsheet.core.words import in_turn, listed, with_article
 from rollsheet.games.dark_conspiracy.career_model import TIME
@@ -34,13 +34,7 @@ _PASSED_OVER = (
 _UNAGED = ("Wore the years lightly.", "Could still keep up with the young ones.")
 
 
-def tell(ask: Ask, text: str) -> None:
-    """Writes a line from the pack, if it has one."""
-    if text:
-        ask.note(text)
-
-
-def of_attributes(hero: Hero, ask: Ask) -> None:
+def of_attributes(hero: Hero) -> str:
     """What stood out in the child."""
     levels = [hero.level(attribute) for attribute in PRIMARY]
     gifts = [word for word, level in zip(_GIFTS, levels, strict=True) if level >= _GIFTED]
@@ -49,26 +43,26 @@ def of_attributes(hero: Hero, ask: Ask) -> None:
         text += f", {'but' if gifts else 'and'} {_FAILINGS[levels.index(min(levels))]}"
     if hero.level(EMPATHY) >= _SENSITIVE:
         text += f". {in_turn(_GLIMMERS, sum(levels))}"
-    ask.note(f"{text}.")
+    return f"{text}."
 
 
-def of_background(hero: Hero, ask: Ask, skills: Values) -> None:
+def of_background(hero: Hero, skills: Values) -> Told | str:
     """The hobbies behind the background skills."""
     if pastimes := _pastimes(hero, skills):
-        ask.note(f"Grew up on {pastimes}.", _levels(hero, skills))
+        return f"Grew up on {pastimes}.", _levels(hero, skills)
+    return ""
 
 
-def of_turn(hero: Hero, ask: Ask, key: str) -> None:
-    """Why the character took up a career that does not follow from the last."""
+def needs_a_reason(hero: Hero) -> bool:
+    """Whether the career just taken up does not follow from the last."""
     if len(hero.terms) < 2 or (old := hero.terms[-2]) is (new := hero.terms[-1]):
-        return
+        return False
     prepared = any(old.id in way.after for way in new.career.ways_in)
     posted = old.career.kind == new.career.kind == "military"
-    if not (prepared or posted or new.id in (*old.career.leads_to, *old.career.trains_for)):
-        tell(ask, ask.text(f"{key}.reason", "What brought the change? (story only)"))
+    return not (prepared or posted or new.id in (*old.career.leads_to, *old.career.trains_for))
 
 
-def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
+def of_work(hero: Hero, learned: Values) -> Told:
     """Entering a career, staying in it, or going back to it."""
     service, term = hero.terms[-1], len(hero.terms)
     if service.terms == 1:
@@ -83,68 +77,71 @@ def of_work(hero: Hero, ask: Ask, learned: Values) -> None:
         text = text.format(with_article(service.rank))
         names = [hero.pack.trait_names[skill] for skill, n in learned.items() if n > 0]
         text += f", and got better at {listed(names)}." if names else "."
-    ask.note(text, _levels(hero, learned))
+    return text, _levels(hero, learned)
 
 
-def of_growth(hero: Hero, ask: Ask, raised: Values) -> None:
+def of_growth(hero: Hero, raised: Values) -> str:
     """The attributes that a career raised."""
     names = hero.pack.trait_names
-    if rises := [f"{names[each]} rose to {hero.level(each)}" for each, n in raised.items() if n]:
-        ask.note(f"It left its mark: {listed(rises)}.")
+    rises = [f"{names[each]} rose to {hero.level(each)}" for each, n in raised.items() if n]
+    return f"It left its mark: {listed(rises)}." if rises else ""
 
 
-def of_promotion(hero: Hero, ask: Ask, old_rank: str, learned: Values) -> None:
+def of_promotion(hero: Hero, old_rank: str, learned: Values) -> Told:
     """A step up, or more standing at the top."""
     rank = hero.terms[-1].rank
     what = "Made a name as" if rank == old_rank else "Rose to be"
-    ask.note(f"{what} {with_article(rank)}.", _levels(hero, learned))
+    return f"{what} {with_article(rank)}.", _levels(hero, learned)
 
 
-def of_no_promotion(hero: Hero, ask: Ask) -> None:
+def of_no_promotion(hero: Hero) -> str:
     """A term without a step up. No two terms running are told alike."""
-    ask.note(in_turn(_PASSED_OVER, len(hero.terms) + hero.level(EMPATHY)))
+    return in_turn(_PASSED_OVER, len(hero.terms) + hero.level(EMPATHY))
 
 
-def of_pastimes(hero: Hero, ask: Ask, learned: Values) -> None:
+def of_pastimes(hero: Hero, learned: Values) -> Told | str:
     """The term's secondary activities."""
     if pastimes := _pastimes(hero, learned):
-        text = in_turn(_PASTIMES, len(hero.terms) - 1).format(pastimes)
-        ask.note(text, _levels(hero, learned))
+        return in_turn(_PASTIMES, len(hero.terms) - 1).format(pastimes), _levels(hero, learned)
+    return ""
 
 
-def of_contact(hero: Hero, ask: Ask) -> None:
+def of_contact(hero: Hero) -> str:
     """The contact just made."""
     contact = hero.contacts[-1]
     who = f"{contact.name}, {contact.who}" if contact.name else contact.who
-    who += ", from abroad" * contact.foreign
-    ask.note(in_turn(_MET, len(hero.contacts) - 1).format(who))
+    if contact.foreign:
+        who += ", from abroad"
+    return in_turn(_MET, len(hero.contacts) - 1).format(who)
 
 
-def of_last_string(hero: Hero, ask: Ask) -> None:
+def of_last_string(hero: Hero) -> str:
     """A Pulling String that came with no choice, so that it is not missed."""
     string = hero.pack.pulling_strings[hero.pulling_strings[-1]]
-    ask.note(f"Came away with a string to pull: {string.name}.")
+    return f"Came away with a string to pull: {string.name}."
 
 
-def of_ageing(hero: Hero, ask: Ask, lost: Sequence[str]) -> None:
+def of_ageing(hero: Hero, lost: Sequence[str]) -> str:
     """What the ageing checks took."""
+    if not lost:
+        return in_turn(_UNAGED, len(hero.terms))
     names = hero.pack.trait_names
     falls = listed([f"{names[each]} fell to {hero.level(each)}" for each in lost])
-    ask.note(f"The years told: {falls}." if lost else in_turn(_UNAGED, len(hero.terms)))
+    return f"The years told: {falls}."
 
 
-def of_shadow(hero: Hero, ask: Ask) -> None:
+def of_shadow(hero: Hero) -> str:
     """The shadow comes a step closer each term."""
     term = len(hero.terms)
     if hero.shadow and term <= len(hero.shadow.signs):
-        haunt = hero.terms[-1].career.haunt
-        tell(ask, hero.shadow.signs[term - 1].replace("{haunt}", haunt))
+        return hero.shadow.signs[term - 1].replace("{haunt}", hero.terms[-1].career.haunt)
+    return ""
 
 
-def of_recruitment(hero: Hero, ask: Ask, age: int) -> None:
+def of_recruitment(hero: Hero, age: int) -> str:
     """How the old life ended."""
     reckoning = hero.shadow.reckoning if hero.shadow else ""
-    tell(ask, f"{reckoning} {hero.pack.basics.closing.replace('{age}', str(age))}".strip())
+    return f"{reckoning} {hero.pack.basics.closing.replace('{age}', str(age))}".strip()
 
 
 def _pastimes(hero: Hero, learned: Values) -> str:
@@ -159,5 +156,5 @@ def _levels(hero: Hero, learned: Values) -> str:
     names, words = hero.pack.trait_names, []
     for skill, levels in learned.items():
         if levels:
-            words.append(f"{names[skill]} {'+' * (levels > 0)}{levels}")
+            words.append(f"{names[skill]} {levels:+}")
     return ", ".join(words)

@@ -53,6 +53,8 @@ class DcsPolicy(Policy[Hero]):
         """The concept, an unlisted language, a name to suit it, and what each period brought."""
         if key == "concept":
             return self._concept()
+        if self.brief.wordless and (key == "equipment" or key.endswith(".story")):
+            return ""
         picture = self.outline.picture
         if key == "language.name":
             given_name = native_languages(self.brief).get(model.OTHER_LANGUAGE)

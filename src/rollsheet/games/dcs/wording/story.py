@@ -1,5 +1,6 @@
 """The life story."""
 
+from rollsheet.core.ask import Told
 from rollsheet.core.questions import Values
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dcs.draft import Hero
@@ -27,6 +28,11 @@ _MOST_TOLD = 3
 def childhood(hero: Hero) -> str:
     """The first years."""
     return f"Learnt to speak {hero.native.name}, and to get along in the world."
+
+
+def of_period(hero: Hero, written: str, months: Values, number: int) -> Told:
+    """The player's own line for a period, or else ours, with the months as its working."""
+    return written or period(hero, months, number), months_spent(hero, months)
 
 
 def period(hero: Hero, months: Values, number: int) -> str:

@@ -23,6 +23,11 @@ def is_child(hero: Hero) -> bool:
     return hero.age is not None and hero.age < GROWN_UP
 
 
+def is_only_words(key: str) -> bool:
+    """Whether the answer to this question is no fact on the sheet."""
+    return key in (STORY, EQUIPMENT) or key.startswith(f"{ABOUT}.")
+
+
 def text(key: str, hero: Hero, world: World, trade: str, position: BatchPosition) -> str | None:
     """The answer to one of these questions, for a follower of this archetype; or None."""
     if key == SETTING:

@@ -90,6 +90,8 @@ class ExemplarPolicy(Policy[Hero]):
             said := self.picture.troubles.get(key.rpartition(".")[2])
         ):
             return said
+        if self.brief.wordless and person.is_only_words(key):
+            return ""
         told = person.text(key, self.draft, self.world, self.trade, self.position)
         return super().text(key) if told is None else told
 

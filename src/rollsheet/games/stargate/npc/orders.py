@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from rollsheet.core.dice import die_code
 from rollsheet.core.errors import Unmet
-from rollsheet.core.evaluate import generate_to_order
 from rollsheet.core.game import Brief, Rules
 from rollsheet.core.names import find, names_of
 from rollsheet.core.order import Allowed, Measure, Requirement, Setting
 from rollsheet.core.sheet import PIPS
+from rollsheet.core.to_order import generate_to_order
 from rollsheet.core.words import listed
 from rollsheet.games.stargate.creation import MEASUREMENTS
 from rollsheet.games.stargate.draft import tree_of
@@ -127,7 +127,7 @@ def _try_a_veteran(brief: Brief, points: int) -> None:
     bought = [each for each in brief.requirements if each.measure.key in (MOVE, "character_points")]
     try:
         if wanted := _on_traits(brief) + bought:
-            generate_to_order(start, brief, wanted, attempts)
+            generate_to_order(start, replace(brief, wordless=True), wanted, attempts)
     except Unmet as unmet:
         raise Unmet(
             f"{unmet.cause}, or set more experience. Those were the {attempts} attempts allowed "

@@ -82,7 +82,7 @@ class TravellerPolicy(Policy[Hero]):
             return self.position.pick(pack.homeworlds, "homeworlds")
         if key == "looks":
             return face.looks(self.draft, self.position)
-        if key.startswith("beginning.") and self.draft.career:
+        if key.startswith("beginning.") and self.draft.career and not self.brief.wordless:
             return face.beginning(self.draft.career, self.position)
         if key == "name" and (lists := [*pack.names.values()]):
             return self.position.name_among(lists, self.gender)

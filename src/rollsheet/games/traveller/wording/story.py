@@ -8,6 +8,7 @@ tell the same story.
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 
+from rollsheet.core.ask import Told
 from rollsheet.core.sheet import show
 from rollsheet.core.words import counted, in_turn, listed, with_article
 from rollsheet.games.traveller import term as terms
@@ -15,8 +16,6 @@ from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import CREDITS, NAMES, SHORT
 from rollsheet.games.traveller.tables import Event, Offered, Tables
 from rollsheet.games.traveller.term import BASE, BEST_ROLL, Term
-
-Told = tuple[str, str]
 
 ORIGINS = {
     "rolled": Offered("Roll the dice", "Two dice for each of six characteristics, then a career."),
@@ -109,6 +108,11 @@ def _as_sentence(text: str) -> str:
 def referees_call(event: Event, term: int) -> str:
     """What a referee is asked to approve."""
     return f"{event.name} in place of term {term}'s major setback is the referee's call"
+
+
+def of_term(event: Event, term: Term, career: Tables, roll: int, dm: int) -> Told:
+    """What happened in a term and what came of it, with the arithmetic of its roll."""
+    return event.blurb + result(term, career), reckoning(term, roll, dm)
 
 
 @lru_cache(maxsize=8_192)

@@ -1,0 +1,89 @@
+"""Generating a character again and again, until one meets an order."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+from typing import Any, NamedTuple
+
+from rollsheet.core import limits
+from rollsheet.core.character import Character
+from rollsheet.core.errors import Unmet
+from rollsheet.core.evaluate import Evaluation, generate
+from rollsheet.core.game import Brief
+from rollsheet.core.order import Requirement
+
+_STEPS_OF_ANY_ATTEMPT = 20
+"""What starting a character and making its sheet cost, counted in answers."""
+
+
+class _Attempt(NamedTuple):
+    """One try. If it was made without words, `luck` is the state of the dice before it."""
+
+    number: int
+    made: Evaluation
+    luck: tuple[Any, ...] | None = None
+
+    def missed(self, wanted: Sequence[Requirement]) -> list[Requirement]:
+        return [each for each in wanted if not each.allows(each.measure.of(self.made.sheet))]
+
+    def steps(self) -> int:
+        """The work that it took, in a measure that is the same on every computer."""
+        character, skills = self.made.character, self.made.sheet.skills
+        return _STEPS_OF_ANY_ATTEMPT + len(character.answers) + len(character.ledger) + len(skills)
+
+
+def generate_to_order(
+    character: Character,
+    brief: Brief,
+    requirements: Sequence[Requirement],
+    attempts: int,
+    steps: float = inf,
+) -> Evaluation:
+    """The first generated character that meets the requirements and the brief's wishes.
+
+    If none meets every wish, it is the one that meets the requirements and most wishes. `Unmet` is
+    raised once the `attempts` are used up, or have taken so many `steps`. No clock decides.
+    """
+    if not requirements and not brief.wishes:
+        return generate(character, brief)
+    misses: list[Requirement] = []
+    short_of_wishes: list[tuple[int, _Attempt]] = []
+    for number in range(attempts):
+        attempt = _make_attempt(character, brief, number)
+        if missed := attempt.missed(requirements):
+            misses += missed
+            steps -= attempt.steps()
+            if steps <= 0 and not short_of_wishes:
+                break
+        elif wished := attempt.missed(brief.wishes):
+            short_of_wishes.append((len(wished), attempt))
+            if len(short_of_wishes) == limits.ATTEMPTS_AT_WISHES:
+                break
+        else:
+            return _keep(attempt, character, brief)
+    if short_of_wishes:
+        _, nearest = min(short_of_wishes, key=lambda pair: pair[0])
+        return _keep(nearest, character, brief)
+    worst, times = Counter(map(str, misses)).most_common(1)[0]
+    raise Unmet(
+        f"none of {number + 1:,} attempts met every requirement. "
+        f"{worst} failed most, {times:,} times: ease it, or drop another"
+    )
+
+
+def _make_attempt(character: Character, brief: Brief, number: int) -> _Attempt:
+    """An easy order is usually met at once, so only the first attempt is given its words."""
+    if number == 0 or brief.wordless:
+        return _Attempt(number, generate(character, replace(brief, attempt=number)))
+    luck = brief.rng.getstate()
+    made = generate(character, replace(brief, attempt=number, wordless=True))
+    return _Attempt(number, made, luck)
+
+
+def _keep(attempt: _Attempt, character: Character, brief: Brief) -> Evaluation:
+    """The attempt's character. One that has no words is made again with them, from its own dice."""
+    if attempt.luck is None:
+        return attempt.made
+    brief.rng.setstate(attempt.luck)
+    return generate(character, replace(brief, attempt=attempt.number))
