@@ -5,9 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from rollsheet import load_rules
+from rollsheet import evaluate, load_rules
 from rollsheet.core import limits
 from rollsheet.core.errors import Unmet
+from rollsheet.games.traveller.wording import story
 from rollsheet.referee.orders import Order
 
 
@@ -44,3 +45,16 @@ def test_an_order_that_has_been_met_gets_every_attempt(monkeypatch):
     assert 0 < len(lucky) < 30
     (proven := order()).character(1, lucky[0])
     assert [proven.character(1, serial).sheet for serial in range(40)] == run
+
+
+def test_only_the_first_attempt_and_the_one_that_is_kept_are_given_words(monkeypatch):
+    youths = []
+    youth = story.youth
+    monkeypatch.setattr(story, "youth", lambda hero: youths.append(hero) or youth(hero))
+    order = Order(load_rules("traveller"), require=["Intelligence>=13", "Strength>=11"])
+    made = order.character(1)
+    order.value_of(order.rules.measure("age"), 1, 0)
+    assert len(youths) == 2
+    assert made.sheet.stat("Intelligence").value >= 13
+    assert made.sheet.name
+    assert made.sheet == evaluate(order.rules, made.character).sheet

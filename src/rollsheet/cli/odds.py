@@ -1,5 +1,6 @@
 """`rollsheet odds` and `cheapest`: exact and sampled odds, and the least costly way to a build."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -27,7 +28,7 @@ from rollsheet.games import all_games, find_game
 from rollsheet.referee.dice_odds import Pool
 from rollsheet.referee.orders import Order, cheapest
 from rollsheet.referee.requirements import find_measure, read_odds_settings
-from rollsheet.referee.sampling import Sample, banded, sample
+from rollsheet.referee.sampling import Sample, banded, sampled_values
 
 _FAINTEST_TOTAL = Fraction(1, 2000)
 _LONGEST_FRACTION = 40
@@ -66,7 +67,7 @@ def dice(
         raise BadInput("give --at-least or --against, not both")
     wild = bool(read_options([_WILD_DIE], options).get(_WILD_DIE.name, wild))
     pool, rival = Pool.read(code, wild), Pool.read(against, wild) if against else None
-    name = pool.name + " with the wild die" * wild
+    name = f"{pool.name} with the wild die" if wild else pool.name
     chances: dict[str, tuple[str, Fraction]] = {}
     if at_least is not None:
         chances["chance"] = f"rolls {at_least} or more", pool.at_least(at_least)
@@ -102,7 +103,9 @@ def _dice_lines(
 
 
 def _exactly(chance: Fraction) -> str:
-    return fine_percent(chance) + f" ({chance})" * (len(str(chance)) <= _LONGEST_FRACTION)
+    if len(str(chance)) > _LONGEST_FRACTION:
+        return fine_percent(chance)
+    return f"{fine_percent(chance)} ({chance})"
 
 
 @odds_command.command("career")
@@ -239,8 +242,9 @@ def sample_command(
     run = flags.given_or_fresh(seed)
     samples = {}
     for label, order, measure in zip(cases, orders, measures, strict=True):
-        serials = console.with_progress(range(count), count, printing=False)
-        samples[label] = sample(measure, (order.character(run, each).sheet for each in serials))
+        values = sampled_values(order, measure, run, count)
+        values = console.with_progress(values, count, printing=False)
+        samples[label] = Sample(measure, Counter(values))
     if format_name == "json":
         for label, each in samples.items():
             console.print_json({"rules": label, **_sample_as_dict(each)})
@@ -266,14 +270,14 @@ def _label(options: Mapping[str, str], packs: Sequence[Path]) -> str:
 def _sample_lines(samples: Mapping[str, Sample], page: Page) -> Iterator[str]:
     first = next(iter(samples.values()))
     measure, several = first.measure, len(samples) > 1
-    size = f"{first.size:,} characters{' each' * several}"
+    size = f"{first.size:,} characters{' each' if several else ''}"
     yield page.styled(f"{measure.key}, sampled from {size}", "bold")
     for label, each in samples.items():
-        lead = f"{label}: " * several
+        lead = f"{label}: " if several else ""
         if each.mean is not None and each.interval:
             low, high = each.interval
-            unit = f" pips, about {show(round(each.mean), PIPS)}" * (measure.unit == PIPS)
-            lacking = "; none counts as 0" * (None in each.counts)
+            unit = f" pips, about {show(round(each.mean), PIPS)}" if measure.unit == PIPS else ""
+            lacking = "; none counts as 0" if None in each.counts else ""
             words = f"mean {each.mean:,.2f}{unit} (95% interval {low:,.2f} to {high:,.2f}{lacking})"
         else:
             commonest = each.counts.most_common(1)[0][0]

@@ -37,7 +37,7 @@ def report(asked: SimpleNamespace, as_json: bool) -> None:
     setting = Setting(fight, {PARTY: asked.tactics, FOES: asked.foe_tactics})
     seed = flags.given_or_fresh(asked.seed)
     has_chart = not as_json if asked.chart is None else asked.chart
-    effort = Effort(asked.count, MOST_SECONDS, _SECONDS_A_POINT)
+    effort = Effort(asked.count, MOST_SECONDS, _SECONDS_A_POINT, all_cores=True)
     foes = forecasting.foes_among(crowds)
     forecast = Forecast(setting, seed, effort, foes[0] if has_chart and foes else None)
     with console.progress(asked.count, "Fights") as reach:

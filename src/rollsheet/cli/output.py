@@ -8,11 +8,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
-from functools import wraps
-from itertools import islice, takewhile
+from functools import partial, wraps
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, BinaryIO, Literal, cast
+from typing import Any, BinaryIO, Literal, TypeVar, cast
 
 import click
 
@@ -24,9 +24,13 @@ from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.printed_rolls import with_rolls
+from rollsheet.core.sheet import Sheet
 from rollsheet.core.words import counted, listed
-from rollsheet.formats.export import FORMATS, Export, Exported, foundry_actor
+from rollsheet.formats.export import FORMATS, Export, Exported, Written, foundry_actor
 from rollsheet.formats.text import Page
+from rollsheet.referee.batches import Batch
+
+Each = TypeVar("Each")
 
 _MOST_NAMED = 20
 _TELLING_KEYS = {"game": "a character", "extends": "a pack"}
@@ -89,7 +93,11 @@ class Output:
             self.folder = Path(self.target)
         elif self.target and self.target != "-":
             self.path = Path(self.target)
-        offered = ["pdf"] if self.blank else ["pdf", *FORMATS] if self.cards else list(FORMATS)
+        offered = list(FORMATS)
+        if self.blank:
+            offered = ["pdf"]
+        elif self.cards:
+            offered.insert(0, "pdf")
         self.format = format_for(self.path, self.format_name, offered)
         require_free(self.path, self.force)
         if self.cards and self.format != "pdf":
@@ -113,39 +121,85 @@ class Output:
             Export(format=self.format).require_room(count)
 
     def write(self, characters: Iterable[Exported]) -> None:
-        """Writes the characters. Only text on a terminal shows private text unasked."""
-        on_terminal = self.format == "text" and not self.to_files and sys.stdout.isatty()
-        export = Export(
-            format=self.format,
-            private=self.private or on_terminal,
-            explain=self.explain,
-            paper=self.paper,
-            layout="blank" if self.blank else "cards" if self.cards else "sheet",
-            page=Page() if self.to_files else console.page(),
-            progress=lambda sheets: console.with_progress(
-                sheets, len(sheets), printing=False, label="Typesetting"
-            ),
-        )
+        """Writes the characters."""
+        export = self._export()
         if self.folder:
             withheld = _write_each(export, characters, self.folder)
         else:
-            if self.path and self.format == "foundry":
+            if self._holds_one_character:
                 characters = _only_one(characters)
             with destination(self.path) as out:
-                withheld = export.write(takewhile(lambda _: console.is_read(), characters), out)
-        if withheld:
-            console.tell(f"Left out as private: {listed(withheld)}. --private includes it.")
+                withheld = export.write(_while_read(characters), out)
+        _tell_of(withheld)
 
     def deliver(self, characters: Iterable[Evaluation], folder: Path | None) -> None:
         """Writes new characters, and saves each in the folder if there is one."""
         made = _saved(characters, folder) if folder else iter(characters)
-        if self.format == "pdf":
-            self.write((with_rolls(each), each.character) for each in made)
-        else:
-            self.write((each.sheet, each.character) for each in made)
+        self.write(_exported(each, self.format) for each in made)
         if folder:
             # Printing stops at a closed pipe, but saving does not.
             deque(made, maxlen=0)
+
+    def deliver_batch(self, batch: Batch, folder: Path | None) -> None:
+        """The same for a batch that is still to be rolled, on every core if it is large."""
+
+        def with_progress(groups: Iterable[Sequence[Each]]) -> Iterator[Each]:
+            each = chain.from_iterable(groups)
+            return console.with_progress(each, batch.size, printing=not self.to_files)
+
+        if folder:
+            # Saving waits on the disk, and needs more of a character than a worker could send.
+            self.deliver(with_progress(map(batch.group, range(batch.groups))), folder)
+            return
+        export = self._export()
+        if self.folder or self._holds_one_character or not export.is_one_by_one:
+            self.write(with_progress(batch.rolled(partial(_exported, format_name=self.format))))
+            return
+        texts = with_progress(batch.rolled(partial(_as_text, export)))
+        with destination(self.path) as out:
+            withheld = export.write_texts(_while_read(texts), out)
+        _tell_of(withheld)
+
+    @property
+    def _holds_one_character(self) -> bool:
+        return self.path is not None and self.format == "foundry"
+
+    def _export(self) -> Export:
+        """Only text on a terminal shows private text unasked."""
+        on_terminal = self.format == "text" and not self.to_files and sys.stdout.isatty()
+        layout: Literal["sheet", "cards", "blank"] = "cards" if self.cards else "sheet"
+        return Export(
+            format=self.format,
+            private=self.private or on_terminal,
+            explain=self.explain,
+            paper=self.paper,
+            layout="blank" if self.blank else layout,
+            page=Page() if self.to_files else console.page(),
+            progress=_typesetting,
+        )
+
+
+def _exported(made: Evaluation, format_name: str) -> Exported:
+    sheet = with_rolls(made) if format_name == "pdf" else made.sheet
+    return sheet, made.character
+
+
+def _as_text(export: Export, made: Evaluation) -> Written:
+    return export.as_text(made.sheet, made.character)
+
+
+def _typesetting(sheets: Sequence[Sheet]) -> Iterator[Sheet]:
+    return console.with_progress(sheets, len(sheets), printing=False, label="Typesetting")
+
+
+def _while_read(items: Iterable[Each]) -> Iterator[Each]:
+    """The items, until the pipe that they are printed to is closed."""
+    return takewhile(lambda _: console.is_read(), items)
+
+
+def _tell_of(withheld: Sequence[str]) -> None:
+    if withheld:
+        console.tell(f"Left out as private: {listed(withheld)}. --private includes it.")
 
 
 def format_for(path: Path | None, named: str | None, offered: Sequence[str]) -> str:
@@ -270,7 +324,8 @@ def _saved(characters: Iterable[Evaluation], folder: Path) -> Iterator[Evaluatio
     try:
         for made, path in Campaign(folder).add_all(characters):
             count += 1
-            paths += [path][: _MOST_NAMED - len(paths)]
+            if count <= _MOST_NAMED:
+                paths.append(path)
             yield made
     finally:
         if count > _MOST_NAMED:

@@ -1,6 +1,6 @@
 """`rollsheet roll`: finished characters, to order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,9 @@ from rollsheet.campaign.packs import read_crew
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core import limits
-from rollsheet.core.errors import BadInput, Unmet
-from rollsheet.core.evaluate import Evaluation
-from rollsheet.core.game import AnyRules
-from rollsheet.core.pack import Crew
-from rollsheet.referee.orders import Order, Seed, connected, crew_members, find_crew, fresh_seed
+from rollsheet.core.errors import BadInput
+from rollsheet.referee.batches import Batch, Characters, Crews
+from rollsheet.referee.orders import Order, Seed, find_crew, fresh_seed
 
 
 @click.command("roll")
@@ -66,43 +64,15 @@ def roll_command(
     run: Seed = fresh_seed() if seed is None else seed
     if crew and of_one:
         raise BadInput("--require-one does not go with --crew, whose roles say who needs what")
+    batch: Batch
     if crew:
         found = read_crew(Path(crew)) if crew.lower().endswith(".toml") else find_crew(rules, crew)
-        characters = _crews(rules, found, run, count, settings, require)
-        count *= sum(post.count for post in found.roles)
+        batch = Crews(run, count, rules, found, settings, require)
     else:
         order = Order(rules, settings, require)
         first = Order(rules, settings, (*require, *of_one)) if of_one else order
-        characters = _run(first, order, run, count)
-    output.require_room(count)
+        batch = Characters(run, count, first, order)
+    output.require_room(batch.size)
     if seed is None:
         console.tell(f"Seed: {run}")
-    output.deliver(console.with_progress(characters, count, printing=not output.to_files), save)
-
-
-def _run(first: Order, rest: Order, seed: Seed, count: int) -> Iterator[Evaluation]:
-    for serial in range(count):
-        try:
-            yield (rest if serial else first).character(seed, serial)
-        except Unmet as error:
-            found = f"found {serial:,} of {count:,}; for the next, " if serial else ""
-            raise Unmet(found + error.cause) from None
-
-
-def _crews(
-    rules: AnyRules,
-    crew: Crew,
-    seed: Seed,
-    count: int,
-    settings: dict[str, object],
-    require: tuple[str, ...],
-) -> Iterator[Evaluation]:
-    for number in range(count):
-        its_seed = f"{seed}/{number}" if number else seed
-        members = crew_members(rules, crew, its_seed, settings, require)
-        # A crew is whole or not at all, so none is saved if a later member cannot be found.
-        rolled = [
-            member.order.character(seed, number * len(members) + place)
-            for place, member in enumerate(members)
-        ]
-        yield from connected(rolled, its_seed)
+    output.deliver_batch(batch, save)

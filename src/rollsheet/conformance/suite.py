@@ -23,7 +23,7 @@ from rollsheet.core import limits
 from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.entries import ADJUST, GEAR, MONEY, NIGHT
 from rollsheet.core.errors import Refusal
-from rollsheet.core.evaluate import Evaluation, evaluate
+from rollsheet.core.evaluate import Evaluation, evaluate, generate
 from rollsheet.core.figures import differences
 from rollsheet.core.game import AnyRules
 from rollsheet.core.ideas import IDEA
@@ -97,6 +97,17 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
         again = [order.character(7, serial).character for serial in reversed(range(5))]
         assert first == again[::-1]
         assert first[0] != first[1]
+
+    def test_a_character_has_the_same_values_without_its_words(self) -> None:
+        """Samples and orders measure characters that have none. See `Brief.wordless`."""
+        rules = self.rules()
+        crews = [crew_members(rules, crew, 1) for crew in rules.pack.crews.values()]
+        orders = [Order(rules)] * 20 + [member.order for crew in crews for member in crew]
+        for serial, order in enumerate(orders):
+            brief, silent = order.brief(1, serial), replace(order.brief(1, serial), wordless=True)
+            whole, bare = (generate(order.start, each).sheet for each in (brief, silent))
+            assert {s.key: s.value for s in bare.stats()} == {s.key: s.value for s in whole.stats()}
+            assert (bare.name, list(bare.story)) == ("", [])
 
     def test_every_option_gives_legal_characters(self) -> None:
         for options in _option_cases(self.rules()):

@@ -48,6 +48,13 @@ FORMATS = {
 Exported = tuple[Sheet, Character]
 
 
+class Written(NamedTuple):
+    """One character in a format of text, and the titles of the private passages left out."""
+
+    text: str
+    withheld: Sequence[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Export:
     """A format with its choices."""
@@ -71,27 +78,51 @@ class Export:
 
         Returns the titles of the private passages that were left out.
         """
+        if self.is_one_by_one:
+            return self.write_texts((self.as_text(*each) for each in characters), out)
         withheld: dict[str, None] = {}
 
         def public() -> Iterator[Exported]:
             for sheet, character in characters:
-                if not self.private and (titles := [p.title for p in sheet.passages if p.private]):
-                    withheld.update(dict.fromkeys(titles))
-                    sheet = without_private(sheet)
+                sheet, titles = self._shown(sheet)
+                withheld.update(dict.fromkeys(titles))
                 yield sheet, character
 
         if self.format == "pdf":
             out.write(self._pdf(public()))
-        elif self.format in ("csv", "xlsx"):
+        else:
             from rollsheet.formats.spreadsheet import write_csv, write_xlsx
 
             write = write_csv if self.format == "csv" else write_xlsx
             write((_tagged(*each) for each in public()), out)
-        else:
-            gap = "" if self.format in ("json", "foundry") else "\n"
-            for place, (sheet, character) in enumerate(public()):
-                out.write(((gap if place else "") + self._one(sheet, character)).encode())
         return list(withheld)
+
+    @property
+    def is_one_by_one(self) -> bool:
+        """Whether the file is just each character's own text, one after another."""
+        return self.format not in ("pdf", "csv", "xlsx")
+
+    def as_text(self, sheet: Sheet, character: Character) -> Written:
+        """One character's part of such a file."""
+        sheet, withheld = self._shown(sheet)
+        return Written(self._one(sheet, character), withheld)
+
+    def write_texts(self, texts: Iterable[Written], out: BinaryIO) -> list[str]:
+        """Writes such a file from its parts, and returns the titles that were left out."""
+        withheld: dict[str, None] = {}
+        gap = ""
+        for each in texts:
+            out.write((gap + each.text).encode())
+            withheld.update(dict.fromkeys(each.withheld))
+            gap = "" if self.format in ("json", "foundry") else "\n"
+        return list(withheld)
+
+    def _shown(self, sheet: Sheet) -> tuple[Sheet, list[str]]:
+        """The sheet as it may be exported, and the titles of the passages that it lost."""
+        titles = [passage.title for passage in sheet.passages if passage.private]
+        if self.private or not titles:
+            return sheet, []
+        return without_private(sheet), titles
 
     def _one(self, sheet: Sheet, character: Character) -> str:
         if self.format == "json":

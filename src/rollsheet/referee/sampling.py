@@ -3,12 +3,15 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
 from rollsheet.core.order import Measure
-from rollsheet.core.sheet import Sheet, show
+from rollsheet.core.sheet import show
+from rollsheet.referee.cores import in_order
+from rollsheet.referee.orders import Order, Seed
 
 _Z_95 = statistics.NormalDist().inv_cdf(0.975)
 
@@ -66,9 +69,11 @@ def wilson_interval(times: int, tries: int) -> tuple[float, float]:
     return min(max(centre - margin, 0.0), share), max(min(centre + margin, 1.0), share)
 
 
-def sample(measure: Measure, sheets: Iterable[Sheet]) -> Sample:
-    """Counts the measure over these sheets, in flat memory."""
-    return Sample(measure, Counter(map(measure.of, sheets)))
+def sampled_values(
+    order: Order, measure: Measure, seed: Seed, count: int
+) -> Iterator[int | str | None]:
+    """The measure's value for each of so many characters, found on every core if they are many."""
+    return in_order(partial(order.value_of, measure, seed), count)
 
 
 def banded(samples: Sequence[Sample], most: int = 25) -> tuple[list[str], list[list[float]]]:
@@ -84,8 +89,12 @@ def banded(samples: Sequence[Sample], most: int = 25) -> tuple[list[str], list[l
     def label(place: int, value: int | str | None) -> str:
         if isinstance(value, int):
             low = value // width * width
-            return show(low, unit) + f" to {show(low + width - 1, unit)}" * (width > 1)
-        return "none" if value is None else value if place < most else "others"
+            if width == 1:
+                return show(low, unit)
+            return f"{show(low, unit)} to {show(low + width - 1, unit)}"
+        if value is None:
+            return "none"
+        return value if place < most else "others"
 
     bands: dict[str, list[int | str | None]] = {}
     for place, value in enumerate(values):

@@ -1,7 +1,7 @@
 """The odds pages: dice and careers exactly, and whole characters by sampling."""
 
 import time
-from collections.abc import Iterator
+from collections import Counter
 from typing import NamedTuple
 
 from rollsheet.core import limits
@@ -9,11 +9,10 @@ from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.odds import averages
 from rollsheet.core.options import option_text, read_options
-from rollsheet.core.sheet import Sheet
 from rollsheet.referee.dice_odds import Pool
 from rollsheet.referee.orders import Order
 from rollsheet.referee.requirements import find_measure, measures, read_odds_settings, settings_of
-from rollsheet.referee.sampling import Sample, banded, sample
+from rollsheet.referee.sampling import Sample, banded, sampled_values
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Visit
 
@@ -119,13 +118,11 @@ def _side(visit: Visit, title: str, rules: AnyRules) -> Side:
     measure = find_measure(rules, visit.text("of"))
     order = Order(rules, visit.prefixed("set."), sampled=True)
     size = visit.number("samples", 2, MOST_SAMPLES, USUAL_SAMPLES)
-
-    def sheets() -> Iterator[Sheet]:
-        deadline = time.monotonic() + SECONDS_A_SAMPLE
-        for serial in range(size):
-            yield order.character(visit.text("seed", "1"), serial).sheet
-            if time.monotonic() > deadline:
-                visit.say(f"{title}: stopped after {SECONDS_A_SAMPLE} s, with a smaller sample.")
-                return
-
-    return Side(title, sample(measure, sheets()))
+    counts: Counter[int | str | None] = Counter()
+    deadline = time.monotonic() + SECONDS_A_SAMPLE
+    for value in sampled_values(order, measure, visit.text("seed", "1"), size):
+        counts[value] += 1
+        if time.monotonic() > deadline:
+            visit.say(f"{title}: stopped after {SECONDS_A_SAMPLE} s, with a smaller sample.")
+            break
+    return Side(title, Sample(measure, counts))

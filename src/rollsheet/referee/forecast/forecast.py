@@ -1,14 +1,17 @@
 """A forecast as a piece of work that is done a little at a time, and can be read at any point."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rollsheet.core import limits
+from rollsheet.core.attack import rules_of
 from rollsheet.core.fight import Fight
+from rollsheet.referee.cores import in_order
 from rollsheet.referee.forecast.crowd import Crowd
 from rollsheet.referee.forecast.luck import Luck
-from rollsheet.referee.forecast.quick import Ring
+from rollsheet.referee.forecast.quick import Outcome, Ring
 from rollsheet.referee.forecast.sample import Sample
 from rollsheet.referee.forecast.setting import Setting
 from rollsheet.referee.forecast.tally import Tally
@@ -21,12 +24,14 @@ _HOPELESS = 0.05
 class Effort(NamedTuple):
     """A forecast stops at so many `fights` or so many `seconds`, whichever comes first.
 
-    Each point of its chart has `seconds_a_point` more.
+    Each point of its chart has `seconds_a_point` more. With `all_cores`, other processes help, and
+    keep a little ahead of what has been counted.
     """
 
     fights: int
     seconds: float
     seconds_a_point: float
+    all_cores: bool = False
 
 
 class Point(NamedTuple):
@@ -40,7 +45,7 @@ class Point(NamedTuple):
 class Forecast:
     """The `tally` of one fight, and with a `crowd` the `chart` of that fight against their number.
 
-    Nothing happens but within `work`. The same seed and number of fights give the same figures.
+    Nothing happens but within `work`. The same seed and number of fights give the same results.
     """
 
     def __init__(
@@ -77,7 +82,7 @@ class Forecast:
             yield from self._play(self.tally, first, effort.seconds_a_point)
             yield from self._play_chart(self.crowd, fight)
             self._ring.line_up(fight)
-        yield from self._play(self.tally, effort.fights, effort.seconds)
+        yield from self._play(self.tally, effort.fights, effort.seconds, effort.all_cores)
 
     def _play_chart(self, crowd: Crowd, fight: Fight) -> Iterator[None]:
         """The chart ends where the party has no hope, or the fights have grown too slow."""
@@ -96,10 +101,43 @@ class Forecast:
             if number >= now and tally.win < _HOPELESS:
                 return
 
-    def _play(self, tally: Tally, fights: int, seconds: float) -> Iterator[None]:
-        ring, stop_at = self._ring, self._seconds_spent + seconds
-        for number in range(tally.fights, fights):
-            tally.add(ring.play(number), ring.pawns)
+    def _play(
+        self, tally: Tally, fights: int, seconds: float, all_cores: bool = False
+    ) -> Iterator[None]:
+        """Plays on until the tally has so many fights, or the seconds are spent."""
+        stop_at = self._seconds_spent + seconds
+        outcomes: Iterator[Outcome] = map(self._ring.outcome_of, range(tally.fights, fights))
+        if all_cores:
+            rest = _LaterFights(self._ring, self.setting, self._seed, tally.fights)
+            outcomes = in_order(rest.outcome_of, fights - tally.fights)
+        for outcome in outcomes:
+            tally.add(outcome)
             yield
             if self._seconds_spent >= stop_at:
                 return
+
+
+class _LaterFights:
+    """A setting's fights from the `first` on, in a form that can be sent to another process."""
+
+    def __init__(self, ring: Ring, setting: Setting, seed: int | str, first: int) -> None:
+        self._ring, self._setting, self._seed, self._first = ring, setting, seed, first
+
+    def outcome_of(self, number: int) -> Outcome:
+        return self._ring.outcome_of(self._first + number)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # What the ring and the fighters remember cannot be pickled, so they are sent afresh.
+        fight, fresh = self._setting.fight, []
+        for fighter in fight.fighters:
+            play = rules_of(fighter)
+            fresh.append(replace(fighter, play=play.in_state(play.record)))
+        fight = replace(fight, fighters=tuple(fresh))
+        return _later_fights, (fight, self._setting.tactic_ids, self._seed, self._first)
+
+
+def _later_fights(
+    fight: Fight, tactics: Mapping[str, str], seed: int | str, first: int
+) -> _LaterFights:
+    setting = Setting(fight, tactics)
+    return _LaterFights(Ring(setting, Luck(seed)), setting, seed, first)

@@ -26,6 +26,13 @@ class Ending(NamedTuple):
     rounds: int
 
 
+class Outcome(NamedTuple):
+    """How a fight ended. `fallen` has each one's place, and whether they are dead, and dying."""
+
+    ending: Ending
+    fallen: list[tuple[int, bool, bool]]
+
+
 class _Side:
     """Those of one side who are `standing`, and the one that their enemies have `singled_out`."""
 
@@ -105,6 +112,15 @@ class Ring:
             self._postures[kind] = Postures(kind, self._setting.tactic_of(fighter.side))
         sides = self._sides[fighter.side], self._sides[ENEMY_OF[fighter.side]]
         return Pawn(fighter, self._setting, self._postures[kind], *sides)
+
+    def outcome_of(self, number: int) -> Outcome:
+        """Plays the fight with this number, and gives what a tally counts."""
+        ending, fallen = self.play(number), []
+        for place, pawn in enumerate(self.pawns):
+            if pawn.posture.is_out:
+                condition = pawn.posture.condition
+                fallen.append((place, condition.is_dead, condition.is_dying))
+        return Outcome(ending, fallen)
 
     def play(self, number: int) -> Ending:
         """Plays the fight with this number. The `pawns` are left as it ends."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rollsheet.core.fight import FOES, PARTY, Fighter
-from rollsheet.referee.forecast.quick import Ending, Pawn
+from rollsheet.referee.forecast.quick import Ending, Outcome
 from rollsheet.referee.sampling import wilson_interval
 
 _RAREST_TENTH = 10
@@ -29,21 +29,23 @@ class Tally:
         self._endings = Counter[Ending]()
         self._with_a_death = self._with_one_dying = 0
 
-    def add(self, ending: Ending, pawns: Sequence[Pawn]) -> None:
-        """Counts a fight that has just ended. The pawns are in the order of the fighters."""
+    def add(self, outcome: Outcome) -> None:
+        """Counts one fight."""
         self.fights += 1
-        self._endings[ending] += 1
+        self._endings[outcome.ending] += 1
         has_death = has_one_dying = False
-        for fate, pawn in zip(self.fates, pawns, strict=True):
-            if pawn.posture.is_out:
-                condition = pawn.posture.condition
-                fate.down += 1
-                fate.dead += condition.is_dead
-                if fate.fighter.side == PARTY:
-                    has_death |= condition.is_dead
-                    has_one_dying |= condition.is_dying
-        self._with_a_death += has_death
-        self._with_one_dying += has_one_dying
+        for place, is_dead, is_dying in outcome.fallen:
+            fate = self.fates[place]
+            fate.down += 1
+            if is_dead:
+                fate.dead += 1
+            if fate.fighter.side == PARTY:
+                has_death |= is_dead
+                has_one_dying |= is_dying
+        if has_death:
+            self._with_a_death += 1
+        if has_one_dying:
+            self._with_one_dying += 1
 
     @property
     def win(self) -> float:

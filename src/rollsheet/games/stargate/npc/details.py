@@ -93,6 +93,8 @@ class DetailsPolicy(Policy[Hero]):
             return part.name if part else ""
         if self._is_child() and (key.startswith("snap.") or key in self._sentences):
             return ""
+        if key.startswith("snap.") and self.brief.wordless:
+            return ""
         if key.startswith("snap."):
             attribute = key.removeprefix("snap.")
             snaps = self.pack.attributes[attribute].snaps_for(self.draft.pips(attribute))
@@ -100,7 +102,11 @@ class DetailsPolicy(Policy[Hero]):
         if key not in self._sentences:
             return super().text(key)
         own, common = self._sentences[key]
-        first = self._archetypal(key, own) or self._line(own, key)
+        # Finding the archetype can take a die, so it is done even where no words are wanted.
+        archetypal = self._archetypal(key, own)
+        if self.brief.wordless:
+            return ""
+        first = archetypal or self._line(own, key)
         second = self.position.pick(common, f"{key}, continued") if common else ""
         return f"{first} {second}".strip()
 
