@@ -36,18 +36,24 @@ def marked(number: int, text: str, understood: Iterable[tuple[str, str]]) -> Sou
         for first, count in _places(_WORD.findall(typed), unmarked):
             unmarked[first : first + count] = [""] * count
             start, end = spans[first][0], spans[first + count - 1][1]
-            while text[end : end + 1] == ")" and text.count("(", start, end) > text.count(
-                ")", start, end
-            ):
+            while text[end : end + 1] == ")" and _has_an_open_bracket(text[start:end]):
                 end += 1
             marks.append(Mark(start, end, meaning))
     return SourceLine(number, text, sorted(marks))
 
 
+def _has_an_open_bracket(text: str) -> bool:
+    return text.count("(") > text.count(")")
+
+
 def _places(wanted: list[str], words: list[str]) -> Iterator[tuple[int, int]]:
-    """The first and the number of the words that are wanted: all in a row, or else one by one."""
-    for first, word in enumerate(words if wanted else ()):
+    """Finds the wanted words, as a start and a count: all in a row, or failing that one by one."""
+    if not wanted:
+        return
+    for first, word in enumerate(words):
         if word == wanted[0] and words[first : first + len(wanted)] == wanted:
             yield first, len(wanted)
             return
-    yield from ((words.index(word), 1) for word in wanted[:_MOST_WORDS_APART] if word in words)
+    for word in wanted[:_MOST_WORDS_APART]:
+        if word in words:
+            yield words.index(word), 1

@@ -1,4 +1,4 @@
-"""What passes between the readers and a game: labelled values in, and what they came to out."""
+"""The records that pass between the readers in `core/reading/` and a game."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +12,14 @@ from rollsheet.core.source import SourceLine
 from rollsheet.core.tokens import FieldKind, Line, Shorthand
 
 Kind = Literal["", "attribute", "skill", "rating", "text", "list", "history", "play", "loose"]
+"""What a value is, where the file's layout shows that.
+
+- `rating`: an attribute or a skill.
+- `list`: it may have `items`.
+- `history`: a life story, for which an existing character has no place.
+- `play`: a track, a counter, conditions or a fate.
+- `loose`: it had no label, and is known only by where it stood.
+"""
 TOO_MUCH = f"a character has more than {limits.TEXT_LENGTH:,} characters of text"
 NOTHING = ("none", "nothing", "nil", "n/a", "-", "unknown")
 """What people type for a value that is not there."""
@@ -21,10 +29,8 @@ _LONGEST_QUOTED = 500
 class Pair(NamedTuple):
     """A label and its value, as the file has them. With no label, the value was not understood.
 
-    `kind` is given where the layout shows it: a `rating` is an attribute or a skill, a `list` has
-    `items`, `history` is what an existing character has no place for, `play` is a track, a counter,
-    conditions or a fate, and `loose` is known only by where it stood. A skill's label may be a
-    path; it is `rolled` if the value is the total at the table, and not the rating as bought.
+    A skill's label may be a path. It is `rolled` if the value is the total that is rolled in play,
+    and not the rating as bought.
     """
 
     label: str
@@ -38,7 +44,7 @@ class Pair(NamedTuple):
     private: bool = False
     line: int = 0
     typed: str = ""
-    """The words of that line that gave it. With no value, they were understood as a heading."""
+    """The text that it was read from. If there is no value, that text was a heading."""
     remark: str = ""
     """What was assumed in reading it, which the user is told."""
 
@@ -54,22 +60,25 @@ class Record(NamedTuple):
     lines: Sequence[SourceLine] = ()
     fault: str = ""
     """Why it cannot be read, if that is known already."""
-    alone: Callable[[], str] | None = None
-    """Gives it as a file of its own, to be mended."""
+    as_own_file: Callable[[], str] | None = None
+    """Returns this record alone as the text of a file, so that the user can correct it."""
     headings: Sequence[str] = ()
-    """Those of its table, if it is a row with these `cells`."""
+    """The headings of its table, if it is a row. `cells` has that row."""
     cells: Sequence[str] = ()
     may_be_private: bool = False
-    """Whether it follows private text with no marked end, so that its passages may be more."""
+    """Whether it follows private text with no marked end, of which its passages may be part."""
     is_a_creature: bool = False
     """A pack's creature has no ledger or state of play, so such things stay as words."""
 
 
-class Leftovers:
-    """What goes to the notes, and what the user is told. `line` is being read, if it is known."""
+class ImportReport:
+    """What an import puts in the character's notes, and what it tells the user.
+
+    `line` is the number of the line that is being read, or 0.
+    """
 
     def __init__(self) -> None:
-        self.line = self._kept = 0
+        self.line = self._characters_kept = 0
         self.is_typed = True
         """False for data, whose values are numbered as lines though the file has no such lines."""
         self.notes: list[tuple[int, str]] = []
@@ -80,8 +89,8 @@ class Leftovers:
     def keep(self, typed: str, line: int = 0) -> None:
         """Keeps for the notes something that was not understood."""
         self.unread.setdefault(line or self.line, []).append(typed)
-        self._kept += len(typed) + 1
-        if self._kept > limits.TEXT_LENGTH:
+        self._characters_kept += len(typed) + 1
+        if self._characters_kept > limits.TEXT_LENGTH:
             raise BadInput(TOO_MUCH)
 
     def remark(self, remark: str) -> None:
@@ -92,23 +101,25 @@ class Leftovers:
         """The lines of the notes, and the remarks, each in the order of the text."""
         notes, remarks = list(self.notes), list(self.remarks)
         for number, unread in self.unread.items():
-            for typed in filter(None, [", ".join(unread)] if number else unread):
+            # The pieces of one line are joined up again.
+            texts = [", ".join(unread)] if number else unread
+            for typed in filter(None, texts):
                 notes.append((number, typed))
                 shown = typed[:_LONGEST_QUOTED].replace("\n", " ")
                 if len(typed) > _LONGEST_QUOTED:
                     shown += "…"
                 remarks.append((number, f"not understood, and kept in the notes: {shown}"))
-        return (
-            [text for _, text in sorted(notes, key=lambda note: note[0])],
-            [
-                f"line {n}: {said}" if n and self.is_typed else said
-                for n, said in sorted(set(remarks))
-            ],
-        )
+        notes.sort(key=lambda note: note[0])
+        placed_remarks = [
+            f"line {number}: {remark}" if number and self.is_typed else remark
+            for number, remark in sorted(set(remarks))
+        ]
+        return [text for _, text in notes], placed_remarks
 
 
-class Found(Leftovers):
-    """A record in the game's own names. A game takes out of `lists` and `facts` what it uses."""
+class Found(ImportReport):
+    """A record's values under the game's own names. The game removes what it uses from `lists` and
+    `facts`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -119,10 +130,11 @@ class Found(Leftovers):
         self.answers: dict[str, Answer] = {}
         """The texts and numbers so far."""
         self.rolled: set[str] = set()
+        """The skills whose numbers are totals in play, and not ratings as bought."""
         self.lists: dict[str, list[Item]] = {}
         """By folded title."""
         self.facts: dict[str, Pair] = {}
-        """Those that answer no question, by folded label."""
+        """The values that answer no question, by folded label."""
         self.sources: dict[str, Pair] = {}
         """The pair that gave each attribute and each skill."""
 
@@ -141,20 +153,21 @@ class Vocabulary:
     """
 
     attributes: Mapping[str, str]
-    """Each name, by id."""
+    """Each attribute's name, by id."""
     skills: Iterable[str]
-    """The path of each, as the sheet has it."""
+    """Each skill's path, as the sheet has it."""
     answers: Callable[[Found], Mapping[str, Answer]]
     """The answers for the ratings, and for anything else that the game takes out of `Found`."""
     depth: int = 2
     """The most steps in a skill's path: 1 where skills hang from no attribute."""
     unit: str = ""
-    """That of a rating."""
+    """The unit of a rating, such as `PIPS`."""
     optional: Sequence[str] = ()
     """The ids of the attributes that a character can be without."""
     stand_ins: Mapping[str, int] = field(default_factory=dict)
-    """By id, the rating of an attribute that kindred games leave out. Its use is reported."""
+    """A rating, by id, for each attribute that related games leave out. Its use is reported."""
     open_attributes: bool = False
+    """Whether a character can have attributes that the pack does not list."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Other labels, each with the name, label or key that it stands for."""
     units: Mapping[str, str] = field(default_factory=dict)
@@ -172,23 +185,24 @@ class Vocabulary:
     headline: str = ""
     """A pattern for the first line of a stat block. Each group's name is a label."""
     mark: str = ""
-    """A pattern that a typed character has at most once, by which to count them unread."""
+    """A pattern that matches at most once in a typed character, to count them without reading."""
     rolled: bool = False
-    """Whether a typed block gives the totals at the table."""
+    """Whether a typed block gives the totals rolled in play, and not the ratings as bought."""
     shorthand: Sequence[Shorthand] = ()
     """The facts that a typed block gives with no label, or in a form of the game's own."""
     label_code: Callable[[Sequence[Line], int], str] | None = None
-    """The line at this index with one of `codes` written before any bare code; or nothing."""
+    """Given the lines and an index, that line's text with a label before its bare code; or ""."""
     why_none: Callable[[str], str] | None = None
     """Says what a text with no character in it lacks."""
     refine: Callable[[Sequence[Pair]], Sequence[Pair]] | None = None
-    """Makes what it can of a typed block's careers and `loose` words."""
+    """Reworks a typed block's pairs, to find careers and the like among its `loose` words."""
     other_skills: Iterable[str] = ()
-    """Those of other editions. They tell a list of skills from any other, and keep their names."""
+    """Other editions' skills. They help to recognise a list of skills, and keep their names."""
     other_attributes: frozenset[str] = frozenset()
-    """Those of kindred games that have no place here, folded."""
+    """The folded names of related games' attributes that this game has no place for."""
     career_words: frozenset[str] = frozenset()
+    """The words in the names of careers, in lower case and in the singular."""
     posts: frozenset[str] = frozenset()
-    """Titles and jobs that are no careers, in lower case. They are no names either."""
+    """Titles and jobs that are neither careers nor names, in lower case."""
     gear_words: frozenset[str] = frozenset()
-    """Given where a line of equipment may follow the skills with no label."""
+    """Words for gear, in a game where a line of equipment may follow the skills with no label."""

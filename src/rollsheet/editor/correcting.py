@@ -14,13 +14,13 @@ from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.existing import ORIGIN
 from rollsheet.core.names import find, fold, match, match_tail, own_name, tidy
 from rollsheet.core.questions import Question, Row, stored
-from rollsheet.core.reading.figures import figured
-from rollsheet.core.reading.gear import kit_from
-from rollsheet.core.reading.lexicon import lexicon
+from rollsheet.core.reading.gear import sort_equipment
+from rollsheet.core.reading.lexicon import lexicon_for
 from rollsheet.core.reading.privacy import with_private_parts_moved
+from rollsheet.core.reading.statistics import with_statistics
 from rollsheet.core.sheet import EQUIPMENT, PIPS, Item, Problem, Sheet, show
 from rollsheet.core.typed_gear import as_typed
-from rollsheet.core.vocabulary import Leftovers, Pair
+from rollsheet.core.vocabulary import ImportReport, Pair
 from rollsheet.core.words import listed, split_count
 from rollsheet.referee.requirements import read_amount, without_currency
 
@@ -151,7 +151,7 @@ def _label(question: Question) -> str:
 
 def _in_figures(made: Evaluation, box: Box, text: str) -> str:
     """A rating that was typed in the game's shorthand, such as `B` for 11."""
-    expand = lexicon(made.rules).vocabulary.expand if made.rules.game.vocabulary else None
+    expand = lexicon_for(made.rules).vocabulary.expand if made.rules.game.vocabulary else None
     parts = expand(Pair(box.label, text)) if expand else None
     return parts[0].value if parts else text
 
@@ -231,15 +231,15 @@ def _gear(made: Evaluation, question: Question) -> Iterator[str]:
 
 def _with_gear(made: Evaluation, question: Question, text: str) -> Character:
     """Each item keeps the description that one of its name had."""
-    character, told = made.character, Leftovers()
+    character, told = made.character, ImportReport()
     blurbs = {fold(each.trait): str(each.figures.get("blurb", "")) for each in character.ledger}
     items = []
     for name, quantity in map(split_count, filter(None, map(tidy, text.splitlines()))):
-        item = figured(Item(name, quantity=quantity), made.rules.pack)
+        item = with_statistics(Item(name, quantity=quantity), made.rules.pack)
         if item.note:
             raise BadInput(f"{item.note!r} is no figure that gear has", item.name)
         items.append(item)
-    kit = kit_from(items, made.rules, character, told)
+    kit = sort_equipment(items, made.rules, character, told)
     if kit.unusable:
         raise BadInput(next(iter(kit.unusable.values())))
     described = [

@@ -113,8 +113,8 @@ def _parts(block: Block, typed: Typed) -> list[EditablePart]:
     if record and record.cells:
         row = filter(any, zip_longest(record.headings, record.cells, fillvalue=""))
         parts = [EditablePart(f"{MENDED}:{n}", *each) for n, each in enumerate(row, 1)]
-    elif record and record.alone:
-        parts = [EditablePart(MENDED, "", record.alone().strip())]
+    elif record and record.as_own_file:
+        parts = [EditablePart(MENDED, "", record.as_own_file().strip())]
     else:
         parts = [EditablePart(MENDED, "", "\n".join(line.text for line in block.lines).strip())]
     return [part._replace(text=typed.get(part.key, part.text)) for part in parts]

@@ -13,7 +13,7 @@ from rollsheet.core.evaluate import NOTES, Evaluation, evaluate
 from rollsheet.core.game import AnyRules, Reading
 from rollsheet.core.names import find, fold
 from rollsheet.core.reading.answering import answers_from
-from rollsheet.core.reading.lexicon import Lexicon, lexicon
+from rollsheet.core.reading.lexicon import Lexicon, lexicon_for
 from rollsheet.core.reading.privacy import with_private_parts_moved, with_spoilers_labelled
 from rollsheet.core.reading.typed import read_blocks
 from rollsheet.core.sheet import PIPS
@@ -138,7 +138,7 @@ def find_blocks(
 
 def _has_its_ratings(rules: AnyRules, text: str) -> bool:
     """Not so if the text gives one of the game's attributes in dice, and the game has numbers."""
-    if not rules.game.vocabulary or (words := lexicon(rules)).vocabulary.unit == PIPS:
+    if not rules.game.vocabulary or (words := lexicon_for(rules)).vocabulary.unit == PIPS:
         return True
     return not any(map(words.attribute, _IN_DICE.findall(text[:_OPENING])))
 
@@ -186,14 +186,14 @@ class _Source:
         """A game that needs no attribute in particular must find most of its own in a record."""
         if _is_exacting(rules) or not (records := self._records(rules)):
             return True
-        words = lexicon(rules)
+        words = lexicon_for(rules)
         found = {words.attribute(pair.label) for pair in records[0].pairs} - {""}
         return 2 * len(found) > len(words.vocabulary.attributes)
 
     def _records(self, rules: AnyRules | None) -> list[Record]:
         if self.records or not (rules and rules.game.vocabulary):
             return self.records
-        return self._rows(partial(_is_headings, lexicon(rules)))
+        return self._rows(partial(_is_headings, lexicon_for(rules)))
 
     def read(self, game: str) -> list[Block]:
         rules = None if self.names_its_game() else self.rules_for(game)
@@ -237,7 +237,9 @@ class _Source:
         if game and rules.game.id != game:
             told = f"the file says that this is for {rules.game.name}, so it is read as that"
             record = record._replace(remarks=[told, *record.remarks])
-        return _block(rules, _reading(lexicon(rules), record), record.tags)._replace(record=record)
+        return _block(rules, _reading(lexicon_for(rules), record), record.tags)._replace(
+            record=record
+        )
 
     def _typed(self, rules: AnyRules) -> list[Block]:
         if self.pages:
@@ -246,7 +248,7 @@ class _Source:
         self._refuse_early(rules)
         text = with_spoilers_labelled(plain(self.text))
         if rules.game.vocabulary:
-            self._within_limit(sum(1 for _ in re.finditer(lexicon(rules).mark, text)))
+            self._within_limit(sum(1 for _ in re.finditer(lexicon_for(rules).mark, text)))
         readings = _readings(rules, text)
         self._within_limit(len(readings))
         return [_block(rules, reading) for reading in readings]
@@ -280,7 +282,7 @@ def _readings(rules: AnyRules, text: str) -> Sequence[Reading]:
     try:
         if rules.game.read:
             return rules.game.read(rules, text)
-        words = lexicon(rules)
+        words = lexicon_for(rules)
         return [_reading(words, each) for each in read_blocks(words, text)]
     except BadInput as error:
         raise _not_for(rules, error) from None
@@ -303,7 +305,7 @@ def _block(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Block
 
 
 def _is_exacting(rules: AnyRules) -> bool:
-    vocabulary = rules.game.vocabulary and lexicon(rules).vocabulary
+    vocabulary = rules.game.vocabulary and lexicon_for(rules).vocabulary
     return not vocabulary or bool(vocabulary.attributes.keys() - vocabulary.optional)
 
 
@@ -330,7 +332,7 @@ def _is_headings(words: Lexicon, row: tables.Row) -> bool:
 def _found(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Found:
     kept = tuple(dict.fromkeys(tag[: limits.NAME_LENGTH] for tag in tags if tag.strip()))
     if rules.game.vocabulary:
-        words = lexicon(rules)
+        words = lexicon_for(rules)
         moved = with_private_parts_moved(reading.answers, words.public_passages, words.is_label)
     else:
         moved = with_private_parts_moved(reading.answers, [NOTES])

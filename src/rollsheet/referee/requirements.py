@@ -182,12 +182,12 @@ def _creature(rules: AnyRules, key: str | int) -> Mapping[str, Answer]:
 def read_creature(rules: AnyRules, key: str | int) -> Reading:
     """One of the pack's creatures, which is read as a row of a table would be."""
     from rollsheet.core.reading.answering import answers_from
-    from rollsheet.core.reading.lexicon import lexicon
+    from rollsheet.core.reading.lexicon import lexicon_for
 
     creature = rules.pack.creatures[key]
     pairs = [Pair(NAME, creature.name), Pair(NOTES, creature.blurb)]
     pairs += [Pair(label, str(value)) for label, value in creature.values.items()]
-    return answers_from(lexicon(rules), Record(pairs, place=creature.name, is_a_creature=True))
+    return answers_from(lexicon_for(rules), Record(pairs, place=creature.name, is_a_creature=True))
 
 
 def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str | int]:

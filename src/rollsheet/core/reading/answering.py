@@ -1,4 +1,14 @@
-"""Labelled values into an existing character's answers. Nothing is guessed, and nothing dropped."""
+"""Turns labelled values into an existing character's answers. Nothing is guessed or dropped.
+
+>>> from rollsheet import load_rules
+>>> from rollsheet.core.reading.lexicon import lexicon_for
+>>> pairs = [Pair("Name", "Ila"), Pair("UPP", "789A87"), Pair("Pilot", "2"), Pair("Pet", "Cat")]
+>>> reading = answers_from(lexicon_for(load_rules("traveller")), Record(pairs))
+>>> reading.answers["existing.characteristics"]["intelligence"], reading.answers["existing.skills"]
+(10, {'pilot': 2})
+>>> reading.remarks
+['not understood, and kept in the notes: Pet: Cat']
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,17 +24,16 @@ from rollsheet.core.existing import NO_HISTORY
 from rollsheet.core.game import Reading
 from rollsheet.core.names import find, fold, is_name, near_miss, tidy
 from rollsheet.core.questions import Question
-from rollsheet.core.reading.figures import as_listed, figured
-from rollsheet.core.reading.gear import kit_from
+from rollsheet.core.reading.gear import sort_equipment
 from rollsheet.core.reading.lexicon import ATTRIBUTES, EQUIPMENT, SKILLS, Lexicon
-from rollsheet.core.reading.lines import cut
-from rollsheet.core.reading.privacy import is_private, parted, with_privacy_switched
+from rollsheet.core.reading.lines import split_outside_brackets
+from rollsheet.core.reading.marking import marked_lines, marked_values, with_line_numbers
+from rollsheet.core.reading.plausibility import could_be_an_item, looks_badly_split, needs_no_remark
+from rollsheet.core.reading.play_state import FATE, in_play, read_play_state
+from rollsheet.core.reading.privacy import is_private, split_private, with_privacy_switched
 from rollsheet.core.reading.ratings import ratings_in
-from rollsheet.core.reading.standing import FATE, in_play, standing_of
-from rollsheet.core.reading.values import numbered, outside, value_lines
-from rollsheet.core.reading.wording import could_be_an_item, has_debris, is_beyond_doubt
+from rollsheet.core.reading.statistics import tidy_list, with_statistics
 from rollsheet.core.sheet import LEFT_OUT, PIPS, Item, Sheet
-from rollsheet.core.source import SourceLine, marked
 from rollsheet.core.state import PlayState
 from rollsheet.core.vocabulary import NOTHING, TOO_MUCH, Found, Kind, Pair, Record
 from rollsheet.core.words import (
@@ -37,28 +46,34 @@ from rollsheet.core.words import (
     words_in,
 )
 
-_ASIDE = re.compile(r"(.{1,40}?) ?\((.+)\)")
-_GROUPED = re.compile(r"(?<=[0-9])[ '](?=[0-9]{3}\b)")
-_NO_ITEM = re.compile(r"(?i)^(?:[-+]|cr ?)[0-9]|^[0-9d/+ -]++$|\b(?:pension|retirement pay)\b")
+_VALUE_AND_ASIDE = re.compile(r"(.{1,40}?) ?\((.+)\)")
+_THOUSANDS_GAP = re.compile(r"(?<=[0-9])[ '](?=[0-9]{3}\b)")
+"""The space in `10 000`, or the apostrophe in `10'000`."""
+_BETWEEN_RATINGS = r"[;•·\n]|(?<![0-9]),|,(?![0-9]{3}(?![0-9]))"
+_NOT_AN_ITEM = re.compile(
+    r"(?i)^(?:[-+]|cr ?)[0-9]"  # +1 Edu, Cr500
+    r"|^[0-9d/+ -]++$"  # Only numbers or dice
+    r"|\b(?:pension|retirement pay)\b"
+)
 _DEAD = re.compile(r"(?i)status ?: ?(?:dead|deceased|died|killed|kia)\b")
-_STRAY = re.compile(r"[^\w ()&/.,'’-]")
-_WHOLE = re.compile(r"(?<=[0-9])[.,]00?$")
+_STRAY_CHARACTER = re.compile(r"[^\w ()&/.,'’-]")
+_ZERO_DECIMALS = re.compile(r"(?<=[0-9])[.,]00?$")
 
 
-def answers_from(words: Lexicon, record: Record) -> Reading:
+def answers_from(lexicon: Lexicon, record: Record) -> Reading:
     """The character in a record, or `BadInput` if it is not one or is past the limits."""
-    answering = _Answering(words)
+    builder = _AnswerBuilder(lexicon)
     try:
-        return answering.read(record)
+        return builder.read(record)
     except BadInput as error:
-        line = answering.found.line if record.lines else 0
+        line = builder.found.line if record.lines else 0
         place = f"line {line}" if line else record.place
         raise (error.at(place) if place else error) from None
 
 
 def _ratings(pair: Pair, kind: Kind) -> Iterator[Pair]:
-    """Each name with a number or a die code, and with no label whatever else there is."""
-    for _, cell in cut(pair.value, r"[;•·\n]|(?<![0-9]),|,(?![0-9]{3}(?![0-9]))"):
+    """Splits a list such as `Pilot 2, Admin 1` into pairs. Any other words get no label."""
+    for _, cell in split_outside_brackets(pair.value, _BETWEEN_RATINGS):
         ratings, rest = ratings_in(cell)
         yield from (
             Pair(each.name, each.value, kind, each.note, typed=each.typed) for each in ratings
@@ -66,8 +81,13 @@ def _ratings(pair: Pair, kind: Kind) -> Iterator[Pair]:
         yield Pair("", "" if rest.lower() in NOTHING else rest)
 
 
-def _whole(typed: str) -> int:
-    return whole_number(_WHOLE.sub("", _GROUPED.sub(",", plain(typed).strip())))
+def _was_guessed(pair: Pair) -> bool:
+    return bool(pair.label) and pair.kind == "loose"
+
+
+def _whole_number(typed: str) -> int:
+    """A whole number as people and spreadsheets write it: `10 000`, `10'000` or `7.00`."""
+    return whole_number(_ZERO_DECIMALS.sub("", _THOUSANDS_GAP.sub(",", plain(typed).strip())))
 
 
 def _added_pips(typed: str) -> int:
@@ -76,51 +96,56 @@ def _added_pips(typed: str) -> int:
     return read_die_code(f"0D+{added}" if added.isdecimal() else added)
 
 
-def _said(pair: Pair) -> str:
+def _as_text(pair: Pair) -> str:
+    """A pair as it was typed, or else written out, for the notes."""
     if pair.typed:
         return pair.typed
-    value = pair.value or "; ".join(map(_item_said, pair.items))
+    value = pair.value or "; ".join(map(_item_as_text, pair.items))
     if pair.note:
         value += f" ({pair.note})"
     return f"{pair.label}: {value}" if pair.label else value
 
 
-def _item_said(item: Item) -> str:
+def _item_as_text(item: Item) -> str:
     return f"{item.shown}: {item.note}" if item.note else item.shown
 
 
-class _Answering:
-    """The first value given for anything stands."""
+class _AnswerBuilder:
+    """Gathers one character's answers, a pair at a time. The first value for anything stands."""
 
-    def __init__(self, words: Lexicon) -> None:
-        self.words, self.vocabulary, self.found = words, words.vocabulary, Found()
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self.vocabulary, self.found = lexicon, lexicon.vocabulary, Found()
         self.answers = self.found.answers
-        self.answers |= words.blank.answers
+        self.answers |= lexicon.blank.answers
         self.titles: dict[str, str] = {}
+        """Each list's title as it was typed, by its folded form."""
         self.history: list[str] = []
-        self.unreadable: list[tuple[int, str]] = []
+        """The labels of the passages of life story that went to the notes."""
+        self.unreadable_attributes: list[tuple[int, str]] = []
+        """The line and the reason, for each attribute whose rating could not be read."""
         self.ledger: list[Entry] = []
         self.unread_gear: list[str] = []
-        self.arms: set[str] = set()
+        self.listed_as_arms: set[str] = set()
         """The names of the equipment that is listed as weapons or armour."""
         self.in_play: list[Pair] = []
         self.is_a_creature = False
-        self.is_ours = False
-        """Whether the file names its game, as Rollsheet's do, so that no text was badly cut."""
-        self.described: list[Item] = []
-        """Equipment that came with figures or a note, which its catalogue entry may repeat."""
+        self.is_our_export = False
+        """Whether the file names its game, as Rollsheet's do, so that its text is trusted."""
+        self.items_with_notes: list[Item] = []
+        """Equipment that came with statistics or a note, which its catalogue entry may repeat."""
 
     def read(self, record: Record) -> Reading:
         found, vocabulary = self.found, self.vocabulary
         if record.fault:
             raise BadInput(record.fault)
-        self.is_ours, self.is_a_creature = bool(record.game), record.is_a_creature
+        self.is_our_export, self.is_a_creature = bool(record.game), record.is_a_creature
         if not record.lines:
-            found.is_typed, record = False, numbered(record)
+            found.is_typed = False
+            record = with_line_numbers(record)
         # A value with a label of its own goes before one that was only guessed at.
-        for pair in sorted(record.pairs, key=lambda p: bool(p.label and p.kind == "loose")):
+        for pair in sorted(record.pairs, key=_was_guessed):
             found.line = pair.line
-            if pair.remark and not (pair.kind == "loose" and has_debris(pair.value)):
+            if pair.remark and not (pair.kind == "loose" and looks_badly_split(pair.value)):
                 found.remark(pair.remark)
             self._take(self._public_part(pair._replace(value=pair.value.strip())))
         found.line = 0
@@ -145,18 +170,23 @@ class _Answering:
         if record.may_be_private:
             remarks += self._keep_passages_private()
         if record.lines:
-            source = self._marked(record)
+            source = marked_lines(record, self.lexicon, found, self.unread_gear)
         else:
-            source = value_lines(record, self.words, found, self.unread_gear)
+            source = marked_values(record, self.lexicon, found, self.unread_gear)
         return Reading(self.answers, remarks, [*self.ledger, *fate], state, source)
 
     def _check_attributes(self) -> None:
+        """Raises `BadInput` if an attribute is missing, unless the game has a stand-in for it."""
         found, vocabulary = self.found, self.vocabulary
         given = {*found.attributes, *vocabulary.optional}
         lacking = [key for key in vocabulary.attributes if key not in given]
         missing = [vocabulary.attributes[key] for key in lacking]
-        if missing and (blamed := next(chain(self.unreadable, self._slips(missing)), None)):
-            found.line, cause = blamed
+        if missing and (
+            culprit := next(
+                chain(self.unreadable_attributes, self._misspelt_attributes(missing)), None
+            )
+        ):
+            found.line, cause = culprit
             raise BadInput(cause)
         if not found.attributes:
             wanted = listed([*vocabulary.codes, listed(missing)], "or")
@@ -170,27 +200,27 @@ class _Answering:
             found.remark(f"{name} is not given, so {shown} stands in for it")
 
     def _compare_with_the_sheet(self) -> tuple[PlayState, list[Entry]]:
-        """Keeps what the sheet lacks, and gives the state of play and the entry for any fate."""
+        """Works out the sheet, to note what it lacks. Returns the state of play, and any fate."""
         found = self.found
-        if not (found.facts or found.lists or self.described or self.in_play):
+        if not (found.facts or found.lists or self.items_with_notes or self.in_play):
             return PlayState(), []
-        character = replace(self.words.blank, answers=self.answers, ledger=tuple(self.ledger))
-        now = evaluate(self.words.rules, character)
-        self._keep_what_the_sheet_lacks(now.sheet)
-        return standing_of(now, self.in_play, found)
+        character = replace(self.lexicon.blank, answers=self.answers, ledger=tuple(self.ledger))
+        made = evaluate(self.lexicon.rules, character)
+        self._keep_what_the_sheet_lacks(made.sheet)
+        return read_play_state(made, self.in_play, found)
 
     def _public_part(self, pair: Pair) -> Pair:
-        """The pair without anything in it that is marked as private, which goes to the referee."""
-        question = self.words.question(pair.label)
-        is_prose = bool(question and question.key in self.words.public_passages)
+        """The pair without any text that is marked as private. That goes to the referee's notes."""
+        question = self.lexicon.question(pair.label)
+        is_prose = bool(question and question.key in self.lexicon.public_passages)
         if pair.private or (question and question.private) or self._has_a_private_label(pair):
             return pair
         if self.found.is_typed and (is_prose or not pair.label):
-            # A private part may go on below, so typed passages are parted once they are whole.
+            # A private part may go on below, so typed passages are split once they are whole.
             return pair
 
         def public(text: str, subject: str) -> str:
-            rest, private, remarks = parted(text, self.words.is_label, is_prose=is_prose)
+            rest, private, remarks = split_private(text, self.lexicon.is_label, is_prose=is_prose)
             if private:
                 self.found.private.append(f"{subject}: {private}" if subject else private)
                 self.found.remarks += [(pair.line, remark) for remark in remarks]
@@ -203,16 +233,16 @@ class _Answering:
             if name := public(item.name, pair.label):
                 items.append(item._replace(name=name, note=public(item.note, name)))
             else:
-                figures = (f"{stat.key}: {stat.value}" for stat in item.stats)
-                self.found.private += filter(None, [item.note, *figures])
+                statistics = (f"{stat.key}: {stat.value}" for stat in item.stats)
+                self.found.private += filter(None, [item.note, *statistics])
         typed = pair.typed if (value, note) == (pair.value, pair.note) else ""
         return pair._replace(value=value, note=note, items=items, typed=typed)
 
     def _has_a_private_label(self, pair: Pair) -> bool:
         return not self.found.is_typed and is_private(pair.label, pair.value)
 
-    def _slips(self, missing: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """Each word that was not understood and is nearly one of these, with its line."""
+    def _misspelt_attributes(self, missing: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """A line and a message for each unknown word that is nearly a missing attribute."""
         found = self.found
         lack = f"the attributes lack {listed(missing)}"
         labels = [(p.line, p.label) for p in (*found.facts.values(), *found.sources.values())]
@@ -223,55 +253,41 @@ class _Answering:
                     yield line, f"{lack}; is {word} meant for {near}?"
 
     def _keep_passages_private(self) -> list[str]:
-        asked = [each for each in self.words.asked if each.key in self.words.public_passages]
+        """Moves every passage to the referee's notes, and returns a remark for each."""
+        asked = [each for each in self.lexicon.asked if each.key in self.lexicon.public_passages]
         titles = {q.key: q.label or q.prompt for q in asked if q.key in self.answers}
         self.answers = with_privacy_switched(self.answers, titles)
         why = "may be more of the private text above, so it is in the referee's notes"
         return [f"“{title}” {why}" for title in titles.values()]
 
-    def _marked(self, record: Record) -> list[SourceLine]:
-        """The record's lines, with a mark on all but what was kept as not understood."""
-        understood: dict[int, list[tuple[str, str]]] = {}
-        for pair in record.pairs:
-            if pair.label and pair.typed not in self.found.unread.get(pair.line, ()):
-                meaning = self.words.meaning(pair)
-                for number, typed in enumerate(pair.typed.split("\n"), pair.line):
-                    is_gear = self.words.folded(pair.label) == EQUIPMENT
-                    for piece in outside(typed, self.unread_gear) if is_gear else [typed]:
-                        understood.setdefault(number, []).append((piece, meaning))
-        return [
-            marked(line.number, line.text, understood[line.number])
-            if line.number in understood
-            else line
-            for line in record.lines
-        ]
-
     def _take(self, pair: Pair) -> None:
-        words, found = self.words, self.found
+        """Sends one pair to wherever it belongs."""
+        lexicon, found = self.lexicon, self.found
         if not (pair.value or pair.items) or one_line(pair.value) == NO_HISTORY.text:
             return
-        question, title = words.question(pair.label), words.folded(pair.label)
+        question, title = lexicon.question(pair.label), lexicon.folded(pair.label)
         expand = self.vocabulary.expand
         is_secret = pair.private or self._has_a_private_label(pair)
         if pair.value == LEFT_OUT:
             found.remark(f"{pair.label} was left out of the file as private")
         elif pair.kind == "play" and self.is_a_creature:
-            found.keep(_said(pair))
+            found.keep(_as_text(pair))
         elif pair.kind == "play":
             self.in_play.append(pair)
         elif is_secret and not (question and question.private):
-            found.private.append(_said(pair._replace(typed="")))
-            found.remark(f"{counted(pair.value.count(chr(10)) + 1, 'line')} kept private")
+            found.private.append(_as_text(pair._replace(typed="")))
+            length = counted(len(pair.value.split("\n")), "line")
+            found.remark(f"{length} kept private")
         elif pair.kind == "history":
             found.notes.append((0, f"{pair.label}:\n{pair.value}"))
             self.history.append(pair.label)
-        elif _DEAD.match(said := _said(pair)) and not self.is_a_creature:
+        elif _DEAD.match(text := _as_text(pair)) and not self.is_a_creature:
             self.in_play.append(in_play(FATE, "dead"))
-            found.notes.append((pair.line, said))
-            found.remark(f"taken as dead: {said}")
+            found.notes.append((pair.line, text))
+            found.remark(f"taken as dead: {text}")
         elif not pair.label:
             found.keep(pair.value)
-        elif pair.kind == "list" or (pair.kind in ("", "text") and words.is_list(pair.label)):
+        elif pair.kind == "list" or (pair.kind in ("", "text") and lexicon.is_list(pair.label)):
             self._take_list(pair)
         elif pair.kind in ("text", "loose") and question:
             self._answer(question, pair)
@@ -285,191 +301,248 @@ class _Answering:
             return
         elif question:
             self._answer(question, pair)
-        elif pair.value.lower() not in NOTHING and found.facts.setdefault(title, pair) != pair:
-            found.keep(_said(pair))
+        elif pair.value.lower() not in NOTHING:
+            found.facts.setdefault(title, pair)
+            if found.facts[title] != pair:
+                found.keep(_as_text(pair))
 
     def _take_rating(self, pair: Pair) -> bool:
-        words, found, vocabulary = self.words, self.found, self.vocabulary
-        attribute = words.attribute(pair.label) if pair.kind not in ("skill", "text") else ""
-        path = "" if attribute else words.skill(pair.label, pair.under)
-        is_unlisted = not (attribute or path) and pair.kind == "skill"
-        if is_unlisted and pair.typed and (path := words.skill_in_bracket(pair.label)):
-            found.remark(f"{pair.label} is taken as {path}")
+        """Takes the pair if it is an attribute or a skill with a rating, and says whether it is."""
+        found = self.found
+        attribute, path = self._listed_trait(pair)
         is_new = not (attribute or path)
-        if is_new and pair.kind in ("attribute", "rating") and vocabulary.open_attributes:
-            attribute = tidy(pair.label) if is_name(pair.label) else ""
-        if is_new and not attribute and (pair.kind in ("skill", "rating") or "/" in pair.label):
-            path = self._own_path(pair)
+        if is_new:
+            attribute, path = self._unlisted_trait(pair)
         if not (attribute or path):
             return False
         try:
-            if vocabulary.unit != PIPS:
-                rating = _whole(pair.value)
-            elif path and pair.value.startswith("+"):
-                rating = _added_pips(pair.value)
-            else:
-                rating = read_die_code(pair.value)
+            rating = self._rating(pair.value, is_a_skill=bool(path))
         except BadInput as error:
             if attribute:
-                self.unreadable.append((found.line, f"{pair.label}: {error.cause}"))
+                self.unreadable_attributes.append((found.line, f"{pair.label}: {error.cause}"))
             return False
         if abs(rating) > limits.LEVEL:
             raise BadInput(f"{pair.label}: a rating is at most {limits.LEVEL:,}")
+
         ratings = found.attributes if attribute else found.skills
-        key = attribute or (is_new and find(path, ratings)) or path
+        key = attribute or path
+        if is_new and path:
+            key = find(path, ratings) or path  # It may have come before, in another spelling.
         if key not in ratings:
-            found.sources[key] = pair
+            ratings[key], found.sources[key] = rating, pair
             if path and pair.rolled:
                 found.rolled.add(key)
-        if ratings.setdefault(key, rating) != rating:
-            found.keep(_said(pair))
+        if ratings[key] != rating:
+            found.keep(_as_text(pair))
             found.remark(f"{pair.label} is given twice; the first rating is used")
         elif pair.note and attribute:
             self._take(Pair(pair.label, pair.note, "text", line=pair.line))
         elif pair.note:
             found.facts[fold(key)] = pair._replace(label=key, value=pair.note, note="", typed="")
-        is_familiar = vocabulary.depth == 1 and words.is_skill(key) and not _STRAY.search(key)
-        if is_new and (found.is_typed or not self.is_ours) and not is_familiar:
+
+        if is_new and (found.is_typed or not self.is_our_export) and not self._is_familiar(key):
             found.remark(f"{key} is not on the game's lists, and is added as typed")
         if len(ratings) > limits.ROWS:
             raise BadInput(f"a character has at most {limits.ROWS:,} skills")
         return True
 
-    def _own_path(self, pair: Pair) -> str:
+    def _listed_trait(self, pair: Pair) -> tuple[str, str]:
+        """The id of the pack's attribute that the pair names, or else the path of its skill."""
+        lexicon = self.lexicon
+        if pair.kind not in ("skill", "text") and (attribute := lexicon.attribute(pair.label)):
+            return attribute, ""
+        path = lexicon.skill(pair.label, pair.under)
+        if not path and pair.kind == "skill" and pair.typed:
+            path = lexicon.skill_in_bracket(pair.label)
+            if path:
+                self.found.remark(f"{pair.label} is taken as {path}")
+        return "", path
+
+    def _unlisted_trait(self, pair: Pair) -> tuple[str, str]:
+        """The name of a new attribute, or else the path of a new skill, if the pair is one."""
+        may_be_an_attribute = self.vocabulary.open_attributes and is_name(pair.label)
+        if may_be_an_attribute and pair.kind in ("attribute", "rating"):
+            return tidy(pair.label), ""
+        if pair.kind in ("skill", "rating") or "/" in pair.label:
+            return "", self._path_for_unlisted_skill(pair)
+        return "", ""
+
+    def _rating(self, typed: str, is_a_skill: bool) -> int:
+        if self.vocabulary.unit != PIPS:
+            return _whole_number(typed)
+        if is_a_skill and typed.startswith("+"):
+            return _added_pips(typed)
+        return read_die_code(typed)
+
+    def _is_familiar(self, skill: str) -> bool:
+        """Whether an unlisted skill is another edition's, and so is no surprise to the user."""
+        is_known = self.vocabulary.depth == 1 and self.lexicon.is_skill(skill)
+        return is_known and not _STRAY_CHARACTER.search(skill)
+
+    def _path_for_unlisted_skill(self, pair: Pair) -> str:
         """The path of a skill that the pack lacks, if the file says what it hangs from."""
         vocabulary, label = self.vocabulary, tidy(pair.label)
         if vocabulary.depth == 1:
-            return self._unkeyed(label).replace("/", "-") if pair.kind else ""
-        if pair.under and not self.words.is_skill(label.partition("/")[0]):
+            return self._name_from_key(label).replace("/", "-") if pair.kind else ""
+        if pair.under and not self.lexicon.is_skill(label.partition("/")[0]):
             # Beneath an attribute, `Climbing/Jumping` is one skill.
             label = label.replace("/", "-")
         steps = re.split("/|: " if vocabulary.depth > 2 else "/", label)
         head, *rest = [pair.under, *steps] if pair.under else steps
-        name = vocabulary.attributes.get(self.words.attribute(head))
-        name = name or (head if vocabulary.open_attributes and pair.kind else "")
+        name = vocabulary.attributes.get(self.lexicon.attribute(head))
+        if not name and vocabulary.open_attributes and pair.kind:
+            name = head
         return "/".join([name, *rest]) if name and rest and all(map(is_name, rest)) else ""
 
-    def _unkeyed(self, label: str) -> str:
-        """`Gun Combat (Slug)`, of a program's key such as `Gun_Combat_Slug`."""
-        if self.is_ours or len(parts := label.split("_")) == 1:
+    def _name_from_key(self, label: str) -> str:
+        """Turns a program's key, such as `Gun_Combat_Slug`, into `Gun Combat (Slug)`."""
+        if self.is_our_export or len(parts := label.split("_")) == 1:
             return label
         for count in range(min(len(parts) - 1, 3), 0, -1):
-            if broad := self.words.skill(" ".join(parts[:count])):
+            if broad := self.lexicon.skill(" ".join(parts[:count])):
                 return f"{broad} ({' '.join(parts[count:])})"
         return " ".join(parts)
 
     def _answer(self, question: Question, pair: Pair) -> None:
-        answer: Answer = pair.value if question.long else one_line(pair.value)
+        """Answers a question for a text or a number. A second long text is added to the first."""
+        answer: Answer | None
         if question.kind == "number":
-            split = _ASIDE.fullmatch(pair.value)
-            typed, aside = split.groups() if split else (pair.value, pair.note)
-            if unit := self.vocabulary.units.get(question.key):
-                typed = re.sub(rf"(?i)^(-?)(?:{unit}) ?| ?(?:{unit})$", r"\1", typed)
-            try:
-                answer = _whole(typed)
-            except BadInput:
-                answer = question.high + 1
-            if not question.low <= answer <= question.high:
-                if pair.value.lower() not in NOTHING:
-                    self.found.keep(_said(pair))
-                return
-            if aside:
-                self.found.keep(f"{pair.label}: {aside}")
-        elif not question.long and not self._accepts_text(question, pair):
+            answer = self._number(question, pair)
+        elif question.long:
+            answer = pair.value
+        else:
+            answer = one_line(pair.value) if self._accepts_text(question, pair) else None
+        if answer is None:
             return
-        if question.long and question.key in self.answers:
+        if question.key not in self.answers:
+            self.answers[question.key] = answer
+        elif question.long:
             self.answers[question.key] = f"{self.answers[question.key]}\n{answer}"
-        elif self.answers.setdefault(question.key, answer) != answer:
-            self.found.keep(_said(pair))
+        elif self.answers[question.key] != answer:
+            self.found.keep(_as_text(pair))
+
+    def _number(self, question: Question, pair: Pair) -> int | None:
+        """The pair's number, if the question can take it. Anything else goes to the notes."""
+        split = _VALUE_AND_ASIDE.fullmatch(pair.value)
+        typed, aside = split.groups() if split else (pair.value, pair.note)
+        if unit := self.vocabulary.units.get(question.key):
+            typed = re.sub(rf"(?i)^(-?)(?:{unit}) ?| ?(?:{unit})$", r"\1", typed)
+        try:
+            number = _whole_number(typed)
+        except BadInput:
+            number = None
+        if number is None or not question.low <= number <= question.high:
+            if pair.value.lower() not in NOTHING:
+                self.found.keep(_as_text(pair))
+            return None
+        if aside:
+            self.found.keep(f"{pair.label}: {aside}")
+        return number
 
     def _accepts_text(self, question: Question, pair: Pair) -> bool:
         """Whether a short text can be the answer. One that is in doubt is reported."""
-        text, is_a_sentence = one_line(pair.value), question.key in self.vocabulary.sentences
-        if self.is_ours or question.key in self.answers or (is_a_sentence and pair.kind != "loose"):
+        text = one_line(pair.value)
+        is_a_sentence = question.key in self.vocabulary.sentences
+        if self.is_our_export or question.key in self.answers:
             return True
-        if has_debris(text) and not is_a_sentence:
-            self.found.keep(_said(pair))
+        if is_a_sentence and pair.kind != "loose":
+            return True
+        if looks_badly_split(text) and not is_a_sentence:
+            self.found.keep(_as_text(pair))
             return False
-        if not (pair.remark or is_beyond_doubt(self.words, pair)):
-            self.found.remark(f"{text} is taken as the {self.words.meaning(pair).lower()}")
+        if not (pair.remark or needs_no_remark(self.lexicon, pair)):
+            self.found.remark(f"{text} is taken as the {self.lexicon.meaning(pair).lower()}")
         return True
 
     def _take_list(self, pair: Pair) -> None:
         if pair.value.lower().rstrip(".") in NOTHING:
             return
-        title = self.words.folded(pair.label)
+        title = self.lexicon.folded(pair.label)
         self.titles.setdefault(title, pair.label)
         is_armour = fold(pair.label) in ("armour", "armor")
         # Among armour, `Cloth (5)` stops 5, and is not five suits.
         typed = re.sub(r"\(([0-9]+)\)", r"(protection \1)", pair.value) if is_armour else pair.value
-        items = pair.items or self.words.items(pair.label, typed, annotated=pair.kind == "list")
-        pack = self.words.rules.pack
+        items = pair.items or self.lexicon.items(pair.label, typed, annotated=pair.kind == "list")
+        pack = self.lexicon.rules.pack
         if title == EQUIPMENT and not pair.items:
-            items = [item for item in as_listed(items, pack) if self._is_a_thing(item)]
+            items = [item for item in tidy_list(items, pack) if self._is_an_item(item)]
         if is_armour and not self.is_a_creature:
-            items = [figured(item, pack, is_armour=True) for item in items]
+            items = [with_statistics(item, pack, is_armour=True) for item in items]
         if is_armour or fold(pair.label) in ("weapon", "weapons"):
-            self.arms.update(item.name for item in items)
+            self.listed_as_arms.update(item.name for item in items)
         self.found.lists.setdefault(title, []).extend(items)
 
-    def _is_a_thing(self, item: Item) -> bool:
-        """Takes what is listed with the equipment and is none, such as money or a pension."""
-        text = _item_said(item)
-        for found, shorthand in self.words.shorthand_in(text):
-            is_asked = self.words.question(shorthand.label) and not self.words.attribute(
-                shorthand.label
-            )
+    def _is_an_item(self, item: Item) -> bool:
+        """Whether an entry of the equipment is an item. Money, say, is taken as what it is."""
+        text = _item_as_text(item)
+        for found, shorthand in self.lexicon.shorthand_in(text):
+            label = shorthand.label
+            is_asked = self.lexicon.question(label) and not self.lexicon.attribute(label)
             if is_asked and found[0] == text and (value := shorthand.value(text)):
                 self._take(Pair(shorthand.label, value, typed=text))
                 return False
-        if _NO_ITEM.search(item.name) or not could_be_an_item(item.name):
+        if _NOT_AN_ITEM.search(item.name) or not could_be_an_item(item.name):
             self.found.keep(text)
             return False
         return True
 
     def _take_gear(self) -> None:
-        """Gear with figures of its own leaves the list, for the ledger."""
+        """Moves gear with statistics of its own from the list of equipment to the ledger."""
         if (items := self.found.lists.get(EQUIPMENT)) and not self.is_a_creature:
-            character = replace(self.words.blank, answers=self.answers)
-            kit = kit_from(items, self.words.rules, character, self.found, self.arms)
-            self.found.lists[EQUIPMENT], self.ledger = kit.listed, kit.entries
-            self.unread_gear = kit.unread
+            character = replace(self.lexicon.blank, answers=self.answers)
+            equipment = sort_equipment(
+                items, self.lexicon.rules, character, self.found, self.listed_as_arms
+            )
+            self.found.lists[EQUIPMENT], self.ledger = equipment.listed, equipment.entries
+            self.unread_gear = equipment.unread
 
     def _answer_lists(self) -> None:
+        """Turns each list that the game asks for into its answer. Others stay in `found.lists`."""
         for title, items in list(self.found.lists.items()):
-            if question := self.words.pack_list(title):
+            if question := self.lexicon.pack_list(title):
                 names = {row.id: row.label for row in question.rows}
-                rows = [(find(i.name, names) or (i.name if question.add else ""), i) for i in items]
-                self.answers[question.key] = {row: item.quantity for row, item in rows if row}
-                self.found.lists[title] = [item for row, item in rows if not row]
-            elif question := self.words.question(title):
+                quantities, unknown = {}, []
+                for item in items:
+                    row_id = find(item.name, names)
+                    if not row_id and question.add:
+                        row_id = item.name
+                    if row_id:
+                        quantities[row_id] = item.quantity
+                    else:
+                        unknown.append(item)
+                self.answers[question.key], self.found.lists[title] = quantities, unknown
+            elif question := self.lexicon.question(title):
                 if title == EQUIPMENT:
-                    self.described = [item for item in items if item.note]
+                    self.items_with_notes = [item for item in items if item.note]
                     items = [item._replace(note="") for item in items]
-                self.answers[question.key] = "\n".join(one_line(_item_said(i)) for i in items)
+                self.answers[question.key] = "\n".join(one_line(_item_as_text(i)) for i in items)
                 del self.found.lists[title]
 
     def _keep_what_the_sheet_lacks(self, sheet: Sheet) -> None:
-        """What follows from the answers needs no place of its own, if it comes out the same."""
+        """Notes each value that answered no question, unless the sheet shows the same anyway.
+
+        A file often gives derived values, such as a speed. They need no remark if they come out the
+        same.
+        """
         found = self.found
         shown = set(_spellings(sheet))
         for title, pair in found.facts.items():
             if (title, fold(pair.value)) not in shown:
-                found.keep(_said(pair), pair.line)
+                found.keep(_as_text(pair), pair.line)
         held = {fold(item.name): item for _, items in sheet.listings for item in items}
-        for item in self.described:
+        for item in self.items_with_notes:
             same = held.get(fold(item.name), item._replace(note=""))
-            figures = [f"{stat.key} {stat.name} {stat.shown}" for stat in same.stats]
-            known = lower_words(" ".join(["accuracy", same.note, *figures]))
+            statistics = [f"{stat.key} {stat.name} {stat.shown}" for stat in same.stats]
+            known = lower_words(" ".join(["accuracy", same.note, *statistics]))
             if not set(lower_words(item.note)) <= set(known):
-                found.keep(_item_said(item))
+                found.keep(_item_as_text(item))
         for title, items in found.lists.items():
             if lacking := [item for item in items if fold(item.name) not in held]:
-                found.keep(_said(Pair(self.titles.get(title, title), items=lacking)))
+                found.keep(_as_text(Pair(self.titles.get(title, title), items=lacking)))
 
 
 def _spellings(sheet: Sheet) -> Iterator[tuple[str, str]]:
-    """Each way in which this sheet's facts, listings and notes on skills are written."""
+    """Each folded label and value by which a file could repeat what this sheet shows."""
     for fact in sheet.facts:
         values = (str(fact.value), fact.shown, f"{fact.shown} {fact.note}")
         yield from ((fold(label), fold(v)) for label in (fact.key, fact.name) for v in values)

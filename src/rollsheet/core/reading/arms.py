@@ -1,11 +1,19 @@
-"""What an item's name says of it: whether it is a weapon or armour, and which it is most like."""
+"""Guesses from an item's name whether it is a weapon or armour, and which weapon it is most like.
+
+>>> from rollsheet import load_rules
+>>> arms = Arms(load_rules("traveller").pack)
+>>> arms.is_armour("Flak vest"), arms.sounds_like_arms("Gauss autopistol")
+(True, True)
+>>> arms.sounds_like_arms("Rope")
+False
+"""
 
 import re
 from collections import Counter
 from functools import cached_property
 
 from rollsheet.core.pack import Gear, Pack
-from rollsheet.core.reading.synonyms import JOINING, words_of
+from rollsheet.core.reading.synonyms import JOINING_WORDS, words_of
 from rollsheet.core.words import lower_words
 
 _GUNS = words_of("blaster cannon carbine gun laser launcher pistol revolver rifle smg stunner")
@@ -17,27 +25,38 @@ _OTHER_WEAPONS = words_of("grenade weapon")
 _ARMOUR = words_of("ablat armor armour helmet mail mesh reflec shield vest")
 _SHORTEST_ENDING = 4
 """A word this long is also known at the end of another, as in `autopistol`."""
-_REACH = 5
-"""The most metres at which a weapon is still swung, in a game that gives every weapon a range."""
+_MELEE_METRES = 5
+"""A weapon that reaches no further is swung, in a game that gives every weapon a range."""
 
 
-def _words(name: str) -> list[str]:
-    """In the singular, and without what is in brackets."""
+def _singular_words(name: str) -> list[str]:
+    """The main words of a name, in the singular, and without what is in brackets."""
     words = lower_words(re.split(r"[(\[]", name[:200])[0])
     singular = (re.sub("ives$", "ife", word).removesuffix("s") for word in words)
-    return [word for word in singular if len(word) > 2 and word not in JOINING]
+    return [word for word in singular if len(word) > 2 and word not in JOINING_WORDS]
 
 
-def _is(word: str, known: str) -> bool:
+def _ends_with_word(word: str, known: str) -> bool:
     return word == known or (len(known) >= _SHORTEST_ENDING and word.endswith(known))
 
 
+def _is_called(weapon: Gear, noun: str) -> bool:
+    """Whether the last word of the weapon's name is this noun."""
+    its_words = _singular_words(weapon.name)
+    return bool(its_words) and _ends_with_word(noun, its_words[-1])
+
+
+def _words_shared(weapon: Gear, words: list[str]) -> int:
+    return len(set(words) & set(_singular_words(weapon.name)))
+
+
 def _adds_strength(gear: Gear) -> bool:
+    """Whether its damage starts with an attribute, as in `Muscle+1D`."""
     return bool(re.match(r"[^\W\d]{3}[^+]*\+", gear.damage))
 
 
 def _is_ranged(gear: Gear) -> bool:
-    return max(gear.ranges, default=0) > _REACH and not _adds_strength(gear)
+    return max(gear.ranges, default=0) > _MELEE_METRES and not _adds_strength(gear)
 
 
 class Arms:
@@ -48,36 +67,48 @@ class Arms:
 
     @cached_property
     def _armour_words(self) -> frozenset[str]:
-        return _ARMOUR.union(*(_words(each.name) for each in self.catalogue if each.protection))
+        return _ARMOUR.union(
+            *(_singular_words(each.name) for each in self.catalogue if each.protection)
+        )
 
     @cached_property
     def _all_words(self) -> frozenset[str]:
-        weapons = (_words(each.name) for each in self.catalogue if each.damage)
+        weapons = (_singular_words(each.name) for each in self.catalogue if each.damage)
         return self._armour_words.union(_GUNS, _HAND_WEAPONS, _OTHER_WEAPONS, *weapons)
 
     def is_armour(self, name: str) -> bool:
         """Whether the name says so, or ends as an armour's does."""
-        words = _words(name)
+        words = _singular_words(name)
         return bool({"armor", "armour"} & set(words) or self._armour_words & set(words[-1:]))
 
-    def could_have(self, name: str) -> bool:
-        """Whether the name has a word that a weapon's or an armour's has."""
-        return any(_is(word, known) for word in _words(name) for known in self._all_words)
+    def sounds_like_arms(self, name: str) -> bool:
+        """Whether the name shares a word with any known weapon or armour."""
+        return any(
+            _ends_with_word(word, known)
+            for word in _singular_words(name)
+            for known in self._all_words
+        )
 
     def most_like(self, gear: Gear) -> Gear | None:
-        """A weapon with a skill: one called by the same noun, or else a usual one of its reach."""
+        """The catalogue's weapon to borrow a skill from.
+
+        That is one called by the same noun. Failing that, it is one that is also fired, or also
+        swung, and has the commonest skill among those.
+        """
         weapons = [each for each in self.catalogue if each.damage and each.skill]
-        blows = [each for each in weapons if _adds_strength(each)]
+        adding_strength = [each for each in weapons if _adds_strength(each)]
         if _adds_strength(gear):
-            weapons = blows or weapons
-        words = _words(gear.name)
+            weapons = adding_strength or weapons
+        words = _singular_words(gear.name)
         for word in reversed(words):
-            named = [each for each in weapons if any(_is(word, n) for n in _words(each.name)[-1:])]
-            if named:
-                return max(named, key=lambda each: len(set(words) & set(_words(each.name))))
-        # Where every blow adds strength, a weapon that adds none is fired.
-        is_swung = _adds_strength(gear) or any(_is(w, n) for w in words for n in _HAND_WEAPONS)
-        is_fired = bool(blows or gear.rounds or _GUNS.intersection(words)) and not is_swung
-        alike = [each for each in weapons if _is_ranged(each) == (is_fired or _is_ranged(gear))]
+            if same_noun := [each for each in weapons if _is_called(each, word)]:
+                return max(same_noun, key=lambda each: _words_shared(each, words))
+        is_swung = _adds_strength(gear) or any(
+            _ends_with_word(word, known) for word in words for known in _HAND_WEAPONS
+        )
+        # In a game where blows add strength, a weapon that adds none is fired.
+        seems_fired = bool(adding_strength or gear.rounds or _GUNS.intersection(words))
+        is_ranged = _is_ranged(gear) or (seems_fired and not is_swung)
+        alike = [each for each in weapons if _is_ranged(each) == is_ranged]
         skills = Counter(each.skill for each in alike)
         return max(alike, key=lambda each: skills[each.skill], default=None)

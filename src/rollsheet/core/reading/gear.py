@@ -1,7 +1,17 @@
-"""An imported item's name and figures into gear that the character carries with those figures.
+"""Turns imported items into gear that the character can use in play.
 
-An `Item` may have them after its name, in its `note`, or as `stats` under the keys of
-a pack's gear. Figures that are not the catalogue's make it gear of its own, which the ledger holds.
+An `Item` may have statistics after its name, in its `note`, or as `stats` under the keys of a
+pack's gear. If they are not the catalogue's, it becomes gear of its own, which a ledger entry
+holds.
+
+>>> from rollsheet import load_rules
+>>> rules = load_rules("traveller")
+>>> items = [Item("Rope"), Item("Harpoon (3D6)")]
+>>> equipment = sort_equipment(items, rules, rules.blank(), ImportReport())
+>>> [item.name for item in equipment.listed]
+['Rope']
+>>> [(entry.trait, entry.figures["damage"]) for entry in equipment.entries]
+[('Harpoon', '3D6')]
 """
 
 import re
@@ -21,143 +31,167 @@ from rollsheet.core.items import is_same_gear
 from rollsheet.core.names import fold
 from rollsheet.core.pack import Gear, Pack
 from rollsheet.core.reading.arms import Arms
-from rollsheet.core.reading.figures import MAY_BE_A_FIGURE, PARTS, figured
-from rollsheet.core.reading.lexicon import lexicon
-from rollsheet.core.reading.lines import cut
+from rollsheet.core.reading.lexicon import lexicon_for
+from rollsheet.core.reading.lines import split_outside_brackets
 from rollsheet.core.reading.privacy import with_private_parts_moved
+from rollsheet.core.reading.statistics import MAY_BE_A_STATISTIC, SEPARATORS, with_statistics
 from rollsheet.core.sheet import Item, Stat
 from rollsheet.core.typed_gear import as_typed, figures_as_typed, own_figures, read_gear
-from rollsheet.core.vocabulary import TOO_MUCH, Leftovers
+from rollsheet.core.vocabulary import TOO_MUCH, ImportReport
 from rollsheet.core.words import listed, one_line
 
 IMPORTED = "imported"
 """The reason of each ledger entry that an import makes."""
 
 _PLAIN_NAME = re.compile(r"(?:[^\W\d_]|[ '.&/-]|\((?:[^\W\d_]|[ ',.&/-])++\))++")
-_UNREAD_IN_A_NAME = re.compile(r"(?i)\b[0-9]+d[0-9]*\b|[(\[][^)\]]*[0-9]| [-+][0-9]")
-_ROUTINE = re.compile(
+"""Only letters and ordinary punctuation, also in any bracket."""
+_NUMBER_IN_A_NAME = re.compile(
+    r"(?i)\b[0-9]+d[0-9]*\b"  # Dice
+    r"|[(\[][^)\]]*[0-9]"  # A number in a bracket
+    r"| [-+][0-9]"  # A modifier
+)
+_ROUTINE_VALUE = re.compile(
     r"(?i)(tl|tech level|law level|legality|availability|equipped|carried|type|category)\b:? .*"
     r"|([^:]+): (?:-|none)"
 )
-"""What other programs say of every item, and no fight asks."""
+"""What other programs say of every item, and no fight needs: `TL 9`, `Traits: none`."""
 
 
-class Kit(NamedTuple):
-    """Items for the plain list of equipment, and an entry for each with figures of its own."""
+class SortedEquipment(NamedTuple):
+    """Items for the plain list of equipment, and an entry for each with statistics of its own."""
 
     listed: list[Item]
     entries: list[Entry]
     unusable: dict[str, str]
-    """Each figure that the game cannot use, as `key: value`, with whose it is and why."""
+    """Each statistic that the game cannot use, as `key: value`, with a message that says why."""
     unread: list[str]
     """The words that were reported, and so are not marked as understood."""
-    routine: list[str]
+    routine_labels: list[str]
     """The label of each routine value in a description."""
-    wordy: list[str]
+    with_numbers_in_prose: list[str]
     """The name of each item with a number in a sentence of its description."""
 
 
-def kit_from(
+def sort_equipment(
     items: Sequence[Item],
     rules: AnyRules,
     character: Character,
-    told: Leftovers,
-    labelled: Collection[str] = (),
-) -> Kit:
-    """Sorts a character's equipment. Whatever was not taken whole is reported in `told`.
+    report: ImportReport,
+    listed_as_arms: Collection[str] = (),
+) -> SortedEquipment:
+    """Sorts a character's equipment. Whatever was not fully understood goes in `report`.
 
-    `labelled` are the names of those that the file lists as weapons or armour.
+    `listed_as_arms` has the names of the items that the file lists as weapons or armour.
     """
-    kit, arms = Kit([], [], {}, [], [], []), Arms(rules.pack)
-    now = cache(lambda: evaluate(rules, character))
-    unarmed, unclear = list[str](), list[str]()
+    equipment, arms = SortedEquipment([], [], {}, [], [], []), Arms(rules.pack)
+    evaluated = cache(lambda: evaluate(rules, character))  # Only gear with statistics needs it.
+    useless_arms, unclear_names = list[str](), list[str]()
     for given in items:
-        item = figured(given, rules.pack)
+        item = with_statistics(given, rules.pack)
         known = rules.pack.gear_called(item.name)
-        gear = _gear_of(now(), item, kit, told) if _news(item, known) else None
+        gear = None
+        if _statistics_to_read(item, known):
+            gear = _usable_gear(evaluated(), item, equipment, report)
+
         if gear is None or is_same_gear(gear, known):
-            kit.listed.append(item._replace(stats=()))
+            equipment.listed.append(item._replace(stats=()))
         else:
             if gear.damage and not re.search("[0-9]", gear.damage):
-                told.remark(f"{gear.name} has the damage {gear.damage}, which no dice can roll")
+                report.remark(f"{gear.name} has the damage {gear.damage}, which no dice can roll")
             if known:
-                told.remark(_against_the_catalogue(now(), gear, known, item))
-            gear = _with_a_skill(_described(now(), gear, item, kit, told), now(), arms, told)
-            kit.entries.append(_entry(gear, item.quantity, rules.pack, len(kit.entries)))
+                report.remark(_difference_remark(evaluated(), gear, known, item))
+            gear = _with_description(evaluated(), gear, item, equipment, report)
+            gear = _with_a_skill(gear, evaluated(), arms, report)
+            position = len(equipment.entries)
+            equipment.entries.append(_entry(gear, item.quantity, rules.pack, position))
+
         if known:
             if item.quantity > 1 and known.rounds > 1 and not known.reloads:
-                told.remark(f"{item.shown}: each is the catalogue's, which holds {known.rounds}")
-        elif _UNREAD_IN_A_NAME.search(item.name) if gear else not _PLAIN_NAME.fullmatch(item.name):
-            unclear.append(item.name)
+                report.remark(f"{item.shown}: each is the catalogue's, which holds {known.rounds}")
+        elif _may_hide_a_statistic(item.name, has_others=gear is not None):
+            unclear_names.append(item.name)
         elif not (gear and (gear.damage or gear.protection)) and (
-            given.name in labelled or arms.could_have(item.name)
+            given.name in listed_as_arms or arms.sounds_like_arms(item.name)
         ):
-            unarmed.append(item.name)
-    if unclear:
-        told.remark(f"taken as a name, with no figure read from it: {'; '.join(unclear)}")
-    if unarmed:
+            useless_arms.append(item.name)
+
+    if unclear_names:
+        report.remark(f"taken as a name, with no figure read from it: {'; '.join(unclear_names)}")
+    if useless_arms:
         what = "not in the catalogue, and given no damage or protection, so of no use in a fight"
-        told.remark(f"{what}: {'; '.join(unarmed)}")
-    if labels := list(dict.fromkeys(kit.routine)):
-        told.remark(f"the equipment's descriptions keep {listed(labels)}, which no rule uses")
-    if names := list(dict.fromkeys(kit.wordy)):
-        told.remark(f"no rule uses the numbers in the sentences about {listed(names)}")
-    kit.unread.extend([*unclear, *unarmed, *kit.unusable])
-    return kit
+        report.remark(f"{what}: {'; '.join(useless_arms)}")
+    if labels := list(dict.fromkeys(equipment.routine_labels)):
+        report.remark(f"the equipment's descriptions keep {listed(labels)}, which no rule uses")
+    if names := list(dict.fromkeys(equipment.with_numbers_in_prose)):
+        report.remark(f"no rule uses the numbers in the sentences about {listed(names)}")
+    equipment.unread.extend([*unclear_names, *useless_arms, *equipment.unusable])
+    return equipment
 
 
-def _news(item: Item, known: Gear | None) -> list[Stat]:
-    """Those of its figures that are not the catalogue's to the letter."""
-    theirs = as_typed(known) if known and item.stats else {}
+def _may_hide_a_statistic(name: str, has_others: bool) -> bool:
+    """Whether a name may hold a statistic that was not read. With others read, it is unlikely."""
+    if has_others:
+        return bool(_NUMBER_IN_A_NAME.search(name))
+    return not _PLAIN_NAME.fullmatch(name)
+
+
+def _statistics_to_read(item: Item, known: Gear | None) -> list[Stat]:
+    """The item's statistics, but for those that are written just as the catalogue has them."""
+    in_the_catalogue = as_typed(known) if known and item.stats else {}
     return [
-        stat for stat in item.stats if theirs.get(stat.key, "").lower() != str(stat.value).lower()
+        stat
+        for stat in item.stats
+        if in_the_catalogue.get(stat.key, "").lower() != str(stat.value).lower()
     ]
 
 
-def _gear_of(now: Evaluation, item: Item, kit: Kit, told: Leftovers) -> Gear | None:
-    """The catalogue's entry, if there is one, with each of the item's figures that can work."""
+def _usable_gear(
+    made: Evaluation, item: Item, equipment: SortedEquipment, report: ImportReport
+) -> Gear | None:
+    """The catalogue's entry, if there is one, with each of the item's statistics that can work."""
     if len(item.name) > limits.NAME_LENGTH or item.quantity > limits.LEVEL:
         most = f"{limits.NAME_LENGTH} characters, and its quantity at most {limits.LEVEL:,}"
         raise BadInput(f"the name of gear with figures is at most {most}")
-    known: Gear | None = now.rules.pack.gear_called(item.name)
-    typed = {stat.key: _in_own_terms(now, stat) for stat in _news(item, known)}
+    known: Gear | None = made.rules.pack.gear_called(item.name)
+    typed = {stat.key: _in_the_games_terms(made, stat) for stat in _statistics_to_read(item, known)}
     with suppress(BadInput):
-        return read_gear(now, item.name, known, typed)
+        return read_gear(made, item.name, known, typed)
+    # At least one cannot work, so they are tried one at a time.
     gear = known
     for key, text in typed.items():
         try:
-            if key not in now.rules.pack.own_gear.model_fields:
+            if key not in made.rules.pack.own_gear.model_fields:
                 raise BadInput("this game has no such figure")
-            gear = read_gear(now, item.name, gear, {key: text})
+            gear = read_gear(made, item.name, gear, {key: text})
         except BadInput as error:
             said = f"{item.name}, {key}: {text}"
             cause = "there is no such skill here" if key == "skill" else error.cause
-            kit.unusable[f"{key}: {text}"] = why = f"{said} ({cause})"
+            equipment.unusable[f"{key}: {text}"] = why = f"{said} ({cause})"
             instead = as_typed(known).get(key) if known else ""
             used = f". The catalogue's {instead} is used" if instead else ""
-            told.notes.append((told.line, said))
-            told.remark(f"kept in the notes, since it cannot be used: {why}{used}")
+            report.notes.append((report.line, said))
+            report.remark(f"kept in the notes, since it cannot be used: {why}{used}")
     return gear
 
 
-def _in_own_terms(now: Evaluation, stat: Stat) -> str:
-    """`STR+1D` adds the attribute that this game has for it."""
+def _in_the_games_terms(made: Evaluation, stat: Stat) -> str:
+    """A statistic's value. In Stargate, the damage `STR+1D` becomes `Muscle+1D`."""
     text = str(stat.value)
     adds = re.fullmatch(r"([A-Za-z]+) ?(\+.*)", text)
-    if stat.key == "damage" and adds and now.rules.game.vocabulary:
-        words = lexicon(now.rules)
-        return words.vocabulary.attributes.get(words.attribute(adds[1]), adds[1]) + adds[2]
+    if stat.key == "damage" and adds and made.rules.game.vocabulary:
+        lexicon = lexicon_for(made.rules)
+        return lexicon.vocabulary.attributes.get(lexicon.attribute(adds[1]), adds[1]) + adds[2]
     return text
 
 
-def _in_words(now: Evaluation, gear: Gear) -> dict[str, str]:
-    """Its figures, with its skill by name."""
-    named = figures_as_typed(now, gear)
+def _statistics_in_words(made: Evaluation, gear: Gear) -> dict[str, str]:
+    """The gear's statistics as they are typed, with its skill by name and not by id."""
+    named = figures_as_typed(made, gear)
     return {key: named.get(key, text) for key, text in as_typed(gear).items()}
 
 
-def _against_the_catalogue(now: Evaluation, gear: Gear, known: Gear, item: Item) -> str:
-    ours, listed_as = _in_words(now, gear), _in_words(now, known)
+def _difference_remark(made: Evaluation, gear: Gear, known: Gear, item: Item) -> str:
+    ours, listed_as = _statistics_in_words(made, gear), _statistics_in_words(made, known)
     given = {stat.key for stat in item.stats}
     differing = [
         f"{key} {ours.get(key, 'none')} (not {listed_as.get(key, 'none')})"
@@ -170,57 +204,61 @@ def _against_the_catalogue(now: Evaluation, gear: Gear, known: Gear, item: Item)
     return remark
 
 
-def _with_a_skill(gear: Gear, now: Evaluation, arms: Arms, told: Leftovers) -> Gear:
-    """A weapon that names no skill takes that of the catalogue's most like it."""
+def _with_a_skill(gear: Gear, made: Evaluation, arms: Arms, report: ImportReport) -> Gear:
+    """Gives a weapon that names no skill that of the catalogue's weapon most like it."""
     if gear.skill or not gear.damage:
         return gear
-    if like := arms.most_like(gear):
-        skill = _in_words(now, like)["skill"]
+    if most_alike := arms.most_like(gear):
+        skill = _statistics_in_words(made, most_alike)["skill"]
         with suppress(BadInput):
-            taken, what = {"skill": str(like.skill)}, f"the skill {skill}"
+            taken, what = {"skill": str(most_alike.skill)}, f"the skill {skill}"
             # Without ranges, a fight would take a gun for a club.
-            if like.ranges and not gear.ranges:
-                taken["ranges"] = as_typed(like)["ranges"]
+            if most_alike.ranges and not gear.ranges:
+                taken["ranges"] = as_typed(most_alike)["ranges"]
                 what += f" and the ranges {taken['ranges']} m"
-            armed = read_gear(now, gear.name, gear, taken)
-            told.remark(f"{gear.name} is given {what}, as the catalogue's {like.name} has")
-            return armed
-    told.remark(f"{gear.name} names no skill; give it one to attack with it")
+            with_skill = read_gear(made, gear.name, gear, taken)
+            report.remark(f"{gear.name} is given {what}, as the catalogue's {most_alike.name} has")
+            return with_skill
+    report.remark(f"{gear.name} names no skill; give it one to attack with it")
     return gear
 
 
-def _described(now: Evaluation, gear: Gear, item: Item, kit: Kit, told: Leftovers) -> Gear:
-    """The gear with the item's note, less any numbers that the game works out by itself."""
-    note, stats_of = item.note, now.rules.game.item_stats
-    for stat in stats_of(now.draft, gear) if stats_of else ():
+def _with_description(
+    made: Evaluation, gear: Gear, item: Item, equipment: SortedEquipment, report: ImportReport
+) -> Gear:
+    """The gear with the item's note as its description, less any numbers that the game
+    works out."""
+    note, stats_of = item.note, made.rules.game.item_stats
+    worked_out = stats_of(made.draft, gear) if stats_of else ()
+    for stat in worked_out:
         note = re.sub(rf"(?i)^(?:{re.escape(stat.name)}|{stat.key}) [^,;]*(?:[,;] |$)", "", note)
-    parted, remarks = with_private_parts_moved({NOTES: note}, [NOTES])
+    texts, remarks = with_private_parts_moved({NOTES: note}, [NOTES])
     if remarks:
-        note = str(parted.get(NOTES, ""))
-        told.private.append(f"{gear.name}: {parted[REFEREE_NOTES]}")
-        told.remark(f"{gear.name}: {remarks[0]}")
+        note = str(texts.get(NOTES, ""))
+        report.private.append(f"{gear.name}: {texts[REFEREE_NOTES]}")
+        report.remark(f"{gear.name}: {remarks[0]}")
     if not note or note == gear.blurb:
         return gear
-    figures = []
-    for _, part in cut(note, PARTS):
-        if routine := _ROUTINE.fullmatch(part):
-            kit.routine.append((routine[1] or routine[2]).lower())
-            kit.unread.append(part)
-        elif MAY_BE_A_FIGURE.fullmatch(part):
-            figures.append(part)
-            kit.unread.append(part)
+    unused = []
+    for _, part in split_outside_brackets(note, SEPARATORS):
+        if routine := _ROUTINE_VALUE.fullmatch(part):
+            equipment.routine_labels.append((routine[1] or routine[2]).lower())
+            equipment.unread.append(part)
+        elif MAY_BE_A_STATISTIC.fullmatch(part):
+            unused.append(part)
+            equipment.unread.append(part)
         elif re.search("[0-9]", part):
-            kit.wordy.append(gear.name)
-            kit.unread.append(part)
-    if figures:
-        told.remark(f"{gear.name} has {listed(figures)} in its description, where no rule uses it")
+            equipment.with_numbers_in_prose.append(gear.name)
+            equipment.unread.append(part)
+    if unused:
+        report.remark(f"{gear.name} has {listed(unused)} in its description, where no rule uses it")
     if len(note) > limits.TEXT_LENGTH:
         raise BadInput(TOO_MUCH)
     return gear.model_copy(update={"blurb": one_line(re.sub(r"(?<![.!?])\n", "; ", note))})
 
 
 def _entry(gear: Gear, quantity: int, pack: Pack, position: int) -> Entry:
-    """The entry by which a character has had this gear from the start. Like gear stacks."""
+    """The ledger entry that gives a character this gear before play. Equal gear gets one id."""
     figures = own_figures(gear, pack)
     item = OWN_ITEM + digest([fold(gear.name), figures])
     entry = Entry(GEAR, None, gear.name, quantity, reason=IMPORTED, figures=figures, item=item)

@@ -1,4 +1,8 @@
-"""Names with their ratings, as in `Pilot-2`, `Stealth: 5`, `Dodge 4D+1` or `Melee (Axe 2)`.
+"""Finds names with their ratings, as in `Pilot-2`, `Stealth: 5`, `Dodge 4D+1` or `Melee (Axe 2)`.
+
+>>> ratings, rest = ratings_in("Pilot-2 Dodge 4D+1 Likes cats")
+>>> [(rating.name, rating.value) for rating in ratings], rest
+([('Pilot', '2'), ('Dodge', '4D+1')], 'Likes cats')
 
 Every repeat in a pattern is bounded or possessive, so a long line takes no undue time.
 """
@@ -11,28 +15,43 @@ from typing import NamedTuple
 from rollsheet.core import limits
 
 DICE = r"[0-9]{1,4}[Dd]6?(?: ?\+ ?[0-9]{1,2})?"
-_NUMBER = r"\$?[0-9]++(?:,[0-9]{3}(?![0-9]))*+(?: ?(?:kg|cm|m|lb|met(?:re|er)s)\b)?"
+_UNIT = r" ?(?:kg|cm|m|lb|met(?:re|er)s)\b"
+_NUMBER = rf"\$?[0-9]++(?:,[0-9]{{3}}(?![0-9]))*+(?:{_UNIT})?"
+_SEPARATOR = r" ?--? ?| ?[:=] ?[-+]?| \+?|\+|(?<=\))"
+_MORE_OF_THE_SAME_WORD = (
+    r"""[\w%)\]'"]"""  # 2nd, 50%, 6'
+    r"|[-+./][0-9]"  # 1/2, 1.5
+    r"|-[^\W\d]"  # 9-shot
+    r"|, ?[^\W\d][\w -]{0,40}\)"  # The 3 of (TL 3, worn)
+)
 _RATING = re.compile(
-    rf"(?P<mark> ?--? ?| ?[:=] ?[-+]?| \+?|\+|(?<=\)))(?P<value>{DICE}|{_NUMBER}(?! {DICE}))"
-    r"""(?![\w%)\]'"]|[-+./][0-9]|-[^\W\d]|, ?[^\W\d][\w -]{0,40}\))"""
+    # Pilot-2, Stealth: 5 (in woods), Dodge 4D+1
+    rf"(?P<separator>{_SEPARATOR})(?P<value>{DICE}|{_NUMBER}(?! {DICE}))"
+    rf"(?!{_MORE_OF_THE_SAME_WORD})"
     r"(?: ?\((?P<note>[^()]{1,200})\))?"
+    # Pilot (2)
     rf"| ?\((?P<bracketed>[0-9]|{DICE})\)"
+    # Pilot2
     rf"|(?<=[a-z]{{3}})(?P<joined>[0-9])(?![\w-]| {DICE})"
+    # Pilot-II
     r"|(?<=[a-z)]) ?- ?(?P<roman>I{1,3}|IV|V)$"
 )
+"""A rating, from the end of its name."""
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5"}
-_NESTED = re.compile(r"([^()]{1,200}?) ?\((?!roll )([^()]{1,200})\)\.?")
+_NAME_AND_BRACKET = re.compile(r"([^()]{1,200}?) ?\((?!roll )([^()]{1,200})\)\.?")
 _NOT_A_NAME = re.compile(r"(?i)(?:^| )(?:x|×|tl|no\.?|#|[0-9]+d6?)$|=")
-_WHOLE_ROLL = re.compile(rf"(?i)roll {DICE}")
+"""The number after these is no rating: `Rope x 2`, `TL 9`, `No. 4`, `2D6 +1`."""
+_TOTAL_ROLL = re.compile(rf"(?i)roll {DICE}")
+"""The total that our own stat block gives after a rating. It follows from the rest."""
 
 
 class Rating(NamedTuple):
-    """`mark` is what stood between the name and the value, and `note` a bracket after them."""
+    """`separator` stood between the name and the value, and `note` was in a bracket after them."""
 
     name: str
     value: str
     typed: str
-    mark: str = ""
+    separator: str = ""
     note: str = ""
 
     @property
@@ -48,28 +67,32 @@ def ratings_in(cell: str) -> tuple[Sequence[Rating], str]:
         return nested, ""
     ratings, start = [], 0
     for found in _RATING.finditer(cell):
-        lead = cell[start : found.start()].lstrip(' ./&:)-"“').removeprefix("and ")
-        name, mark = lead.rstrip(" .:"), found["mark"] or ""
+        before = cell[start : found.start()].lstrip(' ./&:)-"“').removeprefix("and ")
+        name, separator = before.rstrip(" .:"), found["separator"] or ""
         if len(name) > limits.NAME_LENGTH or _NOT_A_NAME.search(name):
             break
         if name.count("(") != name.count(")"):
             continue
         # `Stealth 2 is a lie` is a sentence, and `Height 6 ft` is in a unit that is not known.
         rest = cell[found.end() : found.end() + limits.NAME_LENGTH]
-        goes_on = rest.lstrip()[:1].islower() and not _RATING.search(rest)
-        if goes_on or not any(map(str.isalpha, name)):
+        is_in_a_sentence = rest.lstrip()[:1].islower() and not _RATING.search(rest)
+        if is_in_a_sentence or not any(map(str.isalpha, name)):
             break
         value = found["value"] or found["bracketed"] or found["joined"] or _ROMAN[found["roman"]]
-        sign = "-" if mark.endswith(" -") or mark == ":-" else ""
-        note = "" if _WHOLE_ROLL.fullmatch(found["note"] or "") else found["note"] or ""
-        ratings.append(Rating(name, sign + value, lead + found[0], mark, note))
+        if separator.endswith(" -") or separator == ":-":
+            value = "-" + value
+        note = found["note"] or ""
+        if _TOTAL_ROLL.fullmatch(note):
+            note = ""
+        ratings.append(Rating(name, value, before + found[0], separator, note))
         start = found.end()
-    return ratings, cell[start:].lstrip(" .") if ratings else cell
+    rest = cell[start:].lstrip(" .") if ratings else cell
+    return ratings, rest
 
 
 def _nested(cell: str) -> list[Rating]:
-    """A broad skill, which may have a rating, with narrower ones in a bracket after it."""
-    if not (found := _NESTED.fullmatch(cell)):
+    """The ratings in `Melee 1 (Axe 2, Club 1)`: a broad skill, and narrower ones in a bracket."""
+    if not (found := _NAME_AND_BRACKET.fullmatch(cell)):
         return []
     broad, left = ratings_in(found[1])
     parts = [ratings_in(part.strip()) for part in re.split("[,;]", found[2])]

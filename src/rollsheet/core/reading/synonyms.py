@@ -1,4 +1,8 @@
-"""Words that people use in the stat blocks of any game. A game's own are in its vocabulary."""
+"""Words that people use in the stat blocks of any game. A game's own are in its vocabulary.
+
+>>> is_rank("Lance Corporal"), is_heading("Character Sheet"), is_heading("Ila Voss")
+(True, True, False)
+"""
 
 import re
 
@@ -30,7 +34,7 @@ SYNONYMS = (
 """Labels that mean the same. Each stands for the first in its row that the game has."""
 
 PROSE = words_of("background bio biography description history")
-"""In a typed block, these head more of the notes, unless the game has a passage of that name."""
+"""Labels whose text goes to the notes, unless the game has a passage of that name."""
 
 HEADINGS = words_of(
     """abilities ability and attribute attributes background base basic block card career
@@ -41,34 +45,35 @@ HEADINGS = words_of(
     skill skills social special starting stat statistics stats summary trained traits upp
     value"""
 )
-"""A few of these together are a heading, and nobody's name."""
+"""A line made only of these words is a heading, and not a name."""
 
 RANKS = words_of(
     """admiral airman brigadier cadet captain capt colonel col commander cmdr cdr commodore corporal
     cpl ensign general lieutenant lt major maj midshipman offc officer private pvt sergeant
     sgt starman sublieutenant trooper"""
 )
-BESIDE_A_RANK = words_of(
+RANK_PREFIXES = words_of(
     """1st 2nd 3rd 4th first second third fourth chief class fleet force grand gunnery lance master
     petty rear senior staff sub vice warrant"""
 )
-JOINING = words_of("a an and as ex former imperial in of ret retired served the then with")
-"""These may stand among the words of a rank or a career."""
+"""Words that are part of a rank, but no rank by themselves."""
+JOINING_WORDS = words_of("a an and as ex former imperial in of ret retired served the then with")
+"""Words to pass over in a rank or a career, as in `served in the Navy`."""
 
 GENDERS = {"m": MALE, "male": MALE, "f": FEMALE, "female": FEMALE}
-PARTICLES = words_of(
+NAME_PARTICLES = words_of(
     "af al ap bin da de del della der di du el hault ibn la le of the van von y zu"
 )
 """The words that a name may have in lower case."""
 
 
-def _words_in(typed: str) -> set[str]:
-    """In lower case, without those that only join. `FourthOfficer` is two."""
-    return set(lower_words(re.sub("(?<=[a-z])(?=[A-Z])", " ", typed[:200]))) - JOINING
+def _main_words(typed: str) -> set[str]:
+    """The words in lower case, without `JOINING_WORDS`. `FourthOfficer` counts as two."""
+    return set(lower_words(re.sub("(?<=[a-z])(?=[A-Z])", " ", typed[:200]))) - JOINING_WORDS
 
 
 def is_heading(typed: str) -> bool:
-    """Whether these words are the likes of `Creature Statistics`."""
+    """Whether these words are a heading, such as `Creature Statistics`. `General` is a rank."""
     words = lower_words(typed[:200])
     if len(words) == 2 and words[1] in ("statistics", "stats", "attributes", "characteristics"):
         return True
@@ -77,11 +82,11 @@ def is_heading(typed: str) -> bool:
 
 def is_rank(typed: str) -> bool:
     """Whether these words are a rank and nothing else."""
-    words = _words_in(typed)
-    return bool(words & RANKS) and words <= RANKS | BESIDE_A_RANK
+    words = _main_words(typed)
+    return bool(words & RANKS) and words <= RANKS | RANK_PREFIXES
 
 
 def is_service(typed: str, career_words: frozenset[str]) -> bool:
     """Whether these words are a career, a rank or both."""
-    words = _words_in(typed) - BESIDE_A_RANK
+    words = _main_words(typed) - RANK_PREFIXES
     return bool(words) and {word.removesuffix("s") for word in words} <= RANKS | career_words

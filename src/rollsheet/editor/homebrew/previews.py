@@ -14,7 +14,7 @@ from rollsheet.core.names import near_miss, slug
 from rollsheet.core.odds import Outlook, mean, percent
 from rollsheet.core.pack import Gear, Names
 from rollsheet.core.printed_rolls import with_rolls
-from rollsheet.core.reading.lexicon import lexicon
+from rollsheet.core.reading.lexicon import lexicon_for
 from rollsheet.core.sheet import EQUIPMENT, Item, Sheet, show
 from rollsheet.core.variety import FEMALE, MALE, BatchPosition
 from rollsheet.core.words import capitalised
@@ -75,7 +75,7 @@ def preview(rules: AnyRules, path: Sequence[str], seed: int = 1) -> Preview:
 
 def _doubts(rules: AnyRules, key: str, sheet: Sheet) -> list[str]:
     """What was not understood, and each skill or item that is nearly one of the game's."""
-    words = lexicon(rules)
+    words = lexicon_for(rules)
     doubts = [capitalised(each) for each in read_creature(rules, key).remarks]
     skills = [path.rpartition("/")[2] for path in words.vocabulary.skills]
     gear = [each.name for each in rules.pack.extras.equipment.values()]

@@ -13,7 +13,7 @@ from rollsheet.core.items import Held
 from rollsheet.core.natures import CREATURE
 from rollsheet.core.pack import Nature
 from rollsheet.core.reading.answering import answers_from
-from rollsheet.core.reading.lexicon import Lexicon, lexicon
+from rollsheet.core.reading.lexicon import Lexicon, lexicon_for
 from rollsheet.core.removals import Table
 from rollsheet.core.sheet import EQUIPMENT, PIPS, Sheet, Stat, show
 from rollsheet.core.typed_gear import figures_as_typed
@@ -31,7 +31,7 @@ def as_creature(pack: OwnPack, opened: Opened) -> Table:
     rules, sheet = opened.require_editable().rules, opened.sheet
     if rules.game is not pack.game or rules.game.vocabulary is None:
         raise Refusal(f"{sheet.title} cannot be a creature in {pack.game.name}")
-    words = lexicon(rules)
+    words = lexicon_for(rules)
     values: dict[str, Any] = {}
     for fact in sheet.facts:
         if words.question(fact.name) and fact.value not in (None, ""):

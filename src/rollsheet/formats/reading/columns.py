@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyRules
-from rollsheet.core.reading.lexicon import lexicon
+from rollsheet.core.reading.lexicon import lexicon_for
 from rollsheet.core.words import one_line
 from rollsheet.formats.reading import notes, tables
 
@@ -34,7 +34,7 @@ def likely_headings(content: str | bytes) -> list[str]:
 
 def meanings_in(rules: AnyRules) -> list[str]:
     """The headings that this game understands, with its skills last."""
-    words = lexicon(rules)
+    words = lexicon_for(rules)
     labels = [question.label or question.prompt for question in words.asked]
     asked = [label for label in labels if words.question(label)]
     ratings = [*words.vocabulary.codes, *words.vocabulary.attributes.values()]

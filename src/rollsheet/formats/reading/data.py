@@ -7,8 +7,8 @@ from typing import Any
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold
-from rollsheet.core.reading.figures import item_from_data
-from rollsheet.core.reading.standing import CONDITIONS, FATE, in_play
+from rollsheet.core.reading.play_state import CONDITIONS, FATE, in_play
+from rollsheet.core.reading.statistics import item_from_data
 from rollsheet.core.sheet import Item
 from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.core.words import listed
@@ -117,7 +117,7 @@ def _record(data: object, place: str) -> Record:
         record = Record((), fault=error.cause)
     except _UNFITTING:
         record = Record((), fault="the JSON is for a character, with a part of the wrong shape")
-    return record._replace(place=place, alone=lambda: _printed(data))
+    return record._replace(place=place, as_own_file=lambda: _printed(data))
 
 
 def _printed(data: object) -> str:

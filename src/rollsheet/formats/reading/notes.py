@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold
-from rollsheet.core.reading.standing import CONDITIONS, FATE, in_play
+from rollsheet.core.reading.play_state import CONDITIONS, FATE, in_play
 from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.formats.reading import own
 from rollsheet.formats.reading.objects import pairs_in
@@ -35,7 +35,7 @@ def records(text: str) -> list[Record]:
             record = _record(front[1], text[front.end() : end], place)
         except BadInput as error:
             record = Record((), place=place, fault=error.cause)
-        found.append(record._replace(alone=partial(str, text[front.start() : end])))
+        found.append(record._replace(as_own_file=partial(str, text[front.start() : end])))
     return found
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rollsheet.core.names import fold
-from rollsheet.core.reading.figures import item_from_data
-from rollsheet.core.reading.lines import counted_item
+from rollsheet.core.reading.lines import name_and_quantity
 from rollsheet.core.reading.privacy import is_private
+from rollsheet.core.reading.statistics import item_from_data
 from rollsheet.core.sheet import EQUIPMENT, Item
 from rollsheet.core.vocabulary import Kind, Pair
 
@@ -144,7 +144,7 @@ def _gear(title: str, value: object) -> Iterator[Pair]:
             yield from _left_over(name, {key: fields.pop(key) for key in secrets})
             quantity, words = _take(fields, _QUANTITY), _take(fields, ("description", "notes"))
             said = {key: each for key, each in fields.items() if each and fold(key) != "id"}
-            called, count = (name, quantity) if quantity else counted_item(name)
+            called, count = (name, quantity) if quantity else name_and_quantity(name)
             item = item_from_data(called, {}, count, f"{text_of(said)}\n{words}".strip())
             yield Pair(label, kind="list", items=[item])
 

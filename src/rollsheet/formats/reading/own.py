@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from rollsheet.core.reading.standing import CONDITIONS, in_play
+from rollsheet.core.reading.play_state import CONDITIONS, in_play
 from rollsheet.core.sheet import APPROVALS, PROBLEMS, WAIVED, Item, Sheet
 from rollsheet.core.vocabulary import Pair
 from rollsheet.core.words import split_count

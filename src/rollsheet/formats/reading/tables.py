@@ -14,7 +14,7 @@ from types import MappingProxyType
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold
-from rollsheet.core.reading.standing import CONDITIONS, FATE, in_play
+from rollsheet.core.reading.play_state import CONDITIONS, FATE, in_play
 from rollsheet.core.sheet import EQUIPMENT, Item
 from rollsheet.core.vocabulary import Kind, Pair, Record
 from rollsheet.core.words import one_line, split_count

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rollsheet.core.reading.standing import FATE, in_play
+from rollsheet.core.reading.play_state import FATE, in_play
 from rollsheet.core.sheet import EQUIPMENT
 from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.formats.reading import own
@@ -37,7 +37,7 @@ def _record(text: str, place: str, pairs: list[Pair]) -> Record:
         heading, *lines = section.rstrip().split("\n")
         pairs += _section(heading, lines, explained) if lines else [Pair("", heading)]
     tags = title[2].split(", ") if title[2] else ()
-    return Record(pairs, place=place, tags=tags, alone=lambda: text)
+    return Record(pairs, place=place, tags=tags, as_own_file=lambda: text)
 
 
 def _section(heading: str, lines: list[str], explained: bool) -> Iterator[Pair]:

@@ -1,4 +1,9 @@
-"""The names of a Dark Conspiracy block, and how its levels become answers."""
+"""The names in a Dark Conspiracy stat block, and how its levels become answers.
+
+>>> import re
+>>> re.fullmatch(_HEADLINE, "Ann Bell (Captain, 33; Army)").groupdict()
+{'name': 'Ann Bell', 'rank': 'Captain', 'age': '33', 'rest': 'Army'}
+"""
 
 from functools import partial
 

@@ -1,4 +1,8 @@
-"""The names of a DCS block, and how its scores become answers."""
+"""The names in a DCS stat block, and how its scores become answers.
+
+>>> re.fullmatch(_HEADLINE, "Ann Bell, a country doctor, age 41").groupdict()
+{'name': 'Ann Bell', 'concept': 'a country doctor', 'age': '41'}
+"""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +26,7 @@ _MODIFIER = re.compile(r"(?:^|(?<= ))[-+]?([0-9]{1,4})\b")
 
 
 def vocabulary(rules: Rules[DcsPack]) -> Vocabulary:
-    """A block's scores have the aspects in them."""
+    """The scores in a stat block already include what aspects add, so they count as `rolled`."""
     return Vocabulary(
         attributes=names_of(rules.pack.aptitudes),
         skills=[ability.path for ability in rules.pack.catalogue.values()],
@@ -40,7 +44,8 @@ def _answers(rules: Rules[DcsPack], found: Found) -> dict[str, Answer]:
         language = find(name, rules.pack.native_languages) or OTHER_LANGUAGE
         hero.speak(language, name)
         answers["existing.language"] = language
-        answers |= {"language.name": name} if language == OTHER_LANGUAGE else {}
+        if language == OTHER_LANGUAGE:
+            answers["language.name"] = name
     abilities = {path: ability for path in found.skills if (ability := hero.at(path))}
     for ability in abilities.values():
         hero.know(ability)
@@ -55,12 +60,13 @@ def _answers(rules: Rules[DcsPack], found: Found) -> dict[str, Answer]:
         if path in found.rolled:
             scores[key] -= total(hero.aspects_on(key, "score"))
     answers |= {"existing.attributes": found.attributes, "existing.skills": scores}
-    aspects = {each.id: abs(each.amount) for each in hero.aspects}
-    return answers | ({"aspects": aspects} if aspects else {})
+    if hero.aspects:
+        answers["aspects"] = {each.id: abs(each.amount) for each in hero.aspects}
+    return answers
 
 
 def _native_language(found: Found) -> str:
-    """As a fact gives it, or else the ability that is marked as native."""
+    """The language that is given as native, or else the ability that has the note `native`."""
     if fact := found.facts.pop("nativelanguage", None):
         return fact.value
     marked = (pair for pair in found.facts.values() if fold(pair.value) == "native")
@@ -68,6 +74,7 @@ def _native_language(found: Found) -> str:
 
 
 def _aspects(hero: Hero, found: Found) -> Iterator[TakenAspect]:
+    """Takes the aspects that the rules know out of `found`, and leaves the rest to be reported."""
     items, unknown = found.lists.pop(fold(ASPECTS), []), []
     for item in items:
         aspect = aspect_at(hero, *_key_and_levels(hero, item))
@@ -80,7 +87,7 @@ def _aspects(hero: Hero, found: Found) -> Iterator[TakenAspect]:
 
 
 def _key_and_levels(hero: Hero, item: Item) -> tuple[str, int]:
-    """`Cat-Footed: Stealth +1`, `Wealth 2` or `Bonus to a score (Law): Law +2`."""
+    """Reads `Cat-Footed: Stealth +1`, `Wealth 2` or `Bonus to a score (Law): Law +2`."""
     listed = names_of(hero.pack.aspects)
     modifier = _MODIFIER.search(item.note.partition(";")[0])
     levels = int(modifier[1]) if modifier else 1

@@ -1,4 +1,11 @@
-"""The syntax of the customary notation: `+2Craft/+2Medical/+1BoneSetting = 5`."""
+"""Parses one line of the customary notation. It knows no trait by name.
+
+>>> line = parse("+2Craft/+2Medical/+1BoneSetting = 5")
+>>> [(term.level, term.name) for term in line.terms], line.printed_cost
+([(2, 'Craft'), (2, 'Medical'), (1, 'BoneSetting')], 5)
+>>> parse("Mara (30 pts)")
+Headline(name='Mara', points=30, rest='')
+"""
 
 import re
 from collections.abc import Iterator
@@ -19,15 +26,27 @@ _POINTS = r"(?:pts?|points?)\.?"
 _LEVEL = r"([+-]) ?([0-9][0-9,]*+)"
 _TERM = re.compile(rf'(?:{_QUOTED}|[^/="]++|")*+')
 _NUMBER = r"([0-9][0-9,]*+)"
-_HEADLINES = (
-    re.compile(rf"(.*)[(\[] ?{_NUMBER} ?{_POINTS} ?[)\]][:*, ]*(.*)", re.IGNORECASE),
-    re.compile(rf"(.*?)(?: -|[,:]) {_NUMBER} ?{_POINTS}()", re.IGNORECASE),
-)
+# Mara (30 pts), a healer
+_HEADLINE = re.compile(rf"(.*)[(\[] ?{_NUMBER} ?{_POINTS} ?[)\]][:*, ]*(.*)", re.IGNORECASE)
+# Mara - 30 points
+_BARE_HEADLINE = re.compile(rf"(.*?)(?: -|[,:]) {_NUMBER} ?{_POINTS}()", re.IGNORECASE)
 _BUDGET = re.compile(rf"(?:points|budget) ?[:=] ?{_NUMBER}|{_NUMBER} ?{_POINTS}", re.IGNORECASE)
 _BRACKETED_COST = re.compile(rf"(?:\t|[(\[])(-?[0-9]++) ?(?:{_POINTS})?[)\]]?$")
-_RATED = re.compile(rf"(.*?)(?: ?[=:] ?| ?\(| (?=[0-9]$))([+-]?[0-9][0-9,]*+) ?(?:{_POINTS})?\)?")
+_RATED = re.compile(
+    r"(.*?)"  # The name
+    r"(?: ?[=:] ?| ?\(| (?=[0-9]$))"  # A sign, a bracket, or a space before a single digit
+    rf"([+-]?[0-9][0-9,]*+) ?(?:{_POINTS})?\)?"
+)
 _COST = re.compile(rf"(?:free\b|[-+*x×= 0-9,]|{_POINTS})*(?<=[0-9est.])(?!\w)", re.IGNORECASE)
-_RUN_ON = re.compile(r"([-+/][^=]*=[-*= 0-9]*[0-9])([^\W\d].*\([0-9]+ pts\))")
+"""What follows a line's equals sign: `5`, `free`, `2 x 3 = 6 pts`."""
+_STARTS_AS_RATINGS = re.compile(
+    r"[-+/]"  # +2Craft, /+1Sword
+    r'|[^"=/]* [+-][0-9]+ ?(?:$|[/=(\[0-9])'  # Craft +2
+)
+_RUN_ON = re.compile(
+    r"([-+/][^=]*=[-*= 0-9]*[0-9])"  # A line of ratings, with its cost
+    r"([^\W\d].*\([0-9]+ pts\))"  # The next headline
+)
 _MARKUP = re.compile(r"^(?:[>#•*\s]|-\s+(?=[^\s0-9]))+")
 _CODES = re.compile(rf"({_QUOTED})|\[/?(?:[biu]|code|quote)\]|\x1b\[[0-9;]*m", re.IGNORECASE)
 """A forum's tags and a terminal's colours; or a name in quotes, which keeps them."""
@@ -54,15 +73,16 @@ class Term(NamedTuple):
 
 
 class Ratings(NamedTuple):
-    """A line of terms. `carried` counts its leading slashes, and `is_skill` a trailing one.
+    """A line of terms.
 
-    `printed` is the cost that the line gives, and `rest` whatever follows that.
+    Each of its `leading_slashes` repeats one tier of the line above. If it `ends_in_a_slash`, a
+    lone term is a skill and not an attribute. `rest` is whatever follows the `printed_cost`.
     """
 
     terms: list[Term]
-    carried: int
-    is_skill: bool
-    printed: int | None
+    leading_slashes: int
+    ends_in_a_slash: bool
+    printed_cost: int | None
     free: bool
     rest: str
 
@@ -92,7 +112,7 @@ def lines(text: str) -> Iterator[tuple[int, str | PrivatePassage, bool]]:
         typed, lambda index: _is_a_headline(typed[index]), _has_a_private_label, _is_known
     )
     for index, each in enumerate(public):
-        line, bullet = _bare(each), bool(_BULLET.match(each))
+        line, bullet = _without_markup(each), bool(_BULLET.match(each))
         # Copied from a web page, a headline can end up on the last line of the block before.
         run_on = _RUN_ON.fullmatch(line) if len(line) <= LONGEST_LINE else None
         for part in run_on.groups() if run_on else [line]:
@@ -102,17 +122,17 @@ def lines(text: str) -> Iterator[tuple[int, str | PrivatePassage, bool]]:
             yield index + 1, passages[index], False
 
 
-def _bare(line: str) -> str:
+def _without_markup(line: str) -> str:
     return _MARKUP.sub("", _CODES.sub(r"\1", line)).rstrip("* \t")
 
 
 def _is_a_headline(line: str) -> bool:
-    return bool(_HEADLINES[0].fullmatch(_bare(line)[:LONGEST_LINE]))
+    return bool(_HEADLINE.fullmatch(_without_markup(line)[:LONGEST_LINE]))
 
 
 def _has_a_private_label(line: str) -> bool:
     """With points after it, a plain "Secret" is one of the game's disadvantages."""
-    found = _ANY_LABEL.fullmatch(_bare(line)[:LONGEST_LINE])
+    found = _ANY_LABEL.fullmatch(_without_markup(line)[:LONGEST_LINE])
     if not found or (found[1].lower() == "secret" and _RATED.fullmatch(found[0])):
         return False
     return is_private(found[1], found[2])
@@ -120,13 +140,13 @@ def _has_a_private_label(line: str) -> bool:
 
 def _is_known(line: str) -> bool:
     try:
-        return isinstance(parse(_bare(line)), Labelled | Ratings)
+        return isinstance(parse(_without_markup(line)), Labelled | Ratings)
     except BadInput:
         return False
 
 
 def parse(line: str) -> Labelled | Headline | Ratings | None:
-    """What a line is, or None for mere words. One that starts as ratings must end as them."""
+    """Parses a line, or returns None for mere words. Broken ratings raise `BadInput`."""
     if labelled := _LABELLED.fullmatch(line):
         return Labelled(labelled[1].lower(), labelled[2].strip())
     if len(line) > LONGEST_LINE:
@@ -136,9 +156,9 @@ def parse(line: str) -> Labelled | Headline | Ratings | None:
         return Labelled("points", budget[1] or budget[2])
     if re.match(r"0 ?[^\W\d]", spaced):
         spaced, line = f"+{spaced}", f"+{line}"
-    if re.match(r'[-+/]|[^"=/]* [+-][0-9]+ ?(?:$|[/=(\[0-9])', spaced):
+    if _STARTS_AS_RATINGS.match(spaced):
         return _ratings(one_line(_BRACKETED_COST.sub(r"= \1", line)))
-    for pattern in _HEADLINES:
+    for pattern in (_HEADLINE, _BARE_HEADLINE):
         if headline := pattern.fullmatch(spaced):
             name, points, rest = headline.groups()
             return Headline(_unquoted(name.rstrip("* "))[0], whole_number(points), rest)
@@ -153,7 +173,7 @@ def rated(typed: str) -> tuple[str, int | None]:
 
 
 def items(typed: str) -> list[str]:
-    """The entries of a list. A comma inside brackets or a number does not part them."""
+    """The entries of a list. A comma inside brackets or a number does not separate them."""
     entries = re.findall(r"(?:\([^()]*+\)|(?<=[0-9]),(?=[0-9]{3})|[^;,])++", typed)
     return [each.strip() for each in entries if each.strip().lower() not in ("", *NOTHING)]
 
@@ -182,18 +202,24 @@ def _ratings(line: str) -> Ratings:
         place = term.end() + 1
         if line[term.end() : place] != "/":
             break
-    carried = next((i for i, part in enumerate(parts) if part), len(parts))
-    is_skill = not parts[-1]
-    terms = [_term(part) for part in parts[carried : len(parts) - is_skill]]
+    leading_slashes = next((i for i, part in enumerate(parts) if part), len(parts))
+    ends_in_a_slash = not parts[-1]
+    if ends_in_a_slash:
+        parts.pop()
+    terms = [_term(part) for part in parts[leading_slashes:]]
     if not terms:
         raise BadInput("expected a level and a name after the slash, as in /+1Sword")
     after = line[place:].strip()
     cost = found[0] if (found := _COST.match(after)) else ""
     numbers = re.findall(r"-?[0-9]{1,15}", cost.rpartition("=")[2].replace(",", ""))
     free = "free" in cost.lower()
-    printed = int(numbers[0]) if len(numbers) == 1 else 0 if free and not numbers else None
-    rest = after if printed is None else after[len(cost) :]
-    return Ratings(terms, carried, is_skill, printed, free, rest.strip(" ,;."))
+    printed_cost = None
+    if len(numbers) == 1:
+        printed_cost = int(numbers[0])
+    elif free and not numbers:
+        printed_cost = 0
+    rest = after if printed_cost is None else after[len(cost) :]
+    return Ratings(terms, leading_slashes, ends_in_a_slash, printed_cost, free, rest.strip(" ,;."))
 
 
 def _term(typed: str) -> Term:

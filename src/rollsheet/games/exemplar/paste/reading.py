@@ -1,4 +1,10 @@
-"""Characters from pasted stat blocks. Every line is priced afresh, whatever cost it prints."""
+r"""Reads characters from pasted stat blocks. Every line is priced afresh, whatever cost it prints.
+
+>>> from rollsheet import load_rules
+>>> [mara] = read(load_rules("exemplar"), "Mara (30 pts)\n+1Craft = 7")
+>>> mara.answers["name"], mara.answers["budget"], mara.remarks[-1]
+('Mara', 30, 'line 2: Craft is printed as 7 and costs 1')
+"""
 
 from rollsheet.core import limits
 from rollsheet.core.character import NAME, Answer
@@ -6,7 +12,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import FACE, GENDER, NOTES, REFEREE_NOTES, REFEREE_TITLE
 from rollsheet.core.game import Reading, Rules
 from rollsheet.core.names import find, names_of, own_name, tidy
-from rollsheet.core.reading.privacy import parted
+from rollsheet.core.reading.privacy import split_private
 from rollsheet.core.source import SourceLine, marked
 from rollsheet.core.tokens import PrivatePassage
 from rollsheet.core.vocabulary import NOTHING
@@ -34,10 +40,10 @@ def read(rules: Rules[ExemplarPack], text: str) -> list[Reading]:
                 blocks = blocks or [_Block(rules, number)]
                 blocks[-1].take(number, line)
                 may_be_private = may_be_private or not line.is_closed
-            elif line and (after_gap or not blocks[-1].lists(number, line, bullet)):
-                parsed = _parsed(line, blocks, after_gap)
-                names = isinstance(parsed, Labelled) and parsed.label == NAME
-                if names or isinstance(parsed, Headline) or not blocks:
+            elif line and (after_gap or not blocks[-1].take_list_entry(number, line, bullet)):
+                parsed = _parse_line(line, blocks, after_gap)
+                is_a_name = isinstance(parsed, Labelled) and parsed.label == NAME
+                if is_a_name or isinstance(parsed, Headline) or not blocks:
                     blocks.append(_Block(rules, number, may_be_private))
                 blocks[-1].take(number, parsed)
         except BadInput as error:
@@ -55,7 +61,9 @@ def read(rules: Rules[ExemplarPack], text: str) -> list[Reading]:
     ]
 
 
-def _parsed(line: str, blocks: list["_Block"], after_gap: bool) -> Headline | Labelled | Ratings:
+def _parse_line(
+    line: str, blocks: list["_Block"], after_gap: bool
+) -> Headline | Labelled | Ratings:
     parsed = notation.parse(line)
     if parsed and not (isinstance(parsed, Headline) and parsed.rest and not after_gap):
         return parsed
@@ -66,9 +74,10 @@ def _parsed(line: str, blocks: list["_Block"], after_gap: bool) -> Headline | La
 
 
 class _Block:
-    """One character. `open_label` is a label that stood alone, whose list is on the next lines.
+    """One character, as its lines are read.
 
-    If that list has `bullets`, it ends with them.
+    `open_label` is a label that stood alone, whose list is on the next lines. If that list
+    `has_bullets`, it ends where they do.
     """
 
     def __init__(
@@ -82,10 +91,11 @@ class _Block:
         self.build = Build(rules)
         self.placer = Placer(rules.pack, self.build.tree, self.remark)
         self.answers: dict[str, Answer] = {}
-        self.open_label, self.bullets = "", False
+        self.open_label, self.has_bullets = "", False
         self.remarks: list[tuple[int, str]] = []
         self.rated: dict[Trait, int] = {}
         self.printed: list[tuple[int, int, list[Trait]]] = []
+        """For each line that prints a cost: its number, that cost, and the traits that it adds."""
         self.picks: dict[str, dict[str, int]] = {ADVANTAGES: {}, DISADVANTAGES: {}}
 
     @property
@@ -96,18 +106,18 @@ class _Block:
         self.remarks.append((number or self.number, text))
 
     def take(self, number: int, line: Headline | Labelled | PrivatePassage | Ratings) -> None:
-        self.number, self.bullets = number, False
+        self.number, self.has_bullets = number, False
         self.open_label = line.label if isinstance(line, Labelled) and not line.text else ""
         if isinstance(line, Headline):
-            self._name(line.name)
-            self._number(BUDGET, line.points, MOST_POINTS)
-            self._keep(line.name, line.rest)
+            self._set_name(line.name)
+            self._set_number(BUDGET, line.points, MOST_POINTS)
+            self._keep_comment(line.name, line.rest)
             self.meanings[number] = "Name and budget"
         elif isinstance(line, Labelled):
-            self._labelled(*line)
+            self._take_labelled(*line)
             self.meanings[number] = line.label.capitalize()
         elif isinstance(line, PrivatePassage):
-            self._add(
+            self._add_text(
                 REFEREE_NOTES,
                 line.text if line.title == REFEREE_TITLE else f"{line.title}: {line.text}",
             )
@@ -117,19 +127,22 @@ class _Block:
             if line.remark:
                 self.remark(line.remark)
         else:
-            self._ratings(line)
+            self._take_ratings(line)
             self.meanings[number] = "Ratings"
         if len(self.rated) + sum(map(len, self.picks.values())) > limits.ROWS:
             raise BadInput(f"a character has at most {limits.ROWS:,} ratings")
 
-    def lists(self, number: int, line: str, bullet: bool) -> bool:
+    def take_list_entry(self, number: int, line: str, bullet: bool) -> bool:
         """Takes the line if it is an entry under the open label. `Ally (3 pts)` can be one."""
-        label, parsed = self.open_label, self.open_label and notation.parse(line)
+        label = self.open_label
+        if not label:
+            return False
+        parsed = notation.parse(line)
         priced = isinstance(parsed, Headline) and label.endswith("vantages")
-        if not (parsed is None or priced) or (self.bullets and not bullet):
+        if not (parsed is None or priced) or (self.has_bullets and not bullet):
             return False
         self.take(number, Labelled(label, line))
-        self.open_label, self.bullets = label, bullet
+        self.open_label, self.has_bullets = label, bullet
         if priced:
             self.remark(f"took {line[:60]!r} for one of the {label}")
         return True
@@ -150,7 +163,7 @@ class _Block:
         if BUDGET not in self.answers:
             usual = self.rules.number("budget")
             self.remark(f"no points are given, so the budget is {usual:,}", self.start)
-        # Which sibling has the free level makes no odds, so the first that was typed takes it.
+        # It does not matter which sibling has the free level, so the first that was typed takes it.
         paid = costs(build, list(self.rated))
         for number, printed, traits in self.printed:
             if (cost := sum(paid.get(trait, 0) for trait in traits)) != printed:
@@ -158,11 +171,14 @@ class _Block:
                 self.remark(f"{what} is printed as {printed:,} and costs {cost:,}", number)
         if build.size in paid and build.size not in self.rated:
             self.remark(f"Size is not given; +0 costs {paid[build.size]:,}", self.start)
-        ratings = {
-            trait.id: level
-            for trait, level in self.rated.items()
-            if (level != NATIVE_LEVEL if trait in build.native else level or not trait.listed)
-        }
+        ratings = {}
+        for trait, level in self.rated.items():
+            if trait in build.native:
+                is_the_default = level == NATIVE_LEVEL
+            else:
+                is_the_default = level == 0 and trait.listed
+            if not is_the_default:
+                ratings[trait.id] = level
         ratings |= {f"{ADVANTAGES}/{key}": n for key, n in self.picks[ADVANTAGES].items()}
         tables = {
             draft.LANGUAGES: {dialect.tail: 1 for dialect in build.tongues},
@@ -173,14 +189,16 @@ class _Block:
         remarks = sorted(self.remarks, key=lambda remark: remark[0])
         return Reading(answers, [f"line {number}: {text}" for number, text in remarks])
 
-    def _ratings(self, line: Ratings) -> None:
+    def _take_ratings(self, line: Ratings) -> None:
         first = line.terms[0]
-        if len(line.terms) == 1 and not (first.quoted or line.carried or line.is_skill):
+        if len(line.terms) == 1 and not (
+            first.quoted or line.leading_slashes or line.ends_in_a_slash
+        ):
             advantages = names_of(self.rules.pack.advantages)
             if find(first.name, advantages) and not self.placer.knows(first):
-                self._pick("advantage", f"{first.name} = {first.level}")
+                self._take_pick("advantage", f"{first.name} = {first.level}")
                 self.remark(f"took {first.name} for an advantage")
-                self._keep(first.name, line.rest)
+                self._keep_comment(first.name, line.rest)
                 return
         traits = self.placer.place(line)
         new = [trait for trait in traits if trait not in self.rated]
@@ -192,20 +210,24 @@ class _Block:
                 )
             self.build.set(trait, term.level)
         if traits[-1].tier >= SKILL:
-            self._free_language(line, traits[-1])
-        if line.printed is not None and new:
-            self.printed.append((self.number, line.printed, new))
-        self._keep(traits[-1].name, line.rest)
+            self._take_free_language(line, traits[-1])
+        if line.printed_cost is not None and new:
+            self.printed.append((self.number, line.printed_cost, new))
+        self._keep_comment(traits[-1].name, line.rest)
 
-    def _keep(self, subject: str, comment: str) -> None:
+    def _keep_comment(self, subject: str, comment: str) -> None:
         if comment:
-            self._add(NOTES, f"{subject}: {comment}")
+            self._add_text(NOTES, f"{subject}: {comment}")
             self.remark(f"kept {comment[:60]!r} in the notes")
 
-    def _free_language(self, line: Ratings, end: Trait) -> None:
+    def _take_free_language(self, line: Ratings, end: Trait) -> None:
+        """Makes this the free native language, if the line says so or has its levels and
+        no cost."""
         build, group = self.build, end.line[SKILL]
-        fluent = [build.level(trait) >= NATIVE_LEVEL for trait in end.line[SKILL:]] == [True] * 3
-        implied = line.printed is None and group.language and fluent
+        fluent = end.tier == SPECIALTY and all(
+            build.level(trait) >= NATIVE_LEVEL for trait in end.line[SKILL:]
+        )
+        implied = line.printed_cost is None and group.language and fluent
         if not (line.free or implied) or not can_be_spoken(group):
             return
         if len(build.tongues) >= self.rules.number("free-languages"):
@@ -221,31 +243,31 @@ class _Block:
         if implied or end.tier < SPECIALTY:
             self.remark(f"took {dialect.path} for the free language")
 
-    def _labelled(self, label: str, text: str) -> None:
+    def _take_labelled(self, label: str, text: str) -> None:
         if label in (NAME, draft.CONCEPT, draft.EQUIPMENT, GENDER):
-            text, private, remarks = parted(text)
-            self._add(REFEREE_NOTES, private)
+            text, private, remarks = split_private(text)
+            self._add_text(REFEREE_NOTES, private)
             self.remarks += [(self.number, remark) for remark in remarks]
         if not text:
             return
         if label == NAME:
-            self._name(text)
+            self._set_name(text)
         elif label == "points":
-            self._number(BUDGET, whole_number(text), MOST_POINTS)
+            self._set_number(BUDGET, whole_number(text), MOST_POINTS)
         elif label == draft.MONEY:
-            self._number(draft.MONEY, whole_number(text.lstrip("$£€")), MOST_MONEY)
+            self._set_number(draft.MONEY, whole_number(text.lstrip("$£€")), MOST_MONEY)
         elif label.endswith("vantage"):
-            self._pick(label, text)
+            self._take_pick(label, text)
         elif label.endswith("vantages"):
             for each in notation.items(text):
-                self._pick(label.removesuffix("s"), each)
+                self._take_pick(label.removesuffix("s"), each)
         elif label == draft.EQUIPMENT:
             if text.lower().rstrip(".") not in NOTHING:
-                self._add(draft.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
+                self._add_text(draft.EQUIPMENT, "\n".join(filter(None, map(tidy, text.split(";")))))
         else:
-            self._add(label if label in (draft.CONCEPT, GENDER, *FACE) else NOTES, text)
+            self._add_text(label if label in (draft.CONCEPT, GENDER, *FACE) else NOTES, text)
 
-    def _pick(self, kind: str, text: str) -> None:
+    def _take_pick(self, kind: str, text: str) -> None:
         name, value = notation.rated(text)
         if value is None and "=" in name:
             raise BadInput(f"expected a whole number after the = in {name[:60]!r}")
@@ -257,12 +279,12 @@ class _Block:
         if value is None:
             self.remark(f"{name} has no number, so it is 1")
 
-    def _name(self, name: str) -> None:
+    def _set_name(self, name: str) -> None:
         if len(name) > limits.NAME_LENGTH:
             raise BadInput(f"a name has at most {limits.NAME_LENGTH} characters")
-        self._add(NAME, tidy(name))
+        self._add_text(NAME, tidy(name))
 
-    def _add(self, key: str, text: str) -> None:
+    def _add_text(self, key: str, text: str) -> None:
         if self.may_be_private and key in (NOTES, *FACE):
             key = REFEREE_NOTES
             self.remark(
@@ -273,7 +295,7 @@ class _Block:
                 raise BadInput(f"a text has at most {limits.TEXT_LENGTH:,} characters")
             self.answers[key] = joined
 
-    def _number(self, key: str, number: int, most: int) -> None:
+    def _set_number(self, key: str, number: int, most: int) -> None:
         what = "a budget" if key == BUDGET else key
         if not 0 <= number <= most:
             raise BadInput(f"{what} is from 0 to {most:,}, not {number:,}")

@@ -1,4 +1,11 @@
-"""Exemplar's names in a structured file, and how its levels become answers."""
+"""Exemplar's names in a structured file, and how its levels become answers.
+
+>>> from rollsheet import load_rules
+>>> found = Found()
+>>> found.attributes["strength"] = 2
+>>> vocabulary(load_rules("exemplar")).answers(found)
+{'ratings': {'strength': 2}}
+"""
 
 import re
 from functools import partial
@@ -73,23 +80,28 @@ def _answers(rules: Rules[ExemplarPack], found: Found) -> dict[str, Answer]:
 def _free_language(rules: Rules[ExemplarPack], build: Build, found: Found) -> dict[str, int]:
     """The dialect of the native language that has the levels of a free one."""
     native = found.facts.get("nativelanguage")
-    for trait in build.levels if native and rules.number("free-languages") else ():
+    if native is None or not rules.number("free-languages"):
+        return {}
+    for trait in build.levels:
         fluent = all(build.level(each) >= NATIVE_LEVEL for each in trait.line[SKILL:])
         spoken = trait.tier == SPECIALTY and can_be_spoken(trait.line[SKILL])
-        if native and fluent and spoken and fold(trait.parent.name) == fold(native.value):
+        if fluent and spoken and fold(trait.parent.name) == fold(native.value):
             speak(build, trait)
             return {trait.tail: 1}
     return {}
 
 
 def _picks(rules: Rules[ExemplarPack], found: Found, heading: str) -> dict[str, int]:
+    """Takes the advantages or the disadvantages out of `found`, each with its points."""
     picks, listed = {}, rules.pack.picks(heading)
     for item in found.lists.pop(heading, []):
         # `Ally (3)` is an ally worth 3, and not three allies.
         name, value = rated(item.name)
         given = _POINTS.match(item.note)
-        value = int(given[1]) if given else item.quantity if item.quantity > 1 else value
-        name = item.name if given else name
+        if given:
+            name, value = item.name, int(given[1])
+        elif item.quantity > 1:
+            value = item.quantity
         if value and is_name(name):
             key = find(name, names_of(listed))
             picks[key or name] = value

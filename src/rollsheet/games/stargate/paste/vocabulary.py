@@ -1,4 +1,10 @@
-"""The names of a D6 block, and how its die codes become answers."""
+"""The names in a D6 stat block, and how its die codes become answers.
+
+>>> from rollsheet import load_rules
+>>> aliases = vocabulary(load_rules("stargate")).aliases
+>>> aliases["strength"], aliases["dex"]
+('muscle', 'flex')
+"""
 
 from functools import partial
 
@@ -7,7 +13,7 @@ from rollsheet.core.dice import die_code
 from rollsheet.core.game import Rules
 from rollsheet.core.names import find, fold, names_of
 from rollsheet.core.questions import stored
-from rollsheet.core.reading.standing import CONDITIONS, in_play
+from rollsheet.core.reading.play_state import CONDITIONS, in_play
 from rollsheet.core.sheet import PIPS, Tally
 from rollsheet.core.vocabulary import Found, Pair, Vocabulary
 from rollsheet.core.words import listed
@@ -41,10 +47,15 @@ _ALIASES = {
 def vocabulary(rules: Rules[StargatePack]) -> Vocabulary:
     """Another D6 game's name for an attribute stands for the one that shares its Foundry slot."""
     names = names_of(rules.pack.attributes)
-    others = {each: key for slot in SLOTS.values() for key in names if key in slot for each in slot}
-    others |= {each[:3]: key for each, key in others.items()}
-    unplaced = [each for slot in SLOTS.values() if not names.keys() & slot for each in slot]
-    unplaced += ["acumen", "charisma", "charm", "coordination", "presence"]
+    other_names, without_a_match = dict[str, str](), list[str]()
+    for slot in SLOTS.values():
+        ours = [key for key in names if key in slot]
+        if ours:
+            other_names |= dict.fromkeys(slot, ours[-1])
+        else:
+            without_a_match += slot
+    other_names |= {name[:3]: key for name, key in other_names.items()}
+    without_a_match += ["acumen", "charisma", "charm", "coordination", "presence"]
     traits = tree_of(rules.pack).of_kind("skill", "specialization", "plus skill")
     return Vocabulary(
         attributes=names,
@@ -57,8 +68,9 @@ def vocabulary(rules: Rules[StargatePack]) -> Vocabulary:
         sentences=["quote", *(f"snap.{key}" for key in names)],
         other_labels={FATE_POINTS: "", _WOUNDS: "text"},
         expand=_in_play,
-        other_attributes=frozenset(name[:end] for name in unplaced for end in (3, 4, None)),
-        aliases=_ALIASES | others,
+        # Each in full, and cut to three letters and to four.
+        other_attributes=frozenset(name[:end] for name in without_a_match for end in (3, 4, None)),
+        aliases=_ALIASES | other_names,
         units={
             "height": "cm",
             "weight": "kg",
@@ -80,7 +92,9 @@ def _in_play(pair: Pair) -> list[Pair] | None:
 
 
 def _answers(rules: Rules[StargatePack], found: Found) -> dict[str, Answer]:
-    hero, ratings, rolled = Hero(rules).knowing(found.skills), dict[str, int](), []
+    hero = Hero(rules).knowing(found.skills)
+    ratings: dict[str, int] = {}
+    rolled = []
     for path, pips in found.skills.items():
         trait = hero.tree.follow(path, hero.own)
         if trait is None or not trait.skill or pips <= 0 or trait.id in ratings:
@@ -88,9 +102,9 @@ def _answers(rules: Rules[StargatePack], found: Found) -> dict[str, Answer]:
             continue
         if trait.kind != "plus skill" and found.sources[path].value.startswith("+"):
             base = ratings.get(trait.parent.id) or found.attributes[trait.attribute]
-            said = f"{trait.name} +{die_code(pips).removeprefix('0D+')}"
+            added = f"{trait.name} +{die_code(pips).removeprefix('0D+')}"
             pips += base
-            found.remark(f"{said} is added to {die_code(base)}, and so is {die_code(pips)}")
+            found.remark(f"{added} is added to {die_code(base)}, and so is {die_code(pips)}")
         elif path in found.rolled:
             rolled.append(trait)
         ratings[trait.id], hero.held[trait.id] = pips, Tally(("", pips))

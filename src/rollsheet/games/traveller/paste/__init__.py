@@ -1,1 +1,1 @@
-"""Pasted stat blocks: `lines` are grouped in `blocks`, which `reader` turns into `findings`."""
+"""What the shared readers in `core/reading/` need to know of Traveller, and its Foundry actors."""

@@ -1,33 +1,38 @@
-"""A twodsix actor's values, under their labels."""
+"""Reads an actor from Foundry's twodsix system into labelled values.
+
+>>> items = [{"name": "Pilot", "type": "skills", "system": {"value": 2}}]
+>>> [(pair.label, pair.value, pair.kind) for pair in _items(items, has_jack=False)]
+[('Pilot', '2', 'skill')]
+"""
 
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rollsheet.core.names import fold
-from rollsheet.core.reading.figures import item_from_data, other_numbers
-from rollsheet.core.reading.markup import passages
-from rollsheet.core.reading.standing import in_play
+from rollsheet.core.reading.biography import passages
+from rollsheet.core.reading.play_state import in_play
+from rollsheet.core.reading.statistics import item_from_data, other_numbers
 from rollsheet.core.sheet import EQUIPMENT, Item
 from rollsheet.core.vocabulary import Pair
 from rollsheet.games.traveller.foundry import CHARACTERISTICS, MOVEMENT, UNTRAINED
 from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, PHYSICAL
 from rollsheet.games.traveller.paste.mongoose import from_mgt2e
 
-_WORDS = ("species", "homeWorld", "gender", "nationality")
-_WRITTEN = ("description", "contacts", "allies", "enemies", "notes")
+_SHORT_TEXTS = ("species", "homeWorld", "gender", "nationality")
+_PASSAGES = ("description", "contacts", "allies", "enemies", "notes")
 _GEAR = (
     *("weapon", "armor", "equipment", "augment", "consumable", "computer", "component"),
     *("tool", "junk", "storage"),
 )
-_FURTHER = ("alternative1", "alternative2", "alternative3", "stamina", "lifeblood")
+_OTHER_CHARACTERISTICS = ("alternative1", "alternative2", "alternative3", "stamina", "lifeblood")
 _USUAL_SCORE, _USUAL_HERO_POINTS = 7, 2
 """Every actor starts with these, whether or not its world's rules use them."""
-_OF_AN_ACTOR = (
+_KNOWN_IN_AN_ACTOR = (
     *("characteristics", "finances", "financeValues", "age", "heroPoints", "hits", "encumbrance"),
-    *("primaryArmor.value", "movement.walk", *_WORDS, *_WRITTEN),
+    *("primaryArmor.value", "movement.walk", *_SHORT_TEXTS, *_PASSAGES),
 )
-_OF_AN_ITEM = (
+_KNOWN_IN_AN_ITEM = (
     *("name", "quantity", "weight", "price", "techLevel", "lawLevel", "magazineCost", "damage"),
     *("range", "rangeBand", "rateOfFire", "magazineSize", "ammo", "armorPiercing", "skillModifier"),
     *("armor", "secondaryArmor.value", "skill"),
@@ -59,7 +64,7 @@ def _from_twodsix(actor: Mapping[str, Any]) -> list[Pair] | None:
             left = max(int(score["value"]) - lost, 0)
             is_physical = fold(key) in PHYSICAL
             pairs.append(in_play(name, left) if is_physical else Pair(f"{name} lost", str(lost)))
-    for key in _FURTHER:
+    for key in _OTHER_CHARACTERISTICS:
         # Our export names a pack's own characteristics in the biography as well.
         score = scores.get(key) or {}
         if score.get("value", 0) not in (0, _USUAL_SCORE) and not score.get("displayShortLabel"):
@@ -67,28 +72,29 @@ def _from_twodsix(actor: Mapping[str, Any]) -> list[Pair] | None:
         pairs.append(Pair(f"{key.title()} lost", _text(score.get("damage") or None)))
     if system.get("heroPoints") != _USUAL_HERO_POINTS:
         pairs.append(in_play("Hero points", system.get("heroPoints") or None))
-    pairs += [Pair(key, _text(system.get(key))) for key in _WORDS]
+    pairs += [Pair(key, _text(system.get(key))) for key in _SHORT_TEXTS]
     pairs.append(Pair("Age", _text((system.get("age") or {}).get("value"))))
     for key, amount in (system.get("finances") or system.get("financeValues") or {}).items():
         if key == "cash" or _text(amount) != "0":
             pairs.append(Pair(key, _text(amount)))
-    pairs += _in_a_fight(actor)
+    pairs += _unused_numbers(actor)
     pairs += _bio(system.get("bio"))
-    for key in _WRITTEN:
+    for key in _PASSAGES:
         pairs += passages(system.get(key), key.title())
     has_jack = any(fold(pair.label) in JACK_OF_ALL_TRADES for pair in pairs)
     return [*pairs, *_items(actor.get("items", ()), has_jack)]
 
 
-def _in_a_fight(actor: Mapping[str, Any]) -> Iterator[Pair]:
-    """The numbers that have no place here. An actor's armour is usually that of what it wears."""
+def _unused_numbers(actor: Mapping[str, Any]) -> Iterator[Pair]:
+    """Reports the numbers that have no place here. Armour that is just that of a suit is
+    not one."""
     system = actor["system"]
     suits = [item["system"].get("armor") for item in actor["items"] if item["type"] == "armor"]
     if (armour := (system.get("primaryArmor") or {}).get("value")) and armour not in suits:
         yield Pair("", f"Armour in all: {armour}")
     if (walk := (system.get("movement") or {}).get("walk")) and walk != MOVEMENT["walk"]:
         yield Pair("", f"Movement: {walk}")
-    yield from (Pair("", ": ".join(each)) for each in other_numbers(system, _OF_AN_ACTOR))
+    yield from (Pair("", ": ".join(each)) for each in other_numbers(system, _KNOWN_IN_AN_ACTOR))
 
 
 def _text(value: object) -> str:
@@ -96,7 +102,8 @@ def _text(value: object) -> str:
 
 
 def _bio(html: object) -> Iterator[Pair]:
-    """The likes of `Career: Navy` at its head, then the life story and any listings."""
+    """Reads the biography: lines such as `Career: Navy` at its head, the life story and
+    listings."""
     story = []
     for passage in passages(html, ""):
         lines = passage.value.splitlines()
@@ -120,7 +127,7 @@ def _items(items: list[dict[str, Any]], has_jack: bool) -> Iterator[Pair]:
             texts = passages(system.get("description"), "")
             words = [system.get("features"), *(each.value for each in texts if not each.private)]
             note = "\n".join(filter(None, words))
-            thing = item_from_data(name, _figures(item, skills), system.get("quantity"), note)
+            thing = item_from_data(name, _statistics(item, skills), system.get("quantity"), note)
             title = _TITLES.get(kind, EQUIPMENT) if kind in _GEAR else f"Items of type {kind}"
             yield Pair(title, kind="list", items=[thing])
             yield from (each._replace(label=name) for each in texts if each.private)
@@ -133,15 +140,15 @@ def _items(items: list[dict[str, Any]], has_jack: bool) -> Iterator[Pair]:
             yield Pair("Jack-of-all-Trades", str(level - UNTRAINED), "skill")
 
 
-def _figures(item: Mapping[str, Any], skills: Mapping[str | None, str]) -> dict[str, object]:
-    """Those that the system has, over any others that our export put in its flags."""
+def _statistics(item: Mapping[str, Any], skills: Mapping[str | None, str]) -> dict[str, object]:
+    """An item's statistics. The system's own replace any that our export put in its flags."""
     system = item["system"]
-    figures = {"kg": system.get("weight"), "price": system.get("price")}
+    statistics = {"kg": system.get("weight"), "price": system.get("price")}
     if item["type"] == "weapon":
         skill, ranges = skills.get(system.get("skill") or ""), _text(system.get("range"))
         named = _text(system.get("associatedSkillName"))
         rate = _text(system.get("rateOfFire"))
-        figures |= {
+        statistics |= {
             "damage": _text(system.get("damage")).upper(),
             "ranges": "" if fold(ranges) == "melee" else ranges,
             "rounds": int(system.get("magazineSize") or 0) or system.get("ammo"),
@@ -152,12 +159,12 @@ def _figures(item: Mapping[str, Any], skills: Mapping[str | None, str]) -> dict[
             "attack modifier": system.get("skillModifier"),
         }
     elif item["type"] == "armor":
-        figures["protection"] = system.get("armor")
-        figures["secondary protection"] = (system.get("secondaryArmor") or {}).get("value")
+        statistics["protection"] = system.get("armor")
+        statistics["secondary protection"] = (system.get("secondaryArmor") or {}).get("value")
     if system.get("equipped") in ("ship", "base", "vehicle"):
-        figures["stored in"] = system["equipped"]
-    figures |= other_numbers(system, _OF_AN_ITEM)
-    given = {key: value for key, value in figures.items() if value}
+        statistics["stored in"] = system["equipped"]
+    statistics |= other_numbers(system, _KNOWN_IN_AN_ITEM)
+    given = {key: value for key, value in statistics.items() if value}
     return {**item["ours"].get("figures", {}), **given}
 
 

@@ -1,17 +1,22 @@
-"""The values of an actor from Foundry's mgt2e system, under their labels."""
+"""Reads an actor from Foundry's mgt2e system into labelled values.
+
+>>> skills = {"guncombat": {"trained": True, "specialities": {"slug": {"value": 2}}}}
+>>> [(pair.label, pair.value) for pair in _skills(skills)]
+[('Gun Combat', '0'), ('Gun Combat (Slug)', '2')]
+"""
 
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from rollsheet.core.reading.figures import item_from_data, other_numbers
-from rollsheet.core.reading.markup import passages
-from rollsheet.core.reading.standing import in_play
+from rollsheet.core.reading.biography import passages
+from rollsheet.core.reading.play_state import in_play
+from rollsheet.core.reading.statistics import item_from_data, other_numbers
 from rollsheet.core.sheet import EQUIPMENT
 from rollsheet.core.vocabulary import Pair
 from rollsheet.games.traveller.model import NAMES
 
-_SIX = {name[:3].upper(): name for name in NAMES.values()}
+_CHARACTERISTICS = {name[:3].upper(): name for name in NAMES.values()}
 _RUN_TOGETHER = {
     "guncombat": "Gun Combat",
     "heavyweapons": "Heavy Weapons",
@@ -20,24 +25,17 @@ _RUN_TOGETHER = {
 }
 _GEAR = ("item", "weapon", "armour", "augment", "software")
 _TITLES = {"weapon": "Weapons", "armour": "Armour"}
-_OF_AN_ACTOR = (
+_KNOWN_IN_AN_ACTOR = (
     *("characteristics", "damage", "hits", "sophont", "finance", "terms", "skills"),
     *("initiative.value", "initiative.base", "weightCarried", "heavyLoad", "maxLoad"),
 )
-_OF_AN_ITEM = (
-    *(
-        "quantity",
-        "weight",
-        "cost",
-        "tl",
-        "legality",
-        "armour.protection",
-        "armour.otherProtection",
-    ),
-    *(f"weapon.{key}" for key in ("damage", "range", "magazine", "damageBonus", "attackBonus")),
-    *("weapon.ammo", "weapon.magazineCost"),
+_KNOWN_IN_AN_ITEM = (
+    *("quantity", "weight", "cost", "tl", "legality"),
+    *("armour.protection", "armour.otherProtection"),
+    *("weapon.damage", "weapon.range", "weapon.magazine", "weapon.ammo", "weapon.magazineCost"),
+    *("weapon.damageBonus", "weapon.attackBonus"),
 )
-"""The numbers that are read by name, or that no fight asks for. Any other is reported."""
+"""The numbers that are read by name, or that no fight needs. Any other is reported."""
 _LONG_RANGE = 2
 """The system's long range is so many times a weapon's own, and has our far range's DM of -2."""
 
@@ -48,26 +46,30 @@ def from_mgt2e(actor: Mapping[str, Any]) -> list[Pair] | None:
     scores = system.get("characteristics")
     if actor["type"] not in ("traveller", "npc") or not isinstance(scores, Mapping):
         return None
-    if not _SIX.keys() <= scores.keys():
+    if not _CHARACTERISTICS.keys() <= scores.keys():
         return None
-    shown = {key: each for key, each in scores.items() if key in _SIX or each.get("show")}
-    pairs = [Pair(_SIX.get(key, key), str(each["value"])) for key, each in shown.items()]
+    shown = {
+        key: each for key, each in scores.items() if key in _CHARACTERISTICS or each.get("show")
+    }
+    pairs = [
+        Pair(_CHARACTERISTICS.get(key, key), str(each["value"])) for key, each in shown.items()
+    ]
     for key, damage in (system.get("damage") or {}).items():
         if lost := int(damage.get("value") or 0):
-            pairs.append(in_play(_SIX.get(key, key), int(scores[key]["value"]) - lost))
+            pairs.append(in_play(_CHARACTERISTICS.get(key, key), int(scores[key]["value"]) - lost))
     if actor["type"] == "npc":
         # An NPC has one pool of hits, which does not say what was hurt.
         pairs.append(Pair("Hits lost", str((system.get("hits") or {}).get("damage") or "")))
     details = {**(system.get("sophont") or {}), **(system.get("finance") or {})}
     details["terms"] = system.get("terms")
     pairs += [Pair(key, str(value)) for key, value in details.items() if value and value != "0"]
-    pairs += [Pair("", ": ".join(each)) for each in other_numbers(system, _OF_AN_ACTOR)]
+    pairs += [Pair("", ": ".join(each)) for each in other_numbers(system, _KNOWN_IN_AN_ACTOR)]
     pairs += passages(system.get("description"), "Description")
     skills = system.get("skills") or {}
     return [*pairs, *_skills(skills), *_items(actor["items"], skills)]
 
 
-def _named(key: str, skill: Mapping[str, Any]) -> str:
+def _skill_name(key: str, skill: Mapping[str, Any]) -> str:
     """Its label, or else its key in words: `remoteOps` is Remote Ops."""
     in_words = re.sub("(?=[A-Z])", " ", key).title()
     return str(skill.get("label") or _RUN_TOGETHER.get(key, in_words))
@@ -77,12 +79,12 @@ def _skills(skills: Mapping[str, Any]) -> Iterator[Pair]:
     for key, skill in skills.items():
         if not skill.get("trained"):
             continue
-        name = _named(key, skill)
+        name = _skill_name(key, skill)
         yield Pair(name, str(skill.get("value") or 0), "skill")
         for narrow_key, narrow in (skill.get("specialities") or {}).items():
             level = int(narrow.get("value") or 0)
             if level or (skill.get("individual") and narrow.get("trained")):
-                yield Pair(f"{name} ({_named(narrow_key, narrow)})", str(level), "skill")
+                yield Pair(f"{name} ({_skill_name(narrow_key, narrow)})", str(level), "skill")
 
 
 def _items(items: list[dict[str, Any]], skills: Mapping[str, Any]) -> Iterator[Pair]:
@@ -96,7 +98,7 @@ def _items(items: list[dict[str, Any]], skills: Mapping[str, Any]) -> Iterator[P
         if kind in _GEAR:
             traits = (system.get("weapon") or {}).get("traits")
             note = "; ".join(filter(None, [traits, system.get("notes"), note]))
-            thing = item_from_data(name, _figures(system, skills), system.get("quantity"), note)
+            thing = item_from_data(name, _statistics(system, skills), system.get("quantity"), note)
             yield Pair(_TITLES.get(kind, EQUIPMENT), kind="list", items=[thing])
         elif kind == "associate":
             relationship = (system.get("associate") or {}).get("relationship")
@@ -105,14 +107,14 @@ def _items(items: list[dict[str, Any]], skills: Mapping[str, Any]) -> Iterator[P
             yield Pair(f"{kind.title()}, {name}", note or name, "text")
 
 
-def _figures(system: Mapping[str, Any], skills: Mapping[str, Any]) -> dict[str, object]:
+def _statistics(system: Mapping[str, Any], skills: Mapping[str, Any]) -> dict[str, object]:
     weapon, armour = system.get("weapon") or {}, system.get("armour") or {}
     metres = int(weapon.get("range") or 0)
     return {
         "damage": weapon.get("damage"),
         "ranges": f"{metres}/{metres * _LONG_RANGE}" if metres else "",
         "rounds": weapon.get("magazine"),
-        "skill": _used_with(str(weapon.get("skill") or ""), skills),
+        "skill": _weapon_skill(str(weapon.get("skill") or ""), skills),
         "damage bonus": weapon.get("damageBonus"),
         "attack bonus": weapon.get("attackBonus"),
         "protection": armour.get("protection"),
@@ -120,15 +122,15 @@ def _figures(system: Mapping[str, Any], skills: Mapping[str, Any]) -> dict[str, 
         "kg": system.get("weight"),
         "price": system.get("cost"),
         "state": "owned, but not carried" if system.get("status") == "owned" else "",
-        **dict(other_numbers(system, _OF_AN_ITEM)),
+        **dict(other_numbers(system, _KNOWN_IN_AN_ITEM)),
     }
 
 
-def _used_with(keys: str, skills: Mapping[str, Any]) -> str:
+def _weapon_skill(keys: str, skills: Mapping[str, Any]) -> str:
     """The speciality in `guncombat.slug` if it is held, and otherwise the skill."""
     key, _, narrow_key = keys.partition(".")
     skill = skills.get(key) or {}
     narrow = (skill.get("specialities") or {}).get(narrow_key) or {}
     if skill.get("trained") and int(narrow.get("value") or 0):
-        return f"{_named(key, skill)} ({_named(narrow_key, narrow)})"
-    return _named(key, skill)
+        return f"{_skill_name(key, skill)} ({_skill_name(narrow_key, narrow)})"
+    return _skill_name(key, skill)

@@ -1,6 +1,12 @@
-"""How an imported character stands: its wounds, counters, conditions and fate.
+"""Reads an imported character's wounds, counters, conditions and fate.
 
-A reader gives each as a pair of the kind `play`.
+A reader gives each as a pair of the kind `play`, which `in_play` makes.
+
+>>> from rollsheet import roll
+>>> given = [in_play("Luck", 3), in_play(CONDITIONS, "Prone"), in_play(FATE, "retired")]
+>>> state, fates = read_play_state(roll("traveller", seed=1), given, ImportReport())
+>>> state.counters, state.conditions, fates[0].kind
+({'Luck': 3}, ('Prone',), 'retire')
 """
 
 import re
@@ -15,29 +21,31 @@ from rollsheet.core.names import find, fold, is_name, tidy
 from rollsheet.core.reading.gear import IMPORTED
 from rollsheet.core.sheet import Track
 from rollsheet.core.state import PlayState
-from rollsheet.core.vocabulary import Leftovers, Pair
+from rollsheet.core.vocabulary import ImportReport, Pair
 
 FATE, CONDITIONS = "Fate", "Conditions"
-"""The labels of the two pairs that are no track. Conditions are parted by commas."""
+"""The labels of the two pairs that are not a track. Conditions have commas between them."""
 
 _FATES = {"dead": DEATH, "retired": RETIRE}
-_LEFT = re.compile(r"(-?[0-9][0-9,]{0,12})(?: of [0-9,]+)?(?: \(.*\))?")
+_AMOUNT_LEFT = re.compile(r"(-?[0-9][0-9,]{0,12})(?: of [0-9,]+)?(?: \(.*\))?")
+"""`3`, `3 of 9` or `3 of 9 (serious)`."""
 
 
 def in_play(label: str, value: object) -> Pair:
-    """What is left of a track or a counter, such as `3` or `3 of 9`; or a fate or conditions."""
+    """A pair for what is left of a track or a counter, such as `3 of 9`; or a fate, or
+    conditions."""
     return Pair(label, "" if value is None else str(value), "play")
 
 
-def standing_of(
-    now: Evaluation, given: Sequence[Pair], told: Leftovers
+def read_play_state(
+    made: Evaluation, given: Sequence[Pair], report: ImportReport
 ) -> tuple[PlayState, list[Entry]]:
-    """The state of play, and the entry for any fate. Whatever does not fit is kept in `told`."""
-    tracks = {fold(track.name): track for track in now.sheet.tracks}
+    """The state of play, and the ledger entry for any fate. What does not fit goes in `report`."""
+    tracks = {fold(track.name): track for track in made.sheet.tracks}
     lost, counters = dict[str, int](), dict[str, int]()
     conditions, fates = list[str](), list[Entry]()
     for pair in given:
-        track, number = tracks.get(fold(pair.label)), _LEFT.fullmatch(pair.value)
+        track, number = tracks.get(fold(pair.label)), _AMOUNT_LEFT.fullmatch(pair.value)
         names = [tidy(each) for each in re.split("[,;\n]", pair.value) if each.strip()]
         if pair.label == CONDITIONS and all(map(is_name, names)):
             conditions += names
@@ -51,17 +59,17 @@ def standing_of(
             elif left != track.now:
                 lost[track.name] = track.now - left
         else:
-            told.keep(f"{pair.label}: {pair.value}", pair.line)
+            report.keep(f"{pair.label}: {pair.value}", pair.line)
     if not (lost or conditions):
         return PlayState(counters=counters), fates
-    state = PlayState(now.play().wounds_of(lost, conditions), counters=counters)
-    following = now.in_state(state).sheet.conditions
-    own = [name for name in conditions if not find(name, following)]
+    state = PlayState(made.play().wounds_of(lost, conditions), counters=counters)
+    from_wounds = made.in_state(state).sheet.conditions
+    own = [name for name in conditions if not find(name, from_wounds)]
     return replace(state, conditions=tuple(dict.fromkeys(own))), fates
 
 
 def _fits(left: int, track: Track | None, label: str) -> bool:
-    """Whether a track can stand at this. One that the sheet lacks is a counter of the table's."""
+    """Whether a track can have this much left. A name that is no track becomes a new counter."""
     if track is None:
         return is_name(label) and 0 <= left <= limits.LEVEL
     if track.counter:
