@@ -44,7 +44,7 @@ STATED = {
     },
     "referee": {"core.limits:ATTEMPTS": "up to {} times"},
     "play": {
-        "core.limits:FIGHTERS": "A fight holds up to {}.",
+        "editor.gifts:MOST_OFFERS": "can have {} open offers",
         "editor.roll_log:MOST_ROLLS": "last {} rolls",
     },
     "encounters": {
@@ -56,14 +56,13 @@ STATED = {
     "calls": {
         "editor.calls:MOST_WAITING": "wait for an answer | {} |",
         "web.call_forms:MOST_IN_A_CALL": "| {} of the party",
-        "editor.gifts:MOST_OFFERS": "open offers | {} |",
         "editor.journal.writing:MOST_UNREAD": "The latest {} |",
     },
     "journal": {
-        "editor.journal.writing:REFEREES_ENTRIES": "referee's entries | {} an evening",
-        "editor.journal.writing:REFEREES_TEXT": "200 an evening, of {} characters",
-        "editor.journal.writing:PLAYERS_ENTRIES": "player's entries | {} an evening",
-        "editor.journal.writing:PLAYERS_TEXT": "50 an evening, of {} characters",
+        "editor.journal.writing:REFEREES_ENTRIES": "referee's journal entries | {} a night",
+        "editor.journal.writing:REFEREES_TEXT": "200 a night, of {} characters",
+        "editor.journal.writing:PLAYERS_ENTRIES": "player's journal entries | {} a night",
+        "editor.journal.writing:PLAYERS_TEXT": "50 a night, of {} characters",
         "campaign.journal.pictures:SIDE": "of {} pixels a side",
         "campaign.journal.pictures:ALL_BYTES": "pictures | {} bytes",
         "campaign.journal.roll_files:MOST_FILES": "Rolls | {} files",
@@ -73,7 +72,7 @@ STATED = {
         "cli.odds_fight:MOST_SECONDS": "in at most {} seconds",
         "referee.forecast.forecast:FIGHTS_TO_A_POINT": "in the chart | {} fights",
         "referee.forecast.setting:MOST_ROUNDS": "decided in {} rounds",
-        "core.limits:FIGHTERS": "Fighters | {} |",
+        "core.limits:FIGHTERS": "Combatants | {} |",
         "editor.forecasting:MOST_TURNS_TOLD": "of a sample | {} |",
     },
     "workshop": {
