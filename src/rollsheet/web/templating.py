@@ -1,7 +1,8 @@
 """The templates, each game's look, and the functions that templates may call."""
 
 import datetime
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,6 +10,8 @@ from types import SimpleNamespace
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.ext import Extension
+from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 
 from rollsheet.campaign.portraits import SIDE
 from rollsheet.campaign.standing import KILLED, names_told_apart
@@ -24,6 +27,22 @@ from rollsheet.web.faces import most_sides, sides_to_resist
 from rollsheet.web.http import BODY_BYTES
 from rollsheet.web.slots import said
 
+
+class _CollapsedWhitespace(Extension):
+    """Turns each run of a template's own whitespace into one space, as the template is compiled.
+
+    Indenting then costs a page nothing, and a line can be wrapped at any space, even where CSS
+    keeps line breaks. What `{{ }}` inserts is not touched, so `{{ "\\n" }}` gives a real one.
+    """
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        for each in stream:
+            if each.type == TOKEN_DATA:
+                yield Token(each.lineno, each.type, re.sub(r"[ \n]+", " ", each.value))
+            else:
+                yield each
+
+
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
@@ -31,6 +50,7 @@ TEMPLATES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    extensions=[_CollapsedWhitespace],
 )
 _MOST_DRAWN = 8_000_000
 """Characters of HTML that are kept."""
