@@ -443,7 +443,8 @@ def test_the_phone_shows_the_roll_to_hit_names_wounds_and_folds_gear_away(room):
     assert "M-16 damage 5D, bursts of 10 5D to hit" in words(page, "arms")
     assert "Wounded" in words(page, "strip")
     assert "/5" not in words(page, "strip") + words(page, "wounds")
-    assert re.search(r'class="skill-group">\s*<a[^>]*><span>Firearms.*\s*<a.*>M-16<', page.text)
+    first_group = page.text.split('class="skill-group">')[1]
+    assert re.match(r"\s*<a[^>]*>\s*<span>\s*Firearms.*>\s*M-16\s*<", first_group)
     assert "✓" not in page.text
     assert re.findall(r'<details class="panel" id="(gear|money)">', page.text) == ["gear", "money"]
 
@@ -572,7 +573,7 @@ def test_an_account_tells_a_tie_from_nothing_and_is_green_only_for_a_hurt_foe(sc
 def test_a_blast_leads_with_its_outcomes_and_folds_its_dice(scene):
     scene.dice()
     page = scene.player("attack", weapon="grenades", **{f"at.{key}": "1" for key in scene.guards})
-    assert re.search(r"</strong></p>\s*<details[^>]*><summary>The dice", page.text)
+    assert re.search(r"</strong>\s*</p>\s*<details[^>]*>\s*<summary>The dice", page.text)
 
 
 def test_the_start_a_timed_condition_and_a_fall_are_each_said_once(scene):

@@ -140,7 +140,7 @@ def test_opening_a_row_opens_no_other_and_closes_none(table):
         pattern = r'class="unfold" href="([^"#]+)'
         if name[-1] == "heading" and "beneath folds" in row.partition("<ul>")[0]:
             # A group that starts folded has its link at its foot.
-            pattern = r'<p><a href="([^"#]+)'
+            pattern = r'<p> <a href="([^"#]+)'
         link = re.search(pattern, row)[1]
         return table.get("/c/hero.toml" + html.unescape(link)).text
 
@@ -195,7 +195,7 @@ def test_a_bar_that_one_step_above_would_not_lift_changes_nothing(table):
 def test_examples_are_hints_and_part_of_a_die_is_no_die_code(table):
     table.begun("stargate", {"template": "archaeologist"})
     page = table.get("/c/hero.toml?chapter=all&at=skills&find=latin").text
-    assert re.search(r">Personality</label>\s*<small[^>]*>For example: ", page)
+    assert re.search(r"> Personality </label>\s*<small[^>]*>For example: ", page)
     assert "costs 1/3 die" in page
 
 

@@ -43,7 +43,7 @@ def table(table, monkeypatch):
 
 
 def wins(table, address):
-    return re.search(r'id="party-wins">(.*?)<', table.get(f"{address}&whole=1").text)[1]
+    return re.search(r'id="party-wins">\s*(.*?)\s*<', table.get(f"{address}&whole=1").text)[1]
 
 
 def test_it_follows_the_plan_the_party_and_the_running_fight_and_saves_nothing(table):

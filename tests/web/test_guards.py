@@ -139,7 +139,7 @@ def test_bad_values_get_a_message_and_never_a_fault(table, game):
             table.post(address + tab, do, **fields) if do else table.get(address, params=fields)
         )
         assert answer.status_code in (200, 400, 404, 409)
-        assert answer.status_code == 200 or re.search(r'role="alert">\s*<p>\S', answer.text)
+        assert answer.status_code == 200 or re.search(r'role="alert">\s*<p>\s*[^\s<]', answer.text)
 
 
 def test_a_busy_port_is_named_or_passed_over(monkeypatch, tmp_path):

@@ -41,7 +41,7 @@ def test_bad_values_get_a_message_and_never_a_fault(table, game):
         fields |= {name: rng.choice(VALUES) for name in FIELDS.split() if rng.random() < 0.15}
         answer = table.post(address, do, **fields)
         assert answer.status_code in (200, 400, 404, 409)
-        assert answer.status_code == 200 or re.search(r'role="alert">\s*<p>\S', answer.text)
+        assert answer.status_code == 200 or re.search(r'role="alert">\s*<p>\s*[^\s<]', answer.text)
     assert table.get(PLAY).status_code == table.get("/encounter").status_code == 200
 
 

@@ -11,7 +11,7 @@ from rollsheet.core.names import fold
 def quoted(table, typed):
     page = table.get("/c/hero.toml/advance", params={"quote": typed}).text
     part = page.partition('id="quoted"')[2].partition("</ul>")[0]
-    return [html.unescape(name) for name in re.findall(r'aria-label="Buy (.*) for ', part)]
+    return [html.unescape(name) for name in re.findall(r'aria-label="Buy ([^"]*) for ', part)]
 
 
 @pytest.mark.parametrize("typed", ["rifle", "Rifle", " RIFLE ", "Strength/Rifle"])

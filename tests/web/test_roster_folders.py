@@ -17,7 +17,7 @@ from rollsheet.editor.building import Write
 
 def names(table, **query):
     page = table.get("/", params=query).raise_for_status().text
-    return [html.unescape(each) for each in re.findall(r'class="who"><a [^>]*>([^<]*)', page)]
+    return [html.unescape(each) for each in re.findall(r'class="who"> <a [^>]*>([^<]*)', page)]
 
 
 def filed(table, game="traveller", **settings):
@@ -207,7 +207,7 @@ def test_a_name_that_looks_like_a_skills_level_is_still_found(crew):
 )
 def test_a_search_says_whom_it_could_not_judge(crew, typed, said):
     page = html.unescape(crew.get("/", params={"q": typed}).text)
-    assert re.findall(r"Left out: (.*)\.</p>", page) == said
+    assert re.findall(r"Left out: (.*?)\.</p>", page) == said
 
 
 def test_a_requirement_that_no_game_can_read_says_why(crew):
@@ -255,7 +255,7 @@ def test_the_players_home_comes_a_page_at_a_time(crowd, room):
 def test_the_best_of_a_party_is_the_best_of_every_page(crowd):
     first, last = crowd.get("/party").text, crowd.get("/party?page=4").text
     assert [page.count('<th scope="col">') for page in (first, last)] == [40, 10]
-    rows = [re.search(r"</small> Pilot.*", page)[0] for page in (first, last)]
+    rows = [re.search(r"</small> Pilot.*?</tr>", page)[0] for page in (first, last)]
     assert [row.count('class="best"') for row in rows] == [0, 1]
 
 

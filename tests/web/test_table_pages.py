@@ -20,7 +20,7 @@ def hidden(answer, name):
 
 
 def listed_names(answer):
-    return re.findall(r'class="who"><a [^>]+>([^<]+)', answer.text)
+    return re.findall(r'class="who"> <a [^>]+>([^<]+)', answer.text)
 
 
 def test_an_empty_folder_welcomes_with_every_game_and_is_left_empty(table):
@@ -129,7 +129,7 @@ def test_exports_of_many_of_private_text_and_of_a_blank_sheet(table):
 def test_a_crew_is_shown_printed_and_kept_as_shown(table):
     address = "/npcs?game=traveller&count=1&crew=free-trader&seed=7"
     page = table.get(address).text
-    names = [html.unescape(name) for name in re.findall(r"</p><h2>([^<]+)", page)]
+    names = [html.unescape(name) for name in re.findall(r"</p> <h2>([^<]+)", page)]
     cards = re.findall(r'name="card" value="([^"]+)"', page)
     assert len(set(names)) == len(cards) == 6
     paper = printed(table.post(address, "print", format="pdf", layout="cards")).lower()
@@ -329,7 +329,7 @@ def test_the_bin_is_searched_and_holds_replaced_rules(table):
     for name in ("Ana", "Bo"):
         table.rolled("dcs", f"{name.lower()}.toml", name=name)
         table.post("/", "delete", file=f"{name.lower()}.toml")
-    assert re.findall(r'class="who"><b>([^<]+)', table.get("/bin?q=bo.toml").text) == ["Bo"]
+    assert re.findall(r'class="who"> <b>([^<]+)', table.get("/bin?q=bo.toml").text) == ["Bo"]
 
 
 def test_a_missing_pack_is_named_in_settings_and_other_pages_lead_there(table):
