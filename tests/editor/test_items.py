@@ -179,7 +179,7 @@ def test_loot_that_was_handed_on_cannot_be_cancelled_into_two(bare):
     ila, bo = bare(), bare()
     ila.do(Gain("Idol"))
     hand(ila, bo, "Idol")
-    with pytest.raises(BadInput, match="entry 3 hangs on that"):
+    with pytest.raises(BadInput, match="entry 3 depends on that"):
         ila.do(Cancel("2", reason="A slip"))
 
 

@@ -103,7 +103,7 @@ def test_a_night_is_taken_back_unless_its_points_are_spent(party):
     party.post("/c/Bo.toml/advance", "buy", trait="Dodge")
     night = party.open("Al.toml").character.ledger[0].id
     refused = words(party.post("/party", "take-back-night", night=night))
-    assert "has a later entry that hangs on that night (Dodge" in refused
+    assert "has a later entry that depends on that night (Dodge" in refused
     assert points(party)[::2] == [30, 30]
     party.post("/c/Bo.toml/advance", "take-back")
     assert "back from Al, Bo and Cy" in words(party.post("/party", "take-back-night", night=night))

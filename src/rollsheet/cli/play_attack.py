@@ -83,7 +83,7 @@ def treat(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
             console.print_lines(play_report.check_lines(check, page))
         return
     done = healing.first_aid(medic, patient, " ".join(asked.dice), Random(asked.seed))
-    Editor().do_each([(who.require_opened(), *commands) for who, commands in done.orders])
+    Editor().do_each([(who.require_opened(), *commands) for who, commands in done.commands])
     play_report.rolls(done.check, [done.outcome], as_json, f"{patient.name}: {done.words}")
 
 

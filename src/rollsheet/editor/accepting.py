@@ -15,17 +15,20 @@ from rollsheet.core.names import fold, moved
 from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.editor.command import Command, Result
 
-_STAY_TRUE = ("budget", "problem", "approval", "waived", "entry", "title", "track", "condition")
-"""The kinds of piece that are never kept: an overspend is an overspend."""
+_NEVER_KEPT = ("budget", "problem", "approval", "waived", "entry", "title", "track", "condition")
+"""The kinds of piece that always follow today's rules. Keeping them could hide an overspend."""
 
 
 class WouldBecomeDraft(Refusal):
-    """A change that would make a draft of a finished character, which nobody has asked for."""
+    """Accepting would turn a finished character into a draft, and the user has not agreed."""
 
 
 @dataclass(frozen=True)
 class Accept(Command):
-    """Takes today's figures. Only `unfinish` lets that make a draft of a finished character."""
+    """Takes the values that today's rules give.
+
+    If that would turn a finished character into a draft, `unfinish` must be set.
+    """
 
     unfinish: bool = False
 
@@ -44,12 +47,13 @@ class Accept(Command):
         if opened.is_unfinished_by(made) and not self.unfinish:
             question = made.pending.prompt if made.pending else "what is left"
             raise WouldBecomeDraft(f"this would make it a draft again, waiting at: {question}")
-        return Result(opened.accepting(made), "The change is accepted." * bool(opened.changes))
+        notice = "The change is accepted." if opened.changes else ""
+        return Result(opened.accepting(made), notice)
 
 
 @dataclass(frozen=True)
 class Rebuild(Accept):
-    """Puts the same answers under the table's present options and packs."""
+    """Evaluates the same answers under the campaign's present house rules and packs."""
 
     def target(self, opened: Opened) -> object:
         made = self.outcome(opened)
@@ -67,10 +71,10 @@ class Rebuild(Accept):
 
 @dataclass(frozen=True)
 class Keep(Command):
-    """Takes today's rules, with ledger entries that hold the sheet as it is.
+    """Moves to today's rules, and adds ledger entries that keep the sheet's values as they are.
 
-    Attributes and skills are adjusted by the game's own rules where it can, so that prices and
-    derived values follow them. Whatever still differs is then held on the sheet.
+    Attributes and skills get ordinary adjustments where the game allows, so that prices and derived
+    values follow them. Whatever still differs gets a `keep` entry, which fixes it on the sheet.
     """
 
     keeps_a_copy = True
@@ -85,18 +89,18 @@ class Keep(Command):
             return Result(opened)
         if not can_keep(opened):
             raise Refusal("a draft has no values to keep; accept the change, then finish it")
-        common = Entry(ADJUST, datetime.date.today(), reason=KEPT)
-        common = common._replace(pending=now.pending.key if now.pending else "")
-        wanted = _followed(opened.sheet, now)
-        for stat in (*wanted.attributes, *wanted.skills) if now.rules.game.adjust else ():
-            now = _adjusted_to(stat, now, common)
-        held = [
-            common._replace(kind=KEEP, trait=each.id, value=kept_value(each))
-            for each in to_hold(wanted, now.sheet)
-            if kind_of(each.id) not in _STAY_TRUE
-            and not (isinstance(each.old, Stat) and each.old.value is None)
-        ]
-        return Result(opened.accepting(_with_entries(now, *held)), "The old values are kept.")
+        pending = now.pending.key if now.pending else ""
+        template = Entry(ADJUST, datetime.date.today(), reason=KEPT, pending=pending)
+        wanted = _under_todays_names(opened.sheet, now)
+        if now.rules.game.adjust:
+            for stat in (*wanted.attributes, *wanted.skills):
+                now = _adjusted_to(stat, now, template)
+        kept = []
+        for each in to_hold(wanted, now.sheet):
+            had_no_value = isinstance(each.old, Stat) and each.old.value is None
+            if kind_of(each.id) not in _NEVER_KEPT and not had_no_value:
+                kept.append(template._replace(kind=KEEP, trait=each.id, value=kept_value(each)))
+        return Result(opened.accepting(_with_entries(now, *kept)), "The old values are kept.")
 
 
 def can_keep(opened: Opened) -> bool:
@@ -104,28 +108,27 @@ def can_keep(opened: Opened) -> bool:
     return opened.sheet.finished or bool(opened.character.ledger)
 
 
-def _followed(accepted: Sheet, now: Evaluation) -> Sheet:
-    """The accepted sheet with each trait where today's rules have it, renamed or moved."""
+def _under_todays_names(accepted: Sheet, now: Evaluation) -> Sheet:
+    """The accepted sheet, with each trait renamed or moved to where today's rules have it."""
     paths = dict(now.traits()) | {stat.id: stat.key for stat in now.sheet.skills}
     held = {stat.id for stat in accepted.skills}
     unheld = {key: path for key, path in paths.items() if key not in held}
 
-    def followed(stat: Stat) -> Stat:
+    def renamed(stat: Stat) -> Stat:
         trait = stat.id if stat.id in paths else moved(stat.key, unheld) or stat.id
         key = paths.get(trait, stat.key)
         # A trait that the pack has lost may be known only by its id, and then keeps its name.
         if fold(key) == fold(stat.key) or not (now.sheet.finished or trait != stat.id):
             return stat
-        return stat._replace(trait=stat.trait and trait, key=key, label="")
+        return stat._replace(trait=trait if stat.trait else "", key=key, label="")
 
-    attributes, skills = (
-        list(map(followed, each)) for each in (accepted.attributes, accepted.skills)
-    )
+    attributes = [renamed(stat) for stat in accepted.attributes]
+    skills = [renamed(stat) for stat in accepted.skills]
     return replace(accepted, attributes=attributes, skills=skills)
 
 
 def _adjusted_to(wanted: Stat, now: Evaluation, entry: Entry) -> Evaluation:
-    """The character with one adjustment that gives a trait its old rating, if any does."""
+    """Adds an adjustment like `entry` that gives a trait its `wanted` rating, if one can."""
 
     def find(sheet: Sheet, trait: str) -> Stat | None:
         stats = (*sheet.attributes, *sheet.skills)
@@ -134,10 +137,15 @@ def _adjusted_to(wanted: Stat, now: Evaluation, entry: Entry) -> Evaluation:
     held = find(now.sheet, wanted.id)
     if not wanted.trait or (held and held.rating == wanted.rating):
         return now
-    # A trait that the pack has lost can become the character's own, under its old name.
-    trait = held.trait if held else wanted.trait if wanted.trait in now.traits() else wanted.key
+    if held:
+        trait = held.trait
+    elif wanted.trait in now.traits():
+        trait = wanted.trait
+    else:
+        # A trait that the pack has lost becomes the character's own, under its old name.
+        trait = wanted.key
     amount = wanted.rating - (held.rating if held else 0)
-    # A new trait may start from its attribute, which only a first try shows.
+    # A new trait may start at its attribute's rating and not at 0. The second try allows for that.
     for _ in range(2):
         tried = _with_entries(now, entry._replace(trait=trait, amount=amount))
         got = find(tried.sheet, trait)

@@ -1,4 +1,4 @@
-"""An attack in words, for a reader who may know all or only some of the fighters' figures."""
+"""An attack in words, for a reader who may know all or only some of the fighters' numbers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -54,17 +54,18 @@ class Known(IntEnum):
 
 
 Knows = Callable[[Participant], Known]
+"""Says how much one reader knows of each fighter."""
 
 
 def knows_all(_: Participant) -> Known:
-    """The referee."""
+    """What the referee knows of any fighter: everything."""
     return Known.SHEET
 
 
 def attack_title(
     attack: Attack, weapon: str, attacker: Participant, targets: Sequence[Participant], knows: Knows
 ) -> str:
-    """`Ila attacks Guard 1: M-16, burst of 10`."""
+    """A heading such as `Ila attacks Guard 1: M-16, burst of 10`."""
     names = listed(each.name for each in targets if knows(each))
     if not knows(attacker):
         return f"Someone attacks {names}"
@@ -85,7 +86,8 @@ def account_of(
         struck = [(who, each) for who, each in struck if each.is_hit or each.exchange.defence]
     if not struck:
         return None
-    weapon = struck[0][1].exchange.weapon.name
+    _, first = struck[0]
+    weapon = first.exchange.weapon.name
     title = attack_title(attack, weapon, attacker, [target for target, _ in struck], knows)
     by = attacker.name if knows(attacker) else "Someone"
     verdicts, about, lines = [], {}, {}
@@ -98,25 +100,37 @@ def account_of(
         verdicts.append(capitalised(verdict) + ruling)
         if not target.combatant.is_copy:
             about[target.combatant.character] = f"{by} {verdict_of(each, 'you', knows(target))}"
-        lines[target.name] = list(_Lines(each, script, knows(attacker), knows(target)).lines())
+        lines[target.name] = list(
+            _LinesForTarget(each, script, knows(attacker), knows(target)).lines()
+        )
     hurt = [target for target, each in struck if each.had_effect]
     is_own_side = knows(attacker) and attacker.fighter.side in [each.fighter.side for each in hurt]
-    return Account(title, verdicts, _together(lines), bool(hurt) and not is_own_side, about)
+    is_success = bool(hurt) and not is_own_side
+    return Account(title, verdicts, _combined_lines(lines), is_success, about)
 
 
-def _together(lines: Mapping[str, Sequence[Line]]) -> list[Line]:
-    """Each target's lines under their name, after those of the attacker's that all have."""
+def _combined_lines(lines: Mapping[str, Sequence[Line]]) -> list[Line]:
+    """One list from each target's lines, which are given by its name.
+
+    The attacker's rolls that all targets share come first. The rest are marked with whose they are.
+    """
     first, *others = lines.values()
     if not others:
         return list(first)
-    own = (STAGES[HIT], STAGES[DAMAGE])
-    shared = [line for line in first if line.label in own and all(line in o for o in others)]
-    rest = [(name, line) for name, each in lines.items() for line in each if line not in shared]
-    return shared + [line._replace(whose=name) for name, line in rest]
+    attackers_labels = (STAGES[HIT], STAGES[DAMAGE])
+    shared = [
+        line
+        for line in first
+        if line.label in attackers_labels and all(line in other for other in others)
+    ]
+    combined = list(shared)
+    for name, its_lines in lines.items():
+        combined += [line._replace(whose=name) for line in its_lines if line not in shared]
+    return combined
 
 
 def wounds_in_words(before: Play[Any], after: Play[Any]) -> str:
-    """`Endurance 7 to 2; seriously wounded`. Nothing, if nothing shows."""
+    """A change of wounds, such as `Endurance 7 to 2; seriously wounded`. Empty if none shows."""
     moved = []
     if not after.names_its_wounds:
         for was, now in zip(before.tracks(), after.tracks(), strict=True):
@@ -129,20 +143,26 @@ def wounds_in_words(before: Play[Any], after: Play[Any]) -> str:
 
 
 def working_beyond_dice(faces: Faces, working: Sequence[Part]) -> str:
-    """A roll's working, without the dice if the faces say that much."""
+    """A roll's working, to show beside its faces.
+
+    A first part that is just their sum is left out.
+    """
     if not faces and len(working) == 1:
         return ""
-    is_plain = bool(faces and working) and working[0][1] == sum(faces)
-    return ", ".join(signed(working[1:])) if is_plain else show_sum(working)
+    if faces and working:
+        _, first_amount = working[0]
+        if first_amount == sum(faces):
+            return ", ".join(signed(working[1:]))
+    return show_sum(working)
 
 
 def defence_clause(defence: str) -> str:
-    """`, who dodges`, to follow a target's name."""
+    """Words to follow a target's name, such as `, who dodges`."""
     return f", who {_DEFENDS[defence]}" if defence else ""
 
 
 def verdict_of(struck: Struck, whom: str, known: Known) -> str:
-    """`hits Guard 1: wounded.`"""
+    """The result against one target, such as `hits Guard 1: wounded.`"""
     exchange, hits = struck.exchange, [shot for shot in struck.shots if shot.is_hit]
     if not hits:
         is_blocked = exchange.defended and exchange.defended.success
@@ -160,8 +180,11 @@ def verdict_of(struck: Struck, whom: str, known: Known) -> str:
     return f"hits {whom}{shots}: {effect}."
 
 
-def _through(harm: Harm) -> Line:
-    """In a game where a tie hurts, 0 is not the same as nothing."""
+def _damage_through_line(harm: Harm) -> Line:
+    """The line for the damage that got past armour.
+
+    In some games a tie hurts, so 0 is shown apart from nothing at all.
+    """
     damage = next(roll for roll in harm.rolls if roll.stage.kind == DAMAGE)
     added = show_sum([("damage", damage.total), *harm.changes])
     if harm.through is None:
@@ -169,8 +192,8 @@ def _through(harm: Harm) -> Line:
     return Line("Through", (), harm.through, "" if harm.through else "a tie counts", added=added)
 
 
-class _Lines:
-    """The rolls against one target, without those that would give away an unknown sheet."""
+class _LinesForTarget:
+    """The lines for the rolls against one target, without any that would reveal a hidden sheet."""
 
     def __init__(self, struck: Struck, script: Script, attacker: Known, target: Known) -> None:
         self._struck, self._script = struck, script
@@ -181,13 +204,14 @@ class _Lines:
         if exchange.defended and self._sees_target:
             yield self._line(exchange.defended)._replace(label=DEFENCES[exchange.defence])
         for shot in self._struck.shots:
-            yield from self._of_shot(shot)
+            yield from self._lines_of_shot(shot)
 
-    def _of_shot(self, shot: Shot) -> Iterator[Line]:
-        # What was needed, and so the effect that adds to damage, would tell of their defence.
-        is_telling = shot.roll.is_opposed and not self._sees_target
+    def _lines_of_shot(self, shot: Shot) -> Iterator[Line]:
+        # The number needed to hit would reveal the target's defence. So would the damage, in a game
+        # that adds the roll's effect to it.
+        would_reveal_defence = shot.roll.is_opposed and not self._sees_target
         if self._sees_attacker:
-            yield self._line(shot.roll._replace(against=()) if is_telling else shot.roll)
+            yield self._line(shot.roll._replace(against=()) if would_reveal_defence else shot.roll)
         if (harm := shot.harm) is None:
             return
         for roll in harm.rolls:
@@ -195,9 +219,10 @@ class _Lines:
                 place = self._struck.after.places()[harm.where]
                 yield Line(STAGES[PLACE], roll.faces, None, place)
             elif roll.stage.kind != DAMAGE:
+                # Any other roll is the target's own.
                 if self._sees_target:
                     yield self._line(roll)
-            elif self._sees_attacker and is_telling and self._struck.after.adds_effect:
+            elif self._sees_attacker and would_reveal_defence and self._struck.after.adds_effect:
                 yield Line(STAGES[DAMAGE], roll.faces, None, "and the effect")
             elif self._sees_attacker:
                 yield self._line(roll)
@@ -205,7 +230,7 @@ class _Lines:
                 yield Line(STAGES[DAMAGE], (), roll.total)
         if self._sees_target:
             if harm.changes:
-                yield _through(harm)
+                yield _damage_through_line(harm)
             yield from map(self._line, shot.afterwards)
 
     def _line(self, roll: Rolled) -> Line:

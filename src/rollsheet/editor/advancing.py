@@ -25,7 +25,10 @@ from rollsheet.editor.typed_input import find_trait, read_money, read_number
 
 @dataclass(frozen=True, kw_only=True)
 class LedgerCommand(Command):
-    """Makes the entry with this `id`, which is that of its request."""
+    """A command that adds an entry to the ledger.
+
+    The entry gets this `id`. Front ends pass their request's id, so that a repeat is refused.
+    """
 
     id: str = field(default_factory=new_id)
     date: str = ""
@@ -53,7 +56,7 @@ class LedgerCommand(Command):
 
     @abstractmethod
     def entry(self, now: Evaluation) -> Entry:
-        """What was typed, as an entry."""
+        """The entry to add, without its id, date and reason."""
 
 
 @dataclass(frozen=True)
@@ -75,21 +78,19 @@ class Grant(LedgerCommand):
             raise Refusal(f"{game.name} has no experience; a referee can adjust a trait")
         kind = match(self.kind, names_of(game.advancement.grants), "kind of entry")
         grant, trait = game.advancement.grants[kind], self.trait.strip()
-        for part, typed, counts in (
+        for part, typed, meaning in (
             ("amount", self.amount, grant.amount),
             ("trait", trait, grant.target),
             ("quality", self.quality, grant.quality),
         ):
-            if bool(typed.strip()) != bool(counts):
-                raise BadInput(
-                    f"needs its {part}: {counts}" if counts else f"takes no {part}", grant.name
-                )
+            if meaning and not typed.strip():
+                raise BadInput(f"needs its {part}: {meaning}", grant.name)
+            if typed.strip() and not meaning:
+                raise BadInput(f"takes no {part}", grant.name)
         if trait and grant.targets:
             trait = find_trait(now, trait, grant.targets(now.draft), new="/" in trait)
-        amount, quality = (
-            read_number(self.amount or "0", "amount", limits.NUMBER),
-            read_number(self.quality or "0", "quality"),
-        )
+        amount = read_number(self.amount or "0", "amount", limits.NUMBER)
+        quality = read_number(self.quality or "0", "quality")
         if kind == NIGHT and amount < 0:
             raise BadInput("an award cannot be below zero; correct the earlier entry instead")
         return Entry(kind, trait=trait, amount=amount, quality=quality)
@@ -97,10 +98,11 @@ class Grant(LedgerCommand):
 
 @dataclass(frozen=True)
 class Buy(LedgerCommand):
-    """The next step of each trait in turn, the first as it was offered.
+    """Buys the next step of each trait in turn. `seen` covers the offer for the first.
 
-    `dice` has real dice for each of their rolls, where an empty text is rolled here. `options` are
-    options of play for these purchases alone.
+    `dice` has one text of real dice for each roll that the purchases need; an empty text is rolled
+    here. `new` allows a trait of the player's own naming. `options` are house rules of play for
+    these purchases alone.
     """
 
     traits: Sequence[str]
@@ -120,7 +122,8 @@ class Buy(LedgerCommand):
         self.require_new(opened)
         if opened.changes:
             raise Refusal(WAITING)
-        made, typed, after = self.dated(Entry(BUY)), list(self.dice), opened
+        dated = self.dated(Entry(BUY))
+        typed, after = list(self.dice), opened
         for place, trait in enumerate(self.traits):
             now = under_options(after.now, self.options)
             offer = self._offer(now, trait)
@@ -131,8 +134,9 @@ class Buy(LedgerCommand):
             for _, dice in offer.rolls:
                 faces = typed.pop(0).strip() if typed else ""
                 thrown.append(dice.read(faces) if faces else dice.roll(self.rng))
-            its_id = new_id() if place else self.id
-            after = after.edited(changes.buy(now, offer, thrown, made.date, made.reason, its_id))
+            entry_id = self.id if place == 0 else new_id()
+            bought = changes.buy(now, offer, thrown, dated.date, dated.reason, entry_id)
+            after = after.edited(bought)
         if typed:
             raise BadInput("there are more dice than the purchases need")
         return Result(after, after.sheet.ledger[-1].text)
@@ -156,7 +160,8 @@ class Adjust(LedgerCommand):
         if typed[:1] not in ("+", "-"):
             raise BadInput(f"give the change with its sign, as in +1 or -1, not {typed[:60]!r}")
         if "d" in typed.lower() and is_in_dice(now, trait):
-            amount = read_die_code(typed[1:]) * (-1 if typed[0] == "-" else 1)
+            pips = read_die_code(typed[1:])
+            amount = -pips if typed.startswith("-") else pips
         else:
             amount = read_number(typed, now.traits().get(trait, trait))
         return Entry(ADJUST, trait=trait, amount=amount)
@@ -180,7 +185,7 @@ class Correct(LedgerCommand):
     amount: str
 
     def entry(self, now: Evaluation) -> Entry:
-        earlier = _numbered(now, self.number)
+        earlier = _entry_numbered(now, self.number)
         if earlier.kind == MONEY:
             with located("amount"):
                 amount = read_money(now, self.amount)
@@ -196,11 +201,11 @@ class Cancel(LedgerCommand):
     number: str
 
     def entry(self, now: Evaluation) -> Entry:
-        return Entry(CANCEL, corrects=_numbered(now, self.number).id)
+        return Entry(CANCEL, corrects=_entry_numbered(now, self.number).id)
 
 
-def _numbered(now: Evaluation, typed: str) -> Entry:
-    """People cite an entry by the number that they see. The ledger cites it by id."""
+def _entry_numbered(now: Evaluation, typed: str) -> Entry:
+    """The entry with the number that a user typed, if it can be corrected or cancelled."""
     number, ledger = read_number(typed, "entry"), now.character.ledger
     if not 0 < number <= len(ledger) or ledger[number - 1].kind in CORRECTIONS:
         raise Refusal(f"there is no earlier entry {number} that can be corrected")
@@ -209,7 +214,7 @@ def _numbered(now: Evaluation, typed: str) -> Entry:
 
 @dataclass(frozen=True)
 class TakeBack(Command):
-    """Removes the entry with this id, which must be the last; with no id, whichever is."""
+    """Removes the ledger's last entry. If `entry` is given, the last one must have that id."""
 
     entry: str = ""
 
@@ -225,25 +230,25 @@ class TakeBack(Command):
 
 
 def find_offer(now: Evaluation, typed: str, new: bool) -> Offer:
-    """The next step of the trait that `typed` names, for a price or a purchase alike."""
+    """The offer for the next step of the trait that was typed."""
     advancement = now.rules.game.advancement
     names = {offer.trait: offer.name for offer in now.offers()}
     if advancement is None or not names:
         return now.quote(typed)
     if advancement.sells_new_traits:
         return now.quote(find_trait(now, typed, names, new))
-    # What is known but not for sale is found too, so that the game can say why.
+    # Traits that are not for sale are matched too, so that the game can say why they are not.
     return now.quote(find_trait(now, typed, {**now.traits(), **names}))
 
 
 def is_in_dice(now: Evaluation, trait: str) -> bool:
-    """Whether a trait is counted in die codes. One not yet held is counted as attributes are."""
+    """Whether a trait is written as a die code. For one that is not held, the attributes decide."""
     held = now.sheet.trait(trait)
     return any(stat.unit == PIPS for stat in ([held] if held else now.sheet.attributes))
 
 
 def under_options(now: Evaluation, options: Mapping[str, str]) -> Evaluation:
-    """The character under some options of play that are not the table's."""
+    """The character evaluated with these house rules of play in place of the campaign's."""
     given = read_options(now.rules.game.options, options)
     if fixed := [name for name in given if name in now.rules.creation_options]:
         raise BadInput("is a rule of creation, which a character keeps", f"option {fixed[0]}")

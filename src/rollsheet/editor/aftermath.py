@@ -17,7 +17,7 @@ from rollsheet.editor.turns import Participant, Turns
 
 
 class Owner(NamedTuple):
-    """One whose gear goes to the spoils. Only a copy has a `key`, which is its key in the fight."""
+    """Someone whose gear goes to the spoils. A copy of an NPC also has its `key` in the fight."""
 
     name: str
     opened: Opened
@@ -40,7 +40,7 @@ def summary_of(now: Turns, title: str, *, with_the_hidden: bool = True) -> Summa
 
 
 def departure_of(who: Participant) -> Departed:
-    """What the fight remembers of one who is taken out of it."""
+    """The record that the fight keeps of someone who is taken out of it."""
     return Departed(
         original=who.combatant.character if who.combatant.is_copy else "",
         hidden=who.hidden,
@@ -49,11 +49,12 @@ def departure_of(who: Participant) -> Departed:
 
 
 def wounds_of(play: Play[Any]) -> str:
-    """How hurt someone is, in a few words; or nothing."""
-    worn = [t for t in play.tracks() if t.state or (t.most is not None and t.now < t.most)]
+    """How hurt someone is, in a few words; or an empty text if they are not."""
     words = list(play.states())
     if not play.names_its_wounds:
-        words += [f"{track.name} {track.shown}" for track in worn]
+        for track in play.tracks():
+            if track.state or (track.most is not None and track.now < track.most):
+                words.append(f"{track.name} {track.shown}")
     return ", ".join(words)
 
 
@@ -70,25 +71,21 @@ def _ending_of(who: Participant) -> Ending:
 
 
 def dropped_by(folder: Path, leaving: Iterable[Participant]) -> list[Thing]:
-    """The gear of the copies among these who have fallen. Anyone else's is in their own file.
+    """The gear of the fallen copies among those `leaving`. Anyone else's stays in their file.
 
-    A backup can bring back a fight whose fallen have left their gear already.
+    A copy that has dropped its gear once does not do so again, even if a backup brings the fight
+    back.
     """
     fallen = [who for who in leaving if who.combatant.is_copy and who.opened and who.is_out]
     if not fallen:
         return []
     searched = {key for thing in read_spoils(folder).contents.things for key in thing.bodies}
-    return as_things(
-        [
-            Owner(who.name, who.require_opened(), who.key)
-            for who in fallen
-            if who.key not in searched
-        ]
-    )
+    unsearched = [who for who in fallen if who.key not in searched]
+    return as_things([Owner(who.name, who.require_opened(), who.key) for who in unsearched])
 
 
 def as_things(owners: Sequence[Owner]) -> list[Thing]:
-    """All that these characters have. What is alike goes together."""
+    """These characters' equipment as spoils, with identical items gathered together."""
     things: dict[str, Thing] = {}
     for name, opened, key in owners:
         for row in worth_taking(opened):
@@ -113,14 +110,17 @@ def as_things(owners: Sequence[Owner]) -> list[Thing]:
 
 
 def worth_taking(opened: Opened) -> list[Held]:
-    """A character's equipment, but for what is used up, as a grenade that was thrown."""
+    """A character's equipment, except what is used up for good, such as a thrown grenade."""
     return [row for row in opened.play().equipment.rows if row.rounds_left != 0 or row.can_reload]
 
 
 def adding_to_spoils(
     folder: Path, things: Sequence[Thing], *, tidying: bool = False
 ) -> list[Replacement]:
-    """What puts these among the spoils. `tidying` removes all that is taken or left behind."""
+    """The change of file that adds these things to the spoils.
+
+    With `tidying`, it also removes whatever has all been taken, or has been left behind.
+    """
     try:
         file = read_spoils(folder)
     except BadInput:
@@ -130,7 +130,9 @@ def adding_to_spoils(
         return []
     spoils = file.contents
     if tidying:
-        done_with = {t.key for t in spoils.things if t.status == LEFT or not t.remaining}
+        done_with = {
+            each.key for each in spoils.things if each.status == LEFT or not each.remaining
+        }
         spoils = spoils.without(done_with)
     if not things and spoils.things == file.contents.things:
         return []
@@ -140,11 +142,11 @@ def adding_to_spoils(
 
 
 def removing_from_spoils(folder: Path, ids: Collection[str]) -> list[Replacement]:
-    """What takes these things out of the spoils again, unless any is in other hands by now."""
+    """The change of file that takes these things out again, or `Refusal` if any was taken."""
     if not ids:
         return []
     file = read_spoils(folder)
-    whole = {thing.id for thing in file.contents.things if thing.remaining == thing.quantity}
-    if not whole.issuperset(ids):
+    untouched = {thing.id for thing in file.contents.things if thing.remaining == thing.quantity}
+    if not untouched.issuperset(ids):
         raise Refusal("some of its spoils are taken or cleared away; put those back first")
     return [file.holding(file.contents.without(ids))]

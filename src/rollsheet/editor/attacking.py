@@ -42,7 +42,7 @@ POINT = "point"
 
 
 class RollOffer(NamedTuple):
-    """A change that can be made to one roll of the latest attack: a `POINT`, or a ruling."""
+    """A change that can be made to one roll of the latest attack: `POINT`, or a ruling's key."""
 
     stage: Stage
     change: str
@@ -60,30 +60,39 @@ def standing_of(who: Participant) -> StandingDefence:
 
 
 def points_spent(resolved: rules.Resolved) -> Counter[str]:
-    """The character points that each fighter put on an attack's rolls."""
+    """The character points that each fighter spent on an attack's rolls, if any."""
+    # Several targets can share one roll, which must be counted once.
+    rolls = {roll.stage: roll for struck in resolved.struck for roll in struck.rolls()}
     spent = Counter[str]()
-    for roll in {r.stage: r for each in resolved.struck for r in each.rolls()}.values():
-        spent[roll.stage.roller] += roll.points
-    return +spent
+    for roll in rolls.values():
+        if roll.points:
+            spent[roll.stage.roller] += roll.points
+    return spent
 
 
 def declare(
     editor: FightEditor, attack: Attack, real: Sequence[str] = (), now: Turns | None = None
 ) -> None:
-    """Makes an attack, as far as it can go. The fighters with the `real` keys throw real dice."""
+    """Starts an attack, and saves it unless it has to wait for an answer.
+
+    `real` has the keys of the fighters who throw real dice.
+    """
     editor.require_nothing_waiting()
     _run(editor, now or editor.now(), attack, Script(frozenset(real)))
 
 
 def waiting_now(editor: FightEditor) -> WaitingAttack | None:
-    """The attack that waits, with the figures that an answer given now would meet."""
+    """The waiting attack, if any, brought up to date with the fight as it is now.
+
+    Once a die has been thrown it stays as it was.
+    """
     waiting = editor.waiting
     if waiting is None or waiting.script.thrown or waiting.made:
         return waiting
     now = editor.now()
     try:
-        # These dice are not the table's, and what they show is not kept.
-        table, trial = _try(now, now, waiting.attack, waiting.script, Random())
+        # This is only a trial, so it must not use up the editor's own dice.
+        table, trial = _resolve(now, now, waiting.attack, waiting.script, Random())
     except BadInput as error:
         return waiting._replace(obstacle=str(error))
     if table.script().thrown or bool(table.defenders) != bool(waiting.defenders):
@@ -103,39 +112,43 @@ def answer(
     real: bool = False,
     always: bool = False,
 ) -> None:
-    """Answers the question with this id for some defenders. With `always`, the answer stands.
+    """Answers the question whose id is `asked`, for the defenders with these `keys`.
 
-    For several at once, a defence that one of them lacks is that one's best.
+    With `real` they will throw real dice. With `always`, this becomes their standing answer. When
+    several answer at once, one who lacks that defence uses their best instead.
     """
-    waiting = _waiting(editor, asked)
-    open_to = {each.key: each.options for each in waiting.defenders if each.key in keys}
-    if not open_to:
+    waiting = _require_waiting(editor, asked)
+    options_of = {each.key: each.options for each in waiting.defenders if each.key in keys}
+    if not options_of:
         raise Conflict(_SETTLED)
     spend = read_number(points or "0", "points")
     if spend < 0:
         raise BadInput("cannot be below zero", "points")
     answers = dict(waiting.script.answers)
-    for key, options in open_to.items():
+    for key, options in options_of.items():
         if len(keys) > 1 and defence and defence not in options:
             answers[key] = Answer(next(iter(options), ""), spend)
         else:
             answers[key] = Answer(match(defence, options, "defence") if defence else "", spend)
-    throwers = waiting.script.real | set(open_to) if real else waiting.script.real
+    throwers = waiting.script.real
+    if real:
+        throwers = throwers.union(options_of)
     _carry_on(editor, waiting, waiting.script._replace(answers=answers, real=throwers))
-    for key in open_to if always else ():
-        editor.set_standing(key, ALWAYS if defence else NEVER, str(spend))
+    if always:
+        for key in options_of:
+            editor.set_standing(key, ALWAYS if defence else NEVER, str(spend))
 
 
 def give_dice(editor: FightEditor, asked: str, typed: str) -> None:
-    """Gives the real dice that were asked for, or with nothing typed has them rolled."""
-    waiting = _waiting(editor, asked)
+    """Gives the real dice that were asked for. An empty text has fair ones thrown instead."""
+    waiting = _require_waiting(editor, asked)
     if waiting.dice is None:
         raise Conflict(_SETTLED)
     _carry_on(editor, waiting, waiting.script, [typed])
 
 
 def set_standing(editor: FightEditor, key: str, standing: str, points: str = "") -> None:
-    """Sets how a fighter answers attacks, starting with any that waits for them."""
+    """Sets a fighter's standing answer, and applies it to any attack that is waiting for them."""
     editor.set_standing(key, standing, points)
     waiting = waiting_now(editor)
     if waiting and not waiting.obstacle and any(each.key == key for each in waiting.defenders):
@@ -144,12 +157,12 @@ def set_standing(editor: FightEditor, key: str, standing: str, points: str = "")
 
 def call_off(editor: FightEditor, asked: str) -> None:
     """Forgets the attack that waits. Nothing of it was saved."""
-    _waiting(editor, asked)
+    _require_waiting(editor, asked)
     editor.waiting = None
 
 
 def offers(made: MadeAttack) -> Iterator[RollOffer]:
-    """The points that could still turn one of its rolls, and the rulings that are open."""
+    """The changes on offer for an attack: a point on a roll that it could help, or a ruling."""
     seen: set[Stage] = set()
     for struck in made.resolved.struck:
         is_overruled = struck.exchange.key in {*made.script.hits, *made.script.damage}
@@ -161,7 +174,9 @@ def offers(made: MadeAttack) -> Iterator[RollOffer]:
                 continue
             if roll.takes_a_point and could_help.get(stage.kind) and not is_overruled:
                 seen.add(stage)
-                yield RollOffer(stage, POINT, f"{name}: spend a point, for 1D more {_on(roll)}")
+                yield RollOffer(
+                    stage, POINT, f"{name}: spend a point, for 1D more {_purpose_of(roll)}"
+                )
             if roll.takes_a_ruling and stage not in made.script.rulings:
                 seen.add(stage)
                 for key, label in RULINGS.items():
@@ -169,8 +184,8 @@ def offers(made: MadeAttack) -> Iterator[RollOffer]:
 
 
 def take_offer(editor: FightEditor, roll_id: str, offer_id: str) -> None:
-    """Runs the latest attack again with the same dice, and a point or a ruling more."""
-    made = _latest(editor, roll_id)
+    """Runs the latest attack again with the same dice, and with one more point or ruling."""
+    made = _require_latest(editor, roll_id)
     offer = next((each for each in offers(made) if each.id == offer_id), None)
     if offer is None:
         raise Conflict("that is no longer on offer")
@@ -185,17 +200,23 @@ def take_offer(editor: FightEditor, roll_id: str, offer_id: str) -> None:
 
 
 def overrulable(made: MadeAttack, now: Turns) -> list[str]:
-    """The keys of its targets whose wounds are as it left them, unless one in it has gone."""
-    there = {each.key: each.play for each in now.fight.fighters if each.play}
-    if not there.keys() >= {made.attack.attacker, *made.attack.targets}:
+    """The keys of the targets for whom the referee can still overrule an attack.
+
+    Their wounds must be as it left them, and everyone who took part must still be in the fight.
+    """
+    present = {each.key: each.play for each in now.fight.fighters if each.play}
+    if any(key not in present for key in (made.attack.attacker, *made.attack.targets)):
         return []
-    left = {each.exchange.key: each.after.state for each in made.resolved.struck}
-    return [key for key, wounds in left.items() if there[key].state == wounds]
+    wounds_after = {each.exchange.key: each.after.state for each in made.resolved.struck}
+    return [key for key, wounds in wounds_after.items() if present[key].state == wounds]
 
 
 def overrule(editor: FightEditor, roll_id: str, key: str, result: str, amount: str = "") -> None:
-    """Has the latest attack `miss` a target, `hit` them, or do so much `damage` past all armour."""
-    made = _latest(editor, roll_id)
+    """Overrules the latest attack on one target.
+
+    `result` is `miss`, `hit`, or `damage`, which does that `amount` whatever their armour.
+    """
+    made = _require_latest(editor, roll_id)
     if key not in made.attack.targets:
         raise BadInput("that fighter was not a target of this attack")
     if key not in overrulable(made, editor.now()):
@@ -218,11 +239,11 @@ def aim(editor: FightEditor, key: str) -> None:
     editor.save_result(now, Result(rules.aim(now.fight, key)), f"{now.participant(key).name}'s aim")
 
 
-def _on(roll: Rolled) -> str:
+def _purpose_of(roll: Rolled) -> str:
     return {HIT: "to hit", DEFENCE: "on the defence", RESIST: "to resist"}[roll.stage.kind]
 
 
-def _waiting(editor: FightEditor, asked: str) -> WaitingAttack:
+def _require_waiting(editor: FightEditor, asked: str) -> WaitingAttack:
     waiting = waiting_now(editor)
     if waiting is None:
         raise Conflict(_NOT_WAITING)
@@ -231,7 +252,7 @@ def _waiting(editor: FightEditor, asked: str) -> WaitingAttack:
     return waiting
 
 
-def _latest(editor: FightEditor, roll_id: str) -> MadeAttack:
+def _require_latest(editor: FightEditor, roll_id: str) -> MadeAttack:
     editor.require_nothing_waiting()
     if editor.latest is None or editor.latest.roll_id != roll_id:
         raise Conflict("only the latest attack can be changed")
@@ -241,19 +262,25 @@ def _latest(editor: FightEditor, roll_id: str) -> MadeAttack:
 def _carry_on(
     editor: FightEditor, waiting: WaitingAttack, script: Script, typed: Sequence[str] = ()
 ) -> None:
-    """Until a die has been thrown, the attack takes in whatever has changed meanwhile."""
+    """Runs a waiting attack again with a longer script.
+
+    Until a die has been thrown it uses the fight as it is now. After that, it keeps the earlier
+    one.
+    """
     if waiting.obstacle:
         raise Conflict("the attack cannot be made as things stand; the referee can call it off")
     now = editor.now()
     before = waiting.before if script.thrown or waiting.made else now
-    for key in waiting.attack.targets if not waiting.made else ():
-        # Its wound would be worked out from wounds that are no longer theirs.
-        if (who := now.participant(key)).play.state != before.participant(key).play.state:
-            raise Conflict(_HURT_SINCE, who.name)
+    if not waiting.made:
+        for key in waiting.attack.targets:
+            who = now.participant(key)
+            # The new wound would be worked out from wounds that the target no longer has.
+            if who.play.state != before.participant(key).play.state:
+                raise Conflict(_HURT_SINCE, who.name)
     _run(editor, before, waiting.attack, script, typed, waiting.made)
 
 
-def _try(
+def _resolve(
     before: Turns,
     now: Turns,
     attack: Attack,
@@ -276,30 +303,40 @@ def _run(
     typed: Sequence[str] = (),
     made: MadeAttack | None = None,
 ) -> None:
+    """Runs an attack, and saves it or leaves it waiting. `made` is the attack that it changes."""
     now = editor.now() if script.thrown or made else before
-    table, resolved = _try(before, now, attack, script, editor.rng, typed)
+    table, resolved = _resolve(before, now, attack, script, editor.rng, typed)
     script = table.script()
     if table.is_waiting:
-        # Defenders answer one by one, and must not make each other's questions stale.
+        # Defenders answer one by one. The id stays, so that one's answer leaves the others' valid.
         was = editor.waiting
         is_same = was and was.defenders and table.defenders and script.thrown == was.script.thrown
-        its_id = was.id if was and is_same else new_id()
-        asked = table.defenders, table.dice_asked
-        editor.waiting = WaitingAttack(its_id, before, attack, script, *asked, resolved, made)
+        editor.waiting = WaitingAttack(
+            id=was.id if was and is_same else new_id(),
+            before=before,
+            attack=attack,
+            script=script,
+            defenders=table.defenders,
+            dice=table.dice_asked,
+            trial=resolved,
+            made=made,
+        )
     else:
+        # A point that was paid for stays spent, even if a later change makes it needless. So each
+        # fighter has paid the larger of the two counts.
         paid = points_spent(resolved) | Counter(made.paid if made else {})
         _save(editor, now, MadeAttack(before, attack, script, resolved, paid, new_id()), made)
 
 
 def _save(editor: FightEditor, now: Turns, made: MadeAttack, earlier: MadeAttack | None) -> None:
-    """A point that was paid for stays spent, even if a later change makes it needless."""
+    """Saves an attack as one step, in place of any `earlier` version of it, and logs it."""
     attacker, attack = made.before.participant(made.attack.attacker), made.attack
     owed = Counter(made.paid) - Counter(earlier.paid if earlier else {})
     costs: Mapping[str, Spend] = {
         key: Spend(rules.rules_of(now.fight.fighter(key)).point_cost(points))
         for key, points in owed.items()
     }
-    roll, was_latest = _logged(made, attacker), editor.latest
+    roll, was_latest = _log_line(made, attacker), editor.latest
     replaced = editor.log.get(earlier.roll_id) if earlier else None
 
     def on_undo() -> None:
@@ -314,7 +351,7 @@ def _save(editor: FightEditor, now: Turns, made: MadeAttack, earlier: MadeAttack
         f"the change to {attacker.name}'s attack" if earlier else f"{attacker.name}'s {weapon}",
         since=earlier.resolved.fight if earlier else made.before.fight,
         costs=costs,
-        in_hand={attack.attacker: _in_hand(made)},
+        in_hand={attack.attacker: _weapon_used(made)},
         rolls=[roll],
         on_undo=on_undo,
     )
@@ -323,13 +360,13 @@ def _save(editor: FightEditor, now: Turns, made: MadeAttack, earlier: MadeAttack
     editor.waiting, editor.latest = None, made
 
 
-def _in_hand(made: MadeAttack) -> str:
+def _weapon_used(made: MadeAttack) -> str:
     """The key of the weapon that was used, however it was named."""
     play = made.before.participant(made.attack.attacker).play
     return rules.weapon_named(play, made.attack.weapon).key
 
 
-def _logged(made: MadeAttack, attacker: Participant) -> Roll:
+def _log_line(made: MadeAttack, attacker: Participant) -> Roll:
     struck = [(made.before.participant(each.exchange.key), each) for each in made.resolved.struck]
     account = account_of(made.attack, made.script, attacker, struck)
     public = account_of(made.attack, made.script, attacker, struck, players_know)
@@ -337,7 +374,8 @@ def _logged(made: MadeAttack, attacker: Participant) -> Roll:
     turn = public_turn(made.before)
     if turn and turn.key != attacker.key and not attacker.hidden:
         account = account._replace(remark="out of turn")
-        public = public and public._replace(remark="out of turn")
+        if public:
+            public = public._replace(remark="out of turn")
     roll = Roll.of(attacker, account, public, typed=made.script.was_typed)
     roll.id = made.roll_id
     return roll

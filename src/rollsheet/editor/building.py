@@ -28,12 +28,15 @@ _TRIES_AT_FINISHING = 30
 
 
 class Barred(Refusal):
-    """A step into a row that the rules bar. Typing a value takes it anyway, as a problem."""
+    """A step up in a row that the rules bar.
+
+    A typed value is still taken, and shown as a problem.
+    """
 
 
 @dataclass(frozen=True)
 class QuestionCommand(Command):
-    """Acts on one question, at the answer that it had."""
+    """Acts on the question with this `key`. It is stale if the answer has changed."""
 
     key: str
 
@@ -50,7 +53,7 @@ class QuestionCommand(Command):
 
 @dataclass(frozen=True)
 class Choose(QuestionCommand):
-    """Takes a choice. A barred one comes with the referee's reason, which waives the bar."""
+    """Picks a choice. To pick a barred one, the referee gives a `reason`, which waives the bar."""
 
     choice: str
     reason: str = ""
@@ -110,13 +113,15 @@ class SetNumber(QuestionCommand):
     def run(self, opened: Opened) -> Result:
         question, number = self.question(opened.now, "number"), None
         if self.value.strip():
-            number = fit_number(self.key, self._bare(opened.now), question.low, question.high)
+            number = fit_number(
+                self.key, self._without_unit(opened.now), question.low, question.high
+            )
         if isinstance(number, Problem):
             raise BadInput(number.message, question.prompt)
         return Result(*changes.answer(opened.now, self.key, number))
 
-    def _bare(self, now: Evaluation) -> int | str:
-        """The number without any unit that the game prints, as in `Cr5,000`."""
+    def _without_unit(self, now: Evaluation) -> int | str:
+        """The typed number without its unit, as 5000 for `Cr5,000`; or else the text itself."""
         with suppress(BadInput):
             return whole_number(self.value)
         if self.key.rpartition(".")[2] == now.rules.game.money:
@@ -143,7 +148,7 @@ class Write(QuestionCommand):
 
 @dataclass(frozen=True)
 class RowCommand(QuestionCommand):
-    """Acts on one row of an allocation, at the value that it had."""
+    """Acts on one row of an allocation. It is stale if that row's value has changed."""
 
     row: str
 
@@ -154,7 +159,7 @@ class RowCommand(QuestionCommand):
 
 @dataclass(frozen=True)
 class Step(RowCommand):
-    """Moves a row up or down. One that waits for the rows above it takes those with it."""
+    """Moves a row up or down. If it needs the rows above it first, they are raised too."""
 
     steps: int = 1
 
@@ -185,7 +190,7 @@ class SetRow(RowCommand):
 
 @dataclass(frozen=True)
 class AddRow(QuestionCommand):
-    """Adds a row of the player's own naming, beneath a row or with none at the top."""
+    """Adds a row of the player's own naming: beneath `parent`, or else at the top level."""
 
     parent: str
     name: str
@@ -194,20 +199,17 @@ class AddRow(QuestionCommand):
         now = opened.now
         question = self.question(now, "allocate")
         answer = question.with_own_row(self.parent, self.name)
-        result = _with_parents(now, question, answer)
-        if result is None:
-            added = changes.answer(now, self.key, answer)
-            result = Result(*added)
-            after, known = now.of(added.character), {row.id for row in question.rows}
-            for row in self.question(after).rows:
-                if row.duplicate and row.id not in known:
-                    raise Refusal(row.barred, row.label)
-            for problem in after.sheet.problems:
-                if not problem.waivable and problem not in now.sheet.problems:
-                    raise Refusal(
-                        "cannot be added there, or is on the list already", self.name[:60]
-                    )
-        return result
+        if result := _with_parents(now, question, answer):
+            return result
+        added = changes.answer(now, self.key, answer)
+        after, old_rows = now.of(added.character), {row.id for row in question.rows}
+        for row in self.question(after).rows:
+            if row.duplicate and row.id not in old_rows:
+                raise Refusal(row.barred, row.label)
+        for problem in after.sheet.problems:
+            if not problem.waivable and problem not in now.sheet.problems:
+                raise Refusal("cannot be added there, or is on the list already", self.name[:60])
+        return Result(*added)
 
 
 @dataclass(frozen=True)
@@ -244,7 +246,10 @@ class Forget(Command):
 
 @dataclass(frozen=True)
 class Finish(Command):
-    """Fills every gap and keeps what can be paid for; or with `only`, answers one question."""
+    """Finish for me: answers what is open, and keeps the player's answers that can be paid for.
+
+    With `only`, it answers just the question with that key. `settings` are those of an order.
+    """
 
     only: str = ""
     settings: Mapping[str, object] = field(default_factory=dict)
@@ -255,12 +260,14 @@ class Finish(Command):
 
     def run(self, opened: Opened) -> Result:
         now = opened.now
-        if opened.changes or now.character.locked:
-            raise Refusal(WAITING if opened.changes else changes.LOCKED)
+        if opened.changes:
+            raise Refusal(WAITING)
+        if now.character.locked:
+            raise Refusal(changes.LOCKED)
         if self.only:
             if (question := now.question(self.only)) is None:
                 raise Refusal("that question is not being asked now")
-            return self._decide(now, question)
+            return self._answer_one(now, question)
         made, put_back = self._finished(now, now.character), ""
         if made.sheet.problems:
             made, put_back = within_budgets(now, evaluate(now.rules, made.character))
@@ -281,7 +288,8 @@ class Finish(Command):
             return Result(character, f"Spent what was left in {where}, on top of what you had.")
         return Result(character)
 
-    def _decide(self, now: Evaluation, question: Question) -> Result:
+    def _answer_one(self, now: Evaluation, question: Question) -> Result:
+        """Chooses afresh for one question. An allocation keeps its points, and is added to."""
         adding = question.kind == "allocate"
         start = now.character if adding else now.character.with_answer(question.key, None)
         given = self._finished(now, start).character.answers.get(question.key)
@@ -290,28 +298,37 @@ class Finish(Command):
         return Result(*changes.answer(now, question.key, given))
 
     def _finished(self, now: Evaluation, start: Character) -> Evaluation:
-        """Answers that stand may suit one way of going on and not another, so several are tried."""
-        order, tries = Order(now.rules, self.settings, start=start), []
+        """`start` with every gap filled.
+
+        The player's answers may fit one random way of going on and not another. So this takes the
+        first try that adds no problem and changes no die's meaning, or else the best try.
+        """
+        order = Order(now.rules, self.settings, start=start)
         if self.only:
             # Only this answer will be kept, so it must not count on any other being filled in.
             order.settled = {question.key for question in now.questions} - {self.only}
-        known, before_dice = {problem.id for problem in now.sheet.problems}, keys_before_dice(now)
+        old_problems = {problem.id for problem in now.sheet.problems}
+        before_dice = keys_before_dice(now)
+        tries = []
         for _ in range(_TRIES_AT_FINISHING):
             made = order.character(self.rng.getrandbits(64))
-            alters_dice = bool(before_dice) and not self.only
-            alters_dice = alters_dice and not dice_stand(now, evaluate(now.rules, made.character))
+            alters_dice = False
+            if before_dice and not self.only:
+                alters_dice = not dice_stand(now, evaluate(now.rules, made.character))
             if alters_dice:
-                # Points that need not be spent are left, so that the dice mean what they did.
+                # From now on, leave optional points unspent, so that the dice mean what they did.
                 order.settled = before_dice - {each.key for each in now.questions if each.open}
-            elif {problem.id for problem in made.sheet.problems} <= known:
+            elif {problem.id for problem in made.sheet.problems} <= old_problems:
                 return made
-            tries.append((alters_dice, len(made.sheet.problems), made))
-        return min(tries, key=lambda each: each[:2])[2]
+            faults = alters_dice, len(made.sheet.problems)
+            tries.append((faults, made))
+        _, best = min(tries, key=lambda each: each[0])
+        return best
 
 
 @dataclass(frozen=True)
 class Describe(Command):
-    """Sets who the character is for, and its tags."""
+    """Sets the character's role, player and tags."""
 
     role: str
     player: str = ""
@@ -333,14 +350,14 @@ class Describe(Command):
 
 @dataclass(frozen=True)
 class Waive(Command):
-    """Lets a problem stand, or gives an approval, at the amount that it had."""
+    """Waives a problem, or grants an approval. It is stale if the problem's amount has changed."""
 
     problem: str
     reason: str = ""
 
     def target(self, opened: Opened) -> object:
-        standing = (*opened.now.sheet.problems, *opened.now.sheet.approvals)
-        return next((each.amount for each in standing if each.id == self.problem), None)
+        problems = (*opened.now.sheet.problems, *opened.now.sheet.approvals)
+        return next((each.amount for each in problems if each.id == self.problem), None)
 
     def run(self, opened: Opened) -> Result:
         return Result(changes.waive(opened.now, self.problem, self.reason))
@@ -364,7 +381,7 @@ class Unwaive(Command):
 
 @dataclass(frozen=True)
 class Unlock(Command):
-    """Opens a veteran's creation again."""
+    """Opens creation again, for a character whose ledger has locked it."""
 
     keeps_a_copy = True
 
@@ -375,26 +392,29 @@ class Unlock(Command):
 
 @dataclass(frozen=True)
 class Lock(Command):
-    """Closes a veteran's creation."""
+    """Locks creation again after `Unlock`."""
 
     def run(self, opened: Opened) -> Result:
         return Result(replace(opened.character, unlocked=False))
 
 
 def _with_parents(now: Evaluation, question: Question, answer: Answer) -> Result | None:
-    """The answer, with a first step in each row that its newly taken row waits for.
+    """Gives an answer that takes a barred row, with a first step in the rows above that row.
 
-    There is none if no such row is barred, or if those steps would not lift the bar.
+    For example, taking a speciality also takes its skill. It returns None if the answer takes no
+    barred row, or if raising the rows above would not lift the bar.
     """
 
     def asked_again(answer: Answer) -> Question:
-        return evaluate(now.rules, now.character.with_answer(question.key, answer)).questions[
-            now.questions.index(question)
-        ]
+        tried = evaluate(now.rules, now.character.with_answer(question.key, answer))
+        return tried.questions[now.questions.index(question)]
 
-    held, tried = {row.id for row in question.rows if row.value}, asked_again(answer).rows
-    row = next((r for r in tried if r.barred and r.value > 0 and r.id not in held), None)
-    if row is None or not isinstance(answer, dict) or not (parents := _missing(tried, row)):
+    held = {row.id for row in question.rows if row.value}
+    rows = asked_again(answer).rows
+    row = next((r for r in rows if r.barred and r.value > 0 and r.id not in held), None)
+    if row is None or not isinstance(answer, dict):
+        return None
+    if not (parents := _untaken_parents(rows, row)):
         return None
     whole = {**answer, **stored({each.id: each.step for each in parents}, question.unit)}
     after = asked_again(whole)
@@ -405,11 +425,13 @@ def _with_parents(now: Evaluation, question: Question, answer: Answer) -> Result
     return Result(character, f"{raised} {restored}".strip())
 
 
-def _missing(rows: Sequence[Row], row: Row) -> list[Row]:
+def _untaken_parents(rows: Sequence[Row], row: Row) -> list[Row]:
+    """The rows above this one that must be taken before it, outermost first."""
     parents: list[Row] = []
     for above in reversed(rows[: rows.index(row)]):
         if above.depth < row.depth:
             if not waits_for(row, above):
                 break
-            parents.insert(0, row := above)
+            parents.insert(0, above)
+            row = above
     return parents

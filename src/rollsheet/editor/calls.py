@@ -1,4 +1,4 @@
-"""Calls for a roll: making one, each answer to it, and clearing it away."""
+"""The referee's calls for a roll: making one, answering it and closing it."""
 
 import datetime
 from collections.abc import Mapping, Sequence
@@ -30,10 +30,10 @@ CLOSED = "the referee has closed that call"
 
 
 class Called(NamedTuple):
-    """One whom the referee means to call on, with what to roll as it was typed or pressed.
+    """Someone whom the referee is about to call on, with the roll as it was typed or pressed.
 
-    `handle` finds their file again. The players are to know nothing of one who is `hidden`, and
-    no figure of one who is `masked`.
+    `handle` finds their file again. If they are `hidden`, the players learn nothing of them. If
+    they are `masked`, the players see them succeed or fail, but none of their numbers.
     """
 
     actor: Actor
@@ -56,7 +56,7 @@ class Called(NamedTuple):
 
     @classmethod
     def again(cls, actor: Actor, asked: Asked) -> "Called":
-        """One who was asked, as they stand now."""
+        """Someone from a saved call, with their character as it is now."""
         return cls(actor, asked.handle, asked.hidden, asked.trait, asked.modifier, asked.choices)
 
 
@@ -68,7 +68,7 @@ class Odds(NamedTuple):
 
     @property
     def tie(self) -> Fraction:
-        """The chance that neither does."""
+        """The chance that neither side wins."""
         return 1 - self.first - self.second
 
 
@@ -98,9 +98,12 @@ def call_for_a_roll(
     """Asks each of these for a roll at one difficulty."""
     if not 0 < len(called) <= limits.FIGHTERS:
         raise BadInput(f"tick from 1 to {limits.FIGHTERS} who can roll")
-    made = [_ready(each, difficulty) for each in called]
-    level, names = made[0].task.difficulty, called[0].actor.opened.play().difficulties()
-    asked = [_asked(each, own, own.check.chance) for each, own in zip(called, made, strict=True)]
+    readied = [_ready(each, difficulty) for each in called]
+    asked = [
+        _asked(each, roll, roll.check.chance) for each, roll in zip(called, readied, strict=True)
+    ]
+    level = readied[0].task.difficulty
+    names = called[0].actor.opened.play().difficulties()
     call = Call.model_construct(
         id=call_id,
         date=_today(),
@@ -115,14 +118,14 @@ def call_for_a_roll(
 def call_for_a_contest(
     folder: Path, call_id: str, first: Called, second: Called, secrecy: Secrecy
 ) -> None:
-    """Asks two for an opposed roll."""
+    """Asks two characters for an opposed roll."""
     first_roll, second_roll, odds = _contest(first, second)
     asked = [_asked(first, first_roll, odds.first), _asked(second, second_roll, odds.second)]
     _add(folder, Call(id=call_id, date=_today(), secrecy=secrecy, opposed=True, asked=asked))
 
 
 def find(folder: Path, call_id: str, key: str = "") -> tuple[Call, Asked | None]:
-    """A call, and the one with this key among those whom it asks; or `Missing`."""
+    """The call with this id, or `Missing`; and whoever it asks under this `key`, if anyone."""
     for call in read_waiting(folder).contents.calls:
         if call.id == call_id:
             return call, next((each for each in call.asked if each.key == key), None)
@@ -151,23 +154,25 @@ def answer(
         roll.private, roll.player = True, actor.opened.character.player
     if made.check.chance is not None:
         asked = asked.but(chance=float(made.check.chance))
-    _change(folder, call.with_asked(asked.but(answer=_answer(roll))))
+    _save_changed(folder, call.with_asked(asked.but(answer=_answer(roll))))
     return log.add(roll)
 
 
 def note_sequel(folder: Path, earlier: Roll, later: Roll) -> None:
-    """A point spent on an answer, or a ruling on its dice, changes it on the card too."""
-    for call in read_waiting(folder).contents.calls if earlier.call else ():
+    """If a roll that answered a call has been followed up, puts the new result in the call."""
+    if not earlier.call:
+        return
+    for call in read_waiting(folder).contents.calls:
         for asked in call.asked:
             if asked.answer and asked.answer.roll == earlier.id:
-                _change(folder, call.with_asked(asked.but(answer=_answer(later))))
+                _save_changed(folder, call.with_asked(asked.but(answer=_answer(later))))
 
 
 def skip(folder: Path, call: Call, asked: Asked, skipped: bool = True) -> None:
     """Goes on without someone's roll, or asks them after all."""
     if asked.answer:
         raise Conflict("has rolled already", asked.name)
-    _change(folder, call.with_asked(asked.but(skipped=skipped)))
+    _save_changed(folder, call.with_asked(asked.but(skipped=skipped)))
 
 
 def close(folder: Path, call_id: str) -> None:
@@ -179,12 +184,12 @@ def close(folder: Path, call_id: str) -> None:
 
 
 def is_current(call: Call) -> bool:
-    """Whether it is of this evening, or still waits for someone."""
+    """Whether a call was made tonight, or still waits for someone."""
     return is_of_today(call) or not call.is_answered
 
 
 def is_of_today(call: Call) -> bool:
-    """Whether it was made this evening."""
+    """Whether a call was made tonight."""
     return call.date == _today()
 
 
@@ -193,11 +198,13 @@ def _today() -> datetime.date:
 
 
 def _ready(called: Called, difficulty: str, *, opposed: bool = False) -> Ready:
+    """Like `Called.ready`, but an error says whose roll it is."""
     try:
         return called.ready(difficulty, opposed=opposed)
     except BadInput as error:
-        is_named = error.place == called.actor.opened.sheet.title
-        raise (error if is_named else error.at(called.actor.name)) from None
+        if error.place == called.actor.opened.sheet.title:
+            raise
+        raise error.at(called.actor.name) from None
 
 
 def _asked(called: Called, made: Ready, chance: Fraction | None) -> Asked:
@@ -236,13 +243,15 @@ def _add(folder: Path, call: Call) -> None:
         raise Repeated("that has been called for already")
     if sum(not each.is_answered for each in calls) >= MOST_WAITING:
         raise Refusal(f"{MOST_WAITING} calls are waiting already; close one first")
-    # Only calls of the same secrecy make way, or a secret one could be told by what went.
+    # Only old calls of the same secrecy are dropped to make room. If an open one went, the players
+    # could tell that a secret one had been made.
     answered = [each for each in calls if each.is_answered and each.secrecy == call.secrecy]
-    kept = [each for each in calls if is_current(each) and each not in answered[:-MOST_ANSWERED]]
+    too_old = answered[:-MOST_ANSWERED]
+    kept = [each for each in calls if is_current(each) and each not in too_old]
     replace_all([file.holding(file.contents.but(calls=[*kept, call]))])
 
 
-def _change(folder: Path, changed: Call) -> None:
+def _save_changed(folder: Path, changed: Call) -> None:
     file = read_waiting(folder)
     calls = [changed if each.id == changed.id else each for each in file.contents.calls]
     replace_all([file.holding(file.contents.but(calls=calls))])

@@ -1,4 +1,4 @@
-"""What the commands are made of. Each gives a new `Character`, or raises `Refusal`."""
+"""The steps that commands are built from. Each gives a new `Character`, or raises `Refusal`."""
 
 import datetime
 from collections.abc import Sequence
@@ -38,9 +38,9 @@ _INSTEAD_OF_CORRECTING = {
 
 
 def answer(now: Evaluation, key: str, given: Answer | None) -> Answered:
-    """Changes one answer, or takes it away. Once creation is locked, only text can change.
+    """Changes one answer, or with None removes it. Once creation is locked, only text can change.
 
-    An answer that comes back restores what its going displaced, and the notice says so.
+    Going back to an earlier answer also restores the later ones that it had: see `displacing.py`.
     """
     question, character = now.question(key), now.character
     if question is None:
@@ -54,7 +54,7 @@ def answer(now: Evaluation, key: str, given: Answer | None) -> Answered:
 
 
 def dropped_answers(now: Evaluation, changed: Character) -> list[Question]:
-    """The answered questions whose answers would stop counting. They stay in the file."""
+    """The questions whose answers would stop counting after a change. They stay in the file."""
     after = {question.key: question for question in now.of(changed).questions}
     return [
         question
@@ -66,7 +66,11 @@ def dropped_answers(now: Evaluation, changed: Character) -> list[Question]:
 
 
 class LaterEffects(NamedTuple):
-    """What a change does to later questions. Answers `waiting` are beyond where it now stops."""
+    """What changing one answer does to the later questions.
+
+    `to_answer` are newly open. The answers in `set_aside` no longer fit. Those in `waiting` come
+    after an open question, and may count again once that is answered.
+    """
 
     to_answer: list[Question]
     set_aside: list[Question]
@@ -74,24 +78,26 @@ class LaterEffects(NamedTuple):
 
 
 def later_effects(now: Evaluation, after: Evaluation) -> LaterEffects:
-    """Tells the answers that a change undoes from those that it only holds up."""
+    """Compares the questions before a change with those after it."""
     was_open = {question.key for question in now.questions if question.open}
     to_answer = [each for each in after.questions if each.open and each.key not in was_open]
-    asked = {question.key for question in after.questions if question.kind != "text"}
-    reached = max((at for at, each in enumerate(now.questions) if each.key in asked), default=0)
-    beyond = {each.key for each in now.questions[reached + 1 :]} if to_answer else set()
-    lost = dropped_answers(now, after.character)
+    not_reached: set[str] = set()
+    if to_answer:
+        still_asked = {question.key for question in after.questions if question.kind != "text"}
+        places = [place for place, each in enumerate(now.questions) if each.key in still_asked]
+        not_reached = {each.key for each in now.questions[max(places, default=0) + 1 :]}
+    dropped = dropped_answers(now, after.character)
     return LaterEffects(
         to_answer,
-        [each for each in lost if each.key not in beyond],
-        [each for each in lost if each.key in beyond],
+        set_aside=[each for each in dropped if each.key not in not_reached],
+        waiting=[each for each in dropped if each.key in not_reached],
     )
 
 
 def waive(now: Evaluation, problem_id: str, reason: str) -> Character:
-    """Lets a problem stand, or gives an approval, at its present amount."""
-    standing = {p.id: p for p in (*now.sheet.problems, *now.sheet.approvals)}
-    problem = standing[match(problem_id, list(standing), "problem")]
+    """Waives a problem, or grants an approval. That holds only while its amount stays the same."""
+    problems = {p.id: p for p in (*now.sheet.problems, *now.sheet.approvals)}
+    problem = problems[match(problem_id, list(problems), "problem")]
     if not problem.waivable:
         raise Refusal("this cannot be waived; change the answer or entry")
     if not reason.strip():
@@ -123,6 +129,21 @@ def buy(
 
 def enter(now: Evaluation, entry: Entry) -> Character:
     """Adds an entry to the ledger, which locks creation. One that would not count is refused."""
+    _require_acceptable(now, entry)
+    character = now.character
+    entry = entry._replace(id=entry.id or new_id())
+    if entry.kind == NIGHT:
+        # The skills that were marked as used tonight move from the state of play to the entry.
+        entry = entry._replace(used=character.play.used)
+        character = replace(character, play=replace(character.play, used=()))
+    changed = replace(character, ledger=(*character.ledger, entry), unlocked=False)
+    changed = _with_items_moved(now, changed)
+    _require_counted(now, changed, entry)
+    return changed
+
+
+def _require_acceptable(now: Evaluation, entry: Entry) -> None:
+    """The checks on a new entry that need no replay of the ledger."""
     character = now.character
     if not now.sheet.finished and not character.ledger:
         raise Refusal("the character is still a draft; finish it first")
@@ -142,26 +163,25 @@ def enter(now: Evaluation, entry: Entry) -> Character:
     if corrected and corrected.other:
         raise Refusal(f"that was a trade with {corrected.other}, so trade it back instead")
 
-    entry = entry._replace(id=entry.id or new_id())
-    if entry.kind == NIGHT:
-        # The night takes the marks of the skills that were used in it.
-        entry = entry._replace(used=character.play.used)
-        character = replace(character, play=replace(character.play, used=()))
-    changed = replace(character, ledger=(*character.ledger, entry), unlocked=False)
-    changed = _with_items_moved(now, changed)
 
+def _require_counted(now: Evaluation, changed: Character, entry: Entry) -> None:
+    """Replays the `changed` ledger, and refuses its new entry if that causes a problem."""
     after = now.of(changed)
-    numbers = [
-        n for n, each in enumerate(changed.ledger, 1) if each.id in (entry.id, entry.corrects)
+    places = [
+        f"ledger.{number}"
+        for number, each in enumerate(changed.ledger, 1)
+        if each.id in (entry.id, entry.corrects)
     ]
     for problem in after.sheet.problems:
-        if any(problem.where == f"ledger.{number}" for number in numbers):
+        if problem.where in places:
             raise Refusal(problem.message)
-    for line in no_longer_counted(now, after) if corrected else ():
-        # The other side of a transfer would still have it, so it would exist twice.
-        if changed.ledger[line.number - 1].other:
-            raise Refusal(f"entry {line.number} hangs on that ({line.text}); trade it back first")
-    return changed
+    if entry.corrects:
+        for line in no_longer_counted(now, after):
+            # Whoever was given the item would keep it, so it would exist twice.
+            if changed.ledger[line.number - 1].other:
+                raise Refusal(
+                    f"entry {line.number} depends on that ({line.text}); trade it back first"
+                )
 
 
 def take_back(now: Evaluation) -> Character:
@@ -172,7 +192,10 @@ def take_back(now: Evaluation) -> Character:
 
 
 def without_entries(now: Evaluation, kept: Sequence[Entry]) -> Character:
-    """The character with only these entries. The others give back any marks that they took."""
+    """The character with only the `kept` entries.
+
+    The skills that a removed night recorded as used are marked as used again.
+    """
     ids, state = {entry.id for entry in kept}, now.character.play
     for entry in now.character.ledger:
         if entry.id not in ids:
@@ -181,7 +204,7 @@ def without_entries(now: Evaluation, kept: Sequence[Entry]) -> Character:
 
 
 def no_longer_counted(now: Evaluation, after: Evaluation) -> list[LedgerLine]:
-    """The entries that fitted, and after a change to the ledger do not."""
+    """The entries that count now, but would not after a change to the ledger."""
 
     def misfits(made: Evaluation) -> set[str]:
         places = {problem.where for problem in made.sheet.problems if not problem.waivable}
@@ -192,7 +215,7 @@ def no_longer_counted(now: Evaluation, after: Evaluation) -> list[LedgerLine]:
 
 
 def with_play_state(character: Character, state: PlayState) -> Character:
-    """The character in another state of play."""
+    """The character with this state of play, or `Refusal` if the state is too large."""
     sizes = [len(state.parts()), *map(len, state.items.values())]
     if max(sizes) > limits.ROWS:
         raise Refusal(f"a character holds at most {limits.ROWS:,} marks, counters and conditions")
@@ -200,7 +223,7 @@ def with_play_state(character: Character, state: PlayState) -> Character:
 
 
 def has_amount_to_correct(now: Evaluation, entry: Entry) -> bool:
-    """Whether another amount would mean anything in this entry. In a lull, say, it would not."""
+    """Whether this entry has an amount at all. Some grants, such as a lull, have none."""
     advancement = now.rules.game.advancement
     if advancement and entry.kind in advancement.grants:
         return bool(advancement.grants[entry.kind].amount)
@@ -210,15 +233,23 @@ def has_amount_to_correct(now: Evaluation, entry: Entry) -> bool:
 
 
 def _with_items_moved(now: Evaluation, changed: Character) -> Character:
-    """Rounds and other state come and go with their items, as entries start or stop counting."""
+    """Updates the state of items, such as rounds fired, to match a changed ledger.
+
+    An entry that starts to count brings or takes its items' state. One that stops reverses that.
+    """
     before = {entry.id: entry for entry in now.character.standing_entries() if moves(entry)}
     after = {entry.id: entry for entry in changed.standing_entries() if moves(entry)}
-    moved = [(move, e) for e in after.values() if e.id not in before for move in moves(e)]
+    moved = []
+    for entry in after.values():
+        if entry.id not in before:
+            moved += [(move, entry) for move in moves(entry)]
     for entry in before.values():
         if entry.id not in after:
-            moved += [(m._replace(quantity=-m.quantity), entry) for m in reversed(moves(entry))]
+            for move in reversed(moves(entry)):
+                moved.append((move._replace(quantity=-move.quantity), entry))
     if not moved:
         return changed
+
     equipment = Equipment(now.sheet, now.rules.pack, changed.play)
     lots: dict[str, Sequence[Lot]] = {}
     edited: dict[str, Sequence[Lot]] = {}
@@ -227,7 +258,8 @@ def _with_items_moved(now: Evaluation, changed: Character) -> Character:
         moving = fitted(edited.get(entry.id, entry.lots), abs(move.quantity))
         lots[move.item] = (*held, *moving) if move.quantity > 0 else without(held, moving)
         if entry.kind == EDIT and move.quantity < 0:
-            # The items go back as they are now, which may not be as they were when edited.
+            # An edit is a loss and then a gain. The gain gets the state that the lost items have
+            # now, which may differ from the state that the entry recorded.
             edited[entry.id] = without(held, lots[move.item])
     lots.pop("", None)
     return with_play_state(changed, equipment.with_lots(lots))

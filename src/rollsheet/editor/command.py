@@ -9,7 +9,11 @@ from rollsheet.core.character import Character, digest
 
 
 def mark(target: object) -> str:
-    """What a front end sends back as `seen`, to name the thing that it showed."""
+    """A short fingerprint of something that a front end shows.
+
+    The front end sends it back as a command's `seen`. If the thing has another fingerprint by then,
+    the user was looking at a stale page.
+    """
     return digest(target)
 
 
@@ -22,19 +26,22 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Command(ABC):
-    """`seen` is the `mark` of its target as the user saw it. Without it, any state will do.
+    """The base of every change to a character.
 
-    That tells a stale command from a fresh one. A repeat is told by its request's id.
+    `seen` is the `mark` of the command's `target` as the user saw it. The editor refuses the
+    command if the target has changed since. With no `seen`, it makes no such check.
+
+    A command that is sent twice is caught elsewhere, by its request's id: see `requests.py`.
     """
 
     seen: str = ""
 
     keeps_a_copy: ClassVar[bool] = False
-    """Whether the file goes to the bin first."""
+    """Whether a copy of the old file is put in the bin before the change is saved."""
     can_be_undone: ClassVar[bool] = True
 
     def target(self, opened: Opened) -> object:
-        """The present state of what it acts on, as plain data."""
+        """The present state of what the command would change, as plain data for `mark`."""
         return None
 
     @abstractmethod

@@ -25,16 +25,16 @@ from rollsheet.core.words import listed, split_count
 from rollsheet.referee.requirements import read_amount, without_currency
 
 _MOST_BOXES = 12
-"""An allocation with more rows than this is corrected as a list, a rating a line."""
+"""An allocation with more rows than this gets one long box, with a rating on each line."""
 _HOW_TO_TYPE_GEAR = (
     "An item a line, as in Carbine x2 (damage 3D, range 20/80). "
-    "Other figures are skill, rounds, protection and kg"
+    "Other statistics are skill, rounds, protection and kg"
 )
 _RATED = re.compile(r"(.*?\S)(?::? +|:|(?<=[^\d\s])-)([-+]?[0-9]+(?:[Dd]6?(?: ?\+ ?[0-9])?)?)")
 
 
 class Box(NamedTuple):
-    """One value that can be corrected, as it was read. A `row` is one of its question's."""
+    """A box for correcting one `value`, as it was read. It is for a question, or for one `row`."""
 
     question: Question
     label: str
@@ -45,12 +45,12 @@ class Box(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What a correction to it is kept under."""
+        """The key under which a correction to it is kept."""
         return f"{self.question.key}:{self.row}" if self.row else self.question.key
 
 
 class Corrected(NamedTuple):
-    """The character with each correction that could be made, and why any other could not."""
+    """The character with its corrections. `faults` says why any could not be made, by box."""
 
     made: Evaluation
     faults: Mapping[str, str]
@@ -59,18 +59,20 @@ class Corrected(NamedTuple):
 
 
 def boxes_of(made: Evaluation) -> list[Box]:
-    """Its name, then its other short values, then its lists and passages."""
+    """A character's boxes: its name, then its other short values, then its lists and passages."""
     boxes, listed_chapters = list[Box](), set[str]()
     for question in (each for each in made.questions if each.key != ORIGIN):
         label, given = _label(question), made.character.answers.get(question.key)
         if _is_equipment(question):
             hint = _HOW_TO_TYPE_GEAR
-            boxes.append(Box(question, EQUIPMENT, "\n".join(_gear(made, question)), True, hint))
+            boxes.append(
+                Box(question, EQUIPMENT, "\n".join(_gear_lines(made, question)), True, hint)
+            )
         elif question.kind == "choose":
             boxes.append(Box(question, label, str(question.answer or "")))
         elif question.kind in ("text", "number"):
             boxes.append(Box(question, label, "" if given is None else str(given), question.long))
-        elif question.kind == "allocate" and _is_a_few(question):
+        elif question.kind == "allocate" and _has_a_box_for_each_row(question):
             for row in question.rows:
                 boxes.append(Box(question, row.label, show(row.value, question.unit), row=row.id))
         elif question.kind == "allocate" and (given or question.chapter not in listed_chapters):
@@ -93,22 +95,25 @@ def corrected(made: Evaluation, typed: Mapping[str, str]) -> Corrected:
             made = after
         except BadInput as error:
             faults[box.key] = str(error)
-    public = [
-        b.key for b in boxes if b.question.long and not (b.question.private or b.question.is_list)
-    ]
+    passages = [box for box in boxes if box.question.long and not box.question.is_list]
+    public = [box.key for box in passages if not box.question.private]
     answers, remarks = with_private_parts_moved(made.character.answers, public)
     if remarks:
         made = made.of(replace(made.character, answers=answers))
-    return Corrected(made, faults, [*remarks, *_left_behind(read.sheet, made.sheet)])
+    return Corrected(made, faults, [*remarks, *_skills_left_behind(read.sheet, made.sheet)])
 
 
-def _left_behind(read: Sheet, now: Sheet) -> Iterator[str]:
-    """A die code includes its attribute's, so a skill that stays as read gains or loses on it."""
+def _skills_left_behind(read: Sheet, now: Sheet) -> Iterator[str]:
+    """A warning for each corrected attribute whose skills have not moved with it.
+
+    In a game of die codes, a skill's code includes its attribute's.
+    """
     was = {stat.key: stat.value for stat in (*read.attributes, *read.skills)}
     for attribute in now.attributes:
         if attribute.unit == PIPS and was.get(attribute.key) != attribute.value:
             beneath = [skill for skill in now.skills if skill.path[0] == attribute.key]
-            if same := [f"{s.name} {s.shown}" for s in beneath if was.get(s.key) == s.value]:
+            unmoved = [skill for skill in beneath if was.get(skill.key) == skill.value]
+            if same := [f"{skill.name} {skill.shown}" for skill in unmoved]:
                 yield (
                     f"{attribute.name} is now {attribute.shown}, but its skills stay as they were "
                     f"read: {listed(same)}. Correct them too if they should move with it"
@@ -125,7 +130,7 @@ def _changed(made: Evaluation, box: Box, text: str) -> Character:
     if box.row:
         given = character.answers.get(question.key)
         others = dict(given) if isinstance(given, Mapping) else {}
-        value = _rating(question, question.row(box.row), _in_figures(made, box, text))
+        value = _rating(question, question.row(box.row), _expanded_shorthand(made, box, text))
         return character.with_answer(question.key, others | dict(value))
     if not text:
         return character.with_answer(question.key, None)
@@ -143,26 +148,26 @@ def _changed(made: Evaluation, box: Box, text: str) -> Character:
 
 
 def _label(question: Question) -> str:
-    """A prompt that asks something is no label, so the end of the key stands in for it."""
+    """A box's label. If the prompt is a question, the last part of the key is used instead."""
     if question.label or not question.prompt.endswith("?"):
         return question.label or question.prompt
     return question.key.rpartition(".")[2].replace("-", " ").capitalize()
 
 
-def _in_figures(made: Evaluation, box: Box, text: str) -> str:
-    """A rating that was typed in the game's shorthand, such as `B` for 11."""
+def _expanded_shorthand(made: Evaluation, box: Box, text: str) -> str:
+    """A rating as a plain number, if it was typed in the game's shorthand, such as `B` for 11."""
     expand = lexicon_for(made.rules).vocabulary.expand if made.rules.game.vocabulary else None
     parts = expand(Pair(box.label, text)) if expand else None
     return parts[0].value if parts else text
 
 
-def _is_a_few(question: Question) -> bool:
+def _has_a_box_for_each_row(question: Question) -> bool:
     is_fixed = not question.add and not any(row.spare or row.heading for row in question.rows)
     return is_fixed and len(question.rows) <= _MOST_BOXES
 
 
 def _paths(rows: Sequence[Row]) -> dict[str, str]:
-    """Each row's label under those of the rows that it is beneath, by id."""
+    """Each row's path of labels, such as `Agility/Dodge`, by id."""
     paths, above = {}, list[str]()
     for row in rows:
         above[row.depth :] = [row.label]
@@ -198,11 +203,10 @@ def _row(question: Question, paths: Mapping[str, str], typed: str) -> Row:
         return question.row(key)
     above, _, name = typed.rpartition("/")
     parent = find(above, paths)
+    ends_a_path = any(fold(path).endswith("/" + fold(typed)) for path in rated.values())
     if any(row.id == parent and row.add for row in question.rows):
         key = f"{parent}/{own_name(name)}"
-    elif question.add and not any(
-        fold(path).endswith("/" + fold(typed)) for path in rated.values()
-    ):
+    elif question.add and not ends_a_path:
         key = own_name(typed)
     else:
         return question.row(match_tail(typed, rated, "name"))
@@ -221,7 +225,7 @@ def _is_equipment(question: Question) -> bool:
     return question.is_list and question.label == EQUIPMENT
 
 
-def _gear(made: Evaluation, question: Question) -> Iterator[str]:
+def _gear_lines(made: Evaluation, question: Question) -> Iterator[str]:
     yield from str(question.answer or "").splitlines()
     for entry in made.character.ledger:
         if gear := own_gear(entry, made.rules.pack):
@@ -230,24 +234,24 @@ def _gear(made: Evaluation, question: Question) -> Iterator[str]:
 
 
 def _with_gear(made: Evaluation, question: Question, text: str) -> Character:
-    """Each item keeps the description that one of its name had."""
-    character, told = made.character, ImportReport()
+    """The character with the typed gear in place of its own. An item keeps its old description."""
+    character, report = made.character, ImportReport()
     blurbs = {fold(each.trait): str(each.figures.get("blurb", "")) for each in character.ledger}
     items = []
-    for name, quantity in map(split_count, filter(None, map(tidy, text.splitlines()))):
+    for line in filter(None, map(tidy, text.splitlines())):
+        name, quantity = split_count(line)
         item = with_statistics(Item(name, quantity=quantity), made.rules.pack)
         if item.note:
-            raise BadInput(f"{item.note!r} is no figure that gear has", item.name)
+            raise BadInput(f"{item.note!r} is not a statistic that gear can have", item.name)
         items.append(item)
-    kit = sort_equipment(items, made.rules, character, told)
+    kit = sort_equipment(items, made.rules, character, report)
     if kit.unusable:
         raise BadInput(next(iter(kit.unusable.values())))
-    described = [
-        entry._replace(figures={**entry.figures, "blurb": blurb})
-        if (blurb := blurbs.get(fold(entry.trait)))
-        else entry
-        for entry in kit.entries
-    ]
+    described = []
+    for entry in kit.entries:
+        if blurb := blurbs.get(fold(entry.trait)):
+            entry = entry._replace(figures={**entry.figures, "blurb": blurb})
+        described.append(entry)
     ledger = (*described, *(entry for entry in character.ledger if entry.kind != GEAR))
     plain = "\n".join(item.shown for item in kit.listed)
     changed = character.with_answer(question.key, plain or None)

@@ -1,8 +1,11 @@
-"""Changing an answer that later ones hang on, and changing it back.
+"""Changing an answer that later ones depend on, and changing it back.
 
-When an answer goes, the later ones are noted with it. If one of those then has to be answered
-again, its new answer is noted too. When the first answer comes back, it restores just those that
-still stand as they were forced to. Whatever the player has decided since is left alone.
+Suppose that a player swaps Navy for Army, and so has to pick another skill. Going back to Navy
+should bring back the first skill, but not undo anything that they changed of their own accord.
+
+So when an answer is replaced, a `Displaced` record notes it with the later answers. If one of those
+is *forced* to change, the record notes its new answer under `instead`. When the first answer comes
+back, it restores only the later ones that still have their forced answer.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,20 +20,25 @@ from rollsheet.core.questions import Question
 from rollsheet.core.words import counted, listed
 
 UNANSWERED = ""
-_MADE_AN_NPC, _ROLE_SETTLED = Displaced("(role)", "pc", {}), Displaced("(role)", "settled", {})
-"""The records of its becoming an NPC for being entered by hand, and of that being overruled."""
+_MADE_AN_NPC = Displaced("(role)", "pc", {})
+"""Records that the character became an NPC only because it was entered by hand."""
+_ROLE_OVERRULED = Displaced("(role)", "settled", {})
+"""Records that someone has changed its role since, so that it is not made an NPC again."""
 _MOST_NAMED = 4
 
 
 class Answered(NamedTuple):
-    """The character with its new answer, and a word on whatever else that changed."""
+    """The character with its new answer, and a notice of anything else that changed with it."""
 
     character: Character
     notice: str = ""
 
 
 def answered(now: Evaluation, question: Question, given: Answer | None) -> Answered:
-    """The character with another answer to a question that is not for text."""
+    """Gives a question another answer, and updates the character's `Displaced` records.
+
+    Text questions do not come here, since no later answer depends on them.
+    """
     key, records = question.key, list(now.character.displaced)
     changed = now.character.with_answer(key, given)
     if not question.stale and _mean_the_same(question, question.answer, given):
@@ -42,18 +50,20 @@ def answered(now: Evaluation, question: Question, given: Answer | None) -> Answe
             records.remove(record)
             after, restored = _restored(after, record)
 
-    later, still = _settled(now, after=question), _settled(after)
-    unsettled = {k: answer for k, answer in later.items() if still.get(k) != answer}
+    later = _valid_answers(now, after=question)
+    still_valid = _valid_answers(after)
+    invalidated = {k: answer for k, answer in later.items() if still_valid.get(k) != answer}
     if _is_forced(now, question, after):
         records = [_with_forced(each, now.character, changed) for each in records]
     else:
-        records = [_handed_over(each, key, unsettled) for each in records]
+        records = [_after_free_change(each, key, invalidated) for each in records]
 
     was_given = question.answer is not None or question.kind in ("allocate", "number")
-    upsets = any(unsettled.values()) or (now.sheet.finished and not after.sheet.finished)
-    if was_given and later and (upsets or restored):
+    invalidates_any = any(invalidated.values()) or (now.sheet.finished and not after.sheet.finished)
+    if was_given and later and (invalidates_any or restored):
         instead = {each: _answer_to(each, after.character) for each in restored if each in later}
         was = UNANSWERED if question.answer is None else question.answer
+        # The new record takes the place of any older one for the same answer.
         records = [r for r in records if r.key != key or not _mean_the_same(question, r.was, was)]
         records.append(Displaced(key, was, later, instead))
 
@@ -66,7 +76,10 @@ def answered(now: Evaluation, question: Question, given: Answer | None) -> Answe
 
 
 def filled_in(now: Evaluation, finished: Character) -> Character:
-    """A draft as Finish for me left it. What that put in was not the player's decision."""
+    """The result of Finish for me, with its new answers recorded as forced.
+
+    The player did not choose them, so going back to an earlier answer may replace them.
+    """
     if now.sheet.finished and not now.sheet.problems:
         return finished
     records = [_with_forced(each, now.character, finished) for each in now.character.displaced]
@@ -74,8 +87,8 @@ def filled_in(now: Evaluation, finished: Character) -> Character:
 
 
 def with_role_overruled(character: Character) -> Character:
-    """The character, once someone has overruled its being made an NPC."""
-    records = (_ROLE_SETTLED if each == _MADE_AN_NPC else each for each in character.displaced)
+    """Records that someone chose the role of a character who had been made an NPC."""
+    records = (_ROLE_OVERRULED if each == _MADE_AN_NPC else each for each in character.displaced)
     return replace(character, displaced=tuple(records))
 
 
@@ -84,7 +97,7 @@ def _answer_to(key: str, character: Character) -> Answer:
 
 
 def _mean_the_same(question: Question, one: Answer | None, other: Answer | None) -> bool:
-    """The rules see only the total of some dice, and a number that is left out is its default."""
+    """Whether two answers are alike to the rules: dice with one total, or a default and none."""
 
     def meaning(answer: Answer | None) -> object:
         if answer is None or answer in (UNANSWERED, {}):
@@ -94,8 +107,11 @@ def _mean_the_same(question: Question, one: Answer | None, other: Answer | None)
     return meaning(one) == meaning(other)
 
 
-def _settled(now: Evaluation, after: Question | None = None) -> dict[str, Answer]:
-    """The answers, other than text, that need no more attention."""
+def _valid_answers(now: Evaluation, after: Question | None = None) -> dict[str, Answer]:
+    """The answers that are neither open nor at fault, leaving out text.
+
+    With `after`, only those that come after that question.
+    """
     at_fault = {problem.where for problem in now.sheet.problems}
     start = now.questions.index(after) + 1 if after else 0
     return {
@@ -106,17 +122,21 @@ def _settled(now: Evaluation, after: Question | None = None) -> dict[str, Answer
 
 
 def _is_forced(now: Evaluation, question: Question, after: Evaluation) -> bool:
-    """Whether the old answer could not stay. Giving something up can be forced; buying never is."""
+    """Whether the player had to change this answer, since it was open or at fault.
+
+    In an allocation only lowering can be forced. Raising a row is always the player's own choice.
+    """
     at_fault = any(problem.where == question.key for problem in now.sheet.problems)
     if question.kind != "allocate":
         return at_fault or question.open
-    was, asked = {row.id: row.value for row in question.rows}, after.question(question.key)
+    was = {row.id: row.value for row in question.rows}
+    asked = after.question(question.key)
     bought = asked is not None and any(row.value > was.get(row.id, 0) for row in asked.rows)
     return at_fault and not bought
 
 
 def _with_forced(record: Displaced, before: Character, after: Character) -> Displaced:
-    """Notes the answers that had to change, unless the player had already made them their own."""
+    """Adds forced changes to a record, except to answers that the player has chosen since."""
     instead = dict(record.instead)
     for key, original in record.answers.items():
         old, new = _answer_to(key, before), _answer_to(key, after)
@@ -125,27 +145,34 @@ def _with_forced(record: Displaced, before: Character, after: Character) -> Disp
     return record._replace(instead=instead)
 
 
-def _handed_over(record: Displaced, key: str, unsettled: Mapping[str, Answer]) -> Displaced:
-    """What one answer's going unsettles is not for another's return to restore."""
+def _after_free_change(record: Displaced, key: str, invalidated: Mapping[str, Answer]) -> Displaced:
+    """A record after the player has chosen to change the answer `key`.
+
+    The record gives up that answer, and the later ones that the change `invalidated`. They belong
+    to the change's own record now.
+    """
     if record.key == key:
-        # The answer has only moved further from the one in this record.
-        return record._replace(answers={**unsettled, **record.answers})
+        # The same question has changed again, so going back must restore these as well.
+        return record._replace(answers={**invalidated, **record.answers})
     answers = {
         each: answer
         for each, answer in record.answers.items()
-        if each != key and (each not in unsettled or each in record.instead)
+        if each != key and (each not in invalidated or each in record.instead)
     }
     instead = {each: answer for each, answer in record.instead.items() if each != key}
     return record._replace(answers=answers, instead=instead)
 
 
 def _restored(now: Evaluation, record: Displaced) -> tuple[Evaluation, list[str]]:
-    """With the record's answers back in place of those that were forced, if they fit again."""
-    keys = [
-        key
-        for key, original in record.answers.items()
-        if original != _answer_to(key, now.character) == record.instead.get(key)
-    ]
+    """Puts a record's answers back in place of the forced ones, where they fit again.
+
+    It also gives the keys of those that it put back.
+    """
+    keys = []
+    for key, original in record.answers.items():
+        present = _answer_to(key, now.character)
+        if present != original and present == record.instead.get(key):
+            keys.append(key)
     while keys:
         character = now.character
         for key in keys:
@@ -173,15 +200,24 @@ def _restored_in_words(after: Evaluation, keys: Sequence[str]) -> str:
 
 
 def _with_fitting_role(now: Evaluation, changed: Character) -> Answered:
-    """Whatever is entered by hand may be a monster, so it starts as an NPC, as an import does."""
+    """Makes a character an NPC when it switches to being entered by hand, and reverses that.
+
+    What is entered by hand is often a monster, so it starts as an NPC, as an import does.
+    """
     game = now.rules.game
-    was, is_now = is_entered(game, now.character.answers), is_entered(game, changed.answers)
+    was_by_hand = is_entered(game, now.character.answers)
+    is_by_hand = is_entered(game, changed.answers)
     is_nobodys = changed.role == "pc" and not changed.player
-    if is_now and not was and is_nobodys and _ROLE_SETTLED not in changed.displaced:
+    if is_by_hand and not was_by_hand and is_nobodys and _ROLE_OVERRULED not in changed.displaced:
         records = (*changed.displaced, _MADE_AN_NPC)[-limits.DISPLACED :]
         notice = "It is an NPC now. If it is somebody's own character, change its role."
         return Answered(replace(changed, role="npc", displaced=records), notice)
-    if was and not is_now and _MADE_AN_NPC in changed.displaced and changed.role == "npc":
+    if (
+        was_by_hand
+        and not is_by_hand
+        and _MADE_AN_NPC in changed.displaced
+        and changed.role == "npc"
+    ):
         records = tuple(each for each in changed.displaced if each != _MADE_AN_NPC)
         notice = "It is a player character again."
         return Answered(replace(changed, role="pc", displaced=records), notice)

@@ -32,13 +32,16 @@ class Change(NamedTuple):
 
     @property
     def does_anything(self) -> bool:
-        """Whether the character or its figures differ afterwards."""
+        """Whether the character differs afterwards, or a change of rules has been accepted."""
         before, after = self.before, self.after
         return before.character != after.character or len(before.changes) != len(after.changes)
 
 
 class Step(NamedTuple):
-    """A character as it was, with what a front end calls the change and where it was made."""
+    """One step of Undo: the character as it was before a change.
+
+    `what` names the change, as in "Undo: purchase", and `place` is the page where it was made.
+    """
 
     character: Character
     what: str = ""
@@ -51,8 +54,8 @@ class Step(NamedTuple):
 class History:
     """Undo history, valid for one `version` of the file. It lapses if anything else changes it.
 
-    `typing` names the box and the stretch of typing that the last step was partway through, so that
-    a sentence is one step.
+    Text is saved while it is typed, but a whole sentence should be one step. So `typing` names the
+    box and the burst of typing that made the last step, and more of that burst joins the step.
     """
 
     version: str
@@ -63,7 +66,7 @@ class History:
 
 @dataclass(frozen=True)
 class Undo(Command):
-    """Goes back one step, or with `redo` on again. With nowhere to go, it does nothing."""
+    """Goes back one step, or with `redo` forward again. With no such step, it does nothing."""
 
     redo: bool = False
 
@@ -75,9 +78,10 @@ class Undo(Command):
 
 
 class Editor:
-    """With `advise`, the characters that it gives back carry the odds of their questions.
+    """Works out commands with `attempt`, writes them with `save`, and keeps the Undo history.
 
-    `on_saving` is given each one that it saves.
+    With `advise`, the characters that it returns have odds and advice on their questions.
+    `on_saving` is called with each character that it saves.
     """
 
     def __init__(
@@ -101,41 +105,50 @@ class Editor:
         """Carries out the commands for each character and saves: for all of them, or for none."""
         return self.do_each([(opened, *commands) for opened in party])
 
-    def do_each(self, orders: Sequence[tuple[Opened, *tuple[Command, ...]]]) -> list[Change]:
-        """The same, where each character has commands of its own."""
-        return self.save_all(self.attempt_each(orders))
+    def do_each(
+        self, commands_for_each: Sequence[tuple[Opened, *tuple[Command, ...]]]
+    ) -> list[Change]:
+        """Like `do_all`, but each character is followed by commands of its own."""
+        return self.save_all(self.attempt_each(commands_for_each))
 
-    def attempt_each(self, orders: Sequence[tuple[Opened, *tuple[Command, ...]]]) -> list[Change]:
+    def attempt_each(
+        self, commands_for_each: Sequence[tuple[Opened, *tuple[Command, ...]]]
+    ) -> list[Change]:
         """What each character's commands would do, or `BadInput` that names its file."""
         changes = []
-        for opened, *commands in orders:
+        for opened, *commands in commands_for_each:
             try:
                 changes.append(self.attempt(opened, *commands))
             except BadInput as error:
-                raise (
-                    error if error.place == str(opened.path) else error.at(opened.path)
-                ) from None
+                if error.place == str(opened.path):
+                    raise
+                raise error.at(opened.path) from None
         return changes
 
     def attempt(self, opened: Opened, *commands: Command) -> Change:
-        """What the commands would do, or `BadInput`."""
-        history, after, run, notices = self.history(opened), opened, [], list[str]()
+        """What the commands would do, or `BadInput`. Nothing is saved.
+
+        A stale command raises `Conflict`, unless it would change nothing: then it is skipped.
+        """
+        history, after = self.history(opened), opened
+        carried_out: list[Command] = []
+        notices: list[str] = []
         for command in commands:
             if _is_stale(command, after):
-                if _is_moot(command, after):
+                if _is_done_already(command, after):
                     continue
                 raise Conflict(STALE, opened.sheet.title)
             if isinstance(command, Undo):
                 after.require_editable()
                 steps = history.future if command.redo else history.past
-                result = Result(self._at(steps[-1], after) if steps else after)
+                result = Result(self._as_of_step(steps[-1], after) if steps else after)
             else:
                 result = command.run(after)
             after = self._opened(after, result.character)
-            run.append(command)
+            carried_out.append(command)
             if result.notice:
                 notices.append(result.notice)
-        return Change(opened, after, run, notices)
+        return Change(opened, after, carried_out, notices)
 
     def save(
         self,
@@ -145,9 +158,10 @@ class Editor:
         typing: bool = False,
         stretch: str = "",
     ) -> Change:
-        """Saves one change. `what` and `place` are kept with its step, for Undo to give back.
+        """Saves one change, and makes it a step of Undo with this `what` and `place`.
 
-        With `typing`, the next text of the same `stretch` in the same box joins this step.
+        `typing` says that the user is still typing, and `stretch` is the page's id for that burst
+        of typing. Further text from the same box and stretch joins this step.
         """
         return self.save_all([change], what, place, typing, stretch)[0]
 
@@ -161,12 +175,12 @@ class Editor:
         also: Sequence[Replacement] = (),
     ) -> list[Change]:
         """Writes every file or none. A file that has changed since it was read stops them all."""
-        acting = [each for each in changes if each.commands and _is_worth_saving(each)]
-        for before, after, commands, _ in acting:
+        to_save = [each for each in changes if each.commands and _is_worth_saving(each)]
+        for before, after, commands, _ in to_save:
             alters = before.character != after.character or differences(before.sheet, after.sheet)
             if alters and any(command.keeps_a_copy for command in commands):
                 Campaign(before.path.parent).bin_copy(before)
-        written = {each.path: each for each in save_all([each.after for each in acting], also)}
+        written = {each.path: each for each in save_all([each.after for each in to_save], also)}
         for each_written in written.values():
             self._on_saving(each_written)
         saved = [each._replace(after=written.get(each.after.path, each.after)) for each in changes]
@@ -178,7 +192,7 @@ class Editor:
             self._remember(change, Step(before.character, what, place, picture), typing, stretch)
         return saved
 
-    def _at(self, step: Step, now: Opened) -> Opened:
+    def _as_of_step(self, step: Step, now: Opened) -> Opened:
         return replace(self._opened(now, step.character), picture=step.picture)
 
     def _opened(self, before: Opened, after: Character | Opened) -> Opened:
@@ -187,40 +201,50 @@ class Editor:
         return after
 
     def _remember(self, change: Change, step: Step, typing: bool, stretch: str) -> None:
-        history, last = self.history(change.before), change.commands[-1:]
+        """Brings the Undo history up to date with a change that has been saved."""
+        history = self.history(change.before)
         history.version = change.after.version
-        key = f"{stretch} {box}" if last and (box := _box(last[0])) else ""
+        last = change.commands[-1] if change.commands else None
+        box = _text_box(last)
+        burst = f"{stretch} {box}" if box else ""
+        continues_last_step = bool(burst) and burst == history.typing
+
         if not all(command.can_be_undone for command in change.commands):
             history.past, history.future = [], []
-        elif last and isinstance(last[0], Undo):
-            steps = (history.future, history.past)
-            source, target = steps if last[0].redo else steps[::-1]
+        elif isinstance(last, Undo):
+            if last.redo:
+                source, target = history.future, history.past
+            else:
+                source, target = history.past, history.future
             if source:
                 target.append(source.pop()._replace(character=step.character, picture=step.picture))
         elif change.does_anything:
-            if not key or key != history.typing:
+            if not continues_last_step:
                 history.past = [*history.past, step][-UNDO_STEPS:]
             history.future = []
-        # Typing that has changed nothing yet has no step of its own to add to.
-        history.typing = key * (typing and (change.does_anything or key == history.typing))
+
+        # Typing that has changed nothing yet has no step that later text could join.
+        has_a_step = change.does_anything or continues_last_step
+        history.typing = burst if typing and has_a_step else ""
 
 
-def _box(command: Command) -> str:
-    """What tells apart the boxes that are saved while they are typed in."""
+def _text_box(command: Command | None) -> str:
+    """The name of the box that sent this command, if it is one that saves as it is typed in."""
     if isinstance(command, Write):
         return f"answer {command.key}"
     return "labels" if isinstance(command, Describe) else ""
 
 
 def _is_stale(command: Command, opened: Opened) -> bool:
+    """Whether the command's target has changed, or gone, since the user saw it."""
     try:
         return bool(command.seen) and command.seen != mark(command.target(opened))
     except BadInput:
         return opened.fresh is not None
 
 
-def _is_moot(command: Command, opened: Opened) -> bool:
-    """Whether things already stand as the command would leave them."""
+def _is_done_already(command: Command, opened: Opened) -> bool:
+    """Whether the character is already as the command would leave it."""
     try:
         result = command.run(opened).character
     except Repeated:
@@ -233,5 +257,9 @@ def _is_moot(command: Command, opened: Opened) -> bool:
 
 
 def _is_worth_saving(change: Change) -> bool:
-    """`accept` also writes down the figures of a file that was written or edited by hand."""
+    """Whether the file should be written.
+
+    A command that cannot be undone is saved even if the character is the same. That is how `accept`
+    stores the values of a file that was written or edited by hand.
+    """
     return change.does_anything or any(not each.can_be_undone for each in change.commands)

@@ -1,4 +1,4 @@
-"""The encounter's editor: it loads the fight, has the rules work out a change, and saves that."""
+"""Changes to the running fight. Each loads it, has the rules work out the change, and saves."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -38,14 +38,14 @@ _MOVED_ON = "the fight has moved on since you saw it, so the turn was not passed
 
 
 class FightEditor(FightSteps):
-    """What can be done to the encounter. Attacks and healing have modules of their own."""
+    """The referee's changes to the fight. See also `attacking.py` and `healing.py`."""
 
     # Who is in it
 
     def join(self, joiners: Sequence[Joiner]) -> None:
         """Adds player characters and unique NPCs, once each, and so many copies of other NPCs."""
         now = self.now()
-        self._save(now, self._with(now.encounter, joiners), "joining the fight")
+        self._save(now, self._with_joiners(now.encounter, joiners), "joining the fight")
         if not now.order:
             self.log.close_fight()
 
@@ -54,49 +54,47 @@ class FightEditor(FightSteps):
 
         If there is a fight already, `ending` must be its mark, and it is ended first.
         """
-        now, mustered = self.now(), self._muster(file_name)
+        now, lineup = self.now(), self._lineup(file_name)
         if now.order and ending != now.mark:
             raise Conflict("a fight is under way, so this plan was not started")
-        plan, joiners = mustered.plan, [*mustered.party_joining(), *mustered.others_joining()]
+        plan, joiners = lineup.plan, [*lineup.party_joining(), *lineup.others_joining()]
         scene = Encounter(plan=file_name, metres=plan.metres, surprised=plan.surprised)
-        encounter = self._with(scene, joiners)
+        encounter = self._with_joiners(scene, joiners)
         if now.order:
             self.end()
             now = self.now()
         self._save(now, encounter.but(summary=now.encounter.summary), f"starting {plan.name}")
         self.log.close_fight()
-        down = [
-            f"{each.name} is down from earlier wounds." for each in self.now().order if each.is_out
-        ]
-        return [*mustered.absences(), *down]
+        down = [each.name for each in self.now().order if each.is_out]
+        return [*lineup.absences(), *(f"{name} is down from earlier wounds." for name in down)]
 
     def reinforce(self, file_name: str, request_id: str) -> list[str]:
-        """Sends a plan's foes and allies into the fight that there is, and says who could not come.
+        """Sends a plan's foes and allies into the running fight, and says who could not come.
 
-        Their keys follow from the request's id, which tells a repeat even after a restart.
+        Their keys are made from the request's id, so a repeat is caught even after a restart.
         """
-        now, mustered = self.now(), self._muster(file_name)
-        keys = [digest([request_id, number]) for number in range(mustered.size)]
+        now, lineup = self.now(), self._lineup(file_name)
+        keys = [digest([request_id, number]) for number in range(lineup.size)]
         if not now.order:
             raise Conflict("that fight has ended, so nobody was sent into it")
         if any(each.key in keys for each in now.order):
             raise Repeated("they have been sent in already")
-        encounter = self._with(now.encounter, mustered.others_joining(), iter(keys).__next__)
-        self._save(now, encounter, f"sending in {mustered.plan.name}")
-        there = [each.opened for each in mustered.others_joining() if now.playing(each.opened.path)]
+        encounter = self._with_joiners(now.encounter, lineup.others_joining(), iter(keys).__next__)
+        self._save(now, encounter, f"sending in {lineup.plan.name}")
+        there = [each.opened for each in lineup.others_joining() if now.playing(each.opened.path)]
         return [
-            *mustered.absences(),
+            *lineup.absences(),
             *(f"{one.sheet.title} is in the fight already." for one in there),
         ]
 
-    def _muster(self, file_name: str) -> Lineup:
+    def _lineup(self, file_name: str) -> Lineup:
         plan = read_plan(self._campaign.folder, file_name).contents
-        mustered = lineup_for(self._campaign, self._roster, plan)
-        if not mustered.others_joining():
+        lineup = lineup_for(self._campaign, self._roster, plan)
+        if not lineup.others_joining():
             raise Refusal("has no foe or ally who can come", plan.name)
-        return mustered
+        return lineup
 
-    def _with(
+    def _with_joiners(
         self, encounter: Encounter, joiners: Sequence[Joiner], new_key: Callable[[], str] = new_id
     ) -> Encounter:
         combatants = with_joiners(self._campaign, encounter.combatants, joiners, new_key)
@@ -122,24 +120,30 @@ class FightEditor(FightSteps):
             self.waiting = None
 
     def end(self, seen: str = "") -> None:
-        """Clears the encounter, and leaves a summary and the gear of the fallen copies.
+        """Ends the fight. It leaves a summary, a journal entry and the gear of the fallen copies.
 
-        It goes in the journal. The party keeps its wounds, but not its stuns.
-        `seen` marks the fight that was shown.
+        The party keeps its wounds, but stuns wear off. `seen` is the `mark` of the fight that was
+        shown.
         """
         now = self.now()
         if seen and now.order and seen != now.mark:
             raise Conflict("others are in the fight since you saw it, so it was not ended")
-        summary, told = now.encounter.summary, None
+        summary, journal_entry = now.encounter.summary, None
         if now.order:
             plan = self.plan_of(now)
             summary = summary_of(now, plan.name if plan else "")
-            told = fight_for_the_journal(self._roster, now, summary)
-        # Tidying the spoils shows on the phones, so a fight that nobody there saw must not.
+            journal_entry = fight_for_the_journal(self._roster, now, summary)
+        # Clearing old spoils away shows on the players' phones, which would give away a fight that
+        # they never saw.
         was_seen = public_order(now) is not None
         after = Encounter(summary=summary)
         self._save_leaving(
-            now, now.as_joined, after, "ending the fight", tidying=was_seen, told=told
+            now,
+            now.as_joined,
+            after,
+            "ending the fight",
+            tidying=was_seen,
+            journal_entry=journal_entry,
         )
         self.log.close_fight()
         self.waiting = self.latest = None
@@ -152,12 +156,20 @@ class FightEditor(FightSteps):
         what: str,
         *,
         tidying: bool = False,
-        told: Placed | None = None,
+        journal_entry: Placed | None = None,
     ) -> None:
-        things, orders = dropped_by(self._campaign.folder, leaving), _leaving(now, leaving)
+        """Saves a step in which some fighters leave, and the fallen copies drop their gear."""
+        things = dropped_by(self._campaign.folder, leaving)
+        commands_for_each = _ending_effects(now, leaving)
         spoils = adding_to_spoils(self._campaign.folder, things, tidying=tidying)
         self._save(
-            now, encounter, what, orders, also=spoils, dropped=[t.id for t in things], told=told
+            now,
+            encounter,
+            what,
+            commands_for_each,
+            also=spoils,
+            dropped=[t.id for t in things],
+            journal_entry=journal_entry,
         )
 
     def plan_of(self, now: Turns) -> Plan | None:
@@ -168,7 +180,10 @@ class FightEditor(FightSteps):
         return None
 
     def make_unique(self, key: str) -> str:
-        """Turns a copy into a unique NPC, just as it stands, and says so. It cannot be undone."""
+        """Turns a copy into a unique NPC with its wounds and gear, and says so.
+
+        There is no Undo.
+        """
         now = self.now()
         self.require_nothing_waiting()
         said = make_copy_unique(self._campaign, now, now.participant(key))
@@ -184,11 +199,11 @@ class FightEditor(FightSteps):
         self._save(now, encounter, "hiding" if hidden else "revealing")
         if hidden and now.round and now.fight.turn in keys and not self.waiting:
             now = self.now()
-            result = rules.go_past(now.fight, fair(self.rng), self._put_off(now, now.fight))
+            result = rules.go_past(now.fight, fair(self.rng), self._postponed(now, now.fight))
             self._save_time_passing(now, result, "going on past them")
 
     def rename(self, key: str, typed: str) -> None:
-        """Gives a copy a name of its own, or with none typed takes that away."""
+        """Gives a copy a name of its own. An empty name brings back its numbered one."""
         now = self.now()
         if not now.participant(key).combatant.is_copy:
             raise Refusal("only a copy of an NPC can be renamed here")
@@ -197,33 +212,33 @@ class FightEditor(FightSteps):
         for other in now.order:
             if name and other.key != key and name.casefold() in _names_of(other):
                 raise Refusal("is the name of another in the fight; pick a different one", name)
-        self._set(key, "name", called=name)
+        self._set_fields(key, "name", called=name)
 
     def set_side(self, key: str, side: str) -> None:
         """Puts a fighter with the party or with its foes."""
-        self._set(key, "side", side=read_side(side))
+        self._set_fields(key, "side", side=read_side(side))
 
     def set_standing(self, key: str, answer: str, points: str = "") -> None:
-        """Sets how a fighter answers attacks. That is no step for Undo."""
+        """Sets a fighter's standing answer to attacks. This is not a step of Undo."""
         most = read_number_between(points or "0", "points", 0, MOST_POINTS)
-        self._set(key, "", answer=match(answer, STANDING_ANSWERS, "answer"), points=most)
+        self._set_fields(key, "", answer=match(answer, STANDING_ANSWERS, "answer"), points=most)
 
-    # How they stand
+    # Range, surprise, cover and conditions
 
     def set_range(self, typed: str) -> None:
-        """Sets the metres between the sides, or with none typed forgets them."""
+        """Sets the metres between the sides. An empty text leaves the range unset."""
         now = self.now()
         self._save(now, now.encounter.but(metres=read_metres(typed)), "the range")
 
     def set_surprise(self, typed: str) -> None:
-        """Says which side is caught off guard, or with none typed that neither is."""
+        """Sets which side is surprised. An empty text means neither."""
         now, side = self.now(), read_surprise(typed)
         if now.round and side != now.fight.surprised:
             raise Refusal("surprise is settled before the first round; undo the start to change it")
         self._save(now, now.encounter.but(surprised=side), "surprise")
 
     def set_cover(self, key: str, cover: str) -> None:
-        """Puts a fighter behind so much cover, or with none typed in the open."""
+        """Sets a fighter's cover. An empty text puts it in the open."""
         stance = self.now().participant(key).stance
         self._set_stance(key, "cover", stance._replace(cover=cover_named(cover)))
 
@@ -244,7 +259,7 @@ class FightEditor(FightSteps):
     # Turns
 
     def set_initiative(self, key: str, typed: str) -> None:
-        """Gives a fighter this initiative; or with none typed, leaves it to the rules."""
+        """Sets a fighter's initiative. An empty text leaves it to the rules."""
         now, number = self.now(), read_number(typed, "initiative") if typed.strip() else None
         what = f"{now.participant(key).name}'s initiative"
         self.save_result(now, rules.set_initiative(now.fight, key, number), what)
@@ -262,7 +277,7 @@ class FightEditor(FightSteps):
         return self._end_turn(now, now.fight.due)
 
     def end_own_turn(self, key: str, seen: str = "") -> None:
-        """Ends the turn that the players see. If a hidden fighter's comes first, that stays."""
+        """Ends a player's own turn. A hidden fighter whose turn comes earlier does not lose it."""
         now = self.now()
         turn = public_turn(now)
         if turn is None or turn.key != key or (seen and seen != mark(turn)):
@@ -272,9 +287,9 @@ class FightEditor(FightSteps):
     def _end_turn(self, now: Turns, turn: rules.Turn) -> list[str]:
         self.require_nothing_waiting()
         throw = fair(self.rng)
-        result = rules.end_turn(now.fight, turn, throw, self._put_off(now, now.fight))
+        result = rules.end_turn(now.fight, turn, throw, self._postponed(now, now.fight))
         if is_an_ambush(now.fight):
-            after = rules.go_past(result.fight, throw, self._put_off(now, result.fight))
+            after = rules.go_past(result.fight, throw, self._postponed(now, result.fight))
             result = rules.Result(after.fight, [*result.events, *after.events])
         if not now.round:
             what = "the start"
@@ -284,10 +299,11 @@ class FightEditor(FightSteps):
             what = "the next round"
         return self._save_time_passing(now, result, what)
 
-    def _put_off(self, now: Turns, fight: rules.Fight) -> list[str]:
-        """Hidden fighters' turns are put off, so that no phone's figures wait on them.
+    def _postponed(self, now: Turns, fight: rules.Fight) -> list[str]:
+        """The keys of the hidden fighters whose turns are postponed until they are revealed.
 
-        In an ambush they are not, or the party would be in the second round before the first shot.
+        Otherwise the players' phones would show the fight waiting for someone unseen. In an ambush
+        nobody is postponed, or the party would reach round 2 before the first shot.
         """
         if is_an_ambush(fight):
             return []
@@ -301,9 +317,14 @@ class FightEditor(FightSteps):
     # Rolls and wounds
 
     def land(self, roll: Roll, key: str, dice: str = "") -> None:
-        """Applies a rolled hit to nobody, or to a target who resists with fair dice or these."""
-        if (hit := roll.outcome.hit) is None or roll.landed:
-            raise Refusal("that hit has been applied already" if hit else "that roll is no hit")
+        """Applies a damage roll to the fighter with this key, or with no key to nobody.
+
+        The target resists with fair dice, or with the typed `dice`.
+        """
+        if (hit := roll.outcome.hit) is None:
+            raise Refusal("that roll is no hit")
+        if roll.landed:
+            raise Refusal("that hit has been applied already")
         if roll.followed:
             raise Refusal("that total has been replaced by a later one")
         if roll.lapsed:
@@ -330,16 +351,17 @@ class FightEditor(FightSteps):
         who = self.now().participant(key)
         is_news = isinstance(command, WoundCommand) and not who.combatant.is_copy
         noted_as = what if is_news else ""
-        return self.save_orders([(who, [command])], f"{who.name}'s {what}", noted_as=noted_as)
+        return self.save_commands([(who, [command])], f"{who.name}'s {what}", noted_as=noted_as)
 
-    def _set(self, key: str, what: str, **fields: object) -> None:
+    def _set_fields(self, key: str, what: str, **fields: object) -> None:
+        """Changes some fields of a combatant. With no `what`, it is not a step of Undo."""
         now = self.now()
         who = now.participant(key)
         encounter = now.encounter.with_combatant(who.combatant.but(**fields))
-        self._save(now, encounter, what and f"{who.name}'s {what}")
+        self._save(now, encounter, f"{who.name}'s {what}" if what else "")
 
     def _set_stance(self, key: str, what: str, stance: Stance) -> None:
-        self._set(key, what, stance=StanceModel.of(stance))
+        self._set_fields(key, what, stance=StanceModel.of(stance))
 
 
 def is_an_ambush(fight: rules.Fight) -> bool:
@@ -348,19 +370,19 @@ def is_an_ambush(fight: rules.Fight) -> bool:
 
 
 def _names_of(who: Participant) -> set[str]:
-    """Its name, and the one that a copy goes back to if its own is taken away; in lower case."""
+    """Its name in lower case, and for a copy also the numbered name that it could go back to."""
     names = {who.name}
     if who.combatant.is_copy and who.opened:
         names.add(f"{who.opened.sheet.title} {who.combatant.number}")
     return {each.casefold() for each in names}
 
 
-def _leaving(now: Turns, leaving: Sequence[Participant]) -> FighterCommands:
-    """What ends for these as they leave the fight. A copy goes altogether."""
-    orders = []
+def _ending_effects(now: Turns, leaving: Sequence[Participant]) -> FighterCommands:
+    """Commands that end stuns and timed conditions for those who leave. A copy needs none."""
+    commands_for_each = []
     for who in leaving:
         if who.fighter.play and not who.combatant.is_copy:
             after = rules.leave(now.fight, who.key).fight.fighter(who.key).play
             if after and after.record != who.play.record:
-                orders.append((who, [ApplyStateChange(who.play.record, after.record)]))
-    return orders
+                commands_for_each.append((who, [ApplyStateChange(who.play.record, after.record)]))
+    return commands_for_each

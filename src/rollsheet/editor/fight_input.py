@@ -1,4 +1,4 @@
-"""What is typed for a fight or for a plan of one, read with clear errors."""
+"""Reading what is typed for a fight or a plan: the range, a side, and who is surprised."""
 
 from rollsheet.core import limits
 from rollsheet.core.fight import FOES, PARTY
@@ -12,10 +12,10 @@ def read_metres(typed: str) -> int | None:
 
 
 def read_side(typed: str) -> str:
-    """The party, or its foes."""
+    """`PARTY` or `FOES`."""
     return match(typed, (PARTY, FOES), "side")
 
 
 def read_surprise(typed: str) -> str:
-    """The side that is surprised, or with none typed neither."""
+    """The side that is surprised, or an empty text if neither is."""
     return read_side(typed) if typed else ""

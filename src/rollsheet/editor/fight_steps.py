@@ -5,10 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from rollsheet.campaign.all_or_none import Replacement
-from rollsheet.campaign.encounter import (
-    Cost,
-    Encounter,
-)
+from rollsheet.campaign.encounter import Cost, Encounter
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.journal.pages import Placed
 from rollsheet.campaign.roster import Roster
@@ -31,10 +28,11 @@ from rollsheet.editor.script import MadeAttack, WaitingAttack
 from rollsheet.editor.turns import Participant, Turns, turns, with_changes
 
 FighterCommands = Sequence[tuple[Participant, Sequence[Command]]]
+"""Some fighters, each with the commands to carry out on its character."""
 
 
 class StepEffect(NamedTuple):
-    """What a step did to one character: the states that it took from and to, and what it cost."""
+    """What a step did to one fighter: its state of play before and after, and what it `paid`."""
 
     who: Participant
     before: PlayState
@@ -43,26 +41,26 @@ class StepEffect(NamedTuple):
 
 
 class Step(NamedTuple):
-    """The encounter before a change, what befell whom, and what else to do if it is undone.
+    """One step of the fight's Undo: the encounter `before` it, and all else that it changed.
 
-    `logged` has the ids of its lines in the log, and `dropped` those of its spoils. `told` is
-    its entry in the journal.
+    `logged` has the ids of its lines in the roll log, and `dropped` those of the spoils that it
+    added. `journal_entry` is what it wrote in the journal. `on_undo` is called once it is undone.
     """
 
     what: str
     before: Encounter
-    befell: Sequence[StepEffect]
+    effects: Sequence[StepEffect]
     logged: Sequence[str]
     on_undo: Callable[[], None] | None
     dropped: Sequence[str] = ()
-    told: Placed | None = None
+    journal_entry: Placed | None = None
 
 
 class FightSteps:
-    """The one encounter of a campaign. Each change writes every file that it touches, or none.
+    """Loads and saves a campaign's one fight. Each change writes all of its files, or none.
 
-    `waiting` is an attack that has yet to be answered, and `latest` the last that was made. Like
-    Undo, they last until the workshop stops.
+    `waiting` is an attack that needs an answer, and `latest` is the last attack that was made. Like
+    the Undo history, they are kept in memory, and so are lost when the workshop stops.
     """
 
     def __init__(
@@ -78,8 +76,8 @@ class FightSteps:
         self.waiting: WaitingAttack | None = None
         self.latest: MadeAttack | None = None
         self._last_read: Turns | None = None
-        self._past: list[Step] = []
-        self._written: bytes | None = None
+        self._steps: list[Step] = []
+        self._last_written: bytes | None = None
 
     def now(self) -> Turns:
         """The fight as the files have it."""
@@ -88,11 +86,11 @@ class FightSteps:
 
     def last_step(self, now: Turns) -> Step | None:
         """What Undo would take back. The steps lapse if anything else changes the file."""
-        return self._past[-1] if self._past and now.file.data == self._written else None
+        return self._steps[-1] if self._steps and now.file.data == self._last_written else None
 
     def forget_steps(self) -> None:
-        """Has Undo go no further back than now."""
-        self._past = []
+        """Clears the Undo history."""
+        self._steps = []
 
     def require_nothing_waiting(self) -> None:
         """Raises `Refusal` while an attack waits for an answer."""
@@ -100,7 +98,10 @@ class FightSteps:
             raise Refusal("an attack is still waiting for an answer; the referee can give it")
 
     def actor(self, now: Turns, participant: Participant) -> Actor:
-        """A fighter, to roll for. What a roll uses up is no step for Undo."""
+        """A fighter as an `Actor`, to roll for.
+
+        What its rolls use up is saved, but not for Undo.
+        """
 
         def do(command: Command) -> None:
             self._save(now, now.encounter, "", [(participant, [command])])
@@ -108,15 +109,21 @@ class FightSteps:
         copy = participant.key if participant.combatant.is_copy else ""
         return Actor(participant.require_opened(), participant.name, do, copy, participant.stance)
 
-    def save_orders(
-        self, orders: FighterCommands, what: str, rolls: Sequence[Roll] = (), noted_as: str = ""
+    def save_commands(
+        self,
+        commands_for_each: FighterCommands,
+        what: str,
+        rolls: Sequence[Roll] = (),
+        noted_as: str = "",
     ) -> list[str]:
-        """Carries out commands as one step, logs its `rolls`, and says what happened to whom.
+        """Carries out commands as one step, logs the `rolls`, and returns what happened to whom.
 
-        With `noted_as`, that goes in the log too.
+        With `noted_as`, what happened is logged too, under that heading.
         """
         now = self.now()
-        return self._save(now, now.encounter, what, orders, rolls=rolls, noted_as=noted_as)
+        return self._save(
+            now, now.encounter, what, commands_for_each, rolls=rolls, noted_as=noted_as
+        )
 
     def save_result(
         self,
@@ -130,20 +137,21 @@ class FightSteps:
         rolls: Sequence[Roll] = (),
         on_undo: Callable[[], None] | None = None,
     ) -> list[str]:
-        """Saves what the rules changed `since` a fight, which is the present one unless given.
+        """Saves what the rules have changed in a fight, as one step.
 
-        It logs the rolls among the events, and gives the others in words. `costs` are what some
-        fighters pay, and `in_hand` the weapons that they used.
+        The result is compared with the fight `since`, or by default with the present one. `costs`
+        has a command for each fighter who pays points, and `in_hand` the weapons that were used.
+        The result's rolls are logged, and its other events are returned in words.
         """
-        before, orders = since or now.fight, []
+        before, commands_for_each = since or now.fight, []
         encounter = with_changes(now.encounter, before, result.fight, in_hand)
         for was, fighter in zip(before.fighters, result.fight.fighters, strict=True):
             commands = [costs[was.key]] if was.key in costs else []
             if was.play and fighter.play and fighter.play.record != was.play.record:
                 commands.insert(0, ApplyStateChange(was.play.record, fighter.play.record))
             if commands:
-                orders.append((now.participant(was.key), commands))
-        self._save(now, encounter, what, orders, rolls=rolls, on_undo=on_undo)
+                commands_for_each.append((now.participant(was.key), commands))
+        self._save(now, encounter, what, commands_for_each, rolls=rolls, on_undo=on_undo)
 
         said, seating = [], seating_over(self._campaign.folder)
         for event in result.events:
@@ -164,47 +172,45 @@ class FightSteps:
             return "the attack that was waiting"
         if (step := self.last_step(now)) is None:
             raise Refusal("there is nothing to undo")
-        # A copy's state goes back as anyone's does: only as far as that step changed it.
-        encounter, present = step.before, {each.key: each for each in now.encounter.combatants}
-        paid = {each.who.key: each.paid for each in step.befell}
-        for each in step.before.combatants:
-            if own := present.get(each.key):
-                costs = list(own.costs)
-                for cost in map(Cost.of, paid.get(each.key, ())):
-                    if cost in costs:
-                        costs.remove(cost)
-                kept = each.but(play=own.play, costs=costs, answer=own.answer, points=own.points)
-                encounter = encounter.with_combatant(kept)
-        orders = [order for each in step.befell if (order := self._undoing(now, each))]
+        encounter = _encounter_before(step, now.encounter)
+        commands_for_each = []
+        for effect in step.effects:
+            if undoing := self._commands_to_undo(now, effect):
+                commands_for_each.append(undoing)
         spoils = removing_from_spoils(self._campaign.folder, step.dropped)
-        journal = [step.told.removing(self._campaign.folder)] if step.told else []
+        journal = [step.journal_entry.removing(self._campaign.folder)] if step.journal_entry else []
         try:
-            self._save(now, encounter, "", orders, also=[*spoils, *journal])
+            self._save(now, encounter, "", commands_for_each, also=[*spoils, *journal])
         except Conflict:
-            # It would stand in the way of every earlier step.
-            self._past.pop()
+            # This step can never be undone now. Drop it, or it would block all the earlier ones.
+            self._steps.pop()
             raise
-        self._past.pop()
+        self._steps.pop()
         for roll in filter(None, map(self.log.get, step.logged)):
             self.log.withdraw(roll, "taken back")
         if step.on_undo:
             step.on_undo()
         return step.what
 
-    def _undoing(self, now: Turns, befell: StepEffect) -> tuple[Participant, list[Command]] | None:
-        """Points come back too, unless the ledger has gone on since."""
-        who = next((each for each in now.order if each.key == befell.who.key), None)
-        if who is None and not befell.who.combatant.is_copy:
-            path = befell.who.require_opened().path
+    def _commands_to_undo(
+        self, now: Turns, effect: StepEffect
+    ) -> tuple[Participant, list[Command]] | None:
+        """The fighter as it is now and the commands that reverse an effect; None if it is gone.
+
+        Points that it spent are given back, unless its ledger has later entries.
+        """
+        who = next((each for each in now.order if each.key == effect.who.key), None)
+        if who is None and not effect.who.combatant.is_copy:
+            path = effect.who.require_opened().path
             if path.is_file():
-                who = befell.who._replace(opened=self._campaign.open(path, showing=True))
+                who = effect.who._replace(opened=self._campaign.open(path, showing=True))
         if who is None or who.opened is None:
             return None
-        commands: list[Command] = [ApplyStateChange(befell.after, befell.before)]
-        ids = [entry.id for entry in befell.paid]
+        commands: list[Command] = [ApplyStateChange(effect.after, effect.before)]
+        paid = [entry.id for entry in effect.paid]
         ledger = [entry.id for entry in who.opened.character.ledger]
-        if ids and not who.combatant.is_copy and ledger[-len(ids) :] == ids:
-            commands += map(TakeBack, reversed(ids))
+        if paid and not who.combatant.is_copy and ledger[-len(paid) :] == paid:
+            commands += map(TakeBack, reversed(paid))
         return who, commands
 
     def _save(
@@ -212,21 +218,22 @@ class FightSteps:
         now: Turns,
         encounter: Encounter,
         what: str,
-        orders: FighterCommands = (),
+        commands_for_each: FighterCommands = (),
         *,
         rolls: Sequence[Roll] = (),
         noted_as: str = "",
         on_undo: Callable[[], None] | None = None,
         also: Sequence[Replacement] = (),
         dropped: Sequence[str] = (),
-        told: Placed | None = None,
+        journal_entry: Placed | None = None,
     ) -> list[str]:
-        """A change is a step for Undo if it has a name, `what`, and leaves any trace.
+        """Saves the encounter, the fighters' commands and the files in `also`: all, or none.
 
-        Other files are written `also`. For `dropped` and `told`, see `Step`.
+        The change becomes a step of Undo if it has a name, `what`, and did anything. For `on_undo`,
+        `dropped` and `journal_entry`, see `Step`. It returns the commands' notices.
         """
-        changes, befell, notices = [], [], []
-        for who, commands in orders:
+        changes, effects, notices = [], [], []
+        for who, commands in commands_for_each:
             opened = who.require_opened()
             with located(who.name):
                 change = self._editor.attempt(opened, *commands)
@@ -234,7 +241,7 @@ class FightSteps:
             notices += [(who, capitalised(notice)) for notice in change.notices]
             paid = after.ledger[len(before.ledger) :]
             if before.play != after.play or paid:
-                befell.append(StepEffect(who, before.play, after.play, paid))
+                effects.append(StepEffect(who, before.play, after.play, paid))
             if who.combatant.is_copy:
                 copy = next(each for each in encounter.combatants if each.key == who.key)
                 copy = copy.but(costs=[*copy.costs, *map(Cost.of, paid)])
@@ -243,14 +250,35 @@ class FightSteps:
                 changes.append(change)
         is_changed = encounter != now.encounter
         written = [now.file.holding(encounter)] if is_changed else []
-        journal = [told.adding(self._campaign.folder)] if told else []
+        journal = [journal_entry.adding(self._campaign.folder)] if journal_entry else []
         self._editor.save_all(changes, what, also=[*written, *also, *journal])
-        if now.file.data != self._written:
-            self._past = []
-        self._written = written[0].new if written else now.file.data
-        notes = [Roll.note(who, noted_as, words) for who, words in notices if noted_as]
+        if now.file.data != self._last_written:
+            # Something else has changed the fight, so the earlier steps no longer apply.
+            self._steps = []
+        self._last_written = written[0].new if written else now.file.data
+        notes = [Roll.note(who, noted_as, words) for who, words in notices] if noted_as else []
         logged = [self.log.add(roll).id for roll in (*rolls, *notes)]
-        if what and (befell or is_changed or logged or on_undo):
-            step = Step(what, now.encounter, befell, logged, on_undo, dropped, told)
-            self._past = [*self._past, step][-UNDO_STEPS:]
+        if what and (effects or is_changed or logged or on_undo):
+            step = Step(what, now.encounter, effects, logged, on_undo, dropped, journal_entry)
+            self._steps = [*self._steps, step][-UNDO_STEPS:]
         return [f"{who.name}: {words}" for who, words in notices]
+
+
+def _encounter_before(step: Step, present: Encounter) -> Encounter:
+    """The encounter as it was before a step, except for what may have changed outside any step.
+
+    Each combatant keeps its standing answer and its present state of play, which commands then
+    put right. A copy gets back the points that it spent in this step.
+    """
+    encounter = step.before
+    combatants = {each.key: each for each in present.combatants}
+    paid = {effect.who.key: effect.paid for effect in step.effects}
+    for was in step.before.combatants:
+        if now := combatants.get(was.key):
+            costs = list(now.costs)
+            for cost in map(Cost.of, paid.get(was.key, ())):
+                if cost in costs:
+                    costs.remove(cost)
+            kept = was.but(play=now.play, costs=costs, answer=now.answer, points=now.points)
+            encounter = encounter.with_combatant(kept)
+    return encounter

@@ -1,6 +1,6 @@
 """What the players receive. Every page, log line and download of theirs is made from these.
 
-Whatever they may not know is taken out here, before anything is drawn from it.
+Whatever they may not know is taken out here, before anything is drawn.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -48,13 +48,15 @@ def referee_notes(character: Character) -> dict[str, Answer]:
 
 
 def for_its_player(opened: Opened, unnamed: Collection[str] = ()) -> Opened:
-    """A character as its own player knows it: just as if the referee had written no notes.
+    """A character as its own player knows it: as if the referee had written no notes.
 
-    The trades whose ids are `unnamed` were with `SOMEONE`.
+    `unnamed` has the ids of trades whose other party is secret. That name becomes `SOMEONE`.
     """
     character, fresh = _without_notes(opened.character), opened.fresh
     if unnamed:
-        ledger = (with_a_stranger(e) if e.id in unnamed else e for e in character.ledger)
+        ledger = [
+            with_a_stranger(entry) if entry.id in unnamed else entry for entry in character.ledger
+        ]
         character = replace(character, ledger=tuple(ledger))
 
     def as_known(sheet: Sheet) -> Sheet:
@@ -74,14 +76,14 @@ def for_its_player(opened: Opened, unnamed: Collection[str] = ()) -> Opened:
         character=character,
         sheet=as_known(opened.sheet),
         fresh=fresh,
-        trouble=opened.trouble and BadInput(_RULES_TROUBLE),
+        trouble=BadInput(_RULES_TROUBLE) if opened.trouble else None,
         whole=opened if character != opened.character else None,
         is_for_a_player=True,
     )
 
 
 def with_secrets_back(character: Character, whole: Character) -> Character:
-    """A character that its player has changed, with all that `for_its_player` kept from them."""
+    """A character that its player has changed, with the secrets of the `whole` one put back."""
     trades = {entry.id: entry for entry in whole.ledger if entry.other}
     ledger = (trades.get(entry.id, entry) for entry in character.ledger)
     answers = {**character.answers, **referee_notes(whole)}
@@ -89,9 +91,15 @@ def with_secrets_back(character: Character, whole: Character) -> Character:
 
 
 def trades_with_strangers(character: Character, known: Callable[[], list[Character]]) -> set[str]:
-    """The ids of its trades that name someone who is not `known`, as those from before any seat."""
+    """The ids of the character's trades that name someone whom the player does not know.
+
+    A trade that was made before anyone had a seat can hold such a name. `known` gives the
+    characters whom they do know, and is called only if need be.
+    """
     named = [each for each in character.ledger if each.other not in ("", SOMEONE, PURSE, SPOILS)]
-    others = [each for each in known() if each.id != character.id] if named else []
+    if not named:
+        return set()
+    others = [each for each in known() if each.id != character.id]
     titles = {each.title for each in others}
     # Someone who has since been renamed still has the other side of the trade.
     sides = {entry.id for each in others for entry in each.ledger if entry.other}
@@ -99,7 +107,10 @@ def trades_with_strangers(character: Character, known: Callable[[], list[Charact
 
 
 def file_to_send(opened: Opened, *, with_portrait: bool = True) -> bytes:
-    """Its file, with no referee's notes and no comments. It keeps its id, and so can come back."""
+    """The character's file, without the referee's notes or any comments.
+
+    It keeps its id, so that it can be merged when it comes back.
+    """
     character = _without_notes(opened.character)
     keys = {REFEREE_NOTES, *referee_notes((opened.whole or opened).character)}
     lineage = opened.lineage.without([Part(ANSWER, key) for key in keys], character)
@@ -108,7 +119,7 @@ def file_to_send(opened: Opened, *, with_portrait: bool = True) -> bytes:
 
 
 def side_of_a_trade(entry: Entry, other: Opened, reader: Opened) -> Entry:
-    """An entry for the `reader`'s ledger, which its player can read, of a trade with `other`."""
+    """A trade's entry for the `reader`'s ledger. It names `other`, unless they are a secret."""
     seating = seating_over(reader.path.parent)
     if is_played(reader.character) and is_kept_from_players(other.character, seating):
         return with_a_stranger(entry)
@@ -119,24 +130,24 @@ def side_of_a_trade(entry: Entry, other: Opened, reader: Opened) -> Entry:
 
 
 def is_known_to(seat: Seat, character: Character, seating: Seating) -> bool:
-    """Whether this player may know of it at all."""
+    """Whether the player at this seat may know that the character exists."""
     return seat.owns(character) or is_seen_by_players(character, seating)
 
 
 def public_sheet(sheet: Sheet) -> Sheet:
-    """A sheet as the rest of the table knows it. A number's working may quote the referee."""
+    """A sheet as the other players see it. It has no workings, since one may quote the referee."""
 
-    def bare(stats: Sequence[Stat]) -> list[Stat]:
+    def without_workings(stats: Sequence[Stat]) -> list[Stat]:
         return [stat._replace(working=()) for stat in stats]
 
     return replace(
         sheet,
-        attributes=bare(sheet.attributes),
-        skills=bare(sheet.skills),
-        facts=bare(sheet.facts),
+        attributes=without_workings(sheet.attributes),
+        skills=without_workings(sheet.skills),
+        facts=without_workings(sheet.facts),
         budgets=[budget._replace(working=()) for budget in sheet.budgets],
         listings=[
-            Listing(title, [item._replace(stats=bare(item.stats)) for item in items])
+            Listing(title, [item._replace(stats=without_workings(item.stats)) for item in items])
             for title, items in sheet.listings
         ],
         passages=[each for each in sheet.passages if not each.private],
@@ -150,9 +161,9 @@ def public_sheet(sheet: Sheet) -> Sheet:
 def public_rolls(
     rolls: Iterable[Roll], seating: Seating, is_own: Callable[[Roll], bool] = lambda _: False
 ) -> Iterator[Roll]:
-    """The rolls that are not secret, with no more of what a hit did than the players may know.
+    """The rolls that the players may see, each with only what they may know of it.
 
-    A private one is there only if it `is_own`: the reader's.
+    Secret rolls are left out. So is a private one, unless `is_own` says that it is the reader's.
     """
     for roll in rolls:
         if roll.secret or (roll.private and not is_own(roll)):
@@ -160,15 +171,16 @@ def public_rolls(
         if roll.account:
             roll = replace(roll, account=roll.public)
         elif any(each.is_a_ruling for each in roll.outcome.sequels.values()):
-            own = {key: s for key, s in roll.outcome.sequels.items() if not s.is_a_ruling}
-            roll = replace(roll, outcome=roll.outcome._replace(sequels=own))
+            sequels = roll.outcome.sequels
+            for_players = {key: each for key, each in sequels.items() if not each.is_a_ruling}
+            roll = replace(roll, outcome=roll.outcome._replace(sequels=for_players))
         if roll.landed and (told := public_landing(roll, seating)) != roll.landed:
             roll = replace(roll, landed=told, target=None)
         yield roll
 
 
 def public_landing(roll: Roll, seating: Seating) -> str:
-    """What the players are told of the hit that a roll of damage made."""
+    """What the players are told of the effect of a damage roll that has been applied."""
     if (target := roll.target) is None:
         return roll.landed if roll.landed_in_public is None else roll.landed_in_public
     if target.was_hidden:
@@ -180,10 +192,10 @@ def public_landing(roll: Roll, seating: Seating) -> str:
 
 
 class CallInView(NamedTuple):
-    """A call as one player has it. `own` are their characters who have still to roll.
+    """A call as one player sees it. `own` are their characters who have still to roll.
 
     `asked` are those whose results they may see. `rival` names the other side of an opposed roll,
-    and `verdict` says how that ended.
+    and `verdict` says who won.
     """
 
     id: str
@@ -201,44 +213,49 @@ def public_call(call: Call, owns: Callable[[str], bool]) -> CallInView | None:
     awaited = [each for each in own if each.is_awaited]
     if call.secrecy == BLIND:
         return CallInView(call.id, BLIND, "", awaited, []) if awaited else None
-    seen = [each for each in call.asked if not each.hidden] if call.secrecy == OPEN else own
+    seen = own
+    if call.secrecy == OPEN:
+        seen = [each for each in call.asked if not each.hidden]
     if not seen:
         return None
-    seen = [_without_figures(each) if each.masked else each for each in seen]
+    seen = [_without_numbers(each) if each.masked else each for each in seen]
     rival = ""
     if call.opposed:
         other = call.asked[1] if call.asked[0] in own else call.asked[0]
         rival = SOMEONE if other.hidden else other.name
-        # A chance of winning would tell of the other's sheet.
+        # The chance of winning would reveal the rival's skill.
         seen = [each.but(chance=None) for each in seen]
     elif call.secrecy == PRIVATE:
-        # The result is among the rolls of whoever made it, though the character may change hands.
+        # The character may have passed to another player since. The one who rolled finds the
+        # result in their roll log.
         seen = []
     verdict = call.verdict(lambda each: "Someone else" if each.hidden else each.name)
     return CallInView(call.id, call.secrecy, call.how_hard, awaited, seen, rival, verdict)
 
 
-def _without_figures(asked: Asked) -> Asked:
-    """One whose sheet is hidden is seen only to succeed or fail."""
-    answer = asked.answer and asked.answer.verdict_alone()
+def _without_numbers(asked: Asked) -> Asked:
+    """Someone whose sheet is hidden, with nothing left but whether they succeeded."""
+    answer = asked.answer.verdict_alone() if asked.answer else None
     return asked.but(answer=answer, chance=None, modifier="", choices={})
 
 
 class Reader(NamedTuple):
-    """Who reads the journal: the referee, the player at a seat, or else any of the players."""
+    """Who reads the journal: the referee, the player at a `seat`, or with neither any player."""
 
     is_referee: bool = False
     seat: Seat | None = None
 
     def reads(self, entry: Written) -> bool:
-        """Whether they are in its audience."""
+        """Whether this reader may read a journal entry."""
         if self.is_referee or entry.audience == EVERYONE:
             return True
         return entry.audience == PLAYER and bool(self.seat and self.seat.is_for(entry.player))
 
     def wrote(self, entry: Written) -> bool:
-        """Whether it is their own."""
-        return self.seat.is_for(entry.by) if self.seat else self.is_referee and not entry.by
+        """Whether this reader wrote a journal entry. The referee's entries name no writer."""
+        if self.seat:
+            return self.seat.is_for(entry.by)
+        return self.is_referee and not entry.by
 
     def knows_of(self, character: Character, seating: Seating) -> bool:
         """Whether the journal tells them of this character."""
@@ -247,7 +264,7 @@ class Reader(NamedTuple):
         return is_in_the_journal(character, seating)
 
     def reads_ledger_of(self, character: Character) -> bool:
-        """Whether they may have its notes, and the reasons for its entries."""
+        """Whether this reader may see the character's notes, and the reasons in its ledger."""
         return self.is_referee or bool(self.seat and self.seat.owns(character))
 
 
@@ -263,9 +280,9 @@ def public_payments(payments: Iterable[Payment], knows: Callable[[str], bool]) -
 
 
 class OnOffer(NamedTuple):
-    """A released pile of the spoils. The `item` has the quantity that remains.
+    """A pile of the spoils that the players may take from. `item` has the quantity that is left.
 
-    `own` is how many the reader has taken, and `others` who else has how many.
+    `own` is how many the reader has taken. `others` has each other taker's name and number.
     """
 
     key: str
@@ -278,7 +295,7 @@ class OnOffer(NamedTuple):
 def public_spoils(
     piles: Iterable[Pile], reader: str, knows: Callable[[str], bool]
 ) -> list[OnOffer]:
-    """The released spoils for the character with this id, with no word of whose they were."""
+    """The released spoils, for the character whose id is `reader`. Their source is left out."""
     found = []
     for pile in piles:
         if pile.status == RELEASED:
@@ -290,7 +307,10 @@ def public_spoils(
 
 
 class TurnOrderRow(NamedTuple):
-    """One fighter in sight. `who` is the character's id. A hidden sheet has no `initiative`."""
+    """One fighter whom the players can see. `who` is its character's id.
+
+    `initiative` is None if its sheet is hidden.
+    """
 
     name: str
     initiative: int | None
@@ -300,9 +320,10 @@ class TurnOrderRow(NamedTuple):
 
 
 class TurnOrder(NamedTuple):
-    """The round is 0 until the fight starts, and the phase 0 where a game has none.
+    """The fight as the players see it.
 
-    `asked` has the ids of the characters whom an attack waits for.
+    `round` is 0 until the fight starts, and `phase` is 0 in a game with no phases. `asked` has the
+    ids of the characters whose defence an attack is waiting for.
     """
 
     round: int
@@ -314,14 +335,17 @@ class TurnOrder(NamedTuple):
 
 
 def players_know(fighter: Participant) -> Known:
-    """How much of a fighter they may know."""
+    """How much the players may know of a fighter."""
     if fighter.hidden:
         return Known.NOTHING
     return Known.SHEET if fighter.is_seen else Known.NAME
 
 
 def public_turn(now: Turns) -> Turn | None:
-    """The turn that the fight has come to, or first one that is owed to someone now in sight."""
+    """The turn that the players see, if any.
+
+    A fighter who missed a turn while hidden, and has now been revealed, goes first.
+    """
     seen = {each.key: each for each in now.order if not each.hidden}
     for turn in now.fight.owed:
         if turn.key in seen and not seen[turn.key].is_out:
@@ -330,27 +354,33 @@ def public_turn(now: Turns) -> Turn | None:
 
 
 def public_order(now: Turns, waiting: WaitingAttack | None = None) -> TurnOrder | None:
-    """The fight without its hidden fighters, once there is anything for the players to see.
+    """The turn order without its hidden fighters, or None if the players should see no fight.
 
-    Until it starts, that takes a foe in sight or an initiative. The party alone would be a warning.
+    Before round 1 they see it only once a foe is revealed or someone has an initiative. A list of
+    the party alone would warn them of what is coming.
     """
     seen = [each for each in now.order if not each.hidden]
     if not seen or not (now.round or any(map(_is_a_sign_of_a_fight, seen))):
         return None
-    places, turn = [], public_turn(now)
+    rows, turn = [], public_turn(now)
     for each in seen:
-        has_turn, who = turn is not None and each.key == turn.key, each.combatant.character
-        initiative = each.initiative if each.is_seen else None
-        places.append(TurnOrderRow(each.name, initiative, each.is_out, has_turn, who))
+        row = TurnOrderRow(
+            name=each.name,
+            initiative=each.initiative if each.is_seen else None,
+            is_out=each.is_out,
+            has_turn=turn is not None and each.key == turn.key,
+            who=each.combatant.character,
+        )
+        rows.append(row)
     has_phases = any(each.fighter.phases > 1 for each in seen)
     keys = [each.key for each in waiting.defenders] if waiting else []
     asked = [each.combatant.character for each in seen if each.key in keys]
     phase = now.fight.phase if has_phases else 0
-    return TurnOrder(now.round, phase, places, turn, now.fight.metres, asked)
+    return TurnOrder(now.round, phase, rows, turn, now.fight.metres, asked)
 
 
 def public_error(error: object, root: Path) -> object:
-    """An error with no file's name in it, and nothing from a file that cannot be read."""
+    """An error as a player may see it: with no file's name, and no text from a broken file."""
     if isinstance(error, RollsheetError) and Path(error.place).is_absolute():
         error = error.cause if isinstance(error, Refusal | Conflict) else _FILE_TROUBLE
     if ".toml" in str(error).lower() or str(root) in str(error):
@@ -390,6 +420,7 @@ def _sheet_without_notes(sheet: Sheet) -> Sheet:
 def _with_trades_reworded(
     sheet: Sheet, character: Character, ids: Collection[str], money: str
 ) -> Sheet:
+    """The sheet with the ledger lines that have these ids worded afresh from the character."""
     if not ids:
         return sheet
     unit = purse(sheet, money).unit

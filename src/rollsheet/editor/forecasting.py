@@ -27,7 +27,7 @@ MOST_TURNS_TOLD = 300
 
 
 def from_now_on(editor: FightEditor) -> Turns:
-    """The running fight. The turn that is due counts as spent, if its attack has been made."""
+    """The running fight, to forecast from. If the present turn has had its attack, it is spent."""
     now, made = editor.now(), editor.latest
     due = now.fight.due
     if made and made.before.fight.due == due and made.attack.attacker == due.key:
@@ -36,7 +36,7 @@ def from_now_on(editor: FightEditor) -> Turns:
 
 
 def crowds_among(now: Turns) -> list[Crowd]:
-    """The copies of one NPC on one side, if any is standing. The largest comes first."""
+    """Each group of copies of one NPC on one side, unless all are down. The largest is first."""
     copies = defaultdict[tuple[str, str], list[Participant]](list)
     for each in now.as_joined:
         if each.combatant.is_copy:
@@ -52,7 +52,7 @@ def crowds_among(now: Turns) -> list[Crowd]:
 
 
 def foes_among(crowds: Sequence[Crowd]) -> list[Crowd]:
-    """Those whose number can be charted."""
+    """The crowds of foes. A chart can show the chance of a win against more or fewer of them."""
     return [each for each in crowds if each.newcomer.side == FOES]
 
 
@@ -60,7 +60,7 @@ def foes_among(crowds: Sequence[Crowd]) -> list[Crowd]:
 
 
 class Risk(NamedTuple):
-    """The chances that a fighter ends down, and dead. For a crowd, they are those of any one."""
+    """The chances that a fighter ends up down, and dead. For a crowd, they are for each member."""
 
     name: str
     down: float
@@ -68,7 +68,7 @@ class Risk(NamedTuple):
 
 
 def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
-    """Those of one side. Any of a crowd who are unhurt have one line between them."""
+    """The risks of one side's fighters. The unhurt members of a crowd share one line."""
     groups = defaultdict[object, list[Fate]](list)
     for fate in tally.fates:
         if fate.fighter.side == side:
@@ -86,7 +86,7 @@ def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
 
 
 def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:
-    """The crowd that speaks for a copy, unless the copy has been wounded or is down."""
+    """The crowd that a copy is counted with. One that is wounded or down is counted by itself."""
     for crowd in crowds:
         if fighter.key in crowd.keys and len(crowd.keys) > 1:
             is_unchanged = rules_of(fighter).state == rules_of(crowd.newcomer).state
@@ -95,24 +95,24 @@ def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:
 
 
 def sampled_percent(share: float, places: int = 0) -> str:
-    """A share of the fights. That none went some way does not show that none can."""
+    """A share of the fights as a percentage. It is never 0% or 100%: a sample cannot show that."""
     return percent(min(max(share, 1e-9), 1 - 1e-9), places)
 
 
 def error_in_words(tally: Tally) -> str:
-    """`From 4,000 fights; the 95% interval of a win is 61.0% to 64.0%.`"""
+    """A sentence such as `From 4,000 fights; the 95% interval of a win is 61.0% to 64.0%.`"""
     low, high = (sampled_percent(each, places=1) for each in tally.interval)
     return f"From {counted(tally.fights, 'fight')}; the 95% interval of a win is {low} to {high}."
 
 
 def charts_error(chart: Sequence[Point]) -> str:
-    """How far out the least certain of its chances of a win may be."""
+    """A sentence on the margin of error of a chart's least certain point."""
     widest = max(high - low for low, high in (each.tally.interval for each in chart))
     return f"These are rougher: each is right to within about {math.ceil(widest * 50)} in 100."
 
 
 def usual_rounds(tally: Tally) -> str:
-    """`2 to 5`."""
+    """How long most of the fights lasted, such as `2 to 5`."""
     fewest, most = tally.usual_rounds
     return str(most) if fewest == most else f"{fewest} to {most}"
 
@@ -121,7 +121,7 @@ def usual_rounds(tally: Tally) -> str:
 
 
 def assumptions(setting: Setting, crowds: Sequence[Crowd]) -> list[str]:
-    """All that a forecast decides for itself, a sentence or two to each thing."""
+    """The assumptions that a forecast makes, a sentence or two for each."""
     party, foes = setting.tactic_of(PARTY), setting.tactic_of(FOES)
     lines = [f"The party {party.words}.", f"The foes {foes.words}."]
     if party == foes:
@@ -130,7 +130,7 @@ def assumptions(setting: Setting, crowds: Sequence[Crowd]) -> list[str]:
         "Each uses the weapon that does most harm to the commonest enemy, and takes a turn to"
         f" reload it. {_weapons(setting, crowds)}."
     )
-    lines.append(" ".join(_ground(setting)))
+    lines.append(" ".join(_starting_position(setting)))
     lines.append(
         "Nobody flees, uses a blast, spends points, gives first aid or attacks the fallen. A side"
         f" loses when none of it is standing, and after {MOST_ROUNDS} rounds it is a draw."
@@ -143,7 +143,7 @@ def assumptions(setting: Setting, crowds: Sequence[Crowd]) -> list[str]:
 
 
 def _weapons(setting: Setting, crowds: Sequence[Crowd]) -> str:
-    """`M-16: Ila and Bo. Staff weapon: Jaffa`."""
+    """Who uses which weapon, such as `M-16: Ila and Bo. Staff weapon: Jaffa`."""
     users = defaultdict[str, dict[str, None]](dict)
     for fighter in setting.fight.fighters:
         if not fighter.is_out:
@@ -162,7 +162,8 @@ def _first_weapon(step: Step) -> str:
     return f"{name}, after {counted(turns, 'turn')} of closing in" if turns else name
 
 
-def _ground(setting: Setting) -> Iterator[str]:
+def _starting_position(setting: Setting) -> Iterator[str]:
+    """Sentences on the round, the range, cover and surprise."""
     fight = setting.fight
     if fight.round:
         yield f"The fight goes on from round {fight.round}, with the wounds as they are."
@@ -194,14 +195,14 @@ class Story(NamedTuple):
 
 
 def story(forecast: Forecast, number: int) -> Story:
-    """The forecast's fight with this number, from 0. Of a long one, only the start is told."""
+    """The story of one of the forecast's fights, numbered from 0. A long one is cut short."""
     sample = forecast.sample(number)
     fight, moves = sample.fight, sample.moves()
     rounds = {}
     for this_round, its_moves in groupby(islice(moves, MOST_TURNS_TOLD), lambda m: m.before.round):
         taken = list(its_moves)
-        bled = [name for name in _dead(taken[0].before) if name not in _dead(fight)]
-        lines = [f"{name} has died of their wounds." for name in bled]
+        died_between_rounds = [name for name in _dead(taken[0].before) if name not in _dead(fight)]
+        lines = [f"{name} has died of their wounds." for name in died_between_rounds]
         rounds[this_round] = [*lines, *_moves_in_words(taken)]
         fight = taken[-1].after
     if next(moves, None):
@@ -214,7 +215,7 @@ def _dead(fight: Fight) -> list[str]:
 
 
 def _moves_in_words(moves: Sequence[Move]) -> Iterator[str]:
-    """Those who aim one after another share a line."""
+    """A line for each move, except that those who aim one after another share a line."""
     for is_aiming, alike in groupby(moves, lambda move: move.is_aiming):
         if is_aiming:
             names = [move.fighter.name for move in alike]
@@ -243,7 +244,8 @@ def _ending(sample: Sample) -> str:
     fallen = [each for each in sample.fight.fighters if each.side == PARTY and each.is_out]
     dead = [each.name for each in fallen if each.play and each.play.is_dead()]
     down = [each.name for each in fallen if each.play and not each.play.is_dead()]
-    losses = [
-        f"{what}: {listed(names)}." for what, names in (("Down", down), ("Dead", dead)) if names
-    ]
-    return " ".join([outcome, *losses])
+    if down:
+        outcome += f" Down: {listed(down)}."
+    if dead:
+        outcome += f" Dead: {listed(dead)}."
+    return outcome

@@ -26,7 +26,7 @@ def read_name(typed: str) -> str:
 def read_priced_gear(
     now: Evaluation, name: str, like: Gear | None, typed: Mapping[str, str]
 ) -> Gear:
-    """As `read_gear`, where a price may be written in the game's money."""
+    """Like `read_gear`, but a price may be typed with the game's currency, as in `Cr200`."""
     figures = dict(typed)
     for key, text in typed.items():
         if fold(key) == "price" and text.strip():
@@ -36,15 +36,15 @@ def read_priced_gear(
 
 
 def fault_in_row(now: Evaluation, row: Held) -> str:
-    """Which of its figures cannot work, and why. Old gear, or a pack's, may have such a fault."""
+    """Which of an item's statistics the game cannot use, and why; or an empty text."""
     return fault_in(now, row.item.gear) if row.item.gear else ""
 
 
 def gaining(now: Evaluation, entry: Entry, gear: Gear | None, spare_id: str) -> Entry:
-    """The entry, with the id and the figures under which its item joins this character's.
+    """The entry with the id and statistics of the item that it gains filled in.
 
-    It stacks with one that nothing tells apart from it. Otherwise, unless the catalogue has it,
-    its id is made from `spare_id`.
+    A catalogue item has the catalogue's id. Other gear takes the id of an identical item that the
+    character holds, so that the two stack; or else a new id, made from `spare_id`.
     """
     pack = now.rules.pack
     figures = own_figures(gear, pack)

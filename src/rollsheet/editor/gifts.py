@@ -19,7 +19,7 @@ NOT_OPEN = "that offer is no longer open"
 
 
 def offer(folder: Path, giver: Opened, taker: Opened, gift: Gift) -> Gift:
-    """Puts a gift before its taker, once it is clear that it could be handed over now."""
+    """Saves an offer for its taker to answer, after checking that it could be handed over now."""
     file = read_waiting(folder)
     waiting = file.contents.gifts
     if any(each.id == gift.id for each in waiting) or giver.character.entry(gift.id):
@@ -28,19 +28,24 @@ def offer(folder: Path, giver: Opened, taker: Opened, gift: Gift) -> Gift:
         raise BadInput(f"is at most {limits.NAME_LENGTH} characters", "what for")
     if sum(each.giver == gift.giver for each in waiting) >= MOST_OFFERS:
         raise Refusal(f"{MOST_OFFERS} of your offers are waiting already; withdraw one first")
-    given = _attempt(Editor(), giver, taker, gift)[0].after.character.ledger[-1]
+    givers_change, _ = _attempt(Editor(), giver, taker, gift)
+    given = givers_change.after.character.ledger[-1]
     if gift.item:
         row = giver.now.play().equipment.find_exactly(gift.item)
-        figures = [f"{stat.name} {stat.shown}" for stat in row.item.stats]
+        statistics = [f"{stat.name} {stat.shown}" for stat in row.item.stats]
         if row.lot.fired and row.rounds_left is not None:
-            figures.append(f"{row.rounds_left} left")
-        what = Item(given.trait, quantity=-given.amount).shown
-        told = {"what": what, "figures": " · ".join(figures), "seen": mark(row.as_it_stands)}
-        told |= {"item": row.key, "count": str(-given.amount)}
+            statistics.append(f"{row.rounds_left} left")
+        details = {
+            "what": Item(given.trait, quantity=-given.amount).shown,
+            "figures": " · ".join(statistics),
+            "seen": mark(row.as_it_stands),
+            "item": row.key,
+            "count": str(-given.amount),
+        }
     else:
         unit = entries.purse(giver.sheet, giver.now.rules.game.money).unit
-        told = {"what": show(-given.money, unit), "count": str(-given.money)}
-    gift = gift.model_copy(update=told)
+        details = {"what": show(-given.money, unit), "count": str(-given.money)}
+    gift = gift.model_copy(update=details)
     replace_all([file.holding(file.contents.but(gifts=[*waiting, gift]))])
     return gift
 
@@ -54,11 +59,12 @@ def find(folder: Path, gift_id: str) -> Gift:
 
 
 def accept(editor: Editor, folder: Path, giver: Opened, taker: Opened, gift: Gift) -> Change:
-    """Hands it over and closes the offer: both characters and the offer, or nothing."""
+    """Hands the gift over and closes the offer, all or none. It returns the taker's change."""
     if gift.declined:
         raise Conflict("that offer was declined")
     changes = _attempt_again(editor, giver, taker, gift)
-    return editor.save_all(changes, also=[_replacing(folder, gift, None)])[1]
+    _, takers_change = editor.save_all(changes, also=[_replacing_offer(folder, gift, None)])
+    return takers_change
 
 
 def require_possible(giver: Opened, taker: Opened, gift: Gift) -> None:
@@ -67,13 +73,13 @@ def require_possible(giver: Opened, taker: Opened, gift: Gift) -> None:
 
 
 def decline(folder: Path, gift: Gift) -> None:
-    """Turns it down. Its giver is told, and clears it away."""
-    replace_all([_replacing(folder, gift, gift.model_copy(update={"declined": True}))])
+    """Marks an offer as declined. It stays on its giver's page until they withdraw it."""
+    replace_all([_replacing_offer(folder, gift, gift.model_copy(update={"declined": True}))])
 
 
 def withdraw(folder: Path, gift: Gift) -> None:
     """Takes an offer off both players' pages."""
-    replace_all([_replacing(folder, gift, None)])
+    replace_all([_replacing_offer(folder, gift, None)])
 
 
 def _attempt(editor: Editor, giver: Opened, taker: Opened, gift: Gift) -> list[Change]:
@@ -84,6 +90,10 @@ def _attempt(editor: Editor, giver: Opened, taker: Opened, gift: Gift) -> list[C
 
 
 def _attempt_again(editor: Editor, giver: Opened, taker: Opened, gift: Gift) -> list[Change]:
+    """Like `_attempt`, for an offer that has waited.
+
+    An error tells nothing of the giver's sheet.
+    """
     if giver.character.entry(gift.id):
         raise Refusal("that has been handed over already")
     try:
@@ -95,7 +105,8 @@ def _attempt_again(editor: Editor, giver: Opened, taker: Opened, gift: Gift) -> 
         raise Refusal(f"{giver.sheet.title} {lack}") from error
 
 
-def _replacing(folder: Path, old: Gift, new: Gift | None) -> Replacement:
+def _replacing_offer(folder: Path, old: Gift, new: Gift | None) -> Replacement:
+    """The change of file that replaces an offer, or with None removes it."""
     file = read_waiting(folder)
     gifts = [new if each.id == old.id else each for each in file.contents.gifts]
     return file.holding(file.contents.but(gifts=[each for each in gifts if each]))

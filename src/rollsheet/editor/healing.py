@@ -28,25 +28,26 @@ class Patient(NamedTuple):
 
     @property
     def chance(self) -> Fraction | None:
-        """That the roll succeeds."""
+        """The chance that the roll succeeds."""
         return self.check.chance if self.check else None
 
 
 class Treatment(NamedTuple):
-    """A roll for first aid, what it did in words, and the commands that record it for each."""
+    """A roll for first aid, what it did in words, and the commands that would save it."""
 
     check: Check
     outcome: Outcome
     words: str
-    orders: Sequence[tuple[Participant, Sequence[Command]]]
+    commands: Sequence[tuple[Participant, Sequence[Command]]]
 
 
 def patients(medic: Participant, among: Sequence[Participant]) -> list[Patient]:
-    """Those of these who are alive and hurt, and of the medic's game."""
+    """Those `among` these who are alive and hurt, and from the medic's game."""
     found = []
     for each in among:
         play = each.fighter.play
-        if play and play.state and type(play) is type(medic.fighter.play) and not play.is_dead():
+        is_same_game = type(play) is type(medic.fighter.play)
+        if play and is_same_game and play.state and not play.is_dead():
             try:
                 _, check = attempts.first_aid(medic.play, play, each is medic, medic.stance)
                 found.append(Patient(each.key, each.name, check))
@@ -71,21 +72,23 @@ def first_aid(medic: Participant, patient: Participant, dice: str, rng: Random) 
 def treat(editor: FightEditor, medic: Participant, patient: Participant, dice: str = "") -> None:
     """Gives first aid, saves it as one step, and logs it. Neither need be in the fight."""
     treatment = first_aid(medic, patient, dice, editor.rng)
-    accounts = (_account(treatment, medic, patient, each) for each in (knows_all, players_know))
-    account, public = accounts
+    account = _account(treatment, medic, patient, knows_all)
+    public = _account(treatment, medic, patient, players_know)
     assert account is not None
     roll = Roll.of(medic, account, public, typed=bool(dice.strip()))
-    editor.save_orders(treatment.orders, f"first aid for {patient.name}", [roll])
+    editor.save_commands(treatment.commands, f"first aid for {patient.name}", [roll])
 
 
 def days_pass(editor: FightEditor, party: Sequence[Participant], typed: str) -> list[str]:
-    """Rests those of these who are hurt, as one step, and says what came of it."""
+    """Gives the party's hurt members the typed days of rest, as one step. It says what healed."""
     editor.require_nothing_waiting()
     days = read_days(typed)
     hurt = [each for each in party if each.play.heals and each.play.state]
-    orders = [(each, [Rest(str(days), rng=editor.rng)]) for each in hurt if not each.play.is_dead()]
+    commands = [
+        (each, [Rest(str(days), rng=editor.rng)]) for each in hurt if not each.play.is_dead()
+    ]
     what = "a day's rest" if days == 1 else f"{days} days' rest"
-    return editor.save_orders(orders, what, noted_as=what) or ["Nobody needed the rest."]
+    return editor.save_commands(commands, what, noted_as=what) or ["Nobody needed the rest."]
 
 
 def _account(
@@ -106,7 +109,7 @@ def _account(
             outcome.title, outcome.dice, outcome.total, f"({needs})", outcome.success, added
         )
         lines.append(line)
-    about = (
-        {} if patient.combatant.is_copy else {patient.combatant.character: f"First aid. {words}"}
-    )
+    about = {}
+    if not patient.combatant.is_copy:
+        about[patient.combatant.character] = f"First aid. {words}"
     return Account(title, [f"{patient.name}: {words}"], lines, outcome.success, about)

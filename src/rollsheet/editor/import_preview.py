@@ -1,6 +1,7 @@
 """An import before it is added: each character with its source, and what the user has changed.
 
-The file is read afresh for every change, so all that the user does is kept by a character's label.
+The file is read afresh after every change. So the user's corrections are kept under a *label* for
+each character, which `current_labels` follows from one reading to the next.
 """
 
 from collections import Counter
@@ -18,17 +19,17 @@ from rollsheet.formats.pasted import Block, RulesFor, find_blocks
 from rollsheet.formats.reading import tables
 
 MENDED = "mended"
-"""The key of a failed block's text as the user has it. A row's cells are `mended:1` and so on."""
+"""The key of the box for editing a block that failed. A row has `mended:1` and so on, by cell."""
 
-_MARKS = range(3)
-"""The parts of a label, the surest first: a character's source, its name and its ratings."""
+_LABEL_PARTS = range(3)
+"""A label starts with three digests, the surest first: of the source, the name and the ratings."""
 
 Typed = Mapping[str, str]
 """What was typed for one character, by the key of each box."""
 
 
 class EditablePart(NamedTuple):
-    """The text of a failed block, or one cell of a failed row."""
+    """The text of a block that could not be read, or one cell of such a row, for editing."""
 
     key: str
     heading: str
@@ -37,15 +38,16 @@ class EditablePart(NamedTuple):
 
 @dataclass
 class Previewed:
-    """One character of the file, or a block that gives none. `parts` are there to mend it."""
+    """One character of the file, or a block that gave none. Such a block has `parts` to edit."""
 
     label: str
     block: Block
     typed: Typed
     parts: Sequence[EditablePart] = ()
     read: Evaluation | None = field(init=False, default=None)
-    """As the file has it."""
+    """The character as it was read."""
     now: Corrected | None = field(init=False, default=None)
+    """The character with the user's corrections."""
 
     def __post_init__(self) -> None:
         if found := self.block.found:
@@ -61,18 +63,21 @@ class Import(NamedTuple):
     meanings: tables.Meanings = {}
 
     def blocks(self, content: str | bytes) -> dict[str, Block]:
-        """Each by its label, which is of its `_MARKS` and how many like it came before."""
+        """The file's blocks, by label.
+
+        A label ends in a number that tells identical blocks apart.
+        """
         labelled, alike = {}, Counter[str]()
         for block in find_blocks(
             content, self.rules_for, self.game, limits.PREVIEWED, self.meanings
         ):
-            label = "-".join(digest(each) if each else "" for each in _marks(block))
+            label = "-".join(digest(each) if each else "" for each in _identifying_features(block))
             alike[label] += 1
             labelled[f"{label}-{alike[label]}"] = block
         return labelled
 
     def previewed(self, blocks: Mapping[str, Block], typed: Mapping[str, Typed]) -> list[Previewed]:
-        """Each with its corrections. A block that failed is read again as it has been mended."""
+        """Each block with its corrections. One that failed is read again from its edited text."""
         games = [block.found.rules.game.id for block in blocks.values() if block.found]
         again = self._replace(game=self.game or next(iter(games), ""))
         previewed = []
@@ -99,7 +104,7 @@ class Import(NamedTuple):
         return block
 
 
-def _marks(block: Block) -> tuple[object, str, object]:
+def _identifying_features(block: Block) -> tuple[object, str, object]:
     source = _parts(block, {})
     if not block.found:
         return source, "", None
@@ -123,24 +128,29 @@ def _parts(block: Block, typed: Typed) -> list[EditablePart]:
 def current_labels(
     shown: Sequence[str], absent: Sequence[str], labels: Collection[str]
 ) -> dict[str, str]:
-    """The label now of each that was `shown`, or has been `absent` since an earlier reading.
+    """Maps each label from earlier readings to that character's label in this one.
 
-    It is known by any one of its marks, if as many have that mark as had it. So it is followed
-    through a change of game, of name or of anything else.
+    `shown` are the labels of the last reading, and `absent` those that had gone missing before it.
+    A character is recognised by any one part of its label, provided that as many share that part
+    now as did before. So it is followed through a change of game, of name or of ratings.
     """
     now = {label: label for label in (*shown, *absent) if label in labels}
-    for before, mark in product((shown, absent), _MARKS):
+    for before, part in product((shown, absent), _LABEL_PARTS):
         taken = set(now.values())
-        gone = _grouped([label for label in before if label not in now], mark)
-        come = _grouped([label for label in labels if label not in taken], mark)
+        gone = _grouped([label for label in before if label not in now], part)
+        new = _grouped([label for label in labels if label not in taken], part)
         for shared, alike in gone.items():
-            if shared and len(alike) == len(come.get(shared, ())):
-                now.update(zip(alike, come[shared], strict=True))
+            if shared and len(alike) == len(new.get(shared, ())):
+                now.update(zip(alike, new[shared], strict=True))
     return now
 
 
-def _grouped(labels: Sequence[str], mark: int) -> dict[str, list[str]]:
+def _grouped(labels: Sequence[str], part: int) -> dict[str, list[str]]:
+    """The labels, grouped by one of their parts."""
     grouped: dict[str, list[str]] = {}
     for label in labels:
-        grouped.setdefault("".join(label.split("-")[mark : mark + 1]), []).append(label)
+        # A label comes back from a form, so it may be too short.
+        digests = label.split("-")
+        shared = digests[part] if part < len(digests) else ""
+        grouped.setdefault(shared, []).append(label)
     return grouped

@@ -14,9 +14,10 @@ from rollsheet.core.stance import Cover, Stance
 
 
 class Joiner(NamedTuple):
-    """So many of one character. `creature` is the pack's id for it, if it has no file.
+    """A character who is to join a fight, and how many `copies` if it is an NPC that is copied.
 
-    With no `side`, an NPC is a foe and anyone else is with the party.
+    `creature` is its id in a pack, if it has no file. With no `side`, an NPC is a foe and anyone
+    else is with the party.
     """
 
     opened: Opened
@@ -28,36 +29,38 @@ class Joiner(NamedTuple):
 
 def with_joiners(
     campaign: Campaign,
-    there: Sequence[Combatant],
+    present: Sequence[Combatant],
     joiners: Sequence[Joiner],
     new_key: Callable[[], str],
 ) -> list[Combatant]:
-    """Those who are there, and after them the joiners. NPCs join hidden.
+    """The `present` combatants, followed by the joiners. NPCs join hidden.
 
-    A player character or a unique NPC joins once, and not at all if it is there already.
+    A player character or a unique NPC joins once, and not at all if it is present already. Copies
+    are numbered on from the highest so far, skipping any number that would repeat a name.
     """
-    combatants = list(there)
+    combatants = list(present)
     in_person = [
         each.opened for each in joiners if not is_copied_into_fights(each.opened.character)
     ]
-    names = [each.called if each.is_copy else each.name for each in there]
+    names = [each.called if each.is_copy else each.name for each in present]
     taken = {name.casefold() for name in (*names, *(each.sheet.title for each in in_person))}
     for joiner in joiners:
         opened = joiner.opened
         if gone := out_of_play(opened.character, opened.sheet):
             raise Refusal(f"is {gone}, so nobody was added", opened.sheet.title)
         numbers = [each.number for each in combatants if each.character == opened.character.id]
-        if is_copied_into_fights(opened.character) and 0 not in numbers:
+        is_present_in_person = 0 in numbers
+        if is_copied_into_fights(opened.character) and not is_present_in_person:
             later = count(max(numbers, default=0) + 1)
             free = (n for n in later if f"{opened.sheet.title} {n}".casefold() not in taken)
             for number in islice(free, joiner.copies):
                 copy = _combatant(campaign, joiner, new_key()).but(number=number, hidden=True)
                 combatants.append(copy.in_state(opened.play().record))
         elif not numbers:
-            itself = _combatant(campaign, joiner, new_key())
+            combatant = _combatant(campaign, joiner, new_key())
             if opened.character.role == "npc":
-                itself = itself.but(hidden=True, side=joiner.side or FOES, answer=AUTO)
-            combatants.append(itself)
+                combatant = combatant.but(hidden=True, side=joiner.side or FOES, answer=AUTO)
+            combatants.append(combatant)
     return combatants
 
 

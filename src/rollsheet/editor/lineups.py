@@ -1,4 +1,4 @@
-"""A plan set against the folder as it is today: who would be in the fight, and who would not."""
+"""A plan's lineup: who would be in its fight if it started today, and who would not."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -22,9 +22,9 @@ _GONE = "is no longer in the folder; restore it from the bin, or take it off the
 
 
 class GroupLine(NamedTuple):
-    """One of a plan's groups, with the character that it names. With a `trouble`, none comes.
+    """One of a plan's groups, with its character. If there is any `trouble`, nobody comes.
 
-    `namesakes` counts the earlier groups on its side that name the same.
+    `namesakes` counts the earlier groups on the same side with the same character.
     """
 
     side: str
@@ -40,7 +40,7 @@ class GroupLine(NamedTuple):
 
     @property
     def is_copied(self) -> bool:
-        """Whether there can be several."""
+        """Whether it joins as copies, so that there can be several."""
         return self.opened is None or is_copied_into_fights(self.opened.character)
 
     @property
@@ -52,9 +52,9 @@ class GroupLine(NamedTuple):
 
 
 class Lineup(NamedTuple):
-    """A plan with today's party, those who are left out of that, and each of its groups.
+    """A plan with today's `party`, those who are `left_out` of that, and a line for each group.
 
-    `unread` has the files that may hold another member of the party, but cannot be read.
+    `unread` has the files that cannot be read, and may hold another member of the party.
     """
 
     plan: Plan
@@ -91,9 +91,9 @@ class Lineup(NamedTuple):
 
 def lineup_for(campaign: Campaign, roster: Roster, plan: Plan) -> Lineup:
     """Who would come if the plan were started now. It saves nothing."""
-    standing = Party.of(roster)
+    whole_party = Party.of(roster)
     members = list(roster.as_last_read())
-    placed = {each.character.id for each in standing.members}
+    in_person = {each.character.id for each in whole_party.members}
     lines = []
     for side in (FOES, PARTY):
         for place, group in enumerate(plan.groups(side)):
@@ -101,23 +101,23 @@ def lineup_for(campaign: Campaign, roster: Roster, plan: Plan) -> Lineup:
             line = _line(campaign, members, GroupLine(side, group, namesakes))
             if line.opened and not line.trouble and not line.is_copied:
                 its_id = line.opened.character.id
-                if its_id in placed:
+                if its_id in in_person:
                     line = line._replace(trouble="is in this fight already, and comes only once")
-                placed.add(its_id)
+                in_person.add(its_id)
             lines.append(line)
 
-    # Where a folder holds the parties of several games, the foes say which one is meant.
+    # If the folder holds parties from several games, only those of the foes' game come.
     games = {line.opened.character.game for line in lines if line.opened and line.side == FOES}
-    is_narrowed = any(each.character.game in games for each in standing.members)
-    party, left_out = [], list(standing.left_out)
-    for member in standing.members:
-        if is_narrowed and member.character.game not in games:
+    has_matching_party = any(each.character.game in games for each in whole_party.members)
+    party, left_out = [], list(whole_party.left_out)
+    for member in whole_party.members:
+        if has_matching_party and member.character.game not in games:
             left_out.append(LeftOut(member, "is from another game than the foes"))
         elif why := _why_unable(member):
             left_out.append(LeftOut(member, why))
         else:
             party.append(campaign.open(member.path, showing=True))
-    unread = [row for row in standing.broken if may_be_a_character(row.path)]
+    unread = [row for row in whole_party.broken if may_be_a_character(row.path)]
     return Lineup(plan, party, left_out, lines, unread)
 
 
@@ -127,11 +127,11 @@ def plan_as_turns(campaign: Campaign, roster: Roster, plan: Plan) -> Turns:
     The same plan and folder give the same fighters, with the same keys. Copies of one NPC or
     creature share `combatant.character`.
     """
-    mustered, keys = (
+    lineup, keys = (
         lineup_for(campaign, roster, plan),
         (f"planned-{number}" for number in count(1)),
     )
-    joiners = [*mustered.party_joining(), *mustered.others_joining()]
+    joiners = [*lineup.party_joining(), *lineup.others_joining()]
     combatants = with_joiners(campaign, [], joiners, lambda: next(keys))
     encounter = Encounter(metres=plan.metres, surprised=plan.surprised).but(combatants=combatants)
     return turns_in(campaign, roster, TableFile(campaign.folder, None, encounter))
@@ -158,6 +158,7 @@ def _character_of(campaign: Campaign, members: Sequence[Filed], group: Group) ->
 
 
 def _why_unable(one: Opened | Member) -> str:
+    """Why a character cannot fight, or an empty text if it can."""
     if gone := out_of_play(one.character, one.sheet):
         return f"is {gone}"
     if one.trouble:

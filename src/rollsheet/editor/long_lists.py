@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rollsheet.core.questions import Choice, Question
@@ -15,13 +16,13 @@ _MOST_LETTERS = 900
 _ROWS_UNFOLDED = 12
 """How many rows are in sight before the remaining groups start folded."""
 _FIRST_FEW = 6
-"""How many stand for a long list: its first suggestions, or with none its first entries."""
+"""How many of a long list are shown: its first suggestions, or with none its first entries."""
 _FIRST_FEW_WITH_ODDS = 3
 """A choice that shows its odds takes twice the room."""
 
 
 class ChoicesInView(NamedTuple):
-    """The choices in sight, those folded away by their group, and those that are barred."""
+    """The choices that are shown `first`, those folded away by group, and the barred ones."""
 
     first: list[Choice]
     groups: dict[str, list[Choice]]
@@ -32,12 +33,20 @@ class ChoicesInView(NamedTuple):
 def choices_in_view(
     question: Question, left_out: Collection[str], suited: Collection[str], sought: str = ""
 ) -> ChoicesInView:
-    """How to lay out the choices. A search shows all that it fits, and nothing else."""
+    """Lays out a question's choices. `suited` has the ids of those to suggest.
+
+    Those `left_out` are not listed unless one is the answer. A search shows all that it fits,
+    unfolded.
+    """
     answer = question.answer
     choices = [each for each in question.choices if each.id == answer or each.id not in left_out]
     is_long = _is_long(question, choices)
     if sought:
-        choices = [c for c in choices if search_score(sought, c.name, f"{c.group} {c.blurb}")]
+        choices = [
+            each
+            for each in choices
+            if search_score(sought, each.name, f"{each.group} {each.blurb}")
+        ]
     barred = [each for each in choices if each.barred and each.id != answer]
     others = [each for each in choices if each not in barred]
     if sought or not _is_long(question, others):
@@ -59,9 +68,9 @@ def choices_in_view(
 
 
 def groups_to_fold(top: Branch) -> set[str]:
-    """The ids of the top rows that start folded, because there is no room for what is beneath.
+    """The ids of the top-level rows that start folded, for lack of room.
 
-    Those that hold the most, or else come first, stay open.
+    Room goes first to the groups with the most rows taken, and then in the list's order.
     """
     room = _ROWS_UNFOLDED - sum(not group.row.heading for group in top.branches)
     folded = set()
@@ -75,9 +84,9 @@ def groups_to_fold(top: Branch) -> set[str]:
 
 
 def with_rows_folded(question: Question, suited: Collection[str]) -> Question:
-    """The allocation with every row that heads no others made spare, if it is a long list.
+    """The allocation with its childless rows marked as spare, if it is a long list.
 
-    A deep one has said for itself which rows are spare.
+    A list that is more than two levels deep is left alone, since its game marks the spare rows.
     """
     if len(question.rows) <= _MOST_ROWS or any(row.depth > 1 for row in question.rows):
         return question
@@ -85,9 +94,9 @@ def with_rows_folded(question: Question, suited: Collection[str]) -> Question:
     is_flat = all(row.depth == 0 for row in rows)
     in_sight = _FIRST_FEW if is_flat and not suited else 0
     folded = list(rows[:in_sight])
-    for row, after in zip(rows[in_sight:], [*rows[in_sight + 1 :], None], strict=True):
-        heads_others = row.heading or (after is not None and after.depth > row.depth)
-        folded.append(row if heads_others else row._replace(spare=True))
+    for row, next_row in zip_longest(rows[in_sight:], rows[in_sight + 1 :]):
+        has_children = next_row is not None and next_row.depth > row.depth
+        folded.append(row if row.heading or has_children else row._replace(spare=True))
     return replace(question, rows=folded)
 
 

@@ -1,4 +1,4 @@
-"""Guessing who a character is, where no id says so."""
+"""Guessing which character on the roster a file is a copy of, when its id does not say."""
 
 import json
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Lookalikes:
         self._first = {_likeness(each.character): each for each in reversed(members)}
 
     def of(self, character: Character) -> Member | None:
-        """The first who seems to be this character."""
+        """The first member who seems to be this character, if any."""
         return self._first.get(_likeness(character))
 
 

@@ -15,7 +15,7 @@ from rollsheet.games import installed_game
 
 
 def earns_points(character: Character) -> bool:
-    """Whether a game night awards the characters of this one's game. An unknown game's may."""
+    """Whether the character's game awards points for a night. If the game is unknown, it may."""
     game = installed_game(character.game)
     return game is None or game.awards_nights
 
@@ -26,11 +26,15 @@ def nights_of(character: Character) -> list[Entry]:
 
 
 def last_night(party: Iterable[Character]) -> Entry | None:
-    """The latest game night that any of these characters has."""
-    nights = list(map(nights_of, party))
-    outlived = {entry.id for own in nights for entry in own[:-1]}
-    lasts = [own[-1] for own in nights if own]
-    return max(lasts, key=lambda entry: (entry.id not in outlived, entry.date), default=None)
+    """The latest night that any of these characters has.
+
+    The order of a ledger counts for more than dates: a night that someone has followed with another
+    is not the latest.
+    """
+    nights_of_each = [nights for character in party if (nights := nights_of(character))]
+    followed = {entry.id for nights in nights_of_each for entry in nights[:-1]}
+    lasts = [nights[-1] for nights in nights_of_each]
+    return max(lasts, key=lambda entry: (entry.id not in followed, entry.date), default=None)
 
 
 def had_a_night_on(character: Character, day: datetime.date | None, but: str) -> bool:
@@ -46,7 +50,7 @@ def were_there(roster: Roster, night_id: str) -> list[Filed]:
 
 @dataclass(frozen=True)
 class TakeBackNight(Command):
-    """Removes the game night with this id, and its corrections, unless something hangs on it."""
+    """Removes the night with this id and its corrections, unless a later entry depends on it."""
 
     night: str
 
@@ -54,9 +58,9 @@ class TakeBackNight(Command):
         now, ledger = opened.now, opened.character.ledger
         kept = [entry for entry in ledger if self.night not in (entry.id, entry.corrects)]
         without = changes.without_entries(now, kept)
-        if upset := changes.no_longer_counted(now, now.of(without)):
+        if dependent := changes.no_longer_counted(now, now.of(without)):
             raise Refusal(
-                f"has a later entry that hangs on that night ({upset[0].text}); "
+                f"has a later entry that depends on that night ({dependent[0].text}); "
                 "take that back or cancel it first"
             )
         return Result(without)

@@ -31,7 +31,7 @@ _STALE = "has changed since you saw it, so your change was not saved"
 
 
 def group_mark(group: Group) -> str:
-    """What a front end sends back to name a group as it was shown."""
+    """A group's fingerprint, by which a front end names the group that it showed."""
     return mark(group.model_dump())
 
 
@@ -41,9 +41,10 @@ def scene_of(plan: Plan) -> object:
 
 
 class PlanEditor:
-    """A campaign's plans, each known by its file's name.
+    """Changes a campaign's plans, each of which is known by its file's name.
 
-    `seen` is the `mark` of what a change replaces, as the user saw it. Without it, any will do.
+    A method's `seen` is the `mark` of what it replaces, as the user saw it. If that has changed
+    since, it raises `Conflict`. With no `seen`, there is no such check.
     """
 
     def __init__(self, campaign: Campaign) -> None:
@@ -53,16 +54,18 @@ class PlanEditor:
 
     def create(self, typed: str) -> str:
         """Makes a plan with nobody in it, and gives its file's name."""
-        return self._add(Plan(name=self._unused(typed)))
+        return self._add(Plan(name=self._read_free_name(typed)))
 
     def duplicate(self, file_name: str, typed: str) -> str:
         """Copies a plan under another name, and gives the new file's name."""
         original = read_plan(self._folder, file_name)
-        return self._add(original.contents.but(name=self._unused(typed)), like=original.data)
+        return self._add(
+            original.contents.but(name=self._read_free_name(typed)), like=original.data
+        )
 
     def name_for_a_copy(self, name: str) -> str:
-        """`Ambush 2`, or the first such name that no plan has."""
-        taken, stem = self._names(), name[: limits.NAME_LENGTH - 5]
+        """The first free name for a copy of a plan, such as `Ambush 2`."""
+        taken, stem = self._taken_names(), name[: limits.NAME_LENGTH - 5]
         before, _, number = stem.rpartition(" ")
         if before.casefold() in taken and number.isdecimal():
             stem = before
@@ -72,7 +75,7 @@ class PlanEditor:
         """Gives a plan a name that no other has."""
         file = read_plan(self._folder, file_name)
         if tidy(typed) != file.contents.name:
-            renamed = file.contents.but(name=self._unused(typed, but=file_name))
+            renamed = file.contents.but(name=self._read_free_name(typed, but=file_name))
             self._save(file, renamed, seen, file.contents.name)
 
     def delete(self, file_name: str) -> str:
@@ -93,7 +96,7 @@ class PlanEditor:
                 file = read_plan(self._folder, binned_name, binned=True)
             except BadInput:
                 file = None
-            if file and file.contents.name.casefold() in self._names():
+            if file and file.contents.name.casefold() in self._taken_names():
                 name = self.name_for_a_copy(file.contents.name)
                 renaming.append(file.holding(file.contents.but(name=name)))
             replace_all(renaming, [Rename(path, to)])
@@ -121,7 +124,7 @@ class PlanEditor:
         self._save(file, file.contents.but(notes=notes), seen, file.contents.notes)
 
     def add(self, file_name: str, side: str, joiners: Sequence[Joiner]) -> None:
-        """Adds a group for each to the foes, or to the party's allies."""
+        """Adds a group for each joiner, to the foes or to the party's allies."""
         file, side = read_plan(self._folder, file_name), read_side(side)
         groups = list(file.contents.groups(side))
         for new in map(self._group_of, joiners):
@@ -135,7 +138,7 @@ class PlanEditor:
         """Sets how many there are in the group with this mark, and their cover."""
         file, side = read_plan(self._folder, file_name), read_side(side)
         groups = list(file.contents.groups(side))
-        place = _place_of(groups, seen)
+        place = _index_of_group(groups, seen)
         number = read_number_between(copies, "how many", 1, limits.FIGHTERS)
         groups[place] = groups[place].but(count=number, cover=cover_named(cover))
         self._save(file, file.contents.with_groups(side, groups))
@@ -144,7 +147,7 @@ class PlanEditor:
         """Takes the group with this mark off a plan."""
         file, side = read_plan(self._folder, file_name), read_side(side)
         groups = list(file.contents.groups(side))
-        del groups[_place_of(groups, seen)]
+        del groups[_index_of_group(groups, seen)]
         self._save(file, file.contents.with_groups(side, groups))
 
     def _group_of(self, joiner: Joiner) -> Group:
@@ -158,6 +161,7 @@ class PlanEditor:
     def _save(
         self, file: TableFile[Plan], plan: Plan, seen: str = "", replaced: object = None
     ) -> None:
+        """Saves a changed plan. `replaced` is the old value of the part that `seen` marks."""
         if plan == file.contents:
             return
         if seen and seen != mark(replaced):
@@ -167,7 +171,10 @@ class PlanEditor:
         replace_all([file.holding(plan)])
 
     def _add(self, plan: Plan, like: bytes | None = None) -> str:
-        """`like` is a file whose comments the new one takes."""
+        """Writes a new plan's file, and gives its name.
+
+        It keeps the comments of the file `like`.
+        """
         self._require_room()
         plans = plans_folder(self._folder)
         with all_writing({plans}):
@@ -179,19 +186,20 @@ class PlanEditor:
         if len(shelved_plans(self._folder)) >= MOST_PLANS:
             raise Refusal(f"a campaign holds at most {MOST_PLANS} plans; delete one first")
 
-    def _names(self, but: str = "") -> set[str]:
+    def _taken_names(self, but: str = "") -> set[str]:
+        """The plans' names in lower case, except that of the plan in the file `but`."""
         others = (each for each in shelved_plans(self._folder) if each.path.name != but)
         return {each.plan.name.casefold() for each in others if each.plan}
 
-    def _unused(self, typed: str, but: str = "") -> str:
+    def _read_free_name(self, typed: str, but: str = "") -> str:
         if not 0 < len(name := tidy(typed)) <= limits.NAME_LENGTH:
             raise BadInput(f"a plan needs a name of 1 to {limits.NAME_LENGTH} characters")
-        if name.casefold() in self._names(but):
+        if name.casefold() in self._taken_names(but):
             raise Refusal(f"another plan is called {name} already; pick a different name")
         return name
 
 
-def _place_of(groups: Sequence[Group], seen: str) -> int:
+def _index_of_group(groups: Sequence[Group], seen: str) -> int:
     marks = list(map(group_mark, groups))
     if seen not in marks:
         raise Conflict(f"that line {_STALE}")

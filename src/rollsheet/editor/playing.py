@@ -1,4 +1,4 @@
-"""The commands of a night's play: one for each change of state, and the changes of a life."""
+"""The commands used during play: changes of state, wounds and healing, and life events."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
@@ -31,12 +31,12 @@ class StateCommand(Command):
 
     @abstractmethod
     def state(self, opened: Opened) -> PlayState:
-        """The state afterwards."""
+        """The state of play after the command."""
 
 
 @dataclass(frozen=True)
 class NoteRoll(StateCommand):
-    """What making a roll marks: its skills as used, and a round of the `weapon` with this key."""
+    """Records what a roll used: it marks its skills, and fires a round from any `weapon`."""
 
     task: Task
     weapon: str = ""
@@ -67,7 +67,7 @@ class MarkUsed(StateCommand):
 
 @dataclass(frozen=True)
 class Reload(StateCommand):
-    """Fills a weapon, or all that are in its row."""
+    """Reloads every weapon in a row of equipment."""
 
     item: str
 
@@ -139,13 +139,17 @@ class SetCondition(StateCommand):
 
 @dataclass(frozen=True)
 class SetCounter(StateCommand):
-    """Sets a counter, or with a sign moves it. A new name starts one, and no value ends that."""
+    """Sets a counter to `value`, or moves it if that has a sign, as in `+1`.
+
+    An unknown name starts a new counter, and an empty value removes one.
+    """
 
     name: str
     value: str = ""
 
     def target(self, opened: Opened) -> object:
-        return self._counter(opened)[1]
+        _, now, _ = self._counter(opened)
+        return now
 
     def state(self, opened: Opened) -> PlayState:
         key, now, most = self._counter(opened)
@@ -162,6 +166,7 @@ class SetCounter(StateCommand):
         return replace(opened.character.play, counters=counters)
 
     def _counter(self, opened: Opened) -> tuple[str, int | None, int]:
+        """The counter's key, its present value if it exists, and its highest value."""
         counters = {each.counter: each for each in opened.play().counters()}
         if key := find(self.name, {key: each.name for key, each in counters.items()}):
             return key, counters[key].now, counters[key].most or limits.LEVEL
@@ -170,13 +175,18 @@ class SetCounter(StateCommand):
 
 @dataclass(frozen=True)
 class ApplyStateChange(StateCommand):
-    """Makes the change from one state to another, and leaves whatever else has changed since."""
+    """Applies the difference between two states of play to the character's present state.
+
+    Other parts of the state are left alone. It raises `Conflict` if a part that differs has since
+    changed to a third value.
+    """
 
     before: PlayState
     after: PlayState
 
     def state(self, opened: Opened) -> PlayState:
-        parts, before, after = (s.parts() for s in (opened.character.play, self.before, self.after))
+        parts = opened.character.play.parts()
+        before, after = self.before.parts(), self.after.parts()
         for key in before | after:
             if before.get(key) == after.get(key):
                 continue
@@ -208,30 +218,32 @@ class WoundCommand(Command):
 
 @dataclass(frozen=True)
 class Hurt(WoundCommand):
-    """Damage that has got through, in the game's own terms."""
+    """Damage that has already got past armour, in the game's own terms."""
 
     amount: str
     where: str = ""
     rng: Random = field(default_factory=Random, compare=False)
 
     def change(self, play: Play[Any]) -> Change:
-        return play.hurt(_amount(self.amount), _place(play, self.where), fair(self.rng))
+        return play.hurt(
+            _read_damage(self.amount), _read_body_part(play, self.where), fair(self.rng)
+        )
 
 
 @dataclass(frozen=True)
 class Strike(Hurt):
-    """Damage that armour and toughness have yet to meet.
+    """Damage that armour and toughness may still reduce.
 
-    `faces` are those of the damage, and `dice` any real ones that were rolled to resist it.
-    With no `amount`, the damage is what its faces come to.
+    `faces` are the damage's dice, and `dice` any real dice that were rolled to resist it. With no
+    `amount`, the damage is the sum of the faces.
     """
 
     faces: Faces = ()
     dice: str = ""
 
     def change(self, play: Play[Any]) -> Change:
-        amount = _amount(self.amount) if self.amount or not self.faces else sum(self.faces)
-        hit = Hit(amount, _place(play, self.where), self.faces)
+        amount = _read_damage(self.amount) if self.amount or not self.faces else sum(self.faces)
+        hit = Hit(amount, _read_body_part(play, self.where), self.faces)
         resisting = RealDice(self.dice, rng=self.rng)
         change = attempts.take_hit(play, hit, resisting, fair(self.rng))
         resisting.require_all_used()
@@ -240,19 +252,19 @@ class Strike(Hurt):
 
 @dataclass(frozen=True)
 class Heal(WoundCommand):
-    """Healing: so much, or `all`."""
+    """Heals an amount of damage, or `all` of it."""
 
     amount: str
     where: str = ""
 
     def change(self, play: Play[Any]) -> Change:
-        amount = None if self.amount.strip().lower() == "all" else _amount(self.amount)
-        return play.heal(amount, _place(play, self.where))
+        amount = None if self.amount.strip().lower() == "all" else _read_damage(self.amount)
+        return play.heal(amount, _read_body_part(play, self.where))
 
 
 @dataclass(frozen=True)
 class EndRound(WoundCommand):
-    """Lets what lasts a round wear off, and has the dying roll."""
+    """Ends the effects that last one round, and makes any roll for a dying character."""
 
     rng: Random = field(default_factory=Random, compare=False)
 
@@ -290,7 +302,7 @@ class Rest(WoundCommand):
 
 @dataclass(frozen=True)
 class Spend(LedgerCommand):
-    """What a roll's sequel costs, such as a character point."""
+    """Pays for a follow-up to a roll, such as a character point for an extra die."""
 
     cost: Entry
 
@@ -303,7 +315,10 @@ class Spend(LedgerCommand):
 
 @dataclass(frozen=True)
 class LifeEvent(LedgerCommand):
-    """An ordinary change of life. `text` is the years, rank or contact; a note is its reason."""
+    """A life event: ageing, a new rank, a contact, a note, retirement or death.
+
+    `text` has the years, the rank or the contact's name. A note's words are in `reason`.
+    """
 
     kind: str
     text: str = ""
@@ -331,20 +346,20 @@ def read_days(typed: str) -> int:
 
 
 def read_faces(typed: str, place: str) -> Faces:
-    """The faces of some damage's dice, of whatever kind."""
+    """The typed faces of a damage roll. The dice may have any number of sides."""
     faces = tuple(read_number(each, place, limits.SIDES) for each in split_faces(typed) if each)
     if min(faces, default=1) < 1:
         raise BadInput("a die shows 1 or more", place)
     return faces
 
 
-def _amount(typed: str) -> int:
+def _read_damage(typed: str) -> int:
     if (amount := read_number(typed, "damage")) < 0:
         raise BadInput("cannot be below zero", "damage")
     return amount
 
 
-def _place(play: Play[Any], typed: str) -> str:
+def _read_body_part(play: Play[Any], typed: str) -> str:
     if not typed.strip():
         return ""
     if not (places := play.places()):

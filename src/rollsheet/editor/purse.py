@@ -24,7 +24,10 @@ def pay_purse(
     entry_id: str,
     reason: str = "",
 ) -> Change:
-    """Moves a sum to the folder's purse, or `out` of it to the character: both or neither."""
+    """Moves a sum from the character to the purse, or with `out` from the purse to them.
+
+    Both files are saved, or neither.
+    """
     if (amount := read_money(opened.now, typed)) <= 0:
         raise BadInput("expected a sum of more than nothing")
     file, game = read_purse(folder), opened.now.rules.game

@@ -1,4 +1,4 @@
-"""The forecasts that a page has lately asked for, so that each request can take one further."""
+"""The forecasts that pages have lately asked for, kept so that each request adds more fights."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,12 +12,12 @@ from rollsheet.referee.forecast.setting import Setting
 
 EFFORT = Effort(fights=4_000, seconds=3, seconds_a_point=0.5)
 _SEED = 0
-"""Always the same, so that the figures move only when the fight does."""
+"""Always the same, so that the results change only when the fight does."""
 _MOST_KEPT = 4
 
 
 class RecentForecasts:
-    """They are kept in memory alone, by all that they depend on."""
+    """A small cache in memory, keyed by everything that a forecast depends on."""
 
     def __init__(self) -> None:
         self._kept: list[tuple[object, Forecast]] = []
@@ -25,19 +25,25 @@ class RecentForecasts:
 
     @contextmanager
     def of(self, now: Turns, tactics: Mapping[str, str], crowd: Crowd | None) -> Iterator[Forecast]:
-        """The forecast of this fight, as far as it has got. One thread at a time has any."""
-        grounds = _grounds(now), dict(tactics), crowd and crowd.keys
+        """The forecast of this fight, as far as it has got.
+
+        Other threads wait while it is in use.
+        """
+        key = _cache_key(now), dict(tactics), crowd and crowd.keys
         with self._lock:
-            forecast = next((each for held, each in self._kept if held == grounds), None)
+            forecast = next((each for its_key, each in self._kept if its_key == key), None)
             if forecast is None:
                 forecast = Forecast(Setting(now.fight, tactics), _SEED, EFFORT, crowd)
             others = [pair for pair in self._kept if pair[1] is not forecast]
-            self._kept = [(grounds, forecast), *others][:_MOST_KEPT]
+            self._kept = [(key, forecast), *others][:_MOST_KEPT]
             yield forecast
 
 
-def _grounds(now: Turns) -> object:
-    """The fight as plain values. A `Play` is equal only to itself, so its sources stand for it."""
+def _cache_key(now: Turns) -> object:
+    """The fight as values that can be compared.
+
+    A `Play` is equal only to itself, so each is replaced by what it was made from.
+    """
     fighters = []
     for each in now.order:
         files = [one for one in (each.opened, each.original) if one and one.fresh]

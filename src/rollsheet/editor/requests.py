@@ -11,37 +11,38 @@ from rollsheet.core.errors import Repeated
 
 Answer = TypeVar("Answer")
 
-_REMEMBERED = 500
+_MOST_REMEMBERED = 500
 
 
 @dataclass
 class _Request(Generic[Answer]):
-    at_work: Lock = field(default_factory=Lock)
+    running: Lock = field(default_factory=Lock)
     is_done: bool = False
     answer: Answer | None = None
 
 
 class Requests(Generic[Answer]):
-    """One user's latest requests, by id.
+    """One user's latest requests and their answers, by id.
 
-    A ledger entry takes its request's id, so money and growth are guarded through a restart too.
+    These are kept in memory only. A ledger entry also takes its request's id, so a payment or a
+    purchase is not repeated even after a restart.
     """
 
     def __init__(self) -> None:
         self._known: OrderedDict[str, _Request[Answer]] = OrderedDict()
-        self._listing = Lock()
+        self._known_lock = Lock()
 
     def once(self, request_id: str, act: Callable[[], Answer | None]) -> Answer | None:
-        """Acts, and gives the answer. A repeat waits for the first, and gets the same answer.
+        """Calls `act` once for this id. A repeat waits for the first call, and gets its answer.
 
-        A request that was refused may be sent again. One that is known only by its entry has no
-        answer any more.
+        If `act` raises an error, the request may be sent again. If it raises `Repeated`, the
+        request was carried out before a restart, and the answer is None.
         """
-        with self._listing:
+        with self._known_lock:
             request = self._known.setdefault(request_id, _Request())
-            if len(self._known) > _REMEMBERED:
+            if len(self._known) > _MOST_REMEMBERED:
                 self._known.popitem(last=False)
-        with request.at_work:
+        with request.running:
             if not request.is_done:
                 with suppress(Repeated):
                     request.answer = act()
@@ -50,5 +51,5 @@ class Requests(Generic[Answer]):
 
     def forget(self, request_id: str) -> None:
         """Lets a request that changed nothing, such as a download, be made again."""
-        with self._listing:
+        with self._known_lock:
             self._known.pop(request_id, None)

@@ -20,7 +20,10 @@ from rollsheet.referee.orders import Order
 _TRIES = 40
 _SAMPLES = 12
 _VARIES: WeakKeyDictionary[AnyRules, dict[bool, dict[str, bool]]] = WeakKeyDictionary()
-"""Finding this out takes longer than drawing a page may, so it is done once for each question."""
+"""Whether each question's suggestions vary: by rules, by whether entered by hand, and by key.
+
+Finding that out means generating characters, which is too slow to do for every page.
+"""
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Reroll(QuestionCommand):
     def run(self, opened: Opened) -> Result:
         now = opened.now
         question = self.question(now, "text")
-        # An idea may allow only the answer that it has already, as a nun's gender does.
+        # An idea may allow only one answer, as with a nun's gender. If so, try without the idea.
         without_idea = now.character.with_answer(IDEA, None).with_answer(CONCEPT, None)
         for character in (now.character, without_idea):
             seeds = (self.rng.getrandbits(64) for _ in range(_TRIES))
@@ -48,8 +51,9 @@ def rerollable(now: Evaluation) -> set[str]:
     entered = is_entered(rules.game, now.character.answers)
     varies = _VARIES.setdefault(rules, {}).setdefault(entered, {})
     if unknown := keys - varies.keys():
-        # A game writes less for an existing character. For any other, one fixed character decides
-        # where it can, so that the buttons do not hang on who was opened first.
+        # The result is shared between characters, so it should not depend on who was opened first.
+        # A blank character is tried where it has the question. One that was entered by hand is
+        # tried itself, because a game writes less for those.
         own = _finished(rules, now.character)
         usual = own if entered else _finished(rules, rules.blank())
         for key in unknown:
@@ -70,9 +74,10 @@ def _varies(made: Evaluation, key: str) -> bool:
 def _suggestions(
     rules: AnyRules, character: Character, key: str, seeds: Iterable[int]
 ) -> Iterator[str]:
+    """The text that the game would write for this question, once for each seed."""
     start = character.with_answer(key, None)
     if key == GENDER:
-        # A policy gives no gender to a character that has a name for it to suit.
+        # The generator picks no gender for a character that already has a name.
         start = start.with_answer(NAME, None)
     order = Order(rules, start=start, sampled=True)
     return filter(None, (order.character(seed).texts.get(key) for seed in seeds))

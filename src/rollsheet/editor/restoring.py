@@ -1,7 +1,7 @@
-"""Taking a backup back: first a plan of what that would do, and then all of it or none.
+"""Restoring a backup: first a plan of what that would do, and then all of it or none.
 
-Nothing that was done since the backup is undone. A character is known by its id, wherever it has
-been filed since and whatever it is called, and is merged as any other copy would be.
+Nothing that was done since the backup is undone. A character is recognised by its id, even if it
+has been renamed or moved, and is merged as any other copy would be.
 """
 
 import os
@@ -37,20 +37,20 @@ from rollsheet.editor.merging.offers import Incoming
 
 
 class Added(NamedTuple):
-    """A character who is not on the roster, and may have been put in the bin since."""
+    """A character of the backup who is not on the roster. It `was_binned` if it is in a bin."""
 
     id: str
     title: str
     path: Path
     was_binned: bool
     trades_missed: Sequence[str]
-    """The trades with it that the others' ledgers or the purse have, and its own has not."""
+    """Its trades that are recorded in another's ledger or in the purse, but not in its own."""
 
 
 class Updated(NamedTuple):
-    """One who is here, and what the backup has that is later.
+    """A character on the roster, with the changes that are `taken` from the backup.
 
-    If there is a `copy`, the backup's file comes in under that name, for the reason `why`.
+    If the two cannot be merged in full, `why` says so, and the backup's file is saved as `copy`.
     """
 
     title: str
@@ -62,30 +62,31 @@ class Updated(NamedTuple):
 
 @dataclass
 class Plan:
-    """What taking a backup back would do."""
+    """What restoring a backup would do."""
 
     added: list[Added] = field(default_factory=list)
     updated: list[Updated] = field(default_factory=list)
     unchanged: int = 0
-    """How many characters have all that the backup has."""
+    """How many characters gain nothing from the backup."""
     payments: list[Payment] = field(default_factory=list)
-    """Those that the purse gains."""
+    """The payments that the purse gains."""
     overdraws: bool = False
-    """Whether they leave it with less than nothing, as the same money was taken out in both."""
+    """Whether those overdraw the purse, because the same money was taken out in both copies."""
     spoils: bool = False
     """Whether the spoils gain things or claims."""
     journal: bool = False
     """Whether the journal gains or loses entries, pictures or rolls."""
     revealed: int = 0
+    """How many NPCs are revealed to the players."""
     pictures: int = 0
     binned: int = 0
     """How many files the bins gain."""
     other_files: list[Path] = field(default_factory=list)
-    """The others that are added: rules, and the user's own."""
+    """Any other files that are added, such as packs and the user's own."""
     differing: list[Path] = field(default_factory=list)
-    """Such files that are here too. Each stays unless it is chosen to be replaced."""
+    """Such files that are here with other contents. Each stays unless the user replaces it."""
     published: list[Path] = field(default_factory=list)
-    """Those that cannot be, because they are a site's rules."""
+    """Differing files that cannot be replaced, because they are a published site's rules."""
     edited: dict[Path, Opened] = field(default_factory=dict)
     files: dict[Path, Replacement] = field(default_factory=dict)
 
@@ -102,7 +103,11 @@ def plan_to_restore(
     *,
     keep_rules: bool = False,
 ) -> Plan:
-    """Works it out, and writes nothing. Once it is carried out, doing it again changes nothing."""
+    """Plans the restoring of a backup's `data`, and writes nothing. `place` names it in errors.
+
+    `replacing` has the differing files that the user chose to replace. With `keep_rules`, no pack
+    or `campaign.toml` is replaced. Restoring the same backup twice changes nothing more.
+    """
     with located(place):
         files = {inside(campaign.folder, name): held for name, held in unpacked(data).items()}
     recover_all(campaign.folder)
@@ -116,6 +121,11 @@ class _File(NamedTuple):
 
 
 class _Planner:
+    """Works out a `Plan`.
+
+    `theirs` has the backup's files, by the paths that they would have here.
+    """
+
     def __init__(
         self,
         campaign: Campaign,
@@ -137,13 +147,14 @@ class _Planner:
             elif self._here.get(path) != data:
                 others.append(path)
         self._take_characters([each for each in characters if not _is_binned(each.path)])
-        for path, data, _ in characters:
-            if _is_binned(path) and data not in self._contents:
-                self._add_other(path, data)
+        for file in characters:
+            if _is_binned(file.path) and file.data not in self._contents:
+                self._add_other(file.path, file.data)
         portraits = {each.character.portrait for each in characters}
         in_use = self._portraits_in_use()
-        self._take_other_files([p for p in others if p.name not in portraits or p in in_use])
-        self._reveal()
+        others = [path for path in others if path.name not in portraits or path in in_use]
+        self._take_other_files(others)
+        self._restore_revealed()
         return self._plan
 
     # Characters
@@ -159,18 +170,18 @@ class _Planner:
             if (character := _character_in(path, data))
         ]
         on_the_roster = [each for each in here if not _is_binned(each.path)]
-        own_files = _paired(theirs, on_the_roster)
+        matches = _matching_files(theirs, on_the_roster)
         binned = defaultdict(list)
         for each in here:
             if _is_binned(each.path):
                 binned[each.character.id].append(each)
         trades = self._trades(on_the_roster)
         for each in changed:
-            if each.path not in own_files:
-                self._bring_back(each, binned[each.character.id], trades)
+            if each.path not in matches:
+                self._restore_missing(each, binned[each.character.id], trades)
         for each in changed:
-            if each.path in own_files:
-                self._merge(each, own_files[each.path])
+            if each.path in matches:
+                self._merge(each, matches[each.path])
 
     def _trades(self, here: Sequence[_File]) -> Mapping[str, dict[str, str]]:
         """The trades on record here in words, by the name of the other party and then by id."""
@@ -186,10 +197,14 @@ class _Planner:
                     trades[payment.name][payment.id] = f"The party purse: {in_words(side, '')}"
         return trades
 
-    def _bring_back(
+    def _restore_missing(
         self, file: _File, binned: Sequence[_File], trades: Mapping[str, dict[str, str]]
     ) -> None:
-        """One who was deleted since comes back with all that happened to them in between."""
+        """Adds a character who is not on the roster.
+
+        If it was deleted since the backup, its `binned` files are merged in, so that it keeps all
+        that happened to it in between.
+        """
         data, character = file.data, file.character
         if binned:
             with suppress(BadInput):
@@ -203,7 +218,7 @@ class _Planner:
                     data, character = latest.written().data, latest.character
         for each in binned:
             if each.character == character and each.path not in self._theirs:
-                # It is the very file that was deleted. Left there, it could come back twice.
+                # This is the file that was deleted. Move it, or it could be restored a second time.
                 self._plan.files[each.path] = Replacement(each.path, each.data, None)
                 data = each.data
                 break
@@ -213,7 +228,9 @@ class _Planner:
         self._plan.added.append(Added(character.id, character.title, path, bool(binned), missed))
 
     def _merge(self, file: _File, own: _File) -> None:
-        plan, taken, why = self._plan, list[Incoming](), ""
+        """Merges the backup's `file` into our `own`. A clash leaves a conflict copy."""
+        plan, why = self._plan, ""
+        taken: list[Incoming] = []
         picture = self._theirs.get(file.path.parent / PORTRAITS / file.character.portrait, b"")
         try:
             ours = plan.edited.get(own.path) or Campaign(own.path.parent).open(own.path)
@@ -225,9 +242,8 @@ class _Planner:
                     self._add(own.path.parent / BIN / own.path.name, own.data, mode_of(own.path))
                 plan.edited[own.path] = after
             taken = [each for each in outcome.incoming if each.is_taken]
-            if clashes := [
-                each for each in outcome.incoming if each.is_clash and not each.is_taken
-            ]:
+            clashes = [each for each in outcome.incoming if each.is_clash and not each.is_taken]
+            if clashes:
                 why = "it clashes over " + ", ".join(dict.fromkeys(each.what for each in clashes))
             picture = portrait_of(merge.other)
         except BadInput as error:
@@ -272,7 +288,7 @@ class _Planner:
                     self._plan.files[path] = Replacement(path, here, data)
 
     def _portraits_in_use(self) -> set[Path]:
-        """Those that the files here will name. Any other has been removed since the backup."""
+        """The portraits that some file will name afterwards. The others are not restored."""
         files = self._here | {path: each.new or b"" for path, each in self._plan.files.items()}
         in_use: set[Path] = set()
         for path, data in files.items():
@@ -281,7 +297,7 @@ class _Planner:
         return in_use
 
     def _merged_as_the_purse(self, path: Path) -> bool:
-        """Payments are never removed, so the purse is all those that either has."""
+        """If this is the purse's file, adds the payments that ours lacks, and returns True."""
         try:
             ours = read_purse(self._campaign.folder)
             if path != ours.path or ours.data is None:
@@ -289,7 +305,8 @@ class _Planner:
             theirs = parsed(path, self._theirs[path], Purse)
         except BadInput:
             return False
-        # Those written by hand have no id, and may have been mended since. So they are counted.
+        # Payments written by hand have no id, and may have been edited since. So they are matched
+        # by how many there are, and not by their contents.
         held, new = Counter(each.id for each in ours.contents.ledger), []
         for each in theirs.ledger:
             held[each.id] -= 1
@@ -298,12 +315,16 @@ class _Planner:
         if new:
             self._plan.payments = new
             purse = Purse.model_construct(ledger=[*ours.contents.ledger, *new])
-            self._plan.overdraws = any(purse.balance(game) < 0 for game in {e.game for e in new})
+            games = {payment.game for payment in new}
+            self._plan.overdraws = any(purse.balance(game) < 0 for game in games)
             self._plan.files[path] = ours.holding(purse)
         return True
 
     def _merged_as_spoils(self, path: Path) -> bool:
-        """The characters' ledgers are merged, so the other side of their claims must be too."""
+        """If this is the spoils' file, merges it, and returns True.
+
+        The characters' ledgers are merged, so the record of what they took must be too.
+        """
         try:
             ours = read_spoils(self._campaign.folder)
             if path != ours.path or ours.data is None:
@@ -317,14 +338,19 @@ class _Planner:
         return True
 
     def _merged_as_the_journal(self, path: Path) -> bool:
+        """If this is one of the journal's files, merges it, and returns True."""
         replacements = merged_journal_file(self._campaign.folder, path, self._here, self._theirs)
         for each in replacements or ():
             self._plan.journal = True
             self._plan.files[each.path] = each
         return replacements is not None
 
-    def _reveal(self) -> None:
-        """An NPC who is here and hidden may have been hidden since, and so stays that way."""
+    def _restore_revealed(self) -> None:
+        """Reveals the NPCs that the backup had revealed.
+
+        If we have a seats file, that goes only for newly added NPCs. Any other may have been hidden
+        again since the backup.
+        """
         seats = Seats(self._campaign.folder)
         if seats.path not in self._theirs:
             return
@@ -349,7 +375,7 @@ class _Planner:
             self._plan.other_files.append(path)
 
     def _add(self, path: Path, data: bytes, mode: int | None = None) -> Path:
-        """Plans a new file: at this path if that is free, or else beside it."""
+        """Plans a new file, and gives its path: this one if it is free, or else a numbered one."""
         stem, number = path.stem, 1
         while os.path.lexists(path) or path in self._plan.files:
             number += 1
@@ -358,17 +384,18 @@ class _Planner:
         return path
 
 
-def _paired(theirs: Sequence[_File], here: Sequence[_File]) -> dict[Path, _File]:
-    """The file here that holds each of the backup's characters, by its path in the backup."""
+def _matching_files(theirs: Sequence[_File], here: Sequence[_File]) -> dict[Path, _File]:
+    """Our file for each of the backup's characters that we have, by its path in the backup."""
     by_path, by_id = {each.path: each for each in here}, defaultdict(list)
     for each in sorted(here, key=lambda each: is_conflict_copy(each.path)):
         by_id[each.character.id].append(each)
     pairs = {}
     for each in theirs:
-        if (own := by_path.get(each.path)) and _is_same_in_place(each, own):
+        if (own := by_path.get(each.path)) and _is_same_character(each, own):
             pairs[each.path] = own
     taken = {own.path for own in pairs.values()}
-    # Files copied by hand share an id. Each keeps to its namesake before any is taken as renamed.
+    # Files that were copied by hand share an id. So match by id and name first, and only then by
+    # id alone.
     for needs_its_name in (True, False):
         for each in theirs:
             free = [own for own in by_id[each.character.id] if own.path not in taken]
@@ -383,8 +410,12 @@ def _paired(theirs: Sequence[_File], here: Sequence[_File]) -> dict[Path, _File]
     return pairs
 
 
-def _is_same_in_place(one: _File, other: _File) -> bool:
-    """A file with no id in it has another id after each edit by hand."""
+def _is_same_character(one: _File, other: _File) -> bool:
+    """Whether two files at one path hold the same character.
+
+    A file with no id written in it gets a new id whenever it is edited, so its name is used
+    instead.
+    """
     ours, theirs = one.character, other.character
     if holds_id(one.data, ours) and holds_id(other.data, theirs):
         return ours.id == theirs.id

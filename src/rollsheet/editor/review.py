@@ -13,7 +13,7 @@ _BEST_SKILLS = 6
 
 
 class Remark(NamedTuple):
-    """One thing to see to, and the key of the question where that is done."""
+    """One thing that needs the player's attention, with the key of the question that settles it."""
 
     kind: Literal["unfinished", "problem", "approval", "unspent", "missing"]
     text: str
@@ -37,13 +37,13 @@ def remarks(now: Evaluation) -> list[Remark]:
             found.append(Remark("problem", problem.message, problem.where))
     for question in now.questions:
         if question.open and question.budget:
-            found.append(Remark("unfinished", _unspent(question), question.key))
+            found.append(Remark("unfinished", _unspent_in_words(question), question.key))
         elif question.open:
             found.append(Remark("unfinished", f"Still to answer: {question.prompt}", question.key))
     if not now.character.ledger:
         for question in now.questions:
             if can_spend_more(now, question) and not question.open:
-                found.append(Remark("unspent", _unspent(question), question.key))
+                found.append(Remark("unspent", _unspent_in_words(question), question.key))
         found += [Remark("missing", gap.text, gap.key) for gap in now.gaps()]
     for approval in sheet.approvals:
         if approval.where in asked:
@@ -57,7 +57,7 @@ def remarks(now: Evaluation) -> list[Remark]:
 def can_spend_more(now: Evaluation, question: Question) -> bool:
     """Whether an allocation has points left, and something that they would buy.
 
-    Money keeps, so what is left of it after any shopping does not count.
+    Money can be saved for later, so it stops counting once the player has bought anything.
     """
     if question.budget is None or question.budget.left <= 0:
         return False
@@ -76,9 +76,9 @@ def attributes(now: Evaluation) -> list[Rating]:
 
 
 def best_skills(now: Evaluation) -> list[Rating]:
-    """The highest few that were bought. Of a skill and its narrower kinds, only one is named.
+    """The highest few skills that were bought. Of a skill and its specialities, only the best.
 
-    Where points buy skills, one whose row was never raised is only what everybody starts with.
+    In a point-buy game, a skill that was never raised is left out, since everybody starts with it.
     """
     rows = [] if now.rules.game.lifepath else [row for each in now.questions for row in each.rows]
     unbought = {row.id for row in rows if row.value <= row.low}
@@ -101,7 +101,7 @@ def _full_name(skill: Stat, among: Sequence[Stat]) -> str:
     return skill.name
 
 
-def _unspent(question: Question) -> str:
+def _unspent_in_words(question: Question) -> str:
     budget = question.budget
     assert budget
     left, whole = show(budget.left, budget.unit), show(budget.total, budget.unit)

@@ -1,4 +1,4 @@
-"""Every roll, as it outlives the workshop: stored with what the players were told of it."""
+"""Storing every roll on disk, with what the players were told of it."""
 
 import datetime
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ NOT_KEPT = "that roll is no longer kept"
 
 
 class _StoredRoll(BaseModel):
-    """A line of the files. Whatever is as usual is left out, but a roll is secret unless told."""
+    """One line of a roll file. Defaults are left out, and a roll is secret unless it says not."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -59,7 +59,7 @@ class RollArchive:
         self._write(roll, is_new=True)
 
     def change(self, roll: Roll) -> None:
-        """Stores a recent one again."""
+        """Stores a recent roll again, after a change to it."""
         self._write(roll, is_new=False)
 
     def newest_first(self, start: str = "") -> Iterator[Roll]:
@@ -97,7 +97,9 @@ class RollArchive:
             self.trouble = error
 
     def _stored(self, roll: Roll) -> Stored:
-        outcome = roll.outcome
+        outcome, landed_in_public = roll.outcome, ""
+        if roll.landed:
+            landed_in_public = public_landing(roll, seating_over(self._folder))
         fields = {
             "id": roll.id,
             "at": roll.at.isoformat(timespec="microseconds"),
@@ -108,9 +110,9 @@ class RollArchive:
             "success": outcome.success,
             "words": outcome.words,
             "landed": roll.landed,
-            "landed_in_public": roll.landed and public_landing(roll, seating_over(self._folder)),
-            "account": roll.account and _account(roll.account),
-            "public": roll.public and _account(roll.public),
+            "landed_in_public": landed_in_public,
+            "account": _stored_account(roll.account) if roll.account else None,
+            "public": _stored_account(roll.public) if roll.public else None,
             "withdrawn": roll.withdrawn,
             "typed": roll.typed or None,
             "private": roll.private or None,
@@ -118,20 +120,20 @@ class RollArchive:
             "secret": roll.secret,
             "who": roll.who,
         }
-        return _filled(fields)
+        return _without_blanks(fields)
 
 
-def _account(account: Account) -> dict[str, Any]:
-    """What it tells each character whom it befell is news only while it is fresh, and is left."""
+def _stored_account(account: Account) -> dict[str, Any]:
+    """An account as plain data. Its `about` is left out, since that matters only at the time."""
     lines = []
     for line in account.lines:
         required = {"label": line.label, "faces": line.faces, "total": line.total}
-        lines.append(required | _filled(line._asdict()))
-    rest = _filled({"lines": lines, "success": account.success, "remark": account.remark})
+        lines.append(required | _without_blanks(line._asdict()))
+    rest = _without_blanks({"lines": lines, "success": account.success, "remark": account.remark})
     return {"title": account.title, "verdicts": list(account.verdicts), **rest}
 
 
-def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value not in (None, "", (), [])}
 
 

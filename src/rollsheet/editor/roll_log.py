@@ -18,7 +18,11 @@ NOT_IN_THE_LOG = "that roll is no longer in the log; roll again"
 
 
 class Target(NamedTuple):
-    """Who took a hit, as they were then: `was_hidden` in the fight, and `was_seen` as a sheet."""
+    """Who took a hit, and what the players knew of them at the time.
+
+    `was_hidden` is whether they were hidden in the fight, and `was_seen` whether their sheet
+    showed.
+    """
 
     name: str
     character: Character
@@ -27,9 +31,10 @@ class Target(NamedTuple):
 
 
 class Line(NamedTuple):
-    """One step of an account, such as the roll to hit.
+    """One roll of an `Account`, such as the roll to hit.
 
-    Its `faces` and what is `added` to them come to its `total`. `whose` names its target.
+    Its `faces`, with what is `added` to them, come to its `total`. `whose` names its target, in an
+    attack on several.
     """
 
     label: str
@@ -42,9 +47,9 @@ class Line(NamedTuple):
 
 
 class Account(NamedTuple):
-    """Something that is more than one roll, in words: an attack, first aid, a change of wounds.
+    """An event in words, where one roll does not tell it: an attack, first aid, a change of wounds.
 
-    `about` has what to tell each character whom it befell, by their id.
+    `about` has the news for each character that it happened to, by their id.
     """
 
     title: str
@@ -56,46 +61,47 @@ class Account(NamedTuple):
 
     @property
     def is_long(self) -> bool:
-        """Whether it has more rolls than one shot at one target makes, as a burst or a blast."""
+        """Whether it has several targets or several shots, as a blast or a burst does."""
         labels = [line.label for line in self.lines]
         return len(self.verdicts) > 1 or len(set(labels)) < len(labels)
 
 
 @dataclass
 class Roll:
-    """One line of the log. `who` is a character's id, and `copy` its key if it was an NPC's copy.
-
-    `task` is what was attempted, by it or by the roll that it follows. `followed` is set once one
-    of its sequels is taken, and `landed` says what its hit did to its `target`. A hit
-    that was never applied has `lapsed` once its fight is over.
-
-    One with an `account` is shown by that, and to the players by its `public` one. It may since
-    have been `withdrawn`: taken back, or changed.
-
-    One that is `private` is for the referee and the `player` that its character then had. `call` is
-    the id of the call that it answers. One that was read back from a file has no `target`, and
-    keeps what the players were told of its hit in `landed_in_public`.
-    """
+    """One line of the log: a roll, or an event with an `account`."""
 
     id: str
     who: str
+    """The id of the character who rolled."""
     name: str
     outcome: Outcome
     typed: bool = False
+    """Whether real dice were typed in."""
     secret: bool = False
+    """Whether only the referee sees it."""
     copy: str = ""
+    """The roller's key in the fight, if it was a copy of an NPC."""
     task: Task | None = None
+    """What was attempted, by this roll or by the one that it follows up."""
     followed: bool = False
+    """Whether a later roll has followed it up, and so replaces its total."""
     landed: str = ""
+    """What its damage did to its `target`, once that has been applied."""
     target: Target | None = None
     account: Account | None = None
+    """What to show in place of the `outcome`. The players are shown the `public` one."""
     public: Account | None = None
     withdrawn: str = ""
+    """Why it no longer counts, if it was taken back or changed."""
     lapsed: bool = False
+    """Whether its fight ended before its damage was applied."""
     private: bool = False
+    """Whether only the referee and `player`, who then had the character, see it."""
     player: str = ""
     call: str = ""
+    """The id of the call that it answers."""
     landed_in_public: str | None = None
+    """What the players were told of its damage. Only a roll from the archive has this."""
     at: datetime.datetime = field(default_factory=datetime.datetime.now)
 
     @classmethod
@@ -111,7 +117,10 @@ class Roll:
 
     @classmethod
     def note(cls, who: Participant, what: str, words: str) -> "Roll":
-        """A line for what befell someone. It is for those who can see their sheet."""
+        """A line for something that happened to a fighter.
+
+        Only those who see its sheet see this.
+        """
         about = {} if who.combatant.is_copy else {who.combatant.character: words}
         account = Account(f"{who.name}: {what}", [words], about=about)
         return cls.of(who, account, account if who.is_seen and not who.hidden else None)
@@ -122,20 +131,20 @@ class Roll:
         return bool(self.outcome.hit) and not (self.landed or self.followed or self.lapsed)
 
     def news_for(self, character_id: str) -> str:
-        """What it did to this character, if anything."""
+        """What it did to the character with this id, or an empty text."""
         if self.account and not self.withdrawn:
             return self.account.about.get(character_id, "")
         return self.landed if self.target and self.target.character.id == character_id else ""
 
 
 class Archive(Protocol):
-    """Where rolls outlive the workshop."""
+    """Where rolls are stored, so that they last after the workshop stops."""
 
     def add(self, roll: Roll) -> None:
         """Stores a new roll."""
 
     def change(self, roll: Roll) -> None:
-        """Stores a recent one again."""
+        """Stores a recent roll again, after a change to it."""
 
 
 class RollLog:
@@ -160,12 +169,12 @@ class RollLog:
         return roll
 
     def withdraw(self, roll: Roll, why: str) -> None:
-        """Says why a roll no longer stands; or, with no reason, that it does again."""
+        """Marks a roll as no longer counting, for this reason. An empty reason reverses that."""
         roll.withdrawn = why
         self._changed(roll)
 
     def land(self, roll: Roll, words: str, target: Target | None = None) -> None:
-        """Says what a roll's hit did; or, with no words, that it has yet to be applied."""
+        """Records what a roll's damage did. Empty `words` mark it as not yet applied."""
         roll.landed, roll.target = words, target
         self._changed(roll)
 
@@ -184,12 +193,12 @@ class RollLog:
         return next((roll for roll in self if roll.id == roll_id), None)
 
     def latest_of_the_fight(self) -> Roll | None:
-        """The newest roll that stands, unless that is from before this fight."""
+        """The newest roll of this fight that has not been withdrawn."""
         since = takewhile(lambda roll: roll is not self._last_before_the_fight, self)
         return next((roll for roll in since if not roll.withdrawn), None)
 
     def close_fight(self) -> None:
-        """Draws a line under the rolls so far. Damage that has not been applied lapses."""
+        """Marks all rolls so far as being from before this fight. Unapplied damage lapses."""
         self._last_before_the_fight = next(iter(self), None)
         for roll in self:
             if roll.can_land:

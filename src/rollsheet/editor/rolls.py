@@ -1,4 +1,4 @@
-"""Making a roll: from what was typed to a task, throwing its dice, and following it up."""
+"""Making a roll: reading what was typed, throwing the dice, and following the roll up."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -22,9 +22,10 @@ from rollsheet.editor.typed_input import find_trait, read_number
 
 
 class Ready(NamedTuple):
-    """A task as it was understood, with what else could be picked for it, and its roll.
+    """A roll that is ready to be thrown: its `task`, and the `check` that the rules make of it.
 
-    `weapon` is the row that it fires a round from, if that has rounds.
+    `variations` are the other choices that could be made for it. `weapon` is the row of equipment
+    that it uses, if any.
     """
 
     task: Task
@@ -34,9 +35,10 @@ class Ready(NamedTuple):
 
 
 class Actor(NamedTuple):
-    """Who rolls: a character, or with a `copy` key one copy of an NPC in the encounter.
+    """Who rolls: a character, or one copy of an NPC in the fight, whose key is then `copy`.
 
-    `do` carries out a command for them, wherever their state is kept.
+    `do` carries out a command for them. It saves to the character's file, or for a copy to the
+    fight's.
     """
 
     opened: Opened
@@ -46,7 +48,7 @@ class Actor(NamedTuple):
     stance: Stance = AT_EASE
 
     def made(self, roll: Roll) -> bool:
-        """Whether a roll was for this character, or this very copy."""
+        """Whether they made this roll. Another copy of the same NPC does not count."""
         return (roll.who, roll.copy) == (self.opened.character.id, self.copy)
 
     def logged(self, outcome: Outcome, task: Task | None, *, typed: bool, secret: bool) -> Roll:
@@ -68,14 +70,18 @@ def ready(
 ) -> Ready:
     """The roll for a trait or a weapon, from what a player typed or pressed. It changes nothing.
 
-    `as_an_attack` starts a weapon's roll from what the rules pick, as its button shows.
+    With `as_an_attack`, a weapon's roll starts from the difficulty and choices that the rules pick
+    for that weapon, as shown on its button.
     """
     now, play = opened.now, opened.play()
     _require_alive(opened)
     held = weapon_named(play, weapon) if weapon else None
     item = held.item._replace(quantity=1) if held else None
-    if item and not trait and not (trait := play.skill_for(item)):
-        return Ready(Task("", item.name, weapon=item), {}, play.damage(item), held)
+    if item and not trait:
+        trait = play.skill_for(item)
+        if not trait:
+            # No skill is rolled for this weapon, so there is only its damage.
+            return Ready(Task("", item.name, weapon=item), {}, play.damage(item), held)
 
     # While a change of rules waits, the sheet may have skills that today's rules have not.
     shown = {stat.id: stat.key for stat in (*opened.sheet.attributes, *opened.sheet.skills)}
@@ -93,9 +99,8 @@ def ready(
     name = stat.name if stat else known[trait].rpartition("/")[2]
     task = Task(trait, name, level, read_number(modifier or "0", "modifier"), item, stance=stance)
     variations = play.variations(task)
-    task = task._replace(
-        choices=usual_choices(variations, given) | _picked(variations, choices or {})
-    )
+    picked = usual_choices(variations, given) | _picked(variations, choices or {})
+    task = task._replace(choices=picked)
     return Ready(task, variations, play.check(task), held)
 
 
@@ -107,7 +112,7 @@ def ready_damage(opened: Opened, weapon: str) -> Ready:
 
 
 def ready_initiative(opened: Opened) -> Ready:
-    """The roll for a place in a fight."""
+    """The character's initiative roll, or `Refusal` if the game has none."""
     _require_alive(opened)
     if (check := opened.play().initiative()) is None:
         raise Refusal("this game has no rule for initiative")
@@ -117,7 +122,10 @@ def ready_initiative(opened: Opened) -> Ready:
 def throw(
     opened: Opened, made: Ready, dice: str = "", rng: Random | None = None
 ) -> tuple[Outcome, NoteRoll]:
-    """Makes a roll, with fair dice or typed ones. The command marks what it used up."""
+    """Throws fair dice, or reads typed ones. Nothing is saved or logged.
+
+    It returns the outcome, and the command that records the skills and the round that were used.
+    """
     if made.check.roll is None:
         raise Refusal(f"there are no dice to roll: {made.check.needs}")
     note = NoteRoll(made.task, made.weapon.key if made.weapon else "")
@@ -128,7 +136,7 @@ def throw(
 
 
 def roll(log: RollLog, actor: Actor, made: Ready, dice: str = "", secret: bool = False) -> Roll:
-    """Makes a roll, marks what it used, and logs it."""
+    """Throws the dice, saves what the roll used, and logs it."""
     outcome, note = throw(actor.opened, made, dice)
     actor.do(note)
     return log.add(actor.logged(outcome, made.task, typed=bool(dice.strip()), secret=secret))
@@ -137,7 +145,11 @@ def roll(log: RollLog, actor: Actor, made: Ready, dice: str = "", secret: bool =
 def follow(
     log: RollLog, actor: Actor, earlier: Roll, key: str, dice: str = "", *, may_rule: bool = True
 ) -> Roll:
-    """Takes one of a roll's sequels, and pays for it. Any others pass to the new roll."""
+    """Follows a roll up with one of its sequels, such as a point spent for an extra die.
+
+    It pays any cost, and logs a new roll, which takes over the remaining sequels. `may_rule` is
+    false for a player, who cannot make the referee's rulings.
+    """
     if not actor.made(earlier) or key not in earlier.outcome.sequels:
         raise Refusal(f"that cannot follow a roll of {actor.name}'s")
     if earlier.followed:
@@ -164,12 +176,15 @@ def _require_alive(opened: Opened) -> None:
 
 
 def _picked(variations: Mapping[str, Variation], typed: Mapping[str, str]) -> dict[str, str]:
-    """The options that were typed, by their ids."""
+    """The id of the option that was typed for each variation. It may be abbreviated."""
     picked = {}
     for typed_key, option in typed.items():
-        if option.strip():
-            key = match(typed_key, list(variations), "choice for this roll:")
-            names = variations[key].options
-            short = abbreviated(option, names) if find(option, names) is None else None
-            picked[key] = short or match(option, names, variations[key].label.lower())
+        if not option.strip():
+            continue
+        key = match(typed_key, list(variations), "choice for this roll:")
+        names = variations[key].options
+        if find(option, names) is None and (in_full := abbreviated(option, names)):
+            picked[key] = in_full
+        else:
+            picked[key] = match(option, names, variations[key].label.lower())
     return picked

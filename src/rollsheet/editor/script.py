@@ -1,7 +1,8 @@
 """An attack's script: every die and answer so far, from which the rules can run it again.
 
-An attack that lacks an answer is run with stand-ins, to find out what to ask, and its result is
-thrown away. A point, a ruling or an overruling adds to the script, and the same dice fall again.
+The rules never pause. An attack that lacks an answer is run with stand-in dice, only to find out
+what to ask, and that result is thrown away. Spending a point, ruling on a die or overruling the
+result adds to the script, and the attack is run again with the same dice.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,31 +18,36 @@ from rollsheet.core.play import RealDice, fair
 from rollsheet.editor.turns import Turns
 
 _STAND_IN = 2
-"""A face that neither rolls again nor calls for a ruling."""
+"""The face of a stand-in die. A 1 could call for a ruling, and a 6 could be rolled again."""
 
 
 class Answer(NamedTuple):
-    """How a defender meets an attack, and the most points that they spend against a wound."""
+    """A defender's answer to one attack: a defence, and the most points to spend on a wound."""
 
     defence: str = ""
     points: int = 0
 
 
 class StandingDefence(NamedTuple):
-    """The same, for every attack."""
+    """How a fighter answers every attack, and the most points to spend against each wound."""
 
     answer: StandingAnswer = ASK
     points: int = 0
 
     def defence(self, exchange: AnyExchange, options: Sequence[str]) -> str:
-        """Which of these it comes to. For one who is to be asked, that is nothing yet."""
+        """Which of these defences it picks. It picks none if the fighter is to be asked."""
         if options and self.answer == AUTO:
             return exchange.target.usual_defence(exchange)
         return options[0] if options and self.answer == ALWAYS else ""
 
 
 class Script(NamedTuple):
-    """`real` has the keys of those who throw real dice. The last three are the referee's word."""
+    """All that has been settled about one attack.
+
+    `real` has the keys of the fighters who throw real dice, and `was_typed` says whether any have
+    been typed yet. `thrown` has each stage's dice, and `points` the character points spent on it.
+    `rulings`, `hits` and `damage` are the referee's decisions: on a wild die, and on each target.
+    """
 
     real: frozenset[str] = frozenset()
     answers: Mapping[str, Answer] = {}
@@ -68,7 +74,7 @@ class DiceAsked(NamedTuple):
 
 
 class MadeAttack(NamedTuple):
-    """An attack that has been made in the fight `before` it, and logged as the roll `roll_id`.
+    """An attack that has been saved, and logged as `roll_id`. `before` is the fight before it.
 
     `paid` has the character points that each fighter has been charged for it.
     """
@@ -82,11 +88,14 @@ class MadeAttack(NamedTuple):
 
 
 class WaitingAttack(NamedTuple):
-    """An attack that waits for answers or for dice. It may be a change to one that was `made`.
+    """An attack that waits for the `defenders` to answer, or for real `dice`.
 
-    `trial` is how it would go with stand-ins. `id` changes with each question. It `is_overtaken`
-    if the fight has changed so that the question no longer arises. `obstacle` says why it cannot
-    be made at all now; that may name a hidden weapon, so it is for the referee alone.
+    `id` changes with each question. `trial` is how the attack went with stand-in dice. `made` is
+    set if this is a change to an attack that was saved earlier.
+
+    It `is_overtaken` if the fight has changed so that the question no longer arises. `obstacle`
+    says why it cannot be made at all now. That may name a hidden weapon, so only the referee sees
+    it.
     """
 
     id: str
@@ -102,10 +111,11 @@ class WaitingAttack(NamedTuple):
 
 
 class ScriptedTable(Table):
-    """A table that follows a script, and notes the first thing that the script lacks.
+    """Gives the rules their dice and answers from a script, and notes the first that it lacks.
 
-    `typed` has real dice for the next stages that need them, one text for each; an empty one has
-    them rolled. After those it asks for more, or without `asks_for_dice` rolls them.
+    `typed` has real dice for the next stages that need them, one text for each; an empty text means
+    fair dice. Once those run out it asks for more, or without `asks_for_dice` throws fair ones.
+    `takes_totals` lets a total be typed in place of the faces.
     """
 
     def __init__(
@@ -126,7 +136,7 @@ class ScriptedTable(Table):
         self._answers, self._typed = dict(script.answers), list(typed)
         self._takes_totals, self._asks_for_dice = takes_totals, asks_for_dice
         self._real: dict[Stage, RealDice] = {}
-        self._stood_in: set[Stage] = set()
+        self._with_stand_ins: set[Stage] = set()
         self._was_typed = script.was_typed or any(each.strip() for each in typed)
 
     @property
@@ -138,7 +148,11 @@ class ScriptedTable(Table):
         """The script with all that has now been settled; or `BadInput`, if dice were left over."""
         for dice in self._real.values():
             dice.require_all_used()
-        thrown = {s: tuple(faces) for s, faces in self.thrown.items() if s not in self._stood_in}
+        thrown = {
+            stage: tuple(faces)
+            for stage, faces in self.thrown.items()
+            if stage not in self._with_stand_ins
+        }
         return self._script._replace(
             answers=self._answers, thrown=thrown, was_typed=self._was_typed
         )
@@ -160,10 +174,11 @@ class ScriptedTable(Table):
             if stage.roller not in self._script.real or not self._asks_for_dice:
                 return super().fresh(stage, dice)
             self.dice_asked = DiceAsked(stage, dice._replace(number=0, plus=0))
+        # The attack is waiting. Count up the dice that this stage needs, and go on with stand-ins.
         if (asked := self.dice_asked) and asked.stage == stage:
             more = asked.dice._replace(number=asked.dice.number + dice.number)
             self.dice_asked = asked._replace(dice=more)
-        self._stood_in.add(stage)
+        self._with_stand_ins.add(stage)
         return (min(_STAND_IN, dice.sides),) * dice.number
 
     def defence(self, exchange: Exchange[Any], options: Sequence[str]) -> str:
@@ -173,7 +188,8 @@ class ScriptedTable(Table):
                 self.defenders.append(DefenceAsked(key, options))
                 return ""
             self._answers[key] = Answer(standing.defence(exchange, options), standing.points)
-        return self._answers[key].defence if self._answers[key].defence in options else ""
+        defence = self._answers[key].defence
+        return defence if defence in options else ""
 
     def points_against_a_wound(self, key: str) -> int:
         if key in self._script.damage:

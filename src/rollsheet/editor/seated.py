@@ -1,7 +1,7 @@
 """What a player at the referee's table may change.
 
-Their commands only ever get a character without its secrets, such as the referee's notes, so
-nothing made from it can hold them. They are put back as it is saved.
+A player's commands are given the character without its secrets, such as the referee's notes, so
+that no result or error can reveal them. The secrets are put back as the character is saved.
 """
 
 from collections.abc import Sequence
@@ -41,26 +41,28 @@ ALLOWED = frozenset(
         *(advancing.Buy, Undo, Reroll, SetPortrait),
     }
 )
-"""Any other command, even one derived from these, is the referee's."""
+"""The commands that a player may send. Any other, even a subclass of these, is the referee's."""
 
 
 def referees_questions(now: Evaluation) -> set[str]:
-    """The keys of the answers that the referee gave, and of the values that those let be entered.
+    """The keys of the questions whose answers a player may not change.
 
-    An existing character is nothing but such values. Any other choice's are keyed under its id.
+    Those are the choices that only a referee may make, and the questions that such a choice opens,
+    whose keys start with its id. For a character entered by hand, it is all but the texts.
     """
     game = now.rules.game
     asked = [each for each in now.questions if each.kind != "text"]
     if is_entered(game, now.character.answers):
         return {each.key for each in asked}
-    given = {each.key: each.answer for each in asked if game.is_referees(each.key, each.answer)}
-    return {*given, *(each.key for each in asked if each.key.split(".")[0] in given.values())}
+    chosen = {each.key: each.answer for each in asked if game.is_referees(each.key, each.answer)}
+    opened = {each.key for each in asked if each.key.partition(".")[0] in chosen.values()}
+    return chosen.keys() | opened
 
 
 def may_become(opened: Opened, character: Character, seating: Seating) -> bool:
-    """Whether its player may change a character into this one."""
+    """Whether its player is allowed to change the `opened` character into this one."""
     try:
-        _require_a_players(opened, opened.edited(character), seating)
+        _require_allowed_result(opened, opened.edited(character), seating)
     except BadInput:
         return False
     return True
@@ -75,9 +77,9 @@ def step_upsets_dice(now: Evaluation, question: Question, row: Row, steps: int) 
 
 
 class SeatedEditor(Editor):
-    """A player's own editor. It takes and gives characters without their secrets.
+    """A player's own editor. It takes and returns characters without their secrets.
 
-    Whatever it does to wounds goes in the `log`, for all to see.
+    Any change to wounds is written in the `log`, for the whole table to see.
     """
 
     def __init__(self, campaign: Campaign, log: RollLog | None = None) -> None:
@@ -89,11 +91,12 @@ class SeatedEditor(Editor):
         for command in commands:
             if type(command) not in ALLOWED:
                 raise Forbidden(REFEREE_ONLY)
-            if _types_dice(command) and not seating.own_dice:
+            if _has_typed_dice(command) and not seating.own_dice:
                 raise Forbidden("the referee has asked for these dice to be rolled here")
         change = super().attempt(opened, *commands)
-        _require_a_players(opened, change.after, seating)
-        # Undo reaches only the player's own steps, such as a wound that they mistyped.
+        _require_allowed_result(opened, change.after, seating)
+        # Undo may bring back the dead: it reaches only the player's own steps, such as a mistyped
+        # wound.
         is_undo = all(isinstance(each, Undo) for each in commands)
         if opened.sheet.killed and not change.after.sheet.killed and not is_undo:
             raise Forbidden("only the referee can bring back the dead")
@@ -133,14 +136,17 @@ def _for_the_player(saved: Change) -> Change:
     return saved._replace(after=for_its_player(saved.after, unnamed))
 
 
-def _types_dice(command: Command) -> bool:
+def _has_typed_dice(command: Command) -> bool:
     if isinstance(command, advancing.Buy):
         return any(each.strip() for each in command.dice)
     return isinstance(command, building.Roll) and bool(command.dice.strip())
 
 
-def _require_a_players(before: Opened, after: Opened, seating: Seating) -> None:
-    """Looks at the result, because many commands can lead to it."""
+def _require_allowed_result(before: Opened, after: Opened, seating: Seating) -> None:
+    """Raises `Forbidden` unless a player may make this change.
+
+    It checks the result and not the command, because many commands can lead to the same result.
+    """
     was, now = before.character, after.character
     if referee_notes(now) or was.waivers != now.waivers:
         raise Forbidden(REFEREE_ONLY)
@@ -152,6 +158,6 @@ def _require_a_players(before: Opened, after: Opened, seating: Seating) -> None:
     if seating.rerolls:
         return
     if not dice_stand(before.now, after.now):
-        raise Forbidden("dice stand at this table, and a roll hangs on this; ask the referee")
+        raise Forbidden("dice stand at this table, and a roll depends on this; ask the referee")
     if rolled_too_soon(before.now, after.now):
         raise Forbidden("dice stand at this table, so finish what comes before this roll first")

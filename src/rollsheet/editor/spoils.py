@@ -38,7 +38,7 @@ def set_status(folder: Path, keys: Collection[str], typed: str) -> None:
 def take(
     editor: Editor, folder: Path, taker: Opened, pile_key: str, count: str, entry_id: str
 ) -> Change:
-    """Moves so many of a pile to a character. A player can take only what is released."""
+    """Moves `count` items from a pile to a character. A player can take only what is released."""
     Transfer(Entry(TRADE), id=entry_id).require_new(taker)
     if gone := out_of_play(taker.character, taker.sheet):
         raise Refusal(f"is {gone}, and can take nothing", taker.sheet.title)
@@ -60,7 +60,7 @@ def take(
 
 
 def put_back(editor: Editor, folder: Path, giver: Opened, pile_key: str, entry_id: str) -> Change:
-    """Returns what a character took from a pile, or as many as are still as they were."""
+    """Returns what a character took from a pile: as many as they still have unchanged."""
     Transfer(Entry(TRADE), id=entry_id).require_new(giver)
     file, who = read_spoils(folder), giver.character.id
     pile = _pile(file.contents, pile_key, giver)
@@ -69,7 +69,8 @@ def put_back(editor: Editor, folder: Path, giver: Opened, pile_key: str, entry_i
         raise Conflict("has been put back already", first.name)
     claims = {claim.id for thing in pile.things for claim in thing.claims}
     items = {entry.item for entry in giver.character.ledger if entry.id in claims}
-    rows = [r for r in giver.play().equipment.rows if r.id in items and r.lot.fired == first.fired]
+    held = giver.play().equipment.rows
+    rows = [row for row in held if row.id in items and row.lot.fired == first.fired]
     if not rows:
         raise Refusal("has been used, changed or parted with, so it cannot go back", first.name)
     count = min(taken, rows[0].lot.quantity)
@@ -103,10 +104,11 @@ def _giving_up(row: Held, count: int) -> Entry:
 
 
 def _shared_out(count: int, room: Sequence[int]) -> list[int]:
-    """A number in parts, each as large as there is room for in its turn."""
+    """Splits a count into shares, filling each place's `room` before starting on the next."""
     shares = []
     for most in room:
-        shares.append(share := min(count, max(most, 0)))
+        share = min(count, max(most, 0))
+        shares.append(share)
         count -= share
     return shares
 
@@ -114,9 +116,9 @@ def _shared_out(count: int, room: Sequence[int]) -> list[int]:
 def _save(
     editor: Editor, file: TableFile[Spoils], pile: Pile, shares: Sequence[int], change: Change
 ) -> Change:
-    """Saves a character's new entry, with a claim of its share on each of the pile's things."""
+    """Saves a character's new entry, and with it a claim on each thing that it has a share of."""
     character, name = change.after.character, change.after.sheet.title
-    # A pile has its things in the file's order.
+    # The shares follow the pile's things, which are in the same order as the file's.
     in_turn, things = iter(shares), list[Thing]()
     for thing in file.contents.things:
         if any(thing is each for each in pile.things) and (share := next(in_turn)):

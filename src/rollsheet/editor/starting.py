@@ -20,10 +20,11 @@ from rollsheet.referee.orders import Order
 
 @dataclass(frozen=True)
 class StartFrom(Command):
-    """Takes a card, by its id or by words that fit it. With neither, it starts from scratch.
+    """Starts from an idea's card, given by its id or by words that fit it; or else from scratch.
 
-    In a lifepath that changes no other answer. In a point-buy game it replaces the build, and keeps
-    what the referee set, the notes, and with `keeps_words` whatever else the player wrote.
+    In a lifepath game, the idea only guides later choices, and no other answer changes. In a
+    point-buy game the card's build replaces the old one. The referee's answers and the notes stay,
+    and with `keeps_words` so does any other text that the player wrote.
     """
 
     idea: str = ""
@@ -33,7 +34,7 @@ class StartFrom(Command):
         return sorted(opened.character.answers.items())
 
     def run(self, opened: Opened) -> Result:
-        _require_a_beginning(opened)
+        _require_can_start(opened)
         now, words = opened.now, one_line(self.idea)
         if len(words) > limits.NAME_LENGTH:
             raise BadInput(f"an idea has at most {limits.NAME_LENGTH} characters")
@@ -49,7 +50,7 @@ class StartFrom(Command):
             return Result(now.character.with_answer(IDEA, words or None), notice)
 
         given = now.character.answers
-        kept = _own_words(now) if self.keeps_words else {}
+        kept = _players_texts(now) if self.keeps_words else {}
         for key, answer in given.items():
             # An answer under a misspelt key is shown as a problem, for its writer to deal with.
             if key in (NOTES, REFEREE_NOTES) or not is_answer_key(now.rules.game, key):
@@ -57,7 +58,9 @@ class StartFrom(Command):
         described = now.rules.idea_of({CONCEPT: kept.get(CONCEPT, "")})
         if card and (words != card.id or described not in (None, card)):
             kept.pop(CONCEPT, None)
-        built = _built(now, words, {key: kept[key] for key in (NAME, GENDER) if key in kept})
+        built = _built_from_idea(
+            now, words, {key: kept[key] for key in (NAME, GENDER) if key in kept}
+        )
         return Result(replace(built, answers={**built.answers, **kept}), notice)
 
 
@@ -72,7 +75,7 @@ class Surprise(Command):
         return sorted(opened.character.answers.items())
 
     def run(self, opened: Opened) -> Result:
-        _require_a_beginning(opened)
+        _require_can_start(opened)
         now = opened.now
         others = [each for each in now.rules.ideas.values() if each != now.idea]
         if others:
@@ -85,10 +88,10 @@ class Surprise(Command):
 
 
 def answers_made_by_hand(now: Evaluation) -> list[Question]:
-    """The answers that starting again would replace, and that no card gave."""
+    """The questions whose answers the player chose, which starting again would replace."""
     if now.rules.game.lifepath:
         return []
-    from_card, given = _from_its_card(now), now.character.answers
+    from_card, given = _possible_card_builds(now), now.character.answers
     return [
         question
         for question in now.questions
@@ -101,22 +104,29 @@ def answers_made_by_hand(now: Evaluation) -> list[Question]:
 
 
 def can_start(now: Evaluation) -> bool:
-    """Whether the character is still one that an idea could make."""
+    """Whether an idea can be taken: the character has no ledger, and was not entered by hand."""
     return not now.character.ledger and not is_entered(now.rules.game, now.character.answers)
 
 
-def _require_a_beginning(opened: Opened) -> None:
+def _require_can_start(opened: Opened) -> None:
     if opened.changes:
         raise Refusal(WAITING)
     if not can_start(opened.now):
         raise Refusal("this character has a past already; make a new one to start from an idea")
 
 
-def _built(now: Evaluation, words: str, fixed: Mapping[str, Answer]) -> Character:
-    """What these words make of the character. The same words always make the same of it."""
+def _built_from_idea(now: Evaluation, words: str, fixed: Mapping[str, Answer]) -> Character:
+    """The character rebuilt from an idea's `words`, with the `fixed` answers.
+
+    It is seeded by the character's id, so the same words always give the same build.
+    """
     rules, character = now.rules, now.character
-    answers = {k: v for k, v in character.answers.items() if rules.game.is_referees(k, v)}
-    start = replace(character, answers={**answers, **fixed}, displaced=())
+    referees = {
+        key: answer
+        for key, answer in character.answers.items()
+        if rules.game.is_referees(key, answer)
+    }
+    start = replace(character, answers={**referees, **fixed}, displaced=())
     if not words:
         return start
     start = start.with_answer(IDEA, words)
@@ -125,10 +135,11 @@ def _built(now: Evaluation, words: str, fixed: Mapping[str, Answer]) -> Characte
     return Order(rules, start=start).character(f"{character.id}/{words}").character
 
 
-def _from_its_card(now: Evaluation) -> list[Mapping[str, Answer]]:
-    """The answers that its present card may have given, worked out again.
+def _possible_card_builds(now: Evaluation) -> list[Mapping[str, Answer]]:
+    """The builds that the character's card may have given it, worked out again.
 
-    A card's build suits any name and gender that were there first, so there are a few to try.
+    A build depends on any name and gender that were typed before the card was taken. Nothing
+    records whether they were, so there is a build for each case.
     """
     given = now.character.answers
     words = str(given.get(IDEA, ""))
@@ -137,15 +148,15 @@ def _from_its_card(now: Evaluation) -> list[Mapping[str, Answer]]:
     builds: list[Mapping[str, Answer]] = []
     for keys in ((), (NAME,), (GENDER,), (NAME, GENDER)):
         if all(key in given for key in keys):
-            answers = _built(now, words, {key: given[key] for key in keys}).answers
+            answers = _built_from_idea(now, words, {key: given[key] for key in keys}).answers
             builds.append({key: each for key, each in answers.items() if key not in keys})
     now.card_builds[:] = builds
     return builds
 
 
-def _own_words(now: Evaluation) -> dict[str, Answer]:
-    """The texts that no card wrote."""
-    from_card, given = _from_its_card(now), now.character.answers
+def _players_texts(now: Evaluation) -> dict[str, Answer]:
+    """The text answers that the player wrote, as against those that the card gave."""
+    from_card, given = _possible_card_builds(now), now.character.answers
     return {
         key: given[key]
         for key in now.texts

@@ -16,10 +16,11 @@ from rollsheet.editor.turns import Participant, Turns
 
 
 class Target(NamedTuple):
-    """`is_likely` is for one who stands on the other side. With a `refusal`, it cannot be attacked.
+    """Someone whom an attack could be aimed at. If it cannot be, `refusal` says why.
 
-    `drop` is for the referee alone. `notes` say what the chances count. If it `may_defend`,
-    they are from before that.
+    It `is_likely` if it is on the other side and still standing. `hit` is the chance to hit it, and
+    `drop` the chance to put it out of the fight, which only the referee sees. `notes` say what
+    those chances allow for. If it `may_defend`, they do not allow for that defence.
     """
 
     key: str
@@ -39,9 +40,12 @@ def targets(now: Turns, attack: Attack, knows: Knows = knows_all) -> list[Target
     found = []
     for fighter in now.fight.fighters:
         who = now.participant(fighter.key)
-        is_in_reach = fighter is not attacker or (gear and gear.blast)
-        if knows(who) and is_in_reach and type(fighter.play) is type(attacker.play):
-            target = Target(who.key, who.name, fighter.side != attacker.side and not who.is_out)
+        # Only a blast can catch the attacker too.
+        can_be_hit = fighter is not attacker or (gear and gear.blast)
+        is_same_game = type(fighter.play) is type(attacker.play)
+        if knows(who) and can_be_hit and is_same_game:
+            is_likely = fighter.side != attacker.side and not who.is_out
+            target = Target(who.key, who.name, is_likely)
             try:
                 found.append(_with_chances(target, now, attack, who, knows))
             except BadInput as error:
@@ -50,7 +54,7 @@ def targets(now: Turns, attack: Attack, knows: Knows = knows_all) -> list[Target
 
 
 def roll_to_hit(now: Turns, attack: Attack) -> Check:
-    """The attacker's own part: the roll against someone on the other side who is in the open."""
+    """The attacker's roll by itself: as against an enemy in the open, who does not defend."""
     attacker = now.fight.fighter(attack.attacker)
     play = rules.rules_of(attacker)
     exchange = rules.in_the_open(now.fight, attack)
@@ -63,19 +67,22 @@ def _with_chances(
 ) -> Target:
     exchange = rules.exchange_with(now.fight, attack._replace(targets=(who.key,)), who.key)
     play, guard = rules.rules_of(now.fight.fighter(attack.attacker)), exchange.guard
-    options, standing, notes = rules.defences(now.fight, exchange), standing_of(who), []
+    options, standing = rules.defences(now.fight, exchange), standing_of(who)
+    notes = []
     if guard.cover and play.is_shot(exchange.weapon):
         notes.append(f"{COVERS[guard.cover].lower()} {play.cover_in_words(exchange)}".strip())
-    rolled = guard.dodge if play.is_shot(exchange.weapon) else guard.parry
+    rolled_defence = guard.dodge if play.is_shot(exchange.weapon) else guard.parry
     if knows(who) < Known.SHEET:
         # How well they defend, and whether they will, is on a sheet that the reader cannot see.
         hit = play.chance_to_hit(exchange._replace(guard=Stance(guard.cover)))
-        return target._replace(hit=hit, notes=notes, may_defend=bool(options) or rolled is not None)
+        return target._replace(
+            hit=hit, notes=notes, may_defend=bool(options) or rolled_defence is not None
+        )
     defence = standing.defence(exchange, options)
     if defence:
         notes.append(f"will {DEFENCES[defence].lower()}")
-    elif rolled is not None:
-        notes.append(f"defence {rolled}")
+    elif rolled_defence is not None:
+        notes.append(f"defence {rolled_defence}")
     target = target._replace(may_defend=bool(options) and standing.answer == ASK)
     exchange = exchange._replace(defence=defence)
     if knows is not knows_all or who.is_out:

@@ -23,9 +23,9 @@ from rollsheet.editor.typed_input import read_money, read_number
 class Gain(LedgerCommand):
     """Gear that is bought or found, and what was paid for it.
 
-    With no `price`, what is in the catalogue costs what that says, and other gear nothing.
-    `figures` are by a pack's keys. Any that they leave out are those of the catalogue's item of
-    that name, if there is one.
+    With no `price`, a catalogue item costs its listed price, and other gear is free. `figures` has
+    its statistics, by a pack's keys. Any that are left out come from the catalogue's item of that
+    name, if there is one.
     """
 
     name: str
@@ -36,12 +36,15 @@ class Gain(LedgerCommand):
     def entry(self, now: Evaluation) -> Entry:
         name, count = read_name(self.name), _read_count(self.count)
         listed = now.rules.pack.gear_called(name)
+        gear: Gear | None
+        price = 0
         if typed := {key: text for key, text in self.figures.items() if text.strip()}:
-            gear: Gear | None = read_priced_gear(now, name, listed, typed)
-            price = 0
+            gear = read_priced_gear(now, name, listed, typed)
+        elif listed:
+            gear = listed
+            price = count * listed.price if listed.price else 0
         else:
-            gear = listed or _gear_held(now, name)
-            price = (listed.price or 0) * count if listed else 0
+            gear = _gear_held(now, name)
         if self.price.strip():
             price = _read_price(now, self.price)
         return gaining(now, Entry(TRADE, trait=name, amount=count, money=-price), gear, self.id)
@@ -56,11 +59,11 @@ class PartWith(LedgerCommand):
     price: str = ""
 
     def target(self, opened: Opened) -> object:
-        return _as_it_stands(opened, self.item)
+        return _item_state(opened, self.item)
 
     def entry(self, now: Evaluation) -> Entry:
         money = _read_price(now, self.price) if self.price.strip() else 0
-        return _losing(now, Entry(TRADE, money=money), self.item, _read_count(self.count))
+        return _losing_by_name(now, Entry(TRADE, money=money), self.item, _read_count(self.count))
 
 
 @dataclass(frozen=True)
@@ -73,16 +76,16 @@ class Give(LedgerCommand):
     def entry(self, now: Evaluation) -> Entry:
         name, count = read_name(self.name), read_number(self.amount or "1", "amount")
         if count < 0:
-            return _losing(now, Entry(GEAR), name, -count)
+            return _losing_by_name(now, Entry(GEAR), name, -count)
         gear = now.rules.pack.gear_called(name) or _gear_held(now, name)
         return gaining(now, Entry(GEAR, trait=name, amount=count), gear, self.id)
 
 
 @dataclass(frozen=True)
 class EditItem(LedgerCommand):
-    """Gives a row of equipment, or so many of it, another name or other figures.
+    """Gives a row of equipment, or `count` of its items, another name or other statistics.
 
-    A figure that is left out stays as it is, and one with an empty text goes.
+    A statistic that `figures` leaves out stays as it is. One with an empty text is removed.
     """
 
     item: str
@@ -91,7 +94,7 @@ class EditItem(LedgerCommand):
     count: str = ""
 
     def target(self, opened: Opened) -> object:
-        return _as_it_stands(opened, self.item)
+        return _item_state(opened, self.item)
 
     def entry(self, now: Evaluation) -> Entry:
         equipment = now.play().equipment
@@ -100,12 +103,13 @@ class EditItem(LedgerCommand):
         gear = read_priced_gear(now, name, row.item.gear, self.figures)
         before = row.item.gear or now.rules.pack.own_gear(name=row.item.name)
         if name == row.item.name and is_same_gear(gear, before):
-            raise Refusal("has that name and those figures already", row.label)
+            raise Refusal("has that name and those statistics already", row.label)
         count = _read_count(self.count) if self.count.strip() else row.lot.quantity
-        lost = _leaving(now, Entry(EDIT), row, count)
-        edit = Entry(EDIT, trait=name, amount=count, lots=lost.lots)
-        edit = edit._replace(replaces=row.id, was=row.item.name)
-        # When all of an item are edited together, it is still the same item.
+        lost = _losing_from_row(now, Entry(EDIT), row, count)
+        edit = Entry(
+            EDIT, trait=name, amount=count, lots=lost.lots, replaces=row.id, was=row.item.name
+        )
+        # Editing the whole stack of a character's own item makes no new item.
         keeps_its_id = row.id.startswith(OWN_ITEM) and count == quantity_in(equipment.lots(row.id))
         return gaining(now, edit, gear, row.id.removeprefix(OWN_ITEM) if keeps_its_id else self.id)
 
@@ -143,9 +147,10 @@ def handing_over(
     reason: str = "",
     seen: str = "",
 ) -> Sequence[tuple[Opened, Command]]:
-    """The two commands that pass a piece of equipment, or with none named money, between them.
+    """The giver's and the taker's commands for handing something over.
 
-    `seen` is the mark of the equipment as the user saw it.
+    `what` names a row of equipment, and `count` how many. With no `what`, `count` is a sum of
+    money. `seen` is the `mark` of the row as the user saw it.
     """
     if giver.path == taker.path:
         raise Refusal("choose someone else to give it to")
@@ -153,8 +158,8 @@ def handing_over(
         row = giver.now.play().equipment.find_exactly(what)
         if seen and seen != mark(row.as_it_stands):
             raise Conflict("has changed since you saw it, so it was not handed over", row.label)
-        given = _leaving(giver.now, Entry(TRADE), row, _read_count(count))
-        # It keeps its rounds. Whoever takes it is carrying it, though it had been put down.
+        given = _losing_from_row(giver.now, Entry(TRADE), row, _read_count(count))
+        # It keeps its rounds. The taker carries it, even if the giver had put it down.
         lots = trimmed([lot._replace(put_down=False) for lot in given.lots])
         taken = given._replace(amount=-given.amount, item="", lots=lots)
         taken = gaining(taker.now, taken, row.item.gear, entry_id)
@@ -172,20 +177,24 @@ def handing_over(
     )
 
 
-def _as_it_stands(opened: Opened, item: str) -> object:
+def _item_state(opened: Opened, item: str) -> object:
     return opened.play().equipment.find_exactly(item).as_it_stands
 
 
-def _losing(now: Evaluation, entry: Entry, typed: str, count: int) -> Entry:
-    """The entry, with so many of what is named leaving: equipment, or an entry of a list."""
+def _losing_by_name(now: Evaluation, entry: Entry, typed: str, count: int) -> Entry:
+    """The entry, made to lose `count` of the equipment or list entry with the typed name."""
     equipment = now.play().equipment
     if not equipment.named(typed) and list_entry(now.rules.pack, typed):
         return entry._replace(trait=typed, amount=-count)
-    return _leaving(now, entry, equipment.find_exactly(typed), count)
+    return _losing_from_row(now, entry, equipment.find_exactly(typed), count)
 
 
-def _leaving(now: Evaluation, entry: Entry, row: Held, count: int) -> Entry:
-    """They come from the start of the row, and from its neighbours if it has too few."""
+def _losing_from_row(now: Evaluation, entry: Entry, row: Held, count: int) -> Entry:
+    """The entry, made to lose `count` of a row's item, with their state.
+
+    They come from the start of the row. If it has too few, the item's other rows make up the
+    number.
+    """
     lots = now.play().equipment.lots(row.id)
     held = quantity_in(lots)
     if count > held:
@@ -196,7 +205,7 @@ def _leaving(now: Evaluation, entry: Entry, row: Held, count: int) -> Entry:
 
 
 def _gear_held(now: Evaluation, name: str) -> Gear | None:
-    """A name alone means another of what is held under that name."""
+    """The statistics of any item that the character already holds under this name."""
     rows = now.play().equipment.named(name)
     return rows[0].item.gear if rows else None
 

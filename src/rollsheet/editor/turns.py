@@ -1,4 +1,4 @@
-"""Loading the encounter: its file and its characters' files, as a fight that the rules can run."""
+"""Loading the fight: from `encounter.toml` and the characters' files to a `Fight` for the rules."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -30,10 +30,11 @@ _GONE = "is no longer in the folder; restore it from the bin, or take it out of 
 
 
 class Participant(NamedTuple):
-    """A fighter with its line of the file, and its character or the `trouble` in opening that.
+    """One member of the fight, in each of its forms.
 
-    `hidden` is whether the players are not to know of it, and `is_seen` whether they may see its
-    sheet.
+    `fighter` is what the rules use, and `combatant` what the fight's file stores. `opened` is its
+    character; if that cannot be opened, `trouble` says why. The players know nothing of one who is
+    `hidden`, and may see the sheet of one who `is_seen`.
     """
 
     fighter: Fighter
@@ -43,11 +44,11 @@ class Participant(NamedTuple):
     trouble: str = ""
     is_seen: bool = False
     original: Opened | None = None
-    """What its file holds. For a copy, that is not how it stands."""
+    """Its character as on file. A copy's own wounds and spent points are only in `opened`."""
 
     @classmethod
     def bystander(cls, opened: Opened, key: str = "") -> "Participant":
-        """A character who is in no fight, to heal or to be healed. Its key is its id."""
+        """A character outside any fight, so that it can heal or be healed. Its key is its id."""
         character, seating = opened.character, seating_over(opened.path.parent)
         fighter = Fighter(key or character.id, opened.sheet.title, opened.play())
         combatant = Combatant(key=fighter.key, character=character.id or fighter.key)
@@ -56,29 +57,29 @@ class Participant(NamedTuple):
 
     @property
     def play(self) -> Play[Any]:
-        """Its character at the table, or `Refusal`."""
+        """Its rules of play, or `Refusal` if its character cannot be opened."""
         if self.fighter.play is None:
             raise Refusal(self.trouble, self.name)
         return self.fighter.play
 
     @property
     def stance(self) -> Stance:
-        """How it stands."""
+        """Its cover, aim and defence, and whether it is marked as down."""
         return self.fighter.stance
 
     @property
     def key(self) -> str:
-        """What it is known by in this encounter."""
+        """Its id within this fight."""
         return self.fighter.key
 
     @property
     def name(self) -> str:
-        """Its character's, with a number if there are several copies."""
+        """Its character's name, with a number if there are several copies."""
         return self.fighter.name
 
     @property
     def initiative(self) -> int | None:
-        """Its place in the order, if it has one yet."""
+        """Its initiative, if it has one yet."""
         return self.fighter.initiative
 
     @property
@@ -88,7 +89,7 @@ class Participant(NamedTuple):
 
     @property
     def is_out(self) -> bool:
-        """Whether the turn passes it by."""
+        """Whether it is out of the fight, and so gets no turn."""
         return self.fighter.is_out
 
     @property
@@ -104,7 +105,7 @@ class Participant(NamedTuple):
 
 
 class Turns(NamedTuple):
-    """The encounter's file, the fight in it, and those who take part, in the fight's `order`."""
+    """A loaded fight: its `file`, the `fight` for the rules, and its members in turn `order`."""
 
     file: TableFile[Encounter]
     fight: Fight
@@ -122,12 +123,12 @@ class Turns(NamedTuple):
 
     @property
     def turn(self) -> Participant | None:
-        """Whose turn it is, for the referee."""
+        """Whose turn it is, even if they are hidden from the players."""
         return next((each for each in self.order if each.key == self.fight.due.key), None)
 
     @property
     def mark(self) -> str:
-        """What a front end sends back to name this fight, which is known by who is in it."""
+        """A fingerprint of who is in the fight, which a front end sends back as `seen`."""
         return digest(sorted(each.key for each in self.order))
 
     @property
@@ -141,7 +142,7 @@ class Turns(NamedTuple):
         return next(each for each in self.order if each.fighter is fighter)
 
     def playing(self, path: Path) -> Participant | None:
-        """The one who is the character in this file, and no copy."""
+        """The participant who is this file's character in person, and not a copy of it."""
         for each in self.order:
             if each.opened and each.opened.path == path and not each.combatant.is_copy:
                 return each
@@ -149,9 +150,9 @@ class Turns(NamedTuple):
 
 
 def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> Turns:
-    """The order, the round and whose turn it is. Hidden fighters are among them.
+    """Loads the campaign's fight, with its hidden fighters.
 
-    Whoever is just as they were in an `earlier` reading is not worked out again.
+    Given an `earlier` reading, it reuses the fighters who have not changed since.
     """
     return turns_in(campaign, roster, read_encounter(campaign.folder), earlier)
 
@@ -159,8 +160,8 @@ def turns(campaign: Campaign, roster: Roster, earlier: Turns | None = None) -> T
 def turns_in(
     campaign: Campaign, roster: Roster, file: TableFile[Encounter], earlier: Turns | None = None
 ) -> Turns:
-    """The same for any encounter, which need not have been saved."""
-    known = {each.key: each for each in earlier.order} if earlier else {}
+    """Like `turns`, for any encounter, even one that has not been saved."""
+    read_earlier = {each.key: each for each in earlier.order} if earlier else {}
     encounter = file.contents
     members = list(roster.characters()) if encounter.combatants else []
     seating = seating_over(campaign.folder) if encounter.combatants else Seating()
@@ -170,10 +171,10 @@ def turns_in(
         member = None
         if not each.creature:
             member = find_member(campaign, members, each.character, each.file, each.name)
-        name, hidden = _name(each, member, encounter), _is_hidden(each, member, seating)
+        hidden = _is_hidden(each, member, seating)
         fighter = Fighter(
             each.key,
-            name,
+            _name(each, member, encounter),
             None,
             each.initiative,
             each.fights_for,
@@ -184,15 +185,17 @@ def turns_in(
             source = member.path if member else (each.game, each.creature)
             if source not in originals:
                 originals[source] = _original(campaign, each, member)
-            original, was = originals[source], known.get(each.key)
+            original, was = originals[source], read_earlier.get(each.key)
             if was and was.original is original and _is_in_same_state(was.combatant, each):
                 opened, play = was.require_opened(), was.play
             else:
-                opened = _as_it_stands(each, original)
+                opened = _with_own_state(each, original)
                 play = opened.play()
             fighter = replace(fighter, play=play)
             is_seen = is_seen_by_players(original.character, seating)
-            joined[each.key] = Participant(fighter, each, hidden, opened, "", is_seen, original)
+            joined[each.key] = Participant(
+                fighter, each, hidden, opened, is_seen=is_seen, original=original
+            )
         except BadInput as error:
             joined[each.key] = Participant(fighter, each, hidden, trouble=error.cause)
     fighters = tuple(each.fighter for each in joined.values())
@@ -213,10 +216,11 @@ def turns_in(
 def with_changes(
     encounter: Encounter, before: Fight, after: Fight, in_hand: Mapping[str, str] = {}
 ) -> Encounter:
-    """The encounter with what differs between two fights, and with these weapons in hand.
+    """The encounter with the differences between two fights written into it.
 
-    It may have gone on since `before`, and keeps whatever else has changed. States of play are
-    not its business.
+    The encounter may have changed in other ways since `before`, and those changes stay. `in_hand`
+    has the weapon that each fighter last used. Wounds and rounds are not written here: see
+    `FightSteps.save_result`.
     """
     if after.now != before.now:
         encounter = encounter.but(
@@ -242,8 +246,8 @@ def with_changes(
             changes["until"] = {each.condition: TurnModel.of(each.ends) for each in now.timers}
         if now.stance != was.stance and is_same_round:
             fields = zip(Stance._fields, was.stance, now.stance, strict=True)
-            moved: dict[str, Any] = {name: new for name, old, new in fields if new != old}
-            changes["stance"] = StanceModel.of(combatant.stance.stance()._replace(**moved))
+            altered: dict[str, Any] = {name: new for name, old, new in fields if new != old}
+            changes["stance"] = StanceModel.of(combatant.stance.stance()._replace(**altered))
         if combatant.key in in_hand:
             changes["weapon"] = in_hand[combatant.key]
         if changes:
@@ -254,15 +258,20 @@ def with_changes(
 def find_member(
     campaign: Campaign, members: Sequence[Filed], its_id: str, file: str, name: str
 ) -> Filed | None:
-    """The character that once had this id, file and name.
+    """The character that a fight or a plan recorded with this id, file and name.
 
-    A file that has no id written in it gets another when it is edited, but keeps its names.
+    A file with no id written in it gets a new id whenever it is edited by hand, so failing the id,
+    the file and name are tried. Of several, the one in that file is best, and a conflict copy
+    worst.
     """
-    same = [each for each in members if each.character.id == its_id]
-    same = same or [each for each in members if (each.handle, each.character.title) == (file, name)]
-    return min(
-        same, key=lambda m: (campaign.name_of(m.path) != file, bool(m.copy_of)), default=None
-    )
+    found = [each for each in members if each.character.id == its_id]
+    if not found:
+        found = [each for each in members if (each.handle, each.character.title) == (file, name)]
+
+    def rank(member: Filed) -> tuple[bool, bool]:
+        return campaign.name_of(member.path) != file, bool(member.copy_of)
+
+    return min(found, key=rank, default=None)
 
 
 def _original(campaign: Campaign, combatant: Combatant, member: Filed | None) -> Opened:
@@ -277,7 +286,7 @@ def _name(combatant: Combatant, member: Filed | None, encounter: Encounter) -> s
     if combatant.called:
         return combatant.called
     name = member.character.title if member else combatant.name or combatant.key
-    # A number on the only one in sight would tell the players of the others.
+    # "Guard 1", as the only guard in sight, would tell the players that there are hidden ones.
     copies = encounter.copies_of(combatant.character)
     counted = [each for each in copies if combatant.hidden or not each.hidden]
     if combatant.is_copy and (combatant.number > 1 or len(counted) > 1):
@@ -286,7 +295,7 @@ def _name(combatant: Combatant, member: Filed | None, encounter: Encounter) -> s
 
 
 def _is_hidden(combatant: Combatant, member: Filed | None, seating: Seating) -> bool:
-    """As the referee has said. Otherwise a character is as hidden here as it is anywhere."""
+    """Whatever the referee has set for this fight; or else whether the character is a secret."""
     if combatant.hidden is not None or combatant.is_copy:
         return bool(combatant.hidden)
     return member is None or is_kept_from_players(member.character, seating)
@@ -296,8 +305,8 @@ def _is_in_same_state(one: Combatant, other: Combatant) -> bool:
     return (one.is_copy, one.play, one.costs) == (other.is_copy, other.play, other.costs)
 
 
-def _as_it_stands(combatant: Combatant, opened: Opened) -> Opened:
-    """A copy has a state of its own, and has paid its own costs."""
+def _with_own_state(combatant: Combatant, opened: Opened) -> Opened:
+    """The character as this combatant has it: a copy has its own wounds and spent points."""
     if not combatant.is_copy:
         return opened
     costs = [Entry(**cost.model_dump()) for cost in combatant.costs]

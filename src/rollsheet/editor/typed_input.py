@@ -21,7 +21,7 @@ def read_number(typed: str, what: str, most: int = limits.LEVEL) -> int:
 
 
 def read_number_between(typed: str, what: str, least: int, most: int) -> int:
-    """A whole number between two bounds."""
+    """A whole number from `least` to `most`, or an error that says what it was for."""
     if not least <= (number := read_number(typed, what, limits.NUMBER)) <= most:
         raise BadInput(f"goes from {least} to {most:,}", what)
     return number
@@ -36,12 +36,17 @@ def read_money(now: Evaluation, typed: str) -> int:
 def find_trait(
     now: Evaluation, typed: str, known: Mapping[str, str], new: bool | None = None
 ) -> str:
-    """The trait that `typed` names, ends the path of, or (`Edu`) abbreviates; or a `new` one."""
+    """The id of the `known` trait that was typed: in full, by the end of its path, or as `Edu`.
+
+    An unknown name is an error, unless `new` is true. `new` is False where the user could have
+    asked for a new trait, so that the error says so, and None where they could not.
+    """
     attributes = {stat.key: stat.id for stat in now.sheet.attributes}
     try:
         return match_trait(typed, known, attributes, "trait")
     except BadInput as error:
         if new:
             return tidy(typed)
-        advice = " (mark it as new to add one of your own)" * (new is not None)
-        raise BadInput(error.cause + advice) from None
+        if new is None:
+            raise BadInput(error.cause) from None
+        raise BadInput(f"{error.cause} (mark it as new to add one of your own)") from None

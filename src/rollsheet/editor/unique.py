@@ -34,16 +34,16 @@ class SetUnique(Command):
 
 
 def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
-    """Saves a copy as a unique NPC who has its place in the fight, and says what was done.
+    """Saves a copy as a unique NPC, who takes its place in the fight. It says what was done.
 
-    An NPC's only copy becomes that NPC. One that has had others beside it, one that has been
-    renamed, and a pack's creature each get a new file.
+    If it is the only copy that the NPC has had, the NPC's own file becomes unique. Otherwise, or if
+    it was renamed or is a pack's creature, it gets a new file.
     """
     copy, original = who.combatant, who.original
     if not copy.is_copy or original is None:
         raise Refusal(who.trouble or "fights in person already", who.name)
     character = as_unique(who.require_opened().character)
-    itself = copy.but(
+    in_person = copy.but(
         number=0,
         play=None,
         costs=[],
@@ -56,7 +56,7 @@ def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
     )
     is_only_copy = copy.number == 1 and len(now.encounter.copies_of(copy.character)) == 1
     if is_only_copy and not copy.called and not copy.creature:
-        encounter = now.file.holding(now.encounter.with_combatant(itself))
+        encounter = now.file.holding(now.encounter.with_combatant(in_person))
         save_all([original.edited(character)], also=[encounter])
         return f"{original.sheet.title} is unique now, and will keep these wounds and this gear."
 
@@ -64,15 +64,15 @@ def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
     made = evaluate(original.now.rules, character)
     path = FreeNames(original.path.parent).take(who.name)
     data = Opened(path, b"", character, made.sheet, made).written().data
-    itself = itself.but(character=character.id, file=campaign.name_of(path), name=who.name)
+    in_person = in_person.but(character=character.id, file=campaign.name_of(path), name=who.name)
     departed = Departed(original=copy.character, hidden=who.hidden)
-    after = now.encounter.with_combatant(itself).remembering(departed)
+    after = now.encounter.with_combatant(in_person).remembering(departed)
     replace_all([Replacement(path, None, data), now.file.holding(after)])
     return f"{who.name} is on the roster now, as a unique NPC with these wounds and this gear."
 
 
 def as_unique(character: Character, is_unique: bool = True) -> Character:
-    """The character with the tag that makes it unique, or without."""
+    """The character with the tag that makes it unique; or, if not `is_unique`, without that tag."""
     if has_tag(character, UNIQUE) == is_unique:
         return character
     others = tuple(tag for tag in character.tags if fold(tag) != UNIQUE)

@@ -1,4 +1,4 @@
-"""What is in view: the rows of an allocation and the offers, as every front end lists them."""
+"""Which rows of an allocation, and which offers, every front end lists."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,22 +14,31 @@ from rollsheet.core.words import counted
 from rollsheet.referee.search import searchable
 
 TOP = "/"
-"""The id of the branch that the topmost rows hang from."""
+"""The id of the root of the tree, whose children are the top-level rows."""
 
 _MOST_FOUND = 80
 _FEW_OFFERS = 3
 
 
 def search_score(typed: str, label: str, context: str = "") -> int:
-    """How well a search fits: 0 for not at all, and 4 for the very name."""
+    """How well a search fits a label, from 0 for not at all to 4 for exactly.
+
+    It is 3 if the label starts with the text, 2 if it contains it, and 1 if each word is somewhere
+    in the label or its `context`.
+    """
     wanted, name = searchable(typed), searchable(label)
+    if wanted in (name, name.rpartition("/")[2]):
+        return 4
+    if name.startswith(wanted):
+        return 3
     if wanted in name:
-        return 4 if wanted in (name, name.rpartition("/")[2]) else 2 + name.startswith(wanted)
-    return int(all(searchable(word) in searchable(f"{context} {label}") for word in typed.split()))
+        return 2
+    everything = searchable(f"{context} {label}")
+    return 1 if all(searchable(word) in everything for word in typed.split()) else 0
 
 
 def shown_price(row: Row, unit: str) -> str:
-    """What the next step costs or gives, with no sign. Less than a die is not a die code."""
+    """What a row's next step costs or gives, with no sign. Less than a die is `2 pips` or so."""
     amount = abs(row.price or 0)
     if unit != PIPS or not 0 < amount < PIPS_PER_DIE:
         return show(amount, unit)
@@ -48,10 +57,10 @@ def balances(sheet: Sheet) -> list[Budget]:
 
 @dataclass(slots=True, eq=False)
 class Branch:
-    """A row, with those of its children that are in sight. `spare` counts those that are not.
+    """A row in the tree of an allocation, with the children that are shown.
 
-    `waiting` says that a step up would try to take the row above it too, and `score` is how well
-    a search fits it.
+    `spare` counts the children that are hidden. `waiting` says that a step up would try to take the
+    row above too. `score` is the row's `search_score`.
     """
 
     row: Row
@@ -69,17 +78,17 @@ class Branch:
 
     @property
     def highest(self) -> Row | None:
-        """The end of the line of held rows, from this one down, that has most put into it."""
-        line = self._dearest_line()
-        return line[-1] if line else None
+        """The deepest taken row on the path down from this one that has the most points in it."""
+        path = self._path_with_most_points()
+        return path[-1] if path else None
 
-    def _dearest_line(self) -> list[Row]:
-        lines = (branch._dearest_line() for branch in self.branches)
-        below = max(lines, key=lambda line: sum(row.value for row in line), default=[])
+    def _path_with_most_points(self) -> list[Row]:
+        paths = (branch._path_with_most_points() for branch in self.branches)
+        below = max(paths, key=lambda path: sum(row.value for row in path), default=[])
         return [self.row, *below] if below or self.row.value else []
 
     def walk(self) -> Iterator["Branch"]:
-        """All that is beneath it, in reading order."""
+        """Every branch beneath this one, in reading order."""
         for branch in self.branches:
             yield branch
             yield from branch.walk()
@@ -87,35 +96,39 @@ class Branch:
 
 def all_rows(question: Question) -> Branch:
     """An allocation's rows as a tree, worked out from their depths."""
-    line = [Branch(Row(TOP, "", depth=-1, add=question.add, heading=True))]
+    ancestors = [Branch(Row(TOP, "", depth=-1, add=question.add, heading=True))]
     for row in question.rows:
-        while line[-1].row.depth >= row.depth:
-            line.pop()
-        parent = line[-1]
+        while ancestors[-1].row.depth >= row.depth:
+            ancestors.pop()
+        parent = ancestors[-1]
         branch = Branch(row, f"{parent.path} / {row.label}" if parent.path else row.label)
         branch.waiting = not row.value and waits_for(row, parent.row)
         parent.branches.append(branch)
-        line.append(branch)
-    return line[0]
+        ancestors.append(branch)
+    return ancestors[0]
 
 
 def rows_in_view(
     question: Question, opened: Collection[str] = (), sought: str = "", pinned: Collection[str] = ()
 ) -> Branch:
-    """Every row but the spare ones that are empty, not free, not `pinned` and not `opened` to.
+    """The tree of rows to show.
 
-    With `sought`, it is the rows that the search fits and the pinned ones, under their parents.
+    A row that the game marks as spare is hidden, unless it is taken, free, `pinned` or under an
+    `opened` row. With `sought`, only the rows that the search fits and the pinned ones are shown,
+    under their parents.
     """
     top = all_rows(question)
     if sought:
-        for branch in (rows := list(top.walk())):
+        rows = list(top.walk())
+        for branch in rows:
             branch.score = search_score(sought, branch.row.label, branch.path)
         for branch in sorted(rows, key=lambda each: -each.score)[_MOST_FOUND:]:
             branch.score = 0
 
     def prune(branch: Branch) -> bool:
-        """Drops the children that are out of sight, and says if any insists on being seen."""
-        branch.open, kept, insists = branch.row.id in opened, [], False
+        """Drops the hidden children. Returns whether any child needs this branch to be shown."""
+        branch.open = branch.row.id in opened
+        kept, has_needed_child = [], False
         for child in branch.branches:
             row = child.row
             needed = prune(child) or child.open or row.id in pinned
@@ -123,9 +136,10 @@ def rows_in_view(
             free = branch.row.value > 0 and row.price == 0 and row.can_rise
             if needed or branch.open or (not sought and (free or not row.spare)):
                 kept.append(child)
-            insists = insists or needed
-        branch.spare, branch.branches = len(branch.branches) - len(kept), kept
-        return insists
+            has_needed_child = has_needed_child or needed
+        branch.spare = len(branch.branches) - len(kept)
+        branch.branches = kept
+        return has_needed_child
 
     prune(top)
     return top
@@ -143,14 +157,19 @@ class Offers:
         return self._now.offers()
 
     def in_view(self, reach: Literal["held", "near", "all"], sought: str = "") -> list[Offer]:
-        """The offers that a search fits; or else those for traits held, and then for new ones.
+        """The offers that a search fits; or with no search, those within `reach`.
 
-        A new trait is `near` if it can be bought, and stands next to what the character has.
+        `held` gives the traits that the character has, and `all` adds every new one. `near` adds
+        only the new ones that can be bought, and are near the top of the list or beneath a held
+        trait.
         """
         if sought:
             return [offer for offer in self.every if search_score(sought, offer.name)]
         held = [offer for offer in self.every if offer.held]
-        new = sorted((o for o in self.every if not o.held), key=lambda o: o.name.count("/"))
+        if reach == "held":
+            return held
+        new = [offer for offer in self.every if not offer.held]
+        new.sort(key=lambda offer: offer.name.count("/"))
         if reach == "near":
             known = {offer.name for offer in held}
             new = [
@@ -159,7 +178,7 @@ class Offers:
                 if not offer.barred
                 and (offer.name.count("/") < 2 or offer.name.rpartition("/")[0] in known)
             ]
-        return held if reach == "held" else held + new
+        return held + new
 
     def advice(self, offer: Offer) -> Advice | None:
         """The odds of an offer."""

@@ -1,4 +1,4 @@
-"""Telling the table when a character's wounds are changed by hand."""
+"""Adding a line to the roll log when a character's wounds are changed by hand."""
 
 from rollsheet.core.words import capitalised
 from rollsheet.editor.accounts import wounds_in_words
@@ -11,7 +11,7 @@ _CAUSES = {Heal: "healing", Hurt: "a wound", Rest: "rest", EndRound: "a round's 
 
 
 def note_wounds(log: RollLog, change: Change, by: str = "") -> None:
-    """Logs a saved change, if it was to wounds. `by` says who made it."""
+    """Logs a saved change, if it altered the wounds. `by` says who made it."""
     before, after = change.before, change.after
     if before.character.play.wounds == after.character.play.wounds:
         return

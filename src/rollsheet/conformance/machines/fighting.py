@@ -223,7 +223,7 @@ class FightingRules(Machine):
         """Property 1: whatever has happened to the party outside the fight stays."""
         before = [self.open(path).character for path in self.paths]
         step = self.fight.last_step(self.fight.now())
-        paid = [entry for each in step.befell for entry in each.paid] if step else []
+        paid = [entry for each in step.effects for entry in each.paid] if step else []
         try:
             if ending:
                 self.fight.end()

@@ -1,4 +1,4 @@
-"""What a reference can be picked from. A form shows names, and a pack may need ids."""
+"""The lists that a reference can be picked from. A form shows names, where a pack may need ids."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -15,9 +15,10 @@ def name_of(key: str, entry: object) -> str:
 
 
 class PickList:
-    """The choices of one kind of reference. `labels` has the words for each, by how it is written.
+    """The choices for one kind of reference. `labels` maps how a pack spells each to its label.
 
-    An entry is written by its name where that gives its id, as a person would write it.
+    A pack spells an entry by its name where that gives its id, as a person would. Otherwise it uses
+    the id.
     """
 
     def __init__(self, shape: Scalar, tables: Table) -> None:
@@ -38,13 +39,13 @@ class PickList:
         self._takes_ids = bool(shape.by_id)
 
     def shown(self, written: str) -> str:
-        """The words for what a pack says. What is no choice stays as it is."""
+        """The label for what a pack says. Anything that is not on the list is shown as it is."""
         if self._takes_ids and written[:1].isalnum() and slug(written) in self._by_id:
             return self.labels[self._by_id[slug(written)]]
         return written
 
     def written(self, typed: str) -> str:
-        """What a pack says for the words that were typed."""
+        """What to write in a pack for the label that was typed."""
         if not self._takes_ids:
             return typed
         found = self._by_label.get(fold(typed))
@@ -53,21 +54,21 @@ class PickList:
 
 
 class Choices:
-    """Every offer under some tables, each worked out once."""
+    """The pick lists for a pack's tables, each worked out once."""
 
     def __init__(self, tables: Table) -> None:
         self.tables = tables
-        self._offers: dict[object, PickList] = {}
+        self._lists: dict[object, PickList] = {}
 
     def of(self, shape: Scalar) -> PickList:
-        """The offer for values of this shape."""
+        """The pick list for values of this shape."""
         kind = tuple(shape.tables), tuple(shape.examples), tuple(shape.by_id)
-        if kind not in self._offers:
-            self._offers[kind] = PickList(shape, self.tables)
-        return self._offers[kind]
+        if kind not in self._lists:
+            self._lists[kind] = PickList(shape, self.tables)
+        return self._lists[kind]
 
     def all_of(self, shape: Scalar) -> Mapping[str, str] | None:
-        """Every value that it can have, with its words; or None, if anything may be typed."""
+        """Every value that this shape allows, with its label; or None if anything may be typed."""
         if shape.options:
             return {str(value): words for value, words in shape.options.items()}
         return self.of(shape).labels if shape.is_checked else None

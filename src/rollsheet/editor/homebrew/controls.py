@@ -1,5 +1,8 @@
-"""A form's controls, each with the value that was typed in it. Rows keep their numbers while a
-form is open, blank or not, so that what is being typed never moves to another box."""
+"""A form's controls, each with the value that was typed in it.
+
+Rows keep their numbers while a form is open, even blank ones, so that text which is being typed
+never moves to another box.
+"""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -37,7 +40,7 @@ _LONGEST_ID = 180
 
 
 class Addition(NamedTuple):
-    """An entry that was named, and could be added to `table`."""
+    """An entry that a box names but the pack lacks. `words` label the button that adds it."""
 
     table: str
     name: str
@@ -46,7 +49,7 @@ class Addition(NamedTuple):
 
 @dataclass
 class Control:
-    """One box, or a group of `parts`. Its `value` is None while it says nothing."""
+    """One box, or a group of `parts`. Its `value` is None while it is blank."""
 
     widget: Widget
     name: str
@@ -67,17 +70,17 @@ class Control:
     is_called_for: bool = False
     """Whether a mistake in another box says to use this one."""
     face: int = 0
-    """The roll of a die that gives it, if it is a row of such a table."""
+    """The face of the die that gives this row, in a table that is rolled on."""
     note: str = ""
-    """How it is typed."""
+    """A hint on how to type it."""
     step: str | int | None = None
-    """Its key or its place in its group's value."""
+    """Its key or index within its parent's value."""
     parts: list["Control"] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)
     addition: Addition | None = None
 
     def all(self) -> Iterator["Control"]:
-        """It, and every control inside it."""
+        """This control, and every control inside it."""
         yield self
         for part in self.parts:
             yield from part.all()
@@ -89,7 +92,7 @@ class Control:
 
     @property
     def folded(self) -> list["Control"]:
-        """The others."""
+        """The parts that are folded away at first."""
         return [part for part in self.parts if part.is_folded]
 
     @property
@@ -108,7 +111,7 @@ class Control:
 
     @property
     def has_folded_mistakes(self) -> bool:
-        """Whether one is among its folded parts, or is to be mended there."""
+        """Whether a folded part has a mistake, or is needed to mend one."""
         return any(part.has_mistakes or part.is_called_for for part in self.folded)
 
     def at(self, path: Sequence[str | int]) -> tuple["Control", Sequence[str | int]]:
@@ -126,7 +129,10 @@ class Control:
 
 
 class Controls:
-    """Makes controls. `lists` gathers what they can be picked from, by id."""
+    """Makes controls from shapes and typed text. `lists` gathers their pick lists, by id.
+
+    `dropped` names a row that the user has asked to remove.
+    """
 
     def __init__(self, choices: Choices, dropped: str = "") -> None:
         self.choices, self._dropped = choices, dropped
@@ -173,8 +179,8 @@ class Controls:
         elif len(shape.examples) == 1 and not shape.tables:
             control.placeholder = f"Such as {next(iter(shape.examples))}"
         elif labels := self.choices.of(shape).labels:
-            offer = self.choices.of(shape)
-            control.suggestions = self._list_ids.setdefault(offer, f"list-{len(self._list_ids)}")
+            next_id = f"list-{len(self._list_ids)}"
+            control.suggestions = self._list_ids.setdefault(self.choices.of(shape), next_id)
             if control.suggestions not in self.lists:
                 self.lists[control.suggestions] = sorted(set(labels.values()), key=str.casefold)
         control.is_short = "string" not in shape.types and not shape.is_picked
@@ -184,7 +190,7 @@ class Controls:
         control, value = Control("record", name, label), {}
         if not typed:
             typed = parts_of(boxes.typed_for(shape, None, self.choices))
-        says_something = False
+        is_filled_in = False
         for key in shape.keys.values():
             part = self.for_key(key, typed.get(key.name), f"{name}.{key.name}")
             if key.is_unused and part.value is None:
@@ -192,12 +198,13 @@ class Controls:
             control.parts.append(part)
             if part.value is not None:
                 value[key.name] = part.value
-            says_something |= not is_same(part.value, _usual(key))
-        control.value = value if says_something else None
+            if not is_same(part.value, _untouched_value(key)):
+                is_filled_in = True
+        control.value = value if is_filled_in else None
         return control
 
     def for_key(self, key: Key, typed: Typed | None, name: str) -> Control:
-        """The control for one key of a record. What is as usual is not written."""
+        """The control for one key of a record. An optional key at its default has no value."""
         control = self.of(key.shape, typed, name, key.label)
         control.help, control.step = key.help, slug(key.name)
         control.is_required, control.is_folded = key.is_required, not key.is_common
@@ -253,7 +260,7 @@ class Controls:
             except BadInput as error:
                 control.mistakes.append(error.cause)
         values = [boxes.read_scalar(shape.item, each, self.choices) for each in pieces]
-        control.value = _listed(shape, [each for each in values if each is not None])
+        control.value = _list_value(shape, [each for each in values if each is not None])
         return control
 
     def _many(self, shape: Many, typed: Typed | None, name: str, label: str) -> Control:
@@ -281,9 +288,10 @@ class Controls:
                 add(number, row)
         number = max(rows, default=-1)
         while _needs_another(control.parts, shape, _SPARE_BOXES if is_boxes else 1):
-            add(number := number + 1, None)
+            number += 1
+            add(number, None)
         _mark_spare(control)
-        control.value = _listed(shape, values)
+        control.value = _list_value(shape, values)
         return control
 
     def _rows(self, shape: Rows, typed: Typed | None, name: str, label: str) -> Control:
@@ -294,8 +302,11 @@ class Controls:
             control.widget = "boxes"
             held = {fold(text_of(parts_of(row).get(KEY))): n for n, row in rows.items()}
             in_order = {}
-            for sent in few.values() if shape.key.tables else few:
-                n = held.get(fold(sent), number := number + 1)
+            # A form sends a reference by its label, and any other key as it is.
+            keys_as_sent = list(few.values() if shape.key.tables else few)
+            for sent in keys_as_sent:
+                number += 1
+                n = held.get(fold(sent), number)
                 in_order[n] = rows.get(n, {KEY: sent})
             rows = in_order | rows
         for n, row in rows.items():
@@ -306,7 +317,7 @@ class Controls:
         return control
 
     def _row(self, shape: Rows, typed: dict[str, Typed], name: str, table: Control) -> Control:
-        """A row of a table, whose value it joins."""
+        """The control for one row of a table. A valid row is also added to `table.value`."""
         place, few = f"{table.label} {len(table.parts) + 1}", few_keys(shape, self.choices)
         key = self._scalar(shape.key, text_of(typed.get(KEY)), f"{name}.{KEY}", f"{place}, name")
         if few:
@@ -344,27 +355,30 @@ class Controls:
 
 
 def few_keys(shape: Rows, choices: Choices) -> Mapping[str, str]:
-    """Every key that a table of plain values can have, with its words, if they are few."""
+    """If a table's keys come from a short fixed list, those keys with their labels."""
     keys = choices.all_of(shape.key) if isinstance(shape.value, Scalar | Fixed) else None
     return keys if keys and len(keys) <= _FEW_KEYS else {}
 
 
 def _empty(shape: Shape) -> Any:
-    """What blank boxes come to, where something must be written."""
+    """The value of blank boxes, for a key that must be written."""
     if isinstance(shape, Many):
         return []
     return {} if isinstance(shape, Rows | Record) else None
 
 
-def _usual(key: Key) -> Any:
+def _untouched_value(key: Key) -> Any:
     """The value of a key's control, until something is typed in it."""
     if not key.is_required:
         return None
     return False if isinstance(key.shape, Flag) else _empty(key.shape)
 
 
-def _listed(shape: Many, values: list[Any]) -> Any:
-    return values[0] if shape.may_be_one and len(values) == 1 else values or None
+def _list_value(shape: Many, values: list[Any]) -> Any:
+    """What to write for a list: a single item bare, if it may be, and None for no items."""
+    if shape.may_be_one and len(values) == 1:
+        return values[0]
+    return values or None
 
 
 def _is_blank(row: Control) -> bool:
@@ -372,6 +386,7 @@ def _is_blank(row: Control) -> bool:
 
 
 def _needs_another(parts: Sequence[Control], shape: Many, spares: int) -> bool:
+    """Whether a list needs one more box: to reach its least, or to end in `spares` blank ones."""
     if len(parts) < shape.least:
         return True
     if shape.most is not None and len(parts) >= shape.most:
@@ -385,7 +400,7 @@ def _mark_spare(control: Control) -> None:
 
 
 def _summary(record: object) -> str:
-    """A few words by which a folded row is known."""
+    """A few words to show for a row while it is folded."""
     if not isinstance(record, dict):
         return ""
     if record.get("name"):

@@ -28,7 +28,11 @@ from rollsheet.editor.homebrew.effects import (
 
 
 class Verdict(NamedTuple):
-    """The table's `rules`, or the `error` that stops them, with its `mistakes` if it has any."""
+    """The result of loading a game's packs: the `rules`, or the `error` that stopped them.
+
+    `mistakes` has each place at fault. `unknown` has the id that was not found, by mistake's
+    message.
+    """
 
     rules: AnyRules | None = None
     error: str = ""
@@ -46,8 +50,9 @@ class Verdict(NamedTuple):
             return cls(None, without_folders(error, table))
 
     def with_unusable_figures(self) -> "Verdict":
-        """Rules that load may still have figures that could not be used at the table."""
-        if not (mistakes := unusable_figures(self.rules) if self.rules else []):
+        """The verdict, with a mistake for each statistic that could not be used in play."""
+        mistakes = unusable_figures(self.rules) if self.rules else []
+        if not mistakes:
             return self
         error = "\n".join(f"{key_path(path)}: {why}" for path, why in mistakes)
         return self._replace(error=error, mistakes=mistakes)
@@ -55,7 +60,7 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True)
 class Draft:
-    """`what` is done by writing these `files`. The `verdict` is on the rules that they give."""
+    """An unsaved change to a pack: `what` it does, its `files`, and the `verdict` on them."""
 
     pack: OwnPack
     what: str
@@ -64,7 +69,7 @@ class Draft:
 
     @classmethod
     def of_files(cls, pack: OwnPack, what: str, files: Sequence[Replacement]) -> "Draft":
-        """Tries the files out, and writes nothing."""
+        """The draft that writes these files. They are tried out in a scratch folder."""
         with pack.tried(files) as table:
             return cls(pack, what, files, Verdict.on(table, pack.game.id).with_unusable_figures())
 
@@ -72,28 +77,29 @@ class Draft:
     def of_data(
         cls, pack: OwnPack, what: str, path: Path, old: bytes | None, new: bytes
     ) -> "Draft":
-        """The same for one pack's file, which is switched on if need be."""
+        """The draft that gives one pack's file new contents, and switches it on if need be."""
         file = Replacement(path, old, within_size(new, path.name))
         return cls.of_files(pack, what, [file, *pack.switching_on()])
 
     @classmethod
     def of_entries(cls, pack: OwnPack, what: str, entries: Mapping[KeyPath, Any]) -> "Draft":
-        """The same for some entries, of which those that are None are removed."""
+        """The draft that sets these entries, by path. A value of None removes its entry."""
         layer = pack.with_entries(entries)
         old = None if pack.data is None else pack.layers[-1].data
         return cls.of_data(pack, what, layer.path, old, layer.data)
 
     @property
     def does_anything(self) -> bool:
-        """Whether a pack would say anything new, or be switched on."""
+        """Whether saving it would change a pack or switch one on."""
         if self.pack.data is None and not self.pack.house.packs:
             return self.files[0].new != self.pack.blank
         return any(each.old != each.new for each in self.files)
 
     def new_mistakes(self) -> list[Mistake]:
-        """Those that the pack did not have before.
+        """The mistakes that the pack did not have before.
 
-        None counts in a pack that is broken already, since mending one mistake may show the next.
+        If it was broken already, none counts as new, since mending one mistake may uncover the
+        next.
         """
         if not self.verdict.mistakes:
             return []
@@ -103,7 +109,7 @@ class Draft:
         return [each for each in self.verdict.mistakes if each not in known]
 
     def affected(self, roster: Roster) -> list[Affected]:
-        """Who would change: at once, or when they are rebuilt under the table's packs."""
+        """The characters that would change: at once, or when rebuilt under the campaign's packs."""
         if self.verdict.rules is None:
             return []
         with self.pack.tried(self.files) as after:

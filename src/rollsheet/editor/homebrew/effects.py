@@ -1,4 +1,4 @@
-"""What other rules would do to a table's characters, and to the creatures in its fight."""
+"""What a change of rules would do to a campaign's characters, and to the creatures in its fight."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -27,7 +27,7 @@ _NOT_OF_PLAY = ("blurb", "price", "category", "source", "extra")
 
 
 class Change(NamedTuple):
-    """Something that play uses and that no sheet holds back, such as a weapon's piercing."""
+    """A change that affects play but is on no sheet, such as to a weapon's piercing."""
 
     what: str
     before: str
@@ -35,9 +35,9 @@ class Change(NamedTuple):
 
 
 class Affected(NamedTuple):
-    """A character who would differ, or who could not be opened for some `trouble`.
+    """A character who would change, or who could no longer be opened because of `trouble`.
 
-    Its sheet's `changes` wait until they are accepted, and the others take effect `at_once`.
+    The `changes` to its sheet wait until they are accepted. Those `at_once` do not wait.
     """
 
     who: Filed
@@ -58,7 +58,7 @@ class AffectedCreature(NamedTuple):
 def characters_affected(
     game: AnyGame, roster: Roster, now: TableRules, after: TableRules
 ) -> list[Affected]:
-    """Who would change: as they are, or when they are rebuilt under the table's packs."""
+    """The characters that would change: as they are, or when rebuilt under the campaign's packs."""
     found = []
     for who in roster.characters():
         if who.character.game == game.id and not who.copy_of:
@@ -69,7 +69,7 @@ def characters_affected(
 
 
 def creatures_affected(folder: Path, now: AnyRules, after: AnyRules) -> list[AffectedCreature]:
-    """Those in this campaign's fight. They have no file, so nothing waits to be accepted."""
+    """The creatures in the fight that would change. With no file to accept, they do so at once."""
     found = []
     for key in creatures_fighting(folder, now.game.id):
         if not (kind := now.pack.creatures.get(key)):
@@ -78,17 +78,19 @@ def creatures_affected(folder: Path, now: AnyRules, after: AnyRules) -> list[Aff
             found.append(AffectedCreature(kind.name, is_gone=True))
             continue
         with suppress(RollsheetError):
-            old, new = (evaluate(r, Order(r, {"creature": key}).start) for r in (now, after))
+            old = evaluate(now, Order(now, {"creature": key}).start)
+            new = evaluate(after, Order(after, {"creature": key}).start)
             if changes := _all_changes(old, new):
                 found.append(AffectedCreature(kind.name, changes))
     return found
 
 
 def without_folders(error: object, table: TableRules) -> str:
-    """An error with each pack named by its file alone, since a trial's folder is soon gone."""
+    """An error's text with no folder in its paths, since a draft's scratch folder is soon gone."""
     text = str(error)
     for folder in (table.root / PACKS, table.root):
-        text = text.replace(str(folder / "_").removesuffix("_"), "")
+        with_separator = str(folder / "_").removesuffix("_")
+        text = text.replace(with_separator, "")
     return text
 
 
@@ -107,7 +109,7 @@ def _effect_on(who: Filed, now: TableRules, after: TableRules) -> Affected:
         # Its file may know an item by a name that the rules no longer have.
         changes = list(opened.changes)
     if changes and not opened.changes:
-        # It goes back to the sheet that it still shows.
+        # The new rules give the values that it last accepted, so its sheet will not change.
         return Affected(who, (), at_once)
     old_packs, packs = (table.house_rules(who.character.game).packs for table in (now, after))
     if changes or at_once or who.character.packs == packs:
@@ -129,7 +131,7 @@ def _all_changes(old: Evaluation, new: Evaluation) -> list[Difference | Change]:
 
 
 def _gear_changes(before: Sheet, after: Sheet, rules: AnyRules) -> Iterator[Change]:
-    """How the gear that is rolled with differs between two sheets that show the same figures."""
+    """How the gear used in play differs between two sheets that show the same values."""
     later = _items(after)
     by_name = {(title, item.name): item for (title, _), item in later.items()}
     for (title, key), item in _items(before).items():
@@ -137,7 +139,7 @@ def _gear_changes(before: Sheet, after: Sheet, rules: AnyRules) -> Iterator[Chan
         if item.gear is None or new is None:
             continue
         if new.gear:
-            yield from _figure_changes(item.gear, new.gear, rules)
+            yield from _statistic_changes(item.gear, new.gear, rules)
         elif item.gear.damage or item.gear.protection:
             yield Change(item.name, "can be used", "only a name, of no use in a fight")
 
@@ -146,7 +148,7 @@ def _items(sheet: Sheet) -> dict[tuple[str, str], Item]:
     return {(title, fold(item.key)): item for title, items in sheet.listings for item in items}
 
 
-def _figure_changes(old: Gear, new: Gear, rules: AnyRules) -> Iterator[Change]:
+def _statistic_changes(old: Gear, new: Gear, rules: AnyRules) -> Iterator[Change]:
     table = shape_of(rules.game).keys["equipment"].shape
     keys = table.value.keys if isinstance(table, Rows) and isinstance(table.value, Record) else {}
     for field in type(old).model_fields:

@@ -1,4 +1,4 @@
-"""A game's tables and their entries, as they are listed: shipped, changed, ours or removed."""
+"""A game's rules tables and their entries, each of which is shipped, changed, ours or removed."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -15,7 +15,7 @@ from rollsheet.editor.homebrew.shapes import Key, Record, Rows, Shape, shape_of
 Standing = Literal["shipped", "changed", "ours", "removed"]
 
 GENERAL = "_general"
-"""Stands for a table of the pack's keys that are no tables. No id can be spelt so."""
+"""The id of the section for the pack's keys that are not tables. No real id has an underscore."""
 _MAIN_TABLES = (
     *("equipment", "creatures"),
     *("skills", "abilities", "attributes", "aptitudes", "careers", "templates", "species"),
@@ -24,7 +24,7 @@ _MAIN_TABLES = (
 
 
 class Section(NamedTuple):
-    """One of a pack's tables. `rows` is its shape, which the general one lacks."""
+    """One of a pack's tables. `rows` is its shape, and is None for the `GENERAL` section."""
 
     id: str
     title: str
@@ -42,7 +42,10 @@ class Section(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """An entry as it is now, and as it is `shipped`. Either may be None."""
+    """An entry's `value` now, and as the game `shipped` it.
+
+    Either is None if it is absent there.
+    """
 
     section: Section
     id: str
@@ -58,7 +61,7 @@ class Entry(NamedTuple):
 
     @property
     def standing(self) -> Standing:
-        """How it stands to what the game ships."""
+        """How it compares with what the game ships."""
         if self.value == self.shipped:
             return "shipped"
         if self.value is None:
@@ -68,7 +71,7 @@ class Entry(NamedTuple):
 
 @cache
 def sections_of(game: AnyGame) -> dict[str, Section]:
-    """A game's tables by id, those that most groups add to first."""
+    """A game's tables by id, starting with those that groups most often add to."""
     keys = shape_of(game).keys.values()
     tables = [key for key in keys if isinstance(key.shape, Rows)]
     main = {key.name for key in tables if key.is_required}.union(_MAIN_TABLES)
@@ -83,14 +86,14 @@ def sections_of(game: AnyGame) -> dict[str, Section]:
 
 
 def find_section(game: AnyGame, section_id: str) -> Section:
-    """One of them, or `Missing`."""
+    """The game's table with this id, or `Missing`."""
     if section_id not in sections_of(game):
         raise Missing(f"{game.name} has no table {section_id[:60]!r}")
     return sections_of(game)[section_id]
 
 
 def general_keys(game: AnyGame) -> dict[str, Key]:
-    """The keys of the pack that are no tables of entries."""
+    """The pack's keys that hold a single value, and not a table of entries."""
     return {name: key for name, key in shape_of(game).keys.items() if name not in sections_of(game)}
 
 
@@ -104,19 +107,19 @@ def entries_in(pack: OwnPack, section: Section) -> list[Entry]:
             for name, key in general_keys(pack.game).items()
         ]
     now, shipped = (_table(value_at(each, [section.id])) for each in (pack.tables, pack.shipped))
-    spelt = {slug(key): key for key in shipped}
+    unmatched = {slug(key): key for key in shipped}
     found = []
     for key, value in now.items():
-        own = shipped.get(spelt.pop(slug(key), ""))
+        own = shipped.get(unmatched.pop(slug(key), ""))
         found.append(Entry(section, key, name_of(key, value), section.rows.value, value, own))
-    for key in spelt.values():
+    for key in unmatched.values():
         own = shipped[key]
         found.append(Entry(section, key, name_of(key, own), section.rows.value, None, own))
     return found
 
 
 def all_entries(pack: OwnPack) -> Iterator[Entry]:
-    """Those of every table."""
+    """The entries of every table."""
     for section in sections_of(pack.game).values():
         yield from entries_in(pack, section)
 
@@ -136,21 +139,26 @@ def entry_at(pack: OwnPack, path: tuple[str | int, ...]) -> Entry | None:
 
 
 def search(entries: list[Entry], typed: str) -> list[Entry]:
-    """Those that hold every word, anywhere. The ones with them in their names come first."""
+    """The entries that contain every typed word. Those that have them in their names come first."""
     words = [fold(word) for word in typed.split()]
 
-    def holds(text: str) -> bool:
+    def has_every_word(text: str) -> bool:
         text = text.casefold().replace("'", "").replace("-", "")
         return all(word in text for word in words)
 
-    found = [e for e in entries if holds(" ".join([e.name, *texts_in(e.value or e.shipped)]))]
-    return sorted(found, key=lambda entry: not holds(entry.name))
+    def all_text(entry: Entry) -> str:
+        return " ".join([entry.name, *texts_in(entry.value or entry.shipped)])
+
+    found = [entry for entry in entries if has_every_word(all_text(entry))]
+    return sorted(found, key=lambda entry: not has_every_word(entry.name))
 
 
 def texts_in(value: object) -> Iterator[str]:
     """Every word and number in a value."""
-    if isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        for each in value:
             yield from texts_in(each)
     elif value is not None:
         yield str(value)

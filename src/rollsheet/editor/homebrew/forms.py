@@ -1,4 +1,4 @@
-"""One entry's form: its controls, the entries that are added on the spot, and its mistakes."""
+"""One entry's form: its controls, any other entries that are added with it, and its mistakes."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -30,20 +30,23 @@ from rollsheet.editor.homebrew.spelling import as_written
 from rollsheet.editor.homebrew.typed import Typed, numbered, parts_of, text_of, typed_for
 
 ENTRY, ALSO, TABLE, NAME = "entry", "also", "table", "name"
-"""The heads of the form's fields: the entry's own, and those of entries that are added with it."""
+"""Parts of the fields' names. `ENTRY` starts the entry's own, and `ALSO` those of extra entries."""
 _CONTENTS = "contents"
 _NAME = Key(NAME, "Name", "What it is listed as.", TEXT, is_required=True)
 
 
 class MistakeElsewhere(NamedTuple):
-    """A mistake that has no box: in another `entry`, or if that is None in the pack as a whole."""
+    """A mistake with no box on this form.
+
+    It is in another `entry`, or if None in the pack itself.
+    """
 
     entry: Entry | None
     message: str
 
 
 class TakenNames:
-    """The ids and the folded names in a table. The id of an entry that was removed stays taken."""
+    """The ids and folded names that a table uses. A removed entry's id stays taken."""
 
     def __init__(self, pack: OwnPack, section: Section) -> None:
         entries = entries_in(pack, section)
@@ -52,22 +55,25 @@ class TakenNames:
 
 
 class EntryBoxes:
-    """The controls of one entry. `entry` is None for a new one, which may be `like` some value."""
+    """The controls of one entry. For a new one `entry` is None, and `like` is a value to copy."""
 
     def __init__(
         self, pack: OwnPack, section: Section, entry: Entry | None, like: Any = None
     ) -> None:
         self.pack, self.section, self.entry = pack, section, entry
         self.written = entry.value if entry and like is None else like
-        shape = entry.shape if entry else section.rows.value if section.rows else None
-        if shape is None:
+        if entry:
+            shape = entry.shape
+        elif section.rows:
+            shape = section.rows.value
+        else:
             raise BadInput("nothing can be added to the general rules")
         self.shape: Shape = shape
         self._has_a_name = isinstance(shape, Record) and NAME in shape.keys
 
     @cached_property
     def _record(self) -> Record:
-        """Its shape as a record. A new entry that has no `name` needs one, to give its id."""
+        """Its shape as a record. A new entry always gets a box for a name, to give its id."""
         keys = {} if self.entry or self._has_a_name else {NAME: _NAME}
         if isinstance(self.shape, Record):
             return Record(self.shape.label, keys | dict(self.shape.keys))
@@ -78,18 +84,18 @@ class EntryBoxes:
 
     @property
     def about(self) -> str:
-        """What an entry of its kind is."""
+        """The help text for entries of its kind."""
         return self.shape.help if isinstance(self.shape, Record) else ""
 
     def start(self, choices: Choices) -> Typed:
-        """Its boxes as the form opens."""
+        """The text in its boxes when the form opens."""
         is_bare = not isinstance(self.shape, Record) and self.written is not None
         return typed_for(
             self._record, {_CONTENTS: self.written} if is_bare else self.written, choices
         )
 
     def read(self, controls: Controls, typed: Typed | None, name: str) -> None:
-        """Makes its `control`, and from that its `name` and its `value`."""
+        """Reads what was typed, and sets `control`, `name` and `value`."""
         self.control = controls.of(self._record, typed, name, self.section.noun)
         given = self.control.value or {}
         self.name = str(given.get(NAME) or (self.entry.name if self.entry else ""))
@@ -106,10 +112,14 @@ class EntryBoxes:
         return {key: value for key, value in given.items() if key != NAME or self._has_a_name}
 
     def place(self, taken: TakenNames) -> KeyPath:
-        """Its path. A name that will not do is a mistake, but the rest can still be checked."""
+        """Its path in the pack. Its name and any new id are added to those `taken`.
+
+        A missing or repeated name is noted as a mistake, and not raised, so that the rest is
+        checked too.
+        """
         is_renamed = not self.entry or fold(self.name) != fold(self.entry.name)
         if is_renamed and self.section.rows:
-            box = self.control.at([NAME])[0]
+            box, _ = self.control.at([NAME])
             if not slug(self.name):
                 box.mistakes.append("needs a letter or a digit" if self.name else "is missing")
             elif fold(self.name) in taken.names:
@@ -117,7 +127,8 @@ class EntryBoxes:
         taken.names.add(fold(self.name))
         if self.entry:
             return self.entry.path
-        taken.ids.add(key := free_id(self.name, taken.ids))
+        key = free_id(self.name, taken.ids)
+        taken.ids.add(key)
         return self.section.id, key
 
     def control_at(self, path: Sequence[str | int]) -> tuple[Control, Sequence[str | int]]:
@@ -126,9 +137,10 @@ class EntryBoxes:
 
 
 class EntryForm:
-    """The form of an entry as it opens, or as it was `posted`.
+    """The form for an entry, as it opens or as it was `posted`.
 
-    `drop` names a row to take out, and `add` a table and a name to add an entry for.
+    `drop` names a row to remove. `add` is `table:name`, for an extra entry to add with this one.
+    `followers` has the other entries that must change because this one is renamed.
     """
 
     def __init__(
@@ -166,7 +178,7 @@ class EntryForm:
         return None if self.mistake_count else draft
 
     def hide_what_is_only_missing(self) -> None:
-        """Until somebody tries to save, a box that they have not finished is no mistake."""
+        """Clears the mistakes of unfinished boxes, which should not show until the user saves."""
         for control in self.all_controls:
             if control.is_unfinished:
                 control.mistakes.clear()
@@ -175,19 +187,21 @@ class EntryForm:
 def read_extra_entries(
     pack: OwnPack, controls: Controls, posted: dict[str, Typed], drop: str, add: str
 ) -> list[EntryBoxes]:
-    """The entries that a form adds on the spot, less the one to `drop` and with one to `add`."""
+    """The extra entries that a form adds, less any to `drop` and with any to `add`."""
     rows = numbered(posted.get(ALSO))
     if add:
         table, _, name = add.partition(":")
         boxes = EntryBoxes(pack, find_section(pack.game, table), None)
         start = parts_of(boxes.start(controls.choices)) | {NAME: name}
-        if not any(parts_of(parts_of(row).get(ENTRY)).get(NAME) == name for row in rows.values()):
+        names = [parts_of(parts_of(row).get(ENTRY)).get(NAME) for row in rows.values()]
+        if name not in names:
             rows[max(rows, default=-1) + 1] = {TABLE: table, ENTRY: start}
     found = []
     for number, row in rows.items():
         if (name := f"{ALSO}.{number}.{ENTRY}") != drop:
             section = find_section(pack.game, text_of(parts_of(row).get(TABLE)))
-            found.append(boxes := EntryBoxes(pack, section, None))
+            boxes = EntryBoxes(pack, section, None)
+            found.append(boxes)
             boxes.read(controls, parts_of(row).get(ENTRY), name)
             for part in boxes.control.parts:
                 part.is_folded = not part.is_required
@@ -195,7 +209,7 @@ def read_extra_entries(
 
 
 def place_all(pack: OwnPack, entries: Sequence[EntryBoxes]) -> dict[KeyPath, EntryBoxes]:
-    """Each of these at its path."""
+    """These entries, by the path that each has or will have in the pack."""
     sections = {each.section.id: each.section for each in entries}
     taken = {key: TakenNames(pack, section) for key, section in sections.items()}
     return {each.place(taken[each.section.id]): each for each in entries}
@@ -204,7 +218,7 @@ def place_all(pack: OwnPack, entries: Sequence[EntryBoxes]) -> dict[KeyPath, Ent
 def show_mistakes(
     draft: Draft, placed: dict[KeyPath, EntryBoxes], choices: Choices
 ) -> list[MistakeElsewhere]:
-    """Puts each of a draft's mistakes beside its box, and gives the new ones that have none."""
+    """Puts each of a draft's mistakes beside its box. It returns the new ones that have no box."""
     verdict, new = draft.verdict, draft.new_mistakes()
     if verdict.rules is None and not verdict.mistakes:
         return [MistakeElsewhere(None, verdict.error)]
@@ -225,19 +239,23 @@ def show_mistakes(
                 control.mistakes.append(message)
                 control.addition = _addition(unknown, draft.pack)
             for each in boxes.control.parts:
-                each.is_called_for |= each.step in keys_named(mistake)
+                if each.step in keys_named(mistake):
+                    each.is_called_for = True
         elif mistake in new:
             elsewhere.append(mistake_elsewhere(draft.pack, verdict, mistake))
     return elsewhere
 
 
 def mistake_elsewhere(pack: OwnPack, verdict: Verdict, mistake: Mistake) -> MistakeElsewhere:
-    """A mistake with the entry that it is in."""
-    entry, unknown = entry_at(pack, mistake.path), verdict.unknown.get(mistake.message)
-    message = (
-        f"it names “{unknown.typed}”" if unknown and entry else with_labels(mistake, pack.game)
-    )
-    return MistakeElsewhere(entry, message if entry else f"{key_path(mistake.path)}: {message}")
+    """A mistake in words, with the entry that it is in."""
+    entry = entry_at(pack, mistake.path)
+    if entry is None:
+        return MistakeElsewhere(
+            None, f"{key_path(mistake.path)}: {with_labels(mistake, pack.game)}"
+        )
+    if unknown := verdict.unknown.get(mistake.message):
+        return MistakeElsewhere(entry, f"it names “{unknown.typed}”")
+    return MistakeElsewhere(entry, with_labels(mistake, pack.game))
 
 
 def in_plain_words(
@@ -249,9 +267,8 @@ def in_plain_words(
     sections = [sections_of(pack.game)[each] for each in unknown.sections]
     tables = [choices.tables.get(each.id) or {} for each in sections]
     names = [name_of(key, entry) for table in tables for key, entry in table.items()]
-    said = (
-        f"there is no “{unknown.typed[:60]}” in {listed([each.title for each in sections], 'or')}"
-    )
+    titles = listed([each.title for each in sections], "or")
+    said = f"there is no “{unknown.typed[:60]}” in {titles}"
     return f"{said}; did you mean {near}?" if (near := near_miss(unknown.typed, names)) else said
 
 

@@ -1,6 +1,6 @@
-"""A mistake's message as a form tells it, with the label of each box in place of its key.
+"""A mistake's message as a form shows it, with the label of each box in place of its key.
 
-A message marks a key that it names as `rounds` or “rounds”.
+A message marks a key that it names with backticks or curly quotes: `rounds` or “rounds”.
 """
 
 import re
@@ -14,12 +14,15 @@ _KEY = re.compile(r"`([a-z][a-z0-9-]*)`|“([a-z][a-z0-9-]*)”")
 
 
 def keys_named(mistake: Mistake) -> list[str]:
-    """The keys that its message names."""
+    """The keys that a mistake's message names."""
     return [plain or quoted for plain, quoted in _KEY.findall(mistake.message)]
 
 
 def with_labels(mistake: Mistake, game: AnyGame) -> str:
-    """Its message. Of two keys that are spelt alike, the one nearer to the mistake is meant."""
+    """A mistake's message with labels for keys.
+
+    If two records have a key, the inner one is used.
+    """
     labels = {
         name: key.label
         for record in _records_on(shape_of(game), mistake.path)
@@ -27,9 +30,10 @@ def with_labels(mistake: Mistake, game: AnyGame) -> str:
     }
 
     def label(found: re.Match[str]) -> str:
-        if found[1]:
-            return f"“{labels.get(found[1], in_words(found[1]))}”"
-        return f"“{labels.get(found[2], found[2])}”"
+        in_backticks, in_quotes = found.groups()
+        if in_backticks:
+            return f"“{labels.get(in_backticks, in_words(in_backticks))}”"
+        return f"“{labels.get(in_quotes, in_quotes)}”"
 
     return _KEY.sub(label, mistake.message)
 

@@ -1,4 +1,4 @@
-"""A pack as text, for what no form can say and for mending one that cannot be read."""
+"""A pack's file as text: for what no form can edit, and for mending one that cannot be read."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ class PackFile(NamedTuple):
 
     @property
     def text(self) -> str:
-        """What it holds, even if it was not saved as UTF-8."""
+        """The file's text, even if it was not saved as UTF-8."""
         data = self.pack.blank if self.data is None else self.data
         try:
             text = data.decode("utf-8-sig")
@@ -36,7 +36,7 @@ class PackFile(NamedTuple):
 
     @property
     def version(self) -> str:
-        """Changes when the file does."""
+        """A fingerprint of the file's contents."""
         return fingerprint(self.data or b"")
 
     def with_text(self, text: str) -> Draft:
@@ -49,12 +49,12 @@ def pack_files(pack: OwnPack) -> list[PackFile]:
     """The game's packs in order, each after those that it extends, as far as they can be read."""
     found: dict[Path, PackFile] = {}
 
-    def follow(name: str, met: Sequence[str]) -> None:
+    def follow(name: str, visited: Sequence[str]) -> None:
         data = read_if_there(path := pack.table.pack_path(name))
         with suppress(BadInput):
             parent = str(parse_toml(data or b"", name).get(EXTENDS))
-            if parent not in met and pack.table.pack_path(parent).is_file():
-                follow(parent, [*met, parent])
+            if parent not in visited and pack.table.pack_path(parent).is_file():
+                follow(parent, [*visited, parent])
         found.setdefault(path, PackFile(pack, path, data))
 
     for name in pack.names:
@@ -63,7 +63,7 @@ def pack_files(pack: OwnPack) -> list[PackFile]:
 
 
 def find_file(pack: OwnPack, name: str, verdict: Verdict) -> PackFile:
-    """The one with this name. With none, it is the first with a mistake, or else the last."""
+    """The pack with this file name. With no name, the first with a mistake, or else the last."""
     files = {each.path.name: each for each in pack_files(pack)}
     if name:
         if name not in files:

@@ -1,4 +1,7 @@
-"""Rows from a spreadsheet as entries. Each is read by its entry's form, and checked as that is."""
+"""Pasting rows from a spreadsheet as entries.
+
+Each row fills in an entry's form, which checks it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -55,7 +58,7 @@ _OTHER_HEADINGS = {
     "category": ("type",),
 }
 _FOR_OTHER_COLUMNS = ("extra", "values")
-"""The keys that hold anything under a label: gear's other figures, and a creature's values."""
+"""The keys that take any column with no key of its own: gear's extras, and a creature's values."""
 _BANDS = ("short", "medium", "long", "extreme")
 _TRAITS = ("traits", "trait", "special", "qualities", "properties")
 _IN_TRAITS = {
@@ -63,20 +66,23 @@ _IN_TRAITS = {
     "blast": r"blast[ :]*\(?([0-9]+) ?m?\)?",
     "stun": r"stuns?()",
 }
-"""The figures that a column of traits may give, each as it is written there."""
+"""The statistics that a column of traits may give, each with the pattern that finds it."""
 _TOTALS = ("total", "totals", "subtotal", "grandtotal")
 _YES, _NO = ("yes", "y", "true", "x", "1", "✓"), ("no", "n", "false", "0")
 
 
 class Column(NamedTuple):
-    """A heading, and the key that it is read as. It may be one of that key's rows, or unread."""
+    """A column's heading, and the `key` that it fills in, which is None if it is not read.
+
+    If it `is_a_row`, it fills in one row of that key's table, under its heading.
+    """
 
     heading: str
     key: Key | None
     is_a_row: bool = False
     unit: str = ""
     band: int | None = None
-    """Which of the ranges it gives, if it gives only one."""
+    """The index in `_BANDS` of the one range that it gives, for a heading such as Short."""
 
 
 class PastedRow(NamedTuple):
@@ -86,29 +92,28 @@ class PastedRow(NamedTuple):
     cells: Row
     boxes: EntryBoxes
     read_as: dict[int, str]
-    """What a cell was taken for, by its place, where that is not what it says."""
+    """How a cell was read, by its index, where that differs from its text."""
 
     @property
     def standing(self) -> Standing:
-        """How its entry would stand to the one that is there now."""
+        """How its entry compares with the one that is there now."""
         if self.boxes.entry is None:
             return "ours"
         return "shipped" if self.boxes.value == self.boxes.entry.value else "changed"
 
     @property
     def effect(self) -> str:
-        """The same, in a word."""
+        """What pasting it does, in a word or two."""
         return {"ours": "new", "changed": "changes"}.get(self.standing, "the same")
 
     @property
     def mistakes(self) -> list[tuple[str, Addition | None]]:
-        """What is wrong with it, each with its label, and the entry that would mend it."""
-        return [
-            (f"{part.label}: {message}", control.addition)
-            for part in self.boxes.control.parts
-            for control in part.all()
-            for message in control.mistakes
-        ] + [(message, None) for message in self.boxes.control.mistakes]
+        """Each mistake in it, with any entry that could be added to mend that."""
+        found: list[tuple[str, Addition | None]] = []
+        for part in self.boxes.control.parts:
+            for control in part.all():
+                found += [(f"{part.label}: {each}", control.addition) for each in control.mistakes]
+        return found + [(message, None) for message in self.boxes.control.mistakes]
 
 
 def can_be_pasted(section: Section) -> bool:
@@ -127,10 +132,10 @@ def keys_of(section: Section) -> list[Key]:
 
 
 class Paste:
-    """Pasted text as `rows` under `columns`. With no mistake in them, there is a `draft`.
+    """Pasted text, read as `rows` under `columns`. If it has no mistake, there is a `draft`.
 
-    `passed_over` has each heading of a section, by its row. For `posted`, `drop` and `add`, which
-    give the entries that are `also` added, see `read_also`.
+    `passed_over` has the subheadings that were skipped, by row number. `posted`, `drop` and `add`
+    give the extra entries in `also`: see `read_extra_entries`.
     """
 
     def __init__(
@@ -172,17 +177,25 @@ class Paste:
         return mark(repr(changed))
 
     def _is_headings(self, row: Row) -> bool:
-        """A row that still has a tab or a bar in a cell was split at the wrong mark."""
+        """Whether a row is the headings: it has a Name column.
+
+        A cell that still holds a tab or a bar shows that the text was split at the wrong character.
+        """
         if any(re.search("[\t|]", cell) for cell in row):
             return False
         return any(column.key and column.key.name == NAME for column in self._columns(row))
 
     def _section_headings(self, rows: Sequence[tuple[int, Row]]) -> dict[int, str]:
-        """Rows with one cell, among rows with more. Outside the equipment a name may be all that
-        an entry needs, so there it must also be in capitals or end in a colon."""
-        said = {number: [each.strip() for each in cells if each.strip()] for number, cells in rows}
-        alone = {number: cells[0] for number, cells in said.items() if len(cells) == 1}
-        if len(alone) == len(said):
+        """The rows that are only subheadings, by number: those with one cell, among rows with more.
+
+        Outside the equipment, an entry may need nothing but its name. So there a subheading must
+        also be in capitals or end in a colon.
+        """
+        filled = {
+            number: [each.strip() for each in cells if each.strip()] for number, cells in rows
+        }
+        alone = {number: cells[0] for number, cells in filled.items() if len(cells) == 1}
+        if len(alone) == len(filled):
             return {}
         return {
             number: one_line(text)
@@ -191,7 +204,7 @@ class Paste:
         }
 
     def _columns(self, headings: Row) -> list[Column]:
-        """Each key takes one column: by its own name or label, or else by a customary one."""
+        """Matches each heading to a key, by its name, its label or `_OTHER_HEADINGS`."""
         words = [fold(BRACKET.sub("", heading)) for heading in headings]
         found: dict[int, Key] = {}
         own = [(key, (key.name, key.label)) for key in self._keys]
@@ -225,7 +238,7 @@ class Paste:
         keys = {place: self.columns[place].key for place in given}
         name = next((given[n] for n, key in keys.items() if key and key.name == NAME), "")
         boxes = EntryBoxes(self.pack, self.section, self._known.pop(fold(name), None))
-        reader = _Cells(parts_of(boxes.start(self.controls.choices)), self._keys)
+        reader = _RowReader(parts_of(boxes.start(self.controls.choices)), self._keys)
         reader.read(self.columns, given)
         boxes.read(self.controls, reader.typed, ENTRY)
         if any(cell.strip() for cell in cells[len(self.columns) :]):
@@ -243,7 +256,7 @@ class Paste:
         return None if self.elsewhere or has_mistakes else draft
 
 
-class _Cells:
+class _RowReader:
     """Fills in an entry's boxes, `typed`, from the cells of one row."""
 
     def __init__(self, typed: dict[str, Typed], keys: Sequence[Key]) -> None:
@@ -253,11 +266,11 @@ class _Cells:
         self._bands: dict[int, str] = {}
 
     def read(self, columns: Sequence[Column], cells: dict[int, str]) -> None:
-        """A figure's own column beats what a column of traits says, so it is read later."""
+        """Reads the cells. Traits go first, so that a statistic's own column overrides them."""
         for place in sorted(cells, key=lambda place: not columns[place].is_a_row):
             if key := columns[place].key:
                 try:
-                    self._cell(place, columns[place], key, cells[place])
+                    self._read_cell(place, columns[place], key, cells[place])
                 except BadInput as error:
                     self.faults.append(f"{key.label}: {error.cause}")
         if self._bands:
@@ -266,7 +279,7 @@ class _Cells:
             if missing := [each.heading for each in nearer if each.band not in self._bands]:
                 self.faults.append(f"{missing[0]}: is missing, though a longer range is given")
 
-    def _cell(self, place: int, column: Column, key: Key, cell: str) -> None:
+    def _read_cell(self, place: int, column: Column, key: Key, cell: str) -> None:
         if column.is_a_row:
             if key.name == "extra" and fold(column.heading) in _TRAITS:
                 cell = self._other_traits(place, cell)
@@ -277,18 +290,21 @@ class _Cells:
             # Of `3-10`, only the far end counts.
             cell = re.sub(r"^[0-9]+ ?- ?", "", plain(cell))
             cell = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", cell)
-        if figures := converted(cell, key.name, column.unit):
-            cell, self.read_as[place] = figures, with_unit(figures, key.name)
+        if numbers := converted(cell, key.name, column.unit):
+            cell = numbers
+            self.read_as[place] = with_unit(numbers, key.name)
         if column.band is None:
-            self.typed[key.name] = _typed(key, cell)
+            self.typed[key.name] = _boxes_from_cell(key, cell)
         else:
             self._bands[column.band] = cell
 
     def _other_traits(self, place: int, cell: str) -> str:
-        """Takes what this game has rules for out of `AP 5, Scope`, and gives the rest."""
+        """Reads the traits that the game knows from `AP 5, Scope`, and returns the rest."""
         rest, taken = split_list(cell), []
         for key in self._keys:
-            for trait in rest if key.name in _IN_TRAITS else ():
+            if key.name not in _IN_TRAITS:
+                continue
+            for trait in rest:
                 if found := re.fullmatch(_IN_TRAITS[key.name], plain(trait), re.IGNORECASE):
                     self.typed[key.name] = found[1] or TICKED
                     taken.append(f"{key.label} {found[1]}".strip())
@@ -307,7 +323,7 @@ def _with_its_unit(column: Column) -> Column:
 
 
 def _is_an_entry(cells: Row) -> bool:
-    """A blank row, a rule or a row of totals is none."""
+    """Whether a row holds an entry, and is not blank, a ruled line or a total."""
     first = next((cell for cell in cells if any(map(str.isalnum, cell))), "")
     return bool(first) and fold(first).rstrip(":") not in _TOTALS
 
@@ -319,7 +335,7 @@ def _fits_a_cell(key: Key) -> bool:
     return isinstance(key.shape, Scalar | Flag | Fixed)
 
 
-def _typed(key: Key, cell: str) -> Typed:
+def _boxes_from_cell(key: Key, cell: str) -> Typed:
     """The boxes of a key, filled in from one cell."""
     parts = split_list(cell)
     match key.shape:
@@ -350,6 +366,7 @@ def _typed(key: Key, cell: str) -> Typed:
 
 
 def _with_row(typed: Typed, key: str, value: str) -> Typed:
+    """The boxes of a table with this row set: in place of one with the same key, or at the end."""
     rows = numbered(typed)
     same = (n for n, row in rows.items() if fold(text_of(parts_of(row).get(KEY))) == fold(key))
     return parts_of(typed) | {str(next(same, len(rows))): {KEY: key, VALUE: value}}

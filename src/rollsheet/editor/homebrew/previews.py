@@ -1,4 +1,4 @@
-"""An entry at work: a piece of gear's row, or a character who was rolled with it."""
+"""Previews of an entry in use: a piece of gear's row, or a character who was rolled with it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,25 +28,25 @@ _NAMES_SHOWN = 6
 
 @dataclass
 class Preview:
-    """Whichever of these suit the entry. `trouble` is why nobody could be rolled with it."""
+    """Only the fields that suit the entry are set. `trouble` says why nobody could be rolled."""
 
     item: Item | None = None
     words: Sequence[str] = ()
-    """What the item's figures leave out."""
+    """The item's traits and price, which its statistics do not show."""
     sheet: Sheet | None = None
     odds: Mapping[str, str] = field(default_factory=dict)
     assumptions: Sequence[str] = ()
-    """Those of the odds."""
+    """What the odds assume."""
     premise: str = ""
     lines: Sequence[str] = ()
     blurb: str = ""
     trouble: str = ""
     doubts: Sequence[str] = ()
-    """What in a creature's values may be a slip."""
+    """Possible typing mistakes in a creature's values."""
 
 
 def preview(rules: AnyRules, path: Sequence[str], seed: int = 1) -> Preview:
-    """The entry at this path, under rules that have it. Another seed rolls another character."""
+    """A preview of the entry at this path in the rules' pack. Each seed rolls another character."""
     table, key = path[0], slug(path[-1])
     entries = getattr(rules.pack, table.replace("-", "_"), None)
     entry = entries.get(key) if isinstance(entries, Mapping) else None
@@ -57,7 +57,8 @@ def preview(rules: AnyRules, path: Sequence[str], seed: int = 1) -> Preview:
         names = [BatchPosition(seed, n).name(entry, genders[n % 2]) for n in range(_NAMES_SHOWN)]
         return Preview(lines=list(dict.fromkeys(names)))
     try:
-        if not (made := _rolled(rules, table, key, seed) if entry else None):
+        made = _rolled(rules, table, key, seed) if entry else None
+        if made is None:
             return Preview(blurb=getattr(entry, "blurb", ""))
         problems = made.sheet.problems
         trouble = problems[0].message if problems else ""
@@ -74,7 +75,7 @@ def preview(rules: AnyRules, path: Sequence[str], seed: int = 1) -> Preview:
 
 
 def _doubts(rules: AnyRules, key: str, sheet: Sheet) -> list[str]:
-    """What was not understood, and each skill or item that is nearly one of the game's."""
+    """What was not understood in a creature, and each skill or item that may be misspelt."""
     words = lexicon_for(rules)
     doubts = [capitalised(each) for each in read_creature(rules, key).remarks]
     skills = [path.rpartition("/")[2] for path in words.vocabulary.skills]
@@ -88,7 +89,7 @@ def _doubts(rules: AnyRules, key: str, sheet: Sheet) -> list[str]:
 
 
 def gear_preview(rules: AnyRules, gear: Gear) -> Preview:
-    """Its row, as the catalogue has it."""
+    """A piece of gear's row, as the catalogue shows it."""
     words = gear.traits()
     if gear.price is not None:
         words.append(f"costs {show(gear.price, _money_unit(rules))}")
@@ -102,6 +103,7 @@ def _money_unit(rules: AnyRules) -> str:
 
 
 def _rolled(rules: AnyRules, table: str, key: str, seed: int) -> Evaluation | None:
+    """A character who uses this entry, or None if no sheet would show it."""
     start: Character | None = None
     settings = {}
     if setting := _setting_for(rules, table, key):

@@ -1,4 +1,4 @@
-"""What names an entry: other entries of the pack, the plans of fights, and the fight itself."""
+"""What refers to an entry: other entries of the pack, plans, and the running fight."""
 
 import re
 from collections.abc import Callable
@@ -29,7 +29,7 @@ _LABELS = {
     "equipment": ("equipment", "gear", "kit", "items", "weapon", "weapons", "armour", "armor"),
     "abilities": ("abilities", "skills"),
 }
-"""The labels of a creature's values that list a table's entries, if not just its own name."""
+"""The labels under which a creature lists a table's entries. By default it is the table's name."""
 _IN_A_LIST = r"(?i)((?:^|[;,\n]) *(?:and )?(?:[0-9]+ ?[x×]? )?)({names})(?= *(?:$|[;,\n(]|{after}))"
 _A_COUNT, _A_RATING = r"[x×] ?[0-9]", r"[-+:]? ?[0-9]"
 _RATED = ("abilities", "aptitudes", "attributes", "characteristics", "derived", "skills")
@@ -39,23 +39,25 @@ _REQUIREMENT = re.compile(
 )
 
 Respelling = Callable[[Scalar, str], str]
-"""Gives what is to stand for a name, from the shape of its box and the name as it is written."""
+"""Gives the new spelling of a reference, from the shape of its box and its present spelling."""
 
 
 def entries_naming(pack: OwnPack, entry: Entry) -> list[Entry]:
     """The other entries that refer to this one."""
+    # Any change of spelling will do: the entries that it alters are those that have a reference.
     return [other for other, _ in _respelt(pack, entry, lambda _, name: f"{name}?")]
 
 
 def following_a_rename(pack: OwnPack, entry: Entry, name: str) -> dict[KeyPath, Any]:
-    """The other entries that must change to go on naming this one, once it has this name."""
+    """The new values, by path, of the entries that refer to one that is getting a new name."""
 
     def respell(shape: Scalar, written: str) -> str:
         if entry.section.id in shape.by_id:
             return written if slug(written) == slug(entry.id) else entry.id
-        # A creature's list would make two things of it. Only gear may have a comma there.
-        parting = ";|,.*," if entry.section.id == "equipment" else "[,;]"
-        would_be_split = shape is TEXT and re.search(parting, name)
+        # In a creature's list, a name with a separator in it would be read as two, so the id is
+        # used. Gear alone may have one comma.
+        separators = ";|,.*," if entry.section.id == "equipment" else "[,;]"
+        would_be_split = shape is TEXT and re.search(separators, name)
         return entry.id if written == entry.id or would_be_split else name
 
     if name == entry.name or not name or entry.value is None or not entry.section.rows:
@@ -67,15 +69,14 @@ def plans_naming(pack: OwnPack, entry: Entry) -> list[str]:
     """The titles of the plans that bring this creature."""
     if entry.section.id != "creatures":
         return []
-    return [
-        each.title
-        for each in shelved_plans(pack.table.root)
-        if each.plan
-        and any(
-            (group.game, group.creature) == (pack.game.id, slug(entry.id))
-            for group in (*each.plan.foes, *each.plan.allies)
-        )
-    ]
+    titles = []
+    for each in shelved_plans(pack.table.root):
+        if each.plan:
+            groups = (*each.plan.foes, *each.plan.allies)
+            creatures = [group.creature for group in groups if group.game == pack.game.id]
+            if slug(entry.id) in creatures:
+                titles.append(each.title)
+    return titles
 
 
 def creatures_fighting(folder: Path, game_id: str) -> list[str]:
@@ -89,23 +90,23 @@ def creatures_fighting(folder: Path, game_id: str) -> list[str]:
 
 
 def _respelt(pack: OwnPack, entry: Entry, respell: Respelling) -> list[tuple[Entry, Any]]:
-    """Each other entry that differs once its names for this one are respelt, with that value."""
-    names, found = _Names(pack, entry, respell), []
+    """Each other entry that changes when its references to this one are respelt, with its value."""
+    respeller, found = _Respeller(pack, entry, respell), []
     for other in all_entries(pack):
         if other.path == entry.path:
             continue
-        value = names.in_value(other.shape, other.value)
+        value = respeller.in_value(other.shape, other.value)
         if other.section.id == "creatures" and isinstance(value, dict):
-            value = names.in_creature(value)
+            value = respeller.in_creature(value)
         if other.section.id == "crews" and isinstance(value, dict):
-            value = names.in_crew(value)
+            value = respeller.in_crew(value)
         if value != other.value:
             found.append((other, value))
     return found
 
 
-class _Names:
-    """Finds the names of one entry in a value, and gives the value with each of them respelt."""
+class _Respeller:
+    """Finds the references to one entry in a value, and returns the value with them respelt."""
 
     def __init__(self, pack: OwnPack, entry: Entry, respell: Respelling) -> None:
         self._entry, self._table, self._respell = entry, entry.section.id, respell
@@ -119,7 +120,7 @@ class _Names:
         self._other_ids = {slug(each.id) for each in others}
 
     def in_value(self, shape: Shape, value: Any) -> Any:
-        """Wherever its shape says that a name of this table may be."""
+        """Respells wherever the shape allows a reference to this entry's table."""
         match shape, value:
             case Scalar(), str() if self._table in shape.tables:
                 if self._is_meant(shape, value):
@@ -146,7 +147,7 @@ class _Names:
         return value
 
     def in_creature(self, creature: dict[str, Any]) -> dict[str, Any]:
-        """In its lists, such as `Pistol ×2; Rope` under Equipment or `Brawl 4D` under Skills."""
+        """Respells in a creature's lists, such as `Pistol ×2; Rope` or `Brawl 4D`."""
         if not isinstance(values := creature.get("values"), dict):
             return creature
         labels = _LABELS.get(self._table, (self._table, self._table.removesuffix("s")))
@@ -163,7 +164,7 @@ class _Names:
         return creature | {"values": values | lists}
 
     def in_crew(self, crew: dict[str, Any]) -> dict[str, Any]:
-        """In each role's settings, such as `career = "Scouts"`, and requirements: `Pilot>=2`."""
+        """Respells in a crew's settings and requirements: `career = "Scouts"`, `Pilot>=2`."""
         if not isinstance(roles := crew.get("roles"), list):
             return crew
         return crew | {"roles": [self._in_role(each) for each in roles]}
@@ -187,7 +188,7 @@ class _Names:
             if self._chooses(name):
                 value = self.in_value(self._any_of_them, value)
             elif self._table in _RATED:
-                # A requirement knows no ids, so `pilot` must follow just as `Pilot` does.
+                # A requirement matches names and not ids, so `pilot` is respelt as `Pilot` is.
                 name = "/".join(
                     self._respell(TEXT, self._entry.name) if self._is_meant(TEXT, step) else step
                     for step in name.split("/")
@@ -204,7 +205,10 @@ class _Names:
         return self._respell(shape, written) if self._is_meant(shape, written) else written
 
     def _is_meant(self, shape: Scalar, written: str) -> bool:
-        """An entry that was renamed keeps its id, and another may have taken its old name."""
+        """Whether a reference means this entry.
+
+        An entry that was renamed keeps its id, and another may have taken its old name since.
+        """
         is_by_id = self._table in shape.by_id
         if is_by_id and slug(written) in self._other_ids:
             return False

@@ -1,4 +1,4 @@
-"""Saving a draft, and taking it back."""
+"""Saving a draft of a pack, with Undo and Redo."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,7 +14,7 @@ UNDO_STEPS = 50
 
 
 class Step(NamedTuple):
-    """`what` was done, and what that made of the pack's file."""
+    """One step of Undo: `what` was done, and the pack's `file` before and after."""
 
     what: str
     file: Replacement
@@ -43,7 +43,7 @@ class PackEditor:
                 history.future = []
 
     def next_step(self, pack: OwnPack, *, redo: bool = False) -> Step | None:
-        """What Undo would take back, or Redo do again. An edit from elsewhere ends both."""
+        """The next step of Undo or Redo. There is none if the file has changed since."""
         history = self._history(pack)
         if not (steps := history.future if redo else history.past):
             return None
@@ -53,16 +53,17 @@ class PackEditor:
         return steps[-1] if is_as_left else None
 
     def stepping(self, pack: OwnPack, *, redo: bool = False) -> Draft:
-        """The draft that goes one step back, or on again."""
+        """The draft that undoes the last step, or with `redo` repeats it. `step` saves it."""
         if not (step := self.next_step(pack, redo=redo)):
             raise Refusal(f"there is nothing to {'redo' if redo else 'undo'}")
-        path, old, new, _ = step.file
+        path, old, new = step.file.path, step.file.old, step.file.new
         now = read_if_there(path)
-        if not redo and old is None and not self._is_named(path.name):
+        if not redo and old is None and not self._is_used_by_anyone(path.name):
             files = [Replacement(path, now, None), *pack.switching_off()]
             return Draft.of_files(pack, step.what, files)
-        # A character that was made under the pack cannot be opened without its file.
-        return Draft.of_data(pack, step.what, path, now, (new if redo else old) or pack.blank)
+        # A character that uses the pack cannot be opened without its file, so a blank one is left.
+        wanted = new if redo else old
+        return Draft.of_data(pack, step.what, path, now, wanted or pack.blank)
 
     def step(self, draft: Draft, *, redo: bool = False) -> None:
         """Saves the draft that `stepping` gave."""
@@ -76,6 +77,6 @@ class PackEditor:
     def _history(self, pack: OwnPack) -> _History:
         return self._histories.setdefault(pack.game.id, _History())
 
-    def _is_named(self, file_name: str) -> bool:
+    def _is_used_by_anyone(self, file_name: str) -> bool:
         everyone = (each for roster in self._rosters for each in roster.characters())
         return any(file_name in each.character.packs for each in everyone)

@@ -13,7 +13,7 @@ from rollsheet.core.words import capitalised
 Schema = Mapping[str, Any]
 
 _USUAL_KEYS = 8
-"""How many keys come first, in a record whose model marks none as common."""
+"""How many keys are shown unfolded, in a record whose model marks none as common."""
 _FIRST_KEYS = ("name", "blurb", "values")
 _SCALARS = {"string", "integer", "number"}
 
@@ -30,7 +30,7 @@ class Scalar:
     is_checked: bool = False
     """Whether a name that is in none of the tables is a mistake."""
     by_id: Sequence[str] = ()
-    """The tables in which what gives an entry's id means that entry, whatever it is called now."""
+    """The tables whose entries it names by id, so that it still finds one that has been renamed."""
     is_prose: bool = False
     is_a_name: bool = False
 
@@ -47,7 +47,11 @@ class Flag:
 
 @dataclass(frozen=True, eq=False)
 class Many:
-    """A list of at `least` and at `most` so many. One alone may be written without the list."""
+    """A list with from `least` to `most` items.
+
+    If it `may_be_one`, a single item can be written without the list. If it `is_for_a_die`, each
+    item is the result for one face.
+    """
 
     item: "Shape"
     least: int = 0
@@ -82,7 +86,7 @@ class Key(NamedTuple):
     is_required: bool = False
     is_common: bool = True
     is_unused: bool = False
-    """Whether it is a figure of gear for which this game has no rule."""
+    """Whether it is a statistic of gear for which this game has no rule."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +100,7 @@ class Record:
 
 @dataclass(frozen=True, eq=False)
 class Either:
-    """A word, or a record that says more."""
+    """A value that is either a single word, or a record with more detail."""
 
     word: Scalar
     record: Record
@@ -104,7 +108,10 @@ class Either:
 
 @dataclass(frozen=True, eq=False)
 class RawToml:
-    """Anything else that a plug-in's model allows. It is typed as it would be in the pack."""
+    """Any other value that a game's model allows.
+
+    It is typed as TOML, as it would be in the pack.
+    """
 
 
 Shape = Scalar | Flag | Many | Fixed | Rows | Record | Either | RawToml
@@ -119,16 +126,21 @@ def shape_of(game: AnyGame) -> Record:
 
 
 def in_words(key: str) -> str:
-    """`rank-skills` as a label."""
+    """A key as a label: `Rank skills` for `rank-skills`."""
     return capitalised(key.replace("-", " ").replace("_", " "))
 
 
 class _Reader:
+    """Turns the nodes of a JSON Schema into shapes."""
+
     def __init__(self, definitions: Mapping[str, Schema], unused_figures: Sequence[str]) -> None:
         self._definitions, self._unused_figures = definitions, unused_figures
 
     def shape(self, node: object, within: tuple[str, ...]) -> Shape:
-        """`within` names the records round this value. One that holds itself has no form."""
+        """A node's shape.
+
+        `within` names the definitions around it, to catch one that holds itself.
+        """
         if not isinstance(node, dict):
             return RawToml()
         outer = {key: value for key, value in node.items() if key not in ("$ref", "anyOf", "oneOf")}
@@ -158,25 +170,32 @@ class _Reader:
         return _scalar(node)
 
     def record(self, node: Schema, within: tuple[str, ...]) -> Record:
-        """A few keys come first, and the others in the model's order."""
+        """A record's shape.
+
+        `_FIRST_KEYS` come first, and the others follow in the model's order.
+        """
         own = node["properties"]
         properties = list(({key: own[key] for key in _FIRST_KEYS if key in own} | own).items())
-        has_marks = any(its.get("common") for key, its in properties if key != "blurb")
+        marks_common_keys = any(
+            schema.get("common") for key, schema in properties if key != "blurb"
+        )
         has_labels = all(
-            _has_a_label(key, its) or its.get("description") for key, its in properties
+            _has_a_label(key, schema) or schema.get("description") for key, schema in properties
         )
         keys = {}
-        for place, (name, its) in enumerate(properties):
-            shape, is_required = self.shape(its, within), name in node.get("required", ())
-            is_early = place < _USUAL_KEYS and not (has_marks or has_labels)
+        for place, (name, schema) in enumerate(properties):
+            shape, is_required = self.shape(schema, within), name in node.get("required", ())
+            is_early = place < _USUAL_KEYS and not (marks_common_keys or has_labels)
             keys[name] = Key(
                 name,
-                label=its["title"] if _has_a_label(name, its) else in_words(name),
-                help=its.get("description", "").replace("`", ""),
+                label=schema["title"] if _has_a_label(name, schema) else in_words(name),
+                help=schema.get("description", "").replace("`", ""),
                 shape=shape,
-                default=its.get("default") if _could_be_typed(its.get("default"), shape) else None,
+                default=schema.get("default")
+                if _could_be_typed(schema.get("default"), shape)
+                else None,
                 is_required=is_required,
-                is_common=is_required or is_early or bool(its.get("common")),
+                is_common=is_required or is_early or bool(schema.get("common")),
                 is_unused="damage" in own and name in self._unused_figures,
             )
         if not any(key.is_common for key in keys.values()):
@@ -187,7 +206,7 @@ class _Reader:
 
 
 def _has_a_label(key: str, node: Schema) -> bool:
-    """Pydantic makes a title up for a field that has none: `Rank-Skills`."""
+    """Whether the model gives this key a title, and not just Pydantic's default: `Rank-Skills`."""
     return node.get("title", key.title()) not in (key.title(), key.title().replace("_", " "))
 
 
@@ -211,6 +230,7 @@ def _scalar(node: Schema) -> Scalar | RawToml:
 
 
 def _union(shapes: Sequence[Shape]) -> Shape:
+    """The one shape for a value that may have any of these."""
     scalars = [each for each in shapes if isinstance(each, Scalar)]
     others = [each for each in shapes if not isinstance(each, Scalar)]
     if len(shapes) == 1:
@@ -229,7 +249,7 @@ def _union(shapes: Sequence[Shape]) -> Shape:
 
 
 def _either_scalar(scalars: Sequence[Scalar]) -> Scalar:
-    """Such as a number or a word. Any fixed words among them become suggestions."""
+    """One scalar that allows all of these, such as a number or a word. Options become examples."""
     examples: dict[str, str] = {}
     for each in scalars:
         examples |= {str(value): words for value, words in each.options.items()}
@@ -242,7 +262,10 @@ def _either_scalar(scalars: Sequence[Scalar]) -> Scalar:
 
 
 def _could_be_typed(default: object, shape: Shape) -> bool:
-    """A model's default may be a value as it is after reading, such as the pips of a die code."""
+    """Whether a default is spelt as a pack would spell it.
+
+    It may not be: a model can hold a die code's default as a number of pips.
+    """
     match shape, default:
         case Scalar(), int() | float():
             return shape.types != {"string"}

@@ -1,4 +1,4 @@
-"""What was not changed in a form stays as its author spelt it."""
+"""Keeping the author's spelling and order for whatever was not changed in a form."""
 
 from typing import Any
 
@@ -11,9 +11,9 @@ from rollsheet.editor.homebrew.shapes import Record, Rows, Shape
 
 
 def as_written(shape: Shape, written: Any, before: Any, after: Any, choices: Choices) -> Any:
-    """`after`, but as it was `written` wherever it is still as `before`.
+    """The form's value, `after`, but spelt as it was `written` wherever it has not changed.
 
-    `before` is what the form gave while nothing had been typed in it.
+    `before` is the value that the form gave before anything was typed in it.
     """
     if is_same(before, after):
         return written
@@ -44,9 +44,9 @@ def _table_as_written(
             inner = shape.keys[key].shape if isinstance(shape, Record) else shape.value
             kept[own] = as_written(inner, written[own], before.get(key), value, choices)
     if isinstance(shape, Record):
-        # These say only what is usual, or are keys that the form has no box for.
+        # The form left these out: they are at their defaults, or it has no box for them.
         kept |= {key: value for key, value in written.items() if key not in before | kept}
     elif not few_keys(shape, choices):
         return kept
-    # The form's order is its own, so the author's stands.
+    # The form shows these keys in a fixed order, so put them back in the author's.
     return {key: kept[key] for key in written | kept if key in kept}

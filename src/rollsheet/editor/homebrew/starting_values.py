@@ -21,13 +21,13 @@ from rollsheet.core.vocabulary import Pair, Record
 
 
 def blank_creature(rules: AnyRules) -> Table:
-    """The labels that a new creature's values start with."""
+    """A new creature, with a blank value under each of the usual labels."""
     attributes = rules.game.vocabulary(rules).attributes.values() if rules.game.vocabulary else ()
     return {"values": dict.fromkeys([*attributes, "Skills", EQUIPMENT], "")}
 
 
 def as_creature(pack: OwnPack, opened: Opened) -> Table:
-    """A character's ratings, details and equipment, under the labels that an import reads."""
+    """A character as a pack's creature: its ratings, details and equipment, under labels."""
     rules, sheet = opened.require_editable().rules, opened.sheet
     if rules.game is not pack.game or rules.game.vocabulary is None:
         raise Refusal(f"{sheet.title} cannot be a creature in {pack.game.name}")
@@ -49,7 +49,7 @@ def as_creature(pack: OwnPack, opened: Opened) -> Table:
 
 
 def as_gear(opened: Opened, row: Held) -> Table:
-    """An item's name and figures, by the keys of a pack."""
+    """An item as a pack's gear: its name and statistics."""
     gear = row.item.gear
     if gear is None:
         return {"name": row.item.name}
@@ -60,20 +60,20 @@ def as_gear(opened: Opened, row: Held) -> Table:
 
 
 def _typed(stat: Stat, more: int = 0) -> int | str:
-    """A rating as it was bought, since a creature's bonuses are worked out afresh."""
+    """A rating without its bonuses, plus `more`. A creature's bonuses are worked out afresh."""
     if isinstance(stat.value, str):
         return stat.value
     return show(stat.rating + more, PIPS) if stat.unit == PIPS else stat.rating + more
 
 
 def _lost_bonuses(words: Lexicon, sheet: Sheet, values: Table) -> Table:
-    """Each skill that a creature would roll at another number, with the difference made up."""
+    """The skills' ratings, raised by any bonus that the character has and a creature would not."""
     pairs = [Pair(label, str(value)) for label, value in values.items()]
     answers = answers_from(words, Record(pairs, is_a_creature=True)).answers
     copy = evaluate(words.rules, replace(words.rules.blank(), answers=answers)).sheet
     found = {}
     for stat in sheet.skills:
-        its = copy.stat(stat.key)
-        if its and isinstance(its.value, int) and isinstance(stat.value, int):
-            found[stat.key] = _typed(stat, stat.value - its.value)
+        copied = copy.stat(stat.key)
+        if copied and isinstance(copied.value, int) and isinstance(stat.value, int):
+            found[stat.key] = _typed(stat, stat.value - copied.value)
     return found

@@ -1,4 +1,4 @@
-"""An entry in a line of a list: its description, or else a few of its figures with their labels."""
+"""An entry in one line, for a list: its description, or else a few values with their labels."""
 
 from typing import Any
 
@@ -9,12 +9,12 @@ from rollsheet.editor.homebrew.shapes import Either, Fixed, Flag, Many, Record, 
 
 _MOST_KEYS = 4
 _MOST_OF_A_LIST = 4
-_LONGEST_FIGURE = 30
+_LONGEST_VALUE = 30
 _LONGEST = 160
 
 
 def summary_of(entry: Entry, choices: Choices) -> str:
-    """One that was removed is told of as it was shipped."""
+    """An entry's line. One that was removed is described as it was shipped."""
     value = entry.shipped if entry.value is None else entry.value
     if isinstance(value, dict) and (prose := value.get("blurb") or value.get("story")):
         summary = str(prose)
@@ -28,7 +28,7 @@ def summary_of(entry: Entry, choices: Choices) -> str:
 
 
 def _labelled(shape: Record, value: dict[str, Any], choices: Choices) -> list[str]:
-    """Each key that says something, the common ones first."""
+    """Each key that has a value, with its label. The common keys come first."""
     found = []
     for key in sorted(shape.keys.values(), key=lambda key: not key.is_common):
         if key.name in ("name", "source"):
@@ -65,16 +65,15 @@ def _in_words(shape: Shape, value: Any, choices: Choices) -> str:
 
 
 def _row(shape: Rows, key: str, value: Any, choices: Choices) -> str:
-    """`Muscle 3D`, or only the name of a row that holds more than a figure."""
+    """A row such as `Muscle 3D`; or only its name, if its value is long or has several parts."""
     if isinstance(shape.value, Record):
         return name_of(key, value)
     name = _in_words(shape.key, key, choices)
-    if isinstance(shape.value, Fixed) or (
-        isinstance(shape.value, Scalar) and not shape.value.is_prose
-    ):
-        figure = _in_words(shape.value, value, choices)
-        if len(figure) <= _LONGEST_FIGURE:
-            return f"{name} {figure}".strip()
+    is_one_word = isinstance(shape.value, Scalar) and not shape.value.is_prose
+    if is_one_word or isinstance(shape.value, Fixed):
+        words = _in_words(shape.value, value, choices)
+        if len(words) <= _LONGEST_VALUE:
+            return f"{name} {words}".strip()
     return name
 
 

@@ -1,4 +1,4 @@
-"""What a form's boxes hold: text for a pack's values, and values from that text."""
+"""Converting between a pack's values and the text in a form's boxes."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -25,7 +25,7 @@ Typed = str | dict[str, "Typed"]
 """A box's text, or the boxes of a record's keys or of numbered rows."""
 
 KEY, VALUE, WORD, MORE = "key", "value", "word", "more"
-"""The parts of a table's row, and those of `Either`."""
+"""The names of the boxes in a table's row (`KEY`, `VALUE`) and in an `Either` (`WORD`, `MORE`)."""
 TICKED = "1"
 _MOST_STEPS = 40
 _WITH_A_UNIT = re.compile(r"(?i)(?:cr|[$£€])? ?(.*?) ?(?:cr|m)?")
@@ -34,13 +34,14 @@ _AS_A_TARGET = re.compile(r"[0-9]{1,2} ?\+")
 
 
 def from_fields(fields: Iterable[tuple[str, str]]) -> dict[str, Typed]:
-    """A posted form, whose names are paths: `entry.basic.0`."""
+    """A posted form as nested boxes. Its fields' names are paths, such as `entry.basic.0`."""
     typed: dict[str, Typed] = {}
     for name, text in fields:
         *steps, last = name.split(".", _MOST_STEPS)
         holder = typed
         for step in steps:
-            holder[step] = inner = parts_of(holder.get(step))
+            inner = parts_of(holder.get(step))
+            holder[step] = inner
             holder = inner
         holder[last] = text.replace("\r\n", "\n")
     return typed
@@ -52,7 +53,7 @@ def text_of(typed: Typed | None) -> str:
 
 
 def parts_of(typed: Typed | None) -> dict[str, Typed]:
-    """The same for a group of boxes."""
+    """The boxes of a group, or none if a form sent something else."""
     return typed if isinstance(typed, dict) else {}
 
 
@@ -78,7 +79,7 @@ def is_names(shape: Many) -> bool:
 
 
 def typed_for(shape: Shape, value: Any, choices: Choices) -> Typed:
-    """The boxes as they start, for a value from a pack. It may be None, or of the wrong shape."""
+    """The text that boxes start with, for a value that may be None or of the wrong shape."""
     match shape:
         case Record():
             given = value if isinstance(value, dict) else {}
@@ -95,15 +96,17 @@ def typed_for(shape: Shape, value: Any, choices: Choices) -> Typed:
         case Scalar():
             return choices.of(shape).shown(str(value)) if shape.tables else str(value)
         case Either():
-            part, its_shape = (MORE, shape.record) if type(value) is dict else (WORD, shape.word)
-            return {part: typed_for(its_shape, value, choices)}
+            if type(value) is dict:
+                return {MORE: typed_for(shape.record, value, choices)}
+            return {WORD: typed_for(shape.word, value, choices)}
         case Fixed() if isinstance(value, list):
             pairs = enumerate(zip(shape.items, value, strict=False))
             return {str(n): typed_for(its, each, choices) for n, (its, each) in pairs}
         case Many():
             items = value if isinstance(value, list) else [value]
             if is_one_box(shape):
-                text = (" / " if is_numbers(shape) else "\n").join(map(str, items))
+                separator = " / " if is_numbers(shape) else "\n"
+                text = separator.join(map(str, items))
                 # One name that has a comma in it must not be read back as two.
                 is_one_name = is_names(shape) and len(items) == 1
                 return f"{text};" if is_one_name and "," in text else text
@@ -114,7 +117,10 @@ def typed_for(shape: Shape, value: Any, choices: Choices) -> Typed:
 
 
 def shown_default(shape: Shape, default: Any) -> Any:
-    """What starts in the boxes of a key that is not written. A single box shows it faintly."""
+    """The value to start with for a key that is not written.
+
+    A text box has a placeholder instead.
+    """
     return None if isinstance(shape, Scalar) and not shape.options else default
 
 
@@ -129,7 +135,10 @@ def _typed_rows(shape: Rows, rows: Mapping[str, Any], choices: Choices) -> Typed
 
 
 def read_scalar(shape: Scalar, text: str, choices: Choices) -> Any:
-    """A value for the pack, or None. What is no number stays text, for the model to judge."""
+    """A box's value for the pack, or None if it is blank.
+
+    Text that should be a number but is not stays as text, for the pack's model to report.
+    """
     text = text.strip()
     if shape.options:
         return next((each for each in shape.options if str(each) == text), text or None)
@@ -162,9 +171,9 @@ def split_numbers(text: str) -> list[str]:
 
 
 def split_list(text: str) -> list[str]:
-    """Lines part a list if it has several, or else semicolons if it has any, or else commas."""
-    mark = next((each for each in "\n;" if each in text.strip()), ",")
-    return [part.strip() for part in text.split(mark) if part.strip()]
+    """Splits a list by lines if it has several, or else by semicolons, or else by commas."""
+    separator = next((each for each in "\n;" if each in text.strip()), ",")
+    return [part.strip() for part in text.split(separator) if part.strip()]
 
 
 def read_raw_toml(text: str) -> Any:

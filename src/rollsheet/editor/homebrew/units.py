@@ -1,4 +1,4 @@
-"""The unit in a pasted heading or cell, and its figures in the unit that a pack uses."""
+"""Reading the unit in a pasted heading or cell, and converting to the unit that a pack uses."""
 
 import re
 from collections.abc import Mapping
@@ -37,10 +37,10 @@ _UNITS = {
     "ranges": _METRES,
     "blast": _METRES,
 }
-"""The size of each unit, under the key that it can measure."""
+"""For each key that has a unit, the size of every unit that it can be typed in."""
 _OFFERED = {"price": ("Cr", "kCr", "MCr", "$"), "kg": ("kg", "g", "lb", "oz")}
 _LENGTHS = ("m", "km", "ft", "yd")
-_SAY_NOTHING_NEW = {"rounds": ("rds", "rounds", "shots"), "damage": ("dice",)}
+_HARMLESS_WORDS = {"rounds": ("rds", "rounds", "shots"), "damage": ("dice",)}
 _NEVER_MEASURED = ("name", "blurb", "category", "skill")
 
 BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
@@ -50,23 +50,23 @@ _DECIMAL = re.compile(r"[0-9]{1,12}|[0-9]{0,12}[.,][0-9]{1,9}")
 
 
 def unit_of(heading: str, key: str) -> str:
-    """The unit in a heading's bracket, or nothing. One that `key` cannot be in is `BadInput`."""
+    """The unit in a heading's brackets, if any. It is `BadInput` if that cannot measure `key`."""
     typed = " ".join(BRACKET.findall(heading)).strip()
     unit = typed.lower().removeprefix("in ").removesuffix(".")
     if unit in _UNITS.get(key, ()):
         return unit
-    if unit in ("", "s", *_SAY_NOTHING_NEW.get(key, ())) or key in _NEVER_MEASURED:
+    if unit in ("", "s", *_HARMLESS_WORDS.get(key, ())) or key in _NEVER_MEASURED:
         return ""
-    advice = "take the bracket out if the figures are as the form takes them"
+    advice = "take the bracket out if the numbers are in the form's own unit"
     if key in _UNITS:
         advice = f"use {listed(_OFFERED.get(key, _LENGTHS), 'or')}, or {advice}"
     raise BadInput(f"“{typed[:60]}” is no unit known for the column {heading[:60]}; {advice}")
 
 
 def converted(cell: str, key: str, heading_unit: str) -> str | None:
-    """A cell's figures in the pack's unit, or None if there is nothing to convert.
+    """A cell's numbers in the pack's unit, or None if there is nothing to convert.
 
-    A unit in the cell beats that of its heading.
+    A unit in the cell overrides that of its heading.
     """
     sizes, text = _UNITS.get(key, {}), plain(cell)
     units = {word.lower() for word in _WORD.findall(text)} or {heading_unit}
@@ -78,13 +78,15 @@ def converted(cell: str, key: str, heading_unit: str) -> str | None:
     if size == 1:
         return None
     text = _WORD.sub("", text).strip()
-    figures = split_numbers(text) if key == "ranges" else [text]
-    return " / ".join(_written(_number(each) * size, key) for each in figures)
+    numbers = split_numbers(text) if key == "ranges" else [text]
+    return " / ".join(_rounded(_number(each) * size, key) for each in numbers)
 
 
-def with_unit(figures: str, key: str) -> str:
-    """What `converted` gave, to be shown."""
-    return figures if key == "price" else f"{figures} {'kg' if key == 'kg' else 'm'}"
+def with_unit(numbers: str, key: str) -> str:
+    """The result of `converted` with its unit, for showing to the user."""
+    if key == "price":
+        return numbers
+    return f"{numbers} kg" if key == "kg" else f"{numbers} m"
 
 
 def _number(text: str) -> Fraction:
@@ -95,8 +97,8 @@ def _number(text: str) -> Fraction:
     raise BadInput(f"expected a number, not {text[:60]!r}")
 
 
-def _written(amount: Fraction, key: str) -> str:
-    """A weight is rounded to the gram, and anything else to a whole number, but not to nothing."""
+def _rounded(amount: Fraction, key: str) -> str:
+    """A weight to the nearest gram, or anything else to a whole number, but never down to 0."""
     if key == "kg":
         return f"{float(amount):.3f}".rstrip("0").rstrip(".")
     return str(max(int(amount + Fraction(1, 2)), 1) if amount else 0)

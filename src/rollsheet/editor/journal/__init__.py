@@ -1,1 +1,1 @@
-"""The campaign's journal. `timeline` finds the nights, `reading` tells them, `writing` adds."""
+"""The campaign's journal: `timeline` finds the nights, `reading` words them, `writing` adds."""

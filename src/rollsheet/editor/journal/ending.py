@@ -40,20 +40,17 @@ from rollsheet.editor.typed_input import read_number
 def end_night(
     editor: Editor, roster: Roster | None, there: Sequence[Opened], night: Grant
 ) -> list[Change]:
-    """Ends it for all who were there, or for none. Those of a game with no points get nothing.
+    """Ends a night for all who were there, or for none. In a game with no points, it awards none.
 
-    With the `roster` of their campaign, it also closes the night in the journal.
+    Given their campaign's `roster`, it also closes the night in the journal.
     """
-    has_earners = any(earns_points(each.character) for each in there)
-    if (
-        not has_earners
-        and night.amount.strip()
-        and read_number(night.amount, "points", limits.NUMBER)
-    ):
+    anyone_earns = any(earns_points(each.character) for each in there)
+    typed = night.amount
+    if not anyone_earns and typed.strip() and read_number(typed, "points", limits.NUMBER):
         raise Refusal(f"{there[0].sheet.game_title} has no experience points; end the night with 0")
-    nothing = replace(night, amount="")
+    without_points = replace(night, amount="")
     changes = editor.attempt_each(
-        [(e, night if earns_points(e.character) else nothing) for e in there]
+        [(each, night if earns_points(each.character) else without_points) for each in there]
     )
     return editor.save_all(changes, also=_closing(roster, changes, night.id) if roster else [])
 
@@ -61,12 +58,13 @@ def end_night(
 def take_back_night(
     editor: Editor, roster: Roster | None, there: Sequence[Opened], night_id: str
 ) -> list[Change]:
-    """Takes it from all who had it, or from none. What was said of it stays in the journal."""
+    """Takes a night back from all who had it, or from none. Its journal entries stay."""
     changes = editor.attempt_each([(each, TakeBackNight(night_id)) for each in there])
     return editor.save_all(changes, also=_keeping_the_reason(roster, night_id) if roster else [])
 
 
 def _keeping_the_reason(roster: Roster, night_id: str) -> list[Replacement]:
+    """The change that saves a night's reason as a journal entry, before the ledgers lose it."""
     timeline = timeline_of([each.character for each in public_party(roster)])
     if (evening := timeline.endings.get(night_id)) is None:
         return []
@@ -85,29 +83,38 @@ def _keeping_the_reason(roster: Roster, night_id: str) -> list[Replacement]:
 
 
 def _closing(roster: Roster, changes: Sequence[Change], night_id: str) -> list[Replacement]:
-    after = {real(change.after.path): change.after for change in changes}
-    party = {real(each.path): each.character for each in public_party(roster)}
+    """The changes that close a night in the journal, with who was there and who is still hurt."""
     seating = seating_over(roster.folder)
-    after = {p: each for p, each in after.items() if is_in_the_journal(each.character, seating)}
-    characters = [after[path].character if path in after else party[path] for path in party]
+    changed = {real(change.after.path): change.after for change in changes}
+    characters, there = [], []
+    party = {real(each.path): each for each in public_party(roster)}
+    for path, member in party.items():
+        after = changed.get(path)
+        if after and is_in_the_journal(after.character, seating):
+            there.append(after)
+            characters.append(after.character)
+        else:
+            characters.append(member.character)
     timeline = timeline_of(characters)
     if (evening := timeline.endings.get(night_id)) is None:
-        # It was for a group of whom the players do not know.
+        # The night was for a group that the players do not know of.
         return []
-    there = [after[path] for path in party if path in after and after[path].character.play.wounds]
-    wounds = [(each.sheet.title, wounds_of(each.play())) for each in there]
+
+    still_hurt = []
+    for each in there:
+        if each.character.play.wounds and (wounds := wounds_of(each.play())):
+            still_hurt.append(f"{each.sheet.title} is still hurt: {wounds}.")
     end = Written(
         id=new_id(),
         kind=END,
         at=datetime.datetime.now(),
         audience=EVERYONE,
         about=night_id,
-        there={
-            after[path].character.id: after[path].character.title for path in party if path in after
-        },
-        text="\n".join(f"{name} is still hurt: {words}." for name, words in wounds if words),
+        there={each.character.id: each.character.title for each in there},
+        text="\n".join(still_hurt),
     )
-    moved, files = list[Written](), list[Replacement]()
+    moved: list[Written] = []
+    files: list[Replacement] = []
     if evening == timeline.nights[-1]:
         moved, files = _written_since(roster.folder, evening)
         files += _closing_calls(roster.folder)
@@ -116,7 +123,10 @@ def _closing(roster: Roster, changes: Sequence[Change], night_id: str) -> list[R
 
 
 def _written_since(folder: Path, evening: Evening) -> tuple[list[Written], list[Replacement]]:
-    """A night that is given an earlier date still takes all that was written up to its end."""
+    """The entries on later pages, and the changes that empty those pages.
+
+    A night that is ended with an earlier date still takes in all that has been written so far.
+    """
     moved, emptied = [], []
     for later, name in page_names(folder):
         if later > evening and (file := read_page(folder, name)).contents.entries:

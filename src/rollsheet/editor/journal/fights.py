@@ -1,4 +1,4 @@
-"""A fight that has ended, in words for the journal: once for the referee, and once for the rest."""
+"""A finished fight in words for the journal: once for the referee, and once for the players."""
 
 import datetime
 from collections.abc import Collection
@@ -18,7 +18,7 @@ from rollsheet.editor.turns import Turns
 
 
 def fight_for_the_journal(roster: Roster, now: Turns, summary: Summary) -> Placed | None:
-    """Its entry, unless it was only set up and cleared away."""
+    """The fight's journal entry; or None if it was only set up and cleared away."""
     has_fallen = any(each.fate != "standing" for each in summary.fighters)
     if not (summary.rounds or (has_fallen and summary.on(FOES))):
         return None
@@ -35,7 +35,11 @@ def fight_for_the_journal(roster: Roster, now: Turns, summary: Summary) -> Place
 
 
 def _in_public(roster: Roster, now: Turns) -> str:
-    """With no plan's name, nobody who was hidden, and no wounds but of those whose sheets show."""
+    """The players' account, or an empty text if they never saw the fight.
+
+    It leaves out the plan's name, the hidden fighters, and the wounds of those whose sheets are
+    hidden.
+    """
     if public_order(now) is None:
         return ""
     seating = seating_over(roster.folder)
@@ -50,6 +54,7 @@ def _in_public(roster: Roster, now: Turns) -> str:
 
 
 def _as_known(ending: Ending, known: Collection[str]) -> Ending:
+    """How a fighter ended, as the players know it. Of a stranger, they see only whether it fell."""
     if ending.character in known:
         return ending
     fate = "standing" if ending.fate == "standing" else "down"
@@ -67,5 +72,6 @@ def _in_words(summary: Summary) -> str:
 def _how_they_ended(ending: Ending) -> str:
     if ending.fate == "dead":
         return f"{ending.name} (dead)"
-    state = ending.wounds or ("down" if ending.fate == "down" else "")
-    return f"{ending.name} ({state})" if state else ending.name
+    if ending.wounds:
+        return f"{ending.name} ({ending.wounds})"
+    return f"{ending.name} (down)" if ending.fate == "down" else ending.name

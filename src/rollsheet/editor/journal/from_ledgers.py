@@ -1,4 +1,4 @@
-"""What the ledgers already know of one night, as lines of the journal."""
+"""The journal's lines for one night that come from the ledgers, and that nobody had to write."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -29,10 +29,12 @@ _SECTION_OF = {
     entries.ADJUST: "growth",
     BUY: "growth",
 }
-"""A game's listed grants are growth too. The rest, such as a correction, are only bookkeeping."""
+"""The section for each kind of entry. A game's own grants go under growth."""
 
 
-class _Told(NamedTuple):
+class _EntryInWords(NamedTuple):
+    """A line without its character's name, so that several characters can share it."""
+
     section: str
     entry_id: str
     text: str
@@ -41,7 +43,10 @@ class _Told(NamedTuple):
 
 
 class LedgerLines:
-    """`events` and `written` are the night's. `known` gives those who may be named in a trade."""
+    """Words one night's ledger `events` for a reader. `written` has its journal entries.
+
+    `known` gives the characters whom a player may see named in a trade.
+    """
 
     def __init__(
         self,
@@ -58,7 +63,7 @@ class LedgerLines:
         self._strangers: dict[int, set[str]] = {}
 
     def who_was_there(self) -> list[str]:
-        """Those who ended the night, and those who did not live to."""
+        """The names of those who ended the night, or died in it."""
         kinds = (entries.NIGHT, entries.DEATH)
         there = dict.fromkeys(who for who, entry in self._events if entry.kind in kinds)
         return [self._names[who] for who in there]
@@ -68,56 +73,67 @@ class LedgerLines:
         return list(map(Line, dict.fromkeys(self._public_reasons.values())))
 
     def by_section(self) -> defaultdict[str, list[Line]]:
-        """The lines of each section, by its id. What several had alike, as an award, is one."""
-        givers = {e.id for _, e in self._events if e.other and (e.amount or e.money) < 0}
-        names: dict[_Told, list[str]] = defaultdict(list)
+        """The lines of each section, by its id. An award to several characters is one line."""
+        # A trade within the party is listed once, from the giver's side.
+        given = {
+            entry.id
+            for _, entry in self._events
+            if entry.other and (entry.amount or entry.money) < 0
+        }
+        names: dict[_EntryInWords, list[str]] = defaultdict(list)
         for who, entry in self._events:
-            is_the_other_side = entry.id in givers and (entry.amount or entry.money) > 0
-            if not is_the_other_side and (told := self._told(who, entry)):
-                names[told].append(self._names[who])
+            is_takers_side = entry.id in given and (entry.amount or entry.money) > 0
+            if not is_takers_side and (words := self._entry_in_words(who, entry)):
+                names[words].append(self._names[who])
         lines: defaultdict[str, list[Line]] = defaultdict(list)
-        for told, own in names.items():
-            lines[told.section].append(Line(told.text, listed(own), told.why, told.only_for))
+        for words, own in names.items():
+            lines[words.section].append(Line(words.text, listed(own), words.why, words.only_for))
         return lines
 
-    def _told(self, who: int, entry: Entry) -> _Told | None:
-        member, section = self._party[who], _section_of(self._party[who].character, entry)
+    def _entry_in_words(self, who: int, entry: Entry) -> _EntryInWords | None:
+        member = self._party[who]
+        section = _section_of(member.character, entry)
         is_own = self._reader.reads_ledger_of(member.character)
         if not section or not isinstance(member, Member):
             return None
         if entry.kind == entries.NOTE:
             player = member.character.player or "the referee"
-            return _Told(section, entry.id, entry.reason, "", player) if is_own else None
-        if not (text := _in_words(member, entry)):
+            return _EntryInWords(section, entry.id, entry.reason, "", player) if is_own else None
+        if not (text := _ledger_text(member, entry)):
             return None
         if entry.kind == entries.NIGHT:
-            # Its game's words may name the skills that were used, some of them in private.
+            # The game's own wording may list the skills that were used, even in private rolls.
             text = f"Awarded {counted(entry.amount, 'point')}"
-        # A contact's reason is on the sheet. Any other may quote the referee.
+        # A contact's reason is public, as it is on the sheet. Any other may quote the referee.
         why = entry.reason if is_own or entry.kind == entries.CONTACT else ""
         if entry.id in self._public_reasons:
             why = ""
-        if entry.other and not self._reader.is_referee and entry.id in self._unnamed(who):
+        if (
+            entry.other
+            and not self._reader.is_referee
+            and entry.id in self._trades_with_strangers(who)
+        ):
             game = installed_game(member.character.game)
             unit = entries.purse(member.sheet, game.money if game else "").unit
             text, why = entries.in_words(entries.with_a_stranger(entry), unit), ""
-        return _Told(section, entry.id, text, why, "")
+        return _EntryInWords(section, entry.id, text, why, "")
 
-    def _unnamed(self, who: int) -> set[str]:
+    def _trades_with_strangers(self, who: int) -> set[str]:
         if who not in self._strangers:
             self._strangers[who] = trades_with_strangers(self._party[who].character, self._known)
         return self._strangers[who]
 
 
 def public_reasons(events: Iterable[Event], written: Iterable[Written]) -> dict[str, str]:
-    """By its id, the reason for each night that was ended for the party or shared by several.
+    """The reasons for nights that every player may read, by the night's id.
 
-    One character's own award may have a reason that is only for them.
+    Those are the nights that were ended for the party, or shared by several characters. One
+    character's own award may have a private reason.
     """
     nights = [entry for _, entry in events if entry.kind == entries.NIGHT and entry.reason]
     how_many = Counter(entry.id for entry in nights)
     ended = {entry.about for entry in written if entry.kind == END}
-    return {e.id: e.reason for e in nights if how_many[e.id] > 1 or e.id in ended}
+    return {each.id: each.reason for each in nights if how_many[each.id] > 1 or each.id in ended}
 
 
 def _section_of(character: Character, entry: Entry) -> str:
@@ -129,8 +145,8 @@ def _section_of(character: Character, entry: Entry) -> str:
     return "growth" if game and game.advancement and entry.kind in game.advancement.listed else ""
 
 
-def _in_words(member: Member, entry: Entry) -> str:
-    """As its sheet has it; or nothing, if it does not count."""
+def _ledger_text(member: Member, entry: Entry) -> str:
+    """An entry's text on its character's sheet, or an empty text if the entry does not count."""
     sheet = member.sheet
     line = next((each for each in reversed(sheet.ledger) if each.id == entry.id), None)
     if line is None:

@@ -1,4 +1,4 @@
-"""Who is in the journal: the party, and those who have left it, up to when they did."""
+"""Who is in the journal: the party, and former members up to the night that they left."""
 
 import datetime
 from collections.abc import Iterable
@@ -17,39 +17,48 @@ from rollsheet.editor.journal.timeline import timeline_of
 
 
 def party_known_to(reader: Reader, folder: Path, everyone: Iterable[Filed]) -> list[Filed]:
-    """Those of whom this reader is told."""
-    seating, cast = seating_over(folder), []
+    """The characters whose nights are in this reader's journal."""
+    seating, party = seating_over(folder), []
     for each in everyone:
         if each.copy_of:
             continue
         if reader.knows_of(each.character, seating):
-            cast.append(each)
+            party.append(each)
         elif remembered := _as_last_seen(folder, each.character):
-            cast.append(replace(each, character=remembered))
-    return cast
+            party.append(replace(each, character=remembered))
+    return party
 
 
 def public_party(roster: Roster) -> list[Filed]:
-    """Those whose nights everyone knows of. Only they decide where an entry is written."""
+    """The characters whose nights every player knows of.
+
+    Only they decide which page an entry goes on, so that the pages give no secret away.
+    """
     return party_known_to(Reader(), roster.folder, roster.characters())
 
 
 def tonight_in(roster: Roster) -> Evening:
-    """Where whatever happens now in a campaign is written."""
+    """The evening whose page takes whatever happens now."""
     timeline = timeline_of([each.character for each in public_party(roster)])
     return timeline.tonight(datetime.datetime.now())
 
 
 def _as_last_seen(folder: Path, character: Character) -> Character | None:
-    """One who has since lost their player or become an NPC, as of their last night in sight."""
+    """A former member of the party, as of the last night that they ended with it; or None.
+
+    That covers a character who has since lost their player or become an NPC.
+    """
     ledger = character.ledger
     nights = [place for place, entry in enumerate(ledger) if entry.kind == NIGHT and entry.date]
     pages = page_names(folder) if nights else []
     for place in reversed(nights):
-        for name in (name for evening, name in pages if evening.date == ledger[place].date):
+        night = ledger[place]
+        for evening, name in pages:
+            if evening.date != night.date:
+                continue
             with suppress(BadInput):
                 for end in read_page(folder, name).contents.entries:
-                    if end.about == ledger[place].id and character.id in end.there:
+                    if end.about == night.id and character.id in end.there:
                         corrections = [each for each in ledger[place + 1 :] if each.corrects]
                         then = character.with_ledger([*ledger[: place + 1], *corrections])
                         return then.with_answer(NAME, end.there[character.id])

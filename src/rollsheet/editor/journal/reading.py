@@ -1,4 +1,4 @@
-"""The journal for one reader: each night, told from the ledgers and from what was written."""
+"""The journal for one reader: each night, made from the ledgers and from what was written."""
 
 import datetime
 import re
@@ -51,7 +51,7 @@ _SECTION_OF = {
     pages.ROLL: "moments",
     pages.HANDOUT: "handouts",
     pages.NOTE: "notes",
-    # These two are told as notes if they were written by hand, and are not for everyone.
+    # A title or a recap that is not for everyone is shown as a note. Only a hand edit makes one.
     pages.TITLE: "notes",
     pages.RECAP: "notes",
     pages.NEXT_TIME: "next-time",
@@ -75,10 +75,10 @@ class Found(NamedTuple):
 
 
 class Journal:
-    """A campaign's journal at one moment. Only the pages that are asked for are read.
+    """A campaign's journal as one reader sees it. Only the pages that are needed are read.
 
-    `troubles` has the mistakes in any of those that could not be. With `as_last_read`, the
-    characters' files are not looked at again.
+    `troubles` has the error for each page that could not be read. With `as_last_read`, the roster
+    does not check the characters' files again.
     """
 
     def __init__(self, roster: Roster, reader: Reader, *, as_last_read: bool = False) -> None:
@@ -106,7 +106,7 @@ class Journal:
         return next((each for each in self.spans() if each.chapter == wanted), Span(wanted, []))
 
     def chapters(self, start: Evening | None = None) -> Iterator[Chapter]:
-        """Tonight and all that have anything to tell, newest first; or those from `start` back."""
+        """Tonight's chapter and each one that is not blank, newest first, from `start` if given."""
         for span in self.spans():
             if start is None or span.chapter <= start:
                 chapter = self.chapter(span)
@@ -114,14 +114,17 @@ class Journal:
                     yield chapter
 
     def whole(self, search: str = "", *, skipping_troubles: bool = False) -> list[Chapter]:
-        """All that a search finds, oldest first, for an export. A page that is unread stops it."""
+        """Every chapter that a search finds, oldest first, for an export.
+
+        A page that cannot be read is an error, unless `skipping_troubles`.
+        """
         chapters = list(self.search(search))[::-1]
         if not skipping_troubles and (troubles := self.all_troubles()):
             raise troubles[0]
         return chapters
 
     def all_troubles(self) -> list[BadInput]:
-        """The mistakes in the pages that have been read, and any file that is not a page."""
+        """The errors in the pages read so far, and one for each file that is misnamed."""
         return [*self.troubles.values(), *misnamed_pages(self.folder)]
 
     @property
@@ -141,22 +144,22 @@ class Journal:
         return [entry for _, entry in self.written(last)] if last else []
 
     def last_time(self) -> Chapter | None:
-        """The latest chapter but tonight's."""
+        """The latest chapter before tonight's that is not blank."""
         earlier = (self.chapter(span) for span in self.spans() if span.chapter != self.tonight)
         return next((each for each in earlier if not each.is_blank), None)
 
     def search(self, typed: str, start: Evening | None = None) -> Iterator[Chapter]:
-        """The chapters whose heading has these words, and the lines of the others that do."""
-        finds = Search(typed).has_words
+        """The chapters that match: whole if the heading does, or else just the lines that do."""
+        matches = Search(typed).has_words
 
         def found(lines: Sequence[Line]) -> list[Line]:
-            return [each for each in lines if finds([each.who, each.text, each.why])]
+            return [each for each in lines if matches([each.who, each.text, each.why])]
 
         for span in self.spans():
             if start and span.chapter > start:
                 continue
             chapter = self.chapter(span, with_reminders=False)
-            if not chapter.is_blank and finds([chapter.heading, chapter.day, str(chapter.date)]):
+            if not chapter.is_blank and matches([chapter.heading, chapter.day, str(chapter.date)]):
                 yield chapter
                 continue
             sections = [each._replace(lines=found(each.lines)) for each in chapter.sections]
@@ -165,9 +168,10 @@ class Journal:
                 yield chapter._replace(recap=recap, sections=sections)
 
     def written(self, span: Span) -> list[Found]:
-        """A chapter's entries that this reader may have, in order."""
+        """A chapter's journal entries that this reader may see, in order."""
         files = []
-        for name in (name for evening in span.evenings for name in self._pages.get(evening, ())):
+        names = [name for evening in span.evenings for name in self._pages.get(evening, ())]
+        for name in names:
             try:
                 files.append(read_page(self.folder, name))
             except BadInput as error:
@@ -182,7 +186,7 @@ class Journal:
         return list(found.values())
 
     def find(self, key: str) -> Found:
-        """The entry with this key, if this reader may have it; or `Missing`."""
+        """The journal entry with this key, if this reader may see it; or `Missing`."""
         for span in self.spans():
             for each in self.written(span):
                 if each.entry.key == key:
@@ -190,20 +194,25 @@ class Journal:
         raise Missing(_NO_SUCH_ENTRY)
 
     def chapter(self, span: Span, *, with_reminders: bool = True) -> Chapter:
-        """One chapter. With reminders, tonight's has the notes that were left for it."""
+        """One chapter. `with_reminders` adds to tonight's the referee's notes from last time."""
         events: list[Event] = []
         for evening in span.evenings:
             events += self.timeline.events.get(evening, ())
-        number, is_current = self.timeline.number_of(span.chapter), span.chapter == self.tonight
+        number = self.timeline.number_of(span.chapter)
+        is_current = span.chapter == self.tonight
         written = [entry for _, entry in self.written(span)]
-        told = LedgerLines(self._members, self.reader, self._known, events, written)
-        lines, titles, recap = told.by_section(), list[str](), list[Line]()
+        from_ledgers = LedgerLines(
+            self._members, self.reader, self._known_characters, events, written
+        )
+        lines = from_ledgers.by_section()
+        titles: list[str] = []
+        recap: list[Line] = []
         for entry in written:
             if entry.kind == pages.TITLE and entry.audience == pages.EVERYONE:
                 titles.append(entry.text)
             elif entry.kind == pages.RECAP and entry.audience == pages.EVERYONE:
                 recap.append(Line(entry.text))
-            elif self._stands(entry):
+            elif self._is_shown(entry):
                 lines[_SECTION_OF[entry.kind]].append(self._line(entry))
         if is_current and with_reminders and self.reader.is_referee:
             lines[REMINDERS] = self._reminders()
@@ -213,16 +222,16 @@ class Journal:
             number,
             is_current,
             " / ".join(dict.fromkeys(titles)),
-            told.who_was_there() if number else (),
-            list(dict.fromkeys([*told.what_happened(), *recap])),
+            from_ledgers.who_was_there() if number else (),
+            list(dict.fromkeys([*from_ledgers.what_happened(), *recap])),
             [Section(key, title, lines[key]) for key, title in SECTIONS.items() if lines[key]],
         )
 
     def _chapter_of(self, evening: Evening) -> Evening:
         return self.timeline.chapter_of(evening, self.tonight)
 
-    def _stands(self, entry: Written) -> bool:
-        """The wounds at a night's end are told for as long as that night is not taken back."""
+    def _is_shown(self, entry: Written) -> bool:
+        """Whether to show an entry. A night's closing wounds go if that night is taken back."""
         if entry.kind == pages.END:
             return bool(entry.text or entry.in_full) and entry.about in self.timeline.endings
         return True
@@ -235,7 +244,7 @@ class Journal:
         reader = self.reader
         in_full = entry.in_full if reader.is_referee else ""
         only_for = {pages.EVERYONE: "", pages.REFEREE: "the referee", pages.PLAYER: entry.player}
-        is_loose = entry.kind not in (pages.END, pages.NEXT_TIME)
+        is_removable = entry.kind not in (pages.END, pages.NEXT_TIME)
         return Line(
             in_full or entry.text,
             who=entry.by if entry.kind == pages.NOTE else "",
@@ -244,7 +253,7 @@ class Journal:
             key=entry.key,
             as_told=entry.text if in_full else "",
             can_edit=entry.kind in (pages.NOTE, pages.HANDOUT) and reader.wrote(entry),
-            can_remove=is_loose and (reader.is_referee or reader.wrote(entry)),
+            can_remove=is_removable and (reader.is_referee or reader.wrote(entry)),
             audience=audience_of(entry),
         )
 
@@ -258,13 +267,13 @@ class Journal:
             for each in self._party
         ]
 
-    def _known(self) -> list[Character]:
-        """Those whom a player may see named in a trade."""
+    def _known_characters(self) -> list[Character]:
+        """The characters whom a player may see named in a trade."""
         characters = (each.character for each in self._everyone)
         revealed = [each for each in characters if is_seen_by_players(each, self._seating)]
         return [*(each.character for each in self._party), *revealed]
 
 
 def audience_of(entry: Written) -> str:
-    """As a form names it: `everyone`, `referee` or `player:Ann`."""
+    """An entry's audience as a form names it: `everyone`, `referee` or `player:Ann`."""
     return f"{pages.PLAYER}:{entry.player}" if entry.audience == pages.PLAYER else entry.audience

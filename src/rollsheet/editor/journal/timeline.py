@@ -1,7 +1,7 @@
 """Which night each thing belongs to, worked out from the party's ledgers.
 
-A night holds all that happened since the one before. Until the first night is ended, each day
-stands by itself, which gives a past to a table that never ended one.
+A night holds all that happened since the one before. Until the first night is ended, each day is a
+chapter by itself, so that a group which never ends its nights still has a journal.
 """
 
 import datetime
@@ -17,10 +17,11 @@ from rollsheet.core.ledger import BUY
 
 _A_DAY = datetime.timedelta(days=1)
 _EARLIEST = Evening(datetime.date.min)
+_MOST_KEPT = 3
 
 
 class Event(NamedTuple):
-    """A ledger entry as corrected, and the place of its character in the party."""
+    """A ledger entry as corrected. `who` is its character's index in the party."""
 
     who: int
     entry: Entry
@@ -32,7 +33,7 @@ class Timeline:
     def __init__(self, party: Sequence[Character]) -> None:
         ledgers = [[entry for entry in each.standing_entries() if entry.date] for each in party]
         self.endings = _endings(ledgers)
-        """The evening that each night's entries end, by their id."""
+        """The evening on which each night ended, by the id of its ledger entries."""
         self.nights = sorted(set(self.endings.values()))
         self.events: dict[Evening, list[Event]] = defaultdict(list)
         for who, ledger in enumerate(ledgers):
@@ -40,13 +41,13 @@ class Timeline:
                 self.events[evening].append(Event(who, entry))
 
     def tonight(self, now: datetime.datetime) -> Evening:
-        """Where whatever happens now is written."""
+        """The evening whose page takes whatever happens now."""
         if self.nights:
             return max(Evening.at(now), self.nights[-1].next)
         return Evening.at(now)
 
     def chapter_of(self, evening: Evening, tonight: Evening) -> Evening:
-        """The night that an evening belongs to, or else its own day, or tonight."""
+        """The chapter that an evening is part of: a night, tonight, or a day before any night."""
         if not self.nights:
             return min(Evening(evening.date), tonight)
         # The day before the first night may be the start of it, if it went on past midnight.
@@ -56,17 +57,20 @@ class Timeline:
         return self.nights[place] if place < len(self.nights) else tonight
 
     def number_of(self, chapter: Evening) -> int | None:
-        """Which night it is, counting from 1, if it is one."""
+        """A chapter's number among the nights, from 1; or None if it is not an ended night."""
         place = bisect_left(self.nights, chapter)
-        return place + 1 if self.nights[place : place + 1] == [chapter] else None
+        is_a_night = place < len(self.nights) and self.nights[place] == chapter
+        return place + 1 if is_a_night else None
 
     def _evenings_of(self, ledger: Sequence[Entry]) -> list[Evening]:
-        """An entry's place between a ledger's nights counts for more than its date."""
-        evenings, last_night = list[Evening](), None
+        """The evening of each entry. Its place between nights counts for more than its date."""
+        evenings: list[Evening] = []
+        last_night = None
         since_last_night = 0
-        own = {self.endings[entry.id] for entry in ledger if entry.kind == NIGHT}
-        # One who died or retired was there until then, though not to end the night.
-        left_at = max((n for n, e in enumerate(ledger) if e.kind in (DEATH, RETIRE)), default=-1)
+        attended = {self.endings[entry.id] for entry in ledger if entry.kind == NIGHT}
+        # Someone who died or retired was there until then, though they did not end the night.
+        exits = [place for place, entry in enumerate(ledger) if entry.kind in (DEATH, RETIRE)]
+        left_at = max(exits, default=-1)
         for place, entry in enumerate(ledger):
             assert entry.date is not None
             if entry.kind == NIGHT and last_night and self.endings[entry.id] < last_night:
@@ -80,11 +84,11 @@ class Timeline:
                 evenings.append(last_night)
                 since_last_night = len(evenings)
             elif last_night and entry.kind == BUY:
-                # What an award bought is told with that award.
+                # A purchase is listed under the night whose award paid for it.
                 evenings.append(last_night)
             else:
                 evening = max(Evening(entry.date), last_night.next if last_night else _EARLIEST)
-                while place > left_at and evening not in own and self.number_of(evening):
+                while place > left_at and evening not in attended and self.number_of(evening):
                     # What they did on the day of a night that they missed is no part of it.
                     evening = evening.next
                 evenings.append(evening)
@@ -92,14 +96,17 @@ class Timeline:
 
 
 def _endings(ledgers: Sequence[Sequence[Entry]]) -> Mapping[str, Evening]:
-    """Nights of one date are one night, unless some character has had both."""
+    """The evening of each night, by its id.
+
+    Nights of one date count as one, unless some character has had both.
+    """
     nights = [[entry for entry in ledger if entry.kind == NIGHT] for ledger in ledgers]
     endings: dict[str, Evening] = {}
-    # One who missed a date's first night learns the number of the second from those who did not,
-    # so everyone is gone through twice.
-    for own in nights * 2:
+    # Someone who missed a date's first night takes the second for the first. Going through
+    # everyone twice lets the others' ledgers put that right.
+    for own_nights in [*nights, *nights]:
         latest_on: dict[datetime.date, Evening] = {}
-        for entry in own:
+        for entry in own_nights:
             assert entry.date is not None
             earlier = latest_on.get(entry.date)
             evening = earlier.next if earlier else Evening(entry.date)
@@ -108,7 +115,7 @@ def _endings(ledgers: Sequence[Sequence[Entry]]) -> Mapping[str, Evening]:
     return endings
 
 
-class _Latest:
+class _TimelineCache:
     """The last few timelines, since a ledger changes far less often than it is read."""
 
     def __init__(self) -> None:
@@ -117,11 +124,11 @@ class _Latest:
     def of(self, party: Sequence[Character]) -> Timeline:
         """The timeline of these characters."""
         ledgers = [each.ledger for each in party]
-        found = next((line for known, line in self._known if known == ledgers), None)
-        others = [each for each in self._known if each[1] is not found]
+        found = next((timeline for key, timeline in self._known if key == ledgers), None)
+        others = [(key, timeline) for key, timeline in self._known if timeline is not found]
         found = found or Timeline(party)
-        self._known = [(ledgers, found), *others[:2]]
+        self._known = [(ledgers, found), *others][:_MOST_KEPT]
         return found
 
 
-timeline_of = _Latest().of
+timeline_of = _TimelineCache().of

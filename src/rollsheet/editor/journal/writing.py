@@ -33,20 +33,20 @@ from rollsheet.editor.journal.party import public_party, tonight_in
 from rollsheet.editor.journal.reading import Journal, Span
 from rollsheet.editor.roll_log import Roll
 
+# How many journal entries one writer may put on an evening's page, and how long each may be.
 REFEREES_ENTRIES, REFEREES_TEXT = 200, 10_000
 PLAYERS_ENTRIES, PLAYERS_TEXT = 50, 2_000
-"""How many entries each may write on one evening's page, and how long each may be."""
 MOST_UNREAD = 10
 SUMMARY_AUDIENCES: Mapping[Kind, pages.Audience] = {
     pages.TITLE: EVERYONE,
     pages.RECAP: EVERYONE,
     pages.NEXT_TIME: REFEREE,
 }
-"""What the referee writes once for a night, and who reads each."""
+"""The three texts of a night's summary, and who reads each."""
 
 
 def players_in(roster: Roster) -> list[str]:
-    """Those whom an entry can be for: the seats, and any other player whom a character names."""
+    """The players whom an entry can be for: those with a seat, and any that a character names."""
     names = [seat.player for seat in seating_over(roster.folder).seats]
     names += [one_line(each.character.player) for each in public_party(roster)]
     first_spelling = {name.casefold(): name for name in reversed(names) if name}
@@ -54,19 +54,19 @@ def players_in(roster: Roster) -> list[str]:
 
 
 def write_note(journal: Journal, entry_id: str, night: str, text: str, audience: str) -> None:
-    """Adds a note to the chapter that `night` names, or with none named to tonight's."""
-    entry = _new(journal, entry_id, pages.NOTE, _text(journal, text), audience)
-    replace_all([_adding(journal, _evening(journal, night), entry)])
+    """Adds a note to the chapter that `night` names, or if that is empty to tonight's."""
+    entry = _new_entry(journal, entry_id, pages.NOTE, _read_text(journal, text), audience)
+    replace_all([_adding(journal, _evening_for_night(journal, night), entry)])
 
 
 def hand_out(journal: Journal, entry_id: str, text: str, picture: bytes, audience: str) -> None:
-    """Puts words or a picture before some players, and in their journal."""
+    """Shows words or a picture on some players' pages, and puts it in their journal."""
     if not journal.reader.is_referee:
         raise Forbidden("only the referee can hand something out")
     if not (text.strip() or picture):
         raise BadInput("type some words or choose a picture first")
-    words = _text(journal, text) if text.strip() else ""
-    entry = _new(journal, entry_id, pages.HANDOUT, words, audience)
+    words = _read_text(journal, text) if text.strip() else ""
+    entry = _new_entry(journal, entry_id, pages.HANDOUT, words, audience)
     files = pictures.keeping(journal.folder, picture) if picture else []
     if picture:
         entry = entry.but(picture=pictures.name_of(picture))
@@ -78,7 +78,9 @@ def hand_out(journal: Journal, entry_id: str, text: str, picture: bytes, audienc
 def put_away(folder: Path, seat: Seat, key: str) -> None:
     """Takes a handout off a player's pages. It stays in their journal."""
     file = read_waiting(folder)
-    unread = [e for e in file.contents.unread if not (e.entry == key and seat.is_for(e.player))]
+    unread = [
+        each for each in file.contents.unread if each.entry != key or not seat.is_for(each.player)
+    ]
     if unread != file.contents.unread:
         replace_all([file.holding(file.contents.but(unread=unread))])
 
@@ -93,12 +95,14 @@ def unread_by(folder: Path, seat: Seat) -> Iterator[Written]:
 
 
 def edit(journal: Journal, key: str, entry_id: str, text: str, audience: str) -> None:
-    """Gives one's own note or handout other words, or other readers."""
+    """Changes the text or the audience of the reader's own note or handout."""
     file, old = journal.find(key)
     if old.kind not in (pages.NOTE, pages.HANDOUT) or not journal.reader.wrote(old):
         raise Forbidden("only its writer can change that")
-    words = _text(journal, text) if text.strip() or not old.picture else ""
-    new = _new(journal, entry_id, old.kind, words, audience).but(picture=old.picture, at=old.at)
+    words = _read_text(journal, text) if text.strip() or not old.picture else ""
+    new = _new_entry(journal, entry_id, old.kind, words, audience).but(
+        picture=old.picture, at=old.at
+    )
     if new.but(id=old.id, by=old.by).model_dump() == old.model_dump():
         return
     files = [file.holding(file.contents.replacing([key], [new]))]
@@ -122,8 +126,8 @@ def remove(journal: Journal, key: str) -> None:
 
 
 def summary_texts(journal: Journal, span: Span) -> dict[Kind, str]:
-    """A chapter's title, recap and notes for next time. Two from merged copies are run together."""
-    entries = [entry for _, entry in journal.written(span) if _sums_up(entry)]
+    """A chapter's title, recap and notes for next time. Where a merge left two, they are joined."""
+    entries = [entry for _, entry in journal.written(span) if _is_summary(entry)]
     texts = {}
     for kind in SUMMARY_AUDIENCES:
         gap = " / " if kind == pages.TITLE else "\n\n"
@@ -132,18 +136,23 @@ def summary_texts(journal: Journal, span: Span) -> dict[Kind, str]:
 
 
 def write_summary(journal: Journal, night: str, typed: Mapping[Kind, str], seen: str = "") -> None:
-    """Sets those three. `seen` marks them as they were shown."""
+    """Sets a night's title, recap and notes for next time. `seen` is their `mark` as shown."""
     if not journal.reader.is_referee:
         raise Forbidden("only the referee can write the recap")
-    span = journal.span_at(evening := _evening(journal, night))
+    evening = _evening_for_night(journal, night)
+    span = journal.span_at(evening)
     was = summary_texts(journal, span)
-    wanted = {kind: _text(journal, text) if text.strip() else "" for kind, text in typed.items()}
+    wanted = {
+        kind: _read_text(journal, text) if text.strip() else "" for kind, text in typed.items()
+    }
     if len(title := one_line(wanted.get(pages.TITLE, ""))) > limits.NAME_LENGTH:
         raise BadInput(f"is at most {limits.NAME_LENGTH} characters", "the title")
     if pages.TITLE in wanted:
         wanted[pages.TITLE] = title
     changed = {kind: text for kind, text in wanted.items() if text != was[kind]}
-    if changed and seen and seen != mark(was):
+    if not changed:
+        return
+    if seen and seen != mark(was):
         raise Conflict(
             "this night was written up elsewhere since you saw it, so nothing was overwritten; "
             "save again to put yours in its place"
@@ -151,33 +160,32 @@ def write_summary(journal: Journal, night: str, typed: Mapping[Kind, str], seen:
     own = read_page(journal.folder, evening)
     files, contents = {own.path: own}, {own.path: own.contents}
     for file, entry in journal.written(span):
-        if entry.kind in changed and _sums_up(entry):
+        if entry.kind in changed and _is_summary(entry):
             files[file.path] = file
             contents[file.path] = contents.get(file.path, file.contents).replacing([entry.key])
     new = [
-        _new(journal, new_id(), k, text, SUMMARY_AUDIENCES[k])
+        _new_entry(journal, new_id(), k, text, SUMMARY_AUDIENCES[k])
         for k, text in changed.items()
         if text
     ]
     contents[own.path] = contents[own.path].with_entries(new)
-    if changed:
-        replace_all([files[path].holding(page) for path, page in contents.items()])
+    replace_all([files[path].holding(page) for path, page in contents.items()])
 
 
 def keep_roll(journal: Journal, entry_id: str, roll: Roll) -> None:
-    """Puts a roll in the story of its night, for those who saw it."""
+    """Copies a roll into the journal for its night. Its audience is whoever saw the roll."""
     if roll.withdrawn:
         raise Refusal(f"that roll was {roll.withdrawn}, so it is no part of the story")
-    evening = _evening_of(journal, roll.at)
+    evening = _evening_at(journal, roll.at)
     if any(entry.about == roll.id for _, entry in journal.written(journal.span_at(evening))):
         raise Repeated("that roll is in the story already")
     in_full, audience = roll_in_words(roll), REFEREE
-    told = next(public_rolls([roll], seating_over(journal.folder), lambda _: True), None)
-    if told and roll.private:
+    in_public = next(public_rolls([roll], seating_over(journal.folder), lambda _: True), None)
+    if in_public and roll.private:
         audience = PLAYER if roll.player else REFEREE
-    elif told:
+    elif in_public:
         audience = EVERYONE
-    text = roll_in_words(told) if told else in_full
+    text = roll_in_words(in_public) if in_public else in_full
     entry = Written.model_construct(
         id=entry_id,
         kind=pages.ROLL,
@@ -193,17 +201,21 @@ def keep_roll(journal: Journal, entry_id: str, roll: Roll) -> None:
 
 
 def renaming_player(folder: Path, seat: Seat, name: str) -> list[Replacement]:
-    """What gives a seat's entries to its new name; or, with none, keeps them from any namesake."""
+    """The changes that move a seat's journal entries to its new name.
+
+    With no name, the seat is being removed. Its entries then get a name that marks them as left
+    behind, so that a new player of the same name cannot read them.
+    """
     name = name or f"{seat.player[:150]} (who has left)"
 
-    def passed_on(entry: Written) -> Written:
+    def renamed(entry: Written) -> Written:
         changes = {key: name for key in ("player", "by") if seat.is_for(getattr(entry, key))}
         return entry.but(id=entry.key, **changes) if changes else entry
 
     files = []
     for _, file_name in page_names(folder):
         file = read_page(folder, file_name)
-        if (entries := list(map(passed_on, file.contents.entries))) != file.contents.entries:
+        if (entries := list(map(renamed, file.contents.entries))) != file.contents.entries:
             files.append(
                 file.holding(Page.model_construct(gone=file.contents.gone, entries=entries))
             )
@@ -217,12 +229,12 @@ def renaming_player(folder: Path, seat: Seat, name: str) -> list[Replacement]:
     return files
 
 
-def _sums_up(entry: Written) -> bool:
-    """One that was written by hand for other readers is left as it is."""
+def _is_summary(entry: Written) -> bool:
+    """Whether an entry is part of a night's summary, and has that part's usual audience."""
     return SUMMARY_AUDIENCES.get(entry.kind) == entry.audience
 
 
-def _text(journal: Journal, typed: str) -> str:
+def _read_text(journal: Journal, typed: str) -> str:
     text = "\n".join(typed.strip().splitlines())
     most = REFEREES_TEXT if journal.reader.is_referee else PLAYERS_TEXT
     if not text:
@@ -232,9 +244,13 @@ def _text(journal: Journal, typed: str) -> str:
     return text
 
 
-def _new(journal: Journal, entry_id: str, kind: Kind, text: str, audience: str) -> Written:
-    """`audience` is as a form names it. A player's entry that is not for everyone is their own."""
-    seat, (readers, _, player) = journal.reader.seat, audience.partition(":")
+def _new_entry(journal: Journal, entry_id: str, kind: Kind, text: str, audience: str) -> Written:
+    """A journal entry by this reader. `audience` is spelt as by `audience_of`.
+
+    A player can write only for everyone or for themselves.
+    """
+    seat = journal.reader.seat
+    readers, _, player = audience.partition(":")
     if readers not in pages.AUDIENCES:
         raise BadInput("choose who reads it")
     if seat and readers != EVERYONE:
@@ -252,8 +268,11 @@ def _new(journal: Journal, entry_id: str, kind: Kind, text: str, audience: str) 
     )
 
 
-def _evening(journal: Journal, night: str) -> Evening:
-    """The page for a chapter that a form names. Since then, it may have become part of another."""
+def _evening_for_night(journal: Journal, night: str) -> Evening:
+    """The page to write on for the chapter that a form names.
+
+    That chapter may have become part of another since the form was drawn.
+    """
     if not night:
         return tonight_in(journal.roster)
     if (evening := evening_named(night)) is None:
@@ -264,17 +283,26 @@ def _evening(journal: Journal, night: str) -> Evening:
     return span.chapter
 
 
-def _evening_of(journal: Journal, time: datetime.datetime) -> Evening:
-    """The page for something that happened then: after the night before it, and up to the next."""
-    evening, endings = Evening.at(time), journal.timeline.endings
-    entries = (each.entry for span in journal.spans() for each in journal.written(span))
-    ends = [e for e in entries if e.kind == pages.END and e.at and e.about in endings]
-    before = [endings[each.about].next for each in ends if each.at and each.at <= time]
-    after = [endings[each.about] for each in ends if each.at and each.at > time]
-    return min([max([evening, *before]), *after])
+def _evening_at(journal: Journal, time: datetime.datetime) -> Evening:
+    """The page for something that happened at this time.
+
+    That is the page for its date, but after any night that had ended by then, and no later than
+    the next night to end.
+    """
+    endings = journal.timeline.endings
+    earliest, later_nights = Evening.at(time), []
+    for span in journal.spans():
+        for _, entry in journal.written(span):
+            if entry.kind == pages.END and entry.at and entry.about in endings:
+                if entry.at <= time:
+                    earliest = max(earliest, endings[entry.about].next)
+                else:
+                    later_nights.append(endings[entry.about])
+    return min([earliest, *later_nights])
 
 
 def _adding(journal: Journal, evening: Evening, entry: Written) -> Replacement:
+    """The change that adds an entry to a page, unless it is a repeat or its writer has too many."""
     page = read_page(journal.folder, evening).contents
     if entry.id in page.gone or any(each.id == entry.id for each in page.entries):
         raise Repeated("that is in the journal already")
@@ -287,7 +315,7 @@ def _adding(journal: Journal, evening: Evening, entry: Written) -> Replacement:
 def _announcing(
     folder: Path, evening: Evening, entry: Written, in_place_of: str = ""
 ) -> Replacement:
-    """What puts a handout on the pages of the seats that it is for."""
+    """The change that shows a handout as unread to each seat in its audience."""
     file = read_waiting(folder)
     unread = [each for each in file.contents.unread if each.entry != in_place_of]
     for seat in seating_over(folder).open_seats:
@@ -304,9 +332,10 @@ def roll_in_words(roll: Roll) -> str:
         return " ".join([f"{roll.account.title}.", *roll.account.verdicts])
     outcome = roll.outcome
     dice = " ".join(f"[{face}]" for face in outcome.dice)
-    verdict = {True: "Success.", False: "Failure.", None: ""}[outcome.success]
-    if outcome.words.lower().rstrip(".").endswith(("success", "failure")):
-        verdict = ""
+    verdict = ""
+    says_so_already = outcome.words.lower().rstrip(".").endswith(("success", "failure"))
+    if outcome.success is not None and not says_so_already:
+        verdict = "Success." if outcome.success else "Failure."
     words = f"{outcome.words.rstrip('.')}." if outcome.words else ""
     parts = [f"{roll.name} rolled {outcome.total} for {outcome.title}: {dice}.", verdict, words]
     return " ".join(filter(None, [*parts, roll.landed]))

@@ -1,5 +1,6 @@
 """Merging two copies of a character, part by part.
 
-What one copy changed is taken, removals included. What both changed is a clash for the user, and
-so is a difference that their lineages do not explain, as between files from before they had any.
+What only the other copy changed is taken, removals included. What both changed is a clash, for the
+user to settle. So is any difference that the files' lineages do not explain, as between files that
+were saved before lineages existed.
 """

@@ -1,4 +1,4 @@
-"""Merging the answers: each text by itself, and the rest so that they make one life."""
+"""Merging the answers: each text by itself, and those of creation only where they fit together."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ _NOTES = Part(ANSWER, REFEREE_NOTES)
 
 
 class AnswerMerger:
-    """Makes the offers of their answers."""
+    """Offers their answers."""
 
     def __init__(self, copies: Comparison) -> None:
         self._copies = copies
@@ -25,14 +25,14 @@ class AnswerMerger:
         self._differing = [part for part in copies.who if self._is_of_creation(part)]
 
     def merge(self) -> None:
-        """Creation first, and then the texts."""
+        """Makes the offers: for creation first, and then for the texts."""
         self._merge_creation()
         for part in self._copies.differing(ANSWER):
             if not self._is_of_creation(part):
                 self._merge_text(part)
 
     def displaced(self) -> tuple[Displaced, ...]:
-        """What was set aside belongs to the life that it was set aside from."""
+        """The `Displaced` records of the copy whose answers were kept. A mixture has none."""
         copies = self._copies
         for side, parts in ((copies.ours, copies.own), (copies.theirs, copies.other)):
             if all(copies.result.get(part) == parts.get(part) for part in self._differing):
@@ -46,37 +46,42 @@ class AnswerMerger:
     def _merge_text(self, part: Part) -> None:
         copies = self._copies
         if part == _NOTES and not any(each.value for each in copies.theirs.lineage.stamps(part)):
-            # A copy that was sent never had the referee's notes.
+            # A copy that was sent to a player never had the referee's notes to remove.
             copies.undecided.add(part)
             return
-        offer = copies.about(part, claim=part == _NOTES)
+        offer = copies.usual_offer(part, claim=part == _NOTES)
         is_in_both = part in copies.own and part in copies.other
         if offer.is_clash and self._texts.get(part.name) and is_in_both:
             offer = offer._replace(sides=("ours", "theirs", "both"))
         if copies.offer([part], offer) == "both":
-            own, other = str(copies.own[part]).splitlines(), str(copies.other[part]).splitlines()
+            own = str(copies.own[part]).splitlines()
+            other = str(copies.other[part]).splitlines()
             copies.result[part] = "\n".join([*own, *(line for line in other if line not in own)])
 
     def _merge_creation(self) -> None:
-        """Both sides' answers stay if they make one life. If not, one side's life must do."""
+        """Combines both copies' answers if they fit together. If not, the user picks one copy's."""
         copies, differing = self._copies, self._differing
         brought = [part for part in differing if copies.who[part] is Changed.THEIRS]
         clashing = [part for part in differing if copies.is_clash(part)]
         if not brought and not clashing:
             return
         if brought == differing:
-            unfinishes_a_veteran = copies.ours.character.ledger and not copies.theirs.sheet.finished
-            note = "Their copy's creation is unfinished." if unfinishes_a_veteran else ""
-            self._offer(CREATION, brought, is_clash=bool(unfinishes_a_veteran), note=note)
+            would_unfinish = bool(copies.ours.character.ledger) and not copies.theirs.sheet.finished
+            note = "Their copy's creation is unfinished." if would_unfinish else ""
+            self._offer(CREATION, brought, is_clash=would_unfinish, note=note)
         elif clashing == differing:
-            goes_on = all(map(copies.only_adds, clashing)) and not copies.ours.sheet.finished
-            self._offer(CREATION, clashing, is_clash=True, is_taken=goes_on)
-        elif not clashing and self._make_one_life(brought):
+            continues_our_draft = (
+                all(map(copies.only_adds, clashing)) and not copies.ours.sheet.finished
+            )
+            self._offer(CREATION, clashing, is_clash=True, is_taken=continues_our_draft)
+        elif not clashing and self._fit_together(brought):
             self._offer(CREATION, brought, is_clash=False)
-        elif clashing and all(
-            self._make_one_life(taken, may_overspend=False)
-            for taken in (brought, [*brought, *clashing])
+        elif (
+            clashing
+            and self._fit_together(brought, may_overspend=False)
+            and self._fit_together([*brought, *clashing], may_overspend=False)
         ):
+            # The character is sound whichever way the clash is settled, so it is a separate offer.
             if brought:
                 self._offer(CREATION, brought, is_clash=False)
             self._offer(f"{CREATION}.clash", clashing, is_clash=True)
@@ -84,14 +89,14 @@ class AnswerMerger:
             note = "The two copies' answers do not make one character, so keep all of one."
             self._offer(CREATION, differing, is_clash=True, note=note)
 
-    def _make_one_life(self, taken: Sequence[Part], may_overspend: bool = True) -> bool:
-        """Whether our answers with these of theirs all fit, and every die means what it did."""
+    def _fit_together(self, taken: Sequence[Part], may_overspend: bool = True) -> bool:
+        """Whether our answers fit with the `taken` ones, and no roll changes its meaning."""
         copies = self._copies
         ours, theirs = copies.ours.fresh, copies.theirs.fresh
         if ours is None or theirs is None or Part(RULES, "") in copies.who:
             return False
         mixed = ours.of(copies.ours_with(taken))
-        misfits = {q.key for side in (ours, theirs) for q in side.questions if q.stale}
+        misfits = {each.key for side in (ours, theirs) for each in side.questions if each.stale}
         if any(each.stale and each.key not in misfits for each in mixed.questions):
             return False
         if ours.sheet.finished and theirs.sheet.finished and not mixed.sheet.finished:
@@ -99,13 +104,11 @@ class AnswerMerger:
         problems = {each.id for side in (ours, theirs) for each in side.sheet.problems}
         if not may_overspend and any(each.id not in problems for each in mixed.sheet.problems):
             return False
-        for side, held, its_own in (
-            (ours, copies.own, [part for part in self._differing if part not in taken]),
-            (theirs, copies.other, taken),
-        ):
-            has_rolled = any(isinstance(held.get(part), tuple) for part in its_own)
-            as_made = replace(side, character=side.character.with_ledger(()))
-            if has_rolled and not dice_stand(as_made, mixed):
+        not_taken = [part for part in self._differing if part not in taken]
+        for side, parts, kept in ((ours, copies.own, not_taken), (theirs, copies.other, taken)):
+            has_rolled = any(_is_a_roll(parts.get(part)) for part in kept)
+            without_ledger = replace(side, character=side.character.with_ledger(()))
+            if has_rolled and not dice_stand(without_ledger, mixed):
                 return False
         return True
 
@@ -118,7 +121,7 @@ class AnswerMerger:
         note: str = "",
     ) -> None:
         copies = self._copies
-        replaces_a_die = any(isinstance(copies.own.get(part), tuple) for part in parts)
+        replaces_a_die = any(_is_a_roll(copies.own.get(part)) for part in parts)
         what = "Creation, with a die replaced" if replaces_a_die else "Creation"
         theirs, ours = copies.there.answers(parts), copies.here.answers(parts)
         kept: Side = "theirs" if is_taken or not is_clash else "ours"
@@ -126,16 +129,22 @@ class AnswerMerger:
         copies.offer(parts, Incoming(key, what, theirs, ours, kept, is_clash, claim, note=note))
 
 
+def _is_a_roll(answer: object) -> bool:
+    """Whether an answer is the faces of some dice."""
+    return isinstance(answer, tuple)
+
+
 def _texts_of_both(ours: Opened, theirs: Opened) -> dict[str, bool]:
-    """The questions for text, and whether it is long. One that only one life asks goes with it."""
+    """The keys of the text questions that both copies ask, each with whether its text is long.
+
+    A text that only one copy asks for is merged as part of that copy's creation.
+    """
     asked = [
         {each.key: each.long for each in side.fresh.questions if each.kind == "text"}
         for side in (ours, theirs)
         if side.fresh
     ]
-    return {
-        key: long
-        for texts in asked
-        for key, long in texts.items()
-        if key in asked[0] and key in asked[-1]
-    }
+    if not asked:
+        return {}
+    first, last = asked[0], asked[-1]
+    return {key: last[key] for key in first if key in last}

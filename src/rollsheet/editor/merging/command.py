@@ -22,9 +22,9 @@ _PICTURE = Part(LABEL, PORTRAIT)
 
 
 class Merged(NamedTuple):
-    """The character that results, and everything that was taken or left on the way.
+    """The merged character, and every change of theirs that was taken or left.
 
-    The `undecided` parts stay open for a later merge. `picture` is a portrait that was taken.
+    The `undecided` parts stay open for a later merge. `picture` is their portrait, if it was taken.
     """
 
     character: Character
@@ -35,10 +35,10 @@ class Merged(NamedTuple):
 
 @dataclass(frozen=True)
 class Merge(Command):
-    """Takes in what `other` changed. `choices` has the side to keep, by an `Incoming`'s key.
+    """Takes in what the `other` copy changed. `choices` has the side to keep, by an offer's key.
 
-    The character remembers how each clash was settled, and does not ask again. But if nobody is
-    `asked`, those that it would settle against the other copy are left for a later merge.
+    The character remembers how each clash was settled, and does not ask again. But if the user is
+    not `asked`, as when a backup is restored, whatever is left out stays open for a later merge.
     """
 
     other: Opened
@@ -56,7 +56,7 @@ class Merge(Command):
         return opened.version
 
     def outcome(self, opened: Opened) -> Merged:
-        """What the character would be."""
+        """What the merge would give. Nothing is saved."""
         if self.other.character.game != opened.character.game:
             games = f"{self.other.sheet.game_title}, not {opened.sheet.game_title}"
             raise Refusal(f"is a character for {games}", str(self.other.path))
@@ -77,7 +77,7 @@ class Merge(Command):
         return Result(after, f"{title} has nothing to take from that copy.")
 
     def applied(self, opened: Opened, outcome: Merged) -> Opened:
-        """With the outcome, not yet saved. If there is nothing to save, it is `opened` itself."""
+        """The character with an outcome applied, unsaved; or `opened` if nothing changes."""
         ours, character = opened.character, outcome.character
         lineage = opened.lineage.merged(self.other.lineage, character, outcome.undecided)
         if character == ours:
@@ -110,9 +110,10 @@ def _merged(copies: Comparison) -> Merged:
 
 
 def _merge_portrait(copies: Comparison) -> bytes:
+    """Offers their portrait, if it differs. It returns the picture if that is taken."""
     if _PICTURE not in copies.differing(LABEL):
         return b""
-    offer = copies.about(_PICTURE)
+    offer = copies.usual_offer(_PICTURE)
     picture = portraits.portrait_of(copies.theirs, or_in=copies.ours.path.parent)
     if _PICTURE in copies.other and not picture:
         note = "Their picture did not come with this copy. Ask for the file rather than a link."
@@ -122,11 +123,16 @@ def _merge_portrait(copies: Comparison) -> bytes:
 
 
 def _in_their_order(merged: Character, ours: Character, theirs: Character) -> Character:
-    """Once theirs has all of ours, we take its order too, and so both copies end the same."""
-    if set(merged.tags) == set(theirs.tags) != set(ours.tags):
+    """Puts tags and entries in their copy's order, if their copy has all of them.
+
+    That way both copies end up the same.
+    """
+    if set(merged.tags) == set(theirs.tags) and set(merged.tags) != set(ours.tags):
         merged = replace(merged, tags=theirs.tags)
-    own, other = ({entry.id: entry for entry in each.ledger} for each in (ours, theirs))
+    our_ids = {entry.id for entry in ours.ledger}
+    their_ids = dict.fromkeys(entry.id for entry in theirs.ledger)
     entries = {entry.id: entry for entry in merged.ledger}
-    if entries.keys() - own.keys() and entries.keys() <= other.keys():
-        return merged.with_ledger(entries[each] for each in other if each in entries)
+    has_gained_entries = bool(entries.keys() - our_ids)
+    if has_gained_entries and entries.keys() <= their_ids.keys():
+        return merged.with_ledger(entries[each] for each in their_ids if each in entries)
     return merged

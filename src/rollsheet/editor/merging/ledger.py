@@ -13,12 +13,12 @@ from rollsheet.editor.changes import no_longer_counted
 from rollsheet.editor.merging.offers import Comparison, Incoming
 from rollsheet.editor.merging.words import is_claim
 
-_FOLLOWS = "It goes with an entry that is left out."
+_GOES_WITH_ANOTHER = "It goes with an entry that is left out."
 _ONE_SIDE = "This is one side of a trade. The other side's file or purse is not changed."
 
 
 class LedgerMerger:
-    """Makes the offers of their entries. Some parts are `settled` together, with their item."""
+    """Offers their entries and waivers. `settled` has the parts that were offered with an item."""
 
     def __init__(self, copies: Comparison) -> None:
         self._copies = copies
@@ -27,26 +27,29 @@ class LedgerMerger:
             for part in copies.who
             if part.kind == ENTRY
         }
-        """Those that the copies do not agree on."""
-        self._twins: dict[str, str] = {}
-        """For each of their entries that is counted once, the id of ours that stands for it."""
+        """The entries that differ between the copies, or are in only one."""
+        self._duplicates: dict[str, str] = {}
+        """The id of our entry for each of theirs that was left out as a duplicate of it."""
         self.settled: set[Part] = set()
 
     def merge(self) -> None:
-        """Items that both changed come first, since each takes several entries with it."""
+        """Makes the offers.
+
+        Items that both changed come first, since each covers several entries.
+        """
         for item, name in self._contested_items().items():
             self._merge_item(item, name)
         self._merge_entries()
         self._leave_out_what_no_longer_fits()
         for part, entry in list(self._copies.result.items()):
-            if part.kind == ENTRY and self._has_lost(entry.corrects):
-                self._copies.withdraw(part, _FOLLOWS)
+            if part.kind == ENTRY and self._is_dropped(entry.corrects):
+                self._copies.withdraw(part, _GOES_WITH_ANOTHER)
         self._merge_waivers()
 
     # Items that both changed
 
     def _contested_items(self) -> dict[str, str]:
-        """The name, by id, of each item that the copies edited or parted with in different ways."""
+        """The name, by id, of each item that the copies edited or lost in ways that conflict."""
         copies = self._copies
         ours, theirs = copies.ours.fresh, copies.theirs.fresh
         brought = copies.differing(ENTRY)
@@ -56,10 +59,11 @@ class LedgerMerger:
             for move in moves(entry)
             if move.item and move.quantity < 0
         ]
-        if not (ours and theirs and losses and brought) or len(brought) == len(self._entries):
+        only_they_changed = len(brought) == len(self._entries)
+        if not (ours and theirs and losses and brought) or only_they_changed:
             return {}
         mixed = ours.of(copies.ours_with(brought))
-        upset = {line.id for side in (ours, theirs) for line in no_longer_counted(side, mixed)}
+        uncounted = {line.id for side in (ours, theirs) for line in no_longer_counted(side, mixed)}
         edited_here = {
             entry.replaces
             for part, entry in self._entries.items()
@@ -67,15 +71,16 @@ class LedgerMerger:
         }
         contested: dict[str, str] = {}
         for entry, move in losses:
-            # An edit that keeps the item's id would fit, and silently replace ours.
+            # Their edit that keeps the item's id would count, and so silently replace our edit.
             part = Part(ENTRY, entry.id)
             is_theirs = part not in copies.own and copies.who[part] is not Changed.OURS
             overwrites = is_theirs and entry.item == entry.replaces and entry.item in edited_here
-            if entry.id in upset or overwrites:
+            if entry.id in uncounted or overwrites:
                 contested.setdefault(move.item, move.name)
         return contested
 
     def _merge_item(self, item: str, name: str) -> None:
+        """Offers all that their copy did with one item, in place of all that ours did."""
         copies = self._copies
         parts = [part for part in self._history_of(item) if part not in self.settled]
         entries = [part for part in parts if part.kind == ENTRY]
@@ -99,7 +104,7 @@ class LedgerMerger:
             if moved & items or entry.corrects in found:
                 found[entry.id] = part
                 items |= moved
-        rounds = [p for p in self._copies.who if p.kind == ITEMS and p.name in items]
+        rounds = [part for part in self._copies.who if part.kind == ITEMS and part.name in items]
         return [*found.values(), *rounds]
 
     # One entry at a time
@@ -112,10 +117,10 @@ class LedgerMerger:
             if part not in copies.other and copies.who[part] is not Changed.THEIRS
         ]
         corrected_here = {entry.corrects: entry for entry in only_ours if entry.corrects}
-        events: dict[object, list[Entry]] = defaultdict(list)
+        ours_by_key: dict[object, list[Entry]] = defaultdict(list)
         for entry in reversed(only_ours):
-            if event := _event(entry):
-                events[event].append(entry)
+            if key := _once_only_key(entry):
+                ours_by_key[key].append(entry)
         for part in copies.differing(ENTRY):
             if part in self.settled:
                 continue
@@ -123,12 +128,12 @@ class LedgerMerger:
                 self._merge_removal(part, is_corrected_here=part.name in corrected_here)
             elif part in copies.own:
                 copies.offer_one(part, claim=True)
-            elif twins := events.get(_event(copies.other[part])):
-                self._merge_twin(part, twins.pop())
+            elif duplicates := ours_by_key.get(_once_only_key(copies.other[part])):
+                self._merge_duplicate(part, duplicates.pop())
             else:
                 self._merge_new_entry(part, corrected_here)
 
-    def _has_lost(self, entry_id: str) -> bool:
+    def _is_dropped(self, entry_id: str) -> bool:
         """Whether the merge has removed or left out this entry."""
         copies, part = self._copies, Part(ENTRY, entry_id)
         return part not in copies.result and (part in copies.own or part in copies.other)
@@ -136,35 +141,36 @@ class LedgerMerger:
     def _merge_removal(self, part: Part, is_corrected_here: bool) -> None:
         copies = self._copies
         if copies.who[part] is Changed.UNKNOWN:
-            # Nothing says that they ever had it.
+            # They may never have had this entry, so its absence is not taken as a removal.
             copies.undecided.add(part)
             return
-        offer = copies.about(part, claim=True)._replace(theirs="removed")
+        offer = copies.usual_offer(part, claim=True)._replace(theirs="removed")
         if is_corrected_here:
             offer = offer._replace(is_clash=True, kept="ours", note="It was corrected here.")
         copies.offer([part], offer)
 
-    def _merge_twin(self, part: Part, twin: Entry) -> None:
+    def _merge_duplicate(self, part: Part, duplicate: Entry) -> None:
+        """Offers their entry for something that we entered too. By default it counts only once."""
         copies = self._copies
-        offer = copies.about(part, is_claim(copies.other[part]))._replace(
+        offer = copies.usual_offer(part, is_claim(copies.other[part]))._replace(
             what="Entered in both",
             theirs=f"also count {copies.there.value(part)}",
-            ours=f"count only {copies.here.value(Part(ENTRY, twin.id))}",
+            ours=f"count only {copies.here.value(Part(ENTRY, duplicate.id))}",
             kept="ours",
             is_clash=True,
             is_new=False,
         )
         if copies.offer([part], offer) == "ours":
-            self._twins[part.name] = twin.id
+            self._duplicates[part.name] = duplicate.id
 
     def _merge_new_entry(self, part: Part, corrected_here: Mapping[str, Entry]) -> None:
         copies = self._copies
         entry = copies.other[part]
-        corrects = self._twins.get(entry.corrects, entry.corrects)
-        if self._has_lost(corrects):
+        corrects = self._duplicates.get(entry.corrects, entry.corrects)
+        if self._is_dropped(corrects):
             copies.leave_out([part])
             return
-        offer = copies.about(part, is_claim(entry))
+        offer = copies.usual_offer(part, is_claim(entry))
         if offer.is_clash:
             offer = offer._replace(note="The files cannot say whether this was taken back here.")
         elif entry.other:
@@ -183,36 +189,39 @@ class LedgerMerger:
             copies.result[part] = entry._replace(corrects=corrects)
 
     def _leave_out_what_no_longer_fits(self) -> None:
-        """If their loot is left out, so is their sale of it."""
+        """Leaves out their trades that depend on one that was left out, such as a sale of loot."""
         copies = self._copies
-        trades = [p for p, entry in self._entries.items() if p not in copies.own and moves(entry)]
+        trades = [
+            part for part, entry in self._entries.items() if part not in copies.own and moves(entry)
+        ]
         taken = [part for part in trades if part in copies.result]
         ours, theirs = copies.ours.fresh, copies.theirs.fresh
         if not (ours and theirs and 0 < len(taken) < len(trades)):
             return
         mixed = ours.of(with_parts(ours.character, copies.result))
-        upset = {line.id for line in no_longer_counted(theirs, mixed)}
+        uncounted = {line.id for line in no_longer_counted(theirs, mixed)}
         for part in taken:
-            if part.name in upset:
-                copies.withdraw(part, _FOLLOWS)
+            if part.name in uncounted:
+                copies.withdraw(part, _GOES_WITH_ANOTHER)
 
     def _merge_waivers(self) -> None:
         ledger = self._copies.theirs.character.ledger
-        lost = {overspent_id(entry.id) for entry in ledger if self._has_lost(entry.id)}
+        lost = {overspent_id(entry.id) for entry in ledger if self._is_dropped(entry.id)}
         for part in self._copies.differing(WAIVER):
             if part.name not in lost:
                 self._copies.offer_one(part, claim=True)
 
 
-def _event(entry: Entry) -> object:
-    """What is the same when two people each write down one thing that can happen only once.
+def _once_only_key(entry: Entry) -> object:
+    """A key that is equal for two entries that record the same event; or None.
 
-    Two copies that buy a trait at one price buy the same step. Two payments are two payments.
+    Two copies that buy a trait at one price have bought the same step, and so have one key. Two
+    payments of one sum may well be two payments, and so have none.
     """
     if entry.kind == BUY:
         return BUY, entry.trait, entry.price
     if entry.other and entry.trait:
-        # Both sides of a gift must count it alike, and the giver may have had only one.
+        # The giver may have had only one of the item, so the same gift in both copies counts once.
         return TRADE, entry.other, fold(entry.trait), entry.amount
     if entry.kind == NIGHT and entry.date:
         return NIGHT, entry.date

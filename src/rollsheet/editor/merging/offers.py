@@ -1,4 +1,4 @@
-"""Two copies side by side, and each offer to take something of the other's."""
+"""Comparing two copies, and offering each of the other's changes to be taken or left."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
@@ -15,10 +15,10 @@ SIDES: tuple[Side, ...] = get_args(Side)
 
 
 class Incoming(NamedTuple):
-    """Something that the other copy changed: how it stands there and here, and which is `kept`.
+    """One change in the other copy: how the thing is in `theirs` and `ours`, and which is `kept`.
 
-    `is_claim` marks what a referee will want to look at, such as an award or a die rolled again.
-    `sides` are the choices. With none, it cannot be taken, and `note` says why.
+    `is_claim` marks what a referee will want to check, such as an award or a rerolled die. `sides`
+    are the choices. If there are none, the change cannot be taken, and `note` says why.
     """
 
     key: str
@@ -30,20 +30,23 @@ class Incoming(NamedTuple):
     is_claim: bool = False
     sides: Sequence[Side] = ("ours", "theirs")
     is_new: bool = False
-    """Whether it is an entry or a waiver that this copy has nothing in place of."""
+    """Whether it is an entry or a waiver that our copy does not have at all."""
     note: str = ""
 
     @property
     def is_taken(self) -> bool:
-        """Whether any of theirs comes in."""
+        """Whether their side is taken, alone or together with ours."""
         return self.kept != "ours"
 
 
 class Comparison:
-    """The parts of our copy (`own`) and theirs (`other`), and `who` changed each that differs.
+    """A merge in progress, which each of the mergers adds its offers to.
 
-    The `result` starts as our own, and each offer that is taken changes it. The `undecided` parts
-    stay open for a later merge. `here` and `there` put either copy's parts into words.
+    `own` has the parts of our copy, and `other` those of theirs. `who` says who changed each part
+    that differs. `here` and `there` put either copy's parts into words.
+
+    `result` starts as our own parts, and each offer that is taken changes it. `incoming` lists the
+    offers. The `undecided` parts stay open for a later merge.
     """
 
     def __init__(
@@ -67,18 +70,20 @@ class Comparison:
 
     def differing(self, *kinds: str) -> list[Part]:
         """The parts of these kinds that differ, other than those that we alone changed."""
-        return [p for p, who in self.who.items() if p.kind in kinds and who is not Changed.OURS]
+        return [
+            part for part, who in self.who.items() if part.kind in kinds and who is not Changed.OURS
+        ]
 
     def is_clash(self, part: Part) -> bool:
-        """Whether both changed it, or may have."""
+        """Whether both copies changed a part, or it is not known which did."""
         return self.who[part] in (Changed.BOTH, Changed.UNKNOWN)
 
     def only_adds(self, part: Part) -> bool:
-        """Whether nothing says who changed it, but taking it would replace nothing here."""
+        """Whether a part's history is unknown, but taking it would replace nothing of ours."""
         return self.who[part] is Changed.UNKNOWN and part not in self.own
 
-    def about(self, part: Part, claim: bool = False) -> Incoming:
-        """The usual offer of one part."""
+    def usual_offer(self, part: Part, claim: bool = False) -> Incoming:
+        """The usual offer for one part: take theirs, unless that would lose a change of ours."""
         is_clash = self.is_clash(part)
         is_taken = not is_clash or (self.only_adds(part) and part.kind not in OF_PLAY)
         key, what = self.here.heading(part)
@@ -88,7 +93,10 @@ class Comparison:
         return Incoming(key, what, theirs, ours, kept, is_clash, claim, is_new=is_new)
 
     def offer(self, parts: Sequence[Part], offer: Incoming) -> Side:
-        """Takes their side of these parts, or not: as was chosen, or else as the offer has it."""
+        """Lists an offer, and takes or leaves its parts. It returns the side that was kept.
+
+        That is the user's choice, or if they made none the offer's default.
+        """
         kept = self._choices.get(offer.key, offer.kept)
         if kept not in offer.sides:
             kept = offer.kept
@@ -100,8 +108,8 @@ class Comparison:
         return kept
 
     def offer_one(self, part: Part, claim: bool = False) -> None:
-        """Makes the usual offer of it."""
-        self.offer([part], self.about(part, claim))
+        """Makes the usual offer for one part."""
+        self.offer([part], self.usual_offer(part, claim))
 
     def withdraw(self, entry: Part, note: str) -> None:
         """Takes an entry out of the result after all. If it was offered, the `note` says why."""
@@ -127,12 +135,15 @@ class Comparison:
                 into.pop(part, None)
 
     def leave_out(self, parts: Sequence[Part]) -> None:
-        """That is a decision only if somebody was asked."""
+        """Notes that their side of these parts is not taken.
+
+        If nobody was asked, they stay open.
+        """
         if not self._asked:
             self.undecided.update(parts)
 
 
 def _is_one_trade(ours: Entry, theirs: Entry) -> bool:
-    """Whether they differ only in that one copy was not told whom a trade was with."""
+    """Whether two entries differ only in that one copy was not told the other trader's name."""
     is_untold = SOMEONE in (ours.other, theirs.other)
     return is_untold and with_a_stranger(ours) == with_a_stranger(theirs)

@@ -10,7 +10,7 @@ from rollsheet.editor.merging.words import wounds_of
 
 
 def merge_play(copies: Comparison, settled: Collection[Part]) -> None:
-    """It follows the ledger, which may have `settled` some items."""
+    """Offers their state of play. The items that the ledger's merge has `settled` are skipped."""
     _merge_wounds(copies)
     settled = {*settled, *merge_rounds(copies, settled)}
     for part in copies.differing(*OF_PLAY):
@@ -19,11 +19,16 @@ def merge_play(copies: Comparison, settled: Collection[Part]) -> None:
 
 
 def _merge_wounds(copies: Comparison) -> None:
-    """Wounds to different places all stay. If any mark clashes, it is all of them that do."""
+    """Offers their wounds as one change.
+
+    Wounds to different places are combined. But if both copies changed any one wound, the user must
+    pick one copy's wounds as a whole.
+    """
     if not (parts := copies.differing(WOUNDS)):
         return
     all_that_differ = [part for part in copies.who if part.kind == WOUNDS]
-    theirs, ours, note = wounds_of(copies.theirs), wounds_of(copies.ours), ""
+    theirs, ours = wounds_of(copies.theirs), wounds_of(copies.ours)
+    note = ""
     if is_clash := any(map(copies.is_clash, parts)):
         parts = all_that_differ
     elif parts != all_that_differ and copies.ours.fresh:

@@ -1,7 +1,7 @@
 """Merging the rounds and other state of an item that has been bought, sold or edited meanwhile.
 
-A place in a stack then no longer means the same thing in both copies. So the ones that both had
-are merged, wherever they now are, and each copy's new ones keep the state that it gave them.
+The second pistol in one copy may then not be the second in the other. So the items that both copies
+had are merged, wherever they are now, and each copy's new ones keep their own state.
 """
 
 from collections import defaultdict
@@ -21,9 +21,10 @@ from rollsheet.editor.merging.words import lots_in_words
 
 
 class _Holding(NamedTuple):
-    """What one copy has of an item: the `old` ones, which both had, and its `new` ones.
+    """One copy's stack of an item: the `old` ones, which both copies had, and its `new` ones.
 
-    It has `lost` so many of the old. If it edited them all, they `became` the item with that id.
+    `lost` counts the old ones that it has parted with. If it edited all of the old ones, `became`
+    is the id of the item that they are now.
     """
 
     old: Lots
@@ -33,8 +34,9 @@ class _Holding(NamedTuple):
 
 
 def merge_rounds(copies: Comparison, settled: Collection[Part]) -> set[Part]:
-    """Does so for each item that both copies have touched, and gives the parts that it settled."""
-    ours, theirs = _entries_by_item(copies, copies.ours), _entries_by_item(copies, copies.theirs)
+    """Merges the state of each item that both copies have touched. It returns the parts settled."""
+    ours = _entries_by_item(copies, copies.ours)
+    theirs = _entries_by_item(copies, copies.theirs)
     if not (ours or theirs) or not (copies.ours.fresh and copies.theirs.fresh):
         return set()
     here, there = copies.ours.play().equipment, copies.theirs.play().equipment
@@ -53,7 +55,7 @@ def merge_rounds(copies: Comparison, settled: Collection[Part]) -> set[Part]:
 
 
 def _entries_by_item(copies: Comparison, side: Opened) -> Mapping[str, Sequence[Entry]]:
-    """The entries that this copy has made since they parted, by the ids of the items they move."""
+    """The entries that one copy has made since the two parted, under each item that they move."""
     by_the_other = Changed.THEIRS if side is copies.ours else Changed.OURS
     found = defaultdict(list)
     for entry in side.character.standing_entries():
@@ -64,18 +66,20 @@ def _entries_by_item(copies: Comparison, side: Opened) -> Mapping[str, Sequence[
 
 
 def _holding(equipment: Equipment, item: str, entries: Sequence[Entry]) -> _Holding:
-    """New ones join the end of a stack, and the oldest are taken to have left first."""
+    """Works out a copy's holding from its `entries` for the item.
+
+    New items join the end of a stack, and the oldest are assumed to have left first.
+    """
     lots = equipment.lots(item)
-    changes = [
-        (entry, move.quantity)
-        for entry in entries
-        if not (entry.kind == EDIT and entry.item == entry.replaces)
-        for move in moves(entry)
-        if move.item == item
-    ]
+    changes = []
+    for entry in entries:
+        is_edited_in_place = entry.kind == EDIT and entry.item == entry.replaces
+        if not is_edited_in_place:
+            changes += [(entry, move.quantity) for move in moves(entry) if move.item == item]
     at_first = left = max(quantity_in(lots) - sum(quantity for _, quantity in changes), 0)
     for entry, quantity in changes:
-        if entry.kind == EDIT and entry.item.startswith(OWN_ITEM) and -quantity == left == at_first:
+        takes_all_the_old = -quantity == at_first and left == at_first
+        if entry.kind == EDIT and entry.item.startswith(OWN_ITEM) and takes_all_the_old:
             return _Holding(equipment.lots(entry.item), lots, 0, entry.item)
         left = max(left + min(quantity, 0), 0)
     return _Holding(*split(lots, left), at_first - left, "")
@@ -84,13 +88,16 @@ def _holding(equipment: Equipment, item: str, entries: Sequence[Entry]) -> _Hold
 def _merge_item(
     copies: Comparison, part: Part, agreed: str | None, ours: _Holding, theirs: _Holding
 ) -> set[Part]:
+    """Merges two holdings. `agreed` marks the item's state when the copies last agreed on it."""
+
     def has_changed(lots: Lots) -> bool:
         return value_mark(trimmed(lots) or None) != agreed
 
     now = Part(ITEMS, ours.became or theirs.became or part.name)
     old, left = ours.old, max(quantity_in(ours.old) - theirs.lost, 0)
     if left and theirs.old and trimmed(theirs.old) != trimmed(old) and has_changed(theirs.old):
-        (key, what), is_clash = copies.here.heading(now), has_changed(old)
+        key, what = copies.here.heading(now)
+        is_clash = has_changed(old)
         words = lots_in_words(theirs.old), lots_in_words(old)
         offer = Incoming(key, what, *words, "ours" if is_clash else "theirs", is_clash)
         if copies.offer([part], offer) == "theirs":

@@ -43,12 +43,12 @@ def is_claim(entry: Entry) -> bool:
 
 
 def play_state_in_words(sheet: Sheet) -> str:
-    """Its wounds, counters and conditions."""
+    """A sheet's wounds, counters and conditions."""
     return _state_in_words(sheet.tracks, sheet.conditions) or "unhurt"
 
 
 def wounds_of(opened: Opened) -> str:
-    """What wounds have worn down, and the conditions that follow from them."""
+    """A character's wounds, with the conditions that they cause."""
     sheet, state = opened.sheet, opened.character.play
     tracks = [each for each in sheet.tracks if not each.counter]
     following = [each for each in sheet.conditions if each not in state.conditions]
@@ -56,7 +56,7 @@ def wounds_of(opened: Opened) -> str:
 
 
 class Describer:
-    """Says how things stand in one copy. What only the `other` has, it names as that one does."""
+    """Puts one copy's parts into words. What only the `other` copy has is named as it is there."""
 
     def __init__(self, opened: Opened, parts: Parts, other: Opened, other_parts: Parts) -> None:
         self._opened, self._other = opened, other
@@ -85,13 +85,15 @@ class Describer:
         return f"{kind.removesuffix('s')}.{name}", self._names.get(name, name)
 
     def value(self, part: Part) -> str:
-        """How one part stands."""
+        """One part's value in this copy, in words."""
         value = self._parts.get(part)
         if part.kind == ENTRY:
             line = self._lines.get(part.name)
             if value is None:
                 return "not entered"
-            return f"{value.day}: {line.shown if line else value.kind}{self._edited(value)}"
+            return (
+                f"{value.day}: {line.shown if line else value.kind}{self._edited_statistics(value)}"
+            )
         if part.kind == WAIVER and value:
             messages = {problem.id: problem.message for problem in self._opened.sheet.waived}
             return f"{messages.get(part.name, part.name)} ({value.reason})"
@@ -115,7 +117,7 @@ class Describer:
         return "none" if value is None else str(value)
 
     def entries(self, parts: Sequence[Part]) -> str:
-        """Those of these entries that it has, a line each."""
+        """Those of these entries that this copy has, a line each."""
         return _first_few([self.value(part) for part in parts if part in self._parts]) or "nothing"
 
     def answers(self, parts: Sequence[Part]) -> str:
@@ -144,7 +146,8 @@ class Describer:
         return f"{self._prompt(key)}: {said}"
 
     def _rows(self, question: Question | None, parts: Sequence[Part]) -> str:
-        known, rows = {row.id: row for row in question.rows} if question else {}, []
+        known = {row.id: row for row in question.rows} if question else {}
+        rows = []
         for part in parts:
             if question and (row := known.get(part.row)):
                 rows.append(f"{row.label} ({row.shown or show(row.value, question.unit)})")
@@ -152,8 +155,8 @@ class Describer:
                 rows.append(f"{part.row} ({self._parts[part]})")
         return ", ".join(rows) or "none"
 
-    def _edited(self, entry: Entry) -> str:
-        """The figures that an edit gave its item."""
+    def _edited_statistics(self, entry: Entry) -> str:
+        """The statistics that an edit gave its item, in brackets. Other entries have none."""
         if entry.kind != EDIT or self._opened.fresh is None:
             return ""
         with suppress(Refusal):
@@ -174,7 +177,7 @@ class Describer:
 
     @cached_property
     def _names(self) -> Mapping[str, str]:
-        """The names of skills, counters and belongings, by what the state of play calls them."""
+        """The names of skills, counters and belongings, by their keys in the state of play."""
         names: dict[str, str] = {}
         for side in (self._other, self._opened):
             names |= {skill.id: skill.name for skill in side.sheet.skills}
@@ -190,19 +193,21 @@ def _questions(opened: Opened) -> dict[str, Question]:
 
 
 def _state_in_words(tracks: Sequence[Track], conditions: Sequence[str]) -> str:
-    worn = [each for each in tracks if each.now != each.most]
-    said = {fold(each.state) for each in worn}
+    below_full = [each for each in tracks if each.now != each.most]
+    said = {fold(each.state) for each in below_full}
     others = [each for each in conditions if fold(each) not in said]
-    return listed([*(f"{each.name} {each.shown}" for each in worn), *others])
+    return listed([*(f"{each.name} {each.shown}" for each in below_full), *others])
 
 
 def _first_few(lines: Sequence[str]) -> str:
-    rest = [f"and {len(lines) - _MOST_NAMED:,} more"] if len(lines) > _MOST_NAMED else []
-    return "\n".join([*lines[:_MOST_NAMED], *rest])
+    shown = list(lines[:_MOST_NAMED])
+    if len(lines) > _MOST_NAMED:
+        shown.append(f"and {len(lines) - _MOST_NAMED:,} more")
+    return "\n".join(shown)
 
 
 def lots_in_words(lots: Lots) -> str:
-    """The state of some of an item."""
+    """The rounds fired from a stack of items, and whether any has been put down."""
     words = []
     if fired := sum(lot.fired * lot.quantity for lot in lots):
         words.append(f"{counted(fired, 'round')} fired")
