@@ -57,7 +57,7 @@ def test_gear_is_given_figures_and_they_can_be_read_again(game):
         ("existing.skills", "Pilot 1\npilot-2", "listed twice"),
         ("existing.skills", "Strength 2", "Strength"),
         ("existing.equipment", "Zip (damage 2D6, range 50/10)", "longer than the last"),
-        ("existing.equipment", "Zip (damage 2D6, rounts 6)", "'rounts 6' is no figure"),
+        ("existing.equipment", "Zip (damage 2D6, rounts 6)", "'rounts 6' is not a statistic"),
     ],
 )
 def test_a_correction_that_cannot_be_made_says_why_and_changes_nothing(key, typed, fault):

@@ -243,8 +243,9 @@ def find_offer(now: Evaluation, typed: str, new: bool) -> Offer:
 
 def is_in_dice(now: Evaluation, trait: str) -> bool:
     """Whether a trait is written as a die code. For one that is not held, the attributes decide."""
-    held = now.sheet.trait(trait)
-    return any(stat.unit == PIPS for stat in ([held] if held else now.sheet.attributes))
+    if held := now.sheet.trait(trait):
+        return held.unit == PIPS
+    return any(stat.unit == PIPS for stat in now.sheet.attributes)
 
 
 def under_options(now: Evaluation, options: Mapping[str, str]) -> Evaluation:

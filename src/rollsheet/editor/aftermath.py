@@ -25,7 +25,7 @@ class Owner(NamedTuple):
 
 
 def summary_of(now: Turns, title: str, *, with_the_hidden: bool = True) -> Summary:
-    """How the fight stands, as it would be told if it ended now."""
+    """A summary of the fight as if it ended now. The hidden fighters can be left out."""
     fighters = [each for each in now.as_joined if with_the_hidden or not each.hidden]
     departed = [each for each in now.encounter.departed if with_the_hidden or not each.hidden]
     present = [_ending_of(each) for each in fighters if each.fighter.play]

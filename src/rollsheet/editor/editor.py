@@ -47,7 +47,7 @@ class Step(NamedTuple):
     what: str = ""
     place: str = ""
     picture: bytes = b""
-    """Its portrait, if the change took that away, since the picture is then deleted."""
+    """The old portrait's bytes, if the change removed it. Undo needs them, as its file is gone."""
 
 
 @dataclass

@@ -21,7 +21,7 @@ def earns_points(character: Character) -> bool:
 
 
 def nights_of(character: Character) -> list[Entry]:
-    """Its game nights in play, as corrected, and without those that were cancelled."""
+    """A character's dated nights, as corrected, and without those that were cancelled."""
     return [entry for entry in character.standing_entries() if entry.kind == NIGHT and entry.date]
 
 

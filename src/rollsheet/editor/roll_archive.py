@@ -50,7 +50,8 @@ class RollArchive:
     """A campaign's rolls. If one cannot be stored, play goes on and `trouble` says why."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._files, self._writing = folder, RollFiles(folder), Lock()
+        self._folder, self._files = folder, RollFiles(folder)
+        self._writing = Lock()
         self._started = datetime.datetime.now()
         self.trouble: BadInput | None = None
 

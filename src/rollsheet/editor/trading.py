@@ -128,7 +128,10 @@ class Cash(LedgerCommand):
 
 @dataclass(frozen=True)
 class Transfer(LedgerCommand):
-    """One side of something handed over. `handing_over` makes both."""
+    """Adds the entry for one `side` of a hand-over. `handing_over` makes both sides.
+
+    It cannot be undone, since the other side is in another file.
+    """
 
     side: Entry
 

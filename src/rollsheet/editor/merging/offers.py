@@ -52,7 +52,8 @@ class Comparison:
     def __init__(
         self, ours: Opened, theirs: Opened, choices: Mapping[str, Side], asked: bool
     ) -> None:
-        self.ours, self.theirs, self._choices, self._asked = ours, theirs, choices, asked
+        self.ours, self.theirs = ours, theirs
+        self._choices, self._asked = choices, asked
         self.own, self.other = parts_of(ours.character), parts_of(theirs.character)
         for part in self.own.keys() & self.other.keys():
             if part.kind == ENTRY and _is_one_trade(self.own[part], self.other[part]):

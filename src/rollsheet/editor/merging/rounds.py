@@ -42,7 +42,8 @@ def merge_rounds(copies: Comparison, settled: Collection[Part]) -> set[Part]:
     here, there = copies.ours.play().equipment, copies.theirs.play().equipment
     done: set[Part] = set()
     for item in {**ours, **theirs}:
-        part, own, other = Part(ITEMS, item), ours.get(item, []), theirs.get(item, [])
+        part = Part(ITEMS, item)
+        own, other = ours.get(item, []), theirs.get(item, [])
         agreed = copies.ours.lineage.agreed_on(part, copies.theirs.lineage)
         is_touched_here = own or value_mark(copies.own.get(part)) != agreed
         is_touched_there = other or value_mark(copies.other.get(part)) != agreed
