@@ -46,13 +46,13 @@ class Phone:
         seats = Seats(campaign.folder)
         key = seats.invite(character.player)
         self.headers = {"Cookie": f"{seats.read().cookie}={key}", IN_PLACE: "1"}
-        self.address, self.notes, self.pulse = address, character.answers.get("notes"), "none"
+        self.address, self.notes, self.etag = address, character.answers.get("notes"), "none"
         self.times, self.lost, self.number = [], 0, number
 
     def send(self, connection, method, body=None, **headers):
         connection.request(method, self.page, body, self.headers | headers)
         page = connection.getresponse().read().decode()
-        self.pulse = found[1] if (found := re.search(r'data-pulse="(\w+)"', page)) else self.pulse
+        self.etag = found[1] if (found := re.search(r'data-etag="(\w+)"', page)) else self.etag
         return page
 
     def edit(self, start, seconds):
@@ -72,7 +72,7 @@ class Phone:
     def poll(self, done):
         connection = http.client.HTTPConnection(self.address)
         while not done.wait(POLL_SECONDS):
-            self.send(connection, "GET", **{REFRESH: self.pulse})
+            self.send(connection, "GET", **{REFRESH: self.etag})
 
     def flood(self, done):
         connection = http.client.HTTPConnection(self.address)
@@ -156,7 +156,7 @@ def idle_phones():
             phones = [Phone(campaign, address, number, game) for number, game in games]
             for phone in phones:
                 phone.page = "/"
-                phone.send(http.client.HTTPConnection(address), "GET", **{REFRESH: phone.pulse})
+                phone.send(http.client.HTTPConnection(address), "GET", **{REFRESH: phone.etag})
             done = threading.Event()
             with ThreadPoolExecutor(SEATS) as pool:
                 polling = [pool.submit(phone.poll, done) for phone in phones]

@@ -79,7 +79,7 @@ def table(tmp_path):
         yield table
 
 
-class OpenDoor:
+class OpenServer:
     """Stands in for the listener, which these tests do not need."""
 
     address = "http://192.168.1.20:8366"
@@ -102,13 +102,13 @@ class Room:
 
     def __init__(self, table, clients):
         self.table, self.seats, self.clients = table, table.workshop.seats, clients
-        table.workshop.door = OpenDoor()
-        self.seats.change(lambda _: {"address": OpenDoor.address})
+        table.workshop.player_server = OpenServer()
+        self.seats.change(lambda _: {"address": OpenServer.address})
         self.app = players_application(table.workshop, "192.168.1.20")
         self.keys = {}
 
     def phone(self, player=None):
-        client = self.clients.enter_context(TestClient(self.app, base_url=OpenDoor.address))
+        client = self.clients.enter_context(TestClient(self.app, base_url=OpenServer.address))
         if player:
             self.keys[player] = self.seats.invite(player)
             client.post("/join", data={"do": "join", "key": self.keys[player]}).raise_for_status()
@@ -168,7 +168,7 @@ def serving():
 @contextmanager
 def _hosting(table):
     workshop = Workshop(Campaign(table.folder))
-    workshop.door = PlayerServer(workshop, f"{LOOPBACK}:0")
+    workshop.player_server = PlayerServer(workshop, f"{LOOPBACK}:0")
     server = server_for(application(workshop))
     log, faults = logging.getLogger("uvicorn.error"), BufferingHandler(10_000)
     log.addHandler(faults)

@@ -160,8 +160,8 @@ def test_calls_and_the_journal(hosted, tour):
     own, other = (hosted.open(file).character.id for file in ("hero.toml", "other.toml"))
     hosted.post("/party", "end-night", file=[own, other], points="3")
     hosted.post("/journal", "sum-up", night=str(datetime.date.today()), title="Gate", recap="Rain")
-    hosted.workshop.door = PlayerServer(hosted.workshop, "127.0.0.1:0")
-    hosted.workshop.door.open()
+    hosted.workshop.player_server = PlayerServer(hosted.workshop, "127.0.0.1:0")
+    hosted.workshop.player_server.open()
     key = hosted.workshop.seats.invite("Ann")
     hosted.post("/call", "call", trait="muscle")
     hosted.post(
@@ -176,7 +176,7 @@ def test_calls_and_the_journal(hosted, tour):
     expect(tour.page.locator("#last-time")).to_be_visible()
     tour.check("what waits for a player")
     tour.page.goto("about:blank")
-    hosted.workshop.door.shut()
+    hosted.workshop.player_server.shut()
     assert tour.faults == [], "\n".join(tour.faults)
 
 

@@ -20,7 +20,7 @@ class LivePage:
         """The new page, or nothing if it has not changed."""
         response = self.phone.get(self.address, headers={IN_PLACE: "1", REFRESH: self.etag})
         if response.status_code != 204:
-            self.etag = re.search(r'data-pulse="(\w+)"', response.text)[1]
+            self.etag = re.search(r'data-etag="(\w+)"', response.text)[1]
         return response.text
 
 

@@ -87,14 +87,14 @@ LAPTOP = {"wlan0": "10.0.0.7", "eth0": "192.168.1.5", "docker0": "172.17.0.1"}
 
 @pytest.fixture
 def laptop(table, plug_in, monkeypatch):
-    """The table's door on that laptop. Whatever address it asks for, it listens on loopback."""
+    """The players' server on that laptop. Whatever address it asks for, it listens on loopback."""
     plug_in(LAPTOP)
     monkeypatch.setattr(
         server, "listening_socket", lambda *_: asgi.listening_socket("127.0.0.1", 0)
     )
-    table.workshop.door = PlayerServer(table.workshop)
-    yield table.workshop.door
-    table.workshop.door.shut()
+    table.workshop.player_server = PlayerServer(table.workshop)
+    yield table.workshop.player_server
+    table.workshop.player_server.shut()
 
 
 def offered(page):
@@ -144,7 +144,9 @@ def test_a_move_that_cannot_be_made_leaves_the_table_open(table, laptop, monkeyp
 
 
 def test_a_table_behind_a_proxy_says_where_it_listens_and_stays_there(table, laptop):
-    own = table.workshop.door = PlayerServer(table.workshop, url="https://table.example.org")
+    own = table.workshop.player_server = PlayerServer(
+        table.workshop, url="https://table.example.org"
+    )
     page = table.post("/table", "open")
     assert (f"127.0.0.1:{own.listening[1]}" in page.text, offered(page)) == (True, [])
     assert table.post("/table", "move-table", host="10.0.0.7").status_code == 400

@@ -311,8 +311,8 @@ def test_a_phone_catches_up_when_a_unique_npc_falls_and_learns_no_more(room):
     page = phone.get(tab).text
     assert "Baron" in page
     table.post("/encounter", "hurt", fighter=key_of(table, "Baron"), amount="40")
-    pulse = re.search('data-pulse="([^"]+)"', page)[1]
-    assert phone.get(tab, headers={REFRESH: pulse}).status_code == 200
+    etag = re.search('data-etag="([^"]+)"', page)[1]
+    assert phone.get(tab, headers={REFRESH: etag}).status_code == 200
     assert list(public_rolls(table.workshop.rolls, room.seats.read())) == []
 
 

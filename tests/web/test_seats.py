@@ -231,22 +231,22 @@ def test_a_live_page_is_drawn_again_only_for_what_its_reader_may_know(room):
     phone, home = room.phone("Ann"), room.character("stargate", "Ann")
     room.character("stargate", "", "npc.toml", "npc", name="Apep")
 
-    def poll(pulse="none"):
-        response = phone.get(home, headers={IN_PLACE: "1", REFRESH: pulse})
-        return response.text and re.search('data-pulse="(\\w+)"', response.text)[1]
+    def poll(etag="none"):
+        response = phone.get(home, headers={IN_PLACE: "1", REFRESH: etag})
+        return response.text and re.search('data-etag="(\\w+)"', response.text)[1]
 
-    pulse = poll()
+    etag = poll()
     room.table.edit("roll", "/play", "npc.toml", trait="Muscle")
     room.table.post("/encounter", "join", file="hero.toml")
-    assert not poll(pulse)
+    assert not poll(etag)
     for change in (
         lambda: room.table.edit("roll", "/play", "npc.toml", trait="Muscle", secret="0"),
         lambda: room.table.edit("grant", kind="night", amount="3"),
         lambda: room.table.post("/encounter", "roll-initiative"),
     ):
         change()
-        assert (pulse := poll(pulse))
-        assert not poll(pulse)
+        assert (etag := poll(etag))
+        assert not poll(etag)
 
 
 def test_a_seats_limits(room, monkeypatch):
@@ -280,9 +280,9 @@ def test_the_guards_hold_at_the_table_and_behind_a_proxy(room):
     assert (behind.post("/", data=form).status_code, behind.get("/table").status_code) == (200, 404)
 
 
-def test_the_door_listens_only_while_it_is_open(table):
-    table.workshop.door = own = PlayerServer(table.workshop, "127.0.0.1:0")
-    assert "data-pulse" not in table.get("/").text
+def test_the_players_server_listens_only_while_it_is_open(table):
+    table.workshop.player_server = own = PlayerServer(table.workshop, "127.0.0.1:0")
+    assert "data-etag" not in table.get("/").text
     table.post("/table", "open")
     place = ("127.0.0.1", int(own.address.rpartition(":")[2]))
     with socket.create_connection(place) as connection:

@@ -109,7 +109,7 @@ def test_a_phone_that_loses_the_network_says_so_and_catches_up(browser, tabs, ta
         press(phone, ".tabs a:text('Build')")
         press(phone, "#previous-step")
         context.set_offline(True)
-        expect(phone.locator("#adrift")).to_be_visible()
+        expect(phone.locator("#disconnected")).to_be_visible()
         phone.locator("[data-key=notes] textarea").fill("Owes the Duke")
         expect(phone.locator("[data-key=notes] [data-held] .save")).to_be_visible()
         table.edit("write", key="name", text="Lady Vane")
@@ -117,7 +117,7 @@ def test_a_phone_that_loses_the_network_says_so_and_catches_up(browser, tabs, ta
         expect(phone.locator("h1")).to_have_text("Lady Vane")
         expect(phone.locator("#sheet")).to_contain_text("Owes the Duke")
         expect(
-            phone.locator("#adrift, #unreachable, [data-held]").locator("visible=true")
+            phone.locator("#disconnected, #unreachable, [data-held]").locator("visible=true")
         ).to_have_count(0)
         assert table.open().character.answers["notes"] == "Owes the Duke"
         table.workshop.seats.revoke("Ann")
@@ -164,7 +164,9 @@ def test_a_phone_has_room_to_write_and_to_read_why_a_press_failed(browser, table
         assert phone.get_by_role("textbox", name="How it began").bounding_box()["width"] > 120
         phone.goto(home)
         context.set_offline(True)
-        expect(phone.locator("#adrift")).to_be_visible()
+        expect(phone.locator("#disconnected")).to_be_visible()
         press(phone, "#skills .pick")
-        banner, notice = (phone.locator(id).bounding_box() for id in ("#adrift", "#unreachable"))
+        banner, notice = (
+            phone.locator(id).bounding_box() for id in ("#disconnected", "#unreachable")
+        )
         assert notice["y"] >= banner["y"] + banner["height"]

@@ -49,9 +49,9 @@ def _page(
     visit: Visit, opened: Opened, preview: Preview | None = None, go_to: str = ""
 ) -> Response:
     builder = Builder(visit, opened, previewing=preview is not None, go_to=go_to)
-    if visit.pulse and visit.referee:
+    if visit.etag and visit.referee:
         # The page shows the file as it has just been saved, so the next poll need not draw it.
-        visit.pulse = live.of_character(visit, opened.data)
+        visit.etag = live.of_character(visit, opened.data)
     is_on_idea = builder.steps is not None and builder.steps.on_show == steps.IDEA
     page = visit.page(
         f"character/{builder.tab}.html",

@@ -103,8 +103,8 @@ def _answer(visit: Visit, page: Page) -> Response:
     # Taken before anything is read, so that a change in between is caught by the next poll.
     if page.etag and visit.workshop.is_live:
         with suppress(BadInput, OSError):
-            visit.pulse = page.etag(visit)
-        if visit.pulse and visit.pulse == visit.request.refresh:
+            visit.etag = page.etag(visit)
+        if visit.etag and visit.etag == visit.request.refresh:
             return Response(status=204)
     if visit.request.method == "POST":
         with visit.refusals():

@@ -41,16 +41,16 @@ def serve(
 ) -> None:
     """Serves until interrupted. With no port, it takes the first free one from `FIRST_PORT`."""
     workshop = Workshop(Campaign(folder.absolute()))
-    workshop.door = door = PlayerServer(workshop, table_address, table_url)
+    workshop.player_server = players = PlayerServer(workshop, table_address, table_url)
     with listen(port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         if table:
-            door.open()
+            players.open()
         print(f"The workshop is at {address} (Ctrl-C stops it)", file=sys.stderr, flush=True)
-        if door.listening:
-            where = door.address
-            if door.proxy:
-                host, table_port = door.listening
+        if players.listening:
+            where = players.address
+            if players.proxy:
+                host, table_port = players.listening
                 where += f", once the proxy points at {host}:{table_port}"
             invitation = f"The players' table is at {where}. Seat them from {address}table"
             print(invitation, file=sys.stderr, flush=True)
@@ -64,7 +64,7 @@ def serve(
         try:
             server_for(application(workshop)).run(sockets=[listener])
         finally:
-            door.shut()
+            players.shut()
 
 
 def listen(port: int | None) -> socket.socket:

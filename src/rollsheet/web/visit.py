@@ -51,7 +51,7 @@ ONCE = "once"
 _STATUSES = ((Forbidden, 403), (Missing, 404), (Conflict, 409))
 
 
-class Door(Protocol):
+class PlayerListener(Protocol):
     """A host's listener for the players."""
 
     address: str
@@ -101,7 +101,7 @@ class Workshop:
         """The id of each NPC that was kept in this run, by its seed and its card's label."""
         self.seats = Seats(campaign.folder)
         self.files = FileWatch(campaign)
-        self.door: Door | None = None
+        self.player_server: PlayerListener | None = None
         self.keys: list[str] = []
         """The seats' keys that were made in this run. No file holds one."""
         self.heard: dict[str, float] = {}
@@ -111,7 +111,7 @@ class Workshop:
     @property
     def is_live(self) -> bool:
         """Whether the players can come in. Pages then keep themselves up to date."""
-        return bool(self.door and self.door.address)
+        return bool(self.player_server and self.player_server.address)
 
     def for_player(self) -> "Workshop":
         """The same table, with a player's own editor, notices and requests."""
@@ -138,7 +138,7 @@ class Visit:
     error: RollsheetError | None = None
     unloadable: AnyGame | None = None
     """The game whose house rules or packs the error is about."""
-    pulse: str = ""
+    etag: str = ""
     """On a live page, a fingerprint of what it was drawn from."""
 
     referee: ClassVar[bool] = True

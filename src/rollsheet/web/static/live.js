@@ -1,5 +1,5 @@
 // While the table is open, a page asks for itself a few times a second, and the server answers only
-// if its pulse has changed. That needs no connection to be kept, so a phone that wakes catches up.
+// if its etag has changed. That needs no connection to be kept, so a phone that wakes catches up.
 "use strict";
 
 const POLL_MS = 400;
@@ -14,12 +14,12 @@ const isSafeToRedraw = (jobsBefore) =>
 async function refresh() {
   const jobsBefore = jobsSent;
   const response = await fetch(here(), {
-    headers: { "Rollsheet-In-Place": "1", "Rollsheet-Refresh": document.body.dataset.pulse },
+    headers: { "Rollsheet-In-Place": "1", "Rollsheet-Refresh": document.body.dataset.etag },
     signal: AbortSignal.timeout(ANSWER_MS),
   });
   if (!response.ok) throw new Error(response.statusText);
   const text = await response.text();
-  document.getElementById("adrift").hidden = true;
+  document.getElementById("disconnected").hidden = true;
   if (text && isSafeToRedraw(jobsBefore)) showNewPage(new DOMParser().parseFromString(text, "text/html"));
 }
 
@@ -38,9 +38,9 @@ function showNewPage(page) {
 
 async function poll() {
   const isWatched = !document.hidden && !document.body.inert;
-  if (document.body.dataset.pulse && isWatched && isSafeToRedraw(jobsSent)) {
+  if (document.body.dataset.etag && isWatched && isSafeToRedraw(jobsSent)) {
     await refresh().catch(() => {
-      document.getElementById("adrift").hidden = false;
+      document.getElementById("disconnected").hidden = false;
     });
   }
   setTimeout(poll, POLL_MS);

@@ -64,7 +64,7 @@ async function answerTo(job) {
 // else. But text must be sent again, and a live page cannot keep up to date while it waits.
 function noteOverdue(job, request) {
   const isUpload = job.posts && [...job.data.values()].some((value) => value.size);
-  const isLive = Boolean(document.body.dataset.pulse);
+  const isLive = Boolean(document.body.dataset.etag);
   const holdsUpText = queue.some((each) => each.isText);
   overdue = request;
   if (holdsUpText || (isLive && !isUpload)) request.abort();

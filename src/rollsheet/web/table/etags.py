@@ -12,7 +12,7 @@ from rollsheet.campaign.disk import fingerprint
 from rollsheet.web.http import Response
 from rollsheet.web.table.visit import PlayersVisit
 
-_ETAG_ATTRIBUTE = re.compile(rb'data-pulse="\w+"')
+_ETAG_ATTRIBUTE = re.compile(rb'data-etag="\w+"')
 _MOST_REMEMBERED = 32
 
 
@@ -30,7 +30,7 @@ class PublicEtags:
             visit.request = replace(visit.request, refresh=private)
         response = respond(visit)
         attribute = None if response.is_download else _ETAG_ATTRIBUTE.search(response.body)
-        if not visit.pulse or not attribute:
+        if not visit.etag or not attribute:
             return response
 
         before, after = response.body[: attribute.start()], response.body[attribute.end() :]
@@ -38,10 +38,10 @@ class PublicEtags:
         # Other answers may hold notices. If one of those were remembered, the next secret change
         # would bring the player a page that differed from it.
         if polled_with:
-            self._remember(etag, visit.pulse)
+            self._remember(etag, visit.etag)
         if etag == polled_with:
             return Response(status=204)
-        return replace(response, body=before + f'data-pulse="{etag}"'.encode() + after)
+        return replace(response, body=before + f'data-etag="{etag}"'.encode() + after)
 
     def _remember(self, etag: str, private: str) -> None:
         self._fingerprints.pop(etag, None)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rollsheet.web.table.adapters import Kind, local_adapters
-from rollsheet.web.visit import Door, Visit
+from rollsheet.web.visit import PlayerListener, Visit
 
 _KINDS = {
     Kind.HOTSPOT: "an iPhone's hotspot",
@@ -29,19 +29,19 @@ class Networks(NamedTuple):
     others: list[Network]
 
 
-def networks(door: Door) -> Networks | None:
+def networks(server: PlayerListener) -> Networks | None:
     """What there is to choose from; or None if the table is shut, or its address was named."""
-    if not door.listening or not door.can_move:
+    if not server.listening or not server.can_move:
         return None
-    host = door.listening[0]
+    host = server.listening[0]
     found = [Network(each.host, each.name, _KINDS[each.kind]) for each in local_adapters()]
     current = next((each for each in found if each.host == host), None)
     return Networks(current, [each for each in found if each.host != host])
 
 
-def move(visit: Visit, door: Door) -> None:
+def move(visit: Visit, server: PlayerListener) -> None:
     """Moves the table to the address that was pressed."""
-    door.move(visit.text("host"))
+    server.move(visit.text("host"))
     # A browser keeps a seat for one address only, so every code is unfolded to be scanned again.
     visit.workshop.heard.clear()
-    visit.say(f"The table is now at {door.address}. Each player must scan their code again.")
+    visit.say(f"The table is now at {server.address}. Each player must scan their code again.")

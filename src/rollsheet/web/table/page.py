@@ -13,7 +13,7 @@ from rollsheet.referee.search import searchable
 from rollsheet.web import live
 from rollsheet.web.http import Response
 from rollsheet.web.table import networks
-from rollsheet.web.visit import Action, Door, Visit
+from rollsheet.web.visit import Action, PlayerListener, Visit
 
 
 def show(visit: Visit) -> Response:
@@ -29,8 +29,8 @@ def show(visit: Visit) -> Response:
     npcs = [each for each in members if not is_played(each.character)]
     return visit.page(
         "table/table.html",
-        door=_door(visit),
-        networks=networks.networks(_door(visit)),
+        server=_server(visit),
+        networks=networks.networks(_server(visit)),
         seating=seating,
         present=live.present(workshop),
         heard=workshop.heard,
@@ -45,10 +45,10 @@ def show(visit: Visit) -> Response:
     )
 
 
-def _door(visit: Visit) -> Door:
-    if visit.workshop.door is None:
+def _server(visit: Visit) -> PlayerListener:
+    if visit.workshop.player_server is None:
         raise Refusal("players can be seated only by `rollsheet serve`, on a computer")
-    return visit.workshop.door
+    return visit.workshop.player_server
 
 
 def _link(visit: Visit, seating: Seating, seat: Seat) -> str:
@@ -135,19 +135,19 @@ def _waive(visit: Visit) -> None:
 
 
 def _open(visit: Visit) -> Response:
-    _door(visit).open()
+    _server(visit).open()
     return visit.go(visit.url("/table"))
 
 
 def _shut(visit: Visit) -> Response:
-    _door(visit).shut()
+    _server(visit).shut()
     return visit.go(visit.url("/table"))
 
 
 ACTIONS: dict[str, Action] = {
     "open": _open,
     "shut": _shut,
-    "move-table": lambda v: networks.move(v, _door(v)),
+    "move-table": lambda v: networks.move(v, _server(v)),
     "invite": _invite,
     "new-link": _new_link,
     "replace-phone": _replace_phone,
