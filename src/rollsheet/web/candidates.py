@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rollsheet.campaign.creatures import Kind, creatures_in
-from rollsheet.campaign.roster import Member
+from rollsheet.campaign.roster import Filed, Member, Roster
 from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
@@ -43,11 +43,8 @@ class Candidates(NamedTuple):
 
 def candidates(visit: Visit, search: str) -> Candidates:
     """The roster's NPCs, as it was last read, and the creatures of the games on offer."""
-    roster = visit.workshop.roster
-    rows = roster.with_sheets(roster.as_last_read())
-    everyone = (each for each in rows if isinstance(each, Member) and not each.copy_of)
-    npcs = having([each for each in able(everyone) if each.character.role == "npc"], search)
-    shelves, more, finds = [], len(npcs[MOST_LISTED:]), Search(search).has_words
+    npcs, more = _npcs(visit.workshop.roster, search)
+    shelves, finds = [], Search(search).has_words
     for game in visit.games:
         try:
             rules = visit.campaign.table.for_new(game.id)
@@ -61,7 +58,32 @@ def candidates(visit: Visit, search: str) -> Candidates:
         if found := [each for each in creatures if not search or finds([each.name, each.about])]:
             shelves.append(Shelf(game.name, found[:MOST_LISTED]))
             more += len(found[MOST_LISTED:])
-    return Candidates(list(map(_candidate, npcs[:MOST_LISTED])), shelves, more)
+    return Candidates(list(map(_candidate, npcs)), shelves, more)
+
+
+def _npcs(roster: Roster, search: str) -> tuple[list[Member], int]:
+    """The first NPCs who could fight, by name, and how many more there may be.
+
+    A search reads every NPC's sheet. Without one, only the sheets that are listed are worked out.
+    """
+    npcs = [
+        each
+        for each in roster.as_last_read()
+        if each.character.role == "npc" and not each.copy_of and not out_of_play(each.character)
+    ]
+    if search:
+        found = having(_able_among(roster, npcs), search)
+        return found[:MOST_LISTED], len(found[MOST_LISTED:])
+    npcs.sort(key=lambda each: searchable(each.character.title))
+    listed: list[Member] = []
+    while npcs and (room := MOST_LISTED - len(listed)):
+        listed += _able_among(roster, npcs[:room])
+        npcs = npcs[room:]
+    return listed, len(npcs)
+
+
+def _able_among(roster: Roster, files: Iterable[Filed]) -> list[Member]:
+    return able(each for each in roster.with_sheets(files) if isinstance(each, Member))
 
 
 def picked(visit: Visit) -> list[Joiner]:
