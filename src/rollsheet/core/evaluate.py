@@ -18,7 +18,7 @@ from rollsheet.core.game import AnyGame, AnyRules, Brief
 from rollsheet.core.ideas import IDEA, Gap, Idea
 from rollsheet.core.ledger import Ledger, Offer
 from rollsheet.core.names import unknown
-from rollsheet.core.natures import CREATURE, ask_which_creature, natural_listings
+from rollsheet.core.natures import CREATURE, ask_which_creature, has_nature, natural_listings
 from rollsheet.core.pack import Gear, Nature
 from rollsheet.core.play import Play, named
 from rollsheet.core.questions import Question
@@ -261,7 +261,7 @@ def _born_with(rules: AnyRules, draft: object, ask: Ask, given: Character) -> li
     def stats_of(gear: Gear) -> Sequence[Stat]:
         return game.item_stats(draft, gear) if game.item_stats else ()
 
-    return natural_listings(natures, rules.pack, stats_of) if natures else []
+    return natural_listings(natures, rules.pack, stats_of) if any(map(has_nature, natures)) else []
 
 
 def _joined(listings: Sequence[Listing], more: Sequence[Listing]) -> list[Listing]:

@@ -1,12 +1,14 @@
 """A rolled character's kit. A game gives the wares and the wishes, and this does the shopping."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from operator import itemgetter
 
 from rollsheet.core.variety import BatchPosition
 
 
-class Ware(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ware:
     """Something for sale. Nobody buys two things for one `use`.
 
     It is bought only by someone who has its price so many `times_over`.
@@ -26,7 +28,7 @@ def go_shopping(
     grams: int,
     *,
     owned: Iterable[tuple[Ware, int]] = (),
-    pick: Callable[[Sequence[str]], str] = lambda fitting: fitting[0],
+    pick: Callable[[Sequence[str]], str] = itemgetter(0),
 ) -> dict[str, int]:
     """One of each ware that is bought, by id, within the money and the load.
 

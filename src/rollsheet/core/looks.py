@@ -21,12 +21,18 @@ class Suits(NamedTuple):
         for key, least in self.at_least.items():
             if key not in scores or scores[key] < least:
                 return False
-        return all(key in scores and scores[key] <= most for key, most in self.at_most.items())
+        for key, most in self.at_most.items():
+            if key not in scores or scores[key] > most:
+                return False
+        return True
 
 
 def suiting(tables: Sequence[Suits], scores: Mapping[str, int]) -> str:
     """The first of the tables that suits these scores. The last should suit anyone."""
-    return next(each.table for each in tables if each.fits(scores))
+    for each in tables:
+        if each.fits(scores):
+            break
+    return each.table
 
 
 def described(

@@ -46,7 +46,8 @@ def show(value: int | str | None, unit: str = "") -> str:
         return die_code(value)
     if unit == BONUS:
         return f"{value:+}"
-    return "-" * (value < 0) + (unit or "{}").replace("{}", f"{abs(value):,}")
+    sign = "-" if value < 0 else ""
+    return sign + (unit or "{}").replace("{}", f"{abs(value):,}")
 
 
 def show_sum(parts: Iterable[Part], unit: str = "") -> str:
@@ -317,7 +318,8 @@ class Track(NamedTuple):
     def shown(self) -> str:
         """`2 of 9 (serious)`."""
         whole = "" if self.most is None else f" of {self.most:,}"
-        return f"{self.now:,}{whole}" + f" ({self.state})" * bool(self.state)
+        state = f" ({self.state})" if self.state else ""
+        return f"{self.now:,}{whole}{state}"
 
 
 class PrintedRolls(NamedTuple):
@@ -386,7 +388,9 @@ class Sheet:
     @property
     def state(self) -> str:
         """`has problems`, `draft` or `legal`."""
-        return "has problems" if self.problems else "legal" if self.finished else "draft"
+        if self.problems:
+            return "has problems"
+        return "legal" if self.finished else "draft"
 
     def stats(self) -> Iterator[Stat]:
         """Attributes, then skills, then facts."""
@@ -396,15 +400,26 @@ class Sheet:
 
     def stat(self, key: str) -> Stat | None:
         """The attribute, skill or fact with exactly this key."""
-        return next((stat for stat in self.stats() if stat.key == key), None)
+        for stats in (self.attributes, self.skills, self.facts):
+            for stat in stats:
+                if stat.key == key:
+                    return stat
+        return None
 
     def trait(self, trait_id: str) -> Stat | None:
         """The same, by its id."""
-        return next((stat for stat in self.stats() if stat.id == trait_id), None)
+        for stats in (self.attributes, self.skills, self.facts):
+            for stat in stats:
+                if stat.id == trait_id:
+                    return stat
+        return None
 
     def listed(self, title: str) -> Sequence[Item]:
         """The items under this title."""
-        return next((items for its_title, items in self.listings if its_title == title), ())
+        for its_title, items in self.listings:
+            if its_title == title:
+                return items
+        return ()
 
     def families(self) -> list[Family]:
         """Every attribute and every skill, once each."""

@@ -249,17 +249,18 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     lost: list[str] = []
     postings: dict[str, None] = {}
     advise, when = partial(advice.pick, hero, gained), f"term {number}, "
-    for key, prompt in _pick_questions(number, career.id, picks):
+    for key, table_key, roll_key, prompt in _pick_questions(number, career.id, picks):
         barred = NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED
-        choice = ask.choose(f"{key}.table", tables, prompt, barred=barred, advise=advise)
-        source, entries = tables[choice].name, tables[choice].entries
-        roll = ask.roll(f"{key}.roll", D6, source, against=choice)
+        choice = ask.choose(table_key, tables, prompt, barred=barred, advise=advise)
+        table = tables[choice]
+        source = table.name
+        roll = ask.roll(roll_key, D6, source, against=choice)
         if choice == model.SERVICE:
             source, skills = career.services[roll - 1]
             postings[source] = None
             trait = ask.choose(f"{key}.skill", skills, f"Posted to {source}. Which skill?")
         else:
-            trait = entries[roll - 1]
+            trait = table.entries[roll - 1]
         gain(hero, ask, key, trait, when + source, gained, lost)
     ask.tell(story.picks, hero, picks, term, postings, gained, lost)
 
@@ -313,7 +314,7 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
     rolls = hero.terms + for_rank - hero.bad_investments
     entry = career.entry
     raised: dict[str, str] = {}
-    cash_dm, benefits_dm = (muster_dm(hero, d) for d in (entry.cash_dm, entry.benefits_dm))
+    cash_dm, benefits_dm = muster_dm(hero, entry.cash_dm), muster_dm(hero, entry.benefits_dm)
     for key, prompt in _muster_questions(rolls):
         barred = NO_MORE_CASH if hero.cash_rolls >= CASH_ROLLS else NO_BARS
         if ask.choose(f"{key}.reward", career.rewards, prompt, barred=barred) == CASH:
@@ -364,16 +365,16 @@ def buy_kit(hero: Hero, ask: Ask) -> None:
 
 def muster_dm(hero: Hero, dms: Sequence[MusterDm]) -> int:
     """What is added to each roll on one of the tables."""
-
-    def counts(each: MusterDm) -> bool:
-        conditions = [
-            *([hero.level(each.skill) > 0] if each.skill else []),
-            *([hero.standing.officer_rank >= each.rank] if each.rank else []),
-            *([hero.terms >= each.terms] if each.terms else []),
-        ]
-        return any(conditions) or not conditions
-
-    return sum([each.dm for each in dms if counts(each)])
+    dm = 0
+    for each in dms:
+        if (
+            not (each.skill or each.rank or each.terms)
+            or (each.skill and hero.level(each.skill) > 0)
+            or (each.rank and hero.standing.officer_rank >= each.rank)
+            or (each.terms and hero.terms >= each.terms)
+        ):
+            dm += each.dm
+    return dm
 
 
 def take_benefit(hero: Hero, ask: Ask, key: str, reward: Reward, raised: dict[str, str]) -> None:
@@ -398,16 +399,23 @@ def take_benefit(hero: Hero, ask: Ask, key: str, reward: Reward, raised: dict[st
 def _roll_on(table: Sequence[Row], dm: int, ask: Ask, key: str, name: str) -> Row:
     """Ruling: a total past either end of a table takes that end's row."""
     roll = ask.roll(f"{key}.roll", Dice(1, plus=dm) if dm else D6, name, against=table)
-    return table[max(1, min(roll, len(table))) - 1]
+    if roll > len(table):
+        return table[-1]
+    return table[roll - 1] if roll > 0 else table[0]
 
 
 @lru_cache(maxsize=4_096)
-def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str]]:
-    """The start of each pick's keys, and its prompt. They are the same for every traveller."""
-    return [
-        (f"term.{term}.{career}.pick.{n}", f"Pick {n} of {picks}: which training?")
-        for n in range(1, picks + 1)
-    ]
+def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str, str, str]]:
+    """For each pick: the start of its keys, the keys of its table and its roll, and its prompt.
+
+    They are the same for every traveller, so they are written once.
+    """
+    questions = []
+    for number in range(1, picks + 1):
+        key = f"term.{term}.{career}.pick.{number}"
+        prompt = f"Pick {number} of {picks}: which training?"
+        questions.append((key, f"{key}.table", f"{key}.roll", prompt))
+    return questions
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from rollsheet.core.game import Rules
 from rollsheet.core.life import Life
@@ -12,6 +13,7 @@ from rollsheet.games.traveller.tables import Book, Tables, book
 from rollsheet.games.traveller.term import FIRST_AGE, HIGHEST, LOWEST, Standing
 
 RECRUIT = Standing()
+_the_six = itemgetter(*NAMES)
 
 
 @dataclass(slots=True, eq=False)
@@ -77,13 +79,16 @@ class Hero:
     def upp(self) -> str | None:
         """The six characteristics as digits, once all are known."""
         values = self.characteristics
-        return (
-            write_upp([values[trait] for trait in NAMES]) if NAMES.keys() <= values.keys() else None
-        )
+        if not NAMES.keys() <= values.keys():
+            return None
+        return write_upp(_the_six(values))
 
     def level(self, skill: str) -> int:
         """A skill's level, or the best in a cascade. Having none counts as 0."""
-        return max([self.skills.get(s, 0) for s in (skill, *self.book.cascades.get(skill, ()))])
+        level = self.skills.get(skill, 0)
+        for speciality in self.book.cascades.get(skill, ()):
+            level = max(level, self.skills.get(speciality, 0))
+        return level
 
     def load_to_spare(self) -> int:
         """The grams that could be added to a light load. It is below 0 for a heavier one."""
@@ -93,8 +98,8 @@ class Hero:
 
     def at_skill_limit(self) -> bool:
         """Whether the skill levels held have reached Intelligence plus Education."""
-        limit = self.characteristics["intelligence"] + self.characteristics["education"]
-        return self.levels >= limit and self.house.skill_limit
+        values = self.characteristics
+        return self.levels >= values["intelligence"] + values["education"] and self.house.skill_limit
 
     def add(self, trait: str, amount: int, source: str) -> None:
         """Adds to a characteristic, whatever its range."""

@@ -4,7 +4,7 @@ from rollsheet.core.looks import Suits, described, suiting
 from rollsheet.core.names import fold
 from rollsheet.core.variety import BatchPosition
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.npc.effects import HANDS
+from rollsheet.games.traveller.npc.effects import SHARES
 from rollsheet.games.traveller.tables import Tables
 
 _HIGH, _LOW, _OLD = 10, 4, 50
@@ -37,7 +37,7 @@ def beginning(career: Tables, position: BatchPosition) -> str:
     phrases, its_own = career.pack.phrases, career.entry.beginnings
     if not (joining := phrases.get(f"joining-{career.id}")):
         return ""
-    place = (position.run + position.serial) % max(HANDS, len(its_own))
+    place = (position.run + position.serial) % max(SHARES, len(its_own))
     if place < len(its_own):
         return its_own[place]
     return position.phrase(phrases, "beginnings", joining=position.pick(joining, "joining"))

@@ -1,7 +1,5 @@
 """What a rolled traveller buys: a weapon, the tools of the trade, and no more than a light load."""
 
-from collections.abc import Iterator
-
 from rollsheet.core.kit import go_shopping
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import Career
@@ -13,16 +11,17 @@ def shopping(hero: Hero, career: Career, credits: int, taste: float) -> dict[str
     grams = book.light_load * hero.characteristics["strength"]
     known = book.wares_by_name
     owned = [(known[name], count) for name, count in hero.gear.items() if name in known]
-    wishes = ([key] for key in _wanted(hero, career, taste))
+    wishes = [(key,) for key in _wanted(hero, career, taste)]
     return go_shopping(book.wares, wishes, credits, grams, owned=owned)
 
 
-def _wanted(hero: Hero, career: Career, taste: float) -> Iterator[str]:
+def _wanted(hero: Hero, career: Career, taste: float) -> list[str]:
     """Most wanted first. One with no skill in the career's weapons still carries its first."""
-    pack, held = hero.pack, hero.skills
-    weapons = [key for key in career.weapons if hero.level(pack.equipment[key].skill or "")]
+    equipment, skills, held = hero.pack.equipment, hero.pack.skills, hero.skills
+    weapons = [key for key in career.weapons if hero.level(equipment[key].skill or "")]
     start = int(taste * len(weapons))
-    yield from weapons[start:] + weapons[:start] or career.weapons[:1]
-    yield from career.kit
+    wanted = weapons[start:] + weapons[:start] or list(career.weapons[:1])
+    wanted += career.kit
     for skill in sorted(held, key=held.__getitem__, reverse=True):
-        yield from pack.skills[skill].kit
+        wanted += skills[skill].kit
+    return wanted

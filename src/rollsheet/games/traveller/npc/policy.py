@@ -1,14 +1,16 @@
 """The decisions of a rolled traveller: a career that suits, and skills that hang together."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.names import slug
 from rollsheet.core.questions import Values
+from rollsheet.core.variety import BatchPosition
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.model import BENEFITS, CASH, NO_CAREER, SERVICE
+from rollsheet.games.traveller.model import BENEFITS, CASH, EFFECT_LISTS, NO_CAREER, SERVICE
 from rollsheet.games.traveller.npc import effects, face, kit
 from rollsheet.games.traveller.npc.orders import careers_open, terms_allowed
 from rollsheet.games.traveller.tables import Tables
@@ -52,7 +54,7 @@ class TravellerPolicy(Policy[Hero]):
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         self.draft, self.brief = draft, brief
-        self.book = draft.book
+        self.book, self.position = draft.book, BatchPosition(brief.run, brief.serial)
         self.random = brief.rng.random
         self.aim = self.any_of(_AIMS)
         self.archetype = str(brief.settings.get("archetype", ""))
@@ -62,8 +64,10 @@ class TravellerPolicy(Policy[Hero]):
         """The last word of a key names the method that decides it, or a list of effects."""
         if key.endswith(".table"):  # Nearly half of all choices, so it is spared the look-up.
             return self.table(legal)
-        kind = key.rpartition(".")[2]
-        choice: str = self.effect(kind, legal) if "-" in kind else getattr(self, kind)(legal)
+        kind = _last_word(key)
+        if kind in EFFECT_LISTS:
+            return self.effect(kind, legal)
+        choice: str = getattr(self, kind)(legal)
         return choice
 
     def origin(self, legal: Sequence[str]) -> str:
@@ -128,30 +132,35 @@ class TravellerPolicy(Policy[Hero]):
     def effect(self, kind: str, legal: Sequence[str]) -> str:
         """A term effect from the pack, most often one of the career's own.
 
-        One with a hook gives way to one with the same rule, so that the odds stay as they are:
-        from this traveller's hand, or once the hand's first is played, one with no hook.
+        An effect with a hook is swapped for one with the same rule, so that the odds stay as they
+        are. The swap comes from the hooks set aside for this place in the batch. Once the first of
+        those has been used, it is an effect with no hook.
         """
         career, brief = self.draft.serving, self.brief
-        choice = self.drawn(effects.pool(career, kind), legal)
+        # The same as not being `legal`, but much quicker to look through.
+        happened = self.draft.happened[kind]
+        choice = self.drawn(effects.pool(career, kind), happened)
         event = career.events[kind][choice]
         if not event.hook:
             return choice
-        rounds, place = divmod(brief.serial, effects.HANDS)
-        its_own, common = effects.hand(
-            career, kind, event.rule, (brief.run + place) % effects.HANDS
-        )
-        first = (brief.run // effects.HANDS + rounds) % max(len(common), effects.ROUNDS)
-        for key in (*its_own, *common[first : first + 1]):
-            if key in legal:
+        tens, place = divmod(brief.serial, effects.SHARES)
+        share = effects.share(career, kind, event.rule, (brief.run + place) % effects.SHARES)
+        for key in share.its_own:
+            if key not in happened:
                 return key
-        for spare in (effects.without_hook(career, kind, event.rule), common):
-            if any(map(legal.__contains__, spare)):
-                return self.drawn(spare, legal)
+        common = share.common
+        first = (brief.run // effects.SHARES + tens) % max(len(common), effects.TENS_TO_A_REPEAT)
+        if first < len(common) and common[first] not in happened:
+            return common[first]
+        for spare in (share.without_hook, common):
+            for key in spare:
+                if key not in happened:
+                    return self.drawn(spare, happened)
         return choice
 
-    def drawn(self, pool: Sequence[str], legal: Sequence[str]) -> str:
-        """A legal option from a pool."""
-        while (choice := pool[int(self.random() * len(pool))]) not in legal:
+    def drawn(self, pool: Sequence[str], barred: Container[str]) -> str:
+        """Any option from a pool that is not barred."""
+        while (choice := pool[int(self.random() * len(pool))]) in barred:
             pass
         return choice
 
@@ -165,7 +174,10 @@ class TravellerPolicy(Policy[Hero]):
         leaning = self.leaning()
         if leaning.trade not in self.draft.tallies and not self.archetype and random() < 0.6:
             return "basic"
-        return self.drawn(leaning.tables, legal)
+        tables = leaning.tables
+        while (choice := tables[int(random() * len(tables))]) not in legal:
+            pass
+        return choice
 
     def skill(self, legal: Sequence[str]) -> str:
         """The career's trade first, then the archetype's skills, and seldom past level 3."""
@@ -350,6 +362,12 @@ class OrderedPolicy(TravellerPolicy):
         if wounded.intersection(self.wanted()):
             return "repair"
         return "keep" if wounded.intersection(self.full()) else super().repair(legal)
+
+
+@lru_cache(maxsize=4_096)
+def _last_word(key: str) -> str:
+    # Python finds a method much sooner by an interned name.
+    return sys.intern(key.rpartition(".")[2])
 
 
 def _without(options: Sequence[str], unwanted: Iterable[str]) -> Sequence[str]:
