@@ -297,6 +297,8 @@ def _gather(advise: Callable[[str], Advice | None], ids: Iterable[str]) -> dict[
 class Improvise(Ask):
     """Keeps every stored answer that fits. The policy is never asked for dice."""
 
+    # The busiest methods take no keyword-only arguments, which Python is slower to pass.
+
     answers: dict[str, Answer]
 
     def __init__(self, character: Character, policy: Policy[Any]) -> None:
@@ -311,7 +313,6 @@ class Improvise(Ask):
         key: str,
         options: Options,
         prompt: str,
-        *,
         barred: Mapping[str, str] = NO_BARS,
         advise: Callable[[str], Advice | None] | None = None,
         meanwhile: str | None = None,
@@ -332,7 +333,6 @@ class Improvise(Ask):
         key: str,
         dice: Dice,
         prompt: str,
-        *,
         advise: Callable[[], Advice] | None = None,
         against: object = None,
     ) -> int:
@@ -402,7 +402,6 @@ class Improvise(Ask):
         self,
         key: str,
         prompt: str,
-        *,
         long: bool = False,
         private: bool = False,
         hint: str = "",

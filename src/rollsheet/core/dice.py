@@ -58,7 +58,8 @@ class Dice(NamedTuple):
     def shown(self, faces: Faces) -> str:
         """`[4] [6] = 10`, or with a modifier `[4] [6] - 2 = 8`."""
         each = " ".join(f"[{face}]" for face in faces)
-        each += f" {'-' if self.plus < 0 else '+'} {abs(self.plus)}" * bool(self.plus)
+        if self.plus:
+            each += f" {'-' if self.plus < 0 else '+'} {abs(self.plus)}"
         return f"{each} = {self.total(faces)}" if len(faces) > 1 or self.plus else each
 
     def objection(self, faces: Faces) -> str:
@@ -82,7 +83,7 @@ class Dice(NamedTuple):
         if len(words) == 1 < self.number and not could_be_a_total(typed):
             raise BadInput(f"that is one face, and {self} has {self.number} dice")
         ten = self.sides == 10 and len(words) == self.number
-        faces = tuple(int(word) or 10 * ten for word in words)
+        faces = tuple(10 if ten and not int(word) else int(word) for word in words)
         if objection := self.objection(faces):
             raise BadInput(objection)
         return faces
@@ -116,7 +117,9 @@ def die_code(pips: int) -> str:
     """`10` gives `3D+1`, and `2` gives `0D+2`."""
     dice, extra = divmod(abs(pips), PIPS_PER_DIE)
     code = f"{dice}D+{extra}" if extra else f"{dice}D"
-    return code if pips >= 0 else f"-({code})" if extra else f"-{code}"
+    if pips >= 0:
+        return code
+    return f"-({code})" if extra else f"-{code}"
 
 
 def read_die_code(typed: str) -> int:

@@ -257,11 +257,13 @@ def _born_with(rules: AnyRules, draft: object, ask: Ask, given: Character) -> li
         natures.append(species)
     if is_entered(game, given.answers) and (creature := ask_which_creature(rules.pack, ask)):
         natures.append(creature)
+    if not any(map(has_nature, natures)):
+        return []
 
     def stats_of(gear: Gear) -> Sequence[Stat]:
         return game.item_stats(draft, gear) if game.item_stats else ()
 
-    return natural_listings(natures, rules.pack, stats_of) if any(map(has_nature, natures)) else []
+    return natural_listings(natures, rules.pack, stats_of)
 
 
 def _joined(listings: Sequence[Listing], more: Sequence[Listing]) -> list[Listing]:

@@ -110,19 +110,30 @@ def _with_gear_as_held(item: Item, gear: Gear | None) -> Item:
 
 
 def _equipped(sheet: Sheet, pack: Pack, join: Callable[[Item, Gear | None], Item]) -> list[Listing]:
-    def gear_of(item: Item) -> Gear | None:
+    def with_its_gear(item: Item) -> Item:
         if item.gear or item.id.startswith(OWN_ITEM):
-            return item.gear
-        return pack.gear_called(item.id, item.name)
+            return join(item, item.gear)
+        if item.stats == ():
+            return _joined_to_the_catalogue(item, pack, join)
+        return join(item, pack.gear_called(item.id, item.name))
 
     listings = []
-    for title, items in sheet.listings:
+    for listing in sheet.listings:
+        title, items = listing
         if title == EQUIPMENT:
-            items = [join(item, gear_of(item)) for item in items]
+            listing = Listing(title, [with_its_gear(item) for item in items])
         elif title in (NATURAL_WEAPONS, SPECIAL_ABILITIES):
-            items = [join(item, item.gear) for item in items]
-        listings.append(Listing(title, items))
+            listing = Listing(title, [join(item, item.gear) for item in items])
+        listings.append(listing)
     return listings
+
+
+@lru_cache(maxsize=1_024)
+def _joined_to_the_catalogue(
+    item: Item, pack: Pack, join: Callable[[Item, Gear | None], Item]
+) -> Item:
+    """Remembered, since many characters have the same plain items."""
+    return join(item, pack.gear_called(item.id, item.name))
 
 
 def list_entry(pack: Pack, name: str) -> tuple[str, Item] | None:

@@ -27,10 +27,10 @@ class BatchPosition(NamedTuple):
 
     def pick(self, options: Sequence[Each], table: str) -> Each:
         """This character's entry of a table. Each table, by its name, has an order of its own."""
-        start, stride, slip = _order(self.run, table, len(options))
+        (run, serial), size = self, len(options)
+        start, stride, slip = _order(run, table, size)
         # Each time round, a table slips by its own amount, so that tables pair up afresh.
-        rounds, place = divmod(self.serial, len(options))
-        return options[(start + place * stride + rounds * slip) % len(options)]
+        return options[(start + serial * stride + serial // size * slip) % size]
 
     def in_rotation(self, options: Sequence[Each]) -> Each:
         """The entries in strict rotation, so that those who share one are evenly spaced."""
@@ -51,14 +51,14 @@ class BatchPosition(NamedTuple):
         if "{" not in entry:
             return entry
         text, parts = _template(entry)
-        for name, slot, after in parts:
+        for name, slot, has_capital, after in parts:
             if name in slots:
                 filling = slots[name]
             elif name in tables and depth < _DEEPEST:
                 filling = self.phrase(tables, name, depth + 1, **slots)
             else:
                 filling = f"{{{slot}}}"
-            text += (capitalised(filling) if slot[0].isupper() else filling) + after
+            text += (capitalised(filling) if has_capital else filling) + after
         return text
 
     def name(self, names: Names, gender: str = "") -> str:
@@ -84,10 +84,14 @@ def usual_gender(typed: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _template(entry: str) -> tuple[str, list[tuple[str, str, str]]]:
-    """The words before the first slot; then each slot's table, its spelling, and what follows."""
+def _template(entry: str) -> tuple[str, list[tuple[str, str, bool, str]]]:
+    """The words before the first slot, and then the slots.
+
+    Each has its table, its spelling, whether that starts with a capital, and the words after it.
+    """
     start, *rest = _SLOT.split(entry)
-    return start, [(s.lower(), s, after) for s, after in zip(rest[::2], rest[1::2], strict=True)]
+    pairs = zip(rest[::2], rest[1::2], strict=True)
+    return start, [(slot.lower(), slot, slot[0].isupper(), after) for slot, after in pairs]
 
 
 def _suiting(names: Names, gender: str) -> Sequence[str]:

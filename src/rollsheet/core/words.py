@@ -67,8 +67,11 @@ def split_count(item: str) -> tuple[str, int]:
 
 def listed(words: Iterable[str], last: str = "and") -> str:
     """`a, b and c`."""
-    *most, final = list(words) or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
+    most = list(words)
+    if len(most) < 2:
+        return "".join(most)
+    final = most.pop()
+    return f"{', '.join(most)} {last} {final}"
 
 
 def in_a_list(name: str) -> str:

@@ -33,7 +33,9 @@ def sheet(hero: Hero) -> Sheet:
     """All that is shown of a character."""
     loose_end = hero.shadow.loose_end if hero.shadow and hero.recruited else ""
     loose_end = hero.past.loose_end if hero.past else loose_end
-    passages = [Passage("Loose end", loose_end)] * bool(loose_end) + [NO_HISTORY] * bool(hero.past)
+    passages = [Passage("Loose end", loose_end)] if loose_end else []
+    if hero.past:
+        passages.append(NO_HISTORY)
     return Sheet(
         summary=_summary(hero),
         attributes=[_trait(hero, key, hero.pack.paths[key]) for key in hero.pack.attribute_ids],
@@ -67,13 +69,11 @@ def _summary(hero: Hero) -> str:
 
 def _trait(hero: Hero, key: str, path: str) -> Stat:
     held = hero.traits.get(key)
-    if held is None:
-        return (
-            Stat(path, 0, [("familiar", 0)], trait=key)
-            if hero.has(key)
-            else Stat(path, None, trait=key)
-        )
-    return Stat(path, held.value, held.working, trait=key)
+    if held is not None:
+        return Stat(path, held.value, held.working, trait=key)
+    if hero.has(key):
+        return Stat(path, 0, [("familiar", 0)], trait=key)
+    return Stat(path, None, trait=key)
 
 
 def _skills(hero: Hero) -> list[Stat]:
@@ -107,9 +107,10 @@ def _life(hero: Hero) -> list[Stat]:
 def _facts(hero: Hero) -> list[Stat]:
     speed = initiative(hero)
     points = hero.level(RESOURCE_POINTS), hero.traits[RESOURCE_POINTS].working
+    rank = [Stat("rank", hero.rank, label="Rank", code=OWN_WORDS)] if hero.rank else []
     return [
         *_life(hero),
-        *[Stat("rank", hero.rank, label="Rank", code=OWN_WORDS)] * bool(hero.rank),
+        *rank,
         Stat("initiative", speed.value, speed.working, STANDING[INITIATIVE], trait=INITIATIVE),
         *[derived(hero, key) for key in formulas(hero.pack)],
         unarmed_damage(hero),
@@ -138,7 +139,7 @@ def _listings(hero: Hero) -> list[Listing]:
 
 
 def _contact(contact: Contact) -> Item:
-    note = f"{contact.circle} contact{' (foreign)' * contact.foreign}, {contact.who}."
+    note = f"{contact.circle} contact{' (foreign)' if contact.foreign else ''}, {contact.who}."
     name = contact.name or f"Unnamed, from term {contact.term}"
     return Item(name, note, id=f"{contact.key}/{contact.id}")
 
@@ -162,7 +163,7 @@ def fighting_tasks(play: Play[Hero]) -> list[Task]:
 def stat_block(sheet: Sheet) -> str:
     """Name, attributes, skills in alphabetical order, derived values, then the listings."""
     lines = [
-        sheet.title + f" ({sheet.summary})" * bool(sheet.summary),
+        f"{sheet.title} ({sheet.summary})" if sheet.summary else sheet.title,
         _stats(sheet.attributes),
         f"Skills: {_stats(sorted(sheet.skills, key=lambda skill: skill.name)) or 'none'}",
         _stats(fact for fact in sheet.facts if fact.key not in _NOT_FIGURES),
@@ -187,5 +188,6 @@ def _item(title: str, item: Item) -> str:
         return item.shown
     bands = "/".join(stat.shown for stat in item.stats if stat.key in RANGE_BANDS)
     others = [stat for stat in item.stats if stat.key not in (*RANGE_BANDS, "weight")]
-    figures = [f"accuracy {bands}"] * bool(bands) + [f"{s.name.lower()} {s.shown}" for s in others]
-    return f"{item.shown} ({', '.join(figures)})"
+    statistics = [f"accuracy {bands}"] if bands else []
+    statistics += [f"{stat.name.lower()} {stat.shown}" for stat in others]
+    return f"{item.shown} ({', '.join(statistics)})"

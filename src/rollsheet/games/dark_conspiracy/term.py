@@ -142,10 +142,12 @@ def train(
         hero.levels_at[key] = dict(hero.levels)
         return advice.by_attribute(hero.pack, advice.rises(hero, skills, room_in, added))
 
+    prompt = f"{label}: {points} to spend, at one a level"
+    if most < HIGHEST:
+        prompt += f", up to {most} in a skill"
     return ask.allocate(
         key,
-        f"{label}: {points} to spend, at one a level"
-        + f", up to {most} in a skill" * (most < HIGHEST),
+        prompt,
         rows,
         lambda added: Budget(label, points, sum(added.values()), must_spend=True),
     )
@@ -261,7 +263,9 @@ def make_contacts(hero: Hero, ask: Ask, key: str) -> None:
     """The career says how many, and of which types."""
     service = hero.terms[-1]
     on_offer = hero.pack.contacts_on_offer[service.id]
-    for number in range(1, service.career.contacts + 1 if on_offer else 0):
+    if not on_offer:
+        return
+    for number in range(1, service.career.contacts + 1):
         asked, strangers = f"{key}.contact.{number}", dict(on_offer)
         for contact in hero.contacts:
             strangers.pop(contact.id, None)

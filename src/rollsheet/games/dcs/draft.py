@@ -78,16 +78,22 @@ class Points:
 
     def available(self, payers: Sequence[str]) -> int:
         """The points that the months given to these can pay."""
-        return sum([left for payer, left in self.unspent.items() if left > 0 and payer in payers])
+        available = 0
+        for payer, left in self.unspent.items():
+            if left > 0 and payer in payers:
+                available += left
+        return available
 
     def pay(self, ability_id: str, payers: Sequence[str], price: int) -> None:
         """Takes the price from each in turn. The last one runs into debt if it must."""
         self.paid[ability_id] = self.paid.get(ability_id, 0) + price
-        for payer in payers[:-1] if len(self.unspent) > 1 else ():
-            if payer in self.unspent and (taken := min(self.unspent[payer], price)) > 0:
-                self.unspent[payer] -= taken
-                price -= taken
-        self.unspent[payers[-1]] = self.unspent.get(payers[-1], 0) - price
+        unspent, last = self.unspent, payers[-1]
+        if len(unspent) > 1:
+            for payer in payers[:-1]:
+                if payer in unspent and (taken := min(unspent[payer], price)) > 0:
+                    unspent[payer] -= taken
+                    price -= taken
+        unspent[last] = unspent.get(last, 0) - price
 
     def write_off(self) -> None:
         """Drops any debt from creation. It is a problem there, and takes nothing earned in play."""
@@ -200,4 +206,6 @@ class Hero:
     def raise_score(self, ability: Ability, levels: int, source: str) -> None:
         """Adds to an ability, which may be new."""
         self.know(ability)
-        self.scores.setdefault(ability.id, Tally()).add(source, levels)
+        if ability.id not in self.scores:
+            self.scores[ability.id] = Tally()
+        self.scores[ability.id].add(source, levels)

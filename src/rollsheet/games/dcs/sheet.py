@@ -72,7 +72,10 @@ def _ability(hero: Hero, ability: Ability, key: str) -> Stat:
     bought, working = (learnt.value, learnt.working + aspects) if learnt else (0, aspects)
     score, note = bought + total(aspects) if aspects else bought, ""
     if ability.group == hero.pack.languages:
-        note = "native" if ability.id == NATIVE_LANGUAGE else "fluent" * (score >= FLUENT)
+        if ability.id == NATIVE_LANGUAGE:
+            note = "native"
+        elif score >= FLUENT:
+            note = "fluent"
     return Stat(key, score, working, "", "", ability.id, bought if aspects else None, note)
 
 
@@ -90,8 +93,10 @@ def _aspects(hero: Hero) -> Iterator[Item]:
 def _facts(hero: Hero) -> Iterator[Stat]:
     age, months = divmod(hero.months_old, YEAR)
     start = hero.starting_age
-    working = [("at creation", start)] + [("in play", age - start)] * (age > start)
-    past, note = hero.past, f"and {counted(months, 'month')}" * bool(months)
+    working = [("at creation", start)]
+    if age > start:
+        working.append(("in play", age - start))
+    past, note = hero.past, f"and {counted(months, 'month')}" if months else ""
     aged = Stat("age", age, working, "Age", note=note)
     yield aged if not past or past.has_age else Stat("age", None, label="Age")
     language = hero.listed_native or OWN_WORDS
@@ -109,7 +114,8 @@ def _facts(hero: Hero) -> Iterator[Stat]:
             target = "" if pursuit.target == aptitude else f"{hero.name_of(pursuit.target)} "
             doing = f"{target}{pursuit.activity} at {pursuit.shown_rate}"
             working.append((f"{counted(months, 'month')} of {doing}", tally.points(pursuit)))
-        working += [(ENTERED, rest)] if past and (rest := tally.earned - total(working)) else []
+        if past and (rest := tally.earned - total(working)):
+            working.append((ENTERED, rest))
         yield Stat(points_key(aptitude), tally.earned, working, f"{hero.name_of(aptitude)} tally")
 
 
@@ -118,11 +124,12 @@ def _summary(hero: Hero, skills: list[Stat]) -> str:
     who = hero.concept or (sample.name if sample else "")
     age = hero.months_old // YEAR + hero.life.years
     learnt = [each for each in skills if not hero.abilities[each.trait].from_childhood]
-    best = sorted(learnt, key=lambda each: -total(each.working))[:3]
+    best = sorted(learnt, key=lambda each: -int(each.value or 0))[:3]
     scores = ", ".join(f"{each.name} {each.shown}" for each in best)
     if hero.past and not hero.past.has_age:
         return "; ".join(filter(None, [who, scores]))
-    return (f"{who}, age {age}" if who else f"Age {age}") + f"; {scores}" * bool(scores)
+    headline = f"{who}, age {age}" if who else f"Age {age}"
+    return f"{headline}; {scores}" if scores else headline
 
 
 def fighting_tasks(play: Play[Hero]) -> list[Task]:
@@ -138,7 +145,7 @@ def stat_block(sheet: Sheet) -> str:
     lines = [", ".join(str(part) for part in who if part)]
     for aptitude in sheet.attributes:
         abilities = [
-            f"{skill.name} {skill.shown}" + " (native)" * (skill.note == "native")
+            f"{skill.name} {skill.shown}{NATIVE_MARK if skill.note == 'native' else ''}"
             for skill in sheet.skills
             if skill.path[0] == aptitude.key
         ]
@@ -157,5 +164,5 @@ def _aspect_in_words(item: Item) -> str:
 
 
 def _gear_in_words(item: Item) -> str:
-    figures = "; ".join(f"{stat.name} {stat.shown}" for stat in item.stats)
-    return f"{item.in_a_list} ({figures})" if figures else item.in_a_list
+    statistics = "; ".join(f"{stat.name} {stat.shown}" for stat in item.stats)
+    return f"{item.in_a_list} ({statistics})" if statistics else item.in_a_list

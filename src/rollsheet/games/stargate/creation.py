@@ -269,7 +269,8 @@ def create_template(hero: Hero, ask: Ask) -> None:
 def _set_species(hero: Hero, key: str) -> None:
     hero.species_id, hero.species = key, hero.pack.species[key]
     hero.held[MOVE] = Tally((hero.species.name, hero.species.move))
-    hero.paid += [(hero.species.name, hero.species.price)] * bool(hero.species.price)
+    if hero.species.price:
+        hero.paid.append((hero.species.name, hero.species.price))
     hero.equipment += _issued(hero.pack, tuple(hero.pack.equipment), basic=True)
 
 

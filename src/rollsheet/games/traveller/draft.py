@@ -99,7 +99,9 @@ class Hero:
     def at_skill_limit(self) -> bool:
         """Whether the skill levels held have reached Intelligence plus Education."""
         values = self.characteristics
-        return self.levels >= values["intelligence"] + values["education"] and self.house.skill_limit
+        return (
+            self.levels >= values["intelligence"] + values["education"] and self.house.skill_limit
+        )
 
     def add(self, trait: str, amount: int, source: str) -> None:
         """Adds to a characteristic, whatever its range."""

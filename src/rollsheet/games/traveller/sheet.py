@@ -11,7 +11,7 @@ from rollsheet.core.words import counted
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import HOOKS
 from rollsheet.games.traveller.model import CREDITS, NO_CAREER, Species
-from rollsheet.games.traveller.tables import Tables
+from rollsheet.games.traveller.tables import Book, Tables
 from rollsheet.games.traveller.term import FIRST_AGE, age_after
 
 BRAWLING = "brawling"
@@ -33,14 +33,17 @@ def sheet(hero: Hero) -> Sheet:
     skills.sort(key=lambda skill: skill.key.casefold())
     gear = []
     for place, (name, count) in enumerate(hero.gear.items(), 1):
-        note, key = hero.book.gear.get(slug(name), ""), hero.gear_ids.get(name, slug(name))
-        gear.append(Item(name, note, (), count, f"existing.equipment.{place}" if entered else key))
+        key = f"existing.equipment.{place}" if entered else hero.gear_ids.get(name)
+        gear.append(_item(hero.book, name, count, key))
+    listings = [Listing(EQUIPMENT, gear)] if gear else []
+    if hero.hooks:
+        listings.append(Listing(HOOKS, hero.hooks))
     return Sheet(
         summary=_summary(hero),
         attributes=attributes,
         skills=skills,
         facts=[Stat("upp", hero.upp, (), "UPP"), *(_entered(entered) if entered else _facts(hero))],
-        listings=[Listing(*each) for each in ((EQUIPMENT, gear), (HOOKS, hero.hooks)) if each[1]],
+        listings=listings,
         passages=[NO_HISTORY] if entered else (),
     )
 
@@ -57,6 +60,11 @@ def fighting_tasks(play: Play[Hero]) -> list[Task]:
     """The roll to hit with no weapon, in an edition that has a skill for it."""
     name = play.draft.book.skills.get(BRAWLING)
     return [Task(BRAWLING, name)] if name else []
+
+
+@lru_cache(maxsize=4_096)
+def _item(book: Book, name: str, count: int, key: str | None) -> Item:
+    return Item(name, book.gear.get(slug(name), ""), (), count, slug(name) if key is None else key)
 
 
 def _facts(hero: Hero) -> list[Stat]:
@@ -86,7 +94,8 @@ def _service(career: Tables | None, officer: bool, rank: int, terms: int) -> Seq
     if career and career.titles[officer]:
         title, ladder = career.titles[officer][rank - 1], "officer" if officer else "enlisted"
         facts.append(Stat("rank", title, label="Rank", code=f"{ladder}-{rank}"))
-        facts += [Stat("officer_rank", rank, ((title, rank),), "Officer rank")] * officer
+        if officer:
+            facts.append(Stat("officer_rank", rank, ((title, rank),), "Officer rank"))
     age = age_after(terms)
     years = ("on coming of age", FIRST_AGE), (counted(terms, "term"), age - FIRST_AGE)
     served = Stat("terms", terms, (("served", terms),), "Terms")

@@ -1,7 +1,7 @@
 """What one roll does to a career. The builder and the exact odds both call these functions."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 LOWEST, AVERAGE, HIGHEST = 1, 7, 15
@@ -63,7 +63,7 @@ class Term:
     after: Standing
 
 
-@lru_cache(maxsize=16_384)
+@cache
 def serve(before: Standing, total: int, ladders: Ladders, minus_two_is_major: bool) -> Term:
     """The term that a `total` of roll and DM brings."""
     setbacks, officer, rank, routine, chased_out = before

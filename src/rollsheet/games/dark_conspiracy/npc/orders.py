@@ -184,9 +184,9 @@ def most_skill(pack: DarkPack, skill: str, terms: int) -> int:
         for key, career in pack.careers.items():
             if pack.earliest_term[key] <= term:
                 listed_later = skill in career.later_skills
-                later = points * (listed_later and term > 1)
-                promotion = listed_later and pack.promoted_by[key] != TIME
-                pastimes = career.secondary_activities * pack.skills[skill].secondary
+                later = points if listed_later and term > 1 else 0
+                promotion = 1 if listed_later and pack.promoted_by[key] != TIME else 0
+                pastimes = career.secondary_activities if pack.skills[skill].secondary else 0
                 gains.append(max(teaches(pack, key).get(skill, 0), later) + promotion + pastimes)
         level += max(gains)
     return min(level, HIGHEST)
@@ -239,10 +239,10 @@ def _vet_body(brief: Brief) -> None:
     weights = [BUILDS[fixed].kg] if fixed in BUILDS else [each.kg for each in BUILDS.values()]
     for kg, *scores in product(weights, *[range(LEAST[key], HIGHEST + 1) for key in body]):
         levels = dict(zip(body, scores, strict=True))
-        values = {paths[each]: level for each, level in levels.items()} | {
-            key: kg * (key == WEIGHT) + sum(levels[a] * n for a, n in formula.times.items())
-            for key, formula in derived.items()
-        }
+        values = {paths[each]: level for each, level in levels.items()}
+        for key, formula in derived.items():
+            start = kg if key == WEIGHT else 0
+            values[key] = start + sum(levels[each] * n for each, n in formula.times.items())
         if all(each.allows(values[each.measure.key]) for each in asked):
             return
     reasons = [_in_words(key, formula, paths, weights) for key, formula in derived.items()]

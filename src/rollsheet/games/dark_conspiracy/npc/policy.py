@@ -135,7 +135,9 @@ class DarkPolicy(Policy[Hero]):
             return Archetype(name="Anyone", careers={})
         if not self.brief.requirements and not self.brief.answers:
             return self.any_of(list(archetypes.values()))
-        careers = [*self._begun, *self._ordered[: len(self._ordered) == 1]]
+        careers = list(self._begun)
+        if len(self._ordered) == 1:
+            careers += self._ordered
         if self._begun:
             careers += self.pack.careers[self._begun[-1]].leads_to
         skills = [skill for points in self.spent.values() for skill in points]

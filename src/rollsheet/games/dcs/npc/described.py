@@ -13,7 +13,9 @@ from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST
 def typed_idea(brief: Brief) -> str:
     """The idea as a concept, if it is in the player's words and not just a card's name."""
     idea = str(brief.answers.get(IDEA, ""))
-    return "" if find(idea, names_of(brief.rules.ideas)) else capitalised(idea)
+    if not idea or find(idea, names_of(brief.rules.ideas)):
+        return ""
+    return capitalised(idea)
 
 
 def own_words(brief: Brief) -> str:

@@ -106,7 +106,8 @@ class Learner(Policy[Hero]):
             ability, score = pack.catalogue[key], values.get(key, 0)
             if not 0 <= score < aim or key in chosen or key in self._passed_over:
                 return
-            aim = min(aim, max(self._highest(key), score))
+            if self.brief.idea:
+                aim = min(aim, max(self._highest(key), score))
             if key in required:
                 _, allowed = required[key]
                 aim = next((s for s in range(score, aim) if not allowed.allows(s + 1)), aim)

@@ -212,7 +212,9 @@ def with_schooling(hero: Hero, plan: list[Planned], needs: Mapping[str, int]) ->
     while len(rows := lessons(hero, plan, needs, freed + 1)) > freed and plan:
         if (last := plan[-1]).years <= last.kept:
             break
-        plan = plan[:-1] + [last._replace(years=last.years - 1)] * (last.years > 1)
+        plan = plan[:-1]
+        if last.years > 1:
+            plan.append(last._replace(years=last.years - 1))
         freed += YEAR
     rows = (rows + rows[-1:] * freed)[:freed]
     years = [Counter(rows[start : start + YEAR]) for start in range(0, len(rows), YEAR)]

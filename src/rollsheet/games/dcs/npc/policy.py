@@ -248,9 +248,14 @@ class DcsPolicy(Policy[Hero]):
                 continue
             suits = self._touches_the_trade(aspect)
             if aspect.penalty or (aspect.cost or 0) < 0:
-                penalties += [key] * (not suits and not self.begun)
+                if not suits and not self.begun:
+                    penalties.append(key)
             elif aspect.changes == "score" or not (self.begun or self.brief.requirements):
-                bonuses += [key] * (4 if suits else aspect.on is None)
+                # One that suits the trade is four times as likely as a general one.
+                if suits:
+                    bonuses += [key] * 4
+                elif aspect.on is None:
+                    bonuses.append(key)
         for _ in range(3 if pool else 2):
             if bonuses and (pool or not values) and (key := self.any_of(bonuses)) not in values:
                 left = self._take(key, values, left, penalties)
@@ -274,7 +279,8 @@ class DcsPolicy(Policy[Hero]):
             if after < 0 and price < 0:
                 taken[penalty] = min(-(after // -price), most)
                 after -= taken[penalty] * price
-        for penalty in list(taken)[1:] if after > 0 else ():
+        penalties_taken = list(taken)[1:] if after > 0 else []
+        for penalty in penalties_taken:
             refund = -self._terms(penalty)[0]
             spare = min(after // refund, taken[penalty])
             taken[penalty] -= spare
@@ -299,8 +305,9 @@ class DcsPolicy(Policy[Hero]):
     def _needs(self) -> Mapping[str, int]:
         """The points that requirements and a player's abilities call for, by whose months pay."""
         needs: dict[str, int] = defaultdict(int)
-        for key, score in self.draft.aptitudes.items() if self.brief.requirements else ():
-            needs[key] = self._required.points(key, score.value) or 0
+        if self.brief.requirements:
+            for key, score in self.draft.aptitudes.items():
+                needs[key] = self._required.points(key, score.value) or 0
         for ability, price in self._bought().items():
             needs[creation.payers(self.draft, ability)[-1]] += price
         return {key: points for key, points in needs.items() if points}

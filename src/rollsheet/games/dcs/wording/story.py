@@ -39,9 +39,13 @@ def period(hero: Hero, months: Values, number: int) -> str:
     """What filled a period. No two periods running are told alike."""
 
     def pursuit(row: str) -> str:
+        if row in _PURSUITS:
+            return _PURSUITS[row]
         target, _, activity = row.rpartition("/")
-        subject = hero.name_of(target) + " abilities" * (target in hero.aptitudes)
-        return _PURSUITS.get(row) or _DOING[activity].format(subject)
+        subject = hero.name_of(target)
+        if target in hero.aptitudes:
+            subject += " abilities"
+        return _DOING[activity].format(subject)
 
     if not (uses := sorted(months, key=lambda row: -months[row])):
         return ""
@@ -53,8 +57,9 @@ def period(hero: Hero, months: Values, number: int) -> str:
 
 def months_spent(hero: Hero, months: Values) -> str:
     """`48 months of Mental school and 24 of Physical work`."""
-    uses = [(n, row.rpartition("/")) for row, n in months.items()]
-    return listed(
-        f"{f'{n:,}' if place else counted(n, 'month')} of {hero.name_of(target)} {activity}"
-        for place, (n, (target, _, activity)) in enumerate(uses)
-    )
+    uses: list[str] = []
+    for row, number in months.items():
+        target, _, activity = row.rpartition("/")
+        amount = f"{number:,}" if uses else counted(number, "month")
+        uses.append(f"{amount} of {hero.name_of(target)} {activity}")
+    return listed(uses)

@@ -81,6 +81,7 @@ def measures(rules: Rules[TravellerPack]) -> list[Measure]:
     for key, cascade in its_book.cascades.items():
         skills[key] = best = BestOf(*skills[key])
         best.skills = [skill.name for skill in cascade.values()]
+    species = [Measure("species", "fact", words=peoples)] if len(peoples) > 1 else []
     top_rank = max(career.ladders[1] for career in careers.values())
     cash = CASH_ROLLS * max(max(career.entry.cash) for career in careers.values())
     return [
@@ -95,7 +96,7 @@ def measures(rules: Rules[TravellerPack]) -> list[Measure]:
             for key, d in its_book.dice.items()
         ],
         *skills.values(),
-        *[Measure("species", "fact", words=peoples)] * (len(peoples) > 1),
+        *species,
         Measure("career", "fact", words=names_of(careers)),
         Measure("rank", "fact", words={title: title for title in titles}),
         Measure("officer_rank", "fact", low=0, high=top_rank, absent="zero"),
@@ -215,7 +216,8 @@ def _terms_allowed(most: int, terms: Allowed, age: Allowed, pension: Allowed) ->
         number
         for number in terms.within(0, most)
         if age.allows(age_after(number))
-        if pension.allows(0) or pension.allows(PENSION_A_TERM * number * (number >= PENSION_TERMS))
+        if pension.allows(0)
+        or (number >= PENSION_TERMS and pension.allows(PENSION_A_TERM * number))
     ]
     # Nobody goes without a career unless the order leaves no other way.
     return [number for number in lengths if number] or lengths
@@ -237,9 +239,7 @@ def _objection(brief: Brief, career: Tables) -> str:
                 return f"has no table or service that teaches {key}"
         elif key == "career" and not each.allows(career.name):
             return f"was set, which rules out {each}"
-        elif key == "rank" and not any(
-            map(each.allows, (*career.every_title, *[None] * (not career.titles[0])))
-        ):
+        elif key == "rank" and not any(map(each.allows, _ranks_of(career))):
             return f"has no rank of {each.value}"
         elif key == "rank" and not _can_end_with_rank(brief, career):
             return f"cannot end with {each} at the age and officer rank ordered"
@@ -261,6 +261,12 @@ def _objection(brief: Brief, career: Tables) -> str:
             if int(each.value) > most:
                 return f"pays at most {show(most, CREDITS)}"
     return ""
+
+
+def _ranks_of(career: Tables) -> list[str | None]:
+    """Its titles, and None if its enlisted people have no rank."""
+    enlisted, _ = career.titles
+    return [*career.every_title] if enlisted else [*career.every_title, None]
 
 
 def _can_end_with_rank(brief: Brief, career: Tables) -> bool:

@@ -67,6 +67,13 @@ _AGED = (
     "age had taken a cut",
     "the mornings were harder",
 )
+_RETIRING = (
+    "Quit while ahead at {age}, with the rank of {title}.",
+    "Retired as {title} at {age}, to see what else the stars had to offer.",
+    "Turned down another four years at {age}, and left as {title}.",
+    "Left on good terms at {age}, as {title}.",
+    "Decided at {age} that {title} was far enough, and packed a bag.",
+)
 _UNCOUNTED = ("Binoculars", "Boarding Armour")
 _UNAGED = ("and was no worse for it", "with no new complaints", "and hardly noticed")
 
@@ -75,8 +82,11 @@ def youth(hero: Hero) -> Told:
     """Who the traveller was at 18."""
     values = hero.characteristics
     best, worst = max(NAMES, key=values.__getitem__), min(NAMES, key=values.__getitem__)
-    traits = [_LOOKS[best][0]] * (values[best] >= _GIFTED)
-    traits += [_LOOKS[worst][1]] * (values[worst] <= _WANTING)
+    traits = []
+    if values[best] >= _GIFTED:
+        traits.append(_LOOKS[best][0])
+    if values[worst] <= _WANTING:
+        traits.append(_LOOKS[worst][1])
     home = f" on {hero.homeworld}" if hero.homeworld else ""
     looks = " but ".join(traits) or "with nothing to stand out in a crowd"
     return f"Came of age{home}, {looks}.", f"UPP {hero.upp} at 18"
@@ -90,7 +100,7 @@ def beginning(hero: Hero, career: Tables, written: str) -> str:
     return in_turn(ways, sum(hero.characteristics.values()))
 
 
-@lru_cache(maxsize=4_096)
+@cache
 def what_happened(term: Term) -> str:
     """The prompt for a term effect."""
     return f"Margin {_margin(term, ': ')}. What happened?"
@@ -138,7 +148,7 @@ def result(term: Term, career: Tables) -> str:
     return ""
 
 
-@lru_cache(maxsize=8_192)
+@cache
 def reckoning(term: Term, roll: int, dm: int) -> str:
     """The arithmetic of a term's roll."""
     before, after = term.before.setbacks, term.after.setbacks
@@ -171,8 +181,10 @@ def bettered(hero: Hero, trait: str) -> str:
 
 def grants(hero: Hero, gained: Mapping[str, str], lost: Sequence[str]) -> Told:
     """What came with the job or the rank."""
-    text = f"With the {'rank' if hero.terms else 'job'} came {listed(gained.values())}."
-    return _with_losses(hero, text * bool(gained), "given, with no pick spent", lost)
+    text = ""
+    if gained:
+        text = f"With the {'rank' if hero.terms else 'job'} came {listed(gained.values())}."
+    return _with_losses(hero, text, "given, with no pick spent", lost)
 
 
 def picks(
@@ -230,7 +242,7 @@ def call_up(hero: Hero, career: Tables) -> Told:
 
 def as_title(hero: Hero) -> str:
     """` as Captain`, or nothing for one with no rank."""
-    return f" as {hero.title}" * bool(hero.title)
+    return f" as {hero.title}" if hero.title else ""
 
 
 def ending(hero: Hero) -> Told:
@@ -256,14 +268,8 @@ def retirement(hero: Hero) -> str:
     age, title = hero.age, hero.title
     if not title:
         return f"Left on good terms at {age}."
-    ways = (
-        f"Quit while ahead at {age}, with the rank of {title}.",
-        f"Retired as {title} at {age}, to see what else the stars had to offer.",
-        f"Turned down another four years at {age}, and left as {title}.",
-        f"Left on good terms at {age}, as {title}.",
-        f"Decided at {age} that {title} was far enough, and packed a bag.",
-    )
-    return in_turn(ways, hero.terms + hero.characteristics["strength"])
+    way = in_turn(_RETIRING, hero.terms + hero.characteristics["strength"])
+    return way.format(age=age, title=title)
 
 
 def mustered_out(
@@ -278,8 +284,9 @@ def mustered_out(
     text = f"Walked away with {listed(things) or 'nothing but the story'}."
     rank = f" + {for_rank} for rank" if for_rank else ""
     lost = f" - {hero.bad_investments} for bad investments" if hero.bad_investments else ""
-    dms = f"; DM {cash_dm:+} for cash" * bool(cash_dm)
-    dms += f"; DM {benefits_dm:+} for benefits" * bool(benefits_dm)
+    dms = f"; DM {cash_dm:+} for cash" if cash_dm else ""
+    if benefits_dm:
+        dms += f"; DM {benefits_dm:+} for benefits"
     return text, f"{counted(rolls, 'roll')}: {hero.terms} for terms{rank}{lost}{dms}"
 
 
@@ -287,7 +294,7 @@ def mustered_out(
 def thing(name: str, count: int) -> str:
     """`an Instrument Case`, `a Low Passage (×2)`, or a name that takes no article."""
     one = name if name.endswith(_UNCOUNTED) else with_article(name)
-    return one + f" (×{count})" * (count > 1)
+    return f"{one} (×{count})" if count > 1 else one
 
 
 def shopping(things: Sequence[str], cost: int) -> str:
