@@ -8,10 +8,11 @@ import pytest
 import rollsheet
 from rollsheet.core import fight as rules
 from rollsheet.core.attack import resolve
-from rollsheet.core.attack_rules import UNARMED, Attack, Table
+from rollsheet.core.attack_rules import UNARMED, Attack, AttackInputs
 from rollsheet.core.errors import Refusal
 from rollsheet.core.fight import FOES, Fight, Fighter
-from rollsheet.core.play import Hit, fair
+from rollsheet.core.play import Hit
+from rollsheet.core.throws import fair
 
 
 def fighter(key, game, given=None):
@@ -65,7 +66,7 @@ def test_a_whole_fight_runs_on_dice_alone_and_the_same_dice_give_the_same_end(ga
             fight = rules.next_turn(fight, throw).fight
             other = "bo" if fight.turn == "al" else "al"
             blow = Attack(fight.turn, UNARMED, (other,), modifier=4)
-            fight = resolve(fight, blow, Table(throw)).fight
+            fight = resolve(fight, blow, AttackInputs(throw)).fight
         return fight.round, [each.play.record for each in fight.fighters]
 
     assert played() == played()

@@ -4,14 +4,9 @@ import icepool
 import pytest
 
 from rollsheet.core.dice import D6
+from rollsheet.core.die_code_odds import chance_against, chance_at_least, code_distribution
 from rollsheet.core.errors import BadInput
-from rollsheet.core.odds import (
-    chance_against,
-    chance_at_least,
-    code_distribution,
-    fold_rolls,
-    percent,
-)
+from rollsheet.core.odds import fold_rolls, percent
 
 NEGLIGIBLE = Fraction(1, 6**20)
 

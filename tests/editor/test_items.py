@@ -9,7 +9,7 @@ from rollsheet.campaign.folder import open_character
 from rollsheet.core import extras
 from rollsheet.core.character import Entry, new_id
 from rollsheet.core.errors import BadInput, Conflict
-from rollsheet.core.extras import with_figures
+from rollsheet.core.extras import with_gear_stats
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import Item
 from rollsheet.editor import rolls
@@ -220,7 +220,7 @@ def test_a_game_that_takes_gear_into_its_draft_gets_none_with_figures_of_its_own
 
 
 def seen(hero, name):
-    return mark(hero.opened.play().equipment.find(name).as_it_stands)
+    return mark(hero.opened.play().equipment.find(name).identity)
 
 
 def test_a_stale_edit_does_not_wipe_another(bare):
@@ -267,14 +267,14 @@ def test_a_weapon_rolls_the_damage_that_was_accepted(bare, keeps):
     fire(hero, "Pistol")
     before = (
         figures(hero, "Pistol"),
-        hero.opened.play().equipment.find("Pistol").item.gear.figures(),
+        hero.opened.play().equipment.find("Pistol").item.gear.statistics(),
     )
     pack.write_text('extends = "traveller"\nequipment.pistol = {damage = "9D6", kg = 30}\n')
     assert hero.opened.changes
     if keeps:
         hero.do(Keep())
     row = hero.opened.play().equipment.find("Pistol")
-    assert (figures(hero, "Pistol"), row.item.gear.figures(), row.rounds_left) == (*before, 11)
+    assert (figures(hero, "Pistol"), row.item.gear.statistics(), row.rounds_left) == (*before, 11)
 
 
 def test_a_correction_that_would_do_nothing_is_refused(bare):
@@ -286,6 +286,6 @@ def test_a_correction_that_would_do_nothing_is_refused(bare):
 def test_every_items_stored_figures_read_back_as_its_gear(game):
     pack = rollsheet.roll(game, seed=1).rules.pack
     for gear in pack.extras.equipment.values():
-        stats = with_figures(Item(gear.name), gear).stats
-        read = Gear(name=gear.name, **extras._stored_figures(stats))
+        stats = with_gear_stats(Item(gear.name), gear).stats
+        read = Gear(name=gear.name, **extras._statistics_from_stats(stats))
         assert all(getattr(read, key) == getattr(gear, key) for key in read.model_fields_set)

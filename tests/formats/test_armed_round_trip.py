@@ -12,8 +12,8 @@ from rollsheet.core.character import Entry
 from rollsheet.core.entries import DEATH, GEAR, RETIRE
 from rollsheet.core.existing import FREE_ENTRY
 from rollsheet.core.gear_faults import rollable
-from rollsheet.core.play import fair
 from rollsheet.core.state import PlayState
+from rollsheet.core.throws import fair
 from rollsheet.core.typed_gear import read_gear
 from rollsheet.editor.gear import gaining
 from rollsheet.formats.export import Export, formats_for
@@ -39,7 +39,7 @@ def loot(rng, now):
     }
     rarer = {"piercing": "1D" if game == "stargate" else "2", "bursts": "3/5", "blast": "6"}
     for key, text in (rarer | {"stun": "true"}).items():
-        if key not in now.play().unused_figures and rng.random() < 0.3:
+        if key not in now.play().unused_statistics and rng.random() < 0.3:
             weapon[key] = text
     armour = {"protection": f"{number(1, 3)}D" if game == "stargate" else str(number(1, 9))}
     if game == "dark-conspiracy":
@@ -81,7 +81,7 @@ def read_back(game, form):
 def figures(made, only=()):
     found = []
     for item in made.sheet.listed("Equipment"):
-        held = item.gear.figures() if item.gear else {}
+        held = item.gear.statistics() if item.gear else {}
         held = {key: value for key, value in held.items() if key in only or not only}
         found += [(item.name, sorted(held.items()))] * item.quantity
     return sorted(found, key=str)

@@ -29,7 +29,7 @@ def one(content, game=""):
 
 
 def gear(made):
-    return {i.shown: i.gear.figures() if i.gear else {} for i in made.sheet.listed("Equipment")}
+    return {i.shown: i.gear.statistics() if i.gear else {} for i in made.sheet.listed("Equipment")}
 
 
 def actor(name, *items, **system):

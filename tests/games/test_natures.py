@@ -8,8 +8,9 @@ from rollsheet import load_rules
 from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.core.attack import arsenal
 from rollsheet.core.errors import BadInput
-from rollsheet.core.play import Hit, fair
+from rollsheet.core.play import Hit
 from rollsheet.core.printed_rolls import with_rolls
+from rollsheet.core.throws import fair
 from rollsheet.editor.aftermath import worth_taking
 from rollsheet.editor.playing import PutDown
 from rollsheet.editor.trading import Gain, PartWith

@@ -6,7 +6,8 @@ from itertools import product
 import pytest
 
 from rollsheet.campaign.journal.waiting import read_waiting
-from rollsheet.core.play import Task, usual_choices
+from rollsheet.core.checks import usual_choices
+from rollsheet.core.play import Task
 from tests.fighters import someone
 from tests.web.conftest import Table
 from tests.web.speaking import Group, pages_of, press, words

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from rollsheet.core import limits
 from rollsheet.core.pack import Record
 from rollsheet.core.removals import Table
-from rollsheet.core.state import Lot, Lots, PlayState, trimmed
+from rollsheet.core.state import Lot, Lots, PlayState, trim_lots
 
 _Key = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
 _Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
@@ -50,7 +50,7 @@ class PlayModel(Record):
 
     def state(self) -> PlayState:
         """What it holds."""
-        items = {its_id: trimmed(lots_from(lots)) for its_id, lots in self.items.items()}
+        items = {its_id: trim_lots(lots_from(lots)) for its_id, lots in self.items.items()}
         return PlayState(
             wounds=self.wounds,
             conditions=tuple(dict.fromkeys(self.conditions)),

@@ -13,7 +13,7 @@ from rollsheet.campaign.toml_mistakes import validated
 from rollsheet.core import limits
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput
-from rollsheet.core.extras import with_figures
+from rollsheet.core.extras import with_gear_stats
 from rollsheet.core.pack import Gear, Name, Record
 from rollsheet.core.sheet import Item
 from rollsheet.games import find_game
@@ -119,7 +119,7 @@ class Pile(NamedTuple):
     def item(self) -> Item:
         """Those that remain, with their figures."""
         first = self.things[0]
-        return with_figures(Item(first.name, quantity=self.remaining), first.gear)
+        return with_gear_stats(Item(first.name, quantity=self.remaining), first.gear)
 
     @property
     def rounds_left(self) -> int | None:

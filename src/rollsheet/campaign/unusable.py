@@ -63,7 +63,7 @@ def _in_gear(anybody: Evaluation, gear: Gear, *place: str) -> Iterator[Mistake]:
         yield Mistake((*place, "bursts"), cause)
     if not gear.damage:
         for key in ("piercing", "bursts", "blast", "stun"):
-            if getattr(gear, key) and key not in rules.game.play.unused_figures:
+            if getattr(gear, key) and key not in rules.game.play.unused_statistics:
                 yield Mistake((*place, key), "does nothing without “damage”")
 
 

@@ -13,8 +13,9 @@ from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags, play_attack, play_report
 from rollsheet.cli.show import notices
-from rollsheet.core import entries, play
+from rollsheet.core import entries
 from rollsheet.core.character import new_id
+from rollsheet.core.checks import rolled
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, match, unknown
 from rollsheet.core.words import listed
@@ -185,7 +186,7 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
         if key := find(typed, offered):
             sequel = outcomes[-1].sequels[key]
             costs += [playing.Spend(sequel.entry)] if sequel.entry else []
-            outcomes.append(play.rolled(sequel.roll, dice, False, rng))
+            outcomes.append(rolled(sequel.roll, dice, False, rng))
         elif find(typed, ["damage"]) and made.task.weapon and outcomes[-1].success is False:
             console.tell("A miss does no damage.")
         elif not offered:

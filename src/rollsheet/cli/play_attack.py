@@ -182,7 +182,7 @@ def _account_lines(account: Account, page: Page) -> Iterator[str]:
         yield from page.wrapped(verdict, style="bold")
 
 
-def _struck_as_dict(struck: rules.Struck) -> dict[str, object]:
+def _struck_as_dict(struck: rules.TargetResult) -> dict[str, object]:
     def as_dict(roll: Rolled) -> dict[str, object]:
         about: dict[str, object] = {"kind": roll.stage.kind, "dice": roll.faces}
         return about | {"total": roll.total, "working": roll.working, "success": roll.success}

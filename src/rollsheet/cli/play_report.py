@@ -9,7 +9,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.standing import KILLED, out_of_play
 from rollsheet.cli import console
 from rollsheet.core.entries import purse
-from rollsheet.core.extras import kilograms, with_figures
+from rollsheet.core.extras import kilograms, with_gear_stats
 from rollsheet.core.odds import percent
 from rollsheet.core.play import Check, Outcome, Play
 from rollsheet.core.sheet import SPECIAL_ABILITIES, Item, show, show_sum
@@ -92,7 +92,7 @@ def catalogue(opened: Opened, as_json: bool) -> None:
     rules, page = opened.now.rules, console.page()
     unit = purse(opened.sheet, rules.game.money).unit
     priced = [gear for gear in rules.pack.extras.equipment.values() if gear.price is not None]
-    items = {gear: with_figures(Item(gear.name), gear) for gear in priced}
+    items = {gear: with_gear_stats(Item(gear.name), gear) for gear in priced}
     if as_json:
         for gear, item in items.items():
             values = {stat.key: plain_value(stat.value, stat.unit) for stat in item.stats}

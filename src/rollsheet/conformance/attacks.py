@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from rollsheet.core.attack import Resolved, resolve
-from rollsheet.core.attack_rules import DEFENCE, HIT, Attack, Exchange, Stage, Table
+from rollsheet.core.attack_rules import DEFENCE, HIT, Attack, AttackInputs, Exchange, Stage
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.fight import Fight
 from rollsheet.core.odds import totals
@@ -31,7 +31,7 @@ class _Unthrown(Exception):
         self.dice = dice
 
 
-class _Following(Table):
+class _Following(AttackInputs):
     """Dice from a list, for stages of some kinds. All others show 2."""
 
     def __init__(self, thrown: Sequence[Faces], defence: str, kinds: Collection[str]) -> None:

@@ -17,8 +17,9 @@ from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import figures
-from rollsheet.core.play import Hit, Outcome, Throw, fair
+from rollsheet.core.play import Hit, Outcome
 from rollsheet.core.state import Lot, PlayState
+from rollsheet.core.throws import Throw, fair
 from rollsheet.editor import playing, rolls
 from rollsheet.editor.editor import Editor
 

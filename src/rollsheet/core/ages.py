@@ -8,7 +8,7 @@ from rollsheet.core.phrases import less_refused, subject_of, words_in
 
 
 class Age(NamedTuple):
-    """The first and the last that would do.
+    """The youngest and the oldest that fit some words.
 
     A `relative` age is measured against the trade: a young surgeon is older than a young thief.
     """
@@ -18,15 +18,16 @@ class Age(NamedTuple):
     relative: bool = False
 
     def years(self, youngest: int = 0) -> range:
-        """Those that would do, in a trade that nobody follows before `youngest`."""
+        """The ages that fit, in a trade that nobody follows before `youngest`."""
         if not self.relative:
             return range(self.least, self.most + 1)
         return range(max(self.least, youngest), max(self.most, youngest + 2) + 1)
 
     def calls_for_a_term(self, now: int, after: int, *, unready: bool = False) -> bool:
-        """Whether a lifepath goes on from one age to the next, given the choice.
+        """Whether a lifepath should take another term, which leads from the age `now` to `after`.
 
-        It stops as near as it can. One who is `unready` for the trade uses all the years allowed.
+        It stops as near to this age as it can. One who is `unready` for the trade uses all the
+        years allowed.
         """
         if unready and after <= self.most:
             return True
@@ -48,7 +49,10 @@ _WORDS = {
 _AGE_OF = {word: age for age, words in _WORDS.items() for word in words}
 _NOT_THEIR_AGE = re.compile(
     r"\bold[ -](friend|flame|enemy|rival|west|world|money|school|fashioned|time|town|god|wound"
-    r"|book|norse|english|republic)s?\b|\bchild[ -](psych|mind)|\b\w+['’]s\b|\byears?[ -]old"
+    r"|book|norse|english|republic)s?\b"
+    r"|\bchild[ -](psych|mind)"  # A child psychologist
+    r"|\b\w+['’]s\b"  # A kid's tutor
+    r"|\byears?[ -]old"
 )
 _MIDDLE_AGED = re.compile(r"middle[ -]aged?")
 
@@ -63,7 +67,9 @@ _DECADES = {word.removesuffix("y") + "ies": _NUMBERS[word] for word in _TENS}
 _DECADES |= {f"{decade}s": decade for decade in _DECADES.values()}
 _PARTS_OF_A_DECADE = {None: (0, 9), "early": (0, 3), "mid": (4, 6), "late": (7, 9)}
 
-_NUMBER = rf"\b([0-9]{{1,4}}|(?:{'|'.join(_TENS)})(?: (?:{'|'.join(_UNITS)}))?|{'|'.join(_UNITS)})"
+_ANY_UNIT, _ANY_TEN = "|".join(_UNITS), "|".join(_TENS)
+_NUMBER = rf"\b([0-9]{{1,4}}|(?:{_ANY_TEN})(?: (?:{_ANY_UNIT}))?|{_ANY_UNIT})"
+"""`34`, `thirty four` or `nine`."""
 _YEARS_OLD = re.compile(rf"{_NUMBER} ?(?:(?:years?|yrs?) (?:old|of age)|yo|y o)\b")
 _AGED = re.compile(rf"\baged? {_NUMBER}\b")
 _BARE_NUMBER = re.compile(r"[,(]\s*([1-9][0-9])\s*(?:[,)]|\.?$)")
@@ -78,7 +84,7 @@ _SOMEBODY_ELSES = re.compile(r"\b(with|of|for|to|by|has) (an?|the|her|his|their)
 
 @lru_cache(maxsize=256)
 def age_in(description: str) -> Age | None:
-    """A number of years, or else the first word for an age that its subject has; or nothing."""
+    """The age in a description: a number of years, or else the first word for an age; or None."""
     if bare := _BARE_NUMBER.search(description):
         return Age(int(bare[1]), int(bare[1]))
     return _in_numbers(" ".join(words_in(description))) or _in_words(description)

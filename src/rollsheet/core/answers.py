@@ -1,4 +1,4 @@
-"""Stored answers: whether each fits its question, and the two `Ask`s that pass them on."""
+"""Checks each stored answer against its question, and has the two kinds of `Ask`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -18,7 +18,8 @@ from rollsheet.core.words import one_line, whole_number
 def fit_choice(
     ask: Ask, key: str, given: Answer, options: Options, barred: Mapping[str, str]
 ) -> str | Problem:
-    """The option meant, unless there is none or it is barred without a waiver."""
+    """The id of the option meant; or a `Problem`, if there is none or it is barred with
+    no waiver."""
     typed = str(given)
     choice = typed if typed in options else find(typed, names_of(options))
     if choice is None:
@@ -34,11 +35,12 @@ def fit_choice(
 
 
 def fit_faces(key: str, given: Answer, dice: Dice) -> Faces | Problem:
-    """The faces, if these dice can show them. One number may stand without brackets."""
+    """The faces, or a `Problem` if these dice cannot show them. One number needs no brackets."""
     faces = (given,) if isinstance(given, int) else given
     if not isinstance(faces, tuple):
         return misfit(key, f"expected the faces of {dice} in a list, such as {[1] * dice.number}")
-    return misfit(key, objection) if (objection := dice.objection(faces)) else faces
+    objection = dice.objection(faces)
+    return misfit(key, objection) if objection else faces
 
 
 def fit_number(key: str, given: Answer, low: int, high: int) -> int | Problem:
@@ -47,11 +49,9 @@ def fit_number(key: str, given: Answer, low: int, high: int) -> int | Problem:
         number = whole_number(str(given))
     except BadInput as error:
         return misfit(key, error.cause)
-    return (
-        number
-        if low <= number <= high
-        else misfit(key, f"expected {low} to {high:,}, not {number:,}")
-    )
+    if not low <= number <= high:
+        return misfit(key, f"expected {low} to {high:,}, not {number:,}")
+    return number
 
 
 def fit_text(key: str, given: Answer, long: bool) -> str | Problem:
@@ -86,9 +86,9 @@ def fit_allocation(ask: Ask, key: str, given: Answer, rows: Rows, unit: str) -> 
     answer = dict(given)
     laid_out = rows(numbers)
     by_id = {row.id: row for row in laid_out if not row.heading}
-    if strays := [typed for typed in numbers if typed not in by_id]:
+    if unknown_rows := [typed for typed in numbers if typed not in by_id]:
         ids = {fold(row.label): row.id for row in by_id.values()} | {fold(i): i for i in by_id}
-        for typed in strays:
+        for typed in unknown_rows:
             number = numbers.pop(typed)
             row_id = ids.get(fold(typed)) or moved(typed, {each: each for each in by_id})
             if row_id is None:
@@ -139,8 +139,8 @@ class Unanswered(Exception):
     """Stops the procedure at a choice or roll that has no answer."""
 
 
-class Recall(Ask):
-    """Never rolls and never decides. It records each question for a builder to show."""
+class ReplayAsk(Ask):
+    """The `Ask` of `evaluate`. It gives stored answers, and records each question for a builder."""
 
     def __init__(self, character: Character, advising: bool) -> None:
         super().__init__(character)
@@ -283,6 +283,7 @@ class Recall(Ask):
         return text or ""
 
     def _usable(self, question: Question, fit: Fit | Problem) -> Fit | None:
+        """The answer if it fits. Otherwise it flags the problem, and returns None."""
         if isinstance(fit, Problem):
             question.stale = fit.message
             self.problems.append(fit)
@@ -294,8 +295,8 @@ def _gather(advise: Callable[[str], Advice | None], ids: Iterable[str]) -> dict[
     return {each: advice for each in ("", *ids) if (advice := advise(each))}
 
 
-class Improvise(Ask):
-    """Keeps every stored answer that fits. The policy is never asked for dice."""
+class GeneratingAsk(Ask):
+    """The `Ask` of `generate`. It keeps stored answers that fit, rolls dice, and asks a policy."""
 
     # The busiest methods take no keyword-only arguments, which Python is slower to pass.
 

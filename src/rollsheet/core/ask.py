@@ -31,11 +31,11 @@ class Ask(ABC):
     read the draft as it stands, and generating a character never pays for them. A `hint` is a
     sentence shown with the prompt, such as an example.
 
-    A game is handed its `Ask` and never makes one. The examples use `Recall`, the `Ask` that gives
+    A game is handed its `Ask` and never makes one. The examples use `ReplayAsk`, which gives
     back a character's stored answers.
 
-    >>> from rollsheet.core.answers import Recall
-    >>> ask = Recall(Character("mudlarks", {"nickname": "Eel"}), advising=False)
+    >>> from rollsheet.core.answers import ReplayAsk
+    >>> ask = ReplayAsk(Character("mudlarks", {"nickname": "Eel"}), advising=False)
     >>> ask.text("nickname", "Nickname")
     'Eel'
     >>> [question.prompt for question in ask.questions]
@@ -75,8 +75,8 @@ class Ask(ABC):
         `advise` is given each option's id, and "" for the question as a whole. With `meanwhile`,
         the procedure goes on with that id instead of stopping, and the character is unfinished.
 
-        >>> from rollsheet.core.answers import Recall
-        >>> ask = Recall(Character("mudlarks", {"reach": "Coal Stairs"}), advising=False)
+        >>> from rollsheet.core.answers import ReplayAsk
+        >>> ask = ReplayAsk(Character("mudlarks", {"reach": "Coal Stairs"}), advising=False)
         >>> ask.choose("reach", {"coal-stairs": "Coal Stairs", "weir": "The Weir"}, "Reach")
         'coal-stairs'
         """
@@ -105,8 +105,8 @@ class Ask(ABC):
         says that nothing does. Where dice stand, a player cannot change it once they are rolled.
         Left out, it is every earlier answer.
 
-        >>> from rollsheet.core.answers import Recall
-        >>> ask = Recall(Character("mudlarks", {"roll.grit": (4, 6)}), advising=False)
+        >>> from rollsheet.core.answers import ReplayAsk
+        >>> ask = ReplayAsk(Character("mudlarks", {"roll.grit": (4, 6)}), advising=False)
         >>> ask.roll("roll.grit", Dice(2, plus=-2), "Grit")
         8
         """
@@ -130,8 +130,8 @@ class Ask(ABC):
         and kept, as is overspending. `add` names what a player may add at the top level.
         `advise` is given the values and each row's id, and "" for the question as a whole.
 
-        >>> from rollsheet.core.answers import Recall
-        >>> ask = Recall(Character("mudlarks", {"skills": {"wading": 4}}), advising=False)
+        >>> from rollsheet.core.answers import ReplayAsk
+        >>> ask = ReplayAsk(Character("mudlarks", {"skills": {"wading": 4}}), advising=False)
         >>> def rows(levels):
         ...     return [Row("wading", "Wading", levels.get("wading", 0), high=3)]
         >>> ask.allocate("skills", "Skills", rows)
@@ -156,8 +156,8 @@ class Ask(ABC):
 
         An import knows it by its `label`, or with none by its prompt.
 
-        >>> from rollsheet.core.answers import Recall
-        >>> ask = Recall(Character("mudlarks", {"age": 11}), advising=False)
+        >>> from rollsheet.core.answers import ReplayAsk
+        >>> ask = ReplayAsk(Character("mudlarks", {"age": 11}), advising=False)
         >>> ask.number("age", "Age", default=9, low=6, high=14)
         11
         >>> ask.number("teeth", "Teeth", default=20, low=0, high=32)
@@ -181,8 +181,8 @@ class Ask(ABC):
         Unless it is `long`, it comes on one line. Put it on the sheet as it comes: that is how it
         is known for the player's own, and kept out of what a file stores beside the answers.
 
-        >>> from rollsheet.core.answers import Recall
-        >>> ask = Recall(Character("mudlarks", {"find": " A clay  pipe "}), advising=False)
+        >>> from rollsheet.core.answers import ReplayAsk
+        >>> ask = ReplayAsk(Character("mudlarks", {"find": " A clay  pipe "}), advising=False)
         >>> ask.text("find", "Best find")
         'A clay pipe'
         >>> ask.text("fear", "Worst fear")
@@ -208,8 +208,8 @@ class Ask(ABC):
 
         A chapter is one step of the builder, and `purpose` says in a sentence what it decides.
 
-        >>> from rollsheet.core.answers import Recall
-        >>> ask = Recall(Character("mudlarks"), advising=False)
+        >>> from rollsheet.core.answers import ReplayAsk
+        >>> ask = ReplayAsk(Character("mudlarks"), advising=False)
         >>> ask.chapter("Childhood", "Where you grew up.")
         >>> ask.note("Was born on a barge.")
         >>> ask.story[0].chapter
@@ -222,8 +222,8 @@ class Ask(ABC):
     def note(self, text: str, working: str = "") -> None:
         """Writes a line of the life story. The dice rolled since the last line go with it.
 
-        >>> from rollsheet.core.answers import Recall
-        >>> ask = Recall(Character("mudlarks", {"tide": (2, 5)}), advising=False)
+        >>> from rollsheet.core.answers import ReplayAsk
+        >>> ask = ReplayAsk(Character("mudlarks", {"tide": (2, 5)}), advising=False)
         >>> ask.note(f"Outran the tide by {ask.roll('tide', Dice(2), 'Tide')} yards.")
         >>> ask.story[0].text, ask.story[0].explained
         ('Outran the tide by 7 yards.', 'Tide [2 5]')

@@ -1,4 +1,4 @@
-"""An attack in a fight, as pure functions: its chances, and what comes of it."""
+"""An attack in a fight, as pure functions: its chances, and its result."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 from rollsheet.core.attack_rules import (
     UNARMED,
     Attack,
+    AttackInputs,
     AttackRules,
     Chances,
     Exchange,
     Harm,
     Rolled,
-    Table,
 )
 from rollsheet.core.attempts import after_rolling, require_ready
 from rollsheet.core.errors import Refusal
 from rollsheet.core.fight import Fight, Fighter, spend_next_turn
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.play import Play, Task
 from rollsheet.core.state import Lot
 from rollsheet.core.words import listed
@@ -36,8 +36,8 @@ class Shot(NamedTuple):
     afterwards: Sequence[Rolled] = ()
 
 
-class Struck(NamedTuple):
-    """What an attack did to one target. The exchange has them as they were before it."""
+class TargetResult(NamedTuple):
+    """What an attack did to one target. `exchange.target` is them before it, and `after` since."""
 
     exchange: AnyExchange
     shots: Sequence[Shot]
@@ -62,24 +62,24 @@ class Struck(NamedTuple):
 
 
 class Resolved(NamedTuple):
-    """The fight after an attack, and what befell each target."""
+    """The fight after an attack, and the result for each target."""
 
     fight: Fight
-    struck: Sequence[Struck]
+    struck: Sequence[TargetResult]
 
 
-def arsenal(rules: AnyRules) -> list[Held]:
-    """Its rows of weapons, and last its bare hands."""
+def arsenal(rules: AnyRules) -> list[EquipmentRow]:
+    """The rows of a character's weapons, and last its bare hands."""
     return [*rules.equipment.weapons, bare_hands(rules)]
 
 
-def bare_hands(rules: AnyRules) -> Held:
+def bare_hands(rules: AnyRules) -> EquipmentRow:
     """Fighting unarmed, as a row of equipment."""
     item = rules.unarmed()
-    return Held(item, UNARMED, 0, Lot(1), item.name)
+    return EquipmentRow(item, UNARMED, 0, Lot(1), item.name)
 
 
-def weapon_named(rules: Play[Any], typed: str) -> Held:
+def weapon_named(rules: Play[Any], typed: str) -> EquipmentRow:
     """The row with this key or name. Of several, it is the first that is ready."""
     if natural := rules.equipment.natural_named(typed):
         return natural
@@ -89,17 +89,18 @@ def weapon_named(rules: Play[Any], typed: str) -> Held:
     return rules.equipment.find(typed, suits=lambda row: row.is_ready)
 
 
-def weapon_in_hand(rules: AnyRules, last_used: str = "") -> Held:
-    """The last that was used, if it is ready; or else whichever reaches furthest, but no blast."""
+def weapon_in_hand(rules: AnyRules, last_used: str = "") -> EquipmentRow:
+    """The weapon last used, if it is ready. Otherwise, the longest-ranged one with no blast."""
     if last_used == UNARMED:
         return bare_hands(rules)
     if natural := rules.equipment.natural_named(last_used):
         return natural
-    for row in rules.equipment.named(last_used) if last_used else ():
-        if row.is_weapon and row.is_ready:
-            return row
+    if last_used:
+        for row in rules.equipment.named(last_used):
+            if row.is_weapon and row.is_ready:
+                return row
 
-    def reach(row: Held) -> int:
+    def reach(row: EquipmentRow) -> int:
         return max(row.item.gear.ranges, default=0) if row.item.gear else 0
 
     ready = [row for row in arsenal(rules) if row.is_ready]
@@ -115,8 +116,11 @@ def rules_of(fighter: Fighter) -> AnyRules:
     return fighter.play
 
 
-def in_the_open(fight: Fight, attack: Attack) -> AnyExchange:
-    """An attack as it would bear on the attacker's own twin, on the other side; or `Refusal`."""
+def untargeted_exchange(fight: Fight, attack: Attack) -> AnyExchange:
+    """Checks that the attacker can make this attack, or raises `Refusal`.
+
+    The exchange has no target yet, so the attacker's own rules stand in for one.
+    """
     attacker = fight.fighter(attack.attacker)
     rules = rules_of(attacker)
     if attacker.is_out:
@@ -135,8 +139,8 @@ def in_the_open(fight: Fight, attack: Attack) -> AnyExchange:
 
 
 def exchange_with(fight: Fight, attack: Attack, key: str) -> AnyExchange:
-    """An attack as it bears on one target, before any defence; or `Refusal`."""
-    exchange = in_the_open(fight, attack)
+    """The attack against the target with this key, before any defence; or `Refusal`."""
+    exchange = untargeted_exchange(fight, attack)
     attacker, target, gear = fight.fighter(attack.attacker), fight.fighter(key), exchange.gear
     rules, defender = rules_of(attacker), rules_of(target)
     if type(defender) is not type(rules):
@@ -157,7 +161,7 @@ def exchange_with(fight: Fight, attack: Attack, key: str) -> AnyExchange:
 
 
 def defences(fight: Fight, exchange: AnyExchange) -> Sequence[str]:
-    """The ways in which the target can meet it, best first."""
+    """The defences that the target can make, best first."""
     target = fight.fighter(exchange.key)
     if target.is_out or fight.is_surprised(target) or target.key == exchange.attack.attacker:
         return ()
@@ -165,7 +169,7 @@ def defences(fight: Fight, exchange: AnyExchange) -> Sequence[str]:
 
 
 def chances(fight: Fight, exchange: AnyExchange) -> Chances:
-    """Those of an exchange, with the defence that it names. One who is out cannot be dropped."""
+    """The chances of an exchange, with the defence that it names. One who is out cannot drop."""
     rules = rules_of(fight.fighter(exchange.attack.attacker))
     is_out = fight.fighter(exchange.key).is_out
     drop = Fraction() if is_out else rules.chance_to_drop(exchange)
@@ -183,7 +187,7 @@ def aim(fight: Fight, key: str) -> Fight:
     return fight.with_fighter(replace(fighter, stance=stance))
 
 
-def resolve(fight: Fight, attack: Attack, table: Table) -> Resolved:
+def resolve(fight: Fight, attack: Attack, inputs: AttackInputs) -> Resolved:
     """Takes an attack through defence, hit, damage and armour to the wound, for each target."""
     if not attack.targets:
         raise Refusal("pick a target")
@@ -193,12 +197,12 @@ def resolve(fight: Fight, attack: Attack, table: Table) -> Resolved:
     exchanges = [exchange_with(fight, attack, key) for key in attack.targets]
     for place, exchange in enumerate(exchanges):
         if options := defences(fight, exchange):
-            exchanges[place] = exchange._replace(defence=table.defence(exchange, options))
+            exchanges[place] = exchange._replace(defence=inputs.defence(exchange, options))
     fight = _after_attacking(fight, attack, rules)
     for place, exchange in enumerate(exchanges):
         if exchange.defence:
-            fight, exchanges[place] = _defend(fight, exchange, table)
-    struck = [_strike(rules, exchange, table) for exchange in exchanges]
+            fight, exchanges[place] = _defend(fight, exchange, inputs)
+    struck = [_attack_target(rules, exchange, inputs) for exchange in exchanges]
     for each in struck:
         if each.had_effect:
             fight = fight.with_wounds(each.exchange.key, each.after.state)
@@ -206,7 +210,8 @@ def resolve(fight: Fight, attack: Attack, table: Table) -> Resolved:
 
 
 def _after_attacking(fight: Fight, attack: Attack, rules: AnyRules) -> Fight:
-    """The attacker has used their rounds, their skill, their aim and an action."""
+    """The fight once the attacker has spent rounds, aim and an action, and marked the
+    skill used."""
     attacker, weapon = fight.fighter(attack.attacker), weapon_named(rules, attack.weapon)
     task = Task(rules.skill_for(weapon.item), weapon.label)
     record = after_rolling(rules, task, weapon, attack.burst)
@@ -215,35 +220,35 @@ def _after_attacking(fight: Fight, attack: Attack, rules: AnyRules) -> Fight:
     return fight.with_fighter(replace(attacker, play=play, stance=stance))
 
 
-def _defend(fight: Fight, exchange: AnyExchange, table: Table) -> tuple[Fight, AnyExchange]:
-    guard, roll, costs_a_turn = exchange.target.defend(exchange, table)
+def _defend(fight: Fight, exchange: AnyExchange, inputs: AttackInputs) -> tuple[Fight, AnyExchange]:
+    guard, roll, costs_a_turn = exchange.target.defend(exchange, inputs)
     fight = fight.with_fighter(replace(fight.fighter(exchange.key), stance=guard))
     if costs_a_turn:
         fight = spend_next_turn(fight, exchange.key)
     return fight, exchange._replace(guard=guard, defended=roll)
 
 
-def _strike(rules: AnyRules, exchange: AnyExchange, table: Table) -> Struck:
-    """The referee's word is for the whole attack on a target, and so falls on its first shot."""
-    said_hit = table.overruled_hit(exchange.key)
-    said_damage = table.overruled_damage(exchange.key)
+def _attack_target(rules: AnyRules, exchange: AnyExchange, inputs: AttackInputs) -> TargetResult:
+    """Rolls each shot at one target. What the referee overrules applies to the first shot."""
+    ruled_hit = inputs.overruled_hit(exchange.key)
+    ruled_damage = inputs.overruled_damage(exchange.key)
     target, shots = exchange.target, []
     for number in range(rules.shots(exchange.attack)):
-        roll = rules.roll_to_hit(exchange, number, table)
-        is_hit = bool(roll.success) and said_hit is not False
-        if said_damage is not None:
+        roll = rules.roll_to_hit(exchange, number, inputs)
+        is_hit = bool(roll.success) and ruled_hit is not False
+        if ruled_damage is not None:
             is_hit = number == 0
-        elif said_hit and number == 0:
+        elif ruled_hit and number == 0:
             is_hit = True
         if not is_hit:
             shots.append(Shot(roll, False))
             continue
-        harm = rules.roll_damage(exchange._replace(target=target), roll, table)
-        if said_damage is not None:
-            harm = harm._replace(through=said_damage or None, changes=(), is_covered=False)
+        harm = rules.roll_damage(exchange._replace(target=target), roll, inputs)
+        if ruled_damage is not None:
+            harm = harm._replace(through=ruled_damage or None, changes=(), is_covered=False)
         afterwards: Sequence[Rolled] = ()
         if harm.through is not None:
-            wounds, afterwards = target.suffer(exchange, harm, number, table)
+            wounds, afterwards = target.suffer(exchange, harm, number, inputs)
             target = target.in_state(replace(target.record, wounds=wounds))
         shots.append(Shot(roll, True, harm, afterwards))
-    return Struck(exchange, shots, target)
+    return TargetResult(exchange, shots, target)

@@ -1,7 +1,6 @@
-"""What a game says about attacks: the steps that it fills in, and the records that pass between.
+"""What a game says about attacks: the steps that it fills in, and the records that they pass on.
 
-`core/attack.py` takes the steps in order. They deal in numbers, and only `explain` and the two
-summaries are in words.
+`core/attack.py` takes the steps in order. They deal in numbers, except those under "In words".
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,13 +11,14 @@ from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.forecasting import Body, Strike, Tactics
 from rollsheet.core.pack import Gear
-from rollsheet.core.play import Check, Draft, Play, Throw
+from rollsheet.core.play import Check, Draft, Play
 from rollsheet.core.sheet import Item, Part, total
-from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.stance import DEFAULT_STANCE, Stance
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import Throw
 
 UNARMED = "unarmed"
-"""The key of the weapon that everybody has."""
+"""The key of bare hands, the weapon that everybody has."""
 
 DEFENCE, HIT, DAMAGE, PLACE = "defence", "hit", "damage", "place"
 RESIST, SHOCK, MINUTES, DIVE, POINT = "resist", "shock", "minutes", "dive", "point"
@@ -32,10 +32,10 @@ Rules = TypeVar("Rules", bound="AttackRules[Any]")
 
 
 class Attack(NamedTuple):
-    """An attack as it is declared: fighters by their keys, and a weapon by its row's.
+    """An attack as it is declared. It names fighters and the weapon's row by their keys.
 
-    `burst` is how many rounds are fired. `actions` is how many the attacker takes in this round.
-    `from_blast` has the metres from a blast of any target who is not at its centre.
+    `burst` is how many rounds are fired, and `actions` how many the attacker takes in this round.
+    `from_blast` has the distance in metres of each target who is not at the centre of a blast.
     """
 
     attacker: str
@@ -49,10 +49,11 @@ class Attack(NamedTuple):
 
 
 class Exchange(NamedTuple, Generic[Rules]):
-    """An attack as it bears on one target, whose key is `key`.
+    """An attack against one of its targets, whose key is `key`.
 
-    `stance` is the attacker's and `guard` the target's. With no `metres`, a shot is at the weapon's
-    first range. `defence` is how the target meets it, and `defended` the roll that was for that.
+    `stance` is the attacker's stance, and `guard` the target's. With no `metres`, a shot is at the
+    weapon's first range. `defence` is the target's chosen defence, and `defended` their roll for
+    it.
     """
 
     attack: Attack
@@ -61,7 +62,7 @@ class Exchange(NamedTuple, Generic[Rules]):
     stance: Stance
     key: str
     target: Rules
-    guard: Stance = AT_EASE
+    guard: Stance = DEFAULT_STANCE
     metres: int | None = None
     has_turn_to_spend: bool = True
     defence: str = ""
@@ -90,10 +91,11 @@ class Stage(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    """A stage as it was rolled. Its `working` adds up to its total, and `against` to what it needs.
+    """One roll of an attack. `working` adds up to its total, and `against` to what it needed.
 
-    `is_opposed` says that a figure of the target's is in what it needs. `points` are the character
-    points that went on it. `outstanding` is the highest total that is more than a success.
+    `is_opposed` says that what it needed includes a value of the target's. `points` are the
+    character points spent on it. In a game that rolls under, a total up to `outstanding` is an
+    outstanding success.
     """
 
     stage: Stage
@@ -110,7 +112,7 @@ class Rolled(NamedTuple):
 
     @property
     def total(self) -> int:
-        """What it came to."""
+        """The sum of the working."""
         return total(self.working)
 
 
@@ -123,9 +125,11 @@ class Defended(NamedTuple):
 
 
 class Harm(NamedTuple):
-    """A hit's damage, the `changes` to it such as armour, and what gets `through`: None if nothing.
+    """The damage of one hit.
 
-    `where` is the place that it lands on, and `is_covered` says that cover was in the way.
+    `changes` are what armour and the like add or take off. `through` is what is left to wound, or
+    None if nothing is. `where` is the place that it lands on, and `is_covered` says that cover was
+    in the way.
     """
 
     rolls: Sequence[Rolled]
@@ -142,11 +146,11 @@ class Chances(NamedTuple):
     drop: Fraction
 
 
-class Table:
-    """Where an attack gets its dice, and its answers from the people who play.
+class AttackInputs:
+    """Where an attack gets its dice, and the decisions of the players and the referee.
 
-    As it stands nobody is asked: defenders do as their game advises, and no points are spent.
-    `thrown` has the dice of each stage, which fall the same way whenever that stage comes again.
+    This base class asks nobody: defenders do as their game advises, and no points are spent. It
+    remembers each stage's dice in `thrown`, so an attack that is run again gets the same faces.
     """
 
     def __init__(self, throw: Throw) -> None:
@@ -154,7 +158,7 @@ class Table:
         self.thrown: dict[Stage, list[Faces]] = {}
 
     def dice(self, stage: Stage) -> Throw:
-        """What throws the dice of a stage."""
+        """The `Throw` for one stage. It repeats any faces that the stage has had before."""
         earlier = iter(tuple(self.thrown.get(stage, ())))
 
         def throw(dice: Dice) -> Faces:
@@ -167,11 +171,11 @@ class Table:
         return throw
 
     def fresh(self, stage: Stage, dice: Dice) -> Faces:
-        """Dice that have not been thrown yet."""
+        """Throws dice for the first time."""
         return self._throw(dice)
 
     def defence(self, exchange: Exchange[Any], options: Sequence[str]) -> str:
-        """Which of these the target meets the attack with, or nothing."""
+        """The defence that the target chooses from these options, or "" for none."""
         usual: str = exchange.target.usual_defence(exchange)
         return usual
 
@@ -180,11 +184,12 @@ class Table:
         return 0
 
     def points_against_a_wound(self, key: str) -> int:
-        """How many a defender will spend, one at a time, while a hit would still wound."""
+        """The most character points that a defender spends, one by one, while a hit still
+        wounds."""
         return 0
 
     def ruling(self, stage: Stage) -> str:
-        """The referee's on a wild die, or nothing."""
+        """The referee's ruling on a wild die's 1, or ""."""
         return ""
 
     def overruled_hit(self, key: str) -> bool | None:
@@ -215,7 +220,7 @@ class AttackRules(Play[Draft]):
     adds_effect: ClassVar[bool] = False
     """Whether the margin of a hit adds to its damage."""
     sheets_aim: ClassVar[int] = 0
-    """The actions of aiming that a sheet's figures for a weapon take for granted."""
+    """The actions of aiming that a weapon's accuracy on the sheet assumes."""
     counts_actions: ClassVar[bool] = False
     """Whether it matters how many actions one takes in a round."""
     bursts_can_add_damage: ClassVar[bool] = False
@@ -235,11 +240,11 @@ class AttackRules(Play[Draft]):
     # What there is to choose from
 
     def unarmed(self) -> Item:
-        """Fists, or whatever it has instead."""
+        """Bare hands, as a weapon."""
         raise NotImplementedError
 
     def parrying_with(self) -> list[Item]:
-        """All that it could meet a blow with: weapons in hand, natural ones and fists."""
+        """All that the character could parry with: melee weapons, natural ones and bare hands."""
         held = [item for item, gear in self.carried() if gear.damage]
         held += [row.item for row in self.equipment.natural]
         return [*(item for item in held if not self.is_shot(item)), self.unarmed()]
@@ -263,21 +268,21 @@ class AttackRules(Play[Draft]):
     # The defender's steps
 
     def defences(self, exchange: Exchange[Any]) -> Sequence[str]:
-        """The ways in which it can meet this attack, best first."""
+        """The defences that the character can make against this attack, best first."""
         return ()
 
     def usual_defence(self, exchange: Exchange[Any]) -> str:
-        """The one that an NPC takes, or nothing."""
+        """The defence that an NPC chooses, or ""."""
         return ""
 
-    def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
-        """Meets the attack with the exchange's `defence`."""
+    def defend(self, exchange: Exchange[Any], inputs: AttackInputs) -> Defended:
+        """Makes the exchange's `defence`."""
         raise NotImplementedError
 
     def suffer(
-        self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
+        self, exchange: Exchange[Any], harm: Harm, number: int, inputs: AttackInputs
     ) -> tuple[Wounds, Sequence[Rolled]]:
-        """Its wounds after what got through, and any rolls that this called for."""
+        """The character's wounds after a hit, and any rolls that the wound called for."""
         raise NotImplementedError
 
     # The attacker's steps
@@ -287,33 +292,33 @@ class AttackRules(Play[Draft]):
         raise NotImplementedError
 
     def shots(self, attack: Attack) -> int:
-        """How many rolls to hit it makes."""
+        """How many rolls to hit the attack makes."""
         return 1
 
     def strike(self, exchange: Exchange[Self]) -> Strike:
-        """The numbers of an attack whose defence has been made."""
+        """The attack as bare numbers, for the forecast. Any defence has been made."""
         raise NotImplementedError
 
-    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, inputs: AttackInputs) -> Rolled:
         """The roll for the shot with this number, from 0."""
         raise NotImplementedError
 
-    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, inputs: AttackInputs) -> Harm:
         """The damage of a hit, against the target's armour and toughness."""
         raise NotImplementedError
 
     def chance_to_hit(self, exchange: Exchange[Self]) -> Fraction:
-        """That of at least one hit, with the exchange's `defence` yet to be made."""
+        """The chance of at least one hit, before the exchange's `defence` is rolled."""
         raise NotImplementedError
 
     def chance_to_drop(self, exchange: Exchange[Self]) -> Fraction:
-        """That the target is out of the fight afterwards."""
+        """The chance that the attack puts the target out of the fight."""
         raise NotImplementedError
 
     # In words
 
     def explain(self, exchange: Exchange[Self]) -> Check:
-        """The roll to hit, and how it comes to that. It has nothing of the target's but cover."""
+        """The roll to hit, with its reasons. It tells nothing of the target but their cover."""
         raise NotImplementedError
 
     def defence_in_words(self, defence: str, exchange: Exchange[Any]) -> str:
@@ -321,11 +326,11 @@ class AttackRules(Play[Draft]):
         raise NotImplementedError
 
     def defence_warning(self, defence: str, exchange: Exchange[Any]) -> str:
-        """Why a defence is likely to be worse than none, if it is. It tells no attacker's dice."""
+        """Why a defence may be worse than none, or "". It must not reveal the attacker's dice."""
         return ""
 
     def defence_summary(self) -> str:
-        """`Dodge 4D`."""
+        """The character's usual defence in a few words, such as `Dodge 4D`."""
         return ""
 
     def cover_in_words(self, exchange: Exchange[Self]) -> str:
@@ -334,5 +339,5 @@ class AttackRules(Play[Draft]):
 
 
 def without_zeros(*parts: Part) -> list[Part]:
-    """Those of these parts that add something."""
+    """These parts of a sum, leaving out any that is zero."""
     return [part for part in parts if part[1]]

@@ -4,15 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from rollsheet.core.errors import BadInput, Refusal
-from rollsheet.core.items import Held
-from rollsheet.core.play import Change, Check, Hit, Outcome, Play, Sequel, Task, Throw
+from rollsheet.core.items import EquipmentRow
+from rollsheet.core.play import Change, Check, Hit, Outcome, Play, Sequel, Task
 from rollsheet.core.sheet import Item
-from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.stance import DEFAULT_STANCE, Stance
 from rollsheet.core.state import PlayState, with_name
+from rollsheet.core.throws import Throw
 from rollsheet.core.words import counted
 
 
-def require_ready(weapon: Held, rounds: int = 1) -> None:
+def require_ready(weapon: EquipmentRow, rounds: int = 1) -> None:
     """Raises `Refusal` unless a weapon is in hand, with so many rounds to fire."""
     if weapon.lot.put_down:
         raise Refusal("has been put down; pick it up first", weapon.label)
@@ -23,7 +24,7 @@ def require_ready(weapon: Held, rounds: int = 1) -> None:
         raise Refusal(f"has {counted(weapon.rounds_left, 'round')} left", weapon.label)
 
 
-def after_firing(play: Play[Any], weapon: Held, rounds: int = 1) -> PlayState:
+def after_firing(play: Play[Any], weapon: EquipmentRow, rounds: int = 1) -> PlayState:
     """The state with so many of a weapon's rounds fired, if it has any; or `Refusal`."""
     require_ready(weapon, rounds)
     if weapon.rounds_left is None:
@@ -32,7 +33,9 @@ def after_firing(play: Play[Any], weapon: Held, rounds: int = 1) -> PlayState:
     return play.equipment.with_lot(weapon, one)
 
 
-def after_rolling(play: Play[Any], task: Task, weapon: Held | None, rounds: int = 1) -> PlayState:
+def after_rolling(
+    play: Play[Any], task: Task, weapon: EquipmentRow | None, rounds: int = 1
+) -> PlayState:
     """The state with the task's skills marked as used, and its rounds fired; or `Refusal`."""
     state = after_firing(play, weapon, rounds) if weapon else play.record
     for skill in play.uses(task):
@@ -41,7 +44,7 @@ def after_rolling(play: Play[Any], task: Task, weapon: Held | None, rounds: int 
 
 
 def first_aid(
-    medic: Play[Any], patient: Play[Any], is_own: bool, stance: Stance = AT_EASE
+    medic: Play[Any], patient: Play[Any], is_own: bool, stance: Stance = DEFAULT_STANCE
 ) -> tuple[Task, Check]:
     """The task of treating someone, and its roll; or `Refusal`."""
     if medic.is_out() or stance.is_down:
@@ -55,18 +58,18 @@ def first_aid(
 
 
 def with_damage(play: Play[Any], weapon: Item | None, attack: Outcome) -> Outcome:
-    """An attack that has not missed can be followed by its damage, as can all that follows it."""
+    """Adds "Roll damage" to the sequels of an attack that did not miss, and to their outcomes."""
     if weapon is None or attack.hit or not (weapon.gear and weapon.gear.damage):
         return attack
 
-    def armed(sequel: Sequel) -> Sequel:
+    def followed_by_damage(sequel: Sequel) -> Sequel:
         return sequel._replace(roll=lambda dice: with_damage(play, weapon, sequel.roll(dice)))
 
-    sequels = {key: armed(each) for key, each in attack.sequels.items()}
+    sequels = {key: followed_by_damage(each) for key, each in attack.sequels.items()}
     try:
         damage = play.damage(weapon, attack)
     except BadInput:
-        # Its damage is in words, for the table to read.
+        # Its damage is in words, so there is nothing to roll.
         return attack._replace(sequels=sequels)
     if attack.success is not False and damage.roll:
         sequels["damage"] = Sequel(f"Roll damage ({damage.needs})", damage.roll)
@@ -74,7 +77,7 @@ def with_damage(play: Play[Any], weapon: Item | None, attack: Outcome) -> Outcom
 
 
 def take_hit(play: Play[Any], hit: Hit, resisting: Throw, throw: Throw) -> Change:
-    """Armour and toughness meet a hit, and what gets through wounds.
+    """Takes a hit through armour and toughness, and wounds with what is left.
 
     `resisting` gives the dice against the hit, and `throw` any that the wound calls for.
     """

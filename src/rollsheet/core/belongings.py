@@ -7,7 +7,7 @@ from rollsheet.core import entries
 from rollsheet.core.character import Entry
 from rollsheet.core.entries import Move
 from rollsheet.core.errors import Refusal
-from rollsheet.core.extras import OWN_ITEM, list_entry, with_figures
+from rollsheet.core.extras import OWN_ITEM, list_entry, with_gear_stats
 from rollsheet.core.items import is_same_gear, item_id
 from rollsheet.core.names import fold, unknown
 from rollsheet.core.pack import Gear, Pack
@@ -16,8 +16,11 @@ from rollsheet.core.sheet import EQUIPMENT, Item, Listing, Part, Sheet, Stat, sh
 _MOST_SUGGESTED = 50
 
 
-class _Shelf:
-    """A listing's items, each at a numbered place. Several may have one id, or one name."""
+class _IndexedListing:
+    """A listing's items, which can be found by id or by name without a search.
+
+    Each has a numbered place that never changes. Several may have one id, or one name.
+    """
 
     def __init__(self, title: str, items: Iterable[Item], pack: Pack) -> None:
         self.items: dict[int, Item] = {}
@@ -40,7 +43,7 @@ class _Shelf:
         self._by_name.setdefault(fold(item.name), []).append(place)
 
     def gain(self, item: Item, places: Sequence[int]) -> None:
-        """Puts it on the stack at the first of these places, or with none starts a stack."""
+        """Adds the item to the stack at the first of these places. With none, it starts a stack."""
         if places:
             held = self.items[places[0]]
             self.items[places[0]] = held._replace(quantity=held.quantity + item.quantity)
@@ -68,87 +71,92 @@ class _Shelf:
 
 
 class Belongings:
-    """Nothing shows on the sheet until `write`. `key` is that of the fact that holds its money.
+    """Collects changes to a sheet's money, gear and contacts, until `write` puts them on it.
 
-    `stats_of` gives the numbers that the game works out for a piece of gear, such as its accuracy.
+    `key` is the key of the fact that holds the money. `stats_of` gives the numbers that the game
+    works out for a piece of gear, such as its accuracy.
     """
 
     def __init__(
         self, sheet: Sheet, key: str, pack: Pack, stats_of: Callable[[Gear], Sequence[Stat]]
     ) -> None:
-        self._sheet, self._key, self._pack, self._stats_of = sheet, key, pack, stats_of
+        self._sheet, self._money_key, self._pack, self._stats_of = sheet, key, pack, stats_of
         purse = entries.purse(sheet, key)
-        self._held, self.unit = purse.rating, purse.unit
+        self._money, self.unit = purse.rating, purse.unit
         self._payments: list[Part] = []
-        self._shelves: dict[str, _Shelf] = {}
+        self._listings: dict[str, _IndexedListing] = {}
 
     def require_money(self, amount: int) -> None:
         """Refuses a payment of more than there is."""
-        if amount < 0 and self._held + amount < 0:
-            held = show(self._held, self.unit)
+        if amount < 0 and self._money + amount < 0:
+            held = show(self._money, self.unit)
             raise Refusal(f"cannot pay {show(-amount, self.unit)} out of {held}")
 
     def pay(self, amount: int, source: str) -> None:
-        """Adds to the character's money, or with a minus takes from it."""
-        self._held += amount
+        """Adds to the character's money. A negative amount takes from it."""
+        self._money += amount
         self._payments.append((source, amount))
 
     def carry_out(self, entry: Entry, moves: Sequence[Move]) -> None:
         """Gives and takes what an entry says; or raises `Refusal` and does neither."""
-        own = entries.own_gear(entry, self._pack)
+        own_gear = entries.own_gear(entry, self._pack)
         for move in moves:
             if move.item:
-                self._move_item(move, own if move.quantity > 0 else None)
+                self._move_item(move, own_gear if move.quantity > 0 else None)
             else:
-                self._move_by_name(move, own, entry.id)
+                self._move_by_name(move, own_gear, entry.id)
 
     def meet(self, entry: Entry) -> None:
         """Adds a contact."""
-        self._shelf(entries.CONTACTS).add(Item(entry.trait, entry.reason, id=entry.id))
+        self._listing(entries.CONTACTS).add(Item(entry.trait, entry.reason, id=entry.id))
 
     def write(self) -> None:
         """Puts it all on the sheet."""
         sheet = self._sheet
         if self._payments:
-            sheet.budgets = [budget for budget in sheet.budgets if budget.id != self._key]
-            purse = entries.purse(sheet, self._key)
+            sheet.budgets = [budget for budget in sheet.budgets if budget.id != self._money_key]
+            purse = entries.purse(sheet, self._money_key)
             working = (*purse.working, *self._payments)
             entries.set_fact(sheet, purse.plus(total(self._payments), "")._replace(working=working))
-        if self._shelves:
-            changed = {title: list(each.items.values()) for title, each in self._shelves.items()}
+        if self._listings:
+            changed = {title: list(each.items.values()) for title, each in self._listings.items()}
             listings = dict(sheet.listings) | changed
-            sheet.listings = [Listing(*listing) for listing in listings.items() if listing[1]]
+            sheet.listings = [Listing(title, items) for title, items in listings.items() if items]
 
-    def _move_item(self, move: Move, own: Gear | None) -> None:
-        shelf = self._shelf(EQUIPMENT)
+    def _move_item(self, move: Move, own_gear: Gear | None) -> None:
+        listing = self._listing(EQUIPMENT)
         if move.item.startswith(OWN_ITEM):
-            item = self._new(move, own, move.item)
+            item = self._new(move, own_gear, move.item)
         else:
             item = self._from_catalogue(move, self._pack.gear_called(move.item, move.name))
-        places = shelf.with_id(item_id(item, self._pack))
+        places = listing.with_id(item_id(item, self._pack))
         if move.quantity < 0:
-            shelf.lose(move.name, -move.quantity, places)
+            listing.lose(move.name, -move.quantity, places)
         else:
-            shelf.gain(item, places)
+            listing.gain(item, places)
 
-    def _move_by_name(self, move: Move, own: Gear | None, entry_id: str) -> None:
-        """An entry cites no item if it is older, is written by hand, or is for one of the lists."""
-        gear = own or self._pack.gear_called(move.name)
+    def _move_by_name(self, move: Move, own_gear: Gear | None, entry_id: str) -> None:
+        """For an entry with no item id: an older one, one written by hand, or one for a pack's
+        list."""
+        gear = own_gear or self._pack.gear_called(move.name)
         on_a_list = None if gear else list_entry(self._pack, move.name)
         if on_a_list:
-            title, item = on_a_list[0], on_a_list[1]._replace(quantity=move.quantity)
-        elif own:
-            title, item = EQUIPMENT, self._new(move, own, OWN_ITEM + entry_id)
+            title, item = on_a_list
+            item = item._replace(quantity=move.quantity)
+        elif own_gear:
+            title, item = EQUIPMENT, self._new(move, own_gear, OWN_ITEM + entry_id)
         else:
             title, item = EQUIPMENT, self._from_catalogue(move, gear)
-        shelf = self._shelf(title)
-        namesakes, same = shelf.with_name(item.name), shelf.with_id(item_id(item, self._pack))
+        listing = self._listing(title)
+        namesakes, same = listing.with_name(item.name), listing.with_id(item_id(item, self._pack))
         if move.quantity < 0:
-            shelf.lose(move.name, -move.quantity, list(dict.fromkeys([*same, *namesakes])))
-        elif own:
-            shelf.gain(item, [n for n in namesakes if is_same_gear(shelf.items[n].gear, own)])
+            listing.lose(move.name, -move.quantity, list(dict.fromkeys([*same, *namesakes])))
+        elif own_gear:
+            listing.gain(
+                item, [n for n in namesakes if is_same_gear(listing.items[n].gear, own_gear)]
+            )
         else:
-            shelf.gain(item, same if gear else namesakes)
+            listing.gain(item, same if gear else namesakes)
 
     def _from_catalogue(self, move: Move, gear: Gear | None) -> Item:
         if gear is None:
@@ -159,9 +167,9 @@ class Belongings:
         if gear is None:
             return Item(move.name, quantity=move.quantity, id=its_id)
         item = Item(move.name, gear.blurb, self._stats_of(gear), move.quantity, its_id)
-        return with_figures(item, gear)
+        return with_gear_stats(item, gear)
 
-    def _shelf(self, title: str) -> _Shelf:
-        if title not in self._shelves:
-            self._shelves[title] = _Shelf(title, self._sheet.listed(title), self._pack)
-        return self._shelves[title]
+    def _listing(self, title: str) -> _IndexedListing:
+        if title not in self._listings:
+            self._listings[title] = _IndexedListing(title, self._sheet.listed(title), self._pack)
+        return self._listings[title]

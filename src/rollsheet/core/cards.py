@@ -37,7 +37,7 @@ GamesCard = TypeVar("GamesCard", bound=Card)
 
 
 def as_ideas(cards: Mapping[str, Card]) -> list[Idea]:
-    """Each card answers to its kinds' keywords too, but not to the name of another card."""
+    """The cards as ideas. A card has its kinds' keywords too, but not the name of another card."""
     names = {fold(card.name) for card in cards.values()}
     found = []
     for key, card in cards.items():
@@ -57,7 +57,7 @@ def careers_reached(cards: Mapping[str, Card]) -> set[str]:
 
 
 def narrowed(key: str, card: GamesCard, words: str) -> GamesCard:
-    """The card, with whatever differs in the kind that these words name."""
+    """The card, with the fields that are set in whichever of its kinds these words name."""
     keywords = {name: kind.keywords for name, kind in card.kinds.items()}
     if not (named := kind_for(words, (key, card.name, *card.keywords), keywords)):
         return card

@@ -29,7 +29,7 @@ _as_json = json.JSONEncoder(default=str).encode
 
 
 class Waiver(NamedTuple):
-    """A referee's leave for one problem. It lapses when the problem's amount changes."""
+    """A referee's permission for one problem. It lapses when the problem's amount changes."""
 
     problem: str
     amount: int
@@ -39,11 +39,8 @@ class Waiver(NamedTuple):
 class Entry(NamedTuple):
     """One line of the ledger. What `amount` and `quality` count depends on the `kind`.
 
-    `date` is None for what happened before play. `options` holds those options in play that
-    were not at their defaults, so that a later house rule cannot rewrite the entry. An entry that
-    stands in for a life cut short by a change of rules names the question then `pending`, and
-    counts only while that is so. The entries that one command makes for several characters, as on
-    a game night, share an `id`.
+    `date` is None for what happened before play. The entries that one command makes for several
+    characters, as at the end of a night, share an `id`.
     """
 
     kind: str
@@ -58,16 +55,23 @@ class Entry(NamedTuple):
     """The id of the entry that it corrects or cancels."""
     value: str = ""
     options: Mapping[str, OptionValue] = MappingProxyType({})
+    """The house rules then in play that were not at their defaults. A later change cannot alter
+    them."""
     pending: str = ""
+    """The key of a question that a change of rules left unanswered.
+
+    The entry keeps a value from the life that was cut short there, and counts only until that
+    question is answered.
+    """
     id: str = ""
     money: int = 0
-    """What a trade brought in, or with a minus cost."""
+    """What a trade brought in. It is negative for a cost."""
     figures: Mapping[str, object] = MappingProxyType({})
-    """The figures of gear that is not in the catalogue, as a pack would give them."""
+    """The statistics of gear that is not in the catalogue, as a pack would give them."""
     other: str = ""
     """Who else a trade was with. Their own record has it too."""
     used: tuple[str, ...] = ()
-    """The skills that were used on a game night."""
+    """The skills that were used in a night."""
     item: str = ""
     """The id of the item that is gained or lost. With none, it is found by its name in `trait`."""
     lots: Lots = ()
@@ -84,10 +88,10 @@ class Entry(NamedTuple):
 
 
 class Displaced(NamedTuple):
-    """The later answers that were unsettled when the answer `was` went, for when it comes back.
+    """The later answers that stopped fitting when the answer to `key` changed from `was`.
 
-    `instead` has what has since had to be answered in place of some of them. An empty text stands
-    for a question that was left unanswered.
+    They are restored if it changes back. `instead` has the answers given since in place of some of
+    them, where "" stands for a question left unanswered.
     """
 
     key: str
@@ -101,7 +105,7 @@ class Character:
     """A map of named answers, with the rules it was made under. Every change makes a new one.
 
     `id` is given when it is first saved. `play` holds what changes at the table without being
-    growth, such as wounds, and `portrait` names a picture. No figure hangs on either.
+    growth, such as wounds, and `portrait` names a picture. No value on the sheet depends on either.
     """
 
     game: str
@@ -121,7 +125,7 @@ class Character:
 
     @property
     def name(self) -> str:
-        """As its sheet will have it, whatever the rules."""
+        """Its name as the sheet shows it, without evaluating the rules."""
         given = self.answers.get(NAME, "")
         return one_line(str(given)) if isinstance(given, str | int) else ""
 
@@ -138,24 +142,24 @@ class Character:
     @property
     def fate(self) -> str:
         """`retired` or `dead`, once it has left play."""
-        kinds = {entry.kind for entry in self.standing_entries()}
+        kinds = {entry.kind for entry in self.uncancelled_entries()}
         if "death" in kinds:
             return "dead"
         if "retire" in kinds or self.role == "retired":
             return "retired"
         return ""
 
-    def standing_entries(self) -> list[Entry]:
+    def uncancelled_entries(self) -> list[Entry]:
         """The entries that are not cancelled, each with its amount as last corrected."""
         corrections = {entry.corrects: entry for entry in self.ledger if entry.corrects}
-        standing = []
+        entries = []
         for entry in self.ledger:
             correction = corrections.get(entry.id)
             if correction is None:
-                standing.append(entry)
+                entries.append(entry)
             elif correction.kind != "cancel":
-                standing.append(entry._replace(amount=correction.amount))
-        return standing
+                entries.append(entry._replace(amount=correction.amount))
+        return entries
 
     def entry(self, entry_id: str) -> Entry | None:
         """The entry with this id."""
@@ -174,9 +178,11 @@ class Character:
     def with_entry_ids(self) -> "Character":
         """This character with an id for each entry that has none of its own.
 
-        It follows from the entry, so the same night has the same id in every member's ledger.
+        The id is a hash of the entry, so the same night has the same id in every member's ledger.
         """
-        ledger, taken, alike = list(self.ledger), set[str](), Counter[str]()
+        ledger = list(self.ledger)
+        taken: set[str] = set()
+        alike: Counter[str] = Counter()
         for place, entry in enumerate(ledger):
             if not entry.id or entry.id in taken:
                 what = [entry.kind, entry.date, entry.trait, entry.amount, entry.quality]

@@ -1,4 +1,4 @@
-"""The ledger entries that every game has, and what they do to a sheet with no game's rules."""
+"""The kinds of ledger entry that every game has, and their effects where no game's rules apply."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,22 +23,22 @@ CORRECTIONS = (CORRECT, CANCEL)
 TRADE = "trade"
 """The kind of entry for gear or money that changes hands in play. It needs no reason."""
 EDIT = "edit"
-"""The kind of entry that gives some of an item another name or other figures."""
+"""The kind of entry that gives some of an item another name or other statistics."""
 NIGHT = "night"
-"""The kind of entry that ends a game night. A game may make it a grant, with an award."""
+"""The kind of entry that ends a night. A game may make it a grant, with an award."""
 LIFE = AGE, RANK, CONTACT, NOTE, RETIRE, DEATH = "age", "rank", "contact", "note", "retire", "death"
 """The kinds of entry for the ordinary changes of a life."""
 IN_OWN_WORDS = (GEAR, TRADE, EDIT, RANK, CONTACT)
 """The kinds of entry whose `trait` is the user's own text."""
 
 PURSE, SPOILS, SOMEONE = "the party purse", "the spoils", "someone"
-"""The `other` side of a trade, where that is no character, or one whom a player may not know."""
+"""The `other` side of a trade that is not with a character. `SOMEONE` hides a character's name."""
 
 CONTACTS = "Contacts"
 
 
 def adjust(sheet: Sheet, entry: Entry, source: str) -> str:
-    """Changes one number, in a game with no rules for that."""
+    """Changes one number on the sheet, in a game with no rules for that. Returns it in words."""
     for stat in (*sheet.attributes, *sheet.skills):
         if entry.trait == stat.id:
             changed = stat.plus(entry.amount, source)
@@ -49,12 +49,12 @@ def adjust(sheet: Sheet, entry: Entry, source: str) -> str:
 
 
 def purse(sheet: Sheet, key: str) -> Stat:
-    """The character's money. One who has none on the sheet has nothing."""
+    """The fact that holds the character's money. If the sheet has none, it is zero."""
     return next((fact for fact in sheet.facts if fact.key == key), Stat(key, 0, label="Money"))
 
 
 class Move(NamedTuple):
-    """So many of an item that are gained, or with a minus lost. `item` is its id, if known."""
+    """A quantity of an item that is gained, or lost if negative. `item` is its id, if known."""
 
     item: str
     name: str
@@ -72,7 +72,7 @@ def moves(entry: Entry) -> list[Move]:
 
 
 def own_gear(entry: Entry, pack: Pack) -> Gear | None:
-    """The gear that an entry's own figures describe, if it has any."""
+    """The gear that an entry's own statistics describe, if it has any."""
     if not entry.figures:
         return None
     try:
@@ -82,28 +82,30 @@ def own_gear(entry: Entry, pack: Pack) -> Gear | None:
 
 
 def with_a_stranger(trade: Entry) -> Entry:
-    """A trade with nothing that tells whom it was with. Its reason might."""
+    """The trade without the other party's name, or its reason, which might give that away."""
     return trade._replace(other=SOMEONE, reason="")
 
 
 def in_words(entry: Entry, money_unit: str) -> str:
-    """An entry of money, gear, a trade or a change of life."""
-    gained = entry.amount > 0 if entry.kind != TRADE or entry.amount else entry.money > 0
+    """Describes an entry of money, gear, a trade or a change of life."""
+    is_only_money = entry.kind == TRADE and not entry.amount
+    gained = (entry.money if is_only_money else entry.amount) > 0
     money = show(abs(entry.amount if entry.kind == MONEY else entry.money), money_unit)
     things = Item(entry.trait, quantity=abs(entry.amount)).shown if entry.trait else money
     if entry.kind == EDIT:
         return f"Edited {things}" if entry.was == entry.trait else f"{entry.was} is now {things}"
     if entry.other == SPOILS:
         return f"Took {things} from {SPOILS}" if gained else f"Gave up {things} to {SPOILS}"
+    if entry.other and gained:
+        return f"Was given {things} by {entry.other}"
     if entry.other:
-        return (
-            f"{'Was given' if gained else 'Gave'} {things} {'by' if gained else 'to'} {entry.other}"
-        )
+        return f"Gave {things} to {entry.other}"
     if entry.kind == TRADE and entry.trait and entry.money:
-        return f"{'Bought' if gained else 'Sold'} {things} for {money}"
+        return f"Bought {things} for {money}" if gained else f"Sold {things} for {money}"
     if entry.kind in (MONEY, GEAR, TRADE):
-        verbs = ("Lost", "Gained") if entry.trait else ("Paid", "Received")
-        return f"{verbs[gained]} {things}"
+        if entry.trait:
+            return f"Gained {things}" if gained else f"Lost {things}"
+        return f"Received {money}" if gained else f"Paid {money}"
     return {
         AGE: f"Aged {counted(entry.amount, 'year')}",
         RANK: f"Became {entry.trait}",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from rollsheet.core.answers import Improvise, Recall, Unanswered, misfit
+from rollsheet.core.answers import GeneratingAsk, ReplayAsk, Unanswered, misfit
 from rollsheet.core.ask import Ask
 from rollsheet.core.character import NAME, Answer, Character, Waiver
 from rollsheet.core.entries import KEEP, set_fact
@@ -163,7 +163,7 @@ def evaluate(rules: AnyRules, character: Character, *, advise: bool = False) -> 
     (8, 'Dexterity')
     """
     draft = rules.game.draft(rules)
-    ask = Recall(character, advise)
+    ask = ReplayAsk(character, advise)
     try:
         _create(rules, draft, ask)
     except Unanswered:
@@ -183,7 +183,7 @@ def generate(character: Character, brief: Brief) -> Evaluation:
     draft = rules.game.draft(rules)
     entered = is_entered(rules.game, character.answers)
     policy = (AsEntered if entered else rules.game.policy)(draft, brief)
-    ask = Improvise(character, policy)
+    ask = GeneratingAsk(character, policy)
     _create(rules, draft, ask)
     ledger = rules.ledger(draft)
     if character.ledger:

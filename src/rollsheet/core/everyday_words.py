@@ -1,6 +1,7 @@
-"""What an everyday word for a person comes to, by the table in `everyday_words.toml`.
+"""Looks up everyday words for a person, such as "novelist", in `everyday_words.toml`.
 
-Every word here is a `spelling`. The table is read when it is first needed.
+Every word here is in the form that `phrases.spelling` gives. The file is read when it is first
+needed.
 """
 
 import re
@@ -20,7 +21,7 @@ _SHORTEST_STEM = 3
 _SHORTEST_SWAPPED = 5
 _SHORTEST_MISSPELT = 6
 _NOT_A_NOUN = ("ed", "ing", "ly")
-"""A word with such an ending is taken as meant: "hunted" is no slip for "hunter"."""
+"""A word with such an ending is taken as meant: "hunted" is no typo for "hunter"."""
 _DOUBLED_LETTER = re.compile(r"(.)\1")
 
 
@@ -28,13 +29,13 @@ class _Table(NamedTuple):
     words: Collection[str]
     broader: Mapping[str, str]
     vague: Collection[str]
-    no_slips: Collection[str]
+    not_typos: Collection[str]
     prefixes: Sequence[str]
     other_endings: Mapping[str, Sequence[str]]
     telling_endings: Mapping[str, str]
 
 
-def ever_broader(word: str) -> Iterator[str]:
+def broader_words(word: str) -> Iterator[str]:
     """The word, and then each one above it: novelist, writer, scholar."""
     while word:
         yield word
@@ -47,7 +48,7 @@ def is_vague(word: str) -> bool:
 
 
 def recognised(word: str, keywords: Collection[str]) -> str:
-    """The keyword or everyday word that this is, or is another form of; or else nothing."""
+    """The keyword or everyday word that this is, or is another form of; or ""."""
     for form in _forms(word):
         if form in keywords or form in _table().words:
             return form
@@ -55,21 +56,22 @@ def recognised(word: str, keywords: Collection[str]) -> str:
 
 
 def corrected(word: str, keywords: Collection[str]) -> str:
-    """The keyword or everyday word that this long word is one slip away from; or else nothing."""
-    if len(word) < _SHORTEST_SWAPPED or word.endswith(_NOT_A_NOUN) or word in _table().no_slips:
+    """The keyword or everyday word that this long word is one typo away from; or ""."""
+    if len(word) < _SHORTEST_SWAPPED or word.endswith(_NOT_A_NOUN) or word in _table().not_typos:
         return ""
     known = {each for each in (*keywords, *_table().words) if each[:1] == word[0]}
     # A near miss alone would do for advice, but it takes "Victorian" for "historian".
-    return near_miss(word, sorted(each for each in known if _is_one_slip(word, each))) or ""
+    return near_miss(word, sorted(each for each in known if _is_one_typo(word, each))) or ""
 
 
 def guessed(word: str) -> str:
-    """The everyday word that this one's ending suggests; or else nothing."""
+    """The everyday word that this word's ending suggests; or ""."""
     endings = _table().telling_endings
     return next((meant for ending, meant in endings.items() if word.endswith(ending)), "")
 
 
 def _forms(word: str) -> Iterator[str]:
+    """The word, then the word without a prefix, then with other endings."""
     table = _table()
     yield word
     for prefix in table.prefixes:
@@ -80,7 +82,7 @@ def _forms(word: str) -> Iterator[str]:
             yield from (word.removesuffix(ending) + other for other in others)
 
 
-def _is_one_slip(typed: str, meant: str) -> bool:
+def _is_one_typo(typed: str, meant: str) -> bool:
     """Two letters swapped; or in a longer word, one wrong, missing or extra, or some doubled."""
     rest, wanted = typed, meant
     while rest and rest[:1] == wanted[:1]:
@@ -106,7 +108,7 @@ def _table() -> _Table:
         words={*broader, *broader.values()},
         broader=broader,
         vague=set(map(spelling, table["vague"])),
-        no_slips=set(map(spelling, table["no-slips"])),
+        not_typos=set(map(spelling, table["no-slips"])),
         prefixes=table["prefixes"],
         other_endings=table["other-endings"],
         telling_endings={end: spelling(word) for end, word in table["telling-endings"].items()},

@@ -41,11 +41,11 @@ def is_existing(ask: Ask) -> bool:
 
     Unless the player says otherwise, it is a new one.
 
-    >>> from rollsheet.core.answers import Recall
+    >>> from rollsheet.core.answers import ReplayAsk
     >>> from rollsheet.core.character import Character
-    >>> is_existing(Recall(Character("mudlarks"), advising=False))
+    >>> is_existing(ReplayAsk(Character("mudlarks"), advising=False))
     False
-    >>> is_existing(Recall(Character("mudlarks", {"origin": "existing"}), advising=False))
+    >>> is_existing(ReplayAsk(Character("mudlarks", {"origin": "existing"}), advising=False))
     True
     """
     return ask.prefer(ORIGIN, _ORIGINS, "How does this character begin?") == EXISTING
@@ -57,7 +57,7 @@ def is_entered(game: AnyGame, answers: Mapping[str, Answer]) -> bool:
 
 
 class AsEntered(Policy[Any]):
-    """Finishes an existing character, to whom it adds nothing but a name."""
+    """The policy that finishes an existing character. It adds nothing but a name."""
 
     def allocate(
         self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
@@ -84,15 +84,21 @@ def enter_skills(
     listed: Mapping[str, tuple[str, str]],
     own: Callable[[str], tuple[str, str] | None],
 ) -> Values:
-    """Skills under their headings. `listed` and `own` give a row's heading and name."""
+    """Asks for skills under their headings.
+
+    `listed` has the heading and name of each of the pack's skills. `own` gives the same for an id
+    that the player typed, or None if it is malformed.
+    """
 
     def rows(values: Values) -> list[Row]:
         skills, found = dict(listed), []
         taken = {(heading, fold(name)) for heading, name in listed.values()}
         for key in values:
-            if key not in skills and (new := own(key)) and (new[0], fold(new[1])) not in taken:
-                skills[key] = new
-                taken.add((new[0], fold(new[1])))
+            if key not in skills and (new := own(key)):
+                heading, name = new
+                if (heading, fold(name)) not in taken:
+                    skills[key] = new
+                    taken.add((heading, fold(name)))
         for heading, title in headings.items():
             found.append(Row(heading, title, add="skill", heading=True))
             found += [
@@ -110,8 +116,11 @@ def enter_items(ask: Ask, key: str, title: str) -> list[Item]:
     """A listing, typed an item a line: `Rope x2`, or outside equipment `Name: a note`."""
     typed = ask.text(key, f"{title}, an item a line", long=True, label=title, is_list=True)
     items = []
-    for place, line in enumerate(filter(None, map(one_line, plain(typed).splitlines())), 1):
-        shown, _, note = (line, "", "") if title == EQUIPMENT else line.partition(": ")
+    lines = filter(None, map(one_line, plain(typed).splitlines()))
+    for place, line in enumerate(lines, 1):
+        shown, note = line, ""
+        if title != EQUIPMENT:
+            shown, _, note = line.partition(": ")
         name, quantity = split_count(shown)
         items.append(Item(name, note, (), quantity, f"{key}.{place}"))
     return items

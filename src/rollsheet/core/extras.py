@@ -1,4 +1,4 @@
-"""What a pack can add to any game: derived values, lists with prices, and gear with figures."""
+"""What a pack can add to any game: derived values, lists with prices, and gear with statistics."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -28,7 +28,7 @@ from rollsheet.core.sheet import (
 
 LIST_KEYS = "list.*"
 OWN_ITEM = "own."
-"""How the id starts of an item that has figures of its own, whatever the catalogue says."""
+"""The start of the id of an item whose statistics are its own, and not the catalogue's."""
 
 _ROUNDING: Mapping[str, Callable[[Fraction], int]] = {
     "down": math.floor,
@@ -38,15 +38,20 @@ _ROUNDING: Mapping[str, Callable[[Fraction], int]] = {
 
 
 def derive(key: str, derived: Derived, value_of: Callable[[str], tuple[str, int] | None]) -> Stat:
-    """A derived value with its working. It is unknown while anything that it needs is, and
-    when it is past the limit of any number."""
+    """A derived value with its working.
+
+    It is unknown if anything that it needs is unknown, or if it is past the limit for any number.
+    """
     unit = PIPS if derived.unit == "dice" else derived.unit
-    exact, working = Fraction(derived.plus), [("base", derived.plus)] * bool(derived.plus)
+    exact = Fraction(derived.plus)
+    working = [("base", derived.plus)] if derived.plus else []
     for name, times in derived.of.items():
         if (found := value_of(name)) is None:
             return Stat(key, None, label=derived.name, unit=unit)
-        exact += (term := times * found[1])
-        working.append((found[0] if times == 1 else f"{times} × {found[0]}", int(term)))
+        source, amount = found
+        term = times * amount
+        exact += term
+        working.append((source if times == 1 else f"{times} × {source}", int(term)))
     value = _ROUNDING[derived.round](exact)
     if abs(value) > limits.NUMBER:
         return Stat(key, None, label=derived.name, unit=unit)
@@ -68,15 +73,17 @@ def choose_from_lists(pack: Pack, ask: Ask, paid_with: str = "", unit: str = "")
             prices = _prices(key, its_list, unit)
             taken = ask.spend(f"list.{key}", its_list.blurb or its_list.name, prices)
             items = [_entry(its_list, name, count) for name, count in taken.items() if count > 0]
-            ask.listings += [Listing(its_list.name, items)] * bool(items)
+            if items:
+                ask.listings.append(Listing(its_list.name, items))
             budget = prices.budget(taken)
-            ask.budgets += [budget] * bool(prices.label)
+            if prices.label:
+                ask.budgets.append(budget)
             spent += budget.working
     return spent
 
 
-def with_figures(item: Item, gear: Gear | None) -> Item:
-    """An item with the figures of its gear, ahead of any that its game worked out."""
+def with_gear_stats(item: Item, gear: Gear | None) -> Item:
+    """The item with its gear's statistics, ahead of any stats that its game worked out."""
     if gear is None:
         return item
     if not item.stats:
@@ -87,29 +94,35 @@ def with_figures(item: Item, gear: Gear | None) -> Item:
 
 
 def with_gear(sheet: Sheet, pack: Pack) -> Sequence[Listing]:
-    """The sheet's listings, with the catalogue's figures on its equipment."""
-    return _equipped(sheet, pack, with_figures)
+    """The sheet's listings, with the catalogue's statistics on its equipment."""
+    return _joined_with_gear(sheet, pack, with_gear_stats)
 
 
 def make_playable(sheet: Sheet, pack: Pack) -> None:
-    """Gives equipment that was held through a change of rules its gear back, as it was held."""
-    sheet.listings = _equipped(sheet, pack, _with_gear_as_held)
+    """Gives each item its `gear`, which rolls use, on a sheet that was kept through a change of
+    rules.
+
+    The gear takes the statistics that the sheet shows, where those are no longer the catalogue's.
+    """
+    sheet.listings = _joined_with_gear(sheet, pack, _with_stored_gear)
 
 
-def _with_gear_as_held(item: Item, gear: Gear | None) -> Item:
+def _with_stored_gear(item: Item, gear: Gear | None) -> Item:
     if gear is None or item.stats[: len(_stats(gear))] == _stats(gear):
         return item._replace(gear=gear)
     try:
-        held = Gear.model_validate({"name": gear.name, **_stored_figures(item.stats)})
+        held = Gear.model_validate({"name": gear.name, **_statistics_from_stats(item.stats)})
     except ValidationError:
-        # Only an edit by hand can have made them no figures at all.
+        # Only an edit by hand can have made them invalid.
         return item._replace(gear=gear)
     fields = {name: getattr(gear, name) for name in type(gear).model_fields}
     fields |= {name: getattr(held, name) for name in held.model_fields_set}
     return item._replace(gear=type(gear).model_construct(**fields))
 
 
-def _equipped(sheet: Sheet, pack: Pack, join: Callable[[Item, Gear | None], Item]) -> list[Listing]:
+def _joined_with_gear(
+    sheet: Sheet, pack: Pack, join: Callable[[Item, Gear | None], Item]
+) -> list[Listing]:
     def with_its_gear(item: Item) -> Item:
         if item.gear or item.id.startswith(OWN_ITEM):
             return join(item, item.gear)
@@ -147,7 +160,9 @@ def list_entry(pack: Pack, name: str) -> tuple[str, Item] | None:
 
 def kilograms(grams: int) -> str:
     """`3.5 kg`."""
-    return f"{grams // 1000:,}{f'.{grams % 1000:03}'.rstrip('0').rstrip('.')} kg"
+    whole, rest = divmod(grams, 1000)
+    decimals = f".{rest:03}".rstrip("0") if rest else ""
+    return f"{whole:,}{decimals} kg"
 
 
 def _entry(its_list: PricedList, key: str, quantity: int) -> Item:
@@ -160,11 +175,13 @@ def _entry(its_list: PricedList, key: str, quantity: int) -> Item:
 def _prices(key: str, its_list: PricedList, unit: str) -> PriceList:
     lines = {}
     for name, entry in its_list.entries.items():
-        price = f"{'Costs' if entry.price > 0 else 'Gives'} {show(abs(entry.price), unit)}. "
-        note = price * bool(its_list.paid_with and entry.price) + entry.blurb
+        note = entry.blurb
+        if its_list.paid_with and entry.price:
+            verb = "Costs" if entry.price > 0 else "Gives"
+            note = f"{verb} {show(abs(entry.price), unit)}. {note}"
         lines[name] = Row(name, entry.name, high=entry.most, price=entry.price, note=note.strip())
     label = "" if its_list.points is None else its_list.name
-    add = "entry" * its_list.open
+    add = "entry" if its_list.open else ""
     return PriceList(
         lines, label, its_list.points or 0, id=f"list-{key}", add=add, own=Row("", "", high=1)
     )
@@ -172,28 +189,25 @@ def _prices(key: str, its_list: PricedList, unit: str) -> PriceList:
 
 @lru_cache(maxsize=4096)
 def _stats(gear: Gear) -> Sequence[Stat]:
-    figures: list[tuple[str, str, int | str | None]] = [
+    ranges = "/".join(f"{each:,}" for each in gear.ranges)
+    statistics: list[tuple[str, str, int | str | None]] = [
         ("damage", "Damage", gear.damage),
-        (
-            "ranges",
-            "Range",
-            "/".join(f"{each:,}" for each in gear.ranges) + " m" * bool(gear.ranges),
-        ),
+        ("ranges", "Range", f"{ranges} m" if ranges else ""),
         ("protection", "Protection", gear.protection),
         ("covers", "Covers", ", ".join(gear.covers)),
         ("rounds", "Rounds", gear.rounds),
-        ("weight", "Weight", gear.grams and kilograms(gear.grams)),
+        ("weight", "Weight", kilograms(gear.grams) if gear.grams else ""),
         *((f"extra-{slug(label)}", label, value) for label, value in gear.extra.items()),
     ]
     return tuple(
         Stat(key, value, [("listed", value)] if isinstance(value, int) else (), label)
-        for key, label, value in figures
+        for key, label, value in statistics
         if value or key.startswith("extra-")
     )
 
 
-def _stored_figures(stats: Sequence[Stat]) -> dict[str, object]:
-    """The reverse of `_stats`, which is the form in which every format stores an item's figures."""
+def _statistics_from_stats(stats: Sequence[Stat]) -> dict[str, object]:
+    """The reverse of `_stats`. Every file format stores an item's statistics as those stats."""
     held = {stat.key: stat.value for stat in stats}
     ranges = str(held.get("ranges", "")).removesuffix(" m").replace(",", "")
     return {

@@ -1,6 +1,7 @@
-"""A fight, as pure functions. Each takes a fight and any dice, and gives the next with its events.
+"""The turns of a fight, as pure functions. Each takes a fight, and returns the next and its events.
 
-Nothing here knows of files, of who may see what, or of Undo.
+A round counts down through phases, and in each phase the fighters act in order of initiative. Most
+games have one phase. Nothing here knows of files, of who may see what, or of Undo.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -11,9 +12,10 @@ from typing import Any, NamedTuple
 from rollsheet.core.attempts import take_hit
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import Missing, Refusal
-from rollsheet.core.play import Change, Check, Hit, Outcome, Play, Throw, fair
-from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.play import Change, Check, Hit, Outcome, Play
+from rollsheet.core.stance import DEFAULT_STANCE, Stance
 from rollsheet.core.state import Wounds, with_name
+from rollsheet.core.throws import Throw, fair
 
 PARTY, FOES = "party", "foes"
 """The two sides."""
@@ -28,7 +30,7 @@ class Turn(NamedTuple):
 
 
 class Timer(NamedTuple):
-    """A condition that ends when the fight comes to a turn."""
+    """A condition that ends when the fight reaches a certain turn."""
 
     condition: str
     ends: Turn
@@ -36,7 +38,8 @@ class Timer(NamedTuple):
 
 @dataclass(frozen=True)
 class Fighter:
-    """One who is in a fight. With no `play`, as when its file has gone, it only keeps its place.
+    """One combatant. With no `play`, as when its file has gone, it only keeps its place in the
+    order.
 
     `given` is an initiative that was rolled or typed.
     """
@@ -46,12 +49,12 @@ class Fighter:
     play: Play[Any] | None = None
     given: int | None = None
     side: str = PARTY
-    stance: Stance = AT_EASE
+    stance: Stance = DEFAULT_STANCE
     timers: tuple[Timer, ...] = ()
 
     @property
     def initiative(self) -> int | None:
-        """One that throws no dice follows the character's wounds, unless another is given."""
+        """The given initiative; or else the game's fixed one, which wounds may lower."""
         return self._fixed_initiative if self.given is None else self.given
 
     @property
@@ -66,11 +69,11 @@ class Fighter:
 
     @cached_property
     def is_out(self) -> bool:
-        """Whether the turn passes it by."""
+        """Whether it is out of the fight, and so has no turn."""
         return self.play is None or self.stance.is_down or self.play.is_out()
 
     def acts_in(self, phase: int) -> bool:
-        """Whether it has a turn in this phase. Where a game has no phases, that is the last."""
+        """Whether it has a turn in this phase. If its game has no phases, it acts in the last."""
         if self.is_out:
             return False
         if self.phases == 1:
@@ -83,6 +86,7 @@ class Fighter:
 
     @cached_property
     def _fixed_initiative(self) -> int | None:
+        """Its initiative, if a trial roll shows that its game throws no dice for that."""
         if not (self._check and self._check.roll):
             return None
         thrown: list[Dice] = []
@@ -97,37 +101,35 @@ class Fighter:
 
 @dataclass(frozen=True)
 class Fight:
-    """`fighters` are in the order of joining. The round is 0 until the fight starts.
-
-    `turn` is the key of whoever is acting, and `acted` has those who have had this phase's turn.
-    `spent` has later turns that are gone already, as on a block. `metres` is the range between
-    the sides; until it is set, every shot is at its weapon's first range.
-
-    `owed` has earlier turns that were put off, and are the next to be taken. A fighter's round
-    does not end until they have had their turns in it.
-
-    Those on the side that is `surprised` take no turn and make no defence in the first round.
-    That rule is ours.
-    """
+    """The state of a fight: who is in it, and whose turn it is."""
 
     fighters: tuple[Fighter, ...] = ()
+    """In the order of joining."""
     round: int = 0
+    """0 until the fight starts."""
     phase: int = 1
     turn: str = ""
+    """The key of the fighter who is acting."""
     acted: tuple[str, ...] = ()
+    """The keys of those who have had their turn in this phase."""
     spent: tuple[Turn, ...] = ()
+    """Later turns that are used up already, as on a block."""
     metres: int | None = None
+    """The range between the sides. Until it is set, every shot is at its weapon's first range."""
     owed: tuple[Turn, ...] = ()
+    """Earlier turns that were put off, and come next. A fighter's round does not end until they
+    have taken their turns in it."""
     surprised: str = ""
+    """The side that takes no turn and makes no defence in the first round. That rule is ours."""
 
     @property
     def now(self) -> Turn:
-        """The turn that the fight has come to."""
+        """The current turn."""
         return Turn(self.round, self.phase, self.turn)
 
     @property
     def due(self) -> Turn:
-        """The turn to take first: one that is owed, or else the one that the fight has come to."""
+        """The turn to take next: the first that is owed, or else the current one."""
         return self.owed[0] if self.owed else self.now
 
     def is_owed_a_turn(self, key: str) -> bool:
@@ -149,14 +151,14 @@ class Fight:
         return max((each.phases for each in self.fighters), default=1)
 
     def fighter(self, key: str) -> Fighter:
-        """The one with this key."""
+        """The fighter with this key, or `Missing`."""
         for each in self.fighters:
             if each.key == key:
                 return each
         raise Missing("that combatant is no longer in the fight")
 
     def with_fighter(self, changed: Fighter) -> "Fight":
-        """The fight with this one in place of the one that has its key."""
+        """The fight with this fighter in place of the one that has its key."""
         fighters = tuple(changed if each.key == changed.key else each for each in self.fighters)
         return replace(self, fighters=fighters)
 
@@ -170,16 +172,17 @@ class Fight:
         return self.with_fighter(replace(fighter, play=after))
 
     def turns_to_come(self) -> Iterator[Turn]:
-        """Every turn after this one that is not spent, if nothing changes."""
+        """The turns after this one, if nothing changes, far enough ahead for everyone to
+        have one."""
         last_round = max(1, *(turn.round for turn in (self.now, *self.spent))) + 1
-        for number in range(max(self.round, 1), last_round + 1):
-            is_under_way = number == self.round
+        for round_number in range(max(self.round, 1), last_round + 1):
+            is_under_way = round_number == self.round
             first_phase = min(self.phase, self.phases) if is_under_way else self.phases
-            able = [each for each in self.order if number > 1 or each.side != self.surprised]
+            able = [each for each in self.order if round_number > 1 or each.side != self.surprised]
             for phase in range(first_phase, 0, -1):
                 done = (*self.acted, self.turn) if is_under_way and phase == first_phase else ()
                 for each in able:
-                    turn = Turn(number, phase, each.key)
+                    turn = Turn(round_number, phase, each.key)
                     if each.acts_in(phase) and each.key not in done and turn not in self.spent:
                         yield turn
 
@@ -192,7 +195,7 @@ class Fight:
 
 
 def precedence(initiative: int | None) -> tuple[bool, int]:
-    """What sorts the highest initiative first, and last those who have none."""
+    """A sort key that puts the highest initiative first, and fighters with none last."""
     return initiative is None, -(initiative or 0)
 
 
@@ -212,7 +215,7 @@ class Result(NamedTuple):
 
 
 def set_initiative(fight: Fight, key: str, initiative: int | None) -> Result:
-    """Gives a fighter this initiative, or with None leaves it to the rules."""
+    """Gives a fighter this initiative. None goes back to the rules' own."""
     return Result(fight.with_fighter(replace(fight.fighter(key), given=initiative)))
 
 
@@ -243,22 +246,22 @@ def end_turn(fight: Fight, turn: Turn, throw: Throw, put_off: Collection[str] = 
     """
     if turn in fight.owed:
         return _end_owed_turn(fight, turn, throw)
-    fight, events = _move_on(fight, throw)
-    fight, more = go_past(fight, throw, put_off)
+    fight, events = _advance_one_turn(fight, throw)
+    fight, more = pass_put_off_turns(fight, throw, put_off)
     return Result(fight, [*events, *more])
 
 
-def go_past(fight: Fight, throw: Throw, put_off: Collection[str]) -> Result:
-    """Goes on to the first turn of a fighter who is not put off. Those before it are owed."""
+def pass_put_off_turns(fight: Fight, throw: Throw, put_off: Collection[str]) -> Result:
+    """Moves on to the first fighter who is not in `put_off`. The turns passed over become owed."""
     events: list[Event] = []
     while fight.turn in put_off and any(t.key not in put_off for t in fight.turns_to_come()):
-        fight, more = _move_on(replace(fight, owed=(*fight.owed, fight.now)), throw)
+        fight, more = _advance_one_turn(replace(fight, owed=(*fight.owed, fight.now)), throw)
         events += more
     return Result(fight, events)
 
 
 def _end_owed_turn(fight: Fight, turn: Turn, throw: Throw) -> Result:
-    """Any that come next are passed by, if their fighters have fallen or left."""
+    """Ends an owed turn, and skips any owed after it whose fighters have fallen or left."""
     events: list[Event] = []
     while True:
         fight = replace(fight, owed=tuple(each for each in fight.owed if each != turn))
@@ -289,8 +292,8 @@ def _after_a_turn(fight: Fight, key: str) -> Fight:
     return fight
 
 
-def _move_on(fight: Fight, throw: Throw) -> Result:
-    """Goes on by one turn. At a round's end, what lasts a round wears off, and the dying roll."""
+def _advance_one_turn(fight: Fight, throw: Throw) -> Result:
+    """Moves to the next turn. At a round's end, short effects wear off and the dying roll."""
     fight = with_spent_turns_moved(fight)
     if (turn := next(fight.turns_to_come(), None)) is None:
         raise Refusal("nobody in the fight can act")
@@ -304,7 +307,8 @@ def _move_on(fight: Fight, throw: Throw) -> Result:
     acted = (*fight.acted, fight.turn) if is_same_phase else ()
     fight = replace(fight, round=turn.round, phase=turn.phase, turn=turn.key, acted=acted)
     if gone := [each for each in fight.spent if fight.has_reached(each)]:
-        skipped = [each.key for each in gone if each[:2] == turn[:2]]
+        this_phase = (turn.round, turn.phase)
+        skipped = [each.key for each in gone if (each.round, each.phase) == this_phase]
         spent = tuple(each for each in fight.spent if each not in gone)
         fight = replace(fight, spent=spent, acted=(*acted, *skipped))
     for each in fight.fighters:
@@ -321,7 +325,7 @@ def spend_next_turn(fight: Fight, key: str) -> Fight:
 
 
 def with_spent_turns_moved(fight: Fight) -> Fight:
-    """One whom a wound has left no turn in the phase that they spent loses their next instead."""
+    """If a wound has taken away a turn that was already spent, the next one is spent instead."""
     standing = [each for each in fight.fighters if not each.is_out]
     for turn in fight.spent:
         if any(each.key == turn.key and not each.acts_in(turn.phase) for each in standing):
@@ -331,7 +335,7 @@ def with_spent_turns_moved(fight: Fight) -> Fight:
 
 
 def time_condition(fight: Fight, key: str, condition: str, rounds: int | None) -> Fight:
-    """Has a condition end on this same turn, so many rounds on; or with None, not by itself."""
+    """Sets a condition to end on this same turn, so many rounds on. None removes its timer."""
     fighter = fight.fighter(key)
     timers = [timer for timer in fighter.timers if timer.condition != condition]
     if rounds is not None:
@@ -345,22 +349,22 @@ def leave(fight: Fight, key: str) -> Result:
     fighter = fight.fighter(key)
     if fighter.play is None:
         return Result(fight)
-    fight, events = _changed(fight, fighter, fighter.play.end_fight())
+    fight, events = _apply_change(fight, fighter, fighter.play.end_fight())
     fight, ended = _end_conditions(fight, key, fighter.timers)
     return Result(fight, [*events, *ended])
 
 
 def land_hit(fight: Fight, key: str, hit: Hit, resisting: Throw, throw: Throw) -> Result:
-    """A fighter takes a hit. One from another game may name a place that this one lacks."""
+    """Applies a hit to a fighter. A place that its game lacks is ignored."""
     target = fight.fighter(key)
     play = _play_of(target)
     if hit.where not in play.places():
         hit = hit._replace(where="")
-    return _changed(fight, target, take_hit(play, hit, resisting, throw))
+    return _apply_change(fight, target, take_hit(play, hit, resisting, throw))
 
 
 def _start(fight: Fight) -> Result:
-    """Whatever was done before the first round counts for nothing in it."""
+    """Clears what was done before the first round, so that it costs no actions in it."""
     fighters = [replace(each, stance=each.stance.in_a_new_round()) for each in fight.fighters]
     return Result(replace(fight, fighters=tuple(fighters)))
 
@@ -380,8 +384,8 @@ def _end_round_for(fight: Fight, key: str, throw: Throw) -> Result:
         fight = fight.with_fighter(replace(fighter, stance=stance))
     if not (fighter.play and fighter.play.state):
         return Result(fight)
-    fight, worn_off = _changed(fight, fighter, fighter.play.end_round())
-    fight, bled = _changed(fight, fighter, _play_of(fight.fighter(key)).bleed(throw))
+    fight, worn_off = _apply_change(fight, fighter, fighter.play.end_round())
+    fight, bled = _apply_change(fight, fighter, _play_of(fight.fighter(key)).bleed(throw))
     return Result(fight, [*worn_off, *bled])
 
 
@@ -407,7 +411,7 @@ def _end_conditions(fight: Fight, key: str, over: Sequence[Timer]) -> Result:
     return Result(fight.with_fighter(replace(fighter, play=play, timers=timers)), events)
 
 
-def _changed(fight: Fight, fighter: Fighter, change: Change) -> Result:
+def _apply_change(fight: Fight, fighter: Fighter, change: Change) -> Result:
     events = [Event(fighter.key, change.words)] if change.words else []
     return Result(fight.with_wounds(fighter.key, change.state), events)
 

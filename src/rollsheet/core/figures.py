@@ -1,7 +1,8 @@
-"""A sheet's figures: what a change of rules can alter, apart from the words that show it.
+"""A sheet's figures: the values that a file stores, to notice when a change of rules alters them.
 
-A sheet comes apart into pieces, each under an id such as `skill:flex/dodge`. Most pieces have a
-figure. Two sheets differ only where their figures do.
+A sheet comes apart into pieces, each under an id such as `skill:flex/dodge`. A piece's *figure* is
+its number or value, and its *wording* is the rest. Two sheets differ only where their figures do,
+so wording can change freely.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -67,10 +68,11 @@ def kind_of(piece_id: str) -> str:
 def pieces(sheet: Sheet) -> Pieces:
     """The sheet by id, each kind in its order."""
     found: Pieces = {}
-    for base, piece in _named(sheet):
+    for base, piece in _with_ids(sheet):
         piece_id, copy = base, 1
         while piece_id in found:
-            piece_id = f"{base} #{(copy := copy + 1)}"
+            copy += 1
+            piece_id = f"{base} #{copy}"
         found[piece_id] = piece
     return found
 
@@ -100,7 +102,7 @@ def figures(sheet: Sheet) -> dict[str, Figure]:
 
 
 def figure(piece_id: str, piece: Piece | None) -> Figure | None:
-    """What counts in one piece, if anything does."""
+    """The figure of one piece, or None if it is only wording."""
     match piece:
         case Stat(value=int(value), bought=int(bought)) if bought != value:
             return [value, bought]
@@ -124,7 +126,9 @@ def wording(piece: Piece) -> Any:
     """All of a piece but its figure and its working, as plain data."""
     match piece:
         case Stat():
-            return _fields(piece, "working", "bought", *["value"] * (not piece.code))
+            if piece.code:  # The code is its figure, so its value is only wording.
+                return _fields(piece, "working", "bought")
+            return _fields(piece, "working", "bought", "value")
         case Budget():
             return _fields(piece, "working", "total", "spent")
         case Item():
@@ -224,25 +228,27 @@ def paired(before: Sheet, after: Sheet) -> list[Difference]:
 
 
 def counterpart(piece_id: str, piece: Piece | None, among: Pieces) -> str | None:
-    """The id under which the same thing goes elsewhere. What has no id is known by its words."""
+    """The id of the same thing among other pieces. One whose id differs is found by its name."""
     place = piece_id.partition("/")[0] if isinstance(piece, Item) else kind_of(piece_id) + ":"
-    near: dict[str, Any] = {key: each for key, each in among.items() if key.startswith(place)}
+    same_kind: dict[str, Any] = {key: each for key, each in among.items() if key.startswith(place)}
     match piece:
         case Stat():
-            found = [key for key, each in near.items() if fold(each.key) == fold(piece.key)]
+            found = [key for key, each in same_kind.items() if fold(each.key) == fold(piece.key)]
         case Budget(id=""):
-            found = [key for key, each in near.items() if each.label == piece.label]
+            found = [key for key, each in same_kind.items() if each.label == piece.label]
         case Item(id=""):
-            found = [key for key, each in near.items() if fold(each.name) == fold(piece.name)]
-            found += [key for key, each in near.items() if fold(each.id) == fold(piece.name)]
-            found += [key for key, each in near.items() if piece.note and each.note == piece.note]
+            found = [key for key, each in same_kind.items() if fold(each.name) == fold(piece.name)]
+            found += [key for key, each in same_kind.items() if fold(each.id) == fold(piece.name)]
+            found += [
+                key for key, each in same_kind.items() if piece.note and each.note == piece.note
+            ]
         case Item(stats=[]) if place == f"item:{EQUIPMENT}":
             # Gear that was only a name takes the catalogue's id once the catalogue has it.
-            found = [key for key, each in near.items() if fold(each.name) == fold(piece.name)]
+            found = [key for key, each in same_kind.items() if fold(each.name) == fold(piece.name)]
         case Item() if place == f"item:{EQUIPMENT}" and piece.id == slug(piece.name):
             # So does gear that a file knows by the slug of its name.
             listed = {
-                key: each for key, each in near.items() if each.id and each.id == slug(each.id)
+                key: each for key, each in same_kind.items() if each.id and each.id == slug(each.id)
             }
             found = [key for key, each in listed.items() if each.name == piece.name]
         case _:
@@ -251,7 +257,8 @@ def counterpart(piece_id: str, piece: Piece | None, among: Pieces) -> str | None
 
 
 def agree(piece_id: str, old: Piece | None, new: Piece | None) -> bool:
-    """Whether two forms of a piece have the same figure. A number newly printed is no change."""
+    """Whether two versions of a piece have the same figure. A stat that an item gains is
+    no change."""
     first, second = figure(piece_id, old), figure(piece_id, new)
     if isinstance(old, Item) and isinstance(new, Item):
         numbers = {stat.key: stat.value for stat in new.stats}
@@ -264,25 +271,29 @@ def agree(piece_id: str, old: Piece | None, new: Piece | None) -> bool:
     return first == second
 
 
-def _named(sheet: Sheet) -> Iterator[tuple[str, Piece]]:
+def _with_ids(sheet: Sheet) -> Iterator[tuple[str, Piece]]:
     for kind, field in _SINGLE.items():
         yield kind, getattr(sheet, field)
     for kind, field in _SEVERAL.items():
         for piece in getattr(sheet, field):
-            # A passage goes by its title, a budget with no id by its label, an entry by its number.
-            name = piece if isinstance(piece, str) else getattr(piece, "id", "") or piece[0]
-            yield f"{kind}:{name}", piece
+            # A piece with no id goes by its first field: a title, a label or an entry's number.
+            if isinstance(piece, str):
+                yield f"{kind}:{piece}", piece
+            else:
+                name = getattr(piece, "id", "") or piece[0]
+                yield f"{kind}:{name}", piece
     for title, items in sheet.listings:
         yield from ((f"item:{title}/{item.key}", item) for item in items)
     yield from ((f"story:{title}", lines) for title, lines in sheet.chapters())
 
 
 def _fields(piece: Any, *without: str) -> dict[str, Any]:
-    usual = piece._field_defaults
+    """A record's fields as a dict, less those named and those that are empty by default."""
+    defaults = piece._field_defaults
     return {
         name: value
         for name, value in zip(piece._fields, piece, strict=True)
-        if name not in without and (value or name not in usual or usual[name])
+        if name not in without and (value or name not in defaults or defaults[name])
     }
 
 

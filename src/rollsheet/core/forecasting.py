@@ -1,26 +1,27 @@
 """What a game gives the forecast: its attacks and wounds as bare numbers, and its tactics.
 
-The table uses the same `Strike` and `Body`, and adds the working and the words.
+Attacks in real play use the same `Strike` and `Body`, and add the working and the words.
 """
 
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple, Protocol
 
-from rollsheet.core.play import Throw
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import Throw
 
 Blow = tuple[int, str]
 """The damage that got through, and the place that it landed on, in a game that has places."""
 
 
 class Strike(Protocol):
-    """One attack on one target, with all worked out that can be before the dice are thrown.
+    """One attack on one target, with everything worked out that does not need the dice.
 
-    It hangs on nothing of the target's that changes in a fight, apart from their defence.
+    The forecast reuses it all through a fight, so it must not depend on the target's wounds or
+    stance.
     """
 
     def roll(self, number: int, defence: int, throw: Throw) -> Blow | None:
-        """What the shot with this number does, if anything. It throws the same dice as the table.
+        """What the shot with this number does, if anything. It throws the same dice as in play.
 
         `defence` is the total of the target's dodge or parry, where one stands for the round.
         """
@@ -38,18 +39,18 @@ class Body(Protocol):
         """
 
     def after_a_round(self, wounds: Wounds, throw: Throw) -> Wounds:
-        """The wounds when a round has ended; the very same object, if no round can change them."""
+        """The wounds at the end of a round. If no round can change them, it is the same object."""
 
     def hindrance(self, wounds: Wounds) -> Hashable:
-        """What the wounds do to the character in a fight.
+        """A summary of what the wounds do in a fight, which the forecast uses as a cache key.
 
-        Wounds with the same hindrance must give the same rolls and initiative, and leave the
-        character as much out of the fight, dying or dead.
+        Wounds with the same hindrance must give the same rolls and initiative, and must agree on
+        whether the character is out, dying or dead.
         """
 
 
 class Tactic(NamedTuple):
-    """A way for one side to fight. `words` say so to the referee.
+    """A way for one side to fight. `words` describe it to the referee.
 
     Those who `gang_up` all attack one enemy until that one drops. Others pick a target at random
     for each attack. Those who `defend` do so whenever the game's NPCs would.

@@ -16,7 +16,7 @@ from rollsheet.core.character import Answer, Character, Entry
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput
 from rollsheet.core.genders import gender_in
-from rollsheet.core.ideas import CONCEPT, IDEA, Gap, Idea, idea_for, imagined
+from rollsheet.core.ideas import CONCEPT, IDEA, Gap, Idea, idea_for, starting_idea
 from rollsheet.core.ledger import Advancement, Ledger
 from rollsheet.core.names import find
 from rollsheet.core.odds import Outlook
@@ -437,7 +437,7 @@ class Rules(Generic[GamePack]):
 
     def idea_of(self, answers: Mapping[str, Answer]) -> Idea | None:
         """The card that a character's answers name or describe."""
-        words = imagined(answers)
+        words = starting_idea(answers)
         return _idea_under(self, words) if words else None
 
     def blank(self) -> Character:

@@ -40,14 +40,14 @@ _ANY_GENDER = (
     *("human", "shaman", "talisman", "german", "roman", "norman", "ottoman", "tomboy"),
     *("airman", "corpsman", "crewman", "midshipman", "freshman"),
 )
-"""These have such an ending, and say nothing."""
+"""These have one of those endings, but say nothing of gender."""
 _SOMEBODY_ELSE = re.compile(r"\b\w+['’]s\b|\b(witch|king|man)[ -](hunter|slayer)", re.IGNORECASE)
 """Nothing is said of a "king's guard" or a "witch hunter"."""
 _NON_BINARY = re.compile(r"non[ -]binary", re.IGNORECASE)
 
 
 def gender_in(description: str) -> str:
-    """The first that its subject gives away, so that a "female monk" is a woman; or nothing."""
+    """The first gender that a description's subject implies, or "". A "female monk" is a woman."""
     subject = _NON_BINARY.sub("nonbinary", subject_of(description))
     for word in words_in(_SOMEBODY_ELSE.sub("", subject)):
         if word in _GENDER_OF:

@@ -1,7 +1,7 @@
-"""Holding a sheet as it was against a change of rules: while the change waits, or for good.
+"""Keeps a sheet as it was after the rules change: until the change is accepted, or for good.
 
-What is held is a list of differences. Each says "where today's rules give `new`, show `old`".
-Whatever has moved the piece on from `new` since, such as an award, moves `old` as far.
+What is held is a list of differences. Each says "where today's rules give `new`, show `old`". If
+something since, such as an award, has changed the piece from `new`, then `old` changes by as much.
 """
 
 import json
@@ -16,12 +16,13 @@ from rollsheet.core.sheet import Budget, Item, LedgerLine, Sheet, Stat
 
 KEPT = "kept through a change of rules"
 TRAITS = ("attribute", "skill")
-_TELL_OF_FIGURES = ("summary", "story", "entry")
+_WORDING_THAT_QUOTES_FIGURES = ("summary", "story", "entry")
 _SINCE = "changes since"
 
 
 def to_hold(accepted: Sheet, fresh: Sheet) -> list[Difference]:
-    """The figures that differ, the words that tell of them, and what today's rules have lost."""
+    """What to hold: the figures that differ, the wording that quotes them, and what is
+    now missing."""
 
     def is_lost(old: Piece | None, new: Piece | None) -> bool:
         if isinstance(old, Stat) and isinstance(new, Stat) and old.key != new.key:
@@ -33,30 +34,35 @@ def to_hold(accepted: Sheet, fresh: Sheet) -> list[Difference]:
         each
         for each in figures.paired(accepted, fresh)
         if not agree(each.id, each.old, each.new)
-        or (kind_of(each.id) in _TELL_OF_FIGURES and not _unmoved(each.id, each.old, each.new))
+        or (
+            kind_of(each.id) in _WORDING_THAT_QUOTES_FIGURES
+            and not _is_unchanged(each.id, each.old, each.new)
+        )
         or is_lost(each.old, each.new)
     ]
 
 
 def holding(sheet: Sheet, held: Sequence[Difference]) -> Sheet:
     """The sheet with these pieces put back."""
-    parts: dict[str, Piece | None] = dict(found := pieces(sheet))
+    found = pieces(sheet)
+    parts: dict[str, Piece | None] = dict(found)
     for key, old, new, follows in held:
-        key = key if key in parts or new is None else figures.counterpart(key, new, found) or key
+        if key not in parts and new is not None:
+            key = figures.counterpart(key, new, found) or key
         if key not in parts and follows in parts:
             order = list(parts.items())
             order.insert(list(parts).index(follows) + 1, (key, None))
             parts = dict(order)
         now = parts.get(key)
-        parts[key] = piece = _moved(key, old, new, now)
+        parts[key] = piece = _with_later_changes(key, old, new, now)
         if isinstance(piece, Item) and isinstance(now, Item):
-            # It is still the same item, for the ledger and at the table.
+            # It is still the same item, for the ledger and in play.
             parts[key] = piece._replace(id=now.id or piece.id, gear=now.gear)
     return figures.assembled(parts, sheet)
 
 
 def with_edit(shown: Sheet, before: Sheet, after: Sheet) -> Sheet:
-    """A sheet that waits for a change, with an edit that today's rules take `before` to `after`.
+    """Applies an edit to a sheet that is held, where today's rules go from `before` to `after`.
 
     Points, money and gear add up. A held number that follows from an edited trait becomes unknown.
     An edit of a held trait is refused, and so is taking back an entry that no longer counts.
@@ -100,12 +106,13 @@ def keep(sheet: Sheet, piece_id: str, value: str) -> tuple[Sheet, str]:
         held = Difference(piece_id, old, new, str(stored["follows"]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Refusal("the kept value cannot be read") from None
-    has_figure = figure(piece_id, old) is not None or old is None
-    said = f"Kept {held.what}" + f": {held.before}" * has_figure
-    return replace(holding(sheet, [held]), ledger=sheet.ledger), said
+    text = f"Kept {held.what}"
+    if old is None or figure(piece_id, old) is not None:
+        text += f": {held.before}"
+    return replace(holding(sheet, [held]), ledger=sheet.ledger), text
 
 
-def _unmoved(key: str, new: Piece | None, now: Piece | None) -> bool:
+def _is_unchanged(key: str, new: Piece | None, now: Piece | None) -> bool:
     if figure(key, new) is not None or figure(key, now) is not None:
         return agree(key, new, now)
     if isinstance(new, list) and isinstance(now, list):
@@ -113,21 +120,24 @@ def _unmoved(key: str, new: Piece | None, now: Piece | None) -> bool:
     return (new and wording(new)) == (now and wording(now))
 
 
-def _moved(key: str, old: Piece | None, new: Piece | None, now: Piece | None) -> Piece | None:
+def _with_later_changes(
+    key: str, old: Piece | None, new: Piece | None, now: Piece | None
+) -> Piece | None:
     """`old`, changed as much as `now` is from `new`."""
-    if _unmoved(key, new, now):
+    if _is_unchanged(key, new, now):
         return old
     match old, now:
         case Stat(value=int()), Stat(value=int(number)):
             was = new if isinstance(new, Stat) and isinstance(new.value, int) else Stat("", 0)
-            after = old.plus(since, _SINCE) if (since := number - int(was.value or 0)) else old
+            change = number - int(was.value or 0)
+            after = old.plus(change, _SINCE) if change else old
             # What follows from another trait raises the total, and not the rating as bought.
             bought = old.rating + now.rating - was.rating
             return after._replace(bought=None if bought == after.value else bought)
         case Stat(value=str(kept), code=""), Stat(value=str(latest)) if isinstance(new, Stat):
-            return old._replace(value=_moved_words(kept, str(new.value), latest))
+            return old._replace(value=_text_with_later_changes(kept, str(new.value), latest))
         case str(), str() if isinstance(new, str):
-            return _moved_words(old, new, now) or ""
+            return _text_with_later_changes(old, new, now) or ""
         case Budget(), Budget() if isinstance(new, Budget):
             total, spent = old.total + now.total - new.total, old.spent + now.spent - new.spent
             return old._replace(total=total, spent=spent, working=())
@@ -140,16 +150,24 @@ def _moved(key: str, old: Piece | None, new: Piece | None, now: Piece | None) ->
     return now
 
 
-def _moved_words(old: str, new: str, now: str) -> str | None:
+def _text_with_later_changes(old: str, new: str, now: str) -> str | None:
     """Carries a change such as one digit of a UPP into the old text, if the texts line up."""
-    words = [text.split(" ") for text in (old, new, now)]
-    if new in (old, now):
-        return now if new == old else old
-    if len(words[0]) == len(words[1]) == len(words[2]) > 1:
-        moved = [_moved_words(*each) for each in zip(*words, strict=True)]
-        return None if None in moved else " ".join(map(str, moved))
+    if new == old:
+        return now
+    if new == now:
+        return old
+    old_words, new_words, now_words = old.split(" "), new.split(" "), now.split(" ")
+    if len(old_words) == len(new_words) == len(now_words) > 1:
+        words = list(map(_text_with_later_changes, old_words, new_words, now_words))
+        return None if None in words else " ".join(map(str, words))
     if len(old) == len(new) == len(now) and " " not in old and not now.isdigit():
-        digits = list(zip(old, new, now, strict=True))
-        if all(n in (o, w) for o, n, w in digits):
-            return "".join(w if o == n else o for o, n, w in digits)
+        digits = []
+        for old_digit, new_digit, now_digit in zip(old, new, now, strict=True):
+            if new_digit == old_digit:
+                digits.append(now_digit)
+            elif new_digit == now_digit:
+                digits.append(old_digit)
+            else:
+                return None
+        return "".join(digits)
     return None

@@ -1,24 +1,24 @@
-"""The idea that a character starts from: one of the game's cards, or a few words that fit one."""
+"""Matches a player's few words about a character to one of the game's cards."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from rollsheet.core import limits
 from rollsheet.core.character import Answer
-from rollsheet.core.everyday_words import corrected, ever_broader, guessed, is_vague, recognised
+from rollsheet.core.everyday_words import broader_words, corrected, guessed, is_vague, recognised
 from rollsheet.core.names import find, names_of
 from rollsheet.core.phrases import phrases_in, refused_in, spelling, subject_of
 
 IDEA = "idea"
-"""The key of the answer that holds a card's id, or a player's words. No figure hangs on it."""
+"""The key of the answer that holds a card's id, or a player's words. No value depends on it."""
 CONCEPT = "concept"
-"""The key of a game's own question for the same, which stands in where there is no card."""
+"""The key of a game's own question for a concept. Its answer is used if there is no card."""
 
 
 class Idea(NamedTuple):
     """A card to start from. `keywords` are other words and phrases for such a person.
 
-    A word of `outranks` settles the matter wherever it stands in the subject, as a species does.
+    A word in `outranks`, such as a species, picks this card whatever the other words are.
     """
 
     id: str
@@ -37,7 +37,7 @@ class Gap(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """The keyword that some words came to, and the id that has it."""
+    """A keyword that some words matched, and the id of the entry that has it."""
 
     id: str
     keyword: str
@@ -52,7 +52,7 @@ class Known(Protocol):
     def keywords(self) -> Sequence[str]: ...
 
 
-def imagined(answers: Mapping[str, Answer]) -> str:
+def starting_idea(answers: Mapping[str, Answer]) -> str:
     """The card's id or the words that a character starts from, if there are any."""
     return str(answers.get(IDEA) or answers.get(CONCEPT) or "")
 
@@ -73,15 +73,15 @@ def best_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> str | None:
     The noun counts for most, and in English it comes last: an "army doctor" is a doctor. Next, a
     longer keyword beats a shorter one, so a "witch doctor" need not be a doctor.
     """
-    owners = _owners(keywords)
-    held = (phrase.spelling for phrase in phrases_in(words) if phrase.spelling in owners)
-    return next((owners[keyword].id for keyword in held), None)
+    fits_by_spelling = _fits_by_spelling(keywords)
+    held = (phrase.spelling for phrase in phrases_in(words) if phrase.spelling in fits_by_spelling)
+    return next((fits_by_spelling[keyword].id for keyword in held), None)
 
 
 def every_fit(
     words: str, keywords: Mapping[str, Iterable[str]], ideas: Iterable[Idea] = ()
 ) -> list[Fit]:
-    """Each id whose keywords these words hold, the most telling first.
+    """Each id whose keywords these words hold, the best match first.
 
     A word that is only part of a keyword of the `ideas` does not count: a "marine biologist" is
     no marine.
@@ -95,14 +95,15 @@ def every_fit(
             spelt = spelling(keyword)
             if spelt in held and not any(spelt in each for each in compounds - {spelt}):
                 fits[Fit(key, keyword)] = held.index(spelt)
-    firsts: dict[str, Fit] = {}
+    best_by_id: dict[str, Fit] = {}
     for fit in sorted(fits, key=fits.__getitem__):
-        firsts.setdefault(fit.id, fit)
-    return list(firsts.values())
+        best_by_id.setdefault(fit.id, fit)
+    return list(best_by_id.values())
 
 
 def refused(words: str, skills: Mapping[str, Known]) -> frozenset[str]:
-    """The ids of those that the words turn down, as "hates guns" does, and do not also ask for."""
+    """The ids of the skills that the words turn down, as "hates guns" does, and do not also ask
+    for."""
     if not (clauses := refused_in(words)):
         return frozenset()
     keywords = {key: (each.name, *each.keywords) for key, each in skills.items()}
@@ -115,24 +116,24 @@ def closest_fit(words: str, keywords: Mapping[str, Iterable[str]]) -> Fit | None
 
     So an "army novelist" fits the keyword "writer" before it fits "army".
     """
-    owners = _owners(keywords)
-    if whole := owners.get(spelling(words)):
+    fits_by_spelling = _fits_by_spelling(keywords)
+    if whole := fits_by_spelling.get(spelling(words)):
         return whole
-    for word in _understood(words[: limits.NAME_LENGTH], owners):
-        for broader in ever_broader(word):
-            if broader in owners:
-                return owners[broader]
+    for word in _known_words(words[: limits.NAME_LENGTH], fits_by_spelling):
+        for broader in broader_words(word):
+            if broader in fits_by_spelling:
+                return fits_by_spelling[broader]
     return None
 
 
 def kind_for(words: str, general: Iterable[str], kinds: Mapping[str, Iterable[str]]) -> str | None:
-    """The kind, within one card, that these words come to. The card's `general` words name none."""
+    """The kind within one card that these words match. The card's `general` words match no kind."""
     fit = closest_fit(words, {**kinds, "": general})
     return fit.id if fit and fit.id else best_fit(words, kinds)
 
 
-def _understood(words: str, keywords: Collection[str]) -> Iterator[str]:
-    """The keywords and everyday words that a description holds, the most telling first."""
+def _known_words(words: str, keywords: Collection[str]) -> Iterator[str]:
+    """The keywords and everyday words that a description holds, the most important first."""
     phrases = phrases_in(words)
     subject = [phrase for phrase in phrases if phrase.weight > 0]
     vague, unknown = [], []
@@ -142,7 +143,7 @@ def _understood(words: str, keywords: Collection[str]) -> Iterator[str]:
             if phrase.weight == subject[0].weight:
                 word = corrected(phrase.spelling, keywords) or guessed(phrase.spelling)
             else:
-                # Before the noun, an unknown word is far likelier an adjective than a slip.
+                # Before the noun, an unknown word is far likelier an adjective than a typo.
                 unknown.append(phrase.spelling)
         if is_vague(word):
             vague.append(word)
@@ -155,11 +156,11 @@ def _understood(words: str, keywords: Collection[str]) -> Iterator[str]:
     yield from (corrected(word, keywords) or guessed(word) for word in unknown)
 
 
-def _owners(keywords: Mapping[str, Iterable[str]]) -> dict[str, Fit]:
+def _fits_by_spelling(keywords: Mapping[str, Iterable[str]]) -> dict[str, Fit]:
     """The first id that has each keyword, by its spelling."""
-    owners: dict[str, Fit] = {}
+    fits_by_spelling: dict[str, Fit] = {}
     for key, own in keywords.items():
         for keyword in own:
-            owners.setdefault(spelling(keyword), Fit(key, keyword))
-    owners.pop("", None)
-    return owners
+            fits_by_spelling.setdefault(spelling(keyword), Fit(key, keyword))
+    fits_by_spelling.pop("", None)
+    return fits_by_spelling

@@ -1,4 +1,4 @@
-"""The ledger: what a game tells it of growth in play, and how it carries out entries in order."""
+"""The ledger: a game's rules for advancement, and how entries are carried out in order."""
 
 import datetime
 from collections.abc import Callable, Mapping, Sequence
@@ -40,7 +40,7 @@ from rollsheet.core.sheet import LedgerLine, Problem, Sheet, Stat
 Draft = TypeVar("Draft")
 
 BUY = "buy"
-"""The kind of entry that takes up an offer."""
+"""The kind of entry that buys an `Offer`."""
 AWARD = "award"
 """The grant of plain experience, in a game that has it."""
 
@@ -64,7 +64,7 @@ class Offer(NamedTuple):
 
 
 class Charged(NamedTuple):
-    """A purchase in words, where what was paid in the end is not its price."""
+    """A purchase in words, with what was really paid, where that is not the quoted price."""
 
     text: str
     paid: int
@@ -72,11 +72,11 @@ class Charged(NamedTuple):
 
 @dataclass(frozen=True)
 class Grant(Generic[Draft]):
-    """A kind of entry that gives rather than buys: experience, a lull, months of study.
+    """A kind of entry that gives something for no price: experience, a lull, months of study.
 
-    `amount` and `quality` name what those numbers count, and `target` what the entry's trait is,
-    if it has them. `targets` lists those traits: id to name. One that only a roll's sequel
-    makes, such as a point spent on it, is not `listed` among the things to record.
+    `amount` and `quality` name what those numbers count, and `target` what the entry's trait is, if
+    it has them. `targets` lists those traits: id to name. A grant that is not `listed` is left out
+    of the forms, since only a roll makes it, as when a point is spent on one.
     """
 
     name: str
@@ -93,7 +93,7 @@ class Advancement(Generic[Draft]):
     """A game's rules for growth in play."""
 
     grants: Mapping[str, Grant[Draft]]
-    """By entry kind."""
+    """Each grant, by its kind of entry."""
     offers: Callable[[Draft], Sequence[Offer]]
     """A step for every trait that the pack or the character has, the barred ones too."""
     offer: Callable[[Draft, str], Offer]
@@ -133,7 +133,11 @@ class Hooks(Protocol[Draft]):
 
 
 class _Amendment(NamedTuple):
-    """An entry with something left to do on the sheet. `moves` are those that its game left."""
+    """An entry that still has to change the sheet, once that is made.
+
+    `moves` are the gear that the game's own rules did not take. `is_in_draft` says that they did
+    take a change of age or rank.
+    """
 
     number: int
     entry: Entry
@@ -159,76 +163,85 @@ class Ledger(Generic[Draft]):
     """The number of each entry that can be corrected, by its id."""
     _for_the_sheet: list[_Amendment] = field(default_factory=list)
     _uncounted: dict[int, str] = field(default_factory=dict)
+    """Why each entry that does not count does not, by its number."""
 
     def replay(self, entries: Sequence[Entry], pending: str = "") -> None:
-        """Carries out stored entries, after a creation that waits at the question `pending`.
+        """Carries out stored entries. `pending` is the key of any question still unanswered."""
+        corrections = self._find_corrections(entries)
+        # For each trait: the last of its entries that was corrected, and its latest correction.
+        corrected: dict[str, tuple[int, int]] = {}
+        for number, entry in enumerate(entries, 1):
+            self.entries.append(entry)
+            self._lines.append(_line(number, entry))
+            by, correction = corrections.get(entry.id, (0, None))
+            earlier, latest_correction = corrected.get(entry.trait, (0, 0))
+            if correction:
+                earlier, latest_correction = number, max(by, latest_correction)
+                corrected[entry.trait] = earlier, latest_correction
+            if entry.pending not in ("", pending):
+                self._uncounted[number] = "lapsed, as creation has moved on"
+                continue
+            if correction and correction.kind == CANCEL:
+                self._uncounted[number] = f"cancelled by entry {by}"
+                continue
+            if correction:
+                remark = f"was {entry.amount:,}; corrected by entry {by}"
+                self._lines[-1] = self._lines[-1]._replace(remark=remark)
+                entry = entry._replace(amount=correction.amount)
+            try:
+                if entry.kind == BUY and earlier < number < latest_correction:
+                    self._require_same_price(entry, earlier)
+                self._set_text(number, self._carry_out(number, entry))
+            except Refusal as refusal:
+                self._flag(number, refusal)
 
-        The last correction of an entry is the one that holds.
-        """
-        corrections: dict[str, tuple[int, Entry]] = {}
+    def _find_corrections(self, entries: Sequence[Entry]) -> dict[str, tuple[int, Entry]]:
+        """The last correction of each entry, with its number, by the id of the entry."""
+        corrections = {}
         for number, entry in enumerate(entries, 1):
             if entry.kind in CORRECTIONS:
                 if entry.corrects in self._numbers:
                     corrections[entry.corrects] = number, entry
             elif entry.id:
                 self._numbers[entry.id] = number
-        undercut: dict[str, tuple[int, int]] = {}
-        for number, entry in enumerate(entries, 1):
-            self.entries.append(entry)
-            self._lines.append(_line(number, entry))
-            by, correction = corrections.get(entry.id, (0, None))
-            if correction:
-                undercut[entry.trait] = number, max(by, undercut.get(entry.trait, (0, 0))[1])
-            if entry.pending not in ("", pending):
-                self._uncounted[number] = "lapsed, as creation has moved on"
-            elif correction and correction.kind == CANCEL:
-                self._uncounted[number] = f"cancelled by entry {by}"
-            else:
-                if correction:
-                    remark = f"was {entry.amount:,}; corrected by entry {by}"
-                    self._lines[-1] = self._lines[-1]._replace(remark=remark)
-                    entry = entry._replace(amount=correction.amount)
-                try:
-                    self._require_same_step(number, entry, *undercut.get(entry.trait, (0, 0)))
-                    self._word(number, self._carry_out(number, entry))
-                except Refusal as refusal:
-                    self._flag(number, refusal)
+        return corrections
 
     def enter(self, entry: Entry) -> None:
         """Adds a grant or purchase for a policy; or raises `Refusal` and adds nothing."""
-        outcome = self._carry_out(number := len(self.entries) + 1, entry)
+        number = len(self.entries) + 1
+        outcome = self._carry_out(number, entry)
         self.entries.append(entry)
         self._lines.append(_line(number, entry))
-        self._word(number, outcome)
+        self._set_text(number, outcome)
 
     def buy(self, offer: Offer, rng: Random) -> None:
         """Takes up an offer for a policy, rolling any dice."""
         self.enter(purchase(self.options, offer, [dice.roll(rng) for _, dice in offer.rolls]))
 
     def written_on(self, sheet: Sheet) -> Sheet:
-        """The sheet with the ledger, its flags, and those of its changes that need no rules."""
+        """Puts the ledger on the sheet: its lines, its problems, and its changes to money
+        and gear."""
         # A kept value may be the money or a listing, so those are written out before it.
         for are_kept, run in groupby(self._for_the_sheet, lambda each: each.entry.kind == KEEP):
-            own = Belongings(sheet, self.game.money, self.pack, self._item_stats)
+            belongings = Belongings(sheet, self.game.money, self.pack, self._item_stats)
             for amendment in run:
                 number, entry = amendment.number, amendment.entry
                 try:
                     if are_kept:
-                        sheet, said = keep(sheet, entry.trait, entry.value)
+                        sheet, text = keep(sheet, entry.trait, entry.value)
                     else:
-                        said = self._amend(sheet, own, amendment)
-                    self._word(number, said)
+                        text = self._amend(sheet, belongings, amendment)
+                    self._set_text(number, text)
                 except Refusal as refusal:
                     self._flag(number, refusal)
-            own.write()
+            belongings.write()
         names = self.game.traits(self.draft) if self.game.traits and self._uncounted else {}
         for number, remark in self._uncounted.items():
-            line, said = (
-                self._lines[number - 1],
-                self._meant(self.entries[number - 1], names, sheet),
-            )
-            returned = f"; its price of {line.price:,} is not charged" * bool(line.price)
-            self._lines[number - 1] = line._replace(text=said, price=0, remark=remark + returned)
+            line = self._lines[number - 1]
+            text = self._uncounted_text(self.entries[number - 1], names, sheet)
+            if line.price:
+                remark += f"; its price of {line.price:,} is not charged"
+            self._lines[number - 1] = line._replace(text=text, price=0, remark=remark)
         sheet.ledger, sheet.problems = self._lines, [*sheet.problems, *self._problems]
         return sheet
 
@@ -247,9 +260,11 @@ class Ledger(Generic[Draft]):
         if kind == ADJUST and game.adjust:
             return game.adjust(self.draft, entry.trait, entry.amount, _source(number, entry))
         if kind not in (ADJUST, MONEY, GEAR, KEEP, TRADE, EDIT, *LIFE):
-            own = [BUY, *game.advancement.grants] if game.advancement else []
+            games_kinds = [BUY, *game.advancement.grants] if game.advancement else []
             raise Refusal(
-                unknown(kind, [*own, ADJUST, MONEY, GEAR, TRADE, *LIFE, *CORRECTIONS], "kind")
+                unknown(
+                    kind, [*games_kinds, ADJUST, MONEY, GEAR, TRADE, *LIFE, *CORRECTIONS], "kind"
+                )
             )
         moves = [move for move in common.moves(entry) if not self._is_equipped(entry, move)]
         is_in_draft = bool(kind in (AGE, RANK) and game.live and game.live(self.draft, entry))
@@ -257,7 +272,8 @@ class Ledger(Generic[Draft]):
         return ""
 
     def _is_equipped(self, entry: Entry, move: Move) -> bool:
-        """Whether the game's own rules took it in. They never get gear with figures of its own."""
+        """Offers gear to the game's own rules, unless it has its own statistics. Says if they took
+        it."""
         is_own = move.item.startswith(OWN_ITEM) if move.item else bool(entry.figures)
         if is_own or self.game.equip is None:
             return False
@@ -266,42 +282,43 @@ class Ledger(Generic[Draft]):
     def _item_stats(self, gear: Gear) -> Sequence[Stat]:
         return self.game.item_stats(self.draft, gear) if self.game.item_stats else ()
 
-    def _amend(self, sheet: Sheet, own: Belongings, amendment: _Amendment) -> str:
+    def _amend(self, sheet: Sheet, belongings: Belongings, amendment: _Amendment) -> str:
         number, entry, moves, is_in_draft = amendment
         source = _source(number, entry)
         if entry.kind == ADJUST:
             return common.adjust(sheet, entry, source)
         if entry.kind == MONEY:
-            own.require_money(entry.amount)
-            own.pay(entry.amount, source)
+            belongings.require_money(entry.amount)
+            belongings.pay(entry.amount, source)
         elif entry.kind == CONTACT:
-            own.meet(entry)
+            belongings.meet(entry)
         elif entry.kind in LIFE and not is_in_draft:
             life.write_on(sheet, entry)
         elif moves:
-            own.carry_out(entry, moves)
+            belongings.carry_out(entry, moves)
         if entry.kind == TRADE and entry.money:
             # The gear has changed hands, so a trade that overspends stands, as a problem.
             try:
-                own.require_money(entry.money)
+                belongings.require_money(entry.money)
             except Refusal as refusal:
                 problem = Problem(overspent_id(entry.id), f"ledger.{number}", refusal.cause)
                 self._problems.append(problem)
-            own.pay(entry.money, f"ledger entry {number}")
-        return common.in_words(entry, own.unit)
+            belongings.pay(entry.money, f"ledger entry {number}")
+        return common.in_words(entry, belongings.unit)
 
-    def _require_same_step(self, number: int, entry: Entry, earlier: int, corrected: int) -> None:
-        """A purchase made on top of an entry that was corrected later may now buy another step."""
-        if entry.kind == BUY and self.game.advancement and earlier < number < corrected:
-            offer = self.game.advancement.offer(self.draft, entry.trait)
-            if offer.price != entry.price:
-                raise Refusal(
-                    f"it was priced on top of entry {earlier}; {offer.name} would now go from "
-                    f"{offer.now} to {offer.then}, for {offer.price:,}. Cancel it and buy again"
-                )
+    def _require_same_price(self, purchase: Entry, earlier: int) -> None:
+        """Refuses a purchase whose price has changed, now that an earlier entry is corrected."""
+        if self.game.advancement is None:
+            return
+        offer = self.game.advancement.offer(self.draft, purchase.trait)
+        if offer.price != purchase.price:
+            raise Refusal(
+                f"it was priced on top of entry {earlier}; {offer.name} would now go from "
+                f"{offer.now} to {offer.then}, for {offer.price:,}. Cancel it and buy again"
+            )
 
-    def _meant(self, entry: Entry, names: Mapping[str, str], sheet: Sheet) -> str:
-        """What an entry that does not count would have done."""
+    def _uncounted_text(self, entry: Entry, names: Mapping[str, str], sheet: Sheet) -> str:
+        """Describes what an entry that does not count would have done."""
         stat = sheet.trait(entry.trait)
         name = stat.key if stat else names.get(entry.trait, entry.trait)
         if grant := self.game.advancement and self.game.advancement.grants.get(entry.kind):
@@ -310,10 +327,10 @@ class Ledger(Generic[Draft]):
             return common.in_words(entry, common.purse(sheet, self.game.money).unit)
         if entry.kind == KEEP:
             return "A kept value"
-        change = f" by {entry.amount:+,}" * (entry.kind == ADJUST)
+        change = f" by {entry.amount:+,}" if entry.kind == ADJUST else ""
         return f"{entry.kind.capitalize()} {name}{change}".strip()
 
-    def _word(self, number: int, outcome: str | Charged) -> None:
+    def _set_text(self, number: int, outcome: str | Charged) -> None:
         line = self._lines[number - 1]
         text, paid = (outcome, line.price) if isinstance(outcome, str) else outcome
         self._lines[number - 1] = line._replace(text=text, price=paid)

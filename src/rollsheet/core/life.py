@@ -13,7 +13,7 @@ _IN_PLAY = "in play"
 
 @dataclass(slots=True)
 class Life:
-    """What has changed since creation, for a game whose headline or looks tell of it."""
+    """The years and rank gained since creation, for a game whose summary or looks mention them."""
 
     years: int = 0
     rank: str = ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.existing import Offered
-from rollsheet.core.extras import with_figures
+from rollsheet.core.extras import with_gear_stats
 from rollsheet.core.items import NATURAL
 from rollsheet.core.names import fold
 from rollsheet.core.pack import Creature, Gear, NaturalWeapon, Nature, Pack
@@ -23,7 +23,7 @@ def has_nature(nature: Nature) -> bool:
 
 
 def ask_which_creature(pack: Pack, ask: Ask) -> Creature | None:
-    """Only a pack whose creatures are born with something asks."""
+    """Asks what kind of creature this is, if any of the pack's has armour, weapons or abilities."""
     kinds = {key: each for key, each in pack.creatures.items() if has_nature(each)}
     if not kinds:
         return None
@@ -35,19 +35,19 @@ def ask_which_creature(pack: Pack, ask: Ask) -> Creature | None:
 
 def as_gear(weapon: NaturalWeapon, pack: Pack) -> Gear:
     """A natural weapon as the rules of attacks take it."""
-    figures: dict[str, Any] = dict(weapon) | {"skill": weapon.skill or pack.unarmed_skill}
-    return pack.own_gear.model_construct(**figures)
+    statistics: dict[str, Any] = dict(weapon) | {"skill": weapon.skill or pack.unarmed_skill}
+    return pack.own_gear.model_construct(**statistics)
 
 
 def armour_as_gear(protection: int | str, pack: Pack) -> Gear:
-    """The same for natural armour."""
+    """Natural armour as the rules of attacks take it."""
     return pack.own_gear.model_construct(name=_ARMOUR, protection=protection)
 
 
 def natural_listings(
     natures: Sequence[Nature], pack: Pack, stats_of: Callable[[Gear], Sequence[Stat]]
 ) -> list[Listing]:
-    """What these give. A later one's armour, or its weapon or power of the same name, wins.
+    """The listings that these natures give. Where two give the same thing, the later wins.
 
     `stats_of` gives the numbers that the game works out for a weapon, such as its accuracy.
     """
@@ -57,10 +57,10 @@ def natural_listings(
         for key, weapon in nature.weapons.items():
             gear = as_gear(weapon, pack)
             item = Item(gear.name, gear.blurb, stats_of(gear), id=NATURAL + key)
-            weapons[key] = with_figures(item, gear)
+            weapons[key] = with_gear_stats(item, gear)
         if nature.protection:
             item = Item(_ARMOUR, id=NATURAL + "armour")
-            abilities[item.id] = with_figures(item, armour_as_gear(nature.protection, pack))
+            abilities[item.id] = with_gear_stats(item, armour_as_gear(nature.protection, pack))
         for name, words in nature.abilities.items():
             abilities[fold(name)] = Item(name, words, id=f"ability.{fold(name)}")
     listings = {NATURAL_WEAPONS: weapons, SPECIAL_ABILITIES: abilities}

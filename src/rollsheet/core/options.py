@@ -26,11 +26,11 @@ class Option(NamedTuple):
     numbers: range = range(0)
     in_play: bool = False
     formerly: OptionValue | None = None
-    """What an old file means by leaving it out, where the default has moved on since."""
+    """The old default, if it has changed. An old file that leaves the option out means this."""
     formerly_until: int = 1
-    """The last format whose files mean that."""
+    """The last file format in which `formerly` was the default."""
     added: bool = False
-    """Whether it is newer than some saved characters, whose stories its coming must not outdate."""
+    """Whether it is newer than some saved characters. It then does not make their stories stale."""
     question: str = ""
     """What it decides, as words that an answer completes: "A traveller may retire"."""
     answers: Mapping[OptionValue, str] = {}
@@ -91,12 +91,12 @@ def read_options(known: Iterable[Option], given: Mapping[str, object]) -> dict[s
 
 
 def defaults(known: Iterable[Option]) -> dict[str, OptionValue]:
-    """Every option, as it is unless somebody sets it."""
+    """Every option's default value."""
     return {option.name: option.default for option in known}
 
 
 def former_defaults(known: Iterable[Option], file_format: int = 1) -> dict[str, OptionValue]:
-    """The options whose defaults have moved on since this format, each as it was."""
+    """The defaults in this file format, for the options whose defaults have changed since."""
     return {
         option.name: option.formerly
         for option in known

@@ -1,121 +1,63 @@
-"""A character at the table: rolls, wounds, and the other things that change in a night."""
+"""`Play`: the base class for a game's rules of rolls, wounds and initiative.
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+All that a subclass needs can be imported from here, including the records in `checks.py`.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import cached_property
 from random import Random
 from typing import ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from rollsheet.core import limits
-from rollsheet.core.character import Entry
-from rollsheet.core.dice import Dice, Faces, read_dice
+from rollsheet.core.checks import (
+    Check,
+    Hit,
+    Outcome,
+    Sequel,
+    Task,
+    Variation,
+    signed,
+    usual_choices,
+)
+from rollsheet.core.dice import Dice, read_dice
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.items import Equipment
 from rollsheet.core.names import fold
 from rollsheet.core.odds import Distribution, at_least, totals
 from rollsheet.core.pack import Gear, Pack
-from rollsheet.core.sheet import EQUIPMENT, SPECIAL_ABILITIES, Item, Part, Sheet, Stat, Track, total
-from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.sheet import EQUIPMENT, SPECIAL_ABILITIES, Item, Sheet, Stat, Track, total
+from rollsheet.core.stance import DEFAULT_STANCE, Stance
 from rollsheet.core.state import PlayState, Wounds, mark_in, with_marks
-from rollsheet.core.words import could_be_a_total, split_faces
+from rollsheet.core.throws import RecordingThrow, Throw, fair
+
+__all__ = [
+    "WOUND",
+    "Change",
+    "Check",
+    "Draft",
+    "Hit",
+    "Load",
+    "Outcome",
+    "Play",
+    "Sequel",
+    "Task",
+    "Throw",
+    "Variation",
+    "damage_dice",
+    "named",
+    "signed",
+]
 
 Draft = TypeVar("Draft")
-Throw = Callable[[Dice], Faces]
-"""Gives the faces of some dice: fair ones, or those that a player typed."""
 
 WOUND = ""
-"""What a game may put before the names of its marks for wounds. They need no prefix."""
-
-
-class Task(NamedTuple):
-    """What a player wants to roll: a trait by its id and path, perhaps with a weapon.
-
-    `difficulty` is one of the game's, or a number, or None for the usual one. `choices` holds a
-    value for each of the task's `Variation`s. `stance` is how they stand in a fight.
-    """
-
-    trait: str
-    name: str
-    difficulty: str | int | None = None
-    modifier: int = 0
-    weapon: Item | None = None
-    choices: Mapping[str, str] = {}
-    stance: Stance = AT_EASE
-
-
-class Variation(NamedTuple):
-    """Something that a player can pick before a roll. Its first option is the usual one."""
-
-    label: str
-    options: Mapping[str, str]
-
-
-class Hit(NamedTuple):
-    """Damage as it was rolled, before anything has stopped it."""
-
-    amount: int
-    where: str = ""
-    dice: Faces = ()
-
-
-class Sequel(NamedTuple):
-    """What can follow a roll, such as its damage. `entry` is what it costs, if anything.
-
-    One that `is_a_ruling` is for the referee alone.
-    """
-
-    label: str
-    roll: Callable[[Throw], "Outcome"]
-    entry: Entry | None = None
-    is_a_ruling: bool = False
-
-
-class Outcome(NamedTuple):
-    """How a roll went. Its `working` adds up to its `total`, and `words` says what that means."""
-
-    title: str
-    dice: Faces
-    working: Sequence[Part]
-    success: bool | None = None
-    words: str = ""
-    hit: Hit | None = None
-    sequels: Mapping[str, Sequel] = {}
-    margin: int = 0
-    """How far it beat the difficulty, in a game where that adds to damage."""
-    counts_for: int | None = None
-    """What it is worth in an opposed roll, in a game where that is not its total."""
-
-    @property
-    def score(self) -> int:
-        """What an opposed roll compares. The higher wins."""
-        return self.total if self.counts_for is None else self.counts_for
-
-    @property
-    def total(self) -> int:
-        """What it came to."""
-        return total(self.working)
-
-
-class Check(NamedTuple):
-    """A roll that is ready to be made: `2D6 + 2, for 8 or more`, and how it comes to that.
-
-    `chance` is exact, and None with nothing to beat. `roll` is None where the game has no dice.
-    `sums` says that only the total of the first dice matters, so that a player may type just that.
-    `brief` is the roll as a button shows it, where that is shorter than what it `needs`.
-    """
-
-    title: str
-    needs: str
-    reasons: Sequence[str] = ()
-    chance: Fraction | None = None
-    roll: Callable[[Throw], Outcome] | None = None
-    sums: bool = True
-    brief: str = ""
+"""A prefix that games written for 2.0 put before the keys of their wounds. None is needed."""
 
 
 class Load(NamedTuple):
-    """Grams carried, the most that a rule lets one carry freely, and what the excess does."""
+    """The grams carried, the most that can be carried with no penalty, and the name of
+    any penalty."""
 
     carried: int
     free: int | None = None
@@ -153,20 +95,20 @@ class Play(Generic[Draft]):
     spendable: ClassVar[Sequence[str]] = ()
     """The titles of listings whose items can be used up."""
     at_hand: ClassVar[Sequence[str]] = ()
-    """The keys of facts that a player needs in sight, such as points to spend on a roll."""
+    """The keys of facts to show on the Play tab, such as points to spend on a roll."""
     disabling: ClassVar[Sequence[str]] = ()
-    """Those of the `states` in which one has no turn in a fight."""
+    """The `states` in which a character has no turn in a fight."""
     fatal: ClassVar[Sequence[str]] = ()
-    """Those of the `states` in which one is dead."""
-    unused_figures: ClassVar[Sequence[str]] = ("piercing", "bursts", "blast", "stun")
-    """The keys of gear for which these rules have no use."""
+    """The `states` in which a character is dead."""
+    unused_statistics: ClassVar[Sequence[str]] = ("piercing", "bursts", "blast", "stun")
+    """The statistics of gear that these rules have no use for."""
     needs_a_skill: ClassVar[bool] = False
     """Whether a weapon that names no skill cannot be attacked with."""
     damage_example: ClassVar[str] = "2D6+1"
     hurt_by: ClassVar[str] = ""
-    """What the number of a wound means. Without it, the game has no rule for wounds."""
+    """What the number in a wound counts, in words. It is empty if the game has no wounds."""
     names_its_wounds: ClassVar[bool] = False
-    """Whether its `states` say all that there is to say of wounds, and its tracks nothing more."""
+    """Whether `states` fully describes the wounds, so that `tracks` add nothing."""
     armour_stops_dice: ClassVar[bool] = False
     """Whether armour needs the faces of a hit's dice, and not only their total."""
     heals: ClassVar[bool] = False
@@ -188,19 +130,19 @@ class Play(Generic[Draft]):
         return {}
 
     def usual_difficulty(self) -> str | None:
-        """The one that a task has if none is named."""
+        """The difficulty of a task that names none."""
         return None
 
     def weapon_difficulty(self, weapon: Item) -> str | None:
-        """The same for an attack with this weapon."""
+        """The difficulty of an attack with this weapon, if the player names none."""
         return self.usual_difficulty()
 
     def weapon_choices(self, weapon: Item) -> Mapping[str, str]:
-        """The option of any variation that the rules pick for an attack with this weapon."""
+        """The options that the rules pick for an attack with this weapon, by variation."""
         return {}
 
     def idle_controls(self, task: Task) -> Collection[str]:
-        """What has no effect on this task: the `difficulty`, an own `target`, or a variation."""
+        """The controls that have no effect on this task: `difficulty`, `target` or a variation."""
         return ["difficulty"] if isinstance(task.difficulty, int) else []
 
     def variations(self, task: Task) -> Mapping[str, Variation]:
@@ -212,7 +154,7 @@ class Play(Generic[Draft]):
         return self.added_to(read_dice(task.choices["dice"]), task)
 
     def opposed(self, task: Task) -> Check:
-        """One side's roll against another character. It has nothing to reach, but the other's."""
+        """One side's roll against another character. It has a score, and no success or chance."""
         check = self.check(task._replace(difficulty=self.usual_difficulty()))
         if (usual_roll := check.roll) is None:
             return check
@@ -224,12 +166,15 @@ class Play(Generic[Draft]):
         return check._replace(needs=check.brief or check.needs, chance=None, roll=roll)
 
     def scores(self, task: Task) -> Distribution:
-        """The chance of each score of that roll. As it stands: one handful of dice, and a sum."""
-        roll, watched = self.opposed(task).roll, Watched(fair(Random(0)))
-        score = roll(watched).score if roll else 0
-        if len(watched.thrown) != 1:
+        """The chance of each score in an opposed roll.
+
+        This default works for a roll that throws dice once and adds a fixed number.
+        """
+        roll, recording = self.opposed(task).roll, RecordingThrow(fair(Random(0)))
+        score = roll(recording).score if roll else 0
+        if len(recording.thrown) != 1:
             raise Refusal("this game has no dice for an opposed roll")
-        ((dice, faces),) = watched.thrown
+        ((dice, faces),) = recording.thrown
         return totals(dice._replace(plus=score - sum(faces)))
 
     def chance_to_beat(self, task: Task, rival: Self, rivals_task: Task) -> Fraction:
@@ -247,11 +192,12 @@ class Play(Generic[Draft]):
         return (weapon.gear and weapon.gear.skill) or ""
 
     def is_shot(self, weapon: Item) -> bool:
-        """Whether it strikes from afar. Any other attack is a blow."""
+        """Whether the weapon attacks from a distance. Any other attack is in melee."""
         return bool(weapon.gear and (weapon.gear.ranges or weapon.gear.blast))
 
     def to_hit(self, weapon: Item, stance: Stance | None = None, metres: int | None = None) -> str:
-        """A weapon's roll to hit, with wounds and load counted: `2D6+1`. Nothing, if it has none.
+        """A weapon's roll to hit, such as `2D6+1`, with wounds and load counted; or "" if it has
+        none.
 
         With a `stance`, it is the roll as things stand in a fight, at so many `metres`.
         """
@@ -262,7 +208,7 @@ class Play(Generic[Draft]):
         task = Task(trait, name, self.weapon_difficulty(weapon), weapon=weapon)
         choices = usual_choices(self.variations(task), self.weapon_choices(weapon))
         try:
-            check = self.check(task._replace(choices=choices, stance=stance or AT_EASE))
+            check = self.check(task._replace(choices=choices, stance=stance or DEFAULT_STANCE))
         except BadInput:
             return ""
         return check.brief or check.needs
@@ -273,13 +219,15 @@ class Play(Generic[Draft]):
 
         def roll(throw: Throw) -> Outcome:
             faces = throw(dice)
-            working = [(str(dice), sum(faces)), *[(weapon.name, dice.plus)] * bool(dice.plus)]
+            working = [(str(dice), sum(faces))]
+            if dice.plus:
+                working.append((weapon.name, dice.plus))
             return Outcome(title, faces, working, hit=Hit(max(total(working), 0), dice=faces))
 
         return Check(title, dice.code, roll=roll)
 
     def gear_fault(self, gear: Gear) -> str:
-        """Which of its figures cannot work under these rules, and why; or nothing."""
+        """Why one of the gear's statistics cannot work under these rules, or ""."""
         if gear.dice is None and any(map(str.isdigit, gear.damage)):
             return (
                 f"damage is dice such as {self.damage_example}, or words alone, not {gear.damage!r}"
@@ -289,13 +237,13 @@ class Play(Generic[Draft]):
         return ""
 
     def tracks(self) -> Sequence[Track]:
-        """What wounds wear down, each with what is left of it."""
+        """The things that wounds wear down, such as hit points, each with what is left."""
         return ()
 
     def wounds_of(self, lost: Mapping[str, int], states: Sequence[str]) -> Wounds:
-        """The marks of one who has lost so much from each of the `tracks`, by its name.
+        """The wounds of an imported character that has lost so much from each track, by its name.
 
-        `states` may name others that the tracks do not show, such as a stun.
+        `states` may name conditions that the tracks do not show, such as a stun.
         """
         return {key: lost[name] for key, name in self.places().items() if name in lost}
 
@@ -304,7 +252,7 @@ class Play(Generic[Draft]):
         return ()
 
     def is_out(self) -> bool:
-        """Whether the turn passes it by."""
+        """Whether the character is out of the fight, and so has no turn."""
         return self.is_dead() or any(each in self.disabling for each in self.states())
 
     def is_dead(self) -> bool:
@@ -316,7 +264,7 @@ class Play(Generic[Draft]):
         return ()
 
     def places(self) -> Mapping[str, str]:
-        """Where a wound can land, by id, if that can be said."""
+        """The name of each place where a wound can land, by id, in a game that has such places."""
         return {}
 
     def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
@@ -328,7 +276,7 @@ class Play(Generic[Draft]):
         raise Refusal("this game has no rule for wounds; use a counter or a condition")
 
     def heal(self, amount: int | None, where: str) -> Change:
-        """Heals so much, or with None everything."""
+        """Heals this amount, or everything if it is None."""
         raise Refusal("this game has no rule for wounds; use a counter or a condition")
 
     def first_aid(self, patient: Self, is_own: bool) -> Task:
@@ -344,15 +292,16 @@ class Play(Generic[Draft]):
         raise Refusal("this game has no rule for rest")
 
     def initiative(self) -> Check | None:
-        """What puts it in order in a fight, highest first. A fixed one throws no dice."""
+        """The roll that orders a fight, highest first. A fixed initiative throws no dice."""
         return None
 
     def phases(self) -> int:
-        """How many times a round counts down, where one acts in each phase up to initiative."""
+        """The phases in a round. They count down, and a character acts in those up to its
+        initiative."""
         return 1
 
     def end_round(self) -> Change:
-        """Lets what lasts a round wear off."""
+        """Ends whatever lasts only for a round."""
         return Change(self.state)
 
     def bleed(self, throw: Throw) -> Change:
@@ -364,26 +313,27 @@ class Play(Generic[Draft]):
         return Change(self.state)
 
     def best_armour(self) -> tuple[Item, Gear] | None:
-        """The best that is carried."""
+        """The best armour that is carried."""
         worn = [(item, gear) for item, gear in self.carried() if gear.armour]
         return max(worn, key=lambda each: each[1].armour, default=None)
 
     def natural_armour(self) -> list[tuple[Item, Gear]]:
-        """That of its species or its kind, if it has any."""
+        """Any armour that comes from the character's species or kind of creature."""
         abilities = self.sheet.listed(SPECIAL_ABILITIES)
         return [(item, item.gear) for item in abilities if item.gear and item.gear.armour]
 
     def armour(self) -> list[tuple[Item, Gear]]:
-        """All that counts against a hit. Ruling: natural armour adds to the best that is worn."""
+        """All the armour that counts against a hit. Our ruling: natural armour adds to the best
+        worn."""
         best = self.best_armour()
         return [best, *self.natural_armour()] if best else self.natural_armour()
 
     def load(self) -> Load:
-        """What is carried."""
+        """The weight that is carried."""
         return Load(sum(gear.grams * item.quantity for item, gear in self.carried()))
 
     def marked(self) -> Sheet:
-        """The sheet, with its tracks and conditions as they stand."""
+        """Writes the current tracks and conditions on the sheet, and returns it."""
         tracks, conditions = self.tracks(), self.states()
         self.sheet.killed = any(each in self.fatal for each in conditions)
         if self.record.counters or self.pack.extras.counters:
@@ -399,11 +349,12 @@ class Play(Generic[Draft]):
         return tuple(row.item.key for row in self.equipment.rows if row.item.key not in carried)
 
     def counters(self) -> Iterator[Track]:
-        """The pack's counters, then the table's own."""
+        """The pack's counters, then any that were added in play."""
         for key, counter in self.pack.extras.counters.items():
             start = counter.start
             if isinstance(start, str):
-                start = stat.rating if (stat := named(self.sheet, start)) else 0
+                stat = named(self.sheet, start)
+                start = stat.rating if stat else 0
             yield Track(
                 counter.name, self.record.counters.get(key, start), counter.most, counter=key
             )
@@ -412,20 +363,21 @@ class Play(Generic[Draft]):
                 yield Track(name, now, None, counter=name)
 
     def number(self, key: str, default: int = 0) -> int:
-        """One of the marks for wounds. If it was edited into no number, it is the default."""
+        """One of the numbers that record wounds. If a file has something else there, the
+        default."""
         return mark_in(self.state, key, default)
 
     def with_numbers(self, numbers: Mapping[str, int]) -> Wounds:
-        """The wounds with these marks. Zero leaves no trace."""
+        """The wounds with these numbers changed. A zero is not stored."""
         return with_marks(self.state, numbers)
 
     @cached_property
     def equipment(self) -> Equipment:
-        """All that it holds, with the state of each thing."""
+        """All that the character holds, with the state of each item."""
         return Equipment(self.sheet, self.pack, self.record)
 
     def carried(self) -> Iterator[tuple[Item, Gear]]:
-        """The equipment that has figures and has not been put down."""
+        """The equipment that has statistics and has not been put down."""
         items = self.sheet.listed(EQUIPMENT)
         if self.record.items:
             items = [row.item for row in self.equipment.rows if not row.lot.put_down]
@@ -446,33 +398,27 @@ class Play(Generic[Draft]):
     def added_to(self, dice: Dice, task: Task, rating: int | None = None) -> Check:
         """The plainest roll: dice plus the trait, to reach a difficulty that is a number."""
         if rating is None:
-            rating = (
-                stat.value if (stat := self.stat(task.trait)) and isinstance(stat.value, int) else 0
-            )
-        parts = [(task.name, rating), *[("modifier", task.modifier)] * bool(task.modifier)]
-        dice, target = dice._replace(plus=dice.plus + total(parts)), task.difficulty
-        goal = target if isinstance(target, int) else None
+            stat = self.stat(task.trait)
+            rating = stat.value if stat and isinstance(stat.value, int) else 0
+        parts = [(task.name, rating)]
+        if task.modifier:
+            parts.append(("modifier", task.modifier))
+        dice = dice._replace(plus=dice.plus + total(parts))
+        goal = task.difficulty if isinstance(task.difficulty, int) else None
 
         def roll(throw: Throw) -> Outcome:
             faces = throw(dice)
             working = [(str(dice), dice.total(faces) - total(parts)), *parts]
-            return Outcome(
-                task.name, faces, working, None if goal is None else total(working) >= goal
-            )
+            success = None if goal is None else total(working) >= goal
+            return Outcome(task.name, faces, working, success)
 
-        needs = dice.code + f", for {goal} or more" * (goal is not None)
-        reasons = signed(parts)
-        return Check(
-            task.name, needs, reasons, None if goal is None else at_least(dice, goal), roll
-        )
+        if goal is None:
+            return Check(task.name, dice.code, signed(parts), None, roll)
+        needs = f"{dice.code}, for {goal} or more"
+        return Check(task.name, needs, signed(parts), at_least(dice, goal), roll)
 
 
 _USUAL_DICE = ("2D6", "1D6", "3D6", "1D10", "2D10", "1D20", "1D100")
-
-
-def usual_choices(variations: Mapping[str, Variation], given: Mapping[str, str]) -> dict[str, str]:
-    """An option of each variation: the one that is given, or else its first."""
-    return {key: given.get(key) or next(iter(each.options)) for key, each in variations.items()}
 
 
 def damage_dice(weapon: Item) -> Dice:
@@ -482,76 +428,9 @@ def damage_dice(weapon: Item) -> Dice:
     return weapon.gear.dice
 
 
-def signed(parts: Iterable[Part]) -> list[str]:
-    """What is added to a roll, each as `Sword +2`."""
-    return [f"{source} {amount:+}" for source, amount in parts]
-
-
 def named(sheet: Sheet, name: str) -> Stat | None:
-    """The attribute, skill or fact that a pack calls so, if the sheet has it."""
+    """The sheet's attribute, skill or fact that has this key, name or id, however it is spelt."""
     wanted = fold(name)
     return next(
         (s for s in sheet.stats() if wanted in (fold(s.key), fold(s.name), fold(s.id))), None
     )
-
-
-def fair(rng: Random | None = None) -> Throw:
-    """Throws fair dice."""
-    source = rng or Random()
-    return lambda dice: dice.roll(source)
-
-
-class Watched:
-    """A `Throw` that keeps what another gives, in `thrown`."""
-
-    def __init__(self, throw: Throw) -> None:
-        self._throw = throw
-        self.thrown: list[tuple[Dice, Faces]] = []
-
-    def __call__(self, dice: Dice) -> Faces:
-        faces = self._throw(dice)
-        self.thrown.append((dice, faces))
-        return faces
-
-
-class RealDice:
-    """A `Throw` that gives exactly the faces that were typed, in order; or with none, fair ones.
-
-    With `sums`, one number may stand for the total of the first dice.
-    """
-
-    def __init__(self, typed: str, sums: bool = False, rng: Random | None = None) -> None:
-        self._typed = split_faces(typed) if typed.strip() else []
-        if len(self._typed) > 2 * limits.DICE:
-            raise BadInput(f"a roll has at most {2 * limits.DICE} dice")
-        self._left, self._sums, self._fair = (
-            list(self._typed),
-            sums and could_be_a_total(typed),
-            fair(rng),
-        )
-
-    def __call__(self, dice: Dice) -> Faces:
-        if not self._typed:
-            return self._fair(dice)
-        is_a_total = self._sums and len(self._left) == len(self._typed) == 1
-        if len(self._left) < dice.number and not is_a_total:
-            lacking = dice.number - len(self._left)
-            raise BadInput(f"type a face for each die: {lacking} more of {dice}")
-        taken, self._left = self._left[: dice.number], self._left[dice.number :]
-        return dice.read(" ".join(taken)) if taken else ()
-
-    def require_all_used(self) -> None:
-        """Refuses faces that the roll had no dice for."""
-        if self._left:
-            typed = len(self._typed)
-            raise BadInput(f"that is {typed} dice, and this roll takes {typed - len(self._left)}")
-
-
-def rolled(
-    roll: Callable[[Throw], Outcome], typed: str, sums: bool, rng: Random | None = None
-) -> Outcome:
-    """A roll's outcome: with fair dice, or with exactly the real ones that were typed."""
-    dice = RealDice(typed, sums, rng)
-    outcome = roll(dice)
-    dice.require_all_used()
-    return outcome

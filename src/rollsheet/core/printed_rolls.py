@@ -1,4 +1,5 @@
-"""The rolls of a fight as paper shows them. They come from `Play`, and are never stored."""
+"""The rolls to hit, dodge and so on for a printed sheet. They come from `Play`, and are
+not stored."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,20 +7,21 @@ from dataclasses import replace
 from typing import Any
 
 from rollsheet.core.attack_rules import AttackRules
+from rollsheet.core.checks import usual_choices
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.names import match_trait
-from rollsheet.core.play import Check, Play, Task, usual_choices
+from rollsheet.core.play import Check, Play, Task
 from rollsheet.core.sheet import EQUIPMENT, NATURAL_WEAPONS, Item, PrintedRolls, Sheet, Stat
 
 
-def with_rolls(now: Evaluation, sheet: Sheet | None = None) -> Sheet:
-    """The sheet with its rolls as they stand, wounds and load counted.
+def with_rolls(made: Evaluation, sheet: Sheet | None = None) -> Sheet:
+    """The sheet with its `rolls` filled in, wounds and load counted.
 
-    `sheet` is the one to print, if that is not today's. Someone who cannot act has no rolls, so
-    theirs are given as if unhurt.
+    `sheet` is the one to print, if a change of rules is waiting. A character who cannot act has no
+    rolls, so theirs are given as if unhurt.
     """
-    play = now.play(sheet)
+    play = made.play(sheet)
     printed = play.sheet
     if play.is_out():
         play = play.in_state(replace(play.record, wounds={}))
@@ -30,16 +32,16 @@ def with_rolls(now: Evaluation, sheet: Sheet | None = None) -> Sheet:
         note = ""
     held = [*printed.listed(EQUIPMENT), *printed.listed(NATURAL_WEAPONS)]
     weapons = [item for item in held if item.gear and item.gear.damage]
-    attacks = {weapon.key: _attack(now, play, weapon) for weapon in weapons}
-    return replace(printed, rolls=PrintedRolls(attacks, list(_other_rolls(now, play)), note))
+    attacks = {weapon.key: _attack(made, play, weapon) for weapon in weapons}
+    return replace(printed, rolls=PrintedRolls(attacks, list(_other_rolls(made, play)), note))
 
 
-def _attack(now: Evaluation, play: Play[Any], weapon: Item) -> Item:
-    """A weapon with its skill, roll to hit and dice of damage, leaving out any that it has not."""
+def _attack(made: Evaluation, play: Play[Any], weapon: Item) -> Item:
+    """A weapon with its skill, roll to hit and damage as stats. Any that it lacks is left out."""
     found = []
     if skill := play.skill_for(weapon):
         with suppress(BadInput):
-            task = _task_for(now, play, skill)._replace(weapon=weapon._replace(quantity=1))
+            task = _task_for(made, play, skill)._replace(weapon=weapon._replace(quantity=1))
             found.append(Stat("skill", task.name, label="Skill"))
             found.append(Stat("to_hit", _usual_check(play, task).needs, label="To hit"))
     with suppress(BadInput):
@@ -47,12 +49,12 @@ def _attack(now: Evaluation, play: Play[Any], weapon: Item) -> Item:
     return Item(weapon.name, stats=found)
 
 
-def _other_rolls(now: Evaluation, play: Play[Any]) -> Iterator[Stat]:
+def _other_rolls(made: Evaluation, play: Play[Any]) -> Iterator[Stat]:
     """Initiative, then the game's own, such as a dodge. A draft may not have them all yet."""
     with suppress(BadInput):
         if initiative := play.initiative():
             yield Stat("initiative", initiative.needs, label=initiative.title)
-    if fighting_tasks := now.rules.game.fighting_tasks:
+    if fighting_tasks := made.rules.game.fighting_tasks:
         fists = play.unarmed() if isinstance(play, AttackRules) else None
         for task in fighting_tasks(play):
             if fists and task.trait == play.skill_for(fists):
@@ -61,10 +63,10 @@ def _other_rolls(now: Evaluation, play: Play[Any]) -> Iterator[Stat]:
                 yield Stat(task.trait, _usual_check(play, task).needs, label=task.name)
 
 
-def _task_for(now: Evaluation, play: Play[Any], skill: str) -> Task:
+def _task_for(made: Evaluation, play: Play[Any], skill: str) -> Task:
     """The task for a skill, held or not, which gear may give by its id or by its name."""
     sheet = play.sheet
-    paths = {**now.traits(), **{stat.id: stat.key for stat in (*sheet.attributes, *sheet.skills)}}
+    paths = {**made.traits(), **{stat.id: stat.key for stat in (*sheet.attributes, *sheet.skills)}}
     trait = match_trait(skill, paths, {stat.key: stat.id for stat in sheet.attributes}, "trait")
     held = play.stat(trait)
     return Task(trait, held.name if held else paths[trait].rpartition("/")[2])

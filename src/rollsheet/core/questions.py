@@ -83,10 +83,11 @@ class Row(NamedTuple):
 
 @dataclass(slots=True)
 class PriceList:
-    """A flat allocation: `lines` are its rows as they stand untouched, and each step has a price.
+    """An allocation over a flat list of rows, where each step has a price.
 
-    With a `label` it has a budget of `points`, and every step from zero is paid for. With `add`,
-    a player may add rows like `own`. `shown` words a row's value.
+    `lines` has the rows at their defaults. With a `label` it has a budget of `points`, and every
+    step from zero is paid for. With `add`, a player may add rows, which are copies of `own`.
+    `shown` turns a row's value into words.
     """
 
     lines: Mapping[str, Row]
@@ -116,7 +117,8 @@ class PriceList:
         working = []
         for key, row in self.lines.items():
             if (value := values.get(key, row.value)) > 0 and row.price:
-                working.append((row.label, -(-value // row.step) * row.price))
+                steps = (value + row.step - 1) // row.step  # Rounded up
+                working.append((row.label, steps * row.price))
         unit = self.price_unit or self.unit
         return Budget(
             self.label, self.points, total(working), unit, self.must_spend, working, self.id
@@ -132,9 +134,10 @@ def stored(values: Values, unit: str) -> Mapping[str, int | str]:
 
 @dataclass(slots=True, kw_only=True)
 class Question:
-    """What was asked, and the answer in force. `stale` says why the stored one does not fit.
+    """A question that the rules asked, with the answer in force.
 
-    `advice` is keyed by choice id or row id, and by "" for the question as a whole.
+    `stale` says why the stored answer does not fit, if it does not. `advice` is keyed by choice id
+    or row id, and by "" for the question as a whole.
     """
 
     kind: Literal["choose", "roll", "allocate", "number", "text"]
@@ -166,11 +169,11 @@ class Question:
     """Whether the text is a list, with an item a line."""
     hint: str = ""
     has_a_usual_answer: bool = False
-    """Whether it is a choice that stands at its first option until the player says otherwise."""
+    """Whether it is a choice that takes its first option until the player picks another."""
 
     @property
     def open(self) -> bool:
-        """Whether this keeps the character unfinished."""
+        """Whether the character is unfinished for want of this answer."""
         if self.kind in ("choose", "roll"):
             return self.answer is None
         return self.budget is not None and self.budget.must_spend and self.budget.left > 0
@@ -208,7 +211,8 @@ class Question:
         """
         name = own_name(typed)
         parent = next((row for row in self.rows if row.id == parent_id), None)
-        if not (parent.add if parent else self.add and not parent_id):
+        can_add = parent.add if parent else self.add and not parent_id
+        if not can_add:
             raise BadInput("nothing can be added there", self.key)
         prefix = f"{parent_id}/" if parent else ""
         beneath = self._children(parent) if parent else []
@@ -216,9 +220,9 @@ class Question:
             by_id = row.id.startswith(prefix) and "/" not in row.id[len(prefix) :]
             sibling = by_id or row in beneath
             if sibling and not row.heading and fold(row.label) == fold(name):
-                return (
-                    self.stepped(row.id, 1) if not row.value else self.with_row(row.id, row.value)
-                )
+                if row.value:
+                    return self.with_row(row.id, row.value)
+                return self.stepped(row.id, 1)
         return self.with_row(prefix + name, parent.step if parent else 1)
 
     def _children(self, parent: Row) -> list[Row]:

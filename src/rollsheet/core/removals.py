@@ -1,7 +1,7 @@
-"""When homebrew removes an entry, whatever named that entry does without it.
+"""When homebrew removes an entry from a pack, this removes the references to it.
 
-This works on a pack's tables before they are checked. It passes over anything malformed, and any
-name that was never there, so that both are still reported.
+It works on the raw tables, before they are checked. It passes over anything malformed, and any name
+that was never there, so that both are still reported.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +18,11 @@ Index = dict[str, dict[str, str]]
 
 
 class HangsFrom(NamedTuple):
-    """An entry of `table` goes when its `key`, or else `default`, names one gone from `parents`."""
+    """An entry of `table` is removed with its parent.
+
+    The parent is the entry of the `parents` tables that its `key` names, or else that `default`
+    names.
+    """
 
     table: str
     key: str
@@ -27,10 +31,10 @@ class HangsFrom(NamedTuple):
 
 
 class Contents:
-    """A pack's `tables` without what was removed, and without whatever hung from that.
+    """A pack's `tables` without what was removed, and without the children of that.
 
-    `former` is all that its layers ever held. `inner` gives the paths of what an entry holds, such
-    as a skill's specialties, which can be removed too.
+    `former` is all that its layers ever held. `inner` gives the paths of an entry's parts, such as
+    a skill's specialties, which can be removed too.
     """
 
     def __init__(
@@ -42,53 +46,60 @@ class Contents:
     ) -> None:
         self.tables, self.names = tables, _index(tables)
         self._former, self._inner = former, inner
-        self._once = self.names if former == tables else _index(former)
+        self._former_names = self.names if former == tables else _index(former)
         self.has_removals = former != tables
-        for rule in hanging if self.has_removals else ():
-            self._drop(rule)
+        if self.has_removals:
+            for rule in hanging:
+                self._drop_orphans(rule)
 
     def is_removed(self, table: str, typed: object) -> bool:
         """Whether this is the id, name or inner path of something taken out of the table."""
         if not self.has_removals:
             return False
-        if find(str(typed), self._once.get(table, {})):
+        if find(str(typed), self._former_names.get(table, {})):
             return find(str(typed), self.names.get(table, {})) is None
-        return _path(f"{table}/{typed}") in self._paths[0]
+        return _path(f"{table}/{typed}") in self._removed_paths
 
     def has_lost(self, name: object, tables: Sequence[str]) -> bool:
-        """Whether this ends the path of something gone from these tables, and of nothing left."""
+        """Whether this name meant something in these tables, and now means nothing."""
         tail = _path(f"/{name}")
-        gone, left = (
-            any(path.endswith(tail) and path.partition("/")[0] in tables for path in paths)
-            for paths in self._paths
-        )
-        return gone and not left
+
+        def is_among(paths: set[str]) -> bool:
+            return any(path.endswith(tail) and path.partition("/")[0] in tables for path in paths)
+
+        return is_among(self._removed_paths) and not is_among(self._remaining_paths)
 
     def ends_removed(self, table: str, name: object) -> bool:
-        """Whether this ends the path of something gone from the table, whatever else it ends."""
+        """Whether something of this name was removed from the table, even if a namesake remains."""
         head, tail = f"{table}/", _path(f"/{name}")
-        gone = self._paths[0] if self.has_removals else ()
+        gone = self._removed_paths if self.has_removals else ()
         return any(path.startswith(head) and path.endswith(tail) for path in gone)
 
     @cached_property
-    def _paths(self) -> tuple[set[str], set[str]]:
-        """Those that are gone, and those that are left: `skills/craft/cooking`."""
-        once, left = (
-            {
-                _path(f"{table}/{head}/{rest}").rstrip("/")
-                for table, entries in tables.items()
-                for key, entry in _table(entries).items()
-                for head in (key, _table(entry).get("name", key))
-                for rest in ("", *self._inner(_table(entry)))
-            }
-            for tables in (self._former, self.tables)
-        )
-        return once - left, left
+    def _remaining_paths(self) -> set[str]:
+        return self._paths_in(self.tables)
 
-    def _drop(self, rule: HangsFrom) -> None:
+    @cached_property
+    def _removed_paths(self) -> set[str]:
+        return self._paths_in(self._former) - self._remaining_paths
+
+    def _paths_in(self, tables: Table) -> set[str]:
+        """The path of each entry and part, by id and by name: `skills/craft/cooking`."""
+        paths = set()
+        for table, entries in tables.items():
+            for key, raw in _table(entries).items():
+                entry = _table(raw)
+                for name in (key, entry.get("name", key)):
+                    for part in ("", *self._inner(entry)):
+                        paths.add(_path(f"{table}/{name}/{part}").rstrip("/"))
+        return paths
+
+    def _drop_orphans(self, rule: HangsFrom) -> None:
         def is_orphan(entry: object) -> bool:
             parent = str(_table(entry).get(rule.key, rule.default))
-            known = [table for table in rule.parents if find(parent, self._once.get(table, {}))]
+            known = [
+                table for table in rule.parents if find(parent, self._former_names.get(table, {}))
+            ]
             return bool(known) and all(self.is_removed(table, parent) for table in known)
 
         if entries := _table(self.tables.get(rule.table)):
@@ -103,20 +114,22 @@ def contents(info: ValidationInfo) -> Contents:
 
 
 def less_removed(*tables: str) -> BeforeValidator:
-    """Leaves what is gone from these tables out of a list of ids, or of a table keyed by id."""
+    """A validator that leaves removed entries out of a list of ids, or of a table keyed by id."""
 
     def drop(ids: object, info: ValidationInfo) -> object:
-        held = contents(info)
-        if not held.has_removals or not isinstance(ids, list | dict):
+        pack_contents = contents(info)
+        if not pack_contents.has_removals or not isinstance(ids, list | dict):
             return ids
-        left = [key for key in ids if not any(held.is_removed(table, key) for table in tables)]
+        left = [
+            key for key in ids if not any(pack_contents.is_removed(table, key) for table in tables)
+        ]
         return {key: ids[key] for key in left} if isinstance(ids, dict) else left
 
     return BeforeValidator(drop)
 
 
 def unless_removed(table: str) -> BeforeValidator:
-    """Gives None in place of an id that is gone from this table."""
+    """A validator that gives None in place of an id that was removed from this table."""
 
     def drop(typed: object, info: ValidationInfo) -> object:
         return None if contents(info).is_removed(table, typed) else typed

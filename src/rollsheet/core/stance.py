@@ -1,4 +1,4 @@
-"""How a fighter stands: what the rules need to know of them that lasts no longer than the fight."""
+"""A combatant's situation in a fight: cover, aim, and what they have done this round."""
 
 from typing import Literal, NamedTuple
 
@@ -20,40 +20,42 @@ def cover_named(typed: str | None) -> Cover:
 
 
 DODGE, FULL_DODGE, PARRY, BLOCK = "dodge", "full-dodge", "parry", "block"
-"""The ways of meeting an attack. Each game has some of them."""
+"""The defences against an attack. Each game has some of them."""
 
 
 class Stance(NamedTuple):
-    """`is_down` is the referee's word. From `attacks` on, the fields last for one round.
-
-    `aim` counts the actions spent aiming, and `is_aiming` says that one was in this turn.
-    `declared` is how many actions the fighter means to take. `dodge` and `parry` are totals, in a
-    game where one roll stands for the round.
-    """
+    """What the rules need to know of a combatant that lasts no longer than the fight."""
 
     cover: Cover = ""
     is_down: bool = False
+    """Whether the referee has put them out of the fight, whatever their wounds."""
     aim: int = 0
+    """The actions spent aiming."""
     is_aiming: bool = False
+    """Whether one of those was in this turn."""
+
+    # The rest last for one round.
     attacks: int = 0
     declared: int = 0
+    """How many actions they mean to take."""
     defences: int = 0
     dodge: int | None = None
+    """The total rolled, in a game where one roll stands for the round. So is `parry`."""
     parry: int | None = None
     is_full_dodge: bool = False
 
     def in_a_new_round(self) -> "Stance":
-        """Without what lasts for one round."""
+        """This stance without what lasts for one round."""
         return Stance(self.cover, self.is_down, self.aim, self.is_aiming)
 
     def after_attacking(self, actions: int = 1) -> "Stance":
-        """An attack uses up any aim, and is one of so many `actions` that were declared."""
+        """An attack uses up any aim. `actions` is how many were declared with it."""
         declared = max(self.declared, actions)
         return self._replace(aim=0, is_aiming=False, attacks=self.attacks + 1, declared=declared)
 
     def after_its_turn(self) -> "Stance":
-        """An aim is lost by a turn that is spent on something else."""
+        """A turn that is spent on something other than aiming loses the aim."""
         return self._replace(aim=self.aim if self.is_aiming else 0, is_aiming=False)
 
 
-AT_EASE = Stance()
+DEFAULT_STANCE = Stance()

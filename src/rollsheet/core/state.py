@@ -1,21 +1,21 @@
-"""What changes at the table without being growth. It locks nothing, and alters no figure."""
+"""The state of play: wounds, conditions, counters and rounds. It changes no value on a sheet."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 Wounds = Mapping[str, int | str]
-"""A game's own marks for wounds, under names of its choosing."""
+"""The numbers or words by which a game records wounds, under keys of its choosing."""
 
 
 def mark_in(wounds: Wounds, key: str, default: int = 0) -> int:
-    """One of the marks for wounds. If it was edited into no number, it is the default."""
+    """One of the numbers that record wounds. If a file has something else there, the default."""
     value = wounds.get(key)
     return value if isinstance(value, int) and value >= 0 else default
 
 
 def with_marks(wounds: Wounds, numbers: Mapping[str, int]) -> Wounds:
-    """The wounds with these marks. Zero leaves no trace."""
+    """The wounds with these numbers changed. A zero is not stored."""
     changed = dict(wounds)
     for key, number in numbers.items():
         if number:
@@ -26,7 +26,7 @@ def with_marks(wounds: Wounds, numbers: Mapping[str, int]) -> Wounds:
 
 
 class Lot(NamedTuple):
-    """So many of one item that are in the same state: two full pistols, or one that is empty."""
+    """Some of one item that are in the same state: two full pistols, or one that is empty."""
 
     quantity: int
     fired: int = 0
@@ -38,7 +38,7 @@ class Lot(NamedTuple):
         return not self.fired and not self.put_down
 
     def is_like(self, other: "Lot") -> bool:
-        """Whether nothing tells the two apart."""
+        """Whether the two are in the same state."""
         return self.fired == other.fired and self.put_down == other.put_down
 
 
@@ -51,20 +51,20 @@ class PlayState:
 
     wounds: Wounds = field(default_factory=dict)
     conditions: tuple[str, ...] = ()
-    """Those that the table gave. Others follow from wounds and load."""
+    """The conditions that were given by hand. Others follow from wounds and load."""
     counters: Mapping[str, int] = field(default_factory=dict)
     used: tuple[str, ...] = ()
     """The ids of the skills that were used tonight."""
     spent: Mapping[str, int] = field(default_factory=dict)
-    """How many are used up of each thing such as a Pulling String, by its key."""
+    """How many are used up of each spendable thing, such as a Pulling String, by its key."""
     items: Mapping[str, Lots] = field(default_factory=dict)
-    """The state of each item, by its id. Any beyond the last lot are untouched."""
+    """The lots of each item, by its id. Any items beyond the last lot are untouched."""
 
     def __bool__(self) -> bool:
         return self != UNTOUCHED
 
     def parts(self) -> dict[tuple[str, str], object]:
-        """Each thing that can change by itself, under the name of its field and its own."""
+        """Each thing that can change by itself, keyed as in `("counters", "Luck")`."""
         found: dict[tuple[str, str], object] = {}
         for each in fields(self):
             held = getattr(self, each.name)
@@ -86,7 +86,7 @@ UNTOUCHED = PlayState()
 
 
 def with_name(names: tuple[str, ...], name: str, present: bool) -> tuple[str, ...]:
-    """The conditions or skills, with this one among them or not."""
+    """The conditions or skills, with this one added if `present` and otherwise removed."""
     if not present:
         return tuple(each for each in names if each != name)
     return names if name in names else (*names, name)
@@ -97,8 +97,8 @@ def quantity_in(lots: Iterable[Lot]) -> int:
     return sum(lot.quantity for lot in lots)
 
 
-def joined(lots: Iterable[Lot]) -> Lots:
-    """The lots in order, where neighbours that are alike are one, and none is empty."""
+def join_lots(lots: Iterable[Lot]) -> Lots:
+    """The lots in order, with neighbours in the same state joined and empty lots left out."""
     found: list[Lot] = []
     for lot in lots:
         if found and found[-1].is_like(lot):
@@ -108,30 +108,31 @@ def joined(lots: Iterable[Lot]) -> Lots:
     return tuple(found)
 
 
-def split(lots: Sequence[Lot], quantity: int) -> tuple[Lots, Lots]:
-    """The first so many, and the rest."""
+def split_lots(lots: Sequence[Lot], quantity: int) -> tuple[Lots, Lots]:
+    """Splits the lots in two, after this many items."""
     first, rest = [], []
     for lot in lots:
         taken = min(lot.quantity, quantity)
         quantity -= taken
         first.append(lot._replace(quantity=taken))
         rest.append(lot._replace(quantity=lot.quantity - taken))
-    return joined(first), joined(rest)
+    return join_lots(first), join_lots(rest)
 
 
-def fitted(lots: Sequence[Lot], quantity: int) -> Lots:
-    """Lots for exactly so many: cut short, or made up with untouched ones."""
-    return split([*lots, Lot(quantity)], quantity)[0]
+def resize_lots(lots: Sequence[Lot], quantity: int) -> Lots:
+    """Lots for exactly this many items: cut short, or made up with untouched ones."""
+    return split_lots([*lots, Lot(quantity)], quantity)[0]
 
 
-def trimmed(lots: Sequence[Lot]) -> Lots:
+def trim_lots(lots: Sequence[Lot]) -> Lots:
     """Lots as they are stored, without the untouched ones at the end."""
-    lots = joined(lots)
+    lots = join_lots(lots)
     return lots[:-1] if lots and lots[-1].is_untouched else lots
 
 
-def without(lots: Sequence[Lot], leaving: Sequence[Lot]) -> Lots:
-    """What stays when some leave. If none is like one that leaves, the last goes in its place."""
+def remove_lots(lots: Sequence[Lot], leaving: Sequence[Lot]) -> Lots:
+    """The lots that stay when some leave. If none matches one that leaves, the last goes
+    instead."""
     staying = list(lots)
     for lot in leaving:
         wanted = lot.quantity
@@ -140,4 +141,4 @@ def without(lots: Sequence[Lot], leaving: Sequence[Lot]) -> Lots:
                 taken = min(each.quantity, wanted)
                 staying[place] = each._replace(quantity=each.quantity - taken)
                 wanted -= taken
-    return split(staying, max(quantity_in(lots) - quantity_in(leaving), 0))[0]
+    return split_lots(staying, max(quantity_in(lots) - quantity_in(leaving), 0))[0]

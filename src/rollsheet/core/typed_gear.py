@@ -1,4 +1,4 @@
-"""Gear's figures as a user types them: read once, and written back in the same form."""
+"""Reads the statistics of gear as a user types them, and writes them back in the same form."""
 
 import re
 from collections.abc import Mapping
@@ -30,49 +30,51 @@ _EXPECTED = {
 }
 
 
-def read_gear(now: Evaluation, name: str, like: Gear | None, typed: Mapping[str, str]) -> Gear:
-    """Gear `like` some other, but for what is typed, where an empty text takes a figure away.
+def read_gear(made: Evaluation, name: str, like: Gear | None, typed: Mapping[str, str]) -> Gear:
+    """Gear with the statistics of `like`, changed by what is typed. An empty text removes one.
 
-    A figure that could not work at the table is refused.
+    A statistic that could not work in play raises `BadInput`.
     """
-    pack = now.rules.pack
-    figures, as_it_was = own_figures(like, pack), figures_as_typed(now, like)
+    pack = made.rules.pack
+    statistics, before = supported_statistics(like, pack), statistics_as_typed(made, like)
     for typed_key, text in typed.items():
         key = match(typed_key, list(pack.own_gear.model_fields), "figure")
         text = plain(text).strip()
-        if text == as_it_was.get(key):
+        if text == before.get(key):
             continue
         if text:
             with located(key):
-                figures[key] = _read_figure(now, key, text)
+                statistics[key] = _read_statistic(made, key, text)
         else:
-            figures.pop(key, None)
+            statistics.pop(key, None)
     try:
-        gear: Gear = pack.own_gear.model_validate({**figures, "name": name})
+        gear: Gear = pack.own_gear.model_validate({**statistics, "name": name})
     except ValidationError as error:
         mistake = error.errors()[0]
         key = str(mistake["loc"][0])
         cause = f"expected {_EXPECTED[key]}" if key in _EXPECTED else mistake["msg"].lower()
         raise BadInput(cause, key) from None
-    if (fault := fault_in(now, gear)) and not (like and fault == fault_in(now, like)):
+    fault = fault_in(made, gear)
+    # A fault that the gear had already does not block another change to it.
+    if fault and not (like and fault == fault_in(made, like)):
         raise BadInput(fault)
-    if gear.dice and gear.damage != as_it_was.get("damage"):
+    if gear.dice and gear.damage != before.get("damage"):
         return gear.model_copy(update={"damage": gear.dice.code})
     return gear
 
 
-def figures_as_typed(now: Evaluation, gear: Gear | None) -> dict[str, str]:
-    """An item's figures as the boxes of a form hold them."""
+def statistics_as_typed(made: Evaluation, gear: Gear | None) -> dict[str, str]:
+    """The gear's statistics as the boxes of a form hold them."""
     if gear is None:
         return {}
     boxes = dict.fromkeys(_BOXES, "") | {k: v for k, v in as_typed(gear).items() if k in _BOXES}
-    return boxes | {"skill": _skill_name(now, gear.skill) if gear.skill else ""}
+    return boxes | {"skill": _skill_name(made, gear.skill) if gear.skill else ""}
 
 
 def as_typed(gear: Gear) -> dict[str, str]:
-    """Each figure that it has, in the form that `read_gear` takes."""
+    """Each of the gear's statistics, in the form that `read_gear` takes."""
     typed = {}
-    for key, value in gear.figures().items():
+    for key, value in gear.statistics().items():
         if isinstance(value, list):
             typed[key] = (", " if key == "covers" else "/").join(map(str, value))
         elif isinstance(value, bool):
@@ -82,8 +84,8 @@ def as_typed(gear: Gear) -> dict[str, str]:
     return typed
 
 
-def unlisted_figures(item: Item) -> dict[str, str]:
-    """What no catalogue can say of gear with figures of its own, and its `stats` leave out."""
+def unlisted_statistics(item: Item) -> dict[str, str]:
+    """The statistics of an item's own gear that its `stats` do not show. Exports add them."""
     if item.gear is None or not item.id.startswith(OWN_ITEM):
         return {}
     shown = {"kg", "blurb", *(stat.key for stat in item.stats)}
@@ -91,27 +93,27 @@ def unlisted_figures(item: Item) -> dict[str, str]:
 
 
 def foundry_flags(item: Item) -> dict[str, object]:
-    """Our flags on a Foundry item: figures of its own, some of which a system has no field for."""
+    """Our flags on a Foundry item: its own statistics, since a system lacks fields for some."""
     if item.gear is None or not item.id.startswith(OWN_ITEM):
         return {}
-    figures = {key: text for key, text in as_typed(item.gear).items() if key != "blurb"}
-    return {"rollsheet": {"figures": figures}}
+    statistics = {key: text for key, text in as_typed(item.gear).items() if key != "blurb"}
+    return {"rollsheet": {"figures": statistics}}
 
 
-def own_figures(gear: Gear | None, pack: Pack) -> dict[str, object]:
-    """Gear may come from another game, whose model has more to it."""
-    figures = gear.figures() if gear else {}
-    return {key: value for key, value in figures.items() if key in pack.own_gear.model_fields}
+def supported_statistics(gear: Gear | None, pack: Pack) -> dict[str, object]:
+    """The gear's statistics, less any that this game lacks. Gear may come from another game."""
+    statistics = gear.statistics() if gear else {}
+    return {key: value for key, value in statistics.items() if key in pack.own_gear.model_fields}
 
 
-def _skill_name(now: Evaluation, skill: str) -> str:
+def _skill_name(made: Evaluation, skill: str) -> str:
     try:
-        return rollable(now)[find_rollable(now, skill)].rpartition("/")[2]
+        return rollable(made)[find_rollable(made, skill)].rpartition("/")[2]
     except BadInput:
         return skill
 
 
-def _read_figure(now: Evaluation, key: str, text: str) -> object:
+def _read_statistic(made: Evaluation, key: str, text: str) -> object:
     parts = [each.strip() for each in re.split("[/,]", text) if each.strip()]
     if key == "ranges":
         return [whole_number(each.removesuffix("m")) for each in parts]
@@ -124,7 +126,7 @@ def _read_figure(now: Evaluation, key: str, text: str) -> object:
     if key == "covers":
         return parts
     if key == "skill":
-        return find_rollable(now, text)
+        return find_rollable(made, text)
     if key in ("rounds", "protection", "piercing") and re.fullmatch(r"[+-]? ?[0-9]+", text):
         if not 0 <= (number := whole_number(text)) <= limits.LEVEL:
             raise BadInput(f"goes from 0 to {limits.LEVEL:,}, not to {number:,}")

@@ -1,4 +1,4 @@
-"""Text as people type it, and the small joints of sentences."""
+"""Helpers for text: reading what people type, and building lists and plurals."""
 
 import html
 import re
@@ -81,7 +81,9 @@ def in_a_list(name: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     """`1 term`, `2 terms`."""
-    return f"{number:,} {noun if abs(number) == 1 else plural or noun + 's'}"
+    if abs(number) != 1:
+        noun = plural or noun + "s"
+    return f"{number:,} {noun}"
 
 
 def with_article(noun: str) -> str:
@@ -90,7 +92,7 @@ def with_article(noun: str) -> str:
 
 
 def in_turn(wordings: Sequence[str], turn: int) -> str:
-    """One of some ways to say a thing. They go round as the number rises."""
+    """Picks one of several wordings by a number, going round them as it rises."""
     return wordings[turn % len(wordings)]
 
 
@@ -101,11 +103,13 @@ def capitalised(text: str) -> str:
 
 def paragraphs(text: str, heading: str = "") -> str:
     """HTML with a paragraph for each line, under the heading if there is one."""
-    lines = [f"<p>{_inert(line)}</p>" for line in text.splitlines() if line.strip()]
-    return f"<h3>{_inert(heading)}</h3>" * bool(heading) + "".join(lines)
+    lines = [f"<p>{_escaped(line)}</p>" for line in text.splitlines() if line.strip()]
+    if heading:
+        lines.insert(0, f"<h3>{_escaped(heading)}</h3>")
+    return "".join(lines)
 
 
-def _inert(text: str) -> str:
+def _escaped(text: str) -> str:
     """HTML that shows as typed.
 
     Foundry turns `[[1d6]]` into a roll and `@UUID[...]` into a link, but only within one run of

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import Any
 
-from rollsheet.core.attack import Shot, Struck
+from rollsheet.core.attack import Shot, TargetResult
 from rollsheet.core.attack_rules import (
     COMPLICATION,
     DAMAGE,
@@ -77,7 +77,7 @@ def account_of(
     attack: Attack,
     script: Script,
     attacker: Participant,
-    struck: Sequence[tuple[Participant, Struck]],
+    struck: Sequence[tuple[Participant, TargetResult]],
     knows: Knows = knows_all,
 ) -> Account | None:
     """What happened, or None if the reader would have noticed nothing."""
@@ -161,7 +161,7 @@ def defence_clause(defence: str) -> str:
     return f", who {_DEFENDS[defence]}" if defence else ""
 
 
-def verdict_of(struck: Struck, whom: str, known: Known) -> str:
+def verdict_of(struck: TargetResult, whom: str, known: Known) -> str:
     """The result against one target, such as `hits Guard 1: wounded.`"""
     exchange, hits = struck.exchange, [shot for shot in struck.shots if shot.is_hit]
     if not hits:
@@ -195,7 +195,9 @@ def _damage_through_line(harm: Harm) -> Line:
 class _LinesForTarget:
     """The lines for the rolls against one target, without any that would reveal a hidden sheet."""
 
-    def __init__(self, struck: Struck, script: Script, attacker: Known, target: Known) -> None:
+    def __init__(
+        self, struck: TargetResult, script: Script, attacker: Known, target: Known
+    ) -> None:
         self._struck, self._script = struck, script
         self._sees_attacker, self._sees_target = attacker == Known.SHEET, target == Known.SHEET
 

@@ -11,7 +11,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.spoils import LEFT, MOST_THINGS, Thing, read_spoils
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Refusal
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.play import Play
 from rollsheet.editor.turns import Participant, Turns
 
@@ -97,7 +97,7 @@ def as_things(owners: Sequence[Owner]) -> list[Thing]:
                 source=name,
                 bodies=[key] if key else [],
                 game=opened.character.game,
-                figures=row.item.gear.figures() if row.item.gear else {},
+                figures=row.item.gear.statistics() if row.item.gear else {},
             )
             if alike := things.get(thing.kind):
                 quantity = alike.quantity + thing.quantity
@@ -109,7 +109,7 @@ def as_things(owners: Sequence[Owner]) -> list[Thing]:
     return list(things.values())
 
 
-def worth_taking(opened: Opened) -> list[Held]:
+def worth_taking(opened: Opened) -> list[EquipmentRow]:
     """A character's equipment, except what is used up for good, such as a thrown grenade."""
     return [row for row in opened.play().equipment.rows if row.rounds_left != 0 or row.can_reload]
 

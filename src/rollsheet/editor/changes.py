@@ -27,7 +27,7 @@ from rollsheet.core.ledger import BUY, Offer
 from rollsheet.core.names import match
 from rollsheet.core.questions import Question
 from rollsheet.core.sheet import LedgerLine
-from rollsheet.core.state import Lot, PlayState, fitted, without
+from rollsheet.core.state import Lot, PlayState, remove_lots, resize_lots
 from rollsheet.editor.displacing import Answered, answered
 
 LOCKED = "creation is locked, because the ledger has entries; unlock it first"
@@ -237,8 +237,8 @@ def _with_items_moved(now: Evaluation, changed: Character) -> Character:
 
     An entry that starts to count brings or takes its items' state. One that stops reverses that.
     """
-    before = {entry.id: entry for entry in now.character.standing_entries() if moves(entry)}
-    after = {entry.id: entry for entry in changed.standing_entries() if moves(entry)}
+    before = {entry.id: entry for entry in now.character.uncancelled_entries() if moves(entry)}
+    after = {entry.id: entry for entry in changed.uncancelled_entries() if moves(entry)}
     moved = []
     for entry in after.values():
         if entry.id not in before:
@@ -255,11 +255,11 @@ def _with_items_moved(now: Evaluation, changed: Character) -> Character:
     edited: dict[str, Sequence[Lot]] = {}
     for move, entry in moved:
         held = lots.get(move.item, equipment.lots(move.item))
-        moving = fitted(edited.get(entry.id, entry.lots), abs(move.quantity))
-        lots[move.item] = (*held, *moving) if move.quantity > 0 else without(held, moving)
+        moving = resize_lots(edited.get(entry.id, entry.lots), abs(move.quantity))
+        lots[move.item] = (*held, *moving) if move.quantity > 0 else remove_lots(held, moving)
         if entry.kind == EDIT and move.quantity < 0:
             # An edit is a loss and then a gain. The gain gets the state that the lost items have
             # now, which may differ from the state that the entry recorded.
-            edited[entry.id] = without(held, lots[move.item])
+            edited[entry.id] = remove_lots(held, lots[move.item])
     lots.pop("", None)
     return with_play_state(changed, equipment.with_lots(lots))

@@ -18,8 +18,8 @@ from rollsheet.core.character import digest, new_id
 from rollsheet.core.errors import BadInput, Conflict, Refusal, Repeated, located
 from rollsheet.core.fight import PARTY
 from rollsheet.core.names import match, tidy
-from rollsheet.core.play import RealDice, fair
 from rollsheet.core.stance import Stance, cover_named
+from rollsheet.core.throws import RealDice, fair
 from rollsheet.editor.aftermath import adding_to_spoils, departure_of, dropped_by, summary_of
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.fight_input import read_metres, read_side, read_surprise
@@ -199,7 +199,9 @@ class FightEditor(FightSteps):
         self._save(now, encounter, "hiding" if hidden else "revealing")
         if hidden and now.round and now.fight.turn in keys and not self.waiting:
             now = self.now()
-            result = rules.go_past(now.fight, fair(self.rng), self._postponed(now, now.fight))
+            result = rules.pass_put_off_turns(
+                now.fight, fair(self.rng), self._postponed(now, now.fight)
+            )
             self._save_time_passing(now, result, "going on past them")
 
     def rename(self, key: str, typed: str) -> None:
@@ -289,7 +291,9 @@ class FightEditor(FightSteps):
         throw = fair(self.rng)
         result = rules.end_turn(now.fight, turn, throw, self._postponed(now, now.fight))
         if is_an_ambush(now.fight):
-            after = rules.go_past(result.fight, throw, self._postponed(now, result.fight))
+            after = rules.pass_put_off_turns(
+                result.fight, throw, self._postponed(now, result.fight)
+            )
             result = rules.Result(after.fight, [*result.events, *after.events])
         if not now.round:
             what = "the start"

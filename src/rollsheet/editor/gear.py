@@ -8,11 +8,11 @@ from rollsheet.core.errors import BadInput, located
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.extras import OWN_ITEM, list_entry
 from rollsheet.core.gear_faults import fault_in
-from rollsheet.core.items import Held, is_same_gear, item_id
+from rollsheet.core.items import EquipmentRow, is_same_gear, item_id
 from rollsheet.core.names import fold, tidy
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import Item
-from rollsheet.core.typed_gear import own_figures, read_gear
+from rollsheet.core.typed_gear import read_gear, supported_statistics
 from rollsheet.editor.typed_input import read_money
 
 
@@ -35,7 +35,7 @@ def read_priced_gear(
     return read_gear(now, name, like, figures)
 
 
-def fault_in_row(now: Evaluation, row: Held) -> str:
+def fault_in_row(now: Evaluation, row: EquipmentRow) -> str:
     """Which of an item's statistics the game cannot use, and why; or an empty text."""
     return fault_in(now, row.item.gear) if row.item.gear else ""
 
@@ -47,7 +47,7 @@ def gaining(now: Evaluation, entry: Entry, gear: Gear | None, spare_id: str) -> 
     character holds, so that the two stack; or else a new id, made from `spare_id`.
     """
     pack = now.rules.pack
-    figures = own_figures(gear, pack)
+    figures = supported_statistics(gear, pack)
     if gear and pack.key_of(gear):
         return entry._replace(trait=gear.name, item=pack.key_of(gear))
     listed = pack.gear_called(entry.trait)

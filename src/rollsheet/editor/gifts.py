@@ -38,7 +38,7 @@ def offer(folder: Path, giver: Opened, taker: Opened, gift: Gift) -> Gift:
         details = {
             "what": Item(given.trait, quantity=-given.amount).shown,
             "figures": " · ".join(statistics),
-            "seen": mark(row.as_it_stands),
+            "seen": mark(row.identity),
             "item": row.key,
             "count": str(-given.amount),
         }

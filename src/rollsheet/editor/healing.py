@@ -7,8 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from rollsheet.core import attempts
+from rollsheet.core.checks import rolled
 from rollsheet.core.errors import BadInput
-from rollsheet.core.play import Check, Outcome, rolled
+from rollsheet.core.play import Check, Outcome
 from rollsheet.editor.accounts import Known, Knows, knows_all, working_beyond_dice
 from rollsheet.editor.command import Command
 from rollsheet.editor.encounter import FightEditor

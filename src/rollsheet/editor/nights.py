@@ -22,7 +22,9 @@ def earns_points(character: Character) -> bool:
 
 def nights_of(character: Character) -> list[Entry]:
     """A character's dated nights, as corrected, and without those that were cancelled."""
-    return [entry for entry in character.standing_entries() if entry.kind == NIGHT and entry.date]
+    return [
+        entry for entry in character.uncancelled_entries() if entry.kind == NIGHT and entry.date
+    ]
 
 
 def last_night(party: Iterable[Character]) -> Entry | None:

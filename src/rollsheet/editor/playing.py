@@ -13,8 +13,9 @@ from rollsheet.core.dice import Faces
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.names import abbreviated, find, match, names_of, own_name, tidy
-from rollsheet.core.play import Change, Hit, Play, RealDice, Task, fair
+from rollsheet.core.play import Change, Hit, Play, Task
 from rollsheet.core.state import PlayState, with_name
+from rollsheet.core.throws import RealDice, fair
 from rollsheet.core.words import split_faces
 from rollsheet.editor import changes
 from rollsheet.editor.advancing import LedgerCommand

@@ -9,12 +9,13 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.core import attempts
 from rollsheet.core.attack import weapon_named
 from rollsheet.core.character import new_id
+from rollsheet.core.checks import rolled, usual_choices
 from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.gear_faults import rollable
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.names import abbreviated, find, match
-from rollsheet.core.play import Check, Outcome, Task, Variation, rolled, usual_choices
-from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.play import Check, Outcome, Task, Variation
+from rollsheet.core.stance import DEFAULT_STANCE, Stance
 from rollsheet.editor.command import Command
 from rollsheet.editor.playing import NoteRoll, Spend
 from rollsheet.editor.roll_log import Roll, RollLog
@@ -31,7 +32,7 @@ class Ready(NamedTuple):
     task: Task
     variations: Mapping[str, Variation]
     check: Check
-    weapon: Held | None = None
+    weapon: EquipmentRow | None = None
 
 
 class Actor(NamedTuple):
@@ -45,7 +46,7 @@ class Actor(NamedTuple):
     name: str
     do: Callable[[Command], object]
     copy: str = ""
-    stance: Stance = AT_EASE
+    stance: Stance = DEFAULT_STANCE
 
     def made(self, roll: Roll) -> bool:
         """Whether they made this roll. Another copy of the same NPC does not count."""
@@ -64,7 +65,7 @@ def ready(
     difficulty: str = "",
     modifier: str = "",
     choices: Mapping[str, str] | None = None,
-    stance: Stance = AT_EASE,
+    stance: Stance = DEFAULT_STANCE,
     *,
     as_an_attack: bool = False,
 ) -> Ready:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from rollsheet.campaign.encounter import ALWAYS, ASK, AUTO, StandingAnswer
 from rollsheet.core.attack import AnyExchange, Resolved
-from rollsheet.core.attack_rules import Attack, Exchange, Stage, Table
+from rollsheet.core.attack_rules import Attack, AttackInputs, Exchange, Stage
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput
-from rollsheet.core.play import RealDice, fair
+from rollsheet.core.throws import RealDice, fair
 from rollsheet.editor.turns import Turns
 
 _STAND_IN = 2
@@ -110,7 +110,7 @@ class WaitingAttack(NamedTuple):
     obstacle: str = ""
 
 
-class ScriptedTable(Table):
+class ScriptedTable(AttackInputs):
     """Gives the rules their dice and answers from a script, and notes the first that it lacks.
 
     `typed` has real dice for the next stages that need them, one text for each; an empty text means

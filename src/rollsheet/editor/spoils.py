@@ -12,9 +12,9 @@ from rollsheet.core import limits
 from rollsheet.core.character import Entry, digest
 from rollsheet.core.entries import SPOILS, TRADE
 from rollsheet.core.errors import Conflict, Refusal
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.names import match
-from rollsheet.core.state import Lot, trimmed
+from rollsheet.core.state import Lot, trim_lots
 from rollsheet.editor.aftermath import Owner, adding_to_spoils, as_things, worth_taking
 from rollsheet.editor.editor import Change, Editor
 from rollsheet.editor.gear import gaining
@@ -52,7 +52,7 @@ def take(
         raise Conflict("someone else has taken the last", first.name)
     if wanted > pile.remaining:
         raise Conflict(f"there are not {wanted:,} to take, only {pile.remaining:,}", first.name)
-    lots = trimmed([Lot(wanted, first.fired)])
+    lots = trim_lots([Lot(wanted, first.fired)])
     entry = Entry(TRADE, trait=first.name, amount=wanted, lots=lots, other=SPOILS)
     command = Transfer(gaining(taker.now, entry, first.gear, entry_id), id=entry_id)
     shares = _shared_out(wanted, [thing.remaining for thing in pile.things])
@@ -98,8 +98,8 @@ def _pile(spoils: Spoils, key: str, reader: Opened) -> Pile:
     raise Conflict(_GONE)
 
 
-def _giving_up(row: Held, count: int) -> Entry:
-    lots = trimmed([row.lot._replace(quantity=count)])
+def _giving_up(row: EquipmentRow, count: int) -> Entry:
+    lots = trim_lots([row.lot._replace(quantity=count)])
     return Entry(TRADE, trait=row.item.name, item=row.id, amount=-count, lots=lots, other=SPOILS)
 
 

@@ -57,7 +57,7 @@ def roll_to_hit(now: Turns, attack: Attack) -> Check:
     """The attacker's roll by itself: as against an enemy in the open, who does not defend."""
     attacker = now.fight.fighter(attack.attacker)
     play = rules.rules_of(attacker)
-    exchange = rules.in_the_open(now.fight, attack)
+    exchange = rules.untargeted_exchange(now.fight, attack)
     play.require_able(exchange)
     return play.explain(exchange)
 

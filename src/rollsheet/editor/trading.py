@@ -9,9 +9,9 @@ from rollsheet.core.entries import EDIT, GEAR, TRADE
 from rollsheet.core.errors import BadInput, Conflict, Refusal
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.extras import OWN_ITEM, list_entry
-from rollsheet.core.items import Held, is_same_gear
+from rollsheet.core.items import EquipmentRow, is_same_gear
 from rollsheet.core.pack import Gear
-from rollsheet.core.state import quantity_in, split, trimmed
+from rollsheet.core.state import quantity_in, split_lots, trim_lots
 from rollsheet.editor.advancing import LedgerCommand
 from rollsheet.editor.command import Command, mark
 from rollsheet.editor.for_players import side_of_a_trade
@@ -159,11 +159,11 @@ def handing_over(
         raise Refusal("choose someone else to give it to")
     if what:
         row = giver.now.play().equipment.find_exactly(what)
-        if seen and seen != mark(row.as_it_stands):
+        if seen and seen != mark(row.identity):
             raise Conflict("has changed since you saw it, so it was not handed over", row.label)
         given = _losing_from_row(giver.now, Entry(TRADE), row, _read_count(count))
         # It keeps its rounds. The taker carries it, even if the giver had put it down.
-        lots = trimmed([lot._replace(put_down=False) for lot in given.lots])
+        lots = trim_lots([lot._replace(put_down=False) for lot in given.lots])
         taken = given._replace(amount=-given.amount, item="", lots=lots)
         taken = gaining(taker.now, taken, row.item.gear, entry_id)
     elif giver.character.game != taker.character.game:
@@ -181,7 +181,7 @@ def handing_over(
 
 
 def _item_state(opened: Opened, item: str) -> object:
-    return opened.play().equipment.find_exactly(item).as_it_stands
+    return opened.play().equipment.find_exactly(item).identity
 
 
 def _losing_by_name(now: Evaluation, entry: Entry, typed: str, count: int) -> Entry:
@@ -192,7 +192,7 @@ def _losing_by_name(now: Evaluation, entry: Entry, typed: str, count: int) -> En
     return _losing_from_row(now, entry, equipment.find_exactly(typed), count)
 
 
-def _losing_from_row(now: Evaluation, entry: Entry, row: Held, count: int) -> Entry:
+def _losing_from_row(now: Evaluation, entry: Entry, row: EquipmentRow, count: int) -> Entry:
     """The entry, made to lose `count` of a row's item, with their state.
 
     They come from the start of the row. If it has too few, the item's other rows make up the
@@ -202,9 +202,9 @@ def _losing_from_row(now: Evaluation, entry: Entry, row: Held, count: int) -> En
     held = quantity_in(lots)
     if count > held:
         raise Refusal(f"cannot lose {count:,} of {row.item.name}, with {held:,} held")
-    _, onward = split(lots, min(row.first, held - count))
-    leaving, _ = split(onward, count)
-    return entry._replace(trait=row.item.name, item=row.id, amount=-count, lots=trimmed(leaving))
+    _, onward = split_lots(lots, min(row.first, held - count))
+    leaving, _ = split_lots(onward, count)
+    return entry._replace(trait=row.item.name, item=row.id, amount=-count, lots=trim_lots(leaving))
 
 
 def _gear_held(now: Evaluation, name: str) -> Gear | None:

@@ -7,7 +7,7 @@ from typing import Any
 from rollsheet.core.character import Character
 from rollsheet.core.dice import die_code
 from rollsheet.core.sheet import PIPS, Item, Problem, Sheet, Stat
-from rollsheet.core.typed_gear import unlisted_figures
+from rollsheet.core.typed_gear import unlisted_statistics
 
 _ENCODER = json.JSONEncoder(check_circular=False)
 
@@ -73,7 +73,7 @@ def _item(item: Item) -> dict[str, object]:
     data = {"name": item.name, "quantity": item.quantity, "note": item.note, "values": values}
     if "damage" in values:
         data["damage"] = [stat.value for stat in item.stats if stat.key == "damage"][-1]
-    if figures := unlisted_figures(item):
+    if figures := unlisted_statistics(item):
         data["figures"] = figures
     return data
 

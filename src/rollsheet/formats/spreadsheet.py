@@ -12,7 +12,7 @@ from typing import BinaryIO
 from rollsheet.core.errors import BadInput
 from rollsheet.core.extras import OWN_ITEM
 from rollsheet.core.sheet import EQUIPMENT, PIPS, Item, Sheet, Stat
-from rollsheet.core.typed_gear import unlisted_figures
+from rollsheet.core.typed_gear import unlisted_statistics
 from rollsheet.formats.text import hidden_rating, printable, problem_messages, whole_item_text
 
 _GROUPS = ("character", "attribute", "detail", "skill", "points", "play", "list", "text", "ruling")
@@ -138,7 +138,7 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
     for listing in sheet.listings:
         yield ("list", listing.title), "; ".join(item.shown for item in listing.items)
         # Items of one name are told apart by their order, so all of those are listed.
-        names = {item.name for item in listing.items if item.stats or unlisted_figures(item)}
+        names = {item.name for item in listing.items if item.stats or unlisted_statistics(item)}
         if figured := [item for item in listing.items if item.name in names]:
             yield ("list", f"{listing.title} figures"), "; ".join(map(_figures, figured))
         # What is said of equipment is the catalogue's, unless it has figures of its own.

@@ -18,7 +18,7 @@ from rollsheet.core.sheet import (
     show,
     show_sum,
 )
-from rollsheet.core.typed_gear import unlisted_figures
+from rollsheet.core.typed_gear import unlisted_statistics
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {"bold": "1", "dim": "2", "heading": "1;36", "bad": "1;31", "warning": "1;33"}
@@ -275,7 +275,7 @@ def item_text(item: Item, explain: bool = False) -> str:
 
 def whole_item_text(item: Item, explain: bool = False) -> str:
     """The same, with all that it takes to read loot back."""
-    figures = unlisted_figures(item)
+    figures = unlisted_statistics(item)
     if "skill" in figures:
         figures["skill"] = figures["skill"].replace("-", " ").title()
     more = [Stat(key, text, label=key.title()) for key, text in figures.items()]

@@ -8,7 +8,7 @@ from rollsheet.core import attack as rules
 from rollsheet.core import limits
 from rollsheet.core.attack_rules import HIT, Attack
 from rollsheet.core.errors import BadInput
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.pack import Gear
 from rollsheet.core.play import Check
 from rollsheet.core.words import counted, listed
@@ -65,7 +65,7 @@ class Aiming(NamedTuple):
     `bursts` and `zones` are the options of their lists, by value.
     """
 
-    weapon: Held
+    weapon: EquipmentRow
     check: Check | None
     refusal: str
     likely: Sequence[Target]
@@ -77,7 +77,12 @@ class Aiming(NamedTuple):
 
     @classmethod
     def of(
-        cls, visit: Visit, now: Turns, who: Participant, weapon: Held, fields: Mapping[str, str]
+        cls,
+        visit: Visit,
+        now: Turns,
+        who: Participant,
+        weapon: EquipmentRow,
+        fields: Mapping[str, str],
     ) -> "Aiming":
         """The targets and chances of a weapon. `fields` say how the attack is to be made."""
         play, gear = rules.rules_of(who.fighter), weapon.item.gear
@@ -85,7 +90,7 @@ class Aiming(NamedTuple):
         check, refusal, found = None, "", []
         try:
             attack = attack_in(fields, who.key, weapon.key)
-            rules.in_the_open(now.fight, attack)
+            rules.untargeted_exchange(now.fight, attack)
             if gear.blast:
                 found = targets(now, _with_distances(attack, fields), knowledge(visit))
             else:

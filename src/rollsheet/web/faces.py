@@ -7,7 +7,8 @@ from random import Random
 
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.errors import BadInput
-from rollsheet.core.play import Hit, Throw
+from rollsheet.core.play import Hit
+from rollsheet.core.throws import Throw
 from rollsheet.editor.turns import Participant
 
 

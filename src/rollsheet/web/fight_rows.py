@@ -12,7 +12,7 @@ from rollsheet.core.fight import Fight
 from rollsheet.core.pack import Gear
 from rollsheet.core.play import Play
 from rollsheet.core.sheet import SPECIAL_ABILITIES, Passage
-from rollsheet.core.stance import AT_EASE, Stance
+from rollsheet.core.stance import DEFAULT_STANCE, Stance
 from rollsheet.editor.turns import Participant
 
 _NOTES = ("Notes", REFEREE_TITLE)
@@ -41,7 +41,7 @@ def row_of(who: Participant, fight: Fight) -> Row:
 
 def arming_of(play: Play[Any], metres: int | None) -> Sequence[tuple[str, str]]:
     """The figures that a character's row would have as a fight begins."""
-    return _arming(play, "", AT_EASE, metres) if isinstance(play, AttackRules) else []
+    return _arming(play, "", DEFAULT_STANCE, metres) if isinstance(play, AttackRules) else []
 
 
 @lru_cache(maxsize=2 * limits.FIGHTERS)

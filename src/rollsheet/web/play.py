@@ -8,7 +8,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.seats import seating_over
 from rollsheet.campaign.standing import is_seen_by_players
 from rollsheet.core.errors import BadInput, Conflict
-from rollsheet.core.stance import AT_EASE
+from rollsheet.core.stance import DEFAULT_STANCE
 from rollsheet.core.words import plain
 from rollsheet.editor import playing, trading
 from rollsheet.editor.advancing import LedgerCommand
@@ -61,7 +61,7 @@ def actor_of(
         what = f"{(task.weapon or task).name} roll" if task else "roll's cost"
         _do(visit, own, command, what)
 
-    return Actor(own, own.sheet.title, do, stance=fighter.stance if fighter else AT_EASE)
+    return Actor(own, own.sheet.title, do, stance=fighter.stance if fighter else DEFAULT_STANCE)
 
 
 def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:

@@ -9,7 +9,7 @@ from rollsheet.campaign.purse import Payment, read_purse, uncounted
 from rollsheet.campaign.roster import Member
 from rollsheet.core import entries
 from rollsheet.core.errors import BadInput
-from rollsheet.core.extras import kilograms, with_figures
+from rollsheet.core.extras import kilograms, with_gear_stats
 from rollsheet.core.sheet import Item, LedgerLine
 from rollsheet.editor.for_players import public_order
 from rollsheet.editor.healing import Patient, patients
@@ -156,7 +156,7 @@ def _shop(opened: Opened, search: str) -> Shop:
     shelves: dict[str, list[Item]] = {}
     for key in found[:_MOST_WARES]:
         gear = wares[key]
-        shelves.setdefault(gear.category, []).append(with_figures(Item(gear.name, id=key), gear))
+        shelves.setdefault(gear.category, []).append(with_gear_stats(Item(gear.name, id=key), gear))
     categories = list(dict.fromkeys(gear.category for gear in wares.values()))
     return Shop(categories, shelves, len(found[_MOST_WARES:]))
 

@@ -8,11 +8,12 @@ from urllib.parse import urlencode
 
 from rollsheet.core.attack import arsenal, weapon_in_hand, weapon_named
 from rollsheet.core.attack_rules import AttackRules
+from rollsheet.core.checks import usual_choices
 from rollsheet.core.errors import BadInput
-from rollsheet.core.items import Held
-from rollsheet.core.play import Play, Task, usual_choices
+from rollsheet.core.items import EquipmentRow
+from rollsheet.core.play import Play, Task
 from rollsheet.core.sheet import SPECIAL_ABILITIES, Item, Stat
-from rollsheet.core.typed_gear import figures_as_typed
+from rollsheet.core.typed_gear import statistics_as_typed
 from rollsheet.editor import playing, rolls
 from rollsheet.editor.gear import fault_in_row
 from rollsheet.editor.roll_log import Roll
@@ -38,7 +39,7 @@ class Level(NamedTuple):
 class Arm(NamedTuple):
     """A row of weapons with its roll to hit, and its damage and whatever else it does."""
 
-    row: Held
+    row: EquipmentRow
     to_hit: str
     does: str
     is_picked: bool
@@ -89,7 +90,7 @@ class Panel:
         except BadInput as error:
             self.refusal = str(error)
 
-    def _aimed(self, fighter: Participant, armed: bool) -> Held | None:
+    def _aimed(self, fighter: Participant, armed: bool) -> EquipmentRow | None:
         picked = self.view.picked
         if not isinstance(self.play, AttackRules):
             return None
@@ -198,17 +199,17 @@ class Panel:
         """The natural armour and the powers of its species or its kind."""
         return self.play.sheet.listed(SPECIAL_ABILITIES)
 
-    def _is_picked(self, row: Held) -> bool:
+    def _is_picked(self, row: EquipmentRow) -> bool:
         picked = self.aiming or self.ready
         if picked is None or (weapon := picked.weapon) is None:
             return self.view.picked.get("weapon") == row.key
         return weapon.id == row.id and row.first <= weapon.first < row.first + row.lot.quantity
 
-    def fault(self, row: Held) -> str:
+    def fault(self, row: EquipmentRow) -> str:
         """Which figure of an item does nothing here, if any."""
         return fault_in_row(self.actor.opened.now, row)
 
-    def way_to_catalogue(self, row: Held) -> str:
+    def way_to_catalogue(self, row: EquipmentRow) -> str:
         """The form that adds an item to the catalogue, for the referee, unless it is there."""
         opened = self.actor.opened
         if not self.visit.referee or row.id in opened.now.rules.pack.extras.equipment:
@@ -217,9 +218,9 @@ class Panel:
         query["from"] = self.visit.handle(opened)
         return self.visit.url(f"/homebrew/entry?{urlencode(query, errors='replace')}")
 
-    def figures_as_typed(self, row: Held) -> dict[str, str]:
+    def figures_as_typed(self, row: EquipmentRow) -> dict[str, str]:
         """What the boxes that edit an item start with."""
-        return figures_as_typed(self.actor.opened.now, row.item.gear)
+        return statistics_as_typed(self.actor.opened.now, row.item.gear)
 
     @cached_property
     def _is_dead(self) -> bool:

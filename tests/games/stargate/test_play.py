@@ -10,7 +10,9 @@ from rollsheet import BadInput, evaluate, load_rules, roll
 from rollsheet.campaign.opening import Opened
 from rollsheet.conformance.play import chance_by_brute_force
 from rollsheet.core.character import Entry
-from rollsheet.core.play import Hit, fair, rolled
+from rollsheet.core.checks import rolled
+from rollsheet.core.play import Hit
+from rollsheet.core.throws import fair
 from rollsheet.editor import playing, rolls, trading
 from rollsheet.editor.editor import Editor
 

@@ -9,8 +9,8 @@ from rollsheet import BadInput, load_rules, roll
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.character import Entry
-from rollsheet.core.play import fair
 from rollsheet.core.sheet import total
+from rollsheet.core.throws import fair
 from rollsheet.editor import rolls
 from rollsheet.editor.accepting import Accept
 from rollsheet.editor.editor import Editor

@@ -10,8 +10,10 @@ import pytest
 from rollsheet import evaluate, load_rules, roll
 from rollsheet.campaign.opening import Opened
 from rollsheet.core.character import Entry
+from rollsheet.core.checks import rolled
 from rollsheet.core.errors import BadInput
-from rollsheet.core.play import Hit, fair, rolled
+from rollsheet.core.play import Hit
+from rollsheet.core.throws import fair
 from rollsheet.editor.editor import Editor
 from rollsheet.editor.playing import Heal, Hurt, LifeEvent, PutDown
 from rollsheet.editor.rolls import ready, throw

@@ -9,8 +9,8 @@ import pytest
 from rollsheet import load_rules, roll
 from rollsheet.campaign.folder import Campaign
 from rollsheet.core.fight import FOES, PARTY
-from rollsheet.core.play import Watched
 from rollsheet.core.stance import COVERS
+from rollsheet.core.throws import RecordingThrow
 from rollsheet.editor import attacking
 from rollsheet.editor.joining import Joiner
 from rollsheet.editor.playing import Reload
@@ -100,7 +100,7 @@ def test_a_sample_fight_replays_through_the_encounters_commands_to_the_same_woun
     editor.roll_initiative()
     editor.next_turn()
     setting, luck = Setting(editor.now().fight, {PARTY: tactics}), Luck(7)
-    luck.throw = Watched(luck.throw)
+    luck.throw = RecordingThrow(luck.throw)
     sample = Sample(setting, luck, 0)
     moves = list(sample.moves())
     editor.rng = Replayed(luck.throw.thrown)

@@ -12,7 +12,7 @@ from rollsheet.conformance.machines.base import CHANCE, PLAYER, TAG, Machine, as
 from rollsheet.conformance.play import chance_by_brute_force
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput
-from rollsheet.core.play import fair
+from rollsheet.core.throws import fair
 from rollsheet.editor import accepting, advancing, building, nights, playing, rolls
 from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Undo

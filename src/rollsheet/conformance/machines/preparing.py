@@ -218,7 +218,7 @@ def _lineup(now: Turns) -> object:
 
 
 def _described(name: str, gear: Gear | None, fired: int) -> str:
-    return f"{fold(name)} {sorted(gear.figures().items()) if gear else []} {fired}"
+    return f"{fold(name)} {sorted(gear.statistics().items()) if gear else []} {fired}"
 
 
 def _gear_of(opened: Opened) -> Counter[str]:

@@ -15,7 +15,7 @@ from rollsheet.core.character import new_id
 from rollsheet.core.dice import Dice, Faces
 from rollsheet.core.extras import OWN_ITEM
 from rollsheet.core.gear_faults import find_rollable
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.names import fold
 from rollsheet.core.play import Hit
 from rollsheet.core.sheet import EQUIPMENT, Item, Listing
@@ -221,7 +221,7 @@ def _things(opened: Opened, but: Collection[str] = (), anywhere: bool = False) -
     for row in opened.play().equipment.rows:
         if row.id not in but:
             gear = row.item.gear
-            figures = sorted(gear.figures().items()) if gear else []
+            figures = sorted(gear.statistics().items()) if gear else []
             name = fold(gear.name if gear else row.item.name)
             place = "put down" if row.lot.put_down and not anywhere else ""
             found[f"{name} {figures} {row.lot.fired} {place}"] += row.lot.quantity
@@ -234,7 +234,7 @@ def _transfers(opened: Opened) -> set[str]:
     return {line.id for line in opened.sheet.ledger if line.id in ids and not line.remark}
 
 
-def _some_row(opened: Opened, rng: Random) -> Held | None:
+def _some_row(opened: Opened, rng: Random) -> EquipmentRow | None:
     """Those with figures or a state come up more."""
     rows = opened.play().equipment.rows
     geared, touched = [r for r in rows if r.item.gear], [r for r in rows if not r.lot.is_untouched]

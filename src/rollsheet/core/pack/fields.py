@@ -66,7 +66,7 @@ Pips = Annotated[
 """A die code in the pack, and its pips in the model."""
 
 WORDING = PlainSerializer(lambda _: None, when_used="json")
-"""Marks a field on which no saved character's figures hang: prose, or taste for rolled ones."""
+"""Marks a field that no saved character's values depend on: prose, or what NPCs prefer."""
 
 Keywords = Annotated[
     tuple[Name, ...],
@@ -107,7 +107,8 @@ def _multiple(typed: object) -> Fraction:
 
 def _price(typed: object) -> object:
     if isinstance(typed, str) and "d" in typed.lower():
-        return _pips(typed.strip().lstrip("-")) * (-1 if typed.strip().startswith("-") else 1)
+        code = typed.strip()
+        return -_pips(code.lstrip("-")) if code.startswith("-") else _pips(code)
     return typed
 
 
@@ -123,7 +124,7 @@ Price = Annotated[Amount, BeforeValidator(_price), WithJsonSchema({"type": ["int
 
 
 class UnknownId(ValueError):
-    """A name that is in none of these `sections` of the pack."""
+    """Raised for a name that is in none of these `sections` of the pack."""
 
     def __init__(self, typed: str, known: Iterable[str], sections: Sequence[str]) -> None:
         super().__init__(unknown(typed, known, f"id in [{'] or ['.join(sections)}]:"))

@@ -34,6 +34,13 @@ def _kilograms(typed: object) -> object:
     return text if could_be_thousands else text.replace(",", ".")
 
 
+def _sizes_in_words(sizes: Sequence[int]) -> str:
+    """`3 or 10`; or for a run of sizes, `2 to 5`."""
+    if len(sizes) > 2 and list(sizes) == list(range(min(sizes), max(sizes) + 1)):
+        return f"{sizes[0]} to {sizes[-1]}"
+    return listed(map(str, sizes), "or")
+
+
 SkillName = Annotated[str, Field(max_length=limits.NAME_LENGTH), suggests("skills", "abilities")]
 Category = Annotated[Name, WORDING, Hint(examples=["Weapons", "Armour", "Gear"])]
 Ranges = Annotated[tuple[Annotated[int, Field(ge=1, le=limits.METRES)], ...], Field(max_length=6)]
@@ -67,7 +74,7 @@ class Gear(Described):
     rounds: int = Field(0, ge=0, le=limits.LEVEL)
     """Rounds: the shots between reloads. If you leave it out, a weapon that is thrown, explodes or
     cannot be reloaded has one round."""
-    # These five are left out of the pack's fingerprint, since no figure of a sheet hangs on them.
+    # These five are left out of the pack's fingerprint, since no value on a sheet needs them.
     reloads: bool = Field(True, exclude=True)
     """Can be reloaded: turn this off if firing uses up the item itself, as with grenades."""
     piercing: Armour = Field(0, exclude=True)
@@ -93,7 +100,12 @@ class Gear(Described):
     @model_validator(mode="after")
     def _with_a_category(self) -> Self:
         if not self.category:
-            usual = "Weapons" if self.damage else "Armour" if self.protection else "Gear"
+            if self.damage:
+                usual = "Weapons"
+            elif self.protection:
+                usual = "Armour"
+            else:
+                usual = "Gear"
             # The record is frozen, and its category must not count as one that was given.
             object.__setattr__(self, "category", usual)
         return self
@@ -105,7 +117,8 @@ class Gear(Described):
 
     @property
     def shots(self) -> int:
-        """Its rounds. With none given, what explodes, is thrown or is used up has one."""
+        """The attacks between reloads. If no rounds are given, a thrown or one-use weapon
+        has one."""
         is_thrown = re.search(r"\bthrow(n|ing)?\b", self.skill or "", re.IGNORECASE)
         if not self.rounds and self.damage and (self.blast or is_thrown or not self.reloads):
             return 1
@@ -140,26 +153,24 @@ class Gear(Described):
         return int(found[1]) if found else 0
 
     def traits(self) -> list[str]:
-        """What a weapon does that its figures on a sheet leave out, in words."""
-        sizes = listed(map(str, self.bursts), "or")
-        if len(self.bursts) > 2 and self.bursts == tuple(
-            range(min(self.bursts), max(self.bursts) + 1)
-        ):
-            sizes = f"{self.bursts[0]} to {self.bursts[-1]}"
-        said = {
-            f"pierces {self.piercing}": self.piercing,
-            f"bursts of {sizes}": self.bursts,
-            f"blast {self.blast:,} m": self.blast,
-            "stuns": self.stun,
-        }
-        return [words for words, is_so in said.items() if is_so]
+        """What a weapon does that its stats on a sheet leave out, such as `pierces 3`."""
+        found = []
+        if self.piercing:
+            found.append(f"pierces {self.piercing}")
+        if self.bursts:
+            found.append(f"bursts of {_sizes_in_words(self.bursts)}")
+        if self.blast:
+            found.append(f"blast {self.blast:,} m")
+        if self.stun:
+            found.append("stuns")
+        return found
 
     def extras(self) -> list[str]:
-        """Its other figures, each as `AP 3`."""
+        """Its `extra` statistics, each as `AP 3`."""
         return [f"{label} {value}" for label, value in self.extra.items()]
 
-    def figures(self) -> dict[str, object]:
-        """What it is and does, by a pack's keys, leaving out whatever is as usual."""
+    def statistics(self) -> dict[str, object]:
+        """Its statistics by a pack's keys, leaving out any that has its default value."""
         found: dict[str, object] = {}
         for key, field in type(self).model_fields.items():
             value = getattr(self, key)

@@ -1,4 +1,4 @@
-"""A whole pack, as every game has it."""
+"""`Pack`: the tables that every game's pack has. A game's model extends it."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -76,18 +76,18 @@ class Pack(Record):
     """Equipment: weapons, armour and other gear."""
 
     own_gear: ClassVar[type[Gear]] = Gear
-    """What reads the figures of gear that is found in play."""
+    """The model for gear that is gained in play with statistics of its own."""
     currencies: ClassVar[Sequence[str]] = ()
     """The game's own budgets that a list can be `paid-with`."""
     hanging: ClassVar[Sequence[HangsFrom]] = ()
-    """What goes when homebrew removes what it hangs from. Parents come before their children."""
+    """The tables whose entries are removed with their parents. List parents before children."""
     trait_tables: ClassVar[Sequence[str]] = ("attributes", "skills")
     """The tables whose entries a crew can require."""
     open_tables: ClassVar[Sequence[str]] = (
         *("equipment", "creatures", "conditions", "counters"),
         *("skills", "abilities", "groups", "aspects", "advantages", "disadvantages"),
     )
-    """The tables whose new entries reach every character at a table, whatever its own packs."""
+    """The tables whose new entries reach every character in a campaign, whatever its own packs."""
     starting_tables: ClassVar[Sequence[str]] = (
         *("names", "crews", "phrases", "ideas", "archetypes", "careers", "templates", "species"),
         *("gear", "backgrounds", "periods", "shadows", "circles", "pulling-strings"),
@@ -99,23 +99,26 @@ class Pack(Record):
         *("attacks", "bursts", "healing", "tasks", "task", "rolls", "combat", "difficulties"),
         *("loads", "ranges", "wounds", "places"),
     )
-    """The rules of play. No sheet holds a change to them back, so it takes effect at once."""
+    """The tables for the rules of play. A change to them takes effect at once, with no
+    accepting."""
 
     @staticmethod
     def inner(entry: Table) -> Iterable[str]:
-        """The paths of what an unchecked entry holds that homebrew can remove one by one."""
+        """The paths of the parts of a raw entry that homebrew can remove, such as its
+        specialties."""
         return ()
 
     @cached_property
     def extras(self) -> Extras:
-        """Those tables, but for any whose name a game's model uses for something of its own."""
+        """The tables that work in any game. One is empty if the game uses its name for something
+        else."""
 
-        def of(table: object, kind: type[Any]) -> dict[str, Any]:
+        def entries_of_kind(table: object, kind: type[Any]) -> dict[str, Any]:
             entries = table.items() if isinstance(table, Mapping) else ()
             return {key: entry for key, entry in entries if isinstance(entry, kind)}
 
         kinds = zip(Extras._fields, (Derived, PricedList, Counter, Described, Gear), strict=True)
-        return Extras(*(of(getattr(self, name), kind) for name, kind in kinds))
+        return Extras(*(entries_of_kind(getattr(self, name), kind) for name, kind in kinds))
 
     @property
     def unarmed_skill(self) -> str | None:
@@ -130,7 +133,7 @@ class Pack(Record):
         return None
 
     def key_of(self, gear: Gear) -> str:
-        """The id of an entry of the catalogue, or nothing for any other gear."""
+        """The id of an entry of the catalogue, or "" for any other gear."""
         return self._keys.get(gear, "")
 
     @cached_property
@@ -146,41 +149,42 @@ class Pack(Record):
         return ()
 
     @model_validator(mode="after")
-    def _ease_crews(self, info: ValidationInfo) -> Self:
-        """Each role stops asking for whatever was removed, and keeps the rest of its order."""
-        held = contents(info)
+    def _drop_what_was_removed(self, info: ValidationInfo) -> Self:
+        """Crews stop asking for whatever homebrew removed, and creatures that need it go too."""
+        pack_contents = contents(info)
 
         def is_gone(section: str, typed: object) -> bool:
             # A game's model may also drop an entry that hung from a removed one.
             key = slug(str(typed))
-            dropped = key in held.names.get(section, ()) and key not in getattr(self, section)
-            return dropped or held.is_removed(section, typed)
+            dropped = key in pack_contents.names.get(section, ()) and key not in getattr(
+                self, section
+            )
+            return dropped or pack_contents.is_removed(section, typed)
 
-        def eased(post: Post) -> Post:
+        def without_removed(post: Post) -> Post:
             settings = {}
             for name, given in post.set.items():
                 values = given if isinstance(given, tuple) else (given,)
                 if left := tuple(each for each in values if not is_gone(f"{name}s", each)):
                     settings[name] = given if left == values else left
-            names = [re.split("[<>=!]", each)[0].strip() for each in post.require]
-            kept = [
-                r
-                for r, n in zip(post.require, names, strict=True)
-                if not held.has_lost(n, self.trait_tables)
-            ]
+            kept = []
+            for requirement in post.require:
+                trait = re.split("[<>=!]", requirement)[0].strip()
+                if not pack_contents.has_lost(trait, self.trait_tables):
+                    kept.append(requirement)
             return post.model_copy(update={"set": settings, "require": tuple(kept)})
 
-        if not held.has_removals:
+        if not pack_contents.has_removals:
             return self
         crews = {
-            key: crew.model_copy(update={"roles": tuple(map(eased, crew.roles))})
+            key: crew.model_copy(update={"roles": tuple(map(without_removed, crew.roles))})
             for key, crew in self.crews.items()
         }
         # A creature that is rated in something removed belongs to another game.
         creatures = {
             key: each
             for key, each in self.creatures.items()
-            if not any(held.has_lost(name, self.trait_tables) for name in each.values)
+            if not any(pack_contents.has_lost(name, self.trait_tables) for name in each.values)
         }
         return self.model_copy(update={"crews": crews, "creatures": creatures})
 

@@ -36,7 +36,7 @@ from rollsheet.core.reading.lines import split_outside_brackets
 from rollsheet.core.reading.privacy import with_private_parts_moved
 from rollsheet.core.reading.statistics import MAY_BE_A_STATISTIC, SEPARATORS, with_statistics
 from rollsheet.core.sheet import Item, Stat
-from rollsheet.core.typed_gear import as_typed, figures_as_typed, own_figures, read_gear
+from rollsheet.core.typed_gear import as_typed, read_gear, statistics_as_typed, supported_statistics
 from rollsheet.core.vocabulary import TOO_MUCH, ImportReport
 from rollsheet.core.words import listed, one_line
 
@@ -186,7 +186,7 @@ def _in_the_games_terms(made: Evaluation, stat: Stat) -> str:
 
 def _statistics_in_words(made: Evaluation, gear: Gear) -> dict[str, str]:
     """The gear's statistics as they are typed, with its skill by name and not by id."""
-    named = figures_as_typed(made, gear)
+    named = statistics_as_typed(made, gear)
     return {key: named.get(key, text) for key, text in as_typed(gear).items()}
 
 
@@ -259,7 +259,7 @@ def _with_description(
 
 def _entry(gear: Gear, quantity: int, pack: Pack, position: int) -> Entry:
     """The ledger entry that gives a character this gear before play. Equal gear gets one id."""
-    figures = own_figures(gear, pack)
+    figures = supported_statistics(gear, pack)
     item = OWN_ITEM + digest([fold(gear.name), figures])
     entry = Entry(GEAR, None, gear.name, quantity, reason=IMPORTED, figures=figures, item=item)
     return entry._replace(id=digest([item, position]))

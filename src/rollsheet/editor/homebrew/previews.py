@@ -7,7 +7,7 @@ from functools import lru_cache
 from rollsheet.core.character import Character
 from rollsheet.core.errors import RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate
-from rollsheet.core.extras import with_figures
+from rollsheet.core.extras import with_gear_stats
 from rollsheet.core.game import AnyRules
 from rollsheet.core.ideas import IDEA
 from rollsheet.core.names import near_miss, slug
@@ -93,7 +93,7 @@ def gear_preview(rules: AnyRules, gear: Gear) -> Preview:
     words = gear.traits()
     if gear.price is not None:
         words.append(f"costs {show(gear.price, _money_unit(rules))}")
-    return Preview(item=with_figures(Item(gear.name, gear.blurb), gear), words=words)
+    return Preview(item=with_gear_stats(Item(gear.name, gear.blurb), gear), words=words)
 
 
 @lru_cache(maxsize=1)

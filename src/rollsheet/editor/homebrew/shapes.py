@@ -122,7 +122,7 @@ TEXT = Scalar(frozenset(["string"]))
 def shape_of(game: AnyGame) -> Record:
     """The shape of a game's whole pack."""
     schema = schema_of(game)
-    return _Reader(schema.get("$defs", {}), game.play.unused_figures).record(schema, ())
+    return _Reader(schema.get("$defs", {}), game.play.unused_statistics).record(schema, ())
 
 
 def in_words(key: str) -> str:

@@ -9,14 +9,14 @@ from rollsheet.campaign.own_pack import OwnPack, value_at
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.core.game import AnyRules
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.natures import CREATURE
 from rollsheet.core.pack import Nature
 from rollsheet.core.reading.answering import answers_from
 from rollsheet.core.reading.lexicon import Lexicon, lexicon_for
 from rollsheet.core.removals import Table
 from rollsheet.core.sheet import EQUIPMENT, PIPS, Sheet, Stat, show
-from rollsheet.core.typed_gear import figures_as_typed
+from rollsheet.core.typed_gear import statistics_as_typed
 from rollsheet.core.vocabulary import Pair, Record
 
 
@@ -48,14 +48,14 @@ def as_creature(pack: OwnPack, opened: Opened) -> Table:
     return {"name": sheet.title, "values": values, **nature}
 
 
-def as_gear(opened: Opened, row: Held) -> Table:
+def as_gear(opened: Opened, row: EquipmentRow) -> Table:
     """An item as a pack's gear: its name and statistics."""
     gear = row.item.gear
     if gear is None:
         return {"name": row.item.name}
-    figures = {key.replace("_", "-"): value for key, value in gear.figures().items()}
+    figures = {key.replace("_", "-"): value for key, value in gear.statistics().items()}
     if gear.skill:
-        figures["skill"] = figures_as_typed(opened.now, gear)["skill"]
+        figures["skill"] = statistics_as_typed(opened.now, gear)["skill"]
     return {"name": row.item.name, **figures}
 
 

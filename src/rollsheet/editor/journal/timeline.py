@@ -31,7 +31,7 @@ class Timeline:
     """The ended `nights` in order, and the `events` of each evening."""
 
     def __init__(self, party: Sequence[Character]) -> None:
-        ledgers = [[entry for entry in each.standing_entries() if entry.date] for each in party]
+        ledgers = [[entry for entry in each.uncancelled_entries() if entry.date] for each in party]
         self.endings = _endings(ledgers)
         """The evening on which each night ended, by the id of its ledger entries."""
         self.nights = sorted(set(self.endings.values()))

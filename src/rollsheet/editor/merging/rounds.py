@@ -15,7 +15,7 @@ from rollsheet.core.character import Entry
 from rollsheet.core.entries import EDIT, moves
 from rollsheet.core.extras import OWN_ITEM
 from rollsheet.core.items import Equipment
-from rollsheet.core.state import Lots, fitted, quantity_in, split, trimmed
+from rollsheet.core.state import Lots, quantity_in, resize_lots, split_lots, trim_lots
 from rollsheet.editor.merging.offers import Comparison, Incoming
 from rollsheet.editor.merging.words import lots_in_words
 
@@ -59,7 +59,7 @@ def _entries_by_item(copies: Comparison, side: Opened) -> Mapping[str, Sequence[
     """The entries that one copy has made since the two parted, under each item that they move."""
     by_the_other = Changed.THEIRS if side is copies.ours else Changed.OURS
     found = defaultdict(list)
-    for entry in side.character.standing_entries():
+    for entry in side.character.uncancelled_entries():
         if copies.who.get(Part(ENTRY, entry.id), by_the_other) is not by_the_other:
             for item in {move.item for move in moves(entry)} - {""}:
                 found[item].append(entry)
@@ -83,7 +83,7 @@ def _holding(equipment: Equipment, item: str, entries: Sequence[Entry]) -> _Hold
         if entry.kind == EDIT and entry.item.startswith(OWN_ITEM) and takes_all_the_old:
             return _Holding(equipment.lots(entry.item), lots, 0, entry.item)
         left = max(left + min(quantity, 0), 0)
-    return _Holding(*split(lots, left), at_first - left, "")
+    return _Holding(*split_lots(lots, left), at_first - left, "")
 
 
 def _merge_item(
@@ -92,11 +92,11 @@ def _merge_item(
     """Merges two holdings. `agreed` marks the item's state when the copies last agreed on it."""
 
     def has_changed(lots: Lots) -> bool:
-        return value_mark(trimmed(lots) or None) != agreed
+        return value_mark(trim_lots(lots) or None) != agreed
 
     now = Part(ITEMS, ours.became or theirs.became or part.name)
     old, left = ours.old, max(quantity_in(ours.old) - theirs.lost, 0)
-    if left and theirs.old and trimmed(theirs.old) != trimmed(old) and has_changed(theirs.old):
+    if left and theirs.old and trim_lots(theirs.old) != trim_lots(old) and has_changed(theirs.old):
         key, what = copies.here.heading(now)
         is_clash = has_changed(old)
         words = lots_in_words(theirs.old), lots_in_words(old)
@@ -104,9 +104,9 @@ def _merge_item(
         if copies.offer([part], offer) == "theirs":
             old = theirs.old
     lots = {part: [*ours.new, *theirs.new]}
-    lots[now] = [*fitted(old, left), *lots.get(now, ())]
+    lots[now] = [*resize_lots(old, left), *lots.get(now, ())]
     for each, its_lots in lots.items():
         copies.result.pop(each, None)
-        if stored := trimmed(its_lots):
+        if stored := trim_lots(its_lots):
             copies.result[each] = stored
     return set(lots)

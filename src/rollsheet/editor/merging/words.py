@@ -21,7 +21,7 @@ from rollsheet.campaign.parts import (
 from rollsheet.core.character import Entry
 from rollsheet.core.entries import CONTACT, EDIT, NOTE, TRADE, own_gear
 from rollsheet.core.errors import Refusal
-from rollsheet.core.extras import with_figures
+from rollsheet.core.extras import with_gear_stats
 from rollsheet.core.ideas import IDEA
 from rollsheet.core.ledger import BUY
 from rollsheet.core.names import fold
@@ -160,7 +160,7 @@ class Describer:
         if entry.kind != EDIT or self._opened.fresh is None:
             return ""
         with suppress(Refusal):
-            item = with_figures(Item(entry.trait), own_gear(entry, self._opened.now.rules.pack))
+            item = with_gear_stats(Item(entry.trait), own_gear(entry, self._opened.now.rules.pack))
             if item.stats:
                 return f" ({', '.join(f'{stat.name} {stat.shown}' for stat in item.stats)})"
         return ""

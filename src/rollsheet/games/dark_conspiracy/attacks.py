@@ -15,13 +15,13 @@ from rollsheet.core.attack_rules import (
     PLACE,
     SHOCK,
     Attack,
+    AttackInputs,
     AttackRules,
     Defended,
     Exchange,
     Harm,
     Rolled,
     Stage,
-    Table,
     without_zeros,
 )
 from rollsheet.core.dice import Dice, Faces
@@ -29,10 +29,11 @@ from rollsheet.core.errors import Refusal
 from rollsheet.core.forecasting import Blow
 from rollsheet.core.odds import marginal, percent, totals
 from rollsheet.core.pack import Gear
-from rollsheet.core.play import Check, Hit, Outcome, Task, Throw, Watched, damage_dice
+from rollsheet.core.play import Check, Hit, Outcome, Task, damage_dice
 from rollsheet.core.sheet import Item, Part, total
 from rollsheet.core.stance import BLOCK, COVERS, Cover, Stance
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import RecordingThrow, Throw
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.healing import DarkHealing
@@ -152,7 +153,7 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         has_a_turn_to_spare = not exchange.guard.defences and total(self.initiative_now()) > 1
         return BLOCK if has_a_turn_to_spare and 2 * self._block() >= self.pack.task.die else ""
 
-    def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
+    def defend(self, exchange: Exchange[Any], table: AttackInputs) -> Defended:
         stage, die, most = Stage(exchange.key, DEFENCE), Dice(1, self.pack.task.die), self._block()
         faces = table.dice(stage)(die)
         roll = Rolled(stage, faces, [(str(die), faces[0])], [(BLOCK, most)], faces[0] <= most)
@@ -160,13 +161,13 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         return Defended(guard, roll, costs_a_turn=True)
 
     def suffer(
-        self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
+        self, exchange: Exchange[Any], harm: Harm, number: int, table: AttackInputs
     ) -> tuple[Wounds, Sequence[Rolled]]:
         """The shots of one attack are in one phase, so they knock down together."""
         amount, places = harm.through or 0, self.pack.places
         earlier = sum(self.number(key) - exchange.target.number(key) for key in places)
         stage = Stage(exchange.key, SHOCK, number)
-        throw = Watched(table.dice(stage))
+        throw = RecordingThrow(table.dice(stage))
         wounds = self.body.after(self.state, (amount, harm.where), False, throw, earlier)
         shocks = [
             Rolled(stage, faces, [(str(die), faces[0]), ("damage", amount)])
@@ -203,7 +204,7 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         is_blocked = exchange.defended and exchange.defended.success
         return target, 0 if is_blocked else most
 
-    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: AttackInputs) -> Rolled:
         stage, die = Stage(exchange.attack.attacker, HIT, number), Dice(1, self.pack.task.die)
         target, most = self._needs(exchange, number)
         faces = table.dice(stage)(die)
@@ -227,7 +228,7 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         steps += [("modifier", exchange.attack.modifier), (limit, most - target)]
         return [(asset.words, asset.value), *without_zeros(*steps)]
 
-    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: AttackInputs) -> Harm:
         attacker, number = exchange.attack.attacker, hit.stage.number
         stage, damage = Stage(attacker, DAMAGE, number), self._damage(exchange)
         dice = damage.dice

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rollsheet.core.ask import Ask
 from rollsheet.core.dice import D10, Dice
 from rollsheet.core.existing import ORIGIN, is_existing
-from rollsheet.core.ideas import imagined
+from rollsheet.core.ideas import starting_idea
 from rollsheet.core.names import slug
 from rollsheet.core.questions import PriceList, Row, Values
 from rollsheet.core.sheet import Budget
@@ -62,7 +62,7 @@ KEYS = (
 
 def create(hero: Hero, ask: Ask) -> None:
     """The whole procedure."""
-    hero.imagined = imagined(ask.answers)
+    hero.imagined = starting_idea(ask.answers)
     ask.chapter("Attributes", purposes.ATTRIBUTES)
     if is_existing(ask):
         existing.enter_existing(hero, ask)

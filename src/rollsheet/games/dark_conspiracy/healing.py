@@ -4,12 +4,8 @@ import math
 from typing import Self
 
 from rollsheet.core.errors import Refusal
-from rollsheet.core.play import (
-    Change,
-    Outcome,
-    Task,
-    Throw,
-)
+from rollsheet.core.play import Change, Outcome, Task
+from rollsheet.core.throws import Throw
 from rollsheet.core.words import counted
 from rollsheet.games.dark_conspiracy.play import DarkPlay
 from rollsheet.games.dark_conspiracy.wounds import RESTED, SHOCKS, TREATED, afresh

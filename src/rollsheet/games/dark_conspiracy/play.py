@@ -10,21 +10,10 @@ from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.names import find, names_of, unknown
 from rollsheet.core.odds import Distribution, totals
 from rollsheet.core.pack import Gear
-from rollsheet.core.play import (
-    Change,
-    Check,
-    Hit,
-    Load,
-    Outcome,
-    Play,
-    Task,
-    Throw,
-    Variation,
-    Watched,
-    signed,
-)
+from rollsheet.core.play import Change, Check, Hit, Load, Outcome, Play, Task, Variation, signed
 from rollsheet.core.sheet import Item, Part, Track, total
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import RecordingThrow, Throw
 from rollsheet.core.words import counted, listed
 from rollsheet.games.dark_conspiracy.derived import RANGE_BANDS, Asset, asset
 from rollsheet.games.dark_conspiracy.draft import Hero
@@ -51,7 +40,7 @@ class DarkPlay(Play[Hero]):
     hurt_by = "points of damage, after armour"
     disabling = (UNCONSCIOUS, DEAD)
     fatal = (DEAD,)
-    unused_figures = ("stun",)
+    unused_statistics = ("stun",)
     needs_a_skill = True
     armour_stops_dice = True
 
@@ -266,7 +255,7 @@ class DarkPlay(Play[Hero]):
         if not amount:
             return Change(self.state, "No damage.")
         where = where or self._land(throw)
-        body, watched = self.body, Watched(throw)
+        body, watched = self.body, RecordingThrow(throw)
         wounds = body.after(self.state, (amount, where), False, watched)
         said = [f"Took {amount:,}. {self._standing(where, int(wounds[where]))}"]
         if amount > body.agility:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from rollsheet.core import limits
 from rollsheet.core.dice import Dice
 from rollsheet.core.forecasting import Blow
-from rollsheet.core.play import Throw
 from rollsheet.core.state import Wounds, mark_in, with_marks
+from rollsheet.core.throws import Throw
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.play_model import Wound
 

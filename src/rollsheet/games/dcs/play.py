@@ -6,8 +6,9 @@ from fractions import Fraction
 from rollsheet.core.dice import D10
 from rollsheet.core.errors import Refusal
 from rollsheet.core.odds import at_least
-from rollsheet.core.play import Check, Outcome, Play, Task, Throw, Variation, signed
+from rollsheet.core.play import Check, Outcome, Play, Task, Variation, signed
 from rollsheet.core.sheet import Part, total
+from rollsheet.core.throws import Throw
 from rollsheet.games.dcs.draft import Hero
 from rollsheet.games.dcs.wording.rows import results
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import Dice, die_code
+from rollsheet.core.die_code_odds import chance_against
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.ledger import AWARD, BUY, Advancement, Charged, Grant, Offer
 from rollsheet.core.names import match_tail
-from rollsheet.core.odds import chance_against
 from rollsheet.core.options import OptionValue
 from rollsheet.core.questions import Advice
 from rollsheet.core.words import counted

@@ -12,26 +12,27 @@ from rollsheet.core.attack_rules import (
     HIT,
     MINUTES,
     RESIST,
+    AttackInputs,
     AttackRules,
     Defended,
     Exchange,
     Harm,
     Rolled,
     Stage,
-    Table,
     without_zeros,
 )
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import die_code
+from rollsheet.core.die_code_odds import chance_against, chance_at_least
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.forecasting import Blow
 from rollsheet.core.names import find
-from rollsheet.core.odds import chance_against, chance_at_least
 from rollsheet.core.pack import Gear
-from rollsheet.core.play import Check, Task, Throw, Watched
+from rollsheet.core.play import Check, Task
 from rollsheet.core.sheet import Item, Part, Stat, total
 from rollsheet.core.stance import DODGE, FULL_DODGE, PARRY, Stance
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import RecordingThrow, Throw
 from rollsheet.games.stargate.advancement import SPEND
 from rollsheet.games.stargate.draft import DIE, Hero
 from rollsheet.games.stargate.healing import StargateHealing
@@ -124,7 +125,7 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         dice, pips = divmod(self._defence_pool(defence, guard).pips, DIE)
         return dice * _MEAN_OF_A_DIE + pips
 
-    def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
+    def defend(self, exchange: Exchange[Any], table: AttackInputs) -> Defended:
         pool = self._defence_pool(exchange.defence, exchange.guard)
         roll = _roll(pool, Stage(exchange.key, DEFENCE), table)
         guard = exchange.guard._replace(defences=exchange.guard.defences + 1)
@@ -134,11 +135,11 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         return Defended(guard._replace(dodge=roll.total, is_full_dodge=is_full), roll)
 
     def suffer(
-        self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
+        self, exchange: Exchange[Any], harm: Harm, number: int, table: AttackInputs
     ) -> tuple[Wounds, Sequence[Rolled]]:
         """A weapon that knocks out calls for a roll of the minutes that this lasts."""
         stage = Stage(exchange.key, MINUTES)
-        throw = Watched(table.dice(stage))
+        throw = RecordingThrow(table.dice(stage))
         wounds = self.body.after(self.state, (harm.through or 0, ""), exchange.gear.stun, throw)
         rolls = [Rolled(stage, faces, [(str(dice), sum(faces))]) for dice, faces in throw.thrown]
         return wounds, rolls
@@ -199,7 +200,7 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
             stunned=exchange.target.pack.wounds.stunned,
         )
 
-    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: AttackInputs) -> Rolled:
         roll = _roll(self._attack_pool(exchange), Stage(exchange.attack.attacker, HIT), table)
         against = self._against(exchange)
         margin, is_opposed = roll.total - total(against), self._standing_defence(exchange)
@@ -207,7 +208,7 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
             against=against, success=margin >= 0, margin=margin, is_opposed=is_opposed is not None
         )
 
-    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: AttackInputs) -> Harm:
         """Those in one ring of a blast take the same damage, and each resists it."""
         stage = Stage(exchange.attack.attacker, DAMAGE, self._ring(exchange))
         damage = _roll(self._damage_pool(exchange), stage, table)
@@ -354,7 +355,7 @@ def _through(damage: int, resisted: int, stunned: int) -> int | None:
     return margin if margin >= stunned else None
 
 
-def _roll(pool: Pool, stage: Stage, table: Table, safe_from: int | None = None) -> Rolled:
+def _roll(pool: Pool, stage: Stage, table: AttackInputs, safe_from: int | None = None) -> Rolled:
     """Rolls a pool, and the dice that points buy. Under `safe_from`, the roller is wounded."""
     throw = table.dice(stage)
     thrown: Thrown = pool.thrown(throw)

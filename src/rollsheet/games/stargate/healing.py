@@ -3,13 +3,8 @@
 from typing import Self
 
 from rollsheet.core.errors import Refusal
-from rollsheet.core.play import (
-    Change,
-    Outcome,
-    Task,
-    Throw,
-    Watched,
-)
+from rollsheet.core.play import Change, Outcome, Task
+from rollsheet.core.throws import RecordingThrow, Throw
 from rollsheet.core.words import counted
 from rollsheet.games.stargate.play import StargatePlay
 from rollsheet.games.stargate.play_model import Recovery
@@ -87,7 +82,7 @@ class StargateHealing(StargatePlay):
         return ladder[min(ladder.index(difficulty) + self.number(TRIES), len(ladder) - 1)]
 
     def bleed(self, throw: Throw) -> Change:
-        watched = Watched(throw)
+        watched = RecordingThrow(throw)
         wounds = self.body.bleed(self.state, watched)
         if not watched.thrown:
             return Change(wounds)

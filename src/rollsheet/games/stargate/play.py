@@ -6,24 +6,15 @@ from typing import Self
 
 from rollsheet.core import limits
 from rollsheet.core.dice import die_code
+from rollsheet.core.die_code_odds import chance_against
 from rollsheet.core.errors import Refusal
 from rollsheet.core.names import find, unknown
-from rollsheet.core.odds import chance_against
 from rollsheet.core.pack import Gear
-from rollsheet.core.play import (
-    Change,
-    Check,
-    Hit,
-    Outcome,
-    Play,
-    Task,
-    Throw,
-    Variation,
-    named,
-)
+from rollsheet.core.play import Change, Check, Hit, Outcome, Play, Task, Variation, named
 from rollsheet.core.sheet import PIPS, Item, Part, Stat, Track, show_sum, total
 from rollsheet.core.stance import Stance
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import Throw
 from rollsheet.core.words import counted, listed
 from rollsheet.games.stargate.creation import out_of_reach
 from rollsheet.games.stargate.draft import DIE, Hero, Trait
@@ -60,7 +51,7 @@ class StargatePlay(Play[Hero]):
     at_hand = ("character_points",)
     disabling = (KNOCKED_OUT, *LEVELS[INCAPACITATED:])
     fatal = (LEVELS[DEAD],)
-    unused_figures = ("covers",)
+    unused_statistics = ("covers",)
     needs_a_skill = True
     damage_example = "4D+2"
     hurt_by = "damage less the roll to resist it"

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from rollsheet.core.attack_rules import COMPLICATION, DROP, RULINGS
 from rollsheet.core.character import Entry
 from rollsheet.core.dice import D6, Dice, Faces, die_code
-from rollsheet.core.odds import chance_at_least, percent
-from rollsheet.core.play import Check, Hit, Outcome, Sequel, Throw
+from rollsheet.core.die_code_odds import chance_at_least
+from rollsheet.core.odds import percent
+from rollsheet.core.play import Check, Hit, Outcome, Sequel
 from rollsheet.core.sheet import Part, total
+from rollsheet.core.throws import Throw
 from rollsheet.games.stargate.advancement import SPEND
 from rollsheet.games.stargate.draft import DIE
 

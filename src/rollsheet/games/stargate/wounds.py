@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from rollsheet.core.dice import Dice
 from rollsheet.core.forecasting import Blow
-from rollsheet.core.play import Throw
 from rollsheet.core.state import Wounds, mark_in, with_marks
+from rollsheet.core.throws import Throw
 from rollsheet.games.stargate.model import StargatePack
 
 LEVELS = ("Unhurt", "Wounded", "Wounded twice", "Incapacitated", "Mortally wounded", "Dead")

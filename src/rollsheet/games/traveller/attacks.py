@@ -12,23 +12,24 @@ from rollsheet.core.attack_rules import (
     HIT,
     SHOCK,
     Attack,
+    AttackInputs,
     AttackRules,
     Defended,
     Exchange,
     Harm,
     Rolled,
     Stage,
-    Table,
     without_zeros,
 )
 from rollsheet.core.dice import TWO_D6, Dice
 from rollsheet.core.errors import Refusal
 from rollsheet.core.forecasting import Blow
 from rollsheet.core.odds import at_least, totals
-from rollsheet.core.play import Check, Task, Throw, damage_dice
+from rollsheet.core.play import Check, Task, damage_dice
 from rollsheet.core.sheet import Item, Part, total
 from rollsheet.core.stance import DODGE, PARRY, Stance
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import Throw
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.healing import TravellerHealing
 from rollsheet.games.traveller.play import reasons, succeeds
@@ -106,11 +107,11 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
         """Since each one costs, an NPC defends once in a round."""
         return "" if exchange.guard.defences else self.defences(exchange)[0]
 
-    def defend(self, exchange: Exchange[Any], table: Table) -> Defended:
+    def defend(self, exchange: Exchange[Any], table: AttackInputs) -> Defended:
         return Defended(exchange.guard._replace(defences=exchange.guard.defences + 1))
 
     def suffer(
-        self, exchange: Exchange[Any], harm: Harm, number: int, table: Table
+        self, exchange: Exchange[Any], harm: Harm, number: int, table: AttackInputs
     ) -> tuple[Wounds, Sequence[Rolled]]:
         throw = table.dice(Stage(exchange.key, SHOCK))
         return self.body.after(self.state, (harm.through or 0, ""), False, throw), ()
@@ -137,14 +138,14 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
     def strike(self, exchange: Exchange[Self]) -> _Strike:
         return _Strike(-self._effect(exchange).plus, self._damage(exchange))
 
-    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: Table) -> Rolled:
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: AttackInputs) -> Rolled:
         stage, against = Stage(exchange.attack.attacker, HIT), self._against(exchange)
         faces = table.dice(stage)(TWO_D6)
         working = [("2D6", sum(faces)), *self._to_hit(exchange)]
         effect = total(working) - total(against)
         return Rolled(stage, faces, working, against, succeeds(effect), effect, len(against) > 1)
 
-    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: Table) -> Harm:
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: AttackInputs) -> Harm:
         damage, effect = self._damage(exchange), max(hit.margin, 0)
         stage, dice = Stage(exchange.attack.attacker, DAMAGE), damage.dice
         own = damage_dice(exchange.weapon).plus

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from rollsheet.core.ask import NO_BARS, Ask
 from rollsheet.core.dice import D6, TWO_D6, Dice
-from rollsheet.core.ideas import imagined
+from rollsheet.core.ideas import starting_idea
 from rollsheet.core.questions import Values
 from rollsheet.core.sheet import Budget, Item, total
 from rollsheet.games.traveller import model
@@ -59,7 +59,7 @@ KEYS = (
 
 def create(hero: Hero, ask: Ask) -> None:
     """A whole life, up to the day that play begins."""
-    hero.imagined = imagined(ask.answers)
+    hero.imagined = starting_idea(ask.answers)
     ask.chapter("Youth", purposes.YOUTH)
     origin = ask.choose("origin", story.ORIGINS, "How does this traveller begin?")
     if origin == "existing":

@@ -4,12 +4,8 @@ from typing import Self
 
 from rollsheet.core.dice import Dice
 from rollsheet.core.errors import Refusal
-from rollsheet.core.play import (
-    Change,
-    Outcome,
-    Task,
-    Throw,
-)
+from rollsheet.core.play import Change, Outcome, Task
+from rollsheet.core.throws import Throw
 from rollsheet.games.traveller.model import PHYSICAL
 from rollsheet.games.traveller.play import TravellerPlay
 from rollsheet.games.traveller.wounds import ENDURANCE, SERIOUSLY_WOUNDED, TREATED

@@ -17,11 +17,11 @@ from rollsheet.core.play import (
     Outcome,
     Play,
     Task,
-    Throw,
     Variation,
     damage_dice,
 )
 from rollsheet.core.sheet import Item, Part, Stat, Track, total
+from rollsheet.core.throws import Throw
 from rollsheet.core.words import listed
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES, PHYSICAL
@@ -43,7 +43,7 @@ class TravellerPlay(Play[Hero]):
 
     disabling = (UNCONSCIOUS, DEAD)
     fatal = (DEAD,)
-    unused_figures = ("covers", "stun")
+    unused_statistics = ("covers", "stun")
     hurt_by = "Damage, less armour"
 
     @cached_property

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rollsheet.core.forecasting import Blow
-from rollsheet.core.play import Throw
 from rollsheet.core.state import Wounds, mark_in, with_marks
+from rollsheet.core.throws import Throw
 from rollsheet.games.traveller.model import PHYSICAL
 from rollsheet.games.traveller.play_model import Tasks
 

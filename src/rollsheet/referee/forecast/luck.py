@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from rollsheet.core.dice import Dice, Faces
-from rollsheet.core.play import Throw
+from rollsheet.core.throws import Throw
 
 Thing = TypeVar("Thing")
 

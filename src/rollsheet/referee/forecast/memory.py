@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from rollsheet.core.dice import Dice, Faces
-from rollsheet.core.play import Throw
+from rollsheet.core.throws import Throw
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from rollsheet.core import attack as rules
 from rollsheet.core.attack import AnyExchange, AnyRules
-from rollsheet.core.attack_rules import Rolled, Table
+from rollsheet.core.attack_rules import AttackInputs, Rolled
 from rollsheet.core.fight import Fight, Fighter, precedence
 from rollsheet.core.forecasting import Strike, Tactic
-from rollsheet.core.play import Throw
 from rollsheet.core.stance import Stance
 from rollsheet.core.state import Wounds
+from rollsheet.core.throws import Throw
 from rollsheet.referee.forecast.memory import Memo, Remembered
 from rollsheet.referee.forecast.routine import Arming
 from rollsheet.referee.forecast.setting import Kind
@@ -160,7 +160,7 @@ class Posture:
     def _defend(self, exchange: AnyExchange, throw: Throw) -> Met:
         if not exchange.defence:
             return Met(self, self._guard("", None))
-        stance, roll, costs_a_turn = self._play.defend(exchange, Table(throw))
+        stance, roll, costs_a_turn = self._play.defend(exchange, AttackInputs(throw))
         after = self.condition.in_stance[stance]
         total = roll.total if roll else None
         return Met(after, after._guard(exchange.defence, roll), total, costs_a_turn)

@@ -17,7 +17,7 @@ from rollsheet.core.attempts import after_firing
 from rollsheet.core.errors import BadInput
 from rollsheet.core.fight import Fight, Fighter
 from rollsheet.core.forecasting import Tactic
-from rollsheet.core.items import Held
+from rollsheet.core.items import EquipmentRow
 from rollsheet.core.stance import DODGE, PARRY, Stance
 from rollsheet.core.state import PlayState
 from rollsheet.referee.forecast.luck import Luck
@@ -57,7 +57,7 @@ class Arming:
 
 
 class _Option(NamedTuple):
-    row: Held
+    row: EquipmentRow
     arming: Arming
     is_ready: bool
 
@@ -152,7 +152,9 @@ class Routine:
                 if arming := self._armings[key]:
                     yield _Option(row, arming, is_ready)
 
-    def _arming(self, play: AnyRules, row: Held, burst: int, metres: int | None) -> Arming | None:
+    def _arming(
+        self, play: AnyRules, row: EquipmentRow, burst: int, metres: int | None
+    ) -> Arming | None:
         """None, if the rules refuse such an attack, as at too long a range."""
         if row.can_reload:
             play = play.in_state(play.equipment.reloaded(row))

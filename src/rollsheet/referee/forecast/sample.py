@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from rollsheet.core import attack as attacks
 from rollsheet.core import fight as turns
-from rollsheet.core.attack_rules import Attack, Exchange, Table
+from rollsheet.core.attack_rules import Attack, AttackInputs, Exchange
 from rollsheet.core.fight import Fight, Fighter
-from rollsheet.core.play import Throw
+from rollsheet.core.throws import Throw
 from rollsheet.referee.forecast.luck import Luck
 from rollsheet.referee.forecast.routine import Action, Step, between
 from rollsheet.referee.forecast.setting import ENEMY_OF, MOST_ROUNDS, SIDES, Setting
@@ -24,7 +24,7 @@ class Move(NamedTuple):
     after: Fight
     step: Step
     attack: Attack | None = None
-    struck: attacks.Struck | None = None
+    struck: attacks.TargetResult | None = None
     is_aiming: bool = False
 
     @property
@@ -33,7 +33,7 @@ class Move(NamedTuple):
         return self.before.fighter(self.before.turn)
 
 
-class _Table(Table):
+class _Table(AttackInputs):
     """A table at which the target defends as an NPC would, or not at all."""
 
     def __init__(self, throw: Throw, defends: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from rollsheet.core.game import Brief
-from rollsheet.core.ideas import imagined
+from rollsheet.core.ideas import starting_idea
 from rollsheet.core.questions import Values
 from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.draft import Hero
@@ -33,7 +33,7 @@ class OrderedIdeaPolicy(DarkPolicy):
 
     @cached_property
     def archetype(self) -> Archetype:
-        plan = plan_for(self.pack, self.brief.idea, imagined(self.brief.answers))
+        plan = plan_for(self.pack, self.brief.idea, starting_idea(self.brief.answers))
         return Archetype.model_construct(
             name=self.brief.idea,
             careers={key: 1 if place else 100 for place, key in enumerate(plan.careers)},
@@ -47,7 +47,7 @@ class IdeaPolicy(DarkPolicy):
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
-        self.plan = plan_for(draft.pack, brief.idea, imagined(brief.answers))
+        self.plan = plan_for(draft.pack, brief.idea, starting_idea(brief.answers))
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         draft, plan, kind = self.draft, self.plan, choices.kind_of(key)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from rollsheet.core.ask import Rows
-from rollsheet.core.extras import with_figures
+from rollsheet.core.extras import with_gear_stats
 from rollsheet.core.questions import Advice, Row, Values
 from rollsheet.core.sheet import Item, show
 from rollsheet.core.words import counted, listed
@@ -56,7 +56,7 @@ def by_attribute(pack: DarkPack, rows: Sequence[Row]) -> list[Row]:
 
 def describe(item: Equipment) -> str:
     """An item's blurb and figures."""
-    stats = with_figures(Item(item.name), item).stats
+    stats = with_gear_stats(Item(item.name), item).stats
     return " ".join([item.blurb, *[f"{stat.name} {stat.shown}." for stat in stats]]).strip()
 
 

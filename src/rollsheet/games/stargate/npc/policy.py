@@ -7,7 +7,7 @@ from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.character import Entry
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.game import Brief
-from rollsheet.core.ideas import every_fit, imagined, refused
+from rollsheet.core.ideas import every_fit, refused, starting_idea
 from rollsheet.core.ledger import Ledger
 from rollsheet.core.names import fold
 from rollsheet.core.phrases import subject_of
@@ -145,7 +145,7 @@ class StargatePolicy(DetailsPolicy):
     @cached_property
     def _shunned(self) -> set[str]:
         """The skills that the player's words refuse."""
-        keys = refused(imagined(self.brief.answers), self.pack.skills)
+        keys = refused(starting_idea(self.brief.answers), self.pack.skills)
         return {self.pack.skill_ids[key] for key in keys}
 
     @cached_property
@@ -155,7 +155,7 @@ class StargatePolicy(DetailsPolicy):
         What the character is called leads, as a "linguist" does. The card's chief skill comes
         next, ahead of whatever else the words call for: a "medic with a gun" is first a medic.
         """
-        words, pack = imagined(self.brief.answers), self.pack
+        words, pack = starting_idea(self.brief.answers), self.pack
         keywords = {key: (each.name, *each.keywords) for key, each in pack.skills.items()}
         if words == self.brief.idea:
             words = ""

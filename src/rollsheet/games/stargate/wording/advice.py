@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from rollsheet.core.dice import die_code
-from rollsheet.core.odds import chance_at_least
+from rollsheet.core.die_code_odds import chance_at_least
 from rollsheet.core.questions import Advice, Values
 from rollsheet.core.words import counted
 from rollsheet.games.stargate.draft import DIE, Hero

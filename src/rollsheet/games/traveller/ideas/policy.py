@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief
-from rollsheet.core.ideas import imagined
+from rollsheet.core.ideas import starting_idea
 from rollsheet.core.questions import Values
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.ideas import choices
@@ -26,7 +26,7 @@ class IdeaPolicy(OrderedPolicy):
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
-        self.plan = plan_for(draft.pack, brief.idea, imagined(brief.answers))
+        self.plan = plan_for(draft.pack, brief.idea, starting_idea(brief.answers))
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         if not self.brief.requirements:
