@@ -1,5 +1,6 @@
 import gc
 import json
+import os
 import shlex
 
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from rollsheet.cli.main import rollsheet
+from tests.effort import usually
 from tests.luck import fix_luck
 
 settings.register_profile(
@@ -21,6 +23,12 @@ settings.load_profile("rollsheet")
 
 # At Python's own threshold, collecting takes an eighth of the tests' time.
 gc.set_threshold(1_000_000)
+
+# No test's files need outlast a power cut, so none waits for the disk.
+os.fsync = lambda descriptor: None
+
+# The conformance suite reads this, here and in the tests of a new game.
+os.environ.setdefault("ROLLSHEET_STEPS", usually("100", thorough="200"))
 
 
 def pytest_collectstart(collector):

@@ -14,12 +14,14 @@ from rollsheet.core.questions import Question
 from rollsheet.formats.text import Page, text
 from rollsheet.games import SHIPPED
 from rollsheet.referee.orders import Order, Seed
+from tests.effort import usually
 
 GOLDEN = Path(__file__).parent / "golden"
+ROUND_TRIPS = usually(25, thorough=Conformance.round_trips)
 
 for game_id in SHIPPED:
     name = f"Test_{game_id.replace('-', '_')}"
-    globals()[name] = type(name, (Conformance,), {"game": game_id})
+    globals()[name] = type(name, (Conformance,), {"game": game_id, "round_trips": ROUND_TRIPS})
 
 
 def transcript(rules: AnyRules, seed: Seed) -> str:

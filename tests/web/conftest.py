@@ -1,12 +1,16 @@
 import logging
+import os
 import re
 import shutil
 import subprocess
 import threading
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from logging.handlers import BufferingHandler
+from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
@@ -20,7 +24,7 @@ from rollsheet.web.table.server import PlayerServer, players_application
 from rollsheet.web.visit import Workshop
 from tests.luck import seeded_rollsheet
 from tests.web.browsing import UNHURRIED
-from tests.web.site_support import build_site, published
+from tests.web.site_support import build_site, published, record_first_visit
 
 PATIENCE_MS = 30_000
 WHOLE_CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
@@ -166,37 +170,51 @@ def serving():
 
 
 @contextmanager
-def _hosting(table):
-    workshop = Workshop(Campaign(table.folder))
+def _hosting(folder, *, with_table=False):
+    workshop = Workshop(Campaign(folder))
     workshop.player_server = PlayerServer(workshop, f"{LOOPBACK}:0")
     server = server_for(application(workshop))
     log, faults = logging.getLogger("uvicorn.error"), BufferingHandler(10_000)
     log.addHandler(faults)
     with listen(0) as listener:
-        table.address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        if with_table:
+            workshop.player_server.open()
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
-        yield table
-        server.should_exit = True
-        thread.join()
+        try:
+            yield SimpleNamespace(address=address, table=workshop.player_server.address)
+        finally:
+            server.should_exit = True
+            workshop.player_server.shut()
+            thread.join()
     log.removeHandler(faults)
     assert [faults.format(each) for each in faults.buffer] == []
 
 
+@pytest.fixture(scope="session")
+def hosting():
+    """Like `serving`, but on a thread, which starts at once and has the templates compiled."""
+    return _hosting
+
+
 @pytest.fixture
 def hosted(table):
-    """The table, with a workshop of its own at `address`. A thread starts sooner than `serving`.
+    """The table, with a workshop of its own at `address`.
 
     Ask for it before `tabs`: a page that outlived its server would log a failed request.
     """
-    with _hosting(table):
+    with _hosting(table.folder) as server:
+        table.address = server.address
         yield table
 
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     """One running workshop for a module's tests, which each use files of their own."""
-    with _hosting(Table(tmp_path_factory.mktemp("campaign"))) as table:
+    table = Table(tmp_path_factory.mktemp("campaign"))
+    with _hosting(table.folder) as server:
+        table.address = server.address
         yield table
 
 
@@ -241,16 +259,38 @@ def tabs(browser):
     assert errors == []
 
 
+def _made_once(tmp_path_factory, name, make):
+    """A folder that all of a run's workers share. The first to ask calls `make` with its path."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+    folder = shared / name
+    with FileLock(shared / f"{name}.lock"):
+        if not folder.exists():
+            unfinished = tmp_path_factory.mktemp("unfinished") / name
+            make(unfinished)
+            unfinished.rename(folder)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     """The static site's folder, built once with the real runtime."""
-    return build_site(tmp_path_factory.mktemp("rules"), tmp_path_factory.mktemp("built") / "site")
+    make = partial(build_site, tmp_path_factory.mktemp("rules"))
+    return _made_once(tmp_path_factory, "site", make)
 
 
 @pytest.fixture(scope="module")
-def site(built, browser, tmp_path_factory):
+def first_visit(built, browser, tmp_path_factory):
+    """The folder that `record_first_visit` has filled."""
+    make = partial(record_first_visit, built, browser, tmp_path_factory.mktemp("www"))
+    return _made_once(tmp_path_factory, "first-visit", make)
+
+
+@pytest.fixture(scope="module")
+def site(built, browser, first_visit, tmp_path_factory):
     """The static site under a sub-path, open in a tab that a module's tests share."""
     with published(built, browser, tmp_path_factory.mktemp("www")) as site:
+        site.store_bytecode(first_visit)
         site.page, site.frame = site.tab()
-        site.first_page = list(site.server.asked)
         yield site

@@ -1,7 +1,8 @@
-"""What the tests of the static site share. Its fixtures, `built` and `site`, are in conftest.py."""
+"""What the tests of the static site share. Their fixtures are in conftest.py."""
 
 import http.server
 import io
+import json
 import shutil
 import threading
 import zipfile
@@ -16,6 +17,33 @@ from tests.web.browsing import UNHURRIED
 SLOW_MS = 180_000
 HOUSE_RULES = '[stargate]\npacks = ["ours.toml"]\n'
 PACK = 'extends = "stargate"\nspecies.human.move = 11\n'
+DATABASE = "rollsheet /our/table/"
+
+_DOWNLOAD_BYTECODE = """async (name) => {
+    const result = (request) => new Promise((done) => {
+        request.onsuccess = () => done(request.result);
+    });
+    const database = await result(indexedDB.open(name));
+    const note = await result(database.transaction("notes").objectStore("notes").get("compiled"));
+    const text = JSON.stringify(note, (_, value) =>
+        value instanceof Uint8Array ? { base64: value.toBase64() } : value);
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([text]));
+    link.download = "bytecode.json";
+    link.click();
+}"""
+_STORE_BYTECODE = """async (name) => {
+    const text = await (await fetch("bytecode.json")).text();
+    const note = JSON.parse(text, (_, value) =>
+        value?.base64 === undefined ? value : Uint8Array.fromBase64(value.base64));
+    const request = indexedDB.open(name, 1);
+    request.onupgradeneeded = () => {
+        request.result.createObjectStore("files");
+        request.result.createObjectStore("notes").put(note, "compiled");
+    };
+    await new Promise((done) => { request.onsuccess = done });
+    request.result.close();
+}"""
 
 
 class Site:
@@ -30,6 +58,13 @@ class Site:
         page.set_default_timeout(SLOW_MS)
         page.goto(self.address + fragment)
         return page, started(page)
+
+    def store_bytecode(self, first_visit):
+        """Gives this browser the bytecode from `record_first_visit`, and nothing else."""
+        shutil.copy(first_visit / "bytecode.json", self.folder)
+        with self.context.new_page() as page:
+            page.goto(f"{self.address}licences.txt")
+            page.evaluate(_STORE_BYTECODE, DATABASE)
 
 
 class Host(http.server.SimpleHTTPRequestHandler):
@@ -114,7 +149,25 @@ def build_site(rules, folder):
     (rules / "villain.toml").write_text('game = "stargate"\n')
     result = CliRunner().invoke(rollsheet, ["site", str(folder), "--rules", str(rules)])
     assert result.exit_code == 0, result.output
-    return folder
+
+
+def record_first_visit(built, browser, www, folder):
+    """Notes the files that a first page asks for, and keeps the bytecode that the visit compiles.
+
+    Compiling takes three times as long as all the rest of a start, so other browsers are given it.
+    """
+    folder.mkdir()
+    with published(built, browser, www) as site:
+        site.page, site.frame = site.tab()
+        (folder / "asked.json").write_text(json.dumps(site.server.asked))
+        # The workshop answers while it compiles.
+        rolled(site)
+        write(site.frame, "Name", "Early Bird")
+        site.frame.locator("h1", has_text="Early Bird").first.wait_for()
+        site.page.locator("body[data-compiled]").wait_for()
+        with site.page.expect_download() as download:
+            site.page.evaluate(_DOWNLOAD_BYTECODE, DATABASE)
+        download.value.save_as(folder / "bytecode.json")
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import rollsheet
 from rollsheet.campaign.seats import Seats
+from tests.effort import usually
 from tests.fighters import own, someone
 from tests.web.browsing import settle
 
@@ -36,8 +37,9 @@ class Presses:
         return count
 
 
-@pytest.mark.parametrize("game", SURE)
-def test_four_phones_against_six_foes(serving, table, tabs, game):
+# test_attacks.py makes each game's attacks through the same pages, with no browser.
+@pytest.mark.parametrize("game", usually(["stargate"], thorough=SURE))
+def test_four_phones_against_six_foes(hosting, table, tabs, game):
     skill, level, aid, damage, defence = SURE[game]
     gun = own("Gun", damage="1D6", skill=skill, ranges="50/100", rounds=9)
     grenade = own("Grenade", damage=damage, skill=skill, ranges="50/100", blast=5)
@@ -55,7 +57,7 @@ def test_four_phones_against_six_foes(serving, table, tabs, game):
         table.post("/encounter", "initiative", fighter=fighters[name], value=initiative + 10)
     press = Presses()
 
-    with serving(table.folder, "--table", "--table-address", "127.0.0.1:0") as server:
+    with hosting(table.folder, with_table=True) as server:
         referee = tabs(f"{server.address}/encounter")
         phones = [tabs(f"{server.table}/join#{key}", **PHONE) for key in keys]
         for phone in phones:
@@ -109,7 +111,7 @@ def test_four_phones_against_six_foes(serving, table, tabs, game):
             page.close()
 
 
-def test_typing_a_range_or_an_initiative_leaves_the_targets_in_place(serving, table, tabs):
+def test_typing_a_range_or_an_initiative_leaves_the_targets_in_place(hosting, table, tabs):
     made = someone("stargate", "M-16").now
     guard = replace(made.character.with_answer("name", "Guard"), role="npc")
     table.campaign.add(rollsheet.evaluate(made.rules, guard))
@@ -117,7 +119,7 @@ def test_typing_a_range_or_an_initiative_leaves_the_targets_in_place(serving, ta
     first, _ = table.workshop.fight.now().order
     table.post("/encounter", "side", fighter=first.key, side="party")
     table.post("/encounter", "next")
-    with serving(table.folder) as server:
+    with hosting(table.folder) as server:
         page = tabs(f"{server.address}/encounter")
         for label in ("Range between the sides", "Initiative of Guard 1"):
             page.get_by_label(label).fill("20")

@@ -12,6 +12,7 @@ from rollsheet.editor.building import Describe
 from rollsheet.web import attacking as attacks
 from rollsheet.web import encounter, encounter_page, play, play_page, rolling, spoils
 from rollsheet.web.app import PAGES
+from tests.effort import usually
 from tests.web.browsing import settle
 
 CHANGE_NOTHING = {"download", "blank", "print", "inspect", "preview", "follow", "compare", "check"}
@@ -484,7 +485,8 @@ def homebrewing(user, table):
     user.twice("Put back as shipped")
 
 
-each_gap = pytest.mark.parametrize("gap", [0, 200])
+# The second click is hardest to tell from a new one once the page has been redrawn.
+each_gap = pytest.mark.parametrize("gap", usually([200], thorough=[0, 200]))
 
 
 @each_gap
@@ -522,11 +524,14 @@ def test_a_double_click_in_play_acts_once(hosted, tabs, gap):
     assert user.done == {*encounter.ACTIONS, *in_a_fight} - unpressed | {"hurt"}
 
 
-def test_a_slow_double_click_acts_once_if_the_system_counts_it_as_one(hosted, tabs):
+@pytest.mark.parametrize("gap", [0, 600])
+def test_a_quick_or_slow_double_click_acts_once_if_the_system_counts_it_as_one(hosted, tabs, gap):
     hosted.begun("dcs")
-    user = Hurried(tabs("about:blank", hurried=True), hosted, gap=600)
+    user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
     user.go("/c/hero.toml/build?chapter=all")
     user.twice("Light Sleeper", counted=True)
+    user.go("/")
+    user.twice("Roll a DCS character", counted=True)
 
 
 def test_steppers_undo_and_redo_count_every_click(tabs, served):

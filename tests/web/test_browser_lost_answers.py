@@ -55,13 +55,15 @@ class Screen:
 
 
 @pytest.fixture(params=["workshop", "phone"])
-def screen(request, table, serving, browser):
+def screen(request, table, hosting, browser):
     table.rolled("traveller", name="Vane")
     table.edit("describe", role="pc", player="Ann")
     table.edit("write", key="notes", text="At first")
     is_phone, errors = request.param == "phone", []
-    flags = ("--table", "--table-address", "127.0.0.1:0") if is_phone else ()
-    with serving(table.folder, *flags) as server, browser.new_context(**PHONE) as context:
+    with (
+        hosting(table.folder, with_table=is_phone) as server,
+        browser.new_context(**PHONE) as context,
+    ):
         context.add_init_script(UNHURRIED)
         context.clock.install(time=0)
         context.clock.pause_at(3600)

@@ -11,6 +11,7 @@ from rollsheet.editor.building import Finish
 from rollsheet.editor.starting import StartFrom
 from rollsheet.games import SHIPPED
 from rollsheet.referee.orders import Order
+from tests.effort import usually
 from tests.web.accessibility import accessibility_faults
 from tests.web.browsing import settle
 
@@ -89,7 +90,7 @@ def test_every_step_fits_three_screens_and_is_accessible(hosted, tabs, game):
     page, heights, faults = tabs(hosted.address, **PHONE), {}, []
     hosted.begun(game, file="blank.toml")
     cards = list(load_rules(game).ideas)
-    for card in (cards[0], cards[-1]):
+    for card in usually([cards[0]], thorough=[cards[0], cards[-1]]):
         hosted.begun(game, {"idea": card}, f"{card}.toml")
         hosted.workshop.editor.do(hosted.open(f"{card}.toml"), StartFrom(card), Finish())
     for file in hosted.files():

@@ -52,9 +52,9 @@ def test_a_second_tap_on_the_box_brings_the_keyboard(hosted, tabs):
     expect(box).to_be_focused()
 
 
-def test_pressed_faces_outlast_what_others_do_meanwhile(table, serving, tabs):
+def test_pressed_faces_outlast_what_others_do_meanwhile(table, hosting, tabs):
     table.rolled("traveller")
-    with serving(table.folder, "--table", "--table-address", "127.0.0.1:0") as server:
+    with hosting(table.folder, with_table=True) as server:
         page = tabs(f"{server.address}/c/hero.toml/play?trait=Brawling", **PHONE)
         page.get_by_label("Real dice", exact=True).tap()
         with page.expect_response(re.compile(r"dice=3\+5")):

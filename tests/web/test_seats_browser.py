@@ -99,10 +99,10 @@ def test_a_referee_and_three_phones_play_a_night(tabs, table, serving):
             page.close()
 
 
-def test_a_phone_that_loses_the_network_says_so_and_catches_up(browser, tabs, table, serving):
+def test_a_phone_that_loses_the_network_says_so_and_catches_up(browser, tabs, table, hosting):
     table.rolled("dcs", name="Vane")
     table.edit("describe", role="pc", player="Ann")
-    with serving(table.folder, *TABLE) as server, browser.new_context(**PHONE) as context:
+    with hosting(table.folder, with_table=True) as server, browser.new_context(**PHONE) as context:
         phone = context.new_page()
         phone.goto(f"{server.table}/join#{table.workshop.seats.invite('Ann')}")
         press(phone, "#own a")
@@ -152,10 +152,10 @@ def test_undo_and_redo_in_play_take_every_press_and_stop_at_creation(hosted, tab
     assert "Round 1" in page.locator("#round").inner_text()
 
 
-def test_a_phone_has_room_to_write_and_to_read_why_a_press_failed(browser, table, serving):
+def test_a_phone_has_room_to_write_and_to_read_why_a_press_failed(browser, table, hosting):
     table.rolled("traveller", career="navy")
     table.edit("describe", role="pc", player="Ann")
-    with serving(table.folder, *TABLE) as server, browser.new_context(**PHONE) as context:
+    with hosting(table.folder, with_table=True) as server, browser.new_context(**PHONE) as context:
         phone = context.new_page()
         phone.goto(f"{server.table}/join#{table.workshop.seats.invite('Ann')}")
         press(phone, "#own a")

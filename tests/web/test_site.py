@@ -34,12 +34,13 @@ from tests.web.site_support import (
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_first_page_needs_at_most_ten_megabytes_and_no_typesetter(site):
-    paths = (path.partition("?")[0] for path in site.first_page)
+def test_the_first_page_needs_at_most_ten_megabytes_and_no_typesetter(built, first_visit):
+    asked = json.loads((first_visit / "asked.json").read_text())
+    paths = (path.partition("?")[0] for path in asked)
     names = {path.removeprefix("/our/table/") or "index.html" for path in paths}
     assert "parts/pyodide.asm.wasm" in names
     assert not any("typst" in name for name in names)
-    files = [site.folder / name for name in names]
+    files = [built / name for name in names]
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 10_000_000
 
 
@@ -81,9 +82,8 @@ def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served,
     expect(page.locator("#unsent summary")).to_contain_text("may be cleared")
     assert page.workers == workers
 
-    page.locator("body[data-compiled]").wait_for()
     site.server.is_down = True
-    # A start from that bytecode is quicker. One before it was kept needs the program too.
+    # A start from bytecode is quicker. One before any was kept needs the program too.
     assert page.evaluate("fetch('parts/program', {cache: 'no-store'}).then((it) => it.ok)")
     page.goto("about:blank")
     page.goto(site.address)

@@ -19,6 +19,7 @@ from rollsheet.web.site import build
 from tests.pictures import photo
 from tests.web.browsing import settle
 from tests.web.site_support import (
+    DATABASE,
     SLOW_MS,
     downloaded,
     go,
@@ -30,7 +31,6 @@ from tests.web.site_support import (
 )
 
 CORPUS = Path(__file__).parents[1] / "corpus"
-DATABASE = "rollsheet /our/table/"
 AN_IPHONE = """Object.defineProperties(Navigator.prototype, {
     standalone: { value: %s }, maxTouchPoints: { value: 5 },
 })"""
@@ -40,6 +40,13 @@ AN_IPHONE = """Object.defineProperties(Navigator.prototype, {
 def unvisited(built, browser, tmp_path):
     with published(built, browser, tmp_path / "www") as site:
         yield site
+
+
+@pytest.fixture
+def empty(unvisited, first_visit):
+    """A site that has yet to be installed and holds no character, but starts from bytecode."""
+    unvisited.store_bytecode(first_visit)
+    return unvisited
 
 
 def named(site, name):
@@ -144,11 +151,10 @@ def close_connection(page, *, for_good=False):
             throw new DOMException("Connection to Indexed Database server lost", "UnknownError");
         };
     }"""
-    page.locator("body[data-compiled]").wait_for()
     page.workers[-1].evaluate(script, for_good)
 
 
-# Storage that goes out of reach. These come first, since they wait for a first visit's compiling.
+# Storage that goes out of reach
 
 
 def test_a_connection_that_was_closed_is_opened_again(site):
@@ -376,14 +382,18 @@ def test_storage_as_release_2_0_wrote_it_opens_whole(unvisited):
 # The home screen
 
 
-def test_an_iphone_is_led_to_the_home_screen_with_its_characters(built, browser, tmp_path):
+def test_an_iphone_is_led_to_the_home_screen_with_its_characters(
+    built, browser, first_visit, tmp_path
+):
     with published(built, browser, tmp_path / "safari") as safari:
+        safari.store_bytecode(first_visit)
         safari.context.add_init_script(AN_IPHONE % "false")
         safari.page, safari.frame = safari.tab()
         named(safari, "Traveller Tam")
         safari.page.get_by_text("Adding this to your home screen?").click()
         backup = downloaded(safari.page, safari.page.get_by_role("button", name="Save a backup"))
     with published(built, browser, tmp_path / "app") as app:
+        app.store_bytecode(first_visit)
         app.context.add_init_script(AN_IPHONE % "true")
         page, frame = app.tab()
         expect(page.locator("#from-browser")).to_contain_text(app.address)
@@ -406,12 +416,12 @@ def test_other_browsers_are_told_nothing_of_separate_storage(site):
 # Service workers that are ended
 
 
-def test_the_first_visit_outlasts_the_service_worker(unvisited):
-    page = unvisited.context.new_page()
+def test_the_first_visit_outlasts_the_service_worker(empty):
+    page = empty.context.new_page()
     page.set_default_timeout(SLOW_MS)
-    with python_held_up(unvisited):
-        with download_held_up(unvisited, "pyodide.asm.wasm") as wait_until_asked:
-            page.goto(unvisited.address)
+    with python_held_up(empty):
+        with download_held_up(empty, "pyodide.asm.wasm") as wait_until_asked:
+            page.goto(empty.address)
             wait_until_asked(page)
             end_service_workers(page)
         expect(page.locator("#working")).to_contain_text("Opening the workshop", timeout=SLOW_MS)
@@ -480,8 +490,8 @@ def test_restart_in_one_tab_leaves_the_text_typed_in_another(site):
     other_page.close()
 
 
-def test_a_plan_has_its_forecast_and_outlasts_a_reload_and_its_fight_leaves_spoils(unvisited):
-    page, frame = unvisited.tab()
+def test_a_plan_has_its_forecast_and_outlasts_a_reload_and_its_fight_leaves_spoils(empty):
+    page, frame = empty.tab()
     go(page, "/encounter/plans")
     write(frame, "A new plan", "Raid")
     frame.get_by_role("button", name="Prepare it").click()
@@ -503,8 +513,8 @@ def test_a_plan_has_its_forecast_and_outlasts_a_reload_and_its_fight_leaves_spoi
     expect(frame.locator("#spoils")).to_contain_text("Kevlar vest")
 
 
-def test_a_call_a_handout_and_the_journal_outlast_a_reload(unvisited):
-    site = unvisited
+def test_a_call_a_handout_and_the_journal_outlast_a_reload(empty):
+    site = empty
     site.page, site.frame = site.tab()
     named(site, "Ila")
     go(site.page, "/call")
