@@ -38,3 +38,14 @@ def test_media_types_are_ours_whatever_the_system_says(table, monkeypatch):
     monkeypatch.setattr("mimetypes.guess_type", lambda *_, **__: ("text/plain", None))
     for name, kind in (("workshop.js", "text/javascript"), ("base.css", "text/css")):
         assert table.get(f"/static/{name}").headers["content-type"].startswith(kind)
+
+
+def test_a_browser_may_keep_this_runs_styles_and_scripts_but_no_page(table):
+    page = table.get("/")
+    assets = re.findall(r'<(?:link|script)[^>]* (?:href|src)="([^"]+)"', page.text)
+    assert len(assets) > 10
+    for address in assets:
+        assert "max-age" in table.get(address).headers["cache-control"], address
+    query = urlsplit(assets[0]).query
+    for address in (f"/?{query}", f"/static/gone.css?{query}", "/static/base.css?started=1"):
+        assert table.get(address).headers["cache-control"] == "no-store", address

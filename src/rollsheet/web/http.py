@@ -1,5 +1,6 @@
 """A request and a response as plain values, so that any host can carry them to the pages."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,10 @@ class Upload(NamedTuple):
 
     name: str
     data: bytes
+
+
+ASSET_QUERY = ("started", str(time.time_ns()))
+"""Follows the address of a style or a script, which a browser then keeps until a restart."""
 
 
 @dataclass(frozen=True)

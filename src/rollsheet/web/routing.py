@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.core.errors import BadInput, Missing, Overtaken
-from rollsheet.web.http import Response
+from rollsheet.web.http import ASSET_QUERY, Response
 from rollsheet.web.templating import games_css
 from rollsheet.web.visit import Action, Visit
 
 _STATIC = Path(__file__).parent / "static"
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 """Our own, because a system's list may be wrong, and a browser then blocks the script."""
+_ASSET_SECONDS = 24 * 60 * 60
 _RETRIES = 8
 
 
@@ -33,15 +34,22 @@ class Page(NamedTuple):
     etag: Callable[[Visit], str] | None = None
 
 
+def _asset(visit: Visit, data: bytes, media_type: str) -> Response:
+    headers = {}
+    if ASSET_QUERY in visit.request.query:
+        headers["Cache-Control"] = f"private, max-age={_ASSET_SECONDS}, immutable"
+    return Response(data, f"{media_type}; charset=utf-8", headers=headers)
+
+
 def _static(visit: Visit) -> Response:
     path = _STATIC / visit.parts["name"]
     if not path.is_file():
         raise Missing("there is no such page")
-    return Response(path.read_bytes(), f"{_MEDIA_TYPES[path.suffix]}; charset=utf-8")
+    return _asset(visit, path.read_bytes(), _MEDIA_TYPES[path.suffix])
 
 
 ASSETS = (
-    Page(r"/games\.css", lambda _: Response(games_css().encode(), "text/css; charset=utf-8")),
+    Page(r"/games\.css", lambda visit: _asset(visit, games_css().encode(), "text/css")),
     Page(r"/static/(?P<name>[a-z-]+\.(css|js|svg))", _static),
 )
 

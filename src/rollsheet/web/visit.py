@@ -40,7 +40,7 @@ from rollsheet.editor.seated import SeatedEditor
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games, installed_game
 from rollsheet.web.file_watch import FileWatch
-from rollsheet.web.http import GO, Request, Response, Upload
+from rollsheet.web.http import ASSET_QUERY, GO, Request, Response, Upload
 from rollsheet.web.inbox import Inbox
 from rollsheet.web.templating import TEMPLATES, token
 
@@ -329,6 +329,11 @@ class Visit:
     def url(self, path: str) -> str:
         """The address of one of our pages."""
         return self.request.base + path
+
+    def asset(self, path: str) -> str:
+        """The address of a style, a script or an icon, at which a browser may keep it."""
+        name, value = ASSET_QUERY
+        return self.url(f"{path}?{name}={value}")
 
     def home(self, who: str) -> str:
         """The address of a character's pages."""
