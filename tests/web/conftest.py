@@ -28,6 +28,8 @@ from tests.web.site_support import build_site, published, record_first_visit
 
 PATIENCE_MS = 30_000
 WHOLE_CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
+# Each start of the site's Python would spend more on these optimisations than they win back.
+V8_FLAGS = "--js-flags=--no-wasm-inlining --no-wasm-loop-unrolling --no-wasm-loop-peeling"
 
 
 class Table:
@@ -224,7 +226,7 @@ def launch():
 
     def start(*programs):
         found = filter(None, map(shutil.which, (*programs, *WHOLE_CHROMIUM)))
-        return playwright.chromium.launch(executable_path=next(found, None))
+        return playwright.chromium.launch(executable_path=next(found, None), args=[V8_FLAGS])
 
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
