@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from rollsheet.campaign.compiled_packs import compiled_pack
 from rollsheet.campaign.disk import leads_outside
 from rollsheet.campaign.shared_tables import list_mistakes, number_mistakes
 from rollsheet.campaign.toml_files import ANY_TOML, parse_toml, read_bytes, read_toml
@@ -141,7 +142,8 @@ def _rules(
     files = tuple(layer.path for layer in layers)
     variants = tuple(path for option, path in _variants(game).items() if option in options)
     try:
-        return Rules(game, _build(game, variants, layers), dict(options), names, files)
+        pack = _build(game, variants, layers) if layers else _own_pack(game, variants)
+        return Rules(game, pack, dict(options), names, files)
     except BrokenPack as broken:
         raise _with_the_edition_blamed(broken, game, variants, layers) from None
 
@@ -267,6 +269,11 @@ def _laid(
         table = _merged(_without(table, _removals(game, layer, former), mistakes), changes)
         former = _merged(former, changes, join_lists=True)
     return table, former
+
+
+@cache
+def _own_pack(game: AnyGame, variants: tuple[Path, ...]) -> Pack:
+    return compiled_pack(game, variants, lambda: _build(game, variants, ()))
 
 
 @lru_cache(maxsize=32)

@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from rollsheet.cli.console import complain, prepare
 from rollsheet.cli.text_arguments import require_valid_text
 from rollsheet.core.errors import BadInput, RollsheetError, Unmet
 
@@ -55,6 +54,8 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        from rollsheet.cli.console import complain
+
         try:
             return super().invoke(ctx)
         except RollsheetError as error:
@@ -80,11 +81,14 @@ def rollsheet() -> None:
 
 
 def main() -> None:
-    """Runs the command."""
-    prepare()
+    """Runs the command. The rest of Rollsheet is imported only after the first lines."""
     # Collecting cycles while the imports run, and again at exit, would take a sixth of a `roll`.
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     # Looking for pydantic's plug-ins reads every installed package's metadata, and we want none.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
     atexit.register(gc.freeze)
+
+    from rollsheet.cli.console import prepare
+
+    prepare()
     rollsheet(prog_name="rollsheet")
