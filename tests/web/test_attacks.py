@@ -117,7 +117,7 @@ def test_a_defender_is_asked_on_their_phone_and_nothing_is_saved_until_they_answ
     assert other.post(f"{others}/play", data={"do": "defend", **asked}).status_code == 403
     scene.dice(6, 6, 6, 6)
     scene.player("defend", defence="dodge", **asked)
-    assert "Guard 1 misses you." in scene.sees("strip")
+    assert "Guard 1 misses you." in scene.sees("status-bar")
     assert scene.referee("defend", defence="", **asked).status_code == 409
 
 
@@ -216,7 +216,7 @@ def test_a_hidden_fighter_cannot_be_attacked_and_attacks_as_someone(room):
     scene.player("standing", answer="never")
     scene.dice()
     scene.referee("attack", who=scene.guards[0], weapon=PISTOL, at=scene.kim)
-    assert "Someone hits you: wounded." in scene.sees("strip")
+    assert "Someone hits you: wounded." in scene.sees("status-bar")
     assert "Guard" not in scene.sees(query="?weapon=pistol")
 
 
@@ -224,14 +224,14 @@ def test_a_hidden_fighters_turn_is_not_seen_and_is_not_skipped(room):
     scene = Scene(room, "stargate", revealed=False)
     scene.player("end-turn")
     assert scene.fight.now().turn.key == scene.guards[0]
-    assert "Your turn Round 2" in scene.sees("strip")
+    assert "Your turn Round 2" in scene.sees("status-bar")
     scene.player("end-turn")
-    assert "Your turn Round 3" in scene.sees("strip")
+    assert "Your turn Round 3" in scene.sees("status-bar")
     turns = []
     for _ in range(6):
         scene.referee("next")
         turns.append(scene.fight.now().fight.due)
-        assert "Your turn Round 3" in scene.sees("strip")
+        assert "Your turn Round 3" in scene.sees("status-bar")
     expected = [(1, 1, key) for key in scene.guards[1:]] + [(2, 1, key) for key in scene.guards]
     assert turns == [*expected, (3, 1, scene.kim)]
 
@@ -256,11 +256,11 @@ def test_a_hidden_foe_who_is_last_costs_nobody_dice(room):
         if scene.fight.now().round == 2:
             scene.referee("next")
     # The stun of round 1 is over in round 3, though the referee is still in round 2.
-    assert "Your turn Round 3" in scene.sees("strip")
+    assert "Your turn Round 3" in scene.sees("status-bar")
     assert "4D to hit" in scene.sees("arms")
     assert "Round 2 Guard 3" in words(scene.table.get(PAGE), "round")
     scene.referee("reveal", fighter=lurker)
-    assert "Guard 3's turn Round 3" in scene.sees("strip")
+    assert "Guard 3's turn Round 3" in scene.sees("status-bar")
 
 
 def test_a_player_who_runs_ahead_of_hidden_foes_has_their_phases_in_order(room):
@@ -271,14 +271,14 @@ def test_a_player_who_runs_ahead_of_hidden_foes_has_their_phases_in_order(room):
     scene.referee("initiative", fighter=scene.guards[0], value=1)
     for turn in ("1, phase 2", "1, phase 1", "2, phase 2", "2, phase 1", "3, phase 2"):
         scene.player("end-turn")
-        assert f"Your turn Round {turn}" in scene.sees("strip")
+        assert f"Your turn Round {turn}" in scene.sees("status-bar")
     assert scene.fight.now().fight.owed == ((1, 1, scene.guards[0]), (2, 1, scene.guards[0]))
 
 
 def test_a_player_ends_only_their_own_turn(scene):
-    assert "End my turn" in scene.sees("strip")
+    assert "End my turn" in scene.sees("status-bar")
     scene.player("end-turn")
-    assert "Guard 1's turn" in scene.sees("strip")
+    assert "Guard 1's turn" in scene.sees("status-bar")
     assert scene.player("end-turn").status_code == 409
     assert scene.fight.now().fight.turn == scene.guards[0]
 
@@ -432,7 +432,7 @@ def test_a_players_healing_is_logged_and_does_not_raise_the_dead(scene):
     for do in ("heal-all", "heal", "rest"):
         assert scene.player(do, amount="1", days="99").is_error
     assert scene.table.open().sheet.killed
-    assert "Dead" in scene.sees("strip")
+    assert "Dead" in scene.sees("status-bar")
     assert "Initiative" not in scene.sees("latest")
 
 
@@ -441,8 +441,8 @@ def test_the_phone_shows_the_roll_to_hit_names_wounds_and_folds_gear_away(room):
     scene.referee("hurt", fighter=scene.kim, amount="4")
     page = scene.player("roll", trait="Firearms", difficulty="heroic")
     assert "M-16 damage 5D, bursts of 10 5D to hit" in words(page, "arms")
-    assert "Wounded" in words(page, "strip")
-    assert "/5" not in words(page, "strip") + words(page, "wounds")
+    assert "Wounded" in words(page, "status-bar")
+    assert "/5" not in words(page, "status-bar") + words(page, "wounds")
     first_group = page.text.split('class="skill-group">')[1]
     assert re.match(r"\s*<a[^>]*>\s*<span>\s*Firearms.*>\s*M-16\s*<", first_group)
     assert "✓" not in page.text

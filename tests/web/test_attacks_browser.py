@@ -62,7 +62,7 @@ def test_four_phones_against_six_foes(hosting, table, tabs, game):
         phones = [tabs(f"{server.table}/join#{key}", **PHONE) for key in keys]
         for phone in phones:
             phone.locator("#own a").click()
-            phone.locator("#strip").wait_for()
+            phone.locator("#status-bar").wait_for()
         ila, bo, cy, dee = phones
         referee.get_by_label("Range between the sides").fill("20")
         referee.keyboard.press("Enter")
@@ -88,7 +88,7 @@ def test_four_phones_against_six_foes(hosting, table, tabs, game):
         press(referee, "button.target:has-text('Bo')")
         Presses()(bo, f".attack-question button:has-text('{defence}')")
         expect(bo.locator("#news")).to_contain_text(re.compile("Guard 1 (hits|misses) you"))
-        expect(bo.locator("#strip")).to_be_in_viewport()
+        expect(bo.locator("#status-bar")).to_be_in_viewport()
         press(referee, "#next")
         assert press.since() == (3 if defence == "Block" else 2)
 

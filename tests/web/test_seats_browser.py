@@ -73,7 +73,7 @@ def test_a_referee_and_three_phones_play_a_night(tabs, table, serving):
         press(referee, "#their-wounds summary")
         referee.get_by_label("Amount").fill("5")
         press(referee, "[value=hurt]")
-        expect(cy.locator("#strip")).to_contain_text("Wounded")
+        expect(cy.locator("#status-bar")).to_contain_text("Wounded")
         cy.keyboard.type("shed")
         expect(note).to_have_value("We were ambushed")
         press(cy, "#life [value=live]")

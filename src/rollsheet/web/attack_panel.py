@@ -23,15 +23,18 @@ from rollsheet.editor.accounts import (
     wounds_in_words,
 )
 from rollsheet.editor.for_players import players_know
+from rollsheet.editor.healing import Patient
 from rollsheet.editor.script import DefenceAsked, WaitingAttack
 from rollsheet.editor.targets import Target, roll_to_hit, targets
 from rollsheet.editor.turns import Participant, Turns
 from rollsheet.editor.typed_input import read_number
+from rollsheet.web.faces import most_sides
 from rollsheet.web.visit import Visit
 
 AT, FROM = "at.", "from."
 """Field prefixes: `at.KEY` puts a combatant in a blast, and `from.KEY` is their distance."""
 _MOST_ACTIONS = 5
+_ACTIONS = {str(number): str(number) for number in range(1, _MOST_ACTIONS + 1)}
 _FOR_DAMAGE = "-damage"
 
 
@@ -62,7 +65,7 @@ def attack_in(fields: Mapping[str, str], attacker: str, weapon: str) -> Attack:
 class Aiming(NamedTuple):
     """A weapon that is picked in a fight, with its targets. With a `refusal`, there is no `check`.
 
-    `bursts` and `zones` are the options of their lists, by value.
+    `bursts`, `zones` and `actions` are the options of their lists, by value.
     """
 
     weapon: EquipmentRow
@@ -72,8 +75,13 @@ class Aiming(NamedTuple):
     others: Sequence[Target]
     bursts: Mapping[str, str]
     zones: Mapping[str, str]
-    actions: Sequence[str]
+    actions: Mapping[str, str]
     aim_label: str
+
+    @property
+    def anyone_may_defend(self) -> bool:
+        """Whether a likely target's chance would change if they dodged, parried or blocked."""
+        return any(each.may_defend for each in self.likely)
 
     @classmethod
     def of(
@@ -107,7 +115,7 @@ class Aiming(NamedTuple):
             others=[each for each in found if not each.is_likely and not each.refusal],
             bursts=_bursts(gear, play.bursts_can_add_damage),
             zones=_zones(play.blast_zones(gear)) if gear.blast else {},
-            actions=[str(n + 1) for n in range(_MOST_ACTIONS)] if play.counts_actions else [],
+            actions=_ACTIONS if play.counts_actions else {},
             aim_label=_aim_label(who, most_aim),
         )
 
@@ -235,6 +243,23 @@ def _defender(waiting: WaitingAttack, asked: DefenceAsked, attacker: Known) -> D
         # Defending may do more harm than good, so "No defence" comes first.
         options.insert(0, options.pop())
     return Defender(asked.key, name, options, play.points_in_hand(), "")
+
+
+class FirstAid(NamedTuple):
+    """Those who are hurt, each with a roll to treat them or the reason that there is none."""
+
+    patients: Sequence[Patient]
+
+    @property
+    def treatable_names(self) -> list[str]:
+        """The names of those who can be treated now."""
+        return [each.name for each in self.patients if each.check]
+
+    @property
+    def sides(self) -> int:
+        """The sides of the die that first aid is rolled with."""
+        check = next((each.check for each in self.patients if each.check), None)
+        return most_sides([check.roll]) if check and check.roll else 0
 
 
 class FollowUps(NamedTuple):

@@ -15,6 +15,7 @@ from rollsheet.core.play import Play, Variation
 from rollsheet.editor import calls
 from rollsheet.editor.calls import Called, Odds
 from rollsheet.editor.rolls import Actor, Ready
+from rollsheet.games import all_games
 from rollsheet.referee.search import Search, searchable
 from rollsheet.web import play
 from rollsheet.web.calls import actor_for
@@ -141,6 +142,7 @@ class CallForm:
         if self.game not in self.games:
             self.game = next(iter(self.games), "")
         self.people = [each for each in people if each.game == self.game]
+        self.game_tabs = [each for each in all_games() if each.id in self.games]
         self.trait, self.modifier = visit.text("trait"), visit.text("modifier")
 
     @cached_property
@@ -240,6 +242,16 @@ class Side:
         except BadInput as error:
             self.refusal = visit.worded(error.cause)
 
+    @property
+    def trait_options(self) -> list[tuple[str, str]]:
+        """What this side could roll, for a list."""
+        return [(each.id, each.name) for each in self.traits]
+
+    @property
+    def variations(self) -> Mapping[str, Variation]:
+        """The other choices that this side's roll offers."""
+        return self.ready.variations if self.ready else {}
+
     def _fill(self, visit: Visit, called_people: CalledPeople) -> None:
         attributes, skills = called_people.traits([self.value])
         self.traits = [*attributes, *skills]
@@ -261,7 +273,8 @@ class OpposedCallForm:
         called_people = CalledPeople(visit, people)
         self.sides = Side(visit, called_people, "first"), Side(visit, called_people, "second")
         others = self._others(visit, people)
-        self.people = [*people, *others[:MOST_TO_CHOOSE_FROM]]
+        listed = [*people, *others[:MOST_TO_CHOOSE_FROM]]
+        self.people_options = [(each.value, each.name) for each in listed]
         self.more = len(others[MOST_TO_CHOOSE_FROM:])
         self.odds: Odds | None = None
         self.refusal = ""

@@ -44,7 +44,14 @@ class Card(NamedTuple):
     @property
     def can_roll(self) -> int:
         """How many have still to roll, and can."""
-        return sum(bool(row.ready) for row in self.rows)
+        return len([row for row in self.rows if row.ready])
+
+    @property
+    def roll_all_label(self) -> str:
+        """The label of the button that rolls for several at once, if several have to."""
+        if self.can_roll < 2:
+            return ""
+        return "Roll for them all" if self.can_roll == len(self.rows) else "Roll for the rest"
 
 
 class Offer(NamedTuple):
@@ -61,6 +68,7 @@ def show(visit: Visit) -> Response:
     if visit.request.method == "POST" and visit.text("do") in _CLEAR_THE_FORM and not visit.error:
         visit.fields = {name: visit.text(name) for name in ("form", "game") if visit.text(name)}
     cards = [_card(visit, each) for each in reversed(waiting.calls) if calls.is_current(each)]
+    newest, older = cards[:1], cards[1:]
     people = people_at_hand(visit)
     names = {
         each.character.id: each.character.title for each in visit.workshop.roster.as_last_read()
@@ -72,8 +80,8 @@ def show(visit: Visit) -> Response:
         secrecies=_SECRECIES,
         is_picked=bool(visit.text("trait") or visit.text("first") or form == "handout"),
         address=_address(visit),
-        cards=[each for place, each in enumerate(cards) if not (place and each.call.is_answered)],
-        earlier=[each for each in cards[1:] if each.call.is_answered],
+        cards=[*newest, *(each for each in older if not each.call.is_answered)],
+        earlier=[each for each in older if each.call.is_answered],
         calling=CallForm(visit, people) if form == "roll" else None,
         contest=OpposedCallForm(visit, people) if form == "opposed" else None,
         audiences=[each for each in journal.audiences(visit) if each.value != pages.REFEREE],

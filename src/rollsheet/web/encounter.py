@@ -74,10 +74,17 @@ def _condition(visit: Visit) -> None:
     visit.workshop.fight.set_condition(*map(visit.text, ("fighter", "name", "rounds")))
 
 
+def has_unrecorded_death(fighter: Participant) -> bool:
+    """Whether their wounds are fatal, and their own file has yet to say that they died."""
+    if fighter.opened is None or fighter.combatant.is_copy:
+        return False
+    return fighter.opened.sheet.killed and not fighter.opened.sheet.fate
+
+
 def _record_death(visit: Visit) -> None:
     fighter = visit.workshop.fight.now().participant(visit.text("fighter"))
     opened = fighter.require_opened()
-    if fighter.combatant.is_copy or not opened.sheet.killed or opened.sheet.fate:
+    if not has_unrecorded_death(fighter):
         raise Conflict("has no death to record", fighter.name)
     death = LifeEvent(DEATH, id=visit.request_id)
     visit.workshop.editor.do(opened, death)

@@ -13,34 +13,56 @@ from rollsheet.core.pack import Gear
 from rollsheet.core.play import Play
 from rollsheet.core.sheet import SPECIAL_ABILITIES, Passage
 from rollsheet.core.stance import DEFAULT_STANCE, Stance
-from rollsheet.editor.turns import Participant
+from rollsheet.editor.turns import Participant, Turns
 
 _NOTES = ("Notes", REFEREE_TITLE)
 
 
 class Row(NamedTuple):
-    """A combatant's row. `figures` are its weapon, defence and armour, each with its label."""
+    """A combatant's row. `arming` has their weapon, defence and armour, each with its label."""
 
     who: Participant
-    figures: Sequence[tuple[str, str]]
-    badges: Sequence[str]
-    has_attacks: bool
+    is_picked: bool
+    has_turn: bool
+    arming: Sequence[tuple[str, str]] = ()
+    badges: Sequence[str] = ()
+    has_attacks: bool = False
+
+    @property
+    def classes(self) -> str:
+        """Its CSS classes."""
+        names = ["fighter", self.who.fighter.side]
+        if self.who.is_out:
+            names.append("out")
+        if self.is_picked:
+            names.append("open")
+        return " ".join(names)
+
+    @property
+    def can_take_cover(self) -> bool:
+        """Whether the row has a list of cover."""
+        return self.has_attacks and not self.who.is_out
 
 
-def row_of(who: Participant, fight: Fight) -> Row:
-    """A combatant's row in the order of the fight."""
+def rows_of(now: Turns, picked: Participant | None) -> list[Row]:
+    """A row for each combatant, in the order of the fight."""
+    due, picked_key = now.fight.due.key, picked.key if picked else None
+    return [_row(who, now.fight, who.key == picked_key, who.key == due) for who in now.order]
+
+
+def _row(who: Participant, fight: Fight, is_picked: bool, has_turn: bool) -> Row:
     if (play := who.fighter.play) is None:
-        return Row(who, [], [], False)
-    figures: Sequence[tuple[str, str]] = []
-    if isinstance(play, AttackRules):
-        figures = _arming(play, who.combatant.weapon, who.stance, fight.metres)
+        return Row(who, is_picked, has_turn)
     counters = [f"{each.name} {each.now}" for each in play.sheet.tracks if each.counter]
-    badges = [play.sheet.fate, *stance_in_words(who, fight), *counters]
-    return Row(who, figures, [each for each in badges if each], isinstance(play, AttackRules))
+    badges = [each for each in (play.sheet.fate, *stance_in_words(who, fight), *counters) if each]
+    if not isinstance(play, AttackRules):
+        return Row(who, is_picked, has_turn, badges=badges)
+    arming = _arming(play, who.combatant.weapon, who.stance, fight.metres)
+    return Row(who, is_picked, has_turn, arming, badges, has_attacks=True)
 
 
 def arming_of(play: Play[Any], metres: int | None) -> Sequence[tuple[str, str]]:
-    """The figures that a character's row would have as a fight begins."""
+    """The weapon, defence and armour that a character's row starts a fight with."""
     return _arming(play, "", DEFAULT_STANCE, metres) if isinstance(play, AttackRules) else []
 
 

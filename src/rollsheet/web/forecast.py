@@ -13,6 +13,8 @@ from rollsheet.editor.lineups import plan_as_turns
 from rollsheet.editor.recent_forecasts import EFFORT
 from rollsheet.editor.turns import Turns
 from rollsheet.web.http import Response
+from rollsheet.web.plans import PLANS
+from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
 
 _SECONDS_A_REQUEST = 0.1
@@ -44,12 +46,14 @@ def _play_more(visit: Visit, now: Turns) -> Response:
     sample = visit.number("sample", 1, EFFORT.fights, 1)
     with visit.workshop.forecasts.of(now, tactics, crowd) as forecast:
         forecast.work(math.inf if visit.text("whole") else _SECONDS_A_REQUEST)
+        offered_tactics = forecast.setting.offered.offered
         return _drawn(
             visit,
             forecast=forecast,
             words=forecasting,
             crowds=crowds,
-            foes=foes,
+            foe_options=[(each.id, each.name) for each in foes],
+            tactic_options=[(key, each.name) for key, each in offered_tactics.items()],
             story=forecasting.story(forecast, sample - 1) if forecast.is_done else None,
             sample=sample,
             next_sample=sample % EFFORT.fights + 1,
@@ -60,4 +64,5 @@ def _drawn(visit: Visit, why: str = "", **context: object) -> Response:
     """The whole page, or for the script only the panel."""
     if visit.request.in_place:
         return visit.part("widgets/forecast_body.html", why=why, **context)
-    return visit.page("forecast.html", why=why, **context)
+    back = f"{PLANS}/{token(visit.text('plan'))}" if visit.text("plan") else "/encounter"
+    return visit.page("forecast.html", why=why, back=visit.url(back), **context)

@@ -1,6 +1,6 @@
 """The journal's pages, for the referee and the players alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from rollsheet.editor.journal.reading import Journal
 from rollsheet.editor.roll_archive import NOT_KEPT
 from rollsheet.editor.roll_log import Roll
 from rollsheet.formats.journal import journal_markdown
-from rollsheet.referee.chapters import Chapter
+from rollsheet.referee.chapters import Chapter, Line, Section
 from rollsheet.web.http import Response, download
 from rollsheet.web.portraits import scaled_upload
 from rollsheet.web.visit import Action, Visit
@@ -23,6 +23,7 @@ from rollsheet.web.visit import Action, Visit
 CHAPTERS_ON_A_PAGE = 3
 FINDS_ON_A_PAGE = 10
 ROLLS_ON_A_PAGE = 50
+_LINES_IN_SIGHT = 8
 
 
 class Audience(NamedTuple):
@@ -30,6 +31,30 @@ class Audience(NamedTuple):
 
     value: str
     label: str
+
+
+class FoldedSection(NamedTuple):
+    """A section of a night. Its `earlier` lines are folded away, and the `latest` are in sight."""
+
+    section: Section
+    earlier: Sequence[Line]
+    latest: Sequence[Line]
+
+
+class WriteUp(NamedTuple):
+    """The referee's form for a night's title and recap. It `is_due` for a last night with none."""
+
+    name: str
+    texts: Mapping[pages.Kind, str]
+    is_due: bool
+
+
+class Night(NamedTuple):
+    """One chapter, as the journal's page shows it."""
+
+    chapter: Chapter
+    sections: Sequence[FoldedSection]
+    write_up: WriteUp | None
 
 
 def journal_of(visit: Visit) -> Journal:
@@ -42,16 +67,20 @@ def show(visit: Visit) -> Response:
     journal, search = journal_of(visit), visit.text("q")
     size = FINDS_ON_A_PAGE if search else CHAPTERS_ON_A_PAGE
     chapters, earlier = _a_page_of(journal, search, _start(visit), size)
+    last_night = next((each for each in chapters if each.number), None)
+    nights = []
+    for chapter in chapters:
+        write_up = None
+        if visit.referee and not search and not chapter.is_blank:
+            write_up = _write_up(journal, chapter, is_last_night=chapter is last_night)
+        sections = [_folded(each, is_searching=bool(search)) for each in chapter.sections]
+        nights.append(Night(chapter, sections, write_up))
     return visit.page(
         "journal/journal.html",
-        chapters=chapters,
+        nights=nights,
         earlier=earlier,
         search=search,
         is_the_latest=not visit.text("from"),
-        write_ups={
-            each.evening: _summary_texts(journal, each) for each in chapters if visit.referee
-        },
-        last_night=next((each for each in chapters if each.number), None),
         audiences=audiences(visit),
         most_text=writing.REFEREES_TEXT if visit.referee else writing.PLAYERS_TEXT,
         troubles=journal.all_troubles() if visit.referee else [],
@@ -113,10 +142,19 @@ def _a_page_of(
     return chapters[:size], chapters[size].evening if len(chapters) > size else ""
 
 
-def _summary_texts(journal: Journal, chapter: Chapter) -> Mapping[pages.Kind, str]:
+def _folded(section: Section, *, is_searching: bool) -> FoldedSection:
+    if is_searching:
+        return FoldedSection(section, earlier=[], latest=section.lines)
+    lines = section.lines
+    return FoldedSection(section, lines[:-_LINES_IN_SIGHT], lines[-_LINES_IN_SIGHT:])
+
+
+def _write_up(journal: Journal, chapter: Chapter, *, is_last_night: bool) -> WriteUp:
     evening = evening_named(chapter.evening)
     assert evening is not None
-    return writing.summary_texts(journal, journal.span_at(evening))
+    texts = writing.summary_texts(journal, journal.span_at(evening))
+    name = chapter.label.lower() if chapter.number or chapter.is_current else "this day"
+    return WriteUp(name, texts, is_due=is_last_night and not any(texts.values()))
 
 
 def _known_roll(visit: Visit, roll_id: str) -> Roll:

@@ -1,10 +1,10 @@
 """The party at a glance, and ending a game night or taking one back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rollsheet.campaign.party import Party, party_tables
+from rollsheet.campaign.party import Party
 from rollsheet.campaign.roster import Member
 from rollsheet.campaign.standing import KILLED
 from rollsheet.core.character import Entry
@@ -16,9 +16,9 @@ from rollsheet.editor.advancing import Grant
 from rollsheet.editor.journal.ending import end_night, take_back_night
 from rollsheet.editor.journal.party import party_known_to
 from rollsheet.editor.journal.timeline import timeline_of
-from rollsheet.referee.party import PartyTable
 from rollsheet.web.http import Response
 from rollsheet.web.paging import paged
+from rollsheet.web.party_grid import grids
 from rollsheet.web.roster import namesakes, tags_among
 from rollsheet.web.visit import Action, Visit
 
@@ -45,6 +45,8 @@ def show(visit: Visit, awarded_already: Sequence[str] = (), later_night: str = "
     last_night = _last_night([*page.rows, *(each.member for each in left_out)])
     cast = party_known_to(visit.reader, roster.folder, roster.as_last_read())
     timeline = timeline_of([each.character for each in cast])
+    was_refused = visit.error is not None and visit.text("do") == "end-night"
+    keeps_form = was_refused or bool(awarded_already or later_night)
     return visit.page(
         "party.html",
         page=page,
@@ -55,7 +57,7 @@ def show(visit: Visit, awarded_already: Sequence[str] = (), later_night: str = "
         left_out=left_out[:_MOST_PASSED_OVER],
         more_left_out=len(left_out[_MOST_PASSED_OVER:]),
         unrecorded=f"is {KILLED}",
-        tables=list(_tables(visit, party.members, page.rows)),
+        grids=grids(visit.campaign, party.members, page.rows),
         finished=finished,
         has_earners=any(nights.earns_points(member.character) for member in finished),
         drafts=[member.sheet.title for member in page.rows if not member.sheet.finished],
@@ -66,10 +68,9 @@ def show(visit: Visit, awarded_already: Sequence[str] = (), later_night: str = "
         its_evening=str(timeline.endings.get(last_night.entry.id, "")) if last_night else "",
         awarded_already=awarded_already,
         later_night=later_night,
-        unsent=bool(
-            awarded_already or later_night or (visit.error and visit.text("do") == "end-night")
-        ),
-        tags=tags_among(roster.as_last_read()),
+        typed=visit.fields if keeps_form else {},
+        ticked=visit.every("file") if keeps_form else [member.handle for member in finished],
+        tag_options=[(tag, tag) for tag in tags_among(roster.as_last_read())],
     )
 
 
@@ -83,15 +84,6 @@ def _last_night(members: Sequence[Member]) -> LastNight | None:
         (entry.amount for member, entry in there if nights.earns_points(member.character)), None
     )
     return LastNight(night, [member.sheet.title for member, _ in there], points)
-
-
-def _tables(visit: Visit, party: Sequence[Member], shown: Sequence[Member]) -> Iterator[PartyTable]:
-    """The whole party's tables, with only the columns of those who are shown."""
-    paths = {member.path for member in shown}
-    for game in dict.fromkeys(member.character.game for member in shown):
-        own = [member for member in party if member.character.game == game]
-        (table,) = party_tables(visit.campaign, own)
-        yield table.columns([place for place, member in enumerate(own) if member.path in paths])
 
 
 def _end_night(visit: Visit) -> Response | None:

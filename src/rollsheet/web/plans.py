@@ -1,12 +1,15 @@
 """The pages on which the referee prepares fights: the list of plans, and each plan's own."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-from rollsheet.campaign.plans import read_plan, shelved_plans
+from rollsheet.campaign.plans import Group, Shelved, read_plan, shelved_plans
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
-from rollsheet.editor.lineups import lineup_for
+from rollsheet.core.fight import FOES, PARTY
+from rollsheet.editor.lineups import GroupLine, Lineup, lineup_for
 from rollsheet.editor.planning import PlanEditor, group_mark, scene_of
 from rollsheet.editor.turns import Turns
 from rollsheet.editor.unique import SetUnique
@@ -21,31 +24,97 @@ from rollsheet.web.visit import Action, Visit
 PLANS = "/encounter/plans"
 
 
+class ListedPlan(NamedTuple):
+    """A plan in a list. One that `has_a_namesake` is shown with its file's name."""
+
+    file: Shelved
+    foes: str
+    allies: str
+    has_a_namesake: bool
+
+
+class GroupRow(NamedTuple):
+    """One group on a plan's page. `handle` finds its character's file, unless it is a creature."""
+
+    line: GroupLine
+    id: str
+    seen: str
+    handle: str
+    can_be_unique: bool
+    about: str
+
+
+class SideOfPlan(NamedTuple):
+    """The foes or the allies, and how many of them would come."""
+
+    rows: Sequence[GroupRow]
+    coming: int
+
+
+def listed_plans(visit: Visit, *, binned: bool = False) -> list[ListedPlan]:
+    """The campaign's plans, or those that were deleted."""
+    files = shelved_plans(visit.campaign.folder, binned=binned)
+    titles = Counter(each.title for each in files)
+    return [
+        ListedPlan(
+            file=each,
+            foes=_groups_in_words(each.plan.foes) if each.plan else "",
+            allies=_groups_in_words(each.plan.allies) if each.plan else "",
+            has_a_namesake=titles[each.title] > 1,
+        )
+        for each in files
+    ]
+
+
+def _groups_in_words(groups: Sequence[Group]) -> str:
+    """`Guard ×3, Baron`."""
+    names = [f"{each.title} ×{each.count}" if each.count > 1 else each.title for each in groups]
+    return ", ".join(names)
+
+
 def show_all(visit: Visit) -> Response:
     """Every plan, and those that were deleted."""
-    folder = visit.campaign.folder
-    return visit.page(
-        "plans.html", plans=shelved_plans(folder), deleted=shelved_plans(folder, binned=True)
-    )
+    plans, deleted = listed_plans(visit), listed_plans(visit, binned=True)
+    return visit.page("plans.html", plans=plans, deleted=deleted)
 
 
 def show(visit: Visit) -> Response:
     """One plan, with who would come if it were started now."""
     plan = read_plan(visit.campaign.folder, visit.parts["plan"]).contents
-    mustered, view = lineup_for(visit.campaign, visit.workshop.roster, plan), _view(visit)
+    lineup, view = lineup_for(visit.campaign, visit.workshop.roster, plan), _view(visit)
     return visit.page(
         "plan.html",
         view=view,
         plan=plan,
-        mustered=mustered,
+        lineup=lineup,
+        foes=_side(visit, lineup, FOES),
+        allies=_side(visit, lineup, PARTY),
+        is_empty=not lineup.others_joining(),
         scene=scene_of(plan),
-        group_mark=group_mark,
-        arming=lambda opened: arming_of(opened.play(), plan.metres),
         offered=candidates(visit, visit.text("npc")),
         running=_running(visit),
         most=limits.FIGHTERS,
         copy_name=_editor(visit).name_for_a_copy(plan.name),
     )
+
+
+def _side(visit: Visit, lineup: Lineup, side: str) -> SideOfPlan:
+    lines = [each for each in lineup.lines if each.side == side]
+    rows = [_group_row(visit, each, lineup.plan.metres) for each in lines]
+    return SideOfPlan(rows, coming=sum(each.coming for each in lines))
+
+
+def _group_row(visit: Visit, line: GroupLine, metres: int | None) -> GroupRow:
+    group, opened = line.group, line.opened
+    handle, can_be_unique, about = "", False, ""
+    if opened and not group.creature:
+        handle, can_be_unique = visit.handle(opened), opened.character.role == "npc"
+    if opened and not line.trouble:
+        arming = [f"{label}: {words}" for label, words in arming_of(opened.play(), metres)]
+        about = " · ".join(arming) or opened.sheet.summary
+    name = group.creature or group.character or group.file
+    row_id = token("line", line.side, name, line.namesakes or "")
+    return GroupRow(line, row_id, group_mark(group), handle, can_be_unique, about)
 
 
 def _running(visit: Visit) -> Turns | None:

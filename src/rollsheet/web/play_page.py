@@ -1,52 +1,60 @@
 """Draws the Play tab, where a finished character opens. Its actions are in `play.py`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.purse import Payment, read_purse, uncounted
-from rollsheet.campaign.roster import Member
 from rollsheet.core import entries
-from rollsheet.core.errors import BadInput
-from rollsheet.core.extras import kilograms, with_gear_stats
 from rollsheet.core.sheet import Item, LedgerLine
+from rollsheet.editor.fight_steps import Step
 from rollsheet.editor.for_players import public_order
 from rollsheet.editor.healing import Patient, patients
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.rolls import Actor
 from rollsheet.editor.turns import Turns
-from rollsheet.referee.search import Search
 from rollsheet.web import attack_panel, attacking, character, rolling, spoils
 from rollsheet.web.builder import TABS
+from rollsheet.web.gear_panel import GearPanel
 from rollsheet.web.http import Response
 from rollsheet.web.play import PLACE, actor_of, fight_if_readable, rolls_in_secret, view_of
 from rollsheet.web.roll_panel import Panel
-from rollsheet.web.roster import MOST_TO_CHOOSE_FROM, having
 from rollsheet.web.status_bar import status_bar_of
 from rollsheet.web.visit import Visit
 
-_MOST_WARES = 150
-_LATEST_PAYMENTS = 8
+_LATEST_LIFE_LINES = 30
 
 
-class Shop(NamedTuple):
-    """The catalogue's categories, what a search finds in each, and how much more there is."""
+class Spendable(NamedTuple):
+    """Something on the sheet that can be used up in play, and how many of it have been."""
 
-    categories: Sequence[str]
-    shelves: Mapping[str, Sequence[Item]]
-    more: int
+    item: Item
+    spent: int
+
+    @property
+    def is_used_up(self) -> bool:
+        """Whether none is left."""
+        return self.spent >= self.item.quantity
 
 
-class PurseInView(NamedTuple):
-    """What the party purse holds of one game's money, and its latest payments, newest first.
+class Life(NamedTuple):
+    """The latest notes, trades and changes of life, newest first, and how many came before."""
 
-    `uncounted` tells of money that is in no known game.
+    lines: Sequence[LedgerLine]
+    earlier: int
+
+
+class Latest(NamedTuple):
+    """The roll that the dice panel shows. It `is_stale` if something else is picked now.
+
+    `follow_ups` are for an attack, and `step` is the fight's step that Undo would take back.
     """
 
-    balance: int
-    latest: Sequence[Payment]
-    uncounted: Sequence[BadInput]
+    roll: Roll
+    is_own: bool
+    is_stale: bool
+    follow_ups: attack_panel.FollowUps | None
+    step: Step | None
 
 
 def opening(visit: Visit) -> Response:
@@ -63,56 +71,76 @@ def show(visit: Visit) -> Response:
 
 
 def _page(visit: Visit, opened: Opened) -> Response:
-    now, view = fight_if_readable(visit), view_of(visit, opened)
-    fighter = attacking.own_fighter(visit, now, opened) if now else None
-    actor, fight = actor_of(visit, opened, fighter), (now, fighter) if now and fighter else None
-    history, log = visit.workshop.editor.history(opened), visit.rolls()
-    others, more_others = _others(visit, opened)
-    panel = Panel(visit, view, actor, secret=rolls_in_secret(visit, opened), fight=fight)
+    now = fight_if_readable(visit)
+    panel, log = _panel(visit, opened, now), visit.rolls()
     order = public_order(now) if now else None
+    # Even a character whom the players cannot see in the fight can be attacked.
     itself = now.playing(opened.path) if now else None
-    step = visit.workshop.fight.last_step(now) if now and visit.referee else None
-    latest = _latest(log, actor, is_fighting=bool(order and order.round))
-    worth_listing = (roll for roll in visit.recent_rolls() if actor.made(roll) or not roll.secret)
+    history = visit.workshop.editor.history(opened)
+    treatable = _patients(visit, now, opened) if now and panel.play.heals else []
+    listed = (roll for roll in visit.recent_rolls() if panel.actor.made(roll) or not roll.secret)
+    roll = _latest_roll(log, panel.actor, is_fighting=bool(order and order.round))
     return visit.page(
         "character/play.html",
-        p=panel,
-        strip=status_bar_of(panel, order, log),
-        asked=attack_panel.question(visit, itself.key) if itself else None,
-        after=attack_panel.follow_ups(visit, itself.key) if itself else None,
-        patients=_patients(visit, now, opened) if now and panel.play.heals else [],
-        fight_step=step if step and latest and latest.id in step.logged else None,
+        panel=panel,
         opened=opened,
         home=visit.home(visit.handle(opened)),
         tabs=TABS,
         undo=next((step for step in history.past[-1:] if step.place == PLACE), None),
         redo=next((step for step in history.future[-1:] if step.place == PLACE), None),
-        latest=latest,
-        rolls=list(islice(worth_listing, rolling.RECENT_ROLLS)),
-        lost_gear=[row.label for row in panel.play.equipment.rows if row.has_lost_its_gear],
-        is_killed=opened.sheet.killed and opened.character.fate != "dead",
-        money=entries.purse(opened.sheet, opened.now.rules.game.money),
-        purse=_purse_in_view(visit, opened.character.game),
-        spoils=spoils.on_offer(visit, opened),
-        shop=_shop(opened, visit.text("shop")),
-        others=others,
-        more_others=more_others,
+        bar=status_bar_of(panel, order, log),
         order=order,
-        journal=_journal(opened),
-        kilograms=kilograms,
+        asked=attack_panel.question(visit, itself.key) if itself else None,
+        latest=_latest(panel, roll, now) if roll else None,
+        rolls=list(islice(listed, rolling.RECENT_ROLLS)),
+        first_aid=attack_panel.FirstAid(treatable),
+        can_rest=bool(panel.play.state) and not panel.play.is_dead(),
+        is_killed=opened.sheet.killed and opened.character.fate != "dead",
+        spendables=_spendables(panel),
+        gear=GearPanel(panel),
+        spoils=spoils.for_a_character(visit, opened),
+        life=_life(opened),
     )
 
 
-def _latest(log: Sequence[Roll], actor: Actor, *, is_fighting: bool) -> Roll | None:
+def _panel(visit: Visit, opened: Opened, now: Turns | None) -> Panel:
+    fighter = attacking.own_fighter(visit, now, opened) if now else None
+    return Panel(
+        visit,
+        view_of(visit, opened),
+        actor_of(visit, opened, fighter),
+        secret=rolls_in_secret(visit, opened),
+        fight=(now, fighter) if now and fighter else None,
+    )
+
+
+def _latest(panel: Panel, roll: Roll, now: Turns | None) -> Latest:
+    visit, follow_ups, step = panel.visit, None, None
+    if now and (itself := now.playing(panel.actor.opened.path)):
+        follow_ups = attack_panel.follow_ups(visit, itself.key, now)
+    if now and visit.referee:
+        step = visit.workshop.fight.last_step(now)
+    return Latest(
+        roll=roll,
+        is_own=panel.actor.made(roll),
+        is_stale=bool(panel.aiming or (panel.ready and not panel.made(roll))),
+        follow_ups=follow_ups if follow_ups and follow_ups.roll_id == roll.id else None,
+        step=step if step and roll.id in step.logged else None,
+    )
+
+
+def _latest_roll(log: Sequence[Roll], actor: Actor, *, is_fighting: bool) -> Roll | None:
     """The last roll that a character made, unless something has befallen them since."""
     for roll in log:
         if roll.withdrawn:
             continue
         if roll.news_for(actor.opened.character.id):
-            return roll if not roll.account or roll.account.success is not None else None
+            is_only_a_note = roll.account is not None and roll.account.success is None
+            return None if is_only_a_note else roll
         if actor.made(roll):
             # The order of the fight shows the initiative that the referee rolled for them.
-            return None if is_fighting and not (roll.task or roll.account) else roll
+            is_initiative = not roll.task and not roll.account
+            return None if is_fighting and is_initiative else roll
     return None
 
 
@@ -121,47 +149,17 @@ def _patients(visit: Visit, now: Turns, opened: Opened) -> list[Patient]:
     return [] if medic.is_out else patients(medic, attacking.people_to_treat(visit, now, medic))
 
 
-def _purse_in_view(visit: Visit, game: str) -> PurseInView | BadInput:
-    try:
-        file = read_purse(visit.campaign.folder)
-    except BadInput as error:
-        return error
-    latest = file.contents.payments(game)[-_LATEST_PAYMENTS:]
-    mistakes = uncounted(file) if visit.referee else []
-    return PurseInView(file.contents.balance(game), visit.payments(latest[::-1]), mistakes)
+def _spendables(panel: Panel) -> dict[str, list[Spendable]]:
+    """What can be used up, under the title of each list on the sheet that has any."""
+    spent, found = panel.play.record.spent, {}
+    for title in panel.play.spendable:
+        if items := panel.sheet.listed(title):
+            found[title] = [Spendable(item, spent.get(item.key, 0)) for item in items]
+    return found
 
 
-def _others(visit: Visit, opened: Opened) -> tuple[list[Member], int]:
-    """Those whom something can be handed to, the party first; and how many more there may be."""
-    if not visit.referee:
-        return visit.others_in_the_party(opened), 0
-    roster, whom = visit.workshop.roster, visit.text("whom")
-    found = having(roster.members(), whom) if whom else roster.characters()
-    others = sorted(
-        (each for each in found if each.path != opened.path and not each.copy_of),
-        key=lambda each: (
-            each.character.role != "pc",
-            each.character.game != opened.character.game,
-            each.character.title.casefold(),
-        ),
-    )
-    first = roster.with_sheets(others[:MOST_TO_CHOOSE_FROM])
-    able = [m for m in first if isinstance(m, Member) and m.sheet.finished and not m.trouble]
-    return able, len(others[MOST_TO_CHOOSE_FROM:])
-
-
-def _shop(opened: Opened, search: str) -> Shop:
-    wares, finds = opened.now.rules.pack.extras.equipment, Search(search).has_words
-    found = [key for key, gear in wares.items() if search and finds([gear.name, gear.category])]
-    shelves: dict[str, list[Item]] = {}
-    for key in found[:_MOST_WARES]:
-        gear = wares[key]
-        shelves.setdefault(gear.category, []).append(with_gear_stats(Item(gear.name, id=key), gear))
-    categories = list(dict.fromkeys(gear.category for gear in wares.values()))
-    return Shop(categories, shelves, len(found[_MOST_WARES:]))
-
-
-def _journal(opened: Opened) -> list[LedgerLine]:
+def _life(opened: Opened) -> Life:
     kinds = (*entries.LIFE, entries.TRADE, entries.EDIT)
     ids = {entry.id for entry in opened.character.ledger if entry.kind in kinds}
-    return [line for line in reversed(opened.sheet.ledger) if line.id in ids]
+    lines = [line for line in reversed(opened.sheet.ledger) if line.id in ids]
+    return Life(lines[:_LATEST_LIFE_LINES], earlier=len(lines[_LATEST_LIFE_LINES:]))

@@ -4,18 +4,16 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
 
 from rollsheet.core.attack import arsenal, weapon_in_hand, weapon_named
 from rollsheet.core.attack_rules import AttackRules
 from rollsheet.core.checks import usual_choices
 from rollsheet.core.errors import BadInput
 from rollsheet.core.items import EquipmentRow
-from rollsheet.core.play import Play, Task
-from rollsheet.core.sheet import SPECIAL_ABILITIES, Item, Stat
-from rollsheet.core.typed_gear import statistics_as_typed
+from rollsheet.core.pack import Described, Gear
+from rollsheet.core.play import Play, Task, Variation
+from rollsheet.core.sheet import SPECIAL_ABILITIES, Item, Stat, Track
 from rollsheet.editor import playing, rolls
-from rollsheet.editor.gear import fault_in_row
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.rolls import Actor, Ready
 from rollsheet.editor.turns import Participant, Turns
@@ -36,17 +34,34 @@ class Level(NamedTuple):
     chance: Fraction | None
 
 
-class Arm(NamedTuple):
-    """A row of weapons with its roll to hit, and its damage and whatever else it does."""
+class Rounds(NamedTuple):
+    """What a weapon's Reload button says. `in_words` is for a screen reader."""
+
+    left: int
+    most: int | None
+    caption: str
+    in_words: str
+
+
+class WeaponRow(NamedTuple):
+    """A weapon with its roll to hit, and its damage and whatever else it `does`."""
 
     row: EquipmentRow
     to_hit: str
     does: str
+    rounds: Rounds | None
     is_picked: bool
 
 
+class Counter(NamedTuple):
+    """A counter that is moved by hand. One that the game itself lists cannot be removed."""
+
+    track: Track
+    can_remove: bool
+
+
 class Skill(NamedTuple):
-    """A skill to press, with those that hang from it, such as its specializations."""
+    """A skill to press, with its specialisations or other narrower skills."""
 
     stat: Stat
     name: str
@@ -54,10 +69,10 @@ class Skill(NamedTuple):
 
 
 class Panel:
-    """A character at the table, and the roll that is picked. The templates know it as `p`.
+    """A character at the table, and the roll that is picked.
 
-    In a fight it is the `fighter`, and a weapon that is picked is `aiming` at the others. With
-    `armed`, so is the weapon in its hand while nothing is picked.
+    In a fight the character is the `fighter`, and picking a weapon lists its targets in `aiming`.
+    With `armed`, the weapon in hand is aimed even while nothing is picked.
     """
 
     def __init__(
@@ -71,10 +86,14 @@ class Panel:
         armed: bool = False,
     ) -> None:
         self.visit, self.view, self.actor = visit, view, actor
-        self.fighter = fight[1] if fight else None
-        self._metres = fight[0].fight.metres if fight else None
-        self.stance = stance_in_words(fight[1], fight[0].fight) if fight else []
+        self.fighter: Participant | None = None
+        self._metres: int | None = None
+        self.stance: list[str] = []
         """What it is doing in the fight, in words."""
+        if fight:
+            now, self.fighter = fight
+            self._metres = now.fight.metres
+            self.stance = stance_in_words(self.fighter, now.fight)
         self.play = self.fighter.play if self.fighter and visit.referee else actor.opened.play()
         self.sheet = actor.opened.sheet
         self.secret = is_secret(visit, default=secret)
@@ -83,7 +102,7 @@ class Panel:
         self.aiming: Aiming | None = None
         self.refusal = ""
         try:
-            if fight and (weapon := self._aimed(fight[1], armed)):
+            if fight and self.fighter and (weapon := self._aimed(self.fighter, armed)):
                 self.aiming = Aiming.of(visit, *fight, weapon, view.tuning)
             elif view.picked:
                 self.ready = ready(visit, actor)
@@ -105,6 +124,38 @@ class Panel:
     def idle(self) -> Collection[str]:
         """The controls that would make no difference to the roll, and so are not shown."""
         return self.play.idle_controls(self.ready.task) if self.ready else ()
+
+    @cached_property
+    def picked_trait(self) -> str | None:
+        """The id of the attribute or skill that is picked, unless it is rolled for a weapon."""
+        return self.ready.task.trait if self.ready and not self.ready.task.weapon else None
+
+    @property
+    def chance(self) -> Fraction | None:
+        """The chance that the picked roll succeeds, if it has one."""
+        return self.ready.check.chance if self.ready else None
+
+    @property
+    def variations(self) -> dict[str, Variation]:
+        """The choices that would make a difference to the picked roll."""
+        offered = self.ready.variations if self.ready else {}
+        return {key: each for key, each in offered.items() if key not in self.idle}
+
+    @property
+    def target_label(self) -> str:
+        """The label of the box for a number to beat."""
+        return "Own target" if self.play.difficulties() else "Difficulty"
+
+    @cached_property
+    def damage_only(self) -> str:
+        """A link that rolls the picked weapon's damage with no roll to hit; or nothing."""
+        weapon = ""
+        if self.ready is None:
+            if self.view.picked.get("only") != "damage":
+                weapon = self.view.picked.get("weapon", "")
+        elif self.ready.weapon and self.ready.task.trait:
+            weapon = self.ready.weapon.key
+        return self.view.link(weapon=weapon, only="damage") if weapon else ""
 
     @cached_property
     def levels(self) -> list[Level]:
@@ -137,12 +188,13 @@ class Panel:
 
     @property
     def untrained(self) -> list[tuple[str, str]]:
-        """The id and path of each skill that the search finds and the sheet lacks."""
+        """The id and name of each skill that the search finds and the sheet lacks."""
         if "find" not in self.view.rest:
             return []
         held = {stat.id for stat in self.sheet.stats()}
         known = self.actor.opened.now.traits().items()
-        return [(k, path) for k, path in known if k not in held and self._finds(path)][:_MOST_FOUND]
+        found = [(key, path) for key, path in known if key not in held and self._finds(path)]
+        return [(key, path.replace("/", " › ")) for key, path in found[:_MOST_FOUND]]
 
     @property
     def used(self) -> list[str]:
@@ -160,6 +212,39 @@ class Panel:
     def own_conditions(self) -> list[str]:
         """The conditions that the table gave, and can end."""
         return list(self.play.record.conditions)
+
+    @property
+    def conditions_to_add(self) -> list[Described]:
+        """The conditions that the game lists, and this character has not got."""
+        listed = self.play.pack.extras.conditions.values()
+        return [each for each in listed if each.name not in self.play.record.conditions]
+
+    @property
+    def counters(self) -> list[Counter]:
+        """The tracks that the table moves by hand."""
+        of_the_game = self.play.pack.extras.counters
+        tracks = [each for each in self.sheet.tracks if each.counter]
+        return [Counter(each, can_remove=each.counter not in of_the_game) for each in tracks]
+
+    @property
+    def facts_at_hand(self) -> list[Stat]:
+        """The values that the game wants in sight during play, such as points to spend."""
+        return [stat for stat in self.sheet.facts if stat.key in self.play.at_hand]
+
+    @property
+    def most_points_to_resist(self) -> int:
+        """The most points that its standing answer to an attack can spend against a wound."""
+        if self.fighter is None or not isinstance(self.play, AttackRules):
+            return 0
+        if self.fighter.combatant.standing_answer == "ask":
+            return 0
+        return max(self.play.points_in_hand(), self.fighter.combatant.points)
+
+    @property
+    def hurt_by(self) -> str:
+        """What to type as the amount of a wound, as the end of a sentence."""
+        words = self.play.hurt_by.rstrip(".")
+        return words[:1].lower() + words[1:]
 
     @property
     def round_matters(self) -> bool:
@@ -180,19 +265,24 @@ class Panel:
         """Whether the rules let an attribute be rolled now."""
         return not self._is_dead and can_be_rolled(self.play, trait)
 
-    @property
-    def weapons(self) -> list[Arm]:
+    @cached_property
+    def weapons(self) -> list[WeaponRow]:
         """The rows of equipment that do damage, and bare hands where the game has a rule."""
-        play, stance = self.play, self.fighter.stance if self.fighter else None
-        arms = []
-        for row in arsenal(play) if isinstance(play, AttackRules) else play.equipment.weapons:
-            assert row.item.gear is not None
-            damage = row.item.gear.damage.removesuffix("+0D")
-            does = ", ".join([f"damage {damage}", *row.item.gear.traits(), *row.item.gear.extras()])
-            arms.append(
-                Arm(row, play.to_hit(row.item, stance, self._metres), does, self._is_picked(row))
-            )
-        return arms
+        if isinstance(self.play, AttackRules):
+            return [self._weapon_row(row) for row in arsenal(self.play)]
+        return [self._weapon_row(row) for row in self.play.equipment.weapons]
+
+    def _weapon_row(self, row: EquipmentRow) -> WeaponRow:
+        gear = row.item.gear
+        assert gear is not None
+        if row.lot.put_down:
+            to_hit, does = "", "put down"
+        else:
+            stance = self.fighter.stance if self.fighter else None
+            to_hit = self.play.to_hit(row.item, stance, self._metres)
+            damage = gear.damage.removesuffix("+0D")
+            does = ", ".join([f"damage {damage}", *gear.traits(), *gear.extras()])
+        return WeaponRow(row, to_hit, does, _rounds(row, gear), self._is_picked(row))
 
     @property
     def abilities(self) -> Sequence[Item]:
@@ -205,23 +295,6 @@ class Panel:
             return self.view.picked.get("weapon") == row.key
         return weapon.id == row.id and row.first <= weapon.first < row.first + row.lot.quantity
 
-    def fault(self, row: EquipmentRow) -> str:
-        """Which figure of an item does nothing here, if any."""
-        return fault_in_row(self.actor.opened.now, row)
-
-    def way_to_catalogue(self, row: EquipmentRow) -> str:
-        """The form that adds an item to the catalogue, for the referee, unless it is there."""
-        opened = self.actor.opened
-        if not self.visit.referee or row.id in opened.now.rules.pack.extras.equipment:
-            return ""
-        query = {"game": opened.character.game, "table": "equipment", "item": row.key}
-        query["from"] = self.visit.handle(opened)
-        return self.visit.url(f"/homebrew/entry?{urlencode(query, errors='replace')}")
-
-    def figures_as_typed(self, row: EquipmentRow) -> dict[str, str]:
-        """What the boxes that edit an item start with."""
-        return statistics_as_typed(self.actor.opened.now, row.item.gear)
-
     @cached_property
     def _is_dead(self) -> bool:
         return self.play.is_dead()
@@ -232,6 +305,16 @@ class Panel:
     @cached_property
     def _search(self) -> Search:
         return Search(self.visit.text("find"))
+
+
+def _rounds(row: EquipmentRow, gear: Gear) -> Rounds | None:
+    if row.rounds_left is None:
+        return None
+    in_words = f"{row.label}: {row.rounds_left} of {gear.shots} rounds left"
+    if not gear.is_refilled:
+        return Rounds(row.rounds_left, gear.shots, "left", in_words)
+    caption = "Reload" if row.can_reload else "rounds"
+    return Rounds(row.rounds_left, gear.shots, caption, f"Reload {in_words}")
 
 
 def is_secret(visit: Visit, *, default: bool) -> bool:

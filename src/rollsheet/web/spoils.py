@@ -38,9 +38,40 @@ class RefereesSpoils(NamedTuple):
         return sum(pile.remaining for pile in self.piles)
 
     @property
+    def is_empty(self) -> bool:
+        """Whether there is nothing to show at all."""
+        return not (self.piles or self.bodies or self.left_behind)
+
+    @property
+    def has_loot(self) -> bool:
+        """Whether anything waits to be shared out."""
+        return bool(self.remaining or self.bodies)
+
+    @property
     def held(self) -> list[Pile]:
         """The piles that could be released."""
         return [pile for pile in self.piles if pile.status == HELD and pile.remaining]
+
+    @property
+    def left_behind_in_words(self) -> str:
+        """What was left behind, as one line."""
+        return ", ".join(pile.item.shown for pile in self.left_behind)
+
+    @staticmethod
+    def sources_of(pile: Pile) -> str:
+        """Whom the things in a pile came from."""
+        return ", ".join(thing.source for thing in pile.things if thing.source)
+
+
+class CharactersSpoils(NamedTuple):
+    """The released spoils on one character's Play tab.
+
+    While anything remains, every pile is `to_claim`. After that, their own are listed as `taken`.
+    """
+
+    to_claim: Sequence[OnOffer]
+    taken: Sequence[OnOffer]
+    can_take: bool
 
 
 def for_the_referee(visit: Visit, now: Turns) -> RefereesSpoils:
@@ -84,6 +115,16 @@ def on_offer(visit: Visit, opened: Opened | None = None) -> list[OnOffer]:
     except BadInput:
         return []
     return public_spoils(piles, opened.character.id if opened else "", visit.knows_of)
+
+
+def for_a_character(visit: Visit, opened: Opened) -> CharactersSpoils:
+    """What this character can take from the spoils, or put back."""
+    piles, sheet = on_offer(visit, opened), opened.sheet
+    can_take = sheet.finished and not sheet.fate and not sheet.killed
+    if any(each.item.quantity for each in piles):
+        return CharactersSpoils(to_claim=piles, taken=[], can_take=can_take)
+    own = [each for each in piles if each.own]
+    return CharactersSpoils(to_claim=[], taken=own, can_take=can_take)
 
 
 def _character(visit: Visit) -> Opened:

@@ -10,7 +10,7 @@ from rollsheet.web.roll_panel import Panel
 
 
 class StatusBar(NamedTuple):
-    """`turn_mark` is for ending the turn, and is empty unless that is this character's."""
+    """What the bar says. `turn_mark` is for End my turn, and is empty on anyone else's turn."""
 
     round: str
     turn: str
@@ -18,17 +18,36 @@ class StatusBar(NamedTuple):
     is_out: bool
     news: str
 
+    @property
+    def classes(self) -> str:
+        """Its CSS classes."""
+        names = ["status-bar"]
+        if self.round:
+            names.append("in-a-fight")
+        if self.turn_mark:
+            names.append("yours")
+        if self.is_out:
+            names.append("out")
+        return " ".join(names)
 
-def status_bar_of(panel: Panel, order: TurnOrder | None, log: Sequence[Roll]) -> StatusBar:
-    """Outside a fight it has no round and no turn."""
+
+def status_bar_of(panel: Panel, order: TurnOrder | None, log: Sequence[Roll]) -> StatusBar | None:
+    """The bar, or None if there would be nothing on it."""
     its_id = panel.actor.opened.character.id
     news = next(filter(None, (roll.news_for(its_id) for roll in log)), "")
     is_out = panel.fighter.is_out if panel.fighter else panel.play.is_out()
-    if order is None or not order.round:
-        return StatusBar("", "A fight is about to start" if order else "", "", is_out, news)
-    phase = f", phase {order.phase}" if order.phase else ""
-    acting = next((each for each in order.places if each.has_turn), None)
-    turn, turn_mark = f"{acting.name}'s turn" if acting else "", ""
+    bar = StatusBar(round="", turn="", turn_mark="", is_out=is_out, news=news)
+    if order is None:
+        return bar if news or panel.play.hurt_by or panel.sheet.conditions else None
+    if not order.round:
+        return bar._replace(turn="A fight is about to start")
+    bar = bar._replace(round=round_in_words(order))
     if order.turn and panel.fighter and order.turn.key == panel.fighter.key:
-        turn, turn_mark = "Your turn", mark(order.turn)
-    return StatusBar(f"Round {order.round}{phase}", turn, turn_mark, is_out, news)
+        return bar._replace(turn="Your turn", turn_mark=mark(order.turn))
+    acting = next((each for each in order.places if each.has_turn), None)
+    return bar._replace(turn=f"{acting.name}'s turn") if acting else bar
+
+
+def round_in_words(order: TurnOrder) -> str:
+    """`Round 2`, or in a game with phases `Round 2, phase 1`."""
+    return f"Round {order.round}, phase {order.phase}" if order.phase else f"Round {order.round}"

@@ -14,7 +14,7 @@ from jinja2.ext import Extension
 from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 
 from rollsheet.campaign.portraits import SIDE
-from rollsheet.campaign.standing import KILLED, names_told_apart
+from rollsheet.campaign.standing import KILLED
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
 from rollsheet.core.sheet import BONUS, show, show_sum
@@ -23,9 +23,11 @@ from rollsheet.editor.command import mark
 from rollsheet.editor.view import shown_price
 from rollsheet.formats.export import FORMATS, formats_for
 from rollsheet.games import all_games
-from rollsheet.web.faces import most_sides, sides_to_resist
+from rollsheet.web.faces import most_sides
 from rollsheet.web.http import BODY_BYTES
+from rollsheet.web.roll_results import needs_a_total, sequels_of, verdict, with_days
 from rollsheet.web.slots import said
+from rollsheet.web.vitals import vitals_of
 
 
 class _CollapsedWhitespace(Extension):
@@ -103,11 +105,6 @@ def sentence(text: str) -> str:
     return capitalised(text) if text.partition(" ")[0].strip(":,").isalpha() else text
 
 
-def names_its_wounds(game_id: str) -> bool:
-    """Whether a game's wounds are shown by their names alone."""
-    return any(game.id == game_id and game.play.names_its_wounds for game in all_games())
-
-
 def games_with(format_name: str) -> list[str]:
     """The names of the games that have a format."""
     return [game.name for game in all_games() if format_name in formats_for(game.id)]
@@ -129,19 +126,21 @@ TEMPLATES.globals.update(
     mark=mark,
     mean=mean,
     most_sides=most_sides,
-    names_its_wounds=names_its_wounds,
-    names_told_apart=names_told_apart,
+    needs_a_total=needs_a_total,
     option_text=option_text,
     percent=percent,
     said=said,
     sentence=sentence,
+    sequels_of=sequels_of,
     show=show,
     show_sum=show_sum,
     shown_price=shown_price,
-    sides_to_resist=sides_to_resist,
     today=datetime.date.today,
     token=token,
     urlencode=urlencode,
+    verdict=verdict,
+    vitals_of=vitals_of,
     with_article=with_article,
+    with_days=with_days,
     zip=zip,
 )

@@ -36,6 +36,16 @@ class View:
         return self.rest | self.picked | self.tuning
 
     @property
+    def without_tuning(self) -> dict[str, str]:
+        """The fields that the roll's own form sends unchanged."""
+        return self.rest | self.picked
+
+    def kept_by_search(self, name: str, also: Mapping[str, str]) -> dict[str, str]:
+        """The fields that the search box with this `name` sends besides its own."""
+        fields = self.rest | dict(also)
+        return {key: value for key, value in fields.items() if value and key != name}
+
+    @property
     def address(self) -> str:
         """The page's address, with all its fields."""
         return _with_query(self.page, self.fields)

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import islice
 from typing import cast
 
-from rollsheet.campaign.standing import is_in_party
 from rollsheet.core.errors import Forbidden, Refusal
 from rollsheet.core.evaluate import evaluate
 from rollsheet.referee.orders import Order, fresh_seed
-from rollsheet.referee.search import searchable
 from rollsheet.web import (
     attacking,
     character,
@@ -25,14 +22,12 @@ from rollsheet.web import (
     spoils,
 )
 from rollsheet.web.http import Response
-from rollsheet.web.paging import paged
 from rollsheet.web.routing import ASSETS, Page, route
-from rollsheet.web.table import other_browser, prompts
+from rollsheet.web.table import home, other_browser, prompts
 from rollsheet.web.table.visit import NO_SEAT, PlayersVisit
 from rollsheet.web.visit import Action, Visit
 
 MOST_CHARACTERS = 10
-_PEOPLE_ON_A_PAGE = 50
 _BUILDING = (
     *("choose", "roll", "roll-on", "number", "write", "allocate", "add-row", "forget", "finish"),
     *("buy", "undo", "redo", "reroll", "portrait", "no-portrait", "start", "surprise", "trim"),
@@ -75,26 +70,6 @@ def _join(visit: PlayersVisit) -> Response:
         cookie += "; Secure"
     redirect = visit.go(visit.url("/"))
     return replace(redirect, headers={**redirect.headers, "Set-Cookie": cookie})
-
-
-def _home(visit: PlayersVisit) -> Response:
-    seat = visit.require_seat()
-    known = sorted(visit.members(), key=lambda member: searchable(member.sheet.title))
-    others = [each for each in known if not seat.owns(each.character)]
-    party = {m.path for m in others if is_in_party(m.character, m.sheet, visit.seating)}
-    page = paged(visit, sorted(others, key=lambda each: each.path not in party), _PEOPLE_ON_A_PAGE)
-    return visit.page(
-        "table/home.html",
-        page=page,
-        own=[each for each in known if seat.owns(each.character)],
-        party=[each for each in page.rows if each.path in party],
-        met=[each for each in page.rows if each.path not in party],
-        requests=[each for each in visit.seating.requests if seat.is_for(each.player)],
-        spoils=[each.item for each in spoils.on_offer(visit) if each.item.quantity],
-        order=visit.order_of_fight(),
-        rolls=list(islice(visit.recent_rolls(), rolling.RECENT_ROLLS)),
-        last_time=journal.journal_of(visit).last_time(),
-    )
 
 
 def _of_prompts(visit: Visit) -> str:
@@ -169,11 +144,11 @@ _ANSWERS: dict[str, Action] = {
 }
 """Whatever waits for a player is shown on each page, and so can be answered on each."""
 _SHOWN = (
-    Page("/", _for_players(_home), _HOME, live.of_campaign),
+    Page("/", _for_players(home.show), _HOME, live.of_campaign),
     Page("/c/(?P<who>[^/]+)", play_page.opening, _CHARACTER, live.of_campaign),
     Page("/c/(?P<who>[^/]+)/(?P<tab>play)", play_page.show, _PLAY, live.of_campaign),
     Page("/c/(?P<who>[^/]+)/(?P<tab>[^/]+)", character.show, _CHARACTER, _of_character),
-    Page("/export", _for_players(_home), {"download": export.ACTIONS["download"]}),
+    Page("/export", _for_players(home.show), {"download": export.ACTIONS["download"]}),
     Page("/journal", journal.show, journal.FOR_PLAYERS, _of_journal),
     Page("/journal/contents", journal.contents, journal.CONTENTS_ACTIONS, _of_prompts),
     Page("/journal/rolls", journal.rolls, journal.KEEPING, _of_prompts),

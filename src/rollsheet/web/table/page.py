@@ -1,12 +1,17 @@
 """The Table page: the referee seats the players, and answers what they ask."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from markupsafe import Markup
 
 from rollsheet.campaign.all_or_none import Replacement
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.seats import Seat, Seating
+from rollsheet.campaign.roster import Filed, Member
+from rollsheet.campaign.seats import Request, Seat, Seating
 from rollsheet.campaign.standing import is_played, is_seen_by_players
 from rollsheet.core.errors import Refusal
+from rollsheet.core.sheet import Problem
 from rollsheet.editor.building import Describe, Waive
 from rollsheet.editor.journal.writing import renaming_player
 from rollsheet.referee.search import searchable
@@ -16,33 +21,87 @@ from rollsheet.web.table import networks
 from rollsheet.web.visit import Action, PlayerListener, Visit
 
 
+class SeatRow(NamedTuple):
+    """One seat. `status` is "here", "away" or "revoked".
+
+    It has a `link` only if that was made since the workshop started. Its QR code stays open until
+    the player `has_connected`.
+    """
+
+    seat: Seat
+    status: str
+    characters: Sequence[Member]
+    link: str
+    has_connected: bool
+
+
+class RequestRow(NamedTuple):
+    """A player's request, with the name and address of any character that it is about."""
+
+    request: Request
+    character: str = ""
+    address: str = ""
+
+
+class ToSettle(NamedTuple):
+    """A character who needs the referee, with each of their problems and its button's label."""
+
+    member: Member
+    problems: Sequence[tuple[str, Problem]]
+
+
 def show(visit: Visit) -> Response:
     """The seats, what waits for the referee, and what the players may do and see."""
-    workshop = visit.workshop
-    seating = workshop.seats.read()
-    members = sorted(
-        (each for each in visit.members() if not each.copy_of),
-        key=lambda member: searchable(member.sheet.title),
-    )
-    party = [each for each in members if each.character.role == "pc"]
+    roster, seating = visit.workshop.roster, visit.workshop.seats.read()
+    everyone = [each for each in roster.characters() if not each.copy_of]
+    everyone.sort(key=lambda each: searchable(each.character.title))
+    # Only the player characters' sheets are needed, and there may be a thousand NPCs.
+    with_sheets = roster.with_sheets(each for each in everyone if each.character.role == "pc")
+    party = [each for each in with_sheets if isinstance(each, Member)]
     players = {each.character.player for each in party}
-    npcs = [each for each in members if not is_played(each.character)]
+    npcs = [each for each in everyone if not is_played(each.character)]
+    hidden = [each for each in npcs if not is_seen_by_players(each.character, seating)]
     return visit.page(
         "table/table.html",
         server=_server(visit),
         networks=networks.networks(_server(visit)),
         seating=seating,
-        present=live.present(workshop),
-        heard=workshop.heard,
-        links={seat.player: _link(visit, seating, seat) for seat in seating.seats},
+        requests=[_request_row(visit, each, everyone) for each in seating.requests],
+        to_settle=[_to_settle(each) for each in party],
+        seats=[_seat_row(visit, seating, seat, party) for seat in seating.seats],
         qr_code=_qr_code,
-        party=party,
         unseated=sorted(name for name in players if name and not seating.has_seat(name)),
-        by_id={each.character.id: each for each in members},
-        waiting=[m for m in party if m.sheet.approvals or m.sheet.problems or m.waiting],
+        party_options=[(each.handle, each.sheet.title) for each in party],
+        player_options=[(seat.player, seat.player) for seat in seating.seats],
         revealed=[each for each in npcs if is_seen_by_players(each.character, seating)],
-        hidden=[each for each in npcs if not is_seen_by_players(each.character, seating)],
+        hidden_options=[(each.handle, each.character.title) for each in hidden],
     )
+
+
+def _seat_row(visit: Visit, seating: Seating, seat: Seat, party: Sequence[Member]) -> SeatRow:
+    if not seat.hashes:
+        status = "revoked"
+    elif seat.player in live.present(visit.workshop):
+        status = "here"
+    else:
+        status = "away"
+    own = [each for each in party if seat.owns(each.character)]
+    has_connected = seat.player in visit.workshop.heard
+    return SeatRow(seat, status, own, _link(visit, seating, seat), has_connected)
+
+
+def _request_row(visit: Visit, request: Request, everyone: Sequence[Filed]) -> RequestRow:
+    for each in everyone:
+        if each.character.id == request.character:
+            tab = "advance" if each.character.locked else "build"
+            return RequestRow(request, each.character.title, f"{visit.home(each.handle)}/{tab}")
+    return RequestRow(request)
+
+
+def _to_settle(member: Member) -> ToSettle:
+    approvals = [("Approve", each) for each in member.sheet.approvals if each.waivable]
+    problems = [("Waive", each) for each in member.sheet.problems if each.waivable]
+    return ToSettle(member, [*approvals, *problems])
 
 
 def _server(visit: Visit) -> PlayerListener:
@@ -108,7 +167,8 @@ def _remove(visit: Visit) -> None:
 
 def _reassign(visit: Visit, seat: Seat, player: str, seats: Replacement) -> None:
     """Gives a seat's characters and journal entries to `player`, and saves `seats` with them."""
-    own = [visit.opened(each.path) for each in visit.members() if seat.owns(each.character)]
+    files = visit.workshop.roster.characters()
+    own = [visit.opened(each.path) for each in files if seat.owns(each.character)]
     editor, journal = visit.workshop.editor, renaming_player(visit.campaign.folder, seat, player)
     editor.save_all(
         [editor.attempt(each, _set_player(each, player)) for each in own], also=[seats, *journal]
