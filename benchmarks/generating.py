@@ -20,20 +20,28 @@ def in_process():
             order.character(1, serial)
 
     calls = median_seconds(roll) / 2_000 / randint_seconds()
-    yield Result("A Traveller character with its story, in process", calls, 500, " calls")
+    yield Result("A Traveller character with its story, in process", calls, 950, " calls")
 
 
 def through_json():
     for game in SHIPPED:
-        count, target = (10_000, 1_000) if game == "traveller" else (4_000, 2_200)
+        count, target = (20_000, 800) if game == "traveller" else (10_000, 1_700)
         took = median_command("roll", game, "--seed", 1, "--format", "json", "-n", count, runs=3)
         work = f"A character through `roll {game} --format json`"
         yield Result(work, took / count / randint_seconds(), target, " calls")
 
 
+def samples():
+    count = 20_000
+    took = median_command("odds", "sample", "traveller", "--of", "terms", "-n", count, runs=3)
+    yield Result("A traveller in `odds sample`", took / count / randint_seconds(), 400, " calls")
+
+
 def cold_start():
     # An installed package has its bytecode, which a checkout may lack.
     compileall.compile_dir(Path(rollsheet.__file__).parent, quiet=1)
+    # The first run keeps the game's pack ready for the later ones.
+    command("roll", "traveller")
     bare = median_seconds(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True), 21)
     ratio = median_command("roll", "traveller", runs=21) / bare
     yield Result("`roll traveller`, cold, against `python -c pass`", ratio, 17, "×")

@@ -19,14 +19,14 @@ def attempts_before_refusal(order):
 
 
 def test_long_lives_get_fewer_attempts_and_the_same_number_each_time(monkeypatch):
-    monkeypatch.setattr(limits, "STEPS_TRIED", 4_000)
+    monkeypatch.setattr(limits, "STEPS_TRIED", 8_000)
     rules = load_rules("dark-conspiracy")
     long, again, short = (
         attempts_before_refusal(Order(rules, require=[f"terms={terms}", "hits_other=20"]))
         for terms in (20, 20, 14)
     )
     # A term has at least three answers: its career, its skills and its pastimes.
-    assert long == again <= 4_000 // (20 * 3)
+    assert long == again <= 8_000 // (20 * 3)
     assert long < short < limits.ATTEMPTS
 
 
@@ -58,3 +58,12 @@ def test_only_the_first_attempt_and_the_one_that_is_kept_are_given_words(monkeyp
     assert made.sheet.stat("Intelligence").value >= 13
     assert made.sheet.name
     assert made.sheet == evaluate(order.rules, made.character).sheet
+
+
+def test_requirements_that_have_each_been_met_get_every_attempt_together(monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_TRIED", 8_000)
+    monkeypatch.setattr(limits, "ATTEMPTS", 150)
+    # An attempt takes over 60 steps. Each of these is common, and all six together are rare.
+    middling = [f"{name}=7" for name in ("Str", "Dex", "End", "Int", "Edu", "Soc")]
+    with pytest.raises(Unmet, match="none of 150 attempts"):
+        Order(load_rules("traveller"), {"terms": 1}, middling).character(1)

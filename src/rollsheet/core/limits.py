@@ -23,8 +23,8 @@ FIGHTERS = 60
 METRES = 100_000
 CHARACTERS = 1_000_000
 ATTEMPTS = 3_000
-STEPS_TRIED = 300_000
-"""Answers, skills and ledger entries, over all attempts at an order that has never been met."""
+STEPS_TRIED = 400_000
+"""The work spent on an order with a requirement that no attempt has met; see `to_order.py`."""
 ATTEMPTS_AT_WISHES = 60
 PASTED = 10_000
 PREVIEWED = 500

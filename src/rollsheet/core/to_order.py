@@ -13,8 +13,10 @@ from rollsheet.core.evaluate import Evaluation, generate
 from rollsheet.core.game import Brief
 from rollsheet.core.order import Requirement
 
-_STEPS_OF_ANY_ATTEMPT = 20
-"""What starting a character and making its sheet cost, counted in answers."""
+# Work is counted in steps, each about as long as one choice or roll takes.
+_STEPS_OF_ANY_ATTEMPT = 40
+_STEPS_OF_A_LONG_ITEM = 4
+"""For an allocation, a skill on the sheet or a ledger entry."""
 
 
 class _Attempt(NamedTuple):
@@ -29,8 +31,10 @@ class _Attempt(NamedTuple):
 
     def steps(self) -> int:
         """The work that it took, in a measure that is the same on every computer."""
-        character, skills = self.made.character, self.made.sheet.skills
-        return _STEPS_OF_ANY_ATTEMPT + len(character.answers) + len(character.ledger) + len(skills)
+        answers, ledger = self.made.character.answers, self.made.character.ledger
+        allocations = [each for each in answers.values() if isinstance(each, dict)]
+        long_items = len(allocations) + len(self.made.sheet.skills) + len(ledger)
+        return _STEPS_OF_ANY_ATTEMPT + len(answers) + _STEPS_OF_A_LONG_ITEM * long_items
 
 
 def generate_to_order(
@@ -43,18 +47,22 @@ def generate_to_order(
     """The first generated character that meets the requirements and the brief's wishes.
 
     If none meets every wish, it is the one that meets the requirements and most wishes. `Unmet` is
-    raised once the `attempts` are used up, or have taken so many `steps`. No clock decides.
+    raised once the `attempts` are used up. It is raised sooner if they have taken so many `steps`
+    and some requirement has never been met, since that one may be impossible. No clock decides.
     """
     if not requirements and not brief.wishes:
         return generate(character, brief)
     misses: list[Requirement] = []
+    never_met = list(requirements)
     short_of_wishes: list[tuple[int, _Attempt]] = []
     for number in range(attempts):
         attempt = _make_attempt(character, brief, number)
-        if missed := attempt.missed(requirements):
+        missed = attempt.missed(requirements)
+        never_met = [each for each in never_met if each in missed]
+        if missed:
             misses += missed
             steps -= attempt.steps()
-            if steps <= 0 and not short_of_wishes:
+            if steps <= 0 and never_met:
                 break
         elif wished := attempt.missed(brief.wishes):
             short_of_wishes.append((len(wished), attempt))
