@@ -26,16 +26,16 @@ UNREADABLE = "cannot be read; delete it, and the sheet is worked out from the an
 _AS_ACCEPTED = "as last accepted"
 _compact = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 _CHANGED_IN_PLAY = ("fact", "budget", "entry", "summary")
-"""These kinds of piece stand together in the file, so that an award is a small difference."""
+"""These kinds of piece are stored together, so that an award changes few lines of the file."""
 _latest: deque[tuple[object, "Accepted"]] = deque(maxlen=8)
-"""The last few records, each with what it was worked out from."""
+"""A cache of the last few records, each with what it was worked out from."""
 
 
 class Accepted(Record):
-    """A sheet's figures, a line each, and the words to show them with if the rules are gone.
+    """A sheet's `figures`, and the `words` needed to show it even if its rules go missing.
 
-    `inputs` and `rules` are fingerprints of what gave the figures, `packs` names those rules'
-    packs, and `story` is a fingerprint of the answers that the story was written for.
+    `inputs` and `rules` are fingerprints of what gave the figures, and `packs` names the packs of
+    those rules. `story` is a fingerprint of the answers that the story was written for.
     """
 
     inputs: str
@@ -47,12 +47,12 @@ class Accepted(Record):
 
     @classmethod
     def of(cls, made: Evaluation, sheet: Sheet) -> "Accepted":
-        """The record of showing this sheet for this evaluation.
+        """The record to store for this evaluation, when this is the sheet that is shown.
 
-        No figure hangs on the state of play, so a roll or a wound uses the last record again.
+        No figure depends on the state of play, so a roll or a wound reuses the last record.
         """
         character = replace(made.character, play=UNTOUCHED)
-        # Equal answers may have their rows in another order, which their text shows.
+        # Dicts are equal whatever their order, but the order of rows matters, so `str` is added.
         basis = (character, str(character.answers), list(pieces(sheet).items()), made.rules)
         for earlier, record in list(_latest):
             if earlier == basis:
@@ -87,11 +87,11 @@ class Accepted(Record):
         )
 
     def table(self) -> dict[str, Any]:
-        """As a file holds it."""
+        """The TOML table to store."""
         return {key: value for key, value in self if key != "packs" or value}
 
     def read_figures(self, character: Character) -> dict[str, Any]:
-        """The figures by id."""
+        """The figures by id, with the user's text in place of references to it."""
         reveal = revealer(character)
         return {reveal(key): reveal(value) for key, value in self.figures.items()}
 
@@ -100,7 +100,10 @@ class Accepted(Record):
         return self.read_sheet(character, only="story").story
 
     def read_sheet(self, character: Character, only: str = "") -> Sheet:
-        """The accepted sheet, with the character's own text as it is now."""
+        """The accepted sheet, or `only` its pieces of one kind.
+
+        It quotes the user's current text.
+        """
         reveal, parts = revealer(character), {}
         try:
             for key, words in self.words.items():
@@ -121,13 +124,13 @@ class Accepted(Record):
 
 
 def inputs_digest(character: Character) -> str:
-    """Changes with anything in a file that figures can hang on."""
+    """A fingerprint of everything in a file that figures can depend on."""
     return digest(list(counted_inputs(character).values()))
 
 
 def counted_inputs(character: Character) -> dict[str, Any]:
-    """The tables of a file that figures can hang on, in a fixed order."""
-    # Rows keep their order, which a sheet may follow. Answers have none.
+    """The tables of a file that figures can depend on, in a fixed order."""
+    # Answers are sorted. Rows within one are not, since a sheet may list them in that order.
     answers = {k: v for k, v in sorted(character.answers.items()) if k not in CLOSING_KEYS}
     ledger = tuple(entry._replace(value="") for entry in character.ledger)
     table = table_of(replace(character, answers=answers, ledger=ledger))
@@ -136,24 +139,28 @@ def counted_inputs(character: Character) -> dict[str, Any]:
 
 
 def rules_digest(rules: AnyRules) -> str:
-    """Changes with the figures in any pack and with the game's revision, but not with wording."""
+    """A fingerprint of the game's revision and its packs' figures. Wording does not count."""
     return digest([rules.game.revision, _pack_digest(rules.pack)])
 
 
 def story_digest(made: Evaluation) -> str:
-    """Changes with the answers behind the story. Of the player's text, that is what it quotes."""
-    character, told = made.character, "\n".join(line.text for line in made.sheet.story)
+    """A fingerprint of the answers behind the story. Free text counts only if the story has it."""
+    character, story = made.character, "\n".join(line.text for line in made.sheet.story)
     quoted = {
-        k for k, text in made.texts.items() if k not in CLOSING_KEYS and text and text in told
+        key
+        for key, text in made.texts.items()
+        if key not in CLOSING_KEYS and text and text in story
     }
-    untold = made.texts.keys() - quoted
-    answers = [pair for pair in sorted(character.answers.items()) if pair[0] not in untold]
-    unsaid = {
-        (o.name, o.default if o.formerly is None else o.formerly)
-        for o in made.rules.game.options
-        if o.added
+    unquoted = made.texts.keys() - quoted
+    answers = [pair for pair in sorted(character.answers.items()) if pair[0] not in unquoted]
+    # An option from a later release counts only once it is changed, so old fingerprints still fit.
+    unchanged_new_options = {
+        (option.name, option.default if option.formerly is None else option.formerly)
+        for option in made.rules.game.options
+        if option.added
     }
-    return digest([answers, character.packs, sorted(made.rules.creation_options.items() - unsaid)])
+    options = sorted(made.rules.creation_options.items() - unchanged_new_options)
+    return digest([answers, character.packs, options])
 
 
 @lru_cache(maxsize=32)
@@ -162,5 +169,5 @@ def _pack_digest(pack: Pack) -> str:
 
 
 def _json(data: object) -> str:
-    """With no apostrophe, so that it goes in a literal string, which TOML reads at once."""
+    """JSON with no apostrophe, so that it fits a TOML literal string, which is quick to parse."""
     return _compact(data).replace("'", "\\u0027")

@@ -19,8 +19,8 @@ from rollsheet.core.removals import Table
 class Additions(NamedTuple):
     """A character's `rules` with what the table's packs add to them.
 
-    `changes_more` says that those packs also do something that only a rebuild brings, and
-    `offers_more` that they have careers or the like, which matter only during creation.
+    `changes_more` is true if those packs also change or remove something, which takes a rebuild.
+    `offers_more` is true if they add careers or the like, which matter only during creation.
     """
 
     rules: AnyRules
@@ -34,34 +34,38 @@ def with_additions(own: AnyRules, own_packs: Sequence[Path], packs: Sequence[Pat
 
 
 @lru_cache(maxsize=64)
-def _additions(own: AnyRules, layers: tuple[Layer, ...], tables: tuple[Layer, ...]) -> Additions:
+def _additions(
+    own: AnyRules, layers: tuple[Layer, ...], table_layers: tuple[Layer, ...]
+) -> Additions:
     game = own.game
     before = laid_tables(game, own.options, layers)
-    after = laid_tables(game, own.options, tuple(dict.fromkeys([*layers, *tables])))
+    after = laid_tables(game, own.options, tuple(dict.fromkeys([*layers, *table_layers])))
     added: dict[str, Table] = {}
     changes_more, offers_more = _has_lost_a_key(before, after), False
     for name, table in after.items():
         old = before.get(name, {})
         if table == old:
             continue
-        if not isinstance(table, dict) or _has_lost_a_key(old, table):
+        if not isinstance(table, dict):
             changes_more = True
-        for key, entry in table.items() if isinstance(table, dict) else ():
-            if key in old and entry == old[key]:
-                continue
+            continue
+        if _has_lost_a_key(old, table):
+            changes_more = True
+        for key, entry in table.items():
             is_new = key not in old
-            if name in game.pack.open_tables and (
-                is_new or _only_holds_more(game, old[key], entry)
-            ):
+            if not is_new and entry == old[key]:
+                continue
+            is_open = name in game.pack.open_tables
+            if is_open and (is_new or _only_holds_more(game, old[key], entry)):
                 added.setdefault(name, {})[key] = entry
             elif name in game.pack.starting_tables and is_new:
                 offers_more = True
             else:
                 changes_more = True
 
-    # An entry may need something that was left out, as a new skill may need a new attribute.
+    # Entries that do not load are dropped: a new skill may need an attribute that was left out.
     while any(added.values()):
-        layer = Layer(tables[-1].path, toml_text(added).encode())
+        layer = Layer(table_layers[-1].path, toml_text(added).encode())
         try:
             return Additions(rules_over(own, (*layers, layer)), changes_more, offers_more)
         except BrokenPack as broken:
@@ -83,7 +87,7 @@ def _only_holds_more(game: AnyGame, old: Table, new: Table) -> bool:
 
 
 def _without(added: dict[str, Table], places: Sequence[Sequence[str | int]]) -> dict[str, Table]:
-    """The tables less the entries at these places; or nothing, if no entry is at any of them."""
+    """The tables without the entries at these places. If that removes nothing, it gives up all."""
     faulty = {(place[0], slug(str(place[1]))) for place in places if len(place) > 1}
     left = {
         name: {key: entry for key, entry in table.items() if (name, slug(key)) not in faulty}

@@ -1,12 +1,13 @@
 """Changing several files at once: all of them or none, whatever interrupts it.
 
-1. Each folder gets a journal, with what its files hold now and the way to the other folders.
+1. Each folder gets a recovery journal, with its files' old contents and the other folders' paths.
 2. The files are changed.
-3. The first journal is rewritten to say that the command got through.
+3. The first journal is rewritten to say that the command completed (`got_through`).
 4. The journals are removed, that one last.
 
-Whoever next finds a journal settles every folder of its command: unless one of the journals says
-that it got through, the files are put back. Paths are relative, so a campaign can be moved first.
+Whoever next finds a journal recovers every folder of its command: unless one of the journals says
+that it completed, the files are put back. Paths are relative, so a campaign can be moved first.
+These journals have nothing to do with the campaign's journal of nights.
 """
 
 import base64
@@ -41,9 +42,10 @@ JOURNAL = ".rollsheet.journal"
 
 
 class Replacement(NamedTuple):
-    """A file, what it must still hold, and what it is to hold. None stands for no file.
+    """A planned change to one file: it must still hold `old`, and is to hold `new`.
 
-    `mode` gives the permissions of a file that is new.
+    None means that there is no file, so `old=None` creates one and `new=None` deletes one. `mode`
+    gives the permissions of a new file.
     """
 
     path: Path
@@ -53,7 +55,7 @@ class Replacement(NamedTuple):
 
 
 class Rename(NamedTuple):
-    """A file, which need not be readable, and an unused path for it."""
+    """A planned move of a file, which need not be readable, to an unused path."""
 
     path: Path
     to: Path
@@ -70,8 +72,9 @@ class _Before(Record):
 class _Journal(Record):
     """One folder's part in a command.
 
-    `top` leads from this folder to one above all of the command's. The `folders` that were there,
-    those that the command `makes`, and the paths that files are `renamed` to all start from it.
+    `top` is the relative path from this folder up to one that holds all the command's folders. The
+    other paths are relative to `top`: the `folders` that existed, those that the command `makes`,
+    and the paths that files are `renamed` to.
     """
 
     command: str
@@ -89,7 +92,7 @@ def replace_all(files: Sequence[Replacement], renames: Sequence[Rename] = ()) ->
     A file that has changed, or is read-only, stops them all. Missing folders are made.
     """
     if len(files) == 1 and not renames and (folder := files[0].path.parent).is_dir():
-        # An ordinary save, which is whole by itself.
+        # Replacing one file is atomic already, so it needs no journal.
         with writing(folder):
             _carry_out(_checked(files, ()), ())
         return
@@ -105,7 +108,7 @@ def replace_all(files: Sequence[Replacement], renames: Sequence[Rename] = ()) ->
 
 @contextmanager
 def writing(folder: Path) -> Iterator[None]:
-    """The folder's lock, with any interrupted command rolled back first."""
+    """Holds the folder's lock, after rolling back any command that was interrupted there."""
     while True:
         recover(folder)
         with locked(folder):
@@ -144,9 +147,10 @@ def tidy(folders: Iterable[Path]) -> None:
 
 @contextmanager
 def all_writing(wanted: set[Path]) -> Iterator[tuple[list[Path], list[Path]]]:
-    """`writing` for several folders. Gives those locked and those missing, outermost first.
+    """Does `writing` for several folders, which need not all exist yet.
 
-    A missing folder is guarded by the lock of the nearest one above it.
+    It gives the folders that it locked and those that are missing, outermost first. A missing
+    folder is guarded by the lock of the nearest one above it.
     """
     while True:
         folders, missing = _there_and_missing(wanted)
@@ -174,7 +178,7 @@ def _there_and_missing(wanted: set[Path]) -> tuple[list[Path], list[Path]]:
 
 
 def _checked(files: Sequence[Replacement], renames: Sequence[Rename]) -> list[Replacement]:
-    """The files that would change, unless something stands in the way of any step."""
+    """The files that would change. It raises an error if any step would fail."""
     for each in files:
         require_unchanged(each.path, each.old)
     changing = [each for each in files if each.old != each.new]
@@ -210,7 +214,7 @@ def _journals(
     renames: Sequence[Rename],
 ) -> dict[Path, _Journal]:
     """A journal for each folder, in the order in which to write them."""
-    # Folders on different drives have none above them all, so their full paths are kept.
+    # Folders on different drives have no common parent, so their full paths are stored.
     top = Path(os.path.commonpath(folders)) if len({f.anchor for f in folders}) == 1 else None
 
     def from_top(path: Path) -> str:
@@ -246,6 +250,7 @@ def _with_journals(
         else:
             _write(first, journals[first].model_copy(update={"files": {}, "got_through": True}))
     finally:
+        # This rolls back after a failure, and only removes the journals after a success.
         recover(first)
 
 
@@ -264,6 +269,7 @@ def _read(folder: Path) -> _Journal | None:
 
 @contextmanager
 def _as_unreadable(folder: Path) -> Iterator[None]:
+    """Reports any sign of a malformed journal as `BadInput`."""
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError):
@@ -278,7 +284,7 @@ def _settle_old(folder: Path) -> None:
 
 
 def _settle(folder: Path, found: _Journal) -> None:
-    """Ends the command whose journal was found in this folder. It is safe to interrupt."""
+    """Rolls back or finishes the command whose journal was found here. It is safe to interrupt."""
     top = real(folder / found.top)
     made = [real(top / name) for name in found.makes]
     named = [real(top / name) for name in found.folders]
@@ -298,6 +304,7 @@ def _settle(folder: Path, found: _Journal) -> None:
                 remove(each / JOURNAL)
             if not got_through:
                 _remove_if_unused(each)
+        # The journal that says "completed" goes last, so that the others are never rolled back.
         for each in sorted(journals.keys() - made, key=lambda f: (journals[f].got_through, f)):
             remove(each / JOURNAL)
 
@@ -318,7 +325,7 @@ def _roll_back(journals: Mapping[Path, _Journal]) -> None:
         for name, before in journal.files.items():
             path = folder / Path(name).name
             now = fingerprint(path.read_bytes()) if path.is_file() else None
-            # Either it was not reached, or someone has changed it since, and it is theirs.
+            # Either the command never wrote this file, or someone has changed it since.
             if now != before.new:
                 continue
             if before.old is None:

@@ -1,4 +1,4 @@
-"""A whole campaign in one zip file. `editor/restoring.py` takes one back."""
+"""A whole campaign in one zip file. `editor/restoring.py` restores one."""
 
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePath, PurePosixPath
@@ -23,9 +23,9 @@ _ATTEMPTS = 5
 
 
 def backup(campaign: Campaign) -> bytes:
-    """A zip that unpacks to a campaign's folder. It takes the table's rules from above, too.
+    """A zip that unpacks to a campaign's folder, with any house rules from a folder above it.
 
-    It is of one moment: if anything changes while it is read, it is read again.
+    If a file changes while the folder is being read, it is all read again.
     """
     recover_all(campaign.folder)
     for _ in range(_ATTEMPTS):
@@ -58,7 +58,7 @@ def unpacked(data: bytes) -> dict[str, bytes]:
 
 
 def is_seats_file(path: PurePath) -> bool:
-    """Whether it holds the players' seats."""
+    """Whether this is a `table/seats.toml`, in any letter case."""
     return PurePosixPath(path.as_posix().lower()).match(str(_SEATS))
 
 
@@ -66,15 +66,17 @@ def _files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
     if campaign.table.root != campaign.folder:
         yield from files_in_use(campaign.table).items()
     size, paths = 0, list(files_of(campaign.folder))
-    pictured = {path.parent.parent for path in paths if path.parent.name == PORTRAITS}
-    unused = {path for folder in pictured for path in unused_portraits(folder)}
+    with_portraits = {path.parent.parent for path in paths if path.parent.name == PORTRAITS}
+    unused = {path for folder in with_portraits for path in unused_portraits(folder)}
     for count, path in enumerate((path for path in paths if path not in unused), 1):
-        _require_within_limits(count, size := size + path.stat().st_size, str(campaign.folder))
+        size += path.stat().st_size
+        _require_within_limits(count, size, str(campaign.folder))
         name = path.relative_to(campaign.folder)
         if not is_seats_file(name):
             yield name.as_posix(), path.read_bytes()
         elif revealed := Seats(path.parent.parent).read_cautiously().revealed:
-            # The players' links are secrets, and of use only on the computer that gave them out.
+            # Only the revealed NPCs are kept. The players' links are secret, and tied to this
+            # computer.
             yield name.as_posix(), toml_text(table_of(Seating(revealed=revealed))).encode()
 
 
@@ -92,15 +94,15 @@ def _walk(folder: Path, root: Path) -> Iterator[Path]:
 
 
 def _is_carried(path: PurePath) -> bool:
-    """Locks, journals and other programs' folders are all hidden."""
+    """Hidden files, such as locks and other programs' folders, are left out of a backup."""
     return not any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
 
 
 def _wrapping_folder(files: Collection[PurePosixPath], members: Collection[PurePosixPath]) -> str:
-    """The campaign's own folder, if a file manager zipped that rather than what is in it.
+    """The one folder that holds everything in the zip, if it is the campaign's folder itself.
 
-    Such a zip lists the folder itself, or has the campaign's own files in it. Any other lone
-    folder is one that the characters are filed in.
+    A file manager makes such a zip. It either lists the folder, or has `campaign.toml`, `packs` or
+    `table` in it. Any other lone folder is a subfolder of characters, and gives "".
     """
     tops = {path.parts[0] if path.parent.name else "" for path in files}
     if len(tops) > 1 or (top := tops.pop()) in ("", *OURS):

@@ -1,4 +1,4 @@
-"""A pack's creatures as characters that have no file, so that they can join a fight as they are."""
+"""A pack's creatures as characters with no file, so that they can join a fight."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -22,7 +22,7 @@ class Kind(NamedTuple):
     creature: str
 
     def opened(self, campaign: Campaign) -> Opened:
-        """One of them, under the table's rules as they are now. It is never saved."""
+        """One such creature, under the table's current rules. It is never saved."""
         rules = campaign.table.for_new(self.game)
         if not (known := creatures_in(rules)):
             raise Missing(f"{rules.game.name} has no creatures at this table")

@@ -21,19 +21,22 @@ LOCK_FILE = ".rollsheet.lock"
 
 _LOCK_SECONDS = 10
 _SCRATCH = ".rollsheet.tmp"
-"""Where the holder of a lock writes. If it is killed, the next holder removes this."""
+"""The temporary file of whoever holds the lock. If that is killed, the next holder removes it."""
 _held: ContextVar[tuple[Path, ...]] = ContextVar("held", default=())
+"""The folders whose locks this thread holds."""
 _SPARE_HANDLES = 200
 """How many open files a program may need besides its locks."""
 _PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1)
+"""The seconds between tries at a file that is blocked."""
 _ABANDONED_SECONDS = 600
 _LEFT_BEHIND = re.compile(r"\.[0-9a-f]{12}\.tmp")
 _LONGEST_STEM_BYTES = 80
 _RESERVED = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]|campaign")
+"""Names that Windows keeps for devices, and the name of our campaign file."""
 
 
 def real(path: Path) -> Path:
-    """Where a path leads. Unlike `Path.resolve` before Python 3.13, a loop of links is no crash."""
+    """The path with links resolved. Unlike `Path.resolve` before 3.13, it survives a loop."""
     return Path(os.path.realpath(path))
 
 
@@ -65,9 +68,9 @@ def remove(path: Path) -> None:
 def replacing(
     path: Path, *, make_folder: bool = False, mode: int | None = None
 ) -> Iterator[BinaryIO]:
-    """A file to write, which takes `path`'s place only once it is whole and on the disk.
+    """Opens a temporary file, which replaces `path` only once it is complete and on the disk.
 
-    It has the permissions of the file that it replaces, or else `mode`.
+    It gets the permissions of the file that it replaces, or else `mode`.
     """
     target = real(path)
     under_lock = target.parent in _held.get()
@@ -93,13 +96,13 @@ def replacing(
 def write_whole(
     path: Path, data: bytes, *, make_folder: bool = False, mode: int | None = None
 ) -> None:
-    """Leaves the old file or the new one, whatever happens."""
+    """Writes a file atomically: whatever happens, either the old file or the new one is there."""
     with replacing(path, make_folder=make_folder, mode=mode) as file:
         file.write(data)
 
 
 def fingerprint(data: bytes) -> str:
-    """A short name for these contents."""
+    """A short hash of these bytes."""
     return hashlib.sha256(data).hexdigest()[:16]
 
 
@@ -125,7 +128,7 @@ def sweep(folder: Path) -> None:
 
 
 def remove_scratch(folder: Path) -> None:
-    """The quick part of `sweep`: what a writer left that was killed while it held the lock."""
+    """Removes the temporary file of a writer that was killed while it held the lock."""
     with suppress(OSError, BadInput):
         if (folder / _SCRATCH).exists():
             with locked(folder):
@@ -188,14 +191,14 @@ def _allow_open_files(count: int) -> None:
 
 
 def folders_beneath(top: Path) -> Iterator[Path]:
-    """This folder and all beneath it, but for links and other programs' hidden folders."""
+    """This folder and all beneath it, except links and other programs' hidden folders."""
     for folder, inside, _ in os.walk(top):
         inside[:] = [name for name in inside if name[0] != "." or name.startswith(".rollsheet.")]
         yield Path(folder)
 
 
 def require_unchanged(path: Path, data: bytes | None) -> None:
-    """Raises `Overtaken` unless the file holds these bytes still, or for None is still absent."""
+    """Raises `Overtaken` unless the file still holds `data`. None means that there is no file."""
     if (path.read_bytes() if path.exists() else None) != data:
         raise Overtaken("was changed by someone else, so nothing was overwritten", str(path))
 
@@ -208,7 +211,7 @@ def file_stem(name: str) -> str:
 
 
 class FreeNames:
-    """Gives file names that are unused in a folder, in any letter case. Hold the lock."""
+    """Gives file names that are unused in a folder, in any letter case. The caller must lock it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -217,11 +220,11 @@ class FreeNames:
         self._copies: dict[str, int] = {}
 
     def take(self, name: str, suffix: str = ".toml") -> Path:
-        """`ila-voss.toml`, then `ila-voss-2.toml`."""
+        """For Ila Voss, `ila-voss.toml`, and the next time `ila-voss-2.toml`."""
         return self.take_stem(file_stem(name), suffix)
 
     def take_stem(self, stem: str, suffix: str) -> Path:
-        """The same, for the stem of a file that exists, which is kept as it is."""
+        """Like `take`, but uses the stem exactly as it is given."""
         while True:
             copy = self._copies[stem] = self._copies.get(stem, 0) + 1
             file_name = f"{stem}-{copy}{suffix}" if copy > 1 else stem + suffix

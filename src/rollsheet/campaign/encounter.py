@@ -1,4 +1,4 @@
-"""The encounter: who is in the fight, how far it has got, and what has befallen each NPC."""
+"""`table/encounter.toml`: who is in the fight, whose turn it is, and the NPCs' wounds."""
 
 import datetime
 from pathlib import Path
@@ -19,7 +19,7 @@ from rollsheet.core.state import UNTOUCHED, PlayState
 MOST_POINTS = 20
 
 StandingAnswer = Literal["ask", "auto", "always", "never"]
-"""Whether to defend against an attack: as asked each time, as an NPC would, always or never."""
+"""Whether to defend against attacks: ask each time, decide as an NPC would, always, or never."""
 STANDING_ANSWERS: tuple[StandingAnswer, ...] = get_args(StandingAnswer)
 ASK, AUTO, ALWAYS, NEVER = STANDING_ANSWERS
 
@@ -31,7 +31,7 @@ _Phase = Annotated[int, Field(ge=1, le=100)]
 
 
 class Cost(Record):
-    """What a copy has paid for a roll, as the ledger entry that a player character would make."""
+    """What a copy of an NPC has paid for a roll. A copy has no ledger to enter it in."""
 
     kind: Name
     trait: Text = ""
@@ -40,12 +40,12 @@ class Cost(Record):
 
     @classmethod
     def of(cls, entry: Entry) -> "Cost":
-        """What is kept of an entry."""
+        """The cost in a ledger entry."""
         return cls(kind=entry.kind, trait=entry.trait, amount=entry.amount, price=entry.price)
 
 
 class StanceModel(Record):
-    """See `Stance`."""
+    """A `Stance`, as the file stores it."""
 
     cover: Cover = ""
     is_down: bool = False
@@ -60,11 +60,11 @@ class StanceModel(Record):
 
     @classmethod
     def of(cls, stance: Stance) -> "StanceModel":
-        """A stance, for the file."""
+        """The stored form of a stance."""
         return _AT_EASE.model_copy(update=stance._asdict())
 
     def stance(self) -> Stance:
-        """What it holds."""
+        """The stance that is stored."""
         return Stance(**dict(self))
 
 
@@ -72,7 +72,7 @@ _AT_EASE = StanceModel()
 
 
 class TurnModel(Record):
-    """See `Turn`."""
+    """A `Turn`, as the file stores it."""
 
     round: _Count
     phase: _Phase = 1
@@ -80,22 +80,23 @@ class TurnModel(Record):
 
     @classmethod
     def of(cls, turn: Turn) -> "TurnModel":
-        """A turn, for the file."""
+        """The stored form of a turn."""
         return cls(**turn._asdict())
 
     def turn(self) -> Turn:
-        """What it holds."""
+        """The turn that is stored."""
         return Turn(self.round, self.phase, self.key)
 
 
 class Combatant(Record):
-    """A character in the fight, by its id. `file` and `name` are as they were when it joined.
+    """One of those in the fight. `character` is its id; `file` and `name` are from when it joined.
 
-    A copy of an NPC has a `number`, and its own `play` and `costs`. Anyone else's are in their
-    own file. Until the referee says whether it is `hidden`, that follows from who it is. So do
-    its `side` and its standing `answer`. `weapon` is the last that it attacked with, and `until`
-    has the turn on which each of its timed conditions ends. A copy of a pack's `creature` has that
-    and its `game`, and no file.
+    A copy of an NPC has a `number`, and keeps its state of `play` and its `costs` here. Anyone else
+    keeps those in their own file. A copy of a pack's `creature` has a `game` and no file.
+
+    `hidden`, `side` and `answer` are None until the referee sets them, and then have defaults that
+    depend on who it is. `weapon` is the last one that it attacked with. `until` gives the turn on
+    which each of its timed conditions ends.
     """
 
     key: Name
@@ -128,7 +129,10 @@ class Combatant(Record):
 
     @property
     def standing_answer(self) -> StandingAnswer:
-        """Copies of NPCs answer by themselves, and anyone else is asked."""
+        """Whether it defends against attacks.
+
+        By default, copies decide alone and others are asked.
+        """
         return self.answer or (AUTO if self.is_copy else ASK)
 
     @property
@@ -153,7 +157,7 @@ class Combatant(Record):
 
 
 class Ending(Record):
-    """How one fighter came out of a fight. Only one who fought in person has a `character`."""
+    """How one combatant came out of a fight. A copy of an NPC has no `character`."""
 
     name: Text
     side: Literal["party", "foes"]
@@ -163,7 +167,10 @@ class Ending(Record):
 
 
 class Departed(Record):
-    """One who has left the fight: its `ending` if it fell, and for a copy its `original`."""
+    """A combatant who has left the fight. It has an `ending` if it fell.
+
+    If it was a copy, `original` is the id of the NPC that it was a copy of.
+    """
 
     original: Word = ""
     hidden: bool = False
@@ -197,9 +204,9 @@ class Summary(Record):
 class Encounter(Record):
     """What `table/encounter.toml` holds. Round 0 is before the fight starts.
 
-    `turn` is the key of whoever is acting, and `acted` those who have had this phase's turn.
-    For `spent`, `owed`, `metres` and `surprised`, see `Fight`. `plan` is the file of the plan that
-    it was started from, and `summary` is of the fight before this one.
+    `turn` is the key of whoever is acting, and `acted` has the keys of those who have acted in this
+    phase. For `spent`, `owed`, `metres` and `surprised`, see `Fight`. `plan` is the file of the
+    plan that it was started from. `summary` says how the previous fight ended.
     """
 
     plan: Text = ""
@@ -233,11 +240,11 @@ class Encounter(Record):
         return self.but(combatants=combatants)
 
     def remembering(self, departed: Departed) -> "Encounter":
-        """This encounter with a note of one more who has left it."""
+        """This encounter with a record of one more combatant who has left it."""
         return self.but(departed=[*self.departed, departed][-limits.ROWS :])
 
     def copies_of(self, character_id: str) -> list[Combatant | Departed]:
-        """All that have been in this fight."""
+        """Every copy of an NPC that has been in this fight, including those that have left."""
         present = [each for each in self.combatants if each.character == character_id]
         return [*present, *(each for each in self.departed if each.original == character_id)]
 

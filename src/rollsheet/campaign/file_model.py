@@ -194,7 +194,7 @@ def _entry_from(written: _Entry) -> Entry:
 
 
 def entry_table(entry: Entry) -> Table:
-    """An entry as a file has it."""
+    """A ledger entry as a TOML table, without its blank fields."""
     table = {}
     for key, value, blank in zip(Entry._fields, entry, _BLANK_ENTRY, strict=True):
         if value != blank:
@@ -211,7 +211,7 @@ def _displaced_table(record: Displaced) -> Table:
 
 
 def _cited_by_id(character: Character) -> Character:
-    """A person cites an entry by its number, as format 2 did. From here on it is by its id."""
+    """Replaces entry numbers, which people and format 2 use to cite an entry, with ids."""
     ids = {str(number): entry.id for number, entry in enumerate(character.ledger, 1)}
     ledger = [
         entry._replace(corrects=ids[entry.corrects]) if entry.corrects in ids else entry
@@ -227,9 +227,12 @@ def _cited_by_id(character: Character) -> Character:
 
 
 def _plain(value: object) -> object:
+    """The value with lists for tuples and dicts for mappings, as parsed TOML has."""
     if isinstance(value, tuple):
         return [_plain(each) for each in value]
-    return {k: _plain(v) for k, v in value.items()} if isinstance(value, Mapping) else value
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    return value
 
 
 def _flat_answers(answers: Table, game: AnyGame | None) -> Table:
@@ -242,14 +245,14 @@ def _flat_answers(answers: Table, game: AnyGame | None) -> Table:
 
 
 def _leaves(table: Table, prefix: str, game: AnyGame | None) -> Iterator[tuple[str, object]]:
-    """Answers by lower-case key. TOML nests a dotted key that was typed without its quotes."""
+    """The answers by lower-case key. TOML nests a dotted key that was typed without quotes."""
     for typed, value in table.items():
         key = prefix + typed.lower()
         if isinstance(value, dict) and game:
             inner = list(_leaves(value, f"{key}.", game))
-            if any(is_answer_key(game, each) for each, _ in inner) and (
-                not is_answer_key(game, key) or all(is_answer_key(game, k) for k, _ in inner)
-            ):
+            are_answers = [is_answer_key(game, inner_key) for inner_key, _ in inner]
+            # A table is either one answer's rows, or several answers whose keys share a prefix.
+            if any(are_answers) and (all(are_answers) or not is_answer_key(game, key)):
                 yield from inner
                 continue
         yield key, value

@@ -31,7 +31,8 @@ from rollsheet.core.character import Character, new_id
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.evaluate import Evaluation, evaluate
 
-_RECENT = 32
+_MOST_REMEMBERED = 32
+"""How many opened characters a `Campaign` keeps in memory."""
 
 
 class Campaign:
@@ -49,15 +50,15 @@ class Campaign:
         self._recent: dict[Path, Opened] = {}
 
     def path(self, name: str, *, binned: bool = False) -> Path:
-        """A character file in the folder, a subfolder or a bin. No name or link leads elsewhere."""
-        inside, _, file_name = name.rpartition(STEP)
+        """The path for a name such as `villains:ila.toml`. It never leads outside the campaign."""
+        folder_name, _, file_name = name.rpartition(STEP)
         if not file_name.lower().endswith(".toml") or file_name.lower() == CAMPAIGN_FILE:
             raise BadInput(f"{file_name!r} is not the name of a character file")
-        folder = self.subfolder(inside)
+        folder = self.subfolder(folder_name)
         return file_in(file_in(folder, BIN) if binned else folder, file_name)
 
     def subfolder(self, name: str) -> Path:
-        """The folder with this name, or with none the campaign's own."""
+        """The subfolder with a name such as `villains:bosses`. An empty name gives the top."""
         folder = self.folder
         for step in name.split(STEP) if name else ():
             if not is_for_filing(below := folder / step) or below.name != step:
@@ -66,7 +67,7 @@ class Campaign:
         return folder
 
     def name_of(self, path: Path) -> str:
-        """What `path` or `subfolder` takes to find this again: `villains:ila.toml`."""
+        """The name that `path` or `subfolder` takes for this path, such as `villains:ila.toml`."""
         *folders, last = path.relative_to(self.folder).parts or [""]
         return STEP.join([*(each for each in folders if each != BIN), last])
 
@@ -85,11 +86,11 @@ class Campaign:
         return folder
 
     def move(self, path: Path, folder: Path) -> Path:
-        """Files a character in another folder, with its portrait. It never replaces a file."""
+        """Moves a character to another folder, with its portrait. It never replaces a file."""
         return self.move_all([path], folder)[0]
 
     def move_all(self, paths: Sequence[Path], folder: Path) -> list[Path]:
-        """The same for several characters: all of them, or none."""
+        """Moves several characters to a folder: all of them, or none."""
         leaving = [path for path in dict.fromkeys(paths) if path.parent != folder]
         also: list[Replacement] = []
         pictures: dict[Path, bytes] = {}
@@ -101,7 +102,7 @@ class Campaign:
             if portrait := portraits.read_portrait(path.parent, character.portrait):
                 also += portraits.keeping(folder, portrait)
                 pictures[path.parent / portraits.PORTRAITS / character.portrait] = portrait
-            also += self._finding_packs(character)
+            also += self._campaign_file_for_packs(character)
         for source in {picture.parent.parent for picture in pictures}:
             left_behind = [each for each in unused_portraits(source, leaving) if each in pictures]
             also += [Replacement(each, pictures[each], None) for each in left_behind]
@@ -109,8 +110,8 @@ class Campaign:
         moved = dict(zip(leaving, move_all(moves, list(dict.fromkeys(also))), strict=True))
         return [moved.get(path, path) for path in paths]
 
-    def _finding_packs(self, character: Character) -> list[Replacement]:
-        """The campaign file is how a command on a subfolder finds a character's packs."""
+    def _campaign_file_for_packs(self, character: Character) -> list[Replacement]:
+        """Creates `campaign.toml` if need be, by which a subfolder's character finds its packs."""
         if character.packs and not self.table.file.exists():
             return [Replacement(self.table.file, None, f"format = {FORMAT_VERSION}\n".encode())]
         return []
@@ -123,45 +124,36 @@ class Campaign:
     def open(self, path: Path, *, advise: bool = False, showing: bool = False) -> Opened:
         """Reads a character file, and never rewrites it. With `advise`, questions carry odds.
 
-        Figures that are for `showing` are guarded from then on, even if the file has not got them.
+        Pass `showing` if a user is about to see the sheet. If the file was edited by hand, its
+        figures are then noted in a hidden folder, so that a later change of rules is noticed.
         """
         recover(path.parent)
-        data, note = read_bytes(path), note_on(path)
-        if showing and (recent := self._recalled(path, data)) and recent.advised >= advise:
+        data = read_bytes(path)
+        if showing and (recent := self._recalled(path, data)) and (recent.advised or not advise):
             return recent
         stored = read_character(data, path)
-        base = stored.accepted.inputs if stored.accepted else ""
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            if (shown := json.loads(note.read_bytes()))["over"] == base:
-                stored = stored._replace(accepted=Accepted.model_validate(shown["accepted"]))
+        saved_inputs = stored.accepted.inputs if stored.accepted else ""
+        if shown := _read_shown_figures(path, saved_inputs):
+            stored = stored._replace(accepted=shown)
         opened = open_bytes(self.table, path, data, advise=advise, stored=stored)
-        known = opened.accepted.inputs if opened.accepted else ""
-        if (
-            showing
-            and opened.fresh
-            and not opened.changes
-            and known != inputs_digest(opened.character)
-        ):
-            # A folder that cannot be written to can still be read.
-            with suppress(OSError, BadInput):
-                record = json.dumps({"over": base, "accepted": opened.record().table()})
-                with disk.locked(note.parent):
-                    write_whole(note, record.encode(), mode=mode_of(path))
         if showing:
+            if _has_unrecorded_figures(opened):
+                _write_shown_figures(opened, saved_inputs)
             self.remember(opened)
         return opened
 
     def remember(self, opened: Opened) -> None:
-        """Spares working a character out again for `showing`, while its file and rules stay."""
+        """Caches a character for `open(showing=True)`, until its file or its rules change."""
         if opened.fresh and not opened.changes:
             others = [each for each in self._recent.copy().items() if each[0] != opened.path]
-            self._recent = dict([*others[-_RECENT:], (opened.path, opened)])
+            self._recent = dict([*others[-_MOST_REMEMBERED:], (opened.path, opened)])
 
     def remembers(self, path: Path) -> bool:
         """Whether this file was shown or saved lately, and so is most likely quick to open."""
         return path in self._recent
 
     def _recalled(self, path: Path, data: bytes) -> Opened | None:
+        """The cached character, if its file and its rules are unchanged."""
         recent = self._recent.get(path)
         if recent and recent.fresh and recent.data == data:
             with suppress(BadInput):
@@ -201,7 +193,7 @@ class Campaign:
             for made, path, data in zip(characters, paths, contents, strict=True):
                 files += self.table.packs_to_adopt(made.rules)
                 if folder != self.folder:
-                    files += self._finding_packs(made.character)
+                    files += self._campaign_file_for_packs(made.character)
                 files.append(Replacement(path, None, data))
             replace_all(list(dict.fromkeys(files)))
         return paths
@@ -226,7 +218,7 @@ class Campaign:
             raise BadInput("is already there; give --force to replace it", str(path))
 
     def add_copy(self, opened: Opened, *, duplicate: bool = True, into: Path | None = None) -> Path:
-        """Writes an opened file under a new name: as a duplicate with its own id, or as it is."""
+        """Writes a copy of a file under a new name. A `duplicate` gets an id of its own."""
         data = as_duplicate(opened.data) if duplicate else opened.data
         portraits.keep_carried(opened, folder := into or self.folder)
         with _writing(folder):
@@ -251,7 +243,7 @@ class Campaign:
         return [each.path for each in files]
 
     def retitle(self, opened: Opened) -> Opened:
-        """Moves the file to a name that matches the character's, unless it has such a name."""
+        """Renames the file after its character, unless it has that name already."""
         if _is_named(opened.path, opened.sheet.name):
             return opened
         with _writing(folder := opened.path.parent):
@@ -259,12 +251,12 @@ class Campaign:
             (path,) = move_all([Move(opened.path, folder, opened.sheet.name)])
             return replace(opened, path=path, data=read_bytes(path))
 
-    def name_if_unnamed(self, opened: Opened, passing_names: Iterable[str] = ()) -> Opened:
-        """Gives a file that is still `unnamed.toml` its character's name, once it has one.
+    def name_if_unnamed(self, opened: Opened, placeholder_names: Iterable[str] = ()) -> Opened:
+        """Renames a file after its character, if it is still called `unnamed.toml`.
 
-        A file that has one of the `passing_names` has no name of its own yet either.
+        A file that is named after one of the `placeholder_names` counts as unnamed too.
         """
-        if any(_is_named(opened.path, name) for name in ("", *passing_names)):
+        if any(_is_named(opened.path, name) for name in ("", *placeholder_names)):
             return self.retitle(opened)
         return opened
 
@@ -279,17 +271,17 @@ class Campaign:
         return self.delete_all([path])[0]
 
     def delete_all(self, paths: Sequence[Path]) -> list[Path]:
-        """The same for several files: all of them, or none."""
+        """Moves several files to their bins: all of them, or none."""
         return move_all(
             [Move(path, file_in(path.parent, BIN), path.stem) for path in dict.fromkeys(paths)]
         )
 
     def restore(self, path: Path) -> Path:
-        """Moves a file back from its bin, beside any that has taken its name."""
+        """Moves a file back from its bin. If its name has been taken, it gets a numbered one."""
         return self.restore_all([path])[0]
 
     def restore_all(self, paths: Sequence[Path]) -> list[Path]:
-        """The same for several files: all of them, or none."""
+        """Moves several files back from their bins: all of them, or none."""
         return move_all(
             [Move(path, path.parent.parent, path.stem) for path in dict.fromkeys(paths)]
         )
@@ -304,7 +296,7 @@ def open_character(path: Path, *, showing: bool = False) -> Opened:
 
 
 def save_all(edited: Sequence[Opened], also: Sequence[Replacement] = ()) -> list[Opened]:
-    """Writes every one of these over the file that it was read from, and `also` those; or none."""
+    """Saves these characters, and `also` makes those other changes: all of it, or none."""
     saved = [each.written() for each in edited]
     files = [Replacement(a.path, a.data, b.data) for a, b in zip(edited, saved, strict=True)]
     for each in saved:
@@ -315,8 +307,33 @@ def save_all(edited: Sequence[Opened], also: Sequence[Replacement] = ()) -> list
     return saved
 
 
+def _read_shown_figures(path: Path, saved_inputs: str) -> Accepted | None:
+    """The figures last shown for a file that was edited by hand, unless it was saved since."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        shown = json.loads(note_on(path).read_bytes())
+        if shown["over"] == saved_inputs:
+            return Accepted.model_validate(shown["accepted"])
+    return None
+
+
+def _has_unrecorded_figures(opened: Opened) -> bool:
+    if not opened.fresh or opened.changes:
+        return False
+    return not opened.accepted or opened.accepted.inputs != inputs_digest(opened.character)
+
+
+def _write_shown_figures(opened: Opened, saved_inputs: str) -> None:
+    # A folder that cannot be written to can still be read.
+    with suppress(OSError, BadInput):
+        record = json.dumps({"over": saved_inputs, "accepted": opened.record().table()})
+        note = note_on(opened.path)
+        with disk.locked(note.parent):
+            write_whole(note, record.encode(), mode=mode_of(opened.path))
+
+
 @contextmanager
 def _writing(folder: Path, tidying: bool = True) -> Iterator[None]:
+    """Takes the folder's lock. With `tidying`, it also removes abandoned temporary files."""
     with writing(folder):
         if tidying:
             for each in with_ours(folder):
@@ -336,4 +353,5 @@ def _new_file(made: Evaluation, path: Path) -> Opened:
 
 
 def _is_named(path: Path, name: str) -> bool:
+    """Whether the file is `ila-voss.toml` or `ila-voss-2.toml`, for the name Ila Voss."""
     return bool(re.fullmatch(f"{re.escape(disk.file_stem(name))}(-[0-9]+)?", path.stem))

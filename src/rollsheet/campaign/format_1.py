@@ -71,7 +71,7 @@ class OldAccepted(NamedTuple):
 
 
 def migrated(character: Character) -> Character:
-    """The character with the defaults of its day spelt out, and format 2's `keep` entries."""
+    """A format 1 character in format 2: with the old default options, and newer `keep` entries."""
     if game := installed_game(character.game):
         options = {**former_defaults(game.options), **character.options}
         character = replace(character, options=options)
@@ -83,7 +83,10 @@ def migrated(character: Character) -> Character:
 
 
 def _new_keep(entry: Entry, ids: dict[str, str]) -> Entry:
-    """One that cannot be read stays as it is, for the ledger to flag."""
+    """Converts a `keep` entry, or leaves one that cannot be read for the ledger to flag.
+
+    `ids` maps the old ids of sheet pieces to their new ones, and gains this entry's.
+    """
     try:
         *sides, follows = json.loads(entry.value)
         section = entry.trait.partition(":")[0]
@@ -100,6 +103,7 @@ def _new_keep(entry: Entry, ids: dict[str, str]) -> Entry:
 
 
 def _piece(section: str, data: Any) -> tuple[str, Piece]:
+    """One of format 1's bare arrays as a piece of a sheet, with its id."""
     if section == "story":
         lines = [dict(zip(_LINE, line, strict=True)) for line in data]
         return f"story:{lines[0]['chapter'] if lines else ''}", checked("story", lines)

@@ -15,7 +15,7 @@ from rollsheet.games import installed_game
 
 
 def migrated(character: Character) -> Character:
-    """The character with the rules of its day spelt out, and displaced answers safe to restore."""
+    """A format 2 character in format 3: with the options added since, and complete `displaced`."""
     options = {**_options_since(character), **character.options}
     records = [_with_what_replaced_it(each, character) for each in character.displaced]
     return replace(character, options=options, displaced=tuple(records))
@@ -39,6 +39,7 @@ def _options_since(character: Character) -> dict[str, OptionValue]:
 
 
 def _citing_by_id(accepted: Accepted, character: Character) -> Accepted:
+    """Format 2 cited ledger entries by number. This changes the accepted record to cite ids."""
     numbers = {entry.id: number for number, entry in enumerate(character.ledger, 1)}
     old_ids = {overspent_id(its_id): f"ledger.{n}:overspent" for its_id, n in numbers.items()}
     if not any(entry.corrects or entry.money for entry in character.ledger):
@@ -65,10 +66,10 @@ def _citing_by_id(accepted: Accepted, character: Character) -> Accepted:
 
 
 def _with_what_replaced_it(record: Displaced, character: Character) -> Displaced:
-    """Format 2 did not note which later answers were forced, and which were the player's idea.
+    """Fills in `instead`, the answers that were given in place of the displaced ones.
 
-    A choice or a roll that differs is taken to have been forced. A purchase or a number is not,
-    so its old value stays in the file and is never laid over it.
+    Format 2 did not record them. A choice or a roll that now differs is assumed to be one. A
+    purchase or a number is not, so changing back never overwrites it.
     """
     instead = {}
     if character.answers.get(record.key, "") != record.was:

@@ -16,8 +16,8 @@ from rollsheet.core.removals import Table
 from rollsheet.referee.orders import Order, crew_members
 from rollsheet.referee.requirements import settings_of
 
-_AT_LARGE = 100
-_OF_EACH = 3
+_ROLLED_FREELY = 100
+_ROLLED_FOR_EACH_SETTING = 3
 _WIDEST = 120
 
 _PLAIN_STARTER = """\
@@ -64,8 +64,10 @@ def shipped_entries(game: AnyGame, typed: str = "") -> str:
             for key, value in table.items()
             if isinstance(value, dict) and (len(path) < 2 or _has_tables(value))
         }
-        if len(nested) < len(table) or not table:
-            yield f"\n[{'.'.join(tomlkit.key(step).as_string() for step in path)}]" * bool(path)
+        if path and (len(nested) < len(table) or not table):
+            yield f"\n[{'.'.join(tomlkit.key(step).as_string() for step in path)}]"
+        elif len(nested) < len(table):
+            yield ""
         for key, value in table.items():
             if key not in nested:
                 item = tomlkit.item(inline(value))
@@ -85,7 +87,7 @@ def _has_tables(table: Table) -> bool:
 
 
 def _chosen(tables: Table, typed: str) -> Table:
-    """A word that is an entry of several tables gives them all."""
+    """The table or entry that was typed. If several tables have such an entry, it gives all."""
     if whole := find(typed, tables):
         return {whole: tables[whole]}
     names = {
@@ -99,7 +101,7 @@ def _chosen(tables: Table, typed: str) -> Table:
         return {section: {key: tables[section][key]}}
     found = {section: key for section in names if (key := find(typed, names[section]) or "")}
     if len(found) > 1:
-        # A card that shares a career's name is seldom what is meant, and has `ideas.ID`.
+        # An idea card may share a career's name, but is seldom meant. `ideas.ID` finds it.
         found.pop("ideas", None)
     if not found:
         near = near_miss(typed, [*tables, *(key for table in names.values() for key in table)])
@@ -126,8 +128,10 @@ def pack_schema(game: AnyGame) -> dict[str, Any]:
 
 
 def playtest(path: Path) -> Playtest:
-    """Loads a pack, or raises `BadInput` with every mistake. Then rolls characters from it:
-    some at large, some for each value of each setting, and every crew."""
+    """Loads a pack, or raises `BadInput` with every mistake, and then rolls characters from it.
+
+    It rolls some with no settings, some for each value of each setting, and every crew.
+    """
     game, layers = read_chain(path)
     rules = load_rules(game, packs=[path])
     if unusable := unusable_figures(rules):
@@ -157,19 +161,21 @@ def _cases(rules: AnyRules) -> Iterator[tuple[str, Iterator[Evaluation]]]:
         for serial, member in enumerate(crew_members(rules, alone, 1)):
             yield member.order.character(1, serial)
 
-    yield "any character", some({}, _AT_LARGE)
+    yield "any character", some({}, _ROLLED_FREELY)
     for name, setting in settings_of(rules).items():
         if isinstance(setting.values, Mapping) and name != "role":
             for value in setting.values:
-                yield f"{name} {value}", some({name: value}, _OF_EACH)
+                yield f"{name} {value}", some({name: value}, _ROLLED_FOR_EACH_SETTING)
     for key, crew in rules.pack.crews.items():
         for number, post in enumerate(crew.roles, 1):
             yield f"crews.{key}.roles[{number}]", filled(crew, post)
 
 
 def _nothing_required(node: Any) -> Any:
+    if isinstance(node, list):
+        return [_nothing_required(each) for each in node]
     if not isinstance(node, dict):
-        return [_nothing_required(each) for each in node] if isinstance(node, list) else node
+        return node
     return {
         key: _nothing_required(value)
         for key, value in node.items()

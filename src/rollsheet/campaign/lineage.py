@@ -1,8 +1,8 @@
 """What a character's file remembers of its changes, so that a merge can tell who changed what.
 
 Each part of a character has a line of stamps, one for each change that led to its value. Two copies
-share the stamps from before they parted. So if one copy has the other's latest stamp, it has seen
-that change and gone on from it. No clock is asked, and a stamp holds only fingerprints.
+share the stamps from before they were separated. So if one copy has the other's latest stamp, it is
+the newer of the two for that part. No clock is used, and a stamp holds only fingerprints.
 """
 
 import re
@@ -27,7 +27,7 @@ class Stamp(NamedTuple):
     """Change number `step` of a `run`, which left the part with the fingerprint `value`.
 
     A run is one program's unbroken series of changes to a part, and only its latest step is kept.
-    So an evening of typing takes one stamp. Step 0 is the part as it was when the record began.
+    So many edits to one text take one stamp. Step 0 is the part as it was when the lineage began.
     """
 
     run: str
@@ -43,7 +43,7 @@ class Stamp(NamedTuple):
 Stamps = Sequence[Stamp]
 _ABSENT = Stamp("", 0, "")
 _ends_of_runs: set[tuple[str, int]] = set()
-"""The runs that this program may carry on. Each end is used once, so no run ever forks."""
+"""The last step of each run that this program may continue. Each is used once, so none forks."""
 
 
 class Changed(Enum):
@@ -67,7 +67,7 @@ class Lineage:
     up_to_date: bool = False
 
     def text(self) -> str:
-        """As a file holds it: each part's key and its stamps, the newest part first."""
+        """The lineage as it is stored: each part's key and its stamps, the newest part first."""
         return "".join(f"{key} {self.lines[key]}\n" for key in reversed(list(self.lines)))
 
     def stamps(self, part: Part) -> Stamps:
@@ -77,9 +77,9 @@ class Lineage:
     def who_changed(self, part: Part, theirs: "Lineage") -> Changed:
         """Which of this copy and theirs changed a part in which they differ."""
         ours, other = self.stamps(part), theirs.stamps(part)
-        # To be healed and then hurt as badly again is no return to the old wound.
-        is_afresh = part.kind in OF_PLAY and bool(self.agreed_on(part, theirs))
-        return _who_changed(ours, other, can_change_back=not is_afresh)
+        # A character who was healed and then hurt as badly again has a new wound, not the old one.
+        can_change_back = not (part.kind in OF_PLAY and self.agreed_on(part, theirs))
+        return _who_changed(ours, other, can_change_back)
 
     def agreed_on(self, part: Part, theirs: "Lineage") -> str | None:
         """The fingerprint of a part's value when the copies last agreed on it, if that is known."""
@@ -102,15 +102,15 @@ class Lineage:
     ) -> "Lineage":
         """The lineage of the `character` that came of merging two copies.
 
-        It has seen all that both have, except in the `undecided` parts. Where it is not simply the
-        later of the two, a new stamp records the decision, and the other copy will follow that.
+        It has the stamps of both, except in the `undecided` parts. Where a clash was settled, a new
+        stamp records the decision, so that the other copy follows it when it is merged in turn.
         """
         lines, values = dict(self._present), _marks(character)
-        passed_over = set(map(key_of, undecided))
+        skipped = set(map(key_of, undecided))
         for key in {**theirs._present, **self._present}:
             own, other = _read(lines.get(key, "")), _read(theirs._present.get(key, ""))
             stamps, value, is_decision = own, values.get(key, ""), False
-            if key not in passed_over and not _has_seen(own, other[-1]):
+            if key not in skipped and not _has_seen(own, other[-1]):
                 who = _who_changed(own, other)
                 stamps = _joined(own, other) if who is Changed.THEIRS else _joined(other, own)
                 is_clash = who in (Changed.BOTH, Changed.UNKNOWN)
@@ -124,14 +124,14 @@ class Lineage:
         return Lineage(character, _within_limit(lines), up_to_date=True)
 
     def without(self, parts: Collection[Part], character: Character) -> "Lineage":
-        """The lineage of a copy that is not to know that these parts ever were."""
+        """This lineage with no trace of some secret parts, for a copy that goes to a player."""
         hidden = set(map(key_of, parts))
         lines = {key: line for key, line in self._present.items() if key not in hidden}
         return Lineage(character, lines, up_to_date=True)
 
     @cached_property
     def _present(self) -> Mapping[str, str]:
-        """The lines with any edits by hand, which get the same stamp whoever reads the file."""
+        """The lines, plus a stamp for each edit by hand. Every reader works out the same stamp."""
         if self.up_to_date or self.character is None:
             return self.lines
         values = _marks(self.character)
@@ -146,7 +146,7 @@ class Lineage:
 
 
 def read_lines(text: str) -> dict[str, str]:
-    """The lines in a lineage's `text`, by part; or `ValueError`."""
+    """Parses `Lineage.text` into lines by part, or raises `ValueError`."""
     lines = {}
     for line in reversed(text.splitlines()):
         if not _LINE.fullmatch(line):
@@ -163,7 +163,7 @@ def _who_changed(ours: Stamps, theirs: Stamps, can_change_back: bool = True) -> 
     shared = _last_shared(ours, theirs)
     if shared is None or ours[-1] == theirs[-1]:
         return Changed.UNKNOWN
-    # A full line has forgotten what came after its first stamp, where the two may have parted.
+    # A line at its limit has dropped old stamps, which may be where the copies separated.
     is_full = limits.STAMPS in (len(ours), len(theirs))
     is_sure = shared == _last_shared(theirs, ours) and not (is_full and shared.step == 0)
     if is_sure and can_change_back:
@@ -188,7 +188,7 @@ def _last_shared(ours: Stamps, theirs: Stamps) -> Stamp | None:
 
 
 def _joined(earlier: Stamps, later: Stamps) -> Stamps:
-    """The latest step of each run that either has. It ends as `later` does."""
+    """The latest step of each run that either line has, ending with the last of `later`."""
     latest: dict[str, Stamp] = {}
     for each in (*earlier, *later):
         latest[each.run] = max(each, latest.get(each.run, each))
@@ -197,6 +197,7 @@ def _joined(earlier: Stamps, later: Stamps) -> Stamps:
 
 
 def _stamped(stamps: Stamps, value: str) -> Stamps:
+    """The stamps after one more change. It continues the last run if this program made that."""
     last = stamps[-1]
     with suppress(KeyError):
         _ends_of_runs.remove((last.run, last.step))
@@ -212,6 +213,7 @@ def _new_run(value: str) -> Stamp:
 
 
 def _marks(character: Character) -> dict[str, str]:
+    """The fingerprint of each part's value, by the part's key."""
     marks = {key_of(part): value_mark(value) for part, value in parts_of(character).items()}
     return dict(sorted(marks.items()))
 
@@ -224,14 +226,14 @@ def _read(line: str) -> Stamps:
             stamps.append(Stamp(run, int(step), value))
         else:
             stamps.append(_ABSENT if word == "-" else Stamp(word, 0, word))
-    # A part that was not there when the record began does not say so.
+    # To save room, a line leaves out the first stamp of a part that was absent at the start.
     if not stamps or stamps[0].step:
         stamps.insert(0, _ABSENT)
     return stamps
 
 
 def _put(lines: dict[str, str], key: str, stamps: Stamps) -> None:
-    """Writes a part's line. That of a part which has gone moves to the end, to show its age."""
+    """Stores a part's line. A removed part's line moves to the end, so the oldest come first."""
     first, *rest = stamps
     kept = [first, *rest[1 - limits.STAMPS :]]
     if first == _ABSENT and rest and kept[1].step:
@@ -242,10 +244,12 @@ def _put(lines: dict[str, str], key: str, stamps: Stamps) -> None:
 
 
 def _last_value(line: str) -> str:
+    """The fingerprint in a line's last stamp, found without parsing the line."""
     return line.rpartition(" ")[2].rpartition(".")[2].removeprefix("-")
 
 
 def _within_limit(lines: dict[str, str]) -> dict[str, str]:
+    """Forgets the oldest removals, once there are too many."""
     gone = [key for key, line in lines.items() if line.endswith((".", "-"))]
     for key in gone[: -limits.REMOVALS]:
         del lines[key]

@@ -41,9 +41,9 @@ def move_all(moves: Sequence[Move], also: Sequence[Replacement] = ()) -> list[Pa
 
 
 def keeping_id(data: bytes, path: Path, to: Path) -> bytes:
-    """What a file must hold to be the same character at another path.
+    """A file's bytes for a move to another path, with its id written in if need be.
 
-    An id that is not written down follows from the file's name, so a new name would change it.
+    An id that is not written down is made from the file's name, so a new name would change it.
     """
     if to.name == path.name:
         return data
@@ -65,7 +65,7 @@ def with_id(data: bytes, its_id: str) -> bytes:
 
 
 def _id_written(path: Path, to: Path) -> list[Replacement]:
-    """A link is left as it is, because the file that it leads to has an id of its own."""
+    """The change that writes the id into a file that is moving. A link is left as it is."""
     if path.is_symlink():
         return []
     try:
@@ -76,7 +76,7 @@ def _id_written(path: Path, to: Path) -> list[Replacement]:
 
 
 def _note_moved(path: Path, to: Path) -> list[Replacement]:
-    """A note that some earlier file left under the new name is not this character's."""
+    """The changes that move a file's shown figures, replacing any stale ones at the new name."""
     note, stale = read_if_there(note_on(path)), read_if_there(note_on(to))
     files = []
     if note != stale:

@@ -1,7 +1,7 @@
-"""Settling what release 2.0 left when a command over several files was interrupted.
+"""Recovering from a command over several files that was interrupted under release 2.0.
 
-Each folder's journal stands alone. It names a mark, an empty file that exists if the command got
-through, by a full path that is wrong once the campaign has been renamed, moved or copied.
+There, each folder's journal stood alone. It names a mark: an empty file that exists only if the
+command completed. The mark's full path is wrong once the campaign has been moved or copied.
 """
 
 import json
@@ -20,12 +20,12 @@ _LEVELS_UP = 4
 
 
 def settle(journal: Path, record: Any) -> None:
-    """Puts back the files that this record of a journal names, unless its command got through."""
+    """Restores the files that a journal's `record` names, unless its command completed."""
     folder = journal.parent
     files = {} if _mark_for(folder, record["done"]) else record["files"]
     olds = [(folder / Path(name).name, old, new) for name, (old, new) in files.items()]
     for path, old, new in olds:
-        # A file that someone has changed since is theirs.
+        # A file that someone has changed since is left alone.
         if path.is_file() and digest(path.read_bytes().hex()) == new:
             if old is None:
                 remove(path)
@@ -43,7 +43,7 @@ def remove_marks(folder: Path, journal_name: str) -> None:
 
 
 def _mark_for(folder: Path, recorded: str) -> Path | None:
-    """A mark's name is unique, so any end of its old path finds it from a folder above."""
+    """Finds a mark by trying each tail of its recorded path from each folder above this one."""
     steps, folder = re.split(r"[\\/]", recorded), real(folder)
     for above in (folder, *folder.parents):
         for start in reversed(range(len(steps))):

@@ -29,11 +29,14 @@ WAITING = "the rules have changed under this character; accept the change first"
 
 @dataclass(frozen=True)
 class Opened:
-    """A character, and the `data` that its file held when read. `sheet` is the one to show.
+    """A character as it was opened. `data` is its file's bytes, and `sheet` is the one to show.
 
-    `fresh` is what today's rules give. While there are `changes`, `sheet` has the accepted figures
-    instead, and `edited_too` says that the file was also changed by hand. With `trouble` (a missing
-    or broken pack, say) there is no `fresh`, and the character is read-only.
+    `fresh` is what today's rules give. If the rules have changed, `changes` lists the differences,
+    and `sheet` keeps the accepted figures until the user accepts them. `edited_too` says that the
+    file was also edited by hand.
+
+    `trouble` is why the rules cannot be loaded, such as a missing pack. There is then no `fresh`,
+    and the character is read-only.
     """
 
     path: Path
@@ -46,18 +49,18 @@ class Opened:
     edited_too: bool = False
     trouble: BadInput | None = None
     whole: "Opened | None" = field(default=None, repr=False)
-    """The same with its secrets, if any have been left out of this one for a player."""
+    """In a player's view, which has secrets left out, the same character with its secrets."""
     is_for_a_player: bool = False
     lineage: Lineage = field(default_factory=Lineage, repr=False, compare=False)
-    """That of the file. Edits are added to it when they are written."""
+    """The file's lineage. Edits are added to it when they are written."""
     picture: bytes = field(default=b"", repr=False)
-    """A portrait that came with it, which goes in `portraits/` when it is saved."""
+    """A portrait that was embedded in a sent file. A save stores it in `portraits/`."""
 
     @cached_property
     def version(self) -> str:
-        """Changes with the file, or what there is to accept. A player's ignores secrets."""
+        """A fingerprint of the file and its waiting changes. A player's ignores secrets."""
         if self.is_for_a_player:
-            # A file puts its tables last, so the answers come back in another order.
+            # Saving and opening can reorder the answers, so the keys are sorted.
             held = json.dumps(table_of(self.character), sort_keys=True, default=str)
         else:
             held = fingerprint(self.data)
@@ -70,28 +73,28 @@ class Opened:
 
     @property
     def handle(self) -> str:
-        """What finds it again: its id, or its file's name until the file holds that id."""
+        """What addresses use to find it: its id, or its file's name if the file has no id yet."""
         return self.character.id if holds_id(self.data, self.character) else self.path.name
 
     @property
     def now(self) -> Evaluation:
         """The evaluation that edits start from, or `Refusal` if the character is read-only."""
         fresh = self.require_editable()
-        # A change that waits may leave a question open, but that does not make a draft of it yet.
+        # A waiting change of rules may reopen a question. It is no draft until that is accepted.
         if self.is_unfinished_by(fresh):
             return replace(fresh, sheet=replace(fresh.sheet, finished=True))
         return fresh
 
     def is_unfinished_by(self, made: Evaluation) -> bool:
-        """Whether taking these figures would make a draft of a finished character."""
+        """Whether accepting this evaluation would turn a finished character into a draft."""
         return self.sheet.finished and not made.sheet.finished
 
     def play(self) -> Play[Any]:
-        """The character at the table, with the numbers that its sheet shows."""
+        """The rules of play for this character, using the values that its sheet shows."""
         return self.require_editable().play(self.sheet)
 
     def departures(self, table: TableRules) -> list[str]:
-        """What a rebuild would bring it of this table's rules, in words."""
+        """How its rules differ from the table's house rules and packs, in words."""
         rules = self.fresh.rules if self.fresh else None
         return table.departures(self.character, rules, finished=self.sheet.finished)
 
@@ -102,10 +105,10 @@ class Opened:
         return self.fresh
 
     def edited(self, character: Character, *, advise: bool = False) -> "Opened":
-        """With an edit, not yet saved. It never takes in a change of rules.
+        """This character after an edit, not yet saved. An edit never accepts a change of rules.
 
-        While one waits, text, awards and adjustments go through, but no choice or purchase that
-        the new rules would price, and nothing that alters a trait which the change alters too.
+        While a change of rules waits, text, awards and adjustments are allowed. Choices and
+        purchases are refused, as is an edit to a value that the waiting change also alters.
         """
         before = self.require_editable()
         if replace(character, play=before.character.play) == before.character:
@@ -126,12 +129,15 @@ class Opened:
         return replace(self, character=character, sheet=sheet, fresh=made, changes=changes)
 
     def accepting(self, made: Evaluation) -> "Opened":
-        """With this evaluation's figures, not yet saved. The story stays unless it is outdated."""
+        """This character with another evaluation's figures, not yet saved.
+
+        The story keeps its stored wording, unless the answers behind it have changed.
+        """
         sheet = made.sheet
         if self.fresh and not self.changes and made.rules.pack is self.fresh.rules.pack:
-            retold = sheet.story is not self.fresh.sheet.story
-            same = not retold or story_digest(made) == story_digest(self.fresh)
-            sheet = replace(sheet, story=self.sheet.story) if same else sheet
+            is_same_story = sheet.story is self.fresh.sheet.story
+            if is_same_story or story_digest(made) == story_digest(self.fresh):
+                sheet = replace(sheet, story=self.sheet.story)
         return replace(
             self,
             character=made.character,
@@ -144,16 +150,17 @@ class Opened:
         )
 
     def record(self) -> Accepted:
-        """What a save stores as accepted. A change that waits goes on waiting."""
+        """The `[accepted]` table that a save stores. A waiting change of rules goes on waiting."""
         record = Accepted.of(self.require_editable(), self.sheet)
         if not self.changes or not self.accepted:
             return record
+        # An empty fingerprint matches nothing, so the change is found again on the next opening.
         rules = "" if self.accepted.rules == record.rules else self.accepted.rules
         inputs = "" if self.edited_too else record.inputs
         return record.model_copy(update={"inputs": inputs, "rules": rules})
 
     def written(self, carrying: bytes = b"") -> "Opened":
-        """With the data that its file should now hold, `carrying` a portrait if it is sent."""
+        """This character with the `data` to save. `carrying` is a portrait to embed in it."""
         record, fresh = self.record(), self.require_editable()
         lineage, place = self.lineage.after(self.character), str(self.path)
         data = character_bytes(fresh, self.sheet, record, lineage, place, self.data, carrying)
@@ -168,7 +175,7 @@ def open_bytes(
     advise: bool = False,
     stored: Stored | None = None,
 ) -> Opened:
-    """Sets a file's bytes, or what is already read from them, against today's rules."""
+    """Opens a file's bytes under today's rules. Pass `stored` if they are already parsed."""
     character, accepted, lineage, picture = stored or read_character(data, path)
     with located(path):
         try:
@@ -188,7 +195,7 @@ def open_bytes(
                 picture=picture,
             )
 
-        def under(rules: AnyRules) -> Opened:
+        def opened_under(rules: AnyRules) -> Opened:
             fresh = evaluate(rules, character, advise=advise)
             opened = Opened(
                 path, data, character, fresh.sheet, fresh, lineage=lineage, picture=picture
@@ -197,19 +204,23 @@ def open_bytes(
                 return _compared(table, opened, fresh, _migrated(table, accepted, fresh))
             return _compared(table, opened, fresh, accepted) if accepted else opened
 
-        opened = under(rules)
+        opened = opened_under(rules)
         if opened.changes and (own := table.own_rules(character)).pack is not rules.pack:
-            # What the table's other packs add must alter no figure, as new standard issue would.
-            alone = under(own)
-            return alone if len(alone.changes) < len(opened.changes) else opened
+            # The table's other packs may only add things. If they alter a figure, as a new item of
+            # standard issue would, the character does without them.
+            without_additions = opened_under(own)
+            if len(without_additions.changes) < len(opened.changes):
+                return without_additions
         return opened
 
 
 def _compared(table: TableRules, opened: Opened, fresh: Evaluation, accepted: Accepted) -> Opened:
+    """Compares today's figures with the accepted ones, and holds back what the rules changed."""
     character, opened = opened.character, replace(opened, accepted=accepted)
     if accepted.read_figures(character) != figures(fresh.sheet):
         edited = accepted.inputs != inputs_digest(character)
-        if not (edited and _has_same_rules(table, character, accepted)):
+        is_only_edited = edited and _has_same_rules(table, character, accepted)
+        if not is_only_edited:
             old = accepted.read_sheet(character)
             if changes := differences(old, fresh.sheet):
                 sheet = fresh.play(holding(fresh.sheet, to_hold(old, fresh.sheet))).marked()
@@ -230,7 +241,11 @@ def _has_same_rules(table: TableRules, character: Character, accepted: Accepted)
 
 
 def _migrated(table: TableRules, old: OldAccepted, fresh: Evaluation) -> Accepted:
-    """Format 1's fingerprints mean nothing now, but its basis shows whether the rules changed."""
+    """Format 1's `[accepted]` in today's form.
+
+    Its fingerprints cannot be checked now. Instead its stored inputs are evaluated again, and any
+    difference from its stored sheet means that the rules have changed.
+    """
     base, basis = fresh, old.read_basis()
     if inputs_digest(basis) != inputs_digest(fresh.character):
         base = evaluate(_rules_with(table, basis) or fresh.rules, basis)
@@ -251,10 +266,10 @@ def _rules_with(table: TableRules, character: Character) -> AnyRules | None:
 
 
 def _leans_on_the_rules(now: Evaluation, changed: Character) -> bool:
+    """Whether an edit changes an answer that is not free text, or adds a purchase."""
     before = now.character
-    keys = (before.answers.keys() | changed.answers.keys()) - {
-        question.key for question in now.questions if question.kind == "text"
-    }
-    return any(before.answers.get(key) != changed.answers.get(key) for key in keys) or any(
-        entry.kind == BUY for entry in changed.ledger[len(before.ledger) :]
-    )
+    texts = {question.key for question in now.questions if question.kind == "text"}
+    keys = (before.answers.keys() | changed.answers.keys()) - texts
+    if any(before.answers.get(key) != changed.answers.get(key) for key in keys):
+        return True
+    return any(entry.kind == BUY for entry in changed.ledger[len(before.ledger) :])

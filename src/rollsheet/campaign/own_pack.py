@@ -31,12 +31,12 @@ _NEW_PACK = """\
 # Our homebrew for {name}. It holds only what differs from the game.
 {extends} = "{game}"
 """
-_TRIALS_REMEMBERED = 40
+_TRIALS_BETWEEN_CLEARING_CACHES = 40
 _trials = count(1)
 
 
 def key_in(table: object, key: str) -> str | None:
-    """A key as this table spells it."""
+    """The table's own spelling of a key, or None if it has no such key."""
     if not isinstance(table, dict):
         return None
     if key in table:
@@ -54,9 +54,9 @@ def value_at(tables: object, path: Sequence[str]) -> Any:
 
 
 class OwnPack:
-    """A game's tables at one table, and the file that changes to them are written in.
+    """One game's homebrew in a campaign, and the pack file that changes are written in.
 
-    `data` is what that file holds, or None while there is no such file.
+    `data` is that file's bytes, or None if it does not exist yet.
     """
 
     def __init__(self, table: TableRules, game: AnyGame) -> None:
@@ -78,28 +78,28 @@ class OwnPack:
 
     @cached_property
     def layers(self) -> list[Layer]:
-        """The files that are laid over the game's own, in order, or `BadInput`."""
+        """The homebrew files that apply over the game's own pack, in order; or `BadInput`."""
         if self.data is None and not self.house.packs:
             return [Layer(self.path, self.blank)]
         return list(layers_of(self.game, [self.table.pack_path(name) for name in self.names]))
 
     @cached_property
     def tables(self) -> Table:
-        """The game's tables with all homebrew, as they are written."""
+        """The game's TOML tables with all homebrew applied, not yet validated."""
         return laid_tables(self.game, self.house.options, self.layers)
 
     @cached_property
     def shipped(self) -> Table:
-        """The same with none."""
+        """The game's TOML tables with no homebrew."""
         return laid_tables(self.game, self.house.options, [])
 
     def with_entries(self, entries: Mapping[KeyPath, Any]) -> Layer:
-        """The last file, changed so that each of these paths has this value, or with None none."""
+        """The pack file, changed so that each path has its new value. None removes an entry."""
         *earlier, top = self.layers
         below = laid_tables(self.game, self.house.options, earlier)
         changed = self._changed(top, below, entries, whole=[])
-        # Some keys stand for more than themselves. A list's `given` names replace all its names,
-        # and a `name` puts an entry in place of an edition's. Such an entry is written out whole.
+        # Some keys have side effects. A name list's `given` replaces all its names, and a `name`
+        # makes an entry replace an edition's. An entry that comes out wrong is written out whole.
         laid = laid_tables(self.game, self.house.options, [*earlier, changed])
         whole = [path for path, value in entries.items() if value_at(laid, path) != value]
         return self._changed(top, below, entries, whole) if whole else changed
@@ -107,6 +107,10 @@ class OwnPack:
     def _changed(
         self, top: Layer, below: Table, entries: Mapping[KeyPath, Any], whole: Sequence[KeyPath]
     ) -> Layer:
+        """The `top` file, changed to say only how each entry differs from the tables `below` it.
+
+        The entries in `whole` are written out in full instead.
+        """
         own = {key: dict(part) if type(part) is dict else part for key, part in top.table.items()}
         removals = own[REMOVE] if isinstance(own.get(REMOVE), list) else []
         for path, wanted in entries.items():
@@ -118,6 +122,8 @@ class OwnPack:
             gone: list[KeyPath] = []
             difference = _difference(base, wanted, written, path, gone)
             _put(own, path, wanted if path in whole else difference)
+
+            # Removals inside this entry are replaced by those that it needs now. Others stay.
             needed = [".".join(map(slug, each)) for each in gone]
             others = [each for each in removals if _steps(each)[: len(steps)] != steps]
             removals = [each for each in removals if each in others or each in needed]
@@ -128,18 +134,18 @@ class OwnPack:
         return Layer(top.path, with_line_ends(text, top.data))
 
     def switching_on(self) -> list[Replacement]:
-        """What makes it one of the table's packs, unless it is."""
+        """The change to `campaign.toml` that adds this pack, or none if it is there."""
         return [] if self.house.packs else [self._with_packs(self.names)]
 
     def switching_off(self) -> list[Replacement]:
-        """What takes it out of them."""
+        """The change to `campaign.toml` that takes this pack out, or none if it is not there."""
         return [self._with_packs(self.names[:-1])] if self.house.packs else []
 
     def _with_packs(self, packs: tuple[str, ...]) -> Replacement:
         return self.with_house_rules(self.house._replace(packs=packs))
 
     def with_house_rules(self, house: HouseRules) -> Replacement:
-        """What gives the game these options and packs."""
+        """The change to `campaign.toml` that gives the game these options and packs."""
         source = self.table.source()
         held = read_campaign_file(source, str(self.table.file))
         house_rules = {**held.house_rules, self.game.id: house}
@@ -148,7 +154,7 @@ class OwnPack:
 
     @contextmanager
     def tried(self, changes: Sequence[Replacement]) -> Iterator[TableRules]:
-        """The table's rules as they would be with these changes, in a folder of their own."""
+        """The table's rules as they would be after these changes, in a temporary folder."""
         files: dict[str, bytes | None] = {}
         paths = [*self.table.pack_folder.glob(ANY_TOML), *self._packs_outside_their_folder()]
         for path in paths:
@@ -156,7 +162,7 @@ class OwnPack:
                 files[path.name] = read_bytes(self.table.pack_path(path.name))
         files[CAMPAIGN_FILE] = self.table.source()
         files |= {each.path.name: each.new for each in changes}
-        if next(_trials) % _TRIALS_REMEMBERED == 0:
+        if next(_trials) % _TRIALS_BETWEEN_CLEARING_CACHES == 0:
             _forget_packs(self.game)
         with tempfile.TemporaryDirectory() as scratch:
             (folder := Path(scratch) / PACKS).mkdir()
@@ -177,16 +183,18 @@ class OwnPack:
 
 
 def _forget_packs(game: AnyGame) -> None:
-    """A game remembers what it works out from a pack, and would so keep every trial in memory."""
+    """Clears the game's caches, which would otherwise keep every trial pack in memory."""
     package = f"{game.create.__module__.rpartition('.')[0]}."
     for name, module in list(sys.modules.items()):
-        for member in list(vars(module).values()) if name.startswith(package) else ():
+        if not name.startswith(package):
+            continue
+        for member in list(vars(module).values()):
             if hasattr(member, "cache_clear") and member.__module__ == name:
                 member.cache_clear()
 
 
 def with_line_ends(text: str, like: bytes | None) -> bytes:
-    """A text as a file, with the line ends of the one that it replaces."""
+    """The bytes of a text, with CRLF line ends if the file that it is `like` has them."""
     text = text.replace("\r\n", "\n")
     if like and b"\r\n" in like:
         text = text.replace("\n", "\r\n")
@@ -198,9 +206,10 @@ def _steps(removal: object) -> list[str]:
 
 
 def _difference(base: Any, wanted: Any, written: Any, path: KeyPath, gone: list[KeyPath]) -> Any:
-    """What a pack must say to make `base` into `wanted`, or None. What it must remove joins `gone`.
+    """What a pack must say to turn `base` into `wanted`, or None if it need say nothing.
 
-    What it has `written` already stays where it is, even if the game says the same.
+    Paths that it must remove are appended to `gone`. Keys that the pack has `written` already are
+    kept, even where they only repeat the game's own values.
     """
     if wanted is None:
         if base is not None:
@@ -211,21 +220,23 @@ def _difference(base: Any, wanted: Any, written: Any, path: KeyPath, gone: list[
     written = written if isinstance(written, dict) else {}
     merged_order = [key for key in base | written | wanted if key in wanted]
     if len(path) > ENTRY_DEPTH and merged_order != list(wanted):
-        # Tables merge in the old order, so rows in another order must replace them all.
+        # Merging keeps the old order of rows, so to reorder them the old ones must be removed.
         gone.append(path)
         return wanted
     gone += [(*path, key) for key in base if key_in(wanted, key) is None]
     changes = {}
-    for key in written | {key: None for key in wanted if key_in(written, key) is None}:
-        values = (value_at(each, [key]) for each in (base, wanted, written))
-        old, new, own = values
-        if new is not None and (said := _difference(old, new, own, (*path, key), gone)) is not None:
-            changes[key] = said
+    keys = [*written, *(key for key in wanted if key_in(written, key) is None)]
+    for key in keys:
+        old, new, own = value_at(base, [key]), value_at(wanted, [key]), value_at(written, [key])
+        if new is None:
+            continue
+        if (change := _difference(old, new, own, (*path, key), gone)) is not None:
+            changes[key] = change
     return changes or None
 
 
 def _put(own: Table, path: KeyPath, value: object) -> None:
-    """Sets a key of the pack, or of one of its tables. A table that is left empty goes."""
+    """Sets the value at a path, or removes it for None. A table that is left empty is removed."""
     key = key_in(own, path[0]) or path[0]
     if len(path) > 1:
         table = own[key] if isinstance(own.get(key), dict) else {}

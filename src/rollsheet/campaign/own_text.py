@@ -17,12 +17,13 @@ from rollsheet.core.sheet import Sheet
 from rollsheet.core.words import one_line, split_count
 
 GONE = "…"
+"""Shown in place of a reference whose text has been deleted."""
 
 _REFERENCE = re.compile(r"\{\{([^{}]*)\}\}")
 _WORD = re.compile(r"\w+|\{\{|\S")
 _SHORT = 500
 _cached_words = lru_cache(maxsize=2_048)(_WORD.findall)
-"""For short texts, which are much the same from one save to the next."""
+"""Used for short texts, which mostly repeat from one save to the next."""
 
 
 def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
@@ -121,7 +122,7 @@ def _answers(character: Character) -> dict[str, str]:
 
 
 def _quotable(character: Character, texts: Iterable[str], names: Sequence[str]) -> set[str]:
-    """All that a sheet may quote of these texts and names, and of the waivers and play."""
+    """Every string that a sheet may quote from these texts and names, the waivers and play."""
     forms = (each for text in texts for each in _cut(text))
     reasons = (waiver.reason for waiver in character.waivers)
     return {*forms, *names, *map(slug, names), *reasons, *_in_play(character)}
@@ -135,7 +136,10 @@ def _cut(text: str) -> Iterator[str]:
 
 
 def _names(character: Character) -> Iterator[str]:
-    """Every step of the paths that the answers and the ledger name. Some are the user's own."""
+    """Every path that an answer's row or a ledger entry names, and each step of it.
+
+    Some of these, such as a skill that a player added, are the user's own words.
+    """
     rows = [row for each in character.answers.values() if isinstance(each, Mapping) for row in each]
     for path in (*rows, *(entry.trait for entry in character.ledger if entry.kind != KEEP)):
         yield from (path, *path.split("/"))
@@ -145,7 +149,9 @@ def _in_play(character: Character) -> Iterator[str]:
     """What the user typed in the ledger or at the table, and a sheet may quote."""
     for entry in character.ledger:
         if entry.kind in IN_OWN_WORDS:
-            yield from (entry.trait, entry.was, entry.other, entry.reason * (entry.kind == CONTACT))
+            yield from (entry.trait, entry.was, entry.other)
+            if entry.kind == CONTACT:
+                yield entry.reason
             yield str(entry.figures.get("blurb", ""))
     yield from (*character.play.conditions, *character.play.counters)
 

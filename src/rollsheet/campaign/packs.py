@@ -35,14 +35,14 @@ class Layer(NamedTuple):
 
     @property
     def table(self) -> Table:
-        """What the file holds. It is shared, and never changed."""
+        """The file's TOML tables. They are cached, so callers must not change them."""
         return _parsed(self)
 
 
 class BrokenPack(BadInput):
-    """Packs that can be read, but have `mistakes`.
+    """Packs that are valid TOML, but have `mistakes`.
 
-    `unknown` has the cause of each that only names an entry which is not there, by its message.
+    Where a mistake is only a reference to a missing entry, `unknown` maps its message to that id.
     """
 
     mistakes: Sequence[Mistake] = ()
@@ -72,12 +72,12 @@ def load_rules(
 
 
 def rules_over(rules: AnyRules, layers: tuple[Layer, ...]) -> AnyRules:
-    """The same game, house rules and names of packs, with what these layers hold."""
+    """These rules with their pack built from other layers. The packs' names stay as they were."""
     return _rules(rules.game, layers, rules.packs, tuple(rules.options.items()))
 
 
 def layers_of(game: AnyGame, packs: Sequence[Path]) -> tuple[Layer, ...]:
-    """These packs and all that they extend, each once, in the order in which they are laid."""
+    """These packs and all that they extend, each once, in the order in which they apply."""
     layers: dict[Layer, None] = {}
     for path in packs:
         its_game, chain = read_chain(path)
@@ -88,7 +88,7 @@ def layers_of(game: AnyGame, packs: Sequence[Path]) -> tuple[Layer, ...]:
 
 
 def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
-    """The game that a pack is for, and the pack after all those that it extends.
+    """The game that a pack is for, and its chain of files: those that it extends, then itself.
 
     A pack can extend only a game, or a file in its own folder.
     """
@@ -100,7 +100,7 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
             advice = f"; did you mean {near!r}?" if near else ""
             raise Missing(f"there is no such pack{advice}", str(path))
         if any(layer.path == path for layer in chain):
-            loop = " extends ".join(each.name for each in [*(lay.path for lay in chain), path])
+            loop = " extends ".join([*(layer.path.name for layer in chain), path.name])
             raise BadInput(f"packs extend each other in a loop: {loop}", str(chain[0].path))
         if len(chain) == limits.PACK_CHAIN:
             raise BadInput(f"extends more than {limits.PACK_CHAIN} packs", str(chain[0].path))
@@ -131,7 +131,7 @@ def _parsed(layer: Layer) -> Table:
     return parse_toml(layer.data, str(layer.path))
 
 
-# Each holds a whole pack, and a homebrew form tries a new one whenever a box is left.
+# The cache is small, since each result holds a whole pack and a homebrew form tries many.
 @lru_cache(maxsize=48)
 def _rules(
     game: AnyGame,
@@ -151,7 +151,7 @@ def _rules(
 def _with_the_edition_blamed(
     broken: BrokenPack, game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...]
 ) -> BrokenPack:
-    """If the packs load under another edition, the error first names the entries that need it."""
+    """The error, with a note of which edition the packs need, if they load under another one."""
     for (option, value), path in _variants(game).items():
         others = tuple(sorted({*variants} ^ {path}))
         try:
@@ -163,14 +163,13 @@ def _with_the_edition_blamed(
             (table, key): entry["name"] for table, key, entry in _entries(tables)
         }
         places = dict.fromkeys(
-            tuple(slug(str(s)) for s in each.path[:2]) for each in broken.mistakes
+            tuple(slug(str(step)) for step in mistake.path[:2]) for mistake in broken.mistakes
         )
         entries = [f"“{names[at]}” in {at[0]}" if at in names else key_path(at) for at in places]
-        where = (
-            f"what {option} = {value} leaves out"
-            if path in variants
-            else f"what only {option} = {value} has"
-        )
+        if path in variants:
+            where = f"what {option} = {value} leaves out"
+        else:
+            where = f"what only {option} = {value} has"
         error = BrokenPack(
             f"our homebrew for {listed(entries)} builds on {where}. Under the {option} that it was "
             f"written for, change it or take it out first.\n{broken}"
@@ -181,13 +180,13 @@ def _with_the_edition_blamed(
 
 
 def shipped_tables(game: AnyGame) -> Table:
-    """The game's own pack as it is written, under the usual options."""
+    """The TOML tables of the game's own pack, under the default options."""
     usual = defaults(game.options).items()
     return _varied(game, [path for option, path in _variants(game).items() if option in usual])
 
 
 def laid_tables(game: AnyGame, options: Mapping[str, object], layers: Sequence[Layer]) -> Table:
-    """The game's tables as they are written, with these layers over them. Nothing is checked."""
+    """The game's TOML tables with these layers applied. Nothing is validated."""
     values = {**defaults(game.options), **options}.items()
     variants = [path for option, path in _variants(game).items() if option in values]
     return _laid(game, _varied(game, variants, layers), layers, [])[0]
@@ -195,7 +194,7 @@ def laid_tables(game: AnyGame, options: Mapping[str, object], layers: Sequence[L
 
 @cache
 def schema_of(game: AnyGame) -> Mapping[str, Any]:
-    """The JSON Schema of a game's whole pack. It is shared, and never changed."""
+    """The JSON Schema of a game's whole pack. It is cached, so callers must not change it."""
     schema: Mapping[str, Any] = game.pack.model_json_schema()
     return schema
 
@@ -210,23 +209,33 @@ def _shipped(game: AnyGame) -> Table:
 
 @cache
 def _variants(game: AnyGame) -> Mapping[tuple[str, object], Path]:
-    """`pack/OPTION/VALUE.toml` is laid over the game's own pack while the option has that value."""
+    """The files `pack/OPTION/VALUE.toml`, such as editions, by option and value.
+
+    Each applies over the game's own pack while its option has that value.
+    """
     return {(path.parent.name, path.stem): path for path in (game.folder / "pack").glob("*/*.toml")}
 
 
 def _varied(game: AnyGame, variants: Iterable[Path], layers: Sequence[Layer] = ()) -> Table:
-    """The game's own tables with these variants, but for entries that homebrew has its own of."""
+    """The game's own tables with these variants applied.
+
+    Where homebrew in the `layers` has its own version of a variant's entry, that entry is skipped.
+    """
     table = _shipped(game)
     for path in sorted(variants):
-        changes, taken = read_toml(path), set[tuple[str, str]]()
-        theirs = [each for layer in layers for each in _named_entries(layer.table)]
+        changes, skipped = read_toml(path), set[tuple[str, str]]()
+        homebrew = [each for layer in layers for each in _named_entries(layer.table)]
         for section, key, name in _named_entries(changes):
+            rivals = [(its_key, its_name) for at, its_key, its_name in homebrew if at == section]
             is_new = key not in table.get(section, ())
-            if any(s == section and (is_new if k == key else n == name) for s, k, n in theirs):
-                taken.add((section, key))
+            has_its_id = is_new and any(its_key == key for its_key, _ in rivals)
+            has_its_name = any(its_key != key and its_name == name for its_key, its_name in rivals)
+            if has_its_id or has_its_name:
+                skipped.add((section, key))
                 del changes[section][key]
-        gone = [each for each in changes.pop(REMOVE, []) if tuple(each.split(".")[:2]) not in taken]
-        table = _merged(_without(table, gone, []), changes)
+        removals = changes.pop(REMOVE, [])
+        removals = [each for each in removals if tuple(each.split(".")[:2]) not in skipped]
+        table = _merged(_without(table, removals, []), changes)
     return table
 
 
@@ -235,7 +244,7 @@ def _named_entries(table: Table) -> list[tuple[str, str, str]]:
 
 
 def _entries(table: Table) -> list[tuple[str, str, Table]]:
-    """Each entry that has a name, after its table and its id."""
+    """The table, the id and the contents of each entry that has a name."""
     return [
         (slug(section), slug(key), entry)
         for section, entries in table.items()
@@ -246,14 +255,15 @@ def _entries(table: Table) -> list[tuple[str, str, Table]]:
 
 
 def _removals(game: AnyGame, layer: Layer, held: Table) -> object:
-    """What a layer removes, less what only another variant of the game has."""
+    """A layer's removals, except those of entries that exist only in another variant."""
     removals = layer.table.get(REMOVE, [])
     if not (isinstance(removals, list) and removals and _variants(game)):
         return removals
     others = [_shipped(game), _varied(game, _variants(game).values())]
 
     def is_elsewhere(path: list[str]) -> bool:
-        return _written(held, path) < len(path) == max(_written(each, path) for each in others)
+        is_here = _written(held, path) == len(path)
+        return not is_here and any(_written(each, path) == len(path) for each in others)
 
     return [each for each in removals if not is_elsewhere(str(each).split("."))]
 
@@ -261,7 +271,10 @@ def _removals(game: AnyGame, layer: Layer, held: Table) -> object:
 def _laid(
     game: AnyGame, own: Table, layers: Sequence[Layer], mistakes: list[Mistake]
 ) -> tuple[Table, Table]:
-    """What the layers leave of the game's `own` tables, and all that was ever in them."""
+    """Applies the layers to the game's `own` tables, and appends any `mistakes`.
+
+    It returns the result, and the same with nothing removed, which tells a removed id from a typo.
+    """
     table = former = own
     for layer in layers:
         changes = {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)}
@@ -284,17 +297,18 @@ def _build(game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...])
     table, former = _laid(game, own, layers, mistakes)
     pack = _validated(game, own, table, former, mistakes, unknowns)
     if pack is None or mistakes:
-        told = _unknown_once(game, mistakes, unknowns)
-        lines = [f"{blame(game, layers, path)}: {key_path(path)}: {why}" for path, why in told]
-        heading = [f"{counted(len(lines), 'mistake')} in the pack"] * (len(lines) > 1)
-        error = BrokenPack("\n".join([*heading, *lines]))
+        distinct = _unknown_once(game, mistakes, unknowns)
+        lines = [f"{blame(game, layers, path)}: {key_path(path)}: {why}" for path, why in distinct]
+        if len(lines) > 1:
+            lines.insert(0, f"{counted(len(lines), 'mistake')} in the pack")
+        error = BrokenPack("\n".join(lines))
         error.mistakes, error.unknown = mistakes, unknowns
         raise error
     return pack
 
 
 def _with_whole_names(changes: Table) -> Table:
-    """A list's `given` names replace all that it had, and not just those that suit anyone."""
+    """Makes a name list's `given` replace its `female` and `male` names too."""
     if not isinstance(lists := changes.get("names"), dict):
         return changes
     cleared: Table = {"female": [], "male": []}
@@ -310,7 +324,11 @@ def _validated(
     mistakes: list[Mistake],
     unknowns: dict[str, UnknownId],
 ) -> Pack | None:
-    """The pack, if it is well-formed. Malformed entries do not hide the faults of the others."""
+    """The pack, or None if it is malformed. Every fault is appended to `mistakes`.
+
+    Malformed entries are set aside and the rest is checked again, so one fault does not hide
+    another.
+    """
     try:
         held = Contents(table, former, game.pack.hanging, game.pack.inner)
         pack: Pack = game.pack.model_validate(held.tables, context=held)
@@ -337,7 +355,7 @@ def _validated(
 def _unknown_once(
     game: AnyGame, found: Sequence[Mistake], unknowns: Mapping[str, UnknownId]
 ) -> Iterator[Mistake]:
-    """The mistakes, with each unknown id at its first place only, and how to add it."""
+    """The mistakes, with each unknown id reported once, and with advice on how to add it."""
     alike: dict[object, list[Mistake]] = {}
     for mistake in found:
         cause = unknowns.get(mistake.message)
@@ -349,7 +367,8 @@ def _unknown_once(
             if len(places) > _MOST_PLACES:
                 places[_MOST_PLACES - 1 :] = [f"{len(places) - _MOST_PLACES + 1:,} more places"]
             section = "skills" if "skills" in cause.sections else cause.sections[0]
-            message += f"\n  It is also named at {listed(places)}." * bool(places)
+            if places:
+                message += f"\n  It is also named at {listed(places)}."
             message += (
                 f"\n  To add it, write a table [{section}.{new}] with its name; "
                 f"`rollsheet pack show {game.id} {section}` has some to copy."
@@ -358,7 +377,7 @@ def _unknown_once(
 
 
 def _mended(table: Table, broken: set[tuple[str | int, ...]], shipped: Table) -> Table:
-    """`table` with each broken entry as it was shipped, or gone."""
+    """`table` with each broken entry replaced by the shipped one, or removed if there is none."""
     mended = {key: dict(part) if isinstance(part, dict) else part for key, part in table.items()}
     for path in broken - {()}:
         holder, original, key = mended, shipped, str(path[0])
@@ -387,7 +406,7 @@ def _merged(base: Table, changes: Table, *, join_lists: bool = False) -> Table:
 
 
 def _tidied(table: Table, path: tuple[str, ...], mistakes: list[Mistake]) -> Table:
-    """The table without a key that repeats another, or that belongs at the top of the file."""
+    """The table without repeated keys and misplaced top-level keys, which join the `mistakes`."""
     tidy: Table = {}
     spelt: dict[str, str] = {}
     for key, value in table.items():
@@ -423,14 +442,14 @@ def _removed(table: object, path: Sequence[str]) -> Table:
 
 
 def blame(game: AnyGame, layers: Sequence[Layer], path: Sequence[str | int]) -> str:
-    """The last file that wrote the most of this path. A removal can break what it never wrote."""
+    """The file to name in an error at this path: the last one that has the most of the path."""
     if not layers:
         return str(game.folder / "pack")
     return str(max(reversed(layers), key=lambda layer: _written(layer.table, path)).path)
 
 
 def _written(value: object, path: Sequence[str | int]) -> int:
-    """How many steps of the path are there."""
+    """How many steps of the path exist in a table."""
     inner = {slug(k): v for k, v in value.items()} if isinstance(value, dict) else {}
     if not path or (key := slug(str(path[0]))) not in inner:
         return 0
@@ -438,7 +457,7 @@ def _written(value: object, path: Sequence[str | int]) -> int:
 
 
 def read_crew(path: Path) -> Crew:
-    """The crew in a file that has `[[roles]]`. It is named after the file unless it says."""
+    """The crew in a file that has `[[roles]]`. With no `name`, it is named after the file."""
     table = {"name": path.stem, **read_toml(path)}
     with located(path):
         return validated(Crew, table)

@@ -1,4 +1,4 @@
-"""A character as the parts that can each change by themselves, which is how copies are compared."""
+"""A character split into parts that can each change alone. A merge compares copies part by part."""
 
 import json
 from base64 import b64encode
@@ -14,12 +14,14 @@ from rollsheet.core.entries import with_a_stranger
 from rollsheet.core.names import fold
 from rollsheet.core.state import PlayState
 
+# The kinds of part. Each field of the state of play is a kind too.
 OF_CREATION = ANSWER, ROW, RULES = "answer", "row", "rules"
 LABEL, TAG, WAIVER, ENTRY = "label", "tag", "waiver", "entry"
 WOUNDS, ITEMS = "wounds", "items"
 OF_PLAY = tuple(each.name for each in fields(PlayState))
-"""The kinds of part."""
+
 LABELS = ("role", "player", "portrait", "unlocked")
+"""The fields of a `Character` that are each one part, of the kind `LABEL`."""
 
 _as_json = json.JSONEncoder(default=str, sort_keys=True).encode
 
@@ -45,7 +47,7 @@ Parts = dict[Part, Any]
 
 
 def parts_of(character: Character) -> Parts:
-    """The value of each part that it has. What is empty or unset is left out."""
+    """The value of each of a character's parts. Anything empty or unset is left out."""
     parts: Parts = {}
     if character.options or character.packs:
         parts[Part(RULES, "")] = (dict(character.options), character.packs)
@@ -70,7 +72,7 @@ def parts_of(character: Character) -> Parts:
 
 
 def with_parts(character: Character, parts: Parts) -> Character:
-    """The character that has these parts, in this order, and is otherwise this one."""
+    """The reverse of `parts_of`. What no part holds, such as the id, comes from `character`."""
 
     def of_kind(kind: str) -> dict[str, Any]:
         return {part.name: value for part, value in parts.items() if part.kind == kind}
@@ -96,7 +98,7 @@ def with_parts(character: Character, parts: Parts) -> Character:
 
 @lru_cache(maxsize=20_000)
 def key_of(part: Part) -> str:
-    """A name for a part that gives nothing away, since a tag or a condition is the user's text."""
+    """A part's key in the lineage. It is a hash, since a tag or a condition may be private."""
     return _hashed(f"{part.kind} {part.name}")[:7]
 
 
@@ -105,7 +107,7 @@ def value_mark(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, Entry):
-        # A player's copy may not name the other side of a trade, and that is no change.
+        # A player's copy may hide the other side of a trade, which must not count as a change.
         value = entry_table(with_a_stranger(value) if value.other else value)
     return _hashed(_as_json(value))[:6]
 

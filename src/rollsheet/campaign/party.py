@@ -1,11 +1,11 @@
-"""The party: the same for every page and command, with a word on whoever is not in it."""
+"""Who is in the party, and why anyone else is not. Every page and command asks here."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.roster import Broken, Filed, Member, Roster, may_be_a_character
+from rollsheet.campaign.roster import Broken, Member, Roster, may_be_a_character
 from rollsheet.campaign.seats import seating_over
 from rollsheet.campaign.standing import may_be_in_party, why_left_out
 from rollsheet.core.errors import BadInput
@@ -21,7 +21,10 @@ class LeftOut(NamedTuple):
 
 
 class Party(NamedTuple):
-    """The player characters or a tagged group, with what is in the folder but could not join."""
+    """The player characters or a tagged group, and the files and folders that were left out.
+
+    `copies` are further copies of one character. `other_folders` are not covered by the roster.
+    """
 
     members: Sequence[Member]
     left_out: Sequence[LeftOut]
@@ -33,11 +36,10 @@ class Party(NamedTuple):
     def of(cls, roster: Roster, tag: str = "") -> "Party":
         """The party on a roster. It may have no members."""
         files, seating = roster.files(), seating_over(roster.folder)
-        rows = roster.with_sheets(
-            row
-            for row in files
-            if not isinstance(row, Filed) or may_be_in_party(row.character, tag)
+        candidates = (
+            row for row in files if isinstance(row, Broken) or may_be_in_party(row.character, tag)
         )
+        rows = roster.with_sheets(candidates)
         members, left_out, copies = [], [], []
         for row in rows:
             if isinstance(row, Broken):
@@ -60,19 +62,19 @@ class Party(NamedTuple):
         ]
 
     def not_members(self) -> list[str]:
-        """The same, and whoever is left out."""
+        """The lines of `passed_over`, and one for each character who is left out."""
         left_out = [f"{each.path}: {each.sheet.title} {why}" for each, why in self.left_out]
         return [*self.passed_over(), *left_out]
 
     def require_whole(self) -> None:
-        """A party is changed whole or not at all, so no file that may be a member can be unread."""
+        """Refuses if a file that cannot be read may hold a member, so that nobody is missed."""
         for path, error in self.broken:
             if may_be_a_character(path):
                 raise BadInput(f"nobody was changed, as a member may be in {error}")
 
 
 def party_in(campaign: Campaign, tag: str = "") -> Party:
-    """The party in a folder and those beneath it. No party at all is bad input."""
+    """The party in a folder and those beneath it, or `BadInput` if it has no members."""
     roster = Roster(campaign, deep=True, showing=True)
     if (party := Party.of(roster, tag)).members:
         return party
@@ -90,7 +92,7 @@ def party_in(campaign: Campaign, tag: str = "") -> Party:
 
 
 def party_tables(campaign: Campaign, members: Sequence[Member]) -> list[PartyTable]:
-    """A table for each game that the members are from."""
+    """A comparison of the members, for each game that they are from."""
     tables = []
     for game_id in dict.fromkeys(member.character.game for member in members):
         own = [member for member in members if member.character.game == game_id]

@@ -1,4 +1,4 @@
-"""Prepared encounters. Each is a file in `table/plans/`, which keeps its name for good."""
+"""Prepared fights. Each is a file in `table/plans/`, whose name stays if the plan is renamed."""
 
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
@@ -24,10 +24,10 @@ MOST_PLANS = 500
 
 
 class Group(Record):
-    """So many of one `creature` of a `game`, or of one NPC.
+    """A `count` of one `creature` of a `game`, or of one NPC.
 
-    An NPC is found by its id, `character`, or else by its `file`. The `name` is as it was when it
-    was added, to show if it goes missing.
+    An NPC is found by its id, `character`, or else by its `file`. The `name` is from when it was
+    added, and is shown if it goes missing.
     """
 
     name: Word = ""
@@ -65,7 +65,7 @@ class Group(Record):
 
 
 class Plan(Record):
-    """What a plan's file holds. The party is not in it: that is whoever there is on the day."""
+    """What a plan's file holds. The party is not stored: it is added when the fight starts."""
 
     name: Name
     metres: Metres | None = None

@@ -22,7 +22,7 @@ _BOUNDED = Field(max_length=limits.ROWS)
 
 
 class LotModel(Record):
-    """So many of an item that are in one state."""
+    """A number of identical items that are in the same state. See `Lot`."""
 
     quantity: _Count | Literal["all"] = 1
     fired: _Count = 0
@@ -33,7 +33,7 @@ LotsModel = Annotated[tuple[LotModel, ...], _BOUNDED]
 
 
 class PlayModel(Record):
-    """See `PlayState`."""
+    """A `PlayState`, as a file stores it."""
 
     conditions: Annotated[tuple[_Key, ...], _BOUNDED] = ()
     used: Annotated[tuple[_Key, ...], _BOUNDED] = ()
@@ -45,11 +45,12 @@ class PlayModel(Record):
     @model_validator(mode="before")
     @classmethod
     def _from_format_2(cls, table: object) -> object:
-        is_old = isinstance(table, dict) and table and not any(map(_is_nested, table.values()))
-        return _sorted_out(table) if isinstance(table, dict) and is_old else table
+        if isinstance(table, dict) and table and not any(map(_is_nested, table.values())):
+            return _from_flat_table(table)
+        return table
 
     def state(self) -> PlayState:
-        """What it holds."""
+        """The state that is stored."""
         items = {its_id: trim_lots(lots_from(lots)) for its_id, lots in self.items.items()}
         return PlayState(
             wounds=self.wounds,
@@ -75,7 +76,7 @@ def play_table(state: PlayState) -> Table:
 
 
 def lots_from(written: Sequence[LotModel]) -> Lots:
-    """The lots that a file gives."""
+    """Lots from their stored form."""
     return tuple(
         Lot(_ALL if each.quantity == "all" else each.quantity, each.fired, each.put_down)
         for each in written
@@ -83,7 +84,7 @@ def lots_from(written: Sequence[LotModel]) -> Lots:
 
 
 def lots_table(lots: Lots) -> list[Table]:
-    """Lots as a file has them."""
+    """Lots in their stored form."""
     tables = []
     for lot in lots:
         table: Table = {"quantity": "all" if lot.quantity >= _ALL else lot.quantity}
@@ -99,8 +100,8 @@ def _is_nested(value: object) -> bool:
     return isinstance(value, dict | list | tuple)
 
 
-def _sorted_out(marks: Mapping[str, Any]) -> Table:
-    """Format 2 had one flat table, whose keys began with their kind: `"fired:pistol" = 3`."""
+def _from_flat_table(marks: Mapping[str, Any]) -> Table:
+    """Converts format 2's flat table, whose keys began with their kind: `"fired:pistol" = 3`."""
     kinds: dict[str, dict[str, Any]] = {
         kind: {} for kind in ("condition", "counter", "used", "spent", "fired", "stowed")
     }
@@ -116,7 +117,7 @@ def _sorted_out(marks: Mapping[str, Any]) -> Table:
             wounds[key.removeprefix("wound:")] = value
     items = {}
     for name in kinds["fired"] | kinds["stowed"]:
-        # A stack had one count of rounds, which the first of it keeps. All were put down together.
+        # Format 2 had one count of rounds for a stack, which goes to its first item.
         put_down = name in kinds["stowed"]
         first = {"fired": kinds["fired"].get(name, 0), "put-down": put_down}
         items[name] = [first, {"quantity": "all", "put-down": put_down}]

@@ -1,6 +1,6 @@
 """Portraits: small JPEGs in `portraits/` beside the characters, each named after its contents.
 
-So a picture never changes, and a renamed, duplicated, binned or undone character still finds it.
+So a picture never changes, and a character still finds it after a rename, a copy or an undo.
 """
 
 import io
@@ -42,7 +42,7 @@ _STRIP_ROWS = 64
 def scaled(
     picture: bytes, place: str, most_pixels: int = PICTURE_PIXELS, side: int = SIDE
 ) -> bytes:
-    """A picture as a JPEG: upright, at most `side` pixels long, and with nothing but its pixels."""
+    """A picture as a JPEG: upright, at most `side` pixels long, and with no metadata."""
     from PIL import ExifTags, Image, ImageOps
 
     if len(picture) > PICTURE_BYTES:
@@ -76,7 +76,7 @@ def scaled(
 def _reduced(opened: "Image.Image", side: int) -> "Image.Image":
     """The picture in RGBA, at no more than a few times `side` long.
 
-    It is done a strip at a time, since each step on the whole would make another copy of it.
+    It is converted a strip at a time, to save the memory of whole copies.
     """
     from PIL import Image
 
@@ -98,7 +98,7 @@ def keep(folder: Path, portrait: bytes) -> str:
 
 
 def keeping(folder: Path, portrait: bytes) -> list[Replacement]:
-    """What stores a portrait for the characters in this folder, unless it is there."""
+    """The change that stores a portrait for this folder, or none if it is there already."""
     if not _may_be_kept(portrait):
         raise BadInput(_NO_PICTURE, "the portrait")
     recover(folder / PORTRAITS)
@@ -109,7 +109,7 @@ def keeping(folder: Path, portrait: bytes) -> list[Replacement]:
 
 
 def find_portrait(folder: Path, name: str) -> Path | None:
-    """Where a portrait is. No name or link leads out of `portraits/`."""
+    """The path of a stored portrait, or None. It never leads outside `portraits/`."""
     if _NAME.fullmatch(name):
         with suppress(BadInput, OSError):
             path = file_in(file_in(folder, PORTRAITS), name)
@@ -118,13 +118,13 @@ def find_portrait(folder: Path, name: str) -> Path | None:
 
 
 def read_portrait(folder: Path, name: str) -> bytes:
-    """A portrait as it was kept; or nothing, if it is missing or has been altered."""
+    """A stored portrait. It is empty if the file is missing or has been altered."""
     data = path.read_bytes() if (path := find_portrait(folder, name)) else b""
     return data if _is_portrait(data, name) else b""
 
 
 def portrait_of(opened: Opened, or_in: Path | None = None) -> bytes:
-    """A character's portrait: the one that came in its file, or that is kept for its folder."""
+    """A character's portrait: embedded in its file, stored for its folder, or else for `or_in`."""
     name = opened.character.portrait
     if _is_portrait(opened.picture, name):
         return opened.picture
@@ -133,7 +133,7 @@ def portrait_of(opened: Opened, or_in: Path | None = None) -> bytes:
 
 
 def keep_carried(opened: Opened, folder: Path) -> None:
-    """Stores the portrait that came with a character, if one did."""
+    """Stores the portrait that is embedded in a character's file, if there is one."""
     if _is_portrait(opened.picture, opened.character.portrait):
         keep(folder, opened.picture)
 

@@ -15,7 +15,7 @@ FULL_BYTES = limits.FILE_BYTES // 2
 
 
 class Payment(Record):
-    """Money paid in, or with a minus taken out. `name` is the character's as it was then."""
+    """Money paid in, or taken out if negative. `name` is the character's name at the time."""
 
     id: Word = ""
     date: datetime.date | None = None
@@ -32,7 +32,7 @@ class Purse(Record):
     ledger: list[Payment] = []
 
     def payments(self, game: str) -> list[Payment]:
-        """Those in one game's money, oldest first."""
+        """The payments in one game's money, oldest first."""
         return [each for each in self.ledger if each.game == game]
 
     def balance(self, game: str) -> int:
@@ -46,15 +46,15 @@ def read_purse(folder: Path) -> TableFile[Purse]:
 
 
 def is_full(file: TableFile[Purse]) -> bool:
-    """Whether no more may be paid in. The rest of the file is kept for taking the money out."""
+    """Whether no more may be paid in. Room is left in the file for taking the money out."""
     has_most_entries = len(file.contents.ledger) >= limits.LEDGER_ENTRIES
     return has_most_entries or len(file.data or b"") >= FULL_BYTES
 
 
 def uncounted(file: TableFile[Purse]) -> list[BadInput]:
-    """A mistake for each game that the purse names and this machine lacks, at its first entry.
+    """An error for each game that the purse names but that is not installed.
 
-    The file is still used, since such a game may only be waiting to be installed.
+    The file is still used, since the game may be installed later.
     """
     known, mistakes = game_ids(), {}
     for number, payment in enumerate(file.contents.ledger, start=1):

@@ -26,11 +26,12 @@ _SYNC_CONFLICT = re.compile(r"[(\[ _.-]conflict(ed)?[)\] _.-]| \(?[0-9]+\)?\.tom
 
 @dataclass(frozen=True, slots=True)
 class Filed:
-    """A character as its file has it. Reading that is several times quicker than its sheet.
+    """A character on the roster, without its sheet, which takes several times longer to work out.
 
-    `copy_of` is the file of which this one is only another copy, as a sync client leaves them.
-    `handle` is what finds it again: its id, or its file's name if the id would not.
-    `folder` is where it is filed, and `changed` when its file last was, in nanoseconds.
+    `handle` is what addresses use to find it: its id, or its file's name if the id is missing or
+    shared. `folder` is the folder that it belongs to. `changed` is when its file was last changed,
+    in nanoseconds. `copy_of` is the original, if this file is only another copy, such as a sync
+    client's.
     """
 
     path: Path
@@ -43,7 +44,7 @@ class Filed:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Member(Filed):
-    """One with its sheet. `waiting` is whether a change of rules waits to be accepted."""
+    """A character on the roster, with its sheet. `waiting` means that its rules have changed."""
 
     sheet: Sheet
     waiting: bool
@@ -58,7 +59,7 @@ class Broken(NamedTuple):
 
 
 _Read = tuple[object, Filed | Broken | None]
-"""A file's stamp, and what it then held. A file of another kind has no row."""
+"""A file's stamp, and its row when it had that stamp. A file that is no character has None."""
 
 
 class Roster:
@@ -87,24 +88,24 @@ class Roster:
         return self._listed(Filed)
 
     def rows(self) -> list[Member | Broken]:
-        """The same, with their sheets."""
+        """A row for each character file, with its sheet."""
         return self.with_sheets(self._listed(Member))
 
     def with_sheets(self, rows: Iterable[Filed | Broken]) -> list[Member | Broken]:
-        """Some of the `files`, with their sheets."""
+        """These rows of `files`, each with its sheet."""
         found = (row if isinstance(row, Member | Broken) else self._with_sheet(row) for row in rows)
         return [row for row in found if isinstance(row, Member | Broken)]
 
     def members(self) -> Iterator[Member]:
-        """The rows that can be read."""
+        """The characters that can be read, with their sheets."""
         yield from (row for row in self.rows() if isinstance(row, Member))
 
     def characters(self) -> Iterator[Filed]:
-        """The files that can be read."""
+        """The characters that can be read, which may lack their sheets."""
         yield from (row for row in self.files() if isinstance(row, Filed))
 
     def as_last_read(self) -> Iterator[Filed]:
-        """The same, without looking at the folder again."""
+        """The characters from the last listing, without looking at the folder again."""
         return (row for row in self._last if isinstance(row, Filed))
 
     def subfolders(self) -> list[Path]:
@@ -119,6 +120,7 @@ class Roster:
         )
 
     def _listed(self, kind: type[Filed]) -> list[Filed | Broken]:
+        """Lists the folders, and reads each file that changed or whose row is not a `kind`."""
         if not self._tidied:
             tidy(each for home in self.folders() for each in with_ours(home))
             self._tidied = True
@@ -148,6 +150,7 @@ class Roster:
         return row
 
     def _stamp(self) -> object:
+        """Something that changes when the rules do. Packs may lie among the characters' files."""
         table = self._campaign.table
         files = [row for _, row in self._rows.values() if isinstance(row, Filed)]
         beside = table.root.glob(ANY_TOML) if any(row.character.packs for row in files) else ()
@@ -169,7 +172,8 @@ class Roster:
             raise BadInput(cause, str(path))
         if kind is Filed and not self._campaign.remembers(path):
             character, accepted, *_ = read_character(data := read_bytes(path), path)
-            # With no figures to fall back on, only opening it tells whether it can be shown.
+            # A file with nothing accepted must be evaluated, to tell whether it can be shown at
+            # all.
             if accepted:
                 return Filed(path, character, self._handle(path, character, data), home, changed)
         opened = self._campaign.open(path, showing=self._showing)
@@ -226,17 +230,23 @@ def may_be_a_character(path: Path) -> bool:
 
 
 def _with_copies_marked(rows: Sequence[Filed | Broken], campaign: Campaign) -> list[Filed | Broken]:
-    """Files with one id are copies of one character, unless one has been given another name."""
+    """Sets `copy_of` on further copies of a character, and gives them handles of their own.
+
+    Files with the same id and name are copies. A link or a sync client's conflict copy also counts
+    if it shares only its id, or only its name and folder.
+    """
     members = [row for row in rows if isinstance(row, Filed)]
+    suspects = {row.path for row in members if is_conflict_copy(row.path) or row.path.is_symlink()}
+
+    def originals_first(row: Filed) -> tuple[bool, int, int]:
+        return row.path in suspects, len(row.path.parts), len(row.path.name)
+
     firsts: dict[object, Path] = {}
     marked: dict[Path, Filed] = {}
-    strays = {row.path for row in members if is_conflict_copy(row.path) or row.path.is_symlink()}
-    for row in sorted(
-        members, key=lambda m: (m.path in strays, len(m.path.parts), len(m.path.name))
-    ):
+    for row in sorted(members, key=originals_first):
         its_id, name = row.character.id, (row.character.game, row.character.name)
         original = firsts.get((its_id, name))
-        if not original and row.path in strays:
+        if not original and row.path in suspects:
             original = firsts.get((row.folder, name)) or firsts.get(its_id)
         if original or its_id in firsts:
             marked[row.path] = replace(row, handle=campaign.name_of(row.path), copy_of=original)

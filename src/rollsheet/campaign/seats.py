@@ -25,7 +25,7 @@ from rollsheet.core.words import one_line
 
 MOST_SEATS = 30
 MOST_KEYS = 5
-"""A seat's latest links all work, so that a second phone does not unseat the first."""
+"""How many of a seat's latest links work, so that a second phone does not lock out the first."""
 MOST_REQUESTS = 10
 REQUEST_LENGTH = 1_000
 
@@ -35,9 +35,9 @@ _HEADER = (
 
 
 class Seat(Record):
-    """One player. Their characters are the player characters that bear their name.
+    """One player. They own the player characters whose `player` is this name.
 
-    A seat that was revoked has no `hashes`, and stays so that nobody else is taken for them.
+    A revoked seat has no `hashes`. It stays in the file so that its name is not given to another.
     """
 
     player: Name
@@ -62,9 +62,10 @@ class Request(Record):
 
 
 class Seating(Record):
-    """`address` is where the players were last served, and `revealed` the NPCs that they can see.
+    """What `table/seats.toml` holds.
 
-    `id` tells this table from another that is served at the same address.
+    `address` is where the players were last served, and `id` tells this table from another that is
+    served at the same address. `revealed` has the ids of the NPCs that the players can see.
     """
 
     id: Annotated[str, Field(pattern="^[0-9a-f]*$")] = ""
@@ -82,7 +83,7 @@ class Seating(Record):
 
     @property
     def open_seats(self) -> list[Seat]:
-        """Those that have not been revoked."""
+        """The seats that have not been revoked."""
         return [each for each in self.seats if each.hashes]
 
     def has_seat(self, player: str) -> bool:
@@ -90,7 +91,7 @@ class Seating(Record):
         return any(each.is_for(player) for each in self.seats)
 
     def with_seat(self, seat: Seat) -> tuple[Seat, ...]:
-        """The seats, with this one in place of its namesake or else at the end."""
+        """The seats, with this one replacing that of the same player, or else added at the end."""
         if not self.has_seat(seat.player):
             return (*self.seats, seat)
         return tuple(seat if each.is_for(seat.player) else each for each in self.seats)
@@ -98,13 +99,10 @@ class Seating(Record):
     def seat_with(self, key: str) -> Seat | None:
         """The seat that this key opens."""
         wanted = _hash(key)
-        fits = (
-            s
-            for s in self.seats
-            for each in s.hashes
-            if secrets.compare_digest(each.encode(), wanted.encode())
-        )
-        return next(fits, None)
+        for seat in self.seats:
+            if any(secrets.compare_digest(each.encode(), wanted.encode()) for each in seat.hashes):
+                return seat
+        return None
 
     def seat_of(self, player: str) -> Seat:
         """This player's seat, or `Missing`."""
@@ -113,18 +111,18 @@ class Seating(Record):
         raise Missing(unknown(player, [each.player for each in self.seats], "player"))
 
     def free_name(self, typed: str, keeper: Seat) -> str:
-        """A name that no other seat has."""
+        """The typed name, tidied; or `Refusal` if a seat other than the `keeper` has it."""
         if any(each.is_for(typed) and each != keeper for each in self.seats):
             raise Refusal("has a seat already", _name(typed))
         return _name(typed)
 
     def link(self, key: str) -> str:
-        """What seats a player. A browser sends no host what follows the `#`, so none can log it."""
+        """The link that seats a player. The key follows the `#`, so that no server logs it."""
         return f"{self.address}/join#{key}"
 
 
 class Seats:
-    """The file is read afresh each time, so a command beside the server takes effect at once."""
+    """Reads and changes the seats. Nothing is cached, so `invite` works while the server runs."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / TABLE / "seats.toml"
@@ -135,19 +133,19 @@ class Seats:
         return _seating(read_if_there(self.path) or b"", self.path)
 
     def read_cautiously(self) -> Seating:
-        """The same. If it cannot be read, there may be players, and nothing is revealed to them."""
+        """Like `read`, but a broken file is taken to have players, to whom nothing is revealed."""
         try:
             return self.read()
         except BadInput:
             return Seating(seats=(Seat(player="?"),))
 
     def change(self, changes: Callable[[Seating], dict[str, object]]) -> None:
-        """Replaces the fields that `changes` gives for the seating as it is now."""
+        """Saves a change. `changes` takes the current seating, and gives the fields to replace."""
         with writing(self.path.parent):
             replace_all([self.changing(changes)])
 
     def changing(self, changes: Callable[[Seating], dict[str, object]]) -> Replacement:
-        """What makes that change, to be saved together with other files."""
+        """Like `change`, but only plans the write, so that it can be saved with other files."""
         recover(self.path.parent)
         old = read_if_there(self.path)
         seating = _seating(old or b"", self.path)
@@ -163,9 +161,9 @@ class Seats:
         return self.invite(player)
 
     def invite(self, player: str, *, alone: bool = False) -> str:
-        """A new key to the player's seat, which is made if need be. It is never given again.
+        """Makes a new key to the player's seat, and the seat too if need be. Only its hash is kept.
 
-        If it is to be `alone`, as when a phone is lost, the earlier keys stop working.
+        With `alone`, as when a phone is lost, the earlier keys stop working.
         """
         key, name = secrets.token_urlsafe(32), _name(player)
 
@@ -181,7 +179,7 @@ class Seats:
         return key
 
     def renaming(self, player: str, name: str) -> Replacement:
-        """What gives a seat another name, to save with its characters. Its links still work."""
+        """The change that renames a seat, to save with its characters. Its links still work."""
 
         def renamed(seating: Seating) -> dict[str, object]:
             old = seating.seat_of(player)
@@ -204,7 +202,7 @@ class Seats:
         self.change(revoked)
 
     def removing(self, player: str) -> Replacement:
-        """What takes a seat away with its requests, to save with its characters."""
+        """The change that removes a seat and its requests, to save with its characters."""
 
         def removed(seating: Seating) -> dict[str, object]:
             gone = seating.seat_of(player)
@@ -224,7 +222,7 @@ class Seats:
         self.change(revealed)
 
     def ask(self, seat: Seat, character: str, text: str) -> None:
-        """Puts a player's request before the referee, once."""
+        """Adds a player's request for the referee, unless the same one is waiting."""
         if not 0 < len(text) <= REQUEST_LENGTH:
             raise BadInput(f"a request has 1 to {REQUEST_LENGTH:,} characters")
 
@@ -266,5 +264,5 @@ def _name(typed: str) -> str:
 
 
 def _hash(key: str) -> str:
-    """A key is 256 random bits, so a plain hash cannot be worked back."""
+    """A key is 256 random bits, so it needs no salt or slow hash."""
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()

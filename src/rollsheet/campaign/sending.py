@@ -15,7 +15,7 @@ _DAMAGED = "this link is damaged or was cut short; ask for it again, or for the 
 
 
 def link_to(address: str, data: bytes) -> str:
-    """A link that holds a file. A browser sends no host what follows the `#`."""
+    """A link that holds a whole file. It follows the `#`, which a browser never sends to a host."""
     packed = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     if len(packed) > LINK_LENGTH:
         raise BadInput("this character is too large for a link; send the file instead")
@@ -31,8 +31,8 @@ def file_in_link(link: str) -> bytes:
         raise BadInput(f"a link is at most {LINK_LENGTH:,} characters; ask for the file instead")
     unpacker = zlib.decompressobj()
     try:
-        squeezed = base64.urlsafe_b64decode(packed.encode() + b"==")
-        data = unpacker.decompress(squeezed, limits.FILE_BYTES + 1)
+        compressed = base64.urlsafe_b64decode(packed.encode() + b"==")
+        data = unpacker.decompress(compressed, limits.FILE_BYTES + 1)
     except (binascii.Error, zlib.error):
         raise BadInput(_DAMAGED) from None
     if len(data) > limits.FILE_BYTES:

@@ -1,4 +1,4 @@
-"""Mistakes in the tables that a pack can add to any game, which only its rules can show."""
+"""Checks on a pack's lists, derived values and counters that need the game's rules."""
 
 from collections.abc import Iterator, Mapping
 
@@ -13,7 +13,7 @@ from rollsheet.referee.requirements import measures
 
 
 def list_mistakes(pack: Pack) -> Iterator[Mistake]:
-    """Lists that could not be paid for."""
+    """Mistakes in how the pack's lists are paid for."""
     for key, each in pack.extras.lists.items():
         if each.paid_with and each.paid_with not in pack.currencies:
             allowed = listed(
@@ -26,12 +26,16 @@ def list_mistakes(pack: Pack) -> Iterator[Mistake]:
 
 
 def number_mistakes(pack: Pack, bare: AnyRules, held: Contents) -> Iterator[Mistake]:
-    """Derived values and counters that name no number. `bare` are the rules without the former."""
+    """Derived values and counters that refer to something which is not a known number.
+
+    `bare` is the rules without the pack's derived values.
+    """
     known, sheet = measures(bare), evaluate(bare, bare.blank()).sheet
     derived, tables = names_of(pack.extras.derived), pack.trait_tables
     numbers = [key.rpartition("/")[2] for key, each in known.items() if each.words is None]
 
     def objection(name: str, earlier: Mapping[str, str], abbreviations: bool) -> str:
+        """Why a name cannot be used as a number, or "" if it can."""
         measure = bare.measure(name) or known.get(find(name, known) or "")
         if measure and measure.words is not None:
             return f"{name!r} is words, and not a number"
@@ -43,7 +47,7 @@ def number_mistakes(pack: Pack, bare: AnyRules, held: Contents) -> Iterator[Mist
             return f"{name!r} is not worked out yet; a value can use only those above it"
         if any(find(name, held.names.get(table, {})) for table in tables):
             return ""
-        # What was removed counts as nothing, and what is malformed is reported where it stands.
+        # A removed entry counts as zero, and a malformed one has its own error already.
         if any(held.is_removed(table, name) for table in (*tables, "derived")):
             return ""
         return unknown(name, {*numbers, *earlier.values()}, "attribute, skill or fact")

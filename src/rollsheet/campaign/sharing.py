@@ -21,7 +21,7 @@ from rollsheet.core.words import listed
 
 _MOST_FILES = 1_000
 _BINNED_CAMPAIGN_FILE = re.compile(r"campaign(-character)?(-[0-9]+)?")
-"""Its copies are numbered, and release 2 put `-character` in their names."""
+"""The stem of a campaign file's copy in the bin. Release 2 put `-character` in it."""
 
 
 def shared_rules(table: TableRules) -> bytes:
@@ -53,13 +53,13 @@ def join(
 
 
 def bin_rules_file(campaign: Campaign, path: Path) -> Path:
-    """Copies a pack or campaign file to the bin, with its permissions. Hold the lock."""
+    """Copies a pack or campaign file to the bin. The caller must hold the campaign's lock."""
     replace_all(copies := copies_in_bin(campaign, [path]))
     return copies[0].path
 
 
 def copies_in_bin(campaign: Campaign, paths: Sequence[Path]) -> list[Replacement]:
-    """What puts copies of packs or campaign files in the bin. Hold the lock."""
+    """The changes that copy packs or campaign files to the bin. The caller must hold the lock."""
     if not paths:
         return []
     names = FreeNames(campaign.bin)
@@ -70,7 +70,7 @@ def copies_in_bin(campaign: Campaign, paths: Sequence[Path]) -> list[Replacement
 
 
 def name_to_restore(copy: Path) -> str:
-    """The name that a pack or campaign file in the bin needs, to count again."""
+    """The name that a pack or campaign file in the bin must be given to be used again."""
     return CAMPAIGN_FILE if _BINNED_CAMPAIGN_FILE.fullmatch(copy.stem) else f"{copy.stem}.toml"
 
 
@@ -142,7 +142,7 @@ def open_zip(data: bytes) -> tuple[zipfile.ZipFile, dict[PurePosixPath, zipfile.
 
 @contextmanager
 def as_damaged() -> Iterator[None]:
-    """zipfile lets each decompressor's own errors through, and they share no narrower base."""
+    """Reports any error as a damaged zip. Each decompressor raises errors of its own types."""
     try:
         yield
     except Exception:

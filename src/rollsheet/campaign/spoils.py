@@ -27,7 +27,7 @@ HELD, RELEASED, LEFT = STATUSES
 
 
 class Claim(Record):
-    """So many that a character took, or with a minus put back. `id` is their ledger entry's."""
+    """How many a character took, or put back if negative. `id` is that of their ledger entry."""
 
     id: Word = ""
     quantity: Number
@@ -36,12 +36,13 @@ class Claim(Record):
 
 
 class Thing(Record):
-    """So many of one item, each with so many rounds `fired`.
+    """A `quantity` of one item, each with the same number of rounds `fired`.
 
-    `source` says who had them, and `bodies` has the keys that any copies among those fought under.
+    `source` says who had them. `bodies` has the keys in the fight of any copies of NPCs among
+    those. `figures` are the item's own statistics, if it has any.
 
-    Its `quantity` never changes. What is taken is in its `claims`, so two copies of the file can be
-    merged.
+    The `quantity` never changes. What is taken is recorded in `claims`, so that two copies of the
+    file can be merged.
     """
 
     id: Word = ""
@@ -65,7 +66,7 @@ class Thing(Record):
 
     @cached_property
     def gear(self) -> Gear | None:
-        """What its figures describe, as its game reads them."""
+        """Its own statistics as its game reads them, or None if it has none."""
         if not self.figures:
             return None
         model = find_game(self.game).pack.own_gear if self.game else Gear
@@ -73,12 +74,12 @@ class Thing(Record):
 
     @property
     def kind(self) -> str:
-        """The same for all that nothing tells apart."""
+        """A fingerprint that is the same for identical items."""
         return digest([self.name, sorted(self.figures.items()), self.fired])
 
     @property
     def key(self) -> str:
-        """Its id. One that was written by hand may have none, and is known by what it is."""
+        """Its id; or, for one written by hand without an id, a hash of its contents."""
         return self.id or digest([self.kind, self.source])
 
     @property
@@ -91,23 +92,23 @@ class Thing(Record):
         return sum(claim.quantity for claim in self.claims if claim.character == character_id)
 
     def but(self, **changes: object) -> "Thing":
-        """This thing with some fields changed."""
+        """This item with some fields changed."""
         return self.model_copy(update=changes)
 
 
 class Pile(NamedTuple):
-    """The things that are alike and have one status, whichever fight they came from."""
+    """Identical items with the same status, whichever fights they came from."""
 
     things: Sequence[Thing]
 
     @property
     def status(self) -> Status:
-        """Whose they are to give."""
+        """Whether they are held by the referee, released to the players, or left behind."""
         return self.things[0].status
 
     @property
     def key(self) -> str:
-        """What a front end sends to name it. It tells nothing of where they came from."""
+        """The pile's id in forms. It reveals nothing of where the items came from."""
         return digest([self.things[0].kind, self.status])
 
     @property
@@ -117,7 +118,7 @@ class Pile(NamedTuple):
 
     @property
     def item(self) -> Item:
-        """Those that remain, with their figures."""
+        """What remains, as an item for a sheet."""
         first = self.things[0]
         return with_gear_stats(Item(first.name, quantity=self.remaining), first.gear)
 
@@ -132,7 +133,7 @@ class Pile(NamedTuple):
         return sum(thing.taken_by(character_id) for thing in self.things)
 
     def takers(self) -> list[Claim]:
-        """What each character's claims come to, if they still have any."""
+        """One total claim for each character who still has any of them."""
         claims = {claim.character: claim for thing in self.things for claim in thing.claims}
         sums = (
             Claim(quantity=self.taken_by(who), character=who, name=claim.name)
@@ -144,31 +145,31 @@ class Pile(NamedTuple):
 class Spoils(Record):
     """What `table/spoils.toml` holds.
 
-    `gone` has the keys of the latest things to be removed, so that no backup brings them back.
+    `gone` lists the latest items to be removed, so that a backup cannot restore them.
     """
 
     gone: Annotated[list[Word], Field(max_length=MOST_THINGS)] = []
     things: Annotated[list[Thing], Field(max_length=MOST_THINGS)] = []
 
     def piles(self) -> list[Pile]:
-        """Everything, by name."""
+        """All the piles, in order of name."""
         found: dict[tuple[str, str, str], list[Thing]] = {}
         for thing in self.things:
             found.setdefault((thing.name.casefold(), thing.kind, thing.status), []).append(thing)
         return [Pile(found[key]) for key in sorted(found)]
 
     def holding(self, things: Iterable[Thing]) -> "Spoils":
-        """These spoils with other things in them."""
+        """These spoils with their items replaced."""
         return self.model_copy(update={"things": list(things)})
 
     def without(self, keys: Collection[str]) -> "Spoils":
-        """These spoils with some things gone for good."""
+        """These spoils with the items of these keys removed, and listed in `gone`."""
         going = [thing.key for thing in self.things if thing.key in keys]
         things = [thing for thing in self.things if thing.key not in keys]
         return Spoils.model_construct(gone=[*self.gone, *going][-MOST_THINGS:], things=things)
 
     def merged_with(self, other: "Spoils") -> "Spoils":
-        """All the things and claims of two copies. One in both keeps its status here."""
+        """The items and claims of both copies. For an item in both, this copy's status is kept."""
         theirs, things = {thing.key: thing for thing in other.things}, []
         for thing in self.things:
             known = {claim.id for claim in thing.claims}
@@ -176,7 +177,7 @@ class Spoils(Record):
             claims = [*thing.claims, *(each for each in later if each.id not in known)]
             things.append(thing.but(claims=claims))
         gone = dict.fromkeys([*(key for key in other.gone if key not in self.gone), *self.gone])
-        # One of ours with no id may have been written again since its like went.
+        # An item of ours with no id stays: it may have been written again since it was removed.
         things = [thing for thing in things if not thing.id or thing.id not in gone]
         things += [thing for thing in theirs.values() if thing.key not in gone]
         return Spoils.model_construct(gone=list(gone)[-MOST_THINGS:], things=things)

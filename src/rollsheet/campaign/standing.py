@@ -12,13 +12,13 @@ from rollsheet.core.names import fold
 from rollsheet.core.sheet import Sheet
 
 KILLED = "dead of wounds"
-"""How one is out of play whose death has yet to be recorded."""
+"""The standing of a character whose wounds are fatal, but whose death is not yet recorded."""
 UNIQUE = "unique"
 """The tag of an NPC of whom there is only one."""
 
 
 def out_of_play(character: Character, sheet: Sheet | None = None) -> str:
-    """`dead`, `retired` or `KILLED`; or nothing. With no sheet, only what is recorded counts."""
+    """`dead`, `retired` or `KILLED`; or "" for one in play. With no sheet, wounds are ignored."""
     if not character.fate and sheet and sheet.killed:
         return KILLED
     return character.fate
@@ -51,7 +51,7 @@ def is_in_the_journal(character: Character, seating: Seating) -> bool:
 
 
 def names_told_apart(characters: Sequence[Character]) -> list[str]:
-    """Their names. Two of one name have their players' too, or else a number."""
+    """A distinct name for each. Namesakes get their player's name, or else a number."""
     titles = Counter(each.title for each in characters)
     names = [
         f"{each.title} ({each.player})" if titles[each.title] > 1 and each.player else each.title
@@ -81,7 +81,7 @@ def may_be_in_party(character: Character, tag: str = "") -> bool:
 
 
 def why_left_out(character: Character, sheet: Sheet, seating: Seating, tag: str = "") -> str:
-    """Why one who may be in the party is not; or nothing, for a member."""
+    """Why a character who passes `may_be_in_party` is not in the party, or "" for a member."""
     if gone := out_of_play(character, sheet):
         return f"is {gone}"
     if not tag and is_kept_from_players(character, seating):

@@ -1,4 +1,4 @@
-"""The folders inside a campaign's, in which characters can be filed."""
+"""The subfolders of a campaign: those that hold characters, and those that Rollsheet reserves."""
 
 import os
 from collections.abc import Iterator
@@ -14,13 +14,13 @@ OURS = (BIN, PACKS, PORTRAITS, TABLE)
 SHOWN = ".rollsheet.shown"
 """The folder that remembers the figures shown for a file that was written or edited by hand."""
 STEP = ":"
-"""What comes after a folder in the name of a file. Unlike a slash, it can stand in an address."""
+"""What separates folders in a name such as `villains:ila.toml`. A slash would not fit a URL."""
 DEEPEST = 4
 MOST = 500
 
 
 def is_for_filing(folder: Path) -> bool:
-    """Whether it is an ordinary folder: not ours, hidden, a link, or a campaign of its own."""
+    """Whether it can hold characters: it is not reserved, hidden, a link or another campaign."""
     name = folder.name
     return (
         not (name.startswith(".") or name.lower() in OURS or set(name) & {STEP, "\\", "\0"})
@@ -31,7 +31,7 @@ def is_for_filing(folder: Path) -> bool:
 
 
 def with_ours(folder: Path) -> list[Path]:
-    """A folder of characters, and those that Rollsheet may have made in it."""
+    """A folder of characters, and the reserved folders that Rollsheet may have made in it."""
     ours = [folder / name for name in (*OURS, SHOWN, f"{BIN}/{SHOWN}")]
     return [folder, *(each for each in ours if not os.path.islink(each))]  # noqa: PTH114
 
@@ -49,7 +49,7 @@ def folders_in(folder: Path) -> Iterator[Path]:
 
 
 def filing_folders(top: Path) -> list[Path]:
-    """`top` and the folders for filing beneath it, each before those that it holds."""
+    """`top` and the folders beneath it that can hold characters, each before its subfolders."""
     found = [top]
     for folder in found:
         if len(folder.relative_to(top).parts) < DEEPEST and len(found) <= MOST:

@@ -34,14 +34,15 @@ class TableFile(NamedTuple, Generic[Contents]):
     contents: Contents
 
     def holding(self, contents: Contents) -> Replacement:
-        """What writes these contents over it, with its comments kept."""
+        """The change that saves these contents in this file, keeping its comments."""
 
-        def meaning(table: Table) -> Table:
+        def normalised(table: Table) -> Table:
             return table_of(_validated(table, type(contents))) | {"format": table.get("format")}
 
         old, wanted = editable_text(self.data or b""), table_of(contents)
-        text = rewritten(old, wanted, meaning) if comments_in(old) else toml_text(wanted)
+        text = rewritten(old, wanted, normalised) if comments_in(old) else toml_text(wanted)
         new = within_size(text.encode(errors="replace"), str(self.path))
+        # Nothing is written that could not be read again.
         parsed(self.path, new, type(contents))
         return Replacement(self.path, self.data, new)
 
@@ -55,7 +56,7 @@ def read_table_file(folder: Path, name: str, model: type[Contents]) -> TableFile
 
 
 def parsed(path: Path, data: bytes, model: type[Contents]) -> Contents:
-    """What a table file's bytes hold."""
+    """Parses and validates a table file's bytes, or raises `BadInput`."""
     table = parse_toml(data, str(path))
     with located(path):
         return _validated(table, model)
@@ -67,5 +68,5 @@ def _validated(table: Table, model: type[Contents]) -> Contents:
 
 
 def table_of(contents: Record) -> Table:
-    """The contents as a file has them."""
+    """The contents as TOML tables, without any default values."""
     return {"format": _FORMAT, **contents.model_dump(by_alias=True, exclude_defaults=True)}

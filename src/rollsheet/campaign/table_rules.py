@@ -51,7 +51,7 @@ class CampaignFile(NamedTuple):
     house_rules: Mapping[str, HouseRules]
 
     def table(self) -> Table:
-        """As it is written."""
+        """The TOML tables to write."""
         written: Table = {"format": FORMAT_VERSION}
         if self.games:
             written[GAMES] = list(self.games)
@@ -63,7 +63,7 @@ class CampaignFile(NamedTuple):
         return written
 
     def written_over(self, old: bytes | None) -> bytes:
-        """The file that says this, with the comments and layout of the `old` one."""
+        """The bytes to save, keeping the comments and layout of the `old` file."""
         wanted = self.table()
         text = editable_text(old or toml_text(wanted).encode())
         return rewritten(text, wanted, lambda table: _campaign_file(table).table()).encode()
@@ -149,7 +149,7 @@ class TableRules:
         return [find_game(game_id) for game_id in named] or all_games()
 
     def set_games(self, names: Sequence[str], over: bytes | None) -> None:
-        """Changes the games on offer, if the file is `over`. Every game's house rules stay."""
+        """Changes the games on offer, if the file still holds `over`. House rules are kept."""
         held = read_campaign_file(over, str(self.file))
         self._write(held._replace(games=_game_ids(list(names))), over)
 
@@ -159,7 +159,7 @@ class TableRules:
         return held.house_rules.get(game_id, HouseRules())
 
     def set_house_rules(self, game_id: str, rules: HouseRules, over: bytes | None) -> None:
-        """Changes one game's house rules, if they load and the file is `over`. Comments stay."""
+        """Changes one game's house rules, if they load and the file still holds `over`."""
         options = read_options(find_game(game_id).options, rules.options)
         load_rules(game_id, options, [self.pack_path(name) for name in rules.packs])
         held = read_campaign_file(over, str(self.file))
@@ -175,7 +175,7 @@ class TableRules:
     def for_new(
         self, game: str, options: Mapping[str, object] | None = None, packs: Sequence[Path] = ()
     ) -> AnyRules:
-        """The rules for a new character. These options beat the table's; these packs go on top."""
+        """The rules for a new character. These options and packs override the table's."""
         found = find_game(game)
         house = self.house_rules(found.id)
         extra = {path.name: path for path in packs}
@@ -187,7 +187,7 @@ class TableRules:
         return load_rules(found, {**house.options, **given}, list(paths.values()))
 
     def for_character(self, character: Character) -> AnyRules:
-        """Its own rules, with any gear, skills and the like that the table's other packs add."""
+        """A character's own rules, plus the gear, skills and so on in the table's other packs."""
         return self._additions(character).rules
 
     def _additions(self, character: Character) -> Additions:
@@ -200,14 +200,14 @@ class TableRules:
             load_rules(own.game, own.options, paths)
             found = with_additions(own, own_paths, paths)
         except BadInput:
-            # A broken pack holds up only those who were made under it.
+            # A broken pack affects only the characters that were made with it.
             return Additions(own, True, False)
         if not set(character.packs) <= set(packs):
             return found._replace(changes_more=True)
         return found
 
     def own_rules(self, character: Character) -> AnyRules:
-        """The rules it was made under, but for options in play, which follow the table."""
+        """The rules that a character was made under. Options for play follow the table's."""
         try:
             game = find_game(character.game)
         except BadInput as error:
@@ -220,21 +220,24 @@ class TableRules:
     def departures(
         self, character: Character, rules: AnyRules | None = None, *, finished: bool = False
     ) -> list[str]:
-        """How the rules it was made under differ from the table's now, in words.
+        """How the rules that a character was made under differ from the table's now, in words.
 
-        Given the `rules` that it was opened under, packs that only add what it has, or what is of
-        no use once it is `finished`, are no difference.
+        Pass the `rules` that it was opened under to ignore packs that a rebuild would gain nothing
+        from: those whose additions it has already, and for a `finished` character those that add
+        only to creation.
         """
         game, house = find_game(character.game), self.house_rules(character.game)
-        found, tables = [], {**_outlived(character), **house.options}
+        found = []
+        table_options = {**_former_defaults_in_use(character), **house.options}
         for option in game.options:
             own = character.options.get(option.name, option.default)
-            ours = tables.get(option.name, option.default)
-            # An option in play that the table sets is the table's for everyone.
-            if own != ours and not (option.in_play and option.name in house.options):
-                found.append(f"{option.stated(own)} (the table: {option.answer(ours)})")
+            wanted = table_options.get(option.name, option.default)
+            # An option in play that the table sets applies to everyone already.
+            if own != wanted and not (option.in_play and option.name in house.options):
+                found.append(f"{option.stated(own)} (the table: {option.answer(wanted)})")
         if character.packs != house.packs and not self._lacks_nothing(character, rules, finished):
-            own_packs, table_packs = (listed(p) or "none" for p in (character.packs, house.packs))
+            own_packs = listed(character.packs) or "none"
+            table_packs = listed(house.packs) or "none"
             found.append(f"packs are {own_packs} (the table: {table_packs})")
         return found
 
@@ -249,7 +252,8 @@ class TableRules:
     def rebuilt(self, character: Character) -> Character:
         """The same answers under the table's present options and packs."""
         house = self.house_rules(character.game)
-        rules = self.for_new(character.game, {**_outlived(character), **house.options})
+        options = {**_former_defaults_in_use(character), **house.options}
+        rules = self.for_new(character.game, options)
         return replace(character, options=rules.creation_options, packs=rules.packs)
 
     def pack_path(self, name: str) -> Path:
@@ -271,7 +275,7 @@ class TableRules:
         return found
 
     def packs_to_adopt(self, rules: AnyRules) -> list[Replacement]:
-        """What copies in any of these rules' packs that the folder lacks."""
+        """The changes that copy these rules' packs into the campaign, where it lacks them."""
         needed = {self.pack_path(path.name): read_bytes(path) for path in rules.pack_files}
         for path, data in needed.items():
             if path.exists() and not same_text(read_bytes(path), data):
@@ -284,8 +288,8 @@ class TableRules:
         return {path: file_stamp(path) for path in paths}
 
 
-def _outlived(character: Character) -> dict[str, OptionValue]:
-    """Its options that were once the default. They stand until the table sets another value."""
+def _former_defaults_in_use(character: Character) -> dict[str, OptionValue]:
+    """Its options whose values were once the default. They stay until the table sets another."""
     former = former_defaults(find_game(character.game).options)
     return {name: value for name, value in former.items() if character.options.get(name) == value}
 

@@ -1,4 +1,4 @@
-"""Figures in a pack that are well-formed, but that could not be used at the table.
+"""Statistics in a pack that are well-formed, but that could not be used in play.
 
 `pack check` and the homebrew forms refuse them. A pack that has them still loads, so that a table
 which has played with it is not locked out, and the Play tab marks the item.
@@ -24,23 +24,26 @@ _ATTACK_LABELS = ("attack", "attacks", "damage", "naturalweapons")
 
 
 def unusable_figures(rules: AnyRules) -> list[Mistake]:
-    """Each such figure of the catalogue, the species and the creatures, at its key."""
+    """A mistake for each unusable statistic of the equipment, the species and the creatures."""
     pack, anybody = rules.pack, _anybody(rules)
     found: list[Mistake] = []
     for key, gear in pack.extras.equipment.items():
         found += _in_gear(anybody, gear, "equipment", key)
     for table in ("species", "creatures"):
         entries = getattr(pack, table, None)
-        for key, entry in entries.items() if isinstance(entries, dict) else ():
+        if not isinstance(entries, dict):
+            continue
+        for key, entry in entries.items():
             if isinstance(entry, Nature):
                 found += _in_nature(anybody, entry, table, key)
-    for key in pack.creatures if rules.game.vocabulary else ():
-        found += _in_values(rules, key)
+    if rules.game.vocabulary:
+        for key in pack.creatures:
+            found += _in_values(rules, key)
     return found
 
 
 def _anybody(rules: AnyRules) -> Evaluation:
-    """Gear is tried in the hands of a rolled character, or of a blank one if none can be rolled."""
+    """A character to try the gear on: a rolled one, or a blank one if none can be rolled."""
     try:
         return Order(rules).character(1)
     except RollsheetError:
@@ -54,7 +57,7 @@ def _in_gear(anybody: Evaluation, gear: Gear, *place: str) -> Iterator[Mistake]:
     for key, cause in faults_in(anybody, gear):
         if not (key == "skill" and is_open):
             yield Mistake((*place, key), cause)
-    # One whose skill a pack has removed is meant to be plain gear.
+    # A weapon whose skill a pack has removed is meant to be plain gear, so it passes.
     names_a_skill = "skill" in gear.model_fields_set
     if rules.game.play.needs_a_skill and _DICE.search(gear.damage) and not names_a_skill:
         yield Mistake((*place, "skill"), "is missing, so nobody could attack with it")
@@ -75,7 +78,7 @@ def _in_nature(anybody: Evaluation, nature: Nature, *place: str) -> Iterator[Mis
 
 
 def _in_values(rules: AnyRules, key: str) -> Iterator[Mistake]:
-    """Armour or a weapon among a creature's values would be only words."""
+    """Armour or weapons that are written among a creature's `values`, where they do nothing."""
     place = "creatures", key, "values"
     for label, value in rules.pack.creatures[key].values.items():
         if fold(label) in _ARMOUR_LABELS and _AMOUNT.fullmatch(str(value)):

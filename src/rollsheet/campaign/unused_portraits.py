@@ -34,7 +34,7 @@ def unused_portraits(folder: Path, leaving: Collection[Path] = ()) -> list[Path]
 
 
 def delete_unused_portraits(folder: Path, just_removed: str) -> None:
-    """If any file cannot be read, or cannot be deleted, they wait for another time."""
+    """Deletes a folder's unused portraits. After any error, the rest wait for another time."""
     with suppress(OSError):
         for path in unused_portraits(folder):
             is_old = time.time() - path.stat().st_mtime > _SECONDS_TO_BE_SAVED

@@ -109,7 +109,7 @@ def advance_command(files: Sequence[Path], format_name: str, **given: Any) -> No
 def _carry_out(
     files: Sequence[Path], everyone: Sequence[Opened], commands: Sequence[Command], is_a_night: bool
 ) -> list[Change]:
-    """A night that is ended or taken back for a campaign's folder changes its journal too."""
+    """Saves the commands for everyone. With a folder, a night also changes its journal."""
     folder, first = next((path for path in files if path.is_dir()), None), commands[0]
     roster = Roster(Campaign(folder), deep=True) if folder else None
     if isinstance(first, nights.TakeBackNight):
@@ -120,9 +120,9 @@ def _carry_out(
 
 
 def _commands(asked: SimpleNamespace) -> list[Command]:
-    """The editor's commands for the flags, once it is clear that these go together."""
-    counting = [each for each in (asked.correct, asked.record, asked.gear) if each is not None]
-    if asked.amount is not None and len(counting) != 1:
+    """The editor's commands for the flags, or `BadInput` if the flags do not go together."""
+    with_amounts = [each for each in (asked.correct, asked.record, asked.gear) if each is not None]
+    if asked.amount is not None and len(with_amounts) != 1:
         raise BadInput("--amount goes with one of --record, --gear and --correct")
     if asked.correct is not None and asked.amount is None:
         raise BadInput("--correct needs the right --amount; --cancel strikes an entry out")
@@ -133,7 +133,9 @@ def _commands(asked: SimpleNamespace) -> list[Command]:
     entries = [replace(each, date=asked.date, reason=asked.reason) for each in _entries(asked)]
     if asked.night is not None and (len(entries) > 1 or asked.undo):
         raise BadInput("end the night in a command of its own")
-    return [*[advancing.TakeBack()] * asked.undo, *entries]
+    if asked.undo:
+        return [advancing.TakeBack(), *entries]
+    return list(entries)
 
 
 def _entries(asked: SimpleNamespace) -> Iterator[advancing.LedgerCommand]:
@@ -159,7 +161,7 @@ def _entries(asked: SimpleNamespace) -> Iterator[advancing.LedgerCommand]:
 
 
 def _open(files: Sequence[Path], tag: str, changing: bool, night: bool) -> list[Opened]:
-    """The files that are named, with a folder standing for its party."""
+    """Opens the named files, and the party of each folder. Drafts sit out a `night`."""
     paths = []
     for path in files:
         if not path.is_dir():
@@ -206,16 +208,17 @@ def _report(before: Opened, after: Opened, format_name: str) -> None:
         console.print_json(as_dict(without_private(after.sheet), after.character))
     else:
         page, old, new = console.page(), before.sheet.ledger, after.sheet.ledger
-        had, has = ({line.id for line in lines} for lines in (old, new))
+        old_ids, new_ids = {line.id for line in old}, {line.id for line in new}
         lines = [page.styled(after.sheet.title, "bold")]
-        lines += page.each(f"Took back: {line.text}" for line in old if line.id not in has)
-        lines += entry_lines([line for line in new if line.id not in had], page)
+        lines += page.each(f"Took back: {line.text}" for line in old if line.id not in new_ids)
+        lines += entry_lines([line for line in new if line.id not in old_ids], page)
         console.print_lines([*lines, *_balance_lines(after.sheet, page)])
     for problem in after.sheet.problems:
         if problem not in before.sheet.problems:
             console.tell(f"{after.path}: {problem.place} no longer fits: {problem.message}")
-    for line in notices(after, Page()) if after.changes else ():
-        console.tell(line)
+    if after.changes:
+        for line in notices(after, Page()):
+            console.tell(line)
 
 
 def _list(opened: Opened, now: Evaluation, everything: bool, format_name: str) -> None:

@@ -38,7 +38,8 @@ def new_command(
     start = evaluate(rules, order.start)
     if file:
         campaign.add_as(start, file, force=force)
-    # What is already an answer may be changed in the builder, so it must not be set again.
+    # Settings that are answers were applied already, and the player may change them. The rest steer
+    # "finish for me".
     known = settings_of(rules)
     wishes = {name: value for name, value in order.settings.items() if not known[name].answers}
     opened = _built(campaign, campaign.open(file or campaign.add(start)), wishes)

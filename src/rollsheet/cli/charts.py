@@ -24,7 +24,7 @@ def bar_chart(
 ) -> list[str]:
     """A row for each label, with a bar and a percentage for each series, all to one scale.
 
-    The largest share fills its room, unless another is given as the `longest`.
+    A full-width bar stands for `longest`, or by default for the largest share.
     """
     longest = longest or max((float(each) for shares in series for each in shares), default=0) or 1
     margin = max(map(len, labels), default=0)

@@ -1,4 +1,4 @@
-"""`rollsheet check`, `waive` and `accept`: is a character legal, and what the referee lets by."""
+"""`rollsheet check`, `waive` and `accept`: whether characters are legal, and settling that."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,12 +8,13 @@ import click
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
-from rollsheet.cli.show import character_paths, notices
+from rollsheet.cli.show import character_paths, notices, open_all
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.figures import differences
 from rollsheet.core.words import counted
 from rollsheet.editor.accepting import Accept, Keep, Rebuild, WouldBecomeDraft
 from rollsheet.editor.building import Unwaive, Waive
+from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Editor
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.formats.text import Page, problem_lines
@@ -25,11 +26,12 @@ from rollsheet.formats.text import Page, problem_lines
 def check_command(files: Sequence[Path], format_name: str) -> None:
     """Say whether characters are finished and legal.
 
-    The exit status is 1 for a problem, a draft, a missing pack or a change of rules that waits,
-    and 2 for a file that cannot be read.
+    The exit status is 1 for a problem, a draft, a missing pack or a change of rules that has not
+    been accepted, and 2 for a file that cannot be read.
     """
     status = 0
-    for path in character_paths(files):
+    paths = character_paths(files)
+    for path in console.with_progress(paths, len(paths), printing=True, label="Checking"):
         try:
             opened = open_character(path)
             if opened.trouble and not isinstance(opened.trouble, Missing):
@@ -53,7 +55,7 @@ def check_command(files: Sequence[Path], format_name: str) -> None:
 @click.option("--reason", default="", help="Why; it is stored and printed.")
 @click.option("--undo", is_flag=True, help="Take the waiver back.")
 def waive_command(file: Path, problem: str, reason: str, undo: bool) -> None:
-    """Let a problem stand, or give an approval. `check` shows each one's id in brackets."""
+    """Allow a problem, or give an approval. `check` shows each one's id in brackets."""
     change = Editor().do(open_character(file), Unwaive(problem) if undo else Waive(problem, reason))
     console.print_lines(_verdict(change.after, console.page()))
 
@@ -64,11 +66,15 @@ def waive_command(file: Path, problem: str, reason: str, undo: bool) -> None:
 @click.option("--rebuild", is_flag=True, help="Also take the table's present options and packs.")
 @click.option("--unfinish", is_flag=True, help="Even if a finished character becomes a draft.")
 def accept_command(files: Sequence[Path], keep: bool, rebuild: bool, unfinish: bool) -> None:
-    """Take in a change of rules. A character whose figures change is first copied to the bin."""
+    """Accept a change of rules. A character whose values change is first copied to the bin."""
     if keep and rebuild:
         raise BadInput("--keep holds the old values and --rebuild drops them; give one")
-    everyone = [open_character(path) for path in character_paths(files)]
-    command = Keep() if keep else Rebuild(unfinish) if rebuild else Accept(unfinish)
+    everyone = open_all(character_paths(files))
+    command: Command = Accept(unfinish)
+    if keep:
+        command = Keep()
+    elif rebuild:
+        command = Rebuild(unfinish)
     try:
         changes = Editor().do_all(everyone, command)
     except WouldBecomeDraft as error:

@@ -5,7 +5,7 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
 
@@ -23,7 +23,7 @@ _unread: list[TextIO] = []
 
 
 def prepare() -> None:
-    """Makes a console obey colour codes, and show a stand-in for a character that it lacks."""
+    """Makes a console obey colour codes, and print `?` for any letter that it cannot show."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -75,21 +75,24 @@ def print_json(data: object) -> None:
 
 
 def tell(message: str) -> None:
-    """A word to the user that is not a result."""
+    """Prints a message that is not a result, on standard error."""
     flush()
     with _quietly_on_a_closed_pipe(sys.stderr):
         click.echo(printable(message), err=True)
 
 
 def complain(error: object) -> None:
-    """An error, with no traceback."""
+    """Prints an error, with no traceback."""
     tell(f"Error: {error}")
 
 
 def with_progress(
     items: Iterable[Each], count: int, *, printing: bool, label: str = ""
 ) -> Iterator[Each]:
-    """The items, with a bar on a terminal that is not also `printing` the results."""
+    """Gives the items, with a progress bar if standard error is a terminal.
+
+    There is no bar for few items, nor if the caller is `printing` results to that terminal.
+    """
     hidden = count < _WORTH_A_BAR or not sys.stderr.isatty() or (printing and sys.stdout.isatty())
     if hidden:
         yield from items
@@ -100,9 +103,14 @@ def with_progress(
         yield from bar
 
 
+def reading(items: Sequence[Each]) -> Iterator[Each]:
+    """Gives the items, with a progress bar for reading character files."""
+    return with_progress(items, len(items), printing=False, label="Reading")
+
+
 @contextmanager
 def progress(count: int, label: str) -> Iterator[Callable[[int], None]]:
-    """A bar on a terminal, and what moves it to a number."""
+    """Shows a progress bar on a terminal, and gives a function that moves it to a number."""
     hidden = count < _WORTH_A_BAR or not sys.stderr.isatty()
     with click.progressbar(
         length=count, label=label, file=sys.stderr, show_pos=True, hidden=hidden
@@ -118,7 +126,7 @@ def require_terminal(instead: str) -> None:
 
 @contextmanager
 def _quietly_on_a_closed_pipe(stream: TextIO) -> Iterator[None]:
-    """Sends the rest of a stream nowhere. The command goes on, since it may have files to save."""
+    """If the pipe closes, discards the rest. The command goes on, as it may have files to save."""
     try:
         yield
     except OSError as error:

@@ -18,7 +18,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 class EachFlagOnce(click.Command):
-    """A command whose flags are things to do. Click would let a repeat replace the first."""
+    """A command that refuses a repeated flag. Click would silently use only the last one."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, _, given = self.make_parser(ctx).parse_args(list(args))
@@ -63,13 +63,13 @@ def pairs(typed: Iterable[str], flag: str) -> dict[str, str]:
     return found
 
 
-def pairs_flag(flag: str, name: str, says: str, metavar: str) -> Callable[[Command], Command]:
-    """A flag that may be repeated, and that gives the command its `pairs`."""
+def pairs_flag(flag: str, name: str, help_text: str, metavar: str) -> Callable[[Command], Command]:
+    """A flag of `NAME=VALUE` that may be repeated. The command receives a dict."""
 
     def read(ctx: click.Context, parameter: click.Parameter, typed: Sequence[str]) -> object:
         return {} if ctx.resilient_parsing else pairs(typed, flag)
 
-    return click.option(flag, name, multiple=True, metavar=metavar, callback=read, help=says)
+    return click.option(flag, name, multiple=True, metavar=metavar, callback=read, help=help_text)
 
 
 def _as_seed(ctx: click.Context, parameter: click.Parameter, typed: str | None) -> str | None:
@@ -113,8 +113,8 @@ report_format_flag = click.option(
 
 
 def given_or_fresh(seed: str | None) -> int | str:
-    """A fresh seed is told, so that the run can be repeated."""
-    # Here, so that commands with no seed start without it.
+    """The seed that was given; or a new one, which is printed so that the run can be repeated."""
+    # Imported here, so that commands with no seed start more quickly.
     from rollsheet.referee.orders import fresh_seed
 
     if seed is not None:
@@ -125,7 +125,7 @@ def given_or_fresh(seed: str | None) -> int | str:
 
 
 def table_for(folder: Path | None = None) -> TableRules:
-    """The campaign that a new character's folder is in, or else the one that we stand in."""
+    """The rules of the campaign that a folder is in, or else of the current folder's."""
     if folder and (table := TableRules(folder)).file.exists():
         return table
     return TableRules(Path())
@@ -134,7 +134,7 @@ def table_for(folder: Path | None = None) -> TableRules:
 def rules_for_new(
     game: str, options: dict[str, str], packs: Sequence[Path], folder: Path | None = None
 ) -> AnyRules:
-    """The rules for a new character, with a word about any house rules that were found."""
+    """The rules for a new character. It tells the user if house rules apply."""
     table = table_for(folder)
     rules = table.for_new(game, options, packs)
     if any(table.house_rules(rules.game.id)):

@@ -42,8 +42,8 @@ def _complete(ctx: click.Context, parameter: click.Parameter, typed: str) -> lis
     metavar="[GAME] FILE",
     shell_complete=_complete,
 )
-@flags.pairs_flag("--set", "settings", "Their role, player, tags or name.", "KEY=VALUE")
-@click.option("--encoding", default="", help="The file's, such as windows-1250 or mac-roman.")
+@flags.pairs_flag("--set", "settings", "Set their role, player, tags or name.", "KEY=VALUE")
+@click.option("--encoding", default="", help="The file's encoding, such as windows-1250.")
 @flags.pairs_flag("--column", "columns", "What a table's column holds.", "HEADING=MEANING")
 @flags.rules_flags
 @flags.save_flag
@@ -88,28 +88,27 @@ def import_command(
     # A file's records take much memory, and are not needed again.
     del blocks
     output.require_room(len(found))
-    settled = {
-        rules: read_settings(rules, labels) for rules in dict.fromkeys(f.rules for f in found)
-    }
+    rules_found = dict.fromkeys(each.rules for each in found)
+    settled = {rules: read_settings(rules, labels) for rules in rules_found}
     for rules in settled:
         output.require_format(rules.game.id)
     lookalikes = Lookalikes(list(Roster(Campaign(save)).members()) if save else [])
-    told: list[str] = []
+    messages: list[str] = []
 
     def evaluated() -> Iterator[Evaluation]:
-        """One at a time, since thousands of sheets would fill the memory."""
+        """Evaluates them one at a time, since thousands of sheets would fill the memory."""
         for (rules, character, remarks), where in zip(found, places, strict=True):
             made = evaluate(rules, preset(rules, character, settled[rules]))
             twin = lookalikes.of(made.character)
-            said = [f"seems to be a duplicate of {twin.path}"] if twin else []
-            said += [*remarks, *(problem.message for problem in made.sheet.problems)]
+            notes = [f"seems to be a duplicate of {twin.path}"] if twin else []
+            notes += [*remarks, *(problem.message for problem in made.sheet.problems)]
             who = made.sheet.title if made.character.name or not where else f"Unnamed, {where}"
-            told.extend(f"{who}: {each}" for each in said)
+            messages.extend(f"{who}: {each}" for each in notes)
             yield made
 
     shown = console.with_progress(evaluated(), len(found), printing=not output.to_files)
     output.deliver(shown, save)
-    for line in told:
+    for line in messages:
         console.tell(line)
     if unread:
         console.tell(

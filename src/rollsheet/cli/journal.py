@@ -29,7 +29,7 @@ def journal_command(
     folder: Path, private: bool, search: str, paper: Literal["a4", "letter"], format_name: str
 ) -> None:
     """Tell the campaign's story, night by night."""
-    roster = Roster(Campaign(folder), deep=True, showing=True)
+    roster = Roster(Campaign(folder), deep=True, showing=True, progress=console.reading)
     journal = Journal(roster, Reader(is_referee=private))
     chapters = journal.whole(search)
     if not chapters:

@@ -42,7 +42,7 @@ def send_command(file: Path, site: str | None, path: Path | None, force: bool) -
 @click.command("merge")
 @click.argument("file", type=flags.FILE)
 @click.argument("other", type=flags.FILE)
-@click.option("--yes", is_flag=True, help="Skip the preview and its questions.")
+@click.option("--yes", is_flag=True, help="Merge without asking any questions.")
 @click.option("--take", multiple=True, metavar="KEY", help="Take this from OTHER; or `all`.")
 @click.option("--leave", multiple=True, metavar="KEY", help="Leave this out.")
 @click.option("--both", multiple=True, metavar="KEY", help="Keep the lines of both texts.")
@@ -56,9 +56,9 @@ def merge_command(
     both: Sequence[str],
     same: bool,
 ) -> None:
-    """Take into FILE what another copy of the character changed. FILE as it was goes to the bin.
+    """Merge another copy's changes into FILE. A copy of FILE as it was goes to the bin.
 
-    It asks only about what both changed. The preview gives each KEY in brackets.
+    It asks only about what both copies changed. The preview gives each KEY in brackets.
     """
     if str(other).startswith(("http:", "https:")):
         raise BadInput("needs the other copy's file; paste a link into the workshop instead")
@@ -70,7 +70,7 @@ def merge_command(
     found = merge.outcome(ours).incoming
     if not same:
         _require_same(ours, theirs, yes)
-    # Once a copy has been merged, the keys that settled it have nothing left to name.
+    # With nothing left to merge, the keys are ignored, so that the same command can be run twice.
     choices = _choices(found, take, leave, both) if found else {}
     if not yes:
         for each in found:
@@ -110,6 +110,7 @@ def _choices(
 
 
 def _require_same(ours: Opened, theirs: Opened, yes: bool) -> None:
+    """Refuses two files unless their ids match, or one has none and the user vouches for them."""
     if ours.character.id == theirs.character.id:
         return
     refusal = BadInput(
@@ -119,12 +120,13 @@ def _require_same(ours: Opened, theirs: Opened, yes: bool) -> None:
     if is_identified(ours) and is_identified(theirs):
         raise refusal
     question = f"One has no id. Is {theirs.sheet.title} the same character as {ours.sheet.title}?"
-    if not (fold(ours.sheet.name) == fold(theirs.sheet.name) if yes else _agrees(question)):
+    is_same = fold(ours.sheet.name) == fold(theirs.sheet.name) if yes else _agrees(question)
+    if not is_same:
         raise refusal
 
 
 def _agrees(question: str, default: bool = False) -> bool:
-    """With nobody there to answer, the default stands."""
+    """Asks a yes-or-no question. With no answer, as in a script, it gives the default."""
     click.echo(printable(f"{question} [{'Y/n' if default else 'y/N'}] "), nl=False, err=True)
     answer = sys.stdin.readline().strip().lower()
     return answer.startswith("y") if answer else default

@@ -23,9 +23,9 @@ from rollsheet.referee.party import PartyTable, Strength
 @paper_flag
 @reported("pdf")
 def party_command(folder: Path, tag: str, paper: Literal["a4", "letter"], format_name: str) -> None:
-    """Set the player characters against their skills."""
+    """Compare the party's attributes and skills, and list what nobody has."""
     campaign = Campaign(folder)
-    party = party_in(campaign, tag)
+    party = party_in(campaign, tag, progress=console.reading)
     tables = party_tables(campaign, party.members)
     if format_name == "pdf":
         from rollsheet.formats.pdf import party_pdf
@@ -51,8 +51,10 @@ def _lines(table: PartyTable, page: Page) -> Iterator[str]:
     names = [f"{n}.{sheet.title.split()[0][:8]}" for n, sheet in enumerate(table.sheets, 1)]
     for title, strengths in (("Attributes", table.attributes), ("Skills", table.skills)):
         if strengths:
-            unlearnt = any(each.has_stand_in for each in strengths)
-            yield from page.heading(f"{title} (* best{'; in brackets, not learnt' * unlearnt})")
+            legend = "* best"
+            if any(each.has_stand_in for each in strengths):
+                legend += "; in brackets, not learnt"
+            yield from page.heading(f"{title} ({legend})")
             yield from page.table([("", *names), *map(_row, strengths)], header=True)
     if table.lacking:
         yield from page.heading("Nobody has")
@@ -63,7 +65,9 @@ def _lines(table: PartyTable, page: Page) -> Iterator[str]:
 
 
 def _row(strength: Strength) -> Sequence[str]:
-    cells = [cell + "*" * (place in strength.best) for place, cell in enumerate(strength.cells)]
+    cells = [
+        f"{cell}*" if place in strength.best else cell for place, cell in enumerate(strength.cells)
+    ]
     return ("  " * depth(strength.stat) + strength.stat.name, *cells)
 
 
@@ -72,11 +76,11 @@ def _as_dict(table: PartyTable) -> dict[str, object]:
 
     def compared(strengths: Sequence[Strength]) -> dict[str, object]:
         return {
-            key: {
-                "values": [stat and plain_value(stat.value, stat.unit) for stat in stats],
-                "best": [names[place] for place in best],
+            strength.key: {
+                "values": [stat and plain_value(stat.value, stat.unit) for stat in strength.stats],
+                "best": [names[place] for place in strength.best],
             }
-            for key, stats, _, best in strengths
+            for strength in strengths
         }
 
     return {

@@ -1,6 +1,6 @@
-"""`rollsheet play`: rolls, wounds, gear and the changes of a life, by flags."""
+"""`rollsheet play`: rolls, wounds, gear and life events, by flags."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -28,7 +28,7 @@ from rollsheet.formats.text import Page
 _ROLLS = ("roll", "weapon", "initiative", "damage")
 _TRADES = ("buy", "sell", "loot", "edit")
 _GOES_WITH = {
-    **dict.fromkeys(("with", "choose", "difficulty", "modifier"), _ROLLS[:2]),
+    **dict.fromkeys(("with", "choose", "difficulty", "modifier"), ("roll", "weapon")),
     **dict.fromkeys(("range", "cover", "dodge", "burst", "aim", "from_blast"), ("at",)),
     "at": ("weapon",),
     "then": _ROLLS,
@@ -44,6 +44,7 @@ _GOES_WITH = {
     "give": ("to",),
     "give_money": ("to",),
 }
+"""Each flag that needs another, with the flags that will do."""
 _ONE_AT_A_TIME = (
     ("hurt", "hit", "heal", "rest"),
     *(("at", other) for other in ("roll", "then", "with", "difficulty")),
@@ -55,23 +56,26 @@ _ONE_AT_A_TIME = (
     ("chance", "then"),
     ("retire", "die"),
 )
+"""Groups of flags of which only one may be given."""
 
 
-def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags.Command]:
-    return click.option(flag, multiple=True, metavar=metavar, help=says)
+def _repeatable(
+    flag: str, metavar: str, help_text: str
+) -> Callable[[flags.Command], flags.Command]:
+    return click.option(flag, multiple=True, metavar=metavar, help=help_text)
 
 
 @click.command("play", cls=flags.EachFlagOnce)
 @click.argument("file", type=flags.FILE)
 @click.option("--roll", metavar="TRAIT", help="Roll a skill or an attribute.")
-@click.option("--weapon", metavar="NAME", help="Attack with it, by its own skill or --roll's.")
-@click.option("--at", type=flags.FILE, multiple=True, help="Whom at; repeat it for a blast.")
-@click.option("--range", metavar="METRES", help="How far off they are, if not at short range.")
-@click.option("--cover", metavar="quarter|half|three-quarters", help="What they are behind.")
-@click.option("--dodge", is_flag=True, help="They dodge, or else parry or block.")
+@click.option("--weapon", metavar="NAME", help="Attack with it. --roll picks another skill.")
+@click.option("--at", type=flags.FILE, multiple=True, help="The target. Repeat it for a blast.")
+@click.option("--range", metavar="METRES", help="The distance to them; short range by default.")
+@click.option("--cover", metavar="quarter|half|three-quarters", help="The target's cover.")
+@click.option("--dodge", is_flag=True, help="The target dodges, or else parries or blocks.")
 @click.option("--burst", metavar="N", help="Fire so many rounds.")
 @click.option("--aim", metavar="N", help="The actions spent aiming.")
-@_each("--from-blast", "METRES", "How far from a blast's centre each --at is, in order.")
+@_repeatable("--from-blast", "METRES", "How far from a blast's centre each --at is, in order.")
 @click.option("--damage", metavar="WEAPON", help="Roll its damage alone.")
 @click.option("--initiative", is_flag=True, help="Work out initiative.")
 @click.option("--with", metavar="ATTRIBUTE", help="The attribute that helps.")
@@ -79,37 +83,41 @@ def _each(flag: str, metavar: str, says: str) -> Callable[[flags.Command], flags
 @click.option("--difficulty", metavar="NAME|N", help="One of the game's, or a number.")
 @click.option("--modifier", metavar="N", help="Add to the roll, or with a minus take from it.")
 @click.option("--chance", is_flag=True, help="Show the chance and the choices, and do not roll.")
-@_each("--then", "SEQUEL", "Follow the roll with another, such as its damage.")
-@_each("--dice", '"3 5"', "Real dice: once for each roll, in the order made.")
+@_repeatable("--then", "SEQUEL", "Follow the roll with another, such as its damage.")
+@_repeatable("--dice", '"3 5"', "Real dice: once for each roll, in the order made.")
 @flags.seed_flag
-@click.option("--hurt", metavar="N", help="Take damage that has got through.")
-@click.option("--hit", metavar="N", help="Take damage that armour and toughness have yet to meet.")
-@click.option("--faces", metavar='"3 5"', help="That damage's dice, where armour stops dice.")
+@click.option("--hurt", metavar="N", help="Take damage, ignoring armour.")
+@click.option("--hit", metavar="N", help="Take damage, less armour and toughness.")
+@click.option(
+    "--faces", metavar='"3 5"', help="The dice of --hit, in a game where armour stops dice."
+)
 @click.option("--heal", metavar="N|all", help="Heal.")
-@click.option("--treat", type=flags.FILE, metavar="FILE", help="Give them first aid.")
-@click.option("--rest", metavar="DAYS", help="Recover for so long.")
+@click.option("--treat", type=flags.FILE, metavar="FILE", help="Give first aid to this character.")
+@click.option("--rest", metavar="DAYS", help="Rest and recover for this many days.")
 @click.option("--where", metavar="PLACE", help="Where the wound is.")
-@click.option("--end-round", is_flag=True, help="Let what lasts a round wear off.")
-@click.option("--end-fight", is_flag=True, help="End what lasts no longer, such as a stun.")
-@_each("--condition", "NAME", "Take on a condition.")
-@_each("--end-condition", "NAME", "Be rid of one.")
-@flags.pairs_flag("--counter", "counter", "Set a counter; +N moves it, and no N ends it.", "NAME=N")
-@_each("--reload", "WEAPON", "Fill a weapon.")
-@_each("--put-down", "ITEM", "Stop carrying something.")
-@_each("--pick-up", "ITEM", "Carry it again.")
-@_each("--use-up", "ITEM", "Use up something such as a Pulling String.")
-@_each("--restore", "ITEM", "Have it back.")
-@_each("--used", "SKILL", "Mark a skill as used tonight.")
-@_each("--unused", "SKILL", "Take that mark off.")
+@click.option("--end-round", is_flag=True, help="End effects that last a round.")
+@click.option("--end-fight", is_flag=True, help="End effects that last a fight, such as a stun.")
+@_repeatable("--condition", "NAME", "Take on a condition.")
+@_repeatable("--end-condition", "NAME", "End a condition.")
+@flags.pairs_flag(
+    "--counter", "counter", "Set a counter. +N adds to it; no N removes it.", "NAME=N"
+)
+@_repeatable("--reload", "WEAPON", "Fill a weapon.")
+@_repeatable("--put-down", "ITEM", "Stop carrying something.")
+@_repeatable("--pick-up", "ITEM", "Carry it again.")
+@_repeatable("--use-up", "ITEM", "Use up something such as a Pulling String.")
+@_repeatable("--restore", "ITEM", "Get back something that was used up.")
+@_repeatable("--used", "SKILL", "Mark a skill as used tonight.")
+@_repeatable("--unused", "SKILL", "Mark a skill as not used.")
 @click.option("--catalogue", is_flag=True, help="List what is for sale.")
 @click.option("--buy", metavar="NAME", help="Buy gear, at the catalogue's price or --price.")
 @click.option("--sell", metavar="NAME", help="Part with gear, for --price.")
 @click.option("--loot", metavar="NAME", help="Gain gear for nothing.")
 @click.option("--edit", metavar="ITEM", help="Change an item, by --figure or --rename.")
 @click.option("--rename", metavar="NAME", help="Its new name.")
-@flags.pairs_flag("--figure", "figure", "A figure of your own: damage=2D6, kg=3.5.", "KEY=VALUE")
+@flags.pairs_flag("--figure", "figure", "An item's statistic: damage=2D6, kg=3.5.", "KEY=VALUE")
 @click.option("--count", metavar="N", help="How many, if not one.")
-@click.option("--price", metavar="N", help="For the lot.")
+@click.option("--price", metavar="N", help="The total price, for all of them.")
 @click.option("--cash", metavar="N", help="Find money, or with a minus spend it.")
 @click.option("--give", metavar="NAME", help="Hand gear to another character.")
 @click.option("--give-money", metavar="N", help="Hand money to another character.")
@@ -133,10 +141,12 @@ def play_command(file: Path, format_name: str, **given: Any) -> None:
     rollsheet play ila.toml --hurt 7
     """
     named = {name for name, value in given.items() if value not in (None, False, (), {})}
-    _require_fitting(named)
+    _require_compatible(named)
     asked, opened, as_json = SimpleNamespace(**given), open_character(file), format_name == "json"
     commands = list(_commands(opened, asked))
-    if named & {*_ROLLS, "treat", "catalogue"} and (commands or asked.to or {"catalogue"} < named):
+    must_be_alone = named & {*_ROLLS, "treat", "catalogue"}
+    is_alone = not (commands or asked.to or ("catalogue" in named and len(named) > 1))
+    if must_be_alone and not is_alone:
         raise BadInput("roll, or list the catalogue, in a command of its own")
     if asked.at:
         play_attack.attack(opened, asked, as_json)
@@ -150,20 +160,23 @@ def play_command(file: Path, format_name: str, **given: Any) -> None:
         play_report.changes(_change(opened, asked, commands), as_json)
     else:
         play_report.standing(opened, as_json)
-    for line in notices(opened, Page()) if opened.changes or opened.trouble else ():
-        console.tell(line)
+    if opened.changes or opened.trouble:
+        for line in notices(opened, Page()):
+            console.tell(line)
 
 
-def _require_fitting(named: set[str]) -> None:
-    def spelt(names: Sequence[str], last: str) -> str:
-        return listed([f"--{name.replace('_', '-')}" for name in names], last)
-
+def _require_compatible(named: set[str]) -> None:
     for name, partners in _GOES_WITH.items():
         if name in named and named.isdisjoint(partners):
-            raise BadInput(f"{spelt([name], '')} goes with {spelt(partners, 'or')}")
-    for rivals in _ONE_AT_A_TIME:
-        if len(both := [name for name in rivals if name in named]) > 1:
-            raise BadInput(f"give {spelt(both, 'and')} in separate commands")
+            raise BadInput(f"{_as_flag(name)} goes with {listed(map(_as_flag, partners), 'or')}")
+    for group in _ONE_AT_A_TIME:
+        given = [_as_flag(name) for name in group if name in named]
+        if len(given) > 1:
+            raise BadInput(f"give {listed(given, 'and')} in separate commands")
+
+
+def _as_flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
@@ -178,6 +191,7 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
         if not asked.chance:
             console.tell("There are no dice to roll.")
         return
+    # Empty dice are rolled by the program.
     first, *rest = list(asked.dice) + [""] * (1 + len(asked.then))
     outcome, mark = rolls.throw(opened, made, first, rng)
     outcomes, costs = [outcome], list[Command]()
@@ -185,7 +199,8 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
         offered = {key: each.label for key, each in outcomes[-1].sequels.items()}
         if key := find(typed, offered):
             sequel = outcomes[-1].sequels[key]
-            costs += [playing.Spend(sequel.entry)] if sequel.entry else []
+            if sequel.entry:
+                costs.append(playing.Spend(sequel.entry))
             outcomes.append(rolled(sequel.roll, dice, False, rng))
         elif find(typed, ["damage"]) and made.task.weapon and outcomes[-1].success is False:
             console.tell("A miss does no damage.")
@@ -198,7 +213,7 @@ def _roll(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
     try:
         editor.save(change)
     except (BadInput, OSError) as error:
-        # A roll that costs something is not made for free.
+        # A roll that costs points or rounds must be saved. Any other can go ahead unrecorded.
         if costs or (made.weapon and made.weapon.rounds_left):
             raise
         console.tell(f"Could not mark {made.task.name} as used: {error}")
@@ -221,7 +236,7 @@ def _change(opened: Opened, asked: SimpleNamespace, commands: list[Command]) -> 
     if not asked.to:
         return [Editor().do(opened, *commands)]
     count = asked.give_money or asked.count or ""
-    # The other flags come first, and may reload or buy what is handed over.
+    # The other flags apply first, since they may reload or buy what is handed over.
     giver = Editor().attempt(opened, *commands).after
     sides = trading.handing_over(giver, open_character(asked.to), asked.give or "", count, new_id())
     (_, giving), (taker, taking) = sides

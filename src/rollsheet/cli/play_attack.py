@@ -1,4 +1,4 @@
-"""`rollsheet play --at` and `--treat`: what passes between one character's file and others'."""
+"""`rollsheet play --at` and `--treat`: attacks and first aid, which involve several files."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -28,17 +28,18 @@ from rollsheet.editor.turns import Participant
 from rollsheet.editor.typed_input import read_number
 from rollsheet.formats.text import Page
 
-_OWN = "attacker"
+_ATTACKER = "attacker"
+"""The key in the fight of the character whose file the command names."""
 
 
 def attack(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
     """One attack, through armour to the wound. Every file is saved, or none."""
-    attacker = Participant.bystander(opened, _OWN)
+    attacker = Participant.bystander(opened, _ATTACKER)
     targets = [_other(attacker, path, f"target {n}") for n, path in enumerate(asked.at, 1)]
     if len({each.require_opened().path.resolve() for each in targets}) < len(targets):
         raise BadInput("names one file twice", "--at")
     fight, declared = _fight(attacker, targets, asked), _declared(targets, asked)
-    exchanges = [_met(fight, declared, each, asked.dodge) for each in targets]
+    exchanges = [_exchange(fight, declared, each, asked.dodge) for each in targets]
     chances = [rules.chances(fight, each) for each in exchanges]
     check = rules.rules_of(attacker.fighter).explain(exchanges[0])._replace(chance=chances[0].hit)
     about: list[dict[str, object]] = [
@@ -48,10 +49,10 @@ def attack(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
     page = console.page()
     lines = list(play_report.check_lines(check._replace(chance=None), page))
     for who, each, (hit, drop) in zip(targets, exchanges, chances, strict=True):
-        met = f", who will {each.defence}" if each.defence else ""
+        defence = f", who will {each.defence}" if each.defence else ""
         exact = f"{play_report.exactly(hit)} to hit, {percent(drop)} to drop"
-        lines += page.wrapped(f"Chance against {who.name}{met}: {exact}")
-    data = play_report.check_as_dict(check) | {"dice": [], "total": None, "success": None}
+        lines += page.wrapped(f"Chance against {who.name}{defence}: {exact}")
+    data = play_report.unrolled_as_dict(check)
     if not asked.chance:
         resolved, script = _resolve(fight, declared, exchanges, asked)
         _save([attacker, *(each for each in targets if each is not attacker)], resolved.fight)
@@ -70,15 +71,14 @@ def attack(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
 
 def treat(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
     """First aid, for another character or for this one. Both files are saved, or neither."""
-    medic = Participant.bystander(opened, _OWN)
+    medic = Participant.bystander(opened, _ATTACKER)
     patient, page = _other(medic, asked.treat, "patient"), console.page()
     if len(asked.dice) > 1:
         raise BadInput("give --dice once for first aid")
     if asked.chance:
         _, check = attempts.first_aid(medic.play, patient.play, patient is medic)
         if as_json:
-            unrolled: dict[str, object] = {"dice": [], "total": None, "success": None}
-            console.print_json(play_report.check_as_dict(check) | unrolled)
+            console.print_json(play_report.unrolled_as_dict(check))
         else:
             console.print_lines(play_report.check_lines(check, page))
         return
@@ -88,6 +88,7 @@ def treat(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
 
 
 def _other(own: Participant, path: Path, key: str) -> Participant:
+    """The character in another file, or `own` if that is the same file."""
     opened = open_character(path)
     if opened.path.samefile(own.require_opened().path):
         return own
@@ -103,7 +104,7 @@ def _count(typed: str | None, flag: str, most: int) -> int | None:
 
 
 def _fight(attacker: Participant, targets: Sequence[Participant], asked: SimpleNamespace) -> Fight:
-    """With no --aim, an attack has the figures on the sheet, which may be an aimed shot's."""
+    """A fight of just these characters. With no --aim, the attacker aims as the sheet assumes."""
     play = rules.rules_of(attacker.fighter)
     aim = _count(asked.aim, "--aim", limits.LEVEL)
     if aim and not play.most_aim():
@@ -123,7 +124,7 @@ def _declared(targets: Sequence[Participant], asked: SimpleNamespace) -> Attack:
     burst_for = match(chosen.get("burst", "hit"), ("hit", "damage"), "use of a burst:")
     burst = _count(asked.burst, "--burst", limits.BURST)
     return Attack(
-        attacker=_OWN,
+        attacker=_ATTACKER,
         weapon=asked.weapon,
         targets=tuple(each.key for each in targets),
         burst=1 if burst is None else burst,
@@ -134,10 +135,12 @@ def _declared(targets: Sequence[Participant], asked: SimpleNamespace) -> Attack:
     )
 
 
-def _met(fight: Fight, declared: Attack, target: Participant, dodges: bool) -> rules.AnyExchange:
-    """--dodge is a dodge where there is one, and otherwise a parry or a block."""
+def _exchange(
+    fight: Fight, declared: Attack, target: Participant, dodges: bool
+) -> rules.AnyExchange:
+    """The attack on one target. --dodge is a dodge if possible, and otherwise a parry or block."""
     exchange = rules.exchange_with(fight, declared, target.key)
-    if not dodges or target.key == _OWN:
+    if not dodges or target.key == _ATTACKER:
         return exchange
     if not (options := rules.defences(fight, exchange)):
         raise Refusal("has no defence against this attack", target.name)

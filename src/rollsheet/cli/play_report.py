@@ -18,22 +18,21 @@ from rollsheet.editor.gear import fault_in_row
 from rollsheet.editor.rolls import Ready
 from rollsheet.formats.export import without_private
 from rollsheet.formats.json_lines import as_dict, plain_value
-from rollsheet.formats.text import Page, fate_mark, item_text, track_lines
+from rollsheet.formats.text import Page, fate_mark, item_text, track_lines, with_note
 
 _LONGEST_FRACTION = 20
 
 
 def chance(opened: Opened, made: Ready, as_json: bool) -> None:
-    """A roll that has not been made, with what else could be picked for it."""
+    """Prints the chance of a roll that has not been made, and the choices that it offers."""
     levels = opened.play().difficulties() if made.task.trait else {}
     choices = {key: dict(each.options) for key, each in made.variations.items()}
     if as_json:
-        unrolled: dict[str, object] = {"dice": [], "total": None, "success": None}
         offered = {"difficulties": dict(levels), "choices": choices}
-        console.print_json(check_as_dict(made.check) | unrolled | offered)
+        console.print_json(unrolled_as_dict(made.check) | offered)
         return
     page = console.page()
-    rows = [("--difficulty", ", ".join(levels))] * bool(levels)
+    rows = [("--difficulty", ", ".join(levels))] if levels else []
     for key, variation in made.variations.items():
         flag = "--with" if key == "with" else f"--choose {key}="
         options = (each or name for each, name in variation.options.items())
@@ -43,7 +42,7 @@ def chance(opened: Opened, made: Ready, as_json: bool) -> None:
 
 
 def rolls(check: Check, outcomes: Sequence[Outcome], as_json: bool, news: str = "") -> None:
-    """A roll, those that followed it, and any `news` of what it did."""
+    """Prints a roll, those that followed it, and any `news` of what it did."""
     first, *rest = outcomes
     if as_json:
         then: dict[str, object] = {"then": [_outcome_as_dict(each) for each in rest]}
@@ -63,7 +62,7 @@ def rolls(check: Check, outcomes: Sequence[Outcome], as_json: bool, news: str = 
 
 
 def changes(made: Sequence[Change], as_json: bool) -> None:
-    """What happened to each character, and how they stand now."""
+    """Prints what happened to each character, and how they stand now."""
     for place, change in enumerate(made):
         if place and not as_json:
             console.print_lines([])
@@ -71,24 +70,26 @@ def changes(made: Sequence[Change], as_json: bool) -> None:
 
 
 def standing(opened: Opened, as_json: bool, news: Sequence[str] = ()) -> None:
-    """Tracks, conditions, load and weapons; in JSON, with the rest of the character."""
-    sheet, table = opened.sheet, opened.play() if opened.fresh else None
+    """Prints tracks, conditions, load and weapons. JSON has the rest of the character too."""
+    sheet = opened.sheet
+    play_rules = opened.play() if opened.fresh else None
     if as_json:
         data = as_dict(without_private(sheet), opened.character)
-        console.print_json(data | {"play": table and _table_as_dict(table, news)})
+        data["play"] = _play_as_dict(play_rules, news) if play_rules else None
+        console.print_json(data)
         return
     page = console.page()
     lines = [page.styled(sheet.title, "bold") + fate_mark(sheet, page), *page.each(news)]
     if out_of_play(opened.character, sheet) == KILLED:
         lines += page.wrapped("The wounds are fatal. --die records the death.", style="bad")
     lines += track_lines(sheet, page)
-    if table:
-        lines += _table_lines(opened, table, page)
+    if play_rules:
+        lines += _play_lines(opened, play_rules, page)
     console.print_lines(lines)
 
 
 def catalogue(opened: Opened, as_json: bool) -> None:
-    """The pack's gear that has a price."""
+    """Prints the pack's gear that has a price."""
     rules, page = opened.now.rules, console.page()
     unit = purse(opened.sheet, rules.game.money).unit
     priced = [gear for gear in rules.pack.extras.equipment.values() if gear.price is not None]
@@ -112,6 +113,11 @@ def check_as_dict(check: Check) -> dict[str, object]:
     return {"title": check.title, "needs": check.needs, "reasons": check.reasons, "chance": exact}
 
 
+def unrolled_as_dict(check: Check) -> dict[str, object]:
+    """A roll that has not been made, for JSON, with empty values where its result would be."""
+    return check_as_dict(check) | {"dice": [], "total": None, "success": None}
+
+
 def _outcome_as_dict(outcome: Outcome) -> dict[str, object]:
     hit = outcome.hit
     return {
@@ -127,7 +133,7 @@ def _outcome_as_dict(outcome: Outcome) -> dict[str, object]:
 
 
 def exactly(chance: Fraction) -> str:
-    """`42% (5/12)`. A long fraction is left out."""
+    """A chance such as `42% (5/12)`. A long fraction is left out."""
     is_short = len(str(chance)) <= _LONGEST_FRACTION
     return f"{percent(chance)} ({chance})" if is_short else percent(chance)
 
@@ -149,62 +155,65 @@ def _outcome_lines(outcome: Outcome, page: Page) -> Iterator[str]:
         yield from page.wrapped(words, style="bad" if outcome.success is False else "bold")
 
 
-def _table_as_dict(table: Play[Any], news: Sequence[str]) -> dict[str, object]:
-    load = table.load()
-    rounds = {row.label: row.rounds_left for row in table.equipment.weapons}
+def _play_as_dict(play_rules: Play[Any], news: Sequence[str]) -> dict[str, object]:
+    load = play_rules.load()
+    rounds = {row.label: row.rounds_left for row in play_rules.equipment.weapons}
     return {
         "news": news,
-        "penalties": list(table.penalties()),
+        "penalties": list(play_rules.penalties()),
         "load": {"grams": load.carried, "free": load.free, "state": load.state},
         "rounds": {name: left for name, left in rounds.items() if left is not None},
-        **_marked(table),
+        **_marked(play_rules),
     }
 
 
-def _marked(table: Play[Any]) -> dict[str, list[str]]:
-    sheet = table.sheet
-    spendable = [item for title in table.spendable for item in sheet.listed(title)]
+def _marked(play_rules: Play[Any]) -> dict[str, list[str]]:
+    """The names of what is put down, what is used up, and the skills that were used tonight."""
+    sheet, record = play_rules.sheet, play_rules.record
+    used_up = []
+    for title in play_rules.spendable:
+        for item in sheet.listed(title):
+            used_up += [item.name] * record.spent.get(item.key, 0)
     return {
-        "put_down": [row.label for row in table.equipment.rows if row.lot.put_down],
-        "used_up": [i.name for i in spendable for _ in range(table.record.spent.get(i.key, 0))],
-        "skills_used": [skill.name for skill in sheet.skills if skill.id in table.record.used],
+        "put_down": [row.label for row in play_rules.equipment.rows if row.lot.put_down],
+        "used_up": used_up,
+        "skills_used": [skill.name for skill in sheet.skills if skill.id in record.used],
     }
 
 
-def _table_lines(opened: Opened, table: Play[Any], page: Page) -> Iterator[str]:
-    if penalties := table.penalties():
+def _play_lines(opened: Opened, play_rules: Play[Any], page: Page) -> Iterator[str]:
+    if penalties := play_rules.penalties():
         yield from (*page.heading("Penalties"), *page.each(penalties))
     yield from page.heading("Carried")
-    load = table.load()
+    load = play_rules.load()
     limit = "" if load.free is None else f" of {kilograms(load.free)}"
-    yield from page.wrapped(
-        f"Load: {kilograms(load.carried)}{limit}" + f" ({load.state})" * bool(load.state)
-    )
+    yield from page.wrapped(with_note(f"Load: {kilograms(load.carried)}{limit}", load.state))
     if (money := opened.sheet.stat(opened.now.rules.game.money)) and money.value is not None:
         yield from page.wrapped(f"{money.name}: {money.shown}")
-    rows = table.equipment.rows
-    weapons = table.equipment.weapons
-    armour = [
-        row
-        for row in rows
-        if row.item.gear and row.item.gear.protection and not (row.is_weapon or row.lot.put_down)
-    ]
-    for title, shown in (("Weapons", weapons), ("Armour", armour)):
-        if shown:
-            yield from page.heading(title)
-        for row in shown:
-            left = "" if row.rounds_left is None else f"{row.rounds_left:,} left"
-            more = row.item.gear.traits() if row.item.gear else []
-            note = "; ".join(filter(None, [*more, left]))
-            said = item_text(row.item._replace(name=row.label, note=note))
-            yield from page.wrapped(said, lead="- ")
+    yield from _weapon_and_armour_lines(play_rules, page)
     if abilities := opened.sheet.listed(SPECIAL_ABILITIES):
         yield from page.heading(SPECIAL_ABILITIES)
-        for item in abilities:
-            yield from page.wrapped(item_text(item), lead="- ")
-    for row in (*rows, *table.equipment.natural):
+        yield from page.each(map(item_text, abilities), lead="- ")
+    for row in (*play_rules.equipment.rows, *play_rules.equipment.natural):
         if fault := fault_in_row(opened.now, row):
             yield from page.wrapped(f"{row.label} does not work as shown: {fault}", style="bad")
-    for key, names in _marked(table).items():
+    for key, names in _marked(play_rules).items():
         if names:
             yield from (*page.heading(key.replace("_", " ").capitalize()), *page.flowed(names))
+
+
+def _weapon_and_armour_lines(play_rules: Play[Any], page: Page) -> Iterator[str]:
+    armour = [
+        row
+        for row in play_rules.equipment.rows
+        if row.item.gear and row.item.gear.protection and not (row.is_weapon or row.lot.put_down)
+    ]
+    for title, rows in (("Weapons", play_rules.equipment.weapons), ("Armour", armour)):
+        if rows:
+            yield from page.heading(title)
+        for row in rows:
+            notes = list(row.item.gear.traits()) if row.item.gear else []
+            if row.rounds_left is not None:
+                notes.append(f"{row.rounds_left:,} left")
+            item = row.item._replace(name=row.label, note="; ".join(filter(None, notes)))
+            yield from page.wrapped(item_text(item), lead="- ")

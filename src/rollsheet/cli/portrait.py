@@ -27,5 +27,8 @@ def portrait_command(file: Path, picture: Path | None, remove: bool) -> None:
             data = source.read(portraits.PICTURE_BYTES + 1)
         name = portraits.keep(file.parent, portraits.scaled(data, str(picture)))
     Editor().do(opened, SetPortrait(name))
-    kept = file.parent / portraits.PORTRAITS / name
-    console.tell(f"{opened.sheet.title} has {f'the portrait {kept}' if name else 'no portrait'}.")
+    if name:
+        kept = file.parent / portraits.PORTRAITS / name
+        console.tell(f"{opened.sheet.title} has the portrait {kept}.")
+    else:
+        console.tell(f"{opened.sheet.title} has no portrait.")

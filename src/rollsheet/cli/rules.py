@@ -32,23 +32,28 @@ def rules_command(
     game: str | None, options: dict[str, str], packs: Sequence[Path], format_name: str
 ) -> None:
     """List the games, or one game's options, settings, crews and rulings."""
-    page = console.page()
-    for game_id in () if game else game_ids():
-        try:
-            find_game(game_id)
-        except BadInput as error:
-            console.tell(f"Passed over: {error}")
     if game:
         rules = flags.rules_for_new(game, options, packs)
         if format_name == "json":
             console.print_json(_as_dict(rules))
         else:
-            console.print_lines(_lines(rules, page))
-    elif format_name == "json":
-        for each in all_games():
-            console.print_json({"game": each.id, "name": each.name, "blurb": each.blurb})
+            console.print_lines(_lines(rules, console.page()))
     else:
-        console.print_lines(page.table([(g.id, f"{g.name}. {g.blurb}") for g in all_games()]))
+        _list_games(as_json=format_name == "json")
+
+
+def _list_games(as_json: bool) -> None:
+    for game_id in game_ids():
+        try:
+            find_game(game_id)
+        except BadInput as error:
+            console.tell(f"Passed over: {error}")
+    if as_json:
+        for game in all_games():
+            console.print_json({"game": game.id, "name": game.name, "blurb": game.blurb})
+    else:
+        rows = [(game.id, f"{game.name}. {game.blurb}") for game in all_games()]
+        console.print_lines(console.page().table(rows))
         console.tell("For one game's options and rulings: rollsheet rules GAME")
 
 
@@ -83,7 +88,7 @@ def _lines(rules: AnyRules, page: Page) -> Iterator[str]:
 
 
 def _option_lines(option: Option, value: OptionValue, page: Page) -> Iterator[str]:
-    """A house rule as it stands, and then what to type for each answer."""
+    """A house rule's current value, and then what to type for each other choice."""
     yield from page.wrapped(option.stated(value), style="bold")
     yield from page.wrapped(option.blurb, 6)
     if not option.answers:
@@ -180,7 +185,8 @@ def check(files: Sequence[Path]) -> None:
             console.complain(error)
             status = 2
             continue
-        status = max(status, bool(report.faults))
+        if report.faults:
+            status = max(status, 1)
         verdict = "not playable" if report.faults else "no mistakes, and playable"
         said = f"{path}: {verdict} ({report.rolled} {report.game} characters rolled)"
         console.print_lines([page.styled(said), *page.each(report.faults, "- ")])

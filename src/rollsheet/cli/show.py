@@ -1,4 +1,4 @@
-"""`rollsheet show` and `blank`, and how any command finds its files and says how they stand."""
+"""`rollsheet show` and `blank`, and the finding of files and the warnings that commands share."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -27,7 +27,7 @@ def character_paths(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if path.is_dir():
             roster = Roster(Campaign(path))
-            found += [row.path for row in roster.files()]
+            found += roster.paths()
             for folder in roster.subfolders():
                 console.tell(f"Passed over: {folder}: is a folder of its own")
         elif len(paths) == 1 or not is_rules_file(path):
@@ -37,8 +37,13 @@ def character_paths(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
+def open_all(paths: Sequence[Path], *, showing: bool = False) -> list[Opened]:
+    """Opens each file, with a progress bar if there are many."""
+    return [open_character(path, showing=showing) for path in console.reading(paths)]
+
+
 def notices(opened: Opened, page: Page) -> Iterator[str]:
-    """What the user should know about the rules behind this sheet."""
+    """Warnings about a character: a missing portrait, or rules that are missing or have changed."""
     path, portrait = opened.path, opened.character.portrait
     if portrait and not read_portrait(path.parent, portrait):
         yield f"{path}: its portrait is missing; `rollsheet portrait` adds or removes one."
@@ -51,10 +56,9 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
         both = "the file and its rules have both" if opened.edited_too else "the rules have"
         yield f"{path}: {both} changed. The sheet stands as accepted; they would give:"
         yield from page.each(opened.changes, "- ")
-        lines = (
-            line for line in opened.now.sheet.ledger if line.reason == KEPT and not line.remark
-        )
-        if numbers := [str(line.number) for line in lines]:
+        ledger = opened.now.sheet.ledger
+        numbers = [str(line.number) for line in ledger if line.reason == KEPT and not line.remark]
+        if numbers:
             yield f"Values kept earlier still count: see ledger entries {', '.join(numbers)}."
         yield "`rollsheet accept` takes the change; with --keep, it holds the old values."
     table = Campaign(path.parent).table
@@ -69,10 +73,11 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
 def show_command(files: Sequence[Path], **chosen: Any) -> None:
     """Print or export characters. A folder stands for all that are in it."""
     output = Output(**chosen)
-    opened = [open_character(path, showing=True) for path in character_paths(files)]
+    opened = open_all(character_paths(files), showing=True)
     for each in opened:
         output.require_format(each.character.game)
-    output.write((pictured(each), each.character) for each in opened)
+    shown = console.with_progress(opened, len(opened), printing=not output.to_files)
+    output.write((pictured(each), each.character) for each in shown)
     for each in opened:
         for line in notices(each, Page()):
             console.tell(line)

@@ -17,7 +17,7 @@ from rollsheet.games import SHIPPED, game_ids
     "--rules",
     type=flags.FOLDER,
     metavar="FOLDER",
-    help="Carry this campaign's house rules and packs, and none of its characters.",
+    help="Include this campaign's house rules and packs, but none of its characters.",
 )
 def site_command(out: Path, rules: Path | None) -> None:
     """Write the workshop as a static site, which runs in the browser. It needs npm and pip."""

@@ -19,9 +19,9 @@ class _Text(click.ParamType[str]):
 
 
 def require_valid_text(command: click.Command) -> None:
-    """Has a command, and any beneath it, check each of its plain text arguments.
+    """Makes a command and its subcommands refuse text arguments that are not valid UTF-8.
 
-    One that may hold any bytes, such as a file's name, says so by having another type.
+    An argument that may hold any bytes, such as a file's name, opts out by having another type.
     """
     for parameter in command.params:
         if parameter.type is click.STRING:

@@ -17,7 +17,7 @@ from rollsheet.formats.text import Page, printable, text
 from rollsheet.games import all_games, find_game, installed_game
 
 MOST_IN_ONE_PDF = 2_000
-_SIZED_FROM = 20
+_ROLLED_TO_SIZE_TRACKS = 20
 
 
 class Format(NamedTuple):
@@ -66,7 +66,7 @@ class Export:
     layout: Literal["sheet", "cards", "blank"] = "sheet"
     page: Page = Page()  # noqa: RUF009
     progress: Callable[[Sequence[Sheet]], Iterable[Sheet]] = iter
-    """What a PDF's sheets are taken through as they are typeset."""
+    """Wraps a PDF's sheets as they are typeset, so that a caller can show progress."""
 
     def require_room(self, count: int) -> None:
         """Refuses more characters than one file of this format holds."""
@@ -156,9 +156,9 @@ class Export:
 
 
 def blank(rules: AnyRules) -> Evaluation:
-    """A character to print blank, with the pack's lists, and tracks sized from rolled ones."""
+    """A character to print as a blank sheet. Its tracks are as long as rolled characters need."""
     made = evaluate(rules, rules.blank())
-    briefs = (Brief(rules, Random(seed), {}, {}) for seed in range(_SIZED_FROM))
+    briefs = (Brief(rules, Random(seed), {}, {}) for seed in range(_ROLLED_TO_SIZE_TRACKS))
     tracks = [generate(rules.blank(), brief).sheet.tracks for brief in briefs]
     made.sheet.tracks = [_long_enough(alike) for alike in zip(*tracks, strict=False)]
     made.sheet.listings = [Listing(each.name, ()) for each in rules.pack.extras.lists.values()]
@@ -166,7 +166,7 @@ def blank(rules: AnyRules) -> Evaluation:
 
 
 def _long_enough(alike: Sequence[Track]) -> Track:
-    """A track whose length varies goes on to the next five."""
+    """One track for all of these. If their lengths vary, it goes on to the next multiple of 5."""
     lengths = {track.most or 0 for track in alike}
     return alike[0]._replace(most=max(lengths) // 5 * 5 + 5) if len(lengths) > 1 else alike[0]
 
@@ -180,7 +180,7 @@ def formats_for(game_id: str) -> dict[str, Format]:
 
 
 def foundry_actor(game_id: str) -> Callable[[Sheet], Mapping[str, object]]:
-    """What makes this game's actors, or `BadInput` naming the games that have them."""
+    """The function that makes this game's Foundry actors, or `BadInput` if it has none."""
     if actor := find_game(game_id).foundry:
         return actor
     games = listed(game.id for game in all_games() if game.foundry)
@@ -188,13 +188,13 @@ def foundry_actor(game_id: str) -> Callable[[Sheet], Mapping[str, object]]:
 
 
 def without_private(sheet: Sheet) -> Sheet:
-    """The sheet with each private passage replaced by a word that it was left out."""
+    """The sheet with each private passage replaced by a note that it was left out."""
     passages = [Passage(p.title, LEFT_OUT) if p.private else p for p in sheet.passages]
     return replace(sheet, passages=passages)
 
 
 def _flags(sheet: Sheet, character: Character) -> dict[str, object]:
-    """What no Foundry system has a field for. An import reads it back."""
+    """State that no Foundry system has a field for, stored so that an import can read it back."""
     counters = {track.name: track.now for track in sheet.tracks if track.counter}
     state = {"fate": sheet.fate, "conditions": character.play.conditions, "counters": counters}
     ours = {key: value for key, value in state.items() if value}
@@ -202,7 +202,7 @@ def _flags(sheet: Sheet, character: Character) -> dict[str, object]:
 
 
 def _private_lines(passage: Passage) -> str:
-    """Every line is marked, so that a game's reader can keep all of it private."""
+    """A private passage for a stat block. Each line is marked, so an import keeps it private."""
     return f"{passage.title} (private): " + "\n> ".join(passage.text.splitlines())
 
 

@@ -24,7 +24,7 @@ def journal_lines(chapters: Sequence[Chapter], page: Page) -> Iterator[str]:
 
 
 def journal_markdown(title: str, chapters: Sequence[Chapter]) -> str:
-    """One note. Its pictures show if it is saved in the campaign's folder."""
+    """The journal as one note. Its pictures show if it is saved in the campaign's folder."""
     blocks = [f"# {inline(title)}"]
     for chapter in chapters:
         blocks.append(f"## {inline(chapter.heading)}")

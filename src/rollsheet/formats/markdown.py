@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from rollsheet.core.sheet import PIPS, Sheet, Stat, show, show_sum
+from rollsheet.core.sheet import PIPS, Sheet, Stat, show_sum
 from rollsheet.core.words import lower_words, one_line, words_in
 from rollsheet.formats import text as wording
 from rollsheet.formats.text import ledger_note, printable, whole_item_text
@@ -30,7 +30,7 @@ def _front_matter(sheet: Sheet, tags: Iterable[str]) -> Iterator[str]:
     for tag in dict.fromkeys(map(_tag, (sheet.game, *tags))):
         if tag:
             yield f"  - {_quoted(tag)}"
-    # A key has one type across a vault, so each game has keys of its own.
+    # Obsidian gives a key one type in all notes, so each key starts with its game's id.
     taken = set()
     for stat in (*sheet.attributes, *sheet.facts, *sheet.skills):
         key = _key(f"{sheet.game} {stat.key}")
@@ -67,14 +67,14 @@ def inline(text: str) -> str:
 
 
 def paragraphs(text: str) -> Iterator[str]:
-    """The same for each paragraph of a longer text, with its line breaks kept."""
+    """Like `inline`, for each paragraph of a longer text. Line breaks are kept."""
     for filled, lines in groupby(map(inline, printable(text).splitlines()), bool):
         if filled:
             yield "  \n".join(lines)
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """A table of those columns that have something in them."""
+    """A Markdown table, without any columns that are empty."""
     used = [place for place in range(len(header)) if any(row[place] for row in rows)]
     lines = [[inline(row[place]) for place in used] for row in (header, *rows)]
     lines.insert(1, ["---"] * len(used))
@@ -101,20 +101,23 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
     if sheet.conditions:
         yield from ("## Conditions", "\n".join(f"- {inline(each)}" for each in sheet.conditions))
     if sheet.budgets:
-        points = [(b.label, b.shown, wording.budget_working(b) * explain) for b in sheet.budgets]
+        points = [
+            (budget.label, budget.shown, wording.budget_working(budget) if explain else "")
+            for budget in sheet.budgets
+        ]
         yield from ("## Points", _table(("Budget", "Points", "Working"), points))
     for listing in sheet.listings:
         if listing.items:
             yield f"## {inline(listing.title)}"
             yield "\n".join(f"- {inline(whole_item_text(each, explain))}" for each in listing.items)
     for passage in sheet.passages:
-        yield f"## {inline(passage.title)}{' (private)' * passage.private}"
+        yield f"## {inline(passage.title)}{wording.private_mark(passage)}"
         yield from paragraphs(passage.text)
     yield from _story(sheet, explain)
     if sheet.ledger:
         entries = [
-            (str(x.number), x.date, x.text, show(x.price) if x.price else "", ledger_note(x))
-            for x in sheet.ledger
+            (str(line.number), line.date, line.text, wording.ledger_price(line), ledger_note(line))
+            for line in sheet.ledger
         ]
         yield from ("## Ledger", _table(("No.", "Date", "Entry", "Price", "Note"), entries))
     for title, messages in wording.problem_messages(sheet):
@@ -126,7 +129,7 @@ def _working(stat: Stat, explain: bool) -> str:
 
 
 def _skills(skills: Sequence[Stat], explain: bool) -> Iterator[str]:
-    """A nested list. A step of a path that is no skill itself, such as an attribute, is bold."""
+    """The skills as a nested list. A parent that is not a skill, such as an attribute, is bold."""
     above: tuple[str, ...] = ()
     for skill in skills:
         *parents, _ = path = skill.path
@@ -135,9 +138,8 @@ def _skills(skills: Sequence[Stat], explain: bool) -> Iterator[str]:
                 yield f"{'    ' * depth}- **{inline(parent)}**"
         above = path
         text = skill.explained if explain else f"{skill.name} {skill.shown}"
-        note = f"bought {hidden}" if (hidden := wording.hidden_rating(skill)) else skill.note
-        note = f" ({note})" if note else ""
-        yield f"{'    ' * len(parents)}- {inline(text + note)}"
+        text = wording.with_note(text, wording.skill_note(skill))
+        yield f"{'    ' * len(parents)}- {inline(text)}"
 
 
 def _story(sheet: Sheet, explain: bool) -> Iterator[str]:

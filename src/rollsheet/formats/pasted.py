@@ -1,4 +1,4 @@
-"""Characters from a file, or from text that somebody typed or pasted."""
+"""Importing characters from a file, or from text that somebody typed or pasted."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -29,9 +29,9 @@ RulesFor = Callable[[str], AnyRules]
 
 _CHARACTER_FILE = re.compile(r"^format = [0-9]++\n(?:.*+\n){0,5}?game = ", re.MULTILINE)
 _IN_DICE = re.compile(r'\b([A-Za-z]{3,20})[":= ]{1,4}[0-9]D\b')
-_LINES_EACH = 200
+_MOST_LINES_FOR_A_CHARACTER = 200
 _OPENING = limits.TEXT_LENGTH * 6 // 5
-"""More text than a character can keep, so a paste's first character starts within it."""
+"""A little more text than one character can hold, so a paste's first character starts within it."""
 
 
 class Found(NamedTuple):
@@ -43,31 +43,31 @@ class Found(NamedTuple):
 
 
 class Imported(NamedTuple):
-    """The same with its sheet, which takes many times the memory."""
+    """A `Found` with its sheet worked out, which takes many times the memory."""
 
     made: Evaluation
     remarks: Sequence[str]
 
 
 class Block(NamedTuple):
-    """A part of a file that is one character's: either `found`, or the `error` that stopped it.
+    """One character's part of a file. It has either `found`, or the `error` that stopped it.
 
-    `lines` are its source, where the file is text with lines for each character.
+    `lines` are its source text, if the file has separate lines for each character.
     """
 
     lines: Sequence[SourceLine]
     found: Found | None = None
     error: BadInput | None = None
     record: Record | None = None
-    """What it was read from, where the file is data."""
+    """The record that it was read from, if the file is a table or other structured data."""
 
     @property
     def place(self) -> str:
-        """Its row or its entry, if the file has such."""
+        """Where it is in the file, such as "row 3"; or "" for typed text."""
         return self.record.place if self.record else ""
 
     def unread_columns(self) -> list[str]:
-        """The headings of those of its row's cells that were not understood."""
+        """The headings of the cells in its row that were not understood."""
         unread = {line.text.partition(": ")[0] for line in self.lines if not line.marks}
         headings = self.record.headings if self.record and self.found else ()
         return [] if tables.is_ours(headings) else [each for each in headings if each in unread]
@@ -101,43 +101,52 @@ def find_blocks(
 ) -> list[Block]:
     """Every character in a file or a paste, as NPCs, and each block that could not be read.
 
-    It raises `BadInput` only if the file as a whole cannot be read, or has nothing like a block.
-    A file that names its game is read as that, and any other as `game`. With neither, it is read
-    as the one game that finds characters in it.
+    It raises `BadInput` only if the whole file is unreadable, or has nothing like a character. A
+    file that names its game is read as that game, and any other as `game`. With neither, every game
+    is tried, and exactly one must find characters in it.
     """
     source = _Source(content, cache(rules_for), most, meanings)
     if game or source.names_its_game():
         return source.read(game)
-    readings, near_misses = {}, list[list[Block]]()
-    for each in all_games():
+    return _read_as_any_game(source)
+
+
+def _read_as_any_game(source: "_Source") -> list[Block]:
+    """The blocks as read by the one game that finds characters, or by the one that comes near."""
+    readings: dict[str, list[Block]] = {}
+    near_misses: list[list[Block]] = []
+    for game in all_games():
         try:
-            rules = source.rules_for(each.id)
+            rules = source.rules_for(game.id)
         except BadInput:
-            # A game whose packs do not load here is not the one meant.
+            # A game whose packs do not load here cannot be the one that is meant.
             continue
         try:
-            blocks = source.read(each.id) if source.could_be_for(rules) else []
+            blocks = source.read(game.id) if source.could_be_for(rules) else []
         except _NotThisGame as error:
             blocks = [Block((), error=error)]
         if any(block.found for block in blocks):
-            readings[each.id] = blocks
+            readings[game.id] = blocks
         elif blocks and (fault := blocks[0].error):
             if not isinstance(fault, _NotThisGame):
                 raise fault
-            if fault.place and _is_exacting(rules) and _has_its_ratings(rules, source.text):
+            if fault.place and _requires_attributes(rules) and _units_fit(rules, source.text):
                 near_misses.append(blocks)
+
     if len(readings) == 1:
         return next(iter(readings.values()))
     if readings:
         raise BadInput(f"this could be for {listed(readings, 'or')}; name the game")
-    if len(near_misses) == 1 and (near_misses[0][0].lines or near_misses[0][0].record):
-        return near_misses[0]
+    if len(near_misses) == 1:
+        (blocks,) = near_misses
+        if blocks[0].lines or blocks[0].record:
+            return blocks
     unknown = "no game finds a whole character here; name the game to be told what it lacks"
     raise BadInput("; or ".join(str(blocks[0].error) for blocks in near_misses) or unknown)
 
 
-def _has_its_ratings(rules: AnyRules, text: str) -> bool:
-    """Not so if the text gives one of the game's attributes in dice, and the game has numbers."""
+def _units_fit(rules: AnyRules, text: str) -> bool:
+    """False if the text gives one of the game's attributes in dice, but the game uses numbers."""
     if not rules.game.vocabulary or (words := lexicon_for(rules)).vocabulary.unit == PIPS:
         return True
     return not any(map(words.attribute, _IN_DICE.findall(text[:_OPENING])))
@@ -148,7 +157,7 @@ class _NotThisGame(BadInput):
 
 
 class _Source:
-    """A file or a paste. `records` are those that can be had without knowing the game."""
+    """A file or a paste. `records` has whatever can be read without knowing the game."""
 
     def __init__(
         self, content: str | bytes, rules_for: RulesFor, most: int, meanings: tables.Meanings
@@ -161,14 +170,7 @@ class _Source:
         if isinstance(content, bytes) and is_workbook(content):
             self.pages = tables.workbook(content)
         else:
-            typed = decoded(content).text if isinstance(content, bytes) else content
-            self.text = re.sub("\r\n?", "\n", typed).removeprefix("\ufeff")
-            if not self.text.strip():
-                raise BadInput("there is no text to read")
-            if self.text.count("\n") >= (lines := min(limits.PASTED_LINES, most * _LINES_EACH)):
-                raise BadInput(f"a paste has at most {lines:,} lines; import it in parts")
-            if _CHARACTER_FILE.search(self.text[:2_000]):
-                raise BadInput("this is a Rollsheet character file already; open it as one")
+            self.text = _checked_text(content, most)
         self.openings, self._markdown = _openings(self.text), cache(notes.tables)
         self.records = (
             data.records(self.text)
@@ -183,8 +185,11 @@ class _Source:
         return is_unreadable or any(each.game for each in self.records)
 
     def could_be_for(self, rules: AnyRules) -> bool:
-        """A game that needs no attribute in particular must find most of its own in a record."""
-        if _is_exacting(rules) or not (records := self._records(rules)):
+        """Rules out a game that requires no attribute, unless the first record has most of its own.
+
+        Such a game would otherwise accept any table.
+        """
+        if _requires_attributes(rules) or not (records := self._records(rules)):
             return True
         words = lexicon_for(rules)
         found = {words.attribute(pair.label) for pair in records[0].pairs} - {""}
@@ -196,36 +201,45 @@ class _Source:
         return self._rows(partial(_is_headings, lexicon_for(rules)))
 
     def read(self, game: str) -> list[Block]:
+        """A block for each character. A record that names another game is read as that game."""
         rules = None if self.names_its_game() else self.rules_for(game)
         records = self._records(rules)
         if rules and not records:
-            return self._typed(rules)
-        self._within_limit(len(records))
+            return self._read_typed(rules)
+        self._require_within_limit(len(records))
         usual = "" if game else next((each.game for each in records if each.game), "")
-        blocks = (self._from(each._replace(game=each.game or usual), game) for each in records)
+        records = [each._replace(game=each.game or usual) for each in records]
+        blocks = (self._read_record(each, game) for each in records)
         if len(records) > limits.PREVIEWED:
-            # So many are never shown, and their lines would fill the memory.
+            # No preview shows so many, and their source lines would fill the memory.
             return [Block((), block.found, block.error) for block in blocks]
         return list(blocks)
 
     def _rows(self, are_known: tables.IsHeadings) -> list[Record]:
+        """The records in any workbook, Markdown table or CSV whose headings `are_known`."""
+
         def is_headings(row: tables.Row) -> bool:
             return are_known([tables.meant(cell, self.meanings) for cell in row])
 
         read = partial(tables.records, is_headings=is_headings, meanings=self.meanings)
         if self.pages:
             return [record for page in self.pages for record in read(page)]
-        found, beside = [], []
+        # Parsing Markdown is slow, so a long text must have its first table near the start.
         opening = self._markdown(self.openings[0] if self.openings else self.text)
-        has_table = any(tables.top_row(rows, is_headings) is not None for rows, _ in opening)
-        for rows, text in self._markdown(self.text) if has_table else ():
-            found += (records := read(rows))
-            beside += [] if records or text.startswith("#") else [Pair("", text)]
-        if found:
-            return [found[0]._replace(pairs=[*found[0].pairs, *beside]), *found[1:]]
+        if any(tables.top_row(rows, is_headings) is not None for rows, _ in opening):
+            found: list[Record] = []
+            other_text = []
+            for rows, text in self._markdown(self.text):
+                records = read(rows)
+                found += records
+                if not records and not text.startswith("#"):
+                    other_text.append(Pair("", text))
+            if found:
+                # Text around the tables goes with the first character, so that it is reported.
+                return [found[0]._replace(pairs=[*found[0].pairs, *other_text]), *found[1:]]
         return read(tables.delimited(self.text, is_headings) or [])
 
-    def _from(self, record: Record, game: str) -> Block:
+    def _read_record(self, record: Record, game: str) -> Block:
         names = {each.id: each.name for each in all_games()} if record.game != game else {}
         stated = find(record.game, names) or record.game
         try:
@@ -235,26 +249,24 @@ class _Source:
         except BadInput as error:
             return Block((), error=error.at(record.place) if record.place else error, record=record)
         if game and rules.game.id != game:
-            told = f"the file says that this is for {rules.game.name}, so it is read as that"
-            record = record._replace(remarks=[told, *record.remarks])
-        return _block(rules, _reading(lexicon_for(rules), record), record.tags)._replace(
-            record=record
-        )
+            remark = f"the file says that this is for {rules.game.name}, so it is read as that"
+            record = record._replace(remarks=[remark, *record.remarks])
+        return _block(rules, _reading(lexicon_for(rules), record), record.tags)._replace(record=record)
 
-    def _typed(self, rules: AnyRules) -> list[Block]:
+    def _read_typed(self, rules: AnyRules) -> list[Block]:
         if self.pages:
             cause = "no page has a row of headings with the attributes among them"
             raise _not_for(rules, BadInput(cause))
         self._refuse_early(rules)
         text = with_spoilers_labelled(plain(self.text))
         if rules.game.vocabulary:
-            self._within_limit(sum(1 for _ in re.finditer(lexicon_for(rules).mark, text)))
+            self._require_within_limit(sum(1 for _ in re.finditer(lexicon_for(rules).mark, text)))
         readings = _readings(rules, text)
-        self._within_limit(len(readings))
+        self._require_within_limit(len(readings))
         return [_block(rules, reading) for reading in readings]
 
     def _refuse_early(self, rules: AnyRules) -> None:
-        """A fault that is the same wherever the text is cut is the whole text's too."""
+        """Saves reading all of a long text, if both of its openings fail with the same error."""
         faults = []
         for opening in self.openings:
             try:
@@ -265,14 +277,28 @@ class _Source:
         if len(set(map(str, faults))) == 1:
             raise faults[0]
 
-    def _within_limit(self, count: int) -> None:
+    def _require_within_limit(self, count: int) -> None:
         if count > self.most:
             cause = f"at most {self.most:,} characters come in at a time, not {count:,}"
             raise BadInput(f"{cause}; import them in parts")
 
 
+def _checked_text(content: str | bytes, most: int) -> str:
+    """The text with LF line ends, unless it is empty, too long or one of our character files."""
+    typed = decoded(content).text if isinstance(content, bytes) else content
+    text = re.sub("\r\n?", "\n", typed).removeprefix("\ufeff")
+    if not text.strip():
+        raise BadInput("there is no text to read")
+    most_lines = min(limits.PASTED_LINES, most * _MOST_LINES_FOR_A_CHARACTER)
+    if text.count("\n") >= most_lines:
+        raise BadInput(f"a paste has at most {most_lines:,} lines; import it in parts")
+    if _CHARACTER_FILE.search(text[:2_000]):
+        raise BadInput("this is a Rollsheet character file already; open it as one")
+    return text
+
+
 def _openings(text: str) -> list[str]:
-    """Two starts of a long text, each in whole lines. A short one is as soon read whole."""
+    """The start of a long text, cut at two different line ends. A short text gives none."""
     first = text.find("\n", _OPENING)
     second = text.find("\n", first + _OPENING // 4)
     return [text[:first], text[:second]] if 0 < first < second < len(text) // 2 else []
@@ -304,9 +330,12 @@ def _block(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Block
     return Block(lines, _found(rules, reading, tags))
 
 
-def _is_exacting(rules: AnyRules) -> bool:
-    vocabulary = rules.game.vocabulary and lexicon_for(rules).vocabulary
-    return not vocabulary or bool(vocabulary.attributes.keys() - vocabulary.optional)
+def _requires_attributes(rules: AnyRules) -> bool:
+    """Whether the game refuses a character who lacks some of its attributes."""
+    if not rules.game.vocabulary:
+        return True
+    vocabulary = lexicon_for(rules).vocabulary
+    return bool(vocabulary.attributes.keys() - vocabulary.optional)
 
 
 def _not_for(rules: AnyRules, error: BadInput) -> BadInput:
@@ -318,15 +347,15 @@ def _has_a_game(row: tables.Row) -> bool:
 
 
 def _is_headings(words: Lexicon, row: tables.Row) -> bool:
-    """Attributes or their code, beside a name or two other things that the game asks for."""
+    """Whether a row names an attribute or a code such as UPP, and a name or two other fields."""
     cells = [cell.strip() for cell in row if cell.strip()]
     if len(cells) < 2 or any(cell[0].isdigit() for cell in cells):
         return False
     labels, codes = set(map(words.folded, cells)), set(map(fold, words.vocabulary.codes))
     asked = [each for each in labels if each == "skills" or words.question(each)]
     others = [each for each in asked if not words.attribute(each)]
-    rated = labels & codes or any(map(words.attribute, cells))
-    return bool(rated) and ("name" in labels or len(others) > 1)
+    has_attributes = bool(labels & codes) or any(map(words.attribute, cells))
+    return has_attributes and ("name" in labels or len(others) > 1)
 
 
 def _found(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Found:
@@ -339,6 +368,6 @@ def _found(rules: AnyRules, reading: Reading, tags: Sequence[str] = ()) -> Found
     answers, remarks = moved
     character = replace(rules.blank(), role="npc", answers=answers, tags=kept, play=reading.play)
     if reading.ledger:
-        # A first entry would lock creation, and an imported character is often touched up.
+        # A ledger would lock creation, but an imported character often needs touching up.
         character = replace(character, ledger=tuple(reading.ledger), unlocked=True)
     return Found(rules, character, list(dict.fromkeys([*reading.remarks, *remarks])))

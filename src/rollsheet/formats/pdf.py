@@ -27,14 +27,21 @@ from rollsheet.core.sheet import (
 )
 from rollsheet.core.words import listed
 from rollsheet.formats.pdf_batches import Part, in_batches
-from rollsheet.formats.text import budget_working, depth, ledger_note, printable, problem_messages
+from rollsheet.formats.text import (
+    budget_working,
+    depth,
+    ledger_note,
+    ledger_price,
+    printable,
+    problem_messages,
+)
 from rollsheet.games import installed_game
 from rollsheet.referee.chapters import Chapter, Line
 from rollsheet.referee.party import PartyTable, Strength
 
 TEMPLATES = Path(__file__).parent / "typst"
 MOST_FITTED = 30
-"""Fitting each sheet to its page doubles the time and memory, so a longer file goes without."""
+"""Fitting each sheet to its page doubles the time and memory, so longer files skip it."""
 _MOST_NAMED = 8
 _NOT_EMBEDDABLE = re.compile(r'license of font `(".*")` is too restrictive')
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed', re.DOTALL)
@@ -52,9 +59,9 @@ def pdf(
     explain: bool = False,
     progress: Callable[[Sequence[Sheet]], Iterable[Sheet]] = iter,
 ) -> bytes:
-    """Full sheets, cards several to a page, or each sheet's labels with nothing filled in.
+    """A PDF of full sheets, of cards several to a page, or of blank sheets.
 
-    The sheets are taken through `progress`. A character that no font can print is `BadInput`.
+    `progress` wraps the sheets as they are typeset. Text that no font can print raises `BadInput`.
     """
     if not sheets:
         raise BadInput("there are no characters to print")
@@ -97,7 +104,7 @@ def journal_pdf(
     def line(each: Line) -> dict[str, Any]:
         jpeg = jpeg_of(each.picture) if each.picture else b""
         texts = {"who": each.who, "text": each.text, "why": each.why, "only-for": each.only_for}
-        picture = {"picture": _whole(jpeg) if jpeg else None}
+        picture = {"picture": _uncropped(jpeg) if jpeg else None}
         return {key: _text(text) for key, text in texts.items()} | picture
 
     def night(chapter: Chapter) -> dict[str, Any]:
@@ -123,7 +130,7 @@ def journal_pdf(
 
 
 def _typeset(files: Mapping[str, bytes], job: object, parts: Sequence[Part]) -> bytes:
-    """`parts` are the job's data by place, to say where a character is that no font has."""
+    """Compiles a job. `parts` has its data by place, so that an error can say where a fault is."""
     try:
         return _compile(files, json.dumps(job))
     except _NoGlyph as failure:
@@ -135,7 +142,7 @@ class _NoGlyph(Exception):
 
 
 def _project(games: Sequence[str]) -> dict[str, bytes]:
-    """The shared files and each game's, side by side wherever they are installed."""
+    """The typst files by name: the shared ones, and a design for each of these games."""
     files = {path.name: path.read_bytes() for path in TEMPLATES.glob("*.typ")}
     for place, game in enumerate(games):
         own = (found.folder if (found := installed_game(game)) else TEMPLATES) / "sheet.typ"
@@ -167,7 +174,7 @@ def _compile(files: Mapping[str, bytes], job: str) -> bytes:
 
 
 def _unprintable(text: str, parts: Sequence[Part]) -> BadInput:
-    """Names the first part that holds `text`, and each character in it that has no glyph."""
+    """An error that names the first part with this `text`, and its letters that no font has."""
     foreign = {letter for letter in text if not letter.isascii()}
     held = ((place, json.dumps(data, ensure_ascii=False)) for place, data in parts)
     place, words = next(pair for pair in held if foreign & set(pair[1]))
@@ -181,7 +188,7 @@ def _unprintable(text: str, parts: Sequence[Part]) -> BadInput:
 
 
 def _without_glyphs(words: str) -> Iterator[str]:
-    """The characters that no font has. typst stops at the first, so what is left is tried again."""
+    """The letters that no font has. typst stops at the first, so the rest are tried again."""
     suspects = [letter for letter in dict.fromkeys(words) if not letter.isascii()]
     while suspects:
         try:
@@ -217,9 +224,7 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
         "portrait": _square(sheet.portrait) if sheet.portrait else None,
         "name": "" if blank else _text(sheet.title),
         "summary": _text(sheet.summary),
-        "stamps": ["Draft"] * (not sheet.finished)
-        + ["Has problems"] * bool(sheet.problems)
-        + [sheet.fate.capitalize()] * bool(sheet.fate),
+        "stamps": _stamps(sheet),
         "tracks": [_track(track, blank) for track in sheet.tracks],
         "conditions": [_text(name) for name in sheet.conditions],
         "attributes": [_stat(stat) for stat in sheet.attributes],
@@ -261,7 +266,7 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
                 "number": str(line.number),
                 "date": _text(line.date),
                 "text": _text(line.text),
-                "price": show(line.price) if line.price else "",
+                "price": ledger_price(line),
                 "note": _text(ledger_note(line)),
             }
             for line in sheet.ledger
@@ -270,8 +275,20 @@ def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
     }
 
 
+def _stamps(sheet: Sheet) -> list[str]:
+    """The warnings that are stamped at the top of a sheet."""
+    stamps = []
+    if not sheet.finished:
+        stamps.append("Draft")
+    if sheet.problems:
+        stamps.append("Has problems")
+    if sheet.fate:
+        stamps.append(sheet.fate.capitalize())
+    return stamps
+
+
 def _listings(sheet: Sheet) -> Sequence[Listing]:
-    """Every design makes its table of weapons from the equipment, so natural ones go there."""
+    """The listings, with natural weapons among the equipment, where designs look for weapons."""
     natural = sheet.listed(NATURAL_WEAPONS)
     if not natural or not all(item.stats for item in natural):
         return sheet.listings
@@ -295,16 +312,16 @@ def _square(jpeg: bytes) -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
         '<image width="100" height="100" preserveAspectRatio="xMidYMid slice" '
-        f'href="{_as_an_address(jpeg)}"/></svg>'
+        f'href="{_data_url(jpeg)}"/></svg>'
     )
 
 
-def _whole(jpeg: bytes) -> str:
-    """The same, uncropped. An SVG with no size of its own takes its picture's."""
-    return f'<svg xmlns="http://www.w3.org/2000/svg"><image href="{_as_an_address(jpeg)}"/></svg>'
+def _uncropped(jpeg: bytes) -> str:
+    """An uncropped picture inside an SVG, which takes its size from the picture."""
+    return f'<svg xmlns="http://www.w3.org/2000/svg"><image href="{_data_url(jpeg)}"/></svg>'
 
 
-def _as_an_address(jpeg: bytes) -> str:
+def _data_url(jpeg: bytes) -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
 
 
@@ -382,8 +399,8 @@ def _group(family: Family) -> dict[str, Any]:
 
 def _working(sheet: Sheet) -> list[str]:
     lines = [stat.explained for stat in sheet.stats() if stat.working]
-    lines += [f"{b.label}: {budget_working(b)}" for b in sheet.budgets if b.working]
-    items = [item for listing in sheet.listings for item in listing.items]
-    return lines + [
-        f"{i.name}: {stat.explained}" for i in items for stat in i.stats if stat.working
-    ]
+    lines += [f"{each.label}: {budget_working(each)}" for each in sheet.budgets if each.working]
+    for listing in sheet.listings:
+        for item in listing.items:
+            lines += [f"{item.name}: {stat.explained}" for stat in item.stats if stat.working]
+    return lines

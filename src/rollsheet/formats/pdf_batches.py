@@ -11,21 +11,22 @@ if TYPE_CHECKING:
     from pypdf import PdfReader, PdfWriter
 
 Part = tuple[str, object]
-"""Where some data is from, for an error to name, and the data."""
+"""The data for one sheet, after a description of it for error messages."""
 
 BATCH_BYTES = 500_000
-"""Of JSON: about fifty sheets, which typst sets in 200 MB. Two batches alone are set as one."""
-_KEPT_FOR = 10
-"""typst frees what it remembers of a document only after this many others."""
+"""A batch's size as JSON. It is about fifty sheets, which typst sets in 200 MB."""
+_DOCUMENTS_CACHED = 10
+"""typst frees its cache of a document only after compiling this many others."""
 
 
 def in_batches(
     parts: Iterable[Part], typeset: Callable[[Sequence[Part]], bytes], *, share_pages: bool
 ) -> bytes:
-    """One PDF of all the parts. If they `share_pages`, each must have one bookmark."""
+    """One PDF of all the parts. If they `share_pages`, as cards do, each needs one bookmark."""
     waiting = iter(parts)
     batch, following, third = (_next_batch(waiting) for _ in range(3))
     if not third:
+        # Two batches fit in memory together, and so need no joining.
         return typeset([*batch, *following])
     waiting = chain(third, waiting)
 
@@ -56,7 +57,7 @@ def _next_batch(waiting: Iterator[Part]) -> list[Part]:
 def _free_memory() -> None:
     import typst
 
-    for _ in range(_KEPT_FOR + 1):
+    for _ in range(_DOCUMENTS_CACHED + 1):
         typst.compile(b"", ignore_system_fonts=True)
 
 
@@ -69,9 +70,10 @@ def _last_fresh_page(made: "PdfReader") -> tuple[int, int] | None:
     top = max(mark.top for mark in marks)
     starts = {}
     for place in reversed(range(0, len(marks), 2)):
+        # Cards are two across, so each pair of bookmarks is a row.
         if any(top - mark.top < 1 for mark in marks[place : place + 2]):
             starts[made.get_destination_page_number(marks[place]) or 0] = place
-    # Cards so long that few start a page must not be carried from batch to batch.
+    # If that page is in the first half, too much would be set again, so the batch stays whole.
     return max(starts.items()) if max(starts) >= len(made.pages) // 2 else None
 
 

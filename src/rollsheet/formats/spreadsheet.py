@@ -26,7 +26,7 @@ _MONTHS = (
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
 _SHOWS_AS_TYPED = re.compile(r"0|-?[1-9][0-9]{0,10}")
-"""Read as a number, this still has the same digits."""
+"""Numbers that a spreadsheet shows with exactly the digits that were typed."""
 _LOOKS_LIKE_A_VALUE = re.compile(
     rf"""true|false|(?=.*[0-9])(?:
         (?:[-+0-9 .,/:%()$£€]|{_MONTHS})++          # a number, a sum of money or a date
@@ -40,7 +40,7 @@ _LOOKS_LIKE_A_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]")
 _WIDEST_COLUMN = 40
 
 Column = tuple[str, str]
-"""A group and a title."""
+"""A column's group and its title."""
 
 
 def write_xlsx(sheets: Iterable[Sheet], out: BinaryIO) -> None:
@@ -95,6 +95,7 @@ def _rows(sheets: Iterable[Sheet]) -> Iterator[Sequence[int | str]]:
 
 
 def _place(column: Column) -> tuple[int, list[str]]:
+    """A column's sort key: its group, and then for a skill its path."""
     group, title = column
     return _GROUPS.index(group), title.casefold().split("/") if group == "skill" else []
 
@@ -107,6 +108,7 @@ def _titles(columns: Iterable[Column]) -> Iterator[str]:
 
 
 def _cells(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
+    """A sheet's cells. A text that is too long for one cell continues in numbered columns."""
     for (group, title), value in _values(sheet):
         if isinstance(value, int):
             yield (group, title), value
@@ -137,21 +139,25 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
         yield ("play", "Conditions"), "; ".join(sheet.conditions)
     for listing in sheet.listings:
         yield ("list", listing.title), "; ".join(item.shown for item in listing.items)
-        # Items of one name are told apart by their order, so all of those are listed.
+        # An import tells items of one name apart by their order, so all of those are listed.
         names = {item.name for item in listing.items if item.stats or unlisted_statistics(item)}
-        if figured := [item for item in listing.items if item.name in names]:
-            yield ("list", f"{listing.title} figures"), "; ".join(map(_figures, figured))
-        # What is said of equipment is the catalogue's, unless it has figures of its own.
-        own = [i for i in listing.items if listing.title != EQUIPMENT or i.id.startswith(OWN_ITEM)]
-        if noted := [f"{item.name}: {item.note}" for item in own if item.note]:
-            yield ("list", f"{listing.title} described"), "\n".join(noted)
+        if with_statistics := [item for item in listing.items if item.name in names]:
+            yield ("list", f"{listing.title} figures"), "; ".join(map(_statistics, with_statistics))
+        # An import can look up the catalogue's notes, so only the others are written.
+        described = [
+            f"{item.name}: {item.note}"
+            for item in listing.items
+            if item.note and (listing.title != EQUIPMENT or item.id.startswith(OWN_ITEM))
+        ]
+        if described:
+            yield ("list", f"{listing.title} described"), "\n".join(described)
     for passage in sheet.passages:
         yield ("text", passage.title), passage.text
     for title, messages in problem_messages(sheet):
         yield ("ruling", title), "; ".join(messages)
 
 
-def _figures(item: Item) -> str:
+def _statistics(item: Item) -> str:
     return whole_item_text(item._replace(note="", quantity=1))
 
 
@@ -166,6 +172,6 @@ def _marked(text: str) -> str:
     if _SHOWS_AS_TYPED.fullmatch(text):
         return text
     if len(text) <= 255 and _LOOKS_LIKE_A_VALUE.fullmatch(text):
-        # The pattern lets no quotation mark in.
+        # The pattern matches no quotation mark, so the text cannot break out of the formula.
         return f'="{text}"'
     return f"'{text}" if _LOOKS_LIKE_A_FORMULA.match(text) else text

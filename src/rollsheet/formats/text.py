@@ -46,7 +46,10 @@ class Page:
         return ["", self.styled(text, style)]
 
     def wrapped(self, text: str, indent: int = 2, lead: str = "", style: str = "") -> list[str]:
-        """Paragraphs at an indent, hanging from `lead`."""
+        """Wraps paragraphs at an indent.
+
+        `lead` starts the first line, and the rest hang from it.
+        """
         first, rest = " " * indent + lead, " " * (indent + len(lead))
         lines = []
         for paragraph in printable(text).splitlines() or [""]:
@@ -62,7 +65,7 @@ class Page:
         return [self.styled(line, style) for line in lines]
 
     def each(self, texts: Iterable[object], lead: str = "") -> list[str]:
-        """A paragraph for each of these."""
+        """A wrapped paragraph for each of these, starting with `lead`."""
         return [line for text in texts for line in self.wrapped(str(text), lead=lead)]
 
     def flowed(self, pieces: Iterable[str], gap: str = ", ", lead: str = "") -> list[str]:
@@ -116,7 +119,7 @@ def ledger_lines(sheet: Sheet, page: Page) -> list[str]:
 
 
 def fate_mark(sheet: Sheet, page: Page) -> str:
-    """What follows the name of someone who is retired or dead."""
+    """ "(dead)" or "(retired)", to follow a name; or "" for a character in play."""
     return page.styled(f"  ({sheet.fate})", "warning") if sheet.fate else ""
 
 
@@ -150,8 +153,8 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
                 yield from page.table([(stat.name, stat.shown, stat.note) for stat in stats])
             else:
                 joint = ": " if title == "Details" else " "
-                said = (f"{s.name}{joint}{s.shown}" + f" ({s.note})" * bool(s.note) for s in stats)
-                yield from page.flowed(said, gap="   ")
+                pieces = (with_note(f"{s.name}{joint}{s.shown}", s.note) for s in stats)
+                yield from page.flowed(pieces, gap="   ")
     yield from track_lines(sheet, page)
     if sheet.budgets:
         yield from page.heading("Points")
@@ -162,7 +165,7 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
     for listing in sheet.listings:
         yield from _listing(listing, page, explain)
     for passage in sheet.passages:
-        yield from page.heading(passage.title + " (private)" * passage.private)
+        yield from page.heading(passage.title + private_mark(passage))
         yield from page.wrapped(passage.text)
     yield from _story(sheet, page, explain)
     yield from ledger_lines(sheet, page)
@@ -170,10 +173,15 @@ def _lines(sheet: Sheet, page: Page, explain: bool, tags: Sequence[str]) -> Iter
 
 
 def _explained_rows(stats: Sequence[Stat]) -> Iterator[tuple[str, str, str]]:
-    """A row for each, and one for the attribute above its skills."""
-    for head, group in groupby(stats, lambda stat: stat.path[:-1][:1]):
-        yield from ((f"{attribute}:", "", "") for attribute in head)
+    """A row for each value with its working, and a heading row for each skill's attribute."""
+    for attribute, group in groupby(stats, _attribute_above):
+        if attribute is not None:
+            yield f"{attribute}:", "", ""
         yield from map(_explained, group)
+
+
+def _attribute_above(stat: Stat) -> str | None:
+    return stat.path[0] if len(stat.path) > 1 else None
 
 
 def _explained(stat: Stat) -> tuple[str, str, str]:
@@ -181,37 +189,45 @@ def _explained(stat: Stat) -> tuple[str, str, str]:
     indent = "  " * depth(stat)
     if isinstance(stat.value, str):
         return indent + stat.name, "", "; ".join(filter(None, [stat.value, stat.note]))
-    note = f"bought {hidden}" if (hidden := hidden_rating(stat)) else stat.note
-    return indent + stat.name, stat.shown, "; ".join(filter(None, [working, note]))
+    return indent + stat.name, stat.shown, "; ".join(filter(None, [working, skill_note(stat)]))
 
 
 def _skills(skills: Sequence[Stat], page: Page) -> Iterator[str]:
-    """Skills by attribute. One with others beneath it has a line of its own."""
+    """Skills by attribute. Plain ones share lines, and one with narrower skills gets its own."""
     if all(len(skill.path) == 1 for skill in skills):
         yield from page.flowed(f"{skill.name} {skill.shown}" for skill in skills)
         return
     margin = max(len(skill.path[0]) for skill in skills) + 2
     for attribute, group in groupby(skills, lambda skill: skill.path[0]):
         lead = f"{attribute:{margin}}"
-        trees = [list(tree) for _, tree in groupby(group, lambda s: s.path[:2])]
-        for single, alike in groupby(trees, lambda tree: len(tree) == 1):
-            pieces = [_tree(tree) for tree in alike]
-            for row in [[piece for (piece,) in pieces]] if single else pieces:
-                yield from page.flowed(row, ", " if single else " ", lead)
+        trees = [list(tree) for _, tree in groupby(group, lambda skill: skill.path[:2])]
+        for are_plain, alike in groupby(trees, lambda tree: len(tree) == 1):
+            rows = [_tree(tree) for tree in alike]
+            if are_plain:
+                rows = [[piece for row in rows for piece in row]]
+            for row in rows:
+                yield from page.flowed(row, ", " if are_plain else " ", lead)
                 lead = " " * margin
 
 
 def _tree(tree: Sequence[Stat]) -> list[str]:
-    """`Melee Attack +3`, `> Sword +5`, `> Katana +6,`, `Sabre +6;`, `Unarmed +4`."""
-    depths = [len(stat.path) for stat in tree]
-    pieces = []
-    for place, stat in enumerate(tree):
-        before = depths[place - 1] if place else depths[0]
-        after = depths[place + 1] if place + 1 < len(tree) else None
-        end = "" if after is None or after > depths[place] else ",;"[after < depths[place]]
-        hidden = hidden_rating(stat)
-        said = f"{stat.name} {stat.shown}" + f" (bought {hidden})" * bool(hidden)
-        pieces.append(f"{'> ' * (depths[place] > before)}{said}{end}")
+    """A skill and those beneath it. `>` goes a tier down, `,` stays, and `;` comes back up.
+
+    For example: `Melee Attack +3`, `> Sword +5`, `> Katana +6,`, `Sabre +6;`, `Unarmed +4`.
+    """
+    pieces: list[str] = []
+    previous_depth = 0
+    for stat in tree:
+        piece = f"{stat.name} {stat.shown}"
+        if bought := hidden_rating(stat):
+            piece += f" (bought {bought})"
+        if pieces:
+            if len(stat.path) > previous_depth:
+                piece = f"> {piece}"
+            else:
+                pieces[-1] += ";" if len(stat.path) < previous_depth else ","
+        pieces.append(piece)
+        previous_depth = len(stat.path)
     return pieces
 
 
@@ -246,14 +262,15 @@ def _story(sheet: Sheet, page: Page, explain: bool) -> Iterator[str]:
 
 def problem_messages(sheet: Sheet) -> list[tuple[str, list[str]]]:
     """Problems, approvals and waivers: a title and messages for each kind that the sheet has."""
-    return [
-        (title, [p.message + (f" (waived: {p.waived})" if p.waived else "") for p in problems])
-        for title, problems in sheet.problem_lists()
-    ]
+    return [(title, list(map(_message, problems))) for title, problems in sheet.problem_lists()]
+
+
+def _message(problem: sheets.Problem) -> str:
+    return f"{problem.message} (waived: {problem.waived})" if problem.waived else problem.message
 
 
 def track_lists(sheet: Sheet) -> list[tuple[str, list[Track]]]:
-    """What wounds wear down, then the counters: a title and tracks for each kind that it has."""
+    """The sheet's wound tracks and its counters, each after a title, if it has any."""
     health = [track for track in sheet.tracks if not track.counter]
     counters = [track for track in sheet.tracks if track.counter]
     return [pair for pair in (("Tracks", health), ("Counters", counters)) if pair[1]]
@@ -274,7 +291,7 @@ def item_text(item: Item, explain: bool = False) -> str:
 
 
 def whole_item_text(item: Item, explain: bool = False) -> str:
-    """The same, with all that it takes to read loot back."""
+    """Like `item_text`, plus any statistics that an import needs and the sheet does not list."""
     figures = unlisted_statistics(item)
     if "skill" in figures:
         figures["skill"] = figures["skill"].replace("-", " ").title()
@@ -283,14 +300,36 @@ def whole_item_text(item: Item, explain: bool = False) -> str:
 
 
 def hidden_rating(skill: Stat) -> str:
-    """The die code as bought, for a narrow skill that is rolled at its broader skill's instead."""
-    hidden = skill.bought is not None and skill.unit == sheets.PIPS and depth(skill)
-    return show(skill.bought, skill.unit) if hidden else ""
+    """A narrow skill's die code as bought, if it is rolled at its broader skill's; or else ""."""
+    if skill.bought is not None and skill.unit == sheets.PIPS and depth(skill):
+        return show(skill.bought, skill.unit)
+    return ""
+
+
+def skill_note(skill: Stat) -> str:
+    """What goes in brackets after a skill."""
+    bought = hidden_rating(skill)
+    return f"bought {bought}" if bought else skill.note
+
+
+def with_note(text: str, note: str) -> str:
+    """The text, followed by the note in brackets if there is one."""
+    return f"{text} ({note})" if note else text
+
+
+def private_mark(passage: sheets.Passage) -> str:
+    """What follows a passage's title to show that it is private."""
+    return " (private)" if passage.private else ""
 
 
 def depth(stat: Stat) -> int:
-    """How many broader skills it hangs from."""
+    """How many broader skills are above it."""
     return max(len(stat.path) - 2, 0)
+
+
+def ledger_price(line: LedgerLine) -> str:
+    """An entry's price, or "" if it cost nothing."""
+    return show(line.price) if line.price else ""
 
 
 def ledger_note(line: LedgerLine) -> str:

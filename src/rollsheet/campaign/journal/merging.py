@@ -16,13 +16,13 @@ from rollsheet.core.errors import BadInput
 def merged_journal_file(
     folder: Path, path: Path, here: Mapping[Path, bytes], theirs: Mapping[Path, bytes]
 ) -> list[Replacement] | None:
-    """What takes in one of the backup's files; or None, if it is not one that can be merged.
+    """The changes that merge in one of a backup's files, or None if it is no journal file.
 
-    `here` and `theirs` have all the files of each copy. A picture comes with its entry.
+    `here` and `theirs` have all the files of each copy. A picture comes in only if its entry does.
     """
     journal = journal_folder(folder)
     if path == journal / WAITING_FILE:
-        # Calls and offers have been answered since, or belong to another evening.
+        # The backup's calls and offers are out of date, so they are left out.
         return []
     if path.parent == pictures_folder(folder):
         if path in here or _has_lost(folder, path.name, theirs):

@@ -1,4 +1,4 @@
-"""The journal's pages: a file for each evening, with all that the ledgers do not know."""
+"""The journal's pages: a file for each date of play, with whatever the ledgers do not record."""
 
 import datetime
 import re
@@ -24,8 +24,8 @@ JOURNAL = "journal"
 WAITING = "waiting"
 """The stem of the one file here that is not a page."""
 MOST_REMEMBERED = 5_000
-"""The entries that a page remembers after they have gone."""
-_DAWN = datetime.timedelta(hours=5)
+"""How many removed entries a page lists in `gone`."""
+_DAY_STARTS = datetime.timedelta(hours=5)
 _NAME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:-([1-9][0-9]{0,2})\b)?")
 
 Kind = Literal["note", "title", "recap", "next-time", "handout", "roll", "fight", "end"]
@@ -39,7 +39,7 @@ REFEREE, PLAYER, EVERYONE = AUDIENCES
 
 
 class Evening(NamedTuple):
-    """A place in the campaign's time. A date's second game night has the `number` 2."""
+    """What a page is named after: a date, and a `number` that is 2 for that date's second night."""
 
     date: datetime.date
     number: int = 1
@@ -49,18 +49,18 @@ class Evening(NamedTuple):
 
     @classmethod
     def at(cls, time: datetime.datetime) -> "Evening":
-        """The first of that date. The small hours belong to the evening before."""
-        return cls((time - _DAWN).date())
+        """The first page for this time's date. Until 5 am, that is the day before."""
+        return cls((time - _DAY_STARTS).date())
 
     @property
     def next(self) -> "Evening":
-        """What starts as this one ends."""
+        """The page for the next night on the same date."""
         return Evening(self.date, self.number + 1)
 
 
 @lru_cache(maxsize=4_096)
 def evening_named(name: str) -> Evening | None:
-    """The evening that a name starts with, so that a sync client's copy of a page is read too."""
+    """The `Evening` that a file's name starts with. A sync client's copy of a page has one too."""
     if found := _NAME.match(name):
         with suppress(ValueError):
             return Evening(datetime.date.fromisoformat(found[1]), int(found[2] or 1))
@@ -68,11 +68,12 @@ def evening_named(name: str) -> Evening | None:
 
 
 class Written(Record):
-    """One entry. It never changes: an edit makes another, so that any two copies can be merged.
+    """One journal entry. An edit makes a new entry, so that any two copies can be merged.
 
-    `by` is the player who wrote it, and `player` the one whom it is for. The referee reads
-    `in_full` in place of the `text`, if there is one. `about` is the id of its roll or its night.
-    A night's end has the names of those who were `there` in the players' sight, by their ids.
+    `by` is the player who wrote it, and `player` is the one whom it is for. If there is an
+    `in_full`, the referee reads that in place of the `text`. `about` is the id of its roll or its
+    night. In an entry that ends a night, `there` has the characters whom the players saw, as names
+    by id.
     """
 
     id: Word = ""
@@ -89,7 +90,7 @@ class Written(Record):
 
     @cached_property
     def key(self) -> str:
-        """Its id. One that was written by hand may have none, and is known by what it says."""
+        """Its id; or, for an entry written by hand without one, a hash of its contents."""
         return self.id or digest([self.kind, self.audience, self.player, self.text, self.picture])
 
     def but(self, **changes: object) -> "Written":
@@ -99,7 +100,7 @@ class Written(Record):
 
 
 class Page(Record):
-    """What one file holds. `gone` has the keys of entries that no backup is to bring back."""
+    """What one file holds. `gone` lists removed entries, so that a backup cannot restore them."""
 
     gone: Annotated[list[Word], Field(max_length=MOST_REMEMBERED)] = []
     entries: list[Written] = []
@@ -109,16 +110,16 @@ class Page(Record):
         return Page.model_construct(gone=self.gone, entries=[*self.entries, *new])
 
     def replacing(self, keys: Collection[str], new: Sequence[Written] = ()) -> "Page":
-        """This page with some entries gone for good, and any `new` ones where the first was."""
-        entries, waiting = list[Written](), list(new)
+        """This page with the entries of these keys removed, and `new` where the first one was."""
+        entries, unplaced = list[Written](), list(new)
         for entry in self.entries:
             if entry.key in keys:
-                entries += waiting
-                waiting = []
+                entries += unplaced
+                unplaced = []
             else:
                 entries.append(entry)
         gone = list(dict.fromkeys([*self.gone, *keys]))[-MOST_REMEMBERED:]
-        return Page.model_construct(gone=gone, entries=[*entries, *waiting])
+        return Page.model_construct(gone=gone, entries=[*entries, *unplaced])
 
     def merged_with(self, other: "Page") -> "Page":
         """The entries of both copies, less those that either has removed."""
@@ -128,18 +129,18 @@ class Page(Record):
 
 
 class Placed(NamedTuple):
-    """An entry, and the evening of its page."""
+    """A journal entry, and the page that it is on."""
 
     evening: Evening
     entry: Written
 
     def adding(self, folder: Path) -> Replacement:
-        """What writes it in a campaign's journal."""
+        """The change that adds it to a campaign's journal."""
         file = read_page(folder, self.evening)
         return file.holding(file.contents.with_entries([self.entry]))
 
     def removing(self, folder: Path) -> Replacement:
-        """What takes it out again."""
+        """The change that removes it from a campaign's journal."""
         file = read_page(folder, self.evening)
         return file.holding(file.contents.replacing([self.entry.key]))
 
@@ -157,7 +158,7 @@ def page_names(folder: Path) -> list[tuple[Evening, str]]:
 
 
 def misnamed_pages(folder: Path) -> list[BadInput]:
-    """A mistake for each file that is no page, since its name has no date."""
+    """An error for each file in the journal's folder whose name does not start with a date."""
     names = [each.name for each in toml_files_in(journal_folder(folder))]
     strays = [name for name in names if not (evening_named(name) or name.startswith(WAITING))]
     cause = "is not named after a date, as 2026-05-17.toml is"
@@ -165,7 +166,7 @@ def misnamed_pages(folder: Path) -> list[BadInput]:
 
 
 def read_page(folder: Path, name: Evening | str) -> TableFile[Page]:
-    """An evening's page or a file's, which starts empty; or `BadInput` with each mistake."""
+    """The page for an `Evening` or a file name. A missing one is empty; a bad one is `BadInput`."""
     path = file_in(journal_folder(folder), name if isinstance(name, str) else f"{name}.toml")
     recover(path.parent)
     data = read_if_there(path)

@@ -16,23 +16,23 @@ SIDE = 1_600
 """The longer side of a picture, in pixels."""
 PICTURE_BYTES = 3_000_000
 ALL_BYTES = 100_000_000
-"""Half of what a backup holds."""
+"""The limit for all pictures together, which is half of what a backup can hold."""
 
 _NAME = re.compile(r"[0-9a-f]{16}\.jpg")
 
 
 def pictures_folder(folder: Path) -> Path:
-    """Where a campaign keeps them."""
+    """Where a campaign keeps the pictures of its handouts."""
     return file_in(journal_folder(folder), PICTURES)
 
 
 def name_of(picture: bytes) -> str:
-    """What an entry calls a picture."""
+    """A picture's file name, which journal entries refer to it by."""
     return f"{fingerprint(picture)}.jpg"
 
 
 def keeping(folder: Path, picture: bytes) -> list[Replacement]:
-    """What stores a picture, unless it is there."""
+    """The change that stores a picture, or none if it is there already."""
     if not picture.startswith(JPEG) or len(picture) > PICTURE_BYTES:
         raise BadInput(f"is not a JPEG of at most {PICTURE_BYTES:,} bytes", "the picture")
     recover(pictures := pictures_folder(folder))
@@ -44,13 +44,13 @@ def keeping(folder: Path, picture: bytes) -> list[Replacement]:
 
 
 def deleting(folder: Path, name: str) -> list[Replacement]:
-    """What deletes a picture, if it is there."""
+    """The change that deletes a picture, or none if it is not there."""
     picture = read_picture(folder, name)
     return [Replacement(pictures_folder(folder) / name, picture, None)] if picture else []
 
 
 def read_picture(folder: Path, name: str) -> bytes:
-    """A picture as it was kept; or nothing, if it is missing or has been altered."""
+    """A stored picture. It is empty if the file is missing or has been altered."""
     if _NAME.fullmatch(name):
         with suppress(BadInput, OSError):
             path = file_in(pictures_folder(folder), name)

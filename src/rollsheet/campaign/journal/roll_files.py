@@ -28,14 +28,14 @@ _NAME = re.compile(r"[0-9]{6}\.jsonl")
 
 
 class RollFiles:
-    """A campaign's rolls. Once there are too many files, the oldest goes."""
+    """A campaign's stored rolls. Once there are too many files, the oldest is deleted."""
 
     def __init__(self, campaign_folder: Path) -> None:
         self._campaign_folder = campaign_folder
 
     @property
     def folder(self) -> Path:
-        """Where they are."""
+        """The folder that holds the files."""
         return file_in(journal_folder(self._campaign_folder), ROLLS)
 
     def add(self, roll: Stored) -> None:
@@ -50,8 +50,8 @@ class RollFiles:
             for name in names[:-MOST_FILES]:
                 remove(folder / name)
         with file_in(folder, names[-1]).open("ab") as file:
-            is_torn = last and not last.endswith(b"\n")
-            file.write(b"\n" + _line(roll) if is_torn else _line(roll))
+            is_cut_short = last and not last.endswith(b"\n")
+            file.write(b"\n" + _line(roll) if is_cut_short else _line(roll))
 
     def change(self, roll: Stored) -> None:
         """Rewrites a recent roll, as when it is taken back."""
@@ -79,15 +79,15 @@ class RollFiles:
 
 
 def is_roll_file(path: Path) -> bool:
-    """Whether it is named as one of these files is."""
+    """Whether the path is like `rolls/000001.jsonl`."""
     return path.parent.name == ROLLS and bool(_NAME.fullmatch(path.name))
 
 
 def merged_rolls(ours: bytes, theirs: bytes) -> bytes:
-    """The rolls of two copies of one file, in order of time. One in both stays as it is here."""
+    """The rolls of two copies of one file, in order of time. For a roll in both, ours is kept."""
     lines = ours.splitlines()
-    known = {_read(line).get("id") for line in lines}
-    new = [line for line in theirs.splitlines() if _read(line).get("id") not in {*known, None}]
+    known = {None, *(_read(line).get("id") for line in lines)}
+    new = [line for line in theirs.splitlines() if _read(line).get("id") not in known]
     if not new:
         return ours
     in_order = sorted([*lines, *new], key=lambda line: str(_read(line).get("at", "")))
@@ -106,7 +106,7 @@ def _line(roll: Stored) -> bytes:
 
 
 def _read(line: bytes) -> Stored:
-    """A line's roll, or nothing."""
+    """The roll on a line, or an empty dict if the line cannot be read."""
     with suppress(ValueError, RecursionError):
         if isinstance(roll := json.loads(line), dict) and isinstance(roll.get("id"), str):
             return roll

@@ -39,17 +39,17 @@ class Answer(Record):
     typed: bool = False
 
     def verdict_alone(self) -> "Answer":
-        """Whether it succeeded, and nothing that tells of the sheet."""
+        """This answer with only its success or failure, which reveals nothing of the sheet."""
         return Answer(roll="", total=0, score=0, success=self.success)
 
 
 class Asked(Record):
-    """One who is called on to roll a `trait`, which is called `what`.
+    """A character who is called on to roll a `trait`. `what` is that trait's name.
 
-    `character` is their id, and `handle` finds their file. One copy of an NPC is found by its key
-    in the fight, `fighter`. The players know nothing of one who is `hidden`, and no figure
-    of one who is `masked`. `chance` is of succeeding as they rolled, or in an opposed roll of
-    winning when it was called.
+    `character` is their id, and `handle` finds their file. For a copy of an NPC, `fighter` is its
+    key in the fight. The players learn nothing of a `hidden` character, and no values of a `masked`
+    one. `chance` is their chance of success; in an opposed roll, of winning as it stood when
+    called.
     """
 
     character: Word
@@ -68,7 +68,7 @@ class Asked(Record):
 
     @property
     def key(self) -> str:
-        """What tells them from the others who are asked."""
+        """What tells them apart from the others in the same call."""
         return self.fighter or self.handle
 
     @property
@@ -77,7 +77,7 @@ class Asked(Record):
         return self.answer is None and not self.skipped
 
     def but(self, **changes: object) -> "Asked":
-        """The same with some fields changed."""
+        """This record with some fields changed."""
         return self.model_copy(update=changes)
 
 
@@ -105,10 +105,9 @@ class Call(Record):
 
     @property
     def tally(self) -> str:
-        """How many have succeeded, once several have all answered."""
-        results = [
-            e.answer.success for e in self.asked if e.answer and e.answer.success is not None
-        ]
+        """Such as "2 of 3 succeeded.", once everyone has answered a call to several."""
+        answers = [each.answer for each in self.asked if each.answer]
+        results = [answer.success for answer in answers if answer.success is not None]
         if len(results) < 2 or not self.is_answered:
             return ""
         return f"{results.count(True)} of {len(results)} succeeded."
@@ -129,9 +128,11 @@ class Call(Record):
 
 
 class Gift(Record):
-    """What one character has offered another, by their ids: so many of an `item`, or a sum.
+    """An item or a sum of money that one character has offered to another.
 
-    `seen` marks the item as it was offered, and `what` and `figures` are that in words.
+    `giver` and `taker` are their ids. `count` is how many of the `item`, or with no item how much
+    money. `seen` is a fingerprint of the item when it was offered. `what` and `figures` are its
+    name and its statistics, in words.
     """
 
     id: Word
@@ -147,7 +148,7 @@ class Gift(Record):
 
 
 class Unread(Record):
-    """A handout that a player has yet to put away. It is on the `page` of this evening."""
+    """A handout that a player has not yet dismissed: the key of an `entry` on a journal `page`."""
 
     player: Word
     page: Word
@@ -162,12 +163,12 @@ class Waiting(Record):
     unread: list[Unread] = []
 
     def but(self, **changes: object) -> "Waiting":
-        """The same with some fields changed."""
+        """These lists with some of them replaced."""
         return self.model_copy(update=changes)
 
 
 def read_waiting(folder: Path) -> TableFile[Waiting]:
-    """What waits in a campaign, which at first is nothing."""
+    """A campaign's waiting calls, offers and handouts. With no file, there are none."""
     path = file_in(journal_folder(folder), WAITING_FILE)
     recover(path.parent)
     data = read_if_there(path)

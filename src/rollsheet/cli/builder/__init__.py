@@ -10,7 +10,7 @@ from rollsheet.cli.builder.terminal import run
 
 
 def build(campaign: Campaign, opened: Opened, settings: Mapping[str, object]) -> Opened:
-    """Puts the game's questions to the player, and returns the file as last saved.
+    """Asks the player the game's questions, and returns the file as last saved.
 
     `settings` steer "finish for me".
     """

@@ -1,4 +1,4 @@
-"""Growth in play: purchases, the game's grants, and a referee's adjustments and corrections."""
+"""The terminal screens for growth in play: purchases, awards, adjustments and corrections."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -28,14 +28,14 @@ from rollsheet.editor.command import Command
 from rollsheet.editor.view import Offers, balances
 
 Field = Callable[[Sequence[str], Callable[[str], None]], Screen]
-"""A screen that asks for one more part of a command, given those typed so far."""
+"""Makes the screen for one part of a command, from the parts so far and what to call next."""
 
 _BUYING = "buy"
 _OWN = "Something that is not listed"
 
 
 class Advancing(Builder):
-    """Its `place` is the list of offers, or "" for the main menu."""
+    """The builder for the ledger. Its `place` is `_BUYING`, or "" for the main menu."""
 
     def __init__(self, campaign: Campaign, opened: Opened) -> None:
         if not opened.sheet.finished and not opened.character.ledger:
@@ -53,13 +53,13 @@ class Advancing(Builder):
 
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         sheet = self.opened.sheet
-        purses = [(b.label, b.shown) for b in balances(sheet)]
+        amounts = [(budget.label, budget.shown) for budget in balances(sheet)]
         if (money := sheet.stat(self.now.rules.game.money)) and money.value is not None:
-            purses.append((money.name, money.shown))
-        pieces = ([(DIM, f"{label}: "), (BOLD, amount)] for label, amount in purses)
+            amounts.append((money.name, money.shown))
+        pieces = ([(DIM, f"{label}: "), (BOLD, amount)] for label, amount in amounts)
         top = draw.flowed(pieces, width)
         entries = [
-            [(DIM if line in self.before.ledger else "", f"{line.date}  {_said(line)}")]
+            [(DIM if line in self.before.ledger else "", f"{line.date}  {_numbered(line)}")]
             for line in sheet.ledger[-max(height - len(top), 1) :]
         ]
         return [*top, *(entries or [[(DIM, "The ledger is empty.")]])]
@@ -73,11 +73,11 @@ class Advancing(Builder):
                 form = self._grant_form(kind, grant)
                 items.append(Item(grant.name, form, grant.blurb, words(grant.blurb)))
         items += dialogues.items(self)
-        traits = self._pick("Which trait?", self.now.traits, bool(game.adjust))
+        traits = self._pick("Which trait?", self.now.traits, allow_own=bool(game.adjust))
         how_many = _typed("How many?", "Below zero takes some away. Leave it empty for 1.")
         how_much = _typed("How much?", "Below zero is a payment.")
-        adjust = self._form(partial(advancing.Adjust, new=True), [traits, self._by])
-        give = self._form(trading.Give, [_typed("Which gear?", "", True), how_many])
+        adjust = self._form(partial(advancing.Adjust, new=True), [traits, self._ask_by_how_much])
+        give = self._form(trading.Give, [_typed("Which gear?", "", takes_text=True), how_many])
         items += [
             Item("The referee"),
             Item("Adjust a trait", adjust, "up or down"),
@@ -85,7 +85,7 @@ class Advancing(Builder):
             Item("Give or take gear", give),
         ]
         if ledger:
-            last = _said(ledger[-1])
+            last = _numbered(ledger[-1])
             items += [
                 Item("The ledger"),
                 Item("Take back the last entry", self._take_back, last, words(last)),
@@ -96,20 +96,21 @@ class Advancing(Builder):
 
     def _offers(self) -> Menu:
         offers, items = Offers(self.now).in_view("all"), []
-        nows = draw.widest(offer.now for offer in offers)
-        thens = draw.widest(offer.then for offer in offers)
+        now_width = draw.widest(offer.now for offer in offers)
+        then_width = draw.widest(offer.then for offer in offers)
         for title in ("Raise", "Learn", "Cannot be learnt now"):
             group = [offer for offer in offers if _heading(offer) == title]
-            items += [Item(title)] if group else []
+            if group:
+                items.append(Item(title))
             for offer in group:
-                note = f"{offer.now:>{nows}} → {offer.then:{thens}}  "
+                note = f"{offer.now:>{now_width}} → {offer.then:{then_width}}  "
                 mark, style = ("×", DIM) if offer.barred else ("", "")
                 act, about = partial(self._buy, offer), self._about(offer)
                 note += offer.barred or f"costs {offer.price:,}"
                 items.append(Item(offer.name, act, note, about, mark, style, offer.trait))
-        like = next((offer.name for offer in reversed(offers) if "/" in offer.name), "")
-        about = words(f"Give its whole path, such as {like}" if like else "", DIM)
-        own = Prompt("Name the new trait", self._quote, about)
+        example = next((offer.name for offer in reversed(offers) if "/" in offer.name), "")
+        about = words(f"Give its whole path, such as {example}" if example else "", DIM)
+        own = Prompt("Name the new trait", self._offer_new_trait, about)
         advancement = self.now.rules.game.advancement
         if advancement and advancement.sells_new_traits:
             items.append(Item(_OWN, partial(self.push, own), mark="+", always=True))
@@ -118,7 +119,7 @@ class Advancing(Builder):
         return Menu("What to buy?", items, at=at, enter="buy", detail_rows=6, chapter="Advancement")
 
     def _about(self, offer: Offer) -> Drawing:
-        # Where the price is what bars an offer, the reason gives it.
+        # If an offer is barred by its price, the reason for the bar gives that price.
         price = "" if offer.barred else f", for {offer.price:,}"
         return lambda width: [
             *wrap(f"{offer.name}: {offer.now} → {offer.then}{price}", width),
@@ -127,12 +128,13 @@ class Advancing(Builder):
             *draw.advice_lines(Offers(self.now).advice(offer), width),
         ]
 
-    def _quote(self, typed: str) -> None:
+    def _offer_new_trait(self, typed: str) -> None:
         offer = advancing.find_offer(self.now, plain(typed).strip(), new=True)
         choices = [Item("Buy it", partial(self._buy, offer)), Item("Not now", self.pop)]
         self.push(Menu(f"Buy {offer.name}?", choices, self._about(offer)))
 
     def _buy(self, offer: Offer, thrown: Sequence[Faces] = ()) -> None:
+        """Buys an offer, after asking for each of its rolls that has not been `thrown` yet."""
         if offer.barred:
             raise Refusal(offer.barred, offer.name)
         rolls = zip(offer.rolls, thrown, strict=False)
@@ -154,25 +156,31 @@ class Advancing(Builder):
         fields: dict[str, Field] = {}
         if targets := grant.targets:
             names = partial(targets, self.now.draft)
-            fields["trait"] = self._pick(capitalised(grant.target), names, True)
+            fields["trait"] = self._pick(capitalised(grant.target), names, allow_own=True)
         elif grant.target:
-            fields["trait"] = _typed(capitalised(grant.target), "", True)
-        for part, counts in (("amount", grant.amount), ("quality", grant.quality)):
-            fields |= {part: _typed(capitalised(counts), grant.blurb)} if counts else {}
+            fields["trait"] = _typed(capitalised(grant.target), "", takes_text=True)
+        for part, label in (("amount", grant.amount), ("quality", grant.quality)):
+            if label:
+                fields[part] = _typed(capitalised(label), grant.blurb)
 
         def command(*typed: str) -> advancing.LedgerCommand:
             return advancing.Grant(kind, **dict(zip(fields, typed, strict=True)))
 
         return self._form(command, list(fields.values()), "What for? This can be left empty")
 
-    def _by(self, typed: Sequence[str], then: Callable[[str], None]) -> Screen:
+    def _ask_by_how_much(self, typed: Sequence[str], then: Callable[[str], None]) -> Screen:
         held = self.now.sheet.trait(typed[0])
-        in_dice = advancing.is_in_dice(self.now, typed[0])
-        how = "Give its sign, as in +1 or -1." + " That counts pips; +1D is a die." * in_dice
+        how = "Give its sign, as in +1 or -1."
+        if advancing.is_in_dice(self.now, typed[0]):
+            how += " That counts pips; +1D is a die."
         about = words(f"{held.explained}\n{how}" if held else how, DIM)
         return Prompt("By how much?", then, about, takes_text=False)
 
-    def _pick(self, title: str, names: Callable[[], Mapping[str, str]], own: bool) -> Field:
+    def _pick(
+        self, title: str, names: Callable[[], Mapping[str, str]], *, allow_own: bool
+    ) -> Field:
+        """A field that picks a trait from a menu, with those that the character has first."""
+
         def field(typed: Sequence[str], then: Callable[[str], None]) -> Screen:
             sheet = self.now.sheet
             held = {stat.id: stat.shown for stat in (*sheet.attributes, *sheet.skills)}
@@ -180,8 +188,10 @@ class Advancing(Builder):
                 Item(name, partial(then, trait), held.get(trait, ""))
                 for trait, name in sorted(names().items(), key=lambda pair: pair[0] not in held)
             ]
-            named = partial(self.push, Prompt("Name it", then))
-            return Menu(title, [*items, *[Item(_OWN, named, mark="+", always=True)] * own])
+            if allow_own:
+                ask_name = partial(self.push, Prompt("Name it", then))
+                items.append(Item(_OWN, ask_name, mark="+", always=True))
+            return Menu(title, items)
 
         return field
 
@@ -197,8 +207,9 @@ class Advancing(Builder):
             if len(typed) < len(fields):
                 self.push(fields[len(typed)](typed, partial(fill, *typed)))
                 return
-            # A slip is refused while its prompt is still there to mend it in.
-            (entering := command(*typed)).entry(self.now)
+            # Try it now, so that a mistake is refused while its prompt is still open.
+            entering = command(*typed)
+            entering.entry(self.now)
 
             def enter(reason: str) -> None:
                 self._record(replace(entering, reason=reason))
@@ -218,14 +229,16 @@ class Advancing(Builder):
 
     def _take_back(self) -> None:
         line = self.opened.sheet.ledger[-1]
-        self.do(advancing.TakeBack(line.id), f"taking back {_said(line)}")
+        self.do(advancing.TakeBack(line.id), f"taking back {_numbered(line)}")
         self.go("")
-        self.say(f"Took back {_said(line)}. Ctrl-Z puts it back.")
+        self.say(f"Took back {_numbered(line)}. Ctrl-Z puts it back.")
 
     def _corrections(self) -> None:
         lines = zip(self.opened.sheet.ledger, self.now.character.ledger, strict=False)
         items = [
-            Item(_said(line), partial(self._correct, line, entry), detail=words(_said(line)))
+            Item(
+                _numbered(line), partial(self._correct, line, entry), detail=words(_numbered(line))
+            )
             for line, entry in lines
             if entry.kind not in CORRECTIONS
         ]
@@ -238,16 +251,19 @@ class Advancing(Builder):
             amount = _typed("What should the amount be?", f"It was {entry.amount:,}.")
             correct = self._form(partial(advancing.Correct, str(line.number)), [amount])
             choices.insert(0, Item("Correct it", correct))
-        self.push(Menu(_said(line), choices))
+        self.push(Menu(_numbered(line), choices))
 
 
 def _heading(offer: Offer) -> str:
-    return "Raise" if offer.held else "Cannot be learnt now" if offer.barred else "Learn"
+    if offer.held:
+        return "Raise"
+    return "Cannot be learnt now" if offer.barred else "Learn"
 
 
-def _said(line: LedgerLine) -> str:
+def _numbered(line: LedgerLine) -> str:
     return f"{line.number}. {line.shown}"
 
 
 def _typed(title: str, how: str, takes_text: bool = False) -> Field:
+    """A field that is typed, with `how` as its help."""
     return lambda _, then: Prompt(title, then, words(how, DIM), takes_text=takes_text)

@@ -1,4 +1,4 @@
-"""The screen for an allocation: a tree of rows, each with a stepper."""
+"""The screen for spending points: a tree of rows, each of which can be stepped up or down."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -23,15 +23,17 @@ _ANYWAY = "Type a value to take it anyway; the referee can waive the problem"
 
 
 class Allocating(Screen):
-    """Letters search, and digits set the row under the cursor."""
+    """Typing letters searches the rows, and typing digits sets the row under the cursor."""
 
     def __init__(self, flow: Flow, question: Question, done: Callable[[], None]) -> None:
         self._flow, self._done = flow, done
         self._opened: set[str] = set()
+        """The ids of the rows that are expanded."""
         self._pinned: set[str] = set()
+        """The ids of rows that stay in view because the player has been to them."""
         self._search = self._value = ""
         self._settled = False
-        """Whether the search has been used, so that what is typed next starts afresh."""
+        """Whether the player has acted on the search, so that more letters start a new one."""
         self._scroll, self._at = Scroll(), 0
         self._stops: list[Stop] = []
         self.refresh(question)
@@ -39,7 +41,7 @@ class Allocating(Screen):
         self._at = next(numbered, self._at)
 
     def refresh(self, question: Question, row_id: str = "") -> None:
-        """Takes the question as it now stands. The cursor stays, or goes to `row_id`."""
+        """Redraws from the current question. The cursor stays where it is, or goes to `row_id`."""
         self.question = question
         if row_id:
             self._search = ""
@@ -76,15 +78,23 @@ class Allocating(Screen):
         if self._value:
             return [("Enter", "set it"), ("Esc", "cancel")]
         row, kind = self._stop.row, self._stop.kind
-        stepping = [("←→", "change"), ("0-9", "set")]
+        change = ("←→", "change")
         if self._search:
-            found = "add" if kind == "own" else "take it" if self._takes() else "go to it"
-            return [("↑↓", "move"), stepping[0], ("Enter", found), ("Esc", "clear")]
-        opens = [("Space", "open")] if kind == "row" and self._stop.branch.opens else []
-        enter = {"add": "add", "more": "show"}.get(kind, "take it" if self._takes() else "done")
+            return [("↑↓", "move"), change, ("Enter", self._what_enter_does()), ("Esc", "clear")]
+        hints = [change, ("0-9", "set"), ("a-z", "find")]
+        if kind == "row" and self._stop.branch.opens and not (row and row.heading):
+            hints.append(("Space", "open"))
+        return [*hints, ("Enter", self._what_enter_does()), ("Esc", "back")]
+
+    def _what_enter_does(self) -> str:
+        row, kind = self._stop.row, self._stop.kind
+        if self._takes():
+            return "take it"
+        if self._search:
+            return "add" if kind == "own" else "go to it"
         if kind == "row" and row and row.heading:
-            opens, enter = [], "close" if row.id in self._opened else "open"
-        return [*stepping, ("a-z", "find"), *opens, ("Enter", enter), ("Esc", "back")]
+            return "close" if row.id in self._opened else "open"
+        return {"add": "add", "more": "show"}.get(kind, "done")
 
     def more(self, width: int) -> list[Line]:
         return [
@@ -112,29 +122,41 @@ class Allocating(Screen):
         return True
 
     def write(self, text: str) -> None:
-        row, afresh = self._row, self._settled or not self._search
-        number = text[:1].isdigit() or (text == "-" and row is not None and row.low < 0)
-        if self._value or (afresh and row and number):
+        row, is_searching = self._row, bool(self._search) and not self._settled
+        is_number = text[:1].isdigit() or (text == "-" and row is not None and row.low < 0)
+        if self._value or (row and is_number and not is_searching):
             self._value = (self._value + text)[:20]
-        elif afresh and text in ("+", "=", "-"):
+        elif is_searching:
+            self._find((self._search + text)[: limits.NAME_LENGTH])
+        elif text in ("+", "=", "-"):
             self._step(-1 if text == "-" else 1)
-        elif afresh and text == " ":
+        elif text == " ":
             self._toggle()
         else:
-            self._find((text if afresh else self._search + text)[: limits.NAME_LENGTH])
+            self._find(text[: limits.NAME_LENGTH])
 
     def _lay_out(self, row_id: str = "") -> None:
-        held = ("row", row_id) if row_id else self._stop[:2]
-        if self._search:
-            self._stops = list(stops(rows_in_view(self.question, sought=self._search)))
-            self._stops += [Stop("own")] * bool(self._homes())
-        else:
-            top = rows_in_view(self.question, self._opened, pinned=self._pinned)
-            self._stops = [*stops(top), *[Stop("more", TOP, top)] * bool(top.spare)]
-            self._stops += [*[Stop("add", TOP, top)] * bool(top.row.add), Stop("done")]
-        near = max(min(self._at, len(self._stops) - 1), 0)
-        self._at = next((n for n, stop in enumerate(self._stops) if stop[:2] == held), near)
+        """Lists the lines again, with the cursor on `row_id` or else where it was."""
+        wanted = ("row", row_id) if row_id else (self._stop.kind, self._stop.id)
+        self._stops = self._current_stops()
+        nearest = max(min(self._at, len(self._stops) - 1), 0)
+        same = (place for place, stop in enumerate(self._stops) if (stop.kind, stop.id) == wanted)
+        self._at = next(same, nearest)
         self._move(0)
+
+    def _current_stops(self) -> list[Stop]:
+        if self._search:
+            found = list(stops(rows_in_view(self.question, sought=self._search)))
+            if self._homes():
+                found.append(Stop("own"))
+            return found
+        top = rows_in_view(self.question, self._opened, pinned=self._pinned)
+        found = list(stops(top))
+        if top.spare:
+            found.append(Stop("more", TOP, top))
+        if top.row.add:
+            found.append(Stop("add", TOP, top))
+        return [*found, Stop("done")]
 
     def _find(self, typed: str) -> None:
         if not typed and self._stop.row:
@@ -145,6 +167,7 @@ class Allocating(Screen):
             self._at = max(places, key=lambda n: self._stops[n].branch.score)
 
     def _places(self) -> list[int]:
+        """The indexes of the lines that the cursor can stand on."""
         return [
             place
             for place, stop in enumerate(self._stops)
@@ -152,7 +175,7 @@ class Allocating(Screen):
         ]
 
     def _homes(self) -> list[Branch]:
-        """Where a row of the player's own can go."""
+        """The branches beneath which the player can add a row of their own."""
         top = all_rows(self.question)
         return [branch for branch in (top, *top.walk()) if branch.row.add]
 
@@ -163,6 +186,9 @@ class Allocating(Screen):
             self._settled = self._settled or bool(by)
 
     def _toggle(self) -> None:
+        """What Space does: flips a yes-or-no row, expands or collapses one, or collapses its
+        parent.
+        """
         stop = self._stop
         parents = (s.id for s in self._stops if stop.branch in s.branch.branches)
         closing = stop.id if stop.branch.opens else next(parents, TOP)
@@ -197,7 +223,7 @@ class Allocating(Screen):
             self._done()
 
     def _takes(self) -> bool:
-        """Whether Enter picks the row: one that is had or not, while there are points for it."""
+        """Whether Enter takes the row, which it does for a yes-or-no row that can be afforded."""
         row, budget = self._row, self.question.budget
         if row is None or budget is None or not is_switch(row):
             return False
@@ -242,7 +268,8 @@ class Allocating(Screen):
             )
             self.refresh(self.question, alike[0].id if alike else "")
 
-        self._flow.answer(AddRow(key, home.row.id * (home.row.id != TOP), name), go_to_it)
+        parent = "" if home.row.id == TOP else home.row.id
+        self._flow.answer(AddRow(key, parent, name), go_to_it)
 
     def _give(self, command: QuestionCommand, row_id: str) -> None:
         self._pinned.add(row_id)
@@ -250,19 +277,18 @@ class Allocating(Screen):
 
     def _top(self, width: int) -> list[Line]:
         top, budget = wrap(self.question.prompt, width, BOLD), self.question.budget
-        purse: Line = []
+        points: Line = []
         if budget:
-            style = BAD if budget.left < 0 else GOOD if budget.left == 0 else WARNING
             share = Fraction(max(budget.left, 0), max(budget.total, 1))
-            purse = [("", f"{budget.label}: "), (f"{style} bold", f"{budget.shown} ")]
-            purse += draw.bar(share)
+            style = f"{_points_style(budget.left)} bold"
+            points = [("", f"{budget.label}: "), (style, f"{budget.shown} "), *draw.bar(share)]
         typing: Line = []
         if self._value and (row := self._row):
             now = show(row.value, self.question.unit)
             typing = typing_line(f"change {now} to", self._value)
         elif self._search:
             typing = typing_line("find", self._search[-24:])
-        return [*top, draw.spread(purse, [*typing, ("", " ")], width)]
+        return [*top, draw.spread(points, [*typing, ("", " ")], width)]
 
     def _line(self, stop: Stop, table: RowTable, at: bool) -> Line:
         row = stop.row
@@ -275,7 +301,12 @@ class Allocating(Screen):
         if stop.kind == "add" or row is None:
             indent = "  " * (row.depth + 1 if row else 0)
             return [(ACCENT, f"{indent}+ Add my own {row.add if row else self.question.add}")]
-        mark = "▾" if row.id in self._opened else "▸" if stop.branch.opens else " "
+        if row.id in self._opened:
+            mark = "▾"
+        elif stop.branch.opens:
+            mark = "▸"
+        else:
+            mark = " "
         return table.line(row, mark, at=at, at_fault=bool(self._problems(row)))
 
     def _problems(self, row: Row) -> list[str]:
@@ -283,7 +314,7 @@ class Allocating(Screen):
         return [p.message for p in problems if (p.where, p.row) == (self.question.key, row.id)]
 
     def _detail_rows(self, width: int) -> int:
-        """The same on every row, so that the list holds still."""
+        """The height of the detail. It is the same for every row, so that the list holds still."""
         advice = dict(self.question.advice)
         overall = draw.advice_lines(advice.pop("", None), width)
         fullest = max(advice.values(), key=lambda each: len(each.chances), default=None)
@@ -296,3 +327,9 @@ class Allocating(Screen):
             lines += wrap(row.note, width)
             lines += draw.advice_lines(self.question.advice.get(row.id), width)
         return [*lines, *draw.advice_lines(self.question.advice.get(""), width)]
+
+
+def _points_style(left: int) -> str:
+    if left < 0:
+        return BAD
+    return GOOD if left == 0 else WARNING

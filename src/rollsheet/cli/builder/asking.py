@@ -1,4 +1,4 @@
-"""A screen for each kind of question but the allocation."""
+"""A screen for each kind of question, except spending points, which is in `allocating.py`."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -20,11 +20,11 @@ class Flow(Builder):
 
     @abstractmethod
     def answer(self, command: QuestionCommand, then: Callable[[], None] | None = None) -> None:
-        """Saves an answer, and then moves on or does something else."""
+        """Saves an answer, and then calls `then`, or by default moves on."""
 
     @abstractmethod
     def onward(self) -> None:
-        """Moves on."""
+        """Moves on to the next question."""
 
     def reroll(self, question: Question) -> None:
         """Shows another text for a question. What was typed is saved first, for Undo."""
@@ -35,9 +35,9 @@ class Flow(Builder):
 
 def dice_prompt(title: str, dice: Dice, then: Callable[[str], None], about: Drawing) -> Prompt:
     """Enter rolls the dice; or the player types the faces of real ones."""
-    like = " ".join(str(min(dice.sides, 3 + place % 3)) for place in range(dice.number))
+    example = " ".join(str(min(dice.sides, 3 + place % 3)) for place in range(dice.number))
     how = words(
-        f"Enter rolls {dice.code}. With real dice, type what they show, such as {like}.", DIM
+        f"Enter rolls {dice.code}. With real dice, type what they show, such as {example}.", DIM
     )
     return Prompt(title, then, stacked(how, about), enter="roll", takes_text=False)
 
@@ -54,7 +54,7 @@ def choose(flow: Flow, question: Question) -> Screen:
             act = partial(_barred, flow, question, choice)
             return Item(choice.name, act, choice.barred, detail, "×", DIM, choice.id)
         note = (advice and advice.text) or choice.blurb
-        return Item(choice.name, act, note, detail, "•" * held, id=choice.id)
+        return Item(choice.name, act, note, detail, "•" if held else "", id=choice.id)
 
     items = [item(choice) for choice in sorted(question.choices, key=lambda c: bool(c.barred))]
     overall = partial(advice_lines, question.advice.get(""))
@@ -62,7 +62,7 @@ def choose(flow: Flow, question: Question) -> Screen:
 
 
 def roll(flow: Flow, question: Question, dice: Dice) -> Screen:
-    """Dice to roll. Ones that have fallen stay, unless the player asks."""
+    """Dice to roll. If they were rolled already, they stay unless the player changes them."""
 
     def answer(typed: str) -> None:
         flow.answer(Roll(question.key, typed))
@@ -100,14 +100,18 @@ class Writing(Prompt):
         self._flow, self._question = flow, question
         self._saved = str(question.answer or "")
         self._can_reroll = question.key in rerollable(flow.now)
-        private = " It is private: exports leave it out unless asked." * question.private
-        about = _about(question, f"This can be left empty, and changed at any time.{private}")
+        how = "This can be left empty, and changed at any time."
+        if question.private:
+            how += " It is private: exports leave it out unless asked."
+        about = _about(question, how)
         super().__init__(
             question.prompt, self._done, about, text=self._saved, enter="go on", long=question.long
         )
 
     def hints(self) -> Hints:
-        return [*super().hints(), *[("^R", "reroll")] * self._can_reroll]
+        if self._can_reroll:
+            return [*super().hints(), ("^R", "reroll")]
+        return super().hints()
 
     def press(self, key: str) -> bool:
         if key == "c-r" and self._can_reroll:

@@ -1,4 +1,4 @@
-"""What both builders are: the screens in hand over one character file, and its editor."""
+"""What the builders for creation and advancement share: a stack of screens, a file and undo."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -17,7 +17,9 @@ from rollsheet.editor.editor import Change, Editor, Undo
 
 
 class Shortcut(NamedTuple):
-    """What a key does on every screen."""
+    """A key that works on every screen: how it is `shown`, what it `does` in a word, and its
+    action.
+    """
 
     shown: str
     does: str
@@ -25,23 +27,24 @@ class Shortcut(NamedTuple):
 
 
 class Unsaved(Exception):
-    """A change that met a file which someone else has changed."""
+    """A change could not be saved, because someone else had changed the file."""
 
     def __init__(self, conflict: Conflict, character: Character) -> None:
         self.conflict, self.character = conflict, character
 
 
 class Builder(ABC):
-    """A change counts only once it is in the file, so what is on screen is always saved."""
+    """Each change is saved before it is shown, so what is on screen is always in the file."""
 
     creating = False
-    """Whether its places are the questions of creation, which then carry their odds."""
+    """Whether it asks the questions of creation, which are then given their odds."""
 
     def __init__(self, campaign: Campaign, opened: Opened) -> None:
         self.campaign, self.opened = campaign, opened
         self.screens: list[Screen] = []
         self.message: tuple[str, str] = ("", "")
         self.place = ""
+        """Where the player is, such as a question's key. "" is the main menu."""
         self.before: Sheet = opened.sheet
         """The sheet before the latest change."""
         self.over = False
@@ -53,10 +56,10 @@ class Builder(ABC):
 
     @abstractmethod
     def go(self, place: str) -> None:
-        """Shows a place afresh, or the nearest that there now is. "" is the main menu."""
+        """Shows a place, or the nearest one if it no longer exists. "" is the main menu."""
 
     def back(self) -> None:
-        """Steps back from a screen with none beneath it."""
+        """What Esc does when there is no screen beneath the present one."""
         if self.place:
             self.go("")
         else:
@@ -64,7 +67,7 @@ class Builder(ABC):
 
     @abstractmethod
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
-        """What stays in view above the screen, in `height` lines if it can be."""
+        """The summary that is shown above every screen, in `height` lines if possible."""
 
     @abstractmethod
     def shortcuts(self) -> Mapping[str, Shortcut]:
@@ -72,7 +75,7 @@ class Builder(ABC):
 
     @property
     def now(self) -> Evaluation:
-        """What edits start from."""
+        """The character's current evaluation, which edits start from."""
         return self.opened.now
 
     def show(self, screen: Screen) -> None:
@@ -106,7 +109,10 @@ class Builder(ABC):
             screen.keep()
 
     def do(self, change: Command | Change, what: str = "") -> str:
-        """Saves a change, and gives the editor's word on it; or raises, and changes nothing."""
+        """Saves a change and returns its notices; or raises, and changes nothing.
+
+        `what` names the change for Undo.
+        """
         if not isinstance(change, Change):
             change = self.editor.attempt(self.opened, change)
         try:

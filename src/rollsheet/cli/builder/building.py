@@ -1,4 +1,4 @@
-"""The way through a game's questions: onward, back, and to any of them from the overview."""
+"""The builder for creation: it moves through a game's questions, and has an overview of them."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -20,10 +20,11 @@ from rollsheet.editor import changes
 from rollsheet.editor.building import Finish, QuestionCommand
 
 _MOST_NEWS = 6
+"""The lines that the latest results may take, even on a short terminal."""
 
 
 class Building(asking.Flow):
-    """Its `place` is a question's key, or "" for the overview."""
+    """The builder for creation. Its `place` is a question's key, or "" for the overview."""
 
     creating = True
 
@@ -32,12 +33,15 @@ class Building(asking.Flow):
         self.reopen(opened)
         self._settings = settings
         self._shown = self.opened
+        """The character as it was when a screen was last shown."""
         self._passed: set[str] = set()
+        """The keys of questions that the player has gone past, answered or not."""
         self._jumped = False
+        """Whether the player has picked a question from the overview."""
         self._in_turn = False
         """Whether to stop at answered questions too, as after a step back."""
         self._given: tuple[str, Character | None] = ("", None)
-        """The key last answered, and the character that this made."""
+        """The key of the question last answered, and the character that resulted."""
 
     def start(self) -> None:
         now = self.now
@@ -52,7 +56,7 @@ class Building(asking.Flow):
         key, _, row = (place, "", "") if self.now.question(place) else place.partition("/")
         question = (self.now.question(key) or self.now.pending) if key else None
         if self._shown is self.opened and key != self.place:
-            # The latest results have had their turn.
+            # The player moved on without a change, so the latest results stop being highlighted.
             self.before, self._given = self.opened.sheet, ("", None)
         self._shown = self.opened
         if question is None or (self.now.character.locked and question.kind != "text"):
@@ -121,6 +125,7 @@ class Building(asking.Flow):
 
     def context(self, width: int, height: int, beside_sheet: bool) -> list[Line]:
         sheet, questions = self.opened.sheet, self.now.questions
+
         top = [] if beside_sheet else attribute_lines(sheet, self.before, width)
         if not self.place:
             return top
@@ -131,6 +136,7 @@ class Building(asking.Flow):
         earlier, news = recap(sheet, self.before, given, ahead, width)
         room = max(height - len(top), _MOST_NEWS if given else 1)
         lines = news if len(news) <= room else [*news[: room - 1], hints([("Tab", "the rest")])]
+        # Earlier sentences of the story fill any room that is left, latest first.
         while earlier and len(top) + len(earlier[-1]) + len(lines) <= height:
             lines = earlier.pop() + lines
         return top + lines
@@ -154,6 +160,7 @@ class Building(asking.Flow):
         return asking.Writing(self, question)
 
     def _allocated(self) -> None:
+        """Moves on from spending points, but asks first if some are left or overspent."""
         question = self.now.questions[self._position(self.place)]
         budget = question.budget
         if budget is None or not (question.open or budget.left < 0 or _can_spend(question)):
@@ -198,7 +205,9 @@ class Building(asking.Flow):
             if question.chapter != chapter:
                 chapter = question.chapter
                 items.append(Item(chapter or "Questions"))
-            mark = "!" if question.key in at_fault else "?" if question.open else ""
+            mark = "?" if question.open else ""
+            if question.key in at_fault:
+                mark = "!"
             given, jump = answered(question), partial(self._jump, question.key)
             detail = words(f"{question.prompt} → {given}")
             style = WARNING if mark else ""
@@ -226,7 +235,7 @@ class Building(asking.Flow):
             self.say(f"Finished. Tab shows the sheet, and Ctrl-Z takes it all back. {said}".strip())
 
     def _decide(self, question: Question) -> None:
-        """Takes one answer from a finished character, and shows it to the player."""
+        """Answers one question for the player, and shows them the answer."""
         if question.kind == "text":
             self.reroll(question)
         else:
@@ -234,7 +243,7 @@ class Building(asking.Flow):
 
 
 def _barely_begun(now: Evaluation) -> bool:
-    """Whether it holds no more than `--set` could have given, and so starts from the top."""
+    """Whether it has only answers that `--set` could have given, and so starts at the top."""
     work = ("roll", "allocate", "choose") if now.sheet.finished else ("roll", "allocate")
     worked = any(q.answer is not None and q.kind in work for q in now.questions)
     return not worked and not now.character.ledger

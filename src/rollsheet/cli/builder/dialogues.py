@@ -25,7 +25,7 @@ def bullets(lead: str, points: Iterable[object]) -> Drawing:
 
 
 def items(builder: Builder) -> list[Item]:
-    """What a main menu offers for the state that the file is in."""
+    """The main menu's items for changed rules and problems, if the character has any."""
     opened, found = builder.opened, []
     if opened.changes:
         note = counted(len(opened.changes), "difference")
@@ -93,7 +93,7 @@ def relock(builder: Builder) -> None:
 
 
 def conflict(builder: Builder, unsaved: Unsaved) -> None:
-    """Offers ways on from a file that changed on disk. Each keeps both versions."""
+    """Asks what to do about a file that changed on disk. Every choice keeps both versions."""
     campaign, theirs = builder.campaign, builder.opened.path
 
     def copy() -> Opened:
@@ -148,7 +148,7 @@ def _rebuild(builder: Builder, departures: Iterable[str]) -> None:
         Item("Leave it as it is", builder.pop),
         Item("Rebuild", act, "the answers stay, and a copy goes to the bin first"),
     ]
-    about = bullets("Its rules and its figures would change:", [*departures, *changes])
+    about = bullets("Its rules and its values would change:", [*departures, *changes])
     builder.push(Menu("Rebuild under the table's rules?", choices, about, whole=True))
 
 

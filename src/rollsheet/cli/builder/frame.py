@@ -1,9 +1,8 @@
-"""What stays round every screen: the title bar, the sheet, the story so far and the keys."""
+"""The frame round every screen: the title bar, the sheet, the story so far and the keys."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from operator import eq
 
 from prompt_toolkit.formatted_text import ANSI, to_formatted_text
 from prompt_toolkit.formatted_text.utils import split_lines
@@ -17,17 +16,19 @@ from rollsheet.core.sheet import Sheet, show
 from rollsheet.core.words import counted
 from rollsheet.formats.text import Page, text
 
-_SHORT_NAME = 3
+_SHORTEST_NAME = 3
 _MOST_SENTENCES = 30
-_WIDE = 116
+# Widths, in columns.
+_WIDE_ENOUGH_FOR_THE_SHEET = 116
 _LEAST_MAIN = 74
 _MOST_MAIN = 100
+# Heights, in lines.
 _LEAST_CONTEXT = 4
 _MOST_MESSAGE = 3
 
 
 def sheet_lines(sheet: Sheet, width: int, explain: bool = False) -> list[Line]:
-    """The sheet as it is printed. `Page` has disarmed users' text, so the styles are all ours."""
+    """The text sheet as styled lines. `Page` escapes users' text, so every colour code is ours."""
     printed = text(sheet, Page(width, colour=True), explain=explain).rstrip("\n")
     pieces = to_formatted_text(ANSI(printed))
     return [[(piece[0], piece[1]) for piece in line] for line in split_lines(pieces)]
@@ -39,7 +40,9 @@ class Frame:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
         self._side: tuple[Sheet | None, int, list[Line]] = (None, 0, [])
-        self._above: tuple[object, int] = (None, 0)
+        """The sheet last drawn at the side, its width and its lines."""
+        self._context_for: object = None
+        self._context_height = 0
 
     def draw(self, columns: int, rows: int, keys: Line) -> list[Line]:
         """Every line of the terminal."""
@@ -47,12 +50,16 @@ class Frame:
         more = [("F1" if screen.takes_text else "?", "more")]
         foot = [*self._notices(width), draw.hints([*screen.hints(), *more]), keys]
         height = rows - 1 - len(foot)
-        if columns < _WIDE or screen.whole:
+        if columns < _WIDE_ENOUGH_FOR_THE_SHEET or screen.whole:
             body = self._main(width, height, beside_sheet=False)
         else:
             main = min(max(width * 3 // 5, _LEAST_MAIN), _MOST_MAIN)
-            sides = self._main(main, height, True), self._sheet(width - main - 3, height)
-            body = [[*draw.fit(a, main), (DIM, " │ "), *b] for a, b in zip(*sides, strict=True)]
+            lefts = self._main(main, height, beside_sheet=True)
+            rights = self._sheet(width - main - 3, height)
+            body = [
+                [*draw.fit(left, main), (DIM, " │ "), *right]
+                for left, right in zip(lefts, rights, strict=True)
+            ]
         lines = ([("", " "), *draw.fit(line, width + 1)] for line in body + foot)
         return [self._title(columns), *lines]
 
@@ -70,25 +77,27 @@ class Frame:
         return draw.padded([*top, *screen.draw(width, height - len(top))], height)
 
     def _context(self, screen: Screen, width: int, height: int, beside_sheet: bool) -> list[Line]:
-        """It keeps the height it began with, so that a list holds still while the story grows."""
-        if self._above[0] != (screen, width):
+        """The summary above a screen. Its height is fixed for each, so that a list holds still."""
+        if self._context_for != (screen, width):
             room = min(max(height - 1 - screen.wants(width), _LEAST_CONTEXT), height // 2)
-            self._above = ((screen, width), len(self._builder.context(width, room, beside_sheet)))
-        room = min(self._above[1], height // 2)
+            self._context_height = len(self._builder.context(width, room, beside_sheet))
+            self._context_for = (screen, width)
+        room = min(self._context_height, height // 2)
         return draw.padded(self._builder.context(width, room, beside_sheet), room)
 
     def _sheet(self, width: int, height: int) -> list[Line]:
         sheet = self._builder.opened.sheet
-        if self._side[0] is not sheet or self._side[1] != width:
+        last_sheet, last_width, lines = self._side
+        if last_sheet is not sheet or last_width != width:
             numbers = replace(sheet, story=(), ledger=(), passages=(), waived=())
-            self._side = (sheet, width, sheet_lines(numbers, width))
-        lines = self._side[2]
+            lines = sheet_lines(numbers, width)
+            self._side = (sheet, width, lines)
         if len(lines) > height:
             lines = [*lines[: height - 1], draw.hints([("Tab", "the rest")])]
         return draw.padded(lines, height)
 
     def _notices(self, width: int) -> list[Line]:
-        """A message, or else the problems. Either way one line at least, so nothing jumps."""
+        """A message, or else the first problem. It takes at least one line, so nothing jumps."""
         opened, (style, message) = self._builder.opened, self._builder.message
         if message:
             return wrap(message, width, style)[:_MOST_MESSAGE]
@@ -107,7 +116,7 @@ def titled(question: Question) -> str:
 
 
 def answered(question: Question) -> str:
-    """The answer in force, in words."""
+    """A question's current answer, in words."""
     given = question.answer
     if question.kind == "allocate":
         budget = question.budget
@@ -128,14 +137,18 @@ def answered(question: Question) -> str:
 def recap(
     sheet: Sheet, before: Sheet, given: Question | None, ahead: Collection[str], width: int
 ) -> tuple[list[list[Line]], list[Line]]:
-    """The story's older sentences, and then the latest results, which stand out.
+    """The story's older sentences, and the lines of the latest results, which are highlighted.
 
-    `given` is the question just answered. The story stops short of the chapters `ahead`.
+    `given` is the question just answered. The story stops before the chapters that are `ahead`.
     """
     story = list(takewhile(lambda line: line.chapter not in ahead, sheet.story))
-    told = sum(1 for _ in takewhile(lambda pair: eq(*pair), zip(before.story, story, strict=False)))
-    earlier = [wrap(line.text, width, DIM) for line in story[:told][-_MOST_SENTENCES:]]
-    news = [row for line in story[told:][-_MOST_SENTENCES:] for row in wrap(line.text, width)]
+    old_count = 0
+    for old, new in zip(before.story, story, strict=False):
+        if old != new:
+            break
+        old_count += 1
+    earlier = [wrap(line.text, width, DIM) for line in story[:old_count][-_MOST_SENTENCES:]]
+    news = [row for line in story[old_count:][-_MOST_SENTENCES:] for row in wrap(line.text, width)]
     if given is None or given.kind not in ("roll", "choose"):
         return earlier, news
     dice = f"{given.prompt}: {answered(given)}   " if given.dice else ""
@@ -161,11 +174,13 @@ def attribute_lines(sheet: Sheet, before: Sheet, width: int) -> list[Line]:
 
 
 def _short(name: str, names: Sequence[str]) -> str:
-    starts = (name[:size] for size in range(_SHORT_NAME, len(name)))
+    """The shortest start of a name that no other name has."""
+    starts = (name[:size] for size in range(_SHORTEST_NAME, len(name)))
     return next((s for s in starts if sum(each.startswith(s) for each in names) == 1), name)
 
 
 def _gains(sheet: Sheet, before: Sheet) -> Iterator[tuple[str, str]]:
+    """Each attribute or skill that has changed: its name, and the change in words."""
     was = {stat.key: stat for stat in (*before.attributes, *before.skills)}
     for stat in (*sheet.attributes, *sheet.skills):
         old = was.get(stat.key)

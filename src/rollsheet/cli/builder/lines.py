@@ -1,8 +1,9 @@
-"""Styled lines, measured in a terminal's cells. Text is only ever text here, never markup."""
+"""Styled lines, measured in a terminal's cells. No text here is ever read as markup."""
 
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from math import ceil
 
 from prompt_toolkit.utils import get_cwidth
 
@@ -27,7 +28,7 @@ _BAR_CELLS = 10
 
 
 def flat(text: str) -> str:
-    """Text as it can stand on one line of the screen."""
+    """Text with its line breaks and control characters made safe for one line of the screen."""
     return re.sub(r"[\t\n\u2028\u2029]", " ", printable(text))
 
 
@@ -57,7 +58,7 @@ def fit(line: Line, width: int, fill: str = "") -> Line:
 
 
 def spread(left: Line, right: Line, width: int, fill: str = "") -> Line:
-    """One part at each end of a line. The left gives way."""
+    """One part at each end of a line. If they do not fit, the left one is cut short."""
     return [*fit(left, max(width - cells(right) - 1, 0), fill), (fill, " "), *right]
 
 
@@ -98,8 +99,9 @@ def rule(width: int, title: str = "") -> Line:
 
 
 def bar(share: Fraction) -> Line:
-    """A share from 0 to 1. Any at all fills one cell."""
-    full = min(max(round(share * _BAR_CELLS), share > 0), _BAR_CELLS)
+    """A bar for a share from 0 to 1. Any share above zero fills at least one cell."""
+    full = min(round(share * _BAR_CELLS), _BAR_CELLS)
+    full = max(full, 1 if share > 0 else 0)
     return [(ACCENT, "█" * full), (DIM, "·" * (_BAR_CELLS - full))]
 
 
@@ -132,16 +134,17 @@ def _chances(chances: Sequence[tuple[str, Fraction]], width: int) -> list[Line]:
     fixed = _BAR_CELLS + len(" 100% ") + len("  ")
     label = min(widest(name for name, _ in chances), width - fixed)
     columns = max(width // (label + fixed), 1) if len(chances) > 3 else 1
-    rows = -(-len(chances) // columns)
+    rows = ceil(len(chances) / columns)
     lines: list[Line] = [[] for _ in range(rows)]
     for place, (name, chance) in enumerate(chances):
         gap = [("", "  ")] if place >= rows else []
-        figure = (BOLD, f" {percent(chance):>4} ")
-        lines[place % rows] += [*gap, *fit([("", name)], label), figure, *bar(chance)]
+        number = (BOLD, f" {percent(chance):>4} ")
+        lines[place % rows] += [*gap, *fit([("", name)], label), number, *bar(chance)]
     return lines
 
 
 def _head(text: str, width: int) -> str:
+    """As much of the start of a text as fits in this many cells."""
     for place, letter in enumerate(text):
         width -= get_cwidth(letter)
         if width < 0:

@@ -14,7 +14,7 @@ _LEAST_ROWS = 5
 
 
 class Item(NamedTuple):
-    """One line of a menu. With no `act` it is a heading. An `always` item outlasts any search."""
+    """One line of a menu. With no `act` it is a heading. A search never hides an `always` item."""
 
     label: str
     act: Action | None = None
@@ -47,8 +47,8 @@ class Scroll:
     def lines(
         self, line: Callable[[int], Line], at: int, count: int, width: int, height: int
     ) -> list[Line]:
-        """The lines round the cursor, with one to spare either side; then how many are hidden."""
-        margin = int(height > 3)
+        """The lines round the cursor, which is `at`; and a last one with how many are hidden."""
+        margin = 1 if height > 3 else 0
         top = max(min(self._top, at - margin), at + margin + 1 - height)
         self._top = max(min(top, count - height), 0)
         shown = range(self._top, min(self._top + height, count))
@@ -60,16 +60,18 @@ class Scroll:
 
 
 def _picked(line: Line, width: int) -> Line:
-    """The cursor takes the place of the line's first piece, which is its margin."""
+    """A line highlighted, with the cursor in place of its first piece, which is the margin."""
     return draw.fit(
         [(draw.PICKED, ">"), *((draw.PICKED, text) for _, text in line[1:])], width, draw.PICKED
     )
 
 
 class Menu(Screen):
-    """`intro` goes above the list, and `outro` after the detail of the item under the cursor.
+    """A list of items under a title.
 
-    The detail has room for the longest, unless `detail_rows` says otherwise.
+    `intro` goes above the list. Below it are the detail of the item under the cursor, and `outro`.
+    They get room for the longest detail, unless `detail_rows` is given. `at` is the id of the item
+    to start on, and `enter` is the hint for the Enter key.
     """
 
     def __init__(
@@ -167,8 +169,11 @@ class Menu(Screen):
         places = [place for place, item in enumerate(self._shown) if item.act]
         if places:
             now = sum(place < self._at for place in places) + by
-            last = len(places) - 1
-            self._at = places[now % len(places) if abs(by) == 1 else min(max(now, 0), last)]
+            # One step wraps round the ends of the list, and a longer jump stops at them.
+            if abs(by) == 1:
+                self._at = places[now % len(places)]
+            else:
+                self._at = places[min(max(now, 0), len(places) - 1)]
 
     def _row(self, column: int, place: int) -> Line:
         item = self._shown[place]
@@ -183,7 +188,7 @@ class Menu(Screen):
         return [*(item.detail(width) if item else []), *self._outro(width)]
 
     def _detail_height(self, width: int) -> int:
-        """The same for every item, so that the list holds still."""
+        """It is the same for every item, so that the list holds still."""
         if width not in self._measured:
             heights = (len(self._detail(item, width)) for item in self._items)
             self._measured[width] = self._detail_rows or max(heights, default=0)

@@ -1,4 +1,4 @@
-"""An allocation on a terminal: which lines it has, and each row's columns."""
+"""The lines of the screen for spending points, and each row's columns."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,8 +10,14 @@ from rollsheet.editor.view import TOP, Branch, shown_price
 
 
 class Stop(NamedTuple):
-    """A line that the cursor can stand on. Its kind is `row`, or one of the actions: `add` beneath
-    the row `id`, see `more`, add the search as one's `own`, or be `done`."""
+    """A line of the list. Its `kind` is one of these:
+
+    - `row`: the row with this `id`.
+    - `add`: adds a row of the player's own beneath the row `id`.
+    - `more`: shows the rows that are hidden at first.
+    - `own`: adds the text of the search as a row.
+    - `done`: moves on.
+    """
 
     kind: str
     id: str = TOP
@@ -33,27 +39,28 @@ def stops(branch: Branch) -> Iterator[Stop]:
 
 
 def is_switch(row: Row) -> bool:
-    """Whether the row is simply had or not."""
+    """Whether it is a yes-or-no row, with only two levels."""
     return not row.heading and row.high - row.low == row.step
 
 
 class RowTable:
-    """The stepper holds the number that the player can type. A row's `shown` goes beside it."""
+    """Lays rows out in columns: the name, the number to step, its result, and the next price."""
 
     def __init__(self, question: Question, rows: Sequence[Row], width: int) -> None:
         self._question = question
         self._names = min(widest("  " * row.depth + row.label for row in rows), width * 2 // 5)
         self._numbers = widest(map(self._number, rows))
-        results = any(row.shown not in ("", self._number(row)) for row in rows)
-        self._results = min(widest(row.shown for row in rows if results), width // 4)
+        self._results = 0
+        if any(row.shown not in ("", self._number(row)) for row in rows):
+            self._results = min(widest(row.shown for row in rows), width // 4)
         self._prices = widest(map(self._price, rows))
 
     def line(self, row: Row, mark: str, *, at: bool, at_fault: bool) -> Line:
-        """One row. `at` gives it the stepper's arrows."""
-        style = HEADING if row.heading else BOLD if row.value else DIM if row.barred else ""
-        style = BAD if at_fault else style
+        """One row. `at` means that the cursor is on it, and `at_fault` that it has a problem."""
+        style = BAD if at_fault else _style(row)
         line = fit([(DIM, f"{'  ' * row.depth}{mark} "), (style, row.label)], self._names + 2)
-        less, more = " ‹"[at and row.can_fall], " ›"[at and row.can_rise]
+        less = "‹" if at and row.can_fall else " "
+        more = "›" if at and row.can_rise else " "
         line.append((style or DIM, f" {less} {self._number(row):>{self._numbers}} {more} "))
         if self._results:
             line += [*fit([(style, row.shown)], self._results), ("", "  ")]
@@ -71,5 +78,15 @@ class RowTable:
         budget = self._question.budget
         if budget is None or row.price is None or not row.can_rise:
             return ""
+        if row.price == 0:
+            return "free"
         price = shown_price(row, budget.unit)
-        return f"next {price}" if row.price > 0 else f"gives {price}" if row.price else "free"
+        return f"next {price}" if row.price > 0 else f"gives {price}"
+
+
+def _style(row: Row) -> str:
+    if row.heading:
+        return HEADING
+    if row.value:
+        return BOLD
+    return DIM if row.barred else ""

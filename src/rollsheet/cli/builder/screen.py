@@ -1,4 +1,4 @@
-"""What fills the middle of the terminal, and the two plainest kinds: reading and typing."""
+"""`Screen`, which fills the middle of the terminal, and its simplest kinds: reading and typing."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -14,7 +14,7 @@ from rollsheet.core.errors import BadInput
 
 Action = Callable[[], None]
 Drawing = Callable[[int], list[Line]]
-"""Lines for a given width."""
+"""A function that gives lines for a width."""
 Hints = Sequence[tuple[str, str]]
 
 PAGE = 10
@@ -35,12 +35,13 @@ nothing = stacked()
 
 
 class Screen(ABC):
-    """One thing to do. Keys go by prompt_toolkit's names, such as `up` and `c-w`."""
+    """One thing for the player to do. Keys have prompt_toolkit's names, such as `up` and `c-w`."""
 
     chapter = ""
     whole = False
-    """Whether it takes the room of the story and the sheet too."""
+    """Whether it fills the terminal, hiding the story and the sheet."""
     takes_text = False
+    """Whether `?` is a letter to type here, and not the key for help."""
 
     @abstractmethod
     def draw(self, width: int, height: int) -> list[Line]:
@@ -52,30 +53,30 @@ class Screen(ABC):
 
     @abstractmethod
     def hints(self) -> Hints:
-        """Its own keys."""
+        """Its own keys, each with what it does."""
 
     @abstractmethod
     def press(self, key: str) -> bool:
-        """Acts on a named key, and says whether it was this screen's."""
+        """Acts on a named key. It returns False for a key that this screen does not use."""
 
     @abstractmethod
     def write(self, text: str) -> None:
         """Takes typed or pasted text."""
 
     def more(self, width: int) -> list[Line]:
-        """All that there is to say of the thing in hand."""
+        """The full help for whatever is under the cursor."""
         return []
 
     def unsaved(self) -> str:
-        """Writing that the file does not have yet."""
+        """Text that has been typed, but not yet saved."""
         return ""
 
     def keep(self) -> None:  # noqa: B027
-        """Saves any such writing."""
+        """Saves any text that has been typed."""
 
 
 class Reader(Screen):
-    """Lines to scroll through. Space goes round the `views`, which are keyed by title."""
+    """Lines to scroll through. Space switches between the `views`, which are keyed by title."""
 
     whole = True
 
@@ -114,7 +115,10 @@ class Reader(Screen):
 
 
 class Prompt(Screen):
-    """Something to type. If `submit` raises, the text stays to be mended."""
+    """Something to type.
+
+    If `submit` raises an error, the text stays so that it can be corrected.
+    """
 
     def __init__(
         self,
@@ -148,7 +152,9 @@ class Prompt(Screen):
         return len(self.more(width)) + max(len(self._rows()), 8 if self._long else 1) + 1
 
     def hints(self) -> Hints:
-        return [("Enter", self._enter), *[("Ctrl-N", "new line")] * self._long, ("Esc", "back")]
+        if self._long:
+            return [("Enter", self._enter), ("Ctrl-N", "new line"), ("Esc", "back")]
+        return [("Enter", self._enter), ("Esc", "back")]
 
     def more(self, width: int) -> list[Line]:
         return [*wrap(self._title, width, BOLD), *self._about(width)]
@@ -188,7 +194,7 @@ class Prompt(Screen):
         self.buffer.insert_text(text if self._long else text.replace("\n", " "))
 
     def _rows(self) -> list[tuple[int, str]]:
-        """Each line of the screen, after its place in the text."""
+        """The text as wrapped lines, each with the index at which it starts."""
         rows, start = [], 0
         for paragraph in self.buffer.text.split("\n"):
             # A control character is spelt out in several cells, which would move the cursor.
@@ -201,5 +207,6 @@ class Prompt(Screen):
         return rows
 
     def _cursor(self) -> tuple[int, int]:
+        """The cursor's line and column."""
         starts = [start for start, _ in self._rows() if start <= self.buffer.cursor_position]
         return len(starts) - 1, self.buffer.cursor_position - starts[-1]

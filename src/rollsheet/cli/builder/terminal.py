@@ -1,4 +1,4 @@
-"""A builder on prompt_toolkit: keys go in, and one picture of the whole terminal comes out."""
+"""Runs a builder with prompt_toolkit: it passes on each key, and redraws the whole terminal."""
 
 import sys
 import unicodedata
@@ -45,6 +45,7 @@ def run(builder: Builder) -> Opened:
 
 
 def _rescue(builder: Builder) -> None:
+    """Saves any text that was being typed, or prints it if it cannot be saved."""
     try:
         builder.keep_writing()
     except (RollsheetError, Unsaved):
@@ -84,7 +85,8 @@ class _Terminal:
         if builder.over:
             return
         name = _NAMES.get(key, key.value) if isinstance(key, Keys) else ""
-        insists, self._asked_to_leave = self._asked_to_leave and name == "c-c", name == "c-c"
+        is_second_ctrl_c = self._asked_to_leave and name == "c-c"
+        self._asked_to_leave = name == "c-c"
         builder.say("")
         try:
             if name and key != Keys.BracketedPaste:
@@ -94,16 +96,17 @@ class _Terminal:
         except Unsaved as unsaved:
             dialogues.conflict(builder, unsaved)
         except RollsheetError as error:
-            again = ". Ctrl-C again leaves, and prints your text" * (name == "c-c")
-            own_file = error.place == str(builder.opened.path)
-            said = f"Not saved: {error.cause}" if own_file else str(error)
-            builder.say(capitalised(said) + again, BAD)
+            is_about_own_file = error.place == str(builder.opened.path)
+            message = capitalised(f"Not saved: {error.cause}" if is_about_own_file else str(error))
+            if name == "c-c":
+                message += ". Ctrl-C again leaves, and prints your text"
+            builder.say(message, BAD)
         except Exception as fault:
             # Left to prompt_toolkit, a fault would be printed and the builder would go on.
             builder.over = True
             event.app.exit(exception=fault)
             return
-        if builder.over or insists:
+        if builder.over or is_second_ctrl_c:
             builder.over = True
             event.app.exit()
 

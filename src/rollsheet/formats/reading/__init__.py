@@ -1,1 +1,1 @@
-"""Structured files into labelled values."""
+"""Readers that turn structured files into records of labelled values. They know no game."""

@@ -1,4 +1,4 @@
-"""A table's columns, for a user to say what they hold where their headings do not."""
+"""A table's columns, so that a user can say what each holds if its heading is not understood."""
 
 import re
 from contextlib import suppress
@@ -9,14 +9,15 @@ from rollsheet.core.reading.lexicon import lexicon_for
 from rollsheet.core.words import one_line
 from rollsheet.formats.reading import notes, tables
 
-_FEWEST, _LONGEST = 2, 60
+_FEWEST_COLUMNS = 2
+_LONGEST_HEADING = 60
 _RATING = re.compile(r"^[0-9]|-[0-9]|[0-9]D|[0-9]{3}")
 """A cell with this is data or part of a stat block, such as `Pilot-2`."""
 _OPENING = 20_000
 
 
 def likely_headings(content: str | bytes) -> list[str]:
-    """The first row that could head a table, whatever its words mean; or none."""
+    """The first row that looks like a table's headings, whatever its words mean; or []."""
     pages: list[tables.Table] = []
     with suppress(BadInput):
         if isinstance(content, bytes):
@@ -44,5 +45,5 @@ def meanings_in(rules: AnyRules) -> list[str]:
 
 def _could_be_headings(row: tables.Row) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
-    is_words = all(len(cell) <= _LONGEST and not _RATING.search(cell) for cell in cells)
-    return is_words and len(cells) >= _FEWEST
+    are_words = all(len(cell) <= _LONGEST_HEADING and not _RATING.search(cell) for cell in cells)
+    return are_words and len(cells) >= _FEWEST_COLUMNS

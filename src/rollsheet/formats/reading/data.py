@@ -16,22 +16,23 @@ from rollsheet.formats.reading.objects import has_ratings, pairs_in, text_of
 from rollsheet.formats.reading.yaml_files import is_yaml, loaded
 from rollsheet.games import all_games
 
-_STARTS = re.compile(r'\s*+(?:\[\s*+)?(?:\{\s*+["}]|\]\s*+$)')
+_JSON_START = re.compile(r'\s*+(?:\[\s*+)?(?:\{\s*+["}]|\]\s*+$)')
 _FENCED = re.compile(r"(?s)\s*+```\w*+(\n.*)```\s*+")
-"""A chat program or a forum puts code between these."""
-_MORE = re.compile(r"\S")
+"""A Markdown code fence, which a chat program or a forum puts round code."""
+_NOT_SPACE = re.compile(r"\S")
 _OUR_ID = re.compile("[0-9a-f]{16}")
-"""Foundry's own ids have capitals and all 26 letters."""
+"""The ids in our own Foundry exports. Foundry's have capitals, and letters past f."""
 _WRAPPERS = ("character", "characters", "npc", "npcs", "pcs", "actors", "people", "party", "crew")
-_UNFITTING = (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
+"""Keys whose values are characters."""
+_WRONG_SHAPE = (AttributeError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
 
 
 def records(text: str) -> list[Record]:
-    """Each object in the text, which may be a list or one a line; or none if it is not data."""
+    """A record for each character in JSON, JSON Lines or YAML. Any other text gives []."""
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
     objects, remarks = list[object](), list[str]()
-    if _STARTS.match(text):
+    if _JSON_START.match(text):
         values = _values(text)
     elif is_yaml(text):
         values = iter([loaded(text, "the text, which is laid out as data,")])
@@ -48,19 +49,23 @@ def records(text: str) -> list[Record]:
         raise BadInput("the JSON has too deep a nesting or too long a number") from None
     if not objects:
         raise BadInput("the JSON is an empty list")
-    found = [_record(each, f"entry {n}" * (len(objects) > 1)) for n, each in enumerate(objects, 1)]
+    found = [
+        _record(each, f"entry {number}" if len(objects) > 1 else "")
+        for number, each in enumerate(objects, 1)
+    ]
     return [found[0]._replace(remarks=remarks), *found[1:]]
 
 
 def _values(text: str) -> Iterator[object]:
+    """Each JSON value in a text that may have several, one after another."""
     place, decoder = 0, json.JSONDecoder()
-    while following := _MORE.search(text, place):
+    while following := _NOT_SPACE.search(text, place):
         value, place = decoder.raw_decode(text, following.start())
         yield value
 
 
 def _unwrapped(value: object, remarks: list[str]) -> list[object]:
-    """The characters in a list, or in an object that only holds them. The rest is remarked on."""
+    """The characters in a list or a wrapping object. Keys that are skipped join the `remarks`."""
     if isinstance(value, list):
         return [each for part in value for each in _unwrapped(part, remarks)]
     if not isinstance(value, dict) or _is_character(value):
@@ -102,7 +107,7 @@ def _holds_characters(key: str, value: object) -> bool:
 
 
 def _named(key: str, value: object) -> object:
-    """A character that has no name but its key, as in `{"Ila Voss": {...}}`."""
+    """Gives a character with no name that of its key, as in `{"Ila Voss": {...}}`."""
     is_a_name = key[:1].isupper() and fold(key) not in _WRAPPERS
     if is_a_name and isinstance(value, dict) and _is_character(value):
         return value if "name" in map(fold, value) else {"name": key, **value}
@@ -110,12 +115,12 @@ def _named(key: str, value: object) -> object:
 
 
 def _record(data: object, place: str) -> Record:
-    """One that cannot be read has its `fault`, and does not stop the others."""
+    """One object's record. If it cannot be read, the record has a `fault` and the rest go on."""
     try:
         record = _read(data)
     except BadInput as error:
         record = Record((), fault=error.cause)
-    except _UNFITTING:
+    except _WRONG_SHAPE:
         record = Record((), fault="the JSON is for a character, with a part of the wrong shape")
     return record._replace(place=place, as_own_file=lambda: _printed(data))
 
@@ -142,9 +147,10 @@ def _system(document: Mapping[str, Any]) -> Any:
     return document.get("system", document.get("data"))
 
 
-def _levelled(document: Mapping[str, Any]) -> dict[str, Any]:
-    """An actor or an item of any age, with its `system`, the flags that are `ours`, and
-    whether it is an item that we `exported`.
+def _normalised(document: Mapping[str, Any]) -> dict[str, Any]:
+    """A Foundry actor or item of any version, with three keys that the games' readers rely on.
+
+    They are its `system`, the flags that are `ours`, and whether Rollsheet `exported` it.
     """
     ours = (document.get("flags") or {}).get("rollsheet") or {}
     is_from_here = bool(_OUR_ID.fullmatch(str(document.get("_id"))))
@@ -152,12 +158,13 @@ def _levelled(document: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _actor(data: dict[str, Any]) -> Record:
+    """A Foundry actor, read by the first game that recognises it."""
     games = [game for game in all_games() if game.from_foundry]
-    actor = _levelled(data) | {"items": list(map(_levelled, data.get("items") or ()))}
+    actor = _normalised(data) | {"items": list(map(_normalised, data.get("items") or ()))}
     for game in games:
         if game.from_foundry and (pairs := game.from_foundry(actor)) is not None:
             name = Pair("name", text_of(data.get("name")))
-            return Record([name, *pairs, *_in_any_system(actor)], game.id)
+            return Record([name, *pairs, *_state_of_play(actor)], game.id)
     system = (data.get("_stats") or {}).get("systemId")
     what = f"of type {text_of(data['type'])[:40]!r}"
     if system:
@@ -166,8 +173,8 @@ def _actor(data: dict[str, Any]) -> Record:
     raise BadInput(f"the Foundry document is {what}, and not a character for {ours}")
 
 
-def _in_any_system(actor: Mapping[str, Any]) -> Iterator[Pair]:
-    """What our export put in its flags, and Foundry's active effects, which are not applied."""
+def _state_of_play(actor: Mapping[str, Any]) -> Iterator[Pair]:
+    """What our export put in the actor's flags, and Foundry's active effects as unread text."""
     ours = actor["ours"]
     yield in_play(FATE, ours.get("fate"))
     yield in_play(CONDITIONS, ", ".join(ours.get("conditions", ())))
@@ -181,6 +188,7 @@ def _in_any_system(actor: Mapping[str, Any]) -> Iterator[Pair]:
 
 
 def _own_pairs(data: dict[str, Any]) -> Iterator[Pair]:
+    """The values in Rollsheet's own JSON."""
     yield Pair("name", text_of(data.get("name")))
     yield from pairs_in(data["attributes"], "attribute")
     yield from pairs_in(data["skills"], "skill")
@@ -197,7 +205,7 @@ def _own_pairs(data: dict[str, Any]) -> Iterator[Pair]:
 
 
 def _own_item(data: dict[str, Any]) -> Item:
-    figures = data.get("values", {}) | data.get("figures", {})
-    said = ", ".join(f"{key} {value}" for key, value in figures.items())
-    note = "; ".join(filter(None, [said, text_of(data.get("note"))]))
+    statistics = data.get("values", {}) | data.get("figures", {})
+    in_words = ", ".join(f"{key} {value}" for key, value in statistics.items())
+    note = "; ".join(filter(None, [in_words, text_of(data.get("note"))]))
     return item_from_data(text_of(data["name"]), {}, data.get("quantity"), note)

@@ -1,4 +1,4 @@
-"""A file's bytes as text, with the encoding that was taken."""
+"""Decoding a file's bytes, and saying which encoding was used."""
 
 import codecs
 from typing import NamedTuple
@@ -18,10 +18,10 @@ ENCODINGS = {
     "iso8859-15": "ISO 8859-15",
     "shift_jis": "Shift JIS",
 }
-"""The usual ones, each under Python's own name for it. Any other that Python knows can be named."""
+"""The usual encodings' display names, by Python's names. Any that Python knows can be used."""
 
-_UNNAMED = ["utf_8", "utf_16", "cp1252"]
-"""The first of these that fits is taken, however odd its letters. Nearly anything fits the last."""
+_TRIED_BY_DEFAULT = ["utf_8", "utf_16", "cp1252"]
+"""The first of these that fits is used. Nearly anything fits the last."""
 
 _NOT_TEXT = {
     b"%PDF": "a PDF; copy its text and paste that",
@@ -40,12 +40,12 @@ class Decoded(NamedTuple):
 
     @property
     def encoding_name(self) -> str:
-        """As people know it."""
+        """The encoding's name as people know it, such as Windows-1252."""
         return ENCODINGS.get(self.encoding, self.encoding)
 
     @property
     def is_a_guess(self) -> bool:
-        """Whether the same bytes are other letters in another encoding."""
+        """Whether another encoding could give different letters for the same bytes."""
         return not self.encoding.startswith("utf") and not self.text.isascii()
 
 
@@ -58,15 +58,15 @@ def decoded(content: bytes, encoding: str = "") -> Decoded:
         return _in_encoding(content, encoding)
     from charset_normalizer import from_bytes
 
-    fitting = from_bytes(content, cp_isolation=_UNNAMED, threshold=10)
-    best = min(fitting, key=lambda each: _UNNAMED.index(each.encoding), default=None)
+    fitting = from_bytes(content, cp_isolation=_TRIED_BY_DEFAULT, threshold=10)
+    best = min(fitting, key=lambda each: _TRIED_BY_DEFAULT.index(each.encoding), default=None)
     if best is None:
         raise BadInput("the file is not text in UTF-8, UTF-16 or Windows-1252; name its encoding")
     return Decoded(str(best), codecs.lookup(best.encoding).name)
 
 
 def recoded(text: str, was: str, encoding: str) -> Decoded:
-    """A file's text as it would be in another encoding than the one in which it `was` read."""
+    """Decodes a file's text again, in another `encoding` than the one that it `was` read in."""
     try:
         content = text.encode(was)
     except (ValueError, LookupError):
@@ -77,13 +77,13 @@ def recoded(text: str, was: str, encoding: str) -> Decoded:
 
 
 def is_workbook(content: bytes) -> bool:
-    """Whether a file is packed as a spreadsheet is, and so has no text to show."""
+    """Whether a file is a zip, as an .xlsx spreadsheet is."""
     return content.startswith(b"PK\x03\x04")
 
 
 def _in_encoding(content: bytes, encoding: str) -> Decoded:
     try:
-        # A round through UTF-8 refuses half a surrogate pair, which no file can hold.
+        # Encoding as UTF-8 refuses half a surrogate pair, which no file can hold.
         text = content.decode(encoding).encode().decode()
         return Decoded(text, codecs.lookup(encoding).name)
     except UnicodeError:

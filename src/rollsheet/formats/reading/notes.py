@@ -20,13 +20,16 @@ if TYPE_CHECKING:
 _FRONT = re.compile(r"^---\n((?:[\w\"'][^\n]*+\n(?:[ -][^\n]*+(?<!---)\n)*+)++)---$", re.MULTILINE)
 _TABLE = re.compile(r"^ {0,3}\|? *+:?-++:? *+\|[-:| ]*+$", re.MULTILINE)
 _BREAK = re.compile(r"(?i)<br ?/?>")
-_OF_THE_NOTE = ("game", "state", "summary", "tags")
+_NOTE_KEYS = ("game", "state", "summary", "tags")
+"""Keys of the front matter that describe the note, and are not the character's values."""
 
 
 def records(text: str) -> list[Record]:
-    """Each note in the text, or none unless it starts with front matter."""
+    """A record for each note in the text. A text that has no front matter first gives []."""
     text = text.lstrip()
-    fronts = [m for m in _FRONT.finditer(text) if ": " in m[1]] if _FRONT.match(text) else []
+    if not _FRONT.match(text):
+        return []
+    fronts = [front for front in _FRONT.finditer(text) if ": " in front[1]]
     ends = [*(front.start() for front in fronts[1:]), len(text)]
     found = []
     for number, (front, end) in enumerate(zip(fronts, ends, strict=False), 1):
@@ -40,7 +43,7 @@ def records(text: str) -> list[Record]:
 
 
 def tables(text: str) -> list[tuple[Table, str]]:
-    """Each table's rows with its own text, and with no rows each stretch between tables."""
+    """The rows and the text of each top-level block, if any is a table. Others have no rows."""
     if not _TABLE.search(text):
         return []
     lines = text.split("\n")
@@ -69,60 +72,89 @@ def _record(front_text: str, body: str, place: str) -> Record:
     game, tags = str(front.get("game", "")), front.get("tags")
     tags = [str(tag) for tag in tags if tag != game] if isinstance(tags, list) else []
     prefix = game.replace("-", "_") + "_"
-    values = {key: value for key, value in front.items() if key not in _OF_THE_NOTE}
-    if "state" not in front or "\n## Attributes\n" not in body:
-        pairs = pairs_in({key.removeprefix(prefix): value for key, value in values.items()})
-        return Record([*pairs, Pair("Notes", body, "text")], game, place, tags=tags)
-    sections: list[tuple[str, list[Node]]] = [("", [])]
+    if "state" in front and "\n## Attributes\n" in body:
+        pairs = _own_note(front, body, prefix)
+    else:
+        values = {key.removeprefix(prefix): front[key] for key in front if key not in _NOTE_KEYS}
+        pairs = [*pairs_in(values), Pair("Notes", body, "text")]
+    return Record(pairs, game, place, tags=tags)
+
+
+def _own_note(front: dict[str, object], body: str, prefix: str) -> list[Pair]:
+    """The values in a note that Rollsheet wrote. Its front matter's keys start with `prefix`."""
+    introduction: list[Node] = []
+    sections: list[tuple[str, list[Node]]] = []
+    nodes = introduction
     for node in _parsed(body):
         if node.tag == "h2":
-            sections.append((_text(node), []))
+            nodes = []
+            sections.append((_text(node), nodes))
         else:
-            sections[-1][1].append(node)
-    found = [own.name_pair(str(values.pop("name", ""))), in_play(FATE, values.pop("fate", None))]
-    found += [pair for section in sections[1:] for pair in _section(*section)]
-    # An attribute that was changed in only one of its two places is then reported.
-    attributes = {fold(pair.label) for pair in found if pair.kind == "attribute"}
+            nodes.append(node)
+
+    values = {key: value for key, value in front.items() if key not in _NOTE_KEYS}
+    pairs = [own.name_pair(str(values.pop("name", ""))), in_play(FATE, values.pop("fate", None))]
+    for heading, nodes in sections:
+        pairs += _section(heading, nodes)
+
+    # Attributes are read from the front matter too, so that one changed in one place is reported.
+    attributes = {fold(pair.label) for pair in pairs if pair.kind == "attribute"}
     for key, value in values.items():
         if not key.startswith(prefix) or fold(key.removeprefix(prefix)) in attributes:
-            found += pairs_in({key.removeprefix(prefix): value})
-    left = f"{str(front.get('fate', '')).capitalize()}. This character has left play."
-    said = {front.get("summary"), "Draft. This character is not finished.", left}
-    found += [Pair("", _text(n)) for n in sections[0][1] if n.tag != "h1" and _text(n) not in said]
-    return Record(found, game, place, tags=tags)
+            pairs += pairs_in({key.removeprefix(prefix): value})
+
+    # Anything else above the first section was added by the user.
+    fate_line = f"{str(front.get('fate', '')).capitalize()}. This character has left play."
+    our_lines = {front.get("summary"), "Draft. This character is not finished.", fate_line}
+    for node in introduction:
+        if node.tag != "h1" and _text(node) not in our_lines:
+            pairs.append(Pair("", _text(node)))
+    return pairs
 
 
 def _section(heading: str, nodes: Sequence["Node"]) -> Iterator[Pair]:
-    first, rest = nodes[0] if nodes else None, nodes[1:]
-    if first and first.type == "table" and heading in ("Attributes", "Details"):
-        titles, *rows = _rows(first)
-        for name, value, *others in (row for row in rows if len(row) > 1):
-            if heading == "Details":
-                yield Pair(name, value)
-            else:
-                yield Pair(name, value, "attribute", others[-1] if titles[-1] == "Note" else "")
-    elif (
-        not first or first.type != "bullet_list" or heading in own.HISTORY or "(private)" in heading
-    ):
+    """A section is a table, a list or a passage. What follows a table or a list is unread text."""
+    kind = nodes[0].type if nodes else ""
+    is_passage = heading in own.HISTORY or "(private)" in heading
+    if kind == "table" and heading in ("Attributes", "Details"):
+        yield from _table_section(heading, nodes[0])
+    elif kind == "bullet_list" and not is_passage:
+        yield from _list_section(heading, nodes[0])
+    else:
         yield own.passage_from(heading, "\n\n".join(map(_text, nodes)))
         return
-    elif heading == "Skills":
-        yield from _skills(first, [])
+    yield from (Pair("", _text(node)) for node in nodes[1:])
+
+
+def _table_section(heading: str, table: "Node") -> Iterator[Pair]:
+    titles, *rows = _rows(table)
+    for name, value, *others in (row for row in rows if len(row) > 1):
+        if heading == "Details":
+            yield Pair(name, value)
+        else:
+            yield Pair(name, value, "attribute", others[-1] if titles[-1] == "Note" else "")
+
+
+def _list_section(heading: str, bullets: "Node") -> Iterator[Pair]:
+    if heading == "Skills":
+        yield from _skills(bullets, [])
     elif heading == CONDITIONS:
-        yield in_play(CONDITIONS, _text(first))
+        yield in_play(CONDITIONS, _text(bullets))
     elif heading in own.TRACKS:
-        yield from own.tracks_from([_text(item) for item in first.children])
+        yield from own.tracks_from([_text(item) for item in bullets.children])
     else:
-        yield Pair(heading, kind="list", items=[own.item_from(_text(i)) for i in first.children])
-    yield from (Pair("", _text(node)) for node in rest)
+        items = [own.item_from(_text(item)) for item in bullets.children]
+        yield Pair(heading, kind="list", items=items)
 
 
 def _skills(bullets: "Node", parents: list[str]) -> Iterator[Pair]:
-    """A nested list. A bold step is no skill itself."""
+    """The skills in a nested list. A bold parent, such as an attribute, is not a skill."""
     for head, *beneath in (item.children for item in bullets.children if item.children):
         name = _text(head)
-        if not (beneath and any(node.type == "strong" for node in head.walk())):
-            yield (skill := own.skill_from(name, parents))
+        is_only_a_parent = beneath and any(node.type == "strong" for node in head.walk())
+        if not is_only_a_parent:
+            skill = own.skill_from(name, parents)
+            yield skill
             name = skill.label.rpartition("/")[2]
         for node in beneath:
             yield from _skills(node, [*parents, name])
@@ -138,5 +170,7 @@ def _text(node: "Node") -> str:
         return "\n"
     if not node.children:
         return node.content if node.token else ""
-    joint = {"tr": ", "}.get(node.type, "\n" if node.children[0].block else "")
-    return joint.join(map(_text, node.children))
+    if node.type == "tr":
+        return ", ".join(map(_text, node.children))
+    separator = "\n" if node.children[0].block else ""
+    return separator.join(map(_text, node.children))

@@ -15,17 +15,17 @@ _RATINGS: dict[str, Kind] = {
     **dict.fromkeys(("attributes", "characteristics", "stats", "aptitudes"), ""),
     **dict.fromkeys(("skills", "abilities"), "skill"),
 }
-"""The keys of an object or a list that holds ratings."""
+"""Keys whose values are ratings, each with the kind of rating."""
 _GEAR = ("equipment", "gear", "inventory", "items", "possessions", "weapons", "armor", "armour")
 _OWN_DETAILS = ("identity", "profile", "personal", "info", "details", "bio", "finances", "finance")
-"""The keys of an object whose values are the character's own. A ship's name or age is not."""
-_OF_A_PERSON = {"age", "species", "race", "gender", "sex", "career"}
+"""Keys whose nested values are about the character, unlike a ship's name or age."""
+_PERSONAL_KEYS = {"age", "species", "race", "gender", "sex", "career"}
 _NAME = ("name", "skill", "item", "career", "service")
 _VALUE = ("value", "level", "score", "rating", "rank", "dice")
 _NARROWER = ("specialty", "speciality", "specialization", "specialisation")
 _QUANTITY = ("quantity", "qty", "count")
-_WORKED_OUT = ("id", "key", "label", "hex", "dm", "mod", "modifier")
-"""What says nothing that a rating and its name do not."""
+_REDUNDANT = ("id", "key", "label", "hex", "dm", "mod", "modifier")
+"""Keys that only repeat a rating or its name, and so are dropped without a remark."""
 
 
 def has_ratings(data: Mapping[str, object]) -> bool:
@@ -34,7 +34,7 @@ def has_ratings(data: Mapping[str, object]) -> bool:
 
 
 def text_of(value: object) -> str:
-    """A value in words. Each part of an object keeps its label, so a private one stays so."""
+    """Any value as text. An object's parts keep their labels, so private ones stay private."""
     if isinstance(value, str):
         return value.encode(errors="replace").decode()
     if isinstance(value, list):
@@ -46,8 +46,8 @@ def text_of(value: object) -> str:
 
 
 def pairs_in(data: Mapping[str, object], kind: Kind = "") -> Iterator[Pair]:
-    """An object's values under its keys."""
-    who = _who(data)
+    """An object's values as labelled pairs. Nested ratings, gear and careers are taken apart."""
+    person_key = _person_key(data)
     for key, value in data.items():
         label, title = text_of(key), fold(key)
         is_nested = isinstance(value, Mapping) or _is_objects(value)
@@ -57,7 +57,7 @@ def pairs_in(data: Mapping[str, object], kind: Kind = "") -> Iterator[Pair]:
             yield from _ratings(value, _RATINGS[title])
         elif title in _GEAR:
             yield from _gear(title, value)
-        elif isinstance(value, Mapping) and (title in _OWN_DETAILS or key == who):
+        elif isinstance(value, Mapping) and (title in _OWN_DETAILS or key == person_key):
             yield from pairs_in(value)
         elif title in ("career", "careers"):
             yield from _careers(label, value)
@@ -67,14 +67,14 @@ def pairs_in(data: Mapping[str, object], kind: Kind = "") -> Iterator[Pair]:
             yield Pair(label, text_of(value), "text")
 
 
-def _who(data: Mapping[str, object]) -> str | None:
-    """The key of the only object with a person's name in it, where the whole has no name."""
+def _person_key(data: Mapping[str, object]) -> str | None:
+    """If the character has no name of its own, the key of the one nested object like a person."""
     people = []
     for key, value in data.items():
         if fold(key) == "name":
             return None
         keys = set(map(fold, value)) if isinstance(value, Mapping) else set()
-        if "name" in keys and len(keys & _OF_A_PERSON) > 1:
+        if "name" in keys and len(keys & _PERSONAL_KEYS) > 1:
             people.append(key)
     return people[0] if len(people) == 1 else None
 
@@ -84,29 +84,32 @@ def _is_objects(value: object) -> bool:
 
 
 def _take(fields: dict[str, Any], keys: tuple[str, ...]) -> str:
-    """Takes out the plain value that is under the first of these keys."""
+    """Removes and returns the plain value under the first of these keys, or "" if there is none."""
     plain = {fold(key): key for key, each in fields.items() if not isinstance(each, dict | list)}
     return next((text_of(fields.pop(plain[key])) for key in keys if key in plain), "")
 
 
 def _entries(value: Any) -> Iterator[tuple[str, Any]]:
-    """The name of each thing in a list or an object, with what else is said of it."""
+    """The name of each entry in a list or an object, with its other fields or its value."""
     parts = value.items() if isinstance(value, Mapping) else (("", each) for each in value)
     for key, each in parts:
         if isinstance(each, Mapping):
-            yield _take(fields := dict(each), _NAME) or text_of(key), fields
+            fields = dict(each)
+            yield _take(fields, _NAME) or text_of(key), fields
         else:
             yield text_of(key), each
 
 
 def _left_over(name: str, fields: Mapping[str, object]) -> Iterator[Pair]:
+    """Fields that were not understood, as unlabelled text, so that the import reports them."""
     for key, value in fields.items():
-        if fold(key) not in _WORKED_OUT and text_of(value):
+        if fold(key) not in _REDUNDANT and text_of(value):
             private = is_private(key, text_of(value))
             yield Pair("", f"{name}, {text_of({key: value})}", private=private)
 
 
 def _ratings(value: object, kind: Kind) -> Iterator[Pair]:
+    """Attributes or skills, given as numbers, as objects, or as texts such as `Pilot-2`."""
     for name, fields in _entries(value):
         if not isinstance(fields, dict):
             yield Pair(name, text_of(fields), kind) if name else Pair("Skills", text_of(fields))
@@ -140,20 +143,26 @@ def _gear(title: str, value: object) -> Iterator[Pair]:
         elif not isinstance(fields, dict):
             yield Pair(label, kind="list", items=[_plain_item(title, name, text_of(fields))])
         else:
-            secrets = [key for key in fields if is_private(key, text_of(fields[key]))]
-            yield from _left_over(name, {key: fields.pop(key) for key in secrets})
-            quantity, words = _take(fields, _QUANTITY), _take(fields, ("description", "notes"))
-            said = {key: each for key, each in fields.items() if each and fold(key) != "id"}
-            called, count = (name, quantity) if quantity else name_and_quantity(name)
-            item = item_from_data(called, {}, count, f"{text_of(said)}\n{words}".strip())
-            yield Pair(label, kind="list", items=[item])
+            yield from _described_item(label, name, fields)
 
 
-def _plain_item(title: str, name: str, said: str) -> Item:
-    """A number beside a name is how many there are; or among armour, what it stops."""
-    number, _, rest = said.partition(", ")
+def _described_item(label: str, name: str, fields: dict[str, Any]) -> Iterator[Pair]:
+    """An item that is an object. Its private fields are kept apart, and the rest are its note."""
+    private_keys = [key for key in fields if is_private(key, text_of(fields[key]))]
+    yield from _left_over(name, {key: fields.pop(key) for key in private_keys})
+    quantity = _take(fields, _QUANTITY)
+    description = _take(fields, ("description", "notes"))
+    statistics = {key: each for key, each in fields.items() if each and fold(key) != "id"}
+    bare_name, count = (name, quantity) if quantity else name_and_quantity(name)
+    item = item_from_data(bare_name, {}, count, f"{text_of(statistics)}\n{description}".strip())
+    yield Pair(label, kind="list", items=[item])
+
+
+def _plain_item(title: str, name: str, value: str) -> Item:
+    """An item given as a name and a value. A number is its quantity, or armour's protection."""
+    number, _, rest = value.partition(", ")
     if not number.isdecimal():
-        return Item(name, said)
+        return Item(name, value)
     if title in ("armor", "armour"):
         return item_from_data(name, {"protection": number}, note=rest)
     return item_from_data(name, {}, number, rest)

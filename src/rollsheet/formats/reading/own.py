@@ -1,4 +1,4 @@
-"""What Rollsheet's text and Markdown sheets share: their headings, and how an item is worded."""
+"""Reading what Rollsheet's own text and Markdown sheets word alike: skills, items and tracks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,17 +10,17 @@ from rollsheet.core.words import split_count
 
 PROBLEM_LISTS = (PROBLEMS, APPROVALS, WAIVED)
 HISTORY = ("Life story", "Ledger", "Points", *PROBLEM_LISTS)
-"""The sections that an existing character has no place for."""
+"""Sections that an imported character keeps only as text."""
 TRACKS = ("Tracks", "Counters")
 RATING = r"[-+]?[0-9][0-9,]*(?:D(?:\+[0-9])?)?|unknown"
 
 _SKILL = re.compile(rf"(.+?) ({RATING})(?: = .*?)?(?: \(([^()]*)\))?")
-_WORKED = re.compile(rf"(.+?) ({RATING}) = .*?(?:\) \(([^()]*)\))?")
+_SKILL_WITH_WORKING = re.compile(rf"(.+?) ({RATING}) = .*?(?:\) \(([^()]*)\))?")
 _TRACK = re.compile(r"(.+?) (-?[0-9][0-9,]*(?: of [0-9,]+)?(?: \(.*\))?)")
 
 
 def name_pair(title: str) -> Pair:
-    """The name, unless it is the stand-in for none."""
+    """The name in a sheet's title, which is empty for the title of an unnamed character."""
     return Pair("name", "" if title == Sheet().title else title)
 
 
@@ -33,7 +33,7 @@ def item_from(text: str) -> Item:
 
 def skill_from(text: str, parents: Sequence[str]) -> Pair:
     """The skill in `Dodge 5D`, with any working or note after it."""
-    if not (found := _WORKED.fullmatch(text) or _SKILL.fullmatch(text)):
+    if not (found := _SKILL_WITH_WORKING.fullmatch(text) or _SKILL.fullmatch(text)):
         return Pair("", text)
     name, value, note = found.groups(default="")
     path = "/".join([*parents, name])
@@ -43,14 +43,14 @@ def skill_from(text: str, parents: Sequence[str]) -> Pair:
 
 
 def tracks_from(texts: Sequence[str]) -> Iterator[Pair]:
-    """The tracks in the likes of `Head 6 of 6`."""
+    """The tracks in texts such as `Head 6 of 6`."""
     for text in texts:
         found = _TRACK.fullmatch(text)
         yield in_play(found[1], found[2]) if found else Pair("", text)
 
 
 def passage_from(heading: str, text: str) -> Pair:
-    """A passage under its heading, which says if it is private."""
+    """A passage of text. It is private if its heading ends in "(private)"."""
     if heading == CONDITIONS:
         return in_play(CONDITIONS, text)
     title = heading.removesuffix(" (private)")

@@ -24,21 +24,24 @@ Row = Sequence[str]
 Table = Sequence[Row]
 IsHeadings = Callable[[Row], bool]
 Meanings = Mapping[str, str]
-"""What the user says that columns hold, by folded heading: another heading, or one of these two."""
+"""What the user says each column holds, by folded heading: a heading, `A_SKILL` or `LEFT_OUT`."""
 A_SKILL, LEFT_OUT = "a skill", "nothing"
 AS_HEADED: Meanings = MappingProxyType({})
+"""No meanings: every column holds what its heading says."""
 
-_TITLE_ROWS = 30
+_MOST_TITLE_ROWS = 30
+"""The headings must be within this many rows of the top."""
 _MOST_UNPACKED = 25 * limits.FILE_BYTES
 _MOST_CELLS = 5_000_000
 _MARKED = re.compile(r"""="([^"]*)"|'(\s*[-=+@＝＋－＠].*)""", re.DOTALL)
 _GROUP = re.compile(r"(?i)(.+) \((character|attribute|detail|skill|points|play|list|text|ruling)\)")
 _SUMMARY = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum|average|mean):?")
 _SOME_SKILLS = re.compile(r"(?i)(?:key|main|notable|signature|other|top) skills")
-_PART = re.compile(r"(.+) \([2-9]\)")
+_CONTINUED = re.compile(r"(.+) \([2-9]\)")
+"""The heading of a column that continues a text too long for one cell."""
 _MISQUOTED = "a quotation mark in its row is not closed or not doubled; check its values"
-_BESIDE = ("figures", "described", "bought")
-"""How the heading ends of a column that says more about another."""
+_COMPANION_SUFFIXES = ("figures", "described", "bought")
+"""A column such as `Equipment figures` says more about the column `Equipment`."""
 _KINDS: dict[str, Kind] = {"attribute": "attribute", "skill": "skill", "text": "text"}
 
 
@@ -48,7 +51,7 @@ def is_ours(row: Row) -> bool:
 
 
 def workbook(data: bytes) -> list[Table]:
-    """The rows of each page, with the values last worked out for any formulas."""
+    """The rows of each page. A formula gives the value that the spreadsheet last worked out."""
     from openpyxl import load_workbook
 
     try:
@@ -81,12 +84,12 @@ def workbook(data: bytes) -> list[Table]:
 
 
 def delimited(text: str, is_headings: IsHeadings) -> Table | None:
-    """The rows of CSV, split at whichever mark gives it a row of headings."""
+    """The rows of CSV, split at whichever delimiter gives a row of headings; or None."""
     for mark in ",;\t|":
         rows = _csv_rows(text, mark)
         top: list[Row] = []
         with suppress(BadInput):
-            while not (top and is_headings(top[-1])) and len(top) < _TITLE_ROWS:
+            while not (top and is_headings(top[-1])) and len(top) < _MOST_TITLE_ROWS:
                 top.append(next(rows, []))
         if top and is_headings(top[-1]):
             return [*top, *rows]
@@ -94,11 +97,12 @@ def delimited(text: str, is_headings: IsHeadings) -> Table | None:
 
 
 class _Misquoted(list[str]):
-    """A row with a quotation mark that does not close its cell, which may have garbled that."""
+    """A row with an unclosed or undoubled quotation mark, whose cells may be garbled."""
 
 
 def _csv_rows(text: str, mark: str) -> Iterator[Row]:
     reader = partial(csv.reader, delimiter=mark, skipinitialspace=True)
+    # Rows are read leniently. One with a doubtful cell is read again strictly, to flag it.
     lines, start = io.StringIO(text, newline="").readlines(), 0
     rows = reader(lines)
     try:
@@ -115,12 +119,15 @@ def _csv_rows(text: str, mark: str) -> Iterator[Row]:
 
 
 def top_row(table: Table, is_headings: IsHeadings) -> int | None:
-    """The place of the first row of headings, if the table has one near its top."""
-    return next((n for n, row in enumerate(islice(table, _TITLE_ROWS)) if is_headings(row)), None)
+    """The index of the first row of headings, if the table has one near its top."""
+    for place, row in enumerate(islice(table, _MOST_TITLE_ROWS)):
+        if is_headings(row):
+            return place
+    return None
 
 
 def records(table: Table, is_headings: IsHeadings, meanings: Meanings = AS_HEADED) -> list[Record]:
-    """The characters under the first row of headings."""
+    """A record for each character under the headings. Skipped rows are noted in the first."""
     if (top := top_row(table, is_headings)) is None:
         return []
     headings, found, skipped = [one_line(cell) for cell in table[top]], [], []
@@ -141,18 +148,18 @@ def records(table: Table, is_headings: IsHeadings, meanings: Meanings = AS_HEADE
 
 
 def meant(heading: str, meanings: Meanings) -> str:
-    """The heading that a column was given in place of its own, if it was given one."""
+    """What a column holds: the meaning that the user gave it, or else its own heading."""
     return meanings.get(fold(heading), heading) if meanings else heading
 
 
 def _unmarked(cell: str) -> str:
-    """Text without the marks that keep a spreadsheet from altering it."""
+    """A cell's text, without the `="..."` or `'` that keeps a spreadsheet from altering it."""
     found = _MARKED.fullmatch(cell)
     return found[found.lastindex or 0] if found else cell
 
 
 def as_csv(rows: Table) -> str:
-    """The rows as a file of their own."""
+    """The rows as CSV."""
     csv.writer(out := io.StringIO(), lineterminator="\n").writerows(rows)
     return out.getvalue()
 
@@ -178,23 +185,19 @@ def _record(headings: Row, cells: Row, meanings: Meanings) -> Record:
 
 
 def _own_pairs(filled: Sequence[tuple[str, str]], has_our_case: bool) -> Iterator[Pair]:
-    """Headings may have been given capitals since, so they are compared without."""
-    cells: dict[str, str] = {}
-    for heading, cell in filled:
-        part = _PART.fullmatch(heading)
-        if part and part[1] in cells:
-            cells[part[1]] += cell
-        else:
-            cells[heading] = cell
-    beside = {heading.lower(): cell for heading, cell in cells.items()}
+    """The values in a row of Rollsheet's own table. The user may have capitalised its headings."""
+    cells = _with_long_texts_joined(filled)
+    by_lower_heading = {heading.lower(): cell for heading, cell in cells.items()}
+    companion_endings = tuple(f" {suffix}" for suffix in _COMPANION_SUFFIXES)
     points = []
     for heading, cell in cells.items():
-        group = _GROUP.fullmatch(heading)
-        title, kind = (group[1], _KINDS.get(group[2].lower(), "")) if group else (heading, "")
+        title, kind = _title_and_kind(heading)
         lower = title.lower()
-        figures, described, bought = (beside.get(f"{heading.lower()} {end}") for end in _BESIDE)
-        if lower in ("state", "summary") or lower.endswith(tuple(f" {end}" for end in _BESIDE)):
+        if lower in ("state", "summary") or lower.endswith(companion_endings):
             continue
+        statistics, described, bought = (
+            by_lower_heading.get(heading.lower() + ending, "") for ending in companion_endings
+        )
         if lower == "name":
             yield name_pair(cell)
         elif lower.endswith(" now"):
@@ -207,23 +210,43 @@ def _own_pairs(filled: Sequence[tuple[str, str]], has_our_case: bool) -> Iterato
             yield Pair(title, cell, "history")
         elif bought:
             yield Pair(title, bought, "skill")
-        elif lower == EQUIPMENT.lower() or figures or described:
-            yield Pair(title, kind="list", items=list(_items(cell, figures or "", described or "")))
+        elif lower == EQUIPMENT.lower() or statistics or described:
+            yield Pair(title, kind="list", items=list(_items(cell, statistics, described)))
         else:
-            # As we write them, only a fact's column is headed in lower case.
+            # We head a fact's column in lower case, so a number under a capital is a rating.
             is_rated = has_our_case and title != lower and re.fullmatch(r"-?[0-9]+", cell)
             rating: Kind = "rating" if "/" in title or is_rated else ""
             yield Pair(title, cell, kind or rating, rolled=True)
     yield Pair("Points", "\n".join(points), "history")
 
 
-def _items(names: str, figures: str, described: str) -> Iterator[Item]:
-    """A listing, from its three cells. Items of one name take what is said of them in turn."""
-    cells = [list(map(item_from, each)) for each in (figures.split("; "), described.split("\n"))]
+def _with_long_texts_joined(filled: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """The cells by heading, with a column such as `Notes (2)` added to the end of `Notes`."""
+    cells: dict[str, str] = {}
+    for heading, cell in filled:
+        continued = _CONTINUED.fullmatch(heading)
+        if continued and continued[1] in cells:
+            cells[continued[1]] += cell
+        else:
+            cells[heading] = cell
+    return cells
+
+
+def _title_and_kind(heading: str) -> tuple[str, Kind]:
+    """Where two columns have one title, the second names its group, as in `Luck (skill)`."""
+    if found := _GROUP.fullmatch(heading):
+        return found[1], _KINDS.get(found[2].lower(), "")
+    return heading, ""
+
+
+def _items(names: str, statistics: str, described: str) -> Iterator[Item]:
+    """The items in a listing's three cells. Those of one name take their details in order."""
+    unused_statistics = [item_from(each) for each in statistics.split("; ")]
+    unused_descriptions = [item_from(each) for each in described.split("\n")]
     for name, quantity in map(split_count, names.split("; ")):
         notes = []
-        for said in cells:
-            if about := next((each for each in said if each.name == name), None):
-                said.remove(about)
-                notes.append(about.note)
+        for unused in (unused_statistics, unused_descriptions):
+            if details := next((each for each in unused if each.name == name), None):
+                unused.remove(details)
+                notes.append(details.note)
         yield Item(name, "; ".join(filter(None, notes)), (), quantity)

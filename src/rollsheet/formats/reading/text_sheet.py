@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from rollsheet.core.reading.play_state import FATE, in_play
 from rollsheet.core.sheet import EQUIPMENT
 from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.formats.reading import own
-from rollsheet.formats.text import Page
+from rollsheet.formats.text import Page, with_note
 
 _SHEET = re.compile(r"^(?:\S.*+\n){1,6}\nAttributes\n(?=  \S)", re.MULTILINE)
 _DETAILS = re.compile(r"\n\nDetails\n  \S")
@@ -17,119 +18,167 @@ _ROW = re.compile(rf"  ( *+)(\S.*?)  +(?:({own.RATING})(?:  +|$))?(.*)")
 
 
 def records(text: str) -> list[Record]:
-    """Each sheet in the text, or none if it is not made of them."""
-    starts = [found.start() for found in _SHEET.finditer(text)] if _DETAILS.search(text) else []
-    found, line = list[Record](), 1
-    for before, start, end in zip([0, *starts], starts, [*starts[1:], len(text)], strict=False):
-        line += text.count("\n", before, start)
-        preamble = [Pair("", text[:start])] * (not found)
+    """A record for each sheet in the text. Any other text gives []."""
+    if not _DETAILS.search(text):
+        return []
+    starts = [found.start() for found in _SHEET.finditer(text)]
+    found: list[Record] = []
+    line, counted_to = 1, 0
+    for start, end in pairwise([*starts, len(text)]):
+        line += text.count("\n", counted_to, start)
+        counted_to = start
+        # Any text above the first sheet goes with it, so that it is reported.
+        preamble = [] if found else [Pair("", text[:start])]
         found.append(_record(text[start:end], f"line {line}", preamble))
     return found
 
 
-def _record(text: str, place: str, pairs: list[Pair]) -> Record:
+def _record(text: str, place: str, preamble: list[Pair]) -> Record:
     head, _, body = text.partition("\n\n")
     title = _TITLE.fullmatch(head.partition("\n")[0])
     assert title
-    pairs += [own.name_pair(title[1]), in_play(FATE, title[3])]
+    name, tags, fate = title.groups()
+    pairs = [*preamble, own.name_pair(name), in_play(FATE, fate)]
     explained = bool(re.match(r"Attributes\n.*  = ", body))
     for section in re.split(r"\n(?=\S)", body):
         heading, *lines = section.rstrip().split("\n")
         pairs += _section(heading, lines, explained) if lines else [Pair("", heading)]
-    tags = title[2].split(", ") if title[2] else ()
-    return Record(pairs, place=place, tags=tags, as_own_file=lambda: text)
+    return Record(pairs, place=place, tags=tags.split(", ") if tags else (), as_own_file=lambda: text)
 
 
 def _section(heading: str, lines: list[str], explained: bool) -> Iterator[Pair]:
+    """The values under one heading. `explained` means that the sheet shows its working."""
     if heading in ("Attributes", "Skills", "Details") and explained:
         yield from _explained(heading, lines)
-    elif heading == "Attributes" and re.match(r"  \S+(?: \S+)*?(?<![0-9D])  ", lines[0]):
-        yield from (Pair(name, v, "attribute", note) for _, name, v, note in _rows(lines))
     elif heading == "Attributes":
-        for piece in _spaced(lines):
-            yield own.skill_from(piece, ())._replace(kind="attribute")
+        yield from _attributes(lines)
     elif heading == "Skills":
         yield from _skills(lines)
     elif heading == "Details":
-        for label, colon, value in (piece.partition(": ") for piece in _spaced(lines)):
+        for piece in _pieces(lines):
+            label, colon, value = piece.partition(": ")
             yield Pair(label, value) if colon else Pair("", label)
     elif heading in own.TRACKS:
-        yield from own.tracks_from(_spaced(lines))
-    elif heading in own.HISTORY or not lines[0].startswith("  - ") or _is_written(heading):
+        yield from own.tracks_from(_pieces(lines))
+    elif heading in own.HISTORY or _is_free_text(heading) or not lines[0].startswith("  - "):
         yield own.passage_from(heading, _unwrapped(lines, heading == EQUIPMENT))
     else:
-        worded = [line for line in lines if not line.startswith(" " * 6)]
-        items = " ".join(line if line[2:3] == "-" else line.strip() for line in worded)
-        texts = [each.strip() for each in items.split("  - ")[1:]]
-        yield Pair(heading, kind="list", items=list(map(own.item_from, texts)))
+        yield Pair(heading, kind="list", items=list(map(own.item_from, _bullets(lines))))
 
 
-def _is_written(heading: str) -> bool:
+def _is_free_text(heading: str) -> bool:
+    """Whether the user wrote the section, so that a dash in it does not make it a list of items."""
     return heading == "Notes" or heading.endswith(" (private)")
 
 
-def _spaced(lines: Sequence[str]) -> list[str]:
+def _attributes(lines: Sequence[str]) -> Iterator[Pair]:
+    """Attributes are printed as a table if any has a note, and otherwise several to a line."""
+    is_a_table = re.match(r"  \S+(?: \S+)*?(?<![0-9D])  ", lines[0])
+    if is_a_table:
+        for row in _rows(lines):
+            yield Pair(row.name, row.rating, "attribute", row.words)
+    else:
+        for piece in _pieces(lines):
+            yield own.skill_from(piece, ())._replace(kind="attribute")
+
+
+def _pieces(lines: Sequence[str]) -> list[str]:
+    """Pieces that are printed several to a line, three spaces apart."""
     return [piece for line in lines for piece in line.strip().split("   ")]
 
 
-def _rows(lines: Sequence[str]) -> list[tuple[int, str, str, str]]:
-    """The depth, name, rating and words of each row of a table whose last column wraps."""
-    rows: list[tuple[int, str, str, str]] = []
+def _bullets(lines: Sequence[str]) -> list[str]:
+    """The text of each item in a list. Lines that are indented further are its working."""
+    without_working = [line for line in lines if not line.startswith(" " * 6)]
+    joined = " ".join(line if line[2:3] == "-" else line.strip() for line in without_working)
+    return [each.strip() for each in joined.split("  - ")[1:]]
+
+
+class _Row(NamedTuple):
+    """A row of a printed table. `depth` is how far its name is indented, in tiers."""
+
+    depth: int
+    name: str
+    rating: str
+    words: str
+
+
+def _rows(lines: Sequence[str]) -> list[_Row]:
+    """The rows of a table whose last column may wrap over several lines."""
+    rows: list[_Row] = []
     for line in lines:
         found = None if line.startswith(" " * 8) else _ROW.fullmatch(line)
         if found:
-            rows.append((len(found[1]) // 2, found[2], found[3] or "", found[4]))
+            indent, name, rating, words = found.groups(default="")
+            rows.append(_Row(len(indent) // 2, name, rating, words))
         elif rows:
-            rows[-1] = (*rows[-1][:3], f"{rows[-1][3]} {line.strip()}")
+            rows[-1] = rows[-1]._replace(words=f"{rows[-1].words} {line.strip()}")
     return rows
 
 
 def _explained(heading: str, lines: Sequence[str]) -> Iterator[Pair]:
-    """A table with workings. Above its skills, an attribute has a row with no rating."""
-    head: list[str] = []
+    """The values in a table with workings. A row with no rating is the next skills' attribute."""
+    attribute: list[str] = []
     path: list[str] = []
-    for depth, name, value, words in _rows([f"{line}  " for line in lines]):
+    for depth, name, rating, words in _rows([f"{line}  " for line in lines]):
         words = " ".join(words.split())
-        note = words.partition("); ")[2] if words.startswith("= ") else words
+        note = words.partition("; ")[2] if words.startswith("= ") else words
         path[depth:] = [name]
         if heading == "Attributes":
-            yield Pair(name, value, "attribute", note)
+            yield Pair(name, rating, "attribute", note)
         elif heading == "Details":
-            yield Pair(name, value or words.partition(" = ")[0])
-        elif value:
-            yield own.skill_from(f"{name} {value}" + f" ({note})" * bool(note), head + path[:-1])
+            yield Pair(name, rating or words.partition(" = ")[0])
+        elif rating:
+            yield own.skill_from(with_note(f"{name} {rating}", note), attribute + path[:-1])
         else:
-            head = [name.removesuffix(":")]
+            attribute = [name.removesuffix(":")]
 
 
 def _skills(lines: Sequence[str]) -> Iterator[Pair]:
-    """`>` goes a tier down, `,` stays, and `;` comes back up."""
-    rows: list[tuple[str, str]] = []
-    for line in lines:
-        lead = re.match(r"  (\S.*?)  +", line)
-        text = line[lead.end() :] if lead else line.strip()
-        if rows and not lead and (rows[-1][1].endswith((",", ";")) or text.startswith(">")):
-            rows[-1] = rows[-1][0], f"{rows[-1][1]} {text}"
-        else:
-            rows.append((lead[1] if lead else rows[-1][0] if rows else "", text))
-    for attribute, text in rows:
-        parents, name = [attribute] * bool(attribute), ""
+    """The skills in a list where `>` goes a tier down, `,` stays, and `;` comes back up."""
+    for attribute, text in _skill_rows(lines):
+        parents = [attribute] if attribute else []
+        previous_name = ""
         pieces = re.split(r"(?<=[0-9D)])(, |; | > )", text)
-        for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-            parents = {" > ": [*parents, name], "; ": parents[:-1]}.get(joint, parents)
-            yield (skill := own.skill_from(piece, parents))
-            name = skill.label.rpartition("/")[2]
+        separators = ["", *pieces[1::2]]
+        for separator, piece in zip(separators, pieces[::2], strict=True):
+            if separator == " > ":
+                parents = [*parents, previous_name]
+            elif separator == "; ":
+                parents = parents[:-1]
+            skill = own.skill_from(piece, parents)
+            yield skill
+            previous_name = skill.label.rpartition("/")[2]
+
+
+def _skill_rows(lines: Sequence[str]) -> list[tuple[str, str]]:
+    """Each row of skills after its attribute, with lines that were wrapped joined up again."""
+    rows: list[tuple[str, str]] = []
+    attribute = ""
+    for line in lines:
+        if margin := re.match(r"  (\S.*?)  +", line):
+            attribute = margin[1]
+            rows.append((attribute, line[margin.end() :]))
+            continue
+        text, above = line.strip(), rows[-1][1] if rows else ""
+        if rows and (above.endswith((",", ";")) or text.startswith(">")):
+            rows[-1] = attribute, f"{above} {text}"
+        else:
+            rows.append((attribute, text))
+    return rows
 
 
 def _unwrapped(lines: Sequence[str], is_list: bool) -> str:
-    """Paragraphs again: a line runs on where the next word could not have fitted on it.
+    """Undoes word wrap. A line was wrapped if the next word could not have fitted on it.
 
-    A list breaks only between its things, so it runs on after any comma.
+    A list is wrapped only between its items, so there any line that ends in a comma was wrapped.
     """
     width, text = max(Page().width, *map(len, lines)), lines[0][2:]
     for above, line in pairwise(lines):
-        word = line.split()[:1]
-        runs_on = word and len(above) + 1 + len(word[0]) > width
-        runs_on = runs_on or (is_list and above.endswith(","))
-        text += f" {line.strip()}" if runs_on else f"\n{line[2:]}"
+        words = line.split()
+        is_full = bool(words) and len(above) + 1 + len(words[0]) > width
+        if is_full or (is_list and above.endswith(",")):
+            text += f" {line.strip()}"
+        else:
+            text += f"\n{line[2:]}"
     return text

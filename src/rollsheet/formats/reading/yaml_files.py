@@ -11,14 +11,18 @@ _NESTED = re.compile(rf"(?m)^(?:- )? *+{_KEY} *+(?:#.*)?\n(?: ++|- | ++- )[\w-]+
 
 
 def is_yaml(text: str) -> bool:
-    """Whether it has keys beneath keys, in lower case, and none twice as two typed blocks would."""
+    """Whether a text is YAML, and not typed blocks that happen to have colons.
+
+    It must have nested keys, in lower case. A top-level key that repeats means several typed
+    blocks.
+    """
     if not _NESTED.search(text) or not all(map(_TOP_LINE.match, text.split("\n"))):
         return False
     return max(Counter(re.findall(rf"(?m)^{_KEY}", text)).values(), default=1) == 1
 
 
 def loaded(text: str, what: str, place: str = "") -> object:
-    """Every value is left as text, so that a UPP such as 7778E7 is no number."""
+    """Parses YAML, leaving every value as text, so that a UPP such as 7778E7 is not a number."""
     import yaml
 
     try:

@@ -16,7 +16,7 @@
   [#skill.name~#strong(skill.value)]
 }
 
-// Gear that has figures does without its weight and its description.
+// Gear that has statistics is printed without its weight and its description.
 #let item-run(title, item) = {
   let note = if title != "Equipment" or item.stats.len() == 0 { item.note }
   let said = (stats-in-words(except(item.stats, "weight")), note).filter(words => words not in (none, ""))
@@ -39,7 +39,7 @@
   }),
 )
 
-// The name, the roll to hit and the damage in columns, over the weapon's other figures.
+// The name, the roll to hit and the damage in columns, over the weapon's other statistics.
 #let attacks(c) = grid(
   columns: (1fr, auto, auto),
   column-gutter: 3mm,

@@ -6,7 +6,7 @@
 #let other-gear(c) = items-of(c, "Equipment").filter(item => not has(item, "damage"))
 #let armour-of(c) = other-gear(c).filter(item => has(item, "protection"))
 
-// One of a weapon's figures. What is rolled comes first: "Muscle+1D" prints as the dice it comes to.
+// One of a weapon's statistics. A roll wins over a formula: "Muscle+1D" prints as the dice it comes to.
 #let figure-of(item, key) = only(item.attack + item.stats, key).map(stat => stat.value).at(0, default: "")
 
 // `Initiative 3D   Dodge 4D+1`, and whether wounds are counted.
