@@ -72,6 +72,8 @@ class Roster:
         self._rows: dict[tuple[Path, str], _Read] = {}
         self._rules_stamp: object = None
         self._last: list[Filed | Broken] = []
+        self._last_listing: tuple[dict[tuple[Path, str], _Read], list[Filed | Broken]] = {}, []
+        """The rows that were last listed, and the same with their copies marked."""
         self._tidied = False
 
     @property
@@ -124,7 +126,8 @@ class Roster:
         if not self._tidied:
             tidy(each for home in self.folders() for each in with_ours(home))
             self._tidied = True
-        known = self._rows if self._stamp() == self._rules_stamp else {}
+        rules_stamp = self._stamp()
+        known = self._rows if rules_stamp == self._rules_stamp else {}
         rows = {}
         for home in self.folders():
             recover(folder := file_in(home, BIN) if self._binned else home)
@@ -135,10 +138,14 @@ class Roster:
                     cached = self._read(folder / entry.name, home, kind)
                 rows[home, entry.name] = cached
         self._rows = rows
-        self._rules_stamp = self._stamp()
-        found = [row for _, row in rows.values() if row]
-        self._last = found if self._binned else _with_copies_marked(found, self._campaign)
-        return self._last
+        last_rows, listing = self._last_listing
+        if not known or rows != last_rows:
+            rules_stamp = self._stamp()
+            found = [row for _, row in rows.values() if row]
+            listing = found if self._binned else _with_copies_marked(found, self._campaign)
+            self._last_listing = dict(rows), listing
+        self._rules_stamp, self._last = rules_stamp, listing
+        return listing
 
     def _with_sheet(self, filed: Filed) -> Filed | Broken | None:
         rows, key = self._rows, (filed.folder, filed.path.name)
@@ -199,9 +206,17 @@ def toml_files_in(folder: Path) -> list[os.DirEntry[str]]:
         os.scandir(folder) as entries,
     ):
         named = (each for each in entries if each.name.lower().endswith(".toml"))
-        found = (each for each in named if each.name[0] != "." and not os.path.isdir(each))  # noqa: PTH112
+        found = (each for each in named if each.name[0] != "." and not _is_folder(each))
         return sorted((e for e in found if e.name.lower() != CAMPAIGN_FILE), key=lambda e: e.name)
     return []
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """Unlike `os.path.isdir`, this seldom has to ask the disk."""
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
 
 
 def is_rules_file(path: Path) -> bool:
