@@ -73,9 +73,8 @@ class Party(NamedTuple):
                 raise BadInput(f"nobody was changed, as a member may be in {error}")
 
 
-def party_in(campaign: Campaign, tag: str = "") -> Party:
-    """The party in a folder and those beneath it, or `BadInput` if it has no members."""
-    roster = Roster(campaign, deep=True, showing=True)
+def party_in(roster: Roster, tag: str = "") -> Party:
+    """The party on a roster, or `BadInput` if it has no members."""
     if (party := Party.of(roster, tag)).members:
         return party
     if party.left_out:
@@ -88,7 +87,7 @@ def party_in(campaign: Campaign, tag: str = "") -> Party:
             "has no player characters. Rolled ones are NPCs unless given --set role=pc, "
             "and --tag picks another group"
         )
-    raise BadInput("\n".join([cause, *party.not_members()]), str(campaign.folder))
+    raise BadInput("\n".join([cause, *party.not_members()]), str(roster.folder))
 
 
 def party_tables(campaign: Campaign, members: Sequence[Member]) -> list[PartyTable]:

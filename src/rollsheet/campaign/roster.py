@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rollsheet.campaign.all_or_none import recover, tidy
 from rollsheet.campaign.character_file import holds_id, read_character
@@ -15,13 +15,14 @@ from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import EXTENDS, file_in
 from rollsheet.campaign.subfolders import BIN, OURS, filing_folders, folders_in, with_ours
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
-from rollsheet.campaign.toml_files import ANY_TOML, read_bytes, read_toml
+from rollsheet.campaign.toml_files import ANY_TOML, parse_toml, read_bytes, read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Sheet
 
 _SYNC_CONFLICT = re.compile(r"[(\[ _.-]conflict(ed)?[)\] _.-]| \(?[0-9]+\)?\.toml$", re.I)
 """How Dropbox, Syncthing, iCloud and their like name the copy that lost a conflict."""
+_MAY_BE_RULES = re.compile(f"{EXTENDS}|roles".encode())
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,15 +61,31 @@ class Broken(NamedTuple):
 
 _Read = tuple[object, Filed | Broken | None]
 """A file's stamp, and its row when it had that stamp. A file that is no character has None."""
+_UNREAD: _Read = ("not read yet", None)
+
+
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+"""Gives back the items of a list one by one, and may show how far it has got."""
 
 
 class Roster:
-    """The characters in a campaign's folder, or in its bin. A `deep` one takes in subfolders."""
+    """The characters in a campaign's folder, or in its bin. A `deep` one takes in subfolders.
+
+    `showing` is as for `Campaign.open`. `progress` wraps each list of files that must be read, so
+    that a command can show a bar.
+    """
 
     def __init__(
-        self, campaign: Campaign, *, deep: bool = False, binned: bool = False, showing: bool = False
+        self,
+        campaign: Campaign,
+        *,
+        deep: bool = False,
+        binned: bool = False,
+        showing: bool = False,
+        progress: Progress = iter,
     ) -> None:
         self._campaign, self._deep, self._binned, self._showing = campaign, deep, binned, showing
+        self._progress = progress
         self._rows: dict[tuple[Path, str], _Read] = {}
         self._rules_stamp: object = None
         self._last: list[Filed | Broken] = []
@@ -84,6 +101,12 @@ class Roster:
     def folders(self) -> list[Path]:
         """The folders that it covers, the campaign's own first."""
         return filing_folders(self._campaign.folder) if self._deep else [self._campaign.folder]
+
+    def paths(self) -> list[Path]:
+        """The paths of the `files`, found without reading each as a character."""
+        self._tidy_once()
+        found = (folder / entry.name for _, folder, entry in self._entries())
+        return [path for path in found if not is_rules_file(path)]
 
     def files(self) -> list[Filed | Broken]:
         """A row for each character file, by file name. Packs and crews are passed over."""
@@ -123,20 +146,18 @@ class Roster:
 
     def _listed(self, kind: type[Filed]) -> list[Filed | Broken]:
         """Lists the folders, and reads each file that changed or whose row is not a `kind`."""
-        if not self._tidied:
-            tidy(each for home in self.folders() for each in with_ours(home))
-            self._tidied = True
+        self._tidy_once()
         rules_stamp = self._stamp()
         known = self._rows if rules_stamp == self._rules_stamp else {}
-        rows = {}
-        for home in self.folders():
-            recover(folder := file_in(home, BIN) if self._binned else home)
-            for entry in toml_files_in(folder):
-                stamp, cached = file_stamp(entry.path), known.get((home, entry.name))
-                # A file that could not be read may only have been locked for a moment.
-                if not cached or cached[0] != stamp or not isinstance(cached[1], kind | None):
-                    cached = self._read(folder / entry.name, home, kind)
-                rows[home, entry.name] = cached
+        rows: dict[tuple[Path, str], _Read] = {}
+        to_read = []
+        for home, folder, entry in self._entries():
+            stamp, row = rows[home, entry.name] = known.get((home, entry.name), _UNREAD)
+            # A file that could not be read may only have been locked for a moment.
+            if stamp != file_stamp(entry.path) or not isinstance(row, kind | None):
+                to_read.append((home, folder / entry.name))
+        for home, path in self._progress(to_read):
+            rows[home, path.name] = self._read(path, home, kind)
         self._rows = rows
         last_rows, listing = self._last_listing
         if not known or rows != last_rows:
@@ -146,6 +167,19 @@ class Roster:
             self._last_listing = dict(rows), listing
         self._rules_stamp, self._last = rules_stamp, listing
         return listing
+
+    def _tidy_once(self) -> None:
+        if not self._tidied:
+            tidy(each for home in self.folders() for each in with_ours(home))
+            self._tidied = True
+
+    def _entries(self) -> Iterator[tuple[Path, Path, os.DirEntry[str]]]:
+        """Each TOML file, after its home folder and the folder listed: that one, or its bin."""
+        for home in self.folders():
+            folder = file_in(home, BIN) if self._binned else home
+            recover(folder)
+            for entry in toml_files_in(folder):
+                yield home, folder, entry
 
     def _with_sheet(self, filed: Filed) -> Filed | Broken | None:
         rows, key = self._rows, (filed.folder, filed.path.name)
@@ -179,8 +213,7 @@ class Roster:
             raise BadInput(cause, str(path))
         if kind is Filed and not self._campaign.remembers(path):
             character, accepted, *_ = read_character(data := read_bytes(path), path)
-            # A file with nothing accepted must be evaluated, to tell whether it can be shown at
-            # all.
+            # With nothing accepted, only evaluating it tells whether it can be shown at all.
             if accepted:
                 return Filed(path, character, self._handle(path, character, data), home, changed)
         opened = self._campaign.open(path, showing=self._showing)
@@ -224,7 +257,11 @@ def is_rules_file(path: Path) -> bool:
     if path.name.lower() == CAMPAIGN_FILE:
         return True
     try:
-        table = read_toml(path)
+        data = read_bytes(path)
+        # Most files are characters, and this spares parsing them.
+        if not _MAY_BE_RULES.search(data):
+            return False
+        table = parse_toml(data, str(path))
     except BadInput:
         return False
     return "game" not in table and (EXTENDS in table or "roles" in table)

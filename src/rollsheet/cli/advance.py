@@ -1,6 +1,6 @@
 """`rollsheet advance`: awards, purchases and adjustments, by flags or by prompts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -10,12 +10,12 @@ from typing import Any
 import click
 
 from rollsheet.campaign.disk import real
-from rollsheet.campaign.folder import Campaign, open_character
+from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.party import Party, party_in
 from rollsheet.campaign.roster import Roster
 from rollsheet.cli import console, flags
-from rollsheet.cli.show import notices
+from rollsheet.cli.show import notices, open_all
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation
@@ -82,16 +82,23 @@ def advance_command(files: Sequence[Path], format_name: str, **given: Any) -> No
     rollsheet advance ila.toml --adjust Pilot=+1 --reason "Flight school"
     """
     asked = SimpleNamespace(**given)
-    commands, for_a_party = _commands(asked), any(path.is_dir() for path in files)
-    if for_a_party and asked.undo:
+    commands = _commands(asked)
+    # Each folder has one roster, so that its files are read only once.
+    rosters = {
+        path: Roster(Campaign(path), deep=True, showing=not asked.undo, progress=console.reading)
+        for path in files
+        if path.is_dir()
+    }
+    if rosters and asked.undo:
         if len(commands) > 1:
             raise BadInput("take the party's night back in a command of its own")
-        night, everyone = _last_night(files, asked.tag)
+        night, everyone = _last_night(files, list(rosters.values()), asked.tag)
         commands = [nights.TakeBackNight(night)]
     else:
-        everyone = _open(files, asked.tag, bool(commands), asked.night is not None)
+        everyone = _open(files, rosters, asked.tag, bool(commands), asked.night is not None)
     if commands:
-        for change in _carry_out(files, everyone, commands, asked.night is not None):
+        roster = next(iter(rosters.values()), None)
+        for change in _carry_out(roster, everyone, commands, asked.night is not None):
             _report(change.before, change.after, format_name)
     elif asked.listing or asked.everything or format_name == "json" or len(everyone) > 1:
         for opened in everyone:
@@ -107,11 +114,10 @@ def advance_command(files: Sequence[Path], format_name: str, **given: Any) -> No
 
 
 def _carry_out(
-    files: Sequence[Path], everyone: Sequence[Opened], commands: Sequence[Command], is_a_night: bool
+    roster: Roster | None, everyone: Sequence[Opened], commands: Sequence[Command], is_a_night: bool
 ) -> list[Change]:
-    """Saves the commands for everyone. With a folder, a night also changes its journal."""
-    folder, first = next((path for path in files if path.is_dir()), None), commands[0]
-    roster = Roster(Campaign(folder), deep=True) if folder else None
+    """Saves the commands for everyone. With a campaign's roster, a night changes its journal."""
+    first = commands[0]
     if isinstance(first, nights.TakeBackNight):
         return take_back_night(Editor(), roster, everyone, first.night)
     if is_a_night and isinstance(first, advancing.Grant):
@@ -160,14 +166,16 @@ def _entries(asked: SimpleNamespace) -> Iterator[advancing.LedgerCommand]:
         yield advancing.Buy(asked.buy, asked.dice, asked.new, asked.options, Random(asked.seed))
 
 
-def _open(files: Sequence[Path], tag: str, changing: bool, night: bool) -> list[Opened]:
+def _open(
+    files: Sequence[Path], rosters: Mapping[Path, Roster], tag: str, changing: bool, night: bool
+) -> list[Opened]:
     """Opens the named files, and the party of each folder. Drafts sit out a `night`."""
     paths = []
     for path in files:
-        if not path.is_dir():
+        if path not in rosters:
             paths.append(path)
             continue
-        party = party_in(Campaign(path), tag)
+        party = party_in(rosters[path], tag)
         if changing:
             party.require_whole()
         for line in party.not_members():
@@ -182,10 +190,11 @@ def _open(files: Sequence[Path], tag: str, changing: bool, night: bool) -> list[
     return _each_once(paths)
 
 
-def _last_night(files: Sequence[Path], tag: str) -> tuple[str, list[Opened]]:
+def _last_night(
+    files: Sequence[Path], rosters: Sequence[Roster], tag: str
+) -> tuple[str, list[Opened]]:
     """The id of the party's last night, and all who had it, even if they have left play since."""
     named = _each_once([path for path in files if not path.is_dir()])
-    rosters = [Roster(Campaign(path), deep=True) for path in files if path.is_dir()]
     characters = [opened.character for opened in named]
     for roster in rosters:
         party = Party.of(roster, tag)
@@ -200,7 +209,7 @@ def _last_night(files: Sequence[Path], tag: str) -> tuple[str, list[Opened]]:
 
 
 def _each_once(paths: Sequence[Path]) -> list[Opened]:
-    return [open_character(path) for path in {real(path): path for path in paths}.values()]
+    return open_all(list({real(path): path for path in paths}.values()))
 
 
 def _report(before: Opened, after: Opened, format_name: str) -> None:

@@ -10,11 +10,12 @@ import click
 from click.shell_completion import CompletionItem
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.roster import Roster
+from rollsheet.campaign.roster import Member, Roster
 from rollsheet.campaign.toml_files import read_bytes, within_size
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, output_flags
 from rollsheet.core import limits
+from rollsheet.core.character import Character
 from rollsheet.core.errors import located
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.names import find, fold, match
@@ -92,13 +93,14 @@ def import_command(
     settled = {rules: read_settings(rules, labels) for rules in rules_found}
     for rules in settled:
         output.require_format(rules.game.id)
-    lookalikes = Lookalikes(list(Roster(Campaign(save)).members()) if save else [])
+    characters = [preset(each.rules, each.character, settled[each.rules]) for each in found]
+    lookalikes = Lookalikes(_namesakes(save, characters) if save else [])
     messages: list[str] = []
 
     def evaluated() -> Iterator[Evaluation]:
         """Evaluates them one at a time, since thousands of sheets would fill the memory."""
-        for (rules, character, remarks), where in zip(found, places, strict=True):
-            made = evaluate(rules, preset(rules, character, settled[rules]))
+        for (rules, _, remarks), character, where in zip(found, characters, places, strict=True):
+            made = evaluate(rules, character)
             twin = lookalikes.of(made.character)
             notes = [f"seems to be a duplicate of {twin.path}"] if twin else []
             notes += [*remarks, *(problem.message for problem in made.sheet.problems)]
@@ -122,6 +124,14 @@ def import_command(
             f"Imported {len(found):,} of {counted(len(found) + len(errors), 'character')}."
         )
         sys.exit(1)
+
+
+def _namesakes(folder: Path, characters: Sequence[Character]) -> list[Member]:
+    """Those in the folder who share a name with any of these. Only their sheets are worked out."""
+    names = {fold(each.name) for each in characters}
+    roster = Roster(Campaign(folder), progress=console.reading)
+    rows = [row for row in roster.characters() if fold(row.character.name) in names]
+    return [row for row in roster.with_sheets(console.reading(rows)) if isinstance(row, Member)]
 
 
 def _content(data: bytes, encoding: str, place: str) -> str | bytes:

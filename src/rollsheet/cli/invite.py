@@ -65,7 +65,7 @@ def invite_command(
 
 
 def _show_code(link: str) -> None:
-    """Prints a QR code. segno draws the light squares, so it must be white on black in any theme."""
+    """Prints a QR code. segno draws the light squares, so it is white on black in any theme."""
     blocks = io.StringIO()
     segno.make_qr(link, error="m").terminal(blocks, compact=True)
     for line in blocks.getvalue().splitlines():

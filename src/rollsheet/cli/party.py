@@ -8,6 +8,7 @@ import click
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.party import party_in, party_tables
+from rollsheet.campaign.roster import Roster
 from rollsheet.cli import console
 from rollsheet.cli.output import paper_flag, reported
 from rollsheet.formats.json_lines import plain_value
@@ -25,7 +26,7 @@ from rollsheet.referee.party import PartyTable, Strength
 def party_command(folder: Path, tag: str, paper: Literal["a4", "letter"], format_name: str) -> None:
     """Compare the party's attributes and skills, and list what nobody has."""
     campaign = Campaign(folder)
-    party = party_in(campaign, tag, progress=console.reading)
+    party = party_in(Roster(campaign, deep=True, showing=True, progress=console.reading), tag)
     tables = party_tables(campaign, party.members)
     if format_name == "pdf":
         from rollsheet.formats.pdf import party_pdf

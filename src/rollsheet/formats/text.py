@@ -292,10 +292,10 @@ def item_text(item: Item, explain: bool = False) -> str:
 
 def whole_item_text(item: Item, explain: bool = False) -> str:
     """Like `item_text`, plus any statistics that an import needs and the sheet does not list."""
-    figures = unlisted_statistics(item)
-    if "skill" in figures:
-        figures["skill"] = figures["skill"].replace("-", " ").title()
-    more = [Stat(key, text, label=key.title()) for key, text in figures.items()]
+    unlisted = unlisted_statistics(item)
+    if "skill" in unlisted:
+        unlisted["skill"] = unlisted["skill"].replace("-", " ").title()
+    more = [Stat(key, text, label=key.title()) for key, text in unlisted.items()]
     return item_text(item._replace(stats=[*item.stats, *more]), explain)
 
 

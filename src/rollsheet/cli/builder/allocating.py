@@ -186,9 +186,7 @@ class Allocating(Screen):
             self._settled = self._settled or bool(by)
 
     def _toggle(self) -> None:
-        """What Space does: flips a yes-or-no row, expands or collapses one, or collapses its
-        parent.
-        """
+        """What Space does: flips a yes-or-no row, or opens or closes a row or its parent."""
         stop = self._stop
         parents = (s.id for s in self._stops if stop.branch in s.branch.branches)
         closing = stop.id if stop.branch.opens else next(parents, TOP)

@@ -17,9 +17,7 @@ from rollsheet.editor.editor import Change, Editor, Undo
 
 
 class Shortcut(NamedTuple):
-    """A key that works on every screen: how it is `shown`, what it `does` in a word, and its
-    action.
-    """
+    """A key that works on every screen. `shown` and `does` are its hint, as in "^Z undo"."""
 
     shown: str
     does: str
