@@ -251,7 +251,9 @@ class _Source:
         if game and rules.game.id != game:
             remark = f"the file says that this is for {rules.game.name}, so it is read as that"
             record = record._replace(remarks=[remark, *record.remarks])
-        return _block(rules, _reading(lexicon_for(rules), record), record.tags)._replace(record=record)
+        return _block(rules, _reading(lexicon_for(rules), record), record.tags)._replace(
+            record=record
+        )
 
     def _read_typed(self, rules: AnyRules) -> list[Block]:
         if self.pages:

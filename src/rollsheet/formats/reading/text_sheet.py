@@ -43,7 +43,9 @@ def _record(text: str, place: str, preamble: list[Pair]) -> Record:
     for section in re.split(r"\n(?=\S)", body):
         heading, *lines = section.rstrip().split("\n")
         pairs += _section(heading, lines, explained) if lines else [Pair("", heading)]
-    return Record(pairs, place=place, tags=tags.split(", ") if tags else (), as_own_file=lambda: text)
+    return Record(
+        pairs, place=place, tags=tags.split(", ") if tags else (), as_own_file=lambda: text
+    )
 
 
 def _section(heading: str, lines: list[str], explained: bool) -> Iterator[Pair]:
