@@ -50,11 +50,11 @@ def played(campaign, game, nights):
     for day in days:
         text = "They went on through the rain, and found the door open. " * 5
         entries = [
-            pages.Written(id=new_id(), kind=k, audience="everyone", text=text) for k in WRITTEN
+            pages.JournalEntry(id=new_id(), kind=k, audience="everyone", text=text) for k in WRITTEN
         ]
         file = pages.read_page(campaign.folder, pages.Evening(day))
         file.path.parent.mkdir(parents=True, exist_ok=True)
-        file.path.write_bytes(file.holding(pages.Page(entries=entries)).new)
+        file.path.write_bytes(file.change_to(pages.Page(entries=entries)).new)
         for _ in range(ROLLS_A_NIGHT):
             outcome, _ = rolls.throw(opened, made)
             workshop.archive.add(Roll(new_id(), opened.character.id, opened.sheet.title, outcome))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rollsheet.campaign.creatures import Kind
+from rollsheet.campaign.creatures import CreatureKind
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.table_rules import HouseRules
 from rollsheet.core.errors import BadInput
@@ -205,7 +205,7 @@ def test_a_new_creature_can_join_a_fight_at_once(tmp_path):
     table = Table(tmp_path, "stargate")
     values = '{ Muscle = "5D", Flex = "2D", Savvy = "1D", Equipment = "Zap gun" }'
     table.switch_on(f'{GUN}[creatures.crab]\nname = "Crab"\nvalues = {values}')
-    assert damage_of(Kind("stargate", "crab").opened(table.campaign)) == "3D6"
+    assert damage_of(CreatureKind("stargate", "crab").opened(table.campaign)) == "3D6"
 
 
 @each_game

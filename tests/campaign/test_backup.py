@@ -94,7 +94,9 @@ def test_someone_moved_renamed_and_paid_since_stays_as_she_is(tmp_path, name):
     campaign = campaign_with(tmp_path, "Ila", "Bo")
     data = backup(campaign)
     campaign.move(tmp_path / "ila.toml", campaign.make_folder(tmp_path, "crew"))
-    campaign.retitle(do(campaign, "crew/ila.toml", Write("name", name), Cash("100")).after)
+    campaign.rename_after_character(
+        do(campaign, "crew/ila.toml", Write("name", name), Cash("100")).after
+    )
     before = files_in(tmp_path)
     assert restore(campaign, data).unchanged == 2
     assert files_in(tmp_path) == before

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import rollsheet
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.folder import Campaign, save_all
-from rollsheet.campaign.roster import Broken, Filed, Member, Roster
+from rollsheet.campaign.roster import Broken, Member, Roster, RosterRow
 from rollsheet.campaign.toml_statements import comments_in
 from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.character import Entry
@@ -292,7 +292,7 @@ def test_what_an_export_left_behind_long_ago_is_swept_up(campaign):
 
 def test_a_character_keeps_its_id_through_a_rename_and_a_duplicate_gets_another(campaign):
     first = campaign.open(written(campaign, BY_HAND))
-    moved = campaign.open(campaign.retitle(save(first, renamed(first, "Bo"))).path)
+    moved = campaign.open(campaign.rename_after_character(save(first, renamed(first, "Bo"))).path)
     assert (moved.path.name, moved.character.id) == ("bo.toml", first.character.id)
     twin = campaign.open(campaign.add_copy(moved))
     assert twin.character.id != moved.character.id
@@ -315,11 +315,11 @@ def test_listing_the_files_works_out_only_the_sheets_that_are_asked_for(campaign
     roster = Roster(campaign)
     ann, bo = roster.files()
     assert [(type(each), each.character.title) for each in (ann, bo)] == [
-        (Filed, "Ann"),
-        (Filed, "Bo"),
+        (RosterRow, "Ann"),
+        (RosterRow, "Bo"),
     ]
     assert [each.sheet.name for each in roster.with_sheets([bo])] == ["Bo"]
-    assert [type(each) for each in roster.files()] == [Filed, Member]
+    assert [type(each) for each in roster.files()] == [RosterRow, Member]
     assert [each.sheet.name for each in roster.rows()] == ["Ann", "Bo"]
 
 

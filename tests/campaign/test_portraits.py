@@ -73,7 +73,7 @@ def test_too_many_bytes_are_refused():
 
 def test_no_name_or_link_reads_a_file_elsewhere(tmp_path):
     portrait, ours, theirs = portraits.scaled(picture(), ""), tmp_path / "a", tmp_path / "b"
-    name = portraits.keep(theirs, portrait)
+    name = portraits.store(theirs, portrait)
     outside = theirs / "portraits" / name
     assert portraits.read_portrait(theirs, name) == portrait
     (ours / "portraits").mkdir(parents=True)
@@ -84,7 +84,7 @@ def test_no_name_or_link_reads_a_file_elsewhere(tmp_path):
     (linked / "portraits").symlink_to(outside.parent)
     assert portraits.read_portrait(linked, name) == b""
     with pytest.raises(BadInput):
-        portraits.keep(linked, portraits.scaled(picture("blue"), ""))
+        portraits.store(linked, portraits.scaled(picture("blue"), ""))
     outside.write_bytes(photo())
     assert portraits.read_portrait(theirs, name) == b""
 

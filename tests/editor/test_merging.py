@@ -101,7 +101,7 @@ def picture(colour):
 
 
 def portray(copy, colour):
-    copy.do(SetPortrait(portraits.keep(copy.path.parent, picture(colour))))
+    copy.do(SetPortrait(portraits.store(copy.path.parent, picture(colour))))
 
 
 # What one side changed
@@ -534,7 +534,7 @@ def test_an_evening_of_typing_is_one_change(kim):
 def test_past_what_it_remembers_it_asks_and_undoes_nothing(kim):
     home = kim.do(WOUND).sent_to("home")
     for command in [HEAL, BAD_WOUND] * limits.STAMPS + [HEAL]:
-        lineage._ends_of_runs.clear()  # As if each were a command in a terminal.
+        lineage._continuable_runs.clear()  # As if each were a command in a terminal.
         kim.do(command)
     assert max(len(line.split()) for line in lineage_in(kim).splitlines()) <= limits.STAMPS + 1
     assert clashes(kim.merge(home)) == ["wounds"]

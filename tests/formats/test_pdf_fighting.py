@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 import rollsheet
 from rollsheet.campaign.folder import open_character
-from rollsheet.campaign.portraits import pictured
+from rollsheet.campaign.portraits import printable_sheet
 from rollsheet.core.printed_rolls import with_rolls
 from rollsheet.core.sheet import Budget, Problem
 from rollsheet.editor import rolls
@@ -75,7 +75,7 @@ def test_the_printed_rolls_are_the_play_tabs(game, tmp_path):
     compared = 0
     for seed in range(12):
         opened = open_character(rollsheet.save(rollsheet.roll(game, seed=seed), tmp_path))
-        for attack in pictured(opened).rolls.attacks.values():
+        for attack in printable_sheet(opened).rolls.attacks.values():
             shown = {stat.key: stat.shown for stat in attack.stats}
             if "to_hit" in shown:
                 pressed = rolls.ready(opened, weapon=attack.name, as_an_attack=True)
@@ -89,7 +89,7 @@ def test_the_printed_rolls_are_the_play_tabs(game, tmp_path):
 def test_every_stored_character_has_rolls_to_print_and_keeps_its_sheet():
     for path in (Path(__file__).parents[1] / "corpus").glob("format-*/*.toml"):
         opened = open_character(path)
-        sheet = pictured(opened)
+        sheet = printable_sheet(opened)
         assert sheet.rolls is not None, path
         assert replace(sheet, rolls=None, portrait=b"") == opened.sheet, path
 

@@ -12,7 +12,7 @@ from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.seats import Seats
 from rollsheet.campaign.sharing import join, zipped
-from rollsheet.campaign.subfolders import note_on
+from rollsheet.campaign.subfolders import shown_figures_path
 from tests.killing import assert_all_or_none, contents, each_interruption
 
 FORMAT_1 = Path(__file__).parents[1] / "corpus" / "format-1"
@@ -34,7 +34,7 @@ def full(table):
         table.rolled("dcs", file)
         table.campaign.delete(table.folder / file)
     table.rolled("dcs", "ana.toml", name="Ana", player="Ann")
-    ana, portrait = table.folder / "ana.toml", portraits.keep(table.folder, PORTRAIT)
+    ana, portrait = table.folder / "ana.toml", portraits.store(table.folder, PORTRAIT)
     ana.write_bytes(f'portrait = "{portrait}"\n'.encode() + ana.read_bytes())
     old = (FORMAT_1 / "dcs-rolled.toml").read_bytes()
     (table.folder / BOTH[1]).write_bytes(old.replace(b'"npc"', b'"pc"\nplayer = "Ann"', 1))
@@ -106,7 +106,7 @@ def test_keeping_several_new_characters_is_all_or_none(table, monkeypatch):
 
 def test_opening_one_character_clears_what_a_killed_portrait_left(full):
     left = 0
-    for copy in each_interruption(full.folder, lambda top: portraits.keep(top, PORTRAIT + b"!")):
+    for copy in each_interruption(full.folder, lambda top: portraits.store(top, PORTRAIT + b"!")):
         left += len(list(copy.rglob("*.tmp")))
         open_character(copy / "ana.toml")
         assert not list(copy.rglob("*.tmp"))
@@ -118,7 +118,7 @@ def moved(campaign, path):
 
 
 def retitled(campaign, path):
-    opened = campaign.retitle(campaign.open(path))
+    opened = campaign.rename_after_character(campaign.open(path))
     assert opened.data == opened.path.read_bytes()
     return opened.path
 
@@ -154,6 +154,6 @@ def test_a_file_with_no_id_is_the_same_character_under_a_new_name(table, rename,
 def test_the_figures_shown_for_a_hand_written_file_follow_it(table, rename):
     (path := table.folder / "mine.toml").write_text('game = "dcs"\n[answers]\nname = "Ana"\n')
     table.campaign.open(path, showing=True)
-    shown = note_on(path).read_bytes()
-    assert note_on(rename(table.campaign, path)).read_bytes() == shown
-    assert not note_on(path).exists()
+    shown = shown_figures_path(path).read_bytes()
+    assert shown_figures_path(rename(table.campaign, path)).read_bytes() == shown
+    assert not shown_figures_path(path).exists()

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rollsheet.campaign.creatures import Kind
+from rollsheet.campaign.creatures import CreatureKind
 from rollsheet.games import SHIPPED
 from tests.web.conftest import Table
 from tests.web.homebrew_forms import Form
@@ -324,7 +324,7 @@ def test_an_npc_is_kept_as_a_creature_with_its_ratings_and_gear(table, game):
     sheet = table.rolled(game, seed=4, role="npc", name="Foe").sheet
     link = re.search(r'href="([^"]*)">Keep as a creature', table.get("/").text)[1]
     Form(table, link.replace("&amp;", "&")).press()
-    kept = Kind(game, "foe").opened(table.campaign).sheet
+    kept = CreatureKind(game, "foe").opened(table.campaign).sheet
     for stat in (*sheet.attributes, *sheet.skills):
         assert kept.stat(stat.key).value == stat.value, stat.key
     gear = [sorted(item.shown for item in each.listed("Equipment")) for each in (sheet, kept)]
@@ -336,7 +336,7 @@ def test_a_new_creature_starts_with_the_games_attributes(table):
     assert page.mistakes == {}
     dice = {f"values.{n}.value": code for n, code in enumerate(["5D", "2D", "1D", "Brawl 6D"])}
     page.press(typed={"name": "Dune crab", "protection": "2D", **dice})
-    crab = Kind("stargate", "dune-crab").opened(table.campaign).sheet
+    crab = CreatureKind("stargate", "dune-crab").opened(table.campaign).sheet
     assert [crab.stat(key).shown for key in ("Savvy", "Muscle/Brawl")] == ["1D", "6D"]
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rollsheet.campaign.creatures import Kind
+from rollsheet.campaign.creatures import CreatureKind
 from rollsheet.campaign.encounter import read_encounter
 from rollsheet.games.traveller.tables import book
 from tests.web.homebrew_forms import Form, words_in
@@ -144,7 +144,7 @@ def test_a_rename_reaches_everyone_and_the_old_name_is_free_again(table):
     asked.confirm()
     form(table, "equipment").press(typed=PISTOL | {"damage": "1D6"})
 
-    deputy = Kind("traveller", "deputy").opened(table.campaign)
+    deputy = CreatureKind("traveller", "deputy").opened(table.campaign)
     assert [row.shown for row in deputy.play().equipment.rows] == [
         "Needler ×2",
         "Gauss Pistol case",
@@ -185,7 +185,7 @@ def test_a_crew_follows_a_rename_of_its_career_and_of_its_skill(table):
 def test_a_creature_has_its_gear_under_a_new_name_with_a_comma(table):
     table.pack("traveller", OURS.replace(" ×2; Gauss", " ×2, Rope, Gauss"))
     form(table, "equipment", id="gauss-pistol").press(typed={"name": "Gun, light"}, confirmed="1")
-    held = Kind("traveller", "deputy").opened(table.campaign).play().equipment
+    held = CreatureKind("traveller", "deputy").opened(table.campaign).play().equipment
     assert [row.shown for row in held.rows][:2] == ["Gun, light ×2", "Rope"]
     assert held.find("Gun, light").is_weapon
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rollsheet.campaign.backup import backup
-from rollsheet.campaign.plans import read_plan, shelved_plans
+from rollsheet.campaign.plans import plan_files, read_plan
 from rollsheet.editor import playing
 from rollsheet.editor.building import Write
 from rollsheet.editor.command import mark
@@ -109,7 +109,7 @@ def test_no_two_plans_get_one_name_and_a_deleted_one_comes_back(table):
     table.post(PLANS, "create", name="Ambush")
     table.post(PLANS, "restore", plan="ambush.toml")
     assert table.post(PLANS, "restore", plan="ambush.toml").status_code == 404
-    sizes = {each.title: each.plan.size for each in shelved_plans(table.folder)}
+    sizes = {each.title: each.plan.size for each in plan_files(table.folder)}
     assert sizes == {"Ambush": 0, "Ambush 2": 3, "Ambush 3": 3}
 
 
@@ -135,7 +135,7 @@ def test_a_stale_page_changes_no_other_line_and_overwrites_no_text(table):
 def test_a_plan_follows_a_renamed_npc_and_goes_on_without_a_deleted_one(table):
     table.post(PLAN, "add-foes", **{"copies.baron.toml": "1"})
     table.workshop.editor.do(table.open("baron.toml"), Write("name", "Count"))
-    table.campaign.retitle(table.open("baron.toml"))
+    table.campaign.rename_after_character(table.open("baron.toml"))
     assert "<b>Count</b>" in table.get(PLAN).text
     table.post("/", "delete", file="count.toml")
     assert "Will not come: is no longer in the folder" in table.get(PLAN).text
@@ -375,7 +375,7 @@ def test_a_backup_brings_back_a_lost_plan_and_doubles_no_renamed_one(table):
     table.post(PLAN, "rename", name="At the gate")
     (table.folder / "table" / "plans" / "raid.toml").unlink()
     plan_to_restore(table.campaign, zipped, "backup.zip").carry_out()
-    assert [each.title for each in shelved_plans(table.folder)] == ["At the gate", "Raid"]
+    assert [each.title for each in plan_files(table.folder)] == ["At the gate", "Raid"]
 
 
 def test_a_new_fight_does_not_open_on_the_last_fights_attack(table):

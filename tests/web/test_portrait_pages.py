@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from rollsheet.campaign.backup import backup
 from rollsheet.campaign.folder import Campaign, open_character
-from rollsheet.campaign.portraits import pictured
+from rollsheet.campaign.portraits import printable_sheet
 from rollsheet.editor.restoring import plan_to_restore
 from tests.pictures import BLUE, RED, colour_of, photo, picture
 
@@ -56,7 +56,7 @@ def test_a_backup_brings_back_the_portraits_of_every_folder(table, tmp_path):
     table.post("/", "move", file="hero.toml", to="crew")
     plan_to_restore(Campaign(tmp_path / "elsewhere"), backup(table.campaign), "").carry_out()
     restored = open_character(tmp_path / "elsewhere" / "crew" / "hero.toml")
-    assert colour_of(pictured(restored).portrait) == RED
+    assert colour_of(printable_sheet(restored).portrait) == RED
 
 
 def test_what_is_no_picture_changes_nothing(table):

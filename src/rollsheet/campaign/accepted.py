@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field
 
 from rollsheet.campaign.file_model import table_of
-from rollsheet.campaign.own_text import GONE, hider, revealer
+from rollsheet.campaign.own_text import DELETED_TEXT, references_to_text, text_to_references
 from rollsheet.core.character import Character, digest
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import CLOSING_KEYS, Evaluation
@@ -63,7 +63,7 @@ class Accepted(Record):
 
     @classmethod
     def _worked_out(cls, made: Evaluation, sheet: Sheet) -> "Accepted":
-        hide, parts = hider(made, sheet), pieces(sheet)
+        hide, parts = text_to_references(made, sheet), pieces(sheet)
         stored_ids, ranks = {}, {}
         for key in parts:
             kind = kind_of(key)
@@ -92,7 +92,7 @@ class Accepted(Record):
 
     def read_figures(self, character: Character) -> dict[str, Any]:
         """The figures by id, with the user's text in place of references to it."""
-        reveal = revealer(character)
+        reveal = references_to_text(character)
         return {reveal(key): reveal(value) for key, value in self.figures.items()}
 
     def read_story(self, character: Character) -> Sequence[Line]:
@@ -104,7 +104,7 @@ class Accepted(Record):
 
         It quotes the user's current text.
         """
-        reveal, parts = revealer(character), {}
+        reveal, parts = references_to_text(character), {}
         try:
             for key, words in self.words.items():
                 if key.startswith(only):
@@ -114,7 +114,7 @@ class Accepted(Record):
             raise BadInput(UNREADABLE, f"[{ACCEPTED}]") from None
         sheet = assembled(parts, Sheet(game=character.game, id=character.id, name=character.name))
         lines = {line.id: line for line in sheet.ledger}
-        sheet.passages = [passage for passage in sheet.passages if passage.text != GONE]
+        sheet.passages = [passage for passage in sheet.passages if passage.text != DELETED_TEXT]
         sheet.ledger = [
             lines[entry.id]._replace(number=number, date=entry.day, reason=entry.reason)
             for number, entry in enumerate(character.ledger, 1)
@@ -125,10 +125,10 @@ class Accepted(Record):
 
 def inputs_digest(character: Character) -> str:
     """A fingerprint of everything in a file that figures can depend on."""
-    return digest(list(counted_inputs(character).values()))
+    return digest(list(inputs_behind_figures(character).values()))
 
 
-def counted_inputs(character: Character) -> dict[str, Any]:
+def inputs_behind_figures(character: Character) -> dict[str, Any]:
     """The tables of a file that figures can depend on, in a fixed order."""
     # Answers are sorted. Rows within one are not, since a sheet may list them in that order.
     answers = {k: v for k, v in sorted(character.answers.items()) if k not in CLOSING_KEYS}

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rollsheet.campaign.packs import BrokenPack, Layer, laid_tables, layers_of, rules_over
+from rollsheet.campaign.packs import BrokenPack, Layer, layers_of, merged_tables, rules_with_layers
 from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import slug
@@ -38,8 +38,8 @@ def _additions(
     own: AnyRules, layers: tuple[Layer, ...], table_layers: tuple[Layer, ...]
 ) -> Additions:
     game = own.game
-    before = laid_tables(game, own.options, layers)
-    after = laid_tables(game, own.options, tuple(dict.fromkeys([*layers, *table_layers])))
+    before = merged_tables(game, own.options, layers)
+    after = merged_tables(game, own.options, tuple(dict.fromkeys([*layers, *table_layers])))
     added: dict[str, Table] = {}
     changes_more, offers_more = _has_lost_a_key(before, after), False
     for name, table in after.items():
@@ -67,7 +67,7 @@ def _additions(
     while any(added.values()):
         layer = Layer(table_layers[-1].path, toml_text(added).encode())
         try:
-            return Additions(rules_over(own, (*layers, layer)), changes_more, offers_more)
+            return Additions(rules_with_layers(own, (*layers, layer)), changes_more, offers_more)
         except BrokenPack as broken:
             changes_more = True
             added = _without(added, [mistake.path for mistake in broken.mistakes])

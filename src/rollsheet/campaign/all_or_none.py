@@ -28,9 +28,9 @@ from rollsheet.campaign.disk import (
     mode_of,
     real,
     remove,
+    remove_temporary_files,
     require_unchanged,
     require_writable,
-    sweep,
     temporary_files,
     with_retries,
     write_whole,
@@ -125,9 +125,9 @@ def recover(folder: Path) -> None:
     """
     while (folder / JOURNAL).exists():
         if journal := _read(folder):
-            _settle(real(folder), journal)
+            _recover_command(real(folder), journal)
         else:
-            _settle_old(folder)
+            _recover_old_command(folder)
 
 
 def recover_all(folder: Path) -> None:
@@ -141,7 +141,7 @@ def tidy(folders: Iterable[Path]) -> None:
     for folder in usable:
         recover(folder)
     for folder in usable:
-        sweep(folder)
+        remove_temporary_files(folder)
         old_journal.remove_marks(folder, JOURNAL)
 
 
@@ -277,13 +277,13 @@ def _as_unreadable(folder: Path) -> Iterator[None]:
         raise BadInput(cause, str(folder / JOURNAL)) from None
 
 
-def _settle_old(folder: Path) -> None:
+def _recover_old_command(folder: Path) -> None:
     with locked(folder), _as_unreadable(folder):
         if (path := folder / JOURNAL).exists() and not _read(folder):
-            old_journal.settle(path, json.loads(path.read_bytes()))
+            old_journal.recover(path, json.loads(path.read_bytes()))
 
 
-def _settle(folder: Path, found: _Journal) -> None:
+def _recover_command(folder: Path, found: _Journal) -> None:
     """Rolls back or finishes the command whose journal was found here. It is safe to interrupt."""
     top = real(folder / found.top)
     made = [real(top / name) for name in found.makes]

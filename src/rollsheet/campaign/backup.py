@@ -8,8 +8,8 @@ from rollsheet.campaign.disk import leads_outside
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.portraits import PORTRAITS
 from rollsheet.campaign.seats import Seating, Seats
-from rollsheet.campaign.sharing import as_damaged, files_in_use, open_zip, zipped
-from rollsheet.campaign.subfolders import OURS
+from rollsheet.campaign.sharing import errors_as_damaged_zip, files_in_use, open_zip, zipped
+from rollsheet.campaign.subfolders import RESERVED_FOLDERS
 from rollsheet.campaign.table_files import TABLE, table_of
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, file_stamp
 from rollsheet.campaign.toml_writing import toml_text
@@ -45,12 +45,14 @@ def files_of(root: Path) -> Iterator[Path]:
 def unpacked(data: bytes) -> dict[str, bytes]:
     """A backup's files, by their paths in the campaign's folder."""
     archive, members = open_zip(data)
-    wanted = {p: member for p, member in members.items() if _is_carried(p) and not member.is_dir()}
+    wanted = {
+        p: member for p, member in members.items() if _is_backed_up(p) and not member.is_dir()
+    }
     if not any(path.suffix.lower() == ".toml" for path in wanted):
         raise BadInput("holds no characters and no rules")
     _require_within_limits(len(wanted), sum(member.file_size for member in wanted.values()))
     top = _wrapping_folder(wanted, members)
-    with as_damaged():
+    with errors_as_damaged_zip():
         return {
             path.relative_to(top).as_posix(): archive.open(member).read(member.file_size)
             for path, member in wanted.items()
@@ -74,7 +76,7 @@ def _files(campaign: Campaign) -> Iterator[tuple[str, bytes]]:
         name = path.relative_to(campaign.folder)
         if not is_seats_file(name):
             yield name.as_posix(), path.read_bytes()
-        elif revealed := Seats(path.parent.parent).read_cautiously().revealed:
+        elif revealed := Seats(path.parent.parent).read_or_assume_players().revealed:
             # Only the revealed NPCs are kept. The players' links are secret, and tied to this
             # computer.
             yield name.as_posix(), toml_text(table_of(Seating(revealed=revealed))).encode()
@@ -86,14 +88,14 @@ def _stamps(root: Path) -> dict[Path, object]:
 
 def _walk(folder: Path, root: Path) -> Iterator[Path]:
     for path in sorted(folder.glob("*")):
-        if _is_carried(path.relative_to(root)):
+        if _is_backed_up(path.relative_to(root)):
             if path.is_dir() and not path.is_symlink():
                 yield from _walk(path, root)
             elif path.is_file() and not leads_outside(path):
                 yield path
 
 
-def _is_carried(path: PurePath) -> bool:
+def _is_backed_up(path: PurePath) -> bool:
     """Hidden files, such as locks and other programs' folders, are left out of a backup."""
     return not any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
 
@@ -105,7 +107,7 @@ def _wrapping_folder(files: Collection[PurePosixPath], members: Collection[PureP
     `table` in it. Any other lone folder is a subfolder of characters, and gives "".
     """
     tops = {path.parts[0] if path.parent.name else "" for path in files}
-    if len(tops) > 1 or (top := tops.pop()) in ("", *OURS):
+    if len(tops) > 1 or (top := tops.pop()) in ("", *RESERVED_FOLDERS):
         return ""
     has_campaigns_own = any(path.parts[1] in (CAMPAIGN_FILE, PACKS, TABLE) for path in files)
     return top if has_campaigns_own or PurePosixPath(top) in members else ""

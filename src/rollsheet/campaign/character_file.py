@@ -17,7 +17,7 @@ from rollsheet.campaign.file_model import character_from, table_of
 from rollsheet.campaign.format_1 import OldAccepted, migrated
 from rollsheet.campaign.ledger_text import abridged, entry_texts
 from rollsheet.campaign.lineage import Lineage, read_lines
-from rollsheet.campaign.own_text import hider, revealer
+from rollsheet.campaign.own_text import references_to_text, text_to_references
 from rollsheet.campaign.toml_editing import edited_text
 from rollsheet.campaign.toml_files import (
     editable_text,
@@ -88,7 +88,7 @@ def character_bytes(
     """
     character = made.character
     if any(entry.kind == KEEP for entry in character.ledger):
-        character = _with_kept_text(character, hider(made, sheet))
+        character = _with_kept_text(character, text_to_references(made, sheet))
     try:
         text = _inputs_text(character, editable_text(over), place)
         # The lineage's newest line comes next to `inputs`, so that an award is a small difference.
@@ -154,7 +154,7 @@ def _character(table: Table) -> Character:
     character = character_from(table)
     if table.get("format", 1) == 1:
         return migrated(character)
-    return _with_kept_text(character, revealer(character))
+    return _with_kept_text(character, references_to_text(character))
 
 
 def _pop_lineage_and_picture(record: Any) -> tuple[dict[str, str], bytes]:

@@ -15,7 +15,7 @@ from rollsheet.core.names import match, names_of
 from rollsheet.referee.orders import Order
 
 
-class Kind(NamedTuple):
+class CreatureKind(NamedTuple):
     """A kind of creature, by the id of its game and its own id in the table's packs."""
 
     game: str

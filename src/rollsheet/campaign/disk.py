@@ -20,7 +20,7 @@ from rollsheet.core.words import lower_words
 LOCK_FILE = ".rollsheet.lock"
 
 _LOCK_SECONDS = 10
-_SCRATCH = ".rollsheet.tmp"
+_LOCK_HOLDERS_FILE = ".rollsheet.tmp"
 """The temporary file of whoever holds the lock. If that is killed, the next holder removes it."""
 _held: ContextVar[tuple[Path, ...]] = ContextVar("held", default=())
 """The folders whose locks this thread holds."""
@@ -29,7 +29,7 @@ _SPARE_HANDLES = 200
 _PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1)
 """The seconds between tries at a file that is blocked."""
 _ABANDONED_SECONDS = 600
-_LEFT_BEHIND = re.compile(r"\.[0-9a-f]{12}\.tmp")
+_TEMPORARY_NAME = re.compile(r"\.[0-9a-f]{12}\.tmp")
 _LONGEST_STEM_BYTES = 80
 _RESERVED = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]|campaign")
 """Names that Windows keeps for devices, and the name of our campaign file."""
@@ -74,7 +74,7 @@ def replacing(
     """
     target = real(path)
     under_lock = target.parent in _held.get()
-    scratch = target.with_name(_SCRATCH if under_lock else f".{secrets.token_hex(6)}.tmp")
+    scratch = target.with_name(_LOCK_HOLDERS_FILE if under_lock else f".{secrets.token_hex(6)}.tmp")
     try:
         require_writable(path)
         if make_folder:
@@ -117,28 +117,35 @@ def require_writable(path: Path) -> None:
         raise BadInput("is read-only, so it was left as it is", str(path))
 
 
-def sweep(folder: Path) -> None:
+def remove_temporary_files(folder: Path) -> None:
     """Removes the temporary files that killed writers left here, if the folder allows it."""
-    remove_scratch(folder)
+    remove_lock_holders_file(folder)
     with suppress(OSError):
         for path in temporary_files(folder):
             # A writer without the lock, such as an export, may still be at work on a recent one.
-            if path.name != _SCRATCH and time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+            if (
+                path.name != _LOCK_HOLDERS_FILE
+                and time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
+            ):
                 path.unlink()
 
 
-def remove_scratch(folder: Path) -> None:
+def remove_lock_holders_file(folder: Path) -> None:
     """Removes the temporary file of a writer that was killed while it held the lock."""
     with suppress(OSError, BadInput):
-        if (folder / _SCRATCH).exists():
+        if (folder / _LOCK_HOLDERS_FILE).exists():
             with locked(folder):
-                remove(folder / _SCRATCH)
+                remove(folder / _LOCK_HOLDERS_FILE)
 
 
 def temporary_files(folder: Path) -> list[Path]:
     """The files that writers have begun here, and not yet put in place."""
     names = os.listdir(folder)  # noqa: PTH208
-    return [folder / name for name in names if name == _SCRATCH or _LEFT_BEHIND.fullmatch(name)]
+    return [
+        folder / name
+        for name in names
+        if name == _LOCK_HOLDERS_FILE or _TEMPORARY_NAME.fullmatch(name)
+    ]
 
 
 @contextmanager
@@ -155,7 +162,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / LOCK_FILE, timeout=_LOCK_SECONDS):
-            remove(folder / _SCRATCH)
+            remove(folder / _LOCK_HOLDERS_FILE)
             before = _held.set((*_held.get(), where))
             try:
                 yield

@@ -156,7 +156,7 @@ class Combatant(Record):
         return self.model_copy(update={"play": play})
 
 
-class Ending(Record):
+class CombatantResult(Record):
     """How one combatant came out of a fight. A copy of an NPC has no `character`."""
 
     name: Text
@@ -174,7 +174,7 @@ class Departed(Record):
 
     original: Word = ""
     hidden: bool = False
-    ending: Ending | None = None
+    ending: CombatantResult | None = None
 
 
 class Summary(Record):
@@ -183,9 +183,9 @@ class Summary(Record):
     title: Word = ""
     date: datetime.date | None = None
     rounds: _Count = 0
-    fighters: Annotated[list[Ending], Field(max_length=limits.FIGHTERS + limits.ROWS)] = []
+    fighters: Annotated[list[CombatantResult], Field(max_length=limits.FIGHTERS + limits.ROWS)] = []
 
-    def on(self, side: str) -> list[Ending]:
+    def on(self, side: str) -> list[CombatantResult]:
         """Those who fought on one side."""
         return [each for each in self.fighters if each.side == side]
 
@@ -239,7 +239,7 @@ class Encounter(Record):
         combatants = [changed if each.key == changed.key else each for each in self.combatants]
         return self.but(combatants=combatants)
 
-    def remembering(self, departed: Departed) -> "Encounter":
+    def with_departed(self, departed: Departed) -> "Encounter":
         """This encounter with a record of one more combatant who has left it."""
         return self.but(departed=[*self.departed, departed][-limits.ROWS :])
 

@@ -17,12 +17,12 @@ from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.subfolders import (
     BIN,
-    DEEPEST,
-    OURS,
-    STEP,
-    is_for_filing,
-    note_on,
-    with_ours,
+    FOLDER_SEPARATOR,
+    MOST_DEPTH,
+    RESERVED_FOLDERS,
+    is_character_folder,
+    shown_figures_path,
+    with_reserved_folders,
 )
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, FORMAT_VERSION, TableRules
 from rollsheet.campaign.toml_files import read_bytes, read_if_there
@@ -51,7 +51,7 @@ class Campaign:
 
     def path(self, name: str, *, binned: bool = False) -> Path:
         """The path for a name such as `villains:ila.toml`. It never leads outside the campaign."""
-        folder_name, _, file_name = name.rpartition(STEP)
+        folder_name, _, file_name = name.rpartition(FOLDER_SEPARATOR)
         if not file_name.lower().endswith(".toml") or file_name.lower() == CAMPAIGN_FILE:
             raise BadInput(f"{file_name!r} is not the name of a character file")
         folder = self.subfolder(folder_name)
@@ -60,25 +60,27 @@ class Campaign:
     def subfolder(self, name: str) -> Path:
         """The subfolder with a name such as `villains:bosses`. An empty name gives the top."""
         folder = self.folder
-        for step in name.split(STEP) if name else ():
-            if not is_for_filing(below := folder / step) or below.name != step:
-                raise Missing(f"there is no folder {name.replace(STEP, '/')[:80]!r} on the roster")
+        for step in name.split(FOLDER_SEPARATOR) if name else ():
+            if not is_character_folder(below := folder / step) or below.name != step:
+                raise Missing(
+                    f"there is no folder {name.replace(FOLDER_SEPARATOR, '/')[:80]!r} on the roster"
+                )
             folder = below
         return folder
 
     def name_of(self, path: Path) -> str:
         """The name that `path` or `subfolder` takes for this path, such as `villains:ila.toml`."""
         *folders, last = path.relative_to(self.folder).parts or [""]
-        return STEP.join([*(each for each in folders if each != BIN), last])
+        return FOLDER_SEPARATOR.join([*(each for each in folders if each != BIN), last])
 
     def make_folder(self, parent: Path, name: str) -> Path:
         """Makes a subfolder, under a name that is safe on every system."""
         if not any(map(str.isalnum, name)):
             raise BadInput("type the folder's name first, with a letter or a digit in it")
-        if (stem := disk.file_stem(name)) in OURS:
+        if (stem := disk.file_stem(name)) in RESERVED_FOLDERS:
             raise BadInput("is a name that Rollsheet keeps for itself; choose another", stem)
-        if len(parent.relative_to(self.folder).parts) >= DEEPEST:
-            raise BadInput(f"folders go at most {DEEPEST} deep")
+        if len(parent.relative_to(self.folder).parts) >= MOST_DEPTH:
+            raise BadInput(f"folders go at most {MOST_DEPTH} deep")
         with _writing(parent):
             if (folder := FreeNames(parent).take(name, "")).name != stem:
                 raise BadInput("is there already", stem)
@@ -100,7 +102,7 @@ class Campaign:
             recover(path.parent)
             character = read_character(read_bytes(path), path).character
             if portrait := portraits.read_portrait(path.parent, character.portrait):
-                also += portraits.keeping(folder, portrait)
+                also += portraits.changes_to_store(folder, portrait)
                 pictures[path.parent / portraits.PORTRAITS / character.portrait] = portrait
             also += self._campaign_file_for_packs(character)
         for source in {picture.parent.parent for picture in pictures}:
@@ -220,7 +222,7 @@ class Campaign:
     def add_copy(self, opened: Opened, *, duplicate: bool = True, into: Path | None = None) -> Path:
         """Writes a copy of a file under a new name. A `duplicate` gets an id of its own."""
         data = as_duplicate(opened.data) if duplicate else opened.data
-        portraits.keep_carried(opened, folder := into or self.folder)
+        portraits.store_embedded(opened, folder := into or self.folder)
         with _writing(folder):
             path = FreeNames(folder).take(opened.sheet.name)
             write_whole(path, data, mode=mode_of(opened.path))
@@ -242,7 +244,7 @@ class Campaign:
             replace_all(files)
         return [each.path for each in files]
 
-    def retitle(self, opened: Opened) -> Opened:
+    def rename_after_character(self, opened: Opened) -> Opened:
         """Renames the file after its character, unless it has that name already."""
         if _is_named(opened.path, opened.sheet.name):
             return opened
@@ -257,7 +259,7 @@ class Campaign:
         A file that is named after one of the `placeholder_names` counts as unnamed too.
         """
         if any(_is_named(opened.path, name) for name in ("", *placeholder_names)):
-            return self.retitle(opened)
+            return self.rename_after_character(opened)
         return opened
 
     def bin_copy(self, opened: Opened) -> Path:
@@ -290,8 +292,8 @@ class Campaign:
 def open_character(path: Path, *, showing: bool = False) -> Opened:
     """Reads a character file under the rules of the folder that it is in."""
     opened = Campaign(path.parent).open(path, showing=showing)
-    for folder in with_ours(path.parent):
-        disk.remove_scratch(folder)
+    for folder in with_reserved_folders(path.parent):
+        disk.remove_lock_holders_file(folder)
     return opened
 
 
@@ -300,17 +302,17 @@ def save_all(edited: Sequence[Opened], also: Sequence[Replacement] = ()) -> list
     saved = [each.written() for each in edited]
     files = [Replacement(a.path, a.data, b.data) for a, b in zip(edited, saved, strict=True)]
     for each in saved:
-        portraits.keep_carried(each, each.path.parent)
+        portraits.store_embedded(each, each.path.parent)
     replace_all([*files, *also])
     for each in saved:
-        remove(note_on(each.path))
+        remove(shown_figures_path(each.path))
     return saved
 
 
 def _read_shown_figures(path: Path, saved_inputs: str) -> Accepted | None:
     """The figures last shown for a file that was edited by hand, unless it was saved since."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        shown = json.loads(note_on(path).read_bytes())
+        shown = json.loads(shown_figures_path(path).read_bytes())
         if shown["over"] == saved_inputs:
             return Accepted.model_validate(shown["accepted"])
     return None
@@ -326,7 +328,7 @@ def _write_shown_figures(opened: Opened, saved_inputs: str) -> None:
     # A folder that cannot be written to can still be read.
     with suppress(OSError, BadInput):
         record = json.dumps({"over": saved_inputs, "accepted": opened.record().table()})
-        note = note_on(opened.path)
+        note = shown_figures_path(opened.path)
         with disk.locked(note.parent):
             write_whole(note, record.encode(), mode=mode_of(opened.path))
 
@@ -336,8 +338,8 @@ def _writing(folder: Path, tidying: bool = True) -> Iterator[None]:
     """Takes the folder's lock. With `tidying`, it also removes abandoned temporary files."""
     with writing(folder):
         if tidying:
-            for each in with_ours(folder):
-                disk.sweep(each)
+            for each in with_reserved_folders(folder):
+                disk.remove_temporary_files(each)
         yield
 
 

@@ -7,7 +7,7 @@ Its flat `[play]` and its citing of entries by number are read with any file, by
 from collections.abc import Mapping
 from dataclasses import replace
 
-from rollsheet.campaign.accepted import Accepted, counted_inputs, inputs_digest
+from rollsheet.campaign.accepted import Accepted, inputs_behind_figures, inputs_digest
 from rollsheet.core.character import Character, Displaced, digest
 from rollsheet.core.ledger import overspent_id
 from rollsheet.core.options import OptionValue, former_defaults
@@ -17,7 +17,7 @@ from rollsheet.games import installed_game
 def migrated(character: Character) -> Character:
     """A format 2 character in format 3: with the options added since, and complete `displaced`."""
     options = {**_options_since(character), **character.options}
-    records = [_with_what_replaced_it(each, character) for each in character.displaced]
+    records = [_with_replacements(each, character) for each in character.displaced]
     return replace(character, options=options, displaced=tuple(records))
 
 
@@ -45,7 +45,7 @@ def _citing_by_id(accepted: Accepted, character: Character) -> Accepted:
     if not any(entry.corrects or entry.money for entry in character.ledger):
         return accepted
 
-    inputs = counted_inputs(character)
+    inputs = inputs_behind_figures(character)
     for entry in inputs["ledger"]:
         if entry.get("corrects") in numbers:
             entry["corrects"] = numbers[entry["corrects"]]
@@ -65,7 +65,7 @@ def _citing_by_id(accepted: Accepted, character: Character) -> Accepted:
     return accepted.model_copy(update={"words": words, "figures": figures})
 
 
-def _with_what_replaced_it(record: Displaced, character: Character) -> Displaced:
+def _with_replacements(record: Displaced, character: Character) -> Displaced:
     """Fills in `instead`, the answers that were given in place of the displaced ones.
 
     Format 2 did not record them. A choice or a roll that now differs is assumed to be one. A

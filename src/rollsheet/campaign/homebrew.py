@@ -4,9 +4,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rollsheet.campaign.packs import EXTENDS, REMOVE, blame, load_rules, read_chain, shipped_tables
+from rollsheet.campaign.packs import (
+    EXTENDS,
+    REMOVE,
+    file_at_fault,
+    load_rules,
+    read_chain,
+    shipped_tables,
+)
 from rollsheet.campaign.toml_mistakes import key_path
-from rollsheet.campaign.unusable import unusable_figures
+from rollsheet.campaign.unusable import unusable_statistics
 from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyGame, AnyRules
@@ -134,8 +141,10 @@ def playtest(path: Path) -> Playtest:
     """
     game, layers = read_chain(path)
     rules = load_rules(game, packs=[path])
-    if unusable := unusable_figures(rules):
-        lines = [f"{blame(game, layers, at)}: {key_path(at)}: {why}" for at, why in unusable]
+    if unusable := unusable_statistics(rules):
+        lines = [
+            f"{file_at_fault(game, layers, at)}: {key_path(at)}: {why}" for at, why in unusable
+        ]
         raise BadInput("\n".join(lines))
     rolled, faults = 0, {}
     for label, case in _cases(rules):

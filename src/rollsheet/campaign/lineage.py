@@ -14,7 +14,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from rollsheet.campaign.parts import OF_PLAY, Part, key_of, parts_of, value_mark
+from rollsheet.campaign.parts import PLAY_KINDS, Part, key_of, parts_of, value_fingerprint
 from rollsheet.core import limits
 from rollsheet.core.character import Character
 
@@ -42,11 +42,11 @@ class Stamp(NamedTuple):
 
 Stamps = Sequence[Stamp]
 _ABSENT = Stamp("", 0, "")
-_ends_of_runs: set[tuple[str, int]] = set()
+_continuable_runs: set[tuple[str, int]] = set()
 """The last step of each run that this program may continue. Each is used once, so none forks."""
 
 
-class Changed(Enum):
+class ChangedBy(Enum):
     """Which of two copies changed a part since they last agreed on it."""
 
     OURS = auto()
@@ -72,13 +72,13 @@ class Lineage:
 
     def stamps(self, part: Part) -> Stamps:
         """The changes that led to a part's value, oldest first."""
-        return _read(self._present.get(key_of(part), ""))
+        return _parse_line(self._current_lines.get(key_of(part), ""))
 
-    def who_changed(self, part: Part, theirs: "Lineage") -> Changed:
+    def who_changed(self, part: Part, theirs: "Lineage") -> ChangedBy:
         """Which of this copy and theirs changed a part in which they differ."""
         ours, other = self.stamps(part), theirs.stamps(part)
         # A character who was healed and then hurt as badly again has a new wound, not the old one.
-        can_change_back = not (part.kind in OF_PLAY and self.agreed_on(part, theirs))
+        can_change_back = not (part.kind in PLAY_KINDS and self.agreed_on(part, theirs))
         return _who_changed(ours, other, can_change_back)
 
     def agreed_on(self, part: Part, theirs: "Lineage") -> str | None:
@@ -89,12 +89,16 @@ class Lineage:
     def after(self, character: Character) -> "Lineage":
         """The lineage once the file has been changed to hold this character."""
         if self.character is None:
-            return Lineage(character, Lineage(character)._present, up_to_date=True)
-        lines, old, new = dict(self._present), parts_of(self.character), parts_of(character)
+            return Lineage(character, Lineage(character)._current_lines, up_to_date=True)
+        lines, old, new = dict(self._current_lines), parts_of(self.character), parts_of(character)
         for part in old | new:
             if old.get(part) != new.get(part):
                 key = key_of(part)
-                _put(lines, key, _stamped(_read(lines.get(key, "")), value_mark(new.get(part))))
+                _store_line(
+                    lines,
+                    key,
+                    _stamped(_parse_line(lines.get(key, "")), value_fingerprint(new.get(part))),
+                )
         return Lineage(character, _within_limit(lines), up_to_date=True)
 
     def merged(
@@ -105,43 +109,50 @@ class Lineage:
         It has the stamps of both, except in the `undecided` parts. Where a clash was settled, a new
         stamp records the decision, so that the other copy follows it when it is merged in turn.
         """
-        lines, values = dict(self._present), _marks(character)
+        lines, values = dict(self._current_lines), _fingerprints(character)
         skipped = set(map(key_of, undecided))
-        for key in {**theirs._present, **self._present}:
-            own, other = _read(lines.get(key, "")), _read(theirs._present.get(key, ""))
+        for key in {**theirs._current_lines, **self._current_lines}:
+            own, other = (
+                _parse_line(lines.get(key, "")),
+                _parse_line(theirs._current_lines.get(key, "")),
+            )
             stamps, value, is_decision = own, values.get(key, ""), False
             if key not in skipped and not _has_seen(own, other[-1]):
                 who = _who_changed(own, other)
-                stamps = _joined(own, other) if who is Changed.THEIRS else _joined(other, own)
-                is_clash = who in (Changed.BOTH, Changed.UNKNOWN)
+                stamps = _joined(own, other) if who is ChangedBy.THEIRS else _joined(other, own)
+                is_clash = who in (ChangedBy.BOTH, ChangedBy.UNKNOWN)
                 is_decision = is_clash and own[-1].value != other[-1].value
             if is_decision or stamps[-1].value != value:
                 stamps = [*stamps, _new_run(value)]
             if stamps is not own:
-                _put(lines, key, stamps)
-        if lines == self._present and character == self.character:
+                _store_line(lines, key, stamps)
+        if lines == self._current_lines and character == self.character:
             return self
         return Lineage(character, _within_limit(lines), up_to_date=True)
 
     def without(self, parts: Collection[Part], character: Character) -> "Lineage":
         """This lineage with no trace of some secret parts, for a copy that goes to a player."""
         hidden = set(map(key_of, parts))
-        lines = {key: line for key, line in self._present.items() if key not in hidden}
+        lines = {key: line for key, line in self._current_lines.items() if key not in hidden}
         return Lineage(character, lines, up_to_date=True)
 
     @cached_property
-    def _present(self) -> Mapping[str, str]:
+    def _current_lines(self) -> Mapping[str, str]:
         """The lines, plus a stamp for each edit by hand. Every reader works out the same stamp."""
         if self.up_to_date or self.character is None:
             return self.lines
-        values = _marks(self.character)
+        values = _fingerprints(self.character)
         if not self.lines:
             return values
         lines = dict(self.lines)
         for key in lines | values:
             line, value = lines.get(key, ""), values.get(key, "")
             if _last_value(line) != value:
-                _put(lines, key, [*_read(line), Stamp(value_mark([line, value]), 1, value)])
+                _store_line(
+                    lines,
+                    key,
+                    [*_parse_line(line), Stamp(value_fingerprint([line, value]), 1, value)],
+                )
         return lines
 
 
@@ -156,23 +167,23 @@ def read_lines(text: str) -> dict[str, str]:
     return lines
 
 
-def _who_changed(ours: Stamps, theirs: Stamps, can_change_back: bool = True) -> Changed:
+def _who_changed(ours: Stamps, theirs: Stamps, can_change_back: bool = True) -> ChangedBy:
     we_have_seen, they_have_seen = _has_seen(ours, theirs[-1]), _has_seen(theirs, ours[-1])
     if we_have_seen != they_have_seen:
-        return Changed.OURS if we_have_seen else Changed.THEIRS
+        return ChangedBy.OURS if we_have_seen else ChangedBy.THEIRS
     shared = _last_shared(ours, theirs)
     if shared is None or ours[-1] == theirs[-1]:
-        return Changed.UNKNOWN
+        return ChangedBy.UNKNOWN
     # A line at its limit has dropped old stamps, which may be where the copies separated.
     is_full = limits.STAMPS in (len(ours), len(theirs))
     is_sure = shared == _last_shared(theirs, ours) and not (is_full and shared.step == 0)
     if is_sure and can_change_back:
         # A part that was changed and changed back has not changed.
         if ours[-1].value == shared.value:
-            return Changed.THEIRS
+            return ChangedBy.THEIRS
         if theirs[-1].value == shared.value:
-            return Changed.OURS
-    return Changed.BOTH
+            return ChangedBy.OURS
+    return ChangedBy.BOTH
 
 
 def _has_seen(stamps: Stamps, change: Stamp) -> bool:
@@ -200,25 +211,25 @@ def _stamped(stamps: Stamps, value: str) -> Stamps:
     """The stamps after one more change. It continues the last run if this program made that."""
     last = stamps[-1]
     with suppress(KeyError):
-        _ends_of_runs.remove((last.run, last.step))
-        _ends_of_runs.add((last.run, last.step + 1))
+        _continuable_runs.remove((last.run, last.step))
+        _continuable_runs.add((last.run, last.step + 1))
         return [*stamps[:-1], Stamp(last.run, last.step + 1, value)]
     first = _new_run(value)
-    _ends_of_runs.add((first.run, first.step))
+    _continuable_runs.add((first.run, first.step))
     return [*stamps, first]
 
 
 def _new_run(value: str) -> Stamp:
-    return Stamp(value_mark(secrets.token_hex()), 1, value)
+    return Stamp(value_fingerprint(secrets.token_hex()), 1, value)
 
 
-def _marks(character: Character) -> dict[str, str]:
+def _fingerprints(character: Character) -> dict[str, str]:
     """The fingerprint of each part's value, by the part's key."""
-    marks = {key_of(part): value_mark(value) for part, value in parts_of(character).items()}
+    marks = {key_of(part): value_fingerprint(value) for part, value in parts_of(character).items()}
     return dict(sorted(marks.items()))
 
 
-def _read(line: str) -> Stamps:
+def _parse_line(line: str) -> Stamps:
     stamps = []
     for word in line.split():
         if "." in word:
@@ -232,7 +243,7 @@ def _read(line: str) -> Stamps:
     return stamps
 
 
-def _put(lines: dict[str, str], key: str, stamps: Stamps) -> None:
+def _store_line(lines: dict[str, str], key: str, stamps: Stamps) -> None:
     """Stores a part's line. A removed part's line moves to the end, so the oldest come first."""
     first, *rest = stamps
     kept = [first, *rest[1 - limits.STAMPS :]]

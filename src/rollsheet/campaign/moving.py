@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rollsheet.campaign.all_or_none import Rename, Replacement, all_writing, replace_all
 from rollsheet.campaign.character_file import holds_id, read_character
 from rollsheet.campaign.disk import FreeNames, mode_of
-from rollsheet.campaign.subfolders import note_on
+from rollsheet.campaign.subfolders import shown_figures_path
 from rollsheet.campaign.toml_editing import edited_text
 from rollsheet.campaign.toml_files import editable_text, parse_toml, read_bytes, read_if_there
 from rollsheet.core.errors import BadInput
@@ -77,10 +77,12 @@ def _id_written(path: Path, to: Path) -> list[Replacement]:
 
 def _note_moved(path: Path, to: Path) -> list[Replacement]:
     """The changes that move a file's shown figures, replacing any stale ones at the new name."""
-    note, stale = read_if_there(note_on(path)), read_if_there(note_on(to))
+    note, stale = read_if_there(shown_figures_path(path)), read_if_there(shown_figures_path(to))
     files = []
     if note != stale:
-        files.append(Replacement(note_on(to), stale, note, mode_of(note_on(path))))
+        files.append(
+            Replacement(shown_figures_path(to), stale, note, mode_of(shown_figures_path(path)))
+        )
     if note is not None:
-        files.append(Replacement(note_on(path), note, None))
+        files.append(Replacement(shown_figures_path(path), note, None))
     return files

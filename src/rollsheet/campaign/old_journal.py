@@ -19,7 +19,7 @@ _MARKS = ".rollsheet.done-*"
 _LEVELS_UP = 4
 
 
-def settle(journal: Path, record: Any) -> None:
+def recover(journal: Path, record: Any) -> None:
     """Restores the files that a journal's `record` names, unless its command completed."""
     folder = journal.parent
     files = {} if _mark_for(folder, record["done"]) else record["files"]

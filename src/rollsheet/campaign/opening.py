@@ -117,7 +117,7 @@ class Opened:
             made = before.of(character, advise=advise)
         if not self.changes:
             return self.accepting(made)
-        if _leans_on_the_rules(before, character):
+        if _changes_choices_or_purchases(before, character):
             raise Refusal(WAITING, str(self.path))
         try:
             sheet = made.play(with_edit(self.sheet, before.sheet, made.sheet)).marked()
@@ -265,7 +265,7 @@ def _rules_with(table: TableRules, character: Character) -> AnyRules | None:
         return None
 
 
-def _leans_on_the_rules(now: Evaluation, changed: Character) -> bool:
+def _changes_choices_or_purchases(now: Evaluation, changed: Character) -> bool:
     """Whether an edit changes an answer that is not free text, or adds a purchase."""
     before = now.character
     texts = {question.key for question in now.questions if question.kind == "text"}

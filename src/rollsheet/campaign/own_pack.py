@@ -11,7 +11,7 @@ from typing import Any
 
 from rollsheet.campaign.all_or_none import Replacement
 from rollsheet.campaign.pack_text import ENTRY_DEPTH, changed_text
-from rollsheet.campaign.packs import EXTENDS, REMOVE, Layer, laid_tables, layers_of
+from rollsheet.campaign.packs import EXTENDS, REMOVE, Layer, layers_of, merged_tables
 from rollsheet.campaign.table_rules import (
     CAMPAIGN_FILE,
     PACKS,
@@ -86,21 +86,21 @@ class OwnPack:
     @cached_property
     def tables(self) -> Table:
         """The game's TOML tables with all homebrew applied, not yet validated."""
-        return laid_tables(self.game, self.house.options, self.layers)
+        return merged_tables(self.game, self.house.options, self.layers)
 
     @cached_property
     def shipped(self) -> Table:
         """The game's TOML tables with no homebrew."""
-        return laid_tables(self.game, self.house.options, [])
+        return merged_tables(self.game, self.house.options, [])
 
     def with_entries(self, entries: Mapping[KeyPath, Any]) -> Layer:
         """The pack file, changed so that each path has its new value. None removes an entry."""
         *earlier, top = self.layers
-        below = laid_tables(self.game, self.house.options, earlier)
+        below = merged_tables(self.game, self.house.options, earlier)
         changed = self._changed(top, below, entries, whole=[])
         # Some keys have side effects. A name list's `given` replaces all its names, and a `name`
         # makes an entry replace an edition's. An entry that comes out wrong is written out whole.
-        laid = laid_tables(self.game, self.house.options, [*earlier, changed])
+        laid = merged_tables(self.game, self.house.options, [*earlier, changed])
         whole = [path for path, value in entries.items() if value_at(laid, path) != value]
         return self._changed(top, below, entries, whole) if whole else changed
 
@@ -133,11 +133,11 @@ class OwnPack:
         text = changed_text(editable_text(top.data), top.table, own)
         return Layer(top.path, with_line_ends(text, top.data))
 
-    def switching_on(self) -> list[Replacement]:
+    def changes_to_switch_on(self) -> list[Replacement]:
         """The change to `campaign.toml` that adds this pack, or none if it is there."""
         return [] if self.house.packs else [self._with_packs(self.names)]
 
-    def switching_off(self) -> list[Replacement]:
+    def changes_to_switch_off(self) -> list[Replacement]:
         """The change to `campaign.toml` that takes this pack out, or none if it is not there."""
         return [self._with_packs(self.names[:-1])] if self.house.packs else []
 
@@ -153,7 +153,7 @@ class OwnPack:
         return Replacement(self.table.file, source, data)
 
     @contextmanager
-    def tried(self, changes: Sequence[Replacement]) -> Iterator[TableRules]:
+    def trial_rules(self, changes: Sequence[Replacement]) -> Iterator[TableRules]:
         """The table's rules as they would be after these changes, in a temporary folder."""
         files: dict[str, bytes | None] = {}
         paths = [*self.table.pack_folder.glob(ANY_TOML), *self._packs_outside_their_folder()]

@@ -16,7 +16,7 @@ from rollsheet.core.names import slug, tidy
 from rollsheet.core.sheet import Sheet
 from rollsheet.core.words import one_line, split_count
 
-GONE = "…"
+DELETED_TEXT = "…"
 """Shown in place of a reference whose text has been deleted."""
 
 _REFERENCE = re.compile(r"\{\{([^{}]*)\}\}")
@@ -26,7 +26,7 @@ _cached_words = lru_cache(maxsize=2_048)(_WORD.findall)
 """Used for short texts, which mostly repeat from one save to the next."""
 
 
-def hider(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
+def text_to_references(made: Evaluation, sheet: Sheet) -> Callable[[Any], Any]:
     """A function that puts references in place of this character's own text, in any plain data."""
     character = made.character
     shown = {stat.name for stat in sheet.stats()} | {passage.text for passage in sheet.passages}
@@ -99,7 +99,7 @@ def _reference(name: str) -> str:
     return "{{" + name + "}}"
 
 
-def revealer(character: Character) -> Callable[[Any], Any]:
+def references_to_text(character: Character) -> Callable[[Any], Any]:
     """A function that puts the character's own text, as it is now, in place of references."""
     answers, known = _answers(character) | {"": "{{"}, dict[str, str]()
 
@@ -109,7 +109,7 @@ def revealer(character: Character) -> Callable[[Any], Any]:
         if not known:
             quotable = _quotable(character, answers.values(), list(_names(character)))
             known.update({digest(text): text for text in quotable})
-        return known.get(reference[1], GONE)
+        return known.get(reference[1], DELETED_TEXT)
 
     def reveal(text: str) -> str:
         return _REFERENCE.sub(text_of, text) if "{{" in text else text
@@ -123,12 +123,12 @@ def _answers(character: Character) -> dict[str, str]:
 
 def _quotable(character: Character, texts: Iterable[str], names: Sequence[str]) -> set[str]:
     """Every string that a sheet may quote from these texts and names, the waivers and play."""
-    forms = (each for text in texts for each in _cut(text))
+    forms = (each for text in texts for each in _quoted_forms(text))
     reasons = (waiver.reason for waiver in character.waivers)
     return {*forms, *names, *map(slug, names), *reasons, *_in_play(character)}
 
 
-def _cut(text: str) -> Iterator[str]:
+def _quoted_forms(text: str) -> Iterator[str]:
     """The forms in which a sheet may quote a text: on one line, or line by line as a list."""
     yield from (one_line(text), tidy(text), tidy(text).replace("/", "-"))
     for line in text.splitlines():

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from rollsheet.campaign.compiled_packs import compiled_pack
 from rollsheet.campaign.disk import leads_outside
-from rollsheet.campaign.shared_tables import list_mistakes, number_mistakes
+from rollsheet.campaign.extras_mistakes import list_mistakes, number_mistakes
 from rollsheet.campaign.toml_files import ANY_TOML, parse_toml, read_bytes, read_toml
 from rollsheet.campaign.toml_mistakes import key_path, mistakes_in, validated
 from rollsheet.core import limits
@@ -71,7 +71,7 @@ def load_rules(
     return _rules(game, layers_of(game, packs), names, tuple(values.items()))
 
 
-def rules_over(rules: AnyRules, layers: tuple[Layer, ...]) -> AnyRules:
+def rules_with_layers(rules: AnyRules, layers: tuple[Layer, ...]) -> AnyRules:
     """These rules with their pack built from other layers. The packs' names stay as they were."""
     return _rules(rules.game, layers, rules.packs, tuple(rules.options.items()))
 
@@ -145,10 +145,10 @@ def _rules(
         pack = _build(game, variants, layers) if layers else _own_pack(game, variants)
         return Rules(game, pack, dict(options), names, files)
     except BrokenPack as broken:
-        raise _with_the_edition_blamed(broken, game, variants, layers) from None
+        raise _with_edition_advice(broken, game, variants, layers) from None
 
 
-def _with_the_edition_blamed(
+def _with_edition_advice(
     broken: BrokenPack, game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...]
 ) -> BrokenPack:
     """The error, with a note of which edition the packs need, if they load under another one."""
@@ -158,7 +158,7 @@ def _with_the_edition_blamed(
             _build(game, others, layers)
         except BrokenPack:
             continue
-        tables = _laid(game, _varied(game, others, layers), layers, [])[0]
+        tables = _apply_layers(game, _with_variants(game, others, layers), layers, [])[0]
         names: dict[tuple[str, ...], str] = {
             (table, key): entry["name"] for table, key, entry in _entries(tables)
         }
@@ -182,14 +182,16 @@ def _with_the_edition_blamed(
 def shipped_tables(game: AnyGame) -> Table:
     """The TOML tables of the game's own pack, under the default options."""
     usual = defaults(game.options).items()
-    return _varied(game, [path for option, path in _variants(game).items() if option in usual])
+    return _with_variants(
+        game, [path for option, path in _variants(game).items() if option in usual]
+    )
 
 
-def laid_tables(game: AnyGame, options: Mapping[str, object], layers: Sequence[Layer]) -> Table:
+def merged_tables(game: AnyGame, options: Mapping[str, object], layers: Sequence[Layer]) -> Table:
     """The game's TOML tables with these layers applied. Nothing is validated."""
     values = {**defaults(game.options), **options}.items()
     variants = [path for option, path in _variants(game).items() if option in values]
-    return _laid(game, _varied(game, variants, layers), layers, [])[0]
+    return _apply_layers(game, _with_variants(game, variants, layers), layers, [])[0]
 
 
 @cache
@@ -216,7 +218,7 @@ def _variants(game: AnyGame) -> Mapping[tuple[str, object], Path]:
     return {(path.parent.name, path.stem): path for path in (game.folder / "pack").glob("*/*.toml")}
 
 
-def _varied(game: AnyGame, variants: Iterable[Path], layers: Sequence[Layer] = ()) -> Table:
+def _with_variants(game: AnyGame, variants: Iterable[Path], layers: Sequence[Layer] = ()) -> Table:
     """The game's own tables with these variants applied.
 
     Where homebrew in the `layers` has its own version of a variant's entry, that entry is skipped.
@@ -259,16 +261,16 @@ def _removals(game: AnyGame, layer: Layer, held: Table) -> object:
     removals = layer.table.get(REMOVE, [])
     if not (isinstance(removals, list) and removals and _variants(game)):
         return removals
-    others = [_shipped(game), _varied(game, _variants(game).values())]
+    others = [_shipped(game), _with_variants(game, _variants(game).values())]
 
     def is_elsewhere(path: list[str]) -> bool:
-        is_here = _written(held, path) == len(path)
-        return not is_here and any(_written(each, path) == len(path) for each in others)
+        is_here = _steps_present(held, path) == len(path)
+        return not is_here and any(_steps_present(each, path) == len(path) for each in others)
 
     return [each for each in removals if not is_elsewhere(str(each).split("."))]
 
 
-def _laid(
+def _apply_layers(
     game: AnyGame, own: Table, layers: Sequence[Layer], mistakes: list[Mistake]
 ) -> tuple[Table, Table]:
     """Applies the layers to the game's `own` tables, and appends any `mistakes`.
@@ -278,7 +280,7 @@ def _laid(
     table = former = own
     for layer in layers:
         changes = {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)}
-        changes = _with_whole_names(_tidied(changes, (), mistakes))
+        changes = _with_whole_names(_without_bad_keys(changes, (), mistakes))
         table = _merged(_without(table, _removals(game, layer, former), mistakes), changes)
         former = _merged(former, changes, join_lists=True)
     return table, former
@@ -291,14 +293,17 @@ def _own_pack(game: AnyGame, variants: tuple[Path, ...]) -> Pack:
 
 @lru_cache(maxsize=32)
 def _build(game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...]) -> Pack:
-    own = _varied(game, variants, layers)
+    own = _with_variants(game, variants, layers)
     mistakes: list[Mistake] = []
     unknowns: dict[str, UnknownId] = {}
-    table, former = _laid(game, own, layers, mistakes)
+    table, former = _apply_layers(game, own, layers, mistakes)
     pack = _validated(game, own, table, former, mistakes, unknowns)
     if pack is None or mistakes:
         distinct = _unknown_once(game, mistakes, unknowns)
-        lines = [f"{blame(game, layers, path)}: {key_path(path)}: {why}" for path, why in distinct]
+        lines = [
+            f"{file_at_fault(game, layers, path)}: {key_path(path)}: {why}"
+            for path, why in distinct
+        ]
         if len(lines) > 1:
             lines.insert(0, f"{counted(len(lines), 'mistake')} in the pack")
         error = BrokenPack("\n".join(lines))
@@ -337,7 +342,7 @@ def _validated(
         broken = {path[:2] for path, _ in found}
         causes = [detail.get("ctx", {}).get("error") for detail in error.errors()]
         unknowns |= {str(cause): cause for cause in causes if isinstance(cause, UnknownId)}
-        rest = _mended(table, broken, own)
+        rest = _without_broken_entries(table, broken, own)
         others: list[Mistake] = []
         if rest != table and _validated(game, own, rest, former, others, {}):
             found += others
@@ -376,7 +381,9 @@ def _unknown_once(
         yield Mistake(path, message)
 
 
-def _mended(table: Table, broken: set[tuple[str | int, ...]], shipped: Table) -> Table:
+def _without_broken_entries(
+    table: Table, broken: set[tuple[str | int, ...]], shipped: Table
+) -> Table:
     """`table` with each broken entry replaced by the shipped one, or removed if there is none."""
     mended = {key: dict(part) if isinstance(part, dict) else part for key, part in table.items()}
     for path in broken - {()}:
@@ -405,7 +412,7 @@ def _merged(base: Table, changes: Table, *, join_lists: bool = False) -> Table:
     return merged
 
 
-def _tidied(table: Table, path: tuple[str, ...], mistakes: list[Mistake]) -> Table:
+def _without_bad_keys(table: Table, path: tuple[str, ...], mistakes: list[Mistake]) -> Table:
     """The table without repeated keys and misplaced top-level keys, which join the `mistakes`."""
     tidy: Table = {}
     spelt: dict[str, str] = {}
@@ -415,7 +422,11 @@ def _tidied(table: Table, path: tuple[str, ...], mistakes: list[Mistake]) -> Tab
         elif (first := spelt.setdefault(slug(key) or key, key)) != key:
             mistakes.append(Mistake((*path, key), f"is the same id as {first!r}"))
         else:
-            tidy[key] = _tidied(value, (*path, key), mistakes) if isinstance(value, dict) else value
+            tidy[key] = (
+                _without_bad_keys(value, (*path, key), mistakes)
+                if isinstance(value, dict)
+                else value
+            )
     return tidy
 
 
@@ -441,19 +452,19 @@ def _removed(table: object, path: Sequence[str]) -> Table:
     return {**table, key: _removed(table[key], path[1:])}
 
 
-def blame(game: AnyGame, layers: Sequence[Layer], path: Sequence[str | int]) -> str:
+def file_at_fault(game: AnyGame, layers: Sequence[Layer], path: Sequence[str | int]) -> str:
     """The file to name in an error at this path: the last one that has the most of the path."""
     if not layers:
         return str(game.folder / "pack")
-    return str(max(reversed(layers), key=lambda layer: _written(layer.table, path)).path)
+    return str(max(reversed(layers), key=lambda layer: _steps_present(layer.table, path)).path)
 
 
-def _written(value: object, path: Sequence[str | int]) -> int:
+def _steps_present(value: object, path: Sequence[str | int]) -> int:
     """How many steps of the path exist in a table."""
     inner = {slug(k): v for k, v in value.items()} if isinstance(value, dict) else {}
     if not path or (key := slug(str(path[0]))) not in inner:
         return 0
-    return 1 + _written(inner[key], path[1:])
+    return 1 + _steps_present(inner[key], path[1:])
 
 
 def read_crew(path: Path) -> Crew:

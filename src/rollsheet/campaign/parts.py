@@ -15,10 +15,10 @@ from rollsheet.core.names import fold
 from rollsheet.core.state import PlayState
 
 # The kinds of part. Each field of the state of play is a kind too.
-OF_CREATION = ANSWER, ROW, RULES = "answer", "row", "rules"
+CREATION_KINDS = ANSWER, ROW, RULES = "answer", "row", "rules"
 LABEL, TAG, WAIVER, ENTRY = "label", "tag", "waiver", "entry"
 WOUNDS, ITEMS = "wounds", "items"
-OF_PLAY = tuple(each.name for each in fields(PlayState))
+PLAY_KINDS = tuple(each.name for each in fields(PlayState))
 
 LABELS = ("role", "player", "portrait", "unlocked")
 """The fields of a `Character` that are each one part, of the kind `LABEL`."""
@@ -89,7 +89,7 @@ def with_parts(character: Character, parts: Parts) -> Character:
         packs=packs,
         tags=tuple(of_kind(TAG).values()),
         answers=answers,
-        play=PlayState.from_parts({p: value for p, value in parts.items() if p.kind in OF_PLAY}),
+        play=PlayState.from_parts({p: value for p, value in parts.items() if p.kind in PLAY_KINDS}),
         waivers=tuple(of_kind(WAIVER).values()),
         ledger=tuple(of_kind(ENTRY).values()),
         **{label: labels.get(label, getattr(blank, label)) for label in LABELS},
@@ -102,7 +102,7 @@ def key_of(part: Part) -> str:
     return _hashed(f"{part.kind} {part.name}")[:7]
 
 
-def value_mark(value: object) -> str:
+def value_fingerprint(value: object) -> str:
     """A fingerprint of a part's value, or nothing for a part that is not there."""
     if value is None:
         return ""

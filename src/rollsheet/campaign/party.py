@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.roster import Broken, Member, Roster, may_be_a_character
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import may_be_in_party, why_left_out
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import unknown
@@ -35,7 +35,7 @@ class Party(NamedTuple):
     @classmethod
     def of(cls, roster: Roster, tag: str = "") -> "Party":
         """The party on a roster. It may have no members."""
-        files, seating = roster.files(), seating_over(roster.folder)
+        files, seating = roster.files(), seating_for(roster.folder)
         candidates = (
             row for row in files if isinstance(row, Broken) or may_be_in_party(row.character, tag)
         )

@@ -11,7 +11,7 @@ from rollsheet.campaign.file_model import Text, Word
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.roster import toml_files_in
 from rollsheet.campaign.subfolders import BIN
-from rollsheet.campaign.table_files import TABLE, TableFile, parsed
+from rollsheet.campaign.table_files import TABLE, TableFile, parse_table_file
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing
@@ -99,7 +99,7 @@ class Plan(Record):
         return self.but(foes=groups) if side == FOES else self.but(allies=groups)
 
 
-class Shelved(NamedTuple):
+class PlanFile(NamedTuple):
     """A file among the plans, with its `plan` or the `trouble` in reading it."""
 
     path: Path
@@ -133,17 +133,19 @@ def read_plan(folder: Path, file_name: str, *, binned: bool = False) -> TableFil
     """One plan, or `BadInput` with the place and cause of each mistake."""
     path = plan_path(folder, file_name, binned=binned)
     data = read_bytes(path)
-    return TableFile(path, data, parsed(path, data, Plan))
+    return TableFile(path, data, parse_table_file(path, data, Plan))
 
 
-def shelved_plans(folder: Path, *, binned: bool = False) -> list[Shelved]:
+def plan_files(folder: Path, *, binned: bool = False) -> list[PlanFile]:
     """Every plan, by name. One that cannot be read does not stop the others."""
     recover(plans := plans_folder(folder, binned=binned))
     found = []
     for entry in toml_files_in(plans):
         path = plans / entry.name
         try:
-            found.append(Shelved(path, parsed(path, read_bytes(file_in(plans, path.name)), Plan)))
+            found.append(
+                PlanFile(path, parse_table_file(path, read_bytes(file_in(plans, path.name)), Plan))
+            )
         except BadInput as error:
-            found.append(Shelved(path, trouble=error))
+            found.append(PlanFile(path, trouble=error))
     return sorted(found, key=lambda each: each.title.casefold())

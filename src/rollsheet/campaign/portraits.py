@@ -31,7 +31,7 @@ PICTURE_PIXELS = 64_000_000
 SEAT_PIXELS = 16_000_000
 """A seated player's limit. Their page scales a picture down before it is sent."""
 
-_KEPT_BYTES = 1_000_000
+_STORED_BYTES = 1_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _NAME = re.compile(r"[0-9a-f]{16}\.jpg")
 JPEG = b"\xff\xd8\xff"
@@ -91,15 +91,15 @@ def _reduced(opened: "Image.Image", side: int) -> "Image.Image":
     return reduced
 
 
-def keep(folder: Path, portrait: bytes) -> str:
+def store(folder: Path, portrait: bytes) -> str:
     """Stores a portrait for the characters in this folder, and gives the name that finds it."""
-    replace_all(keeping(folder, portrait))
+    replace_all(changes_to_store(folder, portrait))
     return _name_of(portrait)
 
 
-def keeping(folder: Path, portrait: bytes) -> list[Replacement]:
+def changes_to_store(folder: Path, portrait: bytes) -> list[Replacement]:
     """The change that stores a portrait for this folder, or none if it is there already."""
-    if not _may_be_kept(portrait):
+    if not _can_be_stored(portrait):
         raise BadInput(_NO_PICTURE, "the portrait")
     recover(folder / PORTRAITS)
     if read_portrait(folder, name := _name_of(portrait)):
@@ -113,7 +113,7 @@ def find_portrait(folder: Path, name: str) -> Path | None:
     if _NAME.fullmatch(name):
         with suppress(BadInput, OSError):
             path = file_in(file_in(folder, PORTRAITS), name)
-            return path if path.is_file() and path.stat().st_size <= _KEPT_BYTES else None
+            return path if path.is_file() and path.stat().st_size <= _STORED_BYTES else None
     return None
 
 
@@ -132,24 +132,24 @@ def portrait_of(opened: Opened, or_in: Path | None = None) -> bytes:
     return read_portrait(or_in, name) if or_in and not found else found
 
 
-def keep_carried(opened: Opened, folder: Path) -> None:
+def store_embedded(opened: Opened, folder: Path) -> None:
     """Stores the portrait that is embedded in a character's file, if there is one."""
     if _is_portrait(opened.picture, opened.character.portrait):
-        keep(folder, opened.picture)
+        store(folder, opened.picture)
 
 
-def pictured(opened: Opened) -> Sheet:
+def printable_sheet(opened: Opened) -> Sheet:
     """The sheet with its portrait and its rolls, for printing."""
     sheet = with_rolls(opened.fresh, opened.sheet) if opened.fresh else opened.sheet
     return replace(sheet, portrait=portrait_of(opened))
 
 
 def _is_portrait(data: bytes, name: str) -> bool:
-    return _may_be_kept(data) and _name_of(data) == name
+    return _can_be_stored(data) and _name_of(data) == name
 
 
-def _may_be_kept(data: bytes) -> bool:
-    return data.startswith(JPEG) and len(data) <= _KEPT_BYTES
+def _can_be_stored(data: bytes) -> bool:
+    return data.startswith(JPEG) and len(data) <= _STORED_BYTES
 
 
 def _name_of(portrait: bytes) -> str:

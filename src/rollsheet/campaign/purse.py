@@ -51,7 +51,7 @@ def is_full(file: TableFile[Purse]) -> bool:
     return has_most_entries or len(file.data or b"") >= FULL_BYTES
 
 
-def uncounted(file: TableFile[Purse]) -> list[BadInput]:
+def unknown_game_errors(file: TableFile[Purse]) -> list[BadInput]:
     """An error for each game that the purse names but that is not installed.
 
     The file is still used, since the game may be installed later.

@@ -13,7 +13,13 @@ from rollsheet.campaign.character_file import holds_id, read_character
 from rollsheet.campaign.disk import leads_outside
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.packs import EXTENDS, file_in
-from rollsheet.campaign.subfolders import BIN, OURS, filing_folders, folders_in, with_ours
+from rollsheet.campaign.subfolders import (
+    BIN,
+    RESERVED_FOLDERS,
+    character_folders,
+    folders_in,
+    with_reserved_folders,
+)
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
 from rollsheet.campaign.toml_files import ANY_TOML, parse_toml, read_bytes, read_toml
 from rollsheet.core.character import Character
@@ -26,7 +32,7 @@ _MAY_BE_RULES = re.compile(f"{EXTENDS}|roles".encode())
 
 
 @dataclass(frozen=True, slots=True)
-class Filed:
+class RosterRow:
     """A character on the roster, without its sheet, which takes several times longer to work out.
 
     `handle` is what addresses use to find it: its id, or its file's name if the id is missing or
@@ -44,7 +50,7 @@ class Filed:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Member(Filed):
+class Member(RosterRow):
     """A character on the roster, with its sheet. `waiting` means that its rules have changed."""
 
     sheet: Sheet
@@ -59,7 +65,7 @@ class Broken(NamedTuple):
     error: BadInput
 
 
-_Read = tuple[object, Filed | Broken | None]
+_Read = tuple[object, RosterRow | Broken | None]
 """A file's stamp, and its row when it had that stamp. A file that is no character has None."""
 _UNREAD: _Read = ("not read yet", None)
 
@@ -88,8 +94,8 @@ class Roster:
         self._progress = progress
         self._rows: dict[tuple[Path, str], _Read] = {}
         self._rules_stamp: object = None
-        self._last: list[Filed | Broken] = []
-        self._last_listing: tuple[dict[tuple[Path, str], _Read], list[Filed | Broken]] = {}, []
+        self._last: list[RosterRow | Broken] = []
+        self._last_listing: tuple[dict[tuple[Path, str], _Read], list[RosterRow | Broken]] = {}, []
         """The rows that were last listed, and the same with their copies marked."""
         self._tidied = False
 
@@ -100,7 +106,7 @@ class Roster:
 
     def folders(self) -> list[Path]:
         """The folders that it covers, the campaign's own first."""
-        return filing_folders(self._campaign.folder) if self._deep else [self._campaign.folder]
+        return character_folders(self._campaign.folder) if self._deep else [self._campaign.folder]
 
     def paths(self) -> list[Path]:
         """The paths of the `files`, found without reading each as a character."""
@@ -108,15 +114,15 @@ class Roster:
         found = (folder / entry.name for _, folder, entry in self._entries())
         return [path for path in found if not is_rules_file(path)]
 
-    def files(self) -> list[Filed | Broken]:
+    def files(self) -> list[RosterRow | Broken]:
         """A row for each character file, by file name. Packs and crews are passed over."""
-        return self._listed(Filed)
+        return self._listed(RosterRow)
 
     def rows(self) -> list[Member | Broken]:
         """A row for each character file, with its sheet."""
         return self.with_sheets(self._listed(Member))
 
-    def with_sheets(self, rows: Iterable[Filed | Broken]) -> list[Member | Broken]:
+    def with_sheets(self, rows: Iterable[RosterRow | Broken]) -> list[Member | Broken]:
         """These rows of `files`, each with its sheet."""
         found = (row if isinstance(row, Member | Broken) else self._with_sheet(row) for row in rows)
         return [row for row in found if isinstance(row, Member | Broken)]
@@ -125,13 +131,13 @@ class Roster:
         """The characters that can be read, with their sheets."""
         yield from (row for row in self.rows() if isinstance(row, Member))
 
-    def characters(self) -> Iterator[Filed]:
+    def characters(self) -> Iterator[RosterRow]:
         """The characters that can be read, which may lack their sheets."""
-        yield from (row for row in self.files() if isinstance(row, Filed))
+        yield from (row for row in self.files() if isinstance(row, RosterRow))
 
-    def as_last_read(self) -> Iterator[Filed]:
+    def as_last_read(self) -> Iterator[RosterRow]:
         """The characters from the last listing, without looking at the folder again."""
-        return (row for row in self._last if isinstance(row, Filed))
+        return (row for row in self._last if isinstance(row, RosterRow))
 
     def subfolders(self) -> list[Path]:
         """The folders in this one that hold characters, which are not on this roster."""
@@ -139,12 +145,12 @@ class Roster:
         return sorted(
             folder
             for folder in {each for home in covered for each in folders_in(home)} - set(covered)
-            if folder.name not in OURS
+            if folder.name not in RESERVED_FOLDERS
             and folder.name[0] != "."
             and any(may_be_a_character(path) for path in folder.rglob(ANY_TOML))
         )
 
-    def _listed(self, kind: type[Filed]) -> list[Filed | Broken]:
+    def _listed(self, kind: type[RosterRow]) -> list[RosterRow | Broken]:
         """Lists the folders, and reads each file that changed or whose row is not a `kind`."""
         self._tidy_once()
         rules_stamp = self._stamp()
@@ -170,7 +176,7 @@ class Roster:
 
     def _tidy_once(self) -> None:
         if not self._tidied:
-            tidy(each for home in self.folders() for each in with_ours(home))
+            tidy(each for home in self.folders() for each in with_reserved_folders(home))
             self._tidied = True
 
     def _entries(self) -> Iterator[tuple[Path, Path, os.DirEntry[str]]]:
@@ -181,7 +187,7 @@ class Roster:
             for entry in toml_files_in(folder):
                 yield home, folder, entry
 
-    def _with_sheet(self, filed: Filed) -> Filed | Broken | None:
+    def _with_sheet(self, filed: RosterRow) -> RosterRow | Broken | None:
         rows, key = self._rows, (filed.folder, filed.path.name)
         _, row = read = self._read(filed.path, filed.folder, Member)
         if key in rows:
@@ -193,12 +199,12 @@ class Roster:
     def _stamp(self) -> object:
         """Something that changes when the rules do. Packs may lie among the characters' files."""
         table = self._campaign.table
-        files = [row for _, row in self._rows.values() if isinstance(row, Filed)]
+        files = [row for _, row in self._rows.values() if isinstance(row, RosterRow)]
         beside = table.root.glob(ANY_TOML) if any(row.character.packs for row in files) else ()
         characters = {row.path for row in files}
         return table.stamp([path for path in beside if path not in characters])
 
-    def _read(self, path: Path, home: Path, kind: type[Filed]) -> _Read:
+    def _read(self, path: Path, home: Path, kind: type[RosterRow]) -> _Read:
         stamp = file_stamp(path)
         try:
             return stamp, self._row(path, home, stamp[0] if stamp else 0, kind)
@@ -207,15 +213,17 @@ class Roster:
             is_foreign = home != self._campaign.folder and not may_be_a_character(path)
             return stamp, None if is_foreign or is_rules_file(path) else Broken(path, error)
 
-    def _row(self, path: Path, home: Path, changed: int, kind: type[Filed]) -> Filed:
+    def _row(self, path: Path, home: Path, changed: int, kind: type[RosterRow]) -> RosterRow:
         if path.is_symlink() and leads_outside(path):
             cause = "is a link to a file outside the folder; name it, or copy it in"
             raise BadInput(cause, str(path))
-        if kind is Filed and not self._campaign.remembers(path):
+        if kind is RosterRow and not self._campaign.remembers(path):
             character, accepted, *_ = read_character(data := read_bytes(path), path)
             # With nothing accepted, only evaluating it tells whether it can be shown at all.
             if accepted:
-                return Filed(path, character, self._handle(path, character, data), home, changed)
+                return RosterRow(
+                    path, character, self._handle(path, character, data), home, changed
+                )
         opened = self._campaign.open(path, showing=self._showing)
         return Member(
             path,
@@ -281,20 +289,22 @@ def may_be_a_character(path: Path) -> bool:
     return not table or "game" in table or "answers" in table
 
 
-def _with_copies_marked(rows: Sequence[Filed | Broken], campaign: Campaign) -> list[Filed | Broken]:
+def _with_copies_marked(
+    rows: Sequence[RosterRow | Broken], campaign: Campaign
+) -> list[RosterRow | Broken]:
     """Sets `copy_of` on further copies of a character, and gives them handles of their own.
 
     Files with the same id and name are copies. A link or a sync client's conflict copy also counts
     if it shares only its id, or only its name and folder.
     """
-    members = [row for row in rows if isinstance(row, Filed)]
+    members = [row for row in rows if isinstance(row, RosterRow)]
     suspects = {row.path for row in members if is_conflict_copy(row.path) or row.path.is_symlink()}
 
-    def originals_first(row: Filed) -> tuple[bool, int, int]:
+    def originals_first(row: RosterRow) -> tuple[bool, int, int]:
         return row.path in suspects, len(row.path.parts), len(row.path.name)
 
     firsts: dict[object, Path] = {}
-    marked: dict[Path, Filed] = {}
+    marked: dict[Path, RosterRow] = {}
     for row in sorted(members, key=originals_first):
         its_id, name = row.character.id, (row.character.game, row.character.name)
         original = firsts.get((its_id, name))

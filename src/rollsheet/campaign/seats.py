@@ -11,8 +11,8 @@ from pydantic import Field
 
 from rollsheet.campaign.all_or_none import Replacement, recover, replace_all, writing
 from rollsheet.campaign.disk import real
-from rollsheet.campaign.subfolders import DEEPEST
-from rollsheet.campaign.table_files import TABLE, parsed, table_of
+from rollsheet.campaign.subfolders import MOST_DEPTH
+from rollsheet.campaign.table_files import TABLE, parse_table_file, table_of
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE
 from rollsheet.campaign.toml_files import read_if_there
 from rollsheet.campaign.toml_writing import toml_text
@@ -132,7 +132,7 @@ class Seats:
         recover(self.path.parent)
         return _seating(read_if_there(self.path) or b"", self.path)
 
-    def read_cautiously(self) -> Seating:
+    def read_or_assume_players(self) -> Seating:
         """Like `read`, but a broken file is taken to have players, to whom nothing is revealed."""
         try:
             return self.read()
@@ -142,9 +142,9 @@ class Seats:
     def change(self, changes: Callable[[Seating], dict[str, object]]) -> None:
         """Saves a change. `changes` takes the current seating, and gives the fields to replace."""
         with writing(self.path.parent):
-            replace_all([self.changing(changes)])
+            replace_all([self.planned_change(changes)])
 
-    def changing(self, changes: Callable[[Seating], dict[str, object]]) -> Replacement:
+    def planned_change(self, changes: Callable[[Seating], dict[str, object]]) -> Replacement:
         """Like `change`, but only plans the write, so that it can be saved with other files."""
         recover(self.path.parent)
         old = read_if_there(self.path)
@@ -178,7 +178,7 @@ class Seats:
         self.change(seated)
         return key
 
-    def renaming(self, player: str, name: str) -> Replacement:
+    def change_to_rename(self, player: str, name: str) -> Replacement:
         """The change that renames a seat, to save with its characters. Its links still work."""
 
         def renamed(seating: Seating) -> dict[str, object]:
@@ -191,7 +191,7 @@ class Seats:
             seats = (new if each is old else each for each in seating.seats)
             return {"seats": tuple(seats), "requests": tuple(requests)}
 
-        return self.changing(renamed)
+        return self.planned_change(renamed)
 
     def revoke(self, player: str) -> None:
         """Ends every link to the player's seat. Their characters stay."""
@@ -201,7 +201,7 @@ class Seats:
 
         self.change(revoked)
 
-    def removing(self, player: str) -> Replacement:
+    def change_to_remove(self, player: str) -> Replacement:
         """The change that removes a seat and its requests, to save with its characters."""
 
         def removed(seating: Seating) -> dict[str, object]:
@@ -210,7 +210,7 @@ class Seats:
             requests = (each for each in seating.requests if not gone.is_for(each.player))
             return {"seats": tuple(seats), "requests": tuple(requests)}
 
-        return self.changing(removed)
+        return self.planned_change(removed)
 
     def reveal(self, character_id: str, shown: bool) -> None:
         """Lets the players see an NPC's public sheet, or hides it again."""
@@ -242,19 +242,19 @@ class Seats:
         self.change(lambda now: {"requests": tuple(e for e in now.requests if e.id != request_id)})
 
 
-def seating_over(folder: Path) -> Seating:
+def seating_for(folder: Path) -> Seating:
     """The seats of the table that a folder belongs to, which may be in a folder above it."""
     folder = real(folder)
-    for each in [folder, *folder.parents][: DEEPEST + 1]:
-        seating = Seats(each).read_cautiously()
+    for each in [folder, *folder.parents][: MOST_DEPTH + 1]:
+        seating = Seats(each).read_or_assume_players()
         if seating.seats or (each / CAMPAIGN_FILE).exists():
             return seating
-    return Seats(folder).read_cautiously()
+    return Seats(folder).read_or_assume_players()
 
 
 @lru_cache(maxsize=8)
 def _seating(data: bytes, path: Path) -> Seating:
-    return parsed(path, data, Seating)
+    return parse_table_file(path, data, Seating)
 
 
 def _name(typed: str) -> str:

@@ -117,7 +117,7 @@ def _rules_files(data: bytes) -> dict[str, bytes]:
     size = sum(member.file_size for member in wanted.values())
     if len(wanted) > _MOST_FILES or size > limits.FILE_BYTES:
         raise BadInput(f"holds over {_MOST_FILES:,} TOML files or {limits.FILE_BYTES:,} bytes")
-    with as_damaged():
+    with errors_as_damaged_zip():
         return {name: archive.open(each).read(each.file_size) for name, each in wanted.items()}
 
 
@@ -131,7 +131,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 def open_zip(data: bytes) -> tuple[zipfile.ZipFile, dict[PurePosixPath, zipfile.ZipInfo]]:
     """A zip and its members by their paths, none of which leads outside it."""
-    with as_damaged():
+    with errors_as_damaged_zip():
         archive = zipfile.ZipFile(io.BytesIO(data))
     # Some Windows programs write backslashes.
     members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
@@ -141,7 +141,7 @@ def open_zip(data: bytes) -> tuple[zipfile.ZipFile, dict[PurePosixPath, zipfile.
 
 
 @contextmanager
-def as_damaged() -> Iterator[None]:
+def errors_as_damaged_zip() -> Iterator[None]:
     """Reports any error as a damaged zip. Each decompressor raises errors of its own types."""
     try:
         yield

@@ -18,7 +18,7 @@ from rollsheet.core.pack import Gear, Name, Record
 from rollsheet.core.sheet import Item
 from rollsheet.games import find_game
 
-MOST_THINGS = 5_000
+MOST_SPOILS = 5_000
 
 Status = Literal["held", "released", "left"]
 """With the referee, there for the players to claim, or left behind."""
@@ -35,7 +35,7 @@ class Claim(Record):
     name: Word = ""
 
 
-class Thing(Record):
+class SpoilsItem(Record):
     """A `quantity` of one item, each with the same number of rounds `fired`.
 
     `source` says who had them. `bodies` has the keys in the fight of any copies of NPCs among
@@ -91,7 +91,7 @@ class Thing(Record):
         """How many a character has taken, and not put back."""
         return sum(claim.quantity for claim in self.claims if claim.character == character_id)
 
-    def but(self, **changes: object) -> "Thing":
+    def but(self, **changes: object) -> "SpoilsItem":
         """This item with some fields changed."""
         return self.model_copy(update=changes)
 
@@ -99,7 +99,7 @@ class Thing(Record):
 class Pile(NamedTuple):
     """Identical items with the same status, whichever fights they came from."""
 
-    things: Sequence[Thing]
+    things: Sequence[SpoilsItem]
 
     @property
     def status(self) -> Status:
@@ -148,17 +148,17 @@ class Spoils(Record):
     `gone` lists the latest items to be removed, so that a backup cannot restore them.
     """
 
-    gone: Annotated[list[Word], Field(max_length=MOST_THINGS)] = []
-    things: Annotated[list[Thing], Field(max_length=MOST_THINGS)] = []
+    gone: Annotated[list[Word], Field(max_length=MOST_SPOILS)] = []
+    things: Annotated[list[SpoilsItem], Field(max_length=MOST_SPOILS)] = []
 
     def piles(self) -> list[Pile]:
         """All the piles, in order of name."""
-        found: dict[tuple[str, str, str], list[Thing]] = {}
+        found: dict[tuple[str, str, str], list[SpoilsItem]] = {}
         for thing in self.things:
             found.setdefault((thing.name.casefold(), thing.kind, thing.status), []).append(thing)
         return [Pile(found[key]) for key in sorted(found)]
 
-    def holding(self, things: Iterable[Thing]) -> "Spoils":
+    def with_things(self, things: Iterable[SpoilsItem]) -> "Spoils":
         """These spoils with their items replaced."""
         return self.model_copy(update={"things": list(things)})
 
@@ -166,7 +166,7 @@ class Spoils(Record):
         """These spoils with the items of these keys removed, and listed in `gone`."""
         going = [thing.key for thing in self.things if thing.key in keys]
         things = [thing for thing in self.things if thing.key not in keys]
-        return Spoils.model_construct(gone=[*self.gone, *going][-MOST_THINGS:], things=things)
+        return Spoils.model_construct(gone=[*self.gone, *going][-MOST_SPOILS:], things=things)
 
     def merged_with(self, other: "Spoils") -> "Spoils":
         """The items and claims of both copies. For an item in both, this copy's status is kept."""
@@ -180,7 +180,7 @@ class Spoils(Record):
         # An item of ours with no id stays: it may have been written again since it was removed.
         things = [thing for thing in things if not thing.id or thing.id not in gone]
         things += [thing for thing in theirs.values() if thing.key not in gone]
-        return Spoils.model_construct(gone=list(gone)[-MOST_THINGS:], things=things)
+        return Spoils.model_construct(gone=list(gone)[-MOST_SPOILS:], things=things)
 
 
 def read_spoils(folder: Path) -> TableFile[Spoils]:

@@ -38,7 +38,7 @@ def is_seen_by_players(character: Character, seating: Seating) -> bool:
     return is_played(character) or character.id in seating.revealed
 
 
-def is_kept_from_players(character: Character, seating: Seating) -> bool:
+def is_hidden_from_players(character: Character, seating: Seating) -> bool:
     """Whether there are players at a table, from whom it is hidden."""
     return bool(seating.seats) and not is_seen_by_players(character, seating)
 
@@ -47,10 +47,10 @@ def is_in_the_journal(character: Character, seating: Seating) -> bool:
     """Whether it is, or once was, a player character, and the players may read of it."""
     if not may_be_in_party(character):
         return False
-    return bool(character.player) or not is_kept_from_players(character, seating)
+    return bool(character.player) or not is_hidden_from_players(character, seating)
 
 
-def names_told_apart(characters: Sequence[Character]) -> list[str]:
+def distinct_names(characters: Sequence[Character]) -> list[str]:
     """A distinct name for each. Namesakes get their player's name, or else a number."""
     titles = Counter(each.title for each in characters)
     names = [
@@ -84,7 +84,7 @@ def why_left_out(character: Character, sheet: Sheet, seating: Seating, tag: str 
     """Why a character who passes `may_be_in_party` is not in the party, or "" for a member."""
     if gone := out_of_play(character, sheet):
         return f"is {gone}"
-    if not tag and is_kept_from_players(character, seating):
+    if not tag and is_hidden_from_players(character, seating):
         return "has no player, and so is hidden from the table"
     return ""
 

@@ -33,7 +33,7 @@ class TableFile(NamedTuple, Generic[Contents]):
     data: bytes | None
     contents: Contents
 
-    def holding(self, contents: Contents) -> Replacement:
+    def change_to(self, contents: Contents) -> Replacement:
         """The change that saves these contents in this file, keeping its comments."""
 
         def normalised(table: Table) -> Table:
@@ -43,7 +43,7 @@ class TableFile(NamedTuple, Generic[Contents]):
         text = rewritten(old, wanted, normalised) if comments_in(old) else toml_text(wanted)
         new = within_size(text.encode(errors="replace"), str(self.path))
         # Nothing is written that could not be read again.
-        parsed(self.path, new, type(contents))
+        parse_table_file(self.path, new, type(contents))
         return Replacement(self.path, self.data, new)
 
 
@@ -52,10 +52,10 @@ def read_table_file(folder: Path, name: str, model: type[Contents]) -> TableFile
     path = file_in(file_in(folder, TABLE), name)
     recover(path.parent)
     data = read_if_there(path)
-    return TableFile(path, data, parsed(path, data or b"", model))
+    return TableFile(path, data, parse_table_file(path, data or b"", model))
 
 
-def parsed(path: Path, data: bytes, model: type[Contents]) -> Contents:
+def parse_table_file(path: Path, data: bytes, model: type[Contents]) -> Contents:
     """Parses and validates a table file's bytes, or raises `BadInput`."""
     table = parse_toml(data, str(path))
     with located(path):

@@ -264,7 +264,7 @@ class TableRules:
         beside = not path.exists() and (self.root / name).exists()
         return file_in(self.root, name) if beside else path
 
-    def packs_on_hand(self) -> dict[str, str | BadInput]:
+    def available_packs(self) -> dict[str, str | BadInput]:
         """Each file in `packs/` with its game's id, or with why it cannot be read."""
         found: dict[str, str | BadInput] = {}
         for path in sorted(self.pack_folder.glob(ANY_TOML)):

@@ -23,7 +23,7 @@ _ARMOUR_LABELS = ("armour", "armor", "protection", "naturalarmour", "naturalarmo
 _ATTACK_LABELS = ("attack", "attacks", "damage", "naturalweapons")
 
 
-def unusable_figures(rules: AnyRules) -> list[Mistake]:
+def unusable_statistics(rules: AnyRules) -> list[Mistake]:
     """A mistake for each unusable statistic of the equipment, the species and the creatures."""
     pack, anybody = rules.pack, _anybody(rules)
     found: list[Mistake] = []

@@ -25,7 +25,7 @@ def portrait_command(file: Path, picture: Path | None, remove: bool) -> None:
     if picture:
         with picture.open("rb") as source:
             data = source.read(portraits.PICTURE_BYTES + 1)
-        name = portraits.keep(file.parent, portraits.scaled(data, str(picture)))
+        name = portraits.store(file.parent, portraits.scaled(data, str(picture)))
     Editor().do(opened, SetPortrait(name))
     if name:
         kept = file.parent / portraits.PORTRAITS / name

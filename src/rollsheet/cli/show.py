@@ -8,7 +8,7 @@ import click
 
 from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.portraits import pictured, read_portrait
+from rollsheet.campaign.portraits import printable_sheet, read_portrait
 from rollsheet.campaign.roster import Roster, is_rules_file
 from rollsheet.cli import console, flags
 from rollsheet.cli.output import Output, file_flags, output_flags, paper_flag
@@ -77,7 +77,7 @@ def show_command(files: Sequence[Path], **chosen: Any) -> None:
     for each in opened:
         output.require_format(each.character.game)
     shown = console.with_progress(opened, len(opened), printing=not output.to_files)
-    output.write((pictured(each), each.character) for each in shown)
+    output.write((printable_sheet(each), each.character) for each in shown)
     for each in opened:
         for line in notices(each, Page()):
             console.tell(line)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rollsheet.campaign.all_or_none import Replacement
-from rollsheet.campaign.encounter import Departed, Ending, Summary
+from rollsheet.campaign.encounter import CombatantResult, Departed, Summary
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.spoils import LEFT, MOST_THINGS, Thing, read_spoils
+from rollsheet.campaign.spoils import LEFT, MOST_SPOILS, SpoilsItem, read_spoils
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.items import EquipmentRow
@@ -58,10 +58,10 @@ def wounds_of(play: Play[Any]) -> str:
     return ", ".join(words)
 
 
-def _ending_of(who: Participant) -> Ending:
+def _ending_of(who: Participant) -> CombatantResult:
     play = who.play
     fate = "down" if who.is_out else "standing"
-    return Ending.model_construct(
+    return CombatantResult.model_construct(
         name=who.name,
         side=who.fighter.side,
         fate="dead" if play.is_dead() else fate,
@@ -70,7 +70,7 @@ def _ending_of(who: Participant) -> Ending:
     )
 
 
-def dropped_by(folder: Path, leaving: Iterable[Participant]) -> list[Thing]:
+def dropped_by(folder: Path, leaving: Iterable[Participant]) -> list[SpoilsItem]:
     """The gear of the fallen copies among those `leaving`. Anyone else's stays in their file.
 
     A copy that has dropped its gear once does not do so again, even if a backup brings the fight
@@ -84,12 +84,12 @@ def dropped_by(folder: Path, leaving: Iterable[Participant]) -> list[Thing]:
     return as_things([Owner(who.name, who.require_opened(), who.key) for who in unsearched])
 
 
-def as_things(owners: Sequence[Owner]) -> list[Thing]:
+def as_things(owners: Sequence[Owner]) -> list[SpoilsItem]:
     """These characters' equipment as spoils, with identical items gathered together."""
-    things: dict[str, Thing] = {}
+    things: dict[str, SpoilsItem] = {}
     for name, opened, key in owners:
         for row in worth_taking(opened):
-            thing = Thing.model_construct(
+            thing = SpoilsItem.model_construct(
                 id=new_id(),
                 name=row.item.name,
                 quantity=row.lot.quantity,
@@ -115,7 +115,7 @@ def worth_taking(opened: Opened) -> list[EquipmentRow]:
 
 
 def adding_to_spoils(
-    folder: Path, things: Sequence[Thing], *, tidying: bool = False
+    folder: Path, things: Sequence[SpoilsItem], *, tidying: bool = False
 ) -> list[Replacement]:
     """The change of file that adds these things to the spoils.
 
@@ -136,9 +136,9 @@ def adding_to_spoils(
         spoils = spoils.without(done_with)
     if not things and spoils.things == file.contents.things:
         return []
-    if len(spoils.things) + len(things) > MOST_THINGS:
-        raise Refusal(f"the spoils hold at most {MOST_THINGS:,} things; leave some behind first")
-    return [file.holding(spoils.holding([*spoils.things, *things]))]
+    if len(spoils.things) + len(things) > MOST_SPOILS:
+        raise Refusal(f"the spoils hold at most {MOST_SPOILS:,} things; leave some behind first")
+    return [file.change_to(spoils.with_things([*spoils.things, *things]))]
 
 
 def removing_from_spoils(folder: Path, ids: Collection[str]) -> list[Replacement]:
@@ -149,4 +149,4 @@ def removing_from_spoils(folder: Path, ids: Collection[str]) -> list[Replacement
     untouched = {thing.id for thing in file.contents.things if thing.remaining == thing.quantity}
     if not untouched.issuperset(ids):
         raise Refusal("some of its spoils are taken or cleared away; put those back first")
-    return [file.holding(file.contents.without(ids))]
+    return [file.change_to(file.contents.without(ids))]

@@ -13,8 +13,8 @@ from rollsheet.campaign.journal.waiting import (
     BLIND,
     PRIVATE,
     Answer,
-    Asked,
     Call,
+    CalledCharacter,
     Secrecy,
     read_waiting,
 )
@@ -55,7 +55,7 @@ class Called(NamedTuple):
         return made
 
     @classmethod
-    def again(cls, actor: Actor, asked: Asked) -> "Called":
+    def again(cls, actor: Actor, asked: CalledCharacter) -> "Called":
         """Someone from a saved call, with their character as it is now."""
         return cls(actor, asked.handle, asked.hidden, asked.trait, asked.modifier, asked.choices)
 
@@ -124,7 +124,7 @@ def call_for_a_contest(
     _add(folder, Call(id=call_id, date=_today(), secrecy=secrecy, opposed=True, asked=asked))
 
 
-def find(folder: Path, call_id: str, key: str = "") -> tuple[Call, Asked | None]:
+def find(folder: Path, call_id: str, key: str = "") -> tuple[Call, CalledCharacter | None]:
     """The call with this id, or `Missing`; and whoever it asks under this `key`, if anyone."""
     for call in read_waiting(folder).contents.calls:
         if call.id == call_id:
@@ -136,7 +136,7 @@ def answer(
     folder: Path,
     log: RollLog,
     call: Call,
-    asked: Asked,
+    asked: CalledCharacter,
     actor: Actor,
     dice: str = "",
     rng: Random | None = None,
@@ -168,7 +168,7 @@ def note_sequel(folder: Path, earlier: Roll, later: Roll) -> None:
                 _save_changed(folder, call.with_asked(asked.but(answer=_answer(later))))
 
 
-def skip(folder: Path, call: Call, asked: Asked, skipped: bool = True) -> None:
+def skip(folder: Path, call: Call, asked: CalledCharacter, skipped: bool = True) -> None:
     """Goes on without someone's roll, or asks them after all."""
     if asked.answer:
         raise Conflict("has rolled already", asked.name)
@@ -180,7 +180,7 @@ def close(folder: Path, call_id: str) -> None:
     file = read_waiting(folder)
     others = [each for each in file.contents.calls if each.id != call_id]
     if others != file.contents.calls:
-        replace_all([file.holding(file.contents.but(calls=others))])
+        replace_all([file.change_to(file.contents.but(calls=others))])
 
 
 def is_current(call: Call) -> bool:
@@ -207,8 +207,8 @@ def _ready(called: Called, difficulty: str, *, opposed: bool = False) -> Ready:
         raise error.at(called.actor.name) from None
 
 
-def _asked(called: Called, made: Ready, chance: Fraction | None) -> Asked:
-    return Asked(
+def _asked(called: Called, made: Ready, chance: Fraction | None) -> CalledCharacter:
+    return CalledCharacter(
         character=called.actor.opened.character.id,
         handle=called.handle,
         fighter=called.actor.copy,
@@ -248,10 +248,10 @@ def _add(folder: Path, call: Call) -> None:
     answered = [each for each in calls if each.is_answered and each.secrecy == call.secrecy]
     too_old = answered[:-MOST_ANSWERED]
     kept = [each for each in calls if is_current(each) and each not in too_old]
-    replace_all([file.holding(file.contents.but(calls=[*kept, call]))])
+    replace_all([file.change_to(file.contents.but(calls=[*kept, call]))])
 
 
 def _save_changed(folder: Path, changed: Call) -> None:
     file = read_waiting(folder)
     calls = [changed if each.id == changed.id else each for each in file.contents.calls]
-    replace_all([file.holding(file.contents.but(calls=calls))])
+    replace_all([file.change_to(file.contents.but(calls=calls))])

@@ -9,9 +9,9 @@ from rollsheet.campaign.encounter import (
     Encounter,
     StanceModel,
 )
-from rollsheet.campaign.journal.pages import Placed
+from rollsheet.campaign.journal.pages import EntryOnPage
 from rollsheet.campaign.plans import Plan, read_plan
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.seats import seating_for
 from rollsheet.core import fight as rules
 from rollsheet.core import limits
 from rollsheet.core.character import digest, new_id
@@ -114,7 +114,7 @@ class FightEditor(FightSteps):
         if not left:
             encounter = encounter.but(plan="", surprised="", departed=[])
         elif now.round or who.is_out:
-            encounter = encounter.remembering(departure_of(who))
+            encounter = encounter.with_departed(departure_of(who))
         self._save_leaving(now, [who], encounter, f"removing {who.name}")
         if self.waiting and key in (self.waiting.attack.attacker, *self.waiting.attack.targets):
             self.waiting = None
@@ -156,7 +156,7 @@ class FightEditor(FightSteps):
         what: str,
         *,
         tidying: bool = False,
-        journal_entry: Placed | None = None,
+        journal_entry: EntryOnPage | None = None,
     ) -> None:
         """Saves a step in which some fighters leave, and the fallen copies drop their gear."""
         things = dropped_by(self._campaign.folder, leaving)
@@ -311,7 +311,7 @@ class FightEditor(FightSteps):
         """
         if is_an_ambush(fight):
             return []
-        has_phones = bool(seating_over(self._campaign.folder).seats)
+        has_phones = bool(seating_for(self._campaign.folder).seats)
         return [each.key for each in now.order if each.hidden and has_phones]
 
     def _save_time_passing(self, now: Turns, result: rules.Result, what: str) -> list[str]:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from rollsheet.campaign.all_or_none import Replacement
 from rollsheet.campaign.encounter import Cost, Encounter
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.journal.pages import Placed
+from rollsheet.campaign.journal.pages import EntryOnPage
 from rollsheet.campaign.roster import Roster
-from rollsheet.campaign.seats import seating_over
-from rollsheet.campaign.standing import is_kept_from_players
+from rollsheet.campaign.seats import seating_for
+from rollsheet.campaign.standing import is_hidden_from_players
 from rollsheet.core import fight as rules
 from rollsheet.core.character import Entry
 from rollsheet.core.errors import Conflict, Refusal, located
@@ -53,7 +53,7 @@ class Step(NamedTuple):
     logged: Sequence[str]
     on_undo: Callable[[], None] | None
     dropped: Sequence[str] = ()
-    journal_entry: Placed | None = None
+    journal_entry: EntryOnPage | None = None
 
 
 class FightSteps:
@@ -153,12 +153,12 @@ class FightSteps:
                 commands_for_each.append((now.participant(was.key), commands))
         self._save(now, encounter, what, commands_for_each, rolls=rolls, on_undo=on_undo)
 
-        said, seating = [], seating_over(self._campaign.folder)
+        said, seating = [], seating_for(self._campaign.folder)
         for event in result.events:
             who = now.participant(event.key)
             if event.roll:
                 actor = self.actor(now, who)
-                is_secret = who.hidden or is_kept_from_players(actor.opened.character, seating)
+                is_secret = who.hidden or is_hidden_from_players(actor.opened.character, seating)
                 self.log.add(actor.logged(event.roll, None, typed=False, secret=is_secret))
             else:
                 said.append(f"{who.name}: {event.words}")
@@ -178,7 +178,11 @@ class FightSteps:
             if undoing := self._commands_to_undo(now, effect):
                 commands_for_each.append(undoing)
         spoils = removing_from_spoils(self._campaign.folder, step.dropped)
-        journal = [step.journal_entry.removing(self._campaign.folder)] if step.journal_entry else []
+        journal = (
+            [step.journal_entry.change_to_remove(self._campaign.folder)]
+            if step.journal_entry
+            else []
+        )
         try:
             self._save(now, encounter, "", commands_for_each, also=[*spoils, *journal])
         except Conflict:
@@ -225,7 +229,7 @@ class FightSteps:
         on_undo: Callable[[], None] | None = None,
         also: Sequence[Replacement] = (),
         dropped: Sequence[str] = (),
-        journal_entry: Placed | None = None,
+        journal_entry: EntryOnPage | None = None,
     ) -> list[str]:
         """Saves the encounter, the fighters' commands and the files in `also`: all, or none.
 
@@ -249,8 +253,8 @@ class FightSteps:
             else:
                 changes.append(change)
         is_changed = encounter != now.encounter
-        written = [now.file.holding(encounter)] if is_changed else []
-        journal = [journal_entry.adding(self._campaign.folder)] if journal_entry else []
+        written = [now.file.change_to(encounter)] if is_changed else []
+        journal = [journal_entry.change_to_add(self._campaign.folder)] if journal_entry else []
         self._editor.save_all(changes, what, also=[*written, *also, *journal])
         if now.file.data != self._last_written:
             # Something else has changed the fight, so the earlier steps no longer apply.

@@ -8,17 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.journal.pages import EVERYONE, PLAYER, Written
-from rollsheet.campaign.journal.waiting import BLIND, OPEN, PRIVATE, Asked, Call, Secrecy
+from rollsheet.campaign.journal.pages import EVERYONE, PLAYER, JournalEntry
+from rollsheet.campaign.journal.waiting import BLIND, OPEN, PRIVATE, Call, CalledCharacter, Secrecy
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.parts import ANSWER, Part
 from rollsheet.campaign.portraits import portrait_of
 from rollsheet.campaign.purse import Payment
-from rollsheet.campaign.seats import Seat, Seating, seating_over
+from rollsheet.campaign.seats import Seat, Seating, seating_for
 from rollsheet.campaign.spoils import RELEASED, Pile
 from rollsheet.campaign.standing import (
+    is_hidden_from_players,
     is_in_the_journal,
-    is_kept_from_players,
     is_played,
     is_seen_by_players,
     may_be_in_party,
@@ -120,8 +120,8 @@ def file_to_send(opened: Opened, *, with_portrait: bool = True) -> bytes:
 
 def side_of_a_trade(entry: Entry, other: Opened, reader: Opened) -> Entry:
     """A trade's entry for the `reader`'s ledger. It names `other`, unless they are a secret."""
-    seating = seating_over(reader.path.parent)
-    if is_played(reader.character) and is_kept_from_players(other.character, seating):
+    seating = seating_for(reader.path.parent)
+    if is_played(reader.character) and is_hidden_from_players(other.character, seating):
         return with_a_stranger(entry)
     return entry._replace(other=other.sheet.title)
 
@@ -201,8 +201,8 @@ class CallInView(NamedTuple):
     id: str
     secrecy: Secrecy
     how_hard: str
-    own: Sequence[Asked]
-    asked: Sequence[Asked]
+    own: Sequence[CalledCharacter]
+    asked: Sequence[CalledCharacter]
     rival: str = ""
     verdict: str = ""
 
@@ -233,7 +233,7 @@ def public_call(call: Call, owns: Callable[[str], bool]) -> CallInView | None:
     return CallInView(call.id, call.secrecy, call.how_hard, awaited, seen, rival, verdict)
 
 
-def _without_numbers(asked: Asked) -> Asked:
+def _without_numbers(asked: CalledCharacter) -> CalledCharacter:
     """Someone whose sheet is hidden, with nothing left but whether they succeeded."""
     answer = asked.answer.verdict_alone() if asked.answer else None
     return asked.but(answer=answer, chance=None, modifier="", choices={})
@@ -245,13 +245,13 @@ class Reader(NamedTuple):
     is_referee: bool = False
     seat: Seat | None = None
 
-    def reads(self, entry: Written) -> bool:
+    def reads(self, entry: JournalEntry) -> bool:
         """Whether this reader may read a journal entry."""
         if self.is_referee or entry.audience == EVERYONE:
             return True
         return entry.audience == PLAYER and bool(self.seat and self.seat.is_for(entry.player))
 
-    def wrote(self, entry: Written) -> bool:
+    def wrote(self, entry: JournalEntry) -> bool:
         """Whether this reader wrote a journal entry. The referee's entries name no writer."""
         if self.seat:
             return self.seat.is_for(entry.by)

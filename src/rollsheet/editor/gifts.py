@@ -46,7 +46,7 @@ def offer(folder: Path, giver: Opened, taker: Opened, gift: Gift) -> Gift:
         unit = entries.purse(giver.sheet, giver.now.rules.game.money).unit
         details = {"what": show(-given.money, unit), "count": str(-given.money)}
     gift = gift.model_copy(update=details)
-    replace_all([file.holding(file.contents.but(gifts=[*waiting, gift]))])
+    replace_all([file.change_to(file.contents.but(gifts=[*waiting, gift]))])
     return gift
 
 
@@ -109,4 +109,4 @@ def _replacing_offer(folder: Path, old: Gift, new: Gift | None) -> Replacement:
     """The change of file that replaces an offer, or with None removes it."""
     file = read_waiting(folder)
     gifts = [new if each.id == old.id else each for each in file.contents.gifts]
-    return file.holding(file.contents.but(gifts=[each for each in gifts if each]))
+    return file.change_to(file.contents.but(gifts=[each for each in gifts if each]))

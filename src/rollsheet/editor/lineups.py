@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from rollsheet.campaign.creatures import Kind
+from rollsheet.campaign.creatures import CreatureKind
 from rollsheet.campaign.encounter import Encounter
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.party import LeftOut, Party
 from rollsheet.campaign.plans import Group, Plan
-from rollsheet.campaign.roster import Broken, Filed, Member, Roster, may_be_a_character
+from rollsheet.campaign.roster import Broken, Member, Roster, RosterRow, may_be_a_character
 from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
 from rollsheet.campaign.table_files import TableFile
 from rollsheet.core.errors import BadInput, Missing
@@ -137,7 +137,7 @@ def plan_as_turns(campaign: Campaign, roster: Roster, plan: Plan) -> Turns:
     return turns_in(campaign, roster, TableFile(campaign.folder, None, encounter))
 
 
-def _line(campaign: Campaign, members: Sequence[Filed], line: GroupLine) -> GroupLine:
+def _line(campaign: Campaign, members: Sequence[RosterRow], line: GroupLine) -> GroupLine:
     try:
         opened = _character_of(campaign, members, line.group)
     except BadInput as error:
@@ -145,9 +145,9 @@ def _line(campaign: Campaign, members: Sequence[Filed], line: GroupLine) -> Grou
     return line._replace(opened=opened, trouble=_why_unable(opened))
 
 
-def _character_of(campaign: Campaign, members: Sequence[Filed], group: Group) -> Opened:
+def _character_of(campaign: Campaign, members: Sequence[RosterRow], group: Group) -> Opened:
     if group.creature:
-        return Kind(group.game, group.creature).opened(campaign)
+        return CreatureKind(group.game, group.creature).opened(campaign)
     if group.character:
         member = find_member(campaign, members, group.character, group.file, group.name)
     else:

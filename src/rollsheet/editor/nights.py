@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.roster import Filed, Roster
+from rollsheet.campaign.roster import Roster, RosterRow
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import Refusal
@@ -44,7 +44,7 @@ def had_a_night_on(character: Character, day: datetime.date | None, but: str) ->
     return any(entry.date == day and entry.id != but for entry in nights_of(character))
 
 
-def were_there(roster: Roster, night_id: str) -> list[Filed]:
+def were_there(roster: Roster, night_id: str) -> list[RosterRow]:
     """Everyone who has this night in their ledger, though they may have left the party since."""
     everyone = roster.characters()
     return [each for each in everyone if not each.copy_of and each.character.entry(night_id)]

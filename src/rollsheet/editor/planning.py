@@ -10,10 +10,10 @@ from rollsheet.campaign.plans import (
     MOST_PLANS,
     Group,
     Plan,
+    plan_files,
     plan_path,
     plans_folder,
     read_plan,
-    shelved_plans,
 )
 from rollsheet.campaign.standing import is_copied_into_fights
 from rollsheet.campaign.table_files import TableFile
@@ -98,7 +98,7 @@ class PlanEditor:
                 file = None
             if file and file.contents.name.casefold() in self._taken_names():
                 name = self.name_for_a_copy(file.contents.name)
-                renaming.append(file.holding(file.contents.but(name=name)))
+                renaming.append(file.change_to(file.contents.but(name=name)))
             replace_all(renaming, [Rename(path, to)])
         return to.name
 
@@ -168,7 +168,7 @@ class PlanEditor:
             raise Conflict(f"the plan {_STALE}")
         if plan.size > limits.FIGHTERS:
             raise Refusal(f"a fight holds at most {limits.FIGHTERS} combatants")
-        replace_all([file.holding(plan)])
+        replace_all([file.change_to(plan)])
 
     def _add(self, plan: Plan, like: bytes | None = None) -> str:
         """Writes a new plan's file, and gives its name.
@@ -179,16 +179,16 @@ class PlanEditor:
         plans = plans_folder(self._folder)
         with all_writing({plans}):
             path = FreeNames(plans).take(plan.name)
-            replace_all([Replacement(path, None, TableFile(path, like, plan).holding(plan).new)])
+            replace_all([Replacement(path, None, TableFile(path, like, plan).change_to(plan).new)])
         return path.name
 
     def _require_room(self) -> None:
-        if len(shelved_plans(self._folder)) >= MOST_PLANS:
+        if len(plan_files(self._folder)) >= MOST_PLANS:
             raise Refusal(f"a campaign holds at most {MOST_PLANS} plans; delete one first")
 
     def _taken_names(self, but: str = "") -> set[str]:
         """The plans' names in lower case, except that of the plan in the file `but`."""
-        others = (each for each in shelved_plans(self._folder) if each.path.name != but)
+        others = (each for each in plan_files(self._folder) if each.path.name != but)
         return {each.plan.name.casefold() for each in others if each.plan}
 
     def _read_free_name(self, typed: str, but: str = "") -> str:

@@ -50,7 +50,7 @@ def pay_purse(
         reason=_shortened(entry.reason),
     )
     purse = Purse.model_construct(ledger=[*file.contents.ledger, payment])
-    return editor.save_all([change], also=[file.holding(purse)])[0]
+    return editor.save_all([change], also=[file.change_to(purse)])[0]
 
 
 def _shortened(reason: str) -> str:

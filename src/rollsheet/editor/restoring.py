@@ -19,14 +19,14 @@ from rollsheet.campaign.disk import mode_of
 from rollsheet.campaign.folder import Campaign, save_all
 from rollsheet.campaign.journal.merging import merged_journal_file
 from rollsheet.campaign.opening import Opened, open_bytes
-from rollsheet.campaign.portraits import PORTRAITS, keeping, portrait_of
+from rollsheet.campaign.portraits import PORTRAITS, changes_to_store, portrait_of
 from rollsheet.campaign.purse import Payment, Purse, read_purse
 from rollsheet.campaign.roster import is_conflict_copy
 from rollsheet.campaign.seats import Seating, Seats
 from rollsheet.campaign.sharing import inside
 from rollsheet.campaign.spoils import Spoils, read_spoils
 from rollsheet.campaign.subfolders import BIN
-from rollsheet.campaign.table_files import parsed
+from rollsheet.campaign.table_files import parse_table_file
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS
 from rollsheet.campaign.unused_portraits import portraits_named_in
 from rollsheet.core.character import Character, Entry
@@ -252,7 +252,9 @@ class _Planner:
         if why and file.data not in self._contents_beside(own.path):
             copy = self._add(own.path.with_stem(f"{own.path.stem[:50]}-conflict-copy"), file.data)
             if picture:
-                plan.files |= {each.path: each for each in keeping(own.path.parent, picture)}
+                plan.files |= {
+                    each.path: each for each in changes_to_store(own.path.parent, picture)
+                }
         if taken or copy:
             plan.updated.append(Updated(own.character.title, own.path, taken, copy, why))
         else:
@@ -302,7 +304,7 @@ class _Planner:
             ours = read_purse(self._campaign.folder)
             if path != ours.path or ours.data is None:
                 return False
-            theirs = parsed(path, self._theirs[path], Purse)
+            theirs = parse_table_file(path, self._theirs[path], Purse)
         except BadInput:
             return False
         # Payments written by hand have no id, and may have been edited since. So they are matched
@@ -317,7 +319,7 @@ class _Planner:
             purse = Purse.model_construct(ledger=[*ours.contents.ledger, *new])
             games = {payment.game for payment in new}
             self._plan.overdraws = any(purse.balance(game) < 0 for game in games)
-            self._plan.files[path] = ours.holding(purse)
+            self._plan.files[path] = ours.change_to(purse)
         return True
 
     def _merged_as_spoils(self, path: Path) -> bool:
@@ -329,12 +331,12 @@ class _Planner:
             ours = read_spoils(self._campaign.folder)
             if path != ours.path or ours.data is None:
                 return False
-            merged = ours.contents.merged_with(parsed(path, self._theirs[path], Spoils))
+            merged = ours.contents.merged_with(parse_table_file(path, self._theirs[path], Spoils))
         except BadInput:
             return False
         if merged.things != ours.contents.things:
             self._plan.spoils = True
-            self._plan.files[path] = ours.holding(merged)
+            self._plan.files[path] = ours.change_to(merged)
         return True
 
     def _merged_as_the_journal(self, path: Path) -> bool:
@@ -354,14 +356,14 @@ class _Planner:
         seats = Seats(self._campaign.folder)
         if seats.path not in self._theirs:
             return
-        wanted = parsed(seats.path, self._theirs[seats.path], Seating).revealed
+        wanted = parse_table_file(seats.path, self._theirs[seats.path], Seating).revealed
         if seats.path in self._here:
             ids = {each.id for each in self._plan.added if not each.was_binned}
             wanted = tuple(each for each in wanted if each in ids)
         seating = seats.read()
         if new := [each for each in wanted if each not in seating.revealed]:
             self._plan.revealed = len(new)
-            self._plan.files[seats.path] = seats.changing(
+            self._plan.files[seats.path] = seats.planned_change(
                 lambda now: {"revealed": (*now.revealed, *new)}
             )
 

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, NaiveDatetime, ValidationError
 
 from rollsheet.campaign.journal.roll_files import RollFiles, Stored
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.seats import seating_for
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.play import Outcome
 from rollsheet.editor.for_players import public_landing
@@ -100,7 +100,7 @@ class RollArchive:
     def _stored(self, roll: Roll) -> Stored:
         outcome, landed_in_public = roll.outcome, ""
         if roll.landed:
-            landed_in_public = public_landing(roll, seating_over(self._folder))
+            landed_in_public = public_landing(roll, seating_for(self._folder))
         fields = {
             "id": roll.id,
             "at": roll.at.isoformat(timespec="microseconds"),

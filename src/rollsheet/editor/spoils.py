@@ -5,7 +5,15 @@ from pathlib import Path
 
 from rollsheet.campaign.all_or_none import replace_all
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.spoils import RELEASED, STATUSES, Claim, Pile, Spoils, Thing, read_spoils
+from rollsheet.campaign.spoils import (
+    RELEASED,
+    STATUSES,
+    Claim,
+    Pile,
+    Spoils,
+    SpoilsItem,
+    read_spoils,
+)
 from rollsheet.campaign.standing import out_of_play
 from rollsheet.campaign.table_files import TableFile
 from rollsheet.core import limits
@@ -32,7 +40,7 @@ def set_status(folder: Path, keys: Collection[str], typed: str) -> None:
         raise Conflict(_GONE)
     changed = [thing.but(status=status) if thing.key in keys else thing for thing in things]
     if changed != things:
-        replace_all([file.holding(file.contents.holding(changed))])
+        replace_all([file.change_to(file.contents.with_things(changed))])
 
 
 def take(
@@ -119,11 +127,11 @@ def _save(
     """Saves a character's new entry, and with it a claim on each thing that it has a share of."""
     character, name = change.after.character, change.after.sheet.title
     # The shares follow the pile's things, which are in the same order as the file's.
-    in_turn, things = iter(shares), list[Thing]()
+    in_turn, things = iter(shares), list[SpoilsItem]()
     for thing in file.contents.things:
         if any(thing is each for each in pile.things) and (share := next(in_turn)):
             entry_id = character.ledger[-1].id
             claim = Claim(id=entry_id, quantity=share, character=character.id, name=name)
             thing = thing.but(claims=[*thing.claims, claim])
         things.append(thing)
-    return editor.save_all([change], also=[file.holding(file.contents.holding(things))])[0]
+    return editor.save_all([change], also=[file.change_to(file.contents.with_things(things))])[0]

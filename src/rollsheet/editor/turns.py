@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rollsheet.campaign.creatures import Kind
+from rollsheet.campaign.creatures import CreatureKind
 from rollsheet.campaign.encounter import (
     Combatant,
     Encounter,
@@ -15,9 +15,9 @@ from rollsheet.campaign.encounter import (
 )
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.roster import Filed, Roster
-from rollsheet.campaign.seats import Seating, seating_over
-from rollsheet.campaign.standing import is_kept_from_players, is_seen_by_players
+from rollsheet.campaign.roster import Roster, RosterRow
+from rollsheet.campaign.seats import Seating, seating_for
+from rollsheet.campaign.standing import is_hidden_from_players, is_seen_by_players
 from rollsheet.campaign.table_files import TableFile
 from rollsheet.core import limits
 from rollsheet.core.character import Entry, digest
@@ -49,7 +49,7 @@ class Participant(NamedTuple):
     @classmethod
     def bystander(cls, opened: Opened, key: str = "") -> "Participant":
         """A character outside any fight, so that it can heal or be healed. Its key is its id."""
-        character, seating = opened.character, seating_over(opened.path.parent)
+        character, seating = opened.character, seating_for(opened.path.parent)
         fighter = Fighter(key or character.id, opened.sheet.title, opened.play())
         combatant = Combatant(key=fighter.key, character=character.id or fighter.key)
         is_seen = is_seen_by_players(character, seating)
@@ -164,7 +164,7 @@ def turns_in(
     read_earlier = {each.key: each for each in earlier.order} if earlier else {}
     encounter = file.contents
     members = list(roster.characters()) if encounter.combatants else []
-    seating = seating_over(campaign.folder) if encounter.combatants else Seating()
+    seating = seating_for(campaign.folder) if encounter.combatants else Seating()
     originals: dict[object, Opened] = {}
     joined = {}
     for each in encounter.combatants:
@@ -256,8 +256,8 @@ def with_changes(
 
 
 def find_member(
-    campaign: Campaign, members: Sequence[Filed], its_id: str, file: str, name: str
-) -> Filed | None:
+    campaign: Campaign, members: Sequence[RosterRow], its_id: str, file: str, name: str
+) -> RosterRow | None:
     """The character that a fight or a plan recorded with this id, file and name.
 
     A file with no id written in it gets a new id whenever it is edited by hand, so failing the id,
@@ -268,21 +268,21 @@ def find_member(
     if not found:
         found = [each for each in members if (each.handle, each.character.title) == (file, name)]
 
-    def rank(member: Filed) -> tuple[bool, bool]:
+    def rank(member: RosterRow) -> tuple[bool, bool]:
         return campaign.name_of(member.path) != file, bool(member.copy_of)
 
     return min(found, key=rank, default=None)
 
 
-def _original(campaign: Campaign, combatant: Combatant, member: Filed | None) -> Opened:
+def _original(campaign: Campaign, combatant: Combatant, member: RosterRow | None) -> Opened:
     if combatant.creature:
-        return Kind(combatant.game, combatant.creature).opened(campaign)
+        return CreatureKind(combatant.game, combatant.creature).opened(campaign)
     if member is None:
         raise Missing(_GONE)
     return campaign.open(member.path, showing=True)
 
 
-def _name(combatant: Combatant, member: Filed | None, encounter: Encounter) -> str:
+def _name(combatant: Combatant, member: RosterRow | None, encounter: Encounter) -> str:
     if combatant.called:
         return combatant.called
     name = member.character.title if member else combatant.name or combatant.key
@@ -294,11 +294,11 @@ def _name(combatant: Combatant, member: Filed | None, encounter: Encounter) -> s
     return name
 
 
-def _is_hidden(combatant: Combatant, member: Filed | None, seating: Seating) -> bool:
+def _is_hidden(combatant: Combatant, member: RosterRow | None, seating: Seating) -> bool:
     """Whatever the referee has set for this fight; or else whether the character is a secret."""
     if combatant.hidden is not None or combatant.is_copy:
         return bool(combatant.hidden)
-    return member is None or is_kept_from_players(member.character, seating)
+    return member is None or is_hidden_from_players(member.character, seating)
 
 
 def _is_in_same_state(one: Combatant, other: Combatant) -> bool:

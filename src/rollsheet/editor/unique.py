@@ -56,7 +56,7 @@ def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
     )
     is_only_copy = copy.number == 1 and len(now.encounter.copies_of(copy.character)) == 1
     if is_only_copy and not copy.called and not copy.creature:
-        encounter = now.file.holding(now.encounter.with_combatant(in_person))
+        encounter = now.file.change_to(now.encounter.with_combatant(in_person))
         save_all([original.edited(character)], also=[encounter])
         return f"{original.sheet.title} is unique now, and will keep these wounds and this gear."
 
@@ -66,8 +66,8 @@ def make_copy_unique(campaign: Campaign, now: Turns, who: Participant) -> str:
     data = Opened(path, b"", character, made.sheet, made).written().data
     in_person = in_person.but(character=character.id, file=campaign.name_of(path), name=who.name)
     departed = Departed(original=copy.character, hidden=who.hidden)
-    after = now.encounter.with_combatant(in_person).remembering(departed)
-    replace_all([Replacement(path, None, data), now.file.holding(after)])
+    after = now.encounter.with_combatant(in_person).with_departed(departed)
+    replace_all([Replacement(path, None, data), now.file.change_to(after)])
     return f"{who.name} is on the roster now, as a unique NPC with these wounds and this gear."
 
 

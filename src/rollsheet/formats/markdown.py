@@ -7,7 +7,7 @@ from itertools import groupby
 from rollsheet.core.sheet import PIPS, Sheet, Stat, show_sum
 from rollsheet.core.words import lower_words, one_line, words_in
 from rollsheet.formats import text as wording
-from rollsheet.formats.text import ledger_note, printable, whole_item_text
+from rollsheet.formats.text import importable_item_text, ledger_note, printable
 
 # Marks of CommonMark, and Obsidian's for tags, maths, highlights, comments, blocks and links.
 _MARKS = re.compile(r"[\\`*_\[\]<>#$|~^]|&(?=#?\w+;)|(?<==)=|=(?==)|(?<=%)%|%(?=%)|:(?=//|:)")
@@ -109,7 +109,9 @@ def _blocks(sheet: Sheet, explain: bool) -> Iterator[str]:
     for listing in sheet.listings:
         if listing.items:
             yield f"## {inline(listing.title)}"
-            yield "\n".join(f"- {inline(whole_item_text(each, explain))}" for each in listing.items)
+            yield "\n".join(
+                f"- {inline(importable_item_text(each, explain))}" for each in listing.items
+            )
     for passage in sheet.passages:
         yield f"## {inline(passage.title)}{wording.private_mark(passage)}"
         yield from paragraphs(passage.text)

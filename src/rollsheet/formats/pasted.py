@@ -70,7 +70,11 @@ class Block(NamedTuple):
         """The headings of the cells in its row that were not understood."""
         unread = {line.text.partition(": ")[0] for line in self.lines if not line.marks}
         headings = self.record.headings if self.record and self.found else ()
-        return [] if tables.is_ours(headings) else [each for each in headings if each in unread]
+        return (
+            []
+            if tables.are_own_headings(headings)
+            else [each for each in headings if each in unread]
+        )
 
 
 def read_characters(
@@ -97,7 +101,7 @@ def find_blocks(
     rules_for: RulesFor,
     game: str = "",
     most: int = limits.PASTED,
-    meanings: tables.Meanings = tables.AS_HEADED,
+    meanings: tables.Meanings = tables.NO_MEANINGS,
 ) -> list[Block]:
     """Every character in a file or a paste, as NPCs, and each block that could not be read.
 
@@ -219,7 +223,7 @@ class _Source:
         """The records in any workbook, Markdown table or CSV whose headings `are_known`."""
 
         def is_headings(row: tables.Row) -> bool:
-            return are_known([tables.meant(cell, self.meanings) for cell in row])
+            return are_known([tables.column_meaning(cell, self.meanings) for cell in row])
 
         read = partial(tables.records, is_headings=is_headings, meanings=self.meanings)
         if self.pages:

@@ -66,7 +66,7 @@ def pdf(
     if not sheets:
         raise BadInput("there are no characters to print")
     games = list(dict.fromkeys(sheet.game for sheet in sheets))
-    files = _project(games)
+    files = _typst_files(games)
 
     def part(sheet: Sheet) -> Part:
         data = sheet_data(sheet, blank=layout == "blank", explain=explain and layout == "sheet")
@@ -83,7 +83,7 @@ def pdf(
 
 def party_pdf(tables: Sequence[PartyTable], *, paper: Literal["a4", "letter"] = "a4") -> bytes:
     """A handout of who is best at what, with each game's party from a new page."""
-    files = _project([table.sheets[0].game for table in tables])
+    files = _typst_files([table.sheets[0].game for table in tables])
     parties = [_party_data(table) for table in tables]
     job = {"paper": paper, "parties": parties}
     return _typeset(files | {"main.typ": files["party.typ"]}, job, [("the party", parties)])
@@ -120,7 +120,7 @@ def journal_pdf(
             ],
         }
 
-    files, nights = _project([game]), list(map(night, chapters))
+    files, nights = _typst_files([game]), list(map(night, chapters))
     span = " to ".join(dict.fromkeys([chapters[0].day, chapters[-1].day]))
     job = {"paper": paper, "title": _text(title), "span": span, "chapters": nights}
     text = json.dumps(job, ensure_ascii=False)
@@ -141,7 +141,7 @@ class _NoGlyph(Exception):
     """Its message is the text that no font has."""
 
 
-def _project(games: Sequence[str]) -> dict[str, bytes]:
+def _typst_files(games: Sequence[str]) -> dict[str, bytes]:
     """The typst files by name: the shared ones, and a design for each of these games."""
     files = {path.name: path.read_bytes() for path in TEMPLATES.glob("*.typ")}
     for place, game in enumerate(games):

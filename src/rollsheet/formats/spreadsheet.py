@@ -13,7 +13,7 @@ from rollsheet.core.errors import BadInput
 from rollsheet.core.extras import OWN_ITEM
 from rollsheet.core.sheet import EQUIPMENT, PIPS, Item, Sheet, Stat
 from rollsheet.core.typed_gear import unlisted_statistics
-from rollsheet.formats.text import hidden_rating, printable, problem_messages, whole_item_text
+from rollsheet.formats.text import bought_rating, importable_item_text, printable, problem_messages
 
 _GROUPS = ("character", "attribute", "detail", "skill", "points", "play", "list", "text", "ruling")
 """The kinds of column, from left to right."""
@@ -128,8 +128,8 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
     groups = {"attribute": sheet.attributes, "detail": sheet.facts, "skill": sheet.skills}
     for group, stats in groups.items():
         yield from (((group, stat.key), _value(stat)) for stat in stats)
-    for skill in filter(hidden_rating, sheet.skills):
-        yield ("skill", f"{skill.key} bought"), hidden_rating(skill)
+    for skill in filter(bought_rating, sheet.skills):
+        yield ("skill", f"{skill.key} bought"), bought_rating(skill)
     for budget in sheet.budgets:
         left = Stat(budget.label, budget.left, unit=budget.unit)
         yield ("points", f"{budget.label} left"), _value(left)
@@ -158,7 +158,7 @@ def _values(sheet: Sheet) -> Iterator[tuple[Column, int | str]]:
 
 
 def _statistics(item: Item) -> str:
-    return whole_item_text(item._replace(note="", quantity=1))
+    return importable_item_text(item._replace(note="", quantity=1))
 
 
 def _value(stat: Stat) -> int | str:

@@ -219,7 +219,7 @@ def _tree(tree: Sequence[Stat]) -> list[str]:
     previous_depth = 0
     for stat in tree:
         piece = f"{stat.name} {stat.shown}"
-        if bought := hidden_rating(stat):
+        if bought := bought_rating(stat):
             piece += f" (bought {bought})"
         if pieces:
             if len(stat.path) > previous_depth:
@@ -239,7 +239,7 @@ def _listing(listing: Listing, page: Page, explain: bool) -> Iterator[str]:
         yield from page.flowed(item.shown for item in listing.items)
         return
     for item in listing.items:
-        yield from page.wrapped(whole_item_text(item), lead="- ")
+        yield from page.wrapped(importable_item_text(item), lead="- ")
         for stat in item.stats:
             if explain and stat.working:
                 yield from page.wrapped(stat.explained, 6, style="dim")
@@ -290,7 +290,7 @@ def item_text(item: Item, explain: bool = False) -> str:
     return f"{item.shown}: {details}" if details else item.shown
 
 
-def whole_item_text(item: Item, explain: bool = False) -> str:
+def importable_item_text(item: Item, explain: bool = False) -> str:
     """Like `item_text`, plus any statistics that an import needs and the sheet does not list."""
     unlisted = unlisted_statistics(item)
     if "skill" in unlisted:
@@ -299,7 +299,7 @@ def whole_item_text(item: Item, explain: bool = False) -> str:
     return item_text(item._replace(stats=[*item.stats, *more]), explain)
 
 
-def hidden_rating(skill: Stat) -> str:
+def bought_rating(skill: Stat) -> str:
     """A narrow skill's die code as bought, if it is rolled at its broader skill's; or else ""."""
     if skill.bought is not None and skill.unit == sheets.PIPS and depth(skill):
         return show(skill.bought, skill.unit)
@@ -308,7 +308,7 @@ def hidden_rating(skill: Stat) -> str:
 
 def skill_note(skill: Stat) -> str:
     """What goes in brackets after a skill."""
-    bought = hidden_rating(skill)
+    bought = bought_rating(skill)
     return f"bought {bought}" if bought else skill.note
 
 

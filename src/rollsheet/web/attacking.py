@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Member
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import is_in_party
 from rollsheet.core.errors import Forbidden, Missing, Refusal
 from rollsheet.editor import attacking, healing
@@ -37,7 +37,7 @@ def people_to_treat(visit: Visit, now: Turns, medic: Participant) -> list[Partic
     """The medic, the other combatants and the wounded of the party, if the visitor sees them."""
     found = {medic.key: medic} | {each.key: each for each in now.order if each.key != medic.key}
     there = {each.combatant.character for each in found.values() if not each.combatant.is_copy}
-    roster, seating = visit.workshop.roster, seating_over(visit.campaign.folder)
+    roster, seating = visit.workshop.roster, seating_for(visit.campaign.folder)
     # Reading a fight reads the roster, so then it is up to date.
     filed = roster.as_last_read() if now.order else roster.characters()
     hurt = [each for each in filed if each.character.play.wounds and each.character.id not in there]

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rollsheet.campaign.party import Party
-from rollsheet.campaign.standing import names_told_apart, out_of_play
+from rollsheet.campaign.standing import distinct_names, out_of_play
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.gear_faults import rollable
 from rollsheet.core.play import Play, Variation
@@ -60,7 +60,7 @@ class PersonToCall(NamedTuple):
 def people_at_hand(visit: Visit) -> list[Person]:
     """The party, then whoever else is in the fight."""
     party = able(Party.of(visit.workshop.roster).members)[:MOST_IN_A_CALL]
-    names, people = names_told_apart([each.character for each in party]), {}
+    names, people = distinct_names([each.character for each in party]), {}
     for each, name in zip(party, names, strict=True):
         people[each.handle] = Person(each.handle, name, each.character.game, is_in_party=True)
     with suppress(BadInput):

@@ -10,8 +10,8 @@ from rollsheet.campaign.journal.waiting import (
     OPEN,
     PRIVATE,
     SECRECIES,
-    Asked,
     Call,
+    CalledCharacter,
     Gift,
     read_waiting,
 )
@@ -135,7 +135,7 @@ def _oppose(visit: Visit) -> None:
     calls.call_for_a_contest(visit.campaign.folder, visit.request_id, first, second, secrecy)
 
 
-def _asked(visit: Visit) -> tuple[Call, Asked]:
+def _asked(visit: Visit) -> tuple[Call, CalledCharacter]:
     call, asked = calls.find(visit.campaign.folder, visit.text("call"), visit.text("asked"))
     if asked is None:
         raise Missing("that call does not ask them")

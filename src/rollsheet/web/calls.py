@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from rollsheet.campaign.journal.waiting import Asked, Call
+from rollsheet.campaign.journal.waiting import Call, CalledCharacter
 from rollsheet.core.errors import BadInput
 from rollsheet.editor import calls
 from rollsheet.editor.calls import Called
@@ -22,7 +22,7 @@ class Row(NamedTuple):
     `rulings` are what the referee can still rule on their dice, by key.
     """
 
-    asked: Asked
+    asked: CalledCharacter
     ready: Ready | None = None
     refusal: str = ""
     rulings: Sequence[tuple[str, str]] = ()
@@ -48,13 +48,13 @@ def actor_for(visit: Visit, handle: str, fighter: str = "") -> Actor:
     return play.actor_of(visit, opened, in_the_fight)
 
 
-def actor_of(visit: Visit, asked: Asked) -> Actor:
+def actor_of(visit: Visit, asked: CalledCharacter) -> Actor:
     """The character who was asked to roll. A player can open only their own."""
     actor = actor_for(visit, asked.handle if visit.referee else asked.character, asked.fighter)
     return actor._replace(name=asked.name)
 
 
-def row_of(visit: Visit, call: Call, asked: Asked) -> Row:
+def row_of(visit: Visit, call: Call, asked: CalledCharacter) -> Row:
     """One line of a call's card."""
     if asked.answer and (roll := visit.workshop.rolls.get(asked.answer.roll)):
         sequels = {} if roll.followed else roll.outcome.sequels
@@ -70,7 +70,7 @@ def row_of(visit: Visit, call: Call, asked: Asked) -> Row:
         return Row(asked, refusal=visit.worded(error.cause))
 
 
-def roll_for(visit: Visit, call: Call, asked: Asked, dice: str = "") -> Roll:
+def roll_for(visit: Visit, call: Call, asked: CalledCharacter, dice: str = "") -> Roll:
     """Makes one roll that was called for."""
     actor, log = actor_of(visit, asked), visit.workshop.rolls
     return calls.answer(visit.campaign.folder, log, call, asked, actor, dice)

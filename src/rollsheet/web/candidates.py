@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rollsheet.campaign.creatures import Kind, creatures_in
-from rollsheet.campaign.roster import Filed, Member, Roster
+from rollsheet.campaign.creatures import CreatureKind, creatures_in
+from rollsheet.campaign.roster import Member, Roster, RosterRow
 from rollsheet.campaign.standing import is_copied_into_fights, out_of_play
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
@@ -82,7 +82,7 @@ def _npcs(roster: Roster, search: str) -> tuple[list[Member], int]:
     return listed, len(npcs)
 
 
-def _able_among(roster: Roster, files: Iterable[Filed]) -> list[Member]:
+def _able_among(roster: Roster, files: Iterable[RosterRow]) -> list[Member]:
     return able(each for each in roster.with_sheets(files) if isinstance(each, Member))
 
 
@@ -95,7 +95,7 @@ def picked(visit: Visit) -> list[Joiner]:
     for name, typed in visit.prefixed("creature.").items():
         game, _, creature = name.partition(".")
         if copies := _read_copies(typed):
-            opened = Kind(game, creature).opened(visit.campaign)
+            opened = CreatureKind(game, creature).opened(visit.campaign)
             joiners.append(Joiner(opened, copies, creature=creature))
     if not joiners:
         raise BadInput("tick someone, or type how many of an NPC or a creature")

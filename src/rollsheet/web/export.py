@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from rollsheet.campaign.disk import file_stem
-from rollsheet.campaign.portraits import pictured
+from rollsheet.campaign.portraits import printable_sheet
 from rollsheet.campaign.sharing import zipped
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.formats.export import FORMATS, Export, Exported, Format, blank, formats_for
@@ -70,7 +70,7 @@ def _choose(visit: Visit) -> Response:
 
 def _download(visit: Visit) -> Response:
     chosen = map(visit.open, visit.ticked())
-    return exported(visit, [(pictured(opened), opened.character) for opened in chosen])
+    return exported(visit, [(printable_sheet(opened), opened.character) for opened in chosen])
 
 
 def _blank(visit: Visit) -> Response:

@@ -7,7 +7,7 @@ from threading import Lock
 from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.journal.pages import JOURNAL
 from rollsheet.campaign.roster import toml_files_in
-from rollsheet.campaign.subfolders import filing_folders
+from rollsheet.campaign.subfolders import character_folders
 from rollsheet.campaign.table_files import TABLE
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.core.character import digest
@@ -46,7 +46,7 @@ class FileWatch:
 
     def _scan(self) -> None:
         rules, table = self._campaign.table, self._campaign.folder / TABLE
-        folders = [*filing_folders(self._campaign.folder), table, table / JOURNAL]
+        folders = [*character_folders(self._campaign.folder), table, table / JOURNAL]
         # The folders are stamped first, so that a change during this scan starts another.
         stamps = {
             folder: file_stamp(folder) for folder in (*folders, rules.root, rules.pack_folder)

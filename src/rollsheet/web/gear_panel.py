@@ -5,9 +5,9 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.purse import Payment, read_purse, uncounted
+from rollsheet.campaign.purse import Payment, read_purse, unknown_game_errors
 from rollsheet.campaign.roster import Member
-from rollsheet.campaign.standing import names_told_apart
+from rollsheet.campaign.standing import distinct_names
 from rollsheet.core import entries
 from rollsheet.core.errors import BadInput
 from rollsheet.core.extras import kilograms, with_gear_stats
@@ -159,7 +159,7 @@ def _recipients(visit: Visit, opened: Opened) -> Recipients:
 
     def options(members: Sequence[Member]) -> list[tuple[str, str]]:
         values = [each.handle if visit.referee else each.character.id for each in members]
-        names = names_told_apart([each.character for each in members])
+        names = distinct_names([each.character for each in members])
         return list(zip(values, names, strict=True))
 
     others, more = _others(visit, opened)
@@ -192,5 +192,5 @@ def _purse_in_view(visit: Visit, game: str) -> PurseInView:
     except BadInput as error:
         return PurseInView(trouble=error)
     latest = file.contents.payments(game)[-_LATEST_PAYMENTS:]
-    mistakes = uncounted(file) if visit.referee else []
+    mistakes = unknown_game_errors(file) if visit.referee else []
     return PurseInView(file.contents.balance(game), visit.payments(latest[::-1]), mistakes)

@@ -96,7 +96,7 @@ class Preview:
         found = [block.found.rules for block in blocks if block.found]
         if not rows:
             headings = likely_headings(self.content)
-        if not headings or tables.is_ours(headings):
+        if not headings or tables.are_own_headings(headings):
             return []
         meanings = []
         with self.visit.refusals():

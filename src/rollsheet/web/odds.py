@@ -76,7 +76,7 @@ def sampled(visit: Visit) -> Response:
         rules=rules,
         settings=settings_of(rules),
         measures=measures(rules),
-        packs=[name for name, its_game in table.packs_on_hand().items() if its_game == game.id],
+        packs=[name for name, its_game in table.available_packs().items() if its_game == game.id],
         changes=_changes(game),
         sides=sides,
         bands=banded([side.sample for side in sides]) if sides else None,

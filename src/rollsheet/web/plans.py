@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from rollsheet.campaign.plans import Group, Shelved, read_plan, shelved_plans
+from rollsheet.campaign.plans import Group, PlanFile, plan_files, read_plan
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput
 from rollsheet.core.fight import FOES, PARTY
@@ -27,7 +27,7 @@ PLANS = "/encounter/plans"
 class ListedPlan(NamedTuple):
     """A plan in a list. One that `has_a_namesake` is shown with its file's name."""
 
-    file: Shelved
+    file: PlanFile
     foes: str
     allies: str
     has_a_namesake: bool
@@ -53,7 +53,7 @@ class SideOfPlan(NamedTuple):
 
 def listed_plans(visit: Visit, *, binned: bool = False) -> list[ListedPlan]:
     """The campaign's plans, or those that were deleted."""
-    files = shelved_plans(visit.campaign.folder, binned=binned)
+    files = plan_files(visit.campaign.folder, binned=binned)
     titles = Counter(each.title for each in files)
     return [
         ListedPlan(
@@ -161,7 +161,7 @@ def _delete(visit: Visit) -> Response:
 
 def _restore(visit: Visit) -> None:
     file_name = _editor(visit).restore(_plan_file(visit))
-    plans = shelved_plans(visit.campaign.folder)
+    plans = plan_files(visit.campaign.folder)
     restored = next(each for each in plans if each.path.name == file_name)
     visit.say(f"The plan is restored, as {restored.title}.")
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import is_seen_by_players
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.core.stance import DEFAULT_STANCE
@@ -75,7 +75,7 @@ def _do(visit: Visit, opened: Opened, command: Command, what: str) -> None:
 
 def rolls_in_secret(visit: Visit, opened: Opened) -> bool:
     """The rolls of someone whom the players do not know are secret, unless the referee says not."""
-    seating = seating_over(visit.campaign.folder)
+    seating = seating_for(visit.campaign.folder)
     if not visit.referee or is_seen_by_players(opened.character, seating):
         return False
     return opened.character.role == "npc" or visit.workshop.is_live or bool(seating.seats)

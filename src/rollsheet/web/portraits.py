@@ -34,7 +34,7 @@ def picture(path: Path, character: Character) -> Response:
 def uploaded(visit: Visit) -> SetPortrait:
     """Stores the picture that was sent, and gives the command that makes it the portrait."""
     folder = visit.path(visit.parts["who"]).parent
-    return SetPortrait(portraits.keep(folder, scaled_upload(visit, portraits.SIDE)))
+    return SetPortrait(portraits.store(folder, scaled_upload(visit, portraits.SIDE)))
 
 
 def scaled_upload(visit: Visit, side: int) -> bytes:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.roster import Broken, Filed, Member
+from rollsheet.campaign.roster import Broken, Member, RosterRow
 from rollsheet.campaign.sharing import name_to_restore
 from rollsheet.campaign.standing import has_tag, out_of_play
 from rollsheet.campaign.toml_files import read_bytes
@@ -28,7 +28,7 @@ from rollsheet.web.visit import Action, Visit
 ROWS = 100
 MOST_TO_CHOOSE_FROM = 100
 _FILTERS = ("q", "role", "tag", "state")
-_SORTS: Mapping[str, Callable[[Filed], str | int]] = {
+_SORTS: Mapping[str, Callable[[RosterRow], str | int]] = {
     "role": lambda member: member.character.role != "pc",
     "name": lambda _: 0,
     "game": lambda member: " ".join((member.character.game, *member.character.packs)),
@@ -43,7 +43,7 @@ def show(visit: Visit) -> Response:
     with visit.refusals():
         here = visit.campaign.subfolder(visit.text("in"))
     rows = roster.files()
-    everyone = [row for row in rows if isinstance(row, Filed)]
+    everyone = [row for row in rows if isinstance(row, RosterRow)]
     folders, filtered = roster.folders(), any(map(visit.text, _FILTERS))
     in_view = {f for f in folders if f.is_relative_to(here)} if filtered else {here}
     members = [m for m in everyone if m.folder in in_view and _is_wanted(visit, m)]
@@ -58,7 +58,7 @@ def show(visit: Visit) -> Response:
     members.sort(key=lambda member: (first(member), searchable(member.character.title)))
     broken = [row for row in rows if isinstance(row, Broken) and row.path.parent in in_view]
     held = Counter(member.folder for member in everyone)
-    page = paged(visit, list[Filed | Broken]([*broken, *members]), ROWS)
+    page = paged(visit, list[RosterRow | Broken]([*broken, *members]), ROWS)
     return visit.page(
         "roster.html",
         is_empty=not rows and len(folders) == 1,
@@ -109,13 +109,13 @@ def replaced_rules(visit: Visit) -> Response:
     return download(read_bytes(path), name_to_restore(path), "application/toml")
 
 
-def namesakes(members: Iterable[Filed]) -> set[str]:
+def namesakes(members: Iterable[RosterRow]) -> set[str]:
     """The titles that several have, so that only their files' names tell them apart."""
     titles = Counter(member.character.title for member in members)
     return {title for title, times in titles.items() if times > 1}
 
 
-def tags_among(members: Iterable[Filed]) -> list[str]:
+def tags_among(members: Iterable[RosterRow]) -> list[str]:
     """Every tag in use."""
     return sorted({tag for member in members for tag in member.character.tags}, key=fold)
 
@@ -130,7 +130,7 @@ def _about(member: Member) -> list[str]:
     return about(member.sheet, member.character)
 
 
-def _found(visit: Visit, files: Sequence[Filed]) -> tuple[list[Filed], list[str]]:
+def _found(visit: Visit, files: Sequence[RosterRow]) -> tuple[list[RosterRow], list[str]]:
     """Those in the state asked for who fit the search; and, in words, whom it could not judge."""
 
     def made_under(member: Member) -> object:
@@ -143,7 +143,7 @@ def _found(visit: Visit, files: Sequence[Filed]) -> tuple[list[Filed], list[str]
         with suppress(BadInput):
             tables[key] = visit.campaign.table.for_character(member.character)
     search = Search(visit.text("q"), tables.values())
-    found: list[Filed] = []
+    found: list[RosterRow] = []
     unjudged: Counter[str] = Counter()
     for member in members:
         sheet, rules = member.sheet, tables.get(made_under(member))
@@ -156,7 +156,7 @@ def _found(visit: Visit, files: Sequence[Filed]) -> tuple[list[Filed], list[str]
     return found, [f"{counted(number, 'character')} of {why}" for why, number in unjudged.items()]
 
 
-def _is_wanted(visit: Visit, filed: Filed) -> bool:
+def _is_wanted(visit: Visit, filed: RosterRow) -> bool:
     role, tag, character = visit.text("role"), visit.text("tag"), filed.character
     if tag and not has_tag(character, tag):
         return False
@@ -204,7 +204,9 @@ def _rename(visit: Visit) -> None:
         raise BadInput("type the new name first")
     rename = Write(NAME, visit.text("text"), seen=visit.text("seen"))
     named = visit.workshop.editor.do(opened, rename).after
-    visit.say(f"{named.sheet.title} is in {visit.campaign.retitle(named).path.name}.")
+    visit.say(
+        f"{named.sheet.title} is in {visit.campaign.rename_after_character(named).path.name}."
+    )
 
 
 def _make_folder(visit: Visit) -> None:

@@ -61,7 +61,7 @@ def show(visit: Visit, warning: SwitchingOff | None = None) -> Response:
         house = table.house_rules(game.id)
     if warning:
         house = warning.wanted
-    on_hand = table.packs_on_hand()
+    on_hand = table.available_packs()
     own = [name for name, its_game in on_hand.items() if its_game == game.id]
     return visit.page(
         "settings.html",

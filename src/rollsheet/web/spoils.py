@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from rollsheet.campaign.encounter import Ending
+from rollsheet.campaign.encounter import CombatantResult
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Member
 from rollsheet.campaign.spoils import HELD, LEFT, RELEASED, Pile, read_spoils
@@ -20,7 +20,7 @@ from rollsheet.web.visit import Visit
 class FallenNpc(NamedTuple):
     """A unique NPC who fell in the last fight, and the gear that is still theirs."""
 
-    ending: Ending
+    ending: CombatantResult
     gear: Sequence[str]
 
 

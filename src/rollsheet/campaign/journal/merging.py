@@ -9,7 +9,7 @@ from rollsheet.campaign.journal.pages import Page, evening_named, journal_folder
 from rollsheet.campaign.journal.pictures import pictures_folder
 from rollsheet.campaign.journal.roll_files import is_roll_file, merged_rolls
 from rollsheet.campaign.journal.waiting import WAITING_FILE
-from rollsheet.campaign.table_files import parsed
+from rollsheet.campaign.table_files import parse_table_file
 from rollsheet.core.errors import BadInput
 
 
@@ -25,7 +25,7 @@ def merged_journal_file(
         # The backup's calls and offers are out of date, so they are left out.
         return []
     if path.parent == pictures_folder(folder):
-        if path in here or _has_lost(folder, path.name, theirs):
+        if path in here or _is_removed_here(folder, path.name, theirs):
             return []
         return [Replacement(path, None, theirs[path])]
     if path.parent.parent == journal and is_roll_file(path):
@@ -36,18 +36,20 @@ def merged_journal_file(
             return [Replacement(path, None, theirs[path])]
         with suppress(BadInput):
             ours = read_page(folder, path.name)
-            page = ours.contents.merged_with(parsed(path, theirs[path], Page))
-            return [ours.holding(page)] if page.entries != ours.contents.entries else []
+            page = ours.contents.merged_with(parse_table_file(path, theirs[path], Page))
+            return [ours.change_to(page)] if page.entries != ours.contents.entries else []
     return None
 
 
-def _has_lost(folder: Path, picture: str, theirs: Mapping[Path, bytes]) -> bool:
+def _is_removed_here(folder: Path, picture: str, theirs: Mapping[Path, bytes]) -> bool:
     """Whether every entry of the backup's that has this picture has been removed here."""
     kept = []
     for path, data in theirs.items():
         if path.parent == journal_folder(folder) and picture.encode() in data:
             try:
-                page = read_page(folder, path.name).contents.merged_with(parsed(path, data, Page))
+                page = read_page(folder, path.name).contents.merged_with(
+                    parse_table_file(path, data, Page)
+                )
             except BadInput:
                 return False
             kept += [entry for entry in page.entries if entry.picture == picture]

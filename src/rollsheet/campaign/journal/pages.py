@@ -14,7 +14,7 @@ from rollsheet.campaign.all_or_none import Replacement, recover
 from rollsheet.campaign.file_model import Text, Word
 from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.roster import toml_files_in
-from rollsheet.campaign.table_files import TABLE, TableFile, parsed
+from rollsheet.campaign.table_files import TABLE, TableFile, parse_table_file
 from rollsheet.campaign.toml_files import read_if_there
 from rollsheet.core.character import digest
 from rollsheet.core.errors import BadInput
@@ -67,7 +67,7 @@ def evening_named(name: str) -> Evening | None:
     return None
 
 
-class Written(Record):
+class JournalEntry(Record):
     """One journal entry. An edit makes a new entry, so that any two copies can be merged.
 
     `by` is the player who wrote it, and `player` is the one whom it is for. If there is an
@@ -93,25 +93,25 @@ class Written(Record):
         """Its id; or, for an entry written by hand without one, a hash of its contents."""
         return self.id or digest([self.kind, self.audience, self.player, self.text, self.picture])
 
-    def but(self, **changes: object) -> "Written":
+    def but(self, **changes: object) -> "JournalEntry":
         """This entry with some fields changed."""
         fields: dict[str, Any] = self.model_dump() | changes
-        return Written.model_construct(**fields)
+        return JournalEntry.model_construct(**fields)
 
 
 class Page(Record):
     """What one file holds. `gone` lists removed entries, so that a backup cannot restore them."""
 
     gone: Annotated[list[Word], Field(max_length=MOST_REMEMBERED)] = []
-    entries: list[Written] = []
+    entries: list[JournalEntry] = []
 
-    def with_entries(self, new: Iterable[Written]) -> "Page":
+    def with_entries(self, new: Iterable[JournalEntry]) -> "Page":
         """This page with more entries at its end."""
         return Page.model_construct(gone=self.gone, entries=[*self.entries, *new])
 
-    def replacing(self, keys: Collection[str], new: Sequence[Written] = ()) -> "Page":
+    def replacing(self, keys: Collection[str], new: Sequence[JournalEntry] = ()) -> "Page":
         """This page with the entries of these keys removed, and `new` where the first one was."""
-        entries, unplaced = list[Written](), list(new)
+        entries, unplaced = list[JournalEntry](), list(new)
         for entry in self.entries:
             if entry.key in keys:
                 entries += unplaced
@@ -128,21 +128,21 @@ class Page(Record):
         return both.replacing(other.gone)
 
 
-class Placed(NamedTuple):
+class EntryOnPage(NamedTuple):
     """A journal entry, and the page that it is on."""
 
     evening: Evening
-    entry: Written
+    entry: JournalEntry
 
-    def adding(self, folder: Path) -> Replacement:
+    def change_to_add(self, folder: Path) -> Replacement:
         """The change that adds it to a campaign's journal."""
         file = read_page(folder, self.evening)
-        return file.holding(file.contents.with_entries([self.entry]))
+        return file.change_to(file.contents.with_entries([self.entry]))
 
-    def removing(self, folder: Path) -> Replacement:
+    def change_to_remove(self, folder: Path) -> Replacement:
         """The change that removes it from a campaign's journal."""
         file = read_page(folder, self.evening)
-        return file.holding(file.contents.replacing([self.entry.key]))
+        return file.change_to(file.contents.replacing([self.entry.key]))
 
 
 def journal_folder(folder: Path) -> Path:
@@ -175,4 +175,4 @@ def read_page(folder: Path, name: Evening | str) -> TableFile[Page]:
 
 @lru_cache(maxsize=512)
 def _page(path: Path, data: bytes) -> Page:
-    return parsed(path, data, Page)
+    return parse_table_file(path, data, Page)

@@ -31,7 +31,7 @@ def name_of(picture: bytes) -> str:
     return f"{fingerprint(picture)}.jpg"
 
 
-def keeping(folder: Path, picture: bytes) -> list[Replacement]:
+def changes_to_store(folder: Path, picture: bytes) -> list[Replacement]:
     """The change that stores a picture, or none if it is there already."""
     if not picture.startswith(JPEG) or len(picture) > PICTURE_BYTES:
         raise BadInput(f"is not a JPEG of at most {PICTURE_BYTES:,} bytes", "the picture")
@@ -43,7 +43,7 @@ def keeping(folder: Path, picture: bytes) -> list[Replacement]:
     return [Replacement(path, None, picture)]
 
 
-def deleting(folder: Path, name: str) -> list[Replacement]:
+def changes_to_delete(folder: Path, name: str) -> list[Replacement]:
     """The change that deletes a picture, or none if it is not there."""
     picture = read_picture(folder, name)
     return [Replacement(pictures_folder(folder) / name, picture, None)] if picture else []

@@ -12,7 +12,7 @@ from rollsheet.campaign.all_or_none import recover
 from rollsheet.campaign.file_model import Number, Text, Word
 from rollsheet.campaign.journal.pages import WAITING, journal_folder
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.table_files import TableFile, parsed
+from rollsheet.campaign.table_files import TableFile, parse_table_file
 from rollsheet.campaign.toml_files import read_if_there
 from rollsheet.core import limits
 from rollsheet.core.pack import Record
@@ -43,7 +43,7 @@ class Answer(Record):
         return Answer(roll="", total=0, score=0, success=self.success)
 
 
-class Asked(Record):
+class CalledCharacter(Record):
     """A character who is called on to roll a `trait`. `what` is that trait's name.
 
     `character` is their id, and `handle` finds their file. For a copy of an NPC, `fighter` is its
@@ -76,7 +76,7 @@ class Asked(Record):
         """Whether they have still to roll."""
         return self.answer is None and not self.skipped
 
-    def but(self, **changes: object) -> "Asked":
+    def but(self, **changes: object) -> "CalledCharacter":
         """This record with some fields changed."""
         return self.model_copy(update=changes)
 
@@ -90,7 +90,7 @@ class Call(Record):
     opposed: bool = False
     difficulty: Word = ""
     how_hard: Text = ""
-    asked: Annotated[list[Asked], Field(min_length=1, max_length=limits.FIGHTERS)]
+    asked: Annotated[list[CalledCharacter], Field(min_length=1, max_length=limits.FIGHTERS)]
 
     @model_validator(mode="after")
     def _has_two_sides_if_opposed(self) -> Self:
@@ -112,7 +112,7 @@ class Call(Record):
             return ""
         return f"{results.count(True)} of {len(results)} succeeded."
 
-    def verdict(self, name_of: Callable[[Asked], str] = lambda each: each.name) -> str:
+    def verdict(self, name_of: Callable[[CalledCharacter], str] = lambda each: each.name) -> str:
         """Who has won an opposed roll, once both sides have rolled."""
         scores = [each.answer.score for each in self.asked if each.answer]
         if not self.opposed or len(scores) < len(self.asked):
@@ -121,7 +121,7 @@ class Call(Record):
             return "It is a tie."
         return f"{name_of(self.asked[scores.index(max(scores))])} wins."
 
-    def with_asked(self, changed: Asked) -> "Call":
+    def with_asked(self, changed: CalledCharacter) -> "Call":
         """This call with one of those who are asked changed."""
         asked = [changed if each.key == changed.key else each for each in self.asked]
         return self.model_copy(update={"asked": asked})
@@ -147,7 +147,7 @@ class Gift(Record):
     declined: bool = False
 
 
-class Unread(Record):
+class UnreadHandout(Record):
     """A handout that a player has not yet dismissed: the key of an `entry` on a journal `page`."""
 
     player: Word
@@ -160,7 +160,7 @@ class Waiting(Record):
 
     calls: list[Call] = []
     gifts: list[Gift] = []
-    unread: list[Unread] = []
+    unread: list[UnreadHandout] = []
 
     def but(self, **changes: object) -> "Waiting":
         """These lists with some of them replaced."""
@@ -177,4 +177,4 @@ def read_waiting(folder: Path) -> TableFile[Waiting]:
 
 @lru_cache(maxsize=8)
 def _waiting(path: Path, data: bytes) -> Waiting:
-    return parsed(path, data, Waiting)
+    return parse_table_file(path, data, Waiting)

@@ -32,7 +32,7 @@ class Allocating(Screen):
         self._pinned: set[str] = set()
         """The ids of rows that stay in view because the player has been to them."""
         self._search = self._value = ""
-        self._settled = False
+        self._search_is_used = False
         """Whether the player has acted on the search, so that more letters start a new one."""
         self._scroll, self._at = Scroll(), 0
         self._stops: list[Stop] = []
@@ -88,7 +88,7 @@ class Allocating(Screen):
 
     def _what_enter_does(self) -> str:
         row, kind = self._stop.row, self._stop.kind
-        if self._takes():
+        if self._enter_takes_row():
             return "take it"
         if self._search:
             return "add" if kind == "own" else "go to it"
@@ -122,7 +122,7 @@ class Allocating(Screen):
         return True
 
     def write(self, text: str) -> None:
-        row, is_searching = self._row, bool(self._search) and not self._settled
+        row, is_searching = self._row, bool(self._search) and not self._search_is_used
         is_number = text[:1].isdigit() or (text == "-" and row is not None and row.low < 0)
         if self._value or (row and is_number and not is_searching):
             self._value = (self._value + text)[:20]
@@ -147,7 +147,7 @@ class Allocating(Screen):
     def _current_stops(self) -> list[Stop]:
         if self._search:
             found = list(stops(rows_in_view(self.question, sought=self._search)))
-            if self._homes():
+            if self._parents_for_own_row():
                 found.append(Stop("own"))
             return found
         top = rows_in_view(self.question, self._opened, pinned=self._pinned)
@@ -161,7 +161,7 @@ class Allocating(Screen):
     def _find(self, typed: str) -> None:
         if not typed and self._stop.row:
             self._pinned.add(self._stop.id)
-        self._search, self._settled = typed, False
+        self._search, self._search_is_used = typed, False
         self._lay_out()
         if typed and (places := self._places()):
             self._at = max(places, key=lambda n: self._stops[n].branch.score)
@@ -174,7 +174,7 @@ class Allocating(Screen):
             if stop.row is None or not stop.row.heading or stop.branch.opens
         ]
 
-    def _homes(self) -> list[Branch]:
+    def _parents_for_own_row(self) -> list[Branch]:
         """The branches beneath which the player can add a row of their own."""
         top = all_rows(self.question)
         return [branch for branch in (top, *top.walk()) if branch.row.add]
@@ -183,7 +183,7 @@ class Allocating(Screen):
         if places := self._places():
             now = sum(place < self._at for place in places) + by
             self._at = places[min(max(now, 0), len(places) - 1)]
-            self._settled = self._settled or bool(by)
+            self._search_is_used = self._search_is_used or bool(by)
 
     def _toggle(self) -> None:
         """What Space does: flips a yes-or-no row, or opens or closes a row or its parent."""
@@ -201,10 +201,10 @@ class Allocating(Screen):
     def _enter(self) -> None:
         stop = self._stop
         if stop.kind == "own":
-            self._pick_home(self._search)
+            self._pick_parent(self._search)
         elif self._search:
             self._find("")
-            if self._takes():
+            if self._enter_takes_row():
                 self._step(1)
         elif stop.kind == "add":
             under = words(f"Beneath {stop.branch.path}" if stop.row else "", DIM)
@@ -215,12 +215,12 @@ class Allocating(Screen):
             self._lay_out()
         elif stop.row and stop.row.heading:
             self._toggle()
-        elif self._takes():
+        elif self._enter_takes_row():
             self._step(1)
         else:
             self._done()
 
-    def _takes(self) -> bool:
+    def _enter_takes_row(self) -> bool:
         """Whether Enter takes the row, which it does for a yes-or-no row that can be afforded."""
         row, budget = self._row, self.question.budget
         if row is None or budget is None or not is_switch(row):
@@ -228,7 +228,7 @@ class Allocating(Screen):
         return row.can_rise and (row.price or row.step) <= budget.left
 
     def _step(self, steps: int) -> None:
-        row, self._value, self._settled = self._row, "", True
+        row, self._value, self._search_is_used = self._row, "", True
         if row is None:
             if self._stop.row and (steps > 0) != (self._stop.id in self._opened):
                 self._toggle()
@@ -245,13 +245,13 @@ class Allocating(Screen):
             self._give(SetRow(self.question.key, row.id, self._value), row.id)
         self._value = ""
 
-    def _pick_home(self, name: str) -> None:
+    def _pick_parent(self, name: str) -> None:
         homes = [
             Item(each.path or "At the top", partial(self._add, each, name), f"a new {each.row.add}")
-            for each in self._homes()
+            for each in self._parents_for_own_row()
         ]
         if len(homes) == 1:
-            self._add(self._homes()[0], name)
+            self._add(self._parents_for_own_row()[0], name)
         else:
             self._flow.push(Menu(f"Where does {name} go?", homes))
 

@@ -28,7 +28,7 @@ class Flow(Builder):
 
     def reroll(self, question: Question) -> None:
         """Shows another text for a question. What was typed is saved first, for Undo."""
-        self.keep_writing()
+        self.save_typed_text()
         self.do(Reroll(question.key), question.prompt)
         self.go(question.key)
 

@@ -24,7 +24,7 @@ class Shortcut(NamedTuple):
     act: Action
 
 
-class Unsaved(Exception):
+class SaveConflict(Exception):
     """A change could not be saved, because someone else had changed the file."""
 
     def __init__(self, conflict: Conflict, character: Character) -> None:
@@ -89,7 +89,7 @@ class Builder(ABC):
         if len(self.screens) > 1:
             self.screens.pop()
         else:
-            self.keep_writing()
+            self.save_typed_text()
             self.back()
 
     def say(self, text: str, style: str = GOOD) -> None:
@@ -98,10 +98,10 @@ class Builder(ABC):
 
     def leave(self) -> None:
         """Ends the builder."""
-        self.keep_writing()
+        self.save_typed_text()
         self.over = True
 
-    def keep_writing(self) -> None:
+    def save_typed_text(self) -> None:
         """Saves any text that is being typed."""
         for screen in self.screens:
             screen.keep()
@@ -116,7 +116,7 @@ class Builder(ABC):
         try:
             saved = self.editor.save(change, what, self.place).after
         except Conflict as conflict:
-            raise Unsaved(conflict, change.after.character) from None
+            raise SaveConflict(conflict, change.after.character) from None
         if change.does_anything:
             self.before = self.opened.sheet
         if self.creating and not saved.advised:
@@ -131,7 +131,7 @@ class Builder(ABC):
 
     def undo(self, redo: bool = False) -> None:
         """Takes back the latest change, or makes the one that was last undone."""
-        self.keep_writing()
+        self.save_typed_text()
         history = self.editor.history(self.opened)
         if not (steps := history.future if redo else history.past):
             raise Refusal(f"there is nothing to {'redo' if redo else 'undo'}")

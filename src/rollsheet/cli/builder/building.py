@@ -8,7 +8,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.cli.builder import asking, dialogues
 from rollsheet.cli.builder.allocating import Allocating
 from rollsheet.cli.builder.base import Shortcut
-from rollsheet.cli.builder.frame import answered, attribute_lines, recap, titled
+from rollsheet.cli.builder.frame import answer_text, attribute_lines, question_title, recap
 from rollsheet.cli.builder.lines import WARNING, Line, hints
 from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Action, Screen, words
@@ -99,7 +99,7 @@ class Building(asking.Flow):
         question, *later = self.now.questions[place:]
 
         def save() -> None:
-            said = self.do(change, titled(question))
+            said = self.do(change, question_title(question))
             if change.does_anything:
                 self._given = (question.key, self.opened.character)
             (then or self.onward)()
@@ -111,7 +111,7 @@ class Building(asking.Flow):
             return
         about = dialogues.bullets(
             "They stay in the file, and count again if they come to fit.",
-            (f"{titled(each)} → {answered(each)}" for each in lost),
+            (f"{question_title(each)} → {answer_text(each)}" for each in lost),
         )
         title = f"This change sets aside {counted(len(lost), 'later answer')}"
         choices = [Item("Change it", save), Item("Leave it as it was", self.pop)]
@@ -177,7 +177,7 @@ class Building(asking.Flow):
         self.push(Menu(f"{budget.label}: {budget.shown}", choices))
 
     def _to_overview(self, at: str = "") -> None:
-        self.keep_writing()
+        self.save_typed_text()
         self.show(self._overview(at or self.place))
         self.place = ""
 
@@ -191,7 +191,7 @@ class Building(asking.Flow):
         if pending := now.pending or next(unspent, None):
             label = "Carry on" if now.pending else "Spend what is left"
             jump = partial(self._jump, pending.key)
-            items.append(Item(label, jump, titled(pending), id="carry on"))
+            items.append(Item(label, jump, question_title(pending), id="carry on"))
             items.append(Item("Finish for me", self._finish, "fills every gap; your answers stay"))
         items.append(Item("Leave", self.leave, "everything is saved", id="leave"))
         items += dialogues.items(self)
@@ -208,7 +208,7 @@ class Building(asking.Flow):
             mark = "?" if question.open else ""
             if question.key in at_fault:
                 mark = "!"
-            given, jump = answered(question), partial(self._jump, question.key)
+            given, jump = answer_text(question), partial(self._jump, question.key)
             detail = words(f"{question.prompt} → {given}")
             style = WARNING if mark else ""
             items.append(Item(question.prompt, jump, given, detail, mark, style, question.key))
@@ -216,7 +216,7 @@ class Building(asking.Flow):
         return Menu(title, items, at=at, enter="open", detail_rows=2, chapter="Overview")
 
     def _offer_to_finish(self) -> None:
-        self.keep_writing()
+        self.save_typed_text()
         choices = [Item("Finish the character", self._finish, "fills every gap; your answers stay")]
         if question := self.now.question(self.place):
             decide = partial(self._decide, question)
@@ -228,7 +228,9 @@ class Building(asking.Flow):
         self._passed = {question.key for question in self.now.questions}
         self._to_overview("leave")
         if pending := self.now.pending:
-            self.say(f"All is filled in but this, which needs you: {titled(pending)}", WARNING)
+            self.say(
+                f"All is filled in but this, which needs you: {question_title(pending)}", WARNING
+            )
         elif said and self.now.sheet.problems:
             self.say(said, WARNING)
         else:

@@ -6,7 +6,7 @@ from functools import partial
 
 from rollsheet.campaign.folder import save_all
 from rollsheet.campaign.opening import Opened
-from rollsheet.cli.builder.base import Builder, Unsaved
+from rollsheet.cli.builder.base import Builder, SaveConflict
 from rollsheet.cli.builder.lines import BAD, WARNING
 from rollsheet.cli.builder.menu import Item, Menu
 from rollsheet.cli.builder.screen import Action, Drawing, Prompt, stacked, words
@@ -46,7 +46,7 @@ def items(builder: Builder) -> list[Item]:
 
 def problems(builder: Builder) -> None:
     """Shows a waiting change of rules, or else the problems."""
-    builder.keep_writing()
+    builder.save_typed_text()
     if builder.opened.changes:
         changed_rules(builder)
     else:
@@ -92,7 +92,7 @@ def relock(builder: Builder) -> None:
     builder.go("")
 
 
-def conflict(builder: Builder, unsaved: Unsaved) -> None:
+def conflict(builder: Builder, unsaved: SaveConflict) -> None:
     """Asks what to do about a file that changed on disk. Every choice keeps both versions."""
     campaign, theirs = builder.campaign, builder.opened.path
 
@@ -133,7 +133,7 @@ def ask_reason(builder: Builder, about: str, then: Callable[[str], None]) -> Non
 
 
 def _start_again(builder: Builder, command: Command) -> None:
-    builder.keep_writing()
+    builder.save_typed_text()
     said = builder.do(command)
     builder.start()
     builder.say(said)

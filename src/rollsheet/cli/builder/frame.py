@@ -110,12 +110,12 @@ class Frame:
         return [[]]
 
 
-def titled(question: Question) -> str:
+def question_title(question: Question) -> str:
     """A question with its chapter."""
     return f"{question.chapter}: {question.prompt}" if question.chapter else question.prompt
 
 
-def answered(question: Question) -> str:
+def answer_text(question: Question) -> str:
     """A question's current answer, in words."""
     given = question.answer
     if question.kind == "allocate":
@@ -151,7 +151,7 @@ def recap(
     news = [row for line in story[old_count:][-_MOST_SENTENCES:] for row in wrap(line.text, width)]
     if given is None or given.kind not in ("roll", "choose"):
         return earlier, news
-    dice = f"{given.prompt}: {answered(given)}   " if given.dice else ""
+    dice = f"{given.prompt}: {answer_text(given)}   " if given.dice else ""
     gains = ", ".join(gain for name, gain in _gains(sheet, before) if name != given.prompt)
     result = [[(ACCENT, dice), (GOOD, gains)]] if dice or gains else []
     return earlier, [*result, *news] if dice else [*news, *result]

@@ -15,7 +15,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli.builder import dialogues
-from rollsheet.cli.builder.base import Builder, Shortcut, Unsaved
+from rollsheet.cli.builder.base import Builder, SaveConflict, Shortcut
 from rollsheet.cli.builder.frame import Frame, sheet_lines
 from rollsheet.cli.builder.lines import BAD, CURSOR, HEADING, Line, hints
 from rollsheet.cli.builder.screen import Drawing, Prompt, Reader
@@ -47,8 +47,8 @@ def run(builder: Builder) -> Opened:
 def _rescue(builder: Builder) -> None:
     """Saves any text that was being typed, or prints it if it cannot be saved."""
     try:
-        builder.keep_writing()
-    except (RollsheetError, Unsaved):
+        builder.save_typed_text()
+    except (RollsheetError, SaveConflict):
         writing = "\n".join(filter(None, (screen.unsaved() for screen in builder.screens)))
         print(f"This text could not be saved:\n{printable(writing)}", file=sys.stderr)
 
@@ -93,7 +93,7 @@ class _Terminal:
                 self._press(name)
             else:
                 self._write(event.data.replace("\r\n", "\n").replace("\r", "\n"))
-        except Unsaved as unsaved:
+        except SaveConflict as unsaved:
             dialogues.conflict(builder, unsaved)
         except RollsheetError as error:
             is_about_own_file = error.place == str(builder.opened.path)

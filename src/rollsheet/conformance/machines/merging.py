@@ -10,9 +10,9 @@ from hypothesis.stateful import invariant, rule
 from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.campaign.parts import (
     ANSWER,
+    CREATION_KINDS,
     ENTRY,
     ITEMS,
-    OF_CREATION,
     ROW,
     WAIVER,
     Part,
@@ -159,8 +159,8 @@ class MergingRules(Machine):
                         each.kind == ENTRY for each in changed_here
                     )
                     is_excused = is_excused or _hangs_on_another(part, theirs, merged)
-                elif part.kind in OF_CREATION:
-                    made_here = any(each.kind in OF_CREATION for each in changed_here)
+                elif part.kind in CREATION_KINDS:
+                    made_here = any(each.kind in CREATION_KINDS for each in changed_here)
                     is_excused = "creation" in clashes and (
                         made_here or not self.open(other).sheet.finished
                     )

@@ -8,9 +8,9 @@ from random import Random
 
 from hypothesis.stateful import rule
 
-from rollsheet.campaign.creatures import Kind, creatures_in
+from rollsheet.campaign.creatures import CreatureKind, creatures_in
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.plans import read_plan, shelved_plans
+from rollsheet.campaign.plans import plan_files, read_plan
 from rollsheet.campaign.spoils import HELD, LEFT, RELEASED, Spoils, read_spoils
 from rollsheet.conformance.machines.base import CHANCE
 from rollsheet.conformance.machines.fighting import FightingRules
@@ -42,7 +42,7 @@ class PreparingRules(FightingRules):
 
     def any_plan(self, rng: Random) -> str:
         """The file of one of the plans. If there is none, it makes one."""
-        if shelved := shelved_plans(self.campaign.folder):
+        if shelved := plan_files(self.campaign.folder):
             return rng.choice(shelved).path.name
         file_name = self.plans.create("Ambush")
         self.plans.add(file_name, FOES, [Joiner(self.open(self.foe)), self._any_joiner(rng)])
@@ -51,7 +51,7 @@ class PreparingRules(FightingRules):
     def _any_joiner(self, rng: Random) -> Joiner:
         creatures = list(creatures_in(self.game_rules))
         if creatures and rng.random() < 0.5:
-            kind = Kind(self.game_rules.game.id, rng.choice(creatures))
+            kind = CreatureKind(self.game_rules.game.id, rng.choice(creatures))
             return Joiner(kind.opened(self.campaign), rng.randint(1, 2), creature=kind.creature)
         return Joiner(self.open(self.villain), rng.randint(1, 2))
 
@@ -81,7 +81,7 @@ class PreparingRules(FightingRules):
             self.tally["a change of a plan"] += 1
         after = self._files()
         assert all(after[path] == data for path, data in before.items() if path != was.path)
-        names = [each.title.casefold() for each in shelved_plans(self.campaign.folder)]
+        names = [each.title.casefold() for each in plan_files(self.campaign.folder)]
         assert len(names) == len(set(names)), "two plans have one name"
 
     @rule(rng=CHANCE)

@@ -196,7 +196,7 @@ class SpeakingRules(TradingRules, FightingRules):
         seat = Seats(self._folder).read().seat_of(player) if player else None
         return Journal(self.roster, Reader(is_referee=not player, seat=seat))
 
-    def _entries(self, player: str) -> list[pages.Written]:
+    def _entries(self, player: str) -> list[pages.JournalEntry]:
         journal = self._journal(player)
         entries = (entry for span in journal.spans() for _, entry in journal.written(span))
         return [entry for entry in entries if entry.kind != pages.END]

@@ -13,7 +13,7 @@ from rollsheet.campaign.table_rules import TableRules
 from rollsheet.campaign.toml_files import within_size
 from rollsheet.campaign.toml_mistakes import key_path
 from rollsheet.campaign.toml_statements import KeyPath
-from rollsheet.campaign.unusable import unusable_figures
+from rollsheet.campaign.unusable import unusable_statistics
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.game import AnyRules
 from rollsheet.core.pack import Mistake, UnknownId
@@ -51,7 +51,7 @@ class Verdict(NamedTuple):
 
     def with_unusable_figures(self) -> "Verdict":
         """The verdict, with a mistake for each statistic that could not be used in play."""
-        mistakes = unusable_figures(self.rules) if self.rules else []
+        mistakes = unusable_statistics(self.rules) if self.rules else []
         if not mistakes:
             return self
         error = "\n".join(f"{key_path(path)}: {why}" for path, why in mistakes)
@@ -70,7 +70,7 @@ class Draft:
     @classmethod
     def of_files(cls, pack: OwnPack, what: str, files: Sequence[Replacement]) -> "Draft":
         """The draft that writes these files. They are tried out in a scratch folder."""
-        with pack.tried(files) as table:
+        with pack.trial_rules(files) as table:
             return cls(pack, what, files, Verdict.on(table, pack.game.id).with_unusable_figures())
 
     @classmethod
@@ -79,7 +79,7 @@ class Draft:
     ) -> "Draft":
         """The draft that gives one pack's file new contents, and switches it on if need be."""
         file = Replacement(path, old, within_size(new, path.name))
-        return cls.of_files(pack, what, [file, *pack.switching_on()])
+        return cls.of_files(pack, what, [file, *pack.changes_to_switch_on()])
 
     @classmethod
     def of_entries(cls, pack: OwnPack, what: str, entries: Mapping[KeyPath, Any]) -> "Draft":
@@ -112,7 +112,7 @@ class Draft:
         """The characters that would change: at once, or when rebuilt under the campaign's packs."""
         if self.verdict.rules is None:
             return []
-        with self.pack.tried(self.files) as after:
+        with self.pack.trial_rules(self.files) as after:
             return characters_affected(self.pack.game, roster, self.pack.table, after)
 
     def fighting(self, folder: Path) -> list[AffectedCreature]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.campaign.opening import open_bytes
-from rollsheet.campaign.roster import Filed, Roster
+from rollsheet.campaign.roster import Roster, RosterRow
 from rollsheet.campaign.table_rules import PACKS, TableRules
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.character import Character
@@ -40,7 +40,7 @@ class Affected(NamedTuple):
     The `changes` to its sheet wait until they are accepted. Those `at_once` do not wait.
     """
 
-    who: Filed
+    who: RosterRow
     changes: Sequence[Difference | Change]
     at_once: Sequence[Change] = ()
     only_if_rebuilt: bool = False
@@ -94,7 +94,7 @@ def without_folders(error: object, table: TableRules) -> str:
     return text
 
 
-def _effect_on(who: Filed, now: TableRules, after: TableRules) -> Affected:
+def _effect_on(who: RosterRow, now: TableRules, after: TableRules) -> Affected:
     data = read_bytes(who.path)
     before, opened = (open_bytes(table, who.path, data) for table in (now, after))
     fresh = before.require_editable()

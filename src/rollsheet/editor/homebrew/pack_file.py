@@ -10,7 +10,7 @@ import tomli
 from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.own_pack import OwnPack, with_line_ends
 from rollsheet.campaign.pack_text import line_of
-from rollsheet.campaign.packs import EXTENDS, blame
+from rollsheet.campaign.packs import EXTENDS, file_at_fault
 from rollsheet.campaign.toml_files import parse_toml, read_if_there
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.editor.homebrew.drafts import Draft, Verdict
@@ -70,7 +70,7 @@ def find_file(pack: OwnPack, name: str, verdict: Verdict) -> PackFile:
             raise Missing(f"is not one of the packs for {pack.game.name}", name[:200])
         return files[name]
     if verdict.mistakes:
-        return files[Path(blame(pack.game, pack.layers, verdict.mistakes[0].path)).name]
+        return files[Path(file_at_fault(pack.game, pack.layers, verdict.mistakes[0].path)).name]
     *_, last = files.values()
     return next((each for each in files.values() if _is_unreadable(each)), last)
 

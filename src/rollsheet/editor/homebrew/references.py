@@ -9,7 +9,7 @@ from typing import Any
 
 from rollsheet.campaign.encounter import read_encounter
 from rollsheet.campaign.own_pack import OwnPack
-from rollsheet.campaign.plans import shelved_plans
+from rollsheet.campaign.plans import plan_files
 from rollsheet.campaign.toml_statements import KeyPath
 from rollsheet.core.errors import BadInput
 from rollsheet.core.names import fold, slug
@@ -70,7 +70,7 @@ def plans_naming(pack: OwnPack, entry: Entry) -> list[str]:
     if entry.section.id != "creatures":
         return []
     titles = []
-    for each in shelved_plans(pack.table.root):
+    for each in plan_files(pack.table.root):
         if each.plan:
             groups = (*each.plan.foes, *each.plan.allies)
             creatures = [group.creature for group in groups if group.game == pack.game.id]

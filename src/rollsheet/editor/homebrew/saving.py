@@ -59,7 +59,7 @@ class PackEditor:
         path, old, new = step.file.path, step.file.old, step.file.new
         now = read_if_there(path)
         if not redo and old is None and not self._is_used_by_anyone(path.name):
-            files = [Replacement(path, now, None), *pack.switching_off()]
+            files = [Replacement(path, now, None), *pack.changes_to_switch_off()]
             return Draft.of_files(pack, step.what, files)
         # A character that uses the pack cannot be opened without its file, so a blank one is left.
         wanted = new if redo else old

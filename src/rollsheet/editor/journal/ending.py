@@ -13,16 +13,16 @@ from rollsheet.campaign.journal.pages import (
     NOTE,
     RECAP,
     REFEREE,
+    EntryOnPage,
     Evening,
-    Placed,
-    Written,
+    JournalEntry,
     page_names,
     read_page,
 )
 from rollsheet.campaign.journal.waiting import read_waiting
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.roster import Roster
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import is_in_the_journal
 from rollsheet.core import limits
 from rollsheet.core.character import new_id
@@ -73,18 +73,18 @@ def _keeping_the_reason(roster: Roster, night_id: str) -> list[Replacement]:
         return []
     written = read_page(roster.folder, evening).contents.entries
     was_public = night_id in public_reasons(events, written)
-    recap = Written(
+    recap = JournalEntry(
         id=new_id(),
         kind=RECAP if was_public else NOTE,
         audience=EVERYONE if was_public else REFEREE,
         text=reason,
     )
-    return [Placed(evening, recap).adding(roster.folder)]
+    return [EntryOnPage(evening, recap).change_to_add(roster.folder)]
 
 
 def _closing(roster: Roster, changes: Sequence[Change], night_id: str) -> list[Replacement]:
     """The changes that close a night in the journal, with who was there and who is still hurt."""
-    seating = seating_over(roster.folder)
+    seating = seating_for(roster.folder)
     changed = {real(change.after.path): change.after for change in changes}
     characters, there = [], []
     party = {real(each.path): each for each in public_party(roster)}
@@ -104,7 +104,7 @@ def _closing(roster: Roster, changes: Sequence[Change], night_id: str) -> list[R
     for each in there:
         if each.character.play.wounds and (wounds := wounds_of(each.play())):
             still_hurt.append(f"{each.sheet.title} is still hurt: {wounds}.")
-    end = Written(
+    end = JournalEntry(
         id=new_id(),
         kind=END,
         at=datetime.datetime.now(),
@@ -113,16 +113,16 @@ def _closing(roster: Roster, changes: Sequence[Change], night_id: str) -> list[R
         there={each.character.id: each.character.title for each in there},
         text="\n".join(still_hurt),
     )
-    moved: list[Written] = []
+    moved: list[JournalEntry] = []
     files: list[Replacement] = []
     if evening == timeline.nights[-1]:
         moved, files = _written_since(roster.folder, evening)
         files += _closing_calls(roster.folder)
     page = read_page(roster.folder, evening)
-    return [*files, page.holding(page.contents.with_entries([*moved, end]))]
+    return [*files, page.change_to(page.contents.with_entries([*moved, end]))]
 
 
-def _written_since(folder: Path, evening: Evening) -> tuple[list[Written], list[Replacement]]:
+def _written_since(folder: Path, evening: Evening) -> tuple[list[JournalEntry], list[Replacement]]:
     """The entries on later pages, and the changes that empty those pages.
 
     A night that is ended with an earlier date still takes in all that has been written so far.
@@ -132,10 +132,10 @@ def _written_since(folder: Path, evening: Evening) -> tuple[list[Written], list[
         if later > evening and (file := read_page(folder, name)).contents.entries:
             entries = file.contents.entries
             moved += [entry.but(id=new_id()) for entry in entries]
-            emptied.append(file.holding(file.contents.replacing([each.key for each in entries])))
+            emptied.append(file.change_to(file.contents.replacing([each.key for each in entries])))
     return moved, emptied
 
 
 def _closing_calls(folder: Path) -> list[Replacement]:
     file = read_waiting(folder)
-    return [file.holding(file.contents.but(calls=[]))] if file.contents.calls else []
+    return [file.change_to(file.contents.but(calls=[]))] if file.contents.calls else []

@@ -3,10 +3,10 @@
 import datetime
 from collections.abc import Collection
 
-from rollsheet.campaign.encounter import Ending, Summary
-from rollsheet.campaign.journal.pages import EVERYONE, FIGHT, REFEREE, Placed, Written
+from rollsheet.campaign.encounter import CombatantResult, Summary
+from rollsheet.campaign.journal.pages import EVERYONE, FIGHT, REFEREE, EntryOnPage, JournalEntry
 from rollsheet.campaign.roster import Roster
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import is_in_the_journal, is_seen_by_players
 from rollsheet.core.character import new_id
 from rollsheet.core.fight import FOES, PARTY
@@ -17,13 +17,13 @@ from rollsheet.editor.journal.party import tonight_in
 from rollsheet.editor.turns import Turns
 
 
-def fight_for_the_journal(roster: Roster, now: Turns, summary: Summary) -> Placed | None:
+def fight_for_the_journal(roster: Roster, now: Turns, summary: Summary) -> EntryOnPage | None:
     """The fight's journal entry; or None if it was only set up and cleared away."""
     has_fallen = any(each.fate != "standing" for each in summary.fighters)
     if not (summary.rounds or (has_fallen and summary.on(FOES))):
         return None
     in_full, in_public = _in_words(summary), _in_public(roster, now)
-    entry = Written.model_construct(
+    entry = JournalEntry.model_construct(
         id=new_id(),
         kind=FIGHT,
         at=datetime.datetime.now(),
@@ -31,7 +31,7 @@ def fight_for_the_journal(roster: Roster, now: Turns, summary: Summary) -> Place
         text=in_public or in_full,
         in_full=in_full if in_public and in_public != in_full else "",
     )
-    return Placed(tonight_in(roster), entry)
+    return EntryOnPage(tonight_in(roster), entry)
 
 
 def _in_public(roster: Roster, now: Turns) -> str:
@@ -42,7 +42,7 @@ def _in_public(roster: Roster, now: Turns) -> str:
     """
     if public_order(now) is None:
         return ""
-    seating = seating_over(roster.folder)
+    seating = seating_for(roster.folder)
     known = {
         each.character.id
         for each in roster.characters()
@@ -53,7 +53,7 @@ def _in_public(roster: Roster, now: Turns) -> str:
     return _in_words(summary.model_copy(update={"fighters": fighters, "rounds": now.round}))
 
 
-def _as_known(ending: Ending, known: Collection[str]) -> Ending:
+def _as_known(ending: CombatantResult, known: Collection[str]) -> CombatantResult:
     """How a fighter ended, as the players know it. Of a stranger, they see only whether it fell."""
     if ending.character in known:
         return ending
@@ -69,7 +69,7 @@ def _in_words(summary: Summary) -> str:
     return "\n".join(lines)
 
 
-def _how_they_ended(ending: Ending) -> str:
+def _how_they_ended(ending: CombatantResult) -> str:
     if ending.fate == "dead":
         return f"{ending.name} (dead)"
     if ending.wounds:

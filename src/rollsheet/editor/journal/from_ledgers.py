@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from rollsheet.campaign.journal.pages import END, Written
-from rollsheet.campaign.roster import Filed, Member
-from rollsheet.campaign.standing import names_told_apart
+from rollsheet.campaign.journal.pages import END, JournalEntry
+from rollsheet.campaign.roster import Member, RosterRow
+from rollsheet.campaign.standing import distinct_names
 from rollsheet.core import entries
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.ledger import BUY
@@ -50,14 +50,14 @@ class LedgerLines:
 
     def __init__(
         self,
-        party: Sequence[Filed | Member],
+        party: Sequence[RosterRow | Member],
         reader: Reader,
         known: Callable[[], list[Character]],
         events: Sequence[Event],
-        written: Iterable[Written],
+        written: Iterable[JournalEntry],
     ) -> None:
         self._party, self._reader, self._known = party, reader, known
-        self._names = names_told_apart([each.character for each in party])
+        self._names = distinct_names([each.character for each in party])
         self._events = sorted(events, key=lambda each: self._names[each.who].casefold())
         self._public_reasons = public_reasons(events, written)
         self._strangers: dict[int, set[str]] = {}
@@ -124,7 +124,7 @@ class LedgerLines:
         return self._strangers[who]
 
 
-def public_reasons(events: Iterable[Event], written: Iterable[Written]) -> dict[str, str]:
+def public_reasons(events: Iterable[Event], written: Iterable[JournalEntry]) -> dict[str, str]:
     """The reasons for nights that every player may read, by the night's id.
 
     Those are the nights that were ended for the party, or shared by several characters. One

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from rollsheet.campaign.journal.pages import Evening, page_names, read_page
-from rollsheet.campaign.roster import Filed, Roster
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.roster import Roster, RosterRow
+from rollsheet.campaign.seats import seating_for
 from rollsheet.core.character import NAME, Character
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput
@@ -16,9 +16,9 @@ from rollsheet.editor.for_players import Reader
 from rollsheet.editor.journal.timeline import timeline_of
 
 
-def party_known_to(reader: Reader, folder: Path, everyone: Iterable[Filed]) -> list[Filed]:
+def party_known_to(reader: Reader, folder: Path, everyone: Iterable[RosterRow]) -> list[RosterRow]:
     """The characters whose nights are in this reader's journal."""
-    seating, party = seating_over(folder), []
+    seating, party = seating_for(folder), []
     for each in everyone:
         if each.copy_of:
             continue
@@ -29,7 +29,7 @@ def party_known_to(reader: Reader, folder: Path, everyone: Iterable[Filed]) -> l
     return party
 
 
-def public_party(roster: Roster) -> list[Filed]:
+def public_party(roster: Roster) -> list[RosterRow]:
     """The characters whose nights every player knows of.
 
     Only they decide which page an entry goes on, so that the pages give no secret away.

@@ -13,14 +13,14 @@ from rollsheet.campaign.disk import real
 from rollsheet.campaign.journal import pages
 from rollsheet.campaign.journal.pages import (
     Evening,
+    JournalEntry,
     Page,
-    Written,
     misnamed_pages,
     page_names,
     read_page,
 )
-from rollsheet.campaign.roster import Filed, Member, Roster
-from rollsheet.campaign.seats import seating_over
+from rollsheet.campaign.roster import Member, Roster, RosterRow
+from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import is_seen_by_players
 from rollsheet.campaign.table_files import TableFile
 from rollsheet.core.character import Character
@@ -71,7 +71,7 @@ class Found(NamedTuple):
     """An entry, and the file that holds it."""
 
     file: TableFile[Page]
-    entry: Written
+    entry: JournalEntry
 
 
 class Journal:
@@ -84,7 +84,7 @@ class Journal:
     def __init__(self, roster: Roster, reader: Reader, *, as_last_read: bool = False) -> None:
         self.roster, self.reader, self.folder = roster, reader, roster.folder
         self.troubles: dict[str, BadInput] = {}
-        self._seating = seating_over(self.folder)
+        self._seating = seating_for(self.folder)
         everyone = roster.as_last_read() if as_last_read else roster.characters()
         self._everyone = [each for each in everyone if not each.copy_of]
         self._party = party_known_to(reader, self.folder, self._everyone)
@@ -138,7 +138,7 @@ class Journal:
         games = Counter(each.character.game for each in self._party)
         return max(games, key=games.__getitem__, default="")
 
-    def written_last_time(self) -> list[Written]:
+    def written_last_time(self) -> list[JournalEntry]:
         """The entries of the chapter before tonight's."""
         last = next((span for span in self.spans() if span.chapter != self.tonight), None)
         return [entry for _, entry in self.written(last)] if last else []
@@ -230,7 +230,7 @@ class Journal:
     def _chapter_of(self, evening: Evening) -> Evening:
         return self.timeline.chapter_of(evening, self.tonight)
 
-    def _is_shown(self, entry: Written) -> bool:
+    def _is_shown(self, entry: JournalEntry) -> bool:
         """Whether to show an entry. A night's closing wounds go if that night is taken back."""
         if entry.kind == pages.END:
             return bool(entry.text or entry.in_full) and entry.about in self.timeline.endings
@@ -240,7 +240,7 @@ class Journal:
         notes = (entry for entry in self.written_last_time() if entry.kind == pages.NEXT_TIME)
         return [Line(entry.text, only_for="the referee") for entry in notes]
 
-    def _line(self, entry: Written) -> Line:
+    def _line(self, entry: JournalEntry) -> Line:
         reader = self.reader
         in_full = entry.in_full if reader.is_referee else ""
         only_for = {pages.EVERYONE: "", pages.REFEREE: "the referee", pages.PLAYER: entry.player}
@@ -258,7 +258,7 @@ class Journal:
         )
 
     @cached_property
-    def _members(self) -> list[Filed | Member]:
+    def _members(self) -> list[RosterRow | Member]:
         """The party in the timeline's order, each with its sheet if that can be worked out."""
         rows = self.roster.with_sheets(self._party)
         with_sheets = {row.path: row for row in rows if isinstance(row, Member)}
@@ -274,6 +274,6 @@ class Journal:
         return [*(each.character for each in self._party), *revealed]
 
 
-def audience_of(entry: Written) -> str:
+def audience_of(entry: JournalEntry) -> str:
     """An entry's audience as a form names it: `everyone`, `referee` or `player:Ann`."""
     return f"{pages.PLAYER}:{entry.player}" if entry.audience == pages.PLAYER else entry.audience

@@ -11,18 +11,18 @@ from rollsheet.campaign.journal.pages import (
     EVERYONE,
     PLAYER,
     REFEREE,
+    EntryOnPage,
     Evening,
+    JournalEntry,
     Kind,
     Page,
-    Placed,
-    Written,
     evening_named,
     page_names,
     read_page,
 )
-from rollsheet.campaign.journal.waiting import Unread, read_waiting
+from rollsheet.campaign.journal.waiting import UnreadHandout, read_waiting
 from rollsheet.campaign.roster import Roster
-from rollsheet.campaign.seats import Seat, seating_over
+from rollsheet.campaign.seats import Seat, seating_for
 from rollsheet.core import limits
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput, Conflict, Forbidden, Missing, Refusal, Repeated
@@ -47,7 +47,7 @@ SUMMARY_AUDIENCES: Mapping[Kind, pages.Audience] = {
 
 def players_in(roster: Roster) -> list[str]:
     """The players whom an entry can be for: those with a seat, and any that a character names."""
-    names = [seat.player for seat in seating_over(roster.folder).seats]
+    names = [seat.player for seat in seating_for(roster.folder).seats]
     names += [one_line(each.character.player) for each in public_party(roster)]
     first_spelling = {name.casefold(): name for name in reversed(names) if name}
     return sorted(first_spelling.values(), key=str.casefold)
@@ -67,7 +67,7 @@ def hand_out(journal: Journal, entry_id: str, text: str, picture: bytes, audienc
         raise BadInput("type some words or choose a picture first")
     words = _read_text(journal, text) if text.strip() else ""
     entry = _new_entry(journal, entry_id, pages.HANDOUT, words, audience)
-    files = pictures.keeping(journal.folder, picture) if picture else []
+    files = pictures.changes_to_store(journal.folder, picture) if picture else []
     if picture:
         entry = entry.but(picture=pictures.name_of(picture))
     evening = tonight_in(journal.roster)
@@ -82,10 +82,10 @@ def put_away(folder: Path, seat: Seat, key: str) -> None:
         each for each in file.contents.unread if each.entry != key or not seat.is_for(each.player)
     ]
     if unread != file.contents.unread:
-        replace_all([file.holding(file.contents.but(unread=unread))])
+        replace_all([file.change_to(file.contents.but(unread=unread))])
 
 
-def unread_by(folder: Path, seat: Seat) -> Iterator[Written]:
+def unread_by(folder: Path, seat: Seat) -> Iterator[JournalEntry]:
     """The handouts that a player has yet to put away."""
     for each in read_waiting(folder).contents.unread:
         if seat.is_for(each.player) and (evening := evening_named(each.page)):
@@ -105,7 +105,7 @@ def edit(journal: Journal, key: str, entry_id: str, text: str, audience: str) ->
     )
     if new.but(id=old.id, by=old.by).model_dump() == old.model_dump():
         return
-    files = [file.holding(file.contents.replacing([key], [new]))]
+    files = [file.change_to(file.contents.replacing([key], [new]))]
     if new.kind == pages.HANDOUT and (evening := evening_named(file.path.name)):
         files.append(_announcing(journal.folder, evening, new, in_place_of=key))
     replace_all(files)
@@ -116,12 +116,12 @@ def remove(journal: Journal, key: str) -> None:
     file, entry = journal.find(key)
     if not (journal.reader.is_referee or journal.reader.wrote(entry)):
         raise Forbidden("only its writer or the referee can remove that")
-    files = [file.holding(file.contents.replacing([key]))]
+    files = [file.change_to(file.contents.replacing([key]))]
     if entry.picture:
         others = (each.entry for span in journal.spans() for each in journal.written(span))
         is_shared = any(each.picture == entry.picture and each.key != key for each in others)
         if journal.reader.is_referee and not is_shared and not journal.troubles:
-            files += pictures.deleting(journal.folder, entry.picture)
+            files += pictures.changes_to_delete(journal.folder, entry.picture)
     replace_all(files)
 
 
@@ -169,7 +169,7 @@ def write_summary(journal: Journal, night: str, typed: Mapping[Kind, str], seen:
         if text
     ]
     contents[own.path] = contents[own.path].with_entries(new)
-    replace_all([files[path].holding(page) for path, page in contents.items()])
+    replace_all([files[path].change_to(page) for path, page in contents.items()])
 
 
 def keep_roll(journal: Journal, entry_id: str, roll: Roll) -> None:
@@ -180,13 +180,13 @@ def keep_roll(journal: Journal, entry_id: str, roll: Roll) -> None:
     if any(entry.about == roll.id for _, entry in journal.written(journal.span_at(evening))):
         raise Repeated("that roll is in the story already")
     in_full, audience = roll_in_words(roll), REFEREE
-    in_public = next(public_rolls([roll], seating_over(journal.folder), lambda _: True), None)
+    in_public = next(public_rolls([roll], seating_for(journal.folder), lambda _: True), None)
     if in_public and roll.private:
         audience = PLAYER if roll.player else REFEREE
     elif in_public:
         audience = EVERYONE
     text = roll_in_words(in_public) if in_public else in_full
-    entry = Written.model_construct(
+    entry = JournalEntry.model_construct(
         id=entry_id,
         kind=pages.ROLL,
         at=roll.at,
@@ -208,7 +208,7 @@ def renaming_player(folder: Path, seat: Seat, name: str) -> list[Replacement]:
     """
     name = name or f"{seat.player[:150]} (who has left)"
 
-    def renamed(entry: Written) -> Written:
+    def renamed(entry: JournalEntry) -> JournalEntry:
         changes = {key: name for key in ("player", "by") if seat.is_for(getattr(entry, key))}
         return entry.but(id=entry.key, **changes) if changes else entry
 
@@ -217,7 +217,7 @@ def renaming_player(folder: Path, seat: Seat, name: str) -> list[Replacement]:
         file = read_page(folder, file_name)
         if (entries := list(map(renamed, file.contents.entries))) != file.contents.entries:
             files.append(
-                file.holding(Page.model_construct(gone=file.contents.gone, entries=entries))
+                file.change_to(Page.model_construct(gone=file.contents.gone, entries=entries))
             )
     waiting = read_waiting(folder)
     unread = [
@@ -225,11 +225,11 @@ def renaming_player(folder: Path, seat: Seat, name: str) -> list[Replacement]:
         for each in waiting.contents.unread
     ]
     if unread != waiting.contents.unread:
-        files.append(waiting.holding(waiting.contents.but(unread=unread)))
+        files.append(waiting.change_to(waiting.contents.but(unread=unread)))
     return files
 
 
-def _is_summary(entry: Written) -> bool:
+def _is_summary(entry: JournalEntry) -> bool:
     """Whether an entry is part of a night's summary, and has that part's usual audience."""
     return SUMMARY_AUDIENCES.get(entry.kind) == entry.audience
 
@@ -244,7 +244,9 @@ def _read_text(journal: Journal, typed: str) -> str:
     return text
 
 
-def _new_entry(journal: Journal, entry_id: str, kind: Kind, text: str, audience: str) -> Written:
+def _new_entry(
+    journal: Journal, entry_id: str, kind: Kind, text: str, audience: str
+) -> JournalEntry:
     """A journal entry by this reader. `audience` is spelt as by `audience_of`.
 
     A player can write only for everyone or for themselves.
@@ -257,7 +259,7 @@ def _new_entry(journal: Journal, entry_id: str, kind: Kind, text: str, audience:
         readers, player = PLAYER, seat.player
     elif readers == PLAYER and player not in players_in(journal.roster):
         raise Missing(f"there is no player {player[:60]!r} at this table now")
-    return Written.model_construct(
+    return JournalEntry.model_construct(
         id=entry_id,
         kind=kind,
         at=datetime.datetime.now().replace(microsecond=0),
@@ -301,7 +303,7 @@ def _evening_at(journal: Journal, time: datetime.datetime) -> Evening:
     return min([earliest, *later_nights])
 
 
-def _adding(journal: Journal, evening: Evening, entry: Written) -> Replacement:
+def _adding(journal: Journal, evening: Evening, entry: JournalEntry) -> Replacement:
     """The change that adds an entry to a page, unless it is a repeat or its writer has too many."""
     page = read_page(journal.folder, evening).contents
     if entry.id in page.gone or any(each.id == entry.id for each in page.entries):
@@ -309,21 +311,21 @@ def _adding(journal: Journal, evening: Evening, entry: Written) -> Replacement:
     most = REFEREES_ENTRIES if journal.reader.is_referee else PLAYERS_ENTRIES
     if sum(map(journal.reader.wrote, page.entries)) >= most:
         raise Refusal(f"you have {most} entries on this evening's page; remove one first")
-    return Placed(evening, entry).adding(journal.folder)
+    return EntryOnPage(evening, entry).change_to_add(journal.folder)
 
 
 def _announcing(
-    folder: Path, evening: Evening, entry: Written, in_place_of: str = ""
+    folder: Path, evening: Evening, entry: JournalEntry, in_place_of: str = ""
 ) -> Replacement:
     """The change that shows a handout as unread to each seat in its audience."""
     file = read_waiting(folder)
     unread = [each for each in file.contents.unread if each.entry != in_place_of]
-    for seat in seating_over(folder).open_seats:
+    for seat in seating_for(folder).open_seats:
         if entry.audience == EVERYONE or seat.is_for(entry.player):
-            unread.append(Unread(player=seat.player, page=str(evening), entry=entry.key))
+            unread.append(UnreadHandout(player=seat.player, page=str(evening), entry=entry.key))
             too_old = [each for each in unread if seat.is_for(each.player)][:-MOST_UNREAD]
             unread = [each for each in unread if each not in too_old]
-    return file.holding(file.contents.but(unread=unread))
+    return file.change_to(file.contents.but(unread=unread))
 
 
 def roll_in_words(roll: Roll) -> str:

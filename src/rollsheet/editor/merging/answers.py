@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rollsheet.campaign.lineage import Changed
+from rollsheet.campaign.lineage import ChangedBy
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.parts import ANSWER, OF_CREATION, RULES, Part
+from rollsheet.campaign.parts import ANSWER, CREATION_KINDS, RULES, Part
 from rollsheet.core.character import Displaced
 from rollsheet.core.evaluate import CLOSING_KEYS, REFEREE_NOTES
 from rollsheet.editor.merging.offers import Comparison, Incoming, Side
@@ -41,7 +41,7 @@ class AnswerMerger:
 
     def _is_of_creation(self, part: Part) -> bool:
         is_text = part.kind == ANSWER and (part.name in CLOSING_KEYS or part.name in self._texts)
-        return part.kind in OF_CREATION and not is_text
+        return part.kind in CREATION_KINDS and not is_text
 
     def _merge_text(self, part: Part) -> None:
         copies = self._copies
@@ -61,7 +61,7 @@ class AnswerMerger:
     def _merge_creation(self) -> None:
         """Combines both copies' answers if they fit together. If not, the user picks one copy's."""
         copies, differing = self._copies, self._differing
-        brought = [part for part in differing if copies.who[part] is Changed.THEIRS]
+        brought = [part for part in differing if copies.who[part] is ChangedBy.THEIRS]
         clashing = [part for part in differing if copies.is_clash(part)]
         if not brought and not clashing:
             return

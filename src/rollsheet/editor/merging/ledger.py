@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from rollsheet.campaign.lineage import Changed
+from rollsheet.campaign.lineage import ChangedBy
 from rollsheet.campaign.parts import ENTRY, ITEMS, WAIVER, Part, with_parts
 from rollsheet.core.character import Entry
 from rollsheet.core.entries import AGE, DEATH, EDIT, NIGHT, RANK, RETIRE, TRADE, moves
@@ -67,13 +67,13 @@ class LedgerMerger:
         edited_here = {
             entry.replaces
             for part, entry in self._entries.items()
-            if entry.kind == EDIT and copies.who[part] is Changed.OURS and part in copies.own
+            if entry.kind == EDIT and copies.who[part] is ChangedBy.OURS and part in copies.own
         }
         contested: dict[str, str] = {}
         for entry, move in losses:
             # Their edit that keeps the item's id would count, and so silently replace our edit.
             part = Part(ENTRY, entry.id)
-            is_theirs = part not in copies.own and copies.who[part] is not Changed.OURS
+            is_theirs = part not in copies.own and copies.who[part] is not ChangedBy.OURS
             overwrites = is_theirs and entry.item == entry.replaces and entry.item in edited_here
             if entry.id in uncounted or overwrites:
                 contested.setdefault(move.item, move.name)
@@ -84,7 +84,7 @@ class LedgerMerger:
         copies = self._copies
         parts = [part for part in self._history_of(item) if part not in self.settled]
         entries = [part for part in parts if part.kind == ENTRY]
-        if all(copies.who[part] is Changed.OURS for part in entries):
+        if all(copies.who[part] is ChangedBy.OURS for part in entries):
             return
         theirs, ours = copies.there.entries(entries), copies.here.entries(entries)
         note = "Both copies did something with it, and only one of those can stay."
@@ -114,7 +114,7 @@ class LedgerMerger:
         only_ours = [
             entry
             for part, entry in self._entries.items()
-            if part not in copies.other and copies.who[part] is not Changed.THEIRS
+            if part not in copies.other and copies.who[part] is not ChangedBy.THEIRS
         ]
         corrected_here = {entry.corrects: entry for entry in only_ours if entry.corrects}
         ours_by_key: dict[object, list[Entry]] = defaultdict(list)
@@ -140,7 +140,7 @@ class LedgerMerger:
 
     def _merge_removal(self, part: Part, is_corrected_here: bool) -> None:
         copies = self._copies
-        if copies.who[part] is Changed.UNKNOWN:
+        if copies.who[part] is ChangedBy.UNKNOWN:
             # They may never have had this entry, so its absence is not taken as a removal.
             copies.undecided.add(part)
             return

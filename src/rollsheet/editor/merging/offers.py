@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from rollsheet.campaign.lineage import Changed
+from rollsheet.campaign.lineage import ChangedBy
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.parts import ENTRY, OF_PLAY, WAIVER, Part, Parts, parts_of, with_parts
+from rollsheet.campaign.parts import ENTRY, PLAY_KINDS, WAIVER, Part, Parts, parts_of, with_parts
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.entries import SOMEONE, with_a_stranger
 from rollsheet.editor.merging.words import Describer
@@ -72,21 +72,23 @@ class Comparison:
     def differing(self, *kinds: str) -> list[Part]:
         """The parts of these kinds that differ, other than those that we alone changed."""
         return [
-            part for part, who in self.who.items() if part.kind in kinds and who is not Changed.OURS
+            part
+            for part, who in self.who.items()
+            if part.kind in kinds and who is not ChangedBy.OURS
         ]
 
     def is_clash(self, part: Part) -> bool:
         """Whether both copies changed a part, or it is not known which did."""
-        return self.who[part] in (Changed.BOTH, Changed.UNKNOWN)
+        return self.who[part] in (ChangedBy.BOTH, ChangedBy.UNKNOWN)
 
     def only_adds(self, part: Part) -> bool:
         """Whether a part's history is unknown, but taking it would replace nothing of ours."""
-        return self.who[part] is Changed.UNKNOWN and part not in self.own
+        return self.who[part] is ChangedBy.UNKNOWN and part not in self.own
 
     def usual_offer(self, part: Part, claim: bool = False) -> Incoming:
         """The usual offer for one part: take theirs, unless that would lose a change of ours."""
         is_clash = self.is_clash(part)
-        is_taken = not is_clash or (self.only_adds(part) and part.kind not in OF_PLAY)
+        is_taken = not is_clash or (self.only_adds(part) and part.kind not in PLAY_KINDS)
         key, what = self.here.heading(part)
         theirs, ours = self.there.value(part), self.here.value(part)
         kept: Side = "theirs" if is_taken else "ours"

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from rollsheet.campaign.parts import OF_PLAY, WOUNDS, Part
+from rollsheet.campaign.parts import PLAY_KINDS, WOUNDS, Part
 from rollsheet.editor.merging.offers import Comparison, Incoming, Side
 from rollsheet.editor.merging.rounds import merge_rounds
 from rollsheet.editor.merging.words import wounds_of
@@ -13,7 +13,7 @@ def merge_play(copies: Comparison, settled: Collection[Part]) -> None:
     """Offers their state of play. The items that the ledger's merge has `settled` are skipped."""
     _merge_wounds(copies)
     settled = {*settled, *merge_rounds(copies, settled)}
-    for part in copies.differing(*OF_PLAY):
+    for part in copies.differing(*PLAY_KINDS):
         if part.kind != WOUNDS and part not in settled:
             copies.offer_one(part)
 

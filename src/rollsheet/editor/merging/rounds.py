@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from rollsheet.campaign.lineage import Changed
+from rollsheet.campaign.lineage import ChangedBy
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.parts import ENTRY, ITEMS, Part, value_mark
+from rollsheet.campaign.parts import ENTRY, ITEMS, Part, value_fingerprint
 from rollsheet.core.character import Entry
 from rollsheet.core.entries import EDIT, moves
 from rollsheet.core.extras import OWN_ITEM
@@ -45,8 +45,8 @@ def merge_rounds(copies: Comparison, settled: Collection[Part]) -> set[Part]:
         part = Part(ITEMS, item)
         own, other = ours.get(item, []), theirs.get(item, [])
         agreed = copies.ours.lineage.agreed_on(part, copies.theirs.lineage)
-        is_touched_here = own or value_mark(copies.own.get(part)) != agreed
-        is_touched_there = other or value_mark(copies.other.get(part)) != agreed
+        is_touched_here = own or value_fingerprint(copies.own.get(part)) != agreed
+        is_touched_there = other or value_fingerprint(copies.other.get(part)) != agreed
         all_stay = all(Part(ENTRY, entry.id) in copies.result for entry in (*own, *other))
         is_open = part not in settled and part not in done
         if is_touched_here and is_touched_there and all_stay and is_open:
@@ -57,7 +57,7 @@ def merge_rounds(copies: Comparison, settled: Collection[Part]) -> set[Part]:
 
 def _entries_by_item(copies: Comparison, side: Opened) -> Mapping[str, Sequence[Entry]]:
     """The entries that one copy has made since the two parted, under each item that they move."""
-    by_the_other = Changed.THEIRS if side is copies.ours else Changed.OURS
+    by_the_other = ChangedBy.THEIRS if side is copies.ours else ChangedBy.OURS
     found = defaultdict(list)
     for entry in side.character.uncancelled_entries():
         if copies.who.get(Part(ENTRY, entry.id), by_the_other) is not by_the_other:
@@ -92,7 +92,7 @@ def _merge_item(
     """Merges two holdings. `agreed` marks the item's state when the copies last agreed on it."""
 
     def has_changed(lots: Lots) -> bool:
-        return value_mark(trim_lots(lots) or None) != agreed
+        return value_fingerprint(trim_lots(lots) or None) != agreed
 
     now = Part(ITEMS, ours.became or theirs.became or part.name)
     old, left = ours.old, max(quantity_in(ours.old) - theirs.lost, 0)

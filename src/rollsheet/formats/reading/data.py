@@ -13,7 +13,7 @@ from rollsheet.core.sheet import Item
 from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.core.words import listed
 from rollsheet.formats.reading.objects import has_ratings, pairs_in, text_of
-from rollsheet.formats.reading.yaml_files import is_yaml, loaded
+from rollsheet.formats.reading.yaml_files import is_yaml, load_yaml
 from rollsheet.games import all_games
 
 _JSON_START = re.compile(r'\s*+(?:\[\s*+)?(?:\{\s*+["}]|\]\s*+$)')
@@ -35,7 +35,7 @@ def records(text: str) -> list[Record]:
     if _JSON_START.match(text):
         values = _values(text)
     elif is_yaml(text):
-        values = iter([loaded(text, "the text, which is laid out as data,")])
+        values = iter([load_yaml(text, "the text, which is laid out as data,")])
         if "#" in text:
             remarks.append("this is read as YAML, so any comment after a # is left out")
     else:

@@ -12,7 +12,7 @@ from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.formats.reading import own
 from rollsheet.formats.reading.objects import pairs_in
 from rollsheet.formats.reading.tables import Table
-from rollsheet.formats.reading.yaml_files import loaded
+from rollsheet.formats.reading.yaml_files import load_yaml
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode as Node
@@ -63,7 +63,7 @@ def _parsed(text: str) -> Sequence["Node"]:
 
 
 def _front_matter(text: str, place: str) -> dict[str, object]:
-    front = loaded(text, "the front matter", place)
+    front = load_yaml(text, "the front matter", place)
     return front if isinstance(front, dict) else {"": front}
 
 

@@ -26,7 +26,7 @@ IsHeadings = Callable[[Row], bool]
 Meanings = Mapping[str, str]
 """What the user says each column holds, by folded heading: a heading, `A_SKILL` or `LEFT_OUT`."""
 A_SKILL, LEFT_OUT = "a skill", "nothing"
-AS_HEADED: Meanings = MappingProxyType({})
+NO_MEANINGS: Meanings = MappingProxyType({})
 """No meanings: every column holds what its heading says."""
 
 _MOST_TITLE_ROWS = 30
@@ -45,7 +45,7 @@ _COMPANION_SUFFIXES = ("figures", "described", "bought")
 _KINDS: dict[str, Kind] = {"attribute": "attribute", "skill": "skill", "text": "text"}
 
 
-def is_ours(row: Row) -> bool:
+def are_own_headings(row: Row) -> bool:
     """Whether these are the headings of a table that Rollsheet wrote."""
     return {"name", "game", "state", "summary"} <= {fold(cell) for cell in row}
 
@@ -126,7 +126,9 @@ def top_row(table: Table, is_headings: IsHeadings) -> int | None:
     return None
 
 
-def records(table: Table, is_headings: IsHeadings, meanings: Meanings = AS_HEADED) -> list[Record]:
+def records(
+    table: Table, is_headings: IsHeadings, meanings: Meanings = NO_MEANINGS
+) -> list[Record]:
     """A record for each character under the headings. Skipped rows are noted in the first."""
     if (top := top_row(table, is_headings)) is None:
         return []
@@ -147,7 +149,7 @@ def records(table: Table, is_headings: IsHeadings, meanings: Meanings = AS_HEADE
     return [found[0]._replace(remarks=[*skipped, *found[0].remarks]), *found[1:]]
 
 
-def meant(heading: str, meanings: Meanings) -> str:
+def column_meaning(heading: str, meanings: Meanings) -> str:
     """What a column holds: the meaning that the user gave it, or else its own heading."""
     return meanings.get(fold(heading), heading) if meanings else heading
 
@@ -168,16 +170,16 @@ def _record(headings: Row, cells: Row, meanings: Meanings) -> Record:
     row = zip_longest(headings, cells, fillvalue="")
     game, filled, skills = "", [], []
     for heading, cell in (pair for pair in row if pair[1]):
-        meaning = meant(heading, meanings)
+        meaning = column_meaning(heading, meanings)
         if meaning == A_SKILL:
             skills.append(Pair(heading, cell, "skill"))
         elif fold(meaning) == "game":
             game = game or cell
-        elif _SOME_SKILLS.fullmatch(meaning) and not is_ours(headings):
+        elif _SOME_SKILLS.fullmatch(meaning) and not are_own_headings(headings):
             filled.append(("Skills", cell))
         elif meaning != LEFT_OUT:
             filled.append((meaning, cell))
-    if is_ours(headings):
+    if are_own_headings(headings):
         pairs = list(_own_pairs(filled, has_our_case="summary" in headings))
     else:
         pairs = [Pair(heading, cell) for heading, cell in filled]

@@ -21,7 +21,7 @@ def is_yaml(text: str) -> bool:
     return max(Counter(re.findall(rf"(?m)^{_KEY}", text)).values(), default=1) == 1
 
 
-def loaded(text: str, what: str, place: str = "") -> object:
+def load_yaml(text: str, what: str, place: str = "") -> object:
     """Parses YAML, leaving every value as text, so that a UPP such as 7778E7 is not a number."""
     import yaml
 

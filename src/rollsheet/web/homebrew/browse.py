@@ -85,7 +85,7 @@ def _rules_as_listed(frame: Frame) -> AnyRules | None:
     """The list shows the pack as its forms do, even while it is switched off."""
     if not frame.pack.is_switched_off:
         return frame.verdict.rules
-    with frame.pack.tried(frame.pack.switching_on()) as table:
+    with frame.pack.trial_rules(frame.pack.changes_to_switch_on()) as table:
         return Verdict.on(table, frame.game.id).rules
 
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from rollsheet.campaign.all_or_none import Replacement
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.roster import Filed, Member
+from rollsheet.campaign.roster import Member, RosterRow
 from rollsheet.campaign.seats import Request, Seat, Seating
 from rollsheet.campaign.standing import is_played, is_seen_by_players
 from rollsheet.core.errors import Refusal
@@ -90,7 +90,7 @@ def _seat_row(visit: Visit, seating: Seating, seat: Seat, party: Sequence[Member
     return SeatRow(seat, status, own, _link(visit, seating, seat), has_connected)
 
 
-def _request_row(visit: Visit, request: Request, everyone: Sequence[Filed]) -> RequestRow:
+def _request_row(visit: Visit, request: Request, everyone: Sequence[RosterRow]) -> RequestRow:
     for each in everyone:
         if each.character.id == request.character:
             tab = "advance" if each.character.locked else "build"
@@ -156,12 +156,12 @@ def _revoke(visit: Visit) -> None:
 def _rename(visit: Visit) -> None:
     seats, seat = visit.workshop.seats, _seat(visit)
     name = seats.read().free_name(visit.text("name"), seat)
-    _reassign(visit, seat, name, seats.renaming(seat.player, name))
+    _reassign(visit, seat, name, seats.change_to_rename(seat.player, name))
 
 
 def _remove(visit: Visit) -> None:
     seat = _seat(visit)
-    _reassign(visit, seat, "", visit.workshop.seats.removing(seat.player))
+    _reassign(visit, seat, "", visit.workshop.seats.change_to_remove(seat.player))
     visit.say(f"{seat.player}'s seat is gone, and their characters have no player.")
 
 

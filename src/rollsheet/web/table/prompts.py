@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from rollsheet.campaign.journal.pages import Written
+from rollsheet.campaign.journal.pages import JournalEntry
 from rollsheet.campaign.journal.waiting import BLIND, Call, Gift, read_waiting
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.seats import Seat
-from rollsheet.campaign.standing import is_played, names_told_apart
+from rollsheet.campaign.standing import distinct_names, is_played
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.core.character import digest
 from rollsheet.core.entries import SOMEONE
@@ -45,7 +45,7 @@ class Prompts(NamedTuple):
     to_roll: Sequence[ToRoll] = ()
     offers_in: Sequence[NamedOffer] = ()
     offers_out: Sequence[NamedOffer] = ()
-    handouts: Sequence[Written] = ()
+    handouts: Sequence[JournalEntry] = ()
     answered: CallInView | None = None
 
     @property
@@ -60,7 +60,7 @@ class _Waiting(NamedTuple):
 
     calls: Sequence[tuple[Call, CallInView]]
     gifts: Sequence[Gift]
-    handouts: Sequence[Written]
+    handouts: Sequence[JournalEntry]
 
 
 def prompts_for(visit: Visit, seat: Seat) -> Prompts:
@@ -122,7 +122,7 @@ def _with_any_objection(visit: Visit, offered: NamedOffer) -> NamedOffer:
 def _name(visit: Visit, character_id: str) -> str:
     everyone = (each.character for each in visit.workshop.roster.as_last_read() if not each.copy_of)
     known = [each for each in everyone if is_played(each)]
-    names = dict(zip((each.id for each in known), names_told_apart(known), strict=True))
+    names = dict(zip((each.id for each in known), distinct_names(known), strict=True))
     return names.get(character_id, capitalised(SOMEONE))
 
 

@@ -9,7 +9,7 @@ from typing import ClassVar, Literal
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.purse import Payment
-from rollsheet.campaign.roster import Filed, Member
+from rollsheet.campaign.roster import Member, RosterRow
 from rollsheet.campaign.seats import Seat, Seating
 from rollsheet.campaign.standing import is_in_party, is_played
 from rollsheet.campaign.table_rules import file_stamp
@@ -90,7 +90,7 @@ class PlayersVisit(Visit):
                 return member
         raise Missing("there is nobody here by that name")
 
-    def _with_public_sheets(self, known: list[Filed]) -> list[Member]:
+    def _with_public_sheets(self, known: list[RosterRow]) -> list[Member]:
         found = self.workshop.roster.with_sheets(known)
         # A file may have changed since it was listed, so each is judged again as it was opened.
         members = [each for each in found if isinstance(each, Member) and self._is_known(each)]
@@ -106,10 +106,10 @@ class PlayersVisit(Visit):
     def _known_ids(self) -> set[str]:
         return {each.character.id for each in self._known()}
 
-    def _known(self) -> list[Filed]:
+    def _known(self) -> list[RosterRow]:
         return list(filter(self._is_known, self.workshop.roster.characters()))
 
-    def _is_known(self, filed: Filed) -> bool:
+    def _is_known(self, filed: RosterRow) -> bool:
         is_known = for_players.is_known_to(self.require_seat(), filed.character, self.seating)
         return is_known and not filed.copy_of
 
@@ -158,14 +158,14 @@ class PlayersVisit(Visit):
         return super().worded(for_players.public_error(error, self.campaign.table.root))
 
 
-def _with_id(files: Iterable[Filed], character_id: str) -> Filed | None:
+def _with_id(files: Iterable[RosterRow], character_id: str) -> RosterRow | None:
     for each in files:
         if each.character.id == character_id and not each.copy_of:
             return each
     return None
 
 
-def _has_changed(filed: Filed) -> bool:
+def _has_changed(filed: RosterRow) -> bool:
     if (stamp := file_stamp(filed.path)) is None:
         return True
     changed_at, _size, _inode = stamp
