@@ -35,9 +35,11 @@ def offer(hero: Hero, trait: str) -> Offer:
         step = step._replace(note=f"Paid in {POINTS[INITIATIVE_POINTS]}.")
     elif attribute := hero.attribute_of(trait):
         level, score, held = hero.level(trait), hero.level(attribute), hero.has(trait)
-        path, doubled = hero.own_skills.get(trait) or hero.pack.paths[trait], level + 1 > score
-        note = f"Doubled above {hero.pack.trait_names[attribute]} {score}." * doubled
-        price = (level + 1) * (2 if doubled else 1)
+        path = hero.own_skills.get(trait) or hero.pack.paths[trait]
+        price, note = level + 1, ""
+        if level + 1 > score:
+            price *= 2
+            note = f"Doubled above {hero.pack.trait_names[attribute]} {score}."
         step = Offer(trait, path, str(level), str(level + 1), price, note=note, held=held)
     else:
         raise Refusal(
@@ -71,7 +73,8 @@ def apply(hero: Hero, entry: Entry) -> str:
         return f"{entry.amount:,} experience"
     hero.used = set(entry.used)
     used = listed([_name(known[skill]) for skill in entry.used if skill in known])
-    return f"Game night: {entry.amount:,} experience" + f"; used {used}" * bool(used)
+    awarded = f"Game night: {entry.amount:,} experience"
+    return f"{awarded}; used {used}" if used else awarded
 
 
 def _barred(hero: Hero, trait: str, level: int, price: int) -> str:
@@ -80,7 +83,9 @@ def _barred(hero: Hero, trait: str, level: int, price: int) -> str:
     if trait != INITIATIVE and trait not in hero.used:
         return "was not used on the last game night (the referee can mark it)"
     points = _points(hero, _paid_in(trait))
-    return f"costs {price:,}, with {points.left:,} left of {points.label}" * (price > points.left)
+    if price > points.left:
+        return f"costs {price:,}, with {points.left:,} left of {points.label}"
+    return ""
 
 
 def _paid_in(trait: str) -> str:
@@ -127,7 +132,7 @@ def adjust(hero: Hero, typed: str, amount: int, source: str) -> str:
     path = paths[trait] if trait else _new_path(hero, typed, names)
     trait, name = trait or path, _name(path)
     before = initiative(hero).value if trait == INITIATIVE else hero.level(trait)
-    least = int(trait in (*PRIMARY, INITIATIVE))
+    least = 1 if trait in (*PRIMARY, INITIATIVE) else 0
     if not least <= before + amount <= limits.LEVEL:
         bound = f"under {least}" if before + amount < least else f"over {limits.LEVEL:,}"
         raise Refusal(f"{name} is {before}, and cannot go {bound}")

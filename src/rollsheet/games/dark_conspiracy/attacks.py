@@ -49,7 +49,8 @@ class _Odds(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """A place's share of the hits, the dice that its armour stops, and the damage it can bear."""
+    """A place's share of the hits, the dice that its armour stops, and the damage it has
+    room for."""
 
     share: Fraction
     armour: int
@@ -57,8 +58,8 @@ class _Place(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class _Damage:
-    """All that bears on a hit's damage.
+class _DamageRule:
+    """All that decides a hit's damage.
 
     `places` has the place for each face of the `place_die`. `armour` has the dice that are stopped
     at each place that cover does not hide. `share` is a blast's, as a numerator and a denominator.
@@ -86,12 +87,13 @@ class _Damage:
 
 @dataclass(frozen=True, slots=True)
 class _Strike:
-    """The `first` shot and any `later` one each have a target, and the highest face that hits."""
+    """An attack as numbers. `first` and `later` are each a shot's target and highest
+    hitting face."""
 
     die: Dice
     first: tuple[int, int]
     later: tuple[int, int]
-    damage: _Damage
+    damage: _DamageRule
 
     def roll(self, number: int, defence: int, throw: Throw) -> Blow | None:
         target, most = self.later if number else self.first
@@ -153,21 +155,21 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         has_a_turn_to_spare = not exchange.guard.defences and total(self.initiative_now()) > 1
         return BLOCK if has_a_turn_to_spare and 2 * self._block() >= self.pack.task.die else ""
 
-    def defend(self, exchange: Exchange[Any], table: AttackInputs) -> Defended:
+    def defend(self, exchange: Exchange[Any], inputs: AttackInputs) -> Defended:
         stage, die, most = Stage(exchange.key, DEFENCE), Dice(1, self.pack.task.die), self._block()
-        faces = table.dice(stage)(die)
+        faces = inputs.dice(stage)(die)
         roll = Rolled(stage, faces, [(str(die), faces[0])], [(BLOCK, most)], faces[0] <= most)
         guard = exchange.guard._replace(aim=0, defences=exchange.guard.defences + 1)
         return Defended(guard, roll, costs_a_turn=True)
 
     def suffer(
-        self, exchange: Exchange[Any], harm: Harm, number: int, table: AttackInputs
+        self, exchange: Exchange[Any], harm: Harm, number: int, inputs: AttackInputs
     ) -> tuple[Wounds, Sequence[Rolled]]:
         """The shots of one attack are in one phase, so they knock down together."""
         amount, places = harm.through or 0, self.pack.places
         earlier = sum(self.number(key) - exchange.target.number(key) for key in places)
         stage = Stage(exchange.key, SHOCK, number)
-        throw = RecordingThrow(table.dice(stage))
+        throw = RecordingThrow(inputs.dice(stage))
         wounds = self.body.after(self.state, (amount, harm.where), False, throw, earlier)
         shocks = [
             Rolled(stage, faces, [(str(die), faces[0]), ("damage", amount)])
@@ -195,7 +197,9 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         return attack.burst
 
     def strike(self, exchange: Exchange[Self]) -> _Strike:
-        first, later = (self._hits_on(exchange, number) for number in self._kinds(exchange))
+        first, later = (
+            self._hits_on(exchange, number) for number in self._first_and_later_shot(exchange)
+        )
         return _Strike(Dice(1, self.pack.task.die), first, later, self._damage(exchange))
 
     def _hits_on(self, exchange: Exchange[Self], number: int) -> tuple[int, int]:
@@ -204,10 +208,10 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         is_blocked = exchange.defended and exchange.defended.success
         return target, 0 if is_blocked else most
 
-    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: AttackInputs) -> Rolled:
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, inputs: AttackInputs) -> Rolled:
         stage, die = Stage(exchange.attack.attacker, HIT, number), Dice(1, self.pack.task.die)
         target, most = self._needs(exchange, number)
-        faces = table.dice(stage)(die)
+        faces = inputs.dice(stage)(die)
         success = faces[0] <= self._hits_on(exchange, number)[1]
         working = [(str(die), faces[0])]
         roll = Rolled(stage, faces, working, self._against(exchange, number), success)
@@ -216,10 +220,10 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         return roll._replace(margin=target - faces[0], outstanding=outstanding)
 
     def _against(self, exchange: Exchange[Self], number: int) -> list[Part]:
-        """How a shot comes to the highest face that hits: what each step adds or takes away."""
+        """The parts that add up to a shot's highest hitting face."""
         asset, times = self._asset_with(exchange.weapon), Fraction(1)
         steps = [(f"unskilled × {asset.times}", asset.target(times) - asset.value)]
-        for name, multiple in self._multiples(exchange, number):
+        for name, multiple in self._multipliers(exchange, number):
             change = asset.target(times * multiple) - asset.target(times)
             steps.append((f"{name} × {multiple}", change))
             times *= multiple
@@ -228,16 +232,16 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         steps += [("modifier", exchange.attack.modifier), (limit, most - target)]
         return [(asset.words, asset.value), *without_zeros(*steps)]
 
-    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: AttackInputs) -> Harm:
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, inputs: AttackInputs) -> Harm:
         attacker, number = exchange.attack.attacker, hit.stage.number
         stage, damage = Stage(attacker, DAMAGE, number), self._damage(exchange)
         dice = damage.dice
-        faces = table.dice(stage)(dice) if dice.number else ()
+        faces = inputs.dice(stage)(dice) if dice.number else ()
         working = without_zeros((str(dice), sum(faces)), (exchange.weapon.name, dice.plus))
         rolls = [Rolled(stage, faces, working)]
 
         stage = Stage(attacker, PLACE, number, exchange.key)
-        landing = table.dice(stage)(damage.place_die)
+        landing = inputs.dice(stage)(damage.place_die)
         where = damage.places[landing[0] - 1]
         rolls.append(Rolled(stage, landing, [(str(damage.place_die), landing[0])]))
         if where not in damage.armour:
@@ -251,13 +255,10 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         )
         return Harm(rolls, changes, through or None, where)
 
-    def _damage(self, exchange: Exchange[Self]) -> _Damage:
-        target, cover, places = (
-            exchange.target,
-            self._cover(exchange),
-            exchange.target._places_by_face(),
-        )
-        return _Damage(
+    def _damage(self, exchange: Exchange[Self]) -> _DamageRule:
+        target, cover = exchange.target, self._cover(exchange)
+        places = target._places_by_face()
+        return _DamageRule(
             dice=self._damage_dice(exchange.weapon),
             place_die=Dice(1, len(places)),
             places=places,
@@ -272,7 +273,9 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         )
 
     def chance_to_hit(self, exchange: Exchange[Self]) -> Fraction:
-        first, later = (sum(self._odds(exchange, number)) for number in self._kinds(exchange))
+        first, later = (
+            sum(self._odds(exchange, number)) for number in self._first_and_later_shot(exchange)
+        )
         all_miss: Fraction = Fraction(1 - first) * (1 - later) ** (exchange.attack.burst - 1)
         return (1 - all_miss) * self._chance_unblocked(exchange)
 
@@ -286,7 +289,9 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
             share = Fraction(damage.places.count(key), len(damage.places))
             room = math.floor(min(overs) * target._capacity(key)) - target.number(key)
             places.append(_Place(share, armour, room))
-        first, later = (self._odds(exchange, number) for number in self._kinds(exchange))
+        first, later = (
+            self._odds(exchange, number) for number in self._first_and_later_shot(exchange)
+        )
         stands = _chance_to_stand(
             tuple(places),
             damage.dice,
@@ -298,8 +303,8 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
         return (1 - stands) * self._chance_unblocked(exchange)
 
     @staticmethod
-    def _kinds(exchange: Exchange[Any]) -> tuple[int, int]:
-        """The numbers of the first shot, and of one that stands for any others."""
+    def _first_and_later_shot(exchange: Exchange[Any]) -> tuple[int, int]:
+        """The numbers of the first shot and of a later one. All later shots have the same odds."""
         return 0, min(exchange.attack.burst - 1, 1)
 
     def _odds(self, exchange: Exchange[Self], number: int) -> _Odds:
@@ -313,13 +318,14 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
 
     def _needs(self, exchange: Exchange[Self], number: int) -> tuple[int, int]:
         """A shot's target, and the highest face that hits."""
-        times = math.prod(each for _, each in self._multiples(exchange, number))
+        times = math.prod(each for _, each in self._multipliers(exchange, number))
         target = self._asset_with(exchange.weapon).target(Fraction(times))
         target += exchange.attack.modifier
         return target, self._highest_success(target, self.is_shot(exchange.weapon))
 
-    def _multiples(self, exchange: Exchange[Self], number: int) -> list[tuple[str, Fraction]]:
-        """The sheet's accuracy is the aimed shot. A quick one halves it, and is never extreme."""
+    def _multipliers(self, exchange: Exchange[Self], number: int) -> list[tuple[str, Fraction]]:
+        """What multiplies the skill: the difficulty or range, and a half for a shot that is not
+        aimed."""
         weapon, ranges = exchange.weapon, exchange.gear.ranges
         if not (ranges and self.is_shot(weapon)):
             level = self.pack.difficulties[self.weapon_difficulty(weapon)]
@@ -359,7 +365,7 @@ class DarkAttacks(DarkHealing, AttackRules[Hero]):
 
     def explain(self, exchange: Exchange[Self]) -> Check:
         asset, attack = self._asset_with(exchange.weapon), exchange.attack
-        reasons = [asset.words, *(f"{name} × {n}" for name, n in self._multiples(exchange, 0))]
+        reasons = [asset.words, *(f"{name} × {n}" for name, n in self._multipliers(exchange, 0))]
         if asset.times != 1:
             reasons.append(f"unskilled × {asset.times}")
         if attack.modifier:
@@ -397,14 +403,15 @@ def _chance_to_stand(
     odds: tuple[_Odds, _Odds],
     later_shots: int,
 ) -> Fraction:
-    """The chance that no place takes more than it can bear, from a first shot and some later ones.
+    """The chance that no place takes more damage than it has room for, from a burst of shots.
 
-    `ways` has the chance that so many given shots, the first or not and some later ones, land on
-    the places counted so far and are borne there. The shots that are left over land on none.
+    The places are counted one at a time. `ways[first, later]` is the chance that the first shot (if
+    `first` is 1) and some `later` ones hit the places so far, and that those bear it. At the end,
+    every shot that is left must have missed or hit cover.
     """
     ways = {(0, 0): Fraction(1)}
     for place in places:
-        borne = _borne(place, dice, share, times, odds, later_shots)
+        borne = _chances_to_bear(place, dice, share, times, odds, later_shots)
         after: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
         for (first, later), chance in ways.items():
             for (first_here, later_here), here in borne.items():
@@ -413,10 +420,10 @@ def _chance_to_stand(
                     after[first + first_here, later + later_here] += chance * here * picks
         ways = after
     exposed = sum(place.share for place in places)
-    first_strays, later_strays = (1 - exposed * sum(each, Fraction()) for each in odds)
+    first_misses, later_misses = (1 - exposed * sum(each, Fraction()) for each in odds)
     return sum(
         (
-            chance * first_strays ** (1 - first) * later_strays ** (later_shots - later)
+            chance * first_misses ** (1 - first) * later_misses ** (later_shots - later)
             for (first, later), chance in ways.items()
         ),
         Fraction(),
@@ -424,7 +431,7 @@ def _chance_to_stand(
 
 
 @lru_cache(maxsize=1024)
-def _borne(
+def _chances_to_bear(
     place: _Place,
     dice: Dice,
     share: Fraction,
@@ -432,7 +439,7 @@ def _borne(
     odds: tuple[_Odds, _Odds],
     later_shots: int,
 ) -> Mapping[tuple[int, int], Fraction]:
-    """The chance that so many given shots all land on one place, and that it bears them."""
+    """The chance that some shots all hit one place and it bears them, keyed as `ways` is above."""
     left = {0: Fraction(1)}
     if not place.armour or dice.number > place.armour:
         left = dict(totals(dice._replace(number=dice.number - place.armour)))

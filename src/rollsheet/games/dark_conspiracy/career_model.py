@@ -54,7 +54,8 @@ class WayIn(Record):
 
 
 def _ways_still_open(ways: object, info: ValidationInfo) -> object:
-    """A way in that needs something removed is closed. If all are, the missing needs lapse."""
+    """Leaves out each way in that needs something removed. If that is all of them, they
+    all stay."""
     is_removed = contents(info).is_removed
 
     def closed(way: Any) -> bool:

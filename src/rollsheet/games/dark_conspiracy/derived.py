@@ -1,4 +1,4 @@
-"""The last figures of creation: hits, load, throw, weight, unarmed damage and accuracy."""
+"""The derived values: hits, load, throw, weight, unarmed damage and accuracy."""
 
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
@@ -14,7 +14,7 @@ from rollsheet.games.dark_conspiracy.model import DarkPack
 
 
 class Build(NamedTuple):
-    """What weight is reckoned from."""
+    """A body's build, with the weight that it starts from."""
 
     name: str
     kg: int
@@ -26,7 +26,7 @@ class Build(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """A value that is so many times each of some attributes."""
+    """A value that is the sum of a multiple of each of some attributes."""
 
     label: str
     unit: str
@@ -59,9 +59,9 @@ def derived(hero: Hero, key: str) -> Stat:
     weighed = hero.build or key in hero.offsets
     if not times.keys() <= levels.keys() or (key == WEIGHT and not weighed):
         return Stat(key, None, (), label, unit)
-    working = (
-        [(f"{hero.build} build", BUILDS[hero.build].kg)] if key == WEIGHT and hero.build else []
-    )
+    working = []
+    if key == WEIGHT and hero.build:
+        working.append((f"{hero.build} build", BUILDS[hero.build].kg))
     working += _entered(hero, key)
     for each, n in times.items():
         working.append((f"{names[each]} {levels[each]} × {abs(n)}", levels[each] * n))
@@ -87,7 +87,7 @@ def _entered(hero: Hero, key: str) -> list[Part]:
 
 
 class Asset(NamedTuple):
-    """What a difficulty or a range multiplies: some traits added, and less for the unskilled."""
+    """The rating that a difficulty or a range multiplies. `times` is under 1 for the unskilled."""
 
     traits: Collection[str]
     value: int
@@ -135,8 +135,9 @@ def _accuracy(
 ) -> Sequence[Stat]:
     rating, stats = asset(pack, skill, level, attribute, score), []
     words = f"({rating.words})" if len(rating.traits) > 1 else rating.words
-    unskilled = f" × {rating.times}, unskilled" * (rating.times != 1)
+    unskilled = f" × {rating.times}, unskilled" if rating.times != 1 else ""
     for band, metres, times in zip(RANGE_BANDS, ranges, pack.accuracy.times, strict=False):
-        working = [(f"{words} × {times}{unskilled}", value := rating.target(times))]
+        value = rating.target(times)
+        working = [(f"{words} × {times}{unskilled}", value)]
         stats.append(Stat(band, value, working, f"{band.capitalize()} ({metres:,} m)"))
     return tuple(stats)

@@ -70,6 +70,7 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
 
 
 def _own(hero: Hero, typed: str) -> tuple[str, str] | None:
+    """The attribute's id and the name of a skill that the player typed, unless the pack has it."""
     path = own_path(typed, names_of(hero.pack.attributes))
     return None if path and find(path[1], hero.pack.trait_names) else path
 

@@ -8,7 +8,7 @@ from rollsheet.core.play import Change, Outcome, Task
 from rollsheet.core.throws import Throw
 from rollsheet.core.words import counted
 from rollsheet.games.dark_conspiracy.play import DarkPlay
-from rollsheet.games.dark_conspiracy.wounds import RESTED, SHOCKS, TREATED, afresh
+from rollsheet.games.dark_conspiracy.wounds import RESTED, SHOCKS, TREATED, without_treatment
 
 
 class DarkHealing(DarkPlay):
@@ -28,7 +28,7 @@ class DarkHealing(DarkPlay):
         return Task(rules.skill, self.pack.trait_names[rules.skill], rules.difficulty)
 
     def treated(self, task: Task, outcome: Outcome) -> Change:
-        """It takes days off the healing of the worst wound that has had none."""
+        """First aid takes days off the healing of the worst untreated wound."""
         where, days = self._untreated()[0], self.pack.healing.days_off
         name = self.pack.places[where].name
         if not outcome.success:
@@ -39,12 +39,12 @@ class DarkHealing(DarkPlay):
 
     def rest(self, days: int, throw: Throw) -> Change:
         """Every wound heals at once, a band at a time."""
-        marks, said = dict.fromkeys(SHOCKS, 0), []
+        marks, sentences = dict.fromkeys(SHOCKS, 0), []
         for where in self._wounded_places():
             its_marks, words = self._after_days(where, days)
             marks |= its_marks
-            said.append(words)
-        return Change(self.with_numbers(marks), " ".join(said) or "Rested.")
+            sentences.append(words)
+        return Change(self.with_numbers(marks), " ".join(sentences) or "Rested.")
 
     def _after_days(self, where: str, days: int) -> tuple[dict[str, int], str]:
         """Ruling: a wound that heals to the next band is at the top of that band."""
@@ -55,8 +55,10 @@ class DarkHealing(DarkPlay):
             if not taken:
                 break
         if not (wound and taken):
-            return {where: 0, **afresh(where)}, f"{self.pack.places[where].name}: well."
-        words = f"{self._standing(where, taken)} Better in {counted(wound.days - days, 'day')}."
+            return {where: 0, **without_treatment(where)}, f"{self.pack.places[where].name}: well."
+        words = (
+            f"{self._place_in_words(where, taken)} Better in {counted(wound.days - days, 'day')}."
+        )
         return {where: taken, where + RESTED: days}, words
 
     def _untreated(self) -> list[str]:

@@ -307,7 +307,7 @@ class DarkPack(Pack):
 
     @cached_property
     def skill_paths(self) -> Sequence[tuple[str, str]]:
-        """The same, for skills alone."""
+        """The id and sheet key of every skill, in reading order."""
         return [(key, path) for key, path in self.paths.items() if key in self.skills]
 
     @cached_property

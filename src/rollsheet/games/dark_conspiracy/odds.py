@@ -24,10 +24,10 @@ _MIDDLING = 5
 
 def career_lengths() -> Distribution:
     """How many terms a rolled career lasts."""
-    lengths, going = {}, Fraction(1)
+    lengths, still_serving = {}, Fraction(1)
     for terms in range(1, creation.MOST_ROLLED_TERMS + 1):
         another = chance_of_another(terms)
-        lengths[terms], going = going * (1 - another), going * another
+        lengths[terms], still_serving = still_serving * (1 - another), still_serving * another
     return lengths
 
 
@@ -59,7 +59,8 @@ def career_odds(rules: Rules[DarkPack], settings: Mapping[str, str | int]) -> li
         assumptions.append("The attribute total is as rolled, before the top-up and ageing.")
     if "career" in settings:
         names = names_of(rules.pack.careers)
-        career = rules.pack.careers[key := match(str(settings["career"]), names, "career")]
+        key = match(str(settings["career"]), names, "career")
+        career = rules.pack.careers[key]
         title = career.name
         chances["promotion"] = Fraction()
         if rules.pack.promoted_by[key] == ROLL:

@@ -27,7 +27,12 @@ from rollsheet.games.dark_conspiracy.ids import (
 )
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.play_model import Wound
-from rollsheet.games.dark_conspiracy.wounds import SHOCKS, DarkBody, afresh, without_shock
+from rollsheet.games.dark_conspiracy.wounds import (
+    SHOCKS,
+    DarkBody,
+    without_shock,
+    without_treatment,
+)
 
 UNCONSCIOUS, DEAD = "unconscious", "dead"
 
@@ -54,7 +59,9 @@ class DarkPlay(Play[Hero]):
         return self.pack.task.usual
 
     def weapon_difficulty(self, weapon: Item) -> str:
-        return (None if self.is_shot(weapon) else self.pack.attacks.blow) or self.pack.task.usual
+        if self.pack.attacks.blow and not self.is_shot(weapon):
+            return self.pack.attacks.blow
+        return self.pack.task.usual
 
     def is_shot(self, weapon: Item) -> bool:
         gear = weapon.gear
@@ -136,8 +143,8 @@ class DarkPlay(Play[Hero]):
         return [task.trait] if self.draft.attribute_of(task.trait) else []
 
     def _target(self, task: Task) -> tuple[int, list[str]]:
-        """A difficulty that is a number is the target itself."""
-        modified = [f"modifier {task.modifier:+}"] * bool(task.modifier)
+        """The number to roll at or under, with the reasons. A numeric difficulty is that number."""
+        modified = [f"modifier {task.modifier:+}"] if task.modifier else []
         if isinstance(task.difficulty, int):
             if task.difficulty < 1:
                 raise BadInput("as a number it is the target, so 1 or more", "difficulty")
@@ -149,11 +156,11 @@ class DarkPlay(Play[Hero]):
         if _ranges(task):
             # The usual difficulty gives the accuracy on the sheet, and the others step from it.
             band = task.choices.get("range", RANGE_BANDS[0])
-            at_range, harder = (
-                self.pack.accuracy.times[RANGE_BANDS.index(band)],
-                times / usual.times,
-            )
-            reasons += [f"{band} range × {at_range}", *[f"{step.name} × {harder}"] * (harder != 1)]
+            at_range = self.pack.accuracy.times[RANGE_BANDS.index(band)]
+            harder = times / usual.times
+            reasons.append(f"{band} range × {at_range}")
+            if harder != 1:
+                reasons.append(f"{step.name} × {harder}")
             times = at_range * harder
         else:
             reasons.append(f"{step.name} × {times}")
@@ -178,7 +185,7 @@ class DarkPlay(Play[Hero]):
         return stat.rating if (stat := self.stat(trait)) else 0
 
     def _level(self, trait: str) -> int:
-        """As it counts in a roll, with wounds."""
+        """A trait's rating as it counts in a roll. Wounds can cut Strength."""
         worst = self._worst() if trait == STRENGTH else None
         return math.floor(self._rating(trait) * (worst.strength if worst else 1))
 
@@ -186,7 +193,7 @@ class DarkPlay(Play[Hero]):
 
     @cached_property
     def body(self) -> DarkBody:
-        """Its rules for wounds."""
+        """This character's rules for wounds, as numbers."""
         capacities = {where: self._capacity(where) for where in self.pack.places}
         return DarkBody(self.pack, capacities, self._rating(AGILITY), self._rating(CONSTITUTION))
 
@@ -218,8 +225,11 @@ class DarkPlay(Play[Hero]):
     def penalties(self) -> Sequence[str]:
         if not (worst := self._worst()):
             return ()
-        found = [f"Initiative {worst.initiative:+}"] * bool(worst.initiative)
-        found += [f"Strength × {worst.strength} in rolls"] * (worst.strength != 1)
+        found = []
+        if worst.initiative:
+            found.append(f"Initiative {worst.initiative:+}")
+        if worst.strength != 1:
+            found.append(f"Strength × {worst.strength} in rolls")
         return [f"{each}, from a {worst.name} wound" for each in found]
 
     def resist(self, hit: Hit, throw: Throw) -> tuple[Hit, str]:
@@ -227,7 +237,7 @@ class DarkPlay(Play[Hero]):
         places = [hit.where] if hit.where else self.pack.places
         if not hit.dice and any(self._armour[key][0] for key in places):
             raise BadInput("armour stops whole dice in this game, so give the damage's dice too")
-        where = hit.where or self._land(throw)
+        where = hit.where or self._roll_place(throw)
         place, hit = self.pack.places[where].name, hit._replace(where=where)
         points, armour = self._armour[where]
         if not points:
@@ -246,29 +256,31 @@ class DarkPlay(Play[Hero]):
         if len(gear.ranges) > len(RANGE_BANDS):
             return f"ranges are at most {len(RANGE_BANDS)}: {listed(RANGE_BANDS)}"
         # Damage may be a plain number, as a fist's is.
-        return super().gear_fault(
-            gear.model_copy(update={"damage": ""}) if gear.damage.isdecimal() else gear
-        )
+        if gear.damage.isdecimal():
+            gear = gear.model_copy(update={"damage": ""})
+        return super().gear_fault(gear)
 
     def hurt(self, amount: int, where: str, throw: Throw) -> Change:
         self._require_hits()
         if not amount:
             return Change(self.state, "No damage.")
-        where = where or self._land(throw)
-        body, watched = self.body, RecordingThrow(throw)
-        wounds = body.after(self.state, (amount, where), False, watched)
-        said = [f"Took {amount:,}. {self._standing(where, int(wounds[where]))}"]
+        where = where or self._roll_place(throw)
+        body, recording = self.body, RecordingThrow(throw)
+        wounds = body.after(self.state, (amount, where), False, recording)
+        sentences = [f"Took {amount:,}. {self._place_in_words(where, int(wounds[where]))}"]
         if amount > body.agility:
-            said.append(f"Knocked down, as that is over Agility {body.agility}.")
-        for die, (face,) in watched.thrown:
+            sentences.append(f"Knocked down, as that is over Agility {body.agility}.")
+        for die, (face,) in recording.thrown:
             shock = f"{die} [{face}] + {amount:,}"
             if face + amount > body.constitution:
-                said.append(f"Stunned, as {shock} is over Constitution {body.constitution}.")
+                sentences.append(f"Stunned, as {shock} is over Constitution {body.constitution}.")
             else:
-                said.append(f"Not stunned, as {shock} is within Constitution {body.constitution}.")
+                sentences.append(
+                    f"Not stunned, as {shock} is within Constitution {body.constitution}."
+                )
         if (wound := body.wound(where, int(wounds[where]))) and wound.drops:
-            said.append("Dead." if self.pack.places[where].vital else "Unconscious.")
-        return Change(wounds, " ".join(said))
+            sentences.append("Dead." if self.pack.places[where].vital else "Unconscious.")
+        return Change(wounds, " ".join(sentences))
 
     def _require_hits(self) -> None:
         if not self.tracks():
@@ -280,20 +292,21 @@ class DarkPlay(Play[Hero]):
             return Change({}, "All wounds are healed.")
         places = [where] if where else self._wounded_places()
         left = sum(map(self.number, places)) if amount is None else amount
-        marks, said = dict[str, int](), []
+        marks, sentences = dict[str, int](), []
         for key in places:
             if healed := min(left, self.number(key)):
                 left, marks[key] = left - healed, self.number(key) - healed
-                marks |= {} if marks[key] else afresh(key)
-                said.append(f"Healed {healed:,}. {self._standing(key, marks[key])}")
-        return Change(self.with_numbers(marks), " ".join(said) or "There was nothing to heal.")
+                if not marks[key]:
+                    marks |= without_treatment(key)
+                sentences.append(f"Healed {healed:,}. {self._place_in_words(key, marks[key])}")
+        return Change(self.with_numbers(marks), " ".join(sentences) or "There was nothing to heal.")
 
     def _wounded_places(self) -> list[str]:
-        """The worst first."""
+        """The ids of the wounded places, the worst first."""
         places = [key for key in self.pack.places if self.number(key)]
         return sorted(places, key=lambda key: -Fraction(self.number(key), self._capacity(key) or 1))
 
-    def _land(self, throw: Throw) -> str:
+    def _roll_place(self, throw: Throw) -> str:
         faces = self._places_by_face()
         return faces[throw(Dice(1, len(faces)))[0] - 1]
 
@@ -306,7 +319,9 @@ class DarkPlay(Play[Hero]):
         places = self.places()
         best = dict.fromkeys(places, (0, ""))
         for item, gear in self.carried():
-            for typed in (gear.covers or places) if gear.armour else ():
+            if not gear.armour:
+                continue
+            for typed in gear.covers or places:
                 if where := find(typed, places):
                     best[where] = max(best[where], (gear.armour, item.name))
         for item, gear in self.natural_armour():
@@ -323,7 +338,7 @@ class DarkPlay(Play[Hero]):
     def _worst(self) -> Wound | None:
         return self.body.worst(self.state) if self.state else None
 
-    def _standing(self, where: str, taken: int) -> str:
+    def _place_in_words(self, where: str, taken: int) -> str:
         wound, most = self.body.wound(where, taken), self._capacity(where)
         track = Track(self.pack.places[where].name, most - taken, most, wound.name if wound else "")
         return f"{track.name}: {track.shown}."
@@ -368,7 +383,10 @@ class DarkPlay(Play[Hero]):
             "too laden to move": rule.burdened,
             "burdened": 1,
         }
-        return Load(carried, free, next((k for k, n in bands.items() if carried > free * n), ""))
+        for state, times_the_load in bands.items():
+            if carried > free * times_the_load:
+                return Load(carried, free, state)
+        return Load(carried, free)
 
 
 def past_armour(damage: int, faces: Faces, points: int) -> int:

@@ -26,6 +26,7 @@ class DarkBody:
         self.stun_die = Dice(1, pack.combat.stun_die)
         self._places = pack.places
         self._bands = sorted(pack.wounds.values(), key=lambda band: band.over)
+        # For each place, the damage above which each band begins.
         self._starts = {
             where: [capacity * band.over.numerator // band.over.denominator for band in self._bands]
             for where, capacity in capacities.items()
@@ -63,7 +64,7 @@ class DarkBody:
         A head wound stuns if a die and its damage are over Constitution.
         """
         amount, where = blow
-        marks = afresh(where)
+        marks = without_treatment(where)
         marks[where] = min(mark_in(wounds, where) + amount, limits.NUMBER)
         if amount + earlier > self.agility:
             marks[KNOCKED_DOWN] = 1
@@ -85,6 +86,6 @@ def without_shock(wounds: Wounds) -> Wounds:
     return wounds
 
 
-def afresh(where: str) -> dict[str, int]:
-    """The marks of a place whose wound is new, or gone."""
+def without_treatment(where: str) -> dict[str, int]:
+    """What to store for a place whose wound is new or gone: no rest and no first aid."""
     return {where + RESTED: 0, where + TREATED: 0}

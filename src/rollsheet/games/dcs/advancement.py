@@ -99,28 +99,37 @@ def _spend_months(hero: Hero, entry: Entry) -> str:
 
 
 def _change_aspect(hero: Hero, key: str, levels: int) -> str:
-    """The referee's to give or take away. It costs nothing, and past months stand."""
-    if (one := aspect_at(hero, key, 1)) is None:
+    """Gives or takes levels of an aspect, for the referee. It is free, and changes no
+    past months."""
+    if (one_level := aspect_at(hero, key, 1)) is None:
         raise Refusal(unknown(key, _aspects(hero).values(), "aspect"))
     if not levels:
         raise Refusal("give the levels gained, or with a minus those lost")
-    if levels > 0 and (reason := aspect_bar(hero, one)):
+    if levels > 0 and (reason := aspect_bar(hero, one_level)):
         raise Refusal(reason)
     listed = hero.pack.aspects.get(key)
     # An aspect of a player's own can be spelt in several ways, and has one name.
-    same = (a for a in hero.aspects if (a.id == key if listed else a.name == one.name))
+    same = (a for a in hero.aspects if (a.id == key if listed else a.name == one_level.name))
     held = next(same, None)
     before = abs(held.amount) if held else 0
     after, most = before + levels, most_levels(listed) if listed else limits.LEVEL
     if after < 0 or (levels > 0 and after > most):
-        raise Refusal(f"{one.name} is at {before:,}, and runs from 0 to {most:,}")
-    changed = (held or one)._replace(amount=one.amount * after, cost=one.cost * after)
-    aspects = [changed if a is held else a for a in hero.aspects] + [changed] * (held is None)
+        raise Refusal(f"{one_level.name} is at {before:,}, and runs from 0 to {most:,}")
+    changed = (held or one_level)._replace(
+        amount=one_level.amount * after, cost=one_level.cost * after
+    )
+    aspects = [changed if each is held else each for each in hero.aspects]
+    if held is None:
+        aspects.append(changed)
     hero.have([each for each in aspects if each.amount])
     if not after:
-        return f"Lost the aspect {one.name}"
-    said = f"{one.name} {before:,} to {after:,}" if held else f"Gained the aspect {one.name}"
-    return f"{said}: {effect(hero, changed)}" if one.on else said
+        return f"Lost the aspect {one_level.name}"
+    text = (
+        f"{one_level.name} {before:,} to {after:,}"
+        if held
+        else f"Gained the aspect {one_level.name}"
+    )
+    return f"{text}: {effect(hero, changed)}" if one_level.on else text
 
 
 def _aspects(hero: Hero) -> dict[str, str]:
@@ -142,7 +151,7 @@ def _learnable(hero: Hero) -> list[Ability]:
 
 
 def _ability(hero: Hero, trait: str) -> Ability:
-    """By id, by path, or new under a group or an aptitude."""
+    """The ability with this id or path, or a new one under a group or an aptitude."""
     if trait in hero.abilities:
         return hero.abilities[trait]
     if trait in hero.aptitudes:
@@ -167,9 +176,10 @@ def _cannot_pay(hero: Hero, ability: Ability, price: int) -> str:
     available = hero.tallies[ability.aptitude].available(paying)
     if price <= available:
         return ""
-    said = f"costs {price:,} {hero.name_of(paying[-1])} points, with {available:,} to spend"
-    slow = paying[-1] != ability.aptitude
-    return said + "; this group learns only from months given to it" * slow
+    reason = f"costs {price:,} {hero.name_of(paying[-1])} points, with {available:,} to spend"
+    if paying[-1] != ability.aptitude:
+        reason += "; this group learns only from months given to it"
+    return reason
 
 
 def _months_of(name: str, blurb: str, quality: str = "") -> Grant[Hero]:

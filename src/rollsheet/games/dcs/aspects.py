@@ -19,7 +19,11 @@ OWN_ASPECTS: dict[str, tuple[str, Kind, bool]] = {
 
 
 def aspect_price(pack: DcsPack, aspect: Aspect) -> int:
-    """Of one level. A group's penalty returns one ability's price, and one ability's nothing."""
+    """The price of one level of an aspect.
+
+    A penalty on a group gives back the price of a bonus to one ability. One on an ability gives
+    nothing.
+    """
     on_group = aspect.on in pack.groups
     if aspect.cost is not None:
         return aspect.cost
@@ -48,7 +52,8 @@ def aspect_at(hero: Hero, key: str, levels: int) -> TakenAspect | None:
         title, changes, penalty = OWN_ASPECTS[kind]
         name = f"{title} ({hero.name_of(on)})"
         aspect = Aspect.model_construct(name=name, on=on, changes=changes, penalty=penalty)
-    cost, amount = levels * aspect_price(hero.pack, aspect), -levels if aspect.penalty else levels
+    cost = levels * aspect_price(hero.pack, aspect)
+    amount = -levels if aspect.penalty else levels
     on = aspect.on or ""
     return TakenAspect(key, aspect.name, cost, on, aspect.changes, amount, aspect.blurb)
 

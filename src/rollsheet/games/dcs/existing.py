@@ -22,7 +22,7 @@ NOT_KNOWN = "not-known"
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
-    """Scores are those before aspects. Points in hand can be spent in play."""
+    """Asks for scores, before aspects are added, and for any points that are left to spend."""
     pack = hero.pack
     hero.concept = ask.text("concept", "Concept, in a few words", label="Concept")
     languages = {NOT_KNOWN: "None, or not known", **pack.native_languages}

@@ -18,7 +18,7 @@ _SUITED_PENALTIES = 3
 
 
 def cards(rules: Rules[DcsPack]) -> list[Idea]:
-    """One for each archetype. A word that two have goes to the later, so that homebrew wins."""
+    """A card for each archetype. A keyword that two share goes to the later, so homebrew wins."""
     archetypes = rules.pack.archetypes
     words = {key: _words_for(each) for key, each in archetypes.items()}
     owners = {fold(word): key for key in archetypes for word in words[key]}
@@ -97,13 +97,13 @@ def _suited_aspects(pack: DcsPack, abilities: Sequence[str]) -> list[str]:
 
 
 def gaps(hero: Hero) -> list[Gap]:
-    """The pack names the essentials. The rest holds in any world."""
+    """What the character lacks: a good ability, the pack's essentials, a language, equipment."""
     pack, found = hero.pack, []
     learnt = [each for each in hero.abilities.values() if not each.from_childhood]
     if not any(hero.with_aspects(each) >= PROFESSIONAL for each in learnt):
         richest = max(hero.tallies, key=lambda key: hero.tallies[key].earned)
-        said = f"No ability is good enough to rely on. That takes a level of {PROFESSIONAL}."
-        found.append(Gap(said, f"abilities.{richest}"))
+        text = f"No ability is good enough to rely on. That takes a level of {PROFESSIONAL}."
+        found.append(Gap(text, f"abilities.{richest}"))
     for essential in pack.essentials.values():
         enough = [hero.abilities[key] for key in pack.abilities_in(essential.abilities)]
         # An ability of the player's own counts too, if its whole group does.

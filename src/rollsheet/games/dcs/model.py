@@ -62,7 +62,7 @@ def _still_spoken(typed: object, info: ValidationInfo) -> object:
 
 
 def _still_followed(concepts: object, info: ValidationInfo) -> object:
-    """A concept goes with the ability that it chiefly lives by."""
+    """Leaves out each concept whose first ability was removed."""
     if not isinstance(concepts, dict):
         return concepts
     chief = {name: ids[0] for name, ids in concepts.items() if isinstance(ids, list) and ids}
@@ -361,7 +361,7 @@ class DcsPack(Pack):
 
     @cached_property
     def native_languages(self) -> Mapping[str, str]:
-        """The name of each choice: the usual language, the other listed ones, and another."""
+        """The name of each choice of native language: the usual one, the others, and "Another"."""
         keys = (self.native_language, *self.members[self.languages])
         listed = {key: self.abilities[key].name for key in keys}
         return listed | {OTHER_LANGUAGE: "Another language"}
@@ -427,10 +427,11 @@ class DcsPack(Pack):
         return Sample(Period(name="Later years"), OLDEST, {})
 
     def _months(self, period: Period) -> dict[str, int]:
-        """The months of a removed aptitude are dealt out among the period's other uses."""
+        """A period's months by row. Those of a removed aptitude are shared among its other rows."""
         months = {row: n for row, n in period.months.items() if row.split("/")[0] in self.aptitudes}
         freed = sum(period.months.values()) - sum(months.values())
-        for row in islice(cycle(list(months) or [f"{a}/practice" for a in self.aptitudes]), freed):
+        rows = list(months) or [f"{aptitude}/practice" for aptitude in self.aptitudes]
+        for row in islice(cycle(rows), freed):
             months[row] = months.get(row, 0) + 1
         return months
 

@@ -23,16 +23,16 @@ class Picture(NamedTuple):
     unwanted: Sequence[str] = ()
 
     def suiting(self, abilities: Iterable[str]) -> list[str]:
-        """Each of these or what stands in for it, less those that are avoided."""
+        """These abilities, each replaced by its stand-in for the era, less any that are avoided."""
         in_period = dict.fromkeys(self.instead.get(key, key) for key in abilities)
         return [key for key in in_period if key not in self.avoided]
 
     def carried(self, things: Iterable[str]) -> list[str]:
-        """Those that belong and are not refused, by the names of the time."""
+        """The things that exist in the era and are not refused, under the era's names for them."""
         if era := self.era:
             belonging = [each for each in things if each in era.kit or each in era.called]
             things = [era.called.get(each, each) for each in belonging]
-        return [each for each in things if not (self.unwanted and _holds(each, self.unwanted))]
+        return [each for each in things if not (self.unwanted and _mentions(each, self.unwanted))]
 
     def phrases(self, pack: DcsPack) -> Mapping[str, Sequence[str]]:
         """The pack's tables, but for those that the era has its own of."""
@@ -48,12 +48,12 @@ def pictured(pack: DcsPack, words: str) -> Picture:
     unwanted = [word for key in sorted(shunned) for word in pack.abilities[key].keywords]
     for era in pack.eras.values():
         people = best_fit(words, {key: each.keywords for key, each in era.peoples.items()})
-        if (people or _holds(words, era.keywords)) and not _holds(words, era.unless):
+        if (people or _mentions(words, era.keywords)) and not _mentions(words, era.unless):
             instead = {old: new for old, new in era.instead.items() if new in pack.abilities}
             avoided = shunned.union(era.lacks)
             return Picture(era, era.peoples.get(people or ""), avoided, instead, aspects, unwanted)
     return Picture(avoided=shunned, aspects=aspects, unwanted=unwanted)
 
 
-def _holds(words: str, keywords: Iterable[str]) -> bool:
+def _mentions(words: str, keywords: Iterable[str]) -> bool:
     return best_fit(words, {"any": keywords}) is not None

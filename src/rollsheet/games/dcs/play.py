@@ -1,4 +1,4 @@
-"""At the table: ability + modifiers + 1D10. No rule for wounds or initiative was found."""
+"""DCS in play: ability + modifiers + 1D10. The text has no rule for wounds or initiative."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -30,7 +30,9 @@ class DcsPlay(Play[Hero]):
 
     def check(self, task: Task) -> Check:
         """Ability + modifiers + 1D10."""
-        parts = [*self._score(task), *[("modifier", task.modifier)] * bool(task.modifier)]
+        parts = self._score(task)
+        if task.modifier:
+            parts.append(("modifier", task.modifier))
         if task.choices.get(AGAINST) == OPPONENT:
             return self._opposed(task, parts)
         dice, goal = D10._replace(plus=total(parts)), task.difficulty
@@ -58,10 +60,15 @@ class DcsPlay(Play[Hero]):
         def roll(throw: Throw) -> Outcome:
             faces, their_faces = throw(D10), throw(D10)
             result, to_beat = ours.total(faces), theirs.total(their_faces)
-            verdict = "Wins" if result > to_beat else "Loses" if result < to_beat else "Ties"
-            said = f"{verdict} against {theirs.shown(their_faces)}. {self._quality(result)}"
+            if result > to_beat:
+                verdict = "Wins"
+            elif result < to_beat:
+                verdict = "Loses"
+            else:
+                verdict = "Ties"
+            words = f"{verdict} against {theirs.shown(their_faces)}. {self._quality(result)}"
             working = [(str(D10), sum(faces)), *parts]
-            return Outcome(task.name, faces, working, result > to_beat, said.strip())
+            return Outcome(task.name, faces, working, result > to_beat, words.strip())
 
         leads = [ours.plus + a - theirs.plus - b for a in FACES for b in FACES]
         wins = Fraction(sum(lead > 0 for lead in leads), len(leads))
@@ -90,4 +97,4 @@ class DcsPlay(Play[Hero]):
 
     def _quality(self, result: int) -> str:
         quality = self.draft.pack.quality(result)
-        return quality and f"The result is {quality}."
+        return f"The result is {quality}." if quality else ""

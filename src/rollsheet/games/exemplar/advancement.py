@@ -130,7 +130,8 @@ def _reward_use(hero: Hero, used: Sequence[str]) -> str:
     if not points:
         return f"; used {names}"
     hero.bonus.update(dict.fromkeys(hero.used, points))
-    return f"; {points} bonus experience{' each' * (len(hero.used) > 1)} for using {names}"
+    each = " each" if len(hero.used) > 1 else ""
+    return f"; {points} bonus experience{each} for using {names}"
 
 
 def _buy(hero: Hero, trait: Trait | Pick, price: int) -> str:
@@ -141,17 +142,17 @@ def _buy(hero: Hero, trait: Trait | Pick, price: int) -> str:
         change = _change_pick(hero, trait, 1, EXPERIENCE)
     else:
         change = _change(hero, trait, 1, EXPERIENCE)
-        if tied := min(hero.bonus[trait], price):
-            hero.bonus[trait] -= tied
-            hero.bonus_paid[trait.path] += tied
-            price -= tied
+        if from_bonus := min(hero.bonus[trait], price):
+            hero.bonus[trait] -= from_bonus
+            hero.bonus_paid[trait.path] += from_bonus
+            price -= from_bonus
     hero.paid[trait.path] += price
     hero.paid_in_all += price
     return change
 
 
 def _invents(hero: Hero, trait: Trait | Pick) -> list[Trait | Pick]:
-    """What buying this would add to the lists, that the character has never had."""
+    """The unlisted traits that this purchase would give the character for the first time."""
     if isinstance(trait, Pick):
         return [] if trait.listed or trait.value or trait.gains else [trait]
     build, new = hero.build, filter(creation.needs_agreement, trait.line)
@@ -167,7 +168,7 @@ def _pick_offer(hero: Hero, pick: Pick) -> Offer:
 
 def _barred(hero: Hero, trait: Trait | Pick, price: int) -> str:
     # A debt holds back general experience only.
-    build, means = hero.build, max(hero.experience, 0)
+    build, available = hero.build, max(hero.experience, 0)
     if trait is build.size or (isinstance(trait, Pick) and trait.heading == DISADVANTAGES):
         return "is changed in play only by the referee"
     if isinstance(trait, Trait):
@@ -175,8 +176,10 @@ def _barred(hero: Hero, trait: Trait | Pick, price: int) -> str:
             return f"cannot be bought past {trait.high:+}"
         if reason := lacks(build, trait):
             return reason
-        means += hero.bonus.get(trait, 0)
-    return f"costs {counted(price, 'point')}, with {means:,} to spend" if price > means else ""
+        available += hero.bonus.get(trait, 0)
+    return (
+        f"costs {counted(price, 'point')}, with {available:,} to spend" if price > available else ""
+    )
 
 
 def _change(hero: Hero, trait: Trait, amount: int, source: str) -> str:
@@ -212,13 +215,13 @@ def _locate(hero: Hero, typed: str) -> Trait | Pick:
 
 
 def _held_tiers(hero: Hero) -> dict[str, str]:
-    """Those used on the last game night come first."""
+    """The path of each tier that is held, by id. Those used in the last night come first."""
     tiers = (*hero.used, *hero.build.walk())
     return {t.id: t.path for t in tiers if t.tier and hero.build.level(t) > 0}
 
 
 def _disadvantages(hero: Hero) -> dict[str, str]:
-    """Those that were taken, and each attribute that is below +0 now."""
+    """The disadvantages that were taken, and each attribute that is now below +0."""
     names = {key: each.name for key, each in hero.picks[DISADVANTAGES].items() if each.value > 0}
     for attribute in creation.lowered(hero.build):
         names.setdefault(attribute.id, f"Low {attribute.name}")

@@ -18,7 +18,7 @@ from rollsheet.games.exemplar import draft, traits
 from rollsheet.games.exemplar.draft import LANGUAGES, RATINGS, Build, Hero, Picks
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.options import MOST_MONEY, MOST_POINTS, OLDEST
-from rollsheet.games.exemplar.scale import figure
+from rollsheet.games.exemplar.scale import scaled_value
 from rollsheet.games.exemplar.traits import ADVANTAGES, ATTRIBUTE, DISADVANTAGES, SKILL, Trait
 from rollsheet.games.exemplar.wording import chapters
 from rollsheet.games.exemplar.wording import rows as words
@@ -267,7 +267,7 @@ def _skill_rows(build: Build, skill: Trait) -> list[Row]:
 def _row(build: Build, trait: Trait) -> Row:
     level, barred, native = build.level(trait), lacks(build, trait), trait in build.native
     if trait is build.size:
-        note = f"{figure('weight_lb', level).shown}. {trait.blurb}"
+        note = f"{scaled_value('weight_lb', level).shown}. {trait.blurb}"
     elif barred and not level:
         parents = [each for each in trait.line[SKILL:-1] if build.level(each) < 1]
         note = words.takes_too(trait, parents, sum([price(build, t) for t in (*parents, trait)]))

@@ -19,7 +19,8 @@ from rollsheet.games.exemplar.wording import chapters
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
-    """No human limit binds it. Its budget is what its levels cost, unless it was built on more."""
+    """Asks for levels, with no human limit. The budget is their cost, unless a larger one
+    is given."""
     hero.existing = True
     describe(hero, ask)
     hint = "What its levels leave of this is kept as experience."

@@ -38,7 +38,8 @@ def suited(hero: Hero, idea: str, question: Question) -> Collection[str]:
 
 
 def _skills(hero: Hero, idea: str) -> list[Trait]:
-    """The most fitting first. With no card, reading is among them, since it is easily missed."""
+    """The skills to suggest, best first. With no card, they include reading, which is easily
+    missed."""
     pack = hero.rules.pack
     picture = pictured(pack, hero.concept)
     called_for = picture.skills
@@ -57,7 +58,7 @@ def _native_script(hero: Hero) -> list[Trait]:
 
 
 def _rows_for(hero: Hero, traits: Iterable[Trait]) -> set[str]:
-    """Each one's subskill, with the skill that must come first, for as long as there is room."""
+    """The rows of each trait's skill and subskill, for as many traits as there is room for."""
     rows: set[str] = set()
     for trait in traits:
         more = rows | {hero.build.row_id(tier) for tier in trait.line[SKILL:SPECIALTY]}

@@ -95,7 +95,7 @@ class Skill(Described):
 
     @pydantic.computed_field
     def glyphics(self) -> bool:
-        """The one thing in a name on which a price hangs."""
+        """Whether it is a glyphic script, which is the only part of a name that changes a price."""
         return traits.is_glyphics(self.name)
 
 
@@ -273,7 +273,9 @@ class ExemplarPack(Pack):
     @staticmethod
     def inner(entry: Table) -> Iterator[str]:
         subskills = entry.get("subskills")
-        for name, specialties in subskills.items() if isinstance(subskills, dict) else ():
+        if not isinstance(subskills, dict):
+            return
+        for name, specialties in subskills.items():
             yield name
             if isinstance(specialties, list):
                 yield from (f"{name}/{each}" for each in specialties)
@@ -430,7 +432,9 @@ def _skill_step(key: str, skill: Skill) -> str:
 
 
 def _skill_mistakes(key: str, skill: Skill) -> Iterator[Mistake]:
-    tiers = [name for each in skill.subskills.items() for name in (each[0], *each[1])]
+    tiers = []
+    for subskill, specialties in skill.subskills.items():
+        tiers += [subskill, *specialties]
     for name in skill.kit:
         if name not in tiers:
             yield Mistake(("skills", key, "kit", name), unknown(name, tiers, "tier"))

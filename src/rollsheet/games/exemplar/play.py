@@ -1,4 +1,4 @@
-"""At the table. The text gives a bonus, and no dice, difficulties, wounds or initiative."""
+"""Exemplar in play. The text gives a bonus, and no dice, difficulties, wounds or initiative."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,10 +12,10 @@ GRAMS_IN_A_POUND = 453.59237
 
 
 class ExemplarPlay(Play[Hero]):
-    """Shows the bonus, and adds it to the table's dice once it has named some."""
+    """Shows the bonus. If a house rule names some dice, it adds the bonus to those."""
 
     def variations(self, task: Task) -> Mapping[str, Variation]:
-        """None: the dice are the table's choice, and not the player's."""
+        """There are none, since a house rule picks the dice."""
         return {}
 
     def check(self, task: Task) -> Check:
@@ -25,8 +25,10 @@ class ExemplarPlay(Play[Hero]):
         terms = stat.working if stat and stat in self.sheet.skills else []
         terms = terms or [(stat.name if stat else task.name, bonus)]
         reasons = signed(terms)
-        reasons += [f"{task.name} is not held, and adds nothing"] * (not self.stat(task.trait))
-        reasons += [f"modifier {task.modifier:+}"] * bool(task.modifier)
+        if not self.stat(task.trait):
+            reasons.append(f"{task.name} is not held, and adds nothing")
+        if task.modifier:
+            reasons.append(f"modifier {task.modifier:+}")
         if (dice := self.draft.rules.word("dice")) == NO_DICE:
             reasons.append("Exemplar gives no dice. A table can name its own in the option dice")
             return Check(task.name, f"a bonus of {bonus + task.modifier:+}", reasons)
@@ -41,7 +43,8 @@ class ExemplarPlay(Play[Hero]):
         """Strength says how much can be carried. The text gives no penalty for more."""
         carried, carry = super().load().carried, self.sheet.stat("carry_lb")
         free = round(carry.rating * GRAMS_IN_A_POUND) if carry else None
-        return Load(carried, free, "overloaded" * (free is not None and carried > free))
+        is_overloaded = free is not None and carried > free
+        return Load(carried, free, "overloaded" if is_overloaded else "")
 
     def _nearest(self, trait: str) -> Stat | None:
         """The trait itself, or else the narrowest above it that the sheet has."""

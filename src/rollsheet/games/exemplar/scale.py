@@ -12,7 +12,7 @@ YARDS_A_MINUTE = "{} yd/min"
 """A pace in yards a second would not be a whole number, and so could not be required."""
 
 
-class Figure(NamedTuple):
+class ScaledValue(NamedTuple):
     """A weight or a pace that an attribute scales, with its value at +0."""
 
     label: str
@@ -22,12 +22,12 @@ class Figure(NamedTuple):
     mph: int = 0
 
 
-FIGURES = {
-    "weight_lb": Figure("Weight", "size", 150, POUNDS),
-    "carry_lb": Figure("Carry", "strength", 75, POUNDS),
-    "lift_lb": Figure("Lift", "strength", 150, POUNDS),
-    "walk": Figure("Walk", "speed", 2 * 60, YARDS_A_MINUTE, mph=4),
-    "sprint": Figure("Sprint", "speed", 5 * 60, YARDS_A_MINUTE, mph=10),
+SCALED_VALUES = {
+    "weight_lb": ScaledValue("Weight", "size", 150, POUNDS),
+    "carry_lb": ScaledValue("Carry", "strength", 75, POUNDS),
+    "lift_lb": ScaledValue("Lift", "strength", 150, POUNDS),
+    "walk": ScaledValue("Walk", "speed", 2 * 60, YARDS_A_MINUTE, mph=4),
+    "sprint": ScaledValue("Sprint", "speed", 5 * 60, YARDS_A_MINUTE, mph=10),
 }
 
 
@@ -39,9 +39,9 @@ def ratio(level: int) -> Fraction | None:
 
 
 @lru_cache(maxsize=256)
-def figure(key: str, level: int) -> Stat:
-    """One of `FIGURES`, to the nearest whole number, at this level of its attribute."""
-    label, attribute, average, unit, mph = FIGURES[key]
+def scaled_value(key: str, level: int) -> Stat:
+    """One of `SCALED_VALUES`, to the nearest whole number, at this level of its attribute."""
+    label, attribute, average, unit, mph = SCALED_VALUES[key]
     times = ratio(level)
     if times is None:
         return Stat(key, "infinite", label=label)

@@ -12,7 +12,7 @@ from rollsheet.games.exemplar import traits
 from rollsheet.games.exemplar.draft import Hero, Pick
 from rollsheet.games.exemplar.options import MOST_POINTS
 from rollsheet.games.exemplar.paste.notation import is_plain, quoted
-from rollsheet.games.exemplar.scale import FIGURES, figure
+from rollsheet.games.exemplar.scale import SCALED_VALUES, scaled_value
 from rollsheet.games.exemplar.traits import ADVANTAGES, DISADVANTAGES, SKILL, Trait
 
 NATIVE = "free language"
@@ -102,7 +102,10 @@ def _facts(hero: Hero) -> list[Stat]:
         Stat("points_spent", hero.points.spent, list(hero.spent_on.items()), "Points spent"),
         Stat("experience", total(earned), earned, "Experience earned"),
         Stat("native_language", language, label="Native language", code=code),
-        *[figure(key, build.level(listed[each.attribute])) for key, each in FIGURES.items()],
+        *[
+            scaled_value(key, build.level(listed[each.attribute]))
+            for key, each in SCALED_VALUES.items()
+        ],
         Stat("money", hero.money, [("at the start", hero.money)], "Money"),
     ]
 

@@ -19,8 +19,9 @@ HEADINGS = ADVANTAGES, DISADVANTAGES = "advantages", "disadvantages"
 class Trait:
     """An attribute or a tier of a skill. `Trait()` is the root, whose children are attributes.
 
-    `id` is a path of ids, and `path` one of names. A trait of a player's own has its name for an
-    id. `line` runs from its attribute down to it. `tail` is its id without the attribute.
+    `id` is a path of ids, and `path` is a path of names. A player's own trait has its name for an
+    id. `line` has every trait from its attribute down to itself, and `tail` is its id without the
+    attribute. A `step` is the last part of the id of a trait that the pack lists.
     """
 
     def __init__(self, parent: "Trait | None" = None, name: str = "", step: str = "") -> None:
@@ -93,12 +94,13 @@ class Tree:
 
     def moved(self, path: str) -> Trait | None:
         """The trait that had this id before a pack gave its skill another attribute."""
-        head, step, *rest = *path.split("/"), ""
+        head, *steps = path.split("/")
+        step = steps[0] if steps else ""
         skill = self._skills.get(f"{head}-{step}") or self._skills.get(step)
         attribute = self.find(self.root, head)
         if skill is None or head != slug(head) or (attribute and self.find(attribute, step)):
             return None
-        return self.under(skill, rest[:-1])
+        return self.under(skill, steps[1:])
 
     def dialect(self, trait: Trait) -> Trait:
         """The first dialect of a group or language. One that has none is given one."""
@@ -110,7 +112,7 @@ class Tree:
     def locate(self, typed: str, from_the_top: bool = False) -> Trait:
         """The trait meant by a path that starts at any known trait: `Sword/Falchion`.
 
-        A slip of the keys must not make an attribute, so a new one is written `/Luck`, unless
+        A typo must not make an attribute, so a new one is written `/Luck`, unless
         a path that starts at no known trait is to be read `from_the_top`.
         """
         first, *rest = typed.split("/")
@@ -134,7 +136,7 @@ class Tree:
 
 
 def did_you_mean(name: str, traits: Iterable[Trait]) -> str:
-    """Asks after the trait that this name is a near miss for, or is empty."""
+    """`; did you mean Craft?`, if this name is nearly one of these traits'; or ""."""
     near = near_miss(name, [trait.name for trait in traits])
     return f"; did you mean {near}?" if near else ""
 

@@ -27,7 +27,9 @@ def price(hero: Hero, trait: Trait) -> int:
     """The character points for a trait's next step."""
     if trait.kind == "move":
         return hero.rating(trait)
-    dice = _whole_dice(hero.rating(trait.parent if trait.parent.kind == "skill" else trait))
+    # A specialization or a plus skill is priced by its skill's dice.
+    priced_by = trait.parent if trait.parent.kind == "skill" else trait
+    dice = _whole_dice(hero.rating(priced_by))
     if trait.kind == "attribute":
         return ATTRIBUTE_PRICE_PER_DIE * dice
     if trait.kind == "specialization":
@@ -183,6 +185,7 @@ def _buy(hero: Hero, entry: Entry) -> str | Charged:
 
 
 def _contest(hero: Hero, attribute: Trait, entry: Entry) -> tuple[bool, str]:
+    """Whether an attribute rises, by the dice that the entry stores, and those rolls in words."""
     rolls, totals = _rolls(hero, attribute), []
     if len(entry.dice) != len(rolls):
         raise Refusal(f"{attribute.name}: takes {len(rolls)} rolls, not {len(entry.dice)}")

@@ -38,7 +38,7 @@ from rollsheet.games.stargate.draft import DIE, Hero
 from rollsheet.games.stargate.healing import StargateHealing
 from rollsheet.games.stargate.play import in_words
 from rollsheet.games.stargate.play_model import OwnGear
-from rollsheet.games.stargate.pool import Handful, Pool, Thrown, open_ended
+from rollsheet.games.stargate.pool import BareDice, Pool, Thrown, open_ended
 from rollsheet.games.stargate.tactics import TACTICS
 from rollsheet.games.stargate.wounds import INCAPACITATED, is_dying
 
@@ -52,7 +52,11 @@ class _Difficulty(NamedTuple):
     others: Sequence[Part]
 
     def parts(self, defence: Part | None, is_full: bool, is_blast: bool) -> list[Part]:
-        """A full dodge adds. Any other replaces the base, or escapes a blast that it beats."""
+        """What the attack must reach, given the target's dodge or parry.
+
+        A full dodge adds to the difficulty. Any other defence replaces its base, except that
+        against a blast the higher of the two counts.
+        """
         plain = [self.base, *self.others]
         if defence is None:
             return plain
@@ -65,12 +69,13 @@ class _Difficulty(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Strike:
-    """`needs` gives the total that hits, from that of the target's dodge or parry."""
+    """An attack as numbers. Given the target's dodge or parry, `needs` returns the total
+    that hits."""
 
-    attack: Handful
+    attack: BareDice
     needs: Callable[[int], int]
-    damage: Handful
-    resisting: Handful
+    damage: BareDice
+    resisting: BareDice
     stunned: int
 
     def roll(self, number: int, defence: int, throw: Throw) -> Blow | None:
@@ -81,7 +86,7 @@ class _Strike:
 
 
 class StargateAttacks(StargateHealing, AttackRules[Hero]):
-    """A dodge meets shots and a parry blows. Either is rolled once, and stands for the round."""
+    """A dodge is against shots and a parry against blows. Each is rolled once for the round."""
 
     counts_actions = True
     tactics = TACTICS
@@ -98,7 +103,7 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         return sorted({*inner, gear.blast})
 
     def points_in_hand(self) -> int:
-        return self._most_points(at_best=True)
+        return self._most_points(takes_more_points=True)
 
     def point_cost(self, points: int) -> Entry:
         return Entry(SPEND, amount=points)
@@ -107,7 +112,7 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
 
     def defences(self, exchange: Exchange[Any]) -> Sequence[str]:
         guard = exchange.guard
-        if guard.is_full_dodge or self._standing_defence(exchange) is not None:
+        if guard.is_full_dodge or self._defence_already_rolled(exchange) is not None:
             return []
         if not self.is_shot(exchange.weapon):
             return [PARRY] if self._defends_with(PARRY) else []
@@ -125,9 +130,9 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         dice, pips = divmod(self._defence_pool(defence, guard).pips, DIE)
         return dice * _MEAN_OF_A_DIE + pips
 
-    def defend(self, exchange: Exchange[Any], table: AttackInputs) -> Defended:
+    def defend(self, exchange: Exchange[Any], inputs: AttackInputs) -> Defended:
         pool = self._defence_pool(exchange.defence, exchange.guard)
-        roll = _roll(pool, Stage(exchange.key, DEFENCE), table)
+        roll = _roll(pool, Stage(exchange.key, DEFENCE), inputs)
         guard = exchange.guard._replace(defences=exchange.guard.defences + 1)
         if exchange.defence == PARRY:
             return Defended(guard._replace(parry=roll.total), roll)
@@ -135,11 +140,11 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         return Defended(guard._replace(dodge=roll.total, is_full_dodge=is_full), roll)
 
     def suffer(
-        self, exchange: Exchange[Any], harm: Harm, number: int, table: AttackInputs
+        self, exchange: Exchange[Any], harm: Harm, number: int, inputs: AttackInputs
     ) -> tuple[Wounds, Sequence[Rolled]]:
         """A weapon that knocks out calls for a roll of the minutes that this lasts."""
         stage = Stage(exchange.key, MINUTES)
-        throw = RecordingThrow(table.dice(stage))
+        throw = RecordingThrow(inputs.dice(stage))
         wounds = self.body.after(self.state, (harm.through or 0, ""), exchange.gear.stun, throw)
         rolls = [Rolled(stage, faces, [(str(dice), sum(faces))]) for dice, faces in throw.thrown]
         return wounds, rolls
@@ -160,15 +165,17 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
             return None
 
     def _defence_pool(self, defence: str, guard: Stance) -> Pool:
-        """It is one more action than those taken or declared."""
+        """The dice for a defence, which counts as one more action than those taken or declared."""
         if (stat := self._defends_with(defence)) is None:
             raise Refusal(f"has nothing to {defence} with", self.sheet.title)
         taken = guard._replace(attacks=max(guard.attacks, guard.declared))
-        at_best = defence != PARRY or self._is_specialization_or_dodge(Task(stat.id, ""), stat)
+        takes_more_points = defence != PARRY or self._is_specialization_or_dodge(
+            Task(stat.id, ""), stat
+        )
         pool = self._pool(stat.name, self._dice_for(stat, taken))
-        return pool._replace(points=self._most_points(at_best))
+        return pool._replace(points=self._most_points(takes_more_points))
 
-    def _standing_defence(self, exchange: Exchange[Any]) -> Part | None:
+    def _defence_already_rolled(self, exchange: Exchange[Any]) -> Part | None:
         """The dodge or parry that the target has rolled this round, if it meets this attack."""
         guard = exchange.guard
         if self.is_shot(exchange.weapon):
@@ -185,40 +192,41 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         self._difficulty_of(exchange)
 
     def strike(self, exchange: Exchange[Self]) -> _Strike:
-        difficulty, standing = self._difficulty_of(exchange), self._standing_defence(exchange)
+        difficulty, standing = self._difficulty_of(exchange), self._defence_already_rolled(exchange)
 
         @cache
         def needs(rolled: int) -> int:
             defence = (standing[0], rolled) if standing else None
-            return total(self._meeting(exchange, difficulty, defence))
+            return total(self._to_reach(exchange, difficulty, defence))
 
         return _Strike(
-            attack=self._attack_pool(exchange).handful,
+            attack=self._attack_pool(exchange).bare_dice,
             needs=needs,
-            damage=self._damage_pool(exchange).handful,
-            resisting=exchange.target._resisting_pool(exchange.gear).handful,
+            damage=self._damage_pool(exchange).bare_dice,
+            resisting=exchange.target._resisting_pool(exchange.gear).bare_dice,
             stunned=exchange.target.pack.wounds.stunned,
         )
 
-    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: AttackInputs) -> Rolled:
-        roll = _roll(self._attack_pool(exchange), Stage(exchange.attack.attacker, HIT), table)
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, inputs: AttackInputs) -> Rolled:
+        roll = _roll(self._attack_pool(exchange), Stage(exchange.attack.attacker, HIT), inputs)
         against = self._against(exchange)
-        margin, is_opposed = roll.total - total(against), self._standing_defence(exchange)
+        margin = roll.total - total(against)
+        is_opposed = self._defence_already_rolled(exchange) is not None
         return roll._replace(
-            against=against, success=margin >= 0, margin=margin, is_opposed=is_opposed is not None
+            against=against, success=margin >= 0, margin=margin, is_opposed=is_opposed
         )
 
-    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: AttackInputs) -> Harm:
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, inputs: AttackInputs) -> Harm:
         """Those in one ring of a blast take the same damage, and each resists it."""
-        stage = Stage(exchange.attack.attacker, DAMAGE, self._ring(exchange))
-        damage = _roll(self._damage_pool(exchange), stage, table)
+        stage = Stage(exchange.attack.attacker, DAMAGE, self._blast_ring(exchange))
+        damage = _roll(self._damage_pool(exchange), stage, inputs)
         target, bands = exchange.target, exchange.target.pack.wounds
         pool = target._resisting_pool(exchange.gear)
         if exchange.defended:
             in_hand = stat.rating if (stat := target.stat("character_points")) else 0
             pool = pool._replace(points=min(pool.points, in_hand - exchange.defended.points))
         safe_from = damage.total - bands.wounded + 1
-        resisted = _roll(pool, Stage(exchange.key, RESIST), table, safe_from)
+        resisted = _roll(pool, Stage(exchange.key, RESIST), inputs, safe_from)
         through = _through(damage.total, resisted.total, bands.stunned)
         return Harm([damage, resisted], [(pool.title, -resisted.total)], through)
 
@@ -255,15 +263,17 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         return parts, self._is_specialization_or_dodge(task, stat)
 
     def _attack_pool(self, exchange: Exchange[Self]) -> Pool:
-        parts, at_best = self._attack_dice(exchange)
+        parts, takes_more_points = self._attack_dice(exchange)
         pool = self._pool(exchange.weapon.name, parts)
-        return pool._replace(modifier=exchange.attack.modifier, points=self._most_points(at_best))
+        return pool._replace(
+            modifier=exchange.attack.modifier, points=self._most_points(takes_more_points)
+        )
 
     def _against(self, exchange: Exchange[Self]) -> list[Part]:
-        difficulty, defence = self._difficulty_of(exchange), self._standing_defence(exchange)
-        return self._meeting(exchange, difficulty, defence)
+        difficulty, defence = self._difficulty_of(exchange), self._defence_already_rolled(exchange)
+        return self._to_reach(exchange, difficulty, defence)
 
-    def _meeting(
+    def _to_reach(
         self, exchange: Exchange[Self], difficulty: _Difficulty, defence: Part | None
     ) -> list[Part]:
         is_full = exchange.guard.is_full_dodge and self.is_shot(exchange.weapon)
@@ -294,8 +304,8 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         furthest = exchange.gear.ranges[-1]
         raise Refusal(f"reaches no further than {furthest:,} m", exchange.weapon.name)
 
-    def _ring(self, exchange: Exchange[Self]) -> int:
-        """How many of a blast's steps the target is past."""
+    def _blast_ring(self, exchange: Exchange[Self]) -> int:
+        """Which ring of a blast the target is in, counting from 0 at the centre."""
         radius, steps = exchange.gear.blast, self.pack.attacks.blast_tenths
         return sum(exchange.from_blast * 10 > radius * tenths for tenths in steps)
 
@@ -303,7 +313,7 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
         rules, parts = self.pack.attacks, self._damage_dice(exchange.weapon)
         parts += without_zeros(
             ("burst", rules.burst_damage if exchange.attack.burst > 1 else 0),
-            ("distance", -rules.blast_loses * self._ring(exchange)),
+            ("distance", -rules.blast_loses * self._blast_ring(exchange)),
         )
         return self._pool(exchange.weapon.name, parts)
 
@@ -315,10 +325,12 @@ class StargateAttacks(StargateHealing, AttackRules[Hero]):
     # In words
 
     def explain(self, exchange: Exchange[Self]) -> Check:
-        pool, (base, others) = self._attack_pool(exchange), self._difficulty_of(exchange)
-        reasons = [*in_words(self._attack_dice(exchange)[0]), f"{base[0]}: {base[1]}"]
+        pool = self._attack_pool(exchange)
+        (base_name, base), others = self._difficulty_of(exchange)
+        dice, _ = self._attack_dice(exchange)
+        reasons = [*in_words(dice), f"{base_name}: {base}"]
         reasons += [f"{source} {amount:+}" for source, amount in others]
-        check = pool._replace(difficulty=base[1] + total(others)).check(reasons)
+        check = pool._replace(difficulty=base + total(others)).check(reasons)
         return check._replace(chance=None, roll=None)
 
     def defence_in_words(self, defence: str, exchange: Exchange[Any]) -> str:
@@ -355,20 +367,23 @@ def _through(damage: int, resisted: int, stunned: int) -> int | None:
     return margin if margin >= stunned else None
 
 
-def _roll(pool: Pool, stage: Stage, table: AttackInputs, safe_from: int | None = None) -> Rolled:
-    """Rolls a pool, and the dice that points buy. Under `safe_from`, the roller is wounded."""
-    throw = table.dice(stage)
+def _roll(pool: Pool, stage: Stage, inputs: AttackInputs, safe_from: int | None = None) -> Rolled:
+    """Rolls a pool, and then a die for each character point that is spent.
+
+    `safe_from` is the total that avoids a wound, if this is a roll to resist one.
+    """
+    throw = inputs.dice(stage)
     thrown: Thrown = pool.thrown(throw)
     takes_a_ruling = thrown.wild == (1,)
     if takes_a_ruling:
-        thrown = thrown._replace(ruling=table.ruling(stage))
+        thrown = thrown._replace(ruling=inputs.ruling(stage))
     while len(thrown.bought) < pool.points:
-        wanted = table.points(stage)
+        wanted = inputs.points(stage)
         if safe_from is not None and total(thrown.working()) < safe_from:
-            wanted = max(wanted, table.points_against_a_wound(stage.roller))
+            wanted = max(wanted, inputs.points_against_a_wound(stage.roller))
         if len(thrown.bought) >= wanted:
             break
-        bought = open_ended(table.dice(stage.for_a_point(len(thrown.bought))))
+        bought = open_ended(inputs.dice(stage.for_a_point(len(thrown.bought))))
         thrown = thrown._replace(bought=(*thrown.bought, bought))
     return Rolled(
         stage,

@@ -30,7 +30,7 @@ AVERAGE = 2 * DIE
 
 
 def enter_existing(hero: Hero, ask: Ask) -> None:
-    """A listed species bounds growth in play. Any other has the bounds that a pack's would."""
+    """Asks for an existing character's values. An unlisted species gets the default limits."""
     pack, hero.existing = hero.pack, True
     hero.former_template = ask.text("existing.template", "Template")
     hero.type = ask.text("type", "Type", hint="A short title for this character or creature.")
@@ -38,13 +38,11 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     options = {UNLISTED: Offered("Another, or not known")}
     options |= {key: Offered(each.name, each.blurb) for key, each in pack.species.items()}
     hero.species_id = ask.prefer("existing.species", options, "Species")
-    hero.species = pack.species.get(hero.species_id) or Species.model_validate(
-        {"name": "-"}
-    ).model_copy(
-        update={
-            "name": ask.text("existing.species.name", "Species, if it is another", label="Species")
-        }
-    )
+    hero.species = pack.species.get(hero.species_id)
+    if hero.species is None:
+        name = ask.text("existing.species.name", "Species, if it is another", label="Species")
+        # The name may be empty, which the model would refuse.
+        hero.species = Species.model_validate({"name": "-"}).model_copy(update={"name": name})
 
     for key, pips in enter_attributes(ask, names_of(pack.attributes), AVERAGE, PIPS).items():
         hero.held[key] = Tally((ENTERED, pips))
@@ -75,7 +73,7 @@ def _rows(hero: Hero, values: Values) -> list[Row]:
             rows.append(Row(trait.id, trait.name, add="skill", heading=True))
         elif trait.skill:
             row = Row(trait.id, trait.name, values.get(trait.id, 0), spare=trait.id not in values)
-            add = "specialization" * (trait.kind == "skill")
+            add = "specialization" if trait.kind == "skill" else ""
             meaning = meanings.of_rating(trait, row.value)
             rows.append(row._replace(depth=trait.id.count("/"), add=add, meaning=meaning))
     return rows

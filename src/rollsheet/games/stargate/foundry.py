@@ -42,7 +42,7 @@ WOUNDS = {
 
 
 def actor(sheet: Sheet) -> Mapping[str, object]:
-    """What Import Data takes."""
+    """The actor that Foundry's Import Data takes."""
     facts = {fact.key: fact for fact in sheet.facts if fact.value is not None}
     slots = _slots(sheet.attributes)
     attributes = {slots[each.key]: each for each in sheet.attributes}
@@ -111,6 +111,8 @@ def _is_fate(track: Track) -> bool:
 
 
 def _slots(attributes: Sequence[Stat]) -> dict[str, str]:
+    """Which of the system's slots each attribute takes: one that suits its name, or any
+    free one."""
     free, slots = dict(SLOTS), {}
     for each in attributes:
         spellings = {fold(each.name), each.trait}
@@ -160,27 +162,36 @@ def _listed(sheet: Sheet, slots: Mapping[str, str]) -> Iterator[dict[str, object
     carried = [item for item in equipment if item.key not in sheet.put_down]
     best_armour = max(carried, key=lambda item: item.gear.armour if item.gear else 0, default=None)
     for place, item in enumerate(equipment):
-        kind, figures = _figures(item.gear, sheet, slots) if item.gear else ("gear", {})
+        kind, fields = _kind_and_fields(item.gear, sheet, slots) if item.gear else ("gear", {})
         if kind == "armor":
-            figures["equipped"] = {"value": item is best_armour}
+            fields["equipped"] = {"value": item is best_armour}
         elif kind == "weapon":
-            figures["equipped"] = {"value": item.key not in sheet.put_down}
+            fields["equipped"] = {"value": item.key not in sheet.put_down}
         words = [item.note, *(f"{stat.name}: {stat.shown}" for stat in item.stats)]
         system = {"quantity": item.quantity, "description": paragraphs("\n".join(words))}
-        written = _item(f"{place} {item.name}", item.name, kind, system | figures)
+        written = _item(f"{place} {item.name}", item.name, kind, system | fields)
         yield written | {"flags": foundry_flags(item)}
     for title, items in sheet.listings:
-        for place, item in enumerate(items if title != EQUIPMENT else ()):
+        if title == EQUIPMENT:
+            continue
+        for place, item in enumerate(items):
             system = {"description": paragraphs(item.note, title)}
             yield _item(f"{title} {place}", item.shown, "specialability", system)
 
 
-def _figures(gear: Gear, sheet: Sheet, slots: Mapping[str, str]) -> tuple[str, dict[str, object]]:
+def _kind_and_fields(
+    gear: Gear, sheet: Sheet, slots: Mapping[str, str]
+) -> tuple[str, dict[str, object]]:
     """The kind of item, and its fields. Damage that is in words leaves it plain gear."""
     cost = {"cost": gear.price or 0}
     if isinstance(gear, OwnGear) and gear.code:
         attribute, pips = gear.code
-        subtype = "RANGED" if not attribute else "THROWN" if gear.ranges else "MELEE"
+        if not attribute:
+            subtype = "RANGED"
+        elif gear.ranges:
+            subtype = "THROWN"
+        else:
+            subtype = "MELEE"
         return "weapon", {
             **cost,
             "subtype": f"NONEX_IST_OD6S.{subtype}",

@@ -9,7 +9,7 @@ from rollsheet.games.stargate.wording.meanings import PROFESSIONAL, TRAINED
 
 
 def gaps(hero: Hero) -> Sequence[Gap]:
-    """A stock template that goes unarmed does so on purpose, and no question can change that."""
+    """What the character lacks. A stock template with no weapon is meant so, and is not a gap."""
     found = []
     skills = [trait for trait in map(hero.trait, hero.held) if trait.skill]
     if not any(hero.roll(skill) >= PROFESSIONAL for skill in skills):

@@ -26,7 +26,7 @@ from rollsheet.games.stargate.wounds import (
 
 
 class StargateHealing(StargatePlay):
-    """Its rules for wounds, with those for getting better."""
+    """Adds first aid, rest and dying to the rules of play."""
 
     heals = True
 
@@ -55,7 +55,7 @@ class StargateHealing(StargatePlay):
 
     def rest(self, days: int, throw: Throw) -> Change:
         """After so many days, a roll of Muscle makes the wound a step better or worse."""
-        level, days, said = self.level, days + self.number(RESTED), []
+        level, days, sentences = self.level, days + self.number(RESTED), []
         muscle = self.stat(self.pack.rolls.resist or "")
         while muscle and UNHURT < level < DEAD and days >= (rule := self._recovery(level)).days:
             days -= rule.days
@@ -64,12 +64,14 @@ class StargateHealing(StargatePlay):
                 level += 1
             elif rolled >= rule.better_from:
                 level -= 1
-            said.append(f"{muscle.name} {rolled}: {LEVELS[level].lower()}.")
+            sentences.append(f"{muscle.name} {rolled}: {LEVELS[level].lower()}.")
         marks = {} if level == self.level else at_level(level)
         marks |= {STUN: 0, KNOCK_OUT: 0, TRIES: 0, RESTED: days if UNHURT < level < DEAD else 0}
         if UNHURT < level < DEAD and muscle:
-            said.append(f"The next roll is in {counted(self._recovery(level).days - days, 'day')}.")
-        return Change(self.with_numbers(marks), " ".join(said) or "Rested.")
+            sentences.append(
+                f"The next roll is in {counted(self._recovery(level).days - days, 'day')}."
+            )
+        return Change(self.with_numbers(marks), " ".join(sentences) or "Rested.")
 
     def _recovery(self, level: int) -> Recovery:
         rules = self.pack.healing
@@ -82,11 +84,11 @@ class StargateHealing(StargatePlay):
         return ladder[min(ladder.index(difficulty) + self.number(TRIES), len(ladder) - 1)]
 
     def bleed(self, throw: Throw) -> Change:
-        watched = RecordingThrow(throw)
-        wounds = self.body.bleed(self.state, watched)
-        if not watched.thrown:
+        recording = RecordingThrow(throw)
+        wounds = self.body.bleed(self.state, recording)
+        if not recording.thrown:
             return Change(wounds)
-        ((dice, faces),) = watched.thrown
+        ((dice, faces),) = recording.thrown
         rounds = counted(self.number(DYING) + 1, "round")
         fate = "Dies of the wound" if level_in(wounds) == DEAD else "Still alive"
         return Change(wounds, f"{fate}: {dice.number}D shows {sum(faces)}, after {rounds}.")

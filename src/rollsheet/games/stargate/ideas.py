@@ -42,10 +42,10 @@ def suited(hero: Hero, idea: str, question: Question) -> Collection[str]:
 
     models = [card] if card else [pack.templates[key] for key in _one_of_each_group(pack)]
     if question.key == "equipment":
-        gear = _in_turn([template.equipment for template in models])
+        gear = _interleaved([template.equipment for template in models])
         return [key for key in gear if not pack.equipment[key].basic][:MOST_SUITED]
     if question.key in ("skills", "listed-skills"):
-        skills = [pack.skill_ids[key] for key in _in_turn([each.skills for each in models])]
+        skills = [pack.skill_ids[key] for key in _interleaved([each.skills for each in models])]
         if question.key == "skills" and hero.listed:
             skills = [skill for skill in skills if skill in hero.listed] or hero.listed
         return skills[:MOST_SUITED]
@@ -59,7 +59,7 @@ def _one_of_each_group(pack: StargatePack) -> list[str]:
     return list(firsts.values())
 
 
-def _in_turn(lists: Sequence[Sequence[str]]) -> list[str]:
+def _interleaved(lists: Sequence[Sequence[str]]) -> list[str]:
     """The first of each list, then the second of each, and so on, with none twice."""
     places = sorted((pair for each in lists for pair in enumerate(each)), key=lambda pair: pair[0])
     return list(dict.fromkeys(entry for _, entry in places))

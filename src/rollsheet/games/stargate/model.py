@@ -172,7 +172,9 @@ class NameList(pack.Names):
     @property
     def bearers(self) -> Sequence[str]:
         """The `genders`, or else those that have a list of their own."""
-        return self.genders or [FEMALE] * bool(self.female) + [MALE] * bool(self.male)
+        if self.genders:
+            return self.genders
+        return [gender for gender, names in ((FEMALE, self.female), (MALE, self.male)) if names]
 
 
 class Species(Nature, Described):
@@ -332,7 +334,9 @@ class StargatePack(pack.Pack):
     def _drop_specializations(self, info: ValidationInfo) -> Self:
         """A template stops favouring a specialization that homebrew took from its skills."""
         held = contents(info)
-        for key, template in self.templates.items() if held.has_removals else ():
+        if not held.has_removals:
+            return self
+        for key, template in self.templates.items():
             own, every = self._specializations(template.skills), self._specializations(self.skills)
             kept = tuple(
                 name
@@ -348,7 +352,7 @@ class StargatePack(pack.Pack):
 
     @property
     def approval(self) -> str:
-        """Whose leave something takes, in words."""
+        """`the referee's approval`, with this pack's word for the referee."""
         return f"the {self.creation.referee}'s approval"
 
     @cached_property
@@ -406,10 +410,12 @@ class StargatePack(pack.Pack):
         most = self.creation.most_on_a_skill
         if count * most < dice:
             spending = f"{die_code(dice)} at {die_code(most)} a skill"
-            yield Mistake(path, f"spending {spending} takes {-(-dice // most)} skills, not {count}")
+            needed = (dice + most - 1) // most
+            yield Mistake(path, f"spending {spending} takes {needed} skills, not {count}")
 
     def _unplayable(self, key: str, species: Species) -> Iterator[Mistake]:
-        low, high = map(sum, zip(*map(species.bounds, self.attributes), strict=True))
+        bounds = [species.bounds(attribute) for attribute in self.attributes]
+        low, high = sum(least for least, _ in bounds), sum(most for _, most in bounds)
         if not low <= (dice := self.attribute_dice(species)) <= high:
             yield Mistake(
                 ("species", key, "attribute-dice"),

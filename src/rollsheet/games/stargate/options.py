@@ -1,4 +1,4 @@
-"""The house rules that a table can choose."""
+"""The house rules that a campaign can choose."""
 
 from rollsheet.core.options import Option
 

@@ -1,4 +1,4 @@
-"""The rules at the table: tasks, range, damage, wounds and initiative."""
+"""Stargate in play: tasks, range, damage, wounds and initiative."""
 
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
@@ -59,7 +59,7 @@ class StargatePlay(Play[Hero]):
 
     @property
     def body(self) -> StargateBody:
-        """Its rules for wounds."""
+        """The rules for wounds, as numbers."""
         return StargateBody(self.pack)
 
     def difficulties(self) -> Mapping[str, str]:
@@ -95,7 +95,8 @@ class StargatePlay(Play[Hero]):
         """A task's dice, and the reasons for them."""
         stat = self._rolled_for(task)
         difficulty, reasons = self._difficulty(task)
-        if resisting := task.choices.get("for") == "resist":
+        resisting = task.choices.get("for") == "resist"
+        if resisting:
             parts = self._resistance()
         elif self.level >= INCAPACITATED:
             raise Refusal(f"is {LEVELS[self.level].lower()}, and cannot act", self.sheet.title)
@@ -108,9 +109,11 @@ class StargatePlay(Play[Hero]):
         if task.modifier:
             reasons.append(f"Modifier {task.modifier:+}")
 
-        at_best = resisting or self._is_specialization_or_dodge(task, stat)
+        takes_more_points = resisting or self._is_specialization_or_dodge(task, stat)
         pool = self._pool(task.name, parts)._replace(
-            modifier=task.modifier, difficulty=difficulty, points=self._most_points(at_best)
+            modifier=task.modifier,
+            difficulty=difficulty,
+            points=self._most_points(takes_more_points),
         )
         return pool, [*in_words(parts), *reasons]
 
@@ -122,10 +125,11 @@ class StargatePlay(Play[Hero]):
             parts.append((f"{actions} actions", -self.pack.rolls.action_penalty * (actions - 1)))
         return parts
 
-    def _most_points(self, at_best: bool) -> int:
+    def _most_points(self, takes_more_points: bool) -> int:
+        """How many character points can go on a roll. Some rolls, such as a dodge, take more."""
         rules = self.pack.rolls
         in_hand = points.rating if (points := self.stat("character_points")) else 0
-        return min(rules.most_points_at_best if at_best else rules.most_points, in_hand)
+        return min(rules.most_points_at_best if takes_more_points else rules.most_points, in_hand)
 
     def skill_for(self, weapon: Item) -> str:
         """A weapon's specialization, for one who has it; or else its skill."""
@@ -133,9 +137,11 @@ class StargatePlay(Play[Hero]):
         if not isinstance(gear, OwnGear) or not gear.skill:
             return super().skill_for(weapon)
         skill = self.pack.skill_ids.get(gear.skill, gear.skill)
-        narrow = gear.specialization and f"{skill}/{gear.specialization}"
-        trait = narrow and self.draft.tree.follow(narrow, self.draft.own)
-        return trait.id if trait and self.stat(trait.id) else skill
+        if gear.specialization:
+            trait = self.draft.tree.follow(f"{skill}/{gear.specialization}", self.draft.own)
+            if trait and self.stat(trait.id):
+                return trait.id
+        return skill
 
     def damage(self, weapon: Item, attack: Outcome | None = None) -> Check:
         """A weapon's own dice, with an attribute's for a blow. Wounds take nothing off."""
@@ -263,12 +269,13 @@ class StargatePlay(Play[Hero]):
         return stat if stat and stat.unit == PIPS else None
 
     def _hindrances(self) -> list[Part]:
-        rules, wounds = self.pack.wounds, min(self.level, WOUNDED_TWICE)
-        parts = [
-            (STUNNED, -rules.stun_penalty * bool(self.number(STUN))),
-            (LEVELS[self.level], -rules.wound_penalty * wounds),
-        ]
-        return [part for part in parts if part[1]]
+        """The pips that a stun and wounds take off rolls."""
+        rules, parts = self.pack.wounds, []
+        if rules.stun_penalty and self.number(STUN):
+            parts.append((STUNNED, -rules.stun_penalty))
+        if lost := rules.wound_penalty * min(self.level, WOUNDED_TWICE):
+            parts.append((LEVELS[self.level], -lost))
+        return parts
 
     def _resistance(self, pierced: int = 0) -> list[Part]:
         """Muscle and armour. Wounds and actions take nothing off."""
@@ -279,7 +286,8 @@ class StargatePlay(Play[Hero]):
         return [self._dice_of(muscle), *armour] if muscle else armour
 
     def _rolled_for(self, task: Task) -> Stat:
-        """What is not held falls back on what it hangs from, but a plus skill must be held."""
+        """The stat to roll. A trait that is not held uses its parent, but a plus skill must be
+        held."""
         held = self.stat(task.trait)
         if (plus_skill := self._plus_skill(task.trait)) and not (held and held.rating):
             reason = out_of_reach(self.draft, plus_skill)
@@ -314,8 +322,11 @@ class StargatePlay(Play[Hero]):
         return level.number, [f"{source}: {level.number} or more"]
 
     def _bands(self, weapon: Item) -> dict[str, str]:
-        ends, bands = list(weapon.gear.ranges if weapon.gear else ()), {}
-        for key, band in self.pack.ranges.items() if ends else ():
+        """A label for each of the weapon's range bands, by id."""
+        if not (weapon.gear and weapon.gear.ranges):
+            return {}
+        ends, bands = list(weapon.gear.ranges), {}
+        for key, band in self.pack.ranges.items():
             if band.under:
                 bands[key] = f"{band.name} (under {band.under:,} m)"
             elif ends:
@@ -327,7 +338,9 @@ class StargatePlay(Play[Hero]):
         pips, wild = total(parts), self.draft.rules.flag(WILD_DIE.name)
         if pips // DIE > limits.DICE:
             raise Refusal(f"a roll has at most {limits.DICE} dice", title)
-        pips = pips if pips >= 0 else max(parts[0][1], 0) % DIE
+        if pips < 0:
+            _, before_penalties = parts[0]
+            pips = max(before_penalties, 0) % DIE
         return Pool(title, pips, wild, referee=self.pack.creation.referee)
 
     @staticmethod

@@ -51,21 +51,21 @@ class Pool(NamedTuple):
 
     def thrown(self, throw: Throw) -> "Thrown":
         """Throws the plain dice, and then any wild die."""
-        plain = self.handful.plain
+        plain = self.bare_dice.plain
         faces = throw(plain) if plain else ()
         return Thrown(self, faces, open_ended(throw) if self.has_wild_die else ())
 
     @property
-    def handful(self) -> "Handful":
-        """What is thrown for it."""
+    def bare_dice(self) -> "BareDice":
+        """The dice to throw, and the number to add."""
         dice, pips = divmod(self.pips, DIE)
         plain = dice - 1 if self.has_wild_die else dice
-        return Handful(Dice(plain) if plain else None, self.has_wild_die, pips + self.modifier)
+        return BareDice(Dice(plain) if plain else None, self.has_wild_die, pips + self.modifier)
 
 
 @dataclass(frozen=True, slots=True)
-class Handful:
-    """A pool's dice, and what is added to them."""
+class BareDice:
+    """A pool as numbers only, which is all that the forecast needs."""
 
     plain: Dice | None
     has_wild_die: bool
@@ -88,7 +88,8 @@ def open_ended(throw: Throw) -> Faces:
 
 
 class Thrown(NamedTuple):
-    """The dice as they lie. `ruling` is the referee's on a wild 1, if it is not to add as usual."""
+    """A pool's dice after they are thrown. `ruling` is the referee's on a wild 1, if
+    there is one."""
 
     pool: Pool
     plain: Faces
@@ -99,14 +100,17 @@ class Thrown(NamedTuple):
     @property
     def faces(self) -> Faces:
         """Every die, in the order thrown."""
-        return sum(self.bought, self.plain + self.wild)
+        faces = self.plain + self.wild
+        for bought in self.bought:
+            faces += bought
+        return faces
 
     def outcome(self) -> Outcome:
         """What they come to, and what can still be done about it."""
         pool, working = self.pool, self.working()
         faces = self.faces
         margin = None if pool.difficulty is None else total(working) - pool.difficulty
-        words = [] if margin is None else [_by(margin)]
+        words = [] if margin is None else [_margin_in_words(margin)]
         sequels: dict[str, Sequel] = {}
         if self.ruling == COMPLICATION:
             words.append("There is a complication.")
@@ -114,9 +118,9 @@ class Thrown(NamedTuple):
             words.append(
                 f"The wild die shows 1: it adds, unless the {pool.referee} says otherwise."
             )
-            sequels = {key: self._ruled(key, label) for key, label in RULINGS.items()}
+            sequels = {key: self._ruling_sequel(key, label) for key, label in RULINGS.items()}
         if len(self.bought) < pool.points:
-            sequels["point"] = self._point(margin)
+            sequels["point"] = self._point_sequel(margin)
         hit = Hit(total(working), dice=faces) if pool.is_damage else None
         success = None if margin is None else margin >= 0
         return Outcome(pool.title, faces, working, success, " ".join(words), hit, sequels)
@@ -124,17 +128,18 @@ class Thrown(NamedTuple):
     def working(self) -> list[Part]:
         """The parts of their total."""
         dice, pips = divmod(self.pool.pips, DIE)
-        working = [(f"{dice - bool(self.wild)}D", sum(self.plain)), ("wild die", sum(self.wild))]
+        plain_dice = dice - 1 if self.wild else dice
+        working = [(f"{plain_dice}D", sum(self.plain)), ("wild die", sum(self.wild))]
         if self.ruling == DROP:
             working += [("wild die dropped", -1), ("highest dropped", -max(self.plain, default=0))]
         working += [("pips", pips), ("modifier", self.pool.modifier)]
         working += [("character point", sum(faces)) for faces in self.bought]
         return [part for part in working if part[1]] or [("no dice", 0)]
 
-    def _ruled(self, ruling: str, label: str) -> Sequel:
+    def _ruling_sequel(self, ruling: str, label: str) -> Sequel:
         return Sequel(label, lambda _: self._replace(ruling=ruling).outcome(), is_a_ruling=True)
 
-    def _point(self, margin: int | None) -> Sequel:
+    def _point_sequel(self, margin: int | None) -> Sequel:
         def roll(throw: Throw) -> Outcome:
             return self._replace(bought=(*self.bought, open_ended(throw))).outcome()
 
@@ -145,5 +150,5 @@ class Thrown(NamedTuple):
         return Sequel(label, roll, Entry(SPEND, amount=1))
 
 
-def _by(margin: int) -> str:
+def _margin_in_words(margin: int) -> str:
     return f"{abs(margin)} {'over' if margin > 0 else 'short'}." if margin else "Just enough."

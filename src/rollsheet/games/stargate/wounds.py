@@ -11,15 +11,15 @@ from rollsheet.games.stargate.model import StargatePack
 LEVELS = ("Unhurt", "Wounded", "Wounded twice", "Incapacitated", "Mortally wounded", "Dead")
 UNHURT, WOUNDED, WOUNDED_TWICE, INCAPACITATED, MORTALLY_WOUNDED, DEAD = range(len(LEVELS))
 LEVEL, STUN = "level", "stun"
-"""The marks for wounds: a place in `LEVELS`, and the rounds that must end before a stun does."""
+"""The keys of stored wounds: a place in `LEVELS`, and the rounds left of a stun."""
 KNOCK_OUT, DYING, STABLE, TRIES, RESTED = "knock-out", "dying", "stable", "first-aid", "rested"
-"""The others: minutes unconscious, rounds since a mortal wound, whether that has been stanched,
+"""More such keys: minutes unconscious, rounds since a mortal wound, whether that wound is stable,
 today's tries at first aid, and days of rest since the last roll to recover."""
 STUN_ROUNDS = 2
 
 
 class StargateBody(NamedTuple):
-    """Muscle and armour have had their say before a wound comes here, so all bodies are alike."""
+    """The rules for wounds. Muscle and armour are counted earlier, so they are the same for all."""
 
     pack: StargatePack
 
@@ -71,7 +71,7 @@ def level_in(wounds: Wounds) -> int:
 
 
 def is_dying(wounds: Wounds) -> bool:
-    """Whether a mortal wound has yet to be stanched."""
+    """Whether there is a mortal wound that first aid has not made stable."""
     return level_in(wounds) == MORTALLY_WOUNDED and not mark_in(wounds, STABLE)
 
 
@@ -84,6 +84,6 @@ def with_less_stun(wounds: Wounds) -> Wounds:
 
 
 def at_level(level: int) -> dict[str, int]:
-    """The marks for a wound of another level, which starts its dying and its rest afresh."""
+    """What to store when the wound level changes. The counts for dying and for rest start again."""
     marks = {LEVEL: level, DYING: 0, STABLE: 0, RESTED: 0}
     return marks if level else marks | {TRIES: 0}

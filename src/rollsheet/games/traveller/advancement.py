@@ -18,10 +18,8 @@ def traits(hero: Hero) -> dict[str, str]:
 def adjust(hero: Hero, trait: str, amount: int, source: str) -> str:
     """Changes a characteristic or a skill. The limits of a career do not bind a referee."""
     if characteristic := hero.book.find_characteristic(trait):
-        name, now = (
-            hero.book.characteristics[characteristic],
-            hero.characteristics.get(characteristic),
-        )
+        name = hero.book.characteristics[characteristic]
+        now = hero.characteristics.get(characteristic)
         if now is None and hero.entered:
             now = 0
         if now is None:

@@ -38,8 +38,12 @@ from rollsheet.games.traveller.tactics import TACTICS
 from rollsheet.games.traveller.wounds import DEAD, UNCONSCIOUS
 
 
-class _Damage(NamedTuple):
-    """All that bears on a hit's damage. `dice` count a burst's, and `dive` is a dodge's."""
+class _DamageRule(NamedTuple):
+    """All that decides a hit's damage.
+
+    `dice` include any that a burst adds. `dive` are the dice that a dodge takes off a blast. A hit
+    whose effect is at least `exceptional` does `least` damage or more.
+    """
 
     dice: Dice
     adds_effect: bool
@@ -55,10 +59,11 @@ class _Damage(NamedTuple):
 
 
 class _Strike(NamedTuple):
-    """`needs` is what the dice alone must show, so that the effect is what they show beyond it."""
+    """An attack as numbers. `needs` is what the bare 2D6 must show, and the effect is any
+    excess."""
 
     needs: int
-    damage: _Damage
+    damage: _DamageRule
 
     def roll(self, number: int, defence: int, throw: Throw) -> Blow | None:
         effect = sum(throw(TWO_D6)) - self.needs
@@ -107,17 +112,17 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
         """Since each one costs, an NPC defends once in a round."""
         return "" if exchange.guard.defences else self.defences(exchange)[0]
 
-    def defend(self, exchange: Exchange[Any], table: AttackInputs) -> Defended:
+    def defend(self, exchange: Exchange[Any], inputs: AttackInputs) -> Defended:
         return Defended(exchange.guard._replace(defences=exchange.guard.defences + 1))
 
     def suffer(
-        self, exchange: Exchange[Any], harm: Harm, number: int, table: AttackInputs
+        self, exchange: Exchange[Any], harm: Harm, number: int, inputs: AttackInputs
     ) -> tuple[Wounds, Sequence[Rolled]]:
-        throw = table.dice(Stage(exchange.key, SHOCK))
+        throw = inputs.dice(Stage(exchange.key, SHOCK))
         return self.body.after(self.state, (harm.through or 0, ""), False, throw), ()
 
     def _parry(self) -> int:
-        """The best skill that it has with anything in hand that strikes a blow."""
+        """The best skill that the character has with any melee weapon in hand."""
         skills = [self.stat(self.skill_for(item)) for item in self.parrying_with()]
         return max((stat.rating for stat in skills if stat), default=0)
 
@@ -138,18 +143,18 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
     def strike(self, exchange: Exchange[Self]) -> _Strike:
         return _Strike(-self._effect(exchange).plus, self._damage(exchange))
 
-    def roll_to_hit(self, exchange: Exchange[Self], number: int, table: AttackInputs) -> Rolled:
+    def roll_to_hit(self, exchange: Exchange[Self], number: int, inputs: AttackInputs) -> Rolled:
         stage, against = Stage(exchange.attack.attacker, HIT), self._against(exchange)
-        faces = table.dice(stage)(TWO_D6)
+        faces = inputs.dice(stage)(TWO_D6)
         working = [("2D6", sum(faces)), *self._to_hit(exchange)]
         effect = total(working) - total(against)
         return Rolled(stage, faces, working, against, succeeds(effect), effect, len(against) > 1)
 
-    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, table: AttackInputs) -> Harm:
+    def roll_damage(self, exchange: Exchange[Self], hit: Rolled, inputs: AttackInputs) -> Harm:
         damage, effect = self._damage(exchange), max(hit.margin, 0)
         stage, dice = Stage(exchange.attack.attacker, DAMAGE), damage.dice
         own = damage_dice(exchange.weapon).plus
-        faces = table.dice(stage)(dice)
+        faces = inputs.dice(stage)(dice)
         working = [(str(dice), sum(faces))]
         working += without_zeros(
             (exchange.weapon.name, own),
@@ -159,7 +164,7 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
         rolls, dived = [Rolled(stage, faces, working)], 0
         if damage.dive.number:
             stage = Stage(exchange.key, DIVE)
-            dive = table.dice(stage)(damage.dive)
+            dive = inputs.dice(stage)(damage.dive)
             dived = sum(dive)
             rolls.append(Rolled(stage, dive, [(str(damage.dive), dived)]))
         through = damage.through(dice.total(faces), effect, dived)
@@ -200,7 +205,7 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
         return self._modifiers(task) + without_zeros(*parts)
 
     def _against(self, exchange: Exchange[Self]) -> list[Part]:
-        """A parry takes the defender's skill off the roll, which is to add it to the target."""
+        """What the roll must reach. A parry adds the defender's skill to it."""
         against = [("target", self.draft.pack.tasks.target)]
         if exchange.defence == PARRY:
             against.append(("parry", exchange.target._parry()))
@@ -215,7 +220,7 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
         reached = [row for row in rows if row.rounds <= exchange.attack.burst]
         return max(reached, key=lambda row: row.rounds, default=None)
 
-    def _damage(self, exchange: Exchange[Self]) -> _Damage:
+    def _damage(self, exchange: Exchange[Self]) -> _DamageRule:
         rules, gear, dice = self.draft.pack.attacks, exchange.gear, damage_dice(exchange.weapon)
         if (burst := self._burst(exchange)) and exchange.attack.burst_for_damage:
             dice = dice._replace(
@@ -223,7 +228,7 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
             )
         armour = sum(worn.armour for _, worn in exchange.target.armour())
         is_diving = gear.blast and exchange.defence == DODGE
-        return _Damage(
+        return _DamageRule(
             dice=dice,
             adds_effect=not gear.blast,
             armour=max(armour - gear.pierces, 0),
@@ -234,12 +239,13 @@ class TravellerAttacks(TravellerHealing, AttackRules[Hero]):
 
     @cached_property
     def _damage_that_drops(self) -> int:
-        """The least that leaves it unconscious or dead."""
+        """The least damage that would leave the character unconscious or dead."""
 
         def drops(amount: int) -> bool:
             states = self.body.states(self.body.scores_after(self._scores(), amount))
             return UNCONSCIOUS in states or DEAD in states
 
+        # A binary search for the first amount that drops them.
         return bisect_left(range(sum(self._scores().values())), True, lo=1, key=drops)
 
     # In words
@@ -269,8 +275,8 @@ def _fists(damage: str, skill: str | None) -> Item:
 
 
 @lru_cache(maxsize=4096)
-def _chance_of_damage(effects: Dice, damage: _Damage, enough: int) -> Fraction:
-    """The chance of a hit from which so much gets through."""
+def _chance_of_damage(effects: Dice, damage: _DamageRule, enough: int) -> Fraction:
+    """The chance of a hit that gets at least `enough` damage through."""
     dice, chance = damage.dice, Fraction()
     for effect, of_effect in totals(effects).items():
         if not succeeds(effect):

@@ -53,7 +53,8 @@ def enter_existing(hero: Hero, ask: Ask) -> None:
     levels = ask.allocate("existing.skills", "Skills", rows, add="skill")
     rows, prompt = partial(_skill_rows, book, 1, levels), story.LEVEL_0
     marks = ask.allocate("existing.level-0", prompt, rows, add="skill")
-    for skill, level in {**{each: 0 for each in marks if marks[each] > 0}, **levels}.items():
+    at_level_0 = {skill: 0 for skill, mark in marks.items() if mark > 0}
+    for skill, level in {**at_level_0, **levels}.items():
         hero.learn(skill, level, ENTERED)
 
     ask.chapter("Equipment", purposes.EQUIPMENT)
@@ -96,10 +97,15 @@ def _level_rows(book: Book, values: Values) -> list[Row]:
 def _skill_rows(book: Book, high: int, held: Iterable[str], values: Values) -> list[Row]:
     """The pack's skills and the player's own. Another spelling of a skill gets no second row."""
     known = book.skills
-    typed = {name.replace("/", "-"): name for name in reversed([*held, *values])}
-    own = [n for n in (*held, *values) if can_name_a_skill(n) and not book.find_characteristic(n)]
-    spelt = [name.replace("/", "-") for name in own]
-    names = {**known, **{typed[name]: typed[name] for name in own_names(known, spelt, bool)}}
+    # The pack spells Air/Raft with a hyphen, so names are compared in that form.
+    as_typed = {name.replace("/", "-"): name for name in reversed([*held, *values])}
+    candidates = [
+        name.replace("/", "-")
+        for name in (*held, *values)
+        if can_name_a_skill(name) and not book.find_characteristic(name)
+    ]
+    own = [as_typed[name] for name in own_names(known, candidates, bool)]
+    names = {**known, **{name: name for name in own}}
     return [
         Row(skill, name, values.get(skill, 0), high=high, spare=skill not in values)
         for skill, name in sorted(names.items(), key=lambda pair: pair[1].casefold())

@@ -34,7 +34,7 @@ _SPARE = "alternative1", "alternative2", "alternative3"
 
 
 def actor(sheet: Sheet) -> dict[str, Any]:
-    """What Import Data takes. A field that is left out gets the system's default."""
+    """The actor that Foundry's Import Data takes. A field left out gets the system's default."""
 
     def number(key: str) -> int:
         stat = sheet.stat(key)
@@ -45,21 +45,22 @@ def actor(sheet: Sheet) -> dict[str, Any]:
     jack = max((skill.rating for skill in jacks), default=0)
     untrained = _item("Untrained", "skills", {"value": min(UNTRAINED + jack, 0)}, 0)
     untrained["flags"] = {"twodsix": {"untrainedSkill": True}}
-    held: list[tuple[str, str, dict[str, object]]] = [
-        (each.name, "skills", {"value": each.rating}) for each in sheet.skills if each not in jacks
+    others = [skill for skill in sheet.skills if skill not in jacks]
+    skills = [
+        _item(skill.name, "skills", {"value": skill.rating}, place)
+        for place, skill in enumerate(others, 1)
     ]
-    skills = [_item(*each, place) for place, each in enumerate(held, 1)]
-    links = dict(zip([s.id for s in sheet.skills if s not in jacks], skills, strict=True))
+    links = {skill.id: item for skill, item in zip(others, skills, strict=True)}
     equipment = sheet.listed(EQUIPMENT)
     carried = [item for item in equipment if item.key not in sheet.put_down]
     armour = {item.key: item.gear.armour for item in carried if item.gear}
     wielded = {item.key for item in carried if item.gear and item.gear.damage}
     worn = max(armour, key=armour.__getitem__, default="")
-    gear = [
-        _item(item.name, *_gear(item, links, untrained, item.key in {worn, *wielded}), place)
-        | {"flags": foundry_flags(item)}
-        for place, item in enumerate(equipment, len(skills) + 1)
-    ]
+    gear = []
+    for place, item in enumerate(equipment, len(skills) + 1):
+        in_use = item.key == worn or item.key in wielded
+        kind, system = _gear(item, links, untrained, in_use)
+        gear.append(_item(item.name, kind, system, place) | {"flags": foundry_flags(item)})
     money = {"cash": number("credits"), "pension": number("pension")}
     age, homeworld, species = map(sheet.stat, ("age", "homeworld", "species"))
     return {

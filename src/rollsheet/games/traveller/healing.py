@@ -12,7 +12,7 @@ from rollsheet.games.traveller.wounds import ENDURANCE, SERIOUSLY_WOUNDED, TREAT
 
 
 class TravellerHealing(TravellerPlay):
-    """Its rules for wounds, with those for getting better."""
+    """Adds first aid and rest to the rules of play."""
 
     heals = True
 
@@ -30,7 +30,7 @@ class TravellerHealing(TravellerPlay):
         return Task(rules.skill, name, self.usual_difficulty(), modifier)
 
     def treated(self, task: Task, outcome: Outcome) -> Change:
-        """It restores twice its effect."""
+        """First aid restores twice its effect."""
         amount = max(outcome.margin, 0) * self.draft.pack.healing.times_effect
         wounds, words = self.heal(amount, "")
         if any(trait in wounds for trait in PHYSICAL):

@@ -132,7 +132,10 @@ def _pick(typed: str, info: ValidationInfo) -> str:
 
 def _thing(typed: str, info: ValidationInfo) -> str:
     """A name, or a raise with its characteristic's id: `+2 education`."""
-    return "+{1} {0}".format(*_raise(typed, info)) if typed.startswith("+") else typed
+    if not typed.startswith("+"):
+        return typed
+    trait, amount = _raise(typed, info)
+    return f"+{amount} {trait}"
 
 
 def _dice(lowest: int, highest: int) -> AfterValidator:
@@ -141,7 +144,8 @@ def _dice(lowest: int, highest: int) -> AfterValidator:
             dice = read_dice(typed)
         except BadInput as error:
             raise ValueError(error.cause) from None
-        if not lowest <= dice.number + dice.plus <= dice.number * dice.sides + dice.plus <= highest:
+        least, most = dice.number + dice.plus, dice.number * dice.sides + dice.plus
+        if least < lowest or most > highest:
             raise ValueError(f"expected dice that always come to between {lowest} and {highest}")
         return dice.code
 
@@ -153,7 +157,7 @@ def _as_list(typed: object) -> object:
 
 
 def _refilled(table: object, info: ValidationInfo) -> object:
-    """A table for a die, in which the first entries come again in place of removed skills."""
+    """A table for a die without its removed skills. The first entries repeat to fill the gaps."""
     if not isinstance(table, list):
         return table
     left = [each for each in table if not contents(info).is_removed("skills", each)]
@@ -570,6 +574,6 @@ class TravellerPack(Pack, Effects):
     def below(self, skill: str) -> list[str]:
         """The skills in a cascade, and in any cascades among those."""
         found = list(dict.fromkeys(self.skills[skill].cascade))
-        for each in found:
+        for each in found:  # The list grows as it is walked.
             found += [other for other in self.skills[each].cascade if other not in found]
         return found

@@ -49,7 +49,7 @@ def prospects(dms: tuple[int, ...], top_rank: int, house: House) -> Prospects:
     """The odds for one who serves a term for each DM, unless forced out sooner.
 
     Picks and rank do not affect each other, so each has a fold of its own, with far fewer states
-    than the two together. Nor does enlisted rank affect either, so that ladder gets one step.
+    than the two together. Nor does enlisted rank affect either, so it is given a single rank.
     """
 
     def climb(state: tuple[int, Standing], roll: int) -> tuple[int, Standing]:
@@ -58,7 +58,8 @@ def prospects(dms: tuple[int, ...], top_rank: int, house: House) -> Prospects:
         return terms + 1, term.after
 
     def is_over(state: tuple[int, Standing]) -> bool:
-        return _is_over(dms, house, state[0], state[1].setbacks)
+        terms, standing = state
+        return _is_over(dms, house, terms, standing.setbacks)
 
     ranked = fold_rolls((0, Standing()), TWO_D6, climb, is_over)
     return Prospects(
@@ -80,7 +81,11 @@ def _picks(dms: tuple[int, ...], house: House) -> Distribution:
         setbacks, more = setbacks_and_picks(terms, setbacks, roll)
         return terms + 1, setbacks, picks + more
 
-    picked = fold_rolls((0, 0, 0), TWO_D6, count, lambda at: _is_over(dms, house, at[0], at[1]))
+    def is_over(state: tuple[int, int, int]) -> bool:
+        terms, setbacks, _ = state
+        return _is_over(dms, house, terms, setbacks)
+
+    picked = fold_rolls((0, 0, 0), TWO_D6, count, is_over)
     return marginal((picks, p) for (_, _, picks), p in picked.items())
 
 
@@ -97,10 +102,12 @@ def term_chances(
     rolls = ways(TWO_D6)
     for roll, count in rolls.items():
         term = serve(standing, roll + dm, (1, 1), house.minus_two_is_major)
-        chances[term.result] += (share := Fraction(count, sum(rolls.values())))
+        share = Fraction(count, sum(rolls.values()))
+        chances[term.result] += share
         if number < house.max_terms and must_quit(term.after.setbacks, next_dm, house.quit_on_tie):
             chances["forced out after it"] += share
-    if risks := table.ageing(age := table.age_after(number)):
+    age = table.age_after(number)
+    if risks := table.ageing(age):
         spared = prod(at_least(TWO_D6, save) for _, _, save in risks)
         chances[f"a loss to ageing at {age}"] = Fraction(1 - spared)
     return tuple(chances.items())
@@ -133,6 +140,7 @@ def career_odds(rules: Rules[TravellerPack], settings: Mapping[str, str | int]) 
     last = _last_term(settings, house)
     held = [write_upp(characteristics.values())]
     for trait, dice in book(rules.pack).dice.items():
+        # A pack's own characteristic is taken at its average.
         characteristics[trait] = dice.number * (dice.sides + 1) // 2 + dice.plus
         held.append(f"{rules.pack.characteristics[trait].name} {characteristics[trait]}")
 

@@ -11,7 +11,7 @@ _COUNTING = (
 
 
 def premise(last: int) -> str:
-    """Why most are forced out, and after so many terms."""
+    """The main assumption, which explains why the report shows most travellers forced out."""
     return (
         f"For one who never retires, and serves until forced out or for {counted(last, 'term')}. "
         "Most travellers leave far sooner, by choice."
@@ -19,7 +19,8 @@ def premise(last: int) -> str:
 
 
 def of_single_roll(held: Sequence[str], last: int) -> tuple[str, ...]:
-    """For the builder's own rolls. `held` is the UPP, and then any further characteristics."""
+    """The assumptions for the builder's own roll. `held` is the UPP, then any other
+    characteristics."""
     return (
         _characteristics(held),
         "Term effects are only story.",
@@ -29,7 +30,7 @@ def of_single_roll(held: Sequence[str], last: int) -> tuple[str, ...]:
 
 
 def of_four_rolls(held: Sequence[str], last: int, left_out: Sequence[str]) -> tuple[str, ...]:
-    """For the parent game's rolls. `left_out` names the careers that have no targets."""
+    """The assumptions for the parent game's rolls. `left_out` names the careers with no targets."""
     lines = [
         "Each term has the parent game's rolls: survival, commission, promotion and special duty. "
         "The shipped targets are MegaTraveller's. No character is made this way.",

@@ -1,4 +1,4 @@
-"""Traveller at the table: tasks, damage, wounds, initiative and load."""
+"""Traveller in play: tasks, damage, wounds, initiative and load."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -48,7 +48,7 @@ class TravellerPlay(Play[Hero]):
 
     @cached_property
     def body(self) -> TravellerBody:
-        """Its rules for wounds."""
+        """This character's rules for wounds, as numbers."""
         full = {trait: max(self._full(trait), 0) for trait in PHYSICAL}
         return TravellerBody(full, self.draft.pack.tasks)
 
@@ -67,16 +67,20 @@ class TravellerPlay(Play[Hero]):
 
     def weapon_choices(self, weapon: Item) -> Mapping[str, str]:
         trait = self._attacks_with(weapon)
-        return {"with": trait} if self._full(trait, -1) >= 0 else {}
+        return {"with": trait} if self._is_rolled(trait) else {}
 
     def check(self, task: Task) -> Check:
-        """2D6 + skill + modifiers, for the target or more. A number is another target."""
+        """2D6 + skill + modifiers, for the target or more. A numeric difficulty replaces the
+        target."""
         if UNCONSCIOUS in self.states():
             raise Refusal("is unconscious, and cannot act", self.sheet.title)
-        rules, target = self.draft.pack.tasks, self.draft.pack.tasks.target
-        if isinstance(task.difficulty, int) and (target := task.difficulty) < TWO_D6.number:
-            cause = "a number is the total to reach, from 2; give a DM as the modifier"
-            raise Refusal(cause, "difficulty")
+        rules = self.draft.pack.tasks
+        target = rules.target
+        if isinstance(task.difficulty, int):
+            target = task.difficulty
+            if target < TWO_D6.number:
+                cause = "a number is the total to reach, from 2; give a DM as the modifier"
+                raise Refusal(cause, "difficulty")
         parts = self._modifiers(task)
         title = f"{task.weapon.name}: {task.name}" if task.weapon else task.name
 
@@ -84,7 +88,9 @@ class TravellerPlay(Play[Hero]):
             faces = throw(TWO_D6)
             working = [(str(TWO_D6), sum(faces)), *parts]
             effect = total(working) - target
-            words = f"Effect {effect:+}" + ", exceptional" * (abs(effect) >= rules.exceptional)
+            words = f"Effect {effect:+}"
+            if abs(effect) >= rules.exceptional:
+                words += ", exceptional"
             return Outcome(title, faces, working, succeeds(effect), words, margin=effect)
 
         dice = TWO_D6._replace(plus=total(parts))
@@ -102,7 +108,7 @@ class TravellerPlay(Play[Hero]):
             others.append((level.name, level.dm))
         defending = task.stance.defences * self.draft.pack.attacks.defending
         others += [self._burden(), ("dodging or parrying", defending), ("modifier", task.modifier)]
-        return parts + [part for part in others if part[1]]
+        return parts + [(source, dm) for source, dm in others if dm]
 
     def _attacks_with(self, weapon: Item) -> str:
         """A shot adds Dexterity's DM, and a blow the better of Strength's and Dexterity's."""
@@ -166,12 +172,14 @@ class TravellerPlay(Play[Hero]):
         now, places = dict(scores), [where] if where else PHYSICAL
         lost = sum(self._full(trait) - now[trait] for trait in places)
         for _ in range(lost if amount is None else min(amount, lost)):
-            now[min((t for t in places if now[t] < self._full(t)), key=now.__getitem__)] += 1
+            wounded = [trait for trait in places if now[trait] < self._full(trait)]
+            lowest = min(wounded, key=now.__getitem__)
+            now[lowest] += 1
         return now
 
     def tracks(self) -> Sequence[Track]:
         return [
-            Track(stat.name, self._now(stat), stat.value)
+            Track(stat.name, self._current_score(stat), stat.value)
             for stat in self.sheet.attributes
             if stat.trait in PHYSICAL and isinstance(stat.value, int)
         ]
@@ -198,7 +206,7 @@ class TravellerPlay(Play[Hero]):
 
     def initiative(self) -> Check:
         """2D6 + Dexterity's modifier."""
-        parts = [self._dm(DEXTERITY)] if self._full(DEXTERITY, -1) >= 0 else []
+        parts = [self._dm(DEXTERITY)] if self._is_rolled(DEXTERITY) else []
 
         def roll(throw: Throw) -> Outcome:
             faces = throw(TWO_D6)
@@ -215,7 +223,7 @@ class TravellerPlay(Play[Hero]):
         return Load(super().load().carried, max(free, default=None), name if dm else "")
 
     def _skill(self, task: Task) -> list[Part]:
-        """Its level, or a cascade's best. Jack-of-all-Trades lessens the DM for having none."""
+        """The skill's DM: its level, or a cascade's best. Jack-of-all-Trades eases having none."""
         book = self.draft.book
         ways = task.trait, *book.cascades.get(task.trait, ())
         if held := [stat for stat in self.sheet.skills if stat.id in ways]:
@@ -235,9 +243,9 @@ class TravellerPlay(Play[Hero]):
         stat = self.stat(trait)
         if stat is None or stat.value is None:
             raise Refusal(f"{stat.name if stat else trait} has not been rolled yet")
-        now = self._now(stat)
-        wounded = f" of {stat.value}" * (now != stat.value)
-        return f"{stat.name} {now}{wounded}", self.draft.pack.tasks.dm(now)
+        now = self._current_score(stat)
+        score = str(now) if now == stat.value else f"{now} of {stat.value}"
+        return f"{stat.name} {score}", self.draft.pack.tasks.dm(now)
 
     def _burden(self) -> Part:
         """The band of the load, and its DM. Ruling: it goes by Strength unwounded."""
@@ -249,29 +257,35 @@ class TravellerPlay(Play[Hero]):
                 return band.name, band.dm
         return OVERLOADED, bands[-1].dm
 
-    def _change(self, now: Mapping[str, int], idle: str) -> Change:
+    def _change(self, now: Mapping[str, int], if_unchanged: str) -> Change:
+        """The change to these scores. `if_unchanged` is what to say when they are the same."""
         before, order = self._scores(), (ENDURANCE, STRENGTH, DEXTERITY)
         moved = [f"{NAMES[t]} {before[t]} to {now[t]}" for t in order if now[t] != before[t]]
-        words = ", ".join(moved) or idle
+        words = ", ".join(moved) or if_unchanged
         if any(now[t] < self._full(t) for t in order) and (states := self.body.states(now)):
             words += f": {listed(states).lower()}"
         return Change(self.body.wounds_at(self.state, before, now), words)
 
     def _scores(self) -> dict[str, int]:
-        if unrolled := [NAMES[trait] for trait in PHYSICAL if self._full(trait, -1) < 0]:
+        if unrolled := [NAMES[trait] for trait in PHYSICAL if not self._is_rolled(trait)]:
             raise Refusal(f"{unrolled[0]} has not been rolled yet")
         return self.body.scores(self.state)
 
-    def _full(self, trait: str, unrolled: int = 0) -> int:
+    def _is_rolled(self, trait: str) -> bool:
         stat = self.stat(trait)
-        return stat.value if stat and isinstance(stat.value, int) else unrolled
+        return stat is not None and isinstance(stat.value, int) and stat.value >= 0
+
+    def _full(self, trait: str) -> int:
+        """A characteristic's score without wounds, or 0 if it has not been rolled."""
+        stat = self.stat(trait)
+        return stat.value if stat and isinstance(stat.value, int) else 0
 
     def _lost(self, trait: str) -> int:
         if not self.state or trait not in PHYSICAL:
             return 0
         return self.body.full[trait] - self.body.scores(self.state)[trait]
 
-    def _now(self, stat: Stat) -> int:
+    def _current_score(self, stat: Stat) -> int:
         return stat.rating - self._lost(stat.id)
 
 

@@ -43,8 +43,10 @@ def stat_block(sheet: Sheet) -> str:
         in_a_list(i.name) + (f" x{i.quantity}" if i.quantity != 1 else "") for i in items
     )
     # A benefit or a gun marks the line as equipment, but `Spear, Padded Jacket` could be names.
-    marked = any(item.gear is None or item.gear.rounds > 1 for item in items)
-    if items and not (skills and marked and all(_PLAIN_ITEM.fullmatch(i.name) for i in items)):
+    is_plainly_gear = any(item.gear is None or item.gear.rounds > 1 for item in items)
+    if items and not (
+        skills and is_plainly_gear and all(_PLAIN_ITEM.fullmatch(i.name) for i in items)
+    ):
         gear = f"Equipment: {gear}"
 
     also = [
@@ -63,19 +65,19 @@ def in_combat(gear: Gear) -> str:
     """`Pistol (2D6+2, 15/50 m, 12 rounds)`, or nothing for what is neither weapon nor armour."""
     if not (gear.damage or gear.protection):
         return ""
-    return f"{in_a_list(gear.name)} ({figures_in_combat(gear)})"
+    return f"{in_a_list(gear.name)} ({combat_statistics(gear)})"
 
 
-def figures_in_combat(gear: Gear) -> str:
-    """`2D6+2, 15/50 m, 12 rounds`."""
-    figures = [
+def combat_statistics(gear: Gear) -> str:
+    """A weapon's or armour's statistics in brief: `2D6+2, 15/50 m, 12 rounds`."""
+    statistics = [
         gear.damage,
         "/".join(map(str, gear.ranges)) + " m" if gear.ranges else "",
         counted(gear.rounds, "round") if gear.rounds else "",
         f"armour {gear.protection}" if gear.protection else "",
         *gear.extras(),
     ]
-    return ", ".join(filter(None, figures))
+    return ", ".join(filter(None, statistics))
 
 
 def _characteristics(sheet: Sheet, shown: dict[str, str]) -> str:

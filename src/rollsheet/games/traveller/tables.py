@@ -112,8 +112,8 @@ class Tables:
         }
 
     def title(self, standing: Standing) -> str:
-        """The name of a rank, or nothing where its ladder has no rungs."""
-        ladder = self.titles[standing.officer]
+        """The name of a rank, or "" if the career has no ranks of that kind."""
+        ladder = self.entry.officers if standing.officer else self.entry.enlisted
         return ladder[standing.rank - 1] if ladder else ""
 
     def dm(self, characteristics: Mapping[str, int], term: int) -> int:
@@ -125,28 +125,34 @@ class Tables:
         return dm
 
     def places(self, trait: str) -> dict[str, int]:
-        """How many faces of the die can raise a trait, on each table."""
-        ways = {trait, *[key for key, held in self.book.cascades.items() if trait in held]}
-        ways |= set(self.pack.below(trait)) if trait in self.book.cascades else set()
-        places = {key: sum([e in ways for e in table.entries]) for key, table in self.picks.items()}
-        return {**places, SERVICE: sum([not ways.isdisjoint(s) for _, s in self.services])}
+        """How many faces of the die can raise a trait, on each of the career's tables."""
+        entries = {trait, *[key for key, held in self.book.cascades.items() if trait in held]}
+        if trait in self.book.cascades:
+            entries |= set(self.pack.below(trait))
+        places = {
+            key: sum([e in entries for e in table.entries]) for key, table in self.picks.items()
+        }
+        return {**places, SERVICE: sum([not entries.isdisjoint(s) for _, s in self.services])}
 
     def grants(self, trait: str) -> bool:
         """Whether joining or some rank can give a trait."""
-        given = [*self.entry.starting_skills, *[g for gs in self.rank_skills.values() for g in gs]]
+        given = list(self.entry.starting_skills)
+        for skills in self.rank_skills.values():
+            given += skills
         wanted = {trait, *self.book.cascades.get(trait, ())}
         return any(wanted & {each, *self.book.cascades.get(each, ())} for each in given)
 
 
 class Book:
-    """A whole pack, ready to play.
+    """A whole pack, with the lookups that the rules need worked out once.
 
-    `characteristics` and `skills` have names by id, and `gear` blurbs by slug. `cascades` has the
-    skills at the foot of each cascade. `psionics` is the id of that characteristic, if any.
-    `events` has the term effects that every career shares.
-    `items` has the name of each piece of equipment by id.
-    `weapons` has those for sale, by skill.
-    `light_load` is the grams carried freely for each point of Strength.
+    - `characteristics`, `skills` and `items` have names by id, and `gear` has blurbs by slug.
+    - `cascades` has the skills at the foot of each cascade.
+    - `psionics` is the id of that characteristic, if there is one.
+    - `events` has the term effects that every career shares.
+    - `callings` has the careers, and the choice of no career.
+    - `wares` has the equipment for sale, and `weapons` the ids of the weapons in it, by skill.
+    - `light_load` is the grams carried freely for each point of Strength.
     """
 
     def __init__(self, pack: TravellerPack) -> None:
@@ -201,8 +207,13 @@ def _events(effects: Mapping[str, Effect], group: str) -> dict[str, Event]:
 
 
 def _ware(key: str, gear: Equipment) -> Ware:
-    use = f"weapon: {gear.skill}" if gear.damage else "armour: any" if gear.protection else key
-    # A rolled traveller spends more than half of what is left only on a weapon.
+    if gear.damage:
+        use = f"weapon: {gear.skill}"
+    elif gear.protection:
+        use = "armour: any"
+    else:
+        use = key
+    # Only a weapon may take more than half of a rolled traveller's remaining money.
     return Ware(gear.name, gear.price or 0, gear.grams, use, times_over=1 if gear.damage else 2)
 
 
@@ -214,7 +225,9 @@ def _reward(benefit: Benefit, short: Mapping[str, str], items: Mapping[str, str]
         if thing.startswith("+"):
             amount, _, trait = thing.partition(" ")
             options[key], raises[key] = f"{amount} {short[trait]}", (trait, int(amount))
-    name = f"{benefit.dice} × " * bool(benefit.dice) + listed(options.values(), "or")
+    name = listed(options.values(), "or")
+    if benefit.dice:
+        name = f"{benefit.dice} × {name}"
     return Reward(name, options, raises, read_dice(benefit.dice) if benefit.dice else None)
 
 

@@ -12,7 +12,7 @@ from rollsheet.games.traveller.play_model import Tasks
 STRENGTH, DEXTERITY, ENDURANCE = PHYSICAL
 SERIOUSLY_WOUNDED, UNCONSCIOUS, DEAD = "Seriously wounded", "Unconscious", "Dead"
 TREATED = "treated"
-"""The mark of wounds that have had first aid."""
+"""The key that marks the present wounds as having had first aid."""
 
 Scores = Mapping[str, int]
 
@@ -52,7 +52,7 @@ class TravellerBody(NamedTuple):
         return now
 
     def wounds_at(self, wounds: Wounds, before: Scores, scores: Scores) -> Wounds:
-        """The marks when the scores change. A new wound starts a new set, which can be treated."""
+        """The wounds to store for new scores. A new wound can be given first aid again."""
         lost = {trait: full - scores[trait] for trait, full in self.full.items()}
         if TREATED in wounds and (scores == self.full or _is_lower(scores, before)):
             lost[TREATED] = 0
@@ -60,13 +60,13 @@ class TravellerBody(NamedTuple):
 
     def states(self, scores: Scores) -> list[str]:
         """All three lowered: seriously wounded. Two at 0: unconscious. Three: dead."""
-        spent = at_zero(scores)
-        if spent == 3:
+        zeros = at_zero(scores)
+        if zeros == 3:
             return [DEAD]
         states = []
         if all(score < self.full[trait] or not score for trait, score in scores.items()):
             states.append(SERIOUSLY_WOUNDED)
-        if spent == 2:
+        if zeros == 2:
             states.append(UNCONSCIOUS)
         return states
 

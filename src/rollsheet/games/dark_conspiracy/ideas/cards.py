@@ -18,7 +18,7 @@ def ideas(rules: Rules[DarkPack]) -> list[Idea]:
 
 @lru_cache(maxsize=32)
 def cards(pack: DarkPack) -> Mapping[str, Card]:
-    """The pack's own, then one for each archetype and career that those leave out."""
+    """The pack's cards, then one for each archetype and career that no card covers."""
     found = {key: card for key, card in pack.ideas.items() if card.careers}
     known, reached = words_taken(found), careers_reached(found)
     for key, archetype in pack.archetypes.items():
@@ -44,13 +44,13 @@ def cards(pack: DarkPack) -> Mapping[str, Card]:
 
 @lru_cache(maxsize=256)
 def plan_for(pack: DarkPack, idea: str, words: str) -> Plan:
-    """The card's plan as the words narrow it. With no card, anybody's."""
+    """The card's plan, narrowed by the player's words. With no card, it is the pack's `anybody`."""
     plan = narrowed(idea, cards(pack)[idea], words) if idea else pack.anybody
-    skills = tuple(skill for skill in plan.skills if skill not in shunned(pack, words))
+    skills = tuple(skill for skill in plan.skills if skill not in refused_skills(pack, words))
     return plan.model_copy(update={"skills": skills})
 
 
 @lru_cache(maxsize=256)
-def shunned(pack: DarkPack, words: str) -> frozenset[str]:
+def refused_skills(pack: DarkPack, words: str) -> frozenset[str]:
     """The skills that the words refuse."""
     return refused(words, pack.skills)

@@ -7,7 +7,7 @@ from rollsheet.games.dark_conspiracy import creation
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.idea_model import Plan
 from rollsheet.games.dark_conspiracy.ideas import road
-from rollsheet.games.dark_conspiracy.ideas.cards import plan_for, shunned
+from rollsheet.games.dark_conspiracy.ideas.cards import plan_for, refused_skills
 from rollsheet.games.dark_conspiracy.ids import EMPATHY, HIGHEST
 from rollsheet.games.dark_conspiracy.npc import kit
 from rollsheet.games.dark_conspiracy.npc.goals import gifts, needs_of
@@ -19,7 +19,7 @@ _NEEDED, _FIRST_WEAPON, _HANDY, _ANYTHING_ELSE = 100.0, 6.5, 2.5, 0.5
 
 
 def suited(hero: Hero, idea: str, question: Question) -> list[str]:
-    """What to mark. With no card, only the long lists have marks."""
+    """The ids of the choices or rows to mark. With no card, only long lists have marks."""
     plan = plan_for(hero.pack, idea, hero.imagined)
     key, kind = question.key, kind_of(question.key)
     legal = [choice.id for choice in question.choices if not choice.barred]
@@ -46,7 +46,8 @@ def suited(hero: Hero, idea: str, question: Question) -> list[str]:
     if kind in ("background", "levels", "skills", "promotion-skill", "secondary", "subject"):
         return _skills(hero, idea, plan, question, ids)
     if idea and (question.open or kind in ("method", "career-length")):
-        return [advised] if (advised := advised_choice(hero, plan, key, legal)) else []
+        advised = advised_choice(hero, plan, key, legal)
+        return [advised] if advised else []
     return []
 
 
@@ -56,9 +57,9 @@ def kind_of(key: str) -> str:
 
 
 def advised_choice(hero: Hero, plan: Plan, key: str, legal: Sequence[str]) -> str:
-    """The answer to one of the short questions; or nothing, where the plan has no view."""
+    """The advised answer to a short question, or "" if the plan has no preference."""
     if key == creation.ATTRIBUTE_METHOD.key:
-        return creation.ALLOCATE if road.needs_a_gift(plan) else creation.ROLL
+        return creation.ALLOCATE if road.needs_empathy(plan) else creation.ROLL
     if key == creation.LENGTH_METHOD.key:
         return creation.CHOOSE
     kind = kind_of(key)
@@ -66,19 +67,19 @@ def advised_choice(hero: Hero, plan: Plan, key: str, legal: Sequence[str]) -> st
         meant = road.assignment(hero, plan)[kind]
         return min(legal, key=lambda roll: abs(hero.unassigned[roll] - meant))
     if kind == "serve":
-        return creation.SERVE if road.serves_on(hero, plan) else creation.STOP
+        return creation.SERVE if road.should_serve_on(hero, plan) else creation.STOP
     if kind == "service":
         return next((career for career in plan.careers if career in legal), "")
     return ""
 
 
 def shadows(hero: Hero, plan: Plan, legal: Sequence[str]) -> list[str]:
-    """The plan's own, or else anybody's."""
+    """The shadows that suit the plan, or else those that suit anybody."""
     return list(plan.shadows or hero.pack.anybody.shadows or legal)
 
 
 def contacts(legal: Sequence[str]) -> list[str]:
-    """A few, taken in turn from each type on offer. Any would serve."""
+    """A few contacts, taken in turn from each type on offer. Any would do."""
     circles: dict[str, list[str]] = {}
     for each in legal:
         circles.setdefault(each.partition("/")[0], []).append(each)
@@ -94,17 +95,17 @@ def worths(
     def level(skill: str) -> int:
         return hero.level(skill) + added.get(skill, 0)
 
-    anybodys, weapons = hero.pack.anybody.skills, kit.shelves(hero.pack).weapons
+    common_skills, weapons = hero.pack.anybody.skills, kit.shelves(hero.pack).weapons
     arms = [skill for skill in plan.skills if skill in weapons]
-    unwanted = shunned(hero.pack, hero.imagined)
-    arms = arms or [skill for skill in anybodys if skill in weapons and skill not in unwanted]
+    unwanted = refused_skills(hero.pack, hero.imagined)
+    arms = arms or [skill for skill in common_skills if skill in weapons and skill not in unwanted]
     unarmed = all(level(skill) < kit.HANDY for skill in weapons)
     runner_up = max(map(level, plan.skills[1:]), default=0)
     found = {}
     for skill in skills:
         if level(skill) >= HIGHEST:
             continue
-        worth = _HANDY if skill in anybodys else _ANYTHING_ELSE
+        worth = _HANDY if skill in common_skills else _ANYTHING_ELSE
         if skill in plan.skills:
             worth = 4 + 6 / (1 + plan.skills.index(skill))
         if unarmed and skill in arms:
@@ -125,7 +126,9 @@ def wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
     usual = hero.terms[-1].career.kit if hero.terms else ()
     yield from ([key] for key in plan.kit if _can_use(hero, key))
 
-    willing = [skill for skill in shelves.weapons if skill not in shunned(hero.pack, hero.imagined)]
+    willing = [
+        skill for skill in shelves.weapons if skill not in refused_skills(hero.pack, hero.imagined)
+    ]
     if trained := [skill for skill in willing if hero.level(skill)]:
         arms = shelves.weapons[max(trained, key=hero.level)]
         yield [key for key in usual if key in arms]
@@ -139,7 +142,7 @@ def wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
 
 def _can_use(hero: Hero, key: str) -> bool:
     item = hero.pack.equipment[key]
-    if item.skill in shunned(hero.pack, hero.imagined):
+    if item.skill in refused_skills(hero.pack, hero.imagined):
         return False
     return not (item.ranges and item.skill) or hero.has(item.skill or "")
 
@@ -147,7 +150,8 @@ def _can_use(hero: Hero, key: str) -> bool:
 def _careers(
     hero: Hero, idea: str, plan: Plan, question: Question, legal: Sequence[str]
 ) -> list[str]:
-    """The next term on the road. One that is settled suits if it is anywhere on the road."""
+    """The careers to mark: the next on the way to the goal, or a past choice if it was on
+    the way."""
     if not idea:
         current = [service.id for service in hero.terms[-1:] if question.open]
         following = [key for each in current for key in hero.pack.careers[each].leads_to]
@@ -155,12 +159,12 @@ def _careers(
         return [key for key in liked if key in legal][:MOST_MARKED]
     if question.open:
         return [road.next_career(hero, plan, legal)]
-    fitting = [key for key in road.on_the_road(hero, plan) if key in legal]
+    fitting = [key for key in road.careers_on_the_way(hero, plan) if key in legal]
     return [str(question.answer)] if question.answer in fitting else fitting[:1]
 
 
 def _skills(hero: Hero, idea: str, plan: Plan, question: Question, ids: Sequence[str]) -> list[str]:
-    """The best few, as things stood before this question's points, so that the marks keep still.
+    """The best few skills, judged before this question's points, so that the marks do not move.
 
     An allocation does not stop creation, so the draft may hold later gains as well.
     """

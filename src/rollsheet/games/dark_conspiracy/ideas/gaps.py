@@ -12,7 +12,7 @@ from rollsheet.games.dark_conspiracy.wording.meanings import PROFESSIONAL
 
 
 def gaps(hero: Hero) -> list[Gap]:
-    """Each names the question to go back to."""
+    """What the character lacks, each with the question that could mend it."""
     pack, found = hero.pack, []
     last_career = f"term.{len(hero.terms)}.career" if hero.terms else "term.1.serve"
     idea = hero.rules.idea_of({IDEA: hero.imagined})

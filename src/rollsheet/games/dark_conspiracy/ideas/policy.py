@@ -25,7 +25,9 @@ def policy(draft: Hero, brief: Brief) -> DarkPolicy:
     """The policy for this order. What a referee sets or requires beats the idea."""
     if not (brief.idea or brief.age) or "archetype" in brief.settings:
         return DarkPolicy(draft, brief)
-    return (OrderedIdeaPolicy if brief.requirements else IdeaPolicy)(draft, brief)
+    if brief.requirements:
+        return OrderedIdeaPolicy(draft, brief)
+    return IdeaPolicy(draft, brief)
 
 
 class OrderedIdeaPolicy(DarkPolicy):
@@ -64,7 +66,7 @@ class IdeaPolicy(DarkPolicy):
     @property
     def _aims(self) -> Aims:
         needs = road.needs(self.draft, self.plan, self.plan.aim)
-        return Aims(self, self.targets, needs, road.favour(self.plan))
+        return Aims(self, self.targets, needs, road.attribute_weights(self.plan))
 
     def _pastimes(self, points: int) -> Sequence[str]:
         return self.pack.secondary_skills
@@ -90,7 +92,7 @@ class IdeaPolicy(DarkPolicy):
 
     def _weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
         draft, plan = self.draft, self.plan
-        needs = road.needs_in_hand(draft, plan)
+        needs = road.needs_now(draft, plan)
         for career in self._begun:
             needs |= road.needs(draft, plan, career)
         weights = {}

@@ -1,4 +1,4 @@
-"""The road to a plan's career: what it needs, where the rolls go, and the next term on the way."""
+"""How to reach a plan's career: what it needs, where the rolls go, and which term comes next."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,13 @@ from rollsheet.games.dark_conspiracy.npc.attributes import placed
 from rollsheet.games.dark_conspiracy.npc.goals import needs_of, steps_towards, teaches
 from rollsheet.games.dark_conspiracy.term import age_after, closed_careers
 
-_GIFTED = 5
+_EMPATHY_WANTED = 5
 """The Empathy to aim for, where the plan rests on it."""
-_PATIENCE = 5
+_MOST_TERMS_TO_WAIT = 5
 """The terms after which a career that is still out of reach is given up."""
 
 
-def needs_a_gift(plan: Plan) -> bool:
+def needs_empathy(plan: Plan) -> bool:
     """Whether the plan rests on Empathy, which cannot be had by placing a good roll."""
     return plan.attributes[:1] == (EMPATHY,)
 
@@ -28,7 +28,9 @@ def goal(hero: Hero, plan: Plan) -> str:
     closed = closed_careers(hero)
     legal = [key for key in hero.pack.careers if key not in closed]
     for key in plan.careers:
-        if key in legal or (len(hero.terms) < _PATIENCE and steps_towards(hero, key, legal)):
+        if key in legal or (
+            len(hero.terms) < _MOST_TERMS_TO_WAIT and steps_towards(hero, key, legal)
+        ):
             return key
     return ""
 
@@ -36,12 +38,12 @@ def goal(hero: Hero, plan: Plan) -> str:
 def needs(hero: Hero, plan: Plan, career: str) -> dict[str, int]:
     """The least level of each trait that the way into this career asks for."""
     asked = {} if not career or career in hero.services else dict(needs_of(hero.pack, career))
-    if needs_a_gift(plan):
-        asked[EMPATHY] = _GIFTED
+    if needs_empathy(plan):
+        asked[EMPATHY] = _EMPATHY_WANTED
     return asked
 
 
-def needs_in_hand(hero: Hero, plan: Plan) -> dict[str, int]:
+def needs_now(hero: Hero, plan: Plan) -> dict[str, int]:
     """What to train for now. At school, an attribute may be about to rise, so aim high."""
     asked = needs(hero, plan, goal(hero, plan))
     if hero.terms and hero.terms[-1].career.kind == "education":
@@ -49,16 +51,16 @@ def needs_in_hand(hero: Hero, plan: Plan) -> dict[str, int]:
     return asked
 
 
-def on_the_road(hero: Hero, plan: Plan) -> list[str]:
+def careers_on_the_way(hero: Hero, plan: Plan) -> list[str]:
     """The plan's careers, and every career that leads to one of them."""
     found = list(plan.careers)
-    for career in found:
+    for career in found:  # The list grows as it is walked.
         for way in hero.pack.careers[career].ways_in:
             found += [key for key in way.after if key not in found]
     return found
 
 
-def favour(plan: Plan) -> dict[str, float]:
+def attribute_weights(plan: Plan) -> dict[str, float]:
     """How much each attribute matters: the plan's own, in their order, and then the rest."""
     found = dict.fromkeys(ATTRIBUTES, 0.5) | {EMPATHY: 0.0}
     for place, key in enumerate(plan.attributes):
@@ -70,7 +72,7 @@ def assignment(hero: Hero, plan: Plan) -> dict[str, int]:
     """The score meant for each attribute that has none yet."""
     scores = sorted(hero.unassigned.values(), reverse=True)
     waiting = [key for key in PRIMARY if key not in hero.traits]
-    return placed(scores, waiting, needs(hero, plan, goal(hero, plan)), favour(plan))
+    return placed(scores, waiting, needs(hero, plan, goal(hero, plan)), attribute_weights(plan))
 
 
 def next_career(hero: Hero, plan: Plan, legal: Sequence[str]) -> str:
@@ -84,10 +86,10 @@ def next_career(hero: Hero, plan: Plan, legal: Sequence[str]) -> str:
     return max(work, key=lambda key: _teaching(hero, plan, key))
 
 
-def serves_on(hero: Hero, plan: Plan) -> bool:
-    """To the age that the words give; or the plan's terms, and then a term in the goal."""
+def should_serve_on(hero: Hero, plan: Plan) -> bool:
+    """Whether to serve again: until any age in the words, or else until the plan's goal is met."""
     terms, aim = len(hero.terms), goal(hero, plan)
-    unready = bool(aim) and aim not in hero.services and terms <= _PATIENCE
+    unready = bool(aim) and aim not in hero.services and terms <= _MOST_TERMS_TO_WAIT
     if age := age_in(hero.imagined):
         # With no term at all there would be no trade, and no money.
         now, after = age_after(terms), age_after(terms + 1)
@@ -98,7 +100,10 @@ def serves_on(hero: Hero, plan: Plan) -> bool:
 def _teaching(hero: Hero, plan: Plan, career: str) -> float:
     """How much of the plan's skills a career teaches. The chief one counts for most."""
     first, later = teaches(hero.pack, career), hero.pack.careers[career].later_skills
-    return sum(
-        (first.get(skill, 0) + 2 * (skill in later)) / (1 + place)
-        for place, skill in enumerate(plan.skills)
-    )
+    worth = 0.0
+    for place, skill in enumerate(plan.skills):
+        levels = first.get(skill, 0)
+        if skill in later:
+            levels += 2
+        worth += levels / (1 + place)
+    return worth

@@ -55,7 +55,7 @@ def by_attribute(pack: DarkPack, rows: Sequence[Row]) -> list[Row]:
 
 
 def describe(item: Equipment) -> str:
-    """An item's blurb and figures."""
+    """An item's blurb and statistics."""
     stats = with_gear_stats(Item(item.name), item).stats
     return " ".join([item.blurb, *[f"{stat.name} {stat.shown}." for stat in stats]]).strip()
 
@@ -63,12 +63,14 @@ def describe(item: Equipment) -> str:
 def with_weapon_skills(hero: Hero, rows: Rows, bought: Values) -> list[Row]:
     """The catalogue, with the buyer's skill beside each weapon."""
     names, items = hero.pack.trait_names, hero.pack.equipment
-    return [
-        each._replace(note=f"Your skill: {names[skill]} {hero.level(skill)}. {each.note}")
-        if not each.heading and items[each.id].ranges and (skill := items[each.id].skill)
-        else each
-        for each in rows(bought)
-    ]
+    found = []
+    for each in rows(bought):
+        if not each.heading and items[each.id].ranges and (skill := items[each.id].skill):
+            each = each._replace(
+                note=f"Your skill: {names[skill]} {hero.level(skill)}. {each.note}"
+            )
+        found.append(each)
+    return found
 
 
 def on_rolling(scores: Mapping[str, int]) -> Advice:
@@ -102,8 +104,9 @@ def _brings(
         rest += f" Military service makes base Initiative {military_initiative}."
     if career.initiative:
         rest += f" Initiative +{career.initiative}, once."
-    for each, n in () if served else career.raises.items():
-        rest += f" {pack.trait_names[each]} +{n}, once."
+    if not served:
+        for each, n in career.raises.items():
+            rest += f" {pack.trait_names[each]} +{n}, once."
     return f"{skills} {rest}"
 
 
@@ -121,7 +124,8 @@ def on_promotion(hero: Hero, talented: int, chance: Fraction) -> Advice:
     if service.promoted_by == TEST and test:
         schools = listed([hero.pack.careers[key].name for key in test.eased_by], "or")
         text += f" It tests {hero.pack.trait_names[test.attribute]}."
-        text += f" A term of {schools} makes it easier." * bool(schools)
+        if schools:
+            text += f" A term of {schools} makes it easier."
     elif talent := service.career.promotion_attribute:
         helps = "has made" if hero.level(talent) >= talented else "would make"
         text += f" {hero.pack.trait_names[talent]} {talented} or more {helps} it one easier."

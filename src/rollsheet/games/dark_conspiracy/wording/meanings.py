@@ -1,5 +1,7 @@
 """What a rating means. The text has no scale, so these words are ours."""
 
+from collections.abc import Sequence
+
 from rollsheet.core.sheet import Stat
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY
@@ -35,17 +37,19 @@ _SKILL = (
 
 
 def meaning(hero: Hero, stat: Stat) -> str:
-    """For an attribute or a skill on the sheet."""
+    """What an attribute or a skill on the sheet means, in a few words."""
     rated = stat.trait in ATTRIBUTES or hero.attribute_of(stat.trait)
     return of_level(stat.trait, stat.value) if rated and isinstance(stat.value, int) else ""
 
 
 def of_level(trait: str, level: int) -> str:
-    """Any trait that is not an attribute is taken for a skill."""
-    scale = _EMPATHY if trait == EMPATHY else _ATTRIBUTE if trait in ATTRIBUTES else _SKILL
+    """What a level means. Any trait that is not an attribute is taken for a skill."""
+    scale: Sequence[tuple[int, str]] = _ATTRIBUTE if trait in ATTRIBUTES else _SKILL
+    if trait == EMPATHY:
+        scale = _EMPATHY
     return next((words for least, words in scale if level >= least), scale[-1][1])
 
 
 def of_row(trait: str, level: int) -> str:
-    """The same, but a skill that has not been taken needs no words."""
+    """Like `of_level`, but a skill that has not been taken gets no words."""
     return of_level(trait, level) if level or trait in ATTRIBUTES else ""

@@ -41,7 +41,7 @@ _LANGUAGES = {1: "a few phrases", 3: "enough to get by", FLUENT: "fluent", AVERA
 
 
 def meaning(hero: Hero, stat: Stat) -> str:
-    """Of an aptitude or an ability on the sheet."""
+    """What an aptitude or an ability on the sheet means, in a few words."""
     if not isinstance(stat.value, int):
         return ""
     if stat.trait in hero.aptitudes:

@@ -32,7 +32,7 @@ def affected(hero: Hero, aspect: TakenAspect) -> str:
     """What an aspect changes."""
     name = hero.name_of(aspect.on)
     subject = f"every {name} ability" if aspect.on in hero.pack.groups else name
-    return "the improvement total for " * (aspect.changes == "improvement") + subject
+    return f"the improvement total for {subject}" if aspect.changes == "improvement" else subject
 
 
 def aspect_note(hero: Hero, aspect: TakenAspect) -> str:
@@ -49,7 +49,7 @@ def aspect_note(hero: Hero, aspect: TakenAspect) -> str:
 
 
 def by_price(aspects: Sequence[Row]) -> list[Row]:
-    """Those that cost points under one heading, and those that return some under another."""
+    """The aspects that cost points under one heading, and those that return some under another."""
     rows = []
     for title, returns in (("Bonuses", False), ("Penalties", True)):
         if listed := [row for row in aspects if ((row.price or 0) < 0) == returns]:
@@ -96,13 +96,13 @@ def group(hero: Hero, key: str, points: Points, slow: bool) -> Row:
     return Row(key, hero.name_of(key), note=note, add="ability", heading=True)
 
 
-def ability(hero: Hero, ability: Ability, row: Row, at_table: int, points: Points) -> Row:
-    """The row with its words: the score used at the table, its parts, and what it has cost."""
+def ability(hero: Hero, ability: Ability, row: Row, in_play: int, points: Points) -> Row:
+    """The row with its words: the score used in play, its parts, and what it has cost."""
     notes, free = [ability.blurb], hero.score(ability.id)
     if ability.from_childhood and not ability.group:
         notes.append("Keeping going under strain.")
-    if at_table != row.value:
-        aspects = at_table - free - max(row.value, 0)
+    if in_play != row.value:
+        aspects = in_play - free - max(row.value, 0)
         parts = [("childhood", free), ("bought", row.value), ("aspects", aspects)]
         notes.append(show_sum((source, n) for source, n in parts if n or source == "bought") + ".")
     if paid := points.paid.get(ability.id):
@@ -111,10 +111,10 @@ def ability(hero: Hero, ability: Ability, row: Row, at_table: int, points: Point
         notes.append(f"{set_aside:,} points set aside.")
     return row._replace(
         label=f"{ability.name} (native)" if ability.id == NATIVE_LANGUAGE else ability.name,
-        shown=str(at_table),
+        shown=str(in_play),
         note=" ".join(filter(None, notes)),
         depth=1,
-        meaning=meanings.of_ability(hero.pack, ability, at_table),
+        meaning=meanings.of_ability(hero.pack, ability, in_play),
     )
 
 
@@ -125,7 +125,9 @@ def spending(hero: Hero, aptitude: str, points: Points) -> list[Part]:
     for target, left in points.unspent.items():
         if target != aptitude and left > 0:
             parts.append((f"set aside for {hero.name_of(target)}", left))
-    return parts + [("overspent at creation", -points.written_off)] * bool(points.written_off)
+    if points.written_off:
+        parts.append(("overspent at creation", -points.written_off))
+    return parts
 
 
 @lru_cache(maxsize=256)

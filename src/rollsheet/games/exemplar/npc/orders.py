@@ -21,7 +21,7 @@ from rollsheet.games.exemplar.draft import AGE, BUDGET, LANGUAGES, RATINGS, SETT
 from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.npc.world import world_for
 from rollsheet.games.exemplar.options import MOST_EXPERIENCE, MOST_MONEY, MOST_POINTS, OLDEST
-from rollsheet.games.exemplar.scale import END, FIGURES, figure
+from rollsheet.games.exemplar.scale import END, SCALED_VALUES, scaled_value
 from rollsheet.games.exemplar.solver import Required, solve
 from rollsheet.games.exemplar.traits import ATTRIBUTE, SPECIALTY, Trait, Tree, did_you_mean
 
@@ -56,9 +56,9 @@ def measures(rules: Rules[ExemplarPack]) -> Sequence[Measure]:
     """Every listed trait, and the facts."""
     traits = rules.pack.traits
     figures = []
-    for key, each in FIGURES.items():
+    for key, each in SCALED_VALUES.items():
         attribute = traits[each.attribute]
-        low, high = (int(figure(key, n).value or 0) for n in (attribute.low, attribute.high))
+        low, high = (int(scaled_value(key, n).value or 0) for n in (attribute.low, attribute.high))
         figures.append(Measure(key, "fact", each.unit, low, high))
     return [
         *map(_measure, traits.values()),
@@ -112,8 +112,10 @@ def required_of(tree: Tree, requirements: Iterable[Requirement]) -> Required:
     required: Required = {}
     for each in filter(_is_on_a_trait, requirements):
         if each.measure.kind == "fact":
-            trait = tree.at(FIGURES[each.measure.key].attribute)
-            fit = [n for n in range(-END, END) if each.allows(figure(each.measure.key, n).value)]
+            trait = tree.at(SCALED_VALUES[each.measure.key].attribute)
+            fit = [
+                n for n in range(-END, END) if each.allows(scaled_value(each.measure.key, n).value)
+            ]
             if not fit:
                 raise Unmet(f"no level of {trait.name} gives {each}")
             more = Allowed(fit[0], fit[-1], frozenset(range(fit[0], fit[-1])).difference(fit))
@@ -260,7 +262,7 @@ def _languages(rules: Rules[ExemplarPack]) -> dict[str, str]:
 
 
 def _is_on_a_trait(requirement: Requirement) -> bool:
-    return requirement.measure.kind != "fact" or requirement.measure.key in FIGURES
+    return requirement.measure.kind != "fact" or requirement.measure.key in SCALED_VALUES
 
 
 def _meet(brief: Brief, build: Build, required: Required) -> Build:

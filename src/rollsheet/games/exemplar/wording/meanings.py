@@ -42,7 +42,7 @@ _WRITING = {1: "can spell words out", 3: "reads and writes", 6: "reads and write
 
 
 def of_trait(build: Build, trait: Trait) -> str:
-    """An attribute's level, or the total of a tier that is held."""
+    """What an attribute's level means, or the total of a tier that is held."""
     if trait.tier == ATTRIBUTE:
         return _of_attribute(build.level(trait))
     if build.level(trait) < 1:
@@ -59,7 +59,7 @@ def of_trait(build: Build, trait: Trait) -> str:
 
 
 def of_stat(hero: Hero, stat: Stat) -> str:
-    """The same, for a line of the sheet."""
+    """What the rating on a line of the sheet means."""
     build = hero.build
     trait = build.tree.listed.get(stat.trait)
     trait = trait or next((each for each in build.levels if each.id == stat.trait), None)

@@ -17,12 +17,16 @@ DISADVANTAGES = (
     "Rate each from 1, a nuisance, to {most}, which rules your life. "
     "They earn experience in play, not points now."
 )
-_ADDS = {False: (*TIERS[SKILL:], ""), True: ("", "language", "dialect", "")}
+_ADDS = (*TIERS[SKILL:], "")
+"""What a player can add beneath a row of each tier."""
+_ADDS_TO_A_LANGUAGE = ("", "language", "dialect", "")
 
 
 def trait_row(build: Build, trait: Trait, price: int, note: str, barred: str) -> Row:
     """A trait's row in the tree. Narrow tiers and languages show once they are held."""
-    level, sought = build.level(trait), trait.tier > SKILL or trait.language or trait.script
+    level = build.level(trait)
+    is_hidden_until_held = trait.tier > SKILL or trait.language or trait.script
+    adds = _ADDS_TO_A_LANGUAGE if trait.language else _ADDS
     return Row(
         build.row_id(trait),
         trait.name,
@@ -33,35 +37,36 @@ def trait_row(build: Build, trait: Trait, price: int, note: str, barred: str) ->
         shown=f"{level:+}",
         note=note,
         depth=trait.tier,
-        add=_ADDS[trait.language][trait.tier],
-        spare=sought and not level and not build.held.get(trait),
+        add=adds[trait.tier],
+        spare=is_hidden_until_held and not level and not build.held.get(trait),
         barred=barred,
         meaning=meanings.of_trait(build, trait),
     )
 
 
 def standing(build: Build, trait: Trait, free: int) -> str:
-    """The total of a tier that is held, or else what the trait is."""
+    """A row's note: the total of a tier that is held, or else the trait's blurb."""
     if not (trait.tier and build.level(trait)):
         return trait.blurb
-    return f"{build.total(trait):+} in all" + f", free to {free:+}" * bool(free)
+    total = f"{build.total(trait):+} in all"
+    return f"{total}, free to {free:+}" if free else total
 
 
 def takes_too(trait: Trait, parents: Iterable[Trait], price: int) -> str:
-    """What raising a tier whose parents are not held comes to."""
+    """The note for a tier whose parents are not held, and so must be bought with it."""
     names = listed([each.name for each in parents])
     return f"Raising it takes {names} too, for {counted(price, 'point')}. {trait.blurb}".strip()
 
 
 def is_new(new: Trait | Pick) -> str:
-    """Puts an attribute, skill or advantage to the referee."""
+    """Tells the referee of a new attribute, skill or advantage, for approval."""
     if isinstance(new, Pick):
         return f"{new.name} is a new advantage"
     return f"{new.path} is a new {TIERS[new.tier]}{did_you_mean(new.name, new.parent.children)}"
 
 
 def large_refund(refund: int, usual: int) -> str:
-    """Puts the points from lowered attributes to the referee."""
+    """Tells the referee of the points from lowered attributes, for approval."""
     return f"Lowered attributes give back {refund:,} points, which is more than {usual}"
 
 

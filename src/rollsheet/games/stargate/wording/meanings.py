@@ -33,12 +33,12 @@ _SKILLS = {
 
 
 def of_attribute(pips: int) -> str:
-    """An attribute at this rating."""
+    """What this rating means for an attribute."""
     return _reached(_ATTRIBUTES, pips)
 
 
 def of_rating(trait: Trait, pips: int) -> str:
-    """Any trait that rolls so many pips. A plus skill is a bonus, and off the scale."""
+    """What this rating means for a trait. A plus skill is only a bonus, and has no scale."""
     if trait.kind == "attribute":
         return of_attribute(pips)
     if trait.kind == "plus skill":
@@ -54,7 +54,7 @@ def of_trait(hero: Hero, trait: Trait) -> str:
 
 
 def of_stat(hero: Hero, stat: Stat) -> str:
-    """The same, for a line of the sheet."""
+    """What the rating on a line of the sheet means."""
     if stat.unit != PIPS or stat.trait not in hero.held or not isinstance(stat.value, int):
         return ""
     return of_rating(hero.trait(stat.trait), stat.value)

@@ -1,7 +1,6 @@
 """The prompts of creation, and the labels and notes of its rows."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from rollsheet.core.dice import die_code
 from rollsheet.core.names import fold, names_of, own_names
@@ -32,10 +31,12 @@ def needs_approval(pack: StargatePack, trait: Trait) -> str:
 
 
 def skill(built: Hero, trait: Trait, row: Row, lead: int, approval: bool) -> Row:
-    """The row with its words, on a character so far built. `lead` brings a skill's plus skills."""
+    """A skill's row with its notes. `lead` is the pips on a skill that bring its plus
+    skills free."""
     rating, roll, parent = built.rating(trait), built.roll(trait), trait.parent
     shown = die_code(rating) if roll == rating else f"{die_code(rating)} (roll {die_code(roll)})"
-    notes, spare, narrow = [trait.blurb], trait.id not in built.held, trait.kind != "skill"
+    notes = [trait.blurb]
+    spare, narrow = trait.id not in built.held, trait.kind != "skill"
     if plus_skills := built.tree.plus_skills.get(trait.id):
         names = " and ".join(plus_skill.name for plus_skill in plus_skills)
         notes.append(f"Putting {die_code(lead)} here brings {names} free, as a bonus to its rolls.")
@@ -74,21 +75,25 @@ def snap_hint(entry: Attribute, pips: int) -> str:
     return f"{hint} For example: {examples[0]}" if examples else hint
 
 
-@lru_cache(maxsize=32)
 def skills_to_list(tree: Tree) -> PriceList:
     """Every skill under its attribute, to be marked or not."""
-    lines = {
-        t.id: Row(t.id, t.name, high=1, note=t.blurb, depth=1)
-        if t.skill
-        else Row(t.id, t.name, heading=True)
-        for t in tree.of_kind("attribute", "skill")
-    }
-    marks = {key: ("", "") if row.heading else ("no", "listed") for key, row in lines.items()}
-    return PriceList(lines, shown=lambda key, value: marks[key][value > 0])
+    lines = {}
+    for trait in tree.of_kind("attribute", "skill"):
+        if trait.skill:
+            lines[trait.id] = Row(trait.id, trait.name, high=1, note=trait.blurb, depth=1)
+        else:
+            lines[trait.id] = Row(trait.id, trait.name, heading=True)
+
+    def shown(key: str, value: int) -> str:
+        if lines[key].heading:
+            return ""
+        return "listed" if value > 0 else "no"
+
+    return PriceList(lines, shown=shown)
 
 
 def equipment(gear: Mapping[str, Gear], most: int, values: Values) -> list[Row]:
-    """The pack's equipment, then the player's own. That is no path, and so may hold a slash."""
+    """The pack's equipment, then the player's own, whose names may hold a slash."""
     own = own_names(names_of(gear), values, lambda name: bool(fold(name)))
     lines = [(key, g.name, g.blurb) for key, g in gear.items()] + [(n, n, "") for n in own]
     return [Row(key, name, values.get(key, 0), high=most, note=note) for key, name, note in lines]

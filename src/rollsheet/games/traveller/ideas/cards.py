@@ -24,13 +24,15 @@ def ideas(rules: Rules[TravellerPack]) -> list[Idea]:
 
 @lru_cache(maxsize=32)
 def cards(pack: TravellerPack) -> Mapping[str, Card]:
-    """The pack's own, then one for each archetype and career that those leave out."""
+    """The pack's cards, then one for each archetype and career that no card covers."""
     found = {key: card for key, card in pack.ideas.items() if card.careers}
     known, reached = words_taken(found), careers_reached(found)
     for key, archetype in pack.archetypes.items():
         if fold(key) not in known:
             skills = (*archetype.core, *archetype.skills)
-            found[key] = _card(archetype.name, archetype.blurb, _teaching(pack, skills), skills)
+            found[key] = _card(
+                archetype.name, archetype.blurb, _careers_teaching(pack, skills), skills
+            )
     for key, career in pack.careers.items():
         if key not in reached:
             taught = [each for each in career.basic if each in pack.skills]
@@ -40,9 +42,9 @@ def cards(pack: TravellerPack) -> Mapping[str, Card]:
 
 @lru_cache(maxsize=256)
 def plan_for(pack: TravellerPack, idea: str, words: str) -> Plan:
-    """The card's plan as the words narrow it. With no card, anybody's."""
+    """The card's plan, narrowed by the player's words. With no card, it is the pack's `anybody`."""
     plan = narrowed(idea, cards(pack)[idea], words) if idea else pack.anybody
-    unwanted = shunned(pack, words)
+    unwanted = refused_skills(pack, words)
     changes = {
         "careers": _service_named(pack, words) or plan.careers,
         "skills": tuple(skill for skill in plan.skills if skill not in unwanted),
@@ -52,7 +54,7 @@ def plan_for(pack: TravellerPack, idea: str, words: str) -> Plan:
 
 
 @lru_cache(maxsize=256)
-def shunned(pack: TravellerPack, words: str) -> frozenset[str]:
+def refused_skills(pack: TravellerPack, words: str) -> frozenset[str]:
     """The skills that the words refuse, with all that those cascade to."""
     named = refused(words, pack.skills)
     return named.union(*(book(pack).cascades.get(skill, ()) for skill in named))
@@ -73,7 +75,7 @@ def _card(name: str, blurb: str, careers: tuple[str, ...], skills: tuple[str, ..
     return Card.model_construct(name=name, blurb=blurb, careers=careers, skills=skills)
 
 
-def _teaching(pack: TravellerPack, skills: tuple[str, ...]) -> tuple[str, ...]:
+def _careers_teaching(pack: TravellerPack, skills: tuple[str, ...]) -> tuple[str, ...]:
     """The careers with most places for these skills in their tables."""
     places = {
         key: sum([sum(career.places(skill).values()) for skill in skills])

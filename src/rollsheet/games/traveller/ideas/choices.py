@@ -8,7 +8,7 @@ from rollsheet.core.questions import Question
 from rollsheet.games.traveller.creation import CASH_ROLLS
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.idea_model import Plan
-from rollsheet.games.traveller.ideas.cards import plan_for, shunned
+from rollsheet.games.traveller.ideas.cards import plan_for, refused_skills
 from rollsheet.games.traveller.model import BENEFITS, CASH, EFFECT_LISTS, OWN, PHYSICAL, SERVICE
 from rollsheet.games.traveller.tables import Tables
 from rollsheet.games.traveller.term import YEARS
@@ -29,7 +29,7 @@ _MORE_TERMS_FOR_THE_CHIEF_SKILL, _MORE_TERMS_FOR_A_WEAPON = 4, 2
 
 
 def suited(hero: Hero, idea: str, question: Question) -> list[str]:
-    """What to mark. With no card, only the long lists have marks."""
+    """The ids of the choices or rows to mark. With no card, only long lists have marks."""
     plan = plan_for(hero.pack, idea, hero.imagined)
     key, kind = question.key, question.key.rpartition(".")[2]
     legal = [choice.id for choice in question.choices if not choice.barred]
@@ -50,17 +50,19 @@ def suited(hero: Hero, idea: str, question: Question) -> list[str]:
         career = hero.book.careers[key.split(".")[2]]
         return [best_table(hero, plan, career, legal, now=question.open)]
     # The rest hang on how things stood at the time, which is known only while they are open.
-    return [advised] if question.open and (advised := advised_choice(hero, plan, kind)) else []
+    if question.open and (advised := advised_choice(hero, plan, kind)):
+        return [advised]
+    return []
 
 
 def advised_choice(hero: Hero, plan: Plan, kind: str) -> str:
-    """The answer to one of the short questions, by the last word of its key; or nothing."""
+    """The advised answer to a short question, known by the last word of its key; or ""."""
     credits = hero.credits.value
     match kind:
         case "origin":
             return "rolled"
         case "next":
-            return "stay" if _serves_on(hero, plan) else "retire"
+            return "stay" if _should_serve_on(hero, plan) else "retire"
         case "wound":
             return max(PHYSICAL, key=hero.characteristics.__getitem__)
         case "reward":
@@ -72,17 +74,17 @@ def advised_choice(hero: Hero, plan: Plan, kind: str) -> str:
 
 
 def best_career(hero: Hero, plan: Plan, careers: Sequence[Tables]) -> Tables:
-    """The one likeliest to teach the plan's skills. A better DM brings more picks."""
+    """The career likeliest to teach the plan's skills. A better DM brings more picks."""
 
-    def promise(career: Tables) -> float:
+    def expected_worth(career: Tables) -> float:
         tables = [_worth_of_table(hero, plan, career, key, {}) for key in career.picks_on_duty]
         return sum(tables) / len(tables) * (2 + career.dm(hero.characteristics, 1))
 
-    return max(careers, key=promise)
+    return max(careers, key=expected_worth)
 
 
 def best_table(hero: Hero, plan: Plan, career: Tables, legal: Sequence[str], *, now: bool) -> str:
-    """The one that brings most on average. Unless the pick is `now`, that is for a beginner."""
+    """The table that is worth most on average: to the hero `now`, or else to a beginner."""
     if now and hero.at_skill_limit():
         return "personal"
     held = hero.skills if now else {}
@@ -90,7 +92,7 @@ def best_table(hero: Hero, plan: Plan, career: Tables, legal: Sequence[str], *, 
 
 
 def best_skill(hero: Hero, plan: Plan, legal: Sequence[str], held: Mapping[str, int]) -> str:
-    """The one in which another level is worth most."""
+    """The skill in which another level is worth most."""
     return max(legal, key=lambda skill: _worth(hero, plan, skill, held))
 
 
@@ -104,12 +106,14 @@ def kit(hero: Hero, plan: Plan, credits: int) -> dict[str, int]:
 
 
 def _wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
-    """Each wish is for the first of some things that can be paid for and carried."""
+    """What to buy, in order. Each wish is a list, of which the first affordable item is bought."""
     pack, career = hero.pack, hero.career.entry if hero.career else None
     yield from ([key] for key in plan.kit if _can_use(hero, key))
 
     usual = career.weapons if career else ()
-    willing = [skill for skill in hero.book.weapons if skill not in shunned(pack, hero.imagined)]
+    willing = [
+        skill for skill in hero.book.weapons if skill not in refused_skills(pack, hero.imagined)
+    ]
     trained = [skill for skill in willing if hero.level(skill)]
     trained.sort(key=hero.level, reverse=True)
     for skill in trained[:1] + [skill for skill in trained[1:] if skill in plan.skills]:
@@ -134,8 +138,9 @@ def _might_be_overloaded(hero: Hero) -> bool:
     return max(weights, default=0) + _WEAPON_GRAMS > hero.load_to_spare()
 
 
-def _serves_on(hero: Hero, plan: Plan) -> bool:
-    """To the age that the words give; or the usual terms, and more for what is lacking."""
+def _should_serve_on(hero: Hero, plan: Plan) -> bool:
+    """Whether to stay: until any age in the words, or else for the usual terms and any lacking
+    skill."""
     unready = bool(plan.skills) and not hero.level(plan.skills[0]) and not hero.at_skill_limit()
     if age := age_in(hero.imagined):
         return age.calls_for_a_term(hero.age, hero.age + YEARS, unready=unready)
@@ -148,12 +153,12 @@ def _could_be_armed(hero: Hero) -> bool:
     """Whether they have no weapon skill yet, and the career teaches one that they would take."""
     if hero.at_skill_limit() or any(map(hero.level, hero.book.weapons)):
         return False
-    willing = hero.book.weapons.keys() - shunned(hero.pack, hero.imagined)
+    willing = hero.book.weapons.keys() - refused_skills(hero.pack, hero.imagined)
     return any(any(hero.serving.places(skill).values()) for skill in willing)
 
 
 def _effects(hero: Hero, kind: str, question: Question) -> list[str]:
-    """The first few, which are the career's own, and the player's own words."""
+    """The first few harmless term effects, which are the career's own, and "Something else"."""
     rules = {
         key: event.rule
         for career in (*hero.book.military, hero.career)
@@ -181,11 +186,12 @@ def _worth(hero: Hero, plan: Plan, trait: str, held: Mapping[str, int]) -> float
     cascades = hero.book.cascades
     if trait in cascades:
         return max([_worth(hero, plan, skill, held) for skill in cascades[trait]])
-    if trait in shunned(hero.pack, hero.imagined):
+    if trait in refused_skills(hero.pack, hero.imagined):
         return 0
     if trait in hero.book.weapons and not any(map(held.get, hero.book.weapons)):
         return max(
-            _worth_to_the_trade(hero, plan, trait, 0), _first_weapon(hero, plan, trait, held)
+            _worth_to_the_trade(hero, plan, trait, 0),
+            _worth_of_first_weapon(hero, plan, trait, held),
         )
     return _worth_to_the_trade(hero, plan, trait, held.get(trait, 0))
 
@@ -198,8 +204,8 @@ def _worth_to_the_trade(hero: Hero, plan: Plan, trait: str, level: int) -> float
     return _ANYTHING_ELSE / (1 + level)
 
 
-def _first_weapon(hero: Hero, plan: Plan, skill: str, held: Mapping[str, int]) -> float:
-    """Any weapon will do, but the plan's or anybody's is better."""
+def _worth_of_first_weapon(hero: Hero, plan: Plan, skill: str, held: Mapping[str, int]) -> float:
+    """What a first weapon skill is worth. One that the plan lists is worth twice any other."""
     has_the_chief_skill = bool(held) and all(map(hero.level, plan.skills[:1]))
     worth = _OVERDUE_WEAPON if has_the_chief_skill else _FIRST_WEAPON
     return worth if skill in (*plan.skills, *hero.pack.anybody.skills) else worth / 2

@@ -7,7 +7,7 @@ from rollsheet.games.traveller.ideas.cards import plan_for
 
 
 def gaps(hero: Hero) -> list[Gap]:
-    """A gap that only the dice could have filled names no question."""
+    """What the traveller lacks. A gap that only the dice could have filled names no question."""
     if hero.took_no_career:
         return [Gap("With no career, they have no skills, money or equipment.", "career")]
     found = []

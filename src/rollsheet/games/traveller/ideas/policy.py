@@ -18,7 +18,9 @@ def policy(draft: Hero, brief: Brief) -> TravellerPolicy:
     """The policy for this order. An archetype that was set beats the idea."""
     if (brief.idea or brief.age) and "archetype" not in brief.settings:
         return IdeaPolicy(draft, brief)
-    return (OrderedPolicy if brief.requirements or brief.wishes else TravellerPolicy)(draft, brief)
+    if brief.requirements or brief.wishes:
+        return OrderedPolicy(draft, brief)
+    return TravellerPolicy(draft, brief)
 
 
 class IdeaPolicy(OrderedPolicy):
@@ -69,5 +71,5 @@ class IdeaPolicy(OrderedPolicy):
     ) -> Values:
         if key != "kit" or values or self.brief.sampled:
             return super().allocate(key, values, rows, budget)
-        put_by = max(self.brief.allowed("credits").low, 0)
-        return choices.kit(self.draft, self.plan, self.draft.credits.value - put_by)
+        to_keep = max(self.brief.allowed("credits").low, 0)
+        return choices.kit(self.draft, self.plan, self.draft.credits.value - to_keep)

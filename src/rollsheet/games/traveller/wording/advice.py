@@ -47,22 +47,20 @@ def career(hero: Hero, key: str) -> Advice | None:
     tables, values, short = hero.book.careers[key], hero.characteristics, hero.book.short
     met = [f"{short[trait]} {n}+" for trait, n in tables.thresholds if values[trait] >= n]
     unmet = [f"{short[trait]} {n}+" for trait, n in tables.thresholds if values[trait] < n]
-    reasons = [
-        f"has {listed(met)}" * bool(met),
-        f"lacks {listed(unmet)}" * bool(unmet),
-        f"rises by {tables.dm_per_term} each term" * bool(tables.dm_per_term),
-    ]
-    why = "; ".join(filter(None, reasons)) or "for everyone"
+    reasons = []
+    if met:
+        reasons.append(f"has {listed(met)}")
+    if unmet:
+        reasons.append(f"lacks {listed(unmet)}")
+    if tables.dm_per_term:
+        reasons.append(f"rises by {tables.dm_per_term} each term")
+    why = "; ".join(reasons) or "for everyone"
     odds = prospects(dms_by_term(tables, values, terms), tables.ladders[1], hero.house)
     picks = f"about {float(mean(odds.picks)):.1f} picks in {counted(terms, 'term')}"
-    chances = (
-        ("a commission", 1 - odds.rank.get(0, Fraction())),
-        ("forced out early", 1 - odds.terms.get(terms, Fraction())),
-    )
-    return Advice(
-        f"DM {tables.dm(values, 1):+}, {picks} ({why}).",
-        chances if tables.ladders[1] else chances[1:],
-    )
+    chances = [("forced out early", 1 - odds.terms.get(terms, Fraction()))]
+    if tables.entry.officers:
+        chances.insert(0, ("a commission", 1 - odds.rank.get(0, Fraction())))
+    return Advice(f"DM {tables.dm(values, 1):+}, {picks} ({why}).", tuple(chances))
 
 
 def next_term(hero: Hero) -> Advice:

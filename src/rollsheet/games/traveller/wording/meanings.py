@@ -20,7 +20,7 @@ _LEVELS = ("knows the basics", "trained", "a professional", "an expert", "a mast
 
 
 def meaning(hero: Hero, stat: Stat) -> str:
-    """For a characteristic or a skill on the sheet."""
+    """What a characteristic or a skill on the sheet means, in a few words."""
     if not isinstance(stat.value, int):
         return ""
     if stat.trait in hero.book.characteristics:
