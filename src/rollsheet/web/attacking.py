@@ -33,13 +33,21 @@ def own_fighter(visit: Visit, now: Turns, opened: Opened) -> Participant | None:
     return None if who.hidden or public_order(now) is None else who
 
 
+def read_roster_unless_fighting(visit: Visit, now: Turns | None) -> None:
+    """Brings the roster up to date. Reading a fight that has combatants has done so already."""
+    if now is None or not now.order:
+        visit.workshop.roster.files()
+
+
 def people_to_treat(visit: Visit, now: Turns, medic: Participant) -> list[Participant]:
-    """The medic, the other combatants and the wounded of the party, if the visitor sees them."""
+    """The medic, the other combatants and the wounded of the party, if the visitor sees them.
+
+    It goes by the roster as it was last read: see `read_roster_unless_fighting`.
+    """
     found = {medic.key: medic} | {each.key: each for each in now.order if each.key != medic.key}
     there = {each.combatant.character for each in found.values() if not each.combatant.is_copy}
     roster, seating = visit.workshop.roster, seating_for(visit.campaign.folder)
-    # Reading a fight reads the roster, so then it is up to date.
-    filed = roster.as_last_read() if now.order else roster.characters()
+    filed = roster.as_last_read()
     hurt = [each for each in filed if each.character.play.wounds and each.character.id not in there]
     for each in roster.with_sheets(hurt):
         if not isinstance(each, Member) or each.trouble or each.copy_of:
@@ -137,6 +145,7 @@ def _overrule(visit: Visit) -> None:
 
 def _treat(visit: Visit) -> None:
     now = visit.workshop.fight.now()
+    read_roster_unless_fighting(visit, now)
     if "who" in visit.parts:
         medic = medic_of(visit, now, visit.open(visit.parts["who"]))
     else:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from rollsheet.core.play import Play, Variation
 from rollsheet.editor import calls
 from rollsheet.editor.calls import Called, Odds
 from rollsheet.editor.rolls import Actor, Ready
+from rollsheet.editor.turns import Turns
 from rollsheet.games import all_games
 from rollsheet.referee.search import Search, searchable
 from rollsheet.web import play
@@ -57,14 +57,14 @@ class PersonToCall(NamedTuple):
     refusal: str = ""
 
 
-def people_at_hand(visit: Visit) -> list[Person]:
+def _people_at_hand(visit: Visit, now: Turns | None) -> list[Person]:
     """The party, then whoever else is in the fight."""
     party = able(Party.of(visit.workshop.roster).members)[:MOST_IN_A_CALL]
     names, people = distinct_names([each.character for each in party]), {}
     for each, name in zip(party, names, strict=True):
         people[each.handle] = Person(each.handle, name, each.character.game, is_in_party=True)
-    with suppress(BadInput):
-        for who in visit.workshop.fight.now().as_joined:
+    if now:
+        for who in now.as_joined:
             if who.opened and not who.is_out:
                 value = _A_COPY + who.key if who.combatant.is_copy else visit.handle(who.opened)
                 people.setdefault(value, Person(value, who.name, who.opened.character.game))
@@ -74,15 +74,16 @@ def people_at_hand(visit: Visit) -> list[Person]:
 class CalledPeople:
     """Turns the value that names a person into someone to call on. Each is opened once."""
 
-    def __init__(self, visit: Visit, people: Sequence[Person]) -> None:
-        self._visit, self._actors = visit, dict[str, Actor]()
+    def __init__(self, visit: Visit, now: Turns | None, people: Sequence[Person]) -> None:
+        self._visit, self._now = visit, now
+        self._actors = dict[str, Actor]()
         self._names = {each.value: each.name for each in people}
 
     def actor(self, value: str) -> Actor:
         """The character or the copy."""
         if value not in self._actors:
             fighter = value.removeprefix(_A_COPY) if value.startswith(_A_COPY) else ""
-            actor = actor_for(self._visit, value, fighter)
+            actor = actor_for(self._visit, self._now, value, fighter)
             self._actors[value] = actor._replace(name=self._names.get(value, actor.name))
         return self._actors[value]
 
@@ -90,8 +91,7 @@ class CalledPeople:
         """The actor, with what they are to roll and how much the players may know of them."""
         actor, visit = self.actor(value), self._visit
         is_masked, is_hidden = False, not actor.copy and play.rolls_in_secret(visit, actor.opened)
-        with suppress(BadInput):
-            now = visit.workshop.fight.now()
+        if now := self._now:
             who = now.participant(actor.copy) if actor.copy else now.playing(actor.opened.path)
             if who and who.is_npc:
                 is_hidden, is_masked = who.hidden, not who.is_seen
@@ -135,8 +135,9 @@ class CalledPeople:
 class CallForm:
     """A call for a roll. Until the form has been sent once, the whole party is ticked."""
 
-    def __init__(self, visit: Visit, people: Sequence[Person]) -> None:
-        self._visit, self._called_people = visit, CalledPeople(visit, people)
+    def __init__(self, visit: Visit, now: Turns | None) -> None:
+        people = _people_at_hand(visit, now)
+        self._visit, self._called_people = visit, CalledPeople(visit, now, people)
         self.games = list(dict.fromkeys(each.game for each in people))
         self.game = visit.text("game")
         if self.game not in self.games:
@@ -269,8 +270,9 @@ class Side:
 class OpposedCallForm:
     """An opposed roll between any two: those at hand, or anyone on the roster."""
 
-    def __init__(self, visit: Visit, people: Sequence[Person]) -> None:
-        called_people = CalledPeople(visit, people)
+    def __init__(self, visit: Visit, now: Turns | None) -> None:
+        people = _people_at_hand(visit, now)
+        called_people = CalledPeople(visit, now, people)
         self.sides = Side(visit, called_people, "first"), Side(visit, called_people, "second")
         others = self._others(visit, people)
         listed = [*people, *others[:MOST_TO_CHOOSE_FROM]]
@@ -296,7 +298,7 @@ class OpposedCallForm:
     def _others(self, visit: Visit, people: Sequence[Person]) -> list[Person]:
         at_hand, finds = {each.value for each in people}, Search(visit.text("whom")).has_words
         picked, others = {side.value for side in self.sides}, []
-        for each in visit.workshop.roster.characters():
+        for each in visit.workshop.roster.as_last_read():
             character = each.character
             if each.handle in at_hand or each.copy_of or out_of_play(character):
                 continue

@@ -19,10 +19,12 @@ from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.words import listed
 from rollsheet.editor import calls, gifts
 from rollsheet.editor.journal.writing import REFEREES_TEXT
+from rollsheet.editor.turns import Turns
 from rollsheet.web import journal, rolling
-from rollsheet.web.call_forms import CallForm, OpposedCallForm, people_at_hand
+from rollsheet.web.call_forms import CallForm, OpposedCallForm
 from rollsheet.web.calls import Row, actor_of, roll_for, row_of
 from rollsheet.web.http import Response
+from rollsheet.web.play import fight_if_readable
 from rollsheet.web.visit import ONCE, Action, Visit
 
 _FORMS = {"roll": "A roll", "opposed": "An opposed roll", "handout": "A word or a handout"}
@@ -67,12 +69,10 @@ def show(visit: Visit) -> Response:
     waiting, form = read_waiting(visit.campaign.folder).contents, visit.word("form", _FORMS)
     if visit.request.method == "POST" and visit.text("do") in _CLEAR_THE_FORM and not visit.error:
         visit.fields = {name: visit.text(name) for name in ("form", "game") if visit.text(name)}
-    cards = [_card(visit, each) for each in reversed(waiting.calls) if calls.is_current(each)]
+    current = [each for each in reversed(waiting.calls) if calls.is_current(each)]
+    now = fight_if_readable(visit)
+    cards = [_card(visit, now, each) for each in current]
     newest, older = cards[:1], cards[1:]
-    people = people_at_hand(visit)
-    names = {
-        each.character.id: each.character.title for each in visit.workshop.roster.as_last_read()
-    }
     return visit.page(
         "call.html",
         forms=_FORMS,
@@ -82,15 +82,11 @@ def show(visit: Visit) -> Response:
         address=_address(visit),
         cards=[*newest, *(each for each in older if not each.call.is_answered)],
         earlier=[each for each in older if each.call.is_answered],
-        calling=CallForm(visit, people) if form == "roll" else None,
-        contest=OpposedCallForm(visit, people) if form == "opposed" else None,
-        audiences=[each for each in journal.audiences(visit) if each.value != pages.REFEREE],
+        calling=CallForm(visit, now) if form == "roll" else None,
+        contest=OpposedCallForm(visit, now) if form == "opposed" else None,
+        audiences=_audiences(visit) if form == "handout" else [],
         unread=sorted({each.player for each in waiting.unread}),
-        offers=[
-            Offer(each, names.get(each.giver, "Someone"), names.get(each.taker, "someone"))
-            for each in waiting.gifts
-            if not each.declined
-        ],
+        offers=_offers(visit, waiting.gifts),
         most_text=REFEREES_TEXT,
         picture_side=pictures.SIDE,
     )
@@ -109,12 +105,27 @@ def _address(visit: Visit) -> str:
     )
 
 
-def _card(visit: Visit, call: Call) -> Card:
-    return Card(call, [row_of(visit, call, each) for each in call.asked])
+def _audiences(visit: Visit) -> list[journal.Audience]:
+    return [each for each in journal.audiences(visit) if each.value != pages.REFEREE]
+
+
+def _offers(visit: Visit, offered: Sequence[Gift]) -> list[Offer]:
+    """The offers that wait, named from the roster as the page's form has just read it."""
+    everyone = visit.workshop.roster.as_last_read()
+    names = {each.character.id: each.character.title for each in everyone} if offered else {}
+    return [
+        Offer(each, names.get(each.giver, "Someone"), names.get(each.taker, "someone"))
+        for each in offered
+        if not each.declined
+    ]
+
+
+def _card(visit: Visit, now: Turns | None, call: Call) -> Card:
+    return Card(call, [row_of(visit, now, call, each) for each in call.asked])
 
 
 def _call(visit: Visit) -> None:
-    calling = CallForm(visit, people_at_hand(visit))
+    calling = CallForm(visit, fight_if_readable(visit))
     if not calling.trait:
         raise BadInput("pick what to roll first")
     ticked = [each for each in calling.prospects if each.is_ticked]
@@ -130,7 +141,7 @@ def _call(visit: Visit) -> None:
 
 
 def _oppose(visit: Visit) -> None:
-    first, second = OpposedCallForm(visit, people_at_hand(visit)).called()
+    first, second = OpposedCallForm(visit, fight_if_readable(visit)).called()
     secrecy = visit.word("secrecy", SECRECIES)
     calls.call_for_a_contest(visit.campaign.folder, visit.request_id, first, second, secrecy)
 
@@ -152,7 +163,7 @@ def _roll_the_rest(visit: Visit) -> None:
     folder, call_id = visit.campaign.folder, visit.text("call")
     for each in calls.find(folder, call_id)[0].asked:
         call, asked = calls.find(folder, call_id, each.key)
-        if asked and row_of(visit, call, asked).ready:
+        if asked and row_of(visit, fight_if_readable(visit), call, asked).ready:
             with located(asked.name):
                 roll_for(visit, call, asked, visit.text(f"dice.{call.id}.{asked.key}"))
 
@@ -163,7 +174,8 @@ def _skip(visit: Visit) -> None:
 
 def _rule(visit: Visit) -> None:
     _, asked = _asked(visit)
-    rolling.follow(visit, actor_of(visit, asked), rolling.known_roll(visit))
+    actor = actor_of(visit, fight_if_readable(visit), asked)
+    rolling.follow(visit, actor, rolling.known_roll(visit))
 
 
 def _accept_offer(visit: Visit) -> None:

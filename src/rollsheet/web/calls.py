@@ -1,7 +1,6 @@
 """What the referee's Call page and the players' phones share: a call's card, and answering it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from rollsheet.editor import calls
 from rollsheet.editor.calls import Called
 from rollsheet.editor.roll_log import Roll
 from rollsheet.editor.rolls import Actor, Ready
+from rollsheet.editor.turns import Turns
 from rollsheet.web import play
 from rollsheet.web.attacking import own_fighter
 from rollsheet.web.visit import Visit
@@ -35,26 +35,26 @@ class Row(NamedTuple):
         return self.asked.chance
 
 
-def actor_for(visit: Visit, handle: str, fighter: str = "") -> Actor:
-    """A character, or the copy with this key, to roll just as their own page would."""
-    fight = visit.workshop.fight
+def actor_for(visit: Visit, now: Turns | None, handle: str, fighter: str = "") -> Actor:
+    """A character, or the copy with the key `fighter`, to roll just as their own page would.
+
+    `now` is the fight, which a page reads once for all its rows. It is None if it is unreadable.
+    """
     if fighter:
-        now = fight.now()
-        return fight.actor(now, now.participant(fighter))
-    opened, in_the_fight = visit.open(handle), None
-    # A mistake in the encounter's file is for the Encounter page to report.
-    with suppress(BadInput):
-        in_the_fight = own_fighter(visit, fight.now(), opened)
-    return play.actor_of(visit, opened, in_the_fight)
+        # Reading it again raises the error that says why.
+        now = now or visit.workshop.fight.now()
+        return visit.workshop.fight.actor(now, now.participant(fighter))
+    opened = visit.open(handle)
+    return play.actor_of(visit, opened, own_fighter(visit, now, opened) if now else None)
 
 
-def actor_of(visit: Visit, asked: CalledCharacter) -> Actor:
+def actor_of(visit: Visit, now: Turns | None, asked: CalledCharacter) -> Actor:
     """The character who was asked to roll. A player can open only their own."""
-    actor = actor_for(visit, asked.handle if visit.referee else asked.character, asked.fighter)
-    return actor._replace(name=asked.name)
+    handle = asked.handle if visit.referee else asked.character
+    return actor_for(visit, now, handle, asked.fighter)._replace(name=asked.name)
 
 
-def row_of(visit: Visit, call: Call, asked: CalledCharacter) -> Row:
+def row_of(visit: Visit, now: Turns | None, call: Call, asked: CalledCharacter) -> Row:
     """One line of a call's card."""
     if asked.answer and (roll := visit.workshop.rolls.get(asked.answer.roll)):
         sequels = {} if roll.followed else roll.outcome.sequels
@@ -64,7 +64,7 @@ def row_of(visit: Visit, call: Call, asked: CalledCharacter) -> Row:
     if not asked.is_awaited:
         return Row(asked)
     try:
-        called = Called.again(actor_of(visit, asked), asked)
+        called = Called.again(actor_of(visit, now, asked), asked)
         return Row(asked, called.ready(call.difficulty, opposed=call.opposed))
     except BadInput as error:
         return Row(asked, refusal=visit.worded(error.cause))
@@ -72,5 +72,5 @@ def row_of(visit: Visit, call: Call, asked: CalledCharacter) -> Row:
 
 def roll_for(visit: Visit, call: Call, asked: CalledCharacter, dice: str = "") -> Roll:
     """Makes one roll that was called for."""
-    actor, log = actor_of(visit, asked), visit.workshop.rolls
+    actor, log = actor_of(visit, play.fight_if_readable(visit), asked), visit.workshop.rolls
     return calls.answer(visit.campaign.folder, log, call, asked, actor, dice)

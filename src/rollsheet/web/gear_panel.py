@@ -85,7 +85,7 @@ class PurseInView(NamedTuple):
 
 
 class GearPanel:
-    """All that the Gear and Money panels draw."""
+    """All that the Gear and Money panels draw. The caller has just read the roster."""
 
     def __init__(self, panel: Panel) -> None:
         visit, opened = panel.visit, panel.actor.opened
@@ -172,7 +172,7 @@ def _others(visit: Visit, opened: Opened) -> tuple[list[Member], int]:
     if not visit.referee:
         return visit.others_in_the_party(opened), 0
     roster, whom = visit.workshop.roster, visit.text("whom")
-    found = having(roster.members(), whom) if whom else roster.characters()
+    found = having(roster.members(), whom) if whom else roster.as_last_read()
     others = sorted(
         (each for each in found if each.path != opened.path and not each.copy_of),
         key=lambda each: (

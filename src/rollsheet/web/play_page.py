@@ -72,6 +72,7 @@ def show(visit: Visit) -> Response:
 
 def _page(visit: Visit, opened: Opened) -> Response:
     now = fight_if_readable(visit)
+    attacking.read_roster_unless_fighting(visit, now)
     panel, log = _panel(visit, opened, now), visit.rolls()
     order = public_order(now) if now else None
     # Even a character whom the players cannot see in the fight can be attacked.

@@ -20,6 +20,7 @@ from rollsheet.editor.for_players import CallInView, public_call
 from rollsheet.editor.journal import writing
 from rollsheet.web.attacking import require_no_attack_on
 from rollsheet.web.calls import Row, roll_for, row_of
+from rollsheet.web.play import fight_if_readable
 from rollsheet.web.visit import Visit
 
 
@@ -67,8 +68,9 @@ def prompts_for(visit: Visit, seat: Seat) -> Prompts:
     """Nothing waits if the file of calls cannot be read. The referee's Call page says why."""
     with suppress(BadInput, OSError):
         known = _waiting_for(visit, seat)
+        now = fight_if_readable(visit) if any(view.own for _, view in known.calls) else None
         to_roll = [
-            ToRoll(view, row_of(visit, call, asked))
+            ToRoll(view, row_of(visit, now, call, asked))
             for call, view in known.calls
             for asked in view.own
         ]

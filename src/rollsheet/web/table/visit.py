@@ -35,6 +35,7 @@ class PlayersVisit(Visit):
     seat: Seat | None
     key: str = ""
     """What the visitor's browser gave to open the seat."""
+    _has_read_roster: bool = False
     _owned: dict[str, bool] = field(default_factory=dict)
 
     referee: ClassVar[bool] = False
@@ -78,6 +79,8 @@ class PlayersVisit(Visit):
 
     def members(self) -> list[Member]:
         """The party, the revealed NPCs and the player's own, with their public sheets."""
+        # An action may have changed a sheet since the roster was read.
+        self._read_roster()
         return self._with_public_sheets(self._known())
 
     def member(self, character_id: str) -> Member:
@@ -107,7 +110,14 @@ class PlayersVisit(Visit):
         return {each.character.id for each in self._known()}
 
     def _known(self) -> list[RosterRow]:
-        return list(filter(self._is_known, self.workshop.roster.characters()))
+        """The characters that the player knows of. One reading of the roster serves a request."""
+        if not self._has_read_roster:
+            self._read_roster()
+        return list(filter(self._is_known, self.workshop.roster.as_last_read()))
+
+    def _read_roster(self) -> None:
+        self.workshop.roster.files()
+        self._has_read_roster = True
 
     def _is_known(self, filed: RosterRow) -> bool:
         is_known = for_players.is_known_to(self.require_seat(), filed.character, self.seating)
