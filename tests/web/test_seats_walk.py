@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 from rollsheet.campaign.journal.waiting import read_waiting
-from rollsheet.conformance.machines.base import NAMED_BY
+from rollsheet.conformance.machines.base import MAY_CHANGE
 from rollsheet.editor import seated
 from rollsheet.editor.command import Command
 from rollsheet.formats.export import formats_for
@@ -229,7 +229,7 @@ def test_the_walk_knows_every_route_and_every_command():
 
     commands = {each.__name__ for each in kinds(Command) if not each.__abstractmethods__}
     assert commands == REFEREES_COMMANDS | PLAYERS_COMMANDS
-    assert {each.__name__ for each in NAMED_BY} == commands - {"Undo"}
+    assert {each.__name__ for each in MAY_CHANGE} == commands - {"Undo"}
     assert {each.__name__ for each in seated.ALLOWED} == PLAYERS_COMMANDS
 
 

@@ -26,13 +26,15 @@ class Bounds(NamedTuple):
         return chance is not None and self.least <= chance <= self.most
 
 
-class _Unthrown(Exception):
+class _NeedsDice(Exception):
+    """Raised when an attack asks for more dice than the script has."""
+
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
 
 
-class _Following(AttackInputs):
-    """Dice from a list, for stages of some kinds. All others show 2."""
+class _ScriptedInputs(AttackInputs):
+    """Gives the dice in a list to stages of some kinds. In other stages, every die shows 2."""
 
     def __init__(self, thrown: Sequence[Faces], defence: str, kinds: Collection[str]) -> None:
         super().__init__(lambda dice: (2,) * dice.number)
@@ -42,7 +44,7 @@ class _Following(AttackInputs):
         if self._kinds and stage.kind not in self._kinds:
             return super().fresh(stage, dice)
         if not self._left:
-            raise _Unthrown(dice)
+            raise _NeedsDice(dice)
         return self._left.pop(0)
 
     def defence(self, exchange: Exchange[Any], options: Sequence[str]) -> str:
@@ -56,9 +58,10 @@ def chances_by_brute_force(
     kinds: Collection[str] = (),
     rarest: Fraction = Fraction(),
 ) -> tuple[Bounds, Bounds]:
-    """The chance to hit an attack's first target, and to drop them, from making the attack.
+    """The chances to hit and to drop an attack's first target, from making the attack every way.
 
-    With `kinds`, only those stages are followed. So is no run of dice that is under the `rarest`.
+    With `kinds`, only the dice of those stages are varied. A run of dice whose chance is under
+    `rarest` is not followed, and widens the bounds.
     """
     hit = drop = unknown = Fraction()
     for chance, resolved in _every_way(fight, attack, defence, kinds, rarest):
@@ -81,17 +84,17 @@ def _every_way(
     while to_follow:
         thrown, chance = to_follow.pop()
         try:
-            yield chance, resolve(fight, attack, _Following(thrown, defence, kinds))
-        except _Unthrown as unthrown:
+            yield chance, resolve(fight, attack, _ScriptedInputs(thrown, defence, kinds))
+        except _NeedsDice as unthrown:
             if chance < rarest:
                 yield chance, None
                 continue
-            for faces, share in _falls(unthrown.dice, needs_faces):
+            for faces, share in _possible_throws(unthrown.dice, needs_faces):
                 to_follow.append(((*thrown, faces), chance * share))
 
 
-def _falls(dice: Dice, needs_faces: bool) -> Iterator[tuple[Faces, Fraction]]:
-    """Where only their total matters, that stands for the faces, as when a player types it."""
+def _possible_throws(dice: Dice, needs_faces: bool) -> Iterator[tuple[Faces, Fraction]]:
+    """Each way that the dice can fall, with its chance. Unless it `needs_faces`, only totals."""
     if needs_faces:
         for faces in product(range(1, dice.sides + 1), repeat=dice.number):
             yield faces, Fraction(1, dice.sides**dice.number)

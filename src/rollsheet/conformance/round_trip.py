@@ -20,7 +20,7 @@ from rollsheet.formats.pasted import read_characters
 from rollsheet.referee.orders import Order
 
 READABLE = ("text", "json", "markdown", "csv", "xlsx", "statblock", "foundry")
-_WHOLE_SHEETS = READABLE[:5]
+_WHOLE_SHEETS = ("text", "json", "markdown", "csv", "xlsx")
 _SAY_THEIR_GAME = ("json", "markdown", "csv", "xlsx", "foundry")
 
 
@@ -92,7 +92,11 @@ def _rolled(rules: AnyRules, count: int) -> Sequence[Evaluation]:
 
 
 def assert_same_values(sheet: Sheet, back: Sheet, *, whole: bool) -> None:
-    """A `whole` sheet brings back its text and listings too, and every fact, if only as a note."""
+    """Checks that a sheet that was read back has the same attributes, skills and equipment.
+
+    A `whole` sheet must also bring back its text, its listings and every fact, if only in the
+    notes.
+    """
     assert (back.game, back.name, back.state) == (sheet.game, sheet.name, "legal")
     for ours, theirs in ((sheet.attributes, back.attributes), (sheet.skills, back.skills)):
         assert {s.key: (s.value, s.rating) for s in theirs} == {

@@ -1,4 +1,5 @@
-"""The conformance suite."""
+"""`Conformance`: the tests of creation, files and the ledger, and the class that gathers all the
+rest."""
 
 import datetime
 import io
@@ -85,7 +86,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
     @_QUICK
     @given(seed=_SEEDS)
     def test_one_pass_gives_a_legal_character_and_agrees_with_evaluate(self, seed: int) -> None:
-        _assert_sound(Order(self.rules()).character(seed))
+        _assert_legal_and_repeatable(Order(self.rules()).character(seed))
 
     def test_every_key_of_the_pack_has_a_label_and_a_description(self) -> None:
         """Its form is made from them. Write `Label: what it means.` in a docstring under each."""
@@ -112,7 +113,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
     def test_every_option_gives_legal_characters(self) -> None:
         for options in _option_cases(self.rules()):
             for serial in range(5):
-                _assert_sound(Order(self.rules(options)).character(1, serial))
+                _assert_legal_and_repeatable(Order(self.rules(options)).character(1, serial))
 
     def test_every_idea_is_found_by_its_own_words(self) -> None:
         """No keyword belongs to two cards."""
@@ -122,7 +123,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
                 assert rules.idea_of({IDEA: words}) == idea, words
 
     def test_every_idea_gives_a_legal_character(self) -> None:
-        """What is said to suit it is on offer, and what it lacks can be mended."""
+        """Also, whatever suits the idea is on offer, and each gap names a real question."""
         rules = self.rules()
         for seed, idea in enumerate(rules.ideas):
             start = rules.blank().with_answer(IDEA, idea)
@@ -141,11 +142,10 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
         orders = [
             Order(rules, {"archetype": each}) for each in getattr(rules.pack, "archetypes", ())
         ]
-        orders += [
-            b.order for crew in rules.pack.crews.values() for b in crew_members(rules, crew, 1)
-        ]
+        for crew in rules.pack.crews.values():
+            orders += [member.order for member in crew_members(rules, crew, 1)]
         for serial, order in enumerate([Order(rules), *orders]):
-            _assert_sound(order.character(1, serial))
+            _assert_legal_and_repeatable(order.character(1, serial))
 
     @settings(_QUICK, max_examples=25)
     @given(seed=_SEEDS, name=st.text(max_size=20))
@@ -183,7 +183,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
         before, rng = self.rolled(seed), Random(seed)
         question = rng.choice(before.questions)
         changed = before.character.with_answer(question.key, some_answer(question, rng))
-        _assert_shows(evaluate(self.rules(), changed, advise=True).sheet)
+        _assert_adds_up_and_prints(evaluate(self.rules(), changed, advise=True).sheet)
         back = changed.with_answer(question.key, before.character.answers.get(question.key))
         assert evaluate(self.rules(), back).sheet == before.sheet
 
@@ -192,15 +192,15 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
     def test_a_deleted_or_corrupted_answer_never_crashes(
         self, seed: int, data: st.DataObject
     ) -> None:
-        before, ledger = _with_a_past(self.rules(), seed % _VETERANS)
+        before, ledger = _character_and_ledger(self.rules(), seed % _VETERANS)
         question = data.draw(st.sampled_from(before.questions))
         answers = st.none() | ANY_ANSWER
-        answer = data.draw(wild_rows(question) | answers if question.rows else answers)
+        answer = data.draw(extreme_rows(question) | answers if question.rows else answers)
         character = before.character.with_answer(question.key, answer)
-        _assert_shows(evaluate(self.rules(), character, advise=True).sheet)
-        _assert_shows(Order(self.rules(), start=character).character(seed).sheet)
+        _assert_adds_up_and_prints(evaluate(self.rules(), character, advise=True).sheet)
+        _assert_adds_up_and_prints(Order(self.rules(), start=character).character(seed).sheet)
         veteran = evaluate(self.rules(), replace(character, ledger=ledger))
-        _assert_shows(veteran.sheet)
+        _assert_adds_up_and_prints(veteran.sheet)
         assert len({offer.trait for offer in veteran.offers()}) == len(veteran.offers())
 
     @settings(_QUICK, max_examples=20)
@@ -213,8 +213,9 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
             tried = evaluate(
                 rules, now.character.with_answer(question.key, some_answer(question, rng))
             )
-            now = now if tried.sheet.problems else tried
-        _assert_shows(now.sheet)
+            if not tried.sheet.problems:
+                now = tried
+        _assert_adds_up_and_prints(now.sheet)
         done = Order(rules, start=now.character).character(seed)
         assert done.sheet.finished
         assert not differences(done.sheet, evaluate(rules, done.character).sheet)
@@ -238,7 +239,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
         made = Order(
             self.rules(), require=[f"{stat.key}>={show(stat.value, stat.unit)}"]
         ).character(1)
-        _assert_sound(made)
+        _assert_legal_and_repeatable(made)
         assert int(known[stat.key].of(made.sheet) or 0) >= int(stat.value or 0)
 
     @_QUICK
@@ -260,7 +261,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
             assert now.quote(offer.trait) == offer
             dice = [each.roll(rng) for _, each in offer.rolls]
             after = evaluate(now.rules, changes.buy(now, offer, dice, _DAY))
-            _assert_shows(after.sheet)
+            _assert_adds_up_and_prints(after.sheet)
             assert not after.sheet.problems
             assert after.character.ledger[-1].price == offer.price
             charged = _points_left(now.sheet) - _points_left(after.sheet)
@@ -286,7 +287,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
             except Refusal:
                 assert entry.kind == ADJUST, "only a trait may be at its limit"
                 continue
-            _assert_shows(after.sheet)
+            _assert_adds_up_and_prints(after.sheet)
             assert differences(now.sheet, after.sheet)
             assert evaluate(now.rules, changes.take_back(after)).sheet == now.sheet
 
@@ -296,7 +297,7 @@ def _rolled(rules: AnyRules, seed: int) -> Evaluation:
 
 
 @lru_cache(maxsize=_VETERANS)
-def _with_a_past(rules: AnyRules, seed: int) -> tuple[Evaluation, tuple[Entry, ...]]:
+def _character_and_ledger(rules: AnyRules, seed: int) -> tuple[Evaluation, tuple[Entry, ...]]:
     """A character, and a ledger for it, which takes far longer to make than to replay."""
     now = _rolled(rules, seed)
     return now, _veteran(now).ledger
@@ -306,7 +307,7 @@ def _written(made: Evaluation) -> Opened:
     return Opened(Path("hero.toml"), b"", made.character, made.sheet, made).written()
 
 
-def _assert_sound(made: Evaluation) -> None:
+def _assert_legal_and_repeatable(made: Evaluation) -> None:
     again = evaluate(made.rules, made.character)
     assert made.sheet.finished
     assert not made.sheet.problems
@@ -314,10 +315,10 @@ def _assert_sound(made: Evaluation) -> None:
     assert again.pending is None
     assert len({question.key for question in again.questions}) == len(again.questions)
     assert set(made.character.answers) <= {question.key for question in again.questions}
-    _assert_shows(made.sheet)
+    _assert_adds_up_and_prints(made.sheet)
 
 
-def _assert_shows(sheet: Sheet) -> None:
+def _assert_adds_up_and_prints(sheet: Sheet) -> None:
     """Every number's working adds up, and the sheet can be printed."""
     keys = [stat.key for stat in sheet.stats()]
     assert len(set(keys)) == len(keys)
@@ -328,14 +329,13 @@ def _assert_shows(sheet: Sheet) -> None:
     for budget in sheet.budgets:
         assert not budget.working or total(budget.working) == budget.spent, budget
     for name in ("text", "json", "statblock"):
-        Export(format=name, explain=True).write(
-            [(sheet, Character(sheet.game))], out := io.BytesIO()
-        )
+        out = io.BytesIO()
+        Export(format=name, explain=True).write([(sheet, Character(sheet.game))], out)
         assert out.getvalue()
 
 
 def _option_cases(rules: AnyRules) -> Iterator[dict[str, OptionValue]]:
-    """Each other word or truth, and a number on each side of the default."""
+    """House rules to try, one at a time: each other choice, and numbers around the default."""
     yield {}
     for option in rules.game.options:
         others: list[OptionValue] = list(option.words)
@@ -348,15 +348,18 @@ def _option_cases(rules: AnyRules) -> Iterator[dict[str, OptionValue]]:
 
 
 def _with_points(now: Evaluation) -> Character:
-    """The character after a generous award, or a spell of each other kind of learning."""
+    """The character with points to spend, from a generous night or from each kind of grant."""
     advancement = now.rules.game.advancement
     grants = advancement.listed if advancement else {}
-    used = tuple(skill.id for skill in now.sheet.skills if NIGHT in grants)
+    used = tuple(skill.id for skill in now.sheet.skills) if NIGHT in grants else ()
     now = evaluate(now.rules, replace(now.character, play=PlayState(used=used)))
-    for kind in [NIGHT] if NIGHT in grants else grants:
+    kinds = [NIGHT] if NIGHT in grants else list(grants)
+    for kind in kinds:
         grant = grants[kind]
         target = next(iter(grant.targets(now.draft))) if grant.targets else ""
-        entry = Entry(kind, _DAY, target, 60 * bool(grant.amount), 10 * bool(grant.quality))
+        amount = 60 if grant.amount else 0
+        quality = 10 if grant.quality else 0
+        entry = Entry(kind, _DAY, target, amount, quality)
         now = evaluate(now.rules, changes.enter(now, entry))
     return now.character
 
@@ -375,7 +378,7 @@ def _points_left(sheet: Sheet) -> int:
     return sum(budget.left for budget in sheet.budgets)
 
 
-def wild_rows(question: Question) -> st.SearchStrategy[Answer]:
+def extreme_rows(question: Question) -> st.SearchStrategy[Answer]:
     """Real rows of an allocation, and rows beneath them, at levels that may be far off."""
     ids = st.sampled_from([row.id for row in question.rows])
     rows = st.dictionaries(ids | st.builds("{}/{}".format, ids, _WORDS), _LEVELS, max_size=5)

@@ -191,7 +191,7 @@ def test_first_aid_takes_two_days_off_once_for_each_wound():
         medic = Participant.bystander(person(First_Aid="+1"), "medic")
         done = healing.first_aid(medic, Participant.bystander(patient, "patient"), dice, Random())
         assert done.check.chance == Fraction(12, 20)
-        return after(patient, *done.orders[-1][1])
+        return after(patient, *done.commands[-1][1])
 
     hurt = after(person(), Hurt("15", "left leg"), Hurt("8", "left arm"))
     seen_to = treated(treated(hurt, "12"), "13")

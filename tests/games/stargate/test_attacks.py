@@ -171,7 +171,7 @@ def test_the_mortally_wounded_die_when_two_dice_are_under_the_rounds_since():
 def first_aid(patient, dice):
     medic = Participant.bystander(person(Savvy="+2D"), "medic")
     done = healing.first_aid(medic, Participant.bystander(patient, "patient"), dice, Random())
-    return done.check.needs, after(patient, *done.orders[-1][1])
+    return done.check.needs, after(patient, *done.commands[-1][1])
 
 
 @pytest.mark.parametrize(

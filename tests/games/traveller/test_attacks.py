@@ -151,7 +151,7 @@ def treated(medic, patient, dice):
     one = Participant.bystander(medic, "medic")
     other = one if patient is medic else Participant.bystander(patient, "patient")
     done = healing.first_aid(one, other, dice, Random())
-    return after(patient, *done.orders[-1][1])
+    return after(patient, *done.commands[-1][1])
 
 
 def test_first_aid_restores_twice_its_effect_once_for_each_set_of_wounds():

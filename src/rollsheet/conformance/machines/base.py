@@ -36,14 +36,14 @@ from rollsheet.editor.unique import SetUnique
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.referee.orders import Order
 
-CHANCE = st.randoms(use_true_random=True)
-"""Each rule takes one of these, and with it picks among what the character offers just then."""
+RANDOM = st.randoms(use_true_random=True)
+"""Each rule takes a `Random`, and uses it to pick among what the character offers just then."""
 PLAYER, TAG = "Ann", "crew"
 
 _ANSWERS = ("answers", "displaced")
 _ENTRY = ("ledger", "unlocked")
 _TRADE = (*_ENTRY, "play")
-NAMED_BY: dict[type[Command], tuple[str, ...]] = {
+MAY_CHANGE: dict[type[Command], tuple[str, ...]] = {
     building.Choose: (*_ANSWERS, "waivers", "role"),
     building.Roll: _ANSWERS,
     building.RollOn: _ANSWERS,
@@ -119,23 +119,23 @@ class Machine(RuleBasedStateMachine):
         self.referee = Editor(on_saving=self.campaign.remember)
         self.player = SeatedEditor(self.campaign)
         self.paths: list[Path] = []
-        self._was_once: dict[Path, list[Character]] = {}
+        self._earlier_characters: dict[Path, list[Character]] = {}
 
     def teardown(self) -> None:
         shutil.rmtree(self.campaign.folder)
 
     @invariant()
     def count_the_step(self) -> None:
-        """Hypothesis calls this after each."""
+        """Hypothesis calls this after each step."""
         self.tally["steps"] += 1
-        self.note_how_all_are()
+        self.remember_characters()
 
-    def note_how_all_are(self) -> None:
-        """Undo may lead back to any character that there has been, even within a step."""
+    def remember_characters(self) -> None:
+        """Records each character as it is now, since Undo may lead back to it."""
         for path in self.paths:
-            self._was_once.setdefault(path, []).append(self.open(path).character)
+            self._earlier_characters.setdefault(path, []).append(self.open(path).character)
 
-    def someone(self, rng: Random) -> Character:
+    def rolled_character(self, rng: Random) -> Character:
         """A rolled NPC."""
         return Order(self.game_rules).character(rng.randrange(1_000)).character
 
@@ -154,21 +154,22 @@ class Machine(RuleBasedStateMachine):
         """A character as its file has it."""
         return self.campaign.open(path, showing=True)
 
-    def anyone(self, rng: Random) -> Opened:
-        """One of the characters."""
+    def any_character(self, rng: Random) -> Opened:
+        """One of the player's characters, picked at random."""
         return self.open(rng.choice(self.paths))
 
     def either_editor(self, rng: Random) -> Editor:
-        """The referee's, or the player's."""
+        """The referee's editor or the player's, picked at random."""
         return rng.choice([self.referee, self.player])
 
     def send(self, editor: Editor, path: Path, command: Command, rng: Random) -> Change | None:
-        """Sends a command, and checks it. It gives nothing if that was refused or did nothing."""
+        """Sends a command, and checks the change. It returns None if that was refused or did
+        nothing."""
         before = self.open(path)
-        self._was_once.setdefault(path, []).append(before.character)
+        self._earlier_characters.setdefault(path, []).append(before.character)
         done: list[Change] = []
         is_an_entry = isinstance(command, advancing.LedgerCommand)
-        self.press(
+        self.request(
             lambda: done.append(editor.do(self.as_seen_by(editor, path), command)), rng, is_an_entry
         )
         after = self.open(path)
@@ -177,17 +178,17 @@ class Machine(RuleBasedStateMachine):
         change = done[0]._replace(before=before, after=after)
         self.tally[type(command).__name__] += 1
         if not isinstance(command, Undo):
-            _assert_only_these_changed(NAMED_BY[type(command)], before.character, after.character)
+            _assert_only_these_changed(MAY_CHANGE[type(command)], before.character, after.character)
         self.check_change(editor, command, change)
         if rng.random() < 0.2:
             self._assert_opens_the_same(after)
         return change
 
-    def press(self, action: Callable[[], object], rng: Random, is_an_entry: bool = False) -> bool:
-        """Makes a request, and says whether it was carried out.
+    def request(self, action: Callable[[], object], rng: Random, is_an_entry: bool = False) -> bool:
+        """Makes a request as a page would, and says whether it was carried out.
 
-        Property 4: one that is refused writes nothing. Nor does one that arrives a second time,
-        which for an entry holds even if the server has been restarted in between.
+        It checks property 4: a refused request writes nothing, and nor does one that arrives a
+        second time. For a ledger entry, that holds even if the server has restarted in between.
         """
         before, request_id = self._files(), new_id()
         try:
@@ -205,12 +206,12 @@ class Machine(RuleBasedStateMachine):
         return True
 
     def as_seen_by(self, editor: Editor, path: Path) -> Opened:
-        """A character as this editor is given it."""
+        """A character as this editor gets it. A player's has no secrets in it."""
         opened = self.open(path)
         return for_its_player(opened) if editor is self.player else opened
 
     def check_change(self, editor: Editor, command: Command, change: Change) -> None:
-        """What a machine adds to the checks of every change."""
+        """A hook for further checks, which `send` calls after every change."""
 
     def send_and_perhaps_undo(self, path: Path, command: Command, rng: Random) -> None:
         """Property 1: Undo gives back the character as it was."""
@@ -220,13 +221,13 @@ class Machine(RuleBasedStateMachine):
             assert undone.after.character == change.before.character, f"Undo of {command}"
             assert_same_figures(undone.after, change.before, f"Undo of {command}")
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def undo_or_redo(self, rng: Random) -> None:
-        """They lead only to a character that there once was. A player's leave the notes alone."""
+        """Both lead only to an earlier character. A player's leave the referee's notes alone."""
         path, command = rng.choice(self.paths), Undo(redo=rng.random() < 0.3)
         editor = self.either_editor(rng)
         if change := self.send(editor, path, command, rng):
-            earlier = self._was_once[path]
+            earlier = self._earlier_characters[path]
             if editor is self.player:
                 notes = change.before.character.answers.get(REFEREE_NOTES)
                 earlier = [each.with_answer(REFEREE_NOTES, notes) for each in earlier]

@@ -7,7 +7,7 @@ from random import Random
 from hypothesis.stateful import rule
 
 from rollsheet.campaign.opening import Opened
-from rollsheet.conformance.machines.base import CHANCE, PLAYER, TAG, Machine, assert_same_figures
+from rollsheet.conformance.machines.base import PLAYER, RANDOM, TAG, Machine, assert_same_figures
 from rollsheet.core.character import Answer
 from rollsheet.core.evaluate import NOTES, REFEREE_NOTES
 from rollsheet.core.ideas import IDEA
@@ -30,34 +30,34 @@ class BuildingRules(Machine):
         self._clock = 0
         self._decided: dict[tuple[Path, str], int] = {}
         """When each question was last given an answer that nothing forced."""
-        self._left: dict[tuple[Path, str, str], int] = {}
-        """When each answer to each question was last changed for another."""
+        self._changed_from: dict[tuple[Path, str, str], int] = {}
+        """When each question was last changed from each of its answers."""
         self._earlier: dict[Path, list[Command]] = {}
         """Commands that would give a question an answer which it once had."""
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def answer_what_is_asked(self, rng: Random) -> None:
-        """The next question, or one that has a problem."""
-        opened = self.anyone(rng)
+        """Answers the next question, or one that has a problem."""
+        opened = self.any_character(rng)
         at_fault = [opened.now.question(problem.where) for problem in opened.sheet.problems]
         if waiting := [each for each in (opened.now.pending, *at_fault) if each]:
             self.send_and_perhaps_undo(opened.path, _some_answer(rng.choice(waiting), rng), rng)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def change_an_answer(self, rng: Random) -> None:
-        """Any question but text."""
-        opened = self.anyone(rng)
+        """Changes the answer to any question that is not for text."""
+        opened = self.any_character(rng)
         question = _some_question(opened, rng)
         self.send_and_perhaps_undo(opened.path, _some_answer(question, rng), rng)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def change_an_answer_and_change_it_back(self, rng: Random) -> None:
         """Property 1: the opposite command gives back the same figures."""
-        before = self.anyone(rng)
+        before = self.any_character(rng)
         question = _some_question(before, rng)
-        there = _some_answer(question, rng)
-        back = _as_it_is(question, there, rng)
-        change = self.send(self.referee, before.path, there, rng)
+        change_it = _some_answer(question, rng)
+        back = _command_to_restore(question, change_it, rng)
+        change = self.send(self.referee, before.path, change_it, rng)
         if not (change and back and _changed_keys(change) == {question.key}) or change.notices:
             return
         if question.kind in ("choose", "roll") and not change.after.sheet.finished:
@@ -74,28 +74,28 @@ class BuildingRules(Machine):
             if isinstance(answer, Mapping) and isinstance(was, Mapping) and [*answer] != [*was]:
                 # A row that is taken again comes last, and a game may go by the order of taking.
                 return
-            assert_same_figures(self.open(before.path), before, f"{there}, then {back}")
+            assert_same_figures(self.open(before.path), before, f"{change_it}, then {back}")
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def go_back_to_an_earlier_answer(self, rng: Random) -> None:
-        """With other work in between."""
+        """Gives a question an answer that it had before, with other work in between."""
         path = rng.choice(self.paths)
         if earlier := self._earlier.get(path):
             self.send(self.referee, path, rng.choice(earlier[-6:]), rng)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def leave_it_to_rollsheet(self, rng: Random) -> None:
-        """Roll on, or fill one gap or all."""
-        opened = self.anyone(rng)
+        """Rolls on, or lets Rollsheet fill one gap or all of them."""
+        opened = self.any_character(rng)
         key = (opened.now.pending or rng.choice(opened.now.questions)).key
         commands = [building.RollOn(key, rng), building.Finish(key, rng=rng)]
         command = rng.choice([*commands, building.Finish(rng=rng)])
         self.send_and_perhaps_undo(opened.path, command, rng)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def start_from_an_idea(self, rng: Random) -> None:
         """Property 1: the notes stay, and in a lifepath a card changes no other answer."""
-        before = self.anyone(rng)
+        before = self.any_character(rng)
         ideas = before.now.rules.ideas.values()
         words = ["", "xyzzy", *(word for idea in ideas for word in (idea.id, *idea.keywords[:1]))]
         card = starting.StartFrom(rng.choice(words), keeps_words=rng.random() < 0.7)
@@ -107,10 +107,10 @@ class BuildingRules(Machine):
             kept = [key for key in {*was, *now} if key != IDEA]
         assert [was.get(key) for key in kept] == [now.get(key) for key in kept], command
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def write_or_label(self, rng: Random) -> None:
-        """Text, tags and the portrait."""
-        opened = self.anyone(rng)
+        """Changes a text, the tags or the portrait."""
+        opened = self.any_character(rng)
         key = rng.choice([each.key for each in opened.now.questions if each.kind == "text"])
         commands = [
             building.Write(key, rng.choice(_TEXTS)),
@@ -121,10 +121,10 @@ class BuildingRules(Machine):
         ]
         self.send_and_perhaps_undo(opened.path, rng.choice(commands), rng)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def settle_a_problem(self, rng: Random) -> None:
-        """Waive it, take a waiver back, or trim or forget the answer."""
-        opened, commands = self.anyone(rng), list[Command]()
+        """Waives a problem, takes a waiver back, or trims or forgets the answer at fault."""
+        opened, commands = self.any_character(rng), list[Command]()
         for problem in (*opened.sheet.problems, *opened.sheet.approvals):
             commands.append(building.Waive(problem.id, "Just this once"))
             commands.append(building.Trim(problem.where))
@@ -141,31 +141,33 @@ class BuildingRules(Machine):
         if isinstance(command, Undo | starting.StartFrom | starting.Surprise):
             # It is no longer known here what was decided when.
             self._decided.clear()
-            self._left.clear()
+            self._changed_from.clear()
         elif isinstance(command, building.QuestionCommand) and not isinstance(
             command, building.RollOn
         ):
             self._check_one_answer(command, change)
 
     def _check_one_answer(self, command: building.QuestionCommand, change: Change) -> None:
-        """Property 1: no other answer changes, unless this one's own going had displaced it."""
+        """Property 1: another answer changes only if it is restored, and was not decided since."""
         path, key = change.before.path, command.key
         asked, answered = change.before.now.question(key), change.after.now.question(key)
         assert asked
         self._clock += 1
         for other in _changed_keys(change) - {key}:
             assert change.notices, f"{command} changed {other}, and did not say so"
-            went = self._left.get((path, key, _meaning(answered)), self._clock)
-            assert self._decided.get((path, other), 0) < went, f"{command} undid a later {other}"
+            changed_at = self._changed_from.get((path, key, _answer_as_text(answered)), self._clock)
+            assert self._decided.get((path, other), 0) < changed_at, (
+                f"{command} undid a later {other}"
+            )
         if not _is_forced(asked, change):
             self._decided[path, key] = self._clock
-        self._left[path, key, _meaning(asked)] = self._clock
-        if back := _as_it_is(asked, command, Random(self._clock)):
+        self._changed_from[path, key, _answer_as_text(asked)] = self._clock
+        if back := _command_to_restore(asked, command, Random(self._clock)):
             self._earlier.setdefault(path, []).append(back)
 
 
 def _some_question(opened: Opened, rng: Random) -> Question:
-    """Early questions are the ones that others hang on, so they come up more."""
+    """A random question. Early ones come up more, since the others depend on them."""
     asked = [each for each in opened.now.questions if each.kind != "text"]
     return rng.choice(asked[: rng.choice([4, 12, len(asked), len(asked)])])
 
@@ -195,8 +197,8 @@ def _some_answer(question: Question, rng: Random) -> Command:
     return building.Step(key, row.id)
 
 
-def _as_it_is(question: Question, changing: Command, rng: Random) -> Command | None:
-    """What would give the question its present answer again, with dice spelt in any way."""
+def _command_to_restore(question: Question, changing: Command, rng: Random) -> Command | None:
+    """A command that gives the question its present answer again. Dice may be spelt in any way."""
     key, answer = question.key, question.answer
     if isinstance(changing, building.RowCommand):
         value = question.row(changing.row).value
@@ -211,7 +213,8 @@ def _as_it_is(question: Question, changing: Command, rng: Random) -> Command | N
     return None
 
 
-def _meaning(question: Question | None) -> str:
+def _answer_as_text(question: Question | None) -> str:
+    """A question's answer, in a form that is the same however it was typed."""
     if question is None:
         return ""
     if question.rows:
@@ -244,7 +247,7 @@ def _assert_the_dice_stand(command: Command, change: Change) -> None:
 
 
 def _dice_in_words(opened: Opened) -> dict[str, object]:
-    """What a player is shown of each die. It does not rely on what the game says the die means."""
+    """What a player is shown of each die. It does not trust the `against` that a game gives."""
     advised = opened.now.of(opened.character, advise=True)
     found: dict[str, object] = {}
     for each in advised.questions:

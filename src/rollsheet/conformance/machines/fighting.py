@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import precondition, rule
 
 from rollsheet.conformance.attacks import TO_HIT, chances_by_brute_force
-from rollsheet.conformance.machines.base import CHANCE, Machine, assert_same_figures
+from rollsheet.conformance.machines.base import RANDOM, Machine, assert_same_figures
 from rollsheet.core.attack import arsenal, defences, exchange_with, rules_of, weapon_named
 from rollsheet.core.attack_rules import Attack, AttackRules
 from rollsheet.core.character import new_id
@@ -43,17 +43,17 @@ class FightingRules(Machine):
         self.archive = RollArchive(self.campaign.folder)
         self.log = RollLog(self.archive)
         self.fight = FightEditor(self.campaign, self.roster, self.referee, self.log, self._dice)
-        self._is_on = False
+        self._has_had_a_fight = False
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def join_the_fight(self, rng: Random) -> None:
         """The players are told of nobody whom they may not know."""
-        joining = [Joiner(self.anyone(rng)), Joiner(self.open(self.foe), rng.randint(0, 2))]
+        joining = [Joiner(self.any_character(rng)), Joiner(self.open(self.foe), rng.randint(0, 2))]
         if len(self.fight.now().order) >= _MOST_FIGHTERS:
             return
-        if not self.press(lambda: self.fight.join(joining), rng):
+        if not self.request(lambda: self.fight.join(joining), rng):
             return
-        self._is_on = True
+        self._has_had_a_fight = True
         assert not joining[0].opened.play().is_dead(), "the dead joined a fight"
         now = self.fight.now()
         order = public_order(now)
@@ -63,8 +63,8 @@ class FightingRules(Machine):
             if each.opened and is_untold and each.combatant.character in told:
                 assert each.opened.character.player, "a hidden character is in the order"
 
-    @precondition(lambda self: self._is_on)
-    @rule(rng=CHANCE)
+    @precondition(lambda self: self._has_had_a_fight)
+    @rule(rng=RANDOM)
     def fight_on(self, rng: Random) -> None:
         """Property 1: a step changes only whom it names, and can be undone."""
         before, foe = self.fight.now(), self.foe.read_bytes()
@@ -94,19 +94,19 @@ class FightingRules(Machine):
         for_all.append(lambda: self.fight.end_own_turn(key))
         step = rng.choice([*for_one, *for_all])
         last = self.fight.last_step(before)
-        if not self.press(step, rng):
+        if not self.request(step, rng):
             return
         self.tally["a step of a fight"] += 1
         after = self.fight.now()
-        self.note_how_all_are()
+        self.remember_characters()
         assert self.foe.read_bytes() == foe, "the NPC's own file was changed"
         if step in for_one:
             assert _states(after, but=key) == _states(before, but=key), "another was changed"
         if rng.random() < 0.4 and self.fight.last_step(after) is not last:
             self.fight.undo()
-            self._assert_is_as(before)
+            self._assert_fight_is(before)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def attack(self, rng: Random) -> None:
         """Properties 1 to 4: its chance is true, and it changes only those that it names, once."""
         if len(self.fight.now().order) < 2:
@@ -116,7 +116,7 @@ class FightingRules(Machine):
         if (attack := self.any_attack(before, rng)) is None:
             return
         shown = {each.key: each for each in targets(before, attack)}
-        if not self.press(lambda: self.carry_out(attack, rng), rng):
+        if not self.request(lambda: self.carry_out(attack, rng), rng):
             return
         assert not any(shown[key].refusal for key in attack.targets), "it was shown as refused"
         self.tally["an attack"] += 1
@@ -137,10 +137,10 @@ class FightingRules(Machine):
         self._perhaps_overrule(before, attack, rng)
         if rng.random() < 0.4:
             self.fight.undo()
-            self._assert_is_as(before)
+            self._assert_fight_is(before)
 
     def any_attack(self, now: Turns, rng: Random) -> Attack | None:
-        """One that a page could offer, though the rules may refuse it."""
+        """A random attack that a page could offer, though the rules may refuse it."""
         able = [each for each in now.order if isinstance(each.fighter.play, AttackRules)]
         if len(able) < 2:
             return None
@@ -165,7 +165,7 @@ class FightingRules(Machine):
                 key, options = waiting.defenders[0]
                 defence, points = rng.choice(["", *options]), str(rng.randint(0, 2))
                 attacking.answer(self.fight, waiting.id, [key], defence, points)
-        self.note_how_all_are()
+        self.remember_characters()
 
     def _perhaps_overrule(self, before: Turns, attack: Attack, rng: Random) -> None:
         """A miss leaves no wound, and Undo gives back the first result."""
@@ -177,10 +177,10 @@ class FightingRules(Machine):
         wounds = self.fight.now().participant(key).play.state
         assert wounds == before.participant(key).play.state, "an overruled wound stayed"
         self.fight.undo()
-        self._assert_is_as(first)
+        self._assert_fight_is(first)
 
-    @precondition(lambda self: self._is_on)
-    @rule(rng=CHANCE)
+    @precondition(lambda self: self._has_had_a_fight)
+    @rule(rng=RANDOM)
     def heal_someone(self, rng: Random) -> None:
         """Property 1: healing changes only wounds, raises nobody, and can be undone."""
         before = self.fight.now()
@@ -194,10 +194,10 @@ class FightingRules(Machine):
             lambda: healing.days_pass(self.fight, able, self._dice.choice(["1", "5", "40"])),
         ]
         last = self.fight.last_step(before)
-        if not self.press(rng.choice(steps), rng):
+        if not self.request(rng.choice(steps), rng):
             return
         after = self.fight.now()
-        self.note_how_all_are()
+        self.remember_characters()
         for each in able:
             was, now = each.play, after.participant(each.key).play
             assert now.is_dead() or not was.is_dead(), "healing raised the dead"
@@ -206,10 +206,10 @@ class FightingRules(Machine):
             self.tally["healing"] += 1
             if rng.random() < 0.4:
                 self.fight.undo()
-                self._assert_is_as(before)
+                self._assert_fight_is(before)
 
-    def _assert_is_as(self, before: Turns) -> None:
-        self.note_how_all_are()
+    def _assert_fight_is(self, before: Turns) -> None:
+        self.remember_characters()
         now = self.fight.now()
         assert now.encounter.model_dump() == before.encounter.model_dump()
         assert _states(now) == _states(before), "Undo left something changed"
@@ -217,7 +217,7 @@ class FightingRules(Machine):
             if was.opened:
                 assert_same_figures(now.participant(was.key).require_opened(), was.opened, "Undo")
 
-    @precondition(lambda self: self._is_on)
+    @precondition(lambda self: self._has_had_a_fight)
     @rule(ending=st.booleans())
     def undo_or_end_the_fight(self, ending: bool) -> None:
         """Property 1: whatever has happened to the party outside the fight stays."""

@@ -8,7 +8,7 @@ from hypothesis.stateful import rule
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.party import Party
-from rollsheet.conformance.machines.base import CHANCE, PLAYER, TAG, Machine, assert_same_figures
+from rollsheet.conformance.machines.base import PLAYER, RANDOM, TAG, Machine, assert_same_figures
 from rollsheet.conformance.play import chance_by_brute_force
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput
@@ -18,16 +18,16 @@ from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Undo
 
 _FEW_DICE = 3
-"""A chance is checked against every way that the dice can fall, so only for a roll of so few."""
+"""A chance is checked by brute force only for a roll of at most this many dice."""
 
 
 class PlayingRules(Machine):
-    """A night at the table, and what is earned by it."""
+    """A night of play, and what is earned by it."""
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def roll(self, rng: Random) -> None:
         """Property 3: the chance is true, and a shot takes a round. Property 7: no refund."""
-        opened, editor = self.anyone(rng), self.either_editor(rng)
+        opened, editor = self.any_character(rng), self.either_editor(rng)
         play = opened.play()
         weapons = [row.key for row in play.equipment.rows if row.is_weapon]
         weapon = rng.choice(weapons) if weapons and rng.random() < 0.7 else ""
@@ -52,10 +52,10 @@ class PlayingRules(Machine):
             if sequel.entry and self.send(editor, opened.path, playing.Spend(sequel.entry), rng):
                 assert not self.send(editor, opened.path, Undo(), rng), "Undo gave a point back"
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def hurt_or_heal(self, rng: Random) -> None:
         """Property 1: wounds change no figure, and all of them can be healed."""
-        opened = self.anyone(rng)
+        opened = self.any_character(rng)
         amount, where = str(rng.randint(0, 14)), rng.choice(["", *opened.play().places()])
         commands = [
             playing.Hurt(amount, where, rng),
@@ -73,10 +73,10 @@ class PlayingRules(Machine):
             assert not self.send(self.player, opened.path, playing.Heal("all"), rng), "raised"
         assert replace(now.character.play, wounds={}) == replace(opened.character.play, wounds={})
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def mark_and_perhaps_unmark(self, rng: Random) -> None:
-        """Property 1: each mark has its opposite."""
-        opened = self.anyone(rng)
+        """Property 1: a condition, a counter or a mark can be set back as it was."""
+        opened = self.any_character(rng)
         state, play = opened.character.play, opened.play()
         luck = str(state.counters.get("Luck", ""))
         prone = "Prone" in opened.sheet.conditions
@@ -98,34 +98,35 @@ class PlayingRules(Machine):
             self.send(self.either_editor(rng), opened.path, back, rng)
             assert self.open(opened.path).character.play.parts() == state.parts(), f"{back}"
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def earn(self, rng: Random) -> None:
-        """One of the game's own entries, or a referee's adjustment."""
-        opened = self.anyone(rng)
+        """Records one of the game's own grants, or a referee's adjustment."""
+        opened = self.any_character(rng)
         advancement, commands = opened.now.rules.game.advancement, list[Command]()
         for trait in rng.sample(list(opened.now.traits()), min(1, len(opened.now.traits()))):
             commands.append(advancing.Adjust(trait, rng.choice(["+1", "-1"]), reason="Because"))
-        for kind, grant in advancement.listed.items() if advancement else ():
+        grants = advancement.listed if advancement else {}
+        for kind, grant in grants.items():
             targets = list(grant.targets(opened.now.draft)) if grant.targets else []
             amount, quality = ("30" if grant.amount else ""), ("10" if grant.quality else "")
             commands.append(advancing.Grant(kind, amount, rng.choice(targets or [""]), quality))
         if commands:
             self.send(self.referee, opened.path, rng.choice(commands), rng)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def buy_a_step(self, rng: Random) -> None:
         """Property 3: the price that is offered is the one that is entered."""
-        opened = self.anyone(rng)
+        opened = self.any_character(rng)
         if offers := [offer for offer in opened.now.offers() if not offer.barred]:
             offer = rng.choice(offers)
             buy = advancing.Buy([offer.trait], new=True, rng=rng)
             if change := self.send(self.either_editor(rng), opened.path, buy, rng):
                 assert change.after.character.ledger[-1].price == offer.price
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def correct_the_ledger(self, rng: Random) -> None:
         """Property 1: taking a correction back gives the figures from before it."""
-        opened = self.anyone(rng)
+        opened = self.any_character(rng)
         entries = len(opened.character.ledger)
         number = str(rng.choice([entries, rng.randint(1, entries or 1)]))
         commands = [
@@ -139,10 +140,10 @@ class PlayingRules(Machine):
             assert self.send(self.referee, opened.path, advancing.TakeBack(), rng)
             assert_same_figures(self.open(opened.path), opened, f"taking back {command}")
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def end_a_night_or_take_it_back(self, rng: Random) -> None:
         """Property 1: a night that is taken back leaves nothing behind."""
-        opened = self.anyone(rng)
+        opened = self.any_character(rng)
         if rng.random() < 0.5 and (last := nights.last_night([opened.character])):
             self.send(self.referee, opened.path, nights.TakeBackNight(last.id), rng)
             return
@@ -152,10 +153,10 @@ class PlayingRules(Machine):
             assert_same_figures(self.open(opened.path), opened, "taking a night back")
             assert self.open(opened.path).character.play == opened.character.play
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def live(self, rng: Random) -> None:
-        """Property 3: a headline that tells the age tells the present one."""
-        opened = self.anyone(rng)
+        """Property 3: after years pass, a summary that gives the age gives the new one."""
+        opened = self.any_character(rng)
         commands = [playing.LifeEvent("age", "3"), playing.LifeEvent("rank", "Major")] * 3
         commands += [
             playing.LifeEvent("contact", "The Duke"),
@@ -166,9 +167,9 @@ class PlayingRules(Machine):
         if change and (was := _age(opened)) and f"ge {was}" in opened.sheet.summary:
             assert f"ge {_age(change.after)}" in change.after.sheet.summary, "an old age is shown"
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def relabel_or_accept(self, rng: Random) -> None:
-        """With no change of rules, there is nothing for the last three to change."""
+        """Changes the role or player. With no change of rules, accepting one must do nothing."""
         commands = [
             building.Describe("pc", rng.choice([PLAYER, ""]), TAG),
             building.Describe(rng.choice(["pc", "pc", "retired"]), PLAYER, TAG),

@@ -12,7 +12,7 @@ from rollsheet.campaign.creatures import CreatureKind, creatures_in
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.plans import plan_files, read_plan
 from rollsheet.campaign.spoils import HELD, LEFT, RELEASED, Spoils, read_spoils
-from rollsheet.conformance.machines.base import CHANCE
+from rollsheet.conformance.machines.base import RANDOM
 from rollsheet.conformance.machines.fighting import FightingRules
 from rollsheet.core.character import new_id
 from rollsheet.core.errors import BadInput
@@ -55,7 +55,7 @@ class PreparingRules(FightingRules):
             return Joiner(kind.opened(self.campaign), rng.randint(1, 2), creature=kind.creature)
         return Joiner(self.open(self.villain), rng.randint(1, 2))
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def change_a_plan(self, rng: Random) -> None:
         """Property 1: nothing else changes, no two share a name, and a deleted one comes back."""
         name, side, plans = self.any_plan(rng), rng.choice([FOES, PARTY]), self.plans
@@ -77,44 +77,44 @@ class PreparingRules(FightingRules):
         if rng.random() < 0.15:
             restored = plans.restore(plans.delete(name))
             assert read_plan(self.campaign.folder, restored).data == was.data
-        elif self.press(rng.choice(changes), rng):
+        elif self.request(rng.choice(changes), rng):
             self.tally["a change of a plan"] += 1
         after = self._files()
         assert all(after[path] == data for path, data in before.items() if path != was.path)
         names = [each.title.casefold() for each in plan_files(self.campaign.folder)]
         assert len(names) == len(set(names)), "two plans have one name"
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def start_a_plan(self, rng: Random) -> None:
         """Property 3: the fight is the one that was shown. Property 4: it is started only once."""
         name, before = self.any_plan(rng), self.fight.now()
         if before.order and rng.random() < 0.3:
-            self._send_in(name, before, rng)
+            self._send_reinforcements(name, before, rng)
             return
         ending = before.mark if before.order and rng.random() < 0.7 else ""
         plan = read_plan(self.campaign.folder, name).contents
         shown = plan_as_turns(self.campaign, self.roster, plan)
-        if not self.press(lambda: self.fight.start(name, ending), rng, is_an_entry=True):
+        if not self.request(lambda: self.fight.start(name, ending), rng, is_an_entry=True):
             return
-        self._is_on = True
+        self._has_had_a_fight = True
         self.tally["the start of a plan"] += 1
-        self.note_how_all_are()
+        self.remember_characters()
         assert ending or not before.order, "a fight was lost"
         if not ending:
             assert _lineup(self.fight.now()) == _lineup(shown), "another fight was shown"
             if rng.random() < 0.3:
                 self.fight.undo()
-                self._assert_is_as(before)
+                self._assert_fight_is(before)
 
-    def _send_in(self, name: str, before: Turns, rng: Random) -> None:
+    def _send_reinforcements(self, name: str, before: Turns, rng: Random) -> None:
         request_id = new_id()
-        if len(before.order) < _MOST_FIGHTERS and self.press(
+        if len(before.order) < _MOST_FIGHTERS and self.request(
             lambda: self.fight.reinforce(name, request_id), rng, is_an_entry=True
         ):
             there = before.encounter.combatants
             assert self.fight.now().encounter.combatants[: len(there)] == there
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def make_someone_unique(self, rng: Random) -> None:
         """Property 1: a copy that is made unique is the same fighter, and nobody is there twice."""
         before, foe = self.fight.now(), self.open(self.foe).character.id
@@ -123,7 +123,7 @@ class PreparingRules(FightingRules):
             self.send(self.referee, self.villain, SetUnique(rng.random() < 0.7), rng)
             return
         was = rng.choice(copies)
-        if self.press(lambda: self.fight.make_unique(was.key), rng):
+        if self.request(lambda: self.fight.make_unique(was.key), rng):
             self.tally["a copy made unique"] += 1
             after = self.fight.now()
             now = after.participant(was.key)
@@ -132,7 +132,7 @@ class PreparingRules(FightingRules):
             assert _gear_of(now.require_opened()) == _gear_of(was.require_opened())
             assert [e.combatant.character for e in after.order].count(now.combatant.character) == 1
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def win_a_fight(self, rng: Random) -> None:
         """Property 2: the spoils gain the gear of the fallen copies. Undo takes it back."""
         if not self.fight.now().order:
@@ -142,17 +142,17 @@ class PreparingRules(FightingRules):
                 self.fight.set_down(each.key, True)
         before, held = self.fight.now(), _to_share(self._spoils())
         fallen = [e.opened for e in before.order if e.combatant.is_copy and e.is_out and e.opened]
-        if not (before.order and self.press(self.fight.end, rng, is_an_entry=True)):
+        if not (before.order and self.request(self.fight.end, rng, is_an_entry=True)):
             return
         self.tally["the end of a fight"] += 1
-        self.note_how_all_are()
+        self.remember_characters()
         assert _to_share(self._spoils()) == sum(map(_gear_of, fallen), held), "spoils went astray"
         if rng.random() < 0.3:
             self.fight.undo()
-            self._assert_is_as(before)
+            self._assert_fight_is(before)
             assert _to_share(self._spoils()) == held, "Undo left the spoils changed"
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def share_out_the_spoils(self, rng: Random) -> None:
         """Property 2: each thing is among the spoils or with one character."""
         if not self._spoils().things:
@@ -162,14 +162,14 @@ class PreparingRules(FightingRules):
             self._move_some_spoils(rng)
         if rng.random() < 0.2:
             folder, its_id = self.campaign.folder, new_id()
-            self.press(
+            self.request(
                 lambda: spoils.move_gear_to_spoils(
                     self.referee, folder, self.open(self.villain), its_id
                 ),
                 rng,
                 is_an_entry=True,
             )
-        self.note_how_all_are()
+        self.remember_characters()
         assert self._all_gear() == before, "gear was made or lost"
         assert self._spoils().merged_with(self._spoils()).things == self._spoils().things
 
@@ -181,7 +181,7 @@ class PreparingRules(FightingRules):
         if rng.random() < 0.3:
             status = rng.choice([RELEASED, RELEASED, HELD, LEFT])
             keys = [thing.key for thing in pile.things]
-            self.press(lambda: spoils.set_status(folder, keys, status), rng)
+            self.request(lambda: spoils.set_status(folder, keys, status), rng)
             return
 
         def move() -> object:
@@ -190,7 +190,7 @@ class PreparingRules(FightingRules):
                 return spoils.put_back(editor, folder, opened, pile.key, its_id)
             return spoils.take(editor, folder, opened, pile.key, count, its_id)
 
-        if self.press(move, rng, is_an_entry=True):
+        if self.request(move, rng, is_an_entry=True):
             self.tally["a move of the spoils"] += 1
             assert editor is self.referee or pile.status == RELEASED, "a player took what was held"
 

@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl
 from hypothesis.stateful import rule
 
 from rollsheet.campaign.seats import Seats
-from rollsheet.conformance.machines.base import CHANCE, PLAYER
+from rollsheet.conformance.machines.base import PLAYER, RANDOM
+from rollsheet.conformance.machines.calls_and_journal import CallsAndJournalRules
 from rollsheet.conformance.machines.preparing import PreparingRules
-from rollsheet.conformance.machines.speaking import SpeakingRules
 from rollsheet.core.attack import arsenal
 from rollsheet.core.attack_rules import UNARMED, Attack, AttackRules
 from rollsheet.core.character import NAME, new_id
@@ -31,8 +31,8 @@ from rollsheet.web.table.visit import PlayersVisit
 from rollsheet.web.visit import Workshop
 
 
-class SecretRules(SpeakingRules, PreparingRules):
-    """The `foe`'s sheet is never revealed."""
+class SecretRules(CallsAndJournalRules, PreparingRules):
+    """Changes what players may not know. The `foe`'s sheet is never revealed to them."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class SecretRules(SpeakingRules, PreparingRules):
         self._workshop.rolls, self._workshop.fight = self.log, self.fight
         self._workshop.archive = self.archive
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def change_a_secret(self, rng: Random) -> None:
         """Property 6: nothing that a player receives depends on a hidden thing."""
         own, secret = rng.choice(self.paths), f"Secret {rng.randrange(10**6)}"
@@ -49,11 +49,11 @@ class SecretRules(SpeakingRules, PreparingRules):
             lambda: self._rename_the_foe(secret),
             lambda: self._do(self.foe, trading.Cash("7", reason=secret)),
             lambda: self._do(self.foe, playing.SetCondition(secret)),
-            lambda: self.campaign.add(evaluate(self.game_rules, self.someone(rng))),
+            lambda: self.campaign.add(evaluate(self.game_rules, self.rolled_character(rng))),
             lambda: self.log.add(Roll(new_id(), "", secret, Outcome(secret, (), ()), secret=True)),
             lambda: self.fight.join([Joiner(self.open(self.foe))]),
             lambda: self._change_a_hidden_fighter(rng),
-            lambda: self._change_the_foes_figures(rng),
+            lambda: self._change_the_foes_sheet(rng),
             lambda: self._attack_among_the_hidden(rng),
             self._pass_a_hidden_turn,
             lambda: self.change_what_is_prepared(rng),
@@ -75,9 +75,10 @@ class SecretRules(SpeakingRules, PreparingRules):
             assert now == was, f"{address} gives a secret away: {changed}"
         self.tally["a change of a secret"] += 1
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def attack_an_unknown_foe(self, rng: Random) -> None:
-        """Property 6: with the same dice, only whether it hit and hurt can tell of their sheet."""
+        """Property 6: with the same dice and the same result, players are told the same
+        of any foe."""
         if len(self.fight.now().order) < 2:
             self.join_the_fight(rng)
         now = self.fight.now()
@@ -99,26 +100,27 @@ class SecretRules(SpeakingRules, PreparingRules):
             (struck,), roll = self.fight.latest.resolved.struck, next(iter(self.log))
             rolls = [each.faces for each in struck.rolls() if each.stage.roller == attack.attacker]
             told.append(((rolls, struck.had_effect, struck.after.is_out()), roll.public))
-            self.note_how_all_are()
+            self.remember_characters()
             self.fight.undo()
-            self._change_the_foes_figures(rng)
-        (felt, first), (felt_again, second) = told
-        assert felt != felt_again or first == second, "an attack gives the foe's sheet away"
+            self._change_the_foes_sheet(rng)
+        (result, first), (second_result, second) = told
+        assert result != second_result or first == second, "an attack gives the foe's sheet away"
         self.tally["an attack on an unknown foe"] += 1
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def end_a_round_with_and_without_the_hidden(self, rng: Random) -> None:
-        """Property 6: the turns, and all that a phone's rolls go by, are the same either way."""
+        """Property 6: hidden fighters change neither the players' turns nor their rolls."""
         if not any(each.hidden for each in self.fight.now().order):
             self.join_the_fight(rng)
         with suppress(BadInput):
             self._act_before_a_hidden_fighter(rng)
-        self.note_how_all_are()
+        self.remember_characters()
         hidden = [each for each in self.fight.now().order if each.hidden]
-        # The dying roll at a round's end, and a hidden one's dice would shift everyone else's.
+        # A dying fighter rolls at a round's end, and a hidden one's dice would shift all the
+        # others.
         if not hidden or any(each.is_out for each in hidden):
             return
-        # An ambush waits for the hidden, of whom the surprise has told the players already.
+        # An ambush does wait for hidden fighters, but being surprised has told the players of them.
         if is_an_ambush(self.fight.now().fight):
             return
         dice = rng.random()
@@ -128,13 +130,13 @@ class SecretRules(SpeakingRules, PreparingRules):
         without_them = self._rest_of_the_round(dice)
         for _ in hidden:
             self.fight.undo()
-        self.note_how_all_are()
+        self.remember_characters()
         if without_them:
             assert with_them == without_them, "a hidden fighter changes what the players go by"
             self.tally["a round with and without the hidden"] += 1
 
     def _act_before_a_hidden_fighter(self, rng: Random) -> None:
-        """Puts one late in the order, and has whoever is acting use an action on a sure miss."""
+        """Puts a hidden fighter late in the order, and spends an action on a sure miss at them."""
         if public_turn(self.fight.now()) is None:
             self.fight.next_turn()
         now = self.fight.now()
@@ -144,7 +146,7 @@ class SecretRules(SpeakingRules, PreparingRules):
             self.carry_out(Attack(turn.key, UNARMED, (hidden[0],), modifier=-50), rng)
 
     def _rest_of_the_round(self, dice: float) -> list[object]:
-        """How those in sight stand after each turn that the players end. It is then undone."""
+        """Plays out the round, and undoes it. Returns what players could see after each turn."""
         self._dice.seed(dice)
         now, states = self.fight.now(), list[object]()
         this_round = now.round
@@ -156,18 +158,18 @@ class SecretRules(SpeakingRules, PreparingRules):
             now = self.fight.now()
             seen = [each for each in now.order if not each.hidden and each.fighter.play]
             states.append((public_order(now), [(each.stance, each.play.record) for each in seen]))
-        self.note_how_all_are()
+        self.remember_characters()
         for _ in states:
             self.fight.undo()
         return states
 
     def _rename_the_foe(self, name: str) -> None:
-        """Its name is a secret only while none of its copies is in sight."""
+        """Renames the foe, unless a copy is in sight, which would make its name public."""
         if all(each.hidden for each in self.fight.now().order if each.combatant.is_copy):
             self._do(self.foe, building.Write(NAME, name))
 
-    def _change_the_foes_figures(self, rng: Random) -> None:
-        """Its armour and skills. An attribute could move its hits, or its place in the order."""
+    def _change_the_foes_sheet(self, rng: Random) -> None:
+        """Changes its armour and skills. An attribute could change its hits or its initiative."""
         foe = self.open(self.foe)
         armour = trading.Gain(f"Secret {new_id()}", figures={"protection": str(rng.randint(1, 3))})
         skills = [Adjust(each.id, "+1", reason="Secret") for each in foe.sheet.skills]
@@ -202,12 +204,10 @@ class SecretRules(SpeakingRules, PreparingRules):
                 self.fight.remove(key)
 
     def _received(self, address: str) -> bytes:
-        """A page or a download, but for the random id that every page has."""
+        """A page or a download as the player gets it, without the random id that every page has."""
         path, _, query = address.partition("?")
-        seating, request = (
-            Seats(self.campaign.folder).read(),
-            Request("GET", path, parse_qsl(query)),
-        )
+        seating = Seats(self.campaign.folder).read()
+        request = Request("GET", path, parse_qsl(query))
         workshop, seat = self._workshop.for_player(), seating.seat_of(PLAYER)
         visit = PlayersVisit(workshop, request, seating=seating, seat=seat)
         return respond(visit).body.replace(visit.page_id.encode(), b"")

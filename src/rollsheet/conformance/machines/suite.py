@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import initialize, rule, run_state_machine_as_test
 
-from rollsheet.conformance.machines.base import CHANCE, Machine
+from rollsheet.conformance.machines.base import RANDOM, Machine
 from rollsheet.conformance.machines.building import BuildingRules
 from rollsheet.conformance.machines.merging import MergingRules
 from rollsheet.conformance.machines.playing import PlayingRules
@@ -28,12 +28,13 @@ _STEPS_IN_A_RUN = 50
 class Building(BuildingRules):
     """One character, from any point of its creation."""
 
-    @initialize(rng=CHANCE)
+    @initialize(rng=RANDOM)
     def begin(self, rng: Random) -> None:
-        """A blank character, a finished one, or one that is partly made."""
-        character = self.someone(rng).with_ledger(())
+        """Starts with a blank character, a finished one, or one that is partly made."""
+        character = self.rolled_character(rng).with_ledger(())
         asked = [each.key for each in evaluate(self.game_rules, character).questions]
-        for key in asked[rng.choice([0, rng.randrange(len(asked)), len(asked), len(asked)]) :]:
+        answered = rng.choice([0, rng.randrange(len(asked)), len(asked), len(asked)])
+        for key in asked[answered:]:
             character = character.with_answer(key, None)
         self.add(character, "Ila")
 
@@ -41,22 +42,22 @@ class Building(BuildingRules):
 class Playing(PlayingRules, SecretRules):
     """Two finished characters, one of them filed in a subfolder, and two NPCs."""
 
-    @initialize(rng=CHANCE)
+    @initialize(rng=RANDOM)
     def begin(self, rng: Random) -> None:
-        """The second has money to spend, and the first has yet to lock its creation."""
-        self.add(self.someone(rng), "Ila")
-        self.add(self.someone(rng), "Bo", folder="away")
+        """Adds the characters. Bo has money to spend, and Ila's creation is not yet locked."""
+        self.add(self.rolled_character(rng), "Ila")
+        self.add(self.rolled_character(rng), "Bo", folder="away")
         self.send(self.referee, self.paths[-1], trading.Cash("20000"), rng)
-        self.foe = self.campaign.add(evaluate(self.game_rules, self.someone(rng)))
-        self.villain = self.campaign.add(evaluate(self.game_rules, self.someone(rng)))
+        self.foe = self.campaign.add(evaluate(self.game_rules, self.rolled_character(rng)))
+        self.villain = self.campaign.add(evaluate(self.game_rules, self.rolled_character(rng)))
 
 
 class Everything(Playing, BuildingRules):
-    """The same, with creation opened again in the middle of play."""
+    """`Playing`, where creation can also be opened again in the middle of play."""
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def unlock_or_lock(self, rng: Random) -> None:
-        """Mostly the first, since any entry locks it again."""
+        """Mostly unlocks, since any ledger entry locks creation again."""
         command = building.Unlock() if rng.random() < 0.8 else building.Lock()
         self.send(self.referee, rng.choice(self.paths), command, rng)
 
@@ -64,13 +65,13 @@ class Everything(Playing, BuildingRules):
 class Copies(MergingRules, TradingRules, PlayingRules, BuildingRules):
     """Two or three copies of one character, over the weeks."""
 
-    # These are about different characters.
+    # These rules need two different characters, so they are switched off.
     hand_over = use_the_purse = look_at_the_party = None  # type: ignore[assignment]
 
-    @initialize(rng=CHANCE)
+    @initialize(rng=RANDOM)
     def begin(self, rng: Random) -> None:
-        """Half of the time its creation is still open."""
-        self.add(self.someone(rng).with_ledger(()), "Ila")
+        """Adds a character and its copies. Half of the time, its creation is still open."""
+        self.add(self.rolled_character(rng).with_ledger(()), "Ila")
         if rng.random() < 0.5:
             self.send(self.referee, self.paths[0], trading.Cash("20000"), rng)
         for folder in ["home", "laptop"][: rng.randint(1, 2)]:

@@ -9,7 +9,7 @@ from hypothesis.stateful import rule
 
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.purse import read_purse
-from rollsheet.conformance.machines.base import CHANCE, Machine
+from rollsheet.conformance.machines.base import RANDOM, Machine
 from rollsheet.core import entries
 from rollsheet.core.character import new_id
 from rollsheet.core.dice import Dice, Faces
@@ -25,7 +25,7 @@ from rollsheet.editor.command import Command
 from rollsheet.editor.editor import Change, Editor, Undo
 from rollsheet.editor.purse import pay_purse
 
-_FIGURES = (
+_STATISTICS = (
     {"kg": "2"},
     {"damage": "6D6", "rounds": "2"},
     {"damage": "3D6", "rounds": "2", "reloads": "false"},
@@ -44,10 +44,10 @@ _ON_THE_LEDGER = (advancing.Correct, advancing.Cancel, advancing.TakeBack)
 class TradingRules(Machine):
     """Buying, finding, editing, selling and handing over."""
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def buy_and_perhaps_sell_back(self, rng: Random) -> None:
         """Property 3: the price that is listed is charged. Property 1: selling undoes buying."""
-        opened = self.anyone(rng)
+        opened = self.any_character(rng)
         wares = opened.now.rules.pack.extras.equipment
         if not wares:
             return
@@ -65,11 +65,11 @@ class TradingRules(Machine):
             assert _things(self.open(opened.path)) == _things(opened), "selling took another"
             assert _money(self.open(opened.path)) == _money(opened)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def find_loot(self, rng: Random) -> None:
         """Property 1: it adds to what is held, changes none of it, and can be dropped."""
-        opened = self.anyone(rng)
-        count, figures = rng.choice(["1", "1", "2", "-1"]), rng.choice([{}, *_FIGURES])
+        opened = self.any_character(rng)
+        count, figures = rng.choice(["1", "1", "2", "-1"]), rng.choice([{}, *_STATISTICS])
         loot = trading.Gain(_some_name(opened, rng), count, "0", figures)
         change = self.send(self.either_editor(rng), opened.path, loot, rng)
         if change is None:
@@ -82,24 +82,24 @@ class TradingRules(Machine):
             assert self.send(self.referee, opened.path, trading.PartWith(last.key, count), rng)
             assert _things(self.open(opened.path)) == _things(opened), "another was dropped"
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def edit_or_lose_an_item(self, rng: Random) -> None:
-        """Or be given one by the referee."""
-        opened = self.anyone(rng)
+        """Edits an item, parts with one, or has the referee give or take one."""
+        opened = self.any_character(rng)
         commands: list[Command] = [trading.Give(_some_name(opened, rng), reason="A gift")]
         if row := _some_row(opened, rng):
             commands += [
-                trading.EditItem(row.key, figures=rng.choice(_FIGURES), count="1"),
+                trading.EditItem(row.key, figures=rng.choice(_STATISTICS), count="1"),
                 trading.EditItem(row.key, rng.choice(["Harpoon", "Old Faithful"])),
                 trading.PartWith(row.key, rng.choice(["1", "2", "-1"]), rng.choice(["", "5"])),
                 trading.Give(row.label, "-1", reason="Stolen"),
             ]
         self.send_and_perhaps_undo(opened.path, rng.choice(commands), rng)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def put_down_or_reload(self, rng: Random) -> None:
         """Property 1: picking up undoes putting down. Property 2: no grenade is reloaded."""
-        opened = self.anyone(rng)
+        opened = self.any_character(rng)
         if (row := _some_row(opened, rng)) is None:
             return
         if rng.random() < 0.5:
@@ -115,7 +115,7 @@ class TradingRules(Machine):
             if sum(each.id == row.id for each in opened.play().equipment.rows) == 1:
                 assert _things(self.open(opened.path)) == _things(opened)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def hand_over(self, rng: Random) -> None:
         """Property 2: what one loses the other gains, with its rounds. Handing back undoes it."""
         giver, taker = map(self.open, rng.sample(self.paths, 2))
@@ -127,12 +127,13 @@ class TradingRules(Machine):
             return self.referee.do_each(trading.handing_over(*both, what, count, its_id))[0]
 
         before = self.all_money_and_things()
-        if self.press(hand_over, rng, is_an_entry=True):
+        if self.request(hand_over, rng, is_an_entry=True):
             self.tally["Transfer"] += 1
             assert self.all_money_and_things() == before, f"handing over {what or count}"
-            assert _things(self.open(giver.path)).total() == _things(giver).total() - bool(what)
+            lost = _things(giver).total() - _things(self.open(giver.path)).total()
+            assert lost == (1 if what else 0)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def use_the_purse(self, rng: Random) -> None:
         """Property 2: money is in a character's pocket or in the purse."""
         path, editor, its_id = rng.choice(self.paths), self.either_editor(rng), new_id()
@@ -143,14 +144,14 @@ class TradingRules(Machine):
             return pay_purse(editor, self.campaign.folder, opened, typed, out=out, entry_id=its_id)
 
         before = self.all_money_and_things()
-        if self.press(pay, rng, is_an_entry=True):
+        if self.request(pay, rng, is_an_entry=True):
             assert self.all_money_and_things() == before
             assert self._in_the_purse() >= 0
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def find_or_spend_money(self, rng: Random) -> None:
         """Property 1: spending undoes finding."""
-        opened, amount = self.anyone(rng), rng.choice([25, 9_000])
+        opened, amount = self.any_character(rng), rng.choice([25, 9_000])
         found = rng.choice([trading.Cash(str(amount)), advancing.Pay(str(amount), reason="Wages")])
         if change := self.send(self.either_editor(rng), opened.path, found, rng):
             assert _money(change.after) == _money(opened) + amount
@@ -158,10 +159,10 @@ class TradingRules(Machine):
             if rng.random() < 0.3 and self.send(self.either_editor(rng), opened.path, spent, rng):
                 assert _money(self.open(opened.path)) == _money(opened)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def look_at_an_item(self, rng: Random) -> None:
         """Property 3: an item does what its row says."""
-        opened = self.anyone(rng)
+        opened = self.any_character(rng)
         row = _some_row(opened, rng)
         if row is None or row.item.gear is None:
             return
@@ -207,7 +208,7 @@ class TradingRules(Machine):
     def all_money_and_things(self) -> tuple[int, Counter[str]]:
         """What the characters and the purse hold between them."""
         everyone = list(map(self.open, self.paths))
-        things = sum((_things(each, anywhere=True) for each in everyone), Counter[str]())
+        things = sum((_things(each, ignore_place=True) for each in everyone), Counter[str]())
         return sum(map(_money, everyone)) + self._in_the_purse(), things
 
 
@@ -215,16 +216,17 @@ def _money(opened: Opened) -> int:
     return entries.purse(opened.sheet, opened.now.rules.game.money).rating
 
 
-def _things(opened: Opened, but: Collection[str] = (), anywhere: bool = False) -> Counter[str]:
-    """How many there are of each different thing, and unless `anywhere`, whether it is carried."""
+def _things(opened: Opened, but: Collection[str] = (), ignore_place: bool = False) -> Counter[str]:
+    """How many there are of each different thing. One that is put down differs, unless
+    `ignore_place`."""
     found = Counter[str]()
     for row in opened.play().equipment.rows:
         if row.id not in but:
             gear = row.item.gear
-            figures = sorted(gear.statistics().items()) if gear else []
+            statistics = sorted(gear.statistics().items()) if gear else []
             name = fold(gear.name if gear else row.item.name)
-            place = "put down" if row.lot.put_down and not anywhere else ""
-            found[f"{name} {figures} {row.lot.fired} {place}"] += row.lot.quantity
+            place = "put down" if row.lot.put_down and not ignore_place else ""
+            found[f"{name} {statistics} {row.lot.fired} {place}"] += row.lot.quantity
     return found
 
 
@@ -235,7 +237,7 @@ def _transfers(opened: Opened) -> set[str]:
 
 
 def _some_row(opened: Opened, rng: Random) -> EquipmentRow | None:
-    """Those with figures or a state come up more."""
+    """A random row of equipment. Those with statistics or a state come up more."""
     rows = opened.play().equipment.rows
     geared, touched = [r for r in rows if r.item.gear], [r for r in rows if not r.lot.is_untouched]
     own = [row for row in rows if row.id.startswith(OWN_ITEM)]
@@ -243,14 +245,15 @@ def _some_row(opened: Opened, rng: Random) -> EquipmentRow | None:
 
 
 def _some_name(opened: Opened, rng: Random) -> str:
-    """Mostly one that is held already, or is in the catalogue."""
+    """A random name for an item: mostly one that is held already, or is in the catalogue."""
     held = [row.item.name for row in opened.play().equipment.rows]
     listed: list[str] = [gear.name for gear in opened.now.rules.pack.extras.equipment.values()]
     return rng.choice(rng.choice([held, held, listed, []]) or ["Harpoon"])
 
 
 def _hits_through(opened: Opened, items: list[Item] | None) -> list[int]:
-    """What a fixed hit does in each place with only these items; with None, in the best armour."""
+    """The damage that a fixed hit does in each place, with only these items; or with
+    None, plate."""
 
     def threes(dice: Dice) -> Faces:
         return (min(3, dice.sides),) * dice.number

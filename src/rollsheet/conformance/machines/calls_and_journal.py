@@ -10,7 +10,7 @@ from hypothesis.stateful import rule
 from rollsheet.campaign.journal import pages
 from rollsheet.campaign.journal.waiting import BLIND, SECRECIES, Gift, Secrecy, read_waiting
 from rollsheet.campaign.seats import Seats
-from rollsheet.conformance.machines.base import CHANCE, PLAYER
+from rollsheet.conformance.machines.base import PLAYER, RANDOM
 from rollsheet.conformance.machines.fighting import FightingRules
 from rollsheet.conformance.machines.trading import TradingRules
 from rollsheet.core.character import new_id
@@ -26,18 +26,18 @@ from rollsheet.editor.journal.reading import Journal
 from rollsheet.editor.rolls import Actor
 
 OTHER_PLAYER = "Bo"
-"""One with a seat and no character, for whatever is not for the first player."""
+"""A second player, with a seat and no character. What is for them is secret from the first."""
 
 
-class SpeakingRules(TradingRules, FightingRules):
-    """The referee, and two seats."""
+class CallsAndJournalRules(TradingRules, FightingRules):
+    """What passes between the referee and two seated players."""
 
     def __init__(self) -> None:
         super().__init__()
         self._folder = self.campaign.folder
         Seats(self._folder).invite(OTHER_PLAYER)
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def call_for_a_roll(self, rng: Random) -> None:
         """Property 3: it is the roll that the sheet makes. Property 7: it is made only once."""
         path, its_id = rng.choice(self.paths), new_id()
@@ -48,13 +48,13 @@ class SpeakingRules(TradingRules, FightingRules):
         def call() -> None:
             calls.call_for_a_roll(self._folder, its_id, [called], difficulty, secrecy)
 
-        if not self.press(call, rng, is_an_entry=True):
+        if not self.request(call, rng, is_an_entry=True):
             return
         dice, opened = rng.random(), self.open(path)
         on_the_sheet = rolls.ready(opened, called.trait, difficulty=difficulty)
         expected, _ = rolls.throw(opened, on_the_sheet, rng=Random(dice))
-        assert self.press(lambda: self._answer(its_id, path, Random(dice)), rng, is_an_entry=True)
-        assert not self.press(lambda: self._answer(its_id, path, rng), rng), "they rolled twice"
+        assert self.request(lambda: self._answer(its_id, path, Random(dice)), rng, is_an_entry=True)
+        assert not self.request(lambda: self._answer(its_id, path, rng), rng), "they rolled twice"
         (asked,) = calls.find(self._folder, its_id)[0].asked
         assert asked.answer is not None
         assert (asked.answer.total, asked.answer.success) == (expected.total, expected.success)
@@ -62,12 +62,12 @@ class SpeakingRules(TradingRules, FightingRules):
         assert asked.chance == (None if chance is None else float(chance))
         self.tally["a call"] += 1
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def roll_against_each_other(self, rng: Random) -> None:
         """Property 3: whoever wins had some chance to, and a side gains nothing by being first."""
         paths, its_id = rng.sample(self.paths, 2), new_id()
         first, second = (self._called(path, rng) for path in paths)
-        if not self.press(
+        if not self.request(
             lambda: calls.call_for_a_contest(self._folder, its_id, first, second, BLIND), rng
         ):
             return
@@ -77,10 +77,15 @@ class SpeakingRules(TradingRules, FightingRules):
             self._answer(its_id, path, rng)
         call, _ = calls.find(self._folder, its_id)
         own, other = (each.answer.score for each in call.asked if each.answer)
-        assert (odds.first if own > other else odds.second if own < other else odds.tie) > 0
+        if own > other:
+            assert odds.first > 0
+        elif own < other:
+            assert odds.second > 0
+        else:
+            assert odds.tie > 0
         self.tally["an opposed roll"] += 1
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def offer_something(self, rng: Random) -> None:
         """Property 2: an offer moves nothing."""
         giver, taker = map(self.open, rng.sample(self.paths, 2))
@@ -88,11 +93,13 @@ class SpeakingRules(TradingRules, FightingRules):
         item = rng.choice(rows).key if rows and rng.random() < 0.7 else ""
         ids = {"id": new_id(), "giver": giver.character.id, "taker": taker.character.id}
         gift = Gift.model_validate({**ids, "item": item, "count": "1"})
-        if self.press(lambda: gifts.offer(self._folder, giver, taker, gift), rng, is_an_entry=True):
+        if self.request(
+            lambda: gifts.offer(self._folder, giver, taker, gift), rng, is_an_entry=True
+        ):
             assert self.open(giver.path).character == giver.character
             self.tally["an offer"] += 1
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def answer_an_offer(self, rng: Random) -> None:
         """Property 2: whatever has happened since, it is handed over once or not at all."""
         if not (waiting := read_waiting(self._folder).contents.gifts):
@@ -107,13 +114,13 @@ class SpeakingRules(TradingRules, FightingRules):
 
         refuse = rng.choice([gifts.decline, gifts.withdraw])
         if rng.random() < 0.3:
-            self.press(lambda: refuse(self._folder, gifts.find(self._folder, its_id)), rng)
-            assert not self.press(accept, rng), "it was accepted after all"
-        elif self.press(accept, rng, is_an_entry=True):
+            self.request(lambda: refuse(self._folder, gifts.find(self._folder, its_id)), rng)
+            assert not self.request(accept, rng), "it was accepted after all"
+        elif self.request(accept, rng, is_an_entry=True):
             self.tally["an accepted offer"] += 1
         assert self.all_money_and_things() == before
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def write_in_the_journal(self, rng: Random) -> None:
         """Property 5: merging a page with an older copy of itself changes nothing."""
         writer, its_id = rng.choice(["", PLAYER, OTHER_PLAYER]), new_id()
@@ -129,14 +136,14 @@ class SpeakingRules(TradingRules, FightingRules):
             lambda journal: writing.remove(journal, key),
         ]
         change = rng.choice(changes)
-        if self.press(lambda: change(self._journal(writer)), rng, is_an_entry=True):
+        if self.request(lambda: change(self._journal(writer)), rng, is_an_entry=True):
             self.tally["a change to the journal"] += 1
         for name, was in older.items():
             now = pages.read_page(self._folder, name).contents
             assert now.merged_with(was).entries == now.entries
             assert {e.key for e in was.merged_with(now).entries} == {e.key for e in now.entries}
 
-    @rule(rng=CHANCE)
+    @rule(rng=RANDOM)
     def end_the_night_and_perhaps_take_it_back(self, rng: Random) -> None:
         """Property 1: neither loses anything that people wrote."""
         night, written = Grant(NIGHT, "0"), self._written()
@@ -144,9 +151,9 @@ class SpeakingRules(TradingRules, FightingRules):
         def end() -> None:
             end_night(self.referee, self.roster, list(map(self.open, self.paths)), night)
 
-        if not self.press(end, rng, is_an_entry=True):
+        if not self.request(end, rng, is_an_entry=True):
             return
-        self.note_how_all_are()
+        self.remember_characters()
         if rng.random() < 0.5:
             everyone = list(map(self.open, self.paths))
             take_back_night(self.referee, self.roster, everyone, night.id)
@@ -154,7 +161,7 @@ class SpeakingRules(TradingRules, FightingRules):
         self.tally["a night's end"] += 1
 
     def change_what_is_for_others(self, rng: Random) -> None:
-        """One thing that the first player is to learn nothing of."""
+        """Makes some changes that the first player must learn nothing of."""
         its_id, others = new_id(), f"{pages.PLAYER}:{OTHER_PLAYER}"
         audience, writer = rng.choice([pages.REFEREE, others]), rng.choice(["", OTHER_PLAYER])
         hidden = sorted(set(self._keys("")) - set(self._keys(PLAYER)))
