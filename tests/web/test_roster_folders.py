@@ -255,7 +255,7 @@ def test_the_players_home_comes_a_page_at_a_time(crowd, room):
 def test_the_best_of_a_party_is_the_best_of_every_page(crowd):
     first, last = crowd.get("/party").text, crowd.get("/party?page=4").text
     assert [page.count('<th scope="col">') for page in (first, last)] == [40, 10]
-    rows = [re.search(r"</small> Pilot.*?<th ", page)[0] for page in (first, last)]
+    rows = [re.search(r"</small> Pilot.*?(<th |$)", page)[0] for page in (first, last)]
     assert [row.count('class="best"') for row in rows] == [0, 1]
 
 

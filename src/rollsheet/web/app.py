@@ -2,6 +2,7 @@
 
 from rollsheet.web import (
     backup,
+    bin,
     call_page,
     character,
     encounter,
@@ -36,8 +37,8 @@ PAGES = (
     Page("/arrival/portrait", receiving.portrait),
     Page("/backup", backup.show, backup.ACTIONS),
     Page(r"/backup/campaign\.zip", backup.whole),
-    Page("/bin", roster.show_bin, roster.BIN_ACTIONS),
-    Page(r"/bin/(?P<name>[^/]+\.replaced)", roster.replaced_rules),
+    Page("/bin", bin.show, bin.ACTIONS),
+    Page(r"/bin/(?P<name>[^/]+\.replaced)", bin.replaced_rules),
     Page("/c/(?P<who>[^/]+)/file", export.character_file),
     Page("/c/(?P<who>[^/]+)/send", sending.file),
     Page("/c/(?P<who>[^/]+)/link", sending.link, sending.LINK_ACTIONS),

@@ -1,4 +1,4 @@
-"""The whole campaign out as one zip, and back after a preview."""
+"""Downloading the whole campaign as one zip, and taking one back after a preview."""
 
 import datetime
 from dataclasses import replace
@@ -24,12 +24,14 @@ def show(visit: Visit) -> Response:
     if visit.text("arriving"):
         with visit.refusals():
             plan = _plan(visit)
-            return visit.page("restore.html", plan=plan, shown=_mark(plan))
+            return visit.page(
+                "restore.html", plan=plan, shown=_mark(plan), takes_more=_takes_more(plan)
+            )
     return visit.page("backup.html")
 
 
 def whole(visit: Visit) -> Response:
-    """The zip."""
+    """The campaign as a zip to download."""
     name = f"campaign-{datetime.date.today()}.zip"
     response = download(backup(visit.campaign), name, "application/zip")
     return replace(response, copied=[row.path for row in visit.workshop.roster.files()])
@@ -60,29 +62,44 @@ def _restore(visit: Visit) -> Response:
 
 
 def _check_against_the_fight(visit: Visit, plan: Plan) -> None:
-    """The backup's rules may not have a creature that is fighting now."""
+    """Refuses a backup whose rules lack a creature that is in the running fight."""
     campaign = visit.campaign
     files = [
         each
         for path, each in plan.files.items()
         if path == campaign.table.root / CAMPAIGN_FILE or path.parent == campaign.table.pack_folder
     ]
-    for game in all_games() if files else ():
+    if not files:
+        return
+    for game in all_games():
         if creatures_fighting(campaign.folder, game.id):
             draft = Draft.of_files(OwnPack(campaign.table, game), "Take it back", files)
             draft.check_against_the_fight(campaign.folder)
 
 
+def _takes_more(plan: Plan) -> bool:
+    """Whether it brings anything but characters."""
+    return any(
+        [
+            plan.payments,
+            plan.spoils,
+            plan.journal,
+            plan.revealed,
+            plan.pictures,
+            plan.binned,
+            plan.other_files,
+        ]
+    )
+
+
 def _in_words(plan: Plan) -> str:
-    done = [
-        f"{counted(number, thing)} {verb}"
-        for number, thing, verb in (
-            (len(plan.added), "character", "added"),
-            (len(plan.edited), "character", "merged"),
-            (len(plan.payments), "payment", "added to the purse"),
-        )
-        if number
-    ]
+    done = []
+    if plan.added:
+        done.append(f"{counted(len(plan.added), 'character')} added")
+    if plan.edited:
+        done.append(f"{counted(len(plan.edited), 'character')} merged")
+    if plan.payments:
+        done.append(f"{counted(len(plan.payments), 'payment')} added to the purse")
     return f"Took the backup back: {listed(done)}." if done else "Took the backup back."
 
 

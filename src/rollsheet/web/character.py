@@ -17,9 +17,9 @@ from rollsheet.editor.editor import Change, Undo
 from rollsheet.editor.portraying import SetPortrait
 from rollsheet.editor.rerolling import Reroll
 from rollsheet.editor.review import attributes, best_skills
-from rollsheet.formats.export import formats_for
 from rollsheet.web import live, portraits, steps
 from rollsheet.web.builder import Builder
+from rollsheet.web.export import format_choices
 from rollsheet.web.http import Response
 from rollsheet.web.ideas import IdeaCards
 from rollsheet.web.offers import OfferList
@@ -29,13 +29,13 @@ _MOST_ROLLS = 10
 
 
 class Preview(NamedTuple):
-    """What a change would do, to be shown before it is made. `fields` makes it after all."""
+    """What a change would do, shown before it is made. `fields` is the form that makes it."""
 
     fields: Mapping[str, str]
-    upset: changes.LaterEffects | None = None
+    later_effects: changes.LaterEffects | None = None
     rolled: Question | None = None
     differences: Sequence[Difference] = ()
-    unfinishes: bool = False
+    makes_a_draft: bool = False
     replaced: Sequence[Question] = ()
     """The player's own answers that starting from another idea would lose."""
 
@@ -52,7 +52,7 @@ def _page(
     if visit.etag and visit.referee:
         # The page shows the file as it has just been saved, so the next poll need not draw it.
         visit.etag = live.of_character(visit, opened.data)
-    is_on_idea = builder.steps is not None and builder.steps.on_show == steps.IDEA
+    is_on_idea = builder.steps is not None and builder.steps.shown_id == steps.IDEA
     page = visit.page(
         f"character/{builder.tab}.html",
         b=builder,
@@ -61,7 +61,7 @@ def _page(
         cards=IdeaCards(builder) if is_on_idea else None,
         attributes=attributes,
         best_skills=best_skills,
-        formats=formats_for(opened.character.game),
+        formats=format_choices([opened.character.game]) if builder.tab == "export" else None,
     )
     return replace(page, is_preview=preview is not None)
 
@@ -69,12 +69,14 @@ def _page(
 def _act(visit: Visit) -> Response:
     opened, editor = visit.open(visit.parts["who"]), visit.workshop.editor
     command = _command(visit)
-    if _is_only_passing(visit, opened):
+    if _is_next_with_no_idea(visit, opened):
         return _show_step(visit, opened, steps.FIRST)
     if isinstance(command, accepting.Rebuild) and not visit.text("confirmed"):
-        return _page(visit, visit.open(visit.parts["who"], advise=True), _rebuilt(visit, opened))
+        return _page(
+            visit, visit.open(visit.parts["who"], advise=True), _preview_of_rebuild(visit, opened)
+        )
     change = editor.attempt(opened, command)
-    if not visit.text("confirmed") and (preview := _undoing(visit, command, change)):
+    if not visit.text("confirmed") and (preview := _preview_of_losses(visit, command, change)):
         return _page(visit, visit.open(visit.parts["who"], advise=True), preview)
     saved = editor.save(
         change, typing=bool(visit.text("typing")), stretch=visit.text("stretch")
@@ -83,7 +85,7 @@ def _act(visit: Visit) -> Response:
     if not visit.text("typing"):
         # The change is saved, so it must not be made again if the file is only slow to be named.
         with suppress(Conflict):
-            saved = visit.campaign.name_if_unnamed(saved, _passing_names(visit, saved))
+            saved = visit.campaign.name_if_unnamed(saved, _earlier_names(visit, saved))
     return _show_step(visit, saved, _step_after(visit, command, saved))
 
 
@@ -95,13 +97,13 @@ def _show_step(visit: Visit, opened: Opened, go_to: str) -> Response:
     return visit.go(f"{builder.address}#{builder.focus}")
 
 
-def _is_only_passing(visit: Visit, opened: Opened) -> bool:
-    """Next sends the first step's box, so that typed words count. Untouched, it starts nothing."""
+def _is_next_with_no_idea(visit: Visit, opened: Opened) -> bool:
+    """Whether Next was pressed on the idea's step with no new idea typed to start from."""
     idea = opened.character.answers.get(IDEA, "")
     return bool(visit.text("onward")) and visit.text("idea") in ("", idea)
 
 
-def _passing_names(visit: Visit, opened: Opened) -> set[str]:
+def _earlier_names(visit: Visit, opened: Opened) -> set[str]:
     """The names that a character has had since it had none, if it is still being made.
 
     A card gives a name, and the file should not keep that once the player types their own.
@@ -112,7 +114,7 @@ def _passing_names(visit: Visit, opened: Opened) -> set[str]:
 
 
 def _step_after(visit: Visit, command: Command, saved: Opened) -> str:
-    """The id of the step that a command leads on to, if it is not one that stays where it is."""
+    """The id of the step that a command leads on to, or nothing to stay on the same step."""
     if visit.text("chapter") == steps.ALL:
         return ""
     if isinstance(command, starting.StartFrom):
@@ -123,39 +125,44 @@ def _step_after(visit: Visit, command: Command, saved: Opened) -> str:
     return steps.REVIEW if isinstance(command, starting.Surprise | building.Finish) else ""
 
 
-def _undoing(visit: Visit, command: Command, change: Change) -> Preview | None:
+def _preview_of_losses(visit: Visit, command: Command, change: Change) -> Preview | None:
+    """A preview, if the change would replace or set aside other answers."""
     if isinstance(command, starting.StartFrom | starting.Surprise):
         replaced = starting.answers_made_by_hand(change.before.now)
         return Preview(_fields(visit), replaced=replaced) if replaced else None
-    if not isinstance(command, building.QuestionCommand) or isinstance(
-        command, building.Write | building.RollOn | Reroll
-    ):
+    if not isinstance(command, building.QuestionCommand):
+        return None
+    if isinstance(command, building.Write | building.RollOn | Reroll):
         return None
     if isinstance(command, building.Roll) and not visit.may("own_dice"):
         # A preview's dice come back as typed ones, which this player may not give.
         return None
     if not change.does_anything:
         return None
-    upset = changes.later_effects(change.before.now, change.after.now)
-    if not (upset.set_aside or upset.waiting):
+    effects = changes.later_effects(change.before.now, change.after.now)
+    if not (effects.set_aside or effects.waiting):
         return None
     asked = change.after.now.question(command.key)
     if asked and isinstance(asked.answer, tuple):
         # The dice that were shown are the ones that count.
-        return Preview({**_fields(visit), "dice": " ".join(map(str, asked.answer))}, upset, asked)
-    return Preview(_fields(visit), upset)
+        return Preview({**_fields(visit), "dice": " ".join(map(str, asked.answer))}, effects, asked)
+    return Preview(_fields(visit), effects)
 
 
-def _rebuilt(visit: Visit, opened: Opened) -> Preview:
+def _preview_of_rebuild(visit: Visit, opened: Opened) -> Preview:
     rebuild = accepting.Rebuild()
     made = rebuild.outcome(opened)
-    after, unfinishes = made.sheet, opened.is_unfinished_by(made)
-    fields = {**_fields(visit), "seen": mark(rebuild.target(opened)), "unfinish": "1" * unfinishes}
-    return Preview(fields, differences=differences(opened.sheet, after), unfinishes=unfinishes)
+    makes_a_draft = opened.is_unfinished_by(made)
+    fields = _fields(visit)
+    fields["seen"] = mark(rebuild.target(opened))
+    fields["unfinish"] = "1" if makes_a_draft else ""
+    return Preview(
+        fields, differences=differences(opened.sheet, made.sheet), makes_a_draft=makes_a_draft
+    )
 
 
 def _fields(visit: Visit) -> dict[str, str]:
-    """What a preview sends again. That is a request of its own."""
+    """The form, for a preview to send again. It loses its id, or it would count as a repeat."""
     return {name: value for name, value in visit.fields.items() if name != ONCE}
 
 

@@ -1,20 +1,31 @@
-"""Characters out: a character's own file, and one or many in any format."""
+"""Downloads: a character's own file, and one or many characters in any format."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rollsheet.campaign.disk import file_stem
 from rollsheet.campaign.portraits import printable_sheet
 from rollsheet.campaign.sharing import zipped
 from rollsheet.campaign.toml_files import read_bytes
-from rollsheet.formats.export import FORMATS, Export, Exported, Format, blank, formats_for
+from rollsheet.formats.export import FORMATS, Export, Exported, blank, formats_for
+from rollsheet.games import all_games
 from rollsheet.web.http import Response, download
 from rollsheet.web.visit import Action, Visit
 
 _A_FILE_EACH = ("markdown", "foundry")
 """Obsidian and Foundry take one character to a file."""
+
+
+class FormatChoices(NamedTuple):
+    """What an export's form lists."""
+
+    offered: Mapping[str, str]
+    """The title of each format that can be chosen, by its name."""
+    not_offered: Mapping[str, Sequence[str]]
+    """The names of the games that have each other format, by its title."""
 
 
 def character_file(visit: Visit) -> Response:
@@ -26,14 +37,22 @@ def character_file(visit: Visit) -> Response:
 def show(visit: Visit) -> Response:
     """The choices for exporting the ticked characters."""
     chosen = [visit.open(who) for who in visit.ticked()]
-    formats = shared_formats(opened.character.game for opened in chosen)
+    formats = format_choices(opened.character.game for opened in chosen)
     return visit.page("export.html", chosen=chosen, formats=formats)
 
 
-def shared_formats(game_ids: Iterable[str]) -> dict[str, Format]:
-    """The formats that all of these games have."""
+def format_choices(game_ids: Iterable[str]) -> FormatChoices:
+    """The formats that all of these games have, and the rest."""
     each_games = [formats_for(game_id) for game_id in set(game_ids)]
-    return {name: it for name, it in FORMATS.items() if all(name in own for own in each_games)}
+    titles, not_offered = {}, {}
+    for name, kind in FORMATS.items():
+        if all(name in own for own in each_games):
+            titles[name] = kind.title
+        else:
+            having_it = [game.name for game in all_games() if name in formats_for(game.id)]
+            not_offered[kind.title] = having_it
+    by_title = sorted(titles, key=lambda name: titles[name].lower())
+    return FormatChoices({name: titles[name] for name in by_title}, not_offered)
 
 
 def exported(visit: Visit, characters: Sequence[Exported]) -> Response:

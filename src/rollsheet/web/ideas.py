@@ -14,7 +14,7 @@ class IdeaCards:
     def __init__(self, builder: Builder) -> None:
         opened = builder.opened
         now = opened.now
-        self.on_offer = not builder.frozen and can_start(now)
+        self.on_offer = not builder.permissions.only_text and can_start(now)
         self.seen = mark(StartFrom().target(opened))
         self.groups: dict[str, list[Idea]] = {}
         for idea in now.rules.ideas.values():

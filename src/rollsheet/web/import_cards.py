@@ -34,12 +34,14 @@ class Choices:
         unticked |= set(visit.every("unticked"))
         switches = [sent.partition(".") for sent in visit.every("switch") if sent]
         chosen = dict.fromkeys([*typed, *sorted(unticked), *(label for label, _, _ in switches)])
+        # A label changes when its text does. This maps each old label to the one it has now.
         now = current_labels(shown, [label for label in chosen if label not in shown], labels)
         if is_same_file and len(shown) == len(labels):
             now |= dict(zip(shown, labels, strict=True))
 
-        self.are_astray = len(labels) != len(shown) or not chosen.keys() & shown <= now.keys()
-        """Whether a choice was made for someone who is gone, or none for someone who has come."""
+        is_anyone_gone = any(label in shown and label not in now for label in chosen)
+        self.are_out_of_step = len(labels) != len(shown) or is_anyone_gone
+        """Whether the text now has other characters than those whom the choices were made for."""
         self.seen = {now[label] for label in shown if label in now}
         # The choices for someone who is gone stay, since a slip in the text may have hidden them.
         self.unticked = {now.get(label, label) for label in unticked}
@@ -49,8 +51,8 @@ class Choices:
         self.absent = [label for label in self.typed if label not in labels]
 
     def carried(self, cards: Sequence["Card"]) -> Iterator[tuple[str, str]]:
-        """The name and value of each choice that has no control on these cards."""
-        boxes_drawn = {field.name for card in cards for field in card.mending()}
+        """The choices that have no control on these cards, as hidden fields that keep them."""
+        boxes_drawn = {field.name for card in cards for field in card.mending_fields()}
         boxes_drawn |= {field.name for card in cards if card.is_open for field in card.fields()}
         for label, boxes in self.typed.items():
             for key, text in boxes.items():
@@ -58,15 +60,16 @@ class Choices:
                     yield f"fix.{label}.{key}", text
         for label in sorted(self.unticked - {card.label for card in cards if card.made}):
             yield "unticked", label
-        for sent in self.idle_switches(cards):
+        for sent in self.unmatched_switches(cards):
             yield "switch", sent
 
-    def idle_switches(self, cards: Sequence["Card"]) -> list[str]:
-        """Each choice of readers for a text that none of these cards has."""
+    def unmatched_switches(self, cards: Sequence["Card"]) -> list[str]:
+        """The choices of who can read a text, where none of these cards has that text."""
         return sorted(self.switched - {text.sent for card in cards for text in card.passages()})
 
 
 def _typed(visit: Visit) -> dict[str, dict[str, str]]:
+    """The text of each box that was changed, by its card's label and then its key."""
     typed: dict[str, dict[str, str]] = {}
     for name, sent in visit.fields.items():
         label, _, key = name.removeprefix("fix.").partition(".")
@@ -97,7 +100,7 @@ class Field(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """A text, and who can read it: as it is, or once its switch has been `sent`."""
+    """A text, its `usual` readers, and the `other` ones that it gets if the form has `sent`."""
 
     question: Question
     sent: str
@@ -123,12 +126,12 @@ class Card:
         self.lines = [(line.number, _pieces(line)) for line in block.lines]
         self.is_numbered = block.record is None
         self.is_open = bool(self.made) and choices.opened == self.label
-        self.twin = lookalikes.of(self.made.character) if lookalikes and self.made else None
-        is_new_twin = self.twin and self.label not in choices.seen
-        self.is_ticked = self.label not in choices.unticked and not is_new_twin
+        self.lookalike = lookalikes.of(self.made.character) if lookalikes and self.made else None
+        is_new_lookalike = self.lookalike and self.label not in choices.seen
+        self.is_ticked = self.label not in choices.unticked and not is_new_lookalike
 
     def sheet(self) -> Sheet:
-        """With its attacks, to show that it is ready for a fight."""
+        """Its sheet, with its attacks, to show that it is ready for a fight."""
         assert self.made
         return with_rolls(self.made)
 
@@ -141,7 +144,9 @@ class Card:
     def fields(self) -> Iterator[Field]:
         """A box for each value."""
         read, typed = self._previewed.read, self._previewed.typed
-        for box in boxes_of(read) if read else ():
+        if not read:
+            return
+        for box in boxes_of(read):
             text = typed.get(box.key, box.value)
             yield Field(
                 f"{self.label}.{box.key}",
@@ -154,7 +159,7 @@ class Card:
                 [(choice.id, choice.name) for choice in box.question.choices],
             )
 
-    def mending(self) -> list[Field]:
+    def mending_fields(self) -> list[Field]:
         """A box for the text of a block that failed, or for each cell of a row."""
         fields = []
         for key, heading, text in self._previewed.parts:
@@ -167,8 +172,10 @@ class Card:
 
     def passages(self) -> Iterator[Passage]:
         """The texts that can be given to other readers."""
-        shown = {passage.text for passage in self.made.sheet.passages} if self.made else set()
-        for question in self.made.questions if self.made else ():
+        if not self.made:
+            return
+        shown = {passage.text for passage in self.made.sheet.passages}
+        for question in self.made.questions:
             if question.kind == "text" and question.key != NAME and question.answer in shown:
                 sent = f"{self.label}.{question.key}"
                 if question.key == REFEREE_NOTES:
@@ -198,4 +205,5 @@ def _pieces(line: SourceLine) -> list[tuple[str, str]]:
     for start, end, meaning in line.marks:
         pieces += [(line.text[place:start], ""), (line.text[start:end], meaning)]
         place = end
-    return [piece for piece in (*pieces, (line.text[place:], "")) if piece[0]]
+    pieces.append((line.text[place:], ""))
+    return [(text, meaning) for text, meaning in pieces if text]

@@ -11,7 +11,6 @@ from rollsheet.core.game import AnyGame
 from rollsheet.core.names import fold, tidy
 from rollsheet.core.words import counted
 from rollsheet.editor.import_preview import Import, Previewed
-from rollsheet.editor.lookalikes import Lookalikes
 from rollsheet.formats.reading import tables
 from rollsheet.formats.reading.columns import likely_headings, meanings_in
 from rollsheet.formats.reading.encoding import ENCODINGS, Decoded, decoded, is_workbook, recoded
@@ -40,7 +39,7 @@ class Column(NamedTuple):
 
 
 class Preview:
-    """The form as it was sent, read afresh."""
+    """What the form's text or file reads as. Nothing is kept between requests."""
 
     def __init__(self, visit: Visit, source: Source) -> None:
         self.visit, self.source = visit, source
@@ -49,7 +48,7 @@ class Preview:
         self.game = ""
         blocks = {}
         with visit.refusals():
-            self.game = visit.rules(_readers(visit)).game.id if visit.text("game") else ""
+            self.game = visit.rules(_games_that_read(visit)).game.id if visit.text("game") else ""
             reading = Import(visit.campaign.table.for_new, self.game, self.meanings)
             if self.content.strip():
                 blocks = reading.blocks(self.content)
@@ -64,9 +63,10 @@ class Preview:
         return self.source.file if is_workbook(self.source.file) else self.source.text
 
     def drawn(self) -> Response:
-        """Someone who seems to be here already starts unticked."""
+        """The page. A character who seems to be on the roster already starts unticked."""
         visit, source = self.visit, self.source
-        lookalikes = Lookalikes(visit.members() if self.previewed else [])
+        read = [each.now.made.character for each in self.previewed if each.now]
+        lookalikes = receiving.lookalikes_of(visit, read)
         cards = [Card(each, self.choices, lookalikes) for each in self.previewed]
         found = sum(1 for card in cards if card.made)
         encodings = list(ENCODINGS.items()) if source.encoding else []
@@ -74,12 +74,12 @@ class Preview:
             encodings = [("", "Choose an encoding"), *ENCODINGS.items()]
         page = visit.page(
             "import.html",
-            games=_readers(visit),
+            other_games=[game.name for game in visit.games if game not in _games_that_read(visit)],
             source=source,
             carried=base64.urlsafe_b64encode(source.file).decode(),
             encodings=encodings,
             is_a_guess=source.encoding and Decoded(source.text, source.encoding).is_a_guess,
-            game_names=[(game.id, game.name) for game in _readers(visit)],
+            game_names=[(game.id, game.name) for game in _games_that_read(visit)],
             columns=self._columns(),
             cards=cards,
             found=found,
@@ -89,7 +89,7 @@ class Preview:
         return replace(page, is_preview=True)
 
     def _columns(self) -> list[Column]:
-        """Those of the table that was read, or of one that might be if it were explained."""
+        """The columns of the table that was read; or, if none was, of what looks like one."""
         blocks = [each.block for each in self.previewed]
         rows = [block.record.headings for block in blocks if block.record]
         headings = list(dict.fromkeys(heading for row in rows for heading in row if heading))
@@ -126,7 +126,8 @@ def opening(visit: Visit) -> Response:
     return show(visit)
 
 
-def _readers(visit: Visit) -> list[AnyGame]:
+def _games_that_read(visit: Visit) -> list[AnyGame]:
+    """The campaign's games that can read characters from text."""
     return [game for game in visit.games if game.read or game.vocabulary]
 
 
@@ -147,6 +148,7 @@ def _source(visit: Visit) -> Source:
 
 
 def _meanings(visit: Visit) -> dict[str, str]:
+    """What the user says that each column holds, by its heading."""
     try:
         pairs = [json.loads(sent) for sent in visit.every("column") if sent]
         return {fold(heading): tidy(meaning) for heading, meaning in pairs}
@@ -161,7 +163,7 @@ def _keep(visit: Visit) -> Response:
     choices = page.choices
     if visit.error:
         return page.drawn()
-    if choices.are_astray:
+    if choices.are_out_of_step:
         visit.say("The text now has other characters, so none was added. Check the ticks.")
         return page.drawn()
     cards = [Card(each, choices) for each in page.previewed]

@@ -18,7 +18,7 @@ class Inbox:
     def put(self, data: bytes) -> str:
         """Keeps a file, and gives its token."""
         token = fingerprint(data)
-        others = [each for each in self._files.items() if each[0] != token]
+        others = [(key, kept) for key, kept in self._files.items() if key != token]
         self._files = dict([*others, (token, data)][-_MOST_WAITING:])
         return token
 
@@ -34,7 +34,7 @@ class Inbox:
 
 
 class StoredInbox(Inbox):
-    """The same in a folder, for the site, where a reload starts Python afresh."""
+    """An inbox kept in a folder, for the site, where a reload starts Python afresh."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -15,7 +15,7 @@ from rollsheet.core.existing import is_entered
 from rollsheet.core.figures import figures
 from rollsheet.core.game import AnyRules
 from rollsheet.core.printed_rolls import with_rolls
-from rollsheet.core.sheet import Sheet
+from rollsheet.core.sheet import PIPS, Sheet
 from rollsheet.core.words import listed
 from rollsheet.editor.command import mark
 from rollsheet.referee.orders import (
@@ -32,6 +32,7 @@ from rollsheet.referee.orders import (
 from rollsheet.referee.requirements import measures, settings_of
 from rollsheet.web.export import exported
 from rollsheet.web.http import Response
+from rollsheet.web.order_fields import setting_fields
 from rollsheet.web.visit import Action, Visit
 
 MOST = 60
@@ -67,6 +68,11 @@ class Card(NamedTuple):
         return with_rolls(self.made)
 
     @property
+    def reroll_fields(self) -> dict[str, int]:
+        """What the address of its Reroll link changes."""
+        return {"fresh": self.place, f"rerolls.{self.place}": self.rerolls + 1}
+
+    @property
     def label(self) -> str:
         """What a tick sends. It changes with the character, but not with the rest of its crew."""
         answers = unconnected(self.made.character).answers
@@ -75,32 +81,39 @@ class Card(NamedTuple):
 
 def show(visit: Visit) -> Response:
     """The order form and, once it is sent, the cards."""
-    rules = visit.rules()
-    seed, cards, unmet = visit.text("seed", str(fresh_seed())), list[Card](), None
-    if "count" in visit.fields and not visit.text("seed") and not visit.request.in_place:
-        return visit.go(f"{visit.url(visit.request.path)}?{visit.query(seed=seed)}")
-    with visit.refusals():
-        try:
-            for card in _cards(visit, rules, seed) if "count" in visit.fields else ():
-                cards.append(card)
-        except Unmet as error:
-            unmet = error
-        if cards and visit.text("fresh"):
-            _make_fresh(visit, _batch(visit, rules, seed), cards)
+    rules, seed = visit.rules(), visit.text("seed", str(fresh_seed()))
+    cards: list[Card] = []
+    unmet = None
+    if "count" in visit.fields:
+        if not visit.text("seed") and not visit.request.in_place:
+            return visit.go(f"{visit.url(visit.request.path)}?{visit.query(seed=seed)}")
+        with visit.refusals():
+            try:
+                # One at a time, so that those found before an `Unmet` are shown.
+                for card in _cards(visit, rules, seed):
+                    cards.append(card)
+            except Unmet as error:
+                unmet = error
+            if cards and visit.text("fresh"):
+                _reroll_until_new(visit, _batch(visit, rules, seed), cards)
     kept = _kept(visit, cards, seed)
-    settings = {name: each for name, each in settings_of(rules).items() if name not in _NOT_ASKED}
+    every_field = setting_fields(visit, settings_of(rules))
+    fields = [each for each in every_field if each.name not in _NOT_ASKED]
     # What is picked from a menu is in sight, and what has to be typed is folded away.
-    menus = {name: each for name, each in settings.items() if isinstance(each.values, Mapping)}
-    boxes = {name: each for name, each in settings.items() if name not in menus}
-    folded = ["require", "of_one", *(f"set.{name}" for name in boxes if name != "tags")]
+    boxes = [each for each in fields if not each.is_menu]
+    boxes_but_tags = [each for each in boxes if each.name != "tags"]
+    folded = ["require", "of_one", *(each.key for each in boxes_but_tags)]
     return visit.page(
         "npcs.html",
         rules=rules,
-        settings=settings,
-        menus=menus,
-        boxes=boxes,
+        crews={crew_id: crew.name for crew_id, crew in rules.pack.crews.items()},
+        fields=fields,
+        menus=[each for each in fields if each.is_menu],
+        # Once there are cards, the box for tags is beside the button that keeps them.
+        boxes=boxes_but_tags if cards else boxes,
         is_particular=any(map(visit.text, folded)),
         measures=measures(rules),
+        example_requirement=_example_requirement(rules),
         seed=seed,
         cards=_as_shown(visit, cards, seed, kept),
         kept=kept,
@@ -109,26 +122,40 @@ def show(visit: Visit) -> Response:
     )
 
 
-def _make_fresh(visit: Visit, batch: Batch, cards: list[Card]) -> None:
-    """Rolls the card in the field `fresh` on until it repeats no other, and settles the address."""
+def _example_requirement(rules: AnyRules) -> str:
+    for measure in measures(rules).values():
+        if measure.kind == "skill":
+            return f"{measure.key}>=4D" if measure.unit == PIPS else f"{measure.key}>=2"
+    return ""
+
+
+def _reroll_until_new(visit: Visit, batch: Batch, cards: list[Card]) -> None:
+    """Rerolls the card that the field `fresh` names until it repeats least of the other cards.
+
+    The address then says how many rerolls that took, so that a reload shows the same card.
+    """
     first = cards[visit.number("fresh", 0, len(cards) - 1)]
-    others, tried = [card.made for card in cards if card is not first], []
+    others = [card.made for card in cards if card is not first]
+    best, fewest_repeats = first, None
     deadline = time.monotonic() + SECONDS / 4
     with suppress(Unmet):
         for rerolls in range(first.rerolls, first.rerolls + _TRIES_AT_SOMEONE_NEW):
             made = _rolled(batch, first.place, rerolls)
-            tried.append((repeats(made, others), first._replace(made=made, rerolls=rerolls)))
-            if not tried[-1][0] or time.monotonic() > deadline:
+            repeated = repeats(made, others)
+            if fewest_repeats is None or repeated < fewest_repeats:
+                best, fewest_repeats = first._replace(made=made, rerolls=rerolls), repeated
+            if not repeated or time.monotonic() > deadline:
                 break
-    cards[first.place] = best = min(tried, key=lambda each: each[0])[1]
-    settled = f"rerolls.{best.place}"
-    query = [pair for pair in visit.request.query if pair[0] not in ("fresh", settled)]
-    visit.request = replace(visit.request, query=[*query, (settled, str(best.rerolls))])
+    cards[first.place] = best
+    field = f"rerolls.{best.place}"
+    query = [(name, value) for name, value in visit.request.query if name not in ("fresh", field)]
+    visit.request = replace(visit.request, query=[*query, (field, str(best.rerolls))])
 
 
 def _connected(
     visit: Visit, cards: Sequence[Card], seed: str, absent: Collection[int] = ()
 ) -> list[Card]:
+    """The cards with a crew's connections to each other, but none to the places in `absent`."""
     if not visit.text("crew"):
         return list(cards)
     crew = connected([card.made for card in cards], seed, absent)
@@ -138,7 +165,7 @@ def _connected(
 def _as_shown(
     visit: Visit, cards: Sequence[Card], seed: str, kept: Mapping[int, Character]
 ) -> list[Card]:
-    """The cards as a whole crew, but for those who are kept: they have the roster's connections."""
+    """The cards with their connections. One that is kept has the connections that were saved."""
     shown = _connected(visit, cards, seed)
     for place, saved in kept.items():
         made = shown[place].made
@@ -150,7 +177,8 @@ def _as_shown(
 
 def _batch(visit: Visit, rules: AnyRules, seed: str) -> Batch:
     size, settings = visit.number("count", 1, MOST, 1), tuple(visit.prefixed("set.").items())
-    require, of_one = (tuple(filter(None, [visit.text(name)])) for name in ("require", "of_one"))
+    require = (visit.text("require"),) if visit.text("require") else ()
+    of_one = (visit.text("of_one"),) if visit.text("of_one") else ()
     return Batch(rules, seed, size, visit.text("crew"), settings, require, of_one)
 
 
@@ -168,7 +196,8 @@ def _members(batch: Batch) -> list[CrewMember]:
     rules, settings = batch.rules, dict[str, object](batch.settings)
     if not batch.crew:
         first = CrewMember("", Order(rules, settings, batch.require + batch.of_one))
-        return [first, *[CrewMember("", Order(rules, settings, batch.require))] * (batch.size - 1)]
+        other = CrewMember("", Order(rules, settings, batch.require))
+        return [first] + [other] * (batch.size - 1)
     if batch.of_one:
         raise BadInput("a crew's roles say who needs what; empty “One of them must have”")
     crew = find_crew(rules, batch.crew)
@@ -188,7 +217,11 @@ def _kept(visit: Visit, cards: Sequence[Card], seed: str) -> dict[int, Character
 
     A rolled person is known by their answers too. Creatures of one kind all have the same answers.
     """
-    roster = [member.character for member in visit.workshop.roster.members()] if cards else []
+    if not cards:
+        return {}
+    game = cards[0].made.character.game
+    everyone = (each.character for each in visit.workshop.roster.characters())
+    roster = [each for each in everyone if each.game == game]
     by_id = {each.id: each for each in roster}
     by_answers = {mark(unconnected(each).answers): each for each in roster}
     kept = {}

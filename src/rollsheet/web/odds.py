@@ -2,6 +2,8 @@
 
 import time
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from rollsheet.core import limits
@@ -14,11 +16,14 @@ from rollsheet.referee.orders import Order
 from rollsheet.referee.requirements import find_measure, measures, read_odds_settings, settings_of
 from rollsheet.referee.sampling import Sample, banded, sampled_values
 from rollsheet.web.http import Response
+from rollsheet.web.order_fields import setting_fields
+from rollsheet.web.templating import look
 from rollsheet.web.visit import Visit
 
 MOST_SAMPLES = 10_000
 USUAL_SAMPLES = 1_000
 SECONDS_A_SAMPLE = 15
+_NOT_ASKED = ("name", "role", "player", "tags")
 
 
 class Side(NamedTuple):
@@ -26,6 +31,23 @@ class Side(NamedTuple):
 
     title: str
     sample: Sample
+
+
+class DiceOdds(NamedTuple):
+    """The chance that the dice `code` roll what `aim` says in words."""
+
+    code: str
+    aim: str
+    chance: Fraction
+    totals: Mapping[int, Fraction]
+    difficulty: int | None
+
+
+class Band(NamedTuple):
+    """A value or a range of values, and the share of each side's sample that has it."""
+
+    label: str
+    shares: Sequence[Fraction | float]
 
 
 def dice(visit: Visit) -> Response:
@@ -40,8 +62,8 @@ def dice(visit: Visit) -> Response:
         else:
             least = visit.number("target", -limits.LEVEL, limits.LEVEL, 11)
             chance, aim = pool.at_least(least), f"{least} or more"
-        result = pool.name, aim, chance, pool.totals(), least
-    return visit.page("odds_dice.html", result=result)
+        result = DiceOdds(pool.name, aim, chance, pool.totals(), least)
+    return _page(visit, "odds_dice.html", result=result)
 
 
 def career(visit: Visit) -> Response:
@@ -54,11 +76,15 @@ def career(visit: Visit) -> Response:
         if rules.game.career_odds:
             settings = read_odds_settings(rules, visit.prefixed("set."))
             outlooks = rules.game.career_odds(rules, settings)
-    return visit.page(
+    fields = setting_fields(visit, settings_of(rules))
+    return _page(
+        visit,
         "odds_career.html",
         games=games,
         rules=rules,
-        settings=settings_of(rules),
+        other_games=[game.name for game in visit.games if game not in games],
+        fields=[each for each in fields if each.name in look(rules.game.id).career_settings],
+        odds_fields=setting_fields(visit, rules.game.odds_settings),
         outlooks=outlooks,
         averages=averages(outlooks or ()),
     )
@@ -71,21 +97,41 @@ def sampled(visit: Visit) -> Response:
     with visit.refusals():
         if visit.text("of"):
             sides = [_side(visit, title, each) for title, each in _compared(visit, game).items()]
-    return visit.page(
+    fields, bands = setting_fields(visit, settings_of(rules)), _bands(sides)
+    return _page(
+        visit,
         "odds_sample.html",
         rules=rules,
-        settings=settings_of(rules),
+        fields=[each for each in fields if each.name not in _NOT_ASKED],
         measures=measures(rules),
         packs=[name for name, its_game in table.available_packs().items() if its_game == game.id],
         changes=_changes(game),
         sides=sides,
-        bands=banded([side.sample for side in sides]) if sides else None,
+        bands=bands,
+        largest_share=max((max(band.shares) for band in bands), default=0),
         usual=USUAL_SAMPLES,
         most=MOST_SAMPLES,
     )
 
 
+def _page(visit: Visit, template: str, **context: object) -> Response:
+    tabs = {"/odds": "Dice", "/odds/career": "Careers", "/odds/sample": "House rules"}
+    if not any(game.career_odds for game in visit.games):
+        del tabs["/odds/career"]
+    return visit.page(template, tabs=tabs, **context)
+
+
+def _bands(sides: Sequence[Side]) -> list[Band]:
+    if not sides:
+        return []
+    labels, shares_of_each_side = banded([side.sample for side in sides])
+    return [
+        Band(label, shares) for label, *shares in zip(labels, *shares_of_each_side, strict=True)
+    ]
+
+
 def _compared(visit: Visit, game: AnyGame) -> dict[str, AnyRules]:
+    """The rules of each side, by its title. A side's field names a house rule or a pack."""
     table, sides = visit.campaign.table, {}
     for side in ("a", "b") if visit.text("change.b") else ("a",):
         change = visit.text(f"change.{side}")

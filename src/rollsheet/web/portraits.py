@@ -13,7 +13,10 @@ from rollsheet.web.http import Response
 from rollsheet.web.visit import Visit
 
 _SCALED = "scaled-by-the-page"
-"""What `workshop.js` calls a picture that it has redrawn. A site has no Pillow, and keeps that."""
+"""The file name that `workshop.js` gives a picture that it has scaled.
+
+The site has no Pillow to scale pictures with, so it takes only those.
+"""
 _scaling = ThreadPoolExecutor(max_workers=1)
 """Opens one picture at a time. A lock would not do: each thread keeps the memory that it freed."""
 

@@ -1,14 +1,17 @@
 """A character that arrives as a file or a link: shown first, then added or merged."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.campaign.portraits import portrait_of
-from rollsheet.campaign.roster import Member
+from rollsheet.campaign.roster import RosterRow, Member
 from rollsheet.campaign.sending import file_in_link
+from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Conflict, Missing
+from rollsheet.core.names import fold
 from rollsheet.editor.command import mark
 from rollsheet.editor.lookalikes import Lookalikes, is_identified
 from rollsheet.editor.merging.command import Merge
@@ -57,7 +60,8 @@ def _sent(visit: Visit) -> Opened:
     return open_bytes(visit.campaign.table, Path(Path(visit.text("name", "the file")).name), data)
 
 
-def _carrying(visit: Visit) -> dict[str, str]:
+def _naming_fields(visit: Visit) -> dict[str, str]:
+    """The fields that name the other copy, for the next form to send again."""
     names = ["copy"] if visit.text("copy") else ["arriving", "name"]
     return {name: visit.text(name) for name in names}
 
@@ -65,22 +69,33 @@ def _carrying(visit: Visit) -> dict[str, str]:
 def _arrived(visit: Visit, sent: Opened) -> Response:
     if path := visit.workshop.find(sent.character.id):
         return _comparison(visit, visit.opened(path), sent)
-    members = list(visit.workshop.roster.members())
-    likely = Lookalikes(members).of(sent.character)
-
-    def may_be_it(member: Member) -> bool:
-        has_ids = is_identified(sent) and member.handle == member.character.id
-        return member is likely or (member.character.game == sent.character.game and not has_ids)
-
+    likely = lookalikes_of(visit, [sent.character]).of(sent.character)
+    candidates: list[RosterRow] = [likely] if likely else []
+    for each in visit.workshop.roster.characters():
+        # Two files that both hold ids, and different ones, are of different characters.
+        both_have_ids = is_identified(sent) and each.handle == each.character.id
+        is_listed = likely is not None and each.path == likely.path
+        if each.character.game == sent.character.game and not both_have_ids and not is_listed:
+            candidates.append(each)
+    in_use = {problem.id for problem in sent.sheet.waived}
     return visit.page(
         "arrival.html",
         sent=sent,
         departures=sent.departures(visit.campaign.table) if sent.fresh else [],
         claims=claims(sent.sheet, sent.character),
-        candidates=sorted(filter(may_be_it, members), key=lambda member: member is not likely),
+        unused_waivers=[each for each in sent.character.waivers if each.problem not in in_use],
+        candidates=candidates,
         likely=likely,
-        carrying=_carrying(visit),
+        naming_fields=_naming_fields(visit),
     )
+
+
+def lookalikes_of(visit: Visit, characters: Sequence[Character]) -> Lookalikes:
+    """Finds who on the roster seems to be one of these. Only namesakes' sheets are worked out."""
+    roster, names = visit.workshop.roster, {fold(each.name) for each in characters}
+    files = roster.characters() if names else ()
+    namesakes = roster.with_sheets(each for each in files if fold(each.character.name) in names)
+    return Lookalikes([each for each in namesakes if isinstance(each, Member)])
 
 
 def _add(visit: Visit) -> Response:
@@ -103,10 +118,10 @@ def _comparison(visit: Visit, ours: Opened, sent: Opened) -> Response:
     merged = merge.outcome(ours)
     with visit.refusals():
         after = visit.workshop.editor.attempt(ours, merge).after
-    carrying = _carrying(visit) | {"into": visit.campaign.name_of(ours.path)}
+    naming_fields = _naming_fields(visit) | {"into": visit.campaign.name_of(ours.path)}
     pictures = {"ours": visit.portrait(ours)}
     if sent.character.portrait:
-        pictures["theirs"] = visit.url(f"/arrival/portrait?{urlencode(carrying)}")
+        pictures["theirs"] = visit.url(f"/arrival/portrait?{urlencode(naming_fields)}")
     # What most needs a look comes first, in case there is too much to list.
     listed = sorted(merged.incoming, key=lambda each: (not each.is_clash, each.is_new))
     page = visit.page(
@@ -117,9 +132,9 @@ def _comparison(visit: Visit, ours: Opened, sent: Opened) -> Response:
         unlisted=len(listed[_MOST_LISTED:]),
         pictures=pictures,
         after=after.sheet,
-        figures=changed_figures(ours.sheet, after.sheet),
+        changed_values=changed_figures(ours.sheet, after.sheet),
         problems=new_problems(ours.sheet, after.sheet),
-        carrying=carrying | {"shown": _mark(ours, sent)},
+        naming_fields=naming_fields | {"shown": _mark(ours, sent)},
     )
     return replace(page, is_preview=True)
 
@@ -142,6 +157,7 @@ def _merge(visit: Visit) -> Response:
 
 
 def _mark(ours: Opened, sent: Opened) -> str:
+    """Changes with either copy, so that a merge is only made as it was shown."""
     return mark([ours.version, sent.data.hex()])
 
 

@@ -1,18 +1,16 @@
-"""The roster, with its folders, and the bin."""
+"""The roster, with its folders."""
 
 import datetime
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.roster import Broken, Member, RosterRow
-from rollsheet.campaign.sharing import name_to_restore
+from rollsheet.campaign.roster import Broken, RosterRow, Member
 from rollsheet.campaign.standing import has_tag, out_of_play
-from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.character import NAME
-from rollsheet.core.errors import BadInput, Missing
+from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.game import AnyRules
 from rollsheet.core.names import fold
@@ -20,21 +18,54 @@ from rollsheet.core.words import counted, listed
 from rollsheet.editor.building import Write
 from rollsheet.referee.orders import Order, fresh_seed
 from rollsheet.referee.search import Search, about, searchable
-from rollsheet.web.http import Response, download
+from rollsheet.web.http import Response
 from rollsheet.web.paging import paged
 from rollsheet.web.settings import choose_games
+from rollsheet.web.templating import token
 from rollsheet.web.visit import Action, Visit
 
 ROWS = 100
 MOST_TO_CHOOSE_FROM = 100
 _FILTERS = ("q", "role", "tag", "state")
+_ROLES = {"pc": "PC", "npc": "NPC", "retired": "Retired"}
+_MOST_FILES_NAMED = 3
 _SORTS: Mapping[str, Callable[[RosterRow], str | int]] = {
     "role": lambda member: member.character.role != "pc",
     "name": lambda _: 0,
     "game": lambda member: " ".join((member.character.game, *member.character.packs)),
     "changed": lambda member: -member.changed,
 }
-"""What comes before the name, in each order."""
+"""The first key of each way to sort. The name is always the second."""
+
+
+class RosterLine(NamedTuple):
+    """One character's line."""
+
+    member: Member
+    file: str
+    """What a form sends to name it."""
+    home: str
+    about: str
+    role: str
+    """Its role, and its player if it has one."""
+
+
+class Found(NamedTuple):
+    """The characters who pass the filters and the search."""
+
+    members: Sequence[RosterRow]
+    left_out: Sequence[str] = ()
+    """In words, those whose games cannot read a requirement of the search."""
+    error: BadInput | None = None
+    """Why the search cannot be read at all."""
+
+
+class FolderLink(NamedTuple):
+    """A folder that the page leads to. `size` counts the characters in and beneath it."""
+
+    name: str
+    address: str
+    size: int
 
 
 def show(visit: Visit) -> Response:
@@ -42,71 +73,66 @@ def show(visit: Visit) -> Response:
     roster, here = visit.workshop.roster, visit.campaign.folder
     with visit.refusals():
         here = visit.campaign.subfolder(visit.text("in"))
-    rows = roster.files()
-    everyone = [row for row in rows if isinstance(row, RosterRow)]
-    folders, filtered = roster.folders(), any(map(visit.text, _FILTERS))
-    in_view = {f for f in folders if f.is_relative_to(here)} if filtered else {here}
-    members = [m for m in everyone if m.folder in in_view and _is_wanted(visit, m)]
-    unreadable = None
-    left_out: list[str] = []
-    try:
-        if visit.text("q") or visit.text("state"):
-            members, left_out = _found(visit, members)
-    except BadInput as error:
-        members, unreadable = [], error
+    files, folders = roster.files(), roster.folders()
+    everyone = [each for each in files if isinstance(each, RosterRow)]
+    is_filtered = any(map(visit.text, _FILTERS))
+    in_view = {each for each in folders if each.is_relative_to(here)} if is_filtered else {here}
+
+    found = _found(visit, [each for each in everyone if each.folder in in_view])
     first = _SORTS[visit.word("sort", _SORTS)]
-    members.sort(key=lambda member: (first(member), searchable(member.character.title)))
-    broken = [row for row in rows if isinstance(row, Broken) and row.path.parent in in_view]
-    held = Counter(member.folder for member in everyone)
+    members = sorted(found.members, key=lambda m: (first(m), searchable(m.character.title)))
+    broken = [each for each in files if isinstance(each, Broken) and each.path.parent in in_view]
     page = paged(visit, list[RosterRow | Broken]([*broken, *members]), ROWS)
+    on_page, shared_titles = roster.with_sheets(page.rows), namesakes(members)
+
+    sizes = Counter(each.folder for each in everyone)
+    above = [each for each in folders if here.is_relative_to(each)]
+    inside = [each for each in folders[1:] if each.parent == here]
     return visit.page(
         "roster.html",
-        is_empty=not rows and len(folders) == 1,
+        is_empty=not files and len(folders) == 1,
         asks_for_games=not visit.campaign.table.file.exists(),
-        everyone=everyone,
-        page=page._replace(rows=roster.with_sheets(page.rows)),
-        filtered=filtered,
+        headcount=len(everyone),
+        page=page,
+        broken=[each for each in on_page if isinstance(each, Broken)],
+        rows=[_row(visit, m, here, shared_titles) for m in on_page if isinstance(m, Member)],
+        is_filtered=is_filtered,
         is_narrowed=any(map(visit.text, ("role", "tag", "state", "sort"))),
-        unreadable=unreadable,
-        left_out=left_out,
+        found=found,
         tags=tags_among(everyone),
-        namesakes=namesakes(members),
-        on_show=here,
-        folders=folders,
-        above=[each for each in folders if here.is_relative_to(each)],
-        inside={
-            folder: sum(count for each, count in held.items() if each.is_relative_to(folder))
-            for folder in folders[1:]
-            if folder.parent == here
-        },
-        apart=[each for each in roster.subfolders() if each.parent == here],
-        day=lambda member: datetime.datetime.fromtimestamp(member.changed / 1e9),
+        has_folders=len(folders) > 1,
+        trail=[_link(visit, each, sizes) for each in above],
+        inside=[_link(visit, each, sizes) for each in inside],
+        destinations=[each for each in folders if is_filtered or each != here],
+        not_covered=[each.name for each in roster.subfolders() if each.parent == here],
     )
 
 
-def show_bin(visit: Visit) -> Response:
-    """What was deleted, and the copies made before a character or the rules were replaced."""
-    rows, rules = visit.workshop.bin.rows(), sorted(visit.campaign.bin.glob("*.replaced"))
-    search = Search(visit.text("q"))
-    found = [
-        row
-        for row in rows
-        if search.has_words([row.path.name, *(_about(row) if isinstance(row, Member) else ())])
-    ]
-    return visit.page(
-        "bin.html",
-        is_empty=not rows and not rules,
-        page=paged(visit, found, ROWS),
-        rules={path: name_to_restore(path) for path in rules if search.has_words([path.name])},
+def _row(visit: Visit, member: Member, here: Path, shared_titles: set[str]) -> RosterLine:
+    sheet, character = member.sheet, member.character
+    details = [sheet.summary or sheet.game_title]
+    if sheet.title in shared_titles or member.folder != here:
+        details.append(visit.place(member.path))
+    if visit.text("sort") == "changed":
+        details.append(f"{datetime.datetime.fromtimestamp(member.changed / 1e9):%Y-%m-%d %H:%M}")
+    role = _ROLES[character.role]
+    return RosterLine(
+        member,
+        file=member.handle if member.handle == character.id else visit.pinned(member.path),
+        home=visit.home(member.handle),
+        about=" · ".join(details),
+        role=f"{role}, {character.player}" if character.player else role,
     )
 
 
-def replaced_rules(visit: Visit) -> Response:
-    """A pack or campaign file from the bin, under the name that it needs to count again."""
-    path = file_in(visit.campaign.bin, visit.parts["name"])
-    if not path.is_file():
-        raise Missing("is not in the bin", path.name)
-    return download(read_bytes(path), name_to_restore(path), "application/toml")
+def _link(visit: Visit, folder: Path, sizes: Mapping[Path, int]) -> FolderLink:
+    fields = {"in": visit.campaign.name_of(folder), "sort": visit.text("sort")}
+    query = "&".join(f"{name}={token(value)}" for name, value in fields.items() if value)
+    return FolderLink(
+        name="Top" if folder == visit.campaign.folder else folder.name,
+        address=visit.url(f"/?{query}"),
+        size=sum(size for each, size in sizes.items() if each.is_relative_to(folder)),
+    )
 
 
 def namesakes(members: Iterable[RosterRow]) -> set[str]:
@@ -130,33 +156,44 @@ def _about(member: Member) -> list[str]:
     return about(member.sheet, member.character)
 
 
-def _found(visit: Visit, files: Sequence[RosterRow]) -> tuple[list[RosterRow], list[str]]:
-    """Those in the state asked for who fit the search; and, in words, whom it could not judge."""
+def _found(visit: Visit, files: Sequence[RosterRow]) -> Found:
+    wanted = [each for each in files if _has_tag_and_role(visit, each)]
+    if not visit.text("q") and not visit.text("state"):
+        return Found(wanted)
+    try:
+        return _searched(visit, wanted)
+    except BadInput as error:
+        return Found([], error=error)
 
-    def made_under(member: Member) -> object:
+
+def _searched(visit: Visit, files: Sequence[RosterRow]) -> Found:
+    """Those in the state asked for who fit the search. Both take every character's sheet."""
+
+    def rules_key(member: Member) -> object:
         character = member.character
         return character.game, character.packs, *character.options.items()
 
     members = [row for row in visit.workshop.roster.with_sheets(files) if isinstance(row, Member)]
-    tables: dict[object, AnyRules] = {}
-    for key, member in {made_under(member): member for member in members}.items():
+    rules_by_key: dict[object, AnyRules] = {}
+    for key, member in {rules_key(member): member for member in members}.items():
         with suppress(BadInput):
-            tables[key] = visit.campaign.table.for_character(member.character)
-    search = Search(visit.text("q"), tables.values())
+            rules_by_key[key] = visit.campaign.table.for_character(member.character)
+    search = Search(visit.text("q"), rules_by_key.values())
     found: list[RosterRow] = []
     unjudged: Counter[str] = Counter()
     for member in members:
-        sheet, rules = member.sheet, tables.get(made_under(member))
+        sheet, rules = member.sheet, rules_by_key.get(rules_key(member))
         if visit.text("state") not in ("", sheet.state):
             continue
         if search.finds(sheet, member.character, rules):
             found.append(member)
         elif rules and (reason := search.cannot_judge(sheet, member.character, rules)):
             unjudged[f"{sheet.game_title}, which {reason}"] += 1
-    return found, [f"{counted(number, 'character')} of {why}" for why, number in unjudged.items()]
+    left_out = [f"{counted(number, 'character')} of {why}" for why, number in unjudged.items()]
+    return Found(found, left_out)
 
 
-def _is_wanted(visit: Visit, filed: RosterRow) -> bool:
+def _has_tag_and_role(visit: Visit, filed: RosterRow) -> bool:
     role, tag, character = visit.text("role"), visit.text("tag"), filed.character
     if tag and not has_tag(character, tag):
         return False
@@ -204,9 +241,7 @@ def _rename(visit: Visit) -> None:
         raise BadInput("type the new name first")
     rename = Write(NAME, visit.text("text"), seen=visit.text("seen"))
     named = visit.workshop.editor.do(opened, rename).after
-    visit.say(
-        f"{named.sheet.title} is in {visit.campaign.rename_after_character(named).path.name}."
-    )
+    visit.say(f"{named.sheet.title} is in {visit.campaign.rename_after_character(named).path.name}.")
 
 
 def _make_folder(visit: Visit) -> None:
@@ -219,22 +254,20 @@ def _move(visit: Visit) -> None:
     folder = visit.campaign.subfolder(visit.text("to"))
     paths = list(dict.fromkeys(map(visit.path, visit.ticked())))
     moved = visit.campaign.move_all(paths, folder)
-    visit.say(f"Moved {_named(moved)} to {visit.place(folder) or 'the top of the roster'}.")
+    visit.say(f"Moved {files_in_words(moved)} to {visit.place(folder) or 'the top of the roster'}.")
 
 
 def _delete(visit: Visit) -> None:
     paths = list(dict.fromkeys(map(visit.path, visit.ticked())))
     visit.campaign.delete_all(paths)
-    visit.say(f"Moved {_named(paths)} to the bin.")
+    visit.say(f"Moved {files_in_words(paths)} to the bin.")
 
 
-def _restore(visit: Visit) -> None:
-    paths = [visit.path(name, binned=True) for name in visit.ticked()]
-    visit.say(f"Restored {_named(visit.campaign.restore_all(paths))} to the roster.")
-
-
-def _named(paths: Sequence[Path]) -> str:
-    return listed(path.name for path in paths) if len(paths) < 4 else counted(len(paths), "file")
+def files_in_words(paths: Sequence[Path]) -> str:
+    """The names of a few files, or else how many there are."""
+    if len(paths) > _MOST_FILES_NAMED:
+        return counted(len(paths), "file")
+    return listed(path.name for path in paths)
 
 
 ACTIONS: dict[str, Action] = {
@@ -247,4 +280,3 @@ ACTIONS: dict[str, Action] = {
     "move": _move,
     "delete": _delete,
 }
-BIN_ACTIONS: dict[str, Action] = {"restore": _restore}

@@ -43,9 +43,18 @@ class HouseRule(NamedTuple):
         """Whether it has too many answers for a button each."""
         return len(self.answers) > _MOST_BUTTONS
 
+    @property
+    def bounds(self) -> str:
+        """The numbers that its box takes, with the default if that is one of them."""
+        numbers, default = self.option.numbers, self.option.default
+        if not numbers:
+            return ""
+        bounds = f"{numbers[0]:,} to {numbers[-1]:,}"
+        return f"{bounds} (default {default:,})" if isinstance(default, int) else bounds
+
 
 class SwitchingOff(NamedTuple):
-    """House rules that are `wanted`, and those who would lose by the packs that they leave out."""
+    """A save that would switch packs off, and the characters who would lose by that."""
 
     wanted: HouseRules
     dropped: list[str]
@@ -68,7 +77,7 @@ def show(visit: Visit, warning: SwitchingOff | None = None) -> Response:
         game=game,
         house=house,
         house_rules=[_asked(option, house) for option in game.options],
-        # Packs are laid on in order, so those in use keep theirs.
+        # The order of packs matters, so those in use come first, as they are listed.
         packs=list(dict.fromkeys([*house.packs, *own])),
         broken={name: why for name, why in on_hand.items() if isinstance(why, BadInput)},
         missing=[name for name in house.packs if _is_missing(table, name)],
@@ -148,7 +157,7 @@ def rules_elsewhere(visit: Visit) -> str:
 
 
 def _switching_off(visit: Visit, game: AnyGame, wanted: HouseRules) -> SwitchingOff | None:
-    """What to ask first, if anything. A pack that the running fight needs is `Refusal`."""
+    """Any warning to show first. Dropping a pack that the fight needs is refused."""
     pack = OwnPack(visit.campaign.table, game)
     if not (dropped := [name for name in pack.house.packs if name not in wanted.packs]):
         return None

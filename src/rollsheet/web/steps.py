@@ -19,7 +19,7 @@ FIRST = "first"
 """This asks for the game's first chapter."""
 
 _KEPT_NEAR = 2
-"""How many answers stay in sight on each side of the question in hand."""
+"""How many answers stay in sight on each side of the question being worked on."""
 _FEWEST_FOLDED = 3
 
 State = Literal["done", "to do", "problem", "untouched"]
@@ -32,6 +32,11 @@ class Chapter(NamedTuple):
     questions: Sequence[Question]
     story: Sequence[Line]
 
+    @property
+    def first_key(self) -> str:
+        """What tells it from another chapter of the same title."""
+        return self.questions[0].key if self.questions else ""
+
 
 class Nearby(NamedTuple):
     """A chapter's questions, in three runs. A narrow screen folds `earlier` and `later` away."""
@@ -41,9 +46,9 @@ class Nearby(NamedTuple):
     later: Sequence[Question]
 
     @classmethod
-    def of(cls, questions: Sequence[Question], in_hand: Collection[str]) -> "Nearby":
+    def of(cls, questions: Sequence[Question], active: Collection[str]) -> "Nearby":
         """Those near the questions with these keys. With no keys, all are near."""
-        places = [place for place, each in enumerate(questions) if each.key in in_hand]
+        places = [place for place, each in enumerate(questions) if each.key in active]
         if not places:
             return cls((), questions, ())
         start, end = places[0] - _KEPT_NEAR, places[-1] + 1 + _KEPT_NEAR
@@ -68,22 +73,27 @@ class BuildStep(NamedTuple):
         """All that it asks."""
         return [question for chapter in self.chapters for question in chapter.questions]
 
+    @property
+    def has_story(self) -> bool:
+        """Whether its answers have added to the life story."""
+        return any(chapter.story for chapter in self.chapters)
+
 
 class Steps:
-    """Every step that has been reached, and the one on show.
+    """Every step that has been reached, and the `current` one.
 
-    That is the step of the question that is unfolded `at`, or else the one that is `wanted`, or
-    else the one with the question `in_hand`.
+    That is the step of the question whose key is `at`; or else the step whose id is `wanted`; or
+    else the step of the question whose key is `active`. A blank character starts at the idea.
     """
 
     def __init__(
-        self, now: Evaluation, questions: Sequence[Question], wanted: str, at: str, in_hand: str
+        self, now: Evaluation, questions: Sequence[Question], wanted: str, at: str, active: str
     ) -> None:
         self.remarks = remarks(now)
         self.all = _steps(now, questions, self.remarks)
         self._by_key = {each.key: step for step in self.all for each in step.questions}
         named = {FIRST: self.all[1], **{step.id: step for step in self.all}}.get(wanted)
-        usual = self._by_key.get(in_hand, self.all[-1]) if now.character.answers else self.all[0]
+        usual = self._by_key.get(active, self.all[-1]) if now.character.answers else self.all[0]
         self.current = self._by_key.get(at) or named or usual
         self.all_at_once = wanted == ALL
         place = self.all.index(self.current)
@@ -91,8 +101,8 @@ class Steps:
         self.next = self.all[place + 1] if place + 1 < len(self.all) else None
 
     @property
-    def on_show(self) -> str:
-        """What names this page in an address."""
+    def shown_id(self) -> str:
+        """The id that names this page in an address: the current step's, or `ALL`."""
         return ALL if self.all_at_once else self.current.id
 
     @property
@@ -148,10 +158,10 @@ def _steps(
 
     runs: list[list[Chapter]] = []
     for chapter in _chapters(now, [each for each in questions if each not in origin]):
-        if runs and not (chapter.questions and any(each.questions for each in runs[-1])):
-            runs[-1].append(chapter)
-        else:
-            runs.append([chapter])
+        # A step has one chapter with questions. Chapters that are only story join it.
+        if not runs or (chapter.questions and any(each.questions for each in runs[-1])):
+            runs.append([])
+        runs[-1].append(chapter)
     for run in runs:
         asking = next(each for each in run if each.questions)
         title = asking.title or "Creation"
@@ -192,6 +202,7 @@ def _state(now: Evaluation, chapter: Chapter, remarks: Sequence[Remark]) -> Stat
 
 
 def _unused(name: str, taken: Collection[str]) -> str:
+    """The name, with a number added if it is taken."""
     found, count = name, 1
     while found in taken:
         count += 1

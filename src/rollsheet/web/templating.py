@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,20 +12,18 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
 from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 
-from rollsheet.campaign.portraits import SIDE
 from rollsheet.campaign.standing import KILLED
 from rollsheet.core.odds import mean, percent
 from rollsheet.core.options import option_text
-from rollsheet.core.sheet import BONUS, show, show_sum
+from rollsheet.core.sheet import BONUS, Stat, show, show_sum
 from rollsheet.core.words import capitalised, counted, listed, with_article
 from rollsheet.editor.command import mark
-from rollsheet.editor.view import shown_price
-from rollsheet.formats.export import FORMATS, formats_for
 from rollsheet.games import all_games
+from rollsheet.web.charts import bar_length, histogram_of, spent_within
 from rollsheet.web.faces import most_sides
 from rollsheet.web.http import BODY_BYTES
 from rollsheet.web.roll_results import needs_a_total, sequels_of, verdict, with_days
-from rollsheet.web.slots import said
+from rollsheet.web.small_questions import needs_the_whole_width, short_answer
 from rollsheet.web.vitals import vitals_of
 
 
@@ -54,8 +51,9 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     extensions=[_CollapsedWhitespace],
 )
+_LONGEST_VALUE_IN_A_CELL, _LONGEST_NAME_IN_A_CELL = 11, 12
 _MOST_DRAWN = 8_000_000
-"""Characters of HTML that are kept."""
+"""How much HTML `drawn` keeps, in characters."""
 
 
 @cache
@@ -75,12 +73,19 @@ def games_css() -> str:
 
 @lru_cache(maxsize=16_384)
 def token(*parts: object) -> str:
-    """Any names as one word, fit for an element's id or an address's query."""
+    """Joins any names into one word, fit for an element's id or an address's query.
+
+    >>> token("row", "Gun Combat")
+    'row~Gun%20Combat'
+    """
     return "~".join(quote(str(part), safe="", errors="replace") for part in parts)
 
 
 class _Drawn(dict[tuple[object, str], str]):
-    """Calls a macro that draws plain values, most of them as it did for the last page."""
+    """A cache of macros' HTML. `drawn(macro, a, b)` in a template is `macro(a, b)`, remembered.
+
+    The key is the `repr` of the arguments, so pass only values whose `repr` shows all of them.
+    """
 
     size = 0
 
@@ -95,46 +100,41 @@ class _Drawn(dict[tuple[object, str], str]):
         return html
 
 
-def length(share: Fraction | float, longest: Fraction | float = 1) -> str:
-    """How much of a chart's room a bar takes."""
-    return f"{float(share) / float(longest or 1):.1%}"
-
-
 def sentence(text: str) -> str:
     """A message with a capital, unless it starts with the name of a file or a key."""
     return capitalised(text) if text.partition(" ")[0].strip(":,").isalpha() else text
 
 
-def games_with(format_name: str) -> list[str]:
-    """The names of the games that have a format."""
-    return [game.name for game in all_games() if format_name in formats_for(game.id)]
+def is_wide_fact(fact: Stat) -> bool:
+    """Whether a fact's name or value is too long for one cell of a sheet's grid."""
+    return len(fact.shown) > _LONGEST_VALUE_IN_A_CELL or len(fact.name) > _LONGEST_NAME_IN_A_CELL
 
 
 TEMPLATES.globals.update(
     BODY_BYTES=BODY_BYTES,
     BONUS=BONUS,
-    FORMATS=FORMATS,
     KILLED=KILLED,
-    PORTRAIT_SIDE=SIDE,
     all_games=all_games,
+    bar_length=bar_length,
     counted=counted,
     drawn=_Drawn().html,
-    games_with=games_with,
-    length=length,
+    histogram_of=histogram_of,
+    is_wide_fact=is_wide_fact,
     listed=listed,
     look=look,
     mark=mark,
     mean=mean,
     most_sides=most_sides,
     needs_a_total=needs_a_total,
+    needs_the_whole_width=needs_the_whole_width,
     option_text=option_text,
     percent=percent,
-    said=said,
     sentence=sentence,
     sequels_of=sequels_of,
+    short_answer=short_answer,
     show=show,
     show_sum=show_sum,
-    shown_price=shown_price,
+    spent_within=spent_within,
     today=datetime.date.today,
     token=token,
     urlencode=urlencode,

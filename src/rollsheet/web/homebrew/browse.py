@@ -15,7 +15,7 @@ from rollsheet.editor.homebrew.pasting import can_be_pasted
 from rollsheet.editor.homebrew.previews import Preview, gear_preview
 from rollsheet.editor.homebrew.saving import Step
 from rollsheet.editor.homebrew.summaries import summary_of
-from rollsheet.web.homebrew.frame import Frame, Question
+from rollsheet.web.homebrew.frame import Confirmation, Frame
 from rollsheet.web.http import Response
 from rollsheet.web.paging import paged
 from rollsheet.web.visit import Action, Visit
@@ -24,7 +24,7 @@ _ON_A_PAGE = 100
 
 
 class Listed(NamedTuple):
-    """An entry's line in a list: the figures of `gear`, or else a `summary`."""
+    """An entry's line in a list: the statistics of `gear`, or else a `summary`."""
 
     entry: Entry
     summary: str
@@ -36,7 +36,7 @@ def show(visit: Visit) -> Response:
     return _page(Frame(visit))
 
 
-def _page(frame: Frame, question: Question | None = None) -> Response:
+def _page(frame: Frame, confirmation: Confirmation | None = None) -> Response:
     visit, typed = frame.visit, frame.visit.text("q")
     try:
         everything = list(all_entries(frame.pack))
@@ -57,7 +57,7 @@ def _page(frame: Frame, question: Question | None = None) -> Response:
     page, sections = paged(visit, entries, _ON_A_PAGE), sections_of(frame.game).values()
     return frame.page(
         "browse.html",
-        question,
+        confirmation,
         section=section,
         main_sections=[each for each in sections if each.is_main],
         other_sections=[each for each in sections if not each.is_main],
@@ -74,7 +74,8 @@ def _lines(frame: Frame, entries: Sequence[Entry]) -> list[Listed]:
     rules, choices, lines = _rules_as_listed(frame), Choices(frame.pack.tables), []
     for entry in entries:
         is_gear = entry.section.id == "equipment"
-        if rules and is_gear and (gear := rules.pack.extras.equipment.get(slug(entry.id))):
+        gear = rules.pack.extras.equipment.get(slug(entry.id)) if rules and is_gear else None
+        if rules and gear:
             lines.append(Listed(entry, gear.blurb, gear_preview(rules, gear)))
         else:
             lines.append(Listed(entry, summary_of(entry, choices), None))
@@ -82,7 +83,7 @@ def _lines(frame: Frame, entries: Sequence[Entry]) -> list[Listed]:
 
 
 def _rules_as_listed(frame: Frame) -> AnyRules | None:
-    """The list shows the pack as its forms do, even while it is switched off."""
+    """The rules with the table's own pack in them, even while that is switched off."""
     if not frame.pack.is_switched_off:
         return frame.verdict.rules
     with frame.pack.trial_rules(frame.pack.changes_to_switch_on()) as table:
@@ -109,10 +110,11 @@ def _step(visit: Visit) -> Response | None:
     if not step or visit.text("was") != _mark(step):
         raise Conflict("the pack has changed since you saw it, so it was left as it is")
     draft = editor.stepping(frame.pack, redo=redo)
-    # Going back to a pack that was broken is allowed.
-    question = frame.question(draft, "Redo it" if redo else "Undo it")._replace(blockers=())
-    if frame.must_ask(question):
-        return _page(frame, question._replace(what=f"{'Redo' if redo else 'Undo'} “{step.what}”"))
+    verb = "Redo" if redo else "Undo"
+    # Going back to a pack that was broken is allowed, so no mistake blocks it.
+    confirmation = frame.confirmation(draft, f"{verb} it")._replace(blockers=())
+    if frame.must_ask(confirmation):
+        return _page(frame, confirmation._replace(what=f"{verb} “{step.what}”"))
     editor.step(draft, redo=redo)
     visit.say(f"{'Done again' if redo else 'Undone'}: {step.what}.")
     return None

@@ -21,7 +21,7 @@ from rollsheet.editor.homebrew.references import (
 )
 from rollsheet.editor.homebrew.starting_values import as_creature, as_gear, blank_creature
 from rollsheet.editor.homebrew.typed import from_fields
-from rollsheet.web.homebrew.frame import Frame, Question
+from rollsheet.web.homebrew.frame import Confirmation, Frame
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
 
@@ -40,28 +40,29 @@ class FormPage(Frame):
         if visit.text("id") and not self.entry and not self.is_posted:
             raise Missing(f"there is no {visit.text('id')[:60]!r} in {self.section.title}")
         self.now = mark(repr(self.entry.value if self.entry else None))
+        """The mark of the entry as it is saved. `was` is its mark when the form was opened."""
         self.was = visit.text("was", self.now)
         self.is_stale = self.now not in (self.was, visit.text("over"))
         self.was_tried = bool(visit.text("tried")) or visit.text("do") == "save"
         self.seed = visit.number("seed", 1, 10**9, 1)
         self.form = EntryForm(
-            EntryBoxes(self.pack, self.section, self.entry, self._like()),
+            EntryBoxes(self.pack, self.section, self.entry, self._starting_value()),
             from_fields(visit.request.form) if self.is_posted else None,
             visit.text("drop"),
             visit.text("add"),
         )
 
-    def _like(self) -> Any:
+    def _starting_value(self) -> Any:
         """What the boxes start from, if not from the entry. A posted form can do without it."""
         if self.entry:
             return self.entry.shipped if self.entry.standing == "removed" else None
         if not self.is_posted:
-            return self._original()
+            return self._source_of_new_entry()
         with suppress(BadInput):
-            return self._original()
+            return self._source_of_new_entry()
         return None
 
-    def _original(self) -> Any:
+    def _source_of_new_entry(self) -> Any:
         visit = self.visit
         if visit.text("from"):
             opened = visit.open(visit.text("from"))
@@ -85,7 +86,7 @@ class FormPage(Frame):
 
     @cached_property
     def preview(self) -> Preview | None:
-        """The entry at work, unless a mistake stops the rules."""
+        """A trial of the entry, such as a character rolled with it, unless it has a mistake."""
         if self.draft and self.draft.verdict.rules and self.form.path:
             return preview(self.draft.verdict.rules, self.form.path, self.seed)
         return None
@@ -102,17 +103,18 @@ class FormPage(Frame):
             return False
         return slug(self.entry.id) in creatures_fighting(self.visit.campaign.folder, self.game.id)
 
-    def shown(self, question: Question | None = None) -> Response:
-        """The page."""
-        seen = self.preview
+    def shown(self, confirmation: Confirmation | None = None) -> Response:
+        """Draws the page. Until Save is tried, an empty box is not marked as a mistake."""
+        # Working out the preview checks the form, which must come before hiding any mistake.
+        trial = self.preview
         if not self.was_tried and (self.is_posted or not self.entry):
             self.form.hide_what_is_only_missing()
         users = entries_naming(self.pack, self.entry) if self.entry else []
         return self.page(
             "entry.html",
-            question,
+            confirmation,
             form=self.form,
-            preview=seen,
+            preview=trial,
             users=users[:_MOST_USERS],
             more_users=len(users[_MOST_USERS:]),
         )
@@ -144,11 +146,11 @@ def _save(visit: Visit) -> Response:
         mistakes = counted(page.form.mistake_count, "mistake")
         return page.refused(BadInput(f"not saved yet: see the {mistakes} marked in red"))
     followers = len(page.form.followers)
-    question = page.question(page.draft, "Save it")._replace(followers=followers)
+    confirmation = page.confirmation(page.draft, "Save it")._replace(followers=followers)
     if page.preview and page.draft.does_anything:
-        question = question._replace(trouble=page.preview.trouble)
-    if page.must_ask(question):
-        return page.shown(question)
+        confirmation = confirmation._replace(trouble=page.preview.trouble)
+    if page.must_ask(confirmation):
+        return page.shown(confirmation)
     said = f"Saved {page.form.main.name}."
     if followers:
         said += f" {counted(followers, 'other entry', 'other entries')} took up the new name."
@@ -162,15 +164,15 @@ def _remove_or_put_back(visit: Visit) -> Response:
     if is_removal:
         draft = Draft.of_entries(page.pack, f"Remove {entry.name}", {entry.path: None})
         users, plans = entries_naming(page.pack, entry), plans_naming(page.pack, entry)
-        question = page.question(draft, "Remove it")._replace(users=users, plans=plans)
+        confirmation = page.confirmation(draft, "Remove it")._replace(users=users, plans=plans)
     else:
         what = f"Put back {entry.name} as shipped"
         name = name_of(entry.id, entry.shipped) if entry.shipped else ""
         followers = following_a_rename(page.pack, entry, name)
         draft = Draft.of_entries(page.pack, what, {entry.path: entry.shipped} | followers)
-        question = page.question(draft, "Put it back")._replace(followers=len(followers))
-    if page.must_ask(question):
-        return page.shown(question)
+        confirmation = page.confirmation(draft, "Put it back")._replace(followers=len(followers))
+    if page.must_ask(confirmation):
+        return page.shown(confirmation)
     return page.saved(draft, f"{entry.name} is {'removed' if is_removal else 'as shipped again'}.")
 
 

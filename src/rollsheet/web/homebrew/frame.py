@@ -21,8 +21,8 @@ CONFIRMED = "confirmed"
 _MOST_LISTED = 30
 
 
-class Question(NamedTuple):
-    """What is shown before a change is saved. With `blockers` it cannot be."""
+class Confirmation(NamedTuple):
+    """The dialog that is shown before a change is saved. `blockers` are mistakes that stop it."""
 
     what: str
     verb: str
@@ -34,23 +34,25 @@ class Question(NamedTuple):
     fighting: Sequence[AffectedCreature] = ()
     followers: int = 0
     """How many other entries take up a new name."""
-
-    @property
-    def lost_from_the_fight(self) -> list[str]:
-        """The creatures that the running fight cannot do without."""
-        return [each.name for each in self.fighting if each.is_gone]
+    refused_by_the_fight: str = ""
+    """Why the running fight does not allow it, if a creature in the fight would be gone."""
 
     @property
     def is_refused(self) -> bool:
         """Whether something else must be done first."""
-        return bool(self.blockers or self.lost_from_the_fight)
+        return bool(self.blockers or self.refused_by_the_fight)
 
     @property
     def is_needed(self) -> bool:
-        """Whether there is anything to know."""
+        """Whether the change has any consequence to warn of."""
         return any(
             [self.affected, self.fighting, self.users, self.plans, self.blockers, self.trouble]
         )
+
+    @property
+    def changes_a_sheet(self) -> bool:
+        """Whether any character would have a change to accept."""
+        return any(each.changes for each in self.affected)
 
     @property
     def shown(self) -> Sequence[Affected]:
@@ -59,7 +61,7 @@ class Question(NamedTuple):
 
 
 class Frame:
-    """One visit to any of the pages."""
+    """One visit to any of the Homebrew pages. The templates know it as `h`."""
 
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
@@ -69,7 +71,7 @@ class Frame:
 
     @cached_property
     def verdict(self) -> Verdict:
-        """On the game's rules as they are now."""
+        """Whether the game's rules load as they are now, and their mistakes."""
         return Verdict.on(self.pack.table, self.game.id)
 
     @property
@@ -79,18 +81,18 @@ class Frame:
 
     @property
     def is_confirmed(self) -> bool:
-        """Whether the form came from the question's own button."""
+        """Whether the form came from the dialog's own button."""
         return bool(self.visit.text(CONFIRMED))
 
     @property
     def mistakes(self) -> list[MistakeElsewhere]:
-        """The first few in the pack as it is."""
+        """The first few mistakes in the pack as it is saved."""
         mistakes = self.verdict.mistakes[:_MOST_LISTED]
         return [mistake_elsewhere(self.pack, self.verdict, each) for each in mistakes]
 
     @property
     def posted(self) -> list[tuple[str, str]]:
-        """The form as it was sent, to send again once the question is answered."""
+        """The form as it was sent, to send again once the confirmation is answered."""
         return [(name, value) for name, value in self.visit.request.form if name != ONCE]
 
     def url(self, page: str = "", **query: object) -> str:
@@ -99,7 +101,7 @@ class Frame:
         return self.visit.url(f"/homebrew{page}?{fields}")
 
     def url_of(self, entry: Entry) -> str:
-        """That of an entry's form."""
+        """The address of an entry's form."""
         return self.url("/entry", table=entry.section.id, id=entry.id)
 
     def require_writable(self) -> None:
@@ -107,17 +109,25 @@ class Frame:
         if self.read_only:
             raise Refusal(self.read_only)
 
-    def question(self, draft: Draft, verb: str) -> Question:
+    def confirmation(self, draft: Draft, verb: str) -> Confirmation:
         """Whom a draft would change, and the new mistakes that stop it."""
         affected = [] if self.is_confirmed else draft.affected(self.visit.workshop.roster)
         new = draft.new_mistakes()
         blockers = [mistake_elsewhere(self.pack, draft.verdict, each) for each in new]
         fighting = draft.fighting(self.visit.campaign.folder)
-        return Question(draft.what, verb, affected, blockers=blockers, fighting=fighting)
+        confirmation = Confirmation(
+            draft.what, verb, affected, blockers=blockers, fighting=fighting
+        )
+        if fighting:
+            try:
+                draft.check_against_the_fight(self.visit.campaign.folder)
+            except Refusal as refusal:
+                return confirmation._replace(refused_by_the_fight=refusal.cause)
+        return confirmation
 
-    def must_ask(self, question: Question) -> bool:
-        """Whether the question has yet to be shown."""
-        return question.is_refused or (question.is_needed and not self.is_confirmed)
+    def must_ask(self, confirmation: Confirmation) -> bool:
+        """Whether to show the dialog in place of saving."""
+        return confirmation.is_refused or (confirmation.is_needed and not self.is_confirmed)
 
     def save(self, draft: Draft, said: str) -> None:
         """Writes a draft, and says so on the next page."""
@@ -125,7 +135,9 @@ class Frame:
         self.visit.workshop.packs.save(draft)
         self.visit.say(said if draft.does_anything else "Nothing was changed.")
 
-    def page(self, template: str, question: Question | None = None, **context: object) -> Response:
-        """One of the pages. Whatever was posted to get it has changed nothing."""
-        page = self.visit.page(f"homebrew/{template}", h=self, question=question, **context)
+    def page(
+        self, template: str, confirmation: Confirmation | None = None, **context: object
+    ) -> Response:
+        """Draws one of the pages. It counts as a preview, so its form can be sent again."""
+        page = self.visit.page(f"homebrew/{template}", h=self, confirmation=confirmation, **context)
         return replace(page, is_preview=True)

@@ -3,7 +3,7 @@
 from rollsheet.core.errors import BadInput, Conflict
 from rollsheet.editor.homebrew.drafts import Verdict
 from rollsheet.editor.homebrew.pack_file import PackFile, find_file, line_at_fault, pack_files
-from rollsheet.web.homebrew.frame import Frame, Question
+from rollsheet.web.homebrew.frame import Confirmation, Frame
 from rollsheet.web.http import Response
 from rollsheet.web.visit import Action, Visit
 
@@ -19,14 +19,14 @@ def _file(frame: Frame) -> PackFile:
 
 
 def _page(
-    frame: Frame, file: PackFile, verdict: Verdict, question: Question | None = None
+    frame: Frame, file: PackFile, verdict: Verdict, confirmation: Confirmation | None = None
 ) -> Response:
     visit = frame.visit
     text = visit.fields.get("source", file.text).replace("\r\n", "\n")
     was, line = visit.text("was", file.version), line_at_fault(text, verdict)
     return frame.page(
         "text.html",
-        question,
+        confirmation,
         file=file,
         names=[each.path.name for each in pack_files(frame.pack)],
         text=text,
@@ -49,8 +49,8 @@ def _save(visit: Visit) -> Response:
         # A pack that is broken already may be mended a bit at a time.
         if draft.new_mistakes() or (frame.verdict.rules and not verdict.rules):
             raise BadInput("not saved yet: the text has a mistake")
-        if frame.must_ask(question := frame.question(draft, "Save it")):
-            return _page(frame, file, verdict, question)
+        if frame.must_ask(confirmation := frame.confirmation(draft, "Save it")):
+            return _page(frame, file, verdict, confirmation)
         still = "" if verdict.rules else " It still has a mistake."
         frame.save(draft, f"Saved {file.path.name}.{still}")
         return visit.go(frame.url("" if verdict.rules else "/text"))

@@ -63,7 +63,8 @@ def site_files(runtime: Runtime, rules: bytes | None) -> dict[str, bytes]:
     files |= {f"parts/{name}": data for name, data in runtime.pyodide.items()}
     files |= {f"parts/{wheel.file_name}": wheel.data for wheel in later.values()}
     files["parts/program"] = _program([w for w in runtime.wheels if w.pin.name not in later])
-    files |= {"parts/rules.zip": rules} if rules else {}
+    if rules:
+        files["parts/rules.zip"] = rules
     files |= _icons() | {"licences.txt": _licences(runtime)}
     about = {
         "program": digest([runtime.pyodide_version, integrity(files["parts/program"])]),

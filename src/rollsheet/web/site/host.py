@@ -105,16 +105,17 @@ class Host:
         ]
 
     def _copied(self) -> set[str]:
+        """The fingerprints of the files that also exist outside the browser."""
         path = self._stored / "copied.json"
         return set(json.loads(path.read_bytes())) if path.exists() else set()
 
     def _note_copied(self, paths: Sequence[Path]) -> None:
-        copied = self._copied()
-        kept = [
-            mark
-            for path in self._workshop.campaign.folder.rglob(ANY_TOML)
-            if (mark := fingerprint(path.read_bytes())) in copied or path in paths
-        ]
+        """Records that these files, as they are now, also exist outside the browser."""
+        copied, kept = self._copied(), []
+        for path in self._workshop.campaign.folder.rglob(ANY_TOML):
+            mark = fingerprint(path.read_bytes())
+            if mark in copied or path in paths:
+                kept.append(mark)
         (self._stored / "copied.json").write_text(json.dumps(kept))
 
 

@@ -66,8 +66,11 @@ def read_pins() -> tuple[Pin, list[Pin]]:
 def fetch_runtime() -> Runtime:
     """Asks the registries that npm and pip are set up to use. Both keep what they fetch."""
     npm = shutil.which("npm")
-    lacking = ["npm (it comes with Node.js)"] * (not npm)
-    lacking += ["pip (`python -m ensurepip` adds it)"] * (not find_spec("pip"))
+    lacking = []
+    if not npm:
+        lacking.append("npm (it comes with Node.js)")
+    if not find_spec("pip"):
+        lacking.append("pip (`python -m ensurepip` adds it)")
     if lacking or not npm:
         raise Missing(f"a site's runtime cannot be fetched without {listed(lacking)}")
     pyodide, wheels = read_pins()
