@@ -12,7 +12,7 @@ from rollsheet.editor.playing import Heal, Reload
 from rollsheet.editor.trading import Gain
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 KIT = {
     "traveller": ("Carbine", "Flak Vest"),

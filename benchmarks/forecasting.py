@@ -19,7 +19,7 @@ from rollsheet.referee.forecast.forecast import Effort, Forecast
 from rollsheet.referee.forecast.setting import Setting
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 CALLS = {"traveller": 1_300, "stargate": 1_300, "dark-conspiracy": 2_600}
 """The most that a fight of four against four may take, on average over the line-ups."""

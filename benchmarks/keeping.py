@@ -25,7 +25,7 @@ from rollsheet.games import SHIPPED
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
 from rollsheet.web.server import application
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 LARGEST = {
     "traveller": ({"retire": "any"}, {"terms": 12}),

@@ -13,7 +13,7 @@ from rollsheet.editor import rolls
 from rollsheet.editor.roll_log import Roll
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 PARTY, ROLLS_A_NIGHT, RUNS = 4, 100, 41
 WRITTEN = (pages.TITLE, pages.RECAP, pages.NEXT_TIME, pages.FIGHT, pages.HANDOUT, pages.NOTE)

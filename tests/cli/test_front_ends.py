@@ -9,7 +9,7 @@ import pytest
 from rollsheet.campaign.folder import Campaign
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 from tests.saved_files import without_lineage
 
 from .builder_rig import ENTER, ESC, playing

@@ -21,7 +21,7 @@ from rollsheet.web.asgi import server_for
 from rollsheet.web.server import LOOPBACK, application, listen
 from rollsheet.web.table import queues
 from rollsheet.web.table.server import PlayerServer, players_application
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 from tests.luck import seeded_rollsheet
 from tests.web.browsing import UNHURRIED
 from tests.web.site_support import build_site, published, record_first_visit

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 BASE = "/games/tuesday"
 

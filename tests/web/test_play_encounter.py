@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rollsheet.editor.joining import Joiner
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 PAGE = "/encounter"
 

@@ -4,7 +4,7 @@ import re
 
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 PLAY = "/c/hero.toml/play"
 

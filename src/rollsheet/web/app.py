@@ -29,7 +29,8 @@ from rollsheet.web.homebrew import browse, entry, paste, text
 from rollsheet.web.http import Request, Response
 from rollsheet.web.routing import ASSETS, Page
 from rollsheet.web.table import page as table
-from rollsheet.web.visit import Visit, Workshop
+from rollsheet.web.visit import Visit
+from rollsheet.web.workshop import Workshop
 
 PAGES = (
     Page("/", roster.show, roster.ACTIONS, live.of_campaign),

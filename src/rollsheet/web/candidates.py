@@ -18,7 +18,7 @@ MOST_LISTED = 40
 
 
 class Candidate(NamedTuple):
-    """`field` is the name of the box for how many."""
+    """An NPC or a creature that can join. `field` is the name of its box for how many."""
 
     field: str
     name: str
@@ -34,7 +34,7 @@ class Shelf(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """Those whom a search finds, and how many `more` there are."""
+    """The candidates that a search finds, and how many `more` are not listed."""
 
     npcs: Sequence[Candidate]
     shelves: Sequence[Shelf]
@@ -87,7 +87,7 @@ def _able_among(roster: Roster, files: Iterable[RosterRow]) -> list[Member]:
 
 
 def picked(visit: Visit) -> list[Joiner]:
-    """Those who are ticked, and so many of each whose box has a number. There is at least one."""
+    """Those whom a form ticks, or gives a number of. With nobody, it raises `BadInput`."""
     joiners = [Joiner(visit.open(who)) for who in visit.every("file")]
     for who, typed in visit.prefixed("copies.").items():
         if copies := _read_copies(typed):
@@ -103,7 +103,7 @@ def picked(visit: Visit) -> list[Joiner]:
 
 
 def able(members: Iterable[Member]) -> list[Member]:
-    """Those who could fight, by name."""
+    """The characters who are finished, readable and in play, sorted by name."""
     found = [
         each
         for each in members

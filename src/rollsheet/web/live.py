@@ -13,7 +13,8 @@ from rollsheet.campaign.journal.pages import Evening
 from rollsheet.campaign.table_rules import file_stamp
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.character import digest
-from rollsheet.web.visit import Visit, Workshop
+from rollsheet.web.visit import Visit
+from rollsheet.web.workshop import Workshop
 
 _PRESENT_SECONDS = 5
 

@@ -1,4 +1,4 @@
-"""A character on its way out, as a file or a link, without the referee's notes."""
+"""Sending a character to someone, as a file or a link, without the referee's notes."""
 
 from dataclasses import replace
 

@@ -17,7 +17,7 @@ from rollsheet.web.app import refuse, respond
 from rollsheet.web.asgi import guarded_app, listening_socket, request_of, server_for, with_form
 from rollsheet.web.http import BODY_BYTES, Response
 from rollsheet.web.table.server import PlayerServer
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 LOOPBACK = "127.0.0.1"
 FIRST_PORT = 8266

@@ -5,12 +5,10 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from threading import Lock
-from typing import ClassVar, Literal, Protocol, TypeVar
+from typing import ClassVar, Literal, TypeVar
 from urllib.parse import quote, urlencode
 
 from rollsheet.campaign.disk import fingerprint
@@ -18,119 +16,35 @@ from rollsheet.campaign.folder import Campaign
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.portraits import find_portrait
 from rollsheet.campaign.purse import Payment
-from rollsheet.campaign.roster import Member, Roster
-from rollsheet.campaign.seats import Seats
+from rollsheet.campaign.roster import Member
 from rollsheet.campaign.table_rules import file_stamp
-from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.character import Character, digest, new_id
 from rollsheet.core.errors import BadInput, Conflict, Forbidden, Missing, RollsheetError, located
 from rollsheet.core.game import AnyGame, AnyRules
 from rollsheet.core.names import match
 from rollsheet.core.words import whole_number
 from rollsheet.editor.command import mark
-from rollsheet.editor.editor import Editor
-from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.for_players import Reader, TurnOrder, public_order
-from rollsheet.editor.homebrew.saving import PackEditor
-from rollsheet.editor.recent_forecasts import RecentForecasts
-from rollsheet.editor.requests import Requests
-from rollsheet.editor.roll_archive import RollArchive
-from rollsheet.editor.roll_log import Roll, RollLog
-from rollsheet.editor.seated import SeatedEditor
+from rollsheet.editor.roll_log import Roll
 from rollsheet.formats.text import printable
 from rollsheet.games import all_games, installed_game
-from rollsheet.web.file_watch import FileWatch
 from rollsheet.web.http import ASSET_QUERY, GO, Request, Response, Upload
-from rollsheet.web.inbox import Inbox
 from rollsheet.web.templating import TEMPLATES, token
+from rollsheet.web.workshop import Workshop
 
 Word = TypeVar("Word", bound=str)
 _PINNED = re.compile(r"(?P<name>.+\.toml)@(?P<stamp>[0-9a-f]+)", re.I | re.S)
 ONCE = "once"
-"""The field in which every form that posts has the id of the page that it was drawn on."""
+"""A hidden field of every form that posts. It holds its page's id, by which a repeat is known."""
 _STATUSES = ((Forbidden, 403), (Missing, 404), (Conflict, 409))
-
-
-class PlayerListener(Protocol):
-    """A host's listener for the players."""
-
-    address: str
-    """Where it can be reached, or nothing while it is shut."""
-    listening: tuple[str, int] | None
-    """Its own host and port while it is open. Behind a proxy, the address has neither."""
-    proxy: str
-    """The address of the proxy in front of it, if there is one."""
-
-    @property
-    def can_move(self) -> bool:
-        """Whether the choice of a network was left to Rollsheet."""
-
-    def move(self, host: str) -> None:
-        """Listens at another of this computer's addresses, or raises `BadInput`."""
-
-    def open(self) -> None:
-        """Starts to listen, or raises `BadInput`."""
-
-    def shut(self) -> None:
-        """Stops."""
-
-
-class Workshop:
-    """What lasts between requests. `notices` wait here for the next page that is drawn."""
-
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
-        self.roster = Roster(campaign, deep=True, showing=True)
-        self.bin = Roster(campaign, deep=True, binned=True)
-        self.editor = Editor(advise=True, on_saving=campaign.remember)
-        self.packs = PackEditor(self.roster, self.bin)
-        self.archive = RollArchive(campaign.folder)
-        self.rolls = RollLog(self.archive)
-        self.fight = FightEditor(campaign, self.roster, self.editor, self.rolls)
-        self.playing = Lock()
-        """Held for each action of play, since those share the log and the fight."""
-        self.forecasts = RecentForecasts()
-        self.notices: list[str] = []
-        self.requests = Requests[Response]()
-        self.site = ""
-        """The address of the static site that this runs in, if it does."""
-        self.has_published_rules = False
-        """Whether that site came with the table's rules."""
-        self.inbox = Inbox()
-        self.kept_cards: dict[tuple[str, str], str] = {}
-        """The id of each NPC that was kept in this run, by its seed and its card's label."""
-        self.seats = Seats(campaign.folder)
-        self.files = FileWatch(campaign)
-        self.player_server: PlayerListener | None = None
-        self.keys: list[str] = []
-        """The seats' keys that were made in this run. No file holds one."""
-        self.heard: dict[str, float] = {}
-        """When each player last asked for anything."""
-        self._paths: dict[str, Path] = {}
-
-    @property
-    def is_live(self) -> bool:
-        """Whether the players can come in. Pages then keep themselves up to date."""
-        return bool(self.player_server and self.player_server.address)
-
-    def for_player(self) -> "Workshop":
-        """The same table, with a player's own editor, notices and requests."""
-        own = copy(self)
-        own.editor = SeatedEditor(self.campaign, self.rolls)
-        own.notices, own.requests = [], Requests()
-        return own
-
-    def find(self, character_id: str) -> Path | None:
-        """The file of the character with this id. It is most likely where it was."""
-        path = self._paths.get(character_id)
-        if not (path and path.is_file() and character_id.encode() in read_bytes(path)):
-            self._paths = {each.handle: each.path for each in self.roster.characters()}
-        return self._paths.get(character_id)
 
 
 @dataclass
 class Visit:
-    """One request to a workshop. `parts` holds what its page's pattern found in the address."""
+    """One request by the referee. `parts` holds what its page's pattern found in the address.
+
+    A player's request is a subclass, in `table/visit.py`, which narrows what can be seen and done.
+    """
 
     workshop: Workshop
     request: Request
@@ -155,7 +69,7 @@ class Visit:
 
     @cached_property
     def request_id(self) -> str:
-        """The same for each sending of one form as it was filled in, and for no other."""
+        """An id that is the same only if the same form, filled in the same way, is sent again."""
         if not self.text(ONCE):
             return new_id()
         request = self.request
@@ -164,16 +78,16 @@ class Visit:
 
     @cached_property
     def page_id(self) -> str:
-        """What tells the page that answers this visit from any other."""
+        """A new id for the page that answers this visit."""
         return new_id()
 
     def every(self, name: str) -> list[str]:
-        """Each value of a field that may come several times, once."""
+        """The values of a field that may come several times, without repeats."""
         pairs = (*self.request.query, *self.request.form)
         return list(dict.fromkeys(value for key, value in pairs if key == name))
 
     def ticked(self) -> list[str]:
-        """The characters that a form names; there is at least one."""
+        """The characters that are ticked in a form. With none, it raises `BadInput`."""
         if not (ticked := self.every("file")):
             raise BadInput("tick at least one character first")
         return ticked
@@ -193,7 +107,7 @@ class Visit:
         return number
 
     def word(self, name: str, words: Collection[Word]) -> Word:
-        """One of these words; the first, if the field is empty."""
+        """The one of `words` that a field names, or the first if the field is empty."""
         found = match(self.text(name, next(iter(words))), list(words), name)
         return next(word for word in words if word == found)
 
@@ -211,7 +125,7 @@ class Visit:
             raise BadInput("the file did not arrive whole; choose it again") from None
 
     def prefixed(self, prefix: str) -> dict[str, str]:
-        """The filled-in fields whose names start so, by the rest of their names."""
+        """The filled-in fields whose names start with a prefix, by the rest of their names."""
         names = (name for name in self.fields if name.startswith(prefix) and self.text(name))
         return {name.removeprefix(prefix): self.text(name) for name in names}
 
@@ -223,7 +137,10 @@ class Visit:
         return all_games()
 
     def game(self, among: Collection[AnyGame] = ()) -> AnyGame:
-        """The game that the field `game` names, or else the first: of these, or those on offer."""
+        """The game that the field `game` names, or else the first that it could name.
+
+        It must be one of `among`, or of the campaign's games if that is empty.
+        """
         games = {game.id: game for game in among or self.games}
         named = installed_game(self.text("game")) if self.text("game") else None
         if named and named.id not in games and named not in self.games:
@@ -242,7 +159,7 @@ class Visit:
             raise
 
     def pinned(self, path: Path) -> str:
-        """A file's name for a form, which will not find another file that takes that name."""
+        """A file's name with a stamp, for a form. `path` refuses it once the file has changed."""
         return f"{self.campaign.name_of(path)}@{mark(file_stamp(path))}"
 
     def path(self, who: str, *, binned: bool = False) -> Path:
@@ -290,17 +207,17 @@ class Visit:
         return list(self.known_among(self.workshop.rolls))
 
     def recent_rolls(self) -> Iterator[Roll]:
-        """The same, and then those from before."""
+        """The rolls that this visitor knows of, and then those from earlier runs."""
         yield from self.known_among(self.workshop.rolls)
         yield from self.known_among(self.workshop.archive.before_the_start)
 
     def known_among(self, rolls: Iterable[Roll]) -> Iterator[Roll]:
-        """Those of some rolls that this visitor knows of, as they know them."""
+        """Filters rolls to what this visitor may see. The referee sees all."""
         return iter(rolls)
 
     @property
     def reader(self) -> Reader:
-        """Who this visitor is to the journal."""
+        """This visitor as a reader of the journal, which decides the entries that they get."""
         return Reader(is_referee=True)
 
     def owns(self, character_id: str) -> bool:
@@ -319,7 +236,7 @@ class Visit:
         return 0
 
     def may(self, liberty: Literal["rerolls", "own_dice"]) -> bool:
-        """Whether this visitor has a liberty that the referee can give the players."""
+        """Whether this visitor may do something that the referee can allow the players."""
         return True
 
     def may_make(self, opened: Opened, character: Character) -> bool:
@@ -344,7 +261,7 @@ class Visit:
         return self.home(self.handle(self.campaign.open(path)))
 
     def handle(self, opened: Opened) -> str:
-        """What finds this very file again."""
+        """What names a character in an address: its id, or its file's name if the id is shared."""
         is_found = self.workshop.find(opened.handle) == opened.path
         return opened.handle if is_found else self.campaign.name_of(opened.path)
 
@@ -373,7 +290,7 @@ class Visit:
         return Response(status=303, headers={"Location": address})
 
     def say(self, *notices: str) -> None:
-        """Tells the player something on the next page."""
+        """Shows notices on the next page."""
         self.workshop.notices += notices
 
     @contextmanager
@@ -396,7 +313,11 @@ class Visit:
         return Response(html.encode(errors="replace"))
 
     def page(self, template: str, **context: object) -> Response:
-        """A page. A refusal is an HTTP error, but not for the script: browsers log those."""
+        """Draws a whole page.
+
+        After a refusal its status is an HTTP error, unless the script asked for it: a browser would
+        log that as a fault.
+        """
         notices: list[str] = []
         if not self.request.refresh:
             notices, self.workshop.notices = self.workshop.notices, []
@@ -405,10 +326,16 @@ class Visit:
             visit=self, notices=notices, conflict=conflict, **context
         )
         html = _with_page_id(html, self.page_id)
-        status = next((n for kind, n in _STATUSES if isinstance(self.error, kind)), 400)
+        status = _status_of(self.error) if self.error and not self.request.in_place else 200
         # A file's name may hold bytes that are not text.
-        body = html.encode(errors="replace")
-        return Response(body, status=status if self.error and not self.request.in_place else 200)
+        return Response(html.encode(errors="replace"), status=status)
+
+
+def _status_of(error: RollsheetError) -> int:
+    for kind, status in _STATUSES:
+        if isinstance(error, kind):
+            return status
+    return 400
 
 
 def _with_page_id(html: str, page_id: str) -> str:

@@ -20,7 +20,7 @@ from rollsheet.referee.forecast.quick import Ring
 from rollsheet.referee.forecast.routine import Action
 from rollsheet.referee.forecast.sample import Sample
 from rollsheet.referee.forecast.setting import Setting
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 from tests.referee.forecast.forecasts import ARMS, GAMES, between, rolled
 
 TACTICS = ("steady", "focused", "all-out")

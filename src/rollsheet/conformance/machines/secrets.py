@@ -28,7 +28,7 @@ from rollsheet.editor.roll_log import Roll
 from rollsheet.web.http import Request
 from rollsheet.web.table.app import respond
 from rollsheet.web.table.visit import PlayersVisit
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 
 class SecretRules(CallsAndJournalRules, PreparingRules):

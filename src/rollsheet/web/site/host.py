@@ -20,7 +20,8 @@ from rollsheet.core.errors import RollsheetError
 from rollsheet.web.app import refuse, respond
 from rollsheet.web.http import IN_PLACE, Request, Response, Upload
 from rollsheet.web.inbox import StoredInbox
-from rollsheet.web.visit import Visit, Workshop
+from rollsheet.web.visit import Visit
+from rollsheet.web.workshop import Workshop
 
 Message = Mapping[str, Any]
 

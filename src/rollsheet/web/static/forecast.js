@@ -74,5 +74,5 @@ document.addEventListener("toggle", ({ target }) => {
   if (target.matches("[data-forecast]")) restartForecast();
 }, { capture: true });
 
-document.addEventListener("laid", restartForecast);
+document.addEventListener("pageupdated", restartForecast);
 restartForecast();

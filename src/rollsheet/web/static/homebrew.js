@@ -44,7 +44,7 @@
     if (guarded.id === "entry" && !target.matches("select, [type=checkbox]")) saveLive(guarded);
   });
 
-  // A list offers only what matches the text in its box, so typing starts afresh.
+  // A box suggests only what matches its text, so that is selected, for typing to replace it.
   guarded?.addEventListener("focusin", ({ target }) => target.list && target.select());
 
   document.addEventListener("submit", ({ submitter: button }) => {
@@ -55,7 +55,7 @@
     guard();
   });
 
-  document.addEventListener("laid", () => {
+  document.addEventListener("pageupdated", () => {
     // The answer to an earlier check may come while a press still waits its turn.
     if (queue.length > 1) return;
     isSaving = false;

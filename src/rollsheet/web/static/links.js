@@ -1,4 +1,4 @@
-// Links that hold a character. One in this page's own address is opened, and one on show is copied.
+// Links that hold a character. This opens one that is in the page's address, and copies one that is shown.
 "use strict";
 
 function followLink() {

@@ -27,7 +27,7 @@ function showNewPage(page) {
   const notices = document.getElementById("notices");
   if (page.body.dataset.page === document.body.dataset.page) {
     page.getElementById("notices").replaceWith(notices.cloneNode(true));
-    lay(page, {});
+    showAnswer(page, {});
   } else if (page.body.dataset.refused && hasTypedText()) {
     // What was typed stays in sight, with the reason that the page has gone.
     morph(notices, page.getElementById("notices"), {});

@@ -1,20 +1,22 @@
-// Sends the page's plain forms in the background, one at a time, and lays each answer over the
+// Sends the page's plain forms in the background, one at a time, and copies each answer into the
 // page, so that the focus, the scroll position and half-typed text all stay.
 //
 //   form[data-plain]   is left to the browser: a download, say
 //   form[data-live]    is sent when a field is left, or with "typing" after each pause in typing
 //   form[data-stays]   keeps what was ticked and typed after it is sent
 //   [data-push]        is a form or link that makes a step in the browser's history
-//   [name=seen]        names what a form's fields replace, and follows that form's own saves
+//   [name=seen]        is the mark of what a form would replace; the form's own saves update it
 //   [data-counts]      takes every press, even while an earlier one is on its way
-//   [data-sends-with]  holds fields that are live with their form, though they stand outside it
+//   [data-sends-with]  holds fields outside their form, which send it as if they were inside
 //   [data-shared]      is a field that goes with every post
 //   [data-pinned]      is a row that a search or the next page leaves in sight while it is ticked
 //   [data-scales]      is a file field whose picture is first scaled down to so many pixels
 //   a[data-here]       changes this page in place
 //   body[data-step]    names a step of the builder; coming to another makes a step in the history
-//   [data-own]         is filled by another script, which hears "laid" when the page has changed
-//   [data-wanted]      is a fold that opens when it gets this, and is then the player's to close
+//   [data-own]         is filled by another script, which can listen for "pageupdated"
+//   [data-wanted]      opens a fold when it appears; the player can then close it
+//   [data-busy]        keeps a chapter open while it has a question to answer
+//   form[data-held]    is set here, on a form whose text is not saved, and says why
 "use strict";
 
 const PAUSE_MS = 350;
@@ -32,6 +34,8 @@ const host = window.frameElement?.host ?? {
   attach: () => {},
 };
 
+// A job is one request: a `form` with its `data`, or a link. `control` is what was pressed, `posts`
+// says whether it changes anything, and `typed` holds each field with the value that was sent.
 const queue = [];
 const edited = new WeakSet(); // fields that hold something the server has not had
 const pauses = new Map(); // forms that wait for a pause in the typing
@@ -46,37 +50,26 @@ const isEdited = (form) => [...form.elements].some((field) => edited.has(field))
 const savesItself = (form) => form?.matches("[data-live]:has([name=seen])");
 const here = () => new URL(document.body.dataset.address, location);
 
-// Laying a new page over the old
+// Updating the page from an answer
 
-// Whether a form is one box with the other side of a clash beneath it, which is kept up to date.
+// Whether a form is one box that shows, beneath it, what somebody else saved meanwhile.
 const showsTheirText = (form) => form.matches(".writing[data-held=conflict]:has(.theirs)");
 
+// Makes an element like its counterpart in the answer, but keeps what the user has typed or opened.
 function morph(old, fresh, job) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
   if (old.matches("[data-own]")) return;
-  // An edit hides any newer text, so it must still name the text that it started from.
+  // A form that is being edited keeps its old mark, so saving it cannot overwrite text that it never showed.
   if (old.matches("[name=seen]") && old.form !== job.form && isEdited(old.form) && !showsTheirText(old.form)) return;
-  // Only the answer to a clash has the other side's text, which stays until the clash is settled.
-  const theirs = old.matches("[data-held=conflict]") && old.querySelector(".theirs");
-  if (theirs && !fresh.querySelector(".theirs")) {
-    const kept = theirs.cloneNode(true);
-    if (showsTheirText(old)) kept.querySelector("span").textContent = valueOf(fresh.querySelector(FIELDS)) || "nothing";
-    fresh.querySelector(".save")?.before(kept);
-  }
+  if (old.matches("[data-held=conflict]")) keepTheirText(old, fresh);
   const isField = old.matches(FIELDS);
   const wanted = isField && valueOf(edited.has(old) ? old : fresh);
   const wasBusy = old.hasAttribute("data-busy");
   if (fresh.hasAttribute("data-wanted") && !old.hasAttribute("data-wanted")) old.open = true;
-  const ours = (name) => name === "open" || name === "data-held";
-  for (const { name } of [...old.attributes]) {
-    if (!fresh.hasAttribute(name) && !ours(name)) old.removeAttribute(name);
-  }
-  for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value && !ours(name)) old.setAttribute(name, value);
-  }
+  copyAttributes(old, fresh);
   morphChildren(old, fresh, job);
   // The player opens and closes things, but a chapter opens for a question and closes after it.
   if (wasBusy !== old.hasAttribute("data-busy")) old.open = !wasBusy || old.contains(document.activeElement);
@@ -85,8 +78,27 @@ function morph(old, fresh, job) {
   }
 }
 
+// Only the answer to a clash has the other side's text, which must stay until the clash is settled.
+function keepTheirText(form, fresh) {
+  const theirs = form.querySelector(".theirs");
+  if (!theirs || fresh.querySelector(".theirs")) return;
+  const kept = theirs.cloneNode(true);
+  if (showsTheirText(form)) kept.querySelector("span").textContent = valueOf(fresh.querySelector(FIELDS)) || "nothing";
+  fresh.querySelector(".save")?.before(kept);
+}
+
+function copyAttributes(old, fresh) {
+  const isSetInTheBrowser = (name) => name === "open" || name === "data-held";
+  for (const { name } of [...old.attributes]) {
+    if (!fresh.hasAttribute(name) && !isSetInTheBrowser(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value && !isSetInTheBrowser(name)) old.setAttribute(name, value);
+  }
+}
+
 function morphChildren(old, fresh, job) {
-  // A form's own `id` and `name` are hidden by any field of that name.
+  // Not `node.id` or `node.name`: on a form, a field of that name would hide the property.
   const key = (node) =>
     [node.nodeName, node.getAttribute?.("id"), node.getAttribute?.("name")].join(" ");
   const unused = Map.groupBy(old.childNodes, key);
@@ -94,7 +106,7 @@ function morphChildren(old, fresh, job) {
   for (const gone of [...unused.values()].flat()) {
     if (job.posts || !gone.matches?.("[data-pinned]:has(:checked)")) gone.remove();
   }
-  // An element that is moved loses the focus, so text makes way for elements.
+  // Moving an element takes the focus from it, so the text nodes in its way are removed instead.
   let next = old.firstChild;
   for (const [kept, node] of pairs) {
     if (kept?.nodeType === Node.ELEMENT_NODE) {
@@ -110,10 +122,10 @@ function morphChildren(old, fresh, job) {
   }
 }
 
-function lay(page, job) {
+function showAnswer(page, job) {
   const focused = document.activeElement === document.body ? job.control : document.activeElement;
-  const around = [];
-  for (let each = focused; each; each = each.parentElement) around.push(each);
+  const ancestors = [];
+  for (let each = focused; each; each = each.parentElement) ancestors.push(each);
   const anchor = [job.control, focused].find((each) => each?.closest("main :not(dialog *)"));
   const top = anchor?.getBoundingClientRect().top;
   const wasInSight = top >= 0 && top <= innerHeight;
@@ -124,21 +136,21 @@ function lay(page, job) {
   document.title = page.title;
   showAddress(isNewStep || (job.form ?? job.control)?.matches("[data-push]"));
   if (isNewStep) {
-    arrive(hash);
+    showNewStep(hash);
   } else {
     if (job.control?.matches("a[data-push]")) scrollTo(0, 0);
     else if (wasInSight && anchor.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
-    if (focused) refocus(focused, around);
+    if (focused) refocus(focused, ancestors);
     if (job.control?.matches(".onward a")) showQuestion(hash);
   }
   showAllTicked();
   showLost();
   showDialog();
-  document.dispatchEvent(new Event("laid"));
+  document.dispatchEvent(new Event("pageupdated"));
 }
 
 // A step of the builder starts at its top, or at the question that its link names.
-function arrive(hash) {
+function showNewStep(hash) {
   scrollTo(0, 0);
   // A phone has no room for the menu and the masthead as well.
   if (innerWidth <= NARROW_PX) scrollTo(0, document.querySelector("nav.steps")?.offsetTop ?? 0);
@@ -160,18 +172,20 @@ function centreCurrentStep() {
   strip.scrollLeft += step.getBoundingClientRect().left + step.offsetWidth / 2 - strip.clientWidth / 2;
 }
 
-// The focus stays in its form; or goes to the next question, in a box of the same kind; or to what is nearest.
-function refocus(focused, around) {
-  const takes = (each) => {
+// Keeps the focus in its form if that is still there. Otherwise it goes to the next question (to its
+// box for dice, if dice were being typed), or failing that to the nearest control.
+function refocus(focused, ancestors) {
+  const takesFocus = (each) => {
     each?.focus({ preventScroll: true });
     return each === document.activeElement;
   };
-  if ([focused, ...(focused.isConnected && focused.form?.elements || [])].some(takes)) return;
+  const inItsForm = focused.isConnected && focused.form ? focused.form.elements : [];
+  if ([focused, ...inItsForm].some(takesFocus)) return;
   const next = document.getElementById(document.body.dataset.focus);
   next?.scrollIntoView({ block: "nearest" });
   const dice = focused.form?.elements.dice && next?.querySelector("[name=dice]");
-  const nearby = around.flatMap((each) => [...each.querySelectorAll("a:not(.skip), button, summary")]);
-  [dice, next?.querySelector("[data-first]"), next, ...nearby].some(takes);
+  const nearby = ancestors.flatMap((each) => [...each.querySelectorAll("a:not(.skip), button, summary")]);
+  [dice, next?.querySelector("[data-first]"), next, ...nearby].some(takesFocus);
 }
 
 function showAddress(isNewStep, hash = "") {
@@ -216,14 +230,14 @@ async function work() {
   while (queue.length) {
     const goOn = await send(queue[0]).catch((error) => {
       console.warn(error);
-      for (const { form } of queue) hold(form);
+      for (const { form } of queue) keepUnsaved(form);
       noteLost(queue[0], queue.slice(1));
       return false;
     });
     queue.shift();
     if (!goOn) {
-      // What else waits was aimed at a page that no longer holds.
-      for (const { form } of queue.splice(0)) hold(form);
+      // The jobs that wait were made on a page that is now out of date.
+      for (const { form } of queue.splice(0)) keepUnsaved(form);
       nextPage = null;
     }
   }
@@ -238,7 +252,7 @@ async function send(job) {
     // The presses before this one may have used up the button.
     if (control.disabled || !control.isConnected) return true;
   }
-  // Text that was refused on the way out of a step would go with that step.
+  // Leaving the step would lose text that has just been refused.
   if (job.leavesStep && document.querySelector("[data-held]")) return true;
   // Text that got no answer may have been saved, and newer text would then seem to clash with it.
   // So it goes first. It has no id, so that the server compares it with what is saved by now.
@@ -273,7 +287,7 @@ async function exchange(job) {
   }
   if (response.status === 413) {
     document.getElementById("too-large").hidden = false;
-    hold(form, "refused");
+    keepUnsaved(form, "refused");
     return false;
   }
   const page = new DOMParser().parseFromString(text, "text/html");
@@ -281,7 +295,7 @@ async function exchange(job) {
   if (kind !== document.body.dataset.page) {
     // The page cannot be drawn, as when its file has gone. What was typed stays in sight.
     morph(document.getElementById("notices"), page.getElementById("notices"), job);
-    hold(form, "refused");
+    keepUnsaved(form, "refused");
     showLost();
     return false;
   }
@@ -290,19 +304,19 @@ async function exchange(job) {
   }
   if (refused) {
     nextPage = null;
-    hold(form, conflict ? "conflict" : "refused");
+    keepUnsaved(form, conflict ? "conflict" : "refused");
   } else if (form && !form.matches("[data-stays]")) {
     if (form.popover) form.hidePopover();
     for (const [field, value] of typed) if (valueOf(field) === value) edited.delete(field);
     form.removeAttribute("data-held");
   }
-  lay(page, job);
+  showAnswer(page, job);
   return !conflict && !document.querySelector("dialog");
 }
 
 // A form that was not saved keeps its text, and shows its button. A stepper has no such button, and
 // goes back to the number that is saved. Only text that is "unsent" is sent again by itself.
-function hold(form, why = "unsent") {
+function keepUnsaved(form, why = "unsent") {
   if (!savesItself(form) || !isEdited(form)) return;
   if (form.querySelector(".save")) {
     if (form.dataset.held !== "conflict") form.dataset.held = why;
@@ -320,16 +334,16 @@ function submit(form, { button, typing } = {}) {
   for (const field of shared) data.set(field.name, field.value);
   if (savesItself(form)) data.set("stretch", stretch);
   if (typing && posts) data.set("typing", "1");
-  const says = String(new URLSearchParams(data));
+  const encoded = String(new URLSearchParams(data));
   const before = queue.findLast((job) => job.form === form);
-  if (before?.says === says && !overdue && !button?.closest("[data-counts]")) return;
+  if (before?.encoded === encoded && !overdue && !button?.closest("[data-counts]")) return;
   // The server trims text, so a field that is still being typed in is never written over.
   const fields = [...form.elements].filter((each) => !typing || each !== document.activeElement);
   const typed = fields.map((field) => [field, valueOf(field)]);
   const saveButton = savesItself(form) && form.querySelector(".save");
   const isText = Boolean(saveButton) && (!button || button === saveButton);
   const label = button?.getAttribute("aria-label") ?? button?.textContent.trim();
-  enqueue({ form, action: addressOf(form), data, says, posts, control: button, label, typed, isText });
+  enqueue({ form, action: addressOf(form), data, encoded, posts, control: button, label, typed, isText });
 }
 
 function endPause(form) {
@@ -337,7 +351,7 @@ function endPause(form) {
   pauses.delete(form);
 }
 
-// Only the player may save over what somebody else wrote.
+// Sends a live form by itself. After a clash it waits for its button, so as not to overwrite the other text.
 function saveLive(form, options) {
   endPause(form);
   if (form?.matches("[data-live]:not([data-held=conflict])")) submit(form, options);
@@ -356,7 +370,7 @@ function isUnsaved() {
   return unsent || queue.some((job) => job.posts) || Boolean(document.querySelector("[data-held]"));
 }
 
-// The same, or text in a form that waits for its button.
+// Whether anything is unsaved, counting text in a form that waits for its button.
 function hasTypedText() {
   const boxes = document.querySelectorAll("textarea, input:not([type=checkbox], [type=radio], [type=file])");
   return isUnsaved() || [...boxes].some((box) => edited.has(box) && box.value !== box.defaultValue);
@@ -456,9 +470,10 @@ document.addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
   if (event.target.matches(FIELDS)) return;
   if (event.ctrlKey || event.metaKey) {
-    const id = key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" ? "undo" : "";
-    if (document.getElementById(id)) event.preventDefault();
-    document.getElementById(id)?.click();
+    if (key !== "y" && key !== "z") return;
+    const button = document.getElementById(key === "y" || event.shiftKey ? "redo" : "undo");
+    if (button) event.preventDefault();
+    button?.click();
   } else if (/^[0-9]$/.test(key)) {
     // Dice typed at a Roll button go in its box, where their space will not press it.
     event.target.closest(".question")?.querySelector("[name=dice]")?.focus();

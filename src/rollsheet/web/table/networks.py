@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from rollsheet.web.table.adapters import Kind, local_adapters
-from rollsheet.web.visit import PlayerListener, Visit
+from rollsheet.web.visit import Visit
+from rollsheet.web.workshop import PlayerListener
 
 _KINDS = {
     Kind.HOTSPOT: "an iPhone's hotspot",

@@ -18,7 +18,8 @@ from rollsheet.referee.search import searchable
 from rollsheet.web import live
 from rollsheet.web.http import Response
 from rollsheet.web.table import networks
-from rollsheet.web.visit import Action, PlayerListener, Visit
+from rollsheet.web.visit import Action, Visit
+from rollsheet.web.workshop import PlayerListener
 
 
 class SeatRow(NamedTuple):

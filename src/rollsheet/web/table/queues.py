@@ -16,7 +16,7 @@ from rollsheet.web.routing import refuse
 from rollsheet.web.table.app import respond
 from rollsheet.web.table.etags import PublicEtags
 from rollsheet.web.table.visit import PlayersVisit
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 REQUESTS_A_SECOND = 20
 BURST = 120

@@ -13,7 +13,7 @@ from rollsheet.web.asgi import guarded_app, listening_socket, server_for
 from rollsheet.web.table.adapters import local_adapters
 from rollsheet.web.table.address import TABLE_PORT, Address, origin
 from rollsheet.web.table.queues import RequestQueues
-from rollsheet.web.visit import Workshop
+from rollsheet.web.workshop import Workshop
 
 _PORTS_TO_TRY = 50
 

@@ -22,7 +22,7 @@ function save(reply) {
 export class Frame {
   isOutdated = false; // another tab has taken a new version
   #element = null;
-  #typing = null; // what the page on show says of its forms; see `attach` in workshop.js
+  #forms = null; // what the page on show says of its forms; see `attach` in workshop.js
   #fragment = ""; // this page's fragment, for the page on show
   #postedTo = null; // the address of the page on show, if it answers a post and so cannot be asked for
   #ready = null; // the reply that the new frame is about to ask for
@@ -71,11 +71,11 @@ export class Frame {
   }
 
   async finishSaving() {
-    await this.#typing?.finishSaving();
+    await this.#forms?.finishSaving();
   }
 
   hasTypedText() {
-    return Boolean(this.#typing?.hasTypedText());
+    return Boolean(this.#forms?.hasTypedText());
   }
 
   restart() {
@@ -102,16 +102,27 @@ export class Frame {
     return next ? this.#follow(new URL(next, address), null) : { reply, address, wasPosted: Boolean(body) };
   }
 
+  // The browser shows nothing while Python works on the next page or a download, so the page on show does.
+  async #showingWork(work) {
+    const page = this.#element?.contentDocument?.documentElement;
+    page?.setAttribute("data-loading", "");
+    try {
+      return await work;
+    } finally {
+      page?.removeAttribute("data-loading");
+    }
+  }
+
   async #open(wanted, body, step, number = ++this.#pagesAskedFor) {
     await this.finishSaving();
-    const { reply, address, wasPosted } = await this.#follow(new URL(wanted, location), body);
+    const { reply, address, wasPosted } = await this.#showingWork(this.#follow(new URL(wanted, location), body));
     if (header(reply, "Content-Disposition")) return save(reply);
     if (number !== this.#pagesAskedFor) {
       // The user has gone on to another page, but must hear if a download came to nothing.
       if (reply.refused) fail(`That did not work: ${reply.refused}.`, () => this.go(wanted, body));
       return;
     }
-    if (this.#typing?.isUnsaved() && !confirm(LOSES_TEXT)) {
+    if (this.#forms?.isUnsaved() && !confirm(LOSES_TEXT)) {
       if (!step.isNew) history.pushState({}, "", this.#fragment);
       return;
     }
@@ -140,8 +151,8 @@ export class Frame {
       fetch: async (to, options) => responseOf(await this.#send(to, options)),
       go: (to) => this.go(new URL(to, frame.contentWindow.location)),
       showAddress: (to, isNewStep) => this.#showAddress(frame.contentWindow, to, isNewStep),
-      attach: (typing) => {
-        this.#typing = typing;
+      attach: (forms) => {
+        this.#forms = forms;
         frame.contentWindow.addEventListener("click", (event) => this.#takeLink(event));
         frame.contentWindow.addEventListener("submit", (event) => this.#takeForm(event));
       },
@@ -156,13 +167,13 @@ export class Frame {
       new MutationObserver(copyTitle).observe(frame.contentDocument.head, { childList: true, subtree: true });
       copyTitle();
     });
-    this.#typing = null;
+    this.#forms = null;
     this.#element?.remove();
     this.#element = frame;
     document.querySelector("footer").before(frame);
   }
 
-  // The page on show has a new address, as when an answer is laid over it.
+  // The page on show has a new address, as when it is updated in place.
   #showAddress(page, address, isNewStep) {
     page.history.replaceState(null, "", address);
     const fragment = this.#fragmentOf(page.location);

@@ -20,7 +20,7 @@ started.catch((error) => {
   postMessage({ failed: `Rollsheet cannot start: ${error.message.trim().split("\n").pop()}` });
 });
 
-function report(text, share) {
+function reportProgress(text, share) {
   postMessage({ progress: { text, share } });
 }
 
@@ -44,7 +44,7 @@ async function start() {
   const library = compiled ? { stdLibURL: URL.createObjectURL(new Blob([compiled.library])) } : {};
   pyodide = await loadPyodide({ indexURL: new URL("parts/", location).href, ...library });
 
-  report("Opening the workshop…");
+  reportProgress("Opening the workshop…");
   if (compiled) for (const [path, data] of compiled.files) writeFile(pyodide.FS, path, data);
   else pyodide.unpackArchive(await part("program"), "xztar", { extractDir: PROGRAM });
   pyodide.runPython(`import gc, sys; gc.set_threshold(100_000); sys.path.insert(0, "${PROGRAM}")`);
@@ -62,11 +62,12 @@ async function start() {
       postMessage({ failed: `The table's rules could not be stored: ${error.message}` });
     });
   });
-  setTimeout(remind, 500);
+  setTimeout(reportUnsent, 500);
   // If there is no room to keep it, the next start is merely as slow as this one.
   if (!compiled) setTimeout(() => compile(bytecode).catch(console.warn), 1000);
 }
 
+// Compiles the program in idle moments and stores the result, so that the next start is quicker.
 async function compile(bytecode) {
   const { FS } = pyodide;
   const library = pyodide.runPython("next(each for each in sys.path if each.endswith('.zip'))");
@@ -80,10 +81,12 @@ async function compile(bytecode) {
   postMessage({ compiled: true });
 }
 
-let reminder = null;
-function remind() {
-  clearTimeout(reminder);
-  reminder = setTimeout(() => queue.then(() => postMessage({ roster: { unsent: call("unsent"), count: call("count") } })), 300);
+// Tells the page which characters have not been sent or backed up, once a run of changes has ended.
+let unsentTimer = null;
+function reportUnsent() {
+  const post = () => postMessage({ roster: { unsent: call("unsent"), count: call("count") } });
+  clearTimeout(unsentTimer);
+  unsentTimer = setTimeout(() => queue.then(post), 300);
 }
 
 // Python does one thing at a time, in the order asked.
@@ -96,7 +99,7 @@ function inTurn(work) {
 // Takes in what other tabs have saved. Gives the error if storage is out of reach.
 async function catchUp() {
   try {
-    if (await mirror.catchUp()) remind();
+    if (await mirror.catchUp()) reportUnsent();
     postMessage({ storage: "reached" });
     return null;
   } catch (error) {
@@ -105,6 +108,7 @@ async function catchUp() {
   }
 }
 
+// Runs one request and stores its changes. If they cannot be stored, they are undone.
 async function attempt(request) {
   const unreachable = await catchUp();
   const reply = call("answer", request);
@@ -115,7 +119,7 @@ async function attempt(request) {
   try {
     // A tab that has not caught up could save over another's work.
     if (unreachable && mirror.hasChanged()) throw unreachable;
-    if (await mirror.save()) remind();
+    if (await mirror.save()) reportUnsent();
     return reply;
   } catch (error) {
     mirror.rollBack();
@@ -133,12 +137,12 @@ async function install({ file, title, ...details }) {
   let done = 0;
   const onBytes = (bytes) => {
     done += bytes;
-    report(text, done / details.size);
+    reportProgress(text, done / details.size);
   };
   try {
-    report(text, 0);
+    reportProgress(text, 0);
     const wheel = new Uint8Array(await (await keptFile(`parts/${file}`, details, onBytes)).arrayBuffer());
-    report(`Starting ${title}…`);
+    reportProgress(`Starting ${title}…`);
     await inTurn(() => call("install", wheel));
     return true;
   } catch {
@@ -160,7 +164,7 @@ async function answer(request) {
   if (!installs.has(reply.needs)) installs.set(reply.needs, install(wanted).finally(() => installs.delete(reply.needs)));
   const lacking = `this needs ${wanted.title}, which is fetched when it is first used. Connect, take any new version that is offered, and try again`;
   const outcome = (await installs.get(reply.needs)) ? await answer(request) : await inTurn(() => refuse(request, lacking));
-  report("");
+  reportProgress("");
   return outcome;
 }
 

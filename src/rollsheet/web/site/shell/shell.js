@@ -1,4 +1,4 @@
-// The page that stays. It keeps Python running in a worker, and shows the workshop in a frame whose
+// The site's outer page. It keeps Python running in a worker, and shows the workshop in a frame whose
 // requests come back here. So the pages are the desktop's, unchanged.
 
 import { element, fail, show, showProgress, showUnsent } from "./footer.js";
@@ -9,7 +9,7 @@ import { install, installed, watchForVersions } from "./versions.js";
 
 const KEEP_AWAKE_MS = 10_000;
 
-function hear({ data }) {
+function onWorkerMessage({ data }) {
   if (data.progress) showProgress(data.progress);
   if (data.failed) fail(data.failed);
   if (data.compiled) document.body.dataset.compiled = "";
@@ -45,7 +45,7 @@ async function start() {
   const base = await ask(registration.active, "adopt me");
   showProgress({ text: "Starting Python…" });
   const python = new Worker("python.js", { type: "module" });
-  python.onmessage = hear;
+  python.onmessage = onWorkerMessage;
   python.onerror = () => fail("Python could not start. This browser may be too old.");
 
   const frame = new Frame(base, (message) => ask(python, message), hideStarting);
