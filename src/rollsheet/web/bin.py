@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.campaign.packs import file_in
-from rollsheet.campaign.roster import Broken, RosterRow, Member
+from rollsheet.campaign.roster import Broken, Member, RosterRow
 from rollsheet.campaign.sharing import name_to_restore
 from rollsheet.campaign.toml_files import read_bytes
 from rollsheet.core.errors import Missing

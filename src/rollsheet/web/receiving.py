@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from rollsheet.campaign.opening import Opened, open_bytes
 from rollsheet.campaign.portraits import portrait_of
-from rollsheet.campaign.roster import RosterRow, Member
+from rollsheet.campaign.roster import Member, RosterRow
 from rollsheet.campaign.sending import file_in_link
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Conflict, Missing

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.roster import Broken, RosterRow, Member
+from rollsheet.campaign.roster import Broken, Member, RosterRow
 from rollsheet.campaign.standing import has_tag, out_of_play
 from rollsheet.core.character import NAME
 from rollsheet.core.errors import BadInput
@@ -241,7 +241,9 @@ def _rename(visit: Visit) -> None:
         raise BadInput("type the new name first")
     rename = Write(NAME, visit.text("text"), seen=visit.text("seen"))
     named = visit.workshop.editor.do(opened, rename).after
-    visit.say(f"{named.sheet.title} is in {visit.campaign.rename_after_character(named).path.name}.")
+    visit.say(
+        f"{named.sheet.title} is in {visit.campaign.rename_after_character(named).path.name}."
+    )
 
 
 def _make_folder(visit: Visit) -> None:
