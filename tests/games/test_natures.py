@@ -14,7 +14,7 @@ from rollsheet.core.throws import fair
 from rollsheet.editor.aftermath import worth_taking
 from rollsheet.editor.playing import PutDown
 from rollsheet.editor.trading import Gain, PartWith
-from rollsheet.formats.pdf import sheet_data
+from rollsheet.formats.pdf_data import sheet_data
 from rollsheet.games import SHIPPED
 from rollsheet.web.fight_rows import arming_of
 from tests.fighters import after, assert_chances_are_true, attack, fight_of, own, someone

@@ -239,3 +239,11 @@ class FreeNames:
             if folded not in self._taken and not os.path.lexists(self._folder / file_name):
                 self._taken.add(folded)
                 return self._folder / file_name
+
+
+def file_in(folder: Path, name: str) -> Path:
+    """A file directly in `folder`. A name or link that leads anywhere else is refused."""
+    path = folder / name
+    if set(name) & set("/\\:\0") or leads_outside(path):
+        raise BadInput(f"{name!r} is not a file in the folder {folder}")
+    return path

@@ -11,10 +11,9 @@ from rollsheet.campaign import disk, portraits
 from rollsheet.campaign.accepted import Accepted, inputs_digest
 from rollsheet.campaign.all_or_none import Replacement, all_writing, recover, replace_all, writing
 from rollsheet.campaign.character_file import as_duplicate, read_character
-from rollsheet.campaign.disk import FreeNames, mode_of, remove, write_whole
+from rollsheet.campaign.disk import FreeNames, file_in, mode_of, remove, write_whole
 from rollsheet.campaign.moving import Move, keeping_id, move_all, with_id
 from rollsheet.campaign.opening import Opened, open_bytes
-from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.subfolders import (
     BIN,
     FOLDER_SEPARATOR,
@@ -60,7 +59,8 @@ class Campaign:
     def subfolder(self, name: str) -> Path:
         """The subfolder with a name such as `villains:bosses`. An empty name gives the top."""
         folder = self.folder
-        for step in name.split(FOLDER_SEPARATOR) if name else ():
+        steps = name.split(FOLDER_SEPARATOR) if name else []
+        for step in steps:
             if not is_character_folder(below := folder / step) or below.name != step:
                 raise Missing(
                     f"there is no folder {name.replace(FOLDER_SEPARATOR, '/')[:80]!r} on the roster"

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from rollsheet.campaign.all_or_none import Replacement
+from rollsheet.campaign.pack_merging import EXTENDS, REMOVE
 from rollsheet.campaign.pack_text import ENTRY_DEPTH, changed_text
-from rollsheet.campaign.packs import EXTENDS, REMOVE, Layer, layers_of, merged_tables
+from rollsheet.campaign.packs import Layer, layers_of, merged_tables
 from rollsheet.campaign.table_rules import (
     CAMPAIGN_FILE,
     PACKS,

@@ -1,4 +1,4 @@
-"""Packs on disk: a game's own, homebrew laid over it, and a crew in a file of its own."""
+"""Loading packs: a game's own, homebrew applied over it, and a crew in a file of its own."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
@@ -8,22 +8,29 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from rollsheet.campaign.compiled_packs import compiled_pack
-from rollsheet.campaign.disk import leads_outside
+from rollsheet.campaign.disk import file_in
 from rollsheet.campaign.extras_mistakes import list_mistakes, number_mistakes
+from rollsheet.campaign.pack_merging import (
+    EXTENDS,
+    REMOVE,
+    apply_removals,
+    merge_tables,
+    steps_present,
+    with_whole_names,
+    without_bad_keys,
+)
 from rollsheet.campaign.toml_files import ANY_TOML, parse_toml, read_bytes, read_toml
 from rollsheet.campaign.toml_mistakes import key_path, mistakes_in, validated
 from rollsheet.core import limits
 from rollsheet.core.errors import BadInput, Missing, located
 from rollsheet.core.game import AnyGame, AnyRules, Rules
-from rollsheet.core.names import find, fold, slug, unknown
+from rollsheet.core.names import find, fold, slug
 from rollsheet.core.options import defaults, read_options
 from rollsheet.core.pack import Crew, Mistake, Pack, UnknownId
 from rollsheet.core.removals import Contents, Table
 from rollsheet.core.words import counted, listed
 from rollsheet.games import find_game, game_ids, installed_game
 
-EXTENDS = "extends"
-REMOVE = "remove"
 _MOST_PLACES = 4
 
 
@@ -118,14 +125,6 @@ def read_chain(path: Path) -> tuple[AnyGame, list[Layer]]:
             raise error.at(f"{path}: {EXTENDS}") from None
 
 
-def file_in(folder: Path, name: str) -> Path:
-    """A file directly in `folder`. A name or link that leads anywhere else is refused."""
-    path = folder / name
-    if set(name) & set("/\\:\0") or leads_outside(path):
-        raise BadInput(f"{name!r} is not a file in the folder {folder}")
-    return path
-
-
 @lru_cache(maxsize=64)
 def _parsed(layer: Layer) -> Table:
     return parse_toml(layer.data, str(layer.path))
@@ -205,7 +204,7 @@ def schema_of(game: AnyGame) -> Mapping[str, Any]:
 def _shipped(game: AnyGame) -> Table:
     table: Table = {}
     for path in sorted((game.folder / "pack").glob("*.toml")):
-        table = _merged(table, read_toml(path))
+        table = merge_tables(table, read_toml(path))
     return table
 
 
@@ -237,7 +236,7 @@ def _with_variants(game: AnyGame, variants: Iterable[Path], layers: Sequence[Lay
                 del changes[section][key]
         removals = changes.pop(REMOVE, [])
         removals = [each for each in removals if tuple(each.split(".")[:2]) not in skipped]
-        table = _merged(_without(table, removals, []), changes)
+        table = merge_tables(apply_removals(table, removals, []), changes)
     return table
 
 
@@ -264,8 +263,8 @@ def _removals(game: AnyGame, layer: Layer, held: Table) -> object:
     others = [_shipped(game), _with_variants(game, _variants(game).values())]
 
     def is_elsewhere(path: list[str]) -> bool:
-        is_here = _steps_present(held, path) == len(path)
-        return not is_here and any(_steps_present(each, path) == len(path) for each in others)
+        is_here = steps_present(held, path) == len(path)
+        return not is_here and any(steps_present(each, path) == len(path) for each in others)
 
     return [each for each in removals if not is_elsewhere(str(each).split("."))]
 
@@ -280,9 +279,11 @@ def _apply_layers(
     table = former = own
     for layer in layers:
         changes = {k: v for k, v in layer.table.items() if k not in (EXTENDS, REMOVE)}
-        changes = _with_whole_names(_without_bad_keys(changes, (), mistakes))
-        table = _merged(_without(table, _removals(game, layer, former), mistakes), changes)
-        former = _merged(former, changes, join_lists=True)
+        changes = with_whole_names(without_bad_keys(changes, (), mistakes))
+        table = merge_tables(
+            apply_removals(table, _removals(game, layer, former), mistakes), changes
+        )
+        former = merge_tables(former, changes, join_lists=True)
     return table, former
 
 
@@ -310,15 +311,6 @@ def _build(game: AnyGame, variants: tuple[Path, ...], layers: tuple[Layer, ...])
         error.mistakes, error.unknown = mistakes, unknowns
         raise error
     return pack
-
-
-def _with_whole_names(changes: Table) -> Table:
-    """Makes a name list's `given` replace its `female` and `male` names too."""
-    if not isinstance(lists := changes.get("names"), dict):
-        return changes
-    cleared: Table = {"female": [], "male": []}
-    whole = {k: cleared | v for k, v in lists.items() if isinstance(v, dict) and "given" in v}
-    return changes | {"names": lists | whole}
 
 
 def _validated(
@@ -397,74 +389,11 @@ def _without_broken_entries(
     return mended
 
 
-def _merged(base: Table, changes: Table, *, join_lists: bool = False) -> Table:
-    """Tables merge key by key, whatever the spelling; any other value replaces the old one."""
-    merged = dict(base)
-    spelt = {slug(key): key for key in base}
-    for typed, value in changes.items():
-        key = typed if typed in base else spelt.get(slug(typed), typed)
-        old = merged.get(key)
-        if isinstance(old, dict) and isinstance(value, dict):
-            value = _merged(old, value, join_lists=join_lists)
-        elif join_lists and isinstance(old, list) and isinstance(value, list):
-            value = old + value
-        merged[key] = value
-    return merged
-
-
-def _without_bad_keys(table: Table, path: tuple[str, ...], mistakes: list[Mistake]) -> Table:
-    """The table without repeated keys and misplaced top-level keys, which join the `mistakes`."""
-    tidy: Table = {}
-    spelt: dict[str, str] = {}
-    for key, value in table.items():
-        if key in (EXTENDS, REMOVE) and not isinstance(value, dict):
-            mistakes.append(Mistake((*path, key), "belongs at the top, above the first table"))
-        elif (first := spelt.setdefault(slug(key) or key, key)) != key:
-            mistakes.append(Mistake((*path, key), f"is the same id as {first!r}"))
-        else:
-            tidy[key] = (
-                _without_bad_keys(value, (*path, key), mistakes)
-                if isinstance(value, dict)
-                else value
-            )
-    return tidy
-
-
-def _without(table: Table, removals: object, mistakes: list[Mistake]) -> Table:
-    if not isinstance(removals, list):
-        mistakes.append(Mistake((REMOVE,), 'expected a list such as ["careers.noble"]'))
-        return table
-    for place, removal in enumerate(removals):
-        try:
-            table = _removed(table, str(removal).split("."))
-        except BadInput as error:
-            mistakes.append(Mistake((REMOVE, place), error.cause))
-    return table
-
-
-def _removed(table: object, path: Sequence[str]) -> Table:
-    keys = {slug(key): key for key in table} if isinstance(table, dict) else {}
-    if not isinstance(table, dict) or slug(path[0]) not in keys:
-        raise BadInput(unknown(path[0], keys, "id"))
-    key = keys[slug(path[0])]
-    if len(path) == 1:
-        return {other: value for other, value in table.items() if other != key}
-    return {**table, key: _removed(table[key], path[1:])}
-
-
 def file_at_fault(game: AnyGame, layers: Sequence[Layer], path: Sequence[str | int]) -> str:
     """The file to name in an error at this path: the last one that has the most of the path."""
     if not layers:
         return str(game.folder / "pack")
-    return str(max(reversed(layers), key=lambda layer: _steps_present(layer.table, path)).path)
-
-
-def _steps_present(value: object, path: Sequence[str | int]) -> int:
-    """How many steps of the path exist in a table."""
-    inner = {slug(k): v for k, v in value.items()} if isinstance(value, dict) else {}
-    if not path or (key := slug(str(path[0]))) not in inner:
-        return 0
-    return 1 + _steps_present(inner[key], path[1:])
+    return str(max(reversed(layers), key=lambda layer: steps_present(layer.table, path)).path)
 
 
 def read_crew(path: Path) -> Crew:

@@ -6,9 +6,9 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from rollsheet.campaign.all_or_none import recover
+from rollsheet.campaign.disk import file_in
 from rollsheet.campaign.encounter import Metres, Surprised
 from rollsheet.campaign.file_model import Text, Word
-from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.roster import toml_files_in
 from rollsheet.campaign.subfolders import BIN
 from rollsheet.campaign.table_files import TABLE, TableFile, parse_table_file

@@ -13,9 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rollsheet.campaign.all_or_none import Replacement, recover, replace_all
-from rollsheet.campaign.disk import fingerprint
+from rollsheet.campaign.disk import file_in, fingerprint
 from rollsheet.campaign.opening import Opened
-from rollsheet.campaign.packs import file_in
 from rollsheet.core.errors import BadInput
 from rollsheet.core.printed_rolls import with_rolls
 from rollsheet.core.sheet import Sheet

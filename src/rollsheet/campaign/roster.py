@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from rollsheet.campaign.all_or_none import recover, tidy
 from rollsheet.campaign.character_file import holds_id, read_character
-from rollsheet.campaign.disk import leads_outside
+from rollsheet.campaign.disk import file_in, leads_outside
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.packs import EXTENDS, file_in
+from rollsheet.campaign.pack_merging import EXTENDS
 from rollsheet.campaign.subfolders import (
     BIN,
     RESERVED_FOLDERS,

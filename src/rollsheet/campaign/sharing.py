@@ -10,9 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath, PurePosixPath
 
 from rollsheet.campaign.all_or_none import Replacement, replace_all, writing
-from rollsheet.campaign.disk import FreeNames, mode_of, write_whole
+from rollsheet.campaign.disk import FreeNames, file_in, mode_of, write_whole
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.table_rules import CAMPAIGN_FILE, PACKS, TableRules, read_campaign_file
 from rollsheet.campaign.toml_files import read_bytes, read_if_there, same_text, within_size
 from rollsheet.core import limits

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from rollsheet.campaign.all_or_none import Replacement, recover
-from rollsheet.campaign.packs import file_in
+from rollsheet.campaign.disk import file_in
 from rollsheet.campaign.toml_files import (
     editable_text,
     parse_toml,

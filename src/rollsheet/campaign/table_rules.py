@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from rollsheet.campaign.additions import Additions, with_additions
 from rollsheet.campaign.all_or_none import Replacement, recover, writing
-from rollsheet.campaign.disk import leads_outside, real, require_unchanged, write_whole
-from rollsheet.campaign.packs import file_in, load_rules, read_chain
+from rollsheet.campaign.disk import file_in, leads_outside, real, require_unchanged, write_whole
+from rollsheet.campaign.packs import load_rules, read_chain
 from rollsheet.campaign.toml_files import (
     ANY_TOML,
     editable_text,

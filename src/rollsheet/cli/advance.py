@@ -15,7 +15,7 @@ from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.party import Party, party_in
 from rollsheet.campaign.roster import Roster
 from rollsheet.cli import console, flags
-from rollsheet.cli.show import notices, open_all
+from rollsheet.cli.files import notices, open_all
 from rollsheet.core.entries import NIGHT
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation

@@ -8,7 +8,7 @@ import click
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags
-from rollsheet.cli.show import character_paths, notices, open_all
+from rollsheet.cli.files import character_paths, notices, open_all
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.figures import differences
 from rollsheet.core.words import counted

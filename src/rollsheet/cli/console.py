@@ -104,7 +104,7 @@ def with_progress(
 
 
 def reading(items: Sequence[Each]) -> Iterator[Each]:
-    """Gives the items, with a progress bar for reading character files."""
+    """Gives the items, with a progress bar for reading files or characters."""
     return with_progress(items, len(items), printing=False, label="Reading")
 
 

@@ -79,7 +79,8 @@ def import_command(
         place, data = str(file), read_bytes(file)
     with located(place):
         content = _content(data, encoding, place)
-        blocks = find_blocks(content, rules_for, game, meanings=_meanings(content, columns))
+        meanings = _meanings(content, columns)
+        blocks = find_blocks(content, rules_for, game, meanings=meanings, progress=console.reading)
         found = [block.found for block in blocks if block.found]
         errors = [block.error for block in blocks if block.error]
         places = [block.place for block in blocks if block.found]

@@ -28,7 +28,9 @@ _MODULES = {
     "party": ["party"],
     "journal": ["journal"],
     "odds": ["odds", "cheapest"],
-    "rules": ["rules", "pack", "share", "join"],
+    "rules": ["rules"],
+    "pack": ["pack"],
+    "share": ["share", "join"],
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
 """Each subcommand's module. Only the one in use is imported, which keeps the start quick."""

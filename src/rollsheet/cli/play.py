@@ -12,7 +12,7 @@ import click
 from rollsheet.campaign.folder import open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.cli import console, flags, play_attack, play_report
-from rollsheet.cli.show import notices
+from rollsheet.cli.files import notices
 from rollsheet.core import entries
 from rollsheet.core.character import new_id
 from rollsheet.core.checks import rolled

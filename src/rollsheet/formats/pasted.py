@@ -1,7 +1,7 @@
 """Importing characters from a file, or from text that somebody typed or pasted."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -26,6 +26,7 @@ from rollsheet.games import all_games
 
 RulesFor = Callable[[str], AnyRules]
 """The rules for a new character of the game with this id."""
+Progress = Callable[[Sequence[Record]], Iterable[Record]]
 
 _CHARACTER_FILE = re.compile(r"^format = [0-9]++\n(?:.*+\n){0,5}?game = ", re.MULTILINE)
 _IN_DICE = re.compile(r'\b([A-Za-z]{3,20})[":= ]{1,4}[0-9]D\b')
@@ -102,14 +103,17 @@ def find_blocks(
     game: str = "",
     most: int = limits.PASTED,
     meanings: tables.Meanings = tables.NO_MEANINGS,
+    progress: Progress = iter,
 ) -> list[Block]:
     """Every character in a file or a paste, as NPCs, and each block that could not be read.
 
     It raises `BadInput` only if the whole file is unreadable, or has nothing like a character. A
     file that names its game is read as that game, and any other as `game`. With neither, every game
     is tried, and exactly one must find characters in it.
+
+    `progress` wraps the records as they are read, so that a command can show a bar.
     """
-    source = _Source(content, cache(rules_for), most, meanings)
+    source = _Source(content, cache(rules_for), most, meanings, progress)
     if game or source.names_its_game():
         return source.read(game)
     return _read_as_any_game(source)
@@ -164,8 +168,14 @@ class _Source:
     """A file or a paste. `records` has whatever can be read without knowing the game."""
 
     def __init__(
-        self, content: str | bytes, rules_for: RulesFor, most: int, meanings: tables.Meanings
+        self,
+        content: str | bytes,
+        rules_for: RulesFor,
+        most: int,
+        meanings: tables.Meanings,
+        progress: Progress,
     ) -> None:
+        self._progress = progress
         self.rules_for, self.most, self.meanings = rules_for, most, meanings
         if len(content) > limits.FILE_BYTES:
             raise BadInput(f"the text is longer than the limit of {limits.FILE_BYTES:,} characters")
@@ -213,7 +223,7 @@ class _Source:
         self._require_within_limit(len(records))
         usual = "" if game else next((each.game for each in records if each.game), "")
         records = [each._replace(game=each.game or usual) for each in records]
-        blocks = (self._read_record(each, game) for each in records)
+        blocks = (self._read_record(each, game) for each in self._progress(records))
         if len(records) > limits.PREVIEWED:
             # No preview shows so many, and their source lines would fill the memory.
             return [Block((), block.found, block.error) for block in blocks]
@@ -255,9 +265,8 @@ class _Source:
         if game and rules.game.id != game:
             remark = f"the file says that this is for {rules.game.name}, so it is read as that"
             record = record._replace(remarks=[remark, *record.remarks])
-        return _block(rules, _reading(lexicon_for(rules), record), record.tags)._replace(
-            record=record
-        )
+        reading = _reading(lexicon_for(rules), record)
+        return _block(rules, reading, record.tags)._replace(record=record)
 
     def _read_typed(self, rules: AnyRules) -> list[Block]:
         if self.pages:
@@ -267,7 +276,7 @@ class _Source:
         text = with_spoilers_labelled(plain(self.text))
         if rules.game.vocabulary:
             self._require_within_limit(sum(1 for _ in re.finditer(lexicon_for(rules).mark, text)))
-        readings = _readings(rules, text)
+        readings = _readings(rules, text, self._progress)
         self._require_within_limit(len(readings))
         return [_block(rules, reading) for reading in readings]
 
@@ -310,12 +319,12 @@ def _openings(text: str) -> list[str]:
     return [text[:first], text[:second]] if 0 < first < second < len(text) // 2 else []
 
 
-def _readings(rules: AnyRules, text: str) -> Sequence[Reading]:
+def _readings(rules: AnyRules, text: str, progress: Progress = iter) -> Sequence[Reading]:
     try:
         if rules.game.read:
             return rules.game.read(rules, text)
         words = lexicon_for(rules)
-        return [_reading(words, each) for each in read_blocks(words, text)]
+        return [_reading(words, each) for each in progress(read_blocks(words, text))]
     except BadInput as error:
         raise _not_for(rules, error) from None
 

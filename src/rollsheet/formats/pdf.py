@@ -1,6 +1,5 @@
 """Sheets, the party and the journal as PDFs. Users' text reaches typst only as JSON."""
 
-import base64
 import json
 import re
 import unicodedata
@@ -10,34 +9,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from rollsheet.core.errors import BadInput
-from rollsheet.core.existing import NO_HISTORY
 from rollsheet.core.sheet import (
-    EQUIPMENT,
-    LEFT_OUT,
-    NATURAL_WEAPONS,
-    Budget,
-    Family,
-    Item,
-    Listing,
-    PrintedRolls,
     Sheet,
-    Stat,
-    Track,
-    show,
 )
 from rollsheet.core.words import listed
 from rollsheet.formats.pdf_batches import Part, in_batches
-from rollsheet.formats.text import (
-    budget_working,
-    depth,
-    ledger_note,
-    ledger_price,
-    printable,
-    problem_messages,
-)
+from rollsheet.formats.pdf_data import breakable_text, party_data, sheet_data, uncropped_picture
 from rollsheet.games import installed_game
 from rollsheet.referee.chapters import Chapter, Line
-from rollsheet.referee.party import PartyTable, Strength
+from rollsheet.referee.party import PartyTable
 
 TEMPLATES = Path(__file__).parent / "typst"
 MOST_FITTED = 30
@@ -45,10 +25,7 @@ MOST_FITTED = 30
 _MOST_NAMED = 8
 _NOT_EMBEDDABLE = re.compile(r'license of font `(".*")` is too restrictive')
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed', re.DOTALL)
-_LONG_WORD = re.compile(r"\S{21,}")
-_PIECE = 10
 _BOX = "□"
-_MAY_BREAK = "\u200b"
 
 
 def pdf(
@@ -84,7 +61,7 @@ def pdf(
 def party_pdf(tables: Sequence[PartyTable], *, paper: Literal["a4", "letter"] = "a4") -> bytes:
     """A handout of who is best at what, with each game's party from a new page."""
     files = _typst_files([table.sheets[0].game for table in tables])
-    parties = [_party_data(table) for table in tables]
+    parties = [party_data(table) for table in tables]
     job = {"paper": paper, "parties": parties}
     return _typeset(files | {"main.typ": files["party.typ"]}, job, [("the party", parties)])
 
@@ -104,15 +81,15 @@ def journal_pdf(
     def line(each: Line) -> dict[str, Any]:
         jpeg = jpeg_of(each.picture) if each.picture else b""
         texts = {"who": each.who, "text": each.text, "why": each.why, "only-for": each.only_for}
-        picture = {"picture": _uncropped(jpeg) if jpeg else None}
-        return {key: _text(text) for key, text in texts.items()} | picture
+        picture = {"picture": uncropped_picture(jpeg) if jpeg else None}
+        return {key: breakable_text(text) for key, text in texts.items()} | picture
 
     def night(chapter: Chapter) -> dict[str, Any]:
         return {
             "label": chapter.label,
-            "title": _text(chapter.title),
-            "heading": _text(chapter.heading),
-            "byline": _text(chapter.byline),
+            "title": breakable_text(chapter.title),
+            "heading": breakable_text(chapter.heading),
+            "byline": breakable_text(chapter.byline),
             "recap": list(map(line, chapter.recap)),
             "sections": [
                 {"title": each.title, "lines": list(map(line, each.lines))}
@@ -122,7 +99,7 @@ def journal_pdf(
 
     files, nights = _typst_files([game]), list(map(night, chapters))
     span = " to ".join(dict.fromkeys([chapters[0].day, chapters[-1].day]))
-    job = {"paper": paper, "title": _text(title), "span": span, "chapters": nights}
+    job = {"paper": paper, "title": breakable_text(title), "span": span, "chapters": nights}
     text = json.dumps(job, ensure_ascii=False)
     boxes = dict.fromkeys(map(ord, _without_glyphs(text)), _BOX)
     job = json.loads(text.translate(boxes)) | {"box": _BOX if boxes else None}
@@ -204,203 +181,3 @@ def _without_glyphs(words: str) -> Iterator[str]:
 def _described(letter: str) -> str:
     code = f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip()
     return f"{letter} ({code})" if letter.isprintable() else code
-
-
-def sheet_data(sheet: Sheet, *, blank: bool, explain: bool) -> dict[str, Any]:
-    """Everything on the sheet, ready to print. A `blank` one keeps only its labels."""
-    if blank:
-        sheet = Sheet(
-            attributes=[Stat(each.key, None, label=each.label) for each in sheet.attributes],
-            facts=[Stat(each.key, None, label=each.label) for each in sheet.facts],
-            budgets=sheet.budgets,
-            tracks=sheet.tracks,
-            listings=[listing for listing in sheet.listings if not listing.items],
-            finished=True,
-        )
-    rolls = sheet.rolls or PrintedRolls()
-    return {
-        "blank": blank,
-        "finished": sheet.finished and not blank,
-        "portrait": _square(sheet.portrait) if sheet.portrait else None,
-        "name": "" if blank else _text(sheet.title),
-        "summary": _text(sheet.summary),
-        "stamps": _stamps(sheet),
-        "tracks": [_track(track, blank) for track in sheet.tracks],
-        "conditions": [_text(name) for name in sheet.conditions],
-        "attributes": [_stat(stat) for stat in sheet.attributes],
-        "groups": [_group(family) for family in sheet.families()],
-        "facts": [_stat(stat) for stat in sheet.facts],
-        "budgets": [
-            _stat(Stat(budget.label, None if blank else budget.shown, label=budget.label))
-            for budget in sheet.budgets
-            if _is_worth_printing(budget, sheet)
-        ],
-        "listings": [
-            {
-                "title": _text(title),
-                "items": [_item(item, rolls if title == EQUIPMENT else None) for item in items],
-            }
-            for title, items in _listings(sheet)
-        ],
-        "rolls": [_stat(stat) for stat in rolls.others],
-        "rolls-note": _text(rolls.note),
-        "passages": [
-            {"title": _text(p.title), "text": _text(p.text.strip()), "private": p.private}
-            for p in sheet.passages
-            if p != NO_HISTORY and p.text != LEFT_OUT
-        ],
-        "left-out": [_text(p.title) for p in sheet.passages if p.text == LEFT_OUT],
-        "rulings": [
-            {"title": title, "messages": [_text(message) for message in messages]}
-            for title, messages in problem_messages(sheet)
-        ],
-        "story": [
-            {
-                "title": _text(title),
-                "lines": [(_text(x.text), _text(x.explained) if explain else "") for x in lines],
-            }
-            for title, lines in sheet.chapters()
-        ],
-        "ledger": [
-            {
-                "number": str(line.number),
-                "date": _text(line.date),
-                "text": _text(line.text),
-                "price": ledger_price(line),
-                "note": _text(ledger_note(line)),
-            }
-            for line in sheet.ledger
-        ],
-        "working": [_text(line) for line in _working(sheet)] if explain else [],
-    }
-
-
-def _stamps(sheet: Sheet) -> list[str]:
-    """The warnings that are stamped at the top of a sheet."""
-    stamps = []
-    if not sheet.finished:
-        stamps.append("Draft")
-    if sheet.problems:
-        stamps.append("Has problems")
-    if sheet.fate:
-        stamps.append(sheet.fate.capitalize())
-    return stamps
-
-
-def _listings(sheet: Sheet) -> Sequence[Listing]:
-    """The listings, with natural weapons among the equipment, where designs look for weapons."""
-    natural = sheet.listed(NATURAL_WEAPONS)
-    if not natural or not all(item.stats for item in natural):
-        return sheet.listings
-    others = [each for each in sheet.listings if each.title not in (EQUIPMENT, NATURAL_WEAPONS)]
-    return [Listing(EQUIPMENT, [*sheet.listed(EQUIPMENT), *natural]), *others]
-
-
-def _is_worth_printing(budget: Budget, sheet: Sheet) -> bool:
-    """Unless it is overspent, a budget is left out once it is used up, or if a fact repeats it."""
-    if budget.left < 0:
-        return True
-    game = installed_game(sheet.game)
-    is_the_purse = game is not None and budget.id == game.money
-    if is_the_purse or any(fact.name == budget.label for fact in sheet.facts):
-        return False
-    return budget.left > 0 or not sheet.finished
-
-
-def _square(jpeg: bytes) -> str:
-    """A picture cropped square, inside an SVG because typst takes only text from memory."""
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
-        '<image width="100" height="100" preserveAspectRatio="xMidYMid slice" '
-        f'href="{_data_url(jpeg)}"/></svg>'
-    )
-
-
-def _uncropped(jpeg: bytes) -> str:
-    """An uncropped picture inside an SVG, which takes its size from the picture."""
-    return f'<svg xmlns="http://www.w3.org/2000/svg"><image href="{_data_url(jpeg)}"/></svg>'
-
-
-def _data_url(jpeg: bytes) -> str:
-    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-
-
-def _party_data(table: PartyTable) -> dict[str, Any]:
-    def row(strength: Strength) -> dict[str, Any]:
-        best = strength.best if len(strength.best) < len(table.sheets) else ()
-        cells = [
-            {"text": _text(cell), "held": bool(stat), "best": place in best}
-            for place, (cell, stat) in enumerate(zip(strength.cells, strength.stats, strict=True))
-        ]
-        return _stat(strength.stat) | {"cells": cells}
-
-    return {
-        "game": _text(table.sheets[0].game_title),
-        "members": [{"name": _text(s.title), "summary": _text(s.summary)} for s in table.sheets],
-        "attributes": [row(strength) for strength in table.attributes],
-        "skills": [row(strength) for strength in table.skills],
-        "stand-ins": any(strength.has_stand_in for strength in table.skills),
-        "lacking": [_text(name) for name in table.lacking_names],
-        "pooled": [_text(stat.explained) for stat in table.pooled],
-    }
-
-
-def _text(text: str) -> str:
-    """Text with places to break a word that is too long for a narrow column."""
-    return _LONG_WORD.sub(_breakable, printable(text.replace("\r\n", "\n")).replace("\t", " "))
-
-
-def _breakable(word: re.Match[str]) -> str:
-    pieces = [""]
-    for letter in word[0]:
-        joins = unicodedata.category(letter)[0] in "MC" or pieces[-1].endswith("\u200d")
-        if len(pieces[-1]) >= _PIECE and not joins:
-            pieces.append("")
-        pieces[-1] += letter
-    return _MAY_BREAK.join(pieces)
-
-
-def _stat(stat: Stat) -> dict[str, Any]:
-    return {
-        "key": stat.key,
-        "name": _text(stat.name),
-        "value": "" if stat.value is None else _text(stat.shown),
-        "number": stat.value if isinstance(stat.value, int) else None,
-        "bought": "" if stat.bought is None else show(stat.bought, stat.unit),
-        "note": _text(stat.note),
-        "depth": depth(stat),
-    }
-
-
-def _track(track: Track, blank: bool) -> dict[str, Any]:
-    return {
-        "name": _text(track.name),
-        "value": "" if blank else _text(track.shown),
-        "boxes": track.most,
-        "crossed": 0 if blank or track.most is None else track.most - track.now,
-        "counter": bool(track.counter),
-    }
-
-
-def _item(item: Item, rolls: PrintedRolls | None) -> dict[str, Any]:
-    attack = rolls.attacks.get(item.key) if rolls else None
-    return {
-        "name": _text(item.shown),
-        "note": _text(item.note),
-        "stats": [_stat(stat) for stat in item.stats],
-        "attack": [_stat(stat) for stat in attack.stats] if attack else [],
-    }
-
-
-def _group(family: Family) -> dict[str, Any]:
-    head = family.attribute or Stat(family.title, None)
-    return _stat(head) | {"skills": [_stat(skill) for skill in family.skills]}
-
-
-def _working(sheet: Sheet) -> list[str]:
-    lines = [stat.explained for stat in sheet.stats() if stat.working]
-    lines += [f"{each.label}: {budget_working(each)}" for each in sheet.budgets if each.working]
-    for listing in sheet.listings:
-        for item in listing.items:
-            lines += [f"{item.name}: {stat.explained}" for stat in item.stats if stat.working]
-    return lines

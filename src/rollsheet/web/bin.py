@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from rollsheet.campaign.packs import file_in
+from rollsheet.campaign.disk import file_in
 from rollsheet.campaign.roster import Broken, Member, RosterRow
 from rollsheet.campaign.sharing import name_to_restore
 from rollsheet.campaign.toml_files import read_bytes

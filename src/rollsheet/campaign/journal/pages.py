@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 from pydantic import Field, NaiveDatetime
 
 from rollsheet.campaign.all_or_none import Replacement, recover
+from rollsheet.campaign.disk import file_in
 from rollsheet.campaign.file_model import Text, Word
-from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.roster import toml_files_in
 from rollsheet.campaign.table_files import TABLE, TableFile, parse_table_file
 from rollsheet.campaign.toml_files import read_if_there

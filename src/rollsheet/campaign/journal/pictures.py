@@ -5,9 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from rollsheet.campaign.all_or_none import Replacement, recover
-from rollsheet.campaign.disk import fingerprint
+from rollsheet.campaign.disk import file_in, fingerprint
 from rollsheet.campaign.journal.pages import journal_folder
-from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.portraits import JPEG
 from rollsheet.core.errors import BadInput, Refusal
 

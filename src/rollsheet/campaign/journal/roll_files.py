@@ -13,9 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from rollsheet.campaign.all_or_none import recover
-from rollsheet.campaign.disk import remove, write_whole
+from rollsheet.campaign.disk import file_in, remove, write_whole
 from rollsheet.campaign.journal.pages import journal_folder
-from rollsheet.campaign.packs import file_in
 
 ROLLS = "rolls"
 ROLLS_IN_A_FILE = 200

@@ -9,9 +9,9 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from rollsheet.campaign.all_or_none import recover
+from rollsheet.campaign.disk import file_in
 from rollsheet.campaign.file_model import Number, Text, Word
 from rollsheet.campaign.journal.pages import WAITING, journal_folder
-from rollsheet.campaign.packs import file_in
 from rollsheet.campaign.table_files import TableFile, parse_table_file
 from rollsheet.campaign.toml_files import read_if_there
 from rollsheet.core import limits

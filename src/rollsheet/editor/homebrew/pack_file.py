@@ -9,8 +9,9 @@ import tomli
 
 from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.own_pack import OwnPack, with_line_ends
+from rollsheet.campaign.pack_merging import EXTENDS
 from rollsheet.campaign.pack_text import line_of
-from rollsheet.campaign.packs import EXTENDS, file_at_fault
+from rollsheet.campaign.packs import file_at_fault
 from rollsheet.campaign.toml_files import parse_toml, read_if_there
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.editor.homebrew.drafts import Draft, Verdict

@@ -1,4 +1,4 @@
-// The components that every game's sheet is built from. `c` is what `sheet_data` in pdf.py gives,
+// The components that every game's sheet is built from. `c` is from `sheet_data` in pdf_data.py,
 // with its `theme`, and `tight` if it should do without spare lines to keep to one page.
 // Whatever holds users' text may break across pages, so nothing is ever cut off.
 
