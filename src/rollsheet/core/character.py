@@ -104,7 +104,7 @@ class Displaced(NamedTuple):
 class Character:
     """A map of named answers, with the rules it was made under. Every change makes a new one.
 
-    `id` is given when it is first saved. `play` holds what changes at the table without being
+    `id` is given when it is first saved. `play` holds what changes in play without being
     growth, such as wounds, and `portrait` names a picture. No value on the sheet depends on either.
     """
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from rollsheet.core.answers import GeneratingAsk, ReplayAsk, Unanswered, misfit
+from rollsheet.core.answers import GeneratingAsk, ReplayAsk, Unanswered
 from rollsheet.core.ask import Ask
 from rollsheet.core.character import NAME, Answer, Character, Waiver
 from rollsheet.core.entries import KEEP, set_fact
 from rollsheet.core.errors import Refusal
 from rollsheet.core.existing import AsEntered, is_entered
 from rollsheet.core.extras import LIST_KEYS, choose_from_lists, derive, make_playable, with_gear
+from rollsheet.core.fitting import misfit
 from rollsheet.core.game import AnyGame, AnyRules, Brief
 from rollsheet.core.ideas import IDEA, Gap, Idea
 from rollsheet.core.ledger import Ledger, Offer

@@ -179,7 +179,7 @@ class Ledger(Generic[Draft]):
                 earlier, latest_correction = number, max(by, latest_correction)
                 corrected[entry.trait] = earlier, latest_correction
             if entry.pending not in ("", pending):
-                self._uncounted[number] = "lapsed, as creation has moved on"
+                self._uncounted[number] = "no longer counts, since the missing answer was given"
                 continue
             if correction and correction.kind == CANCEL:
                 self._uncounted[number] = f"cancelled by entry {by}"

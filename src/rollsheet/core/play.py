@@ -189,7 +189,9 @@ class Play(Generic[Draft]):
 
     def skill_for(self, weapon: Item) -> str:
         """The id or name of the trait that a weapon is used with, if it has one."""
-        return (weapon.gear and weapon.gear.skill) or ""
+        if weapon.gear and weapon.gear.skill:
+            return weapon.gear.skill
+        return ""
 
     def is_shot(self, weapon: Item) -> bool:
         """Whether the weapon attacks from a distance. Any other attack is in melee."""

@@ -38,7 +38,7 @@ def read_gear(made: Evaluation, name: str, like: Gear | None, typed: Mapping[str
     pack = made.rules.pack
     statistics, before = supported_statistics(like, pack), statistics_as_typed(made, like)
     for typed_key, text in typed.items():
-        key = match(typed_key, list(pack.own_gear.model_fields), "figure")
+        key = match(typed_key, list(pack.own_gear.model_fields), "statistic")
         text = plain(text).strip()
         if text == before.get(key):
             continue

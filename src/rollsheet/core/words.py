@@ -1,6 +1,5 @@
 """Helpers for text: reading what people type, and building lists and plurals."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -99,20 +98,3 @@ def in_turn(wordings: Sequence[str], turn: int) -> str:
 def capitalised(text: str) -> str:
     """`text` with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]
-
-
-def paragraphs(text: str, heading: str = "") -> str:
-    """HTML with a paragraph for each line, under the heading if there is one."""
-    lines = [f"<p>{_escaped(line)}</p>" for line in text.splitlines() if line.strip()]
-    if heading:
-        lines.insert(0, f"<h3>{_escaped(heading)}</h3>")
-    return "".join(lines)
-
-
-def _escaped(text: str) -> str:
-    """HTML that shows as typed.
-
-    Foundry turns `[[1d6]]` into a roll and `@UUID[...]` into a link, but only within one run of
-    text, so an invisible element before each bracket keeps them as they are.
-    """
-    return html.escape(text).replace("[", "<wbr>[")

@@ -7,10 +7,10 @@ from random import Random
 from typing import cast
 
 from rollsheet.campaign.opening import WAITING, Opened
-from rollsheet.core.answers import fit_number
 from rollsheet.core.character import ROLES, Answer, Character, Role
 from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.evaluate import Evaluation, evaluate, is_answer_key
+from rollsheet.core.fitting import fit_number
 from rollsheet.core.names import match
 from rollsheet.core.questions import Question, Row, stored
 from rollsheet.core.sheet import PIPS, Problem

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rollsheet.core import limits
-from rollsheet.core.answers import fit_number
 from rollsheet.core.character import NAME, Character
 from rollsheet.core.entries import GEAR, own_gear
 from rollsheet.core.errors import BadInput, located
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.existing import ORIGIN
+from rollsheet.core.fitting import fit_number
 from rollsheet.core.names import find, fold, match, match_tail, own_name, tidy
 from rollsheet.core.questions import Question, Row, stored
 from rollsheet.core.reading.gear import sort_equipment

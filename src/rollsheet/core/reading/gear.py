@@ -116,7 +116,9 @@ def sort_equipment(
             useless_arms.append(item.name)
 
     if unclear_names:
-        report.remark(f"taken as a name, with no figure read from it: {'; '.join(unclear_names)}")
+        report.remark(
+            f"taken as a name, with no statistic read from it: {'; '.join(unclear_names)}"
+        )
     if useless_arms:
         what = "not in the catalogue, and given no damage or protection, so of no use in a fight"
         report.remark(f"{what}: {'; '.join(useless_arms)}")
@@ -151,7 +153,7 @@ def _usable_gear(
     """The catalogue's entry, if there is one, with each of the item's statistics that can work."""
     if len(item.name) > limits.NAME_LENGTH or item.quantity > limits.LEVEL:
         most = f"{limits.NAME_LENGTH} characters, and its quantity at most {limits.LEVEL:,}"
-        raise BadInput(f"the name of gear with figures is at most {most}")
+        raise BadInput(f"the name of gear with statistics is at most {most}")
     known: Gear | None = made.rules.pack.gear_called(item.name)
     typed = {stat.key: _in_the_games_terms(made, stat) for stat in _statistics_to_read(item, known)}
     with suppress(BadInput):
@@ -161,7 +163,7 @@ def _usable_gear(
     for key, text in typed.items():
         try:
             if key not in made.rules.pack.own_gear.model_fields:
-                raise BadInput("this game has no such figure")
+                raise BadInput("this game has no such statistic")
             gear = read_gear(made, item.name, gear, {key: text})
         except BadInput as error:
             said = f"{item.name}, {key}: {text}"
@@ -259,7 +261,7 @@ def _with_description(
 
 def _entry(gear: Gear, quantity: int, pack: Pack, position: int) -> Entry:
     """The ledger entry that gives a character this gear before play. Equal gear gets one id."""
-    figures = supported_statistics(gear, pack)
-    item = OWN_ITEM + digest([fold(gear.name), figures])
-    entry = Entry(GEAR, None, gear.name, quantity, reason=IMPORTED, figures=figures, item=item)
+    statistics = supported_statistics(gear, pack)
+    item = OWN_ITEM + digest([fold(gear.name), statistics])
+    entry = Entry(GEAR, None, gear.name, quantity, reason=IMPORTED, figures=statistics, item=item)
     return entry._replace(id=digest([item, position]))

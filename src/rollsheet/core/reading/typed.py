@@ -127,11 +127,11 @@ class _BlockReader:
     def _with_whole_lines(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
         """A line of which nothing was understood is kept just as it was typed."""
         for number, group in groupby(pairs, lambda pair: pair.line):
-            same = list(group)
-            if any(pair.label for pair in same) or not number:
-                yield from same
+            on_the_line = list(group)
+            if any(pair.label for pair in on_the_line) or not number:
+                yield from on_the_line
             else:
-                yield same[0]._replace(value=self.lines[number - 1].text)
+                yield on_the_line[0]._replace(value=self.lines[number - 1].text)
 
     def _add(self, *pairs: Pair) -> None:
         self.pairs += [pair._replace(line=self.line.number) for pair in pairs]
@@ -196,23 +196,22 @@ class _BlockReader:
         """Whether a second name comes here, with an age or skills of its own."""
         below = self._lines_below()
         has_skills, has_age = "skill" in self.labels_seen, "age" in self.labels_seen
-        follows_a_gap = has_skills or self.lines[self.index - 1].is_blank
+        is_set_apart = has_skills or self.lines[self.index - 1].is_blank
         if line.has(NAME):
-            return NAME in self.labels_seen and follows_a_gap
+            return NAME in self.labels_seen and is_set_apart
         # Only some games write a career or equipment on a line with no label.
-        is_role = self.lexicon.vocabulary.refine and naming.is_role(
-            self.lexicon, line.possible_name
-        )
-        is_named = bool(line.possible_name) and not (is_role or is_unrated(line))
+        name = line.possible_name
+        is_role = self.lexicon.vocabulary.refine and naming.is_role(self.lexicon, name)
+        is_named = bool(name) and not (is_role or is_unrated(line))
         if line.has("age") and (is_named or line.has("terms")):
-            return has_age or (is_named and follows_a_gap)
-        is_listed = self.open_field.is_heading or self.open_field.kind == "passage"
-        if not is_named or is_listed or line.has_skills or starts_a_group(line):
+            return has_age or (is_named and is_set_apart)
+        is_under_a_heading = self.open_field.is_heading or self.open_field.kind == "passage"
+        if not is_named or is_under_a_heading or line.has_skills or starts_a_group(line):
             return False
         skills_below = [each for each in below if each.has_skills]
         if has_skills and (line.has("terms") or skills_below):
             return True
-        if follows_a_gap and any(not each.fields[0].kind for each in skills_below):
+        if is_set_apart and any(not each.fields[0].kind for each in skills_below):
             return True
         return has_age and any(each.has("age") for each in below)
 
@@ -222,25 +221,17 @@ class _BlockReader:
         return [line for line in following if not line.is_blank]
 
     def _read_field(self, field: Field) -> None:
-        has_attributes = self._is_among_the_attributes() and any(
-            token.is_attribute for token in field.tokens
-        )
+        has_attributes = any(token.is_attribute for token in field.tokens)
+        has_attributes = has_attributes and self._is_among_the_attributes()
         has_the_name = self.index == self.extent.name_line and not self.line.has(NAME)
         if field.kind == "unknown" and (has_attributes or (has_the_name and not field.body)):
             # What looked like a label is the character's name: `Ila Voss: 789A87`.
             field = Field("", "", field.typed, field.typed, [[Token(field.label)], *field.cells])
-        if (
-            not field.kind
-            and not has_attributes
-            and not has_the_name
-            and self._read_as_continuation(field)
-        ):
+        may_be_a_continuation = not (field.kind or has_attributes or has_the_name)
+        if may_be_a_continuation and self._read_as_continuation(field):
             return
-        if (
-            self.open_field.kind == SKILLS
-            and self.open_field.is_heading
-            and self.cells.is_a_group(field)
-        ):
+        is_under_the_skills_heading = self.open_field.kind == SKILLS and self.open_field.is_heading
+        if is_under_the_skills_heading and self.cells.is_a_group(field):
             label = field.typed.removesuffix(field.body).strip()
             self._add(Pair(SKILLS, typed=label) if is_heading(label) else Pair("", label))
             self._add(*self.cells.read_skills(field.body, self.line, is_labelled=True))
@@ -272,8 +263,8 @@ class _BlockReader:
     def _read_as_continuation(self, field: Field) -> bool:
         """Reads an unlabelled line as more of the open field, or as equipment. Says if it did."""
         kind, line = self.open_field.kind, self.line
-        is_other = _is_all_facts(field) or (kind == "list" and _is_a_sentence(field))
-        if field is not line.fields[0] or is_other:
+        is_something_else = _is_all_facts(field) or (kind == "list" and _is_a_sentence(field))
+        if field is not line.fields[0] or is_something_else:
             return False
         is_a_list = kind in ("list", SKILLS)
         is_wrapped = is_a_list and self.lines[self.index - 1].text.endswith((",", ";"))
@@ -337,12 +328,9 @@ class _BlockReader:
 
     def _has_other_candidate(self) -> bool:
         """Whether a line above could be the name too, or a label for the name was left empty."""
-        above = self.lines[self.extent.start : self.index]
-        if any(
-            line.possible_name and not naming.is_role(self.lexicon, line.possible_name)
-            for line in above
-        ):
-            return True
+        for line in self.lines[self.extent.start : self.index]:
+            if line.possible_name and not naming.is_role(self.lexicon, line.possible_name):
+                return True
         below = self.lines[self.index : self.extent.end]
         return any(field.label == NAME for line in below for field in line.fields)
 
@@ -357,14 +345,12 @@ class _BlockReader:
             )
             self._add(*pairs)
         label = heading.label if heading.kind == "mixed" and not has_the_name else ""
-        self._add(
-            *self.cells.read(cells, self.line, heading.kind, label, has_the_name or has_attributes)
-        )
+        is_beside_name = has_the_name or has_attributes
+        self._add(*self.cells.read(cells, self.line, heading.kind, label, is_beside_name))
         if self.cells.last_skill_line == self.line.number or heading.kind == SKILLS:
             self.open_field = heading if heading.kind == SKILLS else Field("skills", "", "", "")
-        is_prose = not (
-            self.open_field.kind or any(token.label for cell in cells for token in cell)
-        )
+        has_facts = any(token.label for cell in cells for token in cell)
+        is_prose = not (self.open_field.kind or has_facts)
         if has_attributes:
             self.is_past_the_block = False
         elif had_skills and is_prose and not is_heading(self.line.text):

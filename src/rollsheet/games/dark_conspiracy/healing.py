@@ -12,7 +12,7 @@ from rollsheet.games.dark_conspiracy.wounds import RESTED, SHOCKS, TREATED, with
 
 
 class DarkHealing(DarkPlay):
-    """Its rules for wounds, with those for getting better."""
+    """Adds first aid and rest to the rules of play."""
 
     heals = True
 

@@ -1,4 +1,4 @@
-"""What a pack says of the cards that a player can start from. No figure hangs on any of it."""
+"""What a pack says of the cards that a player can start from. No value on a sheet uses it."""
 
 from typing import Annotated
 

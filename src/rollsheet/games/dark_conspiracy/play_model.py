@@ -1,4 +1,4 @@
-"""The pack's tables for play. No figure of a sheet hangs on them."""
+"""The pack's tables for play. No value on a sheet depends on them."""
 
 from fractions import Fraction
 from typing import Annotated, Literal

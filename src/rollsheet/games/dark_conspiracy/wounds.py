@@ -13,11 +13,11 @@ from rollsheet.games.dark_conspiracy.play_model import Wound
 
 KNOCKED_DOWN, STUNNED = SHOCKS = "knocked down", "stunned"
 RESTED, TREATED = " rested", " treated"
-"""After a place's id, the marks for its days of healing, and for its having had first aid."""
+"""Added to a place's id, these are the keys for its days of healing and for its first aid."""
 
 
 class DarkBody:
-    """`capacities` has the hits of each place."""
+    """One character's rules for wounds. `capacities` has the hits of each place."""
 
     def __init__(
         self, pack: DarkPack, capacities: Mapping[str, int], agility: int, constitution: int

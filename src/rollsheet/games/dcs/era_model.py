@@ -1,4 +1,4 @@
-"""What a pack says of other times than its own. No figure hangs on any of it."""
+"""What a pack says of other times than its own. No value on a sheet uses it."""
 
 from typing import Annotated
 

@@ -10,9 +10,11 @@ from rollsheet.games.dcs.model import DcsPack
 
 
 class Picture(NamedTuple):
-    """`avoided` are the abilities that are refused or out of period, and `aspects` those named.
+    """What a player's words imply.
 
-    `unwanted` are the keywords of the refused abilities, which tell their kit.
+    `avoided` has the abilities that are refused or do not exist in the era, and `aspects` the
+    aspects that are named. `unwanted` has the keywords of the refused abilities, by which their
+    equipment is left out.
     """
 
     era: Era | None = None

@@ -3,11 +3,11 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from rollsheet.core.foundry_html import paragraphs
 from rollsheet.core.names import fold
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import EQUIPMENT, Passage, Sheet, Stat, Track
 from rollsheet.core.typed_gear import foundry_flags
-from rollsheet.core.words import paragraphs
 from rollsheet.games.stargate import play, wounds
 from rollsheet.games.stargate.play_model import OwnGear
 from rollsheet.games.stargate.sheet import pack_values
@@ -29,7 +29,7 @@ USUAL_MAXIMUM = 15
 ADDED = "addedToRolls"
 """Our flag on a skill: the part of its `mod` that other skills give, which an import leaves out."""
 FATE_POINTS = "Fate points"
-"""The counter that stands for the system's, since these rules have none."""
+"""The name of the counter that holds the system's fate points, which these rules lack."""
 HEALTHY, STUNNED = 0, 1
 WOUNDS = {
     wounds.WOUNDED: 2,

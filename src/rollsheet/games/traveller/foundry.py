@@ -6,11 +6,12 @@ from typing import Any
 
 from rollsheet.core.dice import read_dice
 from rollsheet.core.errors import BadInput
+from rollsheet.core.foundry_html import paragraphs
 from rollsheet.core.names import fold
 from rollsheet.core.pack import Gear
 from rollsheet.core.sheet import EQUIPMENT, Item, Sheet, Stat
 from rollsheet.core.typed_gear import foundry_flags
-from rollsheet.core.words import lower_words, paragraphs
+from rollsheet.core.words import lower_words
 from rollsheet.games.traveller.model import JACK_OF_ALL_TRADES, NAMES, PSIONICS
 
 VERSIONS = {"systemId": "twodsix", "systemVersion": "7.5.2", "coreVersion": "14"}

@@ -17,7 +17,7 @@ WAYS_A_TERM = sum(ways(TWO_D6).values()) ** len(Results._fields)
 """In how many ways all the dice of one term can fall."""
 
 TermWays = Mapping[bool, Mapping[Term, int]]
-"""By whether a term is begun as an officer: in how many of those ways it ends as each `Term`."""
+"""How many of those ways end as each `Term`, for one who begins as an officer (True) or not."""
 
 
 def ways_by_term(

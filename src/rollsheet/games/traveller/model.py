@@ -68,13 +68,13 @@ FACTS = (
     *("upp", "psionics", "homeworld", "credits", "pension"),
 )
 RESERVED = frozenset(map(fold, (*NAMES, *SHORT.values(), *FACTS)))
-"""What no skill may be called, folded, since the sheet has it already."""
+"""The folded names that no skill may have, since the sheet already uses them."""
 
 JACK_OF_ALL_TRADES = frozenset(["jackofalltrades", "jackoftrades", "jackot", "joat", "jot"])
 """The ways in which that skill is spelt, folded."""
 
 PSIONICS = frozenset(["psi", "psionics", "psionicstrength"])
-"""The names of the one further characteristic that stat blocks and Foundry know, folded."""
+"""The folded names for psionic strength, the one extra characteristic that exports know."""
 
 NO_CAREER = "none"
 EFFECT_LISTS = "major-setback", "minor-setback", "quiet-term", "good-term"

@@ -1,4 +1,4 @@
-"""The tables of a pack that are used at the table: tasks, attacks, healing, loads and gear."""
+"""The tables of a pack that are used in play: tasks, attacks, healing, loads and gear."""
 
 from typing import Annotated
 

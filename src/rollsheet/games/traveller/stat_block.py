@@ -8,7 +8,7 @@ from rollsheet.core.words import counted, in_a_list
 from rollsheet.games.traveller.model import DIGITS, NAMES
 
 SPECIES, ALSO, COMBAT = "Species: ", "Also: ", "Combat: "
-"""How the lines of our own start: the species, further characteristics, and gear's figures."""
+"""The labels of the lines that we add: species, other characteristics, and gear's statistics."""
 _PLAIN_ITEM = re.compile(r"[^\W\d]+(?:(?:['-]| (?=of |[^a-z]))[^\W\d]+){0,2}")
 
 

@@ -18,7 +18,8 @@ Scores = Mapping[str, int]
 
 
 class TravellerBody(NamedTuple):
-    """`full` has the three physical characteristics, unwounded."""
+    """One character's rules for wounds. `full` has the three physical characteristics,
+    unwounded."""
 
     full: Scores
     tasks: Tasks

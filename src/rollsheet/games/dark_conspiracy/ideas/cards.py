@@ -1,4 +1,4 @@
-"""The cards on offer, and the plan that a card and a player's own words come to."""
+"""The cards on offer, and the plan that follows from a card and a player's own words."""
 
 from collections.abc import Mapping
 from functools import lru_cache

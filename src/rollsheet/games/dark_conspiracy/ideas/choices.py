@@ -15,7 +15,7 @@ from rollsheet.games.dark_conspiracy.npc.goals import gifts, needs_of
 MOST_MARKED = 8
 _SKILLS_MARKED, _CONTACTS_MARKED, _LONG_LIST = 6, 4, 8
 _NEEDED, _FIRST_WEAPON, _HANDY, _ANYTHING_ELSE = 100.0, 6.5, 2.5, 0.5
-"""What a level is worth, beside the 10 of the plan's chief skill and the 5 or so of its others."""
+"""What a level is worth. For scale, the plan's chief skill is worth 10, and its others about 5."""
 
 
 def suited(hero: Hero, idea: str, question: Question) -> list[str]:

@@ -115,7 +115,8 @@ def lines(text: str) -> Iterator[tuple[int, str | PrivatePassage, bool]]:
         line, bullet = _without_markup(each), bool(_BULLET.match(each))
         # Copied from a web page, a headline can end up on the last line of the block before.
         run_on = _RUN_ON.fullmatch(line) if len(line) <= LONGEST_LINE else None
-        for part in run_on.groups() if run_on else [line]:
+        parts = run_on.groups() if run_on else [line]
+        for part in parts:
             is_blank = _RULE.fullmatch(part) or _IGNORED.fullmatch(part)
             yield index + 1, "" if is_blank else part, bullet
         if index in passages:

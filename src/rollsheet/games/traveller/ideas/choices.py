@@ -49,7 +49,7 @@ def suited(hero: Hero, idea: str, question: Question) -> list[str]:
     if kind == "table":
         career = hero.book.careers[key.split(".")[2]]
         return [best_table(hero, plan, career, legal, now=question.open)]
-    # The rest hang on how things stood at the time, which is known only while they are open.
+    # The rest depend on how things stood at the time, which is known only while they are open.
     if question.open and (advised := advised_choice(hero, plan, kind)):
         return [advised]
     return []
