@@ -16,7 +16,7 @@ from rollsheet.core.stance import COVERS, Stance
 from rollsheet.editor.joining import Joiner
 from rollsheet.editor.recent_forecasts import EFFORT
 from rollsheet.referee.forecast.forecast import Effort, Forecast
-from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.scenario import Scenario
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
 from rollsheet.web.workshop import Workshop
@@ -63,14 +63,14 @@ def _by_lot(game, seed):
     covers = {side: Stance(rng.choice(list(COVERS))) for side in (PARTY, FOES)}
     fighters = tuple(replace(each, stance=covers[each.side]) for each in fight.fighters)
     fight = replace(fight, fighters=fighters, metres=rng.choice([2, 10, 30, 100]))
-    offered = list(Setting(fight).offered.offered)
+    offered = list(Scenario(fight).offered.offered)
     return fight, {side: rng.choice(offered) for side in (PARTY, FOES)}
 
 
 def _cost(fight, tactics, fights):
     """The seconds and the rounds of one fight, from a cold start with nothing remembered."""
     start = time.perf_counter()
-    forecast = Forecast(Setting(fight, tactics), 1, Effort(fights, math.inf, 0))
+    forecast = Forecast(Scenario(fight, tactics), 1, Effort(fights, math.inf, 0))
     forecast.work(math.inf)
     return (time.perf_counter() - start) / fights, forecast.tally.mean_rounds
 

@@ -70,8 +70,8 @@ STATED = {
     },
     "forecast": {
         "cli.odds_fight:MOST_SECONDS": "in at most {} seconds",
-        "referee.forecast.forecast:FIGHTS_TO_A_POINT": "in the chart | {} fights",
-        "referee.forecast.setting:MOST_ROUNDS": "decided in {} rounds",
+        "referee.forecast.forecast:FIGHTS_PER_POINT": "in the chart | {} fights",
+        "referee.forecast.scenario:MOST_ROUNDS": "decided in {} rounds",
         "core.limits:FIGHTERS": "Combatants | {} |",
         "editor.forecasting:MOST_TURNS_TOLD": "of a sample | {} |",
     },

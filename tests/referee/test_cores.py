@@ -19,7 +19,7 @@ from rollsheet.games import SHIPPED
 from rollsheet.referee import cores, workers
 from rollsheet.referee.batches import Characters, Crews
 from rollsheet.referee.forecast.forecast import Effort, Forecast
-from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.scenario import Scenario
 from rollsheet.referee.orders import Order
 from tests.referee.forecast.forecasts import GAMES, between, forecast_of, rolled
 
@@ -111,7 +111,7 @@ def test_an_order_that_fails_part_way_fails_at_the_same_place(sent_as_pickles, m
 def test_a_forecast_on_all_cores_counts_the_same_fights(game, sent_as_pickles):
     fight = between([rolled(game, 1), rolled(game, 3)], [rolled(game, 5)] * 2, metres=20)
     tactics = {"party": "focused"}
-    spread = Forecast(Setting(fight, tactics), 1, Effort(60, math.inf, 0, all_cores=True))
+    spread = Forecast(Scenario(fight, tactics), 1, Effort(60, math.inf, 0, all_cores=True))
     spread.work(math.inf)
 
     def counts(tally):

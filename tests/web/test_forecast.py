@@ -14,9 +14,9 @@ from rollsheet.editor.playing import Hurt
 from rollsheet.editor.trading import Gain
 from rollsheet.referee.forecast import forecast
 from rollsheet.referee.forecast.forecast import Effort
-from rollsheet.referee.forecast.luck import Luck
 from rollsheet.referee.forecast.sample import Sample
-from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.scenario import Scenario
+from rollsheet.referee.forecast.seeded_dice import SeededDice
 from rollsheet.web import forecast as page
 from rollsheet.web.http import IN_PLACE
 from tests.fighters import own, someone
@@ -30,7 +30,7 @@ PLAN, OF_PLAN = "/encounter/plans/raid.toml", "/forecast?plan=raid.toml"
 def table(table, monkeypatch):
     """Al, and a plan with one guard. Both never miss, and each hit kills."""
     monkeypatch.setattr(recent_forecasts, "EFFORT", Effort(200, 60, 60))
-    monkeypatch.setattr(forecast, "FIGHTS_TO_A_POINT", 50)
+    monkeypatch.setattr(forecast, "FIGHTS_PER_POINT", 50)
     gun = own("Gun", damage="1D6+30", skill="Gun Combat", ranges="50/100")
     made = someone("traveller", gun, Gun_Combat="+9").now
     for file, name, role in (("hero.toml", "Al <b>", "pc"), ("guard.toml", "Guard", "npc")):
@@ -95,7 +95,7 @@ def test_a_wounded_copy_has_a_line_of_its_own(table):
 
 
 def next_turn_in_a_forecast(editor):
-    sample = Sample(Setting(from_now_on(editor).fight), Luck(1), 0)
+    sample = Sample(Scenario(from_now_on(editor).fight), SeededDice(1), 0)
     return next(sample.moves()).before.now
 
 

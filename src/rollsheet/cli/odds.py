@@ -30,10 +30,10 @@ from rollsheet.referee.orders import Order, cheapest
 from rollsheet.referee.requirements import find_measure, read_odds_settings
 from rollsheet.referee.sampling import Sample, banded, sampled_values
 
-_FAINTEST_TOTAL = Fraction(1, 2000)
+_RAREST_TOTAL_DRAWN = Fraction(1, 2000)
 _LONGEST_FRACTION = 40
 _WILD_DIE = Option("wild-die", False, "The same as --wild")
-_FAINTEST_OUTCOME = 0.002
+_RAREST_OUTCOME_DRAWN = 0.002
 _MOST_FIGHTS = 1_000_000
 
 
@@ -66,7 +66,8 @@ def dice(
     if at_least is not None and against:
         raise BadInput("give --at-least or --against, not both")
     wild = bool(read_options([_WILD_DIE], options).get(_WILD_DIE.name, wild))
-    pool, rival = Pool.read(code, wild), Pool.read(against, wild) if against else None
+    pool = Pool.read(code, wild)
+    rival = Pool.read(against, wild) if against else None
     name = f"{pool.name} with the wild die" if wild else pool.name
     chances: dict[str, tuple[str, Fraction]] = {}
     if at_least is not None:
@@ -93,16 +94,19 @@ def dice(
 def _dice_lines(
     page: Page, name: str, chances: list[tuple[str, Fraction]], distribution: Distribution
 ) -> Iterator[str]:
-    for words, chance in chances[:1]:
-        yield page.styled(f"{name} {words}: {_exactly(chance)}", "bold")
-    yield from (f"  {words}: {_exactly(chance)}" for words, chance in chances[1:])
-    drawn = {total: chance for total, chance in distribution.items() if chance >= _FAINTEST_TOTAL}
+    if chances:
+        words, chance = chances[0]
+        yield page.styled(f"{name} {words}: {_percent_and_fraction(chance)}", "bold")
+    yield from (f"  {words}: {_percent_and_fraction(chance)}" for words, chance in chances[1:])
+    drawn = {
+        total: chance for total, chance in distribution.items() if chance >= _RAREST_TOTAL_DRAWN
+    }
     rare = " (the rarest are not drawn)" if sum(drawn.values()) < 1 else ""
     yield from page.heading(f"Totals of {name}{rare}")
     yield from bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
 
 
-def _exactly(chance: Fraction) -> str:
+def _percent_and_fraction(chance: Fraction) -> str:
     if len(str(chance)) > _LONGEST_FRACTION:
         return fine_percent(chance)
     return f"{fine_percent(chance)} ({chance})"
@@ -146,19 +150,23 @@ def career(
 def _charts(outlook: Outlook, page: Page) -> Iterator[str]:
     yield page.styled(outlook.title, "bold")
     for key, chance in outlook.chances.items():
-        yield f"  {_words(key)}: {fine_percent(chance)}"
+        yield f"  {_key_as_label(key)}: {fine_percent(chance)}"
     for key, rate in outlook.rates.items():
-        yield f"  {_words(key)}: {float(rate):.3f}"
+        yield f"  {_key_as_label(key)}: {float(rate):.3f}"
     for key, distribution in outlook.distributions.items():
-        drawn = {value: p for value, p in distribution.items() if p >= _FAINTEST_OUTCOME}
+        drawn = {value: p for value, p in distribution.items() if p >= _RAREST_OUTCOME_DRAWN}
         rare = " (the rarest are not drawn)" if len(drawn) < len(distribution) else ""
-        yield from page.heading(f"{_words(key)}: mean {float(mean(distribution)):.2f}{rare}")
+        yield from page.heading(f"{_key_as_label(key)}: mean {float(mean(distribution)):.2f}{rare}")
         yield from bar_chart(page, list(map(str, drawn)), [list(drawn.values())])
 
 
 def _ranking(outlooks: Sequence[Outlook], page: Page) -> Iterator[str]:
     first = outlooks[0]
-    header = ["", *(f"Mean {key}" for key in first.distributions), *map(_words, first.chances)]
+    header = [
+        "",
+        *(f"Mean {key}" for key in first.distributions),
+        *map(_key_as_label, first.chances),
+    ]
     rows = [
         [
             outlook.title,
@@ -170,10 +178,10 @@ def _ranking(outlooks: Sequence[Outlook], page: Page) -> Iterator[str]:
     yield from page.table([header, *rows], header=True)
     yield from page.heading(f"Averaged over the {len(outlooks)} careers")
     for key, average in averages(outlooks).items():
-        yield f"  {_words(key)}: {float(average):.3f}"
+        yield f"  {_key_as_label(key)}: {float(average):.3f}"
 
 
-def _words(key: str) -> str:
+def _key_as_label(key: str) -> str:
     return key.replace("_", " ").capitalize()
 
 
@@ -185,8 +193,8 @@ def _outlook_as_dict(outlook: Outlook) -> dict[str, object]:
         }
         for key, distribution in outlook.distributions.items()
     }
-    figures = {key: str(figure) for key, figure in {**outlook.chances, **outlook.rates}.items()}
-    return {"title": outlook.title, **distributions, **figures, "assumptions": outlook.assumptions}
+    results = {key: str(result) for key, result in {**outlook.chances, **outlook.rates}.items()}
+    return {"title": outlook.title, **distributions, **results, "assumptions": outlook.assumptions}
 
 
 @odds_command.command("sample")
@@ -230,7 +238,7 @@ def sample_command(
     rollsheet odds sample traveller --of Pilot --set career=scouts
     rollsheet odds sample traveller --of terms --versus minus-two=major
     """
-    cases = {_label(options, packs): flags.rules_for_new(game, options, packs)}
+    cases = {_rules_label(options, packs): flags.rules_for_new(game, options, packs)}
     for other in versus:
         if other.lower().endswith(".toml"):
             cases[other] = flags.table_for().for_new(game, options, [Path(other)])
@@ -262,7 +270,7 @@ def _measures(cases: Sequence[AnyRules], name: str) -> list[Measure]:
     return [found.get(place, first) for place in range(len(cases))]
 
 
-def _label(options: Mapping[str, str], packs: Sequence[Path]) -> str:
+def _rules_label(options: Mapping[str, str], packs: Sequence[Path]) -> str:
     parts = [*(f"{name}={value}" for name, value in options.items()), *map(str, packs)]
     return ", ".join(parts) or "as it stands"
 

@@ -21,25 +21,27 @@ from rollsheet.editor import forecasting
 from rollsheet.editor.fight_input import read_surprise
 from rollsheet.editor.forecasting import Story, sampled_percent
 from rollsheet.formats.text import Page
-from rollsheet.referee.forecast.crowd import Crowd
+from rollsheet.referee.forecast.copy_group import CopyGroup
 from rollsheet.referee.forecast.forecast import Effort, Forecast
-from rollsheet.referee.forecast.setting import SIDES, Setting
+from rollsheet.referee.forecast.scenario import SIDES, Scenario
 from rollsheet.referee.forecast.tally import Tally
 
 MOST_SECONDS = 60
-_SECONDS_A_POINT = 1
+_SECONDS_PER_POINT = 1
 _SECONDS_BETWEEN_BARS = 0.1
 
 
 def report(asked: SimpleNamespace, as_json: bool) -> None:
     """Plays the fights, and prints what came of them."""
-    fight, crowds = _fight(asked)
-    setting = Setting(fight, {PARTY: asked.tactics, FOES: asked.foe_tactics})
+    fight, groups = _fight(asked)
+    scenario = Scenario(fight, {PARTY: asked.tactics, FOES: asked.foe_tactics})
     seed = flags.given_or_fresh(asked.seed)
-    has_chart = not as_json if asked.chart is None else asked.chart
-    effort = Effort(asked.count, MOST_SECONDS, _SECONDS_A_POINT, all_cores=True)
-    foes = forecasting.foes_among(crowds)
-    forecast = Forecast(setting, seed, effort, foes[0] if has_chart and foes else None)
+    has_chart = asked.chart
+    if has_chart is None:
+        has_chart = not as_json
+    effort = Effort(asked.count, MOST_SECONDS, _SECONDS_PER_POINT, all_cores=True)
+    foes = forecasting.foes_among(groups)
+    forecast = Forecast(scenario, seed, effort, foes[0] if has_chart and foes else None)
     with console.progress(asked.count, "Fights") as reach:
         while not forecast.is_done:
             forecast.work(_SECONDS_BETWEEN_BARS)
@@ -49,13 +51,13 @@ def report(asked: SimpleNamespace, as_json: bool) -> None:
         console.tell(f"Stopped at {played}, since a forecast takes at most {MOST_SECONDS} seconds.")
     story = forecasting.story(forecast, 0) if asked.sample else None
     if as_json:
-        console.print_json(_as_dict(forecast, crowds, story))
+        console.print_json(_as_dict(forecast, groups, story))
     else:
-        console.print_lines(_lines(forecast, crowds, story, console.page()))
+        console.print_lines(_lines(forecast, groups, story, console.page()))
 
 
-def _fight(asked: SimpleNamespace) -> tuple[Fight, list[Crowd]]:
-    """Each naming of a file adds a copy, and those of one name are numbered."""
+def _fight(asked: SimpleNamespace) -> tuple[Fight, list[CopyGroup]]:
+    """The fight and its groups of copies, largest first. Each naming of a file adds a copy."""
     named = [(PARTY, path) for path in asked.files] + [(FOES, path) for path in asked.against]
     if len(named) > limits.FIGHTERS:
         raise BadInput(f"a fight holds at most {limits.FIGHTERS} fighters, not {len(named):,}")
@@ -63,26 +65,30 @@ def _fight(asked: SimpleNamespace) -> tuple[Fight, list[Crowd]]:
         PARTY: Stance(cover_named(asked.cover)),
         FOES: Stance(cover_named(asked.foe_cover)),
     }
-    models: dict[tuple[str, Path], Fighter] = {}
+    templates: dict[tuple[str, Path], Fighter] = {}
     copies: dict[tuple[str, Path], list[str]] = {}
     fighters = []
     for place, (side, path) in enumerate(named):
-        same = side, path.resolve()
-        if same not in models:
-            opened = _able(path)
-            models[same] = Fighter("", opened.sheet.title, opened.play(), None, side, stances[side])
-        fighters.append(replace(models[same], key=str(place)))
-        copies.setdefault(same, []).append(str(place))
-    crowds = [
-        Crowd(frozenset(copies[same]), model) for same, model in models.items() if not model.is_out
+        source = side, path.resolve()
+        if source not in templates:
+            opened = _open_able_to_fight(path)
+            templates[source] = Fighter(
+                "", opened.sheet.title, opened.play(), None, side, stances[side]
+            )
+        fighters.append(replace(templates[source], key=str(place)))
+        copies.setdefault(source, []).append(str(place))
+    groups = [
+        CopyGroup(frozenset(copies[source]), template)
+        for source, template in templates.items()
+        if not template.is_out
     ]
     fight = Fight(
         _numbered(fighters), metres=asked.metres, surprised=read_surprise(asked.surprised)
     )
-    return fight, sorted(crowds, key=lambda each: -len(each.keys))
+    return fight, sorted(groups, key=lambda each: -len(each.keys))
 
 
-def _able(path: Path) -> Opened:
+def _open_able_to_fight(path: Path) -> Opened:
     opened = open_character(path)
     if not opened.sheet.finished:
         raise Refusal("is not finished, and so cannot fight", str(path))
@@ -92,6 +98,7 @@ def _able(path: Path) -> Opened:
 
 
 def _numbered(fighters: Sequence[Fighter]) -> tuple[Fighter, ...]:
+    """The combatants, with a number after each name that several share: `Guard 1`, `Guard 2`."""
     in_all = Counter(each.name for each in fighters)
     taken, numbered = set(in_all), []
     for each in fighters:
@@ -104,7 +111,7 @@ def _numbered(fighters: Sequence[Fighter]) -> tuple[Fighter, ...]:
 
 
 def _lines(
-    forecast: Forecast, crowds: Sequence[Crowd], story: Story | None, page: Page
+    forecast: Forecast, groups: Sequence[CopyGroup], story: Story | None, page: Page
 ) -> Iterator[str]:
     tally = forecast.tally
     yield page.styled(f"The party wins: {sampled_percent(tally.win)}", "bold")
@@ -117,19 +124,19 @@ def _lines(
     yield f"  Rounds: usually {forecasting.usual_rounds(tally)}, {tally.mean_rounds:.1f} on average"
     yield from page.wrapped(forecasting.error_in_words(tally))
     for side, name in SIDES.items():
-        risks = forecasting.risks(tally, crowds, side)
+        risks = forecasting.risks(tally, groups, side)
         rows = [
             (f"{sampled_percent(r.down):>5}", f"{sampled_percent(r.dead):>4}", r.name)
             for r in risks
         ]
         yield from page.heading(capitalised(name))
         yield from page.table([("Drops", "Dies", ""), *rows], header=True)
-    if forecast.crowd:
-        yield from page.heading(f"By the number of {forecast.crowd.name}")
+    if forecast.charted_group:
+        yield from page.heading(f"By the number of {forecast.charted_group.name}")
         yield from _chart(forecast, page)
         yield from page.wrapped(forecasting.charts_error(forecast.chart), style="dim")
     yield from page.heading("Assuming")
-    yield from page.each(forecasting.assumptions(forecast.setting, crowds), "- ")
+    yield from page.each(forecasting.assumptions(forecast.scenario, groups), "- ")
     if story is None:
         yield from ("", page.styled("Add --sample to read one of the fights.", "dim"))
         return
@@ -147,7 +154,9 @@ def _chart(forecast: Forecast, page: Page) -> list[str]:
     return bar_chart(page, labels, series, titles, shown=sampled_percent, longest=1)
 
 
-def _as_dict(forecast: Forecast, crowds: Sequence[Crowd], story: Story | None) -> dict[str, object]:
+def _as_dict(
+    forecast: Forecast, groups: Sequence[CopyGroup], story: Story | None
+) -> dict[str, object]:
     tally = forecast.tally
     fighters = [
         {
@@ -160,11 +169,11 @@ def _as_dict(forecast: Forecast, crowds: Sequence[Crowd], story: Story | None) -
     ]
     data = _shares(tally) | {
         "fighters": fighters,
-        "assumptions": forecasting.assumptions(forecast.setting, crowds),
+        "assumptions": forecasting.assumptions(forecast.scenario, groups),
     }
-    if forecast.crowd:
+    if forecast.charted_group:
         points = [{"number": each.number} | _shares(each.tally) for each in forecast.chart]
-        data["chart"] = {"of": forecast.crowd.name, "points": points}
+        data["chart"] = {"of": forecast.charted_group.name, "points": points}
     if story:
         rounds = [{"round": number, "lines": lines} for number, lines in story.rounds.items()]
         data["sample"] = {"rounds": rounds, "ending": story.ending}

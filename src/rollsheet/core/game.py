@@ -44,7 +44,7 @@ class Reading(NamedTuple):
     answers: Mapping[str, Answer]
     remarks: Sequence[str] = ()
     ledger: Sequence[Entry] = ()
-    """What answers cannot hold: gear with figures of its own, and a fate."""
+    """What answers cannot hold: gear with statistics of its own, and a fate."""
     play: PlayState = UNTOUCHED
     lines: Sequence[SourceLine] = ()
     error: BadInput | None = None
@@ -55,10 +55,10 @@ class Reading(NamedTuple):
 class Brief:
     """The order for one character.
 
-    `answers` are those already given. `run` is a number drawn once for the whole run, `serial`
-    the character's place in it, and `attempt` counts the tries at meeting the requirements.
-    `wishes` are the game's own, and give way to those. A `sampled` character is counted for odds,
-    so it has no wishes, and its policy spends no money on a kit.
+    `answers` are those already given. `run` is a number drawn once for the whole batch, `serial` is
+    the character's place in the batch, and `attempt` counts the tries at meeting the requirements.
+    `wishes` are requirements that the game adds, which are dropped if they cannot be met. A
+    `sampled` character is only counted for odds, so it has no wishes and buys no kit.
     """
 
     rules: "AnyRules"
@@ -72,7 +72,7 @@ class Brief:
     wishes: Sequence[Requirement] = ()
     sampled: bool = False
     crew_requirements: Sequence[Requirement] = ()
-    """Those of every member of its crew, for what they must all agree on."""
+    """The requirements on every member of its crew, for choices that they must all share."""
     settled: Collection[str] = ()
     """The keys of allocations to leave as they are, though they have points to spare."""
     idea: str = ""
@@ -119,12 +119,12 @@ class Brief:
 
 
 class Policy(Generic[Draft]):
-    """Fills the gaps of one character, at random unless a game refines it.
+    """Answers the open questions of one character, at random unless a game overrides it.
 
-    `draft` is the one being built, as it stands.
+    `draft` is the character as built so far.
 
-    All chance comes from `brief.rng`, and nothing may hang on the order of a set, so that a seed
-    gives the same character in every process.
+    All randomness must come from `brief.rng`, and nothing may depend on the order of a set, so that
+    a seed gives the same character in every process.
     """
 
     def __init__(self, draft: Draft, brief: Brief) -> None:
@@ -133,7 +133,7 @@ class Policy(Generic[Draft]):
 
     @cached_property
     def position(self) -> BatchPosition:
-        """What deals this character entries of tables that no other in its run has had."""
+        """The character's place in its batch, for picking names and phrases without repeats."""
         return BatchPosition(self.brief.run, self.brief.serial)
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
@@ -155,17 +155,20 @@ class Policy(Generic[Draft]):
     def from_list(
         self, key: str, values: dict[str, int], rows: Rows, budget: Budgeting | None
     ) -> Values:
-        """The same, for one of the pack's own lists. An entry that gives points back is taken to
-        clear a debt, or half the time where that brings something within reach."""
-        by_choice = True
+        """Like `allocate`, for one of the pack's own lists, where a drawback gives points back.
+
+        Drawbacks are taken to clear a debt. At most one more is taken by choice, half the time, if
+        that makes something affordable.
+        """
+        may_choose_drawback = True
         while budget:
             left, open_rows = budget(values).left, [row for row in rows(values) if row.can_rise]
             least = min((price for row in open_rows if (price := row.price or 0) > 0), default=None)
             drawbacks = [row for row in open_rows if (row.price or 0) < 0]
             if left >= 0:
                 drawbacks = [r for r in drawbacks if least and least <= left - (r.price or 0)]
-                if drawbacks and by_choice and self.brief.rng.random() < 0.5:
-                    by_choice = False
+                if drawbacks and may_choose_drawback and self.brief.rng.random() < 0.5:
+                    may_choose_drawback = False
                 else:
                     drawbacks = []
             affordable = [row for row in open_rows if 0 < (row.price or 0) <= left]
@@ -195,7 +198,7 @@ class Policy(Generic[Draft]):
 
     @cached_property
     def gender(self) -> str:
-        """As given or set; or else as the player's idea has it, or by chance."""
+        """The gender that was answered or set, or that the player's idea gives, or a random one."""
         brief = self.brief
         if given := str(brief.answers.get("gender", brief.settings.get("gender", ""))):
             return "" if given.lower() == NO_GENDER else given
@@ -206,7 +209,7 @@ class Policy(Generic[Draft]):
         return self.gender_by_chance()
 
     def gender_by_chance(self) -> str:
-        """Either, unless there is a name already for it to suit."""
+        """A random gender. None if the game has no genders, or a given name might not suit it."""
         if "name" in self.brief.answers or not self.brief.rules.game.face:
             return ""
         return self.any_of((FEMALE, MALE))
@@ -215,11 +218,11 @@ class Policy(Generic[Draft]):
         """Gives a veteran its past, after creation."""
 
     def any_of(self, options: Sequence[Each]) -> Each:
-        """One of them, each as likely."""
+        """One of the options, each equally likely."""
         return options[int(self.brief.rng.random() * len(options))]
 
     def weighted(self, weights: Mapping[Each, float]) -> Each:
-        """One of the keys, as likely as its weight."""
+        """One of the keys, with a chance in proportion to its weight."""
         left = self.brief.rng.random() * sum(weights.values())
         for option, weight in weights.items():
             if (left := left - weight) < 0:
@@ -269,8 +272,11 @@ class Game(Generic[GamePack, Draft]):
     """The sheet of a draft, wherever `create` stopped."""
 
     revision: int = 1
-    """Raise it when a change of code alters figures. Figures are compared whatever it is, but a
-    file that was edited by hand as well can be told from one that was only edited."""
+    """Raise it when a change of code alters a sheet's values.
+
+    Values are compared whatever the revision. It is needed for a file that was edited by hand,
+    where only the revision can tell whether the rules changed too.
+    """
     credit: str = ""
     options: Sequence[Option] = ()
     rulings: Mapping[str, str] = field(default_factory=dict)
@@ -287,8 +293,9 @@ class Game(Generic[GamePack, Draft]):
     vet: Callable[[Brief], None] | None = None
     """Raises `Unmet`, with the reason, for an order that the rules forbid."""
     wishes: Callable[[Brief], Sequence[Requirement]] | None = None
-    """What goes without saying in an order, such as that a doctor knows medicine. It is tried for
-    like a requirement, but never makes an order fail."""
+    """Requirements that an order implies, such as that a doctor knows medicine. They are tried for
+    like any other, but never make an order fail.
+    """
     open_measure: Callable[["Rules[GamePack]", str], Measure | None] | None = None
     """The measure for a typed path that an open list could hold, though the pack does not."""
 
@@ -322,8 +329,9 @@ class Game(Generic[GamePack, Draft]):
     """The key of the fact that an adjustment of money changes."""
     advancement: Advancement[Draft] | None = None
     live: Callable[[Draft, Entry], bool] | None = None
-    """Takes in a change of age or rank in play, and says whether it did; otherwise it is made on
-    the sheet alone. `core.life.note_on_draft` serves a game whose headline only mentions them."""
+    """Applies a change of age or rank in play to the draft, and says whether it did. If not, only
+    the sheet is changed. Use `core.life.note_on_draft` if they appear only in the summary.
+    """
     play: type[Play[Any]] = Play
     """The rules at the table: rolls, wounds and initiative."""
     fighting_tasks: Callable[[Any], Sequence[Task]] | None = None
@@ -371,7 +379,7 @@ class Game(Generic[GamePack, Draft]):
                 )
 
     def readings(self) -> Mapping[str, str]:
-        """The rulings, wherever they stand."""
+        """The rulings, from `rulings.toml` if the game has one, or else from `rulings`."""
         path = self.folder / "rulings.toml"
         return tomli.loads(path.read_text("utf-8")) if path.exists() else self.rulings
 
@@ -414,7 +422,8 @@ class Rules(Generic[GamePack]):
     def measure(self, name: str) -> Measure | None:
         """The measure that a pack means by this name, in a game that lists its measures."""
         if name not in self._measures_by_name:
-            known, found = self.game.measures(self) if self.game.measures else (), None
+            known = self.game.measures(self) if self.game.measures else ()
+            found = None
             with suppress(BadInput):
                 found = match_measure(name, {each.key: each for each in known})
             self._measures_by_name[name] = found

@@ -1,4 +1,4 @@
-"""A rolled character's kit. A game gives the wares and the wishes, and this does the shopping."""
+"""Buys a rolled character's kit. The game says what is for sale and what is wanted."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from rollsheet.core.variety import BatchPosition
 
 @dataclass(frozen=True, slots=True)
 class Ware:
-    """Something for sale. Nobody buys two things for one `use`.
+    """Something for sale. Nobody buys two things with the same `use`.
 
-    It is bought only by someone who has its price so many `times_over`.
+    A buyer must have `times_over` times its price, which keeps luxuries from the poor.
     """
 
     name: str

@@ -17,7 +17,7 @@ class Suits(NamedTuple):
     at_most: Mapping[str, int] = {}
 
     def fits(self, scores: Mapping[str, int]) -> bool:
-        """A score that is not known fits no bound."""
+        """Whether the scores are within every bound. A missing score is not."""
         for key, least in self.at_least.items():
             if key not in scores or scores[key] < least:
                 return False

@@ -48,7 +48,7 @@ def own_path(typed: str, parents: Mapping[str, str]) -> tuple[str, str] | None:
 def own_names(
     listed: Mapping[str, str], typed: Iterable[str], allowed: Callable[[str], bool] = is_name
 ) -> list[str]:
-    """What a player typed onto an open list: each name that it lacks, in its first spelling."""
+    """The names that a player typed which the list lacks, each once, as first spelt."""
     taken, own = {fold(text) for pair in listed.items() for text in pair}, []
     for name in typed:
         if fold(name) not in taken and allowed(name):
@@ -113,7 +113,10 @@ def match_tail(typed: str, paths: Mapping[str, str], what: str) -> str:
 def match_trait(
     typed: str, paths: Mapping[str, str], attributes: Mapping[str, str], what: str
 ) -> str:
-    """The same; or else the id, among `attributes` by name, of the one that it abbreviates."""
+    """Like `match_tail`, but also takes an abbreviation of an attribute.
+
+    `attributes` maps each attribute's name to its id.
+    """
     try:
         return match_tail(typed, paths, what)
     except BadInput:
@@ -123,7 +126,10 @@ def match_trait(
 
 
 def moved(path: str, paths: Mapping[str, str]) -> str | None:
-    """The one id that has this path under another head, as a skill whose attribute changed."""
+    """The id of a skill that has moved to another attribute.
+
+    It is the only one whose path differs from `path` in no more than the first step.
+    """
     rest = fold(path.partition("/")[2])
     alike = [key for key, each in paths.items() if rest and fold(each.partition("/")[2]) == rest]
     return alike[0] if len(alike) == 1 else None
@@ -148,7 +154,7 @@ def unknown(typed: str, known: Iterable[str], what: str) -> str:
 
 
 def near_miss(typed: str, known: Iterable[str]) -> str | None:
-    """The name that `typed` is a slip of the fingers away from. It is never `typed` itself."""
+    """The known name that `typed` is probably a misspelling of. It is never `typed` itself."""
     from difflib import get_close_matches
 
     wanted = fold(typed[:60])

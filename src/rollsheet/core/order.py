@@ -56,11 +56,13 @@ class Measure(NamedTuple):
         key = self.key
         while (stat := stat_of(key)) is None and self.absent == "parent" and "/" in key:
             key = key.rpartition("/")[0]
-        return stat.value if stat else None if self.absent == "none" else 0
+        if stat:
+            return stat.value
+        return None if self.absent == "none" else 0
 
 
 def match_measure(name: str, known: Mapping[str, Measure]) -> Measure:
-    """The one that `name` is, ends the path of, or (`Edu`) abbreviates; or `BadInput`."""
+    """The measure with this name, last step of a path or abbreviation (`Edu`); or `BadInput`."""
     attributes = {key: key for key, each in known.items() if each.kind == "attribute"}
     return known[match_trait(name, {k: k for k in known}, attributes, "attribute, skill or fact")]
 
@@ -98,34 +100,39 @@ class Allowed(NamedTuple):
         value = int(requirement.value)
         if requirement.comparison == "!=":
             return cls(barred=frozenset([value]))
-        return {">=": cls(low=value), "<=": cls(high=value), "=": cls(value, value)}[
-            requirement.comparison
-        ]
+        if requirement.comparison == ">=":
+            return cls(low=value)
+        if requirement.comparison == "<=":
+            return cls(high=value)
+        return cls(value, value)
 
     def __and__(self, other: "Allowed") -> "Allowed":
         low, high = max(self.low, other.low), min(self.high, other.high)
         return Allowed(low, high, self.barred | other.barred)
 
     def allows(self, number: int) -> bool:
-        """Whether this number will do."""
+        """Whether this number is allowed."""
         return self.low <= number <= self.high and number not in self.barred
 
     def within(self, low: int, high: int) -> list[int]:
-        """Every number from `low` to `high` that will do."""
+        """Every number from `low` to `high` that is allowed."""
         span = range(max(low, self.low), min(high, self.high) + 1)
         return [number for number in span if number not in self.barred]
 
     def nearest(
         self, wish: int, low: int = -limits.NUMBER, high: int = limits.NUMBER
     ) -> int | None:
-        """The number from `low` to `high` that will do and is nearest the wish, if there is one."""
+        """The allowed number from `low` to `high` that is nearest the wish, if there is one."""
         both = self & Allowed(low, high)
         wish = max(both.low, min(wish, both.high))
-        tries = (wish + way * miss for miss in range(len(self.barred) + 1) for way in (-1, 1))
-        return next(filter(both.allows, tries), None)
+        for distance in range(len(self.barred) + 1):
+            for number in (wish - distance, wish + distance):
+                if both.allows(number):
+                    return number
+        return None
 
     def least(self, start: int) -> int | None:
-        """The lowest number from `start` up that will do, if there is one."""
+        """The lowest allowed number from `start` up, if there is one."""
         return self.nearest(start, start)
 
 

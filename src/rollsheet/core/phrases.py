@@ -54,7 +54,7 @@ _SINGULAR_ENDINGS = {
 
 
 class Phrase(NamedTuple):
-    """Some neighbouring words. Of two phrases, the greater says more of who the character is."""
+    """Some neighbouring words. Phrases sort by how much they say about who the character is."""
 
     weight: int
     """Above zero within the subject, and highest at its noun, which in English comes last."""
@@ -80,7 +80,7 @@ def phrases_in(text: str) -> tuple[Phrase, ...]:
 
 
 def less_refused(text: str) -> str:
-    """All but what it refuses: "a medic who hates" in "a medic who hates guns"."""
+    """The text without the things that it refuses: "a medic who hates guns" loses "guns"."""
     return _REFUSAL.sub(lambda found: found["refusing"] or "no", text)
 
 
@@ -113,5 +113,5 @@ def words_in(text: str) -> list[str]:
 def _singular(word: str) -> str:
     for plural, singular in _SINGULAR_ENDINGS.items():
         if word.endswith(plural):
-            return word.removesuffix(plural) + singular or word
+            return (word.removesuffix(plural) + singular) or word
     return word

@@ -1,4 +1,4 @@
-"""Names and phrases for rolled characters, dealt out so that a batch does not repeat itself."""
+"""Names and phrases for rolled characters, picked so that a batch does not repeat itself."""
 
 import re
 import zlib
@@ -16,11 +16,14 @@ FEMALE, MALE = "Female", "Male"
 _GENDERS = dict.fromkeys(("female", "woman", "girl", "f"), FEMALE)
 _GENDERS |= dict.fromkeys(("male", "man", "boy", "m"), MALE)
 _SLOT = re.compile(r"\{([A-Za-z][a-z0-9-]*)\}")
-_DEEPEST = 4
+_MOST_NESTING = 4
 
 
 class BatchPosition(NamedTuple):
-    """A character's place in a run. No two places are dealt the same, until a table runs out."""
+    """A character's place in a batch. `run` identifies the batch, and `serial` counts from 0.
+
+    Each place picks a different entry from a table, until every entry has been used.
+    """
 
     run: int
     serial: int
@@ -28,12 +31,12 @@ class BatchPosition(NamedTuple):
     def pick(self, options: Sequence[Each], table: str) -> Each:
         """This character's entry of a table. Each table, by its name, has an order of its own."""
         (run, serial), size = self, len(options)
-        start, stride, slip = _order(run, table, size)
-        # Each time round, a table slips by its own amount, so that tables pair up afresh.
-        return options[(start + serial * stride + serial // size * slip) % size]
+        start, stride, shift = _table_order(run, table, size)
+        # Each pass shifts a table by its own amount, so that entries meet in new combinations.
+        return options[(start + serial * stride + serial // size * shift) % size]
 
     def in_rotation(self, options: Sequence[Each]) -> Each:
-        """The entries in strict rotation, so that those who share one are evenly spaced."""
+        """The next entry in listed order, so that characters who share one are evenly spaced."""
         return options[(self.run + self.serial) % len(options)]
 
     def phrase(
@@ -54,7 +57,7 @@ class BatchPosition(NamedTuple):
         for name, slot, has_capital, after in parts:
             if name in slots:
                 filling = slots[name]
-            elif name in tables and depth < _DEEPEST:
+            elif name in tables and depth < _MOST_NESTING:
                 filling = self.phrase(tables, name, depth + 1, **slots)
             else:
                 filling = f"{{{slot}}}"
@@ -63,16 +66,16 @@ class BatchPosition(NamedTuple):
 
     def name(self, names: Names, gender: str = "") -> str:
         """A name from this list, which suits the gender if the list can tell."""
-        given, family = _suiting(names, gender), names.family or ("",)
-        # Once both lists have come round together, the family names slip by one place.
-        slip = self.serial // lcm(len(given), len(family))
-        start, stride, _ = _order(self.run, "family", len(family))
-        first, step, _ = _order(self.run, "given", len(given))
-        last = family[(start + self.serial * stride + slip) % len(family)]
+        given, family = _given_names(names, gender), names.family or ("",)
+        # When the pairs of names would start to repeat, the family names shift by one place.
+        shift = self.serial // lcm(len(given), len(family))
+        start, stride, _ = _table_order(self.run, "family", len(family))
+        first, step, _ = _table_order(self.run, "given", len(given))
+        last = family[(start + self.serial * stride + shift) % len(family)]
         return f"{given[(first + self.serial * step) % len(given)]} {last}".strip()
 
     def name_among(self, lists: Sequence[Names], gender: str = "") -> str:
-        """The lists take turns, so that each comes round as slowly as it can."""
+        """A name from one of the lists. They are used in turn, to put off any repeat."""
         return BatchPosition(self.run, self.serial // len(lists)).name(
             self.pick(lists, "names"), gender
         )
@@ -94,16 +97,18 @@ def _template(entry: str) -> tuple[str, list[tuple[str, str, bool, str]]]:
     return start, [(slot.lower(), slot, slot[0].isupper(), after) for slot, after in pairs]
 
 
-def _suiting(names: Names, gender: str) -> Sequence[str]:
-    own = {FEMALE: names.female, MALE: names.male}.get(usual_gender(gender))
-    return own or (
-        names.given if gender and names.given else names.given + names.female + names.male
-    )
+def _given_names(names: Names, gender: str) -> Sequence[str]:
+    """The given names for this gender; or else the neutral ones; or else all of them."""
+    if own := {FEMALE: names.female, MALE: names.male}.get(usual_gender(gender)):
+        return own
+    if gender and names.given:
+        return names.given
+    return names.given + names.female + names.male
 
 
 @lru_cache(maxsize=4096)
-def _order(run: int, table: str, size: int) -> tuple[int, int, int]:
-    """Where to start, and a step that visits every place in a table of this size once."""
+def _table_order(run: int, table: str, size: int) -> tuple[int, int, int]:
+    """The start, stride and shift for a table. The stride visits each entry once in a pass."""
     mixed = zlib.crc32(f"{run}/{table}".encode())
     stride = size // 4 + mixed // 1_000 % (size // 2 + 1)
     while gcd(stride, size) != 1:

@@ -16,11 +16,11 @@ from rollsheet.core.words import capitalised, counted, listed
 from rollsheet.editor.accounts import Known, defence_clause, verdict_of
 from rollsheet.editor.encounter import FightEditor
 from rollsheet.editor.turns import Participant, Turns
-from rollsheet.referee.forecast.crowd import Crowd
+from rollsheet.referee.forecast.copy_group import CopyGroup
 from rollsheet.referee.forecast.forecast import Forecast, Point
 from rollsheet.referee.forecast.routine import Action, Step
 from rollsheet.referee.forecast.sample import Move, Sample
-from rollsheet.referee.forecast.setting import MOST_ROUNDS, SIDES, Setting
+from rollsheet.referee.forecast.scenario import MOST_ROUNDS, SIDES, Scenario
 from rollsheet.referee.forecast.tally import Fate, Tally
 
 MOST_TURNS_TOLD = 300
@@ -35,7 +35,7 @@ def from_now_on(editor: FightEditor) -> Turns:
     return now
 
 
-def crowds_among(now: Turns) -> list[Crowd]:
+def copy_groups_among(now: Turns) -> list[CopyGroup]:
     """Each group of copies of one NPC on one side, unless all are down. The largest is first."""
     copies = defaultdict[tuple[str, str], list[Participant]](list)
     for each in now.as_joined:
@@ -46,14 +46,14 @@ def crowds_among(now: Turns) -> list[Crowd]:
         standing = [each for each in group if not each.is_out]
         if standing and (original := standing[0].original):
             name, cover = original.sheet.title, standing[0].stance.cover
-            newcomer = Fighter("", name, original.play(), side=side, stance=Stance(cover))
-            found.append(Crowd(frozenset(each.key for each in group), newcomer))
+            template = Fighter("", name, original.play(), side=side, stance=Stance(cover))
+            found.append(CopyGroup(frozenset(each.key for each in group), template))
     return sorted(found, key=lambda crowd: -len(crowd.keys))
 
 
-def foes_among(crowds: Sequence[Crowd]) -> list[Crowd]:
+def foes_among(crowds: Sequence[CopyGroup]) -> list[CopyGroup]:
     """The crowds of foes. A chart can show the chance of a win against more or fewer of them."""
-    return [each for each in crowds if each.newcomer.side == FOES]
+    return [each for each in crowds if each.template.side == FOES]
 
 
 # What it found
@@ -67,7 +67,7 @@ class Risk(NamedTuple):
     dead: float
 
 
-def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
+def risks(tally: Tally, crowds: Sequence[CopyGroup], side: str) -> list[Risk]:
     """The risks of one side's fighters. The unhurt members of a crowd share one line."""
     groups = defaultdict[object, list[Fate]](list)
     for fate in tally.fates:
@@ -85,11 +85,11 @@ def risks(tally: Tally, crowds: Sequence[Crowd], side: str) -> list[Risk]:
     return found
 
 
-def _crowd_of(fighter: Fighter, crowds: Sequence[Crowd]) -> Crowd | None:
+def _crowd_of(fighter: Fighter, crowds: Sequence[CopyGroup]) -> CopyGroup | None:
     """The crowd that a copy is counted with. One that is wounded or down is counted by itself."""
     for crowd in crowds:
         if fighter.key in crowd.keys and len(crowd.keys) > 1:
-            is_unchanged = rules_of(fighter).state == rules_of(crowd.newcomer).state
+            is_unchanged = rules_of(fighter).state == rules_of(crowd.template).state
             return crowd if is_unchanged and not fighter.is_out else None
     return None
 
@@ -120,7 +120,7 @@ def usual_rounds(tally: Tally) -> str:
 # What it assumes
 
 
-def assumptions(setting: Setting, crowds: Sequence[Crowd]) -> list[str]:
+def assumptions(setting: Scenario, crowds: Sequence[CopyGroup]) -> list[str]:
     """The assumptions that a forecast makes, a sentence or two for each."""
     party, foes = setting.tactic_of(PARTY), setting.tactic_of(FOES)
     lines = [f"The party {party.words}.", f"The foes {foes.words}."]
@@ -142,7 +142,7 @@ def assumptions(setting: Setting, crowds: Sequence[Crowd]) -> list[str]:
     return lines
 
 
-def _weapons(setting: Setting, crowds: Sequence[Crowd]) -> str:
+def _weapons(setting: Scenario, crowds: Sequence[CopyGroup]) -> str:
     """Who uses which weapon, such as `M-16: Ila and Bo. Staff weapon: Jaffa`."""
     users = defaultdict[str, dict[str, None]](dict)
     for fighter in setting.fight.fighters:
@@ -162,7 +162,7 @@ def _first_weapon(step: Step) -> str:
     return f"{name}, after {counted(turns, 'turn')} of closing in" if turns else name
 
 
-def _starting_position(setting: Setting) -> Iterator[str]:
+def _starting_position(setting: Scenario) -> Iterator[str]:
     """Sentences on the round, the range, cover and surprise."""
     fight = setting.fight
     if fight.round:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from threading import Lock
 
 from rollsheet.editor.turns import Turns
-from rollsheet.referee.forecast.crowd import Crowd
+from rollsheet.referee.forecast.copy_group import CopyGroup
 from rollsheet.referee.forecast.forecast import Effort, Forecast
-from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.scenario import Scenario
 
-EFFORT = Effort(fights=4_000, seconds=3, seconds_a_point=0.5)
+EFFORT = Effort(fights=4_000, seconds=3, seconds_per_point=0.5)
 _SEED = 0
 """Always the same, so that the results change only when the fight does."""
 _MOST_KEPT = 4
@@ -24,7 +24,9 @@ class RecentForecasts:
         self._lock = Lock()
 
     @contextmanager
-    def of(self, now: Turns, tactics: Mapping[str, str], crowd: Crowd | None) -> Iterator[Forecast]:
+    def of(
+        self, now: Turns, tactics: Mapping[str, str], crowd: CopyGroup | None
+    ) -> Iterator[Forecast]:
         """The forecast of this fight, as far as it has got.
 
         Other threads wait while it is in use.
@@ -33,7 +35,7 @@ class RecentForecasts:
         with self._lock:
             forecast = next((each for its_key, each in self._kept if its_key == key), None)
             if forecast is None:
-                forecast = Forecast(Setting(now.fight, tactics), _SEED, EFFORT, crowd)
+                forecast = Forecast(Scenario(now.fight, tactics), _SEED, EFFORT, crowd)
             others = [pair for pair in self._kept if pair[1] is not forecast]
             self._kept = [(key, forecast), *others][:_MOST_KEPT]
             yield forecast

@@ -1,4 +1,4 @@
-"""The journal as one reader has it, ready to draw or export: a chapter for each game night."""
+"""The journal as one reader may see it, ready to draw or export: a chapter for each night."""
 
 import datetime
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ REMINDERS = "from-last-time"
 
 
 class Line(NamedTuple):
-    """One thing that happened or was written. `who` did or wrote it, and `why` is its reason.
+    """One thing that happened or was written. `who` did or wrote it, and `why` is the reason.
 
-    `only_for` names its readers, unless they are everyone. A written one has its entry's `key`,
-    and what this reader may do to that. For the referee, `as_told` is what the players have in
-    its place, if that is less.
+    `only_for` names its readers, and is empty if everyone may read it. A written line has its
+    journal entry's `key`, and says whether this reader may edit or remove it. For the referee,
+    `as_told` is the shorter text that players see instead, if there is one.
     """
 
     text: str
@@ -27,7 +27,7 @@ class Line(NamedTuple):
     can_edit: bool = False
     can_remove: bool = False
     audience: str = ""
-    """As a form names it."""
+    """Who may read it, as the value of the form's field."""
 
     @property
     def whole(self) -> str:
@@ -49,9 +49,10 @@ class Section(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    """A game night, a day from before the first, or all that has happened since the last.
+    """A night, a day before the first night, or everything since the last night.
 
-    Only a night that was ended has a `number`. `evening` names it in an address or a form.
+    Only a night that was ended has a `number`. `evening` is its id in addresses and forms, and
+    `there` names the characters who were present.
     """
 
     evening: str

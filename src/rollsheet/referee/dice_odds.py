@@ -48,11 +48,12 @@ class Pool(NamedTuple):
             lead += rival.dice.plus - self.dice.plus
             return die_code_odds.chance_against(self._pips, rival._pips, True, lead)
         theirs = rival.totals()
-        up_to, highest = dict(zip(theirs, accumulate(theirs.values()), strict=True)), max(theirs)
-        beaten = (
-            p * up_to.get(min(total - lead, highest), 0) for total, p in self.totals().items()
-        )
-        return sum(beaten, Fraction())
+        at_most = dict(zip(theirs, accumulate(theirs.values()), strict=True))
+        highest = max(theirs)
+        chance = Fraction()
+        for total, chance_of_total in self.totals().items():
+            chance += chance_of_total * at_most.get(min(total - lead, highest), 0)
+        return chance
 
     @property
     def _pips(self) -> int:

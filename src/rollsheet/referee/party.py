@@ -24,7 +24,7 @@ class Strength(NamedTuple):
 
     @property
     def stat(self) -> Stat:
-        """It as the first member who has it has it, which gives its name, path and unit."""
+        """The stat of the first member who has it. It gives the row's name, path and unit."""
         return next(stat for stat in self.stats if stat)
 
     @property
@@ -35,14 +35,18 @@ class Strength(NamedTuple):
     @property
     def cells(self) -> list[str]:
         """Each member's value as printed: in brackets if it is not learnt, or a dash."""
-        unit = self.stat.unit
-        return [
-            stat.shown if stat else "-" if value is None else f"({show(value, unit)})"
-            for stat, value in zip(self.stats, self.values, strict=True)
-        ]
+        unit, cells = self.stat.unit, []
+        for stat, value in zip(self.stats, self.values, strict=True):
+            if stat:
+                cells.append(stat.shown)
+            elif value is None:
+                cells.append("-")
+            else:
+                cells.append(f"({show(value, unit)})")
+        return cells
 
     def columns(self, places: Sequence[int]) -> "Strength":
-        """It for some of the members. The best are still those of the whole party."""
+        """The row for the members at these places. `best` still means best in the whole party."""
         top = set(self.best)
         stats, values = [self.stats[n] for n in places], [self.values[n] for n in places]
         return Strength(self.key, stats, values, [at for at, n in enumerate(places) if n in top])
@@ -111,24 +115,29 @@ def _is_among(key: str, own: set[str]) -> bool:
 
 
 def _measure(rules: AnyRules | None, known: Mapping[str, Measure], key: str) -> Measure:
-    opened = rules.game.open_measure if rules and key not in known else None
-    own = opened(rules, key) if rules and opened else None
-    return known.get(key) or Measure(key, "skill", absent=own.absent if own else "none")
+    """The measure for a skill, which may be one that a player named and the pack lacks."""
+    if key in known:
+        return known[key]
+    if rules and rules.game.open_measure and (own := rules.game.open_measure(rules, key)):
+        return Measure(key, "skill", absent=own.absent)
+    return Measure(key, "skill")
 
 
 def _strength(held: Sequence[Mapping[str, Stat]], measure: Measure) -> Strength:
     stats = [each.get(measure.key) for each in held]
-    used = [
-        stat.value if stat else measure.among(each.get) if measure.absent == "parent" else None
-        for each, stat in zip(held, stats, strict=True)
-    ]
-    values = [value if isinstance(value, int) else None for value in used]
+    values = []
+    for by_key, stat in zip(held, stats, strict=True):
+        used = stat.value if stat else None
+        if not stat and measure.absent == "parent":
+            used = measure.among(by_key.get)
+        values.append(used if isinstance(used, int) else None)
     top = max((value for value in values if value is not None), default=0)
     best = [place for place, value in enumerate(values) if value == top]
     return Strength(measure.key, stats, values, best)
 
 
 def _pooled(sheets: Sequence[Sheet], key: str) -> Stat | None:
+    """A fact added up over the party, with each member's share as its working."""
     shares = [(sheet.title, stat) for sheet in sheets if (stat := sheet.stat(key))]
     working = [(name, stat.value) for name, stat in shares if isinstance(stat.value, int)]
     return shares[0][1]._replace(value=total(working), working=working, note="") if shares else None

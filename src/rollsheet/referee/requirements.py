@@ -22,7 +22,8 @@ from rollsheet.core.words import listed, one_line, plain, whole_number
 
 _SHEETS_TO_LEARN_FROM = 200
 COMPARISON = re.compile(r"(>=|<=|!=|==|=>|=<|[=<>≥≤≠])")
-_BETWEEN = re.compile(r"[\n;,](?![0-9]{3})(?=[^\n;,<>=≥≤≠]*[<>=≥≤≠])")
+_SEPARATOR = re.compile(r"[\n;,](?![0-9]{3})(?=[^\n;,<>=≥≤≠]*[<>=≥≤≠])")
+"""A comma, semicolon or new line that another comparison follows, but not the comma in 10,000."""
 _CURRENCY = re.compile(r"^([+-]?) ?[$£€¥]")
 _SPELLINGS = {"==": "=", "=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=", "≠": "!="}
 
@@ -34,7 +35,7 @@ def read_requirements(rules: AnyRules, typed: Iterable[str]) -> list[Requirement
 
 def split_up(text: str) -> list[str]:
     """Each requirement in a text."""
-    return [part.strip() for part in _BETWEEN.split(text.strip(" \r\n,;"))]
+    return [part.strip() for part in _SEPARATOR.split(text.strip(" \r\n,;"))]
 
 
 def read_requirement(rules: AnyRules, typed: str) -> Requirement:
@@ -80,7 +81,7 @@ def read_amount(typed: str, unit: str) -> int:
 
 
 def without_currency(typed: str) -> str:
-    """`500`, of `$500`: a sum for a game that prints its money bare, and so takes any sign."""
+    """Turns `$500` into `500`, for a game whose money has no unit and so accepts any symbol."""
     return _CURRENCY.sub(r"\1", plain(typed).strip())
 
 
@@ -141,11 +142,15 @@ def _can_meet(measure: Measure, own: Sequence[Requirement]) -> bool:
 
 
 def _bounds(measure: Measure, asked: int) -> str:
+    """Why the number asked for is out of reach."""
+    if not ANY.low < asked < ANY.high:
+        return "no value goes that far"
     low, high = show(measure.low, measure.unit), show(measure.high, measure.unit)
-    span = f"at {low} or more" if measure.high is None else f"between {low} and {high}"
-    span = f"at {high} or less" if measure.low is None else span
-    within = ANY.low < asked < ANY.high
-    return f"the rules keep {measure.key} {span}" if within else "no figure goes that far"
+    if measure.low is None:
+        return f"the rules keep {measure.key} at {high} or less"
+    if measure.high is None:
+        return f"the rules keep {measure.key} at {low} or more"
+    return f"the rules keep {measure.key} between {low} and {high}"
 
 
 COMMON = {
@@ -197,7 +202,7 @@ def read_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str
 
 
 def read_odds_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, str | int]:
-    """The same for exact career odds, which may take settings that no character does."""
+    """Like `read_settings`, with the extra settings that only exact career odds take."""
     return _read_all({**settings_of(rules), **rules.game.odds_settings}, given)
 
 

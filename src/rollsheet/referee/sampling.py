@@ -106,5 +106,6 @@ def banded(samples: Sequence[Sample], most: int = 25) -> tuple[list[str], list[l
 
 
 def _round_width(span: int, most: int) -> int:
+    """The smallest of 1, 2, 5, 10, 20, 50 and so on that cuts the span into under `most` bands."""
     widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return int(next(width for width in widths if span // width < most))

@@ -21,7 +21,7 @@ from rollsheet.referee.requirements import (
     split_up,
 )
 
-_LONGEST = 300
+_LONGEST_SEARCH = 300
 _MOST_WORDS_IN_A_NAME = 5
 _DIE_CODE = r"[0-9]+[Dd](?:\+[0-9])?"
 _LEVEL = re.compile(rf"(?:(?P<name>.+)-)?(?P<rating>{_DIE_CODE}|[0-9]+)\+?,?")
@@ -66,18 +66,18 @@ class Search:
     One that none of these rules can read is `BadInput`. `Pilot-2` means `Pilot>=2`.
     """
 
-    def __init__(self, typed: str, tables: Collection[AnyRules] = ()) -> None:
+    def __init__(self, typed: str, rule_sets: Collection[AnyRules] = ()) -> None:
         self._words: list[str] = []
         self._conditions: list[_Condition] = []
-        parts = split_up(typed[:_LONGEST])
-        if tables:
+        parts = split_up(typed[:_LONGEST_SEARCH])
+        if rule_sets:
             parts = [each for part in parts for each in _COMMA_BEFORE_A_LEVEL.split(plain(part))]
         for part in parts:
             words = part.split()
-            if tables and COMPARISON.search(part):
-                words, condition = _read_comparison(words, tables)
+            if rule_sets and COMPARISON.search(part):
+                words, condition = _read_comparison(words, rule_sets)
                 self._conditions.append(condition)
-            words, levels = _read_levels(words, tables)
+            words, levels = _read_levels(words, rule_sets)
             self._conditions += levels
             self._words += map(searchable, words)
 
@@ -90,7 +90,10 @@ class Search:
         return self.has_words(about(sheet, character)) and not self._unmet(sheet, character, rules)
 
     def cannot_judge(self, sheet: Sheet, character: Character, rules: AnyRules) -> str:
-        """Why its rules cannot read a requirement, if nothing else keeps a character out."""
+        """Why the character's rules cannot read a requirement, or "".
+
+        It is "" too if the character would not match in any case.
+        """
         unmet = self._unmet(sheet, character, rules)
         if not unmet or any(rules in each.readings for each in unmet):
             return ""
@@ -114,11 +117,11 @@ def _are_in(words: Sequence[str], texts: Iterable[str]) -> bool:
 
 
 def _readings(
-    typed: str, tables: Collection[AnyRules]
+    typed: str, rule_sets: Collection[AnyRules]
 ) -> tuple[dict[AnyRules, Requirement], list[BadInput]]:
     """A requirement under each of the rules that can read it, and the errors of the others."""
     readings, errors = {}, []
-    for rules in tables:
+    for rules in rule_sets:
         try:
             readings[rules] = read_requirement(rules, typed)
         except BadInput as error:
@@ -127,14 +130,14 @@ def _readings(
 
 
 def _read_comparison(
-    words: list[str], tables: Collection[AnyRules]
+    words: list[str], rule_sets: Collection[AnyRules]
 ) -> tuple[list[str], _Condition]:
     """The words before a requirement, and the requirement. Its name may be of several words."""
     compared = next(place for place, word in enumerate(words) if COMPARISON.search(word))
     guesses, errors = [], []
     for start in range(max(compared - _MOST_WORDS_IN_A_NAME + 1, 0), compared + 1):
         typed = " ".join(words[start:])
-        readings, failed = _readings(typed, tables)
+        readings, failed = _readings(typed, rule_sets)
         errors += failed
         if any(each.measure.key in measures(rules) for rules, each in readings.items()):
             return words[:start], _Condition(typed, readings)
@@ -146,7 +149,7 @@ def _read_comparison(
 
 
 def _read_levels(
-    words: list[str], tables: Collection[AnyRules]
+    words: list[str], rule_sets: Collection[AnyRules]
 ) -> tuple[list[str], list[_Condition]]:
     """The plain words, and a requirement for each skill that is written `Pilot-2` or `Pilot 2`."""
     others: list[str] = []
@@ -157,10 +160,10 @@ def _read_levels(
             continue
         for start in range(max(len(others) - _MOST_WORDS_IN_A_NAME, 0), len(others)):
             name = " ".join([*others[start:-1], level["name"] or ""]).strip()
-            if name and any(_has_skill(rules, name) for rules in tables):
+            if name and any(_has_skill(rules, name) for rules in rule_sets):
                 typed = f"{name}>={level['rating']}"
                 as_words = [searchable(" ".join(others[start:]))]
-                levels.append(_Condition(typed, _readings(typed, tables)[0], as_words))
+                levels.append(_Condition(typed, _readings(typed, rule_sets)[0], as_words))
                 del others[start:]
                 break
     return others, levels
@@ -174,7 +177,7 @@ def _has_skill(rules: AnyRules, name: str) -> bool:
 
 
 def _why_unread(typed: str, rules: AnyRules) -> str:
-    """What is to be said of a game that cannot read a requirement, after “which”."""
+    """Why a game cannot read a requirement, worded to follow "which": `has no Pilot`."""
     name, comparison, value = (part.strip() for part in COMPARISON.split(typed, maxsplit=1))
     try:
         measure = find_measure(rules, name)

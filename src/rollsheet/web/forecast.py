@@ -38,7 +38,7 @@ def _fight(visit: Visit) -> Turns:
 
 def _play_more(visit: Visit, now: Turns) -> Response:
     """Plays a few more fights. A browser with no script sends `whole`, to have all played."""
-    crowds = forecasting.crowds_among(now)
+    crowds = forecasting.copy_groups_among(now)
     foes = forecasting.foes_among(crowds)
     chosen = (each for each in foes if each.id == visit.text("of"))
     crowd = next(chosen, foes[0] if foes else None)
@@ -46,7 +46,7 @@ def _play_more(visit: Visit, now: Turns) -> Response:
     sample = visit.number("sample", 1, EFFORT.fights, 1)
     with visit.workshop.forecasts.of(now, tactics, crowd) as forecast:
         forecast.work(math.inf if visit.text("whole") else _SECONDS_A_REQUEST)
-        offered_tactics = forecast.setting.offered.offered
+        offered_tactics = forecast.scenario.offered.offered
         return _drawn(
             visit,
             forecast=forecast,

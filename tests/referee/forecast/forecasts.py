@@ -10,7 +10,7 @@ from rollsheet.core.fight import FOES, PARTY, Fight, Fighter
 from rollsheet.core.stance import Stance
 from rollsheet.editor.trading import Gain
 from rollsheet.referee.forecast.forecast import Effort, Forecast
-from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.scenario import Scenario
 from tests.fighters import after
 
 GAMES = ("traveller", "stargate", "dark-conspiracy")
@@ -32,7 +32,7 @@ def between(party, foes, cover="", **how):
 
 
 def forecast_of(fight, fights=2_000, tactics=None, crowd=None, seed=1):
-    made = Forecast(Setting(fight, tactics or {}), seed, Effort(fights, math.inf, math.inf), crowd)
+    made = Forecast(Scenario(fight, tactics or {}), seed, Effort(fights, math.inf, math.inf), crowd)
     made.work(math.inf)
     return made
 

@@ -12,10 +12,10 @@ from rollsheet.core.stance import COVERS, Stance
 from rollsheet.editor import forecasting
 from rollsheet.editor.playing import Hurt
 from rollsheet.referee.forecast import forecast as module
-from rollsheet.referee.forecast.crowd import Crowd
+from rollsheet.referee.forecast.copy_group import CopyGroup
 from rollsheet.referee.forecast.forecast import Effort, Forecast
 from rollsheet.referee.forecast.routine import Action
-from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.scenario import Scenario
 from tests.fighters import after, own, someone
 from tests.referee.forecast.forecasts import between, forecast_of, is_near
 
@@ -32,7 +32,7 @@ def killer():
 
 def all_the_foes(fight):
     foes = [each for each in fight.fighters if each.side == FOES]
-    return Crowd(frozenset(each.key for each in foes), foes[0])
+    return CopyGroup(frozenset(each.key for each in foes), foes[0])
 
 
 def figures(tally):
@@ -41,7 +41,7 @@ def figures(tally):
 
 def test_a_seed_gives_the_same_figures_however_the_work_is_cut_up_and_with_a_chart_or_none():
     fight = between([shooter()] * 2, [shooter()] * 2)
-    pieces = Forecast(Setting(fight), 1, Effort(600, math.inf, math.inf), all_the_foes(fight))
+    pieces = Forecast(Scenario(fight), 1, Effort(600, math.inf, math.inf), all_the_foes(fight))
     while not pieces.is_done:
         pieces.work(0)
     assert figures(pieces.tally) == figures(forecast_of(fight, 600).tally)
@@ -50,7 +50,7 @@ def test_a_seed_gives_the_same_figures_however_the_work_is_cut_up_and_with_a_cha
 
 def test_it_stops_when_its_time_is_up(monkeypatch):
     monkeypatch.setattr(module, "perf_counter", count().__next__)
-    forecast = Forecast(Setting(between([shooter()], [shooter()])), 1, Effort(1_000, 25, 0))
+    forecast = Forecast(Scenario(between([shooter()], [shooter()])), 1, Effort(1_000, 25, 0))
     forecast.work(10)
     assert (forecast.tally.fights, forecast.is_done) == (10, False)
     forecast.work(math.inf)
@@ -101,7 +101,7 @@ def test_todays_wounds_count_and_the_dead_are_left_out():
     forecast = forecast_of(between([hurt, dead], [shooter()]))
     assert forecast.tally.interval[1] < 0.4
     assert [each.fighter.key for each in forecast.tally.fates] == ["p0", "f0"]
-    assert "P1" in forecasting.assumptions(forecast.setting, [])[-1]
+    assert "P1" in forecasting.assumptions(forecast.scenario, [])[-1]
 
 
 def test_a_copy_who_is_down_does_not_disarm_the_others():
@@ -115,7 +115,7 @@ def test_each_copy_picks_a_weapon_by_its_own_wounds():
     guard = someone("stargate", own("Gun", damage="5D", skill="Flex", ranges="10/60"), Flex="+2D")
     twice = after(guard, Hurt("5"), Hurt("5")).play().state
     for hurt, fresh in (("f0", "f1"), ("f1", "f0")):
-        setting = Setting(between([guard], [guard] * 2, metres=30).with_wounds(hurt, twice))
+        setting = Scenario(between([guard], [guard] * 2, metres=30).with_wounds(hurt, twice))
         first = {each.key: setting.first_step(each).action for each in setting.fight.fighters}
         assert (first[hurt], first[fresh]) == (Action.CLOSE_IN, Action.ATTACK)
 
@@ -140,7 +140,7 @@ def test_one_closes_in_reloads_and_falls_back_on_bare_hands():
     told = [line for lines in forecasting.story(forecast, 0).rounds.values() for line in lines]
     own_turns = [line.partition(")")[0] for line in told if line.startswith("P0")]
     assert own_turns[:5] == ["P0 closes in.", "P0 (Stub", "P0 (Stub", "P0 reloads.", "P0 (Stub"]
-    weapons = forecasting.assumptions(forecast.setting, [])[1]
+    weapons = forecasting.assumptions(forecast.scenario, [])[1]
     assert weapons.endswith(
         "Stub, after 1 turn of closing in: P0. Bare hands, after 2 turns of closing in: F0."
     )
@@ -207,13 +207,13 @@ def test_those_who_gang_up_attack_one_enemy_until_that_one_drops():
 )
 def test_where_there_can_be_no_forecast_it_says_why(party, foes, why):
     with pytest.raises(BadInput, match=why):
-        Setting(between(map(someone, party), map(someone, foes)))
+        Scenario(between(map(someone, party), map(someone, foes)))
 
 
 def test_one_whose_file_has_gone_is_left_out():
     fight = between([shooter()], [shooter()])
     fight = replace(fight, fighters=(*fight.fighters, Fighter("gone", "Gone")))
-    assert [each.name for each in forecast_of(fight, 1).setting.left_out] == ["Gone"]
+    assert [each.name for each in forecast_of(fight, 1).scenario.left_out] == ["Gone"]
 
 
 def test_a_share_that_never_came_up_is_not_shown_as_impossible():

@@ -15,11 +15,11 @@ from rollsheet.editor import attacking
 from rollsheet.editor.joining import Joiner
 from rollsheet.editor.playing import Reload
 from rollsheet.editor.trading import Gain
-from rollsheet.referee.forecast.luck import Luck
-from rollsheet.referee.forecast.quick import Ring
 from rollsheet.referee.forecast.routine import Action
 from rollsheet.referee.forecast.sample import Sample
-from rollsheet.referee.forecast.setting import Setting
+from rollsheet.referee.forecast.scenario import Scenario
+from rollsheet.referee.forecast.seeded_dice import SeededDice
+from rollsheet.referee.forecast.simulator import Simulator
 from rollsheet.web.workshop import Workshop
 from tests.referee.forecast.forecasts import ARMS, GAMES, between, rolled
 
@@ -41,25 +41,27 @@ def any_setting(game, seed):
     fight = between(*sides, rng.choice(list(COVERS)), metres=metres, surprised=surprised)
     tactics = {PARTY: rng.choice(TACTICS), FOES: rng.choice(TACTICS)}
     if seed % 2:
-        begun = Sample(Setting(fight, tactics), Luck("so far"), seed)
+        begun = Sample(Scenario(fight, tactics), SeededDice("so far"), seed)
         for move in islice(begun.moves(), rng.randint(1, 12)):
             if not begun.winner:
                 fight = replace(rng.choice([move.before, move.after]), metres=metres)
-    return Setting(fight, tactics)
+    return Scenario(fight, tactics)
 
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(18))
 def test_a_quick_fight_ends_as_the_one_that_the_rules_play_from_its_dice(game, seed):
-    setting = any_setting(game, seed)
-    ring = Ring(setting, Luck(seed))
+    scenario = any_setting(game, seed)
+    simulator = Simulator(scenario, SeededDice(seed))
     for number in range(3):
-        sample = Sample(setting, Luck(seed), number)
-        moves, ending = list(sample.moves()), ring.play(number)
+        sample = Sample(scenario, SeededDice(seed), number)
+        moves, ending = list(sample.moves()), simulator.play(number)
         assert ending.winner == sample.winner
         if ending.winner:
-            assert ending.rounds == moves[-1].before.round - max(setting.fight.round, 1) + 1
-        assert {each.fighter.key: each.wounds for each in ring.pawns} == wounds_in(sample.fight)
+            assert ending.rounds == moves[-1].before.round - max(scenario.fight.round, 1) + 1
+        assert {each.fighter.key: each.wounds for each in simulator.combatants} == wounds_in(
+            sample.fight
+        )
 
 
 class Replayed(Random):
@@ -99,11 +101,11 @@ def test_a_sample_fight_replays_through_the_encounters_commands_to_the_same_woun
     editor.rng = Random(2)
     editor.roll_initiative()
     editor.next_turn()
-    setting, luck = Setting(editor.now().fight, {PARTY: tactics}), Luck(7)
-    luck.throw = RecordingThrow(luck.throw)
-    sample = Sample(setting, luck, 0)
+    scenario, dice = Scenario(editor.now().fight, {PARTY: tactics}), SeededDice(7)
+    dice.throw = RecordingThrow(dice.throw)
+    sample = Sample(scenario, dice, 0)
     moves = list(sample.moves())
-    editor.rng = Replayed(luck.throw.thrown)
+    editor.rng = Replayed(dice.throw.thrown)
     for place, move in enumerate(moves):
         if place:
             editor.next_turn()
@@ -117,6 +119,6 @@ def test_a_sample_fight_replays_through_the_encounters_commands_to_the_same_woun
             editor.do(move.fighter.key, Reload(move.step.weapon.key), "reloading")
     assert editor.rng.left == []
     saved = Workshop(Campaign(tmp_path)).fight.now().fight
-    ring = Ring(setting, Luck(7))
-    assert ring.play(0).winner == sample.winner != ""
-    assert wounds_in(saved) == {each.fighter.key: each.wounds for each in ring.pawns}
+    simulator = Simulator(scenario, SeededDice(7))
+    assert simulator.play(0).winner == sample.winner != ""
+    assert wounds_in(saved) == {each.fighter.key: each.wounds for each in simulator.combatants}

@@ -97,7 +97,10 @@ ASK, ROLL, ALLOCATE, CHOOSE = "ask", "roll", "allocate", "choose"
 
 
 class Method(NamedTuple):
-    """The option that fixes it, its question, and an answer that only each way can have."""
+    """A choice between two ways of doing a step, which the house rule `option` can fix.
+
+    `signs` has, for each way, the key of an answer that only that way asks for.
+    """
 
     option: str
     key: str
@@ -234,8 +237,10 @@ SERVE, STOP = "serve", "stop"
 def roll_for_term(hero: Hero, ask: Ask) -> bool:
     """There is always a first term. After each, the dice say whether there is another."""
     terms = len(hero.terms)
-    if terms in (0, MOST_ROLLED_TERMS):
-        return not terms
+    if terms == 0:
+        return True
+    if terms == MOST_ROLLED_TERMS:
+        return False
     advise = partial(advice.on_another_term, term.age_after(terms), term.chance_of_another(terms))
     prompt = f"Another term (over {terms})"
     return ask.roll(f"term.{terms}.another", D10, prompt, advise=advise, against=terms) > terms

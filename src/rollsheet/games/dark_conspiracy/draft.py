@@ -55,12 +55,14 @@ class Past(NamedTuple):
 
 
 class Hero:
-    """`traits` holds every trait gained so far, by id, and `levels` what each comes to.
+    """A Dark Conspiracy character. `traits` has each trait's working, and `levels` its total.
 
-    `familiar` has the skills given at level 0, and `rank` one that was entered.
-    `trained` has the careers whose first-term skills were given, and `used` the skills of the last
-    game night. `earned` has each kind of experience that has been awarded.
-    `terms` has an entry for each term: the same `Service` for all those in one career.
+    `terms` has an entry for each term, with the same `Service` for all those in one career.
+    `trained` has the careers whose first-term skills were given, and `familiar` the skills given at
+    level 0. `rank` is one that was entered for an existing character.
+
+    In play, `used` has the skills used on the last night, and `earned` each kind of experience that
+    has been awarded.
     """
 
     def __init__(self, rules: Rules[DarkPack]) -> None:
@@ -72,9 +74,9 @@ class Hero:
         self.own_skills: dict[str, str] = {}
         self.build = ""
         self.imagined = ""
-        """The card's id or the words that the player started from. No figure hangs on it."""
+        """The card's id or the words that the player started from. No value depends on it."""
         self.levels_at: dict[str, dict[str, int]] = {}
-        """How things stood when each list of skills was laid out, by its question's key."""
+        """The levels at the time of each question about skills, by the question's key."""
         self.shadow: Shadow | None = None
         self.terms: list[Service] = []
         self.services: dict[str, Service] = {}

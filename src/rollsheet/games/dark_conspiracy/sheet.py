@@ -26,13 +26,16 @@ from rollsheet.games.dark_conspiracy.ids import (
 from rollsheet.games.dark_conspiracy.term import FIRST_AGE, age_after, initiative
 
 NO_CAREER = "None"
-_NOT_FIGURES = ("age", "terms", "career", "rank", "gender")
+_NOT_IN_STAT_BLOCK = ("age", "terms", "career", "rank", "gender")
 
 
 def sheet(hero: Hero) -> Sheet:
     """All that is shown of a character."""
-    loose_end = hero.shadow.loose_end if hero.shadow and hero.recruited else ""
-    loose_end = hero.past.loose_end if hero.past else loose_end
+    loose_end = ""
+    if hero.past:
+        loose_end = hero.past.loose_end
+    elif hero.shadow and hero.recruited:
+        loose_end = hero.shadow.loose_end
     passages = [Passage("Loose end", loose_end)] if loose_end else []
     if hero.past:
         passages.append(NO_HISTORY)
@@ -53,7 +56,8 @@ def _summary(hero: Hero) -> str:
         title = rank or past.career
         if past.age is None:
             return title
-        return f"{title + ',' if title else 'Aged'} {past.age + hero.life.years}"
+        age = past.age + hero.life.years
+        return f"{title}, {age}" if title else f"Aged {age}"
     age = age_after(len(hero.terms)) + hero.life.years
     if not hero.terms:
         return f"{rank}, {age}" if rank else f"Aged {age}, with no career yet"
@@ -88,20 +92,23 @@ def _skills(hero: Hero) -> list[Stat]:
 
 def _life(hero: Hero) -> list[Stat]:
     if past := hero.past:
-        age, count = (
-            Stat(key, n, [(ENTERED, n)] if n is not None else (), key.title())
-            for key, n in (("age", past.age), ("terms", past.terms))
-        )
-        return [age, count, Stat("career", past.career or None, label="Career", code=OWN_WORDS)]
+        career = Stat("career", past.career or None, label="Career", code=OWN_WORDS)
+        return [_entered("age", past.age), _entered("terms", past.terms), career]
     terms = len(hero.terms)
     years = [("at the start", FIRST_AGE), (counted(terms, "term"), age_after(terms) - FIRST_AGE)]
     served = [(service.career.name, service.terms) for service in hero.services.values()]
-    code, career = (hero.terms[-1].id, hero.terms[-1].career.name) if terms else ("-", NO_CAREER)
+    code, name = "-", NO_CAREER
+    if terms:
+        code, name = hero.terms[-1].id, hero.terms[-1].career.name
     return [
         Stat("age", age_after(terms), years, "Age"),
         Stat("terms", terms, served, "Terms"),
-        Stat("career", career, label="Career", code=code),
+        Stat("career", name, label="Career", code=code),
     ]
+
+
+def _entered(key: str, number: int | None) -> Stat:
+    return Stat(key, number, () if number is None else [(ENTERED, number)], key.title())
 
 
 def _facts(hero: Hero) -> list[Stat]:
@@ -150,8 +157,8 @@ def _career(service: Service) -> Item:
         note += f", {counted(service.promotions, 'promotion')}"
     if service.career.ranks and service.career.kind != "education":
         note += f", {service.rank}"
-    figures = f"{service.id}/terms-{service.terms}/promotions-{service.promotions}"
-    return Item(service.career.name, note, id=figures)
+    key = f"{service.id}/terms-{service.terms}/promotions-{service.promotions}"
+    return Item(service.career.name, note, id=key)
 
 
 def fighting_tasks(play: Play[Hero]) -> list[Task]:
@@ -166,7 +173,7 @@ def stat_block(sheet: Sheet) -> str:
         f"{sheet.title} ({sheet.summary})" if sheet.summary else sheet.title,
         _stats(sheet.attributes),
         f"Skills: {_stats(sorted(sheet.skills, key=lambda skill: skill.name)) or 'none'}",
-        _stats(fact for fact in sheet.facts if fact.key not in _NOT_FIGURES),
+        _stats(fact for fact in sheet.facts if fact.key not in _NOT_IN_STAT_BLOCK),
     ]
     lines += [f"{b.label}: {b.shown}" for b in sheet.budgets if b.id in POINTS]
     for title, items in sheet.listings:
@@ -176,9 +183,12 @@ def stat_block(sheet: Sheet) -> str:
 
 def _stats(stats: Iterable[Stat]) -> str:
     """A skill that the pack lacks is written with its attribute."""
-    return ", ".join(
-        f"{s.key if s.trait == s.key != s.key.lower() else s.name} {s.shown}" for s in stats
-    )
+    shown = []
+    for stat in stats:
+        # Such a skill's id is its path as typed, whereas the pack's ids are in lower case.
+        is_players_own = stat.trait == stat.key and stat.key != stat.key.lower()
+        shown.append(f"{stat.key if is_players_own else stat.name} {stat.shown}")
+    return ", ".join(shown)
 
 
 def _item(title: str, item: Item) -> str:

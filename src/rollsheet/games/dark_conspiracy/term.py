@@ -164,25 +164,25 @@ def initiative(hero: Hero) -> Tally:
 
 
 def roll_for_event(hero: Hero, ask: Ask, key: str) -> None:
-    """Our own table, which changes no number. Nothing happens to anyone twice.
+    """An event from our own table, which changes no number. None happens to anyone twice.
 
-    Its phrases may come and go, so the die is never too small for the face already rolled, and a
-    term that went by without the roll is not called back for it.
+    A pack may gain or lose events after a character is saved. So the die is made large enough for a
+    face that was already rolled, and a term that is over is never asked for the roll.
     """
     service, face = hero.terms[-1], ask.answers.get(f"{key}.event")
-    fresh = [event for event in service.career.events if event not in service.events]
-    if not fresh or (face is None and _has_gone_by(hero, ask, key)):
+    unused = [event for event in service.career.events if event not in service.events]
+    if not unused or (face is None and _is_past_the_event(hero, ask, key)):
         return
     sides = len(service.career.events)
     if face:
         sides = next((n for n in range(sides, MOST_EVENTS + 1) if face in (n, (n,))), sides)
-    roll = ask.roll(f"{key}.event", Dice(1, sides), "What happened (story only)", against=fresh)
-    service.events.append(fresh[(roll - 1) % len(fresh)])
+    roll = ask.roll(f"{key}.event", Dice(1, sides), "What happened (story only)", against=unused)
+    service.events.append(unused[(roll - 1) % len(unused)])
     ask.note(service.events[-1])
 
 
-def _has_gone_by(hero: Hero, ask: Ask, key: str) -> bool:
-    """Whether the next question that cannot be left open has its answer."""
+def _is_past_the_event(hero: Hero, ask: Ask, key: str) -> bool:
+    """Whether the first compulsory question after the event already has an answer."""
     service, term = hero.terms[-1], len(hero.terms)
     if service.promoted_by != TIME:
         return f"{key}.promotion" in ask.answers
@@ -209,7 +209,9 @@ def promotion_in(hero: Hero, career_id: str) -> Promotion | None:
     """The career's own 1D10, or the military's test. Promotion by time served has no roll."""
     career, test = hero.pack.careers[career_id], hero.pack.military_promotion
     if hero.pack.promoted_by[career_id] == ROLL:
-        least = career.promotion - (hero.level(career.promotion_attribute or "") >= TALENTED)
+        least = career.promotion
+        if hero.level(career.promotion_attribute or "") >= TALENTED:
+            least -= 1
         return Promotion(D10, range(max(least, 1), D10.sides + 1), f"{least} or more")
     if hero.pack.promoted_by[career_id] == TEST and test:
         eased = not hero.services.keys().isdisjoint(test.eased_by)

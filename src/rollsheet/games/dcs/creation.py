@@ -341,7 +341,7 @@ def _ability_rows(hero: Hero, aptitude: str, values: Values) -> list[Row]:
         price, duplicate = cost(pack, ability, score + 1, score), bool(barred) and not native
         row = Row(key, "", levels, price=price, barred=barred, duplicate=duplicate)
         if key not in pack.catalogue and not barred and pack.heading_called(ability.name):
-            # A new one is refused. Saved characters may have one, and with `low` it is no problem.
+            # Such a name cannot be added. `low` keeps it legal in a character saved with one.
             row = row._replace(barred=rows.NOT_ONE_ABILITY, duplicate=True, low=max(levels, 0))
         row = rows.ability(hero, ability, row, _row_score(hero, values, key), points)
         under[ability.group or aptitude].append(row)

@@ -21,8 +21,10 @@ NATIVE_MARK = " (native)"
 
 def given(answers: Mapping[str, Answer], key: str) -> dict[str, int]:
     """The numbers that a player has put in an allocation, before it is asked."""
-    rows = answer.items() if isinstance(answer := answers.get(key), Mapping) else ()
-    return {row: n for row, n in rows if isinstance(n, int)}
+    answer = answers.get(key)
+    if not isinstance(answer, Mapping):
+        return {}
+    return {row: n for row, n in answer.items() if isinstance(n, int)}
 
 
 class TakenAspect(NamedTuple):
@@ -77,7 +79,7 @@ class Points:
         return points
 
     def available(self, payers: Sequence[str]) -> int:
-        """The points that the months given to these can pay."""
+        """The unspent points that were earned by months given to any of these payers."""
         available = 0
         for payer, left in self.unspent.items():
             if left > 0 and payer in payers:
@@ -85,7 +87,7 @@ class Points:
         return available
 
     def pay(self, ability_id: str, payers: Sequence[str], price: int) -> None:
-        """Takes the price from each in turn. The last one runs into debt if it must."""
+        """Takes the price from each payer in order. The last one goes into debt if it must."""
         self.paid[ability_id] = self.paid.get(ability_id, 0) + price
         unspent, last = self.unspent, payers[-1]
         if len(unspent) > 1:
@@ -96,7 +98,7 @@ class Points:
         unspent[last] = unspent.get(last, 0) - price
 
     def write_off(self) -> None:
-        """Drops any debt from creation. It is a problem there, and takes nothing earned in play."""
+        """Clears any debt from creation. It shows as a problem there, and play never pays it."""
         self.written_off -= sum(min(left, 0) for left in self.unspent.values())
         self.unspent = {payer: max(left, 0) for payer, left in self.unspent.items()}
 
@@ -114,7 +116,7 @@ class Past(NamedTuple):
 
 
 class Hero:
-    """`scores` holds abilities before aspects, and `changes` what the aspects add to each."""
+    """A DCS character. `scores` has abilities before aspects, and `changes` what aspects add."""
 
     def __init__(self, rules: Rules[DcsPack]) -> None:
         self.rules = rules

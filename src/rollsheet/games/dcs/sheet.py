@@ -68,9 +68,13 @@ def _abilities(hero: Hero) -> list[Stat]:
 
 
 def _ability(hero: Hero, ability: Ability, key: str) -> Stat:
-    learnt, aspects = hero.scores.get(ability.id), hero.aspects_on(ability.id, "score")
-    bought, working = (learnt.value, learnt.working + aspects) if learnt else (0, aspects)
-    score, note = bought + total(aspects) if aspects else bought, ""
+    aspects = hero.aspects_on(ability.id, "score")
+    bought, working = 0, aspects
+    if learnt := hero.scores.get(ability.id):
+        bought, working = learnt.value, learnt.working + aspects
+    score, note = bought, ""
+    if aspects:
+        score += total(aspects)
     if ability.group == hero.pack.languages:
         if ability.id == NATIVE_LANGUAGE:
             note = "native"
@@ -141,8 +145,8 @@ def fighting_tasks(play: Play[Hero]) -> list[Task]:
 def stat_block(sheet: Sheet) -> str:
     """For a forum post: who it is, a line for each aptitude, and then any aspects."""
     facts = {fact.key: fact.value for fact in sheet.facts}
-    who = [sheet.title, facts.get("concept"), facts["age"] and f"age {facts['age']}"]
-    lines = [", ".join(str(part) for part in who if part)]
+    age = f"age {facts['age']}" if facts["age"] else ""
+    lines = [", ".join(str(part) for part in (sheet.title, facts.get("concept"), age) if part)]
     for aptitude in sheet.attributes:
         abilities = [
             f"{skill.name} {skill.shown}{NATIVE_MARK if skill.note == 'native' else ''}"

@@ -5,7 +5,7 @@ The starting points are an option, and each attribute's range is in the pack.
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 
 from rollsheet.core.ask import Ask
 from rollsheet.core.errors import Refusal
@@ -84,7 +84,9 @@ def triangle(level: int) -> int:
 
 def attribute_cost(level: int, refund: bool) -> int:
     """2, 6, 12, 20, 30; or -1, -3, -6 below the average."""
-    return -triangle(-level) if level < 0 and refund else 2 * triangle(level)
+    if level < 0 and refund:
+        return -triangle(-level)
+    return 2 * triangle(level)
 
 
 def lowered(build: Build) -> list[Trait]:
@@ -169,19 +171,24 @@ def price(build: Build, trait: Trait, in_play: bool = False) -> int:
 def buy_ratings(hero: Hero, ask: Ask, advise: Advise) -> None:
     """All of them come out of the one budget."""
 
-    @cache
-    def bought(*ratings: Part) -> tuple[Build, Picks, Budget, dict[str, int]]:
-        build, advantages = rated(hero, dict(ratings))
-        return build, advantages, *priced(hero, build, advantages)
+    worked_out: dict[tuple[Part, ...], tuple[Build, Picks, Budget, dict[str, int]]] = {}
+
+    def bought(values: Values) -> tuple[Build, Picks, Budget, dict[str, int]]:
+        key = tuple(values.items())
+        if key not in worked_out:
+            build, advantages = rated(hero, values)
+            worked_out[key] = build, advantages, *priced(hero, build, advantages)
+        return worked_out[key]
 
     def points(values: Values) -> Budget:
         # Points may be kept, but a character with nothing chosen at all is not yet made.
         begun = any(values.values()) or hero.build.tongues or ask.answers.get(DISADVANTAGES)
-        return bought(*values.items())[2]._replace(must_spend=not begun)
+        _, _, budget, _ = bought(values)
+        return budget._replace(must_spend=not begun)
 
     rows = partial(rating_rows, hero)
     taken = ask.allocate(RATINGS, "Spend your points", rows, points, add="attribute", advise=advise)
-    hero.build, hero.picks[ADVANTAGES], hero.points, hero.spent_on = bought(*taken.items())
+    hero.build, hero.picks[ADVANTAGES], hero.points, hero.spent_on = bought(taken)
 
 
 def rated(hero: Hero, values: Values) -> tuple[Build, Picks]:
@@ -274,7 +281,7 @@ def _row(build: Build, trait: Trait) -> Row:
     else:
         note = words.standing(build, trait, NATIVE_LEVEL if native else 0)
     row = words.trait_row(build, trait, price(build, trait), note, barred)
-    # What was bought before the language became free stays in the answer, for if it is changed.
+    # Levels bought before the language became free stay in the answer, in case it is changed back.
     return row._replace(low=NATIVE_LEVEL) if native else row
 
 
@@ -391,8 +398,9 @@ def _language_rows(rules: Rules[ExemplarPack], values: Values) -> list[Row]:
 
 def equip(hero: Hero, ask: Ask) -> None:
     """The usual equipment for the skills, and a little money, unless something else is agreed."""
-    held = {trait for trait, level in hero.build.levels.items() if trait.kit and level > 0}
-    held = set() if hero.existing else held
+    held = set()
+    if not hero.existing:
+        held = {trait for trait, level in hero.build.levels.items() if trait.kit and level > 0}
     # A specialty's kit takes the place of its subskill's.
     held -= {trait.parent for trait in held}
     hero.kit = kit = {trait.kit: trait.tail for trait in sorted(held, key=traits.IN_ORDER)}

@@ -23,10 +23,11 @@ KEYS = (
 
 
 class Build:
-    """`levels` has every trait that was ever set. `held` counts each trait's children above 0.
+    """A character's ratings. `levels` has every trait that was ever set.
 
-    `tongues` are the dialects of the free languages, and `native` every tier of those. `saved`
-    has the row in the answer, for each trait whose id now differs from that.
+    `held` counts each trait's children that are above 0. `tongues` are the dialects of the free
+    languages, and `native` is every tier of those. If a pack has moved a trait, `saved` has the id
+    that the stored answer still uses for it.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:
@@ -63,12 +64,14 @@ class Build:
         levels, parent = self.levels, trait.parent
         if trait.tier and parent not in levels:
             self.set(parent, 0)
-        self.held[parent] = self.held.get(parent, 0) + (level > 0) - (levels.get(trait, 0) > 0)
+        is_held = level > 0
+        if is_held != (levels.get(trait, 0) > 0):
+            self.held[parent] = self.held.get(parent, 0) + (1 if is_held else -1)
         levels[trait] = level
 
     def rise(self, trait: Trait) -> None:
         """Gives a trait its next level."""
-        self.set(trait, self.level(trait) + 1)
+        self.set(trait, self.levels.get(trait, 0) + 1)
 
     def steps_to(self, goal: "Build") -> list[Trait]:
         """A trait for each level from here up to the goal, every parent before its child."""
@@ -76,7 +79,7 @@ class Build:
         return [trait for trait in traits for _ in range(goal.level(trait) - self.level(trait))]
 
     def settle_for(self, goal: "Build") -> None:
-        """Takes the goal's Size and whatever it has lower, because other prices hang on those."""
+        """Copies the goal's Size and any lower levels, because other prices depend on them."""
         for trait, level in goal.levels.items():
             if trait is self.size or level < self.level(trait):
                 self.set(trait, level)
@@ -124,14 +127,15 @@ Picks = dict[str, Pick]
 
 
 class Hero:
-    """`points` is as at creation. `gains` holds the levels that came later, by source.
+    """An Exemplar character. `points` is as at creation, and `gains` has later levels, by source.
 
-    `kit` is the usual equipment, each thing with the `tail` of the tier that brings it.
-    `earned` and `paid` are general experience; `bonus` is what is left of each tier's own.
-    `paid` and `bonus_paid` are keyed by the path of what was bought. `lost` is the penalties.
-    `invented` has the request for approval of all that purchases made up, by id.
-    `about` says whom or what an advantage or a disadvantage concerns, by its id.
-    `used` has the tiers that were used on the last game night.
+    `kit` is the usual equipment, each thing with the `tail` of the tier that brings it. `about`
+    says whom or what an advantage or a disadvantage concerns, by its id.
+
+    In play, `earned` and `paid` are general experience, and `lost` is what penalties took. `bonus`
+    is each tier's own unspent experience. `paid` and `bonus_paid` are keyed by the path of what was
+    bought. `invented` has a request for approval for each new name that was bought, by id. `used`
+    has the tiers that were used on the last night.
     """
 
     def __init__(self, rules: Rules[ExemplarPack]) -> None:

@@ -56,9 +56,13 @@ def _stat(hero: Hero, trait: Trait) -> Stat:
     for each in trait.line[:-1]:
         working.append((each.name, build.levels[each]))
         value += build.levels[each]
-    later, first = hero.gains.get(trait), trait.name if trait.tier else "at creation"
-    working += [(first, level - later.total()), *later.items()] if later else [(first, level)]
-    bought, note = level if trait.tier else None, NATIVE if trait in build.native else ""
+    source = trait.name if trait.tier else "at creation"
+    if later := hero.gains.get(trait):
+        working += [(source, level - later.total()), *later.items()]
+    else:
+        working.append((source, level))
+    bought = level if trait.tier else None
+    note = NATIVE if trait in build.native else ""
     return Stat(trait.path, value, working, "", sheets.BONUS, trait.id, bought, note)
 
 
@@ -91,13 +95,18 @@ def _facts(hero: Hero) -> list[Stat]:
     usual = hero.rules.number("budget")
     added = [("from the referee", hero.budget - usual)] if hero.budget != usual else []
     earned = _experience(hero) or [("none yet", 0)]
-    language, code = next(((d.parent.name, d.parent.id) for d in build.tongues), (None, ""))
-    concept = Stat("concept", hero.concept, label="Concept", code=sheets.OWN_WORDS)
-    setting = Stat("setting", hero.setting, label="Setting", code=sheets.OWN_WORDS)
+    language, code = None, ""
+    if build.tongues:
+        language, code = build.tongues[0].parent.name, build.tongues[0].parent.id
+    described = []
+    if hero.concept:
+        described.append(Stat("concept", hero.concept, label="Concept", code=sheets.OWN_WORDS))
+    if hero.setting:
+        described.append(Stat("setting", hero.setting, label="Setting", code=sheets.OWN_WORDS))
+    if hero.age is not None:
+        described.append(Stat("age", hero.age, [("at creation", hero.age)], "Age"))
     return [
-        *([concept] if hero.concept else []),
-        *([setting] if hero.setting else []),
-        *([] if hero.age is None else [Stat("age", hero.age, [("at creation", hero.age)], "Age")]),
+        *described,
         Stat("budget", hero.budget, [("a new character", usual), *added], "Budget"),
         Stat("points_spent", hero.points.spent, list(hero.spent_on.items()), "Points spent"),
         Stat("experience", total(earned), earned, "Experience earned"),
@@ -221,17 +230,21 @@ def _lines(skills: Sequence[Stat]) -> list[list[Stat]]:
 
 
 def _written(line: Sequence[Stat], paid: Counter[str]) -> str:
-    carried = line[0].key.count("/") - SKILL
+    """One line of the notation. A slash leads for each tier that it shares with the line above."""
+    depth = line[0].key.count("/") - SKILL
     # Alone on a line, a name in quotes is an attribute's, unless a slash follows it.
-    slash = "/" if not carried and len(line) == 1 and _is_quoted(line[0]) else ""
+    slash = "/" if not depth and len(line) == 1 and _is_quoted(line[0]) else ""
     cost = str(sum(paid[stat.key] for stat in line))
     if line[-1].note == NATIVE and line[-1].key.count("/") == traits.SPECIALTY:
         cost = "free" if cost == "0" else f"free + {cost}"
-    return f"{'/' * carried}{'/'.join(map(_term, line))}{slash} = {cost}"
+    return f"{'/' * depth}{'/'.join(map(_term, line))}{slash} = {cost}"
 
 
 def _needs_its_attribute(line: Sequence[Stat]) -> bool:
-    """Only a listed skill with a listed subskill is sure to be put in its place."""
+    """Whether a reader needs the attribute written out, to know where this line belongs.
+
+    It can place only a listed skill with a listed subskill by itself.
+    """
     return line[0].key.count("/") == SKILL and (len(line) == 1 or any(map(_is_quoted, line[:2])))
 
 

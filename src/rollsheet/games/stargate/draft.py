@@ -116,10 +116,10 @@ tree_of = lru_cache(maxsize=32)(Tree)
 
 
 class Hero:
-    """`held` has the pips of each trait on the sheet, by id, and the metres of Move.
+    """A Stargate character. `held` has the pips of each trait on the sheet, and Move's metres.
 
-    A skill or specialization counts from its attribute, and so rises with it. Any other trait
-    counts from nothing.
+    A skill's or specialization's pips are on top of its attribute's, so it rises with the
+    attribute. Any other trait's pips are its whole rating.
     """
 
     def __init__(self, rules: Rules[StargatePack]) -> None:
@@ -170,7 +170,7 @@ class Hero:
         return self.tree.traits.get(trait_id) or self.own[fold(trait_id)]
 
     def knowing(self, paths: Iterable[str]) -> "Hero":
-        """A view of this character whose `own` has the new names along these paths."""
+        """A shallow copy of this character, with any new names in these paths added to `own`."""
         view = copy(self)
         view.own = own = dict(self.own)
         for path in paths:
@@ -184,7 +184,7 @@ class Hero:
         return in_order((*listed, *self.own.values())) if self.own else listed
 
     def hold(self, trait: Trait) -> Tally:
-        """Puts a trait on the sheet, with its skill. A specialization starts where that stands."""
+        """Puts a trait on the sheet, with its skill. A specialization starts level with that."""
         if trait.id not in self.held:
             lead = self.hold(trait.parent).value if trait.parent.kind == "skill" else 0
             self.held[trait.id] = Tally()

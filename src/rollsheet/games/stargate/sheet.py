@@ -68,7 +68,11 @@ def _stat(hero: Hero, trait: Trait) -> Stat:
 
 
 def _facts(hero: Hero) -> list[Stat]:
-    template = hero.template.name if hero.template else "Custom" if hero.custom else None
+    template = None
+    if hero.template:
+        template = hero.template.name
+    elif hero.custom:
+        template = "Custom"
     facts = [Stat("template", template, label="Template", code=hero.template_id)]
     if hero.former_template:
         facts = [Stat("template", hero.former_template, label="Template", code=OWN_WORDS)]
@@ -99,8 +103,12 @@ def _facts(hero: Hero) -> list[Stat]:
 def _summary(hero: Hero, skills: list[Trait]) -> str:
     if not hero.species:
         return "No species yet" if hero.custom else "No template yet"
-    untitled = hero.former_template or "Existing character" if hero.existing else "Custom template"
-    title = hero.template.name if hero.template else hero.type or untitled
+    if hero.template:
+        title = hero.template.name
+    elif hero.existing:
+        title = hero.type or hero.former_template or "Existing character"
+    else:
+        title = hero.type or "Custom template"
     parts = [title if hero.species.name in title else f"{title}, {hero.species.name}"]
     if rank := hero.life.rank or hero.rank:
         parts.insert(0, rank)
@@ -154,8 +162,10 @@ def pack_values(sheet: Sheet) -> list[tuple[str, str]]:
 
 def _item(item: Item) -> str:
     """`9 mm pistol (damage 4D, range 10/30/120 m, rounds 15)`."""
-    figures = [f"{stat.name.lower()} {stat.shown}" for stat in item.stats if stat.key != "weight"]
-    return f"{item.in_a_list} ({', '.join(figures)})" if figures else item.in_a_list
+    statistics = [
+        f"{stat.name.lower()} {stat.shown}" for stat in item.stats if stat.key != "weight"
+    ]
+    return f"{item.in_a_list} ({', '.join(statistics)})" if statistics else item.in_a_list
 
 
 def _entry(skill: Stat) -> str:

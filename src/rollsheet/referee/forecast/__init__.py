@@ -1,8 +1,8 @@
-"""The forecast: a fight played out many times by the table's own rules, and the odds that gives.
+"""The forecast: a fight played many times by the game's own rules, to find its odds.
 
-`setting.py` says who fights and how, and `routine.py` what each does with their turns. `sample.py`
-then plays one fight through `core/fight.py` and `core/attack.py`, just as the table would.
-`quick.py` plays the same fight from the same dice a hundred times faster, by looking up in
-`postures.py` what those rules said before. `tally.py` counts the results, and `forecast.py` runs
-the whole, with `crowd.py` for the chart against the number of a foe.
+`scenario.py` says who fights and with what tactics, and `routine.py` what each combatant does on
+each turn. `sample.py` plays one fight through `core/fight.py` and `core/attack.py`, as the
+Encounter page does. `simulator.py` plays the same fight from the same dice a hundred times faster,
+by reusing the rules' earlier answers from `fighter_states.py`. `tally.py` counts the results.
+`forecast.py` runs it all, and uses `copy_group.py` to chart the odds against the number of one foe.
 """

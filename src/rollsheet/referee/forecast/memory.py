@@ -1,4 +1,4 @@
-"""Two ways to remember what the rules gave: by a key, and by how the dice fell."""
+"""Two caches of the rules' answers: one by key, and one by how the dice fell."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -29,11 +29,12 @@ class _NeedsDice(Exception):
         self.dice = dice
 
 
-class Remembered(Generic[Value]):
-    """A step of the rules that throws dice, and heeds only the total of each throw.
+class RememberedRoll(Generic[Value]):
+    """Caches a step of the rules that throws dice and depends only on each throw's total.
 
-    The step is run once for each way that those totals fall. This is the step after the dice
-    `thrown`: it has its `value`, or needs more `dice`, whose total leads to the `_next`.
+    The cache is a tree, and this is the node reached after the faces in `thrown`. Either the step
+    has finished and has its `value`, or it needs more `dice`, whose total picks a node in `_next`.
+    So the step itself runs only once for each sequence of totals.
     """
 
     __slots__ = ("_next", "_step", "_thrown", "dice", "value")
@@ -41,7 +42,7 @@ class Remembered(Generic[Value]):
     def __init__(self, step: Callable[[Throw], Value], thrown: tuple[Faces, ...] = ()) -> None:
         self._step, self._thrown = step, thrown
         self.dice: Dice | None = None
-        self._next: dict[int, Remembered[Value]] = {}
+        self._next: dict[int, RememberedRoll[Value]] = {}
         left = list(thrown)
 
         def throw(dice: Dice) -> Faces:
@@ -61,6 +62,6 @@ class Remembered(Generic[Value]):
             faces = throw(node.dice)
             total = sum(faces)
             if total not in node._next:
-                node._next[total] = Remembered(node._step, (*node._thrown, faces))
+                node._next[total] = RememberedRoll(node._step, (*node._thrown, faces))
             node = node._next[total]
         return node.value

@@ -1,6 +1,6 @@
-"""What a fighter does with one turn after another: closes in, attacks, and reloads.
+"""What a combatant does turn after turn: close in, attack and reload.
 
-No die has a say in that, so it is the same in every fight.
+No roll affects these decisions, so they are worked out once and serve every fight.
 """
 
 import contextlib
@@ -20,17 +20,18 @@ from rollsheet.core.forecasting import Tactic
 from rollsheet.core.items import EquipmentRow
 from rollsheet.core.stance import DODGE, PARRY, Stance
 from rollsheet.core.state import PlayState
-from rollsheet.referee.forecast.luck import Luck
+from rollsheet.referee.forecast.seeded_dice import SeededDice
 
 ARMS_LENGTH = 3
-"""The most metres over which a blow is struck."""
+"""The greatest distance, in metres, at which a melee attack can be made."""
 _TRIALS = 300
+"""How many attacks are rolled to estimate a weapon's damage."""
 _WORTH_CLOSING = 3
-"""How many times as often one must do harm from close by, to give up shooting from afar."""
+"""A combatant stops shooting and closes in if that makes harm this many times as likely."""
 
 
 class Action(Enum):
-    """What a turn goes on."""
+    """What a turn is spent on."""
 
     ATTACK = auto()
     CLOSE_IN = auto()
@@ -39,52 +40,55 @@ class Action(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Arming:
-    """One way to attack, whatever the rounds left. Its `exchange` is against the commonest enemy.
+class AttackMode:
+    """One way to attack: a weapon and a size of burst, at one range.
 
-    `worth` is the damage that it does in a turn on average, with the turns that go on aiming and
-    reloading, and `chance` is that of an attack's doing any. `shots` has the number of each roll to
-    hit, and `met_by` says which of a dodge and a parry would stand against it.
+    `exchange` is such an attack on the commonest enemy. `damage_per_turn` is an average that allows
+    for turns spent aiming and reloading. `chance` is the chance that an attack does any damage.
+    `shots` numbers the rolls to hit, and `defended_by` is `DODGE` or `PARRY`.
     """
 
     exchange: AnyExchange
     is_aimed: bool
-    worth: float
+    damage_per_turn: float
     chance: float
     shots: range
-    met_by: str
+    defended_by: str
     stuns: bool
 
 
 class _Option(NamedTuple):
     row: EquipmentRow
-    arming: Arming
+    mode: AttackMode
     is_ready: bool
 
 
 class Step:
-    """One turn of a routine, for a fighter with this `record`, so many `metres` from the enemy."""
+    """One turn of a routine, for a combatant in the state `record` at `metres` from the enemy.
+
+    `mode` is how they attack, or None on a turn without an attack.
+    """
 
     def __init__(self, routine: "Routine", record: PlayState, metres: int | None) -> None:
         self._routine, self.metres = routine, metres
         self._play = routine.play.in_state(record)
         best = routine.best_option(self._play, metres)
-        if best and metres and self._would_do_far_better_close_by(best.arming):
+        if best and metres and self._would_do_far_better_close_by(best.mode):
             best = None
         self.weapon = best.row if best else None
-        self.arming = best.arming if best and best.is_ready else None
+        self.mode = best.mode if best and best.is_ready else None
         if best:
             self.action = Action.ATTACK if best.is_ready else Action.RELOAD
         else:
             self.action = Action.CLOSE_IN if metres else Action.WAIT
 
-    def _would_do_far_better_close_by(self, here: Arming) -> bool:
+    def _would_do_far_better_close_by(self, here: AttackMode) -> bool:
         needed = here.chance * _WORTH_CLOSING
         close_by = self._routine.best_option(self._play, 0) if needed < 1 else None
-        return close_by is not None and close_by.arming.chance > needed
+        return close_by is not None and close_by.mode.chance > needed
 
     def when_attacked_from(self, metres: int | None) -> "Step":
-        """One who is closing in has no further to go than to an enemy who has come nearer."""
+        """The step to take instead: a combatant who is closing in gains the attacker's ground."""
         if self.action is Action.CLOSE_IN and metres != self.metres:
             return self._routine.step(self._play.record, metres)
         return self
@@ -94,9 +98,9 @@ class Step:
         """The state of play with this turn's rounds fired, or loaded."""
         if self.weapon is None:
             return self._play.record
-        if self.arming is None:
+        if self.mode is None:
             return self._play.equipment.reloaded(self.weapon)
-        return after_firing(self._play, self.weapon, self.arming.exchange.attack.burst)
+        return after_firing(self._play, self.weapon, self.mode.exchange.attack.burst)
 
     @cached_property
     def next(self) -> "Step":
@@ -108,32 +112,34 @@ class Step:
 
 
 class Routine:
-    """The turns of one fighter, who picks weapons with this `enemy` in mind."""
+    """The turns of one combatant, who picks the weapons that work best against `enemy`."""
 
     def __init__(self, fighter: Fighter, enemy: Fighter, tactic: Tactic) -> None:
         self._fighter, self._enemy, self._tactic = fighter, enemy, tactic
         self.play = rules.rules_of(fighter)
         self._steps: dict[object, Step] = {}
-        self._armings: dict[object, Arming | None] = {}
+        self._modes: dict[object, AttackMode | None] = {}
 
     def step(self, record: PlayState, metres: int | None) -> Step:
-        """The turn of one in this state. Reloading leads back to an earlier one."""
+        """The turn for this state and range. Reloading leads back to an earlier step."""
         key = frozenset(record.items.items()), metres
         if key not in self._steps:
             self._steps[key] = Step(self, record, metres)
         return self._steps[key]
 
     def best_option(self, play: AnyRules, metres: int | None) -> _Option | None:
-        """The best weapon that reaches; and of its uses, the best that needs no reloading first.
+        """The best weapon in range, in its best mode, preferring a mode that needs no reload.
 
-        One who can do no harm from afar has none, and so closes in.
+        None if no weapon can do damage from this far, so that the combatant closes in.
         """
-        options = [each for each in self._options(play, metres) if each.arming.worth or not metres]
+        options = [
+            each for each in self._options(play, metres) if each.mode.damage_per_turn or not metres
+        ]
         if not options:
             return None
-        weapon = max(options, key=lambda each: each.arming.worth).row.id
+        weapon = max(options, key=lambda each: each.mode.damage_per_turn).row.id
         uses = [each for each in options if each.row.id == weapon]
-        return max(uses, key=lambda each: (each.is_ready, each.arming.worth))
+        return max(uses, key=lambda each: (each.is_ready, each.mode.damage_per_turn))
 
     def _options(self, play: AnyRules, metres: int | None) -> Iterator[_Option]:
         for row in rules.arsenal(play):
@@ -142,19 +148,20 @@ class Routine:
                 continue
             if not play.is_shot(row.item) and (metres or 0) > ARMS_LENGTH:
                 continue
-            for burst in (1, *gear.bursts) if self._tactic.bursts else (1,):
+            bursts = (1, *gear.bursts) if self._tactic.bursts else (1,)
+            for burst in bursts:
                 is_ready = row.rounds_left is None or row.rounds_left >= burst
                 if not (is_ready or (row.can_reload and gear.shots >= burst)):
                     continue
                 key = row.id, burst, metres
-                if key not in self._armings:
-                    self._armings[key] = self._arming(play, row, burst, metres)
-                if arming := self._armings[key]:
-                    yield _Option(row, arming, is_ready)
+                if key not in self._modes:
+                    self._modes[key] = self._attack_mode(play, row, burst, metres)
+                if mode := self._modes[key]:
+                    yield _Option(row, mode, is_ready)
 
-    def _arming(
+    def _attack_mode(
         self, play: AnyRules, row: EquipmentRow, burst: int, metres: int | None
-    ) -> Arming | None:
+    ) -> AttackMode | None:
         """None, if the rules refuse such an attack, as at too long a range."""
         if row.can_reload:
             play = play.in_state(play.equipment.reloaded(row))
@@ -169,37 +176,41 @@ class Routine:
             turns = 2.0 if is_aimed else 1.0
             if exchange.gear.shots and exchange.gear.is_refilled:
                 turns += 1 / (exchange.gear.shots // burst)
-            damage, chance = _tried(play, exchange)
-            return Arming(
+            damage, chance = _trial_damage(play, exchange)
+            return AttackMode(
                 exchange=exchange,
                 is_aimed=is_aimed,
-                worth=damage / turns,
+                damage_per_turn=damage / turns,
                 chance=chance,
                 shots=range(play.shots(attack)),
-                met_by=DODGE if play.is_shot(row.item) else PARRY,
+                defended_by=DODGE if play.is_shot(row.item) else PARRY,
                 stuns=exchange.gear.stun,
             )
         return None
 
 
-def _tried(play: AnyRules, exchange: AnyExchange) -> tuple[float, float]:
-    """An attack's mean damage, and how often it does any, with dice that are always the same.
+def _trial_damage(play: AnyRules, exchange: AnyExchange) -> tuple[float, float]:
+    """An attack's mean damage and its chance of doing any, estimated with fixed dice.
 
-    A hit that only stuns counts for a point.
+    A hit that only stuns counts as one point.
     """
-    strike, luck, shots = play.strike(exchange), Luck("trials"), range(play.shots(exchange.attack))
-    luck.start(0)
+    strike, dice, shots = (
+        play.strike(exchange),
+        SeededDice("trials"),
+        range(play.shots(exchange.attack)),
+    )
+    dice.start(0)
     damages = []
     for _ in range(_TRIALS):
         damage = 0
         for number in shots:
-            if blow := strike.roll(number, 0, luck.throw):
+            if blow := strike.roll(number, 0, dice.throw):
                 damage += max(blow[0], 1)
         damages.append(damage)
     return sum(damages) / _TRIALS, 1 - damages.count(0) / _TRIALS
 
 
-def between(one: Step, other: Step) -> int | None:
+def metres_between(one: Step, other: Step) -> int | None:
     """The metres between two enemies, of whom either may have closed in."""
     if one.metres is None or other.metres is None:
         return None

@@ -9,15 +9,15 @@ from rollsheet.core import fight as turns
 from rollsheet.core.attack_rules import Attack, AttackInputs, Exchange
 from rollsheet.core.fight import Fight, Fighter
 from rollsheet.core.throws import Throw
-from rollsheet.referee.forecast.luck import Luck
-from rollsheet.referee.forecast.routine import Action, Step, between
-from rollsheet.referee.forecast.setting import ENEMY_OF, MOST_ROUNDS, SIDES, Setting
+from rollsheet.referee.forecast.routine import Action, Step, metres_between
+from rollsheet.referee.forecast.scenario import ENEMY_OF, MOST_ROUNDS, SIDES, Scenario
+from rollsheet.referee.forecast.seeded_dice import SeededDice
 
 
 class Move(NamedTuple):
-    """One turn: the fight `before` and `after` it, and the `step` of the fighter's routine.
+    """One turn: the fight `before` and `after` it, and the `step` of the combatant's routine.
 
-    It is an `attack`, or aiming, or else what the step says.
+    If it has no `attack` and is not aiming, the step's action says how it was spent.
     """
 
     before: Fight
@@ -33,8 +33,8 @@ class Move(NamedTuple):
         return self.before.fighter(self.before.turn)
 
 
-class _Table(AttackInputs):
-    """A table at which the target defends as an NPC would, or not at all."""
+class _NpcInputs(AttackInputs):
+    """Answers an attack's questions: the target defends as an NPC would, or not at all."""
 
     def __init__(self, throw: Throw, defends: bool) -> None:
         super().__init__(throw)
@@ -45,23 +45,23 @@ class _Table(AttackInputs):
 
 
 class Sample:
-    """The fight with this number. `fight` is how it stands after the moves that have been taken."""
+    """The forecast's fight with this number. `fight` is its state after the moves made so far."""
 
-    def __init__(self, setting: Setting, luck: Luck, number: int) -> None:
-        self._setting, self._luck = setting, luck
-        self._steps = {each.key: setting.first_step(each) for each in setting.fight.fighters}
-        self._singled_out: dict[str, str] = {}
-        luck.start(number)
-        fight = setting.fight
+    def __init__(self, scenario: Scenario, dice: SeededDice, number: int) -> None:
+        self._scenario, self._dice = scenario, dice
+        self._steps = {each.key: scenario.first_step(each) for each in scenario.fight.fighters}
+        self._focused_targets: dict[str, str] = {}
+        dice.start(number)
+        fight = scenario.fight
         if not fight.round:
-            fight = replace(fight, fighters=tuple(luck.shuffled(fight.fighters)))
+            fight = replace(fight, fighters=tuple(dice.shuffled(fight.fighters)))
         if any(each.rolls and not each.is_out and each.given is None for each in fight.fighters):
-            fight = turns.roll_initiative(fight, luck.throw).fight
+            fight = turns.roll_initiative(fight, dice.throw).fight
         self.fight = fight
 
     @property
     def winner(self) -> str:
-        """The side that alone has anybody standing, or nothing."""
+        """The only side with anybody standing, or "" if the fight is undecided."""
         standing = [side for side in SIDES if self._standing(side)]
         return standing[0] if len(standing) == 1 else ""
 
@@ -69,7 +69,7 @@ class Sample:
         """Plays it to the end."""
         last_round = max(self.fight.round, 1) + MOST_ROUNDS - 1
         while not self.winner and any(self.fight.turns_to_come()):
-            self.fight = turns.next_turn(self.fight, self._luck.throw).fight
+            self.fight = turns.next_turn(self.fight, self._dice.throw).fight
             if self.fight.round > last_round:
                 return
             move = self._move(Move(self.fight, self.fight, self._steps[self.fight.turn]))
@@ -78,37 +78,37 @@ class Sample:
 
     def _move(self, move: Move) -> Move:
         fight, fighter, step = move.before, move.fighter, move.step
-        if step.arming and step.arming.is_aimed and not fighter.stance.aim:
+        if step.mode and step.mode.is_aimed and not fighter.stance.aim:
             return move._replace(after=attacks.aim(fight, fighter.key), is_aiming=True)
         self._steps[fighter.key] = step.next
         if step.weapon and step.action is Action.RELOAD:
             play = attacks.rules_of(fighter)
             loaded = play.in_state(play.equipment.reloaded(step.weapon))
             return move._replace(after=fight.with_fighter(replace(fighter, play=loaded)))
-        if not (step.weapon and step.arming):
+        if not (step.weapon and step.mode):
             return move
         target = self._target_of(fighter)
-        fight = replace(fight, metres=between(step, self._steps[target.key]))
+        fight = replace(fight, metres=metres_between(step, self._steps[target.key]))
         self._steps[target.key] = self._steps[target.key].when_attacked_from(fight.metres)
         attack = Attack(
-            fighter.key, step.weapon.key, (target.key,), step.arming.exchange.attack.burst
+            fighter.key, step.weapon.key, (target.key,), step.mode.exchange.attack.burst
         )
-        table = _Table(self._luck.throw, self._setting.tactic_of(target.side).defend)
-        after, (struck,) = attacks.resolve(fight, attack, table)
+        inputs = _NpcInputs(self._dice.throw, self._scenario.tactic_of(target.side).defend)
+        after, (struck,) = attacks.resolve(fight, attack, inputs)
         return move._replace(before=fight, after=after, attack=attack, struck=struck)
 
     def _target_of(self, fighter: Fighter) -> Fighter:
         enemies = self._standing(ENEMY_OF[fighter.side])
         for each in enemies:
-            if each.key == self._singled_out.get(fighter.side):
+            if each.key == self._focused_targets.get(fighter.side):
                 return each
-        target = self._luck.pick(enemies)
-        if self._setting.tactic_of(fighter.side).gang_up:
-            self._singled_out[fighter.side] = target.key
+        target = self._dice.pick(enemies)
+        if self._scenario.tactic_of(fighter.side).gang_up:
+            self._focused_targets[fighter.side] = target.key
         return target
 
     def _standing(self, side: str) -> list[Fighter]:
-        """In the setting's order, whatever lots were drawn."""
+        """A side's standing combatants, in the scenario's order, as the simulator lists them."""
         now = {each.key: each for each in self.fight.fighters}
-        everyone = (now[each.key] for each in self._setting.fight.fighters)
+        everyone = (now[each.key] for each in self._scenario.fight.fighters)
         return [each for each in everyone if each.side == side and not each.is_out]

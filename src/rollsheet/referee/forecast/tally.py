@@ -1,14 +1,12 @@
-"""What came of the fights that have been played with one line-up."""
+"""The results of the fights played so far."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rollsheet.core.fight import FOES, PARTY, Fighter
-from rollsheet.referee.forecast.quick import Ending, Outcome
+from rollsheet.referee.forecast.simulator import Ending, Outcome
 from rollsheet.referee.sampling import wilson_interval
-
-_RAREST_TENTH = 10
 
 
 @dataclass
@@ -21,7 +19,7 @@ class Fate:
 
 
 class Tally:
-    """Counts of fights. The shares need at least one."""
+    """Counts how fights ended. Its shares can be read once it has at least one fight."""
 
     def __init__(self, fighters: Sequence[Fighter]) -> None:
         self.fights = 0
@@ -64,7 +62,7 @@ class Tally:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Where the true chance of a win lies, 19 times in 20."""
+        """The 95% interval of the chance of a win."""
         return wilson_interval(self._won_by(PARTY), self.fights)
 
     @property
@@ -84,9 +82,9 @@ class Tally:
 
     @property
     def usual_rounds(self) -> tuple[int, int]:
-        """The fewest and the most, without the shortest tenth of the fights or the longest."""
+        """The fewest and most rounds, leaving out the shortest and longest tenth of the fights."""
         lengths = sorted(ending.rounds for ending in self._endings.elements())
-        rare = self.fights // _RAREST_TENTH
+        rare = self.fights // 10
         return lengths[rare], lengths[-1 - rare]
 
     def _won_by(self, side: str) -> int:

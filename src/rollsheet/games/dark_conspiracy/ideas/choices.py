@@ -10,7 +10,7 @@ from rollsheet.games.dark_conspiracy.ideas import road
 from rollsheet.games.dark_conspiracy.ideas.cards import plan_for, refused_skills
 from rollsheet.games.dark_conspiracy.ids import EMPATHY, HIGHEST
 from rollsheet.games.dark_conspiracy.npc import kit
-from rollsheet.games.dark_conspiracy.npc.goals import gifts, needs_of
+from rollsheet.games.dark_conspiracy.npc.goals import empathic_skills, needs_of
 
 MOST_MARKED = 8
 _SKILLS_MARKED, _CONTACTS_MARKED, _LONG_LIST = 6, 4, 8
@@ -95,7 +95,7 @@ def worths(
     def level(skill: str) -> int:
         return hero.level(skill) + added.get(skill, 0)
 
-    common_skills, weapons = hero.pack.anybody.skills, kit.shelves(hero.pack).weapons
+    common_skills, weapons = hero.pack.anybody.skills, kit.catalogue_for_shopping(hero.pack).weapons
     arms = [skill for skill in plan.skills if skill in weapons]
     unwanted = refused_skills(hero.pack, hero.imagined)
     arms = arms or [skill for skill in common_skills if skill in weapons and skill not in unwanted]
@@ -110,7 +110,7 @@ def worths(
             worth = 4 + 6 / (1 + plan.skills.index(skill))
         if unarmed and skill in arms:
             worth = max(worth, _FIRST_WEAPON + level(skill))
-        if skill in unwanted or (skill in gifts(hero.pack) and not hero.level(EMPATHY)):
+        if skill in unwanted or (skill in empathic_skills(hero.pack) and not hero.level(EMPATHY)):
             worth = _ANYTHING_ELSE / 10
         # From level 3, each level is worth less than the last, so that others get their turn.
         # The chief skill waits for them only while it is ahead.
@@ -122,21 +122,21 @@ def worths(
 
 def wish_list(hero: Hero, plan: Plan) -> Iterator[Sequence[str]]:
     """The plan's own kit, a weapon that can be used, the tools of the trade, and basics."""
-    shelves, catalogue = kit.shelves(hero.pack), hero.pack.equipment
+    for_sale, catalogue = kit.catalogue_for_shopping(hero.pack), hero.pack.equipment
     usual = hero.terms[-1].career.kit if hero.terms else ()
     yield from ([key] for key in plan.kit if _can_use(hero, key))
 
     willing = [
-        skill for skill in shelves.weapons if skill not in refused_skills(hero.pack, hero.imagined)
+        skill for skill in for_sale.weapons if skill not in refused_skills(hero.pack, hero.imagined)
     ]
     if trained := [skill for skill in willing if hero.level(skill)]:
-        arms = shelves.weapons[max(trained, key=hero.level)]
+        arms = for_sale.weapons[max(trained, key=hero.level)]
         yield [key for key in usual if key in arms]
         yield [key for key in arms if catalogue[key].everyday]
     yield from ([key] for key in usual if not catalogue[key].ranges)
     for skill in plan.skills:
-        if hero.level(skill) >= kit.HANDY and skill in shelves.tools:
-            yield shelves.tools[skill]
+        if hero.level(skill) >= kit.HANDY and skill in for_sale.tools:
+            yield for_sale.tools[skill]
     yield from ([key] for key in hero.pack.anybody.kit)
 
 

@@ -6,8 +6,8 @@ from rollsheet.games.dark_conspiracy.derived import LOAD, derived
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ideas.cards import plan_for
 from rollsheet.games.dark_conspiracy.ids import EMPATHY
-from rollsheet.games.dark_conspiracy.npc.goals import gifts
-from rollsheet.games.dark_conspiracy.npc.kit import shelves
+from rollsheet.games.dark_conspiracy.npc.goals import empathic_skills
+from rollsheet.games.dark_conspiracy.npc.kit import catalogue_for_shopping
 from rollsheet.games.dark_conspiracy.wording.meanings import PROFESSIONAL
 
 
@@ -22,7 +22,7 @@ def gaps(hero: Hero) -> list[Gap]:
         found.append(Gap(text, last_career))
     if all(hero.level(skill) < PROFESSIONAL for skill in pack.skills):
         found.append(Gap("They have no skill good enough to make a living by.", last_career))
-    if not hero.level(EMPATHY) and (idle := sorted(filter(hero.level, gifts(pack)))):
+    if not hero.level(EMPATHY) and (idle := sorted(filter(hero.level, empathic_skills(pack)))):
         names = listed([pack.trait_names[skill] for skill in idle])
         found.append(Gap(f"They have learned {names}, but have no Empathy to draw on."))
     found += _in_a_fight(hero)
@@ -34,7 +34,7 @@ def gaps(hero: Hero) -> list[Gap]:
 
 
 def _in_a_fight(hero: Hero) -> list[Gap]:
-    pack, for_sale = hero.pack, shelves(hero.pack).weapons
+    pack, for_sale = hero.pack, catalogue_for_shopping(hero.pack).weapons
     owned = [
         pack.equipment[key].skill or "" for key in hero.equipment if pack.equipment[key].damage
     ]

@@ -13,7 +13,7 @@ from rollsheet.games.dark_conspiracy.ideas.cards import plan_for
 from rollsheet.games.dark_conspiracy.ids import HIGHEST
 from rollsheet.games.dark_conspiracy.model import Archetype
 from rollsheet.games.dark_conspiracy.npc import kit
-from rollsheet.games.dark_conspiracy.npc.attributes import Aims
+from rollsheet.games.dark_conspiracy.npc.attributes import AttributePlanner
 from rollsheet.games.dark_conspiracy.npc.goals import UNWANTED, teaches
 from rollsheet.games.dark_conspiracy.npc.policy import DarkPolicy
 
@@ -54,21 +54,23 @@ class IdeaPolicy(DarkPolicy):
     def choose(self, key: str, legal: Sequence[str]) -> str:
         draft, plan, kind = self.draft, self.plan, choices.kind_of(key)
         if kind == "career":
-            return road.next_career(draft, plan, self._fitting(legal) if self.spent else legal)
+            return road.next_career(
+                draft, plan, self._careers_fitting_answers(legal) if self.answered_points else legal
+            )
         if kind == "shadow":
             return self.any_of(choices.shadows(draft, plan, legal))
-        if kind == "serve" and self._is_promised():
+        if kind == "serve" and self._answers_need_another_term():
             return creation.SERVE
         if key.startswith("attributes.assign."):
             legal = self._unclaimed(legal)
         return choices.advised_choice(draft, plan, key, legal) or super().choose(key, legal)
 
     @property
-    def _aims(self) -> Aims:
+    def _attribute_planner(self) -> AttributePlanner:
         needs = road.needs(self.draft, self.plan, self.plan.aim)
-        return Aims(self, self.targets, needs, road.attribute_weights(self.plan))
+        return AttributePlanner(self, self.targets, needs, road.attribute_weights(self.plan))
 
-    def _pastimes(self, points: int) -> Sequence[str]:
+    def _secondary_options(self, points: int) -> Sequence[str]:
         return self.pack.secondary_skills
 
     def _train(
@@ -84,20 +86,20 @@ class IdeaPolicy(DarkPolicy):
             step = most = creation.BACKGROUND_LEVEL
         for _ in range(left):
             with_room = [skill for skill in skills if values.get(skill, 0) < most]
-            if not (weights := self._weights(with_room, values, step)):
+            if not (weights := self._skill_weights(with_room, values, step)):
                 break
             skill = self.weighted(weights)
             values[skill] = values.get(skill, 0) + step
         return values
 
-    def _weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
+    def _skill_weights(self, skills: Sequence[str], added: Values, step: int) -> dict[str, float]:
         draft, plan = self.draft, self.plan
         needs = road.needs_now(draft, plan)
-        for career in self._begun:
+        for career in self._chosen_careers:
             needs |= road.needs(draft, plan, career)
         weights = {}
-        later = self._spent_from(len(draft.terms))
-        for career in dict.fromkeys(self._begun):
+        later = self._levels_answered_from(len(draft.terms))
+        for career in dict.fromkeys(self._chosen_careers):
             if career not in draft.trained:
                 later.update({k: n for k, n in teaches(self.pack, career).items() if later[k]})
         for skill, worth in choices.worths(draft, plan, skills, needs, added).items():

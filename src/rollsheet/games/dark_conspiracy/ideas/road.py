@@ -6,7 +6,7 @@ from rollsheet.core.ages import age_in
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.idea_model import Plan
 from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, EMPATHY, PRIMARY
-from rollsheet.games.dark_conspiracy.npc.attributes import placed
+from rollsheet.games.dark_conspiracy.npc.attributes import assign_scores
 from rollsheet.games.dark_conspiracy.npc.goals import needs_of, steps_towards, teaches
 from rollsheet.games.dark_conspiracy.term import age_after, closed_careers
 
@@ -72,7 +72,9 @@ def assignment(hero: Hero, plan: Plan) -> dict[str, int]:
     """The score meant for each attribute that has none yet."""
     scores = sorted(hero.unassigned.values(), reverse=True)
     waiting = [key for key in PRIMARY if key not in hero.traits]
-    return placed(scores, waiting, needs(hero, plan, goal(hero, plan)), attribute_weights(plan))
+    return assign_scores(
+        scores, waiting, needs(hero, plan, goal(hero, plan)), attribute_weights(plan)
+    )
 
 
 def next_career(hero: Hero, plan: Plan, legal: Sequence[str]) -> str:

@@ -29,7 +29,7 @@ _SPEECH = (
     Suits("speech-awkward", at_most={CHARISMA: _LOW}),
     Suits("speech"),
 )
-_CREW, _BATCH = 5, 10
+_CREW_SIZE, _BATCH_SIZE = 5, 10
 _MOST_CONTACTS = 31
 
 
@@ -40,7 +40,7 @@ def name(hero: Hero, position: BatchPosition, gender: str) -> str:
 
 
 def contact_name(hero: Hero, position: BatchPosition) -> str:
-    """A name of any gender, from a run of its own."""
+    """A name of any gender, drawn apart from the characters' own so that few names repeat."""
     return name(
         hero,
         BatchPosition(position.run + 1, position.serial * _MOST_CONTACTS + len(hero.contacts)),
@@ -48,16 +48,22 @@ def contact_name(hero: Hero, position: BatchPosition) -> str:
     )
 
 
-def own_contacts(hero: Hero, position: BatchPosition, on_offer: Sequence[str]) -> Sequence[str]:
-    """Those that nobody else in a crew is dealt, while there are any."""
-    hands, own = _hands(hero.pack), (position.run + position.serial) % _CREW
-    return [each for each in on_offer if hands[each] == own] or on_offer
+def contacts_for_crew_member(
+    hero: Hero, position: BatchPosition, on_offer: Sequence[str]
+) -> Sequence[str]:
+    """The contacts on offer that are reserved for this place in a crew, or else all of them.
+
+    This keeps the members of one crew from knowing the same people.
+    """
+    place_of = _crew_place_of_contacts(hero.pack)
+    own_place = (position.run + position.serial) % _CREW_SIZE
+    return [each for each in on_offer if place_of[each] == own_place] or on_offer
 
 
 @lru_cache(maxsize=32)
-def _hands(pack: DarkPack) -> Mapping[str, int]:
+def _crew_place_of_contacts(pack: DarkPack) -> Mapping[str, int]:
     people = [f"{key}/{person}" for key, circle in pack.circles.items() for person in circle.people]
-    return {each: place % _CREW for place, each in enumerate(people)}
+    return {each: place % _CREW_SIZE for place, each in enumerate(people)}
 
 
 def looks(hero: Hero, position: BatchPosition) -> str:
@@ -85,11 +91,10 @@ def manner(hero: Hero, position: BatchPosition) -> str:
 def reason(hero: Hero, position: BatchPosition, term: int) -> str:
     """What ended the career before this term, and what opened the next."""
     phrases, entered = hero.pack.phrases, hero.terms[term - 1]
-    *earlier, table = [
-        _table(hero, "leaving", old) for old, new in pairwise(hero.terms[:term]) if old is not new
-    ]
-    # A second turn in one life is dealt from beyond the batch.
-    own = BatchPosition(position.run, position.serial + _BATCH * earlier.count(table))
+    changes = [old for old, new in pairwise(hero.terms[:term]) if old is not new]
+    *earlier, table = [_table(hero, "leaving", old) for old in changes]
+    # Someone who uses a table twice takes a later entry, which nobody nearby in the batch has.
+    own = BatchPosition(position.run, position.serial + _BATCH_SIZE * earlier.count(table))
     if not (leaving := own.phrase(phrases, table)):
         return ""
     way_in = "turn" if entered in hero.terms[: term - 1] else _table(hero, "turn-to", entered)

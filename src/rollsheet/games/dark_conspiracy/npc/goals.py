@@ -1,10 +1,11 @@
-"""What a generated character is after: the order, and the way into a career."""
+"""What a generated character aims for: the order's requirements, and the way into a career."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
 from rollsheet.core.game import Brief
+from rollsheet.games.dark_conspiracy.career_model import Career
 from rollsheet.games.dark_conspiracy.derived import formulas
 from rollsheet.games.dark_conspiracy.draft import Hero
 from rollsheet.games.dark_conspiracy.ids import (
@@ -19,13 +20,18 @@ from rollsheet.games.dark_conspiracy.term import initiative
 
 UNWANTED = 1e-9
 """The weight of what is taken only when there is nothing else."""
+_LEVELS_IN_A_LATER_TERM = 3
+"""About how far a skill can rise in each term of a career after the first."""
+_WORTH_OF_INITIATIVE = 2
+_DOLLARS_WORTH_A_LEVEL = 3000
 
 
 class Targets:
     """A brief's requirements, as traits to raise and to hold down.
 
-    `lean` is how much the derived values asked for pull each attribute up or down. `job` has the
-    least level of each trait that is required or wished for.
+    `floors` and `ceilings` are by the key on the sheet, and `least` and `most` by the trait's id.
+    `pull` is how strongly the required hits, load and so on call for each attribute to be high
+    (above 0) or low. `job` has the lowest level of each trait that is required or wished for.
     """
 
     def __init__(self, brief: Brief) -> None:
@@ -33,7 +39,7 @@ class Targets:
         self.floors, self.ceilings = brief.floors(), brief.ceilings()
         self.least: dict[str, int] = {}
         self.most: dict[str, int] = {}
-        self.lean = dict.fromkeys(ATTRIBUTES, 0.0)
+        self.pull = dict.fromkeys(ATTRIBUTES, 0.0)
         self.required = {each.measure.key for each in brief.requirements}
         self.job: dict[str, int] = {}
         if not self.required and not brief.wishes:
@@ -46,13 +52,17 @@ class Targets:
             if least := self.least.get(trait) or wished.get(path):
                 self.job[trait] = int(least)
         for key, formula in formulas(self.pack).items():
-            pull = (key in self.floors) - (key in self.ceilings)
+            pull = 0
+            if key in self.floors:
+                pull += 1
+            if key in self.ceilings:
+                pull -= 1
             for attribute, times in formula.times.items():
-                self.lean[attribute] += pull if times > 0 else -pull
+                self.pull[attribute] += pull if times > 0 else -pull
         if (damage := self.floors.get("unarmed_damage", 1)) > 1:
             skill = self.pack.basics.unarmed_skill
             self.least[skill] = max(self.least.get(skill, 0), min(damage + 2, HIGHEST))
-            self.lean[STRENGTH] += 1
+            self.pull[STRENGTH] += 1
 
     def lacking(self, hero: Hero) -> dict[str, int]:
         """How many levels short each required skill is."""
@@ -65,10 +75,10 @@ class Targets:
     def unfulfilled(self, hero: Hero) -> bool:
         """Whether something that further terms could bring is still short."""
         return bool(self.lacking(hero)) or any(
-            self.floors.get(key, 0) > held for key, held in _standing(hero).items()
+            self.floors.get(key, 0) > held for key, held in _career_gains(hero).items()
         )
 
-    def spoils(self, hero: Hero, career_id: str) -> bool:
+    def breaks_a_ceiling(self, hero: Hero, career_id: str) -> bool:
         """Whether entering this career would carry something past its ceiling."""
         career = self.pack.careers[career_id]
         if career_id in hero.services:
@@ -78,8 +88,8 @@ class Targets:
             for key, n in career.raises.items()
         ):
             return True
-        quickens = career.initiative + (career.kind == "military")
-        if quickens and quickens >= self.ceilings.get("initiative", HIGHEST):
+        initiative_gain = _initiative_gain(career)
+        if initiative_gain and initiative_gain >= self.ceilings.get("initiative", HIGHEST):
             return True
         return any(
             min(hero.level(skill) + career.first_term[skill], HIGHEST) > most
@@ -88,26 +98,27 @@ class Targets:
         )
 
     def worth(self, hero: Hero, career_id: str, lacking: Mapping[str, int]) -> float:
-        """How much a term here would do for the requirements; 0 for nothing."""
-        career, fresh = self.pack.careers[career_id], career_id not in hero.services
+        """How much a term in this career would do for the requirements, in levels of skill."""
+        career, is_first_term = self.pack.careers[career_id], career_id not in hero.services
         worth = 0.0
         for skill, short in lacking.items():
-            later = skill in career.later_skills
-            gain = teaches(self.pack, career_id).get(skill, 0) + later if fresh else 3 * later
+            gain = teaches(self.pack, career_id).get(skill, 0) if is_first_term else 0
+            if skill in career.later_skills:
+                gain += 1 if is_first_term else _LEVELS_IN_A_LATER_TERM
             worth += min(gain, short)
         gains = {
-            "initiative": 2 * fresh * (career.initiative + (career.kind == "military")),
+            "initiative": _WORTH_OF_INITIATIVE * _initiative_gain(career) if is_first_term else 0,
             "resource_points": career.resource_points,
-            "money": career.money / 3000,
+            "money": career.money / _DOLLARS_WORTH_A_LEVEL,
         }
         if not self.floors.keys().isdisjoint(gains):
-            held = _standing(hero)
+            held = _career_gains(hero)
             worth += sum(gains[key] for key in gains if self.floors.get(key, 0) > held[key])
         return worth
 
 
 @lru_cache(maxsize=32)
-def gifts(pack: DarkPack) -> frozenset[str]:
+def empathic_skills(pack: DarkPack) -> frozenset[str]:
     """The skills that are of no use without Empathy."""
     return frozenset(key for key, skill in pack.skills.items() if skill.attribute == EMPATHY)
 
@@ -127,7 +138,7 @@ def teaches(pack: DarkPack, career_id: str) -> Mapping[str, int]:
 
 @lru_cache(maxsize=1024)
 def needs_of(pack: DarkPack, career_id: str) -> Mapping[str, int]:
-    """The levels that the shortest road to a career asks for, its own included."""
+    """The level of each trait that the shortest way into a career requires, at any step."""
     needs: dict[str, int] = {}
     while ways := pack.careers[career_id].ways_in:
         # The first way listed is the usual one, unless it leads round in a circle.
@@ -157,7 +168,13 @@ def steps_towards(hero: Hero, goal: str, legal: Collection[str]) -> list[str]:
     return []
 
 
-def _standing(hero: Hero) -> dict[str, int]:
+def _initiative_gain(career: Career) -> int:
+    """The most Initiative that entering a career can bring."""
+    return career.initiative + 1 if career.kind == "military" else career.initiative
+
+
+def _career_gains(hero: Hero) -> dict[str, int]:
+    """The values, other than skills, that build up term by term."""
     return {
         "initiative": initiative(hero).value,
         "resource_points": hero.level(RESOURCE_POINTS),
@@ -173,6 +190,7 @@ def preparations(hero: Hero, goal: str) -> Iterator[str]:
             t: least - hero.level(t) for t, least in way.at_least.items() if hero.level(t) < least
         }
         if weak := short.keys() & ATTRIBUTES:
+            # An attribute is too low, so only an earlier career that raises it can help.
             for key in way.after:
                 raises = {} if key in hero.services else careers[key].raises
                 if all(raises.get(each, 0) >= short[each] for each in weak):
@@ -180,6 +198,7 @@ def preparations(hero: Hero, goal: str) -> Iterator[str]:
         elif way.after and hero.services.keys().isdisjoint(way.after):
             yield from way.after
         else:
+            # Only skills are lacking, so any career that teaches one of them helps.
             for key, career in careers.items():
                 taught = career.later_skills if key in hero.trained else teaches(hero.pack, key)
                 if not short.keys().isdisjoint(taught):

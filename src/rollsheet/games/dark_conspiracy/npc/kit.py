@@ -13,11 +13,11 @@ from rollsheet.games.dark_conspiracy.model import DarkPack
 HANDY = 2
 """The level at which a skill is worth buying something for."""
 _PRACTISED, _MOST_WEAPONS = 3, 2
-_ONE_EACH = ("Vehicles", "Armour")
-_BUYS_KIT, _BUYS_EVERYDAY = 0.85, 0.3
+_ONE_PER_CATEGORY = ("Vehicles", "Armour")
+_CHANCE_OF_CAREER_GEAR, _CHANCE_OF_EVERYDAY_GEAR = 0.85, 0.3
 
 
-class Shelves(NamedTuple):
+class Catalogue(NamedTuple):
     """The catalogue, with its weapons and tools by skill, and what anyone might own."""
 
     wares: Mapping[str, Ware]
@@ -29,11 +29,11 @@ class Shelves(NamedTuple):
 def shopping(
     hero: Hero, rng: Random, job: Iterable[str], money: int, keep: int | None
 ) -> dict[str, int]:
-    """Spends no more than `money`, beginning with what the skills of the `job` need.
+    """Buys a kit for at most `money`, beginning with what the skills of the `job` need.
 
-    With `keep`, goes on until no more than that is left, even if that passes the load.
+    With `keep`, it goes on buying until no more than that is left, even beyond the load limit.
     """
-    wares, room = shelves(hero.pack).wares, derived(hero, LOAD).rating * 1000
+    wares, room = catalogue_for_shopping(hero.pack).wares, derived(hero, LOAD).rating * 1000
 
     def any_of(fitting: Sequence[str]) -> str:
         return fitting[int(rng.random() * len(fitting))]
@@ -52,15 +52,22 @@ def shopping(
 
 def essentials(hero: Hero, wishes: Iterable[Sequence[str]], money: int) -> dict[str, int]:
     """The first thing of each wish that the money and the load allow."""
-    return go_shopping(shelves(hero.pack).wares, wishes, money, derived(hero, LOAD).rating * 1000)
+    return go_shopping(
+        catalogue_for_shopping(hero.pack).wares, wishes, money, derived(hero, LOAD).rating * 1000
+    )
 
 
 def _wish_list(hero: Hero, rng: Random, job: Iterable[str]) -> Iterator[Sequence[str]]:
-    """Each wish is for any one of some things."""
-    wares, weapons, tools, everyday = shelves(hero.pack)
-    kits = [service.career.kit for service in (*hero.terms[-1:], *reversed(hero.services.values()))]
-    kit = [key for key in dict.fromkeys([key for each in kits for key in each]) if key in wares]
-    levels = {skill: held.value for skill, held in hero.traits.items() if held.value >= HANDY}
+    """What the character wants, most wanted first. Any one item meets a wish.
+
+    The order is: tools and weapons for the job, the career's first item, weapons for the best
+    skills, the rest of the career's gear, tools for other skills, and everyday things.
+    """
+    wares, weapons, tools, everyday = catalogue_for_shopping(hero.pack)
+    latest_first = (*hero.terms[-1:], *reversed(hero.services.values()))
+    career_gear = [key for service in latest_first for key in service.career.kit]
+    kit = [key for key in dict.fromkeys(career_gear) if key in wares]
+    levels = {skill: level for skill, level in hero.levels.items() if level >= HANDY}
     best_first = sorted(levels, key=levels.__getitem__, reverse=True)
     catalogue = hero.pack.equipment
 
@@ -78,15 +85,15 @@ def _wish_list(hero: Hero, rng: Random, job: Iterable[str]) -> Iterator[Sequence
     yield gear[:1]
     for skill in [skill for skill in best_first if skill in weapons][:_MOST_WEAPONS]:
         yield from arms(skill)
-    yield from [[key] for key in gear[1:] if rng.random() < _BUYS_KIT]
+    yield from [[key] for key in gear[1:] if rng.random() < _CHANCE_OF_CAREER_GEAR]
     for skill in best_first:
         if skill in tools and levels[skill] >= _PRACTISED and skill not in job:
             yield tools[skill]
-    yield from [[key] for key in everyday if rng.random() < _BUYS_EVERYDAY]
+    yield from [[key] for key in everyday if rng.random() < _CHANCE_OF_EVERYDAY_GEAR]
 
 
 @lru_cache(maxsize=32)
-def shelves(pack: DarkPack) -> Shelves:
+def catalogue_for_shopping(pack: DarkPack) -> Catalogue:
     """The catalogue, sorted for shopping."""
     wares, everyday = {}, []
     weapons: dict[str, list[str]] = {}
@@ -94,11 +101,11 @@ def shelves(pack: DarkPack) -> Shelves:
     for key, price in pack.prices.items():
         item = pack.equipment[key]
         use = item.skill if item.ranges and item.skill else key
-        if item.category in _ONE_EACH:
+        if item.category in _ONE_PER_CATEGORY:
             use = item.category
         wares[key] = Ware(item.name, price, item.grams, use)
         if item.skill:
             (weapons if item.ranges else tools).setdefault(item.skill, []).append(key)
         if item.everyday and not item.ranges:
             everyday.append(key)
-    return Shelves(wares, weapons, tools, everyday)
+    return Catalogue(wares, weapons, tools, everyday)

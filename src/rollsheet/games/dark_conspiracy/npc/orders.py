@@ -18,7 +18,13 @@ from rollsheet.games.dark_conspiracy.ids import ATTRIBUTES, DOLLARS, EMPATHY, HI
 from rollsheet.games.dark_conspiracy.model import DarkPack
 from rollsheet.games.dark_conspiracy.npc.goals import teaches
 from rollsheet.games.dark_conspiracy.sheet import NO_CAREER
-from rollsheet.games.dark_conspiracy.term import FIRST_AGE, YEARS_IN_A_TERM, age_after
+from rollsheet.games.dark_conspiracy.term import (
+    BASE_INITIATIVE,
+    FIRST_AGE,
+    MILITARY_INITIATIVE,
+    YEARS_IN_A_TERM,
+    age_after,
+)
 
 _MOST_TO_TRY = 4
 """How many attributes `_vet_body` tries every score of."""
@@ -49,12 +55,13 @@ def measures(rules: Rules[DarkPack]) -> Sequence[Measure]:
     pack, terms = rules.pack, possible_terms(rules)
     highest = most_rolled(pack) if rules.word("attributes") == creation.ROLL else {}
     words = names_of(pack.careers)
-    found = [
-        Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST))
-        if key in ATTRIBUTES
-        else Measure(path, "skill", "", 0, most_skill(pack, key, terms[-1]), absent="zero")
-        for key, path in pack.paths.items()
-    ]
+    found = []
+    for key, path in pack.paths.items():
+        if key in ATTRIBUTES:
+            found.append(Measure(path, "attribute", "", LEAST[key], highest.get(key, HIGHEST)))
+        else:
+            top = most_skill(pack, key, terms[-1])
+            found.append(Measure(path, "skill", "", 0, top, absent="zero"))
     for key, (_, unit, times) in formulas(pack).items():
         bases = [build.kg for build in BUILDS.values()] if key == WEIGHT else [0]
         ends = [(n * LEAST[each], n * HIGHEST) for each, n in times.items()]
@@ -115,7 +122,7 @@ def vet(brief: Brief) -> None:
 
 
 def way_to_attributes(brief: Brief) -> str:
-    """Where the table leaves it open: the dice, unless the order is for more than they can give."""
+    """The table's method; or else rolling, unless the order needs more than dice can give."""
     if (fixed := brief.rules.word("attributes")) != creation.ASK:
         return fixed
     if not brief.requirements:
@@ -126,14 +133,17 @@ def way_to_attributes(brief: Brief) -> str:
 
 
 def way_to_length(brief: Brief) -> str:
-    """Where the table leaves it open: the dice, unless the order hangs on how long a life is."""
+    """Rolling for each term, unless the order depends on how many terms there are."""
     if not brief.requirements:
         return creation.ROLL
     asked = {each.measure.key for each in brief.requirements}
-    hangs = asked & {"age", "terms"} or brief.floors().keys() & {"money", "resource_points"}
+    depends_on_length = asked & {"age", "terms"} or brief.floors().keys() & {
+        "money",
+        "resource_points",
+    }
     careers = brief.rules.pack.careers.values()
     has_career = any(brief.allows("career", career.name) for career in careers)
-    return creation.ROLL if has_career and not hangs else creation.CHOOSE
+    return creation.ROLL if has_career and not depends_on_length else creation.CHOOSE
 
 
 def raises(pack: DarkPack, attribute: str) -> int:
@@ -166,17 +176,18 @@ def most_gains(pack: DarkPack, terms: int) -> dict[str, int]:
     """What Initiative, Resource Points and money cannot pass in so many terms."""
     careers = [career for key, career in pack.careers.items() if pack.earliest_term[key] <= terms]
     bonuses = sorted([career.initiative for career in careers], reverse=True)[:terms]
+    has_military = any(career.kind == "military" for career in careers)
+    resource_points = [each.resource_points + each.promotion_resource_points for each in careers]
     return {
-        "initiative": 1 + any(career.kind == "military" for career in careers) + sum(bonuses),
-        "resource_points": terms
-        * max([c.resource_points + c.promotion_resource_points for c in careers], default=0),
+        "initiative": (MILITARY_INITIATIVE if has_military else BASE_INITIATIVE) + sum(bonuses),
+        "resource_points": terms * max(resource_points, default=0),
         "money": terms * max([career.money for career in careers], default=0),
     }
 
 
 def most_skill(pack: DarkPack, skill: str, terms: int) -> int:
     """A level that the skill cannot pass, if every term were the best that any career offers."""
-    level = creation.BACKGROUND_LEVEL * pack.skills[skill].background
+    level = creation.BACKGROUND_LEVEL if pack.skills[skill].background else 0
     for term in range(1, terms + 1):
         if level >= HIGHEST:
             break
@@ -204,7 +215,7 @@ def _vet_career(brief: Brief, terms: int) -> None:
             f"{name} cannot be entered before term {term}, which ends at"
             f" age {age_after(term)}; the order allows {counted(terms, 'term')}"
         )
-    if pack.within_reach(_peaks(brief, terms)).keys().isdisjoint(careers):
+    if pack.within_reach(_highest_ever(brief, terms)).keys().isdisjoint(careers):
         capped = [str(each) for each in brief.requirements if each.measure.kind != "fact"]
         raise Unmet(
             f"{name} {pack.prerequisites[soonest]}. No road there is open with {listed(capped)}"
@@ -225,7 +236,7 @@ def _vet_gains(brief: Brief, terms: int) -> None:
 
 
 def _vet_body(brief: Brief) -> None:
-    """Hits, load, throw and weight all follow from a few attributes and the build."""
+    """Refuses hits, load, throw and weight that no attributes and build can give together."""
     paths, known = brief.rules.pack.paths, formulas(brief.rules.pack)
     derived = {
         e.measure.key: known[e.measure.key] for e in brief.requirements if e.measure.key in known
@@ -252,8 +263,9 @@ def _vet_body(brief: Brief) -> None:
 
 
 def _vet_points(brief: Brief, terms: int) -> None:
+    """Refuses attributes that cost too many points, or leave some impossible to spend."""
     pack: DarkPack = brief.rules.pack
-    paths, floors, peaks = pack.paths, brief.floors(), _peaks(brief, terms)
+    paths, floors, peaks = pack.paths, brief.floors(), _highest_ever(brief, terms)
     points, attributes = pack.basics.attribute_points, pack.attribute_ids
     least = {k: max(floors.get(paths[k], 0) - raises(pack, k), LEAST[k]) for k in attributes}
     if (cost := sum(level * PRICE[key] for key, level in least.items())) > points:
@@ -263,8 +275,8 @@ def _vet_points(brief: Brief, terms: int) -> None:
         raise Unmet(f"all {points} points must be spent, and the order has room for {most}")
 
 
-def _peaks(brief: Brief, terms: int) -> dict[str, int]:
-    """The highest that each trait can ever have stood. Only ageing brings one down."""
+def _highest_ever(brief: Brief, terms: int) -> dict[str, int]:
+    """The highest that each trait can have been at any age, allowing for losses to ageing."""
     pack: DarkPack = brief.rules.pack
     ceilings = brief.ceilings()
     checks = [each for term in range(1, terms + 1) for each in pack.age_band(term).checks]

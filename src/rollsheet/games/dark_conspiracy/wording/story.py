@@ -12,7 +12,7 @@ from rollsheet.games.dark_conspiracy.ids import EMPATHY, PRIMARY
 _GIFTS = ("strong", "tough", "quick", "clever", "bookish", "charming")
 _FAILINGS = ("puny", "sickly", "clumsy", "slow on the uptake", "a truant", "hard to like")
 _GIFTED, _POOR, _SENSITIVE = 7, 3, 4
-_GLIMMERS = (
+_SIGNS_OF_EMPATHY = (
     "Always knew who was at the door before the knock",
     "Cried at other people's bad news a day before it came",
     "Was followed home by animals, and would not enter certain rooms",
@@ -42,7 +42,7 @@ def of_attributes(hero: Hero) -> str:
     if min(levels) <= _POOR:
         text += f", {'but' if gifts else 'and'} {_FAILINGS[levels.index(min(levels))]}"
     if hero.level(EMPATHY) >= _SENSITIVE:
-        text += f". {in_turn(_GLIMMERS, sum(levels))}"
+        text += f". {in_turn(_SIGNS_OF_EMPATHY, sum(levels))}"
     return f"{text}."
 
 
@@ -55,7 +55,10 @@ def of_background(hero: Hero, skills: Values) -> Told | str:
 
 def needs_a_reason(hero: Hero) -> bool:
     """Whether the career just taken up does not follow from the last."""
-    if len(hero.terms) < 2 or (old := hero.terms[-2]) is (new := hero.terms[-1]):
+    if len(hero.terms) < 2:
+        return False
+    old, new = hero.terms[-2:]
+    if old is new:
         return False
     prepared = any(old.id in way.after for way in new.career.ways_in)
     posted = old.career.kind == new.career.kind == "military"

@@ -24,13 +24,16 @@ def own_words(brief: Brief) -> str:
 
 
 def ages(brief: Brief, starts_at: int, usual: int) -> Sequence[int]:
-    """Those that the words give, or else some years into the trade that `starts_at` an age."""
+    """The ages that the player's words give, or else nine years from the `usual` age.
+
+    `starts_at` is the age at which the character's trade begins.
+    """
     years = brief.age.years(youngest=starts_at + 1) if brief.age else range(usual, usual + 9)
     return [min(max(age, CHILDHOOD_YEARS), OLDEST) for age in years]
 
 
 def language(brief: Brief, allowed: Sequence[str]) -> str | None:
-    """The one that the words name, of those whose speakers the pack has names for."""
+    """The allowed language that the player's words name, if the pack has names for its speakers."""
     pack = brief.rules.pack
     named = {key: [pack.native_languages[key]] for key in allowed if key in pack.names}
     return best_fit(subject_of(own_words(brief)), named)

@@ -11,19 +11,21 @@ from rollsheet.games.dcs.model import YEAR
 from rollsheet.games.dcs.npc.plan import Outline
 
 MOST_LEVELS = 3
-"""Of any one aspect, unless a player takes more."""
+"""The most levels of one aspect that a rolled character takes."""
 LEAVES_SCHOOL_AT = 18
 LAST_LEVELS = 2
-WORTH_WRITING_DOWN = 3
+LEAST_USEFUL_SCORE = 3
 """The last points go on a lower score than this only if nothing else will use them up."""
 
 
-def on_aspects(
+def spend_on_aspects(
     hero: Hero, outline: Outline, values: dict[str, int], fixed: Collection[str]
 ) -> None:
     """Adds bonuses to `values` while they can be paid for. None alters a `fixed` score."""
     left = aspect_budget(hero, values).left
-    for key, most in _bonuses(hero, outline) if left > 0 else ():
+    if left <= 0:
+        return
+    for key, most in _bonuses(hero, outline):
         aspect = aspect_at(hero, key, 1)
         if aspect is None or key in values or (aspect.changes == "score" and aspect.on in fixed):
             continue
@@ -33,7 +35,7 @@ def on_aspects(
 
 
 def _bonuses(hero: Hero, outline: Outline) -> Iterator[tuple[str, int]]:
-    """Each with its most levels: those on the outline's abilities, and then any other."""
+    """Bonus aspects to try, each with its most levels. Those on the outline's abilities lead."""
     listed = {
         key: each
         for key, each in hero.pack.aspects.items()
@@ -54,8 +56,8 @@ def _bonuses(hero: Hero, outline: Outline) -> Iterator[tuple[str, int]]:
             yield f"improvement-bonus/{hero.name_of(ability)}", MOST_LEVELS
 
 
-def on_months(hero: Hero, outline: Outline, months: dict[str, int], chosen: Values) -> None:
-    """Fills the year. Each aptitude gets months as the outline's abilities call for them."""
+def fill_months(hero: Hero, outline: Outline, months: dict[str, int], chosen: Values) -> None:
+    """Adds to `months` until they fill a year, favouring the outline's abilities' aptitudes."""
     free = YEAR - sum(months.values())
     if free <= 0:
         return
@@ -87,16 +89,16 @@ def last_aims(hero: Hero, aptitude: str, held: Values, best: int) -> Iterator[tu
             yield key, best - 1
 
 
-def exact_change(
+def swap_to_spend_exactly(
     hero: Hero,
     aptitude: str,
     values: Values,
     rises: Sequence[tuple[str, int]],
     falling: Sequence[str],
 ) -> Values | None:
-    """The values with one of the rises, part paid for by a level of one of the `falling` abilities.
+    """The values with one of the `rises`, part paid for by a level of a `falling` ability.
 
-    There are none unless that leaves less than a first level costs.
+    None, unless some such swap leaves too few points to buy even a first level.
     """
     pack = hero.pack
     left = after_buying(hero, aptitude, values).unspent[aptitude]
@@ -104,7 +106,7 @@ def exact_change(
     for (up, score), down in product(rises, falling):
         price = cost(pack, pack.catalogue[up], score, values.get(up, 0))
         refund = cost(pack, pack.catalogue[down], values[down], values[down] - 1)
-        if up != down and values[down] > WORTH_WRITING_DOWN and left + refund - price in too_little:
+        if up != down and values[down] > LEAST_USEFUL_SCORE and left + refund - price in too_little:
             moved = {**values, up: score, down: values[down] - 1}
             # Points that were set aside for one ability can make the sum come out differently.
             unspent = after_buying(hero, aptitude, moved).unspent

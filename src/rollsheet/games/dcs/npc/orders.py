@@ -22,12 +22,12 @@ def settings(rules: Rules[model.DcsPack]) -> dict[str, Setting]:
     return {
         "age": Setting("Age in years", range(CHILDHOOD_YEARS, OLDEST + 1), measure="age"),
         "background": Setting("The sample life to follow", backgrounds, measure="background"),
-        "language": Setting("The native language", answers=partial(_speaking, rules.pack)),
+        "language": Setting("The native language", answers=partial(_language_answers, rules.pack)),
         "concept": Setting("The concept, in a few words", answers=lambda text: {"concept": text}),
     }
 
 
-def _speaking(pack: model.DcsPack, name: str) -> dict[str, str]:
+def _language_answers(pack: model.DcsPack, name: str) -> dict[str, str]:
     """The answers that make this the native language."""
     language = find(name, pack.native_languages)
     unlisted = {"language": model.OTHER_LANGUAGE, "language.name": name}
@@ -91,6 +91,7 @@ class Required:
 
     def quickest(self) -> tuple[int, Mapping[str, int]] | None:
         """The fewest months of school that can do it, and the aptitudes for that; or None."""
+        # For each number of aptitude points spent so far: the fewest months, and their scores.
         best: dict[int, tuple[int, Mapping[str, int]]] = {0: (0, {})}
         for aptitude in self.hero.pack.aptitudes:
             before, best = best, {}
@@ -104,8 +105,11 @@ class Required:
 
 
 def required_words(brief: Brief, key: str) -> str:
-    """What a fact in words has to be, if that is required."""
-    return next((str(v) for m, sign, v in brief.requirements if (m.key, sign) == (key, "=")), "")
+    """The text that a fact such as the concept is required to equal, or ""."""
+    for each in brief.requirements:
+        if each.measure.key == key and each.comparison == "=":
+            return str(each.value)
+    return ""
 
 
 def native_languages(brief: Brief) -> dict[str, str]:

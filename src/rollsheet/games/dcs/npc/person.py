@@ -23,7 +23,7 @@ KITS = 2
 
 
 def looks(hero: Hero, outline: Outline, position: BatchPosition) -> str:
-    """With a build that agrees with Physical."""
+    """A description, with a build that agrees with the Physical aptitude."""
     scores = {key: each.value for key, each in hero.aptitudes.items()}
     return described(
         position, outline.picture.phrases(hero.pack), "looks", build=suiting(_BUILDS, scores)
@@ -40,7 +40,8 @@ def belongings(
 ) -> str:
     """A line for each: the concept's own things, its tools, those of pastimes, and a keepsake.
 
-    The `ordered` abilities count as part of the trade, whose things only the `working` have.
+    The `ordered` abilities count as part of the trade. Only a character who is old enough to be
+    `working` has the trade's things.
     """
     listed, picture = hero.pack.abilities, outline.picture
     held = {key: listed[key] for key in hero.scores if key in listed}
@@ -55,16 +56,19 @@ def belongings(
 
 
 def event(pack: DcsPack, outline: Outline, period: Period, position: BatchPosition) -> str:
-    """One that nobody near in the run has had. In another era, a period's own would not fit."""
+    """An event for a period, which nobody nearby in the batch has had.
+
+    A character from another era gets none of the period's own, since they would not fit.
+    """
     if outline.events and is_career(pack, outline, period):
         return position.pick(outline.events, outline.career)
     if not period.events or outline.picture.era:
         return ""
     sharing = _backgrounds_with(pack, period.name)
-    if outline.in_turn and outline.background in sharing:
+    if outline.by_rotation and outline.background in sharing:
         # Backgrounds come round in order, so it is known how many have lived this period before.
-        rounds = (position.run + position.serial) // len(pack.backgrounds)
-        before = rounds * len(sharing) + sharing.index(outline.background)
+        passes = (position.run + position.serial) // len(pack.backgrounds)
+        before = passes * len(sharing) + sharing.index(outline.background)
         position = BatchPosition(position.run, before % len(period.events))
     return position.pick(period.events, period.name)
 

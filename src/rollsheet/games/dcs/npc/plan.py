@@ -25,17 +25,26 @@ from rollsheet.games.dcs.npc.orders import required_words
 from rollsheet.games.dcs.picture import Picture, pictured
 
 SHARES = (1.0, 0.9, 0.8, 0.7)
-"""Of the best score, for a concept's abilities in order."""
+"""The share of the best score that each of a concept's abilities aims for, in order."""
 COMMON_SHARE = 0.6
+"""The share for the archetype's other abilities."""
 ESSENTIAL_SHARE = 0.4
+"""The share for an ability that is added only because every player character needs it."""
+
+# How much each hint adds to a concept's fit. See `_Hints.fit`.
+_FIT_OF_A_NAME = 100
+_FIT_OF_A_CHIEF_LEVEL, _FIT_OF_A_COMMON_LEVEL = 0.3, 0.1
+_FIT_OF_A_SHUNNED_ABILITY = -2.0
+_MISFIT_OF_AN_APTITUDE_POINT = 0.25
 
 
 class Outline(NamedTuple):
-    """`abilities` gives each a share of the best score. `starts_at` is the last period's age.
+    """Who a character is meant to be, decided before any question is answered.
 
-    `kit` comes with the concept. The background was `in_turn` if nothing in the order steered it.
-    `career` and `events` stand in for the name and events of the last period.
-    `picture` is what the player's own words add.
+    `abilities` gives each its share of the best score, and `kit` comes with the concept.
+    `starts_at` is the age at which the background's last period begins; `career` and `events`
+    replace that period's name and events. `by_rotation` says that the background was simply the
+    batch's next. `picture` is what the player's own words add.
     """
 
     concept: str
@@ -44,25 +53,30 @@ class Outline(NamedTuple):
     aptitudes: Mapping[str, int]
     abilities: Mapping[str, float]
     kit: Sequence[str] = ()
-    in_turn: bool = False
+    by_rotation: bool = False
     career: str = ""
     events: Sequence[str] = ()
     picture: Picture = Picture()
 
 
 def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
-    """The background comes first unless something hints at an archetype, so that each appears."""
+    """Picks a background, an archetype and a concept.
+
+    If nothing hints at an archetype, the background is picked first, so that a batch has them all.
+    """
     rng, backgrounds = brief.rng, _open_backgrounds(pack, brief)
     chosen = brief.settings.get("archetype") or brief.idea
     archetypes = [each for each in pack.archetypes.values() if each.by_chance]
     if chosen:
         archetypes = [pack.archetypes[str(chosen)]]
     hints = _Hints(pack, brief)
-    free = not hints and len(archetypes) > 1
-    in_turn = free and not brief.attempt and len(backgrounds) == len(pack.backgrounds)
-    if free:
+    is_unsteered = not hints and len(archetypes) > 1
+    by_rotation = is_unsteered and not brief.attempt and len(backgrounds) == len(pack.backgrounds)
+    if is_unsteered:
         position = BatchPosition(brief.run, brief.serial)
-        backgrounds = [position.in_rotation(backgrounds) if in_turn else rng.choice(backgrounds)]
+        backgrounds = [
+            position.in_rotation(backgrounds) if by_rotation else rng.choice(backgrounds)
+        ]
     suited = [a for a in archetypes if not a.backgrounds or set(a.backgrounds) & set(backgrounds)]
     if not suited and (chosen or backgrounds == [OWN_LIFE]):
         suited = archetypes
@@ -78,7 +92,7 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     outline = _outline(pack, rng.choice(usual or backgrounds), archetype, concept, brief)
     if usual:
         outline = outline._replace(career=archetype.career or "", events=archetype.events)
-    return outline._replace(kit=archetype.kit.get(concept, ()), in_turn=in_turn)
+    return outline._replace(kit=archetype.kit.get(concept, ()), by_rotation=by_rotation)
 
 
 def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:
@@ -105,10 +119,11 @@ def _outline(
             leading = subject in chief and len(abilities) < len(SHARES)
             share = SHARES[len(abilities)] if leading else COMMON_SHARE
             abilities.setdefault(brief.rng.choice(members), share)
-    for essential in pack.essentials.values() if brief.idea else ():
-        enough = picture.suiting(pack.abilities_in(essential.abilities))
-        if enough and abilities.keys().isdisjoint(enough):
-            abilities[enough[0]] = ESSENTIAL_SHARE
+    if brief.idea:
+        for essential in pack.essentials.values():
+            enough = picture.suiting(pack.abilities_in(essential.abilities))
+            if enough and abilities.keys().isdisjoint(enough):
+                abilities[enough[0]] = ESSENTIAL_SHARE
     starts_at = CHILDHOOD_YEARS + sum(each.years for each in earlier)
     return Outline(concept, background, starts_at, archetype.aptitudes, abilities, picture=picture)
 
@@ -133,25 +148,31 @@ class _Hints:
         return bool(self.concept or self.scores or self.shunned)
 
     def fit(self, archetype: Archetype, concept: str) -> float:
-        """How well a concept agrees. A difference under 1 is left to chance."""
+        """How well a concept agrees with the hints. Chance decides between fits within 1."""
         if not self:
             return 0
         chief = archetype.concepts.get(concept, ())
         common = self.pack.abilities_in(archetype.abilities)
-        fit = -2.0 * sum(key in chief for key in self.shunned)
+        fit = _FIT_OF_A_SHUNNED_ABILITY * sum(key in chief for key in self.shunned)
         for trait, score in self.scores.items():
             if trait in self.pack.aptitudes:
-                fit -= abs(archetype.aptitudes.get(trait, AVERAGE) - score) / 4
-            else:
-                fit += score * (0.3 if trait in chief else 0.1 if trait in common else 0)
+                fit -= (
+                    abs(archetype.aptitudes.get(trait, AVERAGE) - score)
+                    * _MISFIT_OF_AN_APTITUDE_POINT
+                )
+            elif trait in chief:
+                fit += score * _FIT_OF_A_CHIEF_LEVEL
+            elif trait in common:
+                fit += score * _FIT_OF_A_COMMON_LEVEL
         names = [fold(name) for name in (concept, archetype.name) if name]
-        return fit + 100 * sum(name in self.concept for name in names)
+        return fit + _FIT_OF_A_NAME * sum(name in self.concept for name in names)
 
 
-class Planned(NamedTuple):
+class PlannedPeriod(NamedTuple):
     """One period to come. `sample` is None for years of extra schooling.
 
-    A player has set the `given` rows, and `kept` of its years cannot go to schooling.
+    `given` are the rows of `months` that a player set. `kept` is how many of its years must stay,
+    and cannot be turned into schooling.
     """
 
     years: int
@@ -161,9 +182,14 @@ class Planned(NamedTuple):
     kept: int = 0
 
 
-def follow_sample(hero: Hero, brief: Brief, age: int, needs: Mapping[str, int]) -> list[Planned]:
-    """The periods up to this age as a player has left them. Free months go to what is needed."""
-    plan: list[Planned] = []
+def follow_sample(
+    hero: Hero, brief: Brief, age: int, needs: Mapping[str, int]
+) -> list[PlannedPeriod]:
+    """The background's periods up to this age, with any changes that a player made.
+
+    Months that are still free go towards `needs`, the points that each aptitude or group must earn.
+    """
+    plan: list[PlannedPeriod] = []
     years, answers = age - CHILDHOOD_YEARS, brief.answers
     while years:
         period, length, usual = hero.pack.sample(hero.background, len(plan) + 1)
@@ -174,18 +200,20 @@ def follow_sample(hero: Hero, brief: Brief, age: int, needs: Mapping[str, int]) 
             rows = {row: n for row, n in months.items() if row.rpartition("/")[2] in ACTIVITIES}
             if isinstance(typed := answers.get(f"{key}years"), int) and typed > 0:
                 length = kept = typed
-        plan.append(Planned(min(length, years), {**usual, **rows}, period, rows, kept))
+        plan.append(PlannedPeriod(min(length, years), {**usual, **rows}, period, rows, kept))
         years -= plan[-1].years
-    for each in plan if needs else ():
+    if not needs:
+        return plan
+    for each in plan:
         for _ in range(YEAR - sum(each.months.values())):
-            short = lessons(hero, plan, needs, 1)
+            short = school_months_needed(hero, plan, needs, 1)
             ways = [way for row in short for way in (row, row.replace("/school", "/practice"))]
             if row := next((way for way in ways if way not in each.given), ""):
                 each.months[row] = each.months.get(row, 0) + 1
     return plan
 
 
-def vary(plan: Sequence[Planned], brief: Brief) -> None:
+def vary(plan: Sequence[PlannedPeriod], brief: Brief) -> None:
     """Moves a month of each year from one use to another, so that no two lives are alike."""
     for months in [each.months for each in plan if each.months]:
         giver, taker = brief.rng.choices(list(months), k=2)
@@ -194,7 +222,7 @@ def vary(plan: Sequence[Planned], brief: Brief) -> None:
             months[taker] += 1
 
 
-def use_aspects(hero: Hero, plan: Sequence[Planned]) -> None:
+def use_aspects(hero: Hero, plan: Sequence[PlannedPeriod]) -> None:
     """Gives a month a year of later life to whatever an aspect makes quicker to learn."""
     for aspect in hero.aspects:
         if aspect.changes == "improvement" and aspect.amount > 0 and aspect.on:
@@ -206,22 +234,30 @@ def use_aspects(hero: Hero, plan: Sequence[Planned]) -> None:
                     months[taker] = months.get(taker, 0) + 1
 
 
-def with_schooling(hero: Hero, plan: list[Planned], needs: Mapping[str, int]) -> list[Planned]:
+def with_schooling(
+    hero: Hero, plan: list[PlannedPeriod], needs: Mapping[str, int]
+) -> list[PlannedPeriod]:
     """The plan with as few of its last years given over to school as will earn these points."""
-    freed = 0
-    while len(rows := lessons(hero, plan, needs, freed + 1)) > freed and plan:
-        if (last := plan[-1]).years <= last.kept:
+    plan, freed = list(plan), 0
+    while True:
+        rows = school_months_needed(hero, plan, needs, freed + 1)
+        if len(rows) <= freed or not plan or plan[-1].years <= plan[-1].kept:
             break
-        plan = plan[:-1]
+        last = plan.pop()
         if last.years > 1:
             plan.append(last._replace(years=last.years - 1))
         freed += YEAR
-    rows = (rows + rows[-1:] * freed)[:freed]
-    years = [Counter(rows[start : start + YEAR]) for start in range(0, len(rows), YEAR)]
-    return plan + [Planned(len(list(alike)), dict(year)) for year, alike in groupby(years)]
+    if not rows or not freed:
+        return plan
+    # The freed years must be filled, so any spare months go to the last subject.
+    rows = rows[:freed] + [rows[-1]] * (freed - len(rows))
+    years = [Counter(rows[start : start + YEAR]) for start in range(0, freed, YEAR)]
+    return plan + [PlannedPeriod(len(list(alike)), dict(year)) for year, alike in groupby(years)]
 
 
-def lessons(hero: Hero, plan: Sequence[Planned], needs: Mapping[str, int], most: int) -> list[str]:
+def school_months_needed(
+    hero: Hero, plan: Sequence[PlannedPeriod], needs: Mapping[str, int], most: int
+) -> list[str]:
     """A row id for each month of school that the plan lacks, up to `most` for each need."""
     rows = []
     for target, points in needs.items():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from math import ceil
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.evaluate import FACE
@@ -16,29 +17,42 @@ from rollsheet.games.dcs.aspects import aspect_price, most_levels
 from rollsheet.games.dcs.draft import Hero, given
 from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST, YEAR, Ability, Aspect
 from rollsheet.games.dcs.npc import described, leftovers, person, plan
-from rollsheet.games.dcs.npc.learner import Learner
+from rollsheet.games.dcs.npc.ability_buyer import AbilityBuyer
 from rollsheet.games.dcs.npc.leftovers import MOST_LEVELS
 from rollsheet.games.dcs.npc.orders import Required, native_languages, required_words
 
 BEST_SCORES = (11, 12, 12, 13, 13, 14, 15)
 BEST_SCORES_OF_A_CARD = (12, 13, 13, 14)
 TRIES_AT_APTITUDES = 20
+APTITUDE_SCATTER, APTITUDE_SCATTER_OF_A_CARD = 2.2, 1
+"""The standard deviation of an aptitude from the archetype's usual score."""
+NEAREST_AGES = 6
+"""If the age drawn is not allowed, one is picked from this many that are nearest to it."""
+CHANCE_OF_NO_ASPECTS = 0.3
+WEIGHT_OF_A_SUITED_BONUS = 4
+DEAR_ASPECT = 10
+"""An aspect that costs this much a level is taken only once."""
+SCHOOLING_MARGIN = 1.5
+"""A life is made this much longer than the schooling it needs, so that it is not all school."""
 
 
 class DcsPolicy(Policy[Hero]):
     """Keeps every number that a player gave, unless a pool or a requirement calls for more.
 
-    A life that a player has `settled` stands as it was shown, if it pays for what they bought.
+    If the player has chosen a life, it stays as it was shown to them, so long as it pays for the
+    abilities that they bought. `best` is the score that the chief ability aims for.
     """
 
     def __init__(self, draft: Hero, brief: Brief) -> None:
         super().__init__(draft, brief)
         self.pack, self.rng = draft.pack, brief.rng
         self.outline = plan.pick_outline(draft.pack, brief)
-        self.settled = any(key.startswith(("background", "period.")) for key in brief.answers)
+        self.life_is_chosen = any(
+            key.startswith(("background", "period.")) for key in brief.answers
+        )
         chosen = any(key.startswith(("aspects", "abilities.")) for key in brief.answers)
-        self.begun = self.settled or chosen
-        self.spends_all = self.begun or bool(brief.idea)
+        self.player_has_begun = self.life_is_chosen or chosen
+        self.spends_all = self.player_has_begun or bool(brief.idea)
         self.ages: Sequence[int] = range(CHILDHOOD_YEARS, OLDEST + 1)
         if brief.requirements:
             self.ages = brief.allowed("age").within(CHILDHOOD_YEARS, OLDEST) or self.ages
@@ -51,10 +65,14 @@ class DcsPolicy(Policy[Hero]):
 
     def text(self, key: str) -> str:
         """The concept, an unlisted language, a name to suit it, and what each period brought."""
-        if key == "concept":
-            return self._concept()
         if self.brief.wordless and (key == "equipment" or key.endswith(".story")):
             return ""
+        if key.startswith("period."):
+            return self._period_text(key)
+        if key == "concept":
+            return self._concept()
+        if key == "equipment":
+            return self._belongings()
         picture = self.outline.picture
         if key == "language.name":
             given_name = native_languages(self.brief).get(model.OTHER_LANGUAGE)
@@ -63,45 +81,49 @@ class DcsPolicy(Policy[Hero]):
             return self.name_from(picture.people.names)
         if key == "name" and (names := self.pack.names.get(self.draft.listed_native)):
             return self.name_from(names)
-        if key == "equipment":
-            required = self._required.abilities.items()
-            ordered = [each for each, (_, allowed) in required if allowed.low >= person.WORTH_A_KIT]
-            age = self.draft.starting_age
-            working = age > self.outline.starts_at or (bool(self.brief.idea) and age >= GROWN_UP)
-            return person.belongings(
-                self.draft, self.outline, ordered, self.position, working=working
-            )
         if key in FACE and self.draft.starting_age < GROWN_UP:
             return ""
         if key == "looks":
             return person.looks(self.draft, self.outline, self.position)
         if picture.era and key in FACE and key in self.pack.phrases:
             return self.position.phrase(picture.phrases(self.pack), key)
-        if not key.startswith("period."):
-            return super().text(key)
+        return super().text(key)
+
+    def _belongings(self) -> str:
+        required = self._required.abilities.items()
+        ordered = [each for each, (_, allowed) in required if allowed.low >= person.WORTH_A_KIT]
+        age = self.draft.starting_age
+        working = age > self.outline.starts_at or (bool(self.brief.idea) and age >= GROWN_UP)
+        return person.belongings(self.draft, self.outline, ordered, self.position, working=working)
+
+    def _period_text(self, key: str) -> str:
+        """A period's name or its story. "" leaves the default."""
         if (planned := self._planned(key)) is None:
             return ""
+        if key.endswith(".name"):
+            return self._period_name(planned)
+        # A period that the player renamed, or that was cut short, may not suit the sample's events.
+        if planned.sample is None or key.replace(".story", ".name") in self.brief.answers:
+            return ""
+        if planned.years < max(planned.sample.years, 2):
+            return ""
+        return person.event(self.pack, self.outline, planned.sample, self.position)
+
+    def _period_name(self, planned: plan.PlannedPeriod) -> str:
         if planned.sample is None:
             subjects = listed(self.draft.name_of(row.partition("/")[0]) for row in planned.months)
-            return f"{subjects} schooling" if key.endswith(".name") else ""
-        if key.endswith(".name"):
-            is_career = person.is_career(self.pack, self.outline, planned.sample)
-            if is_career and self.outline.career:
-                return self.outline.career
-            return picture.era.called.get(planned.sample.name, "") if picture.era else ""
-        if key.replace(".story", ".name") in self.brief.answers:
-            return ""
-        lived_out = planned.years >= max(planned.sample.years, 2)
-        return (
-            person.event(self.pack, self.outline, planned.sample, self.position)
-            if lived_out
-            else ""
-        )
+            return f"{subjects} schooling"
+        if self.outline.career and person.is_career(self.pack, self.outline, planned.sample):
+            return self.outline.career
+        era = self.outline.picture.era
+        return era.called.get(planned.sample.name, "") if era else ""
 
     def number(self, key: str, low: int, high: int) -> int | None:
         """The age, and the years of a period that differs from its sample."""
         if key == "age":
-            as_shown = self.settled and self._age == self.pack.lives[self.draft.background].age
+            as_shown = (
+                self.life_is_chosen and self._age == self.pack.lives[self.draft.background].age
+            )
             return None if as_shown else self._age
         planned = self._planned(key)
         schooled = self._plan and self._plan[-1].sample is None
@@ -116,10 +138,10 @@ class DcsPolicy(Policy[Hero]):
         if key == "aspects":
             values = self._aspects(values or self._named_aspects())
             if self.spends_all:
-                leftovers.on_aspects(self.draft, self.outline, values, self._fixed)
+                leftovers.spend_on_aspects(self.draft, self.outline, values, self._fixed)
             return values
         if key.startswith("abilities."):
-            return self._learner.abilities(key.removeprefix("abilities."), values)
+            return self._ability_buyer.abilities(key.removeprefix("abilities."), values)
         return self._months(key, values)
 
     @cached_property
@@ -127,17 +149,18 @@ class DcsPolicy(Policy[Hero]):
         return Required(self.draft, self.brief)
 
     def _usual_age(self) -> int:
+        """The age given or described, or else a random one that is likeliest near the sample's."""
         if isinstance(typed := self.brief.answers.get("age"), int):
             return min(max(typed, CHILDHOOD_YEARS), OLDEST)
         age = usual = self.pack.lives[self.outline.background].age
-        if (self.brief.idea or self.brief.age) and not self.settled:
+        if (self.brief.idea or self.brief.age) and not self.life_is_chosen:
             age = self.any_of(described.ages(self.brief, self.outline.starts_at, usual))
-        elif not self.settled:
+        elif not self.life_is_chosen:
             first = min(self.outline.starts_at + 2, usual)
             age = round(self.rng.triangular(first, usual + 28, usual - 4))
         if age in self.ages:
             return age
-        return self.any_of(sorted(self.ages, key=lambda each: abs(each - age))[:6])
+        return self.any_of(sorted(self.ages, key=lambda each: abs(each - age))[:NEAREST_AGES])
 
     def _concept(self) -> str:
         if required := required_words(self.brief, "concept"):
@@ -148,7 +171,11 @@ class DcsPolicy(Policy[Hero]):
         return concept if grown or not concept else f"Would-be {concept.lower()}"
 
     def _language(self) -> str:
-        """The usual one, by turns with those that have names. A player has seen the usual one."""
+        """The native language. In a batch, the usual one alternates with those that have names.
+
+        A player's character keeps the usual one that they were shown, unless their words name
+        another.
+        """
         bought = [ability.id for ability in self._bought()]
         languages = list(native_languages(self.brief))
         languages = [each for each in languages if each not in bought] or languages
@@ -158,25 +185,29 @@ class DcsPolicy(Policy[Hero]):
         usual = [each for each in languages if each == self.pack.native_language]
         if (
             self.brief.idea
-            and not self.begun
+            and not self.player_has_begun
             and (told := described.language(self.brief, languages))
         ):
             return told
         if (people := self.outline.picture.people) and self._is_free_to_speak(people.language):
             return find(people.language, self.pack.native_languages) or model.OTHER_LANGUAGE
-        if usual and (self.begun or self.brief.idea):
+        if usual and (self.player_has_begun or self.brief.idea):
             return usual[0]
         others = [each for each in languages if each in self.pack.names and each not in usual]
         alternating = [each for other in others for each in (*usual, other)]
         return self.position.in_rotation(alternating or usual or languages)
 
     def _is_free_to_speak(self, language: str) -> bool:
-        return not self.begun and self.brief.allows("native_language", language)
+        return not self.player_has_begun and self.brief.allows("native_language", language)
 
     def _aptitudes(self, values: dict[str, int]) -> Values:
-        """Rows that a player has seen, beside a chosen one or a life's points, only ever rise."""
+        """Shares out the aptitude points, so that the requirements can be learnt in time.
+
+        Once a player has set an aptitude or chosen a life, no score falls below what they were
+        shown.
+        """
         start = dict.fromkeys(self.pack.aptitudes, model.LEAST_APTITUDE)
-        if not self.brief.requirements and (values or self.settled):
+        if not self.brief.requirements and (values or self.life_is_chosen):
             start = creation.starting_aptitudes(self.draft.rules)
         start |= values
         if not self.brief.requirements:
@@ -196,17 +227,22 @@ class DcsPolicy(Policy[Hero]):
         return quickest[1] if quickest else self._spread(start, {}, values)
 
     def _spread(self, start: Values, ceilings: Values, chosen: Values) -> dict[str, int]:
-        """Each point goes where the score is furthest below its mark, and to a chosen one last."""
+        """Gives each point to the aptitude that is furthest below a random target near its usual.
+
+        Aptitudes that the player has `chosen` get points only when the others are full.
+        """
         scores, pool, steps = dict(start), creation.aptitude_pool(self.draft.rules), []
-        scatter = 1 if self.brief.idea else 2.2
+        scatter = APTITUDE_SCATTER_OF_A_CARD if self.brief.idea else APTITUDE_SCATTER
         usual = {key: self.outline.aptitudes.get(key, model.AVERAGE) for key in start}
-        # Whichever a player has left furthest below the usual is the one that they gave up.
+        # The one that a player set furthest below the usual is meant to be low, so it rises last.
         given_up = min(chosen, key=lambda key: chosen[key] - usual[key], default="")
         for key, low in start.items():
-            mark = usual[key] + self.rng.gauss(0, scatter)
+            target = usual[key] + self.rng.gauss(0, scatter)
+            is_given_up, is_chosen = key == given_up, key in chosen
             span = range(low, ceilings.get(key, model.MOST_APTITUDE))
-            steps += [(key == given_up, key in chosen, score - mark, key) for score in span]
-        for *_, key in sorted(steps)[: max(pool - sum(start.values()), 0)]:
+            steps += [(is_given_up, is_chosen, score - target, key) for score in span]
+        to_spend = max(pool - sum(start.values()), 0)
+        for _, _, _, key in sorted(steps)[:to_spend]:
             scores[key] += 1
         return scores
 
@@ -216,14 +252,17 @@ class DcsPolicy(Policy[Hero]):
         named = [key for key in picture.aspects if aspects[key].on not in self._fixed]
         if not named:
             return {}
-        spare = [key for key in aspects if self._terms(key)[0] < 0 and key not in named]
-        spare = [key for key in spare if not self._touches_the_trade(aspects[key])]
         spared = {*self._fixed, *(aspects[key].on for key in named if aspects[key].on)}
-        spare = [key for key in spare if aspects[key].on not in spared]
-        self.rng.shuffle(spare)
-        levels_to_give = [key for key in spare for _ in range(self._terms(key)[1])]
+        penalties = [
+            key
+            for key, aspect in aspects.items()
+            if self._price(key) < 0 and key not in named
+            if aspect.on not in spared and not self._affects_own_abilities(aspect)
+        ]
+        self.rng.shuffle(penalties)
+        levels_to_give = [key for key in penalties for _ in range(self._most_levels(key))]
         values: dict[str, int] = {}
-        for key in sorted(named, key=lambda key: self._terms(key)[0]):
+        for key in sorted(named, key=self._price):
             tried = values | {key: 1}
             while levels_to_give and creation.aspect_budget(self.draft, tried).left < 0:
                 penalty = levels_to_give.pop()
@@ -232,28 +271,30 @@ class DcsPolicy(Policy[Hero]):
                 values = tried
         return values
 
-    def _touches_the_trade(self, aspect: Aspect) -> bool:
-        touched = self.pack.members[aspect.on] if aspect.on else ()
-        return not self.outline.abilities.keys().isdisjoint(touched)
+    def _affects_own_abilities(self, aspect: Aspect) -> bool:
+        if not aspect.on:
+            return False
+        return not self.outline.abilities.keys().isdisjoint(self.pack.members[aspect.on])
 
     def _aspects(self, values: dict[str, int]) -> dict[str, int]:
-        """Bonuses in the character's own line, paid for by penalties that lie outside it."""
+        """Takes a few bonuses that suit the concept, paid for by penalties that do not hurt it."""
         left = pool = creation.aspect_budget(self.draft, values).left
-        if not left and (self.begun or self.rng.random() < 0.3):
+        if not left and (self.player_has_begun or self.rng.random() < CHANCE_OF_NO_ASPECTS):
             return values
         bonuses, penalties = [], []
-        avoided = self.outline.picture.avoided
+        barred = self._fixed.union(self.outline.picture.avoided)
         for key, aspect in self.pack.aspects.items():
-            if key in values or aspect.on in self._fixed or aspect.on in avoided:
+            if key in values or aspect.on in barred:
                 continue
-            suits = self._touches_the_trade(aspect)
+            suits = self._affects_own_abilities(aspect)
             if aspect.penalty or (aspect.cost or 0) < 0:
-                if not suits and not self.begun:
+                if not suits and not self.player_has_begun:
                     penalties.append(key)
-            elif aspect.changes == "score" or not (self.begun or self.brief.requirements):
-                # One that suits the trade is four times as likely as a general one.
+            elif aspect.changes == "score" or not (
+                self.player_has_begun or self.brief.requirements
+            ):
                 if suits:
-                    bonuses += [key] * 4
+                    bonuses += [key] * WEIGHT_OF_A_SUITED_BONUS
                 elif aspect.on is None:
                     bonuses.append(key)
         for _ in range(3 if pool else 2):
@@ -268,42 +309,56 @@ class DcsPolicy(Policy[Hero]):
         return {key for each in abilities for key in (each.id, each.group)}
 
     def _take(self, key: str, values: dict[str, int], left: int, penalties: Sequence[str]) -> int:
-        """Takes levels of a bonus, with up to two penalties that return no more than it costs."""
-        price, most = self._terms(key)
-        levels = min(self.any_of((1, 2, MOST_LEVELS)) if price < 10 else 1, most)
+        """Adds levels of a bonus to `values` if they can be paid for, and returns the points left.
+
+        The first bonus may be paid for with up to two penalties, which give back no more than it
+        costs.
+        """
+        price = self._price(key)
+        levels = self.any_of((1, 2, MOST_LEVELS)) if price < DEAR_ASPECT else 1
+        levels = min(levels, self._most_levels(key))
         if 0 < price <= left:
             levels = min(levels, left // price)
-        taken, after = {key: levels}, left - levels * price
-        for penalty in self.rng.sample(penalties, min(len(penalties), 0 if values else 2)):
-            price, most = self._terms(penalty)
-            if after < 0 and price < 0:
-                taken[penalty] = min(-(after // -price), most)
-                after -= taken[penalty] * price
-        penalties_taken = list(taken)[1:] if after > 0 else []
-        for penalty in penalties_taken:
-            refund = -self._terms(penalty)[0]
-            spare = min(after // refund, taken[penalty])
-            taken[penalty] -= spare
-            after -= spare * refund
+        after = left - levels * price
+        taken: dict[str, int] = {}
+        if not values:
+            for penalty in self.rng.sample(penalties, min(len(penalties), 2)):
+                if after < 0 and (refund := -self._price(penalty)) > 0:
+                    taken[penalty] = min(ceil(-after / refund), self._most_levels(penalty))
+                    after += taken[penalty] * refund
+        if after > 0:
+            # The last penalty gave more than was needed, so drop any levels that can be spared.
+            for penalty in taken:
+                refund = -self._price(penalty)
+                spare = min(after // refund, taken[penalty])
+                taken[penalty] -= spare
+                after -= spare * refund
         if not 0 <= after <= left:
             return left
-        values |= {each: n for each, n in taken.items() if n}
+        values |= {each: n for each, n in {key: levels, **taken}.items() if n}
         return after
 
-    def _terms(self, key: str) -> tuple[int, int]:
-        """The price of an aspect's level, and the most levels that a rolled character takes."""
-        each = self.pack.aspects[key]
-        return aspect_price(self.pack, each), min(most_levels(each), MOST_LEVELS)
+    def _price(self, key: str) -> int:
+        """The price of one level of an aspect, which is below 0 for a penalty."""
+        return aspect_price(self.pack, self.pack.aspects[key])
+
+    def _most_levels(self, key: str) -> int:
+        """The most levels of an aspect that a rolled character takes."""
+        return min(most_levels(self.pack.aspects[key]), MOST_LEVELS)
 
     def _bought(self) -> dict[Ability, int]:
         """Each ability that a player has bought, with its price."""
-        hero, answers = self.draft, self.brief.answers
-        values = {key: given(answers, f"abilities.{key}") for key in hero.tallies if self.begun}
-        return {a: price for k in values for a, _, price in creation.purchases(hero, k, values[k])}
+        bought = {}
+        if self.player_has_begun:
+            for aptitude in self.draft.tallies:
+                values = given(self.brief.answers, f"abilities.{aptitude}")
+                for ability, _, price in creation.purchases(self.draft, aptitude, values):
+                    bought[ability] = price
+        return bought
 
     @cached_property
     def _needs(self) -> Mapping[str, int]:
-        """The points that requirements and a player's abilities call for, by whose months pay."""
+        """The points that each aptitude or group must earn, for what is required or bought."""
         needs: dict[str, int] = defaultdict(int)
         if self.brief.requirements:
             for key, score in self.draft.aptitudes.items():
@@ -314,45 +369,44 @@ class DcsPolicy(Policy[Hero]):
 
     @cached_property
     def _age(self) -> int:
-        """Old enough, where that is allowed, for a player's periods and for what is needed."""
+        """The age, raised where allowed to fit a player's periods and to earn the points needed."""
         hero, needs, least = self.draft, self._needs, float(self.age)
-        if self.settled:
+        if self.life_is_chosen:
             periods = plan.follow_sample(hero, self.brief, OLDEST, {})
             while periods and periods[-1].kept < periods[-1].years:
                 periods.pop()
             age = max(self.age, CHILDHOOD_YEARS + sum(each.years for each in periods))
             periods = plan.follow_sample(hero, self.brief, age, needs)
-            least = age + len(plan.lessons(hero, periods, needs, OLDEST * YEAR)) / YEAR
+            least = age + len(plan.school_months_needed(hero, periods, needs, OLDEST * YEAR)) / YEAR
         elif needs:
-            # Schooling is to be only part of the life.
-            months = len(plan.lessons(hero, [], needs, OLDEST * YEAR))
-            least = max(least, CHILDHOOD_YEARS + 1 + 1.5 * months / YEAR)
+            months = len(plan.school_months_needed(hero, [], needs, OLDEST * YEAR))
+            least = max(least, CHILDHOOD_YEARS + 1 + SCHOOLING_MARGIN * months / YEAR)
         return next((age for age in self.ages if age >= least), self.ages[-1])
 
     @cached_property
-    def _plan(self) -> list[plan.Planned]:
+    def _plan(self) -> list[plan.PlannedPeriod]:
         hero = self.draft
         periods = plan.follow_sample(hero, self.brief, hero.starting_age, self._needs)
-        if not self.settled:
+        if not self.life_is_chosen:
             plan.vary(periods, self.brief)
             if not self._needs:
                 plan.use_aspects(hero, periods)
         return plan.with_schooling(hero, periods, self._needs)
 
-    def _planned(self, key: str) -> plan.Planned | None:
+    def _planned(self, key: str) -> plan.PlannedPeriod | None:
         number = int(key.split(".")[2])
         return self._plan[number - 1] if number <= len(self._plan) else None
 
     def _months(self, key: str, values: dict[str, int]) -> Values:
-        """What differs from the sample. Months still free go to rows not yet set."""
+        """A period's months, where they differ from the sample's. Spare ones fill unset rows."""
         hero, planned = self.draft, self._planned(key)
         usual = self.pack.sample(hero.background, int(key.split(".")[2])).months
         months = {**dict.fromkeys(usual, 0), **(planned.months if planned else usual), **values}
-        leftovers.on_months(hero, self.outline, months, values)
+        leftovers.fill_months(hero, self.outline, months, values)
         return {row: n for row, n in months.items() if row in values or n != usual.get(row, 0)}
 
     @cached_property
-    def _learner(self) -> Learner:
-        return Learner(
+    def _ability_buyer(self) -> AbilityBuyer:
+        return AbilityBuyer(
             self.draft, self.brief, self.outline, self._plan, self.best, spends_all=self.spends_all
         )

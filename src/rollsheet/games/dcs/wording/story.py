@@ -52,7 +52,8 @@ def period(hero: Hero, months: Values, number: int) -> str:
     chief = [row for row in uses if months[row] == months[uses[0]]]
     opening, then = _WORDINGS[(number - 1) % len(_WORDINGS)]
     rest = listed(map(pursuit, uses[len(chief) : _MOST_TOLD]))
-    return f"{opening} {listed(map(pursuit, chief))}{f'{then} {rest}' if rest else ''}."
+    text = f"{opening} {listed(map(pursuit, chief))}"
+    return f"{text}{then} {rest}." if rest else f"{text}."
 
 
 def months_spent(hero: Hero, months: Values) -> str:

@@ -55,14 +55,14 @@ def settings(rules: Rules[ExemplarPack]) -> dict[str, Setting]:
 def measures(rules: Rules[ExemplarPack]) -> Sequence[Measure]:
     """Every listed trait, and the facts."""
     traits = rules.pack.traits
-    figures = []
+    scaled = []
     for key, each in SCALED_VALUES.items():
         attribute = traits[each.attribute]
         low, high = (int(scaled_value(key, n).value or 0) for n in (attribute.low, attribute.high))
-        figures.append(Measure(key, "fact", each.unit, low, high))
+        scaled.append(Measure(key, "fact", each.unit, low, high))
     return [
         *map(_measure, traits.values()),
-        *figures,
+        *scaled,
         Measure(AGE, "fact", low=0, high=OLDEST),
         Measure("budget", "fact", low=0, high=MOST_POINTS),
         Measure("points_spent", "fact", high=MOST_POINTS),
@@ -75,7 +75,8 @@ def measures(rules: Rules[ExemplarPack]) -> Sequence[Measure]:
 def open_measure(rules: Rules[ExemplarPack], typed: str) -> Measure | None:
     """A trait that the pack lacks: `Sword/Falchion`, `Creativity/Poetry`, or `/Creativity`.
 
-    A new name that is nearly a listed one is taken for a slip, unless the path starts with a slash.
+    A new name that is nearly a listed one is refused as a misspelling, unless the path starts with
+    a slash.
     """
     if "/" not in typed:
         return None
@@ -84,7 +85,7 @@ def open_measure(rules: Rules[ExemplarPack], typed: str) -> Measure | None:
     except Refusal:
         return None
     if not typed.startswith("/"):
-        _refuse_a_slip(trait)
+        _refuse_a_misspelling(trait)
     return _measure(trait)
 
 
@@ -125,14 +126,16 @@ def required_of(tree: Tree, requirements: Iterable[Requirement]) -> Required:
     return required
 
 
-def head_for(build: Build, goal: Build, left: int) -> tuple[int, bool]:
-    """Buys what it can of the goal's levels. Gives the points left, and whether that was all."""
-    # A veteran may finish in play, where nothing is free: so first levels come first.
+def buy_towards(build: Build, goal: Build, left: int) -> tuple[int, bool]:
+    """Buys what it can of the goal's levels. Returns the points left, and whether it got all."""
+    # First levels can be free at creation but never in play, so they are bought first.
     wanted, reached = build.steps_to(goal), True
-    firsts = [trait for trait in dict.fromkeys(wanted) if trait.tier and build.level(trait) < 1]
-    for trait in firsts:
+    first_levels = [
+        trait for trait in dict.fromkeys(wanted) if trait.tier and build.level(trait) < 1
+    ]
+    for trait in first_levels:
         wanted.remove(trait)
-    for trait in (*firsts, *wanted):
+    for trait in (*first_levels, *wanted):
         if (cost := price(build, trait)) <= left and can_rise(build, trait):
             build.rise(trait)
             left -= cost
@@ -147,9 +150,10 @@ def vet(brief: Brief) -> None:
 
 
 class WorkedOrder:
-    """An order worked out: the points there are, and the cheapest build that meets it.
+    """An order worked out: the points available, and the cheapest build (`target`) that meets it.
 
-    `begun` is the character as far as the answers go. `limit` is the most to spend at creation.
+    `begun` is the character as far as the given answers go. `limit` is the most to spend at
+    creation. Raises `Unmet` if the order cannot be met.
     """
 
     def __init__(self, brief: Brief) -> None:
@@ -173,6 +177,7 @@ class WorkedOrder:
         return value
 
     def _count_points(self) -> None:
+        """Settles the experience, budget and limit, and checks that they pay for the target."""
         begun, brief = self.begun, self.brief
         advantages = begun.points.spent - spent(begun.build)
         cost = spent(self.target) + advantages
@@ -189,14 +194,14 @@ class WorkedOrder:
             if not brief.allows(key, value):
                 raise Unmet(f"{key} is set to {value:,}, which is not what is required of it")
         self.limit = self.nearest("points_spent", self.budget, -limits.NUMBER, self.budget)
-        means = self.budget + self.experience if self.experience else self.limit
-        advice = f"and there are {means:,} to spend; set a larger budget, or more experience"
-        if cost > max(means, begun.points.spent):
+        available = self.budget + self.experience if self.experience else self.limit
+        advice = f"and there are {available:,} to spend; set a larger budget, or more experience"
+        if cost > max(available, begun.points.spent):
             points = counted(cost, "point")
             raise Unmet(f"the cheapest build that meets this costs {points}, {advice}")
         if self.experience and cost > self.limit:
             cost = self._cost_as_a_veteran(self.limit - advantages) + advantages
-            if cost > means:
+            if cost > available:
                 raise Unmet(
                     f"no level is free in play, so with {self.limit:,} spent at creation "
                     f"this comes to {counted(cost, 'point')}, {advice}"
@@ -208,12 +213,16 @@ class WorkedOrder:
         for dialect in self.target.tongues:
             speak(build, dialect)
         build.settle_for(self.target)
-        head_for(build, self.target, points - spent(build))
+        buy_towards(build, self.target, points - spent(build))
         rest = build.steps_to(solve(build, self.required, bonus={}))
         return spent(build) + _price_in_play(build, rest, {})
 
     def _solved(self) -> Build:
-        """Ceilings may need an attribute below +0, and lower still if a tier must be held."""
+        """The cheapest build, trying ever lower attributes until the ceilings can be kept.
+
+        A ceiling on a skill may need its attribute below +0, and lower still to leave room for
+        levels that the skill must have.
+        """
         most = SPECIALTY * NATIVE_LEVEL
         for room in range(most):
             try:
@@ -224,6 +233,7 @@ class WorkedOrder:
         return self._solved_with(most)
 
     def _solved_with(self, room: int) -> Build:
+        """The cheapest build with each attribute up to `room` levels under its traits' ceilings."""
         build = self.begun.build.copy()
         for trait, allowed in self.required.items():
             attribute = trait.line[ATTRIBUTE]
@@ -238,13 +248,14 @@ class WorkedOrder:
         return _meet(self.brief, build, self.required)
 
     def _lower(self, build: Build, attribute: Trait, level: int) -> None:
+        """Lowers an attribute to this level, unless the player has set it."""
         if level < build.level(attribute) and not self.begun.build.level(attribute):
             build.set(attribute, max(level, attribute.low))
 
 
-def _refuse_a_slip(trait: Trait) -> None:
+def _refuse_a_misspelling(trait: Trait) -> None:
     for new in trait.line:
-        # A path may start at any tier, so what looks like a new attribute may be a slip for any.
+        # A path may start at any tier, so what looks like a new attribute may misspell any name.
         listed = new.parent.children if new.tier else new.parent.descendants()
         if not new.listed and (hint := did_you_mean(new.name, listed)):
             raise BadInput(f"unknown name {new.name!r}{hint} If it is new, write /{trait.path}")
@@ -295,7 +306,7 @@ def _refuse_another_language(before: Evaluation, brief: Brief) -> None:
 
 
 def _native_dialect(brief: Brief, required: Required) -> Trait:
-    """One that is allowed: the narrowest that is asked for, or else any."""
+    """An allowed dialect: the one that the requirements ask most of, or else a random one."""
     dialects: list[Trait] = [
         dialect
         for language in brief.rules.pack.languages
@@ -306,7 +317,8 @@ def _native_dialect(brief: Brief, required: Required) -> Trait:
     if not dialects:
         raise Unmet("no native language meets all that is asked of it")
     brief.rng.shuffle(dialects)
-    dialects.sort(key=world_for(brief).lacks.__contains__)
+    out_of_period = world_for(brief).lacks
+    dialects.sort(key=lambda each: each in out_of_period)
     return max(dialects, key=lambda each: [required.get(t, ANY).low for t in each.line[::-1]])
 
 

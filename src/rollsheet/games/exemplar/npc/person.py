@@ -24,12 +24,12 @@ def is_child(hero: Hero) -> bool:
 
 
 def is_only_words(key: str) -> bool:
-    """Whether the answer to this question is no fact on the sheet."""
+    """Whether this question's answer is only text, which gives no fact on the sheet."""
     return key in (STORY, EQUIPMENT) or key.startswith(f"{ABOUT}.")
 
 
 def text(key: str, hero: Hero, world: World, trade: str, position: BatchPosition) -> str | None:
-    """The answer to one of these questions, for a follower of this archetype; or None."""
+    """The answer to a text question for someone of this archetype, or None to use the default."""
     if key == SETTING:
         return world.era.name
     if key == EQUIPMENT and is_child(hero):
@@ -39,11 +39,9 @@ def text(key: str, hero: Hero, world: World, trade: str, position: BatchPosition
         return written_kit([*kit, *world.era.kit.get(trade, ())], position, world.phrases)
     if is_child(hero) and (key == STORY or key in FACE or key.startswith(f"{ABOUT}.")):
         return ""
-    # Each answer deals the tables in an order of its own, or one person would be in them all.
-    position, phrases = (
-        BatchPosition(position.run + zlib.crc32(key.encode()), position.serial),
-        world.phrases,
-    )
+    # Each answer goes through the tables in its own order, or all would mention the same person.
+    position = BatchPosition(position.run + zlib.crc32(key.encode()), position.serial)
+    phrases = world.phrases
     if key == "looks":
         build = hero.build
         scores = {"size": build.level(build.size), "strength": build.level(build.strength)}

@@ -13,15 +13,15 @@ from rollsheet.games.exemplar.model import ExemplarPack
 from rollsheet.games.exemplar.traits import Trait
 
 MOST_CALLED_FOR = 3
-"""Words may call for so many skills, which leaves room for the best of the card's own."""
+"""The most skills that a player's words can call for, which leaves room for the card's own."""
 
 
 class Picture(NamedTuple):
-    """The skills and the native language that some words call for.
+    """The skills and the native language that a player's words call for.
 
     `homes` are lists of settings in which the character would make sense, the surest first.
-    `shunned` are the traits that the words refuse or rule out. `troubles` are the disadvantages
-    that they name, by id, each with whatever they say of it.
+    `shunned` are the traits that the words refuse or rule out. `troubles` maps the id of each
+    disadvantage that the words name to what they say about it.
     """
 
     words: str = ""
@@ -54,7 +54,7 @@ def pictured(pack: ExemplarPack, words: str) -> Picture:
 
 
 def _refused(pack: ExemplarPack, words: str) -> list[Trait]:
-    """What a refused word would have called for, and what it names: "guns" has Long Gun too."""
+    """The traits that the words refuse, by keyword or by name: "hates guns" includes Long Gun."""
     found = []
     for clause in refused_in(words):
         cues = every_fit(clause, {key: cue.keywords for key, cue in pack.cues.items()})

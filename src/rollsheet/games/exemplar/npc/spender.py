@@ -13,6 +13,8 @@ from rollsheet.games.exemplar.traits import ATTRIBUTE, SKILL, Trait
 
 MOST_TIERS = limits.ROWS * 9 // 10
 """Where a rolled character stops taking up new things, so that its file can hold them."""
+ATTRIBUTE_WORTH = 0.4
+"""What a level of an attribute is worth, beyond the 1 for each line that it lifts."""
 
 
 @dataclass(slots=True)
@@ -37,42 +39,53 @@ class Spender:
         self.left -= cost
         return True
 
-    def deepen(self, lines: dict[Trait, float], rng: Random, lead: Trait | None = None) -> None:
-        """Raises lines in turn, each about as often as its weight says, until none can rise.
+    def raise_lines(
+        self, lines: dict[Trait, float], rng: Random, lead: Trait | None = None
+    ) -> None:
+        """Raises the lines, each about as often as its weight says, until none can rise.
 
-        A line that is level with the `lead` waits for that to rise first.
+        No line may pass the `lead`: if one has caught up, the lead is raised in its place.
         """
         shared = Counter([trait for end in lines for trait in end.line])
-        turns = {end: (0.5 + rng.random()) / weight for end, weight in lines.items()}
-        while turns and self.left > 0:
-            end = min(turns, key=turns.__getitem__)
+        # The line that is due soonest rises next. A greater weight makes it due again sooner.
+        due_at = {end: (0.5 + rng.random()) / weight for end, weight in lines.items()}
+        while due_at and self.left > 0:
+            end = min(due_at, key=due_at.__getitem__)
             if lead and end is not lead and self.build.total(end) >= self.build.total(lead):
-                if not self._deepen(lead, shared, rng):
-                    del turns[end]
-            elif self._deepen(end, shared, rng):
-                turns[end] += (0.5 + rng.random()) / lines[end]
+                if not self._raise_line(lead, shared, rng):
+                    del due_at[end]
+            elif self._raise_line(end, shared, rng):
+                due_at[end] += (0.5 + rng.random()) / lines[end]
             else:
-                del turns[end]
+                del due_at[end]
 
-    def use_up(self, ends: Iterable[Trait]) -> None:
+    def buy_first_levels(self, ends: Iterable[Trait]) -> None:
         """Buys the first level of each tier down to each of these, while points are left."""
         for end in ends:
             if self.left <= 0 or len(self.build.levels) >= MOST_TIERS:
                 return
             for tier in end.line[SKILL:]:
-                if self.build.level(tier) < 1 and not (self._keeps(tier) and self.pay_for(tier)):
+                if self.build.level(tier) < 1 and not (
+                    self._keeps_requirements(tier) and self.pay_for(tier)
+                ):
                     break
 
-    def _deepen(self, end: Trait, shared: Counter[Trait], rng: Random) -> bool:
-        # A level counts for more when it lifts several lines, or is an attribute.
-        def dearness(trait: Trait) -> float:
-            worth = shared[trait] + (0.4 if trait.tier == ATTRIBUTE else 0) + rng.random() / 2
-            return price(self.build, trait, self.in_play) / worth
+    def _raise_line(self, end: Trait, shared: Counter[Trait], rng: Random) -> bool:
+        """Buys a level of the line's best-value tier, and says whether any could be bought."""
+        build, price_for_worth = self.build, {}
+        for trait in end.line:
+            if trait is not build.size:
+                # A level is worth more if it lifts several lines, or is an attribute's.
+                extra = ATTRIBUTE_WORTH if trait.tier == ATTRIBUTE else 0
+                worth = shared[trait] + extra + rng.random() / 2
+                price_for_worth[trait] = price(build, trait, self.in_play) / worth
+        for trait in sorted(price_for_worth, key=price_for_worth.__getitem__):
+            if self._keeps_requirements(trait) and self.pay_for(trait):
+                return True
+        return False
 
-        open_to = [trait for trait in end.line if trait is not self.build.size]
-        return any(self._keeps(t) and self.pay_for(t) for t in sorted(open_to, key=dearness))
-
-    def _keeps(self, raised: Trait) -> bool:
+    def _keeps_requirements(self, raised: Trait) -> bool:
+        """Whether every requirement would allow one more level of this trait."""
         return not self.required or all(
             allowed.allows(self.build.total(trait) + 1)
             for trait, allowed in self.required.items()

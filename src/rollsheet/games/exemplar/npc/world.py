@@ -14,10 +14,11 @@ from rollsheet.games.exemplar.traits import SKILL, Trait
 
 
 class World:
-    """A pack as one of its settings has it. With no such setting, nothing is out of period.
+    """The part of a pack that exists in one setting. An unknown setting has all of it.
 
-    `trades` are the ids of the archetypes that can be followed here, and `usual_trades` those
-    of them that come up by chance. What one character has `shunned` is lacking from its world too.
+    `lacks` has the traits that are out of period, and any that this character has `shunned`.
+    `trades` are the ids of the archetypes that can be followed here, and `usual_trades` those of
+    them that come up by chance.
     """
 
     def __init__(
@@ -39,11 +40,11 @@ class World:
         }
 
     def suiting(self, traits: Sequence[Trait]) -> Sequence[Trait]:
-        """Those that are in period, or all of them if none is."""
+        """The traits that are in period, or all of them if none is."""
         return [trait for trait in traits if trait not in self.lacks] or traits
 
     def has_work_for(self, archetype: Archetype) -> bool:
-        """Whether each part of its core can be had in period."""
+        """Whether each of the archetype's core skills exists in this period."""
         followed = self.pack.followed
         return all(any(followed[p] not in self.lacks for p in paths) for paths in archetype.core)
 
@@ -71,9 +72,9 @@ class World:
 
 
 def world_for(brief: Brief) -> World:
-    """The setting that was given, or else the run's own, of those that best suit the order.
+    """The setting that was given, or else one of those that best suit the order.
 
-    A crew's members all weigh the same requirements, so they agree. A sample takes each in turn.
+    A whole batch or crew gets the same one. A sample for odds goes through them all.
     """
     pack: ExemplarPack = brief.rules.pack
     if SETTING in brief.answers or not pack.settings:
@@ -88,12 +89,19 @@ def world_for(brief: Brief) -> World:
             wanted.update(row for row, level in begun.items() if level)
     trade = brief.settings.get("archetype")
     worlds = [_world(pack, key) for key in pack.settings]
-    misfits = [len(wanted & w.spellings) + bool(trade and trade not in w.trades) for w in worlds]
-    best = [world for world, n in zip(worlds, misfits, strict=True) if n == min(misfits)]
+    misfits = []
+    for world in worlds:
+        misfit = len(wanted & world.spellings)
+        if trade and trade not in world.trades:
+            misfit += 1
+        misfits.append(misfit)
+    fewest = min(misfits)
+    best = [world for world, misfit in zip(worlds, misfits, strict=True) if misfit == fewest]
     best = [world for world in best if world.lacks.isdisjoint(picture.skills)] or best
     for homes in picture.homes:
         best = [world for world in best if world.key in homes] or best
-    return best[(brief.run + brief.serial * brief.sampled) % len(best)]
+    place = brief.run + brief.serial if brief.sampled else brief.run
+    return best[place % len(best)]
 
 
 def world_called(pack: ExemplarPack, setting: str) -> World:

@@ -81,7 +81,9 @@ def order_of(brief: Brief) -> WorkedOrder:
     traits = [(tree.follow(each.measure.key, {}), each) for each in _on_traits(brief)]
     needs = tuple(Need(trait, Allowed.by(each)) for trait, each in traits if trait)
     if brief.requirements:
-        species = [key for key in species if not _against(brief, pack.species[key], needs, points)]
+        species = [
+            key for key in species if not _why_not_species(brief, pack.species[key], needs, points)
+        ]
     stock = [key for key in templates if key != CUSTOM and pack.templates[key].species in species]
     archetype = brief.settings.get("archetype")
     if len(templates) > 1 and any(archetype in t.archetypes for t in pack.templates.values()):
@@ -105,7 +107,7 @@ def vet(brief: Brief) -> None:
         return
     if not order.templates and not order.species:
         wanted = listed(map(str, brief.requirements))
-        raise Unmet(f"{wanted} cannot be met: {_nobody(brief, order)}")
+        raise Unmet(f"{wanted} cannot be met: {_why_nobody(brief, order)}")
     who = _who(brief, order)
     shown = [
         f"{need.trait.name}{each.comparison}{die_code(int(each.value))}"
@@ -113,7 +115,7 @@ def vet(brief: Brief) -> None:
     ]
     for need, asked in zip(order.needs, shown, strict=True):
         if not plan(order._replace(needs=(need,))):
-            raise Unmet(f"{asked} cannot be met: {_beyond(order, need, who)}")
+            raise Unmet(f"{asked} cannot be met: {_why_out_of_reach(order, need, who)}")
     raise Unmet(
         f"{listed(shown)} cannot be met together: {who} has "
         f"too few attribute dice and skill dice, or they contradict each other"
@@ -121,7 +123,7 @@ def vet(brief: Brief) -> None:
 
 
 def _try_a_veteran(brief: Brief, points: int) -> None:
-    """A long ledger is slow to play out, so a veteran gets fewer attempts than other orders."""
+    """Checks that a veteran can be made, in fewer attempts than usual, since each is slow."""
     attempts = min(POINTS_TO_TRY // points, MOST_TRIES)
     start = replace(brief.rules.blank(), answers=brief.answers)
     bought = [each for each in brief.requirements if each.measure.key in (MOVE, "character_points")]
@@ -149,7 +151,7 @@ def _open_templates(brief: Brief) -> list[str]:
     return [key for key in keys if not brief.requirements or brief.allows("template", names[key])]
 
 
-def _against(brief: Brief, species: Species, needs: tuple[Need, ...], points: int) -> str:
+def _why_not_species(brief: Brief, species: Species, needs: tuple[Need, ...], points: int) -> str:
     """Why no member of a species can meet the brief, however built."""
     if not brief.allows("species", species.name):
         return f"the species cannot be {species.name}"
@@ -164,32 +166,36 @@ def _against(brief: Brief, species: Species, needs: tuple[Need, ...], points: in
     return ""
 
 
-def _nobody(brief: Brief, order: WorkedOrder) -> str:
+def _why_nobody(brief: Brief, order: WorkedOrder) -> str:
     pack, templates = order.rules.pack, _open_templates(brief)
     stock = [pack.templates[key] for key in templates if key != CUSTOM]
     keys = pack.species if CUSTOM in templates else dict.fromkeys(t.species for t in stock)
     species = [pack.species[key] for key in keys if brief.allows("species", pack.species[key].name)]
     if species:
-        return "; ".join(_against(brief, each, order.needs, order.experience) for each in species)
+        return "; ".join(
+            _why_not_species(brief, each, order.needs, order.experience) for each in species
+        )
     if len(templates) == len(stock) == 1:
         return f"the {stock[0].name} template is {pack.species[stock[0].species].name}"
     return "no template and species are left to choose from"
 
 
 def _who(brief: Brief, order: WorkedOrder) -> str:
+    """Whom the order is for, worded for an error: `a new Marine character`."""
     pack = order.rules.pack
-    if len(order.templates) == 1 and not order.species:
+    kind = ""
+    if len(order.species) == 1:
+        kind = f"{pack.species[order.species[0]].name} "
+    elif not order.species and len(order.templates) == 1:
         kind = f"{pack.templates[order.templates[0]].name} "
-    else:
-        kind = f"{pack.species[order.species[0]].name} " if len(order.species) == 1 else ""
-    if "archetype" in brief.settings and len(order.templates) > 1 and not order.species:
+    elif not order.species and len(order.templates) > 1 and "archetype" in brief.settings:
         kind = f"{pack.archetypes[str(brief.settings['archetype'])].name} "
     if order.experience:
         return f"any {kind}character with an experience of {order.experience:,}"
     return f"a new {kind}character"
 
 
-def _beyond(order: WorkedOrder, need: Need, who: str) -> str:
+def _why_out_of_reach(order: WorkedOrder, need: Need, who: str) -> str:
     def too_high(pips: int) -> bool:
         return not plan(order._replace(needs=(Need(need.trait, Allowed(pips)),)))
 

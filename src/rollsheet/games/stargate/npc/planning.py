@@ -29,12 +29,12 @@ class Need(NamedTuple):
 
     @property
     def can_overshoot(self) -> bool:
-        """Whether a step up could break it."""
+        """Whether raising the trait could break the requirement."""
         return self.pips.high < ANY.high or bool(self.pips.barred)
 
 
 class WorkedOrder(NamedTuple):
-    """All that narrows a character down. `species` are those open to a custom template."""
+    """An order as the planner takes it. `species` are those open to a custom template."""
 
     rules: Rules[StargatePack]
     needs: tuple[Need, ...]
@@ -46,14 +46,15 @@ class WorkedOrder(NamedTuple):
 class Planner:
     """Finds the fewest skill dice that meet some needs.
 
-    With `holding`, a trait that must reach a rating must also be on the sheet, where otherwise
-    its attribute could stand in for it.
+    With `must_be_on_sheet`, a needed trait must be held. Otherwise its attribute can meet the need.
     """
 
-    def __init__(self, rules: Rules[StargatePack], needs: Iterable[Need], holding: bool) -> None:
+    def __init__(
+        self, rules: Rules[StargatePack], needs: Iterable[Need], must_be_on_sheet: bool
+    ) -> None:
         self._blank = Hero(rules)
         self.pack, self.traits = rules.pack, self._blank.tree.traits
-        self.needs, self.holding = tuple(needs), holding
+        self.needs, self.must_be_on_sheet = tuple(needs), must_be_on_sheet
         self.by_skill: dict[str, list[Need]] = {}
         for need in self.needs:
             if need.trait.skill:
@@ -69,31 +70,31 @@ class Planner:
         dice: dict[str, int] = {}
         for skill in self.by_skill:
             attribute = attributes[self.traits[skill].attribute]
-            way = self._way(skill, attribute, skill in listed, self._share(skill, given))
+            way = self._cheapest_way(
+                skill, attribute, skill in listed, self._dice_under(skill, given)
+            )
             if way is None:
                 return None
             dice |= way
         return dice
 
-    def spoils(self, skill: str, attributes: Values, dice: Values) -> bool:
+    def overshoots(self, skill: str, attributes: Values, dice: Values) -> bool:
         """Whether these dice overshoot a need of this skill, or of a trait beneath it."""
         if not (limits := [need for need in self.by_skill[skill] if need.can_overshoot]):
             return False
-        built = supposing(self._blank, attributes, self._share(skill, dice))
+        built = supposing(self._blank, attributes, self._dice_under(skill, dice))
         return not all(need.pips.allows(built.roll(need.trait)) for need in limits)
 
-    def suits(self, template: Template, *, unapproved: bool) -> bool:
-        """Whether a template can meet the needs. If `unapproved`, only on its own skills."""
+    def suits(self, template: Template, *, without_approval: bool) -> bool:
+        """Whether a template can meet the needs. `without_approval` allows only its own skills."""
         if not all(self._allows(*each) for each in template.attributes.items()):
             return False
         listed = [self.pack.skill_ids[skill] for skill in template.skills]
-        dice, species = (
-            self.dice(template.attributes, listed, {}),
-            self.pack.species[template.species],
-        )
+        dice = self.dice(template.attributes, listed, {})
+        species = self.pack.species[template.species]
         if dice is None or self.price(dice) > self.pack.skill_dice(species):
             return False
-        return not unapproved or all(self.traits[key].skill in listed for key in dice)
+        return not without_approval or all(self.traits[key].skill in listed for key in dice)
 
     def prices(self, species: Species, given: Values) -> dict[str, dict[int, int]]:
         """For each attribute's possible ratings, the skill dice that the needs under it take."""
@@ -103,7 +104,7 @@ class Planner:
             skills = [s for s in self.by_skill if self.traits[s].attribute == attribute]
             prices[attribute] = {}
             for pips in range(max(low, given.get(attribute, low)), high + 1):
-                ways = [self._way(skill, pips, True, {}) for skill in skills]
+                ways = [self._cheapest_way(skill, pips, True, {}) for skill in skills]
                 if self._allows(attribute, pips) and None not in ways:
                     prices[attribute][pips] = sum([self.price(way) for way in ways if way])
         return prices
@@ -116,11 +117,13 @@ class Planner:
     def _allows(self, attribute: str, pips: int) -> bool:
         return all(need.pips.allows(pips) for need in self.needs if need.trait.id == attribute)
 
-    def _share(self, skill: str, dice: Values) -> Values:
+    def _dice_under(self, skill: str, dice: Values) -> Values:
         traits = self.traits
         return {k: pips for k, pips in dice.items() if k in traits and traits[k].skill == skill}
 
-    def _way(self, skill: str, attribute: int, listed: bool, given: Values) -> Values | None:
+    def _cheapest_way(
+        self, skill: str, attribute: int, listed: bool, given: Values
+    ) -> Values | None:
         key = (skill, attribute, listed, *given.items())
         if key not in self._ways:
             ways = self._every_way(skill, attribute, listed, given)
@@ -128,6 +131,7 @@ class Planner:
         return self._ways[key]
 
     def _every_way(self, skill: str, pips: int, listed: bool, given: Values) -> Iterator[Values]:
+        """Each way to put dice on a skill, and on what is under it, that meets its needs."""
         tree, needs = self._blank.tree, self.by_skill[skill]
         attributes = {tree.traits[skill].attribute: pips}
         keys = [skill, *(plus_skill.id for plus_skill in tree.plus_skills.get(skill, ()))]
@@ -140,7 +144,7 @@ class Planner:
                 need
                 for need in needs
                 if not need.pips.allows(built.roll(need.trait))
-                or (self.holding and need.floor and need.trait.id not in held)
+                or (self.must_be_on_sheet and need.floor and need.trait.id not in held)
             ]
 
         for amounts in product(*[range(max(given.get(k, 0), 0), most + 1, step) for k in keys]):
@@ -163,7 +167,7 @@ def cheapest_totals(prices: Iterable[Mapping[int, int]]) -> dict[int, int]:
 
 
 class Plan(NamedTuple):
-    """The templates that will do or, failing any, the species for a custom one."""
+    """The templates that can meet an order or, if none can, the species for a custom one."""
 
     planner: Planner
     templates: tuple[str, ...] = ()
@@ -172,17 +176,18 @@ class Plan(NamedTuple):
 
 @lru_cache(maxsize=256)
 def plan(order: WorkedOrder) -> Plan | None:
-    """The way to meet an order with the least to approve, if there is one.
+    """The way to meet an order that needs the least approval from the referee, if there is one.
 
-    A veteran may start short of a need, and buy the rest with character points.
+    A veteran may start short of a need and buy the rest with character points. The shortfall is
+    kept as small as possible, first in attributes and then in skills.
     """
     experience = order.experience
     for pips_short in dict.fromkeys((0, _surely_affordable(order))):
-        if found := _plan(_eased(order, 0, pips_short), unapproved=True):
+        if found := _plan(_eased(order, 0, pips_short), without_approval=True):
             return found
 
     def eased(attributes: int, skills: int) -> Plan | None:
-        return _plan(_eased(order, attributes, skills), unapproved=False)
+        return _plan(_eased(order, attributes, skills), without_approval=False)
 
     most = experience // ATTRIBUTE_PRICE_PER_DIE
     attributes = bisect_left(range(most), True, key=lambda n: bool(eased(n, experience)))
@@ -190,14 +195,18 @@ def plan(order: WorkedOrder) -> Plan | None:
     return eased(attributes, skills)
 
 
-def _plan(order: WorkedOrder, *, unapproved: bool) -> Plan | None:
+def _plan(order: WorkedOrder, *, without_approval: bool) -> Plan | None:
     pack = order.rules.pack
-    planners = [Planner(order.rules, order.needs, holding) for holding in (True, False)]
+    planners = [
+        Planner(order.rules, order.needs, must_be_on_sheet) for must_be_on_sheet in (True, False)
+    ]
     for planner in planners:
-        suits = partial(planner.suits, unapproved=unapproved)
+        suits = partial(planner.suits, without_approval=without_approval)
         if templates := [key for key in order.templates if suits(pack.templates[key])]:
             return Plan(planner, templates=tuple(templates))
-    for planner in [] if unapproved else planners:
+    if without_approval:
+        return None
+    for planner in planners:
         if species := [key for key in order.species if planner.can_build(pack.species[key])]:
             return Plan(planner, species=tuple(species))
     return None
@@ -212,7 +221,10 @@ def _surely_affordable(order: WorkedOrder) -> int:
 
 
 def _eased(order: WorkedOrder, attributes: int, skills: int) -> WorkedOrder:
-    """The order with its floors lowered by so many pips. One step also escapes a `!=`."""
+    """The order with its minimums lowered by so many pips.
+
+    A need with a `!=` is dropped, since one step bought in play meets it.
+    """
     needs = []
     for need in order.needs:
         short = skills if need.trait.skill else attributes

@@ -21,6 +21,7 @@ _TERMS_RULES = {
     "age": f"age is {FIRST_AGE} plus {YEARS} a term",
     "pension": f"a pension is Cr{PENSION_A_TERM:,} a term from {PENSION_TERMS} terms",
 }
+"""The facts that follow from the number of terms, each with its rule in words."""
 
 
 class BestOf(Measure):
@@ -127,7 +128,7 @@ def vet(brief: Brief) -> None:
         return
     within = counted(terms[-1], "term")
     floors = brief.floors()
-    _vet_words(brief)
+    _vet_upp_and_homeworld(brief)
     if floors.get("officer_rank", 0) > terms[-1]:
         raise Unmet(f"officer rank {floors['officer_rank']} takes more than {within}")
     if floors.get("setbacks", 0) > 2 * terms[-1]:
@@ -138,7 +139,7 @@ def vet(brief: Brief) -> None:
     if levels > (most := _most_levels(brief.rules, terms[-1])):
         raise Unmet(f"that is {levels} skill levels, and {within} can give at most {most}")
     if not careers_open(brief):
-        careers = _careers_set(brief)
+        careers = _careers_ordered(brief)
         titled = [c for c in careers if any(brief.allows("rank", title) for title in c.every_title)]
         example = (titled or careers)[0]
         objection = f"the {example.name} career {_objection(brief, example)}"
@@ -153,7 +154,7 @@ def wishes(brief: Brief) -> list[Requirement]:
 
     One ordered by career also has the wits, schooling and standing that suit it.
     """
-    rules, careers = brief.rules, _careers_set(brief)
+    rules, careers = brief.rules, _careers_ordered(brief)
     by_career = "career" in brief.settings or any(
         (each.measure.key, each.comparison) == ("career", "=") for each in brief.requirements
     )
@@ -185,7 +186,7 @@ def terms_allowed(brief: Brief) -> Sequence[int]:
 
 def careers_open(brief: Brief) -> list[Tables]:
     """The careers in which the requirements can be met."""
-    return [each for each in _careers_set(brief) if not _objection(brief, each)]
+    return [each for each in _careers_ordered(brief) if not _objection(brief, each)]
 
 
 def _vet_no_career(brief: Brief) -> None:
@@ -193,14 +194,14 @@ def _vet_no_career(brief: Brief) -> None:
         raise Unmet(f"this pack has a career called {NO_CAREER!r}, so everyone serves a term")
     if brief.answers.get("career", NO_CAREER) != NO_CAREER:
         raise Unmet("a career lasts at least one term; leave it unset for a traveller with none")
-    _vet_words(brief)
+    _vet_upp_and_homeworld(brief)
     for each in brief.requirements:
         earned = each.measure.key in ("career", "rank", "officer_rank", "setbacks", "credits")
         if (earned or each.measure.kind == "skill") and not each.allows(0):
             raise Unmet(f"{each} takes at least one term")
 
 
-def _vet_words(brief: Brief) -> None:
+def _vet_upp_and_homeworld(brief: Brief) -> None:
     for each in brief.requirements:
         if each.measure.key == "upp" and each.comparison == "=":
             for trait, value in read_upp(str(each.value)).items():
@@ -223,19 +224,20 @@ def _terms_allowed(most: int, terms: Allowed, age: Allowed, pension: Allowed) ->
     return [number for number in lengths if number] or lengths
 
 
-def _careers_set(brief: Brief) -> list[Tables]:
+def _careers_ordered(brief: Brief) -> list[Tables]:
+    """The career that was set; or else those that the requirements name or allow; or else all."""
     careers = book(brief.rules.pack).careers
-    if key := "career" in brief.answers and find(str(brief.answers["career"]), careers):
+    if "career" in brief.answers and (key := find(str(brief.answers["career"]), careers)):
         return [careers[key]]
     return [c for c in careers.values() if brief.allows("career", c.name)] or [*careers.values()]
 
 
 def _objection(brief: Brief, career: Tables) -> str:
-    """Why nobody in this career can meet one of the requirements, to follow its name."""
+    """Why this career cannot meet a requirement, worded to follow its name; or "" if it can."""
     for each in brief.requirements:
         key = each.measure.key
         if each.measure.kind == "skill":
-            if key not in _within_reach(brief.rules, career) and not each.allows(0):
+            if key not in _learnable_skills(brief.rules, career) and not each.allows(0):
                 return f"has no table or service that teaches {key}"
         elif key == "career" and not each.allows(career.name):
             return f"was set, which rules out {each}"
@@ -246,12 +248,10 @@ def _objection(brief: Brief, career: Tables) -> str:
         elif key == "officer_rank" and not any(map(each.allows, range(career.ladders[1] + 1))):
             return f"has {counted(career.ladders[1], 'officer rank')}"
         elif key == "setbacks" and each.comparison in (">=", "="):
-            # The most with which a term can be begun, and then a major setback.
-            best, last = (
-                dict.fromkeys(career.book.characteristics, HIGHEST),
-                house_rules(brief.rules).max_terms,
-            )
-            dm = max(posting.dm(best, last) for posting in _postings(brief.rules, career))
+            # The most setbacks with which a term can begin, plus two for a major setback in it.
+            best = dict.fromkeys(career.book.characteristics, HIGHEST)
+            last = house_rules(brief.rules).max_terms
+            dm = max(served.dm(best, last) for served in _possible_careers(brief.rules, career))
             if int(each.value) > (most := term.BEST_ROLL + dm - term.BASE + 2):
                 return f"ends by {most} setbacks"
         elif key == "pension" and not career.entry.pension and not each.allows(0):
@@ -270,20 +270,22 @@ def _ranks_of(career: Tables) -> list[str | None]:
 
 
 def _can_end_with_rank(brief: Brief, career: Tables) -> bool:
-    """A term is at most one step. Enlisted rank 1 is free, but officer rank 1 takes a term."""
+    """Whether an allowed rank can be reached in the terms allowed, at one promotion a term."""
     terms = max(terms_allowed(brief), default=0)
-    unranked = (
-        not career.titles[0] and brief.allows("rank", None) and brief.allows("officer_rank", 0)
-    )
-    return unranked or any(
-        brief.allows("rank", title) and brief.allows("officer_rank", rank * officer)
-        for officer in (False, True)
-        for rank, title in enumerate(career.titles[officer][: terms + (not officer)], 1)
+    enlisted, officers = career.titles
+    if brief.allows("officer_rank", 0):
+        # Enlisted rank 1 is free, whereas officer rank 1 takes a term.
+        reachable = enlisted[: terms + 1] or [None]
+        if any(brief.allows("rank", title) for title in reachable):
+            return True
+    return any(
+        brief.allows("rank", title) and brief.allows("officer_rank", rank)
+        for rank, title in enumerate(officers[:terms], 1)
     )
 
 
 @lru_cache(maxsize=1_024)
-def _postings(rules: AnyRules, career: Tables) -> list[Tables]:
+def _possible_careers(rules: AnyRules, career: Tables) -> list[Tables]:
     """The career, and those into which a war could draft from it."""
     events = [event for events in career.events.values() for event in events.values()]
     at_war = house_rules(rules).effects_enforced and any(event.rule == "war" for event in events)
@@ -291,14 +293,13 @@ def _postings(rules: AnyRules, career: Tables) -> list[Tables]:
 
 
 @lru_cache(maxsize=1_024)
-def _within_reach(rules: AnyRules, career: Tables) -> frozenset[str]:
-    """The names of the skills that a career teaches, or that a war could."""
-    postings, skills = _postings(rules, career), book(rules.pack).skills
-    return frozenset(
-        skills[s]
-        for s in skills
-        if career.grants(s) or any(any(p.places(s).values()) for p in postings)
-    )
+def _learnable_skills(rules: AnyRules, career: Tables) -> frozenset[str]:
+    """The names of the skills that a career teaches, or that being drafted in a war could."""
+    careers, names = _possible_careers(rules, career), set()
+    for skill, name in book(rules.pack).skills.items():
+        if career.grants(skill) or any(any(each.places(skill).values()) for each in careers):
+            names.add(name)
+    return frozenset(names)
 
 
 def _teaches(career: Tables, name: str) -> bool:
@@ -308,6 +309,7 @@ def _teaches(career: Tables, name: str) -> bool:
 
 
 def _most_levels(rules: AnyRules, terms: int) -> int:
+    """An upper bound on the skill levels, in all, that this many terms can give."""
     house, careers = house_rules(rules), rules.pack.careers.values()
     given = max(len(c.starting_skills) + sum(map(len, c.rank_skills.values())) for c in careers)
     picks = given + sum(

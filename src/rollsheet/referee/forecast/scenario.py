@@ -21,10 +21,10 @@ SIDES = {PARTY: "the party", FOES: "the foes"}
 
 
 @dataclass(frozen=True, eq=False)
-class Kind:
-    """Fighters who start alike in their figures, their gear and what hinders them, as copies do.
+class FighterKind:
+    """Combatants who start with the same values, gear and wound effects, as copies do.
 
-    `fighter` is the first of them, and picks the weapons for all.
+    They share their caches. `fighter` is the first of them, and picks the weapons for all.
     """
 
     fighter: Fighter
@@ -35,42 +35,40 @@ class Kind:
         return rules.rules_of(self.fighter)
 
 
-class Setting:
-    """`tactics` has the id of each side's, if not the usual. It raises `Refusal` for no fight.
+class Scenario:
+    """A fight to forecast, and each side's tactics. Raises `Refusal` if it cannot be played.
 
-    The dead take no part, and nor do those whose files cannot be opened: they are `left_out`.
+    `tactics` gives a tactic's id for any side that does not use the default. The dead, and those
+    whose files cannot be opened, take no part and are listed in `left_out`.
     """
 
     def __init__(self, fight: Fight, tactics: Mapping[str, str] = {}) -> None:
         fighters = [each for each in fight.fighters if each.play and not each.play.is_dead()]
         self.left_out = [each for each in fight.fighters if each not in fighters]
-        self.fight = _from_here(replace(fight, fighters=tuple(fighters)))
+        self.fight = _between_turns(replace(fight, fighters=tuple(fighters)))
         _require_two_sides(self.fight)
         self.offered = _tactics_of_one_game(self.fight)
+        tactics_on_offer = self.offered.offered
+        default = next(iter(tactics_on_offer))
         self.tactic_ids = {
-            side: match(
-                tactics.get(side) or next(iter(self.offered.offered)),
-                self.offered.offered,
-                "tactics",
-            )
-            for side in SIDES
+            side: match(tactics.get(side) or default, tactics_on_offer, "tactics") for side in SIDES
         }
-        self._kinds: dict[object, Kind] = {}
-        self._routines: dict[Kind, Routine] = {}
+        self._kinds: dict[object, FighterKind] = {}
+        self._routines: dict[FighterKind, Routine] = {}
 
     def tactic_of(self, side: str) -> Tactic:
         """How one side fights."""
         return self.offered.offered[self.tactic_ids[side]]
 
-    def kind_of(self, fighter: Fighter) -> Kind:
-        """What it shares with any copies."""
+    def kind_of(self, fighter: Fighter) -> FighterKind:
+        """The combatant's kind, which it shares with any identical copies."""
         play = rules.rules_of(fighter)
         state = frozenset(play.record.items.items()), play.body.hindrance(play.state)
         key = id(play.draft), state, fighter.side, fighter.is_out
-        return self._kinds.setdefault(key, Kind(fighter))
+        return self._kinds.setdefault(key, FighterKind(fighter))
 
     def first_step(self, fighter: Fighter) -> Step:
-        """Its next turn."""
+        """The combatant's first turn in the forecast."""
         kind = self.kind_of(fighter)
         if kind not in self._routines:
             enemy = self._commonest(ENEMY_OF[fighter.side])
@@ -100,10 +98,11 @@ def _require_two_sides(fight: Fight) -> None:
             raise Refusal(f"a forecast needs somebody standing among {name}")
 
 
-def _from_here(fight: Fight) -> Fight:
-    """The fight between two turns, so that the next is the first that is still to be taken.
+def _between_turns(fight: Fight) -> Fight:
+    """The fight moved to a point between two turns, from which a forecast can start.
 
-    It goes back to any turn that was put off. Timed conditions change no roll, and go.
+    If a turn was put off, the fight goes back to it. Timed conditions are dropped, since they
+    change no roll.
     """
     fight = replace(fight, fighters=tuple(replace(each, timers=()) for each in fight.fighters))
     if not fight.round:
@@ -125,7 +124,10 @@ def _from_here(fight: Fight) -> Fight:
 
 
 def _has_acted(fight: Fight, acting: Fighter) -> bool:
-    """A stance counts a round's attacks, and so cannot tell of this turn's if there are phases."""
+    """Whether the combatant whose turn it is has already used it.
+
+    A stance counts the attacks of a whole round, so that count helps only if a round has one phase.
+    """
     has_attacked = acting.stance.attacks > 0 and fight.phases == 1
     is_spent = acting.key == fight.due.key and fight.due in fight.spent
     return has_attacked or is_spent or acting.stance.is_aiming

@@ -12,15 +12,15 @@ from rollsheet.core.throws import Throw
 Thing = TypeVar("Thing")
 
 _MOST_OUTCOMES = 50_000
-_FIGHTS_TO_A_SEED = 2**32
+_FIGHTS_PER_SEED = 2**32
 
 
-class Luck:
-    """Each fight has a number, and falls the same way whenever it is played with this seed."""
+class SeededDice:
+    """Random numbers for a forecast. A seed and a fight's number always give the same rolls."""
 
     def __init__(self, seed: int | str) -> None:
         self._rng = Random(str(seed))
-        self._first = int(self._rng.random() * 2**53) * _FIGHTS_TO_A_SEED
+        self._first = int(self._rng.random() * 2**53) * _FIGHTS_PER_SEED
         self.random = self._rng.random
         self.throw = _quick_dice(self._rng)
 
@@ -29,17 +29,21 @@ class Luck:
         self._rng.seed(self._first + number)
 
     def pick(self, things: Sequence[Thing]) -> Thing:
-        """Any one of these."""
+        """One of the things, at random."""
         return things[int(self.random() * len(things))]
 
     def shuffled(self, things: Sequence[Thing]) -> list[Thing]:
-        """These in any order."""
+        """The things in a random order."""
         random = self.random
         return sorted(things, key=lambda _: random())
 
 
 def _quick_dice(rng: Random) -> Throw:
-    """Fair dice. A few are thrown with one random number, from a list of every way to fall."""
+    """A function that throws fair dice quickly.
+
+    For a small pool it lists every way that the dice can fall, and picks one with a single random
+    number. A large pool is rolled die by die.
+    """
     random = rng.random
     listed: dict[Dice, Sequence[Faces]] = {}
 
