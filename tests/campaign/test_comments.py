@@ -11,7 +11,9 @@ from rollsheet.campaign.character_file import as_duplicate
 from rollsheet.campaign.folder import Campaign, save_all
 from rollsheet.campaign.toml_rewriting import rewritten
 from rollsheet.campaign.toml_statements import comments_in, split_statements
+from rollsheet.core import limits
 from rollsheet.core.character import Entry, new_id
+from rollsheet.core.errors import BadInput
 from rollsheet.core.state import PlayState
 
 REASONS = ["Pay", 'a "# b', "two\n[[ledger]]\n# lines", "back\\", "[x]"]
@@ -136,3 +138,37 @@ def test_a_duplicate_differs_only_in_its_id_and_player():
     its_id = tomllib.loads(copy)["id"]
     assert its_id != "a"
     assert copy == f'id = "{its_id}"  # Hers\n{BY_HAND}'
+
+
+def commented(tmp_path, ledger, change=lambda text: text):
+    made, campaign = rollsheet.roll("traveller", seed=1), Campaign(tmp_path)
+    path = campaign.add(rollsheet.evaluate(made.rules, made.character.with_ledger(ledger)))
+    path.write_bytes(change(path.read_text("utf-8")).replace("\ngame", "\n# Mine\ngame").encode())
+    return campaign.open(path)
+
+
+def payments(count):
+    return [Entry("money", amount=number, id=f"e{number}") for number in range(1, count + 1)]
+
+
+def test_an_entry_with_no_blank_line_after_it_can_be_taken_out(tmp_path):
+    opened = commented(tmp_path, payments(5), lambda text: text.replace('"e3"\n\n', '"e3"\n'))
+    ledger = [entry for entry in opened.character.ledger if entry.id != "e3"]
+    text = opened.edited(opened.character.with_ledger(ledger)).written().data.decode()
+    assert "\n# Mine\ngame" in text
+    assert [entry["amount"] for entry in tomllib.loads(text)["ledger"]] == [1, 2, 4, 5]
+
+
+def test_a_correction_that_cites_a_number_still_means_that_entry(tmp_path):
+    ledger = [*payments(5), Entry("correct", amount=9, corrects="e4", reason="Slip", id="c")]
+    opened = commented(tmp_path, ledger, lambda t: t.replace('corrects = "e4"', "corrects = 4"))
+    (saved,) = save_all([opened.edited(opened.character.with_answer("notes", "Later"))])
+    assert b"corrects = 4\n" in saved.data
+    assert Campaign(tmp_path).open(saved.path).character.ledger[-1].corrects == "e4"
+
+
+def test_a_ledger_that_grows_past_its_limit_is_not_saved(tmp_path):
+    opened = commented(tmp_path, payments(limits.LEDGER_ENTRIES))
+    longer = opened.character.with_ledger(payments(limits.LEDGER_ENTRIES + 1))
+    with pytest.raises(BadInput, match="ledger: expected at most 5,000"):
+        opened.edited(longer).written()

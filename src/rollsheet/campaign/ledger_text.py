@@ -12,12 +12,14 @@ from typing import NamedTuple
 from rollsheet.campaign.file_model import character_from, entry_table
 from rollsheet.campaign.toml_files import parse_toml
 from rollsheet.campaign.toml_writing import section_text
+from rollsheet.core import limits
 from rollsheet.core.character import Character, Entry
 from rollsheet.core.errors import located
 
 _HEADING = "\n[[ledger]]\n"
 _PLACEHOLDER_KIND = "rollsheet-placeholder"
-_PLACEHOLDER = re.compile(rf'\n\[\[ledger\]\]\nkind = "{_PLACEHOLDER_KIND}"\nid = "run-([0-9]+)"\n')
+_PLACEHOLDER = re.compile(rf'(?<=\n)kind = "{_PLACEHOLDER_KIND}"\nid = "run-([0-9]+)"\n')
+_CITES_BY_NUMBER = re.compile(r"""corrects["' \t]*=["' \t]*[0-9]{1,4}\b|ledger\.[0-9]{1,4}:""")
 
 _recent: deque[tuple[Sequence[Entry], list[str]]] = deque(maxlen=8)
 """The last few ledgers that were written, each with the texts of its entries."""
@@ -29,11 +31,14 @@ def entry_texts(character: Character, place: str) -> list[str]:
     for earlier, its_texts in list(_recent):
         if len(earlier) > len(texts) and earlier == character.ledger[: len(earlier)]:
             texts = its_texts
-    if added := [_entry_text(entry) for entry in character.ledger[len(texts) :]]:
-        table = parse_toml("".join(added).encode(), place)
+    if added := character.ledger[len(texts) :]:
+        new_texts = [_entry_text(entry) for entry in added]
+        texts = texts + new_texts
+        # The ledger's length, and the amount of a correction, can be checked only with the rest.
+        needs_all = len(texts) > limits.LEDGER_ENTRIES or any(entry.corrects for entry in added)
+        table = parse_toml("".join(texts if needs_all else new_texts).encode(), place)
         with located(place):
             character_from(table | {"game": character.game})
-        texts = texts + added
         _recent.appendleft((character.ledger, texts))
     return texts
 
@@ -41,7 +46,8 @@ def entry_texts(character: Character, place: str) -> list[str]:
 class Abridged(NamedTuple):
     """A file's old `text` and its new `ledger`, each with a placeholder for each of the `runs`.
 
-    A run is some neighbouring entries that the file already has exactly as a save writes them.
+    A run is some neighbouring entries that the file already has exactly as a save writes them. Its
+    text starts after its first heading, which the placeholder keeps.
     """
 
     text: str
@@ -56,7 +62,9 @@ class Abridged(NamedTuple):
 
 def abridged(old: str, ledger: Sequence[Entry], texts: Sequence[str]) -> Abridged:
     """Shortens the file `old` and the `ledger` to be saved in it, whose entries have `texts`."""
-    if _PLACEHOLDER_KIND in old or any(_PLACEHOLDER_KIND in text for text in texts):
+    has_lookalike = any(_PLACEHOLDER_KIND in text for text in (old, *texts))
+    # Placeholders would change what an entry's number means, and a person may cite one.
+    if has_lookalike or _CITES_BY_NUMBER.search(old):
         return Abridged(old, list(ledger), [])
     places = {text: place for place, text in enumerate(texts)}
     head, *sections = old.split(_HEADING)
@@ -82,7 +90,7 @@ def abridged(old: str, ledger: Sequence[Entry], texts: Sequence[str]) -> Abridge
     return Abridged(
         "".join(pieces),
         [entry for entry in entries if entry is not None],
-        ["".join(texts[place] for place in run) for run in runs],
+        ["".join(texts[place] for place in run).removeprefix(_HEADING) for run in runs],
     )
 
 
