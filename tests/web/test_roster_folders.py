@@ -3,16 +3,21 @@
 import html
 import os
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 from click.testing import CliRunner
 
 import rollsheet
 from rollsheet.campaign.character_file import as_duplicate
-from rollsheet.campaign.folder import open_character
+from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.purse import read_purse
+from rollsheet.campaign.roster import Member
 from rollsheet.cli.main import rollsheet as command
 from rollsheet.editor.building import Write
+from rollsheet.web.app import respond
+from rollsheet.web.http import Request
+from rollsheet.web.workshop import Workshop
 
 
 def names(table, **query):
@@ -269,3 +274,19 @@ def test_long_lists_of_people_are_cut_short_and_searched(crowd):
     assert re.findall('name="file" value="(.*?)"', crowd.get("/encounter?npc=zoe").text) == [
         "id129x"
     ]
+
+
+@pytest.mark.parametrize(
+    ("address", "fields"),
+    [
+        ("/npcs?game=traveller&count=1&seed=1", {}),
+        ("/import", {"do": "preview", "text": "Ana Bell 777777 Age 22\nPilot-1"}),
+    ],
+)
+def test_new_characters_are_compared_with_the_roster_without_its_sheets(table, address, fields):
+    table.rolled("traveller")
+    workshop = Workshop(Campaign(table.folder))
+    path, _, query = address.partition("?")
+    request = Request("POST" if fields else "GET", path, parse_qsl(query), list(fields.items()))
+    assert b'class="sheet card"' in respond(workshop, request).body
+    assert [isinstance(each, Member) for each in workshop.roster.characters()] == [False]

@@ -2,10 +2,11 @@
 
 import datetime
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, MutableMapping
 from functools import cache, lru_cache
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -42,7 +43,13 @@ class _CollapsedWhitespace(Extension):
                 yield each
 
 
-TEMPLATES = Environment(
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Copies the globals for a template. Jinja's own `ChainMap` makes each `import` slow."""
+        return {**self.globals, **(d or {})}
+
+
+TEMPLATES = _Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
     autoescape=True,
     auto_reload=False,
