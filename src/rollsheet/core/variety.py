@@ -99,10 +99,10 @@ def _template(entry: str) -> tuple[str, list[tuple[str, str, bool, str]]]:
 
 def _given_names(names: Names, gender: str) -> Sequence[str]:
     """The given names for this gender; or else the neutral ones; or else all of them."""
-    if own := {FEMALE: names.female, MALE: names.male}.get(usual_gender(gender)):
-        return own
-    if gender and names.given:
-        return names.given
+    if gender:
+        own = {FEMALE: names.female, MALE: names.male}.get(usual_gender(gender))
+        if suiting := own or names.given:
+            return suiting
     return names.given + names.female + names.male
 
 

@@ -104,7 +104,7 @@ class Hero:
 
     def has(self, skill: str) -> bool:
         """Whether a skill is held, if only at level 0."""
-        return self.level(skill) > 0 or skill in self.familiar
+        return self.levels.get(skill, 0) > 0 or skill in self.familiar
 
     def attribute_of(self, trait: str) -> str:
         """The attribute that governs a skill; nothing for any other trait."""

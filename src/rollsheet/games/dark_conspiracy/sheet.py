@@ -81,13 +81,14 @@ def _trait(hero: Hero, key: str, path: str) -> Stat:
 
 
 def _skills(hero: Hero) -> list[Stat]:
-    pack, levels, familiar = hero.pack, hero.levels, hero.familiar
-    held = [(key, path) for key, path in pack.skill_paths if key in levels or key in familiar]
+    pack = hero.pack
+    known = hero.familiar.union([key for key, level in hero.levels.items() if level > 0])
+    held = [(key, path) for key, path in pack.skill_paths if key in known]
     if hero.own_skills:
         order = [pack.paths[attribute] for attribute in pack.attribute_ids]
         held += hero.own_skills.items()
         held.sort(key=lambda pair: (order.index(pair[1].partition("/")[0]), pair[1]))
-    return [_trait(hero, key, path) for key, path in held if hero.has(key)]
+    return [_trait(hero, key, path) for key, path in held if key in known]
 
 
 def _life(hero: Hero) -> list[Stat]:

@@ -39,15 +39,16 @@ def serve_term(hero: Hero, ask: Ask) -> None:
 
     if story.needs_a_reason(hero):
         ask.note(ask.text(f"{key}.reason", "What brought the change? (story only)"))
-    if service.terms == 1:
-        hero.gain_all({INITIATIVE: career.initiative}, career.name)
+    if service.terms == 1 and career.initiative:
+        hero.gain(INITIATIVE, career.initiative, career.name)
     if service.id in hero.trained:
         points = hero.pack.age_band(term).skill_points
         learned = train(hero, ask, f"{key}.skills", "Skill points", points, career.later_skills)
         hero.gain_all(learned, source)
     else:
         learned = learn_first_term(hero, ask, key, source)
-    hero.gain_all({RESOURCE_POINTS: career.resource_points}, source)
+    if career.resource_points:
+        hero.gain(RESOURCE_POINTS, career.resource_points, source)
     hero.money.append(source, career.money)
     ask.tell(story.of_work, hero, learned)
     if service.terms == 1 and career.raises:
@@ -66,7 +67,7 @@ def serve_term(hero: Hero, ask: Ask) -> None:
 
 def closed_careers(hero: Hero) -> dict[str, str]:
     """The careers whose prerequisites are not met, each with what it needs."""
-    closed, levels, served = dict(hero.pack.prerequisites), hero.levels, hero.services.keys()
+    closed, levels, served = dict(hero.pack.prerequisites), hero.levels, set(hero.services)
     for career, after, needs in hero.pack.ways_in:
         if after and served.isdisjoint(after):
             continue

@@ -125,8 +125,9 @@ def pick_aspects(hero: Hero, ask: Ask) -> None:
     ask.chapter("Aspects", purposes.ASPECTS)
     # An aspect may name an ability of the player's own, although those are bought later.
     for aptitude in hero.aptitudes:
-        for ability, _, _ in purchases(hero, aptitude, given(ask.answers, f"abilities.{aptitude}")):
-            hero.know(ability)
+        if bought := given(ask.answers, f"abilities.{aptitude}"):
+            for ability, _, _ in purchases(hero, aptitude, bought):
+                hero.know(ability)
     values = ask.allocate(
         "aspects",
         "Aspects (a penalty gives points, which pay for a bonus)",

@@ -22,7 +22,7 @@ NATIVE_MARK = " (native)"
 def given(answers: Mapping[str, Answer], key: str) -> dict[str, int]:
     """The numbers that a player has put in an allocation, before it is asked."""
     answer = answers.get(key)
-    if not isinstance(answer, Mapping):
+    if not answer or not isinstance(answer, Mapping):
         return {}
     return {row: n for row, n in answer.items() if isinstance(n, int)}
 

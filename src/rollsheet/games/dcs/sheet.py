@@ -61,10 +61,15 @@ def _abilities(hero: Hero) -> list[Stat]:
     others = {fold(each.path) for each in abilities if each.id != NATIVE_LANGUAGE}
     while fold(native) in others:
         native += NATIVE_MARK
-    places = {aptitude: place for place, aptitude in enumerate(hero.aptitudes)}
-    order = {each.id: places[each.aptitude] for each in abilities}
-    stats = [_ability(hero, a, native if a.id == NATIVE_LANGUAGE else a.path) for a in abilities]
-    return sorted(stats, key=lambda stat: (order[stat.trait], -int(stat.value or 0), stat.key))
+    by_aptitude: dict[str, list[Stat]] = {aptitude: [] for aptitude in hero.aptitudes}
+    for each in abilities:
+        path = native if each.id == NATIVE_LANGUAGE else each.path
+        by_aptitude[each.aptitude].append(_ability(hero, each, path))
+    return [stat for stats in by_aptitude.values() for stat in sorted(stats, key=_best_first)]
+
+
+def _best_first(stat: Stat) -> tuple[int, str]:
+    return -int(stat.value or 0), stat.key
 
 
 def _ability(hero: Hero, ability: Ability, key: str) -> Stat:

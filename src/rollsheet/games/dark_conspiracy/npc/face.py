@@ -41,11 +41,8 @@ def name(hero: Hero, position: BatchPosition, gender: str) -> str:
 
 def contact_name(hero: Hero, position: BatchPosition) -> str:
     """A name of any gender, drawn apart from the characters' own so that few names repeat."""
-    return name(
-        hero,
-        BatchPosition(position.run + 1, position.serial * _MOST_CONTACTS + len(hero.contacts)),
-        "",
-    )
+    serial = position.serial * _MOST_CONTACTS + len(hero.contacts)
+    return name(hero, BatchPosition(position.run + 1, serial), "")
 
 
 def contacts_for_crew_member(

@@ -69,9 +69,10 @@ class DarkPolicy(Policy[Hero]):
     def choose(self, key: str, legal: Sequence[str]) -> str:
         question = key.rstrip(".0123456789").rpartition(".")[2]
         if question == "contact":
-            return self.any_of(
-                face.contacts_for_crew_member(self.draft, self.position, self._unclaimed(legal))
-            )
+            free = self._unclaimed(legal)
+            return self.any_of(face.contacts_for_crew_member(self.draft, self.position, free))
+        if key.startswith("attributes.assign."):
+            return self._roll_for(question, self._unclaimed(legal))
         if key == creation.ATTRIBUTE_METHOD.key:
             return orders.way_to_attributes(self.brief)
         if key == creation.LENGTH_METHOD.key:
@@ -91,12 +92,15 @@ class DarkPolicy(Policy[Hero]):
         if key == "build" and (WEIGHT in self.targets.floors) != (WEIGHT in self.targets.ceilings):
             pick = max if WEIGHT in self.targets.floors else min
             return pick(legal, key=lambda build: BUILDS[build].kg)
-        legal = self._unclaimed(legal)
-        if key.startswith("attributes."):
-            meant, scores = self._assignment[question], self.draft.unassigned
-            misses = [abs(scores[roll] - meant) for roll in legal]
-            return legal[misses.index(min(misses))]
-        return self.any_of(legal)
+        return self.any_of(self._unclaimed(legal))
+
+    def _roll_for(self, attribute: str, rolls: Sequence[str]) -> str:
+        """The roll that is nearest to the score planned for this attribute."""
+        meant, scores = self._assignment[attribute], self.draft.unassigned
+        for roll in rolls:
+            if scores[roll] == meant:
+                return roll
+        return min(rolls, key=lambda roll: abs(scores[roll] - meant))
 
     def _unclaimed(self, legal: Sequence[str]) -> Sequence[str]:
         """The options that no given answer has taken, or all of them if none is left."""
@@ -200,7 +204,7 @@ class DarkPolicy(Policy[Hero]):
 
     def _goal_weight(self, career_id: str) -> float:
         """How well a career would suit the Empathy rolled and the requirements."""
-        empathy = self.draft.level(EMPATHY) if EMPATHY in self.draft.traits else HIGHEST
+        empathy = self.draft.levels.get(EMPATHY, HIGHEST)
         needed = needs_of(self.pack, career_id).get(EMPATHY, 0)
         weight = _WITHOUT_THE_EMPATHY if needed > empathy else 1.0
         if not self.brief.requirements:
@@ -424,10 +428,13 @@ class DarkPolicy(Policy[Hero]):
         """The weight of each skill that can still rise, for getting the next level."""
         levels, interests, weights = self.draft.levels, self._interests, {}
         for skill in skills:
-            if (level := levels.get(skill, 0) + added.get(skill, 0)) < HIGHEST:
+            level = levels.get(skill, 0)
+            if skill in added:
+                level += added[skill]
+            if level < HIGHEST:
                 weights[skill] = interests.get(skill, 1) * _WEIGHT_AT_LEVEL.get(level, 1)
         if not levels.get(EMPATHY):
-            for skill in weights.keys() & goals.empathic_skills(self.pack):
+            for skill in goals.empathic_skills(self.pack).intersection(weights):
                 weights[skill] = UNWANTED
         if self.answered_points:
             # A level added now could carry points already spent further on past 10.

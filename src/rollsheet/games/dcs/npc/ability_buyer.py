@@ -30,6 +30,8 @@ MOST_LOWERED = 0.2
 """The aim for any ability but the chief one is lowered at random, by up to this fraction."""
 TAUGHT_SCORE, MOST_TAUGHT_YEARS = 4, 5
 """What a period teaches is aimed at this score, plus a random part of its years."""
+CHIEF_BELOW_BEST, OTHER_BELOW_BEST = 2, 4
+"""How far under the best score to aim an idea's chief abilities, and others that matter."""
 
 
 class AbilityBuyer(Policy[Hero]):
@@ -101,7 +103,7 @@ class AbilityBuyer(Policy[Hero]):
                     aims.setdefault(key, TAUGHT_SCORE + int(random() * years))
         for aspect in self.draft.aspects:
             if aspect.amount > 0 and members.get(aspect.on):
-                aims.setdefault(self.any_of(members[aspect.on]), self.best - 4)
+                aims.setdefault(self.any_of(members[aspect.on]), self.best - OTHER_BELOW_BEST)
         return aims
 
     def abilities(self, aptitude: str, values: dict[str, int]) -> Values:
@@ -147,7 +149,8 @@ class AbilityBuyer(Policy[Hero]):
             # What a player asked for comes before any pastime.
             for key, share in self.outline.abilities.items():
                 if key in aims and share > plan.ESSENTIAL_SHARE:
-                    buy(key, self.best - (2 if share > plan.COMMON_SHARE else 4))
+                    is_chief = share > plan.COMMON_SHARE
+                    buy(key, self.best - (CHIEF_BELOW_BEST if is_chief else OTHER_BELOW_BEST))
 
         small_change = pack.learning.multiplier * SMALL_CHANGE
         if pastimes := pack.pastimes[aptitude]:

@@ -44,14 +44,18 @@ def belongings(
     `working` has the trade's things.
     """
     listed, picture = hero.pack.abilities, outline.picture
-    held = {key: listed[key] for key in hero.scores if key in listed}
-    kits = {key: kit for key, each in held.items() if (kit := each.kit or each.trade_kit)}
-    chief = {key for key, share in outline.abilities.items() if share > COMMON_SHARE}
-    trade = [key for key in kits if working and (key in chief or key in ordered)]
-    pastimes = [key for key in kits if held[key].kit and key not in trade]
-    others = [key for key in pastimes if hero.score(key) >= WORTH_A_KIT]
-    others = sorted(others, key=hero.score, reverse=True)[:KITS]
-    things = [*(outline.kit if working else ()), *(kits[key] for key in trade + others)]
+    trade, pastimes = [], []
+    for key, score in hero.scores.items():
+        ability = listed.get(key)
+        if ability is None or not (ability.kit or ability.trade_kit):
+            continue
+        if working and (key in ordered or outline.abilities.get(key, 0) > COMMON_SHARE):
+            trade.append(key)
+        elif ability.kit and score.value >= WORTH_A_KIT:
+            pastimes.append(key)
+    best_pastimes = sorted(pastimes, key=hero.score, reverse=True)[:KITS]
+    things = list(outline.kit) if working else []
+    things += [listed[key].kit or listed[key].trade_kit or "" for key in trade + best_pastimes]
     return written_kit(picture.carried(things), position, picture.phrases(hero.pack))
 
 

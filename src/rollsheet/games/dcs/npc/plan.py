@@ -69,7 +69,7 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
     archetypes = [each for each in pack.archetypes.values() if each.by_chance]
     if chosen:
         archetypes = [pack.archetypes[str(chosen)]]
-    hints = _Hints(pack, brief)
+    hints, picture = _Hints(pack, brief), pictured(pack, own_words(brief))
     is_unsteered = not hints and len(archetypes) > 1
     by_rotation = is_unsteered and not brief.attempt and len(backgrounds) == len(pack.backgrounds)
     if is_unsteered:
@@ -77,22 +77,26 @@ def pick_outline(pack: DcsPack, brief: Brief) -> Outline:
         backgrounds = [
             position.in_rotation(backgrounds) if by_rotation else rng.choice(backgrounds)
         ]
-    suited = [a for a in archetypes if not a.backgrounds or set(a.backgrounds) & set(backgrounds)]
+    possible = set(backgrounds)
+    suited = [a for a in archetypes if not a.backgrounds or not possible.isdisjoint(a.backgrounds)]
     if not suited and (chosen or backgrounds == [OWN_LIFE]):
         suited = archetypes
     if not suited:
-        return _outline(pack, rng.choice(backgrounds), Archetype(name="Anyone"), "", brief)
+        return _outline(pack, rng.choice(backgrounds), Archetype(name="Anyone"), "", brief, picture)
     pairs = [(each, concept) for each in suited for concept in each.concepts or [""]]
-    if avoided := pictured(pack, own_words(brief)).avoided:
+    if avoided := picture.avoided:
         pairs = [(a, c) for a, c in pairs if avoided.isdisjoint(a.concepts.get(c, ()))] or pairs
     if brief.idea and (named := concept_in(own_words(brief), suited[0])):
         pairs = [(suited[0], named)]
     archetype, concept = max(pairs, key=lambda pair: hints.fit(*pair) + rng.random())
     usual = [key for key in archetype.backgrounds if key in backgrounds]
-    outline = _outline(pack, rng.choice(usual or backgrounds), archetype, concept, brief)
-    if usual:
-        outline = outline._replace(career=archetype.career or "", events=archetype.events)
-    return outline._replace(kit=archetype.kit.get(concept, ()), by_rotation=by_rotation)
+    outline = _outline(pack, rng.choice(usual or backgrounds), archetype, concept, brief, picture)
+    return outline._replace(
+        kit=archetype.kit.get(concept, ()),
+        by_rotation=by_rotation,
+        career=archetype.career if usual and archetype.career else "",
+        events=archetype.events if usual else (),
+    )
 
 
 def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:
@@ -107,12 +111,16 @@ def _open_backgrounds(pack: DcsPack, brief: Brief) -> list[str]:
 
 
 def _outline(
-    pack: DcsPack, background: str, archetype: Archetype, concept: str, brief: Brief
+    pack: DcsPack,
+    background: str,
+    archetype: Archetype,
+    concept: str,
+    brief: Brief,
+    picture: Picture,
 ) -> Outline:
     *earlier, last = pack.samples[background]
     # With no concept, the character lives by what the last period teaches.
     chief = archetype.concepts[concept] if concept else last.period.teaches
-    picture = pictured(pack, own_words(brief))
     abilities: dict[str, float] = {}
     for subject in (*chief, *archetype.abilities):
         if members := picture.suiting(pack.members[subject]):

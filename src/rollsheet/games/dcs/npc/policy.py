@@ -15,7 +15,7 @@ from rollsheet.core.words import listed
 from rollsheet.games.dcs import creation, model
 from rollsheet.games.dcs.aspects import aspect_price, most_levels
 from rollsheet.games.dcs.draft import Hero, given
-from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST, YEAR, Ability, Aspect
+from rollsheet.games.dcs.model import CHILDHOOD_YEARS, OLDEST, YEAR, Ability
 from rollsheet.games.dcs.npc import described, leftovers, person, plan
 from rollsheet.games.dcs.npc.ability_buyer import AbilityBuyer
 from rollsheet.games.dcs.npc.leftovers import MOST_LEVELS
@@ -253,11 +253,12 @@ class DcsPolicy(Policy[Hero]):
         if not named:
             return {}
         spared = {*self._fixed, *(aspects[key].on for key in named if aspects[key].on)}
+        spared |= self._own_subjects()
         penalties = [
             key
             for key, aspect in aspects.items()
             if self._price(key) < 0 and key not in named
-            if aspect.on not in spared and not self._affects_own_abilities(aspect)
+            if aspect.on not in spared
         ]
         self.rng.shuffle(penalties)
         levels_to_give = [key for key in penalties for _ in range(self._most_levels(key))]
@@ -271,10 +272,10 @@ class DcsPolicy(Policy[Hero]):
                 values = tried
         return values
 
-    def _affects_own_abilities(self, aspect: Aspect) -> bool:
-        if not aspect.on:
-            return False
-        return not self.outline.abilities.keys().isdisjoint(self.pack.members[aspect.on])
+    def _own_subjects(self) -> set[str]:
+        """The outline's abilities and their groups: what an aspect must be on to affect them."""
+        abilities = self.outline.abilities
+        return {*abilities, *[self.pack.catalogue[key].group for key in abilities]}
 
     def _aspects(self, values: dict[str, int]) -> dict[str, int]:
         """Takes a few bonuses that suit the concept, paid for by penalties that do not hurt it."""
@@ -282,11 +283,12 @@ class DcsPolicy(Policy[Hero]):
         if not left and (self.player_has_begun or self.rng.random() < CHANCE_OF_NO_ASPECTS):
             return values
         bonuses, penalties = [], []
+        own_subjects = self._own_subjects()
         barred = self._fixed.union(self.outline.picture.avoided)
         for key, aspect in self.pack.aspects.items():
             if key in values or aspect.on in barred:
                 continue
-            suits = self._affects_own_abilities(aspect)
+            suits = aspect.on in own_subjects
             if aspect.penalty or (aspect.cost or 0) < 0:
                 if not suits and not self.player_has_begun:
                     penalties.append(key)
