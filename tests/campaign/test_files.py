@@ -335,3 +335,14 @@ def test_a_sheet_asked_for_late_is_that_of_the_file_as_it_is_then(campaign):
     bo.write_text("game = ")
     copy, renamed, broken = roster.with_sheets(listed)
     assert (copy.copy_of, renamed.sheet.name, type(broken)) == (ann, "Anna", Broken)
+
+
+def test_a_change_of_rules_makes_a_roster_work_out_sheets_again_but_not_reread_files(campaign):
+    campaign.add_together([rollsheet.roll("traveller", seed=seed) for seed in (1, 2)])
+    roster = Roster(campaign)
+    first, second = roster.files()
+    (with_sheet,) = roster.with_sheets([second])
+    (campaign.folder / "campaign.toml").write_text("[traveller]\nmax-terms = 2\n", "utf-8")
+    rows = roster.files()
+    assert rows[0] is first
+    assert roster.with_sheets(rows[1:])[0].sheet is not with_sheet.sheet

@@ -110,8 +110,10 @@ def test_links_and_other_campaigns_are_not_skipped_in_silence(points, cli):
     Path("t/far.toml").symlink_to("away/far.toml")
     Path("t/lost.toml").symlink_to("nowhere.toml")
     said = cli("party t").stderr
-    assert all(name in said for name in ("away: is a folder", "far.toml: is a link", "lost.toml"))
-    assert "away: is a folder" in cli("check t", 2).stderr
+    assert all(
+        name in said for name in ("away: is a separate folder", "far.toml: is a link", "lost.toml")
+    )
+    assert "away: is a separate folder" in cli("check t", 2).stderr
 
 
 def test_members_in_subfolders_are_listed_awarded_and_have_the_night_taken_back(

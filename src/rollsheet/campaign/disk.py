@@ -122,11 +122,10 @@ def remove_temporary_files(folder: Path) -> None:
     remove_lock_holders_file(folder)
     with suppress(OSError):
         for path in temporary_files(folder):
+            if path.name == _LOCK_HOLDERS_FILE:
+                continue
             # A writer without the lock, such as an export, may still be at work on a recent one.
-            if (
-                path.name != _LOCK_HOLDERS_FILE
-                and time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
-            ):
+            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
                 path.unlink()
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rollsheet.campaign.folder import Campaign
-from rollsheet.campaign.roster import Broken, Member, Roster, may_be_a_character
+from rollsheet.campaign.roster import SEPARATE_FOLDER, Broken, Member, Roster, may_be_a_character
 from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import may_be_in_party, why_left_out
 from rollsheet.core.errors import BadInput
@@ -58,7 +58,7 @@ class Party(NamedTuple):
         return [
             *(str(row.error) for row in self.broken),
             *(f"{each.path}: is another copy of {each.copy_of}" for each in self.copies),
-            *(f"{folder}: is a folder of its own" for folder in self.other_folders),
+            *(f"{folder}: {SEPARATE_FOLDER}" for folder in self.other_folders),
         ]
 
     def not_members(self) -> list[str]:
@@ -70,7 +70,7 @@ class Party(NamedTuple):
         """Refuses if a file that cannot be read may hold a member, so that nobody is missed."""
         for path, error in self.broken:
             if may_be_a_character(path):
-                raise BadInput(f"nobody was changed, as a member may be in {error}")
+                raise BadInput(f"nobody was changed, as a member's file may be unreadable: {error}")
 
 
 def party_in(roster: Roster, tag: str = "") -> Party:

@@ -26,6 +26,9 @@ from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
 from rollsheet.core.sheet import Sheet
 
+SEPARATE_FOLDER = "is a separate folder; name it to include its characters"
+"""What to tell the user about each of a roster's `subfolders`."""
+
 _SYNC_CONFLICT = re.compile(r"[(\[ _.-]conflict(ed)?[)\] _.-]| \(?[0-9]+\)?\.toml$", re.I)
 """How Dropbox, Syncthing, iCloud and their like name the copy that lost a conflict."""
 _MAY_BE_RULES = re.compile(f"{EXTENDS}|roles".encode())
@@ -154,7 +157,10 @@ class Roster:
         """Lists the folders, and reads each file that changed or whose row is not a `kind`."""
         self._tidy_once()
         rules_stamp = self._stamp()
-        known = self._rows if rules_stamp == self._rules_stamp else {}
+        known = self._rows
+        if rules_stamp != self._rules_stamp:
+            # A row with no sheet does not depend on the rules, so only those are still good.
+            known = {key: read for key, read in known.items() if type(read[1]) is RosterRow}
         rows: dict[tuple[Path, str], _Read] = {}
         to_read = []
         for home, folder, entry in self._entries():

@@ -186,7 +186,7 @@ def _open(
             else:
                 paths.append(member.path)
     if not paths:
-        raise BadInput("nobody could take the award")
+        raise BadInput("nobody can take the award, as every member is still a draft")
     return _each_once(paths)
 
 

@@ -99,7 +99,7 @@ def _verdict(opened: Opened, page: Page) -> Iterator[str]:
     yield from _open_question(opened, page)
     yield from filter(None, problem_lines(sheet, page, ids=True))
     if opened.accepted is None and not opened.trouble:
-        yield "No accepted sheet guards it against a change of rules; `rollsheet accept` adds one."
+        yield "A change of rules would go unnoticed until `rollsheet accept` records its values."
     yield from map(page.styled, notices(opened, Page(page.width)))
 
 

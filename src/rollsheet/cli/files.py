@@ -6,7 +6,7 @@ from pathlib import Path
 from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
 from rollsheet.campaign.portraits import read_portrait
-from rollsheet.campaign.roster import Roster, is_rules_file
+from rollsheet.campaign.roster import SEPARATE_FOLDER, Roster, is_rules_file
 from rollsheet.cli import console
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.core.holding import KEPT
@@ -24,7 +24,7 @@ def character_paths(paths: Sequence[Path]) -> list[Path]:
             roster = Roster(Campaign(path))
             found += roster.paths()
             for folder in roster.subfolders():
-                console.tell(f"Passed over: {folder}: is a folder of its own")
+                console.tell(f"Passed over: {folder}: {SEPARATE_FOLDER}")
         elif len(paths) == 1 or not is_rules_file(path):
             found.append(path)
     if not found:
@@ -49,7 +49,7 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
         return
     if opened.changes:
         both = "the file and its rules have both" if opened.edited_too else "the rules have"
-        yield f"{path}: {both} changed. The sheet stands as accepted; they would give:"
+        yield f"{path}: {both} changed. The sheet keeps its old values until you accept these:"
         yield from page.each(opened.changes, "- ")
         ledger = opened.now.sheet.ledger
         numbers = [str(line.number) for line in ledger if line.reason == KEPT and not line.remark]
@@ -59,4 +59,4 @@ def notices(opened: Opened, page: Page) -> Iterator[str]:
     table = Campaign(path.parent).table
     if table.file.exists() and (departures := opened.departures(table)):
         yield f"{path} keeps the rules that it was made under: {'; '.join(departures)}."
-        yield "`rollsheet accept --rebuild` puts it under the table's."
+        yield "`rollsheet accept --rebuild` rebuilds it under the table's rules."

@@ -34,7 +34,9 @@ def journal_command(
     chapters = journal.whole(search)
     if not chapters:
         cause = "has nothing with those words" if search else "has nothing in its journal yet"
-        raise BadInput(cause if private else f"{cause}, for the whole table", str(folder))
+        if not private:
+            cause += " that all the players may read; --private includes the rest"
+        raise BadInput(cause, str(folder))
     if format_name == "pdf":
         from rollsheet.formats.pdf import journal_pdf
 

@@ -28,13 +28,13 @@ from rollsheet.editor.turns import Participant
 from rollsheet.editor.typed_input import read_number
 from rollsheet.formats.text import Page
 
-_ATTACKER = "attacker"
+_OWN_KEY = "attacker"
 """The key in the fight of the character whose file the command names."""
 
 
 def attack(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
     """One attack, through armour to the wound. Every file is saved, or none."""
-    attacker = Participant.bystander(opened, _ATTACKER)
+    attacker = Participant.bystander(opened, _OWN_KEY)
     targets = [_other(attacker, path, f"target {n}") for n, path in enumerate(asked.at, 1)]
     if len({each.require_opened().path.resolve() for each in targets}) < len(targets):
         raise BadInput("names one file twice", "--at")
@@ -71,7 +71,7 @@ def attack(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
 
 def treat(opened: Opened, asked: SimpleNamespace, as_json: bool) -> None:
     """First aid, for another character or for this one. Both files are saved, or neither."""
-    medic = Participant.bystander(opened, _ATTACKER)
+    medic = Participant.bystander(opened, _OWN_KEY)
     patient, page = _other(medic, asked.treat, "patient"), console.page()
     if len(asked.dice) > 1:
         raise BadInput("give --dice once for first aid")
@@ -124,7 +124,7 @@ def _declared(targets: Sequence[Participant], asked: SimpleNamespace) -> Attack:
     burst_for = match(chosen.get("burst", "hit"), ("hit", "damage"), "use of a burst:")
     burst = _count(asked.burst, "--burst", limits.BURST)
     return Attack(
-        attacker=_ATTACKER,
+        attacker=_OWN_KEY,
         weapon=asked.weapon,
         targets=tuple(each.key for each in targets),
         burst=1 if burst is None else burst,
@@ -140,7 +140,7 @@ def _exchange(
 ) -> rules.AnyExchange:
     """The attack on one target. --dodge is a dodge if possible, and otherwise a parry or block."""
     exchange = rules.exchange_with(fight, declared, target.key)
-    if not dodges or target.key == _ATTACKER:
+    if not dodges or target.key == _OWN_KEY:
         return exchange
     if not (options := rules.defences(fight, exchange)):
         raise Refusal("has no defence against this attack", target.name)

@@ -71,7 +71,7 @@ def recoded(text: str, was: str, encoding: str) -> Decoded:
         content = text.encode(was)
     except (ValueError, LookupError):
         raise BadInput(
-            "the text has letters that the file had not; choose the file again"
+            "the text has letters that were not in the file; choose the file again"
         ) from None
     return _in_encoding(content, encoding)
 
