@@ -19,6 +19,7 @@ from rollsheet.editor.gear import gaining
 from rollsheet.formats.export import Export, formats_for
 from rollsheet.formats.pasted import read_characters
 from rollsheet.games import SHIPPED
+from tests.effort import usually
 
 RULES = cache(rollsheet.load_rules)
 WHOLE = ("json", "text", "markdown", "csv", "xlsx", "foundry")
@@ -56,7 +57,7 @@ def armed(game):
     """Most are plain existing characters, which are quick to read. Every twentieth is rolled."""
     rules, rng, made = RULES(game), Random(game), []
     plain = rollsheet.evaluate(rules, replace(rules.blank(), answers=dict(FREE_ENTRY)))
-    for serial in range(200):
+    for serial in range(usually(40, thorough=200)):
         now = plain if serial % 20 else rollsheet.roll(rules, seed=serial)
         ledger = list(now.character.ledger)
         for place, gear in enumerate(loot(rng, now)):

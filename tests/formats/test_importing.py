@@ -18,6 +18,7 @@ from rollsheet.formats.export import Export
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.formats.markdown import markdown
 from rollsheet.formats.pasted import read_characters
+from tests.effort import usually
 
 RULES = cache(rollsheet.load_rules)
 
@@ -257,7 +258,7 @@ def written(game, form):
     return out.getvalue().decode()
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(derandomize=True, database=None, deadline=None, max_examples=usually(75, thorough=300))
 @given(
     game=st.sampled_from(["traveller", "exemplar", "stargate", "dark-conspiracy", "dcs"]),
     form=st.sampled_from(["text", "json", "markdown", "csv", "statblock"]),

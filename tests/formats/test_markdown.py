@@ -13,6 +13,7 @@ import rollsheet
 from rollsheet.core.sheet import PIPS, Item, LedgerLine, Listing, Passage, Problem, Sheet, Stat
 from rollsheet.formats.markdown import markdown
 from rollsheet.games import SHIPPED
+from tests.effort import usually
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -95,7 +96,7 @@ def test_skills_nest_under_their_attributes():
 MARKS = st.sampled_from([*"\\`*_[]<>#$|~^&=%:-+.)!1a' \"", "1. ", "&amp;", "---", "<b>", "é", "😀"])
 
 
-@settings(max_examples=300)
+@settings(max_examples=usually(100, thorough=300))
 @given(
     st.lists(MARKS, min_size=1, max_size=6).map(lambda m: " ".join("".join(m).split())).filter(bool)
 )

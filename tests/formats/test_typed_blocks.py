@@ -13,6 +13,7 @@ import rollsheet
 from rollsheet.core.errors import BadInput
 from rollsheet.formats.json_lines import as_dict
 from rollsheet.formats.pasted import find_blocks
+from tests.effort import usually
 
 RULES = cache(rollsheet.load_rules)
 FOLDER = Path(__file__).parent / "typed_blocks"
@@ -284,7 +285,7 @@ PIECES = st.sampled_from(
 JOINING = {"the", "and", "x"}
 
 
-@settings(max_examples=2_000, derandomize=True, deadline=None, database=None)
+@settings(max_examples=usually(300, thorough=2_000), derandomize=True, deadline=None, database=None)
 @given(
     st.sampled_from(list(ATTRIBUTES)), st.lists(PIECES, max_size=8), st.lists(PIECES, max_size=16)
 )

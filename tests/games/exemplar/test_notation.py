@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from rollsheet import BadInput, as_dict, evaluate, load_rules, roll
 from rollsheet.core.character import Entry
 from rollsheet.formats.export import Export
+from tests.effort import usually
 
 FERRYMAN = """Old "Eel" Hanrahan (40 pts)
 -1 Size = 9
@@ -252,7 +253,7 @@ def test_a_rolled_character_comes_back_whole(paste, seed):
             assert f": {answer}" in kept["notes"]
 
 
-@settings(max_examples=150)
+@settings(max_examples=usually(50, thorough=150))
 @given(seed=st.integers(0, 1000), name=ODD | st.text(max_size=20), data=st.data())
 def test_veterans_adjustments_and_odd_names_come_back(paste, seed, name, data):
     made = roll("exemplar", seed=seed, settings={"experience": seed % 40})
@@ -269,7 +270,7 @@ def test_veterans_adjustments_and_odd_names_come_back(paste, seed, name, data):
     assert ratings(after) == ratings(before)
 
 
-@settings(max_examples=300)
+@settings(max_examples=usually(100, thorough=300))
 @given(
     st.lists(
         st.sampled_from([*'+-/="\n\n ()*,19', "+1", "+3", "Will", "Craft", "Anglic", "= free"])
@@ -353,7 +354,7 @@ SHAPES = [
 WORDS = ["pointy", "xebec", "freedom", "ptsd", "oar", "Zinc"]
 
 
-@settings(max_examples=600, derandomize=True)
+@settings(max_examples=usually(150, thorough=600), derandomize=True)
 @given(st.lists(st.tuples(st.sampled_from(SHAPES), st.sampled_from(WORDS)), max_size=4))
 def test_every_word_pasted_is_kept_or_the_paste_is_refused(lines):
     words = [word + "q" * place for place, (_, word) in enumerate(lines, 1)]

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import rollsheet
 from rollsheet.core.errors import BadInput
+from tests.effort import usually
 from tests.pasting import read_pasted
 
 RULES = rollsheet.load_rules("traveller")
@@ -354,7 +355,7 @@ FRAGMENTS = st.sampled_from(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=usually(150, thorough=600))
 @given(st.lists(FRAGMENTS | FRAGMENTS.map(" {}".format) | st.text(max_size=3), max_size=40))
 def test_any_text_gives_sound_characters_or_a_reason(fragments):
     try:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import rollsheet
 from rollsheet.games.traveller.model import NAMES
 from rollsheet.games.traveller.stat_block import stat_block
+from tests.effort import usually
 from tests.pasting import read_pasted
 
 RULES = rollsheet.load_rules("traveller")
@@ -67,7 +68,7 @@ def test_a_draft_prints_what_it_has():
     assert stat_block(rollsheet.evaluate(RULES, RULES.blank()).sheet).startswith("Unnamed")
 
 
-@settings(max_examples=300)
+@settings(max_examples=usually(100, thorough=300))
 @given(st.integers(0, 10**9))
 def test_any_rolled_character_reads_back(seed):
     assert_reads_back(rollsheet.roll(RULES, seed=seed).sheet)
