@@ -11,6 +11,7 @@ from rollsheet.campaign.spoils import read_spoils
 from rollsheet.editor.building import Describe
 from rollsheet.games import SHIPPED
 from rollsheet.web.table.server import PlayerServer
+from tests.effort import usually
 from tests.fighters import own as own_gear
 from tests.fighters import someone
 from tests.pictures import picture
@@ -123,8 +124,12 @@ def test_the_pages_that_bring_things_in(hosted, tour):
 def test_each_games_pages(hosted, tour, game):
     hosted.begun(game, file="draft.toml")
     hosted.rolled(game)
-    tour.visit(f"/npcs?game={game}&count=1&seed=1", "/c/hero.toml/play", "/c/hero.toml/export")
-    tour.visit("/c/draft.toml", "/c/hero.toml/advance", leave_out=["#sheet"])
+    tour.visit(f"/npcs?game={game}&count=1&seed=1", "/c/hero.toml/play")
+    tour.visit("/c/hero.toml/advance", leave_out=["#sheet"])
+    # Every game has the same Export page, and test_browser_steps.py checks each one's first step.
+    if game in usually(["traveller"], thorough=SHIPPED):
+        tour.visit("/c/hero.toml/export")
+        tour.visit("/c/draft.toml", leave_out=["#sheet"])
     tour.page.set_viewport_size(DESKTOP)
     tour.visit("/c/hero.toml/build", leave_out=["#sheet"])
     assert tour.faults == [], "\n".join(tour.faults)

@@ -7,6 +7,14 @@ const PAGE_POLICY = "default-src 'self'; form-action 'self'; base-uri 'none'; ob
 
 const file = (name) => keptFile(name, FILES[name]);
 
+// A page names its styles and scripts with its Python's start, so the next page can reuse them.
+async function asset(name, search) {
+  const { body, headers } = await file(name);
+  const response = new Response(body, { headers });
+  if (search.startsWith("?started=")) response.headers.set("Cache-Control", "private, max-age=86400, immutable");
+  return response;
+}
+
 async function dropOldVersions() {
   if (registration.installing) return; // a still newer version's files are arriving
   const cache = await caches.open(CACHE);
@@ -57,7 +65,7 @@ addEventListener("fetch", (event) => {
   const name = pathname.slice(SCOPE.pathname.length).replace(/^index\.html$/, "");
   const [, id, path = "/"] = name.match(PAGE) ?? [];
   const ready = `parts/${path.slice("/static/".length)}`;
-  if (id && path.startsWith("/static/") && Object.hasOwn(FILES, ready)) event.respondWith(file(ready));
+  if (id && path.startsWith("/static/") && Object.hasOwn(FILES, ready)) event.respondWith(asset(ready, search));
   else if (id && isOurs(event.request)) event.respondWith(page(event.request, id, path));
   else if (Object.hasOwn(FILES, name)) event.respondWith(file(name));
 });
