@@ -11,6 +11,18 @@ from rollsheet.cli.main import rollsheet
 from tests.effort import usually
 from tests.luck import fix_luck
 
+# The site's other files come later, when the first has built it and they need not wait.
+SLOWEST_FILES = (
+    "test_site_sequences.py",
+    "test_browser_double_clicks.py",
+    "test_browser_steps.py",
+    "test_accessibility.py",
+    "test_conformance.py",
+    "test_site.py",
+    "test_new_game.py",
+    "test_wheel.py",
+)
+
 settings.register_profile(
     "rollsheet",
     derandomize=True,
@@ -51,13 +63,22 @@ def pytest_collection_finish():
 
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no core is left to finish one alone."""
-    slowest = (
-        "test_site.py",
-        "test_site_sequences.py",
-        "test_browser_double_clicks.py",
-        "test_conformance.py",
-    )
-    items.sort(key=lambda item: (item.path.name not in slowest, item.path.parent.name != "web"))
+
+    def place(item):
+        if item.path.name in SLOWEST_FILES:
+            return SLOWEST_FILES.index(item.path.name)
+        if item.path.parent.name in ("web", "forecast"):
+            return len(SLOWEST_FILES)
+        return len(SLOWEST_FILES) + 1
+
+    items.sort(key=place)
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """A browser's tests often wait for a frame or a timer, so one more worker fills the cores."""
+    cores = yield
+    return cores + 1
 
 
 @pytest.fixture

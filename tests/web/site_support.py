@@ -38,10 +38,12 @@ _STORE_BYTECODE = """async (name) => {
         value?.base64 === undefined ? value : Uint8Array.fromBase64(value.base64));
     const request = indexedDB.open(name, 1);
     request.onupgradeneeded = () => {
-        request.result.createObjectStore("files");
-        request.result.createObjectStore("notes").put(note, "compiled");
+        for (const store of ["files", "notes"]) request.result.createObjectStore(store);
     };
     await new Promise((done) => { request.onsuccess = done });
+    const transaction = request.result.transaction("notes", "readwrite");
+    transaction.objectStore("notes").put(note, "compiled");
+    await new Promise((done) => { transaction.oncomplete = done });
     request.result.close();
 }"""
 
@@ -60,7 +62,7 @@ class Site:
         return page, started(page)
 
     def store_bytecode(self, first_visit):
-        """Gives this browser the bytecode from `record_first_visit`, and nothing else."""
+        """Gives this browser the bytecode from `record_first_visit`."""
         shutil.copy(first_visit / "bytecode.json", self.folder)
         with self.context.new_page() as page:
             page.goto(f"{self.address}licences.txt")

@@ -209,12 +209,14 @@ def test_leaving_text_that_could_not_be_saved_asks_first(site):
     expect(frame.locator("#sheet")).to_contain_text("Nowhere to go")
 
 
-def test_storage_that_was_emptied_is_filled_again_from_an_open_tab(site):
+def test_storage_that_was_emptied_is_filled_again_from_an_open_tab(site, first_visit):
     address = named(site, "Last Copy")
     session = site.context.new_cdp_session(site.page)
     origin = site.address.removesuffix("/our/table/")
     session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "indexeddb"})
     follow(site, "Roster")
+    # The bytecode went too, and every later start would compile it again.
+    site.store_bytecode(first_visit)
     page, frame = site.tab(address)
     expect(frame.locator("h1").first).to_have_text("Last Copy")
     page.close()

@@ -12,6 +12,7 @@ from rollsheet.core.sheet import OWN_WORDS
 from rollsheet.games.stargate import GAME
 from rollsheet.games.stargate.draft import tree_of
 from rollsheet.referee.orders import crew_members
+from tests.effort import usually
 
 FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.toml"
 
@@ -19,7 +20,7 @@ FOUR_ATTRIBUTES = Path(__file__).parents[3] / "examples" / "four-attribute-d6.to
 class TestTheFourAttributes(Conformance):
     game = "stargate"
     packs = (FOUR_ATTRIBUTES,)
-    round_trips = 30
+    round_trips = usually(10, thorough=30)
 
 
 def test_the_pack_is_large_enough_and_every_template_has_all_its_parts():

@@ -20,8 +20,16 @@ class Solution(NamedTuple):
     rounds_squared: float
 
 
+def outcomes_of(step, state):
+    """Each state that can follow, once, with its chance."""
+    chances = defaultdict(float)
+    for after, chance in step(state):
+        chances[after] += chance
+    return list(chances.items())
+
+
 def solve(duel):
-    states, steps = duel.start(), [cache(lambda s, f=f: list(f(s))) for f in duel.steps()]
+    states, steps = duel.start(), [cache(partial(outcomes_of, step)) for step in duel.steps()]
     win = hero_dies = rounds = squared = number = 0
     while sum(states.values()) > _TOO_RARE:
         number += 1
@@ -162,9 +170,12 @@ class StargateDuel:
             hits = sum(p * at_least(shot, total) for total, p in totals(dodge).items())
             state = state.but(1 - who, actions=target.actions + 1)
         yield state, 1 - hits
+        margins = defaultdict(float)
         for damage, p in totals(attacker.damage).items():
             for resisted, q in totals(target.resists).items():
-                yield state.but(1 - who, **self.wounded(target, damage - resisted)), hits * p * q
+                margins[damage - resisted] += p * q
+        for margin, chance in margins.items():
+            yield state.but(1 - who, **self.wounded(target, margin)), hits * chance
 
     def wounded(self, target, margin):
         if margin < 0:
@@ -236,17 +247,23 @@ class DarkConspiracyDuel:
             yield state, 1
             return
         accuracy = (attacker.pistol + (2 if attacker.is_serious else 5)) * 2
-        outcomes = Counter()
+        for (head, arm), times in self.harms(accuracy).items():
+            yield state.but(1 - who, head=target.head + head, arm=target.arm + arm), times / 400
+
+    @staticmethod
+    @cache
+    def harms(accuracy):
+        """How many of the 400 ways that the dice can fall do so much to the head and the arm."""
+        ways = Counter()
         for roll, place, damage in product(range(1, 21), range(1, 11), (7, 8)):
-            after = state
-            if roll <= min(accuracy, 16):
-                amount = damage * 2 if roll <= accuracy - 10 else damage
-                if place == 1:
-                    after = state.but(1 - who, head=target.head + amount)
-                elif place == 2:
-                    after = state.but(1 - who, arm=target.arm + amount)
-            outcomes[after] += 1 / 400
-        yield from outcomes.items()
+            amount = damage * 2 if roll <= accuracy - 10 else damage
+            if roll > min(accuracy, 16) or place > 2:
+                ways[0, 0] += 1
+            elif place == 1:
+                ways[amount, 0] += 1
+            else:
+                ways[0, amount] += 1
+        return ways
 
     def end_phase(self, state):
         yield state._replace(acted=()), 1

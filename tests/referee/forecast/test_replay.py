@@ -21,6 +21,7 @@ from rollsheet.referee.forecast.scenario import Scenario
 from rollsheet.referee.forecast.seeded_dice import SeededDice
 from rollsheet.referee.forecast.simulator import Simulator
 from rollsheet.web.workshop import Workshop
+from tests.effort import usually
 from tests.referee.forecast.forecasts import ARMS, GAMES, between, rolled
 
 TACTICS = ("steady", "focused", "all-out")
@@ -49,7 +50,7 @@ def any_setting(game, seed):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", range(usually(8, thorough=18)))
 def test_a_quick_fight_ends_as_the_one_that_the_rules_play_from_its_dice(game, seed):
     scenario = any_setting(game, seed)
     simulator = Simulator(scenario, SeededDice(seed))
