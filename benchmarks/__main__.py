@@ -26,6 +26,7 @@ BENCHMARKS = (
     limits.at_the_limits,
     generating.in_process,
     generating.through_json,
+    generating.samples,
     generating.cold_start,
     generating.to_order,
     working_out.career_odds,
