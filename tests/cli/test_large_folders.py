@@ -60,3 +60,11 @@ def test_a_folder_stands_for_its_characters_and_not_its_packs(cli, cli_json, cro
     Path("actor.toml").write_text('# Plays many roles\ngame = "stargate"\n', "utf-8")
     checked = {each["file"] for each in cli_json("check .", 1)}
     assert checked == {path.name for path in Path().glob("*.toml")} - {"ours.toml", "team.toml"}
+
+
+@pytest.mark.parametrize(("patience", "has_a_bar"), [(-1, True), (1_000, False)])
+def test_a_few_characters_get_a_bar_once_they_prove_slow(cli, monkeypatch, patience, has_a_bar):
+    monkeypatch.setattr("rollsheet.cli.console._SECONDS_WORTH_A_BAR", patience)
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True, raising=False)
+    assert ("5/5" in cli("roll dcs -n 5 -o five.json").stderr) == has_a_bar
+    assert len(Path("five.json").read_text("utf-8").splitlines()) == 5

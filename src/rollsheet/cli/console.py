@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
@@ -19,6 +20,7 @@ Each = TypeVar("Each")
 
 _WIDEST = 100
 _WORTH_A_BAR = 200
+_SECONDS_WORTH_A_BAR = 1
 _unread: list[TextIO] = []
 
 
@@ -91,15 +93,26 @@ def with_progress(
 ) -> Iterator[Each]:
     """Gives the items, with a progress bar if standard error is a terminal.
 
-    There is no bar for few items, nor if the caller is `printing` results to that terminal.
+    A few items get one only once they have proved slow, as a rare order's do. There is no bar if
+    the caller is `printing` results to that terminal.
     """
-    hidden = count < _WORTH_A_BAR or not sys.stderr.isatty() or (printing and sys.stdout.isatty())
-    if hidden:
+    if not sys.stderr.isatty() or (printing and sys.stdout.isatty()):
         yield from items
         return
+    rest, done = iter(items), 0
+    if count < _WORTH_A_BAR:
+        slow_at = time.monotonic() + _SECONDS_WORTH_A_BAR
+        for done, item in enumerate(rest, 1):
+            yield item
+            if done < count and time.monotonic() > slow_at:
+                break
+        else:
+            return
+    steps = max(count // 200, 1)
     with click.progressbar(
-        items, count, label, file=sys.stderr, show_pos=True, update_min_steps=count // 200
+        rest, count, label, file=sys.stderr, show_pos=True, update_min_steps=steps
     ) as bar:
+        bar.update(done)
         yield from bar
 
 
