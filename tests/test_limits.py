@@ -50,7 +50,7 @@ STATED = {
     "encounters": {
         "campaign.plans:MOST_PLANS": "Plans | {} |",
         "core.limits:FIGHTERS": "with the party | {} |",
-        "campaign.spoils:MOST_THINGS": "among the spoils | {},",
+        "campaign.spoils:MOST_SPOILS": "among the spoils | {},",
         "web.candidates:MOST_LISTED": "listed at a time | {};",
     },
     "calls": {
@@ -77,8 +77,8 @@ STATED = {
     },
     "workshop": {
         "web.http:BODY_BYTES": "an upload | {} bytes",
-        "campaign.subfolders:MOST": "Folders | {},",
-        "campaign.subfolders:DEEPEST": "and {} deep",
+        "campaign.subfolders:MOST_FOLDERS": "Folders | {},",
+        "campaign.subfolders:MOST_DEPTH": "and {} deep",
         "editor.editor:UNDO_STEPS": "go back {} steps",
         "web.npcs:MOST": "NPCs at a time | {},",
         "core.limits:PREVIEWED": "characters at a time | {} |",
