@@ -346,3 +346,19 @@ def test_a_change_of_rules_makes_a_roster_work_out_sheets_again_but_not_reread_f
     rows = roster.files()
     assert rows[0] is first
     assert roster.with_sheets(rows[1:])[0].sheet is not with_sheet.sheet
+
+
+def test_a_slow_listing_of_the_roster_does_not_replace_a_newer_one(tmp_path):
+    rollsheet.save(rollsheet.roll("dcs", seed=1), tmp_path)
+    waiting = [rollsheet.roll("dcs", seed=2)]
+
+    def overtaken(to_read):
+        """Another request saves a character and lists the roster, while this one is reading."""
+        if waiting:
+            rollsheet.save(waiting.pop(), tmp_path)
+            roster.files()
+        return to_read
+
+    roster = Roster(Campaign(tmp_path), progress=overtaken)
+    assert len(roster.files()) == 1
+    assert len(list(roster.as_last_read())) == 2

@@ -1,5 +1,6 @@
 """Calls for a roll, opposed rolls, and offers between players."""
 
+import re
 from fractions import Fraction
 from itertools import product
 
@@ -217,7 +218,8 @@ def held(group, name):
 
 
 def offer(group, **fields):
-    group.play("Ila", "offer", group.ann, to=group.ids["Rho"], **fields).raise_for_status()
+    page = group.play("Ila", "offer", group.ann, to=group.ids["Rho"], **fields).raise_for_status()
+    assert re.search(r"Offered [^<]+ to Rho\. It is yours until they accept\.", page.text)
     return group.waiting().gifts[-1].id
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,7 +98,9 @@ class Roster:
         self._progress = progress
         self._rows: dict[tuple[Path, str], _Read] = {}
         self._rules_stamp: object = None
-        self._last: list[RosterRow | Broken] = []
+        self._last: tuple[int, list[RosterRow | Broken]] = 0, []
+        """The listing that was begun last, with its number."""
+        self._listing_numbers = count(1)
         self._last_listing: tuple[dict[tuple[Path, str], _Read], list[RosterRow | Broken]] = {}, []
         """The rows that were last listed, and the same with their copies marked."""
         self._tidied = False
@@ -140,7 +143,7 @@ class Roster:
 
     def as_last_read(self) -> Iterator[RosterRow]:
         """The characters from the last listing, without looking at the folder again."""
-        return (row for row in self._last if isinstance(row, RosterRow))
+        return (row for row in self._last[1] if isinstance(row, RosterRow))
 
     def subfolders(self) -> list[Path]:
         """The folders in this one that hold characters, which are not on this roster."""
@@ -156,7 +159,7 @@ class Roster:
     def _listed(self, kind: type[RosterRow]) -> list[RosterRow | Broken]:
         """Lists the folders, and reads each file that changed or whose row is not a `kind`."""
         self._tidy_once()
-        rules_stamp = self._stamp()
+        number, rules_stamp = next(self._listing_numbers), self._stamp()
         known = self._rows
         if rules_stamp != self._rules_stamp:
             # A row with no sheet does not depend on the rules, so only those are still good.
@@ -177,7 +180,10 @@ class Roster:
             found = [row for _, row in rows.values() if row]
             listing = found if self._binned else _with_copies_marked(found, self._campaign)
             self._last_listing = dict(rows), listing
-        self._rules_stamp, self._last = rules_stamp, listing
+        self._rules_stamp = rules_stamp
+        # A slow thread that began before a save must not put its listing over a newer one.
+        if number > self._last[0]:
+            self._last = number, listing
         return listing
 
     def _tidy_once(self) -> None:

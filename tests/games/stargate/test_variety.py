@@ -144,3 +144,9 @@ def test_sampled_odds_are_not_steered():
     assert not all(has_dice(made, "tracking") for made in scouts)
     templates = [made.draft.template_id for made in batch(len(PACK.templates), sampled=True)]
     assert len(set(templates)) < len(templates)
+
+
+def test_a_child_is_given_no_adults_height_or_weight():
+    child, adult = (Order(RULES, {"age": age}).character(1).character.answers for age in (10, 30))
+    assert child.keys().isdisjoint({"height", "weight"})
+    assert adult.keys() >= {"height", "weight"}

@@ -89,7 +89,7 @@ Group = Annotated[
 SOURCES = {"text": "The rule text", "borrowed": "A related game", "ours": "Our own"}
 Source = Annotated[
     Literal["text", "borrowed", "ours"],
-    Field(title="Source", description="Where its figures come from. It changes no rule."),
+    Field(title="Source", description="Where its numbers come from. It changes no rule."),
     Hint(labels=SOURCES),
 ]
 

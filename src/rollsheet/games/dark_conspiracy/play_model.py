@@ -21,7 +21,7 @@ from rollsheet.core.removals import unless_removed
 Credit = Annotated[
     Literal["text", "borrowed", "ours", "campaign"],
     WORDING,
-    Field(title="Source", description="Where its figures come from. It changes no rule."),
+    Field(title="Source", description="Where its numbers come from. It changes no rule."),
     Hint(labels=SOURCES | {"campaign": "The campaign edition"}),
 ]
 Die = Annotated[int, Field(ge=2, le=100)]

@@ -164,7 +164,7 @@ def offer(visit: Visit) -> None:
         reason=visit.text("reason"),
     )
     made = gifts.offer(visit.campaign.folder, *_both_sides(visit, gift), gift)
-    visit.say(f"NamedOffer {made.what} to {_name(visit, taker)}. It is yours until they accept.")
+    visit.say(f"Offered {made.what} to {_name(visit, taker)}. It is yours until they accept.")
 
 
 def accept(visit: Visit) -> None:

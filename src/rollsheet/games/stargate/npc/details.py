@@ -9,6 +9,7 @@ from rollsheet.core.evaluate import GENDER
 from rollsheet.core.game import Brief, Policy
 from rollsheet.core.looks import GROWN_UP
 from rollsheet.core.names import find
+from rollsheet.core.order import ANY
 from rollsheet.core.variety import BatchPosition, usual_gender
 from rollsheet.games.stargate.draft import Hero
 from rollsheet.games.stargate.model import Archetype, NameList, Species, Template
@@ -160,6 +161,10 @@ class DetailsPolicy(Policy[Hero]):
         species, random = self.species, self.brief.rng.random
         # How far up the usual range it is. The mean of two draws favours the middle.
         share = (random() + random()) / 2
+        allowed = self.brief.allowed(MEASUREMENT_FACTS[key][0])
+        if key != "age" and allowed == ANY and self._is_child():
+            # The pack's heights and weights are those of adults.
+            return None
         if key == "age":
             least, most = self._ages(high)
         elif key == "height":
@@ -174,7 +179,6 @@ class DetailsPolicy(Policy[Hero]):
             # Weight mostly follows height, and is partly random.
             share = 0.6 * min(max(stature, 0), 1) + 0.4 * share
         number = round(least + share * (most - least))
-        allowed = self.brief.allowed(MEASUREMENT_FACTS[key][0])
         if allowed.allows(number):
             return number
         nearest = min(max(number, allowed.low), allowed.high)
