@@ -34,3 +34,11 @@ def test_a_column_is_given_a_meaning(cli):
     given = "import crew.csv --column Nom=Name --format json --column"
     assert names(cli(f"{given} profil=UPP")) == ["Al"]
     assert "did you mean 'Profil'" in cli(f"{given} Profile=UPP", status=2).stderr
+
+
+def test_a_semicolon_in_a_reason_costs_an_explained_sheet_no_skill(cli, cli_json):
+    cli("roll dark-conspiracy --seed 1 --set name=Ila --save .")
+    cli('advance ila.toml --adjust Strength/Archery=+1 --reason "tutor; paid by Oss"')
+    cli("show ila.toml --explain -o ila.txt")
+    [saved], [imported] = cli_json("show ila.toml"), cli_json("import dark-conspiracy ila.txt")
+    assert imported["skills"] == saved["skills"]

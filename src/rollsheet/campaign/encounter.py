@@ -94,9 +94,9 @@ class Combatant(Record):
     A copy of an NPC has a `number`, and keeps its state of `play` and its `costs` here. Anyone else
     keeps those in their own file. A copy of a pack's `creature` has a `game` and no file.
 
-    `hidden`, `side` and `answer` are None until the referee sets them, and then have defaults that
-    depend on who it is. `weapon` is the last one that it attacked with. `until` gives the turn on
-    which each of its timed conditions ends.
+    `hidden`, `side` and `answer` are None until the referee sets them. Until then they have
+    defaults that depend on who it is. `weapon` is the last one that it attacked with. `until` gives
+    the turn on which each of its timed conditions ends.
     """
 
     key: Name

@@ -122,7 +122,7 @@ class Seating(Record):
 
 
 class Seats:
-    """Reads and changes the seats. Nothing is cached, so `invite` works while the server runs."""
+    """Reads and changes the seats. It reads the file each time, so `invite` works mid-game."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / TABLE / "seats.toml"

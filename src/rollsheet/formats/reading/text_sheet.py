@@ -124,7 +124,8 @@ def _explained(heading: str, lines: Sequence[str]) -> Iterator[Pair]:
     path: list[str] = []
     for depth, name, rating, words in _rows([f"{line}  " for line in lines]):
         words = " ".join(words.split())
-        note = words.partition("; ")[2] if words.startswith("= ") else words
+        # A working ends in a bracket, and may hold a semicolon of its own.
+        note = words.partition("); ")[2] if words.startswith("= ") else words
         path[depth:] = [name]
         if heading == "Attributes":
             yield Pair(name, rating, "attribute", note)
