@@ -139,6 +139,21 @@ def test_seeded_characters_and_their_exports_are_cpythons(site, table, game):
         assert ours == theirs, name
 
 
+def test_a_page_shows_that_a_download_is_being_made(site):
+    # The tests share a tab, and `go` needs another address than the one that it is on.
+    go(site.page, "/backup?download")
+    root = site.frame.locator("html")
+    root.evaluate(
+        """root => {
+            root.states = [];
+            const note = () => root.states.push(root.hasAttribute("data-loading"));
+            new MutationObserver(note).observe(root, { attributeFilter: ["data-loading"] });
+        }"""
+    )
+    downloaded(site.page, site.frame.get_by_role("link", name="Download a backup"))
+    assert root.evaluate("root => root.states") == [True, False]
+
+
 def test_play_and_odds_work(site):
     go(site.page, rolled(site)[1:].replace("build?chapter=all", "play"))
     site.frame.locator("a.pick[id^=pick]").last.click()
