@@ -87,3 +87,19 @@ def test_months_of_school_are_recorded_and_spent(cli, cli_json):
     (before,) = cli_json("roll dcs --seed 1 --set name=Ann --save .")
     cli("advance ann.toml --record training --for Mental --amount 24 --quality 10")
     assert cli_json("show ann.toml")[0]["facts"]["age"] == before["facts"]["age"] + 2
+
+
+@pytest.mark.parametrize(
+    "mend", ["--correct {} --amount 6 --reason Slip", "--cancel {} --reason Slip"]
+)
+def test_one_number_mends_several_ledgers_only_if_it_is_one_entry(cli, tmp_path, mend):
+    for name in ("Kim", "Lee"):
+        cli(f"roll stargate --seed 1 --set name={name} --set role=pc --save crew")
+    cli("advance crew --end-night 8 --date 2020-01-01")
+    cli("advance crew/kim.toml --award 3")
+    cli("advance crew --end-night 8 --date 2020-01-08")
+    before = [path.read_bytes() for path in sorted(tmp_path.glob("crew/*.toml"))]
+    assert "not the same entry" in cli(f"advance crew {mend.format(2)}", 2).stderr
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("crew/*.toml"))] == before
+    cli(f"advance crew {mend.format(1)}")
+    assert all(b"corrects" in path.read_bytes() for path in tmp_path.glob("crew/*.toml"))

@@ -96,3 +96,10 @@ def test_bad_input_is_named(cli, tmp_path, flags, why):
     Campaign(tmp_path).add_as(roll(load_rules("dcs"), seed=1), tmp_path / "dcs.toml")
     (tmp_path / "draft.toml").write_text('format = 2\ngame = "traveller"\n', encoding="utf-8")
     assert why in cli(f"{DUEL} {flags}", 2).stderr
+
+
+def test_a_folder_stands_for_its_party(cli, cli_json):
+    cli("roll traveller --seed 1 -n 2 --set role=pc --set name=Twin --save team")
+    cli("roll traveller --seed 2 --save team")
+    (found,) = cli_json("odds fight team --against guard.toml -n 10")
+    assert [each["name"] for each in found["fighters"]] == ["Twin 1", "Twin 2", "Guard"]

@@ -65,6 +65,21 @@ def test_work_that_no_worker_can_take_is_done_here(always_spread, monkeypatch):
     assert list(cores.in_order(lambda number: number * number, 5)) == [0, 1, 4, 9, 16]
 
 
+class KillsItsWorker:
+    """Work that is larger than a pipe holds, and ends the process that unpickles it."""
+
+    def __call__(self, number):
+        return number * number
+
+    def __reduce__(self):
+        return os._exit, (1,), "ballast" * 100_000
+
+
+def test_the_work_of_a_worker_that_dies_is_done_here(always_spread, monkeypatch):
+    monkeypatch.setattr(cores, "_start_method", lambda: "spawn")
+    assert list(cores.in_order(KillsItsWorker(), 9)) == [number * number for number in range(9)]
+
+
 def test_a_browser_starts_no_process(monkeypatch):
     monkeypatch.setattr(sys, "platform", "emscripten")
     assert cores.usable_cores() == 1

@@ -138,7 +138,7 @@ def unzipped(data):
 
 def rolled(site):
     go(site.page, "/?role=")
-    site.frame.get_by_role("button", name="Roll a Traveller character").first.click()
+    site.frame.get_by_role("button", name="Roll one: a Traveller character").first.click()
     site.page.wait_for_url("**/#/c/**")
     building = "/".join([*site.page.url.partition("#")[2].split("/")[:3], "build?chapter=all"])
     go(site.page, building)

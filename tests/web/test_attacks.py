@@ -82,9 +82,9 @@ def test_one_press_takes_an_attack_to_its_wound_and_one_undo_takes_it_back(scene
     scene.dice(1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 1, 1)
     page = scene.player("attack", weapon=PISTOL, at=scene.guards[0])
     assert scene.states(scene.guards[0]) == ["Incapacitated"]
-    assert "Hits Guard 1, who dodges: they go down." in words(page)
+    assert "Hits Guard 1, who tries to dodge: they go down." in words(page)
     assert "14/15" in words(page)
-    assert "Hits Guard 1, who dodges: incapacitated." in words(scene.table.get(PAGE))
+    assert "Hits Guard 1, who tries to dodge: incapacitated." in words(scene.table.get(PAGE))
     scene.referee("undo")
     assert scene.table.open().character.play.parts() == {}
     assert scene.files()[scene.fight.now().file.path] == before[scene.fight.now().file.path]

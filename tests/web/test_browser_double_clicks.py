@@ -184,7 +184,7 @@ def rules(user, table):
 
 
 def roster(user, table):
-    for button in ("Build a DCS character", "Roll a DCS character"):
+    for button in ("Build a DCS character", "Roll one: a DCS character"):
         user.go("/")
         user.twice(button, counted=True)
     user.go("/npcs?count=2&seed=1")
@@ -531,7 +531,7 @@ def test_a_quick_or_slow_double_click_acts_once_if_the_system_counts_it_as_one(h
     user.go("/c/hero.toml/build?chapter=all")
     user.twice("Light Sleeper", counted=True)
     user.go("/")
-    user.twice("Roll a DCS character", counted=True)
+    user.twice("Roll one: a DCS character", counted=True)
 
 
 def test_steppers_undo_and_redo_count_every_click(tabs, served):

@@ -59,6 +59,11 @@ def test_it_follows_the_plan_the_party_and_the_running_fight_and_saves_nothing(t
     assert "somebody standing among the party" in table.get(OF_PLAN).text
 
 
+def test_it_says_why_the_party_is_empty(table):
+    table.workshop.editor.do(table.open(), Hurt("99"))
+    assert "among the party, and Al &lt;b&gt; is " in table.get(OF_PLAN).text
+
+
 def test_each_request_takes_it_further_and_leaves_the_notices_alone(table, monkeypatch):
     monkeypatch.setattr(page, "_SECONDS_A_REQUEST", 0)
     table.workshop.notices = ["For the next page."]

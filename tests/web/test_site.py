@@ -293,7 +293,7 @@ def test_a_new_version_comes_whole_or_not_at_all(site):
 
 def test_a_portrait_is_taken_in_with_no_pillow_and_is_in_the_backup(site):
     go(site.page, "/?sort=name")
-    site.frame.get_by_label("Roll a DCS character").click()
+    site.frame.get_by_label("Roll one: a DCS character").click()
     site.frame.get_by_role("link", name="Build", exact=True).click()
     site.frame.locator("#previous-step").click()
     field = site.frame.locator("[name=picture]")

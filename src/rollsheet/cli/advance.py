@@ -96,6 +96,9 @@ def advance_command(files: Sequence[Path], format_name: str, **given: Any) -> No
         commands = [nights.TakeBackNight(night)]
     else:
         everyone = _open(files, rosters, asked.tag, bool(commands), asked.night is not None)
+    for number in (asked.correct, asked.cancel):
+        if number is not None:
+            advancing.require_one_entry(everyone, number)
     if commands:
         roster = next(iter(rosters.values()), None)
         for change in _carry_out(roster, everyone, commands, asked.night is not None):

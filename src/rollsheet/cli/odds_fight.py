@@ -7,8 +7,10 @@ from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 
-from rollsheet.campaign.folder import open_character
+from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.opening import Opened
+from rollsheet.campaign.party import party_in
+from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.standing import out_of_play
 from rollsheet.cli import console, flags
 from rollsheet.cli.charts import bar_chart
@@ -58,7 +60,8 @@ def report(asked: SimpleNamespace, as_json: bool) -> None:
 
 def _fight(asked: SimpleNamespace) -> tuple[Fight, list[CopyGroup]]:
     """The fight and its groups of copies, largest first. Each naming of a file adds a copy."""
-    named = [(PARTY, path) for path in asked.files] + [(FOES, path) for path in asked.against]
+    named = [(PARTY, path) for given in asked.files for path in _party_files(given)]
+    named += [(FOES, path) for path in asked.against]
     if len(named) > limits.FIGHTERS:
         raise BadInput(f"a fight holds at most {limits.FIGHTERS} fighters, not {len(named):,}")
     stances = {
@@ -86,6 +89,17 @@ def _fight(asked: SimpleNamespace) -> tuple[Fight, list[CopyGroup]]:
         _numbered(fighters), metres=asked.metres, surprised=read_surprise(asked.surprised)
     )
     return fight, sorted(groups, key=lambda each: -len(each.keys))
+
+
+def _party_files(given: Path) -> list[Path]:
+    """The file itself, or those of the party in a folder."""
+    if not given.is_dir():
+        return [given]
+    party = party_in(Roster(Campaign(given), deep=True, progress=console.reading))
+    party.require_whole()
+    for line in party.not_members():
+        console.tell(line)
+    return [member.path for member in party.members]
 
 
 def _open_able_to_fight(path: Path) -> Opened:

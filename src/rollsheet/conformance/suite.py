@@ -108,7 +108,7 @@ class Conformance(RoundTripConformance, PlayConformance, MachineConformance):
             brief, silent = order.brief(1, serial), replace(order.brief(1, serial), wordless=True)
             whole, bare = (generate(order.start, each).sheet for each in (brief, silent))
             assert {s.key: s.value for s in bare.stats()} == {s.key: s.value for s in whole.stats()}
-            assert (bare.name, list(bare.story)) == ("", [])
+            assert not bare.story
 
     def test_every_option_gives_legal_characters(self) -> None:
         for options in _option_cases(self.rules()):

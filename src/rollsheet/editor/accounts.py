@@ -42,7 +42,7 @@ STAGES = {
     POINT: "Character point",
 }
 DEFENCES = {DODGE: "Dodge", FULL_DODGE: "Full dodge", PARRY: "Parry", BLOCK: "Block"}
-_DEFENDS = {DODGE: "dodges", FULL_DODGE: "dodges", PARRY: "parries", BLOCK: "tries to block"}
+_DEFENDS = {DODGE: "dodge", FULL_DODGE: "dodge", PARRY: "parry", BLOCK: "block"}
 
 
 class Known(IntEnum):
@@ -157,8 +157,8 @@ def working_beyond_dice(faces: Faces, working: Sequence[Part]) -> str:
 
 
 def defence_clause(defence: str) -> str:
-    """Words to follow a target's name, such as `, who dodges`."""
-    return f", who {_DEFENDS[defence]}" if defence else ""
+    """Words to follow a target's name, such as `, who tries to dodge`."""
+    return f", who tries to {_DEFENDS[defence]}" if defence else ""
 
 
 def verdict_of(struck: TargetResult, whom: str, known: Known) -> str:

@@ -204,6 +204,19 @@ class Cancel(LedgerCommand):
         return Entry(CANCEL, corrects=_entry_numbered(now, self.number).id)
 
 
+def require_one_entry(everyone: Sequence[Opened], typed: str) -> None:
+    """Refuses an entry's number unless it means the same entry, such as one night, for them all."""
+    ids = set()
+    for opened in everyone:
+        with located(opened.path):
+            ids.add(_entry_numbered(opened.now, typed).id)
+    if len(ids) > 1:
+        raise Refusal(
+            f"entry {typed} is not the same entry in each ledger, so nothing was changed. "
+            "Run the command for each character; --list shows their numbers"
+        )
+
+
 def _entry_numbered(now: Evaluation, typed: str) -> Entry:
     """The entry with the number that a user typed, if it can be corrected or cancelled."""
     number, ledger = read_number(typed, "entry"), now.character.ledger

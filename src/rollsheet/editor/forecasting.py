@@ -48,49 +48,49 @@ def copy_groups_among(now: Turns) -> list[CopyGroup]:
             name, cover = original.sheet.title, standing[0].stance.cover
             template = Fighter("", name, original.play(), side=side, stance=Stance(cover))
             found.append(CopyGroup(frozenset(each.key for each in group), template))
-    return sorted(found, key=lambda crowd: -len(crowd.keys))
+    return sorted(found, key=lambda group: -len(group.keys))
 
 
-def foes_among(crowds: Sequence[CopyGroup]) -> list[CopyGroup]:
-    """The crowds of foes. A chart can show the chance of a win against more or fewer of them."""
-    return [each for each in crowds if each.template.side == FOES]
+def foes_among(groups: Sequence[CopyGroup]) -> list[CopyGroup]:
+    """The groups of foes. A chart can show the chance of a win against more or fewer of them."""
+    return [each for each in groups if each.template.side == FOES]
 
 
 # What it found
 
 
 class Risk(NamedTuple):
-    """The chances that a fighter ends up down, and dead. For a crowd, they are for each member."""
+    """The chances that a fighter ends up down, and dead. For a group, they are for each member."""
 
     name: str
     down: float
     dead: float
 
 
-def risks(tally: Tally, crowds: Sequence[CopyGroup], side: str) -> list[Risk]:
-    """The risks of one side's fighters. The unhurt members of a crowd share one line."""
-    groups = defaultdict[object, list[Fate]](list)
+def risks(tally: Tally, groups: Sequence[CopyGroup], side: str) -> list[Risk]:
+    """The risks of one side's fighters. The unhurt members of a group share one line."""
+    lines = defaultdict[object, list[Fate]](list)
     for fate in tally.fates:
         if fate.fighter.side == side:
-            crowd = _crowd_of(fate.fighter, crowds)
-            groups[crowd.keys if crowd else fate.fighter.key].append(fate)
+            group = _group_of(fate.fighter, groups)
+            lines[group.keys if group else fate.fighter.key].append(fate)
     found = []
-    for fates in groups.values():
+    for fates in lines.values():
         first, tries = fates[0].fighter, tally.fights * len(fates)
         name = first.name
-        if len(fates) > 1 and (crowd := _crowd_of(first, crowds)):
-            name = f"{crowd.name}, each of {len(fates)}"
+        if len(fates) > 1 and (group := _group_of(first, groups)):
+            name = f"{group.name}, each of {len(fates)}"
         down, dead = sum(each.down for each in fates), sum(each.dead for each in fates)
         found.append(Risk(name, down / tries, dead / tries))
     return found
 
 
-def _crowd_of(fighter: Fighter, crowds: Sequence[CopyGroup]) -> CopyGroup | None:
-    """The crowd that a copy is counted with. One that is wounded or down is counted by itself."""
-    for crowd in crowds:
-        if fighter.key in crowd.keys and len(crowd.keys) > 1:
-            is_unchanged = rules_of(fighter).state == rules_of(crowd.template).state
-            return crowd if is_unchanged and not fighter.is_out else None
+def _group_of(fighter: Fighter, groups: Sequence[CopyGroup]) -> CopyGroup | None:
+    """The group that a copy is counted with. One that is wounded or down is counted by itself."""
+    for group in groups:
+        if fighter.key in group.keys and len(group.keys) > 1:
+            is_unchanged = rules_of(fighter).state == rules_of(group.template).state
+            return group if is_unchanged and not fighter.is_out else None
     return None
 
 
@@ -120,35 +120,35 @@ def usual_rounds(tally: Tally) -> str:
 # What it assumes
 
 
-def assumptions(setting: Scenario, crowds: Sequence[CopyGroup]) -> list[str]:
+def assumptions(scenario: Scenario, groups: Sequence[CopyGroup]) -> list[str]:
     """The assumptions that a forecast makes, a sentence or two for each."""
-    party, foes = setting.tactic_of(PARTY), setting.tactic_of(FOES)
+    party, foes = scenario.tactic_of(PARTY), scenario.tactic_of(FOES)
     lines = [f"The party {party.words}.", f"The foes {foes.words}."]
     if party == foes:
         lines = [f"Both sides {party.words}."]
     lines.append(
         "Each uses the weapon that does most harm to the commonest enemy, and takes a turn to"
-        f" reload it. {_weapons(setting, crowds)}."
+        f" reload it. {_weapons(scenario, groups)}."
     )
-    lines.append(" ".join(_starting_position(setting)))
+    lines.append(" ".join(_starting_position(scenario)))
     lines.append(
         "Nobody flees, uses a blast, spends points, gives first aid or attacks the fallen. A side"
         f" loses when none of it is standing, and after {MOST_ROUNDS} rounds it is a draw."
     )
-    if dead := listed(each.name for each in setting.left_out if each.play):
+    if dead := listed(each.name for each in scenario.left_out if each.play):
         lines.append(f"Dead already, and not counted: {dead}.")
-    if missing := listed(each.name for each in setting.left_out if not each.play):
+    if missing := listed(each.name for each in scenario.left_out if not each.play):
         lines.append(f"Left out, since their files cannot be opened: {missing}.")
     return lines
 
 
-def _weapons(setting: Scenario, crowds: Sequence[CopyGroup]) -> str:
+def _weapons(scenario: Scenario, groups: Sequence[CopyGroup]) -> str:
     """Who uses which weapon, such as `M-16: Ila and Bo. Staff weapon: Jaffa`."""
     users = defaultdict[str, dict[str, None]](dict)
-    for fighter in setting.fight.fighters:
+    for fighter in scenario.fight.fighters:
         if not fighter.is_out:
-            name = (_crowd_of(fighter, crowds) or fighter).name
-            users[_first_weapon(setting.first_step(fighter))][name] = None
+            name = (_group_of(fighter, groups) or fighter).name
+            users[_first_weapon(scenario.first_step(fighter))][name] = None
     return ". ".join(f"{capitalised(weapon)}: {listed(names)}" for weapon, names in users.items())
 
 
@@ -162,15 +162,15 @@ def _first_weapon(step: Step) -> str:
     return f"{name}, after {counted(turns, 'turn')} of closing in" if turns else name
 
 
-def _starting_position(setting: Scenario) -> Iterator[str]:
+def _starting_position(scenario: Scenario) -> Iterator[str]:
     """Sentences on the round, the range, cover and surprise."""
-    fight = setting.fight
+    fight = scenario.fight
     if fight.round:
         yield f"The fight goes on from round {fight.round}, with the wounds as they are."
     if fight.metres is None:
         yield "No range is set, so every shot is at its weapon's first range, and any blow reaches."
     else:
-        pace = setting.offered.pace
+        pace = scenario.offered.pace
         yield f"The range is {fight.metres:,} m."
         yield f"One who would do far better close by comes {pace} m nearer in a turn."
     for side, name in SIDES.items():

@@ -25,17 +25,17 @@ class RecentForecasts:
 
     @contextmanager
     def of(
-        self, now: Turns, tactics: Mapping[str, str], crowd: CopyGroup | None
+        self, now: Turns, tactics: Mapping[str, str], group: CopyGroup | None
     ) -> Iterator[Forecast]:
         """The forecast of this fight, as far as it has got.
 
         Other threads wait while it is in use.
         """
-        key = _cache_key(now), dict(tactics), crowd and crowd.keys
+        key = _cache_key(now), dict(tactics), group and group.keys
         with self._lock:
             forecast = next((each for its_key, each in self._kept if its_key == key), None)
             if forecast is None:
-                forecast = Forecast(Scenario(now.fight, tactics), _SEED, EFFORT, crowd)
+                forecast = Forecast(Scenario(now.fight, tactics), _SEED, EFFORT, group)
             others = [pair for pair in self._kept if pair[1] is not forecast]
             self._kept = [(key, forecast), *others][:_MOST_KEPT]
             yield forecast

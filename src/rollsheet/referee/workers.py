@@ -4,6 +4,7 @@ import _thread
 import copyreg
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -41,17 +42,20 @@ def results_from_workers(
     tasks = (numbers[start : start + task_size] for start in range(0, len(numbers), task_size))
     context = multiprocessing.get_context(method)
     stop_heard, stop_said = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (work, stop_heard))
+    # A forked worker has the work already. A spawned one is sent it with the tasks: were it sent at
+    # the start, this process would wait for ever on a worker that died before reading it all.
+    inherited, pickled = (work, b"") if method == "fork" else (None, pickle.dumps(work))
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (inherited, stop_heard))
     pending: deque[Future[list[Result]]] = deque()
     try:
         # The workers start with their first tasks.
         with _ctrl_c_held_back():
             for task in islice(tasks, workers * _TASKS_AHEAD):
-                pending.append(pool.submit(_do_task, task))
+                pending.append(pool.submit(_do_task, task, pickled))
         while pending:
             results = pending.popleft().result()
             if (following := next(tasks, None)) is not None:
-                pending.append(pool.submit(_do_task, following))
+                pending.append(pool.submit(_do_task, following, pickled))
             yield from results
     finally:
         with _ctrl_c_held_back(), stop_said, stop_heard:
@@ -75,16 +79,17 @@ def _ctrl_c_held_back() -> Iterator[None]:
 class _Worker:
     """What one worker process knows."""
 
-    def __init__(self, work: Callable[[int], Any]) -> None:
+    def __init__(self, work: Callable[[int], Any] | None) -> None:
         self._work = work
         self._is_busy = self._is_stopped = False
 
-    def do(self, numbers: range) -> list[Any]:
+    def do(self, numbers: range, pickled_work: bytes) -> list[Any]:
         self._is_busy = True
         try:
             if self._is_stopped:
                 raise KeyboardInterrupt
-            return [self._work(number) for number in numbers]
+            work = self._work = self._work or pickle.loads(pickled_work)
+            return [work(number) for number in numbers]
         finally:
             self._is_busy = False
 
@@ -99,15 +104,15 @@ class _Worker:
 _this_worker: _Worker
 
 
-def _start_worker(work: Callable[[int], Any], stop_heard: Any) -> None:
+def _start_worker(work: Callable[[int], Any] | None, stop_heard: Any) -> None:
     global _this_worker
     _this_worker = _Worker(work)
     signal.signal(signal.SIGINT, _this_worker.stop)
     threading.Thread(target=_watch_parent, args=[stop_heard], daemon=True).start()
 
 
-def _do_task(numbers: range) -> list[Any]:
-    return _this_worker.do(numbers)
+def _do_task(numbers: range, pickled_work: bytes) -> list[Any]:
+    return _this_worker.do(numbers, pickled_work)
 
 
 def _watch_parent(stop_heard: Any) -> None:

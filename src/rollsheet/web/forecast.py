@@ -5,8 +5,9 @@ Each request plays a few more fights, and `forecast.js` asks until there are no 
 
 import math
 
+from rollsheet.campaign.party import Party
 from rollsheet.campaign.plans import read_plan
-from rollsheet.core.errors import BadInput
+from rollsheet.core.errors import BadInput, Refusal
 from rollsheet.core.fight import FOES, PARTY
 from rollsheet.editor import forecasting
 from rollsheet.editor.lineups import plan_as_turns
@@ -33,25 +34,30 @@ def _fight(visit: Visit) -> Turns:
     if not visit.text("plan"):
         return forecasting.from_now_on(visit.workshop.fight)
     plan = read_plan(visit.campaign.folder, visit.text("plan")).contents
-    return plan_as_turns(visit.campaign, visit.workshop.roster, plan)
+    now = plan_as_turns(visit.campaign, visit.workshop.roster, plan)
+    if not any(each.side == PARTY for each in now.fight.fighters):
+        for member, why in Party.of(visit.workshop.roster).left_out:
+            cause = "a forecast needs somebody standing among the party"
+            raise Refusal(f"{cause}, and {member.sheet.title} {why}")
+    return now
 
 
 def _play_more(visit: Visit, now: Turns) -> Response:
     """Plays a few more fights. A browser with no script sends `whole`, to have all played."""
-    crowds = forecasting.copy_groups_among(now)
-    foes = forecasting.foes_among(crowds)
+    groups = forecasting.copy_groups_among(now)
+    foes = forecasting.foes_among(groups)
     chosen = (each for each in foes if each.id == visit.text("of"))
-    crowd = next(chosen, foes[0] if foes else None)
+    charted = next(chosen, foes[0] if foes else None)
     tactics = {side: visit.text(side) for side in (PARTY, FOES)}
     sample = visit.number("sample", 1, EFFORT.fights, 1)
-    with visit.workshop.forecasts.of(now, tactics, crowd) as forecast:
+    with visit.workshop.forecasts.of(now, tactics, charted) as forecast:
         forecast.work(math.inf if visit.text("whole") else _SECONDS_A_REQUEST)
         offered_tactics = forecast.scenario.offered.offered
         return _drawn(
             visit,
             forecast=forecast,
             words=forecasting,
-            crowds=crowds,
+            groups=groups,
             foe_options=[(each.id, each.name) for each in foes],
             tactic_options=[(key, each.name) for key, each in offered_tactics.items()],
             story=forecasting.story(forecast, sample - 1) if forecast.is_done else None,

@@ -216,8 +216,8 @@ class People(Names):
     language: str = ""
     """Language: a language group's id and a language in it, such as anglic/English."""
     in_era: dict[Annotated[Id, suggests("settings")], Names] = Field({}, alias="in")
-    """In a setting: names for one setting only. They are ignored if the list has given names for
-    any gender."""
+    """In a setting: names for one setting only. They are ignored if the list has given names that
+    suit either gender."""
 
     @pydantic.field_validator("language", mode="before")
     @classmethod
