@@ -123,11 +123,19 @@ class Campaign:
         """The folder of deleted characters."""
         return file_in(self.folder, BIN)
 
-    def open(self, path: Path, *, advise: bool = False, showing: bool = False) -> Opened:
+    def open(
+        self,
+        path: Path,
+        *,
+        advise: bool = False,
+        showing: bool = False,
+        table: TableRules | None = None,
+    ) -> Opened:
         """Reads a character file, and never rewrites it. With `advise`, questions carry odds.
 
         Pass `showing` if a user is about to see the sheet. If the file was edited by hand, its
         figures are then noted in a hidden folder, so that a later change of rules is noticed.
+        To open many files, pass the same `RememberedRules` as the `table` for each.
         """
         recover(path.parent)
         data = read_bytes(path)
@@ -137,7 +145,7 @@ class Campaign:
         saved_inputs = stored.accepted.inputs if stored.accepted else ""
         if shown := _read_shown_figures(path, saved_inputs):
             stored = stored._replace(accepted=shown)
-        opened = open_bytes(self.table, path, data, advise=advise, stored=stored)
+        opened = open_bytes(table or self.table, path, data, advise=advise, stored=stored)
         if showing:
             if _has_unrecorded_figures(opened):
                 _write_shown_figures(opened, saved_inputs)
@@ -165,7 +173,8 @@ class Campaign:
 
     def add(self, made: Evaluation) -> Path:
         """Writes a new file, named after the character. It never replaces one."""
-        ((_, path),) = self.add_all([made])
+        # A script may have changed the sheet that it was given, and only the answers count.
+        ((_, path),) = self.add_all([evaluate(made.rules, made.character)])
         return path
 
     def add_all(self, characters: Iterable[Evaluation]) -> Iterator[tuple[Evaluation, Path]]:
@@ -350,7 +359,11 @@ def _copy_in_bin(path: Path, data: bytes) -> Replacement:
 
 def _new_file(made: Evaluation, path: Path) -> Opened:
     character = replace(made.character, id=new_id()).with_entry_ids()
-    fresh = evaluate(made.rules, character)
+    if made.questions and character.ledger == made.character.ledger:
+        fresh = replace(made, character=character, sheet=replace(made.sheet, id=character.id))
+    else:
+        # A rolled character has no questions yet, and a sheet shows its entries' new ids.
+        fresh = evaluate(made.rules, character)
     return Opened(path, b"", character, fresh.sheet, fresh).written()
 
 

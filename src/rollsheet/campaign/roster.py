@@ -21,7 +21,7 @@ from rollsheet.campaign.subfolders import (
     folders_in,
     with_reserved_folders,
 )
-from rollsheet.campaign.table_rules import CAMPAIGN_FILE, file_stamp
+from rollsheet.campaign.table_rules import CAMPAIGN_FILE, RememberedRules, TableRules, file_stamp
 from rollsheet.campaign.toml_files import ANY_TOML, parse_toml, read_bytes, read_toml
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput
@@ -130,7 +130,11 @@ class Roster:
 
     def with_sheets(self, rows: Iterable[RosterRow | Broken]) -> list[Member | Broken]:
         """These rows of `files`, each with its sheet."""
-        found = (row if isinstance(row, Member | Broken) else self._with_sheet(row) for row in rows)
+        table = RememberedRules(self._campaign.table)
+        found = (
+            row if isinstance(row, Member | Broken) else self._with_sheet(row, table)
+            for row in rows
+        )
         return [row for row in found if isinstance(row, Member | Broken)]
 
     def members(self) -> Iterator[Member]:
@@ -171,8 +175,9 @@ class Roster:
             # A file that could not be read may only have been locked for a moment.
             if stamp != file_stamp(entry.path) or not isinstance(row, kind | None):
                 to_read.append((home, folder / entry.name))
+        table = RememberedRules(self._campaign.table)
         for home, path in self._progress(to_read):
-            rows[home, path.name] = self._read(path, home, kind)
+            rows[home, path.name] = self._read(path, home, kind, table)
         self._rows = rows
         last_rows, listing = self._last_listing
         if not known or rows != last_rows:
@@ -199,9 +204,9 @@ class Roster:
             for entry in toml_files_in(folder):
                 yield home, folder, entry
 
-    def _with_sheet(self, filed: RosterRow) -> RosterRow | Broken | None:
+    def _with_sheet(self, filed: RosterRow, table: TableRules) -> RosterRow | Broken | None:
         rows, key = self._rows, (filed.folder, filed.path.name)
-        _, row = read = self._read(filed.path, filed.folder, Member)
+        _, row = read = self._read(filed.path, filed.folder, Member, table)
         if key in rows:
             rows[key] = read
         if isinstance(row, Member) and row.character.id == filed.character.id:
@@ -216,16 +221,16 @@ class Roster:
         characters = {row.path for row in files}
         return table.stamp([path for path in beside if path not in characters])
 
-    def _read(self, path: Path, home: Path, kind: type[RosterRow]) -> _Read:
+    def _read(self, path: Path, home: Path, kind: type[RosterRow], table: TableRules) -> _Read:
         stamp = file_stamp(path)
         try:
-            return stamp, self._row(path, home, stamp[0] if stamp else 0, kind)
+            return stamp, self._row(path, home, stamp[0] if stamp else 0, kind, table)
         except BadInput as error:
             # Other programs' files may be anywhere beneath a campaign.
             is_foreign = home != self._campaign.folder and not may_be_a_character(path)
             return stamp, None if is_foreign or is_rules_file(path) else Broken(path, error)
 
-    def _row(self, path: Path, home: Path, changed: int, kind: type[RosterRow]) -> RosterRow:
+    def _row(self, path: Path, home: Path, changed: int, kind: type[RosterRow], table: TableRules) -> RosterRow:
         if path.is_symlink() and leads_outside(path):
             cause = "is a link to a file outside the folder; name it, or copy it in"
             raise BadInput(cause, str(path))
@@ -236,7 +241,7 @@ class Roster:
                 return RosterRow(
                     path, character, self._handle(path, character, data), home, changed
                 )
-        opened = self._campaign.open(path, showing=self._showing)
+        opened = self._campaign.open(path, showing=self._showing, table=table)
         return Member(
             path,
             opened.character,

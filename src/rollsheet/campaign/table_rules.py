@@ -235,15 +235,17 @@ class TableRules:
             # An option in play that the table sets applies to everyone already.
             if own != wanted and not (option.in_play and option.name in house.options):
                 found.append(f"{option.stated(own)} (the table: {option.answer(wanted)})")
-        if character.packs != house.packs and not self._lacks_nothing(character, rules, finished):
+        has_all = rules is not None and self.lacks_nothing(character, rules, finished=finished)
+        if character.packs != house.packs and not has_all:
             own_packs = listed(character.packs) or "none"
             table_packs = listed(house.packs) or "none"
             found.append(f"packs are {own_packs} (the table: {table_packs})")
         return found
 
-    def _lacks_nothing(self, character: Character, rules: AnyRules | None, finished: bool) -> bool:
-        if rules is None:
-            return False
+    def lacks_nothing(
+        self, character: Character, rules: AnyRules, *, finished: bool = False
+    ) -> bool:
+        """Whether the `rules` that it was opened under hold all that a rebuild would give it."""
         found = self._additions(character)
         if found.changes_more or found.rules.pack is not rules.pack:
             return False
@@ -286,6 +288,35 @@ class TableRules:
         """Something that changes when the campaign file or any pack does."""
         paths = [self.file, *self.pack_folder.glob(ANY_TOML), *packs]
         return {path: file_stamp(path) for path in paths}
+
+
+class RememberedRules(TableRules):
+    """A table's rules for one pass over many characters, most of whom share theirs.
+
+    Each set of rules is looked up once, so an edit on disk after that goes unnoticed.
+    """
+
+    def __init__(self, table: TableRules) -> None:
+        self.root, self.file, self.pack_folder = table.root, table.file, table.pack_folder
+        self._house_rules: dict[str, HouseRules] = {}
+        self._found: dict[object, Additions] = {}
+
+    def house_rules(self, game_id: str) -> HouseRules:
+        """What the table had set for one game when this was first asked."""
+        if game_id not in self._house_rules:
+            self._house_rules[game_id] = super().house_rules(game_id)
+        return self._house_rules[game_id]
+
+    def _additions(self, character: Character) -> Additions:
+        if (key := rules_key(character)) not in self._found:
+            self._found[key] = super()._additions(character)
+        return self._found[key]
+
+
+def rules_key(character: Character) -> object:
+    """Something that is equal for characters who were made under the same rules."""
+    # A game that is not installed has unchecked options, which may be lists.
+    return character.game, character.packs, repr(character.options)
 
 
 def _former_defaults_in_use(character: Character) -> dict[str, OptionValue]:

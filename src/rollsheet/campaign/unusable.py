@@ -6,6 +6,7 @@ which has played with it is not locked out, and the Play tab marks the item.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from rollsheet.core.errors import RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate
@@ -23,12 +24,21 @@ _ARMOUR_LABELS = ("armour", "armor", "protection", "naturalarmour", "naturalarmo
 _ATTACK_LABELS = ("attack", "attacks", "damage", "naturalweapons")
 
 
+class _Tried(NamedTuple):
+    """An item of equipment, and the mistakes that were found in it."""
+
+    gear: Gear
+    mistakes: list[Mistake]
+
+
+_last_tried: dict[str, tuple[object, dict[str, _Tried]]] = {}
+"""For each game, what its equipment was last tried under, and each item by its id."""
+
+
 def unusable_statistics(rules: AnyRules) -> list[Mistake]:
     """A mistake for each unusable statistic of the equipment, the species and the creatures."""
     pack, anybody = rules.pack, _anybody(rules)
-    found: list[Mistake] = []
-    for key, gear in pack.extras.equipment.items():
-        found += _in_gear(anybody, gear, "equipment", key)
+    found = _in_equipment(anybody)
     for table in ("species", "creatures"):
         entries = getattr(pack, table, None)
         if not isinstance(entries, dict):
@@ -48,6 +58,32 @@ def _anybody(rules: AnyRules) -> Evaluation:
         return Order(rules).character(1)
     except RollsheetError:
         return evaluate(rules, rules.blank())
+
+
+def _in_equipment(anybody: Evaluation) -> list[Mistake]:
+    """A form is checked at every pause in typing, so only the items that changed are tried again.
+
+    All of them are if anything else in the rules has changed, such as a skill that they may name.
+    """
+    rules, pack = anybody.rules, anybody.rules.pack
+    other_tables = [getattr(pack, name) for name in type(pack).model_fields if name != "equipment"]
+    basis = (rules.game, rules.options, anybody.character.answers, other_tables)
+    last_basis, known = _last_tried.get(rules.game.id, (None, {}))
+    if basis != last_basis:
+        known = {}
+    tried = {}
+    for key, gear in pack.extras.equipment.items():
+        if key in known and _is_same(known[key].gear, gear):
+            tried[key] = known[key]
+        else:
+            tried[key] = _Tried(gear, list(_in_gear(anybody, gear, "equipment", key)))
+    _last_tried[rules.game.id] = basis, tried
+    return [mistake for each in tried.values() for mistake in each.mistakes]
+
+
+def _is_same(one: Gear, other: Gear) -> bool:
+    """A skill that was left out is a mistake, but one that a pack has removed is not."""
+    return one == other and one.model_fields_set == other.model_fields_set
 
 
 def _in_gear(anybody: Evaluation, gear: Gear, *place: str) -> Iterator[Mistake]:

@@ -95,6 +95,9 @@ def import_command(
     for rules in settled:
         output.require_format(rules.game.id)
     characters = [preset(each.rules, each.character, settled[each.rules]) for each in found]
+    if save:
+        # Saving would give the entries these ids, and then have to work out each sheet again.
+        characters = [each.with_entry_ids() for each in characters]
     lookalikes = Lookalikes(_namesakes(save, characters) if save else [])
     messages: list[str] = []
 

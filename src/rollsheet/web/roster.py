@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rollsheet.campaign.roster import Broken, Member, RosterRow
 from rollsheet.campaign.standing import has_tag, out_of_play
+from rollsheet.campaign.table_rules import rules_key
 from rollsheet.core.character import NAME
 from rollsheet.core.errors import BadInput
 from rollsheet.core.evaluate import Evaluation, evaluate
@@ -168,21 +169,16 @@ def _found(visit: Visit, files: Sequence[RosterRow]) -> Found:
 
 def _searched(visit: Visit, files: Sequence[RosterRow]) -> Found:
     """Those in the state asked for who fit the search. Both take every character's sheet."""
-
-    def rules_key(member: Member) -> object:
-        character = member.character
-        return character.game, character.packs, *character.options.items()
-
     members = [row for row in visit.workshop.roster.with_sheets(files) if isinstance(row, Member)]
     rules_by_key: dict[object, AnyRules] = {}
-    for key, member in {rules_key(member): member for member in members}.items():
+    for key, member in {rules_key(member.character): member for member in members}.items():
         with suppress(BadInput):
             rules_by_key[key] = visit.campaign.table.for_character(member.character)
     search = Search(visit.text("q"), rules_by_key.values())
     found: list[RosterRow] = []
     unjudged: Counter[str] = Counter()
     for member in members:
-        sheet, rules = member.sheet, rules_by_key.get(rules_key(member))
+        sheet, rules = member.sheet, rules_by_key.get(rules_key(member.character))
         if visit.text("state") not in ("", sheet.state):
             continue
         if search.finds(sheet, member.character, rules):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rollsheet.campaign.character_file import read_character
 from rollsheet.campaign.opening import open_bytes
 from rollsheet.campaign.roster import Roster, RosterRow
-from rollsheet.campaign.table_rules import PACKS, TableRules
+from rollsheet.campaign.table_rules import PACKS, RememberedRules, TableRules
 from rollsheet.campaign.toml_files import read_bytes
-from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, RollsheetError
 from rollsheet.core.evaluate import Evaluation, evaluate
 from rollsheet.core.figures import Difference, differences
@@ -60,6 +60,7 @@ def characters_affected(
 ) -> list[Affected]:
     """The characters that would change: as they are, or when rebuilt under the campaign's packs."""
     found = []
+    now, after = RememberedRules(now), RememberedRules(after)
     for who in roster.characters():
         if who.character.game == game.id and not who.copy_of:
             # One who cannot be opened now has nothing to lose.
@@ -96,7 +97,8 @@ def without_folders(error: object, table: TableRules) -> str:
 
 def _effect_on(who: RosterRow, now: TableRules, after: TableRules) -> Affected:
     data = read_bytes(who.path)
-    before, opened = (open_bytes(table, who.path, data) for table in (now, after))
+    stored = read_character(data, who.path)
+    before, opened = (open_bytes(table, who.path, data, stored=stored) for table in (now, after))
     fresh = before.require_editable()
     if opened.fresh is None:
         return Affected(who, (), trouble=without_folders(opened.trouble, after))
@@ -104,29 +106,38 @@ def _effect_on(who: RosterRow, now: TableRules, after: TableRules) -> Affected:
         *_gear_changes(before.play().sheet, opened.play().sheet, fresh.rules),
         *_rule_changes(fresh.rules, opened.fresh.rules),
     ]
-    changes = differences(fresh.sheet, opened.fresh.sheet)
+    changes = _differences(fresh.sheet, opened.fresh.sheet)
     if opened.changes and not before.changes:
         # Its file may know an item by a name that the rules no longer have.
         changes = list(opened.changes)
     if changes and not opened.changes:
         # The new rules give the values that it last accepted, so its sheet will not change.
         return Affected(who, (), at_once)
-    old_packs, packs = (table.house_rules(who.character.game).packs for table in (now, after))
-    if changes or at_once or who.character.packs == packs:
+    if changes or at_once or who.character.packs == after.house_rules(who.character.game).packs:
         return Affected(who, changes, at_once)
-    old, new = _rebuilt(now, who.character, old_packs), _rebuilt(after, who.character, packs)
+    old, new = _rebuilt(now, fresh), _rebuilt(after, opened.fresh)
     return Affected(who, _all_changes(old, new), only_if_rebuilt=True)
 
 
-def _rebuilt(table: TableRules, character: Character, packs: tuple[str, ...]) -> Evaluation:
-    character = replace(character, packs=packs)
+def _rebuilt(table: TableRules, made: Evaluation) -> Evaluation:
+    """The character under the table's packs, which it may have the whole of already."""
+    if table.lacks_nothing(made.character, made.rules):
+        return made
+    character = replace(made.character, packs=table.house_rules(made.character.game).packs)
     return evaluate(table.for_character(character), character)
 
 
+def _differences(before: Sheet, after: Sheet) -> list[Difference]:
+    """Most sheets are left just as they were, which is far quicker to see than what differs."""
+    return [] if before == after else differences(before, after)
+
+
 def _all_changes(old: Evaluation, new: Evaluation) -> list[Difference | Change]:
-    found: list[Difference | Change] = [*differences(old.sheet, new.sheet)]
-    held = new.play(holding(new.sheet, to_hold(old.sheet, new.sheet))).sheet
-    found += _gear_changes(old.sheet, held, old.rules)
+    found: list[Difference | Change] = []
+    if old.sheet != new.sheet:
+        held = new.play(holding(new.sheet, to_hold(old.sheet, new.sheet))).sheet
+        found += differences(old.sheet, new.sheet)
+        found += _gear_changes(old.sheet, held, old.rules)
     return [*found, *_rule_changes(old.rules, new.rules)]
 
 
@@ -136,7 +147,7 @@ def _gear_changes(before: Sheet, after: Sheet, rules: AnyRules) -> Iterator[Chan
     by_name = {(title, item.name): item for (title, _), item in later.items()}
     for (title, key), item in _items(before).items():
         new = later.get((title, key)) or by_name.get((title, item.name))
-        if item.gear is None or new is None:
+        if item.gear is None or new is None or new.gear == item.gear:
             continue
         if new.gear:
             yield from _statistic_changes(item.gear, new.gear, rules)
