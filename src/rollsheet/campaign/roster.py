@@ -230,7 +230,9 @@ class Roster:
             is_foreign = home != self._campaign.folder and not may_be_a_character(path)
             return stamp, None if is_foreign or is_rules_file(path) else Broken(path, error)
 
-    def _row(self, path: Path, home: Path, changed: int, kind: type[RosterRow], table: TableRules) -> RosterRow:
+    def _row(
+        self, path: Path, home: Path, changed: int, kind: type[RosterRow], table: TableRules
+    ) -> RosterRow:
         if path.is_symlink() and leads_outside(path):
             cause = "is a link to a file outside the folder; name it, or copy it in"
             raise BadInput(cause, str(path))
