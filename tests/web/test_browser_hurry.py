@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from rollsheet.games import SHIPPED
+from rollsheet.web import bin as bin_page
 from rollsheet.web import roster as roster_page
 from tests.web.browsing import settle
 
@@ -275,7 +276,8 @@ def test_no_page_scrolls_sideways_with_large_text_and_a_long_tag(visit, table):
 
 @pytest.mark.parametrize(("path", "button"), [("/", "Bin ticked"), ("/bin", "Restore ticked")])
 def test_ticks_stay_through_the_pages_of_a_list(visit, table, monkeypatch, path, button):
-    monkeypatch.setattr(roster_page, "ROWS", 2)
+    for module in (roster_page, bin_page):
+        monkeypatch.setattr(module, "ROWS", 2)
     for name in ("Al", "Bo", "Cy", "Di"):
         table.begun("dcs", {"name": name}, f"{name.lower()}.toml")
     if path == "/bin":

@@ -154,6 +154,12 @@ def test_a_page_shows_that_a_download_is_being_made(site):
     assert root.evaluate("root => root.states") == [True, False]
 
 
+def test_the_next_page_may_reuse_the_styles(site):
+    go(site.page, "/party?styles")
+    ask = "link => fetch(link.href).then((answer) => answer.headers.get('Cache-Control'))"
+    assert "max-age" in site.frame.locator("link[href*='/static/base.css']").evaluate(ask)
+
+
 def test_play_and_odds_work(site):
     go(site.page, rolled(site)[1:].replace("build?chapter=all", "play"))
     site.frame.locator("a.pick[id^=pick]").last.click()
