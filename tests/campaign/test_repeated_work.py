@@ -148,3 +148,28 @@ def test_a_sheet_that_a_script_has_changed_is_not_what_is_saved(tmp_path):
     made = evaluate(rolled.rules, rolled.character.with_entry_ids())
     made.sheet.attributes = []
     assert not campaign.open(campaign.add(made)).changes
+
+
+def test_a_change_of_rules_drops_the_rosters_sheets_but_reads_no_file_again(campaign, calls_of):
+    set_pack(campaign, "species.human.move = 11\n")
+    rules = campaign.table.for_new("stargate")
+    path = campaign.add(rollsheet.roll(rules, seed=1, settings={"species": "human"}))
+    roster = Roster(Campaign(campaign.folder))
+    assert not any(each.waiting for each in roster.members())
+
+    set_pack(campaign, "species.human.move = 12\n")
+    reads = calls_of(read_character)
+    listed = roster.files()
+    assert (len(listed), reads) == (HEADCOUNT + 1, [])
+    assert [each.path for each in roster.with_sheets(listed) if each.waiting] == [path]
+
+
+def test_a_file_with_nothing_accepted_is_listed_as_broken_while_its_pack_is_gone(campaign):
+    set_pack(campaign, "")
+    (campaign.folder / "typed.toml").write_text('game = "stargate"\npacks = ["ours.toml"]\n')
+    roster = Roster(campaign)
+    assert len(list(roster.members())) == HEADCOUNT + 1
+    (campaign.table.pack_folder / "ours.toml").unlink()
+    assert len(list(roster.characters())) == HEADCOUNT
+    set_pack(campaign, "")
+    assert len(list(roster.characters())) == HEADCOUNT + 1

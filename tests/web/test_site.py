@@ -44,6 +44,11 @@ def test_the_first_page_needs_at_most_ten_megabytes_and_no_typesetter(built, fir
     assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) <= 10_000_000
 
 
+def test_the_library_behind_the_odds_is_compiled_though_the_first_visit_never_used_it(first_visit):
+    kept = json.loads((first_visit / "bytecode.json").read_text())["files"]
+    assert any("/icepool/__pycache__/" in path for path, _ in kept)
+
+
 def test_it_carries_the_rules_and_licences_but_no_character(built):
     shared = zipfile.ZipFile(built / "parts/rules.zip")
     assert sorted(shared.namelist()) == ["campaign.toml", "packs/ours.toml"]

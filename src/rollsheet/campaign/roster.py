@@ -55,11 +55,15 @@ class RosterRow:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Member(RosterRow):
-    """A character on the roster, with its sheet. `waiting` means that its rules have changed."""
+    """A character on the roster, with its sheet. `waiting` means that its rules have changed.
+
+    One that `has_accepted` figures can be shown whatever becomes of its rules.
+    """
 
     sheet: Sheet
     waiting: bool
     trouble: BadInput | None
+    has_accepted: bool = False
 
 
 class Broken(NamedTuple):
@@ -165,9 +169,8 @@ class Roster:
         self._tidy_once()
         number, rules_stamp = next(self._listing_numbers), self._stamp()
         known = self._rows
-        if rules_stamp != self._rules_stamp:
-            # A row with no sheet does not depend on the rules, so only those are still good.
-            known = {key: read for key, read in known.items() if type(read[1]) is RosterRow}
+        if have_rules_changed := rules_stamp != self._rules_stamp:
+            known = {key: _good_under_any_rules(read) for key, read in known.items()}
         rows: dict[tuple[Path, str], _Read] = {}
         to_read = []
         for home, folder, entry in self._entries():
@@ -180,7 +183,7 @@ class Roster:
             rows[home, path.name] = self._read(path, home, kind, table)
         self._rows = rows
         last_rows, listing = self._last_listing
-        if not known or rows != last_rows:
+        if have_rules_changed or rows != last_rows:
             rules_stamp = self._stamp()
             found = [row for _, row in rows.values() if row]
             listing = found if self._binned else _with_copies_marked(found, self._campaign)
@@ -253,10 +256,19 @@ class Roster:
             sheet=opened.sheet,
             waiting=bool(opened.changes),
             trouble=opened.trouble,
+            has_accepted=opened.accepted is not None,
         )
 
     def _handle(self, path: Path, character: Character, data: bytes) -> str:
         return character.id if holds_id(data, character) else self._campaign.name_of(path)
+
+
+def _good_under_any_rules(read: _Read) -> _Read:
+    """As much of a row as does not depend on the rules, which spares reading its file again."""
+    stamp, row = read
+    if isinstance(row, Member) and row.has_accepted:
+        return stamp, RosterRow(row.path, row.character, row.handle, row.folder, row.changed)
+    return read if type(row) is RosterRow else _UNREAD
 
 
 def toml_files_in(folder: Path) -> list[os.DirEntry[str]]:

@@ -3,6 +3,7 @@
 A site carries only source, which is smaller and can be written by any version of Python.
 """
 
+import importlib
 import py_compile
 import shutil
 import sys
@@ -38,6 +39,9 @@ def compile_in_steps(program: str, library: str, compiled_library: str) -> Itera
     for game in all_games():
         load_rules(game)
         yield
+    # The builder's odds import this on first use, which would compile it again at every visit.
+    importlib.import_module("icepool")
+    yield
     shutil.copyfile(library, compiled_library)
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(compiled_library, "a") as copy:
         # Only what has been imported is compiled, and a first save imports the lock.
