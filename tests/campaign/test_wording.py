@@ -14,7 +14,7 @@ from rollsheet import games
 from rollsheet.campaign.folder import Campaign, open_character
 from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.toml_writing import toml_text
-from rollsheet.core.ask import Ask
+from rollsheet.core.sheet import Line
 from rollsheet.editor.advancing import Adjust, Buy, Grant
 from rollsheet.editor.building import Roll, Write
 from rollsheet.editor.editor import Editor
@@ -42,7 +42,7 @@ def rewording(tmp_path, monkeypatch):
     """Calling it rewords every shipped pack, and every line of story that the code writes."""
 
     def reword():
-        found, note = {}, Ask.note
+        found = {}
         for game in map(games.find_game, games.SHIPPED):
             (folder := tmp_path / "reworded" / game.id / "pack").mkdir(parents=True)
             for path in (game.folder / "pack").rglob("*.toml"):
@@ -54,7 +54,10 @@ def rewording(tmp_path, monkeypatch):
             found[game.id] = replace(game, folder=folder.parent)
         for module in ("table_rules", "packs"):
             monkeypatch.setattr(f"rollsheet.campaign.{module}.find_game", found.__getitem__)
-        monkeypatch.setattr(Ask, "note", lambda ask, text, *rest: note(ask, f"So: {text}", *rest))
+        monkeypatch.setattr(
+            "rollsheet.core.ask.Line",
+            lambda chapter, text, *rest: Line(chapter, f"So: {text}", *rest),
+        )
 
     return reword
 
