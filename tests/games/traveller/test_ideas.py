@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rollsheet import evaluate, load_rules
-from rollsheet.core import evaluate as engine
+from rollsheet.core import to_order as engine
 from rollsheet.games.traveller.wording import purposes
 from rollsheet.referee.orders import Order
 
