@@ -18,7 +18,7 @@ jobs:
           - { os: macos-latest, python: "3.13" }
           - { os: windows-latest, python: "3.13" }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -27,5 +27,5 @@ jobs:
       - if: runner.os == 'Windows'
         run: scripts\start.cmd roll traveller --seed 1
         shell: cmd
-      - run: scripts/check
+      - run: scripts/check --thorough
         shell: bash

@@ -11,6 +11,7 @@ from rollsheet.campaign.packs import load_rules
 from rollsheet.campaign.toml_files import parse_toml
 from rollsheet.core.errors import BadInput
 from rollsheet.games import SHIPPED, find_game
+from tests.effort import usually
 
 HEAD = 'game = "traveller"\n'
 
@@ -81,7 +82,7 @@ def spoilt(value, wrong, depth):
     return [spoilt(each, wrong, depth - 1) for each in value[:2]] if type(value) is list else value
 
 
-@pytest.mark.parametrize("game", SHIPPED)
+@pytest.mark.parametrize("game", usually(["traveller", "stargate"], thorough=SHIPPED))
 def test_no_wrong_value_in_a_pack_is_told_in_pydantics_words(tmp_path, game):
     theirs = re.compile(
         r"should|\b(Input|valid|Dictionary|Tuple|instance|validation|error)\b|function-|cannot be "

@@ -7,6 +7,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 
 import psutil
@@ -182,3 +183,15 @@ def test_the_workers_of_a_killed_command_end_too():
     process.kill()
     # The workers share its output, which is therefore not closed until they have all ended.
     assert process.communicate(timeout=60)[1] == b""
+
+
+@with_cores_to_choose
+def test_a_terminated_command_leaves_no_half_written_file(tmp_path):
+    command = [*ROLL, "-n", "1000000", "-o", tmp_path / "all.json"]
+    with psutil.Popen(command, stderr=subprocess.PIPE) as process:
+        while len(process.children()) < 2:
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.terminate()
+        assert process.stderr.read() == b""
+    assert (process.returncode, list(tmp_path.iterdir())) == (143, [])

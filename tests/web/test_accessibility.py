@@ -120,7 +120,7 @@ def test_the_pages_that_bring_things_in(hosted, tour):
     assert tour.faults == [], "\n".join(tour.faults)
 
 
-@pytest.mark.parametrize("game", SHIPPED)
+@pytest.mark.parametrize("game", usually(["traveller", "dcs"], thorough=SHIPPED))
 def test_each_games_pages(hosted, tour, game):
     hosted.begun(game, file="draft.toml")
     hosted.rolled(game)
@@ -211,7 +211,9 @@ def test_plans_and_what_a_fight_leaves(hosted, tour):
     assert tour.faults == [], "\n".join(tour.faults)
 
 
-@pytest.mark.parametrize("game", ["traveller", "stargate", "dark-conspiracy"])
+@pytest.mark.parametrize(
+    "game", usually(["stargate"], thorough=["traveller", "stargate", "dark-conspiracy"])
+)
 def test_a_fights_pages(hosted, tour, game):
     made = someone(
         game, own_gear("Bomb", damage="1D6", skill=SKILLS[game], ranges="9/20", blast=5)

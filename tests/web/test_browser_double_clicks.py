@@ -12,7 +12,7 @@ from rollsheet.editor.building import Describe
 from rollsheet.web import attacking as attacks
 from rollsheet.web import encounter, encounter_page, play, play_page, rolling, spoils
 from rollsheet.web.app import PAGES
-from tests.effort import usually
+from tests.effort import only_if_thorough, usually
 from tests.web.browsing import settle
 
 CHANGE_NOTHING = {"download", "blank", "print", "inspect", "preview", "follow", "compare", "check"}
@@ -490,6 +490,7 @@ each_gap = pytest.mark.parametrize("gap", usually([200], thorough=[0, 200]))
 
 
 @each_gap
+@only_if_thorough
 def test_a_double_click_on_any_button_acts_once(hosted, tabs, gap):
     user = Hurried(tabs("about:blank", hurried=True), hosted, gap)
     for part in (building, advancing, rules, roster, seating, preparing, speaking, homebrewing):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.effort import only_if_thorough
 from tests.web.browsing import settle
 
 
@@ -73,6 +74,7 @@ def expect_legal(page):
     expect(page.locator(".title .badge")).to_have_text("legal")
 
 
+@only_if_thorough
 def test_traveller_by_hand_then_an_early_answer_changed_and_undone(tabs, served):
     page = start(tabs, served.address, "Traveller", "Ila Voss")
     choose(page, "Roll the dice")
@@ -105,6 +107,7 @@ def test_traveller_by_hand_then_an_early_answer_changed_and_undone(tabs, served)
     assert served.open("ila-voss.toml").character.answers["career"] == "scouts"
 
 
+@only_if_thorough
 def test_dark_conspiracy_by_hand(tabs, served):
     page = start(tabs, served.address, "Dark Conspiracy", "Mona Reyes")
     choose(page, "Roll them, and assign the rolls")
@@ -118,6 +121,7 @@ def test_dark_conspiracy_by_hand(tabs, served):
     expect(page.locator(":popover-open")).to_contain_text("rolled")
 
 
+@only_if_thorough
 def test_exemplar_by_hand(tabs, served):
     page = start(tabs, served.address, "Exemplar", "Brother Ash")
     ratings = question(page, "ratings")
@@ -137,6 +141,7 @@ def test_exemplar_by_hand(tabs, served):
     assert katana.value == 7
 
 
+@only_if_thorough
 def test_dcs_by_hand(tabs, served):
     page = start(tabs, served.address, "DCS", "Edda Lind")
     for aptitude, score in {"Physical": "9", "Mental": "12", "Social": "9"}.items():

@@ -10,6 +10,7 @@ from pypdf import PdfReader
 from rollsheet.games import SHIPPED
 from rollsheet.web import bin as bin_page
 from rollsheet.web import roster as roster_page
+from tests.effort import only_if_thorough
 from tests.web.browsing import settle
 
 
@@ -256,6 +257,7 @@ TOO_WIDE = """() => document.documentElement.scrollWidth <= 380 ? [] :
     .map((each) => each.outerHTML.slice(0, 90)).slice(0, 4).concat("the page")"""
 
 
+@only_if_thorough
 def test_no_page_scrolls_sideways_with_large_text_and_a_long_tag(visit, table):
     paths = ["/", "/bin", "/import", "/party", "/odds", "/odds/career", "/settings", "/odds/sample"]
     for game in SHIPPED:

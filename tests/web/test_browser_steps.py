@@ -11,7 +11,7 @@ from rollsheet.editor.building import Finish
 from rollsheet.editor.starting import StartFrom
 from rollsheet.games import SHIPPED
 from rollsheet.referee.orders import Order
-from tests.effort import usually
+from tests.effort import only_if_thorough, usually
 from tests.web.accessibility import accessibility_faults
 from tests.web.browsing import settle
 
@@ -48,7 +48,7 @@ def height(page):
     return page.evaluate("document.documentElement.scrollHeight")
 
 
-@pytest.mark.parametrize("game", SHIPPED)
+@pytest.mark.parametrize("game", usually(["traveller", "exemplar"], thorough=SHIPPED))
 def test_a_card_takes_six_presses_and_a_name_with_three_changes_25(hosted, tabs, game):
     hosted.house_rules(f'games = ["{game}"]\n')
     page = tabs(hosted.address, **PHONE)
@@ -85,7 +85,7 @@ def test_a_card_takes_six_presses_and_a_name_with_three_changes_25(hosted, tabs,
     assert thumb.presses <= 25
 
 
-@pytest.mark.parametrize("game", SHIPPED)
+@pytest.mark.parametrize("game", usually(["stargate"], thorough=SHIPPED))
 def test_every_step_fits_three_screens_and_is_accessible(hosted, tabs, game):
     page, heights, faults = tabs(hosted.address, **PHONE), {}, []
     hosted.begun(game, file="blank.toml")
@@ -151,6 +151,7 @@ def fullest_term(game, words):
         ("traveller", "pirate aged 50"),
     ],
 )
+@only_if_thorough
 def test_the_fullest_term_is_short_at_every_question_and_with_any_reopened(
     hosted, tabs, game, words
 ):

@@ -83,6 +83,25 @@ def test_a_trade_from_before_any_seat_does_not_name_a_hidden_npc(room):
     assert "Lord Vex" in ann.get(f"{home}/play").text
 
 
+def test_a_hidden_npcs_gift_from_a_terminal_carries_no_reason_to_the_player(room, cli):
+    table = room.table
+    table.rolled("stargate", "vex.toml", role="npc", name="Lord Vex")
+    home, ann = room.character("stargate", "Ann", name="Ila"), room.phone("Ann")
+    vex, hero = table.folder / "vex.toml", table.folder / "hero.toml"
+    cli(f"play {vex} --cash 90")
+    cli(f'play {vex} --give-money 9 --to {hero} --reason "From Vex"')
+    assert table.open("vex.toml").character.ledger[-1].reason == "From Vex"
+    assert table.open().character.ledger[-1].reason == ""
+
+    # Release 2.0 stored the reason on both sides.
+    text = hero.read_text("utf-8").replace('other = "someone"', 'other = "someone"\nreason = "Vex"')
+    hero.write_text(text, "utf-8")
+    assert table.open().character.ledger[-1].reason == "Vex"
+    for address in (f"{home}/play", f"{home}/advance", f"{home}/send", "/journal"):
+        received = ann.get(address).text
+        assert ("vex" in received.lower(), "someone" in received) == (False, True)
+
+
 def test_the_referees_notes_do_not_end_a_players_undo(room):
     home, ann = room.character("stargate", "Ann"), room.phone("Ann")
     ann.post(f"{home}/build", data={"do": "write", "key": "notes", "text": "Mine"})

@@ -10,6 +10,7 @@ from rollsheet.games import all_games
 from rollsheet.web import encounter, play
 from rollsheet.web.app import respond
 from rollsheet.web.http import Request
+from tests.effort import usually
 
 PLAY = "/c/hero.toml/play"
 FIELDS = """
@@ -23,7 +24,9 @@ VALUES = ["", "0", "1", "-1", "3 4", "9999", "1" * 5000, "2D", "a/b", "\x00", "Â
 MARKUP = '<script>"&amp;'
 
 
-@pytest.mark.parametrize("game", [game.id for game in all_games()])
+@pytest.mark.parametrize(
+    "game", usually(["stargate", "dcs"], thorough=[game.id for game in all_games()])
+)
 def test_bad_values_get_a_message_and_never_a_fault(table, game):
     rng = Random(game)
     table.rolled(game)

@@ -17,6 +17,7 @@ from pypdf import PdfReader
 from rollsheet.formats.export import formats_for
 from rollsheet.games import SHIPPED
 from rollsheet.web.site import build, runtime
+from tests.effort import only_if_thorough, usually
 from tests.pictures import RED, colour_of, photo
 from tests.web.browsing import settle
 from tests.web.site_support import (
@@ -57,6 +58,7 @@ def test_it_carries_the_rules_and_licences_but_no_character(built):
     assert [pin for pin in runtime.read_pins()[1] if f"{pin[0]} {pin[1]}\n" not in licences] == []
 
 
+@only_if_thorough
 def test_a_phone_can_install_it(site, launch):
     # The headless shell installs nothing, and finds no fault with any site.
     with launch() as browser:
@@ -130,7 +132,7 @@ def test_build_reload_offline_print_and_send_to_a_desktop_and_back(site, served,
     assert not any("character=" in path for path in site.server.asked)
 
 
-@pytest.mark.parametrize("game", SHIPPED)
+@pytest.mark.parametrize("game", usually(["traveller", "stargate"], thorough=SHIPPED))
 def test_seeded_characters_and_their_exports_are_cpythons(site, table, game):
     table.pack("stargate", PACK)
     order = {"game": game, "seed": "7", "count": "8"}

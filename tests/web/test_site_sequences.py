@@ -16,6 +16,7 @@ from pypdf import PdfReader
 from rollsheet.campaign.disk import fingerprint
 from rollsheet.campaign.sending import link_to
 from rollsheet.web.site import build
+from tests.effort import only_if_thorough
 from tests.pictures import photo
 from tests.web.browsing import settle
 from tests.web.site_support import (
@@ -225,6 +226,7 @@ def test_storage_that_was_emptied_is_filled_again_from_an_open_tab(site, first_v
 # Reloads
 
 
+@only_if_thorough
 def test_back_and_forward_work_after_a_reload(site):
     page = site.page
     go(page, "/party")
@@ -238,6 +240,7 @@ def test_back_and_forward_work_after_a_reload(site):
         expect(page).to_have_title(re.compile(title, re.I))
 
 
+@only_if_thorough
 def test_each_batch_of_npcs_is_a_step_that_outlasts_a_reload(site):
     page, frame = site.page, site.frame
     go(page, "/npcs?game=traveller&count=1&seed=1")
@@ -259,6 +262,7 @@ def test_back_saves_what_was_being_typed(site):
     expect(site.frame.locator("#sheet")).to_contain_text("Typed in haste")
 
 
+@only_if_thorough
 def test_the_export_page_outlasts_a_reload(site):
     named(site, "Exported")
     go(site.page, "/?q=Exported")
@@ -270,6 +274,7 @@ def test_the_export_page_outlasts_a_reload(site):
     assert b"Exported" in downloaded(site.page, site.frame.get_by_role("button", name="Download"))
 
 
+@only_if_thorough
 def test_a_link_outlasts_a_reload_while_python_starts_and_another_once_it_is_shown(site, table):
     title = table.rolled("traveller", name="Linked Lee").sheet.title
     page = site.context.new_page()
@@ -284,6 +289,7 @@ def test_a_link_outlasts_a_reload_while_python_starts_and_another_once_it_is_sho
     page.close()
 
 
+@only_if_thorough
 def test_the_preview_of_pasted_text_outlasts_a_reload_until_it_is_added(site):
     page, frame = site.page, site.frame
     pasted = "Ann Paste 777777 Age 22\n\nBob Paste 888888 Age 26"
@@ -320,6 +326,7 @@ def test_a_desktop_keeps_pasted_text_and_the_comparison_of_a_copy_through_a_relo
 # What is stored, and what counts as sent
 
 
+@only_if_thorough
 def test_an_empty_folder_is_stored(site):
     rolled(site)
     go(site.page, "/?sort=game")
@@ -384,6 +391,7 @@ def test_storage_as_release_2_0_wrote_it_opens_whole(unvisited):
 # The home screen
 
 
+@only_if_thorough
 def test_an_iphone_is_led_to_the_home_screen_with_its_characters(
     built, browser, first_visit, tmp_path
 ):
@@ -418,6 +426,7 @@ def test_other_browsers_are_told_nothing_of_separate_storage(site):
 # Service workers that are ended
 
 
+@only_if_thorough
 def test_the_first_visit_outlasts_the_service_worker(empty):
     page = empty.context.new_page()
     page.set_default_timeout(SLOW_MS)
@@ -431,6 +440,7 @@ def test_the_first_visit_outlasts_the_service_worker(empty):
     expect(started(page).locator(".brand")).to_have_text("Rollsheet")
 
 
+@only_if_thorough
 def test_the_typesetter_outlasts_the_service_worker_and_holds_up_no_other_page(site):
     page, frame = site.page, site.frame
     go(page, named(site, "Patient")[1:].replace("build?chapter=all", "export"))
@@ -458,6 +468,7 @@ def test_a_slow_save_outlasts_the_service_worker(site):
 # New versions
 
 
+@only_if_thorough
 def test_a_new_version_outlasts_the_service_worker(site, monkeypatch):
     publish_edition(site, "slow")
     with download_held_up(site, "shell.css") as wait_until_asked:
@@ -472,6 +483,7 @@ def test_a_new_version_outlasts_the_service_worker(site, monkeypatch):
     assert edition_of(site.page) == "slow"
 
 
+@only_if_thorough
 def test_restart_in_one_tab_leaves_the_text_typed_in_another(site):
     named(site, "Typist")
     other_page, other = site.tab("#/")
@@ -492,6 +504,7 @@ def test_restart_in_one_tab_leaves_the_text_typed_in_another(site):
     other_page.close()
 
 
+@only_if_thorough
 def test_a_plan_has_its_forecast_and_outlasts_a_reload_and_its_fight_leaves_spoils(empty):
     page, frame = empty.tab()
     go(page, "/encounter/plans")
@@ -515,6 +528,7 @@ def test_a_plan_has_its_forecast_and_outlasts_a_reload_and_its_fight_leaves_spoi
     expect(frame.locator("#spoils")).to_contain_text("Kevlar vest")
 
 
+@only_if_thorough
 def test_a_call_a_handout_and_the_journal_outlast_a_reload(empty):
     site = empty
     site.page, site.frame = site.tab()

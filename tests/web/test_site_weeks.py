@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from rollsheet.campaign.folder import open_character
 from rollsheet.core.entries import purse
+from tests.effort import only_if_thorough
 from tests.web.browsing import settle
 from tests.web.site_support import downloaded, go, write
 
@@ -68,6 +69,7 @@ def belongings(opened):
     return purse(opened.sheet, opened.now.rules.game.money).value, gear
 
 
+@only_if_thorough
 def test_three_weeks_end_the_same_and_right(site, hosted, tabs, tmp_path):
     answers = {"origin": "existing", "name": "Ila", "notes": "Likes tea. Owes Bo."}
     hosted.begun("traveller", answers, "ila.toml")

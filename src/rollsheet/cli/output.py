@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -264,9 +265,19 @@ def destination(path: Path | None, *, make_folder: bool = False) -> Iterator[Bin
         with path.open("wb") as device:
             yield device
     else:
-        with replacing(path, make_folder=make_folder) as file:
+        with _tidy_if_terminated(), replacing(path, make_folder=make_folder) as file:
             yield file
         console.tell(f"Wrote {path}.")
+
+
+@contextmanager
+def _tidy_if_terminated() -> Iterator[None]:
+    """Makes `kill` end the block as an error does, so that no half-written file is left."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def reported(*more_formats: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

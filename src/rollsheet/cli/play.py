@@ -238,10 +238,11 @@ def _change(opened: Opened, asked: SimpleNamespace, commands: list[Command]) -> 
     count = asked.give_money or asked.count or ""
     # The other flags apply first, since they may reload or buy what is handed over.
     giver = Editor().attempt(opened, *commands).after
-    sides = trading.handing_over(giver, open_character(asked.to), asked.give or "", count, new_id())
-    (_, giving), (taker, taking) = sides
-    commands = [*commands, _dated(giving, asked)]
-    return Editor().do_each([(opened, *commands), (taker, _dated(taking, asked))])
+    taker, what, reason = open_character(asked.to), asked.give or "", asked.reason or ""
+    # This gives each side its reason, and leaves it out where it could give a hidden NPC away.
+    sides = trading.handing_over(giver, taker, what, count, new_id(), reason)
+    giving, taking = (replace(command, date=asked.date or "") for _, command in sides)
+    return Editor().do_each([(opened, *commands, giving), (taker, taking)])
 
 
 def _commands(opened: Opened, asked: SimpleNamespace) -> Iterator[Command]:

@@ -97,13 +97,16 @@ def trades_with_strangers(character: Character, known: Callable[[], list[Charact
     characters whom they do know, and is called only if need be.
     """
     named = [each for each in character.ledger if each.other not in ("", SOMEONE, PURSE, SPOILS)]
+    # A file may hold a stranger's trade that still has its reason, which could name them.
+    explained = {each.id for each in character.ledger if each.other == SOMEONE and each.reason}
     if not named:
-        return set()
+        return explained
     others = [each for each in known() if each.id != character.id]
     titles = {each.title for each in others}
     # Someone who has since been renamed still has the other side of the trade.
     sides = {entry.id for each in others for entry in each.ledger if entry.other}
-    return {entry.id for entry in named if entry.other not in titles and entry.id not in sides}
+    unknown = {entry.id for entry in named if entry.other not in titles and entry.id not in sides}
+    return unknown | explained
 
 
 def file_to_send(opened: Opened, *, with_portrait: bool = True) -> bytes:

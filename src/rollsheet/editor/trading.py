@@ -13,7 +13,7 @@ from rollsheet.core.items import EquipmentRow, is_same_gear
 from rollsheet.core.pack import Gear
 from rollsheet.core.state import quantity_in, split_lots, trim_lots
 from rollsheet.editor.advancing import LedgerCommand
-from rollsheet.editor.command import Command, mark
+from rollsheet.editor.command import mark
 from rollsheet.editor.for_players import side_of_a_trade
 from rollsheet.editor.gear import gaining, read_name, read_priced_gear
 from rollsheet.editor.typed_input import read_money, read_number
@@ -149,7 +149,7 @@ def handing_over(
     entry_id: str,
     reason: str = "",
     seen: str = "",
-) -> Sequence[tuple[Opened, Command]]:
+) -> Sequence[tuple[Opened, Transfer]]:
     """The giver's and the taker's commands for handing something over.
 
     `what` names a row of equipment, and `count` how many. With no `what`, `count` is a sum of

@@ -108,6 +108,8 @@ def _start_worker(work: Callable[[int], Any] | None, stop_heard: Any) -> None:
     global _this_worker
     _this_worker = _Worker(work)
     signal.signal(signal.SIGINT, _this_worker.stop)
+    # A forked worker would otherwise keep any handler of its parent's.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_watch_parent, args=[stop_heard], daemon=True).start()
 
 

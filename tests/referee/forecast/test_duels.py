@@ -5,6 +5,7 @@ import math
 import pytest
 
 from rollsheet.core.fight import FOES, PARTY
+from tests.effort import only_if_thorough
 from tests.fighters import own, someone
 from tests.referee.forecast import exact_duels as exact
 from tests.referee.forecast.forecasts import GAMES, between, forecast_of, is_near, rolled
@@ -41,7 +42,9 @@ def agents():
     return between([hero], [foe], "three-quarters", metres=20), duel
 
 
-@pytest.mark.parametrize("duellists", [travellers, soldiers, agents])
+@pytest.mark.parametrize(
+    "duellists", [travellers, soldiers, pytest.param(agents, marks=only_if_thorough)]
+)
 def test_a_duel_agrees_with_its_exact_solution(duellists):
     fight, duel = duellists()
     tally, truth = forecast_of(fight, FIGHTS).tally, exact.solve(duel)
