@@ -242,7 +242,8 @@ def _change(opened: Opened, asked: SimpleNamespace, commands: list[Command]) -> 
     # This gives each side its reason, and leaves it out where it could give a hidden NPC away.
     sides = trading.handing_over(giver, taker, what, count, new_id(), reason)
     giving, taking = (replace(command, date=asked.date or "") for _, command in sides)
-    return Editor().do_each([(opened, *commands, giving), (taker, taking)])
+    commands = [*commands, giving]
+    return Editor().do_each([(opened, *commands), (taker, taking)])
 
 
 def _commands(opened: Opened, asked: SimpleNamespace) -> Iterator[Command]:
