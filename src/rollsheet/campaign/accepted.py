@@ -132,7 +132,7 @@ def inputs_behind_figures(character: Character) -> dict[str, Any]:
     """The tables of a file that figures can depend on, in a fixed order."""
     # Answers are sorted. Rows within one are not, since a sheet may list them in that order.
     answers = {k: v for k, v in sorted(character.answers.items()) if k not in CLOSING_KEYS}
-    ledger = tuple(entry._replace(value="") for entry in character.ledger)
+    ledger = tuple(entry._replace(value="") if entry.value else entry for entry in character.ledger)
     table = table_of(replace(character, answers=answers, ledger=ledger))
     counted = ("game", "packs", "options", "answers", "waivers", "ledger")
     return {key: table.get(key) for key in counted}

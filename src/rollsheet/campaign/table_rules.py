@@ -20,7 +20,6 @@ from rollsheet.campaign.toml_files import (
     require_format,
     same_text,
 )
-from rollsheet.campaign.toml_rewriting import rewritten
 from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.character import Character
 from rollsheet.core.errors import BadInput, Missing, located
@@ -66,6 +65,9 @@ class CampaignFile(NamedTuple):
         """The bytes to save, keeping the comments and layout of the `old` file."""
         wanted = self.table()
         text = editable_text(old or toml_text(wanted).encode())
+        # Most commands only read the rules, and start sooner without the editor of TOML.
+        from rollsheet.campaign.toml_rewriting import rewritten
+
         return rewritten(text, wanted, lambda table: _campaign_file(table).table()).encode()
 
 

@@ -3,7 +3,6 @@
 import errno
 import io
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -40,8 +39,10 @@ def page() -> Page:
     """The layout for standard output: a terminal's width and colour, or plain at 80 columns."""
     if not sys.stdout.isatty():
         return Page()
+    from shutil import get_terminal_size  # It brings in the archivers, which a pipe can do without.
+
     colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return Page(min(shutil.get_terminal_size().columns, _WIDEST), colour)
+    return Page(min(get_terminal_size().columns, _WIDEST), colour)
 
 
 def emit(data: bytes) -> None:

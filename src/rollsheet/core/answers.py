@@ -204,9 +204,10 @@ class GeneratingAsk(Ask):
             if isinstance(fit, str):
                 return fit
         legal = [*options]
-        for each in barred:
-            if each in options:
-                legal.remove(each)
+        if barred:
+            for each in barred:
+                if each in options:
+                    legal.remove(each)
         self.answers[key] = choice = self._policy.choose(key, legal)
         return choice
 
@@ -218,10 +219,9 @@ class GeneratingAsk(Ask):
         advise: Callable[[], Advice] | None = None,
         against: object = None,
     ) -> int:
-        if key not in self.answers or isinstance(
-            faces := fit_faces(key, self.answers[key], dice), Problem
-        ):
-            self.answers[key] = faces = dice.roll(self._rng)
+        answers = self.answers
+        if key not in answers or isinstance(faces := fit_faces(key, answers[key], dice), Problem):
+            answers[key] = faces = dice.roll(self._rng)
         self._rolls.append((prompt, faces))
         return sum(faces) + dice.plus
 

@@ -1,6 +1,7 @@
 """Dice to roll, and die codes such as `3D+1`, which are counted in pips."""
 
 import re
+from math import floor
 from random import Random
 from typing import NamedTuple
 
@@ -33,17 +34,14 @@ class Dice(NamedTuple):
 
     def roll(self, rng: Random) -> Faces:
         """Fair faces. Only `Random.random` is used: its sequence is the same in every Python."""
-        number, sides, least, _ = self
-        random = rng.random
-        if number == 1 and not least:  # Nearly every roll is of one die or two.
-            return (int(random() * sides) + 1,)
-        if number == 2 and not least:
-            return int(random() * sides) + 1, int(random() * sides) + 1
+        random, number, sides = rng.random, self.number, self.sides
+        if number == 1 and not self.least:  # Nearly every roll is of one die or two.
+            return (floor(random() * sides) + 1,)
+        if number == 2 and not self.least:
+            return floor(random() * sides) + 1, floor(random() * sides) + 1
         while True:
-            faces: Faces = ()
-            while len(faces) < number:
-                faces += (int(random() * sides) + 1,)
-            if not least or sum(faces) >= least:
+            faces = tuple([floor(random() * sides) + 1 for _ in range(number)])
+            if sum(faces) >= self.least:
                 return faces
 
     @property

@@ -53,7 +53,9 @@ def is_existing(ask: Ask) -> bool:
 
 def is_entered(game: AnyGame, answers: Mapping[str, Answer]) -> bool:
     """Whether these are the answers of an existing character."""
-    return (ORIGIN, EXISTING) in game.free_entry and fold(str(answers.get(ORIGIN))) == EXISTING
+    if ORIGIN not in answers:
+        return False
+    return (ORIGIN, EXISTING) in game.free_entry and fold(str(answers[ORIGIN])) == EXISTING
 
 
 class AsEntered(Policy[Any]):

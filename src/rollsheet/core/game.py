@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from math import floor
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import tomli
 
@@ -29,7 +30,9 @@ from rollsheet.core.sheet import Sheet, Stat
 from rollsheet.core.source import SourceLine
 from rollsheet.core.state import UNTOUCHED, PlayState
 from rollsheet.core.variety import FEMALE, MALE, BatchPosition
-from rollsheet.core.vocabulary import Pair, Vocabulary
+
+if TYPE_CHECKING:
+    from rollsheet.core.vocabulary import Pair, Vocabulary
 
 Draft = TypeVar("Draft")
 Each = TypeVar("Each")
@@ -219,7 +222,7 @@ class Policy(Generic[Draft]):
 
     def any_of(self, options: Sequence[Each]) -> Each:
         """One of the options, each equally likely."""
-        return options[int(self.brief.rng.random() * len(options))]
+        return options[floor(self.brief.rng.random() * len(options))]
 
     def weighted(self, weights: Mapping[Each, float]) -> Each:
         """One of the keys, with a chance in proportion to its weight."""
@@ -234,7 +237,7 @@ class Policy(Generic[Draft]):
         return self.position.name(names, self.gender)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Game(Generic[GamePack, Draft]):
     """A game's table of contents. Everything after `sheet` is optional.
 
@@ -341,7 +344,7 @@ class Game(Generic[GamePack, Draft]):
 
     read: Callable[["Rules[GamePack]", str], Sequence[Reading]] | None = None
     """Reads the game's customary notation from `plain` text, or raises `BadInput`."""
-    vocabulary: Callable[["Rules[GamePack]"], Vocabulary] | None = None
+    vocabulary: Callable[["Rules[GamePack]"], "Vocabulary"] | None = None
     """Its names, with which the shared readers bring in an existing character: from any
     structured file, and from typed text if it has no `read`."""
     free_entry: Sequence[tuple[str, str]] = ()
@@ -349,7 +352,7 @@ class Game(Generic[GamePack, Draft]):
     take. With an empty id it is any answer to that question, such as a budget."""
     stat_block: Callable[[Sheet], str] | None = None
     foundry: Callable[[Sheet], Mapping[str, object]] | None = None
-    from_foundry: Callable[[Mapping[str, Any]], Sequence[Pair] | None] | None = None
+    from_foundry: Callable[[Mapping[str, Any]], Sequence["Pair"] | None] | None = None
     """An actor's values, or None if it is not a character of the game's Foundry system."""
     career_odds: (
         Callable[["Rules[GamePack]", Mapping[str, str | int]], Sequence[Outlook]] | None

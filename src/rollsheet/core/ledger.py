@@ -333,7 +333,9 @@ class Ledger(Generic[Draft]):
     def _set_text(self, number: int, outcome: str | Charged) -> None:
         line = self._lines[number - 1]
         text, paid = (outcome, line.price) if isinstance(outcome, str) else outcome
-        self._lines[number - 1] = line._replace(text=text, price=paid)
+        self._lines[number - 1] = LedgerLine(
+            number, line.date, text, paid, line.reason, line.remark, line.id
+        )
 
     def _flag(self, number: int, refusal: Refusal) -> None:
         self._uncounted[number] = f"not counted: {refusal.cause}"

@@ -332,12 +332,12 @@ class Play(Generic[Draft]):
 
     def load(self) -> Load:
         """The weight that is carried."""
-        return Load(sum(gear.grams * item.quantity for item, gear in self.carried()))
+        return Load(sum([gear.grams * item.quantity for item, gear in self.carried()]))
 
     def marked(self) -> Sheet:
         """Writes the current tracks and conditions on the sheet, and returns it."""
         tracks, conditions = self.tracks(), self.states()
-        self.sheet.killed = any(each in self.fatal for each in conditions)
+        self.sheet.killed = bool(conditions) and any(each in self.fatal for each in conditions)
         if self.record.counters or self.pack.extras.counters:
             tracks = [*tracks, *self.counters()]
         if self.record.conditions:

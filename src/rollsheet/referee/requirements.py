@@ -17,7 +17,6 @@ from rollsheet.core.names import match, names_of
 from rollsheet.core.natures import CREATURE, has_nature
 from rollsheet.core.order import ANY, Allowed, Measure, Requirement, Setting, match_measure
 from rollsheet.core.sheet import BONUS, PIPS, show
-from rollsheet.core.vocabulary import Pair, Record
 from rollsheet.core.words import listed, one_line, plain, whole_number
 
 _SHEETS_TO_LEARN_FROM = 200
@@ -188,6 +187,7 @@ def read_creature(rules: AnyRules, key: str | int) -> Reading:
     """One of the pack's creatures, which is read as a row of a table would be."""
     from rollsheet.core.reading.answering import answers_from
     from rollsheet.core.reading.lexicon import lexicon_for
+    from rollsheet.core.vocabulary import Pair, Record
 
     creature = rules.pack.creatures[key]
     pairs = [Pair(NAME, creature.name), Pair(NOTES, creature.blurb)]

@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rollsheet.core.existing import FREE_ENTRY, ORIGIN
 from rollsheet.core.game import AnyRules, Game
 from rollsheet.core.life import note_on_draft
-from rollsheet.core.vocabulary import Pair, Vocabulary
+from rollsheet.core.sheet import Sheet
 from rollsheet.games.traveller import creation
 from rollsheet.games.traveller.advancement import adjust, traits
 from rollsheet.games.traveller.attacks import TravellerAttacks
 from rollsheet.games.traveller.draft import Hero
-from rollsheet.games.traveller.foundry import actor
 from rollsheet.games.traveller.ideas.cards import ideas
 from rollsheet.games.traveller.ideas.choices import suited
 from rollsheet.games.traveller.ideas.gaps import gaps
@@ -25,18 +24,28 @@ from rollsheet.games.traveller.sheet import fighting_tasks, sheet, species
 from rollsheet.games.traveller.stat_block import stat_block
 from rollsheet.games.traveller.wording.meanings import meaning
 
+if TYPE_CHECKING:
+    from rollsheet.core.vocabulary import Pair, Vocabulary
 
-def _vocabulary(rules: AnyRules) -> Vocabulary:
-    # Compiling the reader's patterns would slow every other command's start.
+# The readers and the export are imported on first use, since they would slow every command's start.
+
+
+def _vocabulary(rules: AnyRules) -> "Vocabulary":
     from rollsheet.games.traveller.paste.vocabulary import vocabulary
 
     return vocabulary(rules)
 
 
-def _from_foundry(actor: Mapping[str, Any]) -> list[Pair] | None:
+def _from_foundry(actor: Mapping[str, Any]) -> list["Pair"] | None:
     from rollsheet.games.traveller.paste.actor import from_foundry
 
     return from_foundry(actor)
+
+
+def _to_foundry(sheet: Sheet) -> Mapping[str, object]:
+    from rollsheet.games.traveller.foundry import actor
+
+    return actor(sheet)
 
 
 GAME = Game(
@@ -72,7 +81,7 @@ GAME = Game(
     free_entry=(*FREE_ENTRY, (ORIGIN, "given")),
     fighting_tasks=fighting_tasks,
     stat_block=stat_block,
-    foundry=actor,
+    foundry=_to_foundry,
     from_foundry=_from_foundry,
     career_odds=career_odds,
     odds_settings=ODDS_SETTINGS,

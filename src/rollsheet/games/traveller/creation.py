@@ -37,6 +37,8 @@ REFEREES_MERCY = {
 UNSCHOOLED = {model.ADVANCED: f"needs Education {ADVANCED_EDUCATION} or more"}
 NO_MORE_CASH = {CASH: f"at most {CASH_ROLLS} rolls are for cash"}
 
+ROLLED = dict.fromkeys(NAMES, TWO_D6)
+
 KEYS = (
     *("origin", "characteristic.*", "given.characteristics", "homeworld", "career"),
     "beginning.*",
@@ -94,7 +96,7 @@ def come_of_age(hero: Hero, ask: Ask, origin: str) -> None:
         )
     hero.chose_species = len(peoples) > 1 and "species" in ask.answers
     if origin == "rolled":
-        rolls = dict.fromkeys(NAMES, TWO_D6) | rolls
+        rolls = ROLLED | rolls
     else:
         enter_characteristics(hero, ask, "given", "Characteristics at 18", LOWEST, HIGHEST)
     species = peoples.get(hero.species)
@@ -315,9 +317,9 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
     entry = career.entry
     raised: dict[str, str] = {}
     cash_dm, benefits_dm = muster_dm(hero, entry.cash_dm), muster_dm(hero, entry.benefits_dm)
-    for key, prompt in _muster_questions(rolls):
+    for key, reward_key, prompt in _muster_questions(rolls):
         barred = NO_MORE_CASH if hero.cash_rolls >= CASH_ROLLS else NO_BARS
-        if ask.choose(f"{key}.reward", career.rewards, prompt, barred=barred) == CASH:
+        if ask.choose(reward_key, career.rewards, prompt, barred=barred) == CASH:
             hero.cash_rolls += 1
             hero.credits.append("mustering out", _roll_on(entry.cash, cash_dm, ask, key, "Cash"))
         else:
@@ -419,5 +421,9 @@ def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str, 
 
 
 @lru_cache(maxsize=64)
-def _muster_questions(rolls: int) -> list[tuple[str, str]]:
-    return [(f"muster.{n}", f"Roll {n} of {rolls}: cash or benefits?") for n in range(1, rolls + 1)]
+def _muster_questions(rolls: int) -> list[tuple[str, str, str]]:
+    """For each roll: the start of its keys, the key of its choice, and its prompt."""
+    return [
+        (f"muster.{n}", f"muster.{n}.reward", f"Roll {n} of {rolls}: cash or benefits?")
+        for n in range(1, rolls + 1)
+    ]

@@ -105,7 +105,8 @@ class Hero:
 
     def add(self, trait: str, amount: int, source: str) -> None:
         """Adds to a characteristic, whatever its range."""
-        (tally := self.tallies[trait]).append(source, amount)
+        tally = self.tallies[trait]
+        tally.append(source, amount)
         self.characteristics[trait] = tally.value
 
     def change(self, trait: str, amount: int, source: str) -> int:
@@ -119,7 +120,8 @@ class Hero:
 
     def learn(self, skill: str, levels: int, source: str) -> int:
         """Adds to a skill, and gives its new level."""
-        (tally := self.tallies[skill]).append(source, levels)
+        tally = self.tallies[skill]
+        tally.append(source, levels)
         self.skills[skill] = tally.value
         self.levels += levels
         return tally.value

@@ -286,7 +286,7 @@ class TravellerPlay(Play[Hero]):
         return self.body.full[trait] - self.body.scores(self.state)[trait]
 
     def _current_score(self, stat: Stat) -> int:
-        return stat.rating - self._lost(stat.id)
+        return stat.rating - self._lost(stat.id) if self.state else stat.rating
 
 
 def succeeds(effect: int) -> bool:

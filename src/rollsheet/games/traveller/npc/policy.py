@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Container, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from math import floor
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief, Policy
@@ -160,7 +161,7 @@ class TravellerPolicy(Policy[Hero]):
 
     def drawn(self, pool: Sequence[str], barred: Container[str]) -> str:
         """Any option from a pool that is not barred."""
-        while (choice := pool[int(self.random() * len(pool))]) in barred:
+        while (choice := pool[floor(self.random() * len(pool))]) in barred:
             pass
         return choice
 
@@ -175,7 +176,7 @@ class TravellerPolicy(Policy[Hero]):
         if leaning.trade not in self.draft.tallies and not self.archetype and random() < 0.6:
             return "basic"
         tables = leaning.tables
-        while (choice := tables[int(random() * len(tables))]) not in legal:
+        while (choice := tables[floor(random() * len(tables))]) not in legal:
             pass
         return choice
 
@@ -364,7 +365,7 @@ class OrderedPolicy(TravellerPolicy):
         return "keep" if wounded.intersection(self.full()) else super().repair(legal)
 
 
-@lru_cache(maxsize=4_096)
+@cache
 def _last_word(key: str) -> str:
     # Python finds a method much sooner by an interned name.
     return sys.intern(key.rpartition(".")[2])
