@@ -222,7 +222,8 @@ class GeneratingAsk(Ask):
         answers = self.answers
         if key not in answers or isinstance(faces := fit_faces(key, answers[key], dice), Problem):
             answers[key] = faces = dice.roll(self._rng)
-        self._rolls.append((prompt, faces))
+        if self.wants_words:
+            self._rolls.append((prompt, faces))
         return sum(faces) + dice.plus
 
     def allocate(

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from types import MappingProxyType
 from typing import TypeVar, TypeVarTuple
 
@@ -22,10 +21,6 @@ Rows = Callable[[Values], Sequence[Row]]
 Budgeting = Callable[[Values], Budget]
 Told = tuple[str, str]
 """A line of the life story, and the working behind it."""
-
-
-_line = partial(tuple.__new__, Line)
-"""Makes a `Line` from all its fields, in half the time that `Line(...)` takes."""
 
 
 class Ask(ABC):
@@ -248,7 +243,7 @@ class Ask(ABC):
         told = write(*about)
         text, working = (told, "") if isinstance(told, str) else told
         if text:
-            self.story.append(_line((self._chapter, text, working, self._rolls)))
+            self.story.append(Line(self._chapter, text, working, self._rolls))
             self._rolls = []
 
     def problem(self, key: str, rule: str, message: str, amount: int = 0, row: str = "") -> None:

@@ -215,7 +215,7 @@ def take_grants(hero: Hero, ask: Ask, career: Tables, on_joining: Sequence[str] 
     if (title := hero.title) not in hero.titles_held:
         hero.titles_held.add(title)
         grants += [(trait, f"rank: {title}") for trait in career.rank_skills.get(title, ())]
-    gained: dict[str, str] = {}
+    gained: dict[str, int] = {}
     lost: list[str] = []
     for number, (trait, source) in enumerate(grants, 1):
         gain(
@@ -226,12 +226,15 @@ def take_grants(hero: Hero, ask: Ask, career: Tables, on_joining: Sequence[str] 
 
 
 def gain(
-    hero: Hero, ask: Ask, key: str, trait: str, source: str, gained: dict[str, str], lost: list[str]
+    hero: Hero, ask: Ask, key: str, trait: str, source: str, gained: dict[str, int], lost: list[str]
 ) -> None:
-    """A point of a characteristic or a level of a skill, unless that is at its limit."""
+    """A point of a characteristic or a level of a skill, unless that is at its limit.
+
+    What it has risen to goes in `gained`. If it could not rise, it goes in `lost`.
+    """
     if trait in hero.characteristics:
         if hero.change(trait, 1, source):
-            gained[trait] = story.bettered(hero, trait)
+            gained[trait] = hero.characteristics[trait]
         else:
             lost.append(trait)
     elif hero.at_skill_limit():
@@ -239,7 +242,7 @@ def gain(
     else:
         if cascade := hero.book.cascades.get(trait):
             trait = ask.choose(f"{key}.speciality", cascade, f"{hero.book.skills[trait]}: which?")
-        gained[trait] = f"{hero.book.skills[trait]}-{hero.learn(trait, 1, source)}"
+        gained[trait] = hero.learn(trait, 1, source)
 
 
 def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
@@ -247,7 +250,7 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     career, number, characteristics = hero.serving, hero.terms, hero.characteristics
     tables = career.picks_on_duty if term.special_duty else career.picks
     picks = terms.base_picks(number) + term.extra_picks
-    gained: dict[str, str] = {}
+    gained: dict[str, int] = {}
     lost: list[str] = []
     postings: dict[str, None] = {}
     advise, when = partial(advice.pick, hero, gained), f"term {number}, "
@@ -315,7 +318,7 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
     for_rank = min(-(-hero.standing.officer_rank // RANKS_A_ROLL), MOST_ROLLS_FOR_RANK)
     rolls = hero.terms + for_rank - hero.bad_investments
     entry = career.entry
-    raised: dict[str, str] = {}
+    raised: dict[str, int] = {}
     cash_dm, benefits_dm = muster_dm(hero, entry.cash_dm), muster_dm(hero, entry.benefits_dm)
     for key, reward_key, prompt in _muster_questions(rolls):
         barred = NO_MORE_CASH if hero.cash_rolls >= CASH_ROLLS else NO_BARS
@@ -379,7 +382,7 @@ def muster_dm(hero: Hero, dms: Sequence[MusterDm]) -> int:
     return dm
 
 
-def take_benefit(hero: Hero, ask: Ask, key: str, reward: Reward, raised: dict[str, str]) -> None:
+def take_benefit(hero: Hero, ask: Ask, key: str, reward: Reward, raised: dict[str, int]) -> None:
     """What one row gives, after any choice that it offers and any dice that count it."""
     options = reward.options
     choice = next(iter(options))
@@ -388,7 +391,7 @@ def take_benefit(hero: Hero, ask: Ask, key: str, reward: Reward, raised: dict[st
     if choice in reward.raises:
         trait, amount = reward.raises[choice]
         if hero.change(trait, amount, "mustering out"):
-            raised[trait] = story.bettered(hero, trait)
+            raised[trait] = hero.characteristics[trait]
     else:
         name = options[choice]
         count = 1

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import cycle, islice
+from itertools import cycle, islice, repeat
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -61,6 +61,7 @@ SHORT = {trait: name[:3] for trait, name in NAMES.items()}
 PHYSICAL = "strength", "dexterity", "endurance"
 DIGITS = "0123456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 TOP_DIGIT = len(DIGITS) - 1
+_DIGIT_OF = dict(enumerate(DIGITS))
 CREDITS = "Cr{}"
 
 FACTS = (
@@ -86,7 +87,7 @@ ADVANCED, SERVICE, CASH, BENEFITS = "advanced", "special-duty", "cash", "benefit
 
 def write_upp(values: Iterable[int]) -> str:
     """`949B98`. A value that has no digit shows as a question mark."""
-    return "".join([DIGITS[value] if 0 <= value <= TOP_DIGIT else "?" for value in values])
+    return "".join(map(_DIGIT_OF.get, values, repeat("?")))
 
 
 def _characteristic(typed: str, info: ValidationInfo) -> str:

@@ -252,8 +252,9 @@ class TravellerPlay(Play[Hero]):
         bands = self.draft.book.loads
         if not bands or not (carried := super().load().carried):
             return "", 0
+        strength = self._full(STRENGTH)
         for band in bands:
-            if carried <= band.kg * self._full(STRENGTH) * 1000:
+            if carried <= band.kg * strength * 1000:
                 return band.name, band.dm
         return OVERLOADED, bands[-1].dm
 

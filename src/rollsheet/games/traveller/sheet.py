@@ -25,9 +25,9 @@ def sheet(hero: Hero) -> Sheet:
         Stat(name, values.get(trait), tallies[trait].working, "", "", trait)
         for trait, name in hero.book.characteristics.items()
     ]
-    skills = []
+    names, skills = hero.book.skills, []
     for skill, level in hero.skills.items():
-        name = hero.book.skills.get(skill, skill)
+        name = names.get(skill, skill)
         # In a key, the slash of Air/Raft would be read as a path.
         skills.append(Stat(name.replace("/", "-"), level, tallies[skill].working, name, "", skill))
     skills.sort(key=lambda skill: skill.key.casefold())

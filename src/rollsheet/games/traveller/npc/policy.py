@@ -82,15 +82,18 @@ class TravellerPolicy(Policy[Hero]):
         return self.weighted({key: peoples[key].weight for key in allowed or legal})
 
     def text(self, key: str) -> str:
-        pack = self.draft.pack
-        if key == "homeworld" and pack.homeworlds:
-            return self.position.pick(pack.homeworlds, "homeworlds")
-        if key == "looks":
-            return face.looks(self.draft, self.position)
-        if key.startswith("beginning.") and self.draft.career and not self.brief.wordless:
-            return face.beginning(self.draft.career, self.position)
-        if key == "name" and (lists := [*pack.names.values()]):
-            return self.position.name_among(lists, self.gender)
+        hero, position = self.draft, self.position
+        match key:
+            case "manner" | "motive" | "connections":
+                return position.phrase(hero.pack.phrases, key)
+            case "looks":
+                return face.looks(hero, position)
+            case "homeworld" if homeworlds := hero.pack.homeworlds:
+                return position.pick(homeworlds, "homeworlds")
+            case "name" if name_lists := hero.pack.names:
+                return position.name_among([*name_lists.values()], self.gender)
+        if key.startswith("beginning.") and hero.career:
+            return "" if self.brief.wordless else face.beginning(hero.career, position)
         return super().text(key)
 
     def allocate(

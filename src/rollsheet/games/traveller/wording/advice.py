@@ -10,7 +10,7 @@ from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.odds import dms_by_term, prospects, term_chances
 from rollsheet.games.traveller.tables import Event
 from rollsheet.games.traveller.term import BASE
-from rollsheet.games.traveller.wording.story import as_title
+from rollsheet.games.traveller.wording.story import as_title, gains
 
 OUTLOOK_TERMS = 4
 
@@ -95,11 +95,11 @@ def effect(hero: Hero, event: Event | None, referees: bool) -> Advice | None:
     return None
 
 
-def pick(hero: Hero, gained: Mapping[str, str], table: str) -> Advice | None:
+def pick(hero: Hero, gained: Mapping[str, int], table: str) -> Advice | None:
     """What the term has brought so far, and how near the skill limit is."""
     if table:
         return None
-    notes = [f"So far this term: {listed(gained.values())}."] if gained else []
+    notes = [f"So far this term: {listed(gains(hero, gained))}."] if gained else []
     if hero.terms == 1 and not gained:
         notes.append("You choose the list, and a die says which of its entries you gain.")
     if hero.at_skill_limit():

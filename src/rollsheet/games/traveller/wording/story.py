@@ -173,17 +173,24 @@ def demotion(hero: Hero, fell: bool) -> Told:
     return kept, "demoted: already at the foot of the ladder"
 
 
-def bettered(hero: Hero, trait: str) -> str:
-    """`quicker hands (Dex 5)`."""
-    gain = _CHANGES[trait][0] if trait in _CHANGES else f"more {hero.book.characteristics[trait]}"
-    return f"{gain} ({_now(hero, trait)})"
+def gains(hero: Hero, gained: Mapping[str, int]) -> list[str]:
+    """What each trait has risen to: `Pilot-2`, `quicker hands (Dex 5)`."""
+    book, words = hero.book, []
+    for trait, level in gained.items():
+        if trait not in hero.characteristics:
+            words.append(f"{book.skills[trait]}-{level}")
+        elif trait in _CHANGES:
+            words.append(f"{_CHANGES[trait][0]} ({book.short[trait]} {level})")
+        else:
+            words.append(f"more {book.characteristics[trait]} ({book.short[trait]} {level})")
+    return words
 
 
-def grants(hero: Hero, gained: Mapping[str, str], lost: Sequence[str]) -> Told:
+def grants(hero: Hero, gained: Mapping[str, int], lost: Sequence[str]) -> Told:
     """What came with the job or the rank."""
     text = ""
     if gained:
-        text = f"With the {'rank' if hero.terms else 'job'} came {listed(gained.values())}."
+        text = f"With the {'rank' if hero.terms else 'job'} came {listed(gains(hero, gained))}."
     return _with_losses(hero, text, "given, with no pick spent", lost)
 
 
@@ -192,13 +199,13 @@ def picks(
     count: int,
     term: Term,
     postings: Collection[str],
-    gained: Mapping[str, str],
+    gained: Mapping[str, int],
     lost: Sequence[str],
 ) -> Told:
     """All that a term's picks brought."""
     working = _picks_given(count, term.extra_picks)
     opening = in_turn(_GAINING, hero.terms * 3 + hero.characteristics["education"])
-    text = f"{opening} {listed(gained.values())}." if gained else ""
+    text = f"{opening} {listed(gains(hero, gained))}." if gained else ""
     if postings:
         text = f"{in_turn(_POSTED, hero.terms)} {listed(postings)}. {text}".rstrip()
     return _with_losses(hero, text, working, lost) if lost else (text, working)
@@ -273,12 +280,12 @@ def retirement(hero: Hero) -> str:
 
 
 def mustered_out(
-    hero: Hero, rolls: int, for_rank: int, raised: Mapping[str, str], cash_dm: int, benefits_dm: int
+    hero: Hero, rolls: int, for_rank: int, raised: Mapping[str, int], cash_dm: int, benefits_dm: int
 ) -> Told:
     """All that the traveller left with."""
     things = [f"Cr{hero.credits.value:,}"] if hero.credits.value else []
     things += map(thing, hero.gear, hero.gear.values())
-    things += raised.values()
+    things += gains(hero, raised)
     if hero.pension.value:
         things.append(f"a pension of Cr{hero.pension.value:,} a year")
     text = f"Walked away with {listed(things) or 'nothing but the story'}."
