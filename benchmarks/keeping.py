@@ -48,10 +48,15 @@ def client_of(campaign):
 
 def edits():
     for work, tab, forms, target in (
-        ("An edit in the workshop, saved and drawn, on the largest character", "build", _notes, 20),
+        (
+            "An edit in the workshop, saved and drawn, on the largest character",
+            "build",
+            _notes,
+            18.6,
+        ),
         ("A step up or down in its longest list", "build", _steps, 33),
-        ("A roll on its Play tab", "play", _rolls, 16),
-        ("A wound there, or its healing", "play", _wounds, 16),
+        ("A roll on its Play tab", "play", _rolls, 13.6),
+        ("A wound there, or its healing", "play", _wounds, 15.6),
     ):
         medians = {game: _post_seconds(game, tab, forms) for game in SHIPPED}
         slowest = max(medians, key=medians.get)
@@ -78,7 +83,9 @@ def _rolls(opened):
 
 
 def _wounds(opened):
-    return [{"do": "hurt", "amount": "4"}, {"do": "heal-all"}] * 20 * bool(opened.play().hurt_by)
+    if not opened.play().hurt_by:
+        return []
+    return [{"do": "hurt", "amount": "4"}, {"do": "heal-all"}] * 20
 
 
 def _post_seconds(game, tab, forms):

@@ -11,7 +11,7 @@ from rollsheet.campaign.spoils import read_spoils
 from rollsheet.editor.building import Describe
 from rollsheet.games import SHIPPED
 from rollsheet.web.table.server import PlayerServer
-from tests.effort import usually
+from tests.effort import only_if_thorough, usually
 from tests.fighters import own as own_gear
 from tests.fighters import someone
 from tests.pictures import picture
@@ -87,6 +87,7 @@ def test_the_referees_pages(hosted, tour):
     assert tour.faults == [], "\n".join(tour.faults)
 
 
+@only_if_thorough
 def test_the_homebrew_pages(hosted, tour):
     hosted.pack("stargate", 'extends = "stargate"\n[skills.brawl]\nname = "Fisticuffs"\n')
     hosted.pack("exemplar", "extends = ", "broken.toml")
@@ -108,6 +109,7 @@ def test_the_homebrew_pages(hosted, tour):
     assert tour.faults == [], "\n".join(tour.faults)
 
 
+@only_if_thorough
 def test_the_pages_that_bring_things_in(hosted, tour):
     hosted.rolled("dcs")
     sent, zipped = hosted.open().data, backup(hosted.campaign)
@@ -120,7 +122,7 @@ def test_the_pages_that_bring_things_in(hosted, tour):
     assert tour.faults == [], "\n".join(tour.faults)
 
 
-@pytest.mark.parametrize("game", usually(["traveller", "dcs"], thorough=SHIPPED))
+@pytest.mark.parametrize("game", usually(["traveller"], thorough=SHIPPED))
 def test_each_games_pages(hosted, tour, game):
     hosted.begun(game, file="draft.toml")
     hosted.rolled(game)
@@ -159,6 +161,7 @@ def test_the_players_pages(hosted, tour):
     assert tour.faults == [], "\n".join(tour.faults)
 
 
+@only_if_thorough
 def test_calls_and_the_journal(hosted, tour):
     hosted.rolled("stargate", player="Ann")
     hosted.rolled("stargate", "other.toml", seed=4, player="Bo")
@@ -185,6 +188,7 @@ def test_calls_and_the_journal(hosted, tour):
     assert tour.faults == [], "\n".join(tour.faults)
 
 
+@only_if_thorough
 def test_plans_and_what_a_fight_leaves(hosted, tour):
     plans, plan = "/encounter/plans", "/encounter/plans/raid.toml"
     hosted.rolled("stargate")

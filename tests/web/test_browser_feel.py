@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rollsheet.games import SHIPPED
+from tests.effort import only_if_thorough
 from tests.web.browsing import settle
 
 
@@ -165,6 +166,7 @@ REPEATED_IDS = """() =>
     .filter(([, each]) => each.length > 1).map(([id]) => id)"""
 
 
+@only_if_thorough
 def test_every_page_fits_a_phone_and_labels_its_controls(tabs, served):
     addresses = ["/", "/bin", "/import", "/party", "/odds", "/odds/career", "/settings"]
     addresses += ["/odds/sample?of=age&samples=20"]

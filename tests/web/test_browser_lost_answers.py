@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rollsheet.campaign.purse import read_purse
+from tests.effort import usually
 from tests.web.browsing import UNHURRIED, settle
 
 PHONE = {"viewport": {"width": 380, "height": 740}, "has_touch": True}
@@ -54,7 +55,7 @@ class Screen:
             self.page.evaluate("refresh()")
 
 
-@pytest.fixture(params=["workshop", "phone"])
+@pytest.fixture(params=usually(["phone"], thorough=["workshop", "phone"]))
 def screen(request, table, hosting, browser):
     table.rolled("traveller", name="Vane")
     table.edit("describe", role="pc", player="Ann")

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.effort import only_if_thorough
 from tests.web.browsing import settle
 
 
@@ -11,6 +12,7 @@ def press(page, selector):
     settle(page)
 
 
+@only_if_thorough
 def test_four_against_six_on_a_phone(hosted, tabs, table):
     for number in range(4):
         table.rolled("traveller", f"pc{number}.toml", seed=number, name=f"Crew {number}")

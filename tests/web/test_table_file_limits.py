@@ -8,6 +8,7 @@ from rollsheet.campaign.purse import read_purse
 from rollsheet.core import limits
 from rollsheet.web import encounter, play
 from rollsheet.web.table import page as seats
+from tests.effort import only_if_thorough
 
 PLAY = "/c/hero.toml/play"
 TOO_LONG = "x" * (limits.TEXT_LENGTH + 1)
@@ -44,7 +45,9 @@ def test_a_long_name_written_by_hand_is_no_fault_in_the_purse_or_a_fight(pilot):
     assert pilot.post("/encounter", "join", file="hero.toml").status_code < 500
 
 
-@pytest.mark.parametrize("long", [TOO_LONG, "9" * 300], ids=["text", "digits"])
+@pytest.mark.parametrize(
+    "long", [TOO_LONG, pytest.param("9" * 300, marks=only_if_thorough)], ids=["text", "digits"]
+)
 def test_no_long_field_is_a_fault_or_spoils_a_table_file(room, long):
     table = room.table
     table.rolled("stargate")

@@ -6,11 +6,12 @@ import rollsheet
 from rollsheet.conformance import Conformance
 from rollsheet.games.dcs import GAME
 from rollsheet.referee.orders import Order, crew_members
-from tests.effort import usually
+from tests.effort import only_if_thorough, usually
 
 FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
 
 
+@only_if_thorough
 class TestTheFourthAptitude(Conformance):
     game = "dcs"
     packs = tuple(FOURTH)

@@ -46,12 +46,22 @@ def by_attribute(pack: DarkPack, rows: Sequence[Row]) -> list[Row]:
     """A long list of skills, under a heading for each attribute. A short one stays as it is."""
     if len(rows) <= _LONG_LIST:
         return list(rows)
+    skills = pack.skills
+    under: dict[str, list[Row]] = {key: [] for key in pack.attribute_ids}
+    for row in rows:
+        if (attribute := skills[row.id].attribute) in under:
+            under[attribute].append(_indented(row))
     found = []
-    for key in pack.attribute_ids:
-        if skills := [each for each in rows if pack.skills[each.id].attribute == key]:
+    for key, its_rows in under.items():
+        if its_rows:
             found.append(Row(f"attribute:{key}", f"{pack.trait_names[key]} skills", heading=True))
-            found += [each._replace(depth=1) for each in skills]
+            found += its_rows
     return found
+
+
+@lru_cache(maxsize=8_192)
+def _indented(row: Row) -> Row:
+    return row._replace(depth=1)
 
 
 def describe(item: Equipment) -> str:
