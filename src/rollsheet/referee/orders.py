@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -200,10 +201,9 @@ def connected(
     if len(members) < 2 or not is_answer_key(members[0].rules.game, CONNECTIONS):
         return list(members)
     crew, run = [], _run(seed)
+    present = [place for place in range(len(members)) if place not in absent]
     for place, made in enumerate(members):
-        onward = [(place + step) % len(members) for step in range(1, len(members))]
-        present = [each for each in onward if each not in absent]
-        others = dict.fromkeys(present[:1] + present[-1:])
+        others = _neighbours(place, present)
         ties = [
             BatchPosition(run, 2 * place + n).phrase(
                 made.rules.pack.phrases, "crewmates", other=members[each].sheet.title
@@ -217,6 +217,15 @@ def connected(
             made = replace(tied, questions=())
         crew.append(made)
     return crew
+
+
+def _neighbours(place: int, present: Sequence[int]) -> list[int]:
+    """The next of these places and the one before, going round. Neither is `place` itself."""
+    if not present:
+        return []
+    after = present[bisect_right(present, place) % len(present)]
+    before = present[bisect_left(present, place) - 1]
+    return [each for each in dict.fromkeys((after, before)) if each != place]
 
 
 def unconnected(character: Character) -> Character:
