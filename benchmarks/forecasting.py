@@ -41,7 +41,7 @@ def forecasts():
     for party, foes, copies in ((4, 1, 4), (30, 3, 10)):
         waits = {game: _first_answer(game, party, foes, copies) for game in CALLS}
         slowest = max(waits, key=waits.get)
-        work = f"The forecast's first figures for {party + foes * copies} fighters ({slowest})"
+        work = f"The forecast's first results for {party + foes * copies} fighters ({slowest})"
         yield Result(work, waits[slowest], 0.5, " s")
 
 

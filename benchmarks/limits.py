@@ -47,7 +47,7 @@ def _cases(folder):
 
     extras = filled("traveller", "equipment", 2_000, price=1, kg=0.1)
     extras["lists"] = _entries(20, "list", points=9_999, entries=_entries(500, "entry", price=1))
-    extras["derived"] = _entries(100, "figure", of={"Strength": "1/3", "Pilot": 2})
+    extras["derived"] = _entries(100, "value", of={"Strength": "1/3", "Pilot": 2})
     pack = ("--pack", written("extras", extends="traveller", **extras))
     yield "2,000 wares, 20 lists of 500 and 100 derived values", rolled("traveller", *pack)
 

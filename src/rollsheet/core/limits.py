@@ -23,7 +23,7 @@ FIGHTERS = 60
 METRES = 100_000
 CHARACTERS = 1_000_000
 ATTEMPTS = 3_000
-STEPS_TRIED = 400_000
+STEPS_TRIED = 800_000
 """The work spent on an order with a requirement that no attempt has met; see `to_order.py`."""
 ATTEMPTS_AT_WISHES = 60
 PASTED = 10_000

@@ -14,8 +14,8 @@ from rollsheet.core.game import Brief
 from rollsheet.core.order import Requirement
 
 # Work is counted in steps, each about as long as one choice or roll takes.
-_STEPS_OF_ANY_ATTEMPT = 40
-_STEPS_OF_A_LONG_ITEM = 4
+_STEPS_OF_ANY_ATTEMPT = 50
+_STEPS_OF_A_LONG_ITEM = 8
 """For an allocation, a skill on the sheet or a ledger entry."""
 
 
