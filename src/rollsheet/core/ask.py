@@ -243,8 +243,7 @@ class Ask(ABC):
         told = write(*about)
         text, working = (told, "") if isinstance(told, str) else told
         if text:
-            self.story.append(Line(self._chapter, text, working, self._rolls))
-            self._rolls = []
+            self.note(text, working)
 
     def problem(self, key: str, rule: str, message: str, amount: int = 0, row: str = "") -> None:
         """Flags the answer to `key` as breaking `rule`, a word that is part of the problem's id."""

@@ -36,7 +36,9 @@ def _fight(visit: Visit) -> Turns:
     plan = read_plan(visit.campaign.folder, visit.text("plan")).contents
     now = plan_as_turns(visit.campaign, visit.workshop.roster, plan)
     if not any(each.side == PARTY for each in now.fight.fighters):
-        for member, why in Party.of(visit.workshop.roster).left_out:
+        left_out = Party.of(visit.workshop.roster).left_out
+        if left_out:
+            member, why = left_out[0]
             cause = "a forecast needs somebody standing among the party"
             raise Refusal(f"{cause}, and {member.sheet.title} {why}")
     return now

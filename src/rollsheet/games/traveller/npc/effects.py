@@ -36,8 +36,13 @@ def pool(career: Tables, kind: str) -> Sequence[str]:
     for key, event in career.events[kind].items():
         if key == OWN:
             continue
-        common_weight = 2 if event.rule else 1
-        weighted += [key] * (own_weight if key in its_own else common_weight)
+        if key in its_own:
+            weight = own_weight
+        elif event.rule:
+            weight = 2
+        else:
+            weight = 1
+        weighted += [key] * weight
     return weighted
 
 
