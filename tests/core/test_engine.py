@@ -1,13 +1,13 @@
 """The core's own promises, on a game small enough to check by eye."""
 
 import datetime
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
 
 import rollsheet
-from rollsheet.core.character import Entry
+from rollsheet.core.character import Character, Entry
 from rollsheet.core.dice import D6
 from rollsheet.core.errors import Refusal
 from rollsheet.core.evaluate import evaluate
@@ -200,3 +200,10 @@ def test_a_change_is_worked_out_once_however_often_it_is_looked_at():
     assert now.of(named) is first
     assert now.of(named, advise=True).advised
     assert now.of(other).sheet.name == "Bo"
+
+
+def test_a_generated_character_keeps_every_field_but_its_answers_and_ledger():
+    names = [field.name for field in fields(Character)]
+    marked = Character(**{name: f"its {name}" for name in names})
+    expected = replace(marked, answers={"name": "Ox"}, ledger=())
+    assert marked.with_answers_and_ledger({"name": "Ox"}, ()) == expected

@@ -18,7 +18,7 @@ def test_a_phrase_is_filled_from_other_tables_and_from_slots():
         "loop": ["{loop}"],
     }
     assert (
-        BatchPosition(1, 0).phrase(tables, "looks", other="{hair}")
+        BatchPosition(1, 0).phrase(tables, "looks", {"other": "{hair}"})
         == "Red hair, like {hair}. {unknown}"
     )
     assert BatchPosition(1, 0).phrase(tables, "loop") == "{loop}"

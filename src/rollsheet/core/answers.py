@@ -203,12 +203,7 @@ class GeneratingAsk(Ask):
             fit = fit_choice(self, key, self.answers[key], options, barred)
             if isinstance(fit, str):
                 return fit
-        legal = [*options]
-        if barred:
-            for each in barred:
-                if each in options:
-                    legal.remove(each)
-        self.answers[key] = choice = self._policy.choose(key, legal)
+        self.answers[key] = choice = self._policy.decide(key, options, barred)
         return choice
 
     def roll(

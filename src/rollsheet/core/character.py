@@ -142,7 +142,7 @@ class Character:
     @property
     def fate(self) -> str:
         """`retired` or `dead`, once it has left play."""
-        kinds = {entry.kind for entry in self.uncancelled_entries()}
+        kinds = {entry.kind for entry in self.uncancelled_entries()} if self.ledger else ()
         if "death" in kinds:
             return "dead"
         if "retire" in kinds or self.role == "retired":
@@ -170,6 +170,27 @@ class Character:
         if answer is None:
             return replace(self, answers={k: v for k, v in self.answers.items() if k != key})
         return replace(self, answers={**self.answers, key: answer})
+
+    def with_answers_and_ledger(
+        self, answers: Mapping[str, Answer], ledger: tuple[Entry, ...]
+    ) -> "Character":
+        """This character as generated. `replace` would take twice as long, for each of a batch."""
+        return Character(
+            self.game,
+            answers,
+            self.options,
+            self.packs,
+            self.role,
+            self.player,
+            self.tags,
+            self.waivers,
+            ledger,
+            self.unlocked,
+            self.id,
+            self.displaced,
+            self.play,
+            self.portrait,
+        )
 
     def with_ledger(self, entries: Iterable[Entry]) -> "Character":
         """This character with another ledger."""

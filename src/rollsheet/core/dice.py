@@ -34,11 +34,14 @@ class Dice(NamedTuple):
 
     def roll(self, rng: Random) -> Faces:
         """Fair faces. Only `Random.random` is used: its sequence is the same in every Python."""
+        # Nearly every roll is of one die or two, so those are spared the loop.
+        if self is D6:
+            return (floor(rng.random() * 6.0) + 1,)
+        if self is TWO_D6:
+            return floor(rng.random() * 6.0) + 1, floor(rng.random() * 6.0) + 1
         random, number, sides = rng.random, self.number, self.sides
-        if number == 1 and not self.least:  # Nearly every roll is of one die or two.
+        if number == 1 and not self.least:
             return (floor(random() * sides) + 1,)
-        if number == 2 and not self.least:
-            return floor(random() * sides) + 1, floor(random() * sides) + 1
         while True:
             faces = tuple([floor(random() * sides) + 1 for _ in range(number)])
             if sum(faces) >= self.least:

@@ -195,7 +195,7 @@ def generate(character: Character, brief: Brief) -> Evaluation:
     # A requirement reads only the sheet's values, but a game's wish may be for a light load.
     if not brief.wordless or brief.wishes:
         _mark_state_of_play(rules, draft, sheet, character)
-    finished = replace(character, answers=ask.answers, ledger=tuple(ledger.entries))
+    finished = character.with_answers_and_ledger(ask.answers, tuple(ledger.entries))
     return Evaluation(rules, finished, sheet, draft, (), ask.texts)
 
 

@@ -121,6 +121,16 @@ class Brief:
         return {key: high for key in keys if (high := self.allowed(key).high) < ANY.high}
 
 
+def not_barred(options: Collection[str], barred: Collection[str]) -> list[str]:
+    """The ids of the options that may be taken, in their order."""
+    legal = [*options]
+    if barred:
+        for each in barred:
+            if each in options:
+                legal.remove(each)
+    return legal
+
+
 class Policy(Generic[Draft]):
     """Answers the open questions of one character, at random unless a game overrides it.
 
@@ -130,6 +140,8 @@ class Policy(Generic[Draft]):
     a seed gives the same character in every process.
     """
 
+    _gender: str | None = None
+
     def __init__(self, draft: Draft, brief: Brief) -> None:
         self.draft = draft
         self.brief = brief
@@ -138,6 +150,10 @@ class Policy(Generic[Draft]):
     def position(self) -> BatchPosition:
         """The character's place in its batch, for picking names and phrases without repeats."""
         return BatchPosition(self.brief.run, self.brief.serial)
+
+    def decide(self, key: str, options: Collection[str], barred: Collection[str]) -> str:
+        """Lists the legal options for `choose`. A policy may override it, to save listing them."""
+        return self.choose(key, not_barred(options, barred))
 
     def choose(self, key: str, legal: Sequence[str]) -> str:
         """One of the legal options' ids."""
@@ -199,9 +215,14 @@ class Policy(Generic[Draft]):
             return self.name_from(self.any_of(list(pack.names.values())))
         return self.position.phrase(pack.phrases, key) if key in pack.phrases else ""
 
-    @cached_property
+    @property
     def gender(self) -> str:
         """The gender that was answered or set, or that the player's idea gives, or a random one."""
+        if self._gender is None:
+            self._gender = self._find_gender()
+        return self._gender
+
+    def _find_gender(self) -> str:
         brief = self.brief
         if given := str(brief.answers.get("gender", brief.settings.get("gender", ""))):
             return "" if given.lower() == NO_GENDER else given

@@ -40,4 +40,4 @@ def described(
 ) -> str:
     """A phrase of one table, with each of these slots filled from the table named for it."""
     filled = {slot: position.phrase(phrases, its_table) for slot, its_table in slots.items()}
-    return position.phrase(phrases, table, 0, **filled)
+    return position.phrase(phrases, table, filled)

@@ -332,7 +332,14 @@ class Play(Generic[Draft]):
 
     def load(self) -> Load:
         """The weight that is carried."""
-        return Load(sum([gear.grams * item.quantity for item, gear in self.carried()]))
+        return Load(self.grams_carried())
+
+    def grams_carried(self) -> int:
+        """The weight of all the equipment that has not been put down."""
+        grams = 0
+        for item, gear in self.carried():
+            grams += gear.grams * item.quantity
+        return grams
 
     def marked(self) -> Sheet:
         """Writes the current tracks and conditions on the sheet, and returns it."""

@@ -17,6 +17,7 @@ _GENDERS = dict.fromkeys(("female", "woman", "girl", "f"), FEMALE)
 _GENDERS |= dict.fromkeys(("male", "man", "boy", "m"), MALE)
 _SLOT = re.compile(r"\{([A-Za-z][a-z0-9-]*)\}")
 _MOST_NESTING = 4
+_NO_SLOTS: Mapping[str, str] = {}
 
 
 class BatchPosition(NamedTuple):
@@ -30,8 +31,8 @@ class BatchPosition(NamedTuple):
 
     def pick(self, options: Sequence[Each], table: str) -> Each:
         """This character's entry of a table. Each table, by its name, has an order of its own."""
-        (run, serial), size = self, len(options)
-        start, stride, shift = _table_order(run, table, size)
+        serial, size = self.serial, len(options)
+        start, stride, shift = _table_order(self.run, table, size)
         # Each pass shifts a table by its own amount, so that entries meet in new combinations.
         return options[(start + serial * stride + serial // size * shift) % size]
 
@@ -40,13 +41,16 @@ class BatchPosition(NamedTuple):
         return options[(self.run + self.serial) % len(options)]
 
     def phrase(
-        self, tables: Mapping[str, Sequence[str]], table: str, depth: int = 0, **slots: str
+        self,
+        tables: Mapping[str, Sequence[str]],
+        table: str,
+        slots: Mapping[str, str] = _NO_SLOTS,
+        depth: int = 0,
     ) -> str:
         """An entry of a table, with each `{slot}` filled from `slots` or the table of that name.
 
         `{Slot}` starts with a capital. A table that is missing or empty gives nothing.
         """
-
         entries = tables.get(table)
         if not entries:
             return ""
@@ -58,7 +62,7 @@ class BatchPosition(NamedTuple):
             if name in slots:
                 filling = slots[name]
             elif name in tables and depth < _MOST_NESTING:
-                filling = self.phrase(tables, name, depth + 1, **slots)
+                filling = self.phrase(tables, name, slots, depth + 1)
             else:
                 filling = f"{{{slot}}}"
             text += (capitalised(filling) if has_capital else filling) + after

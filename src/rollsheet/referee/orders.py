@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from math import inf
 from random import Random
 from typing import NamedTuple, cast
@@ -206,7 +207,7 @@ def connected(
         others = _neighbours(place, present)
         ties = [
             BatchPosition(run, 2 * place + n).phrase(
-                made.rules.pack.phrases, "crewmates", other=members[each].sheet.title
+                made.rules.pack.phrases, "crewmates", {"other": members[each].sheet.title}
             )
             for n, each in enumerate(others)
         ]
@@ -244,5 +245,6 @@ def _sayings(made: Evaluation) -> set[str]:
     return sentences | set(made.sheet.name.split())
 
 
+@lru_cache(maxsize=16)
 def _run(seed: Seed) -> int:
     return zlib.crc32(str(seed).encode(errors="replace"))

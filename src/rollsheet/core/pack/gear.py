@@ -110,7 +110,7 @@ class Gear(Described):
             object.__setattr__(self, "category", usual)
         return self
 
-    @property
+    @cached_property
     def grams(self) -> int:
         """Its weight, as a whole number."""
         return round(self.kg * 1000)

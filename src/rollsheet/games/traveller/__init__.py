@@ -8,7 +8,7 @@ from rollsheet.core.existing import FREE_ENTRY, ORIGIN
 from rollsheet.core.game import AnyRules, Game
 from rollsheet.core.life import note_on_draft
 from rollsheet.core.sheet import Sheet
-from rollsheet.games.traveller import creation
+from rollsheet.games.traveller import creation, keys
 from rollsheet.games.traveller.advancement import adjust, traits
 from rollsheet.games.traveller.attacks import TravellerAttacks
 from rollsheet.games.traveller.draft import Hero
@@ -56,7 +56,7 @@ GAME = Game(
     folder=Path(__file__).parent,
     pack=TravellerPack,
     options=OPTIONS,
-    keys=creation.KEYS,
+    keys=keys.KEYS,
     draft=Hero,
     create=creation.create,
     sheet=sheet,

@@ -16,6 +16,7 @@ from rollsheet.games.traveller import model
 from rollsheet.games.traveller import term as terms
 from rollsheet.games.traveller.draft import Hero
 from rollsheet.games.traveller.existing import enter_characteristics, enter_existing
+from rollsheet.games.traveller.keys import TermKeys, keys_of_term
 from rollsheet.games.traveller.model import CASH, CREDITS, NAMES, OWN, MusterDm
 from rollsheet.games.traveller.tables import OTHERWISE, Event, Reward, Tables
 from rollsheet.games.traveller.term import HIGHEST, LOWEST, Term
@@ -38,25 +39,6 @@ UNSCHOOLED = {model.ADVANCED: f"needs Education {ADVANCED_EDUCATION} or more"}
 NO_MORE_CASH = {CASH: f"at most {CASH_ROLLS} rolls are for cash"}
 
 ROLLED = dict.fromkeys(NAMES, TWO_D6)
-
-KEYS = (
-    *("origin", "characteristic.*", "given.characteristics", "homeworld", "career"),
-    "beginning.*",
-    *("term.#.outcome", "term.#.wound", "term.#.ageing.*", "term.#.draft", "term.#.next"),
-    *[f"term.#.{k}{own}" for k in model.EFFECT_LISTS for own in ("", ".own")],
-    *("term.#.*.pick.#.table", "term.#.*.pick.#.roll", "term.#.*.pick.#.skill"),
-    *("muster.#.reward", "muster.#.roll", "term.#.repair", "kit"),
-    *("species", "term.#.*.pick.#.speciality", "term.#.*.grant.#.speciality"),
-    *(
-        "muster.#.benefit",
-        "muster.#.count",
-        "existing.species",
-        "existing.loose-ends",
-        "existing.characteristic.*",
-    ),
-    *[f"existing.{key}" for key in ("characteristics", "psionics", "career", "title", "age")],
-    *[f"existing.{k}" for k in ("terms", "credits", "pension", "skills", "level-0", "equipment")],
-)
 
 
 def create(hero: Hero, ask: Ask) -> None:
@@ -100,12 +82,13 @@ def come_of_age(hero: Hero, ask: Ask, origin: str) -> None:
     else:
         enter_characteristics(hero, ask, "given", "Characteristics at 18", LOWEST, HIGHEST)
     species = peoples.get(hero.species)
+    modifiers = species.modifiers if species else {}
     for trait, dice in rolls.items():
         name = hero.book.characteristics[trait]
         roll = ask.roll(f"characteristic.{trait}", dice, name, against=hero.species)
         hero.add(trait, roll, "rolled")
-        if species and trait in species.modifiers:
-            hero.change(trait, species.modifiers[trait], species.name)
+        if species and trait in modifiers:
+            hero.change(trait, modifiers[trait], species.name)
     hero.homeworld = ask.text("homeworld", "Homeworld")
     ask.tell(story.youth, hero)
 
@@ -127,11 +110,11 @@ def enlist(hero: Hero, ask: Ask) -> Tables | None:
 def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
     """Four years on a single roll: its result, what happened, the picks, and ageing."""
     number = hero.terms + 1
-    key = f"term.{number}"
-    ask.chapter(f"Term {number}", purposes.TERM)
+    keys = keys_of_term(number)
+    ask.chapter(keys.title, purposes.TERM)
     dm = hero.serving.dm(hero.characteristics, number)
     roll = ask.roll(
-        f"{key}.outcome",
+        keys.outcome,
         TWO_D6,
         "How the term went",
         advise=lambda: advice.next_term(hero),
@@ -140,25 +123,25 @@ def serve_term(hero: Hero, ask: Ask, career: Tables) -> Term:
     term = terms.serve(hero.standing, roll + dm, career.ladders, hero.house.minus_two_is_major)
     hero.terms, hero.age, hero.standing = number, terms.age_after(number), term.after
     if change := term.after.setbacks - term.before.setbacks:
-        hero.setbacks.append(f"term {number}, {term.result}", change)
+        hero.setbacks.append(f"{keys.name}, {term.result}", change)
 
-    choice, event = choose_effect(hero, ask, key, term)
+    choice, event = choose_effect(hero, ask, keys, term)
     ask.tell(story.of_term, event, term, career, roll, dm)
     if event.hook:
-        hero.hooks.append(Item(f"{event.name} (term {number})", event.hook, id=f"{key}.{choice}"))
+        title = f"{event.name} ({keys.name})"
+        hero.hooks.append(Item(title, event.hook, id=f"{keys.start}.{choice}"))
     if career.rank_skills:
         take_grants(hero, ask, career)
     if event.rule and (hero.house.effects_enforced or choice in REFEREES_MERCY):
-        suffer(hero, ask, key, event.rule)
-    take_picks(hero, ask, term)
-    grow_older(hero, ask, key)
+        suffer(hero, ask, keys, event.rule)
+    take_picks(hero, ask, keys, term)
+    grow_older(hero, ask, keys)
     return term
 
 
-def choose_effect(hero: Hero, ask: Ask, key: str, term: Term) -> tuple[str, Event]:
+def choose_effect(hero: Hero, ask: Ask, keys: TermKeys, term: Term) -> tuple[str, Event]:
     """What exactly happened: never the same thing twice, until the list is used up."""
     kind = EFFECTS.get(term.result, GOOD)
-    key = f"{key}.{kind}"
     events, happened = hero.serving.events[kind], hero.happened[kind]
     if len(happened) >= len(events) - 1 and events.keys() - happened.keys() == {OWN}:
         happened.clear()
@@ -168,7 +151,7 @@ def choose_effect(hero: Hero, ask: Ask, key: str, term: Term) -> tuple[str, Even
             events = {**events, **REFEREES_MERCY}
 
     choice = ask.choose(
-        key,
+        keys.effect[kind],
         events,
         story.what_happened(term),
         barred=happened,
@@ -176,21 +159,21 @@ def choose_effect(hero: Hero, ask: Ask, key: str, term: Term) -> tuple[str, Even
     )
     event = events[choice]
     if choice == OWN:
-        written = ask.text(f"{key}.own", "What happened, in your own words")
+        written = ask.text(f"{keys.effect[kind]}.own", "What happened, in your own words")
         event = Event(event.name, story.own_words(written, term))
     elif choice in REFEREES_MERCY:
-        ask.approval(key, choice, story.referees_call(event, hero.terms))
+        ask.approval(keys.effect[kind], choice, story.referees_call(event, hero.terms))
     else:
-        happened[choice] = f"it happened in term {hero.terms}"
+        happened[choice] = f"it happened in {keys.name}"
     return choice, event
 
 
-def suffer(hero: Hero, ask: Ask, key: str, rule: str) -> None:
+def suffer(hero: Hero, ask: Ask, keys: TermKeys, rule: str) -> None:
     """What a term effect does to the traveller."""
     match rule:
         case "wounded":
-            trait = ask.choose(f"{key}.wound", NAMES, "Which characteristic does the wound lower?")
-            lost = hero.change(trait, -1, f"term {hero.terms}, wounded")
+            trait = ask.choose(keys.wound, NAMES, "Which characteristic does the wound lower?")
+            lost = hero.change(trait, -1, f"{keys.name}, wounded")
             if lost:
                 hero.wounds.append((hero.terms, trait))
             ask.tell(story.wound, hero, trait, lost)
@@ -245,7 +228,7 @@ def gain(
         gained[trait] = hero.learn(trait, 1, source)
 
 
-def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
+def take_picks(hero: Hero, ask: Ask, keys: TermKeys, term: Term) -> None:
     """Each pick rolls on a table or, on special duty, rolls a service and chooses its skill."""
     career, number, characteristics = hero.serving, hero.terms, hero.characteristics
     tables = career.picks_on_duty if term.special_duty else career.picks
@@ -253,30 +236,32 @@ def take_picks(hero: Hero, ask: Ask, term: Term) -> None:
     gained: dict[str, int] = {}
     lost: list[str] = []
     postings: dict[str, None] = {}
-    advise, when = partial(advice.pick, hero, gained), f"term {number}, "
-    for key, table_key, roll_key, prompt in _pick_questions(number, career.id, picks):
+    advise, when = partial(advice.pick, hero, gained), f"{keys.name}, "
+    start = f"{keys.start}.{career.id}.pick."
+    for place, prompt in _pick_prompts(picks):
+        pick = start + place
         barred = NO_BARS if characteristics["education"] >= ADVANCED_EDUCATION else UNSCHOOLED
-        choice = ask.choose(table_key, tables, prompt, barred=barred, advise=advise)
+        choice = ask.choose(f"{pick}.table", tables, prompt, barred=barred, advise=advise)
         table = tables[choice]
         source = table.name
-        roll = ask.roll(roll_key, D6, source, against=choice)
+        roll = ask.roll(f"{pick}.roll", D6, source, against=choice)
         if choice == model.SERVICE:
             source, skills = career.services[roll - 1]
             postings[source] = None
-            trait = ask.choose(f"{key}.skill", skills, f"Posted to {source}. Which skill?")
+            trait = ask.choose(f"{pick}.skill", skills, f"Posted to {source}. Which skill?")
         else:
             trait = table.entries[roll - 1]
-        gain(hero, ask, key, trait, when + source, gained, lost)
+        gain(hero, ask, pick, trait, when + source, gained, lost)
     ask.tell(story.picks, hero, picks, term, postings, gained, lost)
 
 
-def grow_older(hero: Hero, ask: Ask, key: str) -> None:
+def grow_older(hero: Hero, ask: Ask, keys: TermKeys) -> None:
     """From 34, each characteristic at risk rolls to avoid a loss."""
     if risks := terms.ageing(age := hero.age):
         fell = []
         for trait, loss, save in risks:
             prompt = story.ageing_roll(trait, loss, save)
-            roll = ask.roll(f"{key}.ageing.{trait}", TWO_D6, prompt, against=(loss, save))
+            roll = ask.roll(keys.ageing[trait], TWO_D6, prompt, against=(loss, save))
             if roll < save and hero.change(trait, -loss, f"ageing at {age}"):
                 fell.append(trait)
         ask.tell(story.ageing, hero, age, fell)
@@ -284,7 +269,7 @@ def grow_older(hero: Hero, ask: Ask, key: str) -> None:
 
 def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
     """Whether the career goes on. Only a good term leaves the traveller a say in it."""
-    house, key = hero.house, f"term.{hero.terms}"
+    house, keys = hero.house, keys_of_term(hero.terms)
     if hero.made_to_retire or hero.terms == house.max_terms:
         ask.tell(story.ending, hero)
         return False
@@ -292,7 +277,7 @@ def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
     drafted, hero.called_up = hero.called_up, False
     if drafted:
         military = hero.book.military
-        roll = ask.roll(f"{key}.draft", Dice(1, len(military)), "The draft", against=())
+        roll = ask.roll(keys.draft, Dice(1, len(military)), "The draft", against=())
         hero.serving = military[roll - 1]
         ask.tell(story.call_up, hero, career)
     elif hero.serving is not career:
@@ -306,7 +291,7 @@ def another_term(hero: Hero, ask: Ask, career: Tables, term: Term) -> bool:
     if drafted or not (term.margin > 0 or house.retire_after_any):
         return True
     advise = partial(advice.stay, hero)
-    choice = ask.choose(f"{key}.next", story.STAY_OR_GO, "Another term?", advise=advise)
+    choice = ask.choose(keys.next, story.STAY_OR_GO, "Another term?", advise=advise)
     if choice == "retire":
         ask.tell(story.retirement, hero)
     return choice == "stay"
@@ -338,7 +323,7 @@ def muster_out(hero: Hero, ask: Ask, career: Tables) -> None:
             continue
         choice, prompt = "too-dear", story.repair_offer(number, trait, price)
         if hero.credits.value >= price:
-            choice = ask.choose(f"term.{number}.repair", story.MEND_OR_NOT, prompt)
+            choice = ask.choose(keys_of_term(number).repair, story.MEND_OR_NOT, prompt)
         if choice == "repair":
             hero.credits.append(f"repair of term {number}'s wound", -price)
             hero.change(trait, 1, "wound repaired")
@@ -409,18 +394,10 @@ def _roll_on(table: Sequence[Row], dm: int, ask: Ask, key: str, name: str) -> Ro
     return table[roll - 1] if roll > 0 else table[0]
 
 
-@lru_cache(maxsize=4_096)
-def _pick_questions(term: int, career: str, picks: int) -> list[tuple[str, str, str, str]]:
-    """For each pick: the start of its keys, the keys of its table and its roll, and its prompt.
-
-    They are the same for every traveller, so they are written once.
-    """
-    questions = []
-    for number in range(1, picks + 1):
-        key = f"term.{term}.{career}.pick.{number}"
-        prompt = f"Pick {number} of {picks}: which training?"
-        questions.append((key, f"{key}.table", f"{key}.roll", prompt))
-    return questions
+@lru_cache(maxsize=64)
+def _pick_prompts(picks: int) -> list[tuple[str, str]]:
+    """For each pick: its number, as the end of a key, and its prompt."""
+    return [(str(n), f"Pick {n} of {picks}: which training?") for n in range(1, picks + 1)]
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from rollsheet.core.game import Rules
 from rollsheet.core.life import Life
-from rollsheet.core.sheet import Item, Tally
+from rollsheet.core.sheet import Item, Part, Tally
 from rollsheet.games.traveller.model import NAMES, TravellerPack, write_upp
 from rollsheet.games.traveller.options import House, house_rules
 from rollsheet.games.traveller.tables import Book, Tables, book
@@ -20,8 +20,8 @@ _the_six = itemgetter(*NAMES)
 class Hero:
     """Everything that creation has settled so far.
 
-    A trait is a pack's id, or a skill's name as typed. `tallies` has each with its working, and
-    `characteristics` and `skills` have the bare numbers that the rules and the odds read.
+    A trait is a pack's id, or a skill's name as typed. `characteristics` and `skills` have the
+    numbers that the rules and the odds read, and `working` has the terms that add up to each.
     """
 
     rules: Rules[TravellerPack] = field(repr=False)
@@ -33,7 +33,7 @@ class Hero:
 
     characteristics: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
-    tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    working: defaultdict[str, list[Part]] = field(default_factory=lambda: defaultdict(list))
     credits: Tally = field(default_factory=Tally)
     pension: Tally = field(default_factory=Tally)
     setbacks: Tally = field(default_factory=Tally)
@@ -78,10 +78,10 @@ class Hero:
     @property
     def upp(self) -> str | None:
         """The six characteristics as digits, once all are known."""
-        values = self.characteristics
-        if not NAMES.keys() <= values.keys():
+        try:
+            return write_upp(_the_six(self.characteristics))
+        except KeyError:
             return None
-        return write_upp(_the_six(values))
 
     def level(self, skill: str) -> int:
         """A skill's level, or the best in a cascade. Having none counts as 0."""
@@ -105,9 +105,8 @@ class Hero:
 
     def add(self, trait: str, amount: int, source: str) -> None:
         """Adds to a characteristic, whatever its range."""
-        tally = self.tallies[trait]
-        tally.append(source, amount)
-        self.characteristics[trait] = tally.value
+        self.working[trait].append((source, amount))
+        self.characteristics[trait] = self.characteristics.get(trait, 0) + amount
 
     def change(self, trait: str, amount: int, source: str) -> int:
         """Moves a characteristic, but not out of a career's range. Gives how far it moved."""
@@ -120,8 +119,7 @@ class Hero:
 
     def learn(self, skill: str, levels: int, source: str) -> int:
         """Adds to a skill, and gives its new level."""
-        tally = self.tallies[skill]
-        tally.append(source, levels)
-        self.skills[skill] = tally.value
+        self.working[skill].append((source, levels))
+        self.skills[skill] = level = self.skills.get(skill, 0) + levels
         self.levels += levels
-        return tally.value
+        return level

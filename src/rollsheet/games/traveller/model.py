@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import cycle, islice, repeat
+from itertools import cycle, islice
 from typing import Annotated, Literal, Self
 
 from pydantic import (
@@ -87,7 +87,7 @@ ADVANCED, SERVICE, CASH, BENEFITS = "advanced", "special-duty", "cash", "benefit
 
 def write_upp(values: Iterable[int]) -> str:
     """`949B98`. A value that has no digit shows as a question mark."""
-    return "".join(map(_DIGIT_OF.get, values, repeat("?")))
+    return "".join([_DIGIT_OF.get(value, "?") for value in values])
 
 
 def _characteristic(typed: str, info: ValidationInfo) -> str:

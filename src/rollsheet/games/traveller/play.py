@@ -220,7 +220,7 @@ class TravellerPlay(Play[Hero]):
             band.kg * self._full(STRENGTH) * 1000 for band in self.draft.book.loads if not band.dm
         ]
         name, dm = self._burden()
-        return Load(super().load().carried, max(free, default=None), name if dm else "")
+        return Load(self.grams_carried(), max(free, default=None), name if dm else "")
 
     def _skill(self, task: Task) -> list[Part]:
         """The skill's DM: its level, or a cascade's best. Jack-of-all-Trades eases having none."""
@@ -250,7 +250,7 @@ class TravellerPlay(Play[Hero]):
     def _burden(self) -> Part:
         """The band of the load, and its DM. Ruling: it goes by Strength unwounded."""
         bands = self.draft.book.loads
-        if not bands or not (carried := super().load().carried):
+        if not bands or not (carried := self.grams_carried()):
             return "", 0
         strength = self._full(STRENGTH)
         for band in bands:

@@ -20,16 +20,16 @@ _ALWAYS_SHOWN = ("career", "age", "terms", "credits")
 
 def sheet(hero: Hero) -> Sheet:
     """The sheet, wherever creation stopped."""
-    tallies, values, entered = hero.tallies, hero.characteristics, hero.entered
+    working, values, entered = hero.working, hero.characteristics, hero.entered
     attributes = [
-        Stat(name, values.get(trait), tallies[trait].working, "", "", trait)
+        Stat(name, values.get(trait), working[trait], "", "", trait)
         for trait, name in hero.book.characteristics.items()
     ]
     names, skills = hero.book.skills, []
     for skill, level in hero.skills.items():
         name = names.get(skill, skill)
         # In a key, the slash of Air/Raft would be read as a path.
-        skills.append(Stat(name.replace("/", "-"), level, tallies[skill].working, name, "", skill))
+        skills.append(Stat(name.replace("/", "-"), level, working[skill], name, "", skill))
     skills.sort(key=lambda skill: skill.key.casefold())
     gear = []
     for place, (name, count) in enumerate(hero.gear.items(), 1):

@@ -1,8 +1,8 @@
 """A pack's careers, laid out as the tables that the rules roll on."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from rollsheet.core import limits
 from rollsheet.core.dice import Dice, read_dice
@@ -31,7 +31,8 @@ from rollsheet.games.traveller.play_model import Equipment
 from rollsheet.games.traveller.term import HIGHEST, LOWEST, Standing
 
 
-class Offered(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Offered:
     """An option as a player sees it. A table has a skill or characteristic for each face."""
 
     name: str
@@ -40,7 +41,8 @@ class Offered(NamedTuple):
     group: str = ""
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Event:
     """A term effect on offer. Its blurb is the story."""
 
     name: str
@@ -55,7 +57,8 @@ OTHERWISE = "Or else"
 _SOMETHING_ELSE = Event("Something else", "Write your own.", group=OTHERWISE)
 
 
-class Reward(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Reward:
     """A row of benefits: what may be taken, by id, and the dice for how many."""
 
     name: str
@@ -113,7 +116,7 @@ class Tables:
 
     def title(self, standing: Standing) -> str:
         """The name of a rank, or "" if the career has no ranks of that kind."""
-        ladder = self.entry.officers if standing.officer else self.entry.enlisted
+        ladder = self.titles[standing.officer]
         return ladder[standing.rank - 1] if ladder else ""
 
     def dm(self, characteristics: Mapping[str, int], term: int) -> int:
@@ -152,6 +155,7 @@ class Book:
     - `events` has the term effects that every career shares.
     - `callings` has the careers, and the choice of no career.
     - `wares` has the equipment for sale, and `weapons` the ids of the weapons in it, by skill.
+    - `kits` has the equipment that goes with each skill, and `skill_for` the skill of each weapon.
     - `light_load` is the grams carried freely for each point of Strength.
     """
 
@@ -181,6 +185,8 @@ class Book:
         wares = {key: _ware(key, each) for key, each in pack.equipment.items()}
         self.wares = {key: wares[key] for key, e in pack.equipment.items() if e.price is not None}
         self.wares_by_name = {ware.name: ware for ware in wares.values()}
+        self.kits = {key: skill.kit for key, skill in pack.skills.items()}
+        self.skill_for = {key: gear.skill or "" for key, gear in pack.equipment.items()}
         self.weapons: dict[str, list[str]] = {}
         for key in self.wares:
             if (gear := pack.equipment[key]).damage and gear.skill:

@@ -95,7 +95,7 @@ def reason(hero: Hero, position: BatchPosition, term: int) -> str:
     if not (leaving := own.phrase(phrases, table)):
         return ""
     way_in = "turn" if entered in hero.terms[: term - 1] else _table(hero, "turn-to", entered)
-    return own.phrase(phrases, way_in if way_in in phrases else "turn", leaving=leaving)
+    return own.phrase(phrases, way_in if way_in in phrases else "turn", {"leaving": leaving})
 
 
 def _table(hero: Hero, subject: str, service: Service) -> str:

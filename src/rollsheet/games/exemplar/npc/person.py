@@ -49,9 +49,9 @@ def text(key: str, hero: Hero, world: World, trade: str, position: BatchPosition
     if key == STORY:
         trained = world.pack.archetypes[trade].trained if trade else ()
         own = {"trade": position.pick(trained, "trade")} if trained else {}
-        return position.phrase(phrases, key, 0, **own)
+        return position.phrase(phrases, key, own)
     if key.startswith(f"{ABOUT}."):
         unlearnt = [skill for skill in world.pastimes if skill not in hero.build.levels]
         skill = position.pick(unlearnt, "skill").name if unlearnt else "anything new"
-        return position.phrase(phrases, f"{ABOUT}-{key.rpartition('.')[2]}", skill=skill)
+        return position.phrase(phrases, f"{ABOUT}-{key.rpartition('.')[2]}", {"skill": skill})
     return position.phrase(phrases, key) if key in FACE else None

@@ -1,6 +1,6 @@
 """The choices that suit a plan. The builder marks them, and Finish for me makes them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rollsheet.core.ages import age_in
 from rollsheet.core.kit import go_shopping
@@ -83,7 +83,7 @@ def best_career(hero: Hero, plan: Plan, careers: Sequence[Tables]) -> Tables:
     return max(careers, key=expected_worth)
 
 
-def best_table(hero: Hero, plan: Plan, career: Tables, legal: Sequence[str], *, now: bool) -> str:
+def best_table(hero: Hero, plan: Plan, career: Tables, legal: Collection[str], *, now: bool) -> str:
     """The table that is worth most on average: to the hero `now`, or else to a beginner."""
     if now and hero.at_skill_limit():
         return "personal"
@@ -91,7 +91,7 @@ def best_table(hero: Hero, plan: Plan, career: Tables, legal: Sequence[str], *, 
     return max(legal, key=lambda key: _worth_of_table(hero, plan, career, key, held))
 
 
-def best_skill(hero: Hero, plan: Plan, legal: Sequence[str], held: Mapping[str, int]) -> str:
+def best_skill(hero: Hero, plan: Plan, legal: Collection[str], held: Mapping[str, int]) -> str:
     """The skill in which another level is worth most."""
     return max(legal, key=lambda skill: _worth(hero, plan, skill, held))
 

@@ -1,6 +1,6 @@
 """Finish for me, for a traveller who starts from a card."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rollsheet.core.ask import Budgeting, Rows
 from rollsheet.core.game import Brief
@@ -30,32 +30,32 @@ class IdeaPolicy(OrderedPolicy):
         super().__init__(draft, brief)
         self.plan = plan_for(draft.pack, brief.idea, starting_idea(brief.answers))
 
-    def choose(self, key: str, legal: Sequence[str]) -> str:
+    def decide(self, key: str, options: Collection[str], barred: Collection[str]) -> str:
         if not self.brief.requirements:
             advised = choices.advised_choice(self.draft, self.plan, key.rpartition(".")[2])
-            if advised in legal:
+            if advised in options and advised not in barred:
                 return advised
-        return super().choose(key, legal)
+        return super().decide(key, options, barred)
 
-    def career(self, legal: Sequence[str]) -> str:
+    def career(self) -> str:
         careers = [each for each in careers_open(self.brief) if each.id in self.plan.careers]
         if not careers or not any(self.terms):
-            return super().career(legal)
+            return super().career()
         return choices.best_career(self.draft, self.plan, careers).id
 
-    def effect(self, kind: str, legal: Sequence[str]) -> str:
-        choice, events = super().effect(kind, legal), self.draft.serving.events[kind]
+    def effect(self, kind: str) -> str:
+        choice, events = super().effect(kind), self.draft.serving.events[kind]
         if events[choice].rule not in choices.HOLDS_BACK or self.too_low():
             return choice
-        others = [k for k in legal if k in events and events[k].rule not in choices.HOLDS_BACK]
+        others = [k for k in self.effects_left(kind) if events[k].rule not in choices.HOLDS_BACK]
         return self.any_of([key for key in others if key != OWN] or [choice])
 
-    def table(self, legal: Sequence[str]) -> str:
+    def table(self, legal: Collection[str]) -> str:
         if self.too_low() or self.full():
             return super().table(legal)
         return choices.best_table(self.draft, self.plan, self.draft.serving, legal, now=True)
 
-    def skill(self, legal: Sequence[str]) -> str:
+    def skill(self, legal: Collection[str]) -> str:
         if self.too_low() or self.full():
             return super().skill(legal)
         return choices.best_skill(self.draft, self.plan, legal, self.draft.skills)

@@ -40,4 +40,4 @@ def beginning(career: Tables, position: BatchPosition) -> str:
     place = (position.run + position.serial) % max(SHARES, len(its_own))
     if place < len(its_own):
         return its_own[place]
-    return position.phrase(phrases, "beginnings", joining=position.pick(joining, "joining"))
+    return position.phrase(phrases, "beginnings", {"joining": position.pick(joining, "joining")})

@@ -17,11 +17,11 @@ def shopping(hero: Hero, career: Career, credits: int, taste: float) -> dict[str
 
 def _wanted(hero: Hero, career: Career, taste: float) -> list[str]:
     """Most wanted first. One with no skill in the career's weapons still carries its first."""
-    equipment, skills, held = hero.pack.equipment, hero.pack.skills, hero.skills
-    weapons = [key for key in career.weapons if hero.level(equipment[key].skill or "")]
+    book, held = hero.book, hero.skills
+    weapons = [key for key in career.weapons if hero.level(book.skill_for[key])]
     start = int(taste * len(weapons))
     wanted = weapons[start:] + weapons[:start] or list(career.weapons[:1])
     wanted += career.kit
     for skill in sorted(held, key=held.__getitem__, reverse=True):
-        wanted += skills[skill].kit
+        wanted += book.kits[skill]
     return wanted

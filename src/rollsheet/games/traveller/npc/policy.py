@@ -1,12 +1,11 @@
 """The decisions of a rolled traveller: a career that suits, and skills that hang together."""
 
-import sys
-from collections.abc import Container, Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Collection, Container, Iterable, Sequence
+from functools import lru_cache
 from math import floor
 
 from rollsheet.core.ask import Budgeting, Rows
-from rollsheet.core.game import Brief, Policy
+from rollsheet.core.game import Brief, Policy, not_barred
 from rollsheet.core.names import slug
 from rollsheet.core.questions import Values
 from rollsheet.core.variety import BatchPosition
@@ -19,6 +18,7 @@ from rollsheet.games.traveller.tables import Tables
 # A pool is a sequence in which each option is repeated as often as its weight.
 _AIMS = (2,) * 14 + (3,) * 12 + (4,) * 7 + (5,) * 4 + (6, 6, 7)
 _WOUNDS = ("strength", "dexterity", "endurance") * 3 + ("intelligence",)
+_EFFECT_LISTS = frozenset(EFFECT_LISTS)
 _APPEAL_BY_DM = (0.2, 0.45, 0.8, 1.0)
 _UNSUITED = 0.001
 """What is left of a career's appeal to one it does not suit. Not 0: it may be the only career."""
@@ -61,19 +61,36 @@ class TravellerPolicy(Policy[Hero]):
         self.archetype = str(brief.settings.get("archetype", ""))
         self._career: Tables | None = None
 
-    def choose(self, key: str, legal: Sequence[str]) -> str:
-        """The last word of a key names the method that decides it, or a list of effects."""
-        if key.endswith(".table"):  # Nearly half of all choices, so it is spared the look-up.
-            return self.table(legal)
-        kind = _last_word(key)
-        if kind in EFFECT_LISTS:
-            return self.effect(kind, legal)
-        choice: str = getattr(self, kind)(legal)
-        return choice
-
-    def origin(self, legal: Sequence[str]) -> str:
-        """A rolled traveller has rolled characteristics."""
-        return "rolled"
+    def decide(self, key: str, options: Collection[str], barred: Collection[str]) -> str:
+        """The last word of a key says what kind of choice it is."""
+        kind = key.rpartition(".")[2]
+        if kind in _EFFECT_LISTS:
+            return self.effect(kind)
+        legal = not_barred(options, barred) if barred else options
+        match kind:
+            case "table":
+                return self.table(legal)
+            case "reward":
+                return self.reward(legal)
+            case "skill":
+                return self.skill(legal)
+            case "next":
+                return self.next()
+            case "speciality":
+                return self.speciality([*legal])
+            case "origin":
+                return "rolled"
+            case "career":
+                return self.career()
+            case "wound":
+                return self.wound([*legal])
+            case "repair":
+                return self.repair()
+            case "benefit":
+                return self.benefit([*legal])
+            case "species":
+                return self.species([*legal])
+        return self.choose(key, [*legal])
 
     def species(self, legal: Sequence[str]) -> str:
         """One that the order allows, as often as its weight."""
@@ -108,7 +125,7 @@ class TravellerPolicy(Policy[Hero]):
         allowed, cash = self.brief.allowed("credits"), hero.credits.value
         return kit.shopping(hero, hero.career.entry, cash - max(allowed.low, 0), self.random())
 
-    def career(self, legal: Sequence[str]) -> str:
+    def career(self) -> str:
         """Any career, but more often one with a good DM and the archetype's skills."""
         careers = self.book.careers
         legal = list(careers)
@@ -133,7 +150,11 @@ class TravellerPolicy(Policy[Hero]):
             appeal *= fit ** (2 if self.brief.wishes else 3) + 0.01
         return appeal
 
-    def effect(self, kind: str, legal: Sequence[str]) -> str:
+    def effects_left(self, kind: str) -> list[str]:
+        """The effects in one of the career's lists that have not happened yet."""
+        return not_barred(self.draft.serving.events[kind], self.draft.happened[kind])
+
+    def effect(self, kind: str) -> str:
         """A term effect from the pack, most often one of the career's own.
 
         An effect with a hook is swapped for one with the same rule, so that the odds stay as they
@@ -141,7 +162,6 @@ class TravellerPolicy(Policy[Hero]):
         those has been used, it is an effect with no hook.
         """
         career, brief = self.draft.serving, self.brief
-        # The same as not being `legal`, but much quicker to look through.
         happened = self.draft.happened[kind]
         choice = self.drawn(effects.pool(career, kind), happened)
         event = career.events[kind][choice]
@@ -168,28 +188,28 @@ class TravellerPolicy(Policy[Hero]):
             pass
         return choice
 
-    def table(self, legal: Sequence[str]) -> str:
+    def table(self, legal: Collection[str]) -> str:
         """A table that the archetype likes, or the one that raises characteristics at the limit."""
         random = self.random
         if self.draft.at_skill_limit():
             return "personal"
-        if legal[0] == SERVICE and random() < _SPECIAL_DUTY_SHARE:
+        if SERVICE in legal and random() < _SPECIAL_DUTY_SHARE:
             return SERVICE
         leaning = self.leaning()
-        if leaning.trade not in self.draft.tallies and not self.archetype and random() < 0.6:
+        if leaning.trade not in self.draft.working and not self.archetype and random() < 0.6:
             return "basic"
         tables = leaning.tables
         while (choice := tables[floor(random() * len(tables))]) not in legal:
             pass
         return choice
 
-    def skill(self, legal: Sequence[str]) -> str:
+    def skill(self, legal: Collection[str]) -> str:
         """The career's trade first, then the archetype's skills, and seldom past level 3."""
         leaning, held = self.leaning(), self.draft.skills
         if leaning.trade in legal and leaning.trade not in held:
             return leaning.trade
         liked = leaning.skills
-        return self.any_of([s for s in legal if s in liked and held.get(s, 0) < 3] or legal)
+        return self.any_of([s for s in legal if s in liked and held.get(s, 0) < 3] or [*legal])
 
     def speciality(self, legal: Sequence[str]) -> str:
         """More of one that is held, as a rule."""
@@ -204,16 +224,16 @@ class TravellerPolicy(Policy[Hero]):
         """A wound to the body, as a rule."""
         return self.any_of(_WOUNDS)
 
-    def next(self, legal: Sequence[str]) -> str:
+    def next(self) -> str:
         """Whether to serve on when free to retire."""
         return "stay" if self.draft.terms < self.aim else "retire"
 
-    def reward(self, legal: Sequence[str]) -> str:
+    def reward(self, legal: Collection[str]) -> str:
         """Cash first, then either."""
         wants_cash = not self.draft.credits.value or self.random() < 0.4
         return CASH if wants_cash and CASH in legal else BENEFITS
 
-    def repair(self, legal: Sequence[str]) -> str:
+    def repair(self) -> str:
         """Whether to pay for a wound to be mended."""
         return "repair" if self.random() < 0.7 else "keep"
 
@@ -274,7 +294,7 @@ class OrderedPolicy(TravellerPolicy):
                 return str(value)
         return super().text(key)
 
-    def career(self, legal: Sequence[str]) -> str:
+    def career(self) -> str:
         if self.terms and not self.terms[-1]:
             return NO_CAREER
         wanted, weights = self.too_low(), {}
@@ -285,18 +305,18 @@ class OrderedPolicy(TravellerPolicy):
             weights[career.id] = weight
         return self.weighted(weights)
 
-    def effect(self, kind: str, legal: Sequence[str]) -> str:
+    def effect(self, kind: str) -> str:
         hero = self.draft
         events = hero.serving.events[kind]
         untaught = any(not any(_chances(hero.serving, t).values()) for t in self.too_low())
-        if untaught and (wars := [k for k in legal if k in events and events[k].rule == "war"]):
+        if untaught and (wars := [k for k in self.effects_left(kind) if events[k].rule == "war"]):
             return self.any_of(wars)
-        choice = super().effect(kind, legal)
+        choice = super().effect(kind)
         if events[choice].rule in ("demoted", "chased-out") and "officer_rank" in self.floors:
-            return super().effect(kind, legal)
+            return super().effect(kind)
         return choice
 
-    def table(self, legal: Sequence[str]) -> str:
+    def table(self, legal: Collection[str]) -> str:
         career, wanted, full = self.draft.serving, self.wanted(), self.full()
         usual = super().table(legal)
         if self.draft.at_skill_limit():
@@ -312,7 +332,7 @@ class OrderedPolicy(TravellerPolicy):
 
         return max(legal, key=worth)
 
-    def skill(self, legal: Sequence[str]) -> str:
+    def skill(self, legal: Collection[str]) -> str:
         cascades = self.book.cascades
         wanted = [trait for trait in self.wanted() if trait in legal]
         wanted += [s for s in legal if any(t in cascades.get(s, ()) for t in self.wanted())]
@@ -330,7 +350,7 @@ class OrderedPolicy(TravellerPolicy):
         usual = super().wound(legal)
         return self.any_of(_without(legal, self.least)) if usual in self.least else usual
 
-    def next(self, legal: Sequence[str]) -> str:
+    def next(self) -> str:
         hero, allows = self.draft, self.brief.allows
         if not self.terms or hero.terms >= self.terms[-1]:
             return "retire"
@@ -343,9 +363,9 @@ class OrderedPolicy(TravellerPolicy):
             and allows("setbacks", hero.standing.setbacks)
         )
         patient = hero.terms < _PATIENCE + self.brief.attempt // 10
-        return super().next(legal) if ready else "stay" if patient else "retire"
+        return super().next() if ready else "stay" if patient else "retire"
 
-    def reward(self, legal: Sequence[str]) -> str:
+    def reward(self, legal: Collection[str]) -> str:
         hero = self.draft
         if CASH in legal and hero.credits.value < self.floors.get("credits", 0):
             return CASH
@@ -358,24 +378,18 @@ class OrderedPolicy(TravellerPolicy):
             return CASH
         return super().reward(legal)
 
-    def repair(self, legal: Sequence[str]) -> str:
+    def repair(self) -> str:
         hero = self.draft
         if hero.credits.value - hero.pack.repair_price < self.floors.get("credits", 0):
             return "keep"
         wounded = {trait for _, trait in hero.wounds}
         if wounded.intersection(self.wanted()):
             return "repair"
-        return "keep" if wounded.intersection(self.full()) else super().repair(legal)
+        return "keep" if wounded.intersection(self.full()) else super().repair()
 
 
-@cache
-def _last_word(key: str) -> str:
-    # Python finds a method much sooner by an interned name.
-    return sys.intern(key.rpartition(".")[2])
-
-
-def _without(options: Sequence[str], unwanted: Iterable[str]) -> Sequence[str]:
-    return [each for each in options if each not in unwanted] or options
+def _without(options: Collection[str], unwanted: Iterable[str]) -> Sequence[str]:
+    return [each for each in options if each not in unwanted] or [*options]
 
 
 @lru_cache(maxsize=8_192)

@@ -125,27 +125,26 @@ def of_term(event: Event, term: Term, career: Tables, roll: int, dm: int) -> Tol
     return event.blurb + result(term, career), reckoning(term, roll, dm)
 
 
-@lru_cache(maxsize=8_192)
 def result(term: Term, career: Tables) -> str:
     """What the term did for the traveller's rank, to follow its effect."""
     before, after = term.before, term.after
+    if term.result == terms.SPECIAL_DUTY and before.routine:
+        return " Then it was back to the same routine."
+    if term.result not in (terms.COMMISSION, terms.PROMOTION):
+        return ""
     title = career.title(after)
     if term.result == terms.COMMISSION and after.officer and not before.officer:
         slate = ", with the slate wiped clean" if before.setbacks else ""
         return f" {'Won a commission as' if career.entry.military else 'Rose to'} {title}{slate}."
     if term.result == terms.COMMISSION:
         return " Old mistakes were forgiven." if before.setbacks else ""
-    if term.result == terms.PROMOTION and not title:
+    if not title:
         return ""
-    if term.result == terms.PROMOTION and before.chased_out:
+    if before.chased_out:
         return " Old enemies blocked the promotion that it deserved."
-    if term.result == terms.PROMOTION and after.rank == before.rank:
+    if after.rank == before.rank:
         return f" There was no step up from {title}."
-    if term.result == terms.PROMOTION:
-        return f" Made {title}." if after.rank % 2 else f" A promotion to {title} followed."
-    if term.result == terms.SPECIAL_DUTY and before.routine:
-        return " Then it was back to the same routine."
-    return ""
+    return f" Made {title}." if after.rank % 2 else f" A promotion to {title} followed."
 
 
 @cache
