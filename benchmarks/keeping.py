@@ -127,7 +127,7 @@ def _filled(count):
         rolled = (
             roll(game, seed=n, settings={"role": "pc"}) for game in SHIPPED for n in range(20)
         )
-        paths = [path for _, path in campaign.add_all(rolled)]
+        paths = [campaign.add(made) for made in rolled]
         for opened in map(campaign.open, paths):
             for copy in range(1, count // len(paths)):
                 data = opened.data.replace(opened.character.id.encode(), new_id().encode())

@@ -26,8 +26,9 @@ def roll(
     """Rolls a finished character of a game, given by its id or as `load_rules` returns it.
 
     It is the one that `rollsheet roll --seed` prints at place `serial`, counting from 0. `settings`
-    and `require` are the command's `--set` and `--require`. A requirement that cannot be read
-    raises `BadInput`, and one that cannot be met raises `Unmet`.
+    and `require` are the command's `--set` and `--require`. Unlike the command, it reads no
+    `campaign.toml`. A requirement that cannot be read raises `BadInput`, and one that cannot be met
+    raises `Unmet`.
 
     A traveller starts at 18, and each term takes four years:
 

@@ -6,7 +6,7 @@ import pytest
 
 import rollsheet
 from rollsheet.campaign.character_file import read_character
-from rollsheet.campaign.folder import Campaign
+from rollsheet.campaign.folder import Campaign, ready_to_add
 from rollsheet.campaign.own_pack import OwnPack
 from rollsheet.campaign.packs import load_rules, shipped_tables
 from rollsheet.campaign.roster import Roster
@@ -138,7 +138,8 @@ def test_saving_an_import_works_out_no_sheet_again(cli, tmp_path, calls_of):
 def test_a_sheet_that_is_saved_as_it_stands_is_the_one_that_its_file_gives(tmp_path, game):
     rolled, campaign = rollsheet.roll(game, seed=1), Campaign(tmp_path)
     made = evaluate(rolled.rules, rolled.character.with_entry_ids())
-    ((saved, path),) = campaign.add_all([made])
+    saved, file = ready_to_add(made, tmp_path)
+    path = campaign.file_adder()(file)
     assert saved.sheet == campaign.open(path).fresh.sheet
     assert made.sheet.id != saved.sheet.id
 

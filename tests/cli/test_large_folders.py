@@ -68,3 +68,12 @@ def test_a_few_characters_get_a_bar_once_they_prove_slow(cli, monkeypatch, patie
     monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True, raising=False)
     assert ("5/5" in cli("roll dcs -n 5 -o five.json").stderr) == has_a_bar
     assert len(Path("five.json").read_text("utf-8").splitlines()) == 5
+
+
+@pytest.mark.parametrize(("patience", "has_a_bar"), [(-1, True), (1_000, False)])
+@pytest.mark.parametrize("crew", ["", "--crew free-trader"])
+def test_the_attempts_at_a_slow_order_get_a_bar(cli, monkeypatch, patience, has_a_bar, crew):
+    monkeypatch.setattr("rollsheet.cli.console._SECONDS_WORTH_A_BAR", patience)
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True, raising=False)
+    told = cli(f"roll traveller --seed 1 --require Education<=4 {crew}").stderr
+    assert ("/3000" in told.partition("Trying")[2]) == has_a_bar

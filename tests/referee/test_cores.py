@@ -13,7 +13,8 @@ from functools import partial
 import psutil
 import pytest
 
-from rollsheet import load_rules
+from rollsheet import load, load_rules
+from rollsheet.cli.output import Output
 from rollsheet.core.errors import Unmet
 from rollsheet.formats.export import Export
 from rollsheet.games import SHIPPED
@@ -105,6 +106,28 @@ def test_every_games_characters_and_crews_can_be_sent(game, sent_as_pickles):
         sent = batch.rolled(sheet_and_character)
         assert [[export.as_text(*each) for each in group] for group in sent] == here
     assert sent_as_pickles == [2, 3] * 4
+
+
+@pytest.mark.parametrize("target", ["all.json", "each/"])
+def test_a_saved_batch_has_its_packs_and_the_ids_that_were_printed(
+    target, sent_as_pickles, tmp_path
+):
+    pack, folder = tmp_path / "ours.toml", tmp_path / "crowd"
+    pack.write_text('extends = "traveller"\n', "utf-8")
+    order = Order(load_rules("traveller", packs=[pack]))
+    output = Output(format_name="json", target=f"{tmp_path}/{target}")
+    output.deliver_batch(Characters(1, 5, order, order), folder)
+    printed = "".join(path.read_text("utf-8") for path in tmp_path.rglob("*.json"))
+
+    assert sent_as_pickles == [2, 3, 4]
+    saved = {sheet.name: sheet for sheet in map(load, folder.glob("*.toml"))}
+    assert len({sheet.id for sheet in saved.values()}) == 5
+    for serial in range(5):
+        rolled_here = order.character(1, serial)
+        sheet = saved[rolled_here.sheet.name]
+        assert sheet.facts == rolled_here.sheet.facts
+        assert sheet.id in printed
+    assert (folder / "packs" / "ours.toml").read_bytes() == pack.read_bytes()
 
 
 def test_an_order_that_fails_part_way_fails_at_the_same_place(sent_as_pickles, monkeypatch):

@@ -128,10 +128,8 @@ def test_each_games_pages(hosted, tour, game):
     hosted.rolled(game)
     tour.visit(f"/npcs?game={game}&count=1&seed=1", "/c/hero.toml/play")
     tour.visit("/c/hero.toml/advance", leave_out=["#sheet"])
-    # Every game has the same Export page, and test_browser_steps.py checks each one's first step.
-    if game in usually(["traveller"], thorough=SHIPPED):
-        tour.visit("/c/hero.toml/export")
-        tour.visit("/c/draft.toml", leave_out=["#sheet"])
+    tour.visit("/c/hero.toml/export")
+    tour.visit("/c/draft.toml", leave_out=["#sheet"])
     tour.page.set_viewport_size(DESKTOP)
     tour.visit("/c/hero.toml/build", leave_out=["#sheet"])
     assert tour.faults == [], "\n".join(tour.faults)

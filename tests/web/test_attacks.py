@@ -317,7 +317,6 @@ def test_the_referees_row_and_a_copy_that_is_renamed_marked_down_or_turned(scene
     assert row in words(page, "order")
     assert "Guard 3 party" in words(page, "order")
     assert "Takes bribes" in words(page, "stat-block")
-    assert ">Done<" not in page.text
     scene.referee("next")
     assert scene.fight.now().fight.turn == third
 

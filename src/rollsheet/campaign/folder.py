@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from rollsheet.campaign import disk, portraits
 from rollsheet.campaign.accepted import Accepted, inputs_digest
@@ -32,6 +33,14 @@ from rollsheet.core.evaluate import Evaluation, evaluate
 
 _MOST_REMEMBERED = 32
 """How many opened characters a `Campaign` keeps in memory."""
+
+
+class NewFile(NamedTuple):
+    """A character's file before it is written, with the character's name and the packs it needs."""
+
+    name: str
+    data: bytes
+    packs: Sequence[Path]
 
 
 class Campaign:
@@ -174,22 +183,25 @@ class Campaign:
     def add(self, made: Evaluation) -> Path:
         """Writes a new file, named after the character. It never replaces one."""
         # A script may have changed the sheet that it was given, and only the answers count.
-        ((_, path),) = self.add_all([evaluate(made.rules, made.character)])
-        return path
+        _, file = ready_to_add(evaluate(made.rules, made.character), self.folder)
+        return self.file_adder()(file)
 
-    def add_all(self, characters: Iterable[Evaluation]) -> Iterator[tuple[Evaluation, Path]]:
-        """Writes a new file for each as it comes, and gives it back with its id and its path."""
+    def file_adder(self) -> Callable[[NewFile], Path]:
+        """A function like `add`, for many new files. It lists the folder only once."""
         names = None
-        for made in characters:
-            new = _new_file(made, self.folder)
+
+        def add(file: NewFile) -> Path:
+            nonlocal names
             with _writing(self.folder, tidying=names is None):
                 names = names or FreeNames(self.folder)
-                path = names.take(made.sheet.name)
-                if packs := self.table.packs_to_adopt(made.rules):
-                    replace_all([*packs, Replacement(path, None, new.data)])
+                path = names.take(file.name)
+                if packs := self.table.packs_to_adopt(file.packs):
+                    replace_all([*packs, Replacement(path, None, file.data)])
                 else:
-                    write_whole(path, new.data)
-            yield new.require_editable(), path
+                    write_whole(path, file.data)
+            return path
+
+        return add
 
     def add_together(
         self, characters: Sequence[Evaluation], into: Path | None = None
@@ -202,7 +214,7 @@ class Campaign:
             paths = [names.take(made.sheet.name) for made in characters]
             files = []
             for made, path, data in zip(characters, paths, contents, strict=True):
-                files += self.table.packs_to_adopt(made.rules)
+                files += self.table.packs_to_adopt(made.rules.pack_files)
                 if folder != self.folder:
                     files += self._campaign_file_for_packs(made.character)
                 files.append(Replacement(path, None, data))
@@ -214,7 +226,7 @@ class Campaign:
         new = _new_file(made, path)
         with _writing(self.folder):
             self.require_room(path, force=force)
-            files = self.table.packs_to_adopt(made.rules)
+            files = self.table.packs_to_adopt(made.rules.pack_files)
             if (old := read_if_there(path)) is not None:
                 files.append(_copy_in_bin(path, old))
             replace_all([*files, Replacement(path, old, new.data)])
@@ -355,6 +367,15 @@ def _writing(folder: Path, tidying: bool = True) -> Iterator[None]:
 def _copy_in_bin(path: Path, data: bytes) -> Replacement:
     copy = FreeNames(file_in(path.parent, BIN)).take(path.stem)
     return Replacement(copy, None, keeping_id(data, path, copy), mode_of(path))
+
+
+def ready_to_add(made: Evaluation, folder: Path) -> tuple[Evaluation, NewFile]:
+    """The character with an id of its own, and its file. This is the slow part of adding one.
+
+    It writes nothing, so another process may do it.
+    """
+    new = _new_file(made, folder)
+    return new.require_editable(), NewFile(made.sheet.name, new.data, made.rules.pack_files)
 
 
 def _new_file(made: Evaluation, path: Path) -> Opened:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,7 +60,7 @@ class BrokenPack(BadInput):
 def load_rules(
     game: AnyGame | str,
     options: Mapping[str, object] | None = None,
-    packs: Sequence[Path] = (),
+    packs: Sequence[str | PathLike[str]] = (),
 ) -> AnyRules:
     """A game under these house rules, with these pack files laid over its own in order.
 
@@ -74,8 +75,9 @@ def load_rules(
     game = find_game(game) if isinstance(game, str) else game
     values = defaults(game.options)
     values |= read_options(game.options, options or {})
-    names = tuple(dict.fromkeys(path.name for path in packs))
-    return _rules(game, layers_of(game, packs), names, tuple(values.items()))
+    paths = [Path(pack) for pack in packs]
+    names = tuple(dict.fromkeys(path.name for path in paths))
+    return _rules(game, layers_of(game, paths), names, tuple(values.items()))
 
 
 def rules_with_layers(rules: AnyRules, layers: tuple[Layer, ...]) -> AnyRules:

@@ -278,9 +278,9 @@ class TableRules:
                 found[path.name] = error
         return found
 
-    def packs_to_adopt(self, rules: AnyRules) -> list[Replacement]:
-        """The changes that copy these rules' packs into the campaign, where it lacks them."""
-        needed = {self.pack_path(path.name): read_bytes(path) for path in rules.pack_files}
+    def packs_to_adopt(self, packs: Sequence[Path]) -> list[Replacement]:
+        """The changes that copy these packs into the campaign, where it lacks them."""
+        needed = {self.pack_path(path.name): read_bytes(path) for path in packs}
         for path, data in needed.items():
             if path.exists() and not same_text(read_bytes(path), data):
                 raise BadInput("is another pack of the same name; rename one of them", str(path))

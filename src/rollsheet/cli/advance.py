@@ -205,7 +205,8 @@ def _last_night(
         characters += [each.character for each in party.members]
         characters += [each.member.character for each in party.left_out]
     if (night := nights.last_night(characters)) is None:
-        raise BadInput("the party has had no game night to take back")
+        cause = "the party has had no game night to take back"
+        raise BadInput(f"{cause}; for any other entry, give --cancel its number from --list")
     paths = [opened.path for opened in named if opened.character.entry(night.id)]
     paths += [each.path for roster in rosters for each in nights.were_there(roster, night.id)]
     return night.id, _each_once(paths)

@@ -90,18 +90,23 @@ def complain(error: object) -> None:
 
 
 def with_progress(
-    items: Iterable[Each], count: int, *, printing: bool, label: str = ""
+    items: Iterable[Each],
+    count: int,
+    *,
+    printing: bool,
+    label: str = "",
+    may_end_early: bool = False,
 ) -> Iterator[Each]:
     """Gives the items, with a progress bar if standard error is a terminal.
 
-    A few items get one only once they have proved slow, as a rare order's do. There is no bar if
-    the caller is `printing` results to that terminal.
+    A few items get one only once they have proved slow, as does work that `may_end_early`. There
+    is no bar if the caller is `printing` results to that terminal.
     """
     if not sys.stderr.isatty() or (printing and sys.stdout.isatty()):
         yield from items
         return
     rest, done = iter(items), 0
-    if count < _WORTH_A_BAR:
+    if count < _WORTH_A_BAR or may_end_early:
         slow_at = time.monotonic() + _SECONDS_WORTH_A_BAR
         for done, item in enumerate(rest, 1):
             yield item
@@ -115,6 +120,11 @@ def with_progress(
     ) as bar:
         bar.update(done)
         yield from bar
+
+
+def attempts(numbers: range) -> Iterator[int]:
+    """Gives the numbers of the attempts at an order, with a progress bar if they are slow."""
+    return with_progress(numbers, len(numbers), printing=False, label="Trying", may_end_early=True)
 
 
 def reading(items: Sequence[Each]) -> Iterator[Each]:

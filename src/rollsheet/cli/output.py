@@ -5,9 +5,8 @@ import os
 import re
 import signal
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial, wraps
 from itertools import chain, islice, takewhile
@@ -32,8 +31,8 @@ from rollsheet.formats.text import Page
 from rollsheet.referee.batches import Batch
 
 Each = TypeVar("Each")
+Taken = TypeVar("Taken")
 
-_MOST_NAMED = 20
 _TELLING_KEYS = {"game": "a character", "extends": "a pack"}
 
 
@@ -135,31 +134,44 @@ class Output:
 
     def deliver(self, characters: Iterable[Evaluation], folder: Path | None) -> None:
         """Writes new characters, and saves each in the folder if there is one."""
-        made = _saved(characters, folder) if folder else iter(characters)
-        self.write(_exported(each, self.format) for each in made)
+        keep = partial(_exported, format_name=self.format)
         if folder:
-            # Printing stops at a closed pipe, but saving does not.
-            deque(made, maxlen=0)
+            from rollsheet.cli.saving import saving, with_its_file
+
+            with saving(
+                (with_its_file(keep, folder, made) for made in characters), folder
+            ) as saved:
+                self.write(saved)
+        else:
+            self.write(map(keep, characters))
 
     def deliver_batch(self, batch: Batch, folder: Path | None) -> None:
         """The same for a batch that is still to be rolled, on every core if it is large."""
+        export = self._export()
+        if self.folder or self._holds_one_character or not export.is_one_by_one:
+            keep = partial(_exported, format_name=self.format)
+            with self._rolling(batch, keep, folder) as characters:
+                self.write(characters)
+            return
+        with self._rolling(batch, partial(_as_text, export), folder) as texts:
+            with destination(self.path) as out:
+                withheld = export.write_texts(_while_read(texts), out)
+            _tell_of(withheld)
 
-        def with_progress(groups: Iterable[Sequence[Each]]) -> Iterator[Each]:
-            each = chain.from_iterable(groups)
+    def _rolling(
+        self, batch: Batch, keep: Callable[[Evaluation], Each], folder: Path | None
+    ) -> AbstractContextManager[Iterator[Each]]:
+        """What `keep` takes from each character, which is first saved if there is a folder."""
+
+        def rolled(take: Callable[[Evaluation], Taken]) -> Iterator[Taken]:
+            each = chain.from_iterable(batch.rolled(take))
             return console.with_progress(each, batch.size, printing=not self.to_files)
 
         if folder:
-            # Saving waits on the disk, and needs more of a character than a worker could send.
-            self.deliver(with_progress(map(batch.group, range(batch.groups))), folder)
-            return
-        export = self._export()
-        if self.folder or self._holds_one_character or not export.is_one_by_one:
-            self.write(with_progress(batch.rolled(partial(_exported, format_name=self.format))))
-            return
-        texts = with_progress(batch.rolled(partial(_as_text, export)))
-        with destination(self.path) as out:
-            withheld = export.write_texts(_while_read(texts), out)
-        _tell_of(withheld)
+            from rollsheet.cli.saving import saving, with_its_file
+
+            return saving(rolled(partial(with_its_file, keep, folder)), folder)
+        return nullcontext(rolled(keep))
 
     @property
     def _holds_one_character(self) -> bool:
@@ -326,20 +338,3 @@ def _only_one(characters: Iterable[Exported]) -> list[Exported]:
     if len(first) > 1:
         raise BadInput("Foundry takes one actor to a file; give -o FOLDER/ for a file each")
     return first
-
-
-def _saved(characters: Iterable[Evaluation], folder: Path) -> Iterator[Evaluation]:
-    from rollsheet.campaign.folder import Campaign
-
-    count, paths = 0, list[Path]()
-    try:
-        for made, path in Campaign(folder).add_all(characters):
-            count += 1
-            if count <= _MOST_NAMED:
-                paths.append(path)
-            yield made
-    finally:
-        if count > _MOST_NAMED:
-            console.tell(f"Saved {counted(count, 'character')} in {folder}.")
-        elif count:
-            console.tell("\n".join(f"Saved {path}" for path in paths))

@@ -67,11 +67,11 @@ def roll_command(
     batch: Batch
     if crew:
         found = read_crew(Path(crew)) if crew.lower().endswith(".toml") else find_crew(rules, crew)
-        batch = Crews(run, count, rules, found, settings, require)
+        batch = Crews(run, count, rules, found, settings, require, progress=console.attempts)
     else:
         order = Order(rules, settings, require)
         first = Order(rules, settings, (*require, *of_one)) if of_one else order
-        batch = Characters(run, count, first, order)
+        batch = Characters(run, count, first, order, progress=console.attempts)
     output.require_room(batch.size)
     if seed is None:
         console.tell(f"Seed: {run}")

@@ -1,7 +1,7 @@
 """Generating a character again and again, until one meets an order."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Any, NamedTuple
@@ -12,6 +12,8 @@ from rollsheet.core.errors import Unmet
 from rollsheet.core.evaluate import Evaluation, generate
 from rollsheet.core.game import Brief
 from rollsheet.core.order import Requirement
+
+Progress = Callable[[range], Iterable[int]]
 
 # Work is counted in steps, each about as long as one choice or roll takes.
 _STEPS_OF_ANY_ATTEMPT = 50
@@ -43,19 +45,21 @@ def generate_to_order(
     requirements: Sequence[Requirement],
     attempts: int,
     steps: float = inf,
+    progress: Progress = iter,
 ) -> Evaluation:
     """The first generated character that meets the requirements and the brief's wishes.
 
     If none meets every wish, it is the one that meets the requirements and most wishes. `Unmet` is
     raised once the `attempts` are used up. It is raised sooner if they have taken so many `steps`
     and some requirement has never been met, since that one may be impossible. No clock decides.
+    `progress` wraps the attempts' numbers, for a front end that shows them.
     """
     if not requirements and not brief.wishes:
         return generate(character, brief)
     misses: list[Requirement] = []
     never_met = list(requirements)
     short_of_wishes: list[tuple[int, _Attempt]] = []
-    for number in range(attempts):
+    for number in progress(range(attempts)):
         attempt = _make_attempt(character, brief, number)
         missed = attempt.missed(requirements)
         never_met = [each for each in never_met if each in missed]

@@ -20,8 +20,9 @@ from rollsheet.referee.chapters import Chapter, Line
 from rollsheet.referee.party import PartyTable
 
 TEMPLATES = Path(__file__).parent / "typst"
-MOST_FITTED = 30
-"""Fitting each sheet to its page doubles the time and memory, so longer files skip it."""
+MOST_FITTED, MOST_BYTES_FITTED = 30, 1_000_000
+"""Fitting each sheet to its page doubles the time and memory, so a file skips it if it has more
+sheets than this, or more bytes of JSON."""
 _MOST_NAMED = 8
 _NOT_EMBEDDABLE = re.compile(r'license of font `(".*")` is too restrictive')
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed', re.DOTALL)
@@ -52,7 +53,7 @@ def pdf(
 
     def typeset(batch: Sequence[Part]) -> bytes:
         job = {"paper": paper, "layout": layout, "alone": len(sheets) == 1}
-        job["fit"] = len(sheets) <= MOST_FITTED
+        job["fit"] = len(sheets) <= MOST_FITTED and len(json.dumps(batch)) <= MOST_BYTES_FITTED
         return _typeset(files, job | {"characters": [data for _, data in batch]}, batch)
 
     return in_batches(map(part, progress(sheets)), typeset, share_pages=layout == "cards")

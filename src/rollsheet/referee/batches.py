@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from rollsheet.core.errors import Unmet
 from rollsheet.core.evaluate import Evaluation
 from rollsheet.core.game import AnyRules
 from rollsheet.core.pack import Crew
+from rollsheet.core.to_order import Progress
 from rollsheet.referee.cores import in_order
 from rollsheet.referee.orders import Order, Seed, connected, crew_members
 
@@ -18,10 +19,14 @@ Kept = TypeVar("Kept")
 
 @dataclass
 class Batch(ABC):
-    """So many `groups`, each of which is one character or one crew."""
+    """So many `groups`, each of which is one character or one crew.
+
+    `progress` shows the attempts at the first group. After that, the groups show how far it is.
+    """
 
     seed: Seed
     groups: int
+    progress: Progress = field(default=iter, kw_only=True)
 
     @property
     @abstractmethod
@@ -55,7 +60,7 @@ class Characters(Batch):
 
     def group(self, number: int) -> Sequence[Evaluation]:
         if number == 0:
-            return [self.first.character(self.seed, 0)]
+            return [self.first.character(self.seed, 0, self.progress)]
         try:
             return [self.rest.character(self.seed, number)]
         except Unmet as error:
@@ -79,8 +84,9 @@ class Crews(Batch):
     def group(self, number: int) -> Sequence[Evaluation]:
         its_seed = f"{self.seed}/{number}" if number else self.seed
         members = crew_members(self.rules, self.crew, its_seed, self.settings, self.require)
+        progress = iter if number else self.progress
         rolled = [
-            member.order.character(self.seed, number * len(members) + place)
+            member.order.character(self.seed, number * len(members) + place, progress)
             for place, member in enumerate(members)
         ]
         return connected(rolled, its_seed)

@@ -20,7 +20,7 @@ from rollsheet.core.game import AnyRules, Brief
 from rollsheet.core.names import fold, match, names_of
 from rollsheet.core.order import Measure, Requirement
 from rollsheet.core.pack import Crew
-from rollsheet.core.to_order import generate_to_order
+from rollsheet.core.to_order import Progress, generate_to_order
 from rollsheet.core.variety import BatchPosition
 from rollsheet.core.words import listed
 from rollsheet.games import all_games
@@ -95,9 +95,9 @@ class Order:
             idea=self.idea,
         )
 
-    def character(self, seed: Seed, serial: int = 0) -> Evaluation:
+    def character(self, seed: Seed, serial: int = 0, progress: Progress = iter) -> Evaluation:
         """The character at this place in the seed's run, or `Unmet` when the attempts run out."""
-        return self._fill(self.brief(seed, serial))
+        return self._fill(self.brief(seed, serial), progress)
 
     def value_of(self, measure: Measure, seed: Seed, serial: int) -> int | str | None:
         """One value of the character at this place. It is quicker, since no words are written."""
@@ -105,8 +105,10 @@ class Order:
         brief.wordless = True
         return measure.of(self._fill(brief).sheet)
 
-    def _fill(self, brief: Brief) -> Evaluation:
-        made = generate_to_order(self.start, brief, self.requirements, limits.ATTEMPTS, self._steps)
+    def _fill(self, brief: Brief, progress: Progress = iter) -> Evaluation:
+        made = generate_to_order(
+            self.start, brief, self.requirements, limits.ATTEMPTS, self._steps, progress
+        )
         # The order can be met, so the rest of the run is worth every attempt.
         self._steps = inf
         return made

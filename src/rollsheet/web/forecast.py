@@ -13,12 +13,14 @@ from rollsheet.editor import forecasting
 from rollsheet.editor.lineups import plan_as_turns
 from rollsheet.editor.recent_forecasts import EFFORT
 from rollsheet.editor.turns import Turns
+from rollsheet.referee.forecast.scenario import nobody_stands
 from rollsheet.web.http import Response
 from rollsheet.web.plans import PLANS
 from rollsheet.web.templating import token
 from rollsheet.web.visit import Visit
 
 _SECONDS_A_REQUEST = 0.1
+_MOST_NAMED = 6
 
 
 def show(visit: Visit) -> Response:
@@ -37,10 +39,11 @@ def _fight(visit: Visit) -> Turns:
     now = plan_as_turns(visit.campaign, visit.workshop.roster, plan)
     if not any(each.side == PARTY for each in now.fight.fighters):
         left_out = Party.of(visit.workshop.roster).left_out
-        if left_out:
-            member, why = left_out[0]
-            cause = "a forecast needs somebody standing among the party"
-            raise Refusal(f"{cause}, and {member.sheet.title} {why}")
+        reasons = [f"{member.sheet.title} {why}" for member, why in left_out[:_MOST_NAMED]]
+        if len(left_out) > _MOST_NAMED:
+            reasons.append(f"the Party page names {len(left_out) - _MOST_NAMED:,} more")
+        if reasons:
+            raise Refusal(f"{nobody_stands(PARTY)}, and {'; '.join(reasons)}")
     return now
 
 

@@ -187,7 +187,10 @@ def _save(visit: Visit) -> Response | None:
         table.set_house_rules(game.id, wanted, source)
     elif wanted != written:
         raise Conflict("was changed elsewhere, so nothing was overwritten", CAMPAIGN_FILE)
-    visit.say("Saved. Characters made already keep their rules, and are offered a rebuild.")
+    visit.say(
+        f"Saved the rules for {game.name}. "
+        "Characters made already keep their rules, and are offered a rebuild."
+    )
     return None
 
 

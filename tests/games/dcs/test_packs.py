@@ -6,7 +6,7 @@ import rollsheet
 from rollsheet.conformance import Conformance
 from rollsheet.games.dcs import GAME
 from rollsheet.referee.orders import Order, crew_members
-from tests.effort import only_if_thorough, usually
+from tests.effort import only_if_thorough
 
 FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
 
@@ -15,7 +15,7 @@ FOURTH = [Path(__file__).parents[3] / "examples" / "fourth-aptitude.toml"]
 class TestTheFourthAptitude(Conformance):
     game = "dcs"
     packs = tuple(FOURTH)
-    round_trips = usually(10, thorough=30)
+    round_trips = 30
 
 
 def rolled(packs, count=100, **settings):

@@ -93,9 +93,14 @@ def _tactics_of_one_game(fight: Fight) -> Tactics:
 def _require_two_sides(fight: Fight) -> None:
     if not fight.fighters:
         raise Refusal("there is nobody in the fight")
-    for side, name in SIDES.items():
+    for side in SIDES:
         if all(each.is_out for each in fight.fighters if each.side == side):
-            raise Refusal(f"a forecast needs somebody standing among {name}")
+            raise Refusal(nobody_stands(side))
+
+
+def nobody_stands(side: str) -> str:
+    """Why there is no forecast, when nobody on this side can fight."""
+    return f"a forecast needs somebody standing among {SIDES[side]}"
 
 
 def _between_turns(fight: Fight) -> Fight:
