@@ -172,3 +172,23 @@ def test_a_ledger_that_grows_past_its_limit_is_not_saved(tmp_path):
     longer = opened.character.with_ledger(payments(limits.LEDGER_ENTRIES + 1))
     with pytest.raises(BadInput, match="ledger: expected at most 5,000"):
         opened.edited(longer).written()
+
+
+@pytest.mark.parametrize("comment", ["", "# Ours\n"])
+def test_a_file_with_windows_line_ends_keeps_them(tmp_path, comment):
+    path, campaign = (
+        rollsheet.save(rollsheet.roll("traveller", seed=1), tmp_path),
+        Campaign(tmp_path),
+    )
+    rules_file = tmp_path / "campaign.toml"
+    path.write_text(comment + path.read_text("utf-8"), "utf-8", newline="\r\n")
+    rules_file.write_text(f"{comment}[traveller]\nmax-terms = 9\n", "utf-8", newline="\r\n")
+
+    opened = campaign.open(path)
+    save_all([opened.edited(opened.character.with_answer("notes", "Two\nlines"))])
+    campaign.table.set_games(["traveller"], campaign.table.source())
+
+    assert campaign.open(path).character.answers["notes"] == "Two\nlines"
+    assert [game.id for game in campaign.table.games()] == ["traveller"]
+    for data in (path.read_bytes(), rules_file.read_bytes(), as_duplicate(path.read_bytes())):
+        assert data.count(b"\n") == data.count(b"\r\n")

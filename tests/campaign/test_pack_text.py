@@ -90,3 +90,63 @@ def test_only_what_differs_is_written(change, was, becomes):
 def test_the_line_of_a_key():
     assert line_of(ODD, ["careers", "navy", "dm", "edu"]) == 17
     assert line_of(ODD, ["skills", "inline", "kit", 0]) == 5
+
+
+ARRAY = """\
+kit = [  # in order
+  # Arms
+  "a, #1", # first
+
+  "b", 'c',  # two on a line
+  # "spare",
+  { name = "d", counts = [1, 2] } # last
+]
+"""
+D = {"name": "d", "counts": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("kit", "lines"),
+    [
+        (
+            ["a, #1", "new", "b", "c", D],
+            ["# Arms", '"a, #1", # first', '"new",', "", '"b",', "'c',  # two on a line"],
+        ),
+        (
+            ["c", "b", "a, #1", D],
+            ["'c',  # two on a line", "", '"b",', "# Arms", '"a, #1", # first'],
+        ),
+        (["A", "b", "c", D], ["# Arms", '"A", # first', "", '"b",', "'c',  # two on a line"]),
+        (["b", D], ["# Arms", "# first", "", '"b",', "# two on a line"]),
+    ],
+    ids=["added", "reordered", "edited", "removed"],
+)
+def test_the_items_of_a_long_array_keep_their_lines_and_comments(kit, lines):
+    lines = [*lines, '# "spare",', '{ name = "d", counts = [1, 2] }, # last']
+    body = "".join(f"  {line}\n" if line else "\n" for line in lines)
+    assert (
+        changed_text(ARRAY, tomli.loads(ARRAY), {"kit": kit}) == f"kit = [  # in order\n{body}]\n"
+    )
+
+
+def test_any_change_to_a_long_array_is_made_in_place_and_loses_no_comment():
+    rng = Random(1)
+    items = [
+        '"a"',
+        "'#b'",
+        '"""\nc\n"""',
+        "1",
+        "[1, # inner\n2]",
+        "{ d = [] }",
+        "2020-01-02 03:04:05",
+    ]
+    gaps = ["", " ", "\n", " # one\n", "\n\n# two\n  # three\n"]
+    for _ in range(300):
+        written = [rng.choice(gaps) + each + rng.choice(gaps) for each in rng.sample(items, 4)]
+        text = f"first = 1\nkit = [\n{','.join(written)}{rng.choice(['', ','])}]  # end\n"
+        old = tomli.loads(text)
+        new = old | {"kit": rng.choices([*old["kit"], "new", 7], k=rng.randint(1, 6))}
+        changed = changed_text(text, old, new)
+        assert tomli.loads(changed) == new
+        assert changed.startswith("first = 1\nkit = [")
+        assert sorted(comments_in(changed)) == sorted(comments_in(text))

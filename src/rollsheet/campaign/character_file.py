@@ -24,6 +24,7 @@ from rollsheet.campaign.toml_files import (
     parse_toml,
     require_format,
     require_shallow,
+    with_line_ends,
     within_size,
 )
 from rollsheet.campaign.toml_rewriting import rewritten_in_place
@@ -96,7 +97,7 @@ def character_bytes(
         if picture:
             ours[_PICTURE] = base64.b64encode(picture).decode()
         text = text.rstrip("\n") + "\n" + toml_text({ACCEPTED: ours})
-        return within_size(text.encode(), place)
+        return within_size(with_line_ends(text, over).encode(), place)
     except UnicodeEncodeError:
         raise BadInput("has text that is not valid Unicode", place) from None
 
@@ -144,7 +145,7 @@ def as_duplicate(data: bytes) -> bytes:
     new = {key: value for key, value in old.items() if key != "player"}
     if "id" in new:
         new["id"] = new_id()
-    return edited_text(editable_text(data), old, new).encode()
+    return with_line_ends(edited_text(editable_text(data), old, new), data).encode()
 
 
 def _character(table: Table) -> Character:

@@ -10,7 +10,13 @@ from rollsheet.campaign.character_file import holds_id, read_character
 from rollsheet.campaign.disk import FreeNames, mode_of
 from rollsheet.campaign.subfolders import shown_figures_path
 from rollsheet.campaign.toml_editing import edited_text
-from rollsheet.campaign.toml_files import editable_text, parse_toml, read_bytes, read_if_there
+from rollsheet.campaign.toml_files import (
+    editable_text,
+    parse_toml,
+    read_bytes,
+    read_if_there,
+    with_line_ends,
+)
 from rollsheet.core.errors import BadInput
 
 _OPENING_COMMENTS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t]*(?:#.*)?\r?\n)*")
@@ -58,10 +64,10 @@ def with_id(data: bytes, its_id: str) -> bytes:
     """A character file with this id and nothing else changed. It needs no rules."""
     table = parse_toml(data, "")
     if "id" in table:
-        return edited_text(editable_text(data), table, table | {"id": its_id}).encode()
-    line_end = b"\r\n" if b"\r\n" in data else b"\n"
+        text = edited_text(editable_text(data), table, table | {"id": its_id})
+        return with_line_ends(text, data).encode()
     place = comments.end() if (comments := _OPENING_COMMENTS.match(data)) else 0
-    return data[:place] + f'id = "{its_id}"'.encode() + line_end + data[place:]
+    return data[:place] + with_line_ends(f'id = "{its_id}"\n', data).encode() + data[place:]
 
 
 def _id_written(path: Path, to: Path) -> list[Replacement]:

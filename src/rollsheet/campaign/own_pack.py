@@ -21,7 +21,13 @@ from rollsheet.campaign.table_rules import (
     read_campaign_file,
 )
 from rollsheet.campaign.toml_editing import is_same
-from rollsheet.campaign.toml_files import ANY_TOML, editable_text, read_bytes, read_if_there
+from rollsheet.campaign.toml_files import (
+    ANY_TOML,
+    editable_text,
+    read_bytes,
+    read_if_there,
+    with_line_ends,
+)
 from rollsheet.campaign.toml_statements import KeyPath
 from rollsheet.core.errors import BadInput
 from rollsheet.core.game import AnyGame
@@ -132,7 +138,7 @@ class OwnPack:
         if removals or own.get(REMOVE):
             _put(own, (REMOVE,), removals or None)
         text = changed_text(editable_text(top.data), top.table, own)
-        return Layer(top.path, with_line_ends(text, top.data))
+        return Layer(top.path, with_line_ends(text, top.data).encode(errors="replace"))
 
     def changes_to_switch_on(self) -> list[Replacement]:
         """The change to `campaign.toml` that adds this pack, or none if it is there."""
@@ -192,14 +198,6 @@ def _forget_packs(game: AnyGame) -> None:
         for member in list(vars(module).values()):
             if hasattr(member, "cache_clear") and member.__module__ == name:
                 member.cache_clear()
-
-
-def with_line_ends(text: str, like: bytes | None) -> bytes:
-    """The bytes of a text, with CRLF line ends if the file that it is `like` has them."""
-    text = text.replace("\r\n", "\n")
-    if like and b"\r\n" in like:
-        text = text.replace("\n", "\r\n")
-    return text.encode(errors="replace")
 
 
 def _steps(removal: object) -> list[str]:

@@ -10,6 +10,7 @@ from rollsheet.campaign.toml_files import (
     parse_toml,
     read_if_there,
     require_format,
+    with_line_ends,
     within_size,
 )
 from rollsheet.campaign.toml_mistakes import validated
@@ -41,6 +42,7 @@ class TableFile(NamedTuple, Generic[Contents]):
 
         old, wanted = editable_text(self.data or b""), table_of(contents)
         text = rewritten(old, wanted, normalised) if comments_in(old) else toml_text(wanted)
+        text = with_line_ends(text, self.data)
         new = within_size(text.encode(errors="replace"), str(self.path))
         # Nothing is written that could not be read again.
         parse_table_file(self.path, new, type(contents))

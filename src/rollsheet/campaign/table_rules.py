@@ -19,6 +19,7 @@ from rollsheet.campaign.toml_files import (
     read_if_there,
     require_format,
     same_text,
+    with_line_ends,
 )
 from rollsheet.campaign.toml_writing import toml_text
 from rollsheet.core.character import Character
@@ -68,7 +69,8 @@ class CampaignFile(NamedTuple):
         # Most commands only read the rules, and start sooner without the editor of TOML.
         from rollsheet.campaign.toml_rewriting import rewritten
 
-        return rewritten(text, wanted, lambda table: _campaign_file(table).table()).encode()
+        text = rewritten(text, wanted, lambda table: _campaign_file(table).table())
+        return with_line_ends(text, old).encode()
 
 
 @lru_cache(maxsize=16)

@@ -108,3 +108,9 @@ def require_shallow(table: Table, place: str = "") -> None:
 def editable_text(data: bytes) -> str:
     """The text of a valid TOML file, with LF line ends and no byte-order mark."""
     return data.decode("utf-8-sig").replace("\r\n", "\n")
+
+
+def with_line_ends(text: str, like: bytes | None) -> str:
+    """A text with CRLF line ends if the file that it is `like` has them, and otherwise with LF."""
+    text = text.replace("\r\n", "\n")
+    return text.replace("\n", "\r\n") if like and b"\r\n" in like else text

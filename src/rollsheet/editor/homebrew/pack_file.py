@@ -8,11 +8,11 @@ from typing import NamedTuple
 import tomli
 
 from rollsheet.campaign.disk import fingerprint
-from rollsheet.campaign.own_pack import OwnPack, with_line_ends
+from rollsheet.campaign.own_pack import OwnPack
 from rollsheet.campaign.pack_merging import EXTENDS
 from rollsheet.campaign.pack_text import line_of
 from rollsheet.campaign.packs import file_at_fault
-from rollsheet.campaign.toml_files import parse_toml, read_if_there
+from rollsheet.campaign.toml_files import parse_toml, read_if_there, with_line_ends
 from rollsheet.core.errors import BadInput, Missing
 from rollsheet.editor.homebrew.drafts import Draft, Verdict
 from rollsheet.formats.reading.encoding import decoded
@@ -42,7 +42,7 @@ class PackFile(NamedTuple):
 
     def with_text(self, text: str) -> Draft:
         """The draft in which it holds this text."""
-        data = with_line_ends(text, self.data)
+        data = with_line_ends(text, self.data).encode(errors="replace")
         return Draft.of_data(self.pack, f"Edit {self.path.name}", self.path, self.data, data)
 
 

@@ -1,0 +1,85 @@
+"""Changing a TOML array that runs over several lines, so that each item keeps its comments."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from rollsheet.campaign.toml_files import STRING
+from rollsheet.campaign.toml_statements import as_lines, comments_in
+
+_TOKEN = re.compile(rf"""{STRING}|[ \t]*+#[^\n]*+|[\[\]{{}},\n]|[^\s\[\]{{}},#"']++""", re.DOTALL)
+_FIRST_INDENT = re.compile(r"\n([ \t]*+)[^\s\]]")
+_USUAL_INDENT = "    "
+
+
+@dataclass
+class _Line:
+    """An item, or one of the array's brackets, with the comments above it and beside it."""
+
+    value: str
+    above: list[str] = field(default_factory=list)
+    beside: str = ""
+
+
+def edited_array(
+    text: str, places: Sequence[int | None], new: Sequence[Any], value_text: Callable[[Any], str]
+) -> str:
+    """The array `text` with the `new` items, one on each line.
+
+    `places` has the old index of each new item, or None for one that was not there. A new item
+    that is itself None keeps the text of its old one. The comments of an item that has gone stay
+    above the one that followed it.
+    """
+    opening, *items, closing = _lines_of(text)
+    kept, left_behind = set(places), list[str]()
+    for place, item in enumerate(items):
+        if place in kept:
+            item.above, left_behind = left_behind + item.above, []
+        else:
+            left_behind += [*filter(None, item.above), *comments_in(item.value + item.beside)]
+
+    found = _FIRST_INDENT.search(text)
+    indent = found[1] if found else _USUAL_INDENT
+
+    def indented(lines: Sequence[str]) -> str:
+        return as_lines(indent + line if line else "" for line in lines)
+
+    edited = f"[{opening.beside}\n"
+    for old_place, value in zip(places, new, strict=True):
+        item = _Line("") if old_place is None else items[old_place]
+        if value is not None:
+            item.above += comments_in(item.value)
+            item.value = value_text(value)
+        edited += indented([*item.above, f"{item.value},{item.beside}"])
+    before_the_bracket = text[len(text[:-1].rstrip(" \t")) : -1]
+    return edited + indented(left_behind + closing.above) + before_the_bracket + "]"
+
+
+def _lines_of(text: str) -> list[_Line]:
+    """The opening bracket, each item, and the closing bracket. An empty comment is a blank line."""
+    lines, above = [_Line("[")], list[str]()
+    start, depth, is_line_empty = None, 0, False
+    for token in _TOKEN.finditer(text, 1, len(text) - 1):
+        word = token[0].lstrip(" \t")
+        if depth or word[0] not in "#,\n":
+            if start is None:
+                start = token.start()
+                lines.append(_Line("", above))
+                above = []
+            lines[-1].value = text[start : token.end()]
+            if word in ("[", "{"):
+                depth += 1
+            elif word in ("]", "}"):
+                depth -= 1
+        elif word == ",":
+            start = None
+        elif word == "\n":
+            if is_line_empty:
+                above.append("")
+        elif is_line_empty or lines[-1].beside:
+            above.append(word)
+        else:
+            lines[-1].beside = token[0]
+        is_line_empty = word == "\n"
+    return [*lines, _Line("]", above)]
