@@ -253,3 +253,17 @@ def test_switching_editions_names_the_entry_that_builds_on_one(table):
     assert "politician" in pack_of(table, "dark-conspiracy").careers
     table.house_rules(f'[dark-conspiracy]\nedition = "first"\npacks = ["{wanted["pack"]}"]\n')
     assert told in words_in(table.get("/settings").text)
+
+
+def test_a_pack_that_is_switched_on_beside_another_goes_where_the_referee_says(table):
+    for name in ("base.toml", "ours.toml"):
+        table.pack("traveller", 'extends = "traveller"\n', name)
+    house_rules = table.campaign.table.house_rules
+    for button, order in [(0, ("base.toml", "ours.toml")), (1, ("ours.toml", "base.toml"))]:
+        settings(table, pack="ours.toml")
+        asked = settings(table, pack=["ours.toml", "base.toml"])
+        assert re.search("base.toml.* later one wins.*Before ours.toml Last", asked.question)
+        assert house_rules("traveller").packs == ("ours.toml",)
+        ticked = {"pack": ["ours.toml", "base.toml"], "place": str(button)}
+        asked.send(asked.fields("confirming") | ticked)
+        assert house_rules("traveller").packs == order

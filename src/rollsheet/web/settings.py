@@ -13,6 +13,7 @@ from rollsheet.core.options import Option, OptionValue, defaults, option_text, r
 from rollsheet.core.words import capitalised, listed
 from rollsheet.editor.homebrew.drafts import Draft
 from rollsheet.editor.homebrew.effects import Affected
+from rollsheet.editor.typed_input import read_number_between
 from rollsheet.games import all_games
 from rollsheet.web.http import Response, download
 from rollsheet.web.visit import ONCE, Action, Visit
@@ -61,7 +62,15 @@ class SwitchingOff(NamedTuple):
     losers: list[Affected]
 
 
-def show(visit: Visit, warning: SwitchingOff | None = None) -> Response:
+class SwitchingOn(NamedTuple):
+    """A save that would switch packs on beside others, so that their place has to be chosen."""
+
+    wanted: HouseRules
+    added: list[str]
+    staying: list[str]
+
+
+def show(visit: Visit, warning: SwitchingOff | SwitchingOn | None = None) -> Response:
     """One game's options, packs, rulings and credit."""
     table, game = visit.campaign.table, _game(visit)
     house, source = HouseRules(), None
@@ -84,7 +93,8 @@ def show(visit: Visit, warning: SwitchingOff | None = None) -> Response:
         troubles=_troubles(table),
         version=_version(source),
         has_file=source is not None,
-        warning=warning,
+        dropping=warning if isinstance(warning, SwitchingOff) else None,
+        adding=warning if isinstance(warning, SwitchingOn) else None,
         posted=[(name, value) for name, value in visit.request.form if name != ONCE],
         elsewhere=rules_elsewhere(visit),
     )
@@ -181,7 +191,14 @@ def _save(visit: Visit) -> Response | None:
         if name in written.options or value != usual[name]
     }
     wanted = HouseRules(options, tuple(visit.every("pack")))
+    added = [name for name in wanted.packs if name not in written.packs]
+    staying = [name for name in written.packs if name in wanted.packs]
+    if visit.text("place"):
+        place = read_number_between(visit.text("place"), "place", 0, len(staying))
+        wanted = HouseRules(options, (*staying[:place], *added, *staying[place:]))
     if visit.text("version") == _version(source):
+        if added and staying and not visit.text("place"):
+            return replace(show(visit, SwitchingOn(wanted, added, staying)), is_preview=True)
         if warning := _switching_off(visit, game, wanted):
             return replace(show(visit, warning), is_preview=True)
         table.set_house_rules(game.id, wanted, source)
