@@ -1,5 +1,6 @@
 """The Encounter page: a fight's order, its wounds, and its file."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -195,3 +196,80 @@ def test_a_fight_that_the_released_version_saved_opens_whole_and_goes_on(table):
     assert (stands.round, stands.turn, wounded.play.states()) == (1, hero, ["Wounded"])
     table.post(PAGE, "attack", who=hero.key, weapon="unarmed", at=other.key).raise_for_status()
     assert now(table).participant(wounded.key).play.states() == ["Wounded"]
+
+
+def undo_mark(table):
+    return re.search(r'id="undoing".*?name="seen" value="(\w+)"', table.get(PAGE).text, re.S)[1]
+
+
+def test_undo_takes_back_only_the_step_that_its_button_named(table):
+    keys = fight(table, "traveller")
+    table.post(PAGE, "hurt", fighter=keys["Thug 1"], amount="1")
+    stale = undo_mark(table)
+    table.post(PAGE, "hurt", fighter=keys["Thug 2"], amount="2")
+    assert "nothing was taken back" in table.post(PAGE, "undo", seen=stale).text
+    assert lost(table) == {"Ila": 0, "Thug 1": 1, "Thug 2": 2}
+    latest = undo_mark(table)
+    for _ in range(2):
+        table.post(PAGE, "undo", seen=latest)
+    assert lost(table) == {"Ila": 0, "Thug 1": 1, "Thug 2": 0}
+    table.post(PAGE, "undo", seen=stale)
+    assert lost(table) == {"Ila": 0, "Thug 1": 0, "Thug 2": 0}
+
+
+@pytest.mark.parametrize(
+    ("leaving", "is_given_first", "dazed_turns"),
+    [
+        ("Thug 1", True, [(1, "Thug 2"), (2, "Ila")]),
+        ("Thug 1", False, [(1, "Thug 2"), (2, "Ila")]),
+        ("Thug 2", True, [(2, "Ila"), (2, "Thug 1")]),
+    ],
+)
+def test_a_condition_lasts_its_round_though_whoever_had_the_turn_leaves(
+    table, leaving, is_given_first, dazed_turns
+):
+    keys = fight(table, "traveller")
+    place(table, keys, 9, 5, 1)
+    while (now(table).turn or now(table).order[0]).name != leaving:
+        table.post(PAGE, "next")
+    posts = [
+        ("condition", {"fighter": keys["Ila"], "name": "Dazed", "rounds": "1"}),
+        ("remove", {"fighter": keys[leaving]}),
+    ]
+    for action, fields in posts if is_given_first else reversed(posts):
+        table.post(PAGE, action, **fields)
+    turns = [(round, name) for round, _, name in steps(table, 4) if table.open().sheet.conditions]
+    assert turns == dazed_turns
+
+
+def test_copies_of_two_npcs_of_one_name_are_numbered_together(table):
+    table.rolled("traveller", "a.toml", seed=1, name="Guard", role="npc")
+    table.rolled("traveller", "b.toml", seed=2, name="Guard", role="npc")
+    for file in ("a.toml", "b.toml"):
+        table.post(PAGE, "join", **{f"copies.{file}": 1})
+    assert [each.name for each in now(table).order] == ["Guard 1", "Guard 2"]
+    table.post(PAGE, "join", **{"copies.a.toml": 1, "copies.b.toml": 1})
+    assert [each.name for each in now(table).order] == [f"Guard {n}" for n in (1, 2, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("leaving", "verdict", "fates"),
+    [
+        ("Thug 2", "The party won", {"Ila": "standing", "Thug 1": "dead", "Thug 2": "left"}),
+        ("Ila", "The party withdrew", {"Ila": "left", "Thug 1": "dead", "Thug 2": "standing"}),
+    ],
+)
+def test_one_who_flees_is_in_the_summary_and_the_journal(table, leaving, verdict, fates):
+    keys = fight(table, "traveller")
+    place(table, keys, 9, 5, 1)
+    table.post(PAGE, "next")
+    table.post(PAGE, "hurt", fighter=keys["Thug 1"], amount="99")
+    table.post(PAGE, "remove", fighter=keys[leaving])
+    if leaving == "Ila":
+        table.post(PAGE, "join", file="hero.toml")
+        table.post(PAGE, "remove", fighter=now(table).playing(table.open().path).key)
+    table.post(PAGE, "end")
+    summary = now(table).encounter.summary
+    assert sorted((each.name, each.fate) for each in summary.fighters) == sorted(fates.items())
+    assert summary.verdict == f"{verdict} in round 1."
+    assert f"{leaving} (left)" in table.get("/journal").text

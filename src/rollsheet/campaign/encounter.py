@@ -161,15 +161,21 @@ class CombatantResult(Record):
 
     name: Text
     side: Literal["party", "foes"]
-    fate: Literal["standing", "down", "dead"]
+    fate: Literal["standing", "left", "down", "dead"]
     wounds: Text = ""
     character: Word = ""
 
+    @property
+    def has_fallen(self) -> bool:
+        """Whether it ended down or dead."""
+        return self.fate in ("down", "dead")
+
 
 class Departed(Record):
-    """A combatant who has left the fight. It has an `ending` if it fell.
+    """A combatant who has left the fight.
 
-    If it was a copy, `original` is the id of the NPC that it was a copy of.
+    It has no `ending` if it only became unique, or if its file had gone. If it was a copy,
+    `original` is the id of the NPC that it was a copy of.
     """
 
     original: Word = ""
@@ -194,11 +200,14 @@ class Summary(Record):
         """Who was left standing and when, in a sentence."""
         standing = {each.side for each in self.fighters if each.fate == "standing"}
         when = f"in round {self.rounds}" if self.rounds else "before the first round"
-        if standing == {PARTY} and self.on(FOES):
+        if all(each.has_fallen for each in self.fighters):
+            return f"Nobody was left standing {when}."
+        if standing == {PARTY} and any(each.has_fallen for each in self.on(FOES)):
             return f"The party won {when}."
         if standing == {FOES} and self.on(PARTY):
-            return f"The party fell {when}."
-        return f"It broke off {when}." if standing else f"Nobody was left standing {when}."
+            has_fled = any(each.fate == "left" for each in self.on(PARTY))
+            return f"The party {'withdrew' if has_fled else 'fell'} {when}."
+        return f"It broke off {when}."
 
 
 class Encounter(Record):

@@ -340,8 +340,33 @@ def time_condition(fight: Fight, key: str, condition: str, rounds: int | None) -
     timers = [timer for timer in fighter.timers if timer.condition != condition]
     if rounds is not None:
         start = fight.now if fight.round else Turn(1, fight.phases, "")
+        if fight.round and all(each.key != start.key for each in fight.fighters):
+            # Whoever had the turn has left, so the next turn stands in for theirs.
+            start = next(fight.turns_to_come(), start)
         timers.append(Timer(condition, start._replace(round=start.round + rounds)))
     return fight.with_fighter(replace(fighter, timers=tuple(timers)))
+
+
+def with_timers_moved_from(fight: Fight, key: str) -> Fight:
+    """What was to end on the turn of a fighter who is leaving ends at that place in the order."""
+    keys = [each.key for each in fight.order]
+    following = keys[keys.index(key) + 1 :]
+
+    def moved(turn: Turn) -> Turn:
+        if turn.key != key:
+            return turn
+        if following:
+            return turn._replace(key=following[0])
+        # They came last, so it is the start of the next phase.
+        if turn.phase > 1:
+            return Turn(turn.round, turn.phase - 1, "")
+        return Turn(turn.round + 1, fight.phases, "")
+
+    for each in fight.fighters:
+        if each.timers:
+            timers = tuple(Timer(condition, moved(ends)) for condition, ends in each.timers)
+            fight = fight.with_fighter(replace(each, timers=timers))
+    return fight
 
 
 def leave(fight: Fight, key: str) -> Result:

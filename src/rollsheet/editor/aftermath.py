@@ -29,13 +29,18 @@ def summary_of(now: Turns, title: str, *, with_the_hidden: bool = True) -> Summa
     fighters = [each for each in now.as_joined if with_the_hidden or not each.hidden]
     departed = [each for each in now.encounter.departed if with_the_hidden or not each.hidden]
     present = [_ending_of(each) for each in fighters if each.fighter.play]
-    in_person = {each.character for each in present if each.character}
-    fallen = [each.ending for each in departed if each.ending]
+    # Someone who has left and come back is listed once, as they were last.
+    listed = {each.character for each in present}
+    gone: list[CombatantResult] = []
+    for ending in reversed([each.ending for each in departed if each.ending]):
+        if not ending.character or ending.character not in listed:
+            listed.add(ending.character)
+            gone.insert(0, ending)
     return Summary(
         title=title,
         date=datetime.date.today(),
         rounds=now.fight.due.round,
-        fighters=[*present, *(each for each in fallen if each.character not in in_person)],
+        fighters=[*present, *gone],
     )
 
 
@@ -44,7 +49,7 @@ def departure_of(who: Participant) -> Departed:
     return Departed(
         original=who.combatant.character if who.combatant.is_copy else "",
         hidden=who.hidden,
-        ending=_ending_of(who) if who.opened and who.is_out else None,
+        ending=_ending_of(who, "left") if who.opened else None,
     )
 
 
@@ -58,9 +63,9 @@ def wounds_of(play: Play[Any]) -> str:
     return ", ".join(words)
 
 
-def _ending_of(who: Participant) -> CombatantResult:
+def _ending_of(who: Participant, if_standing: str = "standing") -> CombatantResult:
     play = who.play
-    fate = "down" if who.is_out else "standing"
+    fate = "down" if who.is_out else if_standing
     return CombatantResult.model_construct(
         name=who.name,
         side=who.fighter.side,

@@ -108,9 +108,11 @@ class FightEditor(FightSteps):
         A copy who has fallen leaves its gear among the spoils.
         """
         now = self.now()
-        left = [each for each in now.encounter.combatants if each.key != key]
         who = now.participant(key)
-        encounter = now.encounter.but(combatants=left)
+        retimed = rules.with_timers_moved_from(now.fight, key)
+        encounter = with_changes(now.encounter, now.fight, retimed)
+        left = [each for each in encounter.combatants if each.key != key]
+        encounter = encounter.but(combatants=left)
         if not left:
             encounter = encounter.but(plan="", surprised="", departed=[])
         elif now.round or who.is_out:

@@ -12,14 +12,14 @@ from rollsheet.campaign.roster import Roster
 from rollsheet.campaign.seats import seating_for
 from rollsheet.campaign.standing import is_hidden_from_players
 from rollsheet.core import fight as rules
-from rollsheet.core.character import Entry
+from rollsheet.core.character import Entry, new_id
 from rollsheet.core.errors import Conflict, Refusal, located
 from rollsheet.core.fight import Fight
 from rollsheet.core.state import PlayState
 from rollsheet.core.words import capitalised
 from rollsheet.editor.advancing import TakeBack
 from rollsheet.editor.aftermath import removing_from_spoils
-from rollsheet.editor.command import Command
+from rollsheet.editor.command import Command, mark
 from rollsheet.editor.editor import UNDO_STEPS, Editor
 from rollsheet.editor.playing import ApplyStateChange
 from rollsheet.editor.roll_log import Roll, RollLog
@@ -47,6 +47,7 @@ class Step(NamedTuple):
     added. `journal_entry` is what it wrote in the journal. `on_undo` is called once it is undone.
     """
 
+    id: str
     what: str
     before: Encounter
     effects: Sequence[StepEffect]
@@ -87,6 +88,11 @@ class FightSteps:
     def last_step(self, now: Turns) -> Step | None:
         """What Undo would take back. The steps lapse if anything else changes the file."""
         return self._steps[-1] if self._steps and now.file.data == self._last_written else None
+
+    def undo_mark(self, now: Turns) -> str:
+        """A fingerprint of what Undo would take back, which a front end sends back as `seen`."""
+        latest = self.waiting or self.last_step(now)
+        return mark(latest.id if latest else "")
 
     def forget_steps(self) -> None:
         """Clears the Undo history."""
@@ -164,9 +170,11 @@ class FightSteps:
                 said.append(f"{who.name}: {event.words}")
         return said
 
-    def undo(self) -> str:
-        """Takes back the last step, and says what it was."""
+    def undo(self, seen: str = "") -> str:
+        """Takes back the last step, and says what it was. `seen` marks the one that was shown."""
         now = self.now()
+        if seen and seen != self.undo_mark(now):
+            raise Conflict("the fight has moved on since you saw it, so nothing was taken back")
         if self.waiting:
             self.waiting = None
             return "the attack that was waiting"
@@ -263,7 +271,9 @@ class FightSteps:
         notes = [Roll.note(who, noted_as, words) for who, words in notices] if noted_as else []
         logged = [self.log.add(roll).id for roll in (*rolls, *notes)]
         if what and (effects or is_changed or logged or on_undo):
-            step = Step(what, now.encounter, effects, logged, on_undo, dropped, journal_entry)
+            step = Step(
+                new_id(), what, now.encounter, effects, logged, on_undo, dropped, journal_entry
+            )
             self._steps = [*self._steps, step][-UNDO_STEPS:]
         return [f"{who.name}: {words}" for who, words in notices]
 

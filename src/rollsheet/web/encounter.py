@@ -117,7 +117,7 @@ _ACTS: Mapping[str, Callable[[Visit], None]] = {
     "keep-roll": journal.keep_roll,
     "land": _land,
     "death": _record_death,
-    "undo": lambda v: v.say(f"Took back {v.workshop.fight.undo()}."),
+    "undo": lambda v: v.say(f"Took back {v.workshop.fight.undo(v.text('seen'))}."),
 }
 ACTIONS: dict[str, Action] = {
     do: rolling.returning_to_view(act, view_of) for do, act in _ACTS.items()

@@ -34,6 +34,7 @@ class Controls(NamedTuple):
 
     round: str
     undo: str
+    undo_mark: str
     needs_initiative: bool
     can_go_on: bool
     reroll: str
@@ -132,6 +133,7 @@ def _controls(visit: Visit, now: Turns, *, is_attack_waiting: bool) -> Controls:
     return Controls(
         round=_round_in_words(now.fight) if now.round else "",
         undo=undo,
+        undo_mark=visit.workshop.fight.undo_mark(now),
         needs_initiative=needs_initiative,
         can_go_on=bool(now.order) and not is_attack_waiting,
         reroll=reroll,

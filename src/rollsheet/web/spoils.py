@@ -90,7 +90,7 @@ def _bodies(visit: Visit, now: Turns) -> list[FallenNpc]:
     summary, bodies = now.encounter.summary, []
     fighting = {each.character for each in now.encounter.combatants}
     for ending in summary.fighters if summary else ():
-        if ending.character and ending.fate != "standing" and ending.character not in fighting:
+        if ending.character and ending.has_fallen and ending.character not in fighting:
             # One whose file has gone has nothing to take.
             with suppress(BadInput):
                 opened = visit.open(ending.character)

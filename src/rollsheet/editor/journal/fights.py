@@ -19,7 +19,7 @@ from rollsheet.editor.turns import Turns
 
 def fight_for_the_journal(roster: Roster, now: Turns, summary: Summary) -> EntryOnPage | None:
     """The fight's journal entry; or None if it was only set up and cleared away."""
-    has_fallen = any(each.fate != "standing" for each in summary.fighters)
+    has_fallen = any(each.has_fallen for each in summary.fighters)
     if not (summary.rounds or (has_fallen and summary.on(FOES))):
         return None
     in_full, in_public = _in_words(summary), _in_public(roster, now)
@@ -54,10 +54,10 @@ def _in_public(roster: Roster, now: Turns) -> str:
 
 
 def _as_known(ending: CombatantResult, known: Collection[str]) -> CombatantResult:
-    """How a fighter ended, as the players know it. Of a stranger, they see only whether it fell."""
+    """How a fighter ended, as the players know it. They cannot tell how hurt a stranger is."""
     if ending.character in known:
         return ending
-    fate = "standing" if ending.fate == "standing" else "down"
+    fate = "down" if ending.has_fallen else ending.fate
     return ending.model_copy(update={"fate": fate, "wounds": ""})
 
 
@@ -72,6 +72,10 @@ def _in_words(summary: Summary) -> str:
 def _how_they_ended(ending: CombatantResult) -> str:
     if ending.fate == "dead":
         return f"{ending.name} (dead)"
+    if ending.fate == "left":
+        return (
+            f"{ending.name} (left; {ending.wounds})" if ending.wounds else f"{ending.name} (left)"
+        )
     if ending.wounds:
         return f"{ending.name} ({ending.wounds})"
     return f"{ending.name} (down)" if ending.fate == "down" else ending.name
