@@ -64,3 +64,22 @@ def test_text_stays_text_and_every_address_is_under_the_base(table):
         assert "<script>" not in page
         addresses = re.findall(r'(?:href|action|src|data-address)="([^"#][^"]*)"', page)
         assert [each for each in addresses if not each.startswith("/deep/")] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "query", "kept"),
+    [
+        ("dcs", "choice.against=opponent", ['value="opponent" selected']),
+        (
+            "traveller",
+            "choice.with=education&difficulty=difficult&modifier=2x",
+            ['value="education" selected', 'value="difficult" checked'],
+        ),
+    ],
+)
+def test_a_roll_that_is_refused_keeps_what_was_chosen_for_it(table, game, query, kept):
+    table.rolled(game)
+    page = table.get(f"{PLAY}?trait={table.open().sheet.skills[0].id}&{query}").text
+    assert 'id="needs"' not in page
+    for markup in kept:
+        assert markup in " ".join(page.split())

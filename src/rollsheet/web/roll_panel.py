@@ -1,6 +1,7 @@
 """What the Play tab and the Encounter page show of one character, and the roll that is picked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -101,6 +102,7 @@ class Panel:
         self.ready: Ready | None = None
         self.aiming: Aiming | None = None
         self.refusal = ""
+        self._untuned: Ready | None = None
         try:
             if fight and self.fighter and (weapon := self._aimed(self.fighter, armed)):
                 self.aiming = Aiming.of(visit, *fight, weapon, view.tuning)
@@ -108,6 +110,11 @@ class Panel:
                 self.ready = ready(visit, actor)
         except BadInput as error:
             self.refusal = str(error)
+            # The controls stay, or whatever was chosen in them would be lost by the next press.
+            if not visit.text("only"):
+                with suppress(BadInput):
+                    trait, weapon_key = visit.text("trait"), visit.text("weapon")
+                    self._untuned = rolls.ready(actor.opened, trait, weapon_key, as_an_attack=True)
 
     def _aimed(self, fighter: Participant, armed: bool) -> EquipmentRow | None:
         picked = self.view.picked
@@ -138,8 +145,23 @@ class Panel:
     @property
     def variations(self) -> dict[str, Variation]:
         """The choices that would make a difference to the picked roll."""
-        offered = self.ready.variations if self.ready else {}
+        made = self.ready or self._untuned
+        offered = made.variations if made else {}
         return {key: each for key, each in offered.items() if key not in self.idle}
+
+    @property
+    def choices(self) -> Mapping[str, str]:
+        """The option that is picked in each of the `variations`."""
+        if self._untuned:
+            return {**self._untuned.task.choices, **self.visit.prefixed("choice.")}
+        return self.ready.task.choices if self.ready else {}
+
+    @property
+    def difficulty(self) -> str | int | None:
+        """The id of the level that is picked, or the number to beat."""
+        if self._untuned:
+            return self.visit.text("difficulty") or self._untuned.task.difficulty
+        return self.ready.task.difficulty if self.ready else None
 
     @property
     def target_label(self) -> str:
@@ -160,6 +182,8 @@ class Panel:
     @cached_property
     def levels(self) -> list[Level]:
         """The game's difficulties, if this roll goes by one."""
+        if self._untuned and self._untuned.task.trait:
+            return [Level(key, name, None) for key, name in self.play.difficulties().items()]
         if not self.ready or not self.ready.task.trait or "difficulty" in self.idle:
             return []
         task = self.ready.task

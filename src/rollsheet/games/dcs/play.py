@@ -54,7 +54,7 @@ class DcsPlay(Play[Hero]):
     def _opposed(self, task: Task, parts: Sequence[Part]) -> Check:
         """Each side rolls, and the higher total wins."""
         if not isinstance(task.difficulty, int):
-            raise Refusal("for an opposed roll, give the opponent's ability as the difficulty")
+            raise Refusal("for an opposed roll, give the opponent's ability as the number to beat")
         ours, theirs = D10._replace(plus=total(parts)), D10._replace(plus=task.difficulty)
 
         def roll(throw: Throw) -> Outcome:

@@ -30,7 +30,7 @@ class ExemplarPlay(Play[Hero]):
         if task.modifier:
             reasons.append(f"modifier {task.modifier:+}")
         if (dice := self.draft.rules.word("dice")) == NO_DICE:
-            reasons.append("Exemplar gives no dice. A table can name its own in the option dice")
+            reasons.append("Exemplar gives no dice. The referee can pick some in the house rules")
             return Check(task.name, f"a bonus of {bonus + task.modifier:+}", reasons)
         return self.added_to(read_dice(dice), task, bonus)._replace(reasons=reasons)
 
