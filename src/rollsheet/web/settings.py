@@ -69,6 +69,12 @@ class SwitchingOn(NamedTuple):
     added: list[str]
     staying: list[str]
 
+    @property
+    def answers(self) -> list[tuple[str, int, str]]:
+        """The field, the value and the label of a button for each place."""
+        labels = [*(f"Before {name}" for name in self.staying), "Last"]
+        return [("place", place, label) for place, label in enumerate(labels)]
+
 
 def show(visit: Visit, warning: SwitchingOff | SwitchingOn | None = None) -> Response:
     """One game's options, packs, rulings and credit."""
