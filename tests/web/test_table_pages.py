@@ -277,7 +277,7 @@ def test_a_form_sent_twice_with_no_script_acts_once(table):
     first, second = (table.post("/", "roll", game="dcs", once=once) for _ in range(2))
     assert (first.url, len(table.files())) == (second.url, 1)
     form = {"version": hidden(table.get("/settings"), "version"), "option.max-terms": "7"}
-    assert all("Saved." in table.post("/settings", "save", **form).text for _ in range(2))
+    assert all("Saved the" in table.post("/settings", "save", **form).text for _ in range(2))
 
 
 def test_a_row_that_is_known_by_its_file_never_means_a_later_file(table):
