@@ -47,6 +47,7 @@ class Contents:
         self.tables, self.names = tables, _index(tables)
         self._former, self._inner = former, inner
         self._former_names = self.names if former == tables else _index(former)
+        self._is_removed: dict[tuple[str, str], bool] = {}
         self.has_removals = former != tables
         if self.has_removals:
             for rule in hanging:
@@ -56,8 +57,14 @@ class Contents:
         """Whether this is the id, name or inner path of something taken out of the table."""
         if not self.has_removals:
             return False
-        if find(str(typed), self._former_names.get(table, {})):
-            return find(str(typed), self.names.get(table, {})) is None
+        # A pack's tables name the same few things hundreds of times.
+        if (asked := (table, str(typed))) not in self._is_removed:
+            self._is_removed[asked] = self._was_taken_out(*asked)
+        return self._is_removed[asked]
+
+    def _was_taken_out(self, table: str, typed: str) -> bool:
+        if find(typed, self._former_names.get(table, {})):
+            return find(typed, self.names.get(table, {})) is None
         return _path(f"{table}/{typed}") in self._removed_paths
 
     def has_lost(self, name: object, tables: Sequence[str]) -> bool:
@@ -106,6 +113,7 @@ class Contents:
             left = {key: entry for key, entry in entries.items() if not is_orphan(entry)}
             self.tables = self.tables | {rule.table: left}
             self.names = _index(self.tables)
+            self._is_removed.clear()
 
 
 def contents(info: ValidationInfo) -> Contents:

@@ -56,8 +56,15 @@ def rerollable(now: Evaluation) -> set[str]:
         # tried itself, because a game writes less for those.
         own = _finished(rules, now.character)
         usual = own if entered else _finished(rules, rules.blank())
-        for key in unknown:
+        answered = {GENDER, *usual.texts, *own.character.answers}
+        for key in unknown & answered:
             varies[key] = _varies(usual if usual.texts.get(key) else own, key)
+        # The rest are open in the same character, so one set of samples does for them all.
+        if unanswered := unknown - answered:
+            order = Order(rules, start=own.character, sampled=True)
+            samples = [order.character(seed).texts for seed in range(_SAMPLES)]
+            for key in unanswered:
+                varies[key] = len({texts[key] for texts in samples if texts.get(key)}) > 1
     return {key for key in keys if varies[key]}
 
 
